@@ -1,0 +1,57 @@
+import type { TSchema } from 'typebox'
+import type { Issue } from '../errors.ts'
+import type { PageRequest, Session } from '../fetch/types.ts'
+import type { Scalar } from '../template/format/common.ts'
+import type { DiscoverOptions, Template } from '../template/format/template.ts'
+
+/** `new`: the page gave a record that no earlier page of this crawl gave. */
+export type Harvest = 'new' | 'nothing' | 'failed'
+
+/** What a crawl lends to its discovery model. */
+export interface SeedContext {
+  template: Template
+  /** When the crawl was created, in milliseconds since the epoch. It fixes `today`. */
+  createdAt: number
+  /** Values that narrow this crawl: each replaces the domain of that parameter. */
+  narrowed: Record<string, Scalar[]>
+  /** For pages that discovery itself needs: a form, a sitemap. */
+  session: Session
+  /** The distinct values of a stored field. */
+  valuesOf(collection: string, field: string): Promise<Scalar[]>
+  /** Waits until requests that were already yielded have been read. */
+  harvestOf(requests: PageRequest[]): Promise<Harvest[]>
+  /** Numbers that the model may read and set. They start as the previous crawl left them. */
+  notes: Record<string, number>
+  /** Lists a page that discovery needed as failed, which makes the crawl partial. */
+  reportFailure(url: string, cause: string): Promise<void>
+  /** Tells the user why discovery ended. `complete: false` means that pages may have been missed. */
+  reportStop(because: string, options: { complete: boolean }): void
+}
+
+/** What to do with a link: `ignore` is out of scope; `limited` is in scope, but a limit cuts it off. */
+export type LinkVerdict = 'follow' | 'ignore' | { limited: string }
+
+export interface Discovery {
+  /** The first requests, in batches. A resumed crawl runs this again and drops the repeats. */
+  seeds(context: SeedContext): AsyncIterable<PageRequest[]>
+  /** Present when pages' links are followed. Start pages have depth 0. */
+  judgeLink?(url: string, depth: number): LinkVerdict
+  /** Whether records are read from this address. Default: all. */
+  extracts?(url: string): boolean
+  /** Whether a 404 or 410 for a seed is an expected gap rather than a failure. */
+  expectsGaps?: boolean
+}
+
+/** A way to find pages. A plug-in module exports an array of these as `discoveryModels`. */
+export interface DiscoveryModel<Options = DiscoverOptions> {
+  type: string
+  /** Schema of the template's whole `discover` object. */
+  schema: TSchema
+  /** Faults that the schema cannot express. */
+  check?(options: Options): Issue[]
+  /** The names that `param` fields may read. */
+  parameters?(options: Options): string[]
+  /** How many seeds there will be at least, as far as is known without a request. */
+  size?(options: Options, context: Pick<SeedContext, 'template' | 'createdAt' | 'narrowed'>): number
+  open(options: Options): Discovery
+}

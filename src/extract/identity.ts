@@ -1,0 +1,53 @@
+import { hash } from 'node:crypto'
+import { fieldsOf, isRepeated } from '../template/fields.ts'
+import type { Params } from '../template/format/common.ts'
+import type { Group } from '../template/format/group.ts'
+import type { Template } from '../template/format/template.ts'
+import type { Values } from './types.ts'
+
+const ID_LENGTH = 22
+// Children start as their parent does, so that a page's records lie together in the store's index.
+const SHARED_PREFIX = 5
+
+/** Where records were read. One origin serves all records of a page, as it numbers equal ones. */
+export interface Origin {
+  requestKey: string
+  params: Params | undefined
+  occurrences: Map<string, number>
+}
+
+/** Gives a record's `_id`, or undefined when a part of its key is null. */
+export type Identify = (values: Values, parentId: string | undefined, origin: Origin) => string | undefined
+
+/** Stored data depends on these ids: any change here needs a migration. */
+export function compileIdentity(template: Template, group: Group): Identify {
+  const scope = `${group.collection}\n${template.name}\n`
+  const idOf = (parentId: string | undefined, identity: string): string => {
+    const digest = hash('sha256', `${scope}${parentId ?? ''}\n${identity}`, 'base64url')
+    const prefix = parentId?.slice(0, SHARED_PREFIX) ?? ''
+    return prefix + digest.slice(prefix.length, ID_LENGTH)
+  }
+
+  const { key } = group
+  if (key) {
+    return (values, parentId) => {
+      const parts = key.map((name) => values[name] ?? null)
+      return parts.includes(null) ? undefined : idOf(parentId, JSON.stringify(parts))
+    }
+  }
+  if (!isRepeated(group)) return (_values, parentId, origin) => idOf(parentId, origin.requestKey)
+
+  const tracked = fieldsOf({ ...group, detail: undefined })
+    .filter((field) => field.track)
+    .map((field) => field.name)
+    .sort()
+  return (values, parentId, origin) => {
+    const filled = tracked.filter((name) => values[name] != null).map((name) => [name, values[name]])
+    // A counter's value is only a page number, and records move between pages.
+    const params = template.discover.type === 'sequence' ? [] : Object.entries(origin.params ?? {}).sort()
+    const first = idOf(parentId, JSON.stringify([params, filled]))
+    const occurrence = origin.occurrences.get(first) ?? 0
+    origin.occurrences.set(first, occurrence + 1)
+    return occurrence === 0 ? first : idOf(parentId, `${first}#${occurrence}`)
+  }
+}

@@ -1,0 +1,77 @@
+import type { Params } from '../template/format/common.ts'
+
+export interface GeoPoint {
+  lat: number
+  lng: number
+}
+
+/**
+ * A typed value. A date is `2027-03-04`, a time `14:05:00`, and a datetime is in UTC, as
+ * `2027-03-04T06:05:00.000Z`, so that each sorts as text.
+ */
+export type Single = string | number | boolean | GeoPoint
+export type Value = Single | Single[] | null
+export type Values = Record<string, Value>
+
+export type PageKind = 'html' | 'xml' | 'json' | 'text'
+
+export interface Page {
+  /** The address after redirects, against which links resolve. */
+  url: string
+  text: string
+  kind: PageKind
+  params?: Params
+  /** Identifies the request, and so a one-a-page record that has no key. Default: the address. */
+  requestKey?: string
+}
+
+export interface Problem {
+  message: string
+  collection?: string
+  field?: string
+  /** The text that could not be read. */
+  raw?: string
+}
+
+export interface ExtractedRecord {
+  /** Index of the record's group in the template. */
+  group: number
+  id: string
+  parentId?: string
+  /** Every field but the detail page's, in the template's order. */
+  values: Values
+  /** Absolute address of the page that completes this record. */
+  detailUrl?: string
+}
+
+export interface Extraction {
+  /** Parents come before their children. */
+  records: ExtractedRecord[]
+  problems: Problem[]
+  /** How many records were dropped for a null key or a missing required field. */
+  rejected: number
+  /** Indexes of the groups whose `empty` matched. */
+  emptyGroups: number[]
+  /** Absolute address of the next page. */
+  next?: string
+  /** Distinct absolute http(s) addresses without fragments, in the page's order; only when asked for. */
+  links: string[]
+}
+
+export interface DetailExtraction {
+  values: Values
+  problems: Problem[]
+}
+
+export interface ReadOptions {
+  /** Default true. */
+  records?: boolean
+  /** Default false. */
+  links?: boolean
+}
+
+/** A template, compiled once to read many pages. */
+export interface Extractor {
+  read(page: Page, options?: ReadOptions): Extraction
+  readDetail(page: Page, group: number): DetailExtraction
+}

@@ -1,0 +1,43 @@
+import type { Params } from '../template/format/common.ts'
+
+/** Plain data, as the frontier stores it. Never holds a secret. */
+export interface PageRequest {
+  url: string
+  /** Default GET. */
+  method?: 'POST'
+  body?: string
+  contentType?: string
+  params?: Params
+}
+
+/** What lets a server answer "not modified". */
+export interface Validators {
+  etag?: string
+  lastModified?: string
+}
+
+export interface FetchedPage extends Validators {
+  outcome: 'page'
+  /** The address after redirects. */
+  url: string
+  contentType: string | undefined
+  /** Decompressed. */
+  body: Uint8Array
+}
+
+export type FetchResult =
+  | FetchedPage
+  | { outcome: 'unchanged' }
+  /** 404 or 410. */
+  | { outcome: 'gone'; status: number }
+  /** Left alone on purpose: forbidden by robots.txt, or not a page. */
+  | { outcome: 'skipped'; cause: string }
+  | { outcome: 'failed'; cause: string; status?: number }
+
+/** One crawl's way to a site, with its cookies, login and headers. */
+export interface Session {
+  /** Waits for its turn at the host, follows redirects and retries. Never rejects. */
+  fetch(request: PageRequest, validators?: Validators): Promise<FetchResult>
+  /** Aborts what is waiting or under way. */
+  close(): Promise<void>
+}

@@ -1,0 +1,52 @@
+import type { Field, FieldType, Rule } from './format/field.ts'
+import type { Group } from './format/group.ts'
+
+/** What a field is, apart from how it is read. */
+export interface FieldInfo {
+  name: string
+  type: FieldType
+  list: boolean
+  facet: boolean
+  track: boolean
+  required: boolean
+  label?: string
+}
+
+export function rulesOf(field: Field): Rule[] {
+  const rules = Array.isArray(field) ? field : [field]
+  return rules.map((rule) => (typeof rule === 'string' ? { css: rule } : rule))
+}
+
+/** Any one of a field's alternatives may state these properties for all of them. */
+export function describeField(name: string, field: Field): FieldInfo {
+  const rules = rulesOf(field)
+  const label = rules.find((rule) => rule.label)?.label
+  return {
+    name,
+    type: rules.find((rule) => rule.type)?.type ?? 'string',
+    list: rules.some((rule) => rule.list),
+    facet: rules.some((rule) => rule.facet),
+    track: rules.every((rule) => rule.track !== false),
+    required: rules.some((rule) => rule.required),
+    ...(label && { label }),
+  }
+}
+
+export function namedGroupsOf(expression: string): string[] {
+  return [...expression.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?<([^=!>][^>]*)>/gs)].flatMap(
+    (match) => match[1] ?? [],
+  )
+}
+
+/** Every field of a group's records: its own, its expression's named groups, then its detail page's. */
+export function fieldsOf(group: Group): FieldInfo[] {
+  const fields: Record<string, Field> = { ...group.fields }
+  for (const name of namedGroupsOf(group.regex ?? '')) if (!Object.hasOwn(fields, name)) fields[name] = {}
+  return Object.entries({ ...fields, ...group.detail?.fields }).map(([name, field]) =>
+    describeField(name, field),
+  )
+}
+
+export function isRepeated(group: Group): boolean {
+  return (group.each ?? group.regex ?? group.table ?? group.json) !== undefined
+}

@@ -1,0 +1,39 @@
+import Type, { type Static } from 'typebox'
+import { Closed, Text } from './common.ts'
+import { Fields } from './field.ts'
+
+export const Group = Closed(
+  {
+    collection: Text('The collection that takes these records'),
+    key: Type.Optional(
+      Type.Array(Type.String(), { minItems: 1, description: 'Fields that identify a record' }),
+    ),
+    parent: Type.Optional(Text('The collection of an earlier group')),
+    each: Type.Optional(Text('One record for each match of this CSS selector')),
+    until: Type.Optional(Text('With `each`: a record runs over its siblings up to this selector')),
+    regex: Type.Optional(Text('One record for each match; named groups are fields')),
+    table: Type.Optional(
+      Closed(
+        {
+          headers: Type.Array(Type.String(), { description: 'Header texts that the table must have' }),
+          css: Type.Optional(Text('Only tables that match this selector')),
+          index: Type.Optional(Type.Integer({ minimum: 0, description: 'Which such table, from 0' })),
+        },
+        'One record for each row of a table',
+      ),
+    ),
+    json: Type.Optional(Text('One record for each match of this JSONPath')),
+    limit: Type.Optional(Type.Integer({ minimum: 1, description: 'Take only the first matches' })),
+    detail: Type.Optional(
+      Closed(
+        { link: Text('CSS selector of the link'), fields: Fields },
+        'Completes each record from the page that it links to',
+      ),
+    ),
+    empty: Type.Optional(Text('Selector or text of a real "no results" page')),
+    accumulate: Type.Optional(Type.Boolean({ description: 'Never remove these records' })),
+    fields: Type.Optional(Fields),
+  },
+  "Where a collection's records are on a page",
+)
+export type Group = Static<typeof Group>
