@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs'
+import { corpusFolder } from '../../test/support/corpus.ts'
+import type { Row } from './score.ts'
+
+const PARTS = ['suggest', 'learn', 'repair', 'text']
+
+function fail(message: string): never {
+  console.error(message)
+  process.exit(2)
+}
+
+function meetsTarget({ score, heldOut = score, target, below }: Row): boolean {
+  return target === undefined || [score, heldOut].every((value) => (below ? value < target : value >= target))
+}
+
+function lineOf(row: Row): string {
+  const target = row.target === undefined ? '' : `${row.below ? 'under ' : ''}${row.target}`
+  const verdict = meetsTarget(row) ? target : `${target} (missed)`
+  const cells = [row.work, row.score.toFixed(1), row.heldOut?.toFixed(1), verdict, row.peer, row.note]
+  return `| ${cells.join(' | ')} |`
+}
+
+const asked = process.argv.slice(2)
+const unknown = asked.find((part) => !PARTS.includes(part))
+if (unknown) fail(`Unknown part "${unknown}". The parts are: ${PARTS.join(', ')}.`)
+if (!existsSync(corpusFolder)) fail(`No corpus at ${corpusFolder}. Set GLEANERY_CORPUS to its folder.`)
+
+console.log('| Work | Tuned on | Kept aside | Target | Peer | Note |\n| --- | --- | --- | --- | --- | --- |')
+for (const part of asked.length > 0 ? asked : PARTS) {
+  const { run } = await import(`./${part}.ts`)
+  for (const row of await run()) console.log(lineOf(row))
+}
