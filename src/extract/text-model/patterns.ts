@@ -1,0 +1,59 @@
+import type { Columns, Feature, Lexicon, Passage } from './features.ts'
+import type { Condition } from './shapes.ts'
+
+/** A condition whose values are the lexicon's ids. */
+export interface Test {
+  at: number
+  feature: Feature
+  ids: number[]
+}
+
+export function testsOf(pattern: Condition[], lexicon: Lexicon): Test[] {
+  return pattern.map(({ at, feature, oneOf }) => ({
+    at,
+    feature,
+    ids: [...new Set(oneOf)].map((value) => lexicon.add(feature, value)),
+  }))
+}
+
+export function passes(tests: Test[], columns: Columns, anchor: number): boolean {
+  for (const { at, feature, ids } of tests) {
+    if (!ids.includes(columns[feature][anchor + at] ?? 0)) return false
+  }
+  return true
+}
+
+/** Calls `found` for each rule and each token at which its pattern holds. */
+export type Matcher<Rule> = (passage: Passage, found: (rule: Rule, anchor: number) => void) => void
+
+/** Files each rule under its first condition, so that a token meets only rules that may hold there. */
+export function compileMatcher<Rule extends { pattern: Condition[] }>(
+  rules: Rule[],
+  lexicon: Lexicon,
+): Matcher<Rule> {
+  const unconditional: Rule[] = []
+  const filed = new Map<number, { rule: Rule; at: number; rest: Test[] }[]>()
+  const features = new Set<Feature>()
+  for (const rule of rules) {
+    const [key, ...rest] = testsOf(rule.pattern, lexicon)
+    if (!key) {
+      unconditional.push(rule)
+      continue
+    }
+    features.add(key.feature)
+    for (const id of key.ids) filed.set(id, [...(filed.get(id) ?? []), { rule, at: key.at, rest }])
+  }
+  return ({ tokens, columns }, found) => {
+    for (const rule of unconditional) for (const anchor of tokens.keys()) found(rule, anchor)
+    for (const feature of features) {
+      columns[feature].forEach((id, position) => {
+        const entries = filed.get(id)
+        if (!entries) return
+        for (const { rule, at, rest } of entries) {
+          const anchor = position - at
+          if (anchor >= 0 && anchor < tokens.length && passes(rest, columns, anchor)) found(rule, anchor)
+        }
+      })
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import type { Lexicon, Passage } from './features.ts'
+import type { Place, RankerModel } from './shapes.ts'
+import { overlap, type Span } from './tokens.ts'
+import { traitsIn } from './traits.ts'
+import type { Finder } from './vote.ts'
+import { addWeights, tableOf, type WeightTable } from './weights.ts'
+
+export interface ScoredSpan extends Span {
+  score: number
+}
+
+export interface WeightedPlace extends WeightTable, Omit<Place, 'weights'> {}
+
+const SHORTLIST = 30
+/** Where a text may hold several values, each stretch of this many tokens has its own shortlist. */
+const STRETCH = 100
+
+/** Scores any span in constant time, from the tokens in and around it and from its length. */
+export function spanScorer(
+  places: WeightedPlace[],
+  lengths: ArrayLike<number>,
+  { tokens, columns }: Passage,
+): (first: number, last: number) => number {
+  const zeros = (): Float64Array => new Float64Array(tokens.length)
+  const scores = { first: zeros(), last: zeros(), inside: zeros() }
+  for (const place of places) addWeights(scores[place.anchor], place, columns, place.at)
+  const { first: opening, last: closing, inside } = scores
+  let sum = 0
+  for (let at = 0; at < tokens.length; at++) {
+    opening[at] = (opening[at] as number) - sum
+    sum += inside[at] as number
+    closing[at] = (closing[at] as number) + sum
+  }
+  return (first, last) =>
+    (opening[first] as number) + (closing[last] as number) + (lengths[last - first] as number)
+}
+
+/** The spans that are worth a closer look. */
+export function shortlist(
+  scoreOf: (first: number, last: number) => number,
+  { length, maxLength, several }: { length: number; maxLength: number; several: boolean },
+): ScoredSpan[][] {
+  const stretch = several ? STRETCH : length
+  const best = (spans: ScoredSpan[]): ScoredSpan[] =>
+    spans.sort((a, b) => b.score - a.score).slice(0, SHORTLIST)
+  const lists: ScoredSpan[][] = []
+  for (let from = 0; from < length; from += stretch) {
+    let spans: ScoredSpan[] = []
+    let floor = -Infinity
+    for (let first = from; first < Math.min(length, from + stretch); first++) {
+      const limit = Math.min(length, first + maxLength)
+      for (let last = first; last < limit; last++) {
+        const score = scoreOf(first, last)
+        if (score <= floor || spans.push({ first, last, score }) < 2 * SHORTLIST) continue
+        spans = best(spans)
+        floor = spans.at(-1)?.score ?? floor
+      }
+    }
+    lists.push(best(spans))
+  }
+  return lists
+}
+
+/** The odds of a span against there being no value, capped so that sums stay finite. */
+export function oddsOf({ score }: ScoredSpan): number {
+  return Math.exp(Math.min(score, 200))
+}
+
+export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
+  const { lengths, several } = model
+  const places = model.places.map(({ anchor, at, weights }) => ({ anchor, at, ...tableOf(weights, lexicon) }))
+  const traitWeights = new Map(model.traits)
+  return (passage) => {
+    const traitsOf = traitsIn(passage)
+    const size = { length: passage.tokens.length, maxLength: lengths.length, several }
+    return shortlist(spanScorer(places, lengths, passage), size).flatMap((spans) => {
+      for (const span of spans) for (const trait of traitsOf(span)) span.score += traitWeights.get(trait) ?? 0
+      return spans.map((span) => {
+        const rivals = several ? spans.filter((other) => overlap(span, other)) : spans
+        const total = rivals.reduce((sum, rival) => sum + oddsOf(rival), 1)
+        return { first: span.first, last: span.last, confidence: oddsOf(span) / total }
+      })
+    })
+  }
+}
