@@ -1,0 +1,81 @@
+import Type, { type Static } from 'typebox'
+import { Instant, Nullable } from '../store/shapes.ts'
+import { Closed, Scalar } from '../template/format/common.ts'
+
+const Count = Type.Integer({ minimum: 0 })
+
+export const CrawlStatus = Type.Enum(['queued', 'running', 'done', 'partial', 'held', 'failed', 'cancelled'])
+
+export const CrawlRequest = Closed({
+  template: Type.String(),
+  params: Type.Optional(
+    Type.Record(Type.String(), Type.Union([Scalar, Type.Array(Scalar, { minItems: 1 })]), {
+      description: "Narrows the crawl: each value or list replaces that parameter's domain",
+    }),
+  ),
+})
+export type CrawlRequest = Static<typeof CrawlRequest>
+
+export const CrawlProblem = Type.Object({
+  message: Type.String(),
+  url: Type.String({ description: 'The first page where it arose' }),
+  collection: Type.Optional(Type.String()),
+  field: Type.Optional(Type.String()),
+  raw: Type.Optional(Type.String({ description: 'The text that could not be read' })),
+  count: Count,
+})
+export type CrawlProblem = Static<typeof CrawlProblem>
+
+export const CollectionHealth = Type.Object({
+  collection: Type.String(),
+  records: Count,
+  recordsBefore: Nullable(Count),
+  fields: Type.Array(
+    Type.Object({ field: Type.String(), fillRate: Type.Number(), fillRateBefore: Nullable(Type.Number()) }),
+  ),
+})
+export type CollectionHealth = Static<typeof CollectionHealth>
+
+export const Collapse = Type.Object({
+  collection: Type.String(),
+  field: Type.Optional(
+    Type.String({ description: 'Absent when it is the number of records that collapsed' }),
+  ),
+  message: Type.String(),
+  samplePages: Type.Array(Type.String()),
+})
+export type Collapse = Static<typeof Collapse>
+
+export const Crawl = Type.Object({
+  id: Type.String(),
+  template: Type.String(),
+  version: Type.Integer({ description: 'The version of the template that it runs' }),
+  status: CrawlStatus,
+  stoppedBecause: Nullable(Type.String()),
+  params: Nullable(Type.Record(Type.String(), Type.Array(Scalar))),
+  createdAt: Instant,
+  startedAt: Nullable(Instant),
+  endedAt: Nullable(Instant),
+  pages: Type.Object(
+    { fetched: Count, unchanged: Count, failed: Count, skipped: Count, waiting: Count },
+    { description: 'Each page counts in one of these' },
+  ),
+  records: Type.Object({ added: Count, changed: Count, unchanged: Count, removed: Count, rejected: Count }),
+  problems: Type.Array(CrawlProblem, { description: 'A few of each kind' }),
+  problemCount: Count,
+  health: Type.Array(CollectionHealth, { description: 'Beside the last good crawl' }),
+  collapses: Type.Array(Collapse, { description: 'Why it is held' }),
+  repair: Nullable(Type.Enum(['offered', 'applied', 'none'])),
+})
+export type Crawl = Static<typeof Crawl>
+
+export const PageStatus = Type.Enum(['waiting', 'fetched', 'unchanged', 'skipped', 'failed'])
+export type PageStatus = Static<typeof PageStatus>
+
+export const CrawlPage = Type.Object({
+  url: Type.String(),
+  params: Nullable(Type.Record(Type.String(), Scalar)),
+  status: PageStatus,
+  cause: Nullable(Type.String()),
+})
+export type CrawlPage = Static<typeof CrawlPage>

@@ -1,0 +1,105 @@
+import type { Registry } from 'prom-client'
+import type { Crawl, CrawlPage, CrawlRequest, PageStatus } from '../crawl/shapes.ts'
+import type { LearnAnswer, LearnRequest, RepairProposal } from '../learn/shapes.ts'
+import type { Suggestions } from '../mine/shapes.ts'
+import type { Queries } from '../search/queries.ts'
+import type { Catalog } from '../store/catalog.ts'
+import type { Template } from '../template/format/template.ts'
+import type {
+  CountedCollection,
+  PageSource,
+  Preview,
+  PreviewRequest,
+  Retyping,
+  StoredTemplate,
+  SuggestRequest,
+  TemplateVersion,
+  Webhook,
+  WebhookRequest,
+} from './shapes.ts'
+
+/** A template as it arrived: a file's content, or an object that is not yet checked. */
+export type TemplateSource =
+  { content: Uint8Array | string; format?: 'json' | 'yaml' | 'xml' } | { value: unknown }
+
+export interface TemplateService {
+  list(): Promise<StoredTemplate[]>
+  get(name: string): Promise<StoredTemplate>
+  /** Reads and checks a template, and stores nothing. */
+  check(source: TemplateSource): Promise<Template>
+  create(source: TemplateSource): Promise<StoredTemplate>
+  /** Creates or replaces. With a name, the template must bear it. */
+  put(source: TemplateSource, name?: string): Promise<{ template: StoredTemplate; created: boolean }>
+  remove(name: string, options: { records: boolean }): Promise<void>
+  /** Newest first. */
+  versions(name: string): Promise<TemplateVersion[]>
+  rollback(name: string, version: number): Promise<StoredTemplate>
+}
+
+export interface CollectionService {
+  list(): Promise<CountedCollection[]>
+  get(name: string): Promise<CountedCollection>
+  retype(name: string, retyping: Retyping): Promise<CountedCollection>
+}
+
+export interface Paging {
+  limit?: number
+  cursor?: string
+}
+
+export interface CrawlService {
+  start(request: CrawlRequest): Promise<Crawl>
+  /** Newest first. */
+  list(
+    query: Paging & { template?: string; status?: Crawl['status'] },
+  ): Promise<{ crawls: Crawl[]; next: string | null }>
+  get(id: string): Promise<Crawl>
+  pages(
+    id: string,
+    query: Paging & { status?: PageStatus },
+  ): Promise<{ pages: CrawlPage[]; next: string | null }>
+  /** The crawl now and after each step, up to and including its end. */
+  watch(id: string, signal?: AbortSignal): AsyncIterable<Crawl>
+  cancel(id: string): Promise<Crawl>
+  /** Applies what a held crawl kept back, and waits until that is done. */
+  accept(id: string): Promise<Crawl>
+  /** Throws `not_found`, with the reason, when no repair could be verified. */
+  repairOf(id: string): Promise<RepairProposal>
+  /** Stores the repair as a new version, and crawls again. */
+  acceptRepair(id: string): Promise<{ template: StoredTemplate; crawl: Crawl }>
+}
+
+export interface AuthoringService {
+  preview(request: PreviewRequest): Promise<Preview>
+  suggest(request: SuggestRequest): Promise<Suggestions>
+  learn(request: LearnRequest): Promise<LearnAnswer>
+  /** One page as the crawler sees it. */
+  fetchPage(url: string): Promise<PageSource>
+}
+
+export interface WebhookService {
+  list(): Promise<Webhook[]>
+  get(id: string): Promise<Webhook>
+  create(request: WebhookRequest): Promise<Webhook>
+  remove(id: string): Promise<void>
+}
+
+export interface ExportFile {
+  fileName: string
+  contentType: string
+  content: AsyncIterable<string | Uint8Array>
+}
+
+/** All that REST, GraphQL and the command line can do. A failure is a `GleaneryError`. */
+export interface Services {
+  catalog: Catalog
+  templates: TemplateService
+  collections: CollectionService
+  crawls: CrawlService
+  authoring: AuthoringService
+  webhooks: WebhookService
+  queries: Queries
+  /** Rejects before the first byte when the query is bad or the format cannot hold the records. */
+  export(collection: string, request: { format: string; where?: unknown; sort?: string }): Promise<ExportFile>
+  metrics: Registry
+}

@@ -1,0 +1,100 @@
+import Type, { type Static } from 'typebox'
+import { Collection, Instant, Nullable } from '../store/shapes.ts'
+import { Closed, Scalar } from '../template/format/common.ts'
+import { FieldType } from '../template/format/field.ts'
+import { Template } from '../template/format/template.ts'
+
+const AnyObject = Type.Record(Type.String(), Type.Unknown())
+
+export const StoredTemplate = Type.Object(
+  { ...Template.properties, version: Type.Integer(), updatedAt: Instant, nextRunAt: Nullable(Instant) },
+  {
+    description:
+      'A template and its state. It can be sent back as it is: the last three properties are ignored',
+  },
+)
+export type StoredTemplate = Static<typeof StoredTemplate>
+
+export const TemplateVersion = Type.Object({
+  version: Type.Integer(),
+  origin: Type.Enum(['edit', 'retype', 'repair', 'rollback']),
+  createdAt: Instant,
+  template: Template,
+})
+export type TemplateVersion = Static<typeof TemplateVersion>
+
+export const CountedCollection = Type.Object({ ...Collection.properties, count: Type.Integer() })
+export type CountedCollection = Static<typeof CountedCollection>
+
+export const Retyping = Closed({
+  fields: Type.Record(Type.String(), Closed({ type: FieldType, format: Type.Optional(Type.String()) })),
+})
+export type Retyping = Static<typeof Retyping>
+
+/** A page to work on. With `html` or `text`, nothing is fetched. */
+export const PageInput = Closed({
+  url: Type.Optional(Type.String()),
+  html: Type.Optional(Type.String({ description: "The page's source: HTML, XML or JSON" })),
+  text: Type.Optional(Type.String({ description: 'Plain text' })),
+})
+export type PageInput = Static<typeof PageInput>
+
+export const PreviewRequest = Closed({
+  template: Type.Union([Type.String(), AnyObject], {
+    description: 'A name, a whole template, or the text of one in JSON, YAML or XML',
+  }),
+  ...PageInput.properties,
+  params: Type.Optional(Type.Record(Type.String(), Scalar, { description: 'Values for `param` fields' })),
+})
+export type PreviewRequest = Static<typeof PreviewRequest>
+
+export const Preview = Type.Object({
+  records: Type.Record(Type.String(), Type.Array(AnyObject)),
+  problems: Type.Array(
+    Type.Object({
+      message: Type.String(),
+      collection: Type.Optional(Type.String()),
+      field: Type.Optional(Type.String()),
+      raw: Type.Optional(Type.String()),
+    }),
+  ),
+  next: Nullable(Type.String()),
+})
+export type Preview = Static<typeof Preview>
+
+export const SuggestRequest = Closed({ pages: Type.Array(PageInput, { minItems: 1, maxItems: 20 }) })
+export type SuggestRequest = Static<typeof SuggestRequest>
+
+export const PageSource = Type.Object({
+  url: Type.String({ description: 'The address after redirects' }),
+  kind: Type.Enum(['html', 'xml', 'json', 'text']),
+  text: Type.String(),
+})
+export type PageSource = Static<typeof PageSource>
+
+export const WebhookEvent = Type.Enum(['crawl.ended', 'template.broken', 'records.changed'])
+export type WebhookEvent = Static<typeof WebhookEvent>
+
+export const WebhookRequest = Closed({
+  url: Type.String(),
+  events: Type.Array(WebhookEvent, { minItems: 1 }),
+  template: Type.Optional(Type.String({ description: 'Only events of this template' })),
+  collection: Type.Optional(
+    Type.String({ description: 'Only changes of this collection; `where` needs it' }),
+  ),
+  where: Type.Optional(AnyObject),
+})
+export type WebhookRequest = Static<typeof WebhookRequest>
+
+export const Webhook = Type.Object({
+  id: Type.String(),
+  ...WebhookRequest.properties,
+  secret: Type.Optional(Type.String({ description: 'The signing secret, shown only on creation' })),
+  createdAt: Instant,
+  deliveries: Type.Object({
+    waiting: Type.Integer(),
+    abandoned: Type.Integer(),
+    lastError: Nullable(Type.String()),
+  }),
+})
+export type Webhook = Static<typeof Webhook>

@@ -1,0 +1,77 @@
+import { resolve } from 'node:path'
+import { closest } from 'fastest-levenshtein'
+import { GleaneryError } from './errors.ts'
+
+export interface Settings {
+  host: string
+  port: number
+  dataFolder: string
+  /** Where absent, one is made at the first start and kept in the data folder. */
+  adminKey?: string
+  readKey?: string
+  publicRead: boolean
+  allowHosts: string[]
+  plugins: string[]
+  /** An address, or `off`. Where absent, a child process is started. */
+  meiliUrl?: string
+  meiliKey?: string
+  databaseUrl?: string
+  /** Origins whose pages may call the API; `*` is any. */
+  corsOrigins: string[]
+  /** Requests a minute from one address without the admin key; 0 is no limit. */
+  rateLimit: number
+  /** Addresses of reverse proxies whose `X-Forwarded-For` is believed. */
+  trustProxy: string[]
+  logLevel: string
+  /** Most requests at once from this process, over all crawls. */
+  workerConnections: number
+}
+
+const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
+
+export function readSettings(environment: NodeJS.ProcessEnv = process.env): Settings {
+  const text = (name: string): string | undefined => environment[`GLEANERY_${name}`]?.trim() || undefined
+  const refuse = (name: string, expected: string): never => {
+    throw new GleaneryError('setting_invalid', `GLEANERY_${name} must be ${expected}`)
+  }
+  const list = (name: string): string[] =>
+    text(name)
+      ?.split(/\s*,\s*/)
+      .filter(Boolean) ?? []
+  const integer = (name: string, fallback: number, least: number, most: number): number => {
+    const value = Number(text(name) ?? fallback)
+    return Number.isInteger(value) && value >= least && value <= most
+      ? value
+      : refuse(name, `a whole number from ${least} to ${most}, not "${text(name)}"`)
+  }
+  const choice = (name: string, fallback: string, choices: string[]): string => {
+    const value = text(name)?.toLowerCase() ?? fallback
+    return choices.includes(value)
+      ? value
+      : refuse(name, `one of ${choices.join(', ')}, not "${value}". Did you mean ${closest(value, choices)}?`)
+  }
+  // The value stays out of the message, as an address may hold a password.
+  const matching = (name: string, pattern: RegExp, expected: string): string | undefined => {
+    const value = text(name)
+    return value === undefined || pattern.test(value) ? value : refuse(name, expected)
+  }
+
+  return {
+    host: text('HOST') ?? '127.0.0.1',
+    port: integer('PORT', 4000, 0, 65_535),
+    dataFolder: resolve(text('DATA') ?? 'data'),
+    adminKey: text('ADMIN_KEY'),
+    readKey: text('READ_KEY'),
+    publicRead: choice('PUBLIC_READ', 'false', ['true', 'false']) === 'true',
+    allowHosts: list('ALLOW_HOSTS'),
+    plugins: list('PLUGINS'),
+    meiliUrl: matching('MEILI_URL', /^(off$|https?:\/\/)/, 'an http or https address, or "off"'),
+    meiliKey: text('MEILI_KEY'),
+    databaseUrl: matching('DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// address'),
+    corsOrigins: list('CORS_ORIGINS'),
+    rateLimit: integer('RATE_LIMIT', 6000, 0, 1e9),
+    trustProxy: list('TRUST_PROXY'),
+    logLevel: choice('LOG_LEVEL', 'info', LOG_LEVELS),
+    workerConnections: integer('WORKER_CONNECTIONS', 64, 1, 4096),
+  }
+}

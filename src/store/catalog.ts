@@ -1,0 +1,61 @@
+import { GleaneryError } from '../errors.ts'
+import type { Collection } from './shapes.ts'
+import type { Reader, Store } from './store.ts'
+
+// Signals can be lost while PostgreSQL restarts.
+const POLL_MS = 500
+
+/** The collections, held in memory and kept current. A definition is replaced, never altered. */
+export interface Catalog {
+  all(): Collection[]
+  /** Throws `not_found`. */
+  get(name: string): Collection
+  /** Resolves once every change committed so far is in view. */
+  refresh(): Promise<void>
+  onChange(listener: () => void): void
+  close(): Promise<void>
+}
+
+export async function loadCollections({ db }: Reader): Promise<Collection[]> {
+  const rows = await db.selectFrom('collections').select('definition').orderBy('name').execute()
+  return rows.map((row) => JSON.parse(row.definition))
+}
+
+export async function openCatalog(store: Store): Promise<Catalog> {
+  const listeners: (() => void)[] = []
+  let collections = new Map<string, Collection>()
+  let revision = -1
+  let loading: Promise<void> = Promise.resolve()
+
+  async function load(): Promise<void> {
+    const current = await store.counter('catalog')
+    if (current === revision) return
+    collections = new Map((await loadCollections(store)).map((collection) => [collection.name, collection]))
+    revision = current
+    for (const listener of listeners) listener()
+  }
+  const refresh = (): Promise<void> => {
+    loading = loading.then(load, load)
+    return loading
+  }
+  const refreshQuietly = (): void => void refresh().catch(() => {})
+
+  await refresh()
+  const stopListening = store.on('catalog', refreshQuietly)
+  const poll = store.engine === 'postgres' ? setInterval(refreshQuietly, POLL_MS) : undefined
+  return {
+    all: () => [...collections.values()],
+    get(name) {
+      const collection = collections.get(name)
+      if (!collection) throw new GleaneryError('not_found', `There is no collection "${name}"`)
+      return collection
+    },
+    refresh,
+    onChange: (listener) => void listeners.push(listener),
+    async close() {
+      clearInterval(poll)
+      stopListening()
+      await loading.catch(() => {})
+    },
+  }
+}

@@ -1,0 +1,78 @@
+import { CompiledQuery, Kysely, PostgresDialect, sql } from 'kysely'
+import pg from 'pg'
+import { GleaneryError, messageOf } from '../../errors.ts'
+import type { Backend, Topic } from '../backend.ts'
+import type { Db } from '../tables.ts'
+import { keepConnected } from './keep-connected.ts'
+
+const WRITE_LOCK = 0x676c_0001
+const MOST_PARAMETERS = 30_000
+const DISK_FULL = '53100'
+
+// Values arrive as they do from SQLite: counts as numbers and JSON as text.
+const types = new pg.TypeOverrides()
+types.setTypeParser(pg.types.builtins.INT8, Number)
+types.setTypeParser(pg.types.builtins.NUMERIC, Number)
+types.setTypeParser(pg.types.builtins.JSONB, String)
+
+/** Whether trying again later may help: the connection failed, or the server is stopping or starting. */
+export function isOutage(error: unknown): boolean {
+  if (error instanceof GleaneryError) return error.code === 'unavailable'
+  const code = String((error as { code?: unknown })?.code)
+  return (
+    /^(08|57P|53300|ECONN|EPIPE|ETIMEDOUT)/.test(code) ||
+    /Connection terminated|not queryable/.test(messageOf(error))
+  )
+}
+
+export function openPostgres(url: string, receive: (topic: Topic) => void): Backend {
+  const pool = new pg.Pool({ connectionString: url, types, max: 8 })
+  // A lost connection fails the query that uses it. Unheard, the event would also end the process.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
+  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool }) })
+  const stopListening = keepConnected(url, async (client) => {
+    client.on('notification', ({ payload }) => receive(payload as Topic))
+    await client.query('listen gleanery')
+  })
+  // Writers queue here rather than in the pool, where they would starve the readers.
+  let lastWrite: Promise<unknown> = Promise.resolve()
+
+  return {
+    engine: 'postgres',
+    db,
+    transact(work) {
+      const write = lastWrite
+        .then(() =>
+          db.transaction().execute(async (transaction) => {
+            await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(transaction)
+            return work(transaction)
+          }),
+        )
+        .catch((error) => {
+          if (error?.code === DISK_FULL)
+            throw new GleaneryError('disk_full', `PostgreSQL: ${messageOf(error)}`)
+          throw error
+        })
+      lastWrite = write.catch(() => {})
+      return write
+    },
+    async executeRows(transaction, head, tail, rows) {
+      const size = Math.floor(MOST_PARAMETERS / (rows[0]?.length ?? 1))
+      for (let start = 0; start < rows.length; start += size) {
+        const chunk = rows.slice(start, start + size)
+        let place = 0
+        const values = chunk.map((row) => `(${row.map(() => `$${++place}`).join(',')})`).join(',')
+        await transaction.executeQuery(CompiledQuery.raw(`${head} values ${values} ${tail}`, chunk.flat()))
+      }
+    },
+    isIn: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+    broadcast(topic) {
+      pool.query('select pg_notify($1, $2)', ['gleanery', topic]).catch(() => {})
+    },
+    async close() {
+      await stopListening()
+      await lastWrite
+      await pool.end()
+    },
+  }
+}

@@ -1,0 +1,114 @@
+import { EventEmitter } from 'node:events'
+import { join } from 'node:path'
+import type { Expression, SqlBool } from 'kysely'
+import type { Backend, Cell, Engine, Topic } from './backend.ts'
+import { migrate } from './migrations.ts'
+import { openSqlite } from './sqlite/backend.ts'
+import type { CounterName, Db, Tables } from './tables.ts'
+
+export interface StoreLocation {
+  dataFolder: string
+  /** A PostgreSQL address. Without one, the store is SQLite in the data folder. */
+  databaseUrl?: string
+}
+
+/** What a query needs, inside a transaction or outside one. */
+export interface Reader {
+  engine: Engine
+  db: Db
+  isIn(column: string, values: readonly (string | number)[]): Expression<SqlBool>
+}
+
+export interface Writer extends Reader {
+  /** Inserts many rows at far less cost than the query builder. `tail` is an `on conflict` clause. */
+  insertRows<Name extends keyof Tables>(
+    table: Name,
+    columns: readonly (keyof Tables[Name] & string)[],
+    rows: Cell[][],
+    tail?: string,
+  ): Promise<void>
+  /** Raises a counter, and gives the first of the numbers thus reserved. */
+  reserve(counter: CounterName, count?: number): Promise<number>
+  /** Sent once the transaction has committed. */
+  signal(topic: Topic): void
+}
+
+export interface Store extends Reader {
+  write<T>(work: (writer: Writer) => Promise<T>): Promise<T>
+  counter(name: CounterName): Promise<number>
+  /** Hears this and every other thread and process. Returns the way to stop listening. */
+  on(topic: Topic, listener: () => void): () => void
+  close(): Promise<void>
+}
+
+export function sqliteFileOf(dataFolder: string): string {
+  return join(dataFolder, 'gleanery.sqlite')
+}
+
+/** An `on conflict` clause that overwrites the given columns. */
+export function overwriting(key: string, columns: readonly string[]): string {
+  return `on conflict (${key}) do update set ${columns.map((name) => `${name} = excluded.${name}`).join(', ')}`
+}
+
+function writerOn(backend: Backend, db: Db, topics: Set<Topic>): Writer {
+  return {
+    engine: backend.engine,
+    db,
+    isIn: backend.isIn,
+    async insertRows(table, columns, rows, tail = '') {
+      if (rows.length > 0)
+        await backend.executeRows(db, `insert into ${table} (${columns.join(', ')})`, tail, rows)
+    },
+    async reserve(counter, count = 1) {
+      const { value } = await db
+        .updateTable('counters')
+        .set((row) => ({ value: row('value', '+', count) }))
+        .where('name', '=', counter)
+        .returning('value')
+        .executeTakeFirstOrThrow()
+      return value - count + 1
+    },
+    signal: (topic) => topics.add(topic),
+  }
+}
+
+/** Opens the store and brings it to the current format. `readers` is how many SQLite reads may run at once. */
+export async function openStore({ dataFolder, databaseUrl }: StoreLocation, readers = 3): Promise<Store> {
+  const events = new EventEmitter().setMaxListeners(0)
+  const receive = (topic: Topic): void => void events.emit(topic)
+  const backend = databaseUrl
+    ? (await import('./postgres/backend.ts')).openPostgres(databaseUrl, receive)
+    : openSqlite(sqliteFileOf(dataFolder), readers, receive)
+  try {
+    await backend.transact((db) => migrate(db, backend.engine))
+  } catch (error) {
+    await backend.close()
+    throw error
+  }
+
+  const { engine, db, isIn, close } = backend
+  return {
+    engine,
+    db,
+    isIn,
+    close,
+    async write(work) {
+      const topics = new Set<Topic>()
+      const result = await backend.transact((transaction) => work(writerOn(backend, transaction, topics)))
+      for (const topic of topics) {
+        receive(topic)
+        backend.broadcast(topic)
+      }
+      return result
+    },
+    async counter(name) {
+      return (
+        await db.selectFrom('counters').select('value').where('name', '=', name).executeTakeFirstOrThrow()
+      ).value
+    },
+    on(topic, listener) {
+      events.on(topic, listener)
+      return () => events.off(topic, listener)
+    },
+  }
+}

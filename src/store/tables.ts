@@ -1,0 +1,169 @@
+import type { Kysely } from 'kysely'
+
+// Times are milliseconds since the epoch. `Json` columns are read and written as text.
+type Json = string
+
+export interface TemplateRow {
+  name: string
+  version: number
+  /** When the schedule next fires. */
+  due_at: number | null
+}
+
+/** Outlives its template, since kept records were identified by it. */
+export interface TemplateVersionRow {
+  name: string
+  version: number
+  body: Json
+  origin: string
+  created_at: number
+}
+
+export interface CollectionRow {
+  name: string
+  definition: Json
+}
+
+export interface RecordRow {
+  /** Never changes, not even when `id` does. Ascends in the order of first sight. */
+  num: number
+  id: string
+  collection: string
+  template: string
+  parent_id: string | null
+  /** An object. A field that is missing from it is null. `jsonb` in PostgreSQL. */
+  fields: Json
+  url: string
+  page_key: string
+  /** The last crawl that saw it. */
+  crawl: number
+  first_seen: number
+  last_seen: number
+  removed_at: number | null
+  /** The write sequence: rises, in commit order, whenever `id`, `parent_id`, `fields` or `removed_at` change. */
+  seq: number
+}
+
+export type ChangeKind = 'added' | 'changed' | 'removed'
+
+export interface ChangeRow {
+  /** From the write sequence, so in commit order. */
+  seq: number
+  /** The record's `num`. */
+  record: number
+  kind: ChangeKind
+  at: number
+  crawl: number | null
+  /** The whole record after the change; for a removal, as it last was. `jsonb` in PostgreSQL. */
+  fields: Json
+  /** The old values of the tracked fields that changed. */
+  previous: Json | null
+}
+
+export type CrawlStatus = 'queued' | 'running' | 'done' | 'partial' | 'held' | 'failed' | 'cancelled'
+
+export interface CrawlRow {
+  id: number
+  template: string
+  version: number
+  status: CrawlStatus
+  /** The values that narrow it. */
+  params: Json | null
+  progress: Json
+  repair: Json | null
+  created_at: number
+  started_at: number | null
+  ended_at: number | null
+}
+
+/**
+ * `gone` is a 404 or 410 that is no fault, and `missing` one that is. `suspect` is a known page that has lost
+ * its content, as a block page does.
+ */
+export type PageState =
+  'waiting' | 'fetched' | 'unchanged' | 'skipped' | 'gone' | 'missing' | 'suspect' | 'failed'
+
+/** One page of one crawl. */
+export interface FrontierRow {
+  crawl: number
+  /** Discovery order, from 1. */
+  position: number
+  key: string
+  task: Json
+  depth: number
+  /** Key of the first page of its `next` chain; null for that page itself. */
+  chain: string | null
+  state: PageState
+  cause: string | null
+  /** How many records it was the first of this crawl to give. */
+  harvest: number
+  /** Indexes of the groups whose `empty` matched. */
+  empty_groups: Json | null
+}
+
+/** What a page gave when it was last read well. An unchanged page gives this again. */
+export interface PageRow {
+  template: string
+  key: string
+  version: number
+  request: Json
+  chain: string | null
+  etag: string | null
+  last_modified: string | null
+  digest: string
+  reading: Json
+}
+
+/** A record that waits for its detail page, or else for the crawl's end. */
+export interface StagedRow {
+  crawl: number
+  id: string
+  waits_for: string | null
+  page_key: string
+  sighting: Json
+}
+
+/**
+ * `seq` is the write sequence. `records` rises with every commit that alters what a query could return,
+ * `lastSeen` included, and `catalog` with every change of a template or collection.
+ */
+export type CounterName = 'seq' | 'records' | 'catalog' | 'crawl'
+
+export interface WebhookRow {
+  id: string
+  definition: Json
+  secret: string
+  /** The last change that was looked at. */
+  after_seq: number
+  created_at: number
+}
+
+export interface DeliveryRow {
+  id: string
+  webhook: string
+  body: Json
+  attempts: number
+  /** Null once it has been given up. */
+  due_at: number | null
+  last_error: string | null
+  created_at: number
+}
+
+export interface Tables {
+  templates: TemplateRow
+  template_versions: TemplateVersionRow
+  collections: CollectionRow
+  records: RecordRow
+  changes: ChangeRow
+  crawls: CrawlRow
+  frontier: FrontierRow
+  pages: PageRow
+  staged: StagedRow
+  webhooks: WebhookRow
+  deliveries: DeliveryRow
+  counters: { name: CounterName; value: number }
+  /** State that can be rebuilt, such as how far the search index has come. */
+  notes: { key: string; value: Json }
+}
+
+export type Db = Kysely<Tables>

@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { type AddressInfo, createServer } from 'node:net'
+import { tmpdir } from 'node:os'
+import { delimiter, join } from 'node:path'
+import pg from 'pg'
+import { needs } from './corpus.ts'
+
+const debian = '/usr/lib/postgresql'
+const folders = [
+  ...(process.env.PATH ?? '').split(delimiter),
+  ...(existsSync(debian) ? readdirSync(debian).map((version) => join(debian, version, 'bin')) : []),
+]
+export const postgresFolder = folders.find((folder) => existsSync(join(folder, 'initdb')))
+
+export function needsPostgres() {
+  return needs(postgresFolder !== undefined, 'PostgreSQL')
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as AddressInfo
+  await new Promise((resolve) => server.close(resolve))
+  return port
+}
+
+/** A PostgreSQL server of its own, in a temporary folder. Only a `durable` one waits for the disk. */
+export async function startPostgres({ durable = false } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'gleanery-postgres-'))
+  chmodSync(folder, 0o777)
+  // PostgreSQL refuses to run as root.
+  const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {}
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(join(postgresFolder as string, program), ['-D', join(folder, 'data'), ...args], {
+      ...user,
+      cwd: folder,
+      stdio: 'ignore',
+    })
+  const port = await freePort()
+  const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c fsync=${durable} -c max_connections=200`
+  const start = () => run('pg_ctl', '-w', '-o', options, '-l', join(folder, 'log'), 'start')
+  const crash = () => run('pg_ctl', '-w', '-m', 'immediate', 'stop')
+  run('initdb', '-U', 'gleanery', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync')
+  start()
+  process.once('exit', () => {
+    crash()
+    rmSync(folder, { recursive: true, force: true })
+  })
+
+  const address = `postgres://gleanery@127.0.0.1:${port}`
+  async function createDatabase() {
+    const name = `test_${randomUUID().replaceAll('-', '')}`
+    const client = new pg.Client(`${address}/postgres`)
+    await client.connect()
+    await client.query(`create database ${name}`)
+    await client.end()
+    return `${address}/${name}`
+  }
+  return { createDatabase, start, crash, folder }
+}
+
+let shared: ReturnType<typeof startPostgres> | undefined
+
+/** The address of an empty database, on a server that this test file shares. */
+export async function emptyDatabase() {
+  shared ??= startPostgres()
+  return (await shared).createDatabase()
+}
