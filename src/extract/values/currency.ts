@@ -1,0 +1,79 @@
+import { currencyCodes, currencySigns } from './currency-signs.ts'
+import { anyOf, perLocale } from './plain.ts'
+import { agreed, Unreadable } from './unreadable.ts'
+
+interface Mention {
+  /** An ISO code, or a key of `currencySigns`. */
+  sign: string
+  start: number
+  end: number
+}
+
+const letter = 'a-zà-žа-яạ-ỹ'
+const words = [...currencySigns.keys()].filter((sign) => new RegExp(`^[${letter}]`).test(sign))
+const symbols = [...currencySigns.keys()].filter((sign) => !words.includes(sign))
+const candidate = new RegExp(
+  `(?<![${letter}])(?:${anyOf(words)}|[a-z]{3})(?![${letter}])|${anyOf(symbols)}`,
+  'gi',
+)
+
+function isBesideNumber(text: string, { start, end }: Mention): boolean {
+  return /\d(?:[.,]-+)?\s?$/.test(text.slice(0, start)) || /^[.:]?\s?-?\d/.test(text.slice(end))
+}
+
+/** Where a text names a currency, by code or by sign. */
+export function currencyMentions(text: string): Mention[] {
+  const mentions: Mention[] = []
+  for (const { 0: found, index: start } of text.matchAll(candidate)) {
+    const lower = found.toLowerCase()
+    const sign = currencySigns.has(lower) ? lower : currencyCodes.has(found) ? found : undefined
+    if (sign) mentions.push({ sign, start, end: start + found.length })
+  }
+  return mentions
+}
+
+const regionOf = perLocale((locale) => new Intl.Locale(locale).maximize().region ?? 'none')
+
+const codesByName = perLocale((locale) => {
+  const names = ['en', locale].map((language) => new Intl.DisplayNames(language, { type: 'currency' }))
+  return new Map(
+    names.flatMap((name) => [...currencyCodes].map((code) => [name.of(code)?.toLowerCase(), code] as const)),
+  )
+})
+
+function codeOf(sign: string, locale?: string): string | Unreadable {
+  const codes = currencySigns.get(sign)
+  if (!codes) return sign
+  // An ISO 4217 code starts with its country's code.
+  const code =
+    codes.find((code) => code.startsWith(regionOf(locale))) ?? codes.find((code) => code[3] === '*')
+  return (
+    code?.slice(0, 3) ??
+    new Unreadable(`${sign} may be ${codes.join(' or ')}; set the \`locale\` of its country`)
+  )
+}
+
+/** The mentions that count. Some codes and signs are also words (ALL, TOP, fr), so nearness to the amount decides. */
+function decisive(all: Mention[], text: string): Mention[] {
+  const beside = all.filter((mention) => isBesideNumber(text, mention))
+  const mentions = beside.length ? beside : all
+  // A code settles a shared sign of the same amount: `CAD $12`, `$12 AUD`.
+  const settles = (code: Mention, shared: Mention): boolean =>
+    currencySigns.get(shared.sign)?.some((meaning) => meaning.startsWith(code.sign)) === true &&
+    /^[\d\s.,(]*$/.test(text.slice(Math.min(code.end, shared.end), Math.max(code.start, shared.start)))
+  return mentions.map((mention) => all.find((code) => settles(code, mention)) ?? mention)
+}
+
+export function readCurrency(text: string, locale?: string): string | Unreadable {
+  if (text.length === 3 && currencyCodes.has(text.toUpperCase())) return text.toUpperCase()
+  const named = text.length > 3 && !/\d/.test(text) && codesByName(locale).get(text.toLowerCase())
+  if (named) return named
+
+  const tidy = text
+    .replace(/\b(US|AU|CA|NZ|HK|SG|MX|NT|R) \$/, '$1$$')
+    .replace(/(?<=\d ?)[a-z]{3}$/, (code) => code.toUpperCase())
+  return agreed(
+    decisive(currencyMentions(tidy), tidy).map(({ sign }) => codeOf(sign, locale)),
+    'currency',
+  )
+}

@@ -1,0 +1,97 @@
+import { monthsOf } from './months.ts'
+import { perLocale } from './plain.ts'
+import { agreed, Unreadable } from './unreadable.ts'
+
+const pad = (number: number): string => String(number).padStart(2, '0')
+
+/** Two-digit years follow POSIX: 69 to 99 are in the 1900s. */
+export function fullYear(digits: string): number {
+  const year = Number(digits)
+  return digits.length > 2 ? year : year + (year < 69 ? 2000 : 1900)
+}
+
+const conventionsOf = perLocale((locale) => {
+  const format = new Intl.DateTimeFormat(locale)
+  const parts = format.formatToParts(0).filter(({ type }) => /^(?:year|month|day)$/.test(type))
+  return { order: parts.map(({ type }) => type[0]).join(''), calendar: format.resolvedOptions().calendar }
+})
+
+export function isoDate(written: number, month: number, day: number, locale?: string): string | Unreadable {
+  const calendar = written < 1700 || written > 2400 ? conventionsOf(locale).calendar : 'gregory'
+  if (calendar === 'persian') return new Unreadable('is not in the Gregorian calendar')
+  const year = calendar === 'buddhist' && written > 2400 ? written - 543 : written
+  const exists =
+    year >= 1000 &&
+    month >= 1 &&
+    month <= 12 &&
+    day >= 1 &&
+    Date.UTC(year, month - 1, day) < Date.UTC(year, month)
+  return exists ? `${year}-${pad(month)}-${pad(day)}` : new Unreadable('is not a day of the calendar')
+}
+
+/** `04/03/2027` or `04.03.27`: the locale's order, unless only another one gives a real day. */
+function numericDate(parts: string[], locale?: string): string | Unreadable {
+  const inOrder = (order: string): string | Unreadable => {
+    const [year = '', month, day] = [...'ymd'].map((unit) => parts[order.indexOf(unit)])
+    if (year.length === 1) return new Unreadable('has no year')
+    return isoDate(fullYear(year), Number(month), Number(day), locale)
+  }
+  const local = locale && inOrder(conventionsOf(locale).order)
+  if (typeof local === 'string') return local
+  const [dayFirst, monthFirst] = [inOrder('dmy'), inOrder('mdy')]
+  if (dayFirst instanceof Unreadable) return monthFirst
+  if (monthFirst instanceof Unreadable || monthFirst === dayFirst) return dayFirst
+  return new Unreadable('may have the day or the month first; set `format`')
+}
+
+const yearFirst = /(?<!\d)(\d{4}) ?(?:([-/.]) ?(\d\d?) ?\2|[年년] ?(\d\d?) ?[月월]) ?(\d\d?)(?!\d)/g
+const yearLast = /(?<![\d.])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d|\2\d)/g
+const compact = /^(\d{4})(\d\d)(\d\d)$/
+/** What is left of `4-6 March 2027` or `2027年3月4日-6日` once its date is taken out. */
+const rangeOfDays =
+  /(?<![\d:])\d\d?(?:\.|st|nd|rd|th)? ?(?:[-–—&]|to|and|bis|au|al) ?\0|\0日? ?[-–—~至] ?\d\d?(?![\d:.])(?! ?[ap]m)/
+
+const namedPatterns = perLocale((locale) => {
+  const month = `(?<![a-zà-žа-я])(?<month>${monthsOf(locale).pattern})(?![a-zà-žа-я])`
+  const day = String.raw`(?<![\d:])(?<day>\d\d?)(?![\d:])(?:st|nd|rd|th|er|º|°)?`
+  const year = String.raw`(?<!\d)(?<year>\d{4})(?!\d)`
+  const gap = String.raw`[\s,.॰/-]{0,3}(?:(?:of|del?|d'|năm|г|m|gada|ב|พ\.ศ)[\s.]{0,2})?`
+  const clock = String.raw`(?: \d\d:\d\d(?::\d\d)?(?: [a-z]{3,4})?)?`
+  return [
+    day + gap + month + gap + year,
+    month + gap + day + clock + gap + year,
+    year + gap + month + gap + day,
+    String.raw`${day}(?<mark>[-/ ]?)${month}\k<mark>'?(?<year>\d\d)(?![\d:]|[.h]\d| ?[ap]m)`,
+  ].map((pattern) => new RegExp(pattern, 'g'))
+})
+
+export interface FoundDate {
+  date: string | Unreadable
+  /** The text without its date, in lower case. */
+  rest: string
+}
+
+/** Finds the one date in a text. A date without a year is none. */
+export function findDate(text: string, locale?: string): FoundDate {
+  const dates: (string | Unreadable)[] = []
+  const take = (date: string | Unreadable, kept = ''): string => {
+    dates.push(date)
+    return `\0${kept}`
+  }
+  let rest = text
+    .toLowerCase()
+    .replace(compact, (_, year, month, day) => take(isoDate(+year, +month, +day, locale)))
+    .replace(yearFirst, (_, year, _mark, month, hanMonth, day) =>
+      take(isoDate(+year, +(month ?? hanMonth), +day, locale)),
+    )
+    .replace(yearLast, (_, first, _mark, second, third) => take(numericDate([first, second, third], locale)))
+  if (/[^\d\0\s:.+tz-]/.test(rest))
+    for (const pattern of namedPatterns(locale))
+      rest = rest.replace(pattern, (found: string, ...details) => {
+        const { year, month, day } = details.at(-1)
+        const date = isoDate(fullYear(year), monthsOf(locale).numbers.get(month) as number, +day, locale)
+        return take(date, / \d\d:.* /.exec(found)?.[0])
+      })
+  const isRange = dates.length === 1 && rangeOfDays.test(rest)
+  return { date: isRange ? new Unreadable('is a range of days') : agreed(dates, 'full date'), rest }
+}

@@ -1,0 +1,53 @@
+import type { GeoPoint } from '../types.ts'
+import { Unreadable } from './unreadable.ts'
+
+const degrees = String.raw`([-+]?\d{1,3}(?:\.\d+)?)`
+const precise = String.raw`([-+]?\d{1,3}\.\d+)`
+const named = (names: string): RegExp =>
+  new RegExp(String.raw`(?:\b|_)m?(?:${names})["']?\s*[:=]\s*["']?${degrees}(?!\d|,\d+\s)`, 'i')
+const [latitude, longitude] = [named('lat|latitude'), named('lng|lon|long|longitude')]
+
+/** A bare pair, or one in the address of a map. `48,85` is one number, so a comma alone needs decimals. */
+const latitudeFirst = [
+  new RegExp(String.raw`^\(?${degrees}°?(?:\s*;\s*|\s*,\s+)${degrees}°?\)?$`),
+  new RegExp(String.raw`^\(?${precise}°?[\s,]+${precise}°?\)?$`),
+  /^([-+]?\d{1,3},\d+)[;,]?[\s;]([-+]?\d{1,3},\d+)$/,
+  new RegExp(`!3d${precise}!4d${precise}`),
+  new RegExp(
+    `(?:geo:|@|[?&](?:q|query|ll|center|destination|daddr)=)${precise}(?:,|%2C)[ +]?${precise}`,
+    'i',
+  ),
+]
+/** Well-known text and GeoJSON put the longitude first. */
+const longitudeFirst = new RegExp(
+  String.raw`(?:POINT\s*\(|"coordinates"\s*:\s*\[)\s*${degrees}[\s,]+${degrees}`,
+  'i',
+)
+
+const angle = String.raw`(\d{1,3}(?:\.\d+)?)\s*[°º]?\s*(?:([0-5]?\d(?:\.\d+)?)\s*['′]\s*)?(?:([0-5]?\d(?:\.\d+)?)\s*(?:["″”]|'')\s*)?`
+const withHemispheres = new RegExp(String.raw`(?<![\d.,-])${angle}([NS])[\s,;]*${angle}([EW])\b`)
+
+function angleOf([whole, minutes = '0', seconds = '0', hemisphere]: (string | undefined)[]): number {
+  const size = Number(whole) + Number(minutes) / 60 + Number(seconds) / 3600
+  return Number(size.toFixed(8)) * (hemisphere === 'S' || hemisphere === 'W' ? -1 : 1)
+}
+
+function coordinatesIn(text: string): number[] | undefined {
+  const sexagesimal = withHemispheres.exec(text)
+  if (sexagesimal) return [angleOf(sexagesimal.slice(1, 5)), angleOf(sexagesimal.slice(5))]
+  const labelled = [latitude.exec(text)?.[1], longitude.exec(text)?.[1]]
+  if (!labelled.includes(undefined)) return labelled.map(Number)
+  for (const pattern of latitudeFirst) {
+    const pair = pattern.exec(text)
+    if (pair) return pair.slice(1).map((number) => Number(number.replace(',', '.')))
+  }
+  return longitudeFirst.exec(text)?.slice(1).map(Number).reverse()
+}
+
+export function readGeo(text: string): GeoPoint | Unreadable {
+  const [lat, lng] = coordinatesIn(text) ?? []
+  if (lat === undefined || lng === undefined) return new Unreadable('holds no latitude and longitude')
+  return Math.abs(lat) <= 90 && Math.abs(lng) <= 180
+    ? { lat, lng }
+    : new Unreadable('is not on the globe; the latitude comes first')
+}

@@ -1,0 +1,126 @@
+import type { FieldType } from '../../template/format/field.ts'
+import { currencyMentions } from './currency.ts'
+import { currencyCodes } from './currency-signs.ts'
+import { findDate } from './date.ts'
+import { plain } from './plain.ts'
+import { compileValueReader, isAbsent } from './reader.ts'
+import { Unreadable } from './unreadable.ts'
+
+export interface TypeHints {
+  /** The page's language, tried first. */
+  locale?: string
+  /** The field's name or header. */
+  name?: string
+}
+
+export interface InferredType {
+  type: FieldType
+  /** For numbers and dates: the hinted locale, unless the samples contradict it. */
+  locale?: string
+  /** For dates whose order contradicts the hinted locale. */
+  format?: string
+}
+
+const identifierName =
+  /(?:^|[^a-z])(?:zip|postal|postcode|plz|phone|telephone|tel|fax|mobile|isbn\d*|issn|ean|upc|gtin\d*|sku|mpn|vin|code|docket|version|model)(?![a-z])|电话|邮编/
+const clock = /\d:\d\d/
+
+function withoutCurrency(text: string): string {
+  return currencyMentions(text)
+    .reduceRight(
+      (rest, { start, end }) => rest.slice(0, start) + rest.slice(end).replace(/^\.(?!\d)/, ''),
+      text,
+    )
+    .trim()
+}
+
+/** Leading zeros, a long run of digits or a leading plus and spaces mark a code or a phone number. */
+function isQuantity(text: string): boolean {
+  if (/^[a-z]{1,2}\d+$/i.test(text)) return false
+  const numeral = withoutCurrency(text).replace(/ ?%$|[.,]-$/, '')
+  return (
+    /^[-+]? ?\d[\d.,' ]*$/.test(numeral) &&
+    !/^[-+]?0\d|^\+?\d{10}|^\+\d+ |\.$|^\d+(?:\.\d+){3}$/.test(numeral)
+  )
+}
+
+function readsAll(samples: string[], type: FieldType, locale?: string): boolean {
+  const read = compileValueReader({ type, locale })
+  return samples.every((sample) => !(read(sample, 'http://localhost/') instanceof Unreadable))
+}
+
+function inferNumber(samples: string[], hinted: string): InferredType | undefined {
+  const shows = (pattern: RegExp): boolean => samples.some((sample) => pattern.test(sample))
+  const comma = shows(/,(?:\d\d?|\d{4,})(?![\d,.])|\.\d{3}[.,]\d|(?<![\d.,])0,\d/)
+  const point = shows(/\.(?:\d\d?|\d{4,})(?![\d,.])|,\d{3}[.,]\d|(?<![\d.,])0\.\d/)
+  const hintsComma = compileValueReader({ type: 'number', locale: hinted })('1,001', '') !== 1001
+  const locale = comma === point || comma === hintsComma ? hinted : comma ? 'de' : 'en'
+  if (!readsAll(samples, 'number', locale)) return undefined
+  // The next page's price or percentage may well have decimals.
+  const isWhole = !comma && !point && !shows(/[^-+\d.,' ]/) && readsAll(samples, 'integer', locale)
+  return { type: isWhole ? 'integer' : 'number', locale }
+}
+
+/** The format of numeric dates, where one sample shows an order that the locale would not give the others. */
+function contraryFormat(samples: string[], locale: string): string | undefined {
+  const parts = samples.map((sample) => /^(\d\d?)([-/.])(\d\d?)\2(\d{4})$/.exec(sample))
+  const telling = parts.find((part) => part && Math.max(Number(part[1]), Number(part[3])) > 12)
+  if (!telling || parts.includes(null)) return undefined
+  const isDayFirst = Number(telling[1]) > 12
+  if (findDate('01/02/2003', locale).date === (isDayFirst ? '2003-02-01' : '2003-01-02')) return undefined
+  return (isDayFirst ? ['d', 'M', 'yyyy'] : ['M', 'd', 'yyyy']).join(telling[2])
+}
+
+function inferMoment(samples: string[], locale: string): InferredType | undefined {
+  const format = contraryFormat(samples, locale)
+  if (format) return { type: 'date', locale, format }
+  const isBareDate = (sample: string): boolean => {
+    const { rest } = findDate(sample, locale)
+    const leftover = rest.replace(/t?\d\d?:[\d:.]+ ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,4})?(?:[-+][\d:]+)?/, '')
+    // What may remain is a weekday or a small word; `1.2.10` is rather a version.
+    return (
+      rest.includes('\0') &&
+      /^[^\d\s]{0,12}\s?\0[^\d]{0,6}$/.test(leftover) &&
+      !/^\d\.\d\d?\.\d\d$/.test(sample)
+    )
+  }
+  if (!samples.every(isBareDate)) return undefined
+  const type = samples.some((sample) => clock.test(sample)) ? 'datetime' : 'date'
+  return readsAll(samples, type, locale) ? { type, locale } : undefined
+}
+
+const shapes: [FieldType, RegExp][] = [
+  ['url', /^https?:\/\/\S+$/i],
+  ['boolean', /^(?:true|false|yes|no|[✓✔✗✘是否])$/i],
+  ['time', /^(?:\d\d:\d\d(?::\d\d)?|\d\d?(?::\d\d)? ?[ap]\.?m\.?)$/i],
+  ['geo', /^-?\d{1,2}\.\d{3,}[,;] ?-?\d{1,3}\.\d{3,}$/],
+]
+
+/** The type that reads every sample with nothing lost; in doubt, `string`. */
+export function inferType(rawSamples: string[], { locale = 'en', name = '' }: TypeHints = {}): InferredType {
+  const samples = [...new Set(rawSamples)]
+    .map((sample) => plain(sample.trim()))
+    .filter((text) => !isAbsent(text))
+  if (samples.length === 0) return { type: 'string' }
+  if (samples.every((sample) => currencyCodes.has(sample))) return { type: 'currency' }
+  const shape = shapes.find(
+    ([type, pattern]) => samples.every((text) => pattern.test(text)) && readsAll(samples, type),
+  )
+  if (shape) return { type: shape[0] }
+
+  const isIdentifier = identifierName.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase())
+  if (isIdentifier || !samples.every((text) => text.length < 60 && /\d/.test(text))) return { type: 'string' }
+  const known = usableLocale(locale)
+  const number = samples.every(isQuantity) ? inferNumber(samples, known) : undefined
+  const isDigits = samples.every((sample) => /^\d+$/.test(sample))
+  return number ?? (isDigits ? undefined : inferMoment(samples, known)) ?? { type: 'string' }
+}
+
+/** A page's `lang` may hold anything. */
+function usableLocale(locale: string): string {
+  try {
+    return Intl.NumberFormat.supportedLocalesOf(locale.replaceAll('_', '-'))[0] ?? 'en'
+  } catch {
+    return 'en'
+  }
+}

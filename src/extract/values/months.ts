@@ -1,0 +1,43 @@
+import { anyOf, perLocale, plain } from './plain.ts'
+
+export interface Months {
+  /** From a name in lower case to its number. */
+  numbers: Map<string, number>
+  /** An expression that matches any name. */
+  pattern: string
+}
+
+/** Month names of a locale and of English: long and short, alone and inflected as in a date. */
+export const monthsOf = perLocale((locale): Months => {
+  const numbers = new Map([['sept', 9]])
+  for (const language of ['en', locale])
+    for (const month of ['long', 'short'] as const)
+      for (const day of [undefined, 'numeric'] as const) {
+        const format = new Intl.DateTimeFormat(language, { month, day, calendar: 'gregory', timeZone: 'UTC' })
+        for (let number = 1; number <= 12; number++) {
+          const part = format
+            .formatToParts(Date.UTC(2001, number - 1, 15))
+            .find(({ type }) => type === 'month')
+          const name = plain(part?.value ?? '')
+            .toLowerCase()
+            .replace(/^d(?:e |')|[.॰]$/g, '')
+          if (/\p{L}/u.test(name)) for (const spelling of spellingsOf(name)) numbers.set(spelling, number)
+        }
+      }
+  addAbbreviations(numbers)
+  return { numbers, pattern: anyOf(numbers.keys()) }
+})
+
+/** Sites drop accents (`fevrier`) and pad numbered months (`tháng 03`). */
+function spellingsOf(name: string): string[] {
+  return [name, name.normalize('NFD').replace(/[\u0300-\u036f]/g, ''), name.replace(/ (\d)$/, ' 0$1')]
+}
+
+/** Three letters stand for a month where no other month starts with them. */
+function addAbbreviations(numbers: Map<string, number>): void {
+  const names = [...numbers]
+  for (const [name, number] of names) {
+    const start = name.slice(0, 3)
+    if (names.every(([other, its]) => its === number || !other.startsWith(start))) numbers.set(start, number)
+  }
+}

@@ -1,0 +1,100 @@
+import { currencyMentions } from './currency.ts'
+import { readMagnitude } from './magnitude.ts'
+import { readNumeral } from './numeral.ts'
+import { agreed, Unreadable } from './unreadable.ts'
+
+/** One number in a text, with what its surroundings say of it. */
+interface Amount {
+  value: number | Unreadable
+  isPrice: boolean
+  /** In brackets, a percentage, a scale (`out of 5`) or a unit's power (`m2`). */
+  isAside: boolean
+}
+
+const scientific = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
+const simplePrice = /^(?:[$€£¥₹] ?)?(\d+(?:[.,']\d+)*)(?: ?[$€£¥₹₫₽%元円])?$/
+/** A line break stands for markup between digits, so unlike a space it never separates thousands. */
+const numerals = /(?:(?<![\p{L}\d.,])\.)?\d+(?:[.,']\d+| \d{3}(?!\d))*/gu
+const raisedDigits = '⁰¹²³⁴⁵⁶⁷⁸⁹'
+const splitCents = /(\d)(?:\s?[.,]\s|\s[.,]|\s|\s?(€)\s?)(\d\d)(?=\s?(?:[^\d\s%]{1,3}\s?)?$)/
+const bareBrackets = /^\((?:[^\p{L}()]|[A-Z]{3})*\)$/u
+
+/** Shops set cents apart: `$119. 95`, `35€ 99`, `$12⁹⁹`. */
+function joinCents(text: string): string {
+  const lowered = text.replace(
+    /(?<=\d[.,]?)[⁰¹²³⁴-⁹]{2}(?![⁰¹²³⁴-⁹])/,
+    (cents) => ` ${[...cents].map((digit) => raisedDigits.indexOf(digit)).join('')}`,
+  )
+  const split = splitCents.exec(lowered)
+  if (!split) return text
+  const whole = lowered.slice(0, split.index + 1)
+  if (/[.,]\d\d?$/.test(whole)) return text
+  const mark = /\.\d{3}$/.test(whole) ? ',' : '.'
+  const rest = lowered.slice(split.index + split[0].length)
+  const joined = `${whole}${mark}${split[3]}${split[2] ?? ''}${rest}`
+  const isMarked = /[.,]/.test(split[0]) && (split[0].includes('\n') || currencyMentions(text).length > 0)
+  const endsAsPrice = rest.trim() ? currencyMentions(rest).length > 0 : currencyMentions(text).length > 0
+  return isMarked || endsAsPrice ? joined : text
+}
+
+function amountsIn(text: string, locale?: string): Amount[] {
+  const mentions = currencyMentions(text)
+  return [...text.matchAll(numerals)].map(({ 0: numeral, index }) => {
+    const before = text.slice(0, index)
+    const after = text.slice(index + numeral.length)
+    const leading = mentions.find(({ end }) => end <= index && /^\.?\s?-?$/.test(text.slice(end, index)))
+    const isPrice =
+      leading !== undefined ||
+      mentions.some(
+        ({ start }) =>
+          start > index && /^(?:[.,]-+|[kKM])?\s?$/.test(text.slice(index + numeral.length, start)),
+      )
+    const isNegative =
+      /(?:^[-–]\s?|[^\p{L}\d\s.,%-][-–]|(?<![\d%])\s[-–])$/u.test(before) ||
+      (leading !== undefined &&
+        (before.endsWith('-') || /(?:^|[^\d\s]\s)[-–]$/.test(text.slice(0, leading.start))))
+    const isAside =
+      /\([^)]*$/.test(before) ||
+      /^ ?%/.test(after) ||
+      (/^(?:5|10|100)$/.test(numeral) && /\d ?(?:\/|out of|of|von|sur|de|su|из) ?$/.test(before)) ||
+      (/^[23]$/.test(numeral) && /(?:\b|\d)(?:[kc]?m|ft)$/.test(before))
+    return { value: amountValue(numeral, after, { isPrice, isNegative }, locale), isPrice, isAside }
+  })
+}
+
+function amountValue(
+  numeral: string,
+  after: string,
+  { isPrice, isNegative }: { isPrice: boolean; isNegative: boolean },
+  locale?: string,
+): number | Unreadable {
+  const digits = readNumeral(numeral, locale)
+  if (digits instanceof Unreadable) return digits
+  if (/^(?:-$| ?[¼-¾⅐-⅞])/.test(after)) return new Unreadable('ends in a sign or a fraction')
+  const magnitude = readMagnitude(after, isPrice, locale)
+  if (magnitude instanceof Unreadable) return magnitude
+  return Number(`${isNegative ? '-' : ''}${digits}e${magnitude}`)
+}
+
+/** The one number that a text states. Two prices or a range are a problem, since either could be meant. */
+export function readNumber(text: string, locale?: string): number | Unreadable {
+  const simple = simplePrice.exec(text)?.[1]
+  if (simple) {
+    const digits = readNumeral(simple, locale)
+    return digits instanceof Unreadable ? digits : Number(digits)
+  }
+  if (scientific.test(text)) return Number(text)
+  if (bareBrackets.test(text)) return new Unreadable('brackets may mean a negative number; use `regex`')
+
+  const joined = joinCents(text)
+  const all = amountsIn(joined, locale)
+  const main = all.some(({ isAside }) => !isAside) ? all.filter(({ isAside }) => !isAside) : all
+  const isChained =
+    /\d[^\d(]{0,4}?(?:[-–—~\n]|\bto\b)\D{0,5}\d/.test(joined) ||
+    /\d(?: (?!\d{3})|[百千万萬亿億천만억])\d/u.test(joined)
+  const prices = isChained ? [] : main.filter(({ isPrice }) => isPrice)
+  return agreed(
+    (prices.length ? prices : main).map(({ value }) => value),
+    'number',
+  )
+}

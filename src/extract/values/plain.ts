@@ -1,0 +1,49 @@
+const lookalikes: Record<string, string> = {
+  '٫': '.',
+  '٬': "'",
+  '’': "'",
+  ʼ: "'",
+  '−': '-',
+  '‐': '-',
+  '‑': '-',
+}
+
+const unusual = /[^ -~\n]/
+const replaceable = /[\uff01-\uff5e٫٬’ʼ−‐‑]|[^\S \n]|\p{Cf}|[^\P{Nd}0-9]/gu
+const digit = /\p{Nd}/u
+
+/** Unicode keeps each script's digits in runs of ten that start at zero. */
+function digitValue(code: number): number {
+  let zero = code
+  while (digit.test(String.fromCodePoint(zero - 1))) zero--
+  return (code - zero) % 10
+}
+
+function plainCharacter(character: string): string {
+  const code = character.codePointAt(0) as number
+  if (code >= 0xff01 && code <= 0xff5e) return String.fromCharCode(code - 0xfee0)
+  if (digit.test(character)) return String(digitValue(code))
+  return lookalikes[character] ?? (character.trim() ? '' : ' ')
+}
+
+/** Digits, signs and spaces in their ASCII forms. NFKC would not do: it glues `²` onto a number. */
+export function plain(text: string): string {
+  return unusual.test(text) ? text.replace(replaceable, plainCharacter).trim() : text
+}
+
+/** An expression that matches any of the words, the longest first. */
+export function anyOf(words: Iterable<string>): string {
+  return [...words]
+    .sort((a, b) => b.length - a.length)
+    .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'))
+    .join('|')
+}
+
+/** Builds a locale's tables when first needed: Intl takes milliseconds over each. */
+export function perLocale<T>(build: (locale: string) => T): (locale?: string) => T {
+  const built = new Map<string, T>()
+  return (locale = 'en') => {
+    if (!built.has(locale)) built.set(locale, build(locale))
+    return built.get(locale) as T
+  }
+}

@@ -1,0 +1,83 @@
+import type { FieldType } from '../../template/format/field.ts'
+import type { Single } from '../types.ts'
+import { readBoolean } from './boolean.ts'
+import { readCurrency } from './currency.ts'
+import { readGeo } from './geo.ts'
+import { momentReader } from './moment.ts'
+import { readNumber } from './number.ts'
+import { plain } from './plain.ts'
+import { Unreadable } from './unreadable.ts'
+
+export interface ValueOptions {
+  type: FieldType
+  locale?: string
+  timezone?: string
+  format?: string
+}
+
+/** Null is an absent value. */
+export type ValueReader = (raw: string | number | boolean, pageUrl: string) => Single | null | Unreadable
+
+/** A longer text is prose, or a selector that caught too much. */
+const maxLength = 1000
+const absent = /^(?:[-–—―_.…\s]*|n\/a|n\.a\.?|null)$/i
+/** Needs neither a locale nor a second look: `1.085` is left out. */
+const plainNumber = /^-?\d{1,15}(?:\.(?:\d\d?|\d{4,}))?$/
+
+export function isAbsent(text: string): boolean {
+  return absent.test(text)
+}
+
+function typed(read: (text: string) => Single | Unreadable): ValueReader {
+  return (raw) => {
+    const text = String(raw).trim()
+    if (text.length > maxLength) return new Unreadable(`is longer than ${maxLength} characters`)
+    const cleaned = plain(text)
+    return isAbsent(cleaned) ? null : read(cleaned)
+  }
+}
+
+function numberReader(isInteger: boolean, locale?: string): ValueReader {
+  const read = typed((text) => readNumber(text, locale))
+  return (raw, pageUrl) => {
+    const value =
+      typeof raw === 'number' || plainNumber.test(raw as string) ? Number(raw) : read(raw, pageUrl)
+    if (typeof value !== 'number') return value
+    if (!Number.isFinite(value)) return new Unreadable('is too large')
+    // Adding zero turns -0 into 0.
+    if (!isInteger || Number.isSafeInteger(value)) return value + 0
+    return new Unreadable(
+      Number.isInteger(value) ? 'is too large to keep exactly; use `string`' : 'is not a whole number',
+    )
+  }
+}
+
+const readUrl: ValueReader = (raw, pageUrl) => {
+  const text = String(raw).trim()
+  if (text === '#' || (isAbsent(text) && !text.startsWith('.'))) return null
+  const url = URL.parse(text, pageUrl) ?? URL.parse(text)
+  return url?.protocol === 'https:' || url?.protocol === 'http:'
+    ? url.href
+    : new Unreadable('is not an http or https address')
+}
+
+/** Throws when `format` cannot give a value of the type. */
+export function compileValueReader({ type, ...options }: ValueOptions): ValueReader {
+  switch (type) {
+    case 'string':
+      return (raw) => (raw === '' ? null : String(raw))
+    case 'integer':
+    case 'number':
+      return numberReader(type === 'integer', options.locale)
+    case 'boolean':
+      return typed(readBoolean)
+    case 'currency':
+      return typed((text) => readCurrency(text, options.locale))
+    case 'url':
+      return readUrl
+    case 'geo':
+      return typed(readGeo)
+    default:
+      return typed(momentReader(type, options))
+  }
+}

@@ -1,0 +1,132 @@
+import t from 'tap'
+import { compileValueReader } from '../../../src/extract/values/index.ts'
+import { problem, reads } from '../../support/values.ts'
+
+const date = { type: 'date', locale: 'en-US' }
+const day = '2027-03-04'
+
+t.test('the locale decides the order of day and month only where both are possible', (t) =>
+  reads(t, date, [
+    ['2027年3月4日', day],
+    ['04/03/2027', day, { locale: 'vi' }],
+    ['04/03/2027', '2027-04-03'],
+    ['13/03/2027', '2027-03-13'],
+    [day, day, { locale: 'de' }],
+    ['20270304', day],
+    ['4.3.27', day, { locale: 'de' }],
+    ['3/4/98', '1998-03-04'],
+    ['04/03/2027', problem, { locale: 'zh' }],
+  ]),
+)
+
+t.test('month names are read in the locale and in English', (t) =>
+  reads(t, date, [
+    ['Posted Thursday, March 4th, 2027', day],
+    ['04-MAR-27', day],
+    ['04MAR2027', day],
+    ['4 Mar 2027', day, { locale: 'ru' }],
+    ['ngày 04 tháng 03 năm 2027', day, { locale: 'vi' }],
+    ['1er fevrier 2027', '2027-02-01', { locale: 'fr' }],
+    ['mar., 4 may 2027', '2027-05-04', { locale: 'es' }],
+    ['4 März 2027', problem],
+    ['Sept. 4, 2027', '2027-09-04'],
+  ]),
+)
+
+t.test('a day that is partial, impossible or one of several is a problem', (t) =>
+  reads(t, date, [
+    ['March 4', problem],
+    ['March 2027', problem],
+    ['yesterday', problem],
+    ['2027-02-29', problem],
+    ['4 March 10:30', problem],
+    ['4-6 March 2027', problem],
+    ['2027-03-04 to 2027-03-06', problem],
+    ['1405/12/13', problem, { locale: 'fa' }],
+  ]),
+)
+
+t.test('whatever Intl writes reads back', async (t) => {
+  const wrong = []
+  for (const locale of 'en-US en-GB de fr es pt it nl pl ru uk cs fi hu sv tr el vi id zh ja ko th ar he hi ca lt'.split(
+    ' ',
+  )) {
+    const read = compileValueReader({ type: 'date', locale })
+    for (const dateStyle of ['medium', 'long', 'full'] as const) {
+      const format = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: 'UTC' })
+      for (let month = 0; month < 12; month++) {
+        const moment = new Date(Date.UTC(2027, month, 2 + month * 2))
+        const text = format.format(moment)
+        if (read(text, '') !== moment.toISOString().slice(0, 10)) wrong.push(`${locale} ${text}`)
+      }
+    }
+  }
+  t.same(wrong.slice(0, 12), [])
+})
+
+t.test('a format overrides the locale', (t) =>
+  reads(t, date, [
+    ['04/03/2027', day, { format: 'dd/MM/yyyy' }],
+    ['4/3/2027', day, { format: 'DD/MM/YYYY' }],
+    ['040327', day, { format: 'ddMMyy' }],
+    ['4 de marzo, 2027', day, { format: "d 'de' MMMM, yyyy", locale: 'es' }],
+    [day, problem, { format: 'dd/MM/yyyy' }],
+    [1804111200, day, { format: 't', timezone: 'Asia/Shanghai' }],
+    [1804111200000, problem, { format: 't' }],
+  ]),
+)
+
+t.test('a format that cannot give the value is refused', async (t) => {
+  t.throws(() => compileValueReader({ type: 'date', format: 'dd/mm/yyyy' }), /no month \(M is the month/)
+  t.throws(() => compileValueReader({ type: 'date', format: 'dd MMM' }), /no year/)
+  t.throws(() => compileValueReader({ type: 'date', format: 'qq' }), /"qq" means nothing/)
+})
+
+t.test('times are read on either clock', (t) =>
+  reads(t, { type: 'time' }, [
+    ['14:05', '14:05:00'],
+    ['2:05 p.m.', '14:05:00'],
+    ['12:30 AM', '00:30:00'],
+    ['12pm', '12:00:00'],
+    ['2:05p', '14:05:00'],
+    ['14h05', '14:05:00'],
+    ['下午2:05', '14:05:00'],
+    ['14时5分', '14:05:00'],
+    ['14.05 Uhr', '14:05:00'],
+    ['1405', '14:05:00'],
+    ['06:05 +1', '06:05:00'],
+    ['24:00', '00:00:00'],
+    ['2027-03-04T14:05:09+08:00', '14:05:09'],
+    ['25:00', problem],
+    ['13:00 am', problem],
+    ['10:00-12:00', problem],
+    ['14', problem],
+  ]),
+)
+
+t.test('a datetime moves to UTC from its own zone, or else from the template’s', (t) =>
+  reads(t, { ...date, type: 'datetime', timezone: 'Asia/Shanghai' }, [
+    ['2027-03-04 14:05', '2027-03-04T06:05:00.000Z'],
+    ['2027-03-04T14:05:09.25Z', '2027-03-04T14:05:09.250Z'],
+    ['2027-03-04T14:05:00-05:00', '2027-03-04T19:05:00.000Z'],
+    ['Thu, 04 Mar 2027 14:05:00 +0530', '2027-03-04T08:35:00.000Z'],
+    ['March 4, 2027 at 2:05 PM EST', '2027-03-04T19:05:00.000Z'],
+    ['Thu Mar 04 14:05:00 CST 2027', '2027-03-04T06:05:00.000Z'],
+    ['4 Mar 2027 14:05 GMT+1', '2027-03-04T13:05:00.000Z'],
+    ['2027年3月4日 下午2点', '2027-03-04T06:00:00.000Z'],
+    [day, '2027-03-03T16:00:00.000Z'],
+    ['/Date(1804111200000)/', '2027-03-03T22:00:00.000Z', { format: 'T' }],
+    ['04.03.2027 2:05 PM', problem, { format: 'dd.MM.yyyy HH:mm' }],
+    ['2027-03-04 14:05 IST', problem],
+    ['2027-03-04 14:05 WAT', problem],
+    ['2027-03-04 10:00-12:00', problem],
+  ]),
+)
+
+t.test('a skipped time is a problem, and a repeated one is the earlier', (t) =>
+  reads(t, { type: 'datetime', timezone: 'Europe/Berlin' }, [
+    ['2027-03-28 02:30', problem],
+    ['2027-03-28 03:30', '2027-03-28T01:30:00.000Z'],
+    ['2027-10-31 02:30', '2027-10-31T00:30:00.000Z'],
+  ]),
+)
