@@ -1,0 +1,40 @@
+import type { Element } from 'domhandler'
+
+const BUILD_TOOL = /^(?:css|sc|jsx|jss|svelte|emotion|astro|ember|yui|ng-tns|_ng\w+|makeStyles)[-_\d]/
+const STATE =
+  /^(?:(?:is|has|js|no)-.*|.*(?:odd|even|alt|alternate|alternating)(?:[-_]?(?:row|item)\w*)?|(?:.*[-_])?(?:first|last|active|selected|current|hover|open|loaded|lazyloaded))$/i
+const LAYOUT =
+  /^(?:clearfix|clear|cf|row|container|wrapper|inner|left|right|center|bold|small|large|block|flex|grid|hidden|relative|absolute|truncate|border|rounded|shadow|ng-\w+|(?:col|span|[mp][trblxyse]?|[wh]|d|bg|fs|fw|gap|flex|grid|font|text|align|justify|items|float|pull|border|rounded|shadow|leading|hidden|visible|min|max|space|overflow)-.*|(?:col|span|grid)_?\d+|.*[:/[].*)$/
+
+function looksRandom(word: string): boolean {
+  if (word.length < 5) return false
+  const digitRuns = word.match(/\d+/g)?.length ?? 0
+  if (digitRuns >= 2 || /^\d[a-z]*[A-Z]/.test(word)) return true
+  // Words in camel case are longer than the pieces of a hash.
+  const pieces = word.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []
+  return pieces.length >= 3 && word.length / pieces.length < 2.5
+}
+
+/** Whether a class or id was made by a build tool or from a record's number, and so will not last. */
+export function isGenerated(name: string): boolean {
+  return BUILD_TOOL.test(name) || /\d{3}/.test(name) || name.split(/[-_]+/).some(looksRandom)
+}
+
+/** Whether a class says how an element looks (`col-md-4`) rather than what it holds. */
+export function isLayoutClass(name: string): boolean {
+  return LAYOUT.test(name)
+}
+
+export function classesOf(element: Element): string[] {
+  return element.attribs.class?.match(/[^ \t\n\f\r]+/g) ?? []
+}
+
+/** Leaves out generated classes, and those for a passing state such as `odd` or `active`. */
+export function stableClassesOf(element: Element): string[] {
+  return classesOf(element).filter((name) => !STATE.test(name) && !isGenerated(name))
+}
+
+export function stableIdOf(element: Element): string | undefined {
+  const { id } = element.attribs
+  return id && !isGenerated(id) ? id : undefined
+}

@@ -1,0 +1,53 @@
+import type { Document } from 'domhandler'
+import { compileSelector } from '../../extract/select.ts'
+
+const DECLARATIONS = [
+  { selector: compileSelector('html'), attribute: 'lang' },
+  { selector: compileSelector('html'), attribute: 'xml:lang' },
+  { selector: compileSelector('meta[http-equiv="content-language" i]'), attribute: 'content' },
+  { selector: compileSelector('meta[property="og:locale"]'), attribute: 'content' },
+]
+
+// Kana comes before Han, which Japanese uses too.
+const SCRIPTS: [string, RegExp][] = [
+  ['ja', /[ぁ-ヿ]/g],
+  ['ko', /[가-힣]/g],
+  ['zh', /[一-鿿]/g],
+  ['th', /[ก-๛]/g],
+  ['uk', /[їєґ]/g],
+  ['ru', /[а-я]/g],
+  ['el', /[α-ω]/g],
+  ['vi', /[ơưđẠ-ỹ]/g],
+]
+const TELLING_LETTERS = 12
+
+function canonical(tag: string | undefined): string | undefined {
+  const [language] =
+    /^[a-z]{2,3}(?:[-_](?:[a-z]{4}|[a-z]{2})(?![a-z]))*(?![a-z])/i.exec(tag?.trim() ?? '') ?? []
+  try {
+    return language && Intl.NumberFormat.supportedLocalesOf(language.replaceAll('_', '-'))[0]
+  } catch {
+    return undefined
+  }
+}
+
+function declaredLocale(document: Document): string | undefined {
+  for (const { selector, attribute } of DECLARATIONS) {
+    const locale = canonical(selector.first(document)?.attribs[attribute])
+    if (locale) return locale
+  }
+  return undefined
+}
+
+function localeByScript(text: string): string | undefined {
+  const enough = Math.max(TELLING_LETTERS, text.length / 100)
+  return SCRIPTS.find(([, letters]) => (text.match(letters)?.length ?? 0) >= enough)?.[0]
+}
+
+/** The locale that a page declares, or else that of the letters in its text, or else English. */
+export function localeOf(document: Document | undefined, text: string): string {
+  const declared = document && declaredLocale(document)
+  // Many sites keep the `lang="en"` of the theme that they started from.
+  if (declared && !declared.startsWith('en')) return declared
+  return localeByScript(text) ?? declared ?? 'en'
+}

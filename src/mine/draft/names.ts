@@ -1,0 +1,41 @@
+const LONGEST_NAME = 40
+const SIGNS: Record<string, string> = { '#': 'number', '№': 'number', '%': 'percent' }
+const UNACCENTED: Record<string, string> = { đ: 'd', ł: 'l', ß: 'ss', ø: 'o', æ: 'ae', œ: 'oe', ı: 'i' }
+
+/** The words of a label, class or property name, in lower-case ASCII. */
+export function wordsOfName(text: string): string[] {
+  return (
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+      .toLowerCase()
+      .normalize('NFKD')
+      .replace(/[\p{M}'’]/gu, '')
+      .replace(/[đłßøæœı]/g, (letter) => UNACCENTED[letter] ?? letter)
+      .match(/[a-z\d]+/g) ?? []
+  )
+}
+
+/** `Giá bán (VND)` gives `giaBanVnd`. Text with no Latin letters or digits gives nothing. */
+export function fieldNameOf(text: string): string | undefined {
+  let name = ''
+  for (const word of wordsOfName(text.replace(/[#№%]/g, (sign) => ` ${SIGNS[sign]} `))) {
+    if (name && name.length + word.length > LONGEST_NAME) break
+    name += name ? word.charAt(0).toUpperCase() + word.slice(1) : word.slice(0, LONGEST_NAME)
+  }
+  return /^\d/.test(name) ? `n${name}` : name || undefined
+}
+
+// Names that a filter, a record or every JavaScript object already uses.
+const RESERVED = new Set(['parent', 'and', 'or', ...Object.getOwnPropertyNames(Object.prototype)])
+
+/** Gives each wanted name back, numbered if it was given before: `price`, `price2`. */
+export function nameGiver(): (wanted: string) => string {
+  const given = new Set<string>()
+  return (wanted) => {
+    const stem = RESERVED.has(wanted) ? `${wanted}Value` : wanted
+    let name = stem
+    for (let number = 2; given.has(name); number++) name = `${stem}${/\d$/.test(stem) ? '_' : ''}${number}`
+    given.add(name)
+    return name
+  }
+}

@@ -1,0 +1,67 @@
+import type { Page } from '../../extract/types.ts'
+import { isRepeated } from '../../template/fields.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { DiscoverOptions, Template } from '../../template/format/template.ts'
+import { wordsOfName } from './names.ts'
+
+export interface TemplateParts {
+  pages: Pick<Page, 'url'>[]
+  group: Group
+  locale?: string | undefined
+  /** Selector of the next-page link. */
+  next?: string | undefined
+}
+
+/** Stands in for the address of a page that came from a file. */
+const UNKNOWN_SITE = 'https://example.com/'
+const LONGEST_NAME = 60
+
+function addressOf({ url }: Pick<Page, 'url'>): URL {
+  const address = new URL(/^https?:\/\//i.test(url) && URL.canParse(url) ? url : UNKNOWN_SITE)
+  address.hash = ''
+  return address
+}
+
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}
+
+/** What the addresses have in common: `/hotel/12.html` and `/hotel/97.html` give `/hotel/[^/?]+\.html`. */
+function patternOf(addresses: URL[]): string {
+  const paths = addresses.map(({ pathname }) => pathname.split('/'))
+  const hasQuery = addresses.every(({ search }) => search)
+  const shapes = paths.map((segments) => {
+    const peers = paths.filter(({ length }) => length === segments.length)
+    const last = segments.findLastIndex(Boolean)
+    const parts = segments.map((segment, index) => {
+      const varies = peers.some((peer) => peer[index] !== segment) || /\d\d/.test(segment)
+      if (!varies && (index !== last || hasQuery)) return escapeRegex(segment)
+      return `[^/?]+${escapeRegex(/\.[a-z]{3,5}$/.exec(segment)?.[0] ?? '')}`
+    })
+    return parts.join('/')
+  })
+  const distinct = [...new Set(shapes)]
+  const path = distinct.length === 1 ? distinct[0] : `(?:${distinct.join('|')})`
+  return `^https?://[^/]+${path}${hasQuery ? '\\?' : '(?:\\?|$)'}`
+}
+
+/** A list is followed through its next-page link; for one record a page, the site is searched for like pages. */
+function discoveryFor(addresses: URL[], group: Group, next: string | undefined): DiscoverOptions {
+  const start = [...new Set(addresses.map(String))]
+  if (isRepeated(group)) return { type: 'links', start, maxDepth: 0, ...(next && { next }) }
+  return { type: 'links', start, match: [patternOf(addresses)] }
+}
+
+/** A whole template around one group, named for the site and the collection. */
+export function draftTemplate({ pages, group, locale, next }: TemplateParts): Template {
+  const addresses = pages.map(addressOf)
+  const labels = (addresses[0]?.hostname ?? '').replace(/^www\./, '').split('.')
+  const site = /^[a-z]/.test(labels[0] ?? '') ? labels.slice(0, Math.max(1, labels.length - 1)) : []
+  const name = wordsOfName([...site, group.collection].join(' ')).join('-')
+  return {
+    name: name.slice(0, LONGEST_NAME).replace(/-$/, ''),
+    ...(locale && { locale }),
+    discover: discoveryFor(addresses, group, next),
+    extract: [group],
+  }
+}
