@@ -21,7 +21,9 @@ export const Rule = Type.Partial(
   Closed({
     css: Text('Source: the first element that this CSS selector matches'),
     attr: Text("Read this attribute instead of the text; alone, that of the record's own element"),
-    afterLabel: Text('Source: the value beside this text'),
+    afterLabel: Text('Source: the value beside this text; with `css`, inside its matches'),
+    after: Text('Source: the siblings, loose text too, that follow the first match of this CSS selector'),
+    heading: Text('Source: the nearest match of this CSS selector before the record'),
     column: Type.Union([Text('A header'), Type.Integer({ minimum: 0 })], {
       description: "Source: the cell of a table group's row, by header or by position from 0",
     }),
@@ -30,7 +32,10 @@ export const Rule = Type.Partial(
     from: Text('Source: another field, or `parent.<field>`'),
     join: Text('Source: text with other fields in braces, such as `{code}/RUB`'),
     value: Scalar,
+    until: Text('Step: read only up to the first child, or sibling with `after`, that matches this CSS'),
     omit: Text('Step: CSS of descendants to leave out'),
+    line: Type.Integer({ description: 'Step: this line of the text, from 0; negative from the end' }),
+    textNode: Type.Integer({ description: 'Step: this text between tags, from 0; negative from the end' }),
     regex: Text('Step, or alone the source: the first group of this expression, or else its whole match'),
     model: Type.Record(Type.String(), Type.Unknown(), {
       description: 'Step, or alone the source: a trained model that finds the value in running text',

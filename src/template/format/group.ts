@@ -11,6 +11,13 @@ export const Group = Closed(
     parent: Type.Optional(Text('The collection of an earlier group')),
     each: Type.Optional(Text('One record for each match of this CSS selector')),
     until: Type.Optional(Text('With `each`: a record runs over its siblings up to this selector')),
+    since: Type.Optional(Text('With `each`: a record begins after the previous sibling that matches this')),
+    stack: Type.Optional(
+      Type.Integer({
+        minimum: 2,
+        description: 'With `each`: a record runs down a column for this many rows',
+      }),
+    ),
     regex: Type.Optional(Text('One record for each match; named groups are fields')),
     table: Type.Optional(
       Closed(
@@ -18,15 +25,20 @@ export const Group = Closed(
           headers: Type.Array(Type.String(), { description: 'Header texts that the table must have' }),
           css: Type.Optional(Text('Only tables that match this selector')),
           index: Type.Optional(Type.Integer({ minimum: 0, description: 'Which such table, from 0' })),
+          sideways: Type.Optional(Type.Boolean({ description: 'The headers run down the first column' })),
         },
         'One record for each row of a table',
       ),
     ),
     json: Type.Optional(Text('One record for each match of this JSONPath')),
+    within: Type.Optional(Text('With `json` or `regex`: look only in the matches of this CSS selector')),
     limit: Type.Optional(Type.Integer({ minimum: 1, description: 'Take only the first matches' })),
     detail: Type.Optional(
       Closed(
-        { link: Text('CSS selector of the link'), fields: Fields },
+        {
+          link: Text('The link: a CSS selector, a JSONPath, or an address with fields in braces'),
+          fields: Fields,
+        },
         'Completes each record from the page that it links to',
       ),
     ),

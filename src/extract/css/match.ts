@@ -1,0 +1,139 @@
+import { isTraversal, SelectorType, type Selector as Token } from 'css-what'
+import { type Element, isTag, type ParentNode } from 'domhandler'
+import { type Clue, type Content, closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
+import { clueOf } from './clue.ts'
+import { compileSimple } from './simple.ts'
+
+/** One search, from one scope. */
+export class Context {
+  readonly scope: ParentNode
+  /** The elements that a positional pseudo-class chose, from which the selector goes on. */
+  readonly picked: Set<Element> | undefined
+  #memos: Map<Test, Map<Element, boolean>> | undefined
+
+  constructor(scope: ParentNode, picked?: Set<Element>) {
+    this.scope = scope
+    this.picked = picked
+  }
+
+  /** What `:scope` means: the scope's element, or a document's root. */
+  get anchor(): Element | undefined {
+    const { scope } = this
+    return isTag(scope) ? scope : scope.children.find(isTag)
+  }
+
+  holds(element: Element): boolean {
+    const { scope } = this
+    return !isTag(scope) || closest(element, (above) => above === scope) !== undefined
+  }
+
+  memoOf(test: Test): Map<Element, boolean> {
+    this.#memos ??= new Map()
+    const memo = this.#memos.get(test) ?? new Map<Element, boolean>()
+    this.#memos.set(test, memo)
+    return memo
+  }
+}
+
+export type Test = (element: Element, context: Context) => boolean
+type Step = (element: Element) => Element | undefined
+
+export const SCOPE: Token = { type: SelectorType.Pseudo, name: 'scope', data: null }
+
+const previous: Step = (element) => siblingElement(element, 'prev')
+
+export function isScope(token: Token | undefined): boolean {
+  return token?.type === SelectorType.Pseudo && token.name === 'scope'
+}
+
+export function isSideways(token: Token | undefined): boolean {
+  return token?.type === SelectorType.Adjacent || token?.type === SelectorType.Sibling
+}
+
+/** Whether any element along a path passes. Answers are kept, or long paths would be walked again and again. */
+function anyAlong(step: Step, test: Test): Test {
+  return (element, context) => {
+    const memo = context.memoOf(test)
+    const walked: Element[] = []
+    let answer: boolean | undefined
+    for (let other = step(element); other && answer === undefined; other = step(other)) {
+      walked.push(other)
+      answer = memo.get(other) ?? (test(other, context) || undefined)
+    }
+    for (const other of walked) memo.set(other, answer ?? false)
+    return answer ?? false
+  }
+}
+
+function oneStep(step: Step, test: Test): Test {
+  return (element, context) => {
+    const other = step(element)
+    return other !== undefined && test(other, context)
+  }
+}
+
+function relate(combinator: Token, left: Test): Test {
+  switch (combinator.type) {
+    case SelectorType.Child:
+      return oneStep(parentElement, left)
+    case SelectorType.Adjacent:
+      return oneStep(previous, left)
+    case SelectorType.Descendant:
+      return anyAlong(parentElement, left)
+    case SelectorType.Sibling:
+      return anyAlong(previous, left)
+    default:
+      throw new Error('The combinators are the space, >, + and ~')
+  }
+}
+
+/** What a relative selector can reach from an element. */
+export function reachOf(element: Element, tokens: Token[]): Content {
+  if (!isSideways(tokens[1])) return element
+  const steps = tokens.filter(isSideways)
+  const limit = steps.every(({ type }) => type === SelectorType.Adjacent) ? steps.length : Infinity
+  const siblings: Element[] = []
+  let sibling = siblingElement(element, 'next')
+  for (; sibling && siblings.length < limit; sibling = siblingElement(sibling, 'next')) siblings.push(sibling)
+  return siblings
+}
+
+function compileHas(tokens: Token[], xml: boolean): Test {
+  const [first] = tokens
+  const lead: Token[] = first && isTraversal(first) ? [SCOPE] : [SCOPE, { type: SelectorType.Descendant }]
+  const relative = isScope(first) ? tokens : [...lead, ...tokens]
+  const { test, clue } = compileComplex(relative, xml)
+  return (element) => {
+    const context = new Context(element)
+    return searchElements(reachOf(element, relative), clue, (other) => test(other, context))
+  }
+}
+
+export function anyOf(tests: Test[]): Test {
+  return tests.reduce((a, b) => (element, context) => a(element, context) || b(element, context))
+}
+
+function compileToken(token: Token, xml: boolean): Test {
+  if (isScope(token)) return (element, context) => element === context.anchor
+  if (token.type !== SelectorType.Pseudo || !Array.isArray(token.data)) return compileSimple(token, xml)
+  if (token.name === 'has') return anyOf(token.data.map((tokens) => compileHas(tokens, xml)))
+  const inner = anyOf(token.data.map((tokens) => compileComplex(tokens, xml).test))
+  return token.name === 'not' ? (element, context) => !inner(element, context) : inner
+}
+
+function bothOf(a: Test, b: Test): Test {
+  return (element, context) => a(element, context) && b(element, context)
+}
+
+/** Tests from right to left. `leftmost` is a further condition on the first compound. */
+export function compileComplex(tokens: Token[], xml: boolean, leftmost?: Test): { test: Test; clue: Clue } {
+  const split = tokens.findLastIndex(isTraversal)
+  const compound = tokens.slice(split + 1)
+  if (compound.length === 0) throw new Error('A combinator needs a selector on both sides')
+  const tests = compound.map((token) => compileToken(token, xml))
+  const combinator = tokens[split]
+  const rest = combinator
+    ? relate(combinator, compileComplex(tokens.slice(0, split), xml, leftmost).test)
+    : leftmost
+  return { test: (rest ? [...tests, rest] : tests).reduce(bothOf), clue: clueOf(compound, xml) }
+}

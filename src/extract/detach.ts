@@ -1,0 +1,8 @@
+/** V8 copies shorter substrings by itself. */
+const SHORTEST_SLICE = 13
+
+/** A copy of a string. A substring would keep its whole page in memory for as long as it lives. */
+export function detached(text: string): string {
+  // Slicing a concatenation first flattens it into a new string.
+  return text.length < SHORTEST_SLICE ? text : ` ${text}`.slice(1)
+}

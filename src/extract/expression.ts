@@ -1,0 +1,29 @@
+const LEADING_FLAGS = /^\(\?([ims]+)\)/
+const NEEDS_UNICODE = /\\[pP]\{|\\u\{/
+
+/** A JavaScript expression that may begin with flags, as in `(?is)`. The result is global. */
+export function compileExpression(expression: string): RegExp {
+  const flags = `g${LEADING_FLAGS.exec(expression)?.[1] ?? ''}`
+  const source = expression.replace(LEADING_FLAGS, '')
+  try {
+    return new RegExp(source, `${flags}u`)
+  } catch (error) {
+    // Unicode mode refuses needless escapes such as `\-` and `\"`, which people often write.
+    if (NEEDS_UNICODE.test(source)) throw error
+    return new RegExp(source, flags)
+  }
+}
+
+/** The first matches, up to a limit. */
+export function matchesOf(expression: RegExp, text: string, limit: number): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  for (const match of text.matchAll(expression)) {
+    if (matches.push(match) >= limit) break
+  }
+  return matches
+}
+
+/** The first group that took part in a match, or else the whole match. */
+export function captureOf(match: RegExpExecArray): string {
+  return match.length === 1 ? match[0] : (match.slice(1).find((group) => group !== undefined) ?? '')
+}

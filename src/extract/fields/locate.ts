@@ -1,0 +1,134 @@
+import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
+import type { Rule } from '../../template/format/field.ts'
+import type { ElementTest } from '../css/simple.ts'
+import type { Place } from '../faults.ts'
+import { compileLabel } from '../label.ts'
+import { searchElements } from '../nodes.ts'
+import { nodeOf, type Scope } from '../records/scope.ts'
+import { compileMatcher, compileSelector, type Selector } from '../select.ts'
+import { findColumns } from '../table/columns.ts'
+import { textOf } from '../text.ts'
+
+/** An element with its content, or some nodes. */
+export type Part = ParentNode | AnyNode[]
+
+/** Finds the parts of a page's tree that hold a rule's values. */
+export type Locate = (scope: Scope) => Part[]
+
+const ITEMS = [compileSelector('li, dd'), compileSelector('a')]
+
+function select(selector: Selector, node: ParentNode, all: boolean): Element[] {
+  if (all) return selector.all(node)
+  const first = selector.first(node)
+  return first ? [first] : []
+}
+
+/** The entries of a value that is a list: its items, or else its links. */
+function itemsOf(value: AnyNode[]): Part[] {
+  const elements = value.filter(isTag)
+  for (const [rank, selector] of ITEMS.entries()) {
+    const isItem = ({ name }: Element): boolean =>
+      rank === 0 ? name === 'li' || name === 'dd' : name === 'a'
+    const items = elements.flatMap((element) => {
+      const inner = selector.all(element)
+      return inner.length === 0 && isItem(element) ? [element] : inner
+    })
+    if (items.length > 1 || (items[0] && textOf(items[0]) === textOf(value))) return items
+  }
+  return [value]
+}
+
+function compileAfterLabel(label: string, inside: Selector | undefined, list: boolean): Locate {
+  const search = compileLabel(label)
+  return (scope) => {
+    const values: AnyNode[][] = []
+    for (const node of inside?.all(nodeOf(scope)) ?? [nodeOf(scope)]) {
+      search(node, (value) => values.push(value) > 0 && !list)
+      if (values.length > 0 && !list) break
+    }
+    return list ? values.flatMap(itemsOf) : values
+  }
+}
+
+function compileColumn(column: string | number): (scope: Scope) => Element | undefined {
+  if (typeof column === 'number') return ({ row }) => row?.cells[column]
+  const known = new WeakMap<object, number[]>()
+  return ({ row, open }) => {
+    if (!row) return undefined
+    const positions = known.get(row.columns) ?? findColumns(row.columns, column)
+    if (!known.has(row.columns)) {
+      known.set(row.columns, positions)
+      const headers = new Set(positions.map((x) => row.columns[x]?.header))
+      if (headers.size > 1) {
+        open.problems.push({ message: `The column "${column}" may be any of: ${[...headers].join('; ')}` })
+        positions.length = 0
+      }
+    }
+    // One header may span several cells, such as a flag and a name.
+    const cells = positions.map((x) => row.cells[x])
+    return cells.length > 1 ? (cells.find((cell) => cell && textOf(cell)) ?? cells[0]) : cells[0]
+  }
+}
+
+function compileHeading(selector: Selector): Locate {
+  return ({ open, anchor }) => {
+    const headingBefore = open.once(selector, () => {
+      const headings = new Set(selector.all(open.document))
+      const before = new Map<Element | undefined, Element>()
+      let latest: Element | undefined
+      searchElements(open.document, {}, (element) => {
+        if (latest) before.set(element, latest)
+        if (headings.has(element)) latest = element
+        return false
+      })
+      return before
+    })
+    const heading = headingBefore.get(anchor)
+    return heading ? [heading] : []
+  }
+}
+
+function siblingsUntil(first: AnyNode | null | undefined, stops: ElementTest | undefined): AnyNode[] {
+  const nodes: AnyNode[] = []
+  for (let node = first; node && !(isTag(node) && stops?.(node)); node = node.next) nodes.push(node)
+  return nodes
+}
+
+function cutShort(part: Part, stops: ElementTest): Part {
+  const [only] = Array.isArray(part) && part.length === 1 ? part : []
+  const nodes = only && isTag(only) ? only.children : Array.isArray(part) ? part : part.children
+  const end = nodes.findIndex((node) => isTag(node) && stops(node))
+  return end < 0 ? part : nodes.slice(0, end)
+}
+
+function compileParts(rule: Rule, list: boolean, place: Place): Locate {
+  const css = place.compile(rule, 'css', compileSelector)
+  const heading = place.compile(rule, 'heading', compileSelector)
+  if (heading) return compileHeading(heading)
+  if (rule.afterLabel !== undefined) return compileAfterLabel(rule.afterLabel, css, list)
+  const all = list || rule.json !== undefined
+  if (rule.column !== undefined) {
+    const cellOf = compileColumn(rule.column)
+    return (scope) => {
+      const cell = cellOf(scope)
+      return cell ? (css ? select(css, cell, all) : [cell]) : []
+    }
+  }
+  return css ? (scope) => select(css, nodeOf(scope), all) : (scope) => [nodeOf(scope)]
+}
+
+export function compileLocator(rule: Rule, list: boolean, place: Place): Locate {
+  const after = place.compile(rule, 'after', compileSelector)
+  const until = place.compile(rule, 'until', compileMatcher)
+  if (after) {
+    return (scope) => {
+      const marks = select(after, nodeOf(scope), list)
+      const isMark = new Set(marks)
+      return marks.map((mark) =>
+        siblingsUntil(mark.next, (node) => isMark.has(node) || (until?.(node) ?? false)),
+      )
+    }
+  }
+  const locate = compileParts(rule, list, place)
+  return until ? (scope) => locate(scope).map((part) => cutShort(part, until)) : locate
+}

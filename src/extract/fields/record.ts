@@ -1,0 +1,70 @@
+import { describeField, type FieldInfo } from '../../template/fields.ts'
+import type { Fields } from '../../template/format/field.ts'
+import { detached } from '../detach.ts'
+import type { Place } from '../faults.ts'
+import type { Scope } from '../records/scope.ts'
+import { cleanText } from '../text.ts'
+import type { Values } from '../types.ts'
+import { type CompiledField, compileField, type FieldContext, type Reading } from './field.ts'
+
+export interface RecordReader {
+  fields: FieldInfo[]
+  /** `found` is false where the page gave nothing for any field. Problems go to the scope's page. */
+  read(scope: Scope, parent?: Values): { values: Values; found: boolean }
+}
+
+const PARENT = 'parent.'
+const MAX_RAW_LENGTH = 200
+
+/** Each field after those that it needs. The template's check has refused cycles. */
+function inReadingOrder(fields: CompiledField[]): CompiledField[] {
+  const waiting = new Map(fields.map((field) => [field.name, field]))
+  const ordered: CompiledField[] = []
+  const add = (name: string): void => {
+    const field = waiting.get(name)
+    if (!field) return
+    waiting.delete(name)
+    field.needs.forEach(add)
+    ordered.push(field)
+  }
+  for (const { name } of fields) add(name)
+  return ordered
+}
+
+export function compileRecordReader(
+  collection: string,
+  declared: Fields,
+  context: FieldContext,
+  place: Place,
+): RecordReader {
+  const undeclared = context.captures
+    .filter((name) => !Object.hasOwn(declared, name))
+    .map((name) => [name, {}] as const)
+  const fields = [...Object.entries(declared), ...undeclared].map(([name, field]) =>
+    compileField(describeField(name, field), field, context, place.at(name)),
+  )
+  const ordered = inReadingOrder(fields)
+  const blank: Values = Object.fromEntries(fields.map(({ name }) => [name, null]))
+  const needsEvidence = fields.some(({ isEvidence }) => isEvidence)
+
+  return {
+    fields,
+    read(scope, parent = {}) {
+      const values = { ...blank }
+      const reading: Reading = {
+        scope,
+        found: !needsEvidence,
+        lookUp(name) {
+          const [owner, own] = name.startsWith(PARENT) ? [parent, name.slice(PARENT.length)] : [values, name]
+          return Object.hasOwn(owner, own) ? (owner[own] ?? null) : null
+        },
+        complain(field, cause, text) {
+          const raw = detached(cleanText(String(text).slice(0, MAX_RAW_LENGTH)))
+          scope.open.problems.push({ message: `The text ${cause}`, collection, field, raw })
+        },
+      }
+      for (const field of ordered) values[field.name] = field.read(reading)
+      return { values, found: reading.found }
+    },
+  }
+}

@@ -1,0 +1,69 @@
+import type { Scalar } from '../../template/format/common.ts'
+import type { Rule } from '../../template/format/field.ts'
+import { DIGIT_BREAK } from '../digits.ts'
+import { captureOf, compileExpression, matchesOf } from '../expression.ts'
+import { Place } from '../faults.ts'
+import type { Scope } from '../records/scope.ts'
+import { cleanText } from '../text.ts'
+import { compileTextModel } from '../text-model/index.ts'
+import { compileSource, type FieldShape, type LookUp } from './source.ts'
+
+type Step = (raw: Scalar) => Scalar[]
+
+export interface CompiledRule {
+  /** The non-blank values after the steps and before the type: at most one unless the field is a list. */
+  read(scope: Scope, lookUp: LookUp): Scalar[]
+  readsPage: boolean
+}
+
+function expressionStep(expression: RegExp, limit: number, keepsLines: boolean): Step {
+  return (raw) => {
+    const text = String(raw)
+    // The expression sees a space where the markup parts two digits, but the value must remember the break.
+    const seen = keepsLines ? text : text.replaceAll(DIGIT_BREAK, ' ')
+    return matchesOf(expression, seen, limit).map((match) => {
+      const capture = captureOf(match)
+      const start = seen === text ? -1 : seen.indexOf(capture, match.index)
+      return (start < 0 ? capture : text.slice(start, start + capture.length)).trim()
+    })
+  }
+}
+
+function mapStep(map: NonNullable<Rule['map']>): Step {
+  const replacements = new Map(Object.entries(map).map(([text, value]) => [cleanText(text), value]))
+  return (raw) => {
+    const replacement = replacements.get(String(raw))
+    return replacement === null ? [] : [replacement ?? raw]
+  }
+}
+
+export function compileRule(rule: Rule, field: FieldShape, place: Place): CompiledRule {
+  const source = compileSource(rule, field, place)
+  const limit = field.list ? Infinity : 1
+  const expression = source.usesExpression ? undefined : place.compile(rule, 'regex', compileExpression)
+  const model = place.compile(rule, 'model', compileTextModel)
+  const steps = [
+    expression && expressionStep(expression, limit, model !== undefined),
+    model && ((raw: Scalar): Scalar[] => model(String(raw)).slice(0, limit).map(cleanText)),
+    rule.map && mapStep(rule.map),
+  ].filter((step) => step !== undefined)
+
+  return {
+    readsPage: source.readsPage,
+    read(scope, lookUp) {
+      let values = source.read(scope, lookUp)
+      if (values.length > limit) values = values.slice(0, limit)
+      for (const step of steps) values = values.flatMap(step)
+      return values.includes('') ? values.filter((value) => value !== '') : values
+    },
+  }
+}
+
+/** One rule by itself, for trying rules out: its texts before the type. Throws `template_invalid`. */
+export function compileTexts(rule: Rule): (scope: Scope) => string[] {
+  const place = new Place()
+  const field = { name: '', type: rule.type ?? 'string', list: rule.list ?? false, captured: false }
+  const { read } = compileRule(rule, field, place)
+  place.throwIfFaulty()
+  return (scope) => read(scope, () => null).map(String)
+}

@@ -1,0 +1,130 @@
+import { isTag } from 'domhandler'
+import { decodeHTML, decodeHTMLAttribute } from 'entities'
+import type { JSONValue } from 'json-p3'
+import type { Scalar } from '../../template/format/common.ts'
+import type { FieldType, Rule } from '../../template/format/field.ts'
+import { captureOf, compileExpression, matchesOf } from '../expression.ts'
+import type { Place } from '../faults.ts'
+import { compileJsonPath, type JsonPath } from '../json/path.ts'
+import { parseFragment } from '../markup/xml.ts'
+import { findJson, nodeOf, type Scope, sourceOf } from '../records/scope.ts'
+import { cleanText, textOf } from '../text.ts'
+import type { Value } from '../types.ts'
+import { fillIn, valueAsText } from './join.ts'
+import { compileLocator } from './locate.ts'
+import { compilePartReader, isNumeric } from './read-part.ts'
+
+/** Gives the value of another field of the record, or of `parent.<field>`. */
+export type LookUp = (name: string) => Value
+
+export interface Source {
+  /** The raw values. Only the first matters unless the field is a list. */
+  read(scope: Scope, lookUp: LookUp): Scalar[]
+  /** False for a constant, a parameter, or another field. */
+  readsPage: boolean
+  /** The rule's expression is the source itself, and so no step. */
+  usesExpression?: boolean
+}
+
+export interface FieldShape {
+  name: string
+  type: FieldType
+  list: boolean
+  /** The group's expression has a named group for this field. */
+  captured: boolean
+}
+
+const TREE_PROPERTIES = [
+  'css',
+  'attr',
+  'afterLabel',
+  'after',
+  'heading',
+  'column',
+  'until',
+  'omit',
+  'line',
+  'textNode',
+] as const
+
+function scalarsOf(value: JSONValue, type: FieldType): Scalar[] {
+  if (value === null || value === undefined) return []
+  if (typeof value === 'string') return [cleanText(value)]
+  if (typeof value !== 'object') return [value]
+  const isPoint = type === 'geo' && Array.isArray(value) && typeof value[0] === 'number'
+  return Array.isArray(value) && !isPoint
+    ? value.flatMap((item) => scalarsOf(item, type))
+    : [JSON.stringify(value)]
+}
+
+/** A piece of a page's source, as a reader would see it. */
+function shown(source: string, { open, json }: Scope, type: FieldType): string {
+  if (!open.isMarkup || json) return cleanText(source)
+  if (!source.includes('<'))
+    return cleanText(type === 'url' ? decodeHTMLAttribute(source) : decodeHTML(source))
+  return textOf(parseFragment(source, open.page.kind === 'xml'), { numeric: isNumeric(type) })
+}
+
+function compileGiven(rule: Rule): Source['read'] | undefined {
+  const { param, from, join, value } = rule
+  if (value !== undefined) return () => [value]
+  if (join !== undefined) return (_scope, lookUp) => [fillIn(join, lookUp) ?? []].flat()
+  if (param !== undefined) {
+    return ({ open: { page } }) =>
+      page.params && Object.hasOwn(page.params, param) ? [page.params[param] as Scalar] : []
+  }
+  if (from === undefined) return undefined
+  return (_scope, lookUp) =>
+    [lookUp(from) ?? []].flat().map((item) => (typeof item === 'object' ? valueAsText(item) : item))
+}
+
+function compileJson(path: JsonPath, rule: Rule, { type }: FieldShape, place: Place): Source['read'] {
+  const locate =
+    (rule.css ?? rule.attr ?? rule.column) === undefined ? undefined : compileLocator(rule, true, place)
+  return (scope) => {
+    const holders = locate?.(scope).flat().filter(isTag)
+    const matches = holders ? scope.open.findInElements(path, holders, rule.attr) : findJson(scope, path)
+    return matches.flatMap(({ value }) => scalarsOf(value, type))
+  }
+}
+
+function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Source, 'readsPage'> {
+  const { name, type, list } = field
+  const path = place.compile(rule, 'json', compileJsonPath)
+  if (path) return { read: compileJson(path, rule, field, place) }
+  if (TREE_PROPERTIES.some((property) => rule[property] !== undefined)) {
+    const locate = compileLocator(rule, list, place)
+    const readPart = compilePartReader(rule, type, place)
+    return { read: (scope) => locate(scope).map((part) => readPart(part) ?? '') }
+  }
+  if (field.captured && rule.scope !== 'page')
+    return { read: (scope) => [shown(scope.match?.groups?.[name] ?? '', scope, type)] }
+  if (rule.model !== undefined && rule.regex === undefined) {
+    return {
+      read: (scope) => [
+        scope.open.isMarkup && !scope.json ? textOf(nodeOf(scope), { lines: true }) : sourceOf(scope),
+      ],
+    }
+  }
+  const expression = place.compile(rule, 'regex', compileExpression)
+  if (!expression) return { read: (scope) => (scope.json ? scalarsOf(scope.json.value, type) : []) }
+  return {
+    usesExpression: true,
+    read: (scope) =>
+      matchesOf(expression, sourceOf(scope), list ? Infinity : 1).map((match) =>
+        shown(captureOf(match), scope, type),
+      ),
+  }
+}
+
+export function compileSource(rule: Rule, field: FieldShape, place: Place): Source {
+  const given = compileGiven(rule)
+  if (given) return { read: given, readsPage: false }
+  const source = compileFromPage(rule, field, place)
+  if (rule.scope !== 'page') return { ...source, readsPage: true }
+  return {
+    ...source,
+    readsPage: true,
+    read: ({ open }, lookUp) => open.once(source, () => source.read({ open }, lookUp)),
+  }
+}

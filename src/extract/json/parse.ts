@@ -1,0 +1,72 @@
+import type { JSONValue } from 'json-p3'
+import { printParseErrorCode, visit } from 'jsonc-parser'
+import { checkDepth, MAX_DEPTH, unreadable } from '../markup/limits.ts'
+
+type JsonObject = Record<string, JSONValue>
+
+/** What `JSON.parse` would alter: it rounds long numbers, and moves keys that are numbers to the front. */
+const ALTERED = /\d{16}|"\d+"\s*:/
+const LONG_INTEGER = /^-?\d{16,}$/
+
+function inWrittenOrder(entries: Map<string, JSONValue>): JsonObject {
+  const object: JsonObject = Object.fromEntries(entries)
+  const keys = [...entries.keys()]
+  return keys.some((key) => /^\d+$/.test(key)) ? new Proxy(object, { ownKeys: () => keys }) : object
+}
+
+/** Takes comments and trailing commas. An integer too long for a number becomes a string of its digits. */
+function parseExactly(text: string): JSONValue {
+  const root: JSONValue[] = []
+  const open: { items: JSONValue[] | Map<string, JSONValue>; key: string }[] = [{ items: root, key: '' }]
+  const top = (): (typeof open)[number] => open.at(-1) as (typeof open)[number]
+  const add = (value: JSONValue): void => {
+    const { items, key } = top()
+    if (Array.isArray(items)) items.push(value)
+    else items.set(key, value)
+  }
+  const close = (): void => {
+    const { items } = open.pop() as (typeof open)[number]
+    add(Array.isArray(items) ? items : inWrittenOrder(items))
+  }
+  const visitor: Parameters<typeof visit>[1] = {
+    onObjectBegin: () => checkDepth(open.push({ items: new Map(), key: '' })),
+    onArrayBegin: () => checkDepth(open.push({ items: [], key: '' })),
+    onObjectProperty(key) {
+      top().key = key
+    },
+    onObjectEnd: close,
+    onArrayEnd: close,
+    onLiteralValue(value, offset, length) {
+      const written =
+        typeof value === 'number' && !Number.isSafeInteger(value) && text.slice(offset, offset + length)
+      add(written && LONG_INTEGER.test(written) ? written : value)
+    },
+    onError(error, _offset, _length, line, column) {
+      const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&')
+      throw unreadable(
+        `The JSON is not valid at line ${line + 1}, column ${column + 1}: ${cause.toLowerCase()}`,
+      )
+    },
+  }
+  visit(text, visitor, { allowTrailingComma: true })
+  return root[0]
+}
+
+function checkNesting(value: JSONValue, depth: number): void {
+  if (typeof value !== 'object' || value === null) return
+  checkDepth(depth)
+  for (const child of Object.values(value)) checkNesting(child, depth + 1)
+}
+
+/** Throws `page_failed` with the place of a fault. */
+export function parseJson(text: string): JSONValue {
+  if (ALTERED.test(text)) return parseExactly(text)
+  let value: JSONValue
+  try {
+    value = JSON.parse(text)
+  } catch {
+    return parseExactly(text)
+  }
+  if (text.length > MAX_DEPTH) checkNesting(value, 1)
+  return value
+}

@@ -1,0 +1,46 @@
+import type { Element } from 'domhandler'
+import { detached } from '../detach.ts'
+import { searchElements } from '../nodes.ts'
+import type { OpenPage } from '../open-page.ts'
+import { textOf } from '../text.ts'
+
+const IN_HTML = { names: ['a', 'area', 'frame', 'iframe', 'meta', 'link'] }
+const IN_XML = { names: ['a', 'link', 'loc'] }
+const REFRESH = /^\s*[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.+))/is
+
+function targetInHtml(element: Element): string | undefined {
+  switch (element.name) {
+    case 'a':
+    case 'area':
+      return element.attribs.href
+    case 'frame':
+    case 'iframe':
+      return element.attribs.src
+    case 'link':
+      return /\bnext\b/i.test(element.attribs.rel ?? '') ? element.attribs.href : undefined
+    case 'meta':
+      if (element.attribs['http-equiv']?.toLowerCase() !== 'refresh') return undefined
+      return REFRESH.exec(element.attribs.content ?? '')?.findLast((group) => group !== undefined)
+    default:
+      return undefined
+  }
+}
+
+function targetInXml(element: Element): string | undefined {
+  return IN_XML.names.includes(element.name) ? (element.attribs.href ?? textOf(element)) : undefined
+}
+
+/** The distinct addresses that a page or a feed leads to, in its order. */
+export function linksOf(open: OpenPage): string[] {
+  if (!open.isMarkup) return []
+  const [clue, targetOf] = open.page.kind === 'xml' ? [IN_XML, targetInXml] : [IN_HTML, targetInHtml]
+  const { resolve } = open
+  const links = new Set<string>()
+  searchElements(open.document, clue, (element) => {
+    const target = targetOf(element)
+    const address = target ? resolve(target) : undefined
+    if (address) links.add(detached(address))
+    return false
+  })
+  return [...links]
+}

@@ -1,0 +1,52 @@
+import type { Element } from 'domhandler'
+import { detached } from '../detach.ts'
+import { fillIn, placeholdersOf } from '../fields/join.ts'
+import { compileJsonPath } from '../json/path.ts'
+import { isXml } from '../markup/xml.ts'
+import { closest } from '../nodes.ts'
+import { findJson, nodeOf, type Scope } from '../records/scope.ts'
+import { compileSelector } from '../select.ts'
+import { textOf } from '../text.ts'
+import type { Values } from '../types.ts'
+
+/** Gives the absolute address of a next page or a detail page. */
+export type Pointer = (scope: Scope, values: Values) => string | undefined
+
+const LINK = compileSelector('[href]')
+
+/** People point at a link, at the item around it, or at the picture inside it. */
+function hrefOf(element: Element): string | undefined {
+  const link = closest(element, ({ attribs }) => attribs.href !== undefined) ?? LINK.first(element)
+  return link?.attribs.href ?? (isXml(element) ? textOf(element) : undefined)
+}
+
+function compileReferences(link: string): (scope: Scope, values: Values) => unknown[] {
+  if (link.startsWith('$')) {
+    const path = compileJsonPath(link)
+    return (scope) => findJson(scope, path).map(({ value }) => value)
+  }
+  if (placeholdersOf(link.replace(/"[^"]*"|'[^']*'/g, '')).length > 0) {
+    const escapeAt = (text: string, offset: number): string =>
+      offset === 0 ? text : encodeURIComponent(text).replaceAll('%2F', '/')
+    return (_scope, values) => [fillIn(link, (name) => values[name] ?? null, escapeAt)]
+  }
+  const selector = compileSelector(link)
+  return (scope) => {
+    const node = nodeOf(scope)
+    const matches = selector.all(node)
+    return (matches.length === 0 && 'attribs' in node && node.name === link ? [node] : matches).map(hrefOf)
+  }
+}
+
+/** A CSS selector, a JSONPath, or an address with fields in braces. Dead links such as `#` are passed over. */
+export function compilePointer(link: string): Pointer {
+  const referencesIn = compileReferences(link)
+  return (scope, values) => {
+    for (const reference of referencesIn(scope, values)) {
+      const address =
+        typeof reference === 'string' && /^\s*[^\s#]/.test(reference) && scope.open.resolve(reference)
+      if (address) return detached(address)
+    }
+    return undefined
+  }
+}

@@ -1,0 +1,41 @@
+import iconv from 'iconv-lite'
+
+/** Gives the absolute http(s) address of a link, without its fragment. */
+export type Resolve = (href: string) => string | undefined
+
+// Paths and queries that the URL parser would leave as they are: no dot segment, nothing to escape.
+const SEGMENT = String.raw`[\w~!$&()*+,;=@-][\w~!$&()*+,;=@.-]*`
+const PLAIN_REFERENCE = new RegExp(
+  String.raw`^(?:/(?!/)|(?=\w))(?:${SEGMENT}(?:/|(?=\?|$)))*(?:\?[\w~!$&()*+,;=@.%/:-]*)?$`,
+)
+const PLAIN_LIMIT = 2000
+const NON_ASCII = /[^\0-\x7f]/gu
+
+function percentEncode(character: string, encoding: string): string {
+  const bytes = iconv.encode(character, encoding)
+  if (iconv.decode(bytes, encoding) !== character) return `%26%23${character.codePointAt(0)}%3B`
+  return bytes.toString('hex').toUpperCase().replace(/../g, '%$&')
+}
+
+/** A browser writes a link's query, though not its path, in the encoding of the page (URL Standard, "query state"). */
+export function withQueryIn(encoding: string | undefined, href: string): string {
+  if (!encoding || /^utf/i.test(encoding) || !iconv.encodingExists(encoding)) return href
+  return href.replace(/\?[^#]*/, (query) =>
+    query.replace(NON_ASCII, (character) => percentEncode(character, encoding)),
+  )
+}
+
+export function compileResolver(base: string, encoding?: string): Resolve {
+  const folder = /^https?:/.test(base) ? URL.parse('.', base)?.href : undefined
+  const root = folder?.slice(0, folder.indexOf('/', 'https://'.length))
+  return (href) => {
+    if (folder && href.length < PLAIN_LIMIT) {
+      const reference = href.startsWith(`${root}/`) ? href.slice(root?.length) : href
+      if (PLAIN_REFERENCE.test(reference)) return (reference[0] === '/' ? root : folder) + reference
+    }
+    const address = (URL.parse(withQueryIn(encoding, href), base) ?? URL.parse(href))?.href
+    if (!address?.startsWith('http:') && !address?.startsWith('https:')) return undefined
+    const fragment = address.indexOf('#')
+    return fragment < 0 ? address : address.slice(0, fragment)
+  }
+}

@@ -1,0 +1,45 @@
+import { Document, Element, type ParentNode } from 'domhandler'
+import { parse, type Token } from 'parse5'
+import { adapter } from 'parse5-htmlparser2-tree-adapter'
+import { checkDepth, unreadable } from './limits.ts'
+
+/** Elements that a page may have beyond one for each three characters, the shortest tag. */
+const SPARE_ELEMENTS = 10_000
+
+function attribsOf(attributes: Token.Attribute[]): Record<string, string> {
+  const attribs: Record<string, string> = Object.create(null)
+  for (const { prefix, name, value } of attributes) {
+    attribs[prefix ? `${prefix}:${name}` : name.toLowerCase()] = value
+  }
+  return attribs
+}
+
+/**
+ * The HTML5 tree by parse5. Names are in lower case, in SVG too, as selectors are. What a `<template>`
+ * holds is no part of the page, as in a browser.
+ */
+export function parseHtml(text: string): Document {
+  const inert = new Document([])
+  let depth = 0
+  let allowance = text.length / 3 + SPARE_ELEMENTS
+  const treeAdapter: typeof adapter = {
+    ...adapter,
+    createElement(name, namespace, attributes): Element {
+      if (--allowance < 0) throw unreadable('The page reopens its unclosed formatting tags without end')
+      const element = new Element(name.toLowerCase(), attribsOf(attributes), [])
+      element.namespace = namespace
+      return element
+    },
+    adoptAttributes(element, attributes): void {
+      for (const { name, value } of attributes) element.attribs[name] ??= value
+    },
+    setDocumentType(): void {},
+    setTemplateContent(): void {},
+    getTemplateContent: (): ParentNode & Document => inert,
+    onItemPush: (): void => checkDepth(++depth),
+    onItemPop(): void {
+      depth--
+    },
+  }
+  return parse(text, { treeAdapter })
+}

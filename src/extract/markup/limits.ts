@@ -1,0 +1,12 @@
+import { GleaneryError } from '../../errors.ts'
+
+/** Browsers stop nesting at 512. Old pages that never close a tag go further. */
+export const MAX_DEPTH = 2000
+
+export function unreadable(cause: string): GleaneryError {
+  return new GleaneryError('page_failed', cause)
+}
+
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw unreadable(`The page is nested more than ${MAX_DEPTH} levels deep`)
+}

@@ -1,0 +1,50 @@
+import { type Document, DomHandler, type Element } from 'domhandler'
+import { Parser } from 'htmlparser2'
+import { checkDepth, unreadable } from './limits.ts'
+
+const XML_NAMESPACE = 'xml'
+
+/** Builds the tree that the tags spell out, with none of HTML5's corrections. */
+class LiteralHandler extends DomHandler {
+  readonly #namespace: string | undefined
+
+  constructor(xml: boolean) {
+    super(null, { xmlMode: xml })
+    this.#namespace = xml ? XML_NAMESPACE : undefined
+  }
+
+  override onopentag(name: string, attribs: Record<string, string>): void {
+    checkDepth(this.tagStack.length)
+    super.onopentag(name, Object.assign(Object.create(null), attribs))
+    ;(this.tagStack.at(-1) as Element).namespace = this.#namespace
+  }
+
+  // A CDATA section is text like any other.
+  override oncdatastart(): void {}
+  override oncdataend(): void {}
+
+  get openRoot(): Element | undefined {
+    return this.tagStack[1] as Element | undefined
+  }
+}
+
+/** Lenient, as real feeds need, but a reply that is cut short must not pass for one with fewer records. */
+export function parseXml(text: string): Document {
+  const handler = new LiteralHandler(true)
+  const parser = new Parser(handler, { xmlMode: true })
+  parser.write(text)
+  if (handler.openRoot) throw unreadable(`The XML ends before </${handler.openRoot.name}>`)
+  parser.end()
+  return handler.root
+}
+
+/** A piece of a page's source, which may begin or end anywhere, even inside a table. */
+export function parseFragment(text: string, xml: boolean): Document {
+  const handler = new LiteralHandler(xml)
+  new Parser(handler, { xmlMode: xml }).end(text)
+  return handler.root
+}
+
+export function isXml(element: Element): boolean {
+  return element.namespace === XML_NAMESPACE
+}

@@ -1,0 +1,103 @@
+import { render } from 'dom-serializer'
+import { Document, type Element, type ParentNode } from 'domhandler'
+import type { JSONValue } from 'json-p3'
+import { parseDocument } from './document.ts'
+import { jsonIn } from './json/embedded.ts'
+import { parseJson } from './json/parse.ts'
+import type { JsonMatch, JsonPath } from './json/path.ts'
+import { compileResolver, type Resolve } from './links/resolve.ts'
+import { parsePlainText } from './markup/plain-text.ts'
+import { compileSelector } from './select.ts'
+import { rawTextOf } from './text.ts'
+import type { Page, Problem } from './types.ts'
+
+const BASE = compileSelector('base[href]')
+const DATA_SCRIPTS = compileSelector('script[type*=json]')
+const CODE_SCRIPTS = compileSelector('script:not([type*=json])')
+
+/** A page while it is read. Each view of it is made once, and only if a rule asks for it. */
+export class OpenPage {
+  readonly page: Page
+  readonly problems: Problem[] = []
+  #document: Document | undefined
+  #cache: Map<unknown, unknown> | undefined
+
+  constructor(page: Page, document?: Document) {
+    this.page = page
+    this.#document = document
+  }
+
+  /** Makes a thing once for this page. */
+  once<Thing>(key: unknown, make: () => Thing): Thing {
+    this.#cache ??= new Map()
+    if (!this.#cache.has(key)) this.#cache.set(key, make())
+    return this.#cache.get(key) as Thing
+  }
+
+  get isMarkup(): boolean {
+    return this.page.kind === 'html' || this.page.kind === 'xml'
+  }
+
+  get document(): Document {
+    const { kind, text } = this.page
+    this.#document ??=
+      kind === 'json' ? new Document([]) : kind === 'text' ? parsePlainText(text) : parseDocument(text, kind)
+    return this.#document
+  }
+
+  /** The address against which links resolve. */
+  get base(): string {
+    return this.once('base', () => {
+      const { kind, url } = this.page
+      const href = kind === 'html' ? BASE.first(this.document)?.attribs.href : undefined
+      return href !== undefined && URL.canParse(href, url) && !/^\s*(?:data|javascript):/i.test(href)
+        ? new URL(href, url).href
+        : url
+    })
+  }
+
+  get resolve(): Resolve {
+    return this.once('resolve', () => compileResolver(this.base, this.page.encoding))
+  }
+
+  /** What an expression runs on: the page's source, or an element's markup. Lines end in LF. */
+  sourceOf(node: ParentNode | undefined): string {
+    if (!node) return this.once('source', () => this.page.text.replace(/\r\n?/g, '\n'))
+    return this.once(node, () => render(node, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
+  }
+
+  /** The JSON values in some text of the page. Broken JSON is a problem. */
+  jsonIn(owner: Element | undefined, attribute?: string): JSONValue[] {
+    const byAttribute = this.once(
+      attribute ? `json ${attribute}` : 'json',
+      () => new Map<unknown, JSONValue[]>(),
+    )
+    let values = byAttribute.get(owner)
+    if (!values) {
+      const found = jsonIn(
+        owner ? (attribute ? (owner.attribs[attribute] ?? '') : rawTextOf(owner)) : this.page.text,
+      )
+      if (found.fault)
+        this.problems.push({ message: owner ? `In <${owner.name}>: ${found.fault}` : found.fault })
+      values = found.values
+      byAttribute.set(owner, values)
+    }
+    return values
+  }
+
+  findInElements(path: JsonPath, elements: Element[], attribute?: string): JsonMatch[] {
+    return elements.flatMap((element) =>
+      this.jsonIn(element, attribute).flatMap((value) => path.find({ value })),
+    )
+  }
+
+  /** Matches in a JSON reply, or in the scripts below a node: those marked as JSON, or else the others. */
+  findJson(path: JsonPath, node: ParentNode | undefined): JsonMatch[] {
+    const { kind, text } = this.page
+    if (kind === 'json') return path.find({ value: this.once('reply', () => parseJson(text)) })
+    if (kind === 'text' || /^\s*[[{]/.test(text))
+      return this.jsonIn(undefined).flatMap((value) => path.find({ value }))
+    const inData = this.findInElements(path, DATA_SCRIPTS.all(node ?? this.document))
+    return inData.length > 0 ? inData : this.findInElements(path, CODE_SCRIPTS.all(node ?? this.document))
+  }
+}

@@ -1,0 +1,64 @@
+import { type AnyNode, Element, isTag, isText, type ParentNode, Text } from 'domhandler'
+import { appendChild } from 'domutils'
+import type { ElementTest } from '../css/simple.ts'
+import { siblingElement } from '../nodes.ts'
+
+function copyInto(parent: ParentNode, nodes: AnyNode[]): void {
+  for (const node of nodes) {
+    if (isText(node)) appendChild(parent, new Text(node.data))
+    if (!isTag(node)) continue
+    const copy = new Element(node.name, node.attribs)
+    copy.namespace = node.namespace
+    copyInto(copy, node.children)
+    appendChild(parent, copy)
+  }
+}
+
+/** Copies nodes into an element of their own, so that a record of several parts is read like any other. */
+export function wrap(nodes: AnyNode[], lead?: Element): Element {
+  const wrapper = new Element('record', lead?.attribs ?? {})
+  wrapper.namespace = lead?.namespace
+  copyInto(wrapper, nodes)
+  return wrapper
+}
+
+export interface RunBounds {
+  since?: ElementTest
+  until?: ElementTest
+}
+
+/** For each match, the siblings that belong to its record. Those that lead a record go to it, not to the one before. */
+export function runsOf(matches: Element[], { since, until }: RunBounds): AnyNode[][] {
+  const taken = new Set<AnyNode>(matches)
+  const gather = (match: Element, side: 'prev' | 'next', stops: ElementTest | undefined): AnyNode[] => {
+    const run: AnyNode[] = []
+    for (let node = match[side]; stops && node && !taken.has(node); node = node[side]) {
+      if (isTag(node) && stops(node)) break
+      run.push(node)
+      taken.add(node)
+    }
+    return run
+  }
+  const leads = matches.map((match) => gather(match, 'prev', since).reverse())
+  return matches.map((match, index) => [...(leads[index] ?? []), match, ...gather(match, 'next', until)])
+}
+
+/** For each match, itself and the element at the same position in each of the next rows. */
+export function stacksOf(matches: Element[], height: number): Element[][] {
+  const cellsByRow = new Map<ParentNode, Element[]>()
+  const cellsOf = (row: ParentNode): Element[] => {
+    const cells = cellsByRow.get(row) ?? row.children.filter(isTag)
+    cellsByRow.set(row, cells)
+    return cells
+  }
+  return matches.map((match) => {
+    let row: ParentNode | undefined = match.parent as ParentNode
+    const column = cellsOf(row).indexOf(match)
+    const stack: Element[] = []
+    for (let level = 0; row && level < height; level++, row = siblingElement(row, 'next')) {
+      const cell = cellsOf(row)[column]
+      if (cell) stack.push(cell)
+    }
+    return stack
+  })
+}
