@@ -1,0 +1,86 @@
+import Type, { type Static } from 'typebox'
+import { DEFAULT_HITS, MOST_OFFSET, MOST_QUERY_CHARACTERS } from '../store/query/limits.ts'
+import { PageSize, Sort, Where } from '../store/query/shapes.ts'
+import { PublicRecord } from '../store/shapes.ts'
+import { Closed } from '../template/format/common.ts'
+
+export const SearchEngine = Type.Enum(['meilisearch', 'store'], { description: 'What answered' })
+export type SearchEngine = Static<typeof SearchEngine>
+
+const Words = Type.String({ maxLength: MOST_QUERY_CHARACTERS, description: 'Words that must all occur' })
+const Highlight = Type.Optional(Type.Boolean({ description: 'Add `_highlights` to each record' }))
+
+export const Near = Closed({
+  lat: Type.Number({ minimum: -90, maximum: 90 }),
+  lng: Type.Number({ minimum: -180, maximum: 180 }),
+  radiusM: Type.Optional(Type.Number({ minimum: 0, description: 'Only records within so many metres' })),
+  field: Type.Optional(Type.String({ description: 'Default: the first geo field' })),
+})
+export type Near = Static<typeof Near>
+
+export const SearchRequest = Closed({
+  q: Type.Optional(Words),
+  where: Type.Optional(Where),
+  sort: Type.Optional(Sort),
+  facets: Type.Optional(
+    Type.Union([Type.String(), Type.Array(Type.String())], {
+      description:
+        'Fields whose values to count, as a list or with commas between; `*` is each `facet` field',
+    }),
+  ),
+  near: Type.Optional(
+    Type.Union([Type.String(), Near], {
+      description: 'Nearest first. As text: `lat,lng` or `lat,lng,radiusM`',
+    }),
+  ),
+  highlight: Highlight,
+  limit: PageSize(0, DEFAULT_HITS),
+  offset: Type.Optional(Type.Integer({ minimum: 0, maximum: MOST_OFFSET })),
+})
+export type SearchRequest = Static<typeof SearchRequest>
+
+export type Hit = PublicRecord & {
+  _collection?: string
+  _highlights?: Record<string, string | string[]>
+  _distanceM?: number | null
+}
+
+export const Hit = Type.Unsafe<Hit>(
+  Type.Object(
+    {
+      ...(PublicRecord as unknown as Type.TObject).properties,
+      _highlights: Type.Optional(
+        Type.Record(Type.String(), Type.Union([Type.String(), Type.Array(Type.String())]), {
+          description: 'The fields that match, as escaped HTML with `<mark>` round the matches',
+        }),
+      ),
+      _collection: Type.Optional(Type.String({ description: 'In a search of all collections' })),
+      _distanceM: Type.Optional(Type.Union([Type.Number(), Type.Null()], { description: 'From `near`' })),
+    },
+    { additionalProperties: true, description: 'A record that a search found' },
+  ),
+)
+
+export const SearchAnswer = Type.Object({
+  records: Type.Array(Hit),
+  total: Type.Integer(),
+  facets: Type.Record(Type.String(), Type.Record(Type.String(), Type.Integer()), {
+    description: 'By field, how many matching records have each of its commonest values',
+  }),
+  ranges: Type.Record(Type.String(), Type.Object({ min: Type.Number(), max: Type.Number() }), {
+    description: 'The least and greatest value of each numeric field among `facets`',
+  }),
+  engine: SearchEngine,
+})
+export type SearchAnswer = Static<typeof SearchAnswer>
+
+export const SearchAllRequest = Closed({ q: Words, highlight: Highlight, limit: PageSize(0, DEFAULT_HITS) })
+export type SearchAllRequest = Static<typeof SearchAllRequest>
+
+export const SearchAllAnswer = Type.Object({
+  records: Type.Array(Hit),
+  total: Type.Integer(),
+  collections: Type.Record(Type.String(), Type.Integer(), { description: 'The total of each that matches' }),
+  engine: SearchEngine,
+})
+export type SearchAllAnswer = Static<typeof SearchAllAnswer>

@@ -1,0 +1,123 @@
+import Type, { type Static, type TInteger, type TOptional } from 'typebox'
+import { Closed, Scalar } from '../../template/format/common.ts'
+import { Instant, Nullable, PublicRecord } from '../shapes.ts'
+import { DEFAULT_PAGE_SIZE, MOST_PAGE_SIZE } from './limits.ts'
+
+const Fields = Type.Record(Type.String(), Type.Unknown())
+
+export const Where = Type.Unsafe<unknown>(
+  Type.Record(Type.String(), Type.Unknown(), {
+    description:
+      'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in gt gte lt lte exists`, `and`, `or` and `parent`',
+  }),
+)
+
+export const Sort = Type.String({ description: 'Fields with commas between; `-` descends: `-stars,name`' })
+
+export function PageSize(least: number, fallback: number): TOptional<TInteger> {
+  return Type.Optional(
+    Type.Integer({ minimum: least, maximum: MOST_PAGE_SIZE, description: `Default ${fallback}` }),
+  )
+}
+
+const Cursor = Type.Optional(Type.String({ description: 'The `next` of the answer before' }))
+
+export const RecordsRequest = Closed({
+  where: Type.Optional(Where),
+  sort: Type.Optional(Sort),
+  limit: PageSize(1, DEFAULT_PAGE_SIZE),
+  cursor: Cursor,
+})
+export type RecordsRequest = Static<typeof RecordsRequest>
+
+export const RecordsAnswer = Type.Object({
+  records: Type.Array(PublicRecord),
+  total: Type.Integer({ description: 'How many records match, over all pages' }),
+  next: Nullable(Type.String()),
+})
+export type RecordsAnswer = Static<typeof RecordsAnswer>
+
+export const Version = Type.Object({
+  kind: Type.Enum(['added', 'changed', 'removed']),
+  at: Instant,
+  crawl: Nullable(Type.String()),
+  fields: Type.Record(Type.String(), Type.Unknown(), {
+    description: 'The whole record after the change; for a removal, as it last was',
+  }),
+  previous: Type.Union([Fields, Type.Null()], { description: 'The old values of the fields that changed' }),
+})
+export type Version = Static<typeof Version>
+
+export const HistoryRequest = Closed({ limit: PageSize(1, DEFAULT_PAGE_SIZE), cursor: Cursor })
+export type HistoryRequest = Static<typeof HistoryRequest>
+
+export const HistoryAnswer = Type.Object({
+  versions: Type.Array(Version, { description: 'Oldest first' }),
+  next: Nullable(Type.String()),
+})
+export type HistoryAnswer = Static<typeof HistoryAnswer>
+
+export const Change = Type.Object({
+  seq: Type.Integer({ description: 'Rises in the order of commits' }),
+  collection: Type.String(),
+  template: Type.String(),
+  _id: Type.String(),
+  _parent: Nullable(Type.String()),
+  url: Type.String(),
+  ...Version.properties,
+})
+export type Change = Static<typeof Change>
+
+export const ChangesRequest = Closed({
+  collection: Type.Optional(Type.String({ description: '`where` needs it' })),
+  template: Type.Optional(Type.String()),
+  where: Type.Optional(Where),
+  limit: PageSize(1, DEFAULT_PAGE_SIZE),
+  cursor: Type.Optional(
+    Type.String({ description: 'The `next` of the answer before, or `now` to skip the past' }),
+  ),
+})
+export type ChangesRequest = Static<typeof ChangesRequest>
+
+export const ChangesAnswer = Type.Object({
+  changes: Type.Array(Change, { description: 'Oldest first' }),
+  next: Type.String({ description: 'Always given: poll with it for later changes' }),
+  more: Type.Boolean({ description: 'Whether more changes are waiting already' }),
+})
+export type ChangesAnswer = Static<typeof ChangesAnswer>
+
+export const Interval = Type.Enum(['day', 'week', 'month'])
+export type Interval = Static<typeof Interval>
+
+export const SeriesRequest = Closed({
+  field: Type.String({ description: 'An integer or number field' }),
+  interval: Type.Optional(Interval),
+  from: Type.Optional(Type.String({ description: 'The first day, such as `2027-03-01`' })),
+  to: Type.Optional(Type.String({ description: 'The last day' })),
+  timezone: Type.Optional(Type.String({ description: 'In which days begin. Default UTC' })),
+  where: Type.Optional(Where),
+  groupBy: Type.Optional(Type.String({ description: 'One series for each value of this field' })),
+  dateField: Type.Optional(
+    Type.String({ description: 'The field that dates each record. Without one, history is read' }),
+  ),
+  record: Type.Optional(Type.String({ description: "An `_id`: read this record's history alone" })),
+})
+export type SeriesRequest = Static<typeof SeriesRequest>
+
+export const Point = Type.Object({
+  date: Type.String({ format: 'date', description: "The period's first day; a week starts on Monday" }),
+  first: Type.Number(),
+  last: Type.Number(),
+  min: Type.Number(),
+  max: Type.Number(),
+  mean: Type.Number(),
+  count: Type.Integer(),
+})
+export type Point = Static<typeof Point>
+
+export const SeriesAnswer = Type.Object({
+  field: Type.String(),
+  interval: Interval,
+  series: Type.Array(Type.Object({ group: Nullable(Scalar), points: Type.Array(Point) })),
+})
+export type SeriesAnswer = Static<typeof SeriesAnswer>
