@@ -64,7 +64,7 @@ function decisive(all: Mention[], text: string): Mention[] {
   return mentions.map((mention) => all.find((code) => settles(code, mention)) ?? mention)
 }
 
-export function readCurrency(text: string, locale?: string): string | Unreadable {
+function readCurrency(text: string, locale?: string): string | Unreadable {
   if (text.length === 3 && currencyCodes.has(text.toUpperCase())) return text.toUpperCase()
   const named = text.length > 3 && !/\d/.test(text) && codesByName(locale).get(text.toLowerCase())
   if (named) return named
@@ -76,4 +76,15 @@ export function readCurrency(text: string, locale?: string): string | Unreadable
     decisive(currencyMentions(tidy), tidy).map(({ sign }) => codeOf(sign, locale)),
     'currency',
   )
+}
+
+/** A column repeats a few spellings with other amounts, so each spelling is worked out once. */
+export function currencyReader(locale?: string): (text: string) => string | Unreadable {
+  const known = new Map<string, string | Unreadable>()
+  return (text) => {
+    const spelling = text.replace(/\d(?:[\d.,]*\d)?/g, '0')
+    const code = known.get(spelling) ?? readCurrency(spelling, locale)
+    if (known.size < 100) known.set(spelling, code)
+    return code
+  }
 }

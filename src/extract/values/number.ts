@@ -12,7 +12,8 @@ interface Amount {
 }
 
 const scientific = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
-const simplePrice = /^(?:[$€£¥₹] ?)?(\d+(?:[.,']\d+)*)(?: ?[$€£¥₹₫₽%元円])?$/
+const simplePrice =
+  /^(?:(?:[$€£¥₹]|[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽%元円]|USD|EUR|GBP|CNY))?$/
 /** A line break stands for markup between digits, so unlike a space it never separates thousands. */
 const numerals = /(?:(?<![\p{L}\d.,])\.)?\d+(?:[.,']\d+| \d{3}(?!\d))*/gu
 const raisedDigits = '⁰¹²³⁴⁵⁶⁷⁸⁹'

@@ -1,7 +1,7 @@
 import type { FieldType } from '../../template/format/field.ts'
 import type { Single } from '../types.ts'
 import { readBoolean } from './boolean.ts'
-import { readCurrency } from './currency.ts'
+import { currencyReader } from './currency.ts'
 import { readGeo } from './geo.ts'
 import { momentReader } from './moment.ts'
 import { readNumber } from './number.ts'
@@ -72,7 +72,7 @@ export function compileValueReader({ type, ...options }: ValueOptions): ValueRea
     case 'boolean':
       return typed(readBoolean)
     case 'currency':
-      return typed((text) => readCurrency(text, options.locale))
+      return typed(currencyReader(options.locale))
     case 'url':
       return readUrl
     case 'geo':

@@ -1,0 +1,95 @@
+import type { Issue } from '../../errors.ts'
+import { type FieldInfo, fieldsOf, namedGroupsOf } from '../fields.ts'
+import type { Group } from '../format/group.ts'
+import { templateLimits } from '../limits.ts'
+import { fieldIssues } from './fields.ts'
+import { nameFault } from './names.ts'
+import { nearestHint } from './nearest.ts'
+
+function* selectionIssues(group: Group): Generator<Issue> {
+  // `json` may go with `each` or `regex`, which then say where in the page the JSON is.
+  const ways = (['each', 'regex', 'table'] as const).filter((way) => group[way] !== undefined)
+  const [first, second = group.table && group.json && 'json'] = ways
+  if (second)
+    yield { path: `.${second}`, message: `cannot go with \`${first}\`; a group finds its records in one way` }
+  if (group.until && !group.each) yield { path: '.until', message: 'needs `each`' }
+}
+
+function* keyIssues(group: Group, fields: FieldInfo[]): Generator<Issue> {
+  const names = fields.map(({ name }) => name)
+  for (const [index, name] of (group.key ?? []).entries()) {
+    const path = `.key[${index}]`
+    if (!names.includes(name))
+      yield { path, message: `"${name}" is not a field of this group${nearestHint(name, names)}` }
+    else if (Object.hasOwn(group.detail?.fields ?? {}, name))
+      yield { path, message: `"${name}" comes from the detail page, but a key must be on the list page` }
+    else if (group.key?.indexOf(name) !== index) yield { path, message: `"${name}" is given twice` }
+  }
+}
+
+function* parentIssues({ parent, collection }: Group, earlier: Group[]): Generator<Issue> {
+  if (parent === undefined) return
+  const names = earlier.map((group) => group.collection)
+  if (parent === collection) yield { path: '.parent', message: 'a collection cannot be its own parent' }
+  else if (!names.includes(parent))
+    yield {
+      path: '.parent',
+      message: `"${parent}" is not the collection of an earlier group${nearestHint(parent, names)}`,
+    }
+}
+
+function fieldPath({ fields = {}, detail }: Group, name: string): string {
+  if (Object.hasOwn(detail?.fields ?? {}, name)) return `.detail.fields.${name}`
+  return Object.hasOwn(fields, name) ? `.fields.${name}` : '.regex'
+}
+
+function* agreementIssues(group: Group, fields: FieldInfo[], earlier: Group[]): Generator<Issue> {
+  const typeName = ({ type, list }: FieldInfo): string => (list ? `a list of ${type}` : type)
+  const siblings = earlier.filter(({ collection }) => collection === group.collection)
+  const types = new Map(siblings.flatMap(fieldsOf).map((field) => [field.name, typeName(field)]))
+  for (const field of fields) {
+    const other = types.get(field.name) ?? typeName(field)
+    const message = `is ${typeName(field)} here, but ${other} in an earlier group of ${group.collection}`
+    if (other !== typeName(field)) yield { path: fieldPath(group, field.name), message }
+  }
+  if (group.parent && siblings.some(({ parent }) => parent && parent !== group.parent))
+    yield { path: '.parent', message: `an earlier group gives ${group.collection} another parent` }
+}
+
+/** Paths are relative to the group. */
+function* issuesOf(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
+  const fields = fieldsOf(group)
+  if (fields.length === 0) yield { path: '.fields', message: 'a group needs at least one field' }
+  if (fields.length > templateLimits.fieldsPerGroup)
+    return yield {
+      path: '.fields',
+      message: `a group may have ${templateLimits.fieldsPerGroup} fields at most`,
+    }
+
+  const collectionFault = nameFault(group.collection, 'collection')
+  if (collectionFault) yield { path: '.collection', message: collectionFault }
+  const listed = [...Object.keys(group.fields ?? {}), ...namedGroupsOf(group.regex ?? '')]
+  for (const { name } of fields) {
+    const path = fieldPath(group, name)
+    const isDoubled = path.startsWith('.detail') && listed.includes(name)
+    const message = isDoubled ? 'is a field of the list page too' : nameFault(name, 'field')
+    if (message) yield { path, message }
+  }
+  yield* selectionIssues(group)
+  yield* keyIssues(group, fields)
+  yield* parentIssues(group, earlier)
+  yield* agreementIssues(group, fields, earlier)
+  yield* fieldIssues(group, earlier, parameters)
+}
+
+/** `parameters` are those of the discovery model, where it tells them. */
+export function groupIssues(groups: Group[], parameters?: string[]): Issue[] {
+  if (groups.length > templateLimits.groups)
+    return [{ path: 'extract', message: `a template may have ${templateLimits.groups} groups at most` }]
+  return groups.flatMap((group, index) =>
+    Array.from(issuesOf(group, groups.slice(0, index), parameters), (issue) => ({
+      ...issue,
+      path: `extract[${index}]${issue.path}`,
+    })),
+  )
+}

@@ -1,0 +1,13 @@
+export const templateLimits = {
+  /** Of the file; a trained text model is by far the largest part of any real template. */
+  bytes: 5_000_000,
+  depth: 32,
+  values: 1_000_000,
+  groups: 100,
+  fieldsPerGroup: 500,
+  nameLength: 63,
+  /** Faults reported at once. */
+  issues: 50,
+}
+
+export const tooDeep = `is nested more than ${templateLimits.depth} levels deep`

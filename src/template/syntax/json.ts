@@ -1,0 +1,54 @@
+import { type ParseErrorCode, parse, printParseErrorCode, visit } from 'jsonc-parser'
+import { templateLimits, tooDeep } from '../limits.ts'
+import { pathTo } from '../path.ts'
+import { faultAt, type Parsed } from './parsed.ts'
+
+const options = { allowTrailingComma: true }
+
+function explain(code: ParseErrorCode): string {
+  const name = printParseErrorCode(code)
+  if (name === 'InvalidEscapeCharacter') return 'a backslash must be doubled, as in "\\\\d+"'
+  if (name === 'InvalidSymbol') return 'names and texts need straight double quotes'
+  return name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
+}
+
+/** Comments and trailing commas are accepted. A repeated property is not, since one of the two would be lost. */
+export function parseJson(text: string): Parsed {
+  const offsets = new Map<string, number>()
+  const open: { path: string; items?: number; names: Set<string> }[] = []
+  let path = ''
+  const enterValue = (offset: number): void => {
+    const parent = open.at(-1)
+    if (parent?.items === undefined) return
+    path = pathTo(parent.path, parent.items++)
+    offsets.set(path, offset)
+  }
+  const begin = (offset: number, items?: number): void => {
+    enterValue(offset)
+    if (open.push({ path, items, names: new Set() }) > templateLimits.depth)
+      throw faultAt(text, offset, tooDeep)
+  }
+  visit(
+    text,
+    {
+      onObjectBegin: (offset) => begin(offset),
+      onArrayBegin: (offset) => begin(offset, 0),
+      onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onLiteralValue: (_value, offset) => enterValue(offset),
+      onObjectProperty(name, offset) {
+        const parent = open.at(-1)
+        path = pathTo(parent?.path ?? '', name)
+        if (parent?.names.has(name)) throw faultAt(text, offset, 'is given twice', path)
+        if (name === '__proto__') throw faultAt(text, offset, 'is not allowed as a name', path)
+        parent?.names.add(name)
+        offsets.set(path, offset)
+      },
+      onError(code, offset) {
+        throw faultAt(text, offset, `not valid JSON: ${explain(code)}`)
+      },
+    },
+    options,
+  )
+  return { value: parse(text, [], options), offsets }
+}

@@ -1,0 +1,87 @@
+import { isMap, isNode, isScalar, isSeq, parseDocument, type Scalar, type YAMLError } from 'yaml'
+import { messageOf } from '../../errors.ts'
+import { templateLimits, tooDeep } from '../limits.ts'
+import { pathTo } from '../path.ts'
+import { faultAt, type Parsed } from './parsed.ts'
+
+const quoteTheHash = (comment: string): string =>
+  `YAML reads ${comment} as a comment; quote the whole value, as in '${comment}', or put a space after # if it is one`
+
+/** Paths whose text may well go on with ` #id`, where YAML would cut it off without a word. */
+const holdsSelector = /(?:\.(?:css|each|until|omit|link|next|empty|regex|afterLabel|select)|\.fields\.[^.]+)$/
+
+function syntaxFault(text: string, { code, message, pos: [offset] }: YAMLError): Error {
+  const lineEnd = (text.indexOf('\n', offset) + 1 || text.length + 1) - 1
+  const hashInBraces = /^[^#\n]*[{[][^#\n}\]]* (#[\w-]+)/m.exec(text.slice(0, lineEnd))
+  if (hashInBraces) return faultAt(text, hashInBraces.index, quoteTheHash(hashInBraces[1] as string))
+  if (code === 'RESOURCE_EXHAUSTION') return faultAt(text, offset, tooDeep)
+  if (code === 'MULTIPLE_DOCS')
+    return faultAt(text, offset, 'a file holds one template; remove the second `---`')
+  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, lineEnd)
+  const needsQuotes = code === 'BAD_DQ_ESCAPE' || /: +[*@%`[{!&]|: [^{]*: /.test(line)
+  const hint =
+    code === 'TAB_AS_INDENT' ? '; indent with spaces' : needsQuotes ? '; put the value in single quotes' : ''
+  return faultAt(text, offset, `not valid YAML: ${message}${hint}`)
+}
+
+/**
+ * `007` and `1.10` would lose digits as numbers. They stay text, which becomes a number again wherever
+ * the format asks for one. `1.500` does not, since as text a locale could read it as 1500.
+ */
+function keepSpelling(node: Scalar): void {
+  const { value, source = '' } = node
+  if (typeof value === 'number' && String(value) !== source && !/^[1-9]\d*\.\d{3}$/.test(source))
+    node.value = source
+}
+
+export function parseYaml(text: string): Parsed {
+  // Its own check of repeated keys takes quadratic time.
+  const document = parseDocument(text, {
+    prettyErrors: false,
+    stringKeys: true,
+    uniqueKeys: false,
+    merge: true,
+  })
+  const [error] = [...document.errors, ...document.warnings]
+  if (error) throw syntaxFault(text, error)
+
+  const offsets = new Map<string, number>()
+  const walk = (node: unknown, path: string, depth: number): void => {
+    if (!isNode(node)) return
+    const [start = 0, end = 0] = node.range ?? []
+    if (depth > templateLimits.depth) throw faultAt(text, start, tooDeep)
+    if (!offsets.has(path)) offsets.set(path, start)
+    if (
+      isSeq(node) &&
+      node.flow &&
+      holdsSelector.test(path) &&
+      /^\[[\w-]+[~|^$*]?=/.test(text.slice(start, end))
+    )
+      throw faultAt(text, start, 'YAML reads [ ] as a list; quote the selector', path)
+    if (isSeq(node))
+      for (const [index, item] of node.items.entries()) walk(item, pathTo(path, index), depth + 1)
+    if (isMap<Scalar>(node)) {
+      const names = new Set<string>()
+      for (const { key, value } of node.items) {
+        const [name, offset] = [key.source ?? '', key.range?.[0] ?? start]
+        if (names.has(name)) throw faultAt(text, offset, 'is given twice', pathTo(path, name))
+        names.add(name)
+        offsets.set(pathTo(path, name), offset)
+        walk(value, pathTo(path, name), depth + 1)
+      }
+    }
+    if (!isScalar(node) || node.type !== 'PLAIN') return
+    keepSpelling(node)
+    const comment = /^[ \t]*(#[^\s#]+)/.exec(text.slice(end, end + 200))?.[1]
+    if (comment && (start === end || holdsSelector.test(path)))
+      throw faultAt(text, end, quoteTheHash(comment), path)
+  }
+  walk(document.contents, '', 0)
+
+  try {
+    return { value: document.toJS({ maxAliasCount: 1000 }), offsets }
+  } catch (cause) {
+    const alias = Math.max(0, text.search(/(?<=[:-] +)\*/))
+    throw faultAt(text, alias, `not valid YAML: ${messageOf(cause)}; quote a value that starts with *`)
+  }
+}
