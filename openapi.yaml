@@ -1,0 +1,3556 @@
+openapi: 3.1.0
+info:
+  title: Gleanery
+  version: "1"
+  description: |-
+    Register a template, start a crawl, and query the records. GraphQL is at `/graphql`.
+
+    Keys go in `Authorization: Bearer`. The admin key may do everything; the read key may only query records.
+  license:
+    name: MIT
+    identifier: MIT
+paths:
+  /health:
+    get:
+      operationId: getHealth
+      summary: Whether the server is up, and what answers searches
+      tags:
+        - Server
+      security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - status
+                  - search
+                properties:
+                  status:
+                    type: string
+                    enum:
+                      - ok
+                  search:
+                    $ref: "#/components/schemas/SearchEngine"
+              example:
+                status: ok
+                search: meilisearch
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/me:
+    get:
+      operationId: getRole
+      summary: What the caller's key, or the lack of one, allows
+      tags:
+        - Server
+      security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - role
+                properties:
+                  role:
+                    enum:
+                      - admin
+                      - read
+                      - none
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: Metrics for Prometheus
+      tags:
+        - Server
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: Prometheus's text format
+          content:
+            text/plain:
+              schema:
+                type: string
+                description: Prometheus's text format
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/templates:
+    get:
+      operationId: listTemplates
+      summary: List the templates
+      tags:
+        - Templates
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - templates
+                properties:
+                  templates:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/StoredTemplate"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: createTemplate
+      summary: Register a template
+      tags:
+        - Templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Template"
+            example:
+              name: hotels
+              locale: en-US
+              discover:
+                type: sequence
+                url: https://hotels.example/hotel/{id}.html
+                params:
+                  id:
+                    from: 1
+                    to: 5000
+              extract:
+                - collection: hotels
+                  key:
+                    - id
+                  fields:
+                    id:
+                      param: id
+                      type: integer
+                    name: h1
+                    city:
+                      css: .city
+                      facet: true
+                    stars:
+                      css: .stars
+                      type: integer
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Template"
+          application/xml:
+            schema:
+              $ref: "#/components/schemas/Template"
+        description: How to find one site's pages and read records from them
+      security:
+        - adminKey: []
+      responses:
+        "201":
+          description: "A template and its state. It can be sent back as it is: the last three properties are ignored"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredTemplate"
+              example:
+                name: hotels
+                locale: en-US
+                discover:
+                  type: sequence
+                  url: https://hotels.example/hotel/{id}.html
+                  params:
+                    id:
+                      from: 1
+                      to: 5000
+                extract:
+                  - collection: hotels
+                    key:
+                      - id
+                    fields:
+                      id:
+                        param: id
+                        type: integer
+                      name: h1
+                      city:
+                        css: .city
+                        facet: true
+                      stars:
+                        css: .stars
+                        type: integer
+                version: 1
+                updatedAt: 2027-03-04T06:05:00.000Z
+                nextRunAt: null
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/templates/{name}:
+    get:
+      operationId: getTemplate
+      summary: Get the current version of a template
+      tags:
+        - Templates
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: "A template and its state. It can be sent back as it is: the last three properties are ignored"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredTemplate"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteTemplate
+      summary: Delete a template
+      tags:
+        - Templates
+      parameters:
+        - schema:
+            type: boolean
+          in: query
+          name: records
+          required: false
+          description: Delete its records too, which otherwise stay
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "204":
+          description: Done
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    put:
+      operationId: putTemplate
+      summary: Store a new version of a template, or its first
+      tags:
+        - Templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Template"
+            example:
+              name: hotels
+              locale: en-US
+              discover:
+                type: sequence
+                url: https://hotels.example/hotel/{id}.html
+                params:
+                  id:
+                    from: 1
+                    to: 5000
+              extract:
+                - collection: hotels
+                  key:
+                    - id
+                  fields:
+                    id:
+                      param: id
+                      type: integer
+                    name: h1
+                    city:
+                      css: .city
+                      facet: true
+                    stars:
+                      css: .stars
+                      type: integer
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Template"
+          application/xml:
+            schema:
+              $ref: "#/components/schemas/Template"
+        description: How to find one site's pages and read records from them
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: "A template and its state. It can be sent back as it is: the last three properties are ignored"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredTemplate"
+        "201":
+          description: "A template and its state. It can be sent back as it is: the last three properties are ignored"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredTemplate"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/templates/{name}/versions:
+    get:
+      operationId: listTemplateVersions
+      summary: List a template's versions, newest first
+      tags:
+        - Templates
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - versions
+                properties:
+                  versions:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/TemplateVersion"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/templates/{name}/rollback:
+    post:
+      operationId: rollbackTemplate
+      summary: Store an earlier version again, as the newest
+      tags:
+        - Templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required:
+                - version
+              properties:
+                version:
+                  type: integer
+                  minimum: 1
+                  maximum: 2147483647
+              additionalProperties: false
+            example:
+              version: 1
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: "A template and its state. It can be sent back as it is: the last three properties are ignored"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/StoredTemplate"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/templates/check:
+    post:
+      operationId: checkTemplate
+      summary: Check a template and give it back as JSON, storing nothing
+      tags:
+        - Templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Template"
+            example:
+              name: hotels
+              locale: en-US
+              discover:
+                type: sequence
+                url: https://hotels.example/hotel/{id}.html
+                params:
+                  id:
+                    from: 1
+                    to: 5000
+              extract:
+                - collection: hotels
+                  key:
+                    - id
+                  fields:
+                    id:
+                      param: id
+                      type: integer
+                    name: h1
+                    city:
+                      css: .city
+                      facet: true
+                    stars:
+                      css: .stars
+                      type: integer
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Template"
+          application/xml:
+            schema:
+              $ref: "#/components/schemas/Template"
+        description: How to find one site's pages and read records from them
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: How to find one site's pages and read records from them
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Template"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/preview:
+    post:
+      operationId: preview
+      summary: Read one page with a template, storing nothing
+      tags:
+        - Writing templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/PreviewRequest"
+            example:
+              template:
+                name: hotels
+                locale: en-US
+                discover:
+                  type: sequence
+                  url: https://hotels.example/hotel/{id}.html
+                  params:
+                    id:
+                      from: 1
+                      to: 5000
+                extract:
+                  - collection: hotels
+                    key:
+                      - id
+                    fields:
+                      id:
+                        param: id
+                        type: integer
+                      name: h1
+                      city:
+                        css: .city
+                        facet: true
+                      stars:
+                        css: .stars
+                        type: integer
+              url: https://hotels.example/hotel/17.html
+              html: <h1>Garden Inn</h1><p class="city">Paris</p><p class="stars">4</p>
+              params:
+                id: 17
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Preview"
+              example:
+                records:
+                  hotels:
+                    - id: 17
+                      name: Garden Inn
+                      city: Paris
+                      stars: 4
+                problems: []
+                next: null
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/suggest:
+    post:
+      operationId: suggest
+      summary: Find the tables, lists and other data of pages, each with its template
+      tags:
+        - Writing templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SuggestRequest"
+            example:
+              pages:
+                - url: https://hotels.example/hotel/17.html
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Suggestions"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/learn:
+    post:
+      operationId: learn
+      summary: Learn a template from pages and the values wanted from them
+      tags:
+        - Writing templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/LearnRequest"
+            example:
+              examples:
+                - url: https://hotels.example/hotel/17.html
+                  html: <h1>Garden Inn</h1><p class="city">Paris</p><p class="stars">4</p>
+                  records:
+                    - name: Garden Inn
+                      stars: 4
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/LearnAnswer"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/fetch:
+    post:
+      operationId: fetchPage
+      summary: Fetch one page as the crawler sees it
+      tags:
+        - Writing templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required:
+                - url
+              properties:
+                url:
+                  type: string
+              additionalProperties: false
+            example:
+              url: https://hotels.example/hotel/17.html
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageSource"
+              example:
+                url: https://hotels.example/hotel/17.html
+                kind: html
+                text: <h1>Garden Inn</h1><p class="city">Paris</p><p class="stars">4</p>
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls:
+    post:
+      operationId: startCrawl
+      summary: Start a crawl, which runs in the background
+      tags:
+        - Crawls
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/CrawlRequest"
+            example:
+              template: hotels
+      security:
+        - adminKey: []
+      responses:
+        "202":
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Crawl"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listCrawls
+      summary: List crawls, newest first
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: template
+          required: false
+        - schema:
+            $ref: "#/components/schemas/CrawlStatus"
+          in: query
+          name: status
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next` of the page before
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - crawls
+                  - next
+                properties:
+                  crawls:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Crawl"
+                  next:
+                    anyOf:
+                      - type: string
+                      - type: "null"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}:
+    get:
+      operationId: getCrawl
+      summary: Get a crawl
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Crawl"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}/pages:
+    get:
+      operationId: listCrawlPages
+      summary: List a crawl's pages, with the cause of each failure
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/PageStatus"
+          in: query
+          name: status
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next` of the page before
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - pages
+                  - next
+                properties:
+                  pages:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/CrawlPage"
+                  next:
+                    anyOf:
+                      - type: string
+                      - type: "null"
+              example:
+                pages:
+                  - url: https://hotels.example/hotel/17.html
+                    params:
+                      id: 17
+                    status: failed
+                    cause: HTTP 503
+                next: null
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}/events:
+    get:
+      operationId: watchCrawl
+      summary: Follow a crawl to its end, as server-sent events
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: Each event's data is the whole crawl, as JSON
+          content:
+            text/event-stream:
+              schema:
+                type: string
+                description: Each event's data is the whole crawl, as JSON
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}/cancel:
+    post:
+      operationId: cancelCrawl
+      summary: Cancel a crawl
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Crawl"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}/accept:
+    post:
+      operationId: acceptCrawl
+      summary: Apply the changes that a held crawl kept back
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Crawl"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}/repair:
+    get:
+      operationId: getRepair
+      summary: Get the repair proposed for a held crawl's template
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RepairProposal"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: acceptRepair
+      summary: Store the proposed repair as a new version, and crawl again
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - template
+                  - crawl
+                properties:
+                  template:
+                    $ref: "#/components/schemas/StoredTemplate"
+                  crawl:
+                    $ref: "#/components/schemas/Crawl"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections:
+    get:
+      operationId: listCollections
+      summary: List the collections, with their fields and counts
+      tags:
+        - Collections
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - collections
+                properties:
+                  collections:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/CountedCollection"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}:
+    get:
+      operationId: getCollection
+      summary: Get a collection
+      tags:
+        - Collections
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CountedCollection"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    patch:
+      operationId: retypeCollection
+      summary: Change the type of fields, in all the templates that feed a collection
+      tags:
+        - Collections
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Retyping"
+            example:
+              fields:
+                stars:
+                  type: number
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CountedCollection"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/search:
+    get:
+      operationId: search
+      summary: Search a collection
+      tags:
+        - Search
+      parameters:
+        - schema:
+            type: string
+            maxLength: 500
+          in: query
+          name: q
+          required: false
+          description: Words that must all occur
+        - schema:
+            type: string
+          in: query
+          name: where
+          required: false
+          description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`'
+        - schema:
+            type: string
+          in: query
+          name: sort
+          required: false
+          description: "Fields with commas between; `-` descends: `-stars,name`"
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+          in: query
+          name: facets
+          required: false
+          description: Fields whose values to count, as a list or with commas between; `*` is each `facet` field
+        - schema:
+            anyOf:
+              - type: string
+              - $ref: "#/components/schemas/Near"
+          in: query
+          name: near
+          required: false
+          description: "Nearest first. As text: `lat,lng` or `lat,lng,radiusM`"
+        - schema:
+            type: boolean
+          in: query
+          name: highlight
+          required: false
+          description: Add `_highlights` to each record
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: Default 20
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 1000000
+          in: query
+          name: offset
+          required: false
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchAnswer"
+              example:
+                records:
+                  - _id: q3Xb0mJcT1yVw8Kd
+                    _parent: null
+                    id: 17
+                    name: Garden Inn
+                    city: Paris
+                    stars: 4
+                    _meta:
+                      url: https://hotels.example/hotel/17.html
+                      template: hotels
+                      firstSeen: 2027-03-04T06:05:00.000Z
+                      lastSeen: 2027-03-04T06:05:00.000Z
+                total: 1
+                facets:
+                  city:
+                    Paris: 1
+                ranges: {}
+                engine: meilisearch
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    post:
+      operationId: searchByPost
+      summary: Search a collection, with the query as JSON
+      tags:
+        - Search
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SearchRequest"
+            example:
+              q: garden
+              where:
+                stars:
+                  gte: 4
+              sort: -stars,name
+              facets:
+                - city
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchAnswer"
+              example:
+                records:
+                  - _id: q3Xb0mJcT1yVw8Kd
+                    _parent: null
+                    id: 17
+                    name: Garden Inn
+                    city: Paris
+                    stars: 4
+                    _meta:
+                      url: https://hotels.example/hotel/17.html
+                      template: hotels
+                      firstSeen: 2027-03-04T06:05:00.000Z
+                      lastSeen: 2027-03-04T06:05:00.000Z
+                total: 1
+                facets:
+                  city:
+                    Paris: 1
+                ranges: {}
+                engine: meilisearch
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/search:
+    get:
+      operationId: searchAll
+      summary: Search all collections
+      tags:
+        - Search
+      parameters:
+        - schema:
+            type: string
+            maxLength: 500
+          in: query
+          name: q
+          required: true
+          description: Words that must all occur
+        - schema:
+            type: boolean
+          in: query
+          name: highlight
+          required: false
+          description: Add `_highlights` to each record
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: Default 20
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SearchAllAnswer"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/records:
+    get:
+      operationId: listRecords
+      summary: Page through a collection's records, straight from the store
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: where
+          required: false
+          description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`'
+        - schema:
+            type: string
+          in: query
+          name: sort
+          required: false
+          description: "Fields with commas between; `-` descends: `-stars,name`"
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: Default 100
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next` of the answer before
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/RecordsAnswer"
+              example:
+                records:
+                  - _id: q3Xb0mJcT1yVw8Kd
+                    _parent: null
+                    id: 17
+                    name: Garden Inn
+                    city: Paris
+                    stars: 4
+                    _meta:
+                      url: https://hotels.example/hotel/17.html
+                      template: hotels
+                      firstSeen: 2027-03-04T06:05:00.000Z
+                      lastSeen: 2027-03-04T06:05:00.000Z
+                total: 1
+                next: null
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/records/{id}:
+    get:
+      operationId: getRecord
+      summary: Get a record by its `_id`
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: "A record: its collection's fields, flat, and where it came from"
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PublicRecord"
+              example:
+                _id: q3Xb0mJcT1yVw8Kd
+                _parent: null
+                id: 17
+                name: Garden Inn
+                city: Paris
+                stars: 4
+                _meta:
+                  url: https://hotels.example/hotel/17.html
+                  template: hotels
+                  firstSeen: 2027-03-04T06:05:00.000Z
+                  lastSeen: 2027-03-04T06:05:00.000Z
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/records/{id}/history:
+    get:
+      operationId: getHistory
+      summary: List a record's versions
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: Default 100
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next` of the answer before
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/HistoryAnswer"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/changes:
+    get:
+      operationId: listChanges
+      summary: Follow the feed of added, changed and removed records
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: collection
+          required: false
+          description: "`where` needs it"
+        - schema:
+            type: string
+          in: query
+          name: template
+          required: false
+        - schema:
+            type: string
+          in: query
+          name: where
+          required: false
+          description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`'
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: Default 100
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next` of the answer before, or `now` to skip the past
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ChangesAnswer"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/series:
+    get:
+      operationId: getSeries
+      summary: Get a number by day, week or month
+      tags:
+        - Records
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: field
+          required: true
+          description: An integer or number field
+        - schema:
+            $ref: "#/components/schemas/Interval"
+          in: query
+          name: interval
+          required: false
+        - schema:
+            type: string
+          in: query
+          name: from
+          required: false
+          description: The first day, such as `2027-03-01`
+        - schema:
+            type: string
+          in: query
+          name: to
+          required: false
+          description: The last day
+        - schema:
+            type: string
+          in: query
+          name: timezone
+          required: false
+          description: In which days begin. Default UTC
+        - schema:
+            type: string
+          in: query
+          name: where
+          required: false
+          description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`'
+        - schema:
+            type: string
+          in: query
+          name: groupBy
+          required: false
+          description: One series for each value of this field
+        - schema:
+            type: string
+          in: query
+          name: dateField
+          required: false
+          description: The field that dates each record. Without one, history is read
+        - schema:
+            type: string
+          in: query
+          name: record
+          required: false
+          description: "An `_id`: read this record's history alone"
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SeriesAnswer"
+              example:
+                field: price
+                interval: month
+                series:
+                  - group: null
+                    points:
+                      - date: 2027-03-01
+                        first: 120
+                        last: 110
+                        min: 105
+                        max: 120
+                        mean: 112.5
+                        count: 31
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/export:
+    get:
+      operationId: exportRecords
+      summary: Download records as a file
+      tags:
+        - Records
+      parameters:
+        - schema:
+            enum:
+              - csv
+              - jsonl
+              - xlsx
+              - sql
+              - html
+              - docx
+          in: query
+          name: format
+          required: false
+          description: Default `csv`
+        - schema:
+            type: string
+          in: query
+          name: where
+          required: false
+          description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`'
+        - schema:
+            type: string
+          in: query
+          name: sort
+          required: false
+          description: "Fields with commas between; `-` descends: `-stars,name`"
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: The file, in the format asked for
+          content:
+            "*/*":
+              schema:
+                type: string
+                description: The file, in the format asked for
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/webhooks:
+    post:
+      operationId: createWebhook
+      summary: Create a webhook; only this answer shows its signing secret
+      tags:
+        - Webhooks
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/WebhookRequest"
+            example:
+              url: https://alerts.example/hook
+              events:
+                - records.changed
+              collection: rooms
+              where:
+                price:
+                  lt: 400
+      security:
+        - adminKey: []
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Webhook"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listWebhooks
+      summary: List the webhooks
+      tags:
+        - Webhooks
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - webhooks
+                properties:
+                  webhooks:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Webhook"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/webhooks/{id}:
+    get:
+      operationId: getWebhook
+      summary: Get a webhook, with the state of its deliveries
+      tags:
+        - Webhooks
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Webhook"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteWebhook
+      summary: Delete a webhook
+      tags:
+        - Webhooks
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "204":
+          description: Done
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+components:
+  securitySchemes:
+    adminKey:
+      type: http
+      scheme: bearer
+    readKey:
+      type: http
+      scheme: bearer
+      description: Not needed where public read is on
+  schemas:
+    Candidate:
+      type: object
+      required:
+        - kind
+        - score
+        - template
+        - records
+      properties:
+        kind:
+          $ref: "#/components/schemas/CandidateKind"
+        score:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: How likely this is the page's main data
+        template:
+          $ref: "#/components/schemas/Template"
+        records:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: What the template reads from the first page
+      additionalProperties: false
+      description: A template that can be registered as it is
+    CandidateKind:
+      enum:
+        - list
+        - table
+        - detail
+        - structured
+        - content
+    Change:
+      type: object
+      required:
+        - seq
+        - collection
+        - template
+        - _id
+        - _parent
+        - url
+        - kind
+        - at
+        - crawl
+        - fields
+        - previous
+      properties:
+        seq:
+          type: integer
+          description: Rises in the order of commits
+        collection:
+          type: string
+        template:
+          type: string
+        _id:
+          type: string
+        _parent:
+          anyOf:
+            - type: string
+            - type: "null"
+        url:
+          type: string
+        kind:
+          enum:
+            - added
+            - changed
+            - removed
+        at:
+          type: string
+          format: date-time
+        crawl:
+          anyOf:
+            - type: string
+            - type: "null"
+        fields:
+          type: object
+          description: The whole record after the change; for a removal, as it last was
+          additionalProperties: {}
+        previous:
+          anyOf:
+            - type: object
+              additionalProperties: {}
+            - type: "null"
+          description: The old values of the fields that changed
+    ChangesAnswer:
+      type: object
+      required:
+        - changes
+        - next
+        - more
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Change"
+          description: Oldest first
+        next:
+          type: string
+          description: "Always given: poll with it for later changes"
+        more:
+          type: boolean
+          description: Whether more changes are waiting already
+    Collapse:
+      type: object
+      required:
+        - collection
+        - message
+        - samplePages
+      properties:
+        collection:
+          type: string
+        field:
+          type: string
+          description: Absent when it is the number of records that collapsed
+        message:
+          type: string
+        samplePages:
+          type: array
+          items:
+            type: string
+    CollectionField:
+      type: object
+      required:
+        - name
+        - type
+        - list
+        - facet
+        - track
+      properties:
+        name:
+          type: string
+        type:
+          $ref: "#/components/schemas/FieldType"
+        list:
+          type: boolean
+        facet:
+          type: boolean
+        track:
+          type: boolean
+        label:
+          type: string
+    CollectionHealth:
+      type: object
+      required:
+        - collection
+        - records
+        - recordsBefore
+        - fields
+      properties:
+        collection:
+          type: string
+        records:
+          type: integer
+          minimum: 0
+        recordsBefore:
+          anyOf:
+            - type: integer
+              minimum: 0
+            - type: "null"
+        fields:
+          type: array
+          items:
+            type: object
+            required:
+              - field
+              - fillRate
+              - fillRateBefore
+            properties:
+              field:
+                type: string
+              fillRate:
+                type: number
+              fillRateBefore:
+                anyOf:
+                  - type: number
+                  - type: "null"
+    CountedCollection:
+      type: object
+      required:
+        - name
+        - fields
+        - templates
+        - count
+      properties:
+        name:
+          type: string
+        fields:
+          type: array
+          items:
+            $ref: "#/components/schemas/CollectionField"
+        parent:
+          type: string
+          description: The collection of its records' parents
+        templates:
+          type: array
+          items:
+            type: string
+          description: The templates that feed it
+        count:
+          type: integer
+    Crawl:
+      type: object
+      required:
+        - id
+        - template
+        - version
+        - status
+        - stoppedBecause
+        - params
+        - createdAt
+        - startedAt
+        - endedAt
+        - pages
+        - records
+        - problems
+        - problemCount
+        - health
+        - collapses
+        - repair
+      properties:
+        id:
+          type: string
+        template:
+          type: string
+        version:
+          type: integer
+          description: The version of the template that it runs
+        status:
+          $ref: "#/components/schemas/CrawlStatus"
+        stoppedBecause:
+          anyOf:
+            - type: string
+            - type: "null"
+        params:
+          anyOf:
+            - type: object
+              additionalProperties:
+                type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+                    - type: boolean
+            - type: "null"
+        createdAt:
+          type: string
+          format: date-time
+        startedAt:
+          anyOf:
+            - type: string
+              format: date-time
+            - type: "null"
+        endedAt:
+          anyOf:
+            - type: string
+              format: date-time
+            - type: "null"
+        pages:
+          type: object
+          required:
+            - fetched
+            - unchanged
+            - failed
+            - skipped
+            - waiting
+          properties:
+            fetched:
+              type: integer
+              minimum: 0
+            unchanged:
+              type: integer
+              minimum: 0
+            failed:
+              type: integer
+              minimum: 0
+            skipped:
+              type: integer
+              minimum: 0
+            waiting:
+              type: integer
+              minimum: 0
+          description: Each page counts in one of these
+        records:
+          type: object
+          required:
+            - added
+            - changed
+            - unchanged
+            - removed
+            - rejected
+          properties:
+            added:
+              type: integer
+              minimum: 0
+            changed:
+              type: integer
+              minimum: 0
+            unchanged:
+              type: integer
+              minimum: 0
+            removed:
+              type: integer
+              minimum: 0
+            rejected:
+              type: integer
+              minimum: 0
+        problems:
+          type: array
+          items:
+            $ref: "#/components/schemas/CrawlProblem"
+          description: A few of each kind
+        problemCount:
+          type: integer
+          minimum: 0
+        health:
+          type: array
+          items:
+            $ref: "#/components/schemas/CollectionHealth"
+          description: Beside the last good crawl
+        collapses:
+          type: array
+          items:
+            $ref: "#/components/schemas/Collapse"
+          description: Why it is held
+        repair:
+          anyOf:
+            - enum:
+                - offered
+                - applied
+                - none
+            - type: "null"
+    CrawlPage:
+      type: object
+      required:
+        - url
+        - params
+        - status
+        - cause
+      properties:
+        url:
+          type: string
+        params:
+          anyOf:
+            - type: object
+              additionalProperties:
+                anyOf:
+                  - type: string
+                  - type: number
+                  - type: boolean
+            - type: "null"
+        status:
+          $ref: "#/components/schemas/PageStatus"
+        cause:
+          anyOf:
+            - type: string
+            - type: "null"
+    CrawlProblem:
+      type: object
+      required:
+        - message
+        - url
+        - count
+      properties:
+        message:
+          type: string
+        url:
+          type: string
+          description: The first page where it arose
+        collection:
+          type: string
+        field:
+          type: string
+        raw:
+          type: string
+          description: The text that could not be read
+        count:
+          type: integer
+          minimum: 0
+    CrawlRequest:
+      type: object
+      required:
+        - template
+      properties:
+        template:
+          type: string
+        params:
+          type: object
+          description: "Narrows the crawl: each value or list replaces that parameter's domain"
+          additionalProperties:
+            anyOf:
+              - anyOf:
+                  - type: string
+                  - type: number
+                  - type: boolean
+              - type: array
+                items:
+                  anyOf:
+                    - type: string
+                    - type: number
+                    - type: boolean
+                minItems: 1
+      additionalProperties: false
+    CrawlStatus:
+      enum:
+        - queued
+        - running
+        - done
+        - partial
+        - held
+        - failed
+        - cancelled
+    FetchOptions:
+      type: object
+      properties:
+        concurrency:
+          type: integer
+          minimum: 1
+          maximum: 256
+          description: Requests at once to one host
+        delayMs:
+          type: integer
+          minimum: 0
+          maximum: 600000
+          description: Least time between the starts of two requests to one host
+        maxPages:
+          type: integer
+          minimum: 1
+          description: Most pages of one crawl
+        timeoutMs:
+          type: integer
+          minimum: 1
+          maximum: 600000
+          description: Longest time for one reply, to its last byte
+        retries:
+          type: integer
+          minimum: 0
+          maximum: 10
+          description: Further tries after a passing fault
+        charset:
+          type: string
+          minLength: 1
+          description: The site's encoding, where it declares none or a wrong one
+        robots:
+          type: boolean
+          description: "`false` ignores robots.txt, for a site of your own"
+        headers:
+          type: object
+          description: Added to each request
+          additionalProperties:
+            type: string
+        cookies:
+          type: object
+          description: Sent to the template's own origins
+          additionalProperties:
+            type: string
+        proxy:
+          type: string
+          minLength: 1
+          description: Address of an HTTP proxy
+        login:
+          type: object
+          required:
+            - url
+            - fields
+          properties:
+            url:
+              type: string
+              minLength: 1
+              description: The page with the login form, or the address that takes the fields
+            form:
+              type: string
+              minLength: 1
+              description: "CSS selector of the form; default: the one with a password field"
+            fields:
+              type: object
+              minProperties: 1
+              description: What a person would type
+              additionalProperties:
+                anyOf:
+                  - type: string
+                  - type: number
+                  - type: boolean
+            json:
+              type: boolean
+              description: Post the fields to `url` as JSON
+            token:
+              type: string
+              minLength: 1
+              description: JSONPath of a bearer token in the login's reply
+            loggedOut:
+              type: string
+              minLength: 1
+              description: Text that pages hold only when the session has expired
+          additionalProperties: false
+          description: Done before the first page, and again when the session expires
+        render:
+          anyOf:
+            - type: boolean
+            - type: string
+              minLength: 1
+              description: CSS selector to wait for
+            - type: object
+              properties:
+                waitFor:
+                  type: string
+                  minLength: 1
+                  description: CSS selector that appears once the page is drawn
+              additionalProperties: false
+          description: Run the pages' JavaScript in Chromium
+      additionalProperties: false
+    Field:
+      anyOf:
+        - type: string
+          minLength: 1
+          description: "Short for `{css: ...}`"
+        - $ref: "#/components/schemas/Rule"
+        - type: array
+          items:
+            anyOf:
+              - type: string
+                minLength: 1
+                description: "Short for `{css: ...}`"
+              - $ref: "#/components/schemas/Rule"
+          minItems: 1
+          description: Rules tried in order
+    FieldOutcome:
+      type: object
+      required:
+        - collection
+        - field
+        - outcome
+        - evidence
+      properties:
+        collection:
+          type: string
+        field:
+          type: string
+        outcome:
+          enum:
+            - kept
+            - repaired
+            - lost
+          description: A `lost` field has no rule that could be verified, and stays empty
+        evidence:
+          type: string
+          description: What the outcome rests on
+      additionalProperties: false
+    FieldReport:
+      type: object
+      required:
+        - field
+        - type
+        - status
+        - reasons
+        - rules
+        - examples
+      properties:
+        field:
+          type: string
+        type:
+          $ref: "#/components/schemas/FieldType"
+        status:
+          enum:
+            - sure
+            - unsure
+            - missing
+          description: A `missing` field is not in the template
+        reasons:
+          type: array
+          items:
+            type: string
+          description: Why the field is unsure or missing
+        rules:
+          type: array
+          items:
+            type: string
+          description: Its rules, or a model's strongest ones, in words
+        examples:
+          type: object
+          required:
+            - given
+            - reproduced
+          properties:
+            given:
+              type: integer
+              minimum: 0
+              description: Example values
+            reproduced:
+              type: integer
+              minimum: 0
+              description: Those that the template gives
+          additionalProperties: false
+        filled:
+          type: number
+          description: Share of the records of all pages that have a value
+        method:
+          type: string
+          minLength: 1
+          description: The learner, for a field of running text
+        f1:
+          type: number
+          description: The F1 to expect of a model, from 0 to 1
+      additionalProperties: false
+    FieldType:
+      enum:
+        - string
+        - integer
+        - number
+        - boolean
+        - date
+        - datetime
+        - time
+        - currency
+        - url
+        - geo
+    Group:
+      type: object
+      required:
+        - collection
+      properties:
+        collection:
+          type: string
+          minLength: 1
+          description: The collection that takes these records
+        key:
+          type: array
+          items:
+            type: string
+          minItems: 1
+          description: Fields that identify a record
+        parent:
+          type: string
+          minLength: 1
+          description: The collection of an earlier group
+        each:
+          type: string
+          minLength: 1
+          description: One record for each match of this CSS selector
+        until:
+          type: string
+          minLength: 1
+          description: "With `each`: a record runs over its siblings up to this selector"
+        since:
+          type: string
+          minLength: 1
+          description: "With `each`: a record begins after the previous sibling that matches this"
+        stack:
+          type: integer
+          minimum: 2
+          description: "With `each`: a record runs down a column for this many rows"
+        regex:
+          type: string
+          minLength: 1
+          description: One record for each match; named groups are fields
+        table:
+          type: object
+          required:
+            - headers
+          properties:
+            headers:
+              type: array
+              items:
+                type: string
+              description: Header texts that the table must have
+            css:
+              type: string
+              minLength: 1
+              description: Only tables that match this selector
+            index:
+              type: integer
+              minimum: 0
+              description: Which such table, from 0
+            sideways:
+              type: boolean
+              description: The headers run down the first column
+          additionalProperties: false
+          description: One record for each row of a table
+        json:
+          type: string
+          minLength: 1
+          description: One record for each match of this JSONPath
+        within:
+          type: string
+          minLength: 1
+          description: "With `json` or `regex`: look only in the matches of this CSS selector"
+        limit:
+          type: integer
+          minimum: 1
+          description: Take only the first matches
+        detail:
+          type: object
+          required:
+            - link
+            - fields
+          properties:
+            link:
+              type: string
+              minLength: 1
+              description: "The link: a CSS selector, a JSONPath, or an address with fields in braces"
+            fields:
+              type: object
+              additionalProperties:
+                $ref: "#/components/schemas/Field"
+          additionalProperties: false
+          description: Completes each record from the page that it links to
+        empty:
+          type: string
+          minLength: 1
+          description: Selector or text of a real "no results" page
+        accumulate:
+          type: boolean
+          description: Never remove these records
+        fields:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Field"
+      additionalProperties: false
+      description: Where a collection's records are on a page
+    HistoryAnswer:
+      type: object
+      required:
+        - versions
+        - next
+      properties:
+        versions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Version"
+          description: Oldest first
+        next:
+          anyOf:
+            - type: string
+            - type: "null"
+    Hit:
+      type: object
+      required:
+        - _id
+        - _parent
+        - _meta
+      properties:
+        _id:
+          type: string
+        _parent:
+          anyOf:
+            - type: string
+            - type: "null"
+        _meta:
+          type: object
+          required:
+            - url
+            - template
+            - firstSeen
+            - lastSeen
+          properties:
+            url:
+              type: string
+            template:
+              type: string
+            firstSeen:
+              type: string
+              format: date-time
+            lastSeen:
+              type: string
+              format: date-time
+        _highlights:
+          type: object
+          description: The fields that match, as escaped HTML with `<mark>` round the matches
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+        _collection:
+          type: string
+          description: In a search of all collections
+        _distanceM:
+          anyOf:
+            - type: number
+            - type: "null"
+          description: From `near`
+      additionalProperties: true
+      description: A record that a search found
+    Interval:
+      enum:
+        - day
+        - week
+        - month
+    LearnAnswer:
+      type: object
+      required:
+        - template
+        - report
+      properties:
+        template:
+          $ref: "#/components/schemas/Template"
+        report:
+          $ref: "#/components/schemas/LearnReport"
+      additionalProperties: false
+    LearnReport:
+      type: object
+      required:
+        - fields
+        - notFound
+        - warnings
+      properties:
+        fields:
+          type: array
+          items:
+            $ref: "#/components/schemas/FieldReport"
+        notFound:
+          type: array
+          items:
+            $ref: "#/components/schemas/NotFound"
+        warnings:
+          type: array
+          items:
+            type: string
+          description: Doubts that concern no single field
+      additionalProperties: false
+    LearnRequest:
+      type: object
+      required:
+        - examples
+      properties:
+        examples:
+          type: array
+          items:
+            type: object
+            properties:
+              url:
+                type: string
+                minLength: 1
+                description: The address of the page, which is fetched unless `html` or `text` is given
+              html:
+                type: string
+                description: The markup of the page
+              text:
+                type: string
+                description: Plain text, in place of `html`
+              records:
+                type: array
+                items:
+                  type: object
+                  description: The values wanted, by field. `null` says that the page lacks one; an array asks for a list
+                  additionalProperties:
+                    anyOf:
+                      - anyOf:
+                          - type: string
+                          - type: number
+                          - type: boolean
+                      - type: array
+                        items:
+                          anyOf:
+                            - type: string
+                            - type: number
+                            - type: boolean
+                      - type: "null"
+                description: The page's one record, or two or more of its list
+              spans:
+                type: array
+                items:
+                  $ref: "#/components/schemas/Span"
+                description: Labels of a plain text, in place of `records`
+            additionalProperties: false
+          minItems: 1
+        pages:
+          type: array
+          items:
+            type: object
+            properties:
+              url:
+                type: string
+                minLength: 1
+                description: The address of the page, which is fetched unless `html` or `text` is given
+              html:
+                type: string
+                description: The markup of the page
+              text:
+                type: string
+                description: Plain text, in place of `html`
+            additionalProperties: false
+          description: Unlabelled pages of the site, on which rules are tried
+        method:
+          $ref: "#/components/schemas/Method"
+        css:
+          type: string
+          minLength: 1
+          description: "The element whose running text holds the values: trains a model on that text"
+        name:
+          type: string
+          minLength: 1
+          description: "The name of the template and its collection; default: from the host"
+        locale:
+          type: string
+          minLength: 1
+          description: "How the site writes numbers and dates; default: inferred"
+      additionalProperties: false
+    Method:
+      enum:
+        - auto
+        - hmm
+        - rapier
+        - bwi
+        - lp2
+      description: Any but `auto`, the default, trains that learner on running text
+    Near:
+      type: object
+      required:
+        - lat
+        - lng
+      properties:
+        lat:
+          type: number
+          minimum: -90
+          maximum: 90
+        lng:
+          type: number
+          minimum: -180
+          maximum: 180
+        radiusM:
+          type: number
+          minimum: 0
+          description: Only records within so many metres
+        field:
+          type: string
+          description: "Default: the first geo field"
+      additionalProperties: false
+    NotFound:
+      type: object
+      required:
+        - example
+        - record
+        - field
+        - value
+      properties:
+        example:
+          type: integer
+          minimum: 0
+          description: Which example, from 0
+        record:
+          type: integer
+          minimum: 0
+          description: Which of its records, from 0
+        field:
+          type: string
+        value:
+          anyOf:
+            - type: string
+            - type: number
+            - type: boolean
+        nearest:
+          type: string
+          description: A similar text of the page
+      additionalProperties: false
+      description: An example value that is not on its page
+    PageInput:
+      type: object
+      properties:
+        url:
+          type: string
+        html:
+          type: string
+          description: "The page's source: HTML, XML or JSON"
+        text:
+          type: string
+          description: Plain text
+      additionalProperties: false
+    PageSource:
+      type: object
+      required:
+        - url
+        - kind
+        - text
+      properties:
+        url:
+          type: string
+          description: The address after redirects
+        kind:
+          enum:
+            - html
+            - xml
+            - json
+            - text
+        text:
+          type: string
+    PageStatus:
+      enum:
+        - waiting
+        - fetched
+        - unchanged
+        - skipped
+        - failed
+    Point:
+      type: object
+      required:
+        - date
+        - first
+        - last
+        - min
+        - max
+        - mean
+        - count
+      properties:
+        date:
+          type: string
+          format: date
+          description: The period's first day; a week starts on Monday
+        first:
+          type: number
+        last:
+          type: number
+        min:
+          type: number
+        max:
+          type: number
+        mean:
+          type: number
+        count:
+          type: integer
+    Preview:
+      type: object
+      required:
+        - records
+        - problems
+        - next
+      properties:
+        records:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              additionalProperties: {}
+        problems:
+          type: array
+          items:
+            type: object
+            required:
+              - message
+            properties:
+              message:
+                type: string
+              collection:
+                type: string
+              field:
+                type: string
+              raw:
+                type: string
+        next:
+          anyOf:
+            - type: string
+            - type: "null"
+    PreviewRequest:
+      type: object
+      required:
+        - template
+      properties:
+        template:
+          anyOf:
+            - type: string
+            - type: object
+              additionalProperties: {}
+          description: A name, a whole template, or the text of one in JSON, YAML or XML
+        url:
+          type: string
+        html:
+          type: string
+          description: "The page's source: HTML, XML or JSON"
+        text:
+          type: string
+          description: Plain text
+        params:
+          type: object
+          description: Values for `param` fields
+          additionalProperties:
+            anyOf:
+              - type: string
+              - type: number
+              - type: boolean
+      additionalProperties: false
+    PreviewRow:
+      type: object
+      required:
+        - collection
+        - url
+        - stored
+        - before
+        - after
+      properties:
+        collection:
+          type: string
+        url:
+          type: string
+        stored:
+          anyOf:
+            - type: object
+              additionalProperties: {}
+            - type: "null"
+        before:
+          anyOf:
+            - type: object
+              additionalProperties: {}
+            - type: "null"
+        after:
+          anyOf:
+            - type: object
+              additionalProperties: {}
+            - type: "null"
+      additionalProperties: false
+      description: A record as it was stored, as the broken template reads it now, and as the repaired one does
+    Problem:
+      type: object
+      required:
+        - type
+        - title
+        - status
+        - detail
+        - code
+        - issues
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+        code:
+          enum:
+            - bad_request
+            - query_invalid
+            - unauthorized
+            - forbidden
+            - not_found
+            - template_exists
+            - template_conflict
+            - crawl_conflict
+            - data_folder_in_use
+            - too_large
+            - unsupported_media_type
+            - template_invalid
+            - crawl_refused
+            - page_failed
+            - examples_invalid
+            - rate_limited
+            - setting_invalid
+            - internal
+            - unavailable
+            - disk_full
+          description: "Stable: match on this"
+        issues:
+          type: array
+          items:
+            type: object
+            required:
+              - path
+              - message
+            properties:
+              path:
+                type: string
+                description: The place in the input; empty for the input as a whole
+              message:
+                type: string
+              line:
+                type: integer
+              column:
+                type: integer
+      description: A failure, as RFC 9457 describes
+    PublicRecord:
+      type: object
+      required:
+        - _id
+        - _parent
+        - _meta
+      properties:
+        _id:
+          type: string
+        _parent:
+          anyOf:
+            - type: string
+            - type: "null"
+        _meta:
+          type: object
+          required:
+            - url
+            - template
+            - firstSeen
+            - lastSeen
+          properties:
+            url:
+              type: string
+            template:
+              type: string
+            firstSeen:
+              type: string
+              format: date-time
+            lastSeen:
+              type: string
+              format: date-time
+      additionalProperties: true
+      description: "A record: its collection's fields, flat, and where it came from"
+    RecordsAnswer:
+      type: object
+      required:
+        - records
+        - total
+        - next
+      properties:
+        records:
+          type: array
+          items:
+            $ref: "#/components/schemas/PublicRecord"
+        total:
+          type: integer
+          description: How many records match, over all pages
+        next:
+          anyOf:
+            - type: string
+            - type: "null"
+    RepairProposal:
+      type: object
+      required:
+        - template
+        - fields
+        - preview
+      properties:
+        template:
+          $ref: "#/components/schemas/Template"
+        fields:
+          type: array
+          items:
+            $ref: "#/components/schemas/FieldOutcome"
+        preview:
+          type: array
+          items:
+            $ref: "#/components/schemas/PreviewRow"
+      additionalProperties: false
+    Retyping:
+      type: object
+      required:
+        - fields
+      properties:
+        fields:
+          type: object
+          additionalProperties:
+            type: object
+            required:
+              - type
+            properties:
+              type:
+                $ref: "#/components/schemas/FieldType"
+              format:
+                type: string
+            additionalProperties: false
+      additionalProperties: false
+    Rule:
+      type: object
+      properties:
+        css:
+          type: string
+          minLength: 1
+          description: "Source: the first element that this CSS selector matches"
+        attr:
+          type: string
+          minLength: 1
+          description: Read this attribute instead of the text; alone, that of the record's own element
+        afterLabel:
+          type: string
+          minLength: 1
+          description: "Source: the value beside this text; with `css`, inside its matches"
+        after:
+          type: string
+          minLength: 1
+          description: "Source: the siblings, loose text too, that follow the first match of this CSS selector"
+        heading:
+          type: string
+          minLength: 1
+          description: "Source: the nearest match of this CSS selector before the record"
+        column:
+          anyOf:
+            - type: string
+              minLength: 1
+              description: A header
+            - type: integer
+              minimum: 0
+          description: "Source: the cell of a table group's row, by header or by position from 0"
+        json:
+          type: string
+          minLength: 1
+          description: "Source: a JSONPath; with `css`, into the JSON that the element holds"
+        param:
+          type: string
+          minLength: 1
+          description: "Source: a discovery parameter"
+        from:
+          type: string
+          minLength: 1
+          description: "Source: another field, or `parent.<field>`"
+        join:
+          type: string
+          minLength: 1
+          description: "Source: text with other fields in braces, such as `{code}/RUB`"
+        value:
+          anyOf:
+            - type: string
+            - type: number
+            - type: boolean
+        until:
+          type: string
+          minLength: 1
+          description: "Step: read only up to the first child, or sibling with `after`, that matches this CSS"
+        omit:
+          type: string
+          minLength: 1
+          description: "Step: CSS of descendants to leave out"
+        line:
+          type: integer
+          description: "Step: this line of the text, from 0; negative from the end"
+        textNode:
+          type: integer
+          description: "Step: this text between tags, from 0; negative from the end"
+        regex:
+          type: string
+          minLength: 1
+          description: "Step, or alone the source: the first group of this expression, or else its whole match"
+        model:
+          type: object
+          description: "Step, or alone the source: a trained model that finds the value in running text"
+          additionalProperties: {}
+        map:
+          type: object
+          description: "Step: replace these exact texts"
+          additionalProperties:
+            anyOf:
+              - anyOf:
+                  - type: string
+                  - type: number
+                  - type: boolean
+              - type: "null"
+        default:
+          anyOf:
+            - type: string
+            - type: number
+            - type: boolean
+        type:
+          $ref: "#/components/schemas/FieldType"
+        format:
+          type: string
+          minLength: 1
+          description: How a date or time is written, such as `dd/MM/yyyy`
+        divideBy:
+          type: string
+          minLength: 1
+          description: A field to divide by, for rates quoted per 100
+        scope:
+          enum:
+            - record
+            - page
+          description: "`page` reads from the whole page"
+        list:
+          type: boolean
+          description: Take every match
+        required:
+          type: boolean
+          description: Reject records that lack this field
+        label:
+          type: string
+          minLength: 1
+          description: A name for people, in any language
+        facet:
+          type: boolean
+          description: Offer this field as a facet
+        track:
+          type: boolean
+          description: With `false`, changes of this field are not history
+      additionalProperties: false
+    SearchAllAnswer:
+      type: object
+      required:
+        - records
+        - total
+        - collections
+        - engine
+      properties:
+        records:
+          type: array
+          items:
+            $ref: "#/components/schemas/Hit"
+        total:
+          type: integer
+        collections:
+          type: object
+          description: The total of each that matches
+          additionalProperties:
+            type: integer
+        engine:
+          $ref: "#/components/schemas/SearchEngine"
+    SearchAnswer:
+      type: object
+      required:
+        - records
+        - total
+        - facets
+        - ranges
+        - engine
+      properties:
+        records:
+          type: array
+          items:
+            $ref: "#/components/schemas/Hit"
+        total:
+          type: integer
+        facets:
+          type: object
+          description: By field, how many matching records have each of its commonest values
+          additionalProperties:
+            type: object
+            additionalProperties:
+              type: integer
+        ranges:
+          type: object
+          description: The least and greatest value of each numeric field among `facets`
+          additionalProperties:
+            type: object
+            required:
+              - min
+              - max
+            properties:
+              min:
+                type: number
+              max:
+                type: number
+        engine:
+          $ref: "#/components/schemas/SearchEngine"
+    SearchEngine:
+      enum:
+        - meilisearch
+        - store
+      description: What answered
+    SearchRequest:
+      type: object
+      properties:
+        q:
+          type: string
+          maxLength: 500
+          description: Words that must all occur
+        where:
+          type: object
+          description:
+            'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in gt gte lt lte exists`,
+            `and`, `or` and `parent`'
+          additionalProperties: {}
+        sort:
+          type: string
+          description: "Fields with commas between; `-` descends: `-stars,name`"
+        facets:
+          anyOf:
+            - type: string
+            - type: array
+              items:
+                type: string
+          description: Fields whose values to count, as a list or with commas between; `*` is each `facet` field
+        near:
+          anyOf:
+            - type: string
+            - $ref: "#/components/schemas/Near"
+          description: "Nearest first. As text: `lat,lng` or `lat,lng,radiusM`"
+        highlight:
+          type: boolean
+          description: Add `_highlights` to each record
+        limit:
+          type: integer
+          minimum: 0
+          maximum: 1000
+          description: Default 20
+        offset:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+      additionalProperties: false
+    SeriesAnswer:
+      type: object
+      required:
+        - field
+        - interval
+        - series
+      properties:
+        field:
+          type: string
+        interval:
+          $ref: "#/components/schemas/Interval"
+        series:
+          type: array
+          items:
+            type: object
+            required:
+              - group
+              - points
+            properties:
+              group:
+                anyOf:
+                  - anyOf:
+                      - type: string
+                      - type: number
+                      - type: boolean
+                  - type: "null"
+              points:
+                type: array
+                items:
+                  $ref: "#/components/schemas/Point"
+    Span:
+      type: object
+      required:
+        - field
+        - start
+        - end
+      properties:
+        field:
+          type: string
+          minLength: 1
+          description: The name of the field
+        start:
+          type: integer
+          minimum: 0
+          description: First character
+        end:
+          type: integer
+          minimum: 0
+          description: One past the last
+      additionalProperties: false
+      description: Where a value stands in a text
+    StoredTemplate:
+      type: object
+      required:
+        - name
+        - discover
+        - extract
+        - version
+        - updatedAt
+        - nextRunAt
+      properties:
+        name:
+          type: string
+          minLength: 1
+          description: Identifies the template
+        label:
+          type: string
+          minLength: 1
+          description: A name for people, in any language
+        locale:
+          type: string
+          minLength: 1
+          description: How the site writes numbers and dates, such as `en-US`
+        timezone:
+          type: string
+          minLength: 1
+          description: Zone of the schedule and of times written without one; default UTC
+        schedule:
+          type: string
+          minLength: 1
+          description: A cron expression
+        repair:
+          enum:
+            - offer
+            - auto
+            - off
+          description: What to do with a verified repair; default `offer`
+        fetch:
+          $ref: "#/components/schemas/FetchOptions"
+        discover:
+          type: object
+          required:
+            - type
+          properties:
+            type:
+              type: string
+              minLength: 1
+              description: The discovery model
+            next:
+              type: string
+              minLength: 1
+              description: CSS selector of the next-page link
+          additionalProperties: true
+        extract:
+          type: array
+          items:
+            $ref: "#/components/schemas/Group"
+          minItems: 1
+        version:
+          type: integer
+        updatedAt:
+          type: string
+          format: date-time
+        nextRunAt:
+          anyOf:
+            - type: string
+              format: date-time
+            - type: "null"
+      description: "A template and its state. It can be sent back as it is: the last three properties are ignored"
+    SuggestRequest:
+      type: object
+      required:
+        - pages
+      properties:
+        pages:
+          type: array
+          items:
+            $ref: "#/components/schemas/PageInput"
+          minItems: 1
+          maxItems: 20
+      additionalProperties: false
+    Suggestions:
+      type: object
+      required:
+        - candidates
+      properties:
+        candidates:
+          type: array
+          items:
+            $ref: "#/components/schemas/Candidate"
+          description: Best first
+        message:
+          type: string
+          description: Why nothing was found, or what could not be read
+      additionalProperties: false
+    Template:
+      type: object
+      required:
+        - name
+        - discover
+        - extract
+      properties:
+        name:
+          type: string
+          minLength: 1
+          description: Identifies the template
+        label:
+          type: string
+          minLength: 1
+          description: A name for people, in any language
+        locale:
+          type: string
+          minLength: 1
+          description: How the site writes numbers and dates, such as `en-US`
+        timezone:
+          type: string
+          minLength: 1
+          description: Zone of the schedule and of times written without one; default UTC
+        schedule:
+          type: string
+          minLength: 1
+          description: A cron expression
+        repair:
+          enum:
+            - offer
+            - auto
+            - off
+          description: What to do with a verified repair; default `offer`
+        fetch:
+          $ref: "#/components/schemas/FetchOptions"
+        discover:
+          type: object
+          required:
+            - type
+          properties:
+            type:
+              type: string
+              minLength: 1
+              description: The discovery model
+            next:
+              type: string
+              minLength: 1
+              description: CSS selector of the next-page link
+          additionalProperties: true
+        extract:
+          type: array
+          items:
+            $ref: "#/components/schemas/Group"
+          minItems: 1
+      additionalProperties: false
+      description: How to find one site's pages and read records from them
+    TemplateVersion:
+      type: object
+      required:
+        - version
+        - origin
+        - createdAt
+        - template
+      properties:
+        version:
+          type: integer
+        origin:
+          enum:
+            - edit
+            - retype
+            - repair
+            - rollback
+        createdAt:
+          type: string
+          format: date-time
+        template:
+          $ref: "#/components/schemas/Template"
+    Version:
+      type: object
+      required:
+        - kind
+        - at
+        - crawl
+        - fields
+        - previous
+      properties:
+        kind:
+          enum:
+            - added
+            - changed
+            - removed
+        at:
+          type: string
+          format: date-time
+        crawl:
+          anyOf:
+            - type: string
+            - type: "null"
+        fields:
+          type: object
+          description: The whole record after the change; for a removal, as it last was
+          additionalProperties: {}
+        previous:
+          anyOf:
+            - type: object
+              additionalProperties: {}
+            - type: "null"
+          description: The old values of the fields that changed
+    Webhook:
+      type: object
+      required:
+        - id
+        - url
+        - events
+        - createdAt
+        - deliveries
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        events:
+          type: array
+          items:
+            enum:
+              - crawl.ended
+              - template.broken
+              - records.changed
+          minItems: 1
+        template:
+          type: string
+          description: Only events of this template
+        collection:
+          type: string
+          description: Only changes of this collection; `where` needs it
+        where:
+          type: object
+          additionalProperties: {}
+        secret:
+          type: string
+          description: The signing secret, shown only on creation
+        createdAt:
+          type: string
+          format: date-time
+        deliveries:
+          type: object
+          required:
+            - waiting
+            - abandoned
+            - lastError
+          properties:
+            waiting:
+              type: integer
+            abandoned:
+              type: integer
+            lastError:
+              anyOf:
+                - type: string
+                - type: "null"
+    WebhookRequest:
+      type: object
+      required:
+        - url
+        - events
+      properties:
+        url:
+          type: string
+        events:
+          type: array
+          items:
+            enum:
+              - crawl.ended
+              - template.broken
+              - records.changed
+          minItems: 1
+        template:
+          type: string
+          description: Only events of this template
+        collection:
+          type: string
+          description: Only changes of this collection; `where` needs it
+        where:
+          type: object
+          additionalProperties: {}
+      additionalProperties: false

@@ -1,0 +1,29 @@
+// Writes openapi.yaml and schema/schema.graphql from the routes and shapes.
+import { writeFileSync } from 'node:fs'
+import { pino } from 'pino'
+import { Registry } from 'prom-client'
+import { stringify } from 'yaml'
+import { buildApi } from '../src/api/server.ts'
+import type { Services } from '../src/service/services.ts'
+import { readSettings } from '../src/settings.ts'
+
+/** By path from the project's root, the content that each file should have. */
+export async function apiSchemas(): Promise<Record<string, string>> {
+  const api = await buildApi({
+    // Describing the routes calls none of them.
+    services: { metrics: new Registry() } as Services,
+    settings: readSettings({}),
+    keys: { admin: '', read: '' },
+    log: pino({ level: 'silent' }),
+  })
+  await api.ready()
+  return {
+    'openapi.yaml': stringify(api.swagger(), { aliasDuplicateObjects: false, lineWidth: 110 }),
+  }
+}
+
+if (process.argv[1] === import.meta.filename) {
+  for (const [path, content] of Object.entries(await apiSchemas())) {
+    writeFileSync(new URL(`../${path}`, import.meta.url), content)
+  }
+}

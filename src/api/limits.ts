@@ -1,0 +1,10 @@
+const MEGABYTE = 1024 * 1024
+
+/** What a request may hold. docs/api.md and docs/graphql.md state these. */
+export const limits = {
+  bodyBytes: MEGABYTE,
+  /** For bodies that carry pages, or templates with trained models. */
+  largeBodyBytes: 20 * MEGABYTE,
+  jsonNesting: 64,
+  graphql: { tokens: 5000, depth: 10, aliases: 30, lookups: 30, records: 20_000 },
+}

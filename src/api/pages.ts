@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import helmet from '@fastify/helmet'
+import fastifyStatic from '@fastify/static'
+import swaggerUi from '@fastify/swagger-ui'
+import type { FastifyInstance } from 'fastify'
+
+// The same folder from src/api and from dist/api.
+const CONSOLE_FOLDER = join(import.meta.dirname, '../../dist/console')
+
+const NOT_BUILT = 'Gleanery is running. `npm run build` builds its console; /docs describes its API.\n'
+
+const POLICY = {
+  defaultSrc: ["'none'"],
+  scriptSrc: ["'self'"],
+  styleSrc: ["'self'"],
+  imgSrc: ["'self'", 'data:'],
+  connectSrc: ["'self'"],
+  frameSrc: ["'self'"],
+  baseUri: ["'none'"],
+  formAction: ["'none'"],
+  frameAncestors: ["'none'"],
+}
+
+/** The console at `/` and the API reference at `/docs`. They hold no data, and need no key. */
+export async function servePages(app: FastifyInstance): Promise<void> {
+  app.addHook('onRoute', (route) => {
+    route.config = { ...route.config, needs: 'none' }
+  })
+  await app.register(helmet, {
+    contentSecurityPolicy: { useDefaults: false, directives: POLICY },
+    frameguard: { action: 'deny' },
+    // That is for whatever ends TLS in front of the server to decide.
+    strictTransportSecurity: false,
+  })
+  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'Gleanery API' } })
+  if (existsSync(join(CONSOLE_FOLDER, 'index.html'))) {
+    await app.register(fastifyStatic, { root: CONSOLE_FOLDER, wildcard: false })
+  } else {
+    app.get('/', { schema: { hide: true } }, () => NOT_BUILT)
+  }
+}

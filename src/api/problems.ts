@@ -1,0 +1,76 @@
+import { STATUS_CODES } from 'node:http'
+import type { Socket } from 'node:net'
+import type { ConnectionError, FastifyError, FastifyReply, FastifyRequest } from 'fastify'
+import Type, { type Static } from 'typebox'
+import { type ErrorCode, errorCatalogue, GleaneryError } from '../errors.ts'
+
+export const PROBLEM_TYPE = 'application/problem+json'
+
+export const Problem = Type.Object(
+  {
+    type: Type.String(),
+    title: Type.String(),
+    status: Type.Integer(),
+    detail: Type.String(),
+    code: Type.Enum(Object.keys(errorCatalogue) as ErrorCode[], { description: 'Stable: match on this' }),
+    issues: Type.Array(
+      Type.Object({
+        path: Type.String({ description: 'The place in the input; empty for the input as a whole' }),
+        message: Type.String(),
+        line: Type.Optional(Type.Integer()),
+        column: Type.Optional(Type.Integer()),
+      }),
+    ),
+  },
+  { description: 'A failure, as RFC 9457 describes' },
+)
+export type Problem = Static<typeof Problem>
+
+export function problemOf({ code, message, issues }: GleaneryError): Problem {
+  const { title, status } = errorCatalogue[code]
+  return { type: `urn:gleanery:problem:${code}`, title, status, detail: message, code, issues }
+}
+
+/** What a caller may know of a failure. An unexpected one is logged, and its message kept back. */
+export function publicErrorOf(error: unknown, request: FastifyRequest): GleaneryError {
+  const { statusCode = 500, message = '' } = (error ?? {}) as Partial<FastifyError>
+  if (error instanceof GleaneryError && error.code !== 'internal') return error
+  if (statusCode === 413) {
+    const megabytes = request.routeOptions.bodyLimit / 1024 / 1024
+    return new GleaneryError('too_large', `The body is larger than the limit of ${megabytes} MB`)
+  }
+  if (statusCode === 415)
+    return new GleaneryError('unsupported_media_type', 'The content type cannot be read')
+  if (statusCode >= 400 && statusCode < 500) return new GleaneryError('bad_request', message)
+  request.log.error({ err: error, request: request.id }, 'request failed')
+  return new GleaneryError('internal', `The server's log has the cause, under request ${request.id}`)
+}
+
+export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const problem = problemOf(publicErrorOf(error, request))
+  if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
+  reply.removeHeader('content-disposition')
+  reply.code(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem))
+}
+
+export function sendNotFound(request: FastifyRequest, reply: FastifyReply): void {
+  const route = `${request.method} ${request.url.split('?')[0]}`
+  sendProblem(new GleaneryError('not_found', `There is no route ${route}; /docs lists them`), request, reply)
+}
+
+/** Answers what Node could not parse as a request at all. */
+export function refuseConnection(error: ConnectionError, socket: Socket): void {
+  const problem = problemOf(
+    error.code === 'HPE_HEADER_OVERFLOW'
+      ? new GleaneryError('too_large', 'The address and headers are too long; send a long search by POST')
+      : new GleaneryError('bad_request', `The request could not be read as HTTP: ${error.message}`),
+  )
+  const body = JSON.stringify(problem)
+  if (socket.writable) {
+    socket.write(
+      `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}\r\nconnection: close\r\n` +
+        `content-type: ${PROBLEM_TYPE}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+    )
+  }
+  socket.destroy()
+}

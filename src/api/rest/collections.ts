@@ -1,0 +1,44 @@
+import Type from 'typebox'
+import type { Services } from '../../service/services.ts'
+import { CountedCollection, Retyping } from '../../service/shapes.ts'
+import type { Api } from '../types.ts'
+import { ByName, forReaders } from './common.ts'
+
+const tags = ['Collections']
+
+export function collectionRoutes(app: Api, { collections }: Services): void {
+  app.get('/v1/collections', {
+    ...forReaders,
+    schema: {
+      operationId: 'listCollections',
+      summary: 'List the collections, with their fields and counts',
+      tags,
+      response: { 200: Type.Object({ collections: Type.Array(CountedCollection) }) },
+    },
+    handler: async () => ({ collections: await collections.list() }),
+  })
+
+  app.get('/v1/collections/:name', {
+    ...forReaders,
+    schema: {
+      operationId: 'getCollection',
+      summary: 'Get a collection',
+      tags,
+      params: ByName,
+      response: { 200: CountedCollection },
+    },
+    handler: ({ params }) => collections.get(params.name),
+  })
+
+  app.patch('/v1/collections/:name', {
+    schema: {
+      operationId: 'retypeCollection',
+      summary: 'Change the type of fields, in all the templates that feed a collection',
+      tags,
+      params: ByName,
+      body: Retyping,
+      response: { 200: CountedCollection },
+    },
+    handler: ({ params, body }) => collections.retype(params.name, body),
+  })
+}

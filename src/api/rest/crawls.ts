@@ -1,0 +1,124 @@
+import Type from 'typebox'
+import { Crawl, CrawlPage, CrawlRequest, CrawlStatus, PageStatus } from '../../crawl/shapes.ts'
+import { RepairProposal } from '../../learn/shapes.ts'
+import type { Services } from '../../service/services.ts'
+import { StoredTemplate } from '../../service/shapes.ts'
+import { Nullable } from '../../store/shapes.ts'
+import { Closed } from '../../template/format/common.ts'
+import type { Api } from '../types.ts'
+import { ById, paging } from './common.ts'
+import { eventSender } from './events.ts'
+
+const tags = ['Crawls']
+const next = Nullable(Type.String())
+
+export function crawlRoutes(app: Api, { crawls }: Services): void {
+  const sendEvents = eventSender(app)
+
+  app.post('/v1/crawls', {
+    schema: {
+      operationId: 'startCrawl',
+      summary: 'Start a crawl, which runs in the background',
+      tags,
+      body: CrawlRequest,
+      response: { 202: Crawl },
+    },
+    handler: async ({ body }, reply) => {
+      const crawl = await crawls.start(body)
+      reply.code(202).header('location', `/v1/crawls/${crawl.id}`)
+      return crawl
+    },
+  })
+
+  app.get('/v1/crawls', {
+    schema: {
+      operationId: 'listCrawls',
+      summary: 'List crawls, newest first',
+      tags,
+      querystring: Closed({
+        template: Type.Optional(Type.String()),
+        status: Type.Optional(CrawlStatus),
+        ...paging,
+      }),
+      response: { 200: Type.Object({ crawls: Type.Array(Crawl), next }) },
+    },
+    handler: ({ query }) => crawls.list(query),
+  })
+
+  app.get('/v1/crawls/:id', {
+    schema: { operationId: 'getCrawl', summary: 'Get a crawl', tags, params: ById, response: { 200: Crawl } },
+    handler: ({ params }) => crawls.get(params.id),
+  })
+
+  app.get('/v1/crawls/:id/pages', {
+    schema: {
+      operationId: 'listCrawlPages',
+      summary: "List a crawl's pages, with the cause of each failure",
+      tags,
+      params: ById,
+      querystring: Closed({ status: Type.Optional(PageStatus), ...paging }),
+      response: { 200: Type.Object({ pages: Type.Array(CrawlPage), next }) },
+    },
+    handler: ({ params, query }) => crawls.pages(params.id, query),
+  })
+
+  app.get('/v1/crawls/:id/events', {
+    exposeHeadRoute: false,
+    schema: {
+      operationId: 'watchCrawl',
+      summary: 'Follow a crawl to its end, as server-sent events',
+      tags,
+      params: ById,
+      produces: ['text/event-stream'],
+      response: { 200: Type.String({ description: "Each event's data is the whole crawl, as JSON" }) },
+    },
+    handler: async ({ params }, reply) => {
+      const { id } = await crawls.get(params.id)
+      return sendEvents(reply, (signal) => crawls.watch(id, signal))
+    },
+  })
+
+  app.post('/v1/crawls/:id/cancel', {
+    schema: {
+      operationId: 'cancelCrawl',
+      summary: 'Cancel a crawl',
+      tags,
+      params: ById,
+      response: { 200: Crawl },
+    },
+    handler: ({ params }) => crawls.cancel(params.id),
+  })
+
+  app.post('/v1/crawls/:id/accept', {
+    schema: {
+      operationId: 'acceptCrawl',
+      summary: 'Apply the changes that a held crawl kept back',
+      tags,
+      params: ById,
+      response: { 200: Crawl },
+    },
+    handler: ({ params }) => crawls.accept(params.id),
+  })
+
+  app.get('/v1/crawls/:id/repair', {
+    schema: {
+      operationId: 'getRepair',
+      summary: "Get the repair proposed for a held crawl's template",
+      tags,
+      params: ById,
+      response: { 200: RepairProposal },
+    },
+    handler: ({ params }) => crawls.repairOf(params.id),
+  })
+
+  app.post('/v1/crawls/:id/repair', {
+    schema: {
+      operationId: 'acceptRepair',
+      summary: 'Store the proposed repair as a new version, and crawl again',
+      tags,
+      params: ById,
+      response: { 200: Type.Object({ template: StoredTemplate, crawl: Crawl }) },
+    },
+    handler: ({ params }) => crawls.acceptRepair(params.id),
+  })
+}

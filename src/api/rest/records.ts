@@ -1,0 +1,119 @@
+import { Readable } from 'node:stream'
+import Type from 'typebox'
+import type { Services } from '../../service/services.ts'
+import {
+  ChangesAnswer,
+  ChangesRequest,
+  HistoryAnswer,
+  HistoryRequest,
+  RecordsAnswer,
+  RecordsRequest,
+  SeriesAnswer,
+  SeriesRequest,
+  Sort,
+  Where,
+} from '../../store/query/shapes.ts'
+import { PublicRecord } from '../../store/shapes.ts'
+import { Closed } from '../../template/format/common.ts'
+import type { Api } from '../types.ts'
+import { validatorCompiler } from '../validation.ts'
+import { ById, ByName, forReaders } from './common.ts'
+
+const tags = ['Records']
+
+const ByRecord = Type.Object({ ...ByName.properties, ...ById.properties })
+
+export function recordRoutes(app: Api, services: Services): void {
+  const { queries } = services
+  app.setValidatorCompiler(validatorCompiler('query_invalid'))
+
+  app.get('/v1/collections/:name/records', {
+    ...forReaders,
+    schema: {
+      operationId: 'listRecords',
+      summary: "Page through a collection's records, straight from the store",
+      tags,
+      params: ByName,
+      querystring: RecordsRequest,
+      response: { 200: RecordsAnswer },
+    },
+    handler: ({ params, query }) => queries.records(params.name, query),
+  })
+
+  app.get('/v1/collections/:name/records/:id', {
+    ...forReaders,
+    schema: {
+      operationId: 'getRecord',
+      summary: 'Get a record by its `_id`',
+      tags,
+      params: ByRecord,
+      response: { 200: PublicRecord },
+    },
+    handler: ({ params }) => queries.record(params.name, params.id),
+  })
+
+  app.get('/v1/collections/:name/records/:id/history', {
+    ...forReaders,
+    schema: {
+      operationId: 'getHistory',
+      summary: "List a record's versions",
+      tags,
+      params: ByRecord,
+      querystring: HistoryRequest,
+      response: { 200: HistoryAnswer },
+    },
+    handler: ({ params, query }) => queries.history(params.name, params.id, query),
+  })
+
+  app.get('/v1/changes', {
+    ...forReaders,
+    schema: {
+      operationId: 'listChanges',
+      summary: 'Follow the feed of added, changed and removed records',
+      tags,
+      querystring: ChangesRequest,
+      response: { 200: ChangesAnswer },
+    },
+    handler: ({ query }) => queries.changes(query),
+  })
+
+  app.get('/v1/collections/:name/series', {
+    ...forReaders,
+    schema: {
+      operationId: 'getSeries',
+      summary: 'Get a number by day, week or month',
+      tags,
+      params: ByName,
+      querystring: SeriesRequest,
+      response: { 200: SeriesAnswer },
+    },
+    handler: ({ params, query }) => queries.series(params.name, query),
+  })
+
+  app.get('/v1/collections/:name/export', {
+    ...forReaders,
+    exposeHeadRoute: false,
+    schema: {
+      operationId: 'exportRecords',
+      summary: 'Download records as a file',
+      tags,
+      params: ByName,
+      querystring: Closed({
+        format: Type.Optional(
+          Type.Enum(['csv', 'jsonl', 'xlsx', 'sql', 'html', 'docx'], { description: 'Default `csv`' }),
+        ),
+        where: Type.Optional(Where),
+        sort: Type.Optional(Sort),
+      }),
+      produces: ['*/*'],
+      response: {
+        200: Type.Unsafe<Readable>({ type: 'string', description: 'The file, in the format asked for' }),
+      },
+    },
+    handler: async ({ params, query }, reply) => {
+      const file = await services.export(params.name, { format: 'csv', ...query })
+      reply.type(file.contentType).header('content-disposition', `attachment; filename="${file.fileName}"`)
+      return Readable.from(file.content, { objectMode: false })
+    },
+  })
+}

@@ -1,0 +1,59 @@
+import type { FastifyReply } from 'fastify'
+import { SearchAllAnswer, SearchAllRequest, SearchAnswer, SearchRequest } from '../../search/shapes.ts'
+import type { Services } from '../../service/services.ts'
+import type { Api } from '../types.ts'
+import { validatorCompiler } from '../validation.ts'
+import { ByName, forReaders } from './common.ts'
+
+const tags = ['Search']
+
+// A repeated search gets the same object from the cache, which need not be written out again.
+const written = new WeakMap<object, string>()
+
+function send(reply: FastifyReply, answer: object): void {
+  const json = written.get(answer) ?? JSON.stringify(answer)
+  written.set(answer, json)
+  reply.type('application/json; charset=utf-8').send(json)
+}
+
+export function searchRoutes(app: Api, { queries }: Services): void {
+  app.setValidatorCompiler(validatorCompiler('query_invalid'))
+
+  app.get('/v1/collections/:name/search', {
+    ...forReaders,
+    schema: {
+      operationId: 'search',
+      summary: 'Search a collection',
+      tags,
+      params: ByName,
+      querystring: SearchRequest,
+      response: { 200: SearchAnswer },
+    },
+    handler: async ({ params, query }, reply) => send(reply, await queries.search(params.name, query)),
+  })
+
+  app.post('/v1/collections/:name/search', {
+    ...forReaders,
+    schema: {
+      operationId: 'searchByPost',
+      summary: 'Search a collection, with the query as JSON',
+      tags,
+      params: ByName,
+      body: SearchRequest,
+      response: { 200: SearchAnswer },
+    },
+    handler: async ({ params, body }, reply) => send(reply, await queries.search(params.name, body)),
+  })
+
+  app.get('/v1/search', {
+    ...forReaders,
+    schema: {
+      operationId: 'searchAll',
+      summary: 'Search all collections',
+      tags,
+      querystring: SearchAllRequest,
+      response: { 200: SearchAllAnswer },
+    },
+    handler: async ({ query }, reply) => send(reply, await queries.searchAll(query)),
+  })
+}

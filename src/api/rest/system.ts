@@ -1,0 +1,43 @@
+import Type from 'typebox'
+import { SearchEngine } from '../../search/shapes.ts'
+import type { Services } from '../../service/services.ts'
+import { Role } from '../access.ts'
+import type { Api } from '../types.ts'
+import { forAnyone } from './common.ts'
+
+const tags = ['Server']
+
+export function systemRoutes(app: Api, { queries, metrics }: Services): void {
+  app.get('/health', {
+    ...forAnyone,
+    schema: {
+      operationId: 'getHealth',
+      summary: 'Whether the server is up, and what answers searches',
+      tags,
+      response: { 200: Type.Object({ status: Type.Literal('ok'), search: SearchEngine }) },
+    },
+    handler: async () => ({ status: 'ok' as const, search: await queries.engine() }),
+  })
+
+  app.get('/v1/me', {
+    ...forAnyone,
+    schema: {
+      operationId: 'getRole',
+      summary: "What the caller's key, or the lack of one, allows",
+      tags,
+      response: { 200: Type.Object({ role: Role }) },
+    },
+    handler: ({ role }) => ({ role }),
+  })
+
+  app.get('/metrics', {
+    schema: {
+      operationId: 'getMetrics',
+      summary: 'Metrics for Prometheus',
+      tags,
+      produces: ['text/plain'],
+      response: { 200: Type.String({ description: "Prometheus's text format" }) },
+    },
+    handler: async (_request, reply) => reply.type(metrics.contentType).send(await metrics.metrics()),
+  })
+}

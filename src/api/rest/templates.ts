@@ -1,0 +1,136 @@
+import Type from 'typebox'
+import { GleaneryError } from '../../errors.ts'
+import type { Services, TemplateSource } from '../../service/services.ts'
+import { StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
+import { Closed } from '../../template/format/common.ts'
+import { Template } from '../../template/format/template.ts'
+import { acceptTemplates } from '../bodies.ts'
+import type { Api } from '../types.ts'
+import { ByName, NoContent, withLargeBody } from './common.ts'
+
+const tags = ['Templates']
+
+// The body's schema is for the reference alone: the service checks it, and can name lines.
+const takesTemplate = {
+  body: Type.Unsafe<TemplateSource>(Template),
+  consumes: ['application/json', 'application/yaml', 'application/xml'],
+}
+
+function writingRoutes(app: Api, { templates }: Services): void {
+  acceptTemplates(app)
+  app.setValidatorCompiler(() => (value) => {
+    const error = new GleaneryError('bad_request', 'The body must hold a template in JSON, YAML or XML')
+    return value ? true : { error }
+  })
+
+  app.post('/v1/templates', {
+    ...withLargeBody,
+    schema: {
+      operationId: 'createTemplate',
+      summary: 'Register a template',
+      tags,
+      ...takesTemplate,
+      response: { 201: StoredTemplate },
+    },
+    handler: async ({ body }, reply) => {
+      const template = await templates.create(body)
+      reply.code(201).header('location', `/v1/templates/${encodeURIComponent(template.name)}`)
+      return template
+    },
+  })
+
+  app.put('/v1/templates/:name', {
+    ...withLargeBody,
+    schema: {
+      operationId: 'putTemplate',
+      summary: 'Store a new version of a template, or its first',
+      tags,
+      params: ByName,
+      ...takesTemplate,
+      response: { 200: StoredTemplate, 201: StoredTemplate },
+    },
+    handler: async ({ body, params }, reply) => {
+      const { template, created } = await templates.put(body, params.name)
+      reply.code(created ? 201 : 200)
+      return template
+    },
+  })
+
+  app.post('/v1/templates/check', {
+    ...withLargeBody,
+    schema: {
+      operationId: 'checkTemplate',
+      summary: 'Check a template and give it back as JSON, storing nothing',
+      tags,
+      ...takesTemplate,
+      response: { 200: Template },
+    },
+    handler: ({ body }) => templates.check(body),
+  })
+}
+
+export function templateRoutes(app: Api, services: Services): void {
+  const { templates } = services
+  app.register(async (scope) => writingRoutes(scope, services))
+
+  app.get('/v1/templates', {
+    schema: {
+      operationId: 'listTemplates',
+      summary: 'List the templates',
+      tags,
+      response: { 200: Type.Object({ templates: Type.Array(StoredTemplate) }) },
+    },
+    handler: async () => ({ templates: await templates.list() }),
+  })
+
+  app.get('/v1/templates/:name', {
+    schema: {
+      operationId: 'getTemplate',
+      summary: 'Get the current version of a template',
+      tags,
+      params: ByName,
+      response: { 200: StoredTemplate },
+    },
+    handler: ({ params }) => templates.get(params.name),
+  })
+
+  app.delete('/v1/templates/:name', {
+    schema: {
+      operationId: 'deleteTemplate',
+      summary: 'Delete a template',
+      tags,
+      params: ByName,
+      querystring: Closed({
+        records: Type.Optional(Type.Boolean({ description: 'Delete its records too, which otherwise stay' })),
+      }),
+      response: { 204: NoContent },
+    },
+    handler: async ({ params, query }, reply) => {
+      await templates.remove(params.name, { records: query.records ?? false })
+      return reply.code(204).send(null)
+    },
+  })
+
+  app.get('/v1/templates/:name/versions', {
+    schema: {
+      operationId: 'listTemplateVersions',
+      summary: "List a template's versions, newest first",
+      tags,
+      params: ByName,
+      response: { 200: Type.Object({ versions: Type.Array(TemplateVersion) }) },
+    },
+    handler: async ({ params }) => ({ versions: await templates.versions(params.name) }),
+  })
+
+  app.post('/v1/templates/:name/rollback', {
+    schema: {
+      operationId: 'rollbackTemplate',
+      summary: 'Store an earlier version again, as the newest',
+      tags,
+      params: ByName,
+      body: Closed({ version: Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }) }),
+      response: { 200: StoredTemplate },
+    },
+    handler: ({ params, body }) => templates.rollback(params.name, body.version),
+  })
+}

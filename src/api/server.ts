@@ -1,0 +1,91 @@
+import cors from '@fastify/cors'
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify'
+import type { Logger } from 'pino'
+import { GleaneryError } from '../errors.ts'
+import type { Services } from '../service/services.ts'
+import type { Settings } from '../settings.ts'
+import { guardRoutes, type Keys } from './access.ts'
+import { acceptJson } from './bodies.ts'
+import { limits } from './limits.ts'
+import { observeRequests } from './observe.ts'
+import { describeRoutes } from './openapi/document.ts'
+import { servePages } from './pages.ts'
+import { refuseConnection, sendNotFound, sendProblem } from './problems.ts'
+import { authoringRoutes } from './rest/authoring.ts'
+import { collectionRoutes } from './rest/collections.ts'
+import { crawlRoutes } from './rest/crawls.ts'
+import { recordRoutes } from './rest/records.ts'
+import { searchRoutes } from './rest/search.ts'
+import { systemRoutes } from './rest/system.ts'
+import { templateRoutes } from './rest/templates.ts'
+import { webhookRoutes } from './rest/webhooks.ts'
+import { validatorCompiler } from './validation.ts'
+
+export interface ApiOptions {
+  services: Services
+  settings: Settings
+  keys: Keys
+  log: Logger
+}
+
+const ROUTES = [
+  systemRoutes,
+  templateRoutes,
+  authoringRoutes,
+  crawlRoutes,
+  collectionRoutes,
+  searchRoutes,
+  recordRoutes,
+  webhookRoutes,
+]
+
+// Helmet works its headers out for each request, so it serves the pages only. Data needs just these.
+const DATA_HEADERS = {
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+}
+
+export async function buildApi({ services, settings, keys, log }: ApiOptions): Promise<FastifyInstance> {
+  const app = Fastify({
+    loggerInstance: log as FastifyBaseLogger,
+    childLoggerFactory: (logger) => logger,
+    logController: new LogController({ disableRequestLogging: true }),
+    bodyLimit: limits.bodyBytes,
+    requestTimeout: 120_000,
+    trustProxy: settings.trustProxy.length > 0 && settings.trustProxy,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 1024 },
+    return503OnClosing: false,
+    frameworkErrors: sendProblem,
+    clientErrorHandler: refuseConnection,
+  })
+  app.setValidatorCompiler(validatorCompiler('bad_request'))
+  app.setSerializerCompiler(() => JSON.stringify)
+  app.setErrorHandler(sendProblem)
+  app.setNotFoundHandler(sendNotFound)
+  acceptJson(app)
+  observeRequests(app, services.metrics)
+  if (settings.corsOrigins.length > 0) {
+    await app.register(cors, {
+      origin: settings.corsOrigins.includes('*') ? '*' : settings.corsOrigins,
+      methods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
+      exposedHeaders: ['content-disposition', 'location', 'retry-after'],
+      strictPreflight: false,
+      maxAge: 3600,
+    })
+  }
+  await guardRoutes(app, keys, settings)
+  await describeRoutes(app)
+
+  await app.register(servePages)
+  await app.register(async (data) => {
+    data.addHook('onRequest', (request, reply, done) => {
+      reply.headers(DATA_HEADERS)
+      // PostgreSQL cannot hold that character, nor even look for it.
+      done(
+        request.url.includes('%00') ? new GleaneryError('bad_request', 'The address holds a NUL') : undefined,
+      )
+    })
+    for (const routes of ROUTES) await data.register(async (scope) => routes(scope, services))
+  })
+  return app
+}

@@ -1,0 +1,34 @@
+import type { FastifySchemaCompiler } from 'fastify'
+import type { TObject, TSchema } from 'typebox'
+import { Compile, type Validator } from 'typebox/schema'
+import { type ErrorCode, errorFromIssues, type Issue } from '../errors.ts'
+import { conform } from '../template/checks/shape.ts'
+import { readQueryString } from './query-string.ts'
+
+const MOST_ISSUES = 20
+
+const validators = new WeakMap<TSchema, Validator>()
+
+/** Gives the input as the schema wants it, or throws with each fault's place. */
+export function checked<Input>(schema: TSchema, input: Input, code: ErrorCode = 'bad_request'): Input {
+  // Compiled at first use, so that the server starts quickly.
+  if (!validators.has(schema)) validators.set(schema, Compile(schema))
+  if (validators.get(schema)?.Check(input)) return input
+  const issues: Issue[] = []
+  const conformed = conform(schema, input, '', issues)
+  if (issues.length > 0) throw errorFromIssues(code, issues.slice(0, MOST_ISSUES))
+  return conformed as Input
+}
+
+export function validatorCompiler(code: ErrorCode): FastifySchemaCompiler<TSchema> {
+  return ({ schema, httpPart }) =>
+    (input) => {
+      try {
+        // A POST without a body asks with no options.
+        const given = httpPart === 'querystring' ? readQueryString(schema as TObject, input) : (input ?? {})
+        return { value: checked(schema, given, code) }
+      } catch (error) {
+        return { error: error as Error }
+      }
+    }
+}
