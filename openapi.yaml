@@ -377,15 +377,7 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required:
-                - version
-              properties:
-                version:
-                  type: integer
-                  minimum: 1
-                  maximum: 2147483647
-              additionalProperties: false
+              $ref: "#/components/schemas/Rollback"
             example:
               version: 1
       parameters:
@@ -694,7 +686,7 @@ paths:
           in: query
           name: cursor
           required: false
-          description: The `next` of the page before
+          description: The `next` of the answer before
       security:
         - adminKey: []
       responses:
@@ -703,19 +695,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                  - crawls
-                  - next
-                properties:
-                  crawls:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/Crawl"
-                  next:
-                    anyOf:
-                      - type: string
-                      - type: "null"
+                $ref: "#/components/schemas/CrawlList"
         default:
           description: A failure
           content:
@@ -773,7 +753,7 @@ paths:
           in: query
           name: cursor
           required: false
-          description: The `next` of the page before
+          description: The `next` of the answer before
         - schema:
             type: string
           in: path
@@ -787,19 +767,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                  - pages
-                  - next
-                properties:
-                  pages:
-                    type: array
-                    items:
-                      $ref: "#/components/schemas/CrawlPage"
-                  next:
-                    anyOf:
-                      - type: string
-                      - type: "null"
+                $ref: "#/components/schemas/CrawlPageList"
               example:
                 pages:
                   - url: https://hotels.example/hotel/17.html
@@ -942,15 +910,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                  - template
-                  - crawl
-                properties:
-                  template:
-                    $ref: "#/components/schemas/StoredTemplate"
-                  crawl:
-                    $ref: "#/components/schemas/Crawl"
+                $ref: "#/components/schemas/AcceptedRepair"
         default:
           description: A failure
           content:
@@ -1742,6 +1702,16 @@ components:
       scheme: bearer
       description: Not needed where public read is on
   schemas:
+    AcceptedRepair:
+      type: object
+      required:
+        - template
+        - crawl
+      properties:
+        template:
+          $ref: "#/components/schemas/StoredTemplate"
+        crawl:
+          $ref: "#/components/schemas/Crawl"
     Candidate:
       type: object
       required:
@@ -2073,6 +2043,20 @@ components:
                 - applied
                 - none
             - type: "null"
+    CrawlList:
+      type: object
+      required:
+        - crawls
+        - next
+      properties:
+        crawls:
+          type: array
+          items:
+            $ref: "#/components/schemas/Crawl"
+        next:
+          anyOf:
+            - type: string
+            - type: "null"
     CrawlPage:
       type: object
       required:
@@ -2095,6 +2079,20 @@ components:
         status:
           $ref: "#/components/schemas/PageStatus"
         cause:
+          anyOf:
+            - type: string
+            - type: "null"
+    CrawlPageList:
+      type: object
+      required:
+        - pages
+        - next
+      properties:
+        pages:
+          type: array
+          items:
+            $ref: "#/components/schemas/CrawlPage"
+        next:
           anyOf:
             - type: string
             - type: "null"
@@ -2998,6 +2996,16 @@ components:
               format:
                 type: string
             additionalProperties: false
+      additionalProperties: false
+    Rollback:
+      type: object
+      required:
+        - version
+      properties:
+        version:
+          type: integer
+          minimum: 1
+          maximum: 2147483647
       additionalProperties: false
     Rule:
       type: object

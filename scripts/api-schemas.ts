@@ -1,11 +1,16 @@
 // Writes openapi.yaml and schema/schema.graphql from the routes and shapes.
 import { writeFileSync } from 'node:fs'
+import { printSchema } from 'graphql'
 import { pino } from 'pino'
 import { Registry } from 'prom-client'
 import { stringify } from 'yaml'
+import { schemaOf } from '../src/api/graphql/schema.ts'
 import { buildApi } from '../src/api/server.ts'
 import type { Services } from '../src/service/services.ts'
 import { readSettings } from '../src/settings.ts'
+
+const GRAPHQL_NOTE =
+  '# The fixed part of the schema, generated. Each collection adds its own types and queries.'
 
 /** By path from the project's root, the content that each file should have. */
 export async function apiSchemas(): Promise<Record<string, string>> {
@@ -18,6 +23,7 @@ export async function apiSchemas(): Promise<Record<string, string>> {
   })
   await api.ready()
   return {
+    'schema/schema.graphql': `${GRAPHQL_NOTE}\n\n${printSchema(schemaOf([]))}\n`,
     'openapi.yaml': stringify(api.swagger(), { aliasDuplicateObjects: false, lineWidth: 110 }),
   }
 }

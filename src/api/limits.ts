@@ -6,5 +6,5 @@ export const limits = {
   /** For bodies that carry pages, or templates with trained models. */
   largeBodyBytes: 20 * MEGABYTE,
   jsonNesting: 64,
-  graphql: { tokens: 5000, depth: 10, aliases: 30, lookups: 30, records: 20_000 },
+  graphql: { tokens: 2000, depth: 10, aliases: 30, queries: 100, records: 50_000 },
 }

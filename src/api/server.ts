@@ -6,6 +6,7 @@ import type { Services } from '../service/services.ts'
 import type { Settings } from '../settings.ts'
 import { guardRoutes, type Keys } from './access.ts'
 import { acceptJson } from './bodies.ts'
+import { graphqlRoutes } from './graphql/routes.ts'
 import { limits } from './limits.ts'
 import { observeRequests } from './observe.ts'
 import { describeRoutes } from './openapi/document.ts'
@@ -37,6 +38,7 @@ const ROUTES = [
   searchRoutes,
   recordRoutes,
   webhookRoutes,
+  graphqlRoutes,
 ]
 
 // Helmet works its headers out for each request, so it serves the pages only. Data needs just these.

@@ -3,9 +3,9 @@ import swagger, { type SwaggerTransform, type SwaggerTransformObject } from '@fa
 import type { FastifyInstance, FastifySchema } from 'fastify'
 import Type, { type TObject } from 'typebox'
 import type { Role } from '../access.ts'
+import { namedShapes } from '../named-shapes.ts'
 import { PROBLEM_TYPE, Problem } from '../problems.ts'
 import { examples } from './examples.ts'
-import { namedShapes } from './names.ts'
 import { shareSchemas } from './references.ts'
 
 const DESCRIPTION = [

@@ -1,8 +1,9 @@
 import Type from 'typebox'
 import type { Services } from '../../service/services.ts'
 import { CountedCollection, Retyping } from '../../service/shapes.ts'
+import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { ByName, forReaders } from './common.ts'
+import { forReaders } from './common.ts'
 
 const tags = ['Collections']
 

@@ -1,16 +1,19 @@
 import Type from 'typebox'
-import { Crawl, CrawlPage, CrawlRequest, CrawlStatus, PageStatus } from '../../crawl/shapes.ts'
+import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../learn/shapes.ts'
 import type { Services } from '../../service/services.ts'
-import { StoredTemplate } from '../../service/shapes.ts'
-import { Nullable } from '../../store/shapes.ts'
-import { Closed } from '../../template/format/common.ts'
+import {
+  AcceptedRepair,
+  ById,
+  CrawlList,
+  CrawlListRequest,
+  CrawlPageList,
+  CrawlPagesRequest,
+} from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { ById, paging } from './common.ts'
 import { eventSender } from './events.ts'
 
 const tags = ['Crawls']
-const next = Nullable(Type.String())
 
 export function crawlRoutes(app: Api, { crawls }: Services): void {
   const sendEvents = eventSender(app)
@@ -35,12 +38,8 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       operationId: 'listCrawls',
       summary: 'List crawls, newest first',
       tags,
-      querystring: Closed({
-        template: Type.Optional(Type.String()),
-        status: Type.Optional(CrawlStatus),
-        ...paging,
-      }),
-      response: { 200: Type.Object({ crawls: Type.Array(Crawl), next }) },
+      querystring: CrawlListRequest,
+      response: { 200: CrawlList },
     },
     handler: ({ query }) => crawls.list(query),
   })
@@ -56,8 +55,8 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       summary: "List a crawl's pages, with the cause of each failure",
       tags,
       params: ById,
-      querystring: Closed({ status: Type.Optional(PageStatus), ...paging }),
-      response: { 200: Type.Object({ pages: Type.Array(CrawlPage), next }) },
+      querystring: CrawlPagesRequest,
+      response: { 200: CrawlPageList },
     },
     handler: ({ params, query }) => crawls.pages(params.id, query),
   })
@@ -117,7 +116,7 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       summary: 'Store the proposed repair as a new version, and crawl again',
       tags,
       params: ById,
-      response: { 200: Type.Object({ template: StoredTemplate, crawl: Crawl }) },
+      response: { 200: AcceptedRepair },
     },
     handler: ({ params }) => crawls.acceptRepair(params.id),
   })

@@ -15,9 +15,10 @@ import {
 } from '../../store/query/shapes.ts'
 import { PublicRecord } from '../../store/shapes.ts'
 import { Closed } from '../../template/format/common.ts'
+import { ById, ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { validatorCompiler } from '../validation.ts'
-import { ById, ByName, forReaders } from './common.ts'
+import { forReaders } from './common.ts'
 
 const tags = ['Records']
 

@@ -1,9 +1,10 @@
 import type { FastifyReply } from 'fastify'
 import { SearchAllAnswer, SearchAllRequest, SearchAnswer, SearchRequest } from '../../search/shapes.ts'
 import type { Services } from '../../service/services.ts'
+import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { validatorCompiler } from '../validation.ts'
-import { ByName, forReaders } from './common.ts'
+import { forReaders } from './common.ts'
 
 const tags = ['Search']
 

@@ -2,11 +2,11 @@ import Type from 'typebox'
 import { GleaneryError } from '../../errors.ts'
 import type { Services, TemplateSource } from '../../service/services.ts'
 import { StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
-import { Closed } from '../../template/format/common.ts'
 import { Template } from '../../template/format/template.ts'
 import { acceptTemplates } from '../bodies.ts'
+import { ByName, Removal, Rollback } from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { ByName, NoContent, withLargeBody } from './common.ts'
+import { NoContent, withLargeBody } from './common.ts'
 
 const tags = ['Templates']
 
@@ -100,9 +100,7 @@ export function templateRoutes(app: Api, services: Services): void {
       summary: 'Delete a template',
       tags,
       params: ByName,
-      querystring: Closed({
-        records: Type.Optional(Type.Boolean({ description: 'Delete its records too, which otherwise stay' })),
-      }),
+      querystring: Removal,
       response: { 204: NoContent },
     },
     handler: async ({ params, query }, reply) => {
@@ -128,7 +126,7 @@ export function templateRoutes(app: Api, services: Services): void {
       summary: 'Store an earlier version again, as the newest',
       tags,
       params: ByName,
-      body: Closed({ version: Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }) }),
+      body: Rollback,
       response: { 200: StoredTemplate },
     },
     handler: ({ params, body }) => templates.rollback(params.name, body.version),

@@ -1,8 +1,9 @@
 import Type from 'typebox'
 import type { Services } from '../../service/services.ts'
 import { Webhook, WebhookRequest } from '../../service/shapes.ts'
+import { ById } from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { ById, NoContent } from './common.ts'
+import { NoContent } from './common.ts'
 
 const tags = ['Webhooks']
 

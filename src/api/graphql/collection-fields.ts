@@ -1,0 +1,81 @@
+import { GraphQLID, GraphQLNonNull, GraphQLObjectType, type GraphQLOutputType, GraphQLString } from 'graphql'
+import Type from 'typebox'
+import { Near, SearchAnswer, SearchRequest } from '../../search/shapes.ts'
+import {
+  HistoryAnswer,
+  HistoryRequest,
+  RecordsAnswer,
+  RecordsRequest,
+  SeriesAnswer,
+  SeriesRequest,
+} from '../../store/query/shapes.ts'
+import { ById } from '../shapes.ts'
+import type { Field, Fields } from './context.ts'
+import { fieldsOf, inputOf, listOf, outputOf } from './from-shapes.ts'
+import { typeName } from './names.ts'
+import type { RecordTypes } from './record-types.ts'
+import { rootField } from './root-field.ts'
+
+const HistoryOfRecord = Type.Object({ ...ById.properties, ...HistoryRequest.properties })
+
+const id = { type: new GraphQLNonNull(GraphQLID), description: "A record's `_id`" }
+
+const searchAnswerFields = fieldsOf(SearchAnswer, 'SearchAnswer')
+const recordsAnswerFields = fieldsOf(RecordsAnswer, 'RecordsAnswer')
+const historyType = outputOf(HistoryAnswer)
+const seriesType = outputOf(SeriesAnswer)
+const nearType = inputOf(Near)
+
+function answerType(name: string, fields: Fields, record: GraphQLObjectType): GraphQLOutputType {
+  const records = { type: new GraphQLNonNull(listOf(record)) }
+  return new GraphQLNonNull(new GraphQLObjectType({ name, fields: { ...fields, records } }))
+}
+
+export function searchField(name: string, { record, where }: RecordTypes): Field {
+  return rootField({
+    description: `Searches ${name}`,
+    needs: 'read',
+    request: SearchRequest,
+    args: { where: { type: where }, facets: { type: listOf(GraphQLString) }, near: { type: nearType } },
+    type: answerType(typeName(name, 'Search'), searchAnswerFields, record),
+    run: ({ queries }, request) => queries.search(name, request),
+  })
+}
+
+/** No suffix ends as another does, so that those of two collections cannot give one name. */
+export function storeFields(name: string, { record, where }: RecordTypes): Fields {
+  return {
+    [`${name}Records`]: rootField({
+      description: `Pages through ${name}, straight from the store`,
+      needs: 'read',
+      request: RecordsRequest,
+      args: { where: { type: where } },
+      type: answerType(typeName(name, 'Page'), recordsAnswerFields, record),
+      run: ({ queries }, request) => queries.records(name, request),
+    }),
+    [`${name}ById`]: rootField({
+      description: `One record of ${name}, or null`,
+      needs: 'read',
+      request: ById,
+      args: { id },
+      type: record,
+      run: async ({ queries }, request) => (await queries.recordsByIds(name, [request.id])).get(request.id),
+    }),
+    [`${name}History`]: rootField({
+      description: `The versions of a record of ${name}, which may have been removed`,
+      needs: 'read',
+      request: HistoryOfRecord,
+      args: { id },
+      type: historyType,
+      run: ({ queries }, { id: recordId, ...request }) => queries.history(name, recordId, request),
+    }),
+    [`${name}Series`]: rootField({
+      description: `A number of ${name} by day, week or month`,
+      needs: 'read',
+      request: SeriesRequest,
+      args: { where: { type: where } },
+      type: seriesType,
+      run: ({ queries }, request) => queries.series(name, request),
+    }),
+  }
+}

@@ -1,0 +1,152 @@
+import { GraphQLBoolean, GraphQLNonNull } from 'graphql'
+import Type from 'typebox'
+import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
+import { RepairProposal } from '../../learn/shapes.ts'
+import { SearchAllAnswer, SearchAllRequest } from '../../search/shapes.ts'
+import type { TemplateSource } from '../../service/services.ts'
+import { CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
+import { ChangesAnswer, ChangesRequest } from '../../store/query/shapes.ts'
+import {
+  AcceptedRepair,
+  ById,
+  ByName,
+  CrawlList,
+  CrawlListRequest,
+  CrawlPageList,
+  CrawlPagesRequest,
+  Removal,
+  Rollback,
+} from '../shapes.ts'
+import type { Fields } from './context.ts'
+import { outputOf } from './from-shapes.ts'
+import { rootField } from './root-field.ts'
+
+const Nothing = Type.Object({})
+
+const WithTemplate = Type.Object({
+  template: Type.Unknown({ description: 'A template, or its text in JSON, YAML or XML' }),
+})
+
+function sourceOf(template: unknown): TemplateSource {
+  return typeof template === 'string' ? { content: template } : { value: template }
+}
+
+const templateType = outputOf(StoredTemplate)
+const crawlType = outputOf(Crawl)
+
+export const fixedQueries: Fields = {
+  collections: rootField({
+    description: 'The collections, with their fields and counts',
+    needs: 'read',
+    request: Nothing,
+    type: outputOf(Type.Array(CountedCollection)),
+    run: ({ collections }) => collections.list(),
+  }),
+  search: rootField({
+    description: 'Searches all collections',
+    needs: 'read',
+    request: SearchAllRequest,
+    type: outputOf(SearchAllAnswer),
+    run: ({ queries }, request) => queries.searchAll(request),
+  }),
+  changes: rootField({
+    description: 'The feed of added, changed and removed records',
+    needs: 'read',
+    request: ChangesRequest,
+    type: outputOf(ChangesAnswer),
+    run: ({ queries }, request) => queries.changes(request),
+  }),
+  templates: rootField({
+    description: 'The templates',
+    request: Nothing,
+    type: outputOf(Type.Array(StoredTemplate)),
+    run: ({ templates }) => templates.list(),
+  }),
+  template: rootField({
+    description: 'The current version of a template',
+    request: ByName,
+    type: templateType,
+    run: ({ templates }, { name }) => templates.get(name),
+  }),
+  templateVersions: rootField({
+    description: "A template's versions, newest first",
+    request: ByName,
+    type: outputOf(Type.Array(TemplateVersion)),
+    run: ({ templates }, { name }) => templates.versions(name),
+  }),
+  crawls: rootField({
+    description: 'Crawls, newest first',
+    request: CrawlListRequest,
+    type: outputOf(CrawlList),
+    run: ({ crawls }, request) => crawls.list(request),
+  }),
+  crawl: rootField({
+    description: 'One crawl',
+    request: ById,
+    type: crawlType,
+    run: ({ crawls }, { id }) => crawls.get(id),
+  }),
+  crawlPages: rootField({
+    description: "A crawl's pages, with the cause of each failure",
+    request: Type.Object({ ...ById.properties, ...CrawlPagesRequest.properties }),
+    type: outputOf(CrawlPageList),
+    run: ({ crawls }, { id, ...request }) => crawls.pages(id, request),
+  }),
+  crawlRepair: rootField({
+    description: "The repair proposed for a held crawl's template",
+    request: ById,
+    type: outputOf(RepairProposal),
+    run: ({ crawls }, { id }) => crawls.repairOf(id),
+  }),
+}
+
+export const mutations: Fields = {
+  createTemplate: rootField({
+    description: 'Registers a template',
+    request: WithTemplate,
+    type: templateType,
+    run: ({ templates }, { template }) => templates.create(sourceOf(template)),
+  }),
+  putTemplate: rootField({
+    description: 'Stores a new version of a template, or its first',
+    request: WithTemplate,
+    type: templateType,
+    run: async ({ templates }, { template }) => (await templates.put(sourceOf(template))).template,
+  }),
+  rollbackTemplate: rootField({
+    description: 'Stores an earlier version again, as the newest',
+    request: Type.Object({ ...ByName.properties, ...Rollback.properties }),
+    type: templateType,
+    run: ({ templates }, { name, version }) => templates.rollback(name, version),
+  }),
+  deleteTemplate: rootField({
+    description: 'Deletes a template',
+    request: Type.Object({ ...ByName.properties, ...Removal.properties }),
+    type: new GraphQLNonNull(GraphQLBoolean),
+    run: ({ templates }, { name, records = false }) => templates.remove(name, { records }).then(() => true),
+  }),
+  startCrawl: rootField({
+    description: 'Starts a crawl, which runs in the background',
+    request: CrawlRequest,
+    type: crawlType,
+    run: ({ crawls }, request) => crawls.start(request),
+  }),
+  cancelCrawl: rootField({
+    description: 'Cancels a crawl',
+    request: ById,
+    type: crawlType,
+    run: ({ crawls }, { id }) => crawls.cancel(id),
+  }),
+  acceptCrawl: rootField({
+    description: 'Applies the changes that a held crawl kept back',
+    request: ById,
+    type: crawlType,
+    run: ({ crawls }, { id }) => crawls.accept(id),
+  }),
+  acceptRepair: rootField({
+    description: 'Stores the proposed repair as a new version, and crawls again',
+    request: ById,
+    type: outputOf(AcceptedRepair),
+    run: ({ crawls }, { id }) => crawls.acceptRepair(id),
+  }),
+}

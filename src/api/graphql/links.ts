@@ -1,0 +1,72 @@
+import { GraphQLInt, GraphQLNonNull, type GraphQLObjectType } from 'graphql'
+import { GleaneryError } from '../../errors.ts'
+import { MOST_PAGE_SIZE } from '../../store/query/limits.ts'
+import type { PublicRecord } from '../../store/shapes.ts'
+import { limits } from '../limits.ts'
+import type { Field } from './context.ts'
+import { listOf } from './from-shapes.ts'
+import type { Work } from './work.ts'
+
+// With the page size, this bounds what one query can bring in before the request's limit is checked.
+const PARENTS_AT_ONCE = 100
+
+export function parentField(collection: string, type: GraphQLObjectType): Field<PublicRecord> {
+  return {
+    type,
+    resolve({ _parent }, _args, { work }) {
+      if (_parent === null || !work.spend('records', 1)) return null
+      return work.load(collection, _parent, (ids) => work.services.queries.recordsByIds(collection, ids))
+    },
+  }
+}
+
+/** Stops early only with more records than the request may have, which then fails as a whole. */
+async function loadChildren(
+  work: Work,
+  collection: string,
+  parentIds: string[],
+  limit: number,
+): Promise<Map<string, PublicRecord[]>> {
+  const children = new Map<string, PublicRecord[]>()
+  let loaded = 0
+  for (
+    let start = 0;
+    start < parentIds.length && loaded <= limits.graphql.records;
+    start += PARENTS_AT_ONCE
+  ) {
+    const ids = parentIds.slice(start, start + PARENTS_AT_ONCE)
+    for (const [id, records] of await work.services.queries.childrenOf(collection, ids, limit)) {
+      children.set(id, records)
+      loaded += records.length
+    }
+  }
+  return children
+}
+
+export function childrenField(collection: string, type: GraphQLObjectType): Field<PublicRecord> {
+  async function childrenOf(work: Work, parentId: string, limit: number): Promise<PublicRecord[]> {
+    const load = (ids: string[]): ReturnType<typeof loadChildren> =>
+      loadChildren(work, collection, ids, limit)
+    const records = (await work.load(`${collection} ${limit}`, parentId, load)) ?? []
+    if (records.length > MOST_PAGE_SIZE) {
+      const advice = `give a limit, or page through ${collection}Records where _parent is "${parentId}"`
+      throw new GleaneryError(
+        'too_large',
+        `A record has more than ${MOST_PAGE_SIZE} ${collection}; ${advice}`,
+      )
+    }
+    return work.spend('records', records.length) ? records : []
+  }
+
+  return {
+    type: new GraphQLNonNull(listOf(type)),
+    args: { limit: { type: GraphQLInt, description: 'Only the first so many. Default: all' } },
+    resolve({ _id }, { limit }, { work }) {
+      if (limit != null && (limit < 1 || limit > MOST_PAGE_SIZE)) {
+        throw new GleaneryError('query_invalid', `limit must be from 1 to ${MOST_PAGE_SIZE}`)
+      }
+      // One more than fits shows that the list would be cut short.
+      return work.spend('records', 1) ? childrenOf(work, _id, limit ?? MOST_PAGE_SIZE + 1) : []
+    },
+  }
+}

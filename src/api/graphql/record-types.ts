@@ -1,0 +1,81 @@
+import { GraphQLFloat, GraphQLID, GraphQLInputObjectType, GraphQLNonNull, GraphQLObjectType } from 'graphql'
+import { type Collection, type CollectionField, PublicRecord } from '../../store/shapes.ts'
+import type { Field, Fields } from './context.ts'
+import { fieldTypes } from './field-types.ts'
+import { fieldsOf, listOf } from './from-shapes.ts'
+import { childrenField, parentField } from './links.ts'
+import { claimAll, typeName } from './names.ts'
+import { Json } from './scalars.ts'
+
+export interface RecordTypes {
+  record: GraphQLObjectType
+  where: GraphQLInputObjectType
+}
+
+const textFilter = { type: fieldTypes.string.filter }
+
+const commonFields: Fields<PublicRecord> = {
+  ...fieldsOf(PublicRecord, 'Record'),
+  _id: { type: new GraphQLNonNull(GraphQLID) },
+  _parent: { type: GraphQLID },
+  _highlights: { type: Json, description: 'In a search with `highlight`: the matching fields, as HTML' },
+  _distanceM: { type: GraphQLFloat, description: 'In a search with `near`: the distance in metres' },
+}
+
+const commonFilters = {
+  _id: textFilter,
+  _parent: textFilter,
+  _meta: {
+    type: new GraphQLInputObjectType({
+      name: 'MetaWhere',
+      fields: { url: textFilter, template: textFilter, firstSeen: textFilter, lastSeen: textFilter },
+    }),
+  },
+}
+
+function valueField({ name, type, list, label }: CollectionField): Field<PublicRecord> {
+  const { value } = fieldTypes[type]
+  const field = { type: list ? listOf(value) : value, description: label }
+  if (!(name in Object.prototype)) return field
+  return { ...field, resolve: (record) => (Object.hasOwn(record, name) ? record[name] : null) }
+}
+
+/** Each collection's type and filter, by its name. They link to those of its parent and children. */
+export function recordTypesOf(collections: Collection[]): (collection: string) => RecordTypes {
+  const types = new Map<string, RecordTypes>()
+  const typesOf = (name: string): RecordTypes => types.get(name) as RecordTypes
+
+  function recordFields({ name, fields, parent }: Collection): Fields<PublicRecord> {
+    const own = {
+      ...commonFields,
+      ...Object.fromEntries(fields.map((field) => [field.name, valueField(field)])),
+      ...(parent && types.has(parent) && { parent: parentField(parent, typesOf(parent).record) }),
+    }
+    const children = collections.filter((other) => other.parent === name).map((child) => child.name)
+    const links = [...claimAll(children, new Set(Object.keys(own)))].map(([child, fieldName]) => [
+      fieldName,
+      childrenField(child, typesOf(child).record),
+    ])
+    return { ...own, ...Object.fromEntries(links) }
+  }
+
+  for (const collection of collections) {
+    const { name, fields, parent } = collection
+    const where: GraphQLInputObjectType = new GraphQLInputObjectType({
+      name: typeName(name, 'Where'),
+      fields: () => ({
+        ...commonFilters,
+        ...Object.fromEntries(fields.map((field) => [field.name, { type: fieldTypes[field.type].filter }])),
+        ...(parent && types.has(parent) && { parent: { type: typesOf(parent).where } }),
+        and: { type: listOf(where) },
+        or: { type: listOf(where) },
+      }),
+    })
+    const record = new GraphQLObjectType({
+      name: typeName(name, 'Record'),
+      fields: () => recordFields(collection),
+    })
+    types.set(name, { record, where })
+  }
+  return typesOf
+}

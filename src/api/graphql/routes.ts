@@ -1,0 +1,96 @@
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import type { GraphQLError } from 'graphql'
+import Type from 'typebox'
+import { errorCatalogue, GleaneryError } from '../../errors.ts'
+import type { Services } from '../../service/services.ts'
+import { Nullable } from '../../store/shapes.ts'
+import { publicErrorOf } from '../problems.ts'
+import { forReaders } from '../rest/common.ts'
+import type { Api } from '../types.ts'
+import type { Engine, GraphqlRequest } from './engine.ts'
+import { Work } from './work.ts'
+
+const STRICT_TYPE = 'application/graphql-response+json'
+
+const AnyObject = Type.Record(Type.String(), Type.Unknown())
+
+const Body = Type.Object({
+  query: Type.String(),
+  operationName: Type.Optional(Nullable(Type.String())),
+  variables: Type.Optional(Nullable(AnyObject)),
+  extensions: Type.Optional(Nullable(AnyObject)),
+})
+
+const Query = Type.Object({
+  query: Type.String(),
+  operationName: Type.Optional(Type.String()),
+  variables: Type.Optional(AnyObject),
+  extensions: Type.Optional(AnyObject),
+})
+
+type ReportedError = Partial<Pick<GraphQLError, 'locations' | 'path'>> & {
+  message: string
+  extensions: Pick<GleaneryError, 'code' | 'issues'>
+}
+
+function reportOf({ message, code, issues }: GleaneryError): ReportedError {
+  return { message, extensions: { code, issues } }
+}
+
+/** An error with a path arose while a field ran. Any other is a fault of the document or its variables. */
+function locatedReportOf(error: GraphQLError, request: FastifyRequest): ReportedError {
+  const { message, locations, path, originalError } = error
+  const cause = path
+    ? publicErrorOf(originalError ?? error, request)
+    : new GleaneryError('query_invalid', message)
+  return { ...reportOf(cause), locations, path }
+}
+
+function sendRefusal(reply: FastifyReply, error: GleaneryError, status: number): FastifyReply {
+  if (error.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
+  return reply.code(status).send({ errors: [reportOf(error)] })
+}
+
+/** GraphQL over HTTP, as https://graphql.github.io/graphql-over-http/ describes it. */
+export function graphqlRoutes(app: Api, services: Services): void {
+  let starting: Promise<Engine> | undefined
+
+  async function answer(
+    asked: GraphqlRequest,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<unknown> {
+    starting ??= import('./engine.ts').then(({ startEngine }) => startEngine(services.catalog))
+    const engine = await starting
+    if (request.method !== 'POST' && engine.isMutation(asked)) {
+      const error = new GleaneryError('bad_request', 'A mutation must be sent by POST')
+      return sendRefusal(reply.header('allow', 'POST'), error, 405)
+    }
+    const isStrict = request.headers.accept?.includes(STRICT_TYPE)
+    if (isStrict) reply.type(`${STRICT_TYPE}; charset=utf-8`)
+
+    const work = new Work(services, request.role)
+    const { data, errors } = await engine.run(asked, work)
+    if (work.overrun) return { data: null, errors: [reportOf(work.overrun)] }
+    if (!errors) return { data }
+    const reports = errors.map((error) => locatedReportOf(error, request))
+    if (data === undefined && isStrict) reply.code(400)
+    if (reports.some(({ extensions }) => extensions.code === 'forbidden')) reply.code(403)
+    return { data, errors: reports }
+  }
+
+  app.setErrorHandler((thrown, request, reply) => {
+    const error = publicErrorOf(thrown, request)
+    sendRefusal(reply, error, errorCatalogue[error.code].status)
+  })
+  app.get('/graphql', {
+    ...forReaders,
+    schema: { querystring: Query },
+    handler: (request, reply) => answer(request.query, request, reply),
+  })
+  app.post('/graphql', {
+    ...forReaders,
+    schema: { body: Body },
+    handler: (request, reply) => answer(request.body, request, reply),
+  })
+}
