@@ -3,8 +3,10 @@ import { compileMatcher } from './patterns.ts'
 import type { BwiModel, Detector } from './shapes.ts'
 import type { Candidate, Finder } from './vote.ts'
 
-/** The product of both boundaries' scores and the length's share at which a value is an even bet. */
-const EVEN_SCORE = 10
+/** The score at which a value is an even bet. */
+const EVEN_SCORE = 1
+/** Softens the histogram, which few examples leave ragged. */
+const LENGTH_POWER = 0.4
 
 function compileBoundary(detectors: Detector[], lexicon: Lexicon): (passage: Passage) => Float64Array {
   const match = compileMatcher(detectors, lexicon)
@@ -25,8 +27,8 @@ export function compileBwi({ start, end, lengths }: BwiModel, lexicon: Lexicon):
     scoreStarts(passage).forEach((opening, first) => {
       if (opening === 0) return
       lengths.forEach((share, extra) => {
-        const score = Math.sqrt(opening * (ends[first + extra] ?? 0) * share)
-        const confidence = score / (score + Math.sqrt(EVEN_SCORE))
+        const score = Math.sqrt(opening * (ends[first + extra] ?? 0) * share ** LENGTH_POWER)
+        const confidence = score / (score + EVEN_SCORE)
         if (score > 0) candidates.push({ first, last: first + extra, confidence })
       })
     })

@@ -78,9 +78,14 @@ const READERS = {
 export type Feature = keyof typeof READERS
 export const FEATURES = Object.keys(READERS) as Feature[]
 
+interface Entry {
+  feature: Feature
+  value: string
+}
+
 /** Numbers the values of features from 1. */
 export class Lexicon {
-  readonly entries: { feature: Feature; value: string }[] = [{ feature: 'word', value: '' }]
+  private readonly entries: Entry[] = [{ feature: 'word', value: '' }]
   private readonly ids = new Map<Feature, Map<string, number>>()
 
   add(feature: Feature, value: string): number {
@@ -92,6 +97,15 @@ export class Lexicon {
     const id = ids.get(value) ?? this.entries.push({ feature, value }) - 1
     ids.set(value, id)
     return id
+  }
+
+  /** One more than the highest id. */
+  get size(): number {
+    return this.entries.length
+  }
+
+  entryOf(id: number): Entry {
+    return this.entries[id] as Entry
   }
 
   idsOf(feature: Feature): ReadonlyMap<string, number> | undefined {

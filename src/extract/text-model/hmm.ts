@@ -55,7 +55,11 @@ export function compileHmm({ states, maxLength }: HmmModel, lexicon: Lexicon): F
       let to = last
       while (roleAt(to + 1) === 'suffix') to++
       let odds = 0
-      for (let at = from; at <= to; at++) odds += emissions[path[at] as number]?.[at] as number
+      for (let at = from; at <= to; at++) {
+        const state = path[at] as number
+        const move = states[path[at - 1] ?? 0]?.next.find(([next]) => next === state)
+        odds += (emissions[state]?.[at] as number) + (move?.[1] ?? 0)
+      }
       if (odds > 0 && last - first < maxLength) {
         candidates.push({ first, last, confidence: odds ** 2 / (odds ** 2 + EVEN_ODDS ** 2) })
       }

@@ -1,24 +1,22 @@
 import type { Lexicon, Passage } from './features.ts'
 import { compileMatcher } from './patterns.ts'
 import type { Detector, Lp2Model, TagRules } from './shapes.ts'
-import type { Candidate, Finder } from './vote.ts'
+import { type Candidate, type Finder, together } from './vote.ts'
 
 /** The confidence of a tag at each token that has one. */
-export type Tags = Map<number, number>
+type Tags = Map<number, number>
 
-/** What a further rule that agrees counts for. */
-const AGREEMENT_WORTH = 0.3
 /** How far an unusual length counts against a pair of tags. */
-const LENGTH_POWER = 0.1
+const LENGTH_POWER = 0.05
+/** A tag that only completes a value is less sure than one that stands by itself. */
+const CONTEXTUAL_WORTH = 0.6
 
-export function compileTagger(rules: Detector[], lexicon: Lexicon): (passage: Passage) => Tags {
+function compileTagger(rules: Detector[], lexicon: Lexicon): (passage: Passage) => Tags {
   const match = compileMatcher(rules, lexicon)
   return (passage) => {
     const tags: Tags = new Map()
     match(passage, ({ weight }, at) => {
-      const earlier = tags.get(at) ?? 0
-      const [low, high] = [Math.min(earlier, weight), Math.min(1, Math.max(earlier, weight))]
-      tags.set(at, high + (1 - high) * low * AGREEMENT_WORTH)
+      tags.set(at, together(tags.get(at) ?? 0, weight))
     })
     return tags
   }
@@ -47,16 +45,24 @@ export function compileLp2({ start, end, lengths }: Lp2Model, lexicon: Lexicon):
   const [tagStarts, tagEnds] = [compileTag(start, lexicon), compileTag(end, lexicon)]
   return (passage) => {
     const [starts, ends] = [tagStarts(passage), tagEnds(passage)]
-    const candidates: Candidate[] = []
-    for (const first of new Set([...starts.sure.keys(), ...starts.spare.keys()])) {
-      lengths.forEach((share, extra) => {
-        const last = first + extra
-        const [opening, closing] = [starts.sure.get(first), ends.sure.get(last)]
-        if (opening === undefined && closing === undefined) return
-        const both = (opening ?? starts.spare.get(first) ?? 0) * (closing ?? ends.spare.get(last) ?? 0)
-        if (both > 0) candidates.push({ first, last, confidence: both * share ** LENGTH_POWER })
-      })
+    const within = (tags: Tags, from: number, step: number): number[] =>
+      lengths.map((_, extra) => from + step * extra).filter((at) => tags.has(at))
+    const candidates = new Map<number, Candidate>()
+    const pair = (first: number, last: number): void => {
+      const opening = starts.sure.get(first) ?? CONTEXTUAL_WORTH * (starts.spare.get(first) ?? 0)
+      const closing = ends.sure.get(last) ?? CONTEXTUAL_WORTH * (ends.spare.get(last) ?? 0)
+      const confidence = opening * closing * (lengths[last - first] ?? 0) ** LENGTH_POWER
+      candidates.set(first * passage.tokens.length + last, { first, last, confidence })
     }
-    return candidates
+    // A contextual rule only supplies the tag that a sure one still lacks.
+    for (const first of starts.sure.keys()) {
+      const sure = within(ends.sure, first, 1)
+      for (const last of sure.length > 0 ? sure : within(ends.spare, first, 1)) pair(first, last)
+    }
+    for (const last of ends.sure.keys()) {
+      if (within(starts.sure, last, -1).length > 0) continue
+      for (const first of within(starts.spare, last, -1)) pair(first, last)
+    }
+    return [...candidates.values()]
   }
 }

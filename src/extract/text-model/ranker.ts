@@ -61,9 +61,9 @@ export function shortlist(
   return lists
 }
 
-/** The odds of a span against there being no value, capped so that sums stay finite. */
+/** The odds of a span against there being no value, bounded so that sums stay finite and above 0. */
 export function oddsOf({ score }: ScoredSpan): number {
-  return Math.exp(Math.min(score, 200))
+  return Math.exp(Math.max(-200, Math.min(score, 200)))
 }
 
 export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
@@ -71,7 +71,7 @@ export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
   const places = model.places.map(({ anchor, at, weights }) => ({ anchor, at, ...tableOf(weights, lexicon) }))
   const traitWeights = new Map(model.traits)
   return (passage) => {
-    const traitsOf = traitsIn(passage)
+    const traitsOf = traitsIn(passage.tokens)
     const size = { length: passage.tokens.length, maxLength: lengths.length, several }
     return shortlist(spanScorer(places, lengths, passage), size).flatMap((spans) => {
       for (const span of spans) for (const trait of traitsOf(span)) span.score += traitWeights.get(trait) ?? 0

@@ -1,7 +1,7 @@
 import type { Columns, Lexicon } from './features.ts'
 import { compileMatcher, passes, type Test, testsOf } from './patterns.ts'
 import type { RapierModel } from './shapes.ts'
-import type { Candidate, Finder } from './vote.ts'
+import { type Candidate, type Finder, together } from './vote.ts'
 
 /** What a rule asks once its opening has matched. */
 export interface Continuation {
@@ -22,9 +22,6 @@ export function closesOf(rule: Continuation, columns: Columns, first: number): n
   return closes
 }
 
-/** What a further rule that agrees counts for. */
-const AGREEMENT_WORTH = 0.3
-
 export function compileRapier({ rules }: RapierModel, lexicon: Lexicon): Finder {
   const match = compileMatcher(
     rules.map((rule) => ({
@@ -41,8 +38,7 @@ export function compileRapier({ rules }: RapierModel, lexicon: Lexicon): Finder 
       for (const last of closesOf(rule, passage.columns, first)) {
         const key = first * passage.tokens.length + last
         const earlier = candidates.get(key)?.confidence ?? 0
-        const [low, high] = [Math.min(earlier, rule.confidence), Math.max(earlier, rule.confidence)]
-        candidates.set(key, { first, last, confidence: high + (1 - high) * low * AGREEMENT_WORTH })
+        candidates.set(key, { first, last, confidence: together(earlier, rule.confidence) })
       }
     })
     return [...candidates.values()]

@@ -16,9 +16,9 @@ export interface Span {
   last: number
 }
 
-// A number keeps its separators, so that no model can take `1` out of `1,280`. Runs of letters are
-// capped because the segmenter's time grows with the square of its input.
-const PIECE = /\p{Nd}+(?:[.,:．：]\p{Nd}+|[\u00a0\u202f]\p{Nd}{3})*|[\p{L}\p{M}]{1,256}|\S/gu
+// A number keeps its separators, so that no model can take `1` out of `1,280`. Runs are
+// capped, since the segmenter's time grows with the square of its input.
+const PIECE = /\p{Nd}{1,64}(?:[.,:．：]\p{Nd}{1,64}|[\u00a0\u202f]\p{Nd}{3}){0,16}|[\p{L}\p{M}]{1,256}|\S/gu
 const BEYOND_ASCII = /[^ -~]/
 const LINE_BREAK = /\r\n?|\n/g
 const segmenter = new Intl.Segmenter('und', { granularity: 'word' })

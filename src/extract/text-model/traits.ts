@@ -1,71 +1,114 @@
-import type { Passage } from './features.ts'
 import { type Span, startsLine, type Token } from './tokens.ts'
 
 // These bound the work for a span in a text that repeats itself.
 const MAX_SIGHTINGS = 24
 const MAX_ECHOES = 6
+/** How many words on each side count as near. */
+const NEARBY = 8
 
-const outlineOf = ({ text }: Token): string =>
-  /^\p{Lu}/u.test(text) ? 'A' : /^\p{L}/u.test(text) ? 'a' : /^\p{Nd}/u.test(text) ? '9' : text
+/** A text, indexed for finding its words again. */
+interface Concordance {
+  tokens: Token[]
+  /** The first places of each word. */
+  sightings: Map<string, number[]>
+  /** For each token, the first of its line. */
+  heads: string[]
+}
 
-/** Gives a function that says what is true of a span as a whole, and of its echoes elsewhere in the text. */
-export function traitsIn({ tokens }: Passage): (span: Span) => string[] {
-  const sightings = new Map<string, number[]>()
-  const heads: string[] = []
-  tokens.forEach((token, at) => {
-    const places = sightings.get(token.word) ?? []
-    if (places.length < MAX_SIGHTINGS) places.push(at)
-    sightings.set(token.word, places)
-    heads.push(startsLine(token) ? token.word : (heads[at - 1] as string))
-  })
-  const wordAt = (at: number): string => tokens[at]?.word ?? ''
-  const edgeAt = (at: number, neighbour: number): string => {
-    const token = tokens[at]
-    return !token || startsLine(token)
-      ? 'line'
-      : token.gap === 'wide'
-        ? 'wide'
-        : outlineOf(tokens[neighbour] as Token)
+function outlineOf({ text }: Token): string {
+  if (/^\p{L}/u.test(text)) return /^\p{Lu}/u.test(text) ? 'A' : 'a'
+  return /^\p{Nd}/u.test(text) ? '9' : text
+}
+
+const wordAt = (tokens: Token[], at: number): string => tokens[at]?.word ?? ''
+
+/** What bounds a span on each side: a line break, a wide space, or else its neighbour. */
+function edgesOf(tokens: Token[], { first, last }: Span): string {
+  const edge = (afterGap: Token | undefined, neighbour: Token | undefined): string => {
+    if (!afterGap || !neighbour || startsLine(afterGap)) return 'line'
+    return afterGap.gap === 'wide' ? 'wide' : outlineOf(neighbour)
   }
+  return `${edge(tokens[first], tokens[first - 1])} ${edge(tokens[last + 1], tokens[last + 1])}`
+}
 
-  return ({ first, last }) => {
-    const inside = tokens.slice(first, last + 1)
-    const elsewhere = (word: string): number[] =>
-      (sightings.get(word) ?? []).filter((at) => at < first || at > last)
-    const echoes = elsewhere(wordAt(first))
-      .filter((at) => inside.every(({ word }, offset) => wordAt(at + offset) === word))
+function ownTraits({ tokens, heads }: Concordance, span: Span): string[] {
+  const { first, last } = span
+  const inside = tokens.slice(first, last + 1)
+  const words = inside.map(({ word }) => word)
+  const outline = inside.map(outlineOf).join('')
+  const brief = outline.replace(/(.)\1+/g, '$1+')
+  const edges = edgesOf(tokens, span)
+  const [before, after] = [wordAt(tokens, first - 1), wordAt(tokens, last + 1)]
+  const count = (mark: string): number => words.filter((word) => word === mark).length
+  const traits = [
+    'any span',
+    `text ${words.join(' ')}`,
+    `outline ${outline}`,
+    `brief outline ${brief}`,
+    `edges ${edges}`,
+    `outline and edges ${brief} ${edges}`,
+    `edges in line ${heads[first]} ${edges}`,
+    `outline after ${before} ${brief}`,
+    `outline before ${after} ${brief}`,
+    `between ${before} ${after}`,
+    `line breaks ${inside.slice(1).filter(startsLine).length}`,
+    `wide spaces ${inside.slice(1).filter(({ gap }) => gap === 'wide').length}`,
+    `open brackets ${count('(') - count(')')}`,
+    `text size ${Math.round(Math.log2(tokens.length))}`,
+    `tenth of text ${Math.floor((10 * first) / tokens.length)}`,
+  ]
+  for (let distance = 1; distance <= NEARBY; distance++) {
+    traits.push(
+      `preceded by ${wordAt(tokens, first - distance)}`,
+      `followed by ${wordAt(tokens, last + distance)}`,
+    )
+  }
+  return traits
+}
+
+/** What the rest of the text says: an echo is the same words again, a mention only the last of them. */
+function echoTraits({ tokens, sightings, heads }: Concordance, { first, last }: Span): string[] {
+  const inside = tokens.slice(first, last + 1)
+  const word = (at: number): string => wordAt(tokens, at)
+  const elsewhere = (sought: string): number[] =>
+    (sightings.get(sought) ?? []).filter((at) => at < first || at > last)
+  const echoes = elsewhere(word(first))
+    .filter((at) => inside.every((token, offset) => word(at + offset) === token.word))
+    .slice(0, MAX_ECHOES)
+  const strays = (at: number): number => Math.min(2, Math.max(0, elsewhere(word(at)).length - echoes.length))
+  const alsoInLowerCase = inside.filter(
+    (token) =>
+      outlineOf(token) === 'A' && elsewhere(token.word).some((at) => outlineOf(tokens[at] as Token) === 'a'),
+  )
+  return [
+    `echoes ${Math.min(3, echoes.length)}`,
+    `earlier echo ${(echoes[0] ?? first) < first}`,
+    `end words elsewhere ${strays(first)} ${strays(last)}`,
+    `also in lower case ${Math.min(2, alsoInLowerCase.length)}`,
+    ...echoes.flatMap((at) => [
+      `echo in line ${heads[at]}`,
+      `echo after ${word(at - 1)}`,
+      `echo before ${word(at + inside.length)}`,
+      `echo edges ${edgesOf(tokens, { first: at, last: at + last - first })}`,
+    ]),
+    ...elsewhere(word(last))
       .slice(0, MAX_ECHOES)
-    const outline = inside.map(outlineOf).join('')
-    const brief = outline.replace(/(.)\1+/g, '$1+')
-    const edges = `${edgeAt(first, first - 1)} ${edgeAt(last + 1, last + 1)}`
-    const count = (mark: string): number => inside.filter(({ word }) => word === mark).length
-    const lone = (at: number): number =>
-      Math.min(2, Math.max(0, elsewhere(wordAt(at)).length - echoes.length))
-    const traits = [
-      'any span',
-      `text ${inside
-        .map(({ word }) => word)
-        .join(' ')
-        .slice(0, 60)}`,
-      `outline ${outline}`,
-      `brief outline ${brief}`,
-      `edges ${edges}`,
-      `outline and edges ${brief} ${edges}`,
-      `line breaks ${inside.slice(1).filter(startsLine).length}`,
-      `open brackets ${count('(') - count(')')}`,
-      `echoes ${Math.min(3, echoes.length)}`,
-      `earlier echo ${(echoes[0] ?? first) < first}`,
-      `end words elsewhere ${lone(first)} ${lone(last)}`,
-    ]
-    for (const at of echoes) {
-      const end = at + inside.length
-      traits.push(
-        `echo in line ${heads[at]}`,
-        `echo after ${wordAt(at - 1)}`,
-        `echo before ${wordAt(end)}`,
-        `echo edges ${edgeAt(at, at - 1)} ${edgeAt(end, end)}`,
-      )
-    }
-    return [...new Set(traits)]
-  }
+      .flatMap((at) => [
+        `mention in line ${heads[at]}`,
+        `mention after ${word(at - 1) === word(last - 1) ? 'the same' : word(at - 1)}`,
+        `mention before ${word(at + 1)}`,
+      ]),
+  ]
+}
+
+/** Gives a function that says what is true of a span as a whole. Saved models name these traits. */
+export function traitsIn(tokens: Token[]): (span: Span) => string[] {
+  const text: Concordance = { tokens, sightings: new Map(), heads: [] }
+  tokens.forEach((token, at) => {
+    const places = text.sightings.get(token.word)
+    if (!places) text.sightings.set(token.word, [at])
+    else if (places.length < MAX_SIGHTINGS) places.push(at)
+    text.heads.push(startsLine(token) ? token.word : (text.heads[at - 1] as string))
+  })
+  return (span) => [...new Set([...ownTraits(text, span), ...echoTraits(text, span)])]
 }

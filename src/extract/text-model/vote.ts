@@ -16,15 +16,21 @@ export interface Answer {
   vote: number
 }
 
-/** What a further sighting of a value counts for. Sightings are far from independent. */
-const REPEAT_WORTH = 0.5
+/** What the lesser of two signs of one thing counts for, as they are far from independent. */
+const SECOND_SIGN_WORTH = 0.4
+
+/** The confidence that two agreeing signs give together. */
+export function together(one: number, other: number): number {
+  const surer = Math.min(1, Math.max(one, other))
+  return surer + (1 - surer) * Math.min(one, other) * SECOND_SIGN_WORTH
+}
 
 export function ballotOf(find: Finder, passage: Passage): Ballot {
   const ballot: Ballot = new Map()
   for (const candidate of find(passage).sort((a, b) => b.confidence - a.confidence || a.first - b.first)) {
     const value = spanText(passage.tokens, candidate)
     const best = ballot.get(value)
-    if (best) best.confidence += (1 - best.confidence) * candidate.confidence * REPEAT_WORTH
+    if (best) best.confidence = together(best.confidence, candidate.confidence)
     else ballot.set(value, candidate)
   }
   return ballot

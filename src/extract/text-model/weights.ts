@@ -11,7 +11,7 @@ export function tableOf(weights: Weights, lexicon: Lexicon): WeightTable {
   const entries = weights.flatMap(({ feature, values }) =>
     values.map(([value, weight]) => ({ id: lexicon.add(feature, value), weight })),
   )
-  const byId = new Float32Array(lexicon.entries.length)
+  const byId = new Float32Array(lexicon.size)
   for (const { id, weight } of entries) byId[id] = weight
   return { features: weights.map(({ feature }) => feature), byId }
 }

@@ -1,0 +1,58 @@
+import { type Answer, type Ballot, tally } from '../../extract/text-model/vote.ts'
+
+/** What the learners said of a text that they were not trained on. */
+export interface Trial {
+  ballots: Ballot[]
+  values: Set<string>
+}
+
+export interface Committee {
+  weights: number[]
+  threshold: number
+  f1: number
+}
+
+/** Never near 0: a model must be able to stay silent, even if every training text had a value. */
+const THRESHOLDS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9]
+
+const SECOND_SHARE = 0.25
+/** A later choice must win by this much, as one or two texts may go its way by luck. */
+const MIN_ADVANTAGE = 0.006
+
+function f1At(threshold: number, answers: Answer[][], trials: Trial[], several: boolean): number {
+  let [right, given, wanted] = [0, 0, 0]
+  trials.forEach(({ values }, index) => {
+    const taken = (answers[index] ?? []).filter(
+      ({ vote }, rank) => vote >= threshold && (several || rank === 0),
+    )
+    right += taken.filter(({ value }) => values.has(value)).length
+    given += taken.length
+    wanted += several ? values.size : Math.min(1, values.size)
+  })
+  return (2 * right) / (given + wanted || 1)
+}
+
+/** The threshold that serves these weights best. Each is judged with its neighbours, to steady the choice. */
+export function committeeOf(weights: number[], trials: Trial[], several: boolean): Committee {
+  const answers = trials.map(({ ballots }) => tally(ballots, weights))
+  const scores = THRESHOLDS.map((threshold) => f1At(threshold, answers, trials, several))
+  const steadied = scores.map((f1, at) => (scores[at - 1] ?? f1) + 2 * f1 + (scores[at + 1] ?? f1))
+  const ties = [...steadied.keys()].filter((at) => steadied[at] === Math.max(...steadied))
+  const best = ties[Math.floor((ties.length - 1) / 2)] as number
+  return { weights, threshold: THRESHOLDS[best] as number, f1: scores[best] as number }
+}
+
+/** Tries the first learner alone, then with each other as its second, then each other alone. */
+export function bestCommittee(trials: Trial[], several: boolean): Committee {
+  const learners = [...(trials[0]?.ballots.keys() ?? [])]
+  const sharing = (other: number, share: number): number[] =>
+    learners.map((learner) => (learner === 0 ? 1 - share : Number(learner === other) * share))
+  const others = learners.slice(1)
+  return [
+    sharing(0, 0),
+    ...others.map((other) => sharing(other, SECOND_SHARE)),
+    ...others.map((other) => sharing(other, 1)),
+  ]
+    .map((weights) => committeeOf(weights, trials, several))
+    .reduce((best, next) => (next.f1 > best.f1 + MIN_ADVANTAGE ? next : best))
+}

@@ -1,0 +1,119 @@
+import type { Feature } from '../../extract/text-model/features.ts'
+import type {
+  Condition,
+  Detector,
+  FinderModel,
+  HmmModel,
+  Place,
+  RapierRule,
+} from '../../extract/text-model/shapes.ts'
+
+const SHOWN = 3
+
+const quoted = (value: string): string => JSON.stringify(value)
+const SHAPE_NAMES = new Map([
+  ['aa', 'lower case'],
+  ['A', 'an initial'],
+  ['AA', 'all capitals'],
+  ['Aa', 'capitalised'],
+  ['aA', 'mixed case'],
+  ['caseless', 'a word'],
+])
+const GAP_NAMES = new Map([
+  ['none', 'no space'],
+  ['space', 'a space'],
+  ['wide', 'a wide space'],
+  ['line', 'a line break'],
+  ['paragraph', 'a paragraph break'],
+])
+
+/** The features that can be put in plain words, which include all that rules test. */
+const WORDINGS: Partial<Record<Feature, (value: string) => string>> = {
+  word: quoted,
+  kind: (kind) => (kind === 'punctuation' ? kind : `a ${kind}`),
+  case: (letterCase) => (letterCase === 'none' ? 'without case' : `${letterCase}-first`),
+  shape: (shape) => SHAPE_NAMES.get(shape) ?? `like ${quoted(shape)}`,
+  gapBefore: (gap) => `after ${GAP_NAMES.get(gap)}`,
+  gapAfter: (gap) => `before ${GAP_NAMES.get(gap)}`,
+  lineEdge: (edge) => `${edge} of its line`,
+  lineHead: (word) => `in a line that begins with ${quoted(word)}`,
+  familiarity: (familiarity) => `of the kind ${quoted(familiarity)}`,
+  cue: (word) => `next after ${quoted(word)}`,
+}
+
+function tokenName(anchor: Place['anchor'], at: number): string {
+  if (anchor === 'inside') return 'a token inside'
+  if (at === 0) return `the ${anchor} token`
+  const outside = at < 0 === (anchor === 'first')
+  if (outside) return `the token ${Math.abs(at)} ${at < 0 ? 'before' : 'after'}`
+  return `the token ${Math.abs(at)} ${at < 0 ? 'before' : 'after'} the ${anchor}`
+}
+
+function clausesOf(anchor: Place['anchor'], pattern: Condition[]): string[] {
+  const byToken = new Map<number, Set<string>>()
+  for (const { at, feature, oneOf } of pattern.toSorted((a, b) => a.at - b.at)) {
+    const wording = oneOf.map(WORDINGS[feature] ?? quoted).join(' or ')
+    byToken.set(at, (byToken.get(at) ?? new Set<string>()).add(wording))
+  }
+  return [...byToken].map(([at, wordings]) => `${tokenName(anchor, at)} is ${[...wordings].join(', ')}`)
+}
+
+function boundaryRules(starts: Detector[], ends: Detector[]): string[] {
+  const strongest = (detectors: Detector[], anchor: Place['anchor'], verb: string): string[] =>
+    detectors
+      .slice(0, SHOWN)
+      .map(({ pattern }) => `a value ${verb} where ${clausesOf(anchor, pattern).join('; ')}`)
+  return [...strongest(starts, 'first', 'starts'), ...strongest(ends, 'last', 'ends')]
+}
+
+function rapierRule({ start, inside, end, minLength, maxLength }: RapierRule): string {
+  const length = minLength === maxLength ? minLength : `${minLength} to ${maxLength}`
+  const clauses = [...clausesOf('first', start), ...clausesOf('inside', inside), ...clausesOf('last', end)]
+  return `a value has ${length} ${maxLength === 1 ? 'token' : 'tokens'}, where ${clauses.join('; ')}`
+}
+
+function heaviestSigns(places: Place[]): string[] {
+  const signs = places.flatMap(({ anchor, at, weights }) =>
+    weights
+      .filter(({ feature }) => WORDINGS[feature])
+      .flatMap(({ feature, values }) =>
+        values.map(([value, weight]) => ({ anchor, weight, condition: { at, feature, oneOf: [value] } })),
+      ),
+  )
+  return signs
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, 2 * SHOWN)
+    .map(({ anchor, condition }) => `a value is likelier where ${clausesOf(anchor, [condition])}`)
+}
+
+/** Prefix and suffix states stand in the order of their distance, and list their most telling words first. */
+function usualNeighbours({ states }: HmmModel): string[] {
+  const sideOf = (role: string, anchor: Place['anchor'], step: number): string[] =>
+    states
+      .filter((state) => state.role === role)
+      .flatMap(({ emits }, index) => {
+        const words = emits.find(({ feature }) => feature === 'word')?.values.slice(0, SHOWN)
+        if (!words) return []
+        const pattern: Condition[] = [
+          { at: step * (index + 1), feature: 'word', oneOf: words.map(([word]) => word) },
+        ]
+        return `a value is likelier where ${clausesOf(anchor, pattern)}`
+      })
+  return [...sideOf('prefix', 'first', -1), ...sideOf('suffix', 'last', 1)]
+}
+
+/** A model's strongest rules, in words. */
+export function explain(model: FinderModel): string[] {
+  switch (model.method) {
+    case 'hmm':
+      return usualNeighbours(model)
+    case 'rapier':
+      return model.rules.slice(0, SHOWN).map(rapierRule)
+    case 'bwi':
+      return boundaryRules(model.start, model.end)
+    case 'lp2':
+      return boundaryRules(model.start.tagging, model.end.tagging)
+    case 'ranker':
+      return heaviestSigns(model.places)
+  }
+}

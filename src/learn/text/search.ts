@@ -1,0 +1,152 @@
+import type { Test } from '../../extract/text-model/patterns.ts'
+import type { Condition } from '../../extract/text-model/shapes.ts'
+import { rounded } from './saving.ts'
+import type { Sheet } from './sheet.ts'
+
+/** A test that may join a rule. `anchors` gives each case's token; without it, a case is its token. */
+export interface Option extends Test {
+  anchors?: Int32Array
+}
+
+/** A rule in the making, with the cases that it covers and their weight. */
+export interface Draft {
+  tests: Option[]
+  positives: Int32Array
+  negatives: Int32Array
+  right: number
+  wrong: number
+}
+
+export interface Search {
+  sheet: Sheet
+  /** Of each case. */
+  weights: Float64Array
+  /** What a finished rule is judged by. It must not rise with `wrong`. */
+  quality(right: number, wrong: number): number
+}
+
+const MAX_TESTS = 6
+const SAMPLE = 1000
+const MIN_PRECISION = 0.6
+/** Taken off a test's worth for each token between it and its anchor, as nearer tests carry over better. */
+const DISTANCE_COST = 0.02
+
+/** Precision, discounted for a rule that rests on few cases. */
+export function reliability(right: number, wrong: number): number {
+  return right / (right + wrong + 4)
+}
+
+/** The chance that a rule is right on a new text. */
+export function confidenceOf({ right, wrong }: Draft): number {
+  return rounded(right / (right + wrong + 2))
+}
+
+/** Whether a rule is worth keeping: it holds of more than one case, and mostly rightly. */
+export function isReliable({ right, wrong }: Draft): boolean {
+  return right >= 2 && right / (right + wrong) >= MIN_PRECISION
+}
+
+export function weightOf(cases: Int32Array, weights: Float64Array): number {
+  let sum = 0
+  for (const item of cases) sum += weights[item] as number
+  return sum
+}
+
+/** The weight of the cases that pass, from a sample if they are many. Stops early once past `limit`. */
+function weightPassing(search: Search, cases: Int32Array, option: Option, limit = Infinity): number {
+  const { weights } = search
+  const { anchors, at, ids } = option
+  const column = search.sheet.columns[option.feature]
+  const [only, several] = [ids[0], ids.length > 1]
+  const stride = Math.ceil(cases.length / SAMPLE)
+  let sum = 0
+  for (let index = 0; index < cases.length && sum <= limit; index += stride) {
+    const item = cases[index] as number
+    const id = column[(anchors ? (anchors[item] as number) : item) + at] as number
+    if (id === only || (several && ids.includes(id))) sum += stride * (weights[item] as number)
+  }
+  return sum
+}
+
+export function passing(sheet: Sheet, cases: Int32Array, { anchors, at, feature, ids }: Option): Int32Array {
+  const column = sheet.columns[feature]
+  const kept = new Int32Array(cases.length)
+  let count = 0
+  for (let index = 0; index < cases.length; index++) {
+    const item = cases[index] as number
+    if (ids.includes(column[(anchors ? (anchors[item] as number) : item) + at] as number))
+      kept[count++] = item
+  }
+  return kept.subarray(0, count)
+}
+
+export function draftOf(
+  search: Search,
+  tests: Option[],
+  positives: Int32Array,
+  negatives: Int32Array,
+): Draft {
+  const { weights } = search
+  return {
+    tests,
+    positives,
+    negatives,
+    right: weightOf(positives, weights),
+    wrong: weightOf(negatives, weights),
+  }
+}
+
+/** The information that a narrower rule gains on the positives that it keeps (Quinlan's measure). */
+export function gainOf(from: Pick<Draft, 'right' | 'wrong'>, right: number, wrong: number): number {
+  return right * Math.log((right / (right + wrong)) * ((from.right + from.wrong) / from.right))
+}
+
+function bestOption(search: Search, draft: Draft, options: Option[]): Option | undefined {
+  const hopefuls = options
+    .map((option) => ({ option, right: weightPassing(search, draft.positives, option) }))
+    .sort((a, b) => b.right - a.right)
+  let best: Option | undefined
+  let bestGain = 1e-9
+  for (const { option, right } of hopefuls) {
+    // Past this much wrong weight, the option cannot beat the best so far.
+    const limit = right * (((draft.right + draft.wrong) / draft.right) * Math.exp(-bestGain / right) - 1)
+    if (!(limit > 0)) break
+    const wrong = weightPassing(search, draft.negatives, option, limit)
+    const gain = gainOf(draft, right, wrong) * (1 - DISTANCE_COST * Math.abs(option.at))
+    if (gain > bestGain) [best, bestGain] = [option, gain]
+  }
+  return best
+}
+
+/** Adds the most telling test again and again, and gives the best rule met on the way. */
+export function specialize(search: Search, start: Draft, options: Option[]): Draft {
+  const { sheet, quality } = search
+  let [draft, best] = [start, start]
+  while (draft.wrong > 0 && draft.tests.length < MAX_TESTS) {
+    if (quality(draft.right, 0) <= quality(best.right, best.wrong)) break
+    const option = bestOption(search, draft, options)
+    if (!option) break
+    const [positives, negatives] = [
+      passing(sheet, draft.positives, option),
+      passing(sheet, draft.negatives, option),
+    ]
+    draft = draftOf(search, [...draft.tests, option], positives, negatives)
+    if (quality(draft.right, draft.wrong) > quality(best.right, best.wrong)) best = draft
+  }
+  return best
+}
+
+/** The rarest test goes first, as that is the one under which a matcher files the rule. */
+export function patternOf(sheet: Sheet, tests: Test[]): Condition[] {
+  return tests
+    .toSorted((a, b) => frequencyOf(sheet, a) - frequencyOf(sheet, b))
+    .map(({ at, feature, ids }) => ({
+      at,
+      feature,
+      oneOf: ids.map((id) => sheet.lexicon.entryOf(id).value),
+    }))
+}
+
+export function frequencyOf(sheet: Sheet, { ids }: Test): number {
+  return ids.reduce((sum, id) => sum + sheet.positionsOf(id).length, 0)
+}
