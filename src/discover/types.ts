@@ -36,6 +36,8 @@ export interface Discovery {
   seeds(context: SeedContext): AsyncIterable<PageRequest[]>
   /** Present when pages' links are followed. Start pages have depth 0. */
   judgeLink?(url: string, depth: number): LinkVerdict
+  /** Hears of each page that was read, unchanged ones too, before its links are judged. */
+  notePage?(depth: number, harvest: Harvest): void
   /** Whether records are read from this address. Default: all. */
   extracts?(url: string): boolean
   /** Whether a 404 or 410 for a seed is an expected gap rather than a failure. */

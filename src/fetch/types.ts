@@ -8,6 +8,13 @@ export interface PageRequest {
   body?: string
   contentType?: string
   params?: Params
+  /** The form whose other fields are added on sending, so that its tokens are fresh and never stored. */
+  form?: FormPlace
+}
+
+export interface FormPlace {
+  page: string
+  selector: string
 }
 
 /** What lets a server answer "not modified". */
@@ -21,8 +28,8 @@ export interface FetchedPage extends Validators {
   /** The address after redirects. */
   url: string
   contentType: string | undefined
-  /** Decompressed. */
-  body: Uint8Array
+  /** Decompressed. It spans its whole buffer, which may be transferred to another thread. */
+  body: Uint8Array<ArrayBuffer>
 }
 
 export type FetchResult =
@@ -38,6 +45,14 @@ export type FetchResult =
 export interface Session {
   /** Waits for its turn at the host, follows redirects and retries. Never rejects. */
   fetch(request: PageRequest, validators?: Validators): Promise<FetchResult>
+  /** The same for a file of any type, such as a sitemap. It is never rendered. */
+  fetchFile(url: string): Promise<FetchResult>
   /** Aborts what is waiting or under way. */
   close(): Promise<void>
+}
+
+/** Small JSON values that the processes of a cluster share. One untouched for a day may be dropped. */
+export interface SharedState {
+  /** Stores and returns `change(value)`, atomically: no other update of that key comes between. */
+  update<Value>(key: string, change: (value: Value | undefined) => Value): Promise<Value>
 }

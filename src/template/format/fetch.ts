@@ -1,12 +1,54 @@
-import Type, { type Static } from 'typebox'
-import { Closed, Text } from './common.ts'
+import Type, { type Static, type TInteger, type TRecord, type TString } from 'typebox'
+import { Closed, Scalar, Text } from './common.ts'
 
-export const fetchDefaults = { concurrency: 4, delayMs: 0, maxPages: 100_000 }
+export const fetchDefaults = { concurrency: 4, delayMs: 0, maxPages: 100_000, timeoutMs: 30_000, retries: 3 }
+
+/** Nothing waits longer than this for a host or a reply. */
+export const LONGEST_WAIT_MS = 600_000
+
+function Milliseconds(minimum: number, description: string): TInteger {
+  return Type.Integer({ minimum, maximum: LONGEST_WAIT_MS, description })
+}
+
+function Strings(description: string): TRecord<'^.*$', TString> {
+  return Type.Record(Type.String(), Type.String(), { description })
+}
+
+const Login = Closed(
+  {
+    url: Text('The page with the login form, or the address that takes the fields'),
+    form: Type.Optional(Text('CSS selector of the form; default: the one with a password field')),
+    fields: Type.Record(Type.String(), Scalar, { minProperties: 1, description: 'What a person would type' }),
+    json: Type.Optional(Type.Boolean({ description: 'Post the fields to `url` as JSON' })),
+    token: Type.Optional(Text("JSONPath of a bearer token in the login's reply")),
+    loggedOut: Type.Optional(Text('Text that pages hold only when the session has expired')),
+  },
+  'Done before the first page, and again when the session expires',
+)
+export type LoginOptions = Static<typeof Login>
+
+const Render = Closed({ waitFor: Type.Optional(Text('CSS selector that appears once the page is drawn')) })
 
 export const FetchOptions = Closed({
-  concurrency: Type.Optional(Type.Integer({ minimum: 1, maximum: 256, description: 'Requests at once' })),
-  delayMs: Type.Optional(Type.Integer({ minimum: 0, description: 'Pause between requests to one host' })),
+  concurrency: Type.Optional(
+    Type.Integer({ minimum: 1, maximum: 256, description: 'Requests at once to one host' }),
+  ),
+  delayMs: Type.Optional(Milliseconds(0, 'Least time between the starts of two requests to one host')),
   maxPages: Type.Optional(Type.Integer({ minimum: 1, description: 'Most pages of one crawl' })),
+  timeoutMs: Type.Optional(Milliseconds(1, 'Longest time for one reply, to its last byte')),
+  retries: Type.Optional(
+    Type.Integer({ minimum: 0, maximum: 10, description: 'Further tries after a passing fault' }),
+  ),
   charset: Type.Optional(Text("The site's encoding, where it declares none or a wrong one")),
+  robots: Type.Optional(Type.Boolean({ description: '`false` ignores robots.txt, for a site of your own' })),
+  headers: Type.Optional(Strings('Added to each request')),
+  cookies: Type.Optional(Strings("Sent to the template's own origins")),
+  proxy: Type.Optional(Text('Address of an HTTP proxy')),
+  login: Type.Optional(Login),
+  render: Type.Optional(
+    Type.Union([Type.Boolean(), Text('CSS selector to wait for'), Render], {
+      description: "Run the pages' JavaScript in Chromium",
+    }),
+  ),
 })
 export type FetchOptions = Static<typeof FetchOptions>

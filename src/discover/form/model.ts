@@ -1,0 +1,100 @@
+import { GleaneryError, type Issue } from '../../errors.ts'
+import { compileSelector } from '../../extract/select.ts'
+import { issuesOf, verifySecrets } from '../../fetch/check.ts'
+import { Refusal } from '../../fetch/failure.ts'
+import { requireForm } from '../../fetch/form/form.ts'
+import { type HtmlPage, htmlPageOf } from '../../fetch/form/html-page.ts'
+import type { PageRequest } from '../../fetch/types.ts'
+import { FormOptions } from '../../template/format/discover.ts'
+import { type Choice, combinations, type Domain, inBatches, refuseIfTooMany } from '../domain.ts'
+import { checkAddressPattern, placeholdersIn } from '../placeholders.ts'
+import type { DiscoveryModel, SeedContext } from '../types.ts'
+import { areDistinct, countDistinct } from './distinct.ts'
+import { checkDomain, fixedDomain, lookUpDomain, namesOf, type Setting } from './domains.ts'
+import { addressWriter, formWriter, type RequestWriter } from './requests.ts'
+
+interface Plan {
+  domains: Domain[]
+  write: RequestWriter
+}
+
+/** Reads the pages that the form and its options come from. */
+async function plan(options: FormOptions, context: SeedContext): Promise<Plan> {
+  const charset = context.template.fetch?.charset
+  const pages = new Map<string, HtmlPage>()
+  const pageAt = async (url = options.url): Promise<HtmlPage> => {
+    const page = pages.get(url) ?? htmlPageOf(url, await context.session.fetch({ url }), charset)
+    pages.set(url, page)
+    return page
+  }
+  const domains: Domain[] = []
+  for (const [name, domain] of Object.entries(options.params)) {
+    domains.push(fixedDomain(name, domain, context) ?? (await lookUpDomain(name, domain, context, pageAt)))
+  }
+  if (!options.form) {
+    const [pageOfOptions] = pages.values()
+    return { domains, write: addressWriter(options, charset ?? pageOfOptions?.encoding) }
+  }
+  const form = requireForm(await pageAt(), options.form)
+  return { domains, write: formWriter(options, form, { page: options.url, selector: options.form }) }
+}
+
+async function* seeds(options: FormOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
+  const { distinct = [] } = options
+  const { domains, write } = await plan(options, context).catch((error: unknown) => {
+    throw error instanceof Refusal ? new GleaneryError('page_failed', error.message) : error
+  })
+  refuseIfTooMany(countDistinct(domains, distinct), context.template)
+  function* wanted(): Generator<Choice> {
+    for (const choice of combinations(domains)) if (areDistinct(choice.params, distinct)) yield choice
+  }
+  yield* inBatches(wanted(), ({ params, sent }) => ({ ...write({ ...params, ...sent }), params }))
+}
+
+function size({ params, distinct = [] }: FormOptions, setting: Setting): number {
+  const known = Object.entries(params).flatMap(([name, domain]) => fixedDomain(name, domain, setting) ?? [])
+  return countDistinct(known, distinct)
+}
+
+function parameters({ params }: FormOptions): string[] {
+  return Object.entries(params).flatMap(([name, domain]) => namesOf(name, domain))
+}
+
+function verifyJson({ json, form, method, url }: FormOptions, names: string[]): void {
+  if (form || method?.toUpperCase() === 'GET') throw new Error('cannot be used with `form` or with GET')
+  if (json === true) return
+  const body = JSON.stringify(json)
+  verifySecrets(body)
+  const unused = names.find((name) => !placeholdersIn(body + url).includes(name))
+  if (unused) throw new Error(`has no {${unused}}, so that parameter would never be sent`)
+}
+
+function check(options: FormOptions): Issue[] {
+  const names = parameters(options)
+  return [
+    ...checkAddressPattern(options.url, names),
+    ...Object.entries(options.params).flatMap(([name, domain]) => checkDomain(name, domain)),
+    ...issuesOf('discover.form', options.form, (selector) => {
+      if (placeholdersIn(options.url).length > 0) throw new Error('needs a `url` without parameters')
+      compileSelector(selector)
+    }),
+    ...issuesOf('discover.json', options.json || undefined, () => verifyJson(options, names)),
+    ...issuesOf('discover.params', names, () => {
+      const twice = names.find((name, index) => names.indexOf(name) < index)
+      if (twice) throw new Error(`${twice} is set twice`)
+    }),
+    ...issuesOf('discover.distinct', options.distinct, (distinct) => {
+      const unknown = distinct.find((name) => !names.includes(name))
+      if (unknown) throw new Error(`${unknown} is not a parameter; there are: ${names.join(', ')}`)
+    }),
+  ]
+}
+
+export const formModel: DiscoveryModel<FormOptions> = {
+  type: 'form',
+  schema: FormOptions,
+  check,
+  parameters,
+  size,
+  open: (options) => ({ seeds: (context) => seeds(options, context) }),
+}

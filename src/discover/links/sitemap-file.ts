@@ -1,0 +1,51 @@
+import { Parser } from 'htmlparser2'
+import { decodePage } from '../../fetch/decode.ts'
+import { decompress } from '../../fetch/http/decompress.ts'
+import { MAX_FILE_BYTES } from '../../fetch/session.ts'
+
+export interface Sitemap {
+  pages: string[]
+  /** What an index lists. */
+  sitemaps: string[]
+  isCutShort: boolean
+}
+
+/** Reads a sitemap or an index, in XML or as lines of text. The bytes tell whether it is gzip, not the name. */
+export function readSitemap(body: Uint8Array): Sitemap {
+  const text = decodePage(decompress(body, 'gzip', MAX_FILE_BYTES), undefined).text.trim()
+  if (text.startsWith('<')) return readXml(text)
+  const pages = text.split(/[\r\n]+/).filter((line) => /^\s*https?:/i.test(line))
+  if (pages.length === 0) throw new Error('It is not a sitemap')
+  return { pages: pages.map((line) => line.trim()), sitemaps: [], isCutShort: false }
+}
+
+function readXml(text: string): Sitemap {
+  const sitemap: Sitemap = { pages: [], sitemaps: [], isCutShort: false }
+  const open: string[] = []
+  let root: string | undefined
+  let address = ''
+  const parser = new Parser(
+    {
+      onopentagname(name): void {
+        open.push(name.slice(name.indexOf(':') + 1).toLowerCase())
+        root ??= open[0]
+        address = ''
+      },
+      ontext(part): void {
+        address += part
+      },
+      onclosetag(): void {
+        // An image's or a video's `loc` lies deeper.
+        if (open.pop() !== 'loc' || open.length !== 2 || sitemap.isCutShort) return
+        const list = open[1] === 'sitemap' ? sitemap.sitemaps : sitemap.pages
+        if (address.trim()) list.push(address.trim())
+      },
+    },
+    { xmlMode: true },
+  )
+  parser.write(text)
+  sitemap.isCutShort = open.length > 0
+  parser.end()
+  if (root !== 'urlset' && root !== 'sitemapindex') throw new Error('It is not a sitemap')
+  return sitemap
+}

@@ -1,0 +1,50 @@
+import { messageOf } from '../../errors.ts'
+import { parseAddress } from '../../fetch/address.ts'
+import { whyNoPage } from '../../fetch/failure.ts'
+import { parseRobots } from '../../fetch/robots.ts'
+import type { Session } from '../../fetch/types.ts'
+import type { SeedContext } from '../types.ts'
+import { readSitemap } from './sitemap-file.ts'
+
+// As many as one index may list.
+const MAX_SITEMAPS = 50_000
+const MAX_NESTING = 5
+
+/** What the origins' robots.txt announce, or else the customary address. */
+export async function announcedSitemaps(start: string[], session: Session): Promise<string[]> {
+  const origins = new Set(start.map((url) => new URL(url).origin))
+  const lists = [...origins].map(async (origin) => {
+    const result = await session.fetchFile(`${origin}/robots.txt`)
+    const announced = result.outcome === 'page' ? parseRobots(origin, result.body).sitemaps : []
+    return resolve(announced.length > 0 ? announced : ['/sitemap.xml'], origin)
+  })
+  return (await Promise.all(lists)).flat()
+}
+
+/** The addresses in each sitemap and in those that it lists. One that cannot be read is a failed page. */
+export async function* pagesInSitemaps(urls: string[], context: SeedContext): AsyncGenerator<string[]> {
+  // A map also iterates over what is added meanwhile, and never holds an address twice.
+  const nestingOf = new Map(urls.map((url) => [url, 0]))
+  for (const [url, nesting] of nestingOf) {
+    try {
+      const result = await context.session.fetchFile(url)
+      if (result.outcome !== 'page') throw new Error(whyNoPage(result))
+      const { pages, sitemaps, isCutShort } = readSitemap(result.body)
+      yield resolve(pages, result.url)
+      for (const listed of resolve(sitemaps, result.url)) {
+        if (nestingOf.has(listed)) continue
+        if (nesting === MAX_NESTING || nestingOf.size >= MAX_SITEMAPS) {
+          throw new Error(`Indexes may nest ${MAX_NESTING} deep and list ${MAX_SITEMAPS} sitemaps`)
+        }
+        nestingOf.set(listed, nesting + 1)
+      }
+      if (isCutShort) throw new Error('It ends before its closing tag')
+    } catch (error) {
+      await context.reportFailure(url, `Sitemap: ${messageOf(error)}`)
+    }
+  }
+}
+
+function resolve(addresses: string[], base: string): string[] {
+  return addresses.flatMap((address) => parseAddress(address.replace(/#.*/s, ''), base)?.href ?? [])
+}

@@ -1,0 +1,71 @@
+import type { Harvest } from '../types.ts'
+
+const MAX_URL_LENGTH = 2000
+const MAX_SEGMENT_REPEATS = 3
+const MAX_BARREN_LEVELS = 50
+const MAX_BARREN_PAGES = 1000
+// Dates are judged only where they were reached step by step, not where a site links to them directly.
+const CALENDAR_DEPTH = 12
+const YEARS_AHEAD = 2
+const YEARS_BACK = 50
+
+const YEAR = String.raw`(1[89]\d\d|2[01]\d\d)`
+const DATES = [
+  new RegExp(String.raw`(?<![\d-])${YEAR}-(?:0?[1-9]|1[0-2])(?!\d)`),
+  new RegExp(String.raw`[?&](?:y|yr|year)=${YEAR}(?!\d)`, 'i'),
+  new RegExp(String.raw`(?:\bcal|calendar|agenda|date|day|month)s?[/=]${YEAR}(?:[/-]?\d\d?){0,2}(?!\d)`, 'i'),
+]
+const TOKEN_IN_QUERY = /[?&;][^=&]+=(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{8,}(?:&|$)/i
+
+/**
+ * Recognises links that go on for ever. Size alone never makes a trap: what does is an address that no
+ * site would write, or going on and on without a new record.
+ */
+export class Traps {
+  readonly #thisYear = new Date().getUTCFullYear()
+  #deepest = 0
+  #barrenLevels = 0
+  #barrenPages = 0
+
+  notePage(depth: number, harvest: Harvest): void {
+    if (harvest === 'new') {
+      this.#barrenLevels = 0
+      this.#barrenPages = 0
+    } else {
+      this.#barrenPages++
+      if (depth > this.#deepest) this.#barrenLevels++
+    }
+    this.#deepest = Math.max(this.#deepest, depth)
+  }
+
+  /** Why the link is not followed, if it is not. */
+  judge(url: string, depth: number): string | undefined {
+    if (url.length > MAX_URL_LENGTH) return `addresses grew longer than ${MAX_URL_LENGTH} characters`
+    if (depth > MAX_SEGMENT_REPEATS && repeatsItself(url)) return 'paths repeat themselves without end'
+    if (depth > CALENDAR_DEPTH && this.#isFarDate(url)) {
+      return `a calendar goes on for more than ${YEARS_AHEAD} years ahead or ${YEARS_BACK} back`
+    }
+    if (depth > this.#deepest && this.#barrenLevels >= MAX_BARREN_LEVELS) {
+      return `endless pages: ${MAX_BARREN_LEVELS} links in a row led to no new record`
+    }
+    if (this.#barrenPages >= MAX_BARREN_PAGES && TOKEN_IN_QUERY.test(url)) {
+      return `addresses seem to hold session ids: ${MAX_BARREN_PAGES} pages in a row gave no new record`
+    }
+    return undefined
+  }
+
+  #isFarDate(url: string): boolean {
+    return DATES.some((date) => {
+      const ahead = Number(date.exec(url)?.[1]) - this.#thisYear
+      return ahead > YEARS_AHEAD || ahead < -YEARS_BACK
+    })
+  }
+}
+
+/** As a relative link does that resolves one folder deeper on every page. Numbers may well repeat. */
+function repeatsItself(url: string): boolean {
+  const segments = (url.split('?')[0] as string).split('/').slice(3)
+  if (segments.length <= MAX_SEGMENT_REPEATS) return false
+  const words = segments.filter((segment) => /\D./.test(segment)).sort()
+  return words.some((word, index) => word === words[index + MAX_SEGMENT_REPEATS])
+}

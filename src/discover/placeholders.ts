@@ -1,0 +1,77 @@
+import type { Issue } from '../errors.ts'
+import { issuesOf, verifyAddress } from '../fetch/check.ts'
+import { encodeFields, encodeValue } from '../fetch/form/encode.ts'
+import type { Params } from '../template/format/common.ts'
+
+// `${…}` names a secret, and braces with quotes or colons in them are JSON.
+const PLACEHOLDER = /(?<!\$)\{([^{}\s"':,]+)\}/g
+
+export function placeholdersIn(text: string): string[] {
+  return [...text.matchAll(PLACEHOLDER)].map(([, name]) => name as string)
+}
+
+/** Replaces each `{name}` that is a parameter. */
+export function fillText(
+  text: string,
+  values: Params,
+  write: (value: Params[string], at: number) => string,
+): string {
+  return text.replace(PLACEHOLDER, (whole, name: string, at: number) =>
+    Object.hasOwn(values, name) ? write(values[name] as Params[string], at) : whole,
+  )
+}
+
+/** An address with `{name}` in it. */
+export class AddressPattern {
+  readonly #pattern: string
+  readonly #names: Set<string>
+  readonly #queryStart: number
+
+  constructor(pattern: string) {
+    this.#pattern = pattern.trim().replace(/#.*/s, '')
+    this.#names = new Set(placeholdersIn(this.#pattern))
+    this.#queryStart = `${this.#pattern}?`.indexOf('?')
+  }
+
+  /** The values for which the address has no place. */
+  rest(values: Params): [string, Params[string]][] {
+    return Object.entries(values).filter(([name]) => !this.#names.has(name))
+  }
+
+  /** As in a browser, only the query is in the site's encoding. */
+  fill(values: Params, charset: string | undefined): string {
+    const filled = fillText(this.#pattern, values, (value, at) =>
+      typeof value === 'number'
+        ? String(value)
+        : encodeValue(value, at > this.#queryStart ? charset : undefined),
+    )
+    return URL.parse(encodeQuery(filled, charset))?.href ?? filled
+  }
+
+  /** The same with the other values in its query, where they replace any of their name. */
+  fillWithQuery(values: Params, charset: string | undefined): string {
+    const address = this.fill(values, charset)
+    const rest = this.rest(values)
+    if (rest.length === 0) return address
+    const [path, query = ''] = address.split(/\?(.*)/s)
+    const replaced = new Set(rest.map(([name]) => encodeValue(name, charset)))
+    const kept = query.split('&').filter((pair) => pair !== '' && !replaced.has(pair.split('=')[0] as string))
+    return `${path}?${[...kept, encodeFields(rest, charset)].join('&')}`
+  }
+}
+
+/** Escapes what a template has typed into a query in the site's encoding. */
+function encodeQuery(address: string, charset: string | undefined): string {
+  if (!charset) return address
+  return address.replace(/\?.*/s, (query) =>
+    query.replace(/[^\0-\x7f]+/g, (text) => encodeValue(text, charset)),
+  )
+}
+
+export function checkAddressPattern(pattern: string, parameters: string[]): Issue[] {
+  return issuesOf('discover.url', pattern, () => {
+    const unknown = placeholdersIn(pattern).find((name) => !parameters.includes(name))
+    if (unknown) throw new Error(`{${unknown}} is not a parameter; there are: ${parameters.join(', ')}`)
+    verifyAddress(pattern.replace(PLACEHOLDER, '1'))
+  })
+}

@@ -1,0 +1,54 @@
+import type { Issue } from '../../errors.ts'
+import type { PageRequest } from '../../fetch/types.ts'
+import type { Params } from '../../template/format/common.ts'
+import { SequenceOptions } from '../../template/format/discover.ts'
+import { checkCounter, combinations, counterDomain, type Domain, inBatches, narrowingOf } from '../domain.ts'
+import { AddressPattern, checkAddressPattern } from '../placeholders.ts'
+import type { DiscoveryModel, SeedContext } from '../types.ts'
+import { countUntilMisses } from './open-end.ts'
+
+const DEFAULT_MISSES = 10
+
+async function* seeds(options: SequenceOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
+  const address = new AddressPattern(options.url)
+  const charset = context.template.fetch?.charset
+  const requestOf = (params: Params): PageRequest => ({ url: address.fillWithQuery(params, charset), params })
+  const domains = Object.entries(options.params).map(([name, counter]) =>
+    counterDomain(name, counter, narrowingOf(context.narrowed, name)),
+  )
+  const isOpen = ({ size }: Domain): boolean => size === Number.POSITIVE_INFINITY
+  const open = domains.find(isOpen)
+  const bounded = combinations(domains.filter((domain) => !isOpen(domain)))
+  if (!open) return yield* inBatches(bounded, ({ params }) => requestOf(params))
+
+  const misses = options.stopAfterMisses ?? DEFAULT_MISSES
+  for (const { params } of bounded) {
+    yield* countUntilMisses((index) => requestOf({ ...params, ...open.at(index).params }), misses, context)
+  }
+}
+
+function check({ url, params }: SequenceOptions): Issue[] {
+  const counters = Object.entries(params)
+  const [, secondOpen] = counters.filter(([, { to }]) => to === undefined)
+  return [
+    ...checkAddressPattern(url, Object.keys(params)),
+    ...counters.flatMap(([name, counter]) => checkCounter(`discover.params.${name}`, counter)),
+    ...(secondOpen
+      ? [
+          {
+            path: `discover.params.${secondOpen[0]}`,
+            message: 'needs `to`: only one counter may be open-ended',
+          },
+        ]
+      : []),
+  ]
+}
+
+/** It states no size: a range past `maxPages` is cut off there rather than refused. */
+export const sequenceModel: DiscoveryModel<SequenceOptions> = {
+  type: 'sequence',
+  schema: SequenceOptions,
+  check,
+  parameters: ({ params }) => Object.keys(params),
+  open: (options) => ({ seeds: (context) => seeds(options, context), expectsGaps: true }),
+}

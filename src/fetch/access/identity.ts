@@ -1,0 +1,97 @@
+import { unescape as decodeLeniently } from 'node:querystring'
+import { CookieJar } from 'tough-cookie'
+import type { FetchOptions } from '../../template/format/fetch.ts'
+import type { Reply } from '../http/exchange.ts'
+import { PRODUCT_TOKEN } from '../robots.ts'
+import { type Secrets, secretNamesIn } from './secrets.ts'
+
+export const USER_AGENT = `${PRODUCT_TOKEN}/0.1 (self-hosted crawler)`
+
+const DEFAULT_HEADERS = {
+  'user-agent': USER_AGENT,
+  accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+  'accept-encoding': 'gzip, deflate, br',
+}
+const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
+
+/** What a login leaves behind, as plain data. */
+export interface Credentials {
+  cookies: string
+  token?: string
+}
+
+/** How a session presents itself: its headers, cookies and token. */
+export class Identity {
+  readonly #publicHeaders: Record<string, string> = { ...DEFAULT_HEADERS }
+  readonly #homeHeaders: Record<string, string>
+  readonly #fixedCookies: string[]
+  #jar: CookieJar | undefined
+  #token: string | undefined
+
+  constructor({ headers = {}, cookies = {} }: FetchOptions, secrets: Secrets) {
+    const credentials: Record<string, string> = {}
+    for (const [spelled, value] of Object.entries(headers)) {
+      const name = spelled.toLowerCase()
+      const isCredential = CREDENTIAL_NAME.test(name) || secretNamesIn(value).length > 0
+      const kept = isCredential ? credentials : this.#publicHeaders
+      kept[name] = asHeader(secrets.reveal(value))
+    }
+    const { cookie, ...others } = credentials
+    this.#homeHeaders = { ...this.#publicHeaders, ...others }
+    this.#fixedCookies = Object.entries(cookies)
+      .map(([name, value]) => asHeader(`${name}=${secrets.reveal(value)}`))
+      .concat(cookie?.split(/;\s*/) ?? [])
+  }
+
+  get userAgent(): string {
+    return this.#publicHeaders['user-agent'] as string
+  }
+
+  headersFor(url: URL, isHome: boolean): Record<string, string> {
+    const headers = { ...(isHome ? this.#homeHeaders : this.#publicHeaders) }
+    const cookies = this.cookiesFor(url, isHome)
+    if (cookies.length > 0) headers.cookie = cookies.join('; ')
+    if (isHome && this.#token) headers.authorization = `Bearer ${this.#token}`
+    if (url.username) headers.authorization = `Basic ${basicCredentials(url)}`
+    return headers
+  }
+
+  /** As `name=value`. A cookie that the site has set replaces the template's of that name. */
+  cookiesFor(url: URL, isHome: boolean): string[] {
+    const set = this.#jar?.getCookiesSync(url.href, { sort: true }) ?? []
+    const fixed = isHome ? this.#fixedCookies : []
+    return fixed
+      .filter((pair) => !set.some(({ key }) => pair.startsWith(`${key}=`)))
+      .concat(set.map((cookie) => cookie.cookieString()))
+  }
+
+  keepCookies(url: string, setCookie: Reply['headers']['set-cookie'] | string): void {
+    if (!setCookie) return
+    this.#jar ??= new CookieJar(undefined, { looseMode: true })
+    for (const cookie of [setCookie].flat()) this.#jar.setCookieSync(cookie, url, { ignoreError: true })
+  }
+
+  /** A site that still knows the session may not show its login form. */
+  forgetCredentials(): void {
+    this.#jar = undefined
+    this.#token = undefined
+  }
+
+  get credentials(): Credentials {
+    return { cookies: JSON.stringify(this.#jar?.serializeSync() ?? { cookies: [] }), token: this.#token }
+  }
+
+  set credentials({ cookies, token }: Credentials) {
+    this.#jar = CookieJar.deserializeSync(cookies)
+    this.#token = token
+  }
+}
+
+/** Header values are bytes: other scripts go as UTF-8. */
+function asHeader(value: string): string {
+  return Buffer.from(value.trim()).toString('latin1')
+}
+
+function basicCredentials({ username, password }: URL): string {
+  return Buffer.from(decodeLeniently(`${username}:${password}`)).toString('base64')
+}

@@ -1,0 +1,73 @@
+import { type JSONValue, jsonpath } from 'json-p3'
+import type { LoginOptions } from '../../template/format/fetch.ts'
+import { decodePage } from '../decode.ts'
+import { Refusal, whyNoPage } from '../failure.ts'
+import { encodeFields, FORM_TYPE } from '../form/encode.ts'
+import { findForm, requestOf, requireForm, submit } from '../form/form.ts'
+import { htmlPageOf } from '../form/html-page.ts'
+import type { Outgoing } from '../http/redirect.ts'
+import type { FetchedPage, FetchResult } from '../types.ts'
+
+const PASSWORD_FIELD = 'input[type=password i]'
+
+export interface LoginParts {
+  options: LoginOptions
+  charset: string | undefined
+  send(request: Outgoing): Promise<FetchResult>
+  isHome(origin: string): boolean
+}
+
+/** Logs in once. The cookies stay in the session's jar; a token, if one is asked for, is returned. */
+export async function logIn(parts: LoginParts): Promise<string | undefined> {
+  const { options, charset, send, isHome } = parts
+  const request = await loginRequest(parts)
+  const { origin } = new URL(request.url)
+  if (!isHome(origin)) throw new Refusal(`its form goes to ${origin}, which the template does not name`)
+  const result = await send({ ...request, purpose: 'login' })
+  if (result.outcome !== 'page') {
+    // Sites often send a new arrival on to a home page that is missing or that robots may not see.
+    if (result.outcome === 'gone' && !options.token && !options.json) return undefined
+    throw new Refusal(whyNoPage(result))
+  }
+  if (showsLoginForm(result, options, charset)) throw new Refusal('the site did not accept the fields')
+  return options.token === undefined ? undefined : tokenIn(result, options.token)
+}
+
+async function loginRequest({ options, charset, send }: LoginParts): Promise<Outgoing> {
+  const { url, fields } = options
+  const post = (type: string, body: string): Outgoing => ({
+    url,
+    method: 'POST',
+    headers: { 'content-type': type },
+    body,
+  })
+  if (options.json) return post('application/json', JSON.stringify(fields))
+
+  const result = await send({ url, purpose: 'login' })
+  const takesOnlyPosts = 'status' in result && (result.status ?? 500) < 500 && !options.form
+  const page = takesOnlyPosts ? undefined : htmlPageOf(url, result, charset)
+  const form = page && (options.form ? requireForm(page, options.form) : findForm(page, PASSWORD_FIELD))
+  if (!form) return post(FORM_TYPE, encodeFields(Object.entries(fields), charset))
+  return submit(form, requestOf(form, encodeFields(Object.entries(fields), form.charset)))
+}
+
+function tokenIn(page: FetchedPage, path: string): string {
+  const { text, kind } = decodePage(page.body, page.contentType)
+  const token = kind === 'json' ? jsonpath.match(path, JSON.parse(text) as JSONValue)?.value : undefined
+  if (typeof token !== 'string') throw new Refusal(`its reply has no token at ${path}`)
+  return token
+}
+
+/** The template's `loggedOut` text or, without one, a form that asks for all of the login's fields. */
+export function showsLoginForm(
+  page: FetchedPage,
+  options: LoginOptions,
+  charset: string | undefined,
+): boolean {
+  const { text } = decodePage(page.body, page.contentType, charset)
+  if (options.loggedOut) return text.includes(options.loggedOut)
+  if (!/type\s*=\s*["']?password/i.test(text)) return false
+  const html = htmlPageOf(page.url, page, charset)
+  const names = new Set(html.all('form [name], input[name]').map(({ attribs }) => attribs.name))
+  return html.all(PASSWORD_FIELD).length > 0 && Object.keys(options.fields).every((name) => names.has(name))
+}

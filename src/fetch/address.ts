@@ -1,0 +1,13 @@
+/** The parsed address, if it is one that may be fetched: http or https. */
+export function parseAddress(text: string, base?: string | URL): URL | undefined {
+  const url = URL.parse(text, base?.toString())
+  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined
+}
+
+/** Gives each percent-escape one spelling (RFC 3986, 6.2.2). */
+export function normaliseEscapes(text: string): string {
+  return text.replace(/%[\da-f]{2}/gi, (escaped) => {
+    const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16))
+    return /[\w.~-]/.test(character) ? character : escaped.toUpperCase()
+  })
+}

@@ -1,0 +1,91 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http'
+import { normalizeEncoding } from '@exodus/bytes/encoding.js'
+import { jsonpath } from 'json-p3'
+import { type Issue, messageOf } from '../errors.ts'
+import { compileSelector } from '../extract/select.ts'
+import type { FetchOptions } from '../template/format/fetch.ts'
+import type { Template } from '../template/format/template.ts'
+import { secretNamesIn } from './access/secrets.ts'
+import { parseAddress } from './address.ts'
+
+const MANAGED_HEADER = /^(?:connection|content-length|expect|keep-alive|proxy-.*|transfer-encoding|upgrade)$/i
+
+/** The issue, if any, that `verify` throws for a value that is present. */
+export function issuesOf<Value>(
+  path: string,
+  value: Value | undefined,
+  verify: (value: Value) => unknown,
+): Issue[] {
+  try {
+    if (value !== undefined) verify(value)
+    return []
+  } catch (error) {
+    return [{ path, message: messageOf(error) }]
+  }
+}
+
+export function verifyAddress(address: string): void {
+  verifySecrets(address)
+  if (!parseAddress(address)) throw new Error('must be an absolute http or https address')
+}
+
+export function verifySecrets(text: string): void {
+  const other = text.match(/\$\{\w+\}/g)?.find((placeholder) => secretNamesIn(placeholder).length === 0)
+  if (other) throw new Error(`${other} cannot be read: only variables named GLEANERY_SECRET_… can`)
+}
+
+function verifyCharset(label: string): void {
+  const encoding = normalizeEncoding(label)
+  if (!encoding || encoding === 'replacement') {
+    throw new Error(`"${label}" is not an encoding that browsers know, such as gbk or shift_jis`)
+  }
+}
+
+function verifyHeader(name: string, value: string): void {
+  if (MANAGED_HEADER.test(name)) throw new Error('is set by the crawler itself')
+  validateHeaderName(name)
+  validateHeaderValue(name, Buffer.from(value).toString('latin1'))
+  verifySecrets(value)
+}
+
+function verifyCookie(name: string, value: string): void {
+  if (/[;=\s]/.test(name) || value.includes(';')) throw new Error('must be one cookie, with no ";"')
+  verifyHeader('cookie', value)
+}
+
+function verifyProxy(address: string): void {
+  if (!address.startsWith('$')) verifyAddress(address)
+  verifySecrets(address)
+}
+
+function loginIssues(login: FetchOptions['login']): Issue[] {
+  return [
+    ...issuesOf('fetch.login.url', login?.url, verifyAddress),
+    ...issuesOf('fetch.login.form', login?.form, compileSelector),
+    ...issuesOf('fetch.login.token', login?.token, (path) => jsonpath.compile(path)),
+    ...Object.entries(login?.fields ?? {}).flatMap(([name, value]) =>
+      issuesOf(`fetch.login.fields.${name}`, String(value), verifySecrets),
+    ),
+  ]
+}
+
+export function waitForOf(render: FetchOptions['render']): string | undefined {
+  if (typeof render === 'object') return render.waitFor
+  return typeof render === 'string' ? render : undefined
+}
+
+/** Faults in a template's `fetch` that its schema cannot express. */
+export function checkFetchOptions({ fetch = {} }: Pick<Template, 'fetch'>): Issue[] {
+  const each = (section: 'headers' | 'cookies', verify: typeof verifyHeader): Issue[] =>
+    Object.entries(fetch[section] ?? {}).flatMap(([name, value]) =>
+      issuesOf(`fetch.${section}.${name}`, value, () => verify(name, value)),
+    )
+  return [
+    ...issuesOf('fetch.charset', fetch.charset, verifyCharset),
+    ...issuesOf('fetch.proxy', fetch.proxy, verifyProxy),
+    ...issuesOf('fetch.render', waitForOf(fetch.render), compileSelector),
+    ...each('headers', verifyHeader),
+    ...each('cookies', verifyCookie),
+    ...loginIssues(fetch.login),
+  ]
+}

@@ -1,0 +1,142 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type FetchOptions, fetchDefaults } from '../template/format/fetch.ts'
+import type { Identity } from './access/identity.ts'
+import { inJson, type Secrets } from './access/secrets.ts'
+import { parseAddress } from './address.ts'
+import { isPassing, Refusal } from './failure.ts'
+import { encodeValue } from './form/encode.ts'
+import type { Reply } from './http/exchange.ts'
+import { type Outgoing, redirectOf } from './http/redirect.ts'
+import { backOffMs, isStrained, retriesForError, retriesForStatus, retryAfterMs } from './http/retry.ts'
+import type { Transport } from './http/transport.ts'
+import type { Hosts } from './pace/hosts.ts'
+import { noRules, type RobotsRules, robotsCache } from './robots.ts'
+
+const MAX_REDIRECTS = 20
+const MAX_PAGE_BYTES = 20 * 2 ** 20
+
+/** The last reply of a chain of redirects. */
+export interface Arrival extends Reply {
+  url: string
+  redirected: boolean
+}
+
+export class Disallowed extends Refusal {}
+export class RedirectLoop extends Refusal {}
+
+export interface ClientParts {
+  options: FetchOptions
+  transport: Transport
+  hosts: Hosts
+  identity: Identity
+  secrets: Secrets
+  isHome(origin: string): boolean
+}
+
+/** Sends one session's requests: by robots.txt, at the host's pace, through redirects, with retries. */
+export class Client {
+  readonly #parts: ClientParts
+  readonly #options: FetchOptions & typeof fetchDefaults
+  readonly #closing = new AbortController()
+  readonly #rulesOf = robotsCache((url) => this.send({ url, purpose: 'robots' }))
+
+  constructor(parts: ClientParts) {
+    this.#parts = parts
+    this.#options = { ...fetchDefaults, ...parts.options }
+    setMaxListeners(0, this.#closing.signal)
+  }
+
+  get signal(): AbortSignal {
+    return this.#closing.signal
+  }
+
+  async send(first: Outgoing): Promise<Arrival> {
+    const { isHome, secrets } = this.#parts
+    const obeysRobots =
+      this.#options.robots !== false && first.purpose !== 'robots' && first.purpose !== 'login'
+    let request = first
+    let firstOrigin: string | undefined
+    let isTrusted = true
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const url = parseAddress(request.url)
+      if (!url)
+        throw new Refusal(`Only http and https addresses are fetched, not ${request.url.slice(0, 200)}`)
+      const { origin } = url
+      const rules = obeysRobots ? await this.#rulesOf(origin) : noRules
+      if (!rules.allows(url.href))
+        throw new Disallowed(`Disallowed by robots.txt${redirects ? `: ${url}` : ''}`)
+      firstOrigin ??= origin
+      isTrusted &&= origin === firstOrigin && isHome(origin)
+      const reply = await this.#sendWithRetries(request, url, rules, isTrusted)
+      const next = redirectOf(request, url, reply, secrets)
+      if (!next) return { ...reply, url: url.href, redirected: redirects > 0 }
+      request = next
+    }
+    throw new RedirectLoop(`Too many redirects: more than ${MAX_REDIRECTS}`)
+  }
+
+  async close(): Promise<void> {
+    if (this.signal.aborted) return
+    this.#closing.abort(new Refusal('The crawl was stopped'))
+    this.#parts.hosts.dropAborted()
+    await this.#parts.transport.close()
+  }
+
+  async #sendWithRetries(
+    request: Outgoing,
+    url: URL,
+    rules: RobotsRules,
+    isTrusted: boolean,
+  ): Promise<Reply> {
+    const { concurrency, delayMs, retries } = this.#options
+    const signal = request.signal ?? this.signal
+    const isDelayed = request.purpose !== 'resource'
+    const terms = { concurrency, signal, delayMs: isDelayed ? Math.max(delayMs, rules.delayMs) : 0 }
+    for (let tried = 0; ; tried++) {
+      const pace = this.#parts.hosts.paceOf(url.host)
+      const start = await pace.enter(terms)
+      let pauseMs: number | undefined
+      try {
+        const reply = await this.#sendOnce(request, url, isTrusted)
+        const { status } = reply
+        if (isStrained(status))
+          pauseMs = retryAfterMs(reply) ?? (status === 429 ? backOffMs(tried) : undefined)
+        if (pauseMs !== undefined) pace.pause(pauseMs)
+        pace.leave(start, isStrained(status) ? 'fault' : 'success')
+        if (tried >= retriesForStatus(status, retries)) return reply
+      } catch (error) {
+        pace.leave(start, isPassing(error) && !signal.aborted ? 'fault' : 'none')
+        signal.throwIfAborted()
+        if (tried >= retriesForError(error, retries)) throw error
+      }
+      if (!pauseMs) await sleep(backOffMs(tried), undefined, { signal })
+    }
+  }
+
+  async #sendOnce(request: Outgoing, address: URL, isTrusted: boolean): Promise<Reply> {
+    const { transport, identity, secrets } = this.#parts
+    let url = address
+    let { body } = request
+    if (isTrusted) {
+      const inAddress = (value: string): string =>
+        encodeValue(value, request.charset ?? this.#options.charset)
+      const href = secrets.reveal(url.href, inAddress)
+      if (href !== url.href) url = new URL(href)
+      const isJson = request.headers?.['content-type']?.includes('json')
+      if (typeof body === 'string') body = secrets.reveal(body, isJson ? inJson : inAddress)
+    }
+    const reply = await transport.send({
+      url,
+      method: request.method ?? 'GET',
+      headers: Object.assign(identity.headersFor(url, isTrusted), request.headers),
+      body,
+      timeoutMs: this.#options.timeoutMs,
+      maxBytes: request.maxBytes ?? MAX_PAGE_BYTES,
+      wants: request.wants,
+      signal: request.signal,
+    })
+    identity.keepCookies(url.href, reply.headers['set-cookie'])
+    return reply
+  }
+}

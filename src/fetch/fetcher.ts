@@ -1,0 +1,76 @@
+import type { Template } from '../template/format/template.ts'
+import { USER_AGENT } from './access/identity.ts'
+import { parseAddress } from './address.ts'
+import { causeOf } from './failure.ts'
+import { AddressGuard } from './http/address-guard.ts'
+import { directTransport } from './http/transport.ts'
+import { Hosts } from './pace/hosts.ts'
+import { openSession } from './session.ts'
+import type { Session, SharedState } from './types.ts'
+
+const MAX_ANSWER_BYTES = 2 ** 20
+
+export interface FetcherOptions {
+  /** Private or loopback hosts that may be reached. */
+  allowHosts: string[]
+  /** In a cluster, what makes pace and logins hold across processes. */
+  shared?: SharedState
+}
+
+export interface PostOptions {
+  headers: Record<string, string>
+  body: string
+  timeoutMs: number
+}
+
+/** A process's way to the web. Its sessions share each host's pace. */
+export interface Fetcher {
+  /** Throws `crawl_refused` if a secret is not set or the proxy is not allowed. */
+  openSession(template: Partial<Template>, options?: { crawlId?: string | number }): Session
+  /** One guarded POST, with no redirects, retries or robots.txt. Rejects only if no status came. */
+  post(url: string, options: PostOptions): Promise<{ status: number }>
+  /** Closes the sessions too. */
+  close(): Promise<void>
+}
+
+export function createFetcher({ allowHosts, shared }: FetcherOptions): Fetcher {
+  const guard = new AddressGuard(allowHosts)
+  const commons = { guard, hosts: new Hosts(shared), shared }
+  const transport = directTransport(guard)
+  const sessions = new Set<Session>()
+
+  return {
+    openSession(template, { crawlId } = {}) {
+      const session = openSession(commons, template, crawlId)
+      sessions.add(session)
+      return {
+        ...session,
+        close() {
+          sessions.delete(session)
+          return session.close()
+        },
+      }
+    },
+
+    async post(address, { headers, body, timeoutMs }) {
+      const url = parseAddress(address)
+      if (!url) throw new Error('Only http and https addresses are allowed')
+      const request = { url, body, timeoutMs, headers: { 'user-agent': USER_AGENT, ...headers } }
+      try {
+        const { status } = await transport.send({
+          ...request,
+          method: 'POST',
+          maxBytes: MAX_ANSWER_BYTES,
+          wants: () => false,
+        })
+        return { status }
+      } catch (error) {
+        throw new Error(causeOf(error))
+      }
+    },
+
+    async close() {
+      await Promise.all([transport, ...sessions].map((part) => part.close()))
+    },
+  }
+}

@@ -1,0 +1,99 @@
+import type { Element } from 'domhandler'
+import { findAll } from 'domutils'
+import { closest } from '../../extract/nodes.ts'
+import { rawTextOf } from '../../extract/text.ts'
+import type { HtmlPage } from './html-page.ts'
+
+export type Entry = [name: string, value: string]
+
+function has(element: Element, attribute: string): boolean {
+  return Object.hasOwn(element.attribs, attribute)
+}
+
+function isDisabled(element: Element): boolean {
+  const disables = (outer: Element): boolean =>
+    has(outer, 'disabled') && (outer === element || outer.name === 'fieldset' || outer.name === 'optgroup')
+  return closest(element, disables) !== undefined
+}
+
+function optionValue(option: Element): string {
+  const text = rawTextOf(option).replace(/[\t\n\f\r ]+/g, ' ')
+  return option.attribs.value ?? text.replace(/^ | $/g, '')
+}
+
+function optionsOf(select: Element): Element[] {
+  return findAll(({ name }) => name === 'option', select.children)
+}
+
+/** What a person could choose, less the empty "please choose". */
+export function choicesOf(element: Element): string[] {
+  const options = element.name === 'option' ? [element] : optionsOf(element)
+  return options
+    .filter((option) => !has(option, 'disabled'))
+    .map(optionValue)
+    .filter((value) => value !== '')
+}
+
+function selectedValues(select: Element): string[] {
+  const options = optionsOf(select)
+  let selected = options.filter((option) => has(option, 'selected'))
+  if (!has(select, 'multiple')) {
+    const isDropDown = !(Number(select.attribs.size) > 1)
+    const first = isDropDown ? options.filter((option) => !isDisabled(option)).slice(0, 1) : []
+    selected = selected.length > 0 ? selected.slice(-1) : first
+  }
+  return selected.filter((option) => !isDisabled(option)).map(optionValue)
+}
+
+function typeOf(control: Element): string {
+  if (control.name === 'select' || control.name === 'textarea') return control.name
+  return control.attribs.type?.toLowerCase() ?? (control.name === 'button' ? 'submit' : 'text')
+}
+
+/** Each form of a page with its enabled controls, in the page's order. */
+export function controlsByForm(page: HtmlPage): Map<Element, Element[]> {
+  const forms = new Map<Element, Element[]>(page.all('form').map((form) => [form, []]))
+  // Between a table and its rows, the parser leaves a form empty, yet it owns the controls that follow.
+  let emptyForm: Element | undefined
+  for (const element of page.all('form, input, select, textarea, button')) {
+    if (element.name === 'form') emptyForm = element.children.length === 0 ? element : undefined
+    else if (!isDisabled(element)) {
+      const owner = has(element, 'form')
+        ? [...forms.keys()].find((form) => form.attribs.id === element.attribs.form)
+        : (closest(element, ({ name }) => name === 'form') ?? emptyForm)
+      if (owner) forms.get(owner)?.push(element)
+    }
+  }
+  return forms
+}
+
+/** The button that pressing Enter would use. */
+export function defaultButton(controls: Element[]): Element | undefined {
+  return controls.find((control) => ['submit', 'image'].includes(typeOf(control)))
+}
+
+/** What a control submits, by the HTML Standard's "constructing the entry list". */
+export function entriesOf(control: Element, button: Element | undefined, encoding: string): Entry[] {
+  const { name, value } = control.attribs
+  const type = typeOf(control)
+  if (control === button && type === 'image') {
+    return ['x', 'y'].map((axis) => [name ? `${name}.${axis}` : axis, '0'])
+  }
+  if (!name) return []
+  switch (type) {
+    case 'select':
+      return selectedValues(control).map((selected) => [name, selected])
+    case 'textarea':
+      return [[name, rawTextOf(control).replaceAll('\n', '\r\n')]]
+    case 'checkbox':
+    case 'radio':
+      return has(control, 'checked') ? [[name, value ?? 'on']] : []
+    case 'submit':
+    case 'image':
+    case 'button':
+    case 'reset':
+      return control === button ? [[name, value ?? '']] : []
+    default:
+      return [[name, type === 'hidden' && name === '_charset_' ? encoding : (value ?? '')]]
+  }
+}

@@ -1,0 +1,20 @@
+import type { Element } from 'domhandler'
+import { parseDocument } from '../../extract/document.ts'
+import { compileSelector } from '../../extract/select.ts'
+import { decodePage } from '../decode.ts'
+import { Refusal, whyNoPage } from '../failure.ts'
+import type { FetchResult } from '../types.ts'
+
+/** A page that is read for its form controls. */
+export interface HtmlPage {
+  url: string
+  encoding: string
+  all(selector: string): Element[]
+}
+
+export function htmlPageOf(url: string, result: FetchResult, charset: string | undefined): HtmlPage {
+  if (result.outcome !== 'page') throw new Refusal(`${url} could not be read: ${whyNoPage(result)}`)
+  const { text, encoding } = decodePage(result.body, result.contentType, charset)
+  const document = parseDocument(text)
+  return { url: result.url, encoding, all: (selector) => compileSelector(selector).all(document) }
+}

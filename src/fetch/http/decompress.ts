@@ -1,0 +1,53 @@
+import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type ZlibOptions } from 'node:zlib'
+import { messageOf } from '../../errors.ts'
+import { Refusal } from '../failure.ts'
+
+const GZIP_HEADER_BYTES = 10
+
+export function tooLarge(maxBytes: number): Refusal {
+  return new Refusal(`The reply is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
+}
+
+/** Undoes `Content-Encoding`. A stream that was cut short is an error, never half a page. */
+export function decompress(body: Uint8Array, codings: string, maxBytes: number): Buffer<ArrayBuffer> {
+  const options = { maxOutputLength: maxBytes, chunkSize: 64 * 1024 }
+  try {
+    const plain = codings
+      .toLowerCase()
+      .split(',')
+      .reduceRight((bytes, coding) => (bytes.length > 0 ? undo(coding.trim(), bytes, options) : bytes), body)
+    return Buffer.from(new Uint8Array(plain).buffer)
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes)
+    throw new Error(`The reply cannot be decompressed as ${codings}: ${messageOf(error)}`)
+  }
+}
+
+function undo(coding: string, bytes: Uint8Array, options: ZlibOptions): Uint8Array {
+  switch (coding) {
+    case 'gzip':
+    case 'x-gzip':
+      return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, options) : bytes
+    case 'deflate':
+      // RFC 9110 asks for the zlib wrapper, which many servers leave out.
+      return ((bytes[0] ?? 0) & 0x0f) === 8 ? inflateSync(bytes, options) : inflateRawSync(bytes, options)
+    case 'br':
+      return brotliDecompressSync(bytes, options)
+    case 'zstd':
+    case 'compress':
+      throw new Error('it was not asked for')
+    default:
+      // Such as `identity`, `none` or a charset in the wrong header, all of which browsers pass over.
+      return bytes
+  }
+}
+
+function gunzip(bytes: Uint8Array, options: ZlibOptions): Uint8Array {
+  try {
+    return gunzipSync(bytes, options)
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'Z_BUF_ERROR') throw error
+    // Some servers omit the trailer. The stream inside still shows whether it is complete.
+    return inflateRawSync(bytes.subarray(GZIP_HEADER_BYTES), options)
+  }
+}

@@ -1,0 +1,125 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import type { Dispatcher } from 'undici'
+import { Timeout } from '../failure.ts'
+import { decompress, tooLarge } from './decompress.ts'
+
+export interface Exchange {
+  url: URL
+  method: string
+  /** Names are in lower case. */
+  headers: Record<string, string>
+  body?: string | Uint8Array
+  timeoutMs: number
+  maxBytes: number
+  /** Whether a successful reply of this type is worth reading. Default: yes. */
+  wants?(contentType: string | undefined): boolean
+  signal?: AbortSignal
+}
+
+export interface Reply {
+  status: number
+  headers: IncomingHttpHeaders
+  /** Absent if it was left unread. */
+  body?: Buffer<ArrayBuffer>
+}
+
+/** One request and its whole reply, within one deadline, so that a dripping body is caught too. */
+export function exchange(dispatcher: Dispatcher, request: Exchange): Promise<Reply> {
+  const { url, method, headers, body } = request
+  return new Promise((resolve, reject) => {
+    const options = { origin: url.origin, path: url.pathname + url.search, method, headers, body }
+    dispatcher.dispatch(options, new ReplyReader(request, resolve, reject))
+  })
+}
+
+/** Of a repeated header, the last counts. */
+export function headerOf({ headers }: Reply, name: string): string | undefined {
+  const value = headers[name]
+  return Array.isArray(value) ? value.at(-1) : value
+}
+
+class ReplyReader implements Dispatcher.DispatchHandler {
+  readonly #request: Exchange
+  readonly #resolve: (reply: Reply) => void
+  readonly #reject: (error: unknown) => void
+  readonly #timer: NodeJS.Timeout
+  readonly #chunks: Buffer[] = []
+  #reply: Reply = { status: 0, headers: {} }
+  #size = 0
+  #controller: Dispatcher.DispatchController | undefined
+  #stopped: Error | undefined
+
+  constructor(request: Exchange, resolve: (reply: Reply) => void, reject: (error: unknown) => void) {
+    this.#request = request
+    this.#resolve = resolve
+    this.#reject = reject
+    this.#timer = setTimeout(() => this.#stop(new Timeout(request.timeoutMs)), request.timeoutMs)
+    request.signal?.addEventListener('abort', () => this.#stop(request.signal?.reason))
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.#controller = controller
+    if (this.#stopped) controller.abort(this.#stopped)
+  }
+
+  onResponseStart(_controller: unknown, status: number, headers: IncomingHttpHeaders): void {
+    this.#reply = { status, headers }
+    if (!this.#succeeded || this.#request.wants?.(headerOf(this.#reply, 'content-type')) !== false) {
+      if (Number(headers['content-length']) > this.#request.maxBytes) this.#overflow()
+    } else this.#leaveUnread()
+  }
+
+  onResponseData(_controller: unknown, chunk: Buffer): void {
+    this.#chunks.push(chunk)
+    this.#size += chunk.length
+    if (this.#size > this.#request.maxBytes) this.#overflow()
+  }
+
+  onResponseEnd(): void {
+    clearTimeout(this.#timer)
+    try {
+      const codings = this.#reply.headers['content-encoding']
+      const body = join(this.#chunks, this.#size)
+      this.#reply.body = codings ? decompress(body, String(codings), this.#request.maxBytes) : body
+    } catch (error) {
+      if (this.#succeeded) this.#reject(error)
+    }
+    this.#resolve(this.#reply)
+  }
+
+  onResponseError(_controller: unknown, error: Error): void {
+    clearTimeout(this.#timer)
+    this.#reject(error)
+  }
+
+  get #succeeded(): boolean {
+    return this.#reply.status >= 200 && this.#reply.status < 300
+  }
+
+  #overflow(): void {
+    if (this.#succeeded) this.#stop(tooLarge(this.#request.maxBytes))
+    else this.#leaveUnread()
+  }
+
+  #leaveUnread(): void {
+    this.#resolve(this.#reply)
+    this.#stop(new Error('The reply is not wanted'))
+  }
+
+  #stop(reason: Error): void {
+    this.#stopped = reason
+    this.onResponseError(undefined, reason)
+    this.#controller?.abort(reason)
+  }
+}
+
+/** Unlike `Buffer.concat`, never gives a slice of the shared pool, which could not be transferred. */
+function join(chunks: Buffer[], size: number): Buffer<ArrayBuffer> {
+  const whole = Buffer.allocUnsafeSlow(size)
+  let offset = 0
+  for (const chunk of chunks) {
+    whole.set(chunk, offset)
+    offset += chunk.length
+  }
+  return whole
+}

@@ -1,0 +1,39 @@
+import { LRUCache } from 'lru-cache'
+import MIMEType from 'whatwg-mimetype'
+import type { PageKind } from '../extract/types.ts'
+
+export interface MediaType {
+  /** `unknown`: only the bytes can tell. `other`: not a page. */
+  kind: PageKind | 'unknown' | 'other'
+  charset?: string
+}
+
+// Servers give these to whatever they have no type for, and to downloads such as a rate file.
+const VAGUE = /^(?:application|binary)\/(?:octet-stream|unknown|(?:x-|force-)?download|csv)$/
+
+const parsed = new LRUCache<string, MediaType>({
+  max: 200,
+  memoMethod(header): MediaType {
+    const type = MIMEType.parse(header)
+    return type ? { kind: kindOf(type), charset: type.parameters.get('charset') } : { kind: 'unknown' }
+  },
+})
+
+export function mediaTypeOf(contentType: string | undefined): MediaType {
+  return parsed.memo(contentType ?? '')
+}
+
+function kindOf(type: MIMEType): MediaType['kind'] {
+  if (type.isHTML() || type.essence === 'application/xhtml+xml') return 'html'
+  if (type.type === 'image' || type.subtype === 'css' || type.subtype === 'event-stream') return 'other'
+  if (type.isXML()) return 'xml'
+  if (/(?:^|[+-])json$/.test(type.subtype)) return 'json'
+  if (type.type === 'text' || /(?:javascript|ndjson)$/.test(type.subtype)) return 'text'
+  return VAGUE.test(type.essence) ? 'unknown' : 'other'
+}
+
+/** Text has no zero byte, unless it is UTF-16 with a byte order mark. */
+export function looksBinary(start: Buffer): boolean {
+  const head = start.toString('latin1', 0, 512)
+  return head.startsWith('%PDF-') || (head.includes('\0') && !/^(?:\xff\xfe|\xfe\xff)/.test(head))
+}

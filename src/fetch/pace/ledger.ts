@@ -1,0 +1,66 @@
+/** A process that stops renewing its claim loses it after this long. */
+export const LEASE_MS = 5000
+// Slots that do not divide evenly pass to another process this often, so that none starves.
+const ROTATION_MS = 2000
+
+/** What one process needs of a host right now. */
+export interface Demand {
+  active: number
+  /** Requests under way and waiting. */
+  wanted: number
+  /** The terms of the first request that waits. */
+  next?: { concurrency: number; delayMs: number }
+  pausedUntil: number
+}
+
+interface Claim {
+  id: string
+  wanted: number
+  /** How many requests the process may have under way. */
+  granted: number
+  /** The same, or more while requests from a larger grant are finishing. */
+  held: number
+  expires: number
+}
+
+/** How the processes of a cluster share one host. */
+export interface Ledger {
+  claims: Claim[]
+  pausedUntil: number
+  /** The latest request that keeps a delay, and the process that was let start it. */
+  lastStart: { at: number; by: string }
+}
+
+export const emptyLedger: Ledger = { claims: [], pausedUntil: 0, lastStart: { at: 0, by: '' } }
+
+/** Renews one process's claim: it gets its fair share, as far as the others have let go of it. */
+export function renewClaim(ledger: Ledger, id: string, demand: Demand, now: number): Ledger {
+  const others = ledger.claims.filter((claim) => claim.id !== id && claim.expires > now)
+  const pausedUntil = Math.max(ledger.pausedUntil, demand.pausedUntil)
+  const { active, wanted, next } = demand
+  if (wanted === 0) return { ...ledger, pausedUntil, claims: others }
+
+  const own: Claim = { id, wanted, granted: active, held: active, expires: now + LEASE_MS }
+  const claims = [...others, own].sort((a, b) => a.id.localeCompare(b.id))
+  if (next) {
+    const free = others.reduce((left, claim) => left - claim.held, next.concurrency)
+    own.granted = Math.max(0, Math.min(free, fairShare(claims, own, next.concurrency, now)))
+    own.held = Math.max(active, own.granted)
+  }
+  return { ...ledger, pausedUntil, claims }
+}
+
+/** Deals the slots out one at a time to those who want more. */
+function fairShare(claims: Claim[], own: Claim, slots: number, now: number): number {
+  const first = Math.floor(now / ROTATION_MS) % claims.length
+  const order = [...claims.slice(first), ...claims.slice(0, first)]
+  let left = slots
+  let share = 0
+  while (share < own.wanted) {
+    const takers = order.filter((claim) => claim.wanted > share)
+    if (takers.indexOf(own) >= left) break
+    left -= takers.length
+    share++
+  }
+  return share
+}

@@ -1,0 +1,42 @@
+const SLOW_FACTOR = 3
+const SLOW_MARGIN_MS = 200
+const USUAL_SAMPLES = 200
+const RECENT_SAMPLES = 4
+
+/** When a request began, by the clock and by the time that this thread has spent idle. */
+export interface Start {
+  clock: number
+  idle: number
+}
+
+export function startNow(): Start {
+  return { clock: performance.now(), idle: performance.nodeTiming.idleTime }
+}
+
+/** How many requests at once a host bears: halved when it errs or slows, and raised as it recovers. */
+export class Strain {
+  limit = Number.POSITIVE_INFINITY
+  #halvedAt = 0
+  #samples = 0
+  #usualMs = 0
+  #recentMs = 0
+
+  /** `active` is how many requests are under way, this one included. */
+  noteFault(start: Start, active: number): void {
+    // Requests that were already under way tell nothing about the new limit.
+    if (start.clock < this.#halvedAt) return
+    this.#halvedAt = performance.now()
+    this.limit = Math.max(1, Math.min(this.limit, active) / 2)
+  }
+
+  noteSuccess(start: Start, active: number): void {
+    const now = startNow()
+    // Only time spent idle is surely the site's, so a busy thread never makes a site look slow.
+    this.#recentMs += (now.idle - start.idle - this.#recentMs) / RECENT_SAMPLES
+    this.#samples = Math.min(this.#samples + 1, USUAL_SAMPLES)
+    const isSlow = this.#samples > 1 && this.#recentMs > this.#usualMs * SLOW_FACTOR + SLOW_MARGIN_MS
+    this.#usualMs += (now.clock - start.clock - this.#usualMs) / (isSlow ? USUAL_SAMPLES : this.#samples)
+    if (isSlow) this.noteFault(start, active)
+    else this.limit += 1 / this.limit
+  }
+}

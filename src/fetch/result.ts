@@ -1,0 +1,48 @@
+import { STATUS_CODES } from 'node:http'
+import type { Secrets } from './access/secrets.ts'
+import { type Arrival, Disallowed } from './client.ts'
+import { causeOf } from './failure.ts'
+import { headerOf } from './http/exchange.ts'
+import type { Outgoing } from './http/redirect.ts'
+import { looksBinary, mediaTypeOf } from './media-type.ts'
+import type { FetchResult } from './types.ts'
+
+export function isPageType(contentType: string | undefined): boolean {
+  return mediaTypeOf(contentType).kind !== 'other'
+}
+
+export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Secrets): FetchResult {
+  const { status, url, body, redirected } = arrival
+  const wasConditional = request.headers?.['if-none-match'] ?? request.headers?.['if-modified-since']
+  if (status === 304 && wasConditional && !redirected) return { outcome: 'unchanged' }
+  if (status === 404 || status === 410) return { outcome: 'gone', status }
+  if (status >= 300) {
+    const cause = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() + (redirected ? ` at ${url}` : '')
+    return { outcome: 'failed', status, cause }
+  }
+  const contentType = headerOf(arrival, 'content-type')
+  if (!body || (request.wants && isDisguisedFile(contentType, body))) {
+    return { outcome: 'skipped', cause: `Not a page: ${body ? 'binary data' : contentType}` }
+  }
+  // Validators are sent to the address asked for, so those of another address are of no use.
+  const isRepeatable = !redirected && request.method !== 'POST'
+  return {
+    outcome: 'page',
+    url,
+    contentType,
+    body: secrets.concealIn(body),
+    etag: isRepeatable ? headerOf(arrival, 'etag') : undefined,
+    lastModified: isRepeatable ? headerOf(arrival, 'last-modified') : undefined,
+  }
+}
+
+function isDisguisedFile(contentType: string | undefined, body: Buffer): boolean {
+  return mediaTypeOf(contentType).kind === 'unknown' && looksBinary(body)
+}
+
+export function resultOfError(error: unknown, secrets: Secrets): FetchResult {
+  return {
+    outcome: error instanceof Disallowed ? 'skipped' : 'failed',
+    cause: secrets.conceal(causeOf(error)),
+  }
+}

@@ -1,0 +1,86 @@
+import { GleaneryError, messageOf } from '../errors.ts'
+import { fetchDefaults } from '../template/format/fetch.ts'
+import type { Template } from '../template/format/template.ts'
+import { homeOf } from './access/home.ts'
+import { Identity } from './access/identity.ts'
+import { Login } from './access/login.ts'
+import { Secrets } from './access/secrets.ts'
+import { parseAddress } from './address.ts'
+import { Client } from './client.ts'
+import { formSubmitter } from './form/submitter.ts'
+import type { AddressGuard } from './http/address-guard.ts'
+import type { Outgoing } from './http/redirect.ts'
+import { directTransport, proxyTransport, type Transport } from './http/transport.ts'
+import type { Hosts } from './pace/hosts.ts'
+import { isPageType, resultOfArrival, resultOfError } from './result.ts'
+import type { FetchResult, PageRequest, Session, SharedState, Validators } from './types.ts'
+
+// The Sitemaps protocol allows files of this size.
+export const MAX_FILE_BYTES = 50 * 2 ** 20
+
+/** What all sessions of a process have in common. */
+export interface Commons {
+  guard: AddressGuard
+  hosts: Hosts
+  shared: SharedState | undefined
+}
+
+export function openSession(
+  commons: Commons,
+  template: Partial<Template>,
+  crawlId?: string | number,
+): Session {
+  const { guard, hosts, shared } = commons
+  const options = template.fetch ?? {}
+  const { charset, concurrency = fetchDefaults.concurrency } = options
+  const secrets = new Secrets([options, template.discover])
+  const identity = new Identity(options, secrets)
+  const isHome = homeOf(template)
+  const transport = options.proxy
+    ? openProxy(guard, secrets.revealInProxy(options.proxy))
+    : directTransport(guard, concurrency)
+  const client = new Client({ options, transport, hosts, identity, secrets, isHome })
+
+  const failed = (error: unknown): FetchResult => resultOfError(error, secrets)
+  const sendAsIs = (request: Outgoing): Promise<FetchResult> =>
+    client.send(request).then((arrival) => resultOfArrival(request, arrival, secrets), failed)
+
+  const cluster =
+    shared && crawlId !== undefined ? { shared, key: `login:${crawlId}`, signal: client.signal } : undefined
+  const login =
+    options.login &&
+    new Login({ options: options.login, charset, concurrency, identity, isHome, cluster, send: sendAsIs })
+  const send = login
+    ? (request: Outgoing): Promise<FetchResult> => login.send(request).catch(failed)
+    : sendAsIs
+
+  const sendPage = (request: Outgoing): Promise<FetchResult> => send({ ...request, wants: isPageType })
+  const submitForm = formSubmitter(sendPage, charset)
+
+  return {
+    fetch(request, validators) {
+      if (request.form) return submitForm(request, request.form).catch(failed)
+      return sendPage(outgoingOf(request, validators))
+    },
+    fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }),
+    close: () => client.close(),
+  }
+}
+
+function outgoingOf({ url, method, body, contentType }: PageRequest, validators?: Validators): Outgoing {
+  const headers: Record<string, string> = {}
+  if (contentType) headers['content-type'] = contentType
+  if (!method && validators?.etag) headers['if-none-match'] = validators.etag
+  if (!method && validators?.lastModified) headers['if-modified-since'] = validators.lastModified
+  return { url, method, body, headers }
+}
+
+function openProxy(guard: AddressGuard, address: string): Transport {
+  try {
+    const url = parseAddress(address)
+    if (!url) throw new Error('it is not an http or https address')
+    return proxyTransport(guard, url)
+  } catch (error) {
+    throw new GleaneryError('crawl_refused', `fetch.proxy cannot be used: ${messageOf(error)}`)
+  }
+}

@@ -1,0 +1,104 @@
+import Type, { type Static } from 'typebox'
+import { Closed, Scalar, Text } from './common.ts'
+
+const next = Type.Optional(Text('CSS selector of the next-page link'))
+
+function OneOrMore(description: string) {
+  const text = Type.String({ minLength: 1 })
+  return Type.Union([Type.Array(text, { minItems: 1 }), text], { description })
+}
+
+export const LinksOptions = Closed(
+  {
+    type: Type.Literal('links'),
+    start: OneOrMore('Addresses of the first pages'),
+    follow: Type.Optional(OneOrMore('Patterns of the links to follow; default: all on the start hosts')),
+    match: Type.Optional(OneOrMore('Patterns of the pages to read records from; default: all')),
+    maxDepth: Type.Optional(Type.Integer({ minimum: 0, description: 'Most links away from a start page' })),
+    sitemap: Type.Optional(
+      Type.Union([Type.Boolean(), ...OneOrMore('').anyOf], {
+        description: 'Addresses of sitemaps, or `true` for those that the start hosts announce',
+      }),
+    ),
+    next,
+  },
+  'Follows links from start pages',
+)
+export type LinksOptions = Static<typeof LinksOptions>
+
+const Whole = { minimum: -Number.MAX_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER }
+
+const Counter = Closed({
+  from: Type.Integer({ ...Whole, description: 'The first value' }),
+  to: Type.Optional(Type.Integer({ ...Whole, description: 'The last value' })),
+  step: Type.Optional(Type.Integer({ ...Whole, description: 'Default 1; negative to count down' })),
+  pad: Type.Optional(Type.Integer({ minimum: 0, maximum: 32, description: 'Digits to fill with zeros' })),
+})
+export type Counter = Static<typeof Counter>
+
+export const SequenceOptions = Closed(
+  {
+    type: Type.Literal('sequence'),
+    url: Text('An address with `{name}` for each parameter; others are added to its query'),
+    params: Type.Record(Type.String(), Counter, { minProperties: 1 }),
+    stopAfterMisses: Type.Optional(
+      Type.Integer({
+        minimum: 1,
+        maximum: 100_000,
+        description: 'Ends a counter without `to` when this many pages in a row give nothing new; default 10',
+      }),
+    ),
+    next,
+  },
+  'Counts through numbered addresses',
+)
+export type SequenceOptions = Static<typeof SequenceOptions>
+
+const Dates = Closed({
+  fromDate: Text('`today`, `today+3`, `today-30` or a date such as `2027-03-04`'),
+  days: Type.Optional(
+    Type.Integer({ minimum: 1, maximum: 100_000, description: 'How many days; default 1' }),
+  ),
+  toDate: Type.Optional(Text('The last day, instead of `days`')),
+  format: Type.Optional(Text('How the site wants a date; default `yyyy-MM-dd`')),
+})
+export type Dates = Static<typeof Dates>
+
+const Choices = Closed({
+  select: Text('CSS selector of a `<select>`, whose options are the values'),
+  url: Type.Optional(Text("The page that has it; default: the discovery's `url`")),
+})
+
+const Stored = Closed({ collection: Text('A collection'), field: Text('The field whose values are sent') })
+
+const Domain = Type.Union([
+  ...Scalar.anyOf,
+  Type.Array(Scalar, { minItems: 1 }),
+  Type.Array(Type.Record(Type.String(), Scalar), { minItems: 1 }),
+  Counter,
+  Dates,
+  Choices,
+  Stored,
+])
+export type DomainOptions = Static<typeof Domain>
+
+export const FormOptions = Closed(
+  {
+    type: Type.Literal('form'),
+    url: Text('Where the values go, or with `form` the page that has the form'),
+    form: Type.Optional(Text('CSS selector of the form that gives the action, method and other fields')),
+    method: Type.Optional(Type.Enum(['GET', 'POST', 'get', 'post'], { description: 'Default GET' })),
+    json: Type.Optional(
+      Type.Union([Type.Boolean(), Type.Record(Type.String(), Type.Unknown()), Type.Array(Type.Unknown())], {
+        description: 'Post JSON: `true` for an object of the parameters, or a body with `{name}` in it',
+      }),
+    ),
+    params: Type.Record(Type.String(), Domain, { description: 'Every combination is sent' }),
+    distinct: Type.Optional(
+      Type.Array(Type.String(), { minItems: 2, description: 'Parameters that must differ from each other' }),
+    ),
+    next,
+  },
+  'Sends every combination of values to a form or an API',
+)
+export type FormOptions = Static<typeof FormOptions>
