@@ -1,17 +1,9 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
+import type { Clue, Visit } from './clue.ts'
+import { LazyNode } from './outline/lazy-nodes.ts'
 
 /** An element's or a document's content, or some nodes. */
 export type Content = ParentNode | AnyNode[]
-
-/** Returns true to stop the search. */
-export type Visit<Node> = (node: Node) => boolean
-
-/** What every wanted element has. A search may use it to pass over others, and need not. */
-export interface Clue {
-  names?: string[]
-  /** Text that stands, in this letter case, in the value of an attribute. */
-  inAttribute?: string
-}
 
 export function parentElement(node: AnyNode): Element | undefined {
   const { parent } = node
@@ -36,6 +28,7 @@ export function nodesOf(content: Content): AnyNode[] {
 
 /** Visits elements in document order. Returns whether the visitor stopped the search. */
 export function searchElements(content: Content, clue: Clue, visit: Visit<Element>): boolean {
+  if (content instanceof LazyNode) return content.searchElements(clue, visit)
   for (const node of nodesOf(content)) {
     if (isTag(node) && (visit(node) || searchElements(node, clue, visit))) return true
   }
@@ -44,6 +37,7 @@ export function searchElements(content: Content, clue: Clue, visit: Visit<Elemen
 
 /** Visits text nodes in document order, or at least those that may begin with `start`. */
 export function searchTexts(content: Content, start: string, visit: Visit<Text>): boolean {
+  if (content instanceof LazyNode) return content.searchTexts(start, visit)
   for (const node of nodesOf(content)) {
     if (isText(node) ? visit(node) : isTag(node) && searchTexts(node, start, visit)) return true
   }

@@ -1,7 +1,7 @@
 import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { parseDocument } from './document.ts'
+import { openDocument, withoutByteOrderMark } from './document.ts'
 import { jsonIn } from './json/embedded.ts'
 import { parseJson } from './json/parse.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
@@ -41,7 +41,7 @@ export class OpenPage {
   get document(): Document {
     const { kind, text } = this.page
     this.#document ??=
-      kind === 'json' ? new Document([]) : kind === 'text' ? parsePlainText(text) : parseDocument(text, kind)
+      kind === 'json' ? new Document([]) : kind === 'text' ? parsePlainText(text) : openDocument(text, kind)
     return this.#document
   }
 
@@ -94,7 +94,8 @@ export class OpenPage {
   /** Matches in a JSON reply, or in the scripts below a node: those marked as JSON, or else the others. */
   findJson(path: JsonPath, node: ParentNode | undefined): JsonMatch[] {
     const { kind, text } = this.page
-    if (kind === 'json') return path.find({ value: this.once('reply', () => parseJson(text)) })
+    if (kind === 'json')
+      return path.find({ value: this.once('reply', () => parseJson(withoutByteOrderMark(text))) })
     if (kind === 'text' || /^\s*[[{]/.test(text))
       return this.jsonIn(undefined).flatMap((value) => path.find({ value }))
     const inData = this.findInElements(path, DATA_SCRIPTS.all(node ?? this.document))

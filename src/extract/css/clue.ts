@@ -1,26 +1,33 @@
 import { AttributeAction, SelectorType, type Selector as Token } from 'css-what'
-import type { Clue } from '../nodes.ts'
+import type { Clue } from '../clue.ts'
+import { bitsOfWords } from '../outline/words.ts'
 import { nameOf } from './simple.ts'
 
-/** css-select compares some standard attributes, such as `type`, in any letter case. Never these. */
-const CASE_SENSITIVE =
-  /^(?:class|id|name|href|src|title|alt|for|role|value|content|property|item\w+|\w+-(?!equiv|charset).+)$/
-
-function literalOf(token: Token): string {
-  if (token.type !== SelectorType.Attribute || token.action === AttributeAction.Not) return ''
-  return token.ignoreCase !== true && CASE_SENSITIVE.test(nameOf(token, false)) ? token.value : ''
+function wordsOf(token: Token): number {
+  // Outside ASCII there are letters, such as the kelvin sign, whose lower case is inside it.
+  if (token.type !== SelectorType.Attribute || token.ignoreCase === true) return 0
+  const isWhole = token.action === AttributeAction.Equals || token.action === AttributeAction.Element
+  return isWhole ? bitsOfWords(nameOf(token, false), token.value) : 0
 }
 
-/** What every element that matches a compound selector has. */
-export function clueOf(compound: Token[], xml: boolean): Clue {
+/** What every match of a compound selector has, given the clue to what stands left of its combinator. */
+export function clueOf(compound: Token[], xml: boolean, combinator?: Token, left?: Clue): Clue {
   const tag = compound.find((token) => token.type === SelectorType.Tag)
-  const [longest] = compound.map(literalOf).sort((a, b) => b.length - a.length)
-  return { names: tag && [nameOf(tag, xml)], inAttribute: longest || undefined }
+  const leftIsAncestor =
+    combinator?.type === SelectorType.Descendant || combinator?.type === SelectorType.Child
+  return {
+    names: tag && [nameOf(tag, xml)],
+    words: compound.reduce((bits, token) => bits | wordsOf(token), 0),
+    inside: leftIsAncestor && (left?.names || left?.words) ? left : left?.inside,
+  }
 }
 
 /** What holds for an element that any of several clues leads to. */
 export function eitherClue(clues: Clue[]): Clue {
   if (clues.length === 1) return clues[0] as Clue
-  const named = clues.every((clue) => clue.names)
-  return { names: named ? clues.flatMap((clue) => clue.names ?? []) : undefined, inAttribute: undefined }
+  return {
+    names: clues.every((clue) => clue.names) ? clues.flatMap((clue) => clue.names ?? []) : undefined,
+    words: clues.reduce((bits, clue) => bits & (clue.words ?? 0), -1),
+    inside: undefined,
+  }
 }

@@ -1,6 +1,7 @@
 import { isTraversal, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import { type Clue, type Content, closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
+import type { Clue } from '../clue.ts'
+import { type Content, closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
 import { clueOf } from './clue.ts'
 import { compileSimple } from './simple.ts'
 
@@ -132,8 +133,10 @@ export function compileComplex(tokens: Token[], xml: boolean, leftmost?: Test): 
   if (compound.length === 0) throw new Error('A combinator needs a selector on both sides')
   const tests = compound.map((token) => compileToken(token, xml))
   const combinator = tokens[split]
-  const rest = combinator
-    ? relate(combinator, compileComplex(tokens.slice(0, split), xml, leftmost).test)
-    : leftmost
-  return { test: (rest ? [...tests, rest] : tests).reduce(bothOf), clue: clueOf(compound, xml) }
+  const left = combinator && compileComplex(tokens.slice(0, split), xml, leftmost)
+  const rest = left ? relate(combinator, left.test) : leftmost
+  return {
+    test: (rest ? [...tests, rest] : tests).reduce(bothOf),
+    clue: clueOf(compound, xml, combinator, left?.clue),
+  }
 }

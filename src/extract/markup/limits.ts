@@ -3,6 +3,11 @@ import { GleaneryError } from '../../errors.ts'
 /** Browsers stop nesting at 512. Old pages that never close a tag go further. */
 export const MAX_DEPTH = 2000
 
+/** One for each three characters, the shortest tag, and some to spare for those that the parser adds. */
+export function maxElementsIn(source: string): number {
+  return source.length / 3 + 10_000
+}
+
 export function unreadable(cause: string): GleaneryError {
   return new GleaneryError('page_failed', cause)
 }

@@ -1,0 +1,159 @@
+import { giveUp } from './unsure.ts'
+
+// A node is the offset of its record in one array of integers.
+const TAG = 0
+/** Where a text, or an element's attributes, begin in the source. */
+const START = 1
+/** Where a text ends; for an element, the filter of its attributes' words. */
+const EXTRA = 2
+const PARENT = 3
+const PREVIOUS = 4
+const LAST_CHILD = 5
+export const NODE_SIZE = 6
+
+export const DOCUMENT = 0
+/** The document is no node's child or sibling, so its offset can mean "none" too. */
+export const NONE = 0
+
+// In place of a tag.
+export const TEXT = -1
+export const RAW_TEXT = -2
+export const COMMENT = -3
+
+/** As the start of an element that has no attributes. */
+export const NO_ATTRIBUTES = 0
+
+/** A tree as integers that point into the page's source: no object and no string for a node. */
+export class FlatTree {
+  cells: Int32Array
+  /** The offset past the last node. */
+  end = NODE_SIZE
+  /** Whether the nodes' offsets still follow document order. */
+  ordered = true
+  readonly #limit: number
+
+  constructor(cells: Int32Array, maxNodes: number) {
+    this.cells = cells.fill(0, 0, NODE_SIZE)
+    this.#limit = maxNodes * NODE_SIZE
+  }
+
+  tag(node: number): number {
+    return this.cells[node + TAG] as number
+  }
+  start(node: number): number {
+    return this.cells[node + START] as number
+  }
+  extra(node: number): number {
+    return this.cells[node + EXTRA] as number
+  }
+  parent(node: number): number {
+    return this.cells[node + PARENT] as number
+  }
+  previous(node: number): number {
+    return this.cells[node + PREVIOUS] as number
+  }
+  lastChild(node: number): number {
+    return this.cells[node + LAST_CHILD] as number
+  }
+
+  /** The offset past a node's last descendant, in an ordered tree. */
+  after(node: number): number {
+    let last = node
+    while (this.lastChild(last) !== NONE) last = this.lastChild(last)
+    return last + NODE_SIZE
+  }
+
+  /** The first element in a range that has a tag (0 for any) and every bit of a filter, or else `to`. */
+  seek(from: number, to: number, tag: number, words: number): number {
+    const { cells } = this
+    let node = from
+    for (; node < to; node += NODE_SIZE) {
+      const found = cells[node + TAG] as number
+      if (
+        tag === 0
+          ? ((cells[node + EXTRA] as number) & words) === words && found > 0
+          : found === tag && ((cells[node + EXTRA] as number) & words) === words
+      )
+        break
+    }
+    return node
+  }
+
+  /** Makes a node that is not yet in the tree. */
+  create(tag: number, start: number, extra: number): number {
+    const node = this.end
+    if (node + NODE_SIZE > this.cells.length) this.#grow()
+    const { cells } = this
+    cells[node + TAG] = tag
+    cells[node + START] = start
+    cells[node + EXTRA] = extra
+    cells[node + LAST_CHILD] = NONE
+    this.end = node + NODE_SIZE
+    return node
+  }
+
+  clone(node: number): number {
+    return this.create(this.tag(node), this.start(node), this.extra(node))
+  }
+
+  append(parent: number, node: number): void {
+    const { cells } = this
+    cells[node + PARENT] = parent
+    cells[node + PREVIOUS] = cells[parent + LAST_CHILD] as number
+    cells[parent + LAST_CHILD] = node
+  }
+
+  insertBefore(sibling: number, node: number): void {
+    this.cells[node + PARENT] = this.parent(sibling)
+    this.cells[node + PREVIOUS] = this.previous(sibling)
+    this.cells[sibling + PREVIOUS] = node
+    this.ordered = false
+  }
+
+  detach(node: number): void {
+    let link = this.parent(node) + LAST_CHILD
+    while (this.cells[link] !== node) link = (this.cells[link] as number) + PREVIOUS
+    this.cells[link] = this.previous(node)
+    this.ordered = false
+  }
+
+  moveChildren(from: number, to: number): void {
+    this.cells[to + LAST_CHILD] = this.lastChild(from)
+    this.cells[from + LAST_CHILD] = NONE
+    for (let child = this.lastChild(to); child !== NONE; child = this.previous(child))
+      this.cells[child + PARENT] = to
+    this.ordered = false
+  }
+
+  addWords(node: number, words: number): void {
+    this.cells[node + EXTRA] = this.extra(node) | words
+  }
+
+  /** A copy in document order, in an array of its own. */
+  finish(): FlatTree {
+    const copy = new FlatTree(new Int32Array(this.end), this.end)
+    if (this.ordered) {
+      copy.cells.set(this.cells.subarray(0, this.end))
+      copy.end = this.end
+      return copy
+    }
+    // Pairs of a node and its parent's copy.
+    const waiting = [this.lastChild(DOCUMENT), DOCUMENT]
+    while (waiting.length > 0) {
+      const parent = waiting.pop() as number
+      const node = waiting.pop() as number
+      const made = copy.create(this.tag(node), this.start(node), this.extra(node))
+      copy.append(parent, made)
+      for (let child = this.lastChild(node); child !== NONE; child = this.previous(child))
+        waiting.push(child, made)
+    }
+    return copy
+  }
+
+  #grow(): void {
+    if (this.end > this.#limit) giveUp('too many elements')
+    const larger = new Int32Array(this.cells.length * 2)
+    larger.set(this.cells)
+    this.cells = larger
+  }
+}

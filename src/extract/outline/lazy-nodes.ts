@@ -1,0 +1,115 @@
+// Nodes with the shape of domhandler's, made from an outline only when something looks at them.
+import { type ChildNode, Comment, type Document, type Element, type ParentNode, Text } from 'domhandler'
+import type { Clue, Visit } from '../clue.ts'
+import type { Attributes } from './attributes.ts'
+import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
+import type { Outline } from './outline.ts'
+import { searchOutline } from './search.ts'
+import { mayBeginAs } from './text-start.ts'
+
+type Child = LazyNode | Text | Comment
+
+/** A document or an element. */
+export class LazyNode {
+  readonly type: string
+  readonly name: string
+  readonly namespace: undefined
+  readonly #outline: Outline
+  /** What has been made of the page so far, by node number. */
+  readonly #made: (Child | undefined)[]
+  readonly #node: number
+  #attribs: Attributes | undefined
+  #children: Child[] | undefined
+  #position = 0
+
+  constructor(outline: Outline, made: (Child | undefined)[], node: number) {
+    this.name = outline.nameOf(node)
+    this.type =
+      node === DOCUMENT ? 'root' : this.name === 'script' || this.name === 'style' ? this.name : 'tag'
+    this.#outline = outline
+    this.#made = made
+    this.#node = node
+    made[node / NODE_SIZE] = this
+  }
+
+  get attribs(): Attributes {
+    this.#attribs ??= this.#outline.attributesOf(this.#node)
+    return this.#attribs
+  }
+
+  get parent(): LazyNode | null {
+    return this.#node === DOCUMENT ? null : this.#at(this.#outline.tree.parent(this.#node))
+  }
+
+  get children(): Child[] {
+    this.#children ??= this.#makeChildren()
+    return this.#children
+  }
+
+  get prev(): Child | null {
+    return this.parent?.children[this.#position - 1] ?? null
+  }
+
+  get next(): Child | null {
+    return this.parent?.children[this.#position + 1] ?? null
+  }
+
+  searchElements(clue: Clue, visit: Visit<Element>): boolean {
+    return searchOutline(this.#outline, this.#node, clue, (node) =>
+      visit(this.#at(node) as unknown as Element),
+    )
+  }
+
+  searchTexts(start: string, visit: Visit<Text>): boolean {
+    const { tree, source } = this.#outline
+    let visited: Child | undefined
+    for (let node = this.#node + NODE_SIZE, end = tree.after(this.#node); node < end; node += NODE_SIZE) {
+      const tag = tree.tag(node)
+      if (tag > 0 || tag === COMMENT || !mayBeginAs(start, source, tree.start(node), tree.extra(node)))
+        continue
+      const { children } = this.#at(tree.parent(node))
+      const text = children.length === 1 ? children[0] : this.#made[node / NODE_SIZE]
+      if (text !== visited && visit(text as Text)) return true
+      visited = text
+    }
+    return false
+  }
+
+  #at(node: number): LazyNode {
+    return (
+      (this.#made[node / NODE_SIZE] as LazyNode | undefined) ?? new LazyNode(this.#outline, this.#made, node)
+    )
+  }
+
+  #makeChildren(): Child[] {
+    const outline = this.#outline
+    const { tree } = outline
+    const children: Child[] = []
+    let later: Child | undefined
+    for (let node = tree.lastChild(this.#node); node !== NONE; node = tree.previous(node)) {
+      const tag = tree.tag(node)
+      if (tag < 0 && tag !== COMMENT && later instanceof Text) later.data = outline.dataOf(node) + later.data
+      else {
+        later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(outline.dataOf(node))
+        children.push(later)
+      }
+      this.#made[node / NODE_SIZE] = later
+    }
+    children.reverse()
+    for (let position = 0; position < children.length; position++) {
+      const child = children[position] as Child
+      if (child instanceof LazyNode) child.#position = position
+      else {
+        child.parent = this as unknown as ParentNode
+        child.prev = position > 0 ? (children[position - 1] as ChildNode) : null
+        child.next = position + 1 < children.length ? (children[position + 1] as ChildNode) : null
+      }
+    }
+    return children
+  }
+}
+
+/** For reading only, through the properties above: domutils and cheerio do not work on these nodes. */
+export function lazyDocument(outline: Outline): Document {
+  return new LazyNode(outline, new Array(outline.tree.end / NODE_SIZE), DOCUMENT) as unknown as Document
+}

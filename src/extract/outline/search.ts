@@ -1,0 +1,68 @@
+import type { Clue, Visit } from '../clue.ts'
+import { DOCUMENT, NODE_SIZE } from './flat-tree.ts'
+import type { Outline } from './outline.ts'
+
+const ANY_TAG = 0
+
+/** A clue in the numbers of one page. */
+interface Sought {
+  /** Undefined for any. */
+  tags: number[] | undefined
+  words: number
+}
+
+function soughtOf({ tags }: Outline, { names, words = 0 }: Clue): Sought {
+  if (!names) return { tags: undefined, words }
+  const found: number[] = []
+  for (const name of names) {
+    const tag = tags.tagOf(name)
+    if (tag !== undefined) found.push(tag)
+  }
+  return { tags: found, words }
+}
+
+/** The clues that lead from a scope down to the wanted elements, innermost first. */
+function trailOf(outline: Outline, scope: number, clue: Clue): Sought[] {
+  const { tree } = outline
+  const trail = [soughtOf(outline, clue)]
+  for (let outer = clue.inside; outer; outer = outer.inside) {
+    const { tags, words } = soughtOf(outline, outer)
+    // An ancestor that the scope may already be in narrows nothing.
+    let above = scope
+    while (
+      above !== DOCUMENT &&
+      !((tree.extra(above) & words) === words && (tags?.includes(tree.tag(above)) ?? true))
+    ) {
+      above = tree.parent(above)
+    }
+    if (above !== DOCUMENT) break
+    trail.push({ tags, words })
+  }
+  return trail
+}
+
+function follow(
+  outline: Outline,
+  scope: number,
+  trail: Sought[],
+  step: number,
+  visit: Visit<number>,
+): boolean {
+  const { tree } = outline
+  const { tags, words } = trail[step] as Sought
+  const onlyTag = tags?.length === 1 ? (tags[0] as number) : ANY_TAG
+  const end = tree.after(scope)
+  for (let node = scope + NODE_SIZE; ; ) {
+    node = tree.seek(node, end, onlyTag, words)
+    if (node >= end) return false
+    if (onlyTag === ANY_TAG && tags && !tags.includes(tree.tag(node))) node += NODE_SIZE
+    else if (step === 0 ? visit(node) : follow(outline, node, trail, step - 1, visit)) return true
+    else node = step === 0 ? node + NODE_SIZE : tree.after(node)
+  }
+}
+
+/** Visits, in document order, the elements below `scope` that may fit a clue. */
+export function searchOutline(outline: Outline, scope: number, clue: Clue, visit: Visit<number>): boolean {
+  const trail = trailOf(outline, scope, clue)
+  return follow(outline, scope, trail, trail.length - 1, visit)
+}
