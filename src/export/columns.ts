@@ -1,0 +1,68 @@
+import type { GeoPoint, Single, Value } from '../extract/types.ts'
+import type { PublicRecord } from '../store/shapes.ts'
+import type { FieldType } from '../template/format/field.ts'
+import type { ExportField } from './types.ts'
+
+export type Cell = string | number | boolean | null
+
+export interface Column {
+  /** Unique whatever the letter case, as SQLite needs. */
+  name: string
+  label: string
+  type: Exclude<FieldType, 'geo'>
+  read(record: PublicRecord): Cell
+}
+
+type ListWriter = (items: Single[]) => string
+
+const forPeople: ListWriter = (items) =>
+  items.map((item) => (typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
+
+function columnsOfField({ name, type, list, label = name }: ExportField, writeList: ListWriter): Column[] {
+  const valueIn = (record: PublicRecord): Value =>
+    (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
+  if (type === 'geo' && !list)
+    return (['lat', 'lng'] as const).map((part) => ({
+      name: `${name}_${part}`,
+      label: `${label} (${part})`,
+      type: 'number',
+      read: (record) => (valueIn(record) as GeoPoint | null)?.[part] ?? null,
+    }))
+  const read = (record: PublicRecord): Cell => {
+    const value = valueIn(record)
+    return typeof value === 'object' && value !== null ? writeList([value].flat()) : value
+  }
+  return [{ name, label, type: list || type === 'geo' ? 'string' : type, read }]
+}
+
+const source: Column = { name: '_url', label: 'Source', type: 'url', read: ({ _meta }) => _meta.url }
+const lastSeen: Column = {
+  name: '_lastSeen',
+  label: 'Last seen',
+  type: 'datetime',
+  read: ({ _meta }) => _meta.lastSeen,
+}
+const provenance: Column[] = [
+  { name: '_id', label: 'Id', type: 'string', read: ({ _id }) => _id },
+  { name: '_parent', label: 'Parent', type: 'string', read: ({ _parent }) => _parent ?? null },
+  source,
+  { name: '_template', label: 'Template', type: 'string', read: ({ _meta }) => _meta.template },
+  { name: '_firstSeen', label: 'First seen', type: 'datetime', read: ({ _meta }) => _meta.firstSeen },
+  lastSeen,
+]
+
+/** For programs: every field, then all that is known of the record. */
+export function dataColumns(fields: ExportField[], writeList = forPeople): Column[] {
+  const taken = new Set<string>()
+  return [...fields.flatMap((field) => columnsOfField(field, writeList)), ...provenance].map((column) => {
+    let { name } = column
+    while (taken.has(name.toLowerCase())) name += '_'
+    taken.add(name.toLowerCase())
+    return { ...column, name }
+  })
+}
+
+/** For readers: every field, then where and when it was seen. */
+export function reportColumns(fields: ExportField[]): Column[] {
+  return [...fields.flatMap((field) => columnsOfField(field, forPeople)), source, lastSeen]
+}

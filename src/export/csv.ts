@@ -1,0 +1,28 @@
+import { type Cell, dataColumns } from './columns.ts'
+import type { ExportFormat } from './types.ts'
+
+/** Without it, Excel takes the file for the system's legacy encoding. */
+const byteOrderMark = '\ufeff'
+const formulaStart = /^(?:[\t\r]|\s*[-=+@－＝＋＠])/
+const needsQuotes = /[",;\t\r\n]/
+
+/** Only text is guarded against becoming a formula, so a negative number stays a number. */
+function field(cell: Cell): string {
+  if (typeof cell !== 'string') return cell === null ? '' : String(cell)
+  const text = formulaStart.test(cell) ? `'${cell}` : cell
+  return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text
+}
+
+export const csv: ExportFormat = {
+  contentType: 'text/csv; charset=utf-8',
+  extension: 'csv',
+  async *write({ fields, pages }) {
+    const columns = dataColumns(fields)
+    // Excel takes a file that starts with ID for another format, unless it is quoted.
+    yield `${byteOrderMark}${columns.map(({ name }) => (name.startsWith('ID') ? `"${name}"` : name)).join(',')}\r\n`
+    for await (const records of pages)
+      yield records
+        .map((record) => `${columns.map(({ read }) => field(read(record))).join(',')}\r\n`)
+        .join('')
+  },
+}

@@ -1,0 +1,9 @@
+import type { ExportFormat } from './types.ts'
+
+export const jsonl: ExportFormat = {
+  contentType: 'application/x-ndjson; charset=utf-8',
+  extension: 'jsonl',
+  async *write({ pages }) {
+    for await (const records of pages) yield records.map((record) => `${JSON.stringify(record)}\n`).join('')
+  },
+}

@@ -1,0 +1,43 @@
+import { type Cell, type Column, dataColumns } from './columns.ts'
+import type { ExportFormat } from './types.ts'
+
+/** PostgreSQL's names, from which SQLite derives the right affinities. */
+const sqlTypes: Record<Column['type'], string> = {
+  string: 'TEXT',
+  currency: 'TEXT',
+  url: 'TEXT',
+  integer: 'BIGINT',
+  number: 'DOUBLE PRECISION',
+  boolean: 'BOOLEAN',
+  date: 'DATE',
+  time: 'TIME',
+  datetime: 'TIMESTAMPTZ',
+}
+
+const rowsPerInsert = 250
+
+const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`
+
+/** PostgreSQL's text cannot hold NUL, and SQLite's shell ends a line at it. */
+function literal(cell: Cell): string {
+  if (typeof cell !== 'string') return cell === null ? 'NULL' : String(cell)
+  return /['\0]/.test(cell) ? `'${cell.replaceAll("'", "''").replaceAll('\0', '')}'` : `'${cell}'`
+}
+
+export const sql: ExportFormat = {
+  contentType: 'application/sql; charset=utf-8',
+  extension: 'sql',
+  async *write({ name, fields, pages }) {
+    const columns = dataColumns(fields, JSON.stringify)
+    const table = identifier(name)
+    const definitions = columns.map(({ name, type }) => `  ${identifier(name)} ${sqlTypes[type]},\n`)
+    // One transaction, so that a download cut short loads nothing.
+    yield `BEGIN;\nCREATE TABLE ${table} (\n${definitions.join('')}  PRIMARY KEY ("_id")\n);\n`
+    for await (const records of pages) {
+      const rows = records.map((record) => `(${columns.map(({ read }) => literal(read(record))).join(', ')})`)
+      for (let start = 0; start < rows.length; start += rowsPerInsert)
+        yield `INSERT INTO ${table} VALUES\n${rows.slice(start, start + rowsPerInsert).join(',\n')};\n`
+    }
+    yield 'COMMIT;\n'
+  },
+}

@@ -1,0 +1,20 @@
+import type { PublicRecord } from '../store/shapes.ts'
+import type { FieldInfo } from '../template/fields.ts'
+
+export type ExportField = Pick<FieldInfo, 'name' | 'type' | 'list' | 'label'>
+
+export interface ExportSource {
+  /** The collection's name. */
+  name: string
+  fields: ExportField[]
+  /** The next page is asked for only once the reader has taken the last one. */
+  pages: AsyncIterable<PublicRecord[]>
+}
+
+export interface ExportFormat {
+  contentType: string
+  extension: string
+  /** The caller refuses a larger export before it starts. */
+  maxRecords?: number
+  write(source: ExportSource): AsyncIterable<string | Uint8Array>
+}
