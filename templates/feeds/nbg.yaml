@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../schema/template.schema.json
+name: nbg
+label: National Bank of Georgia
+locale: en
+timezone: Asia/Tbilisi
+schedule: "0 18 * * 1-5"
+discover:
+  type: links
+  start: https://nbg.gov.ge/gw/api/ct/monetarypolicy/currencies/en/json
+  maxDepth: 0
+extract:
+  - collection: referenceRates
+    accumulate: true
+    key: [day, pair]
+    json: $[*].currencies[*]
+    fields:
+      day: { json: $.validFromDate, type: date }
+      pair: { join: "{base}/{quote}", facet: true }
+      base: { json: $.code, type: currency }
+      quote: { value: GEL, type: currency }
+      units: { json: $.quantity, type: integer }
+      rate: { json: $.rate, type: number, divideBy: units, label: Price of one unit }
