@@ -1,19 +1,9 @@
+import { builtInModels } from '../../src/discover/models.ts'
 import { checkTemplate } from '../../src/template/check.ts'
-import { FormOptions, LinksOptions, SequenceOptions } from '../../src/template/format/discover.ts'
 import { readTemplate, withLines } from '../../src/template/read.ts'
 
-const schemas = new Map(Object.entries({ links: LinksOptions, sequence: SequenceOptions, form: FormOptions }))
-
 export function check(value) {
-  return checkTemplate(
-    value,
-    (type) =>
-      (schemas.has(type) && {
-        schema: schemas.get(type),
-        parameters: ({ params = {} }) => Object.keys(params),
-      }) ||
-      undefined,
-  )
+  return checkTemplate(value, (type) => builtInModels.get(type))
 }
 
 export function load(source, format?) {

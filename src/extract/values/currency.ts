@@ -49,7 +49,7 @@ function codeOf(sign: string, locale?: string): string | Unreadable {
     codes.find((code) => code.startsWith(regionOf(locale))) ?? codes.find((code) => code[3] === '*')
   return (
     code?.slice(0, 3) ??
-    new Unreadable(`${sign} may be ${codes.join(' or ')}; set the \`locale\` of its country`)
+    new Unreadable(`holds ${sign}, which may be ${codes.join(' or ')}; set the \`locale\` of its country`)
   )
 }
 

@@ -65,5 +65,5 @@ export function readMagnitude(after: string, isPrice: boolean, locale?: string):
   const power = isLetter ? letterPowers[word.toLowerCase()] : wordPowers(locale).get(word.toLowerCase())
   if (!power) return 0
   if (!isLetter || isPrice || /^(?: ?k|K|M)$/.test(found)) return power
-  return word === 'm' ? 0 : new Unreadable(`${word} may be a unit or a multiplier`)
+  return word === 'm' ? 0 : new Unreadable(`holds ${word}, which may be a unit or a multiplier`)
 }

@@ -85,7 +85,8 @@ export function readNumber(text: string, locale?: string): number | Unreadable {
     return digits instanceof Unreadable ? digits : Number(digits)
   }
   if (scientific.test(text)) return Number(text)
-  if (bareBrackets.test(text)) return new Unreadable('brackets may mean a negative number; use `regex`')
+  if (bareBrackets.test(text))
+    return new Unreadable('is in brackets, which may mean a negative number; use `regex`')
 
   const joined = joinCents(text)
   const all = amountsIn(joined, locale)

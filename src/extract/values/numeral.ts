@@ -16,7 +16,7 @@ const twoWayNumeral = /^[1-9]\d{0,2}[.,]\d{3}$/
 /** Rewrites digits and their separators as JavaScript spells them. */
 export function readNumeral(numeral: string, locale?: string): string | Unreadable {
   if (twoWayNumeral.test(numeral)) {
-    if (!locale) return new Unreadable(`${numeral} has two readings; set \`locale\``)
+    if (!locale) return new Unreadable(`holds ${numeral}, which has two readings; set \`locale\``)
     const mark = numeral.charAt(numeral.length - 4)
     return numeral.replace(mark, mark === decimalMarkOf(locale) ? '.' : '')
   }
@@ -24,6 +24,6 @@ export function readNumeral(numeral: string, locale?: string): string | Unreadab
   if (ungrouped.test(numeral)) return numeral.replace(',', '.')
   const [, whole, separator, fraction] = grouped.exec(numeral) ?? []
   if (!whole || !separator)
-    return new Unreadable(`the separators of ${numeral} fit no way of writing a number`)
+    return new Unreadable(`holds ${numeral}, whose separators fit no way of writing a number`)
   return whole.replaceAll(separator, '') + (fraction ? `.${fraction}` : '')
 }

@@ -1,5 +1,6 @@
 /** Why a text is not a value of its type. Returned rather than thrown, since pages are full of these. */
 export class Unreadable {
+  /** Completes the sentence "The text …". */
   readonly message: string
 
   constructor(message: string) {

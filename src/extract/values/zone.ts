@@ -90,7 +90,7 @@ export function zoneResolver(timeZone = 'UTC'): ZoneResolver {
       (meanings.length === 1 ? meanings[0] : localOffsets(wall).find((local) => meanings.includes(local)))
     return offset === undefined || Math.abs(offset) > 14 * hourMs
       ? new Unreadable(
-          `the zone ${written.toUpperCase()} is unknown or has several meanings; set \`timezone\``,
+          `names the zone ${written.toUpperCase()}, which is unknown or has several meanings; set \`timezone\``,
         )
       : wall - offset
   }

@@ -1,49 +1,27 @@
 import { type Issue, messageOf } from '../../errors.ts'
+import { placeholdersOf } from '../../extract/fields/join.ts'
 import { compileValueReader } from '../../extract/values/index.ts'
-import { describeField, type FieldInfo, fieldsOf, isRepeated, rulesOf } from '../fields.ts'
+import { describeField, type FieldInfo, fieldsOf, rulesOf } from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
 import { nearestHint } from './nearest.ts'
+import { type RuleSetting, sourceIssues } from './sources.ts'
 
 /** What the fields of one page may refer to. */
-interface Surroundings {
-  group: Group
-  isDetail: boolean
+interface Surroundings extends RuleSetting {
   /** By name; the parent's as `parent.<name>`. */
   fields: Map<string, FieldInfo>
-  parameters?: string[]
 }
 
-const sources = ['css', 'afterLabel', 'column', 'json', 'param', 'from', 'join', 'value'] as const
-const elementSources: string[] = ['css', 'afterLabel', 'column']
-
 function referencesOf({ from, join, divideBy }: Rule): [property: string, field: string][] {
-  const joined = [...(join ?? '').matchAll(/\{([\w.]+)\}/g)].map((match) => ['join', match[1]])
+  const joined = placeholdersOf(join ?? '').map((name) => ['join', name])
   return [['from', from], ...joined, ['divideBy', divideBy]].filter(
     (pair): pair is [string, string] => !!pair[1],
   )
 }
 
-function* sourceIssues(rule: Rule, { group, isDetail, parameters }: Surroundings): Generator<Issue> {
-  const given = sources.filter((source) => rule[source] !== undefined)
-  const [first, second] = given.filter((source) => source !== 'json' || !rule.css)
-  if (second)
-    yield {
-      path: `.${second}`,
-      message: `cannot go with \`${first}\`; a rule has one source, so list two rules to try both`,
-    }
-  const readsItself = (!isDetail && isRepeated(group)) || rule.regex || rule.model || rule.attr
-  if (!first && !readsItself) yield { path: '', message: `needs a source: ${sources.join(', ')} or regex` }
-  for (const step of ['attr', 'omit'] as const)
-    if (rule[step] && first && !elementSources.includes(first))
-      yield { path: `.${step}`, message: `needs an element, which \`${first}\` does not give` }
-  if (rule.column !== undefined && (isDetail || !group.table))
-    yield { path: '.column', message: "needs the group's `table`" }
-  if (rule.param && parameters && !parameters.includes(rule.param))
-    yield {
-      path: '.param',
-      message: `"${rule.param}" is not a parameter of \`discover\`${nearestHint(rule.param, parameters)}`,
-    }
+function unknownField(name: string, fields: Surroundings['fields']): string {
+  return `"${name}" is not a field of this page's record${nearestHint(name, [...fields.keys()])}`
 }
 
 function* referenceIssues(rule: Rule, { type }: FieldInfo, { fields }: Surroundings): Generator<Issue> {
@@ -51,7 +29,7 @@ function* referenceIssues(rule: Rule, { type }: FieldInfo, { fields }: Surroundi
     if (!fields.has(name))
       yield {
         path: `.${property}`,
-        message: `"${name}" is not a field of this page's record${nearestHint(name, [...fields.keys()])}`,
+        message: unknownField(name, fields),
       }
   if (!rule.divideBy) return
   const divisor = fields.get(rule.divideBy)
@@ -95,7 +73,7 @@ function* pageIssues(fields: Fields, base: string, around: Surroundings): Genera
     for (const [index, rule] of rulesOf(field).entries()) {
       const at = `${base}.${name}${Array.isArray(field) ? `[${index}]` : ''}`
       for (const { path, message } of [
-        ...sourceIssues(rule, around),
+        ...sourceIssues(rule, name, around),
         ...referenceIssues(rule, info, around),
         ...typeIssues(rule, info),
       ])
@@ -116,11 +94,13 @@ export function* fieldIssues(group: Group, earlier: Group[], parameters?: string
   const fields = new Map([...listed(group), ...inherited])
   yield* pageIssues(group.fields ?? {}, '.fields', { group, isDetail: false, fields, parameters })
   if (!group.detail) return
+  const { link } = group.detail
+  for (const name of link.startsWith('$') ? [] : placeholdersOf(link))
+    if (!fields.has(name)) yield { path: '.detail.link', message: unknownField(name, fields) }
   const detailed = new Map(listed({ collection: group.collection, fields: group.detail.fields }))
   yield* pageIssues(group.detail.fields, '.detail.fields', {
     group,
     isDetail: true,
     fields: detailed,
-    parameters,
   })
 }

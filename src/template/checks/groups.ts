@@ -7,12 +7,21 @@ import { nameFault } from './names.ts'
 import { nearestHint } from './nearest.ts'
 
 function* selectionIssues(group: Group): Generator<Issue> {
-  // `json` may go with `each` or `regex`, which then say where in the page the JSON is.
-  const ways = (['each', 'regex', 'table'] as const).filter((way) => group[way] !== undefined)
-  const [first, second = group.table && group.json && 'json'] = ways
+  const [first, second] = (['each', 'regex', 'table', 'json'] as const).filter(
+    (way) => group[way] !== undefined,
+  )
+  const hint = second === 'json' ? '; `within` says where the JSON is' : ''
   if (second)
-    yield { path: `.${second}`, message: `cannot go with \`${first}\`; a group finds its records in one way` }
-  if (group.until && !group.each) yield { path: '.until', message: 'needs `each`' }
+    yield {
+      path: `.${second}`,
+      message: `cannot go with \`${first}\`; a group finds its records in one way${hint}`,
+    }
+  for (const extent of ['until', 'since', 'stack'] as const)
+    if (group[extent] && !group.each) yield { path: `.${extent}`, message: 'needs `each`' }
+  if (group.stack && (group.until || group.since))
+    yield { path: '.stack', message: 'cannot go with `until` or `since`' }
+  if (group.within && !group.json && !group.regex)
+    yield { path: '.within', message: 'needs `json` or `regex`' }
 }
 
 function* keyIssues(group: Group, fields: FieldInfo[]): Generator<Issue> {

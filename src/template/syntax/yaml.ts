@@ -8,7 +8,8 @@ const quoteTheHash = (comment: string): string =>
   `YAML reads ${comment} as a comment; quote the whole value, as in '${comment}', or put a space after # if it is one`
 
 /** Paths whose text may well go on with ` #id`, where YAML would cut it off without a word. */
-const holdsSelector = /(?:\.(?:css|each|until|omit|link|next|empty|regex|afterLabel|select)|\.fields\.[^.]+)$/
+const holdsSelector =
+  /(?:\.(?:css|each|until|since|within|after|heading|form|waitFor|omit|link|next|empty|regex|afterLabel|select)|\.fields\.[^.]+)$/
 
 function syntaxFault(text: string, { code, message, pos: [offset] }: YAMLError): Error {
   const lineEnd = (text.indexOf('\n', offset) + 1 || text.length + 1) - 1

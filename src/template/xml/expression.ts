@@ -91,6 +91,8 @@ function scan(source: string): { pieces: Piece[]; names: (string | undefined)[];
 export function readExpression(source: string): Expression {
   const { pieces, names, ignoresCase } = scan(source)
 
+  const hasReferences = pieces.some((piece) => typeof piece === 'object' && 'repeats' in piece)
+
   const numberOf = (group: string): number => {
     const isNumber = /^\d+$/.test(group)
     const number = isNumber ? Number(group) : names.indexOf(group) + 1 || Number.NaN
@@ -103,7 +105,8 @@ export function readExpression(source: string): Expression {
   }
 
   const write = (wanted: Map<number, string>, offset = 0): string => {
-    const open = (number: number): string => (wanted.has(number) ? `(?<${wanted.get(number)}>` : '(')
+    const unnamed = hasReferences ? '(' : '(?:'
+    const open = (number: number): string => (wanted.has(number) ? `(?<${wanted.get(number)}>` : unnamed)
     const shift = offset + Number(wanted.has(0))
     const written = pieces.map((piece) => {
       if (typeof piece === 'string') return piece

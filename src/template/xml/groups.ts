@@ -24,10 +24,9 @@ function readProp(element: Element, conversion: Conversion): Prop {
 function readRegx(regx: Element, conversion: Conversion): Regx {
   const [stranger] = childrenOtherThan(regx, 'exp', 'prop')
   if (stranger) throw conversion.fault(stranger, '<regx> holds only <exp> and <prop>')
+  const [markup] = conversion.optional(regx, 'exp')?.children ?? []
+  if (markup) throw conversion.fault(markup, `stands inside <exp>; write < as &lt;, or use <![CDATA[ ]]>`)
   const exp = conversion.required(regx, 'exp')
-  const [markup] = exp.children
-  if (markup)
-    throw conversion.fault(exp, `holds the element <${markup.name}>; write < as &lt;, or use <![CDATA[ ]]>`)
   const attempt = <Result>(element: Element, work: () => Result): Result => {
     try {
       return work()
@@ -62,8 +61,7 @@ function sourceOf(
   { expression, props }: Regx,
   startsRecord: boolean,
 ): Properties {
-  if (!startsRecord)
-    return { regex: expression.flags + expression.write(new Map(capture === 1 ? [] : [[capture, 'value']])) }
+  if (!startsRecord) return { regex: expression.flags + expression.write(new Map([[capture, 'value']])) }
   const first = props.find((prop) => prop.capture === capture)?.field
   return first === field ? {} : { from: first }
 }
