@@ -1,0 +1,52 @@
+import type { Meilisearch } from 'meilisearch'
+import { liveSql } from '../../store/query/filter-sql.ts'
+import { countWhere } from '../../store/query/selection.ts'
+import type { Reader } from '../../store/store.ts'
+import { refusalCodeOf } from '../meili/client.ts'
+import { firstWriteAfter, type Index } from './state.ts'
+
+/** Notices an index that was deleted, emptied or corrupted, by counting its documents and the store's records. */
+export class Auditor {
+  readonly #client: Meilisearch
+  readonly #store: Reader
+  /** By uid, with the one that was audited longest ago first. */
+  readonly #expected = new Map<string, number>()
+
+  constructor(client: Meilisearch, store: Reader) {
+    this.#client = client
+    this.#store = store
+  }
+
+  /** Call it when an index is written to or dropped. */
+  forget(uid: string): void {
+    this.#expected.delete(uid)
+  }
+
+  /** Those that have changed since their last audit, and one of the rest in turn. */
+  dueAmong(indexes: Index[]): Index[] {
+    const [oldest] = this.#expected.keys()
+    return indexes.filter(({ uid }) => uid === oldest || !this.#expected.has(uid))
+  }
+
+  /** What is wrong with an index, if anything can be seen. */
+  async faultOf(index: Index): Promise<string | undefined> {
+    const known = this.#expected.get(index.uid)
+    this.forget(index.uid)
+    // While writes are waiting, the counts differ by right. They are looked for again, as counting takes time.
+    if (await firstWriteAfter(this.#store, index)) return undefined
+    const expected = known ?? (await countWhere(this.#store, liveSql(index.collection)))
+    if (await firstWriteAfter(this.#store, index)) return undefined
+    try {
+      const { totalHits } = await this.#client
+        .index(index.uid)
+        .search('', { hitsPerPage: 1, sort: ['num:asc'] })
+      if (totalHits !== expected) return `It holds ${totalHits} records, and the store ${expected}`
+    } catch (error) {
+      const code = refusalCodeOf(error)
+      if (code === undefined || /^\d|key|authorization/.test(code)) throw error
+      return `A search of it gives ${code}`
+    }
+    this.#expected.set(index.uid, expected)
+    return undefined
+  }
+}

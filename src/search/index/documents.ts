@@ -1,0 +1,68 @@
+import { LRUCache } from 'lru-cache'
+import type { GeoPoint, Single, Value, Values } from '../../extract/types.ts'
+import { isSearched, isText, type QueryField } from '../../store/query/fields.ts'
+import { textKey } from '../../store/query/fold.ts'
+import { valueIn } from '../../store/records.ts'
+import type { RecordRow } from '../../store/tables.ts'
+import type { Scalar } from '../../template/format/common.ts'
+import { keyedFieldsOf, keyOf, placeFieldOf } from './layout.ts'
+import type { Index } from './state.ts'
+import { joinApart, type Tokens, tokensOf } from './tokens.ts'
+
+export type SourceRow = Pick<RecordRow, 'num' | 'seq' | 'parent_id' | 'template' | 'first_seen' | 'fields'>
+
+/** Most values come again and again: a city, a type of room, the id of a parent. */
+function remembering<Result extends Tokens | string>(
+  compute: (text: string) => Result,
+): (text: string) => Result {
+  const results = new LRUCache<string, Result>({ max: 2000, memoMethod: compute })
+  return (text) => (text.length > 200 ? compute(text) : results.memo(text))
+}
+
+function itemsOf(value: Value): Single[] {
+  if (value === null) return []
+  return Array.isArray(value) ? value.filter((item) => item !== null) : [value]
+}
+
+/** A malformed place would fail its whole batch. */
+function isPlace(value: Value): value is GeoPoint {
+  return Number.isFinite((value as GeoPoint | null)?.lat) && Number.isFinite((value as GeoPoint).lng)
+}
+
+/** Gives the function that turns a record into its document. A null is left out. */
+export function documentWriter(index: Index): (row: SourceRow) => Record<string, unknown> {
+  const keyed = keyedFieldsOf(index)
+  const place = placeFieldOf(index)
+  const strings = index.fields.filter(({ type }) => type === 'string')
+  const title = strings.find(({ name }) => /name$|title$/i.test(name)) ?? strings[0]
+  const searched = index.fields.filter(isSearched).sort((a, b) => Number(b === title) - Number(a === title))
+  const knownTokens = remembering(tokensOf)
+  const knownKey = remembering(textKey)
+  const keyFor = (field: QueryField, item: Single): string | number =>
+    isText(field) ? knownKey(String(item)) : keyOf(field, item as Scalar)
+
+  return (row) => {
+    const values: Values = JSON.parse(row.fields)
+    const document: Record<string, unknown> = { num: row.num, seq: row.seq }
+    for (const { field, attribute } of keyed) {
+      const value = field.column ? row[field.column as keyof SourceRow] : valueIn(values, field.name)
+      const keys = itemsOf(value).map((item) => keyFor(field, item))
+      if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
+    }
+
+    const texts = { title: '', codes: '', text: '' }
+    for (const field of searched) {
+      for (const item of itemsOf(valueIn(values, field.name))) {
+        const { words, codes } = knownTokens(String(item))
+        const attribute = field === title ? 'title' : 'text'
+        texts[attribute] = joinApart(texts[attribute], words)
+        texts.codes = joinApart(texts.codes, codes)
+      }
+    }
+    for (const [attribute, text] of Object.entries(texts)) if (text) document[attribute] = text
+
+    const point = place ? valueIn(values, place.name) : null
+    if (isPlace(point)) document._geo = point
+    return document
+  }
+}

@@ -1,0 +1,77 @@
+import { fieldOf, isText, type QueryField } from '../../store/query/fields.ts'
+import { keysOf } from '../../store/query/selection.ts'
+import { COMPARISONS, type Filter, type Test } from '../../store/query/where.ts'
+import type { Collection } from '../../store/shapes.ts'
+import type { Reader } from '../../store/store.ts'
+import type { Scalar } from '../../template/format/common.ts'
+import type { View } from '../view.ts'
+import { attributeOf, keyOf } from './layout.ts'
+import type { Index } from './state.ts'
+
+/** Meilisearch takes about 3 ms for each thousand. */
+const MOST_LISTED_KEYS = 20_000
+const ALL = 'num EXISTS'
+const NONE = 'num < 0'
+
+export interface FilterContext {
+  store: Reader
+  view: View
+  index: Index
+  collection: Collection
+  collectionNamed(name: string): Collection
+}
+
+/** Numbers are quoted too, since a bare one cannot hold the plus of an exponent. */
+export function literalOf(key: string | number): string {
+  return JSON.stringify(String(key))
+}
+
+function oneOf(attribute: string, keys: (string | number)[]): string {
+  return keys.length === 0 ? NONE : `${attribute} IN [${keys.map(literalOf).join(',')}]`
+}
+
+function writeTest(index: Index, test: Test): string | undefined {
+  const attribute = attributeOf(index, test.field)
+  const key = (value: Scalar): string | number => keyOf(test.field, value)
+  if (!attribute) return undefined
+  if (test.kind === 'exists') return `${attribute} ${test.value ? '' : 'NOT '}EXISTS`
+  if (test.kind === 'in') return oneOf(attribute, test.values.map(key))
+  // Alone, `!=` also takes documents with no value.
+  if (test.kind === 'ne') return `(${attribute} EXISTS AND ${attribute} != ${literalOf(key(test.value))})`
+  return isText(test.field)
+    ? undefined
+    : `${attribute} ${COMPARISONS[test.kind]} ${literalOf(key(test.value))}`
+}
+
+/**
+ * What the index cannot test, the store does, and the index is given the list of those that pass. So a child's
+ * document holds nothing of its parent but the id, and stays right when the parent changes.
+ */
+function writeAsList(
+  context: FilterContext,
+  filter: Exclude<Filter, { parts: unknown }>,
+): Promise<string | undefined> {
+  const { store, view, index, collection } = context
+  async function list(): Promise<string | undefined> {
+    if (filter.kind !== 'parent') {
+      const nums = await keysOf(store, { collection, filter }, 'num', MOST_LISTED_KEYS)
+      return nums && oneOf('num', nums)
+    }
+    const parents = { collection: context.collectionNamed(filter.collection), filter: filter.filter }
+    const ids = await keysOf(store, parents, 'id', MOST_LISTED_KEYS)
+    const field: QueryField = fieldOf(collection, '_parent', 'where')
+    return ids && writeTest(index, { kind: 'in', field, values: ids })
+  }
+  return view.remember(`list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({
+    size: text?.length ?? 0,
+  }))
+}
+
+/** A filter in Meilisearch's syntax, or undefined where only the store can apply it. */
+export async function writeFilter(context: FilterContext, filter: Filter): Promise<string | undefined> {
+  if (!('parts' in filter))
+    return ('field' in filter && writeTest(context.index, filter)) || writeAsList(context, filter)
+  if (filter.parts.length === 0) return filter.kind === 'and' ? ALL : NONE
+  const parts = await Promise.all(filter.parts.map((part) => writeFilter(context, part)))
+  return parts.includes(undefined) ? undefined : `(${parts.join(filter.kind === 'and' ? ' AND ' : ' OR ')})`
+}

@@ -1,0 +1,47 @@
+import type { SearchParams } from 'meilisearch'
+import type { Search } from '../../store/query/matching.ts'
+import { EVERYTHING } from '../../store/query/where.ts'
+import { type FilterContext, writeFilter } from './filter.ts'
+import { attributeOf, placeFieldOf } from './layout.ts'
+import { isSameField } from './state.ts'
+import { MOST_TERMS, queryOf } from './tokens.ts'
+
+/** A search in Meilisearch's terms, or undefined where the index could not answer it rightly. */
+export async function writeRequest(
+  context: FilterContext,
+  search: Search,
+): Promise<SearchParams | undefined> {
+  const { index } = context
+  const { terms, near, limit, offset } = search
+  const sorted = search.sort.map(({ field }) => attributeOf(index, field))
+  const facets = search.facets.map((field) => attributeOf(index, field))
+  if (terms.length > MOST_TERMS || sorted.includes(undefined) || facets.includes(undefined)) return undefined
+  if (near && !isSameField(near.field, placeFieldOf(index))) return undefined
+
+  const filter: string[] = []
+  if (search.filter !== EVERYTHING) {
+    const written = await writeFilter(context, search.filter)
+    if (written === undefined) return undefined
+    filter.push(written)
+  }
+  const sort = search.sort.map(({ descending }, place) => `${sorted[place]}:${descending ? 'desc' : 'asc'}`)
+  if (near) {
+    const point = `${near.lat.toFixed(9)}, ${near.lng.toFixed(9)}`
+    sort.push(`_geoPoint(${point}):asc`)
+    if (near.radiusM !== undefined) filter.push(`_geoRadius(${point}, ${near.radiusM.toFixed(3)})`)
+  }
+  // Ties fall as they do in the store, unless relevance decides.
+  if (sort.length > 0 || terms.length === 0) sort.push('num:asc')
+
+  return {
+    q: queryOf(terms),
+    // By default, words are dropped from the end until something matches.
+    matchingStrategy: 'all',
+    attributesToRetrieve: ['num', 'seq'],
+    limit,
+    offset,
+    ...(filter.length > 0 && { filter }),
+    ...(sort.length > 0 && { sort }),
+    ...(facets.length > 0 && { facets: facets as string[] }),
+  }
+}

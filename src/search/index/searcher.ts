@@ -1,0 +1,132 @@
+import type { Meilisearch } from 'meilisearch'
+import type { Logger } from 'pino'
+import { messageOf } from '../../errors.ts'
+import type { Catalog } from '../../store/catalog.ts'
+import { type Facet, type Matches, recheck, type Search } from '../../store/query/matching.ts'
+import { rowsByNums } from '../../store/query/rows.ts'
+import type { Collection } from '../../store/shapes.ts'
+import type { Store } from '../../store/store.ts'
+import { causeOf, connectMeili, isFromMeili, type MeiliAddress, refusalCodeOf } from '../meili/client.ts'
+import type { View } from '../view.ts'
+import { readFacet } from './facets.ts'
+import { writeRequest } from './request.ts'
+import { firstWriteAfter, holdsNothingStale, INDEX_FORMAT, type Index, loadState, readMark } from './state.ts'
+
+const SEARCH_TIMEOUT_MS = 10_000
+const PROBE_TIMEOUT_MS = 1000
+const PROBE_AGAIN_MS = 250
+const WARN_AGAIN_MS = 60_000
+
+export interface RankedMatches extends Matches {
+  /** By `num`, the relevance from 0 to 1, where it was asked for. */
+  scores?: Map<number, number | undefined>
+}
+
+/** Answers searches from Meilisearch, whenever that gives the right answer. */
+export class IndexSearcher {
+  readonly #store: Store
+  readonly #catalog: Catalog
+  readonly #log: Logger | undefined
+  readonly #client: Meilisearch
+  readonly #prober: Meilisearch
+  /** The prefix of the indexes that are known to share the store's past. Unknown again after an outage. */
+  #trusted: string | undefined
+  #probe: { isUp: Promise<boolean>; until: number } | undefined
+  #warnedAt = 0
+
+  constructor(store: Store, catalog: Catalog, address: MeiliAddress, log?: Logger) {
+    this.#store = store
+    this.#catalog = catalog
+    this.#log = log
+    this.#client = connectMeili(address, SEARCH_TIMEOUT_MS).client
+    this.#prober = connectMeili(address, PROBE_TIMEOUT_MS).client
+  }
+
+  /** Unlike its health, its version needs the right key. */
+  isUp(): Promise<boolean> {
+    if (this.#probe && Date.now() < this.#probe.until) return this.#probe.isUp
+    const isUp = this.#prober.getVersion().then(Boolean, () => false)
+    const probe = { isUp, until: Infinity }
+    this.#probe = probe
+    return isUp.finally(() => {
+      probe.until = Date.now() + PROBE_AGAIN_MS
+    })
+  }
+
+  /** Undefined when the store must answer instead. */
+  async match(view: View, search: Search, showRankingScore = false): Promise<RankedMatches | undefined> {
+    try {
+      const index = await view.remember(`index ${search.collection.name}`, () =>
+        this.#usableIndex(view, search.collection),
+      )
+      if (!index || !(await this.#trusts(index))) return undefined
+      return await this.#search(view, index, search, showRankingScore)
+    } catch (error) {
+      if (!isFromMeili(error)) throw error
+      if (refusalCodeOf(error) === undefined) this.#trusted = undefined
+      if (Date.now() - this.#warnedAt > WARN_AGAIN_MS) {
+        this.#warnedAt = Date.now()
+        this.#log?.warn(
+          { cause: messageOf(causeOf(error)) },
+          'Meilisearch failed a search, so the store answered',
+        )
+      }
+      return undefined
+    }
+  }
+
+  /** An index may lag only close behind a crawl that is still running. */
+  async #usableIndex(view: View, collection: Collection): Promise<Index | undefined> {
+    const state = await view.remember('state', () => loadState(this.#store))
+    for (const index of state?.format === INDEX_FORMAT ? state.indexes : []) {
+      if (index.collection !== collection.name || !holdsNothingStale(index, collection)) continue
+      const lacking = await firstWriteAfter(this.#store, index)
+      if (!lacking || (index.isFollowing && lacking.status === 'running')) return index
+    }
+    return undefined
+  }
+
+  /** The indexer checks this too, but a restored store may be searched before it has had the time. */
+  async #trusts({ uid }: Index): Promise<boolean> {
+    if (this.#trusted && uid.startsWith(this.#trusted)) return true
+    const state = (await this.isUp()) ? await loadState(this.#store) : undefined
+    if (!state?.marks.includes(await readMark(this.#client, state))) return false
+    this.#trusted = state.prefix
+    return uid.startsWith(state.prefix)
+  }
+
+  async #search(
+    view: View,
+    index: Index,
+    search: Search,
+    showRankingScore: boolean,
+  ): Promise<RankedMatches | undefined> {
+    const { collection } = search
+    const context = { store: this.#store, view, index, collection, collectionNamed: this.#catalog.get }
+    const request = await writeRequest(context, search)
+    if (!request) return undefined
+    const answer = await this.#client
+      .index<{ num: number; seq: number }>(index.uid)
+      .search(request.q, { ...request, showRankingScore })
+    const { hits, estimatedTotalHits = 0 } = answer
+
+    const [found, ...facets] = await Promise.all([
+      rowsByNums(
+        this.#store,
+        collection,
+        hits.map(({ num }) => num),
+      ),
+      ...search.facets.map((field) => readFacet(this.#client, context, field, answer)),
+    ])
+    if (facets.includes(undefined)) return undefined
+    const isCurrent = hits.every(({ seq }, place) => found[place]?.seq === seq)
+    const rows = isCurrent ? found : await recheck(this.#store, search, found)
+    return {
+      rows,
+      // The estimate is exact, as no setting merges or drops matches.
+      total: estimatedTotalHits - (hits.length - rows.length),
+      facets: facets as Facet[],
+      scores: showRankingScore ? new Map(hits.map((hit) => [hit.num, hit._rankingScore])) : undefined,
+    }
+  }
+}

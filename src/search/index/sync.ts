@@ -1,0 +1,185 @@
+import { randomBytes } from 'node:crypto'
+import type { Meilisearch } from 'meilisearch'
+import type { Logger } from 'pino'
+import { loadCollections } from '../../store/catalog.ts'
+import type { Collection } from '../../store/shapes.ts'
+import type { Store } from '../../store/store.ts'
+import { failureOf } from '../meili/tasks.ts'
+import { Auditor } from './audit.ts'
+import { type Delivery, feed } from './feed.ts'
+import { settingsOf } from './layout.ts'
+import {
+  firstWriteAfter,
+  holdsNothingStale,
+  INDEX_FORMAT,
+  type Index,
+  type IndexState,
+  loadState,
+  markIndexOf,
+  readMark,
+  saveState,
+} from './state.ts'
+
+const MOST_MARKS = 20
+const LONGEST_RETRY_MS = 5 * 60_000
+
+function randomName(): string {
+  return randomBytes(6).toString('hex')
+}
+
+function fits(index: Index, collection: Collection): boolean {
+  return holdsNothingStale(index, collection) && index.fields.length === collection.fields.length
+}
+
+/** Brings Meilisearch up to the store, a round at a time. */
+export class IndexSync {
+  readonly #client: Meilisearch
+  readonly #store: Store
+  readonly #log: Logger
+  readonly #auditor: Auditor
+  /** The collections whose index failed, so that one that always fails is not rebuilt without rest. */
+  readonly #setbacks = new Map<string, { count: number; retryAt: number }>()
+  /** What the store holds, as JSON. */
+  #saved = ''
+  /** The uids that were kept when all others were last deleted. */
+  #swept = ''
+
+  constructor(client: Meilisearch, store: Store, log: Logger) {
+    this.#client = client
+    this.#store = store
+    this.#log = log
+    this.#auditor = new Auditor(client, store)
+  }
+
+  /** Gives the place in the write sequence, at most `head`, that every working index has then reached. */
+  async round(head: number): Promise<number> {
+    const collections = await loadCollections(this.#store)
+    const state = await this.#trustedState()
+    const before = state.indexes
+    const current = collections.flatMap((collection) => this.#indexFor(state, collection) ?? [])
+    // An index that is being replaced is fed no more, but may answer for as long as it lacks nothing.
+    const replaced = before
+      .filter((index) => !current.includes(index))
+      .map((index) => ({ ...index, isFollowing: false }))
+
+    const faults = await this.#fill(state, current, head)
+    for (const index of this.#auditor.dueAmong(current)) {
+      const fault = faults.get(index) ?? (await this.#auditor.faultOf(index))
+      if (fault) faults.set(index, fault)
+    }
+    for (const [index, fault] of faults) this.#giveUp(index, fault)
+
+    const working = current.filter((index) => !faults.has(index))
+    const isBuilding = (name: string): boolean =>
+      working.some((index) => index.collection === name && !index.isFollowing)
+    state.indexes = [...working, ...replaced.filter(({ collection }) => isBuilding(collection))]
+    await this.#save(state)
+    const uids = [markIndexOf(state), ...state.indexes.map(({ uid }) => uid)]
+    if (faults.size > 0 || uids.join() !== this.#swept) await this.#deleteIndexes(state.prefix, uids)
+    this.#swept = uids.join()
+
+    for (const { collection, isFollowing } of working) if (isFollowing) this.#setbacks.delete(collection)
+    const isRetryDue = [...faults.keys()].some(
+      ({ collection }) => this.#setbacks.get(collection)?.count === 1,
+    )
+    return isRetryDue ? -1 : Math.min(head, ...working.map(({ seq }) => seq))
+  }
+
+  /** Tells the searchers that the indexes are falling behind. */
+  async stall(): Promise<void> {
+    const state = await loadState(this.#store)
+    if (!state?.indexes.some(({ isFollowing }) => isFollowing)) return
+    for (const index of state.indexes) index.isFollowing = false
+    await saveState(this.#store, state)
+  }
+
+  async #save(state: IndexState): Promise<void> {
+    const json = JSON.stringify(state)
+    if (json !== this.#saved) await saveState(this.#store, state)
+    this.#saved = json
+  }
+
+  /** The stored state, or a new one where Meilisearch does not bear it out. */
+  async #trustedState(): Promise<IndexState> {
+    const stored = await loadState(this.#store)
+    this.#saved = JSON.stringify(stored)
+    if (stored) {
+      const mark = await readMark(this.#client, stored)
+      if (stored.format === INDEX_FORMAT && stored.marks.includes(mark)) return stored
+      this.#log.warn(
+        'The search indexes do not match the store, and are rebuilt. Meanwhile the store answers',
+      )
+    }
+    const fresh = { format: INDEX_FORMAT, prefix: `gleanery_${randomName()}_`, marks: [null], indexes: [] }
+    await this.#save(fresh)
+    if (stored) await this.#deleteIndexes(stored.prefix, [])
+    return fresh
+  }
+
+  #indexFor({ indexes, prefix }: IndexState, collection: Collection): Index | undefined {
+    const { name } = collection
+    const index = indexes.find((candidate) => candidate.collection === name)
+    if (index && fits(index, collection)) return index
+    if (Date.now() < (this.#setbacks.get(name)?.retryAt ?? 0)) return undefined
+    const fields = collection.fields.map(({ name, type, list }) => ({ name, type, list }))
+    const uid = `${prefix}${name.replace(/\W/g, '_').slice(0, 100)}_${randomName()}`
+    return { uid, collection: name, fields, seq: 0, isFollowing: false }
+  }
+
+  /** Makes and feeds the indexes that need it, and gives the cause for each whose tasks failed. */
+  async #fill(state: IndexState, indexes: Index[], head: number): Promise<Map<Index, string>> {
+    const deliveries = new Map<Index, Delivery>()
+    let marking: number | undefined
+    for (const index of indexes) {
+      const isNew = !state.indexes.includes(index)
+      if (!isNew && (index.seq >= head || !(await firstWriteAfter(this.#store, index)))) {
+        deliveries.set(index, { tasks: [], seq: head })
+        continue
+      }
+      marking ??= await this.#mark(state)
+      this.#auditor.forget(index.uid)
+      const making = isNew ? [await this.#client.index(index.uid).updateSettings(settingsOf(index))] : []
+      const { tasks, seq } = await feed(this.#client, this.#store, index, head)
+      deliveries.set(index, { tasks: [...making.map(({ taskUid }) => taskUid), ...tasks], seq })
+    }
+
+    if (marking !== undefined) {
+      const failure = await failureOf(this.#client, [marking])
+      if (failure) throw new Error(failure)
+      state.marks = state.marks.slice(-1)
+    }
+    const faults = new Map<Index, string>()
+    for (const [index, { tasks, seq }] of deliveries) {
+      const failure = await failureOf(this.#client, tasks)
+      if (failure) faults.set(index, failure)
+      else Object.assign(index, { seq, isFollowing: index.isFollowing || seq === head })
+    }
+    return faults
+  }
+
+  async #mark(state: IndexState): Promise<number> {
+    const mark = randomName()
+    // Of the earlier marks, Meilisearch holds one, and another may still wait in its queue.
+    state.marks = [...state.marks.slice(-MOST_MARKS), mark]
+    await this.#save(state)
+    return (await this.#client.index(markIndexOf(state)).addDocuments([{ id: 0, mark }])).taskUid
+  }
+
+  #giveUp({ uid, collection }: Index, cause: string): void {
+    const count = this.#setbacks.get(collection)?.count ?? 0
+    const delay = count === 0 ? 0 : Math.min(1000 * 2 ** count, LONGEST_RETRY_MS)
+    this.#setbacks.set(collection, { count: count + 1, retryAt: Date.now() + delay })
+    this.#log.error(
+      { collection, uid, cause, retryInMs: delay },
+      'A search index failed. The store answers until it is rebuilt',
+    )
+  }
+
+  async #deleteIndexes(prefix: string, kept: string[]): Promise<void> {
+    for (const uid of Object.keys((await this.#client.getStats()).indexes)) {
+      if (!uid.startsWith(prefix) || kept.includes(uid)) continue
+      await this.#client.deleteIndex(uid)
+      this.#auditor.forget(uid)
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import type { Logger } from 'pino'
+import { messageOf } from '../errors.ts'
+import type { Store } from '../store/store.ts'
+import { Bell } from '../threads/bell.ts'
+import { IndexSync } from './index/sync.ts'
+import { causeOf, connectMeili, type MeiliAddress } from './meili/client.ts'
+
+const REQUEST_TIMEOUT_MS = 10_000
+/** A round has a fixed cost, so writes are left to gather between two. */
+const GATHER_MS = 200
+/** With no signal, a round still looks for a Meilisearch that was wiped, and for writes whose signal was lost. */
+const IDLE_MS = 3000
+const RETRY_MS = 500
+
+export interface Indexer {
+  /** Resolves when all writes so far can be found: in the index or, where that fails, in the store. */
+  caughtUp(): Promise<void>
+  stop(): Promise<void>
+}
+
+interface Waiter {
+  resolve(): void
+  /** Set by the first round that starts after it came. */
+  seq?: number
+}
+
+/** Keeps Meilisearch's indexes up with the store. A store may have one indexer at a time. */
+export function startIndexer({
+  store,
+  address,
+  log,
+}: {
+  store: Store
+  address: MeiliAddress | undefined
+  log: Logger
+}): Indexer {
+  if (!address) return { caughtUp: async () => {}, stop: async () => {} }
+  const { client, close } = connectMeili(address, REQUEST_TIMEOUT_MS)
+  const sync = new IndexSync(client, store, log)
+  const waiters = new Set<Waiter>()
+  let isStopped = false
+  let lastFailure: string | undefined
+  const work = new Bell()
+  const haste = new Bell()
+  const hurry = (): void => {
+    work.ring()
+    haste.ring()
+  }
+
+  function release(some: Waiter[]): void {
+    for (const waiter of some) {
+      waiters.delete(waiter)
+      waiter.resolve()
+    }
+  }
+
+  /** Whether the indexes reached what the store held at its start. */
+  async function round(present: Waiter[]): Promise<boolean> {
+    const head = await store.counter('seq')
+    for (const waiter of present) waiter.seq ??= head
+    const reached = await sync.round(head)
+    release(present.filter(({ seq = head }) => seq <= reached))
+    if (lastFailure) log.info('Indexing goes on')
+    lastFailure = undefined
+    return reached >= head
+  }
+
+  async function run(): Promise<void> {
+    // Nobody knows how far the indexes fell behind while no indexer ran.
+    await sync.stall().catch(() => {})
+    while (!isStopped) {
+      try {
+        if (!(await round([...waiters]))) continue
+        await haste.wait(GATHER_MS)
+        await work.wait(IDLE_MS)
+      } catch (error) {
+        const cause = messageOf(causeOf(error))
+        if (!isStopped && cause !== lastFailure)
+          log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
+        lastFailure = cause
+        await sync.stall().catch(() => {})
+        release([...waiters])
+        await haste.wait(RETRY_MS)
+      }
+    }
+    release([...waiters])
+  }
+
+  const listeners = [store.on('records', work.ring), store.on('catalog', work.ring)]
+  const running = run()
+  return {
+    caughtUp: () =>
+      new Promise((resolve) => {
+        if (isStopped) return resolve()
+        waiters.add({ resolve })
+        hurry()
+      }),
+    async stop() {
+      isStopped = true
+      for (const stopListening of listeners) stopListening()
+      hurry()
+      await close()
+      await running
+    },
+  }
+}

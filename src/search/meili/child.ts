@@ -1,0 +1,68 @@
+import { spawn } from 'node:child_process'
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import { setPriority } from 'node:os'
+import type { MeiliAddress } from './client.ts'
+
+/**
+ * The shell leaves a watcher behind and becomes Meilisearch. The watcher waits on a pipe that only this process
+ * holds open, so it wakes however this process ends. On Windows, libuv's job object does the same.
+ */
+const DIE_WITH_PARENT = 'exec 3<&0; (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & exec "$0" 3<&-'
+const INDEXING_THREAD = /^(scheduler|indexing-thread)/
+const INDEXING_PRIORITY = 10
+const KEPT_OUTPUT = 2000
+
+export interface Exit {
+  signal: NodeJS.Signals | null
+  /** The end of what it wrote to stderr. */
+  output: string
+}
+
+export interface MeiliChild {
+  pid: number | undefined
+  exited: Promise<Exit>
+  /** Its writes are transactions, so nothing is gained by asking it to stop. */
+  kill(): void
+}
+
+export function spawnMeili(binary: string, folder: string, { url, key }: MeiliAddress): MeiliChild {
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  const isWindows = process.platform === 'win32'
+  const child = spawn(isWindows ? binary : '/bin/sh', isWindows ? [] : ['-c', DIE_WITH_PARENT, binary], {
+    cwd: folder,
+    // Out of reach of Ctrl-C, since searches go on while the server drains.
+    detached: !isWindows,
+    stdio: ['pipe', 'ignore', 'pipe'],
+    // Nothing is inherited: no secret of the server's, and no MEILI_ setting meant for another instance.
+    env: {
+      MEILI_HTTP_ADDR: new URL(url).host,
+      MEILI_MASTER_KEY: key,
+      MEILI_ENV: 'production',
+      MEILI_NO_ANALYTICS: 'true',
+      MEILI_LOG_LEVEL: 'ERROR',
+      MEILI_MAX_INDEXING_MEMORY: '1 GiB',
+      TMPDIR: folder,
+    },
+  })
+  let output = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    output = (output + text).slice(-KEPT_OUTPUT)
+  })
+  const exited = new Promise<Exit>((resolve) => {
+    child.once('error', (error) => resolve({ signal: null, output: error.message }))
+    child.once('close', (_code, signal) => resolve({ signal, output: output.trim() }))
+  })
+  return { pid: child.pid, exited, kill: () => void child.kill('SIGKILL') }
+}
+
+/** Lets searches go before indexing. Only Linux gives each thread a priority of its own. */
+export function lowerIndexingPriority(pid: number | undefined): void {
+  try {
+    for (const thread of readdirSync(`/proc/${pid}/task`)) {
+      if (INDEXING_THREAD.test(readFileSync(`/proc/${pid}/task/${thread}/comm`, 'utf8')))
+        setPriority(Number(thread), INDEXING_PRIORITY)
+    }
+  } catch {
+    // Another system, or a priority that is lower already.
+  }
+}

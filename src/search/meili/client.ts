@@ -1,0 +1,69 @@
+import { Meilisearch, MeilisearchError } from 'meilisearch'
+import { type Dispatcher, Pool } from 'undici'
+
+export interface MeiliAddress {
+  url: string
+  key?: string
+}
+
+export interface MeiliConnection {
+  client: Meilisearch
+  /** Fails the requests that are under way. Idle sockets keep no process alive, so a reader need not call it. */
+  close(): Promise<void>
+}
+
+/** Meilisearch answered, and with an error. */
+class Refusal extends Error {
+  readonly code: string
+
+  constructor(status: number, body: string) {
+    super(`Meilisearch answered ${status}: ${body.slice(0, 500)}`)
+    this.code = /"code":"(\w+)"/.exec(body)?.[1] ?? String(status)
+  }
+}
+
+export function isFromMeili(error: unknown): boolean {
+  return error instanceof MeilisearchError
+}
+
+/** The client wraps every failure of its transport in an error that says nothing. */
+export function causeOf(error: unknown): unknown {
+  return (error as Error | undefined)?.cause ?? error
+}
+
+/** Meilisearch's code for an error, or undefined when it did not answer. */
+export function refusalCodeOf(error: unknown): string | undefined {
+  const cause = causeOf(error)
+  return cause instanceof Refusal ? cause.code : undefined
+}
+
+/**
+ * The official client on undici's own interface. `fetch` costs several times the CPU, and asks for compression,
+ * which delays each small answer by 40 ms.
+ */
+export function connectMeili({ url, key }: MeiliAddress, timeoutMs: number): MeiliConnection {
+  const pool = new Pool(new URL(url).origin, {
+    connections: 32,
+    connectTimeout: timeoutMs,
+    headersTimeout: timeoutMs,
+    bodyTimeout: timeoutMs,
+    // Meilisearch closes a connection that has been idle for five seconds.
+    keepAliveTimeout: 3000,
+  })
+  const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) }
+  const client = new Meilisearch({
+    host: url,
+    async httpClient(address, init) {
+      const { pathname, search } = address as URL
+      const { statusCode, body } = await pool.request({
+        path: pathname + search,
+        method: init?.method as Dispatcher.HttpMethod,
+        body: init?.body as string | undefined,
+        headers,
+      })
+      if (statusCode >= 300) throw new Refusal(statusCode, await body.text())
+      return body.json()
+    },
+  })
+  return { client, close: () => pool.destroy() }
+}

@@ -1,0 +1,57 @@
+import { escapeUTF8 } from 'entities'
+import type { GeoPoint } from '../extract/types.ts'
+import { isSearched } from '../store/query/fields.ts'
+import { EARTH_RADIUS_M, type Facet, type Search } from '../store/query/matching.ts'
+import { type Row, toRecord } from '../store/query/rows.ts'
+import { highlighter } from './highlight.ts'
+import type { Hit, SearchAnswer } from './shapes.ts'
+
+function metresBetween(a: GeoPoint, b: GeoPoint): number {
+  const radians = (degrees: number): number => (degrees * Math.PI) / 180
+  const haversine = (degrees: number): number => Math.sin(radians(degrees) / 2) ** 2
+  const remoteness =
+    haversine(b.lat - a.lat) + Math.cos(radians(a.lat)) * Math.cos(radians(b.lat)) * haversine(b.lng - a.lng)
+  return Math.round(2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(remoteness))))
+}
+
+function highlightsOf(
+  hit: Hit,
+  names: string[],
+  mark: (text: string) => string | undefined,
+): Hit['_highlights'] {
+  const highlights: Hit['_highlights'] = {}
+  for (const name of names) {
+    const texts = [hit[name] ?? []].flat().map(String)
+    const marked = texts.map(mark)
+    if (!marked.some(Boolean)) continue
+    const html = texts.map((text, place) => marked[place] ?? escapeUTF8(text))
+    highlights[name] = Array.isArray(hit[name]) ? html : (html[0] as string)
+  }
+  return highlights
+}
+
+export function hitsOf(rows: Row[], { collection, terms, near }: Search, highlight: boolean): Hit[] {
+  const hits: Hit[] = rows.map((row) => toRecord(row, collection))
+  if (highlight) {
+    const mark = highlighter(terms)
+    const names = collection.fields.filter(isSearched).map(({ name }) => name)
+    for (const hit of hits) hit._highlights = highlightsOf(hit, names, mark)
+  }
+  if (near) {
+    for (const hit of hits) {
+      const place = hit[near.field.name] as GeoPoint | null
+      hit._distanceM = place && metresBetween(near, place)
+    }
+  }
+  return hits
+}
+
+export function facetsOf(facets: Facet[]): Pick<SearchAnswer, 'facets' | 'ranges'> {
+  // Made by `fromEntries`, since a crawled value may be `__proto__`.
+  const commonestFirst = ({ counts }: Facet): Record<string, number> =>
+    Object.fromEntries(counts.toSorted(([a, aCount], [b, bCount]) => bCount - aCount || (a < b ? -1 : 1)))
+  return {
+    facets: Object.fromEntries(facets.map((facet) => [facet.field.name, commonestFirst(facet)])),
+    ranges: Object.fromEntries(facets.flatMap(({ field, range }) => (range ? [[field.name, range]] : []))),
+  }
+}

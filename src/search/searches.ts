@@ -1,0 +1,106 @@
+import type { Catalog } from '../store/catalog.ts'
+import { readBoolean } from '../store/query/input.ts'
+import { matchInStore, type Search } from '../store/query/matching.ts'
+import { EVERYTHING } from '../store/query/where.ts'
+import type { Reader } from '../store/store.ts'
+import type { IndexSearcher, RankedMatches } from './index/searcher.ts'
+import { parseHitLimit, parseSearch, parseTerms } from './parse.ts'
+import { facetsOf, hitsOf } from './present.ts'
+import type {
+  SearchAllAnswer,
+  SearchAllRequest,
+  SearchAnswer,
+  SearchEngine,
+  SearchRequest,
+} from './shapes.ts'
+import type { View } from './view.ts'
+
+/** Meilisearch can come back with no write to the store, so an answer given in its stead is not kept for long. */
+const STAND_IN_TTL_MS = 500
+
+/** Roughly the length of a value as JSON, at a fraction of the cost of writing it. */
+function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return value.length
+  let size = 10
+  if (typeof value === 'object')
+    for (const key in value) size += key.length + sizeOf((value as Record<string, unknown>)[key])
+  return size
+}
+
+export interface Searches {
+  one(view: View, collection: string, request: SearchRequest): Promise<SearchAnswer>
+  all(view: View, request: SearchAllRequest): Promise<SearchAllAnswer>
+}
+
+export function createSearches(
+  store: Reader,
+  catalog: Catalog,
+  searcher: IndexSearcher | undefined,
+): Searches {
+  async function match(
+    view: View,
+    search: Search,
+    ranked = false,
+  ): Promise<RankedMatches & { engine: SearchEngine }> {
+    const indexed = await searcher?.match(view, search, ranked)
+    return indexed
+      ? { ...indexed, engine: 'meilisearch' }
+      : { ...(await matchInStore(store, search)), engine: 'store' }
+  }
+
+  function cached<Answer extends Pick<SearchAnswer, 'records' | 'engine'>>(
+    view: View,
+    key: unknown[],
+    compute: () => Promise<Answer>,
+  ): Promise<Answer> {
+    return view.remember(JSON.stringify(key), compute, (answer) => ({
+      size: sizeOf(answer),
+      ttl: searcher && answer.engine === 'store' ? STAND_IN_TTL_MS : undefined,
+    }))
+  }
+
+  return {
+    one(view, name, request) {
+      const search = parseSearch(request, catalog.get(name), catalog.all())
+      const highlight = readBoolean(request.highlight ?? false, 'highlight')
+      return cached(view, [highlight, { ...search, collection: name }], async () => {
+        const { rows, total, facets, engine } = await match(view, search)
+        return { records: hitsOf(rows, search, highlight), total, ...facetsOf(facets), engine }
+      })
+    },
+
+    all(view, request) {
+      const common = { terms: parseTerms(request.q), limit: parseHitLimit(request.limit) }
+      const highlight = readBoolean(request.highlight ?? false, 'highlight')
+      return cached(view, [highlight, common], async () => {
+        const parts = await Promise.all(
+          catalog.all().map(async (collection) => {
+            const search = { ...common, collection, filter: EVERYTHING, sort: [], facets: [], offset: 0 }
+            return { search, ...(await match(view, search, true)) }
+          }),
+        )
+        // Where scores are equal or absent, the collections take turns.
+        const best = parts
+          .flatMap(({ search, rows, scores }) =>
+            rows.map((row, rank) => ({ search, row, rank, score: scores?.get(row.num) ?? 1 })),
+          )
+          .sort((a, b) => b.score - a.score || a.rank - b.rank)
+          .slice(0, common.limit)
+        return {
+          records: best.flatMap(({ search, row }) =>
+            hitsOf([row], search, highlight).map((hit) =>
+              Object.assign(hit, { _collection: search.collection.name }),
+            ),
+          ),
+          total: parts.reduce((sum, { total }) => sum + total, 0),
+          collections: Object.fromEntries(
+            parts
+              .filter(({ total }) => total > 0)
+              .map(({ search, total }) => [search.collection.name, total]),
+          ),
+          engine: searcher && parts.every(({ engine }) => engine === 'meilisearch') ? 'meilisearch' : 'store',
+        }
+      })
+    },
+  }
+}

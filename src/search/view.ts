@@ -1,0 +1,67 @@
+import { LRUCache } from 'lru-cache'
+import type { Catalog } from '../store/catalog.ts'
+import type { Store } from '../store/store.ts'
+
+const CACHE_CHARACTERS = 16_000_000
+const ENTRY_CHARACTERS = 500
+
+/** What may be said of a result: about how many characters it holds, and for how long it is worth keeping. */
+export type Keeping<Result> = (result: Result) => { size: number; ttl?: number }
+
+/** Results of reading the store. They hold until its next write, which begins a new view. */
+export class View {
+  readonly #results = new LRUCache<string, { result: Promise<unknown> }>({ maxSize: CACHE_CHARACTERS })
+
+  /** Callers that come while the result is being worked out share it. A failure is not kept. */
+  remember<Result>(key: string, compute: () => Promise<Result>, keeping?: Keeping<Result>): Promise<Result> {
+    const known = this.#results.get(key)
+    if (known) return known.result as Promise<Result>
+    const result = compute()
+    const overhead = ENTRY_CHARACTERS + key.length
+    this.#results.set(key, { result }, { size: overhead })
+    result.then(
+      (value) => {
+        const { size, ttl } = keeping?.(value) ?? { size: 0 }
+        this.#results.set(key, { result }, { size: overhead + size, ttl })
+      },
+      () => this.#results.delete(key),
+    )
+    return result
+  }
+}
+
+/**
+ * Gives the function that gives a view no older than its call, with the catalog as current. It asks the store
+ * each time, since a signal from another process could be late; all who call during one question share the next.
+ */
+export function viewsOf(store: Store, catalog: Catalog): () => Promise<View> {
+  const question = store.db
+    .selectFrom('counters')
+    .selectAll()
+    .where('name', 'in', ['catalog', 'records'])
+    .orderBy('name')
+    .compile()
+  let view = new View()
+  let revision = ''
+  let asking: Promise<unknown> = Promise.resolve()
+  let next: Promise<View> | undefined
+
+  async function ask(): Promise<View> {
+    next = undefined
+    const { rows } = await store.db.executeQuery(question)
+    const current = rows.map(({ value }) => value).join()
+    if (current !== revision) {
+      await catalog.refresh()
+      view = new View()
+      revision = current
+    }
+    return view
+  }
+  return () => {
+    if (!next) {
+      next = asking.then(ask, ask)
+      asking = next
+    }
+    return next
+  }
+}

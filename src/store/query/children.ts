@@ -1,0 +1,33 @@
+import { sql } from 'kysely'
+import type { PublicRecord } from '../shapes.ts'
+import type { Reader } from '../store.ts'
+import { dialects } from './dialect.ts'
+import { orderSql } from './field-sql.ts'
+import { filterSql } from './filter-sql.ts'
+import { keyedSql, rowColumns, select, toRecord } from './rows.ts'
+import { orderOf, type Selection } from './selection.ts'
+
+/** By parent's id, the first `limit` of its children that are selected. */
+export async function childrenOf(
+  reader: Reader,
+  { collection, filter, sort }: Selection,
+  parentIds: readonly string[],
+  limit: number,
+): Promise<Map<string, PublicRecord[]>> {
+  const rows = await select(
+    reader,
+    sql`select ${rowColumns} from (
+        select ${rowColumns},
+          row_number() over (partition by parent_id order by ${orderSql(orderOf(reader, sort))}) as place
+        from records
+        where ${keyedSql(reader, collection, 'parent_id', parentIds)} and ${filterSql(dialects[reader.engine], filter)}
+      ) as children where place <= ${limit} order by place`,
+  )
+  const families = new Map<string, PublicRecord[]>()
+  for (const row of rows) {
+    const siblings = families.get(row.parent_id as string) ?? []
+    families.set(row.parent_id as string, siblings)
+    siblings.push(toRecord(row, collection))
+  }
+  return families
+}

@@ -1,0 +1,102 @@
+import { type RawBuilder, sql } from 'kysely'
+import type { Engine } from '../backend.ts'
+import { ACCENTS, KEY_CHARACTERS, KEY_DIGEST_LENGTH, PLAIN_LETTERS } from './fold.ts'
+
+export type Sql<Result = unknown> = RawBuilder<Result>
+
+/** How SQL holds a value. A boolean is 1 or 0. */
+export type Storage = 'number' | 'boolean' | 'text'
+
+/**
+ * What differs between the databases in reading a record's fields. Names are literals, so that the expressions
+ * match those of indexes. A number that history holds as text, from before a retyping, reads as null.
+ */
+export interface Dialect {
+  /** The value of a field, or of a property of it. */
+  read(storage: Storage, ...path: string[]): Sql
+  /** A list field's items: a table to join or to select from, and how to read an item of it. */
+  items(storage: Storage, name: string): { table: Sql; item: Sql }
+  fold(text: Sql): Sql
+  textKey(text: Sql): Sql
+  /** Whether folded and composed text matches each of some regular expressions. */
+  matchesAll(text: Sql, patterns: string[]): Sql
+  isOneOf(value: Sql, storage: Storage, choices: (string | number)[]): Sql
+  /** Text that compares by code point. */
+  ordered(text: Sql): Sql
+  /** For a query on `records` under that alias. */
+  hasParent(alias: string, parentAlias: string, condition: Sql): Sql
+  infinity: Sql
+  /** Joins numbers with commas. */
+  listOf(number: Sql, order: Sql): Sql
+}
+
+function jsonPath(path: string[]): Sql {
+  return sql.lit(`$.${path.map((name) => JSON.stringify(name)).join('.')}`)
+}
+
+const sqlite: Dialect = {
+  read(storage, ...path) {
+    const place = jsonPath(path)
+    if (storage === 'text') return sql`cast(fields ->> ${place} as text)`
+    if (storage === 'boolean') return sql`(fields ->> ${place})`
+    return sql`(case when json_type(fields, ${place}) in ('integer', 'real') then fields ->> ${place} end)`
+  },
+  items: (_storage, name) => ({
+    table: sql`json_each(fields, ${jsonPath([name])}) as items`,
+    item: sql`items.value`,
+  }),
+  fold: (text) => sql`fold(${text})`,
+  textKey: (text) => sql`text_key(${text})`,
+  matchesAll: (text, patterns) => sql`matches_all(${text}, ${patterns.join('\n')})`,
+  isOneOf: (value, _storage, choices) =>
+    sql`${value} in (select value from json_each(${JSON.stringify(choices)}))`,
+  ordered: (text) => text,
+  hasParent: (_alias, parentAlias, condition) =>
+    sql`parent_id in (select id from records as ${sql.id(parentAlias)} where ${condition})`,
+  infinity: sql`9e999`,
+  listOf: (number, order) => sql`group_concat(${number}, ',' order by ${order})`,
+}
+
+function fromJsonb(storage: Storage, json: Sql): Sql {
+  if (storage === 'text') return sql`(${json} #>> '{}')`
+  if (storage === 'boolean') return sql`(case ${json} when 'true' then 1 when 'false' then 0 end)`
+  return sql`(case when jsonb_typeof(${json}) = 'number' then (${json})::float8 end)`
+}
+
+const postgres: Dialect = {
+  read: (storage, ...path) =>
+    fromJsonb(
+      storage,
+      sql`fields -> ${sql.join(
+        path.map((name) => sql.lit(name)),
+        sql` -> `,
+      )}`,
+    ),
+  items: (storage, name) => ({
+    table: sql`jsonb_path_query(fields -> ${sql.lit(name)}, '$[*]') as item`,
+    item: fromJsonb(storage, sql`item`),
+  }),
+  fold(text) {
+    // ICU lowers case as JavaScript does, whatever the database's locale.
+    let folded = sql`regexp_replace(lower(normalize(${text}, nfkd) collate "und-x-icu"), ${sql.lit(ACCENTS)}, '', 'g')`
+    for (const [letter, plain] of Object.entries(PLAIN_LETTERS))
+      folded = sql`replace(${folded}, ${sql.lit(letter)}, ${sql.lit(plain)})`
+    return sql`(case when octet_length(${text}) = length(${text}) then lower(${text} collate "C")
+      else ${folded} collate "C" end)`
+  },
+  textKey: (text) =>
+    sql`('k' || left(${postgres.fold(text)}, ${sql.lit(KEY_CHARACTERS)}) || chr(1)
+      || left(md5(${text}), ${sql.lit(KEY_DIGEST_LENGTH)}))`,
+  matchesAll: (text, patterns) => sql`normalize(${postgres.fold(text)}, nfc) ~ all(${patterns}::text[])`,
+  isOneOf: (value, storage, choices) =>
+    sql`${value} = any(${choices}::${sql.raw(storage === 'text' ? 'text' : 'float8')}[])`,
+  ordered: (text) => sql`(${text} collate "C")`,
+  // Under an `or`, PostgreSQL may run `in (select ...)` again for every record.
+  hasParent: (alias, parentAlias, condition) =>
+    sql`exists (select 1 from records as ${sql.id(parentAlias)}
+      where id = ${sql.id(alias, 'parent_id')} and ${condition})`,
+  infinity: sql`'infinity'::float8`,
+  listOf: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,
+}
+
+export const dialects: Record<Engine, Dialect> = { sqlite, postgres }

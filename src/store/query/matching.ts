@@ -1,0 +1,125 @@
+import { sql } from 'kysely'
+import type { GeoPoint } from '../../extract/types.ts'
+import type { Reader } from '../store.ts'
+import { type Dialect, dialects, type Sql } from './dialect.ts'
+import { fromSqlValue, type OrderKey, orderSql, storageOf, valueSql } from './field-sql.ts'
+import { isNumeric, isSearched, type QueryField } from './fields.ts'
+import { allSql } from './filter-sql.ts'
+import { FACET_VALUES_SHOWN } from './limits.ts'
+import { type Row, rowColumns, select } from './rows.ts'
+import { countWhere, orderOf, type Selection, selectionSql } from './selection.ts'
+import { patternOf, type Term } from './words.ts'
+
+/** The mean radius, which Meilisearch uses too. */
+export const EARTH_RADIUS_M = 6_371_000
+
+export interface Vicinity extends GeoPoint {
+  field: QueryField
+  radiusM?: number
+}
+
+/** A checked search. */
+export interface Search extends Selection {
+  terms: Term[]
+  near?: Vicinity
+  facets: QueryField[]
+  limit: number
+  offset: number
+}
+
+export interface Facet {
+  field: QueryField
+  counts: [value: string, count: number][]
+  range?: { min: number; max: number }
+}
+
+export interface Matches {
+  rows: Row[]
+  total: number
+  facets: Facet[]
+}
+
+/** The haversine of the angle between two places: it rises with the distance. Null without a place. */
+function remotenessSql(dialect: Dialect, { field, lat, lng }: Vicinity): Sql {
+  const [ownLat, ownLng] = ['lat', 'lng'].map((part) => dialect.read('number', field.name, part))
+  return sql`(power(sin(radians(${ownLat} - ${lat}) / 2), 2)
+    + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
+}
+
+function conditionOf(reader: Reader, search: Search, terms: Term[]): Sql {
+  const dialect = dialects[reader.engine]
+  const { collection, near } = search
+  const conditions = [selectionSql(reader, search)]
+  if (near?.radiusM !== undefined) {
+    const halfAngle = Math.min(near.radiusM / EARTH_RADIUS_M, Math.PI) / 2
+    conditions.push(sql`${remotenessSql(dialect, near)} <= ${Math.sin(halfAngle) ** 2}`)
+  }
+  if (terms.length > 0) {
+    const texts = collection.fields
+      .filter(isSearched)
+      .map(({ name }) => sql`coalesce(${dialect.read('text', name)}, '')`)
+    const text = sql`(${sql.join([sql`''`, ...texts], sql` || ' ' || `)})`
+    conditions.push(dialect.matchesAll(text, terms.map(patternOf)))
+  }
+  return allSql(conditions)
+}
+
+function orderOfSearch(reader: Reader, { sort, near }: Search): Sql {
+  const dialect = dialects[reader.engine]
+  const nearest: OrderKey[] = near
+    ? [{ value: sql`coalesce(${remotenessSql(dialect, near)}, 2)`, storage: 'number', descending: false }]
+    : []
+  return orderSql(orderOf(reader, sort, nearest))
+}
+
+async function countFacet(reader: Reader, field: QueryField, condition: Sql): Promise<Facet> {
+  const dialect = dialects[reader.engine]
+  const { table, item } = dialect.items(storageOf(field), field.name)
+  const values = field.list
+    ? sql`select distinct num, ${item} as value from (select num, fields from records where ${condition}) as lists, ${table}`
+    : sql`select ${valueSql(dialect, field)} as value from records where ${condition}`
+  const range = isNumeric(field) ? sql`, min(value) over () as min, max(value) over () as max` : sql``
+  const rows = await select<{ value: string | number; count: number; min?: number; max: number }>(
+    reader,
+    sql`select value, count(*) as count ${range} from (${values}) as found where value is not null
+      group by value order by 2 desc, value limit ${FACET_VALUES_SHOWN}`,
+  )
+  const [first] = rows
+  return {
+    field,
+    counts: rows.map(({ value, count }) => [String(fromSqlValue(field, value)), count]),
+    range: first?.min === undefined ? undefined : { min: first.min, max: first.max },
+  }
+}
+
+/** A search with no index: it reads every record that `where` leaves, and knows no typos and no relevance. */
+export async function matchInStore(reader: Reader, search: Search): Promise<Matches> {
+  const { terms, limit, offset } = search
+  const condition = conditionOf(reader, search, terms)
+  const [rows, facets] = await Promise.all([
+    select(
+      reader,
+      sql`select ${rowColumns} from records where ${condition}
+        order by ${orderOfSearch(reader, search)} limit ${limit} offset ${offset}`,
+    ),
+    Promise.all(search.facets.map((field) => countFacet(reader, field, condition))),
+  ])
+  const isLastPage = rows.length < limit && (rows.length > 0 || offset === 0)
+  return { rows, facets, total: isLastPage ? offset + rows.length : await countWhere(reader, condition) }
+}
+
+/** Those of an index's hits that still meet `where`, in the order that their present values give. */
+export async function recheck(reader: Reader, search: Search, hits: Row[]): Promise<Row[]> {
+  const rows = await select(
+    reader,
+    sql`select ${rowColumns} from records
+      where ${reader.isIn(
+        'num',
+        hits.map(({ num }) => num),
+      )} and ${conditionOf(reader, search, [])}
+      order by ${orderOfSearch(reader, search)}`,
+  )
+  if (search.sort.length > 0 || search.near) return rows
+  const ranks = new Map(hits.map(({ num }, rank) => [num, rank]))
+  return rows.sort((a, b) => (ranks.get(a.num) ?? 0) - (ranks.get(b.num) ?? 0))
+}

@@ -1,0 +1,76 @@
+import { sql } from 'kysely'
+import type { Values } from '../../extract/types.ts'
+import { valueIn } from '../records.ts'
+import type { Collection, PublicRecord } from '../shapes.ts'
+import type { Reader } from '../store.ts'
+import type { RecordRow } from '../tables.ts'
+import type { Sql } from './dialect.ts'
+import { checkCollectionSql } from './filter-sql.ts'
+
+const COLUMNS = [
+  'num',
+  'seq',
+  'id',
+  'parent_id',
+  'template',
+  'url',
+  'first_seen',
+  'last_seen',
+  'fields',
+] as const
+
+export type Row = Pick<RecordRow, (typeof COLUMNS)[number]>
+
+export const rowColumns: Sql = sql.raw(COLUMNS.join(', '))
+
+export async function select<Result = Row>({ db }: Reader, query: Sql): Promise<Result[]> {
+  return (await query.execute(db)).rows as Result[]
+}
+
+export function toRecord(row: Omit<Row, 'num' | 'seq'>, collection: Collection): PublicRecord {
+  const values: Values = JSON.parse(row.fields)
+  const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
+  for (const { name } of collection.fields) record[name] = valueIn(values, name)
+  record._meta = {
+    url: row.url,
+    template: row.template,
+    firstSeen: new Date(row.first_seen).toISOString(),
+    lastSeen: new Date(row.last_seen).toISOString(),
+  }
+  return record
+}
+
+/** The live records with these values in an indexed column. */
+export function keyedSql(
+  reader: Reader,
+  collection: Collection,
+  column: string,
+  keys: readonly (string | number)[],
+): Sql {
+  // PostgreSQL refuses a NUL, which no key holds.
+  const possible = keys.filter((key) => typeof key === 'number' || !key.includes('\0'))
+  return sql`${reader.isIn(column, possible)} and ${checkCollectionSql(collection.name)} and removed_at is null`
+}
+
+/** The live records among `nums`, in that order. */
+export async function rowsByNums(reader: Reader, collection: Collection, nums: number[]): Promise<Row[]> {
+  if (nums.length === 0) return []
+  const rows = await select(
+    reader,
+    sql`select ${rowColumns} from records where ${keyedSql(reader, collection, 'num', nums)}`,
+  )
+  const byNum = new Map(rows.map((row) => [row.num, row]))
+  return nums.flatMap((num) => byNum.get(num) ?? [])
+}
+
+export async function recordsByIds(
+  reader: Reader,
+  collection: Collection,
+  ids: readonly string[],
+): Promise<Map<string, PublicRecord>> {
+  const rows = await select(
+    reader,
+    sql`select ${rowColumns} from records where ${keyedSql(reader, collection, 'id', ids)}`,
+  )
+  return new Map(rows.map((row) => [row.id, toRecord(row, collection)]))
+}

@@ -1,0 +1,55 @@
+import { sql } from 'kysely'
+import type { Collection } from '../shapes.ts'
+import type { Reader } from '../store.ts'
+import { dialects, type Sql } from './dialect.ts'
+import { BY_NUM, type OrderKey, orderKeyOf } from './field-sql.ts'
+import { filterSql, liveSql } from './filter-sql.ts'
+import { type Row, select } from './rows.ts'
+import { parseSort, type SortField } from './sort.ts'
+import { type Filter, parseWhere } from './where.ts'
+
+/** Some of a collection's records, in an order. */
+export interface Selection {
+  collection: Collection
+  filter: Filter
+  sort: SortField[]
+}
+
+export function parseSelection(
+  { where, sort }: { where?: unknown; sort?: unknown },
+  collection: Collection,
+  collections: readonly Collection[],
+): Selection {
+  return { collection, filter: parseWhere(where, collection, collections), sort: parseSort(sort, collection) }
+}
+
+export function selectionSql({ engine }: Reader, { collection, filter }: Omit<Selection, 'sort'>): Sql {
+  return sql`${liveSql(collection.name)} and ${filterSql(dialects[engine], filter)}`
+}
+
+/** `between` goes after the sort's own fields, and before the order of first sight that settles ties. */
+export function orderOf({ engine }: Reader, sort: SortField[], between: OrderKey[] = []): OrderKey[] {
+  return [...sort.map((field) => orderKeyOf(dialects[engine], field)), ...between, BY_NUM]
+}
+
+export async function countWhere(reader: Reader, condition: Sql): Promise<number> {
+  const [row] = await select<{ total: number }>(
+    reader,
+    sql`select count(*) as total from records where ${condition}`,
+  )
+  return row?.total ?? 0
+}
+
+/** The `num` or `id` of each selected record, or undefined where there are more than `most`. */
+export async function keysOf<Column extends 'num' | 'id'>(
+  reader: Reader,
+  selection: Omit<Selection, 'sort'>,
+  column: Column,
+  most: number,
+): Promise<Row[Column][] | undefined> {
+  const rows = await select(
+    reader,
+    sql`select ${sql.ref(column)} from records where ${selectionSql(reader, selection)} limit ${most + 1}`,
+  )
+  return rows.length > most ? undefined : rows.map((row) => row[column])
+}

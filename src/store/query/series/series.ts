@@ -1,0 +1,112 @@
+import { sql } from 'kysely'
+import type { Collection } from '../../shapes.ts'
+import type { Reader } from '../../store.ts'
+import { numOf } from '../changes.ts'
+import { dialects, type Sql } from '../dialect.ts'
+import { fromSqlValue, valueSql } from '../field-sql.ts'
+import { isNumeric, type QueryField, singleFieldOf } from '../fields.ts'
+import { allSql, checkCollectionSql, filterSql, liveSql } from '../filter-sql.ts'
+import { readDay, readText, refuse, shown } from '../input.ts'
+import { select } from '../rows.ts'
+import { Interval, type SeriesAnswer, type SeriesRequest } from '../shapes.ts'
+import { parseWhere } from '../where.ts'
+import { DAY_MS, dayOfDate, daysIn } from './calendar.ts'
+import { historyReader, type Subject } from './history.ts'
+import { type Group, Tally } from './tally.ts'
+
+const DATED_PAGE_SIZE = 5000
+// Each brings its whole history along.
+const HISTORY_PAGE_SIZE = 200
+
+function readTimeZone(name: unknown): (instant: number) => number {
+  const text = readText(name ?? 'UTC', 'timezone')
+  try {
+    return daysIn(text)
+  } catch {
+    return refuse('timezone', `must be a time zone such as Asia/Shanghai, not ${shown(text)}`)
+  }
+}
+
+function parseSeries(
+  request: SeriesRequest,
+  collection: Collection,
+): {
+  field: QueryField
+  dateField?: QueryField
+  groupBy?: QueryField
+  interval: Interval
+  tally: Tally
+} {
+  const fieldAt = (path: 'field' | 'dateField' | 'groupBy'): QueryField =>
+    singleFieldOf(collection, readText(request[path], path), path)
+  const field = fieldAt('field')
+  if (!isNumeric(field))
+    refuse('field', `must be an integer or number field, and "${field.name}" is a ${field.type}`)
+
+  const dateField = request.dateField ? fieldAt('dateField') : undefined
+  if (dateField && dateField.type !== 'date' && dateField.type !== 'datetime')
+    refuse('dateField', `must be a date or datetime field, and "${dateField.name}" is a ${dateField.type}`)
+  if (dateField && request.record) refuse('record', 'reads history, and so cannot go with `dateField`')
+  if (!dateField && collection.fields.some(({ name, track }) => name === field.name && !track))
+    refuse('field', `"${field.name}" is not tracked, so it has no history. Give a \`dateField\``)
+
+  const interval = request.interval ?? 'day'
+  if (!Interval.enum.includes(interval))
+    refuse('interval', `must be day, week or month, not ${shown(interval)}`)
+  const from = request.from ? dayOfDate(readDay(request.from, 'from')) : -Infinity
+  const to = request.to ? dayOfDate(readDay(request.to, 'to')) : Infinity
+  if (from > to) refuse('to', 'is before `from`')
+  const groupBy = request.groupBy ? fieldAt('groupBy') : undefined
+  return { field, dateField, groupBy, interval, tally: new Tally(interval, from, to) }
+}
+
+export async function readSeries(
+  reader: Reader,
+  request: SeriesRequest,
+  collection: Collection,
+  collections: readonly Collection[],
+): Promise<SeriesAnswer> {
+  const { field, dateField, groupBy, interval, tally } = parseSeries(request, collection)
+  const dialect = dialects[reader.engine]
+  const dayOf = readTimeZone(request.timezone)
+  const filter = filterSql(dialect, parseWhere(request.where, collection, collections))
+  const value = valueSql(dialect, field)
+
+  async function* pagesOf<Row>(
+    columns: Sql,
+    conditions: Sql[],
+    size: number,
+  ): AsyncGenerator<(Row & { group: Group })[]> {
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const rows: (Row & { num: number; group: Group })[] = await select(
+        reader,
+        sql`select num, ${columns}, ${groupBy ? valueSql(dialect, groupBy) : sql`null`} as "group" from records
+          where ${allSql([...conditions, filter])} and num > ${after} order by num limit ${size}`,
+      )
+      for (const row of rows)
+        if (groupBy && row.group !== null) row.group = fromSqlValue(groupBy, row.group as string)
+      yield rows
+      after = rows[size - 1]?.num
+    }
+  }
+
+  if (dateField) {
+    const columns = sql`${value} as value, ${valueSql(dialect, dateField)} as date`
+    type Dated = { value: number | null; date: string | number | null }
+    for await (const rows of pagesOf<Dated>(columns, [liveSql(collection.name)], DATED_PAGE_SIZE)) {
+      for (const { group, value, date } of rows) {
+        const at = new Date(date ?? Number.NaN).getTime()
+        if (value === null || Number.isNaN(at)) continue
+        tally.add(group, dateField.type === 'date' ? at / DAY_MS : dayOf(at), at, value)
+      }
+    }
+  } else {
+    const conditions: Sql[] = [checkCollectionSql(collection.name)]
+    if (request.record)
+      conditions.push(sql`num = ${await numOf(reader, collection, readText(request.record, 'record'))}`)
+    const readHistories = historyReader(reader, value, dayOf, tally)
+    for await (const subjects of pagesOf<Subject>(sql`template, last_seen`, conditions, HISTORY_PAGE_SIZE))
+      await readHistories(subjects)
+  }
+  return { field: field.name, interval, series: tally.series() }
+}
