@@ -1,5 +1,5 @@
 import { Meilisearch, MeilisearchError } from 'meilisearch'
-import { type Dispatcher, Pool } from 'undici'
+import { Pool } from 'undici'
 
 export interface MeiliAddress {
   url: string
@@ -57,7 +57,7 @@ export function connectMeili({ url, key }: MeiliAddress, timeoutMs: number): Mei
       const { pathname, search } = address as URL
       const { statusCode, body } = await pool.request({
         path: pathname + search,
-        method: init?.method as Dispatcher.HttpMethod,
+        method: init?.method ?? 'GET',
         body: init?.body as string | undefined,
         headers,
       })
