@@ -1,9 +1,11 @@
+import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import helmet from '@fastify/helmet'
 import fastifyStatic from '@fastify/static'
 import swaggerUi from '@fastify/swagger-ui'
-import type { FastifyInstance } from 'fastify'
+import type { FastifyInstance, FastifyReply } from 'fastify'
 
 // The same folder from src/api and from dist/api.
 const CONSOLE_FOLDER = join(import.meta.dirname, '../../dist/console')
@@ -22,6 +24,24 @@ const POLICY = {
   frameAncestors: ["'none'"],
 }
 
+/** The frame where the console shows crawled pages: no origin, no network, and no script but its own. */
+async function sendPicker(reply: FastifyReply): Promise<FastifyReply> {
+  const script = await readFile(join(CONSOLE_FOLDER, 'picker.js'), 'utf8')
+  const policy = [
+    'sandbox allow-scripts',
+    "default-src 'none'",
+    `script-src 'sha256-${hash('sha256', script, 'base64')}'`,
+    "style-src 'unsafe-inline'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'self'",
+  ]
+  return reply
+    .header('content-security-policy', policy.join('; '))
+    .type('text/html; charset=utf-8')
+    .send(`<!doctype html><html lang="en"><title>Page</title><script type="module">${script}</script></html>`)
+}
+
 /** The console at `/` and the API reference at `/docs`. They hold no data, and need no key. */
 export async function servePages(app: FastifyInstance): Promise<void> {
   app.addHook('onRoute', (route) => {
@@ -36,7 +56,8 @@ export async function servePages(app: FastifyInstance): Promise<void> {
   await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'Gleanery API' } })
   if (existsSync(join(CONSOLE_FOLDER, 'index.html'))) {
     await app.register(fastifyStatic, { root: CONSOLE_FOLDER, wildcard: false })
+    app.get('/picker', { helmet: false }, (_request, reply) => sendPicker(reply))
   } else {
-    app.get('/', { schema: { hide: true } }, () => NOT_BUILT)
+    app.get('/', () => NOT_BUILT)
   }
 }

@@ -1,0 +1,92 @@
+import type { VNode } from 'preact'
+import { useEffect, useErrorBoundary, useRef } from 'preact/hooks'
+import { CrawlList } from './crawls/crawl-list.tsx'
+import { CrawlPage } from './crawls/crawl-page.tsx'
+import { Explorer } from './graphql/explorer.tsx'
+import { forgetKey, savedKey } from './lib/api.ts'
+import { go, linkTo, type Route, useRoute } from './lib/router.ts'
+import { useLoad } from './lib/use-load.ts'
+import { SearchSection } from './search/search-section.tsx'
+import { type Role, roleOf, SignIn } from './sign-in.tsx'
+import { NewTemplate } from './templates/new-template.tsx'
+import { TemplateList } from './templates/template-list.tsx'
+import { TemplatePage } from './templates/template-page.tsx'
+import { Await, Failure } from './ui/states.tsx'
+
+const SECTIONS = { search: 'Search', templates: 'Templates', crawls: 'Crawls', graphql: 'GraphQL' }
+
+function Content({ route, role, onSignIn }: { route: Route; role: Role; onSignIn(): void }): VNode {
+  const [crash, retry] = useErrorBoundary()
+  const [section = 'search', name] = route.segments
+  if (crash) return <Failure error={crash} retry={retry} />
+  if (section === 'search' && role !== 'none')
+    return <SearchSection route={route} isAdmin={role === 'admin'} />
+  if (role !== 'admin' || section === 'sign-in') return <SignIn onDone={onSignIn} />
+  if (section === 'new') return <NewTemplate query={route.query} />
+  if (section === 'templates') return name ? <TemplatePage name={name} /> : <TemplateList />
+  if (section === 'crawls') return name ? <CrawlPage id={name} /> : <CrawlList />
+  return section === 'graphql' ? <Explorer query={route.query} /> : <SearchSection route={route} isAdmin />
+}
+
+function TopBar({ section, role, onSignOut }: { section: string; role?: Role; onSignOut(): void }): VNode {
+  return (
+    <header class="top-bar">
+      <a class="brand" href={linkTo([])}>
+        <img src="icon.svg" alt="" width={26} height={26} />
+        Gleanery
+      </a>
+      {role === 'admin' && (
+        <nav aria-label="Sections">
+          {Object.entries(SECTIONS).map(([name, label]) => (
+            <a key={name} href={linkTo([name])} aria-current={name === section ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+      <div class="row account">
+        <a href="docs">API reference</a>
+        {role === 'read' && !savedKey() && <a href={linkTo(['sign-in'])}>Sign in</a>}
+        {savedKey() && (
+          <button type="button" class="quiet" onClick={onSignOut}>
+            Sign out
+          </button>
+        )}
+      </div>
+    </header>
+  )
+}
+
+export function App(): VNode {
+  const route = useRoute()
+  const role = useLoad(() => roleOf(savedKey()), [])
+  const [section = 'search'] = route.segments
+  const page = route.segments.join('/')
+
+  // As after a page load: at the top, and with the keyboard's next stop in the new content.
+  const main = useRef<HTMLElement>(null)
+  useEffect(() => {
+    scrollTo(0, 0)
+    main.current?.focus({ preventScroll: true })
+  }, [page])
+
+  function signedIn(): void {
+    if (section === 'sign-in') go(linkTo([]), { replace: true })
+    role.reload()
+  }
+  function signOut(): void {
+    forgetKey()
+    role.reload()
+  }
+
+  return (
+    <>
+      <TopBar section={section === 'new' ? 'templates' : section} role={role.value} onSignOut={signOut} />
+      <main ref={main} tabIndex={-1} class="stack">
+        <Await loaded={role}>
+          {(value) => <Content key={page} route={route} role={value} onSignIn={signedIn} />}
+        </Await>
+      </main>
+    </>
+  )
+}

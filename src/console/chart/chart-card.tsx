@@ -1,0 +1,96 @@
+import type { VNode } from 'preact'
+import type { SeriesAnswer } from '../../store/query/shapes.ts'
+import type { Collection, CollectionField } from '../../store/shapes.ts'
+import { api, path } from '../lib/api.ts'
+import { isNumeric, isSortable, labelOf } from '../lib/format.ts'
+import { setQuery, useRoute } from '../lib/router.ts'
+import { useLoad } from '../lib/use-load.ts'
+import { type Choice, Select } from '../ui/controls.tsx'
+import { Card } from '../ui/page.tsx'
+import { Await } from '../ui/states.tsx'
+import { Chart, type Measure } from './chart.tsx'
+
+const INTERVALS: Choice[] = [
+  ['day', 'Day'],
+  ['week', 'Week'],
+  ['month', 'Month'],
+]
+const MEASURES: Choice[] = [
+  ['mean', 'Mean'],
+  ['last', 'Last'],
+  ['min', 'Lowest'],
+  ['max', 'Highest'],
+]
+const NONE = '-'
+
+const choiceOf = (field: CollectionField): Choice => [field.name, labelOf(field)]
+
+/** Fractions come first: a whole number is often just an id. */
+export function chartedFieldsOf({ fields }: Collection): CollectionField[] {
+  const numbers = fields.filter((field) => isNumeric(field) && !field.list)
+  return numbers.toSorted((a, b) => Number(b.type === 'number') - Number(a.type === 'number'))
+}
+
+interface Props {
+  collection: Collection
+  where?: object
+  /** An `_id`, to chart that record's history. */
+  record?: string
+}
+
+export function ChartCard({ collection, where, record }: Props): VNode {
+  const { query } = useRoute()
+  const singles = record ? [] : collection.fields.filter(isSortable)
+  const dates = singles.filter(({ type }) => type === 'date' || type === 'datetime')
+  const groups = singles
+    .filter(({ facet }) => facet)
+    .concat(singles.filter(({ facet, type }) => !facet && (type === 'string' || type === 'currency')))
+  // By parameter of the address, its label and its choices, of which the first is the default.
+  const settings = {
+    number: ['Number', chartedFieldsOf(collection).map(choiceOf)],
+    over: ['Over', [...dates.map(choiceOf), [NONE, 'History of crawls']]],
+    by: ['By', INTERVALS],
+    show: ['Show', MEASURES],
+    lines: ['A line for each', [[NONE, 'All together'], ...groups.map(choiceOf)]],
+  } satisfies Record<string, [string, Choice[]]>
+  const chosen = (name: keyof typeof settings): string | undefined => {
+    const choices: Choice[] = settings[name][1]
+    const [value] = choices.find(([choice]) => choice === query.get(name)) ?? choices[0] ?? []
+    return value === NONE ? undefined : value
+  }
+
+  const asked = {
+    field: chosen('number'),
+    interval: chosen('by'),
+    dateField: chosen('over'),
+    groupBy: chosen('lines'),
+    where,
+    record,
+  }
+  const loaded = useLoad(
+    (signal) => api<SeriesAnswer>(path`v1/collections/${collection.name}/series`, { query: asked, signal }),
+    [asked],
+  )
+
+  return (
+    <Card title="Over time">
+      <div class="row">
+        {Object.entries(settings).map(
+          ([name, [label, choices]]) =>
+            choices.length > 1 && (
+              <Select
+                key={name}
+                label={label}
+                value={chosen(name as keyof typeof settings) ?? NONE}
+                choices={choices}
+                onChange={(value) => setQuery({ [name]: value }, { replace: true })}
+              />
+            ),
+        )}
+      </div>
+      <Await loaded={loaded}>
+        {(answer) => <Chart answer={answer} measure={chosen('show') as Measure} />}
+      </Await>
+    </Card>
+  )
+}

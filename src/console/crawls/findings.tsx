@@ -1,0 +1,102 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { CollectionHealth, Crawl, CrawlPage } from '../../crawl/shapes.ts'
+import { api, path } from '../lib/api.ts'
+import { countOf } from '../lib/format.ts'
+import { linkTo } from '../lib/router.ts'
+import { useLoad } from '../lib/use-load.ts'
+import { CursorPager } from '../ui/cursor-pager.tsx'
+import { Card, Table } from '../ui/page.tsx'
+import { Await } from '../ui/states.tsx'
+import { Address, Value } from '../ui/value.tsx'
+
+const percentOf = (share: number): string => `${Math.floor(share * 100)}%`
+
+export function FailedPages({ crawl }: { crawl: Crawl }): VNode {
+  const [cursors, setCursors] = useState<string[]>([])
+  const query = { status: 'failed', limit: 20, cursor: cursors.at(-1) }
+  const loaded = useLoad(
+    () => api<{ pages: CrawlPage[]; next: string | null }>(path`v1/crawls/${crawl.id}/pages`, { query }),
+    [query, crawl.pages.failed],
+  )
+  return (
+    <Card title="Failed pages">
+      <Await loaded={loaded}>
+        {({ pages, next }) => (
+          <>
+            <Table label="Failed pages" headings={['Page', 'Cause']}>
+              {pages.map(({ url, params, cause }, row) => (
+                <tr key={row}>
+                  <td>
+                    <Address url={url} />{' '}
+                    <small>
+                      {params &&
+                        Object.entries(params)
+                          .map((pair) => pair.join('='))
+                          .join(', ')}
+                    </small>
+                  </td>
+                  <td>{cause}</td>
+                </tr>
+              ))}
+            </Table>
+            <CursorPager cursors={cursors} next={next} onChange={setCursors} />
+          </>
+        )}
+      </Await>
+    </Card>
+  )
+}
+
+export function Problems({ crawl }: { crawl: Crawl }): VNode {
+  return (
+    <Card title={countOf(crawl.problemCount, 'problem')}>
+      <Table label="Problems" headings={['Field', 'Problem', 'Text', 'Times', 'First seen on']}>
+        {crawl.problems.map(({ collection, field, message, raw, count, url }, row) => (
+          <tr key={row}>
+            <td>{[collection, field].filter(Boolean).join('.')}</td>
+            <td>{message}</td>
+            <td>
+              <Value value={raw} />
+            </td>
+            <td>{count.toLocaleString()}</td>
+            <td>
+              <Address url={url} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  )
+}
+
+export function FillRates({
+  health: { collection, records, recordsBefore, fields },
+}: {
+  health: CollectionHealth
+}): VNode {
+  const before =
+    recordsBefore === null ? '' : `, and ${recordsBefore.toLocaleString()} in the last good crawl`
+  return (
+    <Card
+      title={`Fill rates of ${collection}`}
+      actions={<a href={linkTo(['search', collection])}>Search {collection}</a>}
+    >
+      <p class="muted">
+        {countOf(records, 'record')}
+        {before}
+      </p>
+      <Table label={`Fill rates of ${collection}`} headings={['Field', 'Filled', 'Before']}>
+        {fields.map(({ field, fillRate, fillRateBefore }) => (
+          <tr key={field}>
+            <td>{field}</td>
+            <td class="fill">
+              <progress value={fillRate} aria-label={`${field} filled`} /> {percentOf(fillRate)}
+            </td>
+            <td class="muted">{fillRateBefore === null ? '–' : percentOf(fillRateBefore)}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  )
+}

@@ -1,0 +1,161 @@
+import type { VNode } from 'preact'
+import { useRef } from 'preact/hooks'
+import type { Issue } from '../../errors.ts'
+import type { DiscoverOptions } from '../../template/format/template.ts'
+import { Check, type Choice, Segments, Select, TextInput } from '../ui/controls.tsx'
+import { Card } from '../ui/page.tsx'
+import { Faults } from './faults.tsx'
+import { Counter, FormParameters, numberOf } from './form-parameters.tsx'
+import { guessDiscovery, type Way, wayOf } from './guess-discovery.ts'
+
+const WAYS: Choice<Way>[] = [
+  ['page', 'This page'],
+  ['links', 'Follow links'],
+  ['sequence', 'Numbered pages'],
+  ['form', 'Fill in a form'],
+]
+
+interface WayProps {
+  discover: DiscoverOptions
+  set(change: object): void
+}
+
+/** Addresses and patterns hold no spaces, so that several fit in one input. */
+function ListInput({
+  discover,
+  set,
+  name,
+  ...props
+}: WayProps & { name: string; label: string; hint?: string }): VNode {
+  const value = [discover[name] ?? []].flat().join(' ')
+  return (
+    <TextInput
+      {...props}
+      whenDone
+      value={value}
+      onChange={(text) => set({ [name]: text.match(/\S+/g) ?? undefined })}
+    />
+  )
+}
+
+function Links({ discover, set }: WayProps): VNode {
+  return (
+    <>
+      <ListInput
+        discover={discover}
+        set={set}
+        name="start"
+        label="Start at"
+        hint="The site's home page, or a list that links to the pages."
+      />
+      <ListInput
+        discover={discover}
+        set={set}
+        name="match"
+        label="Read records from addresses like"
+        hint="A part of the address, or a regular expression. Empty reads every page."
+      />
+      <div class="fields">
+        <TextInput
+          label="Most clicks from the start"
+          type="number"
+          placeholder="No limit"
+          whenDone
+          value={discover.maxDepth as number}
+          onChange={(text) => set({ maxDepth: numberOf(text) })}
+        />
+      </div>
+    </>
+  )
+}
+
+function Sequence({ discover, set }: WayProps): VNode {
+  const params = discover.params as Record<string, unknown>
+  return (
+    <>
+      <TextInput
+        label="Address"
+        value={discover.url as string}
+        onChange={(url) => set({ url })}
+        hint="The number takes the place of its name in braces, or else joins the query."
+      />
+      {Object.entries(params).map(([name, domain]) => (
+        <div key={name} class="fields">
+          <Counter
+            name={name}
+            domain={domain}
+            onChange={(next) => set({ params: { ...params, [name]: next } })}
+          />
+        </div>
+      ))}
+      <small>With no last number, the crawl goes on until pages give nothing new.</small>
+    </>
+  )
+}
+
+function FormWay({ discover, set }: WayProps): VNode {
+  return (
+    <>
+      <TextInput
+        label="Address"
+        value={discover.url as string}
+        onChange={(url) => set({ url })}
+        hint="Every combination of the parameters' values is sent."
+      />
+      <div class="fields">
+        <Select
+          label="Method"
+          value={String(discover.method ?? 'GET').toUpperCase()}
+          choices={[
+            ['GET', 'GET'],
+            ['POST', 'POST'],
+          ]}
+          onChange={(method) => set({ method })}
+        />
+      </div>
+      <FormParameters
+        params={discover.params as Record<string, unknown>}
+        onChange={(params) => set({ params })}
+      />
+    </>
+  )
+}
+
+interface Props {
+  discover: DiscoverOptions
+  /** A page of the site, from which to guess. */
+  address: string
+  issues: Issue[]
+  onChange(discover: DiscoverOptions): void
+}
+
+export function DiscoveryCard({ discover, address, issues, onChange }: Props): VNode {
+  const way = wayOf(discover)
+  // Trying another way loses nothing that was set.
+  const { current: tried } = useRef({ ways: new Map<string, DiscoverOptions>(), next: discover.next })
+  tried.ways.set(way, discover)
+  tried.next = discover.next ?? tried.next
+  const props = { discover, set: (change: object) => onChange({ ...discover, ...change }) }
+  const choose = (chosen: Way): void =>
+    onChange({ ...(tried.ways.get(chosen) ?? guessDiscovery(chosen, address)), next: discover.next })
+
+  return (
+    <Card title="Pages to crawl">
+      <Segments label="How pages are found" value={way as Way} choices={WAYS} onChange={choose} />
+      {way === 'page' && (
+        <ListInput {...props} name="start" label="Address" hint="Or several, with spaces between." />
+      )}
+      {way === 'links' && <Links {...props} />}
+      {way === 'sequence' && <Sequence {...props} />}
+      {way === 'form' && <FormWay {...props} />}
+      {tried.next && (
+        <Check
+          label="Follow the link to the next page"
+          checked={discover.next !== undefined}
+          onChange={(follows) => props.set({ next: follows ? tried.next : undefined })}
+        />
+      )}
+      <Faults issues={issues} />
+    </Card>
+  )
+}

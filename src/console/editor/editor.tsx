@@ -1,0 +1,158 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Issue } from '../../errors.ts'
+import type { PageSource, Preview, StoredTemplate } from '../../service/shapes.ts'
+import type { Template } from '../../template/format/template.ts'
+import { api, path } from '../lib/api.ts'
+import { fetchPage, inputOf, startCrawl } from '../lib/crawling.ts'
+import { valueAt } from '../lib/format.ts'
+import { useAction, useLoad } from '../lib/use-load.ts'
+import { CodeEditor } from '../ui/code.tsx'
+import { type Choice, Segments } from '../ui/controls.tsx'
+import { Card } from '../ui/page.tsx'
+import { Failure } from '../ui/states.tsx'
+import { DiscoveryCard } from './discovery-card.tsx'
+import { FieldsCard } from './fields-card.tsx'
+import { firstAddressOf } from './guess-discovery.ts'
+import { PreviewCard } from './preview-card.tsx'
+import { SettingsCard } from './settings-card.tsx'
+import { type Draft, useDraft } from './use-draft.ts'
+
+const VIEWS: Choice[] = [
+  ['form', 'Form'],
+  ['text', 'Text'],
+]
+
+interface FormProps {
+  draft: Draft
+  isNew: boolean
+  address: string
+  records?: Preview['records']
+}
+
+function TemplateForm({
+  draft: { template, setTemplate, issues },
+  isNew,
+  address,
+  records,
+}: FormProps): VNode {
+  const under = (prefix: string): Issue[] => issues.filter((issue) => issue.path.startsWith(prefix))
+  return (
+    <>
+      {template.extract.map(({ collection }, index) => (
+        <FieldsCard
+          key={index}
+          template={template}
+          index={index}
+          sample={valueAt(records, collection)?.[0]}
+          issues={under(`extract[${index}]`)}
+          onChange={setTemplate}
+        />
+      ))}
+      <DiscoveryCard
+        discover={template.discover}
+        address={address}
+        issues={under('discover')}
+        onChange={(discover) => setTemplate({ ...template, discover })}
+      />
+      <SettingsCard
+        template={template}
+        isNew={isNew}
+        issues={issues.filter((issue) => !/^(extract\[|discover)/.test(issue.path))}
+        onChange={setTemplate}
+      />
+    </>
+  )
+}
+
+interface Props {
+  template: Template
+  /** The page that a new template was made from. A stored template has none. */
+  source?: PageSource
+  onSaved(template: StoredTemplate): void
+}
+
+export function Editor({ template, source, onSaved }: Props): VNode {
+  const draft = useDraft(template)
+  const { text, valid, issues } = draft
+  const [address, setAddress] = useState(source?.url ?? firstAddressOf(template.discover))
+  const [storedName, setStoredName] = useState(source ? undefined : template.name)
+  const action = useAction()
+
+  const page = useLoad(
+    async () => (address === source?.url ? source : address ? fetchPage(address) : null),
+    [address],
+  )
+  const preview = useLoad(
+    async (signal) => {
+      if (!valid || !page.value) return null
+      const body = { template: valid, ...inputOf(page.value) }
+      return { ...(await api<Preview>('v1/preview', { body, signal })), template: valid }
+    },
+    [valid, page.value?.url],
+  )
+
+  async function save(thenCrawl: boolean): Promise<void> {
+    const body = text ?? draft.template
+    const stored = await (storedName
+      ? api<StoredTemplate>(path`v1/templates/${storedName}`, { method: 'PUT', body })
+      : api<StoredTemplate>('v1/templates', { body }))
+    setStoredName(stored.name)
+    if (thenCrawl) await startCrawl(stored.name)
+    else onSaved(stored)
+  }
+
+  return (
+    <>
+      <div class="editor">
+        <div class="stack">
+          {text === undefined ? (
+            <TemplateForm
+              draft={draft}
+              isNew={!storedName}
+              address={address}
+              records={preview.value?.records}
+            />
+          ) : (
+            <Card title="Template as text">
+              <CodeEditor
+                label="Template in YAML, JSON or XML"
+                value={text}
+                onChange={draft.setText}
+                faults={issues.map(({ path, message, line }) => ({
+                  line,
+                  message: path ? `${path}: ${message}` : message,
+                }))}
+              />
+            </Card>
+          )}
+        </div>
+        <PreviewCard address={address} page={page} preview={preview} onAddress={setAddress} />
+      </div>
+      <div class="action-bar stack tight">
+        <Failure error={action.error} />
+        <div class="row spread">
+          <Segments
+            label="View"
+            value={text === undefined ? 'form' : 'text'}
+            choices={VIEWS}
+            onChange={(view) => action.run(view === 'text' ? draft.showText : draft.showForm)}
+          />
+          <div class="row">
+            <button type="button" disabled={action.isBusy} onClick={() => action.run(() => save(false))}>
+              Save
+            </button>
+            <button
+              type="button"
+              class="primary"
+              disabled={action.isBusy}
+              onClick={() => action.run(() => save(true))}
+            >
+              Save and crawl
+            </button>
+          </div>
+        </div>
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,15 @@
+import type { VNode } from 'preact'
+import type { Issue } from '../../errors.ts'
+
+export function Faults({ issues }: { issues: Issue[] }): VNode | null {
+  if (issues.length === 0) return null
+  return (
+    <div class="notice bad" role="alert">
+      {issues.map(({ path, message }) => (
+        <p key={path + message}>
+          {path && <code>{path}</code>} {message}
+        </p>
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,128 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Issue } from '../../errors.ts'
+import { describeField } from '../../template/fields.ts'
+import type { FieldType } from '../../template/format/field.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { Template } from '../../template/format/template.ts'
+import { valueAt } from '../lib/format.ts'
+import { Check, type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
+import { Card, Table, UnseenHeading } from '../ui/page.tsx'
+import { Value } from '../ui/value.tsx'
+import {
+  withCollectionName,
+  withFieldName,
+  withGroup,
+  withKey,
+  withoutField,
+  withProperties,
+} from './edit-fields.ts'
+import { Faults } from './faults.tsx'
+
+const TYPES: Record<FieldType, string> = {
+  string: 'Text',
+  integer: 'Whole number',
+  number: 'Number',
+  boolean: 'Yes or no',
+  date: 'Date',
+  datetime: 'Date and time',
+  time: 'Time',
+  currency: 'Currency',
+  url: 'Address',
+  geo: 'Place',
+}
+
+const HEADINGS = ['Name', 'Type', 'Example', 'Key', 'Filter', <UnseenHeading key="" label="Drop" />]
+
+interface Props {
+  template: Template
+  index: number
+  sample?: Record<string, unknown>
+  issues: Issue[]
+  onChange(template: Template): void
+}
+
+export function FieldsCard({ template, index, sample, issues, onChange }: Props): VNode {
+  const [refusal, setRefusal] = useState<Issue[]>([])
+  const group = template.extract[index] as Group
+  const fields = Object.entries({ ...group.fields, ...group.detail?.fields }).map((entry) =>
+    describeField(...entry),
+  )
+  const change = (changed: Group): void => onChange(withGroup(template, index, changed))
+
+  function rename(from: string, typed: string): void {
+    const to = typed.trim().replace(/\s+/g, '_')
+    const isTaken = to !== from && fields.some(({ name }) => name === to)
+    setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${to}”.` }] : [])
+    if (to && !isTaken) onChange(withFieldName(template, index, from, to))
+  }
+  const retype = (name: string, type: FieldType): void =>
+    change(withProperties(group, name, { type: type === 'string' ? undefined : type, format: undefined }))
+
+  return (
+    <Card title={template.extract.length > 1 ? `Fields of ${group.collection}` : 'Fields'}>
+      <div class="fields">
+        <TextInput
+          label="Collection"
+          whenDone
+          value={group.collection}
+          onChange={(name) =>
+            onChange(withCollectionName(template, group.collection, name.trim() || group.collection))
+          }
+        />
+      </div>
+      <Table label={`Fields of ${group.collection}`} headings={HEADINGS}>
+        {fields.map(({ name, type, facet }, row) => (
+          <tr key={row} class="middle">
+            <td>
+              <TextInput
+                label={`Name of ${name}`}
+                hideLabel
+                whenDone
+                value={name}
+                onChange={(to) => rename(name, to)}
+              />
+            </td>
+            <td>
+              <Select
+                label={`Type of ${name}`}
+                hideLabel
+                value={type}
+                choices={Object.entries(TYPES) as unknown as Choice<FieldType>[]}
+                onChange={(next) => retype(name, next)}
+              />
+            </td>
+            <td class="string">
+              <div class="clamp">
+                <Value value={valueAt(sample, name)} />
+              </div>
+            </td>
+            <td>
+              <Check
+                label={`${name} is part of the key`}
+                hideLabel
+                checked={group.key?.includes(name) ?? false}
+                onChange={(isKey) => change(withKey(group, name, isKey))}
+              />
+            </td>
+            <td>
+              <Check
+                label={`Offer ${name} as a filter`}
+                hideLabel
+                checked={facet}
+                onChange={(isFacet) => change(withProperties(group, name, { facet: isFacet || undefined }))}
+              />
+            </td>
+            <td>
+              <RemoveButton label={`Drop ${name}`} onClick={() => change(withoutField(group, name))} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+      <small>
+        The key tells one record from another, so that a new price is a change and not a new record.
+      </small>
+      <Faults issues={[...refusal, ...issues]} />
+    </Card>
+  )
+}

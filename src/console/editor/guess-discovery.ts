@@ -1,0 +1,47 @@
+import type { DiscoverOptions } from '../../template/format/template.ts'
+
+export type Way = 'page' | 'links' | 'sequence' | 'form'
+
+const LEAST_LAST_NUMBER = 100
+
+export function wayOf({ type, maxDepth, sitemap }: DiscoverOptions): string {
+  return type === 'links' && maxDepth === 0 && !sitemap ? 'page' : type
+}
+
+/** The last number of the path or query becomes the counter. */
+function sequenceFrom({ origin, pathname, search }: URL): DiscoverOptions {
+  const [, before, digits, after] = /^(.*(?<!%\w?)(?<!\d))(\d+)(.*)$/.exec(pathname + search) ?? []
+  if (digits === undefined) {
+    return {
+      type: 'sequence',
+      url: origin + pathname + search,
+      params: { page: { from: 1, to: LEAST_LAST_NUMBER } },
+    }
+  }
+  const pad = digits.length > 1 && digits.startsWith('0') ? digits.length : undefined
+  const id = { from: Math.min(1, Number(digits)), to: Math.max(Number(digits), LEAST_LAST_NUMBER), pad }
+  return { type: 'sequence', url: `${origin}${before}{id}${after}`, params: { id } }
+}
+
+function formFrom({ origin, pathname, searchParams }: URL): DiscoverOptions {
+  const params = [...searchParams.keys()].map((name) => [name, searchParams.getAll(name)])
+  return { type: 'form', url: origin + pathname, params: Object.fromEntries(params) }
+}
+
+/** A first setting for a way of finding pages, from the address of one of them. */
+export function guessDiscovery(way: Way, address: string): DiscoverOptions {
+  const url = new URL(URL.canParse(address) ? address : 'https://example.com/')
+  if (way === 'sequence') return sequenceFrom(url)
+  if (way === 'form') return formFrom(url)
+  return { type: 'links', start: [url.href], ...(way === 'page' && { maxDepth: 0 }) }
+}
+
+/** An address that the template crawls, where its discovery shows one. */
+export function firstAddressOf({ start, url, params }: DiscoverOptions): string {
+  const domains = new Map(Object.entries(params ?? {}))
+  const address = String([start].flat()[0] ?? url ?? '').replace(/\{(\w+)\}/g, (placeholder, name) => {
+    const { from, pad = 0 } = domains.get(name) ?? {}
+    return from === undefined ? placeholder : String(from).padStart(pad, '0')
+  })
+  return address.includes('{') ? '' : address
+}

@@ -1,0 +1,78 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Issue } from '../../errors.ts'
+import type { Template } from '../../template/format/template.ts'
+import { type Choice, Select, TextInput } from '../ui/controls.tsx'
+import { Card } from '../ui/page.tsx'
+import { Faults } from './faults.tsx'
+
+export const SCHEDULES = new Map([
+  ['', 'Only when asked'],
+  ['0 * * * *', 'Every hour'],
+  ['0 3 * * *', 'Every day at 03:00'],
+  ['0 3 * * 1', 'Every Monday at 03:00'],
+])
+
+const LOCALES = 'en-US en-GB en-IN ar de es fr id it ja ko nl pl pt-BR ru sv th tr vi zh-CN zh-TW'.split(' ')
+
+const languages = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' })
+
+function localeChoices(current = ''): Choice[] {
+  const known = LOCALES.map((locale): Choice => [locale, languages.of(locale) ?? locale])
+  return [
+    ['', 'Not set'],
+    ...known,
+    ...(current && !LOCALES.includes(current) ? [[current, current] as const] : []),
+  ]
+}
+
+interface Props {
+  template: Template
+  /** A stored template keeps its name. */
+  isNew: boolean
+  issues: Issue[]
+  onChange(template: Template): void
+}
+
+export function SettingsCard({ template, isNew, issues, onChange }: Props): VNode {
+  const { name, schedule = '', timezone, locale } = template
+  const [isCustom, setCustom] = useState(!SCHEDULES.has(schedule))
+  const set =
+    (property: keyof Template) =>
+    (text: string): void =>
+      onChange({ ...template, [property]: text || undefined })
+  function chooseSchedule(choice: string): void {
+    setCustom(choice === 'custom')
+    if (choice !== 'custom') set('schedule')(choice)
+  }
+
+  return (
+    <Card title="Schedule and settings">
+      <div class="fields">
+        {isNew && <TextInput label="Template name" value={name} onChange={set('name')} />}
+        <Select
+          label="Schedule"
+          value={isCustom ? 'custom' : schedule}
+          choices={[...SCHEDULES, ['custom', 'Other…']]}
+          onChange={chooseSchedule}
+        />
+        {isCustom && (
+          <TextInput
+            label="Cron expression"
+            placeholder="30 6 * * 1-5"
+            value={schedule}
+            onChange={set('schedule')}
+          />
+        )}
+        <TextInput label="Time zone" placeholder="UTC" value={timezone} onChange={set('timezone')} />
+        <Select
+          label="Locale of numbers and dates"
+          value={locale ?? ''}
+          choices={localeChoices(locale)}
+          onChange={set('locale')}
+        />
+      </div>
+      <Faults issues={issues} />
+    </Card>
+  )
+}

@@ -1,0 +1,31 @@
+import type { CollectionField } from '../../store/shapes.ts'
+
+const instants = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+export function formatInstant(instant: string): string {
+  return instants.format(new Date(instant))
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function labelOf({ name, label }: { name: string; label?: string }): string {
+  return label ?? name
+}
+
+export function isNumeric({ type }: Pick<CollectionField, 'type'>): boolean {
+  return type === 'integer' || type === 'number'
+}
+
+export function isSortable({ type, list }: CollectionField): boolean {
+  return !list && type !== 'geo'
+}
+
+/** A field's value, where a name such as `constructor` must not find what every object inherits. */
+export function valueAt<Value>(
+  values: Record<string, Value> | null | undefined,
+  name: string,
+): Value | undefined {
+  return values && Object.hasOwn(values, name) ? values[name] : undefined
+}

@@ -1,0 +1,92 @@
+// Runs in the sandbox, where it has no origin and no network. It shares no module with the console.
+import type { FromFrame, ToFrame } from '../messages.ts'
+import { copyAttributes, copyChildren } from './copy.ts'
+import ownStyle from './frame.css?inline'
+import { absolute, collapsed, pickOf } from './read.ts'
+
+const picked: Element[] = []
+const siteStyles = document.createElement('div')
+let inlineSheets: string[] = []
+let base = ''
+let current: Element | undefined
+
+const tell = (message: FromFrame): void => parent.postMessage(message, '*')
+const styleOf = (textContent: string): Element =>
+  Object.assign(document.createElement('style'), { textContent })
+
+function show({ url, html, isText }: Extract<ToFrame, { kind: 'page' }>): void {
+  const source = new DOMParser().parseFromString(isText ? '<pre></pre>' : html, 'text/html')
+  if (isText) source.querySelector('pre')?.append(html)
+  base = absolute(source.querySelector('base')?.getAttribute('href'), url) ?? url
+  const forScreens = (selector: string): Element[] => [
+    ...source.querySelectorAll(`${selector}:not([media=print])`),
+  ]
+  inlineSheets = forScreens('style').map(({ textContent }) => textContent ?? '')
+  siteStyles.replaceChildren(...inlineSheets.map(styleOf))
+  document.body.replaceChildren()
+  copyAttributes(source.body, document.body)
+  copyChildren(source.body, document.body)
+  const urls = forScreens('link[rel~=stylesheet]').flatMap(
+    (link) => absolute(link.getAttribute('href'), base) ?? [],
+  )
+  tell({ kind: 'sheets', urls })
+}
+
+function obey(message: ToFrame): void {
+  if (message.kind === 'page') show(message)
+  if (message.kind === 'sheets')
+    siteStyles.replaceChildren(...[...message.sheets, ...inlineSheets].map(styleOf))
+  if (message.kind === 'look') {
+    document.documentElement.toggleAttribute('gleanery-plain', message.isPlain)
+    if (message.isPlain) siteStyles.remove()
+    else document.head.prepend(siteStyles)
+  }
+  if (message.kind === 'marks') {
+    for (const element of picked) element.removeAttribute('gleanery-picked')
+    for (const id of message.ids) picked[id]?.setAttribute('gleanery-picked', '')
+  }
+}
+
+function point(element: Element | undefined): void {
+  current?.removeAttribute('gleanery-current')
+  current = element?.matches('html, body') ? undefined : element
+  current?.setAttribute('gleanery-current', '')
+}
+
+function pick(): void {
+  const selected = collapsed(getSelection()?.toString() ?? '')
+  if (!current) return
+  const value = pickOf(current, picked.push(current) - 1, base)
+  if (selected || value.text) tell({ kind: 'pick', pick: { ...value, text: selected || value.text } })
+  getSelection()?.removeAllRanges()
+}
+
+/** Moves to the next or the last element that shows text of its own. */
+function step(direction: 'nextNode' | 'previousNode'): void {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_ELEMENT, (node) => {
+    const hasText = [...node.childNodes].some((child) => child instanceof Text && child.data.trim())
+    return hasText && (node as Element).checkVisibility() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP
+  })
+  walker.currentNode = current ?? document.body
+  point((walker[direction]() as Element | null) ?? current)
+  current?.scrollIntoView({ block: 'nearest' })
+}
+
+const KEYS = new Map([
+  ['ArrowDown', () => step('nextNode')],
+  ['ArrowUp', () => step('previousNode')],
+  ['Enter', pick],
+])
+
+addEventListener('message', ({ source, data }) => source === parent && obey(data))
+addEventListener('mouseover', ({ target }) => point(target as Element))
+addEventListener('click', ({ target }) => {
+  point(target as Element)
+  pick()
+})
+addEventListener('keydown', (event) => {
+  if (KEYS.has(event.key)) event.preventDefault()
+  KEYS.get(event.key)?.()
+})
+document.head.append(siteStyles, styleOf(ownStyle))
+tell({ kind: 'ready' })

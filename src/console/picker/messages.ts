@@ -1,0 +1,18 @@
+/** A value that was clicked or selected in the page. */
+export interface Pick {
+  /** Names the element in later messages. */
+  id: number
+  text: string
+  /** Where it links to, or an image's source. */
+  link?: string
+  /** The words beside it or the markup's name for it, as a first name for the field. */
+  hint: string
+}
+
+export type ToFrame =
+  | { kind: 'page'; url: string; html: string; isText: boolean }
+  | { kind: 'sheets'; sheets: string[] }
+  | { kind: 'look'; isPlain: boolean }
+  | { kind: 'marks'; ids: number[] }
+
+export type FromFrame = { kind: 'ready' } | { kind: 'sheets'; urls: string[] } | { kind: 'pick'; pick: Pick }

@@ -1,0 +1,66 @@
+import type { VNode } from 'preact'
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import type { PageSource } from '../../service/shapes.ts'
+import { fetchPage } from '../lib/crawling.ts'
+import type { FromFrame, Pick, ToFrame } from './messages.ts'
+
+const MOST_SHEETS = 12
+
+interface Props {
+  page: PageSource
+  isPlain: boolean
+  marks: number[]
+  onPick(pick: Pick): void
+}
+
+/** A crawled page in a sandbox. Its style sheets come through the crawler, so the browser never meets the site. */
+export function PageFrame({ page, isPlain, marks, onPick }: Props): VNode {
+  const frame = useRef<HTMLIFrameElement>(null)
+  const [isReady, setReady] = useState(false)
+  const [sheetUrls, setSheetUrls] = useState<string[]>([])
+  // A sandbox has no origin to name.
+  const tell = (message: ToFrame): void => frame.current?.contentWindow?.postMessage(message, '*')
+
+  const pickHandler = useRef(onPick)
+  pickHandler.current = onPick
+  useLayoutEffect(() => {
+    function hear({ source, data }: MessageEvent<FromFrame>): void {
+      if (source !== frame.current?.contentWindow) return
+      if (data.kind === 'ready') setReady(true)
+      if (data.kind === 'sheets') setSheetUrls(data.urls.slice(0, MOST_SHEETS))
+      if (data.kind === 'pick') pickHandler.current(data.pick)
+    }
+    addEventListener('message', hear)
+    return () => removeEventListener('message', hear)
+  }, [])
+
+  useEffect(() => {
+    if (isReady) tell({ kind: 'page', url: page.url, html: page.text, isText: page.kind !== 'html' })
+  }, [isReady, page])
+  useEffect(() => tell({ kind: 'look', isPlain }), [isReady, isPlain])
+  useEffect(() => tell({ kind: 'marks', ids: marks }), [marks.join()])
+  useEffect(() => {
+    const stop = new AbortController()
+    const sheets = sheetUrls.map(() => '')
+    sheetUrls.forEach((url, index) => {
+      fetchPage(url, stop.signal).then(
+        ({ text }) => {
+          sheets[index] = text
+          tell({ kind: 'sheets', sheets })
+        },
+        // The page is only plainer without it.
+        () => {},
+      )
+    })
+    return () => stop.abort()
+  }, [sheetUrls])
+
+  return (
+    <iframe
+      ref={frame}
+      src="picker"
+      sandbox="allow-scripts"
+      title="The page. Up and Down move through its values, and Enter picks one."
+    />
+  )
+}

@@ -1,0 +1,113 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { SearchAnswer } from '../../search/shapes.ts'
+import type { Collection, CollectionField } from '../../store/shapes.ts'
+import { isNumeric, labelOf, valueAt } from '../lib/format.ts'
+import { setQuery } from '../lib/router.ts'
+import { Check, TextInput } from '../ui/controls.tsx'
+import { facetFieldsOf, rangeFieldsOf, type Where } from './question.ts'
+
+const VALUES_AT_FIRST = 8
+
+interface FacetProps {
+  field: CollectionField
+  counts: Record<string, number>
+  chosen: string[]
+}
+
+function Facet({ field, counts, chosen }: FacetProps): VNode | null {
+  const [showsAll, setShowsAll] = useState(false)
+  const tally = (value: string): number => valueAt(counts, value) ?? 0
+  const values = [...new Set([...Object.keys(counts), ...chosen])].sort((a, b) =>
+    isNumeric(field) ? Number(b) - Number(a) : tally(b) - tally(a),
+  )
+  if (values.length === 0) return null
+  const shown = values.filter((value, index) => showsAll || index < VALUES_AT_FIRST || chosen.includes(value))
+  const tick = (value: string, checked: boolean): void =>
+    setQuery({
+      [`is.${field.name}`]: checked ? [...chosen, value] : chosen.filter((other) => other !== value),
+      page: '',
+    })
+  return (
+    <fieldset>
+      <legend>{labelOf(field)}</legend>
+      {shown.map((value) => (
+        <Check
+          key={value}
+          label={value}
+          checked={chosen.includes(value)}
+          onChange={(checked) => tick(value, checked)}
+        >
+          <small>{tally(value).toLocaleString()}</small>
+        </Check>
+      ))}
+      {values.length > VALUES_AT_FIRST && (
+        <button type="button" class="link" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer' : 'Show more'}
+        </button>
+      )}
+    </fieldset>
+  )
+}
+
+interface RangeProps {
+  field: CollectionField
+  extent?: { min: number; max: number }
+  condition?: Where[string]
+}
+
+function Range({ field, extent, condition }: RangeProps): VNode {
+  const bound = (end: 'min' | 'max', value?: string): VNode => (
+    <TextInput
+      label={`${labelOf(field)} ${end === 'min' ? 'from' : 'to'}`}
+      hideLabel
+      type={field.type === 'date' ? 'date' : 'number'}
+      placeholder={String(extent?.[end] ?? end)}
+      value={value}
+      onChange={(text) => setQuery({ [`${end}.${field.name}`]: text, page: '' }, { replace: true })}
+    />
+  )
+  return (
+    <fieldset>
+      <legend>{labelOf(field)}</legend>
+      <div class={`range ${field.type}`}>
+        {bound('min', condition?.gte)}
+        {bound('max', condition?.lte)}
+      </div>
+    </fieldset>
+  )
+}
+
+interface Props {
+  collection: Collection
+  where: Where
+  answer?: SearchAnswer
+}
+
+export function Filters({ collection, where, answer }: Props): VNode | null {
+  const [isOpen, setOpen] = useState(() => matchMedia('(width > 52rem)').matches)
+  const facets = facetFieldsOf(collection)
+  const ranges = rangeFieldsOf(collection)
+  if (facets.length + ranges.length === 0) return null
+  return (
+    <details class="filters" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Filters</summary>
+      {facets.map((field) => (
+        <Facet
+          key={field.name}
+          field={field}
+          counts={valueAt(answer?.facets, field.name) ?? {}}
+          chosen={where[field.name]?.in ?? []}
+        />
+      ))}
+      {ranges.map((field) => (
+        <Range
+          key={field.name}
+          field={field}
+          extent={valueAt(answer?.ranges, field.name)}
+          condition={where[field.name]}
+        />
+      ))}
+    </details>
+  )
+}

@@ -1,0 +1,82 @@
+import type { SearchAnswer } from '../../search/shapes.ts'
+import { MOST_FACETS } from '../../store/query/limits.ts'
+import type { Collection, CollectionField } from '../../store/shapes.ts'
+import { api, path } from '../lib/api.ts'
+import { isNumeric } from '../lib/format.ts'
+
+export const PAGE_SIZE = 20
+
+export type Where = Record<string, { in?: string[]; gte?: string; lte?: string }>
+
+/** What the address asks: `q`, `sort`, `page`, and for a field `is.city`, `min.price` and `max.price`. */
+export interface Question {
+  q: string
+  sort: string
+  page: number
+  where: Where
+}
+
+const SITE: CollectionField = {
+  name: '_meta.template',
+  label: 'Template',
+  type: 'string',
+  list: false,
+  facet: true,
+  track: false,
+}
+
+export function facetFieldsOf({ fields, templates }: Collection): CollectionField[] {
+  const facets = fields.filter(({ facet, type }) => facet || type === 'boolean')
+  return templates.length > 1 ? [...facets, SITE] : facets
+}
+
+export function rangeFieldsOf({ fields }: Collection): CollectionField[] {
+  return fields.filter((field) => !field.facet && (isNumeric(field) || field.type === 'date'))
+}
+
+export function questionOf(query: URLSearchParams): Question {
+  const where: Where = Object.create(null)
+  for (const [parameter, value] of query) {
+    const [, test, name] = /^(is|min|max)\.(.+)/.exec(parameter) ?? []
+    if (!name) continue
+    const condition =
+      test === 'is' ? { in: query.getAll(parameter) } : { [test === 'min' ? 'gte' : 'lte']: value }
+    where[name] = { ...where[name], ...condition }
+  }
+  const page = Math.max(1, Math.trunc(Number(query.get('page'))) || 1)
+  return { q: query.get('q') ?? '', sort: query.get('sort') ?? '', page, where }
+}
+
+/** The question as the API takes it, with nothing that it would assume anyway. */
+export function requestOf({ q, sort, page, where }: Question): Record<string, unknown> {
+  return {
+    ...(q && { q }),
+    ...(Object.keys(where).length > 0 && { where }),
+    ...(sort && { sort }),
+    limit: PAGE_SIZE,
+    ...(page > 1 && { offset: (page - 1) * PAGE_SIZE }),
+  }
+}
+
+export async function ask(
+  collection: Collection,
+  question: Question,
+  signal: AbortSignal,
+): Promise<SearchAnswer> {
+  const search = (body: object): Promise<SearchAnswer> =>
+    api(path`v1/collections/${collection.name}/search`, { body, signal })
+  const facets = [...facetFieldsOf(collection), ...rangeFieldsOf(collection).filter(isNumeric)]
+    .map(({ name }) => name)
+    .slice(0, MOST_FACETS)
+  // A facet with ticks is counted without them, so that its other values stay on offer.
+  const recounts = facets
+    .filter((name) => question.where[name]?.in)
+    .map((name) =>
+      search({ q: question.q, where: { ...question.where, [name]: undefined }, facets: [name], limit: 0 }),
+    )
+  const [answer, ...others] = await Promise.all([
+    search({ ...requestOf(question), facets, highlight: true }),
+    ...recounts,
+  ])
+  return { ...answer, facets: Object.assign(answer.facets, ...others.map((other) => other.facets)) }
+}

@@ -1,0 +1,37 @@
+import type { VNode } from 'preact'
+import type { CountedCollection } from '../../service/shapes.ts'
+import { MOST_QUERY_CHARACTERS } from '../../store/query/limits.ts'
+import { go, linkTo, setQuery } from '../lib/router.ts'
+import { type Choice, Select } from '../ui/controls.tsx'
+
+export const TYPING_DELAY_MS = 80
+
+interface Props {
+  collections: CountedCollection[]
+  /** Empty for all of them. */
+  collection: string
+  words: string
+}
+
+export function SearchBox({ collections, collection, words }: Props): VNode {
+  const choices: Choice[] = [['', 'All collections'], ...collections.map(({ name }): Choice => [name, name])]
+  return (
+    <search class="search-box">
+      <Select
+        label="Collection"
+        hideLabel
+        value={collection}
+        choices={choices}
+        onChange={(name) => go(linkTo(name ? ['search', name] : ['search'], words ? { q: words } : {}))}
+      />
+      <input
+        type="search"
+        aria-label="Search words"
+        placeholder={`Search ${collection || 'everything'}`}
+        maxLength={MOST_QUERY_CHARACTERS}
+        value={words}
+        onInput={({ currentTarget }) => setQuery({ q: currentTarget.value, page: '' }, { replace: true })}
+      />
+    </search>
+  )
+}

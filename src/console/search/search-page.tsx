@@ -1,0 +1,145 @@
+import type { VNode } from 'preact'
+import type { SearchAnswer } from '../../search/shapes.ts'
+import type { CountedCollection } from '../../service/shapes.ts'
+import { ChartCard, chartedFieldsOf } from '../chart/chart-card.tsx'
+import { countOf, isSortable, labelOf } from '../lib/format.ts'
+import { linkTo, setQuery } from '../lib/router.ts'
+import { useLoad } from '../lib/use-load.ts'
+import { type Choice, Segments, Select } from '../ui/controls.tsx'
+import { PageHeader } from '../ui/page.tsx'
+import { RecordTable } from '../ui/record-table.tsx'
+import { Await, Empty } from '../ui/states.tsx'
+import { Filters } from './filters.tsx'
+import { ask, PAGE_SIZE, type Question, questionOf } from './question.ts'
+import { SearchBox, TYPING_DELAY_MS } from './search-box.tsx'
+import { Share } from './share.tsx'
+
+const VIEWS: Choice[] = [
+  ['', 'Records'],
+  ['chart', 'Chart'],
+]
+
+const sortBy = (sort: string): void => setQuery({ sort, page: '' })
+
+function Pager({ page, total }: { page: number; total: number }): VNode | null {
+  const last = Math.ceil(total / PAGE_SIZE)
+  if (last <= 1 && page === 1) return null
+  const turnTo = (number: number): void => {
+    setQuery({ page: number > 1 ? String(number) : '' })
+    scrollTo(0, 0)
+  }
+  return (
+    <nav class="row spread" aria-label="Pages">
+      <button type="button" disabled={page === 1} onClick={() => turnTo(Math.min(page - 1, last))}>
+        Previous
+      </button>
+      <span class="muted">
+        Page {page.toLocaleString()} of {last.toLocaleString()}
+      </span>
+      <button type="button" disabled={page >= last} onClick={() => turnTo(page + 1)}>
+        Next
+      </button>
+    </nav>
+  )
+}
+
+function Results(props: { collection: CountedCollection; question: Question; answer: SearchAnswer }): VNode {
+  const { collection, question, answer } = props
+  if (answer.total === 0 && collection.count === 0) {
+    return (
+      <Empty title="No records yet">
+        They appear as a crawl of {collection.templates.join(' or ')} finds them.
+      </Empty>
+    )
+  }
+  if (answer.total === 0) return <Empty title="No records match">Try fewer words, or clear a filter.</Empty>
+  return (
+    <>
+      <RecordTable
+        label={collection.name}
+        fields={collection.fields}
+        records={answer.records}
+        collection={collection.name}
+        sorting={{ sort: question.sort, onSort: sortBy }}
+      />
+      <Pager page={question.page} total={answer.total} />
+    </>
+  )
+}
+
+interface Props {
+  collections: CountedCollection[]
+  collection: CountedCollection
+  query: URLSearchParams
+}
+
+export function SearchPage({ collections, collection, query }: Props): VNode {
+  const question = questionOf(query)
+  const loaded = useLoad((signal) => ask(collection, question, signal), [question], {
+    delayMs: TYPING_DELAY_MS,
+  })
+  const canChart = chartedFieldsOf(collection).length > 0
+  const view = canChart && query.get('view') === 'chart' ? 'chart' : ''
+  const orders = collection.fields.filter(isSortable).flatMap((field): Choice[] => [
+    [field.name, `${labelOf(field)} ↑`],
+    [`-${field.name}`, `${labelOf(field)} ↓`],
+  ])
+
+  return (
+    <>
+      <PageHeader title={collection.name} back={{ link: linkTo(['search']), label: 'Collections' }}>
+        <Share collection={collection} question={question} />
+      </PageHeader>
+      <SearchBox collections={collections} collection={collection.name} words={question.q} />
+      <div class="with-filters">
+        <Filters collection={collection} where={question.where} answer={loaded.value} />
+        <div class="stack results" aria-busy={loaded.isLoading}>
+          <div class="row spread">
+            <div class="row">
+              <strong role="status">
+                {loaded.value && !loaded.error && countOf(loaded.value.total, 'record')}
+              </strong>
+              {Object.keys(question.where).length > 0 && (
+                <a href={linkTo(['search', collection.name], question.q ? { q: question.q } : {})}>
+                  Clear filters
+                </a>
+              )}
+            </div>
+            <div class="row">
+              {!view && (
+                <Select
+                  label="Order"
+                  hideLabel
+                  value={question.sort}
+                  choices={[['', 'Best match'], ...orders]}
+                  onChange={sortBy}
+                />
+              )}
+              {canChart && (
+                <Segments
+                  label="View"
+                  value={view}
+                  choices={VIEWS}
+                  onChange={(next) => setQuery({ view: next })}
+                />
+              )}
+            </div>
+          </div>
+          {view ? (
+            <>
+              {question.q && <p class="notice">The filters narrow the chart. The search words do not.</p>}
+              <ChartCard collection={collection} where={question.where} />
+            </>
+          ) : (
+            <Await loaded={loaded}>
+              {(answer) => <Results collection={collection} question={question} answer={answer} />}
+            </Await>
+          )}
+          {loaded.value?.engine === 'store' && question.q && (
+            <small>Meilisearch is not running, so words must be spelled exactly.</small>
+          )}
+        </div>
+      </div>
+    </>
+  )
+}

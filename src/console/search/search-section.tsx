@@ -1,0 +1,52 @@
+import type { VNode } from 'preact'
+import type { CountedCollection } from '../../service/shapes.ts'
+import { api } from '../lib/api.ts'
+import { linkTo, type Route } from '../lib/router.ts'
+import { useLoad } from '../lib/use-load.ts'
+import { RecordPage } from '../record/record-page.tsx'
+import { PageHeader } from '../ui/page.tsx'
+import { Await, Empty } from '../ui/states.tsx'
+import { AllCollections } from './all-collections.tsx'
+import { SearchPage } from './search-page.tsx'
+
+function NoCollections({ isAdmin }: { isAdmin: boolean }): VNode {
+  return (
+    <>
+      <PageHeader title="Search" />
+      <Empty title="Nothing to search yet">
+        <p>Records appear here once a template has been saved and crawled.</p>
+        {isAdmin && (
+          <a class="button primary" href={linkTo(['new'])}>
+            Start from a page's address
+          </a>
+        )}
+      </Empty>
+    </>
+  )
+}
+
+export function SearchSection({ route, isAdmin }: { route: Route; isAdmin: boolean }): VNode {
+  const loaded = useLoad(() => api<{ collections: CountedCollection[] }>('v1/collections'), [])
+  const [, name, id] = route.segments
+  return (
+    <Await loaded={loaded}>
+      {({ collections }) => {
+        if (collections.length === 0) return <NoCollections isAdmin={isAdmin} />
+        if (!name) return <AllCollections collections={collections} query={route.query} />
+        const collection = collections.find((other) => other.name === name)
+        if (!collection) {
+          return (
+            <>
+              <PageHeader title="Search" />
+              <Empty title={`There is no collection “${name}”`}>
+                <a href={linkTo(['search'])}>See the collections</a>
+              </Empty>
+            </>
+          )
+        }
+        if (id) return <RecordPage collections={collections} collection={collection} id={id} />
+        return <SearchPage collections={collections} collection={collection} query={route.query} />
+      }}
+    </Await>
+  )
+}

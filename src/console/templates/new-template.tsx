@@ -1,0 +1,132 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { LearnReport } from '../../learn/shapes.ts'
+import type { PageSource } from '../../service/shapes.ts'
+import type { Template } from '../../template/format/template.ts'
+import { Editor } from '../editor/editor.tsx'
+import { fetchPage } from '../lib/crawling.ts'
+import { go, linkTo, setQuery } from '../lib/router.ts'
+import { useLoad } from '../lib/use-load.ts'
+import { Picker } from '../picker/picker.tsx'
+import { type Choice, Form, Segments, TextInput } from '../ui/controls.tsx'
+import { PageHeader } from '../ui/page.tsx'
+import { Await, Empty } from '../ui/states.tsx'
+import { Suggestions } from './suggestions.tsx'
+
+const WAYS: Choice[] = [
+  ['', 'Suggestions'],
+  ['pick', 'Pick values myself'],
+]
+
+interface Start {
+  template: Template
+  report?: LearnReport
+}
+
+function Doubts({ report: { fields, notFound, warnings } }: { report: LearnReport }): VNode | null {
+  const doubts = [
+    ...notFound.map(
+      ({ field, value, nearest }) =>
+        `${field}: “${value}” is not on the page.${nearest ? ` The nearest text is “${nearest}”.` : ''}`,
+    ),
+    ...fields.flatMap(({ field, status, reasons }) =>
+      status === 'sure' ? [] : `${field} is ${status}: ${reasons.join('; ')}`,
+    ),
+    ...warnings,
+  ]
+  if (doubts.length === 0) return null
+  return (
+    <div class="notice warn">
+      <strong>Preview another page to check these</strong>
+      <ul>
+        {doubts.map((doubt) => (
+          <li key={doubt}>{doubt}</li>
+        ))}
+      </ul>
+    </div>
+  )
+}
+
+function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): VNode {
+  const [start, setStart] = useState<Start & { round: number }>()
+  const way = query.get('way') ?? ''
+  const isEditing = start && query.has('step')
+  function begin(chosen: Start): void {
+    setStart({ ...chosen, round: (start?.round ?? 0) + 1 })
+    setQuery({ step: 'edit' })
+    scrollTo(0, 0)
+  }
+  // Both steps stay in the document, so that Back and Forward lose no work.
+  return (
+    <>
+      <div class="stack" hidden={isEditing}>
+        <Segments
+          label="How to choose the data"
+          value={way}
+          choices={WAYS}
+          onChange={(next) => setQuery({ way: next }, { replace: true })}
+        />
+        {way ? (
+          <Picker page={page} onLearned={begin} />
+        ) : (
+          <Suggestions page={page} onChoose={(template) => begin({ template })} />
+        )}
+      </div>
+      {start && (
+        <div class="stack" hidden={!isEditing}>
+          <div>
+            <button type="button" class="link" onClick={() => setQuery({ step: '' })}>
+              Choose other data
+            </button>
+          </div>
+          {start.report && <Doubts report={start.report} />}
+          <Editor
+            key={start.round}
+            template={start.template}
+            source={page}
+            onSaved={({ name }) => go(linkTo(['templates', name]))}
+          />
+        </div>
+      )}
+    </>
+  )
+}
+
+export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
+  const url = query.get('url') ?? ''
+  const [typed, setTyped] = useState(url)
+  const loaded = useLoad(async (signal) => (url ? fetchPage(url, signal) : null), [url])
+  return (
+    <>
+      <PageHeader title="New template" back={{ link: linkTo(['templates']), label: 'Templates' }} />
+      <Form class="address-bar large" onSubmit={() => setQuery({ url: typed.trim(), step: '' })}>
+        <TextInput
+          label="Address of a page"
+          hideLabel
+          placeholder="https://example.com/hotels"
+          required
+          value={typed}
+          onChange={setTyped}
+        />
+        <button type="submit" class={loaded.value ? undefined : 'primary'}>
+          Find the data
+        </button>
+      </Form>
+      <Await
+        loaded={loaded.isLoading ? { isLoading: true, reload: loaded.reload } : loaded}
+        label="Fetching the page"
+      >
+        {(page) =>
+          page ? (
+            <Steps page={page} query={query} />
+          ) : (
+            <Empty title="Paste the address of a page with the data you want">
+              It may be a list, a table, or the page of one thing, such as a hotel. You will see its data as
+              rows.
+            </Empty>
+          )
+        }
+      </Await>
+    </>
+  )
+}

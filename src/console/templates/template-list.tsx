@@ -1,0 +1,68 @@
+import type { VNode } from 'preact'
+import type { StoredTemplate } from '../../service/shapes.ts'
+import { SCHEDULES } from '../editor/settings-card.tsx'
+import { api } from '../lib/api.ts'
+import { startCrawl } from '../lib/crawling.ts'
+import { formatInstant } from '../lib/format.ts'
+import { linkTo } from '../lib/router.ts'
+import { useAction, useLoad } from '../lib/use-load.ts'
+import { PageHeader, Table, UnseenHeading } from '../ui/page.tsx'
+import { Await, Empty, Failure } from '../ui/states.tsx'
+
+const HEADINGS = [
+  'Template',
+  'Collections',
+  'Schedule',
+  'Next crawl',
+  'Changed',
+  <UnseenHeading key="" label="Crawl" />,
+]
+
+export function TemplateList(): VNode {
+  const loaded = useLoad(() => api<{ templates: StoredTemplate[] }>('v1/templates'), [])
+  const action = useAction()
+  return (
+    <>
+      <PageHeader
+        title="Templates"
+        about="Each says how to find one site's pages and read records from them."
+      >
+        <a class="button primary" href={linkTo(['new'])}>
+          New template
+        </a>
+      </PageHeader>
+      <Failure error={action.error} />
+      <Await loaded={loaded}>
+        {({ templates }) =>
+          templates.length === 0 ? (
+            <Empty title="No templates yet">All that a new one needs is the address of a page.</Empty>
+          ) : (
+            <Table label="Templates" headings={HEADINGS}>
+              {templates.map(({ name, label, extract, schedule = '', nextRunAt, updatedAt }) => (
+                <tr key={name} class="middle">
+                  <td>
+                    <a href={linkTo(['templates', name])}>{name}</a> {label && <small>{label}</small>}
+                  </td>
+                  <td>{[...new Set(extract.map(({ collection }) => collection))].join(', ')}</td>
+                  <td class="date">{SCHEDULES.get(schedule) ?? <code>{schedule}</code>}</td>
+                  <td class="date">{nextRunAt ? formatInstant(nextRunAt) : '–'}</td>
+                  <td class="date">{formatInstant(updatedAt)}</td>
+                  <td class="number">
+                    <button
+                      type="button"
+                      aria-label={`Crawl now: ${name}`}
+                      disabled={action.isBusy}
+                      onClick={() => action.run(() => startCrawl(name))}
+                    >
+                      Crawl now
+                    </button>
+                  </td>
+                </tr>
+              ))}
+            </Table>
+          )
+        }
+      </Await>
+    </>
+  )
+}

@@ -1,0 +1,51 @@
+import type { ComponentChildren, VNode } from 'preact'
+import type { GeoPoint } from '../../extract/types.ts'
+import type { FieldType } from '../../template/format/field.ts'
+import { formatInstant } from '../lib/format.ts'
+
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" }
+
+/** Only http and https addresses become links. */
+export function Address({ url }: { url: string }): VNode {
+  if (!/^https?:\/\//i.test(url)) return <span>{url}</span>
+  return (
+    <a class="address" href={url} target="_blank" rel="noopener noreferrer">
+      {url.replace(/^https?:\/\//i, '')}
+    </a>
+  )
+}
+
+/** Rebuilds a highlight from its pieces, so that none of it is ever parsed as markup. */
+function marked(html: string): ComponentChildren {
+  return html.split(/<\/?mark>/).map((piece, index) => {
+    const text = piece.replace(/&(amp|lt|gt|quot|#39);/g, (_, name: string) => ENTITIES[name] as string)
+    return index % 2 ? <mark key={index}>{text}</mark> : text
+  })
+}
+
+interface Props {
+  value: unknown
+  type?: FieldType
+  highlight?: string | string[]
+}
+
+export function Value({ value, type, highlight }: Props): VNode {
+  if (value === null || value === undefined) return <span class="muted">–</span>
+  if (Array.isArray(value)) {
+    const items = value.map((item, index) => (
+      <Value key={index} value={item} type={type} highlight={highlight?.[index]} />
+    ))
+    return <>{items.flatMap((item, index) => (index ? [', ', item] : item))}</>
+  }
+  if (typeof highlight === 'string') return <>{marked(highlight)}</>
+  if (typeof value === 'boolean') return <>{value ? 'yes' : 'no'}</>
+  if (typeof value === 'object') return <>{`${(value as GeoPoint).lat}, ${(value as GeoPoint).lng}`}</>
+  const text = String(value)
+  if (type === 'url') return <Address url={text} />
+  if (type !== 'datetime' || Number.isNaN(Date.parse(text))) return <>{text}</>
+  return (
+    <time dateTime={text} title={text}>
+      {formatInstant(text)}
+    </time>
+  )
+}
