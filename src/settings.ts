@@ -23,7 +23,7 @@ export interface Settings {
   /** Addresses of reverse proxies whose `X-Forwarded-For` is believed. */
   trustProxy: string[]
   logLevel: string
-  /** Most requests at once from this process, over all crawls. */
+  /** Most requests at once from this process for one crawl. */
   workerConnections: number
 }
 
@@ -72,6 +72,6 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     rateLimit: integer('RATE_LIMIT', 6000, 0, 1e9),
     trustProxy: list('TRUST_PROXY'),
     logLevel: choice('LOG_LEVEL', 'info', LOG_LEVELS),
-    workerConnections: integer('WORKER_CONNECTIONS', 64, 1, 4096),
+    workerConnections: integer('WORKER_CONNECTIONS', 256, 1, 4096),
   }
 }

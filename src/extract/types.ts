@@ -20,6 +20,8 @@ export interface Page {
   url: string
   text: string
   kind: PageKind
+  /** What the page was decoded from, in which its links' queries are written. Default UTF-8. */
+  encoding?: string
   params?: Params
   /** Identifies the request, and so a one-a-page record that has no key. Default: the address. */
   requestKey?: string

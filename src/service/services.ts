@@ -5,6 +5,7 @@ import type { Suggestions } from '../mine/shapes.ts'
 import type { Queries } from '../search/queries.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Template } from '../template/format/template.ts'
+import type { TemplateSource } from './check-template.ts'
 import type {
   CountedCollection,
   PageSource,
@@ -18,9 +19,7 @@ import type {
   WebhookRequest,
 } from './shapes.ts'
 
-/** A template as it arrived: a file's content, or an object that is not yet checked. */
-export type TemplateSource =
-  { content: Uint8Array | string; format?: 'json' | 'yaml' | 'xml' } | { value: unknown }
+export type { TemplateSource }
 
 export interface TemplateService {
   list(): Promise<StoredTemplate[]>

@@ -15,7 +15,7 @@ export interface TemplateVersionRow {
   name: string
   version: number
   body: Json
-  origin: string
+  origin: 'edit' | 'retype' | 'repair' | 'rollback'
   created_at: number
 }
 

@@ -15,16 +15,6 @@ types.setTypeParser(pg.types.builtins.INT8, Number)
 types.setTypeParser(pg.types.builtins.NUMERIC, Number)
 types.setTypeParser(pg.types.builtins.JSONB, String)
 
-/** Whether trying again later may help: the connection failed, or the server is stopping or starting. */
-export function isOutage(error: unknown): boolean {
-  if (error instanceof GleaneryError) return error.code === 'unavailable'
-  const code = String((error as { code?: unknown })?.code)
-  return (
-    /^(08|57P|53300|ECONN|EPIPE|ETIMEDOUT)/.test(code) ||
-    /Connection terminated|not queryable/.test(messageOf(error))
-  )
-}
-
 export function openPostgres(url: string, receive: (topic: Topic) => void): Backend {
   const pool = new pg.Pool({ connectionString: url, types, max: 8 })
   // A lost connection fails the query that uses it. Unheard, the event would also end the process.

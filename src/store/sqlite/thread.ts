@@ -5,6 +5,7 @@ import { DatabaseSync } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
 import { messageOf } from '../../errors.ts'
 import type { Cell } from '../backend.ts'
+import { addQueryFunctions } from '../query/sqlite-functions.ts'
 
 export interface ConnectionOptions {
   file: string
@@ -18,6 +19,7 @@ export type Reply = { rows: unknown[]; changes?: number } | { error: string; err
 const { file, writes } = workerData as ConnectionOptions
 const port = parentPort as MessagePort
 const database = new DatabaseSync(file, { timeout: 120_000 })
+addQueryFunctions(database)
 database.exec(
   writes
     ? `pragma page_size = 8192; pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -24000;

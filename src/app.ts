@@ -1,0 +1,120 @@
+import type { FastifyInstance } from 'fastify'
+import type { Logger } from 'pino'
+import type { EngineOptions } from './crawl/engine.ts'
+import { startEngine } from './crawl/start-engine.ts'
+import { loadModels } from './discover/models.ts'
+import { createFetcher } from './fetch/fetcher.ts'
+import { createLog } from './log.ts'
+import { startMeili } from './search/meili/start.ts'
+import { createQueries } from './search/queries.ts'
+import { createAuthoring } from './service/authoring/authoring.ts'
+import { createCollectionService } from './service/collections.ts'
+import { createCrawlService } from './service/crawls.ts'
+import { createExport } from './service/export.ts'
+import { loadKeys } from './service/keys.ts'
+import { createMetrics } from './service/metrics.ts'
+import type { Services } from './service/services.ts'
+import { createTemplateService, templateNamed } from './service/templates.ts'
+import { createWebhookService } from './service/webhooks.ts'
+import { readSettings, type Settings } from './settings.ts'
+import { openCatalog } from './store/catalog.ts'
+import { lockDataFolder, makeDataFolder } from './store/folder-lock.ts'
+import { openStore } from './store/store.ts'
+
+export interface App {
+  services: Services
+  log: Logger
+  /** Commits what has been read and stops. Running crawls resume at the next start. */
+  close(): Promise<void>
+}
+
+export type AppOptions = Partial<Pick<EngineOptions, 'works' | 'onlyTemplate'>>
+
+/** Everything but HTTP: the store, the search engine, the background work and the services over them. */
+export async function openApp(
+  settings: Settings,
+  { works = true, onlyTemplate }: AppOptions = {},
+): Promise<App> {
+  const log = createLog(settings.logLevel)
+  const closers: (() => unknown)[] = []
+  let closing: Promise<void> | undefined
+  const close = (): Promise<void> => {
+    closing ??= (async () => {
+      for (const closer of closers.reverse()) await closer()
+    })()
+    return closing
+  }
+
+  try {
+    const models = await loadModels(settings.plugins)
+    makeDataFolder(settings.dataFolder)
+    if (!settings.databaseUrl) closers.push(lockDataFolder(settings.dataFolder))
+    // A child of one process would be no index for the others.
+    const meiliUrl = settings.meiliUrl ?? (settings.databaseUrl && 'off')
+    if (meiliUrl !== settings.meiliUrl)
+      log.warn('a cluster needs GLEANERY_MEILI_URL; the store answers searches')
+    const meili = await startMeili({ settings: { ...settings, meiliUrl }, log })
+    closers.push(meili.stop)
+    const store = await openStore(settings)
+    closers.push(store.close)
+    const engine = startEngine({ settings, meili: meili.address, works, onlyTemplate })
+    closers.push(engine.stop)
+    const [catalog] = await Promise.all([openCatalog(store), engine.ready])
+    closers.push(catalog.close)
+
+    const fetcher = createFetcher({ allowHosts: settings.allowHosts })
+    const authoring = createAuthoring({
+      fetcher,
+      models,
+      templateNamed: async (name) => (await templateNamed(store, name)).template,
+    })
+    closers.push(fetcher.close, authoring.close)
+    const queries = createQueries({ store, catalog, meili: meili.address, log })
+    const collections = createCollectionService(store, catalog, queries, models)
+    const services: Services = {
+      catalog,
+      queries,
+      collections,
+      authoring,
+      templates: createTemplateService(store, catalog, models),
+      crawls: createCrawlService(store, catalog, models),
+      webhooks: createWebhookService(store, catalog),
+      export: createExport(catalog, queries),
+      metrics: createMetrics(store, collections, queries),
+    }
+    return { services, log, close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
+
+export interface Server extends App {
+  api: FastifyInstance
+  keys: { admin: string; read: string }
+  /** Starts to take requests, and gives the address. */
+  listen(): Promise<string>
+}
+
+/** The whole server. What `overrides` leaves out comes from the environment. */
+export async function buildServer(overrides: Partial<Settings> = {}, options?: AppOptions): Promise<Server> {
+  const settings = { ...readSettings(), ...overrides }
+  const [app, { buildApi }] = await Promise.all([openApp(settings, options), import('./api/server.ts')])
+  try {
+    const keys = loadKeys(settings)
+    const api = await buildApi({ ...app, settings, keys })
+    return {
+      ...app,
+      api,
+      keys,
+      listen: () => api.listen({ host: settings.host, port: settings.port }),
+      async close() {
+        await api.close()
+        await app.close()
+      },
+    }
+  } catch (error) {
+    await app.close()
+    throw error
+  }
+}

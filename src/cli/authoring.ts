@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs'
+import type { Models } from '../crawl/plan.ts'
+import { loadModels } from '../discover/models.ts'
+import { decodePage } from '../fetch/decode.ts'
+import { createFetcher } from '../fetch/fetcher.ts'
+import { createAuthoring } from '../service/authoring/authoring.ts'
+import type { AuthoringService } from '../service/services.ts'
+import type { PageInput } from '../service/shapes.ts'
+import { readSettings } from '../settings.ts'
+
+/** Preview, suggest and learn, with no store and no server. */
+export async function withAuthoring(
+  work: (authoring: AuthoringService, models: Models) => Promise<void>,
+): Promise<void> {
+  const { allowHosts, plugins } = readSettings()
+  const models = await loadModels(plugins)
+  const fetcher = createFetcher({ allowHosts })
+  const authoring = createAuthoring({
+    fetcher,
+    models,
+    templateNamed: () => Promise.reject(new Error('There is no store')),
+  })
+  try {
+    await work(authoring, models)
+  } finally {
+    await Promise.all([authoring.close(), fetcher.close()])
+  }
+}
+
+/** A page named on the command line: an address to fetch, or a file that came from `url`. */
+export function pageInputOf(page: string, url?: string, charset?: string): PageInput {
+  if (/^https?:\/\//i.test(page)) return { url: page }
+  const { text, kind } = decodePage(
+    readFileSync(page),
+    /\.txt$/i.test(page) ? 'text/plain' : undefined,
+    charset,
+  )
+  return { ...(url && { url }), ...(kind === 'text' && !/\.html?$/i.test(page) ? { text } : { html: text }) }
+}

@@ -1,0 +1,45 @@
+import { openApp } from '../../app.ts'
+import { loadModels } from '../../discover/models.ts'
+import { templateFrom } from '../../service/check-template.ts'
+import { readSettings } from '../../settings.ts'
+import { inFile, templateFile } from '../files.ts'
+import { stopRequested } from '../lifetime.ts'
+import type { ParamOptions } from '../params.ts'
+import { followCrawl } from '../progress.ts'
+
+const SHOWN_FAILURES = 10
+
+export async function run(file: string, { param: params }: { param?: ParamOptions }): Promise<void> {
+  const settings = readSettings()
+  const models = await loadModels(settings.plugins)
+  const template = await inFile(file, () => templateFrom(templateFile(file), models))
+  const stop = new AbortController()
+  void stopRequested().then(() => stop.abort())
+  // The server's own Meilisearch catches up when the server next starts.
+  const quiet = {
+    meiliUrl: settings.meiliUrl ?? 'off',
+    logLevel: process.env.GLEANERY_LOG_LEVEL ? settings.logLevel : 'error',
+  }
+  const { services, close } = await openApp({ ...settings, ...quiet }, { onlyTemplate: template.name })
+  try {
+    await inFile(file, () => services.templates.put({ value: template }))
+    const [interrupted] = params
+      ? []
+      : (await services.crawls.list({ template: template.name, status: 'running' })).crawls
+    const { version } = await services.templates.get(template.name)
+    const resumed = interrupted?.version === version && interrupted.params === null ? interrupted : undefined
+    const crawl = await followCrawl(
+      services.crawls,
+      resumed ?? (await services.crawls.start({ template: template.name, params })),
+      stop.signal,
+    )
+
+    const { pages } = await services.crawls.pages(crawl.id, { status: 'failed', limit: SHOWN_FAILURES })
+    for (const { url, cause } of pages) console.error(`failed: ${url}: ${cause}`)
+    if (crawl.endedAt === null) console.error('Interrupted. The same command goes on from here.')
+    console.log(JSON.stringify(crawl, null, 2))
+    if (crawl.status !== 'done') process.exitCode = crawl.status === 'partial' ? 2 : 1
+  } finally {
+    await close()
+  }
+}

@@ -1,0 +1,57 @@
+import { join, resolve } from 'node:path'
+import { buildServer, type Server } from '../../app.ts'
+import { startSampleSites } from '../../demo/sites/server.ts'
+import { sampleTemplates } from '../../demo/templates.ts'
+import { installMeili } from '../../search/meili/install.ts'
+import { keyFileOf } from '../../service/keys.ts'
+import { readSettings, type Settings } from '../../settings.ts'
+import { stopRequested } from '../lifetime.ts'
+import { followCrawl } from '../progress.ts'
+
+const SEARCH = '/v1/collections/hotels/search?q=gardn&where[stars][gte]=4&limit=2'
+
+/** The samples never go into a real store or index. */
+function demoSettings(): Settings {
+  const settings = readSettings()
+  return {
+    ...settings,
+    dataFolder: process.env.GLEANERY_DATA ? join(settings.dataFolder, 'demo') : resolve('demo-data'),
+    databaseUrl: undefined,
+    meiliUrl: settings.meiliUrl === 'off' ? 'off' : undefined,
+    publicRead: true,
+    allowHosts: [...settings.allowHosts, '127.0.0.1'],
+    logLevel: process.env.GLEANERY_LOG_LEVEL ? settings.logLevel : 'error',
+  }
+}
+
+async function crawlSamples({ services }: Server, origin: string): Promise<void> {
+  for (const value of await sampleTemplates(origin)) {
+    const { template } = await services.templates.put({ value })
+    await followCrawl(services.crawls, await services.crawls.start({ template: template.name }))
+  }
+}
+
+export async function run(): Promise<void> {
+  const settings = demoSettings()
+  if (settings.meiliUrl !== 'off') await installMeili(console.error)
+  const stopped = stopRequested()
+  // The same port each time keeps the stored addresses alive, where it is free.
+  const sites = await startSampleSites({ port: settings.port && settings.port + 1 }).catch(() =>
+    startSampleSites({}),
+  )
+  let server: Server | undefined
+  try {
+    server = await buildServer(settings)
+    const address = await server.listen()
+    await crawlSamples(server, sites.origin)
+    const answer = await server.api.inject(SEARCH)
+    console.log(`\n$ curl -g '${address}${SEARCH}'\n${JSON.stringify(answer.json(), null, 2)}\n`)
+    console.log(`Gleanery is listening on ${address} (console), with /docs and /graphql`)
+    console.log(`The sample sites are on ${sites.origin}`)
+    if (!settings.adminKey) console.log(`The admin key is in ${keyFileOf(settings.dataFolder, 'admin')}`)
+    await stopped
+  } finally {
+    await server?.close()
+    await sites.close()
+  }
+}

@@ -1,0 +1,46 @@
+import { createWriteStream, renameSync, rmSync } from 'node:fs'
+import { extname } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { GleaneryError, messageOf } from '../../errors.ts'
+import { createQueries } from '../../search/queries.ts'
+import { createExport } from '../../service/export.ts'
+import { readSettings } from '../../settings.ts'
+import { openCatalog } from '../../store/catalog.ts'
+import { withStore } from '../store.ts'
+
+interface Options {
+  format?: string
+  where?: string
+  sort?: string
+  output?: string
+}
+
+function whereOf(json: string | undefined): unknown {
+  try {
+    return json === undefined ? undefined : JSON.parse(json)
+  } catch (error) {
+    throw new GleaneryError('query_invalid', `--where is not JSON: ${messageOf(error)}`)
+  }
+}
+
+export function run(collection: string, { format, where, sort, output }: Options): Promise<void> {
+  return withStore(readSettings(), async (store) => {
+    const catalog = await openCatalog(store)
+    await catalog.close()
+    const request = {
+      format: format ?? (extname(output ?? '').slice(1) || 'csv'),
+      where: whereOf(where),
+      sort,
+    }
+    const { content } = await createExport(catalog, createQueries({ store, catalog }))(collection, request)
+    if (output === undefined) return pipeline(content, process.stdout, { end: false })
+    // A failure leaves neither half a file nor a damaged earlier one.
+    const unfinished = `${output}.${process.pid}.part`
+    try {
+      await pipeline(content, createWriteStream(unfinished))
+      renameSync(unfinished, output)
+    } finally {
+      rmSync(unfinished, { force: true })
+    }
+  })
+}

@@ -1,0 +1,39 @@
+import { messageOf } from '../../errors.ts'
+import { templateFrom } from '../../service/check-template.ts'
+import { pageInputOf, withAuthoring } from '../authoring.ts'
+import { inFile, templateFile } from '../files.ts'
+import type { ParamOptions } from '../params.ts'
+
+export function run(
+  file: string,
+  pages: string[],
+  { url, param = {} }: { url?: string; param?: ParamOptions },
+): Promise<void> {
+  const params = Object.fromEntries(
+    Object.entries(param).map(([name, values]) => [name, values.at(-1) as string]),
+  )
+  return withAuthoring(async (authoring, models) => {
+    const template = await inFile(file, () => templateFrom(templateFile(file), models))
+    for (const page of pages) {
+      try {
+        const { records, problems } = await authoring.preview({
+          template,
+          params,
+          ...pageInputOf(page, url, template.fetch?.charset),
+        })
+        const lines = Object.entries(records).flatMap(([_collection, list]) =>
+          list.map((record) => `${JSON.stringify({ ...record, _collection })}\n`),
+        )
+        process.stdout.write(lines.join(''))
+        for (const { collection, field, message } of problems) {
+          console.error(
+            [page, [collection, field].filter(Boolean).join('.'), message].filter(Boolean).join(': '),
+          )
+        }
+      } catch (error) {
+        console.error(`${page}: ${messageOf(error)}`)
+        process.exitCode = 1
+      }
+    }
+  })
+}

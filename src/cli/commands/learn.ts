@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { stringify } from 'yaml'
+import { errorFromIssues, type Issue } from '../../errors.ts'
+import { type LearnReport, LearnRequest } from '../../learn/shapes.ts'
+import { conform } from '../../template/checks/shape.ts'
+import { isObject } from '../../template/path.ts'
+import { formatOfFile, readTemplate, withLines } from '../../template/read.ts'
+import { pageInputOf, withAuthoring } from '../authoring.ts'
+import { inFile } from '../files.ts'
+
+/** The file is a request of POST /v1/learn in which a page may also be a `file`, relative to this one. */
+function requestIn(file: string, method: string | undefined): LearnRequest {
+  const source = readTemplate(readFileSync(file), formatOfFile(file))
+  const withPage = (entry: unknown): unknown => {
+    if (!isObject(entry) || typeof entry.file !== 'string') return entry
+    const { file: page, ...rest } = entry
+    return { ...pageInputOf(resolve(dirname(file), page)), ...rest }
+  }
+  const request: Record<string, unknown> = {
+    ...(isObject(source.value) && source.value),
+    ...(method && { method }),
+  }
+  for (const list of ['examples', 'pages'])
+    if (Array.isArray(request[list])) request[list] = request[list].map(withPage)
+  return withLines(source, () => {
+    const issues: Issue[] = []
+    const conformed = conform(LearnRequest, request, '', issues)
+    if (issues.length > 0) throw errorFromIssues('examples_invalid', issues)
+    return conformed as LearnRequest
+  })
+}
+
+function doubtsIn({ fields, notFound, warnings }: LearnReport): string[] {
+  return [
+    ...notFound.map(
+      ({ example, field, value }) =>
+        `examples[${example}]: ${field}: ${JSON.stringify(value)} is not on the page`,
+    ),
+    ...fields
+      .filter(({ status }) => status !== 'sure')
+      .map(({ field, status, reasons }) => `${field} is ${status}: ${reasons.join('; ')}`),
+    ...warnings,
+  ]
+}
+
+export function run(file: string, { method, template }: { method?: string; template?: true }): Promise<void> {
+  return withAuthoring(async (authoring) => {
+    const answer = await inFile(file, () => authoring.learn(requestIn(file, method)))
+    for (const doubt of doubtsIn(answer.report)) console.error(doubt)
+    process.stdout.write(template ? stringify(answer.template) : `${JSON.stringify(answer, null, 2)}\n`)
+  })
+}

@@ -1,0 +1,20 @@
+import { readFileSync } from 'node:fs'
+import { errorFromIssues, GleaneryError } from '../errors.ts'
+import type { TemplateSource } from '../service/check-template.ts'
+import { formatOfFile } from '../template/read.ts'
+
+export function templateFile(file: string): TemplateSource {
+  return { content: readFileSync(file), format: formatOfFile(file) }
+}
+
+/** Puts the file's name before the faults that are found in it. */
+export async function inFile<T>(file: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    if (!(error instanceof GleaneryError)) throw error
+    const faults =
+      error.issues.length > 0 ? error.issues.map((issue) => errorFromIssues(error.code, [issue])) : [error]
+    throw new GleaneryError(error.code, faults.map(({ message }) => `${file}: ${message}`).join('\n'))
+  }
+}

@@ -1,0 +1,96 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs'
+import { Command } from 'commander'
+import { GleaneryError, messageOf } from '../errors.ts'
+import { exportFormatNames } from '../export/formats.ts'
+import { collectParam } from './params.ts'
+
+const { version, description } = JSON.parse(
+  readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
+)
+const program = new Command('gleanery')
+  .version(version)
+  .description(description)
+  .showHelpAfterError('(--help lists the options)')
+
+/** A command's code is loaded only when it runs, so each starts quickly. */
+function action(
+  load: () => Promise<{ run(...args: never[]): Promise<void> }>,
+): (...args: unknown[]) => Promise<void> {
+  return async (...args) => (await load()).run(...(args as never[]))
+}
+
+program
+  .command('serve')
+  .description('run the server; settings come from GLEANERY_* variables')
+  .option('--no-worker', 'in a cluster, leave fetching to the other processes')
+  .action(action(() => import('./commands/serve.ts')))
+program
+  .command('demo')
+  .description('crawl three bundled sample sites, and keep serving their records')
+  .action(action(() => import('./commands/demo.ts')))
+program
+  .command('setup')
+  .description('install Meilisearch into the cache folder')
+  .action(action(() => import('./commands/setup.ts')))
+program
+  .command('crawl')
+  .description('register a template and run one crawl into the data folder, with no server')
+  .argument('<template>', 'a JSON, YAML or XML file')
+  .option('-p, --param <name=value>', 'narrow the crawl; may be repeated', collectParam)
+  .action(action(() => import('./commands/crawl.ts')))
+program
+  .command('extract')
+  .description('print the records of pages as JSON Lines, and store nothing')
+  .argument('<template>', 'a JSON, YAML or XML file')
+  .argument('<page...>', 'addresses or files')
+  .option('--url <address>', 'the address that the files came from')
+  .option('-p, --param <name=value>', 'a value for `param` fields; may be repeated', collectParam)
+  .action(action(() => import('./commands/extract.ts')))
+program
+  .command('suggest')
+  .description('find the tables, lists and content of pages, and print templates for them')
+  .argument('<page...>', 'addresses or files of one site')
+  .option('--url <address>', 'the address that the files came from')
+  .option('--template [number]', "print only that candidate's template, as YAML; default: the first")
+  .action(action(() => import('./commands/suggest.ts')))
+program
+  .command('learn')
+  .description('write a template from pages and the values wanted from them')
+  .argument('<examples>', 'a JSON or YAML file')
+  .option('--method <name>', 'for running text: auto, hmm, rapier, bwi or lp2')
+  .option('--template', 'print only the template, as YAML')
+  .action(action(() => import('./commands/learn.ts')))
+program
+  .command('export')
+  .description("write a collection's records, also while the server runs")
+  .argument('<collection>')
+  .option('-f, --format <name>', `${exportFormatNames.join(', ')}; default: by the file's name, or csv`)
+  .option('-w, --where <json>', 'a filter, such as {"stars": {"gte": 4}}')
+  .option('-s, --sort <fields>', 'such as -stars,name')
+  .option('-o, --output <file>', 'default: standard output')
+  .action(action(() => import('./commands/export.ts')))
+program
+  .command('backup')
+  .description('copy the data folder as it is at one instant, also while the server runs')
+  .argument('<folder>', 'a new or empty folder')
+  .action(action(() => import('./commands/backup.ts')))
+program
+  .command('worker')
+  .description('work on the crawls of a cluster, without serving the API')
+  .action(action(() => import('./commands/worker.ts')))
+program
+  .command('migrate')
+  .description('copy the data folder, with its history, into the database of GLEANERY_DATABASE_URL')
+  .action(action(() => import('./commands/migrate.ts')))
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  const expected = error instanceof GleaneryError || (error instanceof Error && 'code' in error)
+  console.error(`gleanery: ${expected ? messageOf(error) : ((error as Error).stack ?? error)}`)
+  process.exitCode = 1
+}

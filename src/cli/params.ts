@@ -1,0 +1,9 @@
+import { InvalidArgumentError } from 'commander'
+
+export type ParamOptions = Record<string, string[]>
+
+export function collectParam(text: string, params: ParamOptions = {}): ParamOptions {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? []
+  if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as name=value.')
+  return { ...params, [name]: [...(Object.hasOwn(params, name) ? (params[name] ?? []) : []), value] }
+}

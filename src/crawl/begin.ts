@@ -1,0 +1,80 @@
+import type { Store, Writer } from '../store/store.ts'
+import { currentTemplates } from '../store/templates.ts'
+import { fieldsOf } from '../template/fields.ts'
+import type { Template } from '../template/format/template.ts'
+import type { Progress, Tally } from './progress.ts'
+import { type CrawlState, loadCrawl, saveCrawl } from './state.ts'
+
+/** How many of a template's crawls keep their lists of pages. */
+const KEPT_PAGE_LISTS = 10
+const PRUNE_STEP = 20_000
+
+function emptyTallies({ extract }: Template): Tally[] {
+  return [...new Set(extract.map((group) => group.collection))].map((collection) => {
+    const fields = extract.filter((group) => group.collection === collection).flatMap(fieldsOf)
+    const names = new Set(fields.map((field) => field.name))
+    return {
+      collection,
+      records: 0,
+      doubted: 0,
+      fields: [...names].map((field) => ({ field, filled: 0, emptyOn: [] })),
+    }
+  })
+}
+
+/** A crawl of the whole site is preferred to a later narrowed one. */
+async function lastGoodProgress({ db }: Writer, template: string): Promise<Progress | undefined> {
+  const good = db
+    .selectFrom('crawls')
+    .select('progress')
+    .where('template', '=', template)
+    .where('status', 'in', ['done', 'partial'])
+    .orderBy('id', 'desc')
+    .limit(1)
+  const row = (await good.where('params', 'is', null).executeTakeFirst()) ?? (await good.executeTakeFirst())
+  return row && JSON.parse(row.progress)
+}
+
+/** Turns a queued crawl into a running one, on the template's current version. */
+export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
+  return store.write(async (writer) => {
+    const crawl = await loadCrawl(writer, id)
+    const [current] = await currentTemplates(writer, crawl.template)
+    if (crawl.status !== 'queued' || !current) return crawl
+    const before = await lastGoodProgress(writer, crawl.template)
+    Object.assign(crawl, { status: 'running', version: current.version, started_at: Date.now() })
+    crawl.progress.tallies = emptyTallies(current.template)
+    crawl.progress.baseline = before?.tallies ?? []
+    crawl.progress.notes = before?.notes ?? {}
+    await saveCrawl(writer, crawl)
+    // Earlier crawls can no longer be accepted.
+    const earlier = writer.db.selectFrom('crawls').select('id').where('template', '=', crawl.template)
+    await writer.db.deleteFrom('staged').where('crawl', 'in', earlier).execute()
+    return crawl
+  })
+}
+
+/** Deletes the page lists of a template's old crawls, in steps, so that other writers get their turn. */
+export async function prunePageLists(store: Store, template: string): Promise<void> {
+  const old = await store.db
+    .selectFrom('crawls')
+    .select('id')
+    .where('template', '=', template)
+    .where('status', '!=', 'queued')
+    .orderBy('id', 'desc')
+    .offset(KEPT_PAGE_LISTS)
+    .limit(KEPT_PAGE_LISTS)
+    .execute()
+  for (const { id } of old) {
+    const crawl = await loadCrawl(store, id)
+    if (crawl.progress.pruned) continue
+    for (let upTo = 0; upTo < crawl.progress.size; ) {
+      upTo += PRUNE_STEP
+      await store.write(({ db }) =>
+        db.deleteFrom('frontier').where('crawl', '=', id).where('position', '<=', upTo).execute(),
+      )
+    }
+    crawl.progress.pruned = true
+    await store.write((writer) => saveCrawl(writer, crawl))
+  }
+}

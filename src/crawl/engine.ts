@@ -1,0 +1,71 @@
+import type { Logger } from 'pino'
+import { loadModels } from '../discover/models.ts'
+import { createFetcher } from '../fetch/fetcher.ts'
+import { startIndexer } from '../search/indexer.ts'
+import type { QueriesOptions } from '../search/queries.ts'
+import type { Settings } from '../settings.ts'
+import { openStore } from '../store/store.ts'
+import { sharedStateIn } from './cluster/shared-state.ts'
+import { localOutlet, type Outlet } from './dispatch.ts'
+import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
+import type { Tools } from './page-worker.ts'
+import type { Plan } from './plan.ts'
+import { createReaderPool } from './visit/page-reader.ts'
+import { deliverWebhooks } from './webhooks/deliver.ts'
+
+export interface EngineOptions extends LeadOptions {
+  settings: Settings
+  meili: QueriesOptions['meili']
+  /** In a cluster, whether this process fetches pages too. */
+  works: boolean
+}
+
+/**
+ * All background work, until `stop` is aborted: crawls, schedules, indexing and webhooks. It hears from the
+ * API only through the store.
+ */
+export async function runEngine(
+  options: EngineOptions,
+  log: Logger,
+  stop: AbortSignal,
+  ready: () => void,
+): Promise<void> {
+  const { settings } = options
+  const { databaseUrl: url } = settings
+  const models = await loadModels(settings.plugins)
+  const store = await openStore(settings, 1)
+  const fetcher = createFetcher({
+    allowHosts: settings.allowHosts,
+    shared: url ? sharedStateIn(store) : undefined,
+  })
+  const tools: Tools = {
+    store,
+    fetcher,
+    readers: createReaderPool(),
+    settings,
+  }
+
+  async function lead(
+    until: AbortSignal,
+    openOutlet: (plan: Plan) => Outlet,
+    leadOptions: LeadOptions = {},
+  ): Promise<void> {
+    const indexer = startIndexer({ store, address: options.meili, log })
+    await Promise.all([
+      leadCrawls({ ...tools, models, indexer, openOutlet }, log, until, leadOptions),
+      deliverWebhooks(store, fetcher, log, until),
+    ])
+    await indexer.stop()
+  }
+
+  try {
+    // BullMQ is loaded only where it is used.
+    const cluster = url ? await import('./cluster/join.ts') : undefined
+    ready()
+    if (url) await cluster?.joinCluster({ url, tools, models, log, works: options.works, lead }, stop)
+    else await lead(stop, (plan) => localOutlet(tools, plan), options)
+  } finally {
+    await Promise.allSettled([fetcher.close(), tools.readers.close()])
+    await store.close()
+  }
+}

@@ -1,0 +1,7 @@
+import { repair } from '../../learn/repair.ts'
+import { serveTasks } from '../../threads/tasks.ts'
+
+const tasks = { repair }
+
+export type RepairTasks = typeof tasks
+export default serveTasks(tasks)

@@ -1,0 +1,147 @@
+import { GleaneryError, messageOf } from '../../errors.ts'
+import type { Page } from '../../extract/types.ts'
+import { decodePage } from '../../fetch/decode.ts'
+import type { PageRequest, Session } from '../../fetch/types.ts'
+import type { RepairProposal } from '../../learn/shapes.ts'
+import type { RepairPage, RepairResult, StoredRecord } from '../../learn/types.ts'
+import { saveTemplate } from '../../store/save-template.ts'
+import type { Reader, Writer } from '../../store/store.ts'
+import { currentTemplates } from '../../store/templates.ts'
+import { siblingModule } from '../../threads/entry.ts'
+import { TaskPool } from '../../threads/task-pool.ts'
+import type { Tools } from '../page-worker.ts'
+import type { Plan } from '../plan.ts'
+import { type CrawlState, queueCrawl } from '../state.ts'
+import type { Reading } from '../visit/reading.ts'
+import type { RepairTasks } from './repair-thread.ts'
+
+const SAMPLE_PAGES = 20
+const REPAIR_LIMIT_MS = 120_000
+
+interface Sample {
+  request: PageRequest
+  records: StoredRecord[]
+}
+
+/** Pages with the records stored from them, starting with those whose records the crawl could not confirm. */
+async function samplePages(reader: Reader, plan: Plan): Promise<(Sample & { reading: Reading })[]> {
+  const collections = plan.groups.map(({ collection }) => collection)
+  const stored = reader.db
+    .selectFrom('records')
+    .where('collection', 'in', collections)
+    .where('removed_at', 'is', null)
+    .where('records.template', '=', plan.template.name)
+  const keys = await stored
+    .select('page_key')
+    .groupBy('page_key')
+    .orderBy((query) => query.fn.min('crawl'))
+    .orderBy((query) => query.fn.min('num'))
+    .limit(SAMPLE_PAGES)
+    .execute()
+  const pageKeys = keys.map(({ page_key }) => page_key)
+  const records = await stored.selectAll().where(reader.isIn('page_key', pageKeys)).orderBy('num').execute()
+  const pages = await reader.db
+    .selectFrom('pages')
+    .select(['key', 'request', 'reading'])
+    .where('template', '=', plan.template.name)
+    .where(reader.isIn('key', pageKeys))
+    .execute()
+  return pages
+    .sort((a, b) => pageKeys.indexOf(a.key) - pageKeys.indexOf(b.key))
+    .map(({ key, request, reading }) => ({
+      request: JSON.parse(request),
+      reading: JSON.parse(reading),
+      records: records
+        .filter(({ page_key }) => page_key === key)
+        .map(({ id, parent_id, collection, fields }) => ({
+          id,
+          group: collections.indexOf(collection),
+          parentId: parent_id ?? undefined,
+          values: JSON.parse(fields),
+        })),
+    }))
+}
+
+async function fetchSamples(session: Session, plan: Plan, samples: Sample[]): Promise<RepairPage[]> {
+  const pages = await Promise.all(
+    samples.map(async ({ request, records }) => {
+      const fetched = await session.fetch(request)
+      if (fetched.outcome !== 'page') return []
+      const decoded = decodePage(fetched.body, fetched.contentType, plan.template.fetch?.charset)
+      const page: Page = { ...decoded, url: fetched.url, params: request.params }
+      return { page, records }
+    }),
+  )
+  return pages.flat()
+}
+
+/** Learns the template again from the stored records and the site's present pages. */
+export async function proposeRepair(
+  { store, fetcher }: Tools,
+  plan: Plan,
+  stop: AbortSignal,
+): Promise<RepairResult> {
+  const samples = await samplePages(store, plan)
+  const detailSamples = samples
+    .flatMap(({ reading, records, request: { params } }) =>
+      reading.records.flatMap(({ id, detailUrl: url }) => {
+        const record = url !== undefined && records.find((candidate) => candidate.id === id)
+        return record ? { request: { url, params }, records: [record] } : []
+      }),
+    )
+    .slice(0, SAMPLE_PAGES)
+
+  const session = fetcher.openSession(plan.template, { crawlId: String(plan.id) })
+  const pool = new TaskPool<RepairTasks>(siblingModule(import.meta.url, 'repair-thread'), {
+    least: 1,
+    most: 1,
+  })
+  const close = (): Promise<unknown> => Promise.allSettled([session.close(), pool.close()])
+  stop.addEventListener('abort', close)
+  try {
+    const pages = await fetchSamples(session, plan, samples)
+    const details = await fetchSamples(session, plan, detailSamples)
+    stop.throwIfAborted()
+    return await pool.run('repair', { template: plan.template, pages, details }, REPAIR_LIMIT_MS)
+  } catch (error) {
+    return { reason: `Learning again failed: ${messageOf(error)}` }
+  } finally {
+    stop.removeEventListener('abort', close)
+    await close()
+  }
+}
+
+export async function isOnCurrentVersion(reader: Reader, crawl: CrawlState): Promise<boolean> {
+  const [current] = await currentTemplates(reader, crawl.template)
+  return current?.version === crawl.version
+}
+
+/** A repair of a repair that never worked could go on for ever, so that one waits for an admin. */
+export async function mayRepairItself(reader: Reader, crawl: CrawlState): Promise<boolean> {
+  const [current] = await currentTemplates(reader, crawl.template)
+  if (current?.version !== crawl.version || current.template.repair !== 'auto') return false
+  if (current.origin !== 'repair') return true
+  const good = await reader.db
+    .selectFrom('crawls')
+    .select('id')
+    .where('template', '=', crawl.template)
+    .where('version', '=', crawl.version)
+    .where('status', 'in', ['done', 'partial'])
+    .limit(1)
+    .executeTakeFirst()
+  return good !== undefined
+}
+
+/** Stores a crawl's repair as a new version, and queues the crawl that tries it. The caller saves the crawl. */
+export async function applyRepair(
+  writer: Writer,
+  crawl: CrawlState,
+  repair: RepairProposal,
+): Promise<CrawlState> {
+  if (!(await isOnCurrentVersion(writer, crawl))) {
+    throw new GleaneryError('crawl_conflict', 'The template has changed since this repair was proposed')
+  }
+  const version = await saveTemplate(writer, repair.template, 'repair')
+  crawl.progress.repair = 'applied'
+  return queueCrawl(writer, crawl.template, version, crawl.params)
+}

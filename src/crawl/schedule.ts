@@ -1,0 +1,29 @@
+import { nextDueTime } from '../store/due-time.ts'
+import type { Store } from '../store/store.ts'
+import { currentTemplates } from '../store/templates.ts'
+import { activeCrawls, queueCrawl } from './state.ts'
+
+/**
+ * Queues a crawl for each template that is due. One that is being crawled stays due, so however many runs
+ * are missed, by that or while the server is down, one is made up for.
+ */
+export async function queueDueCrawls(store: Store): Promise<void> {
+  const due = await store.db
+    .selectFrom('templates')
+    .select('name')
+    .where('due_at', '<=', Date.now())
+    .execute()
+  for (const { name } of due) {
+    if ((await activeCrawls(store, name)).length > 0) continue
+    await store.write(async (writer) => {
+      const [current] = await currentTemplates(writer, name)
+      if (!current?.dueAt || current.dueAt > Date.now()) return
+      await queueCrawl(writer, name, current.version)
+      await writer.db
+        .updateTable('templates')
+        .set({ due_at: nextDueTime(current.template) })
+        .where('name', '=', name)
+        .execute()
+    })
+  }
+}

@@ -1,0 +1,150 @@
+import { GleaneryError } from '../errors.ts'
+import type { Reader, Store, Writer } from '../store/store.ts'
+import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
+import type { Scalar } from '../template/format/common.ts'
+import { noProgress, type Progress, type Tally, waitingPages } from './progress.ts'
+import type { CollectionHealth, Crawl } from './shapes.ts'
+import { enqueueEvent } from './webhooks/outbox.ts'
+
+export const ACTIVE: CrawlStatus[] = ['queued', 'running']
+
+export interface CrawlState extends Omit<CrawlRow, 'params' | 'progress' | 'repair'> {
+  params: Record<string, Scalar[]> | null
+  progress: Progress
+}
+
+export const STATE_COLUMNS = [
+  'id',
+  'template',
+  'version',
+  'status',
+  'params',
+  'progress',
+  'created_at',
+  'started_at',
+  'ended_at',
+] as const
+
+export function stateOf(row: Omit<CrawlRow, 'repair'>): CrawlState {
+  return { ...row, params: JSON.parse(row.params ?? 'null'), progress: JSON.parse(row.progress) }
+}
+
+export async function loadCrawl({ db }: Reader, id: number): Promise<CrawlState> {
+  const row = await db.selectFrom('crawls').select(STATE_COLUMNS).where('id', '=', id).executeTakeFirst()
+  if (!row) throw new GleaneryError('not_found', `There is no crawl "${id}"`)
+  return stateOf(row)
+}
+
+export async function activeCrawls({ db }: Reader, template: string): Promise<CrawlState[]> {
+  const query = db.selectFrom('crawls').select(STATE_COLUMNS).where('template', '=', template)
+  return (await query.where('status', 'in', ACTIVE).execute()).map(stateOf)
+}
+
+export async function saveCrawl(writer: Writer, crawl: CrawlState): Promise<void> {
+  const { id, version, status, started_at, ended_at } = crawl
+  await writer.db
+    .updateTable('crawls')
+    .set({ version, status, started_at, ended_at, progress: JSON.stringify(crawl.progress) })
+    .where('id', '=', id)
+    .execute()
+  writer.signal('crawls')
+}
+
+export async function queueCrawl(
+  writer: Writer,
+  template: string,
+  version: number,
+  params: CrawlState['params'] = null,
+): Promise<CrawlState> {
+  const row: Omit<CrawlRow, 'repair'> = {
+    id: await writer.reserve('crawl'),
+    template,
+    version,
+    status: 'queued',
+    params: params && JSON.stringify(params),
+    progress: JSON.stringify(noProgress()),
+    created_at: Date.now(),
+    started_at: null,
+    ended_at: null,
+  }
+  await writer.db.insertInto('crawls').values(row).execute()
+  writer.signal('crawls')
+  return stateOf(row)
+}
+
+/** Changes a running crawl in one transaction. Once it has ended, by a cancel for one, this does nothing. */
+export function whileRunning<T>(
+  store: Store,
+  id: number,
+  work: (writer: Writer, crawl: CrawlState) => Promise<T> | T,
+): Promise<T | undefined> {
+  return store.write(async (writer) => {
+    const crawl = await loadCrawl(writer, id)
+    if (crawl.status !== 'running') return undefined
+    const result = await work(writer, crawl)
+    await saveCrawl(writer, crawl)
+    return result
+  })
+}
+
+/** The caller saves the crawl. */
+export async function endCrawl(
+  writer: Writer,
+  crawl: CrawlState,
+  status: CrawlStatus,
+  because?: string,
+): Promise<void> {
+  crawl.status = status
+  crawl.ended_at = Date.now()
+  if (because) crawl.progress.stoppedBecause = because
+  const data = { crawl: presentCrawl(crawl) }
+  await enqueueEvent(writer, 'crawl.ended', crawl.template, data)
+  if (status === 'held') await enqueueEvent(writer, 'template.broken', crawl.template, data)
+}
+
+export function fillRateOf(tally: Tally | undefined, field: string): number | null {
+  const counted = tally?.fields.find((candidate) => candidate.field === field)
+  return tally?.records && counted ? counted.filled / tally.records : null
+}
+
+function healthOf({ tallies, baseline }: Progress): CollectionHealth[] {
+  return tallies.map((tally) => {
+    const before = baseline.find(({ collection }) => collection === tally.collection)
+    return {
+      collection: tally.collection,
+      records: tally.records - tally.doubted,
+      recordsBefore: before ? before.records - before.doubted : null,
+      fields: tally.fields.map(({ field }) => ({
+        field,
+        fillRate: fillRateOf(tally, field) ?? 0,
+        fillRateBefore: fillRateOf(before, field),
+      })),
+    }
+  })
+}
+
+export function instantOf(time: number | null): string | null {
+  return time === null ? null : new Date(time).toISOString()
+}
+
+export function presentCrawl(crawl: CrawlState): Crawl {
+  const { progress } = crawl
+  return {
+    id: String(crawl.id),
+    template: crawl.template,
+    version: crawl.version,
+    status: crawl.status,
+    stoppedBecause: progress.stoppedBecause ?? null,
+    params: crawl.params,
+    createdAt: new Date(crawl.created_at).toISOString(),
+    startedAt: instantOf(crawl.started_at),
+    endedAt: instantOf(crawl.ended_at),
+    pages: { ...progress.pages, waiting: waitingPages(progress) },
+    records: progress.records,
+    problems: progress.problems,
+    problemCount: progress.problemCount,
+    health: healthOf(progress),
+    collapses: progress.collapses,
+    repair: progress.repair ?? null,
+  }
+}

@@ -1,0 +1,74 @@
+// All that runs an admin's expressions on a site's text runs here, where it can be stopped.
+import { hash } from 'node:crypto'
+import { LRUCache } from 'lru-cache'
+import type { Discovery } from '../../discover/types.ts'
+import { messageOf } from '../../errors.ts'
+import { compileTemplate } from '../../extract/compile.ts'
+import type { Extractor, Page } from '../../extract/types.ts'
+import { decodePage } from '../../fetch/decode.ts'
+import { serveTasks } from '../../threads/tasks.ts'
+import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
+
+interface Compiled {
+  extractor: Extractor
+  charset: string | undefined
+  discovery: Discovery | undefined
+}
+
+async function compile({ template, plugins }: Recipe): Promise<Compiled> {
+  const models = plugins && (await (await import('../../discover/models.ts')).loadModels(plugins))
+  return {
+    extractor: compileTemplate(template),
+    charset: template.fetch?.charset,
+    discovery: models?.get(template.discover.type)?.open(template.discover),
+  }
+}
+
+const recipes = new LRUCache<string, Promise<Compiled>>({
+  max: 16,
+  memoMethod: (json) => compile(JSON.parse(json)),
+})
+
+function readingOf({ extractor, discovery }: Compiled, page: Page, group: number | undefined): Reading {
+  const { url } = page
+  if (group !== undefined) {
+    const { values, problems } = extractor.readDetail(page, group)
+    return { url, detail: values, problems, records: [], rejected: 0, emptyGroups: [], links: [] }
+  }
+  const records = discovery?.extracts?.(url) ?? true
+  const extraction = extractor.read(page, { records, links: discovery?.follows !== undefined })
+  const links = extraction.links.filter((link) => discovery?.follows?.(link))
+  return { ...extraction, links, url, linksOnly: !records || undefined }
+}
+
+function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
+  const { url, params, requestKey, body } = fetched
+  if (fetched.redirected && !compiled.discovery?.follows?.(url)) {
+    return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
+  }
+  // The address is a part of what is read, as links resolve against it.
+  const digest = hash('sha1', body, 'base64url') + hash('sha1', url, 'base64url').slice(0, 8)
+  if (digest === fetched.knownDigest) return { digest }
+  const page: Page = { ...decodePage(body, fetched.contentType, compiled.charset), url, params, requestKey }
+  return { digest, reading: JSON.stringify(readingOf(compiled, page, fetched.group)) }
+}
+
+const tasks = {
+  async read(
+    { recipe, pages }: { recipe: string; pages: PageToRead[] },
+    nextStep: () => void,
+  ): Promise<ReadResult[]> {
+    const compiled = await recipes.memo(recipe)
+    return pages.map((page) => {
+      nextStep()
+      try {
+        return readPage(compiled, page)
+      } catch (error) {
+        return { state: 'failed', cause: messageOf(error) }
+      }
+    })
+  },
+}
+
+export type ReaderTasks = typeof tasks
+export default serveTasks(tasks)

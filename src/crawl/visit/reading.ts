@@ -1,0 +1,37 @@
+import type { Extraction, Values } from '../../extract/types.ts'
+import type { Params } from '../../template/format/common.ts'
+import type { Template } from '../../template/format/template.ts'
+
+/** What a page gave. It is stored, so that an unchanged page can give it again unread. */
+export interface Reading extends Extraction {
+  /** The address after redirects. */
+  url: string
+  /** Discovery reads no records from this address. */
+  linksOnly?: true
+  /** From a detail page, which gives nothing else. */
+  detail?: Values
+}
+
+/** How a crawl's pages are read. */
+export interface Recipe {
+  template: Template
+  /** Present when the discovery model has to be loaded, to judge addresses. */
+  plugins: string[] | undefined
+}
+
+export interface PageToRead {
+  url: string
+  contentType: string | undefined
+  body: Uint8Array
+  params: Params | undefined
+  requestKey: string
+  /** For a detail page, the group whose records it completes. */
+  group: number | undefined
+  /** It was asked for by a link, and answered from another address. */
+  redirected: boolean
+  /** The page is not read when its content still has this digest. */
+  knownDigest: string | undefined
+}
+
+/** The reading is in JSON, and absent when the digest is the known one. */
+export type ReadResult = { digest: string; reading?: string } | { state: 'failed' | 'skipped'; cause: string }

@@ -1,0 +1,104 @@
+import type { Logger } from 'pino'
+import { Webhook as Signer } from 'standardwebhooks'
+import { messageOf } from '../../errors.ts'
+import type { Fetcher } from '../../fetch/fetcher.ts'
+import type { Store } from '../../store/store.ts'
+import type { DeliveryRow } from '../../store/tables.ts'
+import { watch } from '../../store/watch.ts'
+import { enqueueChanges } from './changes.ts'
+import { loadWebhooks, type StoredWebhook } from './outbox.ts'
+
+const TIMEOUT_MS = 15_000
+const RETRY_SECONDS = [1, 5, 30, 300, 1800, 7200, 18_000, 36_000, 86_400]
+const GONE = 410
+
+/** Resolves to why the message did not arrive, and whether to try again. */
+async function post(
+  fetcher: Fetcher,
+  webhook: StoredWebhook,
+  { id, body }: DeliveryRow,
+): Promise<{ error: string; final: boolean } | undefined> {
+  const now = new Date()
+  const headers = {
+    'content-type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Signer(webhook.secret).sign(id, now, body),
+  }
+  try {
+    const { status } = await fetcher.post(webhook.url, { headers, body, timeoutMs: TIMEOUT_MS })
+    return status >= 200 && status < 300 ? undefined : { error: `HTTP ${status}`, final: status === GONE }
+  } catch (error) {
+    return { error: messageOf(error), final: false }
+  }
+}
+
+/** Sends a webhook's due messages, oldest first. */
+async function serve(
+  store: Store,
+  fetcher: Fetcher,
+  log: Logger,
+  webhook: StoredWebhook,
+  stop: AbortSignal,
+): Promise<void> {
+  while (!stop.aborted) {
+    const delivery = await store.db
+      .selectFrom('deliveries')
+      .selectAll()
+      .where('webhook', '=', webhook.id)
+      .where('due_at', '<=', Date.now())
+      .orderBy('created_at')
+      .limit(1)
+      .executeTakeFirst()
+    if (!delivery) return
+    const failure = await post(fetcher, webhook, delivery)
+    await store.write(async ({ db, signal }) => {
+      signal('webhooks')
+      if (!failure) return db.deleteFrom('deliveries').where('id', '=', delivery.id).execute()
+      log.warn({ webhook: webhook.id, message: delivery.id }, `webhook not delivered: ${failure.error}`)
+      const seconds = failure.final ? undefined : RETRY_SECONDS[delivery.attempts]
+      const due_at = seconds === undefined ? null : Date.now() + seconds * 1000
+      // One that is given up stays to be counted, without its content.
+      const change = {
+        attempts: delivery.attempts + 1,
+        due_at,
+        last_error: failure.error,
+        ...(due_at === null && { body: '' }),
+      }
+      return db.updateTable('deliveries').set(change).where('id', '=', delivery.id).execute()
+    })
+  }
+}
+
+/** Delivers each message at least once, until stopped. A slow receiver delays only its own messages. */
+export async function deliverWebhooks(
+  store: Store,
+  fetcher: Fetcher,
+  log: Logger,
+  stop: AbortSignal,
+): Promise<void> {
+  const serving = new Map<string, Promise<void>>()
+  const lastErrors = new Map<string, string>()
+  const report =
+    (webhook: string) =>
+    (error: unknown): void => {
+      if (lastErrors.get(webhook) !== messageOf(error))
+        log.error({ webhook }, `webhook stalled: ${messageOf(error)}`)
+      lastErrors.set(webhook, messageOf(error))
+    }
+
+  for await (const _ of watch(store, ['webhooks', 'records'], stop)) {
+    for (const webhook of await loadWebhooks(store).catch(() => [])) {
+      const { id } = webhook
+      if (webhook.events.includes('records.changed')) await enqueueChanges(store, webhook).catch(report(id))
+      if (serving.has(id)) continue
+      serving.set(
+        id,
+        serve(store, fetcher, log, webhook, stop)
+          .catch(report(id))
+          .finally(() => serving.delete(id)),
+      )
+    }
+  }
+  await Promise.all(serving.values())
+}

@@ -1,0 +1,140 @@
+import type { DiscoveryModel } from '../../discover/types.ts'
+import { GleaneryError, messageOf } from '../../errors.ts'
+import type { Extraction, Page } from '../../extract/types.ts'
+import type { Fetcher } from '../../fetch/fetcher.ts'
+import type { Session } from '../../fetch/types.ts'
+import type { Template } from '../../template/format/template.ts'
+import { siblingModule } from '../../threads/entry.ts'
+import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
+import { templateFrom } from '../check-template.ts'
+import type { AuthoringService } from '../services.ts'
+import type { PageInput, PreviewRequest } from '../shapes.ts'
+import { paramsInAddress, previewOf, withoutUnknownParams } from './outside-crawl.ts'
+import { pageOf } from './pages.ts'
+import type { AuthoringTasks } from './thread.ts'
+
+const LIMITS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
+const PREVIEWED_DETAILS = 20
+
+export interface AuthoringOptions {
+  fetcher: Fetcher
+  models: ReadonlyMap<string, DiscoveryModel>
+  templateNamed(name: string): Promise<Template>
+}
+
+export function createAuthoring({
+  fetcher,
+  models,
+  templateNamed,
+}: AuthoringOptions): AuthoringService & { close(): Promise<void> } {
+  let pool: TaskPool<AuthoringTasks> | undefined
+
+  async function run<Name extends keyof AuthoringTasks>(
+    name: Name,
+    input: Parameters<AuthoringTasks[Name]>[0],
+  ): Promise<Awaited<ReturnType<AuthoringTasks[Name]>>> {
+    pool ??= new TaskPool(siblingModule(import.meta.url, 'thread'), { least: 1, most: 3 })
+    try {
+      return await pool.run(name, input, LIMITS_MS[name])
+    } catch (error) {
+      if (!(error instanceof TaskStopped)) throw error
+      throw new GleaneryError(
+        'page_failed',
+        `The work ${error.message}: a page is too large, or an expression runs away on it`,
+      )
+    }
+  }
+
+  /** The session, and so a login, comes about only if a page has to be fetched. */
+  async function withPages<T>(
+    template: Partial<Template>,
+    work: (get: (input: PageInput, path: string) => Promise<Page>) => Promise<T>,
+  ): Promise<T> {
+    let session: Session | undefined
+    const open = (): Session => {
+      session ??= fetcher.openSession(template)
+      return session
+    }
+    try {
+      return await work((input, path) => pageOf(open, input, path, template.fetch?.charset))
+    } finally {
+      await session?.close()
+    }
+  }
+
+  function templateOf({ template }: PreviewRequest): Promise<Template> | Template {
+    if (typeof template !== 'string') return templateFrom({ value: template }, models)
+    return /[\s{<]/.test(template) ? templateFrom({ content: template }, models) : templateNamed(template)
+  }
+
+  async function completeFromDetails(
+    template: Template,
+    from: Page,
+    { records, problems }: Extraction,
+    get: (input: PageInput, path: string) => Promise<Page>,
+  ): Promise<void> {
+    const linked = records.filter(({ detailUrl }) => detailUrl !== undefined)
+    if (linked.length > PREVIEWED_DETAILS)
+      problems.push({ message: `A preview reads only the first ${PREVIEWED_DETAILS} detail pages` })
+    const fetched = await Promise.all(
+      linked.slice(0, PREVIEWED_DETAILS).map((record) =>
+        get({ url: record.detailUrl }, 'detail').then(
+          (page) => [{ record, group: record.group, page: { ...page, params: from.params } }],
+          (error) => {
+            problems.push({ message: messageOf(error) })
+            return []
+          },
+        ),
+      ),
+    )
+    const pages = fetched.flat()
+    if (pages.length === 0) return
+    for (const [index, detail] of (await run('readDetails', { template, pages })).entries()) {
+      Object.assign(pages[index]?.record.values ?? {}, detail.values)
+      problems.push(...detail.problems)
+    }
+  }
+
+  return {
+    async preview(request) {
+      const whole = await templateOf(request)
+      return withPages(whole, async (get) => {
+        const page = await get(request, '')
+        page.params = { ...paramsInAddress(whole, request.url ?? page.url), ...request.params }
+        const { template, problems } = withoutUnknownParams(whole, page.params)
+        const extraction = await run('read', { template, page })
+        if ((request.html ?? request.text) === undefined)
+          await completeFromDetails(template, page, extraction, get)
+        return previewOf(template, { ...extraction, problems: [...problems, ...extraction.problems] })
+      })
+    },
+
+    suggest: (request) =>
+      withPages({}, async (get) =>
+        run('suggest', await Promise.all(request.pages.map((page, index) => get(page, `pages[${index}]`)))),
+      ),
+
+    learn: ({ examples, pages = [], ...options }) =>
+      withPages({}, async (get) => {
+        const [labelled, unlabelled] = await Promise.all([
+          Promise.all(
+            examples.map(async ({ records, spans, ...page }, index) => ({
+              records,
+              spans,
+              page: await get(page, `examples[${index}]`),
+            })),
+          ),
+          Promise.all(pages.map((page, index) => get(page, `pages[${index}]`))),
+        ])
+        return run('learn', { ...options, examples: labelled, pages: unlabelled })
+      }),
+
+    fetchPage: (address) =>
+      withPages({}, async (get) => {
+        const { url, kind, text } = await get({ url: address }, 'url')
+        return { url, kind, text }
+      }),
+
+    close: async () => pool?.close(),
+  }
+}

@@ -1,0 +1,60 @@
+import type { Extraction, Problem } from '../../extract/types.ts'
+import { escapeRegex } from '../../mine/draft/template.ts'
+import { rulesOf } from '../../template/fields.ts'
+import type { Params } from '../../template/format/common.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { Template } from '../../template/format/template.ts'
+import type { Preview } from '../shapes.ts'
+
+/** The discovery parameters that an address shows, in its query or in the places of `discover.url`. */
+export function paramsInAddress({ discover }: Template, address: string): Params {
+  const url = new URL(address)
+  const params: Params = Object.fromEntries(url.searchParams)
+  if (typeof discover.url !== 'string') return params
+  const pattern = discover.url.replace(/^\w+:\/\/[^/]*/, '').split(/\{(\w+)\}/)
+  const source = pattern.map((part, index) => (index % 2 === 0 ? escapeRegex(part) : '([^/?&]+?)')).join('')
+  const match = new RegExp(`^${source}(?:$|[?&])`).exec(url.pathname + url.search)
+  match?.slice(1).forEach((value, index) => {
+    params[pattern[2 * index + 1] as string] = new URLSearchParams(`value=${value}`).get('value') as string
+  })
+  return params
+}
+
+/**
+ * A page read on its own may lack the parameters that a crawl would supply. Its records are still worth
+ * seeing, so keys that need those are set aside, and a problem says so.
+ */
+export function withoutUnknownParams(
+  original: Template,
+  params: Params,
+): { template: Template; problems: Problem[] } {
+  const template = structuredClone(original)
+  const problems: Problem[] = []
+  for (const group of template.extract) {
+    for (const [field, definition] of Object.entries(group.fields ?? {})) {
+      const rules = rulesOf(definition)
+      if (!rules.every(({ param }) => param !== undefined && !Object.hasOwn(params, param))) continue
+      problems.push({
+        collection: group.collection,
+        field,
+        message: `No value was given for the parameter "${rules[0]?.param}"`,
+      })
+      if (group.key?.includes(field)) group.key = undefined
+      for (const rule of rules) rule.required = false
+    }
+  }
+  return { template, problems }
+}
+
+/** A page's records as the API shows them. */
+export function previewOf({ extract }: Template, { records, problems, next }: Extraction): Preview {
+  const lists = new Map(extract.map(({ collection }) => [collection, [] as Record<string, unknown>[]]))
+  for (const { group, id, parentId, values } of records) {
+    const { collection, detail } = extract[group] as Group
+    const record: Record<string, unknown> = { ...values }
+    for (const name of Object.keys(detail?.fields ?? {}))
+      if (!Object.hasOwn(values, name)) record[name] = null
+    lists.get(collection)?.push({ ...record, _id: id, _parent: parentId ?? null })
+  }
+  return { records: Object.fromEntries(lists), problems, next: next ?? null }
+}

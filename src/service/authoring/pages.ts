@@ -1,0 +1,35 @@
+import { errorFromIssues, GleaneryError } from '../../errors.ts'
+import type { Page } from '../../extract/types.ts'
+import { parseAddress } from '../../fetch/address.ts'
+import { decodePage } from '../../fetch/decode.ts'
+import { whyNoPage } from '../../fetch/failure.ts'
+import { requestKey } from '../../fetch/request-key.ts'
+import type { Session } from '../../fetch/types.ts'
+import type { PageInput } from '../shapes.ts'
+
+/** Links on a page that was given without an address resolve against this, which is no real site. */
+const NO_ADDRESS = 'https://site.example/'
+
+/** The page that a request gives or names. `path` is its place in the request. */
+export async function pageOf(
+  session: () => Session,
+  input: PageInput,
+  path: string,
+  charset?: string,
+): Promise<Page> {
+  const refuse = (message: string): GleaneryError => errorFromIssues('bad_request', [{ path, message }])
+  const { html, text } = input
+  if (html !== undefined && text !== undefined) throw refuse('give `html` or `text`, not both')
+  if ((html ?? text ?? input.url) === undefined) throw refuse('give `url`, `html` or `text`')
+  const url = parseAddress(input.url ?? NO_ADDRESS)?.href
+  if (!url) throw refuse('`url` must be an http or https address')
+  const key = requestKey({ url })
+
+  if (text !== undefined) return { url, requestKey: key, text, kind: 'text' }
+  if (html !== undefined)
+    return { url, requestKey: key, ...decodePage(Buffer.from(html), 'text/html; charset=utf-8') }
+  const fetched = await session().fetch({ url })
+  if (fetched.outcome === 'page')
+    return { url: fetched.url, requestKey: key, ...decodePage(fetched.body, fetched.contentType, charset) }
+  throw new GleaneryError('page_failed', `${url}: ${whyNoPage(fetched)}`)
+}

@@ -1,0 +1,26 @@
+import { compileTemplate } from '../../extract/compile.ts'
+import type { DetailExtraction, Extraction, Page } from '../../extract/types.ts'
+import { learn } from '../../learn/learn.ts'
+import { suggest } from '../../mine/suggest.ts'
+import type { Template } from '../../template/format/template.ts'
+import { serveTasks } from '../../threads/tasks.ts'
+
+const tasks = {
+  suggest: (pages: Page[]) => suggest(pages),
+  learn,
+  read: ({ template, page }: { template: Template; page: Page }): Extraction =>
+    compileTemplate(template).read(page),
+  readDetails(
+    { template, pages }: { template: Template; pages: { page: Page; group: number }[] },
+    nextStep: () => void,
+  ): DetailExtraction[] {
+    const extractor = compileTemplate(template)
+    return pages.map(({ page, group }) => {
+      nextStep()
+      return extractor.readDetail(page, group)
+    })
+  },
+}
+
+export type AuthoringTasks = typeof tasks
+export default serveTasks(tasks)

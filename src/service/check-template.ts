@@ -1,0 +1,33 @@
+import type { DiscoveryModel } from '../discover/types.ts'
+import { errorFromIssues } from '../errors.ts'
+import { compileTemplate } from '../extract/compile.ts'
+import { checkFetchOptions } from '../fetch/check.ts'
+import { checkTemplate } from '../template/check.ts'
+import type { Template } from '../template/format/template.ts'
+import { isObject } from '../template/path.ts'
+import { readTemplate, type TemplateFormat, withLines } from '../template/read.ts'
+
+/** A template as it arrived: a file's content, or an object that is not yet checked. */
+export type TemplateSource = { content: Uint8Array | string; format?: TemplateFormat } | { value: unknown }
+
+/** A template that was fetched from the API can be sent back as it is. */
+function withoutState(value: unknown): unknown {
+  if (!isObject(value) || !('version' in value && 'updatedAt' in value)) return value
+  const { version: _version, updatedAt: _updatedAt, nextRunAt: _nextRunAt, ...template } = value
+  return template
+}
+
+function check(value: unknown, models: ReadonlyMap<string, DiscoveryModel>): Template {
+  const template = checkTemplate(withoutState(value), (type) => models.get(type), [...models.keys()])
+  const issues = checkFetchOptions(template)
+  if (issues.length > 0) throw errorFromIssues('template_invalid', issues)
+  compileTemplate(template)
+  return template
+}
+
+/** Reads a template and makes every check that needs no store. A fault in a file names its line. */
+export function templateFrom(source: TemplateSource, models: ReadonlyMap<string, DiscoveryModel>): Template {
+  if ('value' in source) return check(source.value, models)
+  const file = readTemplate(source.content, source.format)
+  return withLines(file, () => check(file.value, models))
+}

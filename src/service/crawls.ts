@@ -1,0 +1,174 @@
+import { applyRepair, isOnCurrentVersion } from '../crawl/finish/repair.ts'
+import { type Models, modelOf } from '../crawl/plan.ts'
+import type { Crawl, CrawlRequest } from '../crawl/shapes.ts'
+import {
+  ACTIVE,
+  type CrawlState,
+  endCrawl,
+  loadCrawl,
+  presentCrawl,
+  queueCrawl,
+  saveCrawl,
+} from '../crawl/state.ts'
+import { refuseIfTooMany } from '../discover/domain.ts'
+import { errorFromIssues, GleaneryError } from '../errors.ts'
+import type { RepairProposal } from '../learn/shapes.ts'
+import type { RepairResult } from '../learn/types.ts'
+import type { Catalog } from '../store/catalog.ts'
+import type { Reader, Store, Writer } from '../store/store.ts'
+import { watch } from '../store/watch.ts'
+import { nearestHint } from '../template/checks/nearest.ts'
+import type { Template } from '../template/format/template.ts'
+import { crawlIdOf, createCrawlLists } from './crawl-lists.ts'
+import type { CrawlService } from './services.ts'
+import { presentTemplate, templateNamed } from './templates.ts'
+
+const QUEUED_OF_A_TEMPLATE = 1000
+
+function conflict(message: string): GleaneryError {
+  return new GleaneryError('crawl_conflict', message)
+}
+
+/** Refuses, before any request, a crawl that names an unknown parameter or could never finish. */
+function narrowingOf(
+  models: Models,
+  template: Template,
+  params: CrawlRequest['params'] = {},
+): CrawlState['params'] {
+  const model = modelOf(models, template)
+  const known = model.parameters?.(template.discover) ?? []
+  const issues = Object.keys(params)
+    .filter((name) => !known.includes(name))
+    .map((name) => ({
+      path: `params.${name}`,
+      message: `is not a parameter of this template${nearestHint(name, known)}`,
+    }))
+  if (issues.length > 0) throw errorFromIssues('crawl_refused', issues)
+
+  const narrowed = Object.fromEntries(Object.entries(params).map(([name, values]) => [name, [values].flat()]))
+  refuseIfTooMany(
+    model.size?.(template.discover, { template, createdAt: Date.now(), narrowed }) ?? 0,
+    template,
+  )
+  return Object.keys(narrowed).length > 0 ? narrowed : null
+}
+
+async function proposalOf(reader: Reader, id: string): Promise<RepairProposal> {
+  const crawl = await loadCrawl(reader, crawlIdOf(id))
+  const { repair } = await reader.db
+    .selectFrom('crawls')
+    .select('repair')
+    .where('id', '=', crawl.id)
+    .executeTakeFirstOrThrow()
+  const result: RepairResult =
+    repair === null ? { reason: 'It was not held, or `repair` is off' } : JSON.parse(repair)
+  if ('reason' in result)
+    throw new GleaneryError('not_found', `Crawl ${id} offers no repair. ${result.reason}`)
+  return result
+}
+
+async function refuseUnlessAcceptable(writer: Writer, crawl: CrawlState): Promise<void> {
+  const { db } = writer
+  const suspect = db
+    .selectFrom('frontier')
+    .select('key')
+    .where('crawl', '=', crawl.id)
+    .where('state', '=', 'suspect')
+  const hasSuspects =
+    ['partial', 'failed'].includes(crawl.status) &&
+    crawl.progress.verdict &&
+    (await suspect.limit(1).executeTakeFirst())
+  if (crawl.status !== 'held' && !hasSuspects)
+    throw conflict(`Crawl ${crawl.id} is ${crawl.status}, and holds nothing back`)
+  const later = await db
+    .selectFrom('crawls')
+    .select('id')
+    .where('template', '=', crawl.template)
+    .where('id', '>', crawl.id)
+    .where('started_at', 'is not', null)
+    .executeTakeFirst()
+  if (later)
+    throw conflict(`Crawl ${later.id} has read the site since, so what crawl ${crawl.id} saw is out of date`)
+  if (!(await isOnCurrentVersion(writer, crawl)))
+    throw conflict('The template has changed since this crawl. Crawl again.')
+}
+
+export function createCrawlService(store: Store, catalog: Catalog, models: Models): CrawlService {
+  const get = async (id: string): Promise<Crawl> => presentCrawl(await loadCrawl(store, crawlIdOf(id)))
+
+  function change<T>(id: string, work: (writer: Writer, crawl: CrawlState) => Promise<T>): Promise<T> {
+    return store.write(async (writer) => {
+      const crawl = await loadCrawl(writer, crawlIdOf(id))
+      const result = await work(writer, crawl)
+      await saveCrawl(writer, crawl)
+      return result
+    })
+  }
+
+  async function* watchCrawl(id: string, signal?: AbortSignal): AsyncIterable<Crawl> {
+    let last = ''
+    for await (const _ of watch(store, ['crawls'], signal)) {
+      const crawl = await get(id)
+      const text = JSON.stringify(crawl)
+      if (text !== last) yield crawl
+      if (!ACTIVE.includes(crawl.status)) return
+      last = text
+    }
+  }
+
+  return {
+    ...createCrawlLists(store),
+    get,
+    watch: watchCrawl,
+    repairOf: (id) => proposalOf(store, id),
+
+    start: (request) =>
+      store.write(async (writer) => {
+        const { template, version } = await templateNamed(writer, request.template)
+        const params = narrowingOf(models, template, request.params)
+        const queued = writer.db
+          .selectFrom('crawls')
+          .select('id')
+          .where('status', '=', 'queued')
+          .where('template', '=', template.name)
+        if ((await queued.execute()).length >= QUEUED_OF_A_TEMPLATE) {
+          throw conflict(`${QUEUED_OF_A_TEMPLATE} crawls of "${template.name}" are queued already`)
+        }
+        return presentCrawl(await queueCrawl(writer, template.name, version, params))
+      }),
+
+    cancel: (id) =>
+      change(id, async (writer, crawl) => {
+        if (!ACTIVE.includes(crawl.status)) throw conflict(`Crawl ${id} has already ended as ${crawl.status}`)
+        if (crawl.progress.verdict) throw conflict(`Crawl ${id} has read all its pages and is about to end`)
+        await endCrawl(writer, crawl, 'cancelled', 'It was cancelled')
+        return presentCrawl(crawl)
+      }),
+
+    async accept(id) {
+      await change(id, async (writer, crawl) => {
+        await refuseUnlessAcceptable(writer, crawl)
+        Object.assign(crawl, { status: 'running', ended_at: null })
+        Object.assign(crawl.progress, {
+          accepted: true,
+          verdict: undefined,
+          stoppedBecause: 'An admin accepted what it held back',
+        })
+      })
+      for await (const _ of watchCrawl(id));
+      return get(id)
+    },
+
+    async acceptRepair(id) {
+      const accepted = await change(id, async (writer, crawl) => {
+        const next = await applyRepair(writer, crawl, await proposalOf(writer, id))
+        return {
+          template: presentTemplate(await templateNamed(writer, crawl.template)),
+          crawl: presentCrawl(next),
+        }
+      })
+      await catalog.refresh()
+      return accepted
+    },
+  }
+}

@@ -1,0 +1,93 @@
+import type { Models } from '../crawl/plan.ts'
+import { activeCrawls, endCrawl, instantOf, saveCrawl } from '../crawl/state.ts'
+import { errorFromIssues, GleaneryError } from '../errors.ts'
+import type { Catalog } from '../store/catalog.ts'
+import { deleteTemplate, saveTemplate } from '../store/save-template.ts'
+import type { Reader, Store, Writer } from '../store/store.ts'
+import { type CurrentTemplate, currentTemplates, type Origin, versionsOf } from '../store/templates.ts'
+import type { Template } from '../template/format/template.ts'
+import { templateFrom } from './check-template.ts'
+import type { TemplateService } from './services.ts'
+import type { StoredTemplate } from './shapes.ts'
+
+export function presentTemplate({ template, version, createdAt, dueAt }: CurrentTemplate): StoredTemplate {
+  return { ...template, version, updatedAt: new Date(createdAt).toISOString(), nextRunAt: instantOf(dueAt) }
+}
+
+export async function templateNamed(reader: Reader, name: string): Promise<CurrentTemplate> {
+  const [current] = await currentTemplates(reader, name)
+  if (!current) throw new GleaneryError('not_found', `There is no template "${name}"`)
+  return current
+}
+
+export function createTemplateService(store: Store, catalog: Catalog, models: Models): TemplateService {
+  /** When this resolves, the change shows in this server's REST and GraphQL. */
+  async function change<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
+    const result = await store.write(work)
+    await catalog.refresh()
+    return result
+  }
+
+  async function save(writer: Writer, template: Template, origin: Origin): Promise<StoredTemplate> {
+    await saveTemplate(writer, template, origin)
+    return presentTemplate(await templateNamed(writer, template.name))
+  }
+
+  return {
+    list: async () => (await currentTemplates(store)).map(presentTemplate),
+    get: async (name) => presentTemplate(await templateNamed(store, name)),
+    check: async (source) => templateFrom(source, models),
+
+    async create(source) {
+      const template = templateFrom(source, models)
+      return change(async (writer) => {
+        if ((await currentTemplates(writer, template.name)).length > 0) {
+          throw new GleaneryError(
+            'template_exists',
+            `The template "${template.name}" exists. Replace it with PUT /v1/templates/${template.name}.`,
+          )
+        }
+        return save(writer, template, 'edit')
+      })
+    },
+
+    async put(source, name) {
+      const template = templateFrom(source, models)
+      if (name !== undefined && name !== template.name) {
+        throw errorFromIssues('template_invalid', [
+          { path: 'name', message: `must be "${name}", as in the address` },
+        ])
+      }
+      return change(async (writer) => {
+        const created = (await currentTemplates(writer, template.name)).length === 0
+        return { template: await save(writer, template, 'edit'), created }
+      })
+    },
+
+    remove: (name, options) =>
+      change(async (writer) => {
+        await templateNamed(writer, name)
+        for (const crawl of await activeCrawls(writer, name)) {
+          await endCrawl(writer, crawl, 'cancelled', 'Its template was deleted')
+          await saveCrawl(writer, crawl)
+        }
+        await deleteTemplate(writer, name, options)
+      }),
+
+    async versions(name) {
+      await templateNamed(store, name)
+      return (await versionsOf(store, name)).map((version) => ({
+        ...version,
+        createdAt: new Date(version.createdAt).toISOString(),
+      }))
+    },
+
+    rollback: (name, version) =>
+      change(async (writer) => {
+        await templateNamed(writer, name)
+        const [old] = Number.isSafeInteger(version) ? await versionsOf(writer, name, version) : []
+        if (!old) throw new GleaneryError('not_found', `The template "${name}" has no version ${version}`)
+        return save(writer, templateFrom({ value: old.template }, models), 'rollback')
+      }),
+  }
+}

@@ -1,0 +1,101 @@
+import { errorFromIssues, type Issue } from '../errors.ts'
+import { fieldsOf } from '../template/fields.ts'
+import type { Template } from '../template/format/template.ts'
+import { holdsValues } from './distinct-values.ts'
+import type { Collection, CollectionField } from './shapes.ts'
+import type { Writer } from './store.ts'
+import { currentTemplates } from './templates.ts'
+
+function typeName({ type, list }: CollectionField): string {
+  return list ? `a list of ${type}` : type
+}
+
+/** What the templates declare of a collection. Conflicts are reported at their place in the last template. */
+function declared(
+  name: string,
+  templates: Template[],
+  issues: Issue[],
+): { collection: Collection; paths: Map<string, string> } {
+  const collection: Collection = {
+    name,
+    fields: [],
+    templates: templates.map((template) => template.name).sort(),
+  }
+  const paths = new Map<string, string>()
+  const declarers = new Map<string, string>()
+  for (const template of templates) {
+    for (const [index, group] of template.extract.entries()) {
+      if (group.collection !== name) continue
+      if (group.parent && collection.parent && group.parent !== collection.parent) {
+        issues.push({
+          path: `extract[${index}].parent`,
+          message: `the parents of ${name} are in ${collection.parent}`,
+        })
+      }
+      if (group.parent) collection.parent ??= group.parent
+      for (const { required: _, ...field } of fieldsOf(group)) {
+        const inDetail = Object.hasOwn(group.detail?.fields ?? {}, field.name)
+        const path = `extract[${index}].${inDetail ? 'detail.' : ''}fields.${field.name}`
+        paths.set(field.name, path)
+        const known = collection.fields.find((candidate) => candidate.name === field.name)
+        if (!known) {
+          collection.fields.push(field)
+          declarers.set(field.name, template.name)
+        } else if (typeName(known) !== typeName(field)) {
+          const message = `is ${typeName(field)}, but the template "${declarers.get(field.name)}" makes ${name}.${field.name} ${typeName(known)}`
+          issues.push({ path, message })
+        } else {
+          known.facet ||= field.facet
+          known.track ||= field.track
+          if (field.label) known.label ??= field.label
+        }
+      }
+    }
+  }
+  return { collection, paths }
+}
+
+/**
+ * Brings a collection's definition into line with its templates, after the named one has changed. A field
+ * that no template reads any more stays for as long as a record holds a value in it.
+ */
+export async function redefineCollection(writer: Writer, name: string, changed: string): Promise<void> {
+  const row = await writer.db
+    .selectFrom('collections')
+    .select('definition')
+    .where('name', '=', name)
+    .executeTakeFirst()
+  const before: Collection | undefined = row && JSON.parse(row.definition)
+  const feeders = [...(before?.templates ?? []).filter((template) => template !== changed), changed]
+  const templates = (await Promise.all(feeders.map((template) => currentTemplates(writer, template))))
+    .flat()
+    .map(({ template }) => template)
+    .filter(({ extract }) => extract.some((group) => group.collection === name))
+
+  const issues: Issue[] = []
+  const { collection, paths } = declared(name, templates, issues)
+  for (const old of before?.fields ?? []) {
+    const now = collection.fields.find((field) => field.name === old.name)
+    if (now && typeName(now) === typeName(old)) continue
+    if (!(await holdsValues(writer, name, old.name))) continue
+    if (!now) collection.fields.push(old)
+    else {
+      const remedy =
+        now.list === old.list
+          ? `Retype it with PATCH /v1/collections/${name}`
+          : 'Give the new field another name'
+      const message = `is ${typeName(now)}, but the stored values of ${name}.${old.name} are ${typeName(old)}. ${remedy}`
+      issues.push({ path: paths.get(old.name) ?? '', message })
+    }
+  }
+  if (issues.length > 0) throw errorFromIssues('template_conflict', issues)
+  if (templates.length === 0 && before?.parent) collection.parent = before.parent
+
+  await writer.db.deleteFrom('collections').where('name', '=', name).execute()
+  if (templates.length > 0 || collection.fields.length > 0) {
+    await writer.db
+      .insertInto('collections')
+      .values({ name, definition: JSON.stringify(collection) })
+      .execute()
+  }
+}

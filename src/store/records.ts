@@ -1,0 +1,182 @@
+import { sql } from 'kysely'
+import type { Value, Values } from '../extract/types.ts'
+import type { Cell } from './backend.ts'
+import { overwriting, type Writer } from './store.ts'
+import type { ChangeKind, RecordRow } from './tables.ts'
+
+const CHANGE_COLUMNS = ['seq', 'record', 'kind', 'at', 'crawl', 'fields', 'previous'] as const
+const KEPT_COLUMNS = ['num', 'collection', 'template', 'first_seen'] as const
+const WRITTEN_COLUMNS = [
+  'id',
+  'parent_id',
+  'fields',
+  'url',
+  'page_key',
+  'crawl',
+  'last_seen',
+  'removed_at',
+  'seq',
+] as const
+const RECORD_COLUMNS = [...KEPT_COLUMNS, ...WRITTEN_COLUMNS]
+const OVERWRITE = overwriting('num', WRITTEN_COLUMNS)
+
+/** A record as it is to be. Without `num` it is new; with `seq`, nothing that is searched has changed. */
+export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
+  num?: number
+  seq?: number
+  /** For a stored record, what goes into its history. */
+  change?: { kind: ChangeKind; previous?: Values }
+}
+
+/** A field may bear the name of something that every object inherits. */
+export function valueIn(values: Values, name: string): Value {
+  return Object.hasOwn(values, name) ? (values[name] ?? null) : null
+}
+
+/** PostgreSQL keeps a point's properties in the order written here, as their names are of one length. */
+export function sameValue(a: Value, b: Value): boolean {
+  return (
+    a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b))
+  )
+}
+
+export function isEmpty(value: Value): boolean {
+  return value === null || (Array.isArray(value) && value.length === 0)
+}
+
+/** Invalidates cached answers, and wakes the indexer. */
+async function announce(writer: Writer): Promise<void> {
+  await writer.reserve('records')
+  writer.signal('records')
+}
+
+/** Writes records and their history. `crawl` is null for an admin's change. */
+export async function writeRecords(
+  writer: Writer,
+  writes: RecordWrite[],
+  crawl: number | null,
+): Promise<void> {
+  if (writes.length === 0) return
+  const firstSeq = await writer.reserve('seq', writes.length)
+  const now = Date.now()
+  const changes: Cell[][] = []
+  const rows = writes.map((write, index): Cell[] => {
+    const seq = write.seq ?? firstSeq + index
+    const num = write.num ?? seq
+    const { change, fields } = write
+    if (change)
+      changes.push([
+        seq,
+        num,
+        change.kind,
+        now,
+        crawl,
+        fields,
+        change.previous ? JSON.stringify(change.previous) : null,
+      ])
+    const { collection, template, first_seen, id, parent_id, url, page_key, last_seen, removed_at } = write
+    return [
+      num,
+      collection,
+      template,
+      first_seen,
+      id,
+      parent_id,
+      fields,
+      url,
+      page_key,
+      write.crawl,
+      last_seen,
+      removed_at,
+      seq,
+    ]
+  })
+  await writer.insertRows('records', RECORD_COLUMNS, rows, OVERWRITE)
+  await writer.insertRows('changes', CHANGE_COLUMNS, changes)
+  // Copying inside the database spares sending each new record twice.
+  await writer.db
+    .insertInto('changes')
+    .columns(['seq', 'record', 'kind', 'at', 'crawl', 'fields'])
+    .expression((query) =>
+      query
+        .selectFrom('records')
+        .select(['seq', 'num', sql.lit('added').as('kind'), 'first_seen', 'crawl', 'fields'])
+        .where('num', '>=', firstSeq),
+    )
+    .execute()
+  await announce(writer)
+}
+
+/** Notes that records were seen again just as they are. */
+export async function touchRecords(writer: Writer, nums: number[], crawl: number, at: number): Promise<void> {
+  if (nums.length === 0) return
+  await writer.db
+    .updateTable('records')
+    .set({ crawl, last_seen: at })
+    .where(writer.isIn('num', nums))
+    .execute()
+  await announce(writer)
+}
+
+const PAGE_SIZE = 2000
+
+export async function removeRecords(writer: Writer, nums: number[], crawl: number): Promise<void> {
+  const removed_at = Date.now()
+  for (let start = 0; start < nums.length; start += PAGE_SIZE) {
+    const rows = await writer.db
+      .selectFrom('records')
+      .selectAll()
+      .where(writer.isIn('num', nums.slice(start, start + PAGE_SIZE)))
+      .execute()
+    await writeRecords(
+      writer,
+      rows.map((row) => ({ ...row, seq: undefined, removed_at, change: { kind: 'removed' } })),
+      crawl,
+    )
+  }
+}
+
+/** A template's records in one collection, the removed ones too. Those rewritten meanwhile do not come again. */
+export async function* recordsOf(
+  writer: Writer,
+  collection: string,
+  template: string,
+): AsyncIterable<RecordRow[]> {
+  const end = await writer.reserve('seq', 0)
+  for (let after = 0; ; ) {
+    const rows = await writer.db
+      .selectFrom('records')
+      .selectAll()
+      .where('collection', '=', collection)
+      .where('seq', '>', after)
+      .where('seq', '<', end)
+      .where('template', '=', template)
+      .orderBy('seq')
+      .limit(PAGE_SIZE)
+      .execute()
+    const last = rows.at(-1)
+    if (!last) return
+    yield rows
+    after = last.seq
+  }
+}
+
+/** Erases values and history. An empty stub stays, through which the index and the feed learn of it. */
+export async function eraseRecords(writer: Writer, collection: string, template: string): Promise<void> {
+  const now = Date.now()
+  for await (const rows of recordsOf(writer, collection, template)) {
+    const nums = rows.map((row) => row.num)
+    await writer.db.deleteFrom('changes').where(writer.isIn('record', nums)).execute()
+    const stubs = rows.map(
+      (row): RecordWrite => ({
+        ...row,
+        seq: undefined,
+        fields: '{}',
+        url: '',
+        removed_at: row.removed_at ?? now,
+        change: { kind: 'removed' },
+      }),
+    )
+    await writeRecords(writer, stubs, null)
+  }
+}

@@ -1,0 +1,72 @@
+import { Piscina } from 'piscina'
+import { GleaneryError } from '../errors.ts'
+import type { TaskCall, TaskReply, Tasks } from './tasks.ts'
+
+const HEAP_LIMIT_MB = 1500
+const CHECK_MS = 250
+
+/** A task ran out of time or memory, and its thread was replaced. */
+export class TaskStopped extends Error {
+  /** How many steps it had begun. */
+  readonly step: number
+
+  constructor(message: string, step: number) {
+    super(message)
+    this.step = step
+  }
+}
+
+/** Threads for work on untrusted pages and expressions, which can be stopped at any point. */
+export class TaskPool<Named extends Tasks> {
+  readonly #pool: Piscina<TaskCall, TaskReply>
+  readonly #spareCounters: Int32Array[] = []
+
+  constructor(module: URL, threads: { least: number; most: number }) {
+    this.#pool = new Piscina({
+      filename: module.href,
+      minThreads: threads.least,
+      maxThreads: threads.most,
+      idleTimeout: 60_000,
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 24 },
+    })
+    // The task that a thread was running fails with the same error.
+    this.#pool.on('error', () => {})
+  }
+
+  /** The limit is on each step, so waiting for a thread does not count. */
+  async run<Name extends keyof Named & string>(
+    name: Name,
+    input: Parameters<Named[Name]>[0],
+    stepLimitMs: number,
+  ): Promise<Awaited<ReturnType<Named[Name]>>> {
+    const steps = this.#spareCounters.pop() ?? new Int32Array(new SharedArrayBuffer(4))
+    const abort = new AbortController()
+    let step = 0
+    let stepBegan = 0
+    const watchdog = setInterval(() => {
+      if (step !== Atomics.load(steps, 0)) {
+        step = Atomics.load(steps, 0)
+        stepBegan = performance.now()
+      } else if (step > 0 && performance.now() - stepBegan > stepLimitMs) abort.abort()
+    }, CHECK_MS)
+
+    let reply: TaskReply
+    try {
+      reply = await this.#pool.run({ name, input, steps }, { signal: abort.signal })
+    } catch (error) {
+      if (abort.signal.aborted) throw new TaskStopped(`took longer than ${stepLimitMs / 1000} s`, step)
+      if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error
+      throw new TaskStopped(`needed more than ${HEAP_LIMIT_MB} MB of memory`, Atomics.load(steps, 0))
+    } finally {
+      clearInterval(watchdog)
+    }
+    this.#spareCounters.push(steps.fill(0))
+    if ('error' in reply) throw new GleaneryError(reply.error.code, reply.error.message, reply.error.issues)
+    return reply.value as Awaited<ReturnType<Named[Name]>>
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy()
+  }
+}

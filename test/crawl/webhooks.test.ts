@@ -1,0 +1,90 @@
+import { text } from 'node:stream/consumers'
+import { Webhook } from 'standardwebhooks'
+import t from 'tap'
+import { startApp } from '../support/app.ts'
+import { eventually } from '../support/client.ts'
+import { innPage, innPages, innTemplate, mutableSite, range } from '../support/inns.ts'
+import { serve } from '../support/site.ts'
+import { onBothDatabases } from '../support/store.ts'
+
+async function receiver(t) {
+  const state = { status: 200, messages: [] }
+  const { origin } = await serve(t, async (request, response) => {
+    const body = await text(request)
+    state.messages.push({ headers: request.headers, body, status: state.status, ...JSON.parse(body) })
+    response.writeHead(state.status).end()
+  })
+  return Object.assign(state, { url: origin })
+}
+
+onBothDatabases(t, async (t, engine) => {
+  const app = await startApp(t, { engine })
+
+  t.test('a change that matches `where` is told once, signed', async (t) => {
+    const [site, hook] = [await mutableSite(t, innPages(3)), await receiver(t)]
+    await app.register(innTemplate('cheap', site.origin, 3))
+    await app.crawl('cheap')
+    const subscription = {
+      url: hook.url,
+      events: ['records.changed'],
+      collection: 'cheap_rooms',
+      where: { price: { lt: 60 } },
+    }
+    const { id, secret } = await app.post('/v1/webhooks', subscription)
+    site.pages['/inn/2'] = innPage(2, { rooms: { Single: 200, Twin: 40 } })
+    await app.crawl('cheap')
+    const [message] = await eventually(() => hook.messages.length > 0 && hook.messages)
+    t.match(new Webhook(secret).verify(message.body, message.headers), { type: 'records.changed' })
+    t.match(message.data.changes, [{ kind: 'changed', record: { type: 'Twin', price: 40 } }])
+    t.equal(message.data.changes.length, 1)
+    t.notOk((await app.get(`/v1/webhooks/${id}`)).secret)
+  })
+
+  t.test('a broken template is told', async (t) => {
+    const [site, hook] = [await mutableSite(t, innPages(6)), await receiver(t)]
+    await app.register({ ...innTemplate('broken', site.origin, 6), repair: 'off' })
+    await app.post('/v1/webhooks', { url: hook.url, events: ['template.broken'], template: 'broken' })
+    await app.crawl('broken')
+    for (const id of range(1, 6)) site.pages[`/inn/${id}`] = 'Checking your browser'
+    await app.crawl('broken')
+    await eventually(() => hook.messages.length > 0)
+    t.match(hook.messages, [{ type: 'template.broken', data: { crawl: { status: 'held' } } }])
+  })
+
+  t.test('a `where` that does not fit is refused at once', async (t) => {
+    const { body } = await app.call('POST', '/v1/webhooks', {
+      url: 'http://127.0.0.1/',
+      events: ['records.changed'],
+      collection: 'cheap',
+      where: { prize: { lt: 1 } },
+    })
+    t.equal(body.code, 'query_invalid')
+  })
+})
+
+t.test('a message is tried again under the same id, across a restart', async (t) => {
+  const [site, hook, app] = [await mutableSite(t, innPages(1)), await receiver(t), await startApp(t)]
+  hook.status = 503
+  await app.register(innTemplate('inns', site.origin, 1))
+  await app.post('/v1/webhooks', { url: hook.url, events: ['crawl.ended'] })
+  await app.crawl('inns')
+  await eventually(() => hook.messages.length > 0)
+  await app.server.close()
+  hook.status = 200
+  await startApp(t, { dataFolder: app.settings.dataFolder })
+  const delivered = await eventually(() => hook.messages.find(({ status }) => status === 200))
+  t.equal(delivered.headers['webhook-id'], hook.messages[0].headers['webhook-id'])
+  t.match(delivered.data.crawl, { status: 'done', records: { added: 3 } })
+})
+
+t.test('a host that is not allowed gets no message', async (t) => {
+  const [hook, app] = [await receiver(t), await startApp(t, { allowHosts: [] })]
+  await app.register(innTemplate('inns', hook.url, 1))
+  const { id } = await app.post('/v1/webhooks', { url: hook.url, events: ['crawl.ended'] })
+  await app.crawl('inns')
+  t.match(
+    await eventually(async () => (await app.get(`/v1/webhooks/${id}`)).deliveries.lastError),
+    /GLEANERY_ALLOW_HOSTS/,
+  )
+  t.same(hook.messages, [])
+})
