@@ -1,7 +1,69 @@
+import { GleaneryError } from '../errors.ts'
+import { OpenPage } from '../extract/open-page.ts'
+import { compileSelector } from '../extract/select.ts'
+import { textOf } from '../extract/text.ts'
 import type { Page } from '../extract/types.ts'
+import { candidateOf, type Setting } from './draft/candidate.ts'
+import { collectionNamer } from './draft/collection.ts'
+import { localeOf } from './draft/locale.ts'
+import { nextLinkOf } from './draft/next-link.ts'
+import type { Finding } from './finding.ts'
+import { findInMarkup } from './markup.ts'
 import type { Suggestions } from './shapes.ts'
+import { findInJson, findInXml, findStructured } from './structured-data.ts'
+
+const MOST_CANDIDATES = 40
+/** Below this, a list or a page's details are no more than a menu or a footer. */
+const LEAST_SCORE = 0.1
+const SCRIPTS = compileSelector('script')
+const LEAST_TEXT = 200
+
+function findAll(pages: OpenPage[], { page }: OpenPage): Finding[] {
+  if (page.kind === 'json') return findInJson(pages)
+  if (page.kind === 'xml') return findInXml(pages)
+  if (page.kind === 'text') return []
+  const isOffered = ({ kind, score }: Finding): boolean =>
+    kind === 'table' || kind === 'content' || score >= LEAST_SCORE
+  return [...findInMarkup(pages).filter(isOffered), ...findStructured(pages)]
+}
+
+function whyNothing({ page, document }: OpenPage, text: string): string {
+  if (page.kind === 'text')
+    return 'Nothing was found: the page is plain text. Give examples of its values to learn from.'
+  const isShell = text.length < LEAST_TEXT && SCRIPTS.first(document) !== undefined
+  return isShell
+    ? 'Nothing was found: the page has scripts but almost no text. Try it rendered, or give the JSON that it loads.'
+    : 'Nothing was found: the page has no table, repeated records, labelled values, main text or structured data.'
+}
 
 /** Finds the data on pages of one site, and gives a template for each find, best first. */
-export function suggest(pages: Page[]): Suggestions {
-  return { candidates: [], message: `Nothing was found on ${pages.length} pages` }
+export function suggest(given: Page[]): Suggestions {
+  // A page given twice would make all of its data look like the site's template.
+  const isUsable = ({ kind, text }: Page, at: number): boolean =>
+    kind === given[0]?.kind && given.findIndex((other) => other.text === text) === at
+  const pages = given.filter(isUsable).map((page) => new OpenPage(page))
+  const [first] = pages
+  if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
+
+  const text = textOf(first.document)
+  const setting: Setting = {
+    pages,
+    locale: localeOf(first.document, text),
+    next: nextLinkOf(first.document),
+    collectionFor: collectionNamer(first),
+  }
+  const candidates = findAll(pages, first)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_CANDIDATES)
+    .flatMap((finding) => candidateOf(finding, setting) ?? [])
+  const notes = [
+    ...(candidates.length === 0 ? [whyNothing(first, text)] : []),
+    ...given
+      .filter(({ kind }) => kind !== first.page.kind)
+      .map(({ url, kind }) => `${url} was left out: it is ${kind}, unlike the first page.`),
+    ...new Set(
+      pages.flatMap(({ page, problems }) => problems.map(({ message }) => `${page.url}: ${message}.`)),
+    ),
+  ]
+  return { candidates, ...(notes.length > 0 && { message: notes.slice(0, 5).join(' ') }) }
 }

@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler'
+import { parentElement } from '../../extract/nodes.ts'
 import { spread } from '../collections.ts'
-import { above, extended, matches, type Path, type Step, shortenings, type Tops } from './path.ts'
+import { above, extended, matches, type Path, type Scopes, type Step, shortenings } from './path.ts'
 import { neighbourTraits, positionTraits } from './position-traits.ts'
 import { attributeTraitsOf, contentTraitsOf, negated, type Trait } from './traits.ts'
 
@@ -8,7 +9,7 @@ import { attributeTraitsOf, contentTraitsOf, negated, type Trait } from './trait
 export interface Examples {
   wanted: Element[]
   unwanted: Element[]
-  tops: Tops
+  scopes: Scopes
 }
 
 interface Move {
@@ -25,7 +26,7 @@ const BEARABLE_LOSS = 0.12
 /** How much of the unwanted a move must shut out to be worth one unit of cost. */
 const PRICE_OF_COST = 0.09
 
-function movesFor({ wanted, unwanted, tops }: Examples, cheapOnly: boolean): Move[] {
+function movesFor({ wanted, unwanted, scopes }: Examples, cheapOnly: boolean): Move[] {
   const moves: Move[] = []
   const between: Step[] = []
   let level = [wanted[wanted.length >> 1] as Element, ...wanted]
@@ -34,8 +35,8 @@ function movesFor({ wanted, unwanted, tops }: Examples, cheapOnly: boolean): Mov
     const [typical] = level
     if (!typical || typical.name === 'html') break
     const tag = typical.name
-    const traits: Trait[] = [...attributeTraitsOf(typical), ...positionTraits(level, tops)]
-    if (!cheapOnly) traits.push(...neighbourTraits(typical, tops))
+    const traits: Trait[] = [...attributeTraitsOf(typical), ...positionTraits(level, scopes)]
+    if (!cheapOnly) traits.push(...neighbourTraits(typical))
     if (!cheapOnly && height <= HIGHEST_CONTENT_STEP) {
       const foreign = others
         .filter(({ name }) => name === tag)
@@ -52,23 +53,27 @@ function movesFor({ wanted, unwanted, tops }: Examples, cheapOnly: boolean): Mov
       if (height > 1 && !cheapOnly) moves.push({ steps: [...between, step], cost: cost + height * 0.5 })
     }
     if (height > 0) between.push({ height, tag, traits: [] })
-    if (!above(typical, tops)) break
-    level = [...new Set(level.flatMap((element) => above(element, tops) ?? []))]
-    others = others.flatMap((element) => above(element, tops) ?? [])
+    if (scopes.has(typical.parent)) break
+    level = [
+      ...new Set(
+        level.flatMap((element) => (scopes.has(element.parent) ? [] : (parentElement(element) ?? []))),
+      ),
+    ]
+    others = others.flatMap((element) => above(element, scopes) ?? [])
   }
   return moves.sort((a, b) => a.cost - b.cost)
 }
 
-function countMisses(path: Path, elements: Element[], tops: Tops, limit = Infinity): number {
+function countMisses(path: Path, elements: Element[], scopes: Scopes, limit = Infinity): number {
   let misses = 0
-  for (const element of elements) if (!matches(path, element, tops) && ++misses > limit) break
+  for (const element of elements) if (!matches(path, element, scopes) && ++misses > limit) break
   return misses
 }
 
 function bestMove(
   path: Path,
   moves: Move[],
-  { wanted, unwanted, tops }: Examples,
+  { wanted, unwanted, scopes }: Examples,
   loss: number,
 ): Path | undefined {
   const sample = spread(unwanted, UNWANTED_SAMPLE)
@@ -79,9 +84,9 @@ function bestMove(
     if (1 - cost * PRICE_OF_COST <= bestWorth) break
     const next = extended(path, steps)
     if (!next) continue
-    const lost = countMisses(next, wanted, tops, bearable)
+    const lost = countMisses(next, wanted, scopes, bearable)
     if (lost > bearable) continue
-    const shutOut = countMisses(next, sample, tops)
+    const shutOut = countMisses(next, sample, scopes)
     const worth = shutOut / sample.length - (lost > 0 ? 0.6 + lost / wanted.length : 0) - cost * PRICE_OF_COST
     if (shutOut > lost && worth > bestWorth) [best, bestWorth] = [next, worth]
   }
@@ -93,11 +98,11 @@ function bestMove(
  * With `dearest`, only conditions up to that cost are used, and no wanted element is given up.
  */
 export function narrow(start: Path, examples: Examples, dearest?: number): Path {
-  const { tops } = examples
+  const { scopes } = examples
   const remainingOf = (path: Path, from: Examples): Examples => ({
-    wanted: from.wanted.filter((element) => matches(path, element, tops)),
-    unwanted: from.unwanted.filter((element) => matches(path, element, tops)),
-    tops,
+    wanted: from.wanted.filter((element) => matches(path, element, scopes)),
+    unwanted: from.unwanted.filter((element) => matches(path, element, scopes)),
+    scopes,
   })
   const initial = remainingOf(start, examples)
   let path = start
@@ -116,8 +121,8 @@ export function narrow(start: Path, examples: Examples, dearest?: number): Path 
   const shutOut = initial.unwanted.length - left.unwanted.length
   const isAsGood = (shorter: Path): boolean =>
     (start[0] as Step).traits.every((trait) => shorter[0]?.traits.includes(trait)) &&
-    countMisses(shorter, left.wanted, tops, 0) === 0 &&
-    countMisses(shorter, initial.unwanted, tops) >= shutOut
+    countMisses(shorter, left.wanted, scopes, 0) === 0 &&
+    countMisses(shorter, initial.unwanted, scopes) >= shutOut
   for (let shorter: Path | undefined = path; shorter; shorter = shortenings(path).find(isAsGood))
     path = shorter
   return path

@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler'
+import type { Element, ParentNode } from 'domhandler'
 import { parentElement } from '../../extract/nodes.ts'
 import { cssName } from './escape.ts'
 import type { Trait } from './traits.ts'
@@ -13,25 +13,21 @@ export interface Step {
 /** A selector being written, from the wanted element upwards. */
 export type Path = Step[]
 
-/**
- * The outermost elements that a field's selector can see: for each, its place in a record of several
- * siblings, or `IN_ELEMENT` where the record is its parent. Empty when the whole page is in view.
- */
-export type Tops = ReadonlyMap<Element, number>
-export const IN_ELEMENT = -1
+/** The records that a field's selector is relative to. It sees nothing outside them. */
+export type Scopes = ReadonlySet<ParentNode | null>
 
-export function above(element: Element, tops: Tops): Element | undefined {
-  return tops.has(element) ? undefined : parentElement(element)
+export function above(element: Element, scopes: Scopes): Element | undefined {
+  return scopes.has(element) ? undefined : parentElement(element)
 }
 
-export function matches(path: Path, element: Element, tops: Tops, index = 0): boolean {
+export function matches(path: Path, element: Element, scopes: Scopes, index = 0): boolean {
   const step = path[index] as Step
   if (element.name !== step.tag) return false
   for (const trait of step.traits) if (!trait.holds(element)) return false
   const next = path[index + 1]
   if (!next) return true
-  for (let ancestor = above(element, tops); ancestor; ancestor = above(ancestor, tops)) {
-    if (matches(path, ancestor, tops, index + 1)) return true
+  for (let ancestor = above(element, scopes); ancestor; ancestor = above(ancestor, scopes)) {
+    if (matches(path, ancestor, scopes, index + 1)) return true
     if (next.height === step.height + 1) break
   }
   return false
@@ -58,7 +54,7 @@ function compoundOf({ tag, traits }: Step): string {
   const lead = traits.find(({ leads }) => leads)?.css ?? ''
   const own = traits.filter(({ leads }) => !leads).map(({ css }) => css)
   own.sort((a, b) => Number(a.startsWith(':')) - Number(b.startsWith(':')))
-  const isNamed = lead === ':scope' || own[0]?.startsWith('#')
+  const isNamed = own[0]?.startsWith('#')
   return lead + (isNamed ? '' : cssName(tag)) + own.join('')
 }
 

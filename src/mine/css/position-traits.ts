@@ -2,10 +2,8 @@ import type { Element } from 'domhandler'
 import { ordinals } from '../../extract/css/positions.ts'
 import { siblingElement } from '../../extract/nodes.ts'
 import { cssName } from './escape.ts'
-import { IN_ELEMENT, type Tops } from './path.ts'
+import type { Scopes } from './path.ts'
 import { attributeTraitsOf, type Trait } from './traits.ts'
-
-const FARTHEST_IN_RECORD = 4
 
 function greatestDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestDivisor(b, a % b)
@@ -24,7 +22,7 @@ function ordinalTraits(name: string, ordinal: (element: Element) => number, elem
   const trait = (css: string, extra: number, test: (place: number) => boolean): Trait => ({
     css,
     cost: cost + extra,
-    holds: (element) => test(ordinal(element) + 1),
+    holds: (element) => element.parent !== null && test(ordinal(element) + 1),
   })
 
   const traits = [trait(typical === 1 ? edge : `:${name}(${typical})`, 0, (place) => place === typical)]
@@ -41,10 +39,8 @@ function ordinalTraits(name: string, ordinal: (element: Element) => number, elem
 }
 
 /** Selectors by the sibling that comes just before. */
-export function neighbourTraits(element: Element, tops: Tops): Trait[] {
-  const before = (other: Element): Element | undefined =>
-    tops.get(other) === 0 ? undefined : siblingElement(other, 'prev')
-  const previous = before(element)
+export function neighbourTraits(element: Element): Trait[] {
+  const previous = siblingElement(element, 'prev')
   if (!previous) return []
   const named = attributeTraitsOf(previous).filter(({ cost }) => cost < 2)
   return [undefined, ...named.slice(0, 1)].map((own) => ({
@@ -52,21 +48,17 @@ export function neighbourTraits(element: Element, tops: Tops): Trait[] {
     leads: true,
     cost: own ? 3.2 : 3.8,
     holds(other) {
-      const sibling = before(other)
+      const sibling = siblingElement(other, 'prev')
       return sibling?.name === previous.name && (own?.holds(sibling) ?? true)
     },
   }))
 }
 
 /** Selectors by place: among siblings, or in the record. The first of the elements is the typical one. */
-export function positionTraits(elements: Element[], tops: Tops): Trait[] {
-  const place = tops.get(elements[0] as Element)
-  const holds = (other: Element): boolean => tops.get(other) === place
-  if (place !== undefined && place !== IN_ELEMENT) {
-    if (place > FARTHEST_IN_RECORD) return []
-    const css = place === 0 ? ':scope' : `:scope + ${'* + '.repeat(place - 1)}`
-    return [{ css, leads: true, cost: 2 + place * 0.6, holds }]
-  }
+export function positionTraits(elements: Element[], scopes: Scopes): Trait[] {
   const traits = [...ordinals].flatMap(([name, ordinal]) => ordinalTraits(name, ordinal, elements))
-  return place === IN_ELEMENT ? [{ css: ':scope > ', leads: true, cost: 2.2, holds }, ...traits] : traits
+  const holds = (element: Element): boolean => scopes.has(element.parent)
+  return holds(elements[0] as Element)
+    ? [{ css: ':scope > ', leads: true, cost: 2.8, holds }, ...traits]
+    : traits
 }

@@ -1,8 +1,8 @@
-import { type Element, isTag } from 'domhandler'
-import { nodesOf, parentElement, type Scope, searchElements } from '../../extract/nodes.ts'
+import type { Element, ParentNode } from 'domhandler'
+import { parentElement, searchElements } from '../../extract/nodes.ts'
 import { largestGroup, shareOf, spread } from '../collections.ts'
 import { narrow } from './narrow.ts'
-import { cssOf, extended, IN_ELEMENT, matches, type Path, type Tops } from './path.ts'
+import { cssOf, extended, matches, type Path, type Scopes } from './path.ts'
 import { attributeTraitsOf, type Trait } from './traits.ts'
 
 const WANTED_SAMPLE = 40
@@ -10,7 +10,7 @@ const WANTED_SAMPLE = 40
 const CHEAP = 2.7
 const NAME_COST = 1.5
 
-function elementsNamed(scope: Scope, tag: string): Element[] {
+function elementsNamed(scope: ParentNode, tag: string): Element[] {
   const found: Element[] = []
   searchElements(scope, {}, (element) => {
     if (element.name === tag) found.push(element)
@@ -33,48 +33,45 @@ function startingPath(wanted: Element[], others: Element[]): Path {
 }
 
 /** A selector with no name in it may match anything on the next page, so it gets the nearest named ancestor. */
-function anchored(path: Path, wanted: Element[], tops: Tops): Path {
+function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
   if (path.some(({ traits }) => traits.some(({ cost }) => cost <= NAME_COST))) return path
-  const kept = wanted.filter((element) => matches(path, element, tops))
+  const kept = wanted.filter((element) => matches(path, element, scopes))
   let ancestor = kept[0] && parentElement(kept[0])
-  for (let height = 1; ancestor && ancestor.name !== 'body'; height++, ancestor = parentElement(ancestor)) {
+  for (
+    let height = 1;
+    ancestor && ancestor.name !== 'body' && !scopes.has(ancestor);
+    height++, ancestor = parentElement(ancestor)
+  ) {
     const name = sharedName([ancestor], [])
     const longer = name && extended(path, [{ height, tag: ancestor.name, traits: [name] }])
-    if (longer && kept.every((element) => matches(longer, element, tops))) return longer
+    if (longer && kept.every((element) => matches(longer, element, scopes))) return longer
   }
   return path
 }
 
 /**
- * A readable selector for these elements and, as nearly as CSS allows, no others in the given pages.
+ * A readable selector for these elements and, as nearly as CSS allows, no others in the given pages or records.
  * It may or may not match those that are `tolerated`.
  */
-export function cssForAll(elements: Element[], pages: Scope[], tolerated?: ReadonlySet<Element>): string {
+export function cssForAll(
+  elements: Element[],
+  pages: ParentNode[],
+  tolerated?: ReadonlySet<Element>,
+): string {
   const alike = largestGroup(elements, ({ name }) => name)
   const chosen = new Set(alike)
   const wanted = spread(alike, WANTED_SAMPLE)
   const unwanted = pages
     .flatMap((page) => elementsNamed(page, (alike[0] as Element).name))
     .filter((element) => !chosen.has(element) && !tolerated?.has(element))
-  const tops = new Map<Element, number>()
-  return cssOf(anchored(narrow(startingPath(wanted, unwanted), { wanted, unwanted, tops }), wanted, tops))
+  const scopes = new Set(pages)
+  return cssOf(anchored(narrow(startingPath(wanted, unwanted), { wanted, unwanted, scopes }), wanted, scopes))
 }
 
 /** A record or a page, and the element in it that a field should read, if it has one. */
 export interface Target {
-  scope: Scope
+  scope: ParentNode
   element: Element | undefined
-}
-
-function topsOf(targets: Target[]): Tops {
-  const tops = new Map<Element, number>()
-  for (const { scope } of targets) {
-    if (!Array.isArray(scope) && !isTag(scope)) continue
-    for (const [place, top] of nodesOf(scope).filter(isTag).entries()) {
-      tops.set(top, Array.isArray(scope) ? place : IN_ELEMENT)
-    }
-  }
-  return tops
 }
 
 /** A readable selector whose first match in each scope is, as nearly as CSS allows, the target's element. */
@@ -84,7 +81,7 @@ export function cssForFirst(targets: Target[]): string {
     ({ name }) => name,
   )
   const tag = (wanted[0] as Element).name
-  const tops = topsOf(targets)
+  const scopes = new Set(targets.map(({ scope }) => scope))
   const rivals = targets.map(({ scope, element }) => {
     const all = elementsNamed(scope, tag)
     const index = element ? all.indexOf(element) : -1
@@ -95,12 +92,12 @@ export function cssForFirst(targets: Target[]): string {
   const earlier = rivals.flatMap((rival) => rival.earlier)
   const later = rivals.flatMap((rival) => rival.later)
 
-  const needed = narrow(startingPath(wanted, [...earlier, ...later]), { wanted, unwanted: earlier, tops })
+  const needed = narrow(startingPath(wanted, [...earlier, ...later]), { wanted, unwanted: earlier, scopes })
   // Where the element is missing, a later one must not take its place.
-  const path = narrow(needed, { wanted, unwanted: later, tops }, CHEAP)
+  const path = narrow(needed, { wanted, unwanted: later, scopes }, CHEAP)
   const ranks = rivals
     .filter(({ element }) => element)
-    .map((rival) => rival.earlier.filter((element) => matches(path, element, tops)).length)
+    .map((rival) => rival.earlier.filter((element) => matches(path, element, scopes)).length)
   const [rank = 0] = largestGroup(ranks, (value) => value)
   return rank > 0 ? `${cssOf(path)}:eq(${rank})` : cssOf(path)
 }

@@ -10,6 +10,8 @@ export interface TemplateParts {
   locale?: string | undefined
   /** Selector of the next-page link. */
   next?: string | undefined
+  /** Each page describes one thing. Default: the group is not repeated. */
+  onePerPage?: boolean
 }
 
 /** Stands in for the address of a page that came from a file. */
@@ -46,22 +48,27 @@ function patternOf(addresses: URL[]): string {
 }
 
 /** A list is followed through its next-page link; for one record a page, the site is searched for like pages. */
-function discoveryFor(addresses: URL[], group: Group, next: string | undefined): DiscoverOptions {
-  const start = [...new Set(addresses.map(String))]
-  if (isRepeated(group)) return { type: 'links', start, maxDepth: 0, ...(next && { next }) }
+function discoveryFor(addresses: URL[], onePerPage: boolean, next: string | undefined): DiscoverOptions {
+  const start = [...new Set(addresses.map(({ href }) => href.replace(/[{}]/g, encodeURIComponent)))]
+  if (!onePerPage) return { type: 'links', start, maxDepth: 0, ...(next && { next }) }
   return { type: 'links', start, match: [patternOf(addresses)] }
 }
 
+/** The words of a site's name: `https://www.rates.example.org/` gives `rates` and `example`. */
+export function siteWordsOf(page: Pick<Page, 'url'>): string[] {
+  const { hostname, origin } = addressOf(page)
+  if (`${origin}/` === UNKNOWN_SITE || !/^[a-z].*\./.test(hostname)) return []
+  return wordsOfName(hostname.replace(/^www\d?\.|(?:\.(?:com?|org|net|go[vb]?|edu|ac))?\.[^.]+$/g, ''))
+}
+
 /** A whole template around one group, named for the site and the collection. */
-export function draftTemplate({ pages, group, locale, next }: TemplateParts): Template {
-  const addresses = pages.map(addressOf)
-  const labels = (addresses[0]?.hostname ?? '').replace(/^www\./, '').split('.')
-  const site = /^[a-z]/.test(labels[0] ?? '') ? labels.slice(0, Math.max(1, labels.length - 1)) : []
-  const name = wordsOfName([...site, group.collection].join(' ')).join('-')
+export function draftTemplate(parts: TemplateParts): Template {
+  const { pages, group, locale, next, onePerPage = !isRepeated(group) } = parts
+  const words = new Set([...pages.slice(0, 1).flatMap(siteWordsOf), ...wordsOfName(group.collection)])
   return {
-    name: name.slice(0, LONGEST_NAME).replace(/-$/, ''),
+    name: [...words].join('-').slice(-LONGEST_NAME).replace(/^-/, ''),
     ...(locale && { locale }),
-    discover: discoveryFor(addresses, group, next),
+    discover: discoveryFor(pages.map(addressOf), onePerPage, next),
     extract: [group],
   }
 }

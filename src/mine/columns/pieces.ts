@@ -1,0 +1,123 @@
+import { isBlock } from '../../extract/layout.ts'
+import { largestGroup, median, shareOf, sumOf } from '../collections.ts'
+import type { Slot } from '../depta.ts'
+import type { Part } from '../tree/outline.ts'
+import { TEXT } from '../tree/shape.ts'
+
+/** Something that aligned records have in one place. */
+export type Piece =
+  | { kind: 'element'; slot: Slot }
+  | { kind: 'attribute'; slot: Slot; attribute: string }
+  /** Like elements, of which each record has its own number. */
+  | { kind: 'list'; slot: Slot; items: Slot[] }
+  /** The text among the children of `slot` from one index up to another. */
+  | { kind: 'loose'; slot: Slot; from: number; to: number; texts: Set<Slot> }
+
+/** A slot that fewer records fill is an accident, not a column. */
+const LEAST_FILL = 0.08
+const LONGEST_LIST_ITEM = 60
+const DESCRIBING = ['datetime', 'content', 'title', 'aria-label', 'alt', 'data-rating', 'data-value']
+
+export const filled = ({ parts }: Slot): Part[] => parts.filter((part) => part !== undefined)
+const withText = (slot: Slot): Part[] => filled(slot).filter(({ letters }) => letters > 0)
+
+function attributePieces(slot: Slot): Piece[] {
+  const elements = filled(slot).flatMap(({ element }) => element ?? [])
+  const has = (name: string, test = /\S/): boolean =>
+    shareOf(elements, ({ attribs }) => test.test(attribs[name] ?? '')) > 0.5
+  const attributes: (string | undefined)[] = []
+  if (slot.tag === 'a' && has('href', /^\s*(?!#|javascript:|mailto:|tel:)\S/i)) attributes.push('href')
+  if (slot.tag === 'img')
+    attributes.push(['data-src', 'data-original', 'src'].find((name) => has(name, /^(?!data:)\S/)))
+  if (withText(slot).length === 0) attributes.push(DESCRIBING.find((name) => has(name)))
+  return attributes.flatMap((attribute) => (attribute ? { kind: 'attribute', slot, attribute } : []))
+}
+
+function countsOf(slot: Slot, children: Slot[]): number[] {
+  return slot.parts.flatMap((part, record) =>
+    part ? sumOf(children, ({ parts }) => (parts[record]?.letters ? 1 : 0)) : [],
+  )
+}
+
+/** The children, if they are all of one kind and their number differs from record to record. */
+function repeatsIn(slot: Slot): Slot[] | undefined {
+  const items = slot.children.filter((child) => withText(child).length > 0)
+  const shapes = items.flatMap(withText).map(({ shape }) => shape)
+  const isOneKind = largestGroup(shapes, ({ tag, marks }) => `${tag} ${marks}`).length === shapes.length
+  if (items.length < 2 || !isOneKind || /^t[dhr]$/.test(items[0]?.tag ?? '')) return undefined
+  const counts = countsOf(slot, items)
+  const isPlain = items.flatMap(withText).every(({ runs }) => runs === 1)
+  const isLoose = items[0]?.tag === TEXT || items[0]?.tag === 'p'
+  return new Set(counts).size > (isPlain && !isLoose ? 1 : 2) && (isPlain || isLoose) ? items : undefined
+}
+
+/** Whether a child is a field of its own, rather than a link or a stressed word within its parent's text. */
+function standsApart(child: Slot, parent: Slot): boolean {
+  const [part] = filled(child)
+  if (!part?.element) return false
+  if (isBlock(part.element) || part.shape.marks !== '' || child.tag === 'img') return true
+  const inSentence = ({ parent: around, index }: Part): boolean =>
+    /[\p{L},]$/u.test(around?.children[index - 1]?.text.slice(-1) ?? '')
+  const fill = filled(child).length / filled(parent).length
+  return fill >= 0.6 || shareOf(filled(child), inSentence) < 0.3
+}
+
+/** Groups the texts between those children that nearly every record has. */
+function childPieces(slot: Slot, least: number): Piece[] {
+  const pieces: Piece[] = []
+  const apart = new Set(
+    slot.children.filter((child) => filled(child).length >= least && standsApart(child, slot)),
+  )
+  const isFence = (child: Slot): boolean =>
+    apart.has(child) && filled(child).length >= filled(slot).length * 0.85
+  let open: (Piece & { kind: 'loose' }) | undefined
+  let from = 0
+  for (const [index, child] of slot.children.entries()) {
+    if (apart.has(child)) {
+      pieces.push(...piecesOf(child, least))
+      if (!isFence(child)) continue
+      if (open) open.to = index
+      open = undefined
+      from = index + 1
+    } else if (open) open.texts.add(child)
+    else if (withText(child).length > 0) {
+      open = { kind: 'loose', slot, from, to: slot.children.length, texts: new Set([child]) }
+      pieces.push(open)
+    }
+  }
+  return pieces.filter(
+    (piece) =>
+      piece.kind !== 'loose' ||
+      piece.slot !== slot ||
+      countsOf(slot, [...piece.texts]).filter(Boolean).length >= least,
+  )
+}
+
+function piecesOf(slot: Slot, least: number): Piece[] {
+  const attributes = attributePieces(slot)
+  const whole: Piece[] = withText(slot).length > 0 ? [{ kind: 'element', slot }, ...attributes] : attributes
+  const items = repeatsIn(slot)
+  if (items) {
+    const lengths = items.flatMap(withText).map(({ letters }) => letters)
+    const isList = items[0]?.tag !== TEXT && items[0]?.tag !== 'p' && median(lengths) <= LONGEST_LIST_ITEM
+    if (isList) return [{ kind: 'list', slot, items }]
+    if (filled(slot).some(({ parent }) => parent)) return whole
+  }
+  const inner = childPieces(slot, least)
+  const [only, ...others] = inner.filter(({ kind }) => kind !== 'attribute')
+  const isOneText = others.length === 0 && (!only || (only.kind === 'loose' && only.slot === slot))
+  // `<a><b>Title</b></a>` is read at the link, but `<td><span class="price">` at the span.
+  const isDressed =
+    others.length === 0 &&
+    only?.kind === 'element' &&
+    only.slot.tag !== 'a' &&
+    !/^h\d$/.test(only.slot.tag) &&
+    filled(only.slot)[0]?.shape.marks === ''
+  if (isOneText || isDressed) return [...whole, ...inner.filter(({ kind }) => kind === 'attribute')]
+  return [...inner, ...attributes]
+}
+
+/** The pieces of aligned records, in reading order. */
+export function piecesIn(seed: Slot): Piece[] {
+  return piecesOf(seed, Math.max(1, Math.round(seed.parts.length * LEAST_FILL)))
+}

@@ -1,0 +1,101 @@
+import type { AnyNode, Element, ParentNode } from 'domhandler'
+import { textOf } from '../../extract/text.ts'
+import type { Rule } from '../../template/format/field.ts'
+import { cssName } from '../css/escape.ts'
+import { cssForAll, cssForFirst } from '../css/write.ts'
+import type { Slot } from '../depta.ts'
+import { TEXT } from '../tree/shape.ts'
+import { filled, type Piece } from './pieces.ts'
+
+type Loose = Piece & { kind: 'loose' }
+
+/** What a piece holds in each record; '' for a gap. */
+export function textsOf(piece: Piece): string[] {
+  return piece.slot.parts.map((part, record) => {
+    if (!part?.element) return ''
+    if (piece.kind === 'attribute') return part.element.attribs[piece.attribute]?.trim() ?? ''
+    if (piece.kind !== 'loose') return textOf(part.element)
+    const between = piece.slot.children.slice(piece.from, piece.to)
+    const omit = new Set<AnyNode>()
+    const nodes = between.flatMap((child) => {
+      const own = child.parts[record]
+      if (own?.element && !piece.texts.has(child)) omit.add(own.element)
+      return own?.nodes ?? []
+    })
+    return textOf(nodes, { omit })
+  })
+}
+
+/** Writes the rules for the pieces of some records. */
+export class RuleWriter {
+  readonly #scopes: ParentNode[]
+  readonly #known = new Map<Slot, string>()
+
+  constructor(scopes: ParentNode[]) {
+    this.#scopes = scopes
+  }
+
+  #cssOf(slot: Slot): string {
+    if (!filled(slot)[0]?.parent) return ':scope'
+    const css =
+      this.#known.get(slot) ??
+      cssForFirst(this.#scopes.map((scope, record) => ({ scope, element: slot.parts[record]?.element })))
+    this.#known.set(slot, css)
+    return css
+  }
+
+  /** A selector for the children's kinds that spares the loose text's own elements. */
+  #kindsOf(children: Slot[], spared: Slot[]): string {
+    const kinds = children.map((child) => {
+      const mark = filled(child)[0]?.element
+      const isShared = spared.some(({ tag }) => tag === child.tag)
+      return isShared && mark
+        ? cssForAll(
+            elementsOf([child]),
+            elementsOf(spared).flatMap(({ parent }) => parent ?? []),
+          )
+        : cssName(child.tag)
+    })
+    return [...new Set(kinds)].join(', ')
+  }
+
+  #looseRules({ slot, from, to, texts }: Loose): Rule[] {
+    const { children } = slot
+    const css = this.#cssOf(slot)
+    const own = [...texts].filter(({ tag }) => tag !== TEXT)
+    const holdsText = (child: Slot): boolean =>
+      !texts.has(child) && filled(child).some(({ letters }) => letters > 0)
+    const omitting = (omitted: Slot[]): Rule =>
+      omitted.length > 0 ? { omit: this.#kindsOf(omitted, own) } : {}
+
+    const others = children.filter(holdsText)
+    const alone = others.some(({ tag }) => tag === TEXT) ? [] : [{ css, ...omitting(others) }]
+    const between = children.slice(from, to)
+    const [opening, closing] = [children[from - 1], children[to]]
+    const range: Rule = {
+      ...(opening ? { after: this.#cssOf(opening) } : { css }),
+      ...(closing && {
+        until: this.#kindsOf(
+          [closing],
+          between.filter(({ tag }) => tag !== TEXT),
+        ),
+      }),
+      ...omitting(between.filter(holdsText).filter(({ tag }) => tag !== TEXT)),
+    }
+    return [...alone, range]
+  }
+
+  /** Ways to read a piece, the most robust first. */
+  rulesFor(piece: Piece): Rule[] {
+    if (piece.kind === 'loose') return this.#looseRules(piece)
+    if (piece.kind === 'list') return [{ css: cssForAll(elementsOf(piece.items), this.#scopes), list: true }]
+    const css = this.#cssOf(piece.slot)
+    if (piece.kind === 'element') return [{ css }]
+    const isAddress = /href|src|original/.test(piece.attribute)
+    return [{ ...(css !== ':scope' && { css }), attr: piece.attribute, ...(isAddress && { type: 'url' }) }]
+  }
+}
+
+function elementsOf(slots: Slot[]): Element[] {
+  return slots.flatMap(filled).flatMap(({ element }) => element ?? [])
+}

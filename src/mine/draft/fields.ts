@@ -1,0 +1,123 @@
+import { compileTexts } from '../../extract/fields/rule.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import { type InferredType, inferType } from '../../extract/values/index.ts'
+import type { Field, Fields, Rule } from '../../template/format/field.ts'
+import { largestGroup, median, shareOf } from '../collections.ts'
+import type { Column } from '../columns/column.ts'
+import { dateExpressionOf } from '../columns/trim.ts'
+import { fieldNameOf, nameGiver, wordsOfName } from './names.ts'
+
+interface Typed extends Column {
+  texts: string[]
+  inferred: InferredType
+}
+
+const FRACTIONAL = /^(?:price|rate|rating|amount|cost|value|score|lat|latitude|lng|lon|longitude|buy|sell)$/
+const LONGEST_DATED_TEXT = 120
+const MOST_FACET_VALUES = 12
+
+function textsOf({ rule, alternatives = [] }: Column, scopes: Scope[]): string[] {
+  const readers = [rule, ...alternatives].map(compileTexts)
+  return scopes.flatMap((scope) => {
+    for (const read of readers) {
+      const texts = read(scope)
+      if (texts.length > 0) return texts
+    }
+    return []
+  })
+}
+
+function typed(column: Column, texts: string[], locale: string): Typed {
+  const name = column.label ?? column.name ?? ''
+  const inferred = column.rule.type ? { type: column.rule.type } : inferType(texts, { locale, name })
+  // Today's whole prices say nothing of tomorrow's.
+  if (inferred.type === 'integer' && wordsOfName(name).some((word) => FRACTIONAL.test(word)))
+    inferred.type = 'number'
+  return { ...column, texts, inferred }
+}
+
+/** A short text with a date in it, such as `Filed 3/4/2027 (revised)`, gives the date as a field too. */
+function dateColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
+  const isShort = median(texts.map(({ length }) => length)) <= LONGEST_DATED_TEXT
+  const regex = inferred.type === 'string' && isShort && !rule.list && !rule.json && dateExpressionOf(texts)
+  return regex ? { rule: { ...rule, regex }, name: 'date' } : undefined
+}
+
+function nameByValues({ texts, inferred: { type } }: Typed): string {
+  const most = (pattern: RegExp): boolean => shareOf(texts, (text) => pattern.test(text)) >= 0.7
+  if (most(/^(?:\p{Sc} ?[\d.,]+|[\d., ]+ ?[\p{Sc}元đ])$/u)) return 'price'
+  if (most(/^\d+(?:\.\d+)? ?%$/)) return 'percent'
+  if (
+    texts.length > 2 &&
+    texts
+      .slice(1, 4)
+      .every(
+        (text, at) =>
+          Number.parseInt(text, 10) === Number.parseInt(texts[at] as string, 10) + 1 && text.length < 6,
+      )
+  )
+    return 'position'
+  if (type !== 'string')
+    return { integer: 'number', datetime: 'date', url: 'link', boolean: 'flag' }[type as string] ?? type
+  if (most(/^(?:https?:\/\/|www\.)\S/)) return 'shownUrl'
+  if (most(/^[\d.,]+ ?[kmg](?:b|bytes)?$/i)) return 'size'
+  return median(texts.map(({ length }) => length)) > 70 ? 'description' : 'text'
+}
+
+function isCategory({ texts, inferred: { type } }: Typed): boolean {
+  const kinds = new Set(texts).size
+  const isFew = kinds > 1 && kinds <= MOST_FACET_VALUES && texts.length >= Math.max(8, kinds * 3)
+  return type === 'string' && isFew && texts.every(({ length }) => length <= 40)
+}
+
+function fieldOf(column: Typed, name: string): Field {
+  const { type, format } = column.inferred
+  const label = column.label?.replace(/ ?[:：]$/, '')
+  const isTold = label?.toLowerCase() === wordsOfName(name).join(' ')
+  const { type: _, ...source } = column.rule
+  const rule: Rule = {
+    ...source,
+    ...(type !== 'string' && { type }),
+    ...(format && { format }),
+    ...(label && !isTold && { label }),
+    ...(isCategory(column) && { facet: true }),
+    ...(name === 'position' && { track: false }),
+  }
+  const short = Object.keys(rule).length === 1 && rule.css ? rule.css : rule
+  return column.alternatives?.length ? [short, ...column.alternatives] : short
+}
+
+/** Names and types columns by what they read from the records. Empty columns are left out. */
+export function fieldsFor(
+  columns: Column[],
+  scopes: Scope[],
+  hinted: string,
+): { fields: Fields; locale: string } {
+  const read = (column: Column): Typed => typed(column, textsOf(column, scopes), hinted)
+  const isDate = ({ inferred }: Typed): boolean => inferred.type.startsWith('date')
+  const all = columns
+    .filter(({ isSpare }) => !isSpare)
+    .map(read)
+    .filter(({ texts }) => texts.length > 0)
+  if (all.length > 0 && !all.some(isDate)) {
+    const dated = [
+      ...all.flatMap((column) => dateColumnIn(column) ?? []),
+      ...columns.filter(({ isSpare }) => isSpare),
+    ]
+    all.push(...dated.slice(0, 2).map(read).filter(isDate))
+  }
+
+  // Only a column that contradicts the page's language says anything about the locale.
+  const contrary = all.flatMap(({ inferred }) =>
+    inferred.locale && inferred.locale !== hinted ? inferred.locale : [],
+  )
+  const [locale = hinted] = largestGroup(contrary, String)
+  const giveName = nameGiver()
+  const entries = all.map((first): [string, Field] => {
+    const column = locale === hinted ? first : typed(first, first.texts, locale)
+    if ((column.inferred.locale ?? locale) !== locale) column.inferred = { type: 'string' }
+    const name = giveName(fieldNameOf(column.label ?? '') ?? column.name ?? nameByValues(column))
+    return [name, fieldOf(column, name)]
+  })
+  return { fields: Object.fromEntries(entries), locale }
+}

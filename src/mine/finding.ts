@@ -1,0 +1,44 @@
+import type { Document } from 'domhandler'
+import type { OpenPage } from '../extract/open-page.ts'
+import { compileRecordFinder } from '../extract/records/find.ts'
+import type { Scope } from '../extract/records/scope.ts'
+import type { Group } from '../template/format/group.ts'
+import type { Column } from './columns/column.ts'
+import type { CandidateKind } from './shapes.ts'
+import type { Noise } from './site-style-tree.ts'
+import type { Outline } from './tree/outline.ts'
+
+/** The pages under study, with what every method needs of them. */
+export interface Site {
+  pages: OpenPage[]
+  documents: Document[]
+  outline: Outline
+  noise: Noise
+}
+
+/** Where a group's records are. */
+export type Layout = Pick<Group, 'each' | 'since' | 'until' | 'stack' | 'table' | 'json' | 'within'>
+
+export interface Plan {
+  layout: Layout
+  columns: Column[]
+  /** What the records are, where the page says so. */
+  noun?: string | undefined
+  /** The values are written for programs, whatever the page's language. */
+  forMachines?: boolean
+  /** Each page describes one thing, though the layout could match several. */
+  onePerPage?: boolean
+}
+
+/** Data that a method has noticed. Planning its template costs more, and is done only for the best. */
+export interface Finding {
+  kind: CandidateKind
+  score: number
+  plan(): Plan
+}
+
+/** The records of a layout, page by page. */
+export function scopesOf(layout: Layout, pages: OpenPage[]): Scope[][] {
+  const find = compileRecordFinder(layout)
+  return pages.map((open) => find({ open }))
+}

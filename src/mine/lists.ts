@@ -1,0 +1,34 @@
+import { spread } from './collections.ts'
+import { headingColumns } from './columns/headings.ts'
+import { nameInMarkup } from './columns/naming.ts'
+import { columnsOfRecords } from './columns/record-columns.ts'
+import { pluralOf } from './draft/collection.ts'
+import { type Finding, type Site, scopesOf } from './finding.ts'
+import type { Region } from './mdr.ts'
+import { layoutOf } from './regions/layout.ts'
+
+/** More records than this show no new fields. */
+const ALIGNED_RECORDS = 50
+
+export function scoreOf({ worth }: Pick<Region, 'worth'>): number {
+  return Math.sqrt(worth)
+}
+
+/** A region's records, found by MDR, with the columns that DEPTA aligns. */
+export function listOf(region: Region, site: Site): Finding {
+  return {
+    kind: 'list',
+    score: scoreOf(region),
+    plan() {
+      const layout = layoutOf(region, site)
+      const columns = columnsOfRecords(spread(scopesOf(layout, site.pages).flat(), ALIGNED_RECORDS))
+      const head = region.records[0]?.head.element
+      const name = head && nameInMarkup(head)
+      return {
+        layout,
+        columns: [...columns, ...headingColumns(region.records, site)],
+        noun: name && pluralOf(name),
+      }
+    },
+  }
+}

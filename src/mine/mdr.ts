@@ -1,0 +1,127 @@
+// Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
+// nodes, each made of one or more siblings.
+import type { Element } from 'domhandler'
+import { groupBy, shareOf, sumOf } from './collections.ts'
+import { type Member, membersOf } from './regions/members.ts'
+import { type Cut, cutsAt } from './regions/spans.ts'
+import { stackedCut } from './regions/stacks.ts'
+import { worthOf } from './regions/worth.ts'
+import type { Noise } from './site-style-tree.ts'
+import type { Outline, Part } from './tree/outline.ts'
+
+export interface Region {
+  /** The records of all the pages, in order. */
+  records: Member[]
+  /** Like siblings without text, which a selector may match as they give no record. */
+  empty: Set<Element>
+  /** The records lie in the columns of this many rows. */
+  stack: number | undefined
+  /** As a part of the pages' text, from 0 to 1. */
+  worth: number
+}
+
+const MOST_HEAD_KINDS = 6
+/** A region worth less than this part of the best one is not offered. */
+const LEAST_RELATIVE_WORTH = 0.08
+const MOST_REGIONS = 12
+
+/** The tags down to the first descendant that passes. */
+function trailTo(part: Part, holds: (part: Part) => boolean): string {
+  let trail = part.shape.tag
+  for (let child = part.children.find(holds); child?.element; child = child.children.find(holds)) {
+    trail += ` ${child.shape.tag}`
+  }
+  return trail
+}
+
+// What the first siblings of records may have in common, and their other siblings lack.
+const HEAD_KINDS: ((part: Part) => string)[] = [
+  ({ shape }) => shape.tag,
+  ({ shape }) => `${shape.tag} ${shape.marks.split(' ', 1)[0]}`,
+  ({ shape }) => `${shape.tag} ${shape.children.length}`,
+  (part) => trailTo(part, ({ links }) => links > 0),
+  (part) => trailTo(part, ({ letters }) => letters > 0),
+]
+
+function* cutsOf(parents: Part[], { shapes }: Outline): Generator<Cut> {
+  const children = parents.flatMap((parent) => parent.children.filter(({ element }) => element))
+  const tried: Part[][] = []
+  for (const kindOf of HEAD_KINDS) {
+    const kinds = [...groupBy(children, kindOf).values()]
+      .filter((heads) => heads.some((head, at) => head.parent === heads[at + 1]?.parent))
+      .sort((a, b) => b.length - a.length)
+    for (const heads of kinds.slice(0, MOST_HEAD_KINDS)) {
+      const isSame = (other: Part[]): boolean =>
+        other.length === heads.length && other.every((head, at) => head === heads[at])
+      if (tried.some(isSame)) continue
+      tried.push(heads)
+      yield* cutsAt(heads, shapes)
+    }
+  }
+  const stacks = parents.flatMap((parent) => stackedCut(parent, shapes) ?? [])
+  for (const [stack, cuts] of groupBy(stacks, (cut) => cut.stack))
+    yield { spans: cuts.flatMap(({ spans }) => spans), stack }
+}
+
+/** Tells, for a part, the record of the region that it lies in. */
+export function recordFinder({ records }: Region): (part: Part) => Member | undefined {
+  const owners = new Map(records.flatMap((record) => record.parts.map((part) => [part, record] as const)))
+  return (part) => {
+    let above: Part | undefined = part
+    while (above && !owners.has(above)) above = above.parent
+    return above && owners.get(above)
+  }
+}
+
+/** Whether a region is only the rows or sections in which the other's records are grouped. */
+function onlyGroups(outer: Region, inner: Region): boolean {
+  if (inner.records.length < outer.records.length * 1.4 || inner.worth < outer.worth * 0.6) return false
+  const ownerOf = recordFinder(outer)
+  return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
+}
+
+/** Keeps the best of the regions that claim the same part of the page. */
+function distinct(ranked: Region[]): Region[] {
+  const kept: { region: Region; ownerOf: ReturnType<typeof recordFinder> }[] = []
+  for (const region of ranked.filter((outer) => !ranked.some((inner) => onlyGroups(outer, inner)))) {
+    const ownerOf = recordFinder(region)
+    const overlaps = (other: (typeof kept)[number]): boolean =>
+      shareOf(region.records, ({ parts }) => parts.some(other.ownerOf)) > 0.5 ||
+      shareOf(other.region.records, ({ head }) => ownerOf(head)) > 0.5
+    if (!kept.some(overlaps)) kept.push({ region, ownerOf })
+  }
+  return kept.map(({ region }) => region)
+}
+
+/**
+ * The data regions of some pages, best first. Parents with one path are searched together, which joins
+ * the rows of a grid, the sections of a list, and one list's pages.
+ */
+export function findRegions(outline: Outline, noise: Noise): Region[] {
+  const total = Math.max(
+    1,
+    sumOf(outline.roots, ({ letters }) => letters),
+  )
+  const parents = [...outline.parts.values()].filter(({ letters }) => letters > 0)
+  const families = [...groupBy(parents, ({ path }) => path).values()]
+    .map((members) => ({ members, share: sumOf(members, ({ letters }) => letters) / total }))
+    .sort((a, b) => b.share - a.share)
+
+  const regions: Region[] = []
+  let best = 0
+  for (const { members, share } of families) {
+    if (share < best * LEAST_RELATIVE_WORTH) break
+    for (const { spans, stack } of cutsOf(members, outline)) {
+      const records = membersOf(spans)
+      const worth = Math.min(1, worthOf(records, noise) / total)
+      if (worth === 0 || records[0]?.head.page !== 0) continue
+      const empty = new Set(spans.flatMap(({ head }) => (head.children.length === 0 && head.element) || []))
+      regions.push({ records, empty, stack, worth })
+      best = Math.max(best, worth)
+    }
+  }
+  const ranked = regions
+    .filter(({ worth }) => worth >= best * LEAST_RELATIVE_WORTH)
+    .sort((a, b) => b.worth - a.worth)
+  return distinct(ranked.slice(0, MOST_REGIONS))
+}

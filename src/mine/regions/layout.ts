@@ -1,0 +1,49 @@
+import { isTraversal, parse, stringify } from 'css-what'
+import type { Element } from 'domhandler'
+import { compileMatcher } from '../../extract/select.ts'
+import { shareOf } from '../collections.ts'
+import { cssName } from '../css/escape.ts'
+import { cssForAll } from '../css/write.ts'
+import type { Layout, Site } from '../finding.ts'
+import type { Region } from '../mdr.ts'
+import type { Part } from '../tree/outline.ts'
+
+const elementsOf = (parts: (Part | undefined)[]): Element[] => parts.flatMap((part) => part?.element ?? [])
+
+function lastCompoundOf(css: string): string {
+  const [tokens = []] = parse(css)
+  return stringify([tokens.slice(tokens.findLastIndex(isTraversal) + 1)])
+}
+
+function siblingOf(part: Part | undefined, offset: number): Part | undefined {
+  return part?.parent?.children[part.index + offset]
+}
+
+/** A record ends at the next one, and the last at the first thing of a kind that no record holds. */
+function untilFor({ records }: Region, each: string): string {
+  const tails = elementsOf(
+    records.flatMap(({ head, parts }) => parts.filter(({ index }) => index > head.index)),
+  )
+  const short = lastCompoundOf(each)
+  const next = tails.some(compileMatcher(short)) ? each : short
+  const last = records.at(-1)?.parts.at(-1)
+  const tags = new Set([records[0]?.head.shape.tag, ...tails.map(({ name }) => name)])
+  const stranger = elementsOf(last?.parent?.children.slice(last.index + 1) ?? []).find(
+    ({ name }) => !tags.has(name),
+  )
+  return stranger ? `${next}, ${cssName(stranger.name)}` : next
+}
+
+/** How a template finds a region's records. */
+export function layoutOf(region: Region, { documents }: Site): Layout {
+  const { records, stack } = region
+  const each = cssForAll(elementsOf(records.map(({ head }) => head)), documents, region.empty)
+  if (stack) return { each, stack }
+  if (records.every(({ parts }) => parts.length === 1)) return { each }
+  const until = untilFor(region, each)
+  if (shareOf(records, ({ head, parts }) => parts[0] === head) > 0.5) return { each, until }
+  const breaks = elementsOf(records.map(({ parts }) => siblingOf(parts[0], -1))).map(({ name }) =>
+    cssName(name),
+  )
+  return { each, since: [...new Set(breaks)].join(', ') || 'br', until }
+}

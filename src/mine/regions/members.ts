@@ -1,0 +1,62 @@
+import { groupBy, maxBy, median, shareOf, spread, sumOf } from '../collections.ts'
+import { similarity } from '../tree/matching.ts'
+import type { Span } from './spans.ts'
+
+const SAMPLE = 9
+/** Less alike than this, a span is something else that stands among the records. */
+const LEAST_SIMILARITY = 0.5
+
+export interface Member extends Span {
+  /** To the typical record, from 0 to 1. */
+  similarity: number
+}
+
+/** The span most like the others, counting long ones for more: headers and menus are short. */
+function typicalOf(spans: Span[]): Span | undefined {
+  const sample = spread(spans, SAMPLE * 3)
+  const kinds = [...groupBy(sample, ({ shape }) => shape).values()]
+    .map((kind) => ({ span: kind[0] as Span, weight: sumOf(kind, ({ letters }) => Math.sqrt(letters)) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, SAMPLE)
+  // A span's likeness to itself must not let one very long span win.
+  const cap = Math.sqrt(median(sample.map(({ letters }) => letters))) * 3
+  return maxBy(kinds, ({ span }) =>
+    sumOf(
+      sample,
+      (other) => similarity(span.shape, other.shape) ** 2 * Math.min(cap, Math.sqrt(other.letters)),
+    ),
+  )?.span
+}
+
+/** Headers, page links and footers stand first or last among a list's siblings, and only look like records. */
+function withoutOddEnds(members: Member[], isOdd: (member: Member) => boolean): Member[] {
+  return members.slice(
+    Math.max(
+      0,
+      members.findIndex((member) => !isOdd(member)),
+    ),
+    members.findLastIndex((member) => !isOdd(member)) + 1,
+  )
+}
+
+/** The spans that are records of one kind. */
+export function membersOf(spans: Span[]): Member[] {
+  const filled = spans.filter(({ letters }) => letters > 0)
+  const typical = typicalOf(filled)
+  if (!typical) return []
+  const alike = filled
+    .map((span): Member => ({ ...span, similarity: similarity(span.shape, typical.shape) }))
+    .filter((member) => member.similarity >= LEAST_SIMILARITY)
+  if (alike.length < 3) return alike
+
+  const usualLetters = median(alike.map(({ letters }) => letters))
+  const usualSimilarity = median(alike.map((member) => member.similarity))
+  const areLinked = shareOf(alike, ({ links }) => links > 0) >= 0.75
+  const isOdd = (member: Member): boolean =>
+    (areLinked && member.links === 0 && member.similarity < 0.95) ||
+    member.similarity < usualSimilarity - 0.3 ||
+    (member.letters < usualLetters / 3 && member.similarity < usualSimilarity - 0.1)
+  return [...groupBy(alike, ({ head }) => head.parent).values()].flatMap((siblings) =>
+    withoutOddEnds(siblings, isOdd),
+  )
+}

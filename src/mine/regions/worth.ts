@@ -1,0 +1,43 @@
+import { median, shareOf, spread, sumOf } from '../collections.ts'
+import type { Noise } from '../site-style-tree.ts'
+import type { Member } from './members.ts'
+
+const SAMPLE = 60
+
+/** One text is a paragraph, a cell or a menu item; a record has several. */
+function richness(sample: Member[]): number {
+  const values = sumOf(sample, ({ runs, links }) => Math.min(4, runs + (links > 0 ? 0.8 : 0))) / sample.length
+  return Math.min(1, 0.15 + 0.42 * (values - 1))
+}
+
+function evenness(sample: Member[], usual: number): number {
+  const spreadOfLengths = sumOf(sample, ({ letters }) => Math.abs(Math.log(letters / usual))) / sample.length
+  return 1 / (1 + spreadOfLengths ** 2)
+}
+
+/** Menus are short texts that are all link. */
+function unlikeMenu(sample: Member[]): number {
+  const isMenuItem = ({ letters, linkLetters, links }: Member): boolean =>
+    linkLetters > letters * 0.85 && letters / links < 25
+  return 1 - 0.65 * shareOf(sample, isMenuItem)
+}
+
+/** How much of a page's data some records seem to be, as a number of characters. */
+export function worthOf(members: Member[], noise: Noise): number {
+  if (members.length < 2) return 0
+  const sample = spread(members, SAMPLE)
+  const mean = (measure: (member: Member) => number): number => sumOf(sample, measure) / sample.length
+  const usual = median(sample.map(({ letters }) => letters))
+  const letters = sumOf(members, (member) => Math.min(member.letters, usual * 3))
+  const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
+  return (
+    letters *
+    mean(({ similarity }) => similarity) ** 1.5 *
+    Math.max(0.1, (perPage - 1.2) / perPage) *
+    richness(sample) *
+    evenness(sample, usual) *
+    unlikeMenu(sample) *
+    (0.7 + 0.3 * shareOf(sample, ({ links }) => links > 0)) *
+    mean(({ head }) => noise.weightOf(head))
+  )
+}

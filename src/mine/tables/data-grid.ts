@@ -1,0 +1,94 @@
+import type { Element } from 'domhandler'
+import { searchElements } from '../../extract/nodes.ts'
+import type { GridRow } from '../../extract/table/slots.ts'
+import { type Grid, gridOf } from '../../extract/table-grid.ts'
+import { textOf } from '../../extract/text.ts'
+import { median, shareOf, spread } from '../collections.ts'
+
+/** A data table, and the texts by which a template knows it. */
+export interface DataGrid extends Grid {
+  headers: string[]
+  sideways: boolean
+}
+
+const SAMPLE = 30
+const LONGEST_HEADER = 60
+const EMPHASIS = /^(?:b|strong|th|h\d)$/
+
+export const textIn = (cell: Element | undefined): string => (cell ? textOf(cell) : '')
+const holds = (cell: Element | undefined, tags: RegExp): boolean =>
+  cell !== undefined && searchElements([cell], {}, ({ name }) => tags.test(name))
+
+function looksOf({ element, cells }: GridRow): string {
+  const [cell] = cells.filter(textIn)
+  return [element, cell].map((each) => `${each?.attribs.class} ${each?.attribs.bgcolor}`).join()
+}
+
+/** Whether a first row of plain cells is a header: words that stand out, or stand over numbers. */
+function isHeader(first: GridRow, body: GridRow[]): boolean {
+  const texts = first.cells.map(textIn)
+  const named = [...texts.keys()].filter((x) => texts[x])
+  const areWords = shareOf(named, (x) => /\p{L}/u.test(texts[x] as string)) >= 0.5
+  if (named.length < 2 || !areWords || texts.some(({ length }) => length > LONGEST_HEADER)) return false
+  const below = (x: number, test: (cell: Element | undefined) => boolean): number =>
+    shareOf(body, ({ cells }) => test(cells[x]))
+  const isNumeric = (cell: Element | undefined): boolean => /^\W{0,3}\d/.test(textIn(cell))
+  const numeric = named.filter((x) => below(x, isNumeric) >= 0.7)
+  if (numeric.length > 0)
+    return numeric.every(
+      (x) => !/\d/.test(texts[x] as string) || (!isNumeric(first.cells[x]) && numeric.length > 1),
+    )
+  const isBold =
+    named.every((x) => holds(first.cells[x], EMPHASIS)) &&
+    named.some((x) => below(x, (cell) => holds(cell, EMPHASIS)) < 0.3)
+  return isBold || (body.length > 2 && !body.some((row) => looksOf(row) === looksOf(first)))
+}
+
+function withHeaders(table: Element, grid: Grid): DataGrid | undefined {
+  const marked = grid.columns.map(({ header }) => header).filter(Boolean)
+  const [first, ...body] = grid.rows
+  if (marked.length > 0) return { ...grid, headers: [...new Set(marked)], sideways: false }
+  if (!first || !isHeader(first, spread(body, SAMPLE))) return { ...grid, headers: [], sideways: false }
+  const plain = gridOf(table, first.cells.map(textIn).filter(Boolean))
+  return plain && withHeaders(table, plain)
+}
+
+/** Rows of a data table fill the same few columns; those of a layout table do as they please. */
+function isRegular({ rows, headers }: DataGrid): boolean {
+  const sample = spread(rows, SAMPLE)
+  const widths = sample.map(({ cells }) => new Set(cells.filter(textIn)).size)
+  const usual = median(widths)
+  if (headers.length > 1) return rows.length > 0 && Math.max(...widths) > 1
+  const hasNumbers =
+    shareOf(sample, ({ cells }) => cells.some((cell) => /^\W{0,3}\d/.test(textIn(cell)))) > 0.7
+  return (
+    rows.length > 2 &&
+    usual >= (hasNumbers ? 2 : 3) &&
+    shareOf(widths, (width) => width >= usual * 0.6) >= 0.8
+  )
+}
+
+/** A table with labels down its first column, read with each further column as a record. */
+function sidewaysGrid(table: Element, { rows, columns }: Grid): DataGrid | undefined {
+  const labels = rows.map(({ cells }) => textIn(cells[0]))
+  const byColon = shareOf(labels, (label) => /[:：]$/.test(label)) >= 0.6
+  const byMarkup = shareOf(rows, ({ cells }) => holds(cells[0], EMPHASIS) && !holds(cells[1], /^th$/)) >= 0.8
+  const areLabels =
+    labels.every((label) => label.length <= LONGEST_HEADER) &&
+    shareOf(labels, (label) => /^\p{L}/u.test(label)) >= 0.8
+  const isUnheaded = columns.every(({ header }) => !header)
+  if (rows.length < 2 || rows.length > 100 || !areLabels || !isUnheaded || !(byColon || byMarkup))
+    return undefined
+  const headers = [...new Set(labels.filter(Boolean))].slice(0, 3)
+  const grid = gridOf(table, headers, true)
+  return grid?.rows.length ? { ...grid, headers, sideways: true } : undefined
+}
+
+/** The ways in which a table can be read as data, the likelier first; none for a table that only lays things out. */
+export function dataGridsOf(table: Element): DataGrid[] {
+  const grid = gridOf(table)
+  if (!grid || grid.columns.length < 2) return []
+  const upright = withHeaders(table, grid)
+  const sideways = upright?.headers.length ? undefined : sidewaysGrid(table, grid)
+  return [...(sideways ? [sideways] : []), ...(upright && isRegular(upright) ? [upright] : [])]
+}

@@ -1,0 +1,48 @@
+import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
+import { namesIn } from '../../extract/layout.ts'
+import { parentElement, searchElements } from '../../extract/nodes.ts'
+import { groupBy, shareOf } from '../collections.ts'
+
+const INLINE = namesIn('b strong i em u mark sub sup wbr span font abbr acronym code q')
+const HIGHLIGHT = /highl|hilit|hit|match|keyword|term|query/i
+/** The share of a kind of element that must stand within sentences for all of that kind to be emphasis. */
+const TELLING_SHARE = 0.25
+
+function holdsOnlyText(element: Element): boolean {
+  return INLINE.has(element.name) && element.children.every((child) => !isTag(child) || holdsOnlyText(child))
+}
+
+function textAt(node: AnyNode | null): string {
+  return node && isText(node) ? node.data : ''
+}
+
+function isInSentence(element: Element): boolean {
+  const follows = /[\p{L},(]$/u.test(textAt(element.prev).trimEnd().slice(-1))
+  const { class: name } = element.attribs
+  if (name === undefined) return follows
+  return HIGHLIGHT.test(name) || (follows && /^\s*\p{L}/u.test(textAt(element.next)))
+}
+
+function kindOf(element: Element): string {
+  const parent = parentElement(element)
+  const { class: name, color } = element.attribs
+  return `${parent?.parent && parentElement(parent)?.name} ${parent?.name} ${element.name} ${name} ${color}`
+}
+
+/** Elements that only stress words of a running text, as search results do, and so hold no field. */
+export function emphasisIn(roots: ParentNode[]): Set<Element> {
+  const inline: Element[] = []
+  searchElements(
+    roots.flatMap(({ children }) => children),
+    {},
+    (element) => {
+      if (holdsOnlyText(element)) inline.push(element)
+      return false
+    },
+  )
+  return new Set(
+    [...groupBy(inline, kindOf).values()].flatMap((kind) =>
+      shareOf(kind, isInSentence) >= TELLING_SHARE ? kind : kind.filter(isInSentence),
+    ),
+  )
+}

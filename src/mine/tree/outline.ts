@@ -1,0 +1,161 @@
+import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
+import { isUnrendered, isUnseen, namesIn } from '../../extract/layout.ts'
+import { rawTextOf } from '../../extract/text.ts'
+import { stableClassesOf, stableIdOf } from '../css/stable-names.ts'
+import { emphasisIn } from './emphasis.ts'
+import { type Shape, Shapes, TEXT } from './shape.ts'
+
+/** An element, or a run of text with its emphasis, and what mining needs to know of it. */
+export interface Part {
+  element: Element | undefined
+  nodes: AnyNode[]
+  parent: Part | undefined
+  /** Its place among the parent's children. */
+  index: number
+  children: Part[]
+  shape: Shape
+  /** Equal for parts with the same tags and names from the root down, on any of the pages. */
+  path: number
+  page: number
+  /** A run's text, with its space collapsed. */
+  text: string
+  /** Characters of visible text. */
+  letters: number
+  linkLetters: number
+  /** How many runs of text it holds. */
+  runs: number
+  links: number
+  hidden: boolean
+}
+
+export interface Outline {
+  /** One for each page or record. */
+  roots: Part[]
+  /** Every element's part, in document order. */
+  parts: Map<Element, Part>
+  shapes: Shapes
+}
+
+const OPAQUE = namesIn('select textarea svg object video audio map canvas')
+const IGNORED = namesIn('head link style colgroup source')
+const LABEL = /^\p{L}[\p{L} .#/-]{0,30}[:：]$/u
+const WORD = /[\p{L}\p{N}]/u
+// One such character says about as much as a short word.
+const IDEOGRAPH = /[぀-ヿ一-鿿가-힣]/g
+
+/** Old pages tell their tables apart by attributes, having no classes. */
+function lookOf({ name, attribs }: Element): string {
+  return name === 'table' ? `${attribs.width} ${attribs.cellpadding} ${attribs.cellspacing}` : ''
+}
+
+class Builder {
+  readonly parts = new Map<Element, Part>()
+  readonly shapes = new Shapes()
+  readonly #paths = new Map<string, number>()
+  readonly #marks = new Map<string, string>()
+  readonly #emphasis: Set<Element>
+
+  constructor(emphasis: Set<Element>) {
+    this.#emphasis = emphasis
+  }
+
+  root(node: ParentNode, page: number): Part {
+    const part = this.#blank(undefined, isTag(node) ? node : undefined, [node])
+    part.page = page
+    return this.#fill(part, node.children, '')
+  }
+
+  #blank(parent: Part | undefined, element: Element | undefined, nodes: AnyNode[]): Part {
+    return {
+      element,
+      nodes,
+      parent,
+      index: parent?.children.length ?? 0,
+      children: [],
+      shape: parent?.shape ?? this.shapes.of('', '', []),
+      path: -1,
+      page: parent?.page ?? 0,
+      text: '',
+      letters: 0,
+      linkLetters: 0,
+      runs: 0,
+      links: 0,
+      hidden: parent?.hidden ?? false,
+    }
+  }
+
+  #marksOf(element: Element): string {
+    const { class: names = '', itemprop } = element.attribs
+    let marks = this.#marks.get(names)
+    if (marks === undefined) {
+      marks = stableClassesOf(element).join(' ').replace(/\d+/g, '')
+      this.#marks.set(names, marks)
+    }
+    return itemprop ? `${marks} ${itemprop}`.trim() : marks
+  }
+
+  #element(element: Element, parent: Part): Part {
+    const part = this.#blank(parent, element, [element])
+    const marks = this.#marksOf(element)
+    // The classes of <html> and <body> describe the page, and differ between pages of one layout.
+    const names = /^(?:html|body)$/.test(element.name)
+      ? ''
+      : `${marks.split(' ', 1)[0]} ${stableIdOf(element)?.replace(/\d+/g, '')} ${lookOf(element)}`
+    const key = `${parent.path} ${element.name} ${names}`
+    part.path = this.#paths.get(key) ?? this.#paths.size
+    this.#paths.set(key, part.path)
+    part.hidden ||= isUnseen(element)
+    this.parts.set(element, part)
+    this.#fill(part, OPAQUE.has(element.name) ? [] : element.children, marks)
+    if (element.name === 'a' && element.attribs.href !== undefined) {
+      part.linkLetters = part.letters
+      part.links = 1
+    }
+    return part
+  }
+
+  #addRun(nodes: AnyNode[], parent: Part): void {
+    let raw = ''
+    for (const node of nodes) raw += rawTextOf(node)
+    const text = raw.trim().replace(/\s\s+/g, ' ')
+    if (!text) return
+    const run = this.#blank(parent, undefined, nodes)
+    run.text = text
+    run.shape = this.shapes.of(TEXT, LABEL.test(text) ? text : '', [])
+    if (WORD.test(text)) {
+      run.letters = text.length + 2 * (text.match(IDEOGRAPH)?.length ?? 0)
+      run.runs = 1
+    }
+    parent.children.push(run)
+  }
+
+  #fill(part: Part, nodes: AnyNode[], marks: string): Part {
+    let run: AnyNode[] = []
+    for (const node of nodes) {
+      if (isText(node) || (isTag(node) && this.#emphasis.has(node) && !isUnseen(node))) run.push(node)
+      else if (isTag(node) && !isUnrendered(node) && !IGNORED.has(node.name)) {
+        this.#addRun(run, part)
+        run = []
+        part.children.push(this.#element(node, part))
+      }
+    }
+    this.#addRun(run, part)
+    const shown = part.children.filter(({ hidden }) => hidden === part.hidden)
+    for (const child of shown) {
+      part.letters += child.letters
+      part.linkLetters += child.linkLetters
+      part.runs += child.runs
+      part.links += child.links
+    }
+    const inner = shown.map(({ shape }) => shape)
+    part.shape = this.shapes.of(part.element?.name ?? '', marks, inner)
+    return part
+  }
+}
+
+/** Reduces pages, or records, to the trees that all the methods work on. */
+export function outlineOf(nodes: ParentNode[]): Outline {
+  const builder = new Builder(emphasisIn(nodes))
+  const roots = nodes.map((node, page) => builder.root(node, page))
+  return { roots, parts: builder.parts, shapes: builder.shapes }
+}
