@@ -64,7 +64,9 @@ export const FieldReport = Closed({
   }),
   reasons: Type.Array(Type.String(), { description: 'Why the field is unsure or missing' }),
   rules: Type.Array(Type.String(), { description: "Its rules, or a model's strongest ones, in words" }),
-  examples: Closed({ given: Index('Example values'), reproduced: Index('Those that the template gives') }),
+  examples: Type.Optional(
+    Closed({ given: Index('Example values'), reproduced: Index('Those that the template gives') }),
+  ),
   filled: Type.Optional(Type.Number({ description: 'Share of the records of all pages that have a value' })),
   method: Type.Optional(Text('The learner, for a field of running text')),
   f1: Type.Optional(Type.Number({ description: 'The F1 to expect of a model, from 0 to 1' })),

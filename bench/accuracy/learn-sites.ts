@@ -1,0 +1,87 @@
+import { isUtf8 } from 'node:buffer'
+import { decodeHTML } from 'entities'
+import { cleanText } from '../../src/extract/text.ts'
+import type { Page } from '../../src/extract/types.ts'
+import { decodePage } from '../../src/fetch/decode.ts'
+import { groupBy } from '../../src/mine/collections.ts'
+import { rulesOf } from '../../src/template/fields.ts'
+import type { Template } from '../../src/template/format/template.ts'
+import { bytesOf, truthOf } from '../../test/support/corpus.ts'
+
+export interface LabelledPage {
+  page: Page
+  /** For each record and field, the values that are right. */
+  records: Record<string, string[]>[]
+}
+
+export interface Site {
+  name: string
+  pages: LabelledPage[]
+}
+
+/** Chosen before any tuning, one of each pair of like sites; their failures were never looked at. */
+export const KEPT_ASIDE = new Set([
+  'auto-msn',
+  'camera-amazon',
+  'job-monster',
+  'restaurant-opentable',
+  's5',
+  's13',
+  's22',
+])
+
+/** The labels' noise: entities, spaces, and a `:` or `|` at either end. */
+export function normal(value: unknown): string {
+  return cleanText(decodeHTML(String(value))).replace(/^[\s:|]+|[\s:|]+$/g, '')
+}
+
+const asShown = (label: string): string => cleanText(decodeHTML(label.replace(/<[^>]*>/g, '')))
+
+function recordsOf({ fields, records }): LabelledPage['records'] {
+  if (fields)
+    return [
+      Object.fromEntries(
+        Object.entries<string[]>(fields).map(([name, values]) => [name, values.map(asShown)]),
+      ),
+    ]
+  return records.map(({ values }) =>
+    Object.fromEntries(
+      values.map((value, column) => [`column${column + 1}`, [asShown(value)].filter(Boolean)]),
+    ),
+  )
+}
+
+export function sitesOf(set: string): Site[] {
+  return [...groupBy<{ site: string }, string>(truthOf(set).pages, ({ site }) => site)].map(
+    ([name, pages]) => ({
+      name,
+      pages: pages.map((truth: never) => {
+        const { file, url } = truth as { file: string; url?: string }
+        const bytes = bytesOf(set, file)
+        const { text } = decodePage(bytes, 'text/html', isUtf8(bytes) ? 'utf-8' : 'windows-1252')
+        return {
+          page: { url: url ?? `https://example.com/${file}`, text, kind: 'html' },
+          records: recordsOf(truth),
+        }
+      }),
+    }),
+  )
+}
+
+/** An example as a user gives it: one value for a field, or null. */
+export function exampleOf(record: Record<string, string[]>): Record<string, string | null> {
+  return Object.fromEntries(Object.entries(record).map(([name, values]) => [name, values[0] ?? null]))
+}
+
+export function withoutTypes(template: Template): Template {
+  const extract = template.extract.map(({ fields = {}, ...group }) => ({
+    ...group,
+    fields: Object.fromEntries(
+      Object.entries(fields).map(([name, field]) => [
+        name,
+        rulesOf(field).map(({ type: _, format: __, ...rule }) => rule),
+      ]),
+    ),
+  }))
+  return { ...template, extract }
+}

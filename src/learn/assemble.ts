@@ -1,0 +1,70 @@
+import { compileTemplate } from '../extract/compile.ts'
+import type { Scope } from '../extract/records/scope.ts'
+import type { Extraction } from '../extract/types.ts'
+import { inferKey } from '../mine/draft/key.ts'
+import { fieldNameOf } from '../mine/draft/names.ts'
+import { nextLinkOf } from '../mine/draft/next-link.ts'
+import { draftTemplate } from '../mine/draft/template.ts'
+import { nameFault, templateNameFault } from '../template/checks/names.ts'
+import { fieldsOf, isRepeated } from '../template/fields.ts'
+import type { Group } from '../template/format/group.ts'
+import type { Template } from '../template/format/template.ts'
+
+export function readAll(template: Template, pages: Scope[]): Extraction[] {
+  const extractor = compileTemplate(template)
+  return pages.map(({ open }) => extractor.read(open.page, open.isMarkup ? { document: open.document } : {}))
+}
+
+function collectionOf(name: string | undefined): string {
+  if (name !== undefined && !nameFault(name, 'collection')) return name
+  const made = fieldNameOf(name ?? '') ?? 'items'
+  return nameFault(made, 'collection') ? `${made}Items` : made
+}
+
+/**
+ * A wrong key merges or drops records, while none only costs history. So a page's one record gets
+ * nothing but an identifier, and a list what tells apart all the records that were seen.
+ */
+function keyOf(group: Group, extractions: Extraction[]): string[] | undefined {
+  const rows = extractions.flatMap(({ records }) => records.map(({ values }) => values))
+  const distinct = [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()]
+  const key = inferKey(distinct)
+  const isIdentifier =
+    key?.length === 1 &&
+    /(?:^|_)(?:id|sku|isbn|gtin|code|ref|reference)(?:_?\d+)?$|[a-z]Id$/.test(key[0] as string)
+  return isRepeated(group) || isIdentifier ? key : undefined
+}
+
+/** A whole template around a learned group, with its key and next-page link. */
+export function assemble(
+  body: Omit<Group, 'collection'>,
+  pages: Scope[],
+  locale: string,
+  name: string | undefined,
+): Template {
+  const { fields, ...layout } = body
+  const group: Group = { collection: collectionOf(name), ...body }
+  const needsLocale = fieldsOf(group).some(({ type }) =>
+    /^(?:integer|number|date|datetime|time|currency)$/.test(type),
+  )
+  const html = pages.filter(({ open }) => isRepeated(group) && open.page.kind === 'html')
+  const next = html
+    .slice(0, 3)
+    .map(({ open }) => nextLinkOf(open.document))
+    .find(Boolean)
+  const draft = draftTemplate({
+    pages: pages.map(({ open }) => open.page),
+    group,
+    locale: needsLocale ? locale : undefined,
+    next,
+  })
+  const key =
+    fields && Object.values(fields).some((field) => JSON.stringify(field).includes('"model":'))
+      ? undefined
+      : keyOf(group, readAll(draft, pages))
+  return {
+    ...draft,
+    name: name !== undefined && !templateNameFault(name) ? name : draft.name,
+    extract: [{ collection: group.collection, ...(key && { key }), ...layout, fields }],
+  }
+}

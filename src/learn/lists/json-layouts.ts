@@ -1,0 +1,31 @@
+import { groupBy } from '../../mine/collections.ts'
+import { dataOf, pathOf } from '../rules/embedded.ts'
+import type { Layout, Sample } from './types.ts'
+
+const MOST_LAYOUTS = 3
+
+/** Arrays, and objects used as such, with an item that holds a value of the sample. */
+function layoutsHolding({ region, values }: Sample): Layout[] {
+  const wanted = [...values.values()].map((each) => each.items?.[0] ?? each)
+  return dataOf(region).flatMap(({ css, leaves }) =>
+    leaves
+      .filter(({ text }) => wanted.some((each) => each.is(text)))
+      .flatMap(({ keys }) => {
+        const general = keys.map((key) => (typeof key === 'number' ? '*' : key))
+        const paths = general.flatMap((key, index) =>
+          key === '*' || index === general.length - 2 ? pathOf([...general.slice(0, index), '*']) : [],
+        )
+        return paths.reverse().map((json) => ({ json, ...(css && { within: css }) }))
+      }),
+  )
+}
+
+/** Where records like the samples may be in a JSON reply, or in the JSON of a page's scripts. */
+export function jsonLayouts(samples: Sample[]): Layout[] {
+  const same = groupBy(samples.slice(0, 3).flatMap(layoutsHolding), (layout) => JSON.stringify(layout))
+  return [...same.values()]
+    .filter(({ length }) => length > 1)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_LAYOUTS)
+    .map(([layout]) => layout as Layout)
+}

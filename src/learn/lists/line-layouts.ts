@@ -1,0 +1,91 @@
+import { decodeHTML } from 'entities'
+import { closest } from '../../extract/nodes.ts'
+import { maxBy } from '../../mine/collections.ts'
+import { escapeRegex } from '../../mine/draft/template.ts'
+import { spotsOf } from '../rules/spots.ts'
+import type { Wanted } from '../values/wanted.ts'
+import type { Layout, Sample } from './types.ts'
+
+interface Passage {
+  /** The record's first line, without its values. */
+  frame: string
+  height: number
+  isParagraph: boolean
+}
+
+const TALLEST = 12
+const MOST_MARKS = 5
+const VALUE = '\0'
+
+function passageOf(lines: string[], values: Wanted[]): Passage | undefined {
+  const rows = values.map((wanted) =>
+    lines.flatMap((line, row) => (wanted.findIn(line).length > 0 ? row : [])),
+  )
+  const anchor = maxBy(
+    rows.filter(({ length }) => length > 0),
+    ({ length }) => -length,
+  )?.[0]
+  if (anchor === undefined) return undefined
+  const near = rows
+    .flatMap((each) => maxBy(each, (row) => -Math.abs(row - anchor - 0.1)) ?? [])
+    .filter((row) => Math.abs(row - anchor) < TALLEST)
+  const [top, bottom] = [Math.min(...near), Math.max(...near)]
+  let frame = lines[top] as string
+  for (const wanted of values) {
+    const [range] = wanted.findIn(frame)
+    const stand = range && /^[\d.,]+$/.test(frame.slice(...range)) ? '0' : VALUE
+    if (range) frame = frame.slice(0, range[0]) + stand + frame.slice(range[1])
+  }
+  const isParagraph = lines.slice(top, bottom + 1).every((line) => line.trim()) && !lines[top - 1]?.trim()
+  return { frame: frame.trim(), height: bottom - top + 1, isParagraph }
+}
+
+/** The marks and numbers that all the frames have, in order. */
+function commonMarks(frames: string[]): string[] {
+  const marksOf = (frame: string): string[] =>
+    frame
+      .replace(/<[^>]*>/g, '<')
+      .replace(/\d+/g, '0')
+      .match(/[^\p{L}\s\0]/gu) ?? []
+  return frames.map(marksOf).reduce((common, marks) => {
+    let at = 0
+    return common.filter((mark) => {
+      const found = marks.indexOf(mark, at)
+      if (found >= 0) at = found + 1
+      return found >= 0
+    })
+  })
+}
+
+function patternOf(passages: Passage[]): string {
+  const frames = passages.map(({ frame }) => frame)
+  const label = /^\p{L}[\p{L} ]*[:：]/u.exec(frames[0] ?? '')?.[0]
+  const upTo = (mark: string): string =>
+    mark === '0' ? '[^\\d\\n]*\\d+(?!\\d)' : `[^${escapeRegex(mark)}\\n]*${escapeRegex(mark)}`
+  const marks = commonMarks(frames).slice(0, MOST_MARKS).map(upTo).join('')
+  const start =
+    label && frames.every((frame) => frame.startsWith(label))
+      ? `[ \\t]*${escapeRegex(label)}`
+      : marks || '[ \\t]*\\S'
+  const height = Math.max(...passages.map((passage) => passage.height))
+  const rest = passages.every(({ isParagraph }) => isParagraph)
+    ? '(?:\\n[ \\t]*\\S.*)*'
+    : `(?:\\n.*){${height - 1}}`
+  return `(?m)^${start}.*${height > 1 ? rest : ''}`
+}
+
+/** For plain text and `<pre>`, where line breaks rather than tags part the records. */
+export function lineLayouts(samples: Sample[]): Layout[] {
+  let within: string | undefined
+  const passages = samples.flatMap(({ region, values }) => {
+    const { open } = region
+    const wanted = [...values.values()]
+    const isText = open.page.kind === 'text'
+    const spots = isText ? [] : wanted.flatMap((each) => spotsOf(region, each).slice(0, 3))
+    const block = spots.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
+    if (block) within = 'pre'
+    const text = isText ? open.sourceOf(undefined) : block && decodeHTML(open.sourceOf(block))
+    return (text && passageOf(text.split('\n'), wanted)) || []
+  })
+  return passages.length < 2 ? [] : [{ regex: patternOf(passages), ...(within && { within }) }]
+}

@@ -1,0 +1,113 @@
+import { type Element, isText } from 'domhandler'
+import { parentElement } from '../../extract/nodes.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import { shareOf } from '../../mine/collections.ts'
+import { stableClassesOf } from '../../mine/css/stable-names.ts'
+import { surveyOf } from '../rules/survey.ts'
+import { elementsAbove } from '../rules/tree.ts'
+import type { Cut } from './cuts.ts'
+import { contextLikeness, type Makeup, makeupOf, recallOf, windowOf } from './resemblance.ts'
+
+export interface Members {
+  sure: Element[]
+  /** Those that a selector may take or leave. */
+  doubtful: Set<Element>
+}
+
+const SAME_CONTEXT = 0.97
+/** Records with this many features in common can be known by them outside their usual place. */
+const RICH = 9
+const FEWEST_TO_LIFT = 4
+
+function likenessTo({ leads, reach, spots }: Cut): { of(element: Element): number; isRich: boolean } {
+  const countsOffsets = !leads.some((lead) => windowOf(lead, ...reach).some(({ node }) => isText(node)))
+  const makeups = leads.map((lead) => makeupOf(lead, reach, countsOffsets))
+  const isUsual = (feature: string): boolean =>
+    shareOf(makeups, ({ features }) => features.has(feature)) > 0.7
+  const shared = [...new Set(makeups.flatMap(({ features }) => [...features]))].filter(isUsual)
+  const own = shared.filter((feature) => feature.startsWith('0'))
+  const valuePaths = makeups.map(({ paths }, index) =>
+    (spots[index] ?? []).flatMap(({ node }) => paths.get(node) ?? []),
+  )
+  const likenessOf = (makeup: Makeup): number => {
+    const values = Math.max(...valuePaths.map((paths) => recallOf(paths, makeup)))
+    const whole = 0.6 * values + 0.4 * recallOf(shared, makeup)
+    // In a run of siblings, an element that begins half-way through a record sees much the same around it.
+    return own.length < shared.length ? Math.min(whole, recallOf(own, makeup) + 0.1) : whole
+  }
+  return {
+    of: (element) => likenessOf(makeupOf(element, reach, countsOffsets)),
+    isRich: shared.length >= RICH,
+  }
+}
+
+/** Of elements that lie in one another, the inner ones, unless the outer is a sample's. */
+function unnested(elements: Element[], leads: Element[]): Element[] {
+  const outer = new Set(elements.flatMap((element) => elementsAbove(element).slice(1)))
+  const inLead = (element: Element): boolean =>
+    elementsAbove(element).some((above, height) => height > 0 && leads.includes(above))
+  return leads.some(
+    (lead) =>
+      outer.has(lead) &&
+      elementsAbove(lead)
+        .slice(1)
+        .some((above) => leads.includes(above)),
+  )
+    ? elements
+    : elements.filter((element) => leads.includes(element) || !(outer.has(element) || inLead(element)))
+}
+
+/** The elements, in all regions, that lead records like the samples'. */
+export function membersOf(cut: Cut, regions: Scope[]): Members {
+  const { leads } = cut
+  const [first] = leads as [Element]
+  const likeness = likenessTo(cut)
+  const names = stableClassesOf(first).filter((name) =>
+    leads.every((lead) => stableClassesOf(lead).includes(name)),
+  )
+  const sure: Element[] = []
+  const doubtful = new Set<Element>()
+  for (const element of regions.flatMap((region) => surveyOf(region).elements)) {
+    if (element.name !== first.name) continue
+    const context = Math.max(...leads.map((lead) => contextLikeness(element, lead)))
+    const isNamed = names.length > 0 && names.every((name) => stableClassesOf(element).includes(name))
+    if (context < (likeness.isRich || isNamed ? 0.3 : SAME_CONTEXT)) continue
+    const needed =
+      (context >= SAME_CONTEXT ? 0.62 : context >= 0.75 ? 0.85 : 0.93) -
+      (isNamed && context >= 0.75 ? 0.25 : 0)
+    const found = leads.includes(element) ? 1 : likeness.of(element)
+    if (found >= needed) sure.push(element)
+    else if (found >= needed - 0.1) doubtful.add(element)
+  }
+  return { sure: unnested(sure, leads), doubtful }
+}
+
+/** The whole items of a list, where the values that were asked for lie in a part of each. */
+export function lifted(members: Members, regions: Scope[]): Members {
+  const parents = members.sure.map(parentElement)
+  const [first] = parents
+  const isOwn = (parent: Element | undefined): boolean =>
+    parent?.name === first?.name && regions.every(({ node }) => node !== parent)
+  if (
+    !first ||
+    parents.length < FEWEST_TO_LIFT ||
+    new Set(parents).size < parents.length ||
+    !parents.every(isOwn)
+  )
+    return members
+  const sure = parents as Element[]
+  const all = new Set(sure)
+  if (
+    /^(?:body|html)$/.test(first.name) ||
+    sure.some((parent) =>
+      elementsAbove(parent)
+        .slice(1)
+        .some((above) => all.has(above)),
+    )
+  )
+    return members
+  return lifted(
+    { sure, doubtful: new Set([...members.doubtful].flatMap((each) => parentElement(each) ?? [])) },
+    regions,
+  )
+}

@@ -1,0 +1,116 @@
+import { type AnyNode, type Element, isTag, isText } from 'domhandler'
+import { isUnrendered } from '../../extract/layout.ts'
+import { cleanText } from '../../extract/text.ts'
+import { sumOf } from '../../mine/collections.ts'
+import { stableClassesOf, stableIdOf } from '../../mine/css/stable-names.ts'
+import { elementsAbove } from '../rules/tree.ts'
+
+const DEEPEST = 8
+const MOST_FEATURES = 300
+const LONGEST_CONSTANT = 24
+
+function namesOf(element: Element): string {
+  const { name, attribs } = element
+  if (name === 'html' || name === 'body') return ''
+  // Old pages tell their tables apart by attributes, having no classes.
+  const look = name === 'table' ? [attribs.width, attribs.cellpadding, attribs.border] : []
+  return [stableIdOf(element), stableClassesOf(element)[0], ...look].join(' ').replace(/\d+(?=\D* )/g, '')
+}
+
+interface Step {
+  tag: string
+  names: string
+}
+
+const contexts = new WeakMap<AnyNode, Step[]>()
+
+function contextOf(node: AnyNode): Step[] {
+  const parent = node.parent as AnyNode
+  let steps = contexts.get(parent)
+  if (!steps) {
+    steps = elementsAbove(parent).map((element) => ({ tag: element.name, names: namesOf(element) }))
+    contexts.set(parent, steps)
+  }
+  return steps
+}
+
+/** How alike the ancestors of two nodes are, from 0 to 1. The nearest count most. */
+export function contextLikeness(a: AnyNode, b: AnyNode): number {
+  if (a.parent === b.parent) return 1
+  const [mine, theirs] = [contextOf(a), contextOf(b)]
+  let [agreed, total] = [0, 0]
+  for (let height = 0; height < Math.max(mine.length, theirs.length, 1); height++) {
+    const weight = 1 / (3 + height)
+    const [own, other] = [mine[height], theirs[height]]
+    if (own?.tag === other?.tag) agreed += own?.names === other?.names ? weight : weight / 2
+    total += weight
+  }
+  return agreed / total
+}
+
+export function isSolid(node: AnyNode): boolean {
+  return isTag(node) ? !isUnrendered(node) : isText(node) && /\S/.test(node.data)
+}
+
+/** The siblings around a node, without blank texts and comments; `from` is 0 or less. */
+export function windowOf(node: AnyNode, from: number, to: number): { node: AnyNode; offset: number }[] {
+  const window = [{ node, offset: 0 }]
+  for (const [side, step, end] of [['prev', -1, from] as const, ['next', 1, to] as const]) {
+    let offset = 0
+    for (let sibling = node[side]; sibling && offset !== end; sibling = sibling[side]) {
+      if (!isSolid(sibling)) continue
+      offset += step
+      window.push({ node: sibling, offset })
+    }
+  }
+  return window
+}
+
+function kindOf(text: string): string {
+  const digits = text.replace(/\D/g, '').length
+  const letters = text.replace(/\P{L}/gu, '').length
+  return digits + letters === 0 ? 'marks' : digits * 4 > letters ? 'digits' : 'words'
+}
+
+/** What a record is made of, as paths from its top. */
+export interface Makeup {
+  features: Set<string>
+  /** The path of each text and element. */
+  paths: Map<AnyNode, string>
+}
+
+function describe(node: AnyNode, above: string, depth: number, makeup: Makeup): void {
+  const { features, paths } = makeup
+  if (isText(node)) {
+    const text = cleanText(node.data)
+    if (!text) return
+    const path = `${above}#${kindOf(text.slice(0, 80))}`
+    paths.set(node, path)
+    features.add(path).add(`${above}#`)
+    if (text.length <= LONGEST_CONSTANT) features.add(`${above}=${text}`)
+  } else if (isTag(node) && !isUnrendered(node) && depth < DEEPEST && features.size < MOST_FEATURES) {
+    const isCell = depth > 0 && node.name === 'td' && (node.parent?.children.length ?? 0) < 100
+    const path = `${above}/${node.name}${isCell ? node.parent?.children.filter(isTag).indexOf(node) : ''}`
+    paths.set(node, path)
+    features.add(path)
+    for (const name of stableClassesOf(node)) features.add(`${path}.${name}`)
+    if (depth < 2) for (const name of Object.keys(node.attribs)) features.add(`${path}@${name}`)
+    for (const child of node.children) describe(child, path, depth + 1, makeup)
+  }
+}
+
+/** Where loose texts lie between the elements of a record, their offsets vary too much to count. */
+export function makeupOf(lead: AnyNode, [from, to]: [number, number], countsOffsets: boolean): Makeup {
+  const makeup: Makeup = { features: new Set(), paths: new Map() }
+  for (const { node, offset } of windowOf(lead, from, to)) {
+    describe(node, String(countsOffsets ? offset : Math.sign(offset)), 0, makeup)
+  }
+  return makeup
+}
+
+/** The share of the paths that a record has; one with a text of another kind there counts for less. */
+export function recallOf(paths: string[], { features }: Makeup): number {
+  const credit = (path: string): number =>
+    features.has(path) ? 1 : features.has(path.replace(/#\w+$/, '#')) ? 0.4 : 0
+  return paths.length === 0 ? 1 : sumOf(paths, credit) / paths.length
+}

@@ -1,0 +1,85 @@
+import { type Element, isTag } from 'domhandler'
+import { closest } from '../../extract/nodes.ts'
+import { nodeOf, type Scope } from '../../extract/records/scope.ts'
+import { rowsOf } from '../../extract/table/slots.ts'
+import { gridOf } from '../../extract/table-grid.ts'
+import { textOf } from '../../extract/text.ts'
+import { shareOf } from '../../mine/collections.ts'
+import { cssName } from '../../mine/css/escape.ts'
+import { cssForAll } from '../../mine/css/write.ts'
+import { type Cut, cutsOf } from './cuts.ts'
+import { lifted, membersOf } from './members.ts'
+import { windowOf } from './resemblance.ts'
+import type { Layout, Sample } from './types.ts'
+
+const MOST_CUTS = 3
+const LONGEST_HEADER = 40
+const TABLE_COVERAGE = 0.9
+
+/** Headers with digits, such as a date, will have changed by the next crawl. */
+function lastingHeaders(texts: string[]): string[] {
+  return [...new Set(texts)].filter(
+    (text) => /\p{L}/u.test(text) && !/\d/.test(text) && text.length <= LONGEST_HEADER,
+  )
+}
+
+/** The table as a `table` group, if it has a header and its rows are the members. */
+function tableOf(lead: Element, members: Element[]): Layout[] {
+  const table = lead.name === 'tr' && closest(lead, ({ name }) => name === 'table')
+  if (!table) return []
+  const chosen = new Set(members)
+  const rows = rowsOf(table)
+  const above = rows[rows.findIndex(({ element }) => chosen.has(element)) - 1]
+  const marked = gridOf(table)?.columns.map(({ header }) => header) ?? []
+  const headers = lastingHeaders(
+    marked.some(Boolean) ? marked : (above?.cells ?? []).map((cell) => (cell ? textOf(cell) : '')),
+  )
+  const data = headers.length < 2 ? undefined : gridOf(table, headers.slice(0, 4))?.rows
+  const fits =
+    data &&
+    shareOf(
+      data,
+      ({ element, cells }) => chosen.has(element) || cells.some((cell) => cell && cell.parent !== element),
+    ) >= TABLE_COVERAGE
+  return fits ? [{ table: { headers: headers.slice(0, 4) } }] : []
+}
+
+/** A table whose records are its columns. */
+function sidewaysTableOf([first, second]: Element[]): Layout[] {
+  const [a, b] = [first, second].map(
+    (lead) => lead && closest(lead, ({ name }) => name === 'td' || name === 'th'),
+  )
+  const table = a && a !== b && a.parent === b?.parent && closest(a, ({ name }) => name === 'table')
+  const headers = table
+    ? lastingHeaders(rowsOf(table).map(({ cells }) => (cells[0] ? textOf(cells[0]) : '')))
+    : []
+  return headers.length > 1 ? [{ table: { headers: headers.slice(0, 4), sideways: true } }] : []
+}
+
+function runOf({ leads, reach, separator }: Cut, each: string): Layout {
+  const window = windowOf(leads[0] as Element, 0, reach[1] + 1).map(({ node }) => node)
+  const tags = window.map((node) => (isTag(node) ? cssName(node.name) : ''))
+  const closing = tags.indexOf(separator ?? 'hr') === reach[1] + 1 ? tags.at(-1) : undefined
+  if (!separator) return { each, until: closing ?? each }
+  const since = cssName(separator)
+  return reach[1] === 0 ? { each, since } : { each, since, until: closing ?? each }
+}
+
+function layoutsFor(cut: Cut, regions: Scope[]): Layout[] {
+  const isRun = cut.reach.some(Boolean)
+  const found = membersOf(cut, regions)
+  const { sure, doubtful } = isRun ? found : lifted(found, regions)
+  const each = cssForAll(sure, regions.map(nodeOf), doubtful)
+  if (isRun) return [runOf(cut, each)]
+  const lead = closest(cut.leads[0] as Element, (element) => sure.includes(element)) as Element
+  return [...tableOf(lead, sure), ...sidewaysTableOf(cut.leads), { each }]
+}
+
+/** Where records like the samples may be in a page's markup. */
+export function treeLayouts(samples: Sample[], regions: Scope[]): Layout[] {
+  const cuts = cutsOf(samples)
+  const isNearBest = ({ coverage }: Cut): boolean => coverage >= (cuts[0]?.coverage ?? 0) - 0.5
+  const single = cuts.find(({ reach }) => !reach.some(Boolean))
+  const chosen = new Set([...cuts.filter(isNearBest).slice(0, MOST_CUTS), ...(single ? [single] : [])])
+  return [...chosen].flatMap((cut) => layoutsFor(cut, regions))
+}

@@ -1,0 +1,147 @@
+import { type AnyNode, type Element, isTag } from 'domhandler'
+import { compileLabel } from '../../extract/label.ts'
+import { closest, parentElement, siblingElement } from '../../extract/nodes.ts'
+import { compileSelector } from '../../extract/select.ts'
+import { textOf } from '../../extract/text.ts'
+import { cssName, cssString } from '../../mine/css/escape.ts'
+import type { Wanted } from '../values/wanted.ts'
+import { echoesData, type Hints, NAME_BONUS, names } from './hints.ts'
+import { asOption, below, type Css, compoundsOf } from './selectors.ts'
+import type { Spot } from './spots.ts'
+import type { Piece, Survey } from './survey.ts'
+import { commonParent, contains, elementsAbove, lineageOf } from './tree.ts'
+import type { Option } from './types.ts'
+
+interface Label {
+  text: string
+  /** The text or element that it is. */
+  node: AnyNode
+  cost: number
+  risk: number
+}
+
+const PIECES_BACK = 5
+const LONGEST_LABEL = 48
+const COLON = /\s*[:：]$/
+const INNER_LABEL = /^([^:：]{2,40})[:：](?!\/\/)/
+const LABEL_CLASS = /label|lbl|key|term|caption|head|title|name|bold/i
+
+/** How little a text looks like a label rather than like data. */
+function doubtOf(text: string, node: AnyNode, hasColon: boolean): number {
+  const marks = elementsAbove(node).slice(0, 3)
+  const wraps = marks.filter(
+    (element) => element.children.length < 6 && textOf(element).length < text.length + 4,
+  )
+  const is = (tags: RegExp): boolean => wraps.some(({ name }) => tags.test(name))
+  if (hasColon) return 0
+  if (is(/^(?:a|h1|option|button)$/)) return 4
+  if (is(/^(?:th|dt|label)$/)) return 0.2
+  if (wraps.some(({ attribs }) => LABEL_CLASS.test(attribs.class ?? ''))) return 0.9
+  return is(/^(?:b|strong|h\d)$/) ? 1.3 : is(/^td$/) ? 1.6 : 2.4
+}
+
+function labelOf(written: string, node: AnyNode, hasColon: boolean, hints: Hints): Label[] {
+  const text = written.replace(COLON, '')
+  if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text)) return []
+  const isNamed = names(text, hints.words)
+  const doubt = doubtOf(text, node, hasColon || text !== written)
+  const wordy = Math.max(0, text.split(' ').length - 3) * 0.6
+  const risk = (isNamed ? doubt / 3 : doubt) + wordy + (/\d/.test(text) && !isNamed ? 1.5 : 0)
+  const cost = 0.8 + doubt / 5 - (isNamed ? NAME_BONUS : 0)
+  return [{ text, node, cost, risk: risk + (echoesData(text, hints) ? (doubt > 0.5 ? 3 : 1) : 0) }]
+}
+
+function headerAbove(node: AnyNode): Element | undefined {
+  const cell = closest(node, ({ name }) => name === 'td')
+  const row = cell && parentElement(cell)
+  const upper =
+    row &&
+    (siblingElement(row, 'prev') ?? siblingElement(row.parent as Element, 'prev')?.children.find(isTag))
+  return cell && upper?.children.filter(isTag)[row?.children.filter(isTag).indexOf(cell) ?? 0]
+}
+
+/** The texts that may name a value, the nearest first. */
+export function labelsOf(spot: Spot, { pieces }: Survey, hints: Hints): Label[] {
+  const labels: Label[] = []
+  const own = pieces[spot.piece]
+  const inner = own && spot.excess > 0 && INNER_LABEL.exec(own.text)?.[1]
+  if (inner) labels.push(...labelOf(inner.trim(), own.node, true, hints))
+  let passed = labels.length
+  for (let index = spot.piece - 1; index >= Math.max(0, spot.piece - PIECES_BACK); index--) {
+    const { text, node } = pieces[index] as Piece
+    const hasColon = /^[:：]/.test(pieces[index + 1]?.text ?? '')
+    // A label of several texts, such as `Rating (<a>MPAA</a>)`.
+    const whole = elementsAbove(node).findLast((each, height) => height < 2 && !contains(each, spot.node))
+    const wholeText = whole && whole.children.length < 5 ? textOf(whole) : text
+    const found = [
+      ...(whole && wholeText !== text && wholeText.endsWith(text)
+        ? labelOf(wholeText, whole, hasColon, hints)
+        : []),
+      ...labelOf(text, node, hasColon, hints),
+    ]
+    labels.push(...found.map((label) => ({ ...label, cost: label.cost + passed * 0.7 })))
+    if (/[\p{L}\d]/u.test(text)) passed += COLON.test(text) || hasColon ? 3 : 1
+  }
+  const header = headerAbove(spot.node)
+  if (header?.name === 'th') labels.push(...labelOf(textOf(header), header, false, hints))
+  return labels
+}
+
+/** A selector for the label's branch of the tree, where it parts from the value's. */
+function branchSelector({ text, node, cost, risk }: Label, branch: Element, hints: Hints): Css {
+  const [inner = branch] = elementsAbove(node)
+  const [name] = compoundsOf(inner, hints).named
+  const tag = cssName(inner.name)
+  const isNested = !name && /^(?:td|div|li)$/.test(tag) && !compileSelector(tag).first(inner)
+  const own = `${name?.css ?? tag}${isNested ? `:not(:has(${tag}))` : ''}:contains(${cssString(text)})`
+  const between = elementsAbove(inner, branch).slice(1).reverse()
+  const path = [...between.map((step) => cssName(step.name)), own].join(' > ')
+  return { css: inner === branch ? own : `${cssName(branch.name)}:has(> ${path})`, cost: cost + 0.9, risk }
+}
+
+/** Rules that start from a label which `afterLabel` does not tie to the value. */
+function bySelector(label: Label, spot: Spot, hints: Hints): Option[] {
+  const parent = commonParent(label.node, spot.node)
+  const branch = lineageOf(label.node, parent).at(-1)
+  if (!branch || !isTag(branch) || contains(branch, spot.node)) return []
+  const start = branchSelector(label, branch, hints)
+  const steps = contains(parent, spot.holder) ? elementsAbove(spot.holder, parent).reverse() : []
+  let gap = 0
+  for (
+    let next = siblingElement(branch, 'next');
+    next && next !== steps[0];
+    next = siblingElement(next, 'next')
+  )
+    gap++
+  const paths = steps[0] && gap < 3 ? below(start, ` + ${'* + '.repeat(gap)}`, steps, hints) : []
+  return [...paths.map((path) => asOption('css', path, gap * 0.5)), asOption('after', start, 0.2)]
+}
+
+function byLabel(label: Label, spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): Option[] {
+  const { text, node, cost, risk } = label
+  const around = commonParent(node, spot.node)
+  let isTied = false
+  compileLabel(text)(around.parent ?? around, (value) => {
+    isTied = wanted.findIn(textOf(value, { numeric: typeof wanted.given === 'number' })).length > 0
+    return isTied
+  })
+  if (!isTied) return bySelector(label, spot, hints)
+  // The same label may stand earlier on the page, in a form or beside another thing.
+  const twins = survey.pieces.filter(
+    (piece) => piece.text.startsWith(text) && piece.text.length < text.length + 3,
+  )
+  const holders = twins.length > 1 ? elementsAbove(around, survey.root) : []
+  const insides = holders.flatMap((holder) => compoundsOf(holder, hints).named.slice(0, 1)).slice(0, 3)
+  return [
+    { rule: { afterLabel: text }, cost: cost + (twins.length > 1 ? 0.3 : 0), risk },
+    ...insides.map((inside, rank) => ({
+      rule: { css: inside.css, afterLabel: text },
+      cost: cost + 0.4 + rank / 10,
+      risk: risk + inside.risk,
+    })),
+  ]
+}
+
+export function labelSources(spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): Option[] {
+  return labelsOf(spot, survey, hints).flatMap((label) => byLabel(label, spot, survey, wanted, hints))
+}

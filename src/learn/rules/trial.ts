@@ -1,0 +1,59 @@
+import { captureOf, compileExpression } from '../../extract/expression.ts'
+import { Place } from '../../extract/faults.ts'
+import { compileLocator, type Part } from '../../extract/fields/locate.ts'
+import { compilePartReader } from '../../extract/fields/read-part.ts'
+import { compileTexts } from '../../extract/fields/rule.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import type { FieldType, Rule } from '../../template/format/field.ts'
+import { ITEM_BREAK } from '../values/wanted.ts'
+
+export type ReadText = (scope: Scope) => string | undefined
+
+/** A source that is run once on each scope, however many steps are then tried on it. */
+export interface Trial {
+  /** What the source leads to; for a selector, every match. Empty where it reads no tree. */
+  partsIn(scope: Scope): Part[]
+  reader(steps: Rule): ReadText
+}
+
+/** Reads a whole rule. The values of a list are joined. */
+export function readerOf(rule: Rule): ReadText {
+  const read = compileTexts(rule)
+  return (scope) => read(scope).join(ITEM_BREAK) || undefined
+}
+
+export function trialOf(source: Rule, type: FieldType): Trial {
+  const { attr, ...locating } = source
+  if (source.json !== undefined || source.regex !== undefined) {
+    return { partsIn: () => [], reader: () => readerOf({ ...source, type }) }
+  }
+  const takesAll = source.css !== undefined && source.afterLabel === undefined
+  const locate = compileLocator(locating, takesAll, new Place())
+  const key = JSON.stringify(locating)
+  const partsIn = (own: Scope): Part[] => {
+    const scope = source.scope === 'page' ? own.open.once('whole', () => ({ open: own.open })) : own
+    // Fields share many sources, such as their common container.
+    const known = own.open.once(scope, () => new Map<string, Part[]>())
+    if (!known.has(key)) known.set(key, locate(scope))
+    return known.get(key) as Part[]
+  }
+  return {
+    partsIn,
+    reader(steps) {
+      const readPart = compilePartReader({ ...source, ...steps }, type, new Place())
+      return (scope) => {
+        const [part] = partsIn(scope)
+        return (part && readPart(part)) || undefined
+      }
+    },
+  }
+}
+
+export function cutter(regex: string): (text: string | undefined) => string | undefined {
+  const expression = compileExpression(regex)
+  return (text) => {
+    expression.lastIndex = 0
+    const match = text === undefined ? null : expression.exec(text.replaceAll('\n', ' '))
+    return (match && captureOf(match).trim()) || undefined
+  }
+}

@@ -1,0 +1,152 @@
+import { escapeRegex } from '../../mine/draft/template.ts'
+import type { Range } from '../values/wanted.ts'
+import { echoesData, type Hints } from './hints.ts'
+import type { Option } from './types.ts'
+
+/** One part of an expression. */
+interface Term {
+  pattern: string
+  cost: number
+  risk?: number
+  byPosition?: boolean
+}
+
+const LAST_MARK = /[^\p{L}\p{N}\s]$/u
+const FIRST_MARK = /^[^\p{L}\p{N}\s]/u
+const CAPTION = /(?:\p{L}+ ?){1,2}[^\p{L}\p{N}]{0,4}$/u
+const LAST_WORD = /\p{L}+[^\p{L}\p{N}]{0,4}$/u
+const FIRST_WORD = /^[^\p{L}\p{N}]{0,3}\p{L}+/u
+const MOST_COUNTED = 8
+
+const countOf = (text: string, part: string): number => text.split(part).length - 1
+
+/** A mark such as `-` or `.` parts values only with the spaces that it has here. */
+function markPattern(mark: string, spaceBefore: boolean, spaceAfter: boolean): string {
+  const isInWords = /[-.:/'&]/.test(mark)
+  return (isInWords && spaceBefore ? ' ' : '') + mark + (isInWords && spaceAfter ? ' ' : '')
+}
+
+function wordTerm(words: string, hints: Hints, pattern: string): Term {
+  const isCaption = /[:#：]\s*$/.test(words)
+  const risk = (isCaption ? 0 : 1.2) + (echoesData(words, hints) ? 3 : 0)
+  return { pattern, cost: isCaption ? 0.2 : 0.45, risk }
+}
+
+/** Patterns that pass over the text before a value. */
+function openings(before: string, hints: Hints): Term[] {
+  const text = before.trimEnd()
+  if (!text) return [{ pattern: '^', cost: 0 }]
+  const terms: Term[] = [{ pattern: '', cost: 0.7 }]
+  for (const words of new Set([CAPTION, LAST_WORD].flatMap((form) => form.exec(text)?.[0] ?? []))) {
+    const edge = /^\w/.test(words) ? '\\b' : ''
+    const term = wordTerm(words, hints, `${edge}${escapeRegex(words)}\\s*`)
+    terms.push({ ...term, risk: (term.risk ?? 0) + (/\p{L} \p{L}/u.test(words) ? 0.3 : 0) })
+  }
+  const mark = LAST_MARK.exec(text)?.[0]
+  if (mark) {
+    const written = markPattern(mark, text.endsWith(` ${mark}`), text !== before)
+    const pattern = `${escapeRegex(written)}\\s*`.replace(' \\s*', ' ')
+    const count = countOf(before, written)
+    terms.push({ pattern, cost: 0.5 }, { pattern: `^.*${pattern}`, cost: 0.7 })
+    if (count > 1 && count <= MOST_COUNTED) {
+      terms.push({ pattern: `^(?:.*?${pattern}){${count}}`, cost: 0.9 + count / 8, byPosition: true })
+    }
+  }
+  const words = countOf(before, ' ')
+  if (text !== before && words <= MOST_COUNTED) {
+    const pattern = words === 1 ? '^\\S+ ' : `^(?:\\S+ ){${words}}`
+    terms.push({
+      pattern,
+      cost: 0.8 + words / 5,
+      risk: /^[^\p{L} ]+$/u.test(text) ? 0 : 1,
+      byPosition: words > 1,
+    })
+  }
+  if (/\d$/.test(text)) terms.push({ pattern: '\\d\\s*', cost: 1 }, { pattern: '^.*\\d\\s*', cost: 1.1 })
+  return terms
+}
+
+/** Patterns for what ends a value. */
+function closings(after: string, hints: Hints): Term[] {
+  const text = after.trimStart()
+  if (!text) return [{ pattern: '$', cost: 0 }]
+  const terms: Term[] = [{ pattern: '', cost: 0.3 }]
+  const word = FIRST_WORD.exec(text)?.[0]
+  if (word) terms.push(wordTerm(word, hints, `\\s*${escapeRegex(word)}${/\w$/.test(word) ? '\\b' : ''}`))
+  const mark = FIRST_MARK.exec(text)?.[0]
+  if (mark) {
+    const written = markPattern(mark, text !== after, text.startsWith(`${mark} `))
+    const pattern = escapeRegex(written)
+    const count = countOf(after, written)
+    terms.push({ pattern: `\\s*(?:${pattern}|$)`, cost: 0.4 })
+    if (count <= MOST_COUNTED) {
+      const rest = `${pattern}(?:(?!${pattern}).)*`
+      const simple = written.length === 1 ? `${pattern}[^${pattern}]*` : rest
+      terms.push({
+        pattern: count === 1 ? `\\s*${simple}$` : `\\s*(?:${simple}){${count}}$`,
+        cost: 0.5 + count / 5,
+      })
+    }
+  }
+  const words = countOf(after, ' ')
+  if (text !== after && words <= MOST_COUNTED) {
+    terms.push({ pattern: words === 1 ? ' \\S+$' : `(?: \\S+){${words}}$`, cost: 0.8 + words / 5, risk: 1 })
+  }
+  if (/^\d/.test(text)) terms.push({ pattern: '\\s*\\d', cost: 1 })
+  return terms
+}
+
+/** Patterns for the value itself that say where it begins and ends. */
+function formsOf(value: string): Term[] {
+  if (/^\d+(?:[.,' ]\d+)*$/.test(value)) {
+    return [{ pattern: value.includes(' ') ? "\\d(?:[\\d.,' ]*\\d)?" : '\\d+(?:[.,]\\d+)*', cost: -0.1 }]
+  }
+  const tokens = value.match(/\d+(?:[.,]\d+)*|\p{L}+|./gu) ?? []
+  const general = (token: string): string =>
+    /^\d/.test(token)
+      ? '\\d[\\d.,]*'.replace('[\\d.,]*', /[.,]/.test(token) ? '[\\d.,]*\\d' : '+')
+      : /^\p{L}/u.test(token)
+        ? '\\p{L}+'
+        : escapeRegex(token)
+  const isMoney = /^\p{Sc} ?\d[\d.,]*$/u.test(value)
+  const pattern = isMoney ? '\\p{Sc} ?\\d+(?:[.,]\\d+)*' : tokens.map(general).join('')
+  return [
+    ...(/\d/.test(value) && tokens.length <= 14
+      ? [{ pattern, cost: isMoney ? 0 : 0.3, risk: isMoney ? 0 : 0.4 }]
+      : []),
+    ...(/^[A-Z]{2,4}$/.test(value)
+      ? [{ pattern: `\\b[A-Z]{${value.length}}\\b`, cost: 0.3, risk: 0.3 }]
+      : []),
+    ...(value.includes(' ') ? [] : [{ pattern: '\\S+', cost: 0.4, risk: /\d/.test(value) ? 0 : 1.2 }]),
+  ]
+}
+
+/** Expressions that may cut a value out of its text, to be tried in this order. */
+export function trimsOf(text: string, [start, end]: Range, hints: Hints): Option[] {
+  const value = text.slice(start, end)
+  const forms = formsOf(value)
+  const open: Term = { pattern: '.+?', cost: 0.05 }
+  const trims: Option[] = []
+  for (const opening of openings(text.slice(0, start), hints)) {
+    for (const closing of closings(text.slice(end), hints)) {
+      for (const body of opening.pattern && closing.pattern ? [open, ...forms] : forms) {
+        const terms = [opening, body, closing]
+        const isToEnd = body === open && closing.pattern === '$'
+        const sum = (property: 'cost' | 'risk'): number =>
+          terms.reduce((total, term) => total + (term[property] ?? 0), 0)
+        trims.push({
+          rule: {
+            regex: isToEnd
+              ? `${opening.pattern}(.+)`
+              : `${opening.pattern}(${body.pattern})${closing.pattern}`,
+          },
+          // A form that must reach the text's very edge fails as soon as anything is added there.
+          cost: 0.7 + sum('cost') + (body !== open && closing.pattern === '$' ? 0.1 : 0),
+          risk: sum('risk'),
+          byPosition: opening.byPosition,
+        })
+      }
+    }
+  }
+  return trims
+}

@@ -1,0 +1,53 @@
+import type { Scope } from '../../extract/records/scope.ts'
+import type { Rule } from '../../template/format/field.ts'
+import type { Wanted } from '../values/wanted.ts'
+
+/** A page or a record on which rules are tried. */
+export interface Case {
+  scope: Scope
+  /** Null: the field is absent here. Undefined: nothing is known. */
+  wanted?: Wanted | null
+  /** The texts of all the record's known values. */
+  values?: string[]
+}
+
+/** One field to be learned. */
+export interface Task {
+  /** Words of its name. Labels and classes that share them are preferred. */
+  words: string[]
+  cases: Case[]
+  /** Whether the cases are the records of a list rather than whole pages. */
+  repeated: boolean
+}
+
+/** A rule, or a part of one. The lower its cost, the better it reads and lasts. */
+export interface Option {
+  rule: Rule
+  cost: number
+  /** A further cost for what may hold on this page alone. It fades as the rule holds on others. */
+  risk?: number
+  /** It counts elements, lines or separators, and so gives a wrong value when one of them is missing. */
+  byPosition?: boolean
+}
+
+export interface Candidate extends Option {
+  /** What the rule gives in each of the task's cases. */
+  texts: (string | undefined)[]
+  /** Whether that is the wanted value. */
+  hits: boolean[]
+  /** Stands for the place on the page that the rule was made from. */
+  place: unknown
+}
+
+export function combine(first: Option, second: Option): Option {
+  return {
+    rule: { ...first.rule, ...second.rule },
+    cost: first.cost + second.cost,
+    risk: (first.risk ?? 0) + (second.risk ?? 0),
+    byPosition: first.byPosition || second.byPosition,
+  }
+}
+
+export function byPrice(a: Option, b: Option): number {
+  return a.cost + (a.risk ?? 0) / 2 - b.cost - (b.risk ?? 0) / 2
+}

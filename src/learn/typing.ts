@@ -1,0 +1,119 @@
+import { inferType } from '../extract/values/infer.ts'
+import { compileValueReader, type ValueOptions } from '../extract/values/reader.ts'
+import { Unreadable } from '../extract/values/unreadable.ts'
+import { maxBy, shareOf, sumOf } from '../mine/collections.ts'
+import type { Field, Rule } from '../template/format/field.ts'
+import type { Wanted } from './values/wanted.ts'
+
+/** What a field's rules gave, for choosing its type. */
+export interface Evidence {
+  name: string
+  rules: Rule[]
+  /** The texts that are example values. */
+  labelled: { text: string; wanted: Wanted; base: string }[]
+  /** Every text, on unlabelled pages too. */
+  texts: string[]
+}
+
+const ANY_BASE = 'https://example.com/'
+const READABLE_SHARE = 0.8
+
+function readsAll(texts: string[], options: ValueOptions): number {
+  const read = compileValueReader(options)
+  return shareOf(texts, (text) => !(read(text, ANY_BASE) instanceof Unreadable))
+}
+
+/** The spellings under which every example text is the value that the user gave. */
+function spellingsOf({ labelled }: Evidence): ValueOptions[] | undefined {
+  const typed = labelled.filter(({ wanted }) => wanted.spellings)
+  return typed[0]?.wanted.spellings?.filter((spelling) => {
+    const [read, canonical] = [spelling, { type: spelling.type, locale: 'en' }].map(compileValueReader)
+    return typed.every(({ text, wanted, base }) => read?.(text, base) === canonical?.(wanted.given, base))
+  })
+}
+
+function inferred({ name, rules, labelled, texts }: Evidence, locale: string): ValueOptions {
+  const isAddress = rules.every(({ attr = '', regex }) => /(?:^|-)(?:href|src)$/.test(attr) && !regex)
+  if (isAddress && readsAll(texts, { type: 'url' }) >= READABLE_SHARE) return { type: 'url' }
+  const ofAll = inferType(texts, { locale, name })
+  if (ofAll.type !== 'string') return ofAll
+  // A few records may say "Sold out" where the others have a price; an identifier has letters in some.
+  const ofExamples = inferType(
+    labelled.map(({ text }) => text),
+    { locale, name },
+  )
+  const others = texts.filter((text) => /\d/.test(text))
+  const isSame = inferType(others, { locale, name }).type === ofExamples.type
+  return isSame && readsAll(texts, ofExamples) >= READABLE_SHARE ? ofExamples : ofAll
+}
+
+/** The ways to read a field that agree with its examples, the likeliest first. */
+function optionsOf(evidence: Evidence, locale: string): ValueOptions[] {
+  const spellings = spellingsOf(evidence)
+  if (!spellings?.[0]) return [inferred(evidence, locale)]
+  const ranked = spellings.toSorted((a, b) => readsAll(evidence.texts, b) - readsAll(evidence.texts, a))
+  const isCount = ({ type, locale: own }: ValueOptions): boolean =>
+    type === 'number' &&
+    inferType(evidence.texts, { locale: own }).type === 'integer' &&
+    !/price|cost|rat|amount|score/i.test(evidence.name)
+  return ranked.map((spelling) => (isCount(spelling) ? { ...spelling, type: 'integer' } : spelling))
+}
+
+/** For a numeric date whose order is not that of the template's locale. */
+function formatFor({ labelled }: Evidence, { type, locale }: ValueOptions): string | undefined {
+  const [, mark, year = ''] = /^\d\d?([-/.])\d\d?\1(\d+)$/.exec(labelled[0]?.text ?? '') ?? []
+  if (type !== 'date' || !mark) return undefined
+  return [...(locale === 'en-US' ? ['M', 'd'] : ['d', 'M']), 'y'.repeat(year.length)].join(mark)
+}
+
+function written({ rules }: Evidence, { type, format }: ValueOptions, label: string | undefined): Field {
+  const typed = rules.map((rule, index) => ({
+    ...rule,
+    ...(type !== 'string' && index === 0 && { type }),
+    ...(format && { format }),
+    ...(label && index === 0 && { label }),
+  }))
+  const short = typed.map((rule) => (rule.css && Object.keys(rule).length === 1 ? rule.css : rule))
+  return short.length === 1 ? (short[0] as Field) : short
+}
+
+/** Gives the fields their types, and the template the locale under which most of them read right. */
+export function typeFields(
+  all: Evidence[],
+  pageLocale: string,
+  isFixed: boolean,
+): { locale: string; fieldOf(evidence: Evidence, label?: string): Field } {
+  const options = new Map(all.map((evidence) => [evidence, optionsOf(evidence, pageLocale)]))
+  const under = (evidence: Evidence, locale: string): ValueOptions | undefined => {
+    const own = options.get(evidence) ?? []
+    const agrees = (option: ValueOptions): boolean => {
+      const [there, here] = [option, { ...option, locale }].map(compileValueReader)
+      return evidence.texts.every(
+        (text) => JSON.stringify(there?.(text, ANY_BASE)) === JSON.stringify(here?.(text, ANY_BASE)),
+      )
+    }
+    return own
+      .filter(
+        (option) => readsAll(evidence.texts, option) === readsAll(evidence.texts, own[0] as ValueOptions),
+      )
+      .find(agrees)
+  }
+  const locales = isFixed ? [] : [...options.values()].flat().flatMap(({ locale }) => locale ?? [])
+  // A date has `format` to fall back on, but a number has only the locale.
+  const weightOf = (evidence: Evidence): number => (options.get(evidence)?.[0]?.type === 'date' ? 1 : 3)
+  const locale = maxBy(new Set([pageLocale, ...locales]), (each) =>
+    sumOf(all, (evidence) => (under(evidence, each) ? weightOf(evidence) : 0)),
+  ) as string
+  return {
+    locale,
+    fieldOf(evidence, label) {
+      const [first] = options.get(evidence) as [ValueOptions]
+      const format = formatFor(evidence, first)
+      return written(
+        evidence,
+        under(evidence, locale) ?? (format ? { ...first, format } : { type: 'string' }),
+        label,
+      )
+    },
+  }
+}

@@ -1,0 +1,44 @@
+import { compileValueReader, type ValueOptions } from '../../extract/values/reader.ts'
+import { Unreadable } from '../../extract/values/unreadable.ts'
+import type { Scalar } from '../../template/format/common.ts'
+import type { FieldType } from '../../template/format/field.ts'
+import { type Wanted, wantedText, wantedValue } from './wanted.ts'
+
+const TYPED_FORMS: [FieldType, RegExp][] = [
+  ['date', /^\d{4}-\d\d-\d\d$/],
+  ['datetime', /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/],
+  ['time', /^\d\d?:\d\d(?::\d\d)?$/],
+  ['number', /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/],
+  ['currency', /^[A-Z]{3}$/],
+  ['url', /^https?:\/\/\S+$/i],
+  ['boolean', /^(?:true|false)$/],
+]
+/** Dates that no locale reads by itself. */
+const ODD_FORMATS = ['MMM-dd-yy', 'yy-MM-dd', 'yy/MM/dd', 'yyyyMMdd']
+
+function typeOf(given: Scalar): FieldType | undefined {
+  if (typeof given === 'number') return 'number'
+  return TYPED_FORMS.find(([, form]) => form.test(String(given)))?.[0]
+}
+
+/** The page's own locale first, then those that read an ambiguous spelling the other way. */
+function spellingsOf(type: FieldType, locale: string): ValueOptions[] {
+  const isDate = type === 'date' || type === 'datetime'
+  const others = type === 'number' ? ['en', 'de'] : isDate ? ['en-US', 'en-GB'] : []
+  return [
+    ...[...new Set([locale, ...others])].map((each) => ({ type, locale: each })),
+    ...(type === 'date' ? ODD_FORMATS.map((format) => ({ type, locale, format })) : []),
+  ]
+}
+
+export function asTyped(given: Scalar, locale: string, base: string): Wanted | undefined {
+  const type = typeOf(given)
+  const value = type ? compileValueReader({ type, locale: 'en' })(given, base) : null
+  if (!type || value === null || value instanceof Unreadable) return undefined
+  return { ...wantedValue(value, spellingsOf(type, locale), base), given }
+}
+
+/** Text is looked for as it was typed. A JSON number or boolean has no spelling of its own. */
+export function asGiven(given: Scalar, locale: string, base: string): Wanted {
+  return (typeof given !== 'string' && asTyped(given, locale, base)) || wantedText(given)
+}

@@ -1,0 +1,143 @@
+import type { Single } from '../../extract/types.ts'
+import { compileValueReader, type ValueOptions, type ValueReader } from '../../extract/values/reader.ts'
+import type { Scalar } from '../../template/format/common.ts'
+
+export type Range = [start: number, end: number]
+
+/** A value that a rule should give, and how to know it on a page. */
+export interface Wanted {
+  given: Scalar
+  /** The squeezed text to search for, where the page spells the value as it was given. */
+  needle?: string
+  /** The ways of reading a text that may give the value, where it is spelled otherwise. */
+  spellings?: ValueOptions[]
+  /** The values of a list; the other properties then describe its first. */
+  items?: Wanted[]
+  is(text: string): boolean
+  /** The parts of a text that are the value. */
+  findIn(text: string): Range[]
+}
+
+const LOOKALIKES: Record<string, string> = { '’': "'", '‘': "'", '“': '"', '”': '"', '–': '-', '—': '-' }
+const SEPARATORS = /^[\s:|]+|[\s:|]+$/g
+// Scripts that are written without spaces have no word edges to respect.
+const WORD_CHARACTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u
+const TOKEN = /\d+(?:[.,']\d+)*|\p{L}+|\S/gu
+const LONGEST_SPELLING = 12
+const LONGEST_SEARCHED = 2000
+
+/** Text without the differences that typing it out brings: spaces, letter case, curled quotes. */
+export function squeeze(text: string): string {
+  return text
+    .replace(/\s+/g, '')
+    .replace(/[’‘“”–—]/g, (mark) => LOOKALIKES[mark] ?? mark)
+    .replaceAll('İ', 'i')
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+}
+
+function splitsWord(text: string, at: number): boolean {
+  const [before = '', after = ''] = [text[at - 1], text[at]]
+  return (
+    (/\d/.test(before) && /\d/.test(after)) || (WORD_CHARACTER.test(before) && WORD_CHARACTER.test(after))
+  )
+}
+
+function rangesOf(needle: string, text: string): Range[] {
+  const squeezed = squeeze(text)
+  if (!squeezed.includes(needle)) return []
+  const offsets = Array.from(text.matchAll(/\S/g), ({ index }) => index)
+  const ranges: Range[] = []
+  for (let at = squeezed.indexOf(needle); at >= 0; at = squeezed.indexOf(needle, at + 1)) {
+    const [start = 0, last = 0] = [offsets[at], offsets[at + needle.length - 1]]
+    if (!splitsWord(text, start) && !splitsWord(text, last + 1)) ranges.push([start, last + 1])
+  }
+  return ranges
+}
+
+/** The value as the page spells it. A separator that was copied along with it need not be there. */
+export function wantedText(given: Scalar): Wanted {
+  const whole = squeeze(String(given).normalize())
+  const needle = whole.replace(SEPARATORS, '') || whole
+  return {
+    given,
+    needle,
+    is: (text) => text.length >= needle.length && [needle, whole].includes(squeeze(text)),
+    findIn: (text) => rangesOf(needle, text),
+  }
+}
+
+/** The shortest runs of tokens that pass. */
+function windowsOf(text: string, passes: (text: string) => boolean, longest: number): Range[] {
+  const tokens = [...text.matchAll(TOKEN)].map(({ 0: token, index }): Range => [index, index + token.length])
+  for (let length = 0; length < longest; length++) {
+    const found = tokens
+      .slice(length)
+      .map(([, end], first): Range => [tokens[first]?.[0] ?? 0, end])
+      .filter((range) => passes(text.slice(...range)))
+    if (found.length > 0) return found
+  }
+  return []
+}
+
+/** A quick test that most texts fail, since reading a typed value is slow. */
+function clueOf(value: Single, { type }: ValueOptions): RegExp {
+  const text = String(value)
+  if (type === 'date' || type === 'datetime') {
+    const day = type === 'date' ? `(?=.*(?:(?<!\\d)0?${Number(text.slice(8, 10))}(?!\\d)|\\d{8}))` : ''
+    return new RegExp(`^${day}.*${text.slice(2, 4)}`, 's')
+  }
+  if (type === 'time') return /\d\s?[:.h时時ap]|noon|midnight/i
+  if (typeof value !== 'number') return type === 'url' ? /[/.?]/ : /^.{1,30}$/
+  return new RegExp([...(/[1-9][\d.]?\d?/.exec(text)?.[0].replace(/0+$|\./g, '') ?? '0')].join('\\D{0,2}'))
+}
+
+export function readersOf(spellings: ValueOptions[]): ValueReader[] {
+  return spellings.map(compileValueReader)
+}
+
+/** Any text that one of the spellings reads as a value which `accepts` takes. */
+export function wantedReading(
+  given: Scalar,
+  spellings: ValueOptions[],
+  base: string,
+  accepts: (read: unknown) => boolean,
+  clue: RegExp,
+): Wanted {
+  const readers = readersOf(spellings)
+  const is = (text: string): boolean => clue.test(text) && readers.some((read) => accepts(read(text, base)))
+  const isShort = /^(?:number|integer|currency|boolean)$/.test(spellings[0]?.type ?? '')
+  return {
+    given,
+    spellings,
+    is,
+    findIn(text) {
+      if (text.length > LONGEST_SEARCHED || !clue.test(text)) return []
+      const parts = spellings[0]?.type === 'url' ? [] : windowsOf(text, is, isShort ? 3 : LONGEST_SPELLING)
+      return parts.length === 0 && is(text) ? [[0, text.length]] : parts
+    },
+  }
+}
+
+/** The value however the page spells it: `1299` for `$1,299.00`, `2027-03-04` for `4 March 2027`. */
+export function wantedValue(value: Single, spellings: ValueOptions[], base: string): Wanted {
+  const written = JSON.stringify(value)
+  const given = typeof value === 'object' ? written : value
+  const accepts = (read: unknown): boolean =>
+    read === value || (typeof value === 'object' && JSON.stringify(read) === written)
+  return wantedReading(given, spellings, base, accepts, clueOf(value, spellings[0] as ValueOptions))
+}
+
+/** Stands between the values of a list, which is compared as one text. */
+export const ITEM_BREAK = '\u001f'
+
+export function wantedList(items: [Wanted, ...Wanted[]]): Wanted {
+  return {
+    ...items[0],
+    items,
+    is(text) {
+      const texts = text.split(ITEM_BREAK)
+      return texts.length === items.length && items.every((item, index) => item.is(texts[index] ?? ''))
+    },
+  }
+}
