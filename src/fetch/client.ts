@@ -4,7 +4,7 @@ import { type FetchOptions, fetchDefaults } from '../template/format/fetch.ts'
 import type { Identity } from './access/identity.ts'
 import { inJson, type Secrets } from './access/secrets.ts'
 import { parseAddress } from './address.ts'
-import { isPassing, Refusal } from './failure.ts'
+import { Disallowed, isPassing, RedirectLoop, Refusal } from './failure.ts'
 import { encodeValue } from './form/encode.ts'
 import type { Reply } from './http/exchange.ts'
 import { type Outgoing, redirectOf } from './http/redirect.ts'
@@ -14,16 +14,13 @@ import type { Hosts } from './pace/hosts.ts'
 import { noRules, type RobotsRules, robotsCache } from './robots.ts'
 
 const MAX_REDIRECTS = 20
-const MAX_PAGE_BYTES = 20 * 2 ** 20
+export const MAX_PAGE_BYTES = 20 * 2 ** 20
 
 /** The last reply of a chain of redirects. */
 export interface Arrival extends Reply {
   url: string
   redirected: boolean
 }
-
-export class Disallowed extends Refusal {}
-export class RedirectLoop extends Refusal {}
 
 export interface ClientParts {
   options: FetchOptions
@@ -57,7 +54,7 @@ export class Client {
       this.#options.robots !== false && first.purpose !== 'robots' && first.purpose !== 'login'
     let request = first
     let firstOrigin: string | undefined
-    let isTrusted = true
+    let isTrusted = !first.isAnonymous
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const url = parseAddress(request.url)
       if (!url)
@@ -77,7 +74,6 @@ export class Client {
   }
 
   async close(): Promise<void> {
-    if (this.signal.aborted) return
     this.#closing.abort(new Refusal('The crawl was stopped'))
     this.#parts.hosts.dropAborted()
     await this.#parts.transport.close()
@@ -91,8 +87,8 @@ export class Client {
   ): Promise<Reply> {
     const { concurrency, delayMs, retries } = this.#options
     const signal = request.signal ?? this.signal
-    const isDelayed = request.purpose !== 'resource'
-    const terms = { concurrency, signal, delayMs: isDelayed ? Math.max(delayMs, rules.delayMs) : 0 }
+    const isUrgent = request.purpose === 'resource'
+    const terms = { concurrency, signal, isUrgent, delayMs: isUrgent ? 0 : Math.max(delayMs, rules.delayMs) }
     for (let tried = 0; ; tried++) {
       const pace = this.#parts.hosts.paceOf(url.host)
       const start = await pace.enter(terms)

@@ -4,6 +4,10 @@ import type { FetchResult } from './types.ts'
 /** A fault that another try would not mend. */
 export class Refusal extends Error {}
 
+export class Disallowed extends Refusal {}
+
+export class RedirectLoop extends Refusal {}
+
 export class Timeout extends Error {
   constructor(timeoutMs: number) {
     super(`Timed out: no complete reply within ${timeoutMs} ms`)

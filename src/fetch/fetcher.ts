@@ -5,6 +5,7 @@ import { causeOf } from './failure.ts'
 import { AddressGuard } from './http/address-guard.ts'
 import { directTransport } from './http/transport.ts'
 import { Hosts } from './pace/hosts.ts'
+import { Chromium } from './render/chromium.ts'
 import { openSession } from './session.ts'
 import type { Session, SharedState } from './types.ts'
 
@@ -25,7 +26,7 @@ export interface PostOptions {
 
 /** A process's way to the web. Its sessions share each host's pace. */
 export interface Fetcher {
-  /** Throws `crawl_refused` if a secret is not set or the proxy is not allowed. */
+  /** Throws `crawl_refused` if a secret is not set, the proxy is not allowed or the browser is missing. */
   openSession(template: Partial<Template>, options?: { crawlId?: string | number }): Session
   /** One guarded POST, with no redirects, retries or robots.txt. Rejects only if no status came. */
   post(url: string, options: PostOptions): Promise<{ status: number }>
@@ -35,7 +36,7 @@ export interface Fetcher {
 
 export function createFetcher({ allowHosts, shared }: FetcherOptions): Fetcher {
   const guard = new AddressGuard(allowHosts)
-  const commons = { guard, hosts: new Hosts(shared), shared }
+  const commons = { guard, hosts: new Hosts(shared), chromium: new Chromium(), shared }
   const transport = directTransport(guard)
   const sessions = new Set<Session>()
 

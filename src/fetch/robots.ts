@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import robotsParser from 'robots-parser'
 import { normaliseEscapes } from './address.ts'
-import { causeOf, Refusal } from './failure.ts'
+import { causeOf, RedirectLoop, Refusal } from './failure.ts'
 import type { Reply } from './http/exchange.ts'
 
 export const PRODUCT_TOKEN = 'Gleanery'
@@ -29,9 +29,14 @@ export function parseRobots(origin: string, body: Uint8Array, agent = PRODUCT_TO
     .split(/[\r\n]+/)
   // The parser ends a group's list of agents at any other record, which RFC 9309 (2.2.4) forbids.
   const grouped = lines.filter((line) => /^[ \t]*(?:user-agent|(?:dis)?allow|crawl-delay)\s*:/i.test(line))
-  const rules = parse(origin, normaliseEscapes(grouped.join('\n')))
+  const written = grouped.join('\n')
+  const rules = parse(origin, normaliseEscapes(written))
+  // Crawlers differ on rules that escape plain letters, so such a file must allow a page on both readings.
+  const literal = normaliseEscapes(written).length < written.length ? parse(origin, written) : undefined
+  const allows = (url: string): boolean =>
+    rules.isAllowed(normaliseEscapes(url), agent) === true && literal?.isAllowed(url, agent) !== false
   return {
-    allows: (url) => url === `${origin}/robots.txt` || rules.isAllowed(normaliseEscapes(url), agent) === true,
+    allows: (url) => url === `${origin}/robots.txt` || allows(url),
     delayMs: Math.max(0, rules.getCrawlDelay(agent) ?? 0) * 1000,
     sitemaps: lines.flatMap((line) => /^\s*sitemap\s*:\s*(\S+)/i.exec(line)?.[1] ?? []),
   }
@@ -47,6 +52,7 @@ export function robotsCache(get: (url: string) => Promise<Reply>): (origin: stri
       if (status >= 500 || status === 429) throw new Error(`HTTP ${status}`)
       return status < 300 && body ? parseRobots(origin, body) : noRules
     } catch (error) {
+      if (error instanceof RedirectLoop) return noRules
       cache.set(origin, cache.get(origin), { ttl: UNREACHABLE_KEPT_MS })
       if (error instanceof Refusal) throw error
       throw new Refusal(`${causeOf(error)}, on asking for robots.txt, without which no page may be fetched`)

@@ -6,12 +6,16 @@ import { Identity } from './access/identity.ts'
 import { Login } from './access/login.ts'
 import { Secrets } from './access/secrets.ts'
 import { parseAddress } from './address.ts'
+import { waitForOf } from './check.ts'
 import { Client } from './client.ts'
 import { formSubmitter } from './form/submitter.ts'
 import type { AddressGuard } from './http/address-guard.ts'
 import type { Outgoing } from './http/redirect.ts'
 import { directTransport, proxyTransport, type Transport } from './http/transport.ts'
 import type { Hosts } from './pace/hosts.ts'
+import type { Chromium } from './render/chromium.ts'
+import { renderer } from './render/renderer.ts'
+import { Resources } from './render/resources.ts'
 import { isPageType, resultOfArrival, resultOfError } from './result.ts'
 import type { FetchResult, PageRequest, Session, SharedState, Validators } from './types.ts'
 
@@ -22,6 +26,7 @@ export const MAX_FILE_BYTES = 50 * 2 ** 20
 export interface Commons {
   guard: AddressGuard
   hosts: Hosts
+  chromium: Chromium
   shared: SharedState | undefined
 }
 
@@ -30,9 +35,9 @@ export function openSession(
   template: Partial<Template>,
   crawlId?: string | number,
 ): Session {
-  const { guard, hosts, shared } = commons
+  const { guard, hosts, chromium, shared } = commons
   const options = template.fetch ?? {}
-  const { charset, concurrency = fetchDefaults.concurrency } = options
+  const { charset, concurrency, timeoutMs } = { ...fetchDefaults, ...options }
   const secrets = new Secrets([options, template.discover])
   const identity = new Identity(options, secrets)
   const isHome = homeOf(template)
@@ -55,15 +60,38 @@ export function openSession(
     : sendAsIs
 
   const sendPage = (request: Outgoing): Promise<FetchResult> => send({ ...request, wants: isPageType })
-  const submitForm = formSubmitter(sendPage, charset)
+
+  if (options.render) chromium.join()
+  const render =
+    options.render &&
+    renderer({
+      chromium,
+      charset,
+      concurrency,
+      timeoutMs,
+      identity,
+      isHome,
+      sendPage,
+      resources: new Resources(client, secrets),
+      waitFor: waitForOf(options.render),
+      signal: client.signal,
+    })
+  const getPage = render
+    ? (request: Outgoing): Promise<FetchResult> => render(request).catch(failed)
+    : sendPage
+  const submitForm = formSubmitter(getPage, charset)
 
   return {
     fetch(request, validators) {
       if (request.form) return submitForm(request, request.form).catch(failed)
-      return sendPage(outgoingOf(request, validators))
+      // A rendered page may change while its source stays the same.
+      return getPage(outgoingOf(request, render ? undefined : validators))
     },
     fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }),
-    close: () => client.close(),
+    async close() {
+      if (client.signal.aborted) return
+      await Promise.all([client.close(), render && chromium.leave()])
+    },
   }
 }
 

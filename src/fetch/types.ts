@@ -30,6 +30,8 @@ export interface FetchedPage extends Validators {
   contentType: string | undefined
   /** Decompressed. It spans its whole buffer, which may be transferred to another thread. */
   body: Uint8Array<ArrayBuffer>
+  /** The encoding that a rendered page came in, which is still that of its forms. */
+  siteEncoding?: string
 }
 
 export type FetchResult =

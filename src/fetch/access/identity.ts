@@ -25,6 +25,7 @@ export class Identity {
   readonly #publicHeaders: Record<string, string> = { ...DEFAULT_HEADERS }
   readonly #homeHeaders: Record<string, string>
   readonly #fixedCookies: string[]
+  readonly #openCookies: [name: string, value: string][]
   #jar: CookieJar | undefined
   #token: string | undefined
 
@@ -38,6 +39,7 @@ export class Identity {
     }
     const { cookie, ...others } = credentials
     this.#homeHeaders = { ...this.#publicHeaders, ...others }
+    this.#openCookies = Object.entries(cookies).filter(([, value]) => secretNamesIn(value).length === 0)
     this.#fixedCookies = Object.entries(cookies)
       .map(([name, value]) => asHeader(`${name}=${secrets.reveal(value)}`))
       .concat(cookie?.split(/;\s*/) ?? [])
@@ -49,15 +51,28 @@ export class Identity {
 
   headersFor(url: URL, isHome: boolean): Record<string, string> {
     const headers = { ...(isHome ? this.#homeHeaders : this.#publicHeaders) }
-    const cookies = this.cookiesFor(url, isHome)
+    const cookies = this.#cookiesFor(url, isHome)
     if (cookies.length > 0) headers.cookie = cookies.join('; ')
     if (isHome && this.#token) headers.authorization = `Bearer ${this.#token}`
     if (url.username) headers.authorization = `Basic ${basicCredentials(url)}`
     return headers
   }
 
+  /** What a page's scripts may read: no secret, and nothing that is HttpOnly. */
+  cookiesForScripts(url: URL, isHome: boolean): { name: string; value: string; path: string }[] {
+    const set = this.#jar?.getCookiesSync(url.href, { allPaths: true }) ?? []
+    const fixed = isHome ? this.#openCookies.filter(([name]) => !set.some(({ key }) => key === name)) : []
+    return fixed
+      .map(([name, value]) => ({ name, value, path: '/' }))
+      .concat(
+        set
+          .filter((cookie) => !cookie.httpOnly)
+          .map(({ key, value, path }) => ({ name: key, value, path: path ?? '/' })),
+      )
+  }
+
   /** As `name=value`. A cookie that the site has set replaces the template's of that name. */
-  cookiesFor(url: URL, isHome: boolean): string[] {
+  #cookiesFor(url: URL, isHome: boolean): string[] {
     const set = this.#jar?.getCookiesSync(url.href, { sort: true }) ?? []
     const fixed = isHome ? this.#fixedCookies : []
     return fixed

@@ -24,6 +24,8 @@ export class Login {
   readonly #inTurn: ReturnType<typeof takingTurns>
   readonly #loginPage: string | undefined
   #latest = noAttempt
+  #lastGood: Outgoing | undefined
+  #hasForbiddenPages = false
   #renewal: Promise<void> | undefined
 
   constructor(parts: SessionParts) {
@@ -53,14 +55,25 @@ export class Login {
       const used = this.#latest
       if (used.failure) return { outcome: 'failed', cause: `The login failed: ${used.failure}` }
       const result = await this.#parts.send(request)
-      if (!this.#isLoggedOut(request, result)) return result
+      if (!this.#isLoggedOut(request, result)) {
+        if (result.outcome === 'page' && !request.method) this.#lastGood = { url: request.url }
+        return result
+      }
+      if (result.outcome === 'failed' && (await this.#isMerelyForbidden())) return result
       const isOwn = used === this.#latest && !this.#renewal
       if (round === MAX_ROUNDS || (isOwn && ownLogins++ === MAX_OWN_LOGINS)) {
+        this.#hasForbiddenPages = true
         const cause = 'The site asks for a login, even right after one'
         return result.outcome === 'failed' ? result : { outcome: 'failed', cause }
       }
       if (isOwn) this.#renew()
     }
+  }
+
+  /** Where logging in again has been in vain before, a page that did work shows whether it is needed. */
+  async #isMerelyForbidden(): Promise<boolean> {
+    const witness = this.#hasForbiddenPages ? this.#lastGood : undefined
+    return witness !== undefined && !this.#isLoggedOut(witness, await this.#parts.send(witness))
   }
 
   #isLoggedOut(request: Outgoing, result: FetchResult): boolean {

@@ -16,5 +16,9 @@ export function htmlPageOf(url: string, result: FetchResult, charset: string | u
   if (result.outcome !== 'page') throw new Refusal(`${url} could not be read: ${whyNoPage(result)}`)
   const { text, encoding } = decodePage(result.body, result.contentType, charset)
   const document = parseDocument(text)
-  return { url: result.url, encoding, all: (selector) => compileSelector(selector).all(document) }
+  return {
+    url: result.url,
+    encoding: result.siteEncoding ?? encoding,
+    all: (selector) => compileSelector(selector).all(document),
+  }
 }

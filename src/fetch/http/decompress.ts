@@ -46,8 +46,8 @@ function gunzip(bytes: Uint8Array, options: ZlibOptions): Uint8Array {
   try {
     return gunzipSync(bytes, options)
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'Z_BUF_ERROR') throw error
-    // Some servers omit the trailer. The stream inside still shows whether it is complete.
+    if (!/unexpected end|incorrect header/.test(messageOf(error))) throw error
+    // Some servers omit the trailer or print after it. The stream inside shows whether it is complete.
     return inflateRawSync(bytes.subarray(GZIP_HEADER_BYTES), options)
   }
 }

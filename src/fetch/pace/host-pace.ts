@@ -8,6 +8,8 @@ import { type Start, Strain, startNow } from './strain.ts'
 export interface Terms {
   concurrency: number
   delayMs: number
+  /** It goes to the front, because a page in the browser waits for it. */
+  isUrgent: boolean
   /** An aborted request gets no turn. */
   signal: AbortSignal
 }
@@ -53,10 +55,12 @@ export class HostPace {
   }
 
   /** Waits for a turn, which must be ended by `leave`. */
-  enter({ concurrency, delayMs, signal }: Terms): Promise<Start> {
+  enter({ concurrency, delayMs, isUrgent, signal }: Terms): Promise<Start> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ concurrency, delayMs, signal, resolve, reject })
-      if (this.#waiting.length === 1) this.#advance()
+      const waiter = { concurrency, delayMs, isUrgent, signal, resolve, reject }
+      if (isUrgent) this.#waiting.unshift(waiter)
+      else this.#waiting.push(waiter)
+      if (this.#waiting[0] === waiter) this.#advance()
     })
   }
 

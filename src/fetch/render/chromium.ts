@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import type { Browser } from 'playwright-core'
+import { GleaneryError } from '../../errors.ts'
+
+const NAMES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+  'chrome.exe',
+]
+
+// The browser has no network of its own. What a page asks for is fetched for it, through the address
+// guard; whatever cannot be intercepted (WebSockets, WebRTC, preconnects) meets a proxy that is not there.
+const OFFLINE = [
+  '--proxy-server=http://offline.invalid',
+  '--proxy-bypass-list=<-loopback>',
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+]
+
+export function findChromium(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean)
+  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
+}
+
+/** One browser for all rendering sessions, running only while there is one. */
+export class Chromium {
+  #browser: Promise<Browser> | undefined
+  #executable = ''
+  #users = 0
+
+  join(): void {
+    const executable = findChromium()
+    if (!executable) {
+      const advice = `install Chromium, so that one of these is on PATH: ${NAMES.join(', ')}`
+      throw new GleaneryError('crawl_refused', `fetch.render needs a browser: ${advice}`)
+    }
+    this.#executable = executable
+    this.#users++
+  }
+
+  /** Starts the browser if need be, also after a crash. */
+  browser(): Promise<Browser> {
+    if (this.#browser) return this.#browser
+    const starting = launch(this.#executable)
+    const forget = (): void => {
+      if (this.#browser === starting) this.#browser = undefined
+    }
+    starting.then((browser) => browser.on('disconnected', forget), forget)
+    this.#browser = starting
+    return starting
+  }
+
+  async leave(): Promise<void> {
+    if (--this.#users > 0) return
+    const running = this.#browser
+    this.#browser = undefined
+    await running?.then(
+      (browser) => browser.close(),
+      () => undefined,
+    )
+  }
+}
+
+/** It is driven over a pipe, and exits when that closes: even a killed server leaves no browser. */
+async function launch(executablePath: string): Promise<Browser> {
+  const { chromium } = await import('playwright-core')
+  const options = {
+    executablePath,
+    args: OFFLINE,
+    env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GLEANERY_'))),
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  }
+  // The sandbox is not to be had as root, nor in most containers.
+  return chromium.launch({ ...options, chromiumSandbox: true }).catch(() => chromium.launch(options))
+}

@@ -1,0 +1,100 @@
+import { once, setMaxListeners } from 'node:events'
+import type { BrowserContext } from 'playwright-core'
+import { messageOf } from '../../errors.ts'
+import { MAX_PAGE_BYTES } from '../client.ts'
+import { decodePage } from '../decode.ts'
+import { Refusal } from '../failure.ts'
+import { tooLarge } from '../http/decompress.ts'
+import type { Outgoing } from '../http/redirect.ts'
+import { takingTurns } from '../turns.ts'
+import type { FetchedPage, FetchResult } from '../types.ts'
+import type { Chromium } from './chromium.ts'
+import { Tab, type TabParts } from './tab.ts'
+
+const MOST_TABS = 8
+const QUIET_MS = 500
+// Once the awaited element is there, the rest gets a moment to arrive.
+const QUIET_AFTER_MATCH_MS = 50
+const PATIENCE_AFTER_MATCH_MS = 3000
+
+export interface RendererParts extends TabParts {
+  chromium: Chromium
+  waitFor: string | undefined
+  timeoutMs: number
+  concurrency: number
+  /** Aborted when the session closes. */
+  signal: AbortSignal
+}
+
+/** Fetches each page as any other, and then lets the browser run its scripts. */
+export function renderer(parts: RendererParts): (request: Outgoing) => Promise<FetchResult> {
+  const inTurn = takingTurns(Math.min(parts.concurrency, MOST_TABS))
+  return (request) =>
+    inTurn(async () => {
+      const result = await parts.sendPage(request)
+      if (result.outcome !== 'page') return result
+      const { kind, encoding } = decodePage(result.body, result.contentType, parts.charset)
+      return kind === 'html' ? { ...(await render(result, parts)), siteEncoding: encoding } : result
+    })
+}
+
+/** Each page has a context of its own, so that nothing piles up from one to the next. */
+async function render(fetched: FetchedPage, parts: RendererParts): Promise<FetchedPage> {
+  parts.signal.throwIfAborted()
+  let context: BrowserContext | undefined
+  try {
+    const browser = await parts.chromium.browser()
+    const { userAgent } = parts.identity
+    context = await browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false })
+    context.setDefaultTimeout(0)
+    return await drawInTime(context, fetched, parts)
+  } catch (error) {
+    parts.signal.throwIfAborted()
+    throw error instanceof Refusal
+      ? error
+      : new Error(`The browser failed: ${messageOf(error).split('\n')[0]}`)
+  } finally {
+    await context?.close().catch(() => undefined)
+  }
+}
+
+async function drawInTime(
+  context: BrowserContext,
+  fetched: FetchedPage,
+  parts: RendererParts,
+): Promise<FetchedPage> {
+  const { waitFor, timeoutMs, signal } = parts
+  const ending = new AbortController()
+  setMaxListeners(0, ending.signal)
+  const page = await context.newPage()
+  const tab = new Tab(page, parts, ending)
+
+  async function draw(): Promise<FetchedPage> {
+    signal.throwIfAborted()
+    await tab.open(fetched)
+    if (waitFor) await page.locator(`css=${waitFor}`).first().waitFor({ state: 'attached' })
+    await (waitFor ? tab.settle(QUIET_AFTER_MATCH_MS, PATIENCE_AFTER_MATCH_MS) : tab.settle(QUIET_MS))
+    // The byte order mark outranks the page's <meta> and the template's charset, which no longer apply.
+    const body = new TextEncoder().encode(`\uFEFF${await page.content()}`)
+    if (body.length > MAX_PAGE_BYTES) throw tooLarge(MAX_PAGE_BYTES)
+    return { outcome: 'page', url: page.url().replace(/#.*/, ''), contentType: 'text/html', body }
+  }
+
+  const timer = setTimeout(() => {
+    const what = waitFor ? `"${waitFor}" did not appear` : 'the page did not come to rest'
+    const hint = tab.missing ? `; it could not load ${tab.missing}` : ''
+    ending.abort(new Refusal(`Timed out: ${what} within ${timeoutMs} ms${hint}`))
+  }, timeoutMs)
+  const stop = (): void => ending.abort(signal.reason)
+  signal.addEventListener('abort', stop)
+  try {
+    const ended = once(ending.signal, 'abort').then(() => Promise.reject(ending.signal.reason))
+    return await Promise.race([ended, draw()])
+  } catch (error) {
+    throw ending.signal.reason ?? error
+  } finally {
+    clearTimeout(timer)
+    signal.removeEventListener('abort', stop)
+    ending.abort(new Refusal('The page is done'))
+  }
+}

@@ -1,0 +1,195 @@
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib'
+import t from 'tap'
+import { fetcherFor, html, redirect, sessionAt, siteOf, textOf, times } from './support.ts'
+
+const page = '<h1>Hotel</h1>'.repeat(50)
+const encoded = (coding, body) => (response) =>
+  response.writeHead(200, { ...html, 'content-encoding': coding }).end(body)
+
+t.test('a redirect to the same address that sets a cookie gives the page', async (t) => {
+  const site = await siteOf(t, {
+    '/rates': (response, { headers }) =>
+      headers.cookie === 'ok=1'
+        ? response.end('rates')
+        : redirect('/rates', 302, { 'set-cookie': 'ok=1' })(response),
+  })
+  t.equal(textOf(await sessionAt(t, site.origin).get('/rates')), 'rates')
+  t.same(site.pages(), ['/rates', '/rates'])
+})
+
+t.test('a POST stays one only through 307 and 308', async (t) => {
+  const site = await siteOf(t, {
+    '/from': (response, { query }) => redirect('to#top', Number(query.get('status')))(response),
+    '/to': (response, { method, body, headers }) =>
+      response.end(`${method} ${body} ${headers['content-type']}`),
+  })
+  const session = sessionAt(t, site.origin)
+  const post = { method: 'POST', body: 'a=1', contentType: 'text/plain' }
+  for (const status of [301, 302, 303, 307, 308]) {
+    const result = await session.fetch({ url: `${site.origin}/from?status=${status}`, ...post })
+    t.equal(textOf(result), status < 307 ? 'GET  undefined' : 'POST a=1 text/plain')
+    t.equal(result.url, `${site.origin}/to`)
+  }
+})
+
+t.test('odd redirects: raw bytes go back as they came; loops and other schemes fail', async (t) => {
+  const site = await siteOf(t, {
+    '/raw': redirect('/caf\xc3\xa9 \xb1?q=\xb1'),
+    '/loop': redirect('/loop'),
+    '/file': redirect('ftp://127.0.0.1/x'),
+    '/nowhere': (response) => response.writeHead(302).end(),
+    '*': (response, { url }) => response.end(url),
+  })
+  const { get } = sessionAt(t, site.origin)
+  t.equal(textOf(await get('/raw')), '/caf%C3%A9%20%B1?q=%B1')
+  t.match(textOf(await get('/loop')), /^failed: Too many redirects/)
+  t.match(textOf(await get('/file')), /^failed: Only http and https/)
+  t.equal(textOf(await get('/nowhere')), 'failed: HTTP 302 Found')
+})
+
+t.test('compression is undone as servers really send it', async (t) => {
+  const routes = {
+    '/gzip': encoded('gzip', gzipSync(page)),
+    '/old-name': encoded('X-GZIP', gzipSync(page)),
+    '/no-trailer': encoded('gzip', gzipSync(page).subarray(0, -8)),
+    '/trailing-junk': encoded('gzip', Buffer.concat([gzipSync(page), Buffer.from('\n<!-- 3 ms -->')])),
+    '/not-compressed': encoded('gzip', page),
+    '/brotli': encoded('br', brotliCompressSync(page)),
+    '/deflate': encoded('deflate', deflateSync(page)),
+    '/raw-deflate': encoded('deflate', deflateRawSync(page)),
+    '/twice': encoded('gzip, br', brotliCompressSync(gzipSync(page))),
+    '/charset': encoded('UTF-8', page),
+  }
+  const { get } = sessionAt(t, (await siteOf(t, routes)).origin)
+  for (const path of Object.keys(routes)) {
+    const result = await get(path)
+    t.equal(textOf(result), page, path)
+    t.equal(result.body.buffer.byteLength, page.length, 'the body owns its buffer')
+  }
+})
+
+t.test('half a page is a failure', async (t) => {
+  const site = await siteOf(t, {
+    '/gzip': encoded('gzip', gzipSync(page).subarray(0, -14)),
+    '/length': (response) =>
+      response.writeHead(200, { 'content-length': 999 }).write('<p>', () => response.destroy()),
+    '/chunks': (response) => response.write('<p>', () => response.destroy()),
+  })
+  const { get } = sessionAt(t, site.origin, { retries: 0 })
+  t.match(textOf(await get('/gzip')), /^failed: .*cannot be decompressed/)
+  t.match(textOf(await get('/length')), /^failed: .*closed before/)
+  t.match(textOf(await get('/chunks')), /^failed: .*closed before/)
+})
+
+t.test('the size cap holds for declared, endless and decompressed bodies, with no retry', async (t) => {
+  const megabyte = Buffer.alloc(2 ** 20, 'a')
+  const site = await siteOf(t, {
+    '/declared': (response) => response.writeHead(200, { 'content-length': 2 ** 31 }).write('a'),
+    '/endless': (response) => response.on('drain', () => response.write(megabyte)).write(megabyte),
+    '/bomb': encoded('gzip', Buffer.concat(Array(500).fill(gzipSync(megabyte)))),
+  })
+  const { get } = sessionAt(t, site.origin)
+  const paths = ['/declared', '/endless', '/bomb']
+  for (const path of paths) t.match(textOf(await get(path)), /^failed: .*too large.* 20 MB/)
+  t.same(site.pages(), paths)
+})
+
+t.test('the time-out catches silence and a body that drips', async (t) => {
+  const site = await siteOf(t, {
+    '/silent': () => {},
+    '/drips': (response) => {
+      const timer = setInterval(() => response.write('.'), 20)
+      response.on('close', () => clearInterval(timer))
+    },
+  })
+  const { get } = sessionAt(t, site.origin, { timeoutMs: 300, robots: false })
+  for (const result of await Promise.all([get('/silent'), get('/drips')])) {
+    t.match(textOf(result), /^failed: Timed out.* 300 ms/)
+  }
+  t.equal(site.requests.length, 4, 'each is tried twice')
+})
+
+t.test('network errors and 5xx are retried; other statuses are final', async (t) => {
+  const faults = [(response) => response.destroy(), (response) => response.writeHead(502).end()]
+  const site = await siteOf(t, {
+    '/flaky': (response) => (faults.shift() ?? (() => response.end('at last')))(response),
+    '*': (response, { url }) => response.writeHead(Number(url.slice(1))).end(),
+  })
+  const { get } = sessionAt(t, site.origin, { retries: 2 })
+  const results = await Promise.all(['/flaky', '/500', '/403', '/404', '/410'].map((path) => get(path)))
+  t.same(results.map(textOf), [
+    'at last',
+    'failed: HTTP 500 Internal Server Error',
+    'failed: HTTP 403 Forbidden',
+    'gone: 404',
+    'gone: 410',
+  ])
+  t.same(site.pages().sort(), ['/403', '/404', '/410', '/500', '/500', '/500', '/flaky', '/flaky', '/flaky'])
+})
+
+t.test('what is not a page is skipped, unread where its type says so', async (t) => {
+  const typed = (type, body) => (response) => response.writeHead(200, { 'content-type': type }).end(body)
+  const site = await siteOf(t, {
+    '/never-ends.pdf': (response) =>
+      response.writeHead(200, { 'content-type': 'application/pdf' }).write('%PDF'),
+    '/logo': typed('image/svg+xml', '<svg/>'),
+    '/blob': typed('application/octet-stream', 'PK\0\0'),
+    '/rates': typed('application/octet-stream', 'EUR;1.08'),
+  })
+  const { get } = sessionAt(t, site.origin)
+  t.equal(textOf(await get('/never-ends.pdf')), 'skipped: Not a page: application/pdf')
+  t.equal(textOf(await get('/logo')), 'skipped: Not a page: image/svg+xml')
+  t.equal(textOf(await get('/blob')), 'skipped: Not a page: binary data')
+  t.equal(textOf(await get('/rates')), 'EUR;1.08')
+})
+
+t.test('validators give "unchanged", but never for another address', async (t) => {
+  const site = await siteOf(t, {
+    '/page': (response, { headers }) =>
+      response.writeHead(headers['if-none-match'] ? 304 : 200, { etag: '"1"' }).end(),
+    '/moved': redirect('/page'),
+  })
+  const { get } = sessionAt(t, site.origin)
+  const { etag } = await get('/page')
+  t.same(await get('/page', { etag }), { outcome: 'unchanged' })
+  t.has(await get('/moved', { etag }), { outcome: 'page', etag: undefined })
+})
+
+t.test('early hints and large headers do not spoil a page', async (t) => {
+  const site = await siteOf(t, {
+    '/': (response) => {
+      response.writeEarlyHints({ link: '</a.css>; rel=preload; as=style' })
+      response.writeHead(200, { 'content-security-policy': 'a'.repeat(50_000) }).end('ok')
+    },
+  })
+  t.equal(textOf(await sessionAt(t, site.origin).get('/')), 'ok')
+})
+
+t.test('closing a session ends what waits and what is under way, and no other session', async (t) => {
+  let arrived
+  const underWay = new Promise((resolve) => {
+    arrived = resolve
+  })
+  const site = await siteOf(t, { '/hangs': () => arrived(), '/': 'fine' })
+  const fetcher = fetcherFor(t)
+  const [closing, staying] = [1, 2].map(() => sessionAt(t, site.origin, { concurrency: 1 }, fetcher))
+  const hanging = times(3, () => closing.get('/hangs'))
+  await underWay
+  const other = staying.get('/')
+  await closing.close()
+  t.same((await hanging).map(textOf), Array(3).fill('failed: The crawl was stopped'))
+  t.equal(textOf(await other), 'fine')
+})
+
+t.test('a webhook is posted once, and its redirect is not followed', async (t) => {
+  const site = await siteOf(t, {
+    '/hook': (response, { body, headers }) =>
+      response.writeHead(body === headers['x-body'] ? 202 : 400).end('ok'),
+    '/moved': redirect('/hook', 307),
+  })
+  const { post } = fetcherFor(t)
+  const options = { headers: { 'x-body': '{}' }, body: '{}', timeoutMs: 5000 }
+  t.same(await post(`${site.origin}/hook`, options), { status: 202 })
+  t.same(await post(`${site.origin}/moved`, options), { status: 307 })
+  t.same(site.requests, ['/hook', '/moved'])
+})
