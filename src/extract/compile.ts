@@ -3,13 +3,26 @@ import type { Template } from '../template/format/template.ts'
 import { Place } from './faults.ts'
 import { linksOf } from './links/collect.ts'
 import { compilePointer } from './links/pointer.ts'
+import { unreadable } from './markup/limits.ts'
 import { OpenPage } from './open-page.ts'
-import { compileGroup, type Harvest, type Match } from './records/group.ts'
+import { compileGroup, type Match } from './records/group.ts'
+import { Harvest } from './records/harvest.ts'
 import type { DetailExtraction, Extraction, Extractor, Page, ReadOptions } from './types.ts'
 
 export interface TreeExtractor extends Extractor {
   /** `document` is the page's tree, where the caller has parsed it already. */
   read(page: Page, options?: ReadOptions & { document?: Document }): Extraction
+}
+
+/** The depth of a tree is limited, but a deep one may still exhaust the stack, and so may an expression. */
+function withinStack<Result>(work: () => Result): Result {
+  try {
+    return work()
+  } catch (error) {
+    throw error instanceof RangeError
+      ? unreadable(`The page is too large or too deeply nested: ${error.message}`)
+      : error
+  }
 }
 
 /** Throws `template_invalid` with the place of every faulty selector, expression, path and model. */
@@ -21,40 +34,33 @@ export function compileTemplate(template: Template): TreeExtractor {
   const nextOf = place.at('discover').compile(template.discover, 'next', compilePointer)
   place.throwIfFaulty()
 
-  function readRecords(open: OpenPage, result: Extraction): void {
-    const { url, requestKey = url, params } = open.page
-    const harvest: Harvest = {
-      open,
-      result,
-      origin: { requestKey, params, occurrences: new Map() },
-      byId: new Map(),
-    }
+  function read(open: OpenPage, { records = true, links = false }: ReadOptions): Extraction {
+    const harvest = new Harvest(open)
     const matches: Match[][] = []
-    for (const group of groups)
+    for (const group of records ? groups : []) {
       matches.push(group.read(harvest, group.parent === undefined ? undefined : matches[group.parent]))
+    }
+    const { result } = harvest
+    if (links) result.links = linksOf(open)
+    const next = nextOf?.({ open }, {})
+    if (next) result.next = next
+    return result
+  }
+
+  function readDetail(open: OpenPage, index: number): DetailExtraction {
+    const reader = groups[index]?.detail
+    const values = reader?.read({ open }).values ?? {}
+    const collection = template.extract[index]?.collection
+    for (const { name, required } of reader?.fields ?? []) {
+      if (required && values[name] === null) {
+        open.problems.push({ message: `The required field ${name} is missing`, collection, field: name })
+      }
+    }
+    return { values, problems: open.problems }
   }
 
   return {
-    read(page, { records = true, links = false, document } = {}): Extraction {
-      const open = new OpenPage(page, document)
-      const result: Extraction = {
-        records: [],
-        problems: open.problems,
-        rejected: 0,
-        emptyGroups: [],
-        links: [],
-      }
-      if (records) readRecords(open, result)
-      if (links) result.links = linksOf(open)
-      const next = nextOf?.({ open }, {})
-      if (next) result.next = next
-      return result
-    },
-
-    readDetail(page, group): DetailExtraction {
-      const open = new OpenPage(page)
-      const values = groups[group]?.detail?.read({ open }).values ?? {}
-      return { values, problems: open.problems }
-    },
+    read: (page, options = {}) => withinStack(() => read(new OpenPage(page, options.document), options)),
+    readDetail: (page, group) => withinStack(() => readDetail(new OpenPage(page), group)),
   }
 }

@@ -23,7 +23,8 @@ export function matchesOf(expression: RegExp, text: string, limit: number): RegE
   return matches
 }
 
-/** The first group that took part in a match, or else the whole match. */
+/** The group named `value`, or else the first group that took part, or else the whole match. */
 export function captureOf(match: RegExpExecArray): string {
+  if (match.groups && 'value' in match.groups) return match.groups.value ?? ''
   return match.length === 1 ? match[0] : (match.slice(1).find((group) => group !== undefined) ?? '')
 }

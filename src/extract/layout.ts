@@ -27,7 +27,8 @@ export function isUnrendered(element: Element): boolean {
 
 /** Whether a reader sees nothing of an element, as far as the markup alone tells. */
 export function isUnseen(element: Element): boolean {
-  if (isXml(element)) return false
+  // Some pages hide their body until a script has run.
+  if (isXml(element) || element.name === 'body' || element.name === 'html') return false
   if (UNRENDERED.has(element.name)) return true
   const { hidden, style } = element.attribs
   return hidden !== undefined || (style !== undefined && NO_DISPLAY.test(style))

@@ -7,6 +7,7 @@ import { parseJson } from './json/parse.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
 import { compileResolver, type Resolve } from './links/resolve.ts'
 import { parsePlainText } from './markup/plain-text.ts'
+import { isWrapper } from './records/runs.ts'
 import { compileSelector } from './select.ts'
 import { rawTextOf } from './text.ts'
 import type { Page, Problem } from './types.ts'
@@ -63,7 +64,8 @@ export class OpenPage {
   /** What an expression runs on: the page's source, or an element's markup. Lines end in LF. */
   sourceOf(node: ParentNode | undefined): string {
     if (!node) return this.once('source', () => this.page.text.replace(/\r\n?/g, '\n'))
-    return this.once(node, () => render(node, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
+    const nodes = isWrapper(node) ? node.children : node
+    return this.once(node, () => render(nodes, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
   }
 
   /** The JSON values in some text of the page. Broken JSON is a problem. */

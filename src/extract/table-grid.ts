@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { parentElement, searchElements } from './nodes.ts'
 import { type Column, findColumns } from './table/columns.ts'
 import { type GridRow, rowsOf } from './table/slots.ts'
-import { foldLabel, textOf } from './text.ts'
+import { foldLabel, showsMoreThan, textOf } from './text.ts'
 
 export interface Grid {
   columns: Column[]
@@ -13,12 +13,19 @@ export interface Grid {
 /** How far down a table its header is looked for. */
 const HEADER_SEARCH_ROWS = 20
 const MAX_HEADER_ROWS = 6
+const LONGEST_HEADER = 300
 
 const MEDIA = { names: ['img', 'input', 'a'] }
 
 function isFilled(cell: Element | undefined): cell is Element {
   if (!cell) return false
-  return textOf(cell) !== '' || searchElements(cell, MEDIA, ({ name }) => MEDIA.names.includes(name))
+  return showsMoreThan(cell, 0) || searchElements(cell, MEDIA, ({ name }) => MEDIA.names.includes(name))
+}
+
+/** The cell of a layout table may hold a whole page, whose text need not be put together. */
+function headerTextOf(cell: Element | undefined): string {
+  if (!cell) return ''
+  return showsMoreThan(cell, LONGEST_HEADER) ? '…' : textOf(cell)
 }
 
 function distinctCells({ cells }: GridRow): Element[] {
@@ -59,7 +66,7 @@ function continuesHeader(upper: GridRow, lower: GridRow): boolean {
 function columnsOf(header: GridRow[], width: number): Column[] {
   return Array.from({ length: width }, (_, x) => {
     const cells = new Set(header.map((row) => row.cells[x]))
-    const parts = [...cells].map((cell) => (cell ? textOf(cell) : '')).filter(Boolean)
+    const parts = [...cells].map((cell) => headerTextOf(cell)).filter(Boolean)
     return { parts, header: parts.join(' ') }
   })
 }
@@ -99,7 +106,7 @@ function findHeader(rows: GridRow[], width: number, wanted: string[]): GridRow[]
 }
 
 function labelsOf(row: GridRow): string[] {
-  return row.cells.map((cell) => (cell ? foldLabel(textOf(cell)) : ''))
+  return row.cells.map((cell) => foldLabel(headerTextOf(cell)))
 }
 
 /** Leaves out repeated headers. Where one lists the columns in another order, the rows below follow it. */
@@ -107,7 +114,7 @@ function dataRows(rows: GridRow[], header: GridRow[], width: number): GridRow[] 
   const headerLabels = header.map(labelsOf)
   const known = new Set(headerLabels.flat())
   const isKnown = (cell: Element | undefined): boolean =>
-    !cell || known.has(foldLabel(textOf(cell))) || !isFilled(cell)
+    !cell || known.has(foldLabel(headerTextOf(cell))) || !isFilled(cell)
   let order: number[] | undefined
   const data: GridRow[] = []
   for (const row of rows) {

@@ -5,11 +5,14 @@ import { type Content, closest, parentElement, searchElements, siblingElement } 
 import { clueOf } from './clue.ts'
 import { compileSimple } from './simple.ts'
 
+const FREE_WALKS = 16
+
 /** One search, from one scope. */
 export class Context {
   readonly scope: ParentNode
   /** The elements that a positional pseudo-class chose, from which the selector goes on. */
   readonly picked: Set<Element> | undefined
+  #walks = 0
   #memos: Map<Test, Map<Element, boolean>> | undefined
 
   constructor(scope: ParentNode, picked?: Set<Element>) {
@@ -28,7 +31,9 @@ export class Context {
     return !isTag(scope) || closest(element, (above) => above === scope) !== undefined
   }
 
-  memoOf(test: Test): Map<Element, boolean> {
+  /** Kept answers of a test. A short search keeps none, as that would cost more than it saves. */
+  memoOf(test: Test): Map<Element, boolean> | undefined {
+    if (++this.#walks < FREE_WALKS) return undefined
     this.#memos ??= new Map()
     const memo = this.#memos.get(test) ?? new Map<Element, boolean>()
     this.#memos.set(test, memo)
@@ -58,10 +63,10 @@ function anyAlong(step: Step, test: Test): Test {
     const walked: Element[] = []
     let answer: boolean | undefined
     for (let other = step(element); other && answer === undefined; other = step(other)) {
-      walked.push(other)
-      answer = memo.get(other) ?? (test(other, context) || undefined)
+      if (memo) walked.push(other)
+      answer = memo?.get(other) ?? (test(other, context) || undefined)
     }
-    for (const other of walked) memo.set(other, answer ?? false)
+    for (const other of walked) memo?.set(other, answer ?? false)
     return answer ?? false
   }
 }

@@ -25,7 +25,7 @@ function countChildren(parent: ParentNode): Map<Element, Position> {
 
 function positionOf(element: Element): Position {
   const parent = element.parent as ParentNode
-  return (positions.get(parent) ?? countChildren(parent)).get(element) as Position
+  return positions.get(parent)?.get(element) ?? (countChildren(parent).get(element) as Position)
 }
 
 /** For each `:nth-*` pseudo-class, the number that it tests, from 0. */

@@ -3,9 +3,8 @@ import { type PseudoSelector, SelectorType, type Selector as Token } from 'css-w
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import * as domutils from 'domutils'
 import nthCheck from 'nth-check'
-import { isUnrendered } from '../layout.ts'
 import { nodesOf, searchElements } from '../nodes.ts'
-import { cleanText, rawTextOf, textOf } from '../text.ts'
+import { rawTextOf, textOf } from '../text.ts'
 import { ordinals } from './positions.ts'
 
 export type ElementTest = (element: Element) => boolean
@@ -19,15 +18,18 @@ const adapter = {
   existsOne: (test: ElementTest, nodes: AnyNode[]): boolean => searchElements(nodes, {}, test),
 }
 
+/** Matches the characters as they stand, as jQuery does, or else the text as a reader sees it. */
 function compileContains({ name, data }: PseudoSelector): ElementTest {
   if (typeof data !== 'string') throw new Error(`:${name} needs a text`)
   const fold = (text: string): string => (name === 'icontains' ? text.toLowerCase() : text)
   const wanted = fold(data)
-  const wantedClean = fold(data.replace(/\s+/g, ' ').normalize())
+  const wantedClean = wanted.replace(/\s+/g, ' ').normalize()
+  const words = wantedClean.split(' ')
   return (element) => {
-    const raw = rawTextOf(element)
-    if (fold(raw).includes(wanted)) return true
-    return fold(isUnrendered(element) ? cleanText(raw) : textOf(element)).includes(wantedClean)
+    const raw = fold(rawTextOf(element))
+    if (raw.includes(wanted)) return true
+    const composed = raw.normalize()
+    return words.every((word) => composed.includes(word)) && fold(textOf(element)).includes(wantedClean)
   }
 }
 

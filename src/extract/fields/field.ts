@@ -1,16 +1,12 @@
 import { type FieldInfo, rulesOf } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import type { Field, Rule } from '../../template/format/field.ts'
-import type { Template } from '../../template/format/template.ts'
-import { detached } from '../detach.ts'
-import { hasBrokenNumber } from '../digits.ts'
+import type { Field } from '../../template/format/field.ts'
 import type { Place } from '../faults.ts'
-import { withQueryIn } from '../links/resolve.ts'
 import type { Scope } from '../records/scope.ts'
 import type { Single, Value } from '../types.ts'
-import { compileValueReader, divide, Unreadable } from '../values/index.ts'
+import { Unreadable } from '../values/index.ts'
+import { type Conventions, compileConversion } from './convert.ts'
 import { placeholdersOf } from './join.ts'
-import { isNumeric } from './read-part.ts'
 import { compileRule } from './rule.ts'
 import type { LookUp } from './source.ts'
 
@@ -32,45 +28,10 @@ export interface CompiledField extends FieldInfo {
 }
 
 export interface FieldContext {
-  template: Pick<Template, 'locale' | 'timezone'>
+  template: Conventions
   /** Names of the group's expression. */
   captures: string[]
   repeated: boolean
-}
-
-type Convert = (raw: Scalar, reading: Reading) => Single | null | Unreadable
-
-const GARBLED = new Unreadable(
-  'holds characters that could not be decoded; set `fetch.charset` to the encoding of the site',
-)
-const BROKEN = new Unreadable('holds digits that the markup sets apart; select one part, or use `omit`')
-
-function compileConversion(
-  rule: Rule,
-  { type }: FieldInfo,
-  { template }: FieldContext,
-  place: Place,
-): Convert {
-  const readerWith = (format?: string): ReturnType<typeof compileValueReader> =>
-    compileValueReader({ type, locale: template.locale, timezone: template.timezone, format })
-  const readValue = place.compile(rule, 'format', readerWith) ?? readerWith()
-  const numeric = isNumeric(type)
-  return (raw, { scope: { open }, lookUp }) => {
-    if (typeof raw === 'string') {
-      // A damaged currency sign does no harm to the digits beside it.
-      if (raw.includes('\ufffd') && !(numeric && /^\ufffd ?[\d.,]+$/.test(raw))) return GARBLED
-      if (numeric && hasBrokenNumber(raw)) return BROKEN
-    }
-    const value =
-      type === 'url'
-        ? readValue(withQueryIn(open.page.encoding, String(raw)), open.base)
-        : readValue(raw, open.page.url)
-    if (typeof value === 'string') return detached(value)
-    if (rule.divideBy === undefined || typeof value !== 'number') return value
-    const divisor = lookUp(rule.divideBy)
-    if (typeof divisor === 'number' && divisor !== 0) return divide(value, divisor)
-    return new Unreadable(`cannot be divided, as ${rule.divideBy} is ${divisor}`)
-  }
 }
 
 export function compileField(
@@ -86,11 +47,15 @@ export function compileField(
     const here = Array.isArray(field) ? place.at(index) : place
     const { read, readsPage } = compileRule(rule, shape, here)
     const isShared = context.repeated && (rule.scope === 'page' || rule.heading !== undefined)
-    return { read, isEvidence: readsPage && !isShared, convert: compileConversion(rule, info, context, here) }
+    return {
+      read,
+      isEvidence: readsPage && !isShared,
+      convert: compileConversion(rule, info.type, context.template, here),
+    }
   })
   const fallback = rules.find((rule) => rule.default !== undefined)?.default
   if (fallback !== undefined) {
-    const convert = compileConversion({}, info, context, place)
+    const convert = compileConversion({}, info.type, context.template, place)
     alternatives.push({ read: () => [fallback], isEvidence: false, convert })
   }
 
@@ -103,7 +68,9 @@ export function compileField(
       const values: Single[] = []
       const failed: [Scalar, Unreadable][] = []
       for (const raw of read(reading.scope, reading.lookUp)) {
-        const converted = convert(raw, reading)
+        // One of many records exists if it shows anything; a page's one record needs a value.
+        reading.found ||= isEvidence && context.repeated
+        const converted = convert(raw, reading.scope.open, reading.lookUp)
         if (converted instanceof Unreadable) failed.push([raw, converted])
         else if (converted !== null) values.push(converted)
       }

@@ -61,8 +61,8 @@ export function compilePartReader(
     return new Set(parent ? omitted.all(parent) : [])
   }
 
-  const numeric = isNumeric(type)
   const lines = rule.model !== undefined
+  const numeric = isNumeric(type) && !lines
   const wantsAddress = type === 'url' && rule.regex === undefined
   return (part) => {
     const omit = omittedIn(part)

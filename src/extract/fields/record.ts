@@ -1,9 +1,9 @@
 import { describeField, type FieldInfo } from '../../template/fields.ts'
 import type { Fields } from '../../template/format/field.ts'
-import { detached } from '../detach.ts'
+import { storable } from '../detach.ts'
 import type { Place } from '../faults.ts'
 import type { Scope } from '../records/scope.ts'
-import { cleanText } from '../text.ts'
+import { DIGIT_BREAK } from '../text/digits.ts'
 import type { Values } from '../types.ts'
 import { type CompiledField, compileField, type FieldContext, type Reading } from './field.ts'
 
@@ -59,7 +59,7 @@ export function compileRecordReader(
           return Object.hasOwn(owner, own) ? (owner[own] ?? null) : null
         },
         complain(field, cause, text) {
-          const raw = detached(cleanText(String(text).slice(0, MAX_RAW_LENGTH)))
+          const raw = storable(String(text).slice(0, MAX_RAW_LENGTH).replaceAll(DIGIT_BREAK, ' '))
           scope.open.problems.push({ message: `The text ${cause}`, collection, field, raw })
         },
       }

@@ -1,9 +1,9 @@
 import type { Scalar } from '../../template/format/common.ts'
 import type { Rule } from '../../template/format/field.ts'
-import { DIGIT_BREAK } from '../digits.ts'
 import { captureOf, compileExpression, matchesOf } from '../expression.ts'
 import { Place } from '../faults.ts'
 import type { Scope } from '../records/scope.ts'
+import { DIGIT_BREAK } from '../text/digits.ts'
 import { cleanText } from '../text.ts'
 import { compileTextModel } from '../text-model/index.ts'
 import { compileSource, type FieldShape, type LookUp } from './source.ts'
@@ -16,15 +16,15 @@ export interface CompiledRule {
   readsPage: boolean
 }
 
-function expressionStep(expression: RegExp, limit: number, keepsLines: boolean): Step {
+function expressionStep(expression: RegExp, limit: number): Step {
   return (raw) => {
     const text = String(raw)
     // The expression sees a space where the markup parts two digits, but the value must remember the break.
-    const seen = keepsLines ? text : text.replaceAll(DIGIT_BREAK, ' ')
+    const seen = text.replaceAll(DIGIT_BREAK, ' ')
     return matchesOf(expression, seen, limit).map((match) => {
-      const capture = captureOf(match)
+      const capture = captureOf(match).trim()
       const start = seen === text ? -1 : seen.indexOf(capture, match.index)
-      return (start < 0 ? capture : text.slice(start, start + capture.length)).trim()
+      return start < 0 ? capture : text.slice(start, start + capture.length)
     })
   }
 }
@@ -43,7 +43,7 @@ export function compileRule(rule: Rule, field: FieldShape, place: Place): Compil
   const expression = source.usesExpression ? undefined : place.compile(rule, 'regex', compileExpression)
   const model = place.compile(rule, 'model', compileTextModel)
   const steps = [
-    expression && expressionStep(expression, limit, model !== undefined),
+    expression && expressionStep(expression, limit),
     model && ((raw: Scalar): Scalar[] => model(String(raw)).slice(0, limit).map(cleanText)),
     rule.map && mapStep(rule.map),
   ].filter((step) => step !== undefined)

@@ -1,5 +1,6 @@
 // Hands each token to the rules of the current insertion mode. The usual cases come first.
 import { decodeHTML } from 'entities'
+import { isSpace } from './attributes.ts'
 import { type Builder, Mode } from './builder.ts'
 import { COMMENT, RAW_TEXT, TEXT } from './flat-tree.ts'
 import { reopenFormatting } from './formatting.ts'
@@ -13,10 +14,6 @@ import { giveUp } from './unsure.ts'
 
 const { Body, Caption, Row, Select } = Mode
 const LONGEST_SPACE_ENTITY = 40
-
-export function isSpace(code: number): boolean {
-  return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c)
-}
 
 /** Returns false if the tag changed the mode and is still to be handled. */
 function startElsewhere(builder: Builder, tag: number): boolean {

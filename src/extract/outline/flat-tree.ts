@@ -63,18 +63,13 @@ export class FlatTree {
     return last + NODE_SIZE
   }
 
-  /** The first element in a range that has a tag (0 for any) and every bit of a filter, or else `to`. */
-  seek(from: number, to: number, tag: number, words: number): number {
+  /** The first element in a range that has its tag's bit in `tags` and every bit of `words`, or else `to`. */
+  seek(from: number, to: number, tags: number, words: number): number {
     const { cells } = this
     let node = from
     for (; node < to; node += NODE_SIZE) {
-      const found = cells[node + TAG] as number
-      if (
-        tag === 0
-          ? ((cells[node + EXTRA] as number) & words) === words && found > 0
-          : found === tag && ((cells[node + EXTRA] as number) & words) === words
-      )
-        break
+      const tag = cells[node + TAG] as number
+      if (tag > 0 && (tags >>> tag) & 1 && ((cells[node + EXTRA] as number) & words) === words) break
     }
     return node
   }

@@ -1,6 +1,7 @@
 // Finds the tokens of a page as the HTML standard's tokenizer does (13.2.5), but only notes where they lie.
+import { isSpace } from './attributes.ts'
 import type { Builder } from './builder.ts'
-import { characterData, comment, endOfPage, endTag, isSpace, startTag, text } from './construct.ts'
+import { characterData, comment, endOfPage, endTag, startTag, text } from './construct.ts'
 import { NO_ATTRIBUTES, NONE, RAW_TEXT, TEXT } from './flat-tree.ts'
 import { endOfRawText } from './raw-text.ts'
 import { type PageTags, stepInTrie, TRIE_ROOT, tagInTrie } from './tag-names.ts'
@@ -21,6 +22,8 @@ const QUESTION = 0x3f
 /** Follows the source, so that every loop ends without a test for the end. */
 export const SENTINELS = `<"'>>`
 
+/** Up to here a loop is faster than the call of a native search. */
+const NEARBY = 4
 const COMMENT_END = /--!?>/g
 const { pre: PRE, listing: LISTING, textarea: TEXTAREA, title: TITLE } = Tag
 
@@ -49,7 +52,7 @@ export class Scanner {
     const { length } = this.#source
     let textStart = 0
     for (let at = 0; ; ) {
-      while (codes[at] !== LESS) at++
+      at = this.#find(LESS, '<', at)
       if (at >= length) break
       const next = codes[at + 1] as number
       const opensTag = isLetter(next)
@@ -67,6 +70,14 @@ export class Scanner {
     }
     if (textStart < length) text(builder, textStart, length)
     endOfPage(builder)
+  }
+
+  /** The next position of a character, at worst that of its sentinel. */
+  #find(code: number, character: string, from: number): number {
+    const codes = this.#codes
+    for (let at = from; at < from + NEARBY; at++) if (codes[at] === code) return at
+    const found = this.#source.indexOf(character, from + NEARBY)
+    return found < 0 ? this.#source.length + SENTINELS.indexOf(character) : found
   }
 
   /** Reads a tag from its name on, and gives the position after it. */
@@ -113,7 +124,7 @@ export class Scanner {
 
       const quote = code === QUOTE || code === APOSTROPHE ? code : 0
       if (quote !== 0 && !isNaming) {
-        while (codes[++at] !== quote);
+        at = this.#find(quote, quote === QUOTE ? '"' : "'", at + 1)
       } else if (quote !== 0) {
         do {
           let hash = 0

@@ -2,23 +2,23 @@ import type { Clue, Visit } from '../clue.ts'
 import { DOCUMENT, NODE_SIZE } from './flat-tree.ts'
 import type { Outline } from './outline.ts'
 
-const ANY_TAG = 0
-
 /** A clue in the numbers of one page. */
 interface Sought {
   /** Undefined for any. */
   tags: number[] | undefined
+  /** A bit for each tag, modulo 32. */
+  tagBits: number
   words: number
 }
 
 function soughtOf({ tags }: Outline, { names, words = 0 }: Clue): Sought {
-  if (!names) return { tags: undefined, words }
+  if (!names) return { tags: undefined, tagBits: -1, words }
   const found: number[] = []
   for (const name of names) {
     const tag = tags.tagOf(name)
     if (tag !== undefined) found.push(tag)
   }
-  return { tags: found, words }
+  return { tags: found, tagBits: found.reduce((bits, tag) => bits | (1 << tag), 0), words }
 }
 
 /** The clues that lead from a scope down to the wanted elements, innermost first. */
@@ -26,7 +26,8 @@ function trailOf(outline: Outline, scope: number, clue: Clue): Sought[] {
   const { tree } = outline
   const trail = [soughtOf(outline, clue)]
   for (let outer = clue.inside; outer; outer = outer.inside) {
-    const { tags, words } = soughtOf(outline, outer)
+    const sought = soughtOf(outline, outer)
+    const { tags, words } = sought
     // An ancestor that the scope may already be in narrows nothing.
     let above = scope
     while (
@@ -36,7 +37,7 @@ function trailOf(outline: Outline, scope: number, clue: Clue): Sought[] {
       above = tree.parent(above)
     }
     if (above !== DOCUMENT) break
-    trail.push({ tags, words })
+    trail.push(sought)
   }
   return trail
 }
@@ -49,13 +50,12 @@ function follow(
   visit: Visit<number>,
 ): boolean {
   const { tree } = outline
-  const { tags, words } = trail[step] as Sought
-  const onlyTag = tags?.length === 1 ? (tags[0] as number) : ANY_TAG
+  const { tags, tagBits, words } = trail[step] as Sought
   const end = tree.after(scope)
   for (let node = scope + NODE_SIZE; ; ) {
-    node = tree.seek(node, end, onlyTag, words)
+    node = tree.seek(node, end, tagBits, words)
     if (node >= end) return false
-    if (onlyTag === ANY_TAG && tags && !tags.includes(tree.tag(node))) node += NODE_SIZE
+    if (tags && !tags.includes(tree.tag(node))) node += NODE_SIZE
     else if (step === 0 ? visit(node) : follow(outline, node, trail, step - 1, visit)) return true
     else node = step === 0 ? node + NODE_SIZE : tree.after(node)
   }

@@ -3,6 +3,12 @@ import { appendChild } from 'domutils'
 import type { ElementTest } from '../css/simple.ts'
 import { siblingElement } from '../nodes.ts'
 
+const WRAPPER = '#record'
+
+export function isWrapper(node: ParentNode): boolean {
+  return isTag(node) && node.name === WRAPPER
+}
+
 function copyInto(parent: ParentNode, nodes: AnyNode[]): void {
   for (const node of nodes) {
     if (isText(node)) appendChild(parent, new Text(node.data))
@@ -16,7 +22,7 @@ function copyInto(parent: ParentNode, nodes: AnyNode[]): void {
 
 /** Copies nodes into an element of their own, so that a record of several parts is read like any other. */
 export function wrap(nodes: AnyNode[], lead?: Element): Element {
-  const wrapper = new Element('record', lead?.attribs ?? {})
+  const wrapper = new Element(WRAPPER, lead?.attribs ?? {})
   wrapper.namespace = lead?.namespace
   copyInto(wrapper, nodes)
   return wrapper

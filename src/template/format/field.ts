@@ -36,7 +36,9 @@ export const Rule = Type.Partial(
     omit: Text('Step: CSS of descendants to leave out'),
     line: Type.Integer({ description: 'Step: this line of the text, from 0; negative from the end' }),
     textNode: Type.Integer({ description: 'Step: this text between tags, from 0; negative from the end' }),
-    regex: Text('Step, or alone the source: the first group of this expression, or else its whole match'),
+    regex: Text(
+      'Step, or alone the source: the group `value` of this expression, or its first group, or its whole match',
+    ),
     model: Type.Record(Type.String(), Type.Unknown(), {
       description: 'Step, or alone the source: a trained model that finds the value in running text',
     }),

@@ -1,0 +1,47 @@
+import type { Scalar } from '../../template/format/common.ts'
+import type { FieldType, Rule } from '../../template/format/field.ts'
+import type { Template } from '../../template/format/template.ts'
+import { storable } from '../detach.ts'
+import type { Place } from '../faults.ts'
+import { withQueryIn } from '../links/resolve.ts'
+import type { OpenPage } from '../open-page.ts'
+import { DIGIT_BREAK } from '../text/digits.ts'
+import type { Single } from '../types.ts'
+import { compileValueReader, divide, Unreadable, type ValueReader } from '../values/index.ts'
+import { isNumeric } from './read-part.ts'
+import type { LookUp } from './source.ts'
+
+export type Conventions = Pick<Template, 'locale' | 'timezone'>
+
+/** Gives a raw value its type. Null is an absent value. */
+export type Convert = (raw: Scalar, open: OpenPage, lookUp: LookUp) => Single | null | Unreadable
+
+const GARBLED = new Unreadable(
+  'holds characters that could not be decoded; set `fetch.charset` to the encoding of the site',
+)
+const BROKEN = new Unreadable('holds digits that the markup sets apart; select one part, or use `omit`')
+
+export function compileConversion(
+  rule: Rule,
+  type: FieldType,
+  { locale, timezone }: Conventions,
+  place: Place,
+): Convert {
+  const readerWith = (format?: string): ValueReader => compileValueReader({ type, locale, timezone, format })
+  const readValue = place.compile(rule, 'format', readerWith) ?? readerWith()
+  const numeric = isNumeric(type)
+  const { divideBy } = rule
+  return (raw, open, lookUp) => {
+    if (typeof raw === 'string' && raw.includes('\ufffd')) return GARBLED
+    if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return BROKEN
+    const value =
+      type === 'url'
+        ? readValue(withQueryIn(open.page.encoding, String(raw)), open.base)
+        : readValue(raw, open.page.url)
+    if (typeof value === 'string') return storable(value)
+    if (divideBy === undefined || typeof value !== 'number') return value
+    const divisor = lookUp(divideBy)
+    if (typeof divisor === 'number' && divisor !== 0) return divide(value, divisor)
+    return new Unreadable(`cannot be divided, as ${divideBy} is ${divisor}`)
+  }
+}

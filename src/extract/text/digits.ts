@@ -1,0 +1,76 @@
+// Markup never changes the size of a number: digits that it sets apart are not glued onto their neighbours.
+import type { Element } from 'domhandler'
+
+/** Stands between digits that the markup keeps apart, where a space would read as a thousands mark. */
+export const DIGIT_BREAK = '\x1f'
+
+const BREAKS = new RegExp(
+  `(?<=\\p{Nd}[.,]?)( ?${DIGIT_BREAK}[ ${DIGIT_BREAK}]*)(?=[.,]?\\p{Nd})|${DIGIT_BREAK}`,
+  'gu',
+)
+const LAST_NUMBER = /(\d[\d.,]*)\s*(\p{Sc}?)\s*$/u
+const MONEY = /\p{Sc}|\b[A-Z]{3}\b|[元円]|\b(?:kr|zł|Kč|lei)/u
+const CENTS_CLASS = /cent(?!er|re|ral)|fraction|decimal|penn|pence|minor|sup(?:er)?\b/i
+const DIGIT = /\p{Nd}/u
+/** Only this much of the text on either side is looked at, which keeps long texts linear. */
+const NEARBY = 40
+
+export function isRaised({ name }: Element): boolean {
+  return name === 'sup' || name === 'sub'
+}
+
+export function looksLikeCents(element: Element): boolean {
+  return element.name === 'small' || CENTS_CLASS.test(element.attribs.class ?? '')
+}
+
+/** Keeps the breaks that stand between two digits, and turns the others into spaces. */
+export function settleBreaks(text: string): string {
+  if (!text.includes(DIGIT_BREAK)) return text
+  return text
+    .replace(BREAKS, (_, between) => (between ? DIGIT_BREAK : ' '))
+    .replace(/ +/g, ' ')
+    .trim()
+}
+
+/** Text in an element of its own: raised, small, or of a class such as `cents`. */
+export interface SetApart {
+  text: string
+  raised: boolean
+  linked: boolean
+  namedCents: boolean
+}
+
+/** Raised digits with no ASCII number before them: a mark or a unit's power, unless they are the only number. */
+function withoutNumber(before: string, { text, raised }: SetApart, after: string): string {
+  const standsAlone = !/\p{L}$/u.test(before) && !DIGIT.test(before + after)
+  const followsOtherDigits = /\p{Nd}\s*$/u.test(before)
+  return raised && !standsAlone && !followsOtherDigits ? DIGIT_BREAK : DIGIT_BREAK + text
+}
+
+/**
+ * Continues a number with what is set apart after it. Cents become its decimals and footnote marks go.
+ * What could be either, or a power or a fraction, stays behind a break, and so reads as no number at all.
+ */
+export function continueNumber(before: string, apart: SetApart, following: string): string {
+  const { text, raised, linked, namedCents } = apart
+  const [recent, after] = [before.slice(-NEARBY), following.slice(0, NEARBY)]
+  if (!DIGIT.test(text)) return before + text
+  if (raised && (linked || /^[[(]/.test(text))) return before + DIGIT_BREAK
+  const [tail = '', whole, sign = ''] = LAST_NUMBER.exec(recent) ?? []
+  if (whole === undefined) return before + withoutNumber(recent, apart, after)
+
+  const head = before.slice(0, before.length - tail.length)
+  const hasDecimals = /[.,]\d\d?$/.test(whole)
+  const bringsMark = /[.,]$/.test(whole) ? /^\d\d?(?!\d)/.test(text) : /^[.,]\d\d?(?!\d)/.test(text)
+  if (bringsMark && !hasDecimals) return head + whole + text + sign
+
+  const [, cents, unit = ''] = /^(\d\d)(\D*)$/.exec(text) ?? []
+  const isPrice =
+    (namedCents || MONEY.test(recent + unit + after)) && (/^\*?$/.test(unit) || MONEY.test(unit))
+  if (cents && isPrice && !hasDecimals)
+    return `${head}${whole}${whole.includes('.') ? ',' : '.'}${cents}${sign}${unit}`
+
+  const isMark = hasDecimals || (whole !== '10' && /^\d(?:\s*,\s*\d)*\)?$/.test(text))
+  if (raised && isMark && !/^\s*[/⁄]\s*(?:\d|$)/.test(after)) return before + DIGIT_BREAK
+  return head + whole + DIGIT_BREAK + text.replace(/^[-−+]/, '')
+}

@@ -1,0 +1,47 @@
+import t from 'tap'
+import { parseDocument } from '../../../src/extract/document.ts'
+import { parseHtml } from '../../../src/extract/markup/html.ts'
+import { outlineOf } from '../../../src/extract/outline/outline.ts'
+import { seeded } from '../../support/random.ts'
+import { brokenMarkup } from '../support/broken-markup.ts'
+import { compare } from '../support/differential.ts'
+import { firstDifference } from '../support/trees.ts'
+
+const breadth = Number(process.env.GLEANERY_TEST_BREADTH ?? 1)
+t.setTimeout(120_000 * breadth)
+
+function differencesOver(seeds, check) {
+  const differences = []
+  let outlined = 0
+  for (let seed = 0; seed < seeds && differences.length < 5; seed++) {
+    const random = seeded(seed)
+    const markup = brokenMarkup(random)
+    const outline = outlineOf(markup)
+    const difference = outline && check(outline, random)
+    if (outline) outlined++
+    if (difference) differences.push({ seed, markup, difference })
+  }
+  return { differences, mostTakeTheShortcut: outlined > seeds * 0.75 }
+}
+
+t.test('broken markup gives the tree that parse5 gives', async (t) => {
+  const check = ({ source }) => firstDifference(parseDocument(source), parseHtml(source))
+  t.same(differencesOver(10_000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+})
+
+t.test('broken markup gives the same matches and records on both routes', async (t) => {
+  const check = (outline, random) => compare(outline, random, 6)
+  t.same(differencesOver(1000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+})
+
+t.test('markup that the shortcut has no rule for takes the full parse', async (t) => {
+  const markup = '<svg><foreignObject><p>a\0b</p></foreignObject></svg>'
+  t.equal(outlineOf(markup), undefined)
+  t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
+})
+
+t.test('a page longer than the reused memory is outlined too', async (t) => {
+  const markup = `<table>${'<tr><td class=a>x<td>y'.repeat(50_000)}`
+  t.ok(outlineOf(markup))
+  t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
+})

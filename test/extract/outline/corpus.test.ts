@@ -1,0 +1,30 @@
+import t from 'tap'
+import { outlineOf } from '../../../src/extract/outline/outline.ts'
+import { needsCorpus } from '../../support/corpus.ts'
+import { seeded } from '../../support/random.ts'
+import { compare } from '../support/differential.ts'
+import { corpusPages } from '../support/pages.ts'
+
+const breadth = Number(process.env.GLEANERY_TEST_BREADTH ?? 1)
+t.setTimeout(300_000 * breadth)
+
+t.test(
+  'the shortcut gives the tree and the values of the full parse on every corpus page',
+  needsCorpus(),
+  async (t) => {
+    t.setTimeout(300_000 * breadth)
+    const random = seeded(breadth)
+    const differences = []
+    let [pages, outlined] = [0, 0]
+    for (const { name, text } of corpusPages()) {
+      const outline = outlineOf(text)
+      pages++
+      if (!outline) continue
+      outlined++
+      const difference = compare(outline, random, 12 * breadth)
+      if (difference) differences.push(`${name}: ${difference.slice(0, 300)}`)
+    }
+    t.same(differences, [])
+    t.ok(outlined > 0.95 * pages, `${outlined} of ${pages} pages take the shortcut`)
+  },
+)

@@ -1,0 +1,64 @@
+import { load } from 'cheerio'
+import t from 'tap'
+import { openDocument } from '../../src/extract/document.ts'
+import { compileSelector } from '../../src/extract/select.ts'
+import { textOf } from '../../src/extract/text.ts'
+
+const page = `<div class=outer><ul id=list><li class=a>one</li><li>two <b>2</b></li><li class=a>three <b>3</b></li><li>four</li></ul>
+<dl><dt>Stars</dt><dd>5</dd><dt>Rooms</dt><dd>80</dd></dl></div>`
+const textsOf = (css, scope = openDocument(page, 'html')) =>
+  compileSelector(css)
+    .all(scope)
+    .map((element) => textOf(element))
+
+t.test("jQuery's additions select what cheerio selects", async (t) => {
+  const $ = load(page)
+  // biome-ignore format: a list of cases
+  const selectors = [
+    'li:first', 'li:last', 'li:eq(1)', 'li:eq(-1)', 'li:gt(1)', 'li:lt(2)', 'li:even', 'li:odd', 'li:not(:first)', 'li:gt(0):lt(2)',
+    'li:gt(0) b', 'li:eq(2) > b', 'li:gt(0).a', 'li:has(b)', 'li:has(+ .a)', 'dt:contains("Rooms") + dd', 'dd:last, li:first',
+    'li:icontains(TWO)', 'li:is(.a, :last-child)', 'LI:nth-child(even)',
+  ]
+  for (const css of selectors) {
+    const wanted = $(css)
+      .toArray()
+      .map((element) => $(element).text())
+    t.ok(wanted.length > 0)
+    t.same(textsOf(css), wanted, css)
+  }
+})
+
+t.test('a selector is relative to its scope', async (t) => {
+  const document = openDocument(page, 'html')
+  const [list, term] = ['ul', 'dt'].map((css) => compileSelector(css).first(document))
+  t.same(textsOf('.outer b', list), [])
+  t.same(textsOf('#list b', list), ['2', '3'])
+  t.same(textsOf('> .a', list), ['one', 'three 3'])
+  t.same(textsOf(':scope', term), ['Stars'])
+  t.same(textsOf('+ dd', term), ['5'])
+  t.same(textsOf('dt:first + dd'), ['5'])
+  t.same(textsOf('~ dd, :scope', term), ['Stars', '5', '80'])
+})
+
+t.test(':contains sees text as a reader does', async (t) => {
+  t.same(textsOf('p:contains("Check in")', openDocument('<p>Check&nbsp;\n in</p><p>Checkin</p>', 'html')), [
+    'Check in',
+  ])
+})
+
+t.test('XML is case-sensitive, with prefixes as written', async (t) => {
+  const feed = openDocument(
+    '<g:Env><Cube Rate="1">a</Cube><cube>b</cube><g:name><![CDATA[<c>]]></g:name></g:Env>',
+    'xml',
+  )
+  t.same(textsOf('Cube[Rate]', feed), ['a'])
+  t.same(textsOf('cube', feed), ['b'])
+  t.same([textsOf('g\\:name', feed), textsOf('g|name', feed), textsOf('name', feed)], [['<c>'], ['<c>'], []])
+})
+
+t.test('a faulty selector is refused with its cause', async (t) => {
+  t.throws(() => compileSelector('h1::text'), /`attr` reads an attribute/)
+  t.throws(() => compileSelector('li:eq(x)'), /whole number/)
+  t.throws(() => compileSelector('li >'), /both sides/)
+  t.throws(() => compileSelector('li:nope'), /Unknown pseudo-class/)
+})

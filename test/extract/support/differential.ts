@@ -1,0 +1,69 @@
+import { selectAll } from 'css-select'
+import { isTag, isText } from 'domhandler'
+import { filter } from 'domutils'
+import { parseHtml } from '../../../src/extract/markup/html.ts'
+import { searchElements } from '../../../src/extract/nodes.ts'
+import { lazyDocument } from '../../../src/extract/outline/lazy-nodes.ts'
+import { plainDocument } from '../../../src/extract/outline/plain-nodes.ts'
+import { compileSelector } from '../../../src/extract/select.ts'
+import { cleanText } from '../../../src/extract/text.ts'
+import { extractorOf, pageUrl } from './read.ts'
+import { selectorsFor } from './selectors.ts'
+import { firstDifference } from './trees.ts'
+
+function numbered(document) {
+  const numbers = new Map()
+  searchElements(document, {}, (element) => !numbers.set(element, numbers.size))
+  return numbers
+}
+
+function labelsIn(document, random) {
+  const texts = filter((node) => isText(node) && isTag(node.parent), document.children).map(({ data }) =>
+    cleanText(data),
+  )
+  const labels = texts.map((text) => text.split(':')[0]).filter((text) => text && text.length < 30)
+  return labels.length > 0 ? [random.pick(labels), random.pick(labels).toUpperCase(), 'Price'] : ['Price']
+}
+
+/** How the shortcut differs from parse5's tree, and our selectors from css-select's, if at all. */
+export function compare(outline, random, selectorCount) {
+  const { source } = outline
+  const full = parseHtml(source)
+  const selectors = selectorsFor(full, random, selectorCount)
+
+  const [each, inner = each, other = each] = selectors
+  const fields = Object.fromEntries(
+    labelsIn(full, random).map((label, n) => [`label${n}`, { afterLabel: label, list: true }]),
+  )
+  const extractor = extractorOf([
+    { fields: { ...fields, text: inner, loose: { after: other, until: 'br' } } },
+    {
+      each,
+      limit: 10,
+      fields: {
+        ...fields,
+        line: { line: 0 },
+        inner,
+        number: { css: other, type: 'number' },
+        source: { regex: '<(\\w+ .{9})' },
+      },
+    },
+    { table: { headers: [] }, limit: 5, fields: { cell: { column: 1 } } },
+  ])
+  const read = (document) =>
+    JSON.stringify(extractor.read({ url: pageUrl, kind: 'html', text: source }, { links: true, document }))
+  const lazy = lazyDocument(outline)
+  const found = selectors.map((css) => compileSelector(css).all(lazy))
+
+  const [lazyNumbers, fullNumbers] = [numbered(lazy), numbered(full)]
+  const wrong = selectors.find((css, index) => {
+    const wanted = selectAll(css, full).map((element) => fullNumbers.get(element))
+    return String(found[index].map((element) => lazyNumbers.get(element))) !== String(wanted)
+  })
+  return (
+    firstDifference(lazy, full) ??
+    firstDifference(plainDocument(outline), full) ??
+    (wrong && `other matches for ${wrong}`) ??
+    (read(lazyDocument(outline)) === read(full) ? undefined : `other records for ${selectors.slice(0, 3)}`)
+  )
+}
