@@ -28,18 +28,21 @@ export interface SeedContext {
   reportStop(because: string, options: { complete: boolean }): void
 }
 
-/** What to do with a link: `ignore` is out of scope; `limited` is in scope, but a limit cuts it off. */
-export type LinkVerdict = 'follow' | 'ignore' | { limited: string }
-
-export interface Discovery {
-  /** The first requests, in batches. A resumed crawl runs this again and drops the repeats. */
-  seeds(context: SeedContext): AsyncIterable<PageRequest[]>
-  /** Present when pages' links are followed. Start pages have depth 0. */
-  judgeLink?(url: string, depth: number): LinkVerdict
-  /** Hears of each page that was read, unchanged ones too, before its links are judged. */
-  notePage?(depth: number, harvest: Harvest): void
+/** These depend on the address alone: they run where pages are read, on an `open` of their own. */
+export interface AddressRules {
+  /** Whether a link is in scope. Present when pages' links are followed. */
+  follows?(url: string): boolean
   /** Whether records are read from this address. Default: all. */
   extracts?(url: string): boolean
+}
+
+export interface Discovery extends AddressRules {
+  /** The first requests, in batches. A resumed crawl runs this again and drops the repeats. */
+  seeds(context: SeedContext): AsyncIterable<PageRequest[]>
+  /** Why a link that is in scope is cut off, if it is. Start pages have depth 0. */
+  limitOf?(url: string, depth: number): string | undefined
+  /** Hears of each page that was read, unchanged ones too, before its links are judged. */
+  notePage?(depth: number, harvest: Harvest): void
   /** Whether a 404 or 410 for a seed is an expected gap rather than a failure. */
   expectsGaps?: boolean
 }

@@ -10,11 +10,11 @@ import type { Reply } from './http/exchange.ts'
 import { type Outgoing, redirectOf } from './http/redirect.ts'
 import { backOffMs, isStrained, retriesForError, retriesForStatus, retryAfterMs } from './http/retry.ts'
 import type { Transport } from './http/transport.ts'
+import { MAX_PAGE_BYTES } from './limits.ts'
 import type { Hosts } from './pace/hosts.ts'
 import { noRules, type RobotsRules, robotsCache } from './robots.ts'
 
 const MAX_REDIRECTS = 20
-export const MAX_PAGE_BYTES = 20 * 2 ** 20
 
 /** The last reply of a chain of redirects. */
 export interface Arrival extends Reply {

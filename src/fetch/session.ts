@@ -12,15 +12,13 @@ import { formSubmitter } from './form/submitter.ts'
 import type { AddressGuard } from './http/address-guard.ts'
 import type { Outgoing } from './http/redirect.ts'
 import { directTransport, proxyTransport, type Transport } from './http/transport.ts'
+import { MAX_FILE_BYTES } from './limits.ts'
 import type { Hosts } from './pace/hosts.ts'
 import type { Chromium } from './render/chromium.ts'
 import { renderer } from './render/renderer.ts'
 import { Resources } from './render/resources.ts'
 import { isPageType, resultOfArrival, resultOfError } from './result.ts'
 import type { FetchResult, PageRequest, Session, SharedState, Validators } from './types.ts'
-
-// The Sitemaps protocol allows files of this size.
-export const MAX_FILE_BYTES = 50 * 2 ** 20
 
 /** What all sessions of a process have in common. */
 export interface Commons {

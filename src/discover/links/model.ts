@@ -5,37 +5,32 @@ import type { PageRequest } from '../../fetch/types.ts'
 import { LinksOptions } from '../../template/format/discover.ts'
 import { inBatches } from '../domain.ts'
 import { AddressPattern } from '../placeholders.ts'
-import type { Discovery, DiscoveryModel, LinkVerdict } from '../types.ts'
-import { compilePatterns, compileScope, listOf } from './scope.ts'
+import type { Discovery, DiscoveryModel, SeedContext } from '../types.ts'
+import { compileScope, linkRulesOf, listOf } from './scope.ts'
 import { announcedSitemaps, pagesInSitemaps } from './sitemaps.ts'
 import { Traps } from './traps.ts'
 
-function open({ start, follow, match, maxDepth, sitemap }: LinksOptions): Discovery {
-  const starts = listOf(start)
-  const isInScope = compileScope(starts, listOf(follow))
-  const placeOfMatch = compilePatterns(listOf(match))
+async function* seeds(options: LinksOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
+  const { sitemap } = options
+  const starts = listOf(options.start)
+  const charset = context.template.fetch?.charset
+  yield* inBatches(starts, (url) => ({ url: new AddressPattern(url).fill({}, charset) }))
+  if (!sitemap) return
+  const sitemaps = sitemap === true ? await announcedSitemaps(starts, context.session) : listOf(sitemap)
+  for await (const pages of pagesInSitemaps(sitemaps, compileScope(options), context)) {
+    yield* inBatches(pages, (url) => ({ url }))
+  }
+}
+
+function open(options: LinksOptions): Discovery {
+  const { maxDepth = Number.POSITIVE_INFINITY } = options
   const traps = new Traps()
-
   return {
-    async *seeds(context): AsyncGenerator<PageRequest[]> {
-      const charset = context.template.fetch?.charset
-      yield* inBatches(starts, (url) => ({ url: new AddressPattern(url).fill({}, charset) }))
-      if (!sitemap) return
-      const sitemaps = sitemap === true ? await announcedSitemaps(starts, context.session) : listOf(sitemap)
-      for await (const pages of pagesInSitemaps(sitemaps, context)) {
-        yield* inBatches(pages.filter(isInScope), (url) => ({ url }))
-      }
-    },
-
-    judgeLink(url, depth): LinkVerdict {
-      if (!isInScope(url)) return 'ignore'
-      if (maxDepth !== undefined && depth > maxDepth) return { limited: `maxDepth (${maxDepth}) was reached` }
-      const trap = traps.judge(url, depth)
-      return trap ? { limited: trap } : 'follow'
-    },
-
+    ...linkRulesOf(options),
+    seeds: (context) => seeds(options, context),
+    limitOf: (url, depth) =>
+      depth > maxDepth ? `maxDepth (${maxDepth}) was reached` : traps.judge(url, depth),
     notePage: (depth, harvest) => traps.notePage(depth, harvest),
-    extracts: (url) => match === undefined || placeOfMatch(url) >= 0,
   }
 }
 

@@ -1,5 +1,7 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 import { compileExpression } from '../../extract/expression.ts'
+import type { LinksOptions } from '../../template/format/discover.ts'
+import type { AddressRules } from '../types.ts'
 
 const ORIGIN = /^https?:\/\/(?:[^/@]*@)?(?:www\.)?([^/]*)/
 
@@ -8,7 +10,7 @@ export function listOf(value: string | string[] | undefined): string[] {
 }
 
 /** Where in an address the first of the patterns matches, or -1. Escaped letters match as letters too. */
-export function compilePatterns(patterns: string[]): (url: string) => number {
+function compilePatterns(patterns: string[]): (url: string) => number {
   const expressions = patterns.map(compileExpression)
   const search = (text: string): number => {
     const places = expressions.map((expression) => text.search(expression)).filter((place) => place >= 0)
@@ -21,13 +23,22 @@ export function compilePatterns(patterns: string[]): (url: string) => number {
 }
 
 /** A link leaves the start hosts only by a pattern that matches its host, not just its path. */
-export function compileScope(start: string[], follow: string[]): (url: string) => boolean {
-  const hosts = new Set(start.map((url) => ORIGIN.exec(new URL(url).href)?.[1]))
-  const placeOfMatch = compilePatterns(follow)
+export function compileScope({ start, follow }: LinksOptions): (url: string) => boolean {
+  const hosts = new Set(listOf(start).map((url) => ORIGIN.exec(new URL(url).href)?.[1]))
+  const placeOfMatch = compilePatterns(listOf(follow))
   return (url) => {
     const [origin = '', host] = ORIGIN.exec(url) ?? []
-    if (follow.length === 0) return hosts.has(host)
+    if (follow === undefined) return hosts.has(host)
     const place = placeOfMatch(url)
     return place >= 0 && (place < origin.length || hosts.has(host))
+  }
+}
+
+export function linkRulesOf(options: LinksOptions): AddressRules {
+  const placeOfMatch = compilePatterns(listOf(options.match))
+  return {
+    // With a depth of 0 the start pages are all that is wanted, so no link counts as cut off.
+    follows: options.maxDepth === 0 ? undefined : compileScope(options),
+    extracts: options.match === undefined ? undefined : (url): boolean => placeOfMatch(url) >= 0,
   }
 }

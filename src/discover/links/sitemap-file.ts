@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2'
 import { decodePage } from '../../fetch/decode.ts'
 import { decompress } from '../../fetch/http/decompress.ts'
-import { MAX_FILE_BYTES } from '../../fetch/session.ts'
+import { MAX_FILE_BYTES } from '../../fetch/limits.ts'
 
 export interface Sitemap {
   pages: string[]

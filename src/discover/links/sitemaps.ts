@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm'
 import { messageOf } from '../../errors.ts'
 import { parseAddress } from '../../fetch/address.ts'
 import { whyNoPage } from '../../fetch/failure.ts'
@@ -9,6 +10,7 @@ import { readSitemap } from './sitemap-file.ts'
 // As many as one index may list.
 const MAX_SITEMAPS = 50_000
 const MAX_NESTING = 5
+const FILTER_TIMEOUT_MS = 5000
 
 /** What the origins' robots.txt announce, or else the customary address. */
 export async function announcedSitemaps(start: string[], session: Session): Promise<string[]> {
@@ -22,7 +24,11 @@ export async function announcedSitemaps(start: string[], session: Session): Prom
 }
 
 /** The addresses in each sitemap and in those that it lists. One that cannot be read is a failed page. */
-export async function* pagesInSitemaps(urls: string[], context: SeedContext): AsyncGenerator<string[]> {
+export async function* pagesInSitemaps(
+  urls: string[],
+  isInScope: (url: string) => boolean,
+  context: SeedContext,
+): AsyncGenerator<string[]> {
   // A map also iterates over what is added meanwhile, and never holds an address twice.
   const nestingOf = new Map(urls.map((url) => [url, 0]))
   for (const [url, nesting] of nestingOf) {
@@ -30,7 +36,7 @@ export async function* pagesInSitemaps(urls: string[], context: SeedContext): As
       const result = await context.session.fetchFile(url)
       if (result.outcome !== 'page') throw new Error(whyNoPage(result))
       const { pages, sitemaps, isCutShort } = readSitemap(result.body)
-      yield resolve(pages, result.url)
+      yield filterInTime(resolve(pages, result.url), isInScope)
       for (const listed of resolve(sitemaps, result.url)) {
         if (nestingOf.has(listed)) continue
         if (nesting === MAX_NESTING || nestingOf.size >= MAX_SITEMAPS) {
@@ -42,6 +48,15 @@ export async function* pagesInSitemaps(urls: string[], context: SeedContext): As
     } catch (error) {
       await context.reportFailure(url, `Sitemap: ${messageOf(error)}`)
     }
+  }
+}
+
+/** A runaway pattern costs this sitemap, not the thread. */
+function filterInTime(urls: string[], test: (url: string) => boolean): string[] {
+  try {
+    return runInNewContext('filter()', { filter: () => urls.filter(test) }, { timeout: FILTER_TIMEOUT_MS })
+  } catch {
+    throw new Error(`The \`follow\` patterns took over ${FILTER_TIMEOUT_MS} ms on its addresses`)
   }
 }
 

@@ -1,0 +1,5 @@
+/** Of a reply, after decompression. */
+export const MAX_PAGE_BYTES = 20 * 2 ** 20
+
+/** The Sitemaps protocol allows files of this size. */
+export const MAX_FILE_BYTES = 50 * 2 ** 20
