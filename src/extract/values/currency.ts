@@ -25,6 +25,8 @@ function isBesideNumber(text: string, { start, end }: Mention): boolean {
 export function currencyMentions(text: string): Mention[] {
   const mentions: Mention[] = []
   for (const { 0: found, index: start } of text.matchAll(candidate)) {
+    // In lower case, these are feet and a mere letter.
+    if (found === 'ft' || found === 'r') continue
     const lower = found.toLowerCase()
     const sign = currencySigns.has(lower) ? lower : currencyCodes.has(found) ? found : undefined
     if (sign) mentions.push({ sign, start, end: start + found.length })
@@ -71,7 +73,7 @@ function readCurrency(text: string, locale?: string): string | Unreadable {
 
   const tidy = text
     .replace(/\b(US|AU|CA|NZ|HK|SG|MX|NT|R) \$/, '$1$$')
-    .replace(/(?<=\d ?)[a-z]{3}$/, (code) => code.toUpperCase())
+    .replace(/(?<=\d ?)(?!all|top|cup|pen|try)[a-z]{3}$/, (code) => code.toUpperCase())
   return agreed(
     decisive(currencyMentions(tidy), tidy).map(({ sign }) => codeOf(sign, locale)),
     'currency',

@@ -38,6 +38,8 @@ function numericDate(parts: string[], locale?: string): string | Unreadable {
   }
   const local = locale && inOrder(conventionsOf(locale).order)
   if (typeof local === 'string') return local
+  if (typeof inOrder('ymd') === 'string')
+    return new Unreadable('may have the year first or last; set `format`')
   const [dayFirst, monthFirst] = [inOrder('dmy'), inOrder('mdy')]
   if (dayFirst instanceof Unreadable) return monthFirst
   if (monthFirst instanceof Unreadable || monthFirst === dayFirst) return dayFirst
@@ -46,10 +48,10 @@ function numericDate(parts: string[], locale?: string): string | Unreadable {
 
 const yearFirst = /(?<!\d)(\d{4}) ?(?:([-/.]) ?(\d\d?) ?\2|[年년] ?(\d\d?) ?[月월]) ?(\d\d?)(?!\d)/g
 const yearLast = /(?<![\d.])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d|\2\d)/g
-const compact = /^(\d{4})(\d\d)(\d\d)$/
+const compact = /^(\d{4})(\d\d)(\d\d)(?=$|t\d)/
 /** What is left of `4-6 March 2027` or `2027年3月4日-6日` once its date is taken out. */
 const rangeOfDays =
-  /(?<![\d:])\d\d?(?:\.|st|nd|rd|th)? ?(?:[-–—&]|to|and|bis|au|al) ?\0|\0日? ?[-–—~至] ?\d\d?(?![\d:.])(?! ?[ap]m)/
+  /(?<![\d:])\d\d?(?:\.|st|nd|rd|th)?(?: [^\d\s]{3,10})? ?(?:[-–—&]|to|and|bis|au|al) ?\0|\0日? ?[-–—~至] ?\d\d?(?![\d:.])(?! ?[ap]m)/
 
 const namedPatterns = perLocale((locale) => {
   const month = `(?<![a-zà-žа-я])(?<month>${monthsOf(locale).pattern})(?![a-zà-žа-я])`
@@ -61,7 +63,7 @@ const namedPatterns = perLocale((locale) => {
     day + gap + month + gap + year,
     month + gap + day + clock + gap + year,
     year + gap + month + gap + day,
-    String.raw`${day}(?<mark>[-/ ]?)${month}\k<mark>'?(?<year>\d\d)(?![\d:]|[.h]\d| ?[ap]m)`,
+    String.raw`${day}(?<mark>[-/ ]?)${month}\k<mark>'?(?<year>\d\d)(?![\d:]|[.h]\d| ?[a-z])`,
   ].map((pattern) => new RegExp(pattern, 'g'))
 })
 

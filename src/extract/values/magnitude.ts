@@ -22,6 +22,7 @@ const letterPowers: Record<string, number> = { k: 3, m: 6, b: 9 }
 const wordPowers = perLocale((locale) => {
   const powers = new Map(
     Object.entries({
+      hundred: 2,
       lakh: 5,
       lakhs: 5,
       lac: 5,
@@ -63,7 +64,11 @@ export function readMagnitude(after: string, isPrice: boolean, locale?: string):
   if (!found || !word) return 0
   const isLetter = word.length === 1
   const power = isLetter ? letterPowers[word.toLowerCase()] : wordPowers(locale).get(word.toLowerCase())
-  if (!power) return 0
-  if (!isLetter || isPrice || /^(?: ?k|K|M)$/.test(found)) return power
+  const rest = after.slice(found.length)
+  // A letter may start an abbreviation, as in `B&B`.
+  if (!power || (/^ .$/.test(found) && /^[&/-]\p{L}(?!\p{L})/u.test(rest))) return 0
+  // `mil millones`
+  if (!isLetter) return power + (wordPowers(locale).get(rest.trim().split(' ', 1)[0] as string) ?? 0)
+  if (isPrice || /^(?: ?k|K|M)$/.test(found)) return power
   return word === 'm' ? 0 : new Unreadable(`holds ${word}, which may be a unit or a multiplier`)
 }

@@ -2,7 +2,7 @@ import { findDate } from './date.ts'
 import { compileDateFormat, type Moment } from './date-format.ts'
 import { findTime, isoTime } from './time.ts'
 import { Unreadable } from './unreadable.ts'
-import { isZone, zoneResolver } from './zone.ts'
+import { isZone, placeIn, zoneResolver } from './zone.ts'
 
 type MomentType = 'date' | 'datetime' | 'time'
 
@@ -26,11 +26,21 @@ function unixTimeReader(
   }
 }
 
+/** `1405`, or the end of `20270304T140500Z`. */
+const packedClock = /(?<=^|\0t)(\d\d)(\d\d)(\d\d)?(?=$|[-+z])/
+
 function findMoment(text: string, type: MomentType, locale?: string): Moment {
   const { date, rest } = findDate(text, locale)
   if (type === 'date') return { date }
-  const { time, zone } = findTime(type === 'time' ? rest.replace(/^(\d\d)(\d\d)$/, '$1:$2') : rest, locale)
-  return { date, time, zone: zone && isZone(zone, text) ? zone : undefined }
+  const spelledOut = rest.replace(
+    packedClock,
+    (_, hour, minute, second = '00') => `${hour}:${minute}:${second}`,
+  )
+  const { time, zone } = findTime(spelledOut, locale)
+  if (time === undefined)
+    return { date, time: /\d|\bnoon|midnight/.test(rest) ? new Unreadable('holds no clear time') : undefined }
+  const written = zone && isZone(zone, text) && !/^[ecmp]t$/.test(zone) ? zone : undefined
+  return { date, time, zone: written ?? placeIn(text) }
 }
 
 function momentFinder(

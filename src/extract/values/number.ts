@@ -48,7 +48,7 @@ function amountsIn(text: string, locale?: string): Amount[] {
       leading !== undefined ||
       mentions.some(
         ({ start }) =>
-          start > index && /^(?:[.,]-+|[kKM])?\s?$/.test(text.slice(index + numeral.length, start)),
+          start > index && /^(?:[.,]-+| ?[kKM])?\s?$/.test(text.slice(index + numeral.length, start)),
       )
     const isNegative =
       /(?:^[-–]\s?|[^\p{L}\d\s.,%-][-–]|(?<![\d%])\s[-–])$/u.test(before) ||
@@ -72,6 +72,7 @@ function amountValue(
   const digits = readNumeral(numeral, locale)
   if (digits instanceof Unreadable) return digits
   if (/^(?:-$| ?[¼-¾⅐-⅞])/.test(after)) return new Unreadable('ends in a sign or a fraction')
+  if (/^ ?¢/.test(after)) return new Unreadable('is in cents; use `regex` and `divideBy`')
   const magnitude = readMagnitude(after, isPrice, locale)
   if (magnitude instanceof Unreadable) return magnitude
   return Number(`${isNegative ? '-' : ''}${digits}e${magnitude}`)
@@ -87,6 +88,9 @@ export function readNumber(text: string, locale?: string): number | Unreadable {
   if (scientific.test(text)) return Number(text)
   if (bareBrackets.test(text))
     return new Unreadable('is in brackets, which may mean a negative number; use `regex`')
+
+  if (/[▼▽↓]/.test(text))
+    return new Unreadable('holds an arrow, which may mean a negative number; use `regex`')
 
   const joined = joinCents(text)
   const all = amountsIn(joined, locale)

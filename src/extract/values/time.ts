@@ -5,12 +5,14 @@ import { agreed, Unreadable } from './unreadable.ts'
 export const dayPeriodsOf = perLocale((locale) => {
   const periods = new Map<string, number>()
   for (const word of 'am a.m a.m. 上午 早上 凌晨 午前 오전 sáng'.split(' ')) periods.set(word, 0)
-  for (const word of 'pm p.m p.m. noon 下午 晚上 傍晚 午後 오후 chiều tối'.split(' ')) periods.set(word, 12)
+  for (const word of 'pm p.m p.m. noon 中午 下午 晚上 傍晚 午後 오후 chiều tối'.split(' '))
+    periods.set(word, 12)
   const format = new Intl.DateTimeFormat(locale, { hour: 'numeric', hour12: true, timeZone: 'UTC' })
   for (const hours of [0, 12]) {
     const word = format.formatToParts((hours + 3) * 3_600_000).find(({ type }) => type === 'dayPeriod')
     if (word) periods.set(plain(word.value).toLowerCase(), hours)
   }
+  for (const word of ['in the afternoon', 'in the evening']) periods.set(word, 12)
   return periods.set('midnight', 0).set('a', 0).set('p', 12)
 })
 
@@ -22,6 +24,12 @@ export interface Clock {
   period?: string
 }
 
+/** Chinese evening runs up to midnight, and its noon starts at eleven. */
+function hourOfDay(hours: number, added: number, period?: string): number {
+  if (period === '晚上' && hours === 12) return 24
+  return period === '中午' && hours === 11 ? 11 : (hours % 12) + added
+}
+
 /** Milliseconds since midnight. */
 export function clockTime(
   { hour, minute, second, fraction, period }: Clock,
@@ -29,8 +37,7 @@ export function clockTime(
 ): number | Unreadable {
   const [hours = 0, minutes = 0, seconds = 0] = [hour, minute, second].map((digits) => Number(digits ?? 0))
   const added = period === undefined ? undefined : dayPeriodsOf(locale).get(period)
-  const fullHours =
-    added === undefined ? hours : period === '晚上' && hours === 12 ? 24 : (hours % 12) + added
+  const fullHours = added === undefined ? hours : hourOfDay(hours, added, period)
   const time =
     ((fullHours * 60 + minutes) * 60 + seconds) * 1000 + Number((fraction ?? '').padEnd(3, '0').slice(0, 3))
   const exists =
@@ -44,16 +51,16 @@ const clockPattern = perLocale((locale) => {
   const leading = anyOf(words.filter((word) => word === word.toUpperCase()))
   const trailing = anyOf(words.filter((word) => word.length > 1))
   return new RegExp(
-    String.raw`(?:(?<before>${leading}) ?)?(?<![\d:.])(?<hour>\d\d?)` +
+    String.raw`(?:(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
       String.raw`(?:(?<mark>[:.]| ?(?:h|[时時点點시]|giờ) ?)(?:(?<minute>\d\d|\d(?=[分분]))[分분]?` +
       String.raw`(?:(?::|(?<=[分분]) ?)(?<second>\d\d)(?:[.,](?<fraction>\d+))?秒?)?)?)?(?!\d)` +
-      String.raw`(?:(?<after> ?(?:${trailing})|[ap])(?!\p{L})|(?<suffix> ?uhr))?`,
+      String.raw`(?:(?<after> ?(?:${trailing})|[ap]| [ap]$)(?!\p{L})|(?<suffix> ?uhr))?`,
     'gu',
   )
 })
 
 const offset = String.raw`(?:utc|gmt) ?[-+]\d\d?(?::?\d\d)?|\+\d\d(?::?\d\d)?|-\d{4}`
-const zoneAfter = new RegExp(String.raw`^ ?\(?(${offset}|z|utc?|msk|[a-z]{1,4}t)(?![\p{L}\d])`, 'u')
+const zoneAfter = new RegExp(String.raw`^ ?\(?(${offset}|z|utc?|msk|mes?z|[a-z]{1,4}t)(?![\p{L}\d])`, 'u')
 /** Elsewhere than in a machine's timestamp, `10:00-12:00` is a range. */
 const negativeOffset = /^ ?(-\d\d(?::\d\d)?)$/
 
@@ -75,7 +82,8 @@ export function findTime(text: string, locale?: string): FoundTime {
       mark !== undefined && !/[:.]/.test(mark) && !/^\p{L}/u.test(text.slice(index + found.length))
     const isMarked = minute !== undefined && (mark !== '.' || !/[\d\p{L}]{2}/u.test(text.replace(found, '')))
     if (index < end || !(period || suffix || isWorded || isMarked)) continue
-    times.push(clockTime({ ...groups, period }, locale))
+    const endsRange = /(?<![\d:])\d\d? ?[-–] ?$/.test(text.slice(0, index))
+    times.push(endsRange ? new Unreadable('is a range of hours') : clockTime({ ...groups, period }, locale))
     const rest = text.slice(index + found.length)
     const isStamp = second !== undefined || text[index - 1] === 't'
     const written = zoneAfter.exec(rest) ?? (isStamp ? negativeOffset.exec(rest) : null)

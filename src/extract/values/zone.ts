@@ -3,53 +3,50 @@ import { Unreadable } from './unreadable.ts'
 const hourMs = 3_600_000
 const dayMs = 24 * hourMs
 
-/** Hours east of UTC. Where an abbreviation has several meanings, the template's zone picks one. */
-const abbreviations = new Map<string, number[]>(
-  Object.entries({
-    z: [0],
-    ut: [0],
-    utc: [0],
-    gmt: [0],
-    wet: [0],
-    west: [1],
-    bst: [1],
-    cet: [1],
-    cest: [2],
-    mest: [2],
-    eet: [2],
-    eest: [3],
-    msk: [3],
-    hkt: [8],
-    sgt: [8],
-    jst: [9],
-    kst: [9],
-    awst: [8],
-    acst: [9.5],
-    acdt: [10.5],
-    aest: [10],
-    aedt: [11],
-    nzst: [12],
-    nzdt: [13],
-    est: [-5],
-    edt: [-4],
-    cdt: [-5],
-    mst: [-7],
-    mdt: [-6],
-    pst: [-8],
-    pdt: [-7],
-    hst: [-10],
-    cst: [-6, 8],
-    ist: [5.5, 1, 2],
-    et: [-5, -4],
-    ct: [-6, -5],
-    mt: [-7, -6],
-    pt: [-8, -7],
-  }),
-)
+/** By hours east of UTC. Where an abbreviation stands twice, the template's zone picks the meaning. */
+const abbreviations = Object.entries({
+  '-10': 'hst',
+  '-8': 'pst',
+  '-7': 'mst pdt',
+  '-6': 'cst mdt',
+  '-5': 'est cdt',
+  '-4': 'edt',
+  '0': 'z ut utc gmt wet',
+  '1': 'cet mez west bst ist',
+  '2': 'cest mest mesz eet ist',
+  '3': 'eest msk',
+  '5.5': 'ist',
+  '8': 'cst hkt sgt awst',
+  '9': 'jst kst',
+  '9.5': 'acst',
+  '10': 'aest',
+  '10.5': 'acdt',
+  '11': 'aedt',
+  '12': 'nzst',
+  '13': 'nzdt',
+}).map(([hours, names]) => ({ offset: Number(hours) * hourMs, names: names.split(' ') }))
+
+function offsetsOf(abbreviation: string): number[] {
+  return abbreviations.filter(({ names }) => names.includes(abbreviation)).map(({ offset }) => offset)
+}
+
+const places: [RegExp, string][] = [
+  [/\b(?:ET|Eastern(?! Eu))\b/, 'America/New_York'],
+  [/\b(?:CT|Central(?: Standard| Daylight)? Time)\b/, 'America/Chicago'],
+  [/\b(?:MT|Mountain(?: Standard| Daylight)? Time)\b/, 'America/Denver'],
+  [/\b(?:PT|Pacific(?!\/))\b/, 'America/Los_Angeles'],
+  [/北京时间/, 'Asia/Shanghai'],
+]
+const ianaName = /\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:\/[\w-]+)+/
+
+/** The IANA name of a zone that a text gives by its place. */
+export function placeIn(text: string): string | undefined {
+  return ianaName.exec(text)?.[0] ?? places.find(([pattern]) => pattern.test(text))?.[1]
+}
 
 /** Tells a zone (`EST`, `WAT`, `+01:00`) from a word that only stands where one might (`at`, `next`). */
 export function isZone(word: string, text: string): boolean {
-  return abbreviations.has(word) || text.includes(word.toUpperCase()) || /\d/.test(word)
+  return offsetsOf(word).length > 0 || text.includes(word.toUpperCase()) || /\d/.test(word)
 }
 
 function numericOffset(text: string): number | undefined {
@@ -77,14 +74,27 @@ export function zoneResolver(timeZone = 'UTC'): ZoneResolver {
       : [before, after].filter((offset) => offsetAt(wall - offset) === offset)
   }
 
+  const elsewhere = new Map<string, ZoneResolver>()
+  const resolveAt = (place: string, wall: number): number | Unreadable => {
+    try {
+      const resolve = elsewhere.get(place) ?? zoneResolver(place)
+      const instant = resolve(wall)
+      elsewhere.set(place, resolve)
+      return instant
+    } catch {
+      return new Unreadable(`names the zone ${place}, which is unknown`)
+    }
+  }
+
   return (wall, written) => {
+    if (written?.includes('/')) return resolveAt(written, wall)
     if (!written) {
       const [offset] = localOffsets(wall)
       return offset === undefined
         ? new Unreadable(`is a time that the clocks of ${timeZone} skip`)
         : wall - offset
     }
-    const meanings = abbreviations.get(written)?.map((hours) => hours * hourMs) ?? []
+    const meanings = offsetsOf(written)
     const offset =
       numericOffset(written) ??
       (meanings.length === 1 ? meanings[0] : localOffsets(wall).find((local) => meanings.includes(local)))

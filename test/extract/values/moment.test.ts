@@ -41,6 +41,9 @@ t.test('a day that is partial, impossible or one of several is a problem', (t) =
     ['2027-02-29', problem],
     ['4 March 10:30', problem],
     ['4-6 March 2027', problem],
+    ['28 Feb - 4 Mar 2027', problem],
+    ['4 May 12 people', problem],
+    ['27-03-04', problem],
     ['2027-03-04 to 2027-03-06', problem],
     ['1405/12/13', problem, { locale: 'fa' }],
   ]),
@@ -101,6 +104,8 @@ t.test('times are read on either clock', (t) =>
     ['13:00 am', problem],
     ['10:00-12:00', problem],
     ['14', problem],
+    ['9-11am', problem],
+    ['中午1:30', '13:30:00'],
   ]),
 )
 
@@ -119,6 +124,12 @@ t.test('a datetime moves to UTC from its own zone, or else from the template’s
     ['04.03.2027 2:05 PM', problem, { format: 'dd.MM.yyyy HH:mm' }],
     ['2027-03-04 14:05 IST', problem],
     ['2027-03-04 14:05 WAT', problem],
+    ['2027-03-04 14', problem],
+    ['20270304T140500Z', '2027-03-04T14:05:00.000Z'],
+    ['2027-03-04 14:05 Europe/Paris', '2027-03-04T13:05:00.000Z'],
+    ['2027-03-04 14:05 Europe/Atlantis', problem],
+    ['July 4, 2027 2:05 PM ET', '2027-07-04T18:05:00.000Z'],
+    ['2027-03-04 14:05 Pacific Time', '2027-03-04T22:05:00.000Z'],
     ['2027-03-04 10:00-12:00', problem],
   ]),
 )

@@ -70,6 +70,7 @@ t.test('a minus counts where it cannot be a hyphen', (t) =>
     ['12,- €', 12],
     ['(1,234.50)', problem],
     ['123.45-', problem],
+    ['▼ 0.5', problem],
   ]),
 )
 
@@ -95,6 +96,7 @@ t.test('two prices or a range are a problem', (t) =>
     ['10-20 €', problem],
     ['$10 to 20', problem],
     ['3 beds, 2 baths', problem],
+    ['2 beds 1200 ft', problem],
   ]),
 )
 
@@ -125,6 +127,10 @@ t.test('multipliers are applied', (t) =>
     ['300 m', 300],
     ['5 km', 5],
     ['12B', problem],
+    ['$120 B&B', 120],
+    ['1,5 M€', 1.5e6],
+    ['3 mil millones', 3e9, { locale: 'es' }],
+    ['99¢', problem],
     ['3万5000円', problem],
   ]),
 )
