@@ -2,7 +2,11 @@ export const templateLimits = {
   /** Of the file; a trained text model is by far the largest part of any real template. */
   bytes: 5_000_000,
   depth: 32,
-  values: 1_000_000,
+  values: 500_000,
+  /** YAML is slow to parse. This is some 30,000 lines. */
+  yamlTokens: 250_000,
+  yamlAliases: 1000,
+  xmlElements: 100_000,
   groups: 100,
   fieldsPerGroup: 500,
   nameLength: 63,
@@ -11,3 +15,4 @@ export const templateLimits = {
 }
 
 export const tooDeep = `is nested more than ${templateLimits.depth} levels deep`
+export const tooMany = `holds more than ${templateLimits.values} values`

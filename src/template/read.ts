@@ -47,6 +47,7 @@ export function readTemplate(source: Uint8Array | string, format?: TemplateForma
   const undecodable = text.search(/[\0\ufffd]/)
   if (undecodable >= 0)
     throw faultAt(text, undecodable, 'holds bytes that are not text in its encoding; save the file as UTF-8')
+  if (/^\s*```/.test(text)) throw faultAt(text, 0, 'remove the ``` lines around the template')
   if (!text.trim()) throw faultAt(text, 0, 'the template is empty')
 
   const { value, offsets } = parsers[format ?? formatOfText(text)](text)

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import t from 'tap'
 import { escapeMarkup } from '../../src/export/markup.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
@@ -139,4 +140,14 @@ t.test('a misplaced or missing element is named', async (t) => {
       refusal(() => load(file(groups))),
       message,
     )
+})
+
+t.test('the example of the manual works', async (t) => {
+  const manual = readFileSync(new URL('../../docs/xml-templates.md', import.meta.url), 'utf8')
+  const page = { url: 'http://inns.example/', kind: 'html', text: '<h2>镕城酒店</h2><li>套房: 900元' }
+  const { records } = compileTemplate(load(/```xml\n([^`]+)/.exec(manual)[1])).read(page)
+  t.same(
+    records.map(({ values }) => values),
+    [{ name: '镕城酒店' }, { kind: '套房', price: 900 }],
+  )
 })

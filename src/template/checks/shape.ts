@@ -1,5 +1,6 @@
 import { Errors } from 'typebox/schema'
 import type { Issue } from '../../errors.ts'
+import { templateLimits } from '../limits.ts'
 import { isObject, pathTo } from '../path.ts'
 import { nearestHint } from './nearest.ts'
 
@@ -64,6 +65,7 @@ function conformObject(shape: Shape, value: Record<string, unknown>, path: strin
   const hints: string[] = []
   for (const [given, item] of Object.entries(value)) {
     if (item === undefined) continue
+    if (issues.length > templateLimits.issues) break
     const name = spelledAs(given, known)
     const at = pathTo(path, given)
     const inner = name === undefined ? others : (shape.properties?.[name] as Shape)

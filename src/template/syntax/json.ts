@@ -1,5 +1,5 @@
 import { type ParseErrorCode, parse, printParseErrorCode, visit } from 'jsonc-parser'
-import { templateLimits, tooDeep } from '../limits.ts'
+import { templateLimits, tooDeep, tooMany } from '../limits.ts'
 import { pathTo } from '../path.ts'
 import { faultAt, type Parsed } from './parsed.ts'
 
@@ -8,7 +8,8 @@ const options = { allowTrailingComma: true }
 function explain(code: ParseErrorCode): string {
   const name = printParseErrorCode(code)
   if (name === 'InvalidEscapeCharacter') return 'a backslash must be doubled, as in "\\\\d+"'
-  if (name === 'InvalidSymbol') return 'names and texts need straight double quotes'
+  if (name === 'InvalidSymbol')
+    return 'a name or a text needs straight double quotes, and a number only digits'
   return name.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
 }
 
@@ -19,6 +20,7 @@ export function parseJson(text: string): Parsed {
   let path = ''
   const enterValue = (offset: number): void => {
     const parent = open.at(-1)
+    if (offsets.size > templateLimits.values) throw faultAt(text, offset, tooMany)
     if (parent?.items === undefined) return
     path = pathTo(parent.path, parent.items++)
     offsets.set(path, offset)

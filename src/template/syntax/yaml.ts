@@ -1,8 +1,20 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, type Scalar, type YAMLError } from 'yaml'
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  Parser,
+  parseDocument,
+  type Scalar,
+  type YAMLError,
+} from 'yaml'
 import { messageOf } from '../../errors.ts'
 import { templateLimits, tooDeep } from '../limits.ts'
 import { pathTo } from '../path.ts'
 import { faultAt, type Parsed } from './parsed.ts'
+
+const { depth, yamlAliases, yamlTokens } = templateLimits
 
 const quoteTheHash = (comment: string): string =>
   `YAML reads ${comment} as a comment; quote the whole value, as in '${comment}', or put a space after # if it is one`
@@ -11,15 +23,18 @@ const quoteTheHash = (comment: string): string =>
 const holdsSelector =
   /(?:\.(?:css|each|until|since|within|after|heading|form|waitFor|omit|link|next|empty|regex|afterLabel|select)|\.fields\.[^.]+)$/
 
-function syntaxFault(text: string, { code, message, pos: [offset] }: YAMLError): Error {
+function syntaxFault(
+  text: string,
+  { code, message, pos: [offset] }: Pick<YAMLError, 'message' | 'pos'> & { code?: string },
+): Error {
   const lineEnd = (text.indexOf('\n', offset) + 1 || text.length + 1) - 1
-  const hashInBraces = /^[^#\n]*[{[][^#\n}\]]* (#[\w-]+)/m.exec(text.slice(0, lineEnd))
+  const hashInBraces = /^[^#\n]{0,200}[{[][^#\n}\]]{0,200} (#[\w-]+)/m.exec(text.slice(0, lineEnd))
   if (hashInBraces) return faultAt(text, hashInBraces.index, quoteTheHash(hashInBraces[1] as string))
-  if (code === 'RESOURCE_EXHAUSTION') return faultAt(text, offset, tooDeep)
   if (code === 'MULTIPLE_DOCS')
     return faultAt(text, offset, 'a file holds one template; remove the second `---`')
   const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, lineEnd)
-  const needsQuotes = code === 'BAD_DQ_ESCAPE' || /: +[*@%`[{!&]|: [^{]*: /.test(line)
+  if (/:\u00a0|^ *\u00a0/.test(line)) return faultAt(text, offset, 'holds a no-break space; type a plain one')
+  const needsQuotes = code === 'BAD_DQ_ESCAPE' || /: +[*@%`[{!&]|: [^{]{0,200}: /.test(line)
   const hint =
     code === 'TAB_AS_INDENT' ? '; indent with spaces' : needsQuotes ? '; put the value in single quotes' : ''
   return faultAt(text, offset, `not valid YAML: ${message}${hint}`)
@@ -35,7 +50,24 @@ function keepSpelling(node: Scalar): void {
     node.value = source
 }
 
+/** The library builds its whole tree before it refuses anything, so the limits are checked on a first pass. */
+function refuseExcess(text: string): void {
+  const parser = new Parser()
+  let [tokens, aliases] = [0, 0]
+  for (const token of new Lexer().lex(text)) {
+    for (const done of parser.next(token))
+      if (done.type === 'error')
+        throw syntaxFault(text, { message: done.message, pos: [done.offset, done.offset] })
+    // The stack also holds the document, and the scalar being read.
+    if (parser.stack.length > depth + 2) throw faultAt(text, parser.offset, tooDeep)
+    if (++tokens > yamlTokens) throw faultAt(text, parser.offset, 'is too long for YAML; write it as JSON')
+    if (token.startsWith('*') && ++aliases > yamlAliases)
+      throw faultAt(text, parser.offset, `has more than ${yamlAliases} aliases`)
+  }
+}
+
 export function parseYaml(text: string): Parsed {
+  refuseExcess(text)
   // Its own check of repeated keys takes quadratic time.
   const document = parseDocument(text, {
     prettyErrors: false,
@@ -47,10 +79,9 @@ export function parseYaml(text: string): Parsed {
   if (error) throw syntaxFault(text, error)
 
   const offsets = new Map<string, number>()
-  const walk = (node: unknown, path: string, depth: number): void => {
+  const walk = (node: unknown, path: string): void => {
     if (!isNode(node)) return
     const [start = 0, end = 0] = node.range ?? []
-    if (depth > templateLimits.depth) throw faultAt(text, start, tooDeep)
     if (!offsets.has(path)) offsets.set(path, start)
     if (
       isSeq(node) &&
@@ -59,8 +90,7 @@ export function parseYaml(text: string): Parsed {
       /^\[[\w-]+[~|^$*]?=/.test(text.slice(start, end))
     )
       throw faultAt(text, start, 'YAML reads [ ] as a list; quote the selector', path)
-    if (isSeq(node))
-      for (const [index, item] of node.items.entries()) walk(item, pathTo(path, index), depth + 1)
+    if (isSeq(node)) for (const [index, item] of node.items.entries()) walk(item, pathTo(path, index))
     if (isMap<Scalar>(node)) {
       const names = new Set<string>()
       for (const { key, value } of node.items) {
@@ -68,7 +98,7 @@ export function parseYaml(text: string): Parsed {
         if (names.has(name)) throw faultAt(text, offset, 'is given twice', pathTo(path, name))
         names.add(name)
         offsets.set(pathTo(path, name), offset)
-        walk(value, pathTo(path, name), depth + 1)
+        walk(value, pathTo(path, name))
       }
     }
     if (!isScalar(node) || node.type !== 'PLAIN') return
@@ -77,10 +107,10 @@ export function parseYaml(text: string): Parsed {
     if (comment && (start === end || holdsSelector.test(path)))
       throw faultAt(text, end, quoteTheHash(comment), path)
   }
-  walk(document.contents, '', 0)
+  walk(document.contents, '')
 
   try {
-    return { value: document.toJS({ maxAliasCount: 1000 }), offsets }
+    return { value: document.toJS({ maxAliasCount: yamlAliases }), offsets }
   } catch (cause) {
     const alias = Math.max(0, text.search(/(?<=[:-] +)\*/))
     throw faultAt(text, alias, `not valid YAML: ${messageOf(cause)}; quote a value that starts with *`)

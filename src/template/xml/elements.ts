@@ -15,6 +15,7 @@ export function parseElements(text: string): Element {
   const parser = new SaxesParser({ position: false, xmlns: false })
   const document: Element = { name: '', children: [], text: '', offset: 0 }
   const open = [document]
+  let count = 0
   const current = (): Element => open.at(-1) as Element
   const here = (): number => start + parser.position
   const addText = (content: string): void => {
@@ -37,6 +38,8 @@ export function parseElements(text: string): Element {
     const children = Object.entries(attributes)
       .filter(([name]) => !/^(?:xmlns|xml:|xsi:)/.test(name))
       .map(([name, text]) => ({ name, children: [], text, offset }))
+    if (++count > templateLimits.xmlElements)
+      throw faultAt(text, offset, `has more than ${templateLimits.xmlElements} elements`)
     const element = { name, children, text: '', offset }
     current().children.push(element)
     if (open.push(element) > templateLimits.depth) throw faultAt(text, offset, tooDeep)
