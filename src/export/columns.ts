@@ -62,7 +62,17 @@ export function dataColumns(fields: ExportField[], writeList = forPeople): Colum
   })
 }
 
+function legible(column: Column): Column {
+  if (column.type !== 'datetime') return column
+  const read = (record: PublicRecord): Cell =>
+    column
+      .read(record)
+      ?.toString()
+      .replace(/T(.{8}).*Z$/, ' $1 UTC') ?? null
+  return { ...column, read }
+}
+
 /** For readers: every field, then where and when it was seen. */
 export function reportColumns(fields: ExportField[]): Column[] {
-  return [...fields.flatMap((field) => columnsOfField(field, forPeople)), source, lastSeen]
+  return [...fields.flatMap((field) => columnsOfField(field, forPeople)), source, lastSeen].map(legible)
 }

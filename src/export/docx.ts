@@ -52,7 +52,7 @@ interface Layout {
 
 function oneTable(columns: Column[]): Layout {
   const isNumber = ({ type }: Column): boolean => type === 'number' || type === 'integer'
-  const shares = columns.map(({ type }) => (/string|url|datetime/.test(type) ? 2 : 1))
+  const shares = columns.map(({ type }) => (/string|url|datetime/.test(type) ? 2 : type === 'date' ? 1.3 : 1))
   const headers = columns.map((column) => paragraph(column.label, bold, isNumber(column)))
   return {
     start: tableStart(shares) + row(headers, '<w:trPr><w:tblHeader/></w:trPr>'),

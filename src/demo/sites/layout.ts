@@ -54,6 +54,7 @@ thead th { background: #e9ecf0 }
 .cards { list-style: none; padding: 0; display: grid; gap: .7rem }
 .cards > li, form, aside { background: #fff; border: 1px solid #e4e7eb; border-radius: 8px; padding: .8rem 1rem }
 .cards > li, form { display: flex; flex-wrap: wrap; gap: 1rem; justify-content: space-between; align-items: center }
+.cards > li > div { flex: 1 } .cards > li > div:last-child { text-align: right }
 .tags { list-style: none; padding: 0; display: flex; flex-wrap: wrap; gap: .4rem }
 .tags li { background: #e4e9f0; border-radius: 1rem; padding: .1rem .8rem }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1.5rem } dt, small { color: #59636e } dd { margin: 0 }
