@@ -5,7 +5,8 @@ import { textKey } from '../../store/query/fold.ts'
 import { valueIn } from '../../store/records.ts'
 import type { RecordRow } from '../../store/tables.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { keyedFieldsOf, keyOf, placeFieldOf } from './layout.ts'
+import { keyOf, remainderOf } from './keys.ts'
+import { keyedFieldsOf, placeFieldOf } from './layout.ts'
 import type { Index } from './state.ts'
 import { joinApart, type Tokens, tokensOf } from './tokens.ts'
 
@@ -44,10 +45,11 @@ export function documentWriter(index: Index): (row: SourceRow) => Record<string,
   return (row) => {
     const values: Values = JSON.parse(row.fields)
     const document: Record<string, unknown> = { num: row.num, seq: row.seq }
-    for (const { field, attribute } of keyed) {
+    for (const { field, attribute, remainder } of keyed) {
       const value = field.column ? row[field.column as keyof SourceRow] : valueIn(values, field.name)
       const keys = itemsOf(value).map((item) => keyFor(field, item))
       if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
+      if (remainder && value !== null) document[remainder] = remainderOf(Number(value))
     }
 
     const texts = { title: '', codes: '', text: '' }

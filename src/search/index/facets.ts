@@ -5,8 +5,10 @@ import { textKey } from '../../store/query/fold.ts'
 import type { Facet } from '../../store/query/matching.ts'
 import { rowsByNums } from '../../store/query/rows.ts'
 import { valueIn } from '../../store/records.ts'
+import type { Scalar } from '../../template/format/common.ts'
 import { type FilterContext, literalOf } from './filter.ts'
-import { attributeOf, valueOfNumber } from './layout.ts'
+import { valueOfKey } from './keys.ts'
+import { type Keyed, keyedAs } from './layout.ts'
 
 /** A key stands for one text for ever. */
 const knownTexts = new LRUCache<string, string>({
@@ -18,7 +20,7 @@ const knownTexts = new LRUCache<string, string>({
 async function textsOf(
   client: Meilisearch,
   { store, index, collection }: FilterContext,
-  field: QueryField,
+  { field, attribute }: Keyed,
   keys: string[],
 ): Promise<Map<string, string | undefined>> {
   const texts = new Map(keys.map((key) => [key, knownTexts.get(key)]))
@@ -26,7 +28,7 @@ async function textsOf(
     .filter((key) => texts.get(key) === undefined)
     .map((key) => ({
       indexUid: index.uid,
-      filter: `${attributeOf(index, field)} = ${literalOf(key)}`,
+      filter: `${attribute} = ${literalOf(key)}`,
       limit: 1,
       attributesToRetrieve: ['num'],
     }))
@@ -47,30 +49,35 @@ async function textsOf(
   return texts
 }
 
-/** Undefined where the index counts a value that the store has ceased to hold. */
+/** Undefined where a key does not tell its value: a number has a remainder, or no record has the text any more. */
 export async function readFacet(
   client: Meilisearch,
   context: FilterContext,
   field: QueryField,
-  { facetDistribution, facetStats }: Pick<SearchResponse, 'facetDistribution' | 'facetStats'>,
+  { facetDistribution = {}, facetStats = {} }: Pick<SearchResponse, 'facetDistribution' | 'facetStats'>,
 ): Promise<Facet | undefined> {
-  const attribute = attributeOf(context.index, field) as string
-  const byKey = Object.entries(facetDistribution?.[attribute] ?? {})
-  if (!isText(field)) {
-    const counts: Facet['counts'] = byKey.map(([key, count]) => [
-      String(valueOfNumber(field, Number(key))),
-      count,
-    ])
-    return { field, counts, range: isNumeric(field) ? facetStats?.[attribute] : undefined }
+  const keyed = keyedAs(context.index, field) as Keyed
+  const byKey = Object.entries(facetDistribution[keyed.attribute] ?? {})
+  if (isText(field)) {
+    const texts = await textsOf(
+      client,
+      context,
+      keyed,
+      byKey.map(([key]) => key),
+    )
+    const counts = byKey.map(([key, count]) => [texts.get(key), count])
+    return counts.some(([text]) => text === undefined)
+      ? undefined
+      : { field, counts: counts as Facet['counts'] }
   }
-  const texts = await textsOf(
-    client,
-    context,
+
+  const remainders = facetStats[keyed.remainder ?? '']
+  if (remainders?.min || remainders?.max) return undefined
+  const valueAt = (key: string | number): Scalar => valueOfKey(field, Number(key))
+  const keys = isNumeric(field) ? facetStats[keyed.attribute] : undefined
+  return {
     field,
-    byKey.map(([key]) => key),
-  )
-  const counts = byKey.map(([key, count]) => [texts.get(key), count])
-  return counts.some(([text]) => text === undefined)
-    ? undefined
-    : { field, counts: counts as Facet['counts'] }
+    counts: byKey.map(([key, count]) => [String(valueAt(key)), count]),
+    range: keys && { min: Number(valueAt(keys.min)), max: Number(valueAt(keys.max)) },
+  }
 }

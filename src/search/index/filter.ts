@@ -1,11 +1,12 @@
-import { fieldOf, isText, type QueryField } from '../../store/query/fields.ts'
+import { fieldOf, isText } from '../../store/query/fields.ts'
 import { keysOf } from '../../store/query/selection.ts'
 import { COMPARISONS, type Filter, type Test } from '../../store/query/where.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Reader } from '../../store/store.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { View } from '../view.ts'
-import { attributeOf, keyOf } from './layout.ts'
+import { keyOf, remainderOf } from './keys.ts'
+import { type Keyed, keyedAs } from './layout.ts'
 import type { Index } from './state.ts'
 
 /** Meilisearch takes about 3 ms for each thousand. */
@@ -30,17 +31,36 @@ function oneOf(attribute: string, keys: (string | number)[]): string {
   return keys.length === 0 ? NONE : `${attribute} IN [${keys.map(literalOf).join(',')}]`
 }
 
+function writeEquality({ field, attribute, remainder }: Keyed, values: Scalar[]): string {
+  const keysFor = (some: Scalar[]): string =>
+    oneOf(
+      attribute,
+      some.map((value) => keyOf(field, value)),
+    )
+  if (!remainder || values.length === 0) return keysFor(values)
+  const remainders = values.map((value) => remainderOf(Number(value)))
+  const groups = [...new Set(remainders)].map(
+    (rest) =>
+      `(${keysFor(values.filter((_, place) => remainders[place] === rest))} AND ${remainder} = ${rest})`,
+  )
+  return `(${groups.join(' OR ')})`
+}
+
+function writeComparison({ field, attribute, remainder }: Keyed, sign: string, bound: Scalar): string {
+  const key = literalOf(keyOf(field, bound))
+  if (!remainder) return `${attribute} ${sign} ${key}`
+  const onTie = `${attribute} = ${key} AND ${remainder} ${sign} ${remainderOf(Number(bound))}`
+  return `(${attribute} ${sign[0]} ${key} OR (${onTie}))`
+}
+
 function writeTest(index: Index, test: Test): string | undefined {
-  const attribute = attributeOf(index, test.field)
-  const key = (value: Scalar): string | number => keyOf(test.field, value)
-  if (!attribute) return undefined
-  if (test.kind === 'exists') return `${attribute} ${test.value ? '' : 'NOT '}EXISTS`
-  if (test.kind === 'in') return oneOf(attribute, test.values.map(key))
-  // Alone, `!=` also takes documents with no value.
-  if (test.kind === 'ne') return `(${attribute} EXISTS AND ${attribute} != ${literalOf(key(test.value))})`
-  return isText(test.field)
-    ? undefined
-    : `${attribute} ${COMPARISONS[test.kind]} ${literalOf(key(test.value))}`
+  const keyed = keyedAs(index, test.field)
+  if (!keyed) return undefined
+  if (test.kind === 'exists') return `${keyed.attribute} ${test.value ? '' : 'NOT '}EXISTS`
+  if (test.kind === 'in') return writeEquality(keyed, test.values)
+  // Alone, a negation also takes documents with no value.
+  if (test.kind === 'ne') return `(${keyed.attribute} EXISTS AND NOT ${writeEquality(keyed, [test.value])})`
+  return isText(test.field) ? undefined : writeComparison(keyed, COMPARISONS[test.kind], test.value)
 }
 
 /**
@@ -59,7 +79,7 @@ function writeAsList(
     }
     const parents = { collection: context.collectionNamed(filter.collection), filter: filter.filter }
     const ids = await keysOf(store, parents, 'id', MOST_LISTED_KEYS)
-    const field: QueryField = fieldOf(collection, '_parent', 'where')
+    const field = fieldOf(collection, '_parent', 'where')
     return ids && writeTest(index, { kind: 'in', field, values: ids })
   }
   return view.remember(`list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({

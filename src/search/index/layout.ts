@@ -1,8 +1,6 @@
 import type { Settings } from 'meilisearch'
-import { isText, META_FIELDS, type QueryField } from '../../store/query/fields.ts'
-import { textKey } from '../../store/query/fold.ts'
+import { META_FIELDS, type QueryField } from '../../store/query/fields.ts'
 import { FACET_VALUES_SHOWN } from '../../store/query/limits.ts'
-import type { Scalar } from '../../template/format/common.ts'
 import { type Index, isSameField } from './state.ts'
 
 // A document holds only what matching needs. Values are read from the store, so they are always current.
@@ -16,6 +14,8 @@ const INDEXED_META = META_FIELDS.filter(({ name }) =>
 export interface Keyed {
   field: QueryField
   attribute: string
+  /** For a `number`, the attribute that holds the rest of it. */
+  remainder?: string
 }
 
 /** Meilisearch has one place a document: the first. */
@@ -23,32 +23,27 @@ export function placeFieldOf({ fields }: Index): QueryField | undefined {
   return fields.find(({ type, list }) => type === 'geo' && !list)
 }
 
+/** In a list of numbers, nothing would tie a key to its remainder. */
 export function keyedFieldsOf({ fields }: Index): Keyed[] {
   return [...INDEXED_META, ...fields]
-    .map((field, place) => ({ field, attribute: `k${place}` }))
-    .filter(({ field }) => field.type !== 'geo')
+    .filter(({ type, list }) => type !== 'geo' && !(type === 'number' && list))
+    .map((field, place) => ({
+      field,
+      attribute: `k${place}`,
+      remainder: field.type === 'number' ? `r${place}` : undefined,
+    }))
 }
 
-export function attributeOf(index: Index, field: QueryField): string | undefined {
-  return keyedFieldsOf(index).find((keyed) => isSameField(keyed.field, field))?.attribute
+export function keyedAs(index: Index, field: QueryField): Keyed | undefined {
+  return keyedFieldsOf(index).find((keyed) => isSameField(keyed.field, field))
 }
 
-/** Meilisearch compares text loosely and has no ranges on it, so text becomes a key, and all else a number. */
-export function keyOf(field: QueryField, value: Scalar): string | number {
-  if (isText(field)) return textKey(String(value))
-  if (typeof value !== 'string') return Number(value)
-  return Date.parse(field.type === 'time' ? `1970-01-01T${value}Z` : value)
-}
-
-export function valueOfNumber({ type }: QueryField, key: number): Scalar {
-  if (type === 'boolean') return key === 1
-  if (type === 'date') return new Date(key).toISOString().slice(0, 10)
-  if (type === 'time') return new Date(key).toISOString().slice(11, 19)
-  return type === 'datetime' ? new Date(key).toISOString() : key
+export function attributesOf({ attribute, remainder }: Keyed): string[] {
+  return remainder ? [attribute, remainder] : [attribute]
 }
 
 export function settingsOf(index: Index): Settings {
-  const keys = ['num', ...keyedFieldsOf(index).map(({ attribute }) => attribute)]
+  const keys = ['num', ...keyedFieldsOf(index).flatMap(attributesOf)]
   if (placeFieldOf(index)) keys.push('_geo')
   return {
     searchableAttributes: ['title', 'codes', 'text'],

@@ -1,8 +1,9 @@
 import type { SearchParams } from 'meilisearch'
+import type { QueryField } from '../../store/query/fields.ts'
 import type { Search } from '../../store/query/matching.ts'
 import { EVERYTHING } from '../../store/query/where.ts'
 import { type FilterContext, writeFilter } from './filter.ts'
-import { attributeOf, placeFieldOf } from './layout.ts'
+import { attributesOf, type Keyed, keyedAs, placeFieldOf } from './layout.ts'
 import { isSameField } from './state.ts'
 import { MOST_TERMS, queryOf } from './tokens.ts'
 
@@ -13,9 +14,8 @@ export async function writeRequest(
 ): Promise<SearchParams | undefined> {
   const { index } = context
   const { terms, near, limit, offset } = search
-  const sorted = search.sort.map(({ field }) => attributeOf(index, field))
-  const facets = search.facets.map((field) => attributeOf(index, field))
-  if (terms.length > MOST_TERMS || sorted.includes(undefined) || facets.includes(undefined)) return undefined
+  const named = [...search.sort.map(({ field }) => field), ...search.facets]
+  if (terms.length > MOST_TERMS || !named.every((field) => keyedAs(index, field))) return undefined
   if (near && !isSameField(near.field, placeFieldOf(index))) return undefined
 
   const filter: string[] = []
@@ -24,7 +24,11 @@ export async function writeRequest(
     if (written === undefined) return undefined
     filter.push(written)
   }
-  const sort = search.sort.map(({ descending }, place) => `${sorted[place]}:${descending ? 'desc' : 'asc'}`)
+  const attributes = (field: QueryField): string[] => attributesOf(keyedAs(index, field) as Keyed)
+  const facets = search.facets.flatMap(attributes)
+  const sort = search.sort.flatMap(({ field, descending }) =>
+    attributes(field).map((attribute) => `${attribute}:${descending ? 'desc' : 'asc'}`),
+  )
   if (near) {
     const point = `${near.lat.toFixed(9)}, ${near.lng.toFixed(9)}`
     sort.push(`_geoPoint(${point}):asc`)
@@ -42,6 +46,6 @@ export async function writeRequest(
     offset,
     ...(filter.length > 0 && { filter }),
     ...(sort.length > 0 && { sort }),
-    ...(facets.length > 0 && { facets: facets as string[] }),
+    ...(facets.length > 0 && { facets }),
   }
 }

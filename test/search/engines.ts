@@ -1,0 +1,35 @@
+import { startIndexer } from '../../src/search/indexer.ts'
+import { needsMeili, recordingLog, runMeili } from '../support/meili.ts'
+import { needsPostgres } from '../support/postgres.ts'
+import { queriesOn, stockedStore } from '../support/records.ts'
+
+export function indexing(t, store, address) {
+  const log = recordingLog()
+  const indexer = startIndexer({ store, address, log })
+  t.teardown(() => indexer.stop())
+  return { ...indexer, log }
+}
+
+/** A store with these collections, an indexer, and queries that Meilisearch answers. */
+export async function indexedStore(t, engine, ...collections) {
+  const meili = await runMeili(t)
+  const stocked = await stockedStore(t, engine, ...collections)
+  const indexer = indexing(t, stocked.store, meili.address)
+  const queries = await queriesOn(t, stocked.store, meili.address)
+  return { ...stocked, meili, indexer, queries, caughtUp: indexer.caughtUp }
+}
+
+/** Runs a suite with each of the three things that can answer a search. */
+export function onEveryEngine(t, collections, suite) {
+  const onStore = (database) => async (t) =>
+    suite(t, {
+      ...(await stockedStore(t, database, ...collections)),
+      caughtUp: async () => {},
+      engine: 'store',
+    })
+  t.test('on SQLite', onStore('sqlite'))
+  t.test('on PostgreSQL', needsPostgres(), onStore('postgres'))
+  t.test('on Meilisearch', needsMeili(), async (t) =>
+    suite(t, { ...(await indexedStore(t, 'sqlite', ...collections)), engine: 'meilisearch' }),
+  )
+}

@@ -1,0 +1,155 @@
+import { sql } from 'kysely'
+import t from 'tap'
+import { connectMeili } from '../../src/search/meili/client.ts'
+import { openStore, sqliteFileOf } from '../../src/store/store.ts'
+import { eventually } from '../support/client.ts'
+import { needsMeili, runMeili } from '../support/meili.ts'
+import { freePort } from '../support/postgres.ts'
+import { collectionOf, idsOf, queriesOn, stockedStore } from '../support/records.ts'
+import { serve } from '../support/site.ts'
+import { onBothDatabases, scratchFolder } from '../support/store.ts'
+import { indexing } from './engines.ts'
+
+const hotels = collectionOf('hotels', { name: 'string', stars: 'integer' })
+const inn = { _id: 'inn', name: 'Garden Inn', stars: 2 }
+const palace = { _id: 'palace', name: 'Garden Palace', stars: 5 }
+
+async function seen(queries, request = {}) {
+  const answer = await queries.search('hotels', { q: 'garden', sort: 'stars', ...request })
+  return `${answer.engine}: ${answer.total} ${idsOf(answer)}`
+}
+
+t.test('with Meilisearch', needsMeili(), async (t) => {
+  const { address } = await runMeili(t)
+  const { client } = connectMeili(address, 10_000)
+  const uidsOf = async (store) => {
+    const { value } = await store.db.selectFrom('notes').select('value').executeTakeFirstOrThrow()
+    const all = Object.keys((await client.getStats()).indexes)
+    return all.filter((uid) => uid.startsWith(JSON.parse(value).prefix) && !uid.endsWith('_mark'))
+  }
+  async function started(t, engine = 'sqlite', meili = address) {
+    const stocked = await stockedStore(t, engine, hotels)
+    const indexer = indexing(t, stocked.store, meili)
+    await stocked.put('hotels', [palace, inn])
+    await indexer.caughtUp()
+    return { ...stocked, indexer, queries: await queriesOn(t, stocked.store, meili) }
+  }
+
+  onBothDatabases(t, async (t, engine) => {
+    const { queries, indexer, put, remove, touch } = await started(t, engine)
+    t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+
+    await put('hotels', [{ ...inn, stars: 6 }])
+    t.match(await seen(queries), /2 palace,inn$/, 'a write is seen at once')
+    await remove(['palace'])
+    t.match(await seen(queries), /1 inn$/)
+    await eventually(async () => (await seen(queries)) === 'meilisearch: 1 inn')
+
+    const { total: tasks } = await client.tasks.getTasks()
+    await touch(['inn'], { at: Date.UTC(2030, 0) })
+    await indexer.caughtUp()
+    t.equal((await client.tasks.getTasks()).total, tasks, 'an unchanged record is not sent')
+    const { records } = await queries.search('hotels', { q: 'garden', sort: 'stars' })
+    t.equal(records[0]._meta.lastSeen, '2030-01-01T00:00:00.000Z', 'yet its lastSeen is current')
+  })
+
+  t.test('the index may lag behind a running crawl, but shows no record that does not match', async (t) => {
+    const { queries, indexer, put, crawl, store } = await started(t)
+    await indexer.stop()
+    await crawl(1, 'running')
+    await put('hotels', [{ ...inn, stars: 6 }], { crawl: 1 })
+    t.equal(await seen(queries), 'meilisearch: 2 palace,inn')
+    t.equal(await seen(queries, { where: { stars: { lt: 6 } } }), 'meilisearch: 1 palace')
+
+    await crawl(1, 'done')
+    await put('hotels', [{ _id: 'lodge', name: 'Garden Lodge', stars: 1 }], { crawl: 1 })
+    t.equal(await seen(queries), 'store: 3 lodge,palace,inn', 'after the crawl, it may not')
+    await indexing(t, store, address).caughtUp()
+    t.equal(await seen(queries), 'meilisearch: 3 lodge,palace,inn')
+  })
+
+  t.test('a new field brings a new index, and the old one answers until then', async (t) => {
+    const { queries, indexer, define, drop, store } = await started(t)
+    const [old] = await uidsOf(store)
+    await indexer.stop()
+    await define(collectionOf('hotels', { name: 'string', stars: 'integer', city: 'string' }))
+    t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+    t.equal(await seen(queries, { sort: 'city' }), 'store: 2 palace,inn')
+
+    await indexing(t, store, address).caughtUp()
+    t.equal(await seen(queries, { sort: 'city' }), 'meilisearch: 2 palace,inn')
+    await eventually(async () => !(await uidsOf(store)).includes(old))
+    await drop('hotels')
+    await eventually(async () => (await uidsOf(store)).length === 0)
+  })
+
+  for (const [harm, apply] of Object.entries({
+    deleted: (uid) => client.deleteIndex(uid),
+    emptied: (uid) => client.index(uid).deleteAllDocuments(),
+  })) {
+    t.test(`an index that is ${harm} is reported and rebuilt`, async (t) => {
+      const { queries, indexer, store } = await started(t)
+      await apply((await uidsOf(store))[0]).waitTask()
+      await indexer.caughtUp()
+      t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+      t.match(indexer.log.entries, [{ collection: 'hotels', msg: /search index failed/ }])
+    })
+  }
+
+  t.test('a task that fails is reported, and its records are sent again', async (t) => {
+    let spoils = false
+    const { origin } = await serve(t, async (request, response) => {
+      let body = Buffer.concat(await request.toArray()).toString()
+      if (spoils && body.includes('"seq"')) [body, spoils] = ['[{"num":"not an id"}]', false]
+      const headers = { authorization: request.headers.authorization, 'content-type': 'application/json' }
+      const answer = await fetch(address.url + request.url, {
+        method: request.method,
+        headers,
+        body: body || undefined,
+      })
+      response.writeHead(answer.status).end(await answer.text())
+    })
+    const { queries, indexer, put } = await started(t, 'sqlite', { ...address, url: origin })
+    spoils = true
+    await put('hotels', [{ ...inn, stars: 6 }])
+    await indexer.caughtUp()
+    t.equal(await seen(queries), 'meilisearch: 2 palace,inn')
+    t.match(indexer.log.entries, [{ cause: /not an id/ }])
+  })
+
+  t.test('a restored backup is not answered from the index of its future', async (t) => {
+    const { store, indexer, put } = await started(t)
+    const dataFolder = scratchFolder()
+    await sql`vacuum into ${sqliteFileOf(dataFolder)}`.execute(store.db)
+    await put('hotels', [{ ...inn, name: 'Harbour Inn' }])
+    await indexer.caughtUp()
+    await indexer.stop()
+
+    const restored = await openStore({ dataFolder })
+    t.teardown(() => restored.close())
+    const queries = await queriesOn(t, restored, address)
+    t.equal(await seen(queries), 'store: 2 inn,palace')
+    await indexing(t, restored, address).caughtUp()
+    t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+  })
+
+  t.test('two stores share one Meilisearch', async (t) => {
+    const [first, second] = [await started(t), await started(t)]
+    await second.remove(['inn'])
+    await second.indexer.caughtUp()
+    t.equal(await seen(first.queries), 'meilisearch: 2 inn,palace')
+    t.equal(await seen(second.queries), 'meilisearch: 1 palace')
+  })
+
+  t.test('where Meilisearch is down or refuses the key, the store answers and nothing waits', async (t) => {
+    for (const [meili, cause] of [
+      [{ url: `http://127.0.0.1:${await freePort()}` }, /ECONNREFUSED/],
+      [{ ...address, key: 'wrong' }, /invalid_api_key/],
+    ]) {
+      const { queries, indexer } = await started(t, 'sqlite', meili)
+      t.equal(await seen(queries), 'store: 2 inn,palace')
+      t.equal(await queries.engine(), 'store')
+      t.match(indexer.log.entries, [{ cause }])
+    }
+  })
+})
