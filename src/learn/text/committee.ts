@@ -6,7 +6,7 @@ export interface Trial {
   values: Set<string>
 }
 
-export interface Committee {
+interface Committee {
   weights: number[]
   threshold: number
   f1: number
@@ -15,6 +15,8 @@ export interface Committee {
 /** Never near 0: a model must be able to stay silent, even if every training text had a value. */
 const THRESHOLDS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9]
 
+/** So small that it only breaks ties. */
+const DECOY_COST = 1e-9
 const SECOND_SHARE = 0.25
 /** A later choice must win by this much, as one or two texts may go its way by luck. */
 const MIN_ADVANTAGE = 0.006
@@ -32,14 +34,26 @@ function f1At(threshold: number, answers: Answer[][], trials: Trial[], several: 
   return (2 * right) / (given + wanted || 1)
 }
 
-/** The threshold that serves these weights best. Each is judged with its neighbours, to steady the choice. */
-export function committeeOf(weights: number[], trials: Trial[], several: boolean): Committee {
+/** The wrong values that would be given if the right ones were missing from their texts. */
+function decoysAt(threshold: number, answers: Answer[][], trials: Trial[]): number {
+  return trials.filter(({ values }, index) =>
+    answers[index]?.some(({ value, vote }) => vote >= threshold && !values.has(value)),
+  ).length
+}
+
+/** The threshold with the best F1 at and beside it; of equals, the one that lets fewest decoys through. */
+function committeeOf(weights: number[], trials: Trial[], several: boolean): Committee {
   const answers = trials.map(({ ballots }) => tally(ballots, weights))
   const scores = THRESHOLDS.map((threshold) => f1At(threshold, answers, trials, several))
-  const steadied = scores.map((f1, at) => (scores[at - 1] ?? f1) + 2 * f1 + (scores[at + 1] ?? f1))
-  const ties = [...steadied.keys()].filter((at) => steadied[at] === Math.max(...steadied))
-  const best = ties[Math.floor((ties.length - 1) / 2)] as number
-  return { weights, threshold: THRESHOLDS[best] as number, f1: scores[best] as number }
+  const choices = THRESHOLDS.map((threshold, at) => {
+    const f1 = scores[at] as number
+    const steadied = (scores[at - 1] ?? f1) + 2 * f1 + (scores[at + 1] ?? f1)
+    return { threshold, f1, merit: steadied - DECOY_COST * decoysAt(threshold, answers, trials) }
+  })
+  const most = Math.max(...choices.map(({ merit }) => merit))
+  const ties = choices.filter(({ merit }) => merit === most)
+  const { threshold, f1 } = ties[Math.floor((ties.length - 1) / 2)] as (typeof ties)[number]
+  return { weights, threshold, f1 }
 }
 
 /** Tries the first learner alone, then with each other as its second, then each other alone. */

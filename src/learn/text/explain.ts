@@ -19,6 +19,22 @@ const SHAPE_NAMES = new Map([
   ['aA', 'mixed case'],
   ['caseless', 'a word'],
 ])
+const CASE_NAMES = new Map([
+  ['capital', 'written with a capital'],
+  ['lower', 'written without a capital'],
+  ['none', 'without letter case'],
+])
+const FAMILIARITY_NAMES = new Map([
+  ['everyday', 'an everyday word'],
+  ['known', 'a familiar name'],
+  ['new', 'unfamiliar'],
+])
+const EDGE_NAMES = new Map([
+  ['first last', 'alone in its line'],
+  ['first earlier', 'at the start of a line'],
+  ['later last', 'at the end of a line'],
+  ['later earlier', 'in the middle of a line'],
+])
 const GAP_NAMES = new Map([
   ['none', 'no space'],
   ['space', 'a space'],
@@ -31,22 +47,25 @@ const GAP_NAMES = new Map([
 const WORDINGS: Partial<Record<Feature, (value: string) => string>> = {
   word: quoted,
   kind: (kind) => (kind === 'punctuation' ? kind : `a ${kind}`),
-  case: (letterCase) => (letterCase === 'none' ? 'without case' : `${letterCase}-first`),
+  case: (letterCase) => CASE_NAMES.get(letterCase) ?? letterCase,
   shape: (shape) => SHAPE_NAMES.get(shape) ?? `like ${quoted(shape)}`,
   gapBefore: (gap) => `after ${GAP_NAMES.get(gap)}`,
   gapAfter: (gap) => `before ${GAP_NAMES.get(gap)}`,
-  lineEdge: (edge) => `${edge} of its line`,
+  lineEdge: (edge) => EDGE_NAMES.get(edge) ?? edge,
   lineHead: (word) => `in a line that begins with ${quoted(word)}`,
-  familiarity: (familiarity) => `of the kind ${quoted(familiarity)}`,
+  familiarity: (value) => {
+    const [familiarity = '', letterCase = ''] = value.split(' ')
+    return `${FAMILIARITY_NAMES.get(familiarity)}, ${CASE_NAMES.get(letterCase)}`
+  },
   cue: (word) => `next after ${quoted(word)}`,
 }
 
 function tokenName(anchor: Place['anchor'], at: number): string {
   if (anchor === 'inside') return 'a token inside'
-  if (at === 0) return `the ${anchor} token`
-  const outside = at < 0 === (anchor === 'first')
-  if (outside) return `the token ${Math.abs(at)} ${at < 0 ? 'before' : 'after'}`
-  return `the token ${Math.abs(at)} ${at < 0 ? 'before' : 'after'} the ${anchor}`
+  if (at === 0) return `its ${anchor} token`
+  const [side, distance] = [at < 0 ? 'before' : 'after', Math.abs(at)]
+  const from = at < 0 === (anchor === 'first') ? 'it' : `its ${anchor}`
+  return distance === 1 ? `the token ${side} ${from}` : `the token ${distance} places ${side} ${from}`
 }
 
 function clausesOf(anchor: Place['anchor'], pattern: Condition[]): string[] {
@@ -73,7 +92,9 @@ function rapierRule({ start, inside, end, minLength, maxLength }: RapierRule): s
 }
 
 function heaviestSigns(places: Place[]): string[] {
-  const signs = places.flatMap(({ anchor, at, weights }) =>
+  // Places that look into the span mostly repeat, for short values, what the others say.
+  const outward = places.filter(({ anchor, at }) => (anchor === 'first' ? at <= 0 : at >= 0))
+  const signs = outward.flatMap(({ anchor, at, weights }) =>
     weights
       .filter(({ feature }) => WORDINGS[feature])
       .flatMap(({ feature, values }) =>

@@ -1,0 +1,121 @@
+import t from 'tap'
+import { compileTextModel } from '../../../src/extract/text-model/index.ts'
+import { trainText } from '../../../src/learn/text/train.ts'
+import { seeded } from '../../support/random.ts'
+import { english, labelled } from './descriptions.ts'
+
+const training = english(40, 1)
+const unseen = english(40, 2)
+const saved = (model) => compileTextModel(JSON.parse(JSON.stringify(model)))
+
+for (const method of ['hmm', 'rapier', 'bwi', 'lp2', 'auto'] as const) {
+  t.test(`${method} tells values from their decoys in unseen texts`, async (t) => {
+    const trained = trainText(training, method)
+    t.same(trained.map(({ field }) => field).sort(), ['checkIn', 'host', 'rooms'])
+    for (const { field, model, f1, rules, method: used } of trained) {
+      const find = saved(model)
+      const right = unseen.filter(({ text, record }) => find(text)[0] === record[field])
+      t.ok(right.length >= 36, `${field}: ${right.length} of 40`)
+      t.ok(f1 >= 0.85, `${field} is expected to reach ${f1}`)
+      t.match(rules[0], /^\w+: a value .* where .*token.* is /)
+      if (method !== 'auto') t.equal(used, method)
+    }
+  })
+
+  t.test(`${method} stays silent on a text without the value, though every example had one`, async (t) => {
+    const { model } = trainText(training, method).find(({ field }) => field === 'checkIn')
+    const find = saved(model)
+    for (const text of [
+      '',
+      ' \n',
+      'Pets are welcome.',
+      'Check-out is by 11:00 daily. The house has 12 rooms.',
+    ]) {
+      t.same(find(text), [], JSON.stringify(text))
+    }
+  })
+
+  t.test(`${method} finds every value of a list`, async (t) => {
+    const { int, pick } = seeded(3)
+    const timetable = () => {
+      const times = [
+        ...new Set(Array.from({ length: int(1, 4) }, () => `${int(6, 22)}:${pick(['10', '40'])}`)),
+      ]
+      const shuttles = times.map((time) => `A shuttle leaves at {shuttle:${time}} sharp.`).join(' ')
+      return { ...labelled(`The desk closes by ${int(6, 22)}:05 daily. ${shuttles}`), times }
+    }
+    const [{ model }] = trainText(Array.from({ length: 20 }, timetable), method, ['shuttle'])
+    for (const { text, times } of Array.from({ length: 10 }, timetable)) {
+      t.same(saved(model)(text).sort(), times.sort())
+    }
+  })
+}
+
+t.test('the same texts give the same model', async (t) => {
+  t.strictSame(trainText(training.slice(0, 10), 'auto'), trainText(training.slice(0, 10), 'auto'))
+})
+
+t.test('labels that follow no pattern get a low F1 and a warning', async (t) => {
+  const { int } = seeded(4)
+  const texts = Array.from({ length: 30 }, () => {
+    const chosen = int(0, 19)
+    const numbers = Array.from({ length: 20 }, () => int(100, 999))
+    return labelled(numbers.map((number, at) => (at === chosen ? `{lucky:${number}}` : number)).join(' '))
+  })
+  const [{ f1, warnings }] = trainText(texts, 'auto')
+  t.ok(f1 < 0.4, `expects ${f1}`)
+  t.match(warnings, [/expected F1 is only/])
+})
+
+t.test('a text that leaves a field unlabelled does not teach its absence', async (t) => {
+  const silent = english(60, 5).map(({ text }) => ({
+    text,
+    spans: [],
+    unlabelled: ['checkIn', 'rooms', 'host'],
+  }))
+  for (const { f1 } of trainText([...training, ...silent], 'lp2')) t.ok(f1 >= 0.85)
+})
+
+t.test('too few examples are refused by field, and copies of a text count once', async (t) => {
+  const refusal = (message) => ({ code: 'examples_invalid', message })
+  t.throws(() => trainText(training.slice(0, 4), 'auto'), refusal(/too few examples of rooms: .* 5 .* has 4/))
+  t.throws(() => trainText(Array(9).fill(training[0]), 'hmm'), refusal(/has 1/))
+  t.throws(() => trainText([{ text: 'Nothing.', spans: [] }], 'auto'), refusal(/no value is labelled/))
+})
+
+t.test('a label that marks no value is refused with its place', async (t) => {
+  const text = `a  b ${'word '.repeat(50)}`
+  for (const [start, end, message] of [
+    [3, 999, /is not a stretch of the text/],
+    [3, 3, /is not a stretch of the text/],
+    [1, 3, /only white space/],
+    [0, text.length, /the limit is 40/],
+  ]) {
+    const faulty = { text, spans: [{ field: 'rooms', start, end }] }
+    t.throws(() => trainText([training[0], faulty], 'auto'), {
+      code: 'examples_invalid',
+      issues: [{ path: 'examples[1].spans[0]', message }],
+    })
+  }
+})
+
+t.test('values that fill their text, are long, or are named like object keys still train', async (t) => {
+  const cases = {
+    whole: (index) => `{value:${index + 10}}`,
+    long: (index) => `Note: {value:${'very '.repeat(38)}long ${index}}. End.`,
+    keys: (index) => `constructor __proto__ toString {value:${index + 10}} valueOf`,
+  }
+  for (const [name, write] of Object.entries(cases)) {
+    for (const method of ['hmm', 'rapier', 'bwi', 'lp2', 'auto'] as const) {
+      const [{ model, f1 }] = trainText(
+        Array.from({ length: 8 }, (_, index) => labelled(write(index))),
+        method,
+      )
+      const find = saved(model)
+      const { text, record } = labelled(write(9))
+      // An HMM needs a background to tell a value from. Without one it finds nothing, and says so.
+      const expected = name === 'whole' && method === 'hmm' ? [0, undefined] : [1, record.value]
+      t.same([f1, find(text)[0]], expected, `${name}, ${method}`)
+    }
+  }
+})
