@@ -74,8 +74,9 @@ export function startIndexer({
         await haste.wait(GATHER_MS)
         await work.wait(IDLE_MS)
       } catch (error) {
+        if (isStopped) break
         const cause = messageOf(causeOf(error))
-        if (!isStopped && cause !== lastFailure)
+        if (cause !== lastFailure)
           log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
         lastFailure = cause
         await sync.stall().catch(() => {})

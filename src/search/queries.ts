@@ -111,7 +111,7 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
     },
     recordsByIds: async (name, ids) => recordsByIds(store, catalog.get(name), ids),
     childrenOf: async (name, parentIds, limit, request) =>
-      childrenOf(store, selectionOf(name, request), parentIds, readCount(limit, 'limit', 0, MOST_PAGE_SIZE)),
+      childrenOf(store, selectionOf(name, request), parentIds, limit),
     async history(name, id, { limit, cursor } = {}) {
       const num = await numOf(store, catalog.get(name), id)
       return historyOf(store, num, await readSeqCursor(store, cursor), readPageSize(limit))

@@ -1,8 +1,9 @@
 import type { Meilisearch } from 'meilisearch'
+import { messageOf } from '../../errors.ts'
 import { liveSql } from '../../store/query/filter-sql.ts'
 import { countWhere } from '../../store/query/selection.ts'
 import type { Reader } from '../../store/store.ts'
-import { refusalCodeOf } from '../meili/client.ts'
+import { causeOf, isIndexFault } from '../meili/client.ts'
 import { firstWriteAfter, type Index } from './state.ts'
 
 /** Notices an index that was deleted, emptied or corrupted, by counting its documents and the store's records. */
@@ -42,9 +43,8 @@ export class Auditor {
         .search('', { hitsPerPage: 1, sort: ['num:asc'] })
       if (totalHits !== expected) return `It holds ${totalHits} records, and the store ${expected}`
     } catch (error) {
-      const code = refusalCodeOf(error)
-      if (code === undefined || /^\d|key|authorization/.test(code)) throw error
-      return `A search of it gives ${code}`
+      if (!isIndexFault(error)) throw error
+      return messageOf(causeOf(error))
     }
     this.#expected.set(index.uid, expected)
     return undefined

@@ -6,7 +6,7 @@ import { type Facet, type Matches, recheck, type Search } from '../../store/quer
 import { rowsByNums } from '../../store/query/rows.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
-import { causeOf, connectMeili, isFromMeili, type MeiliAddress, refusalCodeOf } from '../meili/client.ts'
+import { causeOf, connectMeili, isFromMeili, type MeiliAddress, isIndexFault } from '../meili/client.ts'
 import type { View } from '../view.ts'
 import { readFacet } from './facets.ts'
 import { writeRequest } from './request.ts'
@@ -63,7 +63,7 @@ export class IndexSearcher {
       return await this.#search(view, index, search, showRankingScore)
     } catch (error) {
       if (!isFromMeili(error)) throw error
-      if (refusalCodeOf(error) === undefined) this.#trusted = undefined
+      if (!isIndexFault(error)) this.#trusted = undefined
       if (Date.now() - this.#warnedAt > WARN_AGAIN_MS) {
         this.#warnedAt = Date.now()
         this.#log?.warn(

@@ -3,7 +3,7 @@ import type { QueryField } from '../../store/query/fields.ts'
 import type { Collection } from '../../store/shapes.ts'
 import { overwriting, type Reader, type Store } from '../../store/store.ts'
 import type { CrawlStatus } from '../../store/tables.ts'
-import { refusalCodeOf } from '../meili/client.ts'
+import { isIndexFault } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
 export const INDEX_FORMAT = 1
@@ -62,8 +62,7 @@ export async function readMark(client: Meilisearch, state: IndexState): Promise<
   try {
     return (await client.index<{ mark: string }>(markIndexOf(state)).getDocument(0)).mark
   } catch (error) {
-    if (['index_not_found', 'document_not_found', 'internal'].includes(refusalCodeOf(error) ?? ''))
-      return null
+    if (isIndexFault(error)) return null
     throw error
   }
 }

@@ -10,12 +10,15 @@ import type { MeiliAddress } from './client.ts'
 const DIE_WITH_PARENT = 'exec 3<&0; (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & exec "$0" 3<&-'
 const INDEXING_THREAD = /^(scheduler|indexing-thread)/
 const INDEXING_PRIORITY = 10
+/** On a corrupt index it stays up and says this every second, while its queue stands still. */
+const CORRUPTION = /database file is in an invalid state|MDB_(CORRUPTED|INVALID|PAGE_NOTFOUND|PANIC)/
 const KEPT_OUTPUT = 2000
 
 export interface Exit {
   signal: NodeJS.Signals | null
-  /** The end of what it wrote to stderr. */
+  /** What it last wrote to stderr, from its first word of an error on. */
   output: string
+  isCorrupt: boolean
 }
 
 export interface MeiliChild {
@@ -44,15 +47,20 @@ export function spawnMeili(binary: string, folder: string, { url, key }: MeiliAd
       TMPDIR: folder,
     },
   })
+  const kill = (): void => void child.kill('SIGKILL')
   let output = ''
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     output = (output + text).slice(-KEPT_OUTPUT)
+    if (CORRUPTION.test(output)) kill()
   })
   const exited = new Promise<Exit>((resolve) => {
-    child.once('error', (error) => resolve({ signal: null, output: error.message }))
-    child.once('close', (_code, signal) => resolve({ signal, output: output.trim() }))
+    child.once('error', (error) => resolve({ signal: null, output: error.message, isCorrupt: false }))
+    child.once('close', (_code, signal) => {
+      const isCorrupt = CORRUPTION.test(output) || ['SIGSEGV', 'SIGBUS', 'SIGABRT'].includes(signal ?? '')
+      resolve({ signal, output: /^.*(error|panic)[\s\S]*/im.exec(output)?.[0].trim() ?? '', isCorrupt })
+    })
   })
-  return { pid: child.pid, exited, kill: () => void child.kill('SIGKILL') }
+  return { pid: child.pid, exited, kill }
 }
 
 /** Lets searches go before indexing. Only Linux gives each thread a priority of its own. */

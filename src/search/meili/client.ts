@@ -14,11 +14,11 @@ export interface MeiliConnection {
 
 /** Meilisearch answered, and with an error. */
 class Refusal extends Error {
-  readonly code: string
+  readonly type: string | undefined
 
   constructor(status: number, body: string) {
     super(`Meilisearch answered ${status}: ${body.slice(0, 500)}`)
-    this.code = /"code":"(\w+)"/.exec(body)?.[1] ?? String(status)
+    this.type = /"type":"(\w+)"/.exec(body)?.[1]
   }
 }
 
@@ -31,10 +31,10 @@ export function causeOf(error: unknown): unknown {
   return (error as Error | undefined)?.cause ?? error
 }
 
-/** Meilisearch's code for an error, or undefined when it did not answer. */
-export function refusalCodeOf(error: unknown): string | undefined {
+/** Whether an index is missing or broken, rather than Meilisearch out of reach or the key wrong. */
+export function isIndexFault(error: unknown): boolean {
   const cause = causeOf(error)
-  return cause instanceof Refusal ? cause.code : undefined
+  return cause instanceof Refusal && (cause.type === 'invalid_request' || cause.type === 'internal')
 }
 
 /**

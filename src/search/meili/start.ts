@@ -41,10 +41,9 @@ async function cameUp(child: MeiliChild, address: MeiliAddress): Promise<boolean
   return outcome
 }
 
-/** It will not open a database that is corrupt or of another version, and may crash on a corrupt one later. */
-function blamesDatabase({ signal, output }: Exit, wasUp: boolean): boolean {
-  if (signal) return ['SIGSEGV', 'SIGBUS', 'SIGABRT'].includes(signal)
-  return !wasUp && !/address.*in use/i.test(output)
+/** It will not start on a database of another version, or on one that it cannot read. */
+function blamesDatabase({ signal, output, isCorrupt }: Exit, wasUp: boolean): boolean {
+  return isCorrupt || (!wasUp && !signal && !/address.*in use/i.test(output))
 }
 
 async function superviseChild(binary: string, folder: string, log: Logger): Promise<Meili> {
