@@ -3,8 +3,8 @@ export const templateLimits = {
   bytes: 5_000_000,
   depth: 32,
   values: 500_000,
-  /** YAML is slow to parse. This is some 30,000 lines. */
-  yamlTokens: 250_000,
+  /** YAML is slow to parse. A text model trained on 100 texts takes about 300,000. */
+  yamlTokens: 1_000_000,
   yamlAliases: 1000,
   xmlElements: 100_000,
   groups: 100,

@@ -23,6 +23,9 @@ const quoteTheHash = (comment: string): string =>
 const holdsSelector =
   /(?:\.(?:css|each|until|since|within|after|heading|form|waitFor|omit|link|next|empty|regex|afterLabel|select)|\.fields\.[^.]+)$/
 
+/** Paths where the format asks for no kind, so YAML's own stands. */
+const isFreeForm = /\.fields\.[^.]+\.model\.|^discover\.json[.[]/
+
 function syntaxFault(
   text: string,
   { code, message, pos: [offset] }: Pick<YAMLError, 'message' | 'pos'> & { code?: string },
@@ -102,7 +105,7 @@ export function parseYaml(text: string): Parsed {
       }
     }
     if (!isScalar(node) || node.type !== 'PLAIN') return
-    keepSpelling(node)
+    if (!isFreeForm.test(path)) keepSpelling(node)
     const comment = /^[ \t]*(#[^\s#]+)/.exec(text.slice(end, end + 200))?.[1]
     if (comment && (start === end || holdsSelector.test(path)))
       throw faultAt(text, end, quoteTheHash(comment), path)
