@@ -10,9 +10,7 @@ const LEAST_PROSE = 200
 /** How far above the text its title is looked for. */
 const TITLE_LEVELS = 2
 
-function holdsTitle(part: Part): boolean {
-  return part.shape.tag === 'h1' || part.children.some(holdsTitle)
-}
+const holdsTitle = ({ hasTitle }: Part): boolean => hasTitle
 
 /** The containers, or near ancestors that add the title and little else. */
 function withTitles(containers: Part[], spine: ReadonlySet<Part>, { noise }: Site): Part[] {
@@ -30,10 +28,13 @@ export function findContent(site: Site): (Finding & { paragraphs: Part[] }) | un
   const paragraphs = mainParagraphs(site)
   const prose = sumOf(paragraphs, (paragraph) => paragraph.prose)
   if (paragraphs[0]?.part.page !== 0 || prose < LEAST_PROSE * site.pages.length) return undefined
-  const total = sumOf(site.outline.roots, ({ letters }) => letters)
   return {
     kind: 'content',
-    score: 0.8 * Math.sqrt(prose / total),
+    score:
+      (site.pages.length > 1 ? 0.9 : 0.65) *
+      Math.sqrt(
+        Math.min(1, sumOf(paragraphs, (paragraph) => paragraph.prose * paragraph.odds) / site.noise.letters),
+      ),
     paragraphs: paragraphs.map(({ part }) => part),
     plan() {
       const spine = new Set(paragraphs.flatMap(({ part }) => ancestryOf(part)))
@@ -44,6 +45,7 @@ export function findContent(site: Site): (Finding & { paragraphs: Part[] }) | un
       const omit = omissionOf(
         containers.map(({ element }) => element as Element),
         noiseIn(containers, spine, site.noise),
+        site.outline,
       )
       return {
         layout: {},

@@ -33,13 +33,15 @@ function columnOf({ label, name, fillings }: Gap, { pages, documents }: Site): C
   const css = cssForFirst(
     holders.map(({ element, page }) => ({ scope: documents[page] as Document, element })),
   )
-  const rule = provenRule(
+  const proof = provenRule(
     [{ css }],
     holders.map(({ element }) => textOf(element as Element)),
     scopes,
   )
   // A selector by place alone would give another label's value on a page that lacks this one.
-  return rule && !(label && /:(?:nth|eq|first|last)/.test(css)) ? { rule, label, name } : undefined
+  return proof && !(label && /:(?:nth|eq|first|last)/.test(css))
+    ? { rule: proof.rule, label, name }
+    : undefined
 }
 
 /** One record a page, from what is left when the site's template is taken away. */

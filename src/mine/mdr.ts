@@ -1,9 +1,9 @@
 // Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
 // nodes, each made of one or more siblings.
-import type { Element } from 'domhandler'
 import { groupBy, shareOf, sumOf } from './collections.ts'
+import { chainedCuts } from './regions/chains.ts'
 import { type Member, membersOf } from './regions/members.ts'
-import { type Cut, cutsAt } from './regions/spans.ts'
+import { type Cut, cutsAt, type Span } from './regions/spans.ts'
 import { stackedCut } from './regions/stacks.ts'
 import { worthOf } from './regions/worth.ts'
 import type { Noise } from './site-style-tree.ts'
@@ -12,8 +12,8 @@ import type { Outline, Part } from './tree/outline.ts'
 export interface Region {
   /** The records of all the pages, in order. */
   records: Member[]
-  /** Like siblings without text, which a selector may match as they give no record. */
-  empty: Set<Element>
+  /** The records, and the siblings that were cut like them but are unlike them. */
+  spans: Span[]
   /** The records lie in the columns of this many rows. */
   stack: number | undefined
   /** As a part of the pages' text, from 0 to 1. */
@@ -39,6 +39,8 @@ const HEAD_KINDS: ((part: Part) => string)[] = [
   ({ shape }) => shape.tag,
   ({ shape }) => `${shape.tag} ${shape.marks.split(' ', 1)[0]}`,
   ({ shape }) => `${shape.tag} ${shape.children.length}`,
+  ({ shape, parent, index }) =>
+    `${shape.tag} ${parent?.children.slice(Math.max(0, index - 2), index).findLast(({ element }) => element)?.shape.tag}`,
   (part) => trailTo(part, ({ links }) => links > 0),
   (part) => trailTo(part, ({ letters }) => letters > 0),
 ]
@@ -98,10 +100,7 @@ function distinct(ranked: Region[]): Region[] {
  * the rows of a grid, the sections of a list, and one list's pages.
  */
 export function findRegions(outline: Outline, noise: Noise): Region[] {
-  const total = Math.max(
-    1,
-    sumOf(outline.roots, ({ letters }) => letters),
-  )
+  const total = noise.letters
   const parents = [...outline.parts.values()].filter(({ letters }) => letters > 0)
   const families = [...groupBy(parents, ({ path }) => path).values()]
     .map((members) => ({ members, share: sumOf(members, ({ letters }) => letters) / total }))
@@ -109,16 +108,17 @@ export function findRegions(outline: Outline, noise: Noise): Region[] {
 
   const regions: Region[] = []
   let best = 0
+  function consider({ spans, stack }: Cut): void {
+    const records = membersOf(spans)
+    const worth = Math.min(1, worthOf(records, noise) / total)
+    if (worth === 0 || records[0]?.head.page !== 0) return
+    regions.push({ records, spans, stack, worth })
+    best = Math.max(best, worth)
+  }
+  chainedCuts(parents, outline.shapes).forEach(consider)
   for (const { members, share } of families) {
     if (share < best * LEAST_RELATIVE_WORTH) break
-    for (const { spans, stack } of cutsOf(members, outline)) {
-      const records = membersOf(spans)
-      const worth = Math.min(1, worthOf(records, noise) / total)
-      if (worth === 0 || records[0]?.head.page !== 0) continue
-      const empty = new Set(spans.flatMap(({ head }) => (head.children.length === 0 && head.element) || []))
-      regions.push({ records, empty, stack, worth })
-      best = Math.max(best, worth)
-    }
+    for (const cut of cutsOf(members, outline)) consider(cut)
   }
   const ranked = regions
     .filter(({ worth }) => worth >= best * LEAST_RELATIVE_WORTH)

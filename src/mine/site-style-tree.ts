@@ -1,7 +1,7 @@
 // The Site Style Tree (Yi, Liu and Li, 2003): the pages' trees merged into one, in which a node matters as
 // much as its layout and its content vary from page to page.
 import { groupBy, sumOf } from './collections.ts'
-import { isFurniture } from './tree/furniture.ts'
+import { isFrame, isFurniture } from './tree/furniture.ts'
 import type { Outline, Part } from './tree/outline.ts'
 
 export interface Noise {
@@ -11,6 +11,8 @@ export interface Noise {
   weightOf(part: Part): number
   /** Whether a part lies outside the menus, footers and adverts that the markup names. */
   isInBody(part: Part): boolean
+  /** How much text the pages have, the template's counting for little. */
+  letters: number
 }
 
 /** The more styles a node has, the more they count against its content. */
@@ -80,21 +82,21 @@ export function noiseOf(outline: Outline): Noise {
   function liesInFurniture(part: Part): boolean {
     const known = inFurniture.get(part)
     if (known !== undefined) return known
-    // A wrapper round most of the page may well be called `has-sidebar`.
-    const isSmall = part.letters < (outline.roots[part.page] as Part).letters * 0.7
-    const answer =
-      (part.element !== undefined && isSmall && isFurniture(part.element)) ||
-      liesInFurniture(part.parent as Part)
+    const isNamedSo = part.element !== undefined && !isFrame(part) && isFurniture(part.element)
+    const answer = isNamedSo || liesInFurniture(part.parent as Part)
     inFurniture.set(part, answer)
     return answer
   }
+  const noveltyOf = (part: Part): number => LEAST_WEIGHT + (1 - LEAST_WEIGHT) * importanceOf(part)
 
   return {
     importanceOf,
     isInBody: (part) => !liesInFurniture(part),
     weightOf: (part) =>
-      (LEAST_WEIGHT + (1 - LEAST_WEIGHT) * importanceOf(part)) *
-      (liesInFurniture(part) ? FURNITURE_WEIGHT : 1) *
-      (part.hidden ? HIDDEN_WEIGHT : 1),
+      noveltyOf(part) * (liesInFurniture(part) ? FURNITURE_WEIGHT : 1) * (part.hidden ? HIDDEN_WEIGHT : 1),
+    letters: Math.max(
+      1,
+      sumOf(outline.roots, (root) => root.letters * noveltyOf(root)),
+    ),
   }
 }

@@ -1,4 +1,5 @@
 import { GleaneryError } from '../errors.ts'
+import { parseDocument } from '../extract/document.ts'
 import { OpenPage } from '../extract/open-page.ts'
 import { compileSelector } from '../extract/select.ts'
 import { textOf } from '../extract/text.ts'
@@ -41,7 +42,15 @@ export function suggest(given: Page[]): Suggestions {
   // A page given twice would make all of its data look like the site's template.
   const isUsable = ({ kind, text }: Page, at: number): boolean =>
     kind === given[0]?.kind && given.findIndex((other) => other.text === text) === at
-  const pages = given.filter(isUsable).map((page) => new OpenPage(page))
+  const pages = given
+    .filter(isUsable)
+    .map(
+      (page) =>
+        new OpenPage(
+          page,
+          page.kind === 'html' || page.kind === 'xml' ? parseDocument(page.text, page.kind) : undefined,
+        ),
+    )
   const [first] = pages
   if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
 

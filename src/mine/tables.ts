@@ -63,15 +63,14 @@ function findingOf(tables: Table[], site: Site): TableFinding {
   const [first] = tables as [Table]
   const { headers, sideways } = first.grid
   const rows = tables.flatMap(({ grid }) => grid.rows)
-  const total = sumOf(site.outline.roots, ({ letters }) => letters)
-  const share = sumOf(tables, ({ part }) => part.letters * site.noise.weightOf(part)) / Math.max(1, total)
+  const share = sumOf(tables, ({ part }) => part.letters * site.noise.weightOf(part)) / site.noise.letters
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
     headers.length === 0 && shareOf(tables, ({ part }) => part.linkLetters > part.letters * 0.8) > 0.5
-  const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? 1 : 0.4
+  const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? 1.8 : 0.4
   return {
     kind: 'table',
-    score: Math.sqrt(Math.min(1, share) * certainty * (length / (length + 1.5))),
+    score: Math.sqrt(Math.min(1, share * certainty) * (length / (length + 1.5))),
     rows: new Set(sideways ? [] : rows.map(({ element }) => element)),
     hasHeader: headers.length > 0,
     plan() {

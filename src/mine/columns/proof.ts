@@ -3,19 +3,28 @@ import type { Scope } from '../../extract/records/scope.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { maxBy, sumOf } from '../collections.ts'
 
-const squeezed = (text: string | undefined): string => text?.replaceAll(' ', '') ?? ''
+/** A rule, and the wanted texts that it reads; '' where it does not. */
+export interface Proof {
+  rule: Rule
+  texts: string[]
+}
+
+const squeezed = (text: string | undefined): string => text?.replace(/[\s,;|]+/g, '') ?? ''
 
 /** The first rule that reads these texts from these records ('' for a gap), or else one that mostly does. */
-export function provenRule(rules: Rule[], texts: string[], scopes: Scope[]): Rule | undefined {
+export function provenRule(rules: Rule[], texts: string[], scopes: Scope[]): Proof | undefined {
   const present = texts.filter(Boolean).length
-  const scored: { rule: Rule; errors: number }[] = []
+  const near: (Proof & { errors: number })[] = []
   for (const rule of rules) {
     const read = compileTexts(rule)
-    const errors = sumOf(scopes.entries(), ([at, scope]) =>
-      Number(squeezed(read(scope)[0]) !== squeezed(texts[at])),
-    )
-    if (errors === 0) return rule
-    if (errors <= present / 2) scored.push({ rule, errors })
+    const isRight = scopes.map((scope, at) => {
+      const [text = ''] = read(scope)
+      return text === texts[at] || squeezed(text) === squeezed(texts[at])
+    })
+    const errors = sumOf(isRight, (right) => Number(!right))
+    if (errors === 0) return { rule, texts }
+    if (errors <= present / 3)
+      near.push({ rule, errors, texts: texts.map((text, at) => (isRight[at] ? text : '')) })
   }
-  return maxBy(scored, ({ errors }) => -errors)?.rule
+  return maxBy(near, ({ errors }) => -errors)
 }

@@ -2,7 +2,7 @@ import type { AnyNode, Element, ParentNode } from 'domhandler'
 import { textOf } from '../../extract/text.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { cssName } from '../css/escape.ts'
-import { cssForAll, cssForFirst } from '../css/write.ts'
+import { cssForAll, cssForFirst, cssForKind } from '../css/write.ts'
 import type { Slot } from '../depta.ts'
 import { TEXT } from '../tree/shape.ts'
 import { filled, type Piece } from './pieces.ts'
@@ -46,16 +46,11 @@ export class RuleWriter {
 
   /** A selector for the children's kinds that spares the loose text's own elements. */
   #kindsOf(children: Slot[], spared: Slot[]): string {
-    const kinds = children.map((child) => {
-      const mark = filled(child)[0]?.element
-      const isShared = spared.some(({ tag }) => tag === child.tag)
-      return isShared && mark
-        ? cssForAll(
-            elementsOf([child]),
-            elementsOf(spared).flatMap(({ parent }) => parent ?? []),
-          )
-        : cssName(child.tag)
-    })
+    const kinds = children.map((child) =>
+      spared.some(({ tag }) => tag === child.tag)
+        ? cssForKind(elementsOf([child]), elementsOf(spared))
+        : cssName(child.tag),
+    )
     return [...new Set(kinds)].join(', ')
   }
 

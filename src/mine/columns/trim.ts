@@ -1,12 +1,11 @@
-import { largestGroup, shareOf } from '../collections.ts'
+import { largestGroup, maxBy, shareOf } from '../collections.ts'
 import { escapeRegex } from '../draft/template.ts'
 import type { Column } from './column.ts'
 
-const MONTH =
-  '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)[A-Za-z]*\\.?'
+const MONTH = '[A-Z][A-Za-z]{2,8}\\.?'
 const DATES = [
   '\\d{4}-\\d\\d-\\d\\d',
-  '\\d\\d?[./-]\\d\\d?[./-]\\d{4}',
+  '\\b\\d\\d?[./-]\\d\\d?[./-]\\d{4}\\b',
   '\\b\\d\\d?/\\d\\d?/\\d\\d\\b',
   '\\d{4}年\\d\\d?月\\d\\d?日',
   `${MONTH} \\d\\d?,? \\d{4}`,
@@ -18,12 +17,16 @@ export function dateExpressionOf(texts: string[]): string | undefined {
   return DATES.find(({ pattern }) => shareOf(texts, (text) => pattern.test(text)) >= 0.8)?.source
 }
 
-const LABEL = /(?:\p{L}[\p{L}.#'-]* ){0,2}\p{L}[\p{L}.#'-]* ?(?::(?!\/\/)|：)/gu
-const LONGEST_LABELLED_TEXT = 400
+const LABEL = /(?:\p{L}[\p{L}.'-]{0,20} ){0,2}\p{L}[\p{L}.'-]{0,20}(?: ?#)? ?(?::(?!\/\/)|：)/gu
+const LONGEST_LABELLED_TEXT = 1500
 
 /** Labels, such as `Filed on:`, that most of the texts hold. */
 function labelsIn(texts: string[]): string[] {
-  const sample = texts.find((text) => text.length < LONGEST_LABELLED_TEXT && /[:：]/.test(text)) ?? ''
+  const sample =
+    maxBy(texts, (text) => (text.length < LONGEST_LABELLED_TEXT ? text.split(/[:：]/).length : 0))?.slice(
+      0,
+      LONGEST_LABELLED_TEXT,
+    ) ?? ''
   const isCommon = (label: string): boolean => shareOf(texts, (text) => text.includes(label)) >= 0.8
   const labels = [...sample.matchAll(LABEL)].flatMap(({ 0: words, index }) => {
     const endings = words.split(' ').map((_, from, all) => all.slice(from).join(' '))
@@ -42,10 +45,9 @@ function splitAtLabels(column: Column, texts: string[], labels: string[]): Colum
     rule: { ...column.rule, regex: `${escapeRegex(label)} ?${stop(labels.slice(index + 1))}` },
     label,
   }))
-  const hasLead =
-    shareOf(texts, (text) => /[\p{L}\d]/u.test(text.split(labels[0] as string)[0] as string)) > 0.2
+  const hasLead = texts.some((text) => /[\p{L}\d]/u.test(text.split(labels[0] as string)[0] as string))
   return hasLead
-    ? [{ ...column, rule: { ...column.rule, regex: `^${stop(labels)}` } }, ...labelled]
+    ? [{ ...column, rule: { ...column.rule, regex: `^[ ,;|-]*${stop(labels)}` } }, ...labelled]
     : labelled
 }
 
@@ -74,6 +76,6 @@ function withoutPunctuation(column: Column, texts: string[]): Column {
 
 /** Cuts a column of text down to its values: one for each label in it, and without stray punctuation. */
 export function trimmed(column: Column, texts: string[]): Column[] {
-  const labels = texts.length > 1 ? labelsIn(texts) : []
+  const labels = texts.length > 1 && column.name !== 'title' ? labelsIn(texts) : []
   return labels.length > 0 ? splitAtLabels(column, texts, labels) : [withoutPunctuation(column, texts)]
 }

@@ -1,7 +1,7 @@
 import { isBlock } from '../../extract/layout.ts'
 import { groupBy, maxBy, sumOf } from '../collections.ts'
 import type { Site } from '../finding.ts'
-import { isAside } from '../tree/furniture.ts'
+import { isAside, isFrame } from '../tree/furniture.ts'
 import type { Part } from '../tree/outline.ts'
 
 /** A block with text of its own. */
@@ -9,29 +9,35 @@ export interface Paragraph {
   part: Part
   /** Its characters outside links, counted by how particular they are to the page. */
   prose: number
+  /** Low inside what the markup calls comments, a sidebar or the like. */
+  odds: number
 }
 
 const SHORTEST_PARAGRAPH = 40
 /** Longer than any paragraph: this is a text whose paragraphs are set apart by line breaks. */
 const WHOLE_TEXT = 1200
-const ASIDE_WEIGHT = 0.08
+const ASIDE_ODDS = 0.08
 
 export const isInline = ({ element }: Part): boolean => !element || element.name === 'br' || !isBlock(element)
 
 function paragraphsOf({ outline, noise }: Site): Paragraph[] {
   const paragraphs: Paragraph[] = []
-  function visit(part: Part, weight: number): void {
+  function visit(part: Part, odds: number): void {
     if (part.hidden || part.letters < SHORTEST_PARAGRAPH) return
     const own = part.children.filter(
       (child) => !child.hidden && isInline(child) && child.children.every(isInline),
     )
     const prose = sumOf(own, (child) => (child.letters - child.linkLetters) * noise.importanceOf(child))
-    if (prose >= SHORTEST_PARAGRAPH) paragraphs.push({ part, prose: prose * weight })
+    if (prose >= SHORTEST_PARAGRAPH) paragraphs.push({ part, prose, odds })
     const isOwn = new Set(own)
     for (const child of part.children) {
-      // Layouts get names such as `with-sidebar`, so one name alone only lowers the odds.
       if (child.element && !isOwn.has(child))
-        visit(child, isAside(child.element) ? weight * ASIDE_WEIGHT : weight)
+        visit(
+          child,
+          child.letters >= SHORTEST_PARAGRAPH && isAside(child.element) && !isFrame(child)
+            ? odds * ASIDE_ODDS
+            : odds,
+        )
     }
   }
   for (const root of outline.roots) visit(root, 1)
@@ -49,7 +55,9 @@ export function mainParagraphs(site: Site): Paragraph[] {
   const measure = (paragraphs: Paragraph[]): number =>
     sumOf(groupBy(paragraphs, ({ part }) => part.page).values(), (onPage) => {
       // Teasers and comments have a holder each, while an article's paragraphs share one or a few.
-      const holders = [...groupBy(onPage, holderOf).values()].map((held) => sumOf(held, ({ prose }) => prose))
+      const holders = [...groupBy(onPage, holderOf).values()].map((held) =>
+        sumOf(held, ({ prose, odds }) => prose * odds),
+      )
       return sumOf(holders, (prose) => prose ** 1.5) ** (1 / 3)
     })
   return maxBy(kinds.values(), measure) ?? []

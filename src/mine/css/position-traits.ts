@@ -22,7 +22,7 @@ function ordinalTraits(name: string, ordinal: (element: Element) => number, elem
   const trait = (css: string, extra: number, test: (place: number) => boolean): Trait => ({
     css,
     cost: cost + extra,
-    holds: (element) => element.parent !== null && test(ordinal(element) + 1),
+    holds: (element) => test(ordinal(element) + 1),
   })
 
   const traits = [trait(typical === 1 ? edge : `:${name}(${typical})`, 0, (place) => place === typical)]

@@ -36,5 +36,5 @@ export function stableClassesOf(element: Element): string[] {
 
 export function stableIdOf(element: Element): string | undefined {
   const { id } = element.attribs
-  return id && !isGenerated(id) ? id : undefined
+  return id && !isGenerated(id) && !/[/?\s]/.test(id) ? id : undefined
 }

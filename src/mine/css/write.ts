@@ -32,6 +32,11 @@ function startingPath(wanted: Element[], others: Element[]): Path {
   return [{ height: 0, tag: (wanted[0] as Element).name, traits: name ? [name] : [] }]
 }
 
+/** The tag and the best name of some like elements, with nothing about where they stand. */
+export function cssForKind(elements: Element[], others: Element[]): string {
+  return cssOf(startingPath(elements, others))
+}
+
 /** A selector with no name in it may match anything on the next page, so it gets the nearest named ancestor. */
 function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
   if (path.some(({ traits }) => traits.some(({ cost }) => cost <= NAME_COST))) return path

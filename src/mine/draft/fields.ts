@@ -99,13 +99,15 @@ export function fieldsFor(
     .filter(({ isSpare }) => !isSpare)
     .map(read)
     .filter(({ texts }) => texts.length > 0)
-  if (all.length > 0 && !all.some(isDate)) {
-    const dated = [
-      ...all.flatMap((column) => dateColumnIn(column) ?? []),
-      ...columns.filter(({ isSpare }) => isSpare),
-    ]
-    all.push(...dated.slice(0, 2).map(read).filter(isDate))
-  }
+  const dated = all.flatMap((column) => dateColumnIn(column) ?? []).slice(0, 2)
+  all.push(...dated.map(read).filter(isDate))
+  if (all.length > 0 && !all.some(isDate))
+    all.push(
+      ...columns
+        .filter(({ isSpare }) => isSpare)
+        .map(read)
+        .filter(isDate),
+    )
 
   // Only a column that contradicts the page's language says anything about the locale.
   const contrary = all.flatMap(({ inferred }) =>

@@ -1,12 +1,13 @@
 import { isTraversal, parse, stringify } from 'css-what'
 import type { Element } from 'domhandler'
 import { compileMatcher } from '../../extract/select.ts'
-import { shareOf } from '../collections.ts'
+import { median, shareOf } from '../collections.ts'
 import { cssName } from '../css/escape.ts'
 import { cssForAll } from '../css/write.ts'
 import type { Layout, Site } from '../finding.ts'
 import type { Region } from '../mdr.ts'
 import type { Part } from '../tree/outline.ts'
+import type { Span } from './spans.ts'
 
 const elementsOf = (parts: (Part | undefined)[]): Element[] => parts.flatMap((part) => part?.element ?? [])
 
@@ -34,10 +35,30 @@ function untilFor({ records }: Region, each: string): string {
   return stranger ? `${next}, ${cssName(stranger.name)}` : next
 }
 
+/** Siblings that a plain selector may take too: the empty, and odd records that are marked as the others are. */
+function toleratedBy({ records, spans }: Region): Set<Element> {
+  const markupOf = ({ head }: Span): string =>
+    `${head.path} ${head.shape.marks || JSON.stringify(head.element?.attribs)}`
+  const usual = new Set(records.map(markupOf))
+  const letters = median(records.map((record) => record.letters))
+  const areLinked = shareOf(records, ({ links }) => links > 0) > 0.9
+  const isOddRecord = (span: Span): boolean =>
+    usual.has(markupOf(span)) &&
+    !markupOf(span).endsWith('{}') &&
+    span.letters > letters / 2 &&
+    (span.links > 0 || !areLinked) &&
+    span.runs > 1
+  const isEmpty = ({ parts }: Span): boolean =>
+    parts.every((part) => part.children.length === 0 && part.letters === 0)
+  return new Set(
+    elementsOf(spans.filter((span) => isEmpty(span) || isOddRecord(span)).map(({ head }) => head)),
+  )
+}
+
 /** How a template finds a region's records. */
 export function layoutOf(region: Region, { documents }: Site): Layout {
   const { records, stack } = region
-  const each = cssForAll(elementsOf(records.map(({ head }) => head)), documents, region.empty)
+  const each = cssForAll(elementsOf(records.map(({ head }) => head)), documents, toleratedBy(region))
   if (stack) return { each, stack }
   if (records.every(({ parts }) => parts.length === 1)) return { each }
   const until = untilFor(region, each)

@@ -44,19 +44,25 @@ export function membersOf(spans: Span[]): Member[] {
   const filled = spans.filter(({ letters }) => letters > 0)
   const typical = typicalOf(filled)
   if (!typical) return []
-  const alike = filled
-    .map((span): Member => ({ ...span, similarity: similarity(span.shape, typical.shape) }))
-    .filter((member) => member.similarity >= LEAST_SIMILARITY)
+  const all = filled.map((span): Member => ({ ...span, similarity: similarity(span.shape, typical.shape) }))
+  const alike = all.filter((member) => member.similarity >= LEAST_SIMILARITY)
   if (alike.length < 3) return alike
 
   const usualLetters = median(alike.map(({ letters }) => letters))
   const usualSimilarity = median(alike.map((member) => member.similarity))
   const areLinked = shareOf(alike, ({ links }) => links > 0) >= 0.75
+  const lacksLink = (member: Member): boolean => areLinked && member.links === 0
   const isOdd = (member: Member): boolean =>
-    (areLinked && member.links === 0 && member.similarity < 0.95) ||
-    member.similarity < usualSimilarity - 0.3 ||
+    (lacksLink(member) && member.similarity < 0.95) ||
+    member.similarity <
+      Math.max(LEAST_SIMILARITY, usualSimilarity - (member.letters < usualLetters / 2 ? 0.3 : 0.4)) ||
     (member.letters < usualLetters / 3 && member.similarity < usualSimilarity - 0.1)
-  return [...groupBy(alike, ({ head }) => head.parent).values()].flatMap((siblings) =>
-    withoutOddEnds(siblings, isOdd),
+  // Between two records, a sibling needs less likeness.
+  const belongs = (member: Member): boolean =>
+    member.similarity >= LEAST_SIMILARITY
+      ? !(lacksLink(member) && member.runs === 1 && typical.runs > 1)
+      : member.similarity >= 0.3 && !lacksLink(member) && member.runs > 1 && member.letters > usualLetters / 3
+  return [...groupBy(all, ({ head }) => head.parent).values()].flatMap((siblings) =>
+    withoutOddEnds(siblings, isOdd).filter(belongs),
   )
 }

@@ -36,7 +36,7 @@ export function spanOf(head: Part, parts: Part[], shapes: Shapes): Span {
   return span
 }
 
-const isInline = ({ element }: Part): boolean => !element || !isBlock(element)
+export const isInline = ({ element }: Part): boolean => !element || !isBlock(element)
 
 /** Where the line of an inline head begins, unless that is the line of the head before it. */
 function lineStart(head: Part, previous: Part | undefined): number {

@@ -1,8 +1,12 @@
 import { median, shareOf, spread, sumOf } from '../collections.ts'
 import type { Noise } from '../site-style-tree.ts'
+import type { Part } from '../tree/outline.ts'
 import type { Member } from './members.ts'
+import { isInline } from './spans.ts'
 
 const SAMPLE = 60
+/** Text past this length is prose, which makes a record no likelier. */
+const LONGEST_VALUE = 110
 
 /** One text is a paragraph, a cell or a menu item; a record has several. */
 function richness(sample: Member[]): number {
@@ -22,21 +26,34 @@ function unlikeMenu(sample: Member[]): number {
   return 1 - 0.65 * shareOf(sample, isMenuItem)
 }
 
+/** Of several ways to cut one list, the best begins each record on a new line, with its title. */
+function naturalness({ head, parts }: Member): number {
+  if (parts.length === 1) return 1
+  const [first] = parts as [Part]
+  const before = first.parent?.children[first.index - 1]
+  const splitsLine = isInline(first) && before !== undefined && isInline(before) && before.letters > 0
+  const isTitled = head.links > 0 || /^(?:h\d|dt)$/.test(head.shape.tag)
+  return (splitsLine ? 0.5 : 1) * (head.letters === 0 ? 0.85 : isTitled ? 0.99 : 0.92)
+}
+
 /** How much of a page's data some records seem to be, as a number of characters. */
 export function worthOf(members: Member[], noise: Noise): number {
   if (members.length < 2) return 0
   const sample = spread(members, SAMPLE)
   const mean = (measure: (member: Member) => number): number => sumOf(sample, measure) / sample.length
   const usual = median(sample.map(({ letters }) => letters))
-  const letters = sumOf(members, (member) => Math.min(member.letters, usual * 3))
+  const letters = sumOf(members, (member) =>
+    Math.min(member.letters, usual * 3, (member.runs + 1) * LONGEST_VALUE),
+  )
   const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
   return (
     letters *
     mean(({ similarity }) => similarity) ** 1.5 *
-    Math.max(0.1, (perPage - 1.2) / perPage) *
+    Math.max(0.1, (perPage - 1.5) / perPage) *
     richness(sample) *
     evenness(sample, usual) *
     unlikeMenu(sample) *
+    mean(naturalness) *
     (0.7 + 0.3 * shareOf(sample, ({ links }) => links > 0)) *
     mean(({ head }) => noise.weightOf(head))
   )

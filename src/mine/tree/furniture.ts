@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler'
 import { namesIn } from '../../extract/layout.ts'
 import { wordsOfName } from '../draft/names.ts'
+import type { Part } from './outline.ts'
 
 const TAGS = namesIn('nav footer aside menu dialog')
 const ROLES = namesIn('navigation banner contentinfo complementary menu menubar dialog search')
@@ -22,13 +23,19 @@ function isNamed({ attribs }: Element, words: Set<string>): boolean {
   return wordsOfName(names.join(' ')).some((word) => words.has(word))
 }
 
+/** A wrapper round the title or most of the page is no sidebar, though it may be named for having one. */
+export function isFrame(part: Part): boolean {
+  let root = part
+  while (root.parent) root = root.parent
+  return part.letters > root.letters * (part.hasTitle ? 0.15 : 0.85)
+}
+
 /** Whether the markup itself calls an element a menu, a footer, an advert or the like. */
 export function isFurniture(element: Element): boolean {
-  if (element.name === 'body' || element.name === 'html') return false
   return TAGS.has(element.name) || ROLES.has(element.attribs.role ?? '') || isNamed(element, FURNITURE)
 }
 
 /** Whether the markup calls an element something that accompanies an article. */
 export function isAside(element: Element): boolean {
-  return isFurniture(element) || (element.name !== 'body' && isNamed(element, ASIDES))
+  return isFurniture(element) || isNamed(element, ASIDES)
 }

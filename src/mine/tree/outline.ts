@@ -1,8 +1,9 @@
-import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
+import { type AnyNode, type Element, isDocument, isTag, isText, type ParentNode } from 'domhandler'
 import { isUnrendered, isUnseen, namesIn } from '../../extract/layout.ts'
 import { rawTextOf } from '../../extract/text.ts'
-import { stableClassesOf, stableIdOf } from '../css/stable-names.ts'
+import { stableClassesOf } from '../css/stable-names.ts'
 import { emphasisIn } from './emphasis.ts'
+import { pathNumbering } from './paths.ts'
 import { type Shape, Shapes, TEXT } from './shape.ts'
 
 /** An element, or a run of text with its emphasis, and what mining needs to know of it. */
@@ -25,6 +26,8 @@ export interface Part {
   /** How many runs of text it holds. */
   runs: number
   links: number
+  /** It is, or holds, an `<h1>`. */
+  hasTitle: boolean
   hidden: boolean
 }
 
@@ -43,20 +46,36 @@ const WORD = /[\p{L}\p{N}]/u
 // One such character says about as much as a short word.
 const IDEOGRAPH = /[぀-ヿ一-鿿가-힣]/g
 
-/** Old pages tell their tables apart by attributes, having no classes. */
-function lookOf({ name, attribs }: Element): string {
-  return name === 'table' ? `${attribs.width} ${attribs.cellpadding} ${attribs.cellspacing}` : ''
+const STYLES = namesIn('font b i u strong em small big nobr center span')
+
+/** A style tag that was left open is repeated round all that follows, by chance and to no end. */
+function isStrayStyle(element: Element): boolean {
+  if (!STYLES.has(element.name) || element.attribs.class !== undefined || element.attribs.id !== undefined)
+    return false
+  if (isUnseen(element)) return false
+  const { parent, children } = element
+  const isRepeat =
+    parent !== null && isTag(parent) && parent.name === element.name && parent.children.length === 1
+  return (
+    isRepeat ||
+    (element.name === 'font' && children.some((child) => isTag(child) && OWN_LINE.has(child.name)))
+  )
 }
+
+const OWN_LINE = namesIn('p li dl dt dd')
 
 class Builder {
   readonly parts = new Map<Element, Part>()
   readonly shapes = new Shapes()
-  readonly #paths = new Map<string, number>()
   readonly #marks = new Map<string, string>()
   readonly #emphasis: Set<Element>
+  readonly #pathOf: ReturnType<typeof pathNumbering>
+  readonly #roots: Set<AnyNode>
 
-  constructor(emphasis: Set<Element>) {
-    this.#emphasis = emphasis
+  constructor(roots: ParentNode[]) {
+    this.#emphasis = emphasisIn(roots)
+    this.#pathOf = pathNumbering(roots.filter(isDocument))
+    this.#roots = new Set(roots)
   }
 
   root(node: ParentNode, page: number): Part {
@@ -80,6 +99,7 @@ class Builder {
       linkLetters: 0,
       runs: 0,
       links: 0,
+      hasTitle: element?.name === 'h1',
       hidden: parent?.hidden ?? false,
     }
   }
@@ -97,13 +117,7 @@ class Builder {
   #element(element: Element, parent: Part): Part {
     const part = this.#blank(parent, element, [element])
     const marks = this.#marksOf(element)
-    // The classes of <html> and <body> describe the page, and differ between pages of one layout.
-    const names = /^(?:html|body)$/.test(element.name)
-      ? ''
-      : `${marks.split(' ', 1)[0]} ${stableIdOf(element)?.replace(/\d+/g, '')} ${lookOf(element)}`
-    const key = `${parent.path} ${element.name} ${names}`
-    part.path = this.#paths.get(key) ?? this.#paths.size
-    this.#paths.set(key, part.path)
+    part.path = this.#pathOf(element, marks, parent.path)
     part.hidden ||= isUnseen(element)
     this.parts.set(element, part)
     this.#fill(part, OPAQUE.has(element.name) ? [] : element.children, marks)
@@ -129,23 +143,30 @@ class Builder {
     parent.children.push(run)
   }
 
-  #fill(part: Part, nodes: AnyNode[], marks: string): Part {
+  #addChildren(nodes: AnyNode[], part: Part): void {
     let run: AnyNode[] = []
     for (const node of nodes) {
       if (isText(node) || (isTag(node) && this.#emphasis.has(node) && !isUnseen(node))) run.push(node)
-      else if (isTag(node) && !isUnrendered(node) && !IGNORED.has(node.name)) {
+      // A record inside a record is read by itself.
+      else if (isTag(node) && !isUnrendered(node) && !IGNORED.has(node.name) && !this.#roots.has(node)) {
         this.#addRun(run, part)
         run = []
-        part.children.push(this.#element(node, part))
+        if (isStrayStyle(node)) this.#addChildren(node.children, part)
+        else part.children.push(this.#element(node, part))
       }
     }
     this.#addRun(run, part)
+  }
+
+  #fill(part: Part, nodes: AnyNode[], marks: string): Part {
+    this.#addChildren(nodes, part)
     const shown = part.children.filter(({ hidden }) => hidden === part.hidden)
     for (const child of shown) {
       part.letters += child.letters
       part.linkLetters += child.linkLetters
       part.runs += child.runs
       part.links += child.links
+      part.hasTitle ||= child.hasTitle
     }
     const inner = shown.map(({ shape }) => shape)
     part.shape = this.shapes.of(part.element?.name ?? '', marks, inner)
@@ -155,7 +176,7 @@ class Builder {
 
 /** Reduces pages, or records, to the trees that all the methods work on. */
 export function outlineOf(nodes: ParentNode[]): Outline {
-  const builder = new Builder(emphasisIn(nodes))
+  const builder = new Builder(nodes)
   const roots = nodes.map((node, page) => builder.root(node, page))
   return { roots, parts: builder.parts, shapes: builder.shapes }
 }
