@@ -76,8 +76,7 @@ export function startIndexer({
       } catch (error) {
         if (isStopped) break
         const cause = messageOf(causeOf(error))
-        if (cause !== lastFailure)
-          log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
+        if (cause !== lastFailure) log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
         lastFailure = cause
         await sync.stall().catch(() => {})
         release([...waiters])

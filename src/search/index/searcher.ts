@@ -6,7 +6,7 @@ import { type Facet, type Matches, recheck, type Search } from '../../store/quer
 import { rowsByNums } from '../../store/query/rows.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
-import { causeOf, connectMeili, isFromMeili, type MeiliAddress, isIndexFault } from '../meili/client.ts'
+import { causeOf, connectMeili, isFromMeili, isIndexFault, type MeiliAddress } from '../meili/client.ts'
 import type { View } from '../view.ts'
 import { readFacet } from './facets.ts'
 import { writeRequest } from './request.ts'

@@ -55,7 +55,11 @@ async function alterIndex(store: Store, verb: 'create' | 'drop', rest: Sql): Pro
 }
 
 /** Gives a large collection an index for a kind of query, whatever the values that it tests for. */
-async function ensureIndexFor(store: Store, selection: Selection): Promise<void> {
+export async function ensureIndexFor(
+  store: Store,
+  selection: Selection,
+  leastRecords: number,
+): Promise<void> {
   const columns = columnsFor(store, selection)
   if (!columns) return
   const live = liveSql(selection.collection.name)
@@ -63,7 +67,7 @@ async function ensureIndexFor(store: Store, selection: Selection): Promise<void>
   const digest = hash('md5', definition.compile(store.db).sql).slice(0, 16)
   const names = await indexNames(store)
   if (names.some((name) => name.endsWith(digest))) return
-  if ((await countWhere(store, live)) < LARGE_COLLECTION) return
+  if ((await countWhere(store, live)) < leastRecords) return
 
   if (names.length >= MOST_INDEXES) {
     const newest = Number.parseInt(names.at(-1)?.slice(PREFIX.length) ?? '', 10)
@@ -91,7 +95,7 @@ export function indexMaker(
     const result = await query
     if (!isBusy && performance.now() - startedAt > SLOW_MS) {
       isBusy = true
-      void ensureIndexFor(store, selection)
+      void ensureIndexFor(store, selection, LARGE_COLLECTION)
         .catch(report)
         .then(() => {
           isBusy = false
