@@ -1,16 +1,17 @@
 // How often corpus pages take the shortcut, and the CPU time of reading a page with it and without.
-import { isTag } from 'domhandler'
 import { compileTemplate } from '../src/extract/compile.ts'
 import { parseDocument } from '../src/extract/document.ts'
 import { parseHtml } from '../src/extract/markup/html.ts'
-import { closest, searchTexts } from '../src/extract/nodes.ts'
 import { outlineOf } from '../src/extract/outline/outline.ts'
-import { cleanText } from '../src/extract/text.ts'
 import { corpusPages } from '../test/extract/support/pages.ts'
-import { truthOf } from '../test/support/corpus.ts'
+import { extractorOf, pageUrl } from '../test/extract/support/read.ts'
+import { hotelPage } from './crawl/hotel-pages.ts'
+import { swdeSelectors } from './crawl/swde-selectors.ts'
+import { hotelSequence, templateOf } from './crawl/workloads.ts'
+import { percentile, printTable } from './support/report.ts'
 
-const ROUNDS = 7
-const ROUND_MS = 250
+const ROUNDS = 5
+const ROUND_MS = 200
 
 /** The median of several rounds, after one to warm up. */
 function cpuMsPerPage(pages, work) {
@@ -22,85 +23,121 @@ function cpuMsPerPage(pages, work) {
       if (user + system > ROUND_MS * 1000) return (user + system) / 1000 / done
     }
   })
-  return Number(
-    rounds
-      .slice(1)
-      .sort((a, b) => a - b)
-      [ROUNDS >> 1].toFixed(3),
-  )
+  return percentile(rounds.slice(1), 0.5)
 }
 
-/** A selector such as people write: the value's tag, below the nearest id or class. */
-function selectorOf(value, document) {
-  let holder
-  searchTexts(document, '', ({ data, parent }) => {
-    if (cleanText(data) === value && isTag(parent) && parent.name !== 'title') holder = parent
-    return holder !== undefined
-  })
-  const nameOf = ({ attribs }) =>
-    attribs.id?.match(/^[a-z][\w-]*$/i)?.map((id) => `#${id}`)[0] ??
-    attribs.class?.match(/^[a-z][\w-]*/i)?.map((name) => `.${name}`)[0]
-  const named = holder && closest(holder, (element) => nameOf(element) !== undefined)
-  return named && (named === holder ? nameOf(named) : `${nameOf(named)} ${holder.name}`)
+const pagesOf = (texts: string[], extractor) => texts.map((text) => ({ text, extractor }))
+
+function read({ extractor, text }, options = {}) {
+  return extractor.read({ url: pageUrl, kind: 'html', text }, options)
 }
 
-function extractorOf(group) {
-  return compileTemplate({
-    name: 'bench',
-    discover: { type: 'links' },
-    extract: [{ collection: 'items', ...group }],
-  })
-}
-
-function swdeWork(pages) {
-  const extractors = new Map()
-  return truthOf('swde').pages.map(({ file, site, fields }) => {
-    const page = pages.find(({ name }) => name === `swde/${file}`)
-    if (!extractors.has(site)) {
-      const document = parseDocument(page.text)
-      const rules = Object.entries(fields).map(([name, [value]]) => [name, selectorOf(value, document)])
-      extractors.set(site, extractorOf({ fields: Object.fromEntries(rules.filter(([, css]) => css)) }))
-    }
-    return { ...page, extractor: extractors.get(site) }
-  })
-}
-
-function measure(work, pages, options = {}) {
-  const read = ({ extractor, text }, document?) =>
-    extractor.read({ url: 'https://example.com/a/b', kind: 'html', text }, { ...options, document })
+function measure(work: string, pages, options = {}) {
+  const cpuWith = (parse) =>
+    cpuMsPerPage(pages, (page) => read(page, { ...options, document: parse?.(page.text) }))
   return {
     work,
-    'mean KB': Math.round(pages.reduce((sum, { text }) => sum + text.length, 0) / pages.length / 1000),
-    'shortcut ms': cpuMsPerPage(pages, read),
-    'all nodes ms': cpuMsPerPage(pages, (page) => read(page, parseDocument(page.text))),
-    'parse5 ms': cpuMsPerPage(
-      pages.filter((_, index) => index % 10 === 0),
-      (page) => read(page, parseHtml(page.text)),
-    ),
+    'mean KB': pages.reduce((sum, { text }) => sum + text.length, 0) / pages.length / 1000,
+    'shortcut, ms': cpuWith(undefined),
+    'every node made, ms': cpuWith(parseDocument),
+    'parse5, ms': cpuWith(parseHtml),
   }
 }
 
-const pages = [...corpusPages()]
-const sets = [...new Set(pages.map(({ set }) => set)), 'all']
-console.table(
-  sets.map((set) => {
-    const own = pages.filter((page) => set === 'all' || page.set === set)
-    return { set, pages: own.length, 'take the shortcut': own.filter(({ text }) => outlineOf(text)).length }
-  }),
-)
-
-const swde = swdeWork(pages)
-const readBy = (set, group) => {
-  const extractor = extractorOf(group)
-  return pages.filter((page) => page.set === set).map((page) => ({ ...page, extractor }))
+function printCoverage(corpus) {
+  printTable(
+    [...new Set(corpus.map(({ set }) => set)), 'all'].map((set) => {
+      const own = corpus.filter((page) => set === 'all' || page.set === set)
+      return { set, pages: own.length, 'take the shortcut': own.filter(({ text }) => outlineOf(text)).length }
+    }),
+  )
 }
-const structured = { css: 'script[type="application/ld+json"]', json: '$..price' }
-console.table([
-  measure('swde, CSS fields', swde),
-  measure(
-    'swde, labels',
-    readBy('swde', { fields: { a: { afterLabel: 'Price' }, b: { afterLabel: 'Location' } } }),
-  ),
-  measure('swde, links', swde, { records: false, links: true }),
-  measure('products, JSON-LD', readBy('products', { fields: { name: 'h1', price: structured } })),
-])
+
+function printCosts(corpus) {
+  const textsOf = (set: string) => corpus.filter((page) => page.set === set).map(({ text }) => text)
+  // Through bytes, as a fetched page comes.
+  const hotels = Array.from({ length: 60 }, (_, id) => Buffer.from(hotelPage(id, 8906)).toString())
+  const hotel = compileTemplate(templateOf(hotelSequence('https://hotels.example')[0], 'hotels'))
+  const rooms = {
+    table: { headers: ['Room'] },
+    fields: { room: { column: 'Room' }, price: { column: 'Price', type: 'number' } },
+  }
+  const swde = Object.entries(swdeSelectors).flatMap(([site, fields]) => {
+    const texts = corpus.filter(({ name }) => name.startsWith(`swde/${site}/`)).map(({ text }) => text)
+    return pagesOf(texts, extractorOf({ fields }))
+  })
+  const labelled = { fields: { price: { afterLabel: 'Price' }, place: { afterLabel: 'Location' } } }
+  const structured = {
+    fields: { name: 'h1', price: { json: '$..price', css: 'script[type="application/ld+json"]' } },
+  }
+  const linksOnly = { records: false, links: true }
+  printTable([
+    measure('hotels, CSS', pagesOf(hotels, hotel)),
+    measure('hotels, table group', pagesOf(hotels, extractorOf(rooms))),
+    measure('hotels, links', pagesOf(hotels, hotel), linksOnly),
+    measure('swde, CSS', swde),
+    measure('swde, labels', pagesOf(textsOf('swde'), extractorOf(labelled))),
+    measure('swde, links', swde, linksOnly),
+    measure('products, JSON-LD', pagesOf(textsOf('products'), extractorOf(structured))),
+  ])
+}
+
+/** Pages that grow by one piece, and the group that reads them. */
+const GROWING: [string, string, (n: number) => string, object][] = [
+  [
+    'table',
+    '<table><tr><th>A<th>B',
+    (n) => `<tr><td>${n}<td>x`,
+    { table: { headers: ['A'] }, fields: { a: { column: 'A' } } },
+  ],
+  [
+    'positions',
+    '<table>',
+    (n) => `<tr><td>${n}<td>x`,
+    { each: 'tr:nth-child(odd):not(.x ~ tr)', fields: { a: 'td:eq(0)' } },
+  ],
+  [
+    'runs',
+    '<h2>T</h2>',
+    (n) => `<dt>${n}<dd>A: 1`,
+    { each: 'dt', until: 'dt', fields: { a: { afterLabel: 'A' }, b: { heading: 'h2' } } },
+  ],
+  [
+    'page scope',
+    '',
+    (n) => `<p>${n}`,
+    { each: 'p', fields: { a: ':scope', b: { css: 'h1', scope: 'page' } } },
+  ],
+  ['repeated labels', '<p>', () => '<b>A</b> ', { fields: { a: { afterLabel: 'A', list: true } } }],
+  ['labels in one row', '<table><tr>', () => '<td>A', { fields: { a: { afterLabel: 'A', list: true } } }],
+  ['raised digits', '<p>', () => '1<sup>2</sup>', { fields: { a: { css: 'p', type: 'number' } } }],
+  ['misnested tags', '', () => '<b><p>x</b></p>', { fields: { a: 'p' } }],
+  ['text astray in a table', '<table>', () => 'x<b><p></b></p><tr>', { fields: { a: 'p' } }],
+  ['the same, on the full parse', '\0<table>', () => 'x<br><tr>', { fields: { a: 'p' } }],
+  ['attributes of one tag', '<p ', (n) => `a${n}=1 `, { fields: { a: 'p' } }],
+  ['the same, on the full parse', '\0<p ', (n) => `a${n}=1 `, { fields: { a: 'p' } }],
+  [
+    'unclosed comments in a script',
+    '<script>',
+    () => '<!--<script>={"',
+    { json: '$.a', fields: { a: { json: 'a' } } },
+  ],
+]
+
+function printGrowth() {
+  printTable(
+    GROWING.map(([page, start, piece, group]) => {
+      const [small, large] = [5000, 50_000].map((count) => {
+        const text = `${start}${Array.from({ length: count }, (_, n) => piece(n)).join('')}>`
+        return cpuMsPerPage(pagesOf([text], extractorOf(group)), (each) => read(each))
+      })
+      return { page, '5,000 pieces, ms': small, '50,000 pieces, ms': large }
+    }),
+  )
+}
+
+const wanted = (part: string) => process.argv.length === 2 || process.argv.includes(part)
+const corpus = wanted('coverage') || wanted('costs') ? [...corpusPages()] : []
+if (wanted('coverage')) printCoverage(corpus)
+if (wanted('costs')) printCosts(corpus)
+if (wanted('growth')) printGrowth()

@@ -98,7 +98,7 @@ export class OpenPage {
     const { kind, text } = this.page
     if (kind === 'json')
       return path.find({ value: this.once('reply', () => parseJson(withoutByteOrderMark(text))) })
-    if (kind === 'text' || /^\s*[[{]/.test(text))
+    if (kind === 'text' || (/^\s*[[{]/.test(text) && /[\]}]$/.test(text.trimEnd())))
       return this.jsonIn(undefined).flatMap((value) => path.find({ value }))
     const inData = this.findInElements(path, DATA_SCRIPTS.all(node ?? this.document))
     return inData.length > 0 ? inData : this.findInElements(path, CODE_SCRIPTS.all(node ?? this.document))

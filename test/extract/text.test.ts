@@ -28,6 +28,12 @@ t.test('a garbled value is a problem that names the setting', async (t) => {
   })
 })
 
+t.test('UTF-8 that was taken for windows-1252 is garbled too, but true windows-1252 is not', async (t) => {
+  const western = { encoding: 'windows-1252' }
+  t.match(readField('p', '<p>CafÃ©</p>', western), { value: null, problems: [{ message: /fetch\.charset/ }] })
+  t.equal(fieldOf('p', '<p>«Café…»</p>', western), '«Café…»')
+})
+
 t.test('raised or styled cents become decimals', async (t) => {
   for (const [markup, value] of [
     ['$12<sup>50</sup>', 12.5],

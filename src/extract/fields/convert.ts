@@ -3,6 +3,7 @@ import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import { storable } from '../detach.ts'
 import type { Place } from '../faults.ts'
+import { isGarbled } from '../garbled.ts'
 import { withQueryIn } from '../links/resolve.ts'
 import type { OpenPage } from '../open-page.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
@@ -17,7 +18,7 @@ export type Conventions = Pick<Template, 'locale' | 'timezone'>
 export type Convert = (raw: Scalar, open: OpenPage, lookUp: LookUp) => Single | null | Unreadable
 
 const GARBLED = new Unreadable(
-  'holds characters that could not be decoded; set `fetch.charset` to the encoding of the site',
+  'holds characters that were decoded wrongly; set `fetch.charset` to the encoding of the site',
 )
 const BROKEN = new Unreadable('holds digits that the markup sets apart; select one part, or use `omit`')
 
@@ -32,7 +33,7 @@ export function compileConversion(
   const numeric = isNumeric(type)
   const { divideBy } = rule
   return (raw, open, lookUp) => {
-    if (typeof raw === 'string' && raw.includes('\ufffd')) return GARBLED
+    if (typeof raw === 'string' && isGarbled(raw, open)) return GARBLED
     if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return BROKEN
     const value =
       type === 'url'

@@ -11,6 +11,8 @@ const BEGINS_WITH_LABEL = /^[^\d:：]{1,40}(?::(?!\/\/)|：)/
 const LABEL_TAGS = new Set(['dt', 'th', 'label', 'b', 'strong', 'h1', 'h2', 'h3', 'h4', 'h5', 'h6'])
 const LABEL_CLASS = /label|key|term|caption/i
 const LONGEST_LABEL = 60
+/** Cells further from a label say nothing about it. */
+const WIDEST_ROW = 40
 const MEDIA = { names: ['img', 'input', 'a', 'meta', 'time', 'data'] }
 
 const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th'
@@ -54,24 +56,32 @@ export function lineFrom(first: AnyNode | null, label: AnyNode): AnyNode[] {
   return line
 }
 
-function cellBelow(cell: Element): AnyNode[] {
+function cellsFrom(cell: Element, side: 'prev' | 'next'): Element[] {
+  const cells: Element[] = []
+  let other = siblingElement(cell, side)
+  for (; other && cells.length < WIDEST_ROW; other = siblingElement(other, side))
+    if (isCell(other)) cells.push(other)
+  return cells
+}
+
+function cellBelow(cell: Element, column: number, width: number): AnyNode[] {
   const row = cell.parent as Element
   const nextGroup = row.parent && siblingElement(row.parent, 'next')
-  const below = siblingElement(row, 'next') ?? nextGroup?.children.find(isTag)
-  const [upper, lower = []] = [row, below].map((each) => each?.children.filter(isTag))
-  const value = upper?.length === lower.length ? lower[upper.indexOf(cell)] : undefined
+  const first = (siblingElement(row, 'next') ?? nextGroup?.children.find(isTag))?.children.find(isTag)
+  const below = first ? [first, ...cellsFrom(first, 'next')] : []
+  const value = below.length === width ? below[column] : undefined
   return value?.name === 'td' && !isAnotherLabel(value, cell) ? [value] : []
 }
 
 function besideCell(cell: Element): AnyNode[] {
-  const cells = (cell.parent as Element).children.filter(isTag).filter(isCell)
-  if (cells.every((other) => other === cell || isAnotherLabel(other, cell))) return cellBelow(cell)
-  const after = cells
-    .slice(cells.indexOf(cell) + 1)
-    .filter((other) => !isBlank(other) || textOf(other) === '')
+  const [before, after] = [cellsFrom(cell, 'prev'), cellsFrom(cell, 'next')]
+  const others = [...before, ...after]
+  const isHeaderRow = others.length < WIDEST_ROW && others.every((other) => isAnotherLabel(other, cell))
+  if (isHeaderRow) return cellBelow(cell, before.length, others.length + 1)
   // An empty cell is a spacer when a single value follows it, and otherwise the absent value itself.
   const filled = after.filter((other) => !isBlank(other))
-  const value = filled.length === 1 ? filled[0] : after[0]
+  const value =
+    filled.length === 1 ? filled[0] : after.find((other) => !isBlank(other) || textOf(other) === '')
   return value && !isAnotherLabel(value, cell) ? [value] : []
 }
 

@@ -1,4 +1,5 @@
-import iconv from 'iconv-lite'
+import '@exodus/bytes/encoding.js'
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js'
 
 /** Gives the absolute http(s) address of a link, without its fragment. */
 export type Resolve = (href: string) => string | undefined
@@ -9,20 +10,13 @@ const PLAIN_REFERENCE = new RegExp(
   String.raw`^(?:/(?!/)|(?=\w))(?:${SEGMENT}(?:/|(?=\?|$)))*(?:\?[\w~!$&()*+,;=@.%/:-]*)?$`,
 )
 const PLAIN_LIMIT = 2000
-const NON_ASCII = /[^\0-\x7f]/gu
-
-function percentEncode(character: string, encoding: string): string {
-  const bytes = iconv.encode(character, encoding)
-  if (iconv.decode(bytes, encoding) !== character) return `%26%23${character.codePointAt(0)}%3B`
-  return bytes.toString('hex').toUpperCase().replace(/../g, '%$&')
-}
+const NON_ASCII = /[^\0-\x7f]+/g
 
 /** A browser writes a link's query, though not its path, in the encoding of the page (URL Standard, "query state"). */
 export function withQueryIn(encoding: string | undefined, href: string): string {
-  if (!encoding || /^utf/i.test(encoding) || !iconv.encodingExists(encoding)) return href
-  return href.replace(/\?[^#]*/, (query) =>
-    query.replace(NON_ASCII, (character) => percentEncode(character, encoding)),
-  )
+  if (!encoding || /^(?:utf|replacement)/i.test(encoding) || !href.includes('?')) return href
+  const encode = (text: string): string => percentEncodeAfterEncoding(encoding, text, '#')
+  return href.replace(/^([^?#]*)(\?[^#]*)/, (_, path, query) => path + query.replace(NON_ASCII, encode))
 }
 
 export function compileResolver(base: string, encoding?: string): Resolve {

@@ -1,8 +1,37 @@
-import { Document, Element, isComment, isTag, type ParentNode } from 'domhandler'
-import { parse, type Token } from 'parse5'
+import {
+  type ChildNode,
+  Document,
+  Element,
+  isComment,
+  isTag,
+  isText,
+  type ParentNode,
+  Text,
+} from 'domhandler'
+import { Parser, type Token, Tokenizer } from 'parse5'
 import { adapter } from 'parse5-htmlparser2-tree-adapter'
 import { asciiLowerCase } from '../outline/attributes.ts'
 import { checkDepth, maxElementsIn, unreadable } from './limits.ts'
+
+/** parse5 compares each attribute of a tag with all before it. */
+class LinearTokenizer extends Tokenizer {
+  #names = new Set<string>()
+
+  protected override _leaveAttrName(): void {
+    const { attrs } = this.currentToken as Token.TagToken
+    if (attrs.length === 0) this.#names = new Set()
+    if (!this.#names.has(this.currentAttr.name)) attrs.push(this.currentAttr)
+    this.#names.add(this.currentAttr.name)
+  }
+}
+
+/** The adapter's own looks for the table from the first child, though it is nearly always the last. */
+function insertBefore(parent: ParentNode, node: ChildNode, table: ChildNode): void {
+  parent.children.splice(parent.children.lastIndexOf(table), 0, node)
+  Object.assign(node, { parent, prev: table.prev, next: table })
+  if (table.prev) table.prev.next = node
+  table.prev = node
+}
 
 function attribsOf(attributes: Token.Attribute[]): Record<string, string> {
   const attribs: Record<string, string> = Object.create(null)
@@ -35,6 +64,11 @@ export function parseHtml(text: string): Document {
     appendChild(parent, node): void {
       if (!isComment(node) || (isTag(parent) && parent.name !== 'html')) adapter.appendChild(parent, node)
     },
+    insertBefore,
+    insertTextBefore(parent, data, table): void {
+      if (table.prev && isText(table.prev)) table.prev.data += data
+      else insertBefore(parent, new Text(data), table)
+    },
     setDocumentType(): void {},
     setTemplateContent(): void {},
     getTemplateContent: (): ParentNode & Document => inert,
@@ -43,5 +77,8 @@ export function parseHtml(text: string): Document {
       depth--
     },
   }
-  return parse(text, { treeAdapter })
+  const parser = new Parser({ treeAdapter })
+  parser.tokenizer = new LinearTokenizer(parser.options, parser)
+  parser.tokenizer.write(text, true)
+  return parser.document
 }

@@ -45,6 +45,10 @@ t.test('an expression alone searches the source and gives text', async (t) => {
   t.same(fieldOf({ regex: '#(\\d)', list: true, type: 'integer' }, '#1 #2'), [1, 2])
 })
 
+t.test('a group named value wins over the first group', async (t) => {
+  t.equal(fieldOf({ regex: `id=(["'])(?<value>.*?)\\1` }, "<p id='a7'>"), 'a7')
+})
+
 t.test('an absent number is null, and an unreadable one a problem too', async (t) => {
   const rule = { css: 'p', type: 'number' }
   t.same(readField(rule, '<p>-</p>'), { value: null, problems: [] })
