@@ -67,7 +67,7 @@ export class Client {
       isTrusted &&= origin === firstOrigin && isHome(origin)
       const reply = await this.#sendWithRetries(request, url, rules, isTrusted)
       const next = redirectOf(request, url, reply, secrets)
-      if (!next) return { ...reply, url: url.href, redirected: redirects > 0 }
+      if (!next) return Object.assign(reply, { url: url.href, redirected: redirects > 0 })
       request = next
     }
     throw new RedirectLoop(`Too many redirects: more than ${MAX_REDIRECTS}`)

@@ -57,7 +57,8 @@ export function openSession(
     ? (request: Outgoing): Promise<FetchResult> => login.send(request).catch(failed)
     : sendAsIs
 
-  const sendPage = (request: Outgoing): Promise<FetchResult> => send({ ...request, wants: isPageType })
+  const sendPage = (request: Outgoing): Promise<FetchResult> =>
+    send(Object.assign(request, { wants: isPageType }))
 
   if (options.render) chromium.join()
   const render =
