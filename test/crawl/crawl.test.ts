@@ -10,7 +10,7 @@ import {
   listTemplate,
   mutableSite,
   range,
-} from '../support/inns.ts'
+} from '../support/mutable-site.ts'
 import { onBothDatabases } from '../support/store.ts'
 
 onBothDatabases(t, async (t, engine) => {

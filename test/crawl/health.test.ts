@@ -1,7 +1,7 @@
 import t from 'tap'
 import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
-import { innPage, innPages, innTemplate, mutableSite, range } from '../support/inns.ts'
+import { innPage, innPages, innTemplate, mutableSite, range } from '../support/mutable-site.ts'
 import { onBothDatabases } from '../support/store.ts'
 
 onBothDatabases(t, async (t, engine) => {

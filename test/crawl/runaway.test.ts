@@ -1,6 +1,6 @@
 import t from 'tap'
 import { startApp } from '../support/app.ts'
-import { mutableSite } from '../support/inns.ts'
+import { mutableSite } from '../support/mutable-site.ts'
 
 const app = await startApp(t)
 const trap = `${'a'.repeat(60)}!`

@@ -2,7 +2,7 @@ import t from 'tap'
 import { openStore } from '../../src/store/store.ts'
 import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
-import { innPage, innPages, innTemplate, mutableSite } from '../support/inns.ts'
+import { innPage, innPages, innTemplate, mutableSite } from '../support/mutable-site.ts'
 
 t.test('a schedule runs its template, never two runs at once', async (t) => {
   const app = await startApp(t)

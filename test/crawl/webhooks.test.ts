@@ -3,7 +3,7 @@ import { Webhook } from 'standardwebhooks'
 import t from 'tap'
 import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
-import { innPage, innPages, innTemplate, mutableSite, range } from '../support/inns.ts'
+import { innPage, innPages, innTemplate, mutableSite, range } from '../support/mutable-site.ts'
 import { serve } from '../support/site.ts'
 import { onBothDatabases } from '../support/store.ts'
 

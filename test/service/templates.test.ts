@@ -1,6 +1,6 @@
 import t from 'tap'
 import { startApp } from '../support/app.ts'
-import { counts, innPage, innPages, innTemplate, mutableSite } from '../support/inns.ts'
+import { counts, innPage, innPages, innTemplate, mutableSite } from '../support/mutable-site.ts'
 import { onBothDatabases } from '../support/store.ts'
 
 onBothDatabases(t, async (t, engine) => {

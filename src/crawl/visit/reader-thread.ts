@@ -1,7 +1,8 @@
 // All that runs an admin's expressions on a site's text runs here, where it can be stopped.
 import { hash } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
-import type { Discovery } from '../../discover/types.ts'
+import { addressRulesOf } from '../../discover/address-rules.ts'
+import type { AddressRules } from '../../discover/types.ts'
 import { messageOf } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import type { Extractor, Page } from '../../extract/types.ts'
@@ -12,15 +13,14 @@ import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
 interface Compiled {
   extractor: Extractor
   charset: string | undefined
-  discovery: Discovery | undefined
+  rules: AddressRules
 }
 
 async function compile({ template, plugins }: Recipe): Promise<Compiled> {
-  const models = plugins && (await (await import('../../discover/models.ts')).loadModels(plugins))
   return {
     extractor: compileTemplate(template),
     charset: template.fetch?.charset,
-    discovery: models?.get(template.discover.type)?.open(template.discover),
+    rules: plugins ? await addressRulesOf(template.discover, plugins) : {},
   }
 }
 
@@ -29,27 +29,28 @@ const recipes = new LRUCache<string, Promise<Compiled>>({
   memoMethod: (json) => compile(JSON.parse(json)),
 })
 
-function readingOf({ extractor, discovery }: Compiled, page: Page, group: number | undefined): Reading {
+function readingOf({ extractor, rules }: Compiled, page: Page, group: number | undefined): Reading {
   const { url } = page
   if (group !== undefined) {
     const { values, problems } = extractor.readDetail(page, group)
     return { url, detail: values, problems, records: [], rejected: 0, emptyGroups: [], links: [] }
   }
-  const records = discovery?.extracts?.(url) ?? true
-  const extraction = extractor.read(page, { records, links: discovery?.follows !== undefined })
-  const links = extraction.links.filter((link) => discovery?.follows?.(link))
+  const records = rules.extracts?.(url) ?? true
+  const extraction = extractor.read(page, { records, links: rules.follows !== undefined })
+  const links = extraction.links.filter((link) => rules.follows?.(link))
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
 
 function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   const { url, params, requestKey, body } = fetched
-  if (fetched.redirected && !compiled.discovery?.follows?.(url)) {
+  if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
   // The address is a part of what is read, as links resolve against it.
   const digest = hash('sha1', body, 'base64url') + hash('sha1', url, 'base64url').slice(0, 8)
   if (digest === fetched.knownDigest) return { digest }
   const page: Page = { ...decodePage(body, fetched.contentType, compiled.charset), url, params, requestKey }
+  page.encoding = fetched.siteEncoding ?? page.encoding
   return { digest, reading: JSON.stringify(readingOf(compiled, page, fetched.group)) }
 }
 

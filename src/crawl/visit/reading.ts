@@ -23,6 +23,7 @@ export interface PageToRead {
   url: string
   contentType: string | undefined
   body: Uint8Array
+  siteEncoding: string | undefined
   params: Params | undefined
   requestKey: string
   /** For a detail page, the group whose records it completes. */

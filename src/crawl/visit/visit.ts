@@ -60,7 +60,7 @@ async function visitOfPage(
   reader: PageReader,
   entry: Entry,
   known: KnownPage | undefined,
-  { url, contentType, body, etag, lastModified }: FetchedPage,
+  { url, contentType, body, siteEncoding, etag, lastModified }: FetchedPage,
 ): Promise<Visit> {
   const { request, via, group } = entry.task
   const redirected = plan.discovery.follows !== undefined && url !== request.url
@@ -68,6 +68,7 @@ async function visitOfPage(
     url,
     contentType,
     body,
+    siteEncoding,
     params: request.params,
     // Two links that lead to one page must not give two records.
     requestKey: redirected ? requestKey({ url }) : entry.key,

@@ -10,7 +10,7 @@ import { templateFrom } from '../check-template.ts'
 import type { AuthoringService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
 import { paramsInAddress, previewOf, withoutUnknownParams } from './outside-crawl.ts'
-import { pageOf } from './pages.ts'
+import { pageOf, sourceOf } from './pages.ts'
 import type { AuthoringTasks } from './thread.ts'
 
 const LIMITS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
@@ -129,11 +129,10 @@ export function createAuthoring({
         return run('learn', { ...options, examples: labelled, pages: unlabelled })
       }),
 
-    fetchPage: (address) =>
-      withPages({}, async (get) => {
-        const { url, kind, text } = await get({ url: address }, 'url')
-        return { url, kind, text }
-      }),
+    fetchPage(address) {
+      const session = fetcher.openSession({})
+      return sourceOf(session, address).finally(() => session.close())
+    },
 
     close: async () => pool?.close(),
   }

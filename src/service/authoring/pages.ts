@@ -5,7 +5,7 @@ import { decodePage } from '../../fetch/decode.ts'
 import { whyNoPage } from '../../fetch/failure.ts'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { Session } from '../../fetch/types.ts'
-import type { PageInput } from '../shapes.ts'
+import type { PageInput, PageSource } from '../shapes.ts'
 
 /** Links on a page that was given without an address resolve against this, which is no real site. */
 const NO_ADDRESS = 'https://site.example/'
@@ -32,4 +32,18 @@ export async function pageOf(
   if (fetched.outcome === 'page')
     return { url: fetched.url, requestKey: key, ...decodePage(fetched.body, fetched.contentType, charset) }
   throw new GleaneryError('page_failed', `${url}: ${whyNoPage(fetched)}`)
+}
+
+/** A page, or a style sheet that is needed to show one. */
+export async function sourceOf(session: Session, address: string): Promise<PageSource> {
+  const url = parseAddress(address)?.href
+  if (!url)
+    throw errorFromIssues('bad_request', [{ path: 'url', message: 'must be an http or https address' }])
+  const fetched = await session.fetchFile(url)
+  if (fetched.outcome !== 'page') throw new GleaneryError('page_failed', `${url}: ${whyNoPage(fetched)}`)
+  if (!/^$|^text\/|html|xml|json/i.test(fetched.contentType ?? '')) {
+    throw new GleaneryError('page_failed', `${url}: it is ${fetched.contentType}, not a page`)
+  }
+  const { text, kind } = decodePage(fetched.body, fetched.contentType)
+  return { url: fetched.url, kind, text }
 }

@@ -1,0 +1,78 @@
+import { percentile, printTable } from '../support/report.ts'
+import { type Run, runCrawlee, runGleanery, runScrapy } from './runners.ts'
+import { startSlowSite } from './sites.ts'
+import { hotelLinks, hotelSequence, type Part, realPages } from './workloads.ts'
+
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3)
+const PEERS = (process.env.BENCH_PEERS ?? 'Scrapy,Crawlee').split(',')
+
+/** The crawlers break words between blocks differently, and only Gleanery parses numbers. */
+function comparable({ values, rows }: Run['items'][number]) {
+  const plain = (value: unknown) => {
+    const text = String(value ?? '')
+      .replace(/\s/g, '')
+      .normalize('NFC')
+    return /^\$?\d+(\.\d+)?$/.test(text) ? Number(text.replace('$', '')) : text
+  }
+  return JSON.stringify([values, ...(rows ?? [])].map((record) => Object.values(record).map(plain)))
+}
+
+function checkSameValues(ours: Run, theirs: Run, peer: string) {
+  const expected = new Map(ours.items.map((item) => [item.url, comparable(item)]))
+  const different = theirs.items.filter((item) => expected.get(item.url) !== comparable(item))
+  if (different.length === 0 && theirs.items.length === expected.size) return
+  const [first] = different
+  const example = first ? `${first.url}: ${comparable(first)} against ${expected.get(first.url)}` : ''
+  throw new Error(
+    `${peer} has ${theirs.items.length} items to Gleanery's ${expected.size}, and ${different.length} differ. ${example}`,
+  )
+}
+
+async function medianRun(run: () => Promise<Run>) {
+  const runs: Run[] = []
+  for (let round = 0; round < ROUNDS; round++) runs.push(await run())
+  const median = percentile(
+    runs.map(({ seconds }) => seconds),
+    0.5,
+  )
+  return runs.find(({ seconds }) => seconds === median) as Run
+}
+
+async function compare(workload: string, parts: Part[], { searchable = false } = {}) {
+  const runs = new Map([['Gleanery', await medianRun(() => runGleanery(parts))]])
+  if (searchable)
+    runs.set('Gleanery, until searchable', await medianRun(() => runGleanery(parts, { meili: true })))
+  for (const [peer, run] of [
+    ['Scrapy', runScrapy],
+    ['Crawlee', runCrawlee],
+  ] as const) {
+    if (!PEERS.includes(peer)) continue
+    runs.set(peer, await run(parts))
+    checkSameValues(runs.get('Gleanery'), runs.get(peer), peer)
+  }
+  const speedOf = (run?: Run) => run && run.pages / run.seconds
+  printTable(
+    [...runs].map(([crawler, run]) => ({
+      Workload: workload,
+      Crawler: crawler,
+      'Pages/s': speedOf(run),
+      'x Scrapy': runs.has('Scrapy') ? speedOf(run) / speedOf(runs.get('Scrapy')) : undefined,
+      'CPU ms/page': (1000 * run.cpuSeconds) / run.pages,
+      'Peak MB': run.peakMb,
+    })),
+  )
+}
+
+export const comparisons = {
+  sequence: (origin: string) =>
+    compare('Generated pages', hotelSequence(`${origin}/hotel`), { searchable: true }),
+  real: async (origin: string) => {
+    const parts = realPages(origin)
+    return parts.length > 0
+      ? compare('Real pages', parts)
+      : console.log('real: skipped, as the corpus is absent')
+  },
+  links: (origin: string) => compare('Link graph', hotelLinks(origin), { searchable: true }),
+  slow: async (_origin: string, scope) =>
+    compare('50 ms a page', hotelSequence(`${await startSlowSite(scope, 50)}/hotel`, 3000)),
+}

@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { spawnServer } from '../../test/support/command.ts'
+import {
+  innPage,
+  innPages,
+  innTemplate,
+  listPage,
+  mutableSite,
+  range,
+} from '../../test/support/mutable-site.ts'
+import { seeded } from '../../test/support/random.ts'
+import { scratchFolder } from '../../test/support/store.ts'
+import { usageOf } from '../support/processes.ts'
+import { percentile, printTable } from '../support/report.ts'
+
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 600)
+const INNS = 2000
+const MOST_GROWTH = 1.15
+
+/** Recrawls of a changing site, with every kind of query and some authoring beside them. */
+export async function load(scope) {
+  const { int, pick } = seeded(1)
+  const site = await mutableSite(scope, innPages(INNS))
+  const server = await spawnServer(scope, { DATA: scratchFolder(), MEILI_URL: '' })
+  await server.register(innTemplate('inns', site.origin, INNS))
+  await server.crawl('inns')
+  const inns = await server.records('inns')
+
+  const queries = [
+    () => server.get(`/v1/collections/inns/search?q=inn+${int(1, INNS)}&facets=stars&highlight=true`),
+    () =>
+      server.get(
+        `/v1/collections/inns_rooms/search?where[price][lt]=${int(60, 2000)}&where[parent][stars][gte]=3&sort=price`,
+      ),
+    () => server.get(`/v1/collections/inns_rooms/records?where[price][gt]=${int(60, 2000)}&sort=-price`),
+    () => server.get(`/v1/collections/inns/records/${pick(inns)._id}/history`),
+    () => server.get(`/v1/collections/inns/series?field=stars&record=${pick(inns)._id}`),
+    () =>
+      server.graphql(`{ inns(q: "${int(1, INNS)} mill") { total records { name inns_rooms { price } } } }`),
+  ]
+  const chores = [
+    () => server.get(`/v1/collections/inns/export?format=${pick(['csv', 'xlsx', 'sql'])}`),
+    () => server.post('/v1/preview', { template: 'inns', url: `${site.origin}/inn/${int(1, INNS)}` }),
+    () => server.post('/v1/suggest', { pages: [{ html: listPage(range(1, int(5, 50))) }] }),
+    () => server.register({ ...innTemplate('edited', site.origin, 1), label: `Edition ${int(1, 1e9)}` }),
+    () => server.get('/metrics'),
+  ]
+  async function recrawl() {
+    for (const id of range(1, 200).map(() => int(1, INNS)))
+      site.pages[`/inn/${id}`] = innPage(id, { stars: int(1, 5), rooms: { Single: int(40, 900) } })
+    assert.equal((await server.crawl('inns')).status, 'done')
+  }
+
+  const end = Date.now() + SECONDS * 1000
+  async function repeat(step: () => unknown, pauseMs: number) {
+    let count = 0
+    for (; Date.now() < end; count++) await Promise.all([step(), sleep(pauseMs)])
+    return count
+  }
+  const memory: number[] = []
+  const [crawls, , ...requests] = await Promise.all([
+    repeat(recrawl, 1000),
+    repeat(() => memory.push(usageOf(server.child.pid, { alone: true }).residentMb), 1000),
+    repeat(() => pick(chores)(), 300),
+    ...range(1, 4).map(() => repeat(() => pick(queries)(), 10)),
+  ])
+  const quarters = range(0, 3).map((quarter) =>
+    percentile(memory.slice((quarter * memory.length) / 4, ((quarter + 1) * memory.length) / 4), 0.5),
+  )
+  printTable([
+    {
+      Seconds: SECONDS,
+      Crawls: crawls,
+      Requests: requests.reduce((a, b) => a + b),
+      'Median MB in each quarter': quarters.map(Math.round).join(', '),
+    },
+  ])
+  assert.ok(quarters[3] < quarters[1] * MOST_GROWTH, 'memory keeps growing')
+}

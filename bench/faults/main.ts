@@ -1,0 +1,8 @@
+// npm run bench:faults [-- part ...]. Exits with 1 at the first fault that the server does not survive.
+import { runParts, withScope } from '../support/report.ts'
+import { kills } from './kills.ts'
+import { limits } from './limits.ts'
+import { load } from './load.ts'
+import { malformed } from './malformed.ts'
+
+await runParts({ kills, malformed, limits, load }, (part) => withScope(part))

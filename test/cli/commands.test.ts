@@ -1,0 +1,89 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { parse, stringify } from 'yaml'
+import { runCommand, spawnServer } from '../support/command.ts'
+import { innPage, innPages, innTemplate, listPage, mutableSite, range } from '../support/mutable-site.ts'
+import { scratchFolder } from '../support/store.ts'
+
+const cwd = scratchFolder()
+const write = (name: string, content: string) => writeFileSync(join(cwd, name), content)
+const gleanery = (line: string) => runCommand(line.split(' '), {}, { cwd })
+const linesOf = (text: string) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+const site = await mutableSite(t, innPages(3))
+write('inns.yaml', stringify(innTemplate('inns', site.origin, 3)))
+for (const id of range(1, 3)) write(`${id}.html`, innPage(id))
+
+t.test('extract prints JSON Lines from files and addresses, and goes on past a bad page', async (t) => {
+  const { code, stdout, stderr } = await gleanery(`extract inns.yaml 1.html absent.html ${site.origin}/inn/2`)
+  t.match(
+    linesOf(stdout).filter((record) => record._collection === 'inns'),
+    [{ name: 'Inn 1', stars: 2 }, { id: 2 }],
+  )
+  t.match(stderr, /absent\.html/)
+  t.equal(code, 1)
+})
+
+t.test('a fault in a template names the file and the line', async (t) => {
+  write('bad.yaml', readFileSync(join(cwd, 'inns.yaml'), 'utf8').replace('each:', 'eahc:'))
+  t.match(await gleanery('extract bad.yaml 1.html'), {
+    code: 1,
+    stdout: /^$/,
+    stderr: /bad\.yaml: line \d+.*"each"/,
+  })
+})
+
+t.test('crawl fills the data folder, and export reads it', async (t) => {
+  t.match(await gleanery('export inns'), { code: 1, stderr: /no store/ })
+  const crawl = await gleanery('crawl inns.yaml')
+  t.match(
+    { code: crawl.code, ...JSON.parse(crawl.stdout) },
+    { code: 0, status: 'done', records: { added: 9 } },
+  )
+  const { stdout } = await gleanery('export inns_rooms -f jsonl --sort=-price -w {"price":{"gt":81}}')
+  t.same(
+    linesOf(stdout).map(({ price }) => price),
+    [83, 82],
+  )
+  await gleanery('export inns -o inns.csv')
+  t.match(readFileSync(join(cwd, 'inns.csv'), 'utf8'), /Inn 3/)
+})
+
+t.test('suggest and learn write templates that extract can use', async (t) => {
+  write('list.html', listPage(range(1, 9)))
+  write('suggested.yaml', (await gleanery('suggest list.html --template')).stdout)
+  t.equal(linesOf((await gleanery('extract suggested.yaml list.html')).stdout).length, 9)
+
+  const examples = [1, 2].map((id) => ({
+    file: `${id}.html`,
+    records: [{ name: `Inn ${id}`, stars: id + 1 }],
+  }))
+  write('examples.yaml', stringify({ name: 'inns', examples }))
+  const { stdout } = await gleanery('learn examples.yaml --template')
+  t.equal(parse(stdout).name, 'inns')
+  write('learned.yaml', stdout)
+  t.match(linesOf((await gleanery('extract learned.yaml 3.html')).stdout), [{ name: 'Inn 3', stars: 4 }])
+})
+
+t.test('a bad setting is named', async (t) => {
+  t.match(await runCommand(['serve'], { PORT: 'eighty' }), { code: 1, stderr: /GLEANERY_PORT must be/ })
+})
+
+t.test('the demo crawls its sites and serves them to anyone', async (t) => {
+  const demo = await spawnServer(t, { DATA: scratchFolder() }, ['demo'])
+  const { body } = await demo.call('GET', '/v1/collections', undefined, { key: null })
+  t.same(
+    body.collections.filter(({ count }) => count > 0).map(({ name }) => name),
+    ['flights', 'hotels', 'rates', 'rooms'],
+  )
+  t.same(
+    (await demo.get('/v1/crawls')).crawls.map(({ status, problemCount }) => [status, problemCount]),
+    Array(3).fill(['done', 0]),
+  )
+  t.match(demo.output.stdout, /"_id"/)
+  t.equal((await demo.stop('SIGINT')).code, 0)
+})

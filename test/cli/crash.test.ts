@@ -1,0 +1,77 @@
+import { cpSync, existsSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import t from 'tap'
+import { eventually } from '../support/client.ts'
+import { runCommand, spawnServer } from '../support/command.ts'
+import { counts, innPage, innTemplate, mutableSite, range } from '../support/mutable-site.ts'
+import { scratchFolder } from '../support/store.ts'
+
+const INNS = 300
+const slowPages = Object.fromEntries(
+  range(1, INNS).map((id) => [
+    `/inn/${id}`,
+    (_request, response) => setTimeout(() => response.end(innPage(id)), 30),
+  ]),
+)
+
+for (const signal of ['SIGKILL', 'SIGTERM'] as const) {
+  t.test(`after ${signal} in the middle of a crawl, it resumes and nothing is lost or doubled`, async (t) => {
+    const [site, DATA] = [await mutableSite(t, slowPages), scratchFolder()]
+    const first = await spawnServer(t, { DATA })
+    await first.register(innTemplate('inns', site.origin, INNS))
+    const { id } = await first.post('/v1/crawls', { template: 'inns' })
+    await eventually(async () => (await first.get(`/v1/crawls/${id}`)).pages.fetched > 20)
+    t.equal((await first.stop(signal)).code, signal === 'SIGTERM' ? 0 : null)
+    t.ok(site.requests.length < INNS, 'it was interrupted')
+
+    const second = await spawnServer(t, { DATA })
+    t.match(await second.ended(id), {
+      status: 'done',
+      pages: { fetched: INNS, failed: 0 },
+      records: counts({ added: 3 * INNS }),
+    })
+    t.same(
+      (await second.records('inns', 'sort=id')).map((inn) => inn.id),
+      range(1, INNS),
+    )
+    t.equal((await second.get('/v1/changes?limit=1000')).changes.length, 3 * INNS)
+    t.equal(
+      site.requests.filter((path) => path === '/inn/1').length,
+      1,
+      'a page that was done is not fetched again',
+    )
+  })
+}
+
+t.test(
+  'beside a running server, a second one is refused, and a backup can be taken and restored',
+  async (t) => {
+    const [site, DATA, backup] = [
+      await mutableSite(t, slowPages),
+      scratchFolder(),
+      join(scratchFolder(), 'backup'),
+    ]
+    const server = await spawnServer(t, { DATA, READ_KEY: '' })
+    t.match(await runCommand(['serve'], { DATA }), {
+      code: 1,
+      stderr: /Another Gleanery is using the data folder/,
+    })
+    t.equal(statSync(join(DATA, 'read.key')).mode & 0o077, 0)
+
+    await server.register(innTemplate('inns', site.origin, INNS))
+    const { id } = await server.post('/v1/crawls', { template: 'inns' })
+    await eventually(async () => (await server.get(`/v1/crawls/${id}`)).pages.fetched > 0)
+    t.match(await runCommand(['backup', backup], { DATA }), { code: 0 })
+    t.ok(existsSync(join(backup, 'read.key')))
+    t.match(await runCommand(['backup', backup], { DATA }), { code: 1, stderr: /not empty/ })
+    await server.ended(id)
+
+    const restoredFolder = scratchFolder()
+    cpSync(backup, restoredFolder, { recursive: true })
+    const restored = await spawnServer(t, { DATA: restoredFolder })
+    t.match(await restored.ended(id), { status: 'done', records: { added: 3 * INNS } })
+    const contentOf = async (client) =>
+      (await client.records('inns_rooms', 'sort=price,type')).map(({ _id, price }) => [_id, price])
+    t.same(await contentOf(restored), await contentOf(server))
+  },
+)
