@@ -2295,7 +2295,6 @@ components:
         - status
         - reasons
         - rules
-        - examples
       properties:
         field:
           type: string
@@ -3076,7 +3075,9 @@ components:
         regex:
           type: string
           minLength: 1
-          description: "Step, or alone the source: the first group of this expression, or else its whole match"
+          description:
+            "Step, or alone the source: the group `value` of this expression, or its first group, or its
+            whole match"
         model:
           type: object
           description: "Step, or alone the source: a trained model that finds the value in running text"

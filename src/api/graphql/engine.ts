@@ -48,6 +48,13 @@ function refuseUnparsed(document: DocumentNode | null): void {
   throw new AggregateError([new GraphQLError('The query must be written in GraphQL, not JSON')])
 }
 
+/** graphql-js would take what every object inherits, such as `constructor`, for the filter on such a field. */
+function withoutPrototypes<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value
+  Object.values(value).forEach(withoutPrototypes)
+  return Array.isArray(value) ? value : Object.setPrototypeOf(value, null)
+}
+
 function isMutation({ query, operationName }: GraphqlRequest): boolean {
   try {
     const document = parse(query, { maxTokens: limits.graphql.tokens })
@@ -83,7 +90,12 @@ export async function startEngine(catalog: Catalog): Promise<Engine> {
     if (isStale) host.graphql.replaceSchema(schemaOf(catalog.all()))
     isStale = false
     try {
-      return await host.graphql(query, { work }, variables ?? {}, operationName ?? undefined)
+      return await host.graphql(
+        query,
+        { work },
+        withoutPrototypes(variables ?? {}),
+        operationName ?? undefined,
+      )
     } catch (error) {
       const { errors } = error as Outcome
       if (!errors) throw error

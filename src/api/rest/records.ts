@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream'
 import Type from 'typebox'
+import { exportFormatNames } from '../../export/formats.ts'
 import type { Services } from '../../service/services.ts'
 import {
   ChangesAnswer,
@@ -100,9 +101,7 @@ export function recordRoutes(app: Api, services: Services): void {
       tags,
       params: ByName,
       querystring: Closed({
-        format: Type.Optional(
-          Type.Enum(['csv', 'jsonl', 'xlsx', 'sql', 'html', 'docx'], { description: 'Default `csv`' }),
-        ),
+        format: Type.Optional(Type.Enum(exportFormatNames, { description: 'Default `csv`' })),
         where: Type.Optional(Where),
         sort: Type.Optional(Sort),
       }),
