@@ -34,6 +34,16 @@ export interface FieldContext {
   repeated: boolean
 }
 
+interface Failure {
+  raw: Scalar
+  cause: string
+}
+
+function appended<Item>(items: Item[] | undefined, item: Item): Item[] {
+  items?.push(item)
+  return items ?? [item]
+}
+
 export function compileField(
   info: FieldInfo,
   field: Field,
@@ -50,40 +60,35 @@ export function compileField(
     return {
       read,
       isEvidence: readsPage && !isShared,
+      isDefault: false,
       convert: compileConversion(rule, info.type, context.template, here),
     }
   })
   const fallback = rules.find((rule) => rule.default !== undefined)?.default
   if (fallback !== undefined) {
     const convert = compileConversion({}, info.type, context.template, place)
-    alternatives.push({ read: () => [fallback], isEvidence: false, convert })
+    alternatives.push({ read: () => [fallback], isEvidence: false, isDefault: true, convert })
   }
 
   function read(reading: Reading): Value {
-    let failures: [Scalar, Unreadable][] | undefined
-    let value: Value = null
-    for (const [index, { read, convert, isEvidence }] of alternatives.entries()) {
+    const { scope, lookUp } = reading
+    let values: Single[] | undefined
+    let failures: Failure[] | undefined
+    for (const { read, convert, isEvidence, isDefault } of alternatives) {
       // A default stands for an absent value, never for an unreadable one.
-      if (failures && index === rules.length) break
-      const values: Single[] = []
-      const failed: [Scalar, Unreadable][] = []
-      for (const raw of read(reading.scope, reading.lookUp)) {
+      if (values || (failures && isDefault)) break
+      let failed: Failure[] | undefined
+      for (const raw of read(scope, lookUp)) {
+        const value = convert(raw, scope.open, lookUp)
+        if (value instanceof Unreadable) failed = appended(failed, { raw, cause: value.message })
+        else if (value !== null) values = appended(values, value)
         // One of many records exists if it shows anything; a page's one record needs a value.
-        reading.found ||= isEvidence && context.repeated
-        const converted = convert(raw, reading.scope.open, reading.lookUp)
-        if (converted instanceof Unreadable) failed.push([raw, converted])
-        else if (converted !== null) values.push(converted)
+        reading.found ||= isEvidence && (context.repeated || values !== undefined)
       }
-      if (values.length > 0) {
-        failures = failed
-        value = list ? values : (values[0] as Single)
-        reading.found ||= isEvidence
-        break
-      }
-      if (failed.length > 0) failures ??= failed
+      failures = values ? failed : (failures ?? failed)
     }
-    for (const [raw, { message }] of failures ?? []) reading.complain(name, message, raw)
-    return value
+    if (failures) for (const { raw, cause } of failures) reading.complain(name, cause, raw)
+    return (list ? values : values?.[0]) ?? null
   }
 
   const needs = rules.flatMap((rule) =>

@@ -1,5 +1,4 @@
 import type { Element } from 'domhandler'
-import { detached } from '../detach.ts'
 import { searchElements } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
 import { textOf } from '../text.ts'
@@ -39,7 +38,8 @@ export function linksOf(open: OpenPage): string[] {
   searchElements(open.document, clue, (element) => {
     const target = targetOf(element)
     const address = target ? resolve(target) : undefined
-    if (address) links.add(detached(address))
+    // Hashing flattens the string, so it no longer holds on to the page.
+    if (address) links.add(address)
     return false
   })
   return [...links]

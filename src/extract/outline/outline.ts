@@ -6,7 +6,7 @@ import { Builder } from './builder.ts'
 import { FlatTree, NO_ATTRIBUTES, TEXT } from './flat-tree.ts'
 import { Scanner, SENTINELS } from './scan.ts'
 import { PageTags } from './tag-names.ts'
-import { Unsure } from './unsure.ts'
+import { giveUp, Unsure } from './unsure.ts'
 
 /** Pages up to this length are outlined in memory that is used again and again. */
 const SCRATCH_LENGTH = 1 << 20
@@ -14,10 +14,19 @@ const scratchCodes = Buffer.allocUnsafeSlow(2 * SCRATCH_LENGTH)
 const scratchCells = new Int32Array(SCRATCH_LENGTH / 8)
 const IS_BIG_ENDIAN = endianness() === 'BE'
 
+/** A native search of the low bytes is much faster than `includes` on a string of wide characters. */
+function hasNul(source: string, scratch: Buffer): boolean {
+  const lowBytes = scratch.subarray(0, scratch.write(source, 'latin1'))
+  let at = lowBytes.indexOf(0)
+  while (at >= 0 && source.charCodeAt(at) !== 0) at = lowBytes.indexOf(0, at + 1)
+  return at >= 0
+}
+
 /** The source as numbers, which are read faster than a string's characters. */
 function codesOf(source: string): Uint16Array {
   const length = source.length + SENTINELS.length
   const bytes = length > SCRATCH_LENGTH ? Buffer.allocUnsafeSlow(2 * length) : scratchCodes
+  if (hasNul(source, bytes)) giveUp('a NUL character')
   bytes.write(SENTINELS, bytes.write(source, 'utf16le'), 'utf16le')
   if (IS_BIG_ENDIAN) bytes.subarray(0, 2 * length).swap16()
   return new Uint16Array(bytes.buffer, 0, length)
@@ -32,7 +41,6 @@ export class Outline {
 
   /** Throws Unsure where only the full parse can tell the tree. */
   constructor(source: string) {
-    if (source.includes('\0')) throw new Unsure('a NUL character')
     const builder = new Builder(source, new FlatTree(scratchCells, maxElementsIn(source)))
     new Scanner(codesOf(source), builder, this.tags).run()
     this.source = source

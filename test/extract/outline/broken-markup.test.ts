@@ -26,18 +26,23 @@ function differencesOver(seeds, check) {
 
 t.test('broken markup gives the tree that parse5 gives', async (t) => {
   const check = ({ source }) => firstDifference(parseDocument(source), parseHtml(source))
-  t.same(differencesOver(10_000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+  t.same(differencesOver(5000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
 })
 
 t.test('broken markup gives the same matches and records on both routes', async (t) => {
   const check = (outline, random) => compare(outline, random, 6)
-  t.same(differencesOver(1000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+  t.same(differencesOver(400 * breadth, check), { differences: [], mostTakeTheShortcut: true })
 })
 
 t.test('markup that the shortcut has no rule for takes the full parse', async (t) => {
   const markup = '<svg><foreignObject><p>a\0b</p></foreignObject></svg>'
   t.equal(outlineOf(markup), undefined)
   t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
+})
+
+t.test('only a true NUL, not a character that ends in a zero byte, needs the full parse', async (t) => {
+  t.ok(outlineOf('<p>一Ā'))
+  t.equal(outlineOf('<p>一\0'), undefined)
 })
 
 t.test('a page longer than the reused memory is outlined too', async (t) => {

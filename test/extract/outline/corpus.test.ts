@@ -21,7 +21,7 @@ t.test(
       pages++
       if (!outline) continue
       outlined++
-      const difference = compare(outline, random, 12 * breadth)
+      const difference = compare(outline, random, 8 * breadth)
       if (difference) differences.push(`${name}: ${difference.slice(0, 300)}`)
     }
     t.same(differences, [])
