@@ -3,6 +3,7 @@ import { decodeHTML } from 'entities'
 import { cleanText } from '../../src/extract/text.ts'
 import type { Page } from '../../src/extract/types.ts'
 import { decodePage } from '../../src/fetch/decode.ts'
+import type { Example } from '../../src/learn/types.ts'
 import { groupBy } from '../../src/mine/collections.ts'
 import { rulesOf } from '../../src/template/fields.ts'
 import type { Template } from '../../src/template/format/template.ts'
@@ -84,4 +85,14 @@ export function withoutTypes(template: Template): Template {
     ),
   }))
   return { ...template, extract }
+}
+
+/** Some pages from `start` on, each with its record; or, for a list, the first two records of one page. */
+export function examplesFor({ pages }: Site, count: number, start = 0): Example[] {
+  const rotated = [...pages.slice(start), ...pages.slice(0, start)]
+  const list = rotated.find(({ records }) => records.length > 1)
+  return (list ? [list] : rotated.slice(0, count)).map(({ page, records }) => ({
+    page,
+    records: records.slice(0, 2).map(exampleOf),
+  }))
 }

@@ -28,10 +28,7 @@ function evidenceOf({ name, task, choice }: LearnedField): Evidence[] {
         }))
       : [],
   )
-  const rules = choice.rules.map(({ rule }): Rule => {
-    const { css, ...steps } = rule
-    return css === ':scope' && (steps.line ?? steps.textNode ?? steps.omit) !== undefined ? steps : rule
-  })
+  const rules = choice.rules.map(({ rule }) => rule)
   return [{ name, rules, labelled, texts: task.cases.flatMap((_, index) => itemsAt(index)) }]
 }
 

@@ -134,7 +134,8 @@ function sampleOf(each: Labelled, lesson: Lesson): Sample {
 
 function learnList(lesson: Lesson): LearnedGroup | undefined {
   const samples = lesson.labelled.map((each) => sampleOf(each, lesson))
-  const groups = layoutsOf(spread(samples, SEEDS), lesson.pages).flatMap((layout) => {
+  const words = lesson.fields.flatMap(({ given }) => wordsOfName(given))
+  const groups = layoutsOf(spread(samples, SEEDS), lesson.pages, words).flatMap((layout) => {
     const records = recordsBy(layout, lesson.pages)
     const located = locate(samples, records)
     const others = [...records.values()].flat().filter((scope) => !located.includes(scope))

@@ -66,6 +66,16 @@ function formatFor({ labelled }: Evidence, { type, locale }: ValueOptions): stri
   return [...(locale === 'en-US' ? ['M', 'd'] : ['d', 'M']), 'y'.repeat(year.length)].join(mark)
 }
 
+/** Rules in their shortest spelling. */
+export function compact(rules: Rule[]): Field {
+  const short = rules.map((rule) => {
+    const { css, ...steps } = rule
+    if (css === ':scope' && (steps.line ?? steps.textNode ?? steps.omit) !== undefined) return steps
+    return css && Object.keys(steps).length === 0 ? css : rule
+  })
+  return short.length === 1 ? (short[0] as Field) : short
+}
+
 function written({ rules }: Evidence, { type, format }: ValueOptions, label: string | undefined): Field {
   const typed = rules.map((rule, index) => ({
     ...rule,
@@ -73,8 +83,7 @@ function written({ rules }: Evidence, { type, format }: ValueOptions, label: str
     ...(format && { format }),
     ...(label && index === 0 && { label }),
   }))
-  const short = typed.map((rule) => (rule.css && Object.keys(rule).length === 1 ? rule.css : rule))
-  return short.length === 1 ? (short[0] as Field) : short
+  return compact(typed)
 }
 
 /** Gives the fields their types, and the template the locale under which most of them read right. */

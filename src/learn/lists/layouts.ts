@@ -1,8 +1,9 @@
 import { compileRecordFinder } from '../../extract/records/find.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { groupBy, sumOf } from '../../mine/collections.ts'
+import { groupBy, maxBy, sumOf } from '../../mine/collections.ts'
 import { dataOf } from '../rules/embedded.ts'
 import { spotsIn } from '../rules/spots.ts'
+import { surveyOf } from '../rules/survey.ts'
 import type { Wanted } from '../values/wanted.ts'
 import { plainnessOf } from './cuts.ts'
 import { jsonLayouts } from './json-layouts.ts'
@@ -10,9 +11,13 @@ import { lineLayouts } from './line-layouts.ts'
 import { treeLayouts } from './tree-layouts.ts'
 import type { Layout, Sample } from './types.ts'
 
-/** Ways to find the records of which the samples are some. */
-export function layoutsOf(samples: Sample[], regions: Scope[]): Layout[] {
-  const inTree = regions.some(({ open, json }) => open.isMarkup && !json) ? treeLayouts(samples, regions) : []
+const SHORT_LIST = 30
+
+/** Ways to find the records of which the samples are some. `words` are those of the fields' names. */
+export function layoutsOf(samples: Sample[], regions: Scope[], words: string[]): Layout[] {
+  const inTree = regions.some(({ open, json }) => open.isMarkup && !json)
+    ? treeLayouts(samples, regions, words)
+    : []
   const all = [...inTree, ...lineLayouts(samples), ...jsonLayouts(samples)]
   return [...groupBy(all, (layout) => JSON.stringify(layout)).values()].map(([layout]) => layout as Layout)
 }
@@ -23,22 +28,34 @@ export function recordsBy(layout: Layout, regions: Scope[]): Map<Scope, Scope[]>
   return new Map(regions.map((region) => [region, find(region)]))
 }
 
-/** How plainly a record holds a value, from 0 to 1. */
+/** How plainly a page or a record holds a value, from 0 to 1. */
 export function presenceOf(scope: Scope, whole: Wanted): number {
   const wanted = whole.items?.[0] ?? whole
-  if (!scope.json) return Math.max(0, ...spotsIn(scope, wanted).map(plainnessOf))
+  const spots = scope.json ? [] : spotsIn(scope, wanted)
+  if (spots.length > 0) return Math.max(...spots.map(plainnessOf))
   const leaves = dataOf(scope).flatMap((data) => data.leaves)
   if (leaves.some(({ text }) => wanted.is(text))) return 1
   return leaves.some(({ text }) => wanted.findIn(text).length > 0) ? 0.5 : 0
 }
 
-/** For each sample, the record that holds most of its values. No record serves two. */
-export function locate(samples: Sample[], records: Map<Scope, Scope[]>): (Scope | undefined)[] {
+/** In a long list, only the records that show a sample's longest text are worth a closer look. */
+function likelyOf(scopes: Scope[], { values }: Sample): Scope[] {
+  const needle = maxBy(values.values(), (wanted) => wanted.needle?.length ?? 0)?.needle
+  const likely =
+    needle && scopes.length > SHORT_LIST
+      ? scopes.filter((scope) => !scope.json && surveyOf(scope).squeezed.includes(needle))
+      : []
+  return likely.length > 0 ? likely : scopes
+}
+
+/** For each sample, the record that holds most of its values, and more than a `share` of them. No record serves two. */
+export function locate(samples: Sample[], records: Map<Scope, Scope[]>, share = 0): (Scope | undefined)[] {
   const taken = new Set<Scope>()
-  return samples.map(({ region, values }) => {
+  return samples.map((sample) => {
+    const { region, values } = sample
     let best: Scope | undefined
-    let most = 0.5
-    for (const scope of records.get(region) ?? []) {
+    let most = Math.max(0.5, values.size * share)
+    for (const scope of likelyOf(records.get(region) ?? [], sample)) {
       const held = taken.has(scope) ? 0 : sumOf(values.values(), (wanted) => presenceOf(scope, wanted))
       if (held > most) [best, most] = [scope, held]
       if (most === values.size) break

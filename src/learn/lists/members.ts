@@ -1,8 +1,10 @@
 import { type Element, isText } from 'domhandler'
 import { parentElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { shareOf } from '../../mine/collections.ts'
+import { textNodesOf } from '../../extract/text.ts'
+import { groupBy, shareOf, spread } from '../../mine/collections.ts'
 import { stableClassesOf } from '../../mine/css/stable-names.ts'
+import { names } from '../rules/hints.ts'
 import { surveyOf } from '../rules/survey.ts'
 import { elementsAbove } from '../rules/tree.ts'
 import type { Cut } from './cuts.ts'
@@ -57,12 +59,34 @@ function unnested(elements: Element[], leads: Element[]): Element[] {
     : elements.filter((element) => leads.includes(element) || !(outer.has(element) || inLead(element)))
 }
 
+/**
+ * A header may be built just like the rows below it. It shows by coming first, and by naming the fields,
+ * being the same above every list, or having no figures where the records do.
+ */
+function withoutHeaders(members: Element[], { leads, reach }: Cut, words: string[]): Element[] {
+  const lists = [...groupBy(members, ({ parent }) => parent).values()].filter(({ length }) => length > 1)
+  const firsts = lists.map(([first]) => first as Element)
+  if (firsts.length === 0 || firsts.some((first) => leads.includes(first))) return members
+  const textsOf = (lead: Element): string[] => textNodesOf(windowOf(lead, ...reach).map(({ node }) => node))
+  const hasFigures = (lead: Element): boolean => textsOf(lead).some((text) => /\d/.test(text))
+  const texts = firsts.map(textsOf)
+  const isHeader =
+    texts.every((own) => shareOf(own, (text) => names(text, words)) >= 0.5) ||
+    (texts.length > 1 &&
+      new Set(texts.map(String)).size === 1 &&
+      lists.some(
+        (list) => String(textsOf(list[1] as Element)) !== String(textsOf(lists[0]?.[1] as Element)),
+      )) ||
+    (!firsts.some(hasFigures) && lists.every((list) => spread(list.slice(1), 20).every(hasFigures)))
+  return isHeader ? members.filter((member) => !firsts.includes(member)) : members
+}
+
 /** The elements, in all regions, that lead records like the samples'. */
-export function membersOf(cut: Cut, regions: Scope[]): Members {
+export function membersOf(cut: Cut, regions: Scope[], words: string[]): Members {
   const { leads } = cut
   const [first] = leads as [Element]
   const likeness = likenessTo(cut)
-  const names = stableClassesOf(first).filter((name) =>
+  const classes = stableClassesOf(first).filter((name) =>
     leads.every((lead) => stableClassesOf(lead).includes(name)),
   )
   const sure: Element[] = []
@@ -70,7 +94,7 @@ export function membersOf(cut: Cut, regions: Scope[]): Members {
   for (const element of regions.flatMap((region) => surveyOf(region).elements)) {
     if (element.name !== first.name) continue
     const context = Math.max(...leads.map((lead) => contextLikeness(element, lead)))
-    const isNamed = names.length > 0 && names.every((name) => stableClassesOf(element).includes(name))
+    const isNamed = classes.length > 0 && classes.every((name) => stableClassesOf(element).includes(name))
     if (context < (likeness.isRich || isNamed ? 0.3 : SAME_CONTEXT)) continue
     const needed =
       (context >= SAME_CONTEXT ? 0.62 : context >= 0.75 ? 0.85 : 0.93) -
@@ -79,7 +103,7 @@ export function membersOf(cut: Cut, regions: Scope[]): Members {
     if (found >= needed) sure.push(element)
     else if (found >= needed - 0.1) doubtful.add(element)
   }
-  return { sure: unnested(sure, leads), doubtful }
+  return { sure: withoutHeaders(unnested(sure, leads), cut, words), doubtful }
 }
 
 /** The whole items of a list, where the values that were asked for lie in a part of each. */

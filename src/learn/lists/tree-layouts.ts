@@ -65,9 +65,9 @@ function runOf({ leads, reach, separator }: Cut, each: string): Layout {
   return reach[1] === 0 ? { each, since } : { each, since, until: closing ?? each }
 }
 
-function layoutsFor(cut: Cut, regions: Scope[]): Layout[] {
+function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {
   const isRun = cut.reach.some(Boolean)
-  const found = membersOf(cut, regions)
+  const found = membersOf(cut, regions, words)
   const { sure, doubtful } = isRun ? found : lifted(found, regions)
   const each = cssForAll(sure, regions.map(nodeOf), doubtful)
   if (isRun) return [runOf(cut, each)]
@@ -76,10 +76,10 @@ function layoutsFor(cut: Cut, regions: Scope[]): Layout[] {
 }
 
 /** Where records like the samples may be in a page's markup. */
-export function treeLayouts(samples: Sample[], regions: Scope[]): Layout[] {
+export function treeLayouts(samples: Sample[], regions: Scope[], words: string[]): Layout[] {
   const cuts = cutsOf(samples)
   const isNearBest = ({ coverage }: Cut): boolean => coverage >= (cuts[0]?.coverage ?? 0) - 0.5
   const single = cuts.find(({ reach }) => !reach.some(Boolean))
   const chosen = new Set([...cuts.filter(isNearBest).slice(0, MOST_CUTS), ...(single ? [single] : [])])
-  return [...chosen].flatMap((cut) => layoutsFor(cut, regions))
+  return [...chosen].flatMap((cut) => layoutsFor(cut, regions, words))
 }

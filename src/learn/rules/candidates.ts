@@ -122,7 +122,7 @@ function candidatesFrom(seed: Seed, task: Task, hints: Hints, tried: Set<string>
       const texts = task.cases.map(read)
       const hits = task.cases.map(({ wanted }, index) => !!wanted && wanted.is(texts[index] ?? ''))
       candidates.push({ ...option, texts, hits, place: source.place })
-      if (task.cases.some(({ wanted }, index) => wanted && !hits[index])) continue
+      if (task.exhaustive || task.cases.some(({ wanted }, index) => wanted && !hits[index])) continue
       isFull = true
       const gaps = shareOf(texts, (text) => text === undefined)
       limit = Math.min(limit, option.cost + (option.risk ?? 0) + MARGIN + gaps * MARGIN)

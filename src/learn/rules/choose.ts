@@ -21,12 +21,12 @@ export interface Choice {
 /** What it costs to get a labelled case wrong, by what the rules give there. */
 export interface Penalties {
   nothing: number
-  other(text: string, index: number): number
+  other: number
   /** A value where there should be none. */
   surplus: number
 }
 
-export const STRICT: Penalties = { nothing: 8, other: () => 10, surplus: 8 }
+export const STRICT: Penalties = { nothing: 8, other: 10, surplus: 8 }
 
 const EVIDENCE_WEIGHT = 5
 const ALTERNATIVE_COST = 1.5
@@ -88,7 +88,7 @@ function choiceOf(rules: Scored[], task: Task, penalties: Penalties, ranking: Sc
     const text = texts[index]
     if (wanted === undefined || hits[index]) return 0
     if (wanted === null) return text === undefined ? 0 : penalties.surplus
-    return text === undefined ? penalties.nothing : penalties.other(text, index)
+    return text === undefined ? penalties.nothing : penalties.other
   })
   const prices = rules.map(({ price }) => price)
   const price =

@@ -18,6 +18,8 @@ export interface Task {
   cases: Case[]
   /** Whether the cases are the records of a list rather than whole pages. */
   repeated: boolean
+  /** Goes on past a good rule, to find its rivals too. */
+  exhaustive?: boolean
 }
 
 /** A rule, or a part of one. The lower its cost, the better it reads and lasts. */

@@ -1,0 +1,106 @@
+import { type AnyNode, isTag, isText } from 'domhandler'
+import { closest } from '../../extract/nodes.ts'
+import { wordsOfName } from '../../mine/draft/names.ts'
+import { rulesOf } from '../../template/fields.ts'
+import type { Field, Rule } from '../../template/format/field.ts'
+import { presenceOf } from '../lists/layouts.ts'
+import { candidatesOf } from '../rules/candidates.ts'
+import { type Choice, choose, type Penalties } from '../rules/choose.ts'
+import type { Candidate, Case, Task } from '../rules/types.ts'
+import { compact } from '../typing.ts'
+import type { Wanted } from '../values/wanted.ts'
+import { storedValue } from './stored.ts'
+import type { OldField, Pair } from './types.ts'
+import { readerFor } from './verify.ts'
+
+/** A stored value may be out of date, so a miss costs far less than with a user's examples. */
+const LENIENT: Penalties = { nothing: 3, other: 2, surplus: 2.5 }
+const FORMER =
+  /(?<![a-z])(?:was|old|prev|previous|former|before|original|regular|strike|struck|compare|rrp|uvp|yesterday)(?![a-z])/i
+const KEPT_PROPERTIES = [
+  'type',
+  'list',
+  'map',
+  'default',
+  'divideBy',
+  'required',
+  'label',
+  'facet',
+  'track',
+] as const
+
+/** The words by which the old rules knew the field: its name, label, header and classes. */
+export function wordsOf({ name, label, field }: OldField): string[] {
+  const written = rulesOf(field).flatMap(({ afterLabel, column, css, json }) => [
+    afterLabel,
+    typeof column === 'string' ? column : undefined,
+    css?.match(/[.#][\w-]+/g)?.at(-1),
+    json?.match(/\w+/g)?.at(-1),
+  ])
+  return [...new Set([name, label, ...written].flatMap((text) => wordsOfName(text ?? '')))]
+}
+
+/** A shop shows the former price, which is the stored one, struck out beside the new one. */
+export function showsFormerValue({ rule, place }: Candidate, old: OldField): boolean {
+  if (FORMER.test(wordsOf(old).join(' '))) return false
+  const node = place as AnyNode | undefined
+  const isStruck =
+    typeof node === 'object' &&
+    (isText(node) || isTag(node)) &&
+    (FORMER.test(isText(node) && node.data.length < 40 && /\d/.test(node.data) ? node.data : '') ||
+      closest(
+        node,
+        ({ name, attribs }) =>
+          /^(?:s|del|strike)$/.test(name) || /line-through/.test(`${attribs.style} ${attribs.class}`),
+      ))
+  return (
+    !!isStruck ||
+    FORMER.test(wordsOfName(`${rule.css} ${rule.afterLabel} ${rule.column} ${rule.json}`).join(' '))
+  )
+}
+
+/** New rules with the old field's type and settings. */
+export function rewritten(old: OldField, rules: Rule[], pairs: Pair[]): Field {
+  const before = rulesOf(old.field)
+  const kept = Object.fromEntries(
+    KEPT_PROPERTIES.flatMap((name) =>
+      before.flatMap((rule) => (rule[name] === undefined ? [] : [[name, rule[name]]])),
+    ),
+  )
+  const withFormat = (format: string | undefined): Field =>
+    compact(rules.map((rule) => ({ ...rule, ...kept, ...(format && { format }) })))
+  const format = before.find((rule) => rule.format)?.format
+  return format && pairs.some((pair) => readerFor(old, withFormat(format))(pair) !== null)
+    ? withFormat(format)
+    : withFormat(undefined)
+}
+
+export function taskOf(
+  old: OldField,
+  pairs: Pair[],
+  wantedAt: (pair: Pair) => Wanted | null | undefined,
+): Task {
+  const cases = pairs.map(
+    (pair): Case => ({
+      scope: pair.scope,
+      wanted: wantedAt(pair),
+      values: Object.values(pair.stored.values).flat().map(String),
+    }),
+  )
+  return { words: wordsOf(old), cases, repeated: old.repeated }
+}
+
+/** Learns a field from the stored values that `teaching` still show. The other pairs are seen without theirs. */
+export function relearn(old: OldField, teaching: Pair[], others: Pair[]): Choice | undefined {
+  const isShared =
+    old.repeated && rulesOf(old.field).some(({ scope, heading }) => scope === 'page' || heading)
+  const task = taskOf(old, [...teaching, ...others], (pair) => {
+    const wanted = teaching.includes(pair) ? storedValue(old, pair) : undefined
+    return wanted && presenceOf(isShared ? { open: pair.scope.open } : pair.scope, wanted) === 0
+      ? undefined
+      : wanted
+  })
+  const candidates = candidatesOf(task).filter((candidate) => !showsFormerValue(candidate, old))
+  const mayBeShared = ({ rule }: Candidate): boolean => isShared || (rule.scope ?? rule.heading) === undefined
+  return choose(candidates.filter(mayBeShared), task, LENIENT, () => 0)
+}

@@ -1,0 +1,66 @@
+import type { Single } from '../../extract/types.ts'
+import type { ValueOptions } from '../../extract/values/reader.ts'
+import { rulesOf } from '../../template/fields.ts'
+import { type Wanted, wantedList, wantedText, wantedValue } from '../values/wanted.ts'
+import type { OldField, Pair } from './types.ts'
+
+/** Whether a field is read from the page, rather than from a parameter, a constant or other fields. */
+export function readsPage({ field }: OldField): boolean {
+  return rulesOf(field).some(({ param, from, join, value }) => (param ?? from ?? join ?? value) === undefined)
+}
+
+/** A redesign may also change how dates are written. */
+export function spellingsOf({ type, field, settings }: OldField): ValueOptions[] {
+  const formats = new Set([...rulesOf(field).map(({ format }) => format), undefined])
+  return [...formats].map((format) => ({ type, ...settings, format }))
+}
+
+function eitherOf(first: Wanted, others: Wanted[]): Wanted {
+  const all = [first, ...others]
+  return others.length === 0
+    ? first
+    : {
+        given: first.given,
+        is: (text) => all.some((each) => each.is(text)),
+        findIn: (text) => all.flatMap((each) => each.findIn(text)),
+      }
+}
+
+/** What the page must show for a stored value: the value before `divideBy` and `map`. */
+export function shownValue(value: Single, old: OldField, { stored }: Pair): Single {
+  const divisor = stored.values[rulesOf(old.field).find(({ divideBy }) => divideBy)?.divideBy ?? '']
+  return typeof value === 'number' && typeof divisor === 'number'
+    ? Number((value * divisor).toPrecision(12))
+    : value
+}
+
+function wantedFor(value: Single, old: OldField, pair: Pair): Wanted {
+  const shown = shownValue(value, old, pair)
+  const sources = rulesOf(old.field).flatMap(({ map = {} }) =>
+    Object.keys(map).filter((text) => map[text] === value),
+  )
+  // Other letter case would be another value, and for a key another record.
+  const own =
+    old.type === 'string'
+      ? { ...wantedText(String(shown)), is: (text: string): boolean => text === shown }
+      : wantedValue(shown, spellingsOf(old), pair.scope.open.base)
+  return eitherOf(own, sources.map(wantedText))
+}
+
+const known = new WeakMap<object, Map<string, Wanted | null | undefined>>()
+
+function make(old: OldField, pair: Pair): Wanted | null | undefined {
+  const value = pair.stored.values[old.name]
+  if (value === undefined || rulesOf(old.field).some((rule) => rule.default === value)) return undefined
+  const [first, ...rest] = [value ?? []].flat().map((item) => wantedFor(item, old, pair))
+  if (!first) return null
+  return old.list ? wantedList([first, ...rest]) : first
+}
+
+/** A stored value as something to look for. Undefined where it says nothing of the page, as a default does. */
+export function storedValue(old: OldField, pair: Pair): Wanted | null | undefined {
+  const byField = known.get(pair.stored) ?? new Map()
+  known.set(pair.stored, byField)
+  if (!byField.has(old.name)) byField.set(old.name, make(old, pair))
+  return byField.get(old.name)
+}

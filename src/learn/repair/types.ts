@@ -1,0 +1,25 @@
+import type { Scope } from '../../extract/records/scope.ts'
+import type { FieldInfo } from '../../template/fields.ts'
+import type { Field } from '../../template/format/field.ts'
+import type { Template } from '../../template/format/template.ts'
+import type { FieldOutcome } from '../shapes.ts'
+import type { StoredRecord } from '../types.ts'
+
+/** A stored record, and where it stands on the new page. */
+export interface Pair {
+  scope: Scope
+  stored: StoredRecord
+}
+
+/** A field of the broken template. */
+export interface OldField extends FieldInfo {
+  field: Field
+  settings: Pick<Template, 'locale' | 'timezone'>
+  /** Names of the group's expression. */
+  captures: string[]
+  repeated: boolean
+}
+
+export interface Mended extends Pick<FieldOutcome, 'outcome' | 'evidence'> {
+  field: Field
+}
