@@ -1,4 +1,7 @@
 // How often corpus pages take the shortcut, and the CPU time of reading a page with it and without.
+// Arguments choose parts: coverage, costs, growth, retention.
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { compileTemplate } from '../src/extract/compile.ts'
 import { parseDocument } from '../src/extract/document.ts'
 import { parseHtml } from '../src/extract/markup/html.ts'
@@ -136,8 +139,30 @@ function printGrowth() {
   )
 }
 
+/** Results must not keep their pages in memory. */
+function printRetention() {
+  setFlagsFromString('--expose-gc')
+  const heapUsed = () => runInNewContext('gc')() ?? process.memoryUsage().heapUsed
+  const extractor = extractorOf({
+    fields: { text: 'h1', number: { css: 'h1', type: 'number' }, link: { css: 'a', type: 'url' } },
+  })
+  const start = '<h1>A heading of some length</h1><a href="/a/path/of/some/length">'
+  const before = heapUsed()
+  const kept = Array.from({ length: 200 }, () =>
+    read({ extractor, text: start + 'x'.repeat(500_000) }, { links: true }),
+  )
+  printTable([
+    {
+      'results of 500 KB pages': kept.length,
+      'heap kept, MB': (heapUsed() - before) / 1e6,
+      links: kept[0].links.length,
+    },
+  ])
+}
+
 const wanted = (part: string) => process.argv.length === 2 || process.argv.includes(part)
 const corpus = wanted('coverage') || wanted('costs') ? [...corpusPages()] : []
 if (wanted('coverage')) printCoverage(corpus)
 if (wanted('costs')) printCosts(corpus)
 if (wanted('growth')) printGrowth()
+if (wanted('retention')) printRetention()

@@ -1,6 +1,7 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
 import type { Clue, Visit } from './clue.ts'
 import { LazyNode } from './outline/lazy-nodes.ts'
+import { mayBeginAs } from './outline/text-start.ts'
 
 /** An element's or a document's content, or some nodes. */
 export type Content = ParentNode | AnyNode[]
@@ -35,11 +36,16 @@ export function searchElements(content: Content, clue: Clue, visit: Visit<Elemen
   return false
 }
 
-/** Visits text nodes in document order, or at least those that may begin with `start`. */
+/** Visits, in document order, the non-blank text nodes that may begin as `start` does. */
 export function searchTexts(content: Content, start: string, visit: Visit<Text>): boolean {
   if (content instanceof LazyNode) return content.searchTexts(start, visit)
   for (const node of nodesOf(content)) {
-    if (isText(node) ? visit(node) : isTag(node) && searchTexts(node, start, visit)) return true
+    if (
+      isText(node)
+        ? mayBeginAs(start, node.data, 0, node.data.length) && visit(node)
+        : isTag(node) && searchTexts(node, start, visit)
+    )
+      return true
   }
   return false
 }

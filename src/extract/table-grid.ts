@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
 import { parentElement, searchElements } from './nodes.ts'
-import { type Column, findColumns } from './table/columns.ts'
+import { type Column, findColumns, mayHaveHeader } from './table/columns.ts'
 import { type GridRow, rowsOf } from './table/slots.ts'
 import { foldLabel, showsMoreThan, textOf } from './text.ts'
 
@@ -87,6 +87,11 @@ function* headersAt(rows: GridRow[], start: number): Generator<GridRow[]> {
 
 function findHeader(rows: GridRow[], width: number, wanted: string[]): GridRow[] | undefined {
   const top = rows.slice(0, HEADER_SEARCH_ROWS + MAX_HEADER_ROWS)
+  if (
+    wanted.length > 0 &&
+    !wanted.every((name) => top.some((row) => mayHaveHeader(row.cells.map(headerTextOf), name)))
+  )
+    return undefined
   const candidates = top.filter((row) => !holdsNoData(row, width))
   if (wanted.length === 0) {
     const start = candidates.findIndex((row) => width === 1 || distinctCells(row).length > 1)

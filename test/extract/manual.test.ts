@@ -21,7 +21,7 @@ t.test('each example in the manual gives the records shown', async (t) => {
 
 t.test('the opening template reads a hotel and its rooms', async (t) => {
   const page =
-    '<h1 class=hotel-name>Inn</h1><p class=address>4 Via Appia, Rome<table class=rooms><tr class=room><td class=type>Twin<td class=price>$90'
+    '<h1 class=hotel-name>Inn</h1><p class=address>4 Via Appia, Rome</p><table class=rooms><tr class=room><td class=type>Twin<td class=price>$90'
   t.same(recordsOf(parse(blocks[0].code).extract, page, { params: { id: 7 } }), [
     { id: 7, name: 'Inn', address: '4 Via Appia, Rome', city: 'Rome' },
     { type: 'Twin', price: 90 },

@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler'
+import { detached } from '../detach.ts'
 import { searchElements } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
 import { textOf } from '../text.ts'
@@ -38,8 +39,7 @@ export function linksOf(open: OpenPage): string[] {
   searchElements(open.document, clue, (element) => {
     const target = targetOf(element)
     const address = target ? resolve(target) : undefined
-    // Hashing flattens the string, so it no longer holds on to the page.
-    if (address) links.add(address)
+    if (address) links.add(detached(address))
     return false
   })
   return [...links]

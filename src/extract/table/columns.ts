@@ -20,6 +20,12 @@ const NAMINGS: ((column: Column) => string[])[] = [
   ({ parts }) => parts.map(bare),
 ]
 
+/** A quick test that fails for most rows that lack a header: no cell holds even a part of it. */
+export function mayHaveHeader(cellTexts: string[], header: string): boolean {
+  const wanted = squeeze(header)
+  return wanted === '' || cellTexts.some((text) => text !== '' && wanted.includes(bare(text)))
+}
+
 /** Positions of the columns that a header text names. Letter case, spaces and footnote marks do not count. */
 export function findColumns(columns: Column[], header: string): number[] {
   for (const [rank, namesOf] of NAMINGS.entries()) {
