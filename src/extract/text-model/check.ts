@@ -3,26 +3,26 @@ import Value from 'typebox/value'
 import { GleaneryError } from '../../errors.ts'
 import { finderShapes, MAX_MODEL_BYTES, TextModel } from './shapes.ts'
 
-function refuse(cause: string): never {
+export function refuseModel(cause: string): never {
   throw new GleaneryError('template_invalid', `not a usable text model: ${cause}`)
 }
 
 function checkShape(shape: TSchema, value: unknown, place: string): void {
   if (Value.Check(shape, value)) return
   const [error] = Value.Errors(shape, value)
-  refuse(`${`${place}${error?.instancePath}`.slice(1) || 'it'} ${error?.message}`)
+  refuseModel(`${`${place}${error?.instancePath}`.slice(1) || 'it'} ${error?.message}`)
 }
 
 export function checkTextModel(value: unknown): TextModel {
   const bytes = Buffer.byteLength(JSON.stringify(value) ?? '')
-  if (bytes > MAX_MODEL_BYTES) refuse(`it has ${bytes} bytes, and the limit is ${MAX_MODEL_BYTES}`)
+  if (bytes > MAX_MODEL_BYTES) refuseModel(`it has ${bytes} bytes, and the limit is ${MAX_MODEL_BYTES}`)
   checkShape(TextModel, value, '')
   const model = value as TextModel
   model.voters.forEach(({ finder }, index) => {
     checkShape(finderShapes[finder.method], finder, `/voters/${index}/finder`)
     if (finder.method !== 'hmm') return
     const missing = finder.states.flatMap(({ next }) => next).find(([to]) => to >= finder.states.length)
-    if (missing) refuse(`voters/${index}/finder leads to state ${missing[0]}, which it does not have`)
+    if (missing) refuseModel(`voters/${index}/finder leads to state ${missing[0]}, which it does not have`)
   })
   return model
 }

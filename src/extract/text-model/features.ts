@@ -121,7 +121,7 @@ export interface Passage {
   columns: Columns
 }
 
-export interface Vocabulary {
+interface Vocabulary {
   lexicon: Lexicon
   familiarityOf(word: string): Familiarity
   /** Whether unseen values join the lexicon, as they do in training. */

@@ -1,4 +1,5 @@
 import type { Lexicon, Passage } from './features.ts'
+import { unpack } from './packed.ts'
 import type { Place, RankerModel } from './shapes.ts'
 import { overlap, type Span } from './tokens.ts'
 import { traitsIn } from './traits.ts'
@@ -69,7 +70,7 @@ export function oddsOf({ score }: ScoredSpan): number {
 export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
   const { lengths, several } = model
   const places = model.places.map(({ anchor, at, weights }) => ({ anchor, at, ...tableOf(weights, lexicon) }))
-  const traitWeights = new Map(model.traits)
+  const traitWeights = new Map(unpack(model.traits))
   return (passage) => {
     const traitsOf = traitsIn(passage.tokens)
     const size = { length: passage.tokens.length, maxLength: lengths.length, several }

@@ -26,11 +26,11 @@ export type Condition = Static<typeof Condition>
 
 const Pattern = List(Condition, 3 * MAX_VALUE_TOKENS)
 
-/** Weights by feature, then by value. Pairs rather than keys, since values are arbitrary text. */
-const Weights = List(
-  Closed({ feature: FeatureName, values: Type.Array(Type.Tuple([Type.String(), Weight])) }),
-  FEATURES.length,
-)
+/** Names with their weights, as packed.ts writes them. */
+const Packed = Type.String()
+
+/** The weights of each feature's values. */
+const Weights = List(Closed({ feature: FeatureName, values: Packed }), FEATURES.length)
 export type Weights = Static<typeof Weights>
 
 const HmmState = Closed({
@@ -90,7 +90,7 @@ const RankerModel = Closed({
   places: List(Place, 32),
   lengths: List(Weight, MAX_VALUE_TOKENS),
   /** Weights of what is true of a span as a whole. */
-  traits: Type.Array(Type.Tuple([Type.String(), Weight])),
+  traits: Packed,
   /** Whether a text may hold several values, which then do not compete. */
   several: Type.Boolean(),
 })

@@ -1,4 +1,5 @@
 import type { Columns, Feature, Lexicon } from './features.ts'
+import { unpack } from './packed.ts'
 import type { Weights } from './shapes.ts'
 
 /** Weights by the lexicon's ids, for the features that have any. */
@@ -9,7 +10,7 @@ export interface WeightTable {
 
 export function tableOf(weights: Weights, lexicon: Lexicon): WeightTable {
   const entries = weights.flatMap(({ feature, values }) =>
-    values.map(([value, weight]) => ({ id: lexicon.add(feature, value), weight })),
+    unpack(values).map(([value, weight]) => ({ id: lexicon.add(feature, value), weight })),
   )
   const byId = new Float32Array(lexicon.size)
   for (const { id, weight } of entries) byId[id] = weight

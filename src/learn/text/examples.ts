@@ -33,7 +33,7 @@ export interface Lesson {
   several: boolean
 }
 
-export interface Reading {
+interface Reading {
   passages: Passage[]
   lexicon: Lexicon
   words: TextModel['words']

@@ -1,4 +1,5 @@
 import type { Feature } from '../../extract/text-model/features.ts'
+import { unpack } from '../../extract/text-model/packed.ts'
 import type {
   Condition,
   Detector,
@@ -98,7 +99,11 @@ function heaviestSigns(places: Place[]): string[] {
     weights
       .filter(({ feature }) => WORDINGS[feature])
       .flatMap(({ feature, values }) =>
-        values.map(([value, weight]) => ({ anchor, weight, condition: { at, feature, oneOf: [value] } })),
+        unpack(values).map(([value, weight]) => ({
+          anchor,
+          weight,
+          condition: { at, feature, oneOf: [value] },
+        })),
       ),
   )
   return signs
@@ -113,8 +118,8 @@ function usualNeighbours({ states }: HmmModel): string[] {
     states
       .filter((state) => state.role === role)
       .flatMap(({ emits }, index) => {
-        const words = emits.find(({ feature }) => feature === 'word')?.values.slice(0, SHOWN)
-        if (!words) return []
+        const words = unpack(emits.find(({ feature }) => feature === 'word')?.values ?? '').slice(0, SHOWN)
+        if (words.length === 0) return []
         const pattern: Condition[] = [
           { at: step * (index + 1), feature: 'word', oneOf: words.map(([word]) => word) },
         ]

@@ -10,6 +10,7 @@ import {
   patternOf,
   reliability,
   type Search,
+  seedsAmong,
   specialize,
 } from './search.ts'
 import { type Sheet, sheetOf } from './sheet.ts'
@@ -22,7 +23,7 @@ const SHIFTS = [-2, -1, 1, 2]
 function cover(positives: Int32Array, rulesFrom: (seed: number) => Draft[]): Draft[] {
   const covered = new Set<number>()
   const rules = new Map<string, Draft>()
-  for (const seed of positives) {
+  for (const seed of seedsAmong([...positives])) {
     if (covered.has(seed)) continue
     for (const rule of rulesFrom(seed).filter(isReliable)) {
       rules.set(

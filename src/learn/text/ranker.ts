@@ -1,4 +1,5 @@
 import { type Columns, FEATURES, type Feature } from '../../extract/text-model/features.ts'
+import { pack } from '../../extract/text-model/packed.ts'
 import { shortlist, spanScorer, type WeightedPlace } from '../../extract/text-model/ranker.ts'
 import type { Place, RankerModel } from '../../extract/text-model/shapes.ts'
 import { type Span, spanText } from '../../extract/text-model/tokens.ts'
@@ -138,6 +139,6 @@ export function trainRanker({ examples, lexicon, several }: Lesson): RankerModel
       at,
       weights: savedWeights(heaviest(parameters.notable(), MAX_PLACE_WEIGHTS), lexicon),
     })),
-    traits: traits.filter(([name]) => isShort(name)),
+    traits: pack(traits.filter(([name]) => isShort(name))),
   }
 }

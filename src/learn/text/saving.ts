@@ -1,4 +1,5 @@
 import type { Feature, Lexicon } from '../../extract/text-model/features.ts'
+import { pack } from '../../extract/text-model/packed.ts'
 import { MAX_RULES, type Weights } from '../../extract/text-model/shapes.ts'
 
 /** With the caps on counts, this keeps a model small whatever texts it was trained on. */
@@ -27,7 +28,7 @@ export function savedWeights(byId: [number, number][], lexicon: Lexicon): Weight
     values.push([value, rounded(weight)])
     byFeature.set(feature, values)
   }
-  return [...byFeature].map(([feature, values]) => ({ feature, values }))
+  return [...byFeature].map(([feature, values]) => ({ feature, values: pack(values) }))
 }
 
 /** As many of the first rules as fit. */

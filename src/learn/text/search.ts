@@ -25,11 +25,18 @@ export interface Search {
   quality(right: number, wrong: number): number
 }
 
+const MAX_SEEDS = 600
 const MAX_TESTS = 6
 const SAMPLE = 1000
 const MIN_PRECISION = 0.6
 /** Taken off a test's worth for each token between it and its anchor, as nearer tests carry over better. */
 const DISTANCE_COST = 0.02
+
+/** An even sample of the examples to grow rules from, so that time stays in proportion to the texts. */
+export function seedsAmong<Example>(examples: Example[]): Example[] {
+  const stride = Math.ceil(examples.length / MAX_SEEDS)
+  return examples.filter((_, index) => index % stride === 0)
+}
 
 /** Precision, discounted for a rule that rests on few cases. */
 export function reliability(right: number, wrong: number): number {

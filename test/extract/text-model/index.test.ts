@@ -45,6 +45,10 @@ t.test('a malformed model is refused with the place of its fault', async (t) => 
     [modelOf({ method: 'constructor' }), /voters\/0\/finder\/method/],
     [modelOf({ method: 'rapier', rules: [{ ...rule('a', 1), maxLength: 1e9 }] }), /rules\/0\/maxLength/],
     [modelOf({ method: 'rapier', rules: Array(401).fill(rule('a', 1)) }), /rules .*400/],
+    [
+      modelOf({ method: 'ranker', places: [], lengths: [0], traits: 'NaN x', several: false }),
+      /"NaN x" is not a weight/,
+    ],
     [modelOf({ method: 'hmm', states: [state], maxLength: 3 }), /state 7/],
     [{ ...modelOf(rapier), words: { everyday: 'a'.repeat(1e6), known: '' } }, /the limit is 1000000/],
   ]) {

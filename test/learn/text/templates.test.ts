@@ -1,6 +1,8 @@
 import t from 'tap'
+import { stringify } from 'yaml'
 import { compileTemplate } from '../../../src/extract/compile.ts'
 import { learn } from '../../../src/learn/learn.ts'
+import { readTemplate } from '../../../src/template/read.ts'
 import { chinese, english, vietnamese } from './descriptions.ts'
 
 const url = 'https://inns.example/1'
@@ -12,7 +14,7 @@ const html = (text) => ({
 })
 
 function readerOf(template) {
-  const extractor = compileTemplate(JSON.parse(JSON.stringify(template)))
+  const extractor = compileTemplate(readTemplate(stringify(template), 'yaml').value)
   return (page) => extractor.read(page).records[0]?.values
 }
 
