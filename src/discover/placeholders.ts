@@ -1,4 +1,5 @@
 import type { Issue } from '../errors.ts'
+import { withoutAnchor } from '../fetch/address.ts'
 import { issuesOf, verifyAddress } from '../fetch/check.ts'
 import { encodeFields, encodeValue } from '../fetch/form/encode.ts'
 import type { Params } from '../template/format/common.ts'
@@ -21,14 +22,14 @@ export function fillText(
   )
 }
 
-/** An address with `{name}` in it. */
+/** An address with `{name}` in it. A value that begins it is itself an address, and stays unescaped. */
 export class AddressPattern {
   readonly #pattern: string
   readonly #names: Set<string>
   readonly #queryStart: number
 
   constructor(pattern: string) {
-    this.#pattern = pattern.trim().replace(/#.*/s, '')
+    this.#pattern = withoutAnchor(pattern.trim())
     this.#names = new Set(placeholdersIn(this.#pattern))
     this.#queryStart = `${this.#pattern}?`.indexOf('?')
   }
@@ -41,7 +42,7 @@ export class AddressPattern {
   /** As in a browser, only the query is in the site's encoding. */
   fill(values: Params, charset: string | undefined): string {
     const filled = fillText(this.#pattern, values, (value, at) =>
-      typeof value === 'number'
+      typeof value === 'number' || at === 0
         ? String(value)
         : encodeValue(value, at > this.#queryStart ? charset : undefined),
     )
@@ -72,6 +73,6 @@ export function checkAddressPattern(pattern: string, parameters: string[]): Issu
   return issuesOf('discover.url', pattern, () => {
     const unknown = placeholdersIn(pattern).find((name) => !parameters.includes(name))
     if (unknown) throw new Error(`{${unknown}} is not a parameter; there are: ${parameters.join(', ')}`)
-    verifyAddress(pattern.replace(PLACEHOLDER, '1'))
+    if (pattern.search(PLACEHOLDER) !== 0) verifyAddress(pattern.replace(PLACEHOLDER, '1'))
   })
 }

@@ -11,3 +11,9 @@ export function normaliseEscapes(text: string): string {
     return /[\w.~-]/.test(character) ? character : escaped.toUpperCase()
   })
 }
+
+/** Drops the fragment, unless it is a route (`#/` or `#!`), by which scripts choose the page to draw. */
+export function withoutAnchor(url: string): string {
+  const at = url.indexOf('#')
+  return at < 0 || /^#[/!]./.test(url.slice(at)) ? url : url.slice(0, at)
+}

@@ -32,8 +32,11 @@ function kindOf(type: MIMEType): MediaType['kind'] {
   return VAGUE.test(type.essence) ? 'unknown' : 'other'
 }
 
-/** Text has no zero byte, unless it is UTF-16 with a byte order mark. */
-export function looksBinary(start: Buffer): boolean {
+/** Whether a reply may be a page, by its type and, once they have come, its first bytes. */
+export function isPage(contentType: string | undefined, start?: Buffer): boolean {
+  const { kind } = mediaTypeOf(contentType)
+  if (kind !== 'unknown' || !start) return kind !== 'other'
   const head = start.toString('latin1', 0, 512)
-  return head.startsWith('%PDF-') || (head.includes('\0') && !/^(?:\xff\xfe|\xfe\xff)/.test(head))
+  // Text has no zero byte, unless it is UTF-16 with a byte order mark.
+  return !head.startsWith('%PDF-') && (!head.includes('\0') || /^(?:\xff\xfe|\xfe\xff)/.test(head))
 }

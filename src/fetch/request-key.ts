@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { normaliseEscapes } from './address.ts'
+import { normaliseEscapes, withoutAnchor } from './address.ts'
 import type { PageRequest } from './types.ts'
 
 const NEEDS_WORK = /[?#;%(]/
@@ -9,7 +9,7 @@ const SESSION_PAIR = /^(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscs
 const LIKELY_SESSION_PAIR = /^(?:sid|sess(?:ion)?(?:[_-]?id)?)=(?=.*\d)(?=.*[a-z])[\w-]{16,}$/i
 
 /**
- * Equal for requests that ask for the same page: the query is sorted, and the fragment and session ids
+ * Equal for requests that ask for the same page: the query is sorted, and the anchor and session ids
  * are dropped. `url` is as the URL parser writes it. Records' ids depend on this key.
  */
 export function requestKey({ url, method, body, params }: PageRequest): string {
@@ -18,7 +18,7 @@ export function requestKey({ url, method, body, params }: PageRequest): string {
 }
 
 function normalise(url: string, params: object): string {
-  const [address] = cut(normaliseEscapes(url), '#')
+  const [address, route] = cut(normaliseEscapes(withoutAnchor(url)), '#')
   const [path, query] = cut(address, '?')
   const isSessionId = (pair: string): boolean =>
     (SESSION_PAIR.test(pair) || LIKELY_SESSION_PAIR.test(pair)) && !Object.hasOwn(params, nameOf(pair))
@@ -27,7 +27,11 @@ function normalise(url: string, params: object): string {
     .split('&')
     .filter((pair) => pair !== '' && !isSessionId(pair))
     .sort(byName)
-  return path.replace(SESSION_IN_PATH, '') + (pairs.length > 0 ? `?${pairs.join('&')}` : '')
+  return (
+    path.replace(SESSION_IN_PATH, '') +
+    (pairs.length > 0 ? `?${pairs.join('&')}` : '') +
+    (route && `#${route}`)
+  )
 }
 
 function cut(text: string, separator: string): [string, string] {

@@ -4,12 +4,7 @@ import type { Arrival } from './client.ts'
 import { causeOf, Disallowed } from './failure.ts'
 import { headerOf } from './http/exchange.ts'
 import type { Outgoing } from './http/redirect.ts'
-import { looksBinary, mediaTypeOf } from './media-type.ts'
 import type { FetchResult } from './types.ts'
-
-export function isPageType(contentType: string | undefined): boolean {
-  return mediaTypeOf(contentType).kind !== 'other'
-}
 
 export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Secrets): FetchResult {
   const { status, url, body, redirected } = arrival
@@ -21,8 +16,8 @@ export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Se
     return { outcome: 'failed', status, cause }
   }
   const contentType = headerOf(arrival, 'content-type')
-  if (!body || (request.wants && isDisguisedFile(contentType, body))) {
-    return { outcome: 'skipped', cause: `Not a page: ${body ? 'binary data' : contentType}` }
+  if (!body || request.wants?.(contentType, body) === false) {
+    return { outcome: 'skipped', cause: `Not a page: ${contentType ?? 'binary data'}` }
   }
   // Validators are sent to the address asked for, so those of another address are of no use.
   const isRepeatable = !redirected && request.method !== 'POST'
@@ -34,10 +29,6 @@ export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Se
     etag: isRepeatable ? headerOf(arrival, 'etag') : undefined,
     lastModified: isRepeatable ? headerOf(arrival, 'last-modified') : undefined,
   }
-}
-
-function isDisguisedFile(contentType: string | undefined, body: Buffer): boolean {
-  return mediaTypeOf(contentType).kind === 'unknown' && looksBinary(body)
 }
 
 export function resultOfError(error: unknown, secrets: Secrets): FetchResult {

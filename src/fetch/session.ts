@@ -8,16 +8,18 @@ import { Secrets } from './access/secrets.ts'
 import { parseAddress } from './address.ts'
 import { waitForOf } from './check.ts'
 import { Client } from './client.ts'
+import { keepingSearchesApart } from './form/searches.ts'
 import { formSubmitter } from './form/submitter.ts'
 import type { AddressGuard } from './http/address-guard.ts'
-import type { Outgoing } from './http/redirect.ts'
+import type { Outgoing, Send } from './http/redirect.ts'
 import { directTransport, proxyTransport, type Transport } from './http/transport.ts'
 import { MAX_FILE_BYTES } from './limits.ts'
+import { isPage } from './media-type.ts'
 import type { Hosts } from './pace/hosts.ts'
 import type { Chromium } from './render/chromium.ts'
 import { renderer } from './render/renderer.ts'
 import { Resources } from './render/resources.ts'
-import { isPageType, resultOfArrival, resultOfError } from './result.ts'
+import { resultOfArrival, resultOfError } from './result.ts'
 import type { FetchResult, PageRequest, Session, SharedState, Validators } from './types.ts'
 
 /** What all sessions of a process have in common. */
@@ -45,7 +47,7 @@ export function openSession(
   const client = new Client({ options, transport, hosts, identity, secrets, isHome })
 
   const failed = (error: unknown): FetchResult => resultOfError(error, secrets)
-  const sendAsIs = (request: Outgoing): Promise<FetchResult> =>
+  const sendAsIs: Send = (request) =>
     client.send(request).then((arrival) => resultOfArrival(request, arrival, secrets), failed)
 
   const cluster =
@@ -53,12 +55,9 @@ export function openSession(
   const login =
     options.login &&
     new Login({ options: options.login, charset, concurrency, identity, isHome, cluster, send: sendAsIs })
-  const send = login
-    ? (request: Outgoing): Promise<FetchResult> => login.send(request).catch(failed)
-    : sendAsIs
+  const send: Send = login ? (request) => login.send(request).catch(failed) : sendAsIs
 
-  const sendPage = (request: Outgoing): Promise<FetchResult> =>
-    send(Object.assign(request, { wants: isPageType }))
+  const sendPage: Send = (request) => send(Object.assign(request, { wants: isPage }))
 
   if (options.render) chromium.join()
   const render =
@@ -75,9 +74,7 @@ export function openSession(
       waitFor: waitForOf(options.render),
       signal: client.signal,
     })
-  const getPage = render
-    ? (request: Outgoing): Promise<FetchResult> => render(request).catch(failed)
-    : sendPage
+  const getPage = keepingSearchesApart(render ? (request) => render(request).catch(failed) : sendPage)
   const submitForm = formSubmitter(getPage, charset)
 
   return {

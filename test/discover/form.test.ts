@@ -113,3 +113,8 @@ t.test('faults are named with their place', async (t) => {
     t.match(issuesIn(discover), [issue])
   }
 })
+
+t.test('a stored address can be the whole request', async (t) => {
+  const discover = form({ link: { collection: 'hotels', field: 'site' } }, { url: '{link}' })
+  t.same(await queriesOf(t, discover, { valuesOf: async () => [`${url}?id=1&a=%20`] }), ['id=1&a=%20'])
+})

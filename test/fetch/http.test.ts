@@ -1,6 +1,6 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib'
 import t from 'tap'
-import { fetcherFor, html, redirect, sessionAt, siteOf, textOf, times } from './support.ts'
+import { fetcherFor, html, redirect, sessionAt, siteOf, textOf, times, watchedRoute } from './support.ts'
 
 const page = '<h1>Hotel</h1>'.repeat(50)
 const encoded = (coding, body) => (response) =>
@@ -133,7 +133,7 @@ t.test('what is not a page is skipped, unread where its type says so', async (t)
     '/never-ends.pdf': (response) =>
       response.writeHead(200, { 'content-type': 'application/pdf' }).write('%PDF'),
     '/logo': typed('image/svg+xml', '<svg/>'),
-    '/blob': typed('application/octet-stream', 'PK\0\0'),
+    '/blob': (response) => response.writeHead(200, { 'content-length': 2 ** 31 }).write('PK\0\0'),
     '/rates': typed('application/octet-stream', 'EUR;1.08'),
   })
   const { get } = sessionAt(t, site.origin)
@@ -192,4 +192,37 @@ t.test('a webhook is posted once, and its redirect is not followed', async (t) =
   t.same(await post(`${site.origin}/hook`, options), { status: 202 })
   t.same(await post(`${site.origin}/moved`, options), { status: 307 })
   t.same(site.requests, ['/hook', '/moved'])
+})
+
+t.test('a site that sets a new cookie on every page does not make requests grow for ever', async (t) => {
+  const site = await siteOf(t, {
+    '*': (response, { url, headers }) =>
+      response.writeHead(200, { 'set-cookie': `c${url.slice(1)}=1` }).end(headers.cookie),
+  })
+  const { get } = sessionAt(t, site.origin)
+  await times(100, (index) => get(`/${index}`))
+  await times(200, (index) => get(`/1${index}`))
+  await get('/new')
+  const sent = textOf(await get('/')).split('; ')
+  t.ok(sent.length < 160 && sent.includes('cnew=1'))
+})
+
+t.test('searches that a site keeps in the session do not swap answers; others run at once', async (t) => {
+  let search = ''
+  const { seen, route } = watchedRoute(() => 60)
+  const site = await siteOf(t, {
+    '/search': (response, { body }) => {
+      search = body
+      redirect('/results')(response)
+    },
+    '/results': (response) => response.end(search),
+    '/api': route,
+  })
+  const postAll = (path) => {
+    const session = sessionAt(t, site.origin)
+    return times(8, (index) => session.fetch({ url: site.origin + path, method: 'POST', body: `${index}` }))
+  }
+  t.equal((await postAll('/search')).map(textOf).join(''), '01234567')
+  await postAll('/api')
+  t.equal(seen.most, 4)
 })

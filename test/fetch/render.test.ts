@@ -58,6 +58,16 @@ t.test('rendering', needsChromium, async (t) => {
     },
   )
 
+  await t.test('a route in the fragment reaches the scripts', async (t) => {
+    const site = await siteOf(t, {
+      '/': redirect('/app'),
+      '/app': '<p class=done></p><script>document.querySelector("p").append(location.hash)</script>',
+    })
+    const result = await open(t, site).get('/#/hotel/7')
+    t.match(textOf(result), '>#/hotel/7</p>')
+    t.equal(result.url, `${site.origin}/app#/hotel/7`)
+  })
+
   await t.test("a legacy page keeps its text under the template's charset", async (t) => {
     const site = await siteOf(t, { '/': Buffer.from('<p class=done>\xb1\xb1\xbe\xa9', 'latin1') })
     const { body, contentType, siteEncoding } = await open(t, site, { charset: 'gbk' }).get('/')

@@ -20,7 +20,7 @@ t.test('spellings of one request share a key', async (t) => {
 
 t.test('requests that may differ keep apart', async (t) => {
   const paths = `/a /a/ /A /a/b /a%2Fb /a?x /a?x= /a?x=1&x=2 /a?x=2&x=1 /a?x=1%26x=2 /a?x=%2B /a?x=+
-    /a?sid=1 /a?sid=2 /a?session=2026-27 /a?id=${token} /a;v=1`.split(/\s+/)
+    /a?sid=1 /a?sid=2 /a?session=2026-27 /a?id=${token} /a;v=1 /a#/b /a#!/c`.split(/\s+/)
   const keys = paths.map((path) => keyOf(path))
   keys.push(...['', 'x=1', 'x=2'].map((body) => keyOf('/a', { method: 'POST', body })))
   keys.push(keyOf(`/a?sid=${token}`, { params: { sid: token } }))

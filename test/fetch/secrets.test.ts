@@ -65,11 +65,15 @@ t.test('where a site repeats a secret, results hold the placeholder, which works
   t.equal(site.seen[0].query.get('key'), 'key/12345')
 })
 
-t.test('a secret that is an ordinary word leaves pages as they are', async (t) => {
-  const site = await siteOf(t, { '/': 'ask the admin' })
-  const { get } = sessionAt(t, site.origin, { headers: { 'x-user': setSecret(t, 'USER', 'admin') } })
-  t.equal(textOf(await get('/')), 'ask the admin')
-})
+t.test(
+  'a secret that is an ordinary word leaves pages as they are, yet stays out of addresses',
+  async (t) => {
+    const site = await siteOf(t, { '/': 'ask the admin', '/old': redirect('/?user=admin') })
+    const { get } = sessionAt(t, site.origin, { headers: { 'x-user': setSecret(t, 'USER', 'admin') } })
+    t.equal(textOf(await get('/')), 'ask the admin')
+    t.match((await get('/old')).url, /user=\$\{GLEANERY_SECRET_USER\}$/)
+  },
+)
 
 t.test('only secrets that the template names can be read, and they must be set', async (t) => {
   const unnamed = setSecret(t, 'OTHER', 'other-12345')

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm'
 import { messageOf } from '../../errors.ts'
-import { parseAddress } from '../../fetch/address.ts'
+import { parseAddress, withoutAnchor } from '../../fetch/address.ts'
 import { whyNoPage } from '../../fetch/failure.ts'
 import { parseRobots } from '../../fetch/robots.ts'
 import type { Session } from '../../fetch/types.ts'
@@ -61,5 +61,5 @@ function filterInTime(urls: string[], test: (url: string) => boolean): string[] 
 }
 
 function resolve(addresses: string[], base: string): string[] {
-  return addresses.flatMap((address) => parseAddress(address.replace(/#.*/s, ''), base)?.href ?? [])
+  return addresses.flatMap((address) => parseAddress(withoutAnchor(address), base)?.href ?? [])
 }

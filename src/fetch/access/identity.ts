@@ -1,5 +1,5 @@
 import { unescape as decodeLeniently } from 'node:querystring'
-import { CookieJar } from 'tough-cookie'
+import { type Cookie, CookieJar } from 'tough-cookie'
 import type { FetchOptions } from '../../template/format/fetch.ts'
 import type { Reply } from '../http/exchange.ts'
 import { PRODUCT_TOKEN } from '../robots.ts'
@@ -12,6 +12,8 @@ const DEFAULT_HEADERS = {
   accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
   'accept-encoding': 'gzip, deflate, br',
 }
+// As in browsers, a site that sets a new cookie on every page cannot make requests grow for ever.
+const MAX_COOKIES = 150
 const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
 
 /** What a login leaves behind, as plain data. */
@@ -74,10 +76,18 @@ export class Identity {
   /** As `name=value`. A cookie that the site has set replaces the template's of that name. */
   #cookiesFor(url: URL, isHome: boolean): string[] {
     const set = this.#jar?.getCookiesSync(url.href, { sort: true }) ?? []
+    if (set.length > MAX_COOKIES) this.#dropOldest(set)
     const fixed = isHome ? this.#fixedCookies : []
     return fixed
       .filter((pair) => !set.some(({ key }) => pair.startsWith(`${key}=`)))
       .concat(set.map((cookie) => cookie.cookieString()))
+  }
+
+  #dropOldest(cookies: Cookie[]): void {
+    const newestFirst = cookies.toSorted((a, b) => b.creationIndex - a.creationIndex)
+    for (const { domain, path, key } of newestFirst.slice(MAX_COOKIES)) {
+      void this.#jar?.store.removeCookie(domain, path, key)
+    }
   }
 
   keepCookies(url: string, setCookie: Reply['headers']['set-cookie'] | string): void {

@@ -5,15 +5,15 @@ import { Refusal, whyNoPage } from '../failure.ts'
 import { encodeFields, FORM_TYPE } from '../form/encode.ts'
 import { findForm, requestOf, requireForm, submit } from '../form/form.ts'
 import { htmlPageOf } from '../form/html-page.ts'
-import type { Outgoing } from '../http/redirect.ts'
-import type { FetchedPage, FetchResult } from '../types.ts'
+import type { Outgoing, Send } from '../http/redirect.ts'
+import type { FetchedPage } from '../types.ts'
 
 const PASSWORD_FIELD = 'input[type=password i]'
 
 export interface LoginParts {
   options: LoginOptions
   charset: string | undefined
-  send(request: Outgoing): Promise<FetchResult>
+  send: Send
   isHome(origin: string): boolean
 }
 

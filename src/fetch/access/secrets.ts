@@ -46,6 +46,14 @@ export class Secrets {
     )
   }
 
+  /** In a query, even a short secret can be told for what it is. */
+  concealInAddress(address: string): string {
+    return this.conceal(address).replace(/(?<==)[^&#]+/g, (value) => {
+      const [name] = [...this.#values].find(([, secret]) => spellingsOf(secret).has(value)) ?? []
+      return name ? `\${${name}}` : value
+    })
+  }
+
   concealIn(body: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
     let bytes = body
     for (const [spelling, placeholder] of this.#spellings) {
@@ -60,7 +68,7 @@ export class Secrets {
 
 /** A short word or number also occurs by chance, and replacing it would falsify pages. */
 function isDistinctive(value: string): boolean {
-  return value.length >= 12 || (value.length >= 6 && !/^(?:\p{L}+|[\d.,]+)$/u.test(value))
+  return value.length >= 9 || (value.length >= 6 && !/^(?:\p{L}+|[\d.,]+)$/u.test(value))
 }
 
 function spellingsOf(value: string): Set<string> {

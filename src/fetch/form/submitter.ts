@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import type { Outgoing } from '../http/redirect.ts'
+import type { Send } from '../http/redirect.ts'
 import type { FetchResult, FormPlace, PageRequest } from '../types.ts'
 import { type Form, requireForm, submit } from './form.ts'
 import { htmlPageOf } from './html-page.ts'
@@ -11,7 +11,7 @@ const ROUNDS = 3
 
 /** Submits requests with the hidden fields of their form, which is read again when they go stale. */
 export function formSubmitter(
-  send: (request: Outgoing) => Promise<FetchResult>,
+  send: Send,
   charset: string | undefined,
 ): (request: PageRequest, place: FormPlace) => Promise<FetchResult> {
   const forms = new LRUCache<string, Promise<Form>>({ max: 100, ttl: KEPT_MS })

@@ -11,8 +11,8 @@ export interface Exchange {
   body?: string | Uint8Array
   timeoutMs: number
   maxBytes: number
-  /** Whether a successful reply of this type is worth reading. Default: yes. */
-  wants?(contentType: string | undefined): boolean
+  /** Whether a successful reply of this type, and with this start, is worth reading. Default: yes. */
+  wants?(contentType: string | undefined, start?: Buffer): boolean
   signal?: AbortSignal
 }
 
@@ -64,15 +64,16 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   onResponseStart(_controller: unknown, status: number, headers: IncomingHttpHeaders): void {
     this.#reply = { status, headers }
-    if (!this.#succeeded || this.#request.wants?.(headerOf(this.#reply, 'content-type')) !== false) {
-      if (Number(headers['content-length']) > this.#request.maxBytes) this.#overflow()
-    } else this.#leaveUnread()
+    if (this.#isUnwanted()) this.#leaveUnread()
   }
 
   onResponseData(_controller: unknown, chunk: Buffer): void {
-    this.#chunks.push(chunk)
+    const { headers } = this.#reply
+    const isFirst = this.#chunks.push(chunk) === 1
     this.#size += chunk.length
-    if (this.#size > this.#request.maxBytes) this.#overflow()
+    const leastSize = Math.max(this.#size, isFirst ? Number(headers['content-length'] ?? 0) : 0)
+    if (isFirst && !headers['content-encoding'] && this.#isUnwanted(chunk)) this.#leaveUnread()
+    else if (leastSize > this.#request.maxBytes) this.#overflow()
   }
 
   onResponseEnd(): void {
@@ -94,6 +95,10 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   get #succeeded(): boolean {
     return this.#reply.status >= 200 && this.#reply.status < 300
+  }
+
+  #isUnwanted(start?: Buffer): boolean {
+    return this.#succeeded && this.#request.wants?.(headerOf(this.#reply, 'content-type'), start) === false
   }
 
   #overflow(): void {

@@ -1,5 +1,7 @@
 import type { Secrets } from '../access/secrets.ts'
+import { withoutAnchor } from '../address.ts'
 import { Refusal } from '../failure.ts'
+import type { FetchResult } from '../types.ts'
 import { type Exchange, headerOf, type Reply } from './exchange.ts'
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
@@ -15,6 +17,9 @@ export interface Outgoing extends Partial<Omit<Exchange, 'url' | 'timeoutMs'>> {
   purpose?: 'robots' | 'login' | 'resource'
 }
 
+/** One layer of a session: each wraps the next. */
+export type Send = (request: Outgoing) => Promise<FetchResult>
+
 /** The request that a reply redirects to, as the Fetch Standard makes it. */
 export function redirectOf(
   request: Outgoing,
@@ -29,9 +34,9 @@ export function redirectOf(
     /[\x80-\xff]/g,
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
   )
-  const target = URL.parse(secrets.conceal(escaped), from.href)
+  const target = URL.parse(secrets.concealInAddress(escaped), from.href)
   if (!target) throw new Refusal(`Redirected to an address that is not valid: ${escaped.slice(0, 200)}`)
-  target.hash = ''
+  target.hash ||= from.hash
 
   const keepsBody = reply.status >= 307 || (reply.status !== 303 && request.method !== 'POST')
   const isKept = ([name]: [string, string]): boolean =>
@@ -39,5 +44,10 @@ export function redirectOf(
     (keepsBody || name !== 'content-type') &&
     (target.origin === from.origin || name !== 'authorization')
   const headers = Object.fromEntries(Object.entries(request.headers ?? {}).filter(isKept))
-  return { ...request, url: target.href, headers, ...(!keepsBody && { method: 'GET', body: undefined }) }
+  return {
+    ...request,
+    url: withoutAnchor(target.href),
+    headers,
+    ...(!keepsBody && { method: 'GET', body: undefined }),
+  }
 }

@@ -19,6 +19,9 @@ export class ClusterShare {
   readonly #key: string
   readonly #pace: LocalPace
   #granted = 0
+  #asked = 0
+  /** The greatest demand since the last renewal, so that a lull at that instant gives no slots away. */
+  #peak: Demand | undefined
   #expires = 0
   #lastOwnStart = 0
   #mayStartDelayed = false
@@ -32,10 +35,14 @@ export class ClusterShare {
   }
 
   /** Whether one more request may start now. If not, `onGrant` is called when that may have changed. */
-  take(active: number, delayMs: number): boolean {
-    if (!this.#timer) this.renew()
-    if (active >= this.#granted || Date.now() > this.#expires) return false
-    if (delayMs === 0) return true
+  take(): boolean {
+    const demand = this.#pace.demand()
+    if (demand.wanted >= (this.#peak?.wanted ?? 0)) this.#peak = demand
+    const isShort = demand.active >= this.#granted || Date.now() > this.#expires
+    // More slots may be free only if all that was asked for was granted.
+    if (!this.#timer || (isShort && demand.wanted > this.#asked && this.#granted >= this.#asked)) this.renew()
+    if (isShort) return false
+    if (!demand.next?.delayMs) return true
     const mayStart = this.#mayStartDelayed
     this.#mayStartDelayed = false
     return mayStart
@@ -48,7 +55,10 @@ export class ClusterShare {
     this.#update().then(
       (ledger) => this.#accept(ledger),
       // While the shared state is out of reach, the lease runs out and requests wait.
-      () => this.#renewIn(RENEW_MS),
+      () => {
+        this.#asked = Number.POSITIVE_INFINITY
+        this.#renewIn(RENEW_MS)
+      },
     )
   }
 
@@ -56,7 +66,10 @@ export class ClusterShare {
     return this.#shared.update<Ledger>(this.#key, (before = emptyLedger) => {
       const demand = this.#pace.demand()
       const now = Date.now()
-      const ledger = renewClaim(before, this.#id, demand, now)
+      this.#asked = Math.max(demand.wanted, this.#peak?.wanted ?? 0)
+      const claimed = { ...demand, wanted: this.#asked, next: demand.next ?? this.#peak?.next }
+      const ledger = renewClaim(before, this.#id, claimed, now)
+      this.#peak = undefined
       const granted = this.#grantIn(ledger)
       // A smaller grant holds at once, since the others may use what it frees.
       this.#granted = Math.min(this.#granted, granted)
@@ -78,7 +91,6 @@ export class ClusterShare {
     const untilDue = ledger.lastStart.at + (next?.delayMs ?? 0) - now
     this.#renewIn(isClaiming ? Math.min(untilDue > 0 ? untilDue + 1 : RENEW_MS, RENEW_MS) : undefined)
     this.#pace.onGrant(ledger.pausedUntil)
-    this.#mayStartDelayed = false
   }
 
   #renewIn(delayMs: number | undefined): void {

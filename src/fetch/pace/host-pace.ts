@@ -96,7 +96,7 @@ export class HostPace {
         this.#timer = setTimeout(() => this.#advance(), waitMs)
         return
       } else if (this.#active + 1 > Math.min(next.concurrency, this.#strain.limit)) return
-      else if (this.#share?.take(this.#active, next.delayMs) === false) return
+      else if (this.#share?.take() === false) return
       else {
         this.#active++
         this.#lastStart = now

@@ -2,6 +2,8 @@ const SLOW_FACTOR = 3
 const SLOW_MARGIN_MS = 200
 const USUAL_SAMPLES = 200
 const RECENT_SAMPLES = 4
+// The limit rises by one a round at first, and doubles each round once the site has been well this long.
+const CALM_MS = 10_000
 
 /** When a request began, by the clock and by the time that this thread has spent idle. */
 export interface Start {
@@ -37,6 +39,6 @@ export class Strain {
     const isSlow = this.#samples > 1 && this.#recentMs > this.#usualMs * SLOW_FACTOR + SLOW_MARGIN_MS
     this.#usualMs += (now.clock - start.clock - this.#usualMs) / (isSlow ? USUAL_SAMPLES : this.#samples)
     if (isSlow) this.noteFault(start, active)
-    else this.limit += 1 / this.limit
+    else this.limit += now.clock - this.#halvedAt > CALM_MS ? 1 : 1 / this.limit
   }
 }

@@ -1,13 +1,14 @@
 import { once, setMaxListeners } from 'node:events'
 import type { BrowserContext } from 'playwright-core'
 import { messageOf } from '../../errors.ts'
+import { withoutAnchor } from '../address.ts'
 import { decodePage } from '../decode.ts'
 import { Refusal } from '../failure.ts'
 import { tooLarge } from '../http/decompress.ts'
-import type { Outgoing } from '../http/redirect.ts'
+import type { Send } from '../http/redirect.ts'
 import { MAX_PAGE_BYTES } from '../limits.ts'
 import { takingTurns } from '../turns.ts'
-import type { FetchedPage, FetchResult } from '../types.ts'
+import type { FetchedPage } from '../types.ts'
 import type { Chromium } from './chromium.ts'
 import { Tab, type TabParts } from './tab.ts'
 
@@ -27,7 +28,7 @@ export interface RendererParts extends TabParts {
 }
 
 /** Fetches each page as any other, and then lets the browser run its scripts. */
-export function renderer(parts: RendererParts): (request: Outgoing) => Promise<FetchResult> {
+export function renderer(parts: RendererParts): Send {
   const inTurn = takingTurns(Math.min(parts.concurrency, MOST_TABS))
   return (request) =>
     inTurn(async () => {
@@ -77,7 +78,7 @@ async function drawInTime(
     // The byte order mark outranks the page's <meta> and the template's charset, which no longer apply.
     const body = new TextEncoder().encode(`\uFEFF${await page.content()}`)
     if (body.length > MAX_PAGE_BYTES) throw tooLarge(MAX_PAGE_BYTES)
-    return { outcome: 'page', url: page.url().replace(/#.*/, ''), contentType: 'text/html', body }
+    return { outcome: 'page', url: withoutAnchor(page.url()), contentType: 'text/html', body }
   }
 
   const timer = setTimeout(() => {

@@ -3,7 +3,7 @@ import type { Page, Request, Route } from 'playwright-core'
 import type { Identity } from '../access/identity.ts'
 import { decodePage } from '../decode.ts'
 import { causeOf, Refusal, whyNoPage } from '../failure.ts'
-import type { Outgoing } from '../http/redirect.ts'
+import type { Outgoing, Send } from '../http/redirect.ts'
 import { isStrained } from '../http/retry.ts'
 import type { FetchedPage, FetchResult } from '../types.ts'
 import { ScriptCookies } from './cookies.ts'
@@ -17,7 +17,7 @@ export interface TabParts {
   charset: string | undefined
   identity: Identity
   resources: Resources
-  sendPage(request: Outgoing): Promise<FetchResult>
+  sendPage: Send
   isHome(origin: string): boolean
 }
 
@@ -86,7 +86,7 @@ export class Tab {
       return this.#ending.abort(new Refusal(`The page went on to ${request.url()}: ${whyNoPage(result)}`))
     }
     // The browser would follow a redirect by itself, past the guard, so it is sent on by a script.
-    const mustMove = !this.#fetched && result.url !== request.url()
+    const mustMove = !this.#fetched && result.url.split('#')[0] !== request.url()
     this.#fetched = mustMove ? result : undefined
     if (mustMove) {
       const script = `location.replace(${JSON.stringify(result.url).replaceAll('<', '%3C')})`
