@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler'
+import { type Element, isTag } from 'domhandler'
 import { detached } from '../detach.ts'
 import { fillIn, placeholdersOf } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
@@ -34,7 +34,8 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
   return (scope) => {
     const node = nodeOf(scope)
     const matches = selector.all(node)
-    return (matches.length === 0 && 'attribs' in node && node.name === link ? [node] : matches).map(hrefOf)
+    const isOwnLink = matches.length === 0 && isTag(node) && node.attribs.href !== undefined
+    return (isOwnLink ? [node] : matches).map(hrefOf)
   }
 }
 

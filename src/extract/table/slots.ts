@@ -9,8 +9,13 @@ export interface GridRow {
 
 /** The HTML standard's bound. */
 const MAX_COLSPAN = 1000
-/** Slots that spans may add to one table. */
-const MAX_SPANNED_SLOTS = 2_000_000
+const MAX_ADDED_SLOTS = 2_000_000
+
+/** A few spans or one long row can make a small page a huge grid. */
+export function checkAddedSlots(count: number): void {
+  if (count > MAX_ADDED_SLOTS)
+    throw unreadable(`A table's spans and gaps cover more than ${MAX_ADDED_SLOTS} cells`)
+}
 
 function childrenNamed(parent: Element, ...names: string[]): Element[] {
   return parent.children.filter((child): child is Element => isTag(child) && names.includes(child.name))
@@ -29,7 +34,7 @@ function spanOf(text: string | undefined, limit: number, zero: number): number {
 
 /** Lays out a table's own rows, not those of tables inside it, as a browser does. */
 export function rowsOf(table: Element): GridRow[] {
-  let allowance = MAX_SPANNED_SLOTS
+  let added = 0
   return rowGroupsOf(table).flatMap((group) => {
     const rows = group.map((element): GridRow => ({ element, cells: [] }))
     for (const [y, { element, cells }] of rows.entries()) {
@@ -38,8 +43,8 @@ export function rowsOf(table: Element): GridRow[] {
         while (cells[x]) x++
         const width = spanOf(cell.attribs.colspan, MAX_COLSPAN, 1)
         const height = spanOf(cell.attribs.rowspan, rows.length - y, rows.length - y)
-        allowance -= width * height - 1 + (height - 1) * x
-        if (allowance < 0) throw unreadable(`A table's spans cover more than ${MAX_SPANNED_SLOTS} cells`)
+        added += width * height - 1 + (height - 1) * x
+        checkAddedSlots(added)
         for (let down = y; down < y + height; down++) {
           const covered = (rows[down] as GridRow).cells
           while (covered.length < x) covered.push(undefined)

@@ -40,6 +40,10 @@ t.test('markup that the shortcut has no rule for takes the full parse', async (t
   t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
 })
 
+t.test('the comparison tells trees apart', async (t) => {
+  t.match(firstDifference(parseDocument('<b><p>x</b>y'), parseHtml('<b><p>x</p></b>y')), /instead of/)
+})
+
 t.test('only a true NUL, not a character that ends in a zero byte, needs the full parse', async (t) => {
   t.ok(outlineOf('<p>一Ā'))
   t.equal(outlineOf('<p>一\0'), undefined)

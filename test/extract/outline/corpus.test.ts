@@ -12,7 +12,6 @@ t.test(
   'the shortcut gives the tree and the values of the full parse on every corpus page',
   needsCorpus(),
   async (t) => {
-    t.setTimeout(300_000 * breadth)
     const random = seeded(breadth)
     const differences = []
     let [pages, outlined] = [0, 0]
