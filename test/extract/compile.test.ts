@@ -22,6 +22,12 @@ t.test('every faulty selector, expression and path is reported with its place', 
   )
 })
 
+t.test('a date format that cannot give a date is refused', async (t) => {
+  t.throws(() => extractorOf({ fields: { day: { css: 'b', type: 'date', format: 'dd/mm/yyyy' } } }), {
+    message: /day\.format: .*the format has no month/,
+  })
+})
+
 t.test('an XML reply is read with CSS, and one that is cut short fails', async (t) => {
   const group = { each: 'Valute', fields: { id: { attr: 'ID' }, name: 'Name', title: 'title' } }
   const text =

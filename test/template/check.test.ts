@@ -95,7 +95,6 @@ refuses('a rule has one source, and refers to what exists', [
   [withField({ join: '{nme}/RUB' }), 'price.join: "nme" is not a field'],
   [withField({ from: 'parent.name' }), '"parent.name" is not a field'],
   [withField({ css: 'b', type: 'number', divideBy: 'name' }), '"name" must be one number'],
-  [withField({ css: 'b', type: 'date', format: 'dd/mm/yyyy' }), 'price.format: the format has no month'],
   [
     withField([
       { css: 'b', type: 'number' },

@@ -1,12 +1,12 @@
 import { type FieldInfo, rulesOf } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Field } from '../../template/format/field.ts'
+import { placeholdersOf } from '../../template/placeholders.ts'
 import type { Place } from '../faults.ts'
 import type { Scope } from '../records/scope.ts'
 import type { Single, Value } from '../types.ts'
 import { Unreadable } from '../values/index.ts'
 import { type Conventions, compileConversion } from './convert.ts'
-import { placeholdersOf } from './join.ts'
 import { compileRule } from './rule.ts'
 import type { LookUp } from './source.ts'
 

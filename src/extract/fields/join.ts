@@ -1,10 +1,5 @@
+import { PLACEHOLDER } from '../../template/placeholders.ts'
 import type { Value } from '../types.ts'
-
-const PLACEHOLDER = /\{([^{}]+)\}/g
-
-export function placeholdersOf(pattern: string): string[] {
-  return [...pattern.matchAll(PLACEHOLDER)].map((match) => match[1] as string)
-}
 
 export function valueAsText(value: NonNullable<Value>): string {
   if (Array.isArray(value)) return value.map(valueAsText).join(', ')

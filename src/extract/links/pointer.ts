@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler'
+import { placeholdersInLink } from '../../template/placeholders.ts'
 import { detached } from '../detach.ts'
-import { fillIn, placeholdersOf } from '../fields/join.ts'
+import { fillIn } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
 import { isXml } from '../markup/xml.ts'
 import { closest } from '../nodes.ts'
@@ -25,7 +26,7 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
     const path = compileJsonPath(link)
     return (scope) => findJson(scope, path).map(({ value }) => value)
   }
-  if (placeholdersOf(link.replace(/"[^"]*"|'[^']*'/g, '')).length > 0) {
+  if (placeholdersInLink(link).length > 0) {
     const escapeAt = (text: string, offset: number): string =>
       offset === 0 ? text : encodeURIComponent(text).replaceAll('%2F', '/')
     return (_scope, values) => [fillIn(link, (name) => values[name] ?? null, escapeAt)]

@@ -1,9 +1,8 @@
-import { type Issue, messageOf } from '../../errors.ts'
-import { placeholdersOf } from '../../extract/fields/join.ts'
-import { compileValueReader } from '../../extract/values/index.ts'
+import type { Issue } from '../../errors.ts'
 import { describeField, type FieldInfo, fieldsOf, rulesOf } from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
+import { placeholdersInLink, placeholdersOf } from '../placeholders.ts'
 import { nearestHint } from './nearest.ts'
 import { type RuleSetting, sourceIssues } from './sources.ts'
 
@@ -41,14 +40,8 @@ function* referenceIssues(rule: Rule, { type }: FieldInfo, { fields }: Surroundi
 function* typeIssues({ type: stated, format }: Rule, { type }: FieldInfo): Generator<Issue> {
   if (stated && stated !== type)
     yield { path: '.type', message: `is ${stated} here, but ${type} in an earlier rule` }
-  if (!format) return
-  if (!/date|time/.test(type))
-    return yield { path: '.format', message: 'needs the type date, datetime or time' }
-  try {
-    compileValueReader({ type, format })
-  } catch (error) {
-    yield { path: '.format', message: messageOf(error) }
-  }
+  if (format && !/date|time/.test(type))
+    yield { path: '.format', message: 'needs the type date, datetime or time' }
 }
 
 /** The first chain of fields that leads back to its own start. */
@@ -94,8 +87,7 @@ export function* fieldIssues(group: Group, earlier: Group[], parameters?: string
   const fields = new Map([...listed(group), ...inherited])
   yield* pageIssues(group.fields ?? {}, '.fields', { group, isDetail: false, fields, parameters })
   if (!group.detail) return
-  const { link } = group.detail
-  for (const name of link.startsWith('$') ? [] : placeholdersOf(link))
+  for (const name of placeholdersInLink(group.detail.link))
     if (!fields.has(name)) yield { path: '.detail.link', message: unknownField(name, fields) }
   const detailed = new Map(listed({ collection: group.collection, fields: group.detail.fields }))
   yield* pageIssues(group.detail.fields, '.detail.fields', {
