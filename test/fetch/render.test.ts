@@ -68,6 +68,18 @@ t.test('rendering', needsChromium, async (t) => {
     t.equal(result.url, `${site.origin}/app#/hotel/7`)
   })
 
+  await t.test('what one page stored does not show in the next, but for cookies', async (t) => {
+    const site = await siteOf(t, {
+      '*': `<p class=done></p><script>
+        document.querySelector('p').append([localStorage.length, sessionStorage.length, document.cookie])
+        localStorage.seen = sessionStorage.seen = 1; document.cookie = 'last=' + location.pathname</script>`,
+    })
+    const session = open(t, site)
+    t.match(textOf(await session.get('/1')), '>0,0,</p>')
+    t.match(textOf(await session.get('/2')), '>0,0,last=/1</p>')
+    t.match(textOf(await session.get('/3')), '>0,0,last=/2</p>')
+  })
+
   await t.test("a legacy page keeps its text under the template's charset", async (t) => {
     const site = await siteOf(t, { '/': Buffer.from('<p class=done>\xb1\xb1\xbe\xa9', 'latin1') })
     const { body, contentType, siteEncoding } = await open(t, site, { charset: 'gbk' }).get('/')

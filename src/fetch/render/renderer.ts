@@ -1,5 +1,5 @@
 import { once, setMaxListeners } from 'node:events'
-import type { BrowserContext } from 'playwright-core'
+import type { Page } from 'playwright-core'
 import { messageOf } from '../../errors.ts'
 import { withoutAnchor } from '../address.ts'
 import { decodePage } from '../decode.ts'
@@ -11,6 +11,7 @@ import { takingTurns } from '../turns.ts'
 import type { FetchedPage } from '../types.ts'
 import type { Chromium } from './chromium.ts'
 import { Tab, type TabParts } from './tab.ts'
+import { Windows } from './windows.ts'
 
 const MOST_TABS = 8
 const QUIET_MS = 500
@@ -30,44 +31,30 @@ export interface RendererParts extends TabParts {
 /** Fetches each page as any other, and then lets the browser run its scripts. */
 export function renderer(parts: RendererParts): Send {
   const inTurn = takingTurns(Math.min(parts.concurrency, MOST_TABS))
+  const windows = new Windows(parts.chromium, parts.identity.userAgent, parts.signal)
   return (request) =>
     inTurn(async () => {
       const result = await parts.sendPage(request)
       if (result.outcome !== 'page') return result
       const { kind, encoding } = decodePage(result.body, result.contentType, parts.charset)
-      return kind === 'html' ? { ...(await render(result, parts)), siteEncoding: encoding } : result
+      return kind === 'html' ? { ...(await render(result, windows, parts)), siteEncoding: encoding } : result
     })
 }
 
-/** Each page has a context of its own, so that nothing piles up from one to the next. */
-async function render(fetched: FetchedPage, parts: RendererParts): Promise<FetchedPage> {
-  parts.signal.throwIfAborted()
-  let context: BrowserContext | undefined
+async function render(fetched: FetchedPage, windows: Windows, parts: RendererParts): Promise<FetchedPage> {
   try {
-    const browser = await parts.chromium.browser()
-    const { userAgent } = parts.identity
-    context = await browser.newContext({ userAgent, serviceWorkers: 'block', acceptDownloads: false })
-    context.setDefaultTimeout(0)
-    return await drawInTime(context, fetched, parts)
+    return await windows.use((page) => drawInTime(page, fetched, parts))
   } catch (error) {
     parts.signal.throwIfAborted()
-    throw error instanceof Refusal
-      ? error
-      : new Error(`The browser failed: ${messageOf(error).split('\n')[0]}`)
-  } finally {
-    await context?.close().catch(() => undefined)
+    if (error instanceof Refusal) throw error
+    throw new Error(`The browser failed: ${messageOf(error).split('\n')[0]}`)
   }
 }
 
-async function drawInTime(
-  context: BrowserContext,
-  fetched: FetchedPage,
-  parts: RendererParts,
-): Promise<FetchedPage> {
+async function drawInTime(page: Page, fetched: FetchedPage, parts: RendererParts): Promise<FetchedPage> {
   const { waitFor, timeoutMs, signal } = parts
   const ending = new AbortController()
   setMaxListeners(0, ending.signal)
-  const page = await context.newPage()
   const tab = new Tab(page, parts, ending)
 
   async function draw(): Promise<FetchedPage> {
