@@ -52,7 +52,7 @@ export function startPart(builder: Builder, tag: number): void {
   else openPart(builder, tag, false)
 }
 
-export function endPart(builder: Builder, tag: number): void {
+function endPart(builder: Builder, tag: number): void {
   const { open } = builder
   const level = open.inTableScope(tag)
   // parse5 closes the row at the end of any row group, even of one that is not open.

@@ -92,6 +92,6 @@ function tagsNamed<const Name extends string>(names: Name[]): Readonly<Record<Na
 export const Tag = tagsNamed([
   'a', 'address', 'body', 'br', 'button', 'caption', 'col', 'colgroup', 'dd', 'div', 'dt', 'form', 'frame',
   'frameset', 'head', 'hr', 'html', 'image', 'img', 'input', 'keygen', 'li', 'listing', 'math', 'nobr',
-  'noscript', 'ol', 'optgroup', 'option', 'p', 'plaintext', 'pre', 'rb', 'rp', 'rt', 'rtc', 'ruby', 'script',
+  'noscript', 'ol', 'optgroup', 'option', 'p', 'plaintext', 'pre', 'rp', 'rt', 'rtc', 'ruby', 'script',
   'select', 'style', 'svg', 'table', 'tbody', 'template', 'textarea', 'title', 'tr', 'ul', 'xmp',
 ])
