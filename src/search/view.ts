@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import type { Catalog } from '../store/catalog.ts'
 import type { Store } from '../store/store.ts'
 
-const CACHE_CHARACTERS = 16_000_000
+const CACHE_CHARACTERS = 32_000_000
 const ENTRY_CHARACTERS = 500
 
 /** What may be said of a result: about how many characters it holds, and for how long it is worth keeping. */
@@ -42,19 +42,17 @@ export function viewsOf(store: Store, catalog: Catalog): () => Promise<View> {
     .orderBy('name')
     .compile()
   let view = new View()
-  let revision = ''
+  let revisions: number[] = []
   let asking: Promise<unknown> = Promise.resolve()
   let next: Promise<View> | undefined
 
   async function ask(): Promise<View> {
     next = undefined
     const { rows } = await store.db.executeQuery(question)
-    const current = rows.map(({ value }) => value).join()
-    if (current !== revision) {
-      await catalog.refresh()
-      view = new View()
-      revision = current
-    }
+    const current = rows.map(({ value }) => value)
+    if (current[0] !== revisions[0]) await catalog.refresh()
+    if (current.join() !== revisions.join()) view = new View()
+    revisions = current
     return view
   }
   return () => {

@@ -19,7 +19,7 @@ const knownTexts = new LRUCache<string, string>({
 /** A key cannot be read backwards, so its text is taken from one of the records that have it. */
 async function textsOf(
   client: Meilisearch,
-  { store, index, collection }: FilterContext,
+  { store, index }: FilterContext,
   { field, attribute }: Keyed,
   keys: string[],
 ): Promise<Map<string, string | undefined>> {
@@ -36,7 +36,7 @@ async function textsOf(
 
   const { results } = await client.multiSearch({ queries })
   const nums = results.flatMap(({ hits }) => hits.map(({ num }) => num as number))
-  for (const row of await rowsByNums(store, collection, nums)) {
+  for (const row of (await rowsByNums(store, nums)).values()) {
     const value = field.column
       ? row[field.column as keyof typeof row]
       : valueIn(JSON.parse(row.fields), field.name)

@@ -3,11 +3,11 @@ import type { Logger } from 'pino'
 import { messageOf } from '../../errors.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import { type Facet, type Matches, recheck, type Search } from '../../store/query/matching.ts'
-import { rowsByNums } from '../../store/query/rows.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import { causeOf, connectMeili, isFromMeili, isIndexFault, type MeiliAddress } from '../meili/client.ts'
 import type { View } from '../view.ts'
+import { searchingInBatches } from './batches.ts'
 import { readFacet } from './facets.ts'
 import { writeRequest } from './request.ts'
 import { firstWriteAfter, holdsNothingStale, INDEX_FORMAT, type Index, loadState, readMark } from './state.ts'
@@ -29,6 +29,7 @@ export class IndexSearcher {
   readonly #log: Logger | undefined
   readonly #client: Meilisearch
   readonly #prober: Meilisearch
+  readonly #find: ReturnType<typeof searchingInBatches>
   /** The prefix of the indexes that are known to share the store's past. Unknown again after an outage. */
   #trusted: string | undefined
   #probe: { isUp: Promise<boolean>; until: number } | undefined
@@ -40,6 +41,7 @@ export class IndexSearcher {
     this.#log = log
     this.#client = connectMeili(address, SEARCH_TIMEOUT_MS).client
     this.#prober = connectMeili(address, PROBE_TIMEOUT_MS).client
+    this.#find = searchingInBatches(this.#client, store)
   }
 
   /** Unlike its health, its version needs the right key. */
@@ -105,19 +107,12 @@ export class IndexSearcher {
     const context = { store: this.#store, view, index, collection, collectionNamed: this.#catalog.get }
     const request = await writeRequest(context, search)
     if (!request) return undefined
-    const answer = await this.#client
-      .index<{ num: number; seq: number }>(index.uid)
-      .search(request.q, { ...request, showRankingScore })
+    const { answer, rows: stored } = await this.#find({ indexUid: index.uid, showRankingScore, ...request })
     const { hits, estimatedTotalHits = 0 } = answer
-
-    const [found, ...facets] = await Promise.all([
-      rowsByNums(
-        this.#store,
-        collection,
-        hits.map(({ num }) => num),
-      ),
-      ...search.facets.map((field) => readFacet(this.#client, context, field, answer)),
-    ])
+    const found = hits.map(({ num }) => stored.get(num)).filter((row) => row !== undefined)
+    const facets = await Promise.all(
+      search.facets.map((field) => readFacet(this.#client, context, field, answer)),
+    )
     if (facets.includes(undefined)) return undefined
     const isCurrent = hits.every(({ seq }, place) => found[place]?.seq === seq)
     const rows = isCurrent ? found : await recheck(this.#store, search, found)

@@ -26,14 +26,10 @@ export function indexedSql(dialect: Dialect, field: QueryField): Sql {
   return isText(field) && !field.column ? sql`substr(${value}, 1, ${sql.lit(KEY_CHARACTERS)})` : value
 }
 
-function operandSql(value: string | number): Sql {
-  return typeof value === 'number' ? sql`cast(${value} as double precision)` : sql`${value}`
-}
-
 function oneOfSql(dialect: Dialect, field: QueryField, value: Sql, choices: Scalar[]): Sql {
   const values = choices.map((choice) => toSqlValue(field, choice))
   if (values.length !== 1) return dialect.isOneOf(value, storageOf(field), values)
-  return sql`${value} = ${operandSql(values[0] as string | number)}`
+  return sql`${value} = ${values[0]}`
 }
 
 function equalitySql(dialect: Dialect, field: QueryField, choices: Scalar[]): Sql {
@@ -47,7 +43,7 @@ function equalitySql(dialect: Dialect, field: QueryField, choices: Scalar[]): Sq
 
 function comparisonSql(dialect: Dialect, field: QueryField, value: Sql, sign: string, bound: Scalar): Sql {
   if (isText(field)) return sql`${dialect.fold(value)} ${sql.raw(sign)} ${fold(String(bound))}`
-  return sql`${value} ${sql.raw(sign)} ${operandSql(toSqlValue(field, bound))}`
+  return sql`${value} ${sql.raw(sign)} ${toSqlValue(field, bound)}`
 }
 
 function singleTestSql(dialect: Dialect, test: Test): Sql {
@@ -55,7 +51,7 @@ function singleTestSql(dialect: Dialect, test: Test): Sql {
   const value = valueSql(dialect, field)
   if (test.kind === 'exists') return test.value ? sql`${value} is not null` : sql`${value} is null`
   if (test.kind === 'in') return equalitySql(dialect, field, test.values)
-  if (test.kind === 'ne') return sql`${value} <> ${operandSql(toSqlValue(field, test.value))}`
+  if (test.kind === 'ne') return sql`${value} <> ${toSqlValue(field, test.value)}`
   return comparisonSql(dialect, field, value, COMPARISONS[test.kind], test.value)
 }
 

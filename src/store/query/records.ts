@@ -2,12 +2,12 @@ import { hash } from 'node:crypto'
 import { sql } from 'kysely'
 import type { PublicRecord } from '../shapes.ts'
 import type { Reader } from '../store.ts'
-import { dialects, type Sql } from './dialect.ts'
+import type { Sql } from './dialect.ts'
 import { type OrderKey, orderSql } from './field-sql.ts'
 import { allSql } from './filter-sql.ts'
 import { readText, refuse } from './input.ts'
 import { type Row, rowColumns, rowsByNums, select, toRecord } from './rows.ts'
-import { orderOf, type Selection, selectionSql } from './selection.ts'
+import { numPages, orderOf, type Selection, selectionSql } from './selection.ts'
 
 const EXPORT_PAGE_SIZE = 1000
 
@@ -76,21 +76,11 @@ export async function readPage(
   }
 }
 
-/**
- * Sorts once, and keeps only the records' numbers: about 8 bytes each. So it needs no index and holds no
- * connection, and a record that moves in the order meanwhile still comes exactly once.
- */
 export async function* readAllPages(reader: Reader, selection: Selection): AsyncGenerator<PublicRecord[]> {
-  const { collection, sort } = selection
-  const list = dialects[reader.engine].listOf(sql`num`, orderSql(orderOf(reader, sort)))
-  const [row] = await select<{ nums: string | null }>(
-    reader,
-    sql`select ${list} as nums from records where ${selectionSql(reader, selection)}`,
-  )
-  for (const [nums] of (row?.nums ?? '').matchAll(
-    new RegExp(`\\d+(?:,\\d+){0,${EXPORT_PAGE_SIZE - 1}}`, 'g'),
-  )) {
-    const rows = await rowsByNums(reader, collection, nums.split(',').map(Number))
-    if (rows.length > 0) yield rows.map((found) => toRecord(found, collection))
+  const order = orderOf(reader, selection.sort)
+  for await (const nums of numPages(reader, selectionSql(reader, selection), order, EXPORT_PAGE_SIZE)) {
+    const rows = await rowsByNums(reader, nums)
+    if (rows.size > 0)
+      yield nums.flatMap((num) => rows.get(num) ?? []).map((row) => toRecord(row, selection.collection))
   }
 }

@@ -45,22 +45,47 @@ export function keyedSql(
   reader: Reader,
   collection: Collection,
   column: string,
-  keys: readonly (string | number)[],
+  keys: readonly string[],
 ): Sql {
   // PostgreSQL refuses a NUL, which no key holds.
-  const possible = keys.filter((key) => typeof key === 'number' || !key.includes('\0'))
+  const possible = keys.filter((key) => !key.includes('\0'))
   return sql`${reader.isIn(column, possible)} and ${checkCollectionSql(collection.name)} and removed_at is null`
 }
 
-/** The live records among `nums`, in that order. */
-export async function rowsByNums(reader: Reader, collection: Collection, nums: number[]): Promise<Row[]> {
-  if (nums.length === 0) return []
-  const rows = await select(
+// Neither JSON, nor an address, nor a name holds a control character.
+const CELL_END = '\x1f'
+const ROW_END = '\x1e'
+const packedRow = sql.raw(
+  COLUMNS.map((name) => (name === 'parent_id' ? `coalesce(${name}, '')` : name)).join(
+    ` || '${CELL_END}' || `,
+  ),
+)
+
+/** The live records among `nums`. They travel as one text, at a quarter of the cost of rows. */
+export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, Row>> {
+  const rows = new Map<number, Row>()
+  if (nums.length === 0) return rows
+  const [all] = await select<{ packed: string | null }>(
     reader,
-    sql`select ${rowColumns} from records where ${keyedSql(reader, collection, 'num', nums)}`,
+    sql`select string_agg(${packedRow}, ${ROW_END}) as packed from records
+      where ${reader.isIn('num', nums)} and removed_at is null`,
   )
-  const byNum = new Map(rows.map((row) => [row.num, row]))
-  return nums.flatMap((num) => byNum.get(num) ?? [])
+  for (const packed of all?.packed?.split(ROW_END) ?? []) {
+    const [num, seq, id = '', parentId, template = '', url = '', firstSeen, lastSeen, fields = ''] =
+      packed.split(CELL_END)
+    rows.set(Number(num), {
+      num: Number(num),
+      seq: Number(seq),
+      id,
+      parent_id: parentId || null,
+      template,
+      url,
+      first_seen: Number(firstSeen),
+      last_seen: Number(lastSeen),
+      fields,
+    })
+  }
+  return rows
 }
 
 export async function recordsByIds(

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import type { Collection } from '../shapes.ts'
 import type { Reader } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
-import { BY_NUM, type OrderKey, orderKeyOf } from './field-sql.ts'
+import { BY_NUM, type OrderKey, orderKeyOf, orderSql } from './field-sql.ts'
 import { filterSql, liveSql } from './filter-sql.ts'
 import { type Row, select } from './rows.ts'
 import { parseSort, type SortField } from './sort.ts'
@@ -52,4 +52,23 @@ export async function keysOf<Column extends 'num' | 'id'>(
     sql`select ${sql.ref(column)} from records where ${selectionSql(reader, selection)} limit ${most + 1}`,
   )
   return rows.length > most ? undefined : rows.map((row) => row[column])
+}
+
+/**
+ * The `num` of each record that meets a condition, in pages. One query finds and sorts them all, at about 8 bytes
+ * each. So reading them needs no index and holds no connection, and one that moves meanwhile still comes once.
+ */
+export async function* numPages(
+  reader: Reader,
+  condition: Sql,
+  order: OrderKey[],
+  size: number,
+): AsyncGenerator<number[]> {
+  const list = dialects[reader.engine].listOf(sql`num`, orderSql(order))
+  const [all] = await select<{ nums: string | null }>(
+    reader,
+    sql`select ${list} as nums from records where ${condition}`,
+  )
+  for (const [page] of (all?.nums ?? '').matchAll(new RegExp(`\\d+(?:,\\d+){0,${size - 1}}`, 'g')))
+    yield page.split(',').map(Number)
 }

@@ -3,11 +3,12 @@ import type { Collection } from '../../shapes.ts'
 import type { Reader } from '../../store.ts'
 import { numOf } from '../changes.ts'
 import { dialects, type Sql } from '../dialect.ts'
-import { fromSqlValue, valueSql } from '../field-sql.ts'
+import { BY_NUM, fromSqlValue, valueSql } from '../field-sql.ts'
 import { isNumeric, type QueryField, singleFieldOf } from '../fields.ts'
-import { allSql, checkCollectionSql, filterSql, liveSql } from '../filter-sql.ts'
+import { allSql, filterSql, liveSql } from '../filter-sql.ts'
 import { readDay, readText, refuse, shown } from '../input.ts'
 import { select } from '../rows.ts'
+import { numPages } from '../selection.ts'
 import { Interval, type SeriesAnswer, type SeriesRequest } from '../shapes.ts'
 import { parseWhere } from '../where.ts'
 import { DAY_MS, dayOfDate, daysIn } from './calendar.ts'
@@ -77,16 +78,15 @@ export async function readSeries(
     conditions: Sql[],
     size: number,
   ): AsyncGenerator<(Row & { group: Group })[]> {
-    for (let after: number | undefined = 0; after !== undefined; ) {
-      const rows: (Row & { num: number; group: Group })[] = await select(
+    for await (const nums of numPages(reader, allSql([...conditions, filter]), [BY_NUM], size)) {
+      const rows = await select<Row & { group: Group }>(
         reader,
         sql`select num, ${columns}, ${groupBy ? valueSql(dialect, groupBy) : sql`null`} as "group" from records
-          where ${allSql([...conditions, filter])} and num > ${after} order by num limit ${size}`,
+          where ${reader.isIn('num', nums)} order by num`,
       )
       for (const row of rows)
         if (groupBy && row.group !== null) row.group = fromSqlValue(groupBy, row.group as string)
       yield rows
-      after = rows[size - 1]?.num
     }
   }
 
@@ -101,7 +101,7 @@ export async function readSeries(
       }
     }
   } else {
-    const conditions: Sql[] = [checkCollectionSql(collection.name)]
+    const conditions: Sql[] = [sql`collection = ${collection.name}`]
     if (request.record)
       conditions.push(sql`num = ${await numOf(reader, collection, readText(request.record, 'record'))}`)
     const readHistories = historyReader(reader, value, dayOf, tally)
