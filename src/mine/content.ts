@@ -7,6 +7,8 @@ import type { Finding, Site } from './finding.ts'
 import type { Part } from './tree/outline.ts'
 
 const LEAST_PROSE = 200
+/** On a single page, less prose than this is as likely an introduction to other data. */
+const ARTICLE_PROSE = 3000
 /** How far above the text its title is looked for. */
 const TITLE_LEVELS = 2
 
@@ -31,7 +33,7 @@ export function findContent(site: Site): (Finding & { paragraphs: Part[] }) | un
   return {
     kind: 'content',
     score:
-      (site.pages.length > 1 ? 0.9 : 0.65) *
+      (site.pages.length > 1 ? 0.9 : 0.7 * Math.min(1, prose / ARTICLE_PROSE) ** 0.5) *
       Math.sqrt(
         Math.min(1, sumOf(paragraphs, (paragraph) => paragraph.prose * paragraph.odds) / site.noise.letters),
       ),

@@ -1,69 +1,98 @@
 import type { Document, Element } from 'domhandler'
 import { compileTexts } from '../extract/fields/rule.ts'
 import type { OpenPage } from '../extract/open-page.ts'
-import { textOf } from '../extract/text.ts'
-import { shareOf, sumOf } from './collections.ts'
+import type { Scope } from '../extract/records/scope.ts'
+import { textNodesOf, textOf } from '../extract/text.ts'
+import type { Rule } from '../template/format/field.ts'
+import { sumOf } from './collections.ts'
 import type { Column } from './columns/column.ts'
 import { provenRule } from './columns/proof.ts'
 import { cssForFirst } from './css/write.ts'
-import { type Gap, gapsOf } from './detail/slots.ts'
+import { type Filling, type Gap, gapsOf } from './detail/slots.ts'
 import type { Finding, Site } from './finding.ts'
 import type { Part } from './tree/outline.ts'
 
-const MOST_FIELDS = 60
+const MOST_FIELDS = 50
 const MOST_UNLABELLED = 12
+const BY_PLACE = /:(?:nth|eq|first|last)/
 
-/** By its label if that leads to the value on every page, or else by its element. */
-function columnOf({ label, name, fillings }: Gap, { pages, documents }: Site): Column | undefined {
-  const scopes = fillings.map(({ run }) => ({ open: pages[run.page] as OpenPage }))
-  if (label) {
-    const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
-    const read = compileTexts(rule)
-    const isRight = (at: number): boolean => {
-      const { run, isInline } = fillings[at] as Gap['fillings'][number]
-      const value = textOf(run.nodes)
-        .slice(isInline ? label.length : 0)
-        .replace(/^[:：\s]+/, '')
-      return read(scopes[at] as (typeof scopes)[number])[0]?.includes(value) ?? false
-    }
-    if (shareOf([...fillings.keys()], isRight) === 1) return { rule, label, name }
+const scopeOf = ({ page }: Part, { pages }: Site): Scope => ({ open: pages[page] as OpenPage })
+
+function ruleByLabel(label: string, fillings: Filling[], site: Site): Rule | undefined {
+  const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
+  const read = compileTexts(rule)
+  const isRight = ({ run, isInline }: Filling): boolean => {
+    const value = textOf(run.nodes).slice(isInline ? label.length : 0)
+    return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
   }
-  const holders = fillings.map(({ run }) => run.parent as Part)
-  if (holders.some(({ letters }, at) => letters > (fillings[at]?.run.letters ?? 0) * 2)) return undefined
+  return fillings.every(isRight) ? rule : undefined
+}
+
+/** Reads whole elements, or only the given texts in them. */
+function ruleByElement(holders: Part[], site: Site, runs?: Part[]): Rule | undefined {
   const css = cssForFirst(
-    holders.map(({ element, page }) => ({ scope: documents[page] as Document, element })),
+    holders.map(({ element, page }) => ({ scope: site.documents[page] as Document, element })),
   )
-  const proof = provenRule(
-    [{ css }],
-    holders.map(({ element }) => textOf(element as Element)),
-    scopes,
+  const texts = holders.map(({ element }, at) => textOf(runs?.[at]?.nodes ?? (element as Element)))
+  const textNode = textNodesOf(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
+  if (runs && textNode < 0) return undefined
+  const scopes = holders.map((holder) => scopeOf(holder, site))
+  return provenRule([runs ? { css, textNode } : { css }], texts, scopes)?.rule
+}
+
+function columnOf({ label, name, fillings }: Gap, site: Site, wholes: Set<Part>): Column | undefined {
+  const labelled = label && ruleByLabel(label, fillings, site)
+  if (labelled) return { rule: labelled, label, name }
+  const runs = fillings.map(({ run }) => run)
+  const holders = runs.map(({ parent }) => parent as Part)
+  const isLoose = holders.some(({ letters }, at) => letters > (runs[at] as Part).letters * 2)
+  // The second line of an address is read with the first.
+  if (isLoose && !label && wholes.has(holders[0] as Part)) return undefined
+  if (!isLoose) wholes.add(holders[0] as Part)
+  const rule = ruleByElement(holders, site, isLoose ? runs : undefined)
+  // A rule by place alone would give another label's value on a page that lacks this one.
+  return rule && !(label && (isLoose || BY_PLACE.test(rule.css ?? ''))) ? { rule, label, name } : undefined
+}
+
+/** Each page's main heading, unless it is the site's name. */
+function headingsOf({ outline, noise }: Site): Part[] {
+  const all = [...outline.parts.values()].filter(
+    (part) => part.shape.tag === 'h1' && part.letters > 0 && !part.hidden && noise.importanceOf(part) > 0.2,
   )
-  // A selector by place alone would give another label's value on a page that lacks this one.
-  return proof && !(label && /:(?:nth|eq|first|last)/.test(css))
-    ? { rule: proof.rule, label, name }
-    : undefined
+  const headings = outline.roots.flatMap(({ page }) => all.find((part) => part.page === page) ?? [])
+  return headings[0]?.page === 0 ? headings : []
+}
+
+function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
+  return part !== undefined && (part === outer || liesIn(part.parent, outer))
 }
 
 /** One record a page, from what is left when the site's template is taken away. */
 export function findDetail(site: Site, isListed: (part: Part) => boolean): Finding | undefined {
-  const all = gapsOf(site, isListed)
-  const unlabelled = all.filter(({ label }) => !label)
-  const dropped = new Set(
-    unlabelled.toSorted((a, b) => Number(!a.name) - Number(!b.name)).slice(MOST_UNLABELLED),
-  )
+  const headings = headingsOf(site)
+  const all = gapsOf(site, isListed).filter(({ fillings }) => !liesIn(fillings[0]?.run, headings[0]))
+  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => Number(!a.name) - Number(!b.name))
+  const dropped = new Set(unlabelled.slice(MOST_UNLABELLED))
   const gaps = all.filter((gap) => !dropped.has(gap)).slice(0, MOST_FIELDS)
-  if (gaps.length < 2) return undefined
-  const hasTemplate = site.pages.length > 1
-  const evidence = sumOf(gaps, ({ label, fillings: [first] }) =>
-    hasTemplate
-      ? (label ? 1 : 0.4) * site.noise.importanceOf(first?.run as Part)
-      : label && !isListed(first?.run as Part)
-        ? 0.35
-        : 0.1,
-  )
+  if (gaps.length + Math.min(1, headings.length) < 2) return undefined
+
+  const weightOf = ({ label, fillings }: Gap): number => {
+    const { run } = fillings[0] as Filling
+    if (site.pages.length > 1) return (label ? 1 : 0.4) * site.noise.importanceOf(run)
+    return isListed(run) ? 0.05 : label ? 0.3 : 0.15
+  }
+  const ofUnlabelled = sumOf(gaps, (gap) => (gap.label ? 0 : weightOf(gap))) + 0.1 * headings.length
+  const evidence =
+    sumOf(gaps, (gap) => (gap.label ? weightOf(gap) : 0)) +
+    Math.min(ofUnlabelled, site.pages.length > 1 ? 4 : 0.6)
   return {
     kind: 'detail',
     score: (0.9 * evidence) / (evidence + 3),
-    plan: () => ({ layout: {}, columns: gaps.flatMap((gap) => columnOf(gap, site) ?? []) }),
+    plan() {
+      const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
+      const wholes = new Set<Part>()
+      const columns = gaps.flatMap((gap) => columnOf(gap, site, wholes) ?? [])
+      return { layout: {}, columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns }
+    },
   }
 }

@@ -1,4 +1,4 @@
-import { spread } from './collections.ts'
+import { median, spread } from './collections.ts'
 import { headingColumns } from './columns/headings.ts'
 import { nameInMarkup } from './columns/naming.ts'
 import { columnsOfRecords } from './columns/record-columns.ts'
@@ -8,7 +8,8 @@ import type { Region } from './mdr.ts'
 import { layoutOf } from './regions/layout.ts'
 
 /** More records than this show no new fields. */
-const ALIGNED_RECORDS = 50
+const ALIGNED_RECORDS = 40
+const ALIGNED_NODES = 1200
 
 export function scoreOf({ worth }: Pick<Region, 'worth'>): number {
   return Math.sqrt(worth)
@@ -21,7 +22,13 @@ export function listOf(region: Region, site: Site): Finding {
     score: scoreOf(region),
     plan() {
       const layout = layoutOf(region, site)
-      const columns = columnsOfRecords(spread(scopesOf(layout, site.pages).flat(), ALIGNED_RECORDS))
+      const scopes = scopesOf(layout, site.pages).flat()
+      // No selector could tell these records from other things.
+      if (scopes.length < region.records.length * 0.7) return { layout, columns: [] }
+      const size = median(region.records.map(({ shape }) => shape.size))
+      const columns = columnsOfRecords(
+        spread(scopes, Math.max(8, Math.min(ALIGNED_RECORDS, Math.ceil(ALIGNED_NODES / size)))),
+      )
       const head = region.records[0]?.head.element
       const name = head && nameInMarkup(head)
       return {

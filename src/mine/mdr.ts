@@ -78,6 +78,9 @@ export function recordFinder({ records }: Region): (part: Part) => Member | unde
 /** Whether a region is only the rows or sections in which the other's records are grouped. */
 function onlyGroups(outer: Region, inner: Region): boolean {
   if (inner.records.length < outer.records.length * 1.4 || inner.worth < outer.worth * 0.6) return false
+  const likenessOf = ({ records }: Region): number =>
+    sumOf(records, ({ similarity }) => similarity) / records.length
+  if (likenessOf(inner) < likenessOf(outer) - 0.1) return false
   const ownerOf = recordFinder(outer)
   return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
 }

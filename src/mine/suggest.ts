@@ -14,18 +14,16 @@ import type { Suggestions } from './shapes.ts'
 import { findInJson, findInXml, findStructured } from './structured-data.ts'
 
 const MOST_CANDIDATES = 40
-/** Below this, a list or a page's details are no more than a menu or a footer. */
-const LEAST_SCORE = 0.1
 const SCRIPTS = compileSelector('script')
 const LEAST_TEXT = 200
+const GARBLED =
+  'Some characters could not be decoded, and values that hold them are null: set `fetch.charset`.'
 
 function findAll(pages: OpenPage[], { page }: OpenPage): Finding[] {
   if (page.kind === 'json') return findInJson(pages)
   if (page.kind === 'xml') return findInXml(pages)
   if (page.kind === 'text') return []
-  const isOffered = ({ kind, score }: Finding): boolean =>
-    kind === 'table' || kind === 'content' || score >= LEAST_SCORE
-  return [...findInMarkup(pages).filter(isOffered), ...findStructured(pages)]
+  return [...findInMarkup(pages), ...findStructured(pages)]
 }
 
 function whyNothing({ page, document }: OpenPage, text: string): string {
@@ -67,6 +65,7 @@ export function suggest(given: Page[]): Suggestions {
     .flatMap((finding) => candidateOf(finding, setting) ?? [])
   const notes = [
     ...(candidates.length === 0 ? [whyNothing(first, text)] : []),
+    ...(text.includes('\ufffd') ? [GARBLED] : []),
     ...given
       .filter(({ kind }) => kind !== first.page.kind)
       .map(({ url, kind }) => `${url} was left out: it is ${kind}, unlike the first page.`),

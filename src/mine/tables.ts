@@ -1,10 +1,11 @@
 import type { Element } from 'domhandler'
 import { siblingElement } from '../extract/nodes.ts'
+import { findColumns } from '../extract/table/columns.ts'
 import { textOf } from '../extract/text.ts'
 import { groupBy, shareOf, sumOf } from './collections.ts'
 import { headingColumns } from './columns/headings.ts'
-import { cssForAll } from './css/write.ts'
-import { type Finding, type Layout, type Site, scopesOf } from './finding.ts'
+import { cssForAll, cssForKind } from './css/write.ts'
+import type { Finding, Layout, Site } from './finding.ts'
 import { type DataGrid, dataGridsOf } from './tables/data-grid.ts'
 import { columnsOfTable } from './tables/table-columns.ts'
 import type { Part } from './tree/outline.ts'
@@ -18,6 +19,7 @@ interface Table {
 export interface TableFinding extends Finding {
   rows: Set<Element>
   hasHeader: boolean
+  part: Part
 }
 
 const IDENTIFYING_HEADERS = 4
@@ -39,17 +41,19 @@ function innermostTables({ outline }: Site): Part[] {
   )
 }
 
-function layoutFor(tables: Table[], site: Site): Layout {
-  const { headers: all, sideways } = (tables[0] as Table).grid
+function layoutFor(tables: Table[], others: Table[], { documents }: Site): Layout {
+  const { headers, sideways } = (tables[0] as Table).grid
   const elements = tables.map(({ element }) => element)
-  const wanted = sumOf(tables, ({ grid }) => grid.rows.length)
-  const isExact = (table: Layout['table']): boolean =>
-    scopesOf({ table }, site.pages).flat().length === wanted
-  const base = { headers: all, ...(sideways && { sideways }) }
+  const isShared = (names: string[]): boolean =>
+    others.some(({ grid }) => names.every((name) => findColumns(grid.columns, name).length > 0))
   // With fewer headers, the template outlives a column that is renamed or dropped.
-  const brief = { ...base, headers: all.slice(0, IDENTIFYING_HEADERS) }
-  if (all.length > 0 && isExact(brief)) return { table: brief }
-  return { table: { ...base, css: cssForAll(elements, site.documents) } }
+  const telling = [headers.slice(0, IDENTIFYING_HEADERS), headers].find(
+    (names) => names.length > 0 && !isShared(names),
+  )
+  const css = telling ? cssForKind(elements, []) : cssForAll(elements, documents)
+  return {
+    table: { headers: telling ?? headers, ...(css !== 'table' && { css }), ...(sideways && { sideways }) },
+  }
 }
 
 function titleOf({ element }: Table): string | undefined {
@@ -59,7 +63,7 @@ function titleOf({ element }: Table): string | undefined {
   return title && textOf(title)
 }
 
-function findingOf(tables: Table[], site: Site): TableFinding {
+function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
   const [first] = tables as [Table]
   const { headers, sideways } = first.grid
   const rows = tables.flatMap(({ grid }) => grid.rows)
@@ -67,20 +71,30 @@ function findingOf(tables: Table[], site: Site): TableFinding {
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
     headers.length === 0 && shareOf(tables, ({ part }) => part.linkLetters > part.letters * 0.8) > 0.5
-  const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? 1.8 : 0.4
+  const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? (length > 2 ? 2.2 : 1) : 0.4
+  const isPlainlyData = !sideways && headers.length > 2 && length > 2 && site.noise.weightOf(first.part) > 0.5
   return {
     kind: 'table',
-    score: Math.sqrt(Math.min(1, share * certainty) * (length / (length + 1.5))),
+    score: Math.sqrt(Math.min(1, share * certainty + (isPlainlyData ? 0.12 : 0)) * (length / (length + 1.5))),
     rows: new Set(sideways ? [] : rows.map(({ element }) => element)),
     hasHeader: headers.length > 0,
+    part: first.part,
     plan() {
-      const heads = sideways ? [] : rows.flatMap(({ element }) => site.outline.parts.get(element) ?? [])
+      // Section headings matter where like tables are joined; a date, over a page's main table.
+      const heads =
+        sideways || (tables.length === site.pages.length && share < 0.1)
+          ? []
+          : rows.flatMap(({ element }) => site.outline.parts.get(element) ?? [])
       const headings = headingColumns(
         heads.map((head) => ({ head, parts: [head] })),
         site,
       )
       return {
-        layout: layoutFor(tables, site),
+        layout: layoutFor(
+          tables,
+          all.filter(({ element }) => !tables.some((table) => table.element === element)),
+          site,
+        ),
         columns: [...columnsOfTable(first.grid, rows), ...headings],
         noun: tables.length === site.pages.length ? titleOf(first) : undefined,
         onePerPage: sideways && first.grid.rows.length === 1,
@@ -103,5 +117,5 @@ export function findTables(site: Site): TableFinding[] {
     ])
   return [...groupBy(tables, kindOf).values()]
     .filter(([first]) => first?.part.page === 0)
-    .map((alike) => findingOf(alike, site))
+    .map((alike) => findingOf(alike, tables, site))
 }

@@ -8,6 +8,7 @@ import type { Column } from './column.ts'
 import { dateExpressionOf } from './trim.ts'
 
 const LONGEST_HEADING = 100
+const NEAR_BLOCKS = 8
 const TITLE_TAG = /^(?:h[1-6]|caption|summary|legend)$/
 
 interface Heading {
@@ -48,8 +49,9 @@ export function headingColumns(
   records: { head: Part; parts: Part[] }[],
   { outline, documents }: Site,
 ): Column[] {
+  if (records.length === 0) return []
   const headings = headingsBefore(records, outline.roots)
-  const isDated = ({ text }: Heading): boolean => dateExpressionOf([text]) !== undefined
+  const isDated = ({ text }: Heading): boolean => /\d/.test(text) && dateExpressionOf([text]) !== undefined
   const sectionsOf = (kind: Heading[]): number =>
     new Set(kind.filter(({ part }) => part.page === 0).map(({ recordsBefore }) => recordsBefore)).size
   const kindsOf = (some: Heading[]): Heading[][] =>
@@ -57,7 +59,14 @@ export function headingColumns(
       .filter((kind) => kind[0]?.recordsBefore === 0)
       .reverse()
 
-  const dated = maxBy(kindsOf(headings.filter(isDated)), sectionsOf)
+  // A single date is the list's only if it is a title, or stands right above.
+  const near = headings
+    .filter(({ part, recordsBefore }) => part.page === 0 && recordsBefore === 0)
+    .slice(-NEAR_BLOCKS)
+  const isOfList = (kind: Heading[]): boolean =>
+    sectionsOf(kind) > 1 ||
+    kind.some((heading) => near.includes(heading) || TITLE_TAG.test(heading.part.shape.tag))
+  const dated = maxBy(kindsOf(headings.filter(isDated)).filter(isOfList), sectionsOf)
   const titled = maxBy(kindsOf(headings.filter(({ part }) => TITLE_TAG.test(part.shape.tag))), sectionsOf)
   const selectorOf = (kind: Heading[]): string =>
     cssForAll(

@@ -119,5 +119,5 @@ function piecesOf(slot: Slot, least: number): Piece[] {
 
 /** The pieces of aligned records, in reading order. */
 export function piecesIn(seed: Slot): Piece[] {
-  return piecesOf(seed, Math.max(seed.parts.length > 6 ? 2 : 1, Math.round(seed.parts.length * LEAST_FILL)))
+  return piecesOf(seed, Math.max(seed.parts.length > 3 ? 2 : 1, Math.round(seed.parts.length * LEAST_FILL)))
 }

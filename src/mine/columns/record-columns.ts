@@ -60,7 +60,13 @@ export function columnsOfRecords(scopes: Scope[]): Column[] {
       return [
         { rule, name: piece.slot.tag === 'img' ? 'image' : fieldNameOf(`${label ?? name ?? 'link'} url`) },
       ]
-    const column = { rule, label, name: name ?? (item === title ? 'title' : undefined) }
+    if (piece.kind === 'attribute' && piece.slot.tag === 'img')
+      return [{ rule, name: name && !/im(?:g|age)/i.test(name) ? name : 'caption' }]
+    const column = {
+      rule,
+      label,
+      name: fieldNameOf(item.unit ?? '') ?? name ?? (item === title ? 'title' : undefined),
+    }
     return piece.kind === 'element' || piece.kind === 'loose' ? trimmed(column, item.present) : [column]
   })
   return rest ? [...columns, { rule: rest }] : columns

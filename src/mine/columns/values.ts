@@ -1,4 +1,7 @@
+import { textOf } from '../../extract/text.ts'
 import { largestGroup, shareOf } from '../collections.ts'
+import type { Slot } from '../depta.ts'
+import type { Part } from '../tree/outline.ts'
 import { filled, type Piece } from './pieces.ts'
 import { textsOf } from './rules.ts'
 
@@ -9,9 +12,14 @@ export interface Found {
   texts: string[]
   present: string[]
   label?: string | undefined
+  /** A fixed text that follows the value and says what it counts. */
+  unit?: string
 }
 
-const MOST_VALUES = 40
+const MOST_VALUES = 30
+/** Links that do something, rather than lead to more about the record. */
+const ACTION =
+  /^(?:add to|save|share|e-?mail|print|report|flag|reply|follow|like|compare|bookmark|cached|(?:find )?similar|translate|send)\b/i
 const LONGEST_LABEL = 40
 
 export const isAddress = (piece: Piece): boolean =>
@@ -54,13 +62,34 @@ function isClutter({ piece, present, texts }: Found, all: Found[]): boolean {
   )
 }
 
-/** A fixed text labels the value after it if they come and go together; a link's text labels only its address. */
+function partsOf({ piece }: Found): (Part | undefined)[] {
+  return piece.kind === 'loose' ? ([...piece.texts][0] as Slot).parts : piece.slot.parts
+}
+
+/** Whether two texts have an element to themselves, as in `<li><b>12</b> reviews</li>`. */
+function arePaired(a: Found, b: Found): boolean {
+  const at = a.texts.findIndex((text, record) => text && b.texts[record])
+  const pairOf = (part: Part | undefined): Part | undefined =>
+    part && part.runs < 2 ? pairOf(part.parent) : part
+  const pair = pairOf(partsOf(a)[at])
+  return pair?.runs === 2 && pair === pairOf(partsOf(b)[at])
+}
+
+/** A fixed text labels a value if they come and go together; a link's text labels only its address. */
 function labelFor(item: Found, caption: Found | undefined): string | undefined {
   if (!caption || shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > 0.1)
     return undefined
+  const [text] = caption.present
   const isItsOwn =
-    item.piece.kind === 'attribute' ? caption.piece.slot === item.piece.slot : caption.piece.slot.tag !== 'a'
-  return isItsOwn ? caption.present[0]?.replace(/^[^\p{L}]+/u, '') : undefined
+    item.piece.kind === 'attribute'
+      ? caption.piece.slot === item.piece.slot
+      : caption.piece.slot.tag !== 'a' && (endsAsLabel(text) || arePaired(caption, item))
+  return isItsOwn ? text?.replace(/^[^\p{L}]+/u, '') : undefined
+}
+
+function isAction({ piece }: Found): boolean {
+  const link = filled(piece.slot)[0]?.element
+  return link?.name === 'a' && filled(piece.slot).every(({ element }) => ACTION.test(textOf(element ?? link)))
 }
 
 /** Tells the records' values from the template's fixed texts, which may be their labels. */
@@ -81,11 +110,21 @@ export function valuesAmong(pieces: Piece[]): { found: Found[]; fixed: Found[] }
     const label = labelFor(item, caption)
     const [text = ''] = item.present
     const key = item.texts.join('\n')
-    if ((isFixed(item) && !isStillValue(item, label)) || seen.has(key)) {
+    if ((isFixed(item) && !isStillValue(item, label)) || (seen.has(key) && !(label && isText))) {
       if (!isText) continue
       fixed.push(item)
       caption = isFixed(item) && text.length <= LONGEST_LABEL && /\p{L}/u.test(text) ? item : undefined
-    } else if (!isClutter(item, all)) {
+      const previous = found.at(-1)
+      if (
+        caption &&
+        previous &&
+        !endsAsLabel(text) &&
+        previous.piece.kind !== 'attribute' &&
+        arePaired(previous, caption)
+      ) {
+        previous.unit = text
+      }
+    } else if (!isClutter(item, all) && !isAction(item)) {
       seen.add(key)
       found.push({ ...item, label })
       if (isText || label) caption = undefined

@@ -1,23 +1,23 @@
 import { type Element, isTag } from 'domhandler'
 import { existsOne } from 'domutils'
-import { isBlock, namesIn } from '../../extract/layout.ts'
-import { searchElements } from '../../extract/nodes.ts'
+import { namesIn } from '../../extract/layout.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { groupBy } from '../collections.ts'
-import { cssName } from '../css/escape.ts'
+import { groupBy, sumOf } from '../collections.ts'
 import { cssForAll, cssForKind } from '../css/write.ts'
 import type { Noise } from '../site-style-tree.ts'
+import { elementsIn } from '../tree/elements.ts'
 import { isAside } from '../tree/furniture.ts'
 import type { Outline, Part } from '../tree/outline.ts'
 import { isInline } from './prose.ts'
 
 const TEXT_BLOCKS = namesIn('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table')
-const NEVER_TEXT = ['aside', 'nav', 'footer', 'figure', 'form', 'button', '[class*="caption"]']
+const NEVER_TEXT = ['aside', 'nav', 'footer', 'figure', 'form', 'button']
+const CAPTIONS = '[class*="caption"]'
 /** A bare `p`, or a paragraph's position, would take real text from the next page. */
-const RISKY = /^(?:p|[abi]|h\d|em|strong|span)$|:(?:nth|first|last)/
+const RISKY = /^(?:p|[abi]|h\d|em|strong|span|div)$|^p:|:(?:nth|first|last)/
 const LEAST_IMPORTANCE = 0.3
 const SHORTEST_LOOSE_PROSE = 120
-const MOST_SELECTORS = 25
+const MOST_KINDS = 20
 
 function isNoise(part: Part, element: Element, noise: Noise): boolean {
   if (isAside(element) || NEVER_TEXT.includes(element.name)) return true
@@ -46,51 +46,36 @@ export function noiseIn(containers: Part[], spine: ReadonlySet<Part>, noise: Noi
   )
 }
 
-/** A selector for every box in the place of this one that has no paragraph. */
-function boxesLike(element: Element, containers: Element[]): string[] {
-  if (TEXT_BLOCKS.has(element.name) || !isBlock(element)) return []
-  const parent = element.parent as Element
-  const place = containers.includes(parent) ? ':scope' : cssForKind([parent], [])
-  return [`${place} > ${cssName(element.name)}:not(:has(p, blockquote))`]
-}
+const lettersOf = (parts: Part[]): number => sumOf(parts, ({ letters }) => letters)
 
-/** One selector for the noise. It is as wide as the main text allows, as other pages have other noise. */
+/** One selector for the noise that takes nothing of the main text. */
 export function omissionOf(containers: Element[], noise: Part[], { parts }: Outline): string {
-  const dropped = new Set<Element>()
-  searchElements(
-    noise.flatMap(({ nodes }) => nodes),
-    {},
-    (element) => !dropped.add(element),
-  )
-  const kept = new Set<Element>()
-  for (const container of containers) {
-    searchElements(container, {}, (element) => {
-      if (!dropped.has(element) && (parts.get(element)?.letters ?? 0) > 0 && !parts.get(element)?.hidden)
-        kept.add(element)
-      return false
-    })
+  const dropped = new Set(noise.flatMap(({ element }) => (element ? [element, ...elementsIn(element)] : [])))
+  const isKept = (element: Element): boolean => {
+    const part = parts.get(element)
+    return part !== undefined && part.letters > 0 && !part.hidden && !dropped.has(element)
   }
-  const isSafe = (css: string): boolean => {
+  const selectors = new Set<string>()
+  const covered = new Set<Element>()
+  const tried = new Set<string>()
+  function attempt(css: string | undefined): void {
+    if (!css || tried.has(css) || RISKY.test(css)) return
+    tried.add(css)
     const selector = compileSelector(css)
-    return !containers.some((container) => selector.all(container).some((match) => kept.has(match)))
+    const matches = containers.flatMap((container) => selector.all(container))
+    if (matches.some(isKept)) return
+    selectors.add(css)
+    for (const match of matches) covered.add(match)
   }
-  const selectors = NEVER_TEXT.filter(isSafe)
-  for (const alike of groupBy(noise, ({ path }) => path).values()) {
+
+  for (const css of [...NEVER_TEXT, CAPTIONS]) attempt(css)
+  const kinds = [...groupBy(noise, ({ path }) => path).values()].sort((a, b) => lettersOf(b) - lettersOf(a))
+  for (const alike of kinds.slice(0, MOST_KINDS)) {
     const elements = alike.flatMap(({ element }) => element ?? [])
-    const isCovered = (): boolean => {
-      const known = selectors.length > 0 ? compileSelector(selectors.join()) : undefined
-      const covered = new Set(containers.flatMap((container) => known?.all(container) ?? []))
-      return elements.every((element) => covered.has(element))
-    }
-    if (isCovered()) continue
-    selectors.push(
-      ...boxesLike(elements[0] as Element, containers).filter(
-        (css) => !selectors.includes(css) && isSafe(css),
-      ),
-    )
-    if (isCovered()) continue
-    const css = cssForAll(elements, containers, dropped)
-    if (!RISKY.test(css) && isSafe(css) && selectors.push(css) >= MOST_SELECTORS) break
+    const isLeft = (): boolean => !elements.every((element) => covered.has(element))
+    const kind = cssForKind(elements, [])
+    if (isLeft() && (kind !== elements[0]?.name || !TEXT_BLOCKS.has(kind))) attempt(kind)
+    if (isLeft()) attempt(cssForAll(elements, containers, dropped))
   }
-  return selectors.join(', ')
+  return [...selectors].join(', ')
 }

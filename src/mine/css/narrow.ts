@@ -18,9 +18,10 @@ interface Move {
 }
 
 const HIGHEST_STEP = 14
+const HIGHEST_CHEAP_STEP = 4
 const HIGHEST_CONTENT_STEP = 2
 const MOST_MOVES = 6
-const UNWANTED_SAMPLE = 40
+const UNWANTED_SAMPLE = 24
 /** The share of wanted elements that may be given up to shut out more unwanted ones. */
 const BEARABLE_LOSS = 0.12
 /** How much of the unwanted a move must shut out to be worth one unit of cost. */
@@ -34,6 +35,7 @@ function movesFor({ wanted, unwanted, scopes }: Examples, cheapOnly: boolean): M
   for (let height = 0; height <= HIGHEST_STEP; height++) {
     const [typical] = level
     if (!typical || typical.name === 'html') break
+    if (cheapOnly && height > HIGHEST_CHEAP_STEP) break
     const tag = typical.name
     const traits: Trait[] = [...attributeTraitsOf(typical), ...positionTraits(level, scopes)]
     if (!cheapOnly) traits.push(...neighbourTraits(typical))
@@ -84,9 +86,14 @@ function bestMove(
     if (1 - cost * PRICE_OF_COST <= bestWorth) break
     const next = extended(path, steps)
     if (!next) continue
+    // Counting stops once the move has let through too many to be the best.
+    const mostLeft = sample.length * (1 - cost * PRICE_OF_COST - bestWorth)
+    let left = 0
+    for (const element of sample) if (matches(next, element, scopes) && ++left > mostLeft) break
+    if (left > mostLeft || left === sample.length) continue
+    const shutOut = sample.length - left
     const lost = countMisses(next, wanted, scopes, bearable)
     if (lost > bearable) continue
-    const shutOut = countMisses(next, sample, scopes)
     const worth = shutOut / sample.length - (lost > 0 ? 0.6 + lost / wanted.length : 0) - cost * PRICE_OF_COST
     if (shutOut > lost && worth > bestWorth) [best, bestWorth] = [next, worth]
   }

@@ -1,22 +1,22 @@
 import type { Element, ParentNode } from 'domhandler'
-import { parentElement, searchElements } from '../../extract/nodes.ts'
-import { largestGroup, shareOf, spread } from '../collections.ts'
+import { parentElement } from '../../extract/nodes.ts'
+import { groupBy, largestGroup, shareOf, spread } from '../collections.ts'
+import { elementsIn } from '../tree/elements.ts'
 import { narrow } from './narrow.ts'
 import { cssOf, extended, matches, type Path, type Scopes } from './path.ts'
 import { attributeTraitsOf, type Trait } from './traits.ts'
 
-const WANTED_SAMPLE = 40
+const WANTED_SAMPLE = 30
 /** Names, headings and table columns cost no more than this. */
 const CHEAP = 2.7
 const NAME_COST = 1.5
 
+const indexes = new WeakMap<ParentNode, Map<string, Element[]>>()
+
 function elementsNamed(scope: ParentNode, tag: string): Element[] {
-  const found: Element[] = []
-  searchElements(scope, {}, (element) => {
-    if (element.name === tag) found.push(element)
-    return false
-  })
-  return found
+  const index = indexes.get(scope) ?? groupBy(elementsIn(scope), ({ name }) => name)
+  indexes.set(scope, index)
+  return index.get(tag) ?? []
 }
 
 /** The name that all the elements share, and that the fewest others have. */
@@ -99,7 +99,7 @@ export function cssForFirst(targets: Target[]): string {
 
   const needed = narrow(startingPath(wanted, [...earlier, ...later]), { wanted, unwanted: earlier, scopes })
   // Where the element is missing, a later one must not take its place.
-  const path = narrow(needed, { wanted, unwanted: later, scopes }, CHEAP)
+  const path = narrow(needed, { wanted, unwanted: spread(later, WANTED_SAMPLE * 2), scopes }, CHEAP)
   const ranks = rivals
     .filter(({ element }) => element)
     .map((rival) => rival.earlier.filter((element) => matches(path, element, scopes)).length)

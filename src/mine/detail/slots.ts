@@ -1,4 +1,4 @@
-import { groupBy, maxBy, shareOf } from '../collections.ts'
+import { groupBy, shareOf } from '../collections.ts'
 import { nameOfPart } from '../columns/naming.ts'
 import type { Site } from '../finding.ts'
 import { type Passage, passagesOf } from '../page-template-removal.ts'
@@ -20,6 +20,9 @@ export interface Gap {
 }
 
 const LONGEST_LABEL = 40
+const MOST_TEXTS_OF_VALUE = 12
+const MOST_LIKE_GAPS = 5
+const LONGEST_FIGURE = 120
 const LABEL_TAGS = /^(?:th|dt|label)$/
 const TELLING_NAME = /title|name|price|address|rating|author|date|phone|brand|sku|description/i
 const NO_CONTEXT = new Set<string>()
@@ -35,13 +38,13 @@ function isMarkedAsLabel({ run }: Passage): boolean {
   return mayBeLabel(run.text) && (endsAsLabel(run.text) || tags.some((tag) => LABEL_TAGS.test(tag)))
 }
 
-/** Whether two texts are the first two in some element, or follow each other as siblings do. */
-function areBeside(label: Part, value: Part): boolean {
+/** Whether a value of at most so many texts stands next to a label, in one parent. */
+function areBeside(label: Part, value: Part, mostTexts: number): boolean {
   let outer = label
   while (outer.parent && outer.parent.letters === label.letters) outer = outer.parent
   let inner: Part | undefined = value
   while (inner && inner.parent !== outer.parent) inner = inner.parent
-  return inner !== undefined && outer.linkLetters === 0 && inner.runs <= 12
+  return inner !== undefined && outer.linkLetters === 0 && inner.runs <= mostTexts
 }
 
 function inlineLabelOf({ run, words, fixedWords }: Passage, hasTemplate: boolean): string | undefined {
@@ -61,37 +64,56 @@ function fillingsOf(passages: Passage[], hasTemplate: boolean): Filling[] {
     const before = passages[at - 1]
     const isMarked = before !== undefined && isMarkedAsLabel(before)
     const isLabel = isMarked || (before && hasTemplate && isFixed(before) && mayBeLabel(before.run.text))
-    const label = isLabel && areBeside(before.run, run) ? before.run.text : undefined
+    const label =
+      isLabel && areBeside(before.run, run, isMarked ? MOST_TEXTS_OF_VALUE : 2) ? before.run.text : undefined
     // Beside a plain label, a value that the pages happen to share is still a value.
     return isFixed(passage) && !(label && isMarked) ? [] : [{ run, label, isInline: false }]
   })
 }
 
-/** Keeps one filling a page, or none if the gap is really a list. */
-function oneEach(fillings: Filling[]): Filling[] {
-  const pages = [...groupBy(fillings, ({ run }) => run.page).values()]
-  const most = fillings[0]?.label ? 2 : 1
-  return shareOf(pages, ({ length }) => length > most) >= 0.5 ? [] : pages.map(([first]) => first as Filling)
+/** Like texts that stand in the same number on every page are a gap each; otherwise they are a list. */
+function gapsAmong(alike: Filling[]): Filling[][] {
+  const pages = [...groupBy(alike, ({ run }) => run.page).values()]
+  const counts = pages.map(({ length }) => length)
+  const [count = 0] = counts
+  const nth = (place: number): Filling[] => pages.map((fillings) => fillings[place] as Filling)
+  if (shareOf(counts, (each) => each > (alike[0]?.label ? 2 : 1)) < 0.5) return [nth(0)]
+  const isFixedSet = !alike[0]?.label && count <= MOST_LIKE_GAPS && counts.every((each) => each === count)
+  return isFixedSet ? Array.from({ length: count }, (_, place) => nth(place)) : []
 }
 
-/** The fields of pages that each describe one thing. With one page, only labels and names tell of them. */
+/** With no other page to compare, a text is data if the markup names it so, or if it is a short one with a number. */
+function looksLikeData({ label, name, fillings: [first] }: Gap): boolean {
+  const { text = '', parent } = first?.run ?? {}
+  const isFigure =
+    /\d/.test(text) &&
+    text.length <= LONGEST_FIGURE &&
+    !/©|copyright/i.test(text) &&
+    parent?.linkLetters === 0
+  return (
+    label !== undefined ||
+    TELLING_NAME.test(name ?? '') ||
+    isFigure ||
+    /^(?:b|strong)$/.test(parent?.shape.tag ?? '')
+  )
+}
+
+/** The fields of pages that each describe one thing. */
 export function gapsOf({ outline, noise, pages }: Site, isListed: (part: Part) => boolean): Gap[] {
   const hasTemplate = pages.length > 1
   const fillings = passagesOf(outline.roots)
     .flatMap((passages) => fillingsOf(passages, hasTemplate))
-    .filter(({ run, label }) => noise.isInBody(run) && (label !== undefined || !isListed(run)))
-  const gaps = [...groupBy(fillings, ({ run, label }) => label ?? run.parent?.path).values()].flatMap(
-    (alike): Gap[] => {
-      const chosen = oneEach(alike)
-      const [first] = chosen
-      if (!first || chosen.length * 2 <= pages.length) return []
-      const name = nameOfPart(first.run.parent as Part, NO_CONTEXT)
-      const isTold = hasTemplate || first.label !== undefined || TELLING_NAME.test(name ?? '')
-      return isTold ? [{ label: first.label, name, fillings: chosen }] : []
-    },
-  )
-  const isHeading = ({ fillings: [first] }: Gap): boolean =>
-    first?.run.parent?.shape.tag === 'h1' || first?.run.parent?.parent?.shape.tag === 'h1'
-  const title = maxBy(gaps.filter(isHeading), ({ fillings: [first] }) => first?.run.letters ?? 0)
-  return title ? [{ ...title, name: 'title' }, ...gaps.filter((gap) => gap !== title)] : gaps
+    .filter(
+      ({ run, label = '' }) =>
+        noise.isInBody(run) &&
+        (endsAsLabel(label) || !isListed(run) || (label !== '' && run.parent?.linkLetters === 0)),
+    )
+  return [...groupBy(fillings, ({ run, label }) => label ?? run.parent?.path).values()]
+    .flatMap(gapsAmong)
+    .filter((chosen) => chosen[0]?.run.page === 0 && chosen.length * 2 > pages.length)
+    .map((chosen): Gap => {
+      const { label, run } = chosen[0] as Filling
+      return { label, name: nameOfPart(run.parent as Part, NO_CONTEXT), fillings: chosen }
+    })
+    .filter((gap) => hasTemplate || looksLikeData(gap))
 }

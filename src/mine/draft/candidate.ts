@@ -1,9 +1,11 @@
 import { compileTemplate } from '../../extract/compile.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
-import type { Values } from '../../extract/types.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import type { Extraction, Values } from '../../extract/types.ts'
 import { isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { spread } from '../collections.ts'
 import { type Finding, scopesOf } from '../finding.ts'
 import type { Candidate } from '../shapes.ts'
 import { fieldsFor } from './fields.ts'
@@ -15,14 +17,14 @@ export interface Setting {
   pages: OpenPage[]
   locale: string
   next: string | undefined
-  collectionFor(noun: string | undefined): string
+  collectionFor(noun: string | undefined, onePerPage: boolean): string
 }
 
-function readAll(template: Template, pages: OpenPage[]): Values[][] {
+const TYPED_RECORDS = 400
+
+function readAll(template: Template, pages: OpenPage[]): Extraction[] {
   const extractor = compileTemplate(template)
-  return pages.map(({ page, document }) =>
-    extractor.read(page, { document }).records.map(({ values }) => values),
-  )
+  return pages.map(({ page, document }) => extractor.read(page, { document }))
 }
 
 /** A key must tell apart the records of each page, and must not mix up those of two pages. */
@@ -43,21 +45,29 @@ export function candidateOf({ kind, score, plan }: Finding, setting: Setting): C
     forMachines,
     onePerPage = !isRepeated({ collection: '', ...layout }),
   } = plan()
-  const { fields, locale } = fieldsFor(
-    columns,
-    scopesOf(layout, pages).flat(),
-    forMachines ? 'en' : setting.locale,
-  )
-  if (Object.keys(fields).length === 0) return undefined
+  const scopes = scopesOf(layout, pages).flat()
+  const collection = setting.collectionFor(noun, onePerPage)
+  function draft(sample: Scope[]): { template: Template; readings: Extraction[] } | undefined {
+    const { fields, locale } = fieldsFor(columns, sample, forMachines ? 'en' : setting.locale)
+    if (Object.keys(fields).length === 0) return undefined
+    const group = { collection, ...layout, fields }
+    const template = draftTemplate({ pages: pages.map(({ page }) => page), group, locale, onePerPage })
+    return { template, readings: readAll(template, pages) }
+  }
 
-  const collection = setting.collectionFor(noun)
-  const templateOf = (group: Group): Template =>
-    draftTemplate({ pages: pages.map(({ page }) => page), group, locale, next: setting.next, onePerPage })
-  const records = readAll(templateOf({ collection, ...layout, fields }), pages)
-  const [first = []] = records
-  if (first.length === 0) return undefined
+  // Types come from a sample, unless some other record's value proves them wrong.
+  const sample = spread(scopes, TYPED_RECORDS)
+  const trial = draft(sample)
+  const isUnsure = !trial || trial.readings.some(({ problems }) => problems.some(({ field }) => field))
+  const drafted = isUnsure && sample !== scopes ? draft(scopes) : trial
+  if (!drafted?.readings[0]?.records.length) return undefined
+
+  const { template, readings } = drafted
+  const records = readings.map((reading) => reading.records.map(({ values }) => values))
+  const { fields, ...group } = template.extract[0] as Group
   // A record that is its page is identified by the page's address.
-  const key = isRepeated({ collection, ...layout }) ? keyFor(records) : undefined
-  const template = templateOf({ collection, ...layout, ...(key && { key }), fields })
-  return { kind, score: Math.round(score * 1000) / 1000, template, records: first }
+  const key = isRepeated(group) ? keyFor(records) : undefined
+  template.extract = [{ ...group, ...(key && { key }), fields }]
+  if (setting.next && !onePerPage) template.discover.next = setting.next
+  return { kind, score: Math.round(score * 1000) / 1000, template, records: records[0] ?? [] }
 }

@@ -64,6 +64,20 @@ function nameByValues({ texts, inferred: { type } }: Typed): string {
   return median(texts.map(({ length }) => length)) > 70 ? 'description' : 'text'
 }
 
+/** Where nothing is called a title, it is the first unnamed text that is short and differs between records. */
+function nameTitle(columns: Typed[], records: number): void {
+  if (columns.some(({ name, label }) => /^(?:title|name)$/i.test(label ?? name ?? ''))) return
+  const isTitle = (column: Typed): boolean => {
+    const { name, label, texts } = column
+    const isWordy = shareOf(texts, (text) => /^\p{L}.*\p{L}{2}/u.test(text)) > 0.7
+    return (
+      !name && !label && nameByValues(column) === 'text' && isWordy && new Set(texts).size > records * 0.7
+    )
+  }
+  const title = columns.find(isTitle)
+  if (title) title.name = 'title'
+}
+
 function isCategory({ texts, inferred: { type } }: Typed): boolean {
   const kinds = new Set(texts).size
   const isFew = kinds > 1 && kinds <= MOST_FACET_VALUES && texts.length >= Math.max(8, kinds * 3)
@@ -73,7 +87,7 @@ function isCategory({ texts, inferred: { type } }: Typed): boolean {
 function fieldOf(column: Typed, name: string): Field {
   const { type, format } = column.inferred
   const label = column.label?.replace(/ ?[:：]$/, '')
-  const isTold = label?.toLowerCase() === wordsOfName(name).join(' ')
+  const isTold = label?.toLowerCase() === wordsOfName(name.replace(/\d+/g, ' $& ')).join(' ')
   const { type: _, ...source } = column.rule
   const rule: Rule = {
     ...source,
@@ -99,9 +113,10 @@ export function fieldsFor(
     .filter(({ isSpare }) => !isSpare)
     .map(read)
     .filter(({ texts }) => texts.length > 0)
+  const hasOwnDate = all.some(({ rule, inferred }) => inferred.type.startsWith('date') && !rule.regex)
   const dated = all.flatMap((column) => dateColumnIn(column) ?? []).slice(0, 2)
   all.push(...dated.map(read).filter(isDate))
-  if (all.length > 0 && !all.some(isDate))
+  if (all.length > 0 && !hasOwnDate)
     all.push(
       ...columns
         .filter(({ isSpare }) => isSpare)
@@ -114,6 +129,7 @@ export function fieldsFor(
     inferred.locale && inferred.locale !== hinted ? inferred.locale : [],
   )
   const [locale = hinted] = largestGroup(contrary, String)
+  nameTitle(all, scopes.length)
   const giveName = nameGiver()
   const entries = all.map((first): [string, Field] => {
     const column = locale === hinted ? first : typed(first, first.texts, locale)

@@ -56,7 +56,8 @@ export function membersOf(spans: Span[]): Member[] {
     (lacksLink(member) && member.similarity < 0.95) ||
     member.similarity <
       Math.max(LEAST_SIMILARITY, usualSimilarity - (member.letters < usualLetters / 2 ? 0.3 : 0.4)) ||
-    (member.letters < usualLetters / 3 && member.similarity < usualSimilarity - 0.1)
+    (member.letters < usualLetters / 3 &&
+      member.similarity < usualSimilarity - (member.links > 0 && areLinked ? 0.25 : 0.1))
   // Between two records, a sibling needs less likeness.
   const belongs = (member: Member): boolean =>
     member.similarity >= LEAST_SIMILARITY

@@ -31,9 +31,12 @@ function naturalness({ head, parts }: Member): number {
   if (parts.length === 1) return 1
   const [first] = parts as [Part]
   const before = first.parent?.children[first.index - 1]
-  const splitsLine = isInline(first) && before !== undefined && isInline(before) && before.letters > 0
-  const isTitled = head.links > 0 || /^(?:h\d|dt)$/.test(head.shape.tag)
-  return (splitsLine ? 0.5 : 1) * (head.letters === 0 ? 0.85 : isTitled ? 0.99 : 0.92)
+  const splitsLine =
+    isInline(first) && before !== undefined && isInline(before) && (before.letters > 0 || before.text !== '')
+  const isTitled = head.linkLetters > 0 || /^(?:h\d|dt)$/.test(head.shape.tag)
+  return (
+    (splitsLine ? 0.3 : 1) * (head.letters === 0 || head.shape.tag === 'dd' ? 0.8 : isTitled ? 0.99 : 0.96)
+  )
 }
 
 /** How much of a page's data some records seem to be, as a number of characters. */
@@ -48,11 +51,12 @@ export function worthOf(members: Member[], noise: Noise): number {
   const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
   return (
     letters *
-    mean(({ similarity }) => similarity) ** 1.5 *
+    mean(({ similarity }) => similarity) ** (perPage < 4 ? 4 : 1.5) *
     Math.max(0.1, (perPage - 1.5) / perPage) *
     richness(sample) *
     evenness(sample, usual) *
     unlikeMenu(sample) *
+    (0.75 + 0.25 * shareOf(sample, ({ runs }) => runs > 2)) *
     mean(naturalness) *
     (0.7 + 0.3 * shareOf(sample, ({ links }) => links > 0)) *
     mean(({ head }) => noise.weightOf(head))

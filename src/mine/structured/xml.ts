@@ -1,10 +1,10 @@
 import { type Document, type Element, isTag } from 'domhandler'
-import { searchElements } from '../../extract/nodes.ts'
 import { groupBy, spread, sumOf } from '../collections.ts'
 import type { Column } from '../columns/column.ts'
 import { cssName } from '../css/escape.ts'
 import { cssForAll } from '../css/write.ts'
 import type { Plan } from '../finding.ts'
+import { elementsIn } from '../tree/elements.ts'
 import { nameOfKeys } from './json-columns.ts'
 
 const SAMPLE = 100
@@ -34,8 +34,7 @@ function columnsIn(elements: Element[], keys: string[], list: boolean): Column[]
 
 /** The repeated elements of a feed, with a count of their values; the largest series first. */
 export function xmlSeries(documents: Document[]): { size: number; plan(): Plan }[] {
-  const elements: Element[] = []
-  for (const document of documents) searchElements(document, {}, (element) => elements.push(element) < 0)
+  const elements = documents.flatMap((document) => elementsIn(document))
   const kinds = groupBy(
     elements,
     ({ name, parent, attribs }) => `${(parent as Element).name} ${name} ${Object.keys(attribs)[0]}`,

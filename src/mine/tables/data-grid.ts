@@ -15,7 +15,14 @@ const SAMPLE = 30
 const LONGEST_HEADER = 60
 const EMPHASIS = /^(?:b|strong|th|h\d)$/
 
-export const textIn = (cell: Element | undefined): string => (cell ? textOf(cell) : '')
+const known = new WeakMap<Element, string>()
+
+export function textIn(cell: Element | undefined): string {
+  if (!cell) return ''
+  if (!known.has(cell)) known.set(cell, textOf(cell))
+  return known.get(cell) as string
+}
+
 const holds = (cell: Element | undefined, tags: RegExp): boolean =>
   cell !== undefined && searchElements([cell], {}, ({ name }) => tags.test(name))
 
@@ -32,6 +39,8 @@ function isHeader(first: GridRow, body: GridRow[]): boolean {
   if (named.length < 2 || !areWords || texts.some(({ length }) => length > LONGEST_HEADER)) return false
   const below = (x: number, test: (cell: Element | undefined) => boolean): number =>
     shareOf(body, ({ cells }) => test(cells[x]))
+  if (texts.some((text) => /[:：]$/.test(text)) && !texts.every((text) => /[:：]$|^$/.test(text)))
+    return false
   const isNumeric = (cell: Element | undefined): boolean => /^\W{0,3}\d/.test(textIn(cell))
   const numeric = named.filter((x) => below(x, isNumeric) >= 0.7)
   if (numeric.length > 0)
@@ -46,10 +55,16 @@ function isHeader(first: GridRow, body: GridRow[]): boolean {
 
 function withHeaders(table: Element, grid: Grid): DataGrid | undefined {
   const marked = grid.columns.map(({ header }) => header).filter(Boolean)
-  const [first, ...body] = grid.rows
   if (marked.length > 0) return { ...grid, headers: [...new Set(marked)], sideways: false }
-  if (!first || !isHeader(first, spread(body, SAMPLE))) return { ...grid, headers: [], sideways: false }
-  const plain = gridOf(table, first.cells.map(textIn).filter(Boolean))
+  // A first row with spanning cells may only group the real headers below it.
+  const isGrouping = grid.rows[0]?.cells.some((cell, x, cells) => cell && cell === cells[x + 1])
+  const isHeaderAt = (y: number): boolean => {
+    const [row, ...body] = grid.rows.slice(y)
+    return row !== undefined && body.length >= 2 && isHeader(row, spread(body, SAMPLE))
+  }
+  const header = grid.rows[(isGrouping ? [1, 0] : [0]).find(isHeaderAt) ?? -1]
+  if (!header) return { ...grid, headers: [], sideways: false }
+  const plain = gridOf(table, header.cells.map(textIn).filter(Boolean))
   return plain && withHeaders(table, plain)
 }
 

@@ -1,10 +1,12 @@
 import type { Element } from 'domhandler'
-import { compileSelector } from '../../extract/select.ts'
+import { searchElements } from '../../extract/nodes.ts'
+import { compileMatcher, compileSelector } from '../../extract/select.ts'
 import { findColumns } from '../../extract/table/columns.ts'
 import type { GridRow } from '../../extract/table/slots.ts'
 import { largestGroup, maxBy, shareOf, spread, sumOf } from '../collections.ts'
 import type { Column } from '../columns/column.ts'
 import { nameInMarkup } from '../columns/naming.ts'
+import { classesOf } from '../css/stable-names.ts'
 import { fieldNameOf } from '../draft/names.ts'
 import { type DataGrid, textIn } from './data-grid.ts'
 
@@ -13,17 +15,36 @@ const LINKS = compileSelector(LINK)
 const ANY_LINK = compileSelector('a')
 const IMAGE = compileSelector('img[alt]')
 // Footnote marks, and text that is meant for sorting scripts or screen readers.
-const UNREAD = ['sup:has(a[href^="#"])', '.sortkey', '.sr-only', '.visually-hidden'].map((css) => ({
-  css,
-  selector: compileSelector(css),
-}))
+const UNREAD_CLASSES = ['sortkey', 'sr-only', 'visually-hidden']
+const FOOTNOTE = 'sup:has(a[href^="#"])'
+const isFootnote = compileMatcher(FOOTNOTE)
 const MOST_COLUMNS = 200
+const LONGEST_LABEL = 32
 const MOST_LINK_COLUMNS = 3
+
+function unreadIn(cells: Element[]): string[] {
+  const found = new Set<string>()
+  for (const cell of cells) {
+    searchElements(cell, {}, (element) => {
+      if (element.name === 'sup' && isFootnote(element)) found.add(FOOTNOTE)
+      for (const name of classesOf(element)) if (UNREAD_CLASSES.includes(name)) found.add(`.${name}`)
+      return false
+    })
+  }
+  return [...found]
+}
 
 /** A column is named by its header where that names it alone, so that it may move. */
 function referenceTo({ columns }: DataGrid, x: number): string | number {
   const header = columns[x]?.header ?? ''
   return header && findColumns(columns, header).length === 1 ? header : x
+}
+
+/** A long title over many columns is left out of their labels. */
+function labelOf({ columns }: DataGrid, x: number): string | undefined {
+  const { parts = [], header = '' } = columns[x] ?? {}
+  const label = header.length > LONGEST_LABEL ? (parts.at(-1) as string) : header
+  return label.replace(/\[\w{1,3}\]/g, '').trim() || undefined
 }
 
 function linkColumns(grid: DataGrid, cellsAt: Element[][]): Column[] {
@@ -37,7 +58,7 @@ function linkColumns(grid: DataGrid, cellsAt: Element[][]): Column[] {
   return linked.slice(0, MOST_LINK_COLUMNS).map((entry) => {
     const [x, cells] = entry
     const css = spread(cells, 40).every((cell) => ANY_LINK.first(cell) === LINKS.first(cell)) ? 'a' : LINK
-    const name = entry === main ? 'url' : fieldNameOf(`${grid.columns[x]?.header || 'link'} url`)
+    const name = entry === main ? 'url' : fieldNameOf(`${labelOf(grid, x) ?? 'link'} url`)
     return { rule: { column: referenceTo(grid, x), css, attr: 'href', type: 'url' }, name }
   })
 }
@@ -54,7 +75,7 @@ export function columnsOfTable(grid: DataGrid, rows: GridRow[]): Column[] {
     const [first] = cells
     if (!first) return []
     const column = referenceTo(grid, x)
-    const label = grid.columns[x]?.header.replace(/\[\w{1,3}\]/g, '').trim() || undefined
+    const label = labelOf(grid, x)
     const name = nameInMarkup(first)
     if (!cells.some(textIn)) {
       const alts = cells.map((cell) => IMAGE.first(cell)?.attribs.alt)
@@ -62,10 +83,7 @@ export function columnsOfTable(grid: DataGrid, rows: GridRow[]): Column[] {
         largestGroup(alts, String).length < alts.length && sumOf(alts, (alt) => alt?.length ?? 0) > 0
       return varies ? [{ rule: { column, css: 'img', attr: 'alt' }, label, name }] : []
     }
-    const marked = cells.filter(({ children }) => children.length > 1 || children[0]?.type === 'tag')
-    const omit = UNREAD.filter(({ selector }) => marked.some((cell) => selector.first(cell))).map(
-      ({ css }) => css,
-    )
+    const omit = unreadIn(cells)
     return [{ rule: { column, ...(omit.length > 0 && { omit: omit.join(', ') }) }, label, name }]
   })
   return grid.sideways ? texts : [...texts, ...linkColumns(grid, cellsAt)]

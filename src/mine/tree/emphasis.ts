@@ -1,7 +1,8 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
 import { namesIn } from '../../extract/layout.ts'
-import { parentElement, searchElements } from '../../extract/nodes.ts'
+import { parentElement } from '../../extract/nodes.ts'
 import { groupBy, shareOf } from '../collections.ts'
+import { elementsIn } from './elements.ts'
 
 const INLINE = namesIn('b strong i em u mark sub sup wbr span font abbr acronym code q')
 const HIGHLIGHT = /highl|hilit|hit|match|keyword|term|query/i
@@ -31,15 +32,7 @@ function kindOf(element: Element): string {
 
 /** Elements that only stress words of a running text, as search results do, and so hold no field. */
 export function emphasisIn(roots: ParentNode[]): Set<Element> {
-  const inline: Element[] = []
-  searchElements(
-    roots.flatMap(({ children }) => children),
-    {},
-    (element) => {
-      if (holdsOnlyText(element)) inline.push(element)
-      return false
-    },
-  )
+  const inline = roots.flatMap((root) => elementsIn(root).filter(holdsOnlyText))
   return new Set(
     [...groupBy(inline, kindOf).values()].flatMap((kind) =>
       shareOf(kind, isInSentence) >= TELLING_SHARE ? kind : kind.filter(isInSentence),

@@ -1,26 +1,27 @@
 import type { Element } from 'domhandler'
 import { namesIn } from '../../extract/layout.ts'
-import { wordsOfName } from '../draft/names.ts'
 import type { Part } from './outline.ts'
+
+const anyWordOf = (words: string): RegExp =>
+  new RegExp(`(?<![a-z])(?:${[...namesIn(words)].join('|')})(?![a-z])`)
 
 const TAGS = namesIn('nav footer aside menu dialog')
 const ROLES = namesIn('navigation banner contentinfo complementary menu menubar dialog search')
-const FURNITURE = namesIn(`
+const FURNITURE = anyWordOf(`
   nav navbar navigation menu submenu megamenu mainmenu topnav subnav leftnav sidenav footer masthead sidebar
   breadcrumb breadcrumbs pagination pager cookie cookies ad ads advert advertisement sponsored sponsor
   dropdown toolbar navbox toc`)
 // Beside an article these are noise too, though on their own they can be the data.
-const ASIDES = namesIn(`
-  comment comments disqus share sharing social related recommended promo newsletter subscribe caption credit
+const ASIDES = anyWordOf(`
+  comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe caption credit
   byline tags tools popular widget`)
-const QUALIFIERS = /^(?:has|with|no|is)[-_]/
+/** Names such as `has-sidebar` or `tag-social` say what an element has, not what it is. */
+const QUALIFIED = /(?<!\S)(?:has|with|no|is|tag|category)[-_]\S*/g
 
-function isNamed({ attribs }: Element, words: Set<string>): boolean {
+function isNamed({ attribs }: Element, words: RegExp): boolean {
   if (attribs.class === undefined && attribs.id === undefined) return false
-  const names = `${attribs.class ?? ''} ${attribs.id ?? ''}`
-    .split(' ')
-    .filter((name) => !QUALIFIERS.test(name))
-  return wordsOfName(names.join(' ')).some((word) => words.has(word))
+  const names = `${attribs.class ?? ''} ${attribs.id ?? ''}`.replace(QUALIFIED, '').replace(/[A-Z]+/g, ' $&')
+  return words.test(names.toLowerCase())
 }
 
 /** A wrapper round the title or most of the page is no sidebar, though it may be named for having one. */

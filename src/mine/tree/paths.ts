@@ -1,18 +1,17 @@
 import type { Element, ParentNode } from 'domhandler'
-import { searchElements } from '../../extract/nodes.ts'
 import { classesOf, stableIdOf } from '../css/stable-names.ts'
+import { elementsIn } from './elements.ts'
 
 /** Classes and ids that one element of a page has and some other page lacks, such as the name of its section. */
 function namesOfOnePage(pages: ParentNode[]): Set<string> {
   const counts = pages.map((page) => {
     const count = new Map<string, number>()
-    searchElements(page, {}, (element) => {
+    for (const element of elementsIn(page)) {
       for (const name of [...classesOf(element), element.attribs.id ?? '']) {
         const stem = name.replace(/\d+/g, '')
         count.set(stem, (count.get(stem) ?? 0) + 1)
       }
-      return false
-    })
+    }
     return count
   })
   const isOwn = (name: string): boolean =>
