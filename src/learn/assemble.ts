@@ -2,13 +2,17 @@ import { compileTemplate } from '../extract/compile.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import type { Extraction } from '../extract/types.ts'
 import { inferKey } from '../mine/draft/key.ts'
-import { fieldNameOf } from '../mine/draft/names.ts'
+import { fieldNameOf, wordsOfName } from '../mine/draft/names.ts'
 import { nextLinkOf } from '../mine/draft/next-link.ts'
 import { draftTemplate } from '../mine/draft/template.ts'
 import { nameFault, templateNameFault } from '../template/checks/names.ts'
 import { fieldsOf, isRepeated } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
+
+const IDENTIFIER = /^(?:id|sku|ref|reference)$/
+const NAMING = /^(?:code|isbn|docket|symbol|number|name|title|type|url|link|currency|country|flight|room)$/
+const MANY_RECORDS = 30
 
 export function readAll(template: Template, pages: Scope[]): Extraction[] {
   const extractor = compileTemplate(template)
@@ -22,17 +26,23 @@ function collectionOf(name: string | undefined): string {
 }
 
 /**
- * A wrong key merges or drops records, while none only costs history. So a page's one record gets
- * nothing but an identifier, and a list what tells apart all the records that were seen.
+ * A wrong key merges or drops records, while none only costs their history. So a key must tell apart all
+ * the records seen, and either be named like one or have done so for many. A page has its address anyway.
  */
 function keyOf(group: Group, extractions: Extraction[]): string[] | undefined {
-  const rows = extractions.flatMap(({ records }) => records.map(({ values }) => values))
-  const distinct = [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()]
-  const key = inferKey(distinct)
-  const isIdentifier =
-    key?.length === 1 &&
-    /(?:^|_)(?:id|sku|isbn|gtin|code|ref|reference)(?:_?\d+)?$|[a-z]Id$/.test(key[0] as string)
-  return isRepeated(group) || isIdentifier ? key : undefined
+  const pages = new Map(
+    extractions
+      .map(({ records }) => records.map(({ values }) => values))
+      .map((rows) => [JSON.stringify(rows), rows]),
+  )
+  const rows = [...pages.values()].flat()
+  const key = inferKey(rows)
+  const isNamed = (form: RegExp): boolean =>
+    key?.some((name) => wordsOfName(name).some((word) => form.test(word))) ?? false
+  const isSafe = isRepeated(group)
+    ? isNamed(IDENTIFIER) || isNamed(NAMING) || rows.length >= MANY_RECORDS
+    : key?.length === 1 && isNamed(IDENTIFIER)
+  return isSafe ? key : undefined
 }
 
 /** A whole template around a learned group, with its key and next-page link. */

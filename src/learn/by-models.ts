@@ -5,8 +5,7 @@ import { cleanText, textOf } from '../extract/text.ts'
 import { describeField } from '../template/fields.ts'
 import type { Scalar } from '../template/format/common.ts'
 import { assemble } from './assemble.ts'
-import { givenIn, isList } from './examples.ts'
-import type { Lesson } from './from-markup.ts'
+import { givenIn, isList, type Lesson } from './examples.ts'
 import type { FieldReport, LearnAnswer, NotFound } from './shapes.ts'
 import { type LabelledText, trainText } from './text/train.ts'
 import type { LearnInput } from './types.ts'
@@ -103,18 +102,19 @@ export function learnModels(input: LearnInput, lesson: Lesson): LearnAnswer {
     }
     return {
       ...result,
-      evidence: { name: result.field, rules: [rule], labelled, texts: labelled.map(({ text }) => text) },
+      evidence: {
+        name: result.field,
+        given: lesson.fields.find(({ name }) => name === result.field)?.given ?? result.field,
+        rules: [rule],
+        labelled,
+        texts: labelled.map(({ text }) => text),
+      },
     }
   })
-  const { locale, fieldOf } = typeFields(
+  const { locale, fields } = typeFields(
     trained.map(({ evidence }) => evidence),
     lesson.locale,
     input.locale !== undefined,
-  )
-  const labelOf = (name: string): string | undefined =>
-    lesson.fields.find((field) => field.name === name && field.given !== name)?.given
-  const fields = Object.fromEntries(
-    trained.map(({ field, evidence }) => [field, fieldOf(evidence, labelOf(field))]),
   )
   const template = assemble({ fields }, lesson.pages.slice(0, 3), locale, input.name)
   const reports = trained.map(

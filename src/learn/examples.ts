@@ -1,4 +1,5 @@
 import { errorFromIssues, type Issue } from '../errors.ts'
+import type { Scope } from '../extract/records/scope.ts'
 import { cleanText } from '../extract/text.ts'
 import { isAbsent } from '../extract/values/reader.ts'
 import { fieldNameOf, nameGiver } from '../mine/draft/names.ts'
@@ -11,6 +12,22 @@ import type { LearnInput } from './types.ts'
 export interface FieldName {
   given: string
   name: string
+}
+
+/** A record that the user gave. */
+export interface Labelled {
+  example: number
+  index: number
+  page: Scope
+  record: ExampleRecord
+}
+
+export interface Lesson {
+  labelled: Labelled[]
+  /** The examples' pages, then the unlabelled ones. */
+  pages: Scope[]
+  fields: FieldName[]
+  locale: string
 }
 
 export const learnLimits = { pages: 50, texts: 5000, fields: 100, records: 1000, valueLength: 20_000 }

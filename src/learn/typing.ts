@@ -2,12 +2,12 @@ import { inferType } from '../extract/values/infer.ts'
 import { compileValueReader, type ValueOptions } from '../extract/values/reader.ts'
 import { Unreadable } from '../extract/values/unreadable.ts'
 import { maxBy, shareOf, sumOf } from '../mine/collections.ts'
-import type { Field, Rule } from '../template/format/field.ts'
+import type { Field, Fields, Rule } from '../template/format/field.ts'
+import type { FieldName } from './examples.ts'
 import type { Wanted } from './values/wanted.ts'
 
 /** What a field's rules gave, for choosing its type. */
-export interface Evidence {
-  name: string
+export interface Evidence extends FieldName {
   rules: Rule[]
   /** The texts that are example values. */
   labelled: { text: string; wanted: Wanted; base: string }[]
@@ -16,6 +16,7 @@ export interface Evidence {
 }
 
 const ANY_BASE = 'https://example.com/'
+const AMOUNT = /price|cost|fee|fare|rate|rating|amount|score|total|buy|sell|area|surface|weight/i
 const READABLE_SHARE = 0.8
 
 function readsAll(texts: string[], options: ValueOptions): number {
@@ -50,12 +51,16 @@ function inferred({ name, rules, labelled, texts }: Evidence, locale: string): V
 /** The ways to read a field that agree with its examples, the likeliest first. */
 function optionsOf(evidence: Evidence, locale: string): ValueOptions[] {
   const spellings = spellingsOf(evidence)
-  if (!spellings?.[0]) return [inferred(evidence, locale)]
+  // The examples' prices may happen to be whole.
+  const isAmount =
+    AMOUNT.test(evidence.name) || evidence.rules.some(({ regex = '' }) => /\\\$|[€£¥]/.test(regex))
+  if (!spellings?.[0]) {
+    const options = inferred(evidence, locale)
+    return [options.type === 'integer' && isAmount ? { ...options, type: 'number' } : options]
+  }
   const ranked = spellings.toSorted((a, b) => readsAll(evidence.texts, b) - readsAll(evidence.texts, a))
   const isCount = ({ type, locale: own }: ValueOptions): boolean =>
-    type === 'number' &&
-    inferType(evidence.texts, { locale: own }).type === 'integer' &&
-    !/price|cost|rat|amount|score/i.test(evidence.name)
+    type === 'number' && inferType(evidence.texts, { locale: own }).type === 'integer' && !isAmount
   return ranked.map((spelling) => (isCount(spelling) ? { ...spelling, type: 'integer' } : spelling))
 }
 
@@ -76,12 +81,12 @@ export function compact(rules: Rule[]): Field {
   return short.length === 1 ? (short[0] as Field) : short
 }
 
-function written({ rules }: Evidence, { type, format }: ValueOptions, label: string | undefined): Field {
+function written({ rules, name, given }: Evidence, { type, format }: ValueOptions): Field {
   const typed = rules.map((rule, index) => ({
     ...rule,
     ...(type !== 'string' && index === 0 && { type }),
     ...(format && { format }),
-    ...(label && index === 0 && { label }),
+    ...(given !== name && given !== '' && index === 0 && { label: given }),
   }))
   return compact(typed)
 }
@@ -91,7 +96,7 @@ export function typeFields(
   all: Evidence[],
   pageLocale: string,
   isFixed: boolean,
-): { locale: string; fieldOf(evidence: Evidence, label?: string): Field } {
+): { locale: string; fields: Fields } {
   const options = new Map(all.map((evidence) => [evidence, optionsOf(evidence, pageLocale)]))
   const under = (evidence: Evidence, locale: string): ValueOptions | undefined => {
     const own = options.get(evidence) ?? []
@@ -113,16 +118,10 @@ export function typeFields(
   const locale = maxBy(new Set([pageLocale, ...locales]), (each) =>
     sumOf(all, (evidence) => (under(evidence, each) ? weightOf(evidence) : 0)),
   ) as string
-  return {
-    locale,
-    fieldOf(evidence, label) {
-      const [first] = options.get(evidence) as [ValueOptions]
-      const format = formatFor(evidence, first)
-      return written(
-        evidence,
-        under(evidence, locale) ?? (format ? { ...first, format } : { type: 'string' }),
-        label,
-      )
-    },
+  const fieldOf = (evidence: Evidence): Field => {
+    const [first] = options.get(evidence) as [ValueOptions]
+    const format = formatFor(evidence, first)
+    return written(evidence, under(evidence, locale) ?? (format ? { ...first, format } : { type: 'string' }))
   }
+  return { locale, fields: Object.fromEntries(all.map((evidence) => [evidence.name, fieldOf(evidence)])) }
 }

@@ -1,5 +1,4 @@
 import { type Element, isText } from 'domhandler'
-import { parentElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { textNodesOf } from '../../extract/text.ts'
 import { groupBy, shareOf, spread } from '../../mine/collections.ts'
@@ -19,7 +18,6 @@ export interface Members {
 const SAME_CONTEXT = 0.97
 /** Records with this many features in common can be known by them outside their usual place. */
 const RICH = 9
-const FEWEST_TO_LIFT = 4
 
 function likenessTo({ leads, reach, spots }: Cut): { of(element: Element): number; isRich: boolean } {
   const countsOffsets = !leads.some((lead) => windowOf(lead, ...reach).some(({ node }) => isText(node)))
@@ -101,37 +99,7 @@ export function membersOf(cut: Cut, regions: Scope[], words: string[]): Members 
       (isNamed && context >= 0.75 ? 0.25 : 0)
     const found = leads.includes(element) ? 1 : likeness.of(element)
     if (found >= needed) sure.push(element)
-    else if (found >= needed - 0.1) doubtful.add(element)
+    else if (found >= needed - (context >= SAME_CONTEXT ? 0.2 : 0.1)) doubtful.add(element)
   }
   return { sure: withoutHeaders(unnested(sure, leads), cut, words), doubtful }
-}
-
-/** The whole items of a list, where the values that were asked for lie in a part of each. */
-export function lifted(members: Members, regions: Scope[]): Members {
-  const parents = members.sure.map(parentElement)
-  const [first] = parents
-  const isOwn = (parent: Element | undefined): boolean =>
-    parent?.name === first?.name && regions.every(({ node }) => node !== parent)
-  if (
-    !first ||
-    parents.length < FEWEST_TO_LIFT ||
-    new Set(parents).size < parents.length ||
-    !parents.every(isOwn)
-  )
-    return members
-  const sure = parents as Element[]
-  const all = new Set(sure)
-  if (
-    /^(?:body|html)$/.test(first.name) ||
-    sure.some((parent) =>
-      elementsAbove(parent)
-        .slice(1)
-        .some((above) => all.has(above)),
-    )
-  )
-    return members
-  return lifted(
-    { sure, doubtful: new Set([...members.doubtful].flatMap((each) => parentElement(each) ?? [])) },
-    regions,
-  )
 }

@@ -1,5 +1,6 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
 import { isUnrendered } from '../../extract/layout.ts'
+import { closest } from '../../extract/nodes.ts'
 import { cleanText } from '../../extract/text.ts'
 import { sumOf } from '../../mine/collections.ts'
 import { stableClassesOf, stableIdOf } from '../../mine/css/stable-names.ts'
@@ -79,6 +80,15 @@ export interface Makeup {
   paths: Map<AnyNode, string>
 }
 
+/** A searched word that is marked within a link's text. */
+function isHighlight(node: AnyNode): node is Element {
+  if (!isTag(node) || !/^(?:b|strong|em|mark)$/.test(node.name)) return false
+  return (
+    [node.prev, node.next].some((side) => side && isText(side) && /\p{L}/u.test(side.data)) &&
+    closest(node, ({ name }) => name === 'a') !== undefined
+  )
+}
+
 function describe(node: AnyNode, above: string, depth: number, makeup: Makeup): void {
   const { features, paths } = makeup
   if (isText(node)) {
@@ -88,6 +98,8 @@ function describe(node: AnyNode, above: string, depth: number, makeup: Makeup): 
     paths.set(node, path)
     features.add(path).add(`${above}#`)
     if (text.length <= LONGEST_CONSTANT) features.add(`${above}=${text}`)
+  } else if (depth > 0 && isHighlight(node)) {
+    for (const child of node.children) describe(child, above, depth, makeup)
   } else if (isTag(node) && !isUnrendered(node) && depth < DEEPEST && features.size < MOST_FEATURES) {
     const isCell = depth > 0 && node.name === 'td' && (node.parent?.children.length ?? 0) < 100
     const path = `${above}/${node.name}${isCell ? node.parent?.children.filter(isTag).indexOf(node) : ''}`

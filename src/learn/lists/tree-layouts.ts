@@ -8,7 +8,8 @@ import { shareOf } from '../../mine/collections.ts'
 import { cssName } from '../../mine/css/escape.ts'
 import { cssForAll } from '../../mine/css/write.ts'
 import { type Cut, cutsOf } from './cuts.ts'
-import { lifted, membersOf } from './members.ts'
+import { lifted, widened } from './items.ts'
+import { membersOf } from './members.ts'
 import { windowOf } from './resemblance.ts'
 import type { Layout, Sample } from './types.ts'
 
@@ -67,12 +68,12 @@ function runOf({ leads, reach, separator }: Cut, each: string): Layout {
 
 function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {
   const isRun = cut.reach.some(Boolean)
-  const found = membersOf(cut, regions, words)
+  const found = membersOf(isRun ? cut : widened(cut, regions), regions, words)
   const { sure, doubtful } = isRun ? found : lifted(found, regions)
   const each = cssForAll(sure, regions.map(nodeOf), doubtful)
   if (isRun) return [runOf(cut, each)]
-  const lead = closest(cut.leads[0] as Element, (element) => sure.includes(element)) as Element
-  return [...tableOf(lead, sure), ...sidewaysTableOf(cut.leads), { each }]
+  const lead = closest(cut.leads[0] as Element, (element) => sure.includes(element))
+  return [...(lead ? tableOf(lead, sure) : []), ...sidewaysTableOf(cut.leads), { each }]
 }
 
 /** Where records like the samples may be in a page's markup. */

@@ -1,6 +1,7 @@
 import { groupBy, maxBy, shareOf, sumOf } from '../../mine/collections.ts'
+import { wordsOfName } from '../../mine/draft/names.ts'
 import { likenessTo } from '../values/likeness.ts'
-import type { Candidate, Task } from './types.ts'
+import { type Candidate, FIRM_PRICE, priorOf, type Task } from './types.ts'
 
 export interface Scored extends Candidate {
   /** The cost, with all that the cases say for and against the rule. */
@@ -34,18 +35,6 @@ const MOST_ALTERNATIVES = 4
 const ALIKE = 0.6
 /** How much dearer than the best rule another may be, and still count as a witness or a fallback. */
 const NEAR = 2.2
-
-function priorOf({ cost, risk = 0, texts, hits }: Candidate, task: Task): number {
-  const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
-  const support =
-    sumOf(hits, Number) +
-    Math.min(
-      2,
-      sumOf(unknown, (text) => (text ? 0.5 : 0)),
-    )
-  const isRefuted = support <= 1 && unknown.length > 1
-  return cost + (isRefuted ? risk * 2 : risk / Math.max(1, support) ** 1.3)
-}
 
 /** Prices each candidate by what it gives on the unlabelled cases, beside what the others give there. */
 function score(candidates: Candidate[], task: Task, likeness: (text: string) => number): Scored[] {
@@ -135,6 +124,20 @@ function fallbackFor(choice: Choice, task: Task, likeness: (text: string) => num
   })
 }
 
+const termsOf = ({ rule }: Scored): string[] =>
+  wordsOfName([rule.css?.match(/[.#="][\w-]+/g), rule.afterLabel].join(' '))
+
+/** One page cannot show the site's other layouts, so it gets a second firm rule that leans on something else. */
+function reserveFor({ rules: [first, second], ranking }: Choice, task: Task): Scored | undefined {
+  if (!first || second || task.cases.length > 1) return undefined
+  const isApart = (other: Scored): boolean =>
+    (other.rule.afterLabel === undefined) !== (first.rule.afterLabel === undefined) ||
+    (other.place !== first.place && !termsOf(other).some((term) => termsOf(first).includes(term)))
+  return ranking.find(
+    (other) => other.price <= FIRM_PRICE && !other.byPosition && other.hits.every(Boolean) && isApart(other),
+  )
+}
+
 /** The best rule, or several where the cases have several layouts. `extra` adds to a candidate's price. */
 export function choose(
   candidates: Candidate[],
@@ -152,7 +155,7 @@ export function choose(
     .map((scored) => ({ ...scored, price: scored.price + extra(scored) }))
     .sort((a, b) => a.price - b.price)
   const choice = cover(ranking, task, penalties)
-  const fallback = choice && fallbackFor(choice, task, likeness)
+  const fallback = choice && (fallbackFor(choice, task, likeness) ?? reserveFor(choice, task))
   return fallback
     ? { ...choiceOf([...choice.rules, fallback], task, penalties, ranking), price: choice.price }
     : choice

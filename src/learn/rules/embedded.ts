@@ -93,7 +93,9 @@ function filteredPaths({ keys, holders }: Leaf, hints: Hints): string[] {
   if (at < 0 || typeof item !== 'object' || item === null || Array.isArray(item)) return []
   return ['name', 'key', 'label', 'type', '@type'].flatMap((key) => {
     const mark = item[key]
-    if (typeof mark !== 'string' || key === keys[at + 1] || echoesData(mark, hints)) return []
+    // A `name` is a label only in a pair of name and value; elsewhere it is the page's own data.
+    const isLabel = key.endsWith('type') || /^(?:value|text|content)/i.test(String(keys[at + 1]))
+    if (typeof mark !== 'string' || !isLabel || key === keys[at + 1] || echoesData(mark, hints)) return []
     const filter = `[?@${pathOf([key]).slice(1)} == ${JSON.stringify(mark)}]`
     return pathOf(keys.slice(0, at)) + filter + pathOf(keys.slice(at + 1)).slice(1)
   })
@@ -111,7 +113,15 @@ function leafSources(leaf: Leaf, { css, cost }: Data, hints: Hints): Option[] {
     risk,
   })
   const isItem = Array.isArray(holders.at(-1))
+  // A page may describe its site and its breadcrumbs too, each in a script of its own.
+  const kind = (holders[0] as Record<string, unknown> | undefined)?.['@type']
+  const typed = css && typeof kind === 'string' ? [`${css}:contains(${cssString(JSON.stringify(kind))})`] : []
   return [
+    ...typed.map((own) => ({
+      rule: { css: own, json: pathOf(keys) },
+      cost: price + 0.2 + counted * 1.5,
+      risk,
+    })),
     { ...option(pathOf(keys), counted * 1.5), byPosition: counted > 0 },
     option(pathOf(keys.map((key) => (typeof key === 'number' ? '*' : key))), isItem ? 0.1 : 0.4),
     ...filteredPaths(leaf, hints).map((path, rank) => option(path, rank / 10 - 0.1)),

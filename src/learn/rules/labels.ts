@@ -47,17 +47,16 @@ function labelOf(written: string, node: AnyNode, hasColon: boolean, hints: Hints
   const doubt = doubtOf(text, node, hasColon || text !== written)
   const wordy = Math.max(0, text.split(' ').length - 3) * 0.6
   const risk = (isNamed ? doubt / 3 : doubt) + wordy + (/\d/.test(text) && !isNamed ? 1.5 : 0)
-  const cost = 0.8 + doubt / 5 - (isNamed ? NAME_BONUS : 0)
+  const cost = isNamed ? 0.8 - NAME_BONUS + doubt / 5 : 0.8 + doubt / 2.5
   return [{ text, node, cost, risk: risk + (echoesData(text, hints) ? (doubt > 0.5 ? 3 : 1) : 0) }]
 }
 
 function headerAbove(node: AnyNode): Element | undefined {
   const cell = closest(node, ({ name }) => name === 'td')
   const row = cell && parentElement(cell)
-  const upper =
-    row &&
-    (siblingElement(row, 'prev') ?? siblingElement(row.parent as Element, 'prev')?.children.find(isTag))
-  return cell && upper?.children.filter(isTag)[row?.children.filter(isTag).indexOf(cell) ?? 0]
+  if (!row) return undefined
+  const upper = siblingElement(row, 'prev') ?? siblingElement(row.parent ?? row, 'prev')?.children.find(isTag)
+  return upper?.children.filter(isTag)[row.children.filter(isTag).indexOf(cell)]
 }
 
 /** The texts that may name a value, the nearest first. */

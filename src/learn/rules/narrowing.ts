@@ -12,10 +12,11 @@ function counting(step: 'line' | 'textNode', texts: string[], wanted: Wanted, ex
   const holding = texts.flatMap((text, index) =>
     Math.min(index, texts.length - index) < FARTHEST && wanted.findIn(text).length > 0 ? index : [],
   )
+  const crowding = Math.max(0, Math.log(texts.length / 4) / 2)
   return holding.slice(0, 2).flatMap((index) =>
     [index, index - texts.length].map((place) => {
       const distance = place < 0 ? -place - 1 : place
-      const cost = (place < 0 ? 0.9 : 0.4) + (distance > 0 ? 0.6 + distance * 0.3 : 0) + extra
+      const cost = (place < 0 ? 0.9 : 0.4) + (distance > 0 ? 0.6 + distance * 0.3 : 0) + extra + crowding
       return { rule: { [step]: place }, cost, risk: distance > 0 ? 0.6 : 0, byPosition: distance > 0 }
     }),
   )
@@ -42,7 +43,7 @@ export function narrowingsOf(part: Part, wanted: Wanted, repeated: boolean): Opt
   if (pieces.length === 1) {
     // On other pages, more links or a "see all" often follow a value that stands loose on its label's line.
     const isLoose = Array.isArray(part) && part.every((node) => !isTag(node) || node.name === 'a')
-    const isText = wanted.needle !== undefined && !/^[^\p{L}]*\d[\d.,]*[^\p{L}\d]*$/u.test(pieces[0] ?? '-')
+    const isText = wanted.needle !== undefined && !/^[^\p{L}\d]*\d[\d.,]*[^\p{L}\d]*$/u.test(pieces[0] ?? '-')
     return [whole, { rule: { textNode: 0 }, cost: isLoose && isText && !repeated ? -0.05 : 0.4 }]
   }
   const lines = linesOf(part)

@@ -30,8 +30,22 @@ function stemsOf(element: Element): string[] {
   return [...stems.map((stem) => `[class*=${cssString(stem)}]`), ...(ending ? [`[id$="${ending}"]`] : [])]
 }
 
-/** Compound selectors for one element, from its names and then from its looks. */
-export function compoundsOf(element: Element, hints: Hints): { named: Css[]; styled: Css[] } {
+/** Compound selectors for one element: from its names, and from its looks. */
+interface Compounds {
+  named: Css[]
+  styled: Css[]
+}
+
+const known = new WeakMap<Hints, Map<Element, Compounds>>()
+
+export function compoundsOf(element: Element, hints: Hints): Compounds {
+  const byElement = known.get(hints) ?? new Map<Element, Compounds>()
+  known.set(hints, byElement)
+  if (!byElement.has(element)) byElement.set(element, writeCompounds(element, hints))
+  return byElement.get(element) as Compounds
+}
+
+function writeCompounds(element: Element, hints: Hints): Compounds {
   const tag = cssName(element.name)
   const traits = [...attributeTraitsOf(element), ...stemsOf(element).map((css) => ({ css, cost: 1.1 }))]
   const priced = ({ css }: { css: string }, cost: number): Css => ({
@@ -40,10 +54,16 @@ export function compoundsOf(element: Element, hints: Hints): { named: Css[]; sty
     risk: (spellsData(css, hints) ? 3 : 0) + (/\d/.test(css) && cost <= NAME_COST ? 0.7 : 0),
   })
   // The names of <html> and <body> describe one page.
-  const own = /^(?:html|body)$/.test(tag) ? [] : traits
+  // Where a link leads is seldom the same in all records.
+  const own = (/^(?:html|body)$/.test(tag) ? [] : traits).map(({ css, cost }) => ({
+    css,
+    cost: /^\[href\^="(?!mailto|tel)/.test(css) ? LOOK_COST : cost,
+  }))
   const named = own.filter(({ cost }) => cost <= NAME_COST).map((trait) => priced(trait, trait.cost))
   const styled = own
-    .filter(({ css, cost }) => cost > NAME_COST && !/^\[[\w-]+\]$/.test(css))
+    .filter(
+      ({ css, cost }) => cost > NAME_COST && !/^\[(?:(?!selected|checked)[\w-]+\]|colspan|rowspan)/.test(css),
+    )
     .map((trait) => priced(trait, LOOK_COST))
   const best = (list: Css[]): Css[] => list.sort((a, b) => a.cost + a.risk - b.cost - b.risk).slice(0, 3)
   return { named: best(named), styled: best(styled) }
@@ -102,7 +122,9 @@ function anchorsOf(element: Element, hints: Hints): Css[] {
 export function selectorsOf(element: Element, root: ParentNode, hints: Hints): Css[] {
   const { named, styled } = compoundsOf(element, hints)
   const inRecord = isTag(root)
-  const tagCost = Math.min(TELLING_TAGS[element.name] ?? Infinity, inRecord ? 1.6 : 3.6)
+  const isTitle = element.name === 'h1' && names('title name model headline', hints.words)
+  const tagCost =
+    Math.min(TELLING_TAGS[element.name] ?? Infinity, inRecord ? 1.6 : 3.6) - (isTitle ? NAME_BONUS : 0)
   const own = [...named, ...styled, { css: cssName(element.name), cost: tagCost, risk: 0 }]
   const found = [...own]
   const lineage = elementsAbove(element, root)
@@ -119,8 +141,14 @@ export function selectorsOf(element: Element, root: ParentNode, hints: Hints): C
       for (const inner of own) {
         // Beside a name of the element's own, the anchor only narrows the search.
         const alone = inner.cost + 0.2 + Math.max(0, anchor.cost) / 5 + height / 50
-        const cost = Math.min(alone, anchor.cost + 0.6 + height * STEP_COST - (inner.cost < 3 ? 0.3 : 0))
-        found.push({ ...joined(anchor, ' ', inner), cost: cost + inner.cost / 100 })
+        const cost = Math.min(
+          alone,
+          anchor.cost + 0.6 + height * STEP_COST - (Object.hasOwn(TELLING_TAGS, element.name) ? 0.3 : 0),
+        )
+        found.push({
+          ...joined(anchor, ' ', inner),
+          cost: cost + (styled.includes(inner) ? 0.15 : inner.cost / 100),
+        })
       }
       found.push(...below({ ...anchor, cost: anchor.cost + 0.8 }, ' > ', steps, hints))
     }

@@ -1,12 +1,13 @@
 import { type Element, isTag } from 'domhandler'
-import { isBlock, isUnseen } from '../../extract/layout.ts'
+import { isUnseen } from '../../extract/layout.ts'
 import { siblingElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 
-import { cssName, cssString } from '../../mine/css/escape.ts'
+import { cssName } from '../../mine/css/escape.ts'
 import type { Wanted } from '../values/wanted.ts'
+import { captionSources } from './captions.ts'
 import { dataSources } from './embedded.ts'
-import { echoesData, type Hints, NAME_BONUS, names } from './hints.ts'
+import { type Hints, NAME_BONUS, names } from './hints.ts'
 import { labelSources } from './labels.ts'
 import { lineSources } from './lines.ts'
 import { asOption, selectorsOf } from './selectors.ts'
@@ -32,9 +33,16 @@ function costOf(spot: Spot, { root }: Survey): number {
   const around = elementsAbove(spot.holder, root).filter(({ name }) => name !== 'body' && name !== 'html')
   const isAside = ({ name, attribs }: Element): boolean =>
     ASIDE_TAGS.test(name) || ASIDE_NAMES.test(`${attribs.id} ${attribs.class}`)
-  const attribute = spot.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(spot.attr) ? 0.7 : 1.4
+  const attribute = spot.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(spot.attr) ? 0.9 : 1.9
   const isHidden = around.some((element) => element.name !== 'title' && isUnseen(element))
-  return attribute + (around.some(isAside) ? 0.8 : 0) + (isHidden ? 1 : 0) + Math.log1p(spot.excess / 40)
+  const isChoice = around[0]?.name === 'option' && around[0].attribs.selected === undefined
+  return (
+    attribute +
+    (isChoice ? 12 : 0) +
+    (around.some(isAside) ? 0.8 : 0) +
+    (isHidden ? 1 : 0) +
+    Math.log1p(spot.excess / 40)
+  )
 }
 
 function attributeSources(spot: Spot, attr: string, { root }: Survey, hints: Hints): Option[] {
@@ -47,29 +55,6 @@ function attributeSources(spot: Spot, attr: string, { root }: Survey, hints: Hin
     risk: 0,
   }
   return [bearer, ...selectorsOf(element, root, hints)].map((css) => combine(asOption('css', css), read))
-}
-
-/** An element known by the words that begin its text, as in `<li>Item # 1330</li>`. */
-function captionSources(spot: Spot, wanted: Wanted, { pieces, root }: Survey, hints: Hints): Option[] {
-  const text = pieces[spot.piece]?.text ?? ''
-  const [start, end] = wanted.findIn(text)[0] ?? [0, text.length]
-  const captions = [
-    /\p{L}[\p{L} ]{1,24}[#:.]?(?=\P{L}{0,3}$)/u.exec(text.slice(0, start)),
-    /^ ?\p{L}[\p{L} ]{1,15}/u.exec(text.slice(end)),
-  ]
-  if (!isTag(spot.holder) || spot.holder === root || spot.excess > 80) return []
-  const tag = cssName(spot.holder.name)
-  const leaf = isBlock(spot.holder) && tag !== 'p' ? `${tag}:not(:has(${tag}))` : tag
-  return captions.flatMap((match, side) => {
-    const caption = match?.[0].trim()
-    if (!caption || caption.length < 3 || echoesData(caption, hints)) return []
-    const bonus = names(caption, hints.words) ? NAME_BONUS : 0
-    return {
-      rule: { css: `${leaf}:contains(${cssString(caption)})` },
-      cost: 2.2 + side / 2 - bonus,
-      risk: 1.2,
-    }
-  })
 }
 
 function textSources(spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): Option[] {
@@ -87,7 +72,9 @@ function textSources(spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): 
   return [
     ...sources,
     ...marks.map((css) => asOption('after', css, 0.6)),
-    ...(isSmall ? [{ rule: { css: ':scope' }, cost: 1.4 + holders.length * 0.5 }] : []),
+    ...(isSmall
+      ? [{ rule: { css: ':scope' }, cost: holders.length > 0 ? 2.4 + holders.length * 0.4 : 1.4 }]
+      : []),
     ...labelSources(spot, survey, wanted, hints),
     ...captionSources(spot, wanted, survey, hints),
   ]
@@ -131,7 +118,7 @@ function sharedSources(scope: Scope, wanted: Wanted, hints: Hints): Source[] {
     .flatMap(({ holder }) =>
       selectorsOf(holder as Element, page.open.document, hints)
         .filter(({ byPosition }) => !byPosition)
-        .map((css) => ({ ...asOption('heading', css, 1.5), place: holder })),
+        .map((css) => ({ ...asOption('heading', css, 1.8), place: holder })),
     )
   return [...ofPage, ...headings]
 }
@@ -143,7 +130,9 @@ export function sourcesOf(scope: Scope, wanted: Wanted, hints: Hints): Source[] 
     .map((spot, rank) => ({ spot, cost: costOf(spot, survey) + Math.min(rank, 20) / 100 }))
     .sort((a, b) => a.cost + Math.sign(a.spot.excess) - b.cost - Math.sign(b.spot.excess))
     .slice(0, MOST_SPOTS)
-  const inTree = spots.flatMap(({ spot, cost }) =>
+  const isNeeded = ({ spot, cost }: (typeof spots)[number], rank: number): boolean =>
+    rank < 4 || spot.excess === 0 || cost < 0.3
+  const inTree = spots.filter(isNeeded).flatMap(({ spot, cost }) =>
     sourcesAt(scope, spot, wanted, hints).map((option) => ({
       ...option,
       cost: option.cost + cost,

@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import type { Scope } from '../../extract/records/scope.ts'
-import { cleanText, textOf } from '../../extract/text.ts'
+import { textOf } from '../../extract/text.ts'
 import type { Wanted } from '../values/wanted.ts'
 import { type Piece, pieceAt, type Survey, surveyOf } from './survey.ts'
 import { commonParent } from './tree.ts'
@@ -74,7 +74,7 @@ function attributeSpots(element: Element, wanted: Wanted): Spot[] {
     if (value.length < (wanted.needle?.length ?? 1) || NO_DATA.test(attr)) continue
     // A long attribute holds almost any small number by chance.
     const isPlain = wanted.needle || wanted.spellings?.[0]?.type === 'url' || value.length < LONGEST_SPLIT
-    const [range] = isPlain ? wanted.findIn(cleanText(value)) : []
+    const [range] = isPlain ? wanted.findIn(value) : []
     const excess = range ? value.length - range[1] + range[0] : 0
     if (range) spots.push({ node: element, holder: element, piece: -1, attr, excess })
   }

@@ -9,6 +9,8 @@ interface Term {
   cost: number
   risk?: number
   byPosition?: boolean
+  /** A form that needs nothing around it. */
+  standsAlone?: boolean
 }
 
 const LAST_MARK = /[^\p{L}\p{N}\s]$/u
@@ -16,7 +18,9 @@ const FIRST_MARK = /^[^\p{L}\p{N}\s]/u
 const CAPTION = /(?:\p{L}+ ?){1,2}[^\p{L}\p{N}]{0,4}$/u
 const LAST_WORD = /\p{L}+[^\p{L}\p{N}]{0,4}$/u
 const FIRST_WORD = /^[^\p{L}\p{N}]{0,3}\p{L}+/u
+const NUMBER = '\\d+(?:[.,]\\d+)*'
 const MOST_COUNTED = 8
+const LONGEST_FORM = 14
 
 const countOf = (text: string, part: string): number => text.split(part).length - 1
 
@@ -24,6 +28,11 @@ const countOf = (text: string, part: string): number => text.split(part).length 
 function markPattern(mark: string, spaceBefore: boolean, spaceAfter: boolean): string {
   const isInWords = /[-.:/'&]/.test(mark)
   return (isInWords && spaceBefore ? ' ' : '') + mark + (isInWords && spaceAfter ? ' ' : '')
+}
+
+/** Text up to a mark. Unlike `.*?`, it cannot run past one, which would make a failing search very slow. */
+function allBut(mark: string): string {
+  return mark.length === 1 ? `[^${escapeRegex(mark)}]*` : `(?:(?!${escapeRegex(mark)}).)*`
 }
 
 function wordTerm(words: string, hints: Hints, pattern: string): Term {
@@ -36,7 +45,7 @@ function wordTerm(words: string, hints: Hints, pattern: string): Term {
 function openings(before: string, hints: Hints): Term[] {
   const text = before.trimEnd()
   if (!text) return [{ pattern: '^', cost: 0 }]
-  const terms: Term[] = [{ pattern: '', cost: 0.7 }]
+  const terms: Term[] = [{ pattern: '', cost: 0.4 + Math.min(1, text.length / 20) }]
   for (const words of new Set([CAPTION, LAST_WORD].flatMap((form) => form.exec(text)?.[0] ?? []))) {
     const edge = /^\w/.test(words) ? '\\b' : ''
     const term = wordTerm(words, hints, `${edge}${escapeRegex(words)}\\s*`)
@@ -49,7 +58,11 @@ function openings(before: string, hints: Hints): Term[] {
     const count = countOf(before, written)
     terms.push({ pattern, cost: 0.5 }, { pattern: `^.*${pattern}`, cost: 0.7 })
     if (count > 1 && count <= MOST_COUNTED) {
-      terms.push({ pattern: `^(?:.*?${pattern}){${count}}`, cost: 0.9 + count / 8, byPosition: true })
+      terms.push({
+        pattern: `^(?:${allBut(written)}${escapeRegex(written)}){${count}}\\s*`,
+        cost: 0.9 + count / 8,
+        byPosition: true,
+      })
     }
   }
   const words = countOf(before, ' ')
@@ -70,7 +83,7 @@ function openings(before: string, hints: Hints): Term[] {
 function closings(after: string, hints: Hints): Term[] {
   const text = after.trimStart()
   if (!text) return [{ pattern: '$', cost: 0 }]
-  const terms: Term[] = [{ pattern: '', cost: 0.3 }]
+  const terms: Term[] = [{ pattern: '', cost: 0.4 }]
   const word = FIRST_WORD.exec(text)?.[0]
   if (word) terms.push(wordTerm(word, hints, `\\s*${escapeRegex(word)}${/\w$/.test(word) ? '\\b' : ''}`))
   const mark = FIRST_MARK.exec(text)?.[0]
@@ -80,8 +93,7 @@ function closings(after: string, hints: Hints): Term[] {
     const count = countOf(after, written)
     terms.push({ pattern: `\\s*(?:${pattern}|$)`, cost: 0.4 })
     if (count <= MOST_COUNTED) {
-      const rest = `${pattern}(?:(?!${pattern}).)*`
-      const simple = written.length === 1 ? `${pattern}[^${pattern}]*` : rest
+      const simple = pattern + allBut(written)
       terms.push({
         pattern: count === 1 ? `\\s*${simple}$` : `\\s*(?:${simple}){${count}}$`,
         cost: 0.5 + count / 5,
@@ -99,26 +111,34 @@ function closings(after: string, hints: Hints): Term[] {
 /** Patterns for the value itself that say where it begins and ends. */
 function formsOf(value: string): Term[] {
   if (/^\d+(?:[.,' ]\d+)*$/.test(value)) {
-    return [{ pattern: value.includes(' ') ? "\\d(?:[\\d.,' ]*\\d)?" : '\\d+(?:[.,]\\d+)*', cost: -0.1 }]
+    return [{ pattern: value.includes(' ') ? "\\d(?:[\\d.,' ]*\\d)?" : NUMBER, cost: -0.1 }]
   }
+  if (/^\p{Sc}$/u.test(value)) return [{ pattern: '\\p{Sc}', cost: 0, standsAlone: true }]
+  if (/^\p{Sc} ?\d[\d.,]*$/u.test(value)) return [{ pattern: `\\p{Sc} ?${NUMBER}`, cost: -0.3 }]
   const tokens = value.match(/\d+(?:[.,]\d+)*|\p{L}+|./gu) ?? []
   const general = (token: string): string =>
-    /^\d/.test(token)
-      ? '\\d[\\d.,]*'.replace('[\\d.,]*', /[.,]/.test(token) ? '[\\d.,]*\\d' : '+')
-      : /^\p{L}/u.test(token)
-        ? '\\p{L}+'
-        : escapeRegex(token)
-  const isMoney = /^\p{Sc} ?\d[\d.,]*$/u.test(value)
-  const pattern = isMoney ? '\\p{Sc} ?\\d+(?:[.,]\\d+)*' : tokens.map(general).join('')
-  return [
-    ...(/\d/.test(value) && tokens.length <= 14
-      ? [{ pattern, cost: isMoney ? 0 : 0.3, risk: isMoney ? 0 : 0.4 }]
-      : []),
-    ...(/^[A-Z]{2,4}$/.test(value)
-      ? [{ pattern: `\\b[A-Z]{${value.length}}\\b`, cost: 0.3, risk: 0.3 }]
-      : []),
-    ...(value.includes(' ') ? [] : [{ pattern: '\\S+', cost: 0.4, risk: /\d/.test(value) ? 0 : 1.2 }]),
-  ]
+    /^\d+$/.test(token)
+      ? '\\d+'
+      : /^\d/.test(token)
+        ? NUMBER
+        : /^\p{L}/u.test(token)
+          ? '\\p{L}+'
+          : escapeRegex(token)
+  // A telephone number or a date is known by its form alone, wherever it stands.
+  const isDistinct = tokens.filter((token) => /^\d/.test(token)).length >= 3
+  const forms: Term[] = []
+  if (/\d/.test(value) && tokens.length <= LONGEST_FORM) {
+    forms.push({
+      pattern: tokens.map(general).join(''),
+      cost: isDistinct ? 0.1 : 0.7,
+      risk: 0.4,
+      standsAlone: isDistinct,
+    })
+  }
+  if (/^[A-Z]{2,4}$/.test(value))
+    forms.push({ pattern: `\\b[A-Z]{${value.length}}\\b`, cost: 0.3, risk: 0.3 })
+  if (!value.includes(' ')) forms.push({ pattern: '\\S+', cost: 0.8, risk: /\d/.test(value) ? 0 : 1.2 })
+  return forms
 }
 
 /** Expressions that may cut a value out of its text, to be tried in this order. */
@@ -130,7 +150,9 @@ export function trimsOf(text: string, [start, end]: Range, hints: Hints): Option
   for (const opening of openings(text.slice(0, start), hints)) {
     for (const closing of closings(text.slice(end), hints)) {
       for (const body of opening.pattern && closing.pattern ? [open, ...forms] : forms) {
-        const terms = [opening, body, closing]
+        // Each place where the opening fits is tried with every length of the body.
+        if (body === open && closing.pattern.endsWith('}$') && !opening.pattern.startsWith('^')) continue
+        const terms = [opening, body, closing].filter(({ pattern }) => pattern || !body.standsAlone)
         const isToEnd = body === open && closing.pattern === '$'
         const sum = (property: 'cost' | 'risk'): number =>
           terms.reduce((total, term) => total + (term[property] ?? 0), 0)

@@ -1,4 +1,5 @@
 import type { Scope } from '../../extract/records/scope.ts'
+import { sumOf } from '../../mine/collections.ts'
 import type { Rule } from '../../template/format/field.ts'
 import type { Wanted } from '../values/wanted.ts'
 
@@ -20,6 +21,8 @@ export interface Task {
   repeated: boolean
   /** Goes on past a good rule, to find its rivals too. */
   exhaustive?: boolean
+  /** Another field has the same values. */
+  hasTwin?: boolean
 }
 
 /** A rule, or a part of one. The lower its cost, the better it reads and lasts. */
@@ -53,3 +56,19 @@ export function combine(first: Option, second: Option): Option {
 export function byPrice(a: Option, b: Option): number {
   return a.cost + (a.risk ?? 0) / 2 - b.cost - (b.risk ?? 0) / 2
 }
+
+/** The cost of a rule with what is left of its risk. */
+export function priorOf({ cost, risk = 0, texts, hits }: Candidate, task: Task): number {
+  const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
+  const support =
+    sumOf(hits, Number) +
+    Math.min(
+      2,
+      sumOf(unknown, (text) => (text ? 0.5 : 0)),
+    )
+  const isRefuted = support <= 1 && unknown.length > 1
+  return cost + (isRefuted ? risk * 2 : risk / Math.max(1, support) ** 1.3)
+}
+
+/** Up to this price, a rule rests on a label, a name or structured data. */
+export const FIRM_PRICE = 2.5

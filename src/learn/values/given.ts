@@ -42,3 +42,7 @@ export function asTyped(given: Scalar, locale: string, base: string): Wanted | u
 export function asGiven(given: Scalar, locale: string, base: string): Wanted {
   return (typeof given !== 'string' && asTyped(given, locale, base)) || wantedText(given)
 }
+
+export function asTypedOrGiven(given: Scalar, locale: string, base: string): Wanted {
+  return asTyped(given, locale, base) ?? wantedText(given)
+}

@@ -36,7 +36,9 @@ export function squeeze(text: string): string {
     .replaceAll('ς', 'σ')
 }
 
+/** `49` does not stand in `49.00`: a rule that cut it out would drop the cents of the next price. */
 function splitsWord(text: string, at: number): boolean {
+  if (/\d[.,]\d/.test(text.slice(Math.max(0, at - 2), at + 2))) return true
   const [before = '', after = ''] = [text[at - 1], text[at]]
   return (
     (/\d/.test(before) && /\d/.test(after)) || (WORD_CHARACTER.test(before) && WORD_CHARACTER.test(after))
@@ -59,11 +61,16 @@ function rangesOf(needle: string, text: string): Range[] {
 export function wantedText(given: Scalar): Wanted {
   const whole = squeeze(String(given).normalize())
   const needle = whole.replace(SEPARATORS, '') || whole
+  const start = [...(/[a-z\d]{1,8}/.exec(needle)?.[0] ?? '')]
+  const clue = new RegExp(
+    start.map((character) => (character === 'i' ? '[iİ]' : character)).join('\\s*'),
+    'i',
+  )
   return {
     given,
     needle,
     is: (text) => text.length >= needle.length && [needle, whole].includes(squeeze(text)),
-    findIn: (text) => rangesOf(needle, text),
+    findIn: (text) => (clue.test(text) ? rangesOf(needle, text) : []),
   }
 }
 

@@ -1,0 +1,75 @@
+import { type Element, isTag } from 'domhandler'
+import { isBlock } from '../../extract/layout.ts'
+import { parentElement, siblingElement } from '../../extract/nodes.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import { commonParent, elementsAbove } from '../rules/tree.ts'
+import type { Cut } from './cuts.ts'
+import type { Members } from './members.ts'
+import { makeupOf, recallOf, windowOf } from './resemblance.ts'
+
+const NEIGHBOURS = 4
+const FEWEST_TO_LIFT = 4
+
+function placesIn(top: Element, lead: Element): string {
+  const steps = elementsAbove(lead, top)
+  return steps
+    .map(
+      (step) =>
+        `${step.name} ${step.parent?.children.filter((peer) => isTag(peer) && peer.name === step.name).indexOf(step)}`,
+    )
+    .join()
+}
+
+/**
+ * Two samples that lie in neighbouring items, at the same place in each, show those items to be the records,
+ * whatever else in them looks alike. Unless the items are sections, with rows of their own.
+ */
+export function widened(cut: Cut, regions: Scope[]): Cut {
+  const [first, second] = cut.leads as [Element, Element]
+  const parent = commonParent(first, second)
+  const [top, next] = [first, second].map((lead) => elementsAbove(lead, parent).at(-1)) as [Element, Element]
+  const height = elementsAbove(first, top).length
+  const isNear = windowOf(top, -NEIGHBOURS, NEIGHBOURS).some(({ node }) => node === next)
+  if (height === 0 || !isNear || top.name !== next.name || regions.some(({ node }) => node === top))
+    return cut
+  const isRow = (step: Element): boolean => {
+    const peer = siblingElement(step, 'next')
+    if (!isBlock(step) || step.name === 'td' || peer?.name !== step.name) return false
+    const paths = [...makeupOf(step, [0, 0], false).paths.values()]
+    return recallOf(paths, makeupOf(peer, [0, 0], false)) > 0.85
+  }
+  const tops = cut.leads.map((lead) => elementsAbove(lead)[height])
+  const isSame =
+    placesIn(top, first) === placesIn(next, second) && tops.every((each) => each?.name === top.name)
+  return isSame && !elementsAbove(first, top).some(isRow) ? { ...cut, leads: tops as Element[] } : cut
+}
+
+/** The whole items of a list, where the values that were asked for lie in a part of each. */
+export function lifted(members: Members, regions: Scope[]): Members {
+  const parents = members.sure.map(parentElement)
+  const [first] = parents
+  const isOwn = (parent: Element | undefined): boolean =>
+    parent?.name === first?.name && regions.every(({ node }) => node !== parent)
+  if (
+    !first ||
+    parents.length < FEWEST_TO_LIFT ||
+    new Set(parents).size < parents.length ||
+    !parents.every(isOwn)
+  )
+    return members
+  const sure = parents as Element[]
+  const all = new Set(sure)
+  if (
+    /^(?:body|html)$/.test(first.name) ||
+    sure.some((parent) =>
+      elementsAbove(parent)
+        .slice(1)
+        .some((above) => all.has(above)),
+    )
+  )
+    return members
+  return lifted(
+    { sure, doubtful: new Set([...members.doubtful].flatMap((each) => parentElement(each) ?? [])) },
+    regions,
+  )
+}

@@ -1,0 +1,64 @@
+import { distance } from 'fastest-levenshtein'
+import { errorFromIssues, GleaneryError } from '../../errors.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import { maxBy } from '../../mine/collections.ts'
+import type { Scalar } from '../../template/format/common.ts'
+import { givenIn, type Lesson } from '../examples.ts'
+import type { LearnedField } from '../learn-fields.ts'
+import { sourcesOf } from '../rules/sources.ts'
+import { surveyOf } from '../rules/survey.ts'
+import type { NotFound } from '../shapes.ts'
+import { asGiven, asTypedOrGiven } from '../values/given.ts'
+import { quote } from './words.ts'
+
+/** The text of a page that is nearest to a value which is not there, if the two may be one mistyped. */
+function nearestTo(given: Scalar, page: Scope): string | undefined {
+  const wanted = String(given).toLowerCase()
+  const allowed = Math.min(8, wanted.length / 3)
+  const texts = surveyOf(page)
+    .pieces.map(({ text }) => text)
+    .filter(({ length }) => Math.abs(length - wanted.length) <= allowed)
+  const nearest = maxBy(texts, (text) => -distance(text.toLowerCase(), wanted))
+  return nearest !== undefined && distance(nearest.toLowerCase(), wanted) <= allowed ? nearest : undefined
+}
+
+function isOnPage(given: Scalar, page: Scope, locale: string): boolean {
+  const spellings = [asGiven, asTypedOrGiven].map((read) => read(given, locale, page.open.base))
+  return spellings.some((wanted) => sourcesOf(page, wanted, { words: [], data: [] }).length > 0)
+}
+
+/** The example values that are nowhere on their pages, however they may be spelled. */
+export function notFoundIn({ labelled, fields, locale }: Lesson, learned: LearnedField[]): NotFound[] {
+  const isWhole = ({ task: { cases }, choice }: LearnedField): boolean =>
+    cases.filter(({ wanted }) => wanted !== undefined).length === labelled.length &&
+    cases.every(({ wanted }, index) => !wanted || choice?.hits[index])
+  const doubtful = fields.filter(
+    ({ name }) => !learned.some((field) => field.name === name && isWhole(field)),
+  )
+  return labelled.flatMap(({ example, index, page, record }) =>
+    doubtful.flatMap(({ given: field }) =>
+      (givenIn(record, field) ?? [])
+        .filter((value) => !isOnPage(value, page, locale))
+        .map((value) => {
+          const nearest = nearestTo(value, page)
+          return { example, record: index, field, value, ...(nearest && { nearest }) }
+        }),
+    ),
+  )
+}
+
+/** For examples from which not one field could be learned. */
+export function refuse(notFound: NotFound[]): never {
+  if (notFound.length === 0) {
+    const advice = 'give two whole records of one list, or one record a page'
+    throw new GleaneryError(
+      'examples_invalid',
+      `The values are on the pages, but no rule gives them; ${advice}`,
+    )
+  }
+  const issues = notFound.slice(0, 20).map(({ example, record, field, value, nearest }) => ({
+    path: `examples[${example}].records[${record}].${field}`,
+    message: `${quote(value)} is not on the page${nearest ? `, which has ${quote(nearest)}` : ''}`,
+  }))
+  throw errorFromIssues('examples_invalid', issues)
+}
