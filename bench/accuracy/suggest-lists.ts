@@ -1,8 +1,9 @@
 import { decodeHTML } from 'entities'
 import type { Page } from '../../src/extract/types.ts'
+import { groupBy } from '../../src/mine/collections.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
 import { f1 } from './score.ts'
-import { type Mark, squeezed, textsIn, wordsOf } from './suggest-pages.ts'
+import { type Found, foundIn, type Mark, squeezed, textsIn, wordsOf } from './suggest-pages.ts'
 
 type Records = Candidate['records']
 
@@ -24,30 +25,23 @@ export function countMark(found: Records, count: number): Mark {
 }
 
 /** For each true column, how many of its values the best-matching found column contains, a record each. */
-export function columnMark(found: Records, wanted: string[][], page: Page): Mark {
-  const spellings = (value: string): string[] => {
-    const text = decodeHTML(value.replace(/<[^>]*>/g, ''))
-    return [
-      text,
-      ...(/[/?]/.test(text) && URL.canParse(text, page.url) ? [new URL(text, page.url).href] : []),
-    ].map(squeezed)
-  }
-  const columns = Object.keys(found[0] ?? {}).map((name) =>
-    found.map((record) => squeezed(String(record[name] ?? ''))),
-  )
+export function columnMark(candidate: Candidate | undefined, wanted: string[][], { url }: Page): Mark {
+  const records = candidate ? foundIn(candidate, url) : []
+  const columns = [...groupBy(records.flat(), ({ field }) => field).values()]
   let right = 0
   let total = 0
   for (const x of wanted[0]?.keys() ?? []) {
-    const values = wanted.map((row) => spellings(row[x] ?? '')).filter(([text]) => text)
-    const heldBy = (column: string[]): number => {
+    const labels = wanted.map((row) => decodeHTML((row[x] ?? '').replace(/<[^>]*>/g, ''))).filter(squeezed)
+    const heldBy = (column: Found[]): number => {
       const free = [...column]
-      return values.filter((value) => {
-        const at = free.findIndex((text) => value.some((spelling) => text.includes(spelling)))
+      return labels.filter((label) => {
+        const part = squeezed(label)
+        const at = free.findIndex(({ text, means }) => text.includes(part) || means(label))
         return at >= 0 && free.splice(at, 1)
       }).length
     }
     right += Math.max(0, ...columns.map(heldBy))
-    total += values.length
+    total += labels.length
   }
   return { score: total === 0 ? 1 : right / total, weight: 1 }
 }

@@ -1,5 +1,8 @@
 import type { Page } from '../../src/extract/types.ts'
+import { compileValueReader } from '../../src/extract/values/index.ts'
 import { decodePage } from '../../src/fetch/decode.ts'
+import type { Candidate } from '../../src/mine/shapes.ts'
+import { fieldsOf, rulesOf } from '../../src/template/fields.ts'
 import { bytesOf } from '../../test/support/corpus.ts'
 
 /** A page of the corpus's truth files, with the labels of its set. */
@@ -35,4 +38,36 @@ export function squeezed(text: string): string {
     .normalize('NFKC')
     .replace(/[\s\u200b-\u200f\u00ad\ufeff]+/g, '')
     .toLowerCase()
+}
+
+/** One value of a record. */
+export interface Found {
+  field: string
+  text: string
+  /** Whether a label is the value's text, or reads as the value in its field's type. */
+  means(label: string): boolean
+}
+
+export function foundIn({ template, records }: Candidate, url: string): Found[][] {
+  const [group] = template.extract
+  const readers = fieldsOf(group).map(({ name, type }) => {
+    const [{ format }] = rulesOf(group.fields[name])
+    const read = compileValueReader({ type, format, locale: template.locale })
+    const known = new Map<string, string>()
+    const meaningOf = (label: string): string => {
+      if (!known.has(label))
+        known.set(label, type === 'string' ? squeezed(label) : JSON.stringify(read(label, url)))
+      return known.get(label)
+    }
+    return { field: name, type, meaningOf }
+  })
+  return records.map((record) =>
+    readers.flatMap(({ field, type, meaningOf }) =>
+      [record[field]].flat().map((value): Found => {
+        const text = squeezed(String(value ?? ''))
+        const meaning = type === 'string' ? text : JSON.stringify(value)
+        return { field, text, means: (label) => meaningOf(label) === meaning }
+      }),
+    ),
+  )
 }

@@ -1,49 +1,24 @@
 import { decodeHTML } from 'entities'
 import { compileTemplate } from '../../src/extract/compile.ts'
 import type { Page } from '../../src/extract/types.ts'
-import { compileValueReader } from '../../src/extract/values/index.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
-import { fieldsOf, rulesOf } from '../../src/template/fields.ts'
 import { f1 } from './score.ts'
-import { type Mark, squeezed, wordsOf } from './suggest-pages.ts'
-
-/** Whether a found value is a label's text, or what that text means in the field's type. */
-type Holds = (label: string) => boolean
-
-function valuesOf({ template, records }: Candidate, url: string): Holds[][] {
-  const [group] = template.extract
-  const readers = fieldsOf(group).map(({ name, type }) => {
-    const [{ format }] = rulesOf(group.fields[name])
-    return {
-      name,
-      read: type === 'string' ? undefined : compileValueReader({ type, format, locale: template.locale }),
-    }
-  })
-  return records.map((record) =>
-    readers.flatMap(({ name, read }) =>
-      [record[name]].flat().map((value): Holds => {
-        const text = squeezed(String(value ?? ''))
-        return (label) =>
-          squeezed(label) === text || JSON.stringify(read?.(label, url)) === JSON.stringify(value)
-      }),
-    ),
-  )
-}
+import { type Found, foundIn, type Mark, squeezed, wordsOf } from './suggest-pages.ts'
 
 /** The non-empty body cells that stand in order within one record of the best table candidate. */
 export function cellMark(candidates: Candidate[], [, ...body]: string[][], { url }: Page): Mark {
   const rows = body.map((row) => row.filter((cell) => squeezed(cell)))
-  const inOrder = (row: string[], record: Holds[]): number => {
+  const inOrder = (row: string[], record: Found[]): number => {
     let from = 0
     return row.filter((cell) => {
-      const at = record.findIndex((holds, index) => index >= from && holds(cell))
+      const at = record.findIndex(({ means }, index) => index >= from && means(cell))
       // A cell that spans columns is labelled in each of them.
       if (at >= 0) from = at
       return at >= 0
     }).length
   }
   const foundBy = (candidate: Candidate): number => {
-    const records = valuesOf(candidate, url)
+    const records = foundIn(candidate, url)
     const best = (row: string[], y: number): number => {
       const near = records.slice(Math.max(0, y - 3), y + 2)
       if (near.some((record) => inOrder(row, record) === row.length)) return row.length
@@ -84,6 +59,6 @@ export function labelsIn(value: unknown): string[] {
 export function missingValues(candidates: Candidate[], labels: string[], { url }: Page): string[] {
   const values = candidates
     .filter(({ kind }) => kind === 'structured')
-    .flatMap((candidate) => valuesOf(candidate, url).flat())
-  return [...new Set(labels)].filter((label) => !values.some((holds) => holds(label)))
+    .flatMap((candidate) => foundIn(candidate, url).flat())
+  return [...new Set(labels)].filter((label) => !values.some(({ means }) => means(label)))
 }

@@ -1,4 +1,5 @@
 import { parseDocument } from '../../src/extract/document.ts'
+import { parseHtml } from '../../src/extract/markup/html.ts'
 import type { Page } from '../../src/extract/types.ts'
 import { groupBy, median, sumOf } from '../../src/mine/collections.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
@@ -17,8 +18,8 @@ interface Tried {
   labels: Labelled & Record<string, never>
   page: Page
   candidates: Candidate[]
-  /** The CPU time of the suggestion, in full parses of its page. */
-  parses: number
+  /** CPU times, in microseconds. */
+  times: { suggest: number; parse5: number; own: number }
 }
 
 const PARSES_TIMED = 3
@@ -38,10 +39,16 @@ function tryAll(set: string): Tried[] {
     const suggesting = cpuTimeOf(() => {
       candidates = suggest([page]).candidates
     })
-    const parsing = cpuTimeOf(() => {
-      for (let round = 0; round < PARSES_TIMED; round++) parseDocument(page.text)
-    })
-    return { labels, page, candidates, parses: suggesting / (parsing / PARSES_TIMED) }
+    const timeOf = (parser: (text: string) => unknown): number =>
+      cpuTimeOf(() => {
+        for (let round = 0; round < PARSES_TIMED; round++) parser(page.text)
+      }) / PARSES_TIMED
+    return {
+      labels,
+      page,
+      candidates,
+      times: { suggest: suggesting, parse5: timeOf(parseHtml), own: timeOf(parseDocument) },
+    }
   })
 }
 
@@ -78,6 +85,17 @@ function structuredMark({ labels, candidates, page }: Tried): Mark {
   return { score: 1 - missingValues(candidates, [...values], page).length / values.size, weight: values.size }
 }
 
+function timeRow(unit: string, ratios: number[]): Row {
+  const note = `${ratios.filter((ratio) => ratio >= 30).length} of ${ratios.length} pages take 30 or more`
+  return {
+    work: `suggest: median CPU time, in ${unit}`,
+    score: median(ratios),
+    target: 30,
+    below: true,
+    note,
+  }
+}
+
 export function run(): Row[] {
   const [tables, rates, structured, searches, wien, courts, reviews] = [
     'tables',
@@ -91,9 +109,9 @@ export function run(): Row[] {
   const counts = marked([...wien, ...courts, ...reviews], ({ labels }, records) =>
     countMark(records, labels.count),
   )
-  const columns = marked([...wien, ...courts], ({ labels, page }, records) =>
+  const columns = marked([...wien, ...courts], ({ labels, page, candidates }) =>
     columnMark(
-      records,
+      candidates[0],
       labels.records.map(({ values, name, docket, date }) => values ?? [name, docket, date]),
       page,
     ),
@@ -103,7 +121,7 @@ export function run(): Row[] {
     site: labels.tableIndex === undefined ? labels.site : labels.file,
     ...cellMark(candidates, labels.rows, page),
   }))
-  const parses = [searches, wien, courts, reviews, tables, rates].flat().map((each) => each.parses)
+  const times = [searches, wien, courts, reviews, tables, rates].flat().map((each) => each.times)
   return [
     rowOf(
       'suggest: search-results, record F1',
@@ -115,12 +133,13 @@ export function run(): Row[] {
     rowOf('suggest: boilerplate, word F1', textResults(), { target: 95, peer: 'Readability 88.7' }),
     rowOf('suggest: tables, rate-pages, cells right', cells, { target: 98 }),
     rowOf('suggest: structured-data, values found', marked(structured, structuredMark), { target: 100 }),
-    {
-      work: 'suggest: CPU time in full parses, median',
-      score: median(parses),
-      target: 30,
-      below: true,
-      note: `${parses.filter((count) => count >= 30).length} of ${parses.length} pages take 30 or more`,
-    },
+    timeRow(
+      'parses by parse5',
+      times.map((time) => time.suggest / time.parse5),
+    ),
+    timeRow(
+      "parses by Gleanery's own parser",
+      times.map((time) => time.suggest / time.own),
+    ),
   ]
 }

@@ -74,12 +74,16 @@ export function findDetail(site: Site, isListed: (part: Part) => boolean): Findi
   const unlabelled = all.filter(({ label }) => !label).sort((a, b) => Number(!a.name) - Number(!b.name))
   const dropped = new Set(unlabelled.slice(MOST_UNLABELLED))
   const gaps = all.filter((gap) => !dropped.has(gap)).slice(0, MOST_FIELDS)
-  if (gaps.length + Math.min(1, headings.length) < 2) return undefined
+  if (gaps.length === 0) return undefined
 
   const weightOf = ({ label, fillings }: Gap): number => {
     const { run } = fillings[0] as Filling
     if (site.pages.length > 1) return (label ? 1 : 0.4) * site.noise.importanceOf(run)
-    return isListed(run) ? 0.05 : label ? 0.3 : 0.15
+    return isListed(run)
+      ? 0.05
+      : label
+        ? 0.3
+        : 0.15 * Math.max(1, run.text.match(/\d+(?:[.,:]\d+)*/g)?.length ?? 0)
   }
   const ofUnlabelled = sumOf(gaps, (gap) => (gap.label ? 0 : weightOf(gap))) + 0.1 * headings.length
   const evidence =

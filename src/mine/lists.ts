@@ -29,7 +29,7 @@ export function listOf(region: Region, site: Site): Finding {
       const columns = columnsOfRecords(
         spread(scopes, Math.max(8, Math.min(ALIGNED_RECORDS, Math.ceil(ALIGNED_NODES / size)))),
       )
-      const head = region.records[0]?.head.element
+      const head = scopes[0]?.anchor
       const name = head && nameInMarkup(head)
       return {
         layout,

@@ -14,6 +14,10 @@ const MOST_LISTS = 3
 const LEAST_SCORE = 0.1
 const LEAST_RELATIVE_SCORE = 0.4
 
+function isInFurniture({ records }: Region, { noise }: Site): boolean {
+  return records.every(({ head, runs }) => runs < 3 && !noise.isInBody(head))
+}
+
 /** A table's header names its rows better than alignment can, so it stands in for the list of those rows. */
 function listsAndTables(site: Site, regions: Region[]): Finding[] {
   const tables = findTables(site)
@@ -21,7 +25,7 @@ function listsAndTables(site: Site, regions: Region[]): Finding[] {
     const table = tables.find(
       ({ rows }) => shareOf(region.records, ({ head }) => head.element && rows.has(head.element)) > 0.7,
     )
-    if (!table) return listOf(region, site)
+    if (!table) return isInFurniture(region, site) ? [] : listOf(region, site)
     const isRowByRow = shareOf(region.records, ({ head, letters }) => letters === head.letters) > 0.8
     if (table.hasHeader && isRowByRow) {
       table.score = Math.max(table.score, scoreOf(region))
@@ -57,7 +61,12 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
     main &&
     main.records.length > 2 * pages.length &&
     shareOf(main.records, ({ runs, links }) => runs + links > 1) > 0.7
-  if (content && isRich && shareOf(content.paragraphs, recordFinder(main)) > 0.5)
+  if (
+    content &&
+    isRich &&
+    scoreOf(main) > content.score * 0.7 &&
+    shareOf(content.paragraphs, recordFinder(main)) > 0.5
+  )
     content.score = Math.min(content.score, scoreOf(main) * 0.3)
 
   const findings = [...collections, findDetail(site, isListed) ?? [], content ?? []].flat()

@@ -3,6 +3,7 @@ import { siblingElement } from '../extract/nodes.ts'
 import { findColumns } from '../extract/table/columns.ts'
 import { textOf } from '../extract/text.ts'
 import { groupBy, shareOf, sumOf } from './collections.ts'
+import type { Column } from './columns/column.ts'
 import { headingColumns } from './columns/headings.ts'
 import { cssForAll, cssForKind } from './css/write.ts'
 import type { Finding, Layout, Site } from './finding.ts'
@@ -23,6 +24,7 @@ export interface TableFinding extends Finding {
 }
 
 const IDENTIFYING_HEADERS = 4
+const PAGE_TITLE: Column = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
 
 /** Tables that hold most of their text themselves, rather than in further tables. */
 function innermostTables({ outline }: Site): Part[] {
@@ -80,6 +82,7 @@ function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
     hasHeader: headers.length > 0,
     part: first.part,
     plan() {
+      const onePerPage = sideways && rows.length <= site.pages.length
       // Section headings matter where like tables are joined; a date, over a page's main table.
       const heads =
         sideways || (tables.length === site.pages.length && share < 0.1)
@@ -95,9 +98,13 @@ function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
           all.filter(({ element }) => !tables.some((table) => table.element === element)),
           site,
         ),
-        columns: [...columnsOfTable(first.grid, rows), ...headings],
+        columns: [
+          ...(onePerPage && site.outline.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
+          ...columnsOfTable(first.grid, rows),
+          ...headings,
+        ],
         noun: tables.length === site.pages.length ? titleOf(first) : undefined,
-        onePerPage: sideways && first.grid.rows.length === 1,
+        onePerPage,
       }
     },
   }

@@ -21,6 +21,10 @@ const DESCRIBING = ['datetime', 'content', 'title', 'aria-label', 'alt', 'data-r
 export const filled = ({ parts }: Slot): Part[] => parts.filter((part) => part !== undefined)
 const withText = (slot: Slot): Part[] => filled(slot).filter(({ letters }) => letters > 0)
 
+export function isAddress(piece: Piece): boolean {
+  return piece.kind === 'attribute' && /href|src|original/.test(piece.attribute)
+}
+
 function attributePieces(slot: Slot): Piece[] {
   const elements = filled(slot).flatMap(({ element }) => element ?? [])
   const has = (name: string, test = /\S/): boolean =>
@@ -30,6 +34,9 @@ function attributePieces(slot: Slot): Piece[] {
   if (slot.tag === 'img')
     attributes.push(['data-src', 'data-original', 'src'].find((name) => has(name, /^(?!data:)\S/)))
   if (withText(slot).length === 0) attributes.push(DESCRIBING.find((name) => has(name)))
+  // Stars are often drawn from a class alone.
+  if (withText(slot).length === 0 && !attributes.some(Boolean) && has('class', /star|rating/i))
+    attributes.push('class')
   return attributes.flatMap((attribute) => (attribute ? { kind: 'attribute', slot, attribute } : []))
 }
 
@@ -49,6 +56,25 @@ function repeatsIn(slot: Slot): Slot[] | undefined {
   const isPlain = items.flatMap(withText).every(({ runs }) => runs === 1)
   const isLoose = items[0]?.tag === TEXT || items[0]?.tag === 'p'
   return new Set(counts).size > (isPlain && !isLoose ? 1 : 2) && (isPlain || isLoose) ? items : undefined
+}
+
+/** Like links or named elements that follow one another from this child on, in varying numbers. */
+function listFrom(slot: Slot, start: number): Slot[] {
+  const kindOf = (child: Slot): string => `${child.tag} ${filled(child)[0]?.shape.marks}`
+  const first = slot.children[start] as Slot
+  const [part] = withText(first)
+  if (
+    !part?.element ||
+    part.runs !== 1 ||
+    (first.tag !== 'a' && part.shape.marks === '') ||
+    /^t[dhr]$/.test(first.tag)
+  )
+    return []
+  const later = slot.children.slice(start).filter((child) => withText(child).length > 0)
+  const end = later.findIndex((child) => kindOf(child) !== kindOf(first))
+  const items = end < 0 ? later : later.slice(0, end)
+  const counts = new Set(countsOf(slot, items).filter(Boolean))
+  return counts.size > (part.shape.marks === '' ? 2 : 1) ? items : []
 }
 
 /** Whether a child is a field of its own, rather than a link or a stressed word within its parent's text. */
@@ -72,7 +98,12 @@ function childPieces(slot: Slot, least: number): Piece[] {
     apart.has(child) && filled(child).length >= filled(slot).length * 0.85
   let open: (Piece & { kind: 'loose' }) | undefined
   let from = 0
+  const listed = new Set<Slot>()
   for (const [index, child] of slot.children.entries()) {
+    const items = listed.has(child) ? [] : listFrom(slot, index)
+    if (items.length > 0) pieces.push({ kind: 'list', slot, items })
+    for (const item of items) listed.add(item)
+    if (listed.has(child)) continue
     if (apart.has(child)) {
       pieces.push(...piecesOf(child, least))
       if (!isFence(child)) continue

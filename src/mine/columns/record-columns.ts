@@ -2,17 +2,25 @@ import { isTag } from 'domhandler'
 import { nodeOf, type Scope } from '../../extract/records/scope.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { maxBy, median, shareOf } from '../collections.ts'
-import { align } from '../depta.ts'
+import { align, type Slot } from '../depta.ts'
 import { fieldNameOf, wordsOfName } from '../draft/names.ts'
 import { outlineOf, type Part } from '../tree/outline.ts'
 import type { Column } from './column.ts'
 import { nameOfPart } from './naming.ts'
-import { filled, piecesIn } from './pieces.ts'
+import { filled, isAddress, piecesIn } from './pieces.ts'
 import { provenRule } from './proof.ts'
 import { withRemainder } from './remainder.ts'
 import { RuleWriter } from './rules.ts'
 import { trimmed } from './trim.ts'
-import { type Found, isAddress, valuesAmong } from './values.ts'
+import { type Found, valuesAmong } from './values.ts'
+
+/** An expression for the class that differs, as in `stars four` and `stars two`. */
+function varyingClass(values: string[]): string {
+  const shared = (values[0] as string)
+    .split(' ')
+    .findIndex((name, at) => values.some((value) => value.split(' ')[at] !== name))
+  return shared > 0 ? `^(?:\\S+ ){${shared}}(\\S+)` : '\\S+'
+}
 
 /** The link whose text names the record. */
 function titleOf(found: Found[]): Found | undefined {
@@ -54,7 +62,11 @@ export function columnsOfRecords(scopes: Scope[]): Column[] {
   const { kept, rest } = withRemainder(proven, fixed, roots, nodes)
   const columns = kept.flatMap(({ rule, item }): Column[] => {
     const { piece, label } = item
-    const name = nameOfPart(filled(piece.slot)[0] as Part, context)
+    const named =
+      piece.kind === 'list' && !nameOfPart(filled(piece.slot)[0] as Part, context)
+        ? (piece.items[0] as Slot)
+        : piece.slot
+    const name = nameOfPart(filled(named)[0] as Part, context)
     if (item === mainLink) return [{ rule, name: 'url' }]
     if (isAddress(piece))
       return [
@@ -62,6 +74,8 @@ export function columnsOfRecords(scopes: Scope[]): Column[] {
       ]
     if (piece.kind === 'attribute' && piece.slot.tag === 'img')
       return [{ rule, name: name && !/im(?:g|age)/i.test(name) ? name : 'caption' }]
+    if (piece.kind === 'attribute' && piece.attribute === 'class')
+      return [{ rule: { ...rule, regex: varyingClass(item.present) }, name }]
     const column = {
       rule,
       label,

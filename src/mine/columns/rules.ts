@@ -5,7 +5,7 @@ import { cssName } from '../css/escape.ts'
 import { cssForAll, cssForFirst, cssForKind } from '../css/write.ts'
 import type { Slot } from '../depta.ts'
 import { TEXT } from '../tree/shape.ts'
-import { filled, type Piece } from './pieces.ts'
+import { filled, isAddress, type Piece } from './pieces.ts'
 
 type Loose = Piece & { kind: 'loose' }
 
@@ -14,6 +14,7 @@ export function textsOf(piece: Piece): string[] {
   return piece.slot.parts.map((part, record) => {
     if (!part?.element) return ''
     if (piece.kind === 'attribute') return part.element.attribs[piece.attribute]?.trim() ?? ''
+    if (piece.kind === 'list') return textOf(piece.items.flatMap(({ parts }) => parts[record]?.nodes ?? []))
     if (piece.kind !== 'loose') return textOf(part.element)
     const between = piece.slot.children.slice(piece.from, piece.to)
     const omit = new Set<AnyNode>()
@@ -86,8 +87,9 @@ export class RuleWriter {
     if (piece.kind === 'list') return [{ css: cssForAll(elementsOf(piece.items), this.#scopes), list: true }]
     const css = this.#cssOf(piece.slot)
     if (piece.kind === 'element') return [{ css }]
-    const isAddress = /href|src|original/.test(piece.attribute)
-    return [{ ...(css !== ':scope' && { css }), attr: piece.attribute, ...(isAddress && { type: 'url' }) }]
+    return [
+      { ...(css !== ':scope' && { css }), attr: piece.attribute, ...(isAddress(piece) && { type: 'url' }) },
+    ]
   }
 }
 

@@ -2,14 +2,16 @@ import { largestGroup, maxBy, shareOf } from '../collections.ts'
 import { escapeRegex } from '../draft/template.ts'
 import type { Column } from './column.ts'
 
-const MONTH = '[A-Z][A-Za-z]{2,8}\\.?'
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?'
 const DATES = [
   '\\d{4}-\\d\\d-\\d\\d',
   '\\b\\d\\d?[./-]\\d\\d?[./-]\\d{4}\\b',
-  '\\b\\d\\d?/\\d\\d?/\\d\\d\\b',
+  '\\b\\d\\d?/\\d\\d?/\\d{2,4}\\b',
   '\\d{4}年\\d\\d?月\\d\\d?日',
-  `${MONTH} \\d\\d?,? \\d{4}`,
-  `\\d\\d?[ -]${MONTH}[ -]\\d{4}`,
+  `${MONTH} \\d\\d?(?:st|nd|rd|th)?, ?\\d{4}`,
+  `${MONTH} \\d\\d? \\d{4}`,
+  `\\d\\d?[ -]${MONTH},?[ -]\\d{4}`,
+  `${MONTH.toUpperCase()} \\d\\d?, \\d{4}`,
 ].map((source) => ({ source, pattern: new RegExp(source) }))
 
 /** An expression for the dates that most of these texts hold. */
@@ -65,13 +67,21 @@ function withoutPunctuation(column: Column, texts: string[]): Column {
     )
     return marks.length >= texts.length * 0.7 ? (marks[0] ?? '') : ''
   }
+  if (texts.every((text) => /^\d+[.)]$/.test(text)))
+    return { ...column, rule: { ...column.rule, regex: '\\d+' } }
   const lead = usual(LEAD)
   const tail = /[[(]$/.test(lead) ? (lead.endsWith('[') ? ']' : ')') : usual(TAIL)
   const isSign = /^[-–]$/.test(lead) && texts.some((text) => /^.\W?\d/.test(text))
   if (isSign || (!lead && !tail)) return column
   const optional = (marks: string): string =>
     marks.length > 1 ? `(?:${escapeRegex(marks)})?` : marks && `${escapeRegex(marks)}?`
-  return { ...column, rule: { ...column.rule, regex: `^${optional(lead)}(.*?)${optional(tail)}$` } }
+  return {
+    ...column,
+    rule: {
+      ...column.rule,
+      regex: tail ? `^${optional(lead)}(.*?)${optional(tail)}$` : `^${optional(lead)}(.*)`,
+    },
+  }
 }
 
 /** Cuts a column of text down to its values: one for each label in it, and without stray punctuation. */

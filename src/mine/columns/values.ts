@@ -2,7 +2,7 @@ import { textOf } from '../../extract/text.ts'
 import { largestGroup, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Part } from '../tree/outline.ts'
-import { filled, type Piece } from './pieces.ts'
+import { filled, isAddress, type Piece } from './pieces.ts'
 import { textsOf } from './rules.ts'
 
 /** A piece and its text in each record. */
@@ -21,9 +21,8 @@ const MOST_VALUES = 30
 const ACTION =
   /^(?:add to|save|share|e-?mail|print|report|flag|reply|follow|like|compare|bookmark|cached|(?:find )?similar|translate|send)\b/i
 const LONGEST_LABEL = 40
+const FEW_RECORDS = 3
 
-export const isAddress = (piece: Piece): boolean =>
-  piece.kind === 'attribute' && /href|src|original/.test(piece.attribute)
 const endsAsLabel = (text: string | undefined): boolean => /[:：]$/.test(text ?? '')
 const lettersIn = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '')
 
@@ -35,16 +34,25 @@ function isFixed({ present }: Found): boolean {
 }
 
 /** A text that happens to be the same in all records: a labelled value, a date, or a badge that only some have. */
-function isStillValue({ piece, present, texts }: Found, label: string | undefined): boolean {
+function isStillValue(item: Found, label: string | undefined, next: Found | undefined): boolean {
+  const { piece, present, texts } = item
   const [text = ''] = present
   if (piece.kind === 'attribute' || endsAsLabel(text)) return false
   const [part] = filled(piece.slot)
-  const isBadge =
-    piece.kind === 'element' &&
-    present.length < texts.length * 0.7 &&
-    part?.shape.marks !== '' &&
-    part?.links === 0
-  return endsAsLabel(label) || isBadge || /\d|[:：] /.test(text)
+  const isCaption =
+    !part ||
+    part.links > 0 ||
+    /^(?:button|label|th|dt)$/.test(piece.slot.tag) ||
+    (next && arePaired(item, next))
+  const isOwnElement = piece.kind === 'element' && !isCaption && !isInLink(part)
+  const isBadge = present.length < texts.length * 0.7 && part?.shape.marks !== ''
+  const mayBeChance =
+    texts.length <= FEW_RECORDS || (piece.slot.tag === 'td' && (part?.parent?.runs ?? 0) > 2)
+  return endsAsLabel(label) || (isOwnElement && (isBadge || mayBeChance)) || /\d|[:：] /.test(text)
+}
+
+function isInLink(part: Part | undefined): boolean {
+  return part !== undefined && (/^(?:a|button)$/.test(part.shape.tag) || isInLink(part.parent))
 }
 
 /** Stray images and links, and descriptions of images that only repeat a text or a file name. */
@@ -105,12 +113,12 @@ export function valuesAmong(pieces: Piece[]): { found: Found[]; fixed: Found[] }
   const fixed: Found[] = []
   const seen = new Set<string>()
   let caption: Found | undefined
-  for (const item of all) {
+  for (const [at, item] of all.entries()) {
     const isText = item.piece.kind !== 'attribute'
     const label = labelFor(item, caption)
     const [text = ''] = item.present
     const key = item.texts.join('\n')
-    if ((isFixed(item) && !isStillValue(item, label)) || (seen.has(key) && !(label && isText))) {
+    if ((isFixed(item) && !isStillValue(item, label, all[at + 1])) || (seen.has(key) && !(label && isText))) {
       if (!isText) continue
       fixed.push(item)
       caption = isFixed(item) && text.length <= LONGEST_LABEL && /\p{L}/u.test(text) ? item : undefined

@@ -10,14 +10,16 @@ import { isAside } from '../tree/furniture.ts'
 import type { Outline, Part } from '../tree/outline.ts'
 import { isInline } from './prose.ts'
 
-const TEXT_BLOCKS = namesIn('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table')
-const NEVER_TEXT = ['aside', 'nav', 'footer', 'figure', 'form', 'button']
-const CAPTIONS = '[class*="caption"]'
+const TEXT_BLOCKS = namesIn('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table figure')
+const NEVER_TEXT = ['aside', 'nav', 'footer', 'form', 'button']
 /** A bare `p`, or a paragraph's position, would take real text from the next page. */
 const RISKY = /^(?:p|[abi]|h\d|em|strong|span|div)$|^p:|:(?:nth|first|last)/
 const LEAST_IMPORTANCE = 0.3
 const SHORTEST_LOOSE_PROSE = 120
 const MOST_KINDS = 20
+
+const isText = ({ name, attribs }: Element): boolean =>
+  TEXT_BLOCKS.has(name) || /caption|(?:cross|sub)-?head/i.test(attribs.class ?? '')
 
 function isNoise(part: Part, element: Element, noise: Noise): boolean {
   if (isAside(element) || NEVER_TEXT.includes(element.name)) return true
@@ -26,10 +28,7 @@ function isNoise(part: Part, element: Element, noise: Noise): boolean {
   if (noise.importanceOf(part) < LEAST_IMPORTANCE) return true
   if (part.hasTitle) return false
   if (part.linkLetters > part.letters * (element.name === 'p' ? 0.9 : 0.5)) return true
-  if (
-    TEXT_BLOCKS.has(element.name) ||
-    element.children.some((child) => isTag(child) && child.name === 'blockquote')
-  )
+  if (isText(element) || element.children.some((child) => isTag(child) && child.name === 'blockquote'))
     return false
   return part.letters < SHORTEST_LOOSE_PROSE || existsOne(({ name }) => name === 'img', element.children)
 }
@@ -41,7 +40,7 @@ export function noiseIn(containers: Part[], spine: ReadonlySet<Part>, noise: Noi
       const { element } = child
       if (!element || child.hidden || child.letters === 0) return []
       if (!spine.has(child) && isNoise(child, element, noise)) return [child]
-      return TEXT_BLOCKS.has(element.name) || isInline(child) ? [] : noiseIn([child], spine, noise)
+      return isText(element) || isInline(child) ? [] : noiseIn([child], spine, noise)
     }),
   )
 }
@@ -68,7 +67,7 @@ export function omissionOf(containers: Element[], noise: Part[], { parts }: Outl
     for (const match of matches) covered.add(match)
   }
 
-  for (const css of [...NEVER_TEXT, CAPTIONS]) attempt(css)
+  for (const css of NEVER_TEXT) attempt(css)
   const kinds = [...groupBy(noise, ({ path }) => path).values()].sort((a, b) => lettersOf(b) - lettersOf(a))
   for (const alike of kinds.slice(0, MOST_KINDS)) {
     const elements = alike.flatMap(({ element }) => element ?? [])

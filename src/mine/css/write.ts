@@ -37,7 +37,7 @@ export function cssForKind(elements: Element[], others: Element[]): string {
   return cssOf(startingPath(elements, others))
 }
 
-/** A selector with no name in it may match anything on the next page, so it gets the nearest named ancestor. */
+/** A selector with no name in it may match anything on the next page, so it gets a named ancestor or its parent. */
 function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
   if (path.some(({ traits }) => traits.some(({ cost }) => cost <= NAME_COST))) return path
   const kept = wanted.filter((element) => matches(path, element, scopes))
@@ -51,7 +51,14 @@ function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
     const longer = name && extended(path, [{ height, tag: ancestor.name, traits: [name] }])
     if (longer && kept.every((element) => matches(longer, element, scopes))) return longer
   }
-  return path
+  const parent = kept[0] && parentElement(kept[0])
+  const longer =
+    parent &&
+    !scopes.has(parent) &&
+    path.length === 1 &&
+    extended(path, [{ height: 1, tag: parent.name, traits: [] }])
+  const isBare = path[0]?.traits.length === 0
+  return isBare && longer && kept.every((element) => matches(longer, element, scopes)) ? longer : path
 }
 
 /**

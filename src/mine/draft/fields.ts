@@ -13,7 +13,7 @@ interface Typed extends Column {
 }
 
 const FRACTIONAL = /^(?:price|rate|rating|amount|cost|value|score|lat|latitude|lng|lon|longitude|buy|sell)$/
-const LONGEST_DATED_TEXT = 120
+const LONGEST_DATED_TEXT = 400
 const MOST_FACET_VALUES = 12
 
 function textsOf({ rule, alternatives = [] }: Column, scopes: Scope[]): string[] {
@@ -36,7 +36,7 @@ function typed(column: Column, texts: string[], locale: string): Typed {
   return { ...column, texts, inferred }
 }
 
-/** A short text with a date in it, such as `Filed 3/4/2027 (revised)`, gives the date as a field too. */
+/** A text with a date in it, such as `Filed 3/4/2027 (revised)`, gives the date as a field too. */
 function dateColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
   const isShort = median(texts.map(({ length }) => length)) <= LONGEST_DATED_TEXT
   const regex = inferred.type === 'string' && isShort && !rule.list && !rule.json && dateExpressionOf(texts)
@@ -53,7 +53,7 @@ function nameByValues({ texts, inferred: { type } }: Typed): string {
       .slice(1, 4)
       .every(
         (text, at) =>
-          Number.parseInt(text, 10) === Number.parseInt(texts[at] as string, 10) + 1 && text.length < 6,
+          Number.parseInt(text, 10) === Number.parseInt(texts[at] as string, 10) + 1 && /^\d+\.?$/.test(text),
       )
   )
     return 'position'
@@ -61,6 +61,11 @@ function nameByValues({ texts, inferred: { type } }: Typed): string {
     return { integer: 'number', datetime: 'date', url: 'link', boolean: 'flag' }[type as string] ?? type
   if (most(/^(?:https?:\/\/|www\.)\S/)) return 'shownUrl'
   if (most(/^[\d.,]+ ?[kmg](?:b|bytes)?$/i)) return 'size'
+  const units = largestGroup(
+    texts.map((text) => /^[\d.,]+ (\p{L}{3,12})$/u.exec(text)?.[1] ?? ''),
+    String,
+  )
+  if (units[0] && units.length >= texts.length * 0.6) return fieldNameOf(units[0]) ?? 'text'
   return median(texts.map(({ length }) => length)) > 70 ? 'description' : 'text'
 }
 
@@ -95,7 +100,7 @@ function fieldOf(column: Typed, name: string): Field {
     ...(format && { format }),
     ...(label && !isTold && { label }),
     ...(isCategory(column) && { facet: true }),
-    ...(name === 'position' && { track: false }),
+    ...(/^(?:position|rank)$/.test(name) && { track: false }),
   }
   const short = Object.keys(rule).length === 1 && rule.css ? rule.css : rule
   return column.alternatives?.length ? [short, ...column.alternatives] : short

@@ -4,17 +4,22 @@ import { wordsOfName } from './names.ts'
 const IDENTIFYING = /^(?:id|sku|code|isbn|gtin\d*|docket|ref|reference|identifier|symbol|iso)$/
 const NAMING = /^(?:name|title|headline|currency|country)$/
 // These change while the record stays the same, or say only where it stands in the list.
-const CHANGING = /^(?:rank|position|pos|score|price|rate|rating|count|total|image|updated|status)$/
+const CHANGING =
+  /^(?:rank|position|pos|score|price|rate|rating|count|total|image|updated|status|postal|zip|logo|thumbnail|section)$/
+const PLAINLY_A_KEY = /^(?:id|sku|isbn|code|url|name|title|headline)$/
+const FEWEST_TO_JUDGE = 3
 const LONGEST_KEY_TEXT = 160
 
 /** How fit a field is to identify a record; 0 if not at all. */
 function fitnessOf(name: string, values: (Value | undefined)[]): number {
   const words = wordsOfName(name)
   if (values.some((value) => typeof value !== 'string' && !Number.isInteger(value))) return 0
-  if (words.some((word) => IDENTIFYING.test(word))) return 5
-  if (words.some((word) => CHANGING.test(word))) return 0
   const texts = values.map(String)
-  if (texts.every((text) => /^https?:\/\//.test(text))) return 4
+  // That a few records differ in a field says nothing: only its name can.
+  if (values.length < FEWEST_TO_JUDGE && !PLAINLY_A_KEY.test(name)) return 0
+  if (words.some((word) => CHANGING.test(word)) || texts.some((text) => text.startsWith('#'))) return 0
+  if (words.some((word) => IDENTIFYING.test(word))) return words.length === 1 ? 6 : 3.5
+  if (texts.every((text) => /^https?:\/\//.test(text))) return name === 'url' ? 5 : 2
   // Bare numbers are amounts or places in the list, and long texts get edited.
   if (texts.every((text) => /^[^\p{L}\d]*\d[\d.,\s]*[^\p{L}\d]*$/u.test(text))) return 0
   if (texts.some((text) => text.length > LONGEST_KEY_TEXT)) return 0

@@ -10,16 +10,17 @@ const DECLARATIONS = [
 
 // Kana comes before Han, which Japanese uses too.
 const SCRIPTS: [string, RegExp][] = [
-  ['ja', /[ぁ-ヿ]/g],
+  ['ja', /[一-鿿]{0,4}[ぁ-ヿ]+/g],
   ['ko', /[가-힣]/g],
   ['zh', /[一-鿿]/g],
   ['th', /[ก-๛]/g],
-  ['uk', /[їєґ]/g],
+  ['uk', /\S{0,12}[іїєґ]\S*/g],
   ['ru', /[а-я]/g],
   ['el', /[α-ω]/g],
-  ['vi', /[ơưđẠ-ỹ]/g],
+  ['vi', /\S{0,6}[ơưđẠ-ỹ]\S*/g],
 ]
 const TELLING_LETTERS = 12
+const LONGEST_SAMPLE = 20_000
 
 function canonical(tag: string | undefined): string | undefined {
   const [language] =
@@ -39,9 +40,9 @@ function declaredLocale(document: Document): string | undefined {
   return undefined
 }
 
-function localeByScript(text: string): string | undefined {
-  const enough = Math.max(TELLING_LETTERS, text.length / 100)
-  return SCRIPTS.find(([, letters]) => (text.match(letters)?.length ?? 0) >= enough)?.[0]
+function localeByScript(text: string, leastShare: number): string | undefined {
+  const enough = Math.max(TELLING_LETTERS, text.length * leastShare)
+  return SCRIPTS.find(([, letters]) => (text.match(letters)?.join('').length ?? 0) >= enough)?.[0]
 }
 
 /** The locale that a page declares, or else that of the letters in its text, or else English. */
@@ -49,5 +50,5 @@ export function localeOf(document: Document | undefined, text: string): string {
   const declared = document && declaredLocale(document)
   // Many sites keep the `lang="en"` of the theme that they started from.
   if (declared && !declared.startsWith('en')) return declared
-  return localeByScript(text) ?? declared ?? 'en'
+  return localeByScript(text.slice(0, LONGEST_SAMPLE), declared ? 0.3 : 0.04) ?? declared ?? 'en'
 }

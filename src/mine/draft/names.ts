@@ -1,3 +1,5 @@
+import { glossed } from './glossary.ts'
+
 const LONGEST_NAME = 40
 const SIGNS: Record<string, string> = { '#': 'number', '№': 'number', '%': 'percent' }
 const UNACCENTED: Record<string, string> = { đ: 'd', ł: 'l', ß: 'ss', ø: 'o', æ: 'ae', œ: 'oe', ı: 'i' }
@@ -15,13 +17,14 @@ export function wordsOfName(text: string): string[] {
   )
 }
 
-/** `Giá bán (VND)` gives `giaBanVnd`. Text with no Latin letters or digits gives nothing. */
+/** `Giá bán (VND)` gives `giaBanVnd`. Text in another script may give nothing. */
 export function fieldNameOf(text: string): string | undefined {
   let name = ''
-  for (const word of wordsOfName(text.replace(/[#№%]/g, (sign) => ` ${SIGNS[sign]} `))) {
+  for (const word of wordsOfName(glossed(text).replace(/[#№%]/g, (sign) => ` ${SIGNS[sign]} `))) {
     if (name && name.length + word.length > LONGEST_NAME) break
     name += name ? word.charAt(0).toUpperCase() + word.slice(1) : word.slice(0, LONGEST_NAME)
   }
+  if (/^\d*$/.test(name) && /\p{L}/u.test(text)) return undefined
   return /^\d/.test(name) ? `n${name}` : name || undefined
 }
 

@@ -1,8 +1,9 @@
 import { isTraversal, parse, stringify } from 'css-what'
 import type { Element } from 'domhandler'
 import { compileMatcher } from '../../extract/select.ts'
-import { median, shareOf } from '../collections.ts'
+import { median, shareOf, spread } from '../collections.ts'
 import { cssName } from '../css/escape.ts'
+import { attributeTraitsOf } from '../css/traits.ts'
 import { cssForAll } from '../css/write.ts'
 import type { Layout, Site } from '../finding.ts'
 import type { Region } from '../mdr.ts'
@@ -55,9 +56,27 @@ function toleratedBy({ records, spans }: Region): Set<Element> {
   )
 }
 
+/** Where each record is a bare wrapper, such as a grid's cell, the named element that it holds. */
+function namedContents({ records }: Region): Element[] | undefined {
+  const isNamed = (element: Element | undefined): boolean =>
+    element !== undefined && attributeTraitsOf(element).some(({ cost }) => cost <= 1.2)
+  const sample = spread(records, 20)
+  const isWrapper = ({ head, parts }: Span): boolean =>
+    parts.length === 1 && head.children.length === 1 && head.shape.tag !== 'a'
+  if (
+    !records.every(isWrapper) ||
+    sample.some(({ head }) => isNamed(head.element) || !isNamed(head.children[0]?.element))
+  )
+    return undefined
+  const contents = records.map(({ head }) => head.children[0] as Part)
+  return contents.every(({ path }) => path === contents[0]?.path) ? elementsOf(contents) : undefined
+}
+
 /** How a template finds a region's records. */
 export function layoutOf(region: Region, { documents }: Site): Layout {
   const { records, stack } = region
+  const named = namedContents(region)
+  if (named) return { each: cssForAll(named, documents) }
   const each = cssForAll(elementsOf(records.map(({ head }) => head)), documents, toleratedBy(region))
   if (stack) return { each, stack }
   if (records.every(({ parts }) => parts.length === 1)) return { each }
@@ -66,5 +85,6 @@ export function layoutOf(region: Region, { documents }: Site): Layout {
   const breaks = elementsOf(records.map(({ parts }) => siblingOf(parts[0], -1))).map(({ name }) =>
     cssName(name),
   )
-  return { each, since: [...new Set(breaks)].join(', ') || 'br', until }
+  const since = [...new Set(breaks)].join(', ') || 'br'
+  return records.every(({ head, parts }) => parts.at(-1) === head) ? { each, since } : { each, since, until }
 }

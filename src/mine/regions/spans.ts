@@ -57,6 +57,18 @@ function startsOf(heads: Part[]): number[] {
   return shareOf([...heads.keys()], isLed) > 0.5 ? lineStarts : heads.map(({ index }) => index)
 }
 
+/** Bare lines, each of which ends at one of the breaks. */
+function cutBefore(breaks: Part[], shapes: Shapes): Cut {
+  const spans = breaks.map((head, at) => {
+    const siblings = (head.parent as Part).children
+    let start = head.index
+    while (start > 0 && isInline(siblings[start - 1] as Part) && siblings[start - 1] !== breaks[at - 1])
+      start--
+    return spanOf(head, siblings.slice(start, head.index + 1), shapes)
+  })
+  return { spans }
+}
+
 /** Cuts siblings at the given heads: into the heads alone, or into each head and all up to the next. */
 export function cutsAt(heads: Part[], shapes: Shapes): Cut[] {
   const starts = startsOf(heads)
@@ -76,5 +88,6 @@ export function cutsAt(heads: Part[], shapes: Shapes): Cut[] {
   })
   const extended = shareOf(spans, ({ head, letters }) => letters > head.letters)
   if (extended < 0.2) return [alone()]
+  if (heads[0]?.shape.tag === 'br') return [{ spans }, cutBefore(heads, shapes)]
   return extended > 0.8 ? [{ spans }] : [alone(), { spans }]
 }

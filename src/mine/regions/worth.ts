@@ -20,10 +20,14 @@ function evenness(sample: Member[], usual: number): number {
 }
 
 /** Menus are short texts that are all link. */
-function unlikeMenu(sample: Member[]): number {
-  const isMenuItem = ({ letters, linkLetters, links }: Member): boolean =>
-    linkLetters > letters * 0.85 && letters / links < 25
-  return 1 - 0.65 * shareOf(sample, isMenuItem)
+function isMenuItem({ letters, linkLetters, links }: Member): boolean {
+  return linkLetters > letters * 0.85 && letters / links < 25
+}
+
+/** A few short links, or a few bare texts, are no list. */
+function isTrivial(sample: Member[], perPage: number, usual: number): boolean {
+  if (shareOf(sample, isMenuItem) > 0.8 && usual < 16 && perPage <= 12) return true
+  return perPage < 4 && sample.every(({ runs, links }) => runs + links <= 1)
 }
 
 /** Of several ways to cut one list, the best begins each record on a new line, with its title. */
@@ -49,13 +53,14 @@ export function worthOf(members: Member[], noise: Noise): number {
     Math.min(member.letters, usual * 3, (member.runs + 1) * LONGEST_VALUE),
   )
   const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
+  if (isTrivial(sample, perPage, usual)) return 0
   return (
     letters *
     mean(({ similarity }) => similarity) ** (perPage < 4 ? 4 : 1.5) *
     Math.max(0.1, (perPage - 1.5) / perPage) *
     richness(sample) *
     evenness(sample, usual) *
-    unlikeMenu(sample) *
+    (1 - 0.65 * shareOf(sample, isMenuItem)) *
     (0.75 + 0.25 * shareOf(sample, ({ runs }) => runs > 2)) *
     mean(naturalness) *
     (0.7 + 0.3 * shareOf(sample, ({ links }) => links > 0)) *

@@ -1,8 +1,9 @@
 import { type Document, type Element, isTag } from 'domhandler'
+import { parentElement } from '../../extract/nodes.ts'
 import { groupBy, spread, sumOf } from '../collections.ts'
 import type { Column } from '../columns/column.ts'
 import { cssName } from '../css/escape.ts'
-import { cssForAll } from '../css/write.ts'
+import { pluralOf } from '../draft/collection.ts'
 import type { Plan } from '../finding.ts'
 import { elementsIn } from '../tree/elements.ts'
 import { nameOfKeys } from './json-columns.ts'
@@ -11,8 +12,8 @@ const SAMPLE = 100
 const DEEPEST = 4
 const MOST_COLUMNS = 200
 
-function columnsIn(elements: Element[], keys: string[], list: boolean): Column[] {
-  const css = [':scope', ...keys.map(cssName)].join(' > ')
+function columnsIn(elements: Element[], keys: string[], list: boolean, isNested: boolean): Column[] {
+  const css = [...(isNested ? [':scope'] : []), ...keys.map(cssName)].join(' > ') || ':scope'
   const source = { css, ...(list && { list }) }
   const names = keys.map((key) => key.replace(/^.*:/, ''))
   const attributes = new Set(
@@ -24,21 +25,31 @@ function columnsIn(elements: Element[], keys: string[], list: boolean): Column[]
   )
   const inner = [...children].flatMap(([name, alike]) => {
     const repeats = new Set(alike.map(({ parent }) => parent)).size < alike.length
-    return keys.length < DEEPEST ? columnsIn(spread(alike, SAMPLE), [...keys, name], list || repeats) : []
+    return keys.length < DEEPEST
+      ? columnsIn(spread(alike, SAMPLE), [...keys, name], list || repeats, isNested)
+      : []
   })
   return [
-    ...[...attributes].map((attr) => ({ rule: { ...source, attr }, ...nameOfKeys([...names, attr]) })),
+    ...[...attributes].map((attr) => ({
+      rule: keys.length > 0 ? { ...source, attr } : { attr },
+      ...nameOfKeys([...names, attr]),
+    })),
     ...(children.size === 0 ? [{ rule: source, ...nameOfKeys(names) }] : inner),
   ]
+}
+
+/** Some feeds use one name at every level, and tell the levels apart by attributes. */
+function cssOfKind(element: Element): string {
+  const parent = parentElement(element)
+  const [attribute] = Object.keys(element.attribs)
+  if (parent?.name === element.name && attribute) return `${cssName(element.name)}[${cssName(attribute)}]`
+  return [parent?.name ?? [], element.name].flat().map(cssName).join(' > ')
 }
 
 /** The repeated elements of a feed, with a count of their values; the largest series first. */
 export function xmlSeries(documents: Document[]): { size: number; plan(): Plan }[] {
   const elements = documents.flatMap((document) => elementsIn(document))
-  const kinds = groupBy(
-    elements,
-    ({ name, parent, attribs }) => `${(parent as Element).name} ${name} ${Object.keys(attribs)[0]}`,
-  )
+  const kinds = groupBy(elements, cssOfKind)
   return [...kinds.values()]
     .filter((alike) => alike.some(({ parent }, at) => parent === alike[at + 1]?.parent))
     .map((alike) => ({
@@ -48,9 +59,14 @@ export function xmlSeries(documents: Document[]): { size: number; plan(): Plan }
           Object.keys(attribs).length + new Set(children.filter(isTag).map(({ name }) => name)).size + 0.5,
       ),
       plan: () => ({
-        layout: { each: cssForAll(alike, documents) },
-        columns: columnsIn(spread(alike, SAMPLE), [], false).slice(0, MOST_COLUMNS),
-        noun: alike[0]?.name,
+        layout: { each: cssOfKind(alike[0] as Element) },
+        columns: columnsIn(
+          spread(alike, SAMPLE),
+          [],
+          false,
+          alike.some(({ children }) => children.some((child) => isTag(child) && child.children.some(isTag))),
+        ).slice(0, MOST_COLUMNS),
+        noun: pluralOf((alike[0] as Element).name),
         forMachines: true,
       }),
     }))

@@ -13,7 +13,7 @@ const FURNITURE = anyWordOf(`
   dropdown toolbar navbox toc`)
 // Beside an article these are noise too, though on their own they can be the data.
 const ASIDES = anyWordOf(`
-  comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe caption credit
+  comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe
   byline tags tools popular widget`)
 /** Names such as `has-sidebar` or `tag-social` say what an element has, not what it is. */
 const QUALIFIED = /(?<!\S)(?:has|with|no|is|tag|category)[-_]\S*/g

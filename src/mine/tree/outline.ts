@@ -42,6 +42,7 @@ export interface Outline {
 const OPAQUE = namesIn('select textarea svg object video audio map canvas')
 const IGNORED = namesIn('head link style colgroup source')
 const LABEL = /^\p{L}[\p{L} .#/-]{0,30}[:：]$/u
+const SHORTEST_SENTENCE = 25
 const WORD = /[\p{L}\p{N}]/u
 // One such character says about as much as a short word.
 const IDEOGRAPH = /[぀-ヿ一-鿿가-힣]/g
@@ -63,6 +64,16 @@ function isStrayStyle(element: Element): boolean {
 }
 
 const OWN_LINE = namesIn('p li dl dt dd')
+
+/** A link within a long sentence, or the text after such a link, is no text of its own. */
+function continuesSentence({ parent, index, shape }: Part): boolean {
+  const before = parent?.children[index - 1]
+  if (!before) return false
+  if (shape.tag === TEXT) return before.shape.tag === 'a' && continuesSentence(before)
+  return (
+    shape.tag === 'a' && before.text.length > SHORTEST_SENTENCE && /[\p{L},]/u.test(before.text.slice(-1))
+  )
+}
 
 class Builder {
   readonly parts = new Map<Element, Part>()
@@ -164,7 +175,7 @@ class Builder {
     for (const child of shown) {
       part.letters += child.letters
       part.linkLetters += child.linkLetters
-      part.runs += child.runs
+      part.runs += continuesSentence(child) ? 0 : child.runs
       part.links += child.links
       part.hasTitle ||= child.hasTitle
     }
