@@ -9,7 +9,7 @@ function childrenOf(pid: number): number[] {
     .map(Number)
 }
 
-function treeOf(pid: number): number[] {
+export function treeOf(pid: number): number[] {
   return [pid, ...childrenOf(pid).flatMap(treeOf)]
 }
 

@@ -60,7 +60,7 @@ export async function runCrawl(tools: LeaderTools, crawl: CrawlState, stop: Abor
         .where('id', '=', plan.id)
         .execute()
       current.progress.repair = 'reason' in repair ? 'none' : 'offered'
-      if ('template' in repair && (await mayRepairItself(writer, current)))
+      if ('template' in repair && (await mayRepairItself(writer, current, repair)))
         await applyRepair(writer, current, repair)
     }
     await endCrawl(writer, current, verdict)

@@ -1,3 +1,4 @@
+import { valueAsText } from '../extract/fields/join.ts'
 import type { Single, Value, Values } from '../extract/types.ts'
 import { compileValueReader, Unreadable } from '../extract/values/index.ts'
 import { fieldsOf, rulesOf } from '../template/fields.ts'
@@ -38,7 +39,7 @@ function compileConverter(
 ): (value: Value, url: string) => Value {
   const read = compileValueReader({ ...newType, locale, timezone })
   const convert = (value: Single, url: string): Single | null => {
-    const converted = read(typeof value === 'object' ? `${value.lat},${value.lng}` : value, url)
+    const converted = read(typeof value === 'object' ? valueAsText(value) : value, url)
     return converted instanceof Unreadable ? null : converted
   }
   return (value, url) => {

@@ -3,8 +3,8 @@ export const templateLimits = {
   bytes: 5_000_000,
   depth: 32,
   values: 500_000,
-  /** YAML is slow to parse. A text model trained on 100 texts takes about 300,000. */
-  yamlTokens: 1_000_000,
+  /** YAML is slow to parse. A text model takes some tens of thousands. */
+  yamlTokens: 300_000,
   yamlAliases: 1000,
   xmlElements: 100_000,
   groups: 100,

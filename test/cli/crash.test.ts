@@ -7,22 +7,27 @@ import { counts, innPage, innTemplate, mutableSite, range } from '../support/mut
 import { scratchFolder } from '../support/store.ts'
 
 const INNS = 300
-const slowPages = Object.fromEntries(
-  range(1, INNS).map((id) => [
-    `/inn/${id}`,
-    (_request, response) => setTimeout(() => response.end(innPage(id)), 30),
-  ]),
-)
+
+/** Its later pages do not answer until it is opened. */
+async function gatedSite(t) {
+  let open = () => {}
+  const opened = new Promise<void>((resolve) => {
+    open = resolve
+  })
+  const gated = (id: number) => (_request, response) => opened.then(() => response.end(innPage(id)))
+  const pages = range(1, INNS).map((id) => [`/inn/${id}`, id > 100 ? gated(id) : innPage(id)])
+  return { ...(await mutableSite(t, Object.fromEntries(pages))), open }
+}
 
 for (const signal of ['SIGKILL', 'SIGTERM'] as const) {
   t.test(`after ${signal} in the middle of a crawl, it resumes and nothing is lost or doubled`, async (t) => {
-    const [site, DATA] = [await mutableSite(t, slowPages), scratchFolder()]
+    const [site, DATA] = [await gatedSite(t), scratchFolder()]
     const first = await spawnServer(t, { DATA })
     await first.register(innTemplate('inns', site.origin, INNS))
     const { id } = await first.post('/v1/crawls', { template: 'inns' })
     await eventually(async () => (await first.get(`/v1/crawls/${id}`)).pages.fetched > 20)
     t.equal((await first.stop(signal)).code, signal === 'SIGTERM' ? 0 : null)
-    t.ok(site.requests.length < INNS, 'it was interrupted')
+    site.open()
 
     const second = await spawnServer(t, { DATA })
     t.match(await second.ended(id), {
@@ -46,11 +51,7 @@ for (const signal of ['SIGKILL', 'SIGTERM'] as const) {
 t.test(
   'beside a running server, a second one is refused, and a backup can be taken and restored',
   async (t) => {
-    const [site, DATA, backup] = [
-      await mutableSite(t, slowPages),
-      scratchFolder(),
-      join(scratchFolder(), 'backup'),
-    ]
+    const [site, DATA, backup] = [await gatedSite(t), scratchFolder(), join(scratchFolder(), 'backup')]
     const server = await spawnServer(t, { DATA, READ_KEY: '' })
     t.match(await runCommand(['serve'], { DATA }), {
       code: 1,
@@ -64,6 +65,7 @@ t.test(
     t.match(await runCommand(['backup', backup], { DATA }), { code: 0 })
     t.ok(existsSync(join(backup, 'read.key')))
     t.match(await runCommand(['backup', backup], { DATA }), { code: 1, stderr: /not empty/ })
+    site.open()
     await server.ended(id)
 
     const restoredFolder = scratchFolder()

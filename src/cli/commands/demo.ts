@@ -8,7 +8,7 @@ import { readSettings, type Settings } from '../../settings.ts'
 import { stopRequested } from '../lifetime.ts'
 import { followCrawl } from '../progress.ts'
 
-const SEARCH = '/v1/collections/hotels/search?q=gardn&where[stars][gte]=4&limit=2'
+const SEARCH = '/v1/collections/hotels/search?q=garden&where[stars][gte]=4&limit=2'
 
 /** The samples never go into a real store or index. */
 function demoSettings(): Settings {

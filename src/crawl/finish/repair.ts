@@ -116,8 +116,13 @@ export async function isOnCurrentVersion(reader: Reader, crawl: CrawlState): Pro
   return current?.version === crawl.version
 }
 
-/** A repair of a repair that never worked could go on for ever, so that one waits for an admin. */
-export async function mayRepairItself(reader: Reader, crawl: CrawlState): Promise<boolean> {
+/** A repair waits for an admin if it gives up a field, or follows one that never worked, which could go on for ever. */
+export async function mayRepairItself(
+  reader: Reader,
+  crawl: CrawlState,
+  repair: RepairProposal,
+): Promise<boolean> {
+  if (repair.fields.some(({ outcome }) => outcome === 'lost')) return false
   const [current] = await currentTemplates(reader, crawl.template)
   if (current?.version !== crawl.version || current.template.repair !== 'auto') return false
   if (current.origin !== 'repair') return true

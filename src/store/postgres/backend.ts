@@ -1,7 +1,15 @@
-import { CompiledQuery, Kysely, PostgresDialect, sql } from 'kysely'
+import {
+  CompiledQuery,
+  Kysely,
+  PostgresDialect,
+  type PostgresPool,
+  type PostgresPoolClient,
+  sql,
+} from 'kysely'
 import pg from 'pg'
 import { GleaneryError, messageOf } from '../../errors.ts'
 import type { Backend, Topic } from '../backend.ts'
+import { isOutage } from '../outage.ts'
 import type { Db } from '../tables.ts'
 import { keepConnected } from './keep-connected.ts'
 
@@ -15,11 +23,30 @@ types.setTypeParser(pg.types.builtins.INT8, Number)
 types.setTypeParser(pg.types.builtins.NUMERIC, Number)
 types.setTypeParser(pg.types.builtins.JSONB, String)
 
+function rethrowExplained(error: unknown): never {
+  const message = `PostgreSQL: ${messageOf(error)}`
+  if (isOutage(error)) throw new GleaneryError('unavailable', message)
+  throw (error as pg.DatabaseError).code === DISK_FULL ? new GleaneryError('disk_full', message) : error
+}
+
+/** The pool as Kysely uses it, with the faults that are not the caller's given their codes. */
+function explaining(pool: pg.Pool): PostgresPool {
+  return {
+    end: () => pool.end(),
+    async connect() {
+      const client = await pool.connect().catch(rethrowExplained)
+      const query = (text: string, values: unknown[]): Promise<unknown> =>
+        client.query(text, values).catch(rethrowExplained)
+      return { query, release: () => client.release() } as PostgresPoolClient
+    },
+  }
+}
+
 export function openPostgres(url: string, receive: (topic: Topic) => void): Backend {
   const pool = new pg.Pool({ connectionString: url, types, max: 8 })
   // A lost connection fails the query that uses it. Unheard, the event would also end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
-  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool }) })
+  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool: explaining(pool) }) })
   const stopListening = keepConnected(url, async (client) => {
     client.on('notification', ({ payload }) => receive(payload as Topic))
     await client.query('listen gleanery')
@@ -31,18 +58,12 @@ export function openPostgres(url: string, receive: (topic: Topic) => void): Back
     engine: 'postgres',
     db,
     transact(work) {
-      const write = lastWrite
-        .then(() =>
-          db.transaction().execute(async (transaction) => {
-            await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(transaction)
-            return work(transaction)
-          }),
-        )
-        .catch((error) => {
-          if (error?.code === DISK_FULL)
-            throw new GleaneryError('disk_full', `PostgreSQL: ${messageOf(error)}`)
-          throw error
-        })
+      const write = lastWrite.then(() =>
+        db.transaction().execute(async (transaction) => {
+          await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(transaction)
+          return work(transaction)
+        }),
+      )
       lastWrite = write.catch(() => {})
       return write
     },

@@ -1,0 +1,61 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join, relative, sep } from 'node:path'
+import t from 'tap'
+
+const source = join(import.meta.dirname, '../src')
+/** A part may import only from itself and from the rows above it. */
+const layers = [
+  ['errors'],
+  ['settings', 'log', 'threads', 'template'],
+  ['extract'],
+  ['fetch', 'mine'],
+  ['learn', 'discover'],
+  ['store'],
+  ['search', 'export'],
+  ['crawl', 'demo'],
+  ['service'],
+  ['api'],
+  ['app', 'console'],
+  ['cli', 'index'],
+]
+const partOf = (file: string) => relative(source, file).split(sep)[0].replace(/\.ts$/, '')
+const layerOf = (part: string) => layers.findIndex((parts) => parts.includes(part))
+
+const imports = readdirSync(source, { recursive: true, encoding: 'utf8' })
+  .filter((file) => /\.tsx?$/.test(file))
+  .flatMap((file) => {
+    const path = join(source, file)
+    return [...readFileSync(path, 'utf8').matchAll(/(?:from|import\(?) ?'([^']+)'/g)].map(([, target]) => ({
+      file,
+      target,
+      from: partOf(path),
+      to: target.startsWith('.') ? partOf(join(dirname(path), target)) : undefined,
+    }))
+  })
+
+t.test('imports run one way', async (t) => {
+  t.ok(imports.length > 100)
+  t.same(
+    imports.filter(
+      ({ from, to }) => layerOf(from) < 0 || (to && to !== from && layerOf(to) >= layerOf(from)),
+    ),
+    [],
+  )
+})
+
+t.test('extraction, mining and learning touch no network, store or server', async (t) => {
+  const pure = imports.filter(({ from }) => ['extract', 'mine', 'learn'].includes(from))
+  t.same(
+    pure.filter(
+      ({ to, target }) => to === 'fetch' || /^(undici|fastify|kysely|node:(fs|net|http))/.test(target),
+    ),
+    [],
+  )
+})
+
+t.test('the API and the command line know no SQL', async (t) => {
+  t.same(
+    imports.filter(({ from, target }) => ['api', 'cli'].includes(from) && target === 'kysely'),
+    [],
+  )
+})
