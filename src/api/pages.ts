@@ -17,6 +17,7 @@ const POLICY = {
   scriptSrc: ["'self'"],
   styleSrc: ["'self'"],
   imgSrc: ["'self'", 'data:'],
+  fontSrc: ["'self'"],
   connectSrc: ["'self'"],
   frameSrc: ["'self'"],
   baseUri: ["'none'"],
@@ -53,7 +54,11 @@ export async function servePages(app: FastifyInstance): Promise<void> {
     // That is for whatever ends TLS in front of the server to decide.
     strictTransportSecurity: false,
   })
-  await app.register(swaggerUi, { routePrefix: '/docs', theme: { title: 'Gleanery API' } })
+  await app.register(swaggerUi, {
+    routePrefix: '/docs',
+    theme: { title: 'Gleanery API' },
+    uiConfig: { layout: 'BaseLayout' },
+  })
   if (existsSync(join(CONSOLE_FOLDER, 'index.html'))) {
     await app.register(fastifyStatic, { root: CONSOLE_FOLDER, wildcard: false })
     app.get('/picker', { helmet: false }, (_request, reply) => sendPicker(reply))

@@ -15,14 +15,14 @@ import { Await, Failure } from './ui/states.tsx'
 
 const SECTIONS = { search: 'Search', templates: 'Templates', crawls: 'Crawls', graphql: 'GraphQL' }
 
-function Content({ route, role, onSignIn }: { route: Route; role: Role; onSignIn(): void }): VNode {
+function Content({ route, role, onSignIn }: { route: Route; role: Role; onSignIn(role: Role): void }): VNode {
   const [crash, retry] = useErrorBoundary()
   const [section = 'search', name] = route.segments
   if (crash) return <Failure error={crash} retry={retry} />
   if (section === 'search' && role !== 'none')
     return <SearchSection route={route} isAdmin={role === 'admin'} />
   if (role !== 'admin' || section === 'sign-in') return <SignIn onDone={onSignIn} />
-  if (section === 'new') return <NewTemplate query={route.query} />
+  if (section === 'new') return <NewTemplate key={route.query.get('url')} query={route.query} />
   if (section === 'templates') return name ? <TemplatePage name={name} /> : <TemplateList />
   if (section === 'crawls') return name ? <CrawlPage id={name} /> : <CrawlList />
   return section === 'graphql' ? <Explorer query={route.query} /> : <SearchSection route={route} isAdmin />
@@ -70,8 +70,9 @@ export function App(): VNode {
     main.current?.focus({ preventScroll: true })
   }, [page])
 
-  function signedIn(): void {
-    if (section === 'sign-in') go(linkTo([]), { replace: true })
+  function signedIn(given: Role): void {
+    if (section === 'sign-in' || (given !== 'admin' && section !== 'search'))
+      go(linkTo([]), { replace: true })
     role.reload()
   }
   function signOut(): void {

@@ -12,17 +12,18 @@ export async function roleOf(key: string | null): Promise<Role> {
   return (await api<{ role: Role }>('v1/me', { key })).role
 }
 
-export function SignIn({ onDone }: { onDone(): void }): VNode {
+export function SignIn({ onDone }: { onDone(role: Role): void }): VNode {
   const [key, setKey] = useState('')
   const [remember, setRemember] = useState(false)
   const action = useAction()
 
   async function signIn(): Promise<void> {
     const given = key.trim()
-    const canBeSent = /^[ -~]+$/.test(given)
-    if (!canBeSent || (await roleOf(given)) === 'none') throw new Error('The server does not know that key.')
+    // A header cannot carry other characters.
+    const role = /^[ -~]+$/.test(given) ? await roleOf(given) : 'none'
+    if (role === 'none') throw new Error('The server does not know that key.')
     saveKey(given, remember)
-    onDone()
+    onDone(role)
   }
 
   return (
@@ -34,7 +35,7 @@ export function SignIn({ onDone }: { onDone(): void }): VNode {
         value={key}
         onChange={setKey}
         required
-        hint="The server keeps its keys in its data folder, unless GLEANERY_ADMIN_KEY sets one."
+        hint="It is in the file admin.key in the server's data folder, unless GLEANERY_ADMIN_KEY sets it."
       />
       <Check label="Remember on this device" checked={remember} onChange={setRemember} />
       <Failure error={action.error} />

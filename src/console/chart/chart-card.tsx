@@ -42,16 +42,15 @@ export function ChartCard({ collection, where, record }: Props): VNode {
   const { query } = useRoute()
   const singles = record ? [] : collection.fields.filter(isSortable)
   const dates = singles.filter(({ type }) => type === 'date' || type === 'datetime')
-  const groups = singles
-    .filter(({ facet }) => facet)
-    .concat(singles.filter(({ facet, type }) => !facet && (type === 'string' || type === 'currency')))
+  const facets = singles.filter((field) => field.facet && !isNumeric(field))
+  const texts = singles.filter(({ facet, type }) => !facet && (type === 'string' || type === 'currency'))
   // By parameter of the address, its label and its choices, of which the first is the default.
   const settings = {
     number: ['Number', chartedFieldsOf(collection).map(choiceOf)],
     over: ['Over', [...dates.map(choiceOf), [NONE, 'History of crawls']]],
     by: ['By', INTERVALS],
     show: ['Show', MEASURES],
-    lines: ['A line for each', [[NONE, 'All together'], ...groups.map(choiceOf)]],
+    lines: ['A line for each', [...facets.map(choiceOf), [NONE, 'All together'], ...texts.map(choiceOf)]],
   } satisfies Record<string, [string, Choice[]]>
   const chosen = (name: keyof typeof settings): string | undefined => {
     const choices: Choice[] = settings[name][1]

@@ -12,6 +12,8 @@ const COLOURS = ['#2a9470', '#d98324', '#4c86d6', '#c9577f', '#8a6fd1', '#2ba3b5
 const HEIGHT = 300
 const DAY_SECONDS = 86_400
 
+const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
+
 interface Lines {
   dates: string[]
   lines: { label: string; values: (number | null)[] }[]
@@ -33,15 +35,24 @@ function draw(element: HTMLElement, { dates, lines }: Lines): UPlot {
     stroke: () => getComputedStyle(element).color,
     grid: { stroke: '#8882', width: 1 },
     ticks: { show: false },
+    font: `12px ${getComputedStyle(element).fontFamily}`,
   }
   const written = (value: number | null): string =>
     value?.toLocaleString(undefined, { maximumSignificantDigits: 10 }) ?? '–'
+  // Midnight where the reader is, since that is how the axis reads a time.
+  const times = dates.map((date) => Date.parse(`${date}T00:00`) / 1000)
+  const margin = times.length > 1 ? DAY_SECONDS / 2 : 3 * DAY_SECONDS
   const options: UPlot.Options = {
     width: element.clientWidth,
     height: HEIGHT,
-    scales: { x: { range: (_, min, max) => [min - DAY_SECONDS / 2, max + DAY_SECONDS / 2] } },
+    scales: { x: { range: [(times[0] as number) - margin, (times.at(-1) as number) + margin] } },
     axes: [
-      { ...axis, space: 70, incrs: [1, 2, 7, 14, 30, 90, 180, 365, 1825].map((days) => days * DAY_SECONDS) },
+      {
+        ...axis,
+        space: 100,
+        incrs: [1, 2, 7, 14, 30, 90, 180, 365, 1825].map((days) => days * DAY_SECONDS),
+        values: (_, ticks) => ticks.map((seconds) => dayFormat.format(seconds * 1000)),
+      },
       { ...axis, size: 72, values: (_, ticks) => ticks.map(written) },
     ],
     series: [
@@ -56,8 +67,6 @@ function draw(element: HTMLElement, { dates, lines }: Lines): UPlot {
       })),
     ],
   }
-  // Midnight where the reader is, since that is how the axis reads a time.
-  const times = dates.map((date) => Date.parse(`${date}T00:00`) / 1000)
   return new UPlot(options, [times, ...lines.map(({ values }) => values)], element)
 }
 

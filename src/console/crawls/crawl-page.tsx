@@ -78,7 +78,7 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
       {isUnderWay(crawl) && <Progress pages={crawl.pages} />}
       {crawl.status === 'held' && <Held crawl={crawl} onAccepted={reload} />}
       {crawl.status === 'held' && crawl.repair === 'offered' && <Repair crawl={crawl} />}
-      {crawl.stoppedBecause && (
+      {crawl.stoppedBecause && crawl.status !== 'held' && (
         <p class={crawl.status === 'failed' ? 'notice bad' : 'notice'}>
           Why it stopped: {crawl.stoppedBecause}
         </p>

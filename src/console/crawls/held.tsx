@@ -79,7 +79,12 @@ export function Held({ crawl, onAccepted }: { crawl: Crawl; onAccepted(): void }
       <ul>
         {crawl.collapses.map(({ message, samplePages: [sample] }) => (
           <li key={message}>
-            {message} {sample && <Address url={sample} />}
+            {message}
+            {sample && (
+              <>
+                , as on <Address url={sample} />
+              </>
+            )}
           </li>
         ))}
       </ul>

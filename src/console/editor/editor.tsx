@@ -4,7 +4,7 @@ import type { Issue } from '../../errors.ts'
 import type { PageSource, Preview, StoredTemplate } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { api, path } from '../lib/api.ts'
-import { fetchPage, inputOf, startCrawl } from '../lib/crawling.ts'
+import { inputOf, startCrawl, withScheme } from '../lib/crawling.ts'
 import { valueAt } from '../lib/format.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeEditor } from '../ui/code.tsx'
@@ -79,17 +79,15 @@ export function Editor({ template, source, onSaved }: Props): VNode {
   const [storedName, setStoredName] = useState(source ? undefined : template.name)
   const action = useAction()
 
-  const page = useLoad(
-    async () => (address === source?.url ? source : address ? fetchPage(address) : null),
-    [address],
-  )
   const preview = useLoad(
     async (signal) => {
-      if (!valid || !page.value) return null
-      const body = { template: valid, ...inputOf(page.value) }
+      if (!valid || !address) return null
+      // A login, a browser or a detail page needs the server to fetch.
+      const isAtHand = address === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
+      const body = { template: valid, ...(isAtHand ? inputOf(source) : { url: withScheme(address) }) }
       return { ...(await api<Preview>('v1/preview', { body, signal })), template: valid }
     },
-    [valid, page.value?.url],
+    [valid, address],
   )
 
   async function save(thenCrawl: boolean): Promise<void> {
@@ -127,7 +125,12 @@ export function Editor({ template, source, onSaved }: Props): VNode {
             </Card>
           )}
         </div>
-        <PreviewCard address={address} page={page} preview={preview} onAddress={setAddress} />
+        <PreviewCard
+          address={address}
+          hasFaults={issues.length > 0}
+          preview={preview}
+          onAddress={setAddress}
+        />
       </div>
       <div class="action-bar stack tight">
         <Failure error={action.error} />

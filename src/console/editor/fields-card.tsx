@@ -6,6 +6,7 @@ import type { FieldType } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { valueAt } from '../lib/format.ts'
+import { typedName } from '../lib/names.ts'
 import { Check, type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
 import { Card, Table, UnseenHeading } from '../ui/page.tsx'
 import { Value } from '../ui/value.tsx'
@@ -28,7 +29,7 @@ const TYPES: Record<FieldType, string> = {
   datetime: 'Date and time',
   time: 'Time',
   currency: 'Currency',
-  url: 'Address',
+  url: 'Link',
   geo: 'Place',
 }
 
@@ -51,7 +52,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
   const change = (changed: Group): void => onChange(withGroup(template, index, changed))
 
   function rename(from: string, typed: string): void {
-    const to = typed.trim().replace(/\s+/g, '_')
+    const to = typedName(typed)
     const isTaken = to !== from && fields.some(({ name }) => name === to)
     setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${to}”.` }] : [])
     if (to && !isTaken) onChange(withFieldName(template, index, from, to))
@@ -67,7 +68,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
           whenDone
           value={group.collection}
           onChange={(name) =>
-            onChange(withCollectionName(template, group.collection, name.trim() || group.collection))
+            onChange(withCollectionName(template, group.collection, typedName(name) || group.collection))
           }
         />
       </div>
@@ -76,7 +77,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
           <tr key={row} class="middle">
             <td>
               <TextInput
-                label={`Name of ${name}`}
+                label={`Name of field ${row + 1}`}
                 hideLabel
                 whenDone
                 value={name}

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { freeName } from '../lib/names.ts'
 import { RemoveButton, Select, TextInput } from '../ui/controls.tsx'
 
 type Parameters = Record<string, unknown>
@@ -145,7 +146,21 @@ export function FormParameters({
         </div>
       ))}
       <div>
-        <button type="button" onClick={() => change([...entries, ['new_parameter', []]])}>
+        <button
+          type="button"
+          onClick={() =>
+            change([
+              ...entries,
+              [
+                freeName(
+                  'parameter',
+                  entries.map(([name]) => ({ name })),
+                ),
+                [],
+              ],
+            ])
+          }
+        >
           Add a parameter
         </button>
       </div>

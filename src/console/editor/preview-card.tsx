@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { PageSource, Preview } from '../../service/shapes.ts'
+import type { Preview } from '../../service/shapes.ts'
 import { fieldsOf } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import { countOf, valueAt } from '../lib/format.ts'
@@ -8,7 +8,7 @@ import type { Loaded } from '../lib/use-load.ts'
 import { Form, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
-import { Await } from '../ui/states.tsx'
+import { Await, Loading } from '../ui/states.tsx'
 
 const PROBLEMS_SHOWN = 5
 
@@ -44,15 +44,40 @@ export function PreviewRows({ template, records, limit }: RowsProps): VNode {
   )
 }
 
+function Problems({ problems }: Pick<Preview, 'problems'>): VNode | null {
+  if (problems.length === 0) return null
+  return (
+    <div class="notice warn">
+      <strong>{countOf(problems.length, 'problem')}</strong>
+      {problems.slice(0, PROBLEMS_SHOWN).map(({ field, raw, message }, index) => (
+        <p key={index}>
+          {field && <code>{field}</code>} {raw && <q>{raw}</q>} {message}
+        </p>
+      ))}
+    </div>
+  )
+}
+
 interface Props {
   address: string
-  page: Loaded<PageSource | null>
+  hasFaults: boolean
   preview: Loaded<(Preview & { template: Template }) | null>
   onAddress(address: string): void
 }
 
-export function PreviewCard({ address, page, preview, onAddress }: Props): VNode {
+export function PreviewCard({ address, hasFaults, preview, onAddress }: Props): VNode {
   const [typed, setTyped] = useState(address)
+  function show(answer: Props['preview']['value']): VNode {
+    if (!address) return <p class="muted">Try the template on any page of the site.</p>
+    if (hasFaults) return <p class="muted">The preview waits for a template with no faults.</p>
+    if (!answer) return <Loading label="Reading the page" />
+    return (
+      <div class="stack" aria-busy={preview.isLoading}>
+        <PreviewRows template={answer.template} records={answer.records} limit={10} />
+        <Problems problems={answer.problems} />
+      </div>
+    )
+  }
   return (
     <Card title="Preview">
       <Form class="address-bar" onSubmit={() => onAddress(typed.trim())}>
@@ -63,41 +88,9 @@ export function PreviewCard({ address, page, preview, onAddress }: Props): VNode
           value={typed}
           onChange={setTyped}
         />
-        <button type="submit" disabled={page.isLoading}>
-          Preview
-        </button>
+        <button type="submit">Preview</button>
       </Form>
-      <div class="stack" aria-busy={page.isLoading || preview.isLoading}>
-        <Await loaded={page} label="Fetching the page">
-          {() => (
-            <Await loaded={preview}>
-              {(answer) =>
-                answer ? (
-                  <>
-                    <PreviewRows template={answer.template} records={answer.records} limit={10} />
-                    {answer.problems.length > 0 && (
-                      <div class="notice warn">
-                        <strong>{countOf(answer.problems.length, 'problem')}</strong>
-                        {answer.problems.slice(0, PROBLEMS_SHOWN).map(({ field, raw, message }, index) => (
-                          <p key={index}>
-                            {field && <code>{field}</code>} {raw && <q>{raw}</q>} {message}
-                          </p>
-                        ))}
-                      </div>
-                    )}
-                  </>
-                ) : (
-                  <p class="muted">
-                    {address
-                      ? 'The preview waits for a template with no faults.'
-                      : 'Try the template on any page of the site.'}
-                  </p>
-                )
-              }
-            </Await>
-          )}
-        </Await>
-      </div>
+      <Await loaded={preview}>{show}</Await>
     </Card>
   )
 }

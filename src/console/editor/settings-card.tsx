@@ -17,13 +17,17 @@ const LOCALES = 'en-US en-GB en-IN ar de es fr id it ja ko nl pl pt-BR ru sv th 
 
 const languages = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' })
 
-function localeChoices(current = ''): Choice[] {
-  const known = LOCALES.map((locale): Choice => [locale, languages.of(locale) ?? locale])
-  return [
-    ['', 'Not set'],
-    ...known,
-    ...(current && !LOCALES.includes(current) ? [[current, current] as const] : []),
-  ]
+function nameOf(locale: string): string {
+  try {
+    return languages.of(locale) ?? locale
+  } catch {
+    return locale
+  }
+}
+
+function localeChoices(current?: string): Choice[] {
+  const locales = new Set(current ? [...LOCALES, current] : LOCALES)
+  return [['', 'Not set'], ...[...locales].map((locale): Choice => [locale, nameOf(locale)])]
 }
 
 interface Props {

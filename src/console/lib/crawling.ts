@@ -14,9 +14,12 @@ export function isUnderWay({ status }: Crawl): boolean {
 }
 
 /** People leave the scheme out when they type an address. */
+export function withScheme(address: string): string {
+  return address.includes('://') ? address : `https://${address}`
+}
+
 export function fetchPage(address: string, signal?: AbortSignal): Promise<PageSource> {
-  const url = address.includes('://') ? address : `https://${address}`
-  return api('v1/fetch', { body: { url }, signal })
+  return api('v1/fetch', { body: { url: withScheme(address) }, signal })
 }
 
 /** A fetched page as the API takes it back, so that the site is asked for it only once. */

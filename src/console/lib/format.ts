@@ -14,6 +14,12 @@ export function labelOf({ name, label }: { name: string; label?: string }): stri
   return label ?? name
 }
 
+/** The field that names a record, where one may. */
+export function titleFieldOf(fields: CollectionField[]): CollectionField | undefined {
+  const texts = fields.filter(({ type, list }) => type === 'string' && !list)
+  return texts.find(({ name }) => /^(name|title)$/i.test(name)) ?? texts[0]
+}
+
 export function isNumeric({ type }: Pick<CollectionField, 'type'>): boolean {
   return type === 'integer' || type === 'number'
 }

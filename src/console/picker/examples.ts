@@ -1,4 +1,5 @@
 import type { ExampleRecord } from '../../learn/shapes.ts'
+import { freeName, typedName } from '../lib/names.ts'
 import type { Pick } from './messages.ts'
 
 /** A field, with its value in the first record and, for a list, in a second. */
@@ -12,11 +13,7 @@ export function nameFor(hint: string, fields: PickedField[]): string {
     .normalize('NFD')
     .replace(/\p{M}/gu, '')
     .match(/[a-z][a-z\d]*/gi) ?? ['value']
-  const stem = words.join('_').toLowerCase()
-  for (let count = 1; ; count++) {
-    const name = count === 1 ? stem : `${stem}_${count}`
-    if (!fields.some((field) => field.name === name)) return name
-  }
+  return freeName(words.join('_').toLowerCase(), fields)
 }
 
 export function withValue(
@@ -29,9 +26,18 @@ export function withValue(
   return fields.with(row, { name, values: Object.assign([...values], { [record]: value }) })
 }
 
+/** Fills in a field's value for the second record, and those of the fields that take its link. */
+export function withSecondPick(fields: PickedField[], row: number, pick: Pick): PickedField[] {
+  const link = fields[row]?.values[0]?.link
+  return withValue(fields, row, 1, pick).map(({ name, values }) => ({
+    name,
+    values: link && values[0]?.text === link && !values[1]?.text ? [values[0], { text: pick.link }] : values,
+  }))
+}
+
 /** Throws where the names would lose a field. */
 export function recordsOf(fields: PickedField[], count: number): ExampleRecord[] {
-  const names = fields.map(({ name }) => name.trim().replace(/\s+/g, '_'))
+  const names = fields.map(({ name }) => typedName(name))
   if (names.includes('') || new Set(names).size < names.length)
     throw new Error('Give each field a name of its own.')
   const records = Array.from({ length: count }, (_, record) =>

@@ -11,10 +11,12 @@ interface Props {
   isPlain: boolean
   marks: number[]
   onPick(pick: Pick): void
+  /** With most of its styles missing, a page reads better with none. */
+  onSheetsMissing(): void
 }
 
 /** A crawled page in a sandbox. Its style sheets come through the crawler, so the browser never meets the site. */
-export function PageFrame({ page, isPlain, marks, onPick }: Props): VNode {
+export function PageFrame({ page, isPlain, marks, onPick, onSheetsMissing }: Props): VNode {
   const frame = useRef<HTMLIFrameElement>(null)
   const [isReady, setReady] = useState(false)
   const [sheetUrls, setSheetUrls] = useState<string[]>([])
@@ -42,15 +44,13 @@ export function PageFrame({ page, isPlain, marks, onPick }: Props): VNode {
   useEffect(() => {
     const stop = new AbortController()
     const sheets = sheetUrls.map(() => '')
-    sheetUrls.forEach((url, index) => {
-      fetchPage(url, stop.signal).then(
-        ({ text }) => {
-          sheets[index] = text
-          tell({ kind: 'sheets', sheets })
-        },
-        // The page is only plainer without it.
-        () => {},
-      )
+    const loads = sheetUrls.map(async (url, index) => {
+      sheets[index] = (await fetchPage(url, stop.signal)).text
+      tell({ kind: 'sheets', sheets })
+    })
+    void Promise.allSettled(loads).then(() => {
+      const missing = sheets.filter((sheet) => sheet === '').length
+      if (!stop.signal.aborted && missing > sheets.length / 2) onSheetsMissing()
     })
     return () => stop.abort()
   }, [sheetUrls])

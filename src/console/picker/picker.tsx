@@ -8,7 +8,7 @@ import { useAction } from '../lib/use-load.ts'
 import { Check, RemoveButton, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Failure, Loading } from '../ui/states.tsx'
-import { nameFor, type PickedField, recordsOf, withValue } from './examples.ts'
+import { nameFor, type PickedField, recordsOf, withSecondPick, withValue } from './examples.ts'
 import type { Pick } from './messages.ts'
 import { PageFrame } from './page-frame.tsx'
 
@@ -73,17 +73,11 @@ export function Picker({
   const waiting = isList ? fields.findIndex(({ values }) => !values[1]?.text) : -1
 
   function take(pick: Pick): void {
-    const awaited = fields[waiting]?.values[0]
-    if (!awaited) setFields([...fields, { name: nameFor(pick.hint, fields), values: [pick] }])
-    else
-      setFields(
-        withValue(
-          fields,
-          waiting,
-          1,
-          awaited.text?.startsWith('http') && pick.link ? { text: pick.link } : pick,
-        ),
-      )
+    setFields(
+      waiting < 0
+        ? [...fields, { name: nameFor(pick.hint, fields), values: [pick] }]
+        : withSecondPick(fields, waiting, pick),
+    )
   }
   async function learn(): Promise<void> {
     const examples = [{ ...inputOf(page), records: recordsOf(fields, isList ? 2 : 1) }]
@@ -96,7 +90,13 @@ export function Picker({
   return (
     <div class="picker">
       <div class="stack tight">
-        <PageFrame page={page} isPlain={isPlain} marks={marks} onPick={take} />
+        <PageFrame
+          page={page}
+          isPlain={isPlain}
+          marks={marks}
+          onPick={take}
+          onSheetsMissing={() => setPlain(true)}
+        />
         <div class="row spread">
           <small>The page's scripts and images are off.</small>
           <Check label="Leave out the site's styles" checked={isPlain} onChange={setPlain} />

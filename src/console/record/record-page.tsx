@@ -3,7 +3,7 @@ import type { RecordsAnswer } from '../../store/query/shapes.ts'
 import type { Collection, PublicRecord } from '../../store/shapes.ts'
 import { ChartCard, chartedFieldsOf } from '../chart/chart-card.tsx'
 import { api, path } from '../lib/api.ts'
-import { countOf, formatInstant, labelOf, valueAt } from '../lib/format.ts'
+import { countOf, formatInstant, labelOf, titleFieldOf, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
@@ -15,9 +15,8 @@ import { History } from './history.tsx'
 const TITLE_LENGTH = 90
 
 function titleOf({ fields }: Collection, record?: PublicRecord): string {
-  const texts = fields.filter(({ name, type, list }) => type === 'string' && !list && valueAt(record, name))
-  const field = texts.find(({ name }) => /name|title/i.test(name)) ?? texts[0]
-  return field ? String(valueAt(record, field.name)).slice(0, TITLE_LENGTH) : 'Record'
+  const field = titleFieldOf(fields)
+  return String((field && valueAt(record, field.name)) ?? 'Record').slice(0, TITLE_LENGTH)
 }
 
 function Children({

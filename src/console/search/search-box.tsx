@@ -14,7 +14,7 @@ interface Props {
 }
 
 export function SearchBox({ collections, collection, words }: Props): VNode {
-  const choices: Choice[] = [['', 'All collections'], ...collections.map(({ name }): Choice => [name, name])]
+  const choices: Choice[] = [['', 'Everywhere'], ...collections.map(({ name }): Choice => [name, name])]
   return (
     <search class="search-box">
       <Select

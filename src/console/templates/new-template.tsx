@@ -6,11 +6,12 @@ import type { Template } from '../../template/format/template.ts'
 import { Editor } from '../editor/editor.tsx'
 import { fetchPage } from '../lib/crawling.ts'
 import { go, linkTo, setQuery } from '../lib/router.ts'
-import { useLoad } from '../lib/use-load.ts'
+import { useAction, useLoad } from '../lib/use-load.ts'
 import { Picker } from '../picker/picker.tsx'
 import { type Choice, Form, Segments, TextInput } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/page.tsx'
-import { Await, Empty } from '../ui/states.tsx'
+import { Await, Empty, Failure } from '../ui/states.tsx'
+import { withFreeNames } from './free-names.ts'
 import { Suggestions } from './suggestions.tsx'
 
 const WAYS: Choice[] = [
@@ -51,15 +52,19 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
   const [start, setStart] = useState<Start & { round: number }>()
   const way = query.get('way') ?? ''
   const isEditing = start && query.has('step')
-  function begin(chosen: Start): void {
-    setStart({ ...chosen, round: (start?.round ?? 0) + 1 })
+  const action = useAction()
+  async function open({ template, report }: Start): Promise<void> {
+    setStart({ template: await withFreeNames(template), report, round: (start?.round ?? 0) + 1 })
     setQuery({ step: 'edit' })
     scrollTo(0, 0)
   }
+  const begin = (chosen: Start): void => action.run(() => open(chosen))
+
   // Both steps stay in the document, so that Back and Forward lose no work.
   return (
     <>
       <div class="stack" hidden={isEditing}>
+        <Failure error={action.error} />
         <Segments
           label="How to choose the data"
           value={way}
@@ -99,7 +104,12 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
   return (
     <>
       <PageHeader title="New template" back={{ link: linkTo(['templates']), label: 'Templates' }} />
-      <Form class="address-bar large" onSubmit={() => setQuery({ url: typed.trim(), step: '' })}>
+      <Form
+        class="address-bar large"
+        onSubmit={() =>
+          typed.trim() === url && loaded.error ? loaded.reload() : setQuery({ url: typed.trim(), step: '' })
+        }
+      >
         <TextInput
           label="Address of a page"
           hideLabel
@@ -112,10 +122,7 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
           Find the data
         </button>
       </Form>
-      <Await
-        loaded={loaded.isLoading ? { isLoading: true, reload: loaded.reload } : loaded}
-        label="Fetching the page"
-      >
+      <Await loaded={loaded} label="Fetching the page">
         {(page) =>
           page ? (
             <Steps page={page} query={query} />

@@ -41,7 +41,8 @@ export function TemplateList(): VNode {
               {templates.map(({ name, label, extract, schedule = '', nextRunAt, updatedAt }) => (
                 <tr key={name} class="middle">
                   <td>
-                    <a href={linkTo(['templates', name])}>{name}</a> {label && <small>{label}</small>}
+                    <a href={linkTo(['templates', name])}>{name}</a>{' '}
+                    {label && <small class="line">{label}</small>}
                   </td>
                   <td>{[...new Set(extract.map(({ collection }) => collection))].join(', ')}</td>
                   <td class="date">{SCHEDULES.get(schedule) ?? <code>{schedule}</code>}</td>

@@ -1,10 +1,13 @@
 import type { VNode } from 'preact'
 import type { Hit } from '../../search/shapes.ts'
 import type { CollectionField } from '../../store/shapes.ts'
-import { isNumeric, isSortable, labelOf, valueAt } from '../lib/format.ts'
+import { isNumeric, isSortable, labelOf, titleFieldOf, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { Table, UnseenHeading } from './page.tsx'
 import { Value } from './value.tsx'
+
+const COLUMNS_IN_VIEW = 4
+const WORDS_BEFORE_MATCH = 3
 
 interface Sorting {
   /** A field's name, after `-` when it descends. */
@@ -35,32 +38,64 @@ function Heading({ field, sorting }: { field: CollectionField; sorting?: Sorting
   )
 }
 
+/** Why a record matched, where that lies in a column which is likely out of view. */
+function Excerpt({ fields, hit }: { fields: CollectionField[]; hit: Hit }): VNode | null {
+  const index = fields.findIndex(({ name }) => valueAt(hit._highlights, name))
+  const field = fields[index]
+  if (!field || index < COLUMNS_IN_VIEW) return null
+  const html = [valueAt(hit._highlights, field.name)].flat().join(', ')
+  const before = html.slice(0, html.indexOf('<mark>')).split(' ')
+  const skipped = before.slice(0, -WORDS_BEFORE_MATCH).join(' ').length
+  return (
+    <small class="line">
+      <Value value="" highlight={skipped ? `…${html.slice(skipped)}` : html} />
+    </small>
+  )
+}
+
+function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'> & { record: Hit }): VNode {
+  const title = collection && titleFieldOf(fields)
+  const link = linkTo(['search', collection ?? '', record._id])
+  return (
+    <tr>
+      {fields.map((field) => {
+        const { name, type } = field
+        const value = (
+          <Value value={valueAt(record, name)} type={type} highlight={valueAt(record._highlights, name)} />
+        )
+        return (
+          <td key={name} class={isNumeric(field) ? 'number' : type} data-label={labelOf(field)}>
+            <div>
+              <div class="line">
+                {field === title ? (
+                  <a class="title" href={link}>
+                    {valueAt(record, name) ? value : 'Untitled'}
+                  </a>
+                ) : (
+                  value
+                )}
+              </div>
+              {field === title && <Excerpt fields={fields} hit={record} />}
+            </div>
+          </td>
+        )
+      })}
+      {collection && !title && (
+        <td class="number">
+          <a href={link}>Open</a>
+        </td>
+      )}
+    </tr>
+  )
+}
+
 export function RecordTable({ label, fields, records, collection, sorting }: Props): VNode {
   const headings = fields.map((field) => <Heading key={field.name} field={field} sorting={sorting} />)
+  if (collection && !titleFieldOf(fields)) headings.push(<UnseenHeading label="Record" />)
   return (
-    <Table
-      label={label}
-      headings={collection ? [...headings, <UnseenHeading key="" label="Record" />] : headings}
-    >
+    <Table label={label} headings={headings}>
       {records.map((record, row) => (
-        <tr key={row}>
-          {fields.map((field) => (
-            <td key={field.name} class={isNumeric(field) ? 'number' : field.type} data-label={labelOf(field)}>
-              <div class="clamp">
-                <Value
-                  value={valueAt(record, field.name)}
-                  type={field.type}
-                  highlight={valueAt((record as Hit)._highlights, field.name)}
-                />
-              </div>
-            </td>
-          ))}
-          {collection && (
-            <td class="open">
-              <a href={linkTo(['search', collection, String(record._id)])}>Open</a>
-            </td>
-          )}
-        </tr>
+        <Row key={row} fields={fields} record={record as Hit} collection={collection} />
       ))}
     </Table>
   )

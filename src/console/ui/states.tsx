@@ -39,8 +39,8 @@ interface AwaitProps<Value> {
 }
 
 /** Shows what has loaded, or that it is loading, or why it failed. */
-export function Await<Value>({ loaded, label, children }: AwaitProps<Value>): VNode {
+export function Await<Value>({ loaded, label, children }: AwaitProps<Value>): ComponentChildren {
   const { value, error, reload } = loaded
   if (error) return <Failure error={error} retry={reload} />
-  return value === undefined ? <Loading label={label} /> : <>{children(value)}</>
+  return value === undefined ? <Loading label={label} /> : children(value)
 }

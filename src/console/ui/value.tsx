@@ -1,9 +1,8 @@
+import { decodeXML } from 'entities/decode'
 import type { ComponentChildren, VNode } from 'preact'
 import type { GeoPoint } from '../../extract/types.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import { formatInstant } from '../lib/format.ts'
-
-const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" }
 
 /** Only http and https addresses become links. */
 export function Address({ url }: { url: string }): VNode {
@@ -18,7 +17,7 @@ export function Address({ url }: { url: string }): VNode {
 /** Rebuilds a highlight from its pieces, so that none of it is ever parsed as markup. */
 function marked(html: string): ComponentChildren {
   return html.split(/<\/?mark>/).map((piece, index) => {
-    const text = piece.replace(/&(amp|lt|gt|quot|#39);/g, (_, name: string) => ENTITIES[name] as string)
+    const text = decodeXML(piece)
     return index % 2 ? <mark key={index}>{text}</mark> : text
   })
 }

@@ -54,11 +54,12 @@ function point(element: Element | undefined): void {
 }
 
 function pick(): void {
-  const selected = collapsed(getSelection()?.toString() ?? '')
+  const selection = getSelection()
+  const selected = collapsed(selection?.rangeCount ? selection.getRangeAt(0).toString() : '')
   if (!current) return
   const value = pickOf(current, picked.push(current) - 1, base)
   if (selected || value.text) tell({ kind: 'pick', pick: { ...value, text: selected || value.text } })
-  getSelection()?.removeAllRanges()
+  selection?.removeAllRanges()
 }
 
 /** Moves to the next or the last element that shows text of its own. */
@@ -80,13 +81,15 @@ const KEYS = new Map([
 
 addEventListener('message', ({ source, data }) => source === parent && obey(data))
 addEventListener('mouseover', ({ target }) => point(target as Element))
-addEventListener('click', ({ target }) => {
+addEventListener('click', ({ target, detail: clicks }) => {
   point(target as Element)
-  pick()
+  if (clicks < 2) pick()
+  else getSelection()?.removeAllRanges()
 })
 addEventListener('keydown', (event) => {
   if (KEYS.has(event.key)) event.preventDefault()
   KEYS.get(event.key)?.()
 })
+document.body.tabIndex = 0
 document.head.append(siteStyles, styleOf(ownStyle))
 tell({ kind: 'ready' })

@@ -10,12 +10,12 @@ export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').tri
 /** Not `innerText`, which gives the capitals that a style sheet draws and the source lacks. */
 function rawTextOf(node: Node): string {
   if (!(node instanceof Element)) return node.textContent ?? ''
-  if (node instanceof HTMLElement && node.style.display === 'none') return ''
-  const text = [...node.childNodes].map(rawTextOf).join('')
+  const shown = [...node.childNodes].filter((child) => (child as HTMLElement).style?.display !== 'none')
+  const text = shown.map(rawTextOf).join('')
   return INLINE_TAGS.test(node.localName) ? text : ` ${text} `
 }
 
-export function textOf(node?: Node | null): string {
+function textOf(node?: Node | null): string {
   return node ? collapsed(rawTextOf(node)) : ''
 }
 

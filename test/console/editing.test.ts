@@ -1,0 +1,64 @@
+import t from 'tap'
+import {
+  withCollectionName,
+  withFieldName,
+  withoutField,
+  withProperties,
+} from '../../src/console/editor/edit-fields.ts'
+import { firstAddressOf, guessDiscovery } from '../../src/console/editor/guess-discovery.ts'
+
+const plain = (value) => JSON.parse(JSON.stringify(value))
+
+const template = {
+  name: 'rates',
+  discover: { type: 'links' },
+  extract: [
+    {
+      collection: 'banks',
+      key: ['code', 'unit'],
+      fields: { code: '.code', unit: ['.unit', { css: 'i', type: 'integer' }], pair: { join: '{code}/EUR' } },
+    },
+    {
+      collection: 'rates',
+      parent: 'banks',
+      fields: { bank: { from: 'parent.code' }, code: { from: 'bank' } },
+    },
+  ],
+}
+
+t.test('a renamed field keeps its place, its part in the key and the rules that read it', async (t) => {
+  const [banks, rates] = plain(withFieldName(template, 0, 'code', 'iso')).extract
+  t.same(Object.keys(banks.fields), ['iso', 'unit', 'pair'])
+  t.same([banks.key, banks.fields.iso, banks.fields.pair], [['iso', 'unit'], '.code', { join: '{iso}/EUR' }])
+  t.same(rates.fields, { bank: { from: 'parent.iso' }, code: { from: 'bank' } })
+})
+
+t.test('a renamed collection keeps its children', async (t) => {
+  t.match(withCollectionName(template, 'banks', 'houses').extract, [
+    { collection: 'houses' },
+    { parent: 'houses' },
+  ])
+})
+
+t.test('a new type replaces that of every alternative', async (t) => {
+  const { fields } = plain(withProperties(template.extract[0], 'unit', { type: 'number' }))
+  t.same(fields.unit, [{ css: '.unit', type: 'number' }, 'i'])
+})
+
+t.test('dropping a part of the key leaves no weaker key, which could merge records', async (t) => {
+  t.equal(withoutField(template.extract[0], 'unit').key, undefined)
+  t.same(withoutField(template.extract[0], 'pair').key, ['code', 'unit'])
+})
+
+t.test("the counter is the address's last number, and never a port or an escape", async (t) => {
+  const guess = (address) => plain(guessDiscovery('sequence', address))
+  t.match(guess('http://a.example:8080/2027/inn-0042%20b'), {
+    url: 'http://a.example:8080/2027/inn-{id}%20b',
+    params: { id: { from: 1, pad: 4 } },
+  })
+  t.match(guess('http://a.example:8080/list'), {
+    url: 'http://a.example:8080/list',
+    params: { page: { from: 1 } },
+  })
+  t.equal(firstAddressOf(guess('https://a.example/show?id=007')), 'https://a.example/show?id=001')
+})
