@@ -4,9 +4,9 @@ import { changesAfter, historyOf, numOf, readSeqCursor, recordNotFound } from '.
 import { childrenOf } from '../store/query/children.ts'
 import { readCount, readText, refuse } from '../store/query/input.ts'
 import { DEFAULT_PAGE_SIZE, MOST_PAGE_SIZE } from '../store/query/limits.ts'
-import { readAllPages, readPage } from '../store/query/records.ts'
+import { countSelected, readAllPages, readPage } from '../store/query/records.ts'
 import { recordsByIds } from '../store/query/rows.ts'
-import { countWhere, parseSelection, type Selection, selectionSql } from '../store/query/selection.ts'
+import { parseSelection, type Selection } from '../store/query/selection.ts'
 import { readSeries } from '../store/query/series/series.ts'
 import type {
   ChangesAnswer,
@@ -87,7 +87,7 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
     parseSelection(request, catalog.get(name), catalog.all())
   const totalOf = (view: View, selection: Selection): Promise<number> =>
     view.remember(`total ${selection.collection.name} ${JSON.stringify(selection.filter)}`, () =>
-      countWhere(store, selectionSql(store, selection)),
+      countSelected(store, selection),
     )
 
   return {

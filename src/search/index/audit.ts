@@ -2,9 +2,10 @@ import type { Meilisearch } from 'meilisearch'
 import { messageOf } from '../../errors.ts'
 import { liveSql } from '../../store/query/filter-sql.ts'
 import { countWhere } from '../../store/query/selection.ts'
+import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Reader } from '../../store/store.ts'
 import { causeOf, isIndexFault } from '../meili/client.ts'
-import { firstWriteAfter, type Index } from './state.ts'
+import type { Index } from './state.ts'
 
 /** Notices an index that was deleted, emptied or corrupted, by counting its documents and the store's records. */
 export class Auditor {

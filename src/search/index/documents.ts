@@ -2,15 +2,13 @@ import { LRUCache } from 'lru-cache'
 import type { GeoPoint, Single, Value, Values } from '../../extract/types.ts'
 import { isSearched, isText, type QueryField } from '../../store/query/fields.ts'
 import { textKey } from '../../store/query/fold.ts'
+import type { Row } from '../../store/query/rows.ts'
 import { valueIn } from '../../store/records.ts'
-import type { RecordRow } from '../../store/tables.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { keyOf, remainderOf } from './keys.ts'
 import { keyedFieldsOf, placeFieldOf } from './layout.ts'
 import type { Index } from './state.ts'
 import { joinApart, type Tokens, tokensOf } from './tokens.ts'
-
-export type SourceRow = Pick<RecordRow, 'num' | 'seq' | 'parent_id' | 'template' | 'first_seen' | 'fields'>
 
 /** Most values come again and again: a city, a type of room, the id of a parent. */
 function remembering<Result extends Tokens | string>(
@@ -31,7 +29,7 @@ function isPlace(value: Value): value is GeoPoint {
 }
 
 /** Gives the function that turns a record into its document. A null is left out. */
-export function documentWriter(index: Index): (row: SourceRow) => Record<string, unknown> {
+export function documentWriter(index: Index): (row: Row) => Record<string, unknown> {
   const keyed = keyedFieldsOf(index)
   const place = placeFieldOf(index)
   const strings = index.fields.filter(({ type }) => type === 'string')
@@ -46,7 +44,7 @@ export function documentWriter(index: Index): (row: SourceRow) => Record<string,
     const values: Values = JSON.parse(row.fields)
     const document: Record<string, unknown> = { num: row.num, seq: row.seq }
     for (const { field, attribute, remainder } of keyed) {
-      const value = field.column ? row[field.column as keyof SourceRow] : valueIn(values, field.name)
+      const value = field.column ? row[field.column as keyof Row] : valueIn(values, field.name)
       const keys = itemsOf(value).map((item) => keyFor(field, item))
       if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
       if (remainder && value !== null) document[remainder] = remainderOf(Number(value))

@@ -1,9 +1,10 @@
 import type { Meilisearch } from 'meilisearch'
+import { removedBetween, writtenBetween } from '../../store/query/writes.ts'
 import type { Reader } from '../../store/store.ts'
 import { documentWriter } from './documents.ts'
 import type { Index } from './state.ts'
 
-const ROWS_A_READ = 2000
+const ROWS_A_READ = 1000
 /** Far below the 100 MB that Meilisearch takes. */
 const BATCH_CHARACTERS = 4_000_000
 /** Then the other collections have their turn, and the progress is noted. */
@@ -18,46 +19,32 @@ export interface Delivery {
 /** Sends the writes up to `head` that an index lacks. It waits for no task, so Meilisearch merges the batches. */
 export async function feed(
   client: Meilisearch,
-  { db }: Reader,
+  store: Reader,
   index: Index,
   head: number,
 ): Promise<Delivery> {
   const target = client.index(index.uid)
   const toDocument = documentWriter(index)
   const tasks: number[] = []
-  const removed: number[] = []
   let batch = ''
   async function send(): Promise<void> {
-    if (batch)
-      tasks.push(
-        (
-          await target.addDocumentsFromString(`[${batch.slice(1)}]`, 'application/json', {
-            primaryKey: 'num',
-          })
-        ).taskUid,
-      )
+    if (!batch) return
+    const task = await target.addDocumentsFromString(`[${batch}]`, 'application/json', { primaryKey: 'num' })
+    tasks.push(task.taskUid)
     batch = ''
   }
 
   let { seq } = index
   for (let count = 0; seq < head && count < ROWS_A_ROUND; count += ROWS_A_READ) {
-    const rows = await db
-      .selectFrom('records')
-      .select(['num', 'seq', 'parent_id', 'template', 'first_seen', 'fields', 'removed_at'])
-      .where('collection', '=', index.collection)
-      .where('seq', '>', seq)
-      .where('seq', '<=', head)
-      .orderBy('seq')
-      .limit(ROWS_A_READ)
-      .execute()
+    const rows = await writtenBetween(store, index.collection, seq, head, ROWS_A_READ)
     for (const row of rows) {
-      if (row.removed_at === null) batch += `,${JSON.stringify(toDocument(row))}`
-      else if (index.seq > 0) removed.push(row.num)
+      batch += (batch && ',') + JSON.stringify(toDocument(row))
       if (batch.length > BATCH_CHARACTERS) await send()
     }
-    seq = rows[ROWS_A_READ - 1]?.seq ?? head
+    seq = rows.length < ROWS_A_READ ? head : Math.max(...rows.map((row) => row.seq))
   }
   await send()
+  const removed = index.seq === 0 ? [] : await removedBetween(store, index.collection, index.seq, seq)
   if (removed.length > 0) tasks.push((await target.deleteDocuments(removed)).taskUid)
   return { tasks, seq }
 }

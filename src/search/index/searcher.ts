@@ -3,6 +3,7 @@ import type { Logger } from 'pino'
 import { messageOf } from '../../errors.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import { type Facet, type Matches, recheck, type Search } from '../../store/query/matching.ts'
+import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import { causeOf, connectMeili, isFromMeili, isIndexFault, type MeiliAddress } from '../meili/client.ts'
@@ -10,7 +11,7 @@ import type { View } from '../view.ts'
 import { searchingInBatches } from './batches.ts'
 import { readFacet } from './facets.ts'
 import { writeRequest } from './request.ts'
-import { firstWriteAfter, holdsNothingStale, INDEX_FORMAT, type Index, loadState, readMark } from './state.ts'
+import { holdsNothingStale, INDEX_FORMAT, type Index, loadState, readMark } from './state.ts'
 
 const SEARCH_TIMEOUT_MS = 10_000
 const PROBE_TIMEOUT_MS = 1000

@@ -2,7 +2,6 @@ import type { Meilisearch } from 'meilisearch'
 import type { QueryField } from '../../store/query/fields.ts'
 import type { Collection } from '../../store/shapes.ts'
 import { overwriting, type Reader, type Store } from '../../store/store.ts'
-import type { CrawlStatus } from '../../store/tables.ts'
 import { isIndexFault } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
@@ -74,20 +73,4 @@ export function isSameField(a: QueryField, b: QueryField | undefined): boolean {
 /** Whether none of the index's fields has been dropped or retyped. */
 export function holdsNothingStale(index: Index, { fields }: Collection): boolean {
   return index.fields.every((indexed) => fields.some((field) => isSameField(indexed, field)))
-}
-
-/** The earliest write that an index lacks, with the status of the crawl that last saw that record. */
-export function firstWriteAfter(
-  { db }: Reader,
-  { collection, seq }: Index,
-): Promise<{ status: CrawlStatus | null } | undefined> {
-  return db
-    .selectFrom('records')
-    .leftJoin('crawls', 'crawls.id', 'records.crawl')
-    .select('crawls.status')
-    .where('collection', '=', collection)
-    .where('seq', '>', seq)
-    .orderBy('seq')
-    .limit(1)
-    .executeTakeFirst()
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import type { Meilisearch } from 'meilisearch'
 import type { Logger } from 'pino'
 import { loadCollections } from '../../store/catalog.ts'
+import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import { failureOf } from '../meili/tasks.ts'
@@ -9,7 +10,6 @@ import { Auditor } from './audit.ts'
 import { type Delivery, feed } from './feed.ts'
 import { settingsOf } from './layout.ts'
 import {
-  firstWriteAfter,
   holdsNothingStale,
   INDEX_FORMAT,
   type Index,

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
-import { setPriority } from 'node:os'
+import { availableParallelism, setPriority } from 'node:os'
 import type { MeiliAddress } from './client.ts'
 
 /**
@@ -44,6 +44,8 @@ export function spawnMeili(binary: string, folder: string, { url, key }: MeiliAd
       MEILI_NO_ANALYTICS: 'true',
       MEILI_LOG_LEVEL: 'ERROR',
       MEILI_MAX_INDEXING_MEMORY: '1 GiB',
+      // It would take half. With every core it still yields to searches, where its priority can be lowered.
+      MEILI_MAX_INDEXING_THREADS: process.platform === 'linux' ? String(availableParallelism()) : undefined,
       TMPDIR: folder,
     },
   })

@@ -7,7 +7,8 @@ import { type OrderKey, orderSql } from './field-sql.ts'
 import { allSql } from './filter-sql.ts'
 import { readText, refuse } from './input.ts'
 import { type Row, rowColumns, rowsByNums, select, toRecord } from './rows.ts'
-import { numPages, orderOf, type Selection, selectionSql } from './selection.ts'
+import { countWhere, numPages, orderOf, type Selection, selectionSql } from './selection.ts'
+import { indexTicketSql } from './sort-indexes.ts'
 
 const EXPORT_PAGE_SIZE = 1000
 
@@ -48,6 +49,14 @@ function stretchesAfter(keys: OrderKey[], place: Place): { condition: Sql; order
     .reverse()
 }
 
+function indexedSelectionSql(reader: Reader, selection: Selection): Sql {
+  return sql`${selectionSql(reader, selection)} and ${indexTicketSql(selection)}`
+}
+
+export function countSelected(reader: Reader, selection: Selection): Promise<number> {
+  return countWhere(reader, indexedSelectionSql(reader, selection))
+}
+
 export async function readPage(
   reader: Reader,
   selection: Selection,
@@ -58,13 +67,14 @@ export async function readPage(
   const stretches = cursor
     ? stretchesAfter(keys, readCursor(selection, keys, cursor))
     : [{ condition: sql`true`, order: keys }]
+  const selected = indexedSelectionSql(reader, selection)
   const keyColumns = sql.join(keys.map(({ value }, index) => sql`${value} as ${sql.id(`key${index}`)}`))
 
   const rows: (Row & Record<`key${number}`, Place[number]>)[] = []
   for (const { condition, order } of stretches) {
     if (rows.length > limit) break
     const query = sql`select ${rowColumns}, ${keyColumns} from records
-      where ${selectionSql(reader, selection)} and ${condition}
+      where ${selected} and ${condition}
       order by ${orderSql(order)} limit ${limit + 1 - rows.length}`
     rows.push(...(await select<(typeof rows)[number]>(reader, query)))
   }

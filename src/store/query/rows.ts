@@ -61,14 +61,12 @@ const packedRow = sql.raw(
   ),
 )
 
-/** The live records among `nums`. They travel as one text, at a quarter of the cost of rows. */
-export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, Row>> {
+/** The rows of a query on `records`, by `num`. They travel as one text, at a quarter of the cost. */
+export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<number, Row>> {
   const rows = new Map<number, Row>()
-  if (nums.length === 0) return rows
   const [all] = await select<{ packed: string | null }>(
     reader,
-    sql`select string_agg(${packedRow}, ${ROW_END}) as packed from records
-      where ${reader.isIn('num', nums)} and removed_at is null`,
+    sql`select string_agg(${packedRow}, ${ROW_END}) as packed from (select * from records ${clauses}) as found`,
   )
   for (const packed of all?.packed?.split(ROW_END) ?? []) {
     const [num, seq, id = '', parentId, template = '', url = '', firstSeen, lastSeen, fields = ''] =
@@ -86,6 +84,12 @@ export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<nu
     })
   }
   return rows
+}
+
+/** The live records among `nums`. */
+export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, Row>> {
+  if (nums.length === 0) return new Map()
+  return selectPacked(reader, sql`where ${reader.isIn('num', nums)} and removed_at is null`)
 }
 
 export async function recordsByIds(

@@ -3,6 +3,7 @@ import { sql } from 'kysely'
 import type { Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
+import type { QueryField } from './fields.ts'
 import { indexedSql, liveSql } from './filter-sql.ts'
 import { select } from './rows.ts'
 import { countWhere, orderOf, type Selection } from './selection.ts'
@@ -16,23 +17,37 @@ const REPLACE_AFTER_MS = 10 * 60_000
 const MOST_TESTED_COLUMNS = 2
 const PREFIX = 'records_for_'
 
-/** The fields that must equal a value, then the order, then other tested fields, which spare a look at the row. */
-function columnsFor(store: Store, { filter, sort }: Selection): Sql | undefined {
+/** What an index for a kind of query holds, besides its order. */
+interface Shape {
+  equal: QueryField[]
+  /** They come after the order, and spare a look at the row. */
+  tested: QueryField[]
+  /** The same for all queries of the kind, whatever values they test for. */
+  digest: number
+}
+
+function shapeOf({ collection, filter, sort }: Selection): Shape {
   const tests = conjunctsOf(filter)
     .filter((part): part is Test => 'field' in part && !part.field.list && part.field.name !== '_meta.url')
-    .sort((a, b) => a.field.name.localeCompare(b.field.name))
-  if (tests.length + sort.length === 0) return undefined
+    .sort((a, b) => (a.field.name < b.field.name ? -1 : 1))
   const isEquality = (test: Test): boolean => test.kind === 'in' && test.values.length === 1
-  const columnsOf = (some: Test[]): Sql[] =>
-    [...new Set(some.map((test) => test.field))]
-      .slice(0, MOST_TESTED_COLUMNS)
-      .map((field) => indexedSql(dialects[store.engine], field))
-  return sql.join([
-    sql`collection`,
-    ...columnsOf(tests.filter(isEquality)),
-    orderSql(orderOf(store, sort)),
-    ...columnsOf(tests.filter((test) => !isEquality(test))),
-  ])
+  const fieldsOf = (some: Test[]): QueryField[] =>
+    [...new Set(some.map((test) => test.field))].slice(0, MOST_TESTED_COLUMNS)
+  const equal = fieldsOf(tests.filter(isEquality))
+  const tested = fieldsOf(tests.filter((test) => !isEquality(test)))
+  const described = JSON.stringify(
+    [collection.name, equal, sort, tested],
+    ['name', 'type', 'field', 'descending'],
+  )
+  return { equal, tested, digest: Number.parseInt(hash('md5', described).slice(0, 7), 16) }
+}
+
+/**
+ * True of every record. An index is partial on it, so only the queries that repeat it can use that index. SQLite
+ * would otherwise scan through it for any query, and read the table at random, five times as slowly.
+ */
+export function indexTicketSql(selection: Selection): Sql {
+  return sql`num <> ${sql.lit(-1 - shapeOf(selection).digest)}`
 }
 
 /** Oldest first, as a name holds the time of its making. */
@@ -60,13 +75,11 @@ export async function ensureIndexFor(
   selection: Selection,
   leastRecords: number,
 ): Promise<void> {
-  const columns = columnsFor(store, selection)
-  if (!columns) return
-  const live = liveSql(selection.collection.name)
-  const definition = sql`on records (${columns}) where ${live}`
-  const digest = hash('md5', definition.compile(store.db).sql).slice(0, 16)
+  const { equal, tested, digest } = shapeOf(selection)
+  if (equal.length + selection.sort.length + tested.length === 0) return
   const names = await indexNames(store)
-  if (names.some((name) => name.endsWith(digest))) return
+  if (names.some((name) => name.endsWith(`_${digest}`))) return
+  const live = liveSql(selection.collection.name)
   if ((await countWhere(store, live)) < leastRecords) return
 
   if (names.length >= MOST_INDEXES) {
@@ -75,8 +88,20 @@ export async function ensureIndexFor(
     await alterIndex(store, 'drop', sql`if exists ${sql.id(names[0] as string)}`)
   }
   const name = sql.id(`${PREFIX}${Date.now()}_${digest}`)
+  const columnsOf = (fields: QueryField[]): Sql[] =>
+    fields.map((field) => indexedSql(dialects[store.engine], field))
+  const columns = sql.join([
+    sql`collection`,
+    ...columnsOf(equal),
+    orderSql(orderOf(store, selection.sort)),
+    ...columnsOf(tested),
+  ])
   try {
-    await alterIndex(store, 'create', sql`${name} ${definition}`)
+    await alterIndex(
+      store,
+      'create',
+      sql`${name} on records (${columns}) where ${live} and ${indexTicketSql(selection)}`,
+    )
   } catch (error) {
     // PostgreSQL leaves an unfinished index behind.
     await alterIndex(store, 'drop', sql`if exists ${name}`)
