@@ -10,6 +10,9 @@ export default defineConfig({
   build: {
     outDir: '../../dist/console',
     emptyOutDir: true,
+    license: { fileName: 'licenses.md' },
+    // The content security policy takes no inline font.
+    assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     rolldownOptions: {
       // The server wraps picker.js in the sandboxed page that shows crawled pages.

@@ -6,6 +6,7 @@ import type { Services } from '../service/services.ts'
 import type { Settings } from '../settings.ts'
 import { guardRoutes, type Keys } from './access.ts'
 import { acceptJson } from './bodies.ts'
+import { drainOnClose } from './drain.ts'
 import { graphqlRoutes } from './graphql/routes.ts'
 import { limits } from './limits.ts'
 import { observeRequests } from './observe.ts'
@@ -66,6 +67,7 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
   app.setNotFoundHandler(sendNotFound)
   acceptJson(app)
   observeRequests(app, services.metrics)
+  drainOnClose(app)
   if (settings.corsOrigins.length > 0) {
     await app.register(cors, {
       origin: settings.corsOrigins.includes('*') ? '*' : settings.corsOrigins,

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { startApp } from '../support/app.ts'
-import { keys } from '../support/client.ts'
+import { eventually, keys } from '../support/client.ts'
 import { serve } from '../support/site.ts'
 
 const app = await startApp(t)
@@ -48,9 +48,16 @@ t.test('an unknown crawl is a problem, and not a stream', async (t) => {
   t.equal((await app.call('GET', '/v1/crawls/absent/events')).body.code, 'not_found')
 })
 
-t.test('an open stream does not hold up shutdown', async (t) => {
+t.test('at shutdown a stream ends, and an answer under way is finished', async (t) => {
   const { statuses } = await watchHeldUp()
-  await app.server.api.close()
+  const asked = () => site.requests.filter((path) => path === '/page').length
+  await eventually(() => asked() === 2, "the crawl's request")
+  const fetching = app.post('/v1/fetch', { url: `${site.origin}/page` })
+  await eventually(() => asked() === 3, 'the fetch')
+
+  const closing = app.server.api.close()
   t.match((await statuses()).at(-1), /queued|running/)
   gate.resolve()
+  t.equal((await fetching).text, '<h1>Title</h1>')
+  await closing
 })

@@ -113,7 +113,9 @@ export function recordRoutes(app: Api, services: Services): void {
     handler: async ({ params, query }, reply) => {
       const file = await services.export(params.name, { format: 'csv', ...query })
       reply.type(file.contentType).header('content-disposition', `attachment; filename="${file.fileName}"`)
-      return Readable.from(file.content, { objectMode: false })
+      return Readable.from(file.content, { objectMode: false }).on('error', (error) =>
+        reply.log.error({ err: error }, 'export broke off'),
+      )
     },
   })
 }
