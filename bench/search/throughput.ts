@@ -14,11 +14,11 @@ import { printTable } from '../support/report.ts'
 import { hotelBatches, storeOfHotels, zipf } from './hotels.ts'
 
 const RECORDS = Number(process.env.RECORDS ?? 100_000)
-const SECONDS = Number(process.env.SECONDS_EACH ?? 20)
-const WARM_UP_SECONDS = 5
+const SECONDS = Number(process.env.SECONDS_EACH ?? 12)
+const WARM_UP_SECONDS = 8
 const CONNECTIONS = 32
 const POPULAR_QUERIES = 10_000
-const QUERIES_A_RUN = 40_000
+const QUERIES_A_RUN = 60_000
 
 const GRAPHQL = `query($q: String, $where: hotels_Where, $sort: String) {
   hotels(q: $q, where: $where, sort: $sort) { total engine records { _id name address city stars price } } }`
@@ -81,9 +81,8 @@ async function load({ url, key, pid, expected, bodyOf }, queries, seconds: numbe
   const { stdout } = await promisify(execFile)('wrk', [...options, url, '--', file, expected])
   const run = JSON.parse(stdout.trim().split('\n').at(-1))
   if (run.wrong > 0) throw new Error(`${url} gave ${run.wrong} answers without ${expected}`)
-  if (run.wrapped) throw new Error('The queries ran out. Lower SECONDS_EACH')
   const cpuMs = ((usageOf(pid).cpuSeconds - before) * 1000) / run.requests
-  return { rate: run.requests / run.seconds, p99Ms: run.p99Ms, cpuMs }
+  return { rate: run.requests / run.seconds, p99Ms: run.p99Ms, cpuMs, wrapped: run.wrapped }
 }
 
 export async function throughput(scope) {
@@ -120,7 +119,7 @@ export async function throughput(scope) {
     'All different': () => share(QUERIES_A_RUN),
     Zipf() {
       const popular = share(POPULAR_QUERIES)
-      return Array.from({ length: SECONDS * 20_000 }, () => popular[rank()])
+      return Array.from({ length: SECONDS * 30_000 }, () => popular[rank()])
     },
   }
   for (const target of Object.values(targets)) await load(target, share(POPULAR_QUERIES), WARM_UP_SECONDS)
@@ -129,7 +128,8 @@ export async function throughput(scope) {
   for (const [workload, queries] of Object.entries(workloads)) {
     let bareRate
     for (const [name, target] of Object.entries(targets)) {
-      const { rate, p99Ms, cpuMs } = await load(target, queries(), SECONDS)
+      const { rate, p99Ms, cpuMs, wrapped } = await load(target, queries(), SECONDS)
+      if (wrapped) throw new Error('The queries ran out. Lower SECONDS_EACH')
       bareRate ??= rate
       rows.push({
         Queries: workload,

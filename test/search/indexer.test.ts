@@ -133,6 +133,18 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
     t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
   })
 
+  t.test('a missing index fails no search that shares its request', async (t) => {
+    const { queries, indexer, store, define } = await started(t)
+    await define(collectionOf('rooms', { type: 'string' }))
+    await indexer.caughtUp()
+    await indexer.stop()
+    t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+    t.equal((await queries.search('rooms', {})).engine, 'meilisearch')
+    await client.deleteIndex((await uidsOf(store)).find((uid) => uid.includes('rooms'))).waitTask()
+    const answers = await Promise.all(['rooms', 'hotels'].map((name) => queries.search(name, { q: 'inn' })))
+    t.match(answers, [{ engine: 'store' }, { engine: 'meilisearch', total: 1 }])
+  })
+
   t.test('two stores share one Meilisearch', async (t) => {
     const [first, second] = [await started(t), await started(t)]
     await second.remove(['inn'])

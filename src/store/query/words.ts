@@ -4,13 +4,13 @@ import { firstCharacters, fold } from './fold.ts'
 
 /** Thai, Lao, Burmese, Khmer, kana, Han and Hangul, where spaces do not part words. */
 const SPACELESS =
-  '\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\u{20000}-\u{3134f}'
+  '\u0e01-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17d3\u3005-\u3007\u3041-\u30fa\u30fc\u3105-\u312f\u31f0-\u31ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\u{20000}-\u{3134f}'
 const LETTER = 'a-z\u00df-\u0dff\u10a0-\u177f\u1e00-\u1fff'
 
 // Meilisearch drops a word of more than 250 bytes.
 const LONGEST_WORD = 60
 
-const RUN = new RegExp(`([${SPACELESS}]+)|(?:(?![${SPACELESS}])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
+const RUN = new RegExp(`([${SPACELESS}]+)|(?!\\p{M})(?:(?![${SPACELESS}])[\\p{L}\\p{N}\\p{M}])+`, 'gu')
 
 /** A `code` holds a digit, and a `spaceless` run may hold many words. Neither is matched with typos. */
 export interface Word {
