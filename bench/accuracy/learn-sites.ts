@@ -87,11 +87,10 @@ export function withoutTypes(template: Template): Template {
   return { ...template, extract }
 }
 
-/** Some pages from `start` on, each with its record; or, for a list, the first two records of one page. */
-export function examplesFor({ pages }: Site, count: number, start = 0): Example[] {
-  const rotated = [...pages.slice(start), ...pages.slice(0, start)]
-  const list = rotated.find(({ records }) => records.length > 1)
-  return (list ? [list] : rotated.slice(0, count)).map(({ page, records }) => ({
+/** The first pages, each with its record; or, for a list, the first two records of one page. */
+export function examplesFor({ pages }: Site, count: number): Example[] {
+  const list = pages.find(({ records }) => records.length > 1)
+  return (list ? [list] : pages.slice(0, count)).map(({ page, records }) => ({
     page,
     records: records.slice(0, 2).map(exampleOf),
   }))

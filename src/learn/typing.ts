@@ -17,6 +17,10 @@ export interface Evidence extends FieldName {
 
 const ANY_BASE = 'https://example.com/'
 const AMOUNT = /price|cost|fee|fare|rate|rating|amount|score|total|buy|sell|area|surface|weight/i
+const AMBIGUOUS = [
+  { kind: /\d[.,]\d/, probe: '1.001' },
+  { kind: /\b\d\d?[-/.]\d\d?[-/.]\d\d/, probe: '01/02/2003' },
+]
 const READABLE_SHARE = 0.8
 
 function readsAll(texts: string[], options: ValueOptions): number {
@@ -24,13 +28,30 @@ function readsAll(texts: string[], options: ValueOptions): number {
   return shareOf(texts, (text) => !(read(text, ANY_BASE) instanceof Unreadable))
 }
 
+/** Whether two ways of reading agree on some texts, and on an ambiguous one of the same kind. */
+function readAlike(a: ValueOptions, b: ValueOptions, texts: string[]): boolean {
+  const probes = AMBIGUOUS.filter(({ kind }) => texts.some((text) => kind.test(text))).map(
+    ({ probe }) => probe,
+  )
+  const [first, second] = [a, b]
+    .map(compileValueReader)
+    .map((read) => JSON.stringify([...texts, ...probes].map((text) => read(text, ANY_BASE))))
+  return first === second
+}
+
 /** The spellings under which every example text is the value that the user gave. */
-function spellingsOf({ labelled }: Evidence): ValueOptions[] | undefined {
+function spellingsOf({ labelled }: Evidence, locale: string): ValueOptions[] | undefined {
   const typed = labelled.filter(({ wanted }) => wanted.spellings)
-  return typed[0]?.wanted.spellings?.filter((spelling) => {
+  const fitting = typed[0]?.wanted.spellings?.filter((spelling) => {
     const [read, canonical] = [spelling, { type: spelling.type, locale: 'en' }].map(compileValueReader)
     return typed.every(({ text, wanted, base }) => read?.(text, base) === canonical?.(wanted.given, base))
   })
+  // `1.085,50` and `25/03/2027` read alike in every locale, but show how the site's next `2.400` is meant.
+  const samples = typed.map(({ text, wanted }) => text.slice(...(wanted.findIn(text)[0] ?? [0])))
+  const { locale: shown = locale, format = '' } = inferType(samples, { locale })
+  const habit = format ? (format.startsWith('d') ? 'en-GB' : 'en-US') : shown
+  const usual = fitting?.filter((spelling) => readAlike(spelling, { ...spelling, locale: habit }, samples))
+  return usual?.length ? usual : fitting
 }
 
 function inferred({ name, rules, labelled, texts }: Evidence, locale: string): ValueOptions {
@@ -50,7 +71,7 @@ function inferred({ name, rules, labelled, texts }: Evidence, locale: string): V
 
 /** The ways to read a field that agree with its examples, the likeliest first. */
 function optionsOf(evidence: Evidence, locale: string): ValueOptions[] {
-  const spellings = spellingsOf(evidence)
+  const spellings = spellingsOf(evidence, locale)
   // The examples' prices may happen to be whole.
   const isAmount =
     AMOUNT.test(evidence.name) || evidence.rules.some(({ regex = '' }) => /\\\$|[€£¥]/.test(regex))
@@ -100,12 +121,7 @@ export function typeFields(
   const options = new Map(all.map((evidence) => [evidence, optionsOf(evidence, pageLocale)]))
   const under = (evidence: Evidence, locale: string): ValueOptions | undefined => {
     const own = options.get(evidence) ?? []
-    const agrees = (option: ValueOptions): boolean => {
-      const [there, here] = [option, { ...option, locale }].map(compileValueReader)
-      return evidence.texts.every(
-        (text) => JSON.stringify(there?.(text, ANY_BASE)) === JSON.stringify(here?.(text, ANY_BASE)),
-      )
-    }
+    const agrees = (option: ValueOptions): boolean => readAlike(option, { ...option, locale }, evidence.texts)
     return own
       .filter(
         (option) => readsAll(evidence.texts, option) === readsAll(evidence.texts, own[0] as ValueOptions),

@@ -1,5 +1,3 @@
-import { type AnyNode, isTag, isText } from 'domhandler'
-import { closest } from '../../extract/nodes.ts'
 import { wordsOfName } from '../../mine/draft/names.ts'
 import { rulesOf } from '../../template/fields.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
@@ -9,14 +7,13 @@ import { type Choice, choose, type Penalties } from '../rules/choose.ts'
 import type { Candidate, Case, Task } from '../rules/types.ts'
 import { compact } from '../typing.ts'
 import type { Wanted } from '../values/wanted.ts'
+import { isFormerValue, showsFormerValue } from './former.ts'
 import { storedValue } from './stored.ts'
 import type { OldField, Pair } from './types.ts'
 import { readerFor } from './verify.ts'
 
 /** A stored value may be out of date, so a miss costs far less than with a user's examples. */
 const LENIENT: Penalties = { nothing: 3, other: 2, surplus: 2.5 }
-const FORMER =
-  /(?<![a-z])(?:was|old|prev|previous|former|before|original|regular|strike|struck|compare|rrp|uvp|yesterday)(?![a-z])/i
 const KEPT_PROPERTIES = [
   'type',
   'list',
@@ -38,25 +35,6 @@ export function wordsOf({ name, label, field }: OldField): string[] {
     json?.match(/\w+/g)?.at(-1),
   ])
   return [...new Set([name, label, ...written].flatMap((text) => wordsOfName(text ?? '')))]
-}
-
-/** A shop shows the former price, which is the stored one, struck out beside the new one. */
-export function showsFormerValue({ rule, place }: Candidate, old: OldField): boolean {
-  if (FORMER.test(wordsOf(old).join(' '))) return false
-  const node = place as AnyNode | undefined
-  const isStruck =
-    typeof node === 'object' &&
-    (isText(node) || isTag(node)) &&
-    (FORMER.test(isText(node) && node.data.length < 40 && /\d/.test(node.data) ? node.data : '') ||
-      closest(
-        node,
-        ({ name, attribs }) =>
-          /^(?:s|del|strike)$/.test(name) || /line-through/.test(`${attribs.style} ${attribs.class}`),
-      ))
-  return (
-    !!isStruck ||
-    FORMER.test(wordsOfName(`${rule.css} ${rule.afterLabel} ${rule.column} ${rule.json}`).join(' '))
-  )
 }
 
 /** New rules with the old field's type and settings. */
@@ -94,13 +72,15 @@ export function taskOf(
 export function relearn(old: OldField, teaching: Pair[], others: Pair[]): Choice | undefined {
   const isShared =
     old.repeated && rulesOf(old.field).some(({ scope, heading }) => scope === 'page' || heading)
+  const words = wordsOf(old)
   const task = taskOf(old, [...teaching, ...others], (pair) => {
     const wanted = teaching.includes(pair) ? storedValue(old, pair) : undefined
-    return wanted && presenceOf(isShared ? { open: pair.scope.open } : pair.scope, wanted) === 0
+    const scope = isShared ? { open: pair.scope.open } : pair.scope
+    return wanted && (presenceOf(scope, wanted) === 0 || isFormerValue(scope, wanted, words))
       ? undefined
       : wanted
   })
-  const candidates = candidatesOf(task).filter((candidate) => !showsFormerValue(candidate, old))
+  const candidates = candidatesOf(task).filter((candidate) => !showsFormerValue(candidate, words))
   const mayBeShared = ({ rule }: Candidate): boolean => isShared || (rule.scope ?? rule.heading) === undefined
   return choose(candidates.filter(mayBeShared), task, LENIENT, () => 0)
 }

@@ -3,7 +3,8 @@ import { wordsOfName } from '../../mine/draft/names.ts'
 import { candidatesOf } from '../rules/candidates.ts'
 import { byPrice, type Candidate } from '../rules/types.ts'
 import { type Wanted, wantedReading } from '../values/wanted.ts'
-import { rewritten, showsFormerValue, taskOf, wordsOf } from './relearn.ts'
+import { showsFormerValue } from './former.ts'
+import { rewritten, taskOf, wordsOf } from './relearn.ts'
 import { shownValue, spellingsOf } from './stored.ts'
 import type { OldField, Pair } from './types.ts'
 import { isNear, readerFor } from './verify.ts'
@@ -61,7 +62,7 @@ export function findVolatile(old: OldField, teaching: Pair[], others: Pair[]): C
   const fitting = candidatesOf(task)
     .filter(
       (candidate) =>
-        shareOf(stated, (index) => candidate.hits[index]) >= 0.75 && !showsFormerValue(candidate, old),
+        shareOf(stated, (index) => candidate.hits[index]) >= 0.75 && !showsFormerValue(candidate, known),
     )
     .sort(byPrice)
     .map((candidate) => ({

@@ -3,7 +3,7 @@ import { wordsOfName } from '../../mine/draft/names.ts'
 import { likenessTo } from '../values/likeness.ts'
 import { fitsOf, type Search, type Seed } from './fits.ts'
 import { sourcesOf } from './sources.ts'
-import { byPrice, type Candidate, type Case, FIRM_PRICE, priorOf, type Task } from './types.ts'
+import { byPrice, type Candidate, type Case, FIRM_PRICE, isConstant, priorOf, type Task } from './types.ts'
 
 const MOST_SEEDS = 4
 const MOST_SOURCES = 120
@@ -13,7 +13,8 @@ const TWIN_MARGIN = 5
 const MISS_MARGIN = 2.6
 
 /** How much dearer than a candidate another may be and still win, by what the other cases hold against it. */
-function marginOf({ texts, hits }: Candidate, { cases, hasTwin }: Task): number {
+function marginOf(candidate: Candidate, { cases, hasTwin }: Task): number {
+  const { texts, hits } = candidate
   const likeness = likenessTo(texts.filter((_, index) => hits[index]) as string[])
   const faults = texts.flatMap((text, index) => {
     const { wanted } = cases[index] as Case
@@ -22,7 +23,7 @@ function marginOf({ texts, hits }: Candidate, { cases, hasTwin }: Task): number 
   })
   const evidence =
     faults.length === 0 ? 0 : 0.8 + Math.max(...faults) * 2 + (3 * sumOf(faults, Number)) / faults.length
-  return evidence + (hasTwin ? TWIN_MARGIN : 0)
+  return evidence + (evidence > 0 && isConstant(candidate) ? 1.5 : 0) + (hasTwin ? TWIN_MARGIN : 0)
 }
 
 function candidatesFrom(search: Search, tried: Set<string>): Candidate[] {

@@ -1,7 +1,7 @@
 import { groupBy, maxBy, shareOf, sumOf } from '../../mine/collections.ts'
 import { wordsOfName } from '../../mine/draft/names.ts'
 import { likenessTo } from '../values/likeness.ts'
-import { type Candidate, FIRM_PRICE, priorOf, type Task } from './types.ts'
+import { type Candidate, FIRM_PRICE, isConstant, priorOf, type Task } from './types.ts'
 
 export interface Scored extends Candidate {
   /** The cost, with all that the cases say for and against the rule. */
@@ -42,9 +42,16 @@ function score(candidates: Candidate[], task: Task, likeness: (text: string) => 
   const priced = candidates.map((candidate) => ({ ...candidate, price: priorOf(candidate, task) }))
   if (unknown.length === 0) return priced
   const mostHits = Math.max(...priced.map(({ hits }) => sumOf(hits, Number)))
-  const witnesses = priced.filter(({ hits }) => sumOf(hits, Number) === mostHits)
-  const varies = ({ texts }: Candidate): boolean => new Set(texts.filter(Boolean)).size > 1
-  const anyVaries = witnesses.some((witness) => !witness.byPosition && varies(witness))
+  const fullest = priced.filter(({ hits }) => sumOf(hits, Number) === mostHits)
+  // A value that never changes is rather the site's own, if a sound rule finds one that does.
+  const near = Math.min(...fullest.map(({ price }) => price)) + NEAR
+  const isLively = (rival: Scored): boolean =>
+    !rival.byPosition &&
+    rival.price <= near &&
+    !isConstant(rival) &&
+    shareOf(rival.texts, (text) => text && likeness(text) >= ALIKE) > 0.7
+  const isStuck = fullest.some(isLively) ? isConstant : (): boolean => false
+  const witnesses = fullest.filter((witness) => !isStuck(witness))
   const likeliest = unknown.map((index) => {
     // Rules from one place of the page tend to err together, so each place has one vote for a text.
     const votes = [...groupBy(witnesses, ({ texts }) => texts[index])].map(([text, voters]) => {
@@ -61,10 +68,10 @@ function score(candidates: Candidate[], task: Task, likeness: (text: string) => 
       const dissent = text === likeliest[rank] ? 0 : 0.4
       return dissent + (text === undefined ? 0.3 : 1 - likeness(text))
     })
-    const isStuck = anyVaries && !varies(candidate) && shareOf(candidate.texts, Boolean) > 0.5
     return {
       ...candidate,
-      price: candidate.price + (EVIDENCE_WEIGHT * faults) / (unknown.length + 0.5) + (isStuck ? 2 : 0),
+      price:
+        candidate.price + (EVIDENCE_WEIGHT * faults) / (unknown.length + 0.5) + (isStuck(candidate) ? 1 : 0),
     }
   })
 }
@@ -113,14 +120,14 @@ function cover(ranking: Scored[], task: Task, penalties: Penalties): Choice | un
 /** A firm rule that agrees with the choice wherever both give a value, and fills its gaps on unlabelled cases. */
 function fallbackFor(choice: Choice, task: Task, likeness: (text: string) => number): Scored | undefined {
   const limit = Math.max(...choice.rules.map(({ price }) => price)) + NEAR
-  return choice.ranking.find(({ texts, price, byPosition }) => {
+  return choice.ranking.find(({ texts, price, cost, byPosition }) => {
     const filled = texts.flatMap((text, index) => (text === undefined ? [] : { text, index }))
     const added = filled.filter(({ index }) => choice.texts[index] === undefined)
     const isSound = ({ text, index }: (typeof filled)[number]): boolean =>
       choice.texts[index] === undefined
         ? task.cases[index]?.wanted === undefined && likeness(text) >= ALIKE
         : choice.texts[index] === text
-    return !byPosition && price <= limit && added.length > 0 && filled.every(isSound)
+    return !byPosition && cost <= FIRM_PRICE && price <= limit && added.length > 0 && filled.every(isSound)
   })
 }
 

@@ -90,6 +90,13 @@ function listFits(source: Option, { scope, wanted }: Seed, type: FieldType): Fit
   return []
 }
 
+/** A type finds its value among other words, but fails once those hold a second one. */
+function slackOf(text: string, wanted: Wanted): number {
+  const [start, end] = (wanted.spellings && wanted.findIn(text)[0]) || [0, text.length]
+  const rest = text.slice(0, start).replace(/^[^:：]{1,30}[:：]/, '') + text.slice(end)
+  return Math.min(2.5, Math.max(0, rest.length - 4) / 6)
+}
+
 /** Most selectors lead to the same elements as a cheaper one, in every case. */
 function isRedundant(option: Option, trial: Trial, { task, seed, seen }: Search): boolean {
   const [first] = trial.partsIn(seed.scope)
@@ -129,7 +136,9 @@ export function fitsOf(source: Option, search: Search): Fit[] {
       const fit: Fit = { ...combine(base, narrowing), read: remembering((each) => read(each.scope)) }
       return { fit, text: fit.read(seed) ?? '' }
     })
-  const exact = tried.filter(({ text }) => wanted.is(text)).map(({ fit }) => fit)
+  const exact = tried
+    .filter(({ text }) => wanted.is(text))
+    .map(({ fit, text }) => ({ ...fit, cost: fit.cost + slackOf(text, wanted) }))
   const isSolved = exact.some(
     ({ read, byPosition }) => !byPosition && hitsOf(read, search) === labelled.length,
   )

@@ -37,7 +37,8 @@ function doubtOf(text: string, node: AnyNode, hasColon: boolean): number {
   if (is(/^(?:a|h1|option|button)$/)) return 4
   if (is(/^(?:th|dt|label)$/)) return 0.2
   if (wraps.some(({ attribs }) => LABEL_CLASS.test(attribs.class ?? ''))) return 0.9
-  return is(/^(?:b|strong|h\d)$/) ? 1.3 : is(/^td$/) ? 1.6 : 2.4
+  if (is(/^(?:b|strong|h\d)$/)) return 1.3
+  return is(/^td$/) ? 1.6 : wraps.some(({ attribs }) => attribs.class) ? 2.4 : 3.2
 }
 
 function labelOf(written: string, node: AnyNode, hasColon: boolean, hints: Hints): Label[] {

@@ -46,7 +46,13 @@ function literalSpots(survey: Survey, wanted: Wanted, needle: string): Spot[] {
 
 function splitSpot(survey: Survey, first: number, wanted: Wanted, tried: Set<ParentNode>): Spot[] {
   const [from, to] = [survey.pieces[first] as Piece, survey.pieces[first + 1]]
-  if (!to || !/\d/.test(from.text) || from.text.length + to.text.length > LONGEST_SPLIT) return []
+  if (
+    !to ||
+    !/\d/.test(from.text) ||
+    wanted.findIn(to.text).length > 0 ||
+    from.text.length + to.text.length > LONGEST_SPLIT
+  )
+    return []
   const holder = commonParent(from.node, to.node)
   if (tried.has(holder) || holder.children.length > 8) return []
   tried.add(holder)

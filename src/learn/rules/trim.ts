@@ -72,7 +72,7 @@ function openings(before: string, hints: Hints): Term[] {
       pattern,
       cost: 0.8 + words / 5,
       risk: /^[^\p{L} ]+$/u.test(text) ? 0 : 1,
-      byPosition: words > 1,
+      byPosition: true,
     })
   }
   if (/\d$/.test(text)) terms.push({ pattern: '\\d\\s*', cost: 1 }, { pattern: '^.*\\d\\s*', cost: 1.1 })

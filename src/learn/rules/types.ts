@@ -72,3 +72,8 @@ export function priorOf({ cost, risk = 0, texts, hits }: Candidate, task: Task):
 
 /** Up to this price, a rule rests on a label, a name or structured data. */
 export const FIRM_PRICE = 2.5
+
+export function isConstant({ texts }: Candidate): boolean {
+  const filled = texts.filter(Boolean)
+  return filled.length > 2 && new Set(filled).size === 1
+}

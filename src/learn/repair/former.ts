@@ -1,0 +1,35 @@
+import { type AnyNode, isText, Node } from 'domhandler'
+import { closest } from '../../extract/nodes.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import { wordsOfName } from '../../mine/draft/names.ts'
+import { spotsIn } from '../rules/spots.ts'
+import type { Candidate } from '../rules/types.ts'
+import type { Wanted } from '../values/wanted.ts'
+
+// A shop shows the former price, which is the stored one, beside the new one. `words` are the field's own.
+
+const FORMER = /\b(?:was|old|prev|previous|former|before|strike|struck|yesterday)\b/i
+const SHORT = 30
+
+function isStruck(node: AnyNode): boolean {
+  if (isText(node) && node.data.trim().length < SHORT && FORMER.test(node.data)) return true
+  return !!closest(
+    node,
+    ({ name, attribs }) =>
+      /^(?:s|del|strike)$/.test(name) || /line-through/.test(`${attribs.style} ${attribs.class}`),
+  )
+}
+
+const isAboutFormer = (words: string[]): boolean => FORMER.test(words.join(' '))
+const isAmount = (text: unknown): boolean => /^\P{L}*\d\P{L}*$/u.test(String(text).replace(/[A-Z]{3}/, ''))
+
+export function isFormerValue(scope: Scope, wanted: Wanted, words: string[]): boolean {
+  const spots = scope.json || !isAmount(wanted.given) || isAboutFormer(words) ? [] : spotsIn(scope, wanted)
+  return spots.length > 0 && spots.every(({ node }) => isStruck(node))
+}
+
+export function showsFormerValue({ rule, place, texts }: Candidate, words: string[]): boolean {
+  if (isAboutFormer(words) || !texts.some((text) => /\d/.test(text ?? ''))) return false
+  const names = wordsOfName([rule.css, rule.afterLabel, rule.column, rule.json].join(' '))
+  return isAboutFormer(names) || (place instanceof Node && isStruck(place as AnyNode))
+}

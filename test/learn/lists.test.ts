@@ -1,0 +1,97 @@
+import t from 'tap'
+import { learnFrom } from './support.ts'
+
+const rooms = [
+  { name: 'Single', view: 'Court', price: 80 },
+  { name: 'Twin', view: 'Garden', price: 95.5 },
+  { name: 'Family suite', view: null, price: 210 },
+  { name: 'Loft', view: 'River', price: 140 },
+]
+const others = [
+  { name: 'Attic', view: null, price: 61 },
+  { name: 'Studio', view: 'Park', price: 1200 },
+  { name: 'Cabin', view: 'Lake', price: 75 },
+]
+const each = (records, write) => records.map(write).join('\n')
+const maybe = (value, write) => (value === null ? '' : write(value))
+
+const layouts = {
+  cards: (all) =>
+    `<div class="list">${each(all, ({ name, view, price }) => `<div class="card"><h3>${name}</h3>${maybe(view, (v) => `<p class="view">${v}</p>`)}<p class="cost">$${price}</p></div>`)}</div><div class="card"><h3>Newsletter</h3></div>`,
+  'nameless items': (all) =>
+    `<ul>${each(all, ({ name, view, price }) => `<li><b>${name}</b> ${maybe(view, (v) => `<i>${v}</i>`)} <span>$${price}</span></li>`)}</ul>`,
+  'a table with a plain header': (all) =>
+    `<table><tr><td>Room<td>View<td>Price${each(all, ({ name, view, price }) => `<tr><td>${name}<td>${view ?? ''}<td>$${price}`)}</table>`,
+  'a grid of divs with a header': (all) =>
+    `<div><div class="r"><div>Room</div><div>View</div><div>Price</div></div>${each(all, ({ name, view, price }) => `<div class="r"><div>${name}</div><div>${view ?? ''}</div><div>$${price}</div></div>`)}</div>`,
+  'a table read sideways': (all) =>
+    `<table>${['name', 'view', 'price'].map((field) => `<tr><th>${field}${each(all, (record) => `<td>${record[field] ?? ''}`)}`).join('')}</table>`,
+  'runs of siblings': (all) =>
+    `<dl>${each(all, ({ name, view, price }) => `<dt>${name}</dt>${maybe(view, (v) => `<dd>View: ${v}</dd>`)}<dd>Price: $${price}</dd>`)}</dl>`,
+  'lines that begin with loose text': (all) =>
+    `<p>${each(all, ({ name, view, price }) => `${name} <b>$${price}</b> ${maybe(view, (v) => `<i>${v}</i>`)}<br>`)}</p>`,
+  'preformatted lines': (all) =>
+    `<pre>Rooms\n${each(all, ({ name, view, price }) => `<a href="#">${name}</a>  $${price}${maybe(view, (v) => `  (${v})`)}`)}\n</pre>`,
+  'JSON in a script': (all) =>
+    `<script type="application/json" id="state">${JSON.stringify({ data: { rooms: all } })}</script>`,
+  'a JSON reply': (all) => ({
+    url: 'https://inns.example/rooms',
+    kind: 'json',
+    text: JSON.stringify({ rooms: all }),
+  }),
+  'an XML reply': (all) => ({
+    url: 'https://inns.example/rooms',
+    kind: 'xml',
+    text: `<Rooms>${each(all, ({ name, view, price }) => `<Room rate="${price}"><Name>${name}</Name>${maybe(view, (v) => `<View>${v}</View>`)}</Room>`)}</Rooms>`,
+  }),
+  'plain text in columns': (all) => ({
+    url: 'https://inns.example/rooms',
+    kind: 'text',
+    text: `ROOMS\n${each(all, ({ name, view, price }) => `${name.padEnd(16)}${price.toFixed(2).padEnd(10)}${view ?? ''}`)}\n`,
+  }),
+}
+
+for (const [name, layout] of Object.entries(layouts)) {
+  t.test(`two records teach a list, and a missing field is null: ${name}`, async (t) => {
+    const { read, group } = learnFrom([[layout(rooms), rooms[0], rooms[1]]])
+    t.strictSame(read(layout(rooms)), rooms, JSON.stringify(group))
+    t.strictSame(read(layout(others)), others)
+  })
+}
+
+t.test('a table is read by its headers, with a key and the next-page link', async (t) => {
+  const table = (columns) =>
+    `<table><tr>${each(columns, (c) => `<th>${c}`)}${each(rooms, (room) => `<tr>${each(columns, (c) => `<td>${room[c] ?? ''}`)}`)}</table><a rel="next" href="?p=2">More</a>`
+  const { read, group, template } = learnFrom([[table(['name', 'view', 'price']), rooms[0], rooms[3]]])
+  t.strictSame(group.key, ['name'])
+  t.equal(template.discover.next, 'a[rel~="next"]')
+  t.strictSame(read(table(['price', 'name', 'view'])), rooms)
+})
+
+t.test('a value above the records comes from their heading or from the page', async (t) => {
+  const floor = (name, all) =>
+    `<h2>${name}</h2><ul>${each(all, (room) => `<li><b>${room.name}</b> $${room.price}</li>`)}</ul>`
+  const page = (hotel) => `<h1>${hotel}</h1>${floor('Ground', rooms)}${floor('Upper', others)}`
+  const { read } = learnFrom([
+    [
+      page('Aurora'),
+      { hotel: 'Aurora', floor: 'Ground', name: 'Twin' },
+      { hotel: 'Aurora', floor: 'Upper', name: 'Cabin' },
+    ],
+  ])
+  const rows = read(page('Swan'))
+  t.equal(rows.length, 7)
+  t.strictSame(rows.slice(3, 5), [
+    { hotel: 'Swan', floor: 'Ground', name: 'Loft' },
+    { hotel: 'Swan', floor: 'Upper', name: 'Attic' },
+  ])
+})
+
+t.test('other links in an item are not records', async (t) => {
+  const item = ({ name }) => `<li><a href="/${name}">${name}</a> <a href="/share">Share it</a></li>`
+  const { read } = learnFrom([[`<ol>${each(rooms, item)}</ol>`, { name: 'Single' }, { name: 'Twin' }]])
+  t.strictSame(
+    read(`<ol>${each(others, item)}</ol>`),
+    others.map(({ name }) => ({ name })),
+  )
+})
