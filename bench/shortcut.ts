@@ -13,7 +13,7 @@ import { swdeSelectors } from './crawl/swde-selectors.ts'
 import { hotelSequence, templateOf } from './crawl/workloads.ts'
 import { percentile, printTable } from './support/report.ts'
 
-const ROUNDS = 5
+const ROUNDS = 3
 const ROUND_MS = 200
 
 /** The median of several rounds, after one to warm up. */

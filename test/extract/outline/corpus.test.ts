@@ -20,7 +20,7 @@ t.test(
       pages++
       if (!outline) continue
       outlined++
-      const difference = compare(outline, random, 8 * breadth)
+      const difference = compare(outline, random, 6 * breadth)
       if (difference) differences.push(`${name}: ${difference.slice(0, 300)}`)
     }
     t.same(differences, [])
