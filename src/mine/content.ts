@@ -6,6 +6,10 @@ import { cssForFirst } from './css/write.ts'
 import type { Finding, Site } from './finding.ts'
 import type { Part } from './tree/outline.ts'
 
+export interface Content extends Finding {
+  paragraphs: Part[]
+}
+
 const LEAST_PROSE = 200
 /** On a single page, less prose than this is as likely an introduction to other data. */
 const ARTICLE_PROSE = 3000
@@ -26,7 +30,7 @@ function withTitles(containers: Part[], spine: ReadonlySet<Part>, { noise }: Sit
 }
 
 /** The main text of the pages, without what the Site Style Tree and the markup show to be noise. */
-export function findContent(site: Site): (Finding & { paragraphs: Part[] }) | undefined {
+export function findContent(site: Site): Content | undefined {
   const paragraphs = mainParagraphs(site)
   const prose = sumOf(paragraphs, (paragraph) => paragraph.prose)
   if (paragraphs[0]?.part.page !== 0 || prose < LEAST_PROSE * site.pages.length) return undefined

@@ -1,10 +1,11 @@
 import type { OpenPage } from '../extract/open-page.ts'
 import { shareOf } from './collections.ts'
-import { findContent } from './content.ts'
+import { type Content, findContent } from './content.ts'
 import { findDetail } from './detail.ts'
 import type { Finding, Site } from './finding.ts'
 import { listOf, scoreOf } from './lists.ts'
 import { findRegions, type Region, recordFinder } from './mdr.ts'
+import type { Member } from './regions/members.ts'
 import { noiseOf } from './site-style-tree.ts'
 import { findTables, type TableFinding } from './tables.ts'
 import { outlineOf, type Part } from './tree/outline.ts'
@@ -22,11 +23,11 @@ function isInFurniture({ records }: Region, { noise }: Site): boolean {
 function listsAndTables(site: Site, regions: Region[]): Finding[] {
   const tables = findTables(site)
   const lists = regions.flatMap((region) => {
-    const table = tables.find(
-      ({ rows }) => shareOf(region.records, ({ head }) => head.element && rows.has(head.element)) > 0.7,
-    )
+    const rowsIn = ({ parts }: Member, { rows }: TableFinding): number =>
+      parts.filter(({ element }) => element && rows.has(element)).length
+    const table = tables.find((each) => shareOf(region.records, (record) => rowsIn(record, each)) > 0.6)
     if (!table) return isInFurniture(region, site) ? [] : listOf(region, site)
-    const isRowByRow = shareOf(region.records, ({ head, letters }) => letters === head.letters) > 0.8
+    const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > 0.6
     if (table.hasHeader && isRowByRow) {
       table.score = Math.max(table.score, scoreOf(region))
       return []
@@ -44,30 +45,49 @@ function listsAndTables(site: Site, regions: Region[]): Finding[] {
   return [...tables, ...lists.slice(0, MOST_LISTS)]
 }
 
+/** Prose that lies in a region is either its records' own, as reviews are, or an article that looks like a list. */
+function settleProse(content: Content, region: Region, pages: number): void {
+  const ownerOf = recordFinder(region)
+  if (shareOf(content.paragraphs, ownerOf) <= 0.5) return
+  const holders = new Set(content.paragraphs.map(ownerOf))
+  const { records } = region
+  const paragraphs = new Set(content.paragraphs)
+  const isTitled = ({ links, runs, letters, linkLetters }: Member): boolean =>
+    runs > 2 || (links > 0 && runs > 1 && linkLetters < letters)
+  const isLoose = ({ parts }: Member): boolean =>
+    parts.some((part) => paragraphs.has(part) && part.shape.tag === 'p' && part.runs === 1)
+  const areAlike = shareOf(records, ({ similarity }) => similarity > 0.75) > 0.7
+  const areLinked = shareOf(records, ({ links }) => links > 0) > 0.8
+  if (shareOf(records, isLoose) > 0.5 && !areLinked)
+    region.worth = Math.min(region.worth, (content.score * 0.8) ** 2)
+  else if (
+    holders.size > Math.max(2 * pages, records.length / 2) &&
+    areAlike &&
+    shareOf(records, isTitled) > 0.7
+  ) {
+    region.worth = Math.max(region.worth, content.score ** 2)
+    content.score *= 0.35
+  }
+}
+
 /** What the pages show to readers, by all the methods together. */
 export function findInMarkup(pages: OpenPage[]): Finding[] {
   const documents = pages.map(({ document }) => document)
   const outline = outlineOf(documents)
   const site: Site = { pages, documents, outline, noise: noiseOf(outline) }
   const regions = findRegions(outline, site.noise)
-  const finders = regions.filter(({ records }) => records.length > 2 * pages.length).map(recordFinder)
+  const finders = regions
+    .filter(({ records }) => records.length > (records.some(({ links }) => links > 0) ? 2 : 6) * pages.length)
+    .map(recordFinder)
   const isListed = (part: Part): boolean => finders.some((ownerOf) => ownerOf(part))
 
-  const collections = listsAndTables(site, regions)
   const content = findContent(site)
-  // Text that lies in a list's records is theirs, unless the "records" are only its paragraphs.
   const [main] = regions
-  const isRich =
-    main &&
-    main.records.length > 2 * pages.length &&
-    shareOf(main.records, ({ runs, links }) => runs + links > 1) > 0.7
-  if (
-    content &&
-    isRich &&
-    scoreOf(main) > content.score * 0.7 &&
-    shareOf(content.paragraphs, recordFinder(main)) > 0.5
+  if (content && main) settleProse(content, main, pages.length)
+  const collections = listsAndTables(
+    site,
+    regions.toSorted((a, b) => b.worth - a.worth),
   )
-    content.score = Math.min(content.score, scoreOf(main) * 0.3)
 
   const findings = [...collections, findDetail(site, isListed) ?? [], content ?? []].flat()
   const best = Math.max(0, ...findings.map(({ score }) => score))

@@ -85,10 +85,27 @@ function onlyGroups(outer: Region, inner: Region): boolean {
   return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
 }
 
+/** Whether a region is the other without some of its records: those that lack an optional field, say. */
+function isPartOf(part: Region, whole: Region): boolean {
+  if (whole.records.length <= part.records.length || whole.worth < part.worth * 0.85) return false
+  const kinds = new Set(part.records.map(({ head }) => head.path))
+  const heads = new Set(
+    whole.records.flatMap(({ head, parts }) =>
+      kinds.has(head.path) && head.shape.marks !== '' && parts.length === 1 ? head : [],
+    ),
+  )
+  return (
+    heads.size === whole.records.length &&
+    part.records.every(({ head, parts }) => parts.length === 1 && heads.has(head))
+  )
+}
+
 /** Keeps the best of the regions that claim the same part of the page. */
 function distinct(ranked: Region[]): Region[] {
   const kept: { region: Region; ownerOf: ReturnType<typeof recordFinder> }[] = []
-  for (const region of ranked.filter((outer) => !ranked.some((inner) => onlyGroups(outer, inner)))) {
+  for (const region of ranked.filter(
+    (outer) => !ranked.some((inner) => onlyGroups(outer, inner) || isPartOf(outer, inner)),
+  )) {
     const ownerOf = recordFinder(region)
     const overlaps = (other: (typeof kept)[number]): boolean =>
       shareOf(region.records, ({ parts }) => parts.some(other.ownerOf)) > 0.5 ||

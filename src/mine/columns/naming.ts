@@ -10,7 +10,7 @@ const EMPTY_WORDS = namesIn(`
   inner outer box block row col cell td div span el element ui js c o u value val data info text txt link
   lnk btn button label style font normal default main primary secondary small smaller large big medium
   bold strong light dark black white grey gray red green blue muted body copy sm md lg xs xl arial verdana
-  left right top bottom center std standard plain regular icon fa common header head lbl ctl pnl`)
+  left right top bottom center std standard plain regular icon fa common header head lbl ctl pnl file download accordion`)
 const ABOUT_LOOKS = /margin|padding|float|clear|align|hide|hidden|tooltip|sprite|wrap$|nowrap|ellipsis|clamp/i
 
 /** A name from an element's `itemprop`, classes or id: `product-card__price` gives `price`. */

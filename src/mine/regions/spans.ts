@@ -1,5 +1,6 @@
 import { isBlock } from '../../extract/layout.ts'
-import { median, shareOf } from '../collections.ts'
+import { median, shareOf, spread } from '../collections.ts'
+import { similarity } from '../tree/matching.ts'
 import type { Part } from '../tree/outline.ts'
 import type { Shape, Shapes } from '../tree/shape.ts'
 
@@ -21,6 +22,8 @@ export interface Cut {
   /** The records lie in the columns of this many rows. */
   stack?: number
 }
+
+const SAMPLE = 40
 
 export function spanOf(head: Part, parts: Part[], shapes: Shapes): Span {
   const shown = parts.length === 1 ? parts : parts.filter(({ hidden }) => hidden === head.hidden)
@@ -57,6 +60,20 @@ function startsOf(heads: Part[]): number[] {
   return shareOf([...heads.keys()], isLed) > 0.5 ? lineStarts : heads.map(({ index }) => index)
 }
 
+/** Whether a span has swallowed the next record, which only lacks something that its head has. */
+function takesItsLike({ head, parts }: Span, isRegular: boolean): boolean {
+  const { tag, marks } = head.shape
+  if (isInline(head) || (isRegular && marks === '' && tag !== 'li')) return false
+  return parts.some(
+    ({ shape }, at) =>
+      parts[at] !== head &&
+      shape.tag === tag &&
+      shape.marks === marks &&
+      head.runs > 1 &&
+      similarity(shape, head.shape) > 0.7,
+  )
+}
+
 /** Bare lines, each of which ends at one of the breaks. */
 function cutBefore(breaks: Part[], shapes: Shapes): Cut {
   const spans = breaks.map((head, at) => {
@@ -87,7 +104,8 @@ export function cutsAt(heads: Part[], shapes: Shapes): Cut[] {
     return spanOf(head, (head.parent as Part).children.slice(start, end), shapes)
   })
   const extended = shareOf(spans, ({ head, letters }) => letters > head.letters)
-  if (extended < 0.2) return [alone()]
+  if (extended < 0.2 || shareOf(spread(spans, SAMPLE), (span) => takesItsLike(span, extended > 0.8)) > 0.15)
+    return [alone()]
   if (heads[0]?.shape.tag === 'br') return [{ spans }, cutBefore(heads, shapes)]
   return extended > 0.8 ? [{ spans }] : [alone(), { spans }]
 }

@@ -30,6 +30,19 @@ function isTrivial(sample: Member[], perPage: number, usual: number): boolean {
   return perPage < 4 && sample.every(({ runs, links }) => runs + links <= 1)
 }
 
+function labelOf(parts: Part[]): string | undefined {
+  const first = parts.find(({ letters }) => letters > 0)
+  if (!first || first.shape.tag === 'a') return undefined
+  return first.element ? labelOf(first.children) : /^\p{L}[^\d:：]{0,30}[:：]/u.exec(first.text)?.[0]
+}
+
+/** Lines that each have another label are the fields of one record. */
+function areLabelledValues(sample: Member[]): boolean {
+  const onPage = sample.filter(({ head }) => head.page === 0)
+  const labels = new Set(onPage.flatMap(({ parts, runs }) => (runs <= 3 && labelOf(parts)) || []))
+  return labels.size > Math.max(1, onPage.length * 0.6)
+}
+
 /** Of several ways to cut one list, the best begins each record on a new line, with its title. */
 function naturalness({ head, parts }: Member): number {
   if (parts.length === 1) return 1
@@ -53,7 +66,7 @@ export function worthOf(members: Member[], noise: Noise): number {
     Math.min(member.letters, usual * 3, (member.runs + 1) * LONGEST_VALUE),
   )
   const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
-  if (isTrivial(sample, perPage, usual)) return 0
+  if (isTrivial(sample, perPage, usual) || areLabelledValues(sample)) return 0
   return (
     letters *
     mean(({ similarity }) => similarity) ** (perPage < 4 ? 4 : 1.5) *

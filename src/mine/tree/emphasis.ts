@@ -5,12 +5,16 @@ import { groupBy, shareOf } from '../collections.ts'
 import { elementsIn } from './elements.ts'
 
 const INLINE = namesIn('b strong i em u mark sub sup wbr span font abbr acronym code q')
+const MOST_NESTED = 4
 const HIGHLIGHT = /highl|hilit|hit|match|keyword|term|query/i
 /** The share of a kind of element that must stand within sentences for all of that kind to be emphasis. */
 const TELLING_SHARE = 0.25
 
-function holdsOnlyText(element: Element): boolean {
-  return INLINE.has(element.name) && element.children.every((child) => !isTag(child) || holdsOnlyText(child))
+function holdsOnlyText({ name, children }: Element, levels: number): boolean {
+  return (
+    INLINE.has(name) &&
+    children.every((child) => !isTag(child) || (levels > 1 && holdsOnlyText(child, levels - 1)))
+  )
 }
 
 function textAt(node: AnyNode | null): string {
@@ -32,7 +36,9 @@ function kindOf(element: Element): string {
 
 /** Elements that only stress words of a running text, as search results do, and so hold no field. */
 export function emphasisIn(roots: ParentNode[]): Set<Element> {
-  const inline = roots.flatMap((root) => elementsIn(root).filter(holdsOnlyText))
+  const inline = roots.flatMap((root) =>
+    elementsIn(root).filter((element) => holdsOnlyText(element, MOST_NESTED)),
+  )
   return new Set(
     [...groupBy(inline, kindOf).values()].flatMap((kind) =>
       shareOf(kind, isInSentence) >= TELLING_SHARE ? kind : kind.filter(isInSentence),
