@@ -50,14 +50,20 @@ export function detailKeyOf(group: number, url: string): string {
   return `${group}>${requestKey({ url })}`
 }
 
-export async function keysInFrontier(reader: Reader, crawl: number, keys: string[]): Promise<Set<string>> {
+/** Of these keys, those that are in the frontier, each with its page's chain. */
+export async function chainsByKey(
+  reader: Reader,
+  crawl: number,
+  keys: string[],
+): Promise<Map<string, string | null>> {
+  if (keys.length === 0) return new Map()
   const rows = await reader.db
     .selectFrom('frontier')
-    .select('key')
+    .select(['key', 'chain'])
     .where('crawl', '=', crawl)
     .where(reader.isIn('key', keys))
     .execute()
-  return new Set(rows.map(({ key }) => key))
+  return new Map(rows.map(({ key, chain }) => [key, chain]))
 }
 
 /** Adds the pages that are new to this crawl, as far as `maxPages` allows, and gives their entries. */
@@ -67,8 +73,7 @@ export async function addPages(
   progress: Progress,
   found: Found[],
 ): Promise<Entry[]> {
-  if (found.length === 0) return []
-  const known = await keysInFrontier(
+  const known = await chainsByKey(
     writer,
     plan.id,
     found.map(({ key }) => key),
@@ -77,10 +82,10 @@ export async function addPages(
   for (const page of found) {
     if (known.has(page.key)) continue
     if (progress.size >= plan.maxPages) {
-      noteStop(progress, `It reached fetch.maxPages (${plan.maxPages} pages)`, false)
+      noteStop(progress, `It reached fetch.maxPages (${plan.maxPages} pages)`, 'cut')
       break
     }
-    known.add(page.key)
+    known.set(page.key, page.chain)
     entries.push({
       key: page.key,
       task: page.task,

@@ -16,6 +16,13 @@ export interface Tally {
   fields: { field: string; filled: number; emptyOn: string[] }[]
 }
 
+/**
+ * How far a crawl got when something stopped it, best first: through the `whole` site, to the `bounds` that
+ * depth or a trap sets on every crawl, or `cut` off among pages that it should have read.
+ */
+const REACHES = ['whole', 'bounds', 'cut'] as const
+export type Reach = (typeof REACHES)[number]
+
 /** All that a crawl has come to know, saved with every commit. */
 export interface Progress {
   /** Entries in its frontier. */
@@ -30,8 +37,7 @@ export interface Progress {
   /** The discovery model's notes for the next crawl. */
   notes: Record<string, number>
   stoppedBecause?: string
-  /** A limit kept pages from being found. */
-  limited?: boolean
+  reach?: Reach
   hasStaged?: boolean
   collapses: Collapse[]
   /** How it will end, once the index has caught up. */
@@ -84,11 +90,11 @@ export function noteProblem(progress: Progress, problem: Problem, url: string): 
   }
 }
 
-/** A reason that pages were missed outranks one that they were not. */
-export function noteStop(progress: Progress, because: string, complete: boolean): void {
-  if (progress.limited || (complete && progress.stoppedBecause)) return
+/** The first of the gravest reasons is the one that is told. */
+export function noteStop(progress: Progress, because: string, reach: Reach): void {
+  if (progress.reach && REACHES.indexOf(progress.reach) >= REACHES.indexOf(reach)) return
   progress.stoppedBecause = because
-  progress.limited = !complete
+  progress.reach = reach
 }
 
 export function tallyRecord(tally: Tally, values: Values, url: string): void {

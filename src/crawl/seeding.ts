@@ -78,7 +78,7 @@ export async function seed(
       await addPages(writer, plan, progress, requests.map(seedOf))
       return progress
     })
-    if (!progress || (progress.limited && progress.size >= plan.maxPages)) break
+    if (!progress || (progress.reach === 'cut' && progress.size >= plan.maxPages)) break
     // A crawl that goes depth by depth must have all its start pages before it goes deeper.
     if (waitingPages(progress) < AHEAD_PAGES || plan.goesByDepth) continue
     for await (const _ of watch(store, ['crawls'], stop)) {
@@ -88,6 +88,6 @@ export async function seed(
   stop.throwIfAborted()
   await whileRunning(store, plan.id, (_writer, { progress }) => {
     progress.notes = context.notes
-    for (const [because, complete] of stops) noteStop(progress, because, complete)
+    for (const [because, complete] of stops) noteStop(progress, because, complete ? 'whole' : 'cut')
   })
 }

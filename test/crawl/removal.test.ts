@@ -145,6 +145,28 @@ onBothDatabases(t, async (t, engine) => {
     },
   )
 
+  t.test('a crawl within `maxDepth` removes what its pages no longer list', async (t) => {
+    const site = await mutableSite(t, { '/': '<a href="/list/1">List</a>', '/list/1': listPage(range(1, 6)) })
+    await app.register({
+      ...listTemplate('shallow', site.origin),
+      discover: { type: 'links', start: [`${site.origin}/`], maxDepth: 1 },
+    })
+    await app.crawl('shallow')
+    site.pages['/list/1'] = listPage(range(1, 5))
+    t.match(await app.crawl('shallow'), { stoppedBecause: /maxDepth/, records: { removed: 1 } })
+  })
+
+  t.test('searches that share the address of their next page are reported', async (t) => {
+    const site = await mutableSite(t, {
+      '/find?to=A': listPage([1], '/more'),
+      '/find?to=B': listPage([2], '/more'),
+      '/more': listPage([3]),
+    })
+    const discover = { type: 'form', url: `${site.origin}/find`, params: { to: ['A', 'B'] }, next: 'a.next' }
+    await app.register({ ...listTemplate('paged', site.origin), discover })
+    t.match(await app.crawl('paged'), { problems: [{ message: /same next page/ }] })
+  })
+
   t.test('records that accumulate are never removed', async (t) => {
     const site = await mutableSite(t, { '/list/1': listPage(range(1, 6)) })
     await app.register(listTemplate('daily', site.origin, { accumulate: true }))

@@ -1,7 +1,7 @@
 import { overwriting, type Store, type Writer } from '../../store/store.ts'
-import { addPages, detailKeyOf, keysInFrontier, settlePages, stillWaiting } from '../frontier.ts'
+import { detailKeyOf, settlePages, stillWaiting } from '../frontier.ts'
 import type { GroupPlan, Plan } from '../plan.ts'
-import { noteProblem, noteStop, type Progress, type Tally, tallyRecord } from '../progress.ts'
+import { noteProblem, type Progress, type Tally, tallyRecord } from '../progress.ts'
 import { whileRunning } from '../state.ts'
 import type { Visit } from '../visit/visit.ts'
 import { applySightings } from './apply.ts'
@@ -74,11 +74,7 @@ async function commitPages(
     for (const problem of reading.problems) noteProblem(progress, problem, reading.url)
     leads.follow(visit, reading)
   }
-  await addPages(writer, plan, progress, leads.found)
-  if (!progress.limited && leads.limited.size > 0) {
-    const reached = await keysInFrontier(writer, plan.id, [...leads.limited.keys()])
-    for (const [key, because] of leads.limited) if (!reached.has(key)) noteStop(progress, because, false)
-  }
+  await leads.addToFrontier(writer)
   await settlePages(writer, plan.id, progress, visits)
   await writer.insertRows(
     'pages',

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto'
 import { requestKey } from '../../fetch/request-key.ts'
-import { detailKeyOf, type Found } from '../frontier.ts'
+import type { Writer } from '../../store/store.ts'
+import { addPages, chainsByKey, detailKeyOf, type Found } from '../frontier.ts'
 import type { Plan } from '../plan.ts'
-import { noteStop, type Progress } from '../progress.ts'
+import { noteProblem, noteStop, type Progress } from '../progress.ts'
 import type { Reading } from '../visit/reading.ts'
 import type { Visit } from '../visit/visit.ts'
 
@@ -27,11 +28,11 @@ export class JudgedLinks {
 
 /** Collects the pages that a batch of visits leads to. */
 export class Leads {
-  readonly found: Found[] = []
+  readonly #found: Found[] = []
   /** To be remembered once the batch is committed. */
   readonly judged = new Set<string>()
   /** Keys of the links that a limit cut off, with the reason. They matter only if not found another way. */
-  readonly limited = new Map<string, string>()
+  readonly #limited = new Map<string, string>()
   readonly #plan: Plan
   readonly #progress: Progress
   readonly #judgedBefore: JudgedLinks
@@ -51,7 +52,7 @@ export class Leads {
     for (const { detailUrl: url, group } of reading.records) {
       if (url === undefined) continue
       const request = { url, params: visit.entry.task.request.params }
-      this.found.push({
+      this.#found.push({
         key: detailKeyOf(group, url),
         task: { request, via: 'detail', group },
         depth,
@@ -62,8 +63,31 @@ export class Leads {
       this.judged.add(url)
       const key = requestKey({ url })
       const limit = discovery.limitOf?.(url, depth + 1)
-      if (limit) this.limited.set(key, limit)
-      else this.found.push({ key, task: { request: { url }, via: 'link' }, depth: depth + 1, chain: null })
+      if (limit) this.#limited.set(key, limit)
+      else this.#found.push({ key, task: { request: { url }, via: 'link' }, depth: depth + 1, chain: null })
+    }
+  }
+
+  async addToFrontier(writer: Writer): Promise<void> {
+    const [plan, progress] = [this.#plan, this.#progress]
+    await addPages(writer, plan, progress, this.#found)
+    const reached = await chainsByKey(writer, plan.id, [...this.#limited.keys()])
+    for (const [key, because] of this.#limited) if (!reached.has(key)) noteStop(progress, because, 'bounds')
+
+    // A site that keeps the search in its session gives every search the same address for its next page.
+    const nextPages =
+      plan.template.discover.type === 'form' ? this.#found.filter(({ task }) => task.via === 'next') : []
+    const chains = await chainsByKey(
+      writer,
+      plan.id,
+      nextPages.map(({ key }) => key),
+    )
+    for (const { key, chain, task } of nextPages) {
+      if ((chains.get(key) ?? chain) === chain) continue
+      const message =
+        'Several searches have the same next page, which was read only once. Crawl one search at a time, with `params`'
+      noteProblem(progress, { message }, task.request.url)
+      noteStop(progress, message, 'cut')
     }
   }
 
@@ -74,7 +98,7 @@ export class Leads {
         ? hash('sha1', records.map(({ id }) => id).join(), 'base64url').slice(0, 12)
         : undefined
     if (fingerprint !== undefined && fingerprint === entry.task.before) {
-      noteStop(this.#progress, `Paging stopped at ${url}, which repeats the page before it`, true)
+      noteStop(this.#progress, `Paging stopped at ${url}, which repeats the page before it`, 'whole')
       return
     }
     // One new link besides the next page's may be only the pager moving along.
@@ -85,12 +109,12 @@ export class Leads {
       noteStop(
         this.#progress,
         `Paging stopped at ${url}, after ${idle} pages in a row with nothing new`,
-        isBare,
+        isBare ? 'whole' : 'cut',
       )
       return
     }
     const request = { url: next, params: entry.task.request.params }
-    this.found.push({
+    this.#found.push({
       key: requestKey({ url: next }),
       task: { request, via: 'next', before: fingerprint, idle },
       depth: entry.depth,

@@ -5,7 +5,9 @@ import type { CrawlState } from '../state.ts'
 
 /** How far a crawl's silence about a record can be trusted. */
 export interface Coverage {
-  /** It read every page that it could have led to. */
+  /** It read every page within its bounds. */
+  thorough: boolean
+  /** Nor did a bound keep it from any page. */
   complete: boolean
   /** Keys of the first pages of the `next` chains in which a page was not read. */
   brokenChains: Set<string>
@@ -13,8 +15,10 @@ export interface Coverage {
 }
 
 export async function coverageOf({ db }: Reader, plan: Plan, crawl: CrawlState): Promise<Coverage> {
+  const { reach = 'whole' } = crawl.progress
   const coverage: Coverage = {
-    complete: crawl.params === null && !crawl.progress.limited,
+    thorough: crawl.params === null && reach !== 'cut',
+    complete: crawl.params === null && reach === 'whole',
     brokenChains: new Set(),
     suspectPages: [],
   }
@@ -39,7 +43,7 @@ export async function coverageOf({ db }: Reader, plan: Plan, crawl: CrawlState):
     const { via, request }: Task = JSON.parse(task)
     if (state === 'suspect') coverage.suspectPages.push(request.url)
     if (via === 'detail') continue
-    coverage.complete = false
+    coverage.thorough = coverage.complete = false
     coverage.brokenChains.add(chain ?? key)
   }
   return coverage

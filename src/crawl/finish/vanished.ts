@@ -105,7 +105,7 @@ export async function findLosses(
   const { extract, discover } = plan.template
   const losses: Loss[] = []
   const unseenParents = new Map<string, { removable: boolean; explained: boolean }>()
-  const chainsMayBeCut = Boolean(crawl.progress.limited) && discover.next !== undefined
+  const chainsMayBeCut = crawl.progress.reach === 'cut' && discover.next !== undefined
 
   for (const collection of new Set(extract.map((group) => group.collection))) {
     const groups = extract.filter((group) => group.collection === collection)
@@ -123,7 +123,7 @@ export async function findLosses(
       const declaredEmpty = saysEmpty(record.state === null ? record.head_empty_groups : record.empty_groups)
       const fate = unseenParents.get(record.parent_id as string) ?? {
         removable:
-          wasLookedFor(record, coverage, chainsMayBeCut) && (coverage.complete || !mayMove || declaredEmpty),
+          wasLookedFor(record, coverage, chainsMayBeCut) && (coverage.thorough || !mayMove || declaredEmpty),
         // Whoever narrows a crawl to a page that is gone has no use for being asked about it.
         explained: declaredEmpty || (record.state === 'gone' && crawl.params !== null),
       }
