@@ -34,6 +34,11 @@ t.test('a value is found by its label, and is null where the label is absent', a
   t.strictSame(read(facts({ Floors: 2, Chef: 'Ana Diaz', City: 'Riga' })), [{ city: 'Riga', owner: null }])
 })
 
+t.test('a field does not fall back on another that had the same value in the example', async (t) => {
+  const { read } = learnFrom([[facts({ Owner: 'Nora Lind', Chef: 'Nora Lind' }), { owner: 'Nora Lind' }]])
+  t.strictSame(read(facts({ Chef: 'Ana Diaz' })), [])
+})
+
 t.test('generated class names are not used', async (t) => {
   const page = (hash, name) =>
     `<div class="css-${hash}"><b class="Card_owner__${hash}">${name}</b><b>Open</b></div>`
@@ -147,7 +152,7 @@ t.test('any text, among any other facts, is learned and read back', async (t) =>
   const random = seeded(7)
   const word = () =>
     Array.from({ length: random.int(3, 9) }, () => random.pick([...'abcéß北京 ,.()[]"\\$*&<'])).join('')
-  const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
+  const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
   const rows = [
     (l, v) => `<p><b>${l}:</b> ${v}</p>`,
     (l, v) => `<dl><dt>${l}</dt><dd>${v}</dd></dl>`,
@@ -157,7 +162,7 @@ t.test('any text, among any other facts, is learned and read back', async (t) =>
     const row = random.pick(rows)
     const [given, other] = [0, 1].map(() => `X${word()}y`.replace(/ +/g, ' '))
     const page = (owner) =>
-      random.shuffle([row('Owner', escape(owner)), row('City', 'Oslo'), row('Chef', 'Ana')]).join('')
+      random.shuffle([row('Owner', escaped(owner)), row('City', 'Oslo'), row('Chef', 'Ana')]).join('')
     t.strictSame(learnFrom([[page(given), { owner: given }]]).read(page(other)), [{ owner: other }], given)
   }
 })

@@ -2,7 +2,7 @@ import t from 'tap'
 import { learn } from '../../src/learn/learn.ts'
 import { learnFrom, pageOf } from './support.ts'
 
-const page = '<h1>Hotel Aurora</h1><div><p>Quiet</p><p>Oslo</p><p>Open</p></div>'
+const page = '<h1>Hotel Aurora</h1><div class="notes"><p>Quiet</p><p>Oslo</p><p>Open</p></div>'
 
 t.test('the report names a value that is not on its page, and the text nearest to it', async (t) => {
   const { report, fields } = learnFrom([[page, { name: 'Hotel Aurora', brand: 'Hotel Auroa' }]])

@@ -6,8 +6,8 @@ import { gridOf } from '../../extract/table-grid.ts'
 import { textOf } from '../../extract/text.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { cssName } from '../../mine/css/escape.ts'
-import { cssForAll } from '../../mine/css/write.ts'
 import { type Cut, cutsOf } from './cuts.ts'
+import { eachOf } from './each.ts'
 import { lifted, widened } from './items.ts'
 import { membersOf } from './members.ts'
 import { windowOf } from './resemblance.ts'
@@ -69,8 +69,9 @@ function runOf({ leads, reach, separator }: Cut, each: string): Layout {
 function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {
   const isRun = cut.reach.some(Boolean)
   const found = membersOf(isRun ? cut : widened(cut, regions), regions, words)
-  const { sure, doubtful } = isRun ? found : lifted(found, regions)
-  const each = cssForAll(sure, regions.map(nodeOf), doubtful)
+  const members = isRun ? found : lifted(found, regions)
+  const { sure } = members
+  const each = eachOf(members, regions.map(nodeOf))
   if (isRun) return [runOf(cut, each)]
   const lead = closest(cut.leads[0] as Element, (element) => sure.includes(element))
   return [...(lead ? tableOf(lead, sure) : []), ...sidewaysTableOf(cut.leads), { each }]

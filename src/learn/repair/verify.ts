@@ -1,6 +1,7 @@
 import { Place } from '../../extract/faults.ts'
 import { compileField } from '../../extract/fields/field.ts'
 import type { Value } from '../../extract/types.ts'
+import { shareOf } from '../../mine/collections.ts'
 import { rulesOf } from '../../template/fields.ts'
 import type { Field } from '../../template/format/field.ts'
 import { presenceOf } from '../lists/layouts.ts'
@@ -64,6 +65,14 @@ export function goesByPosition(field: Field): boolean {
 const isSame = (a: Value | undefined, b: Value | undefined): boolean =>
   JSON.stringify(a) === JSON.stringify(b)
 
+/** The other fields, without those that usually have the same value. */
+export function unrelatedTo({ name }: OldField, pairs: Pair[]): string[] {
+  const rows = pairs.map(({ stored }) => stored.values)
+  return Object.keys(rows[0] ?? {}).filter(
+    (other) => shareOf(rows, (row) => isSame(row[other], row[name])) < 0.5,
+  )
+}
+
 /** `all` are the pairs that show what the field's values look like; `tested` are those judged. */
 export function judge(
   old: OldField,
@@ -76,6 +85,7 @@ export function judge(
   const textsOf = (value: Value | undefined): string[] =>
     [value ?? []].flat().map((item) => String(JSON.stringify(item)).replace(/^"|"$/g, ''))
   const likeness = likenessTo(all.flatMap(({ stored }) => textsOf(stored.values[old.name])))
+  const unrelated = unrelatedTo(old, all)
   const verdict: Verdict = { stated: 0, same: 0, changed: 0, near: 0, empty: 0, wrong: 0 }
   for (const pair of tested) {
     const [wanted, value, before] = [storedValue(old, pair), read(pair), pair.stored.values[old.name]]
@@ -85,9 +95,7 @@ export function judge(
       continue
     }
     const [now = '', then = ''] = [textsOf(value).join(), textsOf(before).join()]
-    const isAnothers =
-      now.length > 2 &&
-      Object.entries(pair.stored.values).some(([name, other]) => name !== old.name && isSame(other, value))
+    const isAnothers = now.length > 2 && unrelated.some((name) => isSame(pair.stored.values[name], value))
     const isCutWrong = old.type === 'string' && (now.includes(then) || then.includes(now))
     const isStillThere = !!wanted && (byPosition || isCutWrong) && presenceOf(pair.scope, wanted) === 1
     const isUnlike = textsOf(value).some((text) => likeness(text) < ALIKE)

@@ -7,18 +7,21 @@ import { showsFormerValue } from './former.ts'
 import { rewritten, taskOf, wordsOf } from './relearn.ts'
 import { shownValue, spellingsOf } from './stored.ts'
 import type { OldField, Pair } from './types.ts'
-import { isNear, readerFor } from './verify.ts'
+import { isNear, readerFor, unrelatedTo } from './verify.ts'
 
 const FEWEST_RECORDS = 2
 /** With no label to go by, the values must follow the stored ones over this many records and this range. */
 const FEWEST_UNNAMED = 4
 const TELLING_RATIO = 2.5
 
+/** Of texts, only a figure with its unit can be said to be near another. */
+const isFigure = (text: string, { type }: OldField): boolean =>
+  type !== 'string' || /^\D{0,8}\d[\d.,]*\D{0,12}$/.test(text)
+
 function nearValue(old: OldField, pair: Pair): Wanted | null | undefined {
   const value = pair.stored.values[old.name]
   if (value === null) return null
-  if (typeof value !== 'number' && (typeof value !== 'string' || !/\d/.test(value) || value.length > 40))
-    return undefined
+  if (typeof value !== 'number' && (typeof value !== 'string' || !isFigure(value, old))) return undefined
   const shown = shownValue(value, old, pair)
   return wantedReading(
     value,
@@ -71,10 +74,9 @@ export function findVolatile(old: OldField, teaching: Pair[], others: Pair[]): C
     }))
     .filter(({ values }) => {
       const isAnothers = (name: string): boolean =>
-        name !== old.name &&
         shareOf([...pairs.entries()], ([at, pair]) => pair.stored.values[name] === values[at]) > 0.6
       const isStuck = new Set(values).size === 1 && new Set(stored).size > 1
-      return !isStuck && !Object.keys(pairs[0]?.stored.values ?? {}).some(isAnothers)
+      return !isStuck && !unrelatedTo(old, pairs).some(isAnothers)
     })
   const places = [
     ...groupBy(fitting, ({ values }) => JSON.stringify(stated.map((index) => values[index]))).values(),

@@ -90,6 +90,7 @@ export function candidatesOf(task: Task): Candidate[] {
       labelled,
       limit: Infinity,
       seen: new Map(),
+      cut: new Map(),
     }
     const found = candidatesFrom(search, tried)
     if (found.length > 0 || candidates.length > 0) seeds++

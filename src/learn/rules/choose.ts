@@ -1,12 +1,7 @@
 import { groupBy, maxBy, shareOf, sumOf } from '../../mine/collections.ts'
-import { wordsOfName } from '../../mine/draft/names.ts'
-import { likenessTo } from '../values/likeness.ts'
-import { type Candidate, FIRM_PRICE, isConstant, priorOf, type Task } from './types.ts'
-
-export interface Scored extends Candidate {
-  /** The cost, with all that the cases say for and against the rule. */
-  price: number
-}
+import { ALIKE, likenessTo } from '../values/likeness.ts'
+import { fallbackFor } from './fallback.ts'
+import { type Candidate, isConstant, priorOf, type Scored, type Task } from './types.ts'
 
 /** Rules to be tried in order. */
 export interface Choice {
@@ -32,8 +27,7 @@ export const STRICT: Penalties = { nothing: 8, other: 10, surplus: 8 }
 const EVIDENCE_WEIGHT = 5
 const ALTERNATIVE_COST = 1.5
 const MOST_ALTERNATIVES = 4
-const ALIKE = 0.6
-/** How much dearer than the best rule another may be, and still count as a witness or a fallback. */
+/** How much dearer than the best rule another may be, and still count as a witness. */
 const NEAR = 2.2
 
 /** Prices each candidate by what it gives on the unlabelled cases, beside what the others give there. */
@@ -117,34 +111,6 @@ function cover(ranking: Scored[], task: Task, penalties: Penalties): Choice | un
   return best
 }
 
-/** A firm rule that agrees with the choice wherever both give a value, and fills its gaps on unlabelled cases. */
-function fallbackFor(choice: Choice, task: Task, likeness: (text: string) => number): Scored | undefined {
-  const limit = Math.max(...choice.rules.map(({ price }) => price)) + NEAR
-  return choice.ranking.find(({ texts, price, cost, byPosition }) => {
-    const filled = texts.flatMap((text, index) => (text === undefined ? [] : { text, index }))
-    const added = filled.filter(({ index }) => choice.texts[index] === undefined)
-    const isSound = ({ text, index }: (typeof filled)[number]): boolean =>
-      choice.texts[index] === undefined
-        ? task.cases[index]?.wanted === undefined && likeness(text) >= ALIKE
-        : choice.texts[index] === text
-    return !byPosition && cost <= FIRM_PRICE && price <= limit && added.length > 0 && filled.every(isSound)
-  })
-}
-
-const termsOf = ({ rule }: Scored): string[] =>
-  wordsOfName([rule.css?.match(/[.#="][\w-]+/g), rule.afterLabel].join(' '))
-
-/** One page cannot show the site's other layouts, so it gets a second firm rule that leans on something else. */
-function reserveFor({ rules: [first, second], ranking }: Choice, task: Task): Scored | undefined {
-  if (!first || second || task.cases.length > 1) return undefined
-  const isApart = (other: Scored): boolean =>
-    (other.rule.afterLabel === undefined) !== (first.rule.afterLabel === undefined) ||
-    (other.place !== first.place && !termsOf(other).some((term) => termsOf(first).includes(term)))
-  return ranking.find(
-    (other) => other.price <= FIRM_PRICE && !other.byPosition && other.hits.every(Boolean) && isApart(other),
-  )
-}
-
 /** The best rule, or several where the cases have several layouts. `extra` adds to a candidate's price. */
 export function choose(
   candidates: Candidate[],
@@ -162,7 +128,7 @@ export function choose(
     .map((scored) => ({ ...scored, price: scored.price + extra(scored) }))
     .sort((a, b) => a.price - b.price)
   const choice = cover(ranking, task, penalties)
-  const fallback = choice && (fallbackFor(choice, task, likeness) ?? reserveFor(choice, task))
+  const fallback = choice && fallbackFor(choice, task, likeness)
   return fallback
     ? { ...choiceOf([...choice.rules, fallback], task, penalties, ranking), price: choice.price }
     : choice

@@ -35,6 +35,8 @@ export interface Search {
   limit: number
   /** The sources tried so far, by what they lead to in the seed. */
   seen: Map<Part, { option: Option; trial: Trial }[]>
+  /** The cheapest source that expressions were tried on, by its texts in all cases. */
+  cut: Map<string, Option>
 }
 
 const hitsOf = (read: Fit['read'], { labelled }: Search): number =>
@@ -46,6 +48,12 @@ function trimmed(fit: Fit, text: string, search: Search): Fit[] {
   const base = combine(fit, { rule: {}, cost: Math.log1p(text.length / 150) })
   if (text.length > LONGEST_TRIMMED || base.cost + CHEAPEST_TRIM > limit) return []
   const ranges = seed.wanted.findIn(text).slice(0, 2)
+  if (ranges.length === 0) return []
+  // Many sources give the same texts, which need cutting only once.
+  const texts = JSON.stringify(search.task.cases.map(fit.read))
+  const earlier = search.cut.get(texts)
+  if (earlier && byPrice(earlier, base) <= 0) return []
+  search.cut.set(texts, base)
   const trims = ranges.flatMap((range) => trimsOf(text, range, hints)).sort(byPrice)
   const fits: Fit[] = []
   let mostHits = 0

@@ -61,7 +61,7 @@ function headerAbove(node: AnyNode): Element | undefined {
 }
 
 /** The texts that may name a value, the nearest first. */
-export function labelsOf(spot: Spot, { pieces }: Survey, hints: Hints): Label[] {
+function labelsOf(spot: Spot, { pieces }: Survey, hints: Hints): Label[] {
   const labels: Label[] = []
   const own = pieces[spot.piece]
   const inner = own && spot.excess > 0 && INNER_LABEL.exec(own.text)?.[1]
@@ -128,7 +128,7 @@ function byLabel(label: Label, spot: Spot, survey: Survey, wanted: Wanted, hints
   if (!isTied) return bySelector(label, spot, hints)
   // The same label may stand earlier on the page, in a form or beside another thing.
   const twins = survey.pieces.filter(
-    (piece) => piece.text.startsWith(text) && piece.text.length < text.length + 3,
+    (piece) => piece.text.startsWith(text) && /^(?:\s*[:：]|$)/.test(piece.text.slice(text.length)),
   )
   const holders = twins.length > 1 ? elementsAbove(around, survey.root) : []
   const insides = holders.flatMap((holder) => compoundsOf(holder, hints).named.slice(0, 1)).slice(0, 3)
@@ -139,6 +139,7 @@ function byLabel(label: Label, spot: Spot, survey: Survey, wanted: Wanted, hints
       cost: cost + 0.4 + rank / 10,
       risk: risk + inside.risk,
     })),
+    ...(twins.length > 1 ? bySelector(label, spot, hints) : []),
   ]
 }
 

@@ -1,5 +1,6 @@
 import { type AnyNode, isTag, isText } from 'domhandler'
 import type { Part } from '../../extract/fields/locate.ts'
+import { searchElements } from '../../extract/nodes.ts'
 import { linesOf, textNodesOf } from '../../extract/text.ts'
 import { cssName } from '../../mine/css/escape.ts'
 import type { Wanted } from '../values/wanted.ts'
@@ -41,8 +42,10 @@ export function narrowingsOf(part: Part, wanted: Wanted, repeated: boolean): Opt
   const whole: Option = { rule: {}, cost: 0 }
   const pieces = textNodesOf(part)
   if (pieces.length === 1) {
-    // On other pages, more links or a "see all" often follow a value that stands loose on its label's line.
-    const isLoose = Array.isArray(part) && part.every((node) => !isTag(node) || node.name === 'a')
+    // On other pages, more links or a "see all" often follow a link, or a text on its label's line.
+    const nodes = Array.isArray(part) ? part : part.children
+    const isLoose =
+      (Array.isArray(part) && !part.some(isTag)) || searchElements(nodes, {}, ({ name }) => name === 'a')
     const isText = wanted.needle !== undefined && !/^[^\p{L}\d]*\d[\d.,]*[^\p{L}\d]*$/u.test(pieces[0] ?? '-')
     return [whole, { rule: { textNode: 0 }, cost: isLoose && isText && !repeated ? -0.05 : 0.4 }]
   }

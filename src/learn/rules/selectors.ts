@@ -97,7 +97,7 @@ function pathsDown(steps: Element[], hints: Hints): Css[] {
   return paths
 }
 
-export function joined(first: Css, combinator: string, second: Css, extra = 0): Css {
+function joined(first: Css, combinator: string, second: Css, extra = 0): Css {
   return {
     css: first.css + combinator + second.css,
     cost: first.cost + second.cost + extra,

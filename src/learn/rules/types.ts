@@ -44,6 +44,11 @@ export interface Candidate extends Option {
   place: unknown
 }
 
+export interface Scored extends Candidate {
+  /** The cost, with all that the cases say for and against the rule. */
+  price: number
+}
+
 export function combine(first: Option, second: Option): Option {
   return {
     rule: { ...first.rule, ...second.rule },

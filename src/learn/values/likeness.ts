@@ -1,3 +1,6 @@
+/** From this likeness on, a text may well be a value of the same field. */
+export const ALIKE = 0.6
+
 const LONGEST_COMPARED = 400
 const USUAL_LENGTH_RATIO = 2.5
 
@@ -9,7 +12,7 @@ interface Profile {
 }
 
 /** `Feb-02 17:09` gives `a-9 9:9`. */
-export function shapeOf(text: string): string {
+function shapeOf(text: string): string {
   return text.replace(/\p{L}[\p{L}\p{M} .'’&-]*\p{L}|\p{L}/gu, 'a').replace(/\d(?:[\d.,]*\d)?/g, '9')
 }
 

@@ -1,5 +1,5 @@
 import type { Single } from '../../extract/types.ts'
-import { compileValueReader, type ValueOptions, type ValueReader } from '../../extract/values/reader.ts'
+import { compileValueReader, type ValueOptions } from '../../extract/values/reader.ts'
 import type { Scalar } from '../../template/format/common.ts'
 
 export type Range = [start: number, end: number]
@@ -99,10 +99,6 @@ function clueOf(value: Single, { type }: ValueOptions): RegExp {
   return new RegExp([...(/[1-9][\d.]?\d?/.exec(text)?.[0].replace(/0+$|\./g, '') ?? '0')].join('\\D{0,2}'))
 }
 
-export function readersOf(spellings: ValueOptions[]): ValueReader[] {
-  return spellings.map(compileValueReader)
-}
-
 /** Any text that one of the spellings reads as a value which `accepts` takes. */
 export function wantedReading(
   given: Scalar,
@@ -111,7 +107,7 @@ export function wantedReading(
   accepts: (read: unknown) => boolean,
   clue: RegExp,
 ): Wanted {
-  const readers = readersOf(spellings)
+  const readers = spellings.map(compileValueReader)
   const is = (text: string): boolean => clue.test(text) && readers.some((read) => accepts(read(text, base)))
   const isShort = /^(?:number|integer|currency|boolean)$/.test(spellings[0]?.type ?? '')
   return {
