@@ -20,7 +20,7 @@ export function recordMark(found: Records, wanted: { text: string }[]): Mark {
   return { score: f1(right, found.length, wanted.length), weight: 1 }
 }
 
-export function countMark(found: Records, count: number): Mark {
+export function countMark(found: unknown[], count: number): Mark {
   return { score: f1(Math.min(found.length, count), found.length, count), weight: 1 }
 }
 

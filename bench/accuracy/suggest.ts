@@ -1,3 +1,4 @@
+import { compileTemplate } from '../../src/extract/compile.ts'
 import { parseDocument } from '../../src/extract/document.ts'
 import { parseHtml } from '../../src/extract/markup/html.ts'
 import type { Page } from '../../src/extract/types.ts'
@@ -80,6 +81,18 @@ function textResults(): Result[] {
   )
 }
 
+/** The template from each site's first page, on the site's other pages. */
+function transferResults(tried: Tried[]): Result[] {
+  return [...groupBy(tried, ({ labels }) => labels.site)].flatMap(([site, [first, ...others]]) => {
+    const template = first.candidates[0]?.template
+    const extractor = template && compileTemplate(template)
+    return others.map(({ labels, page }) => ({
+      site,
+      ...countMark(extractor?.read(page).records ?? [], labels.count),
+    }))
+  })
+}
+
 function structuredMark({ labels, candidates, page }: Tried): Mark {
   const values = new Set(labelsIn([labels.jsonld, labels.microdata, labels.opengraph]))
   return { score: 1 - missingValues(candidates, [...values], page).length / values.size, weight: values.size }
@@ -130,6 +143,7 @@ export function run(): Row[] {
     ),
     rowOf('suggest: wien, court-lists, review-lists, F1 of the count', counts, { target: 90 }),
     rowOf('suggest: wien, court-lists, values in the right column', columns, { target: 90 }),
+    rowOf("suggest: wien, F1 of the count on the site's other pages", transferResults(wien), {}),
     rowOf('suggest: boilerplate, word F1', textResults(), { target: 95, peer: 'Readability 88.7' }),
     rowOf('suggest: tables, rate-pages, cells right', cells, { target: 98 }),
     rowOf('suggest: structured-data, values found', marked(structured, structuredMark), { target: 100 }),

@@ -63,6 +63,11 @@ function headingsOf({ outline, noise }: Site): Part[] {
   return headings[0]?.page === 0 ? headings : []
 }
 
+/** Of the values without a label, prices and those that the markup names are kept first. */
+function promiseOf({ name, fillings }: Gap): number {
+  return (/price/i.test(name ?? '') || /\p{Sc}/u.test(fillings[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
+}
+
 function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
   return part !== undefined && (part === outer || liesIn(part.parent, outer))
 }
@@ -71,7 +76,7 @@ function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
 export function findDetail(site: Site, isListed: (part: Part) => boolean): Finding | undefined {
   const headings = headingsOf(site)
   const all = gapsOf(site, isListed).filter(({ fillings }) => !liesIn(fillings[0]?.run, headings[0]))
-  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => Number(!a.name) - Number(!b.name))
+  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => promiseOf(b) - promiseOf(a))
   const dropped = new Set(unlabelled.slice(MOST_UNLABELLED))
   const gaps = all.filter((gap) => !dropped.has(gap)).slice(0, MOST_FIELDS)
   if (gaps.length === 0) return undefined

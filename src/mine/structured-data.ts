@@ -26,7 +26,7 @@ function findingOfItems({ type, count, columns, layout }: ItemSet): Finding {
   const isAboutSite = ABOUT_THE_SITE.test(type ?? '')
   return {
     kind: 'structured',
-    score: ((isAboutSite ? 0.2 : 0.75) * values) / (values + 8),
+    score: ((isAboutSite ? 0.2 : 0.9) * values) / (values + 8),
     plan: () => ({
       layout: layout(),
       columns,

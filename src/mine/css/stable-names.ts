@@ -10,6 +10,8 @@ function looksRandom(word: string): boolean {
   if (word.length < 5) return false
   const digitRuns = word.match(/\d+/g)?.length ?? 0
   if (digitRuns >= 2 || /^\d[a-z]*[A-Z]/.test(word)) return true
+  const isMixedCase = /[a-z][A-Z]/.test(word)
+  if (isMixedCase && word.length >= 7 && (word.match(/[aeiou]/gi)?.length ?? 0) <= 1) return true
   // Words in camel case are longer than the pieces of a hash.
   const pieces = word.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []
   return pieces.length >= 3 && word.length / pieces.length < 2.5

@@ -38,20 +38,23 @@ function isMarkedAsLabel({ run }: Passage): boolean {
   return mayBeLabel(run.text) && (endsAsLabel(run.text) || tags.some((tag) => LABEL_TAGS.test(tag)))
 }
 
-/** Whether a value of at most so many texts stands next to a label, in one parent. */
-function areBeside(label: Part, value: Part, mostTexts: number): boolean {
+/** Whether a value stands next to a label. A label that is not marked as one must have the value to itself. */
+function areBeside(label: Part, value: Part, isMarked: boolean): boolean {
   let outer = label
   while (outer.parent && outer.parent.letters === label.letters) outer = outer.parent
   let inner: Part | undefined = value
   while (inner && inner.parent !== outer.parent) inner = inner.parent
-  return inner !== undefined && outer.linkLetters === 0 && inner.runs <= mostTexts
+  if (!inner || outer.linkLetters > 0) return false
+  if (isMarked) return inner.runs <= MOST_TEXTS_OF_VALUE
+  const standsOut =
+    /^(?:h\d|b|strong|td)$/.test(outer.shape.tag) || /label|title|key|name/i.test(outer.shape.marks)
+  return inner.runs <= 2 && (standsOut || outer.parent?.runs === inner.runs + 1)
 }
 
-function inlineLabelOf({ run, words, fixedWords }: Passage, hasTemplate: boolean): string | undefined {
+function inlineLabelOf({ run, words, fixedWords }: Passage): string | undefined {
   const end = words.findIndex(endsAsLabel) + 1
   const label = words.slice(0, end).join(' ')
-  const isLabel =
-    end > 0 && end < words.length && (hasTemplate ? end <= fixedWords : end <= 3 && run.letters < 100)
+  const isLabel = end > 0 && end < words.length && (end <= fixedWords || (end <= 3 && run.letters < 100))
   return isLabel && mayBeLabel(label) ? label : undefined
 }
 
@@ -59,13 +62,12 @@ function fillingsOf(passages: Passage[], hasTemplate: boolean): Filling[] {
   return passages.flatMap((passage, at): Filling[] => {
     const { run } = passage
     if (endsAsLabel(run.text) || isMarkedAsLabel(passage)) return []
-    const inline = inlineLabelOf(passage, hasTemplate)
+    const inline = inlineLabelOf(passage)
     if (inline) return [{ run, label: inline, isInline: true }]
     const before = passages[at - 1]
     const isMarked = before !== undefined && isMarkedAsLabel(before)
     const isLabel = isMarked || (before && hasTemplate && isFixed(before) && mayBeLabel(before.run.text))
-    const label =
-      isLabel && areBeside(before.run, run, isMarked ? MOST_TEXTS_OF_VALUE : 2) ? before.run.text : undefined
+    const label = isLabel && areBeside(before.run, run, isMarked) ? before.run.text : undefined
     // Beside a plain label, a value that the pages happen to share is still a value.
     return isFixed(passage) && !(label && isMarked) ? [] : [{ run, label, isInline: false }]
   })
@@ -78,7 +80,13 @@ function gapsAmong(alike: Filling[]): Filling[][] {
   const [count = 0] = counts
   const nth = (place: number): Filling[] => pages.map((fillings) => fillings[place] as Filling)
   if (shareOf(counts, (each) => each > (alike[0]?.label ? 2 : 1)) < 0.5) return [nth(0)]
-  const isFixedSet = !alike[0]?.label && count <= MOST_LIKE_GAPS && counts.every((each) => each === count)
+  const isItem = (part: Part | undefined): boolean =>
+    part?.shape.tag === 'li' || part?.parent?.shape.tag === 'li'
+  const isFixedSet =
+    !alike[0]?.label &&
+    !isItem(alike[0]?.run.parent) &&
+    count <= MOST_LIKE_GAPS &&
+    counts.every((each) => each === count)
   return isFixedSet ? Array.from({ length: count }, (_, place) => nth(place)) : []
 }
 

@@ -23,8 +23,12 @@ const VALUE_ATTRIBUTES: [RegExp, string][] = [
 ]
 
 function valueAttributeOf({ name, attribs }: Element): string | undefined {
-  // Search engines honour `content` on any element, and sites rely on that.
-  const wanted = [VALUE_ATTRIBUTES.find(([tags]) => tags.test(name))?.[1], 'content']
+  // Search engines honour `content` on any element, and sites rely on that. An empty input stands for its name.
+  const wanted = [
+    VALUE_ATTRIBUTES.find(([tags]) => tags.test(name))?.[1],
+    'content',
+    name === 'input' ? 'name' : undefined,
+  ]
   return wanted.find((attribute) => attribute !== undefined && attribs[attribute] !== undefined)
 }
 
