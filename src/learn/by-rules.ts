@@ -15,9 +15,9 @@ function evidenceOf({ name, given, task, choice }: LearnedField): Evidence[] {
   const itemsAt = (index: number): string[] => choice.texts[index]?.split(ITEM_BREAK) ?? []
   const labelled = task.cases.flatMap(({ scope, wanted }, index) =>
     wanted && choice.hits[index]
-      ? itemsAt(index).map((text, at) => ({
+      ? itemsAt(index).map((text) => ({
           text,
-          wanted: wanted.items?.[at] ?? wanted,
+          wanted: wanted.items?.find(({ is }) => is(text)) ?? wanted,
           base: scope.open.base,
         }))
       : [],

@@ -66,7 +66,8 @@ function repairGroup(
   const { collection } = old
   const parent = done.findLast(({ group }) => group.collection === old.parent)
   const mended = mendGroup(template, old, regionsOf(input, scopes, index, parent))
-  if (!mended) return `The stored records of ${collection} could not be found on the new pages`
+  if (!mended)
+    return `The stored records of ${collection} could not be found on the new pages, or not told from other things`
   const group = withLayout(old, mended)
   const fields = [...mended.fields]
   if (old.detail) {

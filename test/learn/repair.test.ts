@@ -127,6 +127,17 @@ t.test('a one-page table that became a grid is verified on other records', async
   t.equal(template.discover.next, 'a.pager-next')
 })
 
+t.test('a list is not offered with items that are no records', async (t) => {
+  const item = (name, city, price) => `<li><b>${name}</b> <i>${city}</i> <u>${price}</u></li>`
+  const records = hotels.map(({ name, city, price }) => item(name, city, `$${price}`))
+  const advert = item('Join our club', 'Today', 'only 2 or 3 clicks')
+  t.match(
+    repairOn(templateOf(listed), [table(hotels)], [`<ul>${records.toSpliced(3, 0, advert).join('')}</ul>`])
+      .reason,
+    /could not be found/,
+  )
+})
+
 t.test('children are found again inside their parents', async (t) => {
   const template = templateOf([
     { key: ['name'], each: '.hotel', fields: { name: 'h2' } },

@@ -1,5 +1,6 @@
 import type { Element, ParentNode } from 'domhandler'
 import { compileSelector } from '../../extract/select.ts'
+import { maxBy } from '../../mine/collections.ts'
 import { cssName } from '../../mine/css/escape.ts'
 import { stableClassesOf } from '../../mine/css/stable-names.ts'
 import { cssForAll } from '../../mine/css/write.ts'
@@ -8,6 +9,8 @@ import type { Members } from './members.ts'
 
 /** The share of records that a selector may be off by before a longer one is tried. */
 const BEARABLE_ERRORS = 0.05
+
+const ANY = compileSelector('*')
 
 /** Ever longer paths of children down to an element. */
 function pathsTo(element: Element, roots: ParentNode[]): string[] {
@@ -33,12 +36,12 @@ export function eachOf({ sure, doubtful }: Members, roots: ParentNode[]): string
     const found = roots.flatMap((root) => selector.all(root)).filter((element) => !doubtful.has(element))
     return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length
   }
-  let best = cssForAll(sure, roots, doubtful)
-  let fewest = errorsOf(best)
-  for (const path of fewest > sure.length * BEARABLE_ERRORS ? pathsTo(sure[0] as Element, roots) : []) {
-    const errors = errorsOf(path)
-    if (errors < fewest) [best, fewest] = [path, errors]
-    if (fewest === 0) break
-  }
-  return best
+  const bearable = sure.length * BEARABLE_ERRORS
+  const short = cssForAll(sure, roots, doubtful)
+  if (errorsOf(short) <= bearable) return short
+  const path = maxBy(pathsTo(sure[0] as Element, roots), (css) => -errorsOf(css)) ?? short
+  const reached = new Set(roots.flatMap((root) => compileSelector(path).all(root)))
+  const unreached = roots.flatMap((root) => ANY.all(root)).filter((element) => !reached.has(element))
+  const narrowed = `${path}:is(${cssForAll(sure, roots, new Set([...doubtful, ...unreached]))})`
+  return maxBy([short, path, narrowed], (css) => -errorsOf(css)) as string
 }

@@ -6,6 +6,7 @@ import { LAYOUT_PROPERTIES, type Layout } from '../lists/types.ts'
 import { mendField } from './fields.ts'
 import { newLayouts, pairsUnder, type Region, samplesOf } from './records.ts'
 import { wordsOf } from './relearn.ts'
+import { findsStrays } from './strays.ts'
 import type { Mended, OldField, Pair } from './types.ts'
 
 export interface MendedGroup {
@@ -50,6 +51,7 @@ function mendList(group: Group, fields: OldField[], regions: Region[]): MendedGr
     if (!pairs || (best && lostIn(best) === 0 && pairs.length <= best.pairs.length)) return false
     const own = layout === old ? fields : fields.map((field) => ({ ...field, captures: [] }))
     const mended = { layout, pairs, fields: mendFields(own, pairs) }
+    if (layout !== old && findsStrays(layout, regions, own, mended.fields)) return false
     if (!best || (lostIn(mended) - lostIn(best) || best.pairs.length - pairs.length) < 0) best = mended
     return lostIn(best) === 0 && best.pairs.length >= samples.length * 0.9
   }

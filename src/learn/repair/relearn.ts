@@ -58,10 +58,12 @@ export function taskOf(
   pairs: Pair[],
   wantedAt: (pair: Pair) => Wanted | null | undefined,
 ): Task {
+  // A null may stand for a text such as "Sold out", which the right rule does find.
+  const hidesTexts = old.type !== 'string' || rulesOf(old.field).some(({ map }) => map)
   const cases = pairs.map(
     (pair): Case => ({
       scope: pair.scope,
-      wanted: wantedAt(pair),
+      wanted: hidesTexts ? (wantedAt(pair) ?? undefined) : wantedAt(pair),
       values: Object.values(pair.stored.values).flat().map(String),
     }),
   )

@@ -62,8 +62,13 @@ export function goesByPosition(field: Field): boolean {
   )
 }
 
-const isSame = (a: Value | undefined, b: Value | undefined): boolean =>
-  JSON.stringify(a) === JSON.stringify(b)
+/** A list's order does not count. */
+function isSame(a: Value | undefined, b: Value | undefined): boolean {
+  const [first, second] = [a, b].map((value) =>
+    JSON.stringify(Array.isArray(value) ? value.toSorted() : value),
+  )
+  return first === second
+}
 
 /** The other fields, without those that usually have the same value. */
 export function unrelatedTo({ name }: OldField, pairs: Pair[]): string[] {

@@ -3,6 +3,7 @@ import type { Extraction, Value } from '../../extract/types.ts'
 import { compileValueReader } from '../../extract/values/reader.ts'
 import { maxBy, shareOf } from '../../mine/collections.ts'
 import { describeField } from '../../template/fields.ts'
+import type { Scalar } from '../../template/format/common.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import { givenIn, type Labelled, type Lesson } from '../examples.ts'
@@ -24,17 +25,10 @@ function isReproduced(
   const read = compileValueReader({ type: field.type ?? 'string', locale, format: field.format })
   const values = [value ?? []].flat()
   const wanted = givenIn(record, given) ?? []
-  return (
-    wanted.length === values.length &&
-    wanted.every((each, index) => {
-      const got = values[index]
-      const asRead = JSON.stringify(read(each, page.open.base)) === JSON.stringify(got)
-      return (
-        asRead ||
-        [wantedText(each), asTyped(each, 'en', page.open.base)].some((form) => form?.is(String(got)))
-      )
-    })
-  )
+  const isValue = (each: Scalar, got: unknown): boolean =>
+    JSON.stringify(read(each, page.open.base)) === JSON.stringify(got) ||
+    [wantedText(each), asTyped(each, 'en', page.open.base)].some((form) => form?.is(String(got)))
+  return wanted.length === values.length && wanted.every((each) => values.some((got) => isValue(each, got)))
 }
 
 export function reportOn(

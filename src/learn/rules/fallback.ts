@@ -48,7 +48,7 @@ export function fallbackFor(
   return ranking.find(
     (other) =>
       !other.byPosition &&
-      other.cost <= FIRM_PRICE &&
+      other.cost + (other.risk ?? 0) <= FIRM_PRICE &&
       isUseful(other) &&
       other.texts.every(isSound) &&
       readsSameField(other, first, task),

@@ -34,7 +34,9 @@ function costOf(spot: Spot, { root }: Survey): number {
   const isAside = ({ name, attribs }: Element): boolean =>
     ASIDE_TAGS.test(name) || ASIDE_NAMES.test(`${attribs.id} ${attribs.class}`)
   const attribute = spot.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(spot.attr) ? 0.9 : 1.9
-  const isHidden = around.some((element) => element.name !== 'title' && isUnseen(element))
+  const isHidden = around.some(
+    (element) => element.name !== 'title' && (isUnseen(element) || element.attribs.type === 'hidden'),
+  )
   const isChoice = around[0]?.name === 'option' && around[0].attribs.selected === undefined
   return (
     attribute +

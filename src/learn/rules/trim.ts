@@ -56,7 +56,8 @@ function openings(before: string, hints: Hints): Term[] {
     const written = markPattern(mark, text.endsWith(` ${mark}`), text !== before)
     const pattern = `${escapeRegex(written)}\\s*`.replace(' \\s*', ' ')
     const count = countOf(before, written)
-    terms.push({ pattern, cost: 0.5 }, { pattern: `^.*${pattern}`, cost: 0.7 })
+    // A label ends at the first colon, but more parts of an address or a path come at its start.
+    terms.push({ pattern, cost: 0.5 }, { pattern: `^.*${pattern}`, cost: /[,/>›]/.test(mark) ? 0.45 : 0.7 })
     if (count > 1 && count <= MOST_COUNTED) {
       terms.push({
         pattern: `^(?:${allBut(written)}${escapeRegex(written)}){${count}}\\s*`,

@@ -134,13 +134,14 @@ export function wantedValue(value: Single, spellings: ValueOptions[], base: stri
 /** Stands between the values of a list, which is compared as one text. */
 export const ITEM_BREAK = '\u001f'
 
+/** The values may stand in any order. */
 export function wantedList(items: [Wanted, ...Wanted[]]): Wanted {
   return {
     ...items[0],
     items,
     is(text) {
       const texts = text.split(ITEM_BREAK)
-      return texts.length === items.length && items.every((item, index) => item.is(texts[index] ?? ''))
+      return texts.length === items.length && items.every((item) => texts.some(item.is))
     },
   }
 }
