@@ -6,6 +6,8 @@ import { isIndexFault } from '../meili/client.ts'
 /** Meilisearch works through a batch on one thread, so it is kept short, and a heavy search goes alone. */
 const MOST_SEARCHES = 8
 const MOST_HITS_EACH = 100
+/** With so many batches under way, the next waits until it is full or one of them ends. */
+const BUSY_BATCHES = 2
 
 export interface Found {
   answer: MultiSearchResult<{ num: number; seq: number }>
@@ -28,6 +30,7 @@ export function searchingInBatches(
   store: Reader,
 ): (query: MultiSearchQuery) => Promise<Found> {
   const waiting: Waiting[] = []
+  let underWay = 0
 
   async function run(batch: Waiting[]): Promise<void> {
     try {
@@ -47,13 +50,22 @@ export function searchingInBatches(
   }
 
   function flush(): void {
-    while (waiting.length > 0) void run(waiting.splice(0, MOST_SEARCHES))
+    while (waiting.length >= (underWay < BUSY_BATCHES ? 1 : MOST_SEARCHES)) {
+      underWay++
+      void run(waiting.splice(0, MOST_SEARCHES)).then(() => {
+        underWay--
+        flush()
+      })
+    }
   }
 
   return (query) =>
     new Promise((resolve, reject) => {
       const isHeavy = (query.offset ?? 0) + (query.limit ?? 0) > MOST_HITS_EACH
       if (isHeavy) void run([{ query, resolve, reject }])
-      else if (waiting.push({ query, resolve, reject }) === 1) setImmediate(flush)
+      else {
+        waiting.push({ query, resolve, reject })
+        setImmediate(flush)
+      }
     })
 }

@@ -1,4 +1,5 @@
 import { sql } from 'kysely'
+import { LRUCache } from 'lru-cache'
 import type { Values } from '../../extract/types.ts'
 import { valueIn } from '../records.ts'
 import type { Collection, PublicRecord } from '../shapes.ts'
@@ -27,6 +28,9 @@ export async function select<Result = Row>({ db }: Reader, query: Sql): Promise<
   return (await query.execute(db)).rows as Result[]
 }
 
+/** Records that were stored together share their times. */
+const instants = new LRUCache<number, string>({ max: 4000, memoMethod: (at) => new Date(at).toISOString() })
+
 export function toRecord(row: Omit<Row, 'num' | 'seq'>, collection: Collection): PublicRecord {
   const values: Values = JSON.parse(row.fields)
   const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
@@ -34,8 +38,8 @@ export function toRecord(row: Omit<Row, 'num' | 'seq'>, collection: Collection):
   record._meta = {
     url: row.url,
     template: row.template,
-    firstSeen: new Date(row.first_seen).toISOString(),
-    lastSeen: new Date(row.last_seen).toISOString(),
+    firstSeen: instants.memo(row.first_seen),
+    lastSeen: instants.memo(row.last_seen),
   }
   return record
 }
