@@ -26,7 +26,7 @@ export const Problem = Type.Object(
 )
 export type Problem = Static<typeof Problem>
 
-export function problemOf({ code, message, issues }: GleaneryError): Problem {
+function problemOf({ code, message, issues }: GleaneryError): Problem {
   const { title, status } = errorCatalogue[code]
   return { type: `urn:gleanery:problem:${code}`, title, status, detail: message, code, issues }
 }
@@ -46,11 +46,20 @@ export function publicErrorOf(error: unknown, request: FastifyRequest): Gleanery
   return new GleaneryError('internal', `The server's log has the cause, under request ${request.id}`)
 }
 
+/** Sets the headers of a failure, in REST and GraphQL alike. */
+export function prepareRefusal(reply: FastifyReply, { code }: GleaneryError): FastifyReply {
+  if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
+  // Fastify would close the connection under a caller that is still sending, which then never reads the answer.
+  // Node discards the rest of the body instead, for as long as a request may take.
+  if (code === 'too_large') reply.removeHeader('connection')
+  return reply.removeHeader('content-disposition').code(errorCatalogue[code].status)
+}
+
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-  const problem = problemOf(publicErrorOf(error, request))
-  if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
-  reply.removeHeader('content-disposition')
-  reply.code(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem))
+  const failure = publicErrorOf(error, request)
+  prepareRefusal(reply, failure)
+    .type(PROBLEM_TYPE)
+    .send(JSON.stringify(problemOf(failure)))
 }
 
 export function sendNotFound(request: FastifyRequest, reply: FastifyReply): void {

@@ -84,6 +84,20 @@ t.test('GraphQL is guarded alike', async (t) => {
   for (const query of adminQueries) t.same(await ask(query, keys.read), [403, 'forbidden'], query)
 })
 
+t.test('pages need no key, and allow only their own scripts', async (t) => {
+  for (const path of ['/', '/docs']) {
+    const { status, headers } = await app.call('GET', path, undefined, { key: null })
+    t.equal(status, 200)
+    t.match(headers.get('content-security-policy'), /^default-src 'none';script-src 'self';style-src 'self';/)
+  }
+})
+
+t.test('data is never run as a page', async (t) => {
+  const { headers } = await app.call('GET', '/health')
+  t.match(headers.get('content-security-policy'), /^default-src 'none'/)
+  t.equal(headers.get('x-content-type-options'), 'nosniff')
+})
+
 t.test('no other origin may call by default', async (t) => {
   const { headers } = await app.call('GET', '/health', undefined, {
     headers: { origin: 'https://shop.example' },

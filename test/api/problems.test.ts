@@ -59,21 +59,15 @@ t.test('JSON with a byte order mark is read', async (t) => {
 
 t.test('what passes a limit is refused with that limit', async (t) => {
   const megabytes = (count) => 'x'.repeat(count * 2 ** 20)
-  const sizeProblemAt = async (url, payload) =>
-    (
-      await app.server.api.inject({
-        method: 'POST',
-        url,
-        payload,
-        headers: { authorization: `Bearer ${keys.admin}` },
-      })
-    ).json()
-  t.match(await sizeProblemAt('/v1/crawls', { template: megabytes(1) }), {
+  t.match(await problemAt('POST', '/v1/crawls', { template: megabytes(1) }), {
     code: 'too_large',
     detail: /of 1 MB/,
   })
-  t.match(await sizeProblemAt('/v1/suggest', { pages: megabytes(19) }), { code: 'bad_request' })
-  t.match(await sizeProblemAt('/v1/suggest', { pages: megabytes(20) }), {
+  t.match((await problemAt('POST', '/graphql', { query: megabytes(8) })).errors, [
+    { extensions: { code: 'too_large' } },
+  ])
+  t.match(await problemAt('POST', '/v1/suggest', { pages: megabytes(19) }), { code: 'bad_request' })
+  t.match(await problemAt('POST', '/v1/suggest', { pages: megabytes(20) }), {
     code: 'too_large',
     detail: /of 20 MB/,
   })

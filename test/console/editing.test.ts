@@ -5,7 +5,7 @@ import {
   withoutField,
   withProperties,
 } from '../../src/console/editor/edit-fields.ts'
-import { firstAddressOf, guessDiscovery } from '../../src/console/editor/guess-discovery.ts'
+import { guessDiscovery } from '../../src/console/editor/guess-discovery.ts'
 
 const plain = (value) => JSON.parse(JSON.stringify(value))
 
@@ -60,5 +60,5 @@ t.test("the counter is the address's last number, and never a port or an escape"
     url: 'http://a.example:8080/list',
     params: { page: { from: 1 } },
   })
-  t.equal(firstAddressOf(guess('https://a.example/show?id=007')), 'https://a.example/show?id=001')
+  t.equal(guess('https://a.example/show?id=7').url, 'https://a.example/show?id={id}')
 })

@@ -52,6 +52,12 @@ t.test('from an address to a collection, with no selector typed', needsChromium(
     await frame.locator('h1').click()
     await frame.locator('dt:text("Reviews") + dd').click()
     await page.getByLabel('Value of reviews').waitFor()
+    await page
+      .getByLabel('Addresses of like pages')
+      .fill(`${sites.origin}/hotels/1.html ${sites.origin}/hotels/2.html`)
+    await page.getByLabel('Suggestions').click()
+    await page.getByRole('heading', { name: "The page's details" }).waitFor()
+    await page.getByLabel('Pick values myself').click()
     t.same(await barriersOn(page), [])
     await page.getByRole('button', { name: 'Learn the rules' }).click()
 

@@ -63,6 +63,7 @@ t.test('the picker', needsChromium(), async (t) => {
     await page.frameLocator('iframe').locator('h1').waitFor()
     await page.getByLabel('Pick values myself').focus()
     await page.keyboard.press('Tab')
+    await page.keyboard.press('Tab')
     await page.frameLocator('iframe').locator('body:focus').waitFor()
     for (const key of ['ArrowDown', 'ArrowDown', 'ArrowUp', 'Enter']) await page.keyboard.press(key)
     t.equal(await page.getByLabel('Value of name').inputValue(), 'Garden Inn')

@@ -1,10 +1,10 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import type { GraphQLError } from 'graphql'
 import Type from 'typebox'
-import { errorCatalogue, GleaneryError } from '../../errors.ts'
+import { GleaneryError } from '../../errors.ts'
 import type { Services } from '../../service/services.ts'
 import { Nullable } from '../../store/shapes.ts'
-import { publicErrorOf } from '../problems.ts'
+import { prepareRefusal, publicErrorOf } from '../problems.ts'
 import { forReaders } from '../rest/common.ts'
 import type { Api } from '../types.ts'
 import type { Engine, GraphqlRequest } from './engine.ts'
@@ -46,11 +46,6 @@ function locatedReportOf(error: GraphQLError, request: FastifyRequest): Reported
   return { ...reportOf(cause), locations, path }
 }
 
-function sendRefusal(reply: FastifyReply, error: GleaneryError, status: number): FastifyReply {
-  if (error.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
-  return reply.code(status).send({ errors: [reportOf(error)] })
-}
-
 /** GraphQL over HTTP, as https://graphql.github.io/graphql-over-http/ describes it. */
 export function graphqlRoutes(app: Api, services: Services): void {
   let starting: Promise<Engine> | undefined
@@ -64,7 +59,10 @@ export function graphqlRoutes(app: Api, services: Services): void {
     const engine = await starting
     if (request.method !== 'POST' && engine.isMutation(asked)) {
       const error = new GleaneryError('bad_request', 'A mutation must be sent by POST')
-      return sendRefusal(reply.header('allow', 'POST'), error, 405)
+      return reply
+        .code(405)
+        .header('allow', 'POST')
+        .send({ errors: [reportOf(error)] })
     }
     const isStrict = request.headers.accept?.includes(STRICT_TYPE)
     if (isStrict) reply.type(`${STRICT_TYPE}; charset=utf-8`)
@@ -81,7 +79,7 @@ export function graphqlRoutes(app: Api, services: Services): void {
 
   app.setErrorHandler((thrown, request, reply) => {
     const error = publicErrorOf(thrown, request)
-    sendRefusal(reply, error, errorCatalogue[error.code].status)
+    prepareRefusal(reply, error).send({ errors: [reportOf(error)] })
   })
   app.get('/graphql', {
     ...forReaders,

@@ -13,7 +13,6 @@ import { Card } from '../ui/page.tsx'
 import { Failure } from '../ui/states.tsx'
 import { DiscoveryCard } from './discovery-card.tsx'
 import { FieldsCard } from './fields-card.tsx'
-import { firstAddressOf } from './guess-discovery.ts'
 import { PreviewCard } from './preview-card.tsx'
 import { SettingsCard } from './settings-card.tsx'
 import { type Draft, useDraft } from './use-draft.ts'
@@ -69,13 +68,15 @@ interface Props {
   template: Template
   /** The page that a new template was made from. A stored template has none. */
   source?: PageSource
+  /** The page to preview at first. */
+  firstAddress: string
   onSaved(template: StoredTemplate): void
 }
 
-export function Editor({ template, source, onSaved }: Props): VNode {
+export function Editor({ template, source, firstAddress, onSaved }: Props): VNode {
   const draft = useDraft(template)
   const { text, valid, issues } = draft
-  const [address, setAddress] = useState(source?.url ?? firstAddressOf(template.discover))
+  const [address, setAddress] = useState(firstAddress)
   const [storedName, setStoredName] = useState(source ? undefined : template.name)
   const action = useAction()
 
@@ -117,6 +118,7 @@ export function Editor({ template, source, onSaved }: Props): VNode {
                 label="Template in YAML, JSON or XML"
                 value={text}
                 onChange={draft.setText}
+                rows={20}
                 faults={issues.map(({ path, message, line }) => ({
                   line,
                   message: path ? `${path}: ${message}` : message,

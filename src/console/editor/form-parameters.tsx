@@ -13,9 +13,9 @@ const FIRST_DOMAINS = {
 }
 const KINDS = [
   ['values', 'These values'],
-  ['numbers', 'A range of numbers'],
-  ['dates', 'The coming days'],
-  ['options', 'Every option of the form'],
+  ['numbers', 'A range'],
+  ['dates', 'Coming days'],
+  ['options', 'Every option'],
 ] as const
 
 export const numberOf = (text: string): number | undefined => (text === '' ? undefined : Number(text))

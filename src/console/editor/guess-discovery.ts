@@ -35,13 +35,3 @@ export function guessDiscovery(way: Way, address: string): DiscoverOptions {
   if (way === 'form') return formFrom(url)
   return { type: 'links', start: [url.href], ...(way === 'page' && { maxDepth: 0 }) }
 }
-
-/** An address that the template crawls, where its discovery shows one. */
-export function firstAddressOf({ start, url, params }: DiscoverOptions): string {
-  const domains = new Map(Object.entries(params ?? {}))
-  const address = String([start].flat()[0] ?? url ?? '').replace(/\{(\w+)\}/g, (placeholder, name) => {
-    const { from, pad = 0 } = domains.get(name) ?? {}
-    return from === undefined ? placeholder : String(from).padStart(pad, '0')
-  })
-  return address.includes('{') ? '' : address
-}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { LearnAnswer } from '../../learn/shapes.ts'
-import type { PageSource } from '../../service/shapes.ts'
+import type { PageInput, PageSource } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
 import { inputOf } from '../lib/crawling.ts'
 import { useAction } from '../lib/use-load.ts'
@@ -59,13 +59,14 @@ function FieldRow({ fields, row, isList, onChange }: RowProps): VNode {
   )
 }
 
-export function Picker({
-  page,
-  onLearned,
-}: {
+interface Props {
   page: PageSource
+  /** Like pages, on which the learner tries its rules. */
+  others: PageInput[]
   onLearned(answer: LearnAnswer): void
-}): VNode {
+}
+
+export function Picker({ page, others, onLearned }: Props): VNode {
   const [fields, setFields] = useState<PickedField[]>([])
   const [isList, setList] = useState(false)
   const [isPlain, setPlain] = useState(false)
@@ -81,7 +82,7 @@ export function Picker({
   }
   async function learn(): Promise<void> {
     const examples = [{ ...inputOf(page), records: recordsOf(fields, isList ? 2 : 1) }]
-    onLearned(await api<LearnAnswer>('v1/learn', { body: { examples } }))
+    onLearned(await api<LearnAnswer>('v1/learn', { body: { examples, pages: others } }))
   }
 
   const marks = fields.flatMap(({ values }) =>

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { useRef, useState } from 'preact/hooks'
 import type { LearnReport } from '../../learn/shapes.ts'
 import type { PageSource } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { Editor } from '../editor/editor.tsx'
-import { fetchPage } from '../lib/crawling.ts'
+import { fetchPage, withScheme } from '../lib/crawling.ts'
 import { go, linkTo, setQuery } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { Picker } from '../picker/picker.tsx'
@@ -51,6 +51,10 @@ function Doubts({ report: { fields, notFound, warnings } }: { report: LearnRepor
 function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): VNode {
   const [start, setStart] = useState<Start & { round: number }>()
   const way = query.get('way') ?? ''
+  const like = query.get('like') ?? ''
+  const others = (like.match(/\S+/g) ?? []).map((address) => ({ url: withScheme(address) }))
+  const hasPicker = useRef(false)
+  hasPicker.current ||= way !== ''
   const isEditing = start && query.has('step')
   const action = useAction()
   async function open({ template, report }: Start): Promise<void> {
@@ -65,17 +69,28 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
     <>
       <div class="stack" hidden={isEditing}>
         <Failure error={action.error} />
-        <Segments
-          label="How to choose the data"
-          value={way}
-          choices={WAYS}
-          onChange={(next) => setQuery({ way: next }, { replace: true })}
-        />
-        {way ? (
-          <Picker page={page} onLearned={begin} />
-        ) : (
-          <Suggestions page={page} onChoose={(template) => begin({ template })} />
-        )}
+        <div class="row spread">
+          <Segments
+            label="How to choose the data"
+            value={way}
+            choices={WAYS}
+            onChange={(next) => setQuery({ way: next }, { replace: true })}
+          />
+          <div class="like-pages">
+            <TextInput
+              label="Addresses of like pages"
+              hideLabel
+              placeholder="Optional: addresses of like pages, for surer rules"
+              whenDone
+              value={like}
+              onChange={(text) => setQuery({ like: text.trim() }, { replace: true })}
+            />
+          </div>
+        </div>
+        {!way && <Suggestions page={page} others={others} onChoose={(template) => begin({ template })} />}
+        <div hidden={!way}>
+          {hasPicker.current && <Picker page={page} others={others} onLearned={begin} />}
+        </div>
       </div>
       {start && (
         <div class="stack" hidden={!isEditing}>
@@ -89,6 +104,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
             key={start.round}
             template={start.template}
             source={page}
+            firstAddress={page.url}
             onSaved={({ name }) => go(linkTo(['templates', name]))}
           />
         </div>
@@ -107,7 +123,9 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
       <Form
         class="address-bar large"
         onSubmit={() =>
-          typed.trim() === url && loaded.error ? loaded.reload() : setQuery({ url: typed.trim(), step: '' })
+          typed.trim() === url && loaded.error
+            ? loaded.reload()
+            : setQuery({ url: typed.trim(), step: '', like: '' })
         }
       >
         <TextInput

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Suggestions as Answer, Candidate } from '../../mine/shapes.ts'
-import type { PageSource } from '../../service/shapes.ts'
+import type { PageInput, PageSource } from '../../service/shapes.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { PreviewRows } from '../editor/preview-card.tsx'
@@ -18,19 +18,22 @@ const KINDS: Record<Candidate['kind'], string> = {
   content: 'The main text',
 }
 
-export function Suggestions({
-  page,
-  onChoose,
-}: {
+interface Props {
   page: PageSource
+  others: PageInput[]
   onChoose(template: Template): void
-}): VNode {
+}
+
+export function Suggestions({ page, others, onChoose }: Props): VNode {
   const loaded = useLoad(
-    (signal) => api<Answer>('v1/suggest', { body: { pages: [inputOf(page)] }, signal }),
-    [page.url],
+    (signal) => api<Answer>('v1/suggest', { body: { pages: [inputOf(page), ...others] }, signal }),
+    [page.url, others],
   )
   return (
-    <Await loaded={loaded} label="Looking for data">
+    <Await
+      loaded={loaded.isLoading ? { ...loaded, value: undefined, error: undefined } : loaded}
+      label="Looking for data"
+    >
       {({ candidates, message }) =>
         candidates.length === 0 ? (
           <Empty title="No table or list was found">

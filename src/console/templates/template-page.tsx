@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { StoredTemplate } from '../../service/shapes.ts'
+import type { RecordsAnswer } from '../../store/query/shapes.ts'
 import { CrawlTable } from '../crawls/crawl-list.tsx'
 import { Editor } from '../editor/editor.tsx'
 import { api, path, request } from '../lib/api.ts'
@@ -19,6 +20,18 @@ const TABS: Choice[] = [
   ['crawls', 'Crawls'],
   ['versions', 'Versions'],
 ]
+
+/** The template, and the address of a page where it has found a record. */
+async function load(name: string): Promise<{ stored: StoredTemplate; sample: string }> {
+  const stored = await api<StoredTemplate>(path`v1/templates/${name}`)
+  const { records } = await api<RecordsAnswer>(
+    path`v1/collections/${stored.extract[0]?.collection ?? ''}/records`,
+    {
+      query: { where: { _meta: { template: { eq: name } } }, limit: 1 },
+    },
+  )
+  return { stored, sample: records[0]?._meta.url ?? '' }
+}
 
 function Deletion({ name, onClose }: { name: string; onClose(): void }): VNode {
   const [records, setRecords] = useState(false)
@@ -42,13 +55,13 @@ function Deletion({ name, onClose }: { name: string; onClose(): void }): VNode {
 }
 
 export function TemplatePage({ name }: { name: string }): VNode {
-  const loaded = useLoad(() => api<StoredTemplate>(path`v1/templates/${name}`), [name])
+  const loaded = useLoad(() => load(name), [name])
   const tab = useRoute().query.get('tab') ?? ''
   const [isDeleting, setDeleting] = useState(false)
   const action = useAction()
   return (
     <Await loaded={loaded}>
-      {(stored) => {
+      {({ stored, sample }) => {
         const { version, updatedAt, nextRunAt, ...template } = stored
         const next = nextRunAt ? ` · next crawl ${formatInstant(nextRunAt)}` : ''
         return (
@@ -83,7 +96,7 @@ export function TemplatePage({ name }: { name: string }): VNode {
             />
             {/* Hidden and not removed, so that a look at another tab loses no edit. */}
             <div class="stack" hidden={tab !== ''}>
-              <Editor key={version} template={template} onSaved={loaded.reload} />
+              <Editor key={version} template={template} firstAddress={sample} onSaved={loaded.reload} />
             </div>
             {tab === 'crawls' && <CrawlTable template={name} limit={10} />}
             {tab === 'versions' && <Versions current={stored} onRolledBack={loaded.reload} />}

@@ -3,6 +3,7 @@ import { originals } from './copy.ts'
 
 const INLINE_TAGS =
   /^(a|abbr|b|big|cite|code|del|em|font|i|ins|label|mark|nobr|q|s|small|span|strong|sub|sup|time|tt|u)$/
+const COMMON_NAMES = /(?<![a-z])(address|author|city|date|description|name|price|rating|title)(?![a-z])/
 const LONGEST_LABEL = 30
 
 export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim()
@@ -41,6 +42,8 @@ function hintOf(element: Element): string {
     columnHeaderOf(element.closest('td, th')),
     isLabel && textOf(before),
     element.matches('h1') && 'name',
+    COMMON_NAMES.exec(`${element.className} ${element.id}`)?.[0],
+    /\p{Sc}/u.test(textOf(element)) && 'price',
     [...element.classList].findLast((name) => /^[a-z]{3,}([-_]+[a-z]+)*$/i.test(name)),
     element.matches('h2, h3, h4, h2 *, h3 *, h4 *') && 'name',
   ]
