@@ -1,7 +1,8 @@
-import type { Document, Element } from 'domhandler'
+import type { Element } from 'domhandler'
+import type { Rule } from '../template/format/field.ts'
 import { sumOf } from './collections.ts'
 import { noiseIn, omissionOf } from './content/omit.ts'
-import { ancestryOf, containersOf, mainParagraphs } from './content/prose.ts'
+import { ancestryOf, containersOf, mainParagraphs, type Paragraph } from './content/prose.ts'
 import { cssForFirst } from './css/write.ts'
 import type { Finding, Site } from './finding.ts'
 import type { Part } from './tree/outline.ts'
@@ -29,35 +30,34 @@ function withTitles(containers: Part[], spine: ReadonlySet<Part>, { noise }: Sit
   return wider.every(holdsTitle) && keptIn(wider) < keptIn(containers) * 1.2 ? wider : containers
 }
 
+function ruleFor(paragraphs: Paragraph[], site: Site): Rule {
+  const spine = new Set(paragraphs.flatMap(({ part }) => ancestryOf(part)))
+  const containers = withTitles(containersOf(paragraphs), spine, site)
+  const css = cssForFirst(
+    site.documents.map((scope, at) => ({
+      scope,
+      element: containers.find(({ page }) => page === at)?.element,
+    })),
+  )
+  const elements = containers.map(({ element }) => element as Element)
+  const omit = omissionOf(elements, noiseIn(containers, spine, site.noise), site.outline)
+  return { css, ...(omit && { omit }) }
+}
+
 /** The main text of the pages, without what the Site Style Tree and the markup show to be noise. */
 export function findContent(site: Site): Content | undefined {
-  const paragraphs = mainParagraphs(site)
-  const prose = sumOf(paragraphs, (paragraph) => paragraph.prose)
-  if (paragraphs[0]?.part.page !== 0 || prose < LEAST_PROSE * site.pages.length) return undefined
+  const layouts = mainParagraphs(site).filter((layout) => sumOf(layout, ({ prose }) => prose) >= LEAST_PROSE)
+  const paragraphs = layouts.flat()
+  if (!paragraphs.some(({ part }) => part.page === 0)) return undefined
+  const prose = sumOf(paragraphs, (paragraph) => paragraph.prose * paragraph.odds)
+  const certainty = site.pages.length > 1 ? 0.9 : 0.7 * Math.min(1, prose / ARTICLE_PROSE) ** 0.5
   return {
     kind: 'content',
-    score:
-      (site.pages.length > 1 ? 0.9 : 0.7 * Math.min(1, prose / ARTICLE_PROSE) ** 0.5) *
-      Math.sqrt(
-        Math.min(1, sumOf(paragraphs, (paragraph) => paragraph.prose * paragraph.odds) / site.noise.letters),
-      ),
+    score: certainty * Math.sqrt(Math.min(1, prose / site.noise.letters)),
     paragraphs: paragraphs.map(({ part }) => part),
     plan() {
-      const spine = new Set(paragraphs.flatMap(({ part }) => ancestryOf(part)))
-      const containers = withTitles(containersOf(paragraphs), spine, site)
-      const css = cssForFirst(
-        containers.map(({ element, page }) => ({ scope: site.documents[page] as Document, element })),
-      )
-      const omit = omissionOf(
-        containers.map(({ element }) => element as Element),
-        noiseIn(containers, spine, site.noise),
-        site.outline,
-      )
-      return {
-        layout: {},
-        columns: [{ rule: { css, ...(omit && { omit }) }, name: 'text' }],
-        noun: 'articles',
-      }
+      const [rule, ...alternatives] = layouts.map((layout) => ruleFor(layout, site)) as [Rule, ...Rule[]]
+      return { layout: {}, columns: [{ rule, alternatives, name: 'text' }], noun: 'articles' }
     },
   }
 }

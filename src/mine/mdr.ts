@@ -22,7 +22,7 @@ export interface Region {
 
 const MOST_HEAD_KINDS = 6
 /** A region worth less than this part of the best one is not offered. */
-const LEAST_RELATIVE_WORTH = 0.08
+const LEAST_RELATIVE_WORTH = 0.15
 const MOST_REGIONS = 12
 
 /** The tags down to the first descendant that passes. */

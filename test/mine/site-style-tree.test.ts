@@ -35,3 +35,12 @@ t.test('the paragraphs of one long page are its content, not a list', async (t) 
   t.equal(kind, 'content')
   t.notMatch(records[0].text, 'Story 9')
 })
+
+t.test('pages of two layouts give a rule for each', async (t) => {
+  const post = (n) =>
+    `<main><section class="post">${times(4, (k) => `<p>${paragraph(n, k)}</p>`)}</section></main>`
+  const { records, template } = best([post(0), article(1), article(2)], 'content')
+  t.match(records[0].text, paragraph(0, 3))
+  t.match(recordsOf(template, pageOf(post(5)))[0].text, paragraph(5, 3))
+  t.match(recordsOf(template, pageOf(article(6)))[0].text, paragraph(6, 3))
+})

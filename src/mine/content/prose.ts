@@ -16,6 +16,8 @@ export interface Paragraph {
 const SHORTEST_PARAGRAPH = 40
 /** Longer than any paragraph: this is a text whose paragraphs are set apart by line breaks. */
 const WHOLE_TEXT = 1200
+/** A page has a layout if that holds at least this part of its best text. */
+const LEAST_FIT = 0.1
 const ASIDE_ODDS = 0.08
 
 export const isInline = ({ element }: Part): boolean => !element || element.name === 'br' || !isBlock(element)
@@ -49,18 +51,39 @@ function holderOf({ part, prose }: Paragraph): Part {
   return (part.shape.tag !== 'p' && (prose > WHOLE_TEXT || hasBreaks)) || !part.parent ? part : part.parent
 }
 
-/** The paragraphs of the main text: those of the one kind of holder that has the most prose on all pages. */
-export function mainParagraphs(site: Site): Paragraph[] {
-  const kinds = groupBy(paragraphsOf(site), (paragraph) => holderOf(paragraph).path)
-  const measure = (paragraphs: Paragraph[]): number =>
-    sumOf(groupBy(paragraphs, ({ part }) => part.page).values(), (onPage) => {
-      // Teasers and comments have a holder each, while an article's paragraphs share one or a few.
-      const holders = [...groupBy(onPage, holderOf).values()].map((held) =>
-        sumOf(held, ({ prose, odds }) => prose * odds),
-      )
-      return sumOf(holders, (prose) => prose ** 1.5) ** (1 / 3)
-    })
-  return maxBy(kinds.values(), measure) ?? []
+/** Teasers and comments have a holder each, while an article's paragraphs share one or a few. */
+function massOf(paragraphs: Paragraph[]): number {
+  const holders = groupBy(paragraphs, holderOf).values()
+  return sumOf(holders, (held) => sumOf(held, ({ prose, odds }) => prose * odds) ** 1.5) ** (2 / 3)
+}
+
+const pagesOf = (paragraphs: Paragraph[]): Paragraph[][] => [
+  ...groupBy(paragraphs, ({ part }) => part.page).values(),
+]
+
+/** The paragraphs of the one kind of holder that has the most prose on all pages. */
+function bestKindOf(paragraphs: Paragraph[]): Paragraph[] {
+  const kinds = groupBy(paragraphs, (paragraph) => holderOf(paragraph).path)
+  return maxBy(kinds.values(), (kind) => sumOf(pagesOf(kind), (onPage) => Math.sqrt(massOf(onPage)))) ?? []
+}
+
+/** The paragraphs of the main text, for each layout that the pages have. */
+export function mainParagraphs(site: Site): Paragraph[][] {
+  const layouts: Paragraph[][] = []
+  for (let left = paragraphsOf(site); left.length > 0; ) {
+    const remaining = left
+    const onPageOf = (some: Paragraph[]): Paragraph[] =>
+      remaining.filter(({ part }) => part.page === some[0]?.part.page)
+    const kind = pagesOf(bestKindOf(left))
+    const fitting = kind.filter(
+      (onPage) => massOf(onPage) >= massOf(bestKindOf(onPageOf(onPage))) * LEAST_FIT,
+    )
+    const layout = (fitting.length > 0 ? fitting : kind).flat()
+    layouts.push(layout)
+    const done = new Set(layout.map(({ part }) => part.page))
+    left = left.filter(({ part }) => !done.has(part.page))
+  }
+  return layouts
 }
 
 export function ancestryOf(part: Part): Part[] {

@@ -4,7 +4,7 @@ import type { Group } from '../../template/format/group.ts'
 import type { DiscoverOptions, Template } from '../../template/format/template.ts'
 import { wordsOfName } from './names.ts'
 
-export interface TemplateParts {
+interface TemplateParts {
   pages: Pick<Page, 'url'>[]
   group: Group
   locale?: string | undefined

@@ -1,7 +1,7 @@
 import { type Shape, TEXT } from './shape.ts'
 
 /** What two nodes of one tag add to a matching: less where their classes or labels disagree. */
-export function affinity(a: Pick<Shape, 'tag' | 'marks'>, b: Pick<Shape, 'tag' | 'marks'>): number {
+function affinity(a: Shape, b: Shape): number {
   if (a.marks === b.marks) return 1
   if (!a.marks || !b.marks) return 0.6
   if (a.tag === TEXT) return 0.2
