@@ -30,6 +30,13 @@ const layouts = {
     `<dl>${each(all, ({ name, view, price }) => `<dt>${name}</dt>${maybe(view, (v) => `<dd>View: ${v}</dd>`)}<dd>Price: $${price}</dd>`)}</dl>`,
   'lines that begin with loose text': (all) =>
     `<p>${each(all, ({ name, view, price }) => `${name} <b>$${price}</b> ${maybe(view, (v) => `<i>${v}</i>`)}<br>`)}</p>`,
+  'paragraph breaks between the records': (all) =>
+    `Found: ${each(all, ({ name, view, price }) => `<b>${name}</b> [$${price}]${maybe(view, (v) => ` <i>${v}</i>`)}<p>`)}`,
+  'a tag that each record leaves open': (all) =>
+    each(
+      all,
+      ({ name, view, price }) => `<ul><b>${name}</b> <u>$${price}</u>${maybe(view, (v) => ` <i>${v}</i>`)}`,
+    ),
   'preformatted lines': (all) =>
     `<pre>Rooms\n${each(all, ({ name, view, price }) => `<a href="#">${name}</a>  $${price}${maybe(view, (v) => `  (${v})`)}`)}\n</pre>`,
   'JSON in a script': (all) =>

@@ -70,7 +70,7 @@ function anchorsOf(samples: Sample[]): Anchored[][] {
           ({ node, attr }) => attr === start.attr && anchors.every((other) => other.node !== node),
         )
         const spot = maxBy(free, (each) => contextLikeness(each.node, start.node) + plainnessOf(each) / 2)
-        if (spot && contextLikeness(spot.node, start.node) > (anchors.length > 1 ? 0.6 : 0))
+        if (spot && contextLikeness(spot.node, start.node) >= (anchors.length > 1 ? 0.6 : 0))
           anchors.push({ sample, node: spot.node })
       }
       return anchors

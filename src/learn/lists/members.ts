@@ -1,13 +1,14 @@
 import { type Element, isText } from 'domhandler'
+import { parentElement, siblingElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { textNodesOf } from '../../extract/text.ts'
 import { groupBy, shareOf, spread } from '../../mine/collections.ts'
 import { stableClassesOf } from '../../mine/css/stable-names.ts'
 import { names } from '../rules/hints.ts'
 import { surveyOf } from '../rules/survey.ts'
-import { elementsAbove } from '../rules/tree.ts'
+import { contains, elementsAbove } from '../rules/tree.ts'
 import type { Cut } from './cuts.ts'
-import { contextLikeness, type Makeup, makeupOf, recallOf, windowOf } from './resemblance.ts'
+import { contextLikeness, makeupOf, recallOf, windowOf } from './resemblance.ts'
 
 export interface Members {
   sure: Element[]
@@ -29,14 +30,18 @@ function likenessTo({ leads, reach, spots }: Cut): { of(element: Element): numbe
   const valuePaths = makeups.map(({ paths }, index) =>
     (spots[index] ?? []).flatMap(({ node }) => paths.get(node) ?? []),
   )
-  const likenessOf = (makeup: Makeup): number => {
-    const values = Math.max(...valuePaths.map((paths) => recallOf(paths, makeup)))
-    const whole = 0.6 * values + 0.4 * recallOf(shared, makeup)
+  const likenessOf = (element: Element): number => {
+    const makeup = makeupOf(element, reach, countsOffsets)
+    // What comes first in other formatting is rather a header.
+    const isLenient =
+      !!siblingElement(element, 'prev') && leads.some(({ parent }) => parent === element.parent)
+    const values = Math.max(...valuePaths.map((paths) => recallOf(paths, makeup, isLenient)))
+    const whole = 0.6 * values + 0.4 * recallOf(shared, makeup, isLenient)
     // In a run of siblings, an element that begins half-way through a record sees much the same around it.
     return own.length < shared.length ? Math.min(whole, recallOf(own, makeup) + 0.1) : whole
   }
   return {
-    of: (element) => likenessOf(makeupOf(element, reach, countsOffsets)),
+    of: likenessOf,
     isRich: shared.length >= RICH,
   }
 }
@@ -79,6 +84,11 @@ function withoutHeaders(members: Element[], { leads, reach }: Cut, words: string
   return isHeader ? members.filter((member) => !firsts.includes(member)) : members
 }
 
+function isBelow(element: Element, other: Element): boolean {
+  const [own, upper] = [element, other].map(parentElement)
+  return !!own && !!upper && own !== upper && own.name === upper.name && contains(upper, own)
+}
+
 /** The elements, in all regions, that lead records like the samples'. */
 export function membersOf(cut: Cut, regions: Scope[], words: string[]): Members {
   const { leads } = cut
@@ -87,11 +97,16 @@ export function membersOf(cut: Cut, regions: Scope[], words: string[]): Members 
   const classes = stableClassesOf(first).filter((name) =>
     leads.every((lead) => stableClassesOf(lead).includes(name)),
   )
+  // A tag that each record leaves open puts every record inside the one before.
+  const isCascade = leads.some((lead) => isBelow(lead, first))
   const sure: Element[] = []
   const doubtful = new Set<Element>()
   for (const element of regions.flatMap((region) => surveyOf(region).elements)) {
     if (element.name !== first.name) continue
-    const context = Math.max(...leads.map((lead) => contextLikeness(element, lead)))
+    const context =
+      isCascade && isBelow(element, first)
+        ? 1
+        : Math.max(...leads.map((lead) => contextLikeness(element, lead)))
     const isNamed = classes.length > 0 && classes.every((name) => stableClassesOf(element).includes(name))
     if (context < (likeness.isRich || isNamed ? 0.3 : SAME_CONTEXT)) continue
     const needed =

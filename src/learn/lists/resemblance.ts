@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
-import { isUnrendered } from '../../extract/layout.ts'
-import { closest } from '../../extract/nodes.ts'
+import { isBlock, isUnrendered } from '../../extract/layout.ts'
+import { closest, parentElement } from '../../extract/nodes.ts'
 import { cleanText } from '../../extract/text.ts'
 import { sumOf } from '../../mine/collections.ts'
 import { stableClassesOf, stableIdOf } from '../../mine/css/stable-names.ts'
@@ -29,7 +29,11 @@ function contextOf(node: AnyNode): Step[] {
   const parent = node.parent as AnyNode
   let steps = contexts.get(parent)
   if (!steps) {
-    steps = elementsAbove(parent).map((element) => ({ tag: element.name, names: namesOf(element) }))
+    // Formatting that was left open is opened once more in each record.
+    const ancestors = elementsAbove(parent).filter(
+      (each) => isBlock(each) || each.name !== parentElement(each)?.name,
+    )
+    steps = ancestors.map((element) => ({ tag: element.name, names: namesOf(element) }))
     contexts.set(parent, steps)
   }
   return steps
@@ -120,9 +124,20 @@ export function makeupOf(lead: AnyNode, [from, to]: [number, number], countsOffs
   return makeup
 }
 
-/** The share of the paths that a record has; one with a text of another kind there counts for less. */
-export function recallOf(paths: string[], { features }: Makeup): number {
-  const credit = (path: string): number =>
-    features.has(path) ? 1 : features.has(path.replace(/#\w+$/, '#')) ? 0.4 : 0
+const unformatted = (path: string): string => path.replace(/\/(?:b|strong|i|em|font|nobr)(?=[/#]|$)/g, '')
+
+/**
+ * The share of the paths that a record has. A text of another kind there counts for less, and so, if `isLenient`,
+ * does one in other formatting, as a featured item's is.
+ */
+export function recallOf(paths: string[], { features }: Makeup, isLenient = false): number {
+  let plain: Set<string> | undefined
+  const credit = (path: string): number => {
+    if (features.has(path)) return 1
+    if (features.has(path.replace(/#\w+$/, '#'))) return 0.4
+    if (!isLenient) return 0
+    plain ??= new Set([...features].map(unformatted))
+    return plain.has(unformatted(path)) ? 0.8 : 0
+  }
   return paths.length === 0 ? 1 : sumOf(paths, credit) / paths.length
 }

@@ -6,6 +6,7 @@ import { gridOf } from '../../extract/table-grid.ts'
 import { textOf } from '../../extract/text.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { cssName } from '../../mine/css/escape.ts'
+import { contains } from '../rules/tree.ts'
 import { type Cut, cutsOf } from './cuts.ts'
 import { eachOf } from './each.ts'
 import { lifted, widened } from './items.ts'
@@ -15,6 +16,7 @@ import type { Layout, Sample } from './types.ts'
 
 const MOST_CUTS = 3
 const LONGEST_HEADER = 40
+const LOOK_AHEAD = 3
 const TABLE_COVERAGE = 0.9
 
 /** Headers with digits, such as a date, will have changed by the next crawl. */
@@ -58,12 +60,16 @@ function sidewaysTableOf([first, second]: Element[]): Layout[] {
 }
 
 function runOf({ leads, reach, separator }: Cut, each: string): Layout {
-  const window = windowOf(leads[0] as Element, 0, reach[1] + 1).map(({ node }) => node)
+  const window = windowOf(leads[0] as Element, 0, reach[1] + LOOK_AHEAD).map(({ node }) => node)
   const tags = window.map((node) => (isTag(node) ? cssName(node.name) : ''))
-  const closing = tags.indexOf(separator ?? 'hr') === reach[1] + 1 ? tags.at(-1) : undefined
-  if (!separator) return { each, until: closing ?? each }
-  const since = cssName(separator)
-  return reach[1] === 0 ? { each, since } : { each, since, until: closing ?? each }
+  // Where `<p>` parts the records, all but the first lie in one; the first must end before it.
+  const nextHolder = window.findIndex(
+    (node, at) => at > 0 && leads.some((lead) => lead !== node && contains(node, lead)),
+  )
+  const end = nextHolder > 0 ? nextHolder : tags.indexOf(separator ?? 'hr')
+  const until = end > reach[1] && tags.indexOf(tags[end] ?? '') === end ? tags[end] : each
+  if (!separator) return { each, until }
+  return { each, since: cssName(separator), ...(reach[1] > 0 && { until }) }
 }
 
 function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {

@@ -1,5 +1,4 @@
 import { isTag } from 'domhandler'
-import { isBlock } from '../../extract/layout.ts'
 import { cssName, cssString } from '../../mine/css/escape.ts'
 import { escapeRegex } from '../../mine/draft/template.ts'
 import type { Wanted } from '../values/wanted.ts'
@@ -24,7 +23,7 @@ export function captionSources(spot: Spot, wanted: Wanted, { pieces, root }: Sur
   const text = pieces[spot.piece]?.text ?? ''
   const [start, end] = wanted.findIn(text)[0] ?? [0, text.length]
   const tag = cssName(holder.name)
-  const leaf = isBlock(holder) && !/^(?:p|h\d|dd)$/.test(tag) ? `${tag}:not(:has(${tag}))` : tag
+  const leaf = /^(?:td|div)$/.test(tag) ? `${tag}:not(:has(${tag}))` : tag
   const bonusOf = (caption: string): number => (names(caption, hints.words) ? NAME_BONUS : 0)
   const holding = (match: RegExpExecArray | null, cost: number, risk: number): Option[] => {
     const caption = match?.[0].trim() ?? ''

@@ -20,7 +20,9 @@ function readsSameField(other: Scored, first: Scored, { words }: Task): boolean 
 /** Whether two rules rest on different things, so that a page which breaks one may spare the other. */
 function standsApart(other: Scored, first: Scored): boolean {
   const isLabelled = ({ rule }: Scored): boolean =>
-    rule.afterLabel !== undefined || `${rule.css} ${rule.after}`.includes(':contains')
+    rule.afterLabel !== undefined ||
+    rule.regex !== undefined ||
+    `${rule.css} ${rule.after}`.includes(':contains')
   const namesIn = ({ rule }: Scored): string[] =>
     `${rule.css} ${rule.afterLabel}`.match(/[.#][\w-]+|".*?"/g) ?? []
   const sharesName = namesIn(other).some((name) => namesIn(first).includes(name))

@@ -23,7 +23,7 @@ interface Label {
 const PIECES_BACK = 5
 const LONGEST_LABEL = 48
 const COLON = /\s*[:：]$/
-const INNER_LABEL = /^([^:：]{2,40})[:：](?!\/\/)/
+const INNER_LABEL = /^([^:：]{2,40})[:：](?!\/\/|.*\p{L}[:：])/u
 const LABEL_CLASS = /label|lbl|key|term|caption|head|title|name|bold/i
 
 /** How little a text looks like a label rather than like data. */
@@ -61,12 +61,13 @@ function headerAbove(node: AnyNode): Element | undefined {
 }
 
 /** The texts that may name a value, the nearest first. */
-function labelsOf(spot: Spot, { pieces }: Survey, hints: Hints): Label[] {
+function labelsOf(spot: Spot, { pieces }: Survey, wanted: Wanted, hints: Hints): Label[] {
   const labels: Label[] = []
   const own = pieces[spot.piece]
-  const inner = own && spot.excess > 0 && INNER_LABEL.exec(own.text)?.[1]
+  const before = own?.text.slice(0, wanted.findIn(own.text)[0]?.[0]) ?? ''
+  const inner = own && INNER_LABEL.exec(before)?.[1]
   if (inner) labels.push(...labelOf(inner.trim(), own.node, true, hints))
-  let passed = labels.length
+  let passed = /\p{L}[:：]/u.test(before) ? 2 : 0
   for (let index = spot.piece - 1; index >= Math.max(0, spot.piece - PIECES_BACK); index--) {
     const { text, node } = pieces[index] as Piece
     const hasColon = /^[:：]/.test(pieces[index + 1]?.text ?? '')
@@ -144,5 +145,5 @@ function byLabel(label: Label, spot: Spot, survey: Survey, wanted: Wanted, hints
 }
 
 export function labelSources(spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): Option[] {
-  return labelsOf(spot, survey, hints).flatMap((label) => byLabel(label, spot, survey, wanted, hints))
+  return labelsOf(spot, survey, wanted, hints).flatMap((label) => byLabel(label, spot, survey, wanted, hints))
 }

@@ -41,7 +41,7 @@ function costOf(spot: Spot, { root }: Survey): number {
   return (
     attribute +
     (isChoice ? 12 : 0) +
-    (around.some(isAside) ? 0.8 : 0) +
+    (around.some(isAside) ? 1.2 : 0) +
     (isHidden ? 1 : 0) +
     Math.log1p(spot.excess / 40)
   )
