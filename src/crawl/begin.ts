@@ -2,8 +2,8 @@ import type { Store, Writer } from '../store/store.ts'
 import { currentTemplates } from '../store/templates.ts'
 import { fieldsOf } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
-import type { Progress, Tally } from './progress.ts'
-import { type CrawlState, loadCrawl, saveCrawl } from './state.ts'
+import { believedRecords, type Tally } from './progress.ts'
+import { type CrawlState, loadCrawl, STATE_COLUMNS, saveCrawl, stateOf } from './state.ts'
 
 /** How many of a template's crawls keep their lists of pages. */
 const KEPT_PAGE_LISTS = 10
@@ -22,17 +22,32 @@ function emptyTallies({ extract }: Template): Tally[] {
   })
 }
 
-/** A crawl of the whole site is preferred to a later narrowed one. */
-async function lastGoodProgress({ db }: Writer, template: string): Promise<Progress | undefined> {
-  const good = db
+/** A good crawl of the whole site is preferred to a narrowed one, and that to whatever else stored records. */
+async function lastGoodCrawl({ db }: Writer, template: string): Promise<CrawlState | undefined> {
+  const latest = db
     .selectFrom('crawls')
-    .select('progress')
+    .select(STATE_COLUMNS)
     .where('template', '=', template)
-    .where('status', 'in', ['done', 'partial'])
     .orderBy('id', 'desc')
     .limit(1)
-  const row = (await good.where('params', 'is', null).executeTakeFirst()) ?? (await good.executeTakeFirst())
-  return row && JSON.parse(row.progress)
+  const good = latest.where('status', 'in', ['done', 'partial'])
+  const cutShort = latest.where('status', 'in', ['cancelled', 'failed']).where('started_at', 'is not', null)
+  for (const query of [good.where('params', 'is', null), good, cutShort]) {
+    const row = await query.executeTakeFirst()
+    if (row) return stateOf(row)
+  }
+  return undefined
+}
+
+/** A crawl that saw little because it missed pages hands on the baseline that it was given. */
+function baselineAfter({ status, params, progress }: CrawlState): Tally[] {
+  const sawAll = status === 'done' && params === null && progress.reach !== 'cut'
+  return progress.tallies.map((tally) => {
+    const before = progress.baseline.find(({ collection }) => collection === tally.collection)
+    const stands =
+      sawAll || progress.accepted || !before || believedRecords(tally) * 2 >= believedRecords(before)
+    return stands ? tally : before
+  })
 }
 
 /** Turns a queued crawl into a running one, on the template's current version. */
@@ -41,11 +56,11 @@ export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
     const crawl = await loadCrawl(writer, id)
     const [current] = await currentTemplates(writer, crawl.template)
     if (crawl.status !== 'queued' || !current) return crawl
-    const before = await lastGoodProgress(writer, crawl.template)
+    const before = await lastGoodCrawl(writer, crawl.template)
     Object.assign(crawl, { status: 'running', version: current.version, started_at: Date.now() })
     crawl.progress.tallies = emptyTallies(current.template)
-    crawl.progress.baseline = before?.tallies ?? []
-    crawl.progress.notes = before?.notes ?? {}
+    crawl.progress.baseline = before ? baselineAfter(before) : []
+    crawl.progress.notes = before?.progress.notes ?? {}
     await saveCrawl(writer, crawl)
     // Earlier crawls can no longer be accepted.
     const earlier = writer.db.selectFrom('crawls').select('id').where('template', '=', crawl.template)
@@ -60,7 +75,7 @@ export async function prunePageLists(store: Store, template: string): Promise<vo
     .selectFrom('crawls')
     .select('id')
     .where('template', '=', template)
-    .where('status', '!=', 'queued')
+    .where('started_at', 'is not', null)
     .orderBy('id', 'desc')
     .offset(KEPT_PAGE_LISTS)
     .limit(KEPT_PAGE_LISTS)

@@ -10,7 +10,7 @@ import { localOutlet, type Outlet } from './dispatch.ts'
 import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
 import type { Tools } from './page-worker.ts'
 import type { Plan } from './plan.ts'
-import { createReaderPool } from './visit/page-reader.ts'
+import { ReaderPool } from './visit/reader-pool.ts'
 import { deliverWebhooks } from './webhooks/deliver.ts'
 
 export interface EngineOptions extends LeadOptions {
@@ -41,7 +41,7 @@ export async function runEngine(
   const tools: Tools = {
     store,
     fetcher,
-    readers: createReaderPool(),
+    readers: new ReaderPool(),
     settings,
   }
 

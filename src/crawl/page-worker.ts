@@ -1,12 +1,13 @@
 import type { Fetcher } from '../fetch/fetcher.ts'
-import type { Session } from '../fetch/types.ts'
+import type { FetchResult, Session } from '../fetch/types.ts'
 import type { Settings } from '../settings.ts'
 import type { Store } from '../store/store.ts'
 import { commitVisits } from './commit/commit.ts'
 import { JudgedLinks } from './commit/leads.ts'
 import type { Entry } from './frontier.ts'
 import type { Plan } from './plan.ts'
-import { PageReader, type ReaderPool } from './visit/page-reader.ts'
+import { PageReader } from './visit/page-reader.ts'
+import type { ReaderPool } from './visit/reader-pool.ts'
 import { type KnownPage, knownPages, type Visit, validatorsOf, visitOf } from './visit/visit.ts'
 
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
@@ -27,6 +28,12 @@ interface Order {
   reject(error: unknown): void
 }
 
+interface Job {
+  entry: Entry
+  known: KnownPage | undefined
+  order: Order
+}
+
 /** Fetches, reads and commits the pages of one crawl, as three stages that overlap. */
 export class PageWorker {
   readonly #store: Store
@@ -34,7 +41,7 @@ export class PageWorker {
   readonly #session: Session
   readonly #reader: PageReader
   readonly #judged = new JudgedLinks()
-  readonly #queue: { entry: Entry; known: KnownPage | undefined; order: Order }[] = []
+  readonly #queue: Job[] = []
   /** The session holds the host's limit. Spare lanes keep it busy while others wait to retry. */
   readonly #lanes: number
   #busyLanes = 0
@@ -63,28 +70,41 @@ export class PageWorker {
     )
     await new Promise<void>((resolve, reject) => {
       const order: Order = { uncommitted: entries.length, resolve, reject }
-      for (const entry of entries) this.#queue.push({ entry, known: known.get(entry.key), order })
-      while (this.#busyLanes < this.#lanes && this.#queue.length > 0) void this.#runLane()
+      this.#enqueue(entries.map((entry) => ({ entry, known: known.get(entry.key), order })))
     })
+  }
+
+  #enqueue(jobs: Job[]): void {
+    if (this.#closed) return
+    this.#queue.push(...jobs)
+    while (this.#busyLanes < this.#lanes && this.#queue.length > 0) void this.#runLane()
   }
 
   async #runLane(): Promise<void> {
     this.#busyLanes++
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
-      const { entry, known, order } = job
+      const { entry, known } = job
       const fetched = await this.#session.fetch(entry.task.request, validatorsOf(this.#plan, entry, known))
       // Closing aborts requests, and that is not the pages' failure.
       if (this.#closed) break
-      this.#reading++
-      const read = visitOf(this.#plan, this.#reader, entry, known, fetched)
-        .then((visit) => void this.#visited.push({ visit, order }), order.reject)
-        .then(() => {
-          this.#reading--
-          this.#commitWhenDue()
-        })
-      if (this.#reader.isBehind) await read
+      void this.#read(job, fetched)
+      await this.#reader.backlog()
     }
-    if (--this.#busyLanes === 0) this.#reader.flush()
+    this.#busyLanes--
+    this.#commitWhenDue()
+  }
+
+  async #read(job: Job, fetched: FetchResult): Promise<void> {
+    const { entry, known, order } = job
+    this.#reading++
+    try {
+      const visit = await visitOf(this.#plan, this.#reader, entry, known, fetched)
+      if (visit) this.#visited.push({ visit, order })
+      else this.#enqueue([job])
+    } catch (error) {
+      order.reject(error)
+    }
+    this.#reading--
     this.#commitWhenDue()
   }
 

@@ -17,6 +17,8 @@ export interface GroupPlan {
   untracked: Set<string>
   /** Fields that are filled only by what a page holds, and so show whether it still is that page. */
   fromPage: Set<string>
+  /** Fields of a type that a block page's words would not fill. */
+  typed: Set<string>
   detailFields: string[]
 }
 
@@ -53,6 +55,9 @@ function planGroup(group: Group): GroupPlan {
     untracked: new Set(fields.filter((field) => !field.track).map((field) => field.name)),
     fromPage: new Set(
       fields.map((field) => field.name).filter((name) => !rulesOf(rules.get(name) ?? {}).some(isGiven)),
+    ),
+    typed: new Set(
+      fields.filter(({ type }) => type !== 'string' && type !== 'url').map((field) => field.name),
     ),
     detailFields: Object.keys(group.detail?.fields ?? {}),
   }

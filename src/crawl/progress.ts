@@ -13,6 +13,8 @@ export interface Tally {
   records: number
   /** Those of them that came from suspect pages. */
   doubted: number
+  /** A page showed its `empty` text. */
+  declaredEmpty?: boolean
   fields: { field: string; filled: number; emptyOn: string[] }[]
 }
 
@@ -95,6 +97,10 @@ export function noteStop(progress: Progress, because: string, reach: Reach): voi
   if (progress.reach && REACHES.indexOf(progress.reach) >= REACHES.indexOf(reach)) return
   progress.stoppedBecause = because
   progress.reach = reach
+}
+
+export function believedRecords({ records, doubted }: Tally): number {
+  return records - doubted
 }
 
 export function tallyRecord(tally: Tally, values: Values, url: string): void {

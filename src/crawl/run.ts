@@ -1,4 +1,5 @@
 import type { Indexer } from '../search/indexer.ts'
+import { untilAborted } from '../threads/until-aborted.ts'
 import { dispatch, type Outlet } from './dispatch.ts'
 import { conclude } from './finish/conclude.ts'
 import { applyRepair, mayRepairItself, proposeRepair } from './finish/repair.ts'
@@ -49,7 +50,7 @@ export async function runCrawl(tools: LeaderTools, crawl: CrawlState, stop: Abor
   if (!verdict) return
   const wantsRepair = verdict === 'held' && plan.template.repair !== 'off'
   const repair = wantsRepair ? await proposeRepair(tools, plan, stop) : undefined
-  await Promise.race([tools.indexer.caughtUp(), aborted(stop)])
+  await untilAborted(tools.indexer.caughtUp(), stop)
   if (stop.aborted) return
 
   await whileRunning(store, plan.id, async (writer, current) => {
@@ -65,10 +66,4 @@ export async function runCrawl(tools: LeaderTools, crawl: CrawlState, stop: Abor
     }
     await endCrawl(writer, current, verdict)
   })
-}
-
-function aborted(signal: AbortSignal): Promise<unknown> {
-  return signal.aborted
-    ? Promise.resolve()
-    : new Promise((resolve) => signal.addEventListener('abort', resolve))
 }

@@ -2,7 +2,7 @@ import { GleaneryError } from '../errors.ts'
 import type { Reader, Store, Writer } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'
-import { noProgress, type Progress, type Tally, waitingPages } from './progress.ts'
+import { believedRecords, noProgress, type Progress, type Tally, waitingPages } from './progress.ts'
 import type { CollectionHealth, Crawl } from './shapes.ts'
 import { enqueueEvent } from './webhooks/outbox.ts'
 
@@ -112,8 +112,8 @@ function healthOf({ tallies, baseline }: Progress): CollectionHealth[] {
     const before = baseline.find(({ collection }) => collection === tally.collection)
     return {
       collection: tally.collection,
-      records: tally.records - tally.doubted,
-      recordsBefore: before ? before.records - before.doubted : null,
+      records: believedRecords(tally),
+      recordsBefore: before ? believedRecords(before) : null,
       fields: tally.fields.map(({ field }) => ({
         field,
         fillRate: fillRateOf(tally, field) ?? 0,

@@ -17,7 +17,12 @@ export interface Origin {
 }
 
 /** Gives a record's `_id`, or undefined when a part of its key is null. */
-export type Identify = (values: Values, parentId: string | undefined, origin: Origin) => string | undefined
+export type Identify = (
+  values: Values,
+  parentId: string | undefined,
+  origin: Origin,
+  detailUrl?: string,
+) => string | undefined
 
 /** Stored data depends on these ids: any change here needs a migration. */
 export function compileIdentity(template: Template, group: Group): Identify {
@@ -41,11 +46,12 @@ export function compileIdentity(template: Template, group: Group): Identify {
     .filter((field) => field.track)
     .map((field) => field.name)
     .sort()
-  return (values, parentId, origin) => {
+  return (values, parentId, origin, detailUrl) => {
     const filled = tracked.filter((name) => values[name] != null).map((name) => [name, values[name]])
     // A counter's value is only a page number, and records move between pages.
     const params = template.discover.type === 'sequence' ? [] : Object.entries(origin.params ?? {}).sort()
-    const first = idOf(parentId, JSON.stringify([params, filled]))
+    // Rows may differ in nothing but the page that they link to.
+    const first = idOf(parentId, JSON.stringify([params, filled, detailUrl]))
     const occurrence = origin.occurrences.get(first) ?? 0
     origin.occurrences.set(first, occurrence + 1)
     return occurrence === 0 ? first : idOf(parentId, `${first}#${occurrence}`)

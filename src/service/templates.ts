@@ -66,7 +66,9 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
 
     remove: (name, options) =>
       change(async (writer) => {
-        await templateNamed(writer, name)
+        // The records that a deleted template left can still be erased.
+        const isErasable = options.records && (await versionsOf(writer, name, 'latest')).length > 0
+        if (!isErasable) await templateNamed(writer, name)
         for (const crawl of await activeCrawls(writer, name)) {
           await endCrawl(writer, crawl, 'cancelled', 'Its template was deleted')
           await saveCrawl(writer, crawl)

@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { filterOf } from '../crawl/webhooks/changes.ts'
 import { loadWebhooks, type StoredWebhook } from '../crawl/webhooks/outbox.ts'
-import type { Webhook } from '../crawl/webhooks/shapes.ts'
-import { errorFromIssues, GleaneryError } from '../errors.ts'
+import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
+import { errorFromIssues, GleaneryError, messageOf } from '../errors.ts'
 import { parseAddress } from '../fetch/address.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Store } from '../store/store.ts'
@@ -12,6 +12,16 @@ import { templateNamed } from './templates.ts'
 const MOST_WEBHOOKS = 200
 
 export function createWebhookService(store: Store, catalog: Catalog): WebhookService {
+  /** Its changes wait for as long as its filter does not fit the collection. */
+  function misfitOf(webhook: WebhookRequest): string | undefined {
+    try {
+      filterOf(webhook, catalog.all())
+    } catch (error) {
+      return messageOf(error)
+    }
+    return undefined
+  }
+
   async function present({
     secret: _secret,
     after_seq: _after,
@@ -28,7 +38,11 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
       .orderBy('created_at', 'desc')
       .limit(1)
       .executeTakeFirst()
-    const deliveries = { waiting, abandoned: all - waiting, lastError: failed?.last_error ?? null }
+    const deliveries = {
+      waiting,
+      abandoned: all - waiting,
+      lastError: misfitOf(webhook) ?? failed?.last_error ?? null,
+    }
     return { ...webhook, createdAt: new Date(created_at).toISOString(), deliveries }
   }
 

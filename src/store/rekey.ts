@@ -1,5 +1,6 @@
 import { errorFromIssues, type GleaneryError } from '../errors.ts'
 import { compileIdentity, type Origin } from '../extract/identity.ts'
+import type { Extraction } from '../extract/types.ts'
 import { fieldsOf, isRepeated } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
@@ -13,7 +14,7 @@ function identityOf(group: Group): string {
   const typed = (name: string): string => `${name}:${fields.find((field) => field.name === name)?.type}`
   if (group.key) return `key ${group.key.map(typed)}`
   return isRepeated(group)
-    ? `values ${fields
+    ? `values ${group.detail !== undefined} ${fields
         .filter(({ track }) => track)
         .map(({ name }) => typed(name))
         .sort()}`
@@ -34,22 +35,36 @@ export function regroupedBy(before: Template, after: Template): number[] {
   return [...changed.values()]
 }
 
+interface StoredOrigin extends Origin {
+  /** By the records' old ids. */
+  detailUrls: Map<string, string | undefined>
+}
+
 async function originsOf(
   writer: Writer,
   template: string,
   rows: RecordRow[],
-  origins: Map<string, Origin>,
+  origins: Map<string, StoredOrigin>,
 ): Promise<void> {
   const keys = [...new Set(rows.map((row) => row.page_key))].filter((key) => !origins.has(key))
   const pages = await writer.db
     .selectFrom('pages')
-    .select(['key', 'request'])
+    .select(['key', 'request', 'reading'])
     .where('template', '=', template)
     .where(writer.isIn('key', keys))
     .execute()
-  const params = new Map(pages.map(({ key, request }) => [key, JSON.parse(request).params]))
-  for (const key of keys)
-    origins.set(key, { requestKey: key, params: params.get(key), occurrences: new Map() })
+  const byKey = new Map(pages.map((page) => [page.key, page]))
+  for (const key of keys) {
+    const { request = '{}', reading = '{}' } = byKey.get(key) ?? {}
+    const { records = [] }: Partial<Extraction> = JSON.parse(reading)
+    const detailUrls = new Map(records.flatMap(({ id, detailUrl }) => (detailUrl ? [[id, detailUrl]] : [])))
+    origins.set(key, {
+      requestKey: key,
+      params: JSON.parse(request).params,
+      occurrences: new Map(),
+      detailUrls,
+    })
+  }
 }
 
 /** The new id of each record, by its old one. A removed record that cannot have one keeps the old. */
@@ -63,7 +78,7 @@ async function newIdsOf(
   const identify = compileIdentity(template, group)
   const refuse = (message: string): GleaneryError =>
     errorFromIssues('template_conflict', [{ path: `extract[${index}].key`, message }])
-  const origins = new Map<string, Origin>()
+  const origins = new Map<string, StoredOrigin>()
   const holders = new Map<string, Pick<RecordRow, 'id' | 'url'>>()
 
   for (const live of [true, false]) {
@@ -72,7 +87,8 @@ async function newIdsOf(
       if (!group.key) await originsOf(writer, template.name, rows, origins)
       for (const { id, parent_id, fields, page_key, url } of rows) {
         const parent = parentIds.get(parent_id as string) ?? parent_id ?? undefined
-        const newId = identify(JSON.parse(fields), parent, origins.get(page_key) as Origin)
+        const origin = origins.get(page_key)
+        const newId = identify(JSON.parse(fields), parent, origin as Origin, origin?.detailUrls.get(id))
         const holder = newId === undefined ? undefined : holders.get(newId)
         if (newId !== undefined && !holder) holders.set(newId, { id, url })
         else if (live && holder)

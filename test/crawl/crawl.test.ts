@@ -157,6 +157,23 @@ onBothDatabases(t, async (t, engine) => {
     })
   })
 
+  t.test('rows without a key that differ only in their detail page stay apart', async (t) => {
+    const more = (html: string) => html.replace(/Inn \d/g, 'More')
+    const site = await mutableSite(t, {
+      '/list/1': more(listPage([1, 2], '/list/2')),
+      '/list/2': more(listPage([3, 4])),
+      ...innPages(4),
+    })
+    await app.register(
+      listTemplate('alike', site.origin, {
+        key: undefined,
+        fields: { link: 'a' },
+        detail: { link: 'a', fields: { name: 'h1' } },
+      }),
+    )
+    t.same((await app.crawl('alike')).records, counts({ added: 4 }))
+  })
+
   t.test('maxPages holds exactly', async (t) => {
     const site = await mutableSite(t, innPages(30))
     await app.register({ ...innTemplate('limited', site.origin, 30), fetch: { maxPages: 7 } })

@@ -1,7 +1,15 @@
 import t from 'tap'
 import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
-import { innPage, innPages, innTemplate, mutableSite, range } from '../support/mutable-site.ts'
+import {
+  innPage,
+  innPages,
+  innTemplate,
+  listPage,
+  listTemplate,
+  mutableSite,
+  range,
+} from '../support/mutable-site.ts'
 import { onBothDatabases } from '../support/store.ts'
 
 onBothDatabases(t, async (t, engine) => {
@@ -52,6 +60,19 @@ onBothDatabases(t, async (t, engine) => {
       t.equal((await app.records(`${name}_rooms`)).length, 24)
     })
   }
+
+  t.test('a crawl that missed most pages does not lower the bar for the next', async (t) => {
+    const site = await mutableSite(t, {
+      '/list/1': listPage([], '/list/2'),
+      '/list/2': listPage(range(1, 9)),
+    })
+    await app.register({ ...listTemplate('outage', site.origin), repair: 'off' })
+    await app.crawl('outage')
+    site.pages['/list/2'] = 403
+    t.equal((await app.crawl('outage')).status, 'partial')
+    site.pages['/list/2'] = listPage(range(1, 9), undefined, () => '')
+    t.match(await app.crawl('outage'), { status: 'held', collapses: [{ field: 'price' }] })
+  })
 
   t.test('one value that is emptied is an ordinary change', async (t) => {
     const crawl = await redesigned(t, 'single', (html) =>

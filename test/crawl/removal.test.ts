@@ -167,6 +167,29 @@ onBothDatabases(t, async (t, engine) => {
     t.match(await app.crawl('paged'), { problems: [{ message: /same next page/ }] })
   })
 
+  t.test(
+    'a next page that is not there puts off removals once, and a mistyped address removes nothing',
+    async (t) => {
+      const site = await mutableSite(t, { '/list/1': listPage(range(1, 4)) })
+      await app.register(listTemplate('dead', site.origin))
+      await app.crawl('dead')
+      site.pages['/list/1'] = listPage(range(1, 3), '/list/2')
+      t.equal((await app.crawl('dead')).records.removed, 0)
+      t.equal((await app.crawl('dead')).records.removed, 1)
+      await app.register(listTemplate('dead', `${site.origin}/typo`))
+      t.match(await app.crawl('dead'), { status: 'held', records: { removed: 0 } })
+    },
+  )
+
+  t.test('records that make way for others are removed without alarm', async (t) => {
+    const pages = await twoLists(t, 'turnover')
+    Object.assign(pages, {
+      '/list/1': listPage(range(21, 30), '/list/2'),
+      '/list/2': listPage(range(31, 37)),
+    })
+    t.match(await app.crawl('turnover'), { status: 'done', records: counts({ added: 17, removed: 20 }) })
+  })
+
   t.test('records that accumulate are never removed', async (t) => {
     const site = await mutableSite(t, { '/list/1': listPage(range(1, 6)) })
     await app.register(listTemplate('daily', site.origin, { accumulate: true }))
@@ -174,5 +197,7 @@ onBothDatabases(t, async (t, engine) => {
     site.pages['/list/1'] = listPage(range(7, 12))
     t.match(await app.crawl('daily'), { status: 'done', records: counts({ added: 6 }) })
     t.equal(await total('daily'), 12)
+    site.pages['/list/1'] = listPage([13])
+    t.equal((await app.crawl('daily')).status, 'held', 'but their collapse is noticed')
   })
 })

@@ -1,13 +1,33 @@
 import { openApp } from '../../app.ts'
+import type { Crawl } from '../../crawl/shapes.ts'
 import { loadModels } from '../../discover/models.ts'
 import { templateFrom } from '../../service/check-template.ts'
+import type { Services } from '../../service/services.ts'
 import { readSettings } from '../../settings.ts'
+import type { Template } from '../../template/format/template.ts'
 import { inFile, templateFile } from '../files.ts'
 import { stopRequested } from '../lifetime.ts'
 import type { ParamOptions } from '../params.ts'
 import { followCrawl } from '../progress.ts'
 
 const SHOWN_FAILURES = 10
+
+/** The interrupted crawl that this command would repeat. Any other of the template gives way to it. */
+async function interruptedCrawl(
+  { crawls, templates }: Services,
+  template: Template,
+  params: ParamOptions | undefined,
+): Promise<Crawl | undefined> {
+  const [crawl] = (await crawls.list({ template: template.name, status: 'running' })).crawls
+  if (!crawl) return undefined
+  const ran = (await templates.versions(template.name)).find(({ version }) => version === crawl.version)
+  if (JSON.stringify([ran?.template, crawl.params]) === JSON.stringify([template, params ?? null]))
+    return crawl
+  console.error(`Cancelling crawl ${crawl.id}, which was begun with another template or other parameters`)
+  // It may have ended by now.
+  await crawls.cancel(crawl.id).catch(() => {})
+  return undefined
+}
 
 export async function run(file: string, { param: params }: { param?: ParamOptions }): Promise<void> {
   const settings = readSettings()
@@ -22,12 +42,8 @@ export async function run(file: string, { param: params }: { param?: ParamOption
   }
   const { services, close } = await openApp({ ...settings, ...quiet }, { onlyTemplate: template.name })
   try {
+    const resumed = await interruptedCrawl(services, template, params)
     await inFile(file, () => services.templates.put({ value: template }))
-    const [interrupted] = params
-      ? []
-      : (await services.crawls.list({ template: template.name, status: 'running' })).crawls
-    const { version } = await services.templates.get(template.name)
-    const resumed = interrupted?.version === version && interrupted.params === null ? interrupted : undefined
     const crawl = await followCrawl(
       services.crawls,
       resumed ?? (await services.crawls.start({ template: template.name, params })),

@@ -12,6 +12,10 @@ import { loadStaged, loadStored, type Sighting, type Stored, stage, unstage } fr
 
 const PAGE_COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
 
+function tallyOf(plan: Plan, progress: Progress, group: number): Tally {
+  return progress.tallies.find(({ collection }) => collection === plan.groups[group]?.collection) as Tally
+}
+
 function sightingsOf(plan: Plan, { entry, state, reading }: Visit): Sighting[] {
   const doubted = state === 'suspect'
   return (reading?.records ?? []).map(({ id, parentId, group, values, detailUrl }) => {
@@ -70,6 +74,7 @@ async function commitPages(
     const { reading } = visit
     if (!reading || visit.state === 'suspect') continue
     visit.emptyGroups = reading.emptyGroups
+    for (const group of reading.emptyGroups) tallyOf(plan, progress, group).declaredEmpty = true
     progress.records.rejected += reading.rejected
     for (const problem of reading.problems) noteProblem(progress, problem, reading.url)
     leads.follow(visit, reading)
@@ -102,12 +107,9 @@ async function commitRecords(
   const completedIds = completed.map(({ sighting }) => sighting.id)
   for (const [id, record] of await loadStored(writer, plan.id, completedIds)) stored.set(id, record)
 
-  const tallies = plan.groups.map(({ collection }) =>
-    progress.tallies.find((tally) => tally.collection === collection),
-  )
   const count = (sighting: Sighting, unread = false): Sighting => {
     if (sighting.tallied) return sighting
-    const tally = tallies[sighting.group] as Tally
+    const tally = tallyOf(plan, progress, sighting.group)
     const values = unread
       ? { ...JSON.parse(stored.get(sighting.id)?.fields ?? '{}'), ...sighting.values }
       : sighting.values

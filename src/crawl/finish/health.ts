@@ -1,4 +1,4 @@
-import { type Progress, SAMPLE_PAGES, type Tally } from '../progress.ts'
+import { believedRecords, type Progress, SAMPLE_PAGES, type Tally } from '../progress.ts'
 import type { Collapse } from '../shapes.ts'
 import { type CrawlState, fillRateOf } from '../state.ts'
 import type { Coverage } from './coverage.ts'
@@ -34,14 +34,17 @@ function countCollapse(
   before: Tally | undefined,
   loss: Loss,
 ): Collapse[] {
-  const seen = tally.records - tally.doubted
+  const seen = believedRecords(tally)
+  const seenBefore = before && believedRecords(before)
   const suspects = coverage.suspectPages.slice(0, SAMPLE_PAGES)
-  const lost = loss.unexplained + tally.doubted
-  const halved = lost >= LEAST_LOST_RECORDS && seen < lost
-  const emptied =
-    seen === 0 && (loss.fromLivePages > 1 || (suspects.length > 0 && Boolean(before?.records || lost)))
+  const shortfall = coverage.thorough && !tally.declaredEmpty ? (seenBefore ?? 0) - seen : 0
+  const lost = loss.accumulates ? Math.max(shortfall, tally.doubted) : loss.unexplained + tally.doubted
+  // Records that merely make way for others are no loss, so a whole crawl is measured against the last.
+  const expected = crawl.params === null && seenBefore ? seenBefore : seen + lost
+  const halved = lost >= LEAST_LOST_RECORDS && seen < expected / 2
+  const lostFromLivePages = loss.accumulates ? lost : loss.fromLivePages
+  const emptied = seen === 0 && (lostFromLivePages > 1 || (suspects.length > 0 && expected > 0))
   if (!halved && !emptied) return []
-  const expected = lost > 0 || crawl.params ? seen + lost : (before?.records ?? 0)
   return [
     {
       collection: tally.collection,

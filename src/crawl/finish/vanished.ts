@@ -26,6 +26,8 @@ interface Unseen {
 /** What a collection has lost. */
 export interface Loss {
   collection: string
+  /** Then nothing is looked for, as its records are meant to leave the site. */
+  accumulates: boolean
   /** The records whose removal the crawl has evidence for. */
   removable: number[]
   /** Records that went with no word from the site that they had. */
@@ -35,8 +37,19 @@ export interface Loss {
   samplePages: string[]
 }
 
-async function* unseenRecords({ db }: Reader, plan: Plan, collection: string): AsyncIterable<Unseen> {
+async function* unseenRecords(
+  { db }: Reader,
+  plan: Plan,
+  collection: string,
+  narrowed: boolean,
+): AsyncIterable<Unseen> {
   const { id, template } = plan
+  const reached = db.selectFrom('frontier').select('key').where('crawl', '=', id)
+  const behindReached = db
+    .selectFrom('pages')
+    .select('key')
+    .where('template', '=', template.name)
+    .where('chain', 'in', reached)
   for (let after = 0; ; ) {
     const rows = await db
       .selectFrom('records')
@@ -71,6 +84,8 @@ async function* unseenRecords({ db }: Reader, plan: Plan, collection: string): A
       .where('records.template', '=', template.name)
       .where('records.crawl', '!=', id)
       .where('staged.id', 'is', null)
+      // A narrowed crawl can say nothing of the other pages, which may be very many.
+      .$if(narrowed, (query) => query.where('records.page_key', 'in', reached.union(behindReached)))
       .orderBy('num')
       .limit(PAGE_SIZE)
       .execute()
@@ -115,11 +130,18 @@ export async function findLosses(
     const mayMove = discover.type !== 'form' && groups.some((group) => isRepeated(group) && !group.parent)
     const saysEmpty = (indexes: string | null): boolean =>
       (JSON.parse(indexes ?? '[]') as number[]).some((index) => extract[index]?.collection === collection)
-    const loss: Loss = { collection, removable: [], unexplained: 0, fromLivePages: 0, samplePages: [] }
+    const loss: Loss = {
+      collection,
+      accumulates,
+      removable: [],
+      unexplained: 0,
+      fromLivePages: 0,
+      samplePages: [],
+    }
     losses.push(loss)
     if (accumulates) continue
 
-    for await (const record of unseenRecords(reader, plan, collection)) {
+    for await (const record of unseenRecords(reader, plan, collection, crawl.params !== null)) {
       const declaredEmpty = saysEmpty(record.state === null ? record.head_empty_groups : record.empty_groups)
       const fate = unseenParents.get(record.parent_id as string) ?? {
         removable:
@@ -130,12 +152,13 @@ export async function findLosses(
       if (isParent) unseenParents.set(record.id, fate)
       if (fate.removable) loss.removable.push(record.num)
 
-      const behindSuspect =
+      const outOfSight =
         record.state === 'suspect' ||
-        (record.state === null && crawl.params === null && coverage.suspectPages.length > 0)
-      if (fate.explained || !(fate.removable || behindSuspect)) continue
+        (record.state === null &&
+          (coverage.suspectPages.length > 0 || (coverage.blind && crawl.progress.pages.failed === 0)))
+      if (fate.explained || !(fate.removable || outOfSight)) continue
       loss.unexplained++
-      if (behindSuspect || (record.state !== null && record.state !== 'gone')) loss.fromLivePages++
+      if (outOfSight || (record.state !== null && record.state !== 'gone')) loss.fromLivePages++
       if (loss.samplePages.length < SAMPLE_PAGES && !loss.samplePages.includes(record.url))
         loss.samplePages.push(record.url)
     }

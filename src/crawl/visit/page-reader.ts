@@ -1,26 +1,18 @@
-import { availableParallelism } from 'node:os'
-import { siblingModule } from '../../threads/entry.ts'
-import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
+import { TaskStopped } from '../../threads/task-pool.ts'
 import type { Plan } from '../plan.ts'
-import type { ReaderTasks } from './reader-thread.ts'
+import type { ReaderPool } from './reader-pool.ts'
 import type { PageToRead, ReadResult, Recipe } from './reading.ts'
 
-const PAGE_LIMIT_MS = 10_000
-const BATCH_PAGES = 32
-const BATCH_WAIT_MS = 10
-const THREADS = Math.max(2, Math.min(8, availableParallelism() - 1))
+const BATCH_PAGES = 128
 /** Fetching pauses while this much waits to be read. */
-const BACKLOG_BYTES = 16 * 2 ** 20
+const BACKLOG_BYTES = 6 * 2 ** 20
 
-export type ReaderPool = TaskPool<ReaderTasks>
-
-export function createReaderPool(): ReaderPool {
-  return new TaskPool(siblingModule(import.meta.url, 'reader-thread'), { least: 1, most: THREADS })
-}
+/** Undefined when the page went down with another that overran, and has to be fetched again. */
+type Outcome = ReadResult | undefined
 
 interface Job {
   page: PageToRead
-  resolve(result: ReadResult): void
+  resolve(outcome: Outcome): void
   reject(error: unknown): void
 }
 
@@ -28,9 +20,10 @@ interface Job {
 export class PageReader {
   readonly #pool: ReaderPool
   readonly #recipe: string
-  #jobs: Job[] = []
-  #bytes = 0
-  #timer: NodeJS.Timeout | undefined
+  readonly #jobs: Job[] = []
+  #waitingBytes = 0
+  #hasAsked = false
+  #paused: (() => void)[] = []
 
   constructor(pool: ReaderPool, { template, discovery }: Plan, plugins: string[]) {
     this.#pool = pool
@@ -41,49 +34,53 @@ export class PageReader {
     } satisfies Recipe)
   }
 
-  get isBehind(): boolean {
-    return this.#bytes > BACKLOG_BYTES
+  /** Something to wait for, if reading has fallen behind. */
+  backlog(): Promise<void> | undefined {
+    return this.#waitingBytes > BACKLOG_BYTES
+      ? new Promise((resolve) => this.#paused.push(resolve))
+      : undefined
   }
 
-  read(page: PageToRead): Promise<ReadResult> {
-    this.#bytes += page.body.length
+  read(page: PageToRead): Promise<Outcome> {
+    this.#waitingBytes += page.body.length
     return new Promise((resolve, reject) => {
-      if (this.#jobs.push({ page, resolve, reject }) >= BATCH_PAGES) this.flush()
-      else this.#timer ??= setTimeout(() => this.flush(), BATCH_WAIT_MS)
+      this.#jobs.push({ page, resolve, reject })
+      this.#askForThread()
     })
   }
 
-  flush(): void {
-    clearTimeout(this.#timer)
-    this.#timer = undefined
-    const jobs = this.#jobs
-    if (jobs.length === 0) return
-    this.#jobs = []
-    const bytes = jobs.reduce((sum, { page }) => sum + page.body.length, 0)
-    this.#run(jobs)
-      .catch((error) => {
-        for (const job of jobs) job.reject(error)
-      })
-      .finally(() => {
-        this.#bytes -= bytes
-      })
+  #askForThread(): void {
+    if (this.#hasAsked || this.#jobs.length === 0) return
+    this.#hasAsked = true
+    // Replies that have arrived together are sent together.
+    setImmediate(() => void this.#readBatch())
   }
 
-  async #run(jobs: Job[]): Promise<void> {
+  #takeJobs(): Job[] {
+    const jobs = this.#jobs.splice(0, BATCH_PAGES)
+    for (const { page } of jobs) this.#waitingBytes -= page.body.length
+    for (const resume of this.#paused.splice(0)) resume()
+    this.#hasAsked = false
+    this.#askForThread()
+    return jobs
+  }
+
+  async #readBatch(): Promise<void> {
+    let jobs: Job[] = []
     try {
-      const input = { recipe: this.#recipe, pages: jobs.map(({ page }) => page) }
-      const results = await this.#pool.run('read', input, PAGE_LIMIT_MS)
-      for (const [index, result] of results.entries()) jobs[index]?.resolve(result)
+      const results = await this.#pool.read(this.#recipe, () => {
+        jobs = this.#takeJobs()
+        return jobs.map(({ page }) => page)
+      })
+      for (const [index, job] of jobs.entries()) job.resolve(results[index])
     } catch (error) {
       // The first step compiles the template, and each later one reads a page.
       const culprit = error instanceof TaskStopped && jobs[error.step - 2]
-      if (!culprit) throw error
-      culprit.resolve({
-        state: 'failed',
-        cause: `Reading the page ${error.message}: it is too large, or an expression runs away on it`,
-      })
-      const others = jobs.filter((job) => job !== culprit)
-      if (others.length > 0) await this.#run(others)
+      if (culprit) {
+        const cause = `Reading the page ${error.message}: it is too large, or an expression runs away on it`
+        culprit.resolve({ state: 'failed', cause })
+      }
+      for (const job of jobs) culprit ? job.resolve(undefined) : job.reject(error)
     }
   }
 }

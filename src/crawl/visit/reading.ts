@@ -22,7 +22,7 @@ export interface Recipe {
 export interface PageToRead {
   url: string
   contentType: string | undefined
-  body: Uint8Array
+  body: Uint8Array<ArrayBuffer>
   siteEncoding: string | undefined
   params: Params | undefined
   requestKey: string

@@ -6,10 +6,12 @@ import type { Reading } from './reading.ts'
 
 const ADVICE = 'It may be a block page or a redesign, so its stored records are kept'
 
-/** No value from the page is what it was. */
+/** No value from the page is what it was, or is more than words. */
 function keptNothing(group: GroupPlan, before: Values, now: Values): boolean {
   return [...group.fromPage].every(
-    (name) => isEmpty(valueIn(now, name)) || !sameValue(valueIn(before, name), valueIn(now, name)),
+    (name) =>
+      isEmpty(valueIn(now, name)) ||
+      !(group.typed.has(name) || sameValue(valueIn(before, name), valueIn(now, name))),
   )
 }
 

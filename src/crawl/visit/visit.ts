@@ -61,7 +61,7 @@ async function visitOfPage(
   entry: Entry,
   known: KnownPage | undefined,
   { url, contentType, body, siteEncoding, etag, lastModified }: FetchedPage,
-): Promise<Visit> {
+): Promise<Visit | undefined> {
   const { request, via, group } = entry.task
   const redirected = plan.discovery.follows !== undefined && url !== request.url
   const result = await reader.read({
@@ -76,6 +76,7 @@ async function visitOfPage(
     redirected: redirected && via === 'link',
     knownDigest: isCurrent(plan, entry, known) ? known.digest : undefined,
   })
+  if (!result) return undefined
   if ('cause' in result) return { entry, ...result }
 
   const page: KnownPage = {
@@ -101,13 +102,14 @@ async function visitOfPage(
     : { entry, state: 'fetched', reading, remember: page }
 }
 
+/** Undefined when the page has to be fetched again. */
 export async function visitOf(
   plan: Plan,
   reader: PageReader,
   entry: Entry,
   known: KnownPage | undefined,
   fetched: FetchResult,
-): Promise<Visit> {
+): Promise<Visit | undefined> {
   switch (fetched.outcome) {
     case 'page':
       return visitOfPage(plan, reader, entry, known, fetched)

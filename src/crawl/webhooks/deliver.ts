@@ -5,6 +5,7 @@ import type { Fetcher } from '../../fetch/fetcher.ts'
 import type { Store } from '../../store/store.ts'
 import type { DeliveryRow } from '../../store/tables.ts'
 import { watch } from '../../store/watch.ts'
+import { untilAborted } from '../../threads/until-aborted.ts'
 import { enqueueChanges } from './changes.ts'
 import { loadWebhooks, type StoredWebhook } from './outbox.ts'
 
@@ -51,7 +52,8 @@ async function serve(
       .limit(1)
       .executeTakeFirst()
     if (!delivery) return
-    const failure = await post(fetcher, webhook, delivery)
+    const failure = await untilAborted(post(fetcher, webhook, delivery), stop)
+    if (stop.aborted) return
     await store.write(async ({ db, signal }) => {
       signal('webhooks')
       if (!failure) return db.deleteFrom('deliveries').where('id', '=', delivery.id).execute()

@@ -52,13 +52,13 @@ export function compileGroup(template: Template, group: Group, index: number, pl
       return harvest.reject(collection, `its ${role} field ${missing} is missing`, missing)
     }
     const parentId = parent?.record?.id
+    const detailUrl = detailLink?.(scope, values)
     const record: ExtractedRecord = {
       group: index,
-      id: identify(values, parentId, harvest.origin) as string,
+      id: identify(values, parentId, harvest.origin, detailUrl) as string,
       values,
     }
     if (parentId) record.parentId = parentId
-    const detailUrl = detailLink?.(scope, values)
     if (detailUrl) record.detailUrl = detailUrl
     return harvest.add(record, collection, key)
   }
