@@ -3075,9 +3075,7 @@ components:
         regex:
           type: string
           minLength: 1
-          description:
-            "Step, or alone the source: the group `value` of this expression, or its first group, or its
-            whole match"
+          description: "Step, or alone the source: the group `value` of this expression, or its first group, or its whole match"
         model:
           type: object
           description: "Step, or alone the source: a trained model that finds the value in running text"
@@ -3201,9 +3199,7 @@ components:
           description: Words that must all occur
         where:
           type: object
-          description:
-            'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in gt gte lt lte exists`,
-            `and`, `or` and `parent`'
+          description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in gt gte lt lte exists`, `and`, `or` and `parent`'
           additionalProperties: {}
         sort:
           type: string

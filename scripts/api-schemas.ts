@@ -24,7 +24,7 @@ export async function apiSchemas(): Promise<Record<string, string>> {
   await api.ready()
   return {
     'schema/schema.graphql': `${GRAPHQL_NOTE}\n\n${printSchema(schemaOf([]))}\n`,
-    'openapi.yaml': stringify(api.swagger(), { aliasDuplicateObjects: false, lineWidth: 110 }),
+    'openapi.yaml': stringify(api.swagger(), { aliasDuplicateObjects: false, lineWidth: 0 }),
   }
 }
 

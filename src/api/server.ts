@@ -1,7 +1,6 @@
 import cors from '@fastify/cors'
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify'
 import type { Logger } from 'pino'
-import { GleaneryError } from '../errors.ts'
 import type { Services } from '../service/services.ts'
 import type { Settings } from '../settings.ts'
 import { guardRoutes, type Keys } from './access.ts'
@@ -82,12 +81,9 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
 
   await app.register(servePages)
   await app.register(async (data) => {
-    data.addHook('onRequest', (request, reply, done) => {
+    data.addHook('onRequest', (_request, reply, done) => {
       reply.headers(DATA_HEADERS)
-      // PostgreSQL cannot hold that character, nor even look for it.
-      done(
-        request.url.includes('%00') ? new GleaneryError('bad_request', 'The address holds a NUL') : undefined,
-      )
+      done()
     })
     for (const routes of ROUTES) await data.register(async (scope) => routes(scope, services))
   })

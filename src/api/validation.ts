@@ -3,14 +3,24 @@ import type { TObject, TSchema } from 'typebox'
 import { Compile, type Validator } from 'typebox/schema'
 import { type ErrorCode, errorFromIssues, type Issue } from '../errors.ts'
 import { conform } from '../template/checks/shape.ts'
+import { isObject } from '../template/path.ts'
 import { readQueryString } from './query-string.ts'
 
 const MOST_ISSUES = 20
 
 const validators = new WeakMap<TSchema, Validator>()
 
+/** PostgreSQL cannot hold that character, nor even look for it. A page's content may have any. */
+function refuseNul(input: object, code: ErrorCode): void {
+  for (const [path, value] of Object.entries(input)) {
+    if (typeof value === 'string' && value.includes('\0') && path !== 'html' && path !== 'text')
+      throw errorFromIssues(code, [{ path, message: 'cannot hold a NUL character' }])
+  }
+}
+
 /** Gives the input as the schema wants it, or throws with each fault's place. */
 export function checked<Input>(schema: TSchema, input: Input, code: ErrorCode = 'bad_request'): Input {
+  if (isObject(input)) refuseNul(input, code)
   // Compiled at first use, so that the server starts quickly.
   if (!validators.has(schema)) validators.set(schema, Compile(schema))
   if (validators.get(schema)?.Check(input)) return input

@@ -37,7 +37,8 @@ t.test('a failure is a problem document that names the place', async (t) => {
 t.test("so are the framework's own failures", async (t) => {
   t.match(await problemAt('GET', '/v1/nothing'), { code: 'not_found', detail: /GET \/v1\/nothing/ })
   t.match(await problemAt('GET', '/v1/templates/%E0%A4%A'), { code: 'bad_request' })
-  t.match(await problemAt('GET', '/v1/templates/a%00'), { code: 'bad_request' })
+  t.match(await problemAt('GET', '/v1/templates/a%00'), { code: 'bad_request', detail: /NUL/ })
+  t.match(await problemAt('POST', '/v1/crawls', { template: '\0' }), { code: 'bad_request', detail: /NUL/ })
   t.match(await problemAt('POST', '/v1/crawls', '{"template":'), {
     code: 'bad_request',
     detail: /not valid JSON/,
@@ -107,7 +108,7 @@ t.test('an unexpected failure is logged and not shown, and no key is logged', as
 
 t.test('docs/errors.md lists every code with its status', async (t) => {
   const page = readFileSync(new URL('../../docs/errors.md', import.meta.url), 'utf8')
-  const listed = [...page.matchAll(/^\| `(\w+)` \| (\d+) \|/gm)].map(([, code, status]) => [
+  const listed = [...page.matchAll(/^\| `(\w+)` +\| (\d+) +\|/gm)].map(([, code, status]) => [
     code,
     Number(status),
   ])

@@ -46,7 +46,7 @@ export function useLoad<Value>(
   return { value, error, isLoading: state.asked !== asked, reload: () => setRound((count) => count + 1) }
 }
 
-export interface Action {
+interface Action {
   run(task: () => Promise<unknown>): void
   isBusy: boolean
   error?: Error

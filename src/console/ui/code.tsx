@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
 
-export interface Fault {
+interface Fault {
   message: string
   line?: number
 }
