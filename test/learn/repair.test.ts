@@ -127,6 +127,19 @@ t.test('a one-page table that became a grid is verified on other records', async
   t.equal(template.discover.next, 'a.pager-next')
 })
 
+t.test('a column or a named group that is gone leaves a valid template with an empty field', async (t) => {
+  const cards = `<ul>${each(hotels, ({ name, price }) => `<li><h3>${name}</h3><p>$${price}</p></li>`)}</ul>`
+  const regex = '>(?<name>[^<]+)</a><td>(?<city>[^<]+)<td>(?<price>[^<]+)'
+  for (const group of [listed, { regex, fields: { price: { type: 'number' } } }]) {
+    const { rows, outcomes } = repairOn(templateOf(group), [table(hotels)], [cards])
+    t.equal(outcomes.city, 'lost')
+    t.strictSame(
+      rows,
+      hotels.map((hotel) => ({ ...hotel, city: null })),
+    )
+  }
+})
+
 t.test('a list is not offered with items that are no records', async (t) => {
   const item = (name, city, price) => `<li><b>${name}</b> <i>${city}</i> <u>${price}</u></li>`
   const records = hotels.map(({ name, city, price }) => item(name, city, `$${price}`))

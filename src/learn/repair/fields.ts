@@ -1,5 +1,6 @@
 import { groupBy } from '../../mine/collections.ts'
 import { rulesOf } from '../../template/fields.ts'
+import type { Field, Rule } from '../../template/format/field.ts'
 import { relearn, rewritten } from './relearn.ts'
 import { readsPage } from './stored.ts'
 import type { Mended, OldField, Pair } from './types.ts'
@@ -62,11 +63,25 @@ function byRange(old: OldField, pairs: Pair[]): Mended | undefined {
   return { field, outcome: 'repaired', evidence }
 }
 
+/** The old rules; or, where they no longer make sense in their group, one that reads nothing. */
+function idle(old: OldField): Field {
+  const isBound = ({ column, css, afterLabel, after, heading, json, attr }: Rule): boolean =>
+    column !== undefined || (css ?? afterLabel ?? after ?? heading ?? json ?? attr) === undefined
+  return old.isMoved && rulesOf(old.field).some(isBound) ? rewritten(old, [NOTHING], []) : old.field
+}
+
 export function mendField(old: OldField, pairs: Pair[]): Mended {
   const keep = (evidence: string): Mended => ({ field: old.field, outcome: 'kept', evidence })
   if (!readsPage(old)) return keep('It is not read from the page')
   const verdict = judge(old, old.field, pairs, pairs)
-  if (verdict.stated === 0) return keep('No stored record has a value to check it by')
+  if (verdict.stated === 0) {
+    const field = idle(old)
+    return {
+      field,
+      outcome: field === old.field ? 'kept' : 'lost',
+      evidence: 'No stored record has a value to check it by',
+    }
+  }
   const works = isConfirmed(verdict) || (isInRange(verdict) && !goesByPosition(old.field))
   if (works && verdict.empty === 0) return keep(account(verdict, 'records'))
 
@@ -86,7 +101,7 @@ export function mendField(old: OldField, pairs: Pair[]): Mended {
   // A rule that finds nothing does no harm, and works again if the site goes back.
   const isHarmless = verdict.changed + verdict.wrong === 0
   return {
-    field: isHarmless ? old.field : rewritten(old, [NOTHING], pairs),
+    field: isHarmless ? idle(old) : rewritten(old, [NOTHING], pairs),
     outcome: 'lost',
     evidence: `No rule could be verified against the ${verdict.stated} stored values`,
   }

@@ -49,13 +49,16 @@ function mendList(group: Group, fields: OldField[], regions: Region[]): MendedGr
   const attempt = (layout: Layout): boolean => {
     const pairs = pairsUnder(layout, samples, regions)
     if (!pairs || (best && lostIn(best) === 0 && pairs.length <= best.pairs.length)) return false
-    const own = layout === old ? fields : fields.map((field) => ({ ...field, captures: [] }))
+    const own = layout === old ? fields : fields.map((field) => ({ ...field, captures: [], isMoved: true }))
     const mended = { layout, pairs, fields: mendFields(own, pairs) }
     if (layout !== old && findsStrays(layout, regions, own, mended.fields)) return false
     if (!best || (lostIn(mended) - lostIn(best) || best.pairs.length - pairs.length) < 0) best = mended
     return lostIn(best) === 0 && best.pairs.length >= samples.length * 0.9
   }
-  if (!attempt(old) && samples.length > 1) newLayouts(samples, regions, fields.flatMap(wordsOf)).some(attempt)
+  if (!attempt(old) && samples.length > 1)
+    newLayouts(samples, regions, fields.flatMap(wordsOf))
+      .filter((layout) => JSON.stringify(layout) !== JSON.stringify(old))
+      .some(attempt)
   return best
 }
 

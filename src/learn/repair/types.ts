@@ -18,6 +18,8 @@ export interface OldField extends FieldInfo {
   /** Names of the group's expression. */
   captures: string[]
   repeated: boolean
+  /** The group now finds its records in another way, so it has none of its old columns or named groups. */
+  isMoved?: boolean
 }
 
 export interface Mended extends Pick<FieldOutcome, 'outcome' | 'evidence'> {
