@@ -11,10 +11,8 @@ import { examplesFor, KEPT_ASIDE, normal, type Site, sitesOf, withoutTypes } fro
 import { redesigned, redesigns } from './repair-redesigns.ts'
 import type { Row } from './score.ts'
 
-export interface Outcome {
+interface Outcome {
   site: string
-  redesign: string
-  field: string
   /** The old template no longer gave it. */
   wasBroken: boolean
   isRecovered: boolean
@@ -75,13 +73,13 @@ function compare(
 }
 
 /** The repair sees most of the pages, and is scored on all. */
-export function outcomesOf(site: Site, report?: (redesign: string, result: unknown) => void): Outcome[] {
+function outcomesOf(site: Site): Outcome[] {
   const pages = site.pages.slice(0, PAGES).map(({ page }) => page)
   const template = withoutTypes(learn({ examples: examplesFor(site, 3) }).template)
   const before = rowsOf(template, pages)
   const constants = constantsOf(pages, before.flat())
   const fields = Object.keys(template.extract[0]?.fields ?? {})
-  return Object.entries(redesigns).flatMap(([redesign, steps], seed) => {
+  return Object.values(redesigns).flatMap((steps, seed) => {
     const random = seeded(seed)
     const now = pages.map((page) => ({
       ...page,
@@ -103,7 +101,6 @@ export function outcomesOf(site: Site, report?: (redesign: string, result: unkno
       })),
     }))
     const result = repair({ template, pages: shown })
-    report?.(redesign, result)
     const broken = rowsOf(template, now)
     const after = 'template' in result ? rowsOf(result.template, now) : undefined
     return fields.map((field) => {
@@ -111,8 +108,6 @@ export function outcomesOf(site: Site, report?: (redesign: string, result: unkno
       const isWhole = ({ right, wanted }): boolean => right >= old.wanted * RECOVERED_SHARE && wanted > 0
       return {
         site: site.name,
-        redesign,
-        field,
         wasBroken: !isWhole(old),
         isRecovered: isWhole(mended),
         values: mended.right + mended.wrong,

@@ -53,7 +53,7 @@ export function contextLikeness(a: AnyNode, b: AnyNode): number {
   return agreed / total
 }
 
-export function isSolid(node: AnyNode): boolean {
+function isSolid(node: AnyNode): boolean {
   return isTag(node) ? !isUnrendered(node) : isText(node) && /\S/.test(node.data)
 }
 
