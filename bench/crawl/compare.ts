@@ -1,9 +1,8 @@
-import { percentile, printTable } from '../support/report.ts'
+import { printTable } from '../support/report.ts'
 import { type Run, runCrawlee, runGleanery, runScrapy } from './runners.ts'
 import { startSlowSite } from './sites.ts'
 import { hotelLinks, hotelSequence, type Part, realPages } from './workloads.ts'
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3)
 const PEERS = (process.env.BENCH_PEERS ?? 'Scrapy,Crawlee').split(',')
 
 /** The crawlers break words between blocks differently, and only Gleanery parses numbers. */
@@ -28,28 +27,31 @@ function checkSameValues(ours: Run, theirs: Run, peer: string) {
   )
 }
 
-async function medianRun(run: () => Promise<Run>) {
-  const runs: Run[] = []
-  for (let round = 0; round < ROUNDS; round++) runs.push(await run())
-  const median = percentile(
-    runs.map(({ seconds }) => seconds),
-    0.5,
-  )
-  return runs.find(({ seconds }) => seconds === median) as Run
+function medianOf(runs: Run[]) {
+  return runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1]
 }
 
+/** Gleanery's short runs lie before, between and after the peers' long ones, as a machine's speed drifts. */
 async function compare(workload: string, parts: Part[], { searchable = false } = {}) {
-  const runs = new Map([['Gleanery', await medianRun(() => runGleanery(parts))]])
-  if (searchable)
-    runs.set('Gleanery, until searchable', await medianRun(() => runGleanery(parts, { meili: true })))
-  for (const [peer, run] of [
-    ['Scrapy', runScrapy],
-    ['Crawlee', runCrawlee],
-  ] as const) {
-    if (!PEERS.includes(peer)) continue
-    runs.set(peer, await run(parts))
-    checkSameValues(runs.get('Gleanery'), runs.get(peer), peer)
+  const [stored, indexed, peers]: [Run[], Run[], [string, Run][]] = [[], [], []]
+  async function runOurs() {
+    stored.push(await runGleanery(parts))
+    if (searchable) indexed.push(await runGleanery(parts, { meili: true, withItems: false }))
   }
+  await runOurs()
+  for (const [peer, run] of Object.entries({ Scrapy: runScrapy, Crawlee: runCrawlee })) {
+    if (PEERS.includes(peer)) {
+      const theirs = await run(parts)
+      checkSameValues(stored[0], theirs, peer)
+      peers.push([peer, theirs])
+    }
+    await runOurs()
+  }
+  const runs = new Map([
+    ['Gleanery', medianOf(stored)],
+    ...(searchable ? [['Gleanery, until searchable', medianOf(indexed)]] : []),
+    ...peers,
+  ] as [string, Run][])
   const speedOf = (run?: Run) => run && run.pages / run.seconds
   printTable(
     [...runs].map(([crawler, run]) => ({

@@ -32,8 +32,12 @@ export async function runEngine(
 ): Promise<void> {
   const { settings } = options
   const { databaseUrl: url } = settings
-  const models = await loadModels(settings.plugins)
-  const store = await openStore(settings, 1)
+  const readers = new ReaderPool()
+  const [models, store] = await Promise.all([
+    loadModels(settings.plugins),
+    openStore(settings, 1),
+    readers.started(),
+  ])
   const fetcher = createFetcher({
     allowHosts: settings.allowHosts,
     shared: url ? sharedStateIn(store) : undefined,
@@ -41,7 +45,7 @@ export async function runEngine(
   const tools: Tools = {
     store,
     fetcher,
-    readers: new ReaderPool(),
+    readers,
     settings,
   }
 
@@ -65,7 +69,7 @@ export async function runEngine(
     if (url) await cluster?.joinCluster({ url, tools, models, log, works: options.works, lead }, stop)
     else await lead(stop, (plan) => localOutlet(tools, plan), options)
   } finally {
-    await Promise.allSettled([fetcher.close(), tools.readers.close()])
+    await Promise.allSettled([fetcher.close(), readers.close()])
     await store.close()
   }
 }

@@ -39,6 +39,7 @@ export class PageWorker {
   readonly #store: Store
   readonly #plan: Plan
   readonly #session: Session
+  readonly #readers: ReaderPool
   readonly #reader: PageReader
   readonly #judged = new JudgedLinks()
   readonly #queue: Job[] = []
@@ -56,6 +57,7 @@ export class PageWorker {
     this.#store = store
     this.#plan = plan
     this.#session = fetcher.openSession(plan.template, { crawlId: String(plan.id) })
+    this.#readers = readers
     this.#reader = new PageReader(readers, plan, settings.plugins)
     this.#lanes = Math.min(2 * plan.concurrency, settings.workerConnections)
   }
@@ -88,7 +90,7 @@ export class PageWorker {
       // Closing aborts requests, and that is not the pages' failure.
       if (this.#closed) break
       void this.#read(job, fetched)
-      await this.#reader.backlog()
+      await this.#readers.backlog()
     }
     this.#busyLanes--
     this.#commitWhenDue()

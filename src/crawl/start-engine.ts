@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { siblingModule } from '../threads/entry.ts'
+import { siblingModule, threadLimits } from '../threads/entry.ts'
 import type { EngineOptions } from './engine.ts'
 
 export interface Engine {
@@ -12,7 +12,10 @@ export interface Engine {
 
 /** Runs the background work in a thread, where it cannot delay an answer. */
 export function startEngine(options: EngineOptions): Engine {
-  const thread = new Worker(siblingModule(import.meta.url, 'engine-thread'), { workerData: options })
+  const thread = new Worker(siblingModule(import.meta.url, 'engine-thread'), {
+    workerData: options,
+    resourceLimits: threadLimits,
+  })
   const exited = new Promise((resolve) => thread.once('exit', resolve))
   return {
     ready: once(thread, 'message'),

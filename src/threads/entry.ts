@@ -1,6 +1,9 @@
 import { setPriority } from 'node:os'
 import { extname } from 'node:path'
 
+/** Under a limit of 2 GB, V8 also lets a heap grow far less between collections. */
+export const threadLimits = { maxOldGenerationSizeMb: 1500, maxYoungGenerationSizeMb: 24 }
+
 /** The file of a thread that lies beside a module, whether that runs as source or compiled. */
 export function siblingModule(moduleUrl: string, name: string): URL {
   return new URL(`./${name}${extname(moduleUrl)}`, moduleUrl)

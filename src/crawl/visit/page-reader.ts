@@ -4,8 +4,6 @@ import type { ReaderPool } from './reader-pool.ts'
 import type { PageToRead, ReadResult, Recipe } from './reading.ts'
 
 const BATCH_PAGES = 128
-/** Fetching pauses while this much waits to be read. */
-const BACKLOG_BYTES = 6 * 2 ** 20
 
 /** Undefined when the page went down with another that overran, and has to be fetched again. */
 type Outcome = ReadResult | undefined
@@ -21,9 +19,7 @@ export class PageReader {
   readonly #pool: ReaderPool
   readonly #recipe: string
   readonly #jobs: Job[] = []
-  #waitingBytes = 0
   #hasAsked = false
-  #paused: (() => void)[] = []
 
   constructor(pool: ReaderPool, { template, discovery }: Plan, plugins: string[]) {
     this.#pool = pool
@@ -34,15 +30,8 @@ export class PageReader {
     } satisfies Recipe)
   }
 
-  /** Something to wait for, if reading has fallen behind. */
-  backlog(): Promise<void> | undefined {
-    return this.#waitingBytes > BACKLOG_BYTES
-      ? new Promise((resolve) => this.#paused.push(resolve))
-      : undefined
-  }
-
   read(page: PageToRead): Promise<Outcome> {
-    this.#waitingBytes += page.body.length
+    this.#pool.expect(page)
     return new Promise((resolve, reject) => {
       this.#jobs.push({ page, resolve, reject })
       this.#askForThread()
@@ -58,8 +47,6 @@ export class PageReader {
 
   #takeJobs(): Job[] {
     const jobs = this.#jobs.splice(0, BATCH_PAGES)
-    for (const { page } of jobs) this.#waitingBytes -= page.body.length
-    for (const resume of this.#paused.splice(0)) resume()
     this.#hasAsked = false
     this.#askForThread()
     return jobs

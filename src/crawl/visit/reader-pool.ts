@@ -10,6 +10,8 @@ const BUSY_THREADS = Math.max(1, Math.min(8, availableParallelism() - 1))
 /** A batch that takes this long no longer keeps others from starting on a spare thread. */
 const STUCK_MS = 1000
 const SPARE_THREADS = 2
+/** Fetching pauses while this much waits to be read. Bodies that wait long are costly to collect. */
+const BACKLOG_BYTES = BUSY_THREADS * 3 * 2 ** 20
 
 /** The threads that read pages, shared by all crawls. */
 export class ReaderPool {
@@ -18,7 +20,26 @@ export class ReaderPool {
     most: BUSY_THREADS + SPARE_THREADS,
   })
   readonly #waiting: (() => void)[] = []
+  readonly #paused: (() => void)[] = []
   #free = BUSY_THREADS
+  #backlogBytes = 0
+
+  /** Resolves when the first thread has loaded its code. */
+  started(): Promise<void> {
+    return this.#pool.run('start', undefined, PAGE_LIMIT_MS)
+  }
+
+  /** Counts a page into the backlog, until `read` takes it. */
+  expect({ body }: PageToRead): void {
+    this.#backlogBytes += body.length
+  }
+
+  /** Something to wait for, if reading has fallen behind. */
+  backlog(): Promise<void> | undefined {
+    return this.#backlogBytes > BACKLOG_BYTES
+      ? new Promise((resolve) => this.#paused.push(resolve))
+      : undefined
+  }
 
   /** Waits for a thread, and only then takes the pages, whose bodies it uses up. Throws `TaskStopped`. */
   async read(recipe: string, takePages: () => PageToRead[]): Promise<ReadResult[]> {
@@ -35,6 +56,8 @@ export class ReaderPool {
     const stuck = setTimeout(release, STUCK_MS)
     try {
       const pages = takePages()
+      for (const { body } of pages) this.#backlogBytes -= body.length
+      if (this.#backlogBytes <= BACKLOG_BYTES) for (const resume of this.#paused.splice(0)) resume()
       return await this.#pool.run(
         'read',
         { recipe, pages },

@@ -1,6 +1,6 @@
 // All that runs an admin's expressions on a site's text runs here, where it can be stopped.
-import { hash } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
+import xxhash from 'xxhash-wasm'
 import { addressRulesOf } from '../../discover/address-rules.ts'
 import type { AddressRules } from '../../discover/types.ts'
 import { messageOf } from '../../errors.ts'
@@ -9,6 +9,8 @@ import type { Extractor, Page } from '../../extract/types.ts'
 import { decodePage } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
+
+const { h64, h64Raw } = await xxhash()
 
 interface Compiled {
   extractor: Extractor
@@ -47,7 +49,7 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
   // The address is a part of what is read, as links resolve against it.
-  const digest = hash('sha1', body, 'base64url') + hash('sha1', url, 'base64url').slice(0, 8)
+  const digest = h64Raw(body, h64(url)).toString(36)
   if (digest === fetched.knownDigest) return { digest }
   const page: Page = { ...decodePage(body, fetched.contentType, compiled.charset), url, params, requestKey }
   page.encoding = fetched.siteEncoding ?? page.encoding
@@ -55,12 +57,13 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
 }
 
 const tasks = {
+  start: (): void => {},
   async read(
     { recipe, pages }: { recipe: string; pages: PageToRead[] },
     nextStep: () => void,
   ): Promise<ReadResult[]> {
     const compiled = await recipes.memo(recipe)
-    return pages.map((page) => {
+    const results = pages.map((page): ReadResult => {
       nextStep()
       try {
         return readPage(compiled, page)
@@ -68,6 +71,9 @@ const tasks = {
         return { state: 'failed', cause: messageOf(error) }
       }
     })
+    // Moving the bodies to nowhere frees them now. Left to the collector, they would set off full collections.
+    structuredClone(undefined, { transfer: pages.map(({ body }) => body.buffer) })
+    return results
   },
 }
 

@@ -3,6 +3,7 @@ import { detached } from '../detach.ts'
 import { searchElements } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
 import { textOf } from '../text.ts'
+import type { Resolve } from './resolve.ts'
 
 const IN_HTML = { names: ['a', 'area', 'frame', 'iframe', 'meta', 'link'] }
 const IN_XML = { names: ['a', 'link', 'loc'] }
@@ -30,16 +31,36 @@ function targetInXml(element: Element): string | undefined {
   return IN_XML.names.includes(element.name) ? (element.attribs.href ?? textOf(element)) : undefined
 }
 
+const REMEMBERED_LINKS = 20_000
+const IGNORES_PATH = /^(?:\/|https?:\/\/)/
+let remembered = { site: '', addresses: new Map<string, string>() }
+
+/** Most links of a page are its site's menus, which resolve as they did on the page before. */
+function rememberingResolver({ base, page, resolve }: OpenPage): Resolve {
+  const site = `${URL.parse('/', base)?.href} ${page.encoding}`
+  if (site !== remembered.site || remembered.addresses.size > REMEMBERED_LINKS)
+    remembered = { site, addresses: new Map() }
+  const { addresses } = remembered
+  return (href) => {
+    const known = addresses.get(href)
+    if (known !== undefined) return known
+    const resolved = resolve(href)
+    const address = resolved && detached(resolved)
+    if (address && IGNORES_PATH.test(href)) addresses.set(detached(href), address)
+    return address
+  }
+}
+
 /** The distinct addresses that a page or a feed leads to, in its order. */
 export function linksOf(open: OpenPage): string[] {
   if (!open.isMarkup) return []
   const [clue, targetOf] = open.page.kind === 'xml' ? [IN_XML, targetInXml] : [IN_HTML, targetInHtml]
-  const { resolve } = open
+  const resolve = rememberingResolver(open)
   const links = new Set<string>()
   searchElements(open.document, clue, (element) => {
     const target = targetOf(element)
     const address = target ? resolve(target) : undefined
-    if (address) links.add(detached(address))
+    if (address) links.add(address)
     return false
   })
   return [...links]

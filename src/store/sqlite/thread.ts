@@ -22,9 +22,9 @@ const database = new DatabaseSync(file, { timeout: 120_000 })
 addQueryFunctions(database)
 database.exec(
   writes
-    ? `pragma page_size = 8192; pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -24000;
+    ? `pragma page_size = 8192; pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -16000;
        pragma wal_autocheckpoint = 4000; pragma journal_size_limit = 67108864`
-    : 'pragma cache_size = -8000',
+    : 'pragma cache_size = -4000',
 )
 
 type Statement = ReturnType<typeof database.prepare>
