@@ -51,7 +51,11 @@ async function stateOf(server) {
     page.changes.length > 0;
     page = await server.get(`/v1/changes?limit=1000&cursor=${page.next}`)
   ) {
-    history.push(...page.changes.map(({ kind, record }) => kind + withoutTimes(record)))
+    history.push(
+      ...page.changes.map(({ kind, crawl, _id, fields, previous }) =>
+        JSON.stringify([kind, crawl, _id, fields, previous]),
+      ),
+    )
   }
   const crawls = (await server.get('/v1/crawls?limit=1000')).crawls.map(({ status, pages, records }) => ({
     status,

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { siblingModule, threadLimits } from '../threads/entry.ts'
+import { siblingModule, threadOptions } from '../threads/entry.ts'
 import type { EngineOptions } from './engine.ts'
 
 export interface Engine {
@@ -14,7 +14,7 @@ export interface Engine {
 export function startEngine(options: EngineOptions): Engine {
   const thread = new Worker(siblingModule(import.meta.url, 'engine-thread'), {
     workerData: options,
-    resourceLimits: threadLimits,
+    ...threadOptions,
   })
   const exited = new Promise((resolve) => thread.once('exit', resolve))
   return {

@@ -1,8 +1,14 @@
 import { setPriority } from 'node:os'
 import { extname } from 'node:path'
 
-/** Under a limit of 2 GB, V8 also lets a heap grow far less between collections. */
-export const threadLimits = { maxOldGenerationSizeMb: 1500, maxYoungGenerationSizeMb: 24 }
+export const HEAP_LIMIT_MB = 1500
+
+export const threadOptions = {
+  // Under a limit of 2 GB, V8 also lets a heap grow far less between collections.
+  resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 24 },
+  // Sources need the loader that this process has. Else the flags of a host program could only do harm.
+  execArgv: import.meta.url.endsWith('.ts') ? undefined : [],
+}
 
 /** The file of a thread that lies beside a module, whether that runs as source or compiled. */
 export function siblingModule(moduleUrl: string, name: string): URL {

@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina'
 import { GleaneryError } from '../errors.ts'
-import { threadLimits } from './entry.ts'
+import { HEAP_LIMIT_MB, threadOptions } from './entry.ts'
 import type { TaskCall, TaskReply, Tasks } from './tasks.ts'
 
 const CHECK_MS = 250
@@ -28,7 +28,7 @@ export class TaskPool<Named extends Tasks> {
       maxThreads: threads.most,
       idleTimeout: 60_000,
       recordTiming: false,
-      resourceLimits: threadLimits,
+      ...threadOptions,
     })
     // The task that a thread was running fails with the same error.
     this.#pool.on('error', () => {})
@@ -58,10 +58,7 @@ export class TaskPool<Named extends Tasks> {
     } catch (error) {
       if (abort.signal.aborted) throw new TaskStopped(`took longer than ${stepLimitMs / 1000} s`, step)
       if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error
-      throw new TaskStopped(
-        `needed more than ${threadLimits.maxOldGenerationSizeMb} MB of memory`,
-        Atomics.load(steps, 0),
-      )
+      throw new TaskStopped(`needed more than ${HEAP_LIMIT_MB} MB of memory`, Atomics.load(steps, 0))
     } finally {
       clearInterval(watchdog)
     }

@@ -28,7 +28,7 @@ t.test(
     limitFiles('1')
     site.pages['/inn/2'] = page
     answer()
-    await eventually(() => /disk is full/.test(server.output.stderr))
+    t.match(await eventually(() => /crawl interrupted.*/.exec(server.output.stderr)), [/disk is full/])
     t.match(await server.call('POST', '/v1/crawls', { template: 'inns' }), {
       status: 507,
       body: { code: 'disk_full' },

@@ -35,7 +35,7 @@ onBothDatabases(t, async (t, engine) => {
     await app.crawl('cheap')
     const [message] = await eventually(() => hook.messages.length > 0 && hook.messages)
     t.match(new Webhook(secret).verify(message.body, message.headers), { type: 'records.changed' })
-    t.match(message.data.changes, [{ kind: 'changed', record: { type: 'Twin', price: 40 } }])
+    t.match(message.data.changes, [{ kind: 'changed', fields: { type: 'Twin', price: 40 } }])
     t.equal(message.data.changes.length, 1)
     t.notOk((await app.get(`/v1/webhooks/${id}`)).secret)
   })

@@ -10,9 +10,7 @@ export const commandLine = process.env.GLEANERY_TEST_SOURCE
   : [join(root, 'dist/cli/main.js')]
 
 export function environmentWith(settings: Record<string, string | undefined>) {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(GLEANERY_|NODE_OPTIONS|_TAPJS|TAP)/.test(name),
-  )
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GLEANERY_'))
   const all = {
     PORT: '0',
     ADMIN_KEY: keys.admin,
@@ -29,7 +27,8 @@ export function environmentWith(settings: Record<string, string | undefined>) {
 
 /** Starts `gleanery`. Settings are named without their GLEANERY_ prefix. */
 export function spawnCommand(args: string[], settings = {}, options = {}) {
-  const child = spawn(process.execPath, [...commandLine, ...args], {
+  // tap puts its loader into the NODE_OPTIONS of every child, which would slow each thread's start.
+  const child = spawn('env', ['-u', 'NODE_OPTIONS', process.execPath, ...commandLine, ...args], {
     env: environmentWith(settings),
     ...options,
   })

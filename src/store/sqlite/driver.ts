@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads'
 import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
-import { siblingModule } from '../../threads/entry.ts'
+import { siblingModule, threadOptions } from '../../threads/entry.ts'
 import type { Cell } from '../backend.ts'
 import type { Command, ConnectionOptions, Reply } from './thread.ts'
 
@@ -27,6 +27,7 @@ class ThreadConnection implements DatabaseConnection {
 
   constructor(options: ConnectionOptions) {
     this.#worker = new Worker(siblingModule(import.meta.url, 'thread'), {
+      ...threadOptions,
       workerData: options,
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     })

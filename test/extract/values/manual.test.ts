@@ -11,9 +11,11 @@ function shown(value) {
 
 t.test('the examples of the manual hold', async (t) => {
   let count = 0
-  for (const section of manual.split('\n## ').filter((text) => text.includes('| Text | Locale |'))) {
+  for (const section of manual.split('\n## ').filter((text) => /\| Text +\| Locale /.test(text))) {
     const type = /\w+/.exec(section)[0]
-    for (const [, text, named, expected] of section.matchAll(/^\| `(.+)` \| `?([\w-]+)`? \| (.+) \|$/gm)) {
+    for (const [, text, named, expected] of section.matchAll(
+      /^\| `(.+)` +\| `?([\w-]+)`? +\| (.+?) +\|$/gm,
+    )) {
       const locales = named === 'any' ? ['en-US', 'de', 'zh', 'vi'] : [named]
       const values = locales.map((locale) => shown(compileValueReader({ type, locale })(text, '')))
       t.same([...new Set(values)], [expected], text)
