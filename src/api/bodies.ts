@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
 import { GleaneryError } from '../errors.ts'
-import type { TemplateSource } from '../service/services.ts'
+import type { TemplateSource } from '../service/check-template.ts'
 import { readJson } from './json.ts'
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })

@@ -1,5 +1,6 @@
 import type { Registry } from 'prom-client'
 import type { Crawl, CrawlPage, CrawlRequest, PageStatus } from '../crawl/shapes.ts'
+import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
 import type { LearnAnswer, LearnRequest, RepairProposal } from '../learn/shapes.ts'
 import type { Suggestions } from '../mine/shapes.ts'
 import type { Queries } from '../search/queries.ts'
@@ -15,11 +16,7 @@ import type {
   StoredTemplate,
   SuggestRequest,
   TemplateVersion,
-  Webhook,
-  WebhookRequest,
 } from './shapes.ts'
-
-export type { TemplateSource }
 
 export interface TemplateService {
   list(): Promise<StoredTemplate[]>

@@ -71,5 +71,3 @@ export const PageSource = Type.Object({
   text: Type.String(),
 })
 export type PageSource = Static<typeof PageSource>
-
-export { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'

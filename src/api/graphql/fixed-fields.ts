@@ -3,7 +3,7 @@ import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../learn/shapes.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../search/shapes.ts'
-import type { TemplateSource } from '../../service/services.ts'
+import type { TemplateSource } from '../../service/check-template.ts'
 import { CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import { ChangesAnswer, ChangesRequest } from '../../store/query/shapes.ts'
 import {

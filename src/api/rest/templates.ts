@@ -1,6 +1,7 @@
 import Type from 'typebox'
 import { GleaneryError } from '../../errors.ts'
-import type { Services, TemplateSource } from '../../service/services.ts'
+import type { TemplateSource } from '../../service/check-template.ts'
+import type { Services } from '../../service/services.ts'
 import { StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import { Template } from '../../template/format/template.ts'
 import { acceptTemplates } from '../bodies.ts'

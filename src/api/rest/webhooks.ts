@@ -1,6 +1,6 @@
 import Type from 'typebox'
+import { Webhook, WebhookRequest } from '../../crawl/webhooks/shapes.ts'
 import type { Services } from '../../service/services.ts'
-import { Webhook, WebhookRequest } from '../../service/shapes.ts'
 import { ById } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { NoContent } from './common.ts'

@@ -5,7 +5,7 @@ import { FEATURES } from './features.ts'
 export const MAX_MODEL_BYTES = 1_000_000
 export const MAX_VALUE_TOKENS = 40
 export const MAX_RULES = 400
-export const MAX_STATES = 32
+const MAX_STATES = 32
 
 // Every count is bounded, so that the work for each token is too.
 const List = <Item extends TSchema>(item: Item, maxItems: number): TArray<Item> =>
