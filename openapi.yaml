@@ -3498,10 +3498,7 @@ components:
         events:
           type: array
           items:
-            enum:
-              - crawl.ended
-              - template.broken
-              - records.changed
+            $ref: "#/components/schemas/WebhookEvent"
           minItems: 1
         template:
           type: string
@@ -3533,6 +3530,11 @@ components:
               anyOf:
                 - type: string
                 - type: "null"
+    WebhookEvent:
+      enum:
+        - crawl.ended
+        - template.broken
+        - records.changed
     WebhookRequest:
       type: object
       required:
@@ -3544,10 +3546,7 @@ components:
         events:
           type: array
           items:
-            enum:
-              - crawl.ended
-              - template.broken
-              - records.changed
+            $ref: "#/components/schemas/WebhookEvent"
           minItems: 1
         template:
           type: string

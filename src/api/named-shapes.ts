@@ -1,5 +1,6 @@
 import type { TSchema } from 'typebox'
 import * as crawl from '../crawl/shapes.ts'
+import * as webhooks from '../crawl/webhooks/shapes.ts'
 import * as learn from '../learn/shapes.ts'
 import * as mine from '../mine/shapes.ts'
 import * as search from '../search/shapes.ts'
@@ -16,6 +17,7 @@ import * as api from './shapes.ts'
 const shapes = {
   ...{ Template, FetchOptions, Group, Field, Rule, FieldType, CollectionField, PublicRecord, Problem },
   ...service,
+  ...webhooks,
   ...crawl,
   ...learn,
   ...mine,
