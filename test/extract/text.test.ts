@@ -1,5 +1,5 @@
 import t from 'tap'
-import { fieldOf, readField } from './support/read.ts'
+import { extract, fieldOf, readField } from './support/read.ts'
 
 const textIn = (markup) => fieldOf('#x', `<div id=x>${markup}</div>`)
 const numberIn = (markup, rule = {}) =>
@@ -82,6 +82,30 @@ t.test('digits that the markup parts for no clear reason are a problem, never on
   })
   t.equal(numberIn('12<br>500', { regex: '12 (\\d+)' }).value, 500)
   t.equal(numberIn('5<sup>1</sup><br>500', { line: 1 }).value, 500)
+})
+
+t.test("a number from another field's text is not made of digits that the markup parts", async (t) => {
+  const read = (markup, text, number) => {
+    const { records, problems } = extract(
+      { fields: { text, number: { ...number, type: 'number' } } },
+      `<p>${markup}</p>`,
+    )
+    return [records[0].values.number, problems.length]
+  }
+  for (const text of ['p', { regex: '<p>(.*)</p>' }]) {
+    for (const number of [{ from: 'text' }, { join: '{text}' }]) {
+      for (const markup of [
+        '12<br>500',
+        '5<sup>100</sup>',
+        '12<sup><a>100</a></sup>',
+        '<s>100</s><b>800</b>',
+      ])
+        t.same(read(markup, text, number), [null, 1], markup)
+      t.same(read('<b>12 500</b>', text, number), [12500, 0])
+      t.same(read('$12<sup>50</sup>', text, number), [12.5, 0])
+    }
+  }
+  t.same(read('12<br>500', 'p', { from: 'text', regex: '\\d+$' }), [500, 0])
 })
 
 t.test('in a string, too, cents stay apart', async (t) => {

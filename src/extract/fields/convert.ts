@@ -9,6 +9,7 @@ import type { OpenPage } from '../open-page.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import type { Single } from '../types.ts'
 import { compileValueReader, divide, Unreadable, type ValueReader } from '../values/index.ts'
+import { holdsFalseNumber } from './false-numbers.ts'
 import { isNumeric } from './read-part.ts'
 import type { LookUp } from './source.ts'
 
@@ -31,10 +32,12 @@ export function compileConversion(
   const readerWith = (format?: string): ValueReader => compileValueReader({ type, locale, timezone, format })
   const readValue = place.compile(rule, 'format', readerWith) ?? readerWith()
   const numeric = isNumeric(type)
+  const isDerived = (rule.from ?? rule.join) !== undefined
   const { divideBy } = rule
   return (raw, open, lookUp) => {
     if (typeof raw === 'string' && isGarbled(raw, open)) return GARBLED
     if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return BROKEN
+    if (typeof raw === 'string' && numeric && isDerived && holdsFalseNumber(raw, open)) return BROKEN
     const value =
       type === 'url'
         ? readValue(withQueryIn(open.page.encoding, String(raw)), open.base)

@@ -37,7 +37,7 @@ export function compilePartReader(
   rule: Rule,
   type: FieldType,
   place: Place,
-): (part: Part) => string | undefined {
+): (part: Part, numeric?: boolean) => string | undefined {
   const omitted = place.compile(rule, 'omit', compileSelector)
   const { attr, line, textNode } = rule
   if (attr !== undefined) {
@@ -62,9 +62,9 @@ export function compilePartReader(
   }
 
   const lines = rule.model !== undefined
-  const numeric = isNumeric(type) && !lines
   const wantsAddress = type === 'url' && rule.regex === undefined
-  return (part) => {
+  return (part, asNumber = isNumeric(type)) => {
+    const numeric = asNumber && !lines
     const omit = omittedIn(part)
     if (textNode !== undefined) return textNodesOf(part, omit).at(textNode)
     if (line !== undefined) return linesOf(part, { omit, numeric }).at(line)

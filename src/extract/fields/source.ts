@@ -10,6 +10,7 @@ import { parseFragment } from '../markup/xml.ts'
 import { findJson, nodeOf, type Scope, sourceOf } from '../records/scope.ts'
 import { cleanText, textOf } from '../text.ts'
 import type { Value } from '../types.ts'
+import { readMarkup } from './false-numbers.ts'
 import { fillIn, valueAsText } from './join.ts'
 import { compileLocator } from './locate.ts'
 import { compilePartReader, isNumeric } from './read-part.ts'
@@ -62,7 +63,8 @@ function shown(source: string, { open, json }: Scope, type: FieldType): string {
   if (!open.isMarkup || json) return cleanText(source)
   if (!source.includes('<'))
     return cleanText(type === 'url' ? decodeHTMLAttribute(source) : decodeHTML(source))
-  return textOf(parseFragment(source, open.page.kind === 'xml'), { numeric: isNumeric(type) })
+  const fragment = parseFragment(source, open.page.kind === 'xml')
+  return readMarkup(open, isNumeric(type), (numeric) => textOf(fragment, { numeric }))
 }
 
 function compileGiven(rule: Rule): Source['read'] | undefined {
@@ -95,7 +97,12 @@ function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Sour
   if (TREE_PROPERTIES.some((property) => rule[property] !== undefined)) {
     const locate = compileLocator(rule, list, place)
     const readPart = compilePartReader(rule, type, place)
-    return { read: (scope) => locate(scope).map((part) => readPart(part) ?? '') }
+    return {
+      read: (scope) =>
+        locate(scope).map(
+          (part) => readMarkup(scope.open, isNumeric(type), (numeric) => readPart(part, numeric)) ?? '',
+        ),
+    }
   }
   if (field.captured && rule.scope !== 'page')
     return { read: (scope) => [shown(scope.match?.groups?.[name] ?? '', scope, type)] }
