@@ -51,7 +51,11 @@ function printCoverage(corpus) {
   printTable(
     [...new Set(corpus.map(({ set }) => set)), 'all'].map((set) => {
       const own = corpus.filter((page) => set === 'all' || page.set === set)
-      return { set, pages: own.length, 'take the shortcut': own.filter(({ text }) => outlineOf(text)).length }
+      return {
+        set,
+        pages: own.length,
+        'take the shortcut': own.filter(({ text }) => outlineOf(Buffer.from(text))).length,
+      }
     }),
   )
 }

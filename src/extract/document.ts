@@ -1,6 +1,7 @@
 import type { Document } from 'domhandler'
 import { parseHtml } from './markup/html.ts'
 import { parseXml } from './markup/xml.ts'
+import { hasAt } from './outline/bytes.ts'
 import { lazyDocument } from './outline/lazy-nodes.ts'
 import { type Outline, outlineOf } from './outline/outline.ts'
 import { plainDocument } from './outline/plain-nodes.ts'
@@ -9,19 +10,20 @@ export function withoutByteOrderMark(text: string): string {
   return text.startsWith('\ufeff') ? text.slice(1) : text
 }
 
-function parse(text: string, kind: 'html' | 'xml', nodesOf: (outline: Outline) => Document): Document {
-  const source = withoutByteOrderMark(text)
-  if (kind === 'xml') return parseXml(source)
+function parseUtf8(page: Uint8Array, nodesOf: (outline: Outline) => Document): Document {
+  let start = 0
+  while (hasAt(page, start, '\xef\xbb\xbf')) start += 3
+  const source = Buffer.from(page.buffer, page.byteOffset + start, page.length - start)
   const outline = outlineOf(source)
-  return outline ? nodesOf(outline) : parseHtml(source)
+  return outline ? nodesOf(outline) : parseHtml(source.toString())
 }
 
 /** The whole tree of a page, as plain nodes. Throws `page_failed` for markup past the limits. */
 export function parseDocument(text: string, kind: 'html' | 'xml' = 'html'): Document {
-  return parse(text, kind, plainDocument)
+  return kind === 'xml' ? parseXml(withoutByteOrderMark(text)) : parseUtf8(Buffer.from(text), plainDocument)
 }
 
 /** The same tree with its nodes made on demand: several times faster where a few selectors read it. */
-export function openDocument(text: string, kind: 'html' | 'xml'): Document {
-  return parse(text, kind, lazyDocument)
+export function openHtml(utf8: Uint8Array): Document {
+  return parseUtf8(utf8, lazyDocument)
 }

@@ -42,7 +42,7 @@ export function searchTexts(content: Content, start: string, visit: Visit<Text>)
   for (const node of nodesOf(content)) {
     if (
       isText(node)
-        ? mayBeginAs(start, node.data, 0, node.data.length) && visit(node)
+        ? mayBeginAs(start, node.data) && visit(node)
         : isTag(node) && searchTexts(node, start, visit)
     )
       return true

@@ -1,7 +1,7 @@
 import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { openDocument, withoutByteOrderMark } from './document.ts'
+import { openHtml, parseDocument, withoutByteOrderMark } from './document.ts'
 import { jsonIn } from './json/embedded.ts'
 import { parseJson } from './json/parse.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
@@ -15,6 +15,19 @@ import type { Page, Problem } from './types.ts'
 const BASE = compileSelector('base[href]')
 const DATA_SCRIPTS = compileSelector('script[type*=json]')
 const CODE_SCRIPTS = compileSelector('script:not([type*=json])')
+
+function documentOf(page: Page): Document {
+  switch (page.kind) {
+    case 'html':
+      return openHtml(page.utf8 ?? Buffer.from(page.text))
+    case 'xml':
+      return parseDocument(page.text, 'xml')
+    case 'text':
+      return parsePlainText(page.text)
+    default:
+      return new Document([])
+  }
+}
 
 /** A page while it is read. Each view of it is made once, and only if a rule asks for it. */
 export class OpenPage {
@@ -40,9 +53,7 @@ export class OpenPage {
   }
 
   get document(): Document {
-    const { kind, text } = this.page
-    this.#document ??=
-      kind === 'json' ? new Document([]) : kind === 'text' ? parsePlainText(text) : openDocument(text, kind)
+    this.#document ??= documentOf(this.page)
     return this.#document
   }
 

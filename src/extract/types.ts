@@ -19,6 +19,8 @@ export interface Page {
   /** The address after redirects, against which links resolve. */
   url: string
   text: string
+  /** The same in UTF-8, where that is at hand. Selectors read this, so `text` may be a getter that is never called. */
+  utf8?: Uint8Array
   kind: PageKind
   /** What the page was decoded from, in which its links' queries are written. Default UTF-8. */
   encoding?: string

@@ -1,12 +1,12 @@
 import { load } from 'cheerio'
 import t from 'tap'
-import { openDocument } from '../../src/extract/document.ts'
+import { openHtml, parseDocument } from '../../src/extract/document.ts'
 import { compileSelector } from '../../src/extract/select.ts'
 import { textOf } from '../../src/extract/text.ts'
 
 const page = `<div class=outer><ul id=list><li class=a>one</li><li>two <b>2</b></li><li class=a>three <b>3</b></li><li>four</li></ul>
 <dl><dt>Stars</dt><dd>5</dd><dt>Rooms</dt><dd>80</dd></dl></div>`
-const textsOf = (css, scope = openDocument(page, 'html')) =>
+const textsOf = (css, scope = openHtml(Buffer.from(page))) =>
   compileSelector(css)
     .all(scope)
     .map((element) => textOf(element))
@@ -29,7 +29,7 @@ t.test("jQuery's additions select what cheerio selects", async (t) => {
 })
 
 t.test('a selector is relative to its scope', async (t) => {
-  const document = openDocument(page, 'html')
+  const document = openHtml(Buffer.from(page))
   const [list, term] = ['ul', 'dt'].map((css) => compileSelector(css).first(document))
   t.same(textsOf('.outer b', list), [])
   t.same(textsOf('#list b', list), ['2', '3'])
@@ -41,13 +41,13 @@ t.test('a selector is relative to its scope', async (t) => {
 })
 
 t.test(':contains sees text as a reader does', async (t) => {
-  t.same(textsOf('p:contains("Check in")', openDocument('<p>Check&nbsp;\n in</p><p>Checkin</p>', 'html')), [
+  t.same(textsOf('p:contains("Check in")', parseDocument('<p>Check&nbsp;\n in</p><p>Checkin</p>')), [
     'Check in',
   ])
 })
 
 t.test('XML is case-sensitive, with prefixes as written', async (t) => {
-  const feed = openDocument(
+  const feed = parseDocument(
     '<g:Env><Cube Rate="1">a</Cube><cube>b</cube><g:name><![CDATA[<c>]]></g:name></g:Env>',
     'xml',
   )

@@ -6,7 +6,7 @@ import type { AddressRules } from '../../discover/types.ts'
 import { messageOf } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import type { Extractor, Page } from '../../extract/types.ts'
-import { decodePage } from '../../fetch/decode.ts'
+import { ReplyText } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
 
@@ -51,7 +51,8 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   // The address is a part of what is read, as links resolve against it.
   const digest = h64Raw(body, h64(url)).toString(36)
   if (digest === fetched.knownDigest) return { digest }
-  const page: Page = { ...decodePage(body, fetched.contentType, compiled.charset), url, params, requestKey }
+  const reply = new ReplyText(body, fetched.contentType, compiled.charset)
+  const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   return { digest, reading: JSON.stringify(readingOf(compiled, page, fetched.group)) }
 }

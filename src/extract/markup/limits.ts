@@ -4,7 +4,7 @@ import { GleaneryError } from '../../errors.ts'
 export const MAX_DEPTH = 2000
 
 /** One for each three characters, the shortest tag, and some to spare for those that the parser adds. */
-export function maxElementsIn(source: string): number {
+export function maxElementsIn(source: string | Uint8Array): number {
   return source.length / 3 + 10_000
 }
 

@@ -1,4 +1,5 @@
 import { html, parse } from 'parse5'
+import { textIn } from './bytes.ts'
 import { DOCUMENT, type FlatTree, NO_ATTRIBUTES, NONE } from './flat-tree.ts'
 import { OpenElements } from './open-elements.ts'
 import { FOSTERS, kindOf, RAW, Tag, VOID } from './tags.ts'
@@ -23,7 +24,7 @@ export const Mode = {
 
 /** The state of tree construction, and the steps that its modes share. */
 export class Builder {
-  readonly source: string
+  readonly source: Buffer
   readonly tree: FlatTree
   readonly open: OpenElements
   mode: number = Mode.BeforeHead
@@ -51,7 +52,7 @@ export class Builder {
   /** The element that the tag made, if any. */
   made = NONE
 
-  constructor(source: string, tree: FlatTree) {
+  constructor(source: Buffer, tree: FlatTree) {
     this.source = source
     this.tree = tree
     this.open = new OpenElements(tree)
@@ -61,7 +62,7 @@ export class Builder {
   }
 
   get quirks(): boolean {
-    this.#quirks ??= parse(this.source.slice(0, this.doctypeEnd)).mode === html.DOCUMENT_MODE.QUIRKS
+    this.#quirks ??= parse(textIn(this.source, 0, this.doctypeEnd)).mode === html.DOCUMENT_MODE.QUIRKS
     return this.#quirks
   }
 

@@ -1,7 +1,7 @@
 // Hands each token to the rules of the current insertion mode. The usual cases come first.
 import { decodeHTML } from 'entities'
-import { isSpace } from './attributes.ts'
 import { type Builder, Mode } from './builder.ts'
+import { AMPERSAND, skipSpace, textIn } from './bytes.ts'
 import { COMMENT, RAW_TEXT, TEXT } from './flat-tree.ts'
 import { reopenFormatting } from './formatting.ts'
 import { endInBody, HTML_LEVEL, startInBody } from './in-body.ts'
@@ -82,13 +82,12 @@ export function endTag(builder: Builder, tag: number): void {
 }
 
 /** Where the white space at the start of a text ends. */
-function skipSpace({ source }: Builder, start: number, end: number): number {
-  let at = start
-  while (at < end && isSpace(source.charCodeAt(at))) at++
+function startOfContent({ source }: Builder, start: number, end: number): number {
+  const at = skipSpace(source, start, end)
   if (
     at < end &&
-    source[at] === '&' &&
-    /^(?:[\t\n\f\r ]|&#)/.test(decodeHTML(source.slice(at, at + LONGEST_SPACE_ENTITY)))
+    source[at] === AMPERSAND &&
+    /^(?:[\t\n\f\r ]|&#)/.test(decodeHTML(textIn(source, at, at + LONGEST_SPACE_ENTITY)))
   ) {
     giveUp('white space written as an entity')
   }
@@ -104,7 +103,7 @@ function textElsewhere(builder: Builder, start: number, end: number): void {
   const { mode } = builder
   if (mode === Select || mode === Mode.Foreign) builder.appendText(TEXT, start, end)
   else if (mode !== Mode.Template) {
-    const content = skipSpace(builder, start, end)
+    const content = startOfContent(builder, start, end)
     if (mode <= Row || mode === Mode.AfterBody) {
       if (content < end && mode === Mode.AfterBody) leaveMode(builder)
       if (content === end && kindOf(builder.open.currentTag) & FOSTERS) builder.appendText(TEXT, start, end)

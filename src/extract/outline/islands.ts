@@ -1,5 +1,6 @@
 // SVG, MathML and templates, as far as their content cannot reach the HTML around them.
 import { type Builder, Mode } from './builder.ts'
+import { hasAt, LESS } from './bytes.ts'
 import { NONE } from './flat-tree.ts'
 import {
   FOSTERS,
@@ -51,8 +52,8 @@ export function enterTemplate(builder: Builder): void {
   builder.mode = Mode.Template
 }
 
-function endsAtNextTag(source: string, tag: number, from: number): boolean {
-  return source.startsWith(`</${TAG_NAMES[tag]}>`, source.indexOf('<', from))
+function endsAtNextTag(source: Buffer, tag: number, from: number): boolean {
+  return hasAt(source, source.indexOf(LESS, from), `</${TAG_NAMES[tag]}>`)
 }
 
 export function startInTemplate(builder: Builder, tag: number): void {

@@ -5,7 +5,7 @@ import type { Attributes } from './attributes.ts'
 import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
 import type { Outline } from './outline.ts'
 import { searchOutline } from './search.ts'
-import { mayBeginAs } from './text-start.ts'
+import { bytesMayBeginAs } from './text-start.ts'
 
 type Child = LazyNode | Text | Comment
 
@@ -65,7 +65,7 @@ export class LazyNode {
     let visited: Child | undefined
     for (let node = this.#node + NODE_SIZE, end = tree.after(this.#node); node < end; node += NODE_SIZE) {
       const tag = tree.tag(node)
-      if (tag > 0 || tag === COMMENT || !mayBeginAs(start, source, tree.start(node), tree.extra(node)))
+      if (tag > 0 || tag === COMMENT || !bytesMayBeginAs(start, source, tree.start(node), tree.extra(node)))
         continue
       const { children } = this.#at(tree.parent(node))
       const text = children.length === 1 ? children[0] : this.#made[node / NODE_SIZE]

@@ -1,37 +1,44 @@
+import { endsName, GREATER, hasAt, hasLettersAt, LESS, SLASH } from './bytes.ts'
+import type { PaddedPage } from './padded-page.ts'
 import { TAG_NAMES, Tag } from './tags.ts'
 
-const SCRIPT_MARK = /<(?:!--|\/script[\t\n\f\r />])/gi
-const ESCAPED_MARK = /-->|<\/?script[\t\n\f\r />]/gi
-const endTags = new Map<number, RegExp>()
-
-function find(pattern: RegExp, source: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from
-  return pattern.exec(source)
+function hasNameAt({ codes }: PaddedPage, at: number, name: string): boolean {
+  return hasLettersAt(codes, at, name) && endsName(codes[at + name.length] as number)
 }
 
-/** After `<!--`, a `<script>` inside a script hides the next `</script>`: HTML standard, 13.2.5.18 on. */
-function endOfScript(source: string, start: number): number {
-  let escaped = false
+function isEndTag(page: PaddedPage, at: number, name: string): boolean {
+  return page.codes[at + 1] === SLASH && hasNameAt(page, at + 2, name)
+}
+
+/**
+ * Where a `<!--` in a script, or the script, ends. Until then a `<script>` hides the next `</script>`:
+ * HTML standard, 13.2.5.20 on.
+ */
+function endOfEscape(page: PaddedPage, start: number): number {
   let nested = false
-  for (let at = start; ; ) {
-    // A plain search for `<` is several times faster than any expression.
-    const from: number = escaped ? at : source.indexOf('<', at)
-    const mark: RegExpExecArray | null =
-      from < 0 ? null : find(escaped ? ESCAPED_MARK : SCRIPT_MARK, source, from)
-    if (!mark) return source.length
-    const second: string | undefined = mark[0][1]
-    if (second === '/' && !nested) return mark.index
-    escaped = second !== '-'
-    nested = second === 's' || second === 'S'
-    at = mark.index + 2
+  let less = page.find(LESS, start + 1)
+  let greater = page.find(GREATER, start)
+  while (Math.min(less, greater) < page.length) {
+    if (greater < less) {
+      if (hasAt(page.codes, greater - 2, '--')) return greater
+      greater = page.find(GREATER, greater + 1)
+      continue
+    }
+    if (!isEndTag(page, less, 'script')) nested ||= hasNameAt(page, less + 1, 'script')
+    else if (nested) nested = false
+    else return less
+    less = page.find(LESS, less + 1)
   }
+  return page.length
 }
 
-/** Where the end tag of a script, a style or the like begins, or else the source's end. */
-export function endOfRawText(source: string, tag: number, start: number): number {
-  if (tag === Tag.script) return endOfScript(source, start)
-  const endTag = endTags.get(tag) ?? new RegExp(String.raw`</${TAG_NAMES[tag]}[\t\n\f\r />]`, 'gi')
-  endTags.set(tag, endTag)
-  const from = source.indexOf('<', start)
-  return (from < 0 ? undefined : find(endTag, source, from)?.index) ?? source.length
+/** Where the end tag of a script, a style or the like begins, or else the page's end. */
+export function endOfRawText(page: PaddedPage, tag: number, start: number): number {
+  const name = TAG_NAMES[tag] as string
+  let at = page.find(LESS, start)
+  while (at < page.length && !isEndTag(page, at, name)) {
+    const isEscape = tag === Tag.script && hasAt(page.codes, at, '<!--')
+    at = page.find(LESS, isEscape ? endOfEscape(page, at) : at + 1)
+  }
+  return at
 }

@@ -1,58 +1,54 @@
 // Finds the tokens of a page as the HTML standard's tokenizer does (13.2.5), but only notes where they lie.
-import { isSpace } from './attributes.ts'
 import type { Builder } from './builder.ts'
+import {
+  AMPERSAND,
+  APOSTROPHE,
+  EQUALS,
+  endsName,
+  GREATER,
+  hasAt,
+  hasLettersAt,
+  isSpace,
+  LESS,
+  QUOTE,
+  SLASH,
+  textIn,
+} from './bytes.ts'
 import { characterData, comment, endOfPage, endTag, startTag, text } from './construct.ts'
 import { NO_ATTRIBUTES, NONE, RAW_TEXT, TEXT } from './flat-tree.ts'
+import { PaddedPage } from './padded-page.ts'
 import { endOfRawText } from './raw-text.ts'
 import { type PageTags, stepInTrie, TRIE_ROOT, tagInTrie } from './tag-names.ts'
 import { kindOf, RAW, Tag } from './tags.ts'
 import { giveUp } from './unsure.ts'
 import { ANY_WORDS, bitsOfHash, extendHash, isNamingAttribute, isPlainInWord } from './words.ts'
 
-const LESS = 0x3c
-const GREATER = 0x3e
-const SLASH = 0x2f
-const EQUALS = 0x3d
-const QUOTE = 0x22
-const APOSTROPHE = 0x27
-const AMPERSAND = 0x26
 const BANG = 0x21
 const QUESTION = 0x3f
-
-/** Follows the source, so that every loop ends without a test for the end. */
-export const SENTINELS = `<"'>>`
-
-/** Up to here a loop is faster than the call of a native search. */
-const NEARBY = 4
-const COMMENT_END = /--!?>/g
 const { pre: PRE, listing: LISTING, textarea: TEXTAREA, title: TITLE } = Tag
 
 const isLetter = (code: number): boolean => ((code | 0x20) - 0x61) >>> 0 < 26
-const endsName = (code: number): boolean =>
-  code <= GREATER && (code === GREATER || code === SLASH || isSpace(code))
 
 export class Scanner {
-  readonly #source: string
-  readonly #codes: Uint16Array
+  readonly #page: PaddedPage
   readonly #builder: Builder
   readonly #tags: PageTags
   /** The tag that was read last. */
   #tag = 0
 
-  constructor(codes: Uint16Array, builder: Builder, tags: PageTags) {
-    this.#source = builder.source
-    this.#codes = codes
+  constructor(builder: Builder, tags: PageTags) {
+    this.#page = new PaddedPage(builder.source)
     this.#builder = builder
     this.#tags = tags
   }
 
   run(): void {
-    const codes = this.#codes
+    const page = this.#page
+    const { codes, length } = page
     const builder = this.#builder
-    const { length } = this.#source
     let textStart = 0
     for (let at = 0; ; ) {
-      at = this.#find(LESS, '<', at)
+      if (codes[at] !== LESS) at = page.find(LESS, at)
       if (at >= length) break
       const next = codes[at + 1] as number
       const opensTag = isLetter(next)
@@ -72,17 +68,9 @@ export class Scanner {
     endOfPage(builder)
   }
 
-  /** The next position of a character, at worst that of its sentinel. */
-  #find(code: number, character: string, from: number): number {
-    const codes = this.#codes
-    for (let at = from; at < from + NEARBY; at++) if (codes[at] === code) return at
-    const found = this.#source.indexOf(character, from + NEARBY)
-    return found < 0 ? this.#source.length + SENTINELS.indexOf(character) : found
-  }
-
   /** Reads a tag from its name on, and gives the position after it. */
   #readTag(start: number): number {
-    const codes = this.#codes
+    const { codes } = this.#page
     const builder = this.#builder
     let at = start
     let state = TRIE_ROOT
@@ -91,19 +79,19 @@ export class Scanner {
       state = stepInTrie(state, code)
       code = codes[++at] as number
     } while (!endsName(code))
-    this.#tag = tagInTrie(state) || this.#tags.add(this.#source.slice(start, at))
+    this.#tag = tagInTrie(state) || this.#tags.add(textIn(builder.source, start, at))
     if (code === GREATER) {
       builder.attributes = NO_ATTRIBUTES
       builder.words = 0
       builder.selfClosing = false
     } else at = this.#readAttributes(at)
-    if (at >= this.#source.length) giveUp('the page ends inside a tag')
+    if (at >= this.#page.length) giveUp('the page ends inside a tag')
     return at + 1
   }
 
   /** Gives the position of the tag's `>`. */
   #readAttributes(start: number): number {
-    const codes = this.#codes
+    const { codes } = this.#page
     let at = start
     let words = 0
     let code = codes[at] as number
@@ -124,7 +112,7 @@ export class Scanner {
 
       const quote = code === QUOTE || code === APOSTROPHE ? code : 0
       if (quote !== 0 && !isNaming) {
-        at = this.#find(quote, quote === QUOTE ? '"' : "'", at + 1)
+        at = this.#page.find(quote, at + 1)
       } else if (quote !== 0) {
         do {
           let hash = 0
@@ -161,41 +149,44 @@ export class Scanner {
   }
 
   #skipLineBreak(at: number): number {
-    const source = this.#source
-    if (source.startsWith('&#', at) || source.startsWith('&NewLine;', at))
-      giveUp('a line break written as an entity')
-    if (source.startsWith('\r\n', at)) return at + 2
-    return source[at] === '\n' || source[at] === '\r' ? at + 1 : at
+    const { codes } = this.#page
+    if (hasAt(codes, at, '&#') || hasAt(codes, at, '&NewLine;')) giveUp('a line break written as an entity')
+    if (hasAt(codes, at, '\r\n')) return at + 2
+    return hasAt(codes, at, '\n') || hasAt(codes, at, '\r') ? at + 1 : at
   }
 
   #rawText(tag: number, start: number): number {
     const { tree, made } = this.#builder
-    const end = endOfRawText(this.#source, tag, start)
+    const end = endOfRawText(this.#page, tag, start)
     if (start < end)
       tree.append(made, tree.create(tag === TITLE || tag === TEXTAREA ? TEXT : RAW_TEXT, start, end))
-    return end < this.#source.length ? this.#readTag(end + 2) : end
+    return end < this.#page.length ? this.#readTag(end + 2) : end
+  }
+
+  #comment(start: number): number {
+    const page = this.#page
+    for (let at = page.find(GREATER, start); at < page.length; at = page.find(GREATER, at + 1)) {
+      // The dashes that open a comment may close it too, but not before a `!`.
+      const hasBang = at - 3 >= start && hasAt(page.codes, at - 3, '--!')
+      if (!hasBang && !hasAt(page.codes, at - 2, '--')) continue
+      comment(this.#builder, start, Math.max(start, at - (hasBang ? 3 : 2)))
+      return at + 1
+    }
+    return giveUp('the page ends inside a comment')
   }
 
   /** A comment, a doctype, a CDATA section, or something that the standard takes for a comment. */
   #declaration(at: number): number {
-    const source = this.#source
+    const { codes, length } = this.#page
     const builder = this.#builder
-    if (source.startsWith('<!--', at)) {
-      const start = at + '<!--'.length
-      const isAbrupt = source[start] === '>' || source.startsWith('->', start)
-      COMMENT_END.lastIndex = isAbrupt ? at + '<!'.length : start
-      const end = COMMENT_END.exec(source) ?? giveUp('the page ends inside a comment')
-      comment(builder, start, Math.max(start, end.index))
-      return COMMENT_END.lastIndex
+    if (hasAt(codes, at, '<!--')) return this.#comment(at + '<!--'.length)
+    if (hasAt(codes, at, '<![CDATA[') && characterData(builder, at + '<![CDATA['.length)) {
+      return builder.source.indexOf(']]>', at) + ']]>'.length
     }
-    if (source.startsWith('<![CDATA[', at) && characterData(builder, at + '<![CDATA['.length)) {
-      return source.indexOf(']]>', at) + ']]>'.length
-    }
-    const end = source.indexOf('>', at)
-    if (end < 0 || source.startsWith('</>', at)) giveUp('a tag with no name or no end')
-    if (source.slice(at, at + '<!doctype'.length).toLowerCase() === '<!doctype')
-      builder.doctypeEnd ||= end + 1
-    else comment(builder, source[at + 1] === '?' ? at + 1 : at + 2, end)
+    const end = this.#page.find(GREATER, at)
+    if (end >= length || hasAt(codes, at, '</>')) giveUp('a tag with no name or no end')
+    if (codes[at + 1] === BANG && hasLettersAt(codes, at + 2, 'doctype')) builder.doctypeEnd ||= end + 1
+    else comment(builder, codes[at + 1] === QUESTION ? at + 1 : at + 2, end)
     return end + 1
   }
 }

@@ -1,3 +1,5 @@
+import { skipSpace, textIn } from './bytes.ts'
+
 /** How many characters are compared. */
 const DEPTH = 4
 const UNKNOWN = 0
@@ -22,21 +24,32 @@ function fold(code: number): number {
   return folded[code] as number
 }
 
+/** Undefined where either character leaves it open. */
+function isSame(found: number, wanted: number): boolean | undefined {
+  return fold(found) <= SPACE || fold(wanted) <= SPACE ? undefined : fold(found) === fold(wanted)
+}
+
 /** False only if a piece of source, as clean text, is blank or differs from `wanted` in its first characters. */
-export function mayBeginAs(wanted: string, source: string, start: number, end: number): boolean {
-  let at = start
-  while (at < end) {
-    const code = source.charCodeAt(at)
-    if (fold(code) === SPACE) at++
-    else if (code === 0x26 && source.startsWith('&nbsp;', at)) at += '&nbsp;'.length
+export function mayBeginAs(wanted: string, source: string): boolean {
+  let at = 0
+  while (at < source.length) {
+    if (fold(source.charCodeAt(at)) === SPACE) at++
+    else if (source.startsWith('&nbsp;', at)) at += '&nbsp;'.length
     else break
   }
-  if (at >= end) return false
-  for (let index = 0; index < DEPTH && index < wanted.length && at + index < end; index++) {
-    const found = fold(source.charCodeAt(at + index))
-    const expected = fold(wanted.charCodeAt(index))
-    if (found <= SPACE || expected <= SPACE) break
-    if (found !== expected) return false
+  if (at >= source.length) return false
+  for (let index = 0; index < DEPTH && index < wanted.length && at + index < source.length; index++) {
+    const same = isSame(source.charCodeAt(at + index), wanted.charCodeAt(index))
+    if (!same) return same === undefined
   }
   return true
+}
+
+/** The same for UTF-8. Most texts are blank or differ in their first letter, and are never decoded. */
+export function bytesMayBeginAs(wanted: string, bytes: Buffer, start: number, end: number): boolean {
+  const at = skipSpace(bytes, start, end)
+  if (at === end) return false
+  const first = bytes[at] as number
+  if (first < 0x80 && wanted !== '' && isSame(first, wanted.charCodeAt(0)) === false) return false
+  return mayBeginAs(wanted, textIn(bytes, at, end))
 }

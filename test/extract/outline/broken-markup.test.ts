@@ -1,5 +1,5 @@
 import t from 'tap'
-import { parseDocument } from '../../../src/extract/document.ts'
+import { openHtml, parseDocument } from '../../../src/extract/document.ts'
 import { parseHtml } from '../../../src/extract/markup/html.ts'
 import { outlineOf } from '../../../src/extract/outline/outline.ts'
 import { seeded } from '../../support/random.ts'
@@ -16,7 +16,7 @@ function differencesOver(seeds, check) {
   for (let seed = 0; seed < seeds && differences.length < 5; seed++) {
     const random = seeded(seed)
     const markup = brokenMarkup(random)
-    const outline = outlineOf(markup)
+    const outline = outlineOf(Buffer.from(markup))
     const difference = outline && check(outline, random)
     if (outline) outlined++
     if (difference) differences.push({ seed, markup, difference })
@@ -25,7 +25,7 @@ function differencesOver(seeds, check) {
 }
 
 t.test('broken markup gives the tree that parse5 gives', async (t) => {
-  const check = ({ source }) => firstDifference(parseDocument(source), parseHtml(source))
+  const check = ({ source }) => firstDifference(parseDocument(String(source)), parseHtml(String(source)))
   t.same(differencesOver(5000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
 })
 
@@ -36,7 +36,7 @@ t.test('broken markup gives the same matches and records on both routes', async 
 
 t.test('markup that the shortcut has no rule for takes the full parse', async (t) => {
   const markup = '<svg><foreignObject><p>a\0b</p></foreignObject></svg>'
-  t.equal(outlineOf(markup), undefined)
+  t.equal(outlineOf(Buffer.from(markup)), undefined)
   t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
 })
 
@@ -44,13 +44,20 @@ t.test('the comparison tells trees apart', async (t) => {
   t.match(firstDifference(parseDocument('<b><p>x</b>y'), parseHtml('<b><p>x</p></b>y')), /instead of/)
 })
 
-t.test('only a true NUL, not a character that ends in a zero byte, needs the full parse', async (t) => {
-  t.ok(outlineOf('<p>一Ā'))
-  t.equal(outlineOf('<p>一\0'), undefined)
+t.test('bytes that are no UTF-8 read as they do in the decoded page', async (t) => {
+  const differences = []
+  for (let seed = 0; seed < 1000; seed++) {
+    const random = seeded(seed)
+    const bytes = Buffer.from(brokenMarkup(random))
+    for (let count = 0; count < 5; count++) bytes[random.int(1, bytes.length)] = random.int(0x80, 0xff)
+    const difference = firstDifference(openHtml(bytes), parseHtml(new TextDecoder().decode(bytes)))
+    if (difference) differences.push({ seed, difference })
+  }
+  t.same(differences.slice(0, 5), [])
 })
 
 t.test('a page longer than the reused memory is outlined too', async (t) => {
   const markup = `<table>${'<tr><td class=a>x<td>y'.repeat(50_000)}`
-  t.ok(outlineOf(markup))
+  t.ok(outlineOf(Buffer.from(markup)))
   t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
 })

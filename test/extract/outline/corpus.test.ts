@@ -16,7 +16,7 @@ t.test(
     const differences = []
     let [pages, outlined] = [0, 0]
     for (const { name, text } of corpusPages()) {
-      const outline = outlineOf(text)
+      const outline = outlineOf(Buffer.from(text))
       pages++
       if (!outline) continue
       outlined++

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities'
 import t from 'tap'
-import { mayBeginAs } from '../../../src/extract/outline/text-start.ts'
+import { bytesMayBeginAs, mayBeginAs } from '../../../src/extract/outline/text-start.ts'
 import { foldLabel } from '../../../src/extract/text.ts'
 import { seeded } from '../../support/random.ts'
 
@@ -23,12 +23,15 @@ t.test('the quick test never passes over a text that begins a label, or begins w
       .map((each) => each.join(''))
     const [text, wanted] = [source, label].map((each) => foldLabel(decodeHTML(each)))
     const matters = text !== '' && (text.startsWith(wanted) || wanted.startsWith(text))
-    if (matters && !mayBeginAs(wanted, source, 0, source.length)) missed.push([source, wanted])
+    const bytes = Buffer.from(source)
+    if (matters && !(mayBeginAs(wanted, source) && bytesMayBeginAs(wanted, bytes, 0, bytes.length)))
+      missed.push([source, wanted])
   }
   t.same(missed.slice(0, 5), [])
 })
 
 t.test('it passes over other texts', async (t) => {
-  t.notOk(mayBeginAs('price', ' Prize', 0, 6))
-  t.notOk(mayBeginAs('价格', '价值', 0, 2))
+  t.notOk(mayBeginAs('price', ' Prize'))
+  t.notOk(bytesMayBeginAs('price', Buffer.from(' Size'), 0, 5))
+  t.notOk(mayBeginAs('价格', '价值'))
 })

@@ -22,6 +22,7 @@ const TEXTS = [
   'x', 'Price', ' price: ', 'Pr', 'ice:', '&#80;rice', '12', ' ', '\n', '\r\n', ' y ', '&amp;', '&nbsp;', '&notit;', '&am', 'p;', '< ', '<3', '>', '"', "'",
   '价格', '<!-- c -->', '<!-->', '<!--->', '<!-- a --!>', '<!--<b>-->', '<!---->', '<!-- - -- --->', '-->', '<?php ?>', '<!x>', '</ b>',
   '<!DOCTYPE html>', '<![CDATA[<b>]]>', '<script><!--<script></script>--></script>', '<script>a<b</script >',
+  '<script><!--', '<script><!--><script>', '</SCRIPT/>', '</scripts>', '<!---!>', '<!--!>--!>', 'é\ufeff𐐀',
 ]
 const RARE_TEXTS = ['&#32;', '&#10;', '\0', '</>', '<!--', '<', '</', '<a href="', '\r', '\f', '\ud800']
 const STARTS = [

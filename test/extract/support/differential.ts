@@ -27,7 +27,7 @@ function labelsIn(document, random) {
 
 /** How the shortcut differs from parse5's tree, and our selectors from css-select's, if at all. */
 export function compare(outline, random, selectorCount) {
-  const { source } = outline
+  const source = outline.source.toString()
   const full = parseHtml(source)
   const selectors = selectorsFor(full, random, selectorCount)
 

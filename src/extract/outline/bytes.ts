@@ -1,0 +1,43 @@
+// A page is outlined as UTF-8. All markup is ASCII, so only what a rule reads has to become text.
+
+export const LESS = 0x3c
+export const GREATER = 0x3e
+export const SLASH = 0x2f
+export const EQUALS = 0x3d
+export const QUOTE = 0x22
+export const APOSTROPHE = 0x27
+export const AMPERSAND = 0x26
+
+export function isSpace(code: number | undefined): boolean {
+  return code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c
+}
+
+export function endsName(code: number): boolean {
+  return code <= GREATER && (code === GREATER || code === SLASH || isSpace(code))
+}
+
+export function skipSpace(bytes: Uint8Array, from: number, end = bytes.length): number {
+  let at = from
+  while (at < end && isSpace(bytes[at])) at++
+  return at
+}
+
+export function textIn(bytes: Buffer, start: number, end: number): string {
+  return bytes.toString(undefined, start, end)
+}
+
+/** Whether some bytes, written as characters, stand at a position. */
+export function hasAt(bytes: Uint8Array, at: number, wanted: string): boolean {
+  if (at + wanted.length > bytes.length) return false
+  for (let index = 0; index < wanted.length; index++)
+    if (bytes[at + index] !== wanted.charCodeAt(index)) return false
+  return true
+}
+
+/** The same for small letters, which may be written as capitals. */
+export function hasLettersAt(bytes: Uint8Array, at: number, letters: string): boolean {
+  if (at + letters.length > bytes.length) return false
+  for (let index = 0; index < letters.length; index++)
+    if (((bytes[at + index] as number) | 0x20) !== letters.charCodeAt(index)) return false
+  return true
+}
