@@ -1,4 +1,4 @@
-import { fork, spawn } from 'node:child_process'
+import { execFileSync, fork, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -42,9 +42,11 @@ export async function startStaticSite(scope) {
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (name) => `${name}_temp_path ${folder}/${name};`,
   )
+  // Started by root, conda-forge's build asks for the group `nobody`, which Debian lacks.
+  const user = process.getuid() === 0 ? `user nobody ${execFileSync('id', ['-gn', 'nobody'])};` : ''
   writeFileSync(
     join(folder, 'nginx.conf'),
-    `daemon off; pid ${folder}/pid; events {}
+    `${user} daemon off; pid ${folder}/pid; events {}
     http { ${temporary.join(' ')} access_log off; log_not_found off; sendfile on; keepalive_requests 1000000;
       default_type "text/html; charset=utf-8";
       server { listen 127.0.0.1:${port}; root ${folder}/pages;
