@@ -20,5 +20,5 @@ USER node
 ENV GLEANERY_HOST=0.0.0.0 GLEANERY_DATA=/data NODE_ENV=production
 VOLUME /data
 EXPOSE 4000
-ENTRYPOINT ["node", "dist/cli/main.js"]
+ENTRYPOINT ["node", "dist/server/main.js"]
 CMD ["serve"]

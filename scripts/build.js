@@ -1,7 +1,9 @@
 import { execSync } from 'node:child_process'
 import { chmodSync, rmSync } from 'node:fs'
 
-rmSync('dist', { recursive: true, force: true })
+for (const folder of ['build', 'dist']) rmSync(folder, { recursive: true, force: true })
+// The types, and the modules one by one for the tests.
 execSync('tsc', { stdio: 'inherit' })
-chmodSync('dist/cli/main.js', 0o755)
-execSync('vite build --logLevel warn', { stdio: ['ignore', 2, 2] })
+for (const part of ['server', 'console'])
+  execSync(`vite build --config vite.${part}.ts --logLevel warn`, { stdio: ['ignore', 2, 2] })
+chmodSync('dist/server/main.js', 0o755)

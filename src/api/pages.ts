@@ -7,7 +7,7 @@ import fastifyStatic from '@fastify/static'
 import swaggerUi from '@fastify/swagger-ui'
 import type { FastifyInstance, FastifyReply } from 'fastify'
 
-// The same folder from src/api and from dist/api.
+// The same folder from src/api and from dist/server.
 const CONSOLE_FOLDER = join(import.meta.dirname, '../../dist/console')
 
 const NOT_BUILT = 'Gleanery is running. `npm run build` builds its console; /docs describes its API.\n'

@@ -49,7 +49,7 @@ export async function dispatch(
   let done = 0
   let sent = 0
 
-  for await (const _ of watch(store, ['crawls'], stop, bell)) {
+  for await (const _ of watch(store, [`crawl ${plan.id}`], stop, bell)) {
     if (failure) throw failure.error
     const wasSeeded = seeded
     const out = await store.db

@@ -1,6 +1,5 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { createLog } from '../log.ts'
-import { yieldToApi } from '../threads/entry.ts'
 import { type EngineOptions, runEngine } from './engine.ts'
 
 const options = workerData as EngineOptions
@@ -8,7 +7,6 @@ const port = parentPort as MessagePort
 const log = createLog(options.settings.logLevel)
 const stop = new AbortController()
 
-yieldToApi()
 port.once('message', () => stop.abort())
 await runEngine(options, log, stop.signal, () => {
   // Were this thread to die, it would take its database threads with it in the middle of a query.

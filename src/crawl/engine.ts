@@ -5,6 +5,7 @@ import { startIndexer } from '../search/indexer.ts'
 import type { QueriesOptions } from '../search/queries.ts'
 import type { Settings } from '../settings.ts'
 import { openStore } from '../store/store.ts'
+import { yieldToApi } from '../threads/entry.ts'
 import { sharedStateIn } from './cluster/shared-state.ts'
 import { localOutlet, type Outlet } from './dispatch.ts'
 import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
@@ -33,6 +34,8 @@ export async function runEngine(
   const { settings } = options
   const { databaseUrl: url } = settings
   const readers = new ReaderPool()
+  // The first reader has its thread by now, and so does not inherit this.
+  yieldToApi('engine')
   const [models, store] = await Promise.all([
     loadModels(settings.plugins),
     openStore(settings, 1),

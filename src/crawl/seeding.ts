@@ -19,7 +19,7 @@ async function harvestOf(
   stop: AbortSignal,
 ): Promise<Harvest[]> {
   const keys = requests.map((request) => requestKey(request))
-  for await (const _ of watch(store, ['crawls'], stop)) {
+  for await (const _ of watch(store, [`crawl ${crawl}`], stop)) {
     const rows = await store.db
       .selectFrom('frontier')
       .select(['key', 'state', 'harvest'])
@@ -81,7 +81,7 @@ export async function seed(
     if (!progress || (progress.reach === 'cut' && progress.size >= plan.maxPages)) break
     // A crawl that goes depth by depth must have all its start pages before it goes deeper.
     if (waitingPages(progress) < AHEAD_PAGES || plan.goesByDepth) continue
-    for await (const _ of watch(store, ['crawls'], stop)) {
+    for await (const _ of watch(store, [`crawl ${plan.id}`], stop)) {
       if (waitingPages((await loadCrawl(store, plan.id)).progress) < AHEAD_PAGES) break
     }
   }

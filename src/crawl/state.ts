@@ -40,13 +40,18 @@ export async function activeCrawls({ db }: Reader, template: string): Promise<Cr
   return (await query.where('status', 'in', ACTIVE).execute()).map(stateOf)
 }
 
-export async function saveCrawl(writer: Writer, crawl: CrawlState): Promise<void> {
+async function saveProgress(writer: Writer, crawl: CrawlState): Promise<void> {
   const { id, version, status, started_at, ended_at } = crawl
   await writer.db
     .updateTable('crawls')
     .set({ version, status, started_at, ended_at, progress: JSON.stringify(crawl.progress) })
     .where('id', '=', id)
     .execute()
+  writer.signal(`crawl ${id}`)
+}
+
+export async function saveCrawl(writer: Writer, crawl: CrawlState): Promise<void> {
+  await saveProgress(writer, crawl)
   writer.signal('crawls')
 }
 
@@ -82,7 +87,7 @@ export function whileRunning<T>(
     const crawl = await loadCrawl(writer, id)
     if (crawl.status !== 'running') return undefined
     const result = await work(writer, crawl)
-    await saveCrawl(writer, crawl)
+    await (crawl.status === 'running' ? saveProgress : saveCrawl)(writer, crawl)
     return result
   })
 }

@@ -60,7 +60,12 @@ export function compileTemplate(template: Template): TreeExtractor {
   }
 
   return {
-    read: (page, options = {}) => withinStack(() => read(new OpenPage(page, options.document), options)),
-    readDetail: (page, group) => withinStack(() => readDetail(new OpenPage(page), group)),
+    read: (page, options = {}) =>
+      withinStack(() =>
+        options.document
+          ? read(new OpenPage(page, options.document), options)
+          : OpenPage.read(page, (open) => read(open, options)),
+      ),
+    readDetail: (page, group) => withinStack(() => OpenPage.read(page, (open) => readDetail(open, group))),
   }
 }

@@ -1,7 +1,7 @@
 import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { openHtml, parseDocument, withoutByteOrderMark } from './document.ts'
+import { closeDocument, openHtml, parseDocument, withoutByteOrderMark } from './document.ts'
 import { jsonIn } from './json/embedded.ts'
 import { parseJson } from './json/parse.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
@@ -39,6 +39,16 @@ export class OpenPage {
   constructor(page: Page, document?: Document) {
     this.page = page
     this.#document = document
+  }
+
+  /** Reads a page and then closes it, so the result must hold none of its nodes. */
+  static read<Result>(page: Page, work: (open: OpenPage) => Result): Result {
+    const open = new OpenPage(page)
+    try {
+      return work(open)
+    } finally {
+      closeDocument(open.#document)
+    }
   }
 
   /** Makes a thing once for this page. */

@@ -107,7 +107,7 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
 
   async function* watchCrawl(id: string, signal?: AbortSignal): AsyncIterable<Crawl> {
     let last = ''
-    for await (const _ of watch(store, ['crawls'], signal)) {
+    for await (const _ of watch(store, [`crawl ${crawlIdOf(id)}`], signal)) {
       const crawl = await get(id)
       const text = JSON.stringify(crawl)
       if (text !== last) yield crawl

@@ -5,8 +5,11 @@ export type Engine = 'sqlite' | 'postgres'
 
 export type Cell = string | number | null
 
-/** What changed. A signal is only a hint to look at the store again: it carries no data, and may be lost. */
-export type Topic = 'catalog' | 'crawls' | 'records' | 'index' | 'webhooks'
+/**
+ * What changed. A signal is only a hint to look at the store again: it carries no data, and may be lost.
+ * `crawls` is for a crawl that starts or ends, and `crawl <id>` for any change to one.
+ */
+export type Topic = 'catalog' | 'crawls' | `crawl ${number}` | 'records' | 'index' | 'webhooks'
 
 /** Everything that differs between the two databases, apart from reading inside a record's fields. */
 export interface Backend {

@@ -15,12 +15,15 @@ export function siblingModule(moduleUrl: string, name: string): URL {
   return new URL(`./${name}${extname(moduleUrl)}`, moduleUrl)
 }
 
+/** Reading is a crawl's slowest stage, so the engine, with the threads that it starts from then on, comes last. */
+const NICENESS = { tasks: 8, engine: 16 }
+
 /** Lets the API's thread go first. Only on Linux is a priority the thread's rather than the process's. */
-export function yieldToApi(): void {
+export function yieldToApi(role: keyof typeof NICENESS): void {
   if (process.platform !== 'linux') return
   try {
-    setPriority(10)
+    setPriority(NICENESS[role])
   } catch {
-    // The process was started at a lower priority still.
+    // The thread was started at a lower priority still.
   }
 }

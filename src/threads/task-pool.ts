@@ -39,7 +39,6 @@ export class TaskPool<Named extends Tasks> {
     name: Name,
     input: Parameters<Named[Name]>[0],
     stepLimitMs: number,
-    transferList: ArrayBuffer[] = [],
   ): Promise<Awaited<ReturnType<Named[Name]>>> {
     const steps = this.#spareCounters.pop() ?? new Int32Array(new SharedArrayBuffer(4))
     const abort = new AbortController()
@@ -54,7 +53,7 @@ export class TaskPool<Named extends Tasks> {
 
     let reply: TaskReply
     try {
-      reply = await this.#pool.run({ name, input, steps }, { signal: abort.signal, transferList })
+      reply = await this.#pool.run({ name, input, steps }, { signal: abort.signal })
     } catch (error) {
       if (abort.signal.aborted) throw new TaskStopped(`took longer than ${stepLimitMs / 1000} s`, step)
       if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error

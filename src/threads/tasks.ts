@@ -14,7 +14,7 @@ export type TaskReply = { value: unknown } | { error: Pick<GleaneryError, 'code'
 
 /** The default export of a `TaskPool`'s module. */
 export function serveTasks(tasks: Tasks): (call: TaskCall) => Promise<TaskReply> {
-  yieldToApi()
+  yieldToApi('tasks')
   return async ({ name, input, steps }) => {
     const nextStep = (): void => void Atomics.add(steps, 0, 1)
     nextStep()

@@ -16,7 +16,7 @@ export function needsChromium() {
 /** The real server with the built console, and a browser that can reach nothing but loopback. */
 export async function startConsole(t, settings = {}) {
   if (!existsSync(new URL('dist/console/index.html', root)))
-    execFileSync('npx', ['vite', 'build'], { cwd: root })
+    execFileSync('npx', ['vite', 'build', '-c', 'vite.console.ts'], { cwd: root })
   const [app, browser] = await Promise.all([
     startApp(t, settings),
     chromium.launch({

@@ -1,4 +1,4 @@
-const [source, build] = ['src', 'dist'].map((folder) => new URL(`../../${folder}/`, import.meta.url).href)
+const [source, build] = ['src', 'build'].map((folder) => new URL(`../../${folder}/`, import.meta.url).href)
 
 export async function resolve(specifier, context, next) {
   const resolved = await next(specifier, context)

@@ -7,7 +7,7 @@ const root = join(import.meta.dirname, '../..')
 /** The built command, which `npm test` keeps fresh. GLEANERY_TEST_SOURCE runs the sources instead. */
 export const commandLine = process.env.GLEANERY_TEST_SOURCE
   ? ['--import', join(root, 'scripts/typescript.js'), join(root, 'src/cli/main.ts')]
-  : [join(root, 'dist/cli/main.js')]
+  : [join(root, 'dist/server/main.js')]
 
 export function environmentWith(settings: Record<string, string | undefined>) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GLEANERY_'))

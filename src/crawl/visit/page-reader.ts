@@ -2,6 +2,7 @@ import { TaskStopped } from '../../threads/task-pool.ts'
 import type { Plan } from '../plan.ts'
 import type { ReaderPool } from './reader-pool.ts'
 import type { PageToRead, ReadResult, Recipe } from './reading.ts'
+import { TRAY_BYTES } from './trays.ts'
 
 const BATCH_PAGES = 128
 
@@ -46,7 +47,12 @@ export class PageReader {
   }
 
   #takeJobs(): Job[] {
-    const jobs = this.#jobs.splice(0, BATCH_PAGES)
+    let bytes = 0
+    const excess = this.#jobs.findIndex(({ page }, index) => {
+      bytes += page.body.length
+      return index >= BATCH_PAGES || (index > 0 && bytes > TRAY_BYTES)
+    })
+    const jobs = this.#jobs.splice(0, excess < 0 ? BATCH_PAGES : excess)
     this.#hasAsked = false
     this.#askForThread()
     return jobs

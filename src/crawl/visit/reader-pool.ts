@@ -3,6 +3,7 @@ import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool } from '../../threads/task-pool.ts'
 import type { ReaderTasks } from './reader-thread.ts'
 import type { PageToRead, ReadResult } from './reading.ts'
+import { Trays } from './trays.ts'
 
 const PAGE_LIMIT_MS = 10_000
 /** A core is left to fetching and the store. Each further thread would also have to warm up its own code. */
@@ -19,6 +20,7 @@ export class ReaderPool {
     least: 1,
     most: BUSY_THREADS + SPARE_THREADS,
   })
+  readonly #trays = new Trays()
   readonly #waiting: (() => void)[] = []
   readonly #paused: (() => void)[] = []
   #free = BUSY_THREADS
@@ -58,12 +60,7 @@ export class ReaderPool {
       const pages = takePages()
       for (const { body } of pages) this.#backlogBytes -= body.length
       if (this.#backlogBytes <= BACKLOG_BYTES) for (const resume of this.#paused.splice(0)) resume()
-      return await this.#pool.run(
-        'read',
-        { recipe, pages },
-        PAGE_LIMIT_MS,
-        pages.map(({ body }) => body.buffer),
-      )
+      return await this.#trays.serve(pages, () => this.#pool.run('read', { recipe, pages }, PAGE_LIMIT_MS))
     } finally {
       clearTimeout(stuck)
       release()

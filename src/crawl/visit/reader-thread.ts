@@ -1,6 +1,5 @@
 // All that runs an admin's expressions on a site's text runs here, where it can be stopped.
 import { LRUCache } from 'lru-cache'
-import xxhash from 'xxhash-wasm'
 import { addressRulesOf } from '../../discover/address-rules.ts'
 import type { AddressRules } from '../../discover/types.ts'
 import { messageOf } from '../../errors.ts'
@@ -9,8 +8,6 @@ import type { Extractor, Page } from '../../extract/types.ts'
 import { ReplyText } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
-
-const { h64, h64Raw } = await xxhash()
 
 interface Compiled {
   extractor: Extractor
@@ -48,13 +45,10 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
-  // The address is a part of what is read, as links resolve against it.
-  const digest = h64Raw(body, h64(url)).toString(36)
-  if (digest === fetched.knownDigest) return { digest }
   const reply = new ReplyText(body, fetched.contentType, compiled.charset)
   const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
-  return { digest, reading: JSON.stringify(readingOf(compiled, page, fetched.group)) }
+  return { reading: JSON.stringify(readingOf(compiled, page, fetched.group)) }
 }
 
 const tasks = {
@@ -64,7 +58,7 @@ const tasks = {
     nextStep: () => void,
   ): Promise<ReadResult[]> {
     const compiled = await recipes.memo(recipe)
-    const results = pages.map((page): ReadResult => {
+    return pages.map((page): ReadResult => {
       nextStep()
       try {
         return readPage(compiled, page)
@@ -72,9 +66,6 @@ const tasks = {
         return { state: 'failed', cause: messageOf(error) }
       }
     })
-    // Moving the bodies to nowhere frees them now. Left to the collector, they would set off full collections.
-    structuredClone(undefined, { transfer: pages.map(({ body }) => body.buffer) })
-    return results
   },
 }
 

@@ -22,7 +22,7 @@ export interface Recipe {
 export interface PageToRead {
   url: string
   contentType: string | undefined
-  body: Uint8Array<ArrayBuffer>
+  body: Uint8Array
   siteEncoding: string | undefined
   params: Params | undefined
   requestKey: string
@@ -30,9 +30,7 @@ export interface PageToRead {
   group: number | undefined
   /** It was asked for by a link, and answered from another address. */
   redirected: boolean
-  /** The page is not read when its content still has this digest. */
-  knownDigest: string | undefined
 }
 
-/** The reading is in JSON, and absent when the digest is the known one. */
-export type ReadResult = { digest: string; reading?: string } | { state: 'failed' | 'skipped'; cause: string }
+/** The reading is in JSON. */
+export type ReadResult = { reading: string } | { state: 'failed' | 'skipped'; cause: string }

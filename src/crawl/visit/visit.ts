@@ -1,3 +1,4 @@
+import xxhash from 'xxhash-wasm'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { FetchedPage, FetchResult, Validators } from '../../fetch/types.ts'
 import type { Reader } from '../../store/store.ts'
@@ -7,6 +8,8 @@ import type { Plan } from '../plan.ts'
 import type { PageReader } from './page-reader.ts'
 import type { Reading } from './reading.ts'
 import { suspicionOf } from './suspicion.ts'
+
+const { h64, h64Raw } = await xxhash()
 
 export type KnownPage = Omit<PageRow, 'template'>
 
@@ -64,18 +67,22 @@ async function visitOfPage(
 ): Promise<Visit | undefined> {
   const { request, via, group } = entry.task
   const redirected = plan.discovery.follows !== undefined && url !== request.url
-  const result = await reader.read({
-    url,
-    contentType,
-    body,
-    siteEncoding,
-    params: request.params,
-    // Two links that lead to one page must not give two records.
-    requestKey: redirected ? requestKey({ url }) : entry.key,
-    group,
-    redirected: redirected && via === 'link',
-    knownDigest: isCurrent(plan, entry, known) ? known.digest : undefined,
-  })
+  // The address is a part of what is read, as links resolve against it.
+  const digest = h64Raw(body, h64(url)).toString(36)
+  const isUnchanged = isCurrent(plan, entry, known) && known.digest === digest
+  const result = isUnchanged
+    ? { reading: known.reading }
+    : await reader.read({
+        url,
+        contentType,
+        body,
+        siteEncoding,
+        params: request.params,
+        // Two links that lead to one page must not give two records.
+        requestKey: redirected ? requestKey({ url }) : entry.key,
+        group,
+        redirected: redirected && via === 'link',
+      })
   if (!result) return undefined
   if ('cause' in result) return { entry, ...result }
 
@@ -86,13 +93,13 @@ async function visitOfPage(
     chain: entry.chain,
     etag: etag ?? null,
     last_modified: lastModified ?? null,
-    digest: result.digest,
-    reading: result.reading ?? (known as KnownPage).reading,
+    digest,
+    reading: result.reading,
   }
   const reading: Reading = JSON.parse(page.reading)
-  if (result.reading === undefined) {
+  if (isUnchanged) {
     const same =
-      page.etag === known?.etag && page.last_modified === known.last_modified && page.chain === known.chain
+      page.etag === known.etag && page.last_modified === known.last_modified && page.chain === known.chain
     return { entry, state: 'unchanged', reading, remember: same ? undefined : page }
   }
   const cause =

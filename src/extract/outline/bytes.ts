@@ -41,3 +41,8 @@ export function hasLettersAt(bytes: Uint8Array, at: number, letters: string): bo
     if (((bytes[at + index] as number) | 0x20) !== letters.charCodeAt(index)) return false
   return true
 }
+
+/** Unlike `set` and `copy`, this is as fast when either side is shared memory. */
+export function copyInto(target: Buffer, bytes: Uint8Array, at: number): void {
+  if (bytes.length > 0) target.fill(bytes, at, at + bytes.length)
+}

@@ -23,6 +23,11 @@ export const COMMENT = -3
 /** As the start of an element that has no attributes. */
 export const NO_ATTRIBUTES = 0
 
+/** Released trees' memory. Left to the collector, it would set off a full collection every few hundred pages. */
+const spareCells: Int32Array[] = []
+const MOST_SPARE_CELLS = 1 << 20
+const NO_CELLS = new Int32Array()
+
 /** A tree as integers that point into the page's source: no object and no string for a node. */
 export class FlatTree {
   cells: Int32Array
@@ -32,8 +37,8 @@ export class FlatTree {
   ordered = true
   readonly #limit: number
 
-  constructor(cells: Int32Array, maxNodes: number) {
-    this.cells = cells.fill(0, 0, NODE_SIZE)
+  constructor(expectedNodes: number, maxNodes: number) {
+    this.cells = spareCells.pop()?.fill(0, 0, NODE_SIZE) ?? new Int32Array((expectedNodes + 1) * NODE_SIZE)
     this.#limit = maxNodes * NODE_SIZE
   }
 
@@ -124,14 +129,10 @@ export class FlatTree {
     this.cells[node + EXTRA] = this.extra(node) | words
   }
 
-  /** A copy in document order, in an array of its own. */
+  /** The tree in document order. This one is used up. */
   finish(): FlatTree {
-    const copy = new FlatTree(new Int32Array(this.end), this.end)
-    if (this.ordered) {
-      copy.cells.set(this.cells.subarray(0, this.end))
-      copy.end = this.end
-      return copy
-    }
+    if (this.ordered) return this
+    const copy = new FlatTree(this.end / NODE_SIZE, this.end)
     // Pairs of a node and its parent's copy.
     const waiting = [this.lastChild(DOCUMENT), DOCUMENT]
     while (waiting.length > 0) {
@@ -142,7 +143,14 @@ export class FlatTree {
       for (let child = this.lastChild(node); child !== NONE; child = this.previous(child))
         waiting.push(child, made)
     }
+    this.release()
     return copy
+  }
+
+  /** Leaves its memory to a later tree. It must not be read again. */
+  release(): void {
+    if (this.cells !== NO_CELLS && this.cells.length <= MOST_SPARE_CELLS) spareCells.push(this.cells)
+    this.cells = NO_CELLS
   }
 
   #grow(): void {

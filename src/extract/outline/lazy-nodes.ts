@@ -75,6 +75,11 @@ export class LazyNode {
     return false
   }
 
+  /** Gives up the whole page. None of its nodes may be read afterwards. */
+  release(): void {
+    this.#outline.tree.release()
+  }
+
   #at(node: number): LazyNode {
     return (
       (this.#made[node / NODE_SIZE] as LazyNode | undefined) ?? new LazyNode(this.#outline, this.#made, node)

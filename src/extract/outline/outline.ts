@@ -8,8 +8,7 @@ import { Scanner } from './scan.ts'
 import { PageTags } from './tag-names.ts'
 import { giveUp, Unsure } from './unsure.ts'
 
-/** Trees of a usual size are built in memory that is used again and again. */
-const scratchCells = new Int32Array(1 << 17)
+const USUAL_BYTES_A_NODE = 32
 
 /** The HTML5 tree of a page, with every name, attribute and text left in the source until it is asked for. */
 export class Outline {
@@ -21,7 +20,10 @@ export class Outline {
   /** Throws Unsure where only the full parse can tell the tree. */
   constructor(source: Buffer) {
     if (source.includes(0)) giveUp('a NUL character')
-    const builder = new Builder(source, new FlatTree(scratchCells, maxElementsIn(source)))
+    const builder = new Builder(
+      source,
+      new FlatTree(Math.ceil(source.length / USUAL_BYTES_A_NODE), maxElementsIn(source)),
+    )
     new Scanner(builder, this.tags).run()
     this.source = source
     this.tree = builder.tree.finish()

@@ -16,7 +16,7 @@ import {
 } from './bytes.ts'
 import { characterData, comment, endOfPage, endTag, startTag, text } from './construct.ts'
 import { NO_ATTRIBUTES, NONE, RAW_TEXT, TEXT } from './flat-tree.ts'
-import { PaddedPage } from './padded-page.ts'
+import { codes, find, loadPage } from './padded-page.ts'
 import { endOfRawText } from './raw-text.ts'
 import { type PageTags, stepInTrie, TRIE_ROOT, tagInTrie } from './tag-names.ts'
 import { kindOf, RAW, Tag } from './tags.ts'
@@ -30,25 +30,25 @@ const { pre: PRE, listing: LISTING, textarea: TEXTAREA, title: TITLE } = Tag
 const isLetter = (code: number): boolean => ((code | 0x20) - 0x61) >>> 0 < 26
 
 export class Scanner {
-  readonly #page: PaddedPage
+  readonly #length: number
   readonly #builder: Builder
   readonly #tags: PageTags
   /** The tag that was read last. */
   #tag = 0
 
   constructor(builder: Builder, tags: PageTags) {
-    this.#page = new PaddedPage(builder.source)
+    loadPage(builder.source)
+    this.#length = builder.source.length
     this.#builder = builder
     this.#tags = tags
   }
 
   run(): void {
-    const page = this.#page
-    const { codes, length } = page
+    const length = this.#length
     const builder = this.#builder
     let textStart = 0
     for (let at = 0; ; ) {
-      if (codes[at] !== LESS) at = page.find(LESS, at)
+      if (codes[at] !== LESS) at = find(LESS, at)
       if (at >= length) break
       const next = codes[at + 1] as number
       const opensTag = isLetter(next)
@@ -70,7 +70,6 @@ export class Scanner {
 
   /** Reads a tag from its name on, and gives the position after it. */
   #readTag(start: number): number {
-    const { codes } = this.#page
     const builder = this.#builder
     let at = start
     let state = TRIE_ROOT
@@ -85,13 +84,12 @@ export class Scanner {
       builder.words = 0
       builder.selfClosing = false
     } else at = this.#readAttributes(at)
-    if (at >= this.#page.length) giveUp('the page ends inside a tag')
+    if (at >= this.#length) giveUp('the page ends inside a tag')
     return at + 1
   }
 
   /** Gives the position of the tag's `>`. */
   #readAttributes(start: number): number {
-    const { codes } = this.#page
     let at = start
     let words = 0
     let code = codes[at] as number
@@ -112,7 +110,7 @@ export class Scanner {
 
       const quote = code === QUOTE || code === APOSTROPHE ? code : 0
       if (quote !== 0 && !isNaming) {
-        at = this.#page.find(quote, at + 1)
+        at = find(quote, at + 1)
       } else if (quote !== 0) {
         do {
           let hash = 0
@@ -149,7 +147,6 @@ export class Scanner {
   }
 
   #skipLineBreak(at: number): number {
-    const { codes } = this.#page
     if (hasAt(codes, at, '&#') || hasAt(codes, at, '&NewLine;')) giveUp('a line break written as an entity')
     if (hasAt(codes, at, '\r\n')) return at + 2
     return hasAt(codes, at, '\n') || hasAt(codes, at, '\r') ? at + 1 : at
@@ -157,18 +154,17 @@ export class Scanner {
 
   #rawText(tag: number, start: number): number {
     const { tree, made } = this.#builder
-    const end = endOfRawText(this.#page, tag, start)
+    const end = endOfRawText(tag, start, this.#length)
     if (start < end)
       tree.append(made, tree.create(tag === TITLE || tag === TEXTAREA ? TEXT : RAW_TEXT, start, end))
-    return end < this.#page.length ? this.#readTag(end + 2) : end
+    return end < this.#length ? this.#readTag(end + 2) : end
   }
 
   #comment(start: number): number {
-    const page = this.#page
-    for (let at = page.find(GREATER, start); at < page.length; at = page.find(GREATER, at + 1)) {
+    for (let at = find(GREATER, start); at < this.#length; at = find(GREATER, at + 1)) {
       // The dashes that open a comment may close it too, but not before a `!`.
-      const hasBang = at - 3 >= start && hasAt(page.codes, at - 3, '--!')
-      if (!hasBang && !hasAt(page.codes, at - 2, '--')) continue
+      const hasBang = at - 3 >= start && hasAt(codes, at - 3, '--!')
+      if (!hasBang && !hasAt(codes, at - 2, '--')) continue
       comment(this.#builder, start, Math.max(start, at - (hasBang ? 3 : 2)))
       return at + 1
     }
@@ -177,14 +173,13 @@ export class Scanner {
 
   /** A comment, a doctype, a CDATA section, or something that the standard takes for a comment. */
   #declaration(at: number): number {
-    const { codes, length } = this.#page
     const builder = this.#builder
     if (hasAt(codes, at, '<!--')) return this.#comment(at + '<!--'.length)
     if (hasAt(codes, at, '<![CDATA[') && characterData(builder, at + '<![CDATA['.length)) {
       return builder.source.indexOf(']]>', at) + ']]>'.length
     }
-    const end = this.#page.find(GREATER, at)
-    if (end >= length || hasAt(codes, at, '</>')) giveUp('a tag with no name or no end')
+    const end = find(GREATER, at)
+    if (end >= this.#length || hasAt(codes, at, '</>')) giveUp('a tag with no name or no end')
     if (codes[at + 1] === BANG && hasLettersAt(codes, at + 2, 'doctype')) builder.doctypeEnd ||= end + 1
     else comment(builder, codes[at + 1] === QUESTION ? at + 1 : at + 2, end)
     return end + 1

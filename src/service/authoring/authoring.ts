@@ -9,9 +9,9 @@ import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
 import { templateFrom } from '../check-template.ts'
 import type { AuthoringService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
+import type { AuthoringTasks } from './authoring-thread.ts'
 import { paramsInAddress, previewOf, withoutUnknownParams } from './outside-crawl.ts'
 import { pageOf, sourceOf } from './pages.ts'
-import type { AuthoringTasks } from './thread.ts'
 
 const LIMITS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
 const PREVIEWED_DETAILS = 20
@@ -33,7 +33,7 @@ export function createAuthoring({
     name: Name,
     input: Parameters<AuthoringTasks[Name]>[0],
   ): Promise<Awaited<ReturnType<AuthoringTasks[Name]>>> {
-    pool ??= new TaskPool(siblingModule(import.meta.url, 'thread'), { least: 1, most: 3 })
+    pool ??= new TaskPool(siblingModule(import.meta.url, 'authoring-thread'), { least: 1, most: 3 })
     try {
       return await pool.run(name, input, LIMITS_MS[name])
     } catch (error) {

@@ -3,7 +3,7 @@ import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult }
 import { GleaneryError } from '../../errors.ts'
 import { siblingModule, threadOptions } from '../../threads/entry.ts'
 import type { Cell } from '../backend.ts'
-import type { Command, ConnectionOptions, Reply } from './thread.ts'
+import type { Command, ConnectionOptions, Reply } from './sqlite-thread.ts'
 
 const SQLITE_FULL = 13
 // What a full disk or a quota gives while the log or its index grows.
@@ -26,7 +26,7 @@ class ThreadConnection implements DatabaseConnection {
   #crash: Reply | undefined
 
   constructor(options: ConnectionOptions) {
-    this.#worker = new Worker(siblingModule(import.meta.url, 'thread'), {
+    this.#worker = new Worker(siblingModule(import.meta.url, 'sqlite-thread'), {
       ...threadOptions,
       workerData: options,
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
