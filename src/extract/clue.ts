@@ -6,6 +6,8 @@ export interface Clue {
   names?: string[]
   /** Bits of the words in its attributes: see outline/words.ts. */
   words?: number
+  /** A class or an id that it has: see outline/unscanned.ts. */
+  word?: string
   /** What one of its ancestors has. */
   inside?: Clue
 }

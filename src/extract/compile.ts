@@ -36,12 +36,13 @@ export function compileTemplate(template: Template): TreeExtractor {
 
   function read(open: OpenPage, { records = true, links = false }: ReadOptions): Extraction {
     const harvest = new Harvest(open)
+    const { result } = harvest
+    // These need the whole page, and so spare the groups their look ahead.
+    if (links) result.links = linksOf(open)
     const matches: Match[][] = []
     for (const group of records ? groups : []) {
       matches.push(group.read(harvest, group.parent === undefined ? undefined : matches[group.parent]))
     }
-    const { result } = harvest
-    if (links) result.links = linksOf(open)
     const next = nextOf?.({ open }, {})
     if (next) result.next = next
     return result

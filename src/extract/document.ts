@@ -2,39 +2,61 @@ import type { Document } from 'domhandler'
 import { parseHtml } from './markup/html.ts'
 import { parseXml } from './markup/xml.ts'
 import { hasAt } from './outline/bytes.ts'
-import { LazyNode, lazyDocument } from './outline/lazy-nodes.ts'
-import { type Outline, outlineOf } from './outline/outline.ts'
+import { lazyDocument } from './outline/lazy-nodes.ts'
+import { Outline, outlineOf } from './outline/outline.ts'
 import { plainDocument } from './outline/plain-nodes.ts'
+import { Unsure } from './outline/unsure.ts'
+
+const STEP_BYTES = 1024
 
 export function withoutByteOrderMark(text: string): string {
   return text.startsWith('\ufeff') ? text.slice(1) : text
 }
 
-function parseUtf8(page: Uint8Array, nodesOf: (outline: Outline) => Document): Document {
+function withoutMarks(utf8: Uint8Array): Buffer {
   let start = 0
-  while (hasAt(page, start, '\xef\xbb\xbf')) start += 3
-  const source = Buffer.from(page.buffer, page.byteOffset + start, page.length - start)
-  const outline = outlineOf(source)
-  return outline ? nodesOf(outline) : parseHtml(source.toString())
-}
-
-function allNodesOf(outline: Outline): Document {
-  const document = plainDocument(outline)
-  outline.tree.release()
-  return document
+  while (hasAt(utf8, start, '\xef\xbb\xbf')) start += 3
+  return Buffer.from(utf8.buffer, utf8.byteOffset + start, utf8.length - start)
 }
 
 /** The whole tree of a page, as plain nodes. Throws `page_failed` for markup past the limits. */
 export function parseDocument(text: string, kind: 'html' | 'xml' = 'html'): Document {
-  return kind === 'xml' ? parseXml(withoutByteOrderMark(text)) : parseUtf8(Buffer.from(text), allNodesOf)
+  if (kind === 'xml') return parseXml(withoutByteOrderMark(text))
+  const source = withoutMarks(Buffer.from(text))
+  const outline = outlineOf(source)
+  const document = outline ? plainDocument(outline) : parseHtml(source.toString())
+  outline?.tree.release()
+  return document
 }
 
 /** The same tree with its nodes made on demand: several times faster where a few selectors read it. */
 export function openHtml(utf8: Uint8Array): Document {
-  return parseUtf8(utf8, lazyDocument)
+  const source = withoutMarks(utf8)
+  const outline = outlineOf(source)
+  return outline ? lazyDocument(outline) : parseHtml(source.toString())
 }
 
-/** Lets the next page have an opened page's memory. None of its nodes may be read afterwards. */
-export function closeDocument(document: Document | undefined): void {
-  if (document instanceof LazyNode) document.release()
+/**
+ * Faster still, as the page is scanned only as far as the work reads it. The work may have to run twice,
+ * and its result must hold none of the nodes.
+ */
+export function skimHtml<Result>(
+  utf8: () => Uint8Array,
+  work: (open: () => Document) => Result,
+  stepBytes = STEP_BYTES,
+): Result {
+  let outline: Outline | undefined
+  try {
+    const result = work(() => {
+      outline = new Outline(withoutMarks(utf8()), stepBytes)
+      return lazyDocument(outline)
+    })
+    outline?.confirm()
+    return result
+  } catch (error) {
+    if (!(error instanceof Unsure)) throw error
+    return work(() => openHtml(utf8()))
+  } finally {
+    outline?.tree.release()
+  }
 }

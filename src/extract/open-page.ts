@@ -1,7 +1,7 @@
 import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { closeDocument, openHtml, parseDocument, withoutByteOrderMark } from './document.ts'
+import { openHtml, parseDocument, skimHtml, withoutByteOrderMark } from './document.ts'
 import { jsonIn } from './json/embedded.ts'
 import { parseJson } from './json/parse.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
@@ -16,10 +16,12 @@ const BASE = compileSelector('base[href]')
 const DATA_SCRIPTS = compileSelector('script[type*=json]')
 const CODE_SCRIPTS = compileSelector('script:not([type*=json])')
 
+const utf8Of = (page: Page): Uint8Array => page.utf8 ?? Buffer.from(page.text)
+
 function documentOf(page: Page): Document {
   switch (page.kind) {
     case 'html':
-      return openHtml(page.utf8 ?? Buffer.from(page.text))
+      return openHtml(utf8Of(page))
     case 'xml':
       return parseDocument(page.text, 'xml')
     case 'text':
@@ -33,22 +35,22 @@ function documentOf(page: Page): Document {
 export class OpenPage {
   readonly page: Page
   readonly problems: Problem[] = []
-  #document: Document | undefined
+  #document: Document | (() => Document)
   #cache: Map<unknown, unknown> | undefined
 
-  constructor(page: Page, document?: Document) {
+  /** `document` is the page's tree or the way to it, where the caller has one. */
+  constructor(page: Page, document?: Document | (() => Document)) {
     this.page = page
-    this.#document = document
+    this.#document = document ?? ((): Document => documentOf(page))
   }
 
-  /** Reads a page and then closes it, so the result must hold none of its nodes. */
+  /** For work that is done with a page when it returns, and that may be run twice. */
   static read<Result>(page: Page, work: (open: OpenPage) => Result): Result {
-    const open = new OpenPage(page)
-    try {
-      return work(open)
-    } finally {
-      closeDocument(open.#document)
-    }
+    if (page.kind !== 'html') return work(new OpenPage(page))
+    return skimHtml(
+      () => utf8Of(page),
+      (document) => work(new OpenPage(page, document)),
+    )
   }
 
   /** Makes a thing once for this page. */
@@ -63,7 +65,7 @@ export class OpenPage {
   }
 
   get document(): Document {
-    this.#document ??= documentOf(this.page)
+    if (typeof this.#document === 'function') this.#document = this.#document()
     return this.#document
   }
 

@@ -3,6 +3,7 @@ import { textIn } from './bytes.ts'
 import { DOCUMENT, type FlatTree, NO_ATTRIBUTES, NONE } from './flat-tree.ts'
 import { OpenElements } from './open-elements.ts'
 import { FOSTERS, kindOf, RAW, Tag, VOID } from './tags.ts'
+import { giveUp } from './unsure.ts'
 
 /** The standard's insertion modes. Up to `Caption`, most tags follow the rules of the body. */
 export const Mode = {
@@ -41,6 +42,8 @@ export class Builder {
   /** Where the attributes of each `<html>` and `<body>` tag begin: all of them apply to the one element. */
   readonly rootAttributes = new Map<number, number[]>()
   doctypeEnd = 0
+  /** The tree has been read from, so nothing may change what it holds. */
+  isInUse = false
   #quirks: boolean | undefined
 
   // The start tag at hand.
@@ -64,6 +67,14 @@ export class Builder {
   get quirks(): boolean {
     this.#quirks ??= parse(textIn(this.source, 0, this.doctypeEnd)).mode === html.DOCUMENT_MODE.QUIRKS
     return this.#quirks
+  }
+
+  /**
+   * Whether later markup can only add nodes at the tree's end: there is no table to put them before, and no
+   * formatting to move them out of.
+   */
+  get isSettled(): boolean {
+    return this.mode === Mode.Body && this.formatting.length === 0 && this.tree.ordered
   }
 
   /** Puts a node in the current one or, where that is a table's frame, before the table. */
@@ -101,6 +112,7 @@ export class Builder {
 
   /** Gives the attributes of the tag at hand to the `<html>` or `<body>` at a level. */
   addRootAttributes(level: number): void {
+    if (this.isInUse && this.attributes !== NO_ATTRIBUTES) giveUp('late attributes of the root')
     const node = this.open.nodeAt(level)
     const tag = this.tree.tag(node)
     const starts = this.rootAttributes.get(tag) ?? []

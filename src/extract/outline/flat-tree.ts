@@ -129,9 +129,9 @@ export class FlatTree {
     this.cells[node + EXTRA] = this.extra(node) | words
   }
 
-  /** The tree in document order. This one is used up. */
-  finish(): FlatTree {
-    if (this.ordered) return this
+  /** Numbers the nodes in document order. Those before the first that was out of order keep their offsets. */
+  reorder(): void {
+    if (this.ordered) return
     const copy = new FlatTree(this.end / NODE_SIZE, this.end)
     // Pairs of a node and its parent's copy.
     const waiting = [this.lastChild(DOCUMENT), DOCUMENT]
@@ -144,7 +144,9 @@ export class FlatTree {
         waiting.push(child, made)
     }
     this.release()
-    return copy
+    this.cells = copy.cells
+    this.end = copy.end
+    this.ordered = true
   }
 
   /** Leaves its memory to a later tree. It must not be read again. */

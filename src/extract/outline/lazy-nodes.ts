@@ -7,6 +7,8 @@ import type { Outline } from './outline.ts'
 import { searchOutline } from './search.ts'
 import { bytesMayBeginAs } from './text-start.ts'
 
+const PAST_ALL_NODES = 2 ** 30 - 1
+
 type Child = LazyNode | Text | Comment
 
 /** A document or an element. */
@@ -15,21 +17,21 @@ export class LazyNode {
   readonly name: string
   readonly namespace: undefined
   readonly #outline: Outline
-  /** What has been made of the page so far, by node number. */
-  readonly #made: (Child | undefined)[]
+  /** What has been made of the page so far. */
+  readonly #made: Map<number, Child | undefined>
   readonly #node: number
   #attribs: Attributes | undefined
   #children: Child[] | undefined
   #position = 0
 
-  constructor(outline: Outline, made: (Child | undefined)[], node: number) {
+  constructor(outline: Outline, made: Map<number, Child | undefined>, node: number) {
     this.name = outline.nameOf(node)
     this.type =
       node === DOCUMENT ? 'root' : this.name === 'script' || this.name === 'style' ? this.name : 'tag'
     this.#outline = outline
     this.#made = made
     this.#node = node
-    made[node / NODE_SIZE] = this
+    made.set(node, this)
   }
 
   get attribs(): Attributes {
@@ -61,34 +63,31 @@ export class LazyNode {
   }
 
   searchTexts(start: string, visit: Visit<Text>): boolean {
-    const { tree, source } = this.#outline
+    const outline = this.#outline
+    const { tree, source } = outline
     let visited: Child | undefined
-    for (let node = this.#node + NODE_SIZE, end = tree.after(this.#node); node < end; node += NODE_SIZE) {
+    for (let node = this.#node + NODE_SIZE, end = 0; ; node += NODE_SIZE) {
+      if (node >= end) end = outline.endOf(this.#node, node)
+      if (node >= end) return false
       const tag = tree.tag(node)
       if (tag > 0 || tag === COMMENT || !bytesMayBeginAs(start, source, tree.start(node), tree.extra(node)))
         continue
       const { children } = this.#at(tree.parent(node))
-      const text = children.length === 1 ? children[0] : this.#made[node / NODE_SIZE]
+      const text = children.length === 1 ? children[0] : this.#made.get(node)
       if (text !== visited && visit(text as Text)) return true
       visited = text
     }
-    return false
-  }
-
-  /** Gives up the whole page. None of its nodes may be read afterwards. */
-  release(): void {
-    this.#outline.tree.release()
   }
 
   #at(node: number): LazyNode {
-    return (
-      (this.#made[node / NODE_SIZE] as LazyNode | undefined) ?? new LazyNode(this.#outline, this.#made, node)
-    )
+    return (this.#made.get(node) as LazyNode | undefined) ?? new LazyNode(this.#outline, this.#made, node)
   }
 
   #makeChildren(): Child[] {
     const outline = this.#outline
     const { tree } = outline
+    // The document's only child is there from the start.
+    if (this.#node !== DOCUMENT) outline.endOf(this.#node, PAST_ALL_NODES)
     const children: Child[] = []
     let later: Child | undefined
     for (let node = tree.lastChild(this.#node); node !== NONE; node = tree.previous(node)) {
@@ -98,7 +97,7 @@ export class LazyNode {
         later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(outline.dataOf(node))
         children.push(later)
       }
-      this.#made[node / NODE_SIZE] = later
+      this.#made.set(node, later)
     }
     children.reverse()
     for (let position = 0; position < children.length; position++) {
@@ -116,5 +115,5 @@ export class LazyNode {
 
 /** For reading only, through the properties above: domutils and cheerio do not work on these nodes. */
 export function lazyDocument(outline: Outline): Document {
-  return new LazyNode(outline, new Array(outline.tree.end / NODE_SIZE), DOCUMENT) as unknown as Document
+  return new LazyNode(outline, new Map(), DOCUMENT) as unknown as Document
 }

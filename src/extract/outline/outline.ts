@@ -6,28 +6,79 @@ import { textIn } from './bytes.ts'
 import { FlatTree, NO_ATTRIBUTES, TEXT } from './flat-tree.ts'
 import { Scanner } from './scan.ts'
 import { PageTags } from './tag-names.ts'
+import { hasRootTag, nextSignOf } from './unscanned.ts'
 import { giveUp, Unsure } from './unsure.ts'
 
 const USUAL_BYTES_A_NODE = 32
 
-/** The HTML5 tree of a page, with every name, attribute and text left in the source until it is asked for. */
+/** The scan's memory serves one page at a time. */
+let latest: Builder | undefined
+
+/**
+ * The HTML5 tree of a page, with every name, attribute and text left in the source until it is asked for.
+ * Whatever scans throws Unsure where only the full parse can tell the tree.
+ */
 export class Outline {
   readonly source: Buffer
   readonly tree: FlatTree
   readonly tags = new PageTags()
-  readonly #rootAttributes: Map<number, number[]>
+  readonly #builder: Builder
+  readonly #step: number
+  /** Present while some of the page is left. */
+  #scanner: Scanner | undefined
+  /** Where each word that was asked for may come next, or -1. */
+  readonly #ahead = new Map<string, number>()
 
-  /** Throws Unsure where only the full parse can tell the tree. */
-  constructor(source: Buffer) {
+  /** With `step`, the page is scanned only as far as it is read, that many bytes at a time. See `confirm`. */
+  constructor(source: Buffer, step = source.length + 1) {
     if (source.includes(0)) giveUp('a NUL character')
-    const builder = new Builder(
-      source,
-      new FlatTree(Math.ceil(source.length / USUAL_BYTES_A_NODE), maxElementsIn(source)),
-    )
-    new Scanner(builder, this.tags).run()
     this.source = source
-    this.tree = builder.tree.finish()
-    this.#rootAttributes = builder.rootAttributes
+    this.tree = new FlatTree(Math.ceil(source.length / USUAL_BYTES_A_NODE), maxElementsIn(source))
+    this.#step = step
+    latest = this.#builder = new Builder(source, this.tree)
+    this.#scanner = new Scanner(this.#builder, this.tags)
+    this.#scanOn(this.#scanner)
+    this.#builder.isInUse = true
+  }
+
+  /**
+   * The offset past a scope's last descendant so far. While that is not past `reached`, the scan goes on, until
+   * the scope is closed or no later tag can have the `word`.
+   */
+  endOf(scope: number, reached: number, word?: string): number {
+    for (;;) {
+      const end = this.tree.after(scope)
+      const scanner = end <= reached && end === this.tree.end && this.#unfinished()
+      const isOpen = scanner && scope <= this.#builder.open.current
+      if (!isOpen || (word !== undefined && !this.#mayFollow(word, scanner.position))) return end
+      this.#scanOn(scanner)
+    }
+  }
+
+  /** What has been read counts only after this, which throws Unsure if the rest of the page may change it. */
+  confirm(): void {
+    const scanner = this.#unfinished()
+    if (scanner && hasRootTag(this.source, scanner.position)) giveUp('a late root element')
+  }
+
+  #unfinished(): Scanner | undefined {
+    if (this.#scanner && latest !== this.#builder) giveUp('another page was opened')
+    return this.#scanner
+  }
+
+  #scanOn(scanner: Scanner): void {
+    if (!scanner.run(scanner.position + this.#step)) return
+    this.#scanner = undefined
+    this.tree.reorder()
+  }
+
+  #mayFollow(word: string, from: number): boolean {
+    let at = this.#ahead.get(word)
+    if (at === undefined || (at >= 0 && at < from)) {
+      at = nextSignOf(word, this.source, from)
+      this.#ahead.set(word, at)
+    }
+    return at >= 0
   }
 
   nameOf(node: number): string {
@@ -37,7 +88,7 @@ export class Outline {
   attributesOf(node: number): Attributes {
     const start = this.tree.start(node)
     const attributes = attributesAt(this.source, start)
-    const starts = start === NO_ATTRIBUTES ? this.#rootAttributes.get(this.tree.tag(node)) : undefined
+    const starts = start === NO_ATTRIBUTES ? this.#builder.rootAttributes.get(this.tree.tag(node)) : undefined
     if (starts) for (const each of starts) attributesAt(this.source, each, attributes)
     return attributes
   }
@@ -51,9 +102,9 @@ export class Outline {
 }
 
 /** The page is in UTF-8, and must stay as it is while the outline is in use. */
-export function outlineOf(source: Buffer): Outline | undefined {
+export function outlineOf(source: Buffer, step?: number): Outline | undefined {
   try {
-    return new Outline(source)
+    return new Outline(source, step)
   } catch (error) {
     if (error instanceof Unsure) return undefined
     throw error

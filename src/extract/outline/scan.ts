@@ -33,6 +33,8 @@ export class Scanner {
   readonly #length: number
   readonly #builder: Builder
   readonly #tags: PageTags
+  /** How far the page has been scanned. */
+  position = 0
   /** The tag that was read last. */
   #tag = 0
 
@@ -43,11 +45,12 @@ export class Scanner {
     this.#tags = tags
   }
 
-  run(): void {
+  /** Goes on until the tree is settled past some position. Returns whether it came to the page's end instead. */
+  run(until: number): boolean {
     const length = this.#length
     const builder = this.#builder
-    let textStart = 0
-    for (let at = 0; ; ) {
+    let textStart = this.position
+    for (let at = textStart; ; ) {
       if (codes[at] !== LESS) at = find(LESS, at)
       if (at >= length) break
       const next = codes[at + 1] as number
@@ -63,9 +66,14 @@ export class Scanner {
         endTag(builder, this.#tag)
       } else at = this.#declaration(at)
       textStart = at
+      if (at >= until && builder.isSettled) {
+        this.position = at
+        return false
+      }
     }
     if (textStart < length) text(builder, textStart, length)
     endOfPage(builder)
+    return true
   }
 
   /** Reads a tag from its name on, and gives the position after it. */

@@ -9,16 +9,12 @@ interface Sought {
   /** A bit for each tag, modulo 32. */
   tagBits: number
   words: number
+  word: string | undefined
 }
 
-function soughtOf({ tags }: Outline, { names, words = 0 }: Clue): Sought {
-  if (!names) return { tags: undefined, tagBits: -1, words }
-  const found: number[] = []
-  for (const name of names) {
-    const tag = tags.tagOf(name)
-    if (tag !== undefined) found.push(tag)
-  }
-  return { tags: found, tagBits: found.reduce((bits, tag) => bits | (1 << tag), 0), words }
+function soughtOf(outline: Outline, { names, words = 0, word }: Clue): Sought {
+  const tags = names?.map((name) => outline.tags.tagOf(name))
+  return { tags, tagBits: tags?.reduce((bits, tag) => bits | (1 << tag), 0) ?? -1, words, word }
 }
 
 /** The clues that lead from a scope down to the wanted elements, innermost first. */
@@ -50,11 +46,13 @@ function follow(
   visit: Visit<number>,
 ): boolean {
   const { tree } = outline
-  const { tags, tagBits, words } = trail[step] as Sought
-  const end = tree.after(scope)
+  const { tags, tagBits, words, word } = trail[step] as Sought
+  let end = 0
   for (let node = scope + NODE_SIZE; ; ) {
-    node = tree.seek(node, end, tagBits, words)
+    if (node >= end) end = outline.endOf(scope, node, word)
     if (node >= end) return false
+    node = tree.seek(node, end, tagBits, words)
+    if (node >= end) continue
     if (tags && !tags.includes(tree.tag(node))) node += NODE_SIZE
     else if (step === 0 ? visit(node) : follow(outline, node, trail, step - 1, visit)) return true
     else node = step === 0 ? node + NODE_SIZE : tree.after(node)

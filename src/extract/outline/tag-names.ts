@@ -49,8 +49,9 @@ export class PageTags {
     return tag
   }
 
-  tagOf(name: string): number | undefined {
-    return knownTag(name) ?? this.#tags.get(name)
+  /** A name that the scan has not come to yet gets its number now. */
+  tagOf(name: string): number {
+    return knownTag(name) ?? this.add(name)
   }
 
   nameOf(tag: number): string {

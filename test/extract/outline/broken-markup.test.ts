@@ -5,6 +5,7 @@ import { outlineOf } from '../../../src/extract/outline/outline.ts'
 import { seeded } from '../../support/random.ts'
 import { brokenMarkup } from '../support/broken-markup.ts'
 import { compare } from '../support/differential.ts'
+import { fieldOf } from '../support/read.ts'
 import { firstDifference } from '../support/trees.ts'
 
 const breadth = Number(process.env.GLEANERY_TEST_BREADTH ?? 1)
@@ -32,6 +33,34 @@ t.test('broken markup gives the tree that parse5 gives', async (t) => {
 t.test('broken markup gives the same matches and records on both routes', async (t) => {
   const check = (outline, random) => compare(outline, random, 6)
   t.same(differencesOver(400 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+})
+
+t.test('what comes after the values still counts where it changes them', async (t) => {
+  const filler = '<p>filler</p>'.repeat(500)
+  for (const [late, css, texts] of [
+    ['<BODY class=a>', '.a > h1', ['one']],
+    ['<html id=a>', 'html:not(#a) h1', []],
+    ['<p class="&#97;">two', '.a', ['two']],
+    ['<p class="&#x00000000000061">two', '.a', ['two']],
+    ['<p class="a&lowbar;b">two', '.a_b', ['two']],
+    ['<x-card>two</x-card>', 'x-card', ['two']],
+    ['<table><tr><td><h1>three</h1></td><h1>two</h1></table>', 'h1', ['one', 'two', 'three']],
+    ['<svg><foreignObject><h1>two</h1></foreignObject></svg>', 'h1', ['one', 'two']],
+  ]) {
+    t.same(fieldOf({ css, list: true }, `<h1>one</h1>${filler}${late}`) ?? [], texts, late)
+  }
+  t.equal(
+    fieldOf('.a', `<h1 class=a>one</h1><p>two${filler.replaceAll('filler', '')}<body class=a>`),
+    'one two',
+  )
+  t.equal(fieldOf({ css: 'div', attr: 'id' }, `<div id=a></div>${'<p></p>'.repeat(500)}<frameset>`), null)
+})
+
+t.test('a page is scanned only as far as it is read', async (t) => {
+  // The full parse refuses this page for its depth.
+  const page = `<h1>one</h1><ul class=rooms><li>a<li>b</ul>${'<p>filler</p>'.repeat(500)}${'<div>'.repeat(5000)}`
+  t.same([fieldOf('h1', page), fieldOf({ css: '.rooms li', list: true }, page)], ['one', ['a', 'b']])
+  t.throws(() => fieldOf({ css: 'li', list: true }, page), /nested/)
 })
 
 t.test('markup that the shortcut has no rule for takes the full parse', async (t) => {

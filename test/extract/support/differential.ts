@@ -1,12 +1,15 @@
 import { selectAll } from 'css-select'
 import { isTag, isText } from 'domhandler'
 import { filter } from 'domutils'
+import { skimHtml } from '../../../src/extract/document.ts'
+import { compileTexts } from '../../../src/extract/fields/rule.ts'
 import { parseHtml } from '../../../src/extract/markup/html.ts'
 import { searchElements } from '../../../src/extract/nodes.ts'
+import { OpenPage } from '../../../src/extract/open-page.ts'
 import { lazyDocument } from '../../../src/extract/outline/lazy-nodes.ts'
 import { plainDocument } from '../../../src/extract/outline/plain-nodes.ts'
 import { compileSelector } from '../../../src/extract/select.ts'
-import { cleanText } from '../../../src/extract/text.ts'
+import { cleanText, rawTextOf } from '../../../src/extract/text.ts'
 import { extractorOf, pageUrl } from './read.ts'
 import { selectorsFor } from './selectors.ts'
 import { firstDifference } from './trees.ts'
@@ -15,6 +18,40 @@ function numbered(document) {
   const numbers = new Map()
   searchElements(document, {}, (element) => !numbers.set(element, numbers.size))
   return numbers
+}
+
+/** Where a match stands, and what it holds, told without a look at anything after it. */
+function describe(element) {
+  const path = []
+  for (let node = element; isTag(node); node = node.parent) path.push(node.name, { ...node.attribs })
+  return JSON.stringify([path, rawTextOf(element)])
+}
+
+/** A selector or a label that gives another result when the page is scanned only as far as it is read. */
+function wrongWhenSkimming(bytes, full, selectors, labels, stepBytes) {
+  const ways = [
+    ...selectors.flatMap((css) => {
+      const selector = compileSelector(css)
+      return [
+        [`first ${css}`, (document) => [selector.first(document) ?? []].flat().map(describe)],
+        [
+          `all ${css}`,
+          (document) => selector.all(document).map((match, index) => (index < 20 ? describe(match) : 0)),
+        ],
+      ]
+    }),
+    ...labels.map((label) => [
+      `label ${label}`,
+      (document) => compileTexts({ afterLabel: label })({ open: new OpenPage({ kind: 'html' }, document) }),
+    ]),
+  ]
+  const skim = (read) =>
+    skimHtml(
+      () => bytes,
+      (open) => String(read(open())),
+      stepBytes,
+    )
+  return ways.find(([, read]) => skim(read) !== String(read(full)))?.[0]
 }
 
 function labelsIn(document, random) {
@@ -32,8 +69,9 @@ export function compare(outline, random, selectorCount) {
   const selectors = selectorsFor(full, random, selectorCount)
 
   const [each, inner = each, other = each] = selectors
+  const labels = labelsIn(full, random)
   const fields = Object.fromEntries(
-    labelsIn(full, random).map((label, n) => [`label${n}`, { afterLabel: label, list: true }]),
+    labels.map((label, n) => [`label${n}`, { afterLabel: label, list: true }]),
   )
   const extractor = extractorOf([
     { fields: { ...fields, text: inner, loose: { after: other, until: 'br' } } },
@@ -63,7 +101,10 @@ export function compare(outline, random, selectorCount) {
   return (
     firstDifference(lazy, full) ??
     firstDifference(plainDocument(outline), full) ??
+    wrongWhenSkimming(outline.source, full, selectors, labels, random.pick([1, 1, 30, 1000])) ??
     (wrong && `other matches for ${wrong}`) ??
-    (read(lazyDocument(outline)) === read(full) ? undefined : `other records for ${selectors.slice(0, 3)}`)
+    (read(lazyDocument(outline)) === read(full) && read() === read(full)
+      ? undefined
+      : `other records for ${selectors.slice(0, 3)}`)
   )
 }

@@ -1,0 +1,46 @@
+// What the rest of a page cannot hold, told from its bytes alone. Comments and scripts count too, which errs safely.
+import { decodeHTMLAttribute } from 'entities'
+import { hasLettersAt, LESS, textIn } from './bytes.ts'
+import { codes, find } from './padded-page.ts'
+
+const LONGEST_ENTITY = 12
+/** The only named entities that give characters of a plain word. */
+const NAMED_ESCAPES = [
+  ['_', '&lowbar;'],
+  ['_', '&UnderBar;'],
+  ['fj', '&fjlig;'],
+] as const
+/** By their first byte. */
+const ROOT_TAGS = Array.from({ length: 256 }, (_, code) =>
+  ['body', 'html', 'frameset'].find((name) => name.charCodeAt(0) === (code | 0x20)),
+)
+
+export function isPlainWord(text: string): boolean {
+  return /^[\w-]+$/.test(text)
+}
+
+/** Whether a character of a plain word may be written as an entity. */
+function mayBeEscaped(word: string, source: Buffer, from: number): boolean {
+  if (NAMED_ESCAPES.some(([part, entity]) => word.includes(part) && source.includes(entity, from)))
+    return true
+  for (let at = source.indexOf('&#', from); at >= 0; at = source.indexOf('&#', at + 1)) {
+    const entity = textIn(source, at, at + LONGEST_ENTITY)
+    if (/^&#x?0{4}/i.test(entity) || word.includes(decodeHTMLAttribute(entity).charAt(0))) return true
+  }
+  return false
+}
+
+/** Where a plain word stands next, or the page's end if it may be escaped somewhere, or else -1. */
+export function nextSignOf(word: string, source: Buffer, from: number): number {
+  const at = source.indexOf(word, from)
+  return at < 0 && mayBeEscaped(word, source, from) ? source.length : at
+}
+
+/** Whether a tag follows that reaches back: one that gives attributes to the root or the body, or replaces the body. */
+export function hasRootTag(source: Buffer, from: number): boolean {
+  for (let at = find(LESS, from); at < source.length; at = find(LESS, at + 1)) {
+    const name = ROOT_TAGS[codes[at + 1] as number]
+    if (name !== undefined && hasLettersAt(codes, at + 1, name)) return true
+  }
+  return false
+}
