@@ -32,10 +32,12 @@ function medianOf(runs: Run[]) {
 }
 
 /** Gleanery's short runs lie before, between and after the peers' long ones, as a machine's speed drifts. */
-async function compare(workload: string, parts: Part[], { searchable = false } = {}) {
-  const [stored, indexed, peers]: [Run[], Run[], [string, Run][]] = [[], [], []]
+async function compare(workload: string, parts: Part[], { searchable = false, warm = false } = {}) {
+  const [stored, warmed, indexed]: Run[][] = [[], [], []]
+  const peers: [string, Run][] = []
   async function runOurs() {
     stored.push(await runGleanery(parts))
+    if (warm) warmed.push(await runGleanery(parts, { warm, withItems: false }))
     if (searchable) indexed.push(await runGleanery(parts, { meili: true, withItems: false }))
   }
   await runOurs()
@@ -49,6 +51,7 @@ async function compare(workload: string, parts: Part[], { searchable = false } =
   }
   const runs = new Map([
     ['Gleanery', medianOf(stored)],
+    ...(warm ? [['Gleanery, warm', medianOf(warmed)]] : []),
     ...(searchable ? [['Gleanery, until searchable', medianOf(indexed)]] : []),
     ...peers,
   ] as [string, Run][])
@@ -67,11 +70,11 @@ async function compare(workload: string, parts: Part[], { searchable = false } =
 
 export const comparisons = {
   sequence: (origin: string) =>
-    compare('Generated pages', hotelSequence(`${origin}/hotel`), { searchable: true }),
+    compare('Generated pages', hotelSequence(`${origin}/hotel`), { searchable: true, warm: true }),
   real: async (origin: string) => {
     const parts = realPages(origin)
     return parts.length > 0
-      ? compare('Real pages', parts)
+      ? compare('Real pages', parts, { warm: true })
       : console.log('real: skipped, as the corpus is absent')
   },
   links: (origin: string) => compare('Link graph', hotelLinks(origin), { searchable: true }),

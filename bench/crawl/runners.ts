@@ -62,14 +62,24 @@ async function itemsOf(server, name: string, { fields, rows }: Part): Promise<Ru
   return [...items.values()]
 }
 
-/** On a server that has just started, with an empty store: from POST /v1/crawls to the crawls' end. */
-export function runGleanery(parts: Part[], { meili = false, withItems = true } = {}): Promise<Run> {
+/**
+ * From POST /v1/crawls to the crawls' end, on a server that has just started with an empty store. If `warm`,
+ * it has first crawled the same pages into other collections.
+ */
+export function runGleanery(
+  parts: Part[],
+  { meili = false, withItems = true, warm = false } = {},
+): Promise<Run> {
   return withScope(async (scope) => {
     const DATA = scratchFolder()
     scope.teardown(() => rmSync(DATA, { recursive: true, force: true, maxRetries: 5 }))
     const server = await spawnServer(scope, { DATA, MEILI_URL: meili ? '' : 'off' })
-    const names = parts.map((_, index) => `site${index}`)
-    for (const [index, part] of parts.entries()) await server.register(templateOf(part, names[index]))
+    async function register(prefix: string) {
+      for (const [index, part] of parts.entries()) await server.register(templateOf(part, prefix + index))
+      return parts.map((_, index) => prefix + index)
+    }
+    if (warm) await crawlToEnd(server, await register('earlier'))
+    const names = await register('site')
 
     const [began, before] = [performance.now(), usageOf(server.child.pid)]
     const pages = await crawlToEnd(server, names)

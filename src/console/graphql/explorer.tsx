@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useEffect, useState } from 'preact/hooks'
+import { useLayoutEffect, useState } from 'preact/hooks'
 import type { Collection } from '../../store/shapes.ts'
 import { api, send } from '../lib/api.ts'
 import { setQuery } from '../lib/router.ts'
@@ -41,7 +41,8 @@ function Workbench({ collections, saved }: { collections: Collection[]; saved: s
       const response = await send('graphql', { body: { query, variables: variablesOf(variables) } })
       setLast({ query, result: await response.json() })
     })
-  useEffect(() => {
+  // An ordinary effect waits for the next frame, and until then the keys would run the query as it was.
+  useLayoutEffect(() => {
     const onKey = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
       if (key === 'Enter' && (ctrlKey || metaKey)) run()
     }

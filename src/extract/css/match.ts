@@ -47,6 +47,7 @@ type Step = (element: Element) => Element | undefined
 export const SCOPE: Token = { type: SelectorType.Pseudo, name: 'scope', data: null }
 
 const previous: Step = (element) => siblingElement(element, 'prev')
+const next: Step = (element) => siblingElement(element, 'next')
 
 export function isScope(token: Token | undefined): boolean {
   return token?.type === SelectorType.Pseudo && token.name === 'scope'
@@ -104,8 +105,17 @@ export function reachOf(element: Element, tokens: Token[]): Content {
   return siblings
 }
 
+/** `:has(~ a b)` asks for a later sibling that is `a:has(b)`, an answer that all the siblings can share. */
+function compileHasSibling([combinator, ...tokens]: Token[], xml: boolean): Test {
+  const split = tokens.findIndex(isTraversal)
+  const { test } = compileComplex(split < 0 ? tokens : tokens.slice(0, split), xml)
+  const sibling = split < 0 ? test : bothOf(test, compileHas(tokens.slice(split), xml))
+  return (combinator?.type === SelectorType.Adjacent ? oneStep : anyAlong)(next, sibling)
+}
+
 function compileHas(tokens: Token[], xml: boolean): Test {
   const [first] = tokens
+  if (isSideways(first)) return compileHasSibling(tokens, xml)
   const lead: Token[] = first && isTraversal(first) ? [SCOPE] : [SCOPE, { type: SelectorType.Descendant }]
   const relative = isScope(first) ? tokens : [...lead, ...tokens]
   const { test, clue } = compileComplex(relative, xml)

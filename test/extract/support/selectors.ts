@@ -13,6 +13,9 @@ const PSEUDOS = [
   ':only-child',
   ':has(a)',
   ':has(> b)',
+  ':has(~ .a)',
+  ':has(+ * ~ p)',
+  ':has(~ * > b)',
   ':not(.a)',
   ':not([href])',
 ]
