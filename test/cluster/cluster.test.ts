@@ -78,6 +78,25 @@ t.test('a cluster', { skip: needsPostgres().skip || needsMeili().skip }, async (
     t.equal(requests.filter((path) => path.startsWith('/inn')).length, INNS)
   })
 
+  t.test('the workers share one login, and renew it once', async (t) => {
+    let [logins, served, session] = [0, 0, '']
+    const site = await serve(t, ({ url, method, headers }, response) => {
+      if (url === '/login') {
+        if (method === 'POST') session = `session=${++logins}`
+        response.writeHead(200, method === 'POST' ? { 'set-cookie': session } : {}).end('<p>Welcome')
+      } else if (!url.startsWith('/inn/')) response.writeHead(404).end()
+      else if (headers.cookie !== session) response.writeHead(401).end()
+      else {
+        if (++served === INNS / 2) session = 'expired'
+        setTimeout(() => response.end(innPage(Number(url.slice('/inn/'.length)))), 20)
+      }
+    })
+    const login = { url: `${site.origin}/login`, fields: { user: 'guest' } }
+    await one.register({ ...innTemplate('club', site.origin, INNS), fetch: { concurrency: 6, login } })
+    t.match(await one.crawl('club'), { status: 'done', pages: { fetched: INNS } })
+    t.equal(logins, 2)
+  })
+
   t.test('one server sees the templates and writes of another, and gives no stale search', async (t) => {
     const site = await mutableSite(t, innPages(3))
     await one.register({ ...innTemplate('shared', site.origin, 3), fetch: { maxPages: 2 } })
