@@ -9,10 +9,14 @@ import { ReplyText } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
 
+const REMEMBERED_LINKS = 10_000
+
 interface Compiled {
   extractor: Extractor
   charset: string | undefined
   rules: AddressRules
+  /** What `rules.follows` said of each link, as most links are on every page. */
+  followed: Map<string, boolean>
 }
 
 async function compile({ template, plugins }: Recipe): Promise<Compiled> {
@@ -20,6 +24,7 @@ async function compile({ template, plugins }: Recipe): Promise<Compiled> {
     extractor: compileTemplate(template),
     charset: template.fetch?.charset,
     rules: plugins ? await addressRulesOf(template.discover, plugins) : {},
+    followed: new Map(),
   }
 }
 
@@ -28,7 +33,18 @@ const recipes = new LRUCache<string, Promise<Compiled>>({
   memoMethod: (json) => compile(JSON.parse(json)),
 })
 
-function readingOf({ extractor, rules }: Compiled, page: Page, group: number | undefined): Reading {
+function isFollowed({ rules, followed }: Compiled, link: string): boolean {
+  let answer = followed.get(link)
+  if (answer === undefined) {
+    if (followed.size >= REMEMBERED_LINKS) followed.clear()
+    answer = rules.follows?.(link) ?? false
+    followed.set(link, answer)
+  }
+  return answer
+}
+
+function readingOf(compiled: Compiled, page: Page, group: number | undefined): Reading {
+  const { extractor, rules } = compiled
   const { url } = page
   if (group !== undefined) {
     const { values, problems } = extractor.readDetail(page, group)
@@ -36,7 +52,7 @@ function readingOf({ extractor, rules }: Compiled, page: Page, group: number | u
   }
   const records = rules.extracts?.(url) ?? true
   const extraction = extractor.read(page, { records, links: rules.follows !== undefined })
-  const links = extraction.links.filter((link) => rules.follows?.(link))
+  const links = extraction.links.filter((link) => isFollowed(compiled, link))
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
 

@@ -2,6 +2,7 @@ import type { Element } from 'domhandler'
 import { detached } from '../detach.ts'
 import { searchElements } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
+import { LazyNode } from '../outline/lazy-nodes.ts'
 import { textOf } from '../text.ts'
 import type { Resolve } from './resolve.ts'
 
@@ -13,7 +14,7 @@ function targetInHtml(element: Element): string | undefined {
   switch (element.name) {
     case 'a':
     case 'area':
-      return element.attribs.href
+      return element instanceof LazyNode ? element.href : element.attribs.href
     case 'frame':
     case 'iframe':
       return element.attribs.src

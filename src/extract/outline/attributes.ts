@@ -55,13 +55,13 @@ function endOfValue(source: Buffer, start: number, quote: number): number {
   return at
 }
 
-/** Reads the attributes of a tag that the scan found whole. The first of a name counts. */
-export function attributesAt(
+/** Gives each attribute of a tag that the scan found whole to `take`, until that gives something back. */
+function walkAttributes<Found>(
   source: Buffer,
   start: number,
-  attributes: Attributes = Object.create(BARE),
-): Attributes {
-  if (start === NO_ATTRIBUTES) return attributes
+  take: (name: string, valueStart: number, valueEnd: number) => Found | undefined,
+): Found | undefined {
+  if (start === NO_ATTRIBUTES) return undefined
   for (let at = skipSpace(source, start); source[at] !== GREATER; at = skipSpace(source, at)) {
     if (source[at] === SLASH) {
       at++
@@ -69,16 +69,38 @@ export function attributesAt(
     }
     const nameEnd = endOfName(source, at)
     const name = nameIn(source, at, nameEnd)
-    let value = ''
     at = skipSpace(source, nameEnd)
-    if (source[at] === EQUALS) {
-      at = skipSpace(source, at + 1)
-      const quote = source[at] === QUOTE || source[at] === APOSTROPHE ? (source[at++] as number) : 0
-      const end = endOfValue(source, at, quote)
-      value = textIn(source, at, end)
-      at = quote === 0 ? end : end + 1
-    }
-    attributes[name] ??= NEEDS_DECODING.test(value) ? decodeHTMLAttribute(withLineFeeds(value)) : value
+    const hasValue = source[at] === EQUALS
+    if (hasValue) at = skipSpace(source, at + 1)
+    const isQuoted = hasValue && (source[at] === QUOTE || source[at] === APOSTROPHE)
+    const quote = isQuoted ? (source[at++] as number) : 0
+    const end = hasValue ? endOfValue(source, at, quote) : at
+    const found = take(name, at, end)
+    if (found !== undefined) return found
+    at = isQuoted ? end + 1 : end
   }
+  return undefined
+}
+
+function valueIn(source: Buffer, start: number, end: number): string {
+  const value = textIn(source, start, end)
+  return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(withLineFeeds(value)) : value
+}
+
+/** The first of a name counts. */
+export function attributesAt(
+  source: Buffer,
+  start: number,
+  attributes: Attributes = Object.create(BARE),
+): Attributes {
+  walkAttributes(source, start, (name, from, to) => {
+    attributes[name] ??= valueIn(source, from, to)
+  })
   return attributes
+}
+
+export function attributeAt(source: Buffer, start: number, wanted: string): string | undefined {
+  return walkAttributes(source, start, (name, from, to) =>
+    name === wanted ? valueIn(source, from, to) : undefined,
+  )
 }

@@ -1,5 +1,5 @@
 // The insertion modes inside a table: HTML standard, 13.2.6.4.9 to 13.2.6.4.15.
-import { attributesAt } from './attributes.ts'
+import { attributeAt } from './attributes.ts'
 import { type Builder, Mode } from './builder.ts'
 import { NONE } from './flat-tree.ts'
 import { clearToMarker } from './formatting.ts'
@@ -61,7 +61,7 @@ function endPart(builder: Builder, tag: number): void {
 }
 
 function isHiddenInput({ source, attributes }: Builder): boolean {
-  return attributesAt(source, attributes).type?.toLowerCase() === 'hidden'
+  return attributeAt(source, attributes, 'type')?.toLowerCase() === 'hidden'
 }
 
 /** In a table, a row group or a row, but outside any cell. */

@@ -1,7 +1,7 @@
 // Nodes with the shape of domhandler's, made from an outline only when something looks at them.
 import { type ChildNode, Comment, type Document, type Element, type ParentNode, Text } from 'domhandler'
 import type { Clue, Visit } from '../clue.ts'
-import type { Attributes } from './attributes.ts'
+import { type Attributes, attributeAt } from './attributes.ts'
 import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
 import type { Outline } from './outline.ts'
 import { searchOutline } from './search.ts'
@@ -37,6 +37,12 @@ export class LazyNode {
   get attribs(): Attributes {
     this.#attribs ??= this.#outline.attributesOf(this.#node)
     return this.#attribs
+  }
+
+  /** As `attribs.href`, with no other attribute decoded. */
+  get href(): string | undefined {
+    const { source, tree } = this.#outline
+    return attributeAt(source, tree.start(this.#node), 'href')
   }
 
   get parent(): LazyNode | null {
