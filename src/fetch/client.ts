@@ -6,6 +6,7 @@ import { inJson, type Secrets } from './access/secrets.ts'
 import { parseAddress } from './address.ts'
 import { Disallowed, isPassing, RedirectLoop, Refusal } from './failure.ts'
 import { encodeValue } from './form/encode.ts'
+import { asMultipart } from './form/multipart.ts'
 import type { Reply } from './http/exchange.ts'
 import { type Outgoing, redirectOf } from './http/redirect.ts'
 import { backOffMs, isStrained, retriesForError, retriesForStatus, retryAfterMs } from './http/retry.ts'
@@ -122,10 +123,16 @@ export class Client {
       const isJson = request.headers?.['content-type']?.includes('json')
       if (typeof body === 'string') body = secrets.reveal(body, isJson ? inJson : inAddress)
     }
+    const headers = Object.assign(identity.headersFor(url, isTrusted), request.headers)
+    if (request.multipart && typeof body === 'string') {
+      const multipart = asMultipart(body, request.multipart.fileFields)
+      headers['content-type'] = multipart.type
+      body = multipart.body
+    }
     const reply = await transport.send({
       url,
       method: request.method ?? 'GET',
-      headers: Object.assign(identity.headersFor(url, isTrusted), request.headers),
+      headers,
       body,
       timeoutMs: this.#options.timeoutMs,
       maxBytes: request.maxBytes ?? MAX_PAGE_BYTES,

@@ -55,9 +55,27 @@ t.test("values go in the page's encoding, unless the form asks for another", asy
   t.same(await submissions(t, page('accept-charset="x utf-8"'), { city: '北' }), ['GET /s?city=%E5%8C%97'])
 })
 
+t.test('a multipart form is sent as one, in its encoding and with an empty file', async (t) => {
+  const page = `<meta charset=gbk><form action=/s method=post enctype=multipart/form-data>
+    <input type=hidden name='a"b' value='1+1=2 & 50%'><input name=city><input type=file name=photo[]></form>`
+  const routes = {
+    '/s': async (response, { body, headers }) => {
+      const form = await new Response(body, { headers }).formData()
+      response.end(JSON.stringify([...form]))
+    },
+  }
+  // In GBK, 茅 has the bytes that are é in UTF-8, which this site reads.
+  const [received] = await submissions(t, page, { city: '茅' }, { routes })
+  t.same(JSON.parse(received), [
+    ['a"b', '1+1=2 & 50%'],
+    ['city', 'é'],
+    ['photo[]', {}],
+  ])
+})
+
 t.test('the options of a <select> are a domain, less the placeholder', async (t) => {
   const page = `<form action=/s><select name=to><option value="">Choose<optgroup><option value=OSL>Oslo
-    <option disabled>Closed<option>Riga</optgroup></select></form>`
+    <option disabled>Closed<option>Riga</optgroup><optgroup disabled><option>Soon</select></form>`
   t.same(await submissions(t, page, { to: { select: '[name=to]' } }), ['GET /s?to=OSL', 'GET /s?to=Riga'])
 })
 

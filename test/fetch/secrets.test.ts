@@ -75,6 +75,44 @@ t.test(
   },
 )
 
+t.test('a secret is hidden however the site escapes it', async (t) => {
+  const secret = setSecret(t, 'KEY', `a/b+c d~'é`)
+  const spellings = [
+    'a%2fb%2bc+d%7e%27%c3%a9',
+    'a/b%2Bc%20d~%27%C3%A9',
+    String.raw`a\/b\u002Bc d~'\u00e9`,
+    'a&#x2F;b&#43;c d~&#039;é',
+  ]
+  const site = await siteOf(t, { '/': spellings.join() })
+  const { get } = sessionAt(t, site.origin, { headers: { 'x-key': secret } })
+  t.equal(textOf(await get('/')), spellings.map(() => secret).join())
+})
+
+t.test('a secret inside an address to return to is hidden, and still comes back whole', async (t) => {
+  const secret = setSecret(t, 'KEY', 'key+12345/=')
+  const site = await siteOf(t, {
+    '/api': (response, { url }) => redirect(`/wall?back=${encodeURIComponent(url)}`)(response),
+    '/wall': (response, { query }) => {
+      const key = new URL(query.get('back'), site.origin).searchParams.get('key')
+      response.end(String(key === 'key+12345/='))
+    },
+  })
+  const result = await sessionAt(t, site.origin, { headers: { a: secret } }).get(`/api?key=${secret}`)
+  t.notMatch(result.url, '12345')
+  t.equal(textOf(result), 'true')
+})
+
+t.test('a short secret is hidden in a page where it stands as the template sends it', async (t) => {
+  const secret = setSecret(t, 'PIN', '4711')
+  const site = await siteOf(t, { '*': 'Room 4711: /v2/4711/list?pin=4711&room=4711, not pin=47110' })
+  const url = `${site.origin}/v2/${secret}/list`
+  const session = fetcherFor(t).openSession({ discover: { type: 'form', url, params: { pin: secret } } })
+  t.equal(
+    textOf(await session.fetch({ url })),
+    `Room 4711: /v2/${secret}/list?pin=${secret}&room=4711, not pin=47110`,
+  )
+})
+
 t.test('only secrets that the template names can be read, and they must be set', async (t) => {
   const unnamed = setSecret(t, 'OTHER', 'other-12345')
   const site = await recorder(t)

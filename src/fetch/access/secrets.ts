@@ -1,7 +1,8 @@
 import { GleaneryError } from '../../errors.ts'
+import { spellingsOf } from './spellings.ts'
 
-/** `${GLEANERY_SECRET_NAME}`, also as it reads once an address or a form has escaped it. */
-const PLACEHOLDER = /(?:\$|%24)(?:\{|%7B)(GLEANERY_SECRET_\w+)(?:\}|%7D)/g
+/** `${GLEANERY_SECRET_NAME}`, also as it reads once an address or a form has escaped it, once or twice. */
+const PLACEHOLDER = /(?:\$|%24|%2524)(?:\{|%7B|%257B)(GLEANERY_SECRET_\w+)(?:\}|%7D|%257D)/g
 
 export const inJson = (value: string): string => JSON.stringify(value).slice(1, -1)
 
@@ -9,27 +10,31 @@ export function secretNamesIn(text: string): string[] {
   return [...text.matchAll(PLACEHOLDER)].map(([, name]) => name as string)
 }
 
+/** Finds one secret. Each pattern's only group is what leads up to it. */
+interface Mask {
+  name: string
+  value: string
+  inPage: RegExp
+  inQuery: RegExp
+}
+
 /** The secrets that one template names. Requests hold placeholders until the moment they are sent. */
 export class Secrets {
-  readonly #values = new Map<string, string>()
-  readonly #spellings: [spelling: string, placeholder: string][] = []
+  readonly #masks: Mask[]
 
   constructor(settings: object) {
-    for (const name of secretNamesIn(JSON.stringify(settings))) {
-      const value = process.env[name]
-      if (!value) throw new GleaneryError('crawl_refused', `The environment variable ${name} is not set`)
-      this.#values.set(name, value)
-      if (!isDistinctive(value)) continue
-      for (const spelling of spellingsOf(value)) this.#spellings.push([spelling, `\${${name}}`])
-    }
-    this.#spellings.sort(([a], [b]) => b.length - a.length)
+    const written = JSON.stringify(settings)
+    this.#masks = [...new Set(secretNamesIn(written))]
+      .map((name) => maskOf(name, written))
+      .sort((a, b) => b.value.length - a.value.length)
   }
 
   reveal(text: string, encode: (value: string) => string = String): string {
-    if (this.#values.size === 0) return text
+    if (this.#masks.length === 0) return text
     return text.replace(PLACEHOLDER, (placeholder, name: string) => {
-      const value = this.#values.get(name)
-      return value === undefined ? placeholder : encode(value)
+      const value = this.#masks.find((mask) => mask.name === name)?.value
+      if (value === undefined) return placeholder
+      return placeholder.startsWith('%25') ? encodeURIComponent(encode(value)) : encode(value)
     })
   }
 
@@ -39,30 +44,47 @@ export class Secrets {
   }
 
   /** Puts placeholders back where a site repeats a secret, as an API does in its link to the next page. */
+  concealIn(body: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
+    if (this.#masks.length === 0) return body
+    const bytes = body.toString('latin1')
+    const concealed = this.#replace(bytes, 'inPage')
+    return concealed === bytes ? body : Buffer.alloc(concealed.length, concealed, 'latin1')
+  }
+
   conceal(text: string): string {
-    return this.#spellings.reduce(
-      (rest, [spelling, placeholder]) => rest.split(spelling).join(placeholder),
-      text,
-    )
+    return this.concealIn(Buffer.from(text)).toString()
   }
 
   /** In a query, even a short secret can be told for what it is. */
   concealInAddress(address: string): string {
-    return this.conceal(address).replace(/(?<==)[^&#]+/g, (value) => {
-      const [name] = [...this.#values].find(([, secret]) => spellingsOf(secret).has(value)) ?? []
-      return name ? `\${${name}}` : value
-    })
+    return this.#replace(this.conceal(address), 'inQuery')
   }
 
-  concealIn(body: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
-    let bytes = body
-    for (const [spelling, placeholder] of this.#spellings) {
-      if (!bytes.includes(spelling)) continue
-      const parts = bytes.toString('latin1').split(Buffer.from(spelling).toString('latin1'))
-      const text = parts.join(placeholder)
-      bytes = Buffer.alloc(text.length, text, 'latin1')
-    }
-    return bytes
+  #replace(bytes: string, place: 'inPage' | 'inQuery'): string {
+    return this.#masks.reduce(
+      (rest, { name, value, [place]: pattern }) =>
+        rest.replace(pattern, (found, lead: string) => {
+          // An address inside a query, such as where to return to, is escaped twice, and must be so again.
+          const isNested = found.includes('%25') && !value.includes('%')
+          return lead + (isNested ? `%2524%257B${name}%257D` : `\${${name}}`)
+        }),
+      bytes,
+    )
+  }
+}
+
+function maskOf(name: string, settings: string): Mask {
+  const value = process.env[name]
+  if (!value) throw new GleaneryError('crawl_refused', `The environment variable ${name} is not set`)
+  const secret = spellingsOf(value)
+  const inPage = isDistinctive(value)
+    ? `()${secret}`
+    : `(${leadsOf(name, settings).map(spellingsOf).join('|') || '(?!)'})${secret}(?![a-zA-Z\\d])`
+  return {
+    name,
+    value,
+    inPage: new RegExp(inPage, 'g'),
+    inQuery: new RegExp(`(=|%3[dD])${secret}(?=$|[&#]|%26)`, 'g'),
   }
 }
 
@@ -71,8 +93,8 @@ function isDistinctive(value: string): boolean {
   return value.length >= 9 || (value.length >= 6 && !/^(?:\p{L}+|[\d.,]+)$/u.test(value))
 }
 
-function spellingsOf(value: string): Set<string> {
-  const inForm = new URLSearchParams({ value }).toString().slice('value='.length)
-  const inHtml = value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;')
-  return new Set([value, encodeURIComponent(value), inForm, inJson(value), inHtml])
+/** What stands before a secret when the template sends it, such as `key=` or `v2/`. */
+function leadsOf(name: string, settings: string): string[] {
+  const uses = new RegExp(String.raw`([\w.-]{1,60})(/|=|":\[?")\$\{${name}\}`, 'g')
+  return [...settings.matchAll(uses)].map(([, word, mark]) => word + (mark === '/' ? '/' : '='))
 }

@@ -25,11 +25,15 @@ function optionsOf(select: Element): Element[] {
   return findAll(({ name }) => name === 'option', select.children)
 }
 
+function isInDisabledGroup(option: Element): boolean {
+  return closest(option, (outer) => outer.name === 'optgroup' && has(outer, 'disabled')) !== undefined
+}
+
 /** What a person could choose, less the empty "please choose". */
 export function choicesOf(element: Element): string[] {
   const options = element.name === 'option' ? [element] : optionsOf(element)
   return options
-    .filter((option) => !has(option, 'disabled'))
+    .filter((option) => !has(option, 'disabled') && !isInDisabledGroup(option))
     .map(optionValue)
     .filter((value) => value !== '')
 }

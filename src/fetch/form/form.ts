@@ -15,6 +15,7 @@ export interface Form {
   charset: string
   /** Encoded `name=value` pairs. */
   pairs: string[]
+  multipart: Outgoing['multipart']
 }
 
 /** The first form that the selector matches, or that holds a control which it matches. */
@@ -32,6 +33,9 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
   action.hash = ''
   const accepted = element.attribs['accept-charset']?.split(/[\s,]+/).map((label) => labelToName(label))
   const charset = accepted?.find(Boolean) ?? page.encoding
+  const fileFields = controls
+    .filter(({ attribs }) => attribs.type?.toLowerCase() === 'file')
+    .map(({ attribs }) => encodeFields([[attribs.name ?? '', '']], charset).slice(0, -1))
   return {
     pageUrl: page.url,
     action: action.href,
@@ -40,6 +44,7 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
     pairs: controls
       .flatMap((control) => entriesOf(control, button, charset))
       .map((entry) => encodeFields([entry], charset)),
+    multipart: attribute('enctype').toLowerCase() === 'multipart/form-data' ? { fileFields } : undefined,
   }
 }
 
@@ -73,5 +78,12 @@ export function submit(form: Form, { method, url, body }: PageRequest): Outgoing
   const { origin } = new URL(form.pageUrl)
   const referer = form.action.startsWith(`${origin}/`) ? form.pageUrl : `${origin}/`
   const headers = { referer, ...(method && { origin, 'content-type': FORM_TYPE }) }
-  return { url: request.url, method, body: request.body, headers, charset: form.charset }
+  return {
+    url: request.url,
+    method,
+    body: request.body,
+    headers,
+    charset: form.charset,
+    multipart: form.multipart,
+  }
 }

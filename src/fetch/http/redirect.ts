@@ -11,6 +11,8 @@ export interface Outgoing extends Partial<Omit<Exchange, 'url' | 'timeoutMs'>> {
   url: string
   /** The encoding in which secrets are escaped. Default: the template's. */
   charset?: string
+  /** The URL-encoded body goes as multipart/form-data. The names of file fields are encoded as in it. */
+  multipart?: { fileFields: string[] }
   /** Another site's page asks for it, so it carries none of the template's credentials. */
   isAnonymous?: boolean
   /** Default: a page. robots.txt does not bind `robots` and `login`, and a `resource` keeps no delay. */
