@@ -54,7 +54,11 @@ const timetable = Array.from({ length: 1250 }, (_, n) => ({
 }))
 
 onEveryEngine(t, [hotels, rooms, flights], async (t, { queries, put, caughtUp, engine }) => {
-  await put('hotels', [...Object.entries(names).map(([_id, name]) => ({ _id, name })), ...paris])
+  await put('hotels', [
+    ...Object.entries(names).map(([_id, name]) => ({ _id, name })),
+    ...paris,
+    { _id: 'twice', name: 'Gate XY7001', tags: ['XY7001'] },
+  ])
   await put('rooms', [
     { _id: 'suite', _parent: 'louvre', type: 'Garden suite', price: 500 },
     { _id: 'double', _parent: 'louvre', type: 'Double', price: 300 },
@@ -100,6 +104,7 @@ onEveryEngine(t, [hotels, rooms, flights], async (t, { queries, put, caughtUp, e
 
   t.same(await found('CA1234', 'flights'), ['f234'], 'a code takes no typo')
   t.same(await found('ca1234 city', 'flights'), ['f234'], 'nor does it before another word')
+  t.same(await found('XY7002'), [], 'nor one that two fields hold')
   t.same(await found('2249', 'flights'), ['f1249'], "a code's number finds it")
   t.equal((await search('flights', { q: 'CA12' })).total, 100, "a code's beginning finds it")
   t.same(
@@ -191,6 +196,16 @@ onEveryEngine(t, [hotels, rooms, flights], async (t, { queries, put, caughtUp, e
       'across the date line too',
     )
     t.equal((await search('flights', { near: `10,179.5,${distances[99] + 1}` })).total, 100)
+  })
+
+  t.test('near orders each group of ties in a sort', async (t) => {
+    const where = { city: { in: ['City 10', 'City 11', 'City 12', 'Zagreb'] } }
+    const { records } = await queries.search('flights', { where, sort: 'city', near: '10,20' })
+    t.equal(records.length, 20)
+    t.same(
+      records,
+      records.toSorted((a, b) => a.city.localeCompare(b.city) || a._distanceM - b._distanceM),
+    )
   })
 
   t.test('highlights are escaped', async (t) => {

@@ -8,7 +8,7 @@ import type { Scalar } from '../../template/format/common.ts'
 import { keyOf, remainderOf } from './keys.ts'
 import { keyedFieldsOf, placeFieldOf } from './layout.ts'
 import type { Index } from './state.ts'
-import { joinApart, type Tokens, tokensOf } from './tokens.ts'
+import { APART, joinApart, type Tokens, tokensOf } from './tokens.ts'
 
 /** Most values come again and again: a city, a type of room, the id of a parent. */
 function remembering<Result extends Tokens | string>(
@@ -51,14 +51,17 @@ export function documentWriter(index: Index): (row: Row) => Record<string, unkno
     }
 
     const texts = { title: '', codes: '', text: '' }
+    // Meilisearch 1.5 allows typos after all in a word that a document holds twice.
+    const distinctCodes = new Set<string>()
     for (const field of searched) {
       for (const item of itemsOf(valueIn(values, field.name))) {
         const { words, codes } = knownTokens(String(item))
         const attribute = field === title ? 'title' : 'text'
         texts[attribute] = joinApart(texts[attribute], words)
-        texts.codes = joinApart(texts.codes, codes)
+        for (const code of codes) distinctCodes.add(code)
       }
     }
+    texts.codes = [...distinctCodes].join(APART)
     for (const [attribute, text] of Object.entries(texts)) if (text) document[attribute] = text
 
     const point = place ? valueIn(values, place.name) : null

@@ -16,7 +16,8 @@ export async function writeRequest(
   const { terms, near, limit, offset } = search
   const named = [...search.sort.map(({ field }) => field), ...search.facets]
   if (terms.length > MOST_TERMS || !named.every((field) => keyedAs(index, field))) return undefined
-  if (near && !isSameField(near.field, placeFieldOf(index))) return undefined
+  // After another sort, Meilisearch 1.5 orders only the first group of ties by distance.
+  if (near && (search.sort.length > 0 || !isSameField(near.field, placeFieldOf(index)))) return undefined
 
   const filter: string[] = []
   if (search.filter !== EVERYTHING) {

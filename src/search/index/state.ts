@@ -5,7 +5,7 @@ import { overwriting, type Reader, type Store } from '../../store/store.ts'
 import { isIndexFault } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
-export const INDEX_FORMAT = 1
+export const INDEX_FORMAT = 2
 const NOTE = 'search'
 
 /** One of Meilisearch's indexes, as far as it has been filled. */

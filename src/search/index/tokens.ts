@@ -10,7 +10,7 @@ const LONG_TEXT_WORDS = 1000
 /** A letter that is out of use, so that no typed word is the beginning of such a token. */
 const SPACELESS_MARK = 'ĸ'
 /** Words that a full stop parts are not neighbours, which Meilisearch would join and index as pairs. */
-const APART = '. '
+export const APART = '. '
 
 function tokenOf(characters: string[]): string {
   return (
@@ -22,7 +22,7 @@ function tokenOf(characters: string[]): string {
 /** Words that take typos, and codes that take none. */
 export interface Tokens {
   words: string
-  codes: string
+  codes: string[]
 }
 
 export function tokensOf(text: string): Tokens {
@@ -40,7 +40,7 @@ export function tokensOf(text: string): Tokens {
   }
   return {
     words: (words.length > LONG_TEXT_WORDS ? [...new Set(words)] : words).join(' '),
-    codes: [...codes].join(APART),
+    codes: [...codes],
   }
 }
 
