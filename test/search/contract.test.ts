@@ -11,7 +11,13 @@ const hotels = collectionOf('hotels', {
   place: 'geo',
 })
 const rooms = collectionOf('rooms', { type: 'string', price: 'number' }, 'hotels')
-const flights = collectionOf('flights', { code: 'string', city: 'string', fare: 'number', gate: 'geo' })
+const flights = collectionOf('flights', {
+  code: 'string',
+  ticket: 'string',
+  city: 'string',
+  fare: 'number',
+  gate: 'geo',
+})
 
 const manyWords = 'one two three four five six seven eight nine ten'
 const names = {
@@ -48,6 +54,7 @@ const random = seeded(7)
 const timetable = Array.from({ length: 1250 }, (_, n) => ({
   _id: `f${n}`,
   code: `CA${1000 + n}`,
+  ticket: `TK7770${50000 + n}`,
   city: n < 8 ? 'Zagreb' : `City ${n % 400}`,
   fare: random.next() * 10 ** random.int(-6, 6),
   gate: n % 10 === 9 ? null : { lat: random.next() * 160 - 80, lng: random.next() * 360 - 180 },
@@ -105,6 +112,7 @@ onEveryEngine(t, [hotels, rooms, flights], async (t, { queries, put, caughtUp, e
   t.same(await found('CA1234', 'flights'), ['f234'], 'a code takes no typo')
   t.same(await found('ca1234 city', 'flights'), ['f234'], 'nor does it before another word')
   t.same(await found('XY7002'), [], 'nor one that two fields hold')
+  t.equal((await queries.search('flights', { q: 'TK777' })).total, 1250, 'a beginning finds over 1,000 codes')
   t.same(await found('2249', 'flights'), ['f1249'], "a code's number finds it")
   t.equal((await search('flights', { q: 'CA12' })).total, 100, "a code's beginning finds it")
   t.same(

@@ -10,6 +10,7 @@ import { causeOf, connectMeili, isFromMeili, isIndexFault, type MeiliAddress } f
 import type { View } from '../view.ts'
 import { searchingInBatches } from './batches.ts'
 import { readFacet } from './facets.ts'
+import { beginsTooManyCodes } from './prefix.ts'
 import { writeRequest } from './request.ts'
 import { holdsNothingStale, INDEX_FORMAT, type Index, loadState, readMark } from './state.ts'
 
@@ -108,7 +109,13 @@ export class IndexSearcher {
     const context = { store: this.#store, view, index, collection, collectionNamed: this.#catalog.get }
     const request = await writeRequest(context, search)
     if (!request) return undefined
-    const { answer, rows: stored } = await this.#find({ indexUid: index.uid, showRankingScore, ...request })
+    const count = async (q: string): Promise<number> =>
+      (await this.#find({ indexUid: index.uid, q, limit: 0 })).answer.estimatedTotalHits ?? 0
+    const [{ answer, rows: stored }, mayLackMatches] = await Promise.all([
+      this.#find({ indexUid: index.uid, showRankingScore, ...request }),
+      beginsTooManyCodes(search.terms, count),
+    ])
+    if (mayLackMatches) return undefined
     const { hits, estimatedTotalHits = 0 } = answer
     const found = hits.map(({ num }) => stored.get(num)).filter((row) => row !== undefined)
     const facets = await Promise.all(
