@@ -53,6 +53,13 @@ t.test('it never stops before the last value that gave a record in the crawl bef
   t.equal(urls.length, 15)
 })
 
+t.test('nor does it when the address and the start have changed since', async (t) => {
+  const { notes } = await discoverWith(t, open, { harvest: hitsAt((id) => id <= 12) })
+  const moved = { ...open, url: 'http://new.example/{id}', params: { id: { from: 3 } } }
+  const { urls } = await discoverWith(t, moved, { notes, harvest: hitsAt((id) => id === 12) })
+  t.equal(urls.at(-1), 'http://new.example/15')
+})
+
 t.test('failed pages are not misses, yet a site that only fails ends the count as incomplete', async (t) => {
   const harvest = ({ params: { id } }) => (id === 1 || id === 10 ? 'new' : id < 10 ? 'failed' : 'nothing')
   t.equal((await discoverWith(t, open, { harvest })).urls.length, 13)

@@ -1,7 +1,7 @@
 import type { Issue } from '../../errors.ts'
 import type { PageRequest } from '../../fetch/types.ts'
 import type { Params } from '../../template/format/common.ts'
-import { SequenceOptions } from '../../template/format/discover.ts'
+import { type Counter, SequenceOptions } from '../../template/format/discover.ts'
 import { checkCounter, combinations, counterDomain, type Domain, inBatches, narrowingOf } from '../domain.ts'
 import { AddressPattern, checkAddressPattern } from '../placeholders.ts'
 import type { DiscoveryModel, SeedContext } from '../types.ts'
@@ -22,8 +22,18 @@ async function* seeds(options: SequenceOptions, context: SeedContext): AsyncGene
   if (!open) return yield* inBatches(bounded, ({ params }) => requestOf(params))
 
   const misses = options.stopAfterMisses ?? DEFAULT_MISSES
+  const [name] = open.names as [string]
   for (const { params } of bounded) {
-    yield* countUntilMisses((index) => requestOf({ ...params, ...open.at(index).params }), misses, context)
+    const counter = {
+      ...(options.params[name] as Counter),
+      note: `last ${name} with ${JSON.stringify(params)}`,
+    }
+    yield* countUntilMisses(
+      (index) => requestOf({ ...params, ...open.at(index).params }),
+      counter,
+      misses,
+      context,
+    )
   }
 }
 

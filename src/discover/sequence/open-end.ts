@@ -1,4 +1,5 @@
 import type { PageRequest } from '../../fetch/types.ts'
+import type { Counter } from '../../template/format/discover.ts'
 import { fetchDefaults } from '../../template/format/fetch.ts'
 import { BATCH_SIZE } from '../domain.ts'
 import type { Harvest, SeedContext } from '../types.ts'
@@ -34,11 +35,13 @@ class Run {
 /** Counts on until `misses` pages in a row give nothing new, but at least as far as the last crawl got. */
 export async function* countUntilMisses(
   requestAt: (index: number) => PageRequest,
+  { note, from, step = 1 }: Counter & { note: string },
   misses: number,
   context: SeedContext,
 ): AsyncGenerator<PageRequest[]> {
-  const note = `length of ${requestAt(0).url}, ${requestAt(1).url}`
-  const known = context.notes[note] ?? 0
+  // The last value is noted, not the length, so that it holds when the template's address or start changes.
+  const last = context.notes[note]
+  const known = last === undefined ? 0 : Math.floor((last - from) / step) + 1
   const mostAhead = (context.template.fetch?.concurrency ?? fetchDefaults.concurrency) * AHEAD_PER_CONNECTION
   const run = new Run()
   const unread: PageRequest[][] = []
@@ -63,7 +66,8 @@ export async function* countUntilMisses(
 
   // A crawl that saw errors or nothing at all is no evidence that the sequence has shrunk.
   const isTrusted = run.hits > 0 && run.failures === 0
-  context.notes[note] = isTrusted ? run.afterLastHit : Math.max(known, run.afterLastHit)
+  if (isTrusted || run.afterLastHit > Math.max(known, 0))
+    context.notes[note] = from + (run.afterLastHit - 1) * step
   const because = isBroken()
     ? `${run.failedInRow} pages in a row failed`
     : `${misses} pages in a row gave no new record (stopAfterMisses)`
