@@ -61,6 +61,21 @@ onBothDatabases(t, async (t, engine) => {
     })
   }
 
+  t.test('a block page that fills every field overwrites nothing, while new names are taken', async (t) => {
+    const site = await mutableSite(t, innPages(12))
+    const extract = [{ collection: 'worded', fields: { name: 'h1', text: 'p' } }]
+    await app.register({ ...innTemplate('worded', site.origin, 12), extract, repair: 'off' })
+    await app.crawl('worded')
+    for (const id of range(1, 5)) site.pages[`/inn/${id}`] = `<h1>Just a moment</h1><p>Ray ${id}`
+    t.match(await app.crawl('worded'), {
+      status: 'held',
+      records: { changed: 0 },
+      collapses: [{ field: 'name', message: /"Just a moment"/ }],
+    })
+    for (const id of range(1, 5)) site.pages[`/inn/${id}`] = `<h1>Lodge ${id}</h1><p>${id} High Street`
+    t.match(await app.crawl('worded'), { status: 'done', records: { changed: 5 } })
+  })
+
   t.test('a crawl that missed most pages does not lower the bar for the next', async (t) => {
     const site = await mutableSite(t, {
       '/list/1': listPage([], '/list/2'),

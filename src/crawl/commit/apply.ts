@@ -10,6 +10,7 @@ import {
 import type { Writer } from '../../store/store.ts'
 import type { GroupPlan, Plan } from '../plan.ts'
 import type { Progress } from '../progress.ts'
+import { keptNothing } from '../visit/suspicion.ts'
 import type { Sighting, Stored } from './sightings.ts'
 
 interface Difference {
@@ -18,6 +19,8 @@ interface Difference {
   /** The old values of the tracked fields that differ. */
   previous: Values | undefined
   empties: boolean
+  /** The page's one record has only new words, as a block page would give it. */
+  rewrites: boolean
 }
 
 function differenceOf(
@@ -38,6 +41,7 @@ function differenceOf(
         ? Object.fromEntries(tracked.map((name) => [name, valueIn(before, name)]))
         : undefined,
     empties: names.some((name) => isEmpty(valueIn(values, name)) && !isEmpty(valueIn(before, name))),
+    rewrites: !group.repeated && tracked.length > 0 && keptNothing(group, before, values),
   }
 }
 
@@ -70,9 +74,10 @@ export async function applySightings(
     const json = JSON.stringify(sighting.values)
     const difference = stored && differenceOf(group, stored, sighting.values, json)
     const risky =
-      sighting.doubted || (live && difference && (difference.empties || isContested(stored, sighting)))
+      sighting.doubted ||
+      (live && difference && (difference.empties || difference.rewrites || isContested(stored, sighting)))
     if (risky && when === 'during the crawl') {
-      deferred.push(sighting)
+      deferred.push(difference?.rewrites ? { ...sighting, replaces: difference.previous } : sighting)
       continue
     }
 

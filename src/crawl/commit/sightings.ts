@@ -3,6 +3,8 @@ import { overwriting, type Reader, type Writer } from '../../store/store.ts'
 import type { PageState, RecordRow } from '../../store/tables.ts'
 import type { Progress } from '../progress.ts'
 
+const PAGE_SIZE = 2000
+
 /** A record as one page of a crawl gave it. */
 export interface Sighting {
   id: string
@@ -16,6 +18,8 @@ export interface Sighting {
   waitsFor?: string
   /** Its page is not believed. */
   doubted?: boolean
+  /** The stored values that it would replace, when it has kept nothing of its page's. */
+  replaces?: Values
   /** It is in the crawl's tallies. */
   tallied?: boolean
 }
@@ -84,6 +88,23 @@ export async function loadStaged(
     .where(reader.isIn(column, values))
     .execute()
   return rows.map((row) => JSON.parse(row.sighting))
+}
+
+export async function* allStaged(reader: Reader, crawl: number): AsyncIterable<Sighting[]> {
+  for (let after = ''; ; ) {
+    const rows = await reader.db
+      .selectFrom('staged')
+      .select(['id', 'sighting'])
+      .where('crawl', '=', crawl)
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(PAGE_SIZE)
+      .execute()
+    const last = rows.at(-1)
+    if (!last) return
+    after = last.id
+    yield rows.map((row) => JSON.parse(row.sighting))
+  }
 }
 
 export async function unstage(writer: Writer, crawl: number, sightings: Sighting[]): Promise<void> {

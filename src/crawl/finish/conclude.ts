@@ -2,33 +2,19 @@ import { removeRecords } from '../../store/records.ts'
 import type { Writer } from '../../store/store.ts'
 import type { CrawlStatus } from '../../store/tables.ts'
 import { applySightings } from '../commit/apply.ts'
-import { loadStored, type Sighting, unstage } from '../commit/sightings.ts'
+import { allStaged, loadStored, unstage } from '../commit/sightings.ts'
 import type { Plan } from '../plan.ts'
 import type { Progress } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
 import { coverageOf } from './coverage.ts'
 import { findCollapses } from './health.ts'
+import { findSameness } from './sameness.ts'
 import { findLosses } from './vanished.ts'
-
-const PAGE_SIZE = 2000
 
 /** What came from suspect pages stays staged, in case an admin accepts it. */
 async function applyStaged(writer: Writer, plan: Plan, progress: Progress): Promise<void> {
-  for (let after = ''; ; ) {
-    const rows = await writer.db
-      .selectFrom('staged')
-      .select(['id', 'sighting'])
-      .where('crawl', '=', plan.id)
-      .where('id', '>', after)
-      .orderBy('id')
-      .limit(PAGE_SIZE)
-      .execute()
-    const last = rows.at(-1)
-    if (!last) return
-    after = last.id
-    const sightings = rows
-      .map((row): Sighting => JSON.parse(row.sighting))
-      .filter(({ doubted }) => !doubted || progress.accepted)
+  for await (const staged of allStaged(writer, plan.id)) {
+    const sightings = staged.filter(({ doubted }) => !doubted || progress.accepted)
     const stored = await loadStored(
       writer,
       plan.id,
@@ -87,6 +73,7 @@ export async function conclude(writer: Writer, plan: Plan, crawl: CrawlState): P
   const losses = await findLosses(writer, plan, crawl, coverage)
   if (!progress.accepted) {
     progress.collapses = findCollapses(crawl, coverage, losses)
+    if (progress.hasStaged) progress.collapses.push(...(await findSameness(writer, plan)))
     if (progress.collapses.length > 0) {
       progress.stoppedBecause = `The template looks broken: ${progress.collapses.map(({ message }) => message).join('; ')}`
       return 'held'

@@ -7,7 +7,7 @@ import type { Reading } from './reading.ts'
 const ADVICE = 'It may be a block page or a redesign, so its stored records are kept'
 
 /** No value from the page is what it was, or is more than words. */
-function keptNothing(group: GroupPlan, before: Values, now: Values): boolean {
+export function keptNothing(group: GroupPlan, before: Values, now: Values): boolean {
   return [...group.fromPage].every(
     (name) =>
       isEmpty(valueIn(now, name)) ||
