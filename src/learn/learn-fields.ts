@@ -18,7 +18,7 @@ export interface LearnedField extends FieldName {
 }
 
 /** Past this price, the value is also looked for as its type may be spelled. */
-const PLAIN_PRICE = 6
+export const PLAIN_PRICE = 6
 /** Fields with equal values in the examples are still likelier to stand in different places. */
 const SHARED_PLACE = 5
 /** For a rule that gives another field's value where its own is missing. */

@@ -2,7 +2,7 @@ import type { Scope } from '../extract/records/scope.ts'
 import { spread, sumOf } from '../mine/collections.ts'
 import { wordsOfName } from '../mine/draft/names.ts'
 import type { Labelled, Lesson } from './examples.ts'
-import { type LearnedField, learnFields, wantedIn } from './learn-fields.ts'
+import { type LearnedField, learnFields, PLAIN_PRICE, wantedIn } from './learn-fields.ts'
 import { layoutsOf, locate, presenceOf, recordsBy } from './lists/layouts.ts'
 import type { Layout, Sample } from './lists/types.ts'
 import { asGiven, asTypedOrGiven } from './values/given.ts'
@@ -24,6 +24,8 @@ interface Reading {
   /** What speaks for the layout before any field is learned. */
   promise: number
 }
+
+type Tried = Reading & LearnedGroup & { worth: number }
 
 const UNLABELLED_RECORDS = 20
 const SEEDS = 6
@@ -64,19 +66,30 @@ function readingOf(layout: Layout, samples: Sample[], lesson: Lesson): Reading[]
   ]
 }
 
+/** Whether it is not worth learning the fields of another layout. */
+function outdoes(best: Tried, { held, promise }: Reading): boolean {
+  const dearest = Math.max(...best.fields.map(({ choice }) => choice?.price ?? Infinity))
+  const offersNoMore = held <= best.held && promise <= best.promise
+  return (
+    promise < best.worth ||
+    (dearest < Infinity && held < best.held - 1) ||
+    (dearest < PLAIN_PRICE && offersNoMore)
+  )
+}
+
 function learnList(lesson: Lesson): LearnedGroup | undefined {
   const samples = lesson.labelled.map((each) => sampleOf(each, lesson))
   const words = lesson.fields.flatMap(({ given }) => wordsOfName(given))
   const readings = layoutsOf(spread(samples, SEEDS), lesson.pages, words).flatMap((layout) =>
     readingOf(layout, samples, lesson),
   )
-  let best: (LearnedGroup & { worth: number; held: number }) | undefined
-  for (const { layout, labelled, scopes, held, promise } of readings) {
-    const isComplete = best?.fields.every(({ choice }) => choice)
-    if (best && ((isComplete && held < best.held - 1) || promise < best.worth)) continue
+  let best: Tried | undefined
+  for (const reading of readings) {
+    if (best && outdoes(best, reading)) continue
+    const { labelled, scopes, promise } = reading
     const fields = learnFields({ ...lesson, labelled }, scopes, true)
     const worth = promise - sumOf(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.price ?? Infinity))
-    if (!best || worth > best.worth) best = { layout, fields, worth, held }
+    if (!best || worth > best.worth) best = { ...reading, fields, worth }
   }
   return best
 }

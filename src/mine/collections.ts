@@ -22,12 +22,30 @@ export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => num
   return sum
 }
 
-/** The first of the items that measure highest. */
-export function maxBy<Item>(items: Iterable<Item>, measure: (item: Item) => number): Item | undefined {
+/** Does the work once for each key. */
+export function remembering<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const known = new Map<Key, Result>()
+  return (key) => {
+    let result = known.get(key)
+    if (result === undefined && !known.has(key)) {
+      result = work(key)
+      known.set(key, result)
+    }
+    return result as Result
+  }
+}
+
+/** The first of the items that measure highest. The search ends at one that reaches the `ceiling`. */
+export function maxBy<Item>(
+  items: Iterable<Item>,
+  measure: (item: Item) => number,
+  ceiling = Infinity,
+): Item | undefined {
   let best: Item | undefined
   let highest = -Infinity
   for (const item of items) {
     const value = measure(item)
+    if (value >= ceiling) return item
     if (value > highest) [best, highest] = [item, value]
   }
   return best

@@ -102,3 +102,17 @@ t.test('other links in an item are not records', async (t) => {
     others.map(({ name }) => ({ name })),
   )
 })
+
+t.test('numbers in bare cells side by side keep their columns', async (t) => {
+  const row = (...cells) => `<div class="rate">${cells.map((text) => `<span>${text}</span>`).join('')}</div>`
+  const page =
+    row('Dollar', 7.18, 6.98, 7.39) +
+    row('Euro', 7.54, 7.33, 7.76) +
+    row('Yen', '', 4.53, 4.66) +
+    row('Won', 0.46, '', 0.47)
+  const { read } = learnFrom([[page, { name: 'Dollar', cash: 6.98 }, { name: 'Euro', cash: 7.33 }]])
+  t.strictSame(
+    read(page).map(({ cash }) => cash),
+    [6.98, 7.33, 4.53, null],
+  )
+})

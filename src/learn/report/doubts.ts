@@ -1,3 +1,4 @@
+import { isAbsent } from '../../extract/values/reader.ts'
 import { shareOf } from '../../mine/collections.ts'
 import type { LearnedField } from '../learn-fields.ts'
 import { likenessTo } from '../values/likeness.ts'
@@ -16,7 +17,7 @@ export function doubtsAbout({ task, choice }: LearnedField): string[] {
   const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
   const filled = texts.filter((text) => text !== undefined)
   const likeness = likenessTo(filled.filter((text) => hits[texts.indexOf(text)]))
-  const odd = unknown.filter((text) => text !== undefined && likeness(text) < ALIKE)
+  const odd = unknown.filter((text) => text !== undefined && !isAbsent(text) && likeness(text) < ALIKE)
   const surplus = texts.find((text, index) => text !== undefined && task.cases[index]?.wanted === null)
   const best = rules[0]
   const rival = ranking.find(

@@ -48,8 +48,10 @@ export function reportOn(
     return isReproduced(each, given, rule as Rule, value, template.locale ?? 'en')
   }
   const matched = lesson.labelled.map((each) =>
-    maxBy(extractions.get(each.page)?.records ?? [], ({ values }) =>
-      shareOf(fields, (field) => gives(each, field, values[field.name])),
+    maxBy(
+      extractions.get(each.page)?.records ?? [],
+      ({ values }) => shareOf(fields, (field) => gives(each, field, values[field.name])),
+      1,
     ),
   )
   return fields.map((field) => {

@@ -1,7 +1,8 @@
-import { sumOf } from '../../mine/collections.ts'
+import { remembering, sumOf } from '../../mine/collections.ts'
 import { wordsOfName } from '../../mine/draft/names.ts'
 import { likenessTo } from '../values/likeness.ts'
 import { fitsOf, type Search, type Seed } from './fits.ts'
+import { narrowingsOf } from './narrowing.ts'
 import { sourcesOf } from './sources.ts'
 import { byPrice, type Candidate, type Case, FIRM_PRICE, isConstant, priorOf, type Task } from './types.ts'
 
@@ -83,14 +84,16 @@ export function candidatesOf(task: Task): Candidate[] {
     const [likeliest] = candidates.toSorted(byPrice)
     if (!each.wanted || likeliest?.hits[index] || seeds >= MOST_SEEDS) continue
     const data = (each.values ?? []).map(wordsOfName).filter(({ length }) => length < 9)
-    const search = {
+    const seed = each as Seed
+    const search: Search = {
       task,
-      seed: each as Seed,
+      seed,
       hints: { words: task.words, data },
       labelled,
       limit: Infinity,
       seen: new Map(),
       cut: new Map(),
+      narrowingsOf: remembering((part) => narrowingsOf(part, seed.wanted, task.repeated)),
     }
     const found = candidatesFrom(search, tried)
     if (found.length > 0 || candidates.length > 0) seeds++

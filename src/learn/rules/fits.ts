@@ -1,10 +1,10 @@
 import { type Element, isTag } from 'domhandler'
 import type { Part } from '../../extract/fields/locate.ts'
+import { DIGIT_BREAK } from '../../extract/text/digits.ts'
 import { textOf } from '../../extract/text.ts'
 import type { FieldType } from '../../template/format/field.ts'
-import type { Wanted } from '../values/wanted.ts'
+import type { Range, Wanted } from '../values/wanted.ts'
 import type { Hints } from './hints.ts'
-import { narrowingsOf } from './narrowing.ts'
 import { cutter, readerOf, type Trial, trialOf } from './trial.ts'
 import { trimsOf } from './trim.ts'
 import { byPrice, type Case, combine, type Option, type Task } from './types.ts'
@@ -37,6 +37,7 @@ export interface Search {
   seen: Map<Part, { option: Option; trial: Trial }[]>
   /** The cheapest source that expressions were tried on, by its texts in all cases. */
   cut: Map<string, Option>
+  narrowingsOf(part: Part): Option[]
 }
 
 const hitsOf = (read: Fit['read'], { labelled }: Search): number =>
@@ -47,14 +48,18 @@ function trimmed(fit: Fit, text: string, search: Search): Fit[] {
   // The longer the text, the likelier that an expression finds something else in it.
   const base = combine(fit, { rule: {}, cost: Math.log1p(text.length / 150) })
   if (text.length > LONGEST_TRIMMED || base.cost + CHEAPEST_TRIM > limit) return []
-  const ranges = seed.wanted.findIn(text).slice(0, 2)
+  // A number that only markup parts from the next has a text of its own, which is read more safely.
+  const isLoose = ([start, end]: Range): boolean => ![text[start - 1], text[end]].includes(DIGIT_BREAK)
+  const ranges = seed.wanted.findIn(text).filter(isLoose).slice(0, 2)
   if (ranges.length === 0) return []
   // Many sources give the same texts, which need cutting only once.
   const texts = JSON.stringify(search.task.cases.map(fit.read))
   const earlier = search.cut.get(texts)
   if (earlier && byPrice(earlier, base) <= 0) return []
   search.cut.set(texts, base)
-  const trims = ranges.flatMap((range) => trimsOf(text, range, hints)).sort(byPrice)
+  const trims = ranges
+    .flatMap((range) => trimsOf(text.replaceAll(DIGIT_BREAK, ' '), range, hints))
+    .sort(byPrice)
   const fits: Fit[] = []
   let mostHits = 0
   for (const trim of trims.filter(({ cost }) => base.cost + cost <= limit).slice(0, MOST_TRIED_TRIMS)) {
@@ -68,11 +73,6 @@ function trimmed(fit: Fit, text: string, search: Search): Fit[] {
     mostHits = Math.max(mostHits, hits)
   }
   return fits
-}
-
-function remembering(read: Fit['read']): Fit['read'] {
-  const known = new Map<Case, string | undefined>()
-  return (each) => (known.has(each) ? known : known.set(each, read(each))).get(each)
 }
 
 /** A selector that matches other things too is right only while the wanted one comes first. */
@@ -122,7 +122,7 @@ function isRedundant(option: Option, trial: Trial, { task, seed, seen }: Search)
 
 /** The ways to get the seed's value from a source: as it is, narrowed, or cut out by an expression. */
 export function fitsOf(source: Option, search: Search): Fit[] {
-  const { task, seed, labelled, limit } = search
+  const { seed, labelled, limit } = search
   const { scope, wanted } = seed
   const type = /^(?:number|integer)$/.test(wanted.spellings?.[0]?.type ?? '') ? 'number' : 'string'
   if (wanted.items) return listFits(source, seed, type)
@@ -134,14 +134,12 @@ export function fitsOf(source: Option, search: Search): Fit[] {
   if (!whole || whole.length > LONGEST_NARROWED || (wanted.needle && wanted.findIn(whole).length === 0))
     return []
   const hasSteps = parts[0] && source.rule.attr === undefined
-  const narrowings = hasSteps
-    ? narrowingsOf(parts[0] as Part, wanted, task.repeated)
-    : [{ rule: {}, cost: 0 }]
+  const narrowings = hasSteps ? search.narrowingsOf(parts[0] as Part) : [{ rule: {}, cost: 0 }]
   const tried = narrowings
     .filter(({ cost }) => base.cost + cost <= limit)
     .map((narrowing) => {
       const read = trial.reader(narrowing.rule)
-      const fit: Fit = { ...combine(base, narrowing), read: remembering((each) => read(each.scope)) }
+      const fit: Fit = { ...combine(base, narrowing), read: (each) => read(each.scope) }
       return { fit, text: fit.read(seed) ?? '' }
     })
   const exact = tried

@@ -1,7 +1,6 @@
 import { type Element, isTag, type ParentNode } from 'domhandler'
 import { siblingElement } from '../../extract/nodes.ts'
-import { cssName, cssString } from '../../mine/css/escape.ts'
-import { classesOf, isGenerated } from '../../mine/css/stable-names.ts'
+import { cssName } from '../../mine/css/escape.ts'
 import { attributeTraitsOf } from '../../mine/css/traits.ts'
 import { type Hints, NAME_BONUS, names, spellsData } from './hints.ts'
 import { elementsAbove } from './tree.ts'
@@ -22,12 +21,10 @@ const POSITION_COST = 1.5
 const LOOK_COST = 2.7
 const TELLING_TAGS: Record<string, number> = { h1: 1.1, h2: 2.2, h3: 2.8, title: 2, address: 1.8, time: 2 }
 
-/** The lasting part of a generated name: `Price_value__a8Xk2`, or `ctl00_main_ctl03_lblPrice`. */
-function stemsOf(element: Element): string[] {
-  const modules = classesOf(element).filter(isGenerated)
-  const stems = modules.flatMap((name) => /^[A-Za-z][A-Za-z_-]{3,}(?:__|--)(?=[\w-]{5,8}$)/.exec(name) ?? [])
+/** The lasting end of a generated id such as `ctl00_main_ctl03_lblPrice`. */
+function idEndingOf(element: Element): { css: string; cost: number }[] {
   const ending = /\d.*(_[A-Za-z]{5,})$/.exec(element.attribs.id ?? '')?.[1]
-  return [...stems.map((stem) => `[class*=${cssString(stem)}]`), ...(ending ? [`[id$="${ending}"]`] : [])]
+  return ending ? [{ css: `[id$="${ending}"]`, cost: 1.1 }] : []
 }
 
 /** Compound selectors for one element: from its names, and from its looks. */
@@ -47,7 +44,7 @@ export function compoundsOf(element: Element, hints: Hints): Compounds {
 
 function writeCompounds(element: Element, hints: Hints): Compounds {
   const tag = cssName(element.name)
-  const traits = [...attributeTraitsOf(element), ...stemsOf(element).map((css) => ({ css, cost: 1.1 }))]
+  const traits = [...attributeTraitsOf(element), ...idEndingOf(element)]
   const priced = ({ css }: { css: string }, cost: number): Css => ({
     css: css.startsWith('#') ? css : tag + css,
     cost: cost - (names(css.replace(/^\[[\w-]+/, ''), hints.words) ? NAME_BONUS : 0),
@@ -69,6 +66,19 @@ function writeCompounds(element: Element, hints: Hints): Compounds {
   return { named: best(named), styled: best(styled) }
 }
 
+/** Cells keep their place, also in a table of `<div>`s, whose rows all have as many. */
+function isCell({ name, parent: row }: Element, peers: Element[]): boolean {
+  if (name === 'td' || name === 'th') return true
+  if (!row || !isTag(row)) return false
+  const isLikeRow = (other: Element | undefined): boolean =>
+    other?.name === row.name &&
+    other.attribs.class === row.attribs.class &&
+    other.children.filter((child) => isTag(child) && child.name === name).length === peers.length
+  return (
+    peers.length > 2 && (isLikeRow(siblingElement(row, 'next')) || isLikeRow(siblingElement(row, 'prev')))
+  )
+}
+
 /** The steps down to an element, with a position wherever a sibling of the same tag stands before it. */
 function pathsDown(steps: Element[], hints: Hints): Css[] {
   const plain = steps.map((step) => {
@@ -86,8 +96,9 @@ function pathsDown(steps: Element[], hints: Hints): Css[] {
       if (peers.length === 1) return plain[index]
       const place = peers.indexOf(step) + 1
       const isLast = fromEnd && place === peers.length
-      const isCell = step.name === 'td' || step.name === 'th'
-      extra += isCell ? 0.7 : (place === 1 ? 0.9 : POSITION_COST + Math.log(place) / 3) + (isLast ? 0.1 : 0)
+      extra += isCell(step, peers)
+        ? 0.7
+        : (place === 1 ? 0.9 : POSITION_COST + Math.log(place) / 3) + (isLast ? 0.1 : 0)
       const position = isLast ? 'last-of-type' : place === 1 ? 'first-of-type' : `nth-of-type(${place})`
       return `${cssName(step.name)}:${position}`
     })

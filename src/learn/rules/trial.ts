@@ -4,6 +4,8 @@ import { compileLocator, type Part } from '../../extract/fields/locate.ts'
 import { compilePartReader } from '../../extract/fields/read-part.ts'
 import { compileTexts } from '../../extract/fields/rule.ts'
 import type { Scope } from '../../extract/records/scope.ts'
+import { DIGIT_BREAK } from '../../extract/text/digits.ts'
+import { remembering } from '../../mine/collections.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { ITEM_BREAK } from '../values/wanted.ts'
 
@@ -25,7 +27,7 @@ export function readerOf(rule: Rule): ReadText {
 export function trialOf(source: Rule, type: FieldType): Trial {
   const { attr, ...locating } = source
   if (source.json !== undefined || source.regex !== undefined) {
-    return { partsIn: () => [], reader: () => readerOf({ ...source, type }) }
+    return { partsIn: () => [], reader: () => remembering(readerOf({ ...source, type })) }
   }
   const takesAll = source.css !== undefined && source.afterLabel === undefined
   const locate = compileLocator(locating, takesAll, new Place())
@@ -40,10 +42,20 @@ export function trialOf(source: Rule, type: FieldType): Trial {
   return {
     partsIn,
     reader(steps) {
-      const readPart = compilePartReader({ ...source, ...steps }, type, new Place())
+      const rule = { ...source, ...steps }
+      const readPart = compilePartReader(rule, type, new Place())
+      const way = JSON.stringify([
+        type,
+        attr,
+        !rule.css && 'column' in rule,
+        rule.omit,
+        rule.line,
+        rule.textNode,
+      ])
       return (scope) => {
         const [part] = partsIn(scope)
-        return (part && readPart(part)) || undefined
+        // Many sources lead to one element, and a list's records all share those of the page.
+        return (part && scope.open.once(way, () => remembering(readPart))(part)) || undefined
       }
     },
   }
@@ -53,7 +65,8 @@ export function cutter(regex: string): (text: string | undefined) => string | un
   const expression = compileExpression(regex)
   return (text) => {
     expression.lastIndex = 0
-    const match = text === undefined ? null : expression.exec(text.replaceAll('\n', ' '))
+    const match =
+      text === undefined ? null : expression.exec(text.replaceAll('\n', ' ').replaceAll(DIGIT_BREAK, ' '))
     return (match && captureOf(match).trim()) || undefined
   }
 }

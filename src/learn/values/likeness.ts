@@ -1,3 +1,5 @@
+import { remembering } from '../../mine/collections.ts'
+
 /** From this likeness on, a text may well be a value of the same field. */
 export const ALIKE = 0.6
 
@@ -39,12 +41,8 @@ function compare(a: Profile, b: Profile): number {
 /** How much a text looks like one of the samples, from 0 to 1, by its length and its kinds of characters. */
 export function likenessTo(samples: string[]): (text: string) => number {
   const profiles = [...new Set(samples)].map(profileOf)
-  const known = new Map<string, number>()
-  return (text) => {
-    if (!known.has(text)) {
-      const profile = profileOf(text)
-      known.set(text, Math.max(0, ...profiles.map((other) => compare(profile, other))))
-    }
-    return known.get(text) as number
-  }
+  return remembering((text) => {
+    const profile = profileOf(text)
+    return Math.max(0, ...profiles.map((other) => compare(profile, other)))
+  })
 }

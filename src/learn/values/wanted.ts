@@ -1,5 +1,6 @@
 import type { Single } from '../../extract/types.ts'
 import { compileValueReader, type ValueOptions } from '../../extract/values/reader.ts'
+import { remembering } from '../../mine/collections.ts'
 import type { Scalar } from '../../template/format/common.ts'
 
 export type Range = [start: number, end: number]
@@ -48,7 +49,9 @@ function splitsWord(text: string, at: number): boolean {
 function rangesOf(needle: string, text: string): Range[] {
   const squeezed = squeeze(text)
   if (!squeezed.includes(needle)) return []
-  const offsets = Array.from(text.matchAll(/\S/g), ({ index }) => index)
+  const offsets: number[] = []
+  for (const { 0: word, index } of text.matchAll(/\S+/g))
+    for (let at = 0; at < word.length; at++) offsets.push(index + at)
   const ranges: Range[] = []
   for (let at = squeezed.indexOf(needle); at >= 0; at = squeezed.indexOf(needle, at + 1)) {
     const [start = 0, last = 0] = [offsets[at], offsets[at + needle.length - 1]]
@@ -66,11 +69,12 @@ export function wantedText(given: Scalar): Wanted {
     start.map((character) => (character === 'i' ? '[iİ]' : character)).join('\\s*'),
     'i',
   )
+  const rangesIn = remembering((text: string) => rangesOf(needle, text))
   return {
     given,
     needle,
     is: (text) => text.length >= needle.length && [needle, whole].includes(squeeze(text)),
-    findIn: (text) => (clue.test(text) ? rangesOf(needle, text) : []),
+    findIn: (text) => (text.length >= needle.length && clue.test(text) ? rangesIn(text) : []),
   }
 }
 

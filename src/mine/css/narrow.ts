@@ -27,7 +27,8 @@ const BEARABLE_LOSS = 0.12
 /** How much of the unwanted a move must shut out to be worth one unit of cost. */
 const PRICE_OF_COST = 0.09
 
-function movesFor({ wanted, unwanted, scopes }: Examples, cheapOnly: boolean): Move[] {
+function movesFor({ wanted, unwanted, scopes }: Examples, dearest: number): Move[] {
+  const cheapOnly = dearest < Infinity
   const moves: Move[] = []
   const between: Step[] = []
   let level = [wanted[wanted.length >> 1] as Element, ...wanted]
@@ -50,7 +51,7 @@ function movesFor({ wanted, unwanted, scopes }: Examples, cheapOnly: boolean): M
     for (const chosen of height > 0 ? [[], ...choices] : choices) {
       const step = { height, tag, traits: chosen }
       const cost = reach + (chosen[0]?.cost ?? (/^h\d$/.test(tag) ? 0.6 : 1.6))
-      moves.push({ steps: [step], cost })
+      if (cost <= dearest) moves.push({ steps: [step], cost })
       // Naming every level between them tells apart what nested tables and lists confuse.
       if (height > 1 && !cheapOnly) moves.push({ steps: [...between, step], cost: cost + height * 0.5 })
     }
@@ -116,7 +117,7 @@ export function narrow(start: Path, examples: Examples, dearest?: number): Path 
   let left = initial
   let rounds = 0
   for (; rounds < MOST_MOVES && left.unwanted.length > 0 && left.wanted.length > 0; rounds++) {
-    const moves = movesFor(left, dearest !== undefined).filter(({ cost }) => cost <= (dearest ?? Infinity))
+    const moves = movesFor(left, dearest ?? Infinity)
     const next = bestMove(path, moves, left, dearest === undefined ? BEARABLE_LOSS : 0)
     if (!next) break
     path = next

@@ -4,7 +4,7 @@ const BUILD_TOOL = /^(?:css|sc|jsx|jss|svelte|emotion|astro|ember|yui|ng-tns|_ng
 const STATE =
   /^(?:(?:is|has|js|no)-.*|.*(?:odd|even|alt|alternate|alternating)(?:[-_]?(?:row|item)\w*)?|(?:.*[-_])?(?:first|last|active|selected|current|hover|open|loaded|lazyloaded))$/i
 const LAYOUT =
-  /^(?:clearfix|clear|cf|row|container|wrapper|inner|left|right|center|bold|small|large|block|flex|grid|hidden|relative|absolute|truncate|border|rounded|shadow|ng-\w+|(?:col|span|[mp][trblxyse]?|[wh]|d|bg|fs|fw|gap|flex|grid|font|text|align|justify|items|float|pull|border|rounded|shadow|leading|hidden|visible|min|max|space|overflow)-.*|(?:col|span|grid)_?\d+|.*[:/[].*)$/
+  /^(?:clearfix|clear|cf|row|container|wrapper|inner|left|right|center|bold|small|large|block|flex|grid|hidden|relative|absolute|truncate|group|peer|sticky|fixed|inline|italic|underline|line-through|(?:upper|lower)case|capitalize|transition|border|rounded|shadow|ng-\w+|(?:col|span|[mp][trblxyse]?|[wh]|d|bg|fs|fw|gap|flex|grid|font|text|align|justify|items|float|pull|border|rounded|shadow|leading|hidden|visible|min|max|space|overflow|aspect|object|tracking|whitespace|inset|inline|opacity|cursor|ring|divide|shrink|duration|transition|line-clamp)-.*|-?(?:top|left|right|bottom|z|size)-\d+|(?:col|span|grid)_?\d+|.*[:/[].*)$/
 
 function looksRandom(word: string): boolean {
   if (word.length < 5) return false
@@ -34,6 +34,14 @@ export function classesOf(element: Element): string[] {
 /** Leaves out generated classes, and those for a passing state such as `odd` or `active`. */
 export function stableClassesOf(element: Element): string[] {
   return classesOf(element).filter((name) => !STATE.test(name) && !isGenerated(name))
+}
+
+/** The lasting starts of the classes that CSS modules make: `Price_value__` of `Price_value__a8Xk2`. */
+export function classStemsOf(element: Element): string[] {
+  return classesOf(element).flatMap((name) => {
+    const stem = /^[A-Za-z][A-Za-z_-]{3,}(?:__|--)(?=[\w-]{5,8}$)/.exec(name)?.[0]
+    return stem && isGenerated(name) ? stem : []
+  })
 }
 
 export function stableIdOf(element: Element): string | undefined {

@@ -1,7 +1,14 @@
 import { type Element, isTag } from 'domhandler'
 import { existsOne } from 'domutils'
 import { cssName, cssString } from './escape.ts'
-import { classesOf, isGenerated, isLayoutClass, stableClassesOf, stableIdOf } from './stable-names.ts'
+import {
+  classesOf,
+  classStemsOf,
+  isGenerated,
+  isLayoutClass,
+  stableClassesOf,
+  stableIdOf,
+} from './stable-names.ts'
 
 /** One simple selector, with a quick test for it. The lower its cost, the better it reads and lasts. */
 export interface Trait {
@@ -41,13 +48,24 @@ function linkTraits(href: string): Trait[] {
   return traits
 }
 
+const known = new WeakMap<Element, Trait[]>()
+
 /** The simple selectors that an element's id, classes and other attributes give, best first. */
-export function attributeTraitsOf(element: Element): Trait[] {
+export function attributeTraitsOf(element: Element): readonly Trait[] {
+  if (!known.has(element)) known.set(element, writeTraits(element))
+  return known.get(element) as Trait[]
+}
+
+function writeTraits(element: Element): Trait[] {
   const traits: Trait[] = stableClassesOf(element).map((name) => ({
     css: `.${cssName(name)}`,
     cost: isLayoutClass(name) ? 2.4 : 1,
     holds: (other) => (other.attribs.class?.includes(name) ?? false) && classesOf(other).includes(name),
   }))
+  for (const stem of classStemsOf(element)) {
+    const holds = (other: Element): boolean => other.attribs.class?.includes(stem) ?? false
+    traits.push({ css: `[class*=${cssString(stem)}]`, cost: 1.1, holds })
+  }
   const id = stableIdOf(element)
   if (id) traits.push({ css: `#${cssName(id)}`, cost: 0.9, holds: (other) => other.attribs.id === id })
   for (const [name, value] of Object.entries(element.attribs)) {
