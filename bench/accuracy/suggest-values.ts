@@ -51,7 +51,7 @@ export function labelsIn(value: unknown): string[] {
   if ('namespace' in value && 'properties' in value)
     return labelsIn((value.properties as string[][]).map(([, content]) => content))
   const isWrapping = (key: string): boolean =>
-    /^@(?:context|type)$/.test(key) || (key === 'type' && 'properties' in value)
+    /^@(?:context|type)$/.test(key) || (key === 'type' && ('properties' in value || 'value' in value))
   return Object.entries(value).flatMap(([key, member]) => (isWrapping(key) ? [] : labelsIn(member)))
 }
 

@@ -41,10 +41,10 @@ function worth({ models, tag }: Growing, part: Part): number {
 
 const isCell = (tag: string): boolean => tag === 'td' || tag === 'th'
 
-function partnersIn(seed: Growing[], parts: Part[]): number[] {
+function partnersIn(seed: Growing[], parts: Part[], isGrid: boolean): number[] {
   const isFullRow =
     seed.length === parts.length &&
-    parts.every(({ shape }, at) => isCell(shape.tag) && shape.tag === seed[at]?.tag)
+    parts.every(({ shape }, at) => (isGrid || isCell(shape.tag)) && shape.tag === seed[at]?.tag)
   const isOnlyChild = seed.length === 1 && parts.length === 1 && seed[0]?.tag === parts[0]?.shape.tag
   return isFullRow || isOnlyChild ? [...parts.keys()] : pairUp(seed, parts, worth)
 }
@@ -68,9 +68,15 @@ function alignChildren(parents: (Part | undefined)[]): Slot[] {
   const largest = maxBy(rows, ({ size }) => size)
   if (!largest || rows.some(({ parts }) => parts.length > MOST_CHILDREN)) return []
   const seed: Growing[] = []
+  // Where all records have the same elements, an empty one must not pull its neighbours out of line.
+  const isGrid = rows.every(
+    ({ parts }) =>
+      parts.length === largest.parts.length &&
+      parts.every(({ element, shape }, at) => element && shape.marks === largest.parts[at]?.shape.marks),
+  )
 
   function insert({ record, parts }: (typeof rows)[number], force: boolean): boolean {
-    const partners = partnersIn(seed, parts)
+    const partners = partnersIn(seed, parts, isGrid)
     if (!force && !placesAreCertain(partners, seed.length)) return false
     const matched = partners.map((partner) => seed[partner])
     let next = 0

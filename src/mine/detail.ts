@@ -9,6 +9,7 @@ import type { Column } from './columns/column.ts'
 import { provenRule } from './columns/proof.ts'
 import { cssForFirst } from './css/write.ts'
 import { type Filling, type Gap, gapsOf } from './detail/slots.ts'
+import { type TitledList, titledListsOf } from './detail/titled-lists.ts'
 import type { Finding, Site } from './finding.ts'
 import type { Part } from './tree/outline.ts'
 
@@ -54,6 +55,12 @@ function columnOf({ label, name, fillings }: Gap, site: Site, wholes: Set<Part>)
   return rule && !(label && (isLoose || BY_PLACE.test(rule.css ?? ''))) ? { rule, label, name } : undefined
 }
 
+function columnOfList({ title: label, lists }: TitledList, site: Site): Column[] {
+  const rule = { afterLabel: label.replace(/ ?[:：]$/, ''), list: true }
+  const read = compileTexts(rule)
+  return lists.every((list) => read(scopeOf(list, site)).length === list.runs) ? [{ rule, label }] : []
+}
+
 /** Each page's main heading, unless it is the site's name. */
 function headingsOf({ outline, noise }: Site): Part[] {
   const all = [...outline.parts.values()].filter(
@@ -75,7 +82,11 @@ function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
 /** One record a page, from what is left when the site's template is taken away. */
 export function findDetail(site: Site, isListed: (part: Part) => boolean): Finding | undefined {
   const headings = headingsOf(site)
-  const all = gapsOf(site, isListed).filter(({ fillings }) => !liesIn(fillings[0]?.run, headings[0]))
+  const titled = titledListsOf(site)
+  const taken = [headings[0], ...titled.map(({ lists }) => lists[0])]
+  const all = gapsOf(site, isListed).filter(
+    ({ fillings }) => !taken.some((part) => liesIn(fillings[0]?.run, part)),
+  )
   const unlabelled = all.filter(({ label }) => !label).sort((a, b) => promiseOf(b) - promiseOf(a))
   const dropped = new Set(unlabelled.slice(MOST_UNLABELLED))
   const gaps = all.filter((gap) => !dropped.has(gap)).slice(0, MOST_FIELDS)
@@ -100,7 +111,10 @@ export function findDetail(site: Site, isListed: (part: Part) => boolean): Findi
     plan() {
       const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
       const wholes = new Set<Part>()
-      const columns = gaps.flatMap((gap) => columnOf(gap, site, wholes) ?? [])
+      const columns = [
+        ...gaps.flatMap((gap) => columnOf(gap, site, wholes) ?? []),
+        ...titled.flatMap((list) => columnOfList(list, site)),
+      ]
       return { layout: {}, columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns }
     },
   }

@@ -22,6 +22,8 @@ export type Layout = Pick<Group, 'each' | 'since' | 'until' | 'stack' | 'table' 
 export interface Plan {
   layout: Layout
   columns: Column[]
+  /** Records of the layout, where planning has found them already. */
+  scopes?: Scope[]
   /** What the records are, where the page says so. */
   noun?: string | undefined
   /** The values are written for programs, whatever the page's language. */

@@ -1,4 +1,5 @@
 import { median, spread } from './collections.ts'
+import { splitHeader } from './columns/header-row.ts'
 import { headingColumns } from './columns/headings.ts'
 import { nameInMarkup } from './columns/naming.ts'
 import { columnsOfRecords } from './columns/record-columns.ts'
@@ -21,19 +22,22 @@ export function listOf(region: Region, site: Site): Finding {
     kind: 'list',
     score: scoreOf(region),
     plan() {
-      const layout = layoutOf(region, site)
+      const { body, headers } = splitHeader(region)
+      const layout = layoutOf(body, site)
       const scopes = scopesOf(layout, site.pages).flat()
       // No selector could tell these records from other things.
-      if (scopes.length < region.records.length * 0.7) return { layout, columns: [] }
-      const size = median(region.records.map(({ shape }) => shape.size))
+      if (scopes.length < body.records.length * 0.7) return { layout, columns: [] }
+      const size = median(body.records.map(({ shape }) => shape.size))
       const columns = columnsOfRecords(
         spread(scopes, Math.max(8, Math.min(ALIGNED_RECORDS, Math.ceil(ALIGNED_NODES / size)))),
+        headers,
       )
       const head = scopes[0]?.anchor
       const name = head && nameInMarkup(head)
       return {
         layout,
-        columns: [...columns, ...headingColumns(region.records, site)],
+        scopes,
+        columns: [...columns, ...headingColumns(body.records, site)],
         noun: name && pluralOf(name),
       }
     },

@@ -5,7 +5,7 @@ import { chainedCuts } from './regions/chains.ts'
 import { type Member, membersOf } from './regions/members.ts'
 import { type Cut, cutsAt, type Span } from './regions/spans.ts'
 import { stackedCut } from './regions/stacks.ts'
-import { worthOf } from './regions/worth.ts'
+import { mostWorthOf, worthOf } from './regions/worth.ts'
 import type { Noise } from './site-style-tree.ts'
 import type { Outline, Part } from './tree/outline.ts'
 
@@ -67,7 +67,8 @@ function* cutsOf(parents: Part[], { shapes }: Outline): Generator<Cut> {
 
 /** Tells, for a part, the record of the region that it lies in. */
 export function recordFinder({ records }: Region): (part: Part) => Member | undefined {
-  const owners = new Map(records.flatMap((record) => record.parts.map((part) => [part, record] as const)))
+  const owners = new Map<Part, Member>()
+  for (const record of records) for (const part of record.parts) owners.set(part, record)
   return (part) => {
     let above: Part | undefined = part
     while (above && !owners.has(above)) above = above.parent
@@ -129,6 +130,7 @@ export function findRegions(outline: Outline, noise: Noise): Region[] {
   const regions: Region[] = []
   let best = 0
   function consider({ spans, stack }: Cut): void {
+    if (mostWorthOf(spans) / total < best * LEAST_RELATIVE_WORTH) return
     const records = membersOf(spans)
     const worth = Math.min(1, worthOf(records, noise) / total)
     if (worth === 0 || records[0]?.head.page !== 0) return

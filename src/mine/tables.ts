@@ -1,5 +1,7 @@
 import type { Element } from 'domhandler'
 import { siblingElement } from '../extract/nodes.ts'
+import type { OpenPage } from '../extract/open-page.ts'
+import type { Scope } from '../extract/records/scope.ts'
 import { findColumns } from '../extract/table/columns.ts'
 import { textOf } from '../extract/text.ts'
 import { groupBy, shareOf, sumOf } from './collections.ts'
@@ -58,6 +60,16 @@ function layoutFor(tables: Table[], others: Table[], { documents }: Site): Layou
   }
 }
 
+function scopesIn({ part, grid: { rows, columns, sideways } }: Table, { pages }: Site): Scope[] {
+  const open = pages[part.page] as OpenPage
+  return rows.map(({ element, cells }) => ({
+    open,
+    node: sideways ? undefined : element,
+    anchor: element,
+    row: { cells, columns },
+  }))
+}
+
 function titleOf({ element }: Table): string | undefined {
   const caption = element.children.find((child) => 'name' in child && child.name === 'caption')
   const before = siblingElement(element, 'prev')
@@ -98,6 +110,7 @@ function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
           all.filter(({ element }) => !tables.some((table) => table.element === element)),
           site,
         ),
+        scopes: tables.flatMap((table) => scopesIn(table, site)),
         columns: [
           ...(onePerPage && site.outline.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
           ...columnsOfTable(first.grid, rows),

@@ -93,3 +93,10 @@ t.test('the repeated elements of an XML feed are records', async (t) => {
     { code: 'GBP', value: 0.85 },
   ])
 })
+
+t.test('a microdata item that marks no properties is known by its text', async (t) => {
+  const person = 'itemscope itemtype="https://schema.org/Person"'
+  const book = `<div itemscope><b itemprop="name">Emma</b> by <i itemprop="author" ${person}>Jane Austen</i></div>`
+  t.strictSame(best(book, 'structured').records, [{ name: 'Emma', author: 'Jane Austen' }])
+  t.strictSame(best(`<i ${person}>Jane Austen</i>`, 'structured').records, [{ text: 'Jane Austen' }])
+})

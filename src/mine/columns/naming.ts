@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler'
 import { namesIn } from '../../extract/layout.ts'
-import { isLayoutClass, stableClassesOf, stableIdOf } from '../css/stable-names.ts'
+import { textOf } from '../../extract/text.ts'
+import { classesOf, classStemsOf, isLayoutClass, stableClassesOf, stableIdOf } from '../css/stable-names.ts'
 import { fieldNameOf, wordsOfName } from '../draft/names.ts'
 import type { Part } from '../tree/outline.ts'
 
@@ -11,20 +12,33 @@ const EMPTY_WORDS = namesIn(`
   lnk btn button label style font normal default main primary secondary small smaller large big medium
   bold strong light dark black white grey gray red green blue muted body copy sm md lg xs xl arial verdana
   left right top bottom center std standard plain regular icon fa common header head lbl ctl pnl file download accordion`)
-const ABOUT_LOOKS = /margin|padding|float|clear|align|hide|hidden|tooltip|sprite|wrap$|nowrap|ellipsis|clamp/i
+const ABOUT_LOOKS =
+  /margin|padding|float|clear|align|hide|hidden|tooltip|sprite|screen|sr-only|wrap$|nowrap|ellipsis|clamp/i
 
 /** A name from an element's `itemprop`, classes or id: `product-card__price` gives `price`. */
 export function nameInMarkup(element: Element, context: ReadonlySet<string> = new Set()): string | undefined {
   const { itemprop, 'data-testid': testId } = element.attribs
   const classes = stableClassesOf(element).filter((name) => !isLayoutClass(name) && !ABOUT_LOOKS.test(name))
-  for (const name of [itemprop?.split(' ')[0], ...classes, testId, stableIdOf(element)]) {
+  for (const name of [
+    itemprop?.split(' ')[0],
+    ...classes,
+    ...classStemsOf(element),
+    testId,
+    stableIdOf(element),
+  ]) {
     const words = wordsOfName(name?.replace(/--.*/, '').replace(/\d+/g, ' ') ?? '')
     const telling = words.filter(
       (word) => !EMPTY_WORDS.has(word) && !context.has(word) && (word.length > 2 || word === 'id'),
     )
-    if (telling.length > 0) return fieldNameOf(telling.slice(-2).join(' '))
+    if (telling.length > 0) return fieldNameOf([...new Set(telling)].slice(-2).join(' '))
   }
   return undefined
+}
+
+function isStruckPrice({ element, nodes }: Part): boolean {
+  const isStruck =
+    element && (/^(?:del|s|strike)$/.test(element.name) || classesOf(element).includes('line-through'))
+  return !!isStruck && /\d/.test(textOf(nodes))
 }
 
 /** The name of a part's element, or of an ancestor that holds nothing else. */
@@ -32,6 +46,7 @@ export function nameOfPart(part: Part, context: ReadonlySet<string>): string | u
   for (let at: Part | undefined = part; at?.parent && at.letters === part.letters; at = at.parent) {
     const name = at.element && nameInMarkup(at.element, context)
     if (name) return name
+    if (isStruckPrice(at)) return 'oldPrice'
     if (/^h\d$/.test(at.shape.tag)) return 'title'
   }
   return undefined

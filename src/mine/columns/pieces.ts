@@ -32,7 +32,11 @@ function attributePieces(slot: Slot): Piece[] {
   const attributes: (string | undefined)[] = []
   if (slot.tag === 'a' && has('href', /^\s*(?!#|javascript:|mailto:|tel:)\S/i)) attributes.push('href')
   if (slot.tag === 'img')
-    attributes.push(['data-src', 'data-original', 'src'].find((name) => has(name, /^(?!data:)\S/)))
+    attributes.push(
+      ['data-src', 'data-lazy-src', 'data-original', 'src', 'srcset'].find((name) =>
+        has(name, /^(?!data:)\S/),
+      ),
+    )
   if (withText(slot).length === 0) attributes.push(DESCRIBING.find((name) => has(name)))
   // Stars are often drawn from a class alone.
   if (withText(slot).length === 0 && !attributes.some(Boolean) && has('class', /star|rating/i))
@@ -46,12 +50,18 @@ function countsOf(slot: Slot, children: Slot[]): number[] {
   )
 }
 
+/** Elements that every record has keep their places, though some may be empty. */
+function areCells(slot: Slot, items: Slot[]): boolean {
+  return items.every((item) => item.tag !== TEXT && filled(item).length === filled(slot).length)
+}
+
 /** The children, if they are all of one kind and their number differs from record to record. */
 function repeatsIn(slot: Slot): Slot[] | undefined {
   const items = slot.children.filter((child) => withText(child).length > 0)
   const shapes = items.flatMap(withText).map(({ shape }) => shape)
   const isOneKind = largestGroup(shapes, ({ tag, marks }) => `${tag} ${marks}`).length === shapes.length
-  if (items.length < 2 || !isOneKind || /^t[dhr]$/.test(items[0]?.tag ?? '')) return undefined
+  if (items.length < 2 || !isOneKind || areCells(slot, items) || /^t[dhr]$/.test(items[0]?.tag ?? ''))
+    return undefined
   const counts = countsOf(slot, items)
   const isPlain = items.flatMap(withText).every(({ runs }) => runs === 1)
   const isLoose = items[0]?.tag === TEXT || items[0]?.tag === 'p'
@@ -74,7 +84,7 @@ function listFrom(slot: Slot, start: number): Slot[] {
   const end = later.findIndex((child) => kindOf(child) !== kindOf(first))
   const items = end < 0 ? later : later.slice(0, end)
   const counts = new Set(countsOf(slot, items).filter(Boolean))
-  return counts.size > (part.shape.marks === '' ? 2 : 1) ? items : []
+  return counts.size > (part.shape.marks === '' ? 2 : 1) && !areCells(slot, items) ? items : []
 }
 
 /** Whether a child is a field of its own, rather than a link or a stressed word within its parent's text. */

@@ -6,6 +6,7 @@ import { align, type Slot } from '../depta.ts'
 import { fieldNameOf, wordsOfName } from '../draft/names.ts'
 import { outlineOf, type Part } from '../tree/outline.ts'
 import type { Column } from './column.ts'
+import { headersBySlot } from './header-row.ts'
 import { nameOfPart } from './naming.ts'
 import { filled, isAddress, piecesIn } from './pieces.ts'
 import { provenRule } from './proof.ts'
@@ -39,10 +40,12 @@ function titleOf(found: Found[]): Found | undefined {
 }
 
 /** The fields of some like records, each with a rule that is known to read it. */
-export function columnsOfRecords(scopes: Scope[]): Column[] {
+export function columnsOfRecords(scopes: Scope[], headers: string[]): Column[] {
   const nodes = scopes.map(nodeOf)
   const { roots } = outlineOf(nodes)
-  const { found, fixed } = valuesAmong(piecesIn(align(roots)))
+  const seed = align(roots)
+  const headerOver = headersBySlot(seed, headers)
+  const { found, fixed } = valuesAmong(piecesIn(seed), headerOver)
   const title = titleOf(found)
   const addresses = found.filter(({ piece }) => piece.kind === 'attribute' && piece.attribute === 'href')
   const mainLink = addresses.find(({ piece }) => piece.slot === title?.piece.slot) ?? addresses[0]
@@ -61,7 +64,8 @@ export function columnsOfRecords(scopes: Scope[]): Column[] {
   })
   const { kept, rest } = withRemainder(proven, fixed, roots, nodes)
   const columns = kept.flatMap(({ rule, item }): Column[] => {
-    const { piece, label } = item
+    const { piece } = item
+    const label = item.label ?? (headerOver.get(piece.slot) || undefined)
     const named =
       piece.kind === 'list' && !nameOfPart(filled(piece.slot)[0] as Part, context)
         ? (piece.items[0] as Slot)

@@ -9,11 +9,16 @@ import { filled, isAddress, type Piece } from './pieces.ts'
 
 type Loose = Piece & { kind: 'loose' }
 
+const FIRST_SOURCE = '^\\S*[^\\s,]'
+
 /** What a piece holds in each record; '' for a gap. */
 export function textsOf(piece: Piece): string[] {
   return piece.slot.parts.map((part, record) => {
     if (!part?.element) return ''
-    if (piece.kind === 'attribute') return part.element.attribs[piece.attribute]?.trim() ?? ''
+    if (piece.kind === 'attribute') {
+      const value = part.element.attribs[piece.attribute]?.trim() ?? ''
+      return piece.attribute === 'srcset' ? (new RegExp(FIRST_SOURCE).exec(value)?.[0] ?? '') : value
+    }
     if (piece.kind === 'list') return textOf(piece.items.flatMap(({ parts }) => parts[record]?.nodes ?? []))
     if (piece.kind !== 'loose') return textOf(part.element)
     const between = piece.slot.children.slice(piece.from, piece.to)
@@ -88,7 +93,12 @@ export class RuleWriter {
     const css = this.#cssOf(piece.slot)
     if (piece.kind === 'element') return [{ css }]
     return [
-      { ...(css !== ':scope' && { css }), attr: piece.attribute, ...(isAddress(piece) && { type: 'url' }) },
+      {
+        ...(css !== ':scope' && { css }),
+        attr: piece.attribute,
+        ...(piece.attribute === 'srcset' && { regex: FIRST_SOURCE }),
+        ...(isAddress(piece) && { type: 'url' }),
+      },
     ]
   }
 }

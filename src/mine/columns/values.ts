@@ -101,7 +101,10 @@ function isAction({ piece }: Found): boolean {
 }
 
 /** Tells the records' values from the template's fixed texts, which may be their labels. */
-export function valuesAmong(pieces: Piece[]): { found: Found[]; fixed: Found[] } {
+export function valuesAmong(
+  pieces: Piece[],
+  headerOver: Map<Slot, string>,
+): { found: Found[]; fixed: Found[] } {
   const all = pieces
     .slice(0, MOST_VALUES * 4)
     .map((piece): Found => {
@@ -118,7 +121,9 @@ export function valuesAmong(pieces: Piece[]): { found: Found[]; fixed: Found[] }
     const label = labelFor(item, caption)
     const [text = ''] = item.present
     const key = item.texts.join('\n')
-    if ((isFixed(item) && !isStillValue(item, label, all[at + 1])) || (seen.has(key) && !(label && isText))) {
+    const isCell = isText && !label && !endsAsLabel(text) && !!headerOver.get(item.piece.slot)
+    const isTemplate = isFixed(item) && !isStillValue(item, label, all[at + 1])
+    if (!isCell && (isTemplate || (seen.has(key) && !(label && isText)))) {
       if (!isText) continue
       fixed.push(item)
       caption = isFixed(item) && text.length <= LONGEST_LABEL && /\p{L}/u.test(text) ? item : undefined

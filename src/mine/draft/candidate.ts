@@ -41,11 +41,11 @@ export function candidateOf({ kind, score, plan }: Finding, setting: Setting): C
   const {
     layout,
     columns,
+    scopes = scopesOf(layout, pages).flat(),
     noun,
     forMachines,
     onePerPage = !isRepeated({ collection: '', ...layout }),
   } = plan()
-  const scopes = scopesOf(layout, pages).flat()
   const collection = setting.collectionFor(noun, onePerPage)
   function draft(sample: Scope[]): { template: Template; readings: Extraction[] } | undefined {
     const { fields, locale } = fieldsFor(columns, sample, forMachines ? 'en' : setting.locale)
@@ -59,7 +59,8 @@ export function candidateOf({ kind, score, plan }: Finding, setting: Setting): C
   const sample = spread(scopes, TYPED_RECORDS)
   const trial = draft(sample)
   const isUnsure = !trial || trial.readings.some(({ problems }) => problems.some(({ field }) => field))
-  const drafted = isUnsure && sample !== scopes ? draft(scopes) : trial
+  const all = isUnsure ? scopesOf(layout, pages).flat() : sample
+  const drafted = all.length === sample.length ? trial : draft(all)
   if (!drafted?.readings[0]?.records.length) return undefined
 
   const { template, readings } = drafted

@@ -46,7 +46,8 @@ function dateColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
 function nameByValues({ texts, inferred: { type } }: Typed): string {
   const most = (pattern: RegExp): boolean => shareOf(texts, (text) => pattern.test(text)) >= 0.7
   if (most(/^(?:\p{Sc} ?[\d.,]+|[\d., ]+ ?[\p{Sc}元đ])$/u)) return 'price'
-  if (most(/^\d+(?:\.\d+)? ?%$/)) return 'percent'
+  if (most(/^[-+−]?\d+(?:[.,]\d+)? ?%$/)) return 'percent'
+  if (most(/^(?:\d+ ?(?:h|hrs?) ?\d+ ?(?:m|mins?)|\d+小时\d+分钟?)$/)) return 'duration'
   if (
     texts.length > 2 &&
     texts

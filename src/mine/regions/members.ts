@@ -44,7 +44,19 @@ export function membersOf(spans: Span[]): Member[] {
   const filled = spans.filter(({ letters }) => letters > 0)
   const typical = typicalOf(filled)
   if (!typical) return []
-  const all = filled.map((span): Member => ({ ...span, similarity: similarity(span.shape, typical.shape) }))
+  const all = filled.map(
+    // Spelled out, as a spread is several times slower.
+    ({ head, parts, shape, letters, linkLetters, runs, links }): Member => ({
+      head,
+      parts,
+      shape,
+      letters,
+      linkLetters,
+      runs,
+      links,
+      similarity: similarity(shape, typical.shape),
+    }),
+  )
   const alike = all.filter((member) => member.similarity >= LEAST_SIMILARITY)
   if (alike.length < 3) return alike
 

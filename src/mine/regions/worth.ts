@@ -2,7 +2,7 @@ import { median, shareOf, spread, sumOf } from '../collections.ts'
 import type { Noise } from '../site-style-tree.ts'
 import type { Part } from '../tree/outline.ts'
 import type { Member } from './members.ts'
-import { isInline } from './spans.ts'
+import { isInline, type Span } from './spans.ts'
 
 const SAMPLE = 60
 /** Text past this length is prose, which makes a record no likelier. */
@@ -56,21 +56,27 @@ function naturalness({ head, parts }: Member): number {
   )
 }
 
+const countFactor = (records: number): number => Math.max(0.1, (records - 1.5) / records)
+const valueLettersOf = ({ letters, runs }: Span): number => Math.min(letters, (runs + 1) * LONGEST_VALUE)
+
+/** What records among these spans could be worth at best. It is much quicker to tell than their worth. */
+export function mostWorthOf(spans: Span[]): number {
+  return sumOf(spans, valueLettersOf) * countFactor(spans.length)
+}
+
 /** How much of a page's data some records seem to be, as a number of characters. */
 export function worthOf(members: Member[], noise: Noise): number {
   if (members.length < 2) return 0
   const sample = spread(members, SAMPLE)
   const mean = (measure: (member: Member) => number): number => sumOf(sample, measure) / sample.length
   const usual = median(sample.map(({ letters }) => letters))
-  const letters = sumOf(members, (member) =>
-    Math.min(member.letters, usual * 3, (member.runs + 1) * LONGEST_VALUE),
-  )
+  const letters = sumOf(members, (member) => Math.min(valueLettersOf(member), usual * 3))
   const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
   if (isTrivial(sample, perPage, usual) || areLabelledValues(sample)) return 0
   return (
     letters *
     mean(({ similarity }) => similarity) ** (perPage < 4 ? 4 : 1.5) *
-    Math.max(0.1, (perPage - 1.5) / perPage) *
+    countFactor(perPage) *
     richness(sample) *
     evenness(sample, usual) *
     (1 - 0.65 * shareOf(sample, isMenuItem)) *

@@ -50,7 +50,9 @@ function propertiesOf(item: Element, place: Omit<Property, 'element'>, document:
     const isItem = element.attribs.itemscope !== undefined
     const own = wordsIn(element.attribs.itemprop).flatMap((name) => {
       const property = { ...place, keys: [...place.keys, name], lent }
-      return isItem ? propertiesOf(element, property, document) : [{ ...property, element }]
+      const inner = isItem ? propertiesOf(element, property, document) : []
+      // An item that marks no properties is known by its text.
+      return inner.length > 0 ? inner : [{ ...property, element }]
     })
     return isItem ? own : [...own, ...element.children.filter(isTag).flatMap((child) => visit(child, lent))]
   }
@@ -77,7 +79,7 @@ function ruleFor(alike: Property[], items: Element[]): Rule {
     return { css: `${id}${chain}, ${id} ${chain}`, ...reading, scope: 'page', ...(isList && { list: true }) }
   }
   const plain = chainOf(keys)
-  const notInner = `:not(:scope ${'[itemscope] '.repeat(keys.length)}*):not([itemscope])`
+  const notInner = `:not(:scope ${'[itemscope] '.repeat(keys.length)}*)${'itemscope' in element.attribs ? '[itemscope]:not(:has([itemprop]))' : ':not([itemscope])'}`
   const sameKind = attr ? `[${attr}]` : ':not([content], a, link, img)'
   const wanted = new Set(alike.map((property) => property.element))
   const isExact = (css: string): boolean => {
@@ -93,13 +95,14 @@ function columnsOf(items: { item: Element; document: Document }[]): Column[] {
     propertiesOf(item, { keys: [], lent: undefined, owner: item }, document),
   )
   const kinds = groupBy(properties, ({ keys, element, lent }) =>
-    JSON.stringify([keys, valueAttributeOf(element), lent?.id]),
+    JSON.stringify([keys, valueAttributeOf(element), lent?.id, 'itemscope' in element.attribs]),
   )
   const elements = items.map(({ item }) => item)
   const columns = [...kinds.values()]
     .slice(0, MOST_COLUMNS)
     .map((alike): Column => ({ rule: ruleFor(alike, elements), ...nameOfKeys(alike[0]?.keys ?? []) }))
-  return [...columns, { rule: { attr: 'itemid' }, name: 'id' }]
+  const text: Column = { rule: { css: ':scope' }, name: 'text' }
+  return [...(columns.length > 0 ? columns : [text]), { rule: { attr: 'itemid' }, name: 'id' }]
 }
 
 /** The pages' microdata items, by type. */

@@ -7,7 +7,7 @@ import { nameOfKeys } from './json-columns.ts'
 
 const METAS = compileSelector('meta[content]')
 /** The protocol's own namespaces, and that of a site's own types, such as `shop-app:price`. */
-const PROPERTY = /^(?!(?:fb|twitter|al|dc|dcterms):)[\w-]+:\S+$/
+const PROPERTY = /^(?!(?:twitter|al|dc|dcterms):)[\w-]+:\S+$/
 const MOST_COLUMNS = 100
 
 /** The pages' OpenGraph tags, as one record a page. */
