@@ -107,6 +107,12 @@ onBothDatabases(t, async (t, engine) => {
     },
   )
 
+  t.test('a `param` field is refused with links, where it would always be null', async (t) => {
+    const discover = { type: 'links', start: `${site.origin}/?id=1` }
+    const { body } = await put({ ...innTemplate('linked', site.origin, 1), discover })
+    t.match(body.detail, /fields\.id\.param: "id" is not a parameter of `discover`$/)
+  })
+
   t.test('a preview reads parameters from the address, and stores nothing', async (t) => {
     const template = innTemplate('previewed', site.origin, 7)
     const fetched = await app.post('/v1/preview', { template, url: `${site.origin}/inn/7` })

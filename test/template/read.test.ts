@@ -140,3 +140,10 @@ t.test('bombs and deep nesting are refused', async (t) => {
     )
   t.throws(() => readTemplate(' '.repeat(5_000_001)), { code: 'too_large' })
 })
+
+t.test('an id that JSON would round is refused', async (t) => {
+  t.match(
+    refusal(() => load('{"discover": {"params": {"id": [1, 12345678901234567890]}}}')),
+    /discover\.params\.id\[1\]: has too many digits/,
+  )
+})

@@ -51,4 +51,10 @@ function check({ start, follow, match, sitemap }: LinksOptions): Issue[] {
   ]
 }
 
-export const linksModel: DiscoveryModel<LinksOptions> = { type: 'links', schema: LinksOptions, check, open }
+export const linksModel: DiscoveryModel<LinksOptions> = {
+  type: 'links',
+  schema: LinksOptions,
+  check,
+  parameters: () => [],
+  open,
+}

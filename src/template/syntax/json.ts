@@ -37,7 +37,11 @@ export function parseJson(text: string): Parsed {
       onArrayBegin: (offset) => begin(offset, 0),
       onObjectEnd: () => void open.pop(),
       onArrayEnd: () => void open.pop(),
-      onLiteralValue: (_value, offset) => enterValue(offset),
+      onLiteralValue(value, offset, length) {
+        enterValue(offset)
+        if (!Number.isSafeInteger(value) && /^-?\d+$/.test(text.slice(offset, offset + length)))
+          throw faultAt(text, offset, 'has too many digits for a number; put it in quotes', path)
+      },
       onObjectProperty(name, offset) {
         const parent = open.at(-1)
         path = pathTo(parent?.path ?? '', name)
