@@ -7,7 +7,7 @@ import type { Rule } from '../template/format/field.ts'
 import { sumOf } from './collections.ts'
 import type { Column } from './columns/column.ts'
 import { provenRule } from './columns/proof.ts'
-import { cssForFirst } from './css/write.ts'
+import { cssForAll, cssForFirst } from './css/write.ts'
 import { type Filling, type Gap, gapsOf } from './detail/slots.ts'
 import { type TitledList, titledListsOf } from './detail/titled-lists.ts'
 import type { Finding, Site } from './finding.ts'
@@ -56,9 +56,15 @@ function columnOf({ label, name, fillings }: Gap, site: Site, wholes: Set<Part>)
 }
 
 function columnOfList({ title: label, lists }: TitledList, site: Site): Column[] {
-  const rule = { afterLabel: label.replace(/ ?[:：]$/, ''), list: true }
-  const read = compileTexts(rule)
-  return lists.every((list) => read(scopeOf(list, site)).length === list.runs) ? [{ rule, label }] : []
+  const readsAll = (rule: Rule): boolean => {
+    const read = compileTexts(rule)
+    return lists.every((list) => read(scopeOf(list, site)).length === list.runs)
+  }
+  const byLabel = { afterLabel: label.replace(/ ?[:：]$/, ''), list: true }
+  if (readsAll(byLabel)) return [{ rule: byLabel, label }]
+  const items = lists.flatMap(({ children }) => children.flatMap(({ element }) => element ?? []))
+  const rule = items.length > 0 && { css: cssForAll(items, site.documents), list: true }
+  return rule && !BY_PLACE.test(rule.css) && readsAll(rule) ? [{ rule, label }] : []
 }
 
 /** Each page's main heading, unless it is the site's name. */
@@ -82,7 +88,9 @@ function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
 /** One record a page, from what is left when the site's template is taken away. */
 export function findDetail(site: Site, isListed: (part: Part) => boolean): Finding | undefined {
   const headings = headingsOf(site)
-  const titled = titledListsOf(site)
+  const titled = titledListsOf(site).flatMap((list) =>
+    columnOfList(list, site).map((column) => ({ ...list, column })),
+  )
   const taken = [headings[0], ...titled.map(({ lists }) => lists[0])]
   const all = gapsOf(site, isListed).filter(
     ({ fillings }) => !taken.some((part) => liesIn(fillings[0]?.run, part)),
@@ -113,7 +121,7 @@ export function findDetail(site: Site, isListed: (part: Part) => boolean): Findi
       const wholes = new Set<Part>()
       const columns = [
         ...gaps.flatMap((gap) => columnOf(gap, site, wholes) ?? []),
-        ...titled.flatMap((list) => columnOfList(list, site)),
+        ...titled.map(({ column }) => column),
       ]
       return { layout: {}, columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns }
     },

@@ -67,3 +67,19 @@ t.test('a table is typed by all the rows that its template reads', async (t) => 
   for (const { records } of suggestChecked([pageOf(page)]).candidates)
     t.notOk(records.some(({ race }) => race === null))
 })
+
+t.test('like chips under a heading are a list too', async (t) => {
+  const inn = (n) => `<h1>${nameOf(n)}</h1><p>Rooms: ${n + 20}</p>
+    <h3>酒店设施</h3><div>${times(n + 2, (at) => `<span class="chip">${wordOf(n + at)}</span>`)}</div>`
+  t.strictSame(best([inn(0), inn(1), inn(2)], 'detail').records[0].hotelFacilities, [wordOf(0), wordOf(1)])
+})
+
+t.test('a relative date and a sold-out price still give a date and an amount', async (t) => {
+  const offer = (
+    n,
+  ) => `<li><a href="/${n}">${nameOf(n)}</a> <b class="price">${n === 2 ? 'Sold out' : `$${n + 20}`}</b>
+    <time datetime="2027-03-1${n}">${9 - n} days ago</time></li>`
+  const { records } = best(`<ul>${times(6, offer)}</ul>`)
+  t.hasStrict(records[1], { price: '$21', amount: 21, date: '2027-03-11' })
+  t.hasStrict(records[2], { price: 'Sold out', amount: null })
+})

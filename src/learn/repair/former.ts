@@ -2,6 +2,7 @@ import { type AnyNode, isText, Node } from 'domhandler'
 import { closest } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { wordsOfName } from '../../mine/draft/names.ts'
+import { isStruckOut } from '../../mine/tree/emphasis.ts'
 import { spotsIn } from '../rules/spots.ts'
 import type { Candidate } from '../rules/types.ts'
 import type { Wanted } from '../values/wanted.ts'
@@ -13,11 +14,7 @@ const SHORT = 30
 
 function isStruck(node: AnyNode): boolean {
   if (isText(node) && node.data.trim().length < SHORT && FORMER.test(node.data)) return true
-  return !!closest(
-    node,
-    ({ name, attribs }) =>
-      /^(?:s|del|strike)$/.test(name) || /line-through/.test(`${attribs.style} ${attribs.class}`),
-  )
+  return !!closest(node, isStruckOut)
 }
 
 const isAboutFormer = (words: string[]): boolean => FORMER.test(words.join(' '))

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler'
 import { namesIn } from '../../extract/layout.ts'
 import { textOf } from '../../extract/text.ts'
-import { classesOf, classStemsOf, isLayoutClass, stableClassesOf, stableIdOf } from '../css/stable-names.ts'
+import { classStemsOf, isLayoutClass, stableClassesOf, stableIdOf } from '../css/stable-names.ts'
 import { fieldNameOf, wordsOfName } from '../draft/names.ts'
+import { isStruckOut } from '../tree/emphasis.ts'
 import type { Part } from '../tree/outline.ts'
 
 // Words of class names that say nothing of the value.
@@ -35,18 +36,12 @@ export function nameInMarkup(element: Element, context: ReadonlySet<string> = ne
   return undefined
 }
 
-function isStruckPrice({ element, nodes }: Part): boolean {
-  const isStruck =
-    element && (/^(?:del|s|strike)$/.test(element.name) || classesOf(element).includes('line-through'))
-  return !!isStruck && /\d/.test(textOf(nodes))
-}
-
 /** The name of a part's element, or of an ancestor that holds nothing else. */
 export function nameOfPart(part: Part, context: ReadonlySet<string>): string | undefined {
   for (let at: Part | undefined = part; at?.parent && at.letters === part.letters; at = at.parent) {
     const name = at.element && nameInMarkup(at.element, context)
     if (name) return name
-    if (isStruckPrice(at)) return 'oldPrice'
+    if (at.element && isStruckOut(at.element) && /\d/.test(textOf(at.element))) return 'oldPrice'
     if (/^h\d$/.test(at.shape.tag)) return 'title'
   }
   return undefined

@@ -37,7 +37,9 @@ function attributePieces(slot: Slot): Piece[] {
         has(name, /^(?!data:)\S/),
       ),
     )
-  if (withText(slot).length === 0) attributes.push(DESCRIBING.find((name) => has(name)))
+  // Its text may be `3 days ago`.
+  if (slot.tag === 'time' && has('datetime')) attributes.push('datetime')
+  else if (withText(slot).length === 0) attributes.push(DESCRIBING.find((name) => has(name)))
   // Stars are often drawn from a class alone.
   if (withText(slot).length === 0 && !attributes.some(Boolean) && has('class', /star|rating/i))
     attributes.push('class')

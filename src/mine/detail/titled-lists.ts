@@ -13,9 +13,15 @@ export interface TitledList {
   lists: Part[]
 }
 
+/** Two or more items with one tag and class, which is how their shape counts them. */
+function holdsChips({ shape, children }: Part): boolean {
+  const [kind, other] = shape.children
+  return children.length > 1 && !other && kind?.marks !== '' && /^(?:span|div)$/.test(kind?.tag ?? '')
+}
+
 function titleOf(list: Part): string | undefined {
   const { shape, parent, index, children, letters, linkLetters } = list
-  const heading = /^[uo]l$/.test(shape.tag) ? parent?.children[index - 1] : undefined
+  const heading = /^[uo]l$/.test(shape.tag) || holdsChips(list) ? parent?.children[index - 1] : undefined
   const isTitled = heading && /^h[2-6]$/.test(heading.shape.tag) && heading.letters <= LONGEST_TITLE
   const isPlain = (item: Part): boolean => item.runs <= 1 && item.letters <= LONGEST_ITEM
   return isTitled && linkLetters < letters && children.every(isPlain) ? textOf(heading.nodes) : undefined

@@ -13,6 +13,7 @@ interface Typed extends Column {
 }
 
 const FRACTIONAL = /^(?:price|rate|rating|amount|cost|value|score|lat|latitude|lng|lon|longitude|buy|sell)$/
+const PRICE = /^(?:\p{Sc} ?[\d.,]+|[\d., ]+ ?[\p{Sc}元đ])$/u
 const LONGEST_DATED_TEXT = 400
 const MOST_FACET_VALUES = 12
 
@@ -43,9 +44,19 @@ function dateColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
   return regex ? { rule: { ...rule, regex }, name: 'date' } : undefined
 }
 
+/** Prices among which some say `Sold out` stay texts, and give their amounts as a field too. */
+function amountColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
+  if (inferred.type !== 'string' || rule.list || rule.regex || rule.json) return undefined
+  const figures = texts.filter((text) => /\d/.test(text))
+  const isMixed = figures.length < texts.length && figures.length * 2 > texts.length
+  return isMixed && figures.every((text) => PRICE.test(text))
+    ? { rule: { ...rule, regex: '^.*\\d.*' }, name: 'amount' }
+    : undefined
+}
+
 function nameByValues({ texts, inferred: { type } }: Typed): string {
   const most = (pattern: RegExp): boolean => shareOf(texts, (text) => pattern.test(text)) >= 0.7
-  if (most(/^(?:\p{Sc} ?[\d.,]+|[\d., ]+ ?[\p{Sc}元đ])$/u)) return 'price'
+  if (most(PRICE)) return 'price'
   if (most(/^[-+−]?\d+(?:[.,]\d+)? ?%$/)) return 'percent'
   if (most(/^(?:\d+ ?(?:h|hrs?) ?\d+ ?(?:m|mins?)|\d+小时\d+分钟?)$/)) return 'duration'
   if (
@@ -121,6 +132,8 @@ export function fieldsFor(
     .filter(({ texts }) => texts.length > 0)
   const hasOwnDate = all.some(({ rule, inferred }) => inferred.type.startsWith('date') && !rule.regex)
   const dated = all.flatMap((column) => dateColumnIn(column) ?? []).slice(0, 2)
+  const amounts = all.flatMap((column) => amountColumnIn(column) ?? []).map(read)
+  all.push(...amounts.filter(({ inferred }) => inferred.type === 'number'))
   all.push(...dated.map(read).filter(isDate))
   if (all.length > 0 && !hasOwnDate)
     all.push(

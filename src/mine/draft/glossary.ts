@@ -6,7 +6,9 @@ const TERMS = `
   地区|地區:area 国家|國家:country 星级|星級:stars 评分|評分:rating 房型:room 类型|類型|类别|類別:type
   编号|編號|代码|代碼:code 序号|序號|排名:rank 航班:flight 航空公司:airline 起飞|起飛|出发|出發:departure
   到达|到達|抵达:arrival 机场|機場:airport 状态|狀態:status 作者:author 简介|簡介|描述:description
-  备注|備註:note 品牌:brand 酒店|宾馆|賓館|飯店:hotel 早餐:breakfast 面积|面積:size 单位|單位:unit`
+  备注|備註:note 品牌:brand 酒店|宾馆|賓館|飯店:hotel 早餐:breakfast 面积|面積:size 单位|單位:unit
+  设施|設施:facilities 开业|開業:opened 装修|裝修:renovated 客房数|客房數|房间数:rooms 点评|评论|評論:reviews
+  入住:checkIn 退房:checkOut`
 
 const GLOSSARY = TERMS.trim()
   .split(/\s+/)

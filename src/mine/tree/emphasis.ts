@@ -34,6 +34,10 @@ function kindOf(element: Element): string {
   return `${parent?.parent && parentElement(parent)?.name} ${parent?.name} ${element.name} ${name} ${color}`
 }
 
+export function isStruckOut({ name, attribs }: Element): boolean {
+  return /^(?:s|del|strike)$/.test(name) || /line-through/.test(`${attribs.style} ${attribs.class}`)
+}
+
 /** Elements that only stress words of a running text, as search results do, and so hold no field. */
 export function emphasisIn(roots: ParentNode[]): Set<Element> {
   const inline = roots.flatMap((root) =>
