@@ -100,3 +100,11 @@ t.test('a microdata item that marks no properties is known by its text', async (
   t.strictSame(best(book, 'structured').records, [{ name: 'Emma', author: 'Jane Austen' }])
   t.strictSame(best(`<i ${person}>Jane Austen</i>`, 'structured').records, [{ text: 'Jane Austen' }])
 })
+
+t.test('a comment before JSON-LD does not hide its outer item', async (t) => {
+  const item = '{"@type": "Event", "name": "Fair", "place": {"name": "Oslo"}}'
+  for (const comment of ['// A note\n', '/* A note */', '<!-- A note -->']) {
+    const { records } = best(`<script type="application/ld+json">${comment}${item}</script>`)
+    t.strictSame(records, [{ type: 'Event', name: 'Fair', placeName: 'Oslo' }])
+  }
+})

@@ -8,6 +8,7 @@ export interface Embedded {
   fault?: string
 }
 
+const LEADING_COMMENTS = /^(?:\s*(?:\/\/[^\n{[]*\n|\/\*.*?\*\/|<!--[^{[]*?-->))+/s
 const WRAPPING = /^\s*(?:\/[/*]\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*\/)?/
 const BEGINS_AS_JSON = /^\s*(?:\{\s*["}]|\[)/
 const LITERAL_START = /(?:^|[=(,:;])\s*(?=\{\s*"|\[\s*[{["\d])/g
@@ -35,7 +36,7 @@ function parseLeniently(literal: string): JSONValue {
 
 /** The JSON in a script or an attribute: all of it, or the literals in its code, as in `var data = {"a": 1}`. */
 export function jsonIn(source: string): Embedded {
-  const text = source.replace(WRAPPING, '')
+  const text = source.replace(LEADING_COMMENTS, '').replace(WRAPPING, '')
   const found: Embedded = { values: [] }
   LITERAL_START.lastIndex = 0
   while (LITERAL_START.test(text)) {
