@@ -1,19 +1,23 @@
-import { valueAsText } from '../extract/fields/join.ts'
-import type { Single, Value, Values } from '../extract/types.ts'
-import { compileValueReader, Unreadable } from '../extract/values/index.ts'
+import type { Values } from '../extract/types.ts'
 import { fieldsOf, rulesOf } from '../template/fields.ts'
-import type { Field, Fields, FieldType } from '../template/format/field.ts'
+import type { Field, Fields } from '../template/format/field.ts'
 import type { Template } from '../template/format/template.ts'
+import { compileConverter, type NewType } from './convert.ts'
+import { isMoment } from './is-moment.ts'
 import { type RecordWrite, recordsOf, sameValue, valueIn, writeRecords } from './records.ts'
 import { addVersion, announceCatalog } from './save-template.ts'
-import type { Collection } from './shapes.ts'
+import type { Collection, CollectionField } from './shapes.ts'
 import type { Writer } from './store.ts'
 import { currentTemplates, type VersionedTemplate, versionsOf } from './templates.ts'
 
-export type NewTypes = Record<string, { type: FieldType; format?: string }>
+export type NewTypes = Record<string, NewType>
 
-function retypedField(field: Field, { type, format }: NewTypes[string]): Field {
-  const rules = rulesOf(field).map(({ format: _, ...rule }) => ({ ...rule, type, ...(format && { format }) }))
+function retypedField(field: Field, { type, format }: NewType): Field {
+  const rules = rulesOf(field).map(({ format: stated, ...rule }) => {
+    // The site writes its dates as before, and the locale alone could take the day for the month.
+    const kept = format || (isMoment(type) ? stated : undefined)
+    return { ...rule, type, ...(kept && { format: kept }) }
+  })
   return Array.isArray(field) ? rules : (rules[0] as Field)
 }
 
@@ -26,26 +30,11 @@ function retypedTemplate(original: Template, collection: string, types: NewTypes
         group.detail && Object.hasOwn(group.detail.fields, name) ? group.detail.fields : group.fields
       fields[name] = retypedField(
         Object.hasOwn(fields, name) ? (fields[name] as Field) : {},
-        types[name] as NewTypes[string],
+        types[name] as NewType,
       )
     }
   }
   return template
-}
-
-function compileConverter(
-  { locale, timezone }: Template,
-  newType: NewTypes[string],
-): (value: Value, url: string) => Value {
-  const read = compileValueReader({ ...newType, locale, timezone })
-  const convert = (value: Single, url: string): Single | null => {
-    const converted = read(typeof value === 'object' ? valueAsText(value) : value, url)
-    return converted instanceof Unreadable ? null : converted
-  }
-  return (value, url) => {
-    if (value === null) return null
-    return Array.isArray(value) ? value.flatMap((item) => convert(item, url) ?? []) : convert(value, url)
-  }
 }
 
 /** A value that cannot be read as its new type becomes null. Either way the old one is in the history. */
@@ -53,10 +42,11 @@ async function convertRecords(
   writer: Writer,
   collection: string,
   template: Template,
+  fields: CollectionField[],
   types: NewTypes,
 ): Promise<void> {
-  const converters = Object.entries(types).map(
-    ([name, type]) => [name, compileConverter(template, type)] as const,
+  const converters = fields.map(
+    ({ name, type }) => [name, compileConverter(template, type, types[name] as NewType)] as const,
   )
   for await (const rows of recordsOf(writer, collection, template.name)) {
     const writes = rows.flatMap((row): RecordWrite[] => {
@@ -90,11 +80,9 @@ export async function retypeFields(
   )
   const templates = current.map(({ template }) => check(retypedTemplate(template, name, types)))
 
-  const changing = Object.fromEntries(
-    collection.fields
-      .filter((field) => Object.hasOwn(types, field.name) && types[field.name]?.type !== field.type)
-      .map((field) => [field.name, types[field.name]]),
-  ) as NewTypes
+  const changing = collection.fields.filter(
+    (field) => Object.hasOwn(types, field.name) && types[field.name]?.type !== field.type,
+  )
   const sources = await writer.db
     .selectFrom('records')
     .select('template')
@@ -103,12 +91,12 @@ export async function retypeFields(
     .execute()
   for (const source of sources) {
     const [{ template }] = (await versionsOf(writer, source.template, 'latest')) as [VersionedTemplate]
-    await convertRecords(writer, name, template, changing)
+    await convertRecords(writer, name, template, changing, types)
   }
   for (const template of templates) await addVersion(writer, template, 'retype')
 
   const fields = collection.fields.map((field) =>
-    Object.hasOwn(changing, field.name) ? { ...field, type: changing[field.name]?.type } : field,
+    changing.includes(field) ? { ...field, type: types[field.name]?.type } : field,
   )
   await writer.db
     .updateTable('collections')

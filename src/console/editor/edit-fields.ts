@@ -1,5 +1,6 @@
+import { isMoment } from '../../store/is-moment.ts'
 import { rulesOf } from '../../template/fields.ts'
-import type { Field, Fields, Rule } from '../../template/format/field.ts'
+import type { Field, Fields, FieldType, Rule } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 
@@ -43,6 +44,12 @@ export function withProperties(group: Group, field: string, properties: Rule): G
   return withRules(group, (rule, name, index) =>
     name === field ? { ...rule, ...(index ? cleared : properties) } : rule,
   )
+}
+
+/** A date's format stays for as long as the type can use one. */
+export function withType(group: Group, field: string, type: FieldType): Group {
+  const format = isMoment(type) ? {} : { format: undefined }
+  return withProperties(group, field, { type: type === 'string' ? undefined : type, ...format })
 }
 
 export function withKey(group: Group, field: string, isKey: boolean): Group {

@@ -17,6 +17,7 @@ import {
   withKey,
   withoutField,
   withProperties,
+  withType,
 } from './edit-fields.ts'
 import { Faults } from './faults.tsx'
 
@@ -57,8 +58,6 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
     setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${to}”.` }] : [])
     if (to && !isTaken) onChange(withFieldName(template, index, from, to))
   }
-  const retype = (name: string, type: FieldType): void =>
-    change(withProperties(group, name, { type: type === 'string' ? undefined : type, format: undefined }))
 
   return (
     <Card title={template.extract.length > 1 ? `Fields of ${group.collection}` : 'Fields'}>
@@ -90,7 +89,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
                 hideLabel
                 value={type}
                 choices={Object.entries(TYPES) as unknown as Choice<FieldType>[]}
-                onChange={(next) => retype(name, next)}
+                onChange={(next) => change(withType(group, name, next))}
               />
             </td>
             <td class="string">

@@ -9,7 +9,7 @@ export type Storage = 'number' | 'boolean' | 'text'
 
 /**
  * What differs between the databases in reading a record's fields. Names are literals, so that the expressions
- * match those of indexes. A number that history holds as text, from before a retyping, reads as null.
+ * match those of indexes. A number or boolean that history holds as another type, from before a retyping, reads as null.
  */
 export interface Dialect {
   /** The value of a field, or of a property of it. */
@@ -34,16 +34,23 @@ function jsonPath(path: string[]): Sql {
   return sql.lit(`$.${path.map((name) => JSON.stringify(name)).join('.')}`)
 }
 
+const SQLITE_ITEMS: Record<Storage, Sql> = {
+  text: sql`cast(items.value as text)`,
+  boolean: sql`(case items.type when 'true' then 1 when 'false' then 0 end)`,
+  number: sql`(case when items.type in ('integer', 'real') then items.value end)`,
+}
+
 const sqlite: Dialect = {
   read(storage, ...path) {
     const place = jsonPath(path)
     if (storage === 'text') return sql`cast(fields ->> ${place} as text)`
-    if (storage === 'boolean') return sql`(fields ->> ${place})`
+    if (storage === 'boolean')
+      return sql`(case fields -> ${place} when 'true' then 1 when 'false' then 0 end)`
     return sql`(case when json_type(fields, ${place}) in ('integer', 'real') then fields ->> ${place} end)`
   },
-  items: (_storage, name) => ({
+  items: (storage, name) => ({
     table: sql`json_each(fields, ${jsonPath([name])}) as items`,
-    item: sql`items.value`,
+    item: SQLITE_ITEMS[storage],
   }),
   fold: (text) => sql`fold(${text})`,
   textKey: (text) => sql`text_key(${text})`,

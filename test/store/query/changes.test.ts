@@ -59,3 +59,16 @@ onBothDatabases(t, async (t, engine) => {
     for (const cursor of ['999', 'x']) await t.rejects(queries.changes({ cursor }), { code: 'query_invalid' })
   })
 })
+
+onBothDatabases(t, async (t, engine) => {
+  const spas = collectionOf('spas', { open: 'boolean', depths: 'number[]', codes: 'string[]' })
+  const { queries, put } = await stockedStore(t, engine, spas)
+  await put('spas', [{ _id: 'baden', open: 1, depths: ['shallow'], codes: [7] }])
+
+  t.test('the feed reads what history holds from before a retyping alike on each database', async (t) => {
+    const matching = async (where) => told(await queries.changes({ collection: 'spas', where }))
+    t.same(await matching({ open: true }), [])
+    t.same(await matching({ depths: { gt: 2 } }), [])
+    t.same(await matching({ codes: '7' }), ['added baden'])
+  })
+})

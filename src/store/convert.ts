@@ -1,0 +1,49 @@
+import type { Single, Value } from '../extract/types.ts'
+import { compileValueReader, Unreadable } from '../extract/values/index.ts'
+import type { FieldType } from '../template/format/field.ts'
+import type { Template } from '../template/format/template.ts'
+import { isMoment } from './is-moment.ts'
+
+export interface NewType {
+  type: FieldType
+  format?: string
+}
+
+/** Writes a stored value as its site would, so that it keeps its meaning in the site's locale and time zone. */
+function spellerOf(
+  { locale, timezone: timeZone = 'UTC' }: Template,
+  from: FieldType,
+  to: FieldType,
+): (value: Single) => string | number | boolean {
+  if (from === 'datetime' && isMoment(to)) {
+    // Swedish writes a moment as ISO 8601 does.
+    const local = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' })
+    return (value) => local.format(new Date(value as string))
+  }
+  if (from === 'number' && to === 'string') {
+    const mark = new Intl.NumberFormat(locale ?? 'en', { numberingSystem: 'latn' }).format(1.5).charAt(1)
+    return (value) => String(value).replace('.', mark)
+  }
+  return (value) => (typeof value === 'object' ? `${value.lat}, ${value.lng}` : value)
+}
+
+/** Gives a stored value another type. What cannot be read as that type becomes null. */
+export function compileConverter(
+  template: Template,
+  from: FieldType,
+  { type, format }: NewType,
+): (value: Value, url: string) => Value {
+  const { locale, timezone } = template
+  // A stored moment is in ISO 8601, whatever the site's format.
+  const read = compileValueReader({ type, locale, timezone, format: isMoment(from) ? undefined : format })
+  const spell = spellerOf(template, from, type)
+  const convert = (value: Single, url: string): Single | null => {
+    const converted = read(spell(value), url)
+    return converted instanceof Unreadable ? null : converted
+  }
+  return (value, url) => {
+    if (!Array.isArray(value)) return value === null ? null : convert(value, url)
+    const items = value.flatMap((item) => convert(item, url) ?? [])
+    return items.length > 0 ? items : null
+  }
+}
