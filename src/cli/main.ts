@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { GleaneryError, messageOf } from '../errors.ts'
 import { exportFormatNames } from '../export/formats.ts'
-import { collectParam } from './params.ts'
+import { candidateNumber, collectParam } from './params.ts'
 
 const { version, description } = JSON.parse(
   readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
@@ -52,7 +52,11 @@ program
   .description('find the tables, lists and content of pages, and print templates for them')
   .argument('<page...>', 'addresses or files of one site')
   .option('--url <address>', 'the address that the files came from')
-  .option('--template [number]', "print only that candidate's template, as YAML; default: the first")
+  .option(
+    '--template [number]',
+    "print only that candidate's template, as YAML; default: the first",
+    candidateNumber,
+  )
   .action(action(() => import('./commands/suggest.ts')))
 program
   .command('learn')

@@ -7,3 +7,8 @@ export function collectParam(text: string, params: ParamOptions = {}): ParamOpti
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as name=value.')
   return { ...params, [name]: [...(Object.hasOwn(params, name) ? (params[name] ?? []) : []), value] }
 }
+
+export function candidateNumber(text: string): string {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a number, or put the option after the pages.')
+  return text
+}

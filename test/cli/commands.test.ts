@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { closeSync, constants, openSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { parse, stringify } from 'yaml'
@@ -51,6 +52,27 @@ t.test('crawl fills the data folder, and export reads it', async (t) => {
   )
   await gleanery('export inns -o inns.csv')
   t.match(readFileSync(join(cwd, 'inns.csv'), 'utf8'), /Inn 3/)
+})
+
+t.test('an export through a link fills the file behind it, which stays private', async (t) => {
+  const file = join(cwd, 'private.csv')
+  writeFileSync(file, '', { mode: 0o600 })
+  symlinkSync(file, join(cwd, 'link.csv'))
+  await gleanery('export inns -o link.csv')
+  t.match(readFileSync(file, 'utf8'), /Inn 3/)
+  t.equal(statSync(file).mode & 0o777, 0o600)
+})
+
+t.test('an export to a named pipe reaches its reader', async (t) => {
+  execFileSync('mkfifo', ['pipe'], { cwd })
+  const reader = openSync(join(cwd, 'pipe'), constants.O_RDONLY | constants.O_NONBLOCK)
+  t.teardown(() => closeSync(reader))
+  await gleanery('export inns -o pipe')
+  t.match(readFileSync(reader, 'utf8'), /Inn 3/)
+})
+
+t.test('a page after --template is not taken for a number in silence', async (t) => {
+  t.match(await gleanery('suggest --template 1.html 2.html'), { code: 1, stderr: /after the pages/ })
 })
 
 t.test('suggest and learn write templates that extract can use', async (t) => {

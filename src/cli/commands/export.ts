@@ -1,4 +1,4 @@
-import { createWriteStream, renameSync, rmSync } from 'node:fs'
+import { createWriteStream, realpathSync, renameSync, rmSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { GleaneryError, messageOf } from '../../errors.ts'
@@ -23,6 +23,21 @@ function whereOf(json: string | undefined): unknown {
   }
 }
 
+/** A failure leaves neither half a file nor a damaged earlier one. */
+async function writeWhole(path: string, content: AsyncIterable<string | Uint8Array>): Promise<void> {
+  const earlier = statSync(path, { throwIfNoEntry: false })
+  // A pipe or a device is written to, never replaced.
+  if (earlier && !earlier.isFile()) return pipeline(content, createWriteStream(path))
+  const file = earlier ? realpathSync(path) : path
+  const unfinished = `${file}.${process.pid}.part`
+  try {
+    await pipeline(content, createWriteStream(unfinished, { mode: earlier?.mode }))
+    renameSync(unfinished, file)
+  } finally {
+    rmSync(unfinished, { force: true })
+  }
+}
+
 export function run(collection: string, { format, where, sort, output }: Options): Promise<void> {
   return withStore(readSettings(), async (store) => {
     const catalog = await openCatalog(store)
@@ -34,13 +49,6 @@ export function run(collection: string, { format, where, sort, output }: Options
     }
     const { content } = await createExport(catalog, createQueries({ store, catalog }))(collection, request)
     if (output === undefined) return pipeline(content, process.stdout, { end: false })
-    // A failure leaves neither half a file nor a damaged earlier one.
-    const unfinished = `${output}.${process.pid}.part`
-    try {
-      await pipeline(content, createWriteStream(unfinished))
-      renameSync(unfinished, output)
-    } finally {
-      rmSync(unfinished, { force: true })
-    }
+    await writeWhole(output, content)
   })
 }
