@@ -11,6 +11,15 @@ import { templateNamed } from './templates.ts'
 
 const MOST_WEBHOOKS = 200
 
+function checkAddress(text: string): void {
+  const url = parseAddress(text)
+  if (url && !url.username && !url.password) return
+  const message = url
+    ? 'cannot hold a user or password, which would not be sent. Verify the signature instead'
+    : 'must be an http or https address'
+  throw errorFromIssues('bad_request', [{ path: 'url', message }])
+}
+
 export function createWebhookService(store: Store, catalog: Catalog): WebhookService {
   /** Its changes wait for as long as its filter does not fit the collection. */
   function misfitOf(webhook: WebhookRequest): string | undefined {
@@ -57,8 +66,7 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
     list: async () => Promise.all((await loadWebhooks(store)).map(present)),
 
     async create(request) {
-      if (!parseAddress(request.url))
-        throw errorFromIssues('bad_request', [{ path: 'url', message: 'must be an http or https address' }])
+      checkAddress(request.url)
       filterOf(request, catalog.all())
       const id = randomUUID()
       const secret = `whsec_${randomBytes(32).toString('base64')}`

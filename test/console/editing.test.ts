@@ -4,8 +4,10 @@ import {
   withFieldName,
   withoutField,
   withProperties,
+  withType,
 } from '../../src/console/editor/edit-fields.ts'
 import { guessDiscovery } from '../../src/console/editor/guess-discovery.ts'
+import { nameFor } from '../../src/console/picker/examples.ts'
 
 const plain = (value) => JSON.parse(JSON.stringify(value))
 
@@ -43,6 +45,19 @@ t.test('a renamed collection keeps its children', async (t) => {
 t.test('a new type replaces that of every alternative', async (t) => {
   const { fields } = plain(withProperties(template.extract[0], 'unit', { type: 'number' }))
   t.same(fields.unit, [{ css: '.unit', type: 'number' }, 'i'])
+})
+
+t.test("a date's format outlives a change to another kind of moment, and no other", async (t) => {
+  const group = { collection: 'days', fields: { day: { css: 'b', type: 'datetime', format: 'dd/MM/yyyy' } } }
+  t.same(plain(withType(group, 'day', 'date')).fields.day, { css: 'b', type: 'date', format: 'dd/MM/yyyy' })
+  t.equal(withType(group, 'day', 'string').fields.day, 'b')
+})
+
+t.test('a picked value is named by its whole label, as a suggested field is', async (t) => {
+  t.same(
+    ['Maßkrug', 'Łódź', '—'].map((label) => nameFor(label, [])),
+    ['masskrug', 'lodz', 'value'],
+  )
 })
 
 t.test('dropping a part of the key leaves no weaker key, which could merge records', async (t) => {

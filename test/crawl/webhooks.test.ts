@@ -51,6 +51,12 @@ onBothDatabases(t, async (t, engine) => {
     t.match(hook.messages, [{ type: 'template.broken', data: { crawl: { status: 'held' } } }])
   })
 
+  t.test('an address with a password, which would not be sent, is refused', async (t) => {
+    const url = 'http://alerts:sesame@127.0.0.1/'
+    const { status, body } = await app.call('POST', '/v1/webhooks', { url, events: ['crawl.ended'] })
+    t.match({ status, ...body }, { status: 400, detail: /user or password/ })
+  })
+
   t.test('a `where` that does not fit is refused at once', async (t) => {
     const { body } = await app.call('POST', '/v1/webhooks', {
       url: 'http://127.0.0.1/',

@@ -1,4 +1,5 @@
 import type { ExampleRecord } from '../../learn/shapes.ts'
+import { fieldNameOf } from '../../mine/draft/names.ts'
 import { freeName, typedName } from '../lib/names.ts'
 import type { Pick } from './messages.ts'
 
@@ -9,11 +10,7 @@ export interface PickedField {
 }
 
 export function nameFor(hint: string, fields: PickedField[]): string {
-  const words = hint
-    .normalize('NFD')
-    .replace(/\p{M}/gu, '')
-    .match(/[a-z][a-z\d]*/gi) ?? ['value']
-  return freeName(words.join('_').toLowerCase(), fields)
+  return freeName(fieldNameOf(hint) ?? 'value', fields)
 }
 
 export function withValue(

@@ -136,7 +136,7 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
             </Await>
           )}
           {loaded.value?.engine === 'store' && question.q && (
-            <small>Meilisearch is not running, so words must be spelled exactly.</small>
+            <small>This search did without Meilisearch, so words must be spelled exactly.</small>
           )}
         </div>
       </div>
