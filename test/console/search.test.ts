@@ -96,6 +96,20 @@ t.test('searching in the console', needsChromium(), async (t) => {
     t.same(await barriersOn(page), [])
   })
 
+  t.test("a chart's days are those of the browser's time zone", async (t) => {
+    const [{ _meta }] = await app.records('rooms')
+    const seen = new Date(_meta.firstSeen)
+    // Whichever is on another day than UTC.
+    const timeZone = seen.getUTCHours() < 11 ? 'Pacific/Pago_Pago' : 'Pacific/Kiritimati'
+    const page = await open(t, '#/search/rooms?view=chart', { timezoneId: timeZone })
+    await page.getByText('As a table').click()
+    const day = await page
+      .getByRole('cell', { name: /^\d{4}-/ })
+      .first()
+      .innerText()
+    t.equal(day, seen.toLocaleDateString('sv', { timeZone }))
+  })
+
   t.test('the export, the curl command and the GraphQL query give the same records', async (t) => {
     const page = await open(t, "#/search/rooms?min.price=100&max.price=130&is.type=Double&is.type=it's")
     async function copied(button) {

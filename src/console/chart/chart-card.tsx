@@ -22,6 +22,7 @@ const MEASURES: Choice[] = [
   ['max', 'Highest'],
 ]
 const NONE = '-'
+const { timeZone } = new Intl.DateTimeFormat().resolvedOptions()
 
 const choiceOf = (field: CollectionField): Choice => [field.name, labelOf(field)]
 
@@ -63,6 +64,8 @@ export function ChartCard({ collection, where, record }: Props): VNode {
     interval: chosen('by'),
     dateField: chosen('over'),
     groupBy: chosen('lines'),
+    // The days of the chart are those of the times shown beside it.
+    timezone: timeZone === 'Etc/Unknown' ? undefined : timeZone,
     where,
     record,
   }
