@@ -26,7 +26,10 @@ check() {
   ask "$origin/v1/collections/hotels/search?q=garden" | grep -F '"_id"' >/dev/null
   ask "$origin$(ask "$origin/" | grep -oP 'src="\.?\K/[^"]+\.js')" >/dev/null
   stop
-  start serve
+  mkdir node_modules/a-plugin
+  echo '{"type": "module", "exports": {"import": "./index.js"}}' >node_modules/a-plugin/package.json
+  echo "import 'gleanery'; export const discoveryModels = []" >node_modules/a-plugin/index.js
+  GLEANERY_PLUGINS=a-plugin start serve
   ask -H 'content-type: application/json' "$origin/v1/suggest" \
     -d '{"pages": [{"html": "<table><tr><th>A<th>B<tr><td>x<td>1<tr><td>y<td>2<tr><td>z<td>3</table>"}]}' | grep -F '"table"' >/dev/null
   stop

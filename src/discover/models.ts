@@ -31,9 +31,19 @@ export async function loadModels(plugins: string[]): Promise<Map<string, Discove
   return loaded
 }
 
+function addressOf(plugin: string): string {
+  try {
+    return pathToFileURL(existsSync(plugin) ? plugin : createRequire(resolve('index.js')).resolve(plugin))
+      .href
+  } catch (error) {
+    // A package that only `import` may load cannot be looked up from the working folder, but only from here.
+    if ((error as NodeJS.ErrnoException).code === 'ERR_PACKAGE_PATH_NOT_EXPORTED') return plugin
+    throw error
+  }
+}
+
 async function modelsOf(plugin: string): Promise<DiscoveryModel[]> {
-  const file = existsSync(plugin) ? resolve(plugin) : createRequire(resolve('index.js')).resolve(plugin)
-  const { discoveryModels } = (await import(pathToFileURL(file).href)) as { discoveryModels?: unknown }
+  const { discoveryModels } = (await import(addressOf(plugin))) as { discoveryModels?: unknown }
   if (Array.isArray(discoveryModels) && discoveryModels.every(isModel)) return discoveryModels
   throw new Error('it must export `discoveryModels`, an array of objects with `type`, `schema` and `open`')
 }
