@@ -1,9 +1,9 @@
 import type { Lexicon, Passage } from './features.ts'
 import { unpack } from './packed.ts'
 import type { Place, RankerModel } from './shapes.ts'
-import { overlap, type Span } from './tokens.ts'
+import { overlap, type Span, spanText, type Token } from './tokens.ts'
 import { traitsIn } from './traits.ts'
-import type { Finder } from './vote.ts'
+import type { Candidate, Finder } from './vote.ts'
 import { addWeights, tableOf, type WeightTable } from './weights.ts'
 
 export interface ScoredSpan extends Span {
@@ -67,6 +67,31 @@ export function oddsOf({ score }: ScoredSpan): number {
   return Math.exp(Math.max(-200, Math.min(score, 200)))
 }
 
+export function totalOdds(spans: ScoredSpan[]): number {
+  return spans.reduce((sum, span) => sum + oddsOf(span), 0)
+}
+
+/** Where a text may hold several values, a span competes only with those that overlap it. */
+function eachOf(spans: ScoredSpan[]): Candidate[] {
+  return spans.map((span) => {
+    const total = 1 + totalOdds(spans.filter((other) => overlap(span, other)))
+    return { first: span.first, last: span.last, confidence: oddsOf(span) / total }
+  })
+}
+
+/** Where it holds one, all compete, and the places that spell the same value pool their chances. */
+function oneOf(spans: ScoredSpan[], tokens: Token[]): Candidate[] {
+  const total = 1 + totalOdds(spans)
+  const byValue = new Map<string, Candidate>()
+  for (const span of spans.sort((a, b) => b.score - a.score)) {
+    const value = spanText(tokens, span)
+    const candidate = byValue.get(value) ?? { first: span.first, last: span.last, confidence: 0 }
+    candidate.confidence += oddsOf(span) / total
+    byValue.set(value, candidate)
+  }
+  return [...byValue.values()]
+}
+
 export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
   const { lengths, several } = model
   const places = model.places.map(({ anchor, at, weights }) => ({ anchor, at, ...tableOf(weights, lexicon) }))
@@ -76,11 +101,7 @@ export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
     const size = { length: passage.tokens.length, maxLength: lengths.length, several }
     return shortlist(spanScorer(places, lengths, passage), size).flatMap((spans) => {
       for (const span of spans) for (const trait of traitsOf(span)) span.score += traitWeights.get(trait) ?? 0
-      return spans.map((span) => {
-        const rivals = several ? spans.filter((other) => overlap(span, other)) : spans
-        const total = rivals.reduce((sum, rival) => sum + oddsOf(rival), 1)
-        return { first: span.first, last: span.last, confidence: oddsOf(span) / total }
-      })
+      return several ? eachOf(spans) : oneOf(spans, passage.tokens)
     })
   }
 }

@@ -3,8 +3,13 @@ import { type Span, startsLine, type Token } from './tokens.ts'
 // These bound the work for a span in a text that repeats itself.
 const MAX_SIGHTINGS = 24
 const MAX_ECHOES = 6
+const MAX_MENTIONS = 3
 /** How many words on each side count as near. */
 const NEARBY = 8
+/** Words beyond those, up to this many, tell what the passage is about. */
+const FARTHEST = 20
+/** How many words on each side of a mention count as near the span itself. */
+const NEAR_MENTION = 4
 
 /** A text, indexed for finding its words again. */
 interface Concordance {
@@ -40,7 +45,7 @@ function ownTraits({ tokens, heads }: Concordance, span: Span): string[] {
   const edges = edgesOf(tokens, span)
   const [before, after] = [wordAt(tokens, first - 1), wordAt(tokens, last + 1)]
   const count = (mark: string): number => words.filter((word) => word === mark).length
-  const traits = [
+  return [
     'any span',
     `text ${words.join(' ')}`,
     `outline ${outline}`,
@@ -57,13 +62,32 @@ function ownTraits({ tokens, heads }: Concordance, span: Span): string[] {
     `text size ${Math.round(Math.log2(tokens.length))}`,
     `tenth of text ${Math.floor((10 * first) / tokens.length)}`,
   ]
-  for (let distance = 1; distance <= NEARBY; distance++) {
+}
+
+/** The words on each side, up to `reach` tokens away. */
+function surroundings(tokens: Token[], { first, last }: Span, reach: number): string[] {
+  const traits: string[] = []
+  for (let distance = 1; distance <= reach; distance++) {
+    const far = distance > NEARBY ? 'far ' : ''
     traits.push(
-      `preceded by ${wordAt(tokens, first - distance)}`,
-      `followed by ${wordAt(tokens, last + distance)}`,
+      `${far}preceded by ${wordAt(tokens, first - distance)}`,
+      `${far}followed by ${wordAt(tokens, last + distance)}`,
     )
   }
   return traits
+}
+
+/** What surrounds the other places of a span's last words, which says as much as what surrounds the span. */
+function sharedSurroundings({ tokens, sightings }: Concordance, { first, last }: Span): string[] {
+  return (sightings.get(wordAt(tokens, last)) ?? [])
+    .filter((at) => at < first || at > last)
+    .slice(0, MAX_MENTIONS)
+    .flatMap((at) => {
+      let extra = 0
+      while (extra < last - first && wordAt(tokens, at - extra - 1) === wordAt(tokens, last - extra - 1))
+        extra++
+      return surroundings(tokens, { first: at - extra, last: at }, NEAR_MENTION)
+    })
 }
 
 /** What the rest of the text says: an echo is the same words again, a mention only the last of them. */
@@ -110,5 +134,12 @@ export function traitsIn(tokens: Token[]): (span: Span) => string[] {
     else if (places.length < MAX_SIGHTINGS) places.push(at)
     text.heads.push(startsLine(token) ? token.word : (text.heads[at - 1] as string))
   })
-  return (span) => [...new Set([...ownTraits(text, span), ...echoTraits(text, span)])]
+  return (span) => [
+    ...new Set([
+      ...ownTraits(text, span),
+      ...surroundings(tokens, span, FARTHEST),
+      ...echoTraits(text, span),
+      ...sharedSurroundings(text, span),
+    ]),
+  ]
 }

@@ -1,4 +1,4 @@
-import { oddsOf, type ScoredSpan } from '../../extract/text-model/ranker.ts'
+import { oddsOf, type ScoredSpan, totalOdds } from '../../extract/text-model/ranker.ts'
 import { overlap } from '../../extract/text-model/tokens.ts'
 
 export interface Contender extends ScoredSpan {
@@ -11,9 +11,8 @@ const SILENCE_WORTH = 0.15
 
 /** Adds the slope of the log probability that one of `wanted` wins or, with none, that nothing does. */
 function contest(wanted: Contender[], unwanted: Contender[], worth: number): void {
-  const sum = (spans: Contender[]): number => spans.reduce((total, span) => total + oddsOf(span), 0)
-  const wantedOdds = sum(wanted)
-  const total = 1 + wantedOdds + sum(unwanted)
+  const wantedOdds = totalOdds(wanted)
+  const total = 1 + wantedOdds + totalOdds(unwanted)
   for (const span of unwanted) span.slope -= (worth * oddsOf(span)) / total
   for (const span of wanted) span.slope += worth * oddsOf(span) * (1 / wantedOdds - 1 / total)
 }

@@ -13,7 +13,9 @@ const EPOCHS = 6
 /** A handful of texts is gone through more often. */
 const MIN_STEPS = 200
 const MAX_PLACE_WEIGHTS = 500
-const MAX_TRAITS = 1200
+const MAX_TRAITS = 3000
+/** A labelled span must win by this much, so that easy texts go on teaching what hard ones will need. */
+const MARGIN = 3
 const NEGLIGIBLE_SLOPE = 0.002
 
 const FAR: Feature[] = ['word', 'shape']
@@ -43,7 +45,7 @@ interface Ranker {
 
 /** What stays true of a span from one epoch to the next. */
 interface Facts {
-  traits: number[]
+  traits: Int32Array
   /** Whether it is labelled, or spells a labelled value. */
   right: boolean
 }
@@ -63,7 +65,7 @@ function factsIn({ passage, spans, values }: Example, { traits, traitIds }: Rank
   return (span) => {
     const key = keyOf(span)
     const facts = known.get(key) ?? {
-      traits: traitsOf(span).map(idOf),
+      traits: Int32Array.from(traitsOf(span).map(idOf)),
       right: labelled.has(key) || values.has(spanText(tokens, span)),
     }
     known.set(key, facts)
@@ -101,6 +103,7 @@ function learnFrom(ranker: Ranker, { passage, spans }: Example, factsOf: (span: 
     .map(contenderOf)
     .filter(({ right }) => !right)
   const labelled = spans.map(contenderOf)
+  for (const span of labelled) span.score -= MARGIN
   judge(labelled, wrong, several)
   for (const span of [...labelled, ...wrong]) {
     if (Math.abs(span.slope) > NEGLIGIBLE_SLOPE) addSlopes(ranker, span, passage.columns)

@@ -37,6 +37,21 @@ t.test('(LP)² completes a tag by a contextual rule, and moves one by a correcti
   t.same(find('Open daily. Run by the Moreau\n family.'), ['Moreau family'])
 })
 
+const rankerOf = (traits) => ({ method: 'ranker', places: [], lengths: [-20], traits, several: false })
+
+t.test('the places that spell one value pool their chances', async (t) => {
+  const find = compileTextModel(modelOf(rankerOf('23 text lena\t23.5 text omar'), 0.5))
+  t.same(find('Lena met Omar'), ['Omar'])
+  t.same(find('Lena met Omar and Lena left'), ['Lena'])
+})
+
+t.test('the words near another mention of a value count for it', async (t) => {
+  const find = compileTextModel(modelOf(rankerOf('15 outline A\t10 followed by cooks')))
+  const filler = 'and so on '.repeat(4)
+  t.same(find(`Lena ${filler} Omar ${filler} lena cooks`), ['Lena'])
+  t.same(find(`Lena ${filler} Omar ${filler} omar cooks`), ['Omar'])
+})
+
 t.test('a malformed model is refused with the place of its fault', async (t) => {
   const state = { role: 'background', next: [[7, 0]], base: 0, emits: [] }
   for (const [model, message] of [
