@@ -164,3 +164,12 @@ export function lengthSharesOf(examples: Example[]): number[] {
 export function scatter(step: number): number {
   return (step * GOLDEN_RATIO) % 1
 }
+
+/** At most `size` of the items, evenly spread. */
+export function evenSample<Item>(items: Item[], size: number): Item[] {
+  const stride = Math.max(1, items.length / size)
+  return Array.from(
+    { length: Math.min(size, items.length) },
+    (_, index) => items[Math.floor(index * stride)] as Item,
+  )
+}

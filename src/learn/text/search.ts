@@ -1,5 +1,6 @@
 import type { Test } from '../../extract/text-model/patterns.ts'
 import type { Condition } from '../../extract/text-model/shapes.ts'
+import { evenSample } from './examples.ts'
 import { rounded } from './saving.ts'
 import type { Sheet } from './sheet.ts'
 
@@ -34,8 +35,7 @@ const DISTANCE_COST = 0.02
 
 /** An even sample of the examples to grow rules from, so that time stays in proportion to the texts. */
 export function seedsAmong<Example>(examples: Example[]): Example[] {
-  const stride = Math.ceil(examples.length / MAX_SEEDS)
-  return examples.filter((_, index) => index % stride === 0)
+  return evenSample(examples, MAX_SEEDS)
 }
 
 /** Precision, discounted for a rule that rests on few cases. */

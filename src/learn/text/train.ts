@@ -5,7 +5,7 @@ import { ballotOf } from '../../extract/text-model/vote.ts'
 import type { Method } from '../shapes.ts'
 import { trainBwi } from './bwi.ts'
 import { bestCommittee, type Trial } from './committee.ts'
-import { checkLabels, examplesOf, type LabelledText, type Lesson, readTexts } from './examples.ts'
+import { checkLabels, evenSample, examplesOf, type LabelledText, type Lesson, readTexts } from './examples.ts'
 import { explain } from './explain.ts'
 import { trainHmm } from './hmm.ts'
 import { trainLp2 } from './lp2.ts'
@@ -41,15 +41,20 @@ const FOLDS = 3
 /** Once this many texts have been tried, further folds would say little more. */
 const ENOUGH_TRIALS = 300
 
+/** A heat on a sample of this size shows which learners are worth validating in full. */
+const HEAT_TEXTS = 180
+/** With fewer values than this in the sample, a heat would be decided by luck. */
+const MIN_HEAT_VALUES = 60
+
 const textsWithValue = ({ examples }: Lesson): number =>
   examples.filter(({ spans }) => spans.length > 0).length
 
 /** Cross-validation: each fold is read by learners trained on the others. */
-function trialsOf(lesson: Lesson, methods: FinderMethod[]): Trial[] {
+function trialsOf(lesson: Lesson, methods: FinderMethod[], folds = FOLDS): Trial[] {
   // Dealt in this order, every fold gets its share of the texts that have a value.
   const dealt = lesson.examples.toSorted((a, b) => Math.sign(b.spans.length) - Math.sign(a.spans.length))
   const trials: Trial[] = []
-  for (let fold = 0; fold < FOLDS && trials.length < ENOUGH_TRIALS; fold++) {
+  for (let fold = 0; fold < folds && trials.length < ENOUGH_TRIALS; fold++) {
     const examples = dealt.filter((_, index) => index % FOLDS !== fold)
     const finders = methods.map((method) =>
       compileFinder(LEARNERS[method]({ ...lesson, examples }), lesson.lexicon),
@@ -59,6 +64,17 @@ function trialsOf(lesson: Lesson, methods: FinderMethod[]): Trial[] {
     }
   }
   return trials
+}
+
+/** The ranker, and the learners that beat it in a heat. The others would take most of the time for no gain. */
+function finalistsOf(lesson: Lesson): FinderMethod[] {
+  const methods = Object.keys(LEARNERS) as FinderMethod[]
+  const sample = { ...lesson, examples: evenSample(lesson.examples, HEAT_TEXTS) }
+  if (textsWithValue(sample) < MIN_HEAT_VALUES) return methods
+  const f1Of = (method: FinderMethod): number =>
+    bestCommittee(trialsOf(sample, [method], 1), lesson.several).f1
+  const toBeat = f1Of('ranker')
+  return methods.filter((method) => method === 'ranker' || f1Of(method) > toBeat)
 }
 
 function warningsOf(texts: number, f1: number): string[] {
@@ -73,7 +89,7 @@ function warningsOf(texts: number, f1: number): string[] {
 }
 
 function trainField(field: string, lesson: Lesson, method: Method, words: TextModel['words']): TrainedField {
-  const methods = method === 'auto' ? (Object.keys(LEARNERS) as FinderMethod[]) : [method]
+  const methods = method === 'auto' ? finalistsOf(lesson) : [method]
   const { weights, threshold, f1 } = bestCommittee(trialsOf(lesson, methods), lesson.several)
   const voters = methods.flatMap((name, index) => {
     const weight = weights[index]

@@ -51,3 +51,14 @@ for (const method of ['hmm', 'rapier', 'bwi', 'lp2', 'auto'] as const) {
     }
   })
 }
+
+t.test('auto learns from more texts than it compares its learners on', async (t) => {
+  for (const { field, model, f1 } of trainText(english(200, 4), 'auto')) {
+    const find = saved(model)
+    t.same(
+      unseen.map(({ text }) => find(text)[0]),
+      unseen.map(({ record }) => record[field]),
+    )
+    t.ok(f1 >= 0.95, `${field} is expected to reach ${f1}`)
+  }
+})
