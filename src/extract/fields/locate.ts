@@ -59,8 +59,10 @@ function compileColumn(column: string | number): (scope: Scope) => Element | und
     if (!known.has(row.columns)) {
       known.set(row.columns, positions)
       const headers = new Set(positions.map((x) => row.columns[x]?.header))
-      if (headers.size > 1) {
-        open.problems.push({ message: `The column "${column}" may be any of: ${[...headers].join('; ')}` })
+      const areApart = positions.some((x, index) => index > 0 && x - 1 !== positions[index - 1])
+      if (headers.size > 1 || areApart) {
+        const choices = headers.size > 1 ? [...headers] : positions.map((x) => `column ${x}`)
+        open.problems.push({ message: `The column "${column}" may be any of: ${choices.join('; ')}` })
         positions.length = 0
       }
     }

@@ -2,7 +2,7 @@ import { type AnyNode, type Element, isTag } from 'domhandler'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Place } from '../faults.ts'
 import { isXml } from '../markup/xml.ts'
-import { searchElements } from '../nodes.ts'
+import { closest, searchElements } from '../nodes.ts'
 import { compileSelector } from '../select.ts'
 import { cleanText, linesOf, textNodesOf, textOf } from '../text.ts'
 import type { Part } from './locate.ts'
@@ -23,6 +23,15 @@ function attributeInside(part: Part, name: string): string | undefined {
     return value !== undefined
   })
   return value
+}
+
+/** People also point at the cell around a link or a picture, or at the title inside a link. */
+function addressNear(part: Part, text: string): string | undefined {
+  if (/^https?:\/\/[^\s…]*[^\s….]$/.test(text)) return undefined
+  const outer = Array.isArray(part) ? undefined : closest(part, ({ name }) => name === 'a')
+  return (
+    attributeInside(part, 'href') ?? (text ? undefined : attributeInside(part, 'src')) ?? outer?.attribs.href
+  )
 }
 
 /** What an element stands for when a rule names no attribute. */
@@ -69,6 +78,8 @@ export function compilePartReader(
     if (textNode !== undefined) return textNodesOf(part, omit).at(textNode)
     if (line !== undefined) return linesOf(part, { omit, numeric }).at(line)
     const implied = impliedAttribute(part, wantsAddress)
-    return implied === undefined ? textOf(part, { omit, numeric, lines }) : cleanText(implied)
+    if (implied !== undefined) return cleanText(implied)
+    const text = textOf(part, { omit, numeric, lines })
+    return (wantsAddress && !omit && !lines ? addressNear(part, text) : undefined) ?? text
   }
 }

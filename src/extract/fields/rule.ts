@@ -6,6 +6,7 @@ import type { Scope } from '../records/scope.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import { cleanText } from '../text.ts'
 import { compileTextModel } from '../text-model/index.ts'
+import { isNumeric } from './read-part.ts'
 import { compileSource, type FieldShape, type LookUp } from './source.ts'
 
 type Step = (raw: Scalar) => Scalar[]
@@ -16,13 +17,15 @@ export interface CompiledRule {
   readsPage: boolean
 }
 
-function expressionStep(expression: RegExp, limit: number): Step {
+function expressionStep(expression: RegExp, limit: number, numeric: boolean): Step {
   return (raw) => {
     const text = String(raw)
     // The expression sees a space where the markup parts two digits, but the value must remember the break.
     const seen = text.replaceAll(DIGIT_BREAK, ' ')
     return matchesOf(expression, seen, limit).map((match) => {
       const capture = captureOf(match).trim()
+      // What was a number must not be read again by the locale, which may take its point for a separator.
+      if (numeric && typeof raw === 'number' && /^-?\d+\.\d+$/.test(capture)) return Number(capture)
       const start = seen === text ? -1 : seen.indexOf(capture, match.index)
       return start < 0 ? capture : text.slice(start, start + capture.length)
     })
@@ -43,7 +46,7 @@ export function compileRule(rule: Rule, field: FieldShape, place: Place): Compil
   const expression = source.usesExpression ? undefined : place.compile(rule, 'regex', compileExpression)
   const model = place.compile(rule, 'model', compileTextModel)
   const steps = [
-    expression && expressionStep(expression, limit),
+    expression && expressionStep(expression, limit, isNumeric(field.type)),
     model && ((raw: Scalar): Scalar[] => model(String(raw)).slice(0, limit).map(cleanText)),
     rule.map && mapStep(rule.map),
   ].filter((step) => step !== undefined)

@@ -67,10 +67,18 @@ function shown(source: string, { open, json }: Scope, type: FieldType): string {
   return readMarkup(open, isNumeric(type), (numeric) => textOf(fragment, { numeric }))
 }
 
-function compileGiven(rule: Rule): Source['read'] | undefined {
+/** A fourth decimal keeps a locale from taking the point of 1.085 for a separator of thousands. */
+function withClearPoint(value: Value): Value {
+  return typeof value === 'number' ? String(value).replace(/\.\d{3}$/, '$&0') : value
+}
+
+function compileGiven(rule: Rule, type: FieldType): Source['read'] | undefined {
   const { param, from, join, value } = rule
   if (value !== undefined) return () => [value]
-  if (join !== undefined) return (_scope, lookUp) => [fillIn(join, lookUp) ?? []].flat()
+  if (join !== undefined) {
+    return (_scope, lookUp) =>
+      [fillIn(join, isNumeric(type) ? (name) => withClearPoint(lookUp(name)) : lookUp) ?? []].flat()
+  }
   if (param !== undefined) {
     return ({ open: { page } }) =>
       page.params && Object.hasOwn(page.params, param) ? [page.params[param] as Scalar] : []
@@ -113,19 +121,20 @@ function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Sour
       ],
     }
   }
+  if (rule.regex === undefined)
+    return { read: (scope) => (scope.json ? scalarsOf(scope.json.value, type) : []) }
   const expression = place.compile(rule, 'regex', compileExpression)
-  if (!expression) return { read: (scope) => (scope.json ? scalarsOf(scope.json.value, type) : []) }
   return {
     usesExpression: true,
     read: (scope) =>
-      matchesOf(expression, sourceOf(scope), list ? Infinity : 1).map((match) =>
+      (expression ? matchesOf(expression, sourceOf(scope), list ? Infinity : 1) : []).map((match) =>
         shown(captureOf(match), scope, type),
       ),
   }
 }
 
 export function compileSource(rule: Rule, field: FieldShape, place: Place): Source {
-  const given = compileGiven(rule)
+  const given = compileGiven(rule, field.type)
   if (given) return { read: given, readsPage: false }
   const source = compileFromPage(rule, field, place)
   if (rule.scope !== 'page') return { ...source, readsPage: true }

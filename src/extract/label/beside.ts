@@ -17,6 +17,7 @@ const MEDIA = { names: ['img', 'input', 'a', 'meta', 'time', 'data'] }
 
 const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th'
 const isBlockNode = (node: AnyNode): node is Element => isTag(node) && isBlock(node)
+const classOf = (node: AnyNode): string | undefined => (isTag(node) ? node.attribs.class : undefined)
 const isBlank = (node: AnyNode): boolean => !showsMoreThan([node], 1) && /^[:：]?$/.test(textOf([node]))
 
 function holdsValue(node: AnyNode): boolean {
@@ -51,8 +52,15 @@ function isAnotherLabel(node: AnyNode, label: AnyNode): boolean {
 /** The rest of a line from `first` on, up to the next label. */
 export function lineFrom(first: AnyNode | null, label: AnyNode): AnyNode[] {
   const line: AnyNode[] = []
-  for (let node = first; node && !isBlockNode(node) && !isAnotherLabel(node, label); node = node.next)
+  const labelClass = classOf(label)
+  let hasValue = false
+  for (let node = first; node && !isBlockNode(node) && !isAnotherLabel(node, label); node = node.next) {
+    // After a value that looks different, the label's own class marks the next label.
+    if (labelClass && classOf(node) === labelClass) {
+      if (hasValue) break
+    } else if (labelClass) hasValue ||= node.type === label.type && /[\p{L}\d]/u.test(textOf([node]))
     line.push(node)
+  }
   return line
 }
 

@@ -10,6 +10,7 @@ const ownSigns = {
   CAD: 'ca$ can$ cdn$',
   CHF: 'sfr',
   CNY: 'cn¥ rmb 人民币 人民幣 yuan',
+  COP: 'col$',
   CRC: '₡',
   CZK: 'kč',
   DOP: 'rd$',

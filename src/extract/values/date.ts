@@ -18,7 +18,8 @@ const conventionsOf = perLocale((locale) => {
 
 export function isoDate(written: number, month: number, day: number, locale?: string): string | Unreadable {
   const calendar = written < 1700 || written > 2400 ? conventionsOf(locale).calendar : 'gregory'
-  if (calendar === 'persian') return new Unreadable('is not in the Gregorian calendar')
+  const isHijri = written > 1300 && written < 1500 && /^ar\b/.test(locale ?? '')
+  if (calendar === 'persian' || isHijri) return new Unreadable('is not in the Gregorian calendar')
   const year = calendar === 'buddhist' && written > 2400 ? written - 543 : written
   const exists =
     year >= 1000 &&
@@ -36,6 +37,8 @@ function numericDate(parts: string[], locale?: string): string | Unreadable {
     if (year.length === 1) return new Unreadable('has no year')
     return isoDate(fullYear(year), Number(month), Number(day), locale)
   }
+  if (parts[2]?.length === 2 && conventionsOf(locale).calendar !== 'gregory')
+    return new Unreadable('has a short year, which may be of either calendar')
   const local = locale && inOrder(conventionsOf(locale).order)
   if (typeof local === 'string') return local
   if (typeof inOrder('ymd') === 'string')
@@ -47,16 +50,17 @@ function numericDate(parts: string[], locale?: string): string | Unreadable {
 }
 
 const yearFirst = /(?<!\d)(\d{4}) ?(?:([-/.]) ?(\d\d?) ?\2|[年년] ?(\d\d?) ?[月월]) ?(\d\d?)(?!\d)/g
-const yearLast = /(?<![\d.])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d|\2\d)/g
+/** Not after a lone letter, as in the version `v1.2.27` or the Japanese era's `H31.03.04`. */
+const yearLast = /(?<![\d.]|(?<![a-z])[a-z])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d|\2\d)/g
 const compact = /^(\d{4})(\d\d)(\d\d)(?=$|t\d)/
 /** What is left of `4-6 March 2027` or `2027年3月4日-6日` once its date is taken out. */
 const rangeOfDays =
-  /(?<![\d:])\d\d?(?:\.|st|nd|rd|th)?(?: [^\d\s]{3,10})? ?(?:[-–—&]|to|and|bis|au|al) ?\0|\0日? ?[-–—~至] ?\d\d?(?![\d:.])(?! ?[ap]m)/
+  /(?<![\d:])\d\d?(?:\.|st|nd|rd|th)?(?: [^\d\s]{3,10})? ?(?:[-–—&]|to|and|bis|au|al) ?\0|\0[日일]?(?: ?\(.{1,3}\))? ?[-–—~〜至] ?\d\d?(?![\d:.])(?! ?[ap]m)/
 
 const namedPatterns = perLocale((locale) => {
   const month = `(?<![a-zà-žа-я])(?<month>${monthsOf(locale).pattern})(?![a-zà-žа-я])`
   const day = String.raw`(?<![\d:])(?<day>\d\d?)(?![\d:])(?:st|nd|rd|th|er|º|°)?`
-  const year = String.raw`(?<!\d)(?<year>\d{4})(?!\d)`
+  const year = String.raw`(?:(?<!\d)(?=\d{4})|')(?<year>\d{4}|\d\d)(?!\d)`
   const gap = String.raw`[\s,.॰/-]{0,3}(?:(?:of|del?|d'|năm|г|m|gada|ב|พ\.ศ)[\s.]{0,2})?`
   const clock = String.raw`(?: \d\d:\d\d(?::\d\d)?(?: [a-z]{3,4})?)?`
   return [

@@ -3,8 +3,13 @@ import { Unreadable } from './unreadable.ts'
 
 const degrees = String.raw`([-+]?\d{1,3}(?:\.\d+)?)`
 const precise = String.raw`([-+]?\d{1,3}\.\d+)`
+/** Minutes or a hemisphere after some degrees would change their meaning. */
+const nothingMore = String.raw`(?![.,]?\d|\s*[°º]?\s*(?:[SWO]\b|South|West|[юз]\.)|\s*[°º]\s*\d|\s+\d+\s*['′])`
 const named = (names: string): RegExp =>
-  new RegExp(String.raw`(?:\b|_)m?(?:${names})["']?\s*[:=]\s*["']?${degrees}(?!\d|,\d+\s)`, 'i')
+  new RegExp(
+    String.raw`(?:\b|_)m?(?:${names})["']?\s*[:=\s]\s*["']?([-+]?\d{1,3}(?:[.,]\d+)?)${nothingMore}`,
+    'i',
+  )
 const [latitude, longitude] = [named('lat|latitude'), named('lng|lon|long|longitude')]
 
 /** A bare pair, or one in the address of a map. `48,85` is one number, so a comma alone needs decimals. */
@@ -13,35 +18,47 @@ const latitudeFirst = [
   new RegExp(String.raw`^\(?${precise}°?[\s,]+${precise}°?\)?$`),
   /^([-+]?\d{1,3},\d+)[;,]?[\s;]([-+]?\d{1,3},\d+)$/,
   new RegExp(`!3d${precise}!4d${precise}`),
+  new RegExp(String.raw`#map=\d+/${precise}/${precise}`),
   new RegExp(
     `(?:geo:|@|[?&](?:q|query|ll|center|destination|daddr)=)${precise}(?:,|%2C)[ +]?${precise}`,
     'i',
   ),
 ]
-/** Well-known text and GeoJSON put the longitude first. */
-const longitudeFirst = new RegExp(
-  String.raw`(?:POINT\s*\(|"coordinates"\s*:\s*\[)\s*${degrees}[\s,]+${degrees}`,
-  'i',
-)
+/** Well-known text, GeoJSON, Yandex's maps and Google's embedded ones put the longitude first. */
+const longitudeFirst = [
+  new RegExp(String.raw`(?:POINT\s*\(|"coordinates"\s*:\s*\[)\s*${degrees}[\s,]+${degrees}`, 'i'),
+  new RegExp(String.raw`\byandex\.\S*[?&](?:ll|pt)=${precise}(?:,|%2C)${precise}`, 'i'),
+  new RegExp(String.raw`/embed\?\S*?!2d${precise}!3d${precise}`),
+]
 
 const angle = String.raw`(\d{1,3}(?:\.\d+)?)\s*[°º]?\s*(?:([0-5]?\d(?:\.\d+)?)\s*['′]\s*)?(?:([0-5]?\d(?:\.\d+)?)\s*(?:["″”]|'')\s*)?`
-const withHemispheres = new RegExp(String.raw`(?<![\d.,-])${angle}([NS])[\s,;]*${angle}([EW])\b`)
+const withHemispheres = new RegExp(
+  String.raw`(?<![\d.,-])${angle}([NS])[\s,;/]*(?:[Ll]\w+:?\s*)?${angle}([EW])\b`,
+)
+const afterHemispheres = new RegExp(String.raw`^([NS])\s*${angle}[,;]?\s*([EW])\s*${angle}$`)
 
 function angleOf([whole, minutes = '0', seconds = '0', hemisphere]: (string | undefined)[]): number {
   const size = Number(whole) + Number(minutes) / 60 + Number(seconds) / 3600
   return Number(size.toFixed(8)) * (hemisphere === 'S' || hemisphere === 'W' ? -1 : 1)
 }
 
+function pairIn(text: string, patterns: RegExp[]): string[] | undefined {
+  return patterns
+    .find((pattern) => pattern.test(text))
+    ?.exec(text)
+    ?.slice(1)
+}
+
 function coordinatesIn(text: string): number[] | undefined {
   const sexagesimal = withHemispheres.exec(text)
   if (sexagesimal) return [angleOf(sexagesimal.slice(1, 5)), angleOf(sexagesimal.slice(5))]
+  const [, north, ...rest] = afterHemispheres.exec(text) ?? []
+  if (north) return [angleOf([...rest.slice(0, 3), north]), angleOf([...rest.slice(4), rest[3]])]
   const labelled = [latitude.exec(text)?.[1], longitude.exec(text)?.[1]]
-  if (!labelled.includes(undefined)) return labelled.map(Number)
-  for (const pattern of latitudeFirst) {
-    const pair = pattern.exec(text)
-    if (pair) return pair.slice(1).map((number) => Number(number.replace(',', '.')))
-  }
-  return longitudeFirst.exec(text)?.slice(1).map(Number).reverse()
+  const pair = labelled.includes(undefined)
+    ? (pairIn(text, longitudeFirst)?.reverse() ?? pairIn(text, latitudeFirst))
+    : labelled
+  return pair?.map((number) => Number(number?.replace(',', '.')))
 }
 
 export function readGeo(text: string): GeoPoint | Unreadable {

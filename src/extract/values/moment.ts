@@ -29,13 +29,15 @@ function unixTimeReader(
 /** `1405`, or the end of `20270304T140500Z`. */
 const packedClock = /(?<=^|\0t)(\d\d)(\d\d)(\d\d)?(?=$|[-+z])/
 
+/** In `2027-03-04+01:00`, what follows the date is no time. */
+const zoneOfDay = /(?<=\0) ?(?=(?:\+|(?:utc|gmt) ?[-+])\d\d?(?::\d\d)?$)/
+
 function findMoment(text: string, type: MomentType, locale?: string): Moment {
   const { date, rest } = findDate(text, locale)
   if (type === 'date') return { date }
-  const spelledOut = rest.replace(
-    packedClock,
-    (_, hour, minute, second = '00') => `${hour}:${minute}:${second}`,
-  )
+  const spelledOut = rest
+    .replace(packedClock, (_, hour, minute, second = '00') => `${hour}:${minute}:${second}`)
+    .replace(zoneOfDay, ' 00:00')
   const { time, zone } = findTime(spelledOut, locale)
   if (time === undefined)
     return { date, time: /\d|\bnoon|midnight/.test(rest) ? new Unreadable('holds no clear time') : undefined }

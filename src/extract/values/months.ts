@@ -7,6 +7,9 @@ export interface Months {
   pattern: string
 }
 
+/** In wide use, but unknown to Intl. */
+const otherSpellings = Object.entries({ mrz: 3, maerz: 3, setiembre: 9 })
+
 /** Month names of a locale and of English: long and short, alone and inflected as in a date. */
 export const monthsOf = perLocale((locale): Months => {
   const numbers = new Map([['sept', 9]])
@@ -21,16 +24,23 @@ export const monthsOf = perLocale((locale): Months => {
           const name = plain(part?.value ?? '')
             .toLowerCase()
             .replace(/^d(?:e |')|[.॰]$/g, '')
-          if (/\p{L}/u.test(name)) for (const spelling of spellingsOf(name)) numbers.set(spelling, number)
+          if (/\p{L}/u.test(name))
+            for (const spelling of spellingsOf(name, language)) numbers.set(spelling, number)
         }
       }
   addAbbreviations(numbers)
+  for (const [name, number] of otherSpellings) numbers.set(name, number)
   return { numbers, pattern: anyOf(numbers.keys()) }
 })
 
-/** Sites drop accents (`fevrier`) and pad numbered months (`tháng 03`). */
-function spellingsOf(name: string): string[] {
-  return [name, name.normalize('NFD').replace(/[\u0300-\u036f]/g, ''), name.replace(/ (\d)$/, ' 0$1')]
+/** Sites drop accents (`fevrier`), pad numbered months (`tháng 03`) and write in capitals (`NİSAN`). */
+function spellingsOf(name: string, locale: string): string[] {
+  return [
+    name,
+    name.normalize('NFD').replace(/[\u0300-\u036f]/g, ''),
+    name.replace(/ (\d)$/, ' 0$1'),
+    name.toLocaleUpperCase(locale).toLowerCase(),
+  ]
 }
 
 /** Three letters stand for a month where no other month starts with them. */

@@ -1,5 +1,5 @@
 import { currencyMentions } from './currency.ts'
-import { readMagnitude } from './magnitude.ts'
+import { joinMyriads, readMagnitude } from './magnitude.ts'
 import { readNumeral } from './numeral.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
@@ -15,9 +15,10 @@ const scientific = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
 const simplePrice =
   /^(?:(?:[$€£¥₹]|[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽%元円]|USD|EUR|GBP|CNY))?$/
 /** A line break stands for markup between digits, so unlike a space it never separates thousands. */
-const numerals = /(?:(?<![\p{L}\d.,])\.)?\d+(?:[.,']\d+| \d{3}(?!\d))*/gu
+const numerals = /(?:(?<![\p{L}\d.,])\.|(?<=^|^\D*[-–€] ?),)?\d+(?:[.,']\d+| \d{3}(?!\d))*/gu
 const raisedDigits = '⁰¹²³⁴⁵⁶⁷⁸⁹'
 const splitCents = /(\d)(?:\s?[.,]\s|\s[.,]|\s|\s?(€)\s?)(\d\d)(?=\s?(?:[^\d\s%]{1,3}\s?)?$)/
+const minusBefore = /(?:^[-–]\s?|[^\p{L}\d\s.,%-][-–]|(?<![\d%])\s[-–]|^(?:minus|минус|[负負]|マイナス) ?)$/iu
 const bareBrackets = /^\((?:[^\p{L}()]|[A-Z]{3})*\)$/u
 
 /** Shops set cents apart: `$119. 95`, `35€ 99`, `$12⁹⁹`. */
@@ -46,14 +47,18 @@ function amountsIn(text: string, locale?: string): Amount[] {
     const leading = mentions.find(({ end }) => end <= index && /^\.?\s?-?$/.test(text.slice(end, index)))
     const isPrice =
       leading !== undefined ||
-      mentions.some(
-        ({ start }) =>
-          start > index && /^(?:[.,]-+| ?[kKM])?\s?$/.test(text.slice(index + numeral.length, start)),
-      )
+      (!/\d:$/.test(before) &&
+        mentions.some(
+          ({ start }) =>
+            start > index && /^(?:[.,]-+| ?[kKM])?\s?$/.test(text.slice(index + numeral.length, start)),
+        ))
+    // In `-,99 €` and `Fr. -.50` the dash stands for no whole units.
+    const isZeroDash = numeral[0] === ',' ? isPrice : numeral[0] === '.' && /fr|chf/i.test(before)
     const isNegative =
-      /(?:^[-–]\s?|[^\p{L}\d\s.,%-][-–]|(?<![\d%])\s[-–])$/u.test(before) ||
-      (leading !== undefined &&
-        (before.endsWith('-') || /(?:^|[^\d\s]\s)[-–]$/.test(text.slice(0, leading.start))))
+      !isZeroDash &&
+      (minusBefore.test(before) ||
+        (leading !== undefined &&
+          (before.endsWith('-') || /(?:^|[^\d\s]\s)[-–]$/.test(text.slice(0, leading.start)))))
     const isAside =
       /\([^)]*$/.test(before) ||
       /^ ?%/.test(after) ||
@@ -69,8 +74,12 @@ function amountValue(
   { isPrice, isNegative }: { isPrice: boolean; isNegative: boolean },
   locale?: string,
 ): number | Unreadable {
-  const digits = readNumeral(numeral, locale)
+  // The mark in `1.299,-` shows which one separates thousands.
+  const noCents = /^[.,](?=[-–])/.exec(after)?.[0]
+  const isGrouped = noCents && /^\d+[.,]\d{3}$/.test(numeral) && !numeral.includes(noCents)
+  const digits = readNumeral(isGrouped ? `${numeral}${noCents}0` : numeral, locale)
   if (digits instanceof Unreadable) return digits
+  if (/^ ?(?:CR|DR)\b/.test(after)) return new Unreadable('is marked as a credit or a debit; use `regex`')
   if (/^(?:-$| ?[¼-¾⅐-⅞])/.test(after)) return new Unreadable('ends in a sign or a fraction')
   if (/^ ?¢/.test(after)) return new Unreadable('is in cents; use `regex` and `divideBy`')
   const magnitude = readMagnitude(after, isPrice, locale)
@@ -89,15 +98,16 @@ export function readNumber(text: string, locale?: string): number | Unreadable {
   if (bareBrackets.test(text))
     return new Unreadable('is in brackets, which may mean a negative number; use `regex`')
 
-  if (/[▼▽↓]/.test(text))
+  // Japanese accounts mark a loss with a triangle that points up.
+  if ((locale?.startsWith('ja') ? /[▼▽↓▲△]/ : /[▼▽↓]/).test(text))
     return new Unreadable('holds an arrow, which may mean a negative number; use `regex`')
 
-  const joined = joinCents(text)
+  const joined = joinCents(joinMyriads(text))
   const all = amountsIn(joined, locale)
   const main = all.some(({ isAside }) => !isAside) ? all.filter(({ isAside }) => !isAside) : all
   const isChained =
     /\d[^\d(]{0,4}?(?:[-–—~\n]|\bto\b)\D{0,5}\d/.test(joined) ||
-    /\d(?: (?!\d{3})|[百千万萬亿億천만억])\d/u.test(joined)
+    /\d(?: (?!\d{3})| ?[.,] (?=\d{3})|[百千万萬亿億천만억])\d/u.test(joined)
   const prices = isChained ? [] : main.filter(({ isPrice }) => isPrice)
   return agreed(
     (prices.length ? prices : main).map(({ value }) => value),

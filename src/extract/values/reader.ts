@@ -55,6 +55,9 @@ function numberReader(isInteger: boolean, locale?: string): ValueReader {
 const readUrl: ValueReader = (raw, pageUrl) => {
   const text = String(raw).trim()
   if (text === '#' || (isAbsent(text) && !text.startsWith('.'))) return null
+  if (/^[^/.?=]* [^/.?=]*$/.test(text)) return new Unreadable('is words, not an address')
+  if (/^www\.[\w-]+\.\w/i.test(text))
+    return new Unreadable("lacks a scheme; read it as a string, and add one with `join: 'https://{field}'`")
   const url = URL.parse(text, pageUrl) ?? URL.parse(text)
   return url?.protocol === 'https:' || url?.protocol === 'http:'
     ? url.href

@@ -1,19 +1,56 @@
 import { anyOf, perLocale, plain } from './plain.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
-/** From each word for a half of the day, in lower case, to the hours that it adds. */
+/** A word for a part of the day. */
+interface DayPeriod {
+  /** The first of the twelve hours that it may mean. */
+  start: number
+  /** Whether it may stand before the hour. In `am 4:30` it is German for "on". */
+  leads?: boolean
+  /** Such as "night". A single word of this kind does not make a number a time, as it may be counted. */
+  isLoose?: boolean
+}
+
+const HOURS = Array.from({ length: 24 }, (_, hour) => hour)
+/** By their first hour. Chinese noon starts at eleven, and its evening runs up to midnight. */
+const commonPeriods = {
+  0: 'am a.m a.m. a midnight 上午 早上 凌晨 午前 오전 sáng',
+  11: '中午',
+  12: 'pm p.m p.m. p noon 下午 傍晚 午後 오후 chiều tối',
+  13: '晚上 晚',
+}
+
+/** Each word that Intl writes beside an hour, as am and pm or loosely. */
+function periodsInIntl(locale: string, isLoose: boolean): [string, DayPeriod][] {
+  const dayPeriod = isLoose ? 'long' : undefined
+  const format = new Intl.DateTimeFormat(locale, {
+    hour: 'numeric',
+    hour12: true,
+    dayPeriod,
+    timeZone: 'UTC',
+  })
+  const written = HOURS.map((hour) => format.formatToParts((hour + 0.5) * 3_600_000))
+  const words = written.map((parts) => parts.find(({ type }) => type === 'dayPeriod')?.value ?? '')
+  const leads = written[0]?.[0]?.type === 'dayPeriod'
+  return HOURS.filter((hour) => words[hour] && words[hour] !== words.at(hour - 1)).map((first) => {
+    const count = Math.min(12, words.filter((word) => word === words[first]).length)
+    // People stretch such words, so the twelve hours lie evenly around those covered. A morning has all before noon.
+    const start = first + count <= 12 ? 0 : (first - Math.floor((12 - count) / 2) + 24) % 24
+    return [plain(words[first] as string).toLowerCase(), { start, leads, isLoose }]
+  })
+}
+
+/** By their words in lower case. */
 export const dayPeriodsOf = perLocale((locale) => {
-  const periods = new Map<string, number>()
-  for (const word of 'am a.m a.m. 上午 早上 凌晨 午前 오전 sáng'.split(' ')) periods.set(word, 0)
-  for (const word of 'pm p.m p.m. noon 中午 下午 晚上 傍晚 午後 오후 chiều tối'.split(' '))
-    periods.set(word, 12)
-  const format = new Intl.DateTimeFormat(locale, { hour: 'numeric', hour12: true, timeZone: 'UTC' })
-  for (const hours of [0, 12]) {
-    const word = format.formatToParts((hours + 3) * 3_600_000).find(({ type }) => type === 'dayPeriod')
-    if (word) periods.set(plain(word.value).toLowerCase(), hours)
-  }
-  for (const word of ['in the afternoon', 'in the evening']) periods.set(word, 12)
-  return periods.set('midnight', 0).set('a', 0).set('p', 12)
+  const periods = new Map([
+    ...periodsInIntl('en', true),
+    ...periodsInIntl(locale, true),
+    ...periodsInIntl(locale, false),
+  ])
+  for (const [start, words] of Object.entries(commonPeriods))
+    for (const word of words.split(' '))
+      periods.set(word, { start: Number(start), leads: word === word.toUpperCase() })
+  return periods
 })
 
 export interface Clock {
@@ -24,10 +61,10 @@ export interface Clock {
   period?: string
 }
 
-/** Chinese evening runs up to midnight, and its noon starts at eleven. */
-function hourOfDay(hours: number, added: number, period?: string): number {
-  if (period === '晚上' && hours === 12) return 24
-  return period === '中午' && hours === 11 ? 11 : (hours % 12) + added
+function hourOfDay(hours: number, period: DayPeriod | undefined): number {
+  if (!period || hours > 12) return hours
+  const hour = period.start + ((hours + 24 - period.start) % 12)
+  return period.isLoose ? hour % 24 : hour
 }
 
 /** Milliseconds since midnight. */
@@ -36,31 +73,36 @@ export function clockTime(
   locale?: string,
 ): number | Unreadable {
   const [hours = 0, minutes = 0, seconds = 0] = [hour, minute, second].map((digits) => Number(digits ?? 0))
-  const added = period === undefined ? undefined : dayPeriodsOf(locale).get(period)
-  const fullHours = added === undefined ? hours : hourOfDay(hours, added, period)
+  const part = period === undefined ? undefined : dayPeriodsOf(locale).get(period)
+  const fullHours = hourOfDay(hours, part)
   const time =
     ((fullHours * 60 + minutes) * 60 + seconds) * 1000 + Number((fraction ?? '').padEnd(3, '0').slice(0, 3))
   const exists =
-    hours <= 24 && minutes < 60 && seconds < 60 && time <= 86_400_000 && !(added === 0 && hours > 12)
+    hours <= 24 && minutes < 60 && seconds < 60 && time <= 86_400_000 && !(part?.start === 0 && hours > 12)
   return exists ? time : new Unreadable('is not a time of day')
 }
 
 const clockPattern = perLocale((locale) => {
-  const words = [...dayPeriodsOf(locale).keys()]
-  // Only scripts without capitals put the word first; in `am 4:30` it is German for "on".
-  const leading = anyOf(words.filter((word) => word === word.toUpperCase()))
-  const trailing = anyOf(words.filter((word) => word.length > 1))
+  const periods = dayPeriodsOf(locale)
+  const words = [...periods.keys()]
+  const leading = anyOf(words.filter((word) => periods.get(word)?.leads))
+  const trailing = anyOf(words.filter((word) => !/^[ap]$/.test(word)))
+  const notGermanAm = locale.startsWith('de') ? String.raw`(?! am \p{L})` : '(?<!uhr)'
   return new RegExp(
-    String.raw`(?:(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
+    String.raw`(?:(?<![a-zà-ž])(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
       String.raw`(?:(?<mark>[:.]| ?(?:h|[时時点點시]|giờ) ?)(?:(?<minute>\d\d|\d(?=[分분]))[分분]?` +
       String.raw`(?:(?::|(?<=[分분]) ?)(?<second>\d\d)(?:[.,](?<fraction>\d+))?秒?)?)?)?(?!\d)` +
-      String.raw`(?:(?<after> ?(?:${trailing})|[ap]| [ap]$)(?!\p{L})|(?<suffix> ?uhr))?`,
+      String.raw`(?<suffix> ?uhr(?: (?<pastHour>\d\d)$)?)?` +
+      String.raw`(?:${notGermanAm}(?<after> ?(?:${trailing})|[ap]| [ap]$)(?!\p{L}))?`,
     'gu',
   )
 })
 
 const offset = String.raw`(?:utc|gmt) ?[-+]\d\d?(?::?\d\d)?|\+\d\d(?::?\d\d)?|-\d{4}`
-const zoneAfter = new RegExp(String.raw`^ ?\(?(${offset}|z|utc?|msk|mes?z|[a-z]{1,4}t)(?![\p{L}\d])`, 'u')
+const zoneAfter = new RegExp(
+  String.raw`^ ?\(?(${offset}|z|utc?|msk|мск|wib|wita|mes?z|[a-z]{1,4}t)(?![\p{L}\d])`,
+  'u',
+)
 /** Elsewhere than in a machine's timestamp, `10:00-12:00` is a range. */
 const negativeOffset = /^ ?(-\d\d(?::\d\d)?)$/
 
@@ -76,14 +118,17 @@ export function findTime(text: string, locale?: string): FoundTime {
   let zone: string | undefined
   let end = 0
   for (const { 0: found, index, groups = {} } of text.matchAll(clockPattern(locale))) {
-    const { before, after, suffix, mark, minute, second } = groups
+    const { before, after, suffix, mark, pastHour, minute = pastHour, second } = groups
     const period = before ?? after?.trim()
+    const hasPeriod = period && (mark || period.includes(' ') || !dayPeriodsOf(locale).get(period)?.isLoose)
     const isWorded =
       mark !== undefined && !/[:.]/.test(mark) && !/^\p{L}/u.test(text.slice(index + found.length))
     const isMarked = minute !== undefined && (mark !== '.' || !/[\d\p{L}]{2}/u.test(text.replace(found, '')))
-    if (index < end || !(period || suffix || isWorded || isMarked)) continue
+    if (index < end || !(hasPeriod || suffix || isWorded || isMarked)) continue
     const endsRange = /(?<![\d:])\d\d? ?[-–] ?$/.test(text.slice(0, index))
-    times.push(endsRange ? new Unreadable('is a range of hours') : clockTime({ ...groups, period }, locale))
+    times.push(
+      endsRange ? new Unreadable('is a range of hours') : clockTime({ ...groups, minute, period }, locale),
+    )
     const rest = text.slice(index + found.length)
     const isStamp = second !== undefined || text[index - 1] === 't'
     const written = zoneAfter.exec(rest) ?? (isStamp ? negativeOffset.exec(rest) : null)

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { extract, fieldOf, readField, recordsOf } from '../support/read.ts'
+import { extract, extractorOf, fieldOf, readField, recordsOf } from '../support/read.ts'
 
 t.test('a selector reads its first match, an attribute, or all matches', async (t) => {
   const markup =
@@ -100,4 +100,49 @@ t.test('a record reads the page around it by scope and by heading', async (t) =>
     recordsOf({ each: 'p', fields }, markup).map((values) => Object.values(values).join()),
     ['first,,Inns', 'a,Rome,Inns', 'b,Rome,Inns', 'c,Oslo,Inns'],
   )
+})
+
+t.test("a url is the link in or around an element, and never the link's words", async (t) => {
+  const url = (css, markup) => readField({ css, type: 'url' }, markup)
+  t.equal(url('h2', '<h2><a href=/inn>Inn</a></h2>').value, 'https://hotels.example/inn')
+  t.equal(url('h2', '<a href=/inn><h2>Inn</h2></a>').value, 'https://hotels.example/inn')
+  t.equal(url('p', '<p><img src=/inn.jpg></p>').value, 'https://hotels.example/inn.jpg')
+  t.equal(url('p', '<p><a href=/out?7>https://inn.example/</a></p>').value, 'https://inn.example/')
+  t.equal(
+    fieldOf({ afterLabel: 'Site', type: 'url' }, '<p>Site: <a href=/inn>here</a>'),
+    'https://hotels.example/inn',
+  )
+  t.match(url('p', '<p>Call us'), { value: null, problems: [{ message: /words/ }] })
+  t.match(url('p', '<p>www.inn.example'), { value: null, problems: [{ message: /scheme/ }] })
+})
+
+t.test('a number that passes through an expression or a join is not read again by the locale', async (t) => {
+  const fields = {
+    rate: { json: 'rate', regex: '[\\d.]+', type: 'number' },
+    loss: { join: '-{rate}', type: 'number' },
+  }
+  const page = { url: 'https://bank.example/', kind: 'json', text: '{"rate": 1.085}' }
+  t.same(extractorOf({ fields }, { locale: 'de' }).read(page).records[0].values, {
+    rate: 1.085,
+    loss: -1.085,
+  })
+})
+
+t.test('a header that stands over two separate columns is a problem', async (t) => {
+  const { records, problems } = extract(
+    { table: { headers: ['Buy'] }, fields: { buy: { column: 'Buy' }, change: { column: 'Change' } } },
+    '<table><tr><th>Buy<th>Change<th>Sell<th>Change<tr><td>1<td><td>2<td>+5</table>',
+  )
+  t.same(records[0].values, { buy: '1', change: null })
+  t.match(problems, [{ message: /column 1; column 3/ }])
+})
+
+t.test("a labelled value ends at the next element of the label's class", async (t) => {
+  const markup = '<p><i class=k>Rooms</i><i class=v>12</i><i class=k>Floors</i><i class=v>3</i>'
+  t.equal(fieldOf({ afterLabel: 'Rooms' }, markup), '12')
+})
+
+t.test('XPath is refused by name, and a faulty expression is reported once', async (t) => {
+  t.throws(() => fieldOf('//h1', ''), /XPath/)
+  t.throws(() => fieldOf({ regex: '(' }, ''), /^(?!.*; extract).*field\.regex/)
 })

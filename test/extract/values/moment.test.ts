@@ -141,3 +141,45 @@ t.test('a skipped time is a problem, and a repeated one is the earlier', (t) =>
     ['2027-10-31 02:30', '2027-10-31T00:30:00.000Z'],
   ]),
 )
+
+t.test('a date of another calendar is not taken for a Gregorian one', (t) =>
+  reads(t, date, [
+    ['H31.03.04', problem, { locale: 'ja' }],
+    ['04/03/70', problem, { locale: 'th' }],
+    ['1448/09/25', problem, { locale: 'ar' }],
+  ]),
+)
+
+t.test('months and years are read as sites spell them', (t) =>
+  reads(t, date, [
+    ["Mar 4 '27", day],
+    ['4. Mrz. 2027', day, { locale: 'de' }],
+    ['4 NİSAN 2027', '2027-04-04', { locale: 'tr' }],
+    ['2027年3月4日(木)～6日(土)', problem],
+  ]),
+)
+
+t.test("the locale's words for the parts of the day decide the hour", (t) =>
+  reads(t, { type: 'time', locale: 'de' }, [
+    ['8 Uhr abends', '20:00:00'],
+    ['14 Uhr 30', '14:30:00'],
+    ['12:30 am Bahnhof', '12:30:00'],
+    ['11:30 at night', '23:30:00'],
+    ['2:30 at night', '02:30:00'],
+    ['8:30 de la noche', '20:30:00', { locale: 'es' }],
+    ['1:00 de la mañana', '01:00:00', { locale: 'es' }],
+    ['8:30 вечера', '20:30:00', { locale: 'ru' }],
+    ['夜8時', '20:00:00', { locale: 'ja' }],
+    ['2:05 م', '14:05:00', { locale: 'ar' }],
+    ['اليوم 2:05', '02:05:00', { locale: 'ar' }],
+    ['14:00, 2 malam', '14:00:00', { locale: 'id' }],
+  ]),
+)
+
+t.test("a zone is not passed over, nor taken for a day's time", (t) =>
+  reads(t, { type: 'datetime', locale: 'en' }, [
+    ['2027-03-04 14:05 МСК', '2027-03-04T11:05:00.000Z'],
+    ['2027-03-04 14:05 WIB', '2027-03-04T07:05:00.000Z'],
+    ['2027-03-04+01:00', '2027-03-03T23:00:00.000Z'],
+  ]),
+)

@@ -115,6 +115,45 @@ t.test('digits set apart are cents, and are never glued on', (t) =>
   ]),
 )
 
+t.test('a dash in place of zero, or a stray mark, never changes the size of a price', (t) =>
+  reads(t, number, [
+    ['-,99 €', 0.99],
+    ['€ -,50', 0.5],
+    ['Fr. -.50', 0.5],
+    ['-.50', -0.5],
+    ['1.299,-', 1299],
+    ['$1, 299', problem],
+    ['12:50 kr', problem],
+  ]),
+)
+
+t.test('a sign that is written as a word or a mark is never dropped', (t) =>
+  reads(t, number, [
+    ['minus 5', -5],
+    ['负5', -5],
+    ['12.50 CR', problem],
+    ['12.50 DR', problem],
+    ['▲1,200', problem, { locale: 'ja' }],
+    ['▲1,200', 1200],
+  ]),
+)
+
+t.test('local multipliers are applied or refused, never passed over', (t) =>
+  reads(t, number, [
+    ['1億2,000万円', 120_000_000],
+    ['1만 2천원', 12_000],
+    ['1万5', problem],
+    ['3억 5,000', problem],
+    ['2 ล้านบาท', 2_000_000],
+    ['2,5 mkr', 2_500_000],
+    ['500 TEUR', 500_000],
+    ['$3MM', 3_000_000],
+    ['Rp 2 M', problem, { locale: 'id' }],
+    ['₹45 L', problem, { locale: 'en-IN' }],
+    ['$12 T-shirt', 12],
+  ]),
+)
+
 t.test('multipliers are applied', (t) =>
   reads(t, number, [
     ['1.2万', 12000],
@@ -131,7 +170,7 @@ t.test('multipliers are applied', (t) =>
     ['1,5 M€', 1.5e6],
     ['3 mil millones', 3e9, { locale: 'es' }],
     ['99¢', problem],
-    ['3万5000円', problem],
+    ['3万5000円', 35000],
   ]),
 )
 

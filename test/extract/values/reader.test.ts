@@ -137,3 +137,31 @@ t.test('codes, phone numbers and prose stay strings', async (t) => {
     t.equal(inferType(samples).type, 'string', samples.join(' | '))
   t.equal(inferType(['75001'], { name: 'postalCode' }).type, 'string')
 })
+
+t.test("another country's dollar is not taken for the American one", (t) =>
+  reads(t, { type: 'currency', locale: 'en-US' }, [
+    ['AR$ 5', 'ARS'],
+    ['COL$5', 'COP'],
+    ['N$5', problem],
+    ['N$5', 'NAD', { locale: 'en-NA' }],
+  ]),
+)
+
+t.test('labelled coordinates keep their hemispheres, minutes and decimals', (t) =>
+  reads(t, { type: 'geo' }, [
+    ['Latitude: 33.85 S, Longitude: 70.6 W', { lat: -33.85, lng: -70.6 }],
+    ["Lat: 48°51'N Lon: 2°15'E", { lat: 48.85, lng: 2.25 }],
+    ['S 33.85 W 70.6', { lat: -33.85, lng: -70.6 }],
+    ['lat: 48,85, lng: 2,29', { lat: 48.85, lng: 2.29 }],
+    ["Lat: 48° 51' Lon: 2° 17'", problem],
+    ['Latitude: 33.85 South Longitude: 70.6 West', problem],
+  ]),
+)
+
+t.test("a map's address is read in that map's order", (t) =>
+  reads(t, { type: 'geo' }, [
+    ['https://yandex.ru/maps/?ll=37.62,55.75&z=10', { lat: 55.75, lng: 37.62 }],
+    ['https://www.google.com/maps/embed?pb=!1m18!2d2.29!3d48.85', { lat: 48.85, lng: 2.29 }],
+    ['https://www.openstreetmap.org/#map=17/48.85/2.29', { lat: 48.85, lng: 2.29 }],
+  ]),
+)
