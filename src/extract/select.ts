@@ -7,8 +7,8 @@ import {
   compileComplex,
   isScope,
   isSideways,
-  reachOf,
   SCOPE,
+  searchFrom,
   type Test,
 } from './css/match.ts'
 import { compilePick } from './css/picks.ts'
@@ -57,13 +57,20 @@ function compilePlain(list: Token[][], xml: boolean): Search {
 function compileAnchored(tokens: Token[], xml: boolean): Search {
   const search = compileComplex(tokens, xml)
   const firstStep = tokens.findIndex(isTraversal)
+  const steps = tokens.slice(firstStep - 1)
   return (scope, limit) => {
     const context = new Context(scope)
     const { anchor } = context
     if (!anchor) return []
     if (firstStep < 0) return search.test(anchor, context) ? [anchor] : []
-    const reach = reachOf(anchor, tokens.slice(firstStep - 1))
-    return collect(reach, search, context, limit)
+    const found: Element[] = []
+    searchFrom(
+      anchor,
+      steps,
+      search.clue,
+      (element) => search.test(element, context) && found.push(element) >= limit,
+    )
+    return found
   }
 }
 
@@ -120,6 +127,7 @@ function inDocumentOrder(elements: Set<Element>, scope: ParentNode): Element[] {
 }
 
 function parseList(css: string): Token[][] {
+  if (/^\s*\.?\//.test(css)) throw new Error('This is XPath; write a CSS selector')
   const list = parse(css)
   if (list.length === 0) throw new Error('The selector is empty')
   return list

@@ -1,7 +1,7 @@
 import { isTraversal, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import type { Clue } from '../clue.ts'
-import { type Content, closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
+import type { Clue, Visit } from '../clue.ts'
+import { closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
 import { clueOf } from './clue.ts'
 import { compileSimple } from './simple.ts'
 
@@ -79,6 +79,16 @@ function oneStep(step: Step, test: Test): Test {
   }
 }
 
+/** For a parent's test that reads its content, which would be done again for each child. */
+function remembered(test: Test): Test {
+  return (element, context) => {
+    const memo = context.memoOf(test)
+    const answer = memo?.get(element) ?? test(element, context)
+    memo?.set(element, answer)
+    return answer
+  }
+}
+
 function relate(combinator: Token, left: Test): Test {
   switch (combinator.type) {
     case SelectorType.Child:
@@ -94,15 +104,14 @@ function relate(combinator: Token, left: Test): Test {
   }
 }
 
-/** What a relative selector can reach from an element. */
-export function reachOf(element: Element, tokens: Token[]): Content {
-  if (!isSideways(tokens[1])) return element
+/** Visits what a relative selector can reach from an element. Returns whether the visitor stopped the search. */
+export function searchFrom(element: Element, tokens: Token[], clue: Clue, visit: Visit<Element>): boolean {
+  if (!isSideways(tokens[1])) return searchElements(element, clue, visit)
   const steps = tokens.filter(isSideways)
-  const limit = steps.every(({ type }) => type === SelectorType.Adjacent) ? steps.length : Infinity
-  const siblings: Element[] = []
-  let sibling = siblingElement(element, 'next')
-  for (; sibling && siblings.length < limit; sibling = siblingElement(sibling, 'next')) siblings.push(sibling)
-  return siblings
+  let left = steps.every(({ type }) => type === SelectorType.Adjacent) ? steps.length : Infinity
+  for (let sibling = next(element); sibling && left-- > 0; sibling = next(sibling))
+    if (searchElements([sibling], clue, visit)) return true
+  return false
 }
 
 /** `:has(~ a b)` asks for a later sibling that is `a:has(b)`, an answer that all the siblings can share. */
@@ -121,7 +130,7 @@ function compileHas(tokens: Token[], xml: boolean): Test {
   const { test, clue } = compileComplex(relative, xml)
   return (element) => {
     const context = new Context(element)
-    return searchElements(reachOf(element, relative), clue, (other) => test(other, context))
+    return searchFrom(element, relative, clue, (other) => test(other, context))
   }
 }
 
@@ -149,7 +158,10 @@ export function compileComplex(tokens: Token[], xml: boolean, leftmost?: Test): 
   const tests = compound.map((token) => compileToken(token, xml))
   const combinator = tokens[split]
   const left = combinator && compileComplex(tokens.slice(0, split), xml, leftmost)
-  const rest = left ? relate(combinator, left.test) : leftmost
+  const readsParent =
+    combinator?.type === SelectorType.Child &&
+    tokens.slice(0, split).some((token) => token.type === SelectorType.Pseudo && !isScope(token))
+  const rest = left ? relate(combinator, readsParent ? remembered(left.test) : left.test) : leftmost
   return {
     test: (rest ? [...tests, rest] : tests).reduce(bothOf),
     clue: clueOf(compound, xml, combinator, left?.clue),
