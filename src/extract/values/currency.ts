@@ -74,7 +74,7 @@ function readCurrency(text: string, locale?: string): string | Unreadable {
   const tidy = text
     .replace(/\b(US|AU|CA|NZ|HK|SG|MX|NT|R) \$/, '$1$$')
     .replace(/(?<=\d ?)(?!all|top|cup|pen|try)[a-z]{3}$/, (code) => code.toUpperCase())
-  const [dollar, country = ''] = /\b([A-Z]{1,2})\$/.exec(tidy) ?? []
+  const [dollar, country = ''] = /\b([A-Z]{1,2})\$(?![A-Z])/.exec(tidy) ?? []
   if (dollar && !currencySigns.has(dollar.toLowerCase())) {
     const codes = currencySigns.get('$')?.filter((code) => code.startsWith(country)) ?? []
     const code = country.length === 2 ? codes[0] : codes.find((code) => code.startsWith(regionOf(locale)))

@@ -1,4 +1,4 @@
-import { anyOf, perLocale } from './plain.ts'
+import { anyOf, perLocale, plain } from './plain.ts'
 import { Unreadable } from './unreadable.ts'
 
 /** Of scripts that set no space after a word. */
@@ -57,7 +57,7 @@ const wordPowers = perLocale((locale) => {
       for (const power of [12, 9, 7, 6, 5, 3])
         for (const count of [1, 1.5, 2, 5]) {
           const [, digits, word] =
-            /^([\d.,]+)\s*([\p{L}\p{M}]+)\.?$/u.exec(format.format(count * 10 ** power)) ?? []
+            /^([\d.,]+)\s*([\p{L}\p{M}]+)\.?$/u.exec(plain(format.format(count * 10 ** power))) ?? []
           if (word && Number(digits?.replace(',', '.')) === count) powers.set(word.toLowerCase(), power)
         }
     }
@@ -83,7 +83,8 @@ export function readMagnitude(after: string, isPrice: boolean, locale?: string):
     if (/^\d/.test(after.slice(written.length))) return new Unreadable('is written in several parts')
     return (written.match(signs) ?? []).reduce((sum, sign) => sum + (signPowers[sign] ?? 0), 0)
   }
-  const [found, word] = /^ ?([\p{L}\p{M}]+)/u.exec(after) ?? []
+  // Romanian says `25 de mii`.
+  const [found, word] = /^ ?(?:de (?=mii|mili[oa][ar]))?([\p{L}\p{M}]+)/u.exec(after) ?? []
   if (!found || !word) return 0
   if (scaledCurrency.test(word)) return /^m/i.test(word) ? 6 : 3
   if (isPrice && found === 'MM') return 6

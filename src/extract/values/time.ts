@@ -17,7 +17,7 @@ const commonPeriods = {
   0: 'am a.m a.m. a midnight 上午 早上 凌晨 午前 오전 sáng',
   11: '中午',
   12: 'pm p.m p.m. p noon 下午 傍晚 午後 오후 chiều tối',
-  13: '晚上 晚',
+  13: '晚上',
 }
 
 /** Each word that Intl writes beside an hour, as am and pm or loosely. */
@@ -47,10 +47,14 @@ export const dayPeriodsOf = perLocale((locale) => {
     ...periodsInIntl(locale, true),
     ...periodsInIntl(locale, false),
   ])
+  const localLeads = [...periods.values()].some(({ leads }) => leads)
   for (const [start, words] of Object.entries(commonPeriods))
     for (const word of words.split(' '))
-      periods.set(word, { start: Number(start), leads: word === word.toUpperCase() })
-  return periods
+      periods.set(word, {
+        start: Number(start),
+        leads: word === word.toUpperCase() || (localLeads && /^[ap]m$/.test(word)),
+      })
+  return periods.set('晚', { start: 13, leads: true, isLoose: true })
 })
 
 export interface Clock {
@@ -89,7 +93,7 @@ const clockPattern = perLocale((locale) => {
   const trailing = anyOf(words.filter((word) => !/^[ap]$/.test(word)))
   const notGermanAm = locale.startsWith('de') ? String.raw`(?! am \p{L})` : '(?<!uhr)'
   return new RegExp(
-    String.raw`(?:(?<![a-zà-ž])(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
+    String.raw`(?:(?<![a-zà-ž](?=[a-zà-ž]))(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
       String.raw`(?:(?<mark>[:.]| ?(?:h|[时時点點시]|giờ) ?)(?:(?<minute>\d\d|\d(?=[分분]))[分분]?` +
       String.raw`(?:(?::|(?<=[分분]) ?)(?<second>\d\d)(?:[.,](?<fraction>\d+))?秒?)?)?)?(?!\d)` +
       String.raw`(?<suffix> ?uhr(?: (?<pastHour>\d\d)$)?)?` +

@@ -145,6 +145,8 @@ t.test('local multipliers are applied or refused, never passed over', (t) =>
     ['1万5', problem],
     ['3억 5,000', problem],
     ['2 ล้านบาท', 2_000_000],
+    ['2.5 מיליון', 2_500_000, { locale: 'he' }],
+    ['25 de mii', 25_000, { locale: 'ro' }],
     ['2,5 mkr', 2_500_000],
     ['500 TEUR', 500_000],
     ['$3MM', 3_000_000],

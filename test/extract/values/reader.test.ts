@@ -142,6 +142,7 @@ t.test("another country's dollar is not taken for the American one", (t) =>
   reads(t, { type: 'currency', locale: 'en-US' }, [
     ['AR$ 5', 'ARS'],
     ['COL$5', 'COP'],
+    ['U$S 5', 'USD'],
     ['N$5', problem],
     ['N$5', 'NAD', { locale: 'en-NA' }],
   ]),
