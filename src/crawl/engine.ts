@@ -5,7 +5,7 @@ import { startIndexer } from '../search/indexer.ts'
 import type { QueriesOptions } from '../search/queries.ts'
 import type { Settings } from '../settings.ts'
 import { openStore } from '../store/store.ts'
-import { yieldToApi } from '../threads/entry.ts'
+import { letHeapsGrow, yieldToApi } from '../threads/entry.ts'
 import { sharedStateIn } from './cluster/shared-state.ts'
 import { localOutlet, type Outlet } from './dispatch.ts'
 import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
@@ -41,6 +41,7 @@ export async function runEngine(
     openStore(settings, 1),
     readers.started(),
   ])
+  letHeapsGrow()
   const fetcher = createFetcher({
     allowHosts: settings.allowHosts,
     shared: url ? sharedStateIn(store) : undefined,

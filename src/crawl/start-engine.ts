@@ -15,8 +15,6 @@ export function startEngine(options: EngineOptions): Engine {
   const thread = new Worker(siblingModule(import.meta.url, 'engine-thread'), {
     workerData: options,
     ...threadOptions,
-    // With no limit of its own, the heap is collected far less often for the buffers that pass through it.
-    resourceLimits: { ...threadOptions.resourceLimits, maxOldGenerationSizeMb: undefined },
   })
   const exited = new Promise((resolve) => thread.once('exit', resolve))
   return {

@@ -1,13 +1,21 @@
 import { setPriority } from 'node:os'
 import { extname } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 
 export const HEAP_LIMIT_MB = 1500
 
 export const threadOptions = {
-  // Under a limit of 2 GB, V8 also lets a heap grow far less between collections.
   resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 24 },
   // Sources need the loader that this process has. Else the flags of a host program could only do harm.
   execArgv: import.meta.url.endsWith('.ts') ? undefined : [],
+}
+
+/**
+ * Lets the process's heaps triple between full collections. By itself V8 allows a limited heap less, and the
+ * buffers of a crawl then set off one after another. Threads start a little slower afterwards.
+ */
+export function letHeapsGrow(): void {
+  setFlagsFromString('--heap-growing-percent=200')
 }
 
 /** The file of a thread that lies beside a module, whether that runs as source or compiled. */
