@@ -11,11 +11,11 @@ export const threadOptions = {
 }
 
 /**
- * Lets the process's heaps triple between full collections. By itself V8 allows a limited heap less, and the
+ * Lets the process's heaps grow 2.5 times between full collections. By itself V8 allows a limited heap less, and the
  * buffers of a crawl then set off one after another. Threads start a little slower afterwards.
  */
 export function letHeapsGrow(): void {
-  setFlagsFromString('--heap-growing-percent=200')
+  setFlagsFromString('--heap-growing-percent=150')
 }
 
 /** The file of a thread that lies beside a module, whether that runs as source or compiled. */
