@@ -15,6 +15,12 @@ const HOSTILE_PAGE = `<!doctype html>
 <img src="/leak/image" onerror="fetch('/leak/error')"><iframe src="/leak/frame"></iframe>
 <svg onload="fetch('/leak/svg')"></svg><form action="/leak/form"><button>Send</button></form>`
 
+/** Else the picker would ask the real sites for their style sheets. */
+function withLocalSheets(page: Buffer) {
+  const local = page.toString('latin1').replace(/(<(?:link|base)\b[^>]*href=["']?)(?:https?:)?\/\//gi, '$1/')
+  return Buffer.from(local, 'latin1')
+}
+
 t.test('the picker', needsChromium(), async (t) => {
   const { open } = await startConsole(t)
   const site = await serve(t, ({ url = '' }, response) => {
@@ -23,7 +29,7 @@ t.test('the picker', needsChromium(), async (t) => {
       return response.setHeader('content-type', 'text/css').end('h1 { color: rgb(1, 2, 3) }')
     if (url !== '/hostile' && !url.endsWith('.html.gz')) return response.writeHead(404).end()
     response.setHeader('content-type', 'text/html; charset=utf-8')
-    response.end(url === '/hostile' ? HOSTILE_PAGE : bytesOf(set, file.join('/')))
+    response.end(url === '/hostile' ? HOSTILE_PAGE : withLocalSheets(bytesOf(set, file.join('/'))))
   })
   const pickerOn = (t, path) => open(t, `#/new?way=pick&url=${site.origin}/${path}`)
 
@@ -94,7 +100,7 @@ t.test('the picker', needsChromium(), async (t) => {
   t.test("learns from a real flat's page what its neighbour says", needsCorpus(), async (t) => {
     const [first, second] = truthOf('lodging').pages.filter(({ site }) => site === 'lodgis')
     const page = await pickerOn(t, `lodging/${first.file}`)
-    await page.getByLabel("Leave out the site's styles").check()
+    await page.getByRole('checkbox', { name: "Leave out the site's styles", checked: true }).waitFor()
     const streetOf = ({ fields }) => fields.address[0].split(',')[0]
     for (const text of [first.fields.price[0], streetOf(first)])
       await page.frameLocator('iframe').getByText(text, { exact: true }).first().click()
