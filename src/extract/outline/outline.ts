@@ -102,9 +102,9 @@ export class Outline {
 }
 
 /** The page is in UTF-8, and must stay as it is while the outline is in use. */
-export function outlineOf(source: Buffer, step?: number): Outline | undefined {
+export function outlineOf(source: Buffer): Outline | undefined {
   try {
-    return new Outline(source, step)
+    return new Outline(source)
   } catch (error) {
     if (error instanceof Unsure) return undefined
     throw error
