@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import type { Expression, SqlBool } from 'kysely'
 import type { Backend, Cell, Engine, Topic } from './backend.ts'
-import { migrate } from './migrations.ts'
+import { migrate } from './migrations/migrate.ts'
 import { openSqlite } from './sqlite/backend.ts'
 import type { CounterName, Db, Tables } from './tables.ts'
 

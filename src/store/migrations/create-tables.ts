@@ -1,37 +1,8 @@
-import { type ColumnDataType, type ColumnDefinitionBuilder, type CreateTableBuilder, sql } from 'kysely'
-import { GleaneryError } from '../errors.ts'
-import type { Engine } from './backend.ts'
-import type { Db } from './tables.ts'
+import { sql } from 'kysely'
+import { createTable, type Migration } from './schema.ts'
 
-type Migration = (db: Db, engine: Engine) => Promise<void>
-
-/** A column's type; a trailing `?` allows null. */
-type ColumnSpec = `${'text' | 'int' | 'json'}${'' | '?'}`
-
-function table(
-  db: Db,
-  engine: Engine,
-  name: string,
-  primaryKey: string[],
-  columns: Record<string, ColumnSpec>,
-): Promise<void> {
-  const types: Record<string, ColumnDataType> =
-    engine === 'sqlite'
-      ? { text: 'text', int: 'integer', json: 'text' }
-      : { text: 'text', int: 'bigint', json: 'jsonb' }
-  let builder: CreateTableBuilder<string, string> = db.schema.createTable(name)
-  for (const [column, spec] of Object.entries(columns)) {
-    builder = builder.addColumn(
-      column,
-      types[spec.replace('?', '')] as ColumnDataType,
-      (definition: ColumnDefinitionBuilder) => (spec.endsWith('?') ? definition : definition.notNull()),
-    )
-  }
-  return builder.addPrimaryKeyConstraint(`${name}_pk`, primaryKey).execute()
-}
-
-const createTables: Migration = async (db, engine) => {
-  const create = table.bind(null, db, engine)
+export const createTables: Migration = async (db, engine) => {
+  const create = createTable.bind(null, db, engine)
   await create('templates', ['name'], { name: 'text', version: 'int', due_at: 'int?' })
   await create('template_versions', ['name', 'version'], {
     name: 'text',
@@ -144,24 +115,4 @@ const createTables: Migration = async (db, engine) => {
     .insertInto('counters')
     .values((['seq', 'records', 'catalog', 'crawl'] as const).map((name) => ({ name, value: 0 })))
     .execute()
-}
-
-/** The store's format version is the number of migrations applied. Never edit a released one. */
-const migrations: Migration[] = [createTables]
-
-/** Runs inside a write transaction, so that of several processes only one migrates. */
-export async function migrate(db: Db, engine: Engine): Promise<void> {
-  await sql`create table if not exists migrations (version integer primary key)`.execute(db)
-  const { rows } = await sql<{ version: number }>`select version from migrations`.execute(db)
-  if (rows.length > migrations.length) {
-    throw new GleaneryError(
-      'setting_invalid',
-      `The store has format ${rows.length}, but this Gleanery knows only up to ${migrations.length}. Upgrade Gleanery.`,
-    )
-  }
-  for (const [index, migration] of migrations.entries()) {
-    if (index < rows.length) continue
-    await migration(db, engine)
-    await sql`insert into migrations values (${index + 1})`.execute(db)
-  }
 }

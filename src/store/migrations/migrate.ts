@@ -1,0 +1,26 @@
+import { sql } from 'kysely'
+import { GleaneryError } from '../../errors.ts'
+import type { Engine } from '../backend.ts'
+import type { Db } from '../tables.ts'
+import { createTables } from './create-tables.ts'
+import type { Migration } from './schema.ts'
+
+/** The store's format version is the number of migrations applied. Never edit a released one. */
+const migrations: Migration[] = [createTables]
+
+/** Runs inside a write transaction, so that of several processes only one migrates. */
+export async function migrate(db: Db, engine: Engine): Promise<void> {
+  await sql`create table if not exists migrations (version integer primary key)`.execute(db)
+  const { rows } = await sql<{ version: number }>`select version from migrations`.execute(db)
+  if (rows.length > migrations.length) {
+    throw new GleaneryError(
+      'setting_invalid',
+      `The store has format ${rows.length}, but this Gleanery knows only up to ${migrations.length}. Upgrade Gleanery.`,
+    )
+  }
+  for (const [index, migration] of migrations.entries()) {
+    if (index < rows.length) continue
+    await migration(db, engine)
+    await sql`insert into migrations values (${index + 1})`.execute(db)
+  }
+}
