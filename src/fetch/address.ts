@@ -17,3 +17,8 @@ export function withoutAnchor(url: string): string {
   const at = url.indexOf('#')
   return at < 0 || /^#[/!]./.test(url.slice(at)) ? url : url.slice(0, at)
 }
+
+/** A header's bytes go back to the server as they came, whatever their encoding. */
+export function escapeBytes(header: string): string {
+  return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`)
+}

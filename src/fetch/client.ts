@@ -8,19 +8,20 @@ import { Disallowed, isPassing, RedirectLoop, Refusal } from './failure.ts'
 import { encodeValue } from './form/encode.ts'
 import { asMultipart } from './form/multipart.ts'
 import type { Reply } from './http/exchange.ts'
-import { type Outgoing, redirectOf } from './http/redirect.ts'
+import { findRedirect, type Outgoing } from './http/redirect.ts'
 import { backOffMs, isStrained, retriesForError, retriesForStatus, retryAfterMs } from './http/retry.ts'
 import type { Transport } from './http/transport.ts'
 import { MAX_PAGE_BYTES } from './limits.ts'
 import type { Hosts } from './pace/hosts.ts'
 import { noRules, type RobotsRules, robotsCache } from './robots.ts'
+import type { FetchedPage } from './types.ts'
 
 const MAX_REDIRECTS = 20
 
 /** The last reply of a chain of redirects. */
 export interface Arrival extends Reply {
   url: string
-  redirected: boolean
+  redirected: FetchedPage['redirected']
 }
 
 export interface ClientParts {
@@ -55,6 +56,7 @@ export class Client {
       this.#options.robots !== false && first.purpose !== 'robots' && first.purpose !== 'login'
     let request = first
     let firstOrigin: string | undefined
+    let redirected: Arrival['redirected']
     let isTrusted = !first.isAnonymous
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const url = parseAddress(request.url)
@@ -67,9 +69,10 @@ export class Client {
       firstOrigin ??= origin
       isTrusted &&= origin === firstOrigin && isHome(origin)
       const reply = await this.#sendWithRetries(request, url, rules, isTrusted)
-      const next = redirectOf(request, url, reply, secrets)
-      if (!next) return Object.assign(reply, { url: url.href, redirected: redirects > 0 })
-      request = next
+      const next = findRedirect(request, url, reply, { secrets, charset: this.#options.charset })
+      if (!next) return Object.assign(reply, { url: url.href, redirected })
+      redirected = next.isPermanent && redirected !== 'temporary' ? 'permanent' : 'temporary'
+      request = next.request
     }
     throw new RedirectLoop(`Too many redirects: more than ${MAX_REDIRECTS}`)
   }

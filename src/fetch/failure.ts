@@ -1,4 +1,5 @@
 import { messageOf } from '../errors.ts'
+import { NETWORK_FAULTS, type NetworkFault } from './network-faults.ts'
 import type { FetchResult } from './types.ts'
 
 /** A fault that another try would not mend. */
@@ -14,25 +15,30 @@ export class Timeout extends Error {
   }
 }
 
-const NETWORK_FAULTS = new Map([
-  ['ECONNREFUSED', 'The connection was refused'],
-  ['ECONNRESET', 'The connection was reset'],
-  ['ENOTFOUND', 'The host name is not known'],
-  ['UND_ERR_SOCKET', 'The connection closed before the reply was complete'],
-])
-
 function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException | undefined)?.code ?? ''
+  const { code = '', message = '' } = (error ?? {}) as NodeJS.ErrnoException
+  // A TLS error that surfaces in a write has its reason only in OpenSSL's text.
+  const reason = code === 'EPROTO' ? /SSL routines:[^:]*:([^:]+)/.exec(message)?.[1] : undefined
+  return reason ? `ERR_SSL_${reason.toUpperCase().replace(/\W/g, '_')}` : String(code)
+}
+
+function findFault(error: unknown): NetworkFault | undefined {
+  const code = codeOf(error)
+  return NETWORK_FAULTS.find((fault) => fault.code.test(code))
 }
 
 export function isPassing(error: unknown): boolean {
-  return !(error instanceof Refusal || /ENOTFOUND|CERT|SSL|SIGNATURE|INVALID_ARG/.test(codeOf(error)))
+  if (error instanceof Refusal || codeOf(error).includes('INVALID_ARG')) return false
+  const fault = findFault(error)
+  return !fault || fault.isTransient === true
 }
 
 export function causeOf(error: unknown): string {
   const code = codeOf(error)
-  const known = NETWORK_FAULTS.get(code)
-  return known ? `${known} (${code})` : messageOf(error) || code
+  const fault = findFault(error)
+  const names = (error as { cert?: { subjectaltname?: string } } | undefined)?.cert?.subjectaltname
+  const detail = names ? `${code}: ${names.slice(0, 200)}` : code
+  return fault ? `${fault.cause} (${detail})` : messageOf(error) || code
 }
 
 /** Why a request gave no page. */

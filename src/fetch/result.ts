@@ -24,6 +24,7 @@ export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Se
   return {
     outcome: 'page',
     url,
+    redirected: redirected && url !== URL.parse(request.url)?.href ? redirected : undefined,
     contentType,
     body: secrets.concealIn(body),
     etag: isRepeatable ? headerOf(arrival, 'etag') : undefined,

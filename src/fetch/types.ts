@@ -27,6 +27,8 @@ export interface FetchedPage extends Validators {
   outcome: 'page'
   /** The address after redirects. */
   url: string
+  /** Set if `url` is not the one asked for. `permanent`: every hop was a 301, a 308 or a refresh with no delay. */
+  redirected?: 'permanent' | 'temporary'
   contentType: string | undefined
   /** Decompressed. It spans its whole buffer, which may be transferred to another thread. */
   body: Uint8Array<ArrayBuffer>

@@ -68,17 +68,37 @@ t.test('compression is undone as servers really send it', async (t) => {
   }
 })
 
-t.test('half a page is a failure', async (t) => {
-  const site = await siteOf(t, {
-    '/gzip': encoded('gzip', gzipSync(page).subarray(0, -14)),
-    '/length': (response) =>
-      response.writeHead(200, { 'content-length': 999 }).write('<p>', () => response.destroy()),
-    '/chunks': (response) => response.write('<p>', () => response.destroy()),
-  })
-  const { get } = sessionAt(t, site.origin, { retries: 0 })
-  t.match(textOf(await get('/gzip')), /^failed: .*cannot be decompressed/)
-  t.match(textOf(await get('/length')), /^failed: .*closed before/)
-  t.match(textOf(await get('/chunks')), /^failed: .*closed before/)
+t.test('a body that is cut short is fetched again, and then fails', async (t) => {
+  const raw =
+    (head, body: string | Buffer, end = 'end') =>
+    ({ socket }) =>
+      socket.write(Buffer.concat([Buffer.from(`HTTP/1.1 ${head}\r\n\r\n`), Buffer.from(body)]), () =>
+        setTimeout(() => socket[end](), 20),
+      )
+  const closing = '200 OK\r\nConnection: close'
+  const zipped = gzipSync(page)
+  const routes = {
+    '/length': raw('200 OK\r\nContent-Length: 999', '<p>'),
+    '/length-closing': raw(`${closing}\r\nContent-Length: 999`, '<p>'),
+    '/length-reset': raw(`${closing}\r\nContent-Length: 999`, '<p>', 'resetAndDestroy'),
+    '/chunks': raw('200 OK\r\nTransfer-Encoding: chunked', '3\r\n<p>\r\n'),
+    '/chunks-closing': raw(`${closing}\r\nTransfer-Encoding: chunked`, '3\r\n<p>\r\n'),
+    '/mid-chunk': raw(`${closing}\r\nTransfer-Encoding: chunked`, '9\r\n<p>', 'resetAndDestroy'),
+    '/range': raw('206 Partial\r\nConnection: close\r\nContent-Range: bytes 0-2/999', '<p>'),
+    '/gzip': encoded('gzip', zipped.subarray(0, -14)),
+    '/gzip-byte': encoded('gzip', zipped.subarray(0, 1)),
+    '/gzip-nothing': raw(`${closing}\r\nContent-Encoding: gzip`, ''),
+    '/gzip-second-member': encoded('gzip', Buffer.concat([zipped, zipped.subarray(0, -14)])),
+    '/deflate': encoded('deflate', deflateSync(page).subarray(0, -8)),
+    '/brotli': encoded('br', brotliCompressSync(page).subarray(0, -3)),
+  }
+  const site = await siteOf(t, routes)
+  const { get } = sessionAt(t, site.origin, { retries: 1, concurrency: 16 })
+  const check = async (path) => {
+    t.match(textOf(await get(path)), /^failed: .*(closed before|reset|decompressed|only a part)/, path)
+    t.equal(site.pages().filter((asked) => asked === path).length, 2)
+  }
+  await Promise.all(Object.keys(routes).map(check))
 })
 
 t.test('the size cap holds for declared, endless and decompressed bodies, with no retry', async (t) => {

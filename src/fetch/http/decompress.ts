@@ -3,6 +3,13 @@ import { messageOf } from '../../errors.ts'
 import { Refusal } from '../failure.ts'
 
 const GZIP_HEADER_BYTES = 10
+const GZIP_TRAILER_BYTES = 8
+
+/** What zlib returns with the option `info`, which its types leave out. */
+interface Inflated {
+  buffer: Buffer
+  engine: { bytesWritten: number }
+}
 
 export function tooLarge(maxBytes: number): Refusal {
   return new Refusal(`The reply is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
@@ -27,7 +34,7 @@ function undo(coding: string, bytes: Uint8Array, options: ZlibOptions): Uint8Arr
   switch (coding) {
     case 'gzip':
     case 'x-gzip':
-      return bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzip(bytes, options) : bytes
+      return startsAsGzip(bytes) ? gunzip(bytes, options) : bytes
     case 'deflate':
       // RFC 9110 asks for the zlib wrapper, which many servers leave out.
       return ((bytes[0] ?? 0) & 0x0f) === 8 ? inflateSync(bytes, options) : inflateRawSync(bytes, options)
@@ -48,6 +55,15 @@ function gunzip(bytes: Uint8Array, options: ZlibOptions): Uint8Array {
   } catch (error) {
     if (!/unexpected end|incorrect header/.test(messageOf(error))) throw error
     // Some servers omit the trailer or print after it. The stream inside shows whether it is complete.
-    return inflateRawSync(bytes.subarray(GZIP_HEADER_BYTES), options)
+    const stream = bytes.subarray(GZIP_HEADER_BYTES)
+    const { buffer, engine } = inflateRawSync(stream, { ...options, info: true }) as unknown as Inflated
+    // What follows may be a further member of the same body, and that is the one which was cut short.
+    const next = stream.subarray(engine.bytesWritten + GZIP_TRAILER_BYTES)
+    if (startsAsGzip(next)) throw error
+    return buffer
   }
+}
+
+function startsAsGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && (bytes[1] ?? 0x8b) === 0x8b
 }

@@ -79,6 +79,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
   onResponseEnd(): void {
     clearTimeout(this.#timer)
     try {
+      if (this.#isIncomplete()) throw new Error('The response holds only a part of the page')
       const codings = this.#reply.headers['content-encoding']
       const body = join(this.#chunks, this.#size)
       this.#reply.body = codings ? decompress(body, String(codings), this.#request.maxBytes) : body
@@ -95,6 +96,17 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   get #succeeded(): boolean {
     return this.#reply.status >= 200 && this.#reply.status < 300
+  }
+
+  /** Two ways to be cut short that the framing of the message does not show. */
+  #isIncomplete(): boolean {
+    const { status, headers } = this.#reply
+    if (status === 206 && !this.#request.headers.range) {
+      const [, last, total] = /^bytes 0-(\d+)\/(\d+)$/.exec(String(headers['content-range'])) ?? []
+      return Number(last) + 1 !== Number(total)
+    }
+    const isUnframed = !headers['content-length'] && !headers['transfer-encoding']
+    return status === 200 && this.#size === 0 && isUnframed && headers['content-encoding'] !== undefined
   }
 
   #isUnwanted(start?: Buffer): boolean {

@@ -1,8 +1,9 @@
 import type { Secrets } from '../access/secrets.ts'
-import { withoutAnchor } from '../address.ts'
+import { escapeBytes, withoutAnchor } from '../address.ts'
 import { Refusal } from '../failure.ts'
 import type { FetchResult } from '../types.ts'
 import { type Exchange, headerOf, type Reply } from './exchange.ts'
+import { findRefresh } from './refresh.ts'
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
 
@@ -15,6 +16,8 @@ export interface Outgoing extends Partial<Omit<Exchange, 'url' | 'timeoutMs'>> {
   multipart?: { fileFields: string[] }
   /** Another site's page asks for it, so it carries none of the template's credentials. */
   isAnonymous?: boolean
+  /** The page goes on to the browser. */
+  isRendered?: boolean
   /** Default: a page. robots.txt does not bind `robots` and `login`, and a `resource` keeps no delay. */
   purpose?: 'robots' | 'login' | 'resource'
 }
@@ -22,34 +25,44 @@ export interface Outgoing extends Partial<Omit<Exchange, 'url' | 'timeoutMs'>> {
 /** One layer of a session: each wraps the next. */
 export type Send = (request: Outgoing) => Promise<FetchResult>
 
-/** The request that a reply redirects to, as the Fetch Standard makes it. */
-export function redirectOf(
+export interface Redirect {
+  request: Outgoing
+  isPermanent: boolean
+}
+
+/** The request that a response redirects to, as the Fetch Standard makes it. A refresh acts as a 303. */
+export function findRedirect(
   request: Outgoing,
   from: URL,
-  reply: Reply,
-  secrets: Secrets,
-): Outgoing | undefined {
-  const location = REDIRECTS.has(reply.status) ? headerOf(reply, 'location') : undefined
+  response: Reply,
+  { secrets, charset }: { secrets: Secrets; charset: string | undefined },
+): Redirect | undefined {
+  const { status } = response
+  const isDocument = request.purpose !== 'robots' && request.purpose !== 'resource'
+  const refresh = isDocument
+    ? findRefresh(from, response, { charset, isRendered: request.isRendered })
+    : undefined
+  const location = REDIRECTS.has(status) ? headerOf(response, 'location') : refresh?.href
   if (location === undefined) return undefined
-  // The header's bytes go back to the server as they came, whatever their encoding.
-  const escaped = location.replace(
-    /[\x80-\xff]/g,
-    (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
-  )
+  const escaped = escapeBytes(location)
   const target = URL.parse(secrets.concealInAddress(escaped), from.href)
-  if (!target) throw new Refusal(`Redirected to an address that is not valid: ${escaped.slice(0, 200)}`)
-  target.hash ||= from.hash
+  if (!target) throw new Refusal(`Redirected to a URL that is not valid: ${escaped.slice(0, 200)}`)
+  if (!refresh) target.hash ||= from.hash
 
-  const keepsBody = reply.status >= 307 || (reply.status !== 303 && request.method !== 'POST')
+  const keepsBody = !refresh && (status >= 307 || (status !== 303 && request.method !== 'POST'))
   const isKept = ([name]: [string, string]): boolean =>
     !name.startsWith('if-') &&
     (keepsBody || name !== 'content-type') &&
     (target.origin === from.origin || name !== 'authorization')
   const headers = Object.fromEntries(Object.entries(request.headers ?? {}).filter(isKept))
   return {
-    ...request,
-    url: withoutAnchor(target.href),
-    headers,
-    ...(!keepsBody && { method: 'GET', body: undefined }),
+    request: {
+      ...request,
+      url: withoutAnchor(target.href),
+      headers,
+      ...(!keepsBody && { method: 'GET', body: undefined }),
+    },
+    // A site that cannot send a status has no other way to say "moved" than a refresh with no delay.
+    isPermanent: status === 301 || status === 308 || refresh?.seconds === 0,
   }
 }

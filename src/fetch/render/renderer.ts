@@ -34,7 +34,7 @@ export function renderer(parts: RendererParts): Send {
   const windows = new Windows(parts.chromium, parts.identity.userAgent, parts.signal)
   return (request) =>
     inTurn(async () => {
-      const result = await parts.sendPage(request)
+      const result = await parts.sendPage({ ...request, isRendered: true })
       if (result.outcome !== 'page') return result
       const { kind, encoding } = decodePage(result.body, result.contentType, parts.charset)
       return kind === 'html' ? { ...(await render(result, windows, parts)), siteEncoding: encoding } : result
@@ -65,7 +65,9 @@ async function drawInTime(page: Page, fetched: FetchedPage, parts: RendererParts
     // The byte order mark outranks the page's <meta> and the template's charset, which no longer apply.
     const body = new TextEncoder().encode(`\uFEFF${await page.content()}`)
     if (body.length > MAX_PAGE_BYTES) throw tooLarge(MAX_PAGE_BYTES)
-    return { outcome: 'page', url: withoutAnchor(page.url()), contentType: 'text/html', body }
+    const url = withoutAnchor(page.url())
+    const redirected = tab.hasNavigated && url !== fetched.url ? 'temporary' : fetched.redirected
+    return { outcome: 'page', url, redirected, contentType: 'text/html', body }
   }
 
   const timer = setTimeout(() => {

@@ -25,6 +25,8 @@ export interface TabParts {
 export class Tab {
   /** The latest thing that the page asked for in vain. */
   missing: string | undefined
+  /** The page has gone on to another by itself. */
+  hasNavigated = false
   readonly #page: Page
   readonly #parts: TabParts
   readonly #ending: AbortController
@@ -101,6 +103,7 @@ export class Tab {
   }
 
   async #fetchNext(request: Request): Promise<FetchResult> {
+    this.hasNavigated = true
     await this.#cookies.collect(this.#page.url())
     return this.#parts.sendPage({ ...outgoingOf(request), ...this.#terms() })
   }
