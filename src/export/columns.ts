@@ -13,10 +13,10 @@ export interface Column {
   read(record: PublicRecord): Cell
 }
 
-type ListWriter = (items: Single[]) => string
+type ListWriter = (items: (Single | null)[]) => string
 
 const forPeople: ListWriter = (items) =>
-  items.map((item) => (typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
+  items.map((item) => (item && typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
 
 function columnsOfField({ name, type, list, label = name }: ExportField, writeList: ListWriter): Column[] {
   const valueIn = (record: PublicRecord): Value =>

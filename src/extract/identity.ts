@@ -3,7 +3,7 @@ import { fieldsOf, isRepeated } from '../template/fields.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
-import type { Values } from './types.ts'
+import type { Value, Values } from './types.ts'
 
 const ID_LENGTH = 22
 // Children start as their parent does, so that a page's records lie together in the store's index.
@@ -24,6 +24,11 @@ export type Identify = (
   detailUrl?: string,
 ) => string | undefined
 
+/** The gaps in a list are no part of an identity, as stored ids were made without them. */
+function withoutGaps(value: Value = null): Value {
+  return Array.isArray(value) ? value.filter((item) => item !== null) : value
+}
+
 /** Stored data depends on these ids: any change here needs a migration. */
 export function compileIdentity(template: Template, group: Group): Identify {
   const scope = `${group.collection}\n${template.name}\n`
@@ -36,7 +41,7 @@ export function compileIdentity(template: Template, group: Group): Identify {
   const { key } = group
   if (key) {
     return (values, parentId) => {
-      const parts = key.map((name) => values[name] ?? null)
+      const parts = key.map((name) => withoutGaps(values[name]))
       return parts.includes(null) ? undefined : idOf(parentId, JSON.stringify(parts))
     }
   }
@@ -47,7 +52,9 @@ export function compileIdentity(template: Template, group: Group): Identify {
     .map((field) => field.name)
     .sort()
   return (values, parentId, origin, detailUrl) => {
-    const filled = tracked.filter((name) => values[name] != null).map((name) => [name, values[name]])
+    const filled = tracked
+      .filter((name) => values[name] != null)
+      .map((name) => [name, withoutGaps(values[name])])
     // A counter's value is only a page number, and records move between pages.
     const params = template.discover.type === 'sequence' ? [] : Object.entries(origin.params ?? {}).sort()
     // Rows may differ in nothing but the page that they link to.

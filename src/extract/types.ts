@@ -10,7 +10,8 @@ export interface GeoPoint {
  * `2027-03-04T06:05:00.000Z`, so that each sorts as text.
  */
 export type Single = string | number | boolean | GeoPoint
-export type Value = Single | Single[] | null
+/** A list keeps the position of each match, so an item that is absent or unreadable is null. */
+export type Value = Single | (Single | null)[] | null
 export type Values = Record<string, Value>
 
 export type PageKind = 'html' | 'xml' | 'json' | 'text'

@@ -43,7 +43,7 @@ export function compileConverter(
   }
   return (value, url) => {
     if (!Array.isArray(value)) return value === null ? null : convert(value, url)
-    const items = value.flatMap((item) => convert(item, url) ?? [])
-    return items.length > 0 ? items : null
+    const items = value.map((item) => (item === null ? null : convert(item, url)))
+    return items.some((item) => item !== null) ? items : null
   }
 }

@@ -1,4 +1,11 @@
-import { GraphQLFloat, GraphQLID, GraphQLInputObjectType, GraphQLNonNull, GraphQLObjectType } from 'graphql'
+import {
+  GraphQLFloat,
+  GraphQLID,
+  GraphQLInputObjectType,
+  GraphQLList,
+  GraphQLNonNull,
+  GraphQLObjectType,
+} from 'graphql'
 import { type Collection, type CollectionField, PublicRecord } from '../../store/shapes.ts'
 import type { Field, Fields } from './context.ts'
 import { fieldTypes } from './field-types.ts'
@@ -35,7 +42,7 @@ const commonFilters = {
 
 function valueField({ name, type, list, label }: CollectionField): Field<PublicRecord> {
   const { value } = fieldTypes[type]
-  const field = { type: list ? listOf(value) : value, description: label }
+  const field = { type: list ? new GraphQLList(value) : value, description: label }
   if (!(name in Object.prototype)) return field
   return { ...field, resolve: (record) => (Object.hasOwn(record, name) ? record[name] : null) }
 }

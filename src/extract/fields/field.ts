@@ -34,14 +34,24 @@ export interface FieldContext {
   repeated: boolean
 }
 
-interface Failure {
-  raw: Scalar
-  cause: string
+class Failure {
+  readonly raw: Scalar
+  readonly cause: string
+
+  constructor(raw: Scalar, cause: string) {
+    this.raw = raw
+    this.cause = cause
+  }
 }
 
-function appended<Item>(items: Item[] | undefined, item: Item): Item[] {
-  items?.push(item)
-  return items ?? [item]
+/** What became of one match. Null is an absent value. */
+type Item = Single | null | Failure
+
+const isFailure = (item: Item): item is Failure => item instanceof Failure
+const isValue = (item: Item): boolean => item !== null && !isFailure(item)
+
+function orFailure(raw: Scalar, value: Single | null | Unreadable): Item {
+  return value instanceof Unreadable ? new Failure(raw, value.message) : value
 }
 
 export function compileField(
@@ -60,35 +70,38 @@ export function compileField(
     return {
       read,
       isEvidence: readsPage && !isShared,
-      isDefault: false,
       convert: compileConversion(rule, info.type, context.template, here),
     }
   })
   const fallback = rules.find((rule) => rule.default !== undefined)?.default
-  if (fallback !== undefined) {
-    const convert = compileConversion({}, info.type, context.template, place)
-    alternatives.push({ read: () => [fallback], isEvidence: false, isDefault: true, convert })
-  }
+  const convertFallback = compileConversion({}, info.type, context.template, place)
 
   function read(reading: Reading): Value {
     const { scope, lookUp } = reading
-    let values: Single[] | undefined
-    let failures: Failure[] | undefined
-    for (const { read, convert, isEvidence, isDefault } of alternatives) {
-      // A default stands for an absent value, never for an unreadable one.
-      if (values || (failures && isDefault)) break
-      let failed: Failure[] | undefined
-      for (const raw of read(scope, lookUp)) {
-        const value = convert(raw, scope.open, lookUp)
-        if (value instanceof Unreadable) failed = appended(failed, { raw, cause: value.message })
-        else if (value !== null) values = appended(values, value)
-        // One of many records exists if it shows anything; a page's one record needs a value.
-        reading.found ||= isEvidence && (context.repeated || values !== undefined)
-      }
-      failures = values ? failed : (failures ?? failed)
+    let chosen: Item[] | undefined
+    for (const { read, convert, isEvidence } of alternatives) {
+      const raws = read(scope, lookUp)
+      const items = raws.map((raw) => (raw === '' ? null : orFailure(raw, convert(raw, scope.open, lookUp))))
+      const hasValue = items.some(isValue)
+      // One of many records exists if it shows anything; a page's one record needs a value.
+      reading.found ||= isEvidence && (hasValue || (context.repeated && raws.some((raw) => raw !== '')))
+      if (hasValue || !chosen?.length || (items.some(isFailure) && !chosen.some(isFailure))) chosen = items
+      if (hasValue) break
     }
-    if (failures) for (const { raw, cause } of failures) reading.complain(name, cause, raw)
-    return (list ? values : values?.[0]) ?? null
+    if (!list) return settle(chosen?.[0] ?? null, reading)
+    const values = (chosen?.length ? chosen : [null]).map((item) => settle(item, reading))
+    return values.some((value) => value !== null) ? values : null
+  }
+
+  /** A default stands for an absent value, never for an unreadable one. */
+  function settle(found: Item, reading: Reading): Single | null {
+    const item =
+      found === null && fallback !== undefined
+        ? orFailure(fallback, convertFallback(fallback, reading.scope.open, reading.lookUp))
+        : found
+    if (!isFailure(item)) return item
+    reading.complain(name, item.cause, item.raw)
+    return null
   }
 
   const needs = rules.flatMap((rule) =>

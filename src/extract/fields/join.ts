@@ -2,7 +2,8 @@ import { PLACEHOLDER } from '../../template/placeholders.ts'
 import type { Value } from '../types.ts'
 
 export function valueAsText(value: NonNullable<Value>): string {
-  if (Array.isArray(value)) return value.map(valueAsText).join(', ')
+  if (Array.isArray(value))
+    return value.flatMap((item) => (item === null ? [] : valueAsText(item))).join(', ')
   return typeof value === 'object' ? `${value.lat},${value.lng}` : String(value)
 }
 

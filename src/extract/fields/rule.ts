@@ -7,12 +7,12 @@ import { DIGIT_BREAK } from '../text/digits.ts'
 import { cleanText } from '../text.ts'
 import { compileTextModel } from '../text-model/index.ts'
 import { isNumeric } from './read-part.ts'
-import { compileSource, type FieldShape, type LookUp } from './source.ts'
+import { compileSource, type FieldShape, type LookUp, orGap } from './source.ts'
 
 type Step = (raw: Scalar) => Scalar[]
 
 export interface CompiledRule {
-  /** The non-blank values after the steps and before the type: at most one unless the field is a list. */
+  /** The values after the steps and before the type: at most one unless the field is a list. '' is a gap. */
   read(scope: Scope, lookUp: LookUp): Scalar[]
   readsPage: boolean
 }
@@ -56,17 +56,20 @@ export function compileRule(rule: Rule, field: FieldShape, place: Place): Compil
     read(scope, lookUp) {
       let values = source.read(scope, lookUp)
       if (values.length > limit) values = values.slice(0, limit)
-      for (const step of steps) values = values.flatMap(step)
-      return values.includes('') ? values.filter((value) => value !== '') : values
+      for (const step of steps) values = values.flatMap((value) => orGap(step(value)))
+      return values
     },
   }
 }
 
-/** One rule by itself, for trying rules out: its texts before the type. Throws `template_invalid`. */
+/** One rule by itself, for trying rules out: its non-blank texts before the type. Throws `template_invalid`. */
 export function compileTexts(rule: Rule): (scope: Scope) => string[] {
   const place = new Place()
   const field = { name: '', type: rule.type ?? 'string', list: rule.list ?? false, captured: false }
   const { read } = compileRule(rule, field, place)
   place.throwIfFaulty()
-  return (scope) => read(scope, () => null).map(String)
+  return (scope) =>
+    read(scope, () => null)
+      .map(String)
+      .filter(Boolean)
 }

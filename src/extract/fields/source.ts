@@ -5,7 +5,7 @@ import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { captureOf, compileExpression, matchesOf } from '../expression.ts'
 import type { Place } from '../faults.ts'
-import { compileJsonPath, type JsonPath } from '../json/path.ts'
+import { compileJsonPath, compileListPath, type JsonMatch, type JsonPath } from '../json/path.ts'
 import { parseFragment } from '../markup/xml.ts'
 import { findJson, nodeOf, type Scope, sourceOf } from '../records/scope.ts'
 import { cleanText, textOf } from '../text.ts'
@@ -48,14 +48,19 @@ const TREE_PROPERTIES = [
   'textNode',
 ] as const
 
-function scalarsOf(value: JSONValue, type: FieldType): Scalar[] {
-  if (value === null || value === undefined) return []
+/** A match that gives nothing keeps its position in a list. */
+export function orGap(values: Scalar[]): Scalar[] {
+  return values.length > 0 ? values : ['']
+}
+
+function scalarsOf(value: JSONValue, field: FieldShape): Scalar[] {
+  if (value === null || value === undefined) return field.list ? [''] : []
   if (typeof value === 'string') return [cleanText(value)]
   if (typeof value !== 'object') return [value]
-  const isPoint = type === 'geo' && Array.isArray(value) && typeof value[0] === 'number'
-  return Array.isArray(value) && !isPoint
-    ? value.flatMap((item) => scalarsOf(item, type))
-    : [JSON.stringify(value)]
+  const isPoint = field.type === 'geo' && Array.isArray(value) && typeof value[0] === 'number'
+  if (!Array.isArray(value) || isPoint) return [JSON.stringify(value)]
+  const items = value.flatMap((item) => scalarsOf(item, field))
+  return field.list ? orGap(items) : items
 }
 
 /** A piece of a page's source, as a reader would see it. */
@@ -72,7 +77,7 @@ function withClearPoint(value: Value): Value {
   return typeof value === 'number' ? String(value).replace(/\.\d{3}$/, '$&0') : value
 }
 
-function compileGiven(rule: Rule, type: FieldType): Source['read'] | undefined {
+function compileGiven(rule: Rule, { type, list }: FieldShape): Source['read'] | undefined {
   const { param, from, join, value } = rule
   if (value !== undefined) return () => [value]
   if (join !== undefined) {
@@ -85,22 +90,32 @@ function compileGiven(rule: Rule, type: FieldType): Source['read'] | undefined {
   }
   if (from === undefined) return undefined
   return (_scope, lookUp) =>
-    [lookUp(from) ?? []].flat().map((item) => (typeof item === 'object' ? valueAsText(item) : item))
+    [lookUp(from) ?? []].flat().flatMap((item) => {
+      if (item === null) return list ? '' : []
+      return typeof item === 'object' ? valueAsText(item) : item
+    })
 }
 
-function compileJson(path: JsonPath, rule: Rule, { type }: FieldShape, place: Place): Source['read'] {
+function compileJson(path: JsonPath, rule: Rule, field: FieldShape, place: Place): Source['read'] {
   const locate =
     (rule.css ?? rule.attr ?? rule.column) === undefined ? undefined : compileLocator(rule, true, place)
-  return (scope) => {
-    const holders = locate?.(scope).flat().filter(isTag)
-    const matches = holders ? scope.open.findInElements(path, holders, rule.attr) : findJson(scope, path)
-    return matches.flatMap(({ value }) => scalarsOf(value, type))
-  }
+  const scalarsIn = (matches: JsonMatch[]): Scalar[] =>
+    matches.flatMap(({ value }) => scalarsOf(value, field))
+  if (!locate) return (scope) => scalarsIn(findJson(scope, path))
+  return (scope) =>
+    locate(scope)
+      .flat()
+      .filter(isTag)
+      .flatMap((holder) => {
+        const values = scalarsIn(scope.open.findInElements(path, [holder], rule.attr))
+        // Scripts are only searched, while any other element stands for an item.
+        return field.list && holder.name !== 'script' ? orGap(values) : values
+      })
 }
 
 function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Source, 'readsPage'> {
   const { name, type, list } = field
-  const path = place.compile(rule, 'json', compileJsonPath)
+  const path = place.compile(rule, 'json', list ? compileListPath : compileJsonPath)
   if (path) return { read: compileJson(path, rule, field, place) }
   if (TREE_PROPERTIES.some((property) => rule[property] !== undefined)) {
     const locate = compileLocator(rule, list, place)
@@ -122,7 +137,7 @@ function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Sour
     }
   }
   if (rule.regex === undefined)
-    return { read: (scope) => (scope.json ? scalarsOf(scope.json.value, type) : []) }
+    return { read: (scope) => (scope.json ? scalarsOf(scope.json.value, field) : []) }
   const expression = place.compile(rule, 'regex', compileExpression)
   return {
     usesExpression: true,
@@ -134,7 +149,7 @@ function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Sour
 }
 
 export function compileSource(rule: Rule, field: FieldShape, place: Place): Source {
-  const given = compileGiven(rule, field.type)
+  const given = compileGiven(rule, field)
   if (given) return { read: given, readsPage: false }
   const source = compileFromPage(rule, field, place)
   if (rule.scope !== 'page') return { ...source, readsPage: true }

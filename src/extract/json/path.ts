@@ -1,4 +1,4 @@
-import { JSONPathEnvironment, type JSONValue } from 'json-p3'
+import { JSONPathEnvironment, JSONPathQuery, type JSONValue } from 'json-p3'
 import { MAX_DEPTH } from '../markup/limits.ts'
 
 /** A value and the name or position under which it stands. */
@@ -31,5 +31,25 @@ export function compileJsonPath(path: string): JsonPath {
         const key = location.at(-1) ?? from.key
         return { value: wantsKeys ? key : value, key }
       }),
+  }
+}
+
+/** As `compileJsonPath`, but in `variants[*].stock` a variant that has no stock gives a null in its position. */
+export function compileListPath(path: string): JsonPath {
+  const whole = compileJsonPath(path)
+  if (path.endsWith('~')) return whole
+  const { segments } = environment.compile(rooted(path))
+  const split =
+    segments.findLastIndex((segment) => !new JSONPathQuery(environment, [segment]).singularQuery()) + 1
+  if (split === 0 || split === segments.length) return whole
+  const items = new JSONPathQuery(environment, segments.slice(0, split))
+  const member = new JSONPathQuery(environment, segments.slice(split))
+  return {
+    singular: false,
+    find(from) {
+      const members = items.query(from.value).nodes.map(({ value }) => member.match(value))
+      // Gaps alone are no match, so that the search goes on in the page's other scripts.
+      return members.some(Boolean) ? members.map((node) => ({ value: node?.value ?? null })) : []
+    },
   }
 }

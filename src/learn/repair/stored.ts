@@ -52,7 +52,9 @@ const known = new WeakMap<object, Map<string, Wanted | null | undefined>>()
 function make(old: OldField, pair: Pair): Wanted | null | undefined {
   const value = pair.stored.values[old.name]
   if (value === undefined || rulesOf(old.field).some((rule) => rule.default === value)) return undefined
-  const [first, ...rest] = [value ?? []].flat().map((item) => wantedFor(item, old, pair))
+  const [first, ...rest] = [value ?? []]
+    .flat()
+    .flatMap((item) => (item === null ? [] : wantedFor(item, old, pair)))
   if (!first) return null
   return old.list ? wantedList([first, ...rest]) : first
 }

@@ -31,7 +31,7 @@ export function findsStrays(
     const isUsual = shareOf(stored, ({ values }) => values[old.name] != null) > 0.95
     const likeness = likenessTo(spread(texts, SAMPLED))
     const isOdd = (value: Value): boolean =>
-      value === null ? isUsual : likeness(String([value].flat()[0])) < ALIKE
+      value === null ? isUsual : likeness(String([value].flat().find((item) => item !== null))) < ALIKE
     return {
       read: readerFor(old, result.field),
       known: new Set(old.type === 'string' || old.type === 'url' ? texts : []),

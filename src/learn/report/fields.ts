@@ -23,7 +23,7 @@ function isReproduced(
   locale: string,
 ): boolean {
   const read = compileValueReader({ type: field.type ?? 'string', locale, format: field.format })
-  const values = [value ?? []].flat()
+  const values = [value].flat().filter((item) => item != null)
   const wanted = givenIn(record, given) ?? []
   const isValue = (each: Scalar, got: unknown): boolean =>
     JSON.stringify(read(each, page.open.base)) === JSON.stringify(got) ||

@@ -46,6 +46,13 @@ function remotenessSql(dialect: Dialect, { field, lat, lng }: Vicinity): Sql {
     + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
 }
 
+/** A list is read item by item, as its JSON would show a gap as the word `null`. */
+function searchedTextSql(dialect: Dialect, { name, list }: QueryField): Sql {
+  if (!list) return dialect.read('text', name)
+  const { table, item } = dialect.items('text', name)
+  return sql`(select string_agg(${item}, ' ') from ${table})`
+}
+
 function conditionOf(reader: Reader, search: Search, terms: Term[]): Sql {
   const dialect = dialects[reader.engine]
   const { collection, near } = search
@@ -57,7 +64,7 @@ function conditionOf(reader: Reader, search: Search, terms: Term[]): Sql {
   if (terms.length > 0) {
     const texts = collection.fields
       .filter(isSearched)
-      .map(({ name }) => sql`coalesce(${dialect.read('text', name)}, '')`)
+      .map((field) => sql`coalesce(${searchedTextSql(dialect, field)}, '')`)
     const text = sql`(${sql.join([sql`''`, ...texts], sql` || ' ' || `)})`
     conditions.push(dialect.matchesAll(text, terms.map(patternOf)))
   }

@@ -5,7 +5,7 @@ t.test('a selector reads its first match, an attribute, or all matches', async (
   const markup =
     '<base href="/stay/"><meta name=city content=Rome><p></p><p title=" a  b">x</p><p>y</p><a href="inn-4#map">Inn</a>'
   t.equal(fieldOf('p', markup), null)
-  t.same(fieldOf({ css: 'p', list: true }, markup), ['x', 'y'])
+  t.same(fieldOf({ css: 'p', list: true }, markup), [null, 'x', 'y'])
   t.equal(fieldOf({ css: 'p[title]', attr: 'TITLE' }, markup), 'a b')
   t.equal(fieldOf('meta[name=city]', markup), 'Rome')
   t.equal(fieldOf({ css: 'a', type: 'url' }, markup), 'https://hotels.example/stay/inn-4#map')
