@@ -2,6 +2,7 @@ import type { Logger } from 'pino'
 import { messageOf } from '../errors.ts'
 import type { Store } from '../store/store.ts'
 import { Bell } from '../threads/bell.ts'
+import { noteTrouble } from './index/health.ts'
 import { IndexSync } from './index/sync.ts'
 import { causeOf, connectMeili, type MeiliAddress } from './meili/client.ts'
 
@@ -11,6 +12,8 @@ const GATHER_MS = 200
 /** With no signal, a round still looks for a Meilisearch that was wiped, and for writes whose signal was lost. */
 const IDLE_MS = 3000
 const RETRY_MS = 500
+const UNNOTED = 'The state of the search index could not be saved'
+const BLOCKED = 'Meilisearch is busy with the tasks of others, or its queue stands still'
 
 export interface Indexer {
   /** Resolves when all writes so far can be found: in the index or, where that fails, in the store. */
@@ -34,12 +37,17 @@ export function startIndexer({
   address: MeiliAddress | undefined
   log: Logger
 }): Indexer {
-  if (!address) return { caughtUp: async () => {}, stop: async () => {} }
+  if (!address) {
+    // A run with Meilisearch may have left word of trouble.
+    const cleared = noteTrouble(store, undefined).catch((error) => log.error(error, UNNOTED))
+    return { caughtUp: async () => {}, stop: () => cleared }
+  }
   const { client, close } = connectMeili(address, REQUEST_TIMEOUT_MS)
-  const sync = new IndexSync(client, store, log)
+  const sync = new IndexSync(client, store, log, () => holdUp(BLOCKED))
   const waiters = new Set<Waiter>()
   let isStopped = false
   let lastFailure: string | undefined
+  let wasUnnoted = false
   const work = new Bell()
   const haste = new Bell()
   const hurry = (): void => {
@@ -54,11 +62,27 @@ export function startIndexer({
     }
   }
 
+  /** Lets the store answer, so that nobody need wait for the index. */
+  async function holdUp(cause: string): Promise<void> {
+    if (cause !== lastFailure) log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
+    lastFailure = cause
+    try {
+      await sync.stall()
+      await noteTrouble(store, cause)
+      wasUnnoted = false
+    } catch (error) {
+      if (!wasUnnoted) log.error(error, UNNOTED)
+      wasUnnoted = true
+    }
+    release([...waiters])
+  }
+
   /** Whether the indexes reached what the store held at its start. */
   async function round(present: Waiter[]): Promise<boolean> {
     const head = await store.counter('seq')
     for (const waiter of present) waiter.seq ??= head
     const reached = await sync.round(head)
+    await noteTrouble(store, sync.trouble)
     release(present.filter(({ seq = head }) => seq <= reached))
     if (lastFailure) log.info('Indexing goes on')
     lastFailure = undefined
@@ -67,7 +91,7 @@ export function startIndexer({
 
   async function run(): Promise<void> {
     // Nobody knows how far the indexes fell behind while no indexer ran.
-    await sync.stall().catch(() => {})
+    await sync.stall().catch((error) => log.error(error, UNNOTED))
     while (!isStopped) {
       try {
         if (!(await round([...waiters]))) continue
@@ -75,11 +99,7 @@ export function startIndexer({
         await work.wait(IDLE_MS)
       } catch (error) {
         if (isStopped) break
-        const cause = messageOf(causeOf(error))
-        if (cause !== lastFailure) log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
-        lastFailure = cause
-        await sync.stall().catch(() => {})
-        release([...waiters])
+        await holdUp(messageOf(causeOf(error)))
         await haste.wait(RETRY_MS)
       }
     }

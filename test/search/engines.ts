@@ -2,12 +2,31 @@ import { startIndexer } from '../../src/search/indexer.ts'
 import { needsMeili, recordingLog, runMeili } from '../support/meili.ts'
 import { needsPostgres } from '../support/postgres.ts'
 import { queriesOn, stockedStore } from '../support/records.ts'
+import { serve } from '../support/site.ts'
 
 export function indexing(t, store, address) {
   const log = recordingLog()
   const indexer = startIndexer({ store, address, log })
   t.teardown(() => indexer.stop())
   return { ...indexer, log }
+}
+
+/** A real Meilisearch behind a proxy that may alter the text of requests and the JSON of answers. */
+export async function proxyTo(t, address, alter) {
+  const { origin } = await serve(t, async (request, response) => {
+    const { method, url: path } = request
+    const headers = { authorization: request.headers.authorization, 'content-type': 'application/json' }
+    try {
+      const sent = Buffer.concat(await request.toArray()).toString()
+      const body = (alter.request?.(sent, path) ?? sent) || undefined
+      const answer = await fetch(address.url + path, { method, headers, body })
+      const json = await answer.json()
+      response.writeHead(answer.status).end(JSON.stringify(alter.answer?.(path, json) ?? json))
+    } catch (error) {
+      response.destroy(error)
+    }
+  })
+  return { ...address, url: origin }
 }
 
 /** A store with these collections, an indexer, and queries that Meilisearch answers. */

@@ -1,14 +1,15 @@
 import { sql } from 'kysely'
 import t from 'tap'
+import { readIndexHealth } from '../../src/search/index/health.ts'
+import { loadState, saveState } from '../../src/search/index/state.ts'
 import { connectMeili } from '../../src/search/meili/client.ts'
 import { openStore, sqliteFileOf } from '../../src/store/store.ts'
 import { eventually } from '../support/client.ts'
 import { needsMeili, runMeili } from '../support/meili.ts'
 import { freePort } from '../support/postgres.ts'
-import { collectionOf, idsOf, queriesOn, stockedStore } from '../support/records.ts'
-import { serve } from '../support/site.ts'
+import { collectionOf, idsOf, queriesOn, stockedStore, stocker } from '../support/records.ts'
 import { onBothDatabases, scratchFolder } from '../support/store.ts'
-import { indexing } from './engines.ts'
+import { indexing, proxyTo } from './engines.ts'
 
 const hotels = collectionOf('hotels', { name: 'string', stars: 'integer' })
 const inn = { _id: 'inn', name: 'Garden Inn', stars: 2 }
@@ -23,9 +24,9 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
   const { address } = await runMeili(t)
   const { client } = connectMeili(address, 10_000)
   const uidsOf = async (store) => {
-    const { value } = await store.db.selectFrom('notes').select('value').executeTakeFirstOrThrow()
+    const { prefix } = await loadState(store)
     const all = Object.keys((await client.getStats()).indexes)
-    return all.filter((uid) => uid.startsWith(JSON.parse(value).prefix) && !uid.endsWith('_mark'))
+    return all.filter((uid) => uid.startsWith(prefix) && !uid.endsWith('_mark'))
   }
   async function started(t, engine = 'sqlite', meili = address) {
     const stocked = await stockedStore(t, engine, hotels)
@@ -98,18 +99,14 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
 
   t.test('a task that fails is reported, and its records are sent again', async (t) => {
     let spoils = false
-    const { origin } = await serve(t, async (request, response) => {
-      let body = Buffer.concat(await request.toArray()).toString()
-      if (spoils && body.includes('"seq"')) [body, spoils] = ['[{"num":"not an id"}]', false]
-      const headers = { authorization: request.headers.authorization, 'content-type': 'application/json' }
-      const answer = await fetch(address.url + request.url, {
-        method: request.method,
-        headers,
-        body: body || undefined,
-      })
-      response.writeHead(answer.status).end(await answer.text())
+    const proxy = await proxyTo(t, address, {
+      request(body) {
+        if (!spoils || !body.includes('"seq"')) return body
+        spoils = false
+        return '[{"num":"not an id"}]'
+      },
     })
-    const { queries, indexer, put } = await started(t, 'sqlite', { ...address, url: origin })
+    const { queries, indexer, put } = await started(t, 'sqlite', proxy)
     spoils = true
     await put('hotels', [{ ...inn, stars: 6 }])
     await indexer.caughtUp()
@@ -131,6 +128,108 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
     t.equal(await seen(queries), 'store: 2 inn,palace')
     await indexing(t, restored, address).caughtUp()
     t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+  })
+
+  t.test("a copy of the store leaves the live server's indexes alone", async (t) => {
+    for (const isBehind of [false, true]) {
+      const live = await started(t)
+      const dataFolder = scratchFolder()
+      await sql`vacuum into ${sqliteFileOf(dataFolder)}`.execute(live.store.db)
+      if (isBehind) await live.put('hotels', [{ ...inn, stars: 3 }])
+      await live.indexer.caughtUp()
+      const uids = await uidsOf(live.store)
+
+      const copy = await openStore({ dataFolder })
+      const indexer = indexing(t, copy, address)
+      await stocker(copy).remove(['inn'])
+      await indexer.caughtUp()
+      t.equal(await seen(await queriesOn(t, copy, address)), 'meilisearch: 1 palace')
+      await indexer.stop()
+      await copy.close()
+      await live.indexer.caughtUp()
+      t.equal(await seen(live.queries), 'meilisearch: 2 inn,palace')
+      t.same([await uidsOf(live.store), live.indexer.log.entries], [uids, []])
+    }
+  })
+
+  t.test('indexes of an earlier format are rebuilt, and deleted after a day without use', async (t) => {
+    for (const isUsed of [false, true]) {
+      const { store, indexer, queries } = await started(t)
+      await indexer.stop()
+      const [old] = await uidsOf(store)
+      const { owner, former, ...released } = await loadState(store)
+      await saveState(store, { ...released, format: 2 })
+      const upgraded = indexing(t, store, address)
+      await upgraded.caughtUp()
+      await upgraded.stop()
+      t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
+      t.notSame(await uidsOf(store), [old])
+
+      const state = await loadState(store)
+      state.former[0].leftAt -= 25 * 60 * 60_000
+      await saveState(store, state)
+      if (isUsed)
+        await client
+          .index(`${released.prefix}mark`)
+          .addDocuments([{ id: 0, mark: 'later' }])
+          .waitTask()
+      await indexing(t, store, address).caughtUp()
+      await client.createIndex(`after_${isUsed}`).waitTask()
+      t.equal(old in (await client.getStats()).indexes, isUsed)
+    }
+  })
+
+  t.test("behind another application's task, the indexer waits and the store answers", async (t) => {
+    let isBusy = false
+    const made = new Set()
+    const proxy = await proxyTo(t, address, {
+      answer(path, answer) {
+        if (path.endsWith('/settings') && path.includes('hotels')) made.add(path)
+        if (!isBusy || !path.startsWith('/tasks')) return answer
+        // A key for `gleanery_*` is shown no task of another application.
+        return answer.results ? { results: [] } : { ...answer, status: 'enqueued', finishedAt: null }
+      },
+    })
+    const { store, put } = await stockedStore(t, 'sqlite', hotels)
+    await put('hotels', [palace, inn])
+    isBusy = true
+    const indexer = indexing(t, store, proxy)
+    const queries = await queriesOn(t, store, proxy)
+    await indexer.caughtUp()
+    await indexer.caughtUp()
+    t.equal(await seen(queries), 'store: 2 inn,palace')
+    t.match(await readIndexHealth(store), { stuck: false, cause: /busy with the tasks of others/ })
+    t.match(await readIndexHealth(store, Date.now() + 60_000), { stuck: true })
+
+    isBusy = false
+    await eventually(async () => (await seen(queries)) === 'meilisearch: 2 inn,palace')
+    await indexer.caughtUp()
+    t.equal(made.size, 1, 'one index was built')
+    t.strictSame(await readIndexHealth(store), { stuck: false })
+  })
+
+  t.test('a Meilisearch that is killed as it indexes loses nothing, and keeps nobody waiting', async (t) => {
+    const meili = await runMeili(t)
+    let kills = 0
+    const proxy = await proxyTo(t, meili.address, {
+      answer(path, answer) {
+        if (kills > 0 && /hotels.*documents/.test(path)) {
+          kills--
+          process.kill(meili.pid(), 'SIGKILL')
+        }
+        return answer
+      },
+    })
+    const { queries, indexer, put } = await started(t, 'sqlite', proxy)
+    kills = 2
+    await put(
+      'hotels',
+      Array.from({ length: 2000 }, (_, n) => ({ _id: `h${n}`, name: `Garden ${n}`, stars: 9 })),
+    )
+    await indexer.caughtUp()
+    t.match(await seen(queries, { limit: 2 }), /: 2002 inn,palace$/)
+    await eventually(async () => (await seen(queries, { limit: 2 })) === 'meilisearch: 2002 inn,palace')
+    t.equal(kills, 0)
   })
 
   t.test('a missing index fails no search that shares its request', async (t) => {

@@ -1,7 +1,8 @@
 import type { Meilisearch } from 'meilisearch'
+import { readNote, writeNote } from '../../store/notes.ts'
 import type { QueryField } from '../../store/query/fields.ts'
 import type { Collection } from '../../store/shapes.ts'
-import { overwriting, type Reader, type Store } from '../../store/store.ts'
+import type { Reader, Store } from '../../store/store.ts'
 import { isIndexFault } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
@@ -20,11 +21,20 @@ export interface Index {
   isFollowing: boolean
 }
 
+/** Indexes that the store no longer uses, with the mark that they had then. */
+export interface FormerIndexes {
+  prefix: string
+  mark: string | null
+  leftAt: number
+}
+
 /** What the indexer tells the threads and processes that search, through the store. */
 export interface IndexState {
   format: number
   /** Begins the uid of each index of this store, so that stores can share a Meilisearch. */
   prefix: string
+  /** The identity of the store that made them. A copy of it makes its own. */
+  owner: string
   /**
    * Before each round of writes the indexer notes a random mark here, and then in Meilisearch. Any other mark
    * there shows that the two have different pasts: one of them was wiped, restored or copied.
@@ -32,32 +42,27 @@ export interface IndexState {
   marks: (string | null)[]
   /** Newest first: a collection has two while its new one is being built. */
   indexes: Index[]
+  former?: FormerIndexes[]
 }
 
-export async function loadState({ db }: Reader): Promise<IndexState | undefined> {
-  const note = await db.selectFrom('notes').select('value').where('key', '=', NOTE).executeTakeFirst()
-  return note && JSON.parse(note.value)
+export function loadState(reader: Reader): Promise<IndexState | undefined> {
+  return readNote(reader, NOTE)
 }
 
 export function saveState(store: Store, state: IndexState): Promise<void> {
   return store.write(async (writer) => {
-    await writer.insertRows(
-      'notes',
-      ['key', 'value'],
-      [[NOTE, JSON.stringify(state)]],
-      overwriting('key', ['value']),
-    )
+    await writeNote(writer, NOTE, state)
     // Searches give other answers from now on, so their caches must go.
     await writer.reserve('records')
     writer.signal('index')
   })
 }
 
-export function markIndexOf({ prefix }: IndexState): string {
+export function markIndexOf({ prefix }: { prefix: string }): string {
   return `${prefix}mark`
 }
 
-export async function readMark(client: Meilisearch, state: IndexState): Promise<string | null> {
+export async function readMark(client: Meilisearch, state: { prefix: string }): Promise<string | null> {
   try {
     return (await client.index<{ mark: string }>(markIndexOf(state)).getDocument(0)).mark
   } catch (error) {

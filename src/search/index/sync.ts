@@ -2,12 +2,14 @@ import { randomBytes } from 'node:crypto'
 import type { Meilisearch } from 'meilisearch'
 import type { Logger } from 'pino'
 import { loadCollections } from '../../store/catalog.ts'
+import { identifyStore } from '../../store/identity.ts'
 import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
-import { failureOf } from '../meili/tasks.ts'
+import { TaskWaiter } from '../meili/tasks.ts'
 import { Auditor } from './audit.ts'
 import { type Delivery, feed } from './feed.ts'
+import { deleteIndexes, settleFormerIndexes } from './former.ts'
 import { settingsOf } from './layout.ts'
 import {
   holdsNothingStale,
@@ -21,6 +23,8 @@ import {
 } from './state.ts'
 
 const MOST_MARKS = 20
+/** An idle store changes its mark too, which shows that its indexes are in use and that its copies are copies. */
+const MARK_AGAIN_MS = 5 * 60_000
 const LONGEST_RETRY_MS = 5 * 60_000
 
 function randomName(): string {
@@ -37,18 +41,29 @@ export class IndexSync {
   readonly #store: Store
   readonly #log: Logger
   readonly #auditor: Auditor
+  readonly #onBlocked: () => Promise<void>
   /** The collections whose index failed, so that one that always fails is not rebuilt without rest. */
-  readonly #setbacks = new Map<string, { count: number; retryAt: number }>()
+  readonly #setbacks = new Map<string, { count: number; retryAt: number; cause: string }>()
   /** What the store holds, as JSON. */
   #saved = ''
   /** The uids that were kept when all others were last deleted. */
   #swept = ''
+  #identity: string | undefined
+  #markedAt = 0
 
-  constructor(client: Meilisearch, store: Store, log: Logger) {
+  /** `onBlocked` is called for as long as a round waits behind tasks that are not its own. */
+  constructor(client: Meilisearch, store: Store, log: Logger, onBlocked: () => Promise<void>) {
+    this.#onBlocked = onBlocked
     this.#client = client
     this.#store = store
     this.#log = log
     this.#auditor = new Auditor(client, store)
+  }
+
+  /** Why a collection has no working index, if one has none. */
+  get trouble(): string | undefined {
+    const [first] = this.#setbacks
+    return first && `The index of ${first[0]} failed: ${first[1].cause}`
   }
 
   /** Gives the place in the write sequence, at most `head`, that every working index has then reached. */
@@ -56,6 +71,8 @@ export class IndexSync {
     const collections = await loadCollections(this.#store)
     const state = await this.#trustedState()
     const before = state.indexes
+    for (const failed of this.#setbacks.keys())
+      if (!collections.some(({ name }) => name === failed)) this.#setbacks.delete(failed)
     const current = collections.flatMap((collection) => this.#indexFor(state, collection) ?? [])
     // An index that is being replaced is fed no more, but may answer for as long as it lacks nothing.
     const replaced = before
@@ -73,9 +90,11 @@ export class IndexSync {
     const isBuilding = (name: string): boolean =>
       working.some((index) => index.collection === name && !index.isFollowing)
     state.indexes = [...working, ...replaced.filter(({ collection }) => isBuilding(collection))]
+    if (state.former) state.former = await settleFormerIndexes(this.#client, state.former)
     await this.#save(state)
     const uids = [markIndexOf(state), ...state.indexes.map(({ uid }) => uid)]
-    if (faults.size > 0 || uids.join() !== this.#swept) await this.#deleteIndexes(state.prefix, uids)
+    if (faults.size > 0 || uids.join() !== this.#swept)
+      for (const uid of await deleteIndexes(this.#client, state.prefix, uids)) this.#auditor.forget(uid)
     this.#swept = uids.join()
 
     for (const { collection, isFollowing } of working) if (isFollowing) this.#setbacks.delete(collection)
@@ -90,7 +109,7 @@ export class IndexSync {
     const state = await loadState(this.#store)
     if (!state?.indexes.some(({ isFollowing }) => isFollowing)) return
     for (const index of state.indexes) index.isFollowing = false
-    await saveState(this.#store, state)
+    await this.#save(state)
   }
 
   async #save(state: IndexState): Promise<void> {
@@ -103,16 +122,21 @@ export class IndexSync {
   async #trustedState(): Promise<IndexState> {
     const stored = await loadState(this.#store)
     this.#saved = JSON.stringify(stored)
+    this.#identity ??= await identifyStore(this.#store)
+    const owner = this.#identity
+    const former = stored?.former ?? []
     if (stored) {
       const mark = await readMark(this.#client, stored)
-      if (stored.format === INDEX_FORMAT && stored.marks.includes(mark)) return stored
+      if (stored.format === INDEX_FORMAT && stored.owner === owner && stored.marks.includes(mark))
+        return stored
       this.#log.warn(
         'The search indexes do not match the store, and are rebuilt. Meanwhile the store answers',
       )
+      former.push({ prefix: stored.prefix, mark, leftAt: Date.now() })
     }
-    const fresh = { format: INDEX_FORMAT, prefix: `gleanery_${randomName()}_`, marks: [null], indexes: [] }
+    const prefix = `gleanery_${randomName()}_`
+    const fresh = { format: INDEX_FORMAT, prefix, owner, marks: [null], indexes: [], former }
     await this.#save(fresh)
-    if (stored) await this.#deleteIndexes(stored.prefix, [])
     return fresh
   }
 
@@ -129,7 +153,7 @@ export class IndexSync {
   /** Makes and feeds the indexes that need it, and gives the cause for each whose tasks failed. */
   async #fill(state: IndexState, indexes: Index[], head: number): Promise<Map<Index, string>> {
     const deliveries = new Map<Index, Delivery>()
-    let marking: number | undefined
+    let marking = Date.now() - this.#markedAt > MARK_AGAIN_MS ? await this.#mark(state) : undefined
     for (const index of indexes) {
       const isNew = !state.indexes.includes(index)
       if (!isNew && (index.seq >= head || !(await firstWriteAfter(this.#store, index)))) {
@@ -143,14 +167,16 @@ export class IndexSync {
       deliveries.set(index, { tasks: [...making.map(({ taskUid }) => taskUid), ...tasks], seq })
     }
 
+    const waiter = new TaskWaiter(this.#client, state.prefix, this.#onBlocked)
     if (marking !== undefined) {
-      const failure = await failureOf(this.#client, [marking])
+      const failure = await waiter.findFailure([marking])
       if (failure) throw new Error(failure)
       state.marks = state.marks.slice(-1)
+      this.#markedAt = Date.now()
     }
     const faults = new Map<Index, string>()
     for (const [index, { tasks, seq }] of deliveries) {
-      const failure = await failureOf(this.#client, tasks)
+      const failure = await waiter.findFailure(tasks)
       if (failure) faults.set(index, failure)
       else Object.assign(index, { seq, isFollowing: index.isFollowing || seq === head })
     }
@@ -168,18 +194,10 @@ export class IndexSync {
   #giveUp({ uid, collection }: Index, cause: string): void {
     const count = this.#setbacks.get(collection)?.count ?? 0
     const delay = count === 0 ? 0 : Math.min(1000 * 2 ** count, LONGEST_RETRY_MS)
-    this.#setbacks.set(collection, { count: count + 1, retryAt: Date.now() + delay })
+    this.#setbacks.set(collection, { count: count + 1, retryAt: Date.now() + delay, cause })
     this.#log.error(
       { collection, uid, cause, retryInMs: delay },
       'A search index failed. The store answers until it is rebuilt',
     )
-  }
-
-  async #deleteIndexes(prefix: string, kept: string[]): Promise<void> {
-    for (const uid of Object.keys((await this.#client.getStats()).indexes)) {
-      if (!uid.startsWith(prefix) || kept.includes(uid)) continue
-      await this.#client.deleteIndex(uid)
-      this.#auditor.forget(uid)
-    }
   }
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { availableParallelism, setPriority } from 'node:os'
+import type { Logger } from 'pino'
 import type { MeiliAddress } from './client.ts'
 
 /**
@@ -66,13 +67,14 @@ export function spawnMeili(binary: string, folder: string, { url, key }: MeiliAd
 }
 
 /** Lets searches go before indexing. Only Linux gives each thread a priority of its own. */
-export function lowerIndexingPriority(pid: number | undefined): void {
+export function lowerIndexingPriority(pid: number | undefined, log: Logger): void {
+  if (process.platform !== 'linux') return
   try {
     for (const thread of readdirSync(`/proc/${pid}/task`)) {
       if (INDEXING_THREAD.test(readFileSync(`/proc/${pid}/task/${thread}/comm`, 'utf8')))
         setPriority(Number(thread), INDEXING_PRIORITY)
     }
-  } catch {
-    // Another system, or a priority that is lower already.
+  } catch (error) {
+    log.debug(error, "The priority of Meilisearch's indexing could not be lowered")
   }
 }

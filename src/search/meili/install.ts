@@ -5,6 +5,8 @@ import { promisify } from 'node:util'
 import { messageOf } from '../../errors.ts'
 import { cachedEnvironment, findMeili, findProgram, HOW_TO_INSTALL } from './binary.ts'
 
+/** Other versions rank, split words and limit searches in their own ways. */
+export const TESTED_VERSION = '1.5.1'
 const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda']
 const TIMEOUT_MS = 15 * 60_000
 
@@ -18,7 +20,7 @@ async function createEnvironment(conda: string): Promise<void> {
     const from = ['--override-channels', '--channel', 'conda-forge']
     await promisify(execFile)(
       conda,
-      ['create', '--yes', '--quiet', '--prefix', prefix, ...from, 'meilisearch'],
+      ['create', '--yes', '--quiet', '--prefix', prefix, ...from, `meilisearch==${TESTED_VERSION}`],
       {
         timeout: TIMEOUT_MS,
       },
@@ -41,7 +43,7 @@ export async function installMeili(say: (line: string) => void): Promise<string 
     say(HOW_TO_INSTALL)
     return undefined
   }
-  say(`Installing Meilisearch from conda-forge into ${cachedEnvironment()}`)
+  say(`Installing Meilisearch ${TESTED_VERSION} from conda-forge into ${cachedEnvironment()}`)
   try {
     await createEnvironment(conda)
   } catch (error) {

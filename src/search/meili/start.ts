@@ -5,10 +5,11 @@ import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
+import { messageOf } from '../../errors.ts'
 import type { Settings } from '../../settings.ts'
 import { findMeili, HOW_TO_INSTALL } from './binary.ts'
 import { type Exit, lowerIndexingPriority, type MeiliChild, spawnMeili } from './child.ts'
-import { connectMeili, type MeiliAddress } from './client.ts'
+import { causeOf, connectMeili, type MeiliAddress } from './client.ts'
 
 const START_TIMEOUT_MS = 10_000
 const FIRST_DELAY_MS = 50
@@ -30,11 +31,17 @@ async function freePort(): Promise<number> {
 }
 
 /** Whether it came to answer, rather than ending first. */
-async function cameUp(child: MeiliChild, address: MeiliAddress): Promise<boolean> {
+async function cameUp(child: MeiliChild, address: MeiliAddress, log: Logger): Promise<boolean> {
   const { client, close } = connectMeili(address, 1000)
   let outcome: boolean | undefined
+  // It refuses connections until it listens, which is news only if it lasts.
+  let warnAt = Date.now() + START_TIMEOUT_MS
   while (outcome === undefined) {
-    const answered = await client.getVersion().catch(() => undefined)
+    const answered = await client.getVersion().catch((error) => {
+      if (Date.now() < warnAt) return
+      warnAt = Infinity
+      log.warn({ cause: messageOf(causeOf(error)) }, 'Meilisearch has started, but does not answer')
+    })
     outcome = answered ? true : await Promise.race([child.exited.then(() => false), sleep(10, undefined)])
   }
   await close()
@@ -59,9 +66,9 @@ async function superviseChild(binary: string, folder: string, log: Logger): Prom
     for (let failures = 0; !stopping.signal.aborted; failures++) {
       const startedAt = Date.now()
       child = spawnMeili(binary, folder, address)
-      const wasUp = await cameUp(child, address)
+      const wasUp = await cameUp(child, address, log)
       if (wasUp) {
-        lowerIndexingPriority(child.pid)
+        lowerIndexingPriority(child.pid, log)
         log.info({ meilisearchPid: child.pid }, 'Meilisearch is running')
       }
       // The server waits for a second try, on an empty database, but no longer.
@@ -74,11 +81,13 @@ async function superviseChild(binary: string, folder: string, log: Logger): Prom
       if (wipes) await rm(folder, { recursive: true, force: true })
       if (Date.now() - startedAt > STEADY_AFTER_MS) failures = 0
       const delay = Math.min(FIRST_DELAY_MS * 2 ** failures, LONGEST_DELAY_MS)
-      await sleep(delay, undefined, { signal: stopping.signal }).catch(() => {})
+      await sleep(delay, undefined, { signal: stopping.signal })
     }
   }
 
-  const running = keepRunning().catch((error) => log.error(error, 'Meilisearch cannot be run'))
+  const running = keepRunning().catch((error) => {
+    if (error.name !== 'AbortError') log.error(error, 'Meilisearch cannot be run')
+  })
   await Promise.race([settled, running, sleep(START_TIMEOUT_MS, undefined, { ref: false })])
   return {
     address,

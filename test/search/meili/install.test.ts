@@ -1,8 +1,14 @@
-import { readdirSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
+import { findMeili } from '../../../src/search/meili/binary.ts'
 import { installMeili } from '../../../src/search/meili/install.ts'
+import { needsMeili } from '../../support/meili.ts'
 import { scratchFolder } from '../../support/store.ts'
+
+const tested = findMeili()
+const withMeili = needsMeili()
 
 /** A machine whose PATH holds only these shell scripts, and whose cache is empty. */
 function machineWith(programs) {
@@ -30,6 +36,14 @@ t.test('a conda client installs it into the cache, once', async (t) => {
   })
   const binary = join(cache, 'meilisearch', 'bin', 'meilisearch')
   t.same([await install(), await install(), lines.length], [binary, binary, 1])
+})
+
+t.test('the version that is installed is the one that these tests run against', withMeili, async (t) => {
+  const { install } = machineWith({
+    mamba: 'mkdir -p "$5/bin" && echo "$9" > "$5/bin/meilisearch" && chmod +x "$5/bin/meilisearch"',
+  })
+  const version = execFileSync(tested, ['--version']).toString().trim().split(' ')[1]
+  t.equal(readFileSync(await install(), 'utf8').trim(), `meilisearch==${version}`)
 })
 
 t.test('an install that fails says why, and leaves nothing', async (t) => {

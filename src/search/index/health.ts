@@ -1,0 +1,35 @@
+import { readNote, writeNote } from '../../store/notes.ts'
+import type { Reader, Store } from '../../store/store.ts'
+
+const NOTE = 'search-trouble'
+/** Longer than a restart of Meilisearch takes. */
+const STUCK_AFTER_MS = 60_000
+
+interface Trouble {
+  cause: string
+  since: number
+}
+
+export interface IndexHealth {
+  /** Whether indexing has been held up for a minute or more. The store answers searches meanwhile. */
+  stuck: boolean
+  /** When indexing was first held up, and what holds it up now. Absent while it works. */
+  since?: string
+  cause?: string
+}
+
+/** Any thread or process may ask, since the indexer leaves word in the store. */
+export async function readIndexHealth(reader: Reader, now = Date.now()): Promise<IndexHealth> {
+  const trouble = await readNote<Trouble>(reader, NOTE)
+  if (!trouble) return { stuck: false }
+  const { cause, since } = trouble
+  return { stuck: now - since >= STUCK_AFTER_MS, since: new Date(since).toISOString(), cause }
+}
+
+/** Notes what holds indexing up or, with no cause, that nothing does. */
+export async function noteTrouble(store: Store, cause: string | undefined): Promise<void> {
+  const noted = await readNote<Trouble>(store, NOTE)
+  if (noted?.cause === cause) return
+  const trouble = cause === undefined ? undefined : { cause, since: noted?.since ?? Date.now() }
+  await store.write((writer) => writeNote(writer, NOTE, trouble))
+}
