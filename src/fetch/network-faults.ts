@@ -25,7 +25,7 @@ export const NETWORK_FAULTS: NetworkFault[] = [
   { code: /^ENOTFOUND$/, cause: 'The host name is not known' },
   { code: /^EAI_AGAIN$/, cause: "This machine's DNS server does not answer", isTransient: true },
   {
-    code: /^(?:UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|HPE_INVALID_EOF_STATE)$/,
+    code: /^UND_ERR_SOCKET$/,
     cause: 'The connection closed before the response was complete',
     isTransient: true,
   },

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http'
-import type { Dispatcher } from 'undici'
+import { type Dispatcher, errors } from 'undici'
 import { Timeout } from '../failure.ts'
 import { decompress, tooLarge } from './decompress.ts'
 
@@ -91,7 +91,21 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: unknown, error: Error): void {
     clearTimeout(this.#timer)
-    this.#reject(error)
+    this.#reject(this.#explain(error))
+  }
+
+  /** Once it has seen a Content-Length, undici blames that for any fault, even one in the headers. */
+  #explain(error: Error): Error {
+    const isMismatch = error instanceof errors.ResponseContentLengthMismatchError
+    if (!isMismatch && !(error instanceof errors.HTTPParserError)) return error
+    const reason = isMismatch ? '' : (/ \(.*\)$/.exec(error.message)?.[0] ?? '')
+    if (this.#reply.status < 200) {
+      const advice = 'Check the scheme and port; if they are right, the site must mend it, or fetch.proxy may'
+      return new Error(`The response has a malformed header, or is not HTTP${reason}. ${advice}`)
+    }
+    return isMismatch || reason.includes('EOF')
+      ? new Error('The connection closed before the response was complete')
+      : new Error(`The response's body is malformed${reason}`)
   }
 
   get #succeeded(): boolean {
