@@ -55,7 +55,7 @@ export async function openApp(
       log.warn('a cluster needs GLEANERY_MEILI_URL; the store answers searches')
     const meili = await startMeili({ settings: { ...settings, meiliUrl }, log })
     closers.push(meili.stop)
-    const store = await openStore(settings)
+    const store = await openStore(settings, undefined, log)
     closers.push(store.close)
     const engine = startEngine({ settings, meili: meili.address, works, onlyTemplate })
     closers.push(engine.stop)

@@ -1,4 +1,5 @@
 import pino, { type Logger } from 'pino'
+import { messageOf } from './errors.ts'
 
 /** JSON lines on standard error, which leaves standard output to results. */
 export function createLog(level: string): Logger {
@@ -9,4 +10,28 @@ export function createLog(level: string): Logger {
     { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
     destination,
   )
+}
+
+export interface FailureReporter {
+  report(error: unknown): void
+  /** Call it after a success. */
+  clear(): void
+}
+
+const REPEAT_MS = 60_000
+
+/** For work that is tried again and again: logs each cause at once, and then once a minute while it lasts. */
+export function reportFailures(log: Logger, what: string): FailureReporter {
+  let last: { cause: string; at: number } | undefined
+  return {
+    report(error) {
+      const cause = messageOf(error)
+      if (cause === last?.cause && performance.now() - last.at < REPEAT_MS) return
+      last = { cause, at: performance.now() }
+      log.error(`${what}: ${cause}`)
+    },
+    clear() {
+      last = undefined
+    },
+  }
 }

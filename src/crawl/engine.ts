@@ -1,12 +1,14 @@
+import { addAbortListener } from 'node:events'
 import type { Logger } from 'pino'
 import { loadModels } from '../discover/models.ts'
+import { messageOf } from '../errors.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
 import { startIndexer } from '../search/indexer.ts'
 import type { QueriesOptions } from '../search/queries.ts'
 import type { Settings } from '../settings.ts'
-import { openStore } from '../store/store.ts'
+import { sharedStateIn } from '../store/postgres/shared-state.ts'
+import { openStore, type Store } from '../store/store.ts'
 import { letHeapsGrow, yieldToApi } from '../threads/entry.ts'
-import { sharedStateIn } from './cluster/shared-state.ts'
 import { localOutlet, type Outlet } from './dispatch.ts'
 import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
 import type { Tools } from './page-worker.ts'
@@ -38,7 +40,7 @@ export async function runEngine(
   yieldToApi('engine')
   const [models, store] = await Promise.all([
     loadModels(settings.plugins),
-    openStore(settings, 1),
+    openStore(settings, 1, log),
     readers.started(),
   ])
   letHeapsGrow()
@@ -54,26 +56,32 @@ export async function runEngine(
   }
 
   async function lead(
+    store: Store,
     until: AbortSignal,
     openOutlet: (plan: Plan) => Outlet,
     leadOptions: LeadOptions = {},
   ): Promise<void> {
     const indexer = startIndexer({ store, address: options.meili, log })
     await Promise.all([
-      leadCrawls({ ...tools, models, indexer, openOutlet }, log, until, leadOptions),
+      leadCrawls({ ...tools, store, models, indexer, openOutlet }, log, until, leadOptions),
       deliverWebhooks(store, fetcher, log, until),
+      // The next leader's indexer may start before the crawls here have wound down.
+      new Promise((resolve) => addAbortListener(until, resolve)).then(indexer.stop),
     ])
-    await indexer.stop()
   }
 
   try {
-    // BullMQ is loaded only where it is used.
-    const cluster = url ? await import('./cluster/join.ts') : undefined
-    ready()
-    if (url) await cluster?.joinCluster({ url, tools, models, log, works: options.works, lead }, stop)
-    else await lead(stop, (plan) => localOutlet(tools, plan), options)
+    if (url) {
+      // The PostgreSQL driver is loaded only where it is used.
+      const { joinCluster } = await import('./cluster/join.ts')
+      await joinCluster({ url, tools, models, log, works: options.works, lead, ready }, stop)
+    } else {
+      ready()
+      await lead(store, stop, (plan) => localOutlet(tools, plan), options)
+    }
   } finally {
-    await Promise.allSettled([fetcher.close(), readers.close()])
+    const report = (error: unknown): void => log.error(`the engine did not stop cleanly: ${messageOf(error)}`)
+    await Promise.all([fetcher.close().catch(report), readers.close().catch(report)])
     await store.close()
   }
 }

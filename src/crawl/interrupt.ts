@@ -12,6 +12,6 @@ export async function interruptCrawl(store: Store, log: Logger, id: number, erro
   if (outage) return
   // On a full disk this may fail too. The crawl then goes on once there is room.
   await whileRunning(store, id, (writer, crawl) => endCrawl(writer, crawl, 'failed', messageOf(error))).catch(
-    () => {},
+    (failure) => log.error({ crawl: id }, `crawl cannot be marked as failed: ${messageOf(failure)}`),
   )
 }

@@ -1,16 +1,23 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { addAbortListener } from 'node:events'
 import type { Logger } from 'pino'
 import { messageOf } from '../errors.ts'
+import { reportFailures } from '../log.ts'
+import { currentTemplates } from '../store/templates.ts'
 import { watch } from '../store/watch.ts'
 import { Bell } from '../threads/bell.ts'
+import { pause } from '../threads/pause.ts'
 import { beginCrawl, prunePageLists } from './begin.ts'
+import type { Outlet } from './dispatch.ts'
 import { interruptCrawl } from './interrupt.ts'
+import type { Plan } from './plan.ts'
 import { type LeaderTools, runCrawl } from './run.ts'
 import { queueDueCrawls } from './schedule.ts'
 import { ACTIVE, loadCrawl } from './state.ts'
+import { BROWSER_PLACES, type Contender, planTurns } from './turns.ts'
 
-const CRAWLS_AT_ONCE = 16
 const RETRY_MS = 1000
+/** Pages that are out at once, which the running crawls share. */
+const MAX_PAGES_OUT = 24_000
 
 /** Runs one crawl. If it is still running afterwards, it is taken up again. */
 async function lead(tools: LeaderTools, log: Logger, id: number, stop: AbortSignal): Promise<void> {
@@ -25,15 +32,22 @@ async function lead(tools: LeaderTools, log: Logger, id: number, stop: AbortSign
     log.info({ crawl: id, template, status, pages: progress.pages, records: progress.records }, 'crawl ended')
     await prunePageLists(store, template)
   } catch (error) {
-    if (stop.aborted) return
+    // Stopping aborts requests, and that is not the crawl's failure.
+    if (stop.aborted) return log.info({ crawl: id }, `crawl stopped: ${messageOf(error)}`)
     await interruptCrawl(store, log, id, error)
-    await sleep(RETRY_MS, undefined, { signal: stop }).catch(() => {})
+    await pause(RETRY_MS, stop)
   }
 }
 
 export interface LeadOptions {
   /** Lead just this template's crawls, and fire no schedules. */
   onlyTemplate?: string
+}
+
+/** The one crawl of a template that runs, or is next to. */
+interface Candidate extends Contender {
+  id: number
+  turn?: { began: number; cancel: AbortController; ended: Promise<void> }
 }
 
 /** Starts queued and scheduled crawls, one of a template at a time, and resumes running ones, until stopped. */
@@ -45,10 +59,32 @@ export async function leadCrawls(
 ): Promise<void> {
   const { store } = tools
   const bell = new Bell()
-  const leads = new Map<string, { id: number; cancel: AbortController; ended: Promise<void> }>()
+  const candidates = new Map<string, Candidate>()
+  const failures = reportFailures(log, 'crawls cannot be started')
+  let running = 0
 
-  async function look(): Promise<void> {
-    if (onlyTemplate === undefined) await queueDueCrawls(store)
+  function openOutlet(plan: Plan): Outlet {
+    const outlet = tools.openOutlet(plan)
+    return {
+      ...outlet,
+      get window() {
+        return Math.min(outlet.window, Math.max(2 * outlet.batch, Math.floor(MAX_PAGES_OUT / running)))
+      },
+    }
+  }
+
+  function start(candidate: Candidate): void {
+    const cancel = new AbortController()
+    running++
+    const ended = lead({ ...tools, openOutlet }, log, candidate.id, cancel.signal).finally(() => {
+      running--
+      candidate.turn = undefined
+      bell.ring()
+    })
+    candidate.turn = { began: performance.now(), cancel, ended }
+  }
+
+  async function updateCandidates(): Promise<void> {
     const active = await store.db
       .selectFrom('crawls')
       .select(['id', 'template'])
@@ -56,22 +92,48 @@ export async function leadCrawls(
       .orderBy('status', 'desc')
       .orderBy('id')
       .execute()
-    for (const { id, cancel } of leads.values()) if (!active.some((crawl) => crawl.id === id)) cancel.abort()
-    for (const { id, template } of active) {
-      if (stop.aborted || leads.size >= CRAWLS_AT_ONCE) break
-      if (leads.has(template) || template !== (onlyTemplate ?? template)) continue
-      const cancel = new AbortController()
-      const ended = lead(tools, log, id, cancel.signal).finally(() => {
-        leads.delete(template)
-        bell.ring()
+    const firsts = new Map<string, number>()
+    for (const { id, template } of active) if (!firsts.has(template)) firsts.set(template, id)
+    for (const [template, { id, turn }] of candidates) {
+      if (firsts.get(template) === id) continue
+      if (turn) turn.cancel.abort()
+      else candidates.delete(template)
+    }
+    for (const [template, id] of firsts) {
+      if (candidates.has(template) || template !== (onlyTemplate ?? template)) continue
+      const [current] = await currentTemplates(store, template)
+      candidates.set(template, {
+        id,
+        pauses: 0,
+        places: current?.template.fetch?.render ? BROWSER_PLACES : 1,
       })
-      leads.set(template, { id, cancel, ended })
     }
   }
 
-  for await (const _ of watch(store, ['crawls', 'catalog'], stop, bell)) {
-    await look().catch((error) => log.error(`crawls cannot be started: ${messageOf(error)}`))
+  async function look(): Promise<void> {
+    if (onlyTemplate === undefined) await queueDueCrawls(store)
+    await updateCandidates()
+    if (stop.aborted) return
+    for (const candidate of candidates.values()) {
+      candidate.runningMs = candidate.turn && performance.now() - candidate.turn.began
+      candidate.isLeaving = candidate.turn?.cancel.signal.aborted
+    }
+    const turns = planTurns([...candidates.values()])
+    for (const candidate of turns.start) start(candidate)
+    for (const candidate of turns.pause) {
+      log.info({ crawl: candidate.id }, 'crawl paused to give another its turn')
+      candidate.pauses++
+      candidate.turn?.cancel.abort()
+    }
   }
-  for (const { cancel } of leads.values()) cancel.abort()
-  await Promise.all([...leads.values()].map(({ ended }) => ended))
+
+  // A leader that is deposed must stop at once, even while `look` waits for the database.
+  const stopping = addAbortListener(stop, () => {
+    for (const { turn } of candidates.values()) turn?.cancel.abort()
+  })
+  for await (const _ of watch(store, ['crawls', 'catalog'], stop, bell)) {
+    await look().then(failures.clear, failures.report)
+  }
+  await Promise.all([...candidates.values()].map(({ turn }) => turn?.ended))
+  stopping[Symbol.dispose]()
 }

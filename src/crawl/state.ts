@@ -55,12 +55,22 @@ export async function saveCrawl(writer: Writer, crawl: CrawlState): Promise<void
   writer.signal('crawls')
 }
 
+/** A crawl's parameters in a form that is equal whenever they are, in whatever order their names were given. */
+function serializeParams(params: CrawlState['params']): string {
+  return JSON.stringify(params, Object.keys(params ?? {}).sort())
+}
+
+/** If an equal crawl is waiting already, that one is given: it has yet to read anything, so it serves as well. */
 export async function queueCrawl(
   writer: Writer,
   template: string,
   version: number,
   params: CrawlState['params'] = null,
 ): Promise<CrawlState> {
+  const equal = (await activeCrawls(writer, template)).find(
+    (crawl) => crawl.status === 'queued' && serializeParams(crawl.params) === serializeParams(params),
+  )
+  if (equal) return equal
   const row: Omit<CrawlRow, 'repair'> = {
     id: await writer.reserve('crawl'),
     template,

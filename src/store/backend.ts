@@ -9,7 +9,7 @@ export type Cell = string | number | null
  * What changed. A signal is only a hint to look at the store again: it carries no data, and may be lost.
  * `crawls` is for a crawl that starts or ends, and `crawl <id>` for any change to one.
  */
-export type Topic = 'catalog' | 'crawls' | `crawl ${number}` | 'records' | 'index' | 'webhooks'
+export type Topic = 'catalog' | 'crawls' | `crawl ${number}` | 'records' | 'index' | 'webhooks' | 'batches'
 
 /** Everything that differs between the two databases, apart from reading inside a record's fields. */
 export interface Backend {

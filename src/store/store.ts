@@ -1,6 +1,8 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import type { Expression, SqlBool } from 'kysely'
+import type { Logger } from 'pino'
+import { createLog } from '../log.ts'
 import type { Backend, Cell, Engine, Topic } from './backend.ts'
 import { migrate } from './migrations/migrate.ts'
 import { openSqlite } from './sqlite/backend.ts'
@@ -73,11 +75,15 @@ function writerOn(backend: Backend, db: Db, topics: Set<Topic>): Writer {
 }
 
 /** Opens the store and brings it to the current format. `readers` is how many SQLite reads may run at once. */
-export async function openStore({ dataFolder, databaseUrl }: StoreLocation, readers = 3): Promise<Store> {
+export async function openStore(
+  { dataFolder, databaseUrl }: StoreLocation,
+  readers = 3,
+  log: Logger = createLog('warn'),
+): Promise<Store> {
   const events = new EventEmitter().setMaxListeners(0)
   const receive = (topic: Topic): void => void events.emit(topic)
   const backend = databaseUrl
-    ? (await import('./postgres/backend.ts')).openPostgres(databaseUrl, receive)
+    ? await (await import('./postgres/backend.ts')).openPostgres(databaseUrl, receive, log)
     : openSqlite(sqliteFileOf(dataFolder), readers, receive)
   try {
     await backend.transact((db) => migrate(db, backend.engine))

@@ -30,8 +30,8 @@ export class TaskPool<Named extends Tasks> {
       recordTiming: false,
       ...threadOptions,
     })
-    // The task that a thread was running fails with the same error.
-    this.#pool.on('error', () => {})
+    // A thread that fails between tasks is replaced, and no caller hears of it.
+    this.#pool.on('error', (error) => process.emitWarning(error))
   }
 
   /** The limit is on each step, so waiting for a thread does not count. */

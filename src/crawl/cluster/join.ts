@@ -1,10 +1,13 @@
 import type { Logger } from 'pino'
+import { reportFailures } from '../../log.ts'
+import { whileElected } from '../../store/postgres/leadership.ts'
+import { checkDatabase } from '../../store/postgres/requirements.ts'
+import { dropOldSharedState } from '../../store/postgres/shared-state.ts'
+import type { Store } from '../../store/store.ts'
 import type { Outlet } from '../dispatch.ts'
 import type { Tools } from '../page-worker.ts'
 import type { Models, Plan } from '../plan.ts'
-import { whileElected } from './election.ts'
-import { queueOutlet } from './queue.ts'
-import { dropOldSharedState } from './shared-state.ts'
+import { queueOutlet } from './outlet.ts'
 import { workOnCrawls } from './work.ts'
 
 const TIDY_MS = 3600_000
@@ -15,18 +18,27 @@ export interface Member {
   models: Models
   log: Logger
   works: boolean
-  lead(until: AbortSignal, openOutlet: (plan: Plan) => Outlet): Promise<void>
+  ready(): void
+  lead(store: Store, until: AbortSignal, openOutlet: (plan: Plan) => Outlet): Promise<void>
 }
 
 /** Takes part in a cluster until stopped: one process at a time leads, and all may work on the pages. */
 export async function joinCluster(
-  { url, tools, models, log, works, lead }: Member,
+  { url: givenUrl, tools, models, log, works, lead, ready }: Member,
   stop: AbortSignal,
 ): Promise<void> {
-  const tidying = setInterval(() => dropOldSharedState(tools.store).catch(() => {}), TIDY_MS)
+  const url = await checkDatabase(givenUrl)
+  ready()
+  const failures = reportFailures(log, 'old login sessions cannot be deleted')
+  const tidying = setInterval(
+    () => dropOldSharedState(tools.store).then(failures.clear, failures.report),
+    TIDY_MS,
+  )
   await Promise.all([
-    whileElected(url, stop, (deposed) => lead(deposed, (plan) => queueOutlet(url, plan))),
-    works && workOnCrawls(tools, models, url, log, stop),
+    whileElected(url, tools.store, log, stop, (store, deposed) =>
+      lead(store, deposed, (plan) => queueOutlet(store, plan, log)),
+    ),
+    works && workOnCrawls(tools, models, log, stop),
   ])
   clearInterval(tidying)
 }

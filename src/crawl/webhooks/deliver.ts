@@ -2,6 +2,7 @@ import type { Logger } from 'pino'
 import { Webhook as Signer } from 'standardwebhooks'
 import { messageOf } from '../../errors.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
+import { reportFailures } from '../../log.ts'
 import type { Store } from '../../store/store.ts'
 import type { DeliveryRow } from '../../store/tables.ts'
 import { watch } from '../../store/watch.ts'
@@ -80,6 +81,7 @@ export async function deliverWebhooks(
   stop: AbortSignal,
 ): Promise<void> {
   const serving = new Map<string, Promise<void>>()
+  const unreadable = reportFailures(log, 'webhooks cannot be loaded')
   const lastErrors = new Map<string, string>()
   const report =
     (webhook: string) =>
@@ -90,7 +92,9 @@ export async function deliverWebhooks(
     }
 
   for await (const _ of watch(store, ['webhooks', 'records'], stop)) {
-    for (const webhook of await loadWebhooks(store).catch(() => [])) {
+    const webhooks = await loadWebhooks(store).catch(unreadable.report)
+    if (webhooks) unreadable.clear()
+    for (const webhook of webhooks ?? []) {
       const { id } = webhook
       if (webhook.events.includes('records.changed')) await enqueueChanges(store, webhook).catch(report(id))
       if (serving.has(id)) continue

@@ -2,15 +2,20 @@ import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import type { Engine } from '../backend.ts'
 import type { Db } from '../tables.ts'
+import { createQueues } from './create-queues.ts'
 import { createTables } from './create-tables.ts'
 import type { Migration } from './schema.ts'
 
 /** The store's format version is the number of migrations applied. Never edit a released one. */
-const migrations: Migration[] = [createTables]
+const migrations: Migration[] = [createTables, createQueues]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */
 export async function migrate(db: Db, engine: Engine): Promise<void> {
-  await sql`create table if not exists migrations (version integer primary key)`.execute(db)
+  // PostgreSQL wants the right to create tables even for one that exists, and a role may have lost it since.
+  const exists =
+    engine === 'postgres' &&
+    (await sql`select where to_regclass('migrations') is not null`.execute(db)).rows[0]
+  if (!exists) await sql`create table if not exists migrations (version integer primary key)`.execute(db)
   const { rows } = await sql<{ version: number }>`select version from migrations`.execute(db)
   if (rows.length > migrations.length) {
     throw new GleaneryError(

@@ -1,56 +1,22 @@
-import {
-  CompiledQuery,
-  Kysely,
-  PostgresDialect,
-  type PostgresPool,
-  type PostgresPoolClient,
-  sql,
-} from 'kysely'
-import pg from 'pg'
-import { GleaneryError, messageOf } from '../../errors.ts'
+import { CompiledQuery, Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely'
+import type { Logger } from 'pino'
+import { reportFailures } from '../../log.ts'
 import type { Backend, Topic } from '../backend.ts'
-import { isOutage } from '../outage.ts'
 import type { Db } from '../tables.ts'
-import { keepConnected } from './keep-connected.ts'
+import { CHANNEL, connectServer, WRITE_LOCK } from './server.ts'
 
-const WRITE_LOCK = 0x676c_0001
 const MOST_PARAMETERS = 30_000
-const DISK_FULL = '53100'
+const POOL_SIZE = 4
 
-// Values arrive as they do from SQLite: counts as numbers and JSON as text.
-const types = new pg.TypeOverrides()
-types.setTypeParser(pg.types.builtins.INT8, Number)
-types.setTypeParser(pg.types.builtins.NUMERIC, Number)
-types.setTypeParser(pg.types.builtins.JSONB, String)
-
-function rethrowExplained(error: unknown): never {
-  const message = `PostgreSQL: ${messageOf(error)}`
-  if (isOutage(error)) throw new GleaneryError('unavailable', message)
-  throw (error as pg.DatabaseError).code === DISK_FULL ? new GleaneryError('disk_full', message) : error
-}
-
-/** The pool as Kysely uses it, with the faults that are not the caller's given their codes. */
-function explaining(pool: pg.Pool): PostgresPool {
-  return {
-    end: () => pool.end(),
-    async connect() {
-      const client = await pool.connect().catch(rethrowExplained)
-      const query = (text: string, values: unknown[]): Promise<unknown> =>
-        client.query(text, values).catch(rethrowExplained)
-      return { query, release: () => client.release() } as PostgresPoolClient
-    },
-  }
-}
-
-export function openPostgres(url: string, receive: (topic: Topic) => void): Backend {
-  const pool = new pg.Pool({ connectionString: url, types, max: 8 })
-  // A lost connection fails the query that uses it. Unheard, the event would also end the process.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
-  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool: explaining(pool) }) })
-  const stopListening = keepConnected(url, async (client) => {
-    client.on('notification', ({ payload }) => receive(payload as Topic))
-    await client.query('listen gleanery')
-  })
+export async function openPostgres(
+  url: string,
+  receive: (topic: Topic) => void,
+  log: Logger,
+): Promise<Backend> {
+  const server = await connectServer(url, receive, log)
+  const pool = server.openPool(POOL_SIZE)
+  const db: Db = new Kysely({ dialect: new PostgresDialect({ pool: pool as unknown as PostgresPool }) })
+  const lostSignals = reportFailures(log, 'other processes cannot be told of a change')
   // Writers queue here rather than in the pool, where they would starve the readers.
   let lastWrite: Promise<unknown> = Promise.resolve()
 
@@ -64,7 +30,11 @@ export function openPostgres(url: string, receive: (topic: Topic) => void): Back
           return work(transaction)
         }),
       )
-      lastWrite = write.catch(() => {})
+      // The caller gets the error. The next writer only needs its turn.
+      lastWrite = write.then(
+        () => {},
+        () => {},
+      )
       return write
     },
     async executeRows(transaction, head, tail, rows) {
@@ -78,12 +48,12 @@ export function openPostgres(url: string, receive: (topic: Topic) => void): Back
     },
     isIn: (column, values) => sql`${sql.ref(column)} = any(${values})`,
     broadcast(topic) {
-      pool.query('select pg_notify($1, $2)', ['gleanery', topic]).catch(() => {})
+      sql`select pg_notify(${CHANNEL}, ${topic})`.execute(db).then(lostSignals.clear, lostSignals.report)
     },
     async close() {
-      await stopListening()
       await lastWrite
       await pool.end()
+      await server.close()
     },
   }
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { SharedState } from '../../fetch/types.ts'
-import type { Store } from '../../store/store.ts'
+import type { Store } from '../store.ts'
 
 const PREFIX = 'shared:'
 const KEPT_MS = 24 * 3600_000
