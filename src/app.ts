@@ -62,7 +62,7 @@ export async function openApp(
     const [catalog] = await Promise.all([openCatalog(store), engine.ready])
     closers.push(catalog.close)
 
-    const fetcher = createFetcher({ allowHosts: settings.allowHosts })
+    const fetcher = createFetcher({ allowHosts: settings.allowHosts, log })
     const authoring = createAuthoring({
       fetcher,
       models,

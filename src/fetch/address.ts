@@ -1,3 +1,5 @@
+import { unescape as decodeLeniently } from 'node:querystring'
+
 /** The parsed address, if it is one that may be fetched: http or https. */
 export function parseAddress(text: string, base?: string | URL): URL | undefined {
   const url = URL.parse(text, base?.toString())
@@ -21,4 +23,10 @@ export function withoutAnchor(url: string): string {
 /** A header's bytes go back to the server as they came, whatever their encoding. */
 export function escapeBytes(header: string): string {
   return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`)
+}
+
+/** The `Authorization` that a URL's user and password stand for. Either may be empty, as with curl. */
+export function basicAuthorization({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined
+  return `Basic ${Buffer.from(`${decodeLeniently(username)}:${decodeLeniently(password)}`).toString('base64')}`
 }

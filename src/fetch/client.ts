@@ -13,7 +13,8 @@ import { backOffMs, isStrained, retriesForError, retriesForStatus, retryAfterMs 
 import type { Transport } from './http/transport.ts'
 import { MAX_PAGE_BYTES } from './limits.ts'
 import type { Hosts } from './pace/hosts.ts'
-import { noRules, type RobotsRules, robotsCache } from './robots.ts'
+import type { RobotsRules } from './robots.ts'
+import { noRules, robotsCache } from './robots-cache.ts'
 import type { FetchedPage } from './types.ts'
 
 const MAX_REDIRECTS = 20
@@ -92,7 +93,13 @@ export class Client {
     const { concurrency, delayMs, retries } = this.#options
     const signal = request.signal ?? this.signal
     const isUrgent = request.purpose === 'resource'
-    const terms = { concurrency, signal, isUrgent, delayMs: isUrgent ? 0 : Math.max(delayMs, rules.delayMs) }
+    const terms = {
+      session: this,
+      concurrency,
+      signal,
+      isUrgent,
+      delayMs: isUrgent ? 0 : Math.max(delayMs, rules.delayMs),
+    }
     for (let tried = 0; ; tried++) {
       const pace = this.#parts.hosts.paceOf(url.host)
       const start = await pace.enter(terms)

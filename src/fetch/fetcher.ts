@@ -1,3 +1,5 @@
+import pino, { type Logger } from 'pino'
+import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { USER_AGENT } from './access/identity.ts'
 import { parseAddress } from './address.ts'
@@ -16,6 +18,8 @@ export interface FetcherOptions {
   allowHosts: string[]
   /** In a cluster, what makes pace and logins hold across processes. */
   shared?: SharedState
+  /** Told of faults that fail no page. */
+  log?: Logger
 }
 
 export interface PostOptions {
@@ -34,10 +38,20 @@ export interface Fetcher {
   close(): Promise<void>
 }
 
-export function createFetcher({ allowHosts, shared }: FetcherOptions): Fetcher {
+export function createFetcher({
+  allowHosts,
+  shared,
+  log = pino({ enabled: false }),
+}: FetcherOptions): Fetcher {
   const guard = new AddressGuard(allowHosts)
-  const commons = { guard, hosts: new Hosts(shared), chromium: new Chromium(), shared }
-  const transport = directTransport(guard)
+  const commons = {
+    guard,
+    hosts: new Hosts(shared && { shared, log }),
+    chromium: new Chromium(log),
+    shared,
+    log,
+  }
+  const transport = directTransport(guard, fetchDefaults.timeoutMs)
   const sessions = new Set<Session>()
 
   return {
@@ -66,7 +80,7 @@ export function createFetcher({ allowHosts, shared }: FetcherOptions): Fetcher {
         })
         return { status }
       } catch (error) {
-        throw new Error(causeOf(error))
+        throw new Error(causeOf(error), { cause: error })
       }
     },
 

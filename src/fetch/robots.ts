@@ -1,15 +1,12 @@
-import { LRUCache } from 'lru-cache'
-import robotsParser from 'robots-parser'
-import { normaliseEscapes } from './address.ts'
-import { causeOf, RedirectLoop, Refusal } from './failure.ts'
-import type { Reply } from './http/exchange.ts'
+import { escapeBytes, normaliseEscapes } from './address.ts'
 
 export const PRODUCT_TOKEN = 'Gleanery'
 
-// RFC 9309: at least 500 KiB are parsed (2.5), and a copy serves for a day at most (2.4).
-const PARSED_BYTES = 512 * 1024
-const KEPT_MS = 24 * 3600_000
-const UNREACHABLE_KEPT_MS = 5000
+// RFC 9309, 2.5: at least 500 KiB are parsed.
+const MAX_PARSED_BYTES = 512 * 1024
+const RECORD = /^[ \t]*([a-z-]+)[ \t]*:[ \t]*([^#]*)/i
+// URL parsers differ on whether to escape these. In a rule, `*` and `$` are literal only when escaped (2.2.3).
+const UNSAFE = /[ "'<>[\\\]^`{|}*$]/g
 
 export interface RobotsRules {
   allows(url: string): boolean
@@ -17,54 +14,112 @@ export interface RobotsRules {
   sitemaps: string[]
 }
 
-export const noRules: RobotsRules = { allows: () => true, delayMs: 0, sitemaps: [] }
+interface Rule {
+  isAllow: boolean
+  pattern: string
+}
 
-// The package's types describe an ES module, while it exports the function itself.
-const parse = robotsParser as unknown as typeof robotsParser.default
+/** All that the file's groups say to one agent. */
+interface Group {
+  rules: Rule[]
+  delaySeconds: number
+}
 
+/** Reads a robots.txt by RFC 9309. */
 export function parseRobots(origin: string, body: Uint8Array, agent = PRODUCT_TOKEN): RobotsRules {
-  const lines = new TextDecoder()
-    .decode(body.subarray(0, PARSED_BYTES))
-    .replace(/^\uFFFD/, '')
-    .split(/[\r\n]+/)
-  // The parser ends a group's list of agents at any other record, which RFC 9309 (2.2.4) forbids.
-  const grouped = lines.filter((line) => /^[ \t]*(?:user-agent|(?:dis)?allow|crawl-delay)\s*:/i.test(line))
-  const written = grouped.join('\n')
-  const rules = parse(origin, normaliseEscapes(written))
+  const records = readRecords(body)
+  const { rules, delaySeconds } = mergeGroups(records, agent.toLowerCase()) ??
+    mergeGroups(records, '*') ?? { rules: [], delaySeconds: 0 }
+  const readings = [compileRules(rules, normaliseEscapes)]
   // Crawlers differ on rules that escape plain letters, so such a file must allow a page on both readings.
-  const literal = normaliseEscapes(written).length < written.length ? parse(origin, written) : undefined
-  const allows = (url: string): boolean =>
-    rules.isAllowed(normaliseEscapes(url), agent) === true && literal?.isAllowed(url, agent) !== false
+  if (rules.some(({ pattern }) => normaliseEscapes(pattern).length < pattern.length)) {
+    readings.push(compileRules(rules, String))
+  }
   return {
-    allows: (url) => url === `${origin}/robots.txt` || allows(url),
-    delayMs: Math.max(0, rules.getCrawlDelay(agent) ?? 0) * 1000,
-    sitemaps: lines.flatMap((line) => /^\s*sitemap\s*:\s*(\S+)/i.exec(line)?.[1] ?? []),
+    allows(url) {
+      if (rules.length === 0 || url === `${origin}/robots.txt`) return true
+      const path = /^[^/]*\/\/[^/?#]*([^#]*)/.exec(url)?.[1] || '/'
+      return readings.every((allows) => allows(path))
+    },
+    delayMs: delaySeconds * 1000,
+    sitemaps: records.filter(([name, value]) => name === 'sitemap' && value).map(([, value]) => value),
   }
 }
 
-/** Gives each origin's rules, fetched once. Where they are unreachable, it rejects. */
-export function robotsCache(get: (url: string) => Promise<Reply>): (origin: string) => Promise<RobotsRules> {
-  const cache = new LRUCache<string, Promise<RobotsRules>>({ max: 1000, ttl: KEPT_MS, ttlResolution: 1000 })
+function readRecords(body: Uint8Array): [name: string, value: string][] {
+  const text = Buffer.from(body.subarray(0, MAX_PARSED_BYTES)).toString('latin1')
+  const lines = text.replace(/^\xef(?:\xbb\xbf?)?/, '').split(/[\r\n]+/)
+  // Half a rule would match more than the whole.
+  if (body.length > MAX_PARSED_BYTES) lines.pop()
+  return lines.flatMap((line) => {
+    const [, name, value = ''] = RECORD.exec(line) ?? []
+    return name ? [[name.toLowerCase(), escapeBytes(value).trimEnd()] as [string, string]] : []
+  })
+}
 
-  async function load(origin: string): Promise<RobotsRules> {
-    try {
-      const { status, body } = await get(`${origin}/robots.txt`)
-      if (status >= 500 || status === 429) throw new Error(`HTTP ${status}`)
-      return status < 300 && body ? parseRobots(origin, body) : noRules
-    } catch (error) {
-      if (error instanceof RedirectLoop) return noRules
-      cache.set(origin, cache.get(origin), { ttl: UNREACHABLE_KEPT_MS })
-      if (error instanceof Refusal) throw error
-      throw new Refusal(`${causeOf(error)}, on asking for robots.txt, without which no page may be fetched`)
+/** Undefined if no group names the agent. One that does counts even with no rules (2.2.1). */
+function mergeGroups(records: [string, string][], agent: string): Group | undefined {
+  let merged: Group | undefined
+  let isOurGroup = false
+  let isOurDelay = false
+  let [hasRules, hasDelay] = [false, false]
+  for (const [name, value] of records) {
+    if (name === 'user-agent') {
+      const isUs = /^(?:\*(?!\S)|[a-z_-]+)/.exec(value.toLowerCase())?.[0] === agent
+      // Only a rule ends a group's list of agents (2.2.4), but a delay is meant for the agents just above it.
+      isOurGroup = isUs || (isOurGroup && !hasRules)
+      isOurDelay = isUs || (isOurDelay && !hasRules && !hasDelay)
+      hasRules = hasDelay = false
+      if (isUs) merged ??= { rules: [], delaySeconds: 0 }
+    } else if (name === 'allow' || name === 'disallow') {
+      hasRules = true
+      if (isOurGroup && value) merged?.rules.push({ isAllow: name === 'allow', pattern: value })
+    } else if (name === 'crawl-delay') {
+      hasDelay = true
+      if (isOurDelay && merged && Number(value) >= 0) merged.delaySeconds = Number(value)
     }
   }
+  return merged
+}
 
-  return (origin) => {
-    let rules = cache.get(origin)
-    if (!rules) {
-      rules = load(origin)
-      cache.set(origin, rules)
-    }
-    return rules
+/** The longest matching rule decides, and of two as long, the one that allows (2.2.2). */
+function compileRules(rules: Rule[], normalise: (text: string) => string): (path: string) => boolean {
+  const spell = (text: string): string =>
+    normalise(text).replace(UNSAFE, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
+  const compiled = rules
+    .map(({ isAllow, pattern }) => {
+      const isAnchored = pattern.endsWith('$')
+      const spelled = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(spell).join('*')
+      const parts = spelled.split('*')
+      const queryParts = spelled.includes('?') ? unescapeQuery(spelled).split('*') : undefined
+      return { isAllow, isAnchored, parts, queryParts, length: spelled.length + Number(isAnchored) }
+    })
+    .sort((a, b) => b.length - a.length || Number(b.isAllow) - Number(a.isAllow))
+  return (path) => {
+    const spelled = spell(path)
+    const unescaped = unescapeQuery(spelled)
+    const rule = compiled.find(({ parts, queryParts, isAnchored }) =>
+      queryParts ? matches(queryParts, isAnchored, unescaped) : matches(parts, isAnchored, spelled),
+    )
+    return rule?.isAllow ?? true
   }
+}
+
+/** A URL inside a query is the same whether or not its `:` and `/` are escaped (the table in 2.2.2). */
+function unescapeQuery(path: string): string {
+  return path.replace(/\?.*/, (query) => query.replace(/%3A|%2F/g, decodeURIComponent))
+}
+
+/** `parts` are what lies between a pattern's wildcards. No regex is made, as a site could make that run away. */
+function matches(parts: string[], isAnchored: boolean, path: string): boolean {
+  const first = parts[0] as string
+  if (!path.startsWith(first)) return false
+  let end = first.length
+  for (let index = 1; index < parts.length; index++) {
+    const part = parts[index] as string
+    const at = isAnchored && index === parts.length - 1 ? path.lastIndexOf(part) : path.indexOf(part, end)
+    if (at < end) return false
+    end = at + part.length
+  }
+  return !isAnchored || end === path.length
 }

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino'
 import { GleaneryError, messageOf } from '../errors.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
@@ -28,6 +29,7 @@ export interface Commons {
   hosts: Hosts
   chromium: Chromium
   shared: SharedState | undefined
+  log: Logger
 }
 
 export function openSession(
@@ -35,15 +37,15 @@ export function openSession(
   template: Partial<Template>,
   crawlId?: string | number,
 ): Session {
-  const { guard, hosts, chromium, shared } = commons
+  const { guard, hosts, chromium, shared, log } = commons
   const options = template.fetch ?? {}
   const { charset, concurrency, timeoutMs } = { ...fetchDefaults, ...options }
   const secrets = new Secrets([options, template.discover])
   const identity = new Identity(options, secrets)
   const isHome = homeOf(template)
   const transport = options.proxy
-    ? openProxy(guard, secrets.revealInProxy(options.proxy))
-    : directTransport(guard, concurrency)
+    ? openProxy(guard, timeoutMs, secrets.revealInProxy(options.proxy))
+    : directTransport(guard, timeoutMs, concurrency)
   const client = new Client({ options, transport, hosts, identity, secrets, isHome })
 
   const failed = (error: unknown): FetchResult => resultOfError(error, secrets)
@@ -64,6 +66,7 @@ export function openSession(
     options.render &&
     renderer({
       chromium,
+      log,
       charset,
       concurrency,
       timeoutMs,
@@ -99,11 +102,11 @@ function outgoingOf({ url, method, body, contentType }: PageRequest, validators?
   return { url, method, body, headers }
 }
 
-function openProxy(guard: AddressGuard, address: string): Transport {
+function openProxy(guard: AddressGuard, timeoutMs: number, address: string): Transport {
   try {
     const url = parseAddress(address)
     if (!url) throw new Error('it is not an http or https address')
-    return proxyTransport(guard, url)
+    return proxyTransport(guard, timeoutMs, url)
   } catch (error) {
     throw new GleaneryError('crawl_refused', `fetch.proxy cannot be used: ${messageOf(error)}`)
   }

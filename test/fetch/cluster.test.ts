@@ -51,7 +51,10 @@ t.test('requests wait while the shared state is out of reach, and then go on', a
   const shared = {
     update: (key, change) => (faults-- > 0 ? Promise.reject(new Error('down')) : working.update(key, change)),
   }
-  t.equal(textOf(await workersOf(t, 1, site.origin, {}, shared)[0].get('/')), 'ok')
+  const warnings: string[] = []
+  const log = { warn: ({ err }) => warnings.push(err.message) }
+  t.equal(textOf(await sessionAt(t, site.origin, {}, fetcherFor(t, { shared, log })).get('/')), 'ok')
+  t.same(warnings, ['down'], 'an outage is logged once')
   t.ok(faults < 0)
 })
 

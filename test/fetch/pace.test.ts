@@ -77,3 +77,39 @@ t.test('a busy thread of our own does not count against the site', async (t) => 
   await times(8, () => get('/'))
   t.equal(Math.max(...seen.overlaps.slice(24)), 8)
 })
+
+for (const [name, delayMs] of [
+  ['no delay', 0],
+  ['a shorter delay', 20],
+] as const) {
+  t.test(`a crawl with a long delay does not hold up one with ${name}`, async (t) => {
+    const site = await siteOf(t, { '*': 'ok' })
+    const fetcher = fetcherFor(t)
+    const slow = sessionAt(t, site.origin, { delayMs: 60_000, robots: false }, fetcher)
+    await Promise.race(Array.from({ length: 16 }, () => slow.get('/slow')))
+    const fast = sessionAt(t, site.origin, { delayMs }, fetcher)
+    await times(3, () => fast.get('/fast'))
+    t.same(site.pages(), ['/slow', '/fast', '/fast', '/fast'])
+  })
+}
+
+t.test('sessions take turns at a host, however many requests each has queued', async (t) => {
+  for (const terms of [{ delayMs: 0 }, { delayMs: 30 }]) {
+    const site = await siteOf(t, { '*': 'ok' })
+    const fetcher = fetcherFor(t)
+    const open = () => sessionAt(t, site.origin, { ...terms, concurrency: 1, robots: false }, fetcher)
+    const [first, second] = [open(), open()]
+    await Promise.all([times(5, () => first.get('/a')), times(2, () => second.get('/b'))])
+    t.equal(site.pages().join(''), '/a/b/a/b/a/a/a')
+  }
+})
+
+t.test('a busy crawl with a short delay does not starve one with a longer delay', async (t) => {
+  const site = await siteOf(t, { '*': 'ok' })
+  const fetcher = fetcherFor(t)
+  const [fast, slow] = [10, 50].map((delayMs) =>
+    sessionAt(t, site.origin, { delayMs, robots: false }, fetcher),
+  )
+  await Promise.all([times(40, () => fast.get('/fast')), times(3, () => slow.get('/slow'))])
+  t.equal(site.pages().at(-1), '/fast')
+})

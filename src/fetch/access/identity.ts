@@ -1,6 +1,6 @@
-import { unescape as decodeLeniently } from 'node:querystring'
 import { type Cookie, CookieJar } from 'tough-cookie'
 import type { FetchOptions } from '../../template/format/fetch.ts'
+import { basicAuthorization } from '../address.ts'
 import type { Reply } from '../http/exchange.ts'
 import { PRODUCT_TOKEN } from '../robots.ts'
 import { type Secrets, secretNamesIn } from './secrets.ts'
@@ -56,7 +56,8 @@ export class Identity {
     const cookies = this.#cookiesFor(url, isHome)
     if (cookies.length > 0) headers.cookie = cookies.join('; ')
     if (isHome && this.#token) headers.authorization = `Bearer ${this.#token}`
-    if (url.username) headers.authorization = `Basic ${basicCredentials(url)}`
+    const basic = basicAuthorization(url)
+    if (basic) headers.authorization = basic
     return headers
   }
 
@@ -115,8 +116,4 @@ export class Identity {
 /** Header values are bytes: other scripts go as UTF-8. */
 function asHeader(value: string): string {
   return Buffer.from(value.trim()).toString('latin1')
-}
-
-function basicCredentials({ username, password }: URL): string {
-  return Buffer.from(decodeLeniently(`${username}:${password}`)).toString('base64')
 }

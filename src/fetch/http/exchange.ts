@@ -96,6 +96,10 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 
   /** Once it has seen a Content-Length, undici blames that for any fault, even one in the headers. */
   #explain(error: Error): Error {
+    if (error instanceof errors.SocketError && error.socket?.bytesRead === 0) {
+      const advice = 'If it always does, check the scheme and port, and whether the site blocks crawlers'
+      return new Error(`The server closed the connection without a response. ${advice}`)
+    }
     const isMismatch = error instanceof errors.ResponseContentLengthMismatchError
     if (!isMismatch && !(error instanceof errors.HTTPParserError)) return error
     const reason = isMismatch ? '' : (/ \(.*\)$/.exec(error.message)?.[0] ?? '')

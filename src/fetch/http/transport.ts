@@ -1,8 +1,10 @@
-import { promisify } from 'node:util'
+import { setMaxListeners } from 'node:events'
 import { LRUCache } from 'lru-cache'
-import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici'
+import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici'
+import { basicAuthorization } from '../address.ts'
 import { causeOf, Refusal } from '../failure.ts'
 import { type AddressGuard, bareHost } from './address-guard.ts'
+import { guardedConnector, resolveHost, TLS_OPTIONS } from './connect.ts'
 import { type Exchange, exchange, type Reply } from './exchange.ts'
 
 /** Guarded connections: every request of the product leaves through one of these. */
@@ -15,32 +17,52 @@ export interface Transport {
 // An exchange has one deadline of its own. Headers may be as large as in Chromium.
 const CLIENT_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 }
 
-export function directTransport(guard: AddressGuard, connections?: number): Transport {
-  const connect: buildConnector.connector = (target, callback) => {
-    try {
-      const lookup = guard.lookupFor(new URL(`${target.protocol}//${target.host}`))
-      buildConnector({ lookup })(target, callback)
-    } catch (error) {
-      queueMicrotask(() => callback(error as Error, null))
-    }
+function openTransport(
+  guard: AddressGuard,
+  timeoutMs: number,
+  createAgent: (options: Pool.Options) => Dispatcher,
+): Transport {
+  const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
+  const connect = guardedConnector(guard, { timeoutMs, signal: closing.signal })
+  const agent = createAgent({ ...CLIENT_OPTIONS, connect })
+  return {
+    send: (request) => exchange(agent, request),
+    async close() {
+      await agent.destroy()
+      closing.abort()
+    },
   }
-  const agent: Dispatcher = new Agent({ ...CLIENT_OPTIONS, connections, connect })
-  return { send: (request) => exchange(agent, request), close: () => agent.destroy() }
+}
+
+export function directTransport(guard: AddressGuard, timeoutMs: number, connections?: number): Transport {
+  return openTransport(guard, timeoutMs, (options) => new Agent({ ...options, connections }))
 }
 
 /** The proxy makes the real connection, so each target is resolved and checked here first. */
-export function proxyTransport(guard: AddressGuard, proxy: URL): Transport {
-  const agent = new ProxyAgent({
-    ...CLIENT_OPTIONS,
-    uri: proxy.href,
-    proxyTunnel: false,
-    proxyTls: { lookup: guard.lookupFor(proxy) },
-  })
+export function proxyTransport(guard: AddressGuard, timeoutMs: number, proxy: URL): Transport {
+  // A forbidden IP address is refused at once.
+  guard.lookupFor(proxy)
+  const transport = openTransport(
+    guard,
+    timeoutMs,
+    (toProxy) =>
+      new ProxyAgent({
+        ...CLIENT_OPTIONS,
+        uri: proxy.origin,
+        token: basicAuthorization(proxy),
+        proxyTunnel: false,
+        requestTls: { ...TLS_OPTIONS, timeout: timeoutMs },
+        clientFactory: (origin) => new Pool(origin, toProxy),
+        factory: (origin, tunnelled) =>
+          new Pool(origin, new URL(origin).origin === proxy.origin ? toProxy : tunnelled),
+      }),
+  )
   const checked = new LRUCache<string, true>({ max: 1000, ttl: 10_000 })
 
   async function check(url: URL): Promise<void> {
     try {
-      await promisify(guard.lookupFor(url))(bareHost(url), { all: true })
+      await resolveHost(guard.lookupFor(url), bareHost(url))
     } catch (error) {
       if (error instanceof Refusal) throw error
       const advice = 'list it in GLEANERY_ALLOW_HOSTS to leave it to the proxy'
@@ -52,8 +74,8 @@ export function proxyTransport(guard: AddressGuard, proxy: URL): Transport {
   return {
     async send(request) {
       if (!guard.allows(request.url) && !checked.has(request.url.origin)) await check(request.url)
-      return exchange(agent, request)
+      return transport.send(request)
     },
-    close: () => agent.destroy(),
+    close: transport.close,
   }
 }

@@ -1,8 +1,14 @@
 import { randomUUID } from 'node:crypto'
+import type { Logger } from 'pino'
 import type { SharedState } from '../types.ts'
 import { type Demand, emptyLedger, LEASE_MS, type Ledger, renewClaim } from './ledger.ts'
 
 const RENEW_MS = 200
+
+export interface Cluster {
+  shared: SharedState
+  log: Logger
+}
 
 interface LocalPace {
   demand(): Demand
@@ -16,6 +22,7 @@ interface LocalPace {
 export class ClusterShare {
   readonly #id = randomUUID()
   readonly #shared: SharedState
+  readonly #log: Logger
   readonly #key: string
   readonly #pace: LocalPace
   #granted = 0
@@ -26,10 +33,12 @@ export class ClusterShare {
   #lastOwnStart = 0
   #mayStartDelayed = false
   #isRenewing = false
+  #isOutOfReach = false
   #timer: NodeJS.Timeout | undefined
 
-  constructor(shared: SharedState, host: string, pace: LocalPace) {
+  constructor({ shared, log }: Cluster, host: string, pace: LocalPace) {
     this.#shared = shared
+    this.#log = log
     this.#key = `host:${host}`
     this.#pace = pace
   }
@@ -55,7 +64,14 @@ export class ClusterShare {
     this.#update().then(
       (ledger) => this.#accept(ledger),
       // While the shared state is out of reach, the lease runs out and requests wait.
-      () => {
+      (error) => {
+        if (!this.#isOutOfReach) {
+          this.#log.warn(
+            { err: error, key: this.#key },
+            "requests wait, as the cluster's pace is out of reach",
+          )
+        }
+        this.#isOutOfReach = true
         this.#asked = Number.POSITIVE_INFINITY
         this.#renewIn(RENEW_MS)
       },
@@ -82,6 +98,7 @@ export class ClusterShare {
 
   #accept(ledger: Ledger): void {
     const now = Date.now()
+    this.#isOutOfReach = false
     const { wanted, next } = this.#pace.demand()
     const isClaiming = wanted > 0 || ledger.claims.some(({ id }) => id === this.#id)
     this.#granted = this.#grantIn(ledger)

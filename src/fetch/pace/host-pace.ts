@@ -1,11 +1,12 @@
 import { LONGEST_WAIT_MS } from '../../template/format/fetch.ts'
 import { Refusal } from '../failure.ts'
-import type { SharedState } from '../types.ts'
-import { ClusterShare } from './cluster-share.ts'
+import { type Cluster, ClusterShare } from './cluster-share.ts'
 import { type Start, Strain, startNow } from './strain.ts'
 
 /** The terms on which one request waits. */
 export interface Terms {
+  /** Whose request it is. Sessions take turns. */
+  session: object
   concurrency: number
   delayMs: number
   /** It goes to the front, because a page in the browser waits for it. */
@@ -19,26 +20,38 @@ interface Waiter extends Terms {
   reject(error: unknown): void
 }
 
-/** The one queue of all requests to a host, whichever crawl they belong to. */
+interface Candidate {
+  waiter: Waiter
+  waitMs: number
+  /** The turn that its session last had. */
+  turn: number
+}
+
+/** All requests to a host. Each session has a queue, and the one that was served longest ago goes next. */
 export class HostPace {
   readonly #host: string
   readonly #strain = new Strain()
   readonly #share: ClusterShare | undefined
-  readonly #waiting: Waiter[] = []
+  readonly #queues = new Map<object, Waiter[]>()
+  readonly #lastTurns = new WeakMap<object, { turn: number; at: number }>()
+  /** For each delay, when a request that keeps it last started. */
+  readonly #delayedStarts = new Map<number, number>()
+  #turns = 0
+  #waiting = 0
   #active = 0
   #lastStart = 0
   #pausedUntil = 0
   #timer: NodeJS.Timeout | undefined
 
-  constructor(host: string, shared?: SharedState) {
+  constructor(host: string, cluster?: Cluster) {
     this.#host = host
     this.#share =
-      shared &&
-      new ClusterShare(shared, host, {
+      cluster &&
+      new ClusterShare(cluster, host, {
         demand: () => ({
           active: this.#active,
-          wanted: Math.min(this.#active + this.#waiting.length, Math.floor(this.#strain.limit)),
-          next: this.#waiting[0],
+          wanted: Math.min(this.#active + this.#waiting, Math.floor(this.#strain.limit)),
+          next: this.#findNext(Date.now())?.waiter,
           pausedUntil: this.#pausedUntil,
         }),
         onGrant: (pausedUntil) => {
@@ -51,16 +64,19 @@ export class HostPace {
   /** Whether forgetting this host would lose nothing that matters. */
   get isIdle(): boolean {
     const quietSince = Math.max(this.#lastStart + LONGEST_WAIT_MS, this.#pausedUntil)
-    return this.#active + this.#waiting.length === 0 && Date.now() > quietSince
+    return this.#active + this.#waiting === 0 && Date.now() > quietSince
   }
 
   /** Waits for a turn, which must be ended by `leave`. */
-  enter({ concurrency, delayMs, isUrgent, signal }: Terms): Promise<Start> {
+  enter({ session, concurrency, delayMs, isUrgent, signal }: Terms): Promise<Start> {
     return new Promise((resolve, reject) => {
-      const waiter = { concurrency, delayMs, isUrgent, signal, resolve, reject }
-      if (isUrgent) this.#waiting.unshift(waiter)
-      else this.#waiting.push(waiter)
-      if (this.#waiting[0] === waiter) this.#advance()
+      const waiter = { session, concurrency, delayMs, isUrgent, signal, resolve, reject }
+      const queue = this.#queues.get(session) ?? []
+      this.#queues.set(session, queue)
+      this.#waiting++
+      if (isUrgent) queue.unshift(waiter)
+      else queue.push(waiter)
+      if (queue[0] === waiter) this.#advance()
     })
   }
 
@@ -78,32 +94,68 @@ export class HostPace {
 
   /** Ends the waits of a session that was closed, wherever in the queue they are. */
   dropAborted(): void {
-    for (const waiter of this.#waiting.splice(0)) {
-      if (waiter.signal.aborted) waiter.reject(waiter.signal.reason)
-      else this.#waiting.push(waiter)
+    for (const waiter of [...this.#queues.values()].flat()) {
+      if (!waiter.signal.aborted) continue
+      this.#remove(waiter)
+      waiter.reject(waiter.signal.reason)
     }
     this.#advance()
   }
 
   #advance(): void {
     clearTimeout(this.#timer)
-    for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
+    while (this.#waiting > 0) {
       const now = Date.now()
-      const waitMs = Math.max(this.#pausedUntil - now, next.delayMs - Math.max(0, now - this.#lastStart))
-      if (next.signal.aborted) next.reject(next.signal.reason)
-      else if (waitMs > LONGEST_WAIT_MS) next.reject(this.#tooLong(waitMs))
+      const { waiter, waitMs } = this.#findNext(now) as Candidate
+      if (waiter.signal.aborted) waiter.reject(waiter.signal.reason)
+      else if (waitMs > LONGEST_WAIT_MS) waiter.reject(this.#tooLong(waitMs))
       else if (waitMs > 0) {
         this.#timer = setTimeout(() => this.#advance(), waitMs)
         return
-      } else if (this.#active + 1 > Math.min(next.concurrency, this.#strain.limit)) return
+      } else if (this.#active + 1 > Math.min(waiter.concurrency, this.#strain.limit)) return
       else if (this.#share?.take() === false) return
-      else {
-        this.#active++
-        this.#lastStart = now
-        next.resolve(startNow())
-      }
-      this.#waiting.shift()
+      else this.#start(waiter, now)
+      this.#remove(waiter)
     }
+  }
+
+  /** A request that must be refused comes first, then one that is due, then the one that is due soonest. */
+  #findNext(now: number): Candidate | undefined {
+    let next: Candidate | undefined
+    for (const queue of this.#queues.values()) {
+      const waiter = queue[0] as Waiter
+      const { turn = 0, at = 0 } = this.#lastTurns.get(waiter.session) ?? {}
+      const waitMs = Math.max(0, this.#pausedUntil - now, this.#delayLeft(waiter.delayMs, at, now))
+      if (waiter.signal.aborted || waitMs > LONGEST_WAIT_MS) return { waiter, waitMs, turn }
+      if (!next || (waitMs - next.waitMs || turn - next.turn) < 0) next = { waiter, waitMs, turn }
+    }
+    return next
+  }
+
+  /** Requests of two sessions lie apart by the shorter of their delays, so a slow crawl holds up no fast one. */
+  #delayLeft(delayMs: number, ownStart: number, now: number): number {
+    let left = delayMs - Math.max(0, now - ownStart)
+    for (const [otherMs, start] of this.#delayedStarts) {
+      if (now - start > otherMs) this.#delayedStarts.delete(otherMs)
+      else left = Math.max(left, Math.min(delayMs, otherMs) - Math.max(0, now - start))
+    }
+    return left
+  }
+
+  #start({ session, delayMs, resolve }: Waiter, now: number): void {
+    this.#active++
+    this.#lastStart = now
+    this.#lastTurns.set(session, { turn: ++this.#turns, at: now })
+    if (delayMs > 0) this.#delayedStarts.set(delayMs, now)
+    resolve(startNow())
+  }
+
+  #remove(waiter: Waiter): void {
+    const queue = this.#queues.get(waiter.session) as Waiter[]
+    if (queue[0] === waiter) queue.shift()
+    else queue.splice(queue.indexOf(waiter), 1)
+    if (queue.length === 0) this.#queues.delete(waiter.session)
+    this.#waiting--
   }
 
   #tooLong(waitMs: number): Refusal {

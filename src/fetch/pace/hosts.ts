@@ -1,14 +1,14 @@
-import type { SharedState } from '../types.ts'
+import type { Cluster } from './cluster-share.ts'
 import { HostPace } from './host-pace.ts'
 
 /** The pace of every host that this process has lately asked. */
 export class Hosts {
   readonly #paces = new Map<string, HostPace>()
-  readonly #shared: SharedState | undefined
+  readonly #cluster: Cluster | undefined
   #sweepAtSize = 100
 
-  constructor(shared?: SharedState) {
-    this.#shared = shared
+  constructor(cluster?: Cluster) {
+    this.#cluster = cluster
   }
 
   paceOf(host: string): HostPace {
@@ -24,7 +24,7 @@ export class Hosts {
       for (const [name, pace] of this.#paces) if (pace.isIdle) this.#paces.delete(name)
       this.#sweepAtSize = this.#paces.size * 2 + 100
     }
-    const pace = new HostPace(host, this.#shared)
+    const pace = new HostPace(host, this.#cluster)
     this.#paces.set(host, pace)
     return pace
   }

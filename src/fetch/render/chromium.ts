@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import type { Logger } from 'pino'
 import type { Browser } from 'playwright-core'
 import { GleaneryError } from '../../errors.ts'
 
@@ -29,9 +30,14 @@ export function findChromium(): string | undefined {
 
 /** One browser for all rendering sessions, running only while there is one. */
 export class Chromium {
+  readonly #log: Logger
   #browser: Promise<Browser> | undefined
   #executable = ''
   #users = 0
+
+  constructor(log: Logger) {
+    this.#log = log
+  }
 
   join(): void {
     const executable = findChromium()
@@ -46,10 +52,11 @@ export class Chromium {
   /** Starts the browser if need be, also after a crash. */
   browser(): Promise<Browser> {
     if (this.#browser) return this.#browser
-    const starting = launch(this.#executable)
+    const starting = launch(this.#executable, this.#log)
     const forget = (): void => {
       if (this.#browser === starting) this.#browser = undefined
     }
+    // The caller gets the error of a failed start.
     starting.then((browser) => browser.on('disconnected', forget), forget)
     this.#browser = starting
     return starting
@@ -59,15 +66,14 @@ export class Chromium {
     if (--this.#users > 0) return
     const running = this.#browser
     this.#browser = undefined
-    await running?.then(
-      (browser) => browser.close(),
-      () => undefined,
-    )
+    await running
+      ?.then((browser) => browser.close())
+      .catch((error) => this.#log.warn({ err: error }, 'the browser did not start or close'))
   }
 }
 
 /** It is driven over a pipe, and exits when that closes: even a killed server leaves no browser. */
-async function launch(executablePath: string): Promise<Browser> {
+async function launch(executablePath: string, log: Logger): Promise<Browser> {
   const { chromium } = await import('playwright-core')
   const options = {
     executablePath,
@@ -78,5 +84,8 @@ async function launch(executablePath: string): Promise<Browser> {
     handleSIGHUP: false,
   }
   // The sandbox is not to be had as root, nor in most containers.
-  return chromium.launch({ ...options, chromiumSandbox: true }).catch(() => chromium.launch(options))
+  return chromium.launch({ ...options, chromiumSandbox: true }).catch((error) => {
+    log.warn({ err: error }, 'the browser cannot start in its sandbox, and is started without')
+    return chromium.launch(options)
+  })
 }

@@ -1,3 +1,4 @@
+import type { Logger } from 'pino'
 import type { BrowserContext } from 'playwright-core'
 import type { Identity } from '../access/identity.ts'
 
@@ -5,9 +6,11 @@ import type { Identity } from '../access/identity.ts'
 export class ScriptCookies {
   readonly #context: BrowserContext
   readonly #identity: Identity
+  readonly #log: Logger
   readonly #known = new Set<string>()
 
-  constructor(context: BrowserContext, identity: Identity) {
+  constructor(context: BrowserContext, identity: Identity, log: Logger) {
+    this.#log = log
     this.#context = context
     this.#identity = identity
   }
@@ -18,7 +21,11 @@ export class ScriptCookies {
       if (this.#known.has(pair)) continue
       this.#known.add(pair)
       // The browser is stricter about names and values than the jar.
-      await this.#context.addCookies([{ ...cookie, domain: url.hostname }]).catch(() => undefined)
+      await this.#context
+        .addCookies([{ ...cookie, domain: url.hostname }])
+        .catch((error) =>
+          this.#log.debug({ err: error, cookie: cookie.name }, 'scripts cannot read a cookie'),
+        )
     }
   }
 

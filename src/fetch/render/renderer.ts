@@ -31,7 +31,7 @@ export interface RendererParts extends TabParts {
 /** Fetches each page as any other, and then lets the browser run its scripts. */
 export function renderer(parts: RendererParts): Send {
   const inTurn = takingTurns(Math.min(parts.concurrency, MOST_TABS))
-  const windows = new Windows(parts.chromium, parts.identity.userAgent, parts.signal)
+  const windows = new Windows(parts.chromium, parts.identity.userAgent, parts.signal, parts.log)
   return (request) =>
     inTurn(async () => {
       const result = await parts.sendPage({ ...request, isRendered: true })

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Logger } from 'pino'
 import type { Page, Request, Route } from 'playwright-core'
 import type { Identity } from '../access/identity.ts'
 import { decodePage } from '../decode.ts'
@@ -15,6 +16,7 @@ const POLL_MS = 25
 
 export interface TabParts {
   charset: string | undefined
+  log: Logger
   identity: Identity
   resources: Resources
   sendPage: Send
@@ -40,7 +42,7 @@ export class Tab {
     this.#page = page
     this.#parts = parts
     this.#ending = ending
-    this.#cookies = new ScriptCookies(page.context(), parts.identity)
+    this.#cookies = new ScriptCookies(page.context(), parts.identity, parts.log)
   }
 
   async open(fetched: FetchedPage): Promise<void> {
@@ -58,7 +60,9 @@ export class Tab {
     while (!isQuiet() && Date.now() - start < patienceMs) {
       await sleep(POLL_MS, undefined, { signal: this.#ending.signal })
       // A script that is still running has not yet had the chance to ask.
-      await this.#page.evaluate('0').catch(() => undefined)
+      await this.#page
+        .evaluate('0')
+        .catch((error) => this.#parts.log.debug({ err: error }, 'the page left while it was awaited'))
     }
     await this.#cookies.collect(this.#page.url())
   }
@@ -72,7 +76,7 @@ export class Tab {
       else await route.abort()
     } catch (error) {
       this.#noteMissing(request, causeOf(error), !(error instanceof Refusal))
-      await route.abort().catch(() => undefined)
+      await route.abort().catch((late) => this.#parts.log.debug({ err: late }, 'a request outlived its page'))
     } finally {
       this.#underWay--
       this.#lastActive = Date.now()

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Logger } from 'pino'
 import type { Page } from 'playwright-core'
 import type { Chromium } from './chromium.ts'
 
@@ -16,13 +17,17 @@ export class Windows {
   readonly #chromium: Chromium
   readonly #userAgent: string
   readonly #closing: AbortSignal
+  readonly #log: Logger
   readonly #idle: Window[] = []
 
-  constructor(chromium: Chromium, userAgent: string, closing: AbortSignal) {
+  constructor(chromium: Chromium, userAgent: string, closing: AbortSignal, log: Logger) {
+    this.#log = log
     this.#chromium = chromium
     this.#userAgent = userAgent
     this.#closing = closing
-    closing.addEventListener('abort', () => this.#idle.splice(0).forEach(close))
+    closing.addEventListener('abort', () => {
+      for (const window of this.#idle.splice(0)) void this.#close(window)
+    })
   }
 
   /** A window in which the work failed may hang, and is never used again. */
@@ -33,11 +38,11 @@ export class Windows {
     let isReusable = false
     try {
       const result = await work(window.page)
-      isReusable = ++window.uses < PAGES_PER_WINDOW && (await wipeInTime(window.page))
+      isReusable = ++window.uses < PAGES_PER_WINDOW && (await this.#wipeInTime(window.page))
       return result
     } finally {
       if (isReusable && !this.#closing.aborted) this.#idle.push(window)
-      else await close(window)
+      else await this.#close(window)
     }
   }
 
@@ -51,13 +56,21 @@ export class Windows {
     page.setDefaultTimeout(0)
     return { page, uses: 0 }
   }
-}
 
-function close({ page }: Window): Promise<void> {
-  return page
-    .context()
-    .close()
-    .catch(() => undefined)
+  #close({ page }: Window): Promise<void> {
+    return page
+      .context()
+      .close()
+      .catch((error) => this.#log.debug({ err: error }, 'a window went with its browser'))
+  }
+
+  #wipeInTime(page: Page): Promise<boolean> {
+    const wiped = wipe(page).catch((error) => {
+      this.#log.debug({ err: error }, 'a window cannot be wiped, and is closed')
+      return false
+    })
+    return Promise.race([wiped, sleep(WIPE_TIMEOUT_MS, false, { ref: false })])
+  }
 }
 
 /** What one page stored must not show in the next, as "recently viewed" would. */
@@ -75,8 +88,4 @@ async function wipe(page: Page): Promise<boolean> {
   await Promise.all([protocol.detach(), context.clearCookies()])
   const hasPopUps = context.pages().length > 1
   return !hasPopUps
-}
-
-function wipeInTime(page: Page): Promise<boolean> {
-  return Promise.race([wipe(page).catch(() => false), sleep(WIPE_TIMEOUT_MS, false, { ref: false })])
 }
