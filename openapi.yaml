@@ -3101,6 +3101,10 @@ components:
           type: string
           minLength: 1
           description: How a date or time is written, such as `dd/MM/yyyy`
+        locale:
+          type: string
+          minLength: 1
+          description: How this value is written, where the template's `locale` does not say it
         divideBy:
           type: string
           minLength: 1

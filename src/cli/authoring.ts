@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { extname } from 'node:path'
 import type { Models } from '../crawl/plan.ts'
 import { loadModels } from '../discover/models.ts'
 import { decodePage } from '../fetch/decode.ts'
@@ -27,13 +28,17 @@ export async function withAuthoring(
   }
 }
 
+/** The types that a file's content need not show. */
+const CONTENT_TYPES: Record<string, string> = {
+  '.txt': 'text/plain',
+  '.xhtml': 'application/xhtml+xml',
+  '.jsonl': 'application/jsonl',
+  '.ndjson': 'application/jsonl',
+}
+
 /** A page named on the command line: an address to fetch, or a file that came from `url`. */
 export function pageInputOf(page: string, url?: string, charset?: string): PageInput {
   if (/^https?:\/\//i.test(page)) return { url: page }
-  const { text, kind } = decodePage(
-    readFileSync(page),
-    /\.txt$/i.test(page) ? 'text/plain' : undefined,
-    charset,
-  )
+  const { text, kind } = decodePage(readFileSync(page), CONTENT_TYPES[extname(page).toLowerCase()], charset)
   return { ...(url && { url }), ...(kind === 'text' && !/\.html?$/i.test(page) ? { text } : { html: text }) }
 }

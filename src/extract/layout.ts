@@ -11,7 +11,9 @@ const BLOCKS = namesIn(`
   nav ol optgroup option p plaintext pre search section select summary table tbody td textarea tfoot th
   thead tr ul xmp`)
 
-const UNRENDERED = namesIn('script style template noscript noembed noframes iframe title desc datalist rp')
+const UNRENDERED = namesIn(
+  'script style template noscript noembed noframes iframe title desc datalist rp rt rtc',
+)
 
 const NO_DISPLAY = /(?:^|[;\s])display\s*:\s*none/i
 
@@ -20,7 +22,7 @@ export function isBlock(element: Element): boolean {
   return BLOCKS.has(element.name) || isXml(element)
 }
 
-/** Whether an element holds code or fallback content rather than text for the reader. */
+/** Whether an element holds code, fallback content or a reading aid (ruby) rather than text for the reader. */
 export function isUnrendered(element: Element): boolean {
   return UNRENDERED.has(element.name) && !isXml(element)
 }

@@ -2,10 +2,11 @@ import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import { openHtml, parseDocument, skimHtml, withoutByteOrderMark } from './document.ts'
-import { jsonIn } from './json/embedded.ts'
-import { parseJson } from './json/parse.ts'
+import { type Embedded, jsonIn, readJsonLd } from './json/embedded.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
+import { isJsonResponse, parseJsonResponse } from './json/response.ts'
 import { compileResolver, type Resolve } from './links/resolve.ts'
+import { unreadable } from './markup/limits.ts'
 import { parsePlainText } from './markup/plain-text.ts'
 import { isWrapper } from './records/runs.ts'
 import { compileSelector } from './select.ts'
@@ -15,6 +16,11 @@ import type { Page, Problem } from './types.ts'
 const BASE = compileSelector('base[href]')
 const DATA_SCRIPTS = compileSelector('script[type*=json]')
 const CODE_SCRIPTS = compileSelector('script:not([type*=json])')
+
+const QUOTED_NUMERALS = /(?<="-?)\d+\.\d+(?=")/g
+
+const isJsonLd = ({ name, attribs }: Element): boolean =>
+  name === 'script' && /ld\+json/i.test(attribs.type ?? '')
 
 const utf8Of = (page: Page): Uint8Array => page.utf8 ?? Buffer.from(page.text)
 
@@ -99,15 +105,39 @@ export class OpenPage {
     )
     let values = byAttribute.get(owner)
     if (!values) {
-      const found = jsonIn(
-        owner ? (attribute ? (owner.attribs[attribute] ?? '') : rawTextOf(owner)) : this.page.text,
-      )
+      const found = this.#readJson(owner, attribute)
       if (found.fault)
         this.problems.push({ message: owner ? `In <${owner.name}>: ${found.fault}` : found.fault })
       values = found.values
       byAttribute.set(owner, values)
     }
     return values
+  }
+
+  #readJson(owner: Element | undefined, attribute?: string): Embedded {
+    if (owner && attribute) return jsonIn(owner.attribs[attribute] ?? '')
+    if (owner) return (isJsonLd(owner) ? readJsonLd : jsonIn)(rawTextOf(owner))
+    const text = withoutByteOrderMark(this.page.text)
+    if (isJsonResponse(text)) return { values: [this.json] }
+    const found = jsonIn(text)
+    if (found.isCut) throw unreadable('The response ends in the middle of its JSON')
+    return found
+  }
+
+  /** The value of a response that is JSON as a whole. Throws `page_failed` if it is not valid. */
+  get json(): JSONValue {
+    return this.once('response', () => parseJsonResponse(withoutByteOrderMark(this.page.text)))
+  }
+
+  /** Whether a numeral is a whole string in the page's JSON-LD. */
+  isInJsonLd(numeral: string): boolean {
+    const numerals = this.once(QUOTED_NUMERALS, () => {
+      const { kind, text } = this.page
+      const scripts = kind === 'html' ? DATA_SCRIPTS.all(this.document).filter(isJsonLd).map(rawTextOf) : []
+      const sources = kind === 'json' && text.includes('"@context"') ? [text] : scripts
+      return new Set(sources.flatMap((source) => source.match(QUOTED_NUMERALS) ?? []))
+    })
+    return numerals.has(numeral)
   }
 
   findInElements(path: JsonPath, elements: Element[], attribute?: string): JsonMatch[] {
@@ -119,8 +149,7 @@ export class OpenPage {
   /** Matches in a JSON reply, or in the scripts below a node: those marked as JSON, or else the others. */
   findJson(path: JsonPath, node: ParentNode | undefined): JsonMatch[] {
     const { kind, text } = this.page
-    if (kind === 'json')
-      return path.find({ value: this.once('reply', () => parseJson(withoutByteOrderMark(text))) })
+    if (kind === 'json') return path.find({ value: this.json })
     if (kind === 'text' || (/^\s*[[{]/.test(text) && /[\]}]$/.test(text.trimEnd())))
       return this.jsonIn(undefined).flatMap((value) => path.find({ value }))
     const inData = this.findInElements(path, DATA_SCRIPTS.all(node ?? this.document))

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { getEncoding } from 'encoding-sniffer'
+import { isJsonResponse, mayBeJsonResponse } from '../extract/json/response.ts'
+import { convertXhtml } from '../extract/markup/xhtml.ts'
 import type { PageKind } from '../extract/types.ts'
 import { type MediaType, mediaTypeOf } from './media-type.ts'
 
@@ -12,6 +14,10 @@ export interface DecodedPage {
 }
 
 const PRESCAN_BYTES = 1024
+const ROOT_ELEMENT = /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<([\w:.-]+)/i
+const FEED_ROOT = /^(?:rss|(?:\w+:)?feed|rdf:RDF|urlset|sitemapindex)$/
+const XHTML = 'http://www.w3.org/1999/xhtml'
+const AT_MOST_ONE_OBJECT = /^(?:\{[^\n]*\})?$/
 
 /** A reply as a browser reads it. Its text is made only if it is asked for. */
 export class ReplyText implements DecodedPage {
@@ -34,8 +40,16 @@ export class ReplyText implements DecodedPage {
       // Browsers also honour a late <meta>, which can only matter where the default does not fit.
       maxBytes: isUtf8(body) ? PRESCAN_BYTES : body.length,
     })
-    this.utf8 = this.encoding === 'UTF-8' ? body : undefined
-    this.kind = this.#kindOf(media.kind)
+    const start = legacyHookDecode(body.subarray(0, PRESCAN_BYTES), this.#encoding).trimStart()
+    const root = ROOT_ELEMENT.exec(start)?.[1]
+    const isXhtml =
+      media.syntax === 'xhtml' || (media.kind === 'xml' && root === 'html' && start.includes(XHTML))
+    this.kind = this.#findKind(isXhtml ? 'html' : media.kind, start, root)
+    if (isXhtml && this.kind === 'html') this.#text = convertXhtml(this.text)
+    // JSON Lines opens as an array, however few its lines.
+    if (media.syntax === 'jsonl' && AT_MOST_ONE_OBJECT.test(this.text.trim()))
+      this.#text = `[${this.text.trim()}]`
+    this.utf8 = this.encoding === 'UTF-8' && !isXhtml ? body : undefined
   }
 
   get text(): string {
@@ -44,11 +58,12 @@ export class ReplyText implements DecodedPage {
   }
 
   /** Servers often label JSON and XML as HTML or plain text, and some label nothing. */
-  #kindOf(declared: MediaType['kind']): PageKind {
+  #findKind(declared: MediaType['kind'], start: string, root: string | undefined): PageKind {
     if (declared === 'json' || declared === 'xml') return declared
-    const start = legacyHookDecode(this.#body.subarray(0, PRESCAN_BYTES), this.#encoding).trimStart()
-    if (/^[[{]/.test(start) && isJson(this.text)) return 'json'
-    if (start.startsWith('<?xml') && !/<(?:!doctype\s+)?html/i.test(start)) return 'xml'
+    if (!start.startsWith('<') && mayBeJsonResponse(start) && isJsonResponse(this.text)) return 'json'
+    if (root && FEED_ROOT.test(root)) return 'xml'
+    if (start.startsWith('<?xml') && !/<!doctype\s+html/i.test(start) && root?.toLowerCase() !== 'html')
+      return 'xml'
     if (declared === 'html' || declared === 'text') return declared
     return start.startsWith('<') ? 'html' : 'text'
   }
@@ -57,13 +72,4 @@ export class ReplyText implements DecodedPage {
 export function decodePage(body: Uint8Array, contentType: string | undefined, charset?: string): DecodedPage {
   const { text, kind, encoding } = new ReplyText(body, contentType, charset)
   return { text, kind, encoding }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
 }

@@ -6,6 +6,8 @@ export interface MediaType {
   /** `unknown`: only the bytes can tell. `other`: not a page. */
   kind: PageKind | 'unknown' | 'other'
   charset?: string
+  /** A syntax that the bytes need not show: XHTML can look like HTML, and one line of JSON Lines is JSON. */
+  syntax?: 'xhtml' | 'jsonl'
 }
 
 // Servers give these to whatever they have no type for, and to downloads such as a rate file.
@@ -15,7 +17,9 @@ const parsed = new LRUCache<string, MediaType>({
   max: 200,
   memoMethod(header): MediaType {
     const type = MIMEType.parse(header)
-    return type ? { kind: kindOf(type), charset: type.parameters.get('charset') } : { kind: 'unknown' }
+    return type
+      ? { kind: kindOf(type), charset: type.parameters.get('charset'), syntax: findSyntax(type) }
+      : { kind: 'unknown' }
   },
 })
 
@@ -23,12 +27,19 @@ export function mediaTypeOf(contentType: string | undefined): MediaType {
   return parsed.memo(contentType ?? '')
 }
 
+function findSyntax({ essence, subtype }: MIMEType): MediaType['syntax'] {
+  if (essence === 'application/xhtml+xml') return 'xhtml'
+  return /(?:^|[+-])(?:[nl]d-?json|jsonl|json-?lines|json-seq|stream\+json)$/.test(subtype)
+    ? 'jsonl'
+    : undefined
+}
+
 function kindOf(type: MIMEType): MediaType['kind'] {
   if (type.isHTML() || type.essence === 'application/xhtml+xml') return 'html'
   if (type.type === 'image' || type.subtype === 'css' || type.subtype === 'event-stream') return 'other'
   if (type.isXML()) return 'xml'
-  if (/(?:^|[+-])json$/.test(type.subtype)) return 'json'
-  if (type.type === 'text' || /(?:javascript|ndjson)$/.test(type.subtype)) return 'text'
+  if (/(?:^|[+-])json$/.test(type.subtype) || findSyntax(type) === 'jsonl') return 'json'
+  if (type.type === 'text' || /(?:(?:java|ecma)script|json-?p)$/.test(type.subtype)) return 'text'
   return VAGUE.test(type.essence) ? 'unknown' : 'other'
 }
 

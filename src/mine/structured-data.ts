@@ -1,6 +1,5 @@
 // Data that a page or a reply already holds for programs: JSON-LD, microdata, OpenGraph, JSON and XML.
 import type { Element } from 'domhandler'
-import { parseJson } from '../extract/json/parse.ts'
 import type { OpenPage } from '../extract/open-page.ts'
 import { compileSelector } from '../extract/select.ts'
 import { cssName, cssString } from './css/escape.ts'
@@ -88,7 +87,7 @@ function ranked(series: { size: number; plan(): Plan }[]): Finding[] {
 
 /** The records of JSON replies: their series, and the whole reply as one record unless it is an array. */
 export function findInJson(pages: OpenPage[]): Finding[] {
-  const values = pages.map(({ page }) => parseJson(page.text))
+  const values = pages.map(({ json }) => json)
   const found = seriesIn(values).map((series) => ({ size: series.size, plan: () => planOfSeries(series) }))
   const columns = Array.isArray(values[0]) ? [] : columnsOfJson(values)
   const size = columns.filter(({ rule }) => !rule.list).length * pages.length

@@ -7,6 +7,7 @@ import type { Scope } from '../records/scope.ts'
 import type { Single, Value } from '../types.ts'
 import { Unreadable } from '../values/index.ts'
 import { type Conventions, compileConversion } from './convert.ts'
+import type { Raw } from './machine-value.ts'
 import { compileRule } from './rule.ts'
 import type { LookUp } from './source.ts'
 
@@ -50,8 +51,8 @@ type Item = Single | null | Failure
 const isFailure = (item: Item): item is Failure => item instanceof Failure
 const isValue = (item: Item): boolean => item !== null && !isFailure(item)
 
-function orFailure(raw: Scalar, value: Single | null | Unreadable): Item {
-  return value instanceof Unreadable ? new Failure(raw, value.message) : value
+function orFailure(raw: Raw, value: Single | null | Unreadable): Item {
+  return value instanceof Unreadable ? new Failure(String(raw), value.message) : value
 }
 
 export function compileField(

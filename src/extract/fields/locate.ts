@@ -3,6 +3,7 @@ import type { Rule } from '../../template/format/field.ts'
 import type { ElementTest } from '../css/simple.ts'
 import type { Place } from '../faults.ts'
 import { compileLabel } from '../label.ts'
+import { findAlternateLink, isAtomLink, namesBareLink } from '../markup/feed.ts'
 import { searchElements } from '../nodes.ts'
 import { nodeOf, type Scope } from '../records/scope.ts'
 import { compileMatcher, compileSelector, type Selector } from '../select.ts'
@@ -114,6 +115,13 @@ function compileParts(rule: Rule, list: boolean, place: Place): Locate {
     return (scope) => {
       const cell = cellOf(scope)
       return cell ? (css ? select(css, cell, all) : [cell]) : []
+    }
+  }
+  if (css && !all && namesBareLink(rule.css)) {
+    return (scope) => {
+      const first = css.first(nodeOf(scope))
+      const link = first && isAtomLink(first) ? findAlternateLink(css.all(nodeOf(scope))) : first
+      return link ? [link] : []
     }
   }
   return css ? (scope) => select(css, nodeOf(scope), all) : (scope) => [nodeOf(scope)]

@@ -1,9 +1,13 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Place } from '../faults.ts'
+import { pickFromSrcset } from '../image/attributes.ts'
+import { findImageUrl } from '../image/url.ts'
+import { isAtomLink, openFeedHtml } from '../markup/feed.ts'
 import { isXml } from '../markup/xml.ts'
 import { closest, searchElements } from '../nodes.ts'
 import { compileSelector } from '../select.ts'
+import { revealLink } from '../text/protected-email.ts'
 import { cleanText, linesOf, textNodesOf, textOf } from '../text.ts'
 import type { Part } from './locate.ts'
 
@@ -15,22 +19,40 @@ function attributeOf(element: Element, name: string): string | undefined {
   return element.attribs[isXml(element) ? name : name.toLowerCase()]
 }
 
-/** The attribute of the first element, at or inside a part, that has it. */
-function attributeInside(part: Part, name: string): string | undefined {
-  let value: string | undefined
-  searchElements(Array.isArray(part) ? part : [part], {}, (element) => {
-    value = attributeOf(element, name)
-    return value !== undefined
+/** The first element, at or inside a part, that passes a test. */
+function findInside(part: Part, test: (element: Element) => boolean): Element | undefined {
+  let found: Element | undefined
+  searchElements(Array.isArray(part) ? part : isTag(part) ? [part] : part.children, {}, (element) => {
+    if (test(element)) found = element
+    return found !== undefined
   })
-  return value
+  return found
+}
+
+function attributeInside(part: Part, name: string): string | undefined {
+  const element = findInside(part, (each) => attributeOf(each, name) !== undefined)
+  return element && attributeOf(element, name)
+}
+
+function isImage(element: Element): boolean {
+  const { name, attribs } = element
+  return !isXml(element) && (name === 'img' || name === 'picture' || (name === 'source' && !attribs.src))
+}
+
+/** An image that has no URL gives none, rather than that of the link around it. */
+function readSource(element: Element | undefined): string | undefined {
+  return element && (isImage(element) ? (findImageUrl(element) ?? '') : element.attribs.src)
 }
 
 /** People also point at the cell around a link or a picture, or at the title inside a link. */
 function addressNear(part: Part, text: string): string | undefined {
   if (/^https?:\/\/[^\s…]*[^\s….]$/.test(text)) return undefined
   const outer = Array.isArray(part) ? undefined : closest(part, ({ name }) => name === 'a')
+  const hasSource = (element: Element): boolean => isImage(element) || element.attribs.src !== undefined
   return (
-    attributeInside(part, 'href') ?? (text ? undefined : attributeInside(part, 'src')) ?? outer?.attribs.href
+    attributeInside(part, 'href') ??
+    (text ? undefined : readSource(findInside(part, hasSource))) ??
+    outer?.attribs.href
   )
 }
 
@@ -38,7 +60,13 @@ function addressNear(part: Part, text: string): string | undefined {
 function impliedAttribute(part: Part, wantsAddress: boolean): string | undefined {
   if (Array.isArray(part) || !isTag(part)) return undefined
   if (part.name === 'meta') return part.attribs.content
-  return wantsAddress ? (part.attribs.href ?? part.attribs.src) : undefined
+  if (part.name === 'link' && isAtomLink(part)) return part.attribs.href
+  return wantsAddress ? (part.attribs.href ?? readSource(part)) : undefined
+}
+
+/** The HTML that a part holds if it is an element of a feed, or else the part itself. */
+function openPart(part: Part): Part {
+  return (!Array.isArray(part) && isTag(part) && openFeedHtml(part)) || part
 }
 
 /** Reads a part as text, through the steps that work on a tree: `attr`, `omit`, `line` and `textNode`. */
@@ -52,14 +80,16 @@ export function compilePartReader(
   if (attr !== undefined) {
     // A cell or a labelled value is only the surroundings of the element that has the attribute.
     const looksInside = rule.css === undefined && rule.column !== undefined
+    const isSrcset = type === 'url' && rule.regex === undefined && /srcset$/i.test(attr)
     return (part) => {
       const value =
         Array.isArray(part) || looksInside
           ? attributeInside(part, attr)
           : isTag(part)
-            ? attributeOf(part, attr)
+            ? (attributeOf(part, attr) ?? attributeInside(openFeedHtml(part) ?? [], attr))
             : undefined
-      return value && (type === 'url' ? value.trim() : cleanText(value))
+      if (isSrcset) return pickFromSrcset(value)
+      return value && (type === 'url' ? value.trim() : cleanText(revealLink(value)))
     }
   }
 
@@ -72,7 +102,8 @@ export function compilePartReader(
 
   const lines = rule.model !== undefined
   const wantsAddress = type === 'url' && rule.regex === undefined
-  return (part, asNumber = isNumeric(type)) => {
+  return (located, asNumber = isNumeric(type)) => {
+    const part = openPart(located)
     const numeric = asNumber && !lines
     const omit = omittedIn(part)
     if (textNode !== undefined) return textNodesOf(part, omit).at(textNode)

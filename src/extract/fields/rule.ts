@@ -1,4 +1,3 @@
-import type { Scalar } from '../../template/format/common.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { captureOf, compileExpression, matchesOf } from '../expression.ts'
 import { Place } from '../faults.ts'
@@ -6,14 +5,15 @@ import type { Scope } from '../records/scope.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import { cleanText } from '../text.ts'
 import { compileTextModel } from '../text-model/index.ts'
+import { MachineValue, type Raw } from './machine-value.ts'
 import { isNumeric } from './read-part.ts'
 import { compileSource, type FieldShape, type LookUp, orGap } from './source.ts'
 
-type Step = (raw: Scalar) => Scalar[]
+type Step = (raw: Raw) => Raw[]
 
 export interface CompiledRule {
   /** The values after the steps and before the type: at most one unless the field is a list. '' is a gap. */
-  read(scope: Scope, lookUp: LookUp): Scalar[]
+  read(scope: Scope, lookUp: LookUp): Raw[]
   readsPage: boolean
 }
 
@@ -35,7 +35,9 @@ function expressionStep(expression: RegExp, limit: number, numeric: boolean): St
 function mapStep(map: NonNullable<Rule['map']>): Step {
   const replacements = new Map(Object.entries(map).map(([text, value]) => [cleanText(text), value]))
   return (raw) => {
-    const replacement = replacements.get(String(raw))
+    const replacement = replacements.get(
+      raw instanceof MachineValue && replacements.has(raw.shown) ? raw.shown : String(raw),
+    )
     return replacement === null ? [] : [replacement ?? raw]
   }
 }
@@ -47,7 +49,7 @@ export function compileRule(rule: Rule, field: FieldShape, place: Place): Compil
   const model = place.compile(rule, 'model', compileTextModel)
   const steps = [
     expression && expressionStep(expression, limit, isNumeric(field.type)),
-    model && ((raw: Scalar): Scalar[] => model(String(raw)).slice(0, limit).map(cleanText)),
+    model && ((raw: Raw): Raw[] => model(String(raw)).slice(0, limit).map(cleanText)),
     rule.map && mapStep(rule.map),
   ].filter((step) => step !== undefined)
 

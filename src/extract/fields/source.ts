@@ -6,6 +6,7 @@ import type { FieldType, Rule } from '../../template/format/field.ts'
 import { captureOf, compileExpression, matchesOf } from '../expression.ts'
 import type { Place } from '../faults.ts'
 import { compileJsonPath, compileListPath, type JsonMatch, type JsonPath } from '../json/path.ts'
+import { applyXmlBase } from '../markup/feed.ts'
 import { parseFragment } from '../markup/xml.ts'
 import { findJson, nodeOf, type Scope, sourceOf } from '../records/scope.ts'
 import { cleanText, textOf } from '../text.ts'
@@ -13,6 +14,7 @@ import type { Value } from '../types.ts'
 import { readMarkup } from './false-numbers.ts'
 import { fillIn, valueAsText } from './join.ts'
 import { compileLocator } from './locate.ts'
+import { compileMachineReader, type Raw } from './machine-value.ts'
 import { compilePartReader, isNumeric } from './read-part.ts'
 
 /** Gives the value of another field of the record, or of `parent.<field>`. */
@@ -20,7 +22,7 @@ export type LookUp = (name: string) => Value
 
 export interface Source {
   /** The raw values. Only the first matters unless the field is a list. */
-  read(scope: Scope, lookUp: LookUp): Scalar[]
+  read(scope: Scope, lookUp: LookUp): Raw[]
   /** False for a constant, a parameter, or another field. */
   readsPage: boolean
   /** The rule's expression is the source itself, and so no step. */
@@ -49,11 +51,11 @@ const TREE_PROPERTIES = [
 ] as const
 
 /** A match that gives nothing keeps its position in a list. */
-export function orGap(values: Scalar[]): Scalar[] {
+export function orGap(values: Raw[]): Raw[] {
   return values.length > 0 ? values : ['']
 }
 
-function scalarsOf(value: JSONValue, field: FieldShape): Scalar[] {
+function scalarsOf(value: JSONValue, field: FieldShape): Raw[] {
   if (value === null || value === undefined) return field.list ? [''] : []
   if (typeof value === 'string') return [cleanText(value)]
   if (typeof value !== 'object') return [value]
@@ -99,8 +101,7 @@ function compileGiven(rule: Rule, { type, list }: FieldShape): Source['read'] | 
 function compileJson(path: JsonPath, rule: Rule, field: FieldShape, place: Place): Source['read'] {
   const locate =
     (rule.css ?? rule.attr ?? rule.column) === undefined ? undefined : compileLocator(rule, true, place)
-  const scalarsIn = (matches: JsonMatch[]): Scalar[] =>
-    matches.flatMap(({ value }) => scalarsOf(value, field))
+  const scalarsIn = (matches: JsonMatch[]): Raw[] => matches.flatMap(({ value }) => scalarsOf(value, field))
   if (!locate) return (scope) => scalarsIn(findJson(scope, path))
   return (scope) =>
     locate(scope)
@@ -120,11 +121,17 @@ function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Sour
   if (TREE_PROPERTIES.some((property) => rule[property] !== undefined)) {
     const locate = compileLocator(rule, list, place)
     const readPart = compilePartReader(rule, type, place)
+    const preferStated = compileMachineReader(rule, type)
+    const isLink = type === 'url' && rule.regex === undefined
     return {
       read: (scope) =>
-        locate(scope).map(
-          (part) => readMarkup(scope.open, isNumeric(type), (numeric) => readPart(part, numeric)) ?? '',
-        ),
+        locate(scope).map((part) => {
+          const { open } = scope
+          const text = readMarkup(open, isNumeric(type), (numeric) => readPart(part, numeric)) ?? ''
+          if (isLink && open.page.kind === 'xml' && !Array.isArray(part) && isTag(part))
+            return applyXmlBase(text, part, open.page.url)
+          return preferStated ? preferStated(part, text) : text
+        }),
     }
   }
   if (field.captured && rule.scope !== 'page')

@@ -1,52 +1,104 @@
+import { decodeHTMLStrict } from 'entities'
 import type { JSONValue } from 'json-p3'
 import { messageOf } from '../../errors.ts'
+import { findLiteralEnd, STRING_OR_BRACKET, skip } from './literal.ts'
 import { parseJson } from './parse.ts'
 
 export interface Embedded {
   values: JSONValue[]
-  /** Why a text that begins as JSON could not be read. */
+  /** Why a text that should be JSON could not be read. */
   fault?: string
+  /** The text ends inside a literal. */
+  isCut?: boolean
 }
 
 const LEADING_COMMENTS = /^(?:\s*(?:\/\/[^\n{[]*\n|\/\*.*?\*\/|<!--[^{[]*?-->))+/s
 const WRAPPING = /^\s*(?:\/[/*]\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*\/)?/
 const BEGINS_AS_JSON = /^\s*(?:\{\s*["}]|\[)/
 const LITERAL_START = /(?:^|[=(,:;])\s*(?=\{\s*"|\[\s*[{["\d])/g
-const STRING_OR_BRACKET = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/gs
+const NEXT_OBJECT = /\s*(?=\{\s*")/y
+const BETWEEN_VALUES = /[\s,;]*/y
+const STRING_FAULTS = /\\["\\/bfnrt]|\\u[\da-f]{4}|\\'|[\\\t\n\r]/gi
 
-/** The end of the brackets that open at `start`, or of the text if they never close. */
-function endOfLiteral(text: string, start: number): number {
-  let depth = 0
-  STRING_OR_BRACKET.lastIndex = start
-  for (let token = STRING_OR_BRACKET.exec(text); token; token = STRING_OR_BRACKET.exec(text)) {
-    if (token[0] === '{' || token[0] === '[') depth++
-    else if ((token[0] === '}' || token[0] === ']') && --depth === 0) return STRING_OR_BRACKET.lastIndex
-  }
-  return text.length
+/** Pages often have raw line breaks and tabs inside strings, and JavaScript's `\'`. */
+function mendString(token: string): string {
+  return token.replace(STRING_FAULTS, (found) => {
+    if (found === "\\'") return "'"
+    return found === '\\' ? '\\\\' : found.length > 1 ? found : ' '
+  })
 }
 
-function parseLeniently(literal: string): JSONValue {
+function parseLeniently(literal: string, mend: (token: string) => string): JSONValue {
   try {
     return parseJson(literal)
   } catch {
-    // Pages often have raw line breaks and tabs inside strings.
-    return parseJson(literal.replace(STRING_OR_BRACKET, (token) => token.replace(/[\t\n\r]/g, ' ')))
+    return parseJson(literal.replace(STRING_OR_BRACKET, mend))
   }
 }
 
+/** In code, an escape that JSON lacks, such as `\x26`, has a meaning, so it is not taken for a backslash. */
+const mendCodeString = (token: string): string =>
+  token.replace(/\\x([\da-f]{2})|\\.|[\t\n\r]/gis, (found, hex) =>
+    hex ? `\\u00${hex}` : found === "\\'" ? "'" : found.length > 1 ? found : ' ',
+  )
+
+const unwrap = (source: string): string => source.replace(LEADING_COMMENTS, '').replace(WRAPPING, '')
+
 /** The JSON in a script or an attribute: all of it, or the literals in its code, as in `var data = {"a": 1}`. */
 export function jsonIn(source: string): Embedded {
-  const text = source.replace(LEADING_COMMENTS, '').replace(WRAPPING, '')
+  const text = unwrap(source)
   const found: Embedded = { values: [] }
   LITERAL_START.lastIndex = 0
   while (LITERAL_START.test(text)) {
-    const start = LITERAL_START.lastIndex
-    LITERAL_START.lastIndex = endOfLiteral(text, start)
-    try {
-      found.values.push(parseLeniently(text.slice(start, LITERAL_START.lastIndex)))
-    } catch (error) {
-      if (BEGINS_AS_JSON.test(text)) found.fault ??= messageOf(error)
-    }
+    let start = LITERAL_START.lastIndex
+    do {
+      const end = findLiteralEnd(text, start)
+      if (end === undefined) found.isCut = true
+      LITERAL_START.lastIndex = end ?? text.length
+      try {
+        found.values.push(parseLeniently(text.slice(start, end), mendCodeString))
+      } catch (error) {
+        if (BEGINS_AS_JSON.test(text)) found.fault ??= messageOf(error)
+      }
+      start = skip(NEXT_OBJECT, text, LITERAL_START.lastIndex)
+    } while (start > LITERAL_START.lastIndex)
   }
   return found
+}
+
+/** In place, which keeps the written order of keys. An entity needs its `;`, so that a URL's `&copy=1` stays. */
+function decodeEntities(value: JSONValue): JSONValue {
+  if (typeof value === 'string') return decodeHTMLStrict(value)
+  if (typeof value === 'object' && value !== null) {
+    const members = value as Record<string, JSONValue>
+    for (const key of Object.keys(members)) members[key] = decodeEntities(members[key])
+  }
+  return value
+}
+
+/**
+ * The values of a JSON-LD script. Unlike code, it is not searched for literals, since an inner object of a broken
+ * block, such as a product's brand, would pass for the item itself.
+ */
+export function readJsonLd(source: string): Embedded {
+  const written = unwrap(source)
+  const text = written.includes('"') ? written : decodeHTMLStrict(written)
+  const hasEntities = /&|\\u0026/.test(text)
+  const values: JSONValue[] = []
+  try {
+    let start = skip(BETWEEN_VALUES, text, 0)
+    while (text[start] === '{' || text[start] === '[') {
+      const end = findLiteralEnd(text, start) ?? text.length
+      const value = parseLeniently(text.slice(start, end), mendString)
+      values.push(hasEntities ? decodeEntities(value) : value)
+      start = skip(BETWEEN_VALUES, text, end)
+    }
+    // A stray bracket or the end of a comment holds no data.
+    const rest = text.slice(start)
+    return /[\w"]/.test(rest) && rest.trim() !== 'null'
+      ? { values, fault: 'The JSON is not valid: it holds other text' }
+      : { values }
+  } catch (error) {
+    return { values, fault: messageOf(error) }
+  }
 }

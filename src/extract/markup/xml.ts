@@ -1,5 +1,6 @@
 import { type Document, DomHandler, type Element } from 'domhandler'
 import { Parser } from 'htmlparser2'
+import { expandEntities } from './entities.ts'
 import { checkDepth, unreadable } from './limits.ts'
 
 const XML_NAMESPACE = 'xml'
@@ -32,7 +33,7 @@ class LiteralHandler extends DomHandler {
 export function parseXml(text: string): Document {
   const handler = new LiteralHandler(true)
   const parser = new Parser(handler, { xmlMode: true })
-  parser.write(text)
+  parser.write(expandEntities(text))
   if (handler.openRoot) throw unreadable(`The XML ends before </${handler.openRoot.name}>`)
   parser.end()
   return handler.root

@@ -1,5 +1,7 @@
 import { type Element, isTag } from 'domhandler'
+import { isUnseen } from '../layout.ts'
 import { unreadable } from '../markup/limits.ts'
+import { findCollapsedColumns, looksHidden } from './hidden.ts'
 
 /** A row with its spans resolved: a cell stands in every slot that it covers. */
 export interface GridRow {
@@ -32,14 +34,28 @@ function spanOf(text: string | undefined, limit: number, zero: number): number {
   return span === 0 ? zero : span > 0 ? Math.min(span, limit) : 1
 }
 
-/** Lays out a table's own rows, not those of tables inside it, as a browser does. */
-export function rowsOf(table: Element): GridRow[] {
+/** Which cells take no column, and which rows count for no other row's `rowspan`. */
+interface Hiding {
+  cell(cell: Element): boolean
+  row(row: Element): boolean
+}
+
+const never = (): boolean => false
+
+/** As a browser does it; then for a header cell that a class hides; then for rows that a script will show. */
+const HIDINGS: Hiding[] = [
+  { cell: isUnseen, row: isUnseen },
+  { cell: looksHidden, row: isUnseen },
+  { cell: isUnseen, row: never },
+]
+
+function layOut(groups: Element[][], hiding: Hiding): GridRow[] {
   let added = 0
-  return rowGroupsOf(table).flatMap((group) => {
-    const rows = group.map((element): GridRow => ({ element, cells: [] }))
+  function fill(rows: GridRow[]): void {
     for (const [y, { element, cells }] of rows.entries()) {
       let x = 0
       for (const cell of childrenNamed(element, 'td', 'th')) {
+        if (hiding.cell(cell)) continue
         while (cells[x]) x++
         const width = spanOf(cell.attribs.colspan, MAX_COLSPAN, 1)
         const height = spanOf(cell.attribs.rowspan, rows.length - y, rows.length - y)
@@ -53,6 +69,37 @@ export function rowsOf(table: Element): GridRow[] {
         x += width
       }
     }
+  }
+  return groups.flatMap((group) => {
+    const rows = group.map((element): GridRow => ({ element, cells: [] }))
+    const hidden = rows.filter(({ element }) => hiding.row(element))
+    fill(hidden.length > 0 ? rows.filter(({ element }) => !hiding.row(element)) : rows)
+    // Hidden rows stay, as they are mostly records behind a "show more".
+    fill(hidden)
     return rows
   })
+}
+
+/** Titles across the table do not count. */
+function countWidths(rows: GridRow[]): number {
+  return new Set(rows.filter(({ cells }) => cells[0] !== cells.at(-1)).map(({ cells }) => cells.length)).size
+}
+
+/**
+ * Lays out a table's own rows, not those of tables inside it, as a browser does. Where that leaves them of
+ * different widths, something that the markup does not tell is hidden or shown, and the evenest layout counts.
+ */
+export function rowsOf(table: Element): GridRow[] {
+  const groups = rowGroupsOf(table)
+  let rows: GridRow[] = []
+  let widths = Infinity
+  for (const hiding of HIDINGS) {
+    const other = layOut(groups, hiding)
+    const count = countWidths(other)
+    if (count < widths && (count > 0 || widths === Infinity)) [rows, widths] = [other, count]
+    if (widths <= 1) break
+  }
+  const collapsed = findCollapsedColumns(table, ({ attribs }) => spanOf(attribs.span, MAX_COLSPAN, 1))
+  if (collapsed.length === 0) return rows
+  return rows.map(({ element, cells }) => ({ element, cells: cells.filter((_, x) => !collapsed[x]) }))
 }

@@ -1,6 +1,5 @@
 import type { Element } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { parseJson } from '../../extract/json/parse.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { cleanText, rawTextOf } from '../../extract/text.ts'
 import { cssName, cssString } from '../../mine/css/escape.ts'
@@ -70,7 +69,7 @@ export function dataOf(scope: Scope): Data[] {
   if (!data) {
     const isJson = json !== undefined || open.page.kind === 'json'
     data = isJson
-      ? [{ cost: 1, leaves: leavesOf([json ? json.value : parseJson(open.page.text)]) }]
+      ? [{ cost: 1, leaves: leavesOf([json ? json.value : open.json]) }]
       : scriptsOf(scope).map((script) => dataInScript(scope, script))
     known.set(owner, data)
   }

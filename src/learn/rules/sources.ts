@@ -47,12 +47,16 @@ function costOf(spot: Spot, { root }: Survey): number {
   )
 }
 
+function readingRule({ attr, isImage }: Spot): Option['rule'] {
+  return isImage ? { type: 'url' } : attr ? { attr } : {}
+}
+
 function attributeSources(spot: Spot, attr: string, { root }: Survey, hints: Hints): Option[] {
   const element = spot.holder as Element
-  const read: Option = { rule: { attr }, cost: names(attr, hints.words) ? -NAME_BONUS : 0 }
-  if (element === root) return [combine({ rule: {}, cost: 0.5 }, read)]
+  const read: Option = { rule: readingRule(spot), cost: names(attr, hints.words) ? -NAME_BONUS : 0 }
+  if (element === root) return [combine({ rule: spot.isImage ? { css: ':scope' } : {}, cost: 0.5 }, read)]
   const bearer = {
-    css: `${cssName(element.name)}[${cssName(attr)}]`,
+    css: spot.isImage ? 'img' : `${cssName(element.name)}[${cssName(attr)}]`,
     cost: attr.startsWith('data-') ? 1.3 : 3,
     risk: 0,
   }
@@ -91,7 +95,7 @@ function columnSources({ row }: Scope, spot: Spot, hints: Hints): Option[] {
     header && isUnique
       ? { rule: { column: header }, cost: names(header, hints.words) ? -1 : -0.4 }
       : { rule: { column: index }, cost: 1.5, byPosition: true }
-  const read = { rule: spot.attr ? { attr: spot.attr } : {}, cost: 0 }
+  const read = { rule: readingRule(spot), cost: 0 }
   const inner = spot.holder === cell ? [] : selectorsOf(spot.holder as Element, cell, hints)
   return [
     column,

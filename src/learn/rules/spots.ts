@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
+import { findImageUrl } from '../../extract/image/url.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { textOf } from '../../extract/text.ts'
 import type { Wanted } from '../values/wanted.ts'
@@ -14,6 +15,8 @@ export interface Spot {
   /** Index of `node` among the survey's pieces; -1 for an attribute. */
   piece: number
   attr?: string
+  /** The value is the element's picture, in whichever attribute a lazy loader keeps it. */
+  isImage?: boolean
   /** How many characters of those texts are not the value's. */
   excess: number
 }
@@ -74,6 +77,9 @@ function typedSpots(survey: Survey, wanted: Wanted): Spot[] {
 }
 
 function attributeSpots(element: Element, wanted: Wanted): Spot[] {
+  const isImage =
+    element.name === 'img' && wanted.spellings?.[0]?.type === 'url' && wanted.is(findImageUrl(element) ?? '')
+  if (isImage) return [{ node: element, holder: element, piece: -1, attr: 'src', isImage, excess: 0 }]
   const spots: Spot[] = []
   for (const attr in element.attribs) {
     const value = element.attribs[attr] as string

@@ -24,7 +24,8 @@ export function readerOf(rule: Rule): ReadText {
   return (scope) => read(scope).join(ITEM_BREAK) || undefined
 }
 
-export function trialOf(source: Rule, type: FieldType): Trial {
+export function trialOf(source: Rule, usualType: FieldType): Trial {
+  const type = source.type ?? usualType
   const { attr, ...locating } = source
   if (source.json !== undefined || source.regex !== undefined) {
     return { partsIn: () => [], reader: () => remembering(readerOf({ ...source, type })) }

@@ -1,3 +1,4 @@
+import { findImageUrl } from '../../extract/image/url.ts'
 import { isBlock } from '../../extract/layout.ts'
 import { largestGroup, median, shareOf, sumOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
@@ -22,7 +23,7 @@ export const filled = ({ parts }: Slot): Part[] => parts.filter((part) => part !
 const withText = (slot: Slot): Part[] => filled(slot).filter(({ letters }) => letters > 0)
 
 export function isAddress(piece: Piece): boolean {
-  return piece.kind === 'attribute' && /href|src|original/.test(piece.attribute)
+  return piece.kind === 'attribute' && /href|src/.test(piece.attribute)
 }
 
 function attributePieces(slot: Slot): Piece[] {
@@ -31,12 +32,7 @@ function attributePieces(slot: Slot): Piece[] {
     shareOf(elements, ({ attribs }) => test.test(attribs[name] ?? '')) > 0.5
   const attributes: (string | undefined)[] = []
   if (slot.tag === 'a' && has('href', /^\s*(?!#|javascript:|mailto:|tel:)\S/i)) attributes.push('href')
-  if (slot.tag === 'img')
-    attributes.push(
-      ['data-src', 'data-lazy-src', 'data-original', 'src', 'srcset'].find((name) =>
-        has(name, /^(?!data:)\S/),
-      ),
-    )
+  if (slot.tag === 'img' && shareOf(elements, findImageUrl) > 0.5) attributes.push('src')
   // Its text may be `3 days ago`.
   if (slot.tag === 'time' && has('datetime')) attributes.push('datetime')
   else if (withText(slot).length === 0) attributes.push(DESCRIBING.find((name) => has(name)))

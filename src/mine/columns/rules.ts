@@ -1,4 +1,5 @@
 import type { AnyNode, Element, ParentNode } from 'domhandler'
+import { findImageUrl } from '../../extract/image/url.ts'
 import { textOf } from '../../extract/text.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { cssName } from '../css/escape.ts'
@@ -9,16 +10,16 @@ import { filled, isAddress, type Piece } from './pieces.ts'
 
 type Loose = Piece & { kind: 'loose' }
 
-const FIRST_SOURCE = '^\\S*[^\\s,]'
+const isImage = (piece: Piece): boolean => isAddress(piece) && piece.slot.tag === 'img'
 
 /** What a piece holds in each record; '' for a gap. */
 export function textsOf(piece: Piece): string[] {
   return piece.slot.parts.map((part, record) => {
     if (!part?.element) return ''
-    if (piece.kind === 'attribute') {
-      const value = part.element.attribs[piece.attribute]?.trim() ?? ''
-      return piece.attribute === 'srcset' ? (new RegExp(FIRST_SOURCE).exec(value)?.[0] ?? '') : value
-    }
+    if (piece.kind === 'attribute')
+      return (
+        (isImage(piece) ? findImageUrl(part.element) : part.element.attribs[piece.attribute])?.trim() ?? ''
+      )
     if (piece.kind === 'list') return textOf(piece.items.flatMap(({ parts }) => parts[record]?.nodes ?? []))
     if (piece.kind !== 'loose') return textOf(part.element)
     const between = piece.slot.children.slice(piece.from, piece.to)
@@ -92,11 +93,12 @@ export class RuleWriter {
     if (piece.kind === 'list') return [{ css: cssForAll(elementsOf(piece.items), this.#scopes), list: true }]
     const css = this.#cssOf(piece.slot)
     if (piece.kind === 'element') return [{ css }]
+    // No one attribute will do: lazy loaders leave the first images of a list as they are.
+    if (isImage(piece)) return [{ css, type: 'url' }]
     return [
       {
         ...(css !== ':scope' && { css }),
         attr: piece.attribute,
-        ...(piece.attribute === 'srcset' && { regex: FIRST_SOURCE }),
         ...(isAddress(piece) && { type: 'url' }),
       },
     ]

@@ -70,7 +70,8 @@ function ruleFor(alike: Property[], items: Element[]): Rule {
   const { keys, element, lent } = alike[0] as Property
   const attr = valueAttributeOf(element)
   const reading = {
-    ...(attr && { attr }),
+    // An image's `src` may be a lazy loader's placeholder, which the type `url` sees past.
+    ...(attr && !(attr === 'src' && element.name === 'img') && { attr }),
     ...(/^(?:src|href|data)$/.test(attr ?? '') && { type: 'url' as const }),
   }
   const isList = [...groupBy(alike, ({ owner }) => owner).values()].some(({ length }) => length > 1)

@@ -1,4 +1,5 @@
 import { type Document, type Element, isTag } from 'domhandler'
+import { isAtomLink, openFeedHtml } from '../../extract/markup/feed.ts'
 import { parentElement } from '../../extract/nodes.ts'
 import { groupBy, spread, sumOf } from '../collections.ts'
 import type { Column } from '../columns/column.ts'
@@ -16,8 +17,15 @@ function columnsIn(elements: Element[], keys: string[], list: boolean, isNested:
   const css = [...(isNested ? [':scope'] : []), ...keys.map(cssName)].join(' > ') || ':scope'
   const source = { css, ...(list && { list }) }
   const names = keys.map((key) => key.replace(/^.*:/, ''))
+  const [first] = elements
+  if (first && keys.length > 0) {
+    if (isAtomLink(first)) return [{ rule: { css, type: 'url' }, name: 'url' }]
+    if (openFeedHtml(first)) return [{ rule: source, ...nameOfKeys(names) }]
+  }
   const attributes = new Set(
-    elements.flatMap(({ attribs }) => Object.keys(attribs)).filter((name) => !name.startsWith('xmlns')),
+    elements
+      .flatMap(({ attribs }) => Object.keys(attribs))
+      .filter((name) => !/^(?:xmlns|xml:base)/.test(name)),
   )
   const children = groupBy(
     elements.flatMap((element) => element.children.filter(isTag)),
@@ -48,7 +56,9 @@ function cssOfKind(element: Element): string {
 
 /** The repeated elements of a feed, with a count of their values; the largest series first. */
 export function xmlSeries(documents: Document[]): { size: number; plan(): Plan }[] {
-  const elements = documents.flatMap((document) => elementsIn(document))
+  const elements = documents
+    .flatMap((document) => elementsIn(document))
+    .filter((element) => !isAtomLink(element))
   const kinds = groupBy(elements, cssOfKind)
   return [...kinds.values()]
     .filter((alike) => alike.some(({ parent }, at) => parent === alike[at + 1]?.parent))

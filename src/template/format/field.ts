@@ -46,6 +46,7 @@ export const Rule = Type.Partial(
     default: Scalar,
     type: FieldType,
     format: Text('How a date or time is written, such as `dd/MM/yyyy`'),
+    locale: Text("How this value is written, where the template's `locale` does not say it"),
     divideBy: Text('A field to divide by, for rates quoted per 100'),
     scope: Type.Enum(['record', 'page'], { description: '`page` reads from the whole page' }),
     list: Type.Boolean({ description: 'Take every match' }),

@@ -1,3 +1,4 @@
+import { findStatedUrl, guessUrl } from '../../../extract/image/attributes.ts'
 import type { Pick } from '../messages.ts'
 import { originals } from './copy.ts'
 
@@ -50,11 +51,16 @@ function hintOf(element: Element): string {
   return hints.find((hint) => hint && hint.length <= LONGEST_LABEL && /[a-z]/i.test(hint)) || ''
 }
 
+function findPictureUrl(image: Element): string | undefined {
+  const attribs = Object.fromEntries([...image.attributes].map(({ name, value }) => [name, value]))
+  return findStatedUrl(attribs) ?? guessUrl(attribs)
+}
+
 export function pickOf(element: Element, id: number, base: string): Pick {
   const original = originals.get(element)
   const isImage = original?.localName === 'img'
   const link = absolute(
-    isImage ? original.getAttribute('src') : original?.closest('a')?.getAttribute('href'),
+    isImage ? findPictureUrl(original) : original?.closest('a')?.getAttribute('href'),
     base,
   )
   if (isImage) return { id, text: link ?? '', hint: 'image' }

@@ -1,0 +1,41 @@
+import type { Single } from '../types.ts'
+import { Unreadable, type ValueReader } from '../values/index.ts'
+import { CLOCK, type MachineValue } from './machine-value.ts'
+
+type Reading = Single | null | Unreadable
+
+const DAY_MS = 86_400_000
+const IN_UTC = /:\d\d(?:\.\d+)? ?(?:Z|UTC|[-+]00:?00)$/i
+const HAS_ZONE = /:\d\d(?:\.\d+)? ?(?:[A-Z]|[-+]\d)/i
+const NO_TIME = new Unreadable(
+  'shows a time that its `datetime` attribute lacks; select the text with `regex`',
+)
+
+/** Zones move a moment by less than two days; a day and a month in the wrong order move it further. */
+function isNear(a: Reading, b: string): boolean {
+  return typeof a === 'string' && Math.abs(Date.parse(a) - Date.parse(b)) < 2 * DAY_MS
+}
+
+/** The stated moment, unless the text that people see says more of the same one. */
+export function readMachineMoment(
+  { text, shown }: MachineValue,
+  type: 'date' | 'time' | 'datetime',
+  readStandard: ValueReader,
+  readShown: ValueReader,
+): Reading {
+  const stated = readStandard(text, '')
+  if (typeof stated !== 'string') return (shown && readShown(shown, '')) || stated
+  if (type === 'datetime') {
+    if (HAS_ZONE.test(text) || !CLOCK.test(shown)) return stated
+    const full = readShown(shown, '')
+    if (!CLOCK.test(text)) return isNear(full, stated) ? full : NO_TIME
+    // The text may add a zone, but it may also lack the seconds or say 8:00 for 20:00.
+    return isNear(full, stated) && /\b(?:[A-Z]{1,3}T|UTC)\b/.test(shown) ? full : stated
+  }
+  // A date or a time is local, and an attribute in UTC does not say where.
+  if (!IN_UTC.test(text)) return stated
+  const local = readShown(shown, '')
+  return (type === 'date' ? isNear(local, stated) : typeof local === 'string' && CLOCK.test(shown))
+    ? local
+    : stated
+}

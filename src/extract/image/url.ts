@@ -1,0 +1,40 @@
+// The picture that an <img> shows once the page's lazy loader has run.
+import { type Element, isTag } from 'domhandler'
+import { parseFragment } from '../markup/xml.ts'
+import { type Content, parentElement, searchElements, siblingElement } from '../nodes.ts'
+import { rawTextOf } from '../text.ts'
+import { findStatedUrl, guessUrl } from './attributes.ts'
+
+function findInPicture(image: Element): string | undefined {
+  const picture = parentElement(image)
+  const sources = picture?.name === 'picture' ? picture.children.filter(isTag) : []
+  return sources.map(({ attribs }) => findStatedUrl(attribs)).find(Boolean)
+}
+
+function findFirstImage(content: Content): Element | undefined {
+  let image: Element | undefined
+  searchElements(content, { names: ['img'] }, (element) => {
+    if (element.name === 'img') image = element
+    return image !== undefined
+  })
+  return image
+}
+
+/** Lazy loaders put a plain copy of the image beside it, for browsers that run no scripts. */
+function findInNoscript(image: Element): string | undefined {
+  const parent = parentElement(image)
+  const shown = parent?.name === 'picture' ? parent : image
+  const noscript = [siblingElement(shown, 'next'), siblingElement(shown, 'prev')].find(
+    (sibling) => sibling?.name === 'noscript',
+  )
+  const copy = noscript && findFirstImage(parseFragment(rawTextOf(noscript), false))
+  return copy && findImageUrl(copy)
+}
+
+/** The URL, as written, of an `<img>`, a `<picture>` or a `<source>`. */
+export function findImageUrl(element: Element): string | undefined {
+  const image = element.name === 'picture' ? (findFirstImage(element) ?? element) : element
+  return (
+    findStatedUrl(image.attribs) ?? findInPicture(image) ?? findInNoscript(image) ?? guessUrl(image.attribs)
+  )
+}
