@@ -43,6 +43,33 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /ready:
+    get:
+      operationId: getReadiness
+      summary: Whether the store answers, the index moves and the engine runs; 503 names what does not
+      tags:
+        - Server
+      security: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - status
+                properties:
+                  status:
+                    type: string
+                    enum:
+                      - ok
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/me:
     get:
       operationId: getRole
@@ -2889,6 +2916,7 @@ components:
             - setting_invalid
             - internal
             - unavailable
+            - query_timeout
             - disk_full
           description: "Stable: match on this"
         issues:

@@ -13,6 +13,7 @@ import { createCrawlService } from './service/crawls.ts'
 import { createExport } from './service/export.ts'
 import { loadKeys } from './service/keys.ts'
 import { createMetrics } from './service/metrics.ts'
+import { createReadinessCheck } from './service/readiness.ts'
 import type { Services } from './service/services.ts'
 import { createTemplateService, templateNamed } from './service/templates.ts'
 import { createWebhookService } from './service/webhooks.ts'
@@ -40,7 +41,14 @@ export async function openApp(
   let closing: Promise<void> | undefined
   const close = (): Promise<void> => {
     closing ??= (async () => {
-      for (const closer of closers.reverse()) await closer()
+      // One part that fails to close must not keep the others open.
+      for (const closer of closers.reverse()) {
+        try {
+          await closer()
+        } catch (error) {
+          log.error({ err: error }, 'a part of the server could not be closed')
+        }
+      }
     })()
     return closing
   }
@@ -59,7 +67,7 @@ export async function openApp(
     closers.push(store.close)
     const engine = startEngine({ settings, meili: meili.address, works, onlyTemplate })
     closers.push(engine.stop)
-    const [catalog] = await Promise.all([openCatalog(store), engine.ready])
+    const [catalog] = await Promise.all([openCatalog(store, log), engine.ready])
     closers.push(catalog.close)
 
     const fetcher = createFetcher({ allowHosts: settings.allowHosts, log })
@@ -80,6 +88,7 @@ export async function openApp(
       crawls: createCrawlService(store, catalog, models),
       webhooks: createWebhookService(store, catalog),
       export: createExport(catalog, queries),
+      checkReadiness: createReadinessCheck(store, engine, log),
       metrics: createMetrics(store, collections, queries),
     }
     return { services, log, close }

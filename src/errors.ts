@@ -19,6 +19,7 @@ export const errorCatalogue = {
   setting_invalid: { status: 500, title: 'A setting is not valid' },
   internal: { status: 500, title: 'Unexpected error' },
   unavailable: { status: 503, title: 'A service is not available' },
+  query_timeout: { status: 504, title: 'The query took too long' },
   disk_full: { status: 507, title: 'The disk is full' },
 } as const
 

@@ -20,6 +20,8 @@ export interface Settings {
   corsOrigins: string[]
   /** Requests a minute from one address without the admin key; 0 is no limit. */
   rateLimit: number
+  /** How long a query may take, waiting included. */
+  queryTimeoutMs: number
   /** Addresses of reverse proxies whose `X-Forwarded-For` is believed. */
   trustProxy: string[]
   logLevel: string
@@ -70,6 +72,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     databaseUrl: matching('DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// address'),
     corsOrigins: list('CORS_ORIGINS'),
     rateLimit: integer('RATE_LIMIT', 6000, 0, 1e9),
+    queryTimeoutMs: integer('QUERY_TIMEOUT_MS', 30_000, 1, 86_400_000),
     trustProxy: list('TRUST_PROXY'),
     logLevel: choice('LOG_LEVEL', 'info', LOG_LEVELS),
     workerConnections: integer('WORKER_CONNECTIONS', 256, 1, 4096),

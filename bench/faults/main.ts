@@ -4,5 +4,6 @@ import { kills } from './kills.ts'
 import { limits } from './limits.ts'
 import { load } from './load.ts'
 import { malformed } from './malformed.ts'
+import { overload } from './overload.ts'
 
-await runParts({ kills, malformed, limits, load }, (part) => withScope(part))
+await runParts({ kills, malformed, limits, overload, load }, (part) => withScope(part))

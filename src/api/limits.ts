@@ -1,3 +1,5 @@
+import { MAX_ANSWER_BYTES } from '../store/query/limits.ts'
+
 const MEGABYTE = 1024 * 1024
 
 /** What a request may hold. docs/api.md and docs/graphql.md state these. */
@@ -6,5 +8,16 @@ export const limits = {
   /** For bodies that carry pages, or templates with trained models. */
   largeBodyBytes: 20 * MEGABYTE,
   jsonNesting: 64,
-  graphql: { tokens: 2000, depth: 10, aliases: 30, queries: 100, records: 50_000 },
+  graphql: {
+    tokens: 2000,
+    depth: 10,
+    aliases: 30,
+    fields: 2000,
+    repeats: 100,
+    variableValues: 20_000,
+    queries: 100,
+    conditions: 300,
+    records: 50_000,
+    bytes: MAX_ANSWER_BYTES,
+  },
 }

@@ -7,6 +7,7 @@ import { guardRoutes, type Keys } from './access.ts'
 import { acceptJson } from './bodies.ts'
 import { drainOnClose } from './drain.ts'
 import { graphqlRoutes } from './graphql/routes.ts'
+import { provideJobs } from './jobs.ts'
 import { limits } from './limits.ts'
 import { observeRequests } from './observe.ts'
 import { describeRoutes } from './openapi/document.ts'
@@ -67,6 +68,7 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
   acceptJson(app)
   observeRequests(app, services.metrics)
   drainOnClose(app)
+  provideJobs(app, settings.queryTimeoutMs)
   if (settings.corsOrigins.length > 0) {
     await app.register(cors, {
       origin: settings.corsOrigins.includes('*') ? '*' : settings.corsOrigins,

@@ -89,7 +89,11 @@ program
   .action(action(() => import('./commands/migrate.ts')))
 
 // A reader such as `head` may leave early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') process.exit(0)
+  console.error(`gleanery: the output cannot be written: ${error.message}`)
+  process.exit(1)
+})
 
 try {
   await program.parseAsync()

@@ -20,7 +20,8 @@ import type {
 } from '../store/query/shapes.ts'
 import { indexMaker } from '../store/query/sort-indexes.ts'
 import type { PublicRecord } from '../store/shapes.ts'
-import type { Store } from '../store/store.ts'
+import type { QueryReader, Store } from '../store/store.ts'
+import { Job } from '../threads/job.ts'
 import { IndexSearcher } from './index/searcher.ts'
 import type { MeiliAddress } from './meili/client.ts'
 import { createSearches } from './searches.ts'
@@ -62,6 +63,8 @@ export interface Queries {
   recordPages(collection: string, request: SelectionRequest): AsyncIterable<PublicRecord[]>
   /** Whether Meilisearch answers at present. */
   engine(): Promise<SearchEngine>
+  /** The same queries, for a caller's job. Without one they are the server's own, and have no deadline. */
+  within(job: Job): Queries
 }
 
 export interface QueriesOptions {
@@ -71,6 +74,9 @@ export interface QueriesOptions {
   log?: Logger
 }
 
+/** An export sorts all its records in its first step, so each of its steps may take so many times a query's time. */
+export const EXPORT_TIMEOUT_FACTOR = 10
+
 function readPageSize(limit: unknown): number {
   return readCount(limit ?? DEFAULT_PAGE_SIZE, 'limit', 1, MOST_PAGE_SIZE)
 }
@@ -79,57 +85,88 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
   const currentView = viewsOf(store, catalog)
   const searcher = meili && new IndexSearcher(store, catalog, meili, log)
   const searches = createSearches(store, catalog, searcher)
-  const indexingIfSlow = indexMaker(store, (error) =>
+  const indexIfSlow = indexMaker(store, (error) =>
     log?.warn(error, 'An index for a slow query could not be made'),
   )
 
   const selectionOf = (name: string, request: SelectionRequest = {}): Selection =>
     parseSelection(request, catalog.get(name), catalog.all())
-  const totalOf = (view: View, selection: Selection): Promise<number> =>
-    view.remember(`total ${selection.collection.name} ${JSON.stringify(selection.filter)}`, () =>
-      countSelected(store, selection),
+  const countOnce = (view: View, job: Job, selection: Selection): Promise<number> =>
+    view.share(job, `total ${selection.collection.name} ${JSON.stringify(selection.filter)}`, (shared) =>
+      countSelected(store.readerFor(shared), selection),
     )
 
-  return {
-    search: async (name, request) => searches.one(await currentView(), name, request),
-    searchAll: async (request) => searches.all(await currentView(), request),
-    async records(name, request) {
-      const view = await currentView()
-      const selection = selectionOf(name, request)
-      const reading = readPage(store, selection, readPageSize(request.limit), request.cursor)
-      const [{ records, next }, total] = await indexingIfSlow(
-        selection,
-        Promise.all([reading, totalOf(view, selection)]),
-      )
-      return { records, total, next }
-    },
-    async record(name, id) {
-      const collection = catalog.get(name)
-      const record = (await recordsByIds(store, collection, [id])).get(id)
-      if (!record) throw recordNotFound(collection, id)
-      return record
-    },
-    recordsByIds: async (name, ids) => recordsByIds(store, catalog.get(name), ids),
-    childrenOf: async (name, parentIds, limit, request) =>
-      childrenOf(store, selectionOf(name, request), parentIds, limit),
-    async history(name, id, { limit, cursor } = {}) {
-      const num = await numOf(store, catalog.get(name), id)
-      return historyOf(store, num, await readSeqCursor(store, cursor), readPageSize(limit))
-    },
-    async changes({ collection, template, where, limit, cursor }) {
-      if (where && !collection) refuse('where', 'needs a `collection`')
-      const { changes, reached, more } = await changesAfter(store, {
-        collection: collection || undefined,
-        filter: collection ? selectionOf(collection, { where }).filter : undefined,
-        template: template ? readText(template, 'template') : undefined,
-        limit: readPageSize(limit),
-        after: await readSeqCursor(store, cursor),
-      })
-      return { changes, next: String(reached), more }
-    },
-    series: async (name, request) => readSeries(store, request, catalog.get(name), catalog.all()),
-    count: async (name, where) => totalOf(await currentView(), selectionOf(name, { where })),
-    recordPages: (name, request) => readAllPages(store, selectionOf(name, request)),
-    engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
+  async function records(job: Job, name: string, request: RecordsRequest): Promise<RecordsAnswer> {
+    const view = await currentView()
+    const selection = selectionOf(name, request)
+    const spentBefore = job.spentMs
+    try {
+      const [page, total] = await Promise.all([
+        readPage(store.readerFor(job), selection, readPageSize(request.limit), request.cursor),
+        countOnce(view, job, selection),
+      ])
+      return { records: page.records, total, next: page.next }
+    } finally {
+      // A query that passed its deadline needs the index most.
+      indexIfSlow(selection, job.spentMs - spentBefore)
+    }
   }
+
+  async function changes(reader: QueryReader, request: ChangesRequest): Promise<ChangesAnswer> {
+    const { collection, template, where, limit, cursor } = request
+    if (where && !collection) refuse('where', 'needs a `collection`')
+    const page = await changesAfter(reader, {
+      collection: collection || undefined,
+      filter: collection ? selectionOf(collection, { where }).filter : undefined,
+      template: template ? readText(template, 'template') : undefined,
+      limit: readPageSize(limit),
+      after: await readSeqCursor(store, cursor),
+    })
+    return { changes: page.changes, next: String(page.reached), more: page.more }
+  }
+
+  function within(given?: Job): Queries {
+    function run<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {
+      const job = given ?? new Job()
+      return job.run(() => work(job))
+    }
+    const read = <Result>(work: (reader: QueryReader) => Promise<Result>): Promise<Result> =>
+      run((job) => work(store.readerFor(job)))
+
+    return {
+      search: (name, request) => run(async (job) => searches.one(await currentView(), job, name, request)),
+      searchAll: (request) => run(async (job) => searches.all(await currentView(), job, request)),
+      records: (name, request) => run((job) => records(job, name, request)),
+      record: (name, id) =>
+        read(async (reader) => {
+          const collection = catalog.get(name)
+          const record = (await recordsByIds(reader, collection, [id])).get(id)
+          if (!record) throw recordNotFound(collection, id)
+          return record
+        }),
+      recordsByIds: (name, ids) => read((reader) => recordsByIds(reader, catalog.get(name), ids)),
+      childrenOf: (name, parentIds, limit, request) =>
+        read((reader) => childrenOf(reader, selectionOf(name, request), parentIds, limit)),
+      history: (name, id, { limit, cursor } = {}) =>
+        read(async (reader) => {
+          const num = await numOf(store, catalog.get(name), id)
+          return historyOf(reader, num, await readSeqCursor(store, cursor), readPageSize(limit))
+        }),
+      changes: (request) => read((reader) => changes(reader, request)),
+      series: (name, request) =>
+        read((reader) => readSeries(reader, request, catalog.get(name), catalog.all())),
+      count: (name, where) =>
+        run(async (job) => countOnce(await currentView(), job, selectionOf(name, { where }))),
+      recordPages(name, request) {
+        const job = given ?? new Job()
+        return readAllPages(
+          (work) => job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, (step) => work(store.readerFor(step))),
+          selectionOf(name, request),
+        )
+      },
+      engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
+      within,
+    }
+  }
+  return within()
 }

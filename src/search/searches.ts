@@ -1,8 +1,10 @@
 import type { Catalog } from '../store/catalog.ts'
 import { readBoolean } from '../store/query/input.ts'
 import { matchInStore, type Search } from '../store/query/matching.ts'
+import { measure } from '../store/query/size.ts'
 import { EVERYTHING } from '../store/query/where.ts'
-import type { Reader } from '../store/store.ts'
+import type { Store } from '../store/store.ts'
+import type { Job } from '../threads/job.ts'
 import type { IndexSearcher, RankedMatches } from './index/searcher.ts'
 import { parseHitLimit, parseSearch, parseTerms } from './parse.ts'
 import { facetsOf, hitsOf } from './present.ts'
@@ -18,65 +20,58 @@ import type { View } from './view.ts'
 /** Meilisearch can come back with no write to the store, so an answer given in its stead is not kept for long. */
 const STAND_IN_TTL_MS = 500
 
-/** Roughly the length of a value as JSON, at a fraction of the cost of writing it. */
-function sizeOf(value: unknown): number {
-  if (typeof value === 'string') return value.length
-  let size = 10
-  if (typeof value === 'object')
-    for (const key in value) size += key.length + sizeOf((value as Record<string, unknown>)[key])
-  return size
-}
-
 export interface Searches {
-  one(view: View, collection: string, request: SearchRequest): Promise<SearchAnswer>
-  all(view: View, request: SearchAllRequest): Promise<SearchAllAnswer>
+  one(view: View, job: Job, collection: string, request: SearchRequest): Promise<SearchAnswer>
+  all(view: View, job: Job, request: SearchAllRequest): Promise<SearchAllAnswer>
 }
 
 export function createSearches(
-  store: Reader,
+  store: Store,
   catalog: Catalog,
   searcher: IndexSearcher | undefined,
 ): Searches {
   async function match(
     view: View,
+    job: Job,
     search: Search,
     ranked = false,
   ): Promise<RankedMatches & { engine: SearchEngine }> {
-    const indexed = await searcher?.match(view, search, ranked)
+    const indexed = await searcher?.match(view, job, search, ranked)
     return indexed
       ? { ...indexed, engine: 'meilisearch' }
-      : { ...(await matchInStore(store, search)), engine: 'store' }
+      : { ...(await matchInStore(store.readerFor(job), search)), engine: 'store' }
   }
 
   function cached<Answer extends Pick<SearchAnswer, 'records' | 'engine'>>(
     view: View,
+    job: Job,
     key: unknown[],
-    compute: () => Promise<Answer>,
+    compute: (job: Job) => Promise<Answer>,
   ): Promise<Answer> {
-    return view.remember(JSON.stringify(key), compute, (answer) => ({
-      size: sizeOf(answer),
+    return view.share(job, JSON.stringify(key), compute, (answer) => ({
+      size: measure(answer),
       ttl: searcher && answer.engine === 'store' ? STAND_IN_TTL_MS : undefined,
     }))
   }
 
   return {
-    one(view, name, request) {
+    one(view, job, name, request) {
       const search = parseSearch(request, catalog.get(name), catalog.all())
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      return cached(view, [highlight, { ...search, collection: name }], async () => {
-        const { rows, total, facets, engine } = await match(view, search)
+      return cached(view, job, [highlight, { ...search, collection: name }], async (shared) => {
+        const { rows, total, facets, engine } = await match(view, shared, search)
         return { records: hitsOf(rows, search, highlight), total, ...facetsOf(facets), engine }
       })
     },
 
-    all(view, request) {
+    all(view, job, request) {
       const common = { terms: parseTerms(request.q), limit: parseHitLimit(request.limit) }
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      return cached(view, [highlight, common], async () => {
+      return cached(view, job, [highlight, common], async (shared) => {
         const parts = await Promise.all(
           catalog.all().map(async (collection) => {
             const search = { ...common, collection, filter: EVERYTHING, sort: [], facets: [], offset: 0 }
-            return { search, ...(await match(view, search, true)) }
+            return { search, ...(await match(view, shared, search, true)) }
           }),
         )
         // Where scores are equal or absent, the collections take turns.

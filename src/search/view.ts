@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Catalog } from '../store/catalog.ts'
 import type { Store } from '../store/store.ts'
+import { type Job, SharedJob } from '../threads/job.ts'
 
 const CACHE_CHARACTERS = 32_000_000
 const ENTRY_CHARACTERS = 500
@@ -8,23 +9,64 @@ const ENTRY_CHARACTERS = 500
 /** What may be said of a result: about how many characters it holds, and for how long it is worth keeping. */
 export type Keeping<Result> = (result: Result) => { size: number; ttl?: number }
 
+interface Entry {
+  result: Promise<unknown>
+  /** Only until the result is known. */
+  job?: SharedJob
+}
+
 /** Results of reading the store. They hold until its next write, which begins a new view. */
 export class View {
-  readonly #results = new LRUCache<string, { result: Promise<unknown> }>({ maxSize: CACHE_CHARACTERS })
+  readonly #results = new LRUCache<string, Entry>({ maxSize: CACHE_CHARACTERS })
 
-  /** Callers that come while the result is being worked out share it. A failure is not kept. */
+  /** For short reads. Callers that come while the result is being worked out share it. A failure is not kept. */
   remember<Result>(key: string, compute: () => Promise<Result>, keeping?: Keeping<Result>): Promise<Result> {
     const known = this.#results.get(key)
-    if (known) return known.result as Promise<Result>
-    const result = compute()
+    return known ? (known.result as Promise<Result>) : this.#keep(key, compute(), keeping)
+  }
+
+  /** The same for work that may take long. It goes on for as long as one of the jobs that share it does. */
+  share<Result>(
+    job: Job,
+    key: string,
+    compute: (job: Job) => Promise<Result>,
+    keeping?: Keeping<Result>,
+  ): Promise<Result> {
+    if (job.reason) return Promise.reject(job.reason)
+    const known = this.#results.get(key)
+    if (known && !known.job?.reason) {
+      known.job?.join(job)
+      return known.result as Promise<Result>
+    }
+    const shared = new SharedJob()
+    shared.join(job)
+    return this.#keep(
+      key,
+      shared.run(() => compute(shared)),
+      keeping,
+      shared,
+    )
+  }
+
+  #keep<Result>(
+    key: string,
+    result: Promise<Result>,
+    keeping: Keeping<Result> | undefined,
+    job?: SharedJob,
+  ): Promise<Result> {
     const overhead = ENTRY_CHARACTERS + key.length
-    this.#results.set(key, { result }, { size: overhead })
+    this.#results.set(key, { result, job }, { size: overhead })
     result.then(
       (value) => {
         const { size, ttl } = keeping?.(value) ?? { size: 0 }
         this.#results.set(key, { result }, { size: overhead + size, ttl })
+        job?.stop()
       },
-      () => this.#results.delete(key),
+      // The callers have the error, through `result`.
+      () => {
+        if (this.#results.peek(key)?.result === result) this.#results.delete(key)
+        job?.stop()
+      },
     )
     return result
   }

@@ -6,6 +6,7 @@ import type { Suggestions } from '../mine/shapes.ts'
 import type { Queries } from '../search/queries.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Template } from '../template/format/template.ts'
+import type { Job } from '../threads/job.ts'
 import type { TemplateSource } from './check-template.ts'
 import type {
   CountedCollection,
@@ -96,6 +97,12 @@ export interface Services {
   webhooks: WebhookService
   queries: Queries
   /** Rejects before the first byte when the query is bad or the format cannot hold the records. */
-  export(collection: string, request: { format: string; where?: unknown; sort?: string }): Promise<ExportFile>
+  export(
+    collection: string,
+    request: { format: string; where?: unknown; sort?: string },
+    job?: Job,
+  ): Promise<ExportFile>
+  /** Throws `unavailable`, with an issue for each part that does not work. */
+  checkReadiness(): Promise<void>
   metrics: Registry
 }

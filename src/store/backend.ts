@@ -1,4 +1,4 @@
-import type { Expression, SqlBool } from 'kysely'
+import type { CompiledQuery, Expression, SqlBool } from 'kysely'
 import type { Db } from './tables.ts'
 
 export type Engine = 'sqlite' | 'postgres'
@@ -11,13 +11,42 @@ export type Cell = string | number | null
  */
 export type Topic = 'catalog' | 'crawls' | `crawl ${number}` | 'records' | 'index' | 'webhooks' | 'batches'
 
+export interface QueryOptions {
+  /** Stops the statement in the database. */
+  signal: AbortSignal
+  /** Reading ends with the row that passes this. */
+  maxBytes?: number
+  /** Called once the statement has a connection. */
+  started?: () => void
+}
+
+export interface QueryRows<Row = unknown> {
+  rows: Row[]
+  /** Whether further rows were left unread, because of `maxBytes`. */
+  isCut: boolean
+}
+
+/** Work that the database needs now and then, and that only succeeds while no long statement runs. */
+export interface Upkeep {
+  isDue(): boolean
+  run(): Promise<void>
+}
+
 /** Everything that differs between the two databases, apart from reading inside a record's fields. */
 export interface Backend {
   engine: Engine
-  /** For reads, which never wait for a write. */
+  /** For short reads, which never wait for a write or for a query. */
   db: Db
+  /** Runs a statement that may take long, on connections that serve nothing else. */
+  runQuery(query: CompiledQuery, options: QueryOptions): Promise<QueryRows>
+  upkeep?: Upkeep
   /** One writer at a time across all threads and processes, so sequences rise in commit order. */
   transact<T>(work: (db: Db) => Promise<T>): Promise<T>
+  /**
+   * Runs a statement that creates or drops an index, in a way that keeps no write waiting. Tells whether it
+   * was done: it gives way to writes where it must, and to `signal`.
+   */
+  alterIndex(query: CompiledQuery, signal: AbortSignal): Promise<boolean>
   /** Runs `<head> values (...), ... <tail>` for any number of rows. */
   executeRows(db: Db, head: string, tail: string, rows: Cell[][]): Promise<void>
   /** `column in (...)` with one parameter, however many values there are. */

@@ -1,4 +1,6 @@
+import type { Logger } from 'pino'
 import { GleaneryError } from '../errors.ts'
+import { createLog, reportFailures } from '../log.ts'
 import type { Collection } from './shapes.ts'
 import type { Reader, Store } from './store.ts'
 
@@ -21,7 +23,7 @@ export async function loadCollections({ db }: Reader): Promise<Collection[]> {
   return rows.map((row) => JSON.parse(row.definition))
 }
 
-export async function openCatalog(store: Store): Promise<Catalog> {
+export async function openCatalog(store: Store, log: Logger = createLog('error')): Promise<Catalog> {
   const listeners: (() => void)[] = []
   let collections = new Map<string, Collection>()
   let revision = -1
@@ -38,11 +40,12 @@ export async function openCatalog(store: Store): Promise<Catalog> {
     loading = loading.then(load, load)
     return loading
   }
-  const refreshQuietly = (): void => void refresh().catch(() => {})
+  const failures = reportFailures(log, 'the collections cannot be read')
+  const refreshInBackground = (): void => void refresh().then(failures.clear, failures.report)
 
   await refresh()
-  const stopListening = store.on('catalog', refreshQuietly)
-  const poll = store.engine === 'postgres' ? setInterval(refreshQuietly, POLL_MS) : undefined
+  const stopListening = store.on('catalog', refreshInBackground)
+  const poll = store.engine === 'postgres' ? setInterval(refreshInBackground, POLL_MS) : undefined
   return {
     all: () => [...collections.values()],
     get(name) {
@@ -55,7 +58,8 @@ export async function openCatalog(store: Store): Promise<Catalog> {
     async close() {
       clearInterval(poll)
       stopListening()
-      await loading.catch(() => {})
+      // Whoever asked for that load has its error.
+      await Promise.allSettled([loading])
     },
   }
 }

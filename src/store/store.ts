@@ -1,10 +1,12 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
-import type { Expression, SqlBool } from 'kysely'
+import type { Expression, RawBuilder, SqlBool } from 'kysely'
 import type { Logger } from 'pino'
 import { createLog } from '../log.ts'
-import type { Backend, Cell, Engine, Topic } from './backend.ts'
+import { Job } from '../threads/job.ts'
+import type { Backend, Cell, Engine, QueryRows, Topic } from './backend.ts'
 import { migrate } from './migrations/migrate.ts'
+import { createQueryReaders } from './query-reader.ts'
 import { openSqlite } from './sqlite/backend.ts'
 import type { CounterName, Db, Tables } from './tables.ts'
 
@@ -35,7 +37,17 @@ export interface Writer extends Reader {
   signal(topic: Topic): void
 }
 
-export interface Store extends Reader {
+export interface QueryReader extends Reader {
+  /** Reads rows until they pass `maxBytes`, so at least one if there is any. */
+  selectWithin<Row>(query: RawBuilder<unknown>, maxBytes: number): Promise<QueryRows<Row>>
+}
+
+/** Its own `db` is for short reads. Whatever a caller can make slow goes through `readerFor`. */
+export interface Store extends QueryReader {
+  /** A reader whose statements take turns with those of other jobs, and are stopped when the job is. */
+  readerFor(job: Job): QueryReader
+  /** Tells whether it was done: it gives way to writes where it must, and to `close`. */
+  alterIndex(statement: RawBuilder<unknown>): Promise<boolean>
   write<T>(work: (writer: Writer) => Promise<T>): Promise<T>
   counter(name: CounterName): Promise<number>
   /** Hears this and every other thread and process. Returns the way to stop listening. */
@@ -92,12 +104,20 @@ export async function openStore(
     throw error
   }
 
-  const { engine, db, isIn, close } = backend
+  const { engine, db, isIn } = backend
+  const readerFor = createQueryReaders(backend)
+  const closing = new AbortController()
   return {
     engine,
     db,
     isIn,
-    close,
+    readerFor,
+    selectWithin: (query, maxBytes) => readerFor(new Job()).selectWithin(query, maxBytes),
+    alterIndex: (statement) => backend.alterIndex(statement.compile(db), closing.signal),
+    close() {
+      closing.abort()
+      return backend.close()
+    },
     async write(work) {
       const topics = new Set<Topic>()
       const result = await backend.transact((transaction) => work(writerOn(backend, transaction, topics)))

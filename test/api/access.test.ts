@@ -5,7 +5,7 @@ import { startApp } from '../support/app.ts'
 import { keys } from '../support/client.ts'
 import { openapi } from '../support/openapi.ts'
 
-const OPEN = ['getHealth', 'getRole']
+const OPEN = ['getHealth', 'getReadiness', 'getRole']
 const RECORD_QUERIES =
   `listCollections getCollection search searchByPost searchAll listRecords getRecord getHistory
   listChanges getSeries exportRecords`.split(/\s+/)

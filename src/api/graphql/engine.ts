@@ -12,6 +12,7 @@ import {
 import mercurius from 'mercurius'
 import type { Catalog } from '../../store/catalog.ts'
 import { limits } from '../limits.ts'
+import { countValues, findExcess } from './cost.ts'
 import { schemaOf } from './schema.ts'
 import type { Work } from './work.ts'
 
@@ -43,9 +44,12 @@ const reporting = {
 }
 
 /** Mercurius reads a query that is JSON as a syntax tree, which no limit would have measured. */
-function refuseUnparsed(document: DocumentNode | null): void {
-  if (document?.loc instanceof Location) return
-  throw new AggregateError([new GraphQLError('The query must be written in GraphQL, not JSON')])
+function refuseBeforeValidation(document: DocumentNode | null): void {
+  const fault =
+    document?.loc instanceof Location
+      ? findExcess(document)
+      : 'The query must be written in GraphQL, not JSON'
+  if (fault) throw new AggregateError([new GraphQLError(fault)])
 }
 
 /** graphql-js would take what every object inherits, such as `constructor`, for the filter on such a field. */
@@ -59,8 +63,10 @@ function isMutation({ query, operationName }: GraphqlRequest): boolean {
   try {
     const document = parse(query, { maxTokens: limits.graphql.tokens })
     return getOperationAST(document, operationName)?.operation === 'mutation'
-  } catch {
-    return false
+  } catch (error) {
+    // Running the request reports the syntax error.
+    if (error instanceof GraphQLError) return false
+    throw error
   }
 }
 
@@ -70,7 +76,7 @@ export async function startEngine(catalog: Catalog): Promise<Engine> {
   catalog.onChange(() => {
     isStale = true
   })
-  const { tokens, depth, aliases } = limits.graphql
+  const { tokens, depth, aliases, variableValues } = limits.graphql
   const host = Fastify()
   await host.register(mercurius.default, {
     schema: schemaOf(catalog.all()),
@@ -83,9 +89,14 @@ export async function startEngine(catalog: Catalog): Promise<Engine> {
     ],
     errorFormatter: (response) => ({ statusCode: 200, response }),
   })
-  host.graphql.addHook('preValidation', (_schema, document) => refuseUnparsed(document))
+  host.graphql.addHook('preValidation', (_schema, document) => refuseBeforeValidation(document))
 
   async function run({ query, variables, operationName }: GraphqlRequest, work: Work): Promise<Outcome> {
+    // The admin's variables may be a template with trained models.
+    if (work.role !== 'admin' && countValues(variables, variableValues) > variableValues)
+      return {
+        errors: [new GraphQLError(`The variables hold more than the limit of ${variableValues} values`)],
+      }
     // Rebuilt only when asked, so that registering many templates stays cheap.
     if (isStale) host.graphql.replaceSchema(schemaOf(catalog.all()))
     isStale = false

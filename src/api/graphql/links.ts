@@ -15,7 +15,10 @@ export function parentField(collection: string, type: GraphQLObjectType): Field<
     type,
     resolve({ _parent }, _args, { work }) {
       if (_parent === null || !work.spend('records', 1)) return null
-      return work.load(collection, _parent, (ids) => work.services.queries.recordsByIds(collection, ids))
+      return work.load(collection, _parent, async (ids) => {
+        const parents = await work.services.queries.recordsByIds(collection, ids)
+        return work.hold([...parents.values()]) ? parents : new Map()
+      })
     },
   }
 }
@@ -38,6 +41,7 @@ async function loadChildren(
     for (const [id, records] of await work.services.queries.childrenOf(collection, ids, limit)) {
       children.set(id, records)
       loaded += records.length
+      work.hold(records)
     }
   }
   return children
@@ -62,11 +66,12 @@ export function childrenField(collection: string, type: GraphQLObjectType): Fiel
     type: new GraphQLNonNull(listOf(type)),
     args: { limit: { type: GraphQLInt, description: 'Only the first so many. Default: all' } },
     resolve({ _id }, { limit }, { work }) {
+      if (!work.spend('records', 1)) return []
       if (limit != null && (limit < 1 || limit > MOST_PAGE_SIZE)) {
         throw new GleaneryError('query_invalid', `limit must be from 1 to ${MOST_PAGE_SIZE}`)
       }
       // One more than fits shows that the list would be cut short.
-      return work.spend('records', 1) ? childrenOf(work, _id, limit ?? MOST_PAGE_SIZE + 1) : []
+      return childrenOf(work, _id, limit ?? MOST_PAGE_SIZE + 1)
     },
   }
 }

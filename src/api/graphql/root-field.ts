@@ -4,6 +4,7 @@ import type { Services } from '../../service/services.ts'
 import { type Role, refusalOf } from '../access.ts'
 import { checked } from '../validation.ts'
 import type { Arguments, Field } from './context.ts'
+import { countConditions } from './cost.ts'
 import { argumentsOf } from './from-shapes.ts'
 
 interface Operation<Request extends TObject> {
@@ -37,10 +38,11 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
     async resolve(_root, given, { work }) {
       const refusal = refusalOf(work.role, needs)
       if (refusal) throw refusal
-      if (!work.spend('queries', 1)) throw work.overrun
+      if (!work.spend('queries', 1) || !work.spend('conditions', countConditions(given.where)))
+        throw work.overrun
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
       const answer = await run(work.services, checked(request, stated as Static<Request>, code))
-      if (!work.spend('records', recordsIn(answer))) throw work.overrun
+      if (!work.spend('records', recordsIn(answer)) || !work.hold(answer)) throw work.overrun
       return answer
     },
   }

@@ -67,9 +67,10 @@ export function graphqlRoutes(app: Api, services: Services): void {
     const isStrict = request.headers.accept?.includes(STRICT_TYPE)
     if (isStrict) reply.type(`${STRICT_TYPE}; charset=utf-8`)
 
-    const work = new Work(services, request.role)
+    const work = new Work(services, request.role, reply.startJob())
     const { data, errors } = await engine.run(asked, work)
-    if (work.overrun) return { data: null, errors: [reportOf(work.overrun)] }
+    work.checkAnswer(data)
+    if (work.overrun) return { data: null, errors: [reportOf(publicErrorOf(work.overrun, request))] }
     if (!errors) return { data }
     const reports = errors.map((error) => locatedReportOf(error, request))
     if (data === undefined && isStrict) reply.code(400)

@@ -1,5 +1,7 @@
 import { GleaneryError } from '../../errors.ts'
 import type { Services } from '../../service/services.ts'
+import { measure } from '../../store/query/size.ts'
+import type { Job } from '../../threads/job.ts'
 import type { Role } from '../access.ts'
 import { limits } from '../limits.ts'
 
@@ -9,24 +11,43 @@ type Load<Value> = (ids: string[]) => Promise<Map<string, Value>>
 export class Work {
   readonly services: Services
   readonly role: Role
-  /** Set once a limit is passed. It then stands in for the whole answer. */
-  overrun?: GleaneryError
-  #spent = { queries: 0, records: 0 }
+  readonly #job: Job
+  #spent = { queries: 0, conditions: 0, records: 0, bytes: 0 }
   #batches = new Map<string, { ids: Set<string>; values: Promise<Map<string, unknown>> }>()
 
-  constructor(services: Services, role: Role) {
-    this.services = services
+  constructor(services: Services, role: Role, job: Job) {
+    this.services = { ...services, queries: services.queries.within(job) }
     this.role = role
+    this.#job = job
   }
 
-  /** Tells whether the request is still within its limits. */
-  spend(kind: 'queries' | 'records', amount: number): boolean {
+  /** Set once a limit is passed, the deadline among them. It then stands in for the whole answer. */
+  get overrun(): Error | undefined {
+    return this.#job.reason
+  }
+
+  /** Tells whether the request is still within its limits. If not, the queries that it has begun are stopped. */
+  spend(kind: 'queries' | 'conditions' | 'records' | 'bytes', amount: number): boolean {
+    const limit = limits.graphql[kind]
     this.#spent[kind] += amount
-    if (this.#spent[kind] > limits.graphql[kind]) {
-      const message = `The request needs more than ${limits.graphql[kind]} ${kind}; ask for less at once`
-      this.overrun ??= new GleaneryError('too_large', message)
+    if (this.#spent[kind] > limit && !this.overrun) {
+      const most = kind === 'bytes' ? `${limit / 1024 / 1024} MB of records` : `${limit} ${kind}`
+      this.#job.stop(
+        new GleaneryError('too_large', `The request needs more than ${most}; ask for less at once`),
+      )
     }
     return !this.overrun
+  }
+
+  /** Counts what a query has brought into memory. One query alone is bounded already, and need not be measured. */
+  hold(value: unknown): boolean {
+    return this.spend('bytes', this.#spent.queries > 1 ? measure(value, limits.graphql.bytes) : 0)
+  }
+
+  /** Aliases and links can repeat a value many times, so an answer may be far larger than what was read for it. */
+  checkAnswer(data: unknown): void {
+    this.#spent.bytes = 0
+    this.spend('bytes', measure(data, limits.graphql.bytes))
   }
 
   /** The ids that are asked of one batch in one turn of the event loop are loaded together. */
@@ -34,10 +55,16 @@ export class Work {
     let batch = this.#batches.get(batchName)
     if (!batch) {
       const ids = new Set<string>()
-      const values = new Promise((resolve) => setImmediate(resolve)).then(() => {
-        this.#batches.delete(batchName)
-        return this.spend('queries', 1) ? load([...ids]) : new Map()
-      })
+      const values = new Promise((resolve) => setImmediate(resolve))
+        .then(() => {
+          this.#batches.delete(batchName)
+          return this.spend('queries', 1) ? load([...ids]) : new Map()
+        })
+        .catch((error: Error) => {
+          // Otherwise each of up to 50,000 links would report the same error.
+          this.#job.stop(error)
+          return new Map()
+        })
       batch = { ids, values }
       this.#batches.set(batchName, batch)
     }

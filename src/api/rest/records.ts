@@ -39,7 +39,7 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: RecordsRequest,
       response: { 200: RecordsAnswer },
     },
-    handler: ({ params, query }) => queries.records(params.name, query),
+    handler: ({ params, query }, reply) => queries.within(reply.startJob()).records(params.name, query),
   })
 
   app.get('/v1/collections/:name/records/:id', {
@@ -51,7 +51,7 @@ export function recordRoutes(app: Api, services: Services): void {
       params: ByRecord,
       response: { 200: PublicRecord },
     },
-    handler: ({ params }) => queries.record(params.name, params.id),
+    handler: ({ params }, reply) => queries.within(reply.startJob()).record(params.name, params.id),
   })
 
   app.get('/v1/collections/:name/records/:id/history', {
@@ -64,7 +64,8 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: HistoryRequest,
       response: { 200: HistoryAnswer },
     },
-    handler: ({ params, query }) => queries.history(params.name, params.id, query),
+    handler: ({ params, query }, reply) =>
+      queries.within(reply.startJob()).history(params.name, params.id, query),
   })
 
   app.get('/v1/changes', {
@@ -76,7 +77,7 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: ChangesRequest,
       response: { 200: ChangesAnswer },
     },
-    handler: ({ query }) => queries.changes(query),
+    handler: ({ query }, reply) => queries.within(reply.startJob()).changes(query),
   })
 
   app.get('/v1/collections/:name/series', {
@@ -89,7 +90,7 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: SeriesRequest,
       response: { 200: SeriesAnswer },
     },
-    handler: ({ params, query }) => queries.series(params.name, query),
+    handler: ({ params, query }, reply) => queries.within(reply.startJob()).series(params.name, query),
   })
 
   app.get('/v1/collections/:name/export', {
@@ -111,10 +112,12 @@ export function recordRoutes(app: Api, services: Services): void {
       },
     },
     handler: async ({ params, query }, reply) => {
-      const file = await services.export(params.name, { format: 'csv', ...query })
+      const job = reply.startJob()
+      const file = await services.export(params.name, { format: 'csv', ...query }, job)
       reply.type(file.contentType).header('content-disposition', `attachment; filename="${file.fileName}"`)
       return Readable.from(file.content, { objectMode: false }).on('error', (error) =>
-        reply.log.error({ err: error }, 'export broke off'),
+        // A client may leave whenever it likes.
+        reply.log[job.reason ? 'debug' : 'error']({ err: error }, 'export broke off'),
       )
     },
   })

@@ -30,7 +30,8 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       querystring: SearchRequest,
       response: { 200: SearchAnswer },
     },
-    handler: async ({ params, query }, reply) => send(reply, await queries.search(params.name, query)),
+    handler: async ({ params, query }, reply) =>
+      send(reply, await queries.within(reply.startJob()).search(params.name, query)),
   })
 
   app.post('/v1/collections/:name/search', {
@@ -43,7 +44,8 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       body: SearchRequest,
       response: { 200: SearchAnswer },
     },
-    handler: async ({ params, body }, reply) => send(reply, await queries.search(params.name, body)),
+    handler: async ({ params, body }, reply) =>
+      send(reply, await queries.within(reply.startJob()).search(params.name, body)),
   })
 
   app.get('/v1/search', {
@@ -55,6 +57,6 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       querystring: SearchAllRequest,
       response: { 200: SearchAllAnswer },
     },
-    handler: async ({ query }, reply) => send(reply, await queries.searchAll(query)),
+    handler: async ({ query }, reply) => send(reply, await queries.within(reply.startJob()).searchAll(query)),
   })
 }

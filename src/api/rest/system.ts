@@ -7,7 +7,7 @@ import { forAnyone } from './common.ts'
 
 const tags = ['Server']
 
-export function systemRoutes(app: Api, { queries, metrics }: Services): void {
+export function systemRoutes(app: Api, { queries, metrics, checkReadiness }: Services): void {
   app.get('/health', {
     ...forAnyone,
     schema: {
@@ -17,6 +17,17 @@ export function systemRoutes(app: Api, { queries, metrics }: Services): void {
       response: { 200: Type.Object({ status: Type.Literal('ok'), search: SearchEngine }) },
     },
     handler: async () => ({ status: 'ok' as const, search: await queries.engine() }),
+  })
+
+  app.get('/ready', {
+    ...forAnyone,
+    schema: {
+      operationId: 'getReadiness',
+      summary: 'Whether the store answers, the index moves and the engine runs; 503 names what does not',
+      tags,
+      response: { 200: Type.Object({ status: Type.Literal('ok') }) },
+    },
+    handler: () => checkReadiness().then(() => ({ status: 'ok' as const })),
   })
 
   app.get('/v1/me', {

@@ -1,6 +1,7 @@
 import { openApp } from '../../app.ts'
 import type { Crawl } from '../../crawl/shapes.ts'
 import { loadModels } from '../../discover/models.ts'
+import { GleaneryError } from '../../errors.ts'
 import { templateFrom } from '../../service/check-template.ts'
 import type { Services } from '../../service/services.ts'
 import { readSettings } from '../../settings.ts'
@@ -24,8 +25,10 @@ async function interruptedCrawl(
   if (JSON.stringify([ran?.template, crawl.params]) === JSON.stringify([template, params ?? null]))
     return crawl
   console.error(`Cancelling crawl ${crawl.id}, which was begun with another template or other parameters`)
-  // It may have ended by now.
-  await crawls.cancel(crawl.id).catch(() => {})
+  await crawls.cancel(crawl.id).catch((error: unknown) => {
+    // It may have ended by now.
+    if (!(error instanceof GleaneryError && error.code === 'crawl_conflict')) throw error
+  })
   return undefined
 }
 

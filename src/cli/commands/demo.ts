@@ -36,8 +36,11 @@ export async function run(): Promise<void> {
   if (settings.meiliUrl !== 'off') await installMeili(console.error)
   const stopped = stopRequested()
   // The same port each time keeps the stored addresses alive, where it is free.
-  const sites = await startSampleSites({ port: settings.port && settings.port + 1 }).catch(() =>
-    startSampleSites({}),
+  const sites = await startSampleSites({ port: settings.port && settings.port + 1 }).catch(
+    (error: NodeJS.ErrnoException) => {
+      if (!['EADDRINUSE', 'EACCES', 'ERR_SOCKET_BAD_PORT'].includes(error.code ?? '')) throw error
+      return startSampleSites({})
+    },
   )
   let server: Server | undefined
   try {

@@ -1,11 +1,15 @@
 import type { Meilisearch, MultiSearchQuery, MultiSearchResult } from 'meilisearch'
 import { type Row, rowsByNums } from '../../store/query/rows.ts'
-import type { Reader } from '../../store/store.ts'
+import { QueryScheduler } from '../../store/scheduler.ts'
+import type { Store } from '../../store/store.ts'
+import type { Job } from '../../threads/job.ts'
 import { isIndexFault } from '../meili/client.ts'
 
 /** Meilisearch works through a batch on one thread, so it is kept short, and a heavy search goes alone. */
 const MOST_SEARCHES = 8
 const MOST_HITS_EACH = 100
+const MAX_FILTER_LENGTH_EACH = 2000
+const MAX_FACETS_EACH = 4
 /** With so many batches under way, the next waits until it is full or one of them ends. */
 const BUSY_BATCHES = 2
 
@@ -17,6 +21,7 @@ export interface Found {
 
 interface Waiting {
   query: MultiSearchQuery
+  job: Job
   resolve(found: Found): void
   reject(error: unknown): void
 }
@@ -27,17 +32,26 @@ interface Waiting {
  */
 export function searchingInBatches(
   client: Meilisearch,
-  store: Reader,
-): (query: MultiSearchQuery) => Promise<Found> {
+  store: Store,
+): (query: MultiSearchQuery, job: Job) => Promise<Found> {
   const waiting: Waiting[] = []
+  // Meilisearch works on all the searches it is sent at once, so heavy ones take turns here.
+  const heavySearches = new QueryScheduler()
   let underWay = 0
 
-  async function run(batch: Waiting[]): Promise<void> {
+  /** A heavy search goes alone and under its own job. A batch of light ones is left to finish. */
+  async function run(asked: Waiting[], alone?: Job): Promise<void> {
+    for (const { job, reject } of asked) if (job.reason) reject(job.reason)
+    const batch = asked.filter(({ job }) => !job.reason)
+    if (batch.length === 0) return
     try {
-      const { results } = await client.multiSearch({ queries: batch.map(({ query }) => query) })
+      const queries = batch.map(({ query }) => query)
+      const { results } = await (alone
+        ? heavySearches.run(alone, () => client.multiSearch({ queries }, { signal: alone.signal }))
+        : client.multiSearch({ queries }))
       const answers = results as Found['answer'][]
       const rows = await rowsByNums(
-        store,
+        alone ? store.readerFor(alone) : store,
         answers.flatMap(({ hits }) => hits.map(({ num }) => num)),
       )
       for (const [place, { resolve }] of batch.entries())
@@ -59,12 +73,15 @@ export function searchingInBatches(
     }
   }
 
-  return (query) =>
+  return (query, job) =>
     new Promise((resolve, reject) => {
-      const isHeavy = (query.offset ?? 0) + (query.limit ?? 0) > MOST_HITS_EACH
-      if (isHeavy) void run([{ query, resolve, reject }])
+      const isHeavy =
+        (query.offset ?? 0) + (query.limit ?? 0) > MOST_HITS_EACH ||
+        (query.filter?.length ?? 0) > MAX_FILTER_LENGTH_EACH ||
+        (query.facets?.length ?? 0) > MAX_FACETS_EACH
+      if (isHeavy) void run([{ query, job, resolve, reject }], job)
       else {
-        waiting.push({ query, resolve, reject })
+        waiting.push({ query, job, resolve, reject })
         setImmediate(flush)
       }
     })

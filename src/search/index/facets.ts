@@ -19,7 +19,7 @@ const knownTexts = new LRUCache<string, string>({
 /** A key cannot be read backwards, so its text is taken from one of the records that have it. */
 async function textsOf(
   client: Meilisearch,
-  { store, index }: FilterContext,
+  { store, job, index }: FilterContext,
   { field, attribute }: Keyed,
   keys: string[],
 ): Promise<Map<string, string | undefined>> {
@@ -34,9 +34,9 @@ async function textsOf(
     }))
   if (queries.length === 0) return texts
 
-  const { results } = await client.multiSearch({ queries })
+  const { results } = await client.multiSearch({ queries }, { signal: job.signal })
   const nums = results.flatMap(({ hits }) => hits.map(({ num }) => num as number))
-  for (const row of (await rowsByNums(store, nums)).values()) {
+  for (const row of (await rowsByNums(store.readerFor(job), nums)).values()) {
     const value = field.column
       ? row[field.column as keyof typeof row]
       : valueIn(JSON.parse(row.fields), field.name)

@@ -2,8 +2,9 @@ import { fieldOf, isText } from '../../store/query/fields.ts'
 import { keysOf } from '../../store/query/selection.ts'
 import { COMPARISONS, type Filter, type Test } from '../../store/query/where.ts'
 import type { Collection } from '../../store/shapes.ts'
-import type { Reader } from '../../store/store.ts'
+import type { Store } from '../../store/store.ts'
 import type { Scalar } from '../../template/format/common.ts'
+import type { Job } from '../../threads/job.ts'
 import type { View } from '../view.ts'
 import { keyOf, remainderOf } from './keys.ts'
 import { type Keyed, keyedAs } from './layout.ts'
@@ -15,8 +16,9 @@ const ALL = 'num EXISTS'
 const NONE = 'num < 0'
 
 export interface FilterContext {
-  store: Reader
+  store: Store
   view: View
+  job: Job
   index: Index
   collection: Collection
   collectionNamed(name: string): Collection
@@ -71,18 +73,18 @@ function writeAsList(
   context: FilterContext,
   filter: Exclude<Filter, { parts: unknown }>,
 ): Promise<string | undefined> {
-  const { store, view, index, collection } = context
-  async function list(): Promise<string | undefined> {
+  const { store, view, job, index, collection } = context
+  async function list(shared: Job): Promise<string | undefined> {
     if (filter.kind !== 'parent') {
-      const nums = await keysOf(store, { collection, filter }, 'num', MOST_LISTED_KEYS)
+      const nums = await keysOf(store.readerFor(shared), { collection, filter }, 'num', MOST_LISTED_KEYS)
       return nums && oneOf('num', nums)
     }
     const parents = { collection: context.collectionNamed(filter.collection), filter: filter.filter }
-    const ids = await keysOf(store, parents, 'id', MOST_LISTED_KEYS)
+    const ids = await keysOf(store.readerFor(shared), parents, 'id', MOST_LISTED_KEYS)
     const field = fieldOf(collection, '_parent', 'where')
     return ids && writeTest(index, { kind: 'in', field, values: ids })
   }
-  return view.remember(`list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({
+  return view.share(job, `list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({
     size: text?.length ?? 0,
   }))
 }

@@ -6,6 +6,7 @@ import { type Facet, type Matches, recheck, type Search } from '../../store/quer
 import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
+import type { Job } from '../../threads/job.ts'
 import { causeOf, connectMeili, isFromMeili, isIndexFault, type MeiliAddress } from '../meili/client.ts'
 import type { View } from '../view.ts'
 import { searchingInBatches } from './batches.ts'
@@ -58,14 +59,21 @@ export class IndexSearcher {
   }
 
   /** Undefined when the store must answer instead. */
-  async match(view: View, search: Search, showRankingScore = false): Promise<RankedMatches | undefined> {
+  async match(
+    view: View,
+    job: Job,
+    search: Search,
+    showRankingScore = false,
+  ): Promise<RankedMatches | undefined> {
     try {
       const index = await view.remember(`index ${search.collection.name}`, () =>
         this.#usableIndex(view, search.collection),
       )
       if (!index || !(await this.#trusts(index))) return undefined
-      return await this.#search(view, index, search, showRankingScore)
+      return await this.#search(view, job, index, search, showRankingScore)
     } catch (error) {
+      // A request that was stopped says nothing about Meilisearch.
+      if (job.reason) throw job.reason
       if (!isFromMeili(error)) throw error
       if (!isIndexFault(error)) this.#trusted = undefined
       if (Date.now() - this.#warnedAt > WARN_AGAIN_MS) {
@@ -101,18 +109,19 @@ export class IndexSearcher {
 
   async #search(
     view: View,
+    job: Job,
     index: Index,
     search: Search,
     showRankingScore: boolean,
   ): Promise<RankedMatches | undefined> {
     const { collection } = search
-    const context = { store: this.#store, view, index, collection, collectionNamed: this.#catalog.get }
+    const context = { store: this.#store, view, job, index, collection, collectionNamed: this.#catalog.get }
     const request = await writeRequest(context, search)
     if (!request) return undefined
     const count = async (q: string): Promise<number> =>
-      (await this.#find({ indexUid: index.uid, q, limit: 0 })).answer.estimatedTotalHits ?? 0
+      (await this.#find({ indexUid: index.uid, q, limit: 0 }, job)).answer.estimatedTotalHits ?? 0
     const [{ answer, rows: stored }, mayLackMatches] = await Promise.all([
-      this.#find({ indexUid: index.uid, showRankingScore, ...request }),
+      this.#find({ indexUid: index.uid, showRankingScore, ...request }, job),
       beginsTooManyCodes(search.terms, count),
     ])
     if (mayLackMatches) return undefined
@@ -123,7 +132,7 @@ export class IndexSearcher {
     )
     if (facets.includes(undefined)) return undefined
     const isCurrent = hits.every(({ seq }, place) => found[place]?.seq === seq)
-    const rows = isCurrent ? found : await recheck(this.#store, search, found)
+    const rows = isCurrent ? found : await recheck(this.#store.readerFor(job), search, found)
     return {
       rows,
       // The estimate is exact, as no setting merges or drops matches.

@@ -60,6 +60,7 @@ export function connectMeili({ url, key }: MeiliAddress, timeoutMs: number): Mei
         method: init?.method ?? 'GET',
         body: init?.body as string | undefined,
         headers,
+        signal: init?.signal,
       })
       if (statusCode >= 300) throw new Refusal(statusCode, await body.text())
       return body.json()

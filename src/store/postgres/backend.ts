@@ -2,7 +2,9 @@ import { CompiledQuery, Kysely, PostgresDialect, type PostgresPool, sql } from '
 import type { Logger } from 'pino'
 import { reportFailures } from '../../log.ts'
 import type { Backend, Topic } from '../backend.ts'
+import { MAX_RUNNING } from '../scheduler.ts'
 import type { Db } from '../tables.ts'
+import { createQueryRunner } from './queries.ts'
 import { CHANNEL, connectServer, WRITE_LOCK } from './server.ts'
 
 const MOST_PARAMETERS = 30_000
@@ -16,6 +18,7 @@ export async function openPostgres(
   const server = await connectServer(url, receive, log)
   const pool = server.openPool(POOL_SIZE)
   const db: Db = new Kysely({ dialect: new PostgresDialect({ pool: pool as unknown as PostgresPool }) })
+  const queryPool = server.openPool(MAX_RUNNING)
   const lostSignals = reportFailures(log, 'other processes cannot be told of a change')
   // Writers queue here rather than in the pool, where they would starve the readers.
   let lastWrite: Promise<unknown> = Promise.resolve()
@@ -23,6 +26,7 @@ export async function openPostgres(
   return {
     engine: 'postgres',
     db,
+    ...createQueryRunner(queryPool, db),
     transact(work) {
       const write = lastWrite.then(() =>
         db.transaction().execute(async (transaction) => {
@@ -52,6 +56,8 @@ export async function openPostgres(
     },
     async close() {
       await lastWrite
+      // A statement that is being stopped needs the other pool for its cancel.
+      await queryPool.end()
       await pool.end()
       await server.close()
     },

@@ -25,6 +25,10 @@ export interface Dialect {
   ordered(text: Sql): Sql
   /** For a query on `records` under that alias. */
   hasParent(alias: string, parentAlias: string, condition: Sql): Sql
+  /** Always true. It goes first in a condition that is tested on many rows, so that the statement can be stopped. */
+  stopCheck: Sql
+  /** The same for the condition of an index on `records`, which may hold nothing random. */
+  indexStopCheck: Sql
   infinity: Sql
   /** Joins numbers with commas. */
   listOf(number: Sql, order: Sql): Sql
@@ -60,6 +64,9 @@ const sqlite: Dialect = {
   ordered: (text) => text,
   hasParent: (_alias, parentAlias, condition) =>
     sql`parent_id in (select id from records as ${sql.id(parentAlias)} where ${condition})`,
+  // A call into JavaScript costs more than most conditions do, so only some rows make it.
+  stopCheck: sql`(random() & 31 or not_stopped(random() & 1))`,
+  indexStopCheck: sql`(num % 61 or not_stopped(num))`,
   infinity: sql`9e999`,
   listOf: (number, order) => sql`group_concat(${number}, ',' order by ${order})`,
 }
@@ -102,6 +109,8 @@ const postgres: Dialect = {
   hasParent: (alias, parentAlias, condition) =>
     sql`exists (select 1 from records as ${sql.id(parentAlias)}
       where id = ${sql.id(alias, 'parent_id')} and ${condition})`,
+  stopCheck: sql`true`,
+  indexStopCheck: sql`true`,
   infinity: sql`'infinity'::float8`,
   listOf: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,
 }

@@ -67,8 +67,7 @@ function listTestSql(dialect: Dialect, test: Test): Sql {
   return some(comparisonSql(dialect, field, item, COMPARISONS[test.kind], test.value))
 }
 
-/** For a query on a table that is called `alias`, and has the columns of `records`. */
-export function filterSql(dialect: Dialect, filter: Filter, alias = 'records'): Sql<boolean> {
+function conditionSql(dialect: Dialect, filter: Filter, alias: string): Sql<boolean> {
   if ('field' in filter) return allSql([(filter.field.list ? listTestSql : singleTestSql)(dialect, filter)])
   if (filter.kind === 'parent') {
     // A removed parent counts too: its children went with it, and the change feed tells of them.
@@ -76,7 +75,12 @@ export function filterSql(dialect: Dialect, filter: Filter, alias = 'records'): 
     const condition = sql`collection = ${filter.collection} and ${filterSql(dialect, filter.filter, parentAlias)}`
     return allSql([dialect.hasParent(alias, parentAlias, condition)])
   }
-  const parts = filter.parts.map((part) => filterSql(dialect, part, alias))
+  const parts = filter.parts.map((part) => conditionSql(dialect, part, alias))
   if (filter.kind === 'and') return allSql(parts)
   return parts.length === 0 ? sql`false` : sql`(${sql.join(parts, sql` or `)})`
+}
+
+/** For a query on a table that is called `alias`, and has the columns of `records`. */
+export function filterSql(dialect: Dialect, filter: Filter, alias = 'records'): Sql<boolean> {
+  return allSql([dialect.stopCheck, conditionSql(dialect, filter, alias)])
 }

@@ -11,3 +11,7 @@ export const MOST_SORT_FIELDS = 5
 export const MOST_FACETS = 20
 export const FACET_VALUES_SHOWN = 100
 export const MOST_SERIES_POINTS = 100_000
+/** A page ends with the record that passes this, even if it has fewer than were asked for. */
+export const MAX_PAGE_BYTES = 8 * 1024 * 1024
+/** For what does not come in pages, such as a whole GraphQL answer. */
+export const MAX_ANSWER_BYTES = 32 * 1024 * 1024

@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
 import type { PublicRecord } from '../shapes.ts'
-import type { Reader } from '../store.ts'
+import type { QueryReader, Reader } from '../store.ts'
 import type { Sql } from './dialect.ts'
 import { type OrderKey, orderSql } from './field-sql.ts'
 import { allSql } from './filter-sql.ts'
 import { readText, refuse } from './input.ts'
-import { type Row, rowColumns, rowsByNums, select, toRecord } from './rows.ts'
-import { countWhere, numPages, orderOf, type Selection, selectionSql } from './selection.ts'
+import { MAX_PAGE_BYTES } from './limits.ts'
+import { type Row, rowColumns, rowsByNumsWithin, toRecord } from './rows.ts'
+import { countWhere, listNums, orderOf, type Selection, selectionSql } from './selection.ts'
 import { indexTicketSql } from './sort-indexes.ts'
 
 const EXPORT_PAGE_SIZE = 1000
@@ -50,7 +51,7 @@ function stretchesAfter(keys: OrderKey[], place: Place): { condition: Sql; order
 }
 
 function indexedSelectionSql(reader: Reader, selection: Selection): Sql {
-  return sql`${selectionSql(reader, selection)} and ${indexTicketSql(selection)}`
+  return sql`${selectionSql(reader, selection)} and ${indexTicketSql(reader, selection)}`
 }
 
 export function countSelected(reader: Reader, selection: Selection): Promise<number> {
@@ -58,7 +59,7 @@ export function countSelected(reader: Reader, selection: Selection): Promise<num
 }
 
 export async function readPage(
-  reader: Reader,
+  reader: QueryReader,
   selection: Selection,
   limit: number,
   cursor: unknown,
@@ -71,26 +72,49 @@ export async function readPage(
   const keyColumns = sql.join(keys.map(({ value }, index) => sql`${value} as ${sql.id(`key${index}`)}`))
 
   const rows: (Row & Record<`key${number}`, Place[number]>)[] = []
+  let bytes = 0
+  let hasMore = false
   for (const { condition, order } of stretches) {
-    if (rows.length > limit) break
     const query = sql`select ${rowColumns}, ${keyColumns} from records
       where ${selected} and ${condition}
       order by ${orderSql(order)} limit ${limit + 1 - rows.length}`
-    rows.push(...(await select<(typeof rows)[number]>(reader, query)))
+    const read = await reader.selectWithin<(typeof rows)[number]>(query, MAX_PAGE_BYTES - bytes)
+    rows.push(...read.rows)
+    for (const { fields } of read.rows) bytes += fields.length
+    hasMore = read.isCut || rows.length > limit
+    if (hasMore) break
   }
-  const last = rows.length > limit ? rows[limit - 1] : undefined
+  const page = rows.slice(0, limit)
+  const last = hasMore ? page.at(-1) : undefined
   const place = last && keys.map((_, index) => last[`key${index}`] as Place[number])
   return {
-    records: rows.slice(0, limit).map((row) => toRecord(row, selection.collection)),
+    records: page.map((row) => toRecord(row, selection.collection)),
     next: place ? writeCursor(selection, place) : null,
   }
 }
 
-export async function* readAllPages(reader: Reader, selection: Selection): AsyncGenerator<PublicRecord[]> {
-  const order = orderOf(reader, selection.sort)
-  for await (const nums of numPages(reader, selectionSql(reader, selection), order, EXPORT_PAGE_SIZE)) {
-    const rows = await rowsByNums(reader, nums)
-    if (rows.size > 0)
-      yield nums.flatMap((num) => rows.get(num) ?? []).map((row) => toRecord(row, selection.collection))
+/** Runs one step of long work with a reader of its own, and so with its own turn and deadline. */
+export type RunStep = <Result>(work: (reader: QueryReader) => Promise<Result>) => Promise<Result>
+
+export async function* readAllPages(runStep: RunStep, selection: Selection): AsyncGenerator<PublicRecord[]> {
+  const batches = await runStep((reader) =>
+    listNums(reader, selectionSql(reader, selection), orderOf(reader, selection.sort), EXPORT_PAGE_SIZE),
+  )
+  // The size of records is not known until they are read, so the size of a page follows those that came before.
+  let size = EXPORT_PAGE_SIZE
+  for (const batch of batches) {
+    while (batch.length > 0) {
+      const nums = batch.slice(0, size)
+      const { rows, isCut, bytes } = await runStep((reader) => rowsByNumsWithin(reader, nums, MAX_PAGE_BYTES))
+      if (rows.size > 0)
+        size = Math.min(2 * size, EXPORT_PAGE_SIZE, Math.ceil((rows.size * MAX_PAGE_BYTES) / 2 / bytes))
+      if (isCut) {
+        size = Math.min(size, rows.size)
+        continue
+      }
+      batch.splice(0, nums.length)
+      if (rows.size > 0)
+        yield nums.flatMap((num) => rows.get(num) ?? []).map((row) => toRecord(row, selection.collection))
+    }
   }
 }

@@ -1,12 +1,14 @@
 import { sql } from 'kysely'
 import { LRUCache } from 'lru-cache'
+import { GleaneryError } from '../../errors.ts'
 import type { Values } from '../../extract/types.ts'
 import { valueIn } from '../records.ts'
 import type { Collection, PublicRecord } from '../shapes.ts'
-import type { Reader } from '../store.ts'
+import type { QueryReader, Reader } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
 import type { Sql } from './dialect.ts'
 import { checkCollectionSql } from './filter-sql.ts'
+import { MAX_ANSWER_BYTES } from './limits.ts'
 
 const COLUMNS = [
   'num',
@@ -65,14 +67,9 @@ const packedRow = sql.raw(
   ),
 )
 
-/** The rows of a query on `records`, by `num`. They travel as one text, at a quarter of the cost. */
-export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<number, Row>> {
+function unpack(packedRows: string[]): Map<number, Row> {
   const rows = new Map<number, Row>()
-  const [all] = await select<{ packed: string | null }>(
-    reader,
-    sql`select string_agg(${packedRow}, ${ROW_END}) as packed from (select * from records ${clauses}) as found`,
-  )
-  for (const packed of all?.packed?.split(ROW_END) ?? []) {
+  for (const packed of packedRows) {
     const [num, seq, id = '', parentId, template = '', url = '', firstSeen, lastSeen, fields = ''] =
       packed.split(CELL_END)
     rows.set(Number(num), {
@@ -90,20 +87,59 @@ export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<nu
   return rows
 }
 
+/** The rows of a query on `records`, by `num`. They travel as one text, at a quarter of the cost. */
+export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<number, Row>> {
+  const [all] = await select<{ packed: string | null }>(
+    reader,
+    sql`select string_agg(${packedRow}, ${ROW_END}) as packed from (select * from records ${clauses}) as found`,
+  )
+  return unpack(all?.packed?.split(ROW_END) ?? [])
+}
+
+/** The live records among `nums`. If they pass `maxBytes`, only some of them. */
+export async function rowsByNumsWithin(
+  reader: QueryReader,
+  nums: number[],
+  maxBytes: number,
+): Promise<{ rows: Map<number, Row>; isCut: boolean; bytes: number }> {
+  const { rows, isCut } = await reader.selectWithin<{ packed: string }>(
+    sql`select ${packedRow} as packed from records where ${reader.isIn('num', nums)} and removed_at is null`,
+    maxBytes,
+  )
+  const texts = rows.map(({ packed }) => packed)
+  return { rows: unpack(texts), isCut, bytes: texts.reduce((sum, text) => sum + text.length, 0) }
+}
+
 /** The live records among `nums`. */
 export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, Row>> {
   if (nums.length === 0) return new Map()
   return selectPacked(reader, sql`where ${reader.isIn('num', nums)} and removed_at is null`)
 }
 
+/** For rows that cannot come in pages. Throws `too_large`. */
+export async function selectWhole<Result = Row>(
+  reader: QueryReader,
+  query: Sql,
+  collection: Collection,
+): Promise<Result[]> {
+  const { rows, isCut } = await reader.selectWithin<Result>(query, MAX_ANSWER_BYTES)
+  if (!isCut) return rows
+  const limit = `${MAX_ANSWER_BYTES / 1024 / 1024} MB`
+  throw new GleaneryError(
+    'too_large',
+    `The request needs more than ${limit} of ${collection.name}; ask for less at once`,
+  )
+}
+
 export async function recordsByIds(
-  reader: Reader,
+  reader: QueryReader,
   collection: Collection,
   ids: readonly string[],
 ): Promise<Map<string, PublicRecord>> {
-  const rows = await select(
+  const rows = await selectWhole(
     reader,
     sql`select ${rowColumns} from records where ${keyedSql(reader, collection, 'id', ids)}`,
+    collection,
   )
   return new Map(rows.map((row) => [row.id, toRecord(row, collection)]))
 }

@@ -54,21 +54,25 @@ export async function keysOf<Column extends 'num' | 'id'>(
   return rows.length > most ? undefined : rows.map((row) => row[column])
 }
 
+function* splitNums(list: string, size: number): Generator<number[]> {
+  for (const [page] of list.matchAll(new RegExp(`\\d+(?:,\\d+){0,${size - 1}}`, 'g')))
+    yield page.split(',').map(Number)
+}
+
 /**
  * The `num` of each record that meets a condition, in pages. One query finds and sorts them all, at about 8 bytes
  * each. So reading them needs no index and holds no connection, and one that moves meanwhile still comes once.
  */
-export async function* numPages(
+export async function listNums(
   reader: Reader,
   condition: Sql,
   order: OrderKey[],
   size: number,
-): AsyncGenerator<number[]> {
+): Promise<Iterable<number[]>> {
   const list = dialects[reader.engine].listOf(sql`num`, orderSql(order))
   const [all] = await select<{ nums: string | null }>(
     reader,
     sql`select ${list} as nums from records where ${condition}`,
   )
-  for (const [page] of (all?.nums ?? '').matchAll(new RegExp(`\\d+(?:,\\d+){0,${size - 1}}`, 'g')))
-    yield page.split(',').map(Number)
+  return splitNums(all?.nums ?? '', size)
 }

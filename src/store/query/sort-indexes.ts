@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
-import type { Store } from '../store.ts'
+import { Job } from '../../threads/job.ts'
+import type { Reader, Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
 import type { QueryField } from './fields.ts'
@@ -11,7 +12,7 @@ import { conjunctsOf, type Test } from './where.ts'
 
 const SLOW_MS = 50
 const LARGE_COLLECTION = 50_000
-// Each index slows the writes to its collection, and in SQLite they wait while it is built.
+// Each index slows the writes to its collection.
 const MOST_INDEXES = 12
 const REPLACE_AFTER_MS = 10 * 60_000
 const MOST_TESTED_COLUMNS = 2
@@ -46,8 +47,8 @@ function shapeOf({ collection, filter, sort }: Selection): Shape {
  * True of every record. An index is partial on it, so only the queries that repeat it can use that index. SQLite
  * would otherwise scan through it for any query, and read the table at random, five times as slowly.
  */
-export function indexTicketSql(selection: Selection): Sql {
-  return sql`num <> ${sql.lit(-1 - shapeOf(selection).digest)}`
+export function indexTicketSql({ engine }: Reader, selection: Selection): Sql {
+  return sql`${dialects[engine].indexStopCheck} and num <> ${sql.lit(-1 - shapeOf(selection).digest)}`
 }
 
 /** Oldest first, as a name holds the time of its making. */
@@ -63,10 +64,22 @@ async function indexNames(store: Store): Promise<string[]> {
   return rows.map(({ name }) => name)
 }
 
-async function alterIndex(store: Store, verb: 'create' | 'drop', rest: Sql): Promise<void> {
-  if (store.engine === 'sqlite')
-    await store.write(({ db }) => sql`${sql.raw(verb)} index ${rest}`.execute(db))
-  else await sql`${sql.raw(verb)} index concurrently ${rest}`.execute(store.db)
+function alterIndex(store: Store, verb: 'create' | 'drop', rest: Sql): Promise<boolean> {
+  return store.alterIndex(
+    sql`${sql.raw(verb)} index ${sql.raw(store.engine === 'postgres' ? 'concurrently' : '')} ${rest}`,
+  )
+}
+
+/** A build that failed or was stopped leaves PostgreSQL an index that slows writes and serves no query. */
+async function dropUnfinishedIndexes(store: Store): Promise<void> {
+  if (store.engine !== 'postgres') return
+  const unfinished = await select<{ name: string }>(
+    store,
+    sql`select relname as name from pg_index join pg_class on pg_class.oid = indexrelid
+      where indrelid = 'records'::regclass and not indisvalid and relname like ${`${PREFIX}%`}
+        and indexrelid not in (select index_relid from pg_stat_progress_create_index where index_relid is not null)`,
+  )
+  for (const { name } of unfinished) await alterIndex(store, 'drop', sql`if exists ${sql.id(name)}`)
 }
 
 /** Gives a large collection an index for a kind of query, whatever the values that it tests for. */
@@ -77,15 +90,16 @@ export async function ensureIndexFor(
 ): Promise<void> {
   const { equal, tested, digest } = shapeOf(selection)
   if (equal.length + selection.sort.length + tested.length === 0) return
+  await dropUnfinishedIndexes(store)
   const names = await indexNames(store)
   if (names.some((name) => name.endsWith(`_${digest}`))) return
   const live = liveSql(selection.collection.name)
-  if ((await countWhere(store, live)) < leastRecords) return
+  if ((await countWhere(store.readerFor(new Job()), live)) < leastRecords) return
 
   if (names.length >= MOST_INDEXES) {
     const newest = Number.parseInt(names.at(-1)?.slice(PREFIX.length) ?? '', 10)
     if (Date.now() - newest < REPLACE_AFTER_MS) return
-    await alterIndex(store, 'drop', sql`if exists ${sql.id(names[0] as string)}`)
+    if (!(await alterIndex(store, 'drop', sql`if exists ${sql.id(names[0] as string)}`))) return
   }
   const name = sql.id(`${PREFIX}${Date.now()}_${digest}`)
   const columnsOf = (fields: QueryField[]): Sql[] =>
@@ -96,36 +110,26 @@ export async function ensureIndexFor(
     orderSql(orderOf(store, selection.sort)),
     ...columnsOf(tested),
   ])
-  try {
-    await alterIndex(
-      store,
-      'create',
-      sql`${name} on records (${columns}) where ${live} and ${indexTicketSql(selection)}`,
-    )
-  } catch (error) {
-    // PostgreSQL leaves an unfinished index behind.
-    await alterIndex(store, 'drop', sql`if exists ${name}`)
-    throw error
-  }
+  await alterIndex(
+    store,
+    'create',
+    sql`${name} on records (${columns}) where ${live} and ${indexTicketSql(store, selection)}`,
+  )
 }
 
-/** Gives a function that times a query and, if it was slow, makes an index for it in the background. */
+/** Gives the function that is told of each query and, if it was slow, makes an index for it in the background. */
 export function indexMaker(
   store: Store,
   report: (error: unknown) => void,
-): <Result>(selection: Selection, query: Promise<Result>) => Promise<Result> {
+): (selection: Selection, spentMs: number) => void {
   let isBusy = false
-  return async (selection, query) => {
-    const startedAt = performance.now()
-    const result = await query
-    if (!isBusy && performance.now() - startedAt > SLOW_MS) {
-      isBusy = true
-      void ensureIndexFor(store, selection, LARGE_COLLECTION)
-        .catch(report)
-        .then(() => {
-          isBusy = false
-        })
-    }
-    return result
+  return (selection, spentMs) => {
+    if (isBusy || spentMs < SLOW_MS) return
+    isBusy = true
+    void ensureIndexFor(store, selection, LARGE_COLLECTION)
+      .catch(report)
+      .then(() => {
+        isBusy = false
+      })
   }
 }

@@ -2,16 +2,29 @@ import type { DatabaseSyncInstance } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
 import { fold, textKey } from './fold.ts'
 
-/** Every connection needs these, a writer too: indexes on large collections use `text_key`. */
-export function addQueryFunctions(database: DatabaseSyncInstance): void {
+/**
+ * Every connection needs these, a writer too: indexes on large collections use them. Each can end the statement,
+ * since a single row with long texts may call them hundreds of times.
+ */
+export function addQueryFunctions(database: DatabaseSyncInstance, throwIfStopped: () => void): void {
   const options = { deterministic: true }
   const patterns = new LRUCache<string, RegExp[]>({
     max: 20,
     memoMethod: (list) => list.split('\n').map((pattern) => new RegExp(pattern)),
   })
-  database.function('fold', options, (text: string | null) => (text === null ? null : fold(text)))
-  database.function('text_key', options, (text: string | null) => (text === null ? null : textKey(text)))
+  const addTextFunction = (name: string, convert: (text: string) => string): void =>
+    database.function(name, options, (text: string | null) => {
+      throwIfStopped()
+      return text === null ? null : convert(text)
+    })
+  addTextFunction('fold', fold)
+  addTextFunction('text_key', textKey)
+  database.function('not_stopped', options, (_anything: number) => {
+    throwIfStopped()
+    return 1
+  })
   database.function('matches_all', options, (text: string, list: string) => {
+    throwIfStopped()
     const folded = fold(text).normalize('NFC')
     return Number(patterns.memo(list).every((pattern) => pattern.test(folded)))
   })

@@ -1,9 +1,10 @@
+import { addAbortListener } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import { siblingModule, threadOptions } from '../../threads/entry.ts'
-import type { Cell } from '../backend.ts'
-import type { Command, ConnectionOptions, Reply } from './sqlite-thread.ts'
+import type { Cell, QueryOptions, QueryRows } from '../backend.ts'
+import type { Command, ConnectionOptions, Reply, ThreadData } from './sqlite-thread.ts'
 
 const SQLITE_FULL = 13
 // What a full disk or a quota gives while the log or its index grows.
@@ -19,16 +20,17 @@ export class Rows {
   }
 }
 
-class ThreadConnection implements DatabaseConnection {
+export class ThreadConnection implements DatabaseConnection {
   readonly #worker: Worker
   readonly #exited: Promise<unknown>
   readonly #awaited: ((reply: Reply) => void)[] = []
+  readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4))
   #crash: Reply | undefined
 
   constructor(options: ConnectionOptions) {
     this.#worker = new Worker(siblingModule(import.meta.url, 'sqlite-thread'), {
       ...threadOptions,
-      workerData: options,
+      workerData: { ...options, stopFlag: this.#stopFlag } satisfies ThreadData,
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     })
     this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve))
@@ -43,13 +45,33 @@ class ThreadConnection implements DatabaseConnection {
     const [first] = parameters
     const command: Command =
       first instanceof Rows ? { sql, parameters: [], rows: first.rows } : { sql, parameters }
+    const { rows, changes = 0 } = await this.#send(command)
+    return { rows: rows as Row[], numAffectedRows: BigInt(changes) }
+  }
+
+  /** The driver cannot interrupt SQLite, so the statement stops itself: see `stopCheck` in query/dialect.ts. */
+  async runQuery({ sql, parameters }: CompiledQuery, options: QueryOptions): Promise<QueryRows> {
+    const { signal, maxBytes, started } = options
+    signal.throwIfAborted()
+    started?.()
+    const listening = addAbortListener(signal, () => Atomics.store(this.#stopFlag, 0, 1))
+    try {
+      const { rows, isCut = false } = await this.#send({ sql, parameters, maxBytes })
+      return { rows, isCut }
+    } finally {
+      listening[Symbol.dispose]()
+      Atomics.store(this.#stopFlag, 0, 0)
+    }
+  }
+
+  async #send(command: Command): Promise<Extract<Reply, { rows: unknown }>> {
     const reply =
       this.#crash ??
       (await new Promise<Reply>((resolve) => {
         this.#worker.postMessage(command)
         this.#awaited.push(resolve)
       }))
-    if ('rows' in reply) return { rows: reply.rows as Row[], numAffectedRows: BigInt(reply.changes ?? 0) }
+    if ('rows' in reply) return reply
     if ([SQLITE_FULL, SQLITE_IOERR_WRITE, SQLITE_IOERR_SHMSIZE].includes(reply.errcode ?? 0)) {
       throw new GleaneryError(
         'disk_full',
@@ -74,8 +96,9 @@ export class ThreadDriver implements Driver {
   readonly #options: ConnectionOptions
   readonly #size: number
   readonly #all: ThreadConnection[] = []
-  readonly #idle: DatabaseConnection[] = []
-  readonly #waiting: ((connection: DatabaseConnection) => void)[] = []
+  readonly #idle: ThreadConnection[] = []
+  readonly #waiting: ((connection: ThreadConnection) => void)[] = []
+  #starting = 0
 
   constructor(options: ConnectionOptions, size: number) {
     this.#options = options
@@ -84,11 +107,11 @@ export class ThreadDriver implements Driver {
 
   async init(): Promise<void> {}
 
-  acquireConnection(): Promise<DatabaseConnection> {
+  acquireConnection(): Promise<ThreadConnection> {
     const idle = this.#idle.pop()
     if (idle) return Promise.resolve(idle)
-    const next = new Promise<DatabaseConnection>((resolve) => this.#waiting.push(resolve))
-    if (this.#all.length < this.#size) this.#grow()
+    const next = new Promise<ThreadConnection>((resolve) => this.#waiting.push(resolve))
+    if (this.#all.length < this.#size && this.#starting < this.#waiting.length) this.#grow()
     return next
   }
 
@@ -96,18 +119,34 @@ export class ThreadDriver implements Driver {
   #grow(): void {
     const connection = new ThreadConnection(this.#options)
     this.#all.push(connection)
-    const release = (): Promise<void> => this.releaseConnection(connection)
+    this.#starting++
+    const release = (): Promise<void> => {
+      this.#starting--
+      return this.releaseConnection(connection)
+    }
+    // A connection that could not be opened gives its error to each query that it is asked to run.
     connection.executeQuery(CompiledQuery.raw('select 1')).then(release, release)
   }
 
-  async releaseConnection(connection: DatabaseConnection): Promise<void> {
+  async releaseConnection(connection: ThreadConnection): Promise<void> {
     const waiter = this.#waiting.shift()
     if (waiter) waiter(connection)
     else this.#idle.push(connection)
   }
 
+  async withConnection<Result>(work: (connection: ThreadConnection) => Promise<Result>): Promise<Result> {
+    const connection = await this.acquireConnection()
+    try {
+      return await work(connection)
+    } finally {
+      await this.releaseConnection(connection)
+    }
+  }
+
   async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await connection.executeQuery(CompiledQuery.raw(this.#options.writes ? 'begin immediate' : 'begin'))
+    await connection.executeQuery(
+      CompiledQuery.raw(this.#options.use === 'writes' ? 'begin immediate' : 'begin'),
+    )
   }
 
   async commitTransaction(connection: DatabaseConnection): Promise<void> {

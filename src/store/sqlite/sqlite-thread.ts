@@ -4,27 +4,41 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
 import { messageOf } from '../../errors.ts'
+import { yieldToApi } from '../../threads/entry.ts'
 import type { Cell } from '../backend.ts'
 import { addQueryFunctions } from '../query/sqlite-functions.ts'
+import { RowCollector } from '../row-collector.ts'
 
 export interface ConnectionOptions {
   file: string
-  writes: boolean
+  /** `reads` are short, and `queries` may take long. */
+  use: 'writes' | 'reads' | 'queries'
+}
+
+export interface ThreadData extends ConnectionOptions {
+  /** Shared with the thread that sends the commands, which sets it to 1 to stop the running one. */
+  stopFlag: Int32Array
 }
 
 /** With `rows`, the statement runs once for each. */
-export type Command = { sql: string; parameters: readonly unknown[]; rows?: Cell[][] } | 'close'
-export type Reply = { rows: unknown[]; changes?: number } | { error: string; errcode?: number }
+export type Command =
+  { sql: string; parameters: readonly unknown[]; rows?: Cell[][]; maxBytes?: number } | 'close'
+export type Reply =
+  { rows: unknown[]; changes?: number; isCut?: boolean } | { error: string; errcode?: number }
 
-const { file, writes } = workerData as ConnectionOptions
+const { file, use, stopFlag } = workerData as ThreadData
 const port = parentPort as MessagePort
+if (use === 'queries') yieldToApi('tasks')
 const database = new DatabaseSync(file, { timeout: 120_000 })
-addQueryFunctions(database)
+addQueryFunctions(database, () => {
+  if (Atomics.load(stopFlag, 0) === 1) throw new Error('the statement was stopped')
+})
+// On macOS a plain fsync leaves the data in the drive's cache.
 database.exec(
-  writes
+  use === 'writes'
     ? `pragma page_size = 8192; pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -16000;
-       pragma wal_autocheckpoint = 4000; pragma journal_size_limit = 67108864`
-    : 'pragma cache_size = -4000',
+       pragma fullfsync = on; pragma wal_autocheckpoint = 4000; pragma journal_size_limit = 67108864`
+    : 'pragma cache_size = -4000; pragma fullfsync = on',
 )
 
 type Statement = ReturnType<typeof database.prepare>
@@ -36,10 +50,23 @@ const statements = new LRUCache<string, { statement: Statement; reads: boolean }
   },
 })
 
-function execute({ sql, parameters, rows }: Exclude<Command, 'close'>): Reply {
+function readWithin(statement: Statement, parameters: readonly unknown[], maxBytes: number): Reply {
+  const collector = new RowCollector(maxBytes)
+  const rows = statement.iterate(...parameters)
+  try {
+    for (const row of rows) if (!collector.add(row)) break
+  } finally {
+    // The driver does not reset a statement whose iteration failed, and would give that error again at its next use.
+    rows.return?.()
+  }
+  return { rows: collector.rows, isCut: collector.isCut }
+}
+
+function execute({ sql, parameters, rows, maxBytes }: Exclude<Command, 'close'>): Reply {
   // After some errors, a full disk among them, SQLite has rolled back by itself.
   if (sql === 'rollback' && !database.isTransaction) return { rows: [] }
   const { statement, reads } = statements.memo(sql)
+  if (maxBytes !== undefined) return readWithin(statement, parameters, maxBytes)
   if (reads) return { rows: statement.all(...parameters) }
   let changes = 0
   for (const row of rows ?? [parameters]) changes += Number(statement.run(...row).changes)

@@ -1,8 +1,11 @@
 import { auditServer } from 'graphql-http'
 import t from 'tap'
+import { openStore } from '../../../src/store/store.ts'
 import { startApp } from '../../support/app.ts'
 import { keys } from '../../support/client.ts'
+import { textRanges } from '../../support/heavy.ts'
 import { serveInns } from '../../support/inns.ts'
+import { collectionOf, stocker } from '../../support/records.ts'
 
 const app = await startApp(t)
 const site = await serveInns(t)
@@ -73,5 +76,57 @@ t.test('links that multiply stop at the limit of work', async (t) => {
   t.same(await refusalOf(query), {
     data: null,
     messages: 'too_large: The request needs more than 50000 records; ask for less at once',
+  })
+})
+
+t.test('conditions are counted over the whole request, wherever a variable is used', async (t) => {
+  const ask = (uses) =>
+    app.post('/graphql', {
+      query: `query($where: inns_Where) { ${Array.from({ length: uses }, (_, n) => `a${n}: inns(where: $where) { total }`).join(' ')} }`,
+      variables: { where: textRanges('name') },
+    })
+  t.match(await ask(6), { data: { a5: { total: 0 } }, errors: undefined })
+  t.match(await ask(7), {
+    data: null,
+    errors: [{ message: /more than 300 conditions/, extensions: { code: 'too_large' } }],
+  })
+})
+
+t.test('a document that is costly to validate or compile is refused first', async (t) => {
+  const doubling = Array.from(
+    { length: 40 },
+    (_, n) => `fragment f${n} on Query { ...f${n + 1} ...f${n + 1} }`,
+  )
+  t.match(await refusalOf(`{ ...f0 } ${doubling.join(' ')} fragment f40 on Query { __typename }`), {
+    messages: /^query_invalid: .*limit of 2000 fields/,
+  })
+  t.match(await refusalOf(`{ inns { ${'total '.repeat(1900)} } }`), {
+    messages: /^query_invalid: .*limit of 100 times/,
+  })
+  const variables = { where: { or: Array.from({ length: 20_000 }, () => ({})) } }
+  const query = 'query($where: inns_Where) { inns(where: $where) { total } }'
+  const { body } = await app.call('POST', '/graphql', { query, variables }, { key: keys.read })
+  t.match(body.errors, [{ message: /limit of 20000 values/ }])
+})
+
+t.test('an answer that repeats a large value is refused before it is written', async (t) => {
+  const store = await openStore(app.settings)
+  t.teardown(() => store.close())
+  const { define, put } = stocker(store)
+  await define(
+    collectionOf('books', { text: 'string' }),
+    collectionOf('reviews', { stars: 'integer' }, 'books'),
+  )
+  await put('books', [{ _id: 'book', text: 'x'.repeat(600_000) }])
+  await put(
+    'reviews',
+    Array.from({ length: 100 }, (_, n) => ({ _id: `review${n}`, _parent: 'book' })),
+  )
+  await app.server.services.catalog.refresh()
+  const query = (limit) => `{ reviewsRecords(limit: ${limit}) { records { parent { text } } } }`
+  t.equal((await app.graphql(query(3))).reviewsRecords.records.length, 3)
+  t.same(await refusalOf(query(100)), {
+    data: null,
+    messages: 'too_large: The request needs more than 32 MB of records; ask for less at once',
   })
 })

@@ -73,14 +73,25 @@ t.test('a query gives the same answers once it has been compiled', async (t) => 
 
 t.test('each level of links takes one lookup', async (t) => {
   const { queries } = app.server.services
-  const children = t.capture(queries, 'childrenOf', queries.childrenOf)
-  const parents = t.capture(queries, 'recordsByIds', queries.recordsByIds)
+  const { within } = queries
+  const lookups = []
+  t.capture(queries, 'within', (job) => {
+    const bound = within(job)
+    lookups.push(
+      t.capture(bound, 'childrenOf', bound.childrenOf),
+      t.capture(bound, 'recordsByIds', bound.recordsByIds),
+    )
+    return bound
+  })
   const { inns } = await app.graphql('{ inns(sort: "name") { records { rooms { parent { stars } } } } }')
   t.same(
     inns.records.map(({ rooms }) => rooms.map(({ parent }) => parent.stars)),
     [[5, 5, 5], [4, 4], [3]],
   )
-  t.same([children().length, parents().length], [1, 1])
+  t.same(
+    lookups.map((calls) => calls().length),
+    [1, 1],
+  )
 })
 
 t.test('records are paged, found by id, and followed over time', async (t) => {

@@ -8,7 +8,7 @@ import { isNumeric, type QueryField, singleFieldOf } from '../fields.ts'
 import { allSql, filterSql, liveSql } from '../filter-sql.ts'
 import { readDay, readText, refuse, shown } from '../input.ts'
 import { select } from '../rows.ts'
-import { numPages } from '../selection.ts'
+import { listNums } from '../selection.ts'
 import { Interval, type SeriesAnswer, type SeriesRequest } from '../shapes.ts'
 import { parseWhere } from '../where.ts'
 import { DAY_MS, dayOfDate, daysIn } from './calendar.ts'
@@ -23,7 +23,8 @@ function readTimeZone(name: unknown): (instant: number) => number {
   const text = readText(name ?? 'UTC', 'timezone')
   try {
     return daysIn(text)
-  } catch {
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error
     return refuse('timezone', `must be a time zone such as Asia/Shanghai, not ${shown(text)}`)
   }
 }
@@ -78,7 +79,7 @@ export async function readSeries(
     conditions: Sql[],
     size: number,
   ): AsyncGenerator<(Row & { group: Group })[]> {
-    for await (const nums of numPages(reader, allSql([...conditions, filter]), [BY_NUM], size)) {
+    for (const nums of await listNums(reader, allSql([...conditions, filter]), [BY_NUM], size)) {
       const rows = await select<Row & { group: Group }>(
         reader,
         sql`select num, ${columns}, ${groupBy ? valueSql(dialect, groupBy) : sql`null`} as "group" from records

@@ -1,0 +1,38 @@
+import type { Logger } from 'pino'
+import type { Engine } from '../crawl/start-engine.ts'
+import { errorFromIssues, type Issue } from '../errors.ts'
+import { readIndexHealth } from '../search/index/health.ts'
+import { probeStore } from '../store/probe.ts'
+import type { Store } from '../store/store.ts'
+import { Job } from '../threads/job.ts'
+
+const PROBE_TIMEOUT_MS = 3000
+
+/** Gives the function that throws `unavailable` unless every part works. Anyone may ask, so causes go to the log. */
+export function createReadinessCheck(
+  store: Store,
+  engine: Pick<Engine, 'findFault'>,
+  log: Logger,
+): () => Promise<void> {
+  async function findStoreIssues(): Promise<Issue[]> {
+    const job = new Job({ id: 'readiness', isAdmin: false }, PROBE_TIMEOUT_MS)
+    try {
+      const [index] = await job.run(() =>
+        Promise.all([readIndexHealth(store), probeStore(store.readerFor(job))]),
+      )
+      return index.stuck ? [{ path: 'index', message: `has been held up since ${index.since}` }] : []
+    } catch (error) {
+      log.warn({ err: error }, 'the store failed the readiness check')
+      return [{ path: 'store', message: `gave no answer within ${PROBE_TIMEOUT_MS / 1000} s` }]
+    } finally {
+      job.stop()
+    }
+  }
+
+  return async () => {
+    const issues = await findStoreIssues()
+    const fault = engine.findFault()
+    if (fault) issues.push({ path: 'engine', message: fault })
+    if (issues.length > 0) throw errorFromIssues('unavailable', issues)
+  }
+}

@@ -1,0 +1,79 @@
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  DummyDriver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  type RawBuilder,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from 'kysely'
+import type { Job } from '../threads/job.ts'
+import type { Backend, QueryRows } from './backend.ts'
+import { QueryScheduler } from './scheduler.ts'
+import type { QueryReader } from './store.ts'
+import type { Db } from './tables.ts'
+
+const DIALECTS = {
+  sqlite: { Adapter: SqliteAdapter, Compiler: SqliteQueryCompiler, Introspector: SqliteIntrospector },
+  postgres: { Adapter: PostgresAdapter, Compiler: PostgresQueryCompiler, Introspector: PostgresIntrospector },
+}
+
+type Execute = <Row>(query: CompiledQuery, maxBytes?: number) => Promise<QueryRows<Row>>
+
+/** Holds no connection: each statement takes its own turn. */
+class ScheduledDriver extends DummyDriver {
+  readonly #connection: DatabaseConnection
+
+  constructor(execute: Execute) {
+    super()
+    this.#connection = {
+      executeQuery: (query) => execute(query),
+      streamQuery() {
+        throw new Error('Read in pages instead: a stream would hold a connection')
+      },
+    }
+  }
+
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    return this.#connection
+  }
+
+  override async beginTransaction(): Promise<void> {
+    throw new Error('The statements of a query take turns, so they cannot share a transaction')
+  }
+}
+
+/** Gives the function that makes a job's reader. All its readers share one scheduler. */
+export function createQueryReaders(backend: Backend): (job: Job) => QueryReader {
+  const { engine, isIn } = backend
+  const { Adapter, Compiler, Introspector } = DIALECTS[engine]
+  const scheduler = new QueryScheduler(backend.upkeep)
+
+  return (job) => {
+    const execute: Execute = <Row>(query: CompiledQuery, maxBytes?: number) =>
+      scheduler.run(
+        job,
+        (signal, started) =>
+          backend.runQuery(query, { signal, started, maxBytes }) as Promise<QueryRows<Row>>,
+      )
+    const db: Db = new Kysely({
+      dialect: {
+        createDriver: () => new ScheduledDriver(execute),
+        createAdapter: () => new Adapter(),
+        createQueryCompiler: () => new Compiler(),
+        createIntrospector: (inspected) => new Introspector(inspected),
+      },
+    })
+    return {
+      engine,
+      db,
+      isIn,
+      selectWithin: <Row>(query: RawBuilder<unknown>, maxBytes: number) =>
+        execute<Row>(query.compile(db), maxBytes),
+    }
+  }
+}

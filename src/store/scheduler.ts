@@ -1,0 +1,186 @@
+import { availableParallelism } from 'node:os'
+import { LRUCache } from 'lru-cache'
+import type { Job } from '../threads/job.ts'
+import type { Upkeep } from './backend.ts'
+
+const TICK_MS = 10
+
+/**
+ * A job starts in the first lane, and moves on when it has spent `untilMs` in the store. In each lane a reader may
+ * run `share` statements at once, and all readers together one more. The admin's come on top of those.
+ */
+const LANES = [
+  { untilMs: 60, share: 2, adminShare: 2 },
+  { untilMs: 1000, share: availableParallelism() < 4 ? 1 : 2, adminShare: 1 },
+  { untilMs: Infinity, share: 1, adminShare: 1 },
+]
+
+/** The most statements that run at once, and so the most connections that they need. */
+export const MAX_RUNNING = LANES.reduce((sum, { share, adminShare }) => sum + share + 1 + adminShare, 0)
+
+/** It calls `started` once it has a connection, and fails soon after `signal` is aborted. It may be run again. */
+export type Statement<Result> = (signal: AbortSignal, started: () => void) => Promise<Result>
+
+interface Task {
+  job: Job
+  statement: Statement<unknown>
+  resolve(result: unknown): void
+  reject(error: unknown): void
+}
+
+interface Run {
+  task: Task
+  /** Whose share it uses. */
+  owner: Job
+  lane: Lane
+  abort: AbortController
+  hasStarted: boolean
+  ended?: Promise<void>
+}
+
+interface Lane {
+  untilMs: number
+  share: number
+  adminShare: number
+  /** By caller's id, when a statement of theirs last began. */
+  lastTurns: LRUCache<string, number>
+}
+
+/** Shared work is as urgent as the most urgent request that waits for it. */
+function findOwner({ job }: Task): Job {
+  return job
+    .beneficiaries()
+    .reduce((best, other) =>
+      (Number(best.caller.isAdmin) - Number(other.caller.isAdmin) || other.spentMs - best.spentMs) < 0
+        ? other
+        : best,
+    )
+}
+
+/**
+ * Decides whose statement runs next, as a multilevel feedback queue. The cost of a query cannot be told beforehand,
+ * so each gets a short try. One that needs longer moves to a slower lane or, if that is full, is stopped and
+ * run again there later. So however many heavy queries there are, a light one waits only for their short tries.
+ */
+export class QueryScheduler {
+  readonly #lanes: Lane[] = LANES.map((lane) => ({ ...lane, lastTurns: new LRUCache({ max: 1000 }) }))
+  readonly #waiting = new Set<Task>()
+  readonly #running = new Set<Run>()
+  readonly #upkeep: Upkeep | undefined
+  #ticker: NodeJS.Timeout | undefined
+  #keepingUp: Promise<void> | undefined
+
+  constructor(upkeep?: Upkeep) {
+    this.#upkeep = upkeep
+  }
+
+  /** Fails as soon as the job is stopped. */
+  run<Result>(job: Job, statement: Statement<Result>): Promise<Result> {
+    if (job.reason) return Promise.reject(job.reason)
+    let stopListening: (() => void) | undefined
+    return new Promise<Result>((resolve, reject) => {
+      const task: Task = { job, statement, resolve, reject }
+      stopListening = job.onStop((reason) => {
+        this.#waiting.delete(task)
+        for (const run of this.#running) if (run.task === task) run.abort.abort(reason)
+        reject(reason)
+      })
+      this.#waiting.add(task)
+      this.#ticker ??= setInterval(() => this.#tick(), TICK_MS)
+      this.#dispatch()
+    }).finally(stopListening)
+  }
+
+  /** Shared work that has proved slow stays slow, whoever joins it. */
+  #findLane({ job }: Task, owner: Job): Lane {
+    const spentMs = Math.max(job.spentMs, owner.spentMs)
+    return this.#lanes.find(({ untilMs }) => spentMs < untilMs) as Lane
+  }
+
+  #hasRoom(lane: Lane, { caller }: Job): boolean {
+    let own = 0
+    let peers = 0
+    for (const { lane: used, owner } of this.#running) {
+      if (used !== lane || owner.caller.isAdmin !== caller.isAdmin) continue
+      peers++
+      if (owner.caller.id === caller.id) own++
+    }
+    return caller.isAdmin ? peers < lane.adminShare : own < lane.share && peers <= lane.share
+  }
+
+  /** The caller that has waited longest goes first, with its oldest job. */
+  #dispatch(): void {
+    for (;;) {
+      let next: (Pick<Run, 'task' | 'owner' | 'lane'> & { lastTurn: number }) | undefined
+      for (const task of this.#waiting) {
+        const owner = findOwner(task)
+        const lane = this.#findLane(task, owner)
+        if (!this.#hasRoom(lane, owner)) continue
+        const lastTurn = lane.lastTurns.peek(owner.caller.id) ?? 0
+        if (!next || (lastTurn - next.lastTurn || owner.queuedAt - next.owner.queuedAt) < 0)
+          next = { task, owner, lane, lastTurn }
+      }
+      if (!next) return
+      this.#waiting.delete(next.task)
+      const run: Run = { ...next, abort: new AbortController(), hasStarted: false }
+      run.ended = this.#execute(run)
+    }
+  }
+
+  #enter(run: Run, lane: Lane): void {
+    run.lane = lane
+    lane.lastTurns.set(run.owner.caller.id, performance.now())
+    // No job leaves the last lane, so there a caller's jobs take turns too.
+    if (lane.untilMs === Infinity) run.owner.queuedAt = performance.now()
+  }
+
+  async #execute(run: Run): Promise<void> {
+    const { task, abort } = run
+    this.#running.add(run)
+    this.#enter(run, run.lane)
+    try {
+      const started = (): void => {
+        run.hasStarted = true
+      }
+      if (run.lane !== this.#lanes[0]) await this.#keepUp()
+      task.resolve(await task.statement(abort.signal, started))
+    } catch (error) {
+      if (abort.signal.aborted && !task.job.reason) this.#waiting.add(task)
+      else task.reject(error)
+    }
+    this.#running.delete(run)
+    this.#dispatch()
+  }
+
+  /** When upkeep is due, no slow statement starts until the running ones have ended and it has been done. */
+  async #keepUp(): Promise<void> {
+    const upkeep = this.#upkeep
+    if (!this.#keepingUp && upkeep?.isDue()) {
+      const ends = [...this.#running].filter((other) => other.hasStarted).map(({ ended }) => ended)
+      this.#keepingUp = Promise.all(ends)
+        .then(upkeep.run)
+        .finally(() => {
+          this.#keepingUp = undefined
+        })
+    }
+    await this.#keepingUp
+  }
+
+  /** Time is counted in ticks, not by the clock, so that a stall of this thread is charged to nobody. */
+  #tick(): void {
+    this.#dispatch()
+    for (const run of this.#running) {
+      if (!run.hasStarted || run.abort.signal.aborted) continue
+      for (const job of new Set([run.task.job, ...run.task.job.beneficiaries()])) job.spentMs += TICK_MS
+      const owner = findOwner(run.task)
+      const lane = this.#findLane(run.task, owner)
+      if (lane.untilMs <= run.lane.untilMs) continue
+      run.owner = owner
+      if (!this.#keepingUp && this.#hasRoom(lane, owner)) this.#enter(run, lane)
+      else run.abort.abort()
+    }
+    if (this.#running.size + this.#waiting.size > 0) return
+    clearInterval(this.#ticker)
+    this.#ticker = undefined
+  }
+}
