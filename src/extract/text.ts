@@ -26,6 +26,7 @@ function setApart(element: Element, options: TextOptions): SetApart {
   return {
     text: textOf(element, { omit: options.omit }),
     raised: isRaised(element),
+    lowered: element.name === 'sub',
     linked: searchElements(element, {}, isLink) || (parent?.name === 'a' && parent.children.length === 1),
     namedCents: element.name !== 'small' && looksLikeCents(element),
   }

@@ -40,6 +40,8 @@ t.test('raised or styled cents become decimals', async (t) => {
     ['<sup>$</sup>1,299<sup>99</sup>', 1299.99],
     ['1.299<small>99</small> €', 1299.99],
     ['12€<sup>50</sup>', 12.5],
+    ['1,79<sup>9</sup> €', 1.799],
+    ['$3.45<sub>9</sub>', 3.459],
     ['12.<sup>50</sup>', 12.5],
     ['12<sup>,50</sup>', 12.5],
     ['<span>12</span> <span class="price-cents">50</span>', 12.5],
@@ -56,7 +58,7 @@ t.test('footnote marks and powers of units are no part of a number', async (t) =
     '$120<sup><a href=#n>12</a></sup>',
     '<sup>3</sup>120',
     '120 m<sup>2</sup>',
-    '120.00<sup>12</sup>',
+    '120,00 €<sup>2</sup>',
   ]) {
     t.same(numberIn(markup), { value: 120, problems: [] }, markup)
   }
@@ -67,6 +69,12 @@ t.test('digits that the markup parts for no clear reason are a problem, never on
     '12<sup>50</sup>',
     '12 <sup>500</sup>',
     '10<sup>3</sup>',
+    '2<sup>8</sup>',
+    '179<sup>9</sup>',
+    '120<sub>2</sub>',
+    '1.0854<sup>2</sup>',
+    '1.08<sup>54</sup>',
+    '1,79<small>9</small> €',
     '12<b>50</b>',
     '12<br>500',
     '<s>$100</s><b>80</b>',

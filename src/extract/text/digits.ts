@@ -1,5 +1,6 @@
 // Markup never changes the size of a number: digits that it sets apart are not glued onto their neighbours.
 import type { Element } from 'domhandler'
+import { appendDecimal, interpretRaised } from '../values/raised.ts'
 
 /** Stands between digits that the markup keeps apart, where a space would read as a thousands mark. */
 export const DIGIT_BREAK = '\x1f'
@@ -35,7 +36,9 @@ export function settleBreaks(text: string): string {
 /** Text in an element of its own: raised, small, or of a class such as `cents`. */
 export interface SetApart {
   text: string
+  /** Above or below the line. */
   raised: boolean
+  lowered: boolean
   linked: boolean
   namedCents: boolean
 }
@@ -48,7 +51,7 @@ function withoutNumber(before: string, { text, raised }: SetApart, after: string
 }
 
 /**
- * Continues a number with what is set apart after it. Cents become its decimals and footnote marks go.
+ * Continues a number with what is set apart after it. Cents and tenths of a cent become its decimals, and footnote marks go.
  * What could be either, or a power or a fraction, stays behind a break, and so reads as no number at all.
  */
 export function continueNumber(before: string, apart: SetApart, following: string): string {
@@ -70,7 +73,12 @@ export function continueNumber(before: string, apart: SetApart, following: strin
   if (cents && isPrice && !hasDecimals)
     return `${head}${whole}${whole.includes('.') ? ',' : '.'}${cents}${sign}${unit}`
 
-  const isMark = hasDecimals || (whole !== '10' && /^\d(?:\s*,\s*\d)*\)?$/.test(text))
-  if (raised && isMark && !/^\s*[/⁄]\s*(?:\d|$)/.test(after)) return before + DIGIT_BREAK
+  const isFraction = /^\s*[/⁄]\s*(?:\d|$)/.test(after)
+  if (raised && !isFraction) {
+    // What follows the currency of `19,99 €` is no part of the amount.
+    const meaning = sign && hasDecimals && text !== '9' ? 'footnote' : interpretRaised(whole, text)
+    if (meaning === 'decimal') return head + appendDecimal(whole, text) + sign
+    if (meaning === 'footnote' && !apart.lowered) return before + DIGIT_BREAK
+  }
   return head + whole + DIGIT_BREAK + text.replace(/^[-−+]/, '')
 }

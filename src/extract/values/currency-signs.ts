@@ -54,8 +54,8 @@ const ownSigns = {
 
 /** Signs that the locale's country decides. A currency marked `*` is meant in every other country. */
 const sharedSigns = {
-  $: 'USD* ARS AUD BBD BMD BSD BZD CAD CLP COP CUP DOP FJD GYD HKD JMD KYD LRD MXN NAD NZD SGD SRD TTD TWD UYU',
-  '£': 'GBP* EGP FKP GIP LBP SHP SYP',
+  $: 'USD* ARS AUD BBD BMD BND BSD BZD CAD CLP COP CUP CVE DOP FJD GYD HKD JMD KYD LRD MOP MXN NAD NZD SBD SGD SRD TTD TWD UYU',
+  '£': 'GBP* EGP FKP GIP LBP SHP SSP SYP',
   '¥': 'CNY JPY',
   '￥': 'CNY JPY',
   元: 'CNY* HKD MOP TWD',

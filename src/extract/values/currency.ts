@@ -2,7 +2,7 @@ import { currencyCodes, currencySigns } from './currency-signs.ts'
 import { anyOf, perLocale } from './plain.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
-interface Mention {
+export interface Mention {
   /** An ISO code, or a key of `currencySigns`. */
   sign: string
   start: number
@@ -34,7 +34,7 @@ export function currencyMentions(text: string): Mention[] {
   return mentions
 }
 
-const regionOf = perLocale((locale) => new Intl.Locale(locale).maximize().region ?? 'none')
+export const regionOf = perLocale((locale) => new Intl.Locale(locale).maximize().region ?? 'none')
 
 const codesByName = perLocale((locale) => {
   const names = ['en', locale].map((language) => new Intl.DisplayNames(language, { type: 'currency' }))
@@ -46,6 +46,9 @@ const codesByName = perLocale((locale) => {
 function codeOf(sign: string, locale?: string): string | Unreadable {
   const codes = currencySigns.get(sign)
   if (!codes) return sign
+  // Spanish with no country is as likely to mean one of the pesos.
+  if (sign === '$' && /^es(?:-419)?$/i.test(locale ?? ''))
+    return new Unreadable('holds $, which may be a dollar or a peso; set the `locale` of its country')
   // An ISO 4217 code starts with its country's code.
   const code =
     codes.find((code) => code.startsWith(regionOf(locale))) ?? codes.find((code) => code[3] === '*')

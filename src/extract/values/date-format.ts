@@ -1,3 +1,4 @@
+import { DATE_MARK, TIME_MARK } from './beside-time.ts'
 import { fullYear, isoDate } from './date.ts'
 import { monthsOf } from './months.ts'
 import { anyOf, plain } from './plain.ts'
@@ -10,6 +11,8 @@ export interface Moment {
   /** Milliseconds since midnight. */
   time?: number | Unreadable
   zone?: string
+  /** The text in lower case, with marks in place of its date and time. */
+  rest: string
 }
 
 /** The letters are those of Unicode date patterns; `YYYY` and `DD` are taken as people mean them. */
@@ -60,13 +63,15 @@ export function compileDateFormat(
   const tail = type === 'date' ? '' : String.raw`(?![\s,t]*(?::?\d|[ap]\.?m\b))`
   const pattern = new RegExp(String.raw`(?<!\d)${source}(?!\d)${tail}`, 'u')
   return (text) => {
-    const parts = pattern.exec(text.toLowerCase())?.groups
+    const lower = text.toLowerCase()
+    const parts = pattern.exec(lower)?.groups
     if (!parts) return new Unreadable(`does not fit the format ${format}`)
     const month = parts.monthName ? monthsOf(locale).numbers.get(parts.monthName) : parts.month
     return {
       date: isoDate(fullYear(parts.year ?? ''), Number(month), Number(parts.day), locale),
       time: parts.hour === undefined ? undefined : clockTime(parts, locale),
       zone: parts.zone,
+      rest: lower.replace(pattern, DATE_MARK + TIME_MARK),
     }
   }
 }

@@ -1,3 +1,4 @@
+import { mayBeOtherCalendar, OTHER_CALENDAR } from './calendar.ts'
 import { monthsOf } from './months.ts'
 import { perLocale } from './plain.ts'
 import { agreed, Unreadable } from './unreadable.ts'
@@ -10,6 +11,14 @@ export function fullYear(digits: string): number {
   return digits.length > 2 ? year : year + (year < 69 ? 2000 : 1900)
 }
 
+/** Without a `format`, the years 50 to 68 may be those of a birth as well as of a bond that matures. */
+function readDate(year: string, month: number, day: number, locale?: string): string | Unreadable {
+  const date = isoDate(fullYear(year), month, day, locale)
+  return typeof date === 'string' && /^(?:5\d|6[0-8])$/.test(year)
+    ? new Unreadable(`has the year ${year}, which may be of either century; set \`format\``)
+    : date
+}
+
 const conventionsOf = perLocale((locale) => {
   const format = new Intl.DateTimeFormat(locale)
   const parts = format.formatToParts(0).filter(({ type }) => /^(?:year|month|day)$/.test(type))
@@ -19,7 +28,7 @@ const conventionsOf = perLocale((locale) => {
 export function isoDate(written: number, month: number, day: number, locale?: string): string | Unreadable {
   const calendar = written < 1700 || written > 2400 ? conventionsOf(locale).calendar : 'gregory'
   const isHijri = written > 1300 && written < 1500 && /^ar\b/.test(locale ?? '')
-  if (calendar === 'persian' || isHijri) return new Unreadable('is not in the Gregorian calendar')
+  if (calendar === 'persian' || isHijri) return OTHER_CALENDAR
   const year = calendar === 'buddhist' && written > 2400 ? written - 543 : written
   const exists =
     year >= 1000 &&
@@ -30,23 +39,32 @@ export function isoDate(written: number, month: number, day: number, locale?: st
   return exists ? `${year}-${pad(month)}-${pad(day)}` : new Unreadable('is not a day of the calendar')
 }
 
-/** `04/03/2027` or `04.03.27`: the locale's order, unless only another one gives a real day. */
+/** A numeric date that only another order than the locale's makes a real day. */
+export const CONTRARY_ORDER = new Unreadable(
+  'has its day and month in another order than the locale; set `locale` or `format`',
+)
+
+/** `04/03/2027` or `04.03.27`, in the locale's order and no other, so that one field never holds two. */
 function numericDate(parts: string[], locale?: string): string | Unreadable {
-  const inOrder = (order: string): string | Unreadable => {
+  const inOrder = (order: string, read = readDate): string | Unreadable => {
     const [year = '', month, day] = [...'ymd'].map((unit) => parts[order.indexOf(unit)])
     if (year.length === 1) return new Unreadable('has no year')
-    return isoDate(fullYear(year), Number(month), Number(day), locale)
+    return read(year, Number(month), Number(day), locale)
   }
+  const exists = (order: string): boolean =>
+    typeof inOrder(order, (year, ...rest) => isoDate(fullYear(year), ...rest)) === 'string'
   if (parts[2]?.length === 2 && conventionsOf(locale).calendar !== 'gregory')
     return new Unreadable('has a short year, which may be of either calendar')
-  const local = locale && inOrder(conventionsOf(locale).order)
-  if (typeof local === 'string') return local
-  if (typeof inOrder('ymd') === 'string')
-    return new Unreadable('may have the year first or last; set `format`')
-  const [dayFirst, monthFirst] = [inOrder('dmy'), inOrder('mdy')]
-  if (dayFirst instanceof Unreadable) return monthFirst
-  if (monthFirst instanceof Unreadable || monthFirst === dayFirst) return dayFirst
-  return new Unreadable('may have the day or the month first; set `format`')
+  const local = locale && conventionsOf(locale).order
+  if (local && exists(local)) return inOrder(local)
+  const [order, other] = ['ymd', 'dmy', 'mdy'].filter(exists)
+  if (!order) return inOrder('dmy')
+  const isSame = order === 'dmy' && inOrder('dmy') === inOrder('mdy')
+  if (isSame || (!other && !local)) return inOrder(order)
+  // A locale that puts the year first says nothing of a date that has it last.
+  return local && local !== 'ymd'
+    ? CONTRARY_ORDER
+    : new Unreadable('has its day, month and year in an order that the locale does not give; set `format`')
 }
 
 const yearFirst = /(?<!\d)(\d{4}) ?(?:([-/.]) ?(\d\d?) ?\2|[年년] ?(\d\d?) ?[月월]) ?(\d\d?)(?!\d)/g
@@ -84,6 +102,7 @@ export function findDate(text: string, locale?: string): FoundDate {
     dates.push(date)
     return `\0${kept}`
   }
+  let isNamed = false
   let rest = text
     .toLowerCase()
     .replace(compact, (_, year, month, day) => take(isoDate(+year, +month, +day, locale)))
@@ -95,9 +114,12 @@ export function findDate(text: string, locale?: string): FoundDate {
     for (const pattern of namedPatterns(locale))
       rest = rest.replace(pattern, (found: string, ...details) => {
         const { year, month, day } = details.at(-1)
-        const date = isoDate(fullYear(year), monthsOf(locale).numbers.get(month) as number, +day, locale)
+        const date = readDate(year, monthsOf(locale).numbers.get(month) as number, +day, locale)
+        isNamed = true
         return take(date, / \d\d:.* /.exec(found)?.[0])
       })
   const isRange = dates.length === 1 && rangeOfDays.test(rest)
-  return { date: isRange ? new Unreadable('is a range of days') : agreed(dates, 'full date'), rest }
+  const date = isRange ? new Unreadable('is a range of days') : agreed(dates, 'full date')
+  const isOther = typeof date === 'string' && mayBeOtherCalendar(date, rest, isNamed, locale)
+  return { date: isOther ? OTHER_CALENDAR : date, rest }
 }

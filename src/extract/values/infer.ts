@@ -4,6 +4,7 @@ import { currencyCodes } from './currency-signs.ts'
 import { findDate } from './date.ts'
 import { plain } from './plain.ts'
 import { compileValueReader, isAbsent } from './reader.ts'
+import { contradictsMark } from './spelling.ts'
 import { Unreadable } from './unreadable.ts'
 
 export interface TypeHints {
@@ -50,14 +51,17 @@ function readsAll(samples: string[], type: FieldType, locale?: string): boolean 
 }
 
 function inferNumber(samples: string[], hinted: string): InferredType | undefined {
-  const shows = (pattern: RegExp): boolean => samples.some((sample) => pattern.test(sample))
-  const comma = shows(/,(?:\d\d?|\d{4,})(?![\d,.])|\.\d{3}[.,]\d|(?<![\d.,])0,\d/)
-  const point = shows(/\.(?:\d\d?|\d{4,})(?![\d,.])|,\d{3}[.,]\d|(?<![\d.,])0\.\d/)
+  const comma = samples.some((sample) => contradictsMark(sample, '.'))
+  const point = samples.some((sample) => contradictsMark(sample, ','))
   const hintsComma = compileValueReader({ type: 'number', locale: hinted })('1,001', '') !== 1001
   const locale = comma === point || comma === hintsComma ? hinted : comma ? 'de' : 'en'
   if (!readsAll(samples, 'number', locale)) return undefined
   // The next page's price or percentage may well have decimals.
-  const isWhole = !comma && !point && !shows(/[^-+\d.,' ]/) && readsAll(samples, 'integer', locale)
+  const isWhole =
+    !comma &&
+    !point &&
+    samples.every((sample) => /^[-+\d.,' ]*$/.test(sample)) &&
+    readsAll(samples, 'integer', locale)
   return { type: isWhole ? 'integer' : 'number', locale }
 }
 
@@ -74,6 +78,8 @@ function contraryFormat(samples: string[], locale: string): string | undefined {
 function inferMoment(samples: string[], locale: string): InferredType | undefined {
   const format = contraryFormat(samples, locale)
   if (format) return { type: 'date', locale, format }
+  // Dates with a time have no one format, but English has a locale for either order.
+  const locales = locale.startsWith('en') ? [locale, 'en-GB', 'en-US'] : [locale]
   const isBareDate = (sample: string): boolean => {
     const { rest } = findDate(sample, locale)
     const leftover = rest.replace(/t?\d\d?:[\d:.]+ ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,4})?(?:[-+][\d:]+)?/, '')
@@ -86,7 +92,8 @@ function inferMoment(samples: string[], locale: string): InferredType | undefine
   }
   if (!samples.every(isBareDate)) return undefined
   const type = samples.some((sample) => clock.test(sample)) ? 'datetime' : 'date'
-  return readsAll(samples, type, locale) ? { type, locale } : undefined
+  const fitting = locales.find((each) => readsAll(samples, type, each))
+  return fitting ? { type, locale: fitting } : undefined
 }
 
 const shapes: [FieldType, RegExp][] = [

@@ -1,116 +1,126 @@
+import { type Amount, findAmounts } from './amounts.ts'
 import { currencyMentions } from './currency.ts'
-import { joinMyriads, readMagnitude } from './magnitude.ts'
+import { getMultipliers, joinMyriads } from './multipliers.ts'
 import { readNumeral } from './numeral.ts'
+import { splitWords } from './plain.ts'
+import { appendDecimal, interpretRaised } from './raised.ts'
+import { SCALED_CURRENCY } from './suffix.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
-/** One number in a text, with what its surroundings say of it. */
-interface Amount {
-  value: number | Unreadable
-  isPrice: boolean
-  /** In brackets, a percentage, a scale (`out of 5`) or a unit's power (`m2`). */
-  isAside: boolean
-}
+const SCIENTIFIC = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
+const SIMPLE_PRICE =
+  /^(?:(?:[$€£¥₹]|(?!GBX|ZAC|ILA|USC|MIO|MLN|MRD|TSD|[KMT]KR)[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽%元円]|USD|EUR|GBP|CNY))?$/
+const SPLIT_CENTS = /(\d)(?:\s?[.,]\s|\s[.,]|\s|\s?(€)\s?)(\d\d)(?=\s?(?:[^\d\s%]{1,3}\s?)?$)/
+const RAISED_OR_LOWERED = /(?<![\d.,])(\d[\d.,]*) ?([⁺⁻]?[⁰¹²³⁴-⁹₀-₉]+)([⁄/]?)/g
+/** As accounts write a loss: `(1,234.50)`, `$(5)`, `(1.2m) EUR`. */
+const BARE_BRACKETS =
+  /^(?:\p{Sc}|[A-Z]{3})? ?\((?:[^\p{L}()]|[A-Z]{3}|[kKmM]|bn|\w+illion)*\) ?(?:[\p{Sc}%kKmM]|[A-Z]{3}|bn|\w+illion)?$/u
+/** Digits in a row that no separator of thousands explains, or a range with a unit at each end. */
+const CHAINED = /\d[^\d(]{0,4}?(?:[-–—~\n]|\bto\b)\D{0,5}\d|\d(?: (?!\d{3})| ?[.,] (?=\d{3}))\d/
+const RANGE_GAP =
+  /^\s*(?:[-–—~〜至到]|\.{2,}|…|から|to|or|and|through|bis|und|oder|à|a|ou|et|o|y|e|al|até|hasta|tot|of|till?|do|až|до|или|и|ile|đến|hingga|sampai|ถึง|إلى|تا|עד|से)\s*$/i
+const FORMULA_GAP = /^\s*[/⁄:^+*&]?\s*$/
+/** Words that add a half, wherever they stand. */
+const HALF =
+  /(?<!\p{L})(?:and (?:a|one|three) (?:half|quarters?)|y medi[oa]|et demie?|e mezz[oa]|e mei[oa]|с половиной|i pół|rưỡi|buçuk|setengah|ونصف)(?!\p{L})|einhalb|[半반](?!\p{L})|个半|ครึ่ง|[¼-¾⅐-⅞]/iu
+const THOUSANDS_NOTE = /(?<!\d)[('x]\p{Sc}?000s?\b/u
+/** A note such as `(万元)` or `($m)`, or `10多万`, which is "more than a hundred thousand". */
+const SCALE_NOTE =
+  /[千万萬亿億천만억][元円원)]|[多余餘几幾来여][十百千万萬亿億천만억]|\((?:\p{Sc} ?[kKmM]|[kKM]|[kKmM] ?\p{Sc})\)/u
 
-const scientific = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
-const simplePrice =
-  /^(?:(?:[$€£¥₹]|[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽%元円]|USD|EUR|GBP|CNY))?$/
-/** A line break stands for markup between digits, so unlike a space it never separates thousands. */
-const numerals = /(?:(?<![\p{L}\d.,])\.|(?<=^|^\D*[-–€] ?),)?\d+(?:[.,']\d+| \d{3}(?!\d))*/gu
-const raisedDigits = '⁰¹²³⁴⁵⁶⁷⁸⁹'
-const splitCents = /(\d)(?:\s?[.,]\s|\s[.,]|\s|\s?(€)\s?)(\d\d)(?=\s?(?:[^\d\s%]{1,3}\s?)?$)/
-const minusBefore = /(?:^[-–]\s?|[^\p{L}\d\s.,%-][-–]|(?<![\d%])\s[-–]|^(?:minus|минус|[负負]|マイナス) ?)$/iu
-const bareBrackets = /^\((?:[^\p{L}()]|[A-Z]{3})*\)$/u
-
-/** Shops set cents apart: `$119. 95`, `35€ 99`, `$12⁹⁹`. */
+/** Shops set cents apart: `$119. 95`, `35€ 99`. */
 function joinCents(text: string): string {
-  const lowered = text.replace(
-    /(?<=\d[.,]?)[⁰¹²³⁴-⁹]{2}(?![⁰¹²³⁴-⁹])/,
-    (cents) => ` ${[...cents].map((digit) => raisedDigits.indexOf(digit)).join('')}`,
-  )
-  const split = splitCents.exec(lowered)
+  const split = SPLIT_CENTS.exec(text)
   if (!split) return text
-  const whole = lowered.slice(0, split.index + 1)
+  const whole = text.slice(0, split.index + 1)
   if (/[.,]\d\d?$/.test(whole)) return text
   const mark = /\.\d{3}$/.test(whole) ? ',' : '.'
-  const rest = lowered.slice(split.index + split[0].length)
+  const rest = text.slice(split.index + split[0].length)
   const joined = `${whole}${mark}${split[3]}${split[2] ?? ''}${rest}`
   const isMarked = /[.,]/.test(split[0]) && (split[0].includes('\n') || currencyMentions(text).length > 0)
   const endsAsPrice = rest.trim() ? currencyMentions(rest).length > 0 : currencyMentions(text).length > 0
   return isMarked || endsAsPrice ? joined : text
 }
 
-function amountsIn(text: string, locale?: string): Amount[] {
-  const mentions = currencyMentions(text)
-  return [...text.matchAll(numerals)].map(({ 0: numeral, index }) => {
-    const before = text.slice(0, index)
-    const after = text.slice(index + numeral.length)
-    const leading = mentions.find(({ end }) => end <= index && /^\.?\s?-?$/.test(text.slice(end, index)))
-    const isPrice =
-      leading !== undefined ||
-      (!/\d:$/.test(before) &&
-        mentions.some(
-          ({ start }) =>
-            start > index && /^(?:[.,]-+| ?[kKM])?\s?$/.test(text.slice(index + numeral.length, start)),
-        ))
-    // In `-,99 €` and `Fr. -.50` the dash stands for no whole units.
-    const isZeroDash = numeral[0] === ',' ? isPrice : numeral[0] === '.' && /fr|chf/i.test(before)
-    const isNegative =
-      !isZeroDash &&
-      (minusBefore.test(before) ||
-        (leading !== undefined &&
-          (before.endsWith('-') || /(?:^|[^\d\s]\s)[-–]$/.test(text.slice(0, leading.start)))))
-    const isAside =
-      /\([^)]*$/.test(before) ||
-      /^ ?%/.test(after) ||
-      (/^(?:5|10|100)$/.test(numeral) && /\d ?(?:\/|out of|of|von|sur|de|su|из) ?$/.test(before)) ||
-      (/^[23]$/.test(numeral) && /(?:\b|\d)(?:[kc]?m|ft)$/.test(before))
-    return { value: amountValue(numeral, after, { isPrice, isNegative }, locale), isPrice, isAside }
+/** Rewrites Unicode's raised digits as cents or as a decimal, and drops those that mark a footnote. */
+function settleRaised(text: string): string | Unreadable {
+  let isClear = true
+  const settled = text.replace(RAISED_OR_LOWERED, (_, numeral: string, written: string, slash: string) => {
+    const digits = written.normalize('NFKC')
+    // As cents, if the text is a price; otherwise the two numbers are a problem.
+    if (/^\d\d$/.test(digits) && !/[.,]\d\d?$/.test(numeral)) return `${numeral} ${digits}${slash}`
+    const meaning = interpretRaised(numeral, digits)
+    if (meaning === 'decimal' && slash !== '⁄') return appendDecimal(numeral, digits) + slash
+    isClear &&= meaning === 'footnote' && !slash && !/[₀-₉]/.test(written)
+    return numeral
   })
+  return isClear ? settled : new Unreadable('holds raised or lowered digits of unclear meaning; use `regex`')
 }
 
-function amountValue(
-  numeral: string,
-  after: string,
-  { isPrice, isNegative }: { isPrice: boolean; isNegative: boolean },
-  locale?: string,
-): number | Unreadable {
-  // The mark in `1.299,-` shows which one separates thousands.
-  const noCents = /^[.,](?=[-–])/.exec(after)?.[0]
-  const isGrouped = noCents && /^\d+[.,]\d{3}$/.test(numeral) && !numeral.includes(noCents)
-  const digits = readNumeral(isGrouped ? `${numeral}${noCents}0` : numeral, locale)
-  if (digits instanceof Unreadable) return digits
-  if (/^ ?(?:CR|DR)\b/.test(after)) return new Unreadable('is marked as a credit or a debit; use `regex`')
-  if (/^(?:-$| ?[¼-¾⅐-⅞])/.test(after)) return new Unreadable('ends in a sign or a fraction')
-  if (/^ ?¢/.test(after)) return new Unreadable('is in cents; use `regex` and `divideBy`')
-  const magnitude = readMagnitude(after, isPrice, locale)
-  if (magnitude instanceof Unreadable) return magnitude
-  return Number(`${isNegative ? '-' : ''}${digits}e${magnitude}`)
+/** Whether two numbers in a row are the ends of a range, or parts of one amount. */
+function areLinked(first: Amount, second: Amount, text: string): boolean {
+  const gap = text.slice(first.end, second.start)
+  if (first.isAside || second.isAside) return !first.isAside && !first.isPrice && RANGE_GAP.test(gap)
+  // `5 dollars 50 cents`
+  if (second.power < 0 && !first.isPrice && !/\b(?:for|at)\b|[:=@]/.test(gap)) return true
+  // They share a currency, as in `5元5`.
+  if (second.start < first.end && currencyMentions(text).length === 1) return true
+  if (first.isPrice && second.isPrice) return false
+  // `$10 / 100 g` and `$300 2 nights` say what the price buys.
+  const isQuantity = first.isPrice && second.power === 0 && /^ ?\p{L}/u.test(text.slice(second.end))
+  return RANGE_GAP.test(gap) || (FORMULA_GAP.test(gap) && (!isQuantity || (first.power !== 0 && !gap.trim())))
 }
 
-/** The one number that a text states. Two prices or a range are a problem, since either could be meant. */
+/** A multiplier or a fraction that no number has taken, as in `TEUR 500` or `5 (in millions)`. */
+function findStrayFactor(text: string, amounts: Amount[], locale?: string): string | undefined {
+  const rest = amounts.reduceRight(
+    (kept, { start, end }) => `${kept.slice(0, start)}\0${kept.slice(end)}`,
+    text,
+  )
+  const multipliers = getMultipliers(locale)
+  return (
+    (HALF.exec(rest) ?? SCALE_NOTE.exec(rest) ?? THOUSANDS_NOTE.exec(text))?.[0] ??
+    splitWords(rest).find(
+      (word) => SCALED_CURRENCY.test(word) || (multipliers.has(word) && /^(?!bio$)(?:.{3,}|bn)$/.test(word)),
+    )
+  )
+}
+
+function chooseAmount(text: string, locale?: string): number | Unreadable {
+  const all = findAmounts(text, locale)
+  const main = all.some(({ isAside }) => !isAside) ? all.filter(({ isAside }) => !isAside) : all
+  const prices = CHAINED.test(text) ? [] : main.filter(({ isPrice }) => isPrice)
+  const chosen = prices.length > 0 ? prices : main
+  // A price may be shown twice, but the equal numbers of `5 ft 5 in` are two.
+  const isSeveral =
+    (chosen.length > 1 && !chosen.every(({ isPrice }) => isPrice)) ||
+    all.some((amount, index) => index > 0 && areLinked(all[index - 1] as Amount, amount, text))
+  if (isSeveral) return new Unreadable('holds more than one number; pick one with `regex`')
+  const value = agreed(
+    chosen.map(({ value }) => value),
+    'number',
+  )
+  const stray = typeof value === 'number' && findStrayFactor(text, all, locale)
+  return stray
+    ? new Unreadable(`holds "${stray}", which may change the size of the number; use \`regex\``)
+    : value
+}
+
+/** The one number that a text states, if all that is attached to it is understood. */
 export function readNumber(text: string, locale?: string): number | Unreadable {
-  const simple = simplePrice.exec(text)?.[1]
+  const simple = SIMPLE_PRICE.exec(text)?.[1]
   if (simple) {
     const digits = readNumeral(simple, locale)
     return digits instanceof Unreadable ? digits : Number(digits)
   }
-  if (scientific.test(text)) return Number(text)
-  if (bareBrackets.test(text))
+  if (SCIENTIFIC.test(text)) return Number(text)
+  if (BARE_BRACKETS.test(text))
     return new Unreadable('is in brackets, which may mean a negative number; use `regex`')
 
   // Japanese accounts mark a loss with a triangle that points up.
   if ((locale?.startsWith('ja') ? /[▼▽↓▲△]/ : /[▼▽↓]/).test(text))
     return new Unreadable('holds an arrow, which may mean a negative number; use `regex`')
 
-  const joined = joinCents(joinMyriads(text))
-  const all = amountsIn(joined, locale)
-  const main = all.some(({ isAside }) => !isAside) ? all.filter(({ isAside }) => !isAside) : all
-  const isChained =
-    /\d[^\d(]{0,4}?(?:[-–—~\n]|\bto\b)\D{0,5}\d/.test(joined) ||
-    /\d(?: (?!\d{3})| ?[.,] (?=\d{3})|[百千万萬亿億천만억])\d/u.test(joined)
-  const prices = isChained ? [] : main.filter(({ isPrice }) => isPrice)
-  return agreed(
-    (prices.length ? prices : main).map(({ value }) => value),
-    'number',
-  )
+  const settled = settleRaised(text)
+  return settled instanceof Unreadable ? settled : chooseAmount(joinCents(joinMyriads(settled)), locale)
 }

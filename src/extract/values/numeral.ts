@@ -1,7 +1,7 @@
 import { perLocale } from './plain.ts'
 import { Unreadable } from './unreadable.ts'
 
-const decimalMarkOf = perLocale((locale) =>
+export const decimalMarkOf = perLocale((locale) =>
   new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).format(1.5).charAt(1),
 )
 

@@ -6,10 +6,13 @@ const lookalikes: Record<string, string> = {
   '−': '-',
   '‐': '-',
   '‑': '-',
+  '‒': '-',
+  '﹣': '-',
+  '➖': '-',
 }
 
 const unusual = /[^ -~\n]/
-const replaceable = /[\uff01-\uff5e٫٬’ʼ−‐‑]|[^\S \n]|\p{Cf}|[^\P{Nd}0-9]/gu
+const replaceable = /[\uff01-\uff5e٫٬’ʼ−‐‑‒﹣➖]|[^\S \n]|\p{Cf}|[^\P{Nd}0-9]/gu
 const digit = /\p{Nd}/u
 
 /** Unicode keeps each script's digits in runs of ten that start at zero. */
@@ -46,4 +49,18 @@ export function perLocale<T>(build: (locale: string) => T): (locale?: string) =>
     if (!built.has(locale)) built.set(locale, build(locale))
     return built.get(locale) as T
   }
+}
+
+/** Lists of words, each under the languages that use it (`'de nl'`), or under `*` for all. */
+export type WordsByLanguage = Record<string, string>
+
+export function listWords(lists: WordsByLanguage, locale: string): string[] {
+  const { language } = new Intl.Locale(locale)
+  return Object.entries(lists)
+    .filter(([languages]) => languages === '*' || languages.split(' ').includes(language))
+    .flatMap(([, words]) => splitWords(words))
+}
+
+export function splitWords(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? []
 }

@@ -1,3 +1,4 @@
+import { TIME_MARK } from './beside-time.ts'
 import { anyOf, perLocale, plain } from './plain.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
@@ -102,25 +103,31 @@ const clockPattern = perLocale((locale) => {
   )
 })
 
-const offset = String.raw`(?:utc|gmt) ?[-+]\d\d?(?::?\d\d)?|\+\d\d(?::?\d\d)?|-\d{4}`
-const zoneAfter = new RegExp(
-  String.raw`^ ?\(?(${offset}|z|utc?|msk|мск|wib|wita|mes?z|[a-z]{1,4}t)(?![\p{L}\d])`,
-  'u',
-)
+/** Not the delay in `+10 min`. */
+const offsetAfter = /^ ?\(?(z(?![\p{L}\d])|\+\d\d:?\d\d(?!\d)|-\d{4}(?!\d))|^(\+\d\d)$/u
+/** Parts of an hour and of a day in words that the clock's pattern has not taken. */
+const otherClockWords =
+  /\b(?:past|half|quarter|halb|viertel) \ue000|(?<![\d:])\d\d? (?:minutes? )?(?:to|past|vor|nach) \ue000|\ue000 ?(?:[半반]|[一三]刻|\d\d?(?: ?[分분]|$)|(?:rưỡi|kém|y media|y cuarto|menos|et demie?|et quart|moins|e mezz[oa]|e meia)(?!\p{L}))/u
+const otherDayPeriods =
+  /(?<!\p{L})(?:tonight|evening|afternoon|abends?|nachmittags?|soir|après-midi|tarde|noche|noite|sera|pomeriggio|вечера|malam|sore)(?!\p{L})|今晚|今夜|傍晚|夕方|저녁/u
 /** Elsewhere than in a machine's timestamp, `10:00-12:00` is a range. */
-const negativeOffset = /^ ?(-\d\d(?::\d\d)?)$/
+const stampOffset = /^ ?([-+]\d\d(?::\d\d)?)(?=$|\[)/
 
 export interface FoundTime {
   /** Milliseconds since midnight; undefined where the text has no time. */
   time?: number | Unreadable
+  /** An offset that is written as part of the time. */
   zone?: string
+  /** The text with a mark in place of its time. */
+  rest: string
 }
 
 /** Finds the one time of day in a text in lower case. */
 export function findTime(text: string, locale?: string): FoundTime {
   const times: (number | Unreadable)[] = []
   let zone: string | undefined
-  let end = 0
+  let [left, end] = ['', 0]
+  let isOnTwelveHours = false
   for (const { 0: found, index, groups = {} } of text.matchAll(clockPattern(locale))) {
     const { before, after, suffix, mark, pastHour, minute = pastHour, second } = groups
     const period = before ?? after?.trim()
@@ -129,17 +136,27 @@ export function findTime(text: string, locale?: string): FoundTime {
       mark !== undefined && !/[:.]/.test(mark) && !/^\p{L}/u.test(text.slice(index + found.length))
     const isMarked = minute !== undefined && (mark !== '.' || !/[\d\p{L}]{2}/u.test(text.replace(found, '')))
     if (index < end || !(hasPeriod || suffix || isWorded || isMarked)) continue
+    // The minutes of `UTC+5:30` are no second time.
+    if (/(?:utc|gmt) ?[-+] ?$/.test(text.slice(0, index))) continue
     const endsRange = /(?<![\d:])\d\d? ?[-–] ?$/.test(text.slice(0, index))
     times.push(
       endsRange ? new Unreadable('is a range of hours') : clockTime({ ...groups, minute, period }, locale),
     )
     const rest = text.slice(index + found.length)
     const isStamp = second !== undefined || text[index - 1] === 't'
-    const written = zoneAfter.exec(rest) ?? (isStamp ? negativeOffset.exec(rest) : null)
-    zone = written?.[1]
+    const written = offsetAfter.exec(rest) ?? (isStamp ? stampOffset.exec(rest) : null)
+    zone = written?.[1] ?? written?.[2]
+    isOnTwelveHours = !period && Number(groups.hour) < 12
+    left += text.slice(end, index) + TIME_MARK
     end = index + found.length + (written?.[0].length ?? 0)
   }
-  return times.length ? { time: agreed(times, 'time'), zone } : {}
+  const rest = left + text.slice(end)
+  if (times.length === 0) return { rest }
+  const word = otherClockWords.exec(rest) ?? (isOnTwelveHours ? otherDayPeriods.exec(rest) : null)
+  const time = word
+    ? new Unreadable(`holds "${word[0].replace(TIME_MARK, '').trim()}", which may change the time`)
+    : agreed(times, 'time')
+  return { time, zone, rest }
 }
 
 export function isoTime(time: number): string {

@@ -31,28 +31,13 @@ function offsetsOf(abbreviation: string): number[] {
   return abbreviations.filter(({ names }) => names.includes(abbreviation)).map(({ offset }) => offset)
 }
 
-const places: [RegExp, string][] = [
-  [/\b(?:ET|Eastern(?! Eu))\b/, 'America/New_York'],
-  [/\b(?:CT|Central(?: Standard| Daylight)? Time)\b/, 'America/Chicago'],
-  [/\b(?:MT|Mountain(?: Standard| Daylight)? Time)\b/, 'America/Denver'],
-  [/\b(?:PT|Pacific(?!\/))\b/, 'America/Los_Angeles'],
-  [/北京时间/, 'Asia/Shanghai'],
-]
-const ianaName = /\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:\/[\w-]+)+/
-
-/** The IANA name of a zone that a text gives by its place. */
-export function placeIn(text: string): string | undefined {
-  return ianaName.exec(text)?.[0] ?? places.find(([pattern]) => pattern.test(text))?.[1]
+export function isAbbreviation(word: string): boolean {
+  return offsetsOf(word).length > 0
 }
 
-/** Tells a zone (`EST`, `WAT`, `+01:00`) from a word that only stands where one might (`at`, `next`). */
-export function isZone(word: string, text: string): boolean {
-  return offsetsOf(word).length > 0 || text.includes(word.toUpperCase()) || /\d/.test(word)
-}
-
-function numericOffset(text: string): number | undefined {
+export function numericOffset(text: string): number | undefined {
   const [, sign, hours, minutes = 0, seconds = 0] =
-    /([-+−])(\d\d?)(?::?(\d\d))?(?::(\d\d))?$/.exec(text) ?? []
+    /([-+−])(\d\d?)(?:(?::|\.(?=30|45))?(\d\d))?(?::(\d\d))?$/.exec(text) ?? []
   if (!sign) return undefined
   return (sign === '+' ? 1000 : -1000) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds))
 }
@@ -88,12 +73,13 @@ export function zoneResolver(timeZone = 'UTC'): ZoneResolver {
   }
 
   return (wall, written) => {
-    if (written?.includes('/')) return resolveAt(written, wall)
+    if (written === 'UTC' || written?.includes('/')) return resolveAt(written, wall)
     if (!written) {
-      const [offset] = localOffsets(wall)
-      return offset === undefined
-        ? new Unreadable(`is a time that the clocks of ${timeZone} skip`)
-        : wall - offset
+      const [offset, other] = localOffsets(wall)
+      if (offset !== undefined && other === undefined) return wall - offset
+      return new Unreadable(
+        `is a time that the clocks of ${timeZone} ${other === undefined ? 'skip' : 'show twice'}`,
+      )
     }
     const meanings = offsetsOf(written)
     const offset =

@@ -1,16 +1,23 @@
 import t from 'tap'
-import { compileValueReader } from '../../../src/extract/values/index.ts'
+import { compileValueReader, Unreadable } from '../../../src/extract/values/index.ts'
 import { problem, reads } from '../../support/values.ts'
 
 const date = { type: 'date', locale: 'en-US' }
 const day = '2027-03-04'
 
-t.test('the locale decides the order of day and month only where both are possible', (t) =>
+t.test('the locale decides the order of day and month, and a date in another order is a problem', (t) =>
   reads(t, date, [
     ['2027年3月4日', day],
     ['04/03/2027', day, { locale: 'vi' }],
     ['04/03/2027', '2027-04-03'],
-    ['13/03/2027', '2027-03-13'],
+    ['13/03/2027', problem],
+    ['13/03/2027', problem, { locale: 'en' }],
+    ['13/03/2027', problem, { locale: 'zh' }],
+    ['03/13/2027', problem, { locale: 'de' }],
+    ['13/03/2027', '2027-03-13', { locale: undefined }],
+    ['03/03/2027', '2027-03-03', { locale: 'zh' }],
+    ['4/3/55', problem],
+    ['4/3/55', '2055-04-03', { format: 'M/d/yy' }],
     [day, day, { locale: 'de' }],
     ['20270304', day],
     ['4.3.27', day, { locale: 'de' }],
@@ -134,11 +141,12 @@ t.test('a datetime moves to UTC from its own zone, or else from the template’s
   ]),
 )
 
-t.test('a skipped time is a problem, and a repeated one is the earlier', (t) =>
+t.test('a time that the clocks skip or repeat is a problem', (t) =>
   reads(t, { type: 'datetime', timezone: 'Europe/Berlin' }, [
     ['2027-03-28 02:30', problem],
     ['2027-03-28 03:30', '2027-03-28T01:30:00.000Z'],
-    ['2027-10-31 02:30', '2027-10-31T00:30:00.000Z'],
+    ['2027-10-31 02:30', problem],
+    ['2027-10-31 02:30 CET', '2027-10-31T01:30:00.000Z'],
   ]),
 )
 
@@ -147,6 +155,12 @@ t.test('a date of another calendar is not taken for a Gregorian one', (t) =>
     ['H31.03.04', problem, { locale: 'ja' }],
     ['04/03/70', problem, { locale: 'th' }],
     ['1448/09/25', problem, { locale: 'ar' }],
+    ['1448/09/25', problem],
+    ['2570-03-04', problem],
+    ['2083-11-20', problem, { locale: 'ne' }],
+    ['农历2027年3月4日', problem],
+    ['4 March 1200 BC', problem],
+    ['4 March 1450', '1450-03-04'],
   ]),
 )
 
@@ -188,3 +202,79 @@ t.test("a zone is not passed over, nor taken for a day's time", (t) =>
     ['2027-03-04+01:00', '2027-03-03T23:00:00.000Z'],
   ]),
 )
+
+const inJuly = (words: string, expected: string | symbol, options?: object) => [
+  `2027-07-04 15:00 ${words}`,
+  typeof expected === 'string' ? `2027-07-04T${expected}:00.000Z` : expected,
+  options,
+]
+
+t.test('a zone is read from its name, before or after the time', (t) =>
+  reads(t, { type: 'datetime', locale: 'en' }, [
+    inJuly('Central European Summer Time', '13:00'),
+    inJuly('Central European Time', '13:00'),
+    inJuly('Mitteleuropäische Sommerzeit', '13:00', { locale: 'de' }),
+    inJuly('(London time)', '14:00'),
+    inJuly('Eastern', '19:00'),
+    inJuly('Pacific Time (US & Canada)', '22:00'),
+    inJuly('Australian Eastern Standard Time', '05:00'),
+    inJuly('UTC+5:30', '09:30'),
+    inJuly('GMT-0700 (Mountain Standard Time)', '22:00'),
+    inJuly('EDT', '19:00', { format: 'yyyy-MM-dd HH:mm' }),
+    ['(GMT+8) 2027-07-04 15:00', '2027-07-04T07:00:00.000Z'],
+    ['美东时间2027年7月4日 15:00', '2027-07-04T19:00:00.000Z'],
+  ]),
+)
+
+t.test('words that may move the instant are a problem, and others are not', (t) =>
+  reads(t, { type: 'datetime', locale: 'en' }, [
+    ...'Narnia time|Tokyo|Zulu|local time|+1|-1|+1 day|(+1)|+10 min|next day|Eastern Standard Time|CET / EST'
+      .split('|')
+      .map((words) => inJuly(words, problem)),
+    inJuly('Tokyo', problem, { format: 'yyyy-MM-dd HH:mm' }),
+    ['Germany time: 2027-07-04 15:00', problem],
+    ['伦敦时间2027年7月4日 15:00', problem, { locale: 'zh' }],
+    ['2027年7月4日 下午3点半', problem],
+    ['July 4, 2027 8:30 tonight', problem],
+    ['July 4, 2027 +1 day', problem, { type: 'date' }],
+    ['quarter past 3pm', problem, { type: 'time' }],
+    ...['hrs', 'by Ann', '· Main Hall', 'UTC Main Hall', 'Source: wire'].map((words) =>
+      inJuly(words, '15:00'),
+    ),
+    inJuly('local time', '13:00', { timezone: 'Europe/Berlin' }),
+    ['Start time: Sunday, July 4, 2027 at 3 PM', '2027-07-04T15:00:00.000Z'],
+    ['发布时间:2027-07-04 15:00 来源:新华网', '2027-07-04T15:00:00.000Z', { locale: 'zh' }],
+  ]),
+)
+
+t.test("a date or a time is that of the template's zone", (t) =>
+  reads(t, { type: 'time', locale: 'en', timezone: 'Europe/Berlin' }, [
+    ['15:00 CEST', '15:00:00'],
+    ['15:00 EST', problem],
+    ['2027-03-04T14:00Z', '15:00:00'],
+    ['2027-03-04T23:30Z', '2027-03-05', { type: 'date' }],
+    ['2027-03-04T10:00-05:00', day, { type: 'date' }],
+    ['2027-03-04T23:30-05:00', problem, { type: 'date' }],
+  ]),
+)
+
+t.test('a moment that Intl writes with the name of its zone is read right or refused', async (t) => {
+  const wrong: unknown[] = []
+  let [tried, right] = [0, 0]
+  const zones = Intl.supportedValuesOf('timeZone').filter((_, index) => index % 12 === 0)
+  for (const locale of 'en-US en-GB de fr es pt ru vi zh ja ko'.split(' ')) {
+    const read = compileValueReader({ type: 'datetime', locale })
+    for (const timeZone of zones) {
+      const format = new Intl.DateTimeFormat(locale, { dateStyle: 'long', timeStyle: 'full', timeZone })
+      for (const instant of ['2027-01-20T09:05:00.000Z', '2027-07-20T09:05:00.000Z']) {
+        const text = format.format(new Date(instant))
+        const value = read(text, '')
+        tried++
+        if (value === instant) right++
+        else if (!(value instanceof Unreadable)) wrong.push([locale, text, value])
+      }
+    }
+  }
+  t.same(wrong.slice(0, 12), [])
+  t.ok(right > tried * 0.8, `${right} of ${tried} are read`)
+})

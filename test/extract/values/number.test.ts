@@ -151,7 +151,7 @@ t.test('local multipliers are applied or refused, never passed over', (t) =>
     ['500 TEUR', 500_000],
     ['$3MM', 3_000_000],
     ['Rp 2 M', problem, { locale: 'id' }],
-    ['₹45 L', problem, { locale: 'en-IN' }],
+    ['₹45 L', 4_500_000, { locale: 'en-IN' }],
     ['$12 T-shirt', 12],
   ]),
 )
@@ -171,9 +171,113 @@ t.test('multipliers are applied', (t) =>
     ['$120 B&B', 120],
     ['1,5 M€', 1.5e6],
     ['3 mil millones', 3e9, { locale: 'es' }],
-    ['99¢', problem],
+
     ['3万5000円', 35000],
   ]),
+)
+
+const british = { locale: 'en-GB' }
+const indian = { locale: 'en-IN' }
+
+/** Rows for `reads`, from texts that a bar separates. */
+const all = (texts: string, expected: unknown, locale = 'en') =>
+  texts.split('|').map((text) => [text, expected, { locale }])
+
+t.test('a minor unit is converted or refused, never taken for the major one', (t) =>
+  reads(t, number, [
+    ...all('85p|85p each|85p/kg|85 pence|85¢|85 cents|85 øre|85 paise|85 коп.', 0.85, 'en-GB'),
+    ['142.9p', 1.429, british],
+    ['5角', 0.5, { locale: 'zh' }],
+    ...all('1080p|85 p|£1.50p|¢99|50 ct|50c|GBX 1,234|1,234 GBp|500 fils', problem, 'en-GB'),
+    ...all('85p|3 pounds 50|5 dollars 50 cents|$5 and 50 cents|12 руб. 50 коп.|3元5角|5元5', problem),
+    ['50 gr', problem, { locale: 'pl' }],
+    ['50 Kr', problem, { locale: 'tr' }],
+  ]),
+)
+
+t.test("a region's multipliers are applied", (t) =>
+  reads(t, number, [
+    ...all('₹35 Lacs|₹35L|Rs. 35 lakhs onwards|0.35 Cr|3.5+ million|3.5-million', 3_500_000, 'en-IN'),
+    ['₹2 lakh crore', 2e12, indian],
+    ['Rp1,5jt', 1.5e6, { locale: 'id' }],
+    ['Rp 50rb', 50_000, { locale: 'id' }],
+    ['2tr', 2e6, { locale: 'vi' }],
+    ['2 Mds €', 2e9, { locale: 'fr' }],
+    ['5 t. kr.', 5000, { locale: 'da' }],
+  ]),
+)
+
+t.test('an unknown, misspelt, foreign or stray multiplier is a problem', (t) =>
+  reads(t, number, [
+    ...all('25L|Rs 5 laks|₹2 karod|2 crors|₹5 Arab|12 LPA|₹5 zorks', problem, 'en-IN'),
+    ...all('2 milion|2 millon|3 thousnad|2 mill|5 squillion|5 grand|2 dozen|2 triệu|5 млн|$5 mil', problem),
+    ...all(
+      "12abc|35 foo €|1.5m|2 m users|5 USD m|TEUR 500|5 (in millions)|1,200 ('000)|10多万|5(万元)",
+      problem,
+    ),
+    ['5 т.р.', problem, { locale: 'ru' }],
+    ['5 T€', problem, { locale: 'de' }],
+    ['3 Bio Eier', problem, { locale: 'de' }],
+  ]),
+)
+
+t.test('counts, units and the words of a price leave the number as it is', (t) =>
+  reads(t, number, [
+    ...all('5 rooms|5rooms|5-star|5kg|5 miles|5 mi|5 min|5 cores|5 missions|5 lakes|5th|5+|5L|5 per cent', 5),
+    ...all('£5pp|£5 p/w|£5pcm|from $5 per night|$5 lb|$5 dollars|£5 m²|$5/100g|$5 / 2 nights|3 for $5', 5),
+    ...all('5 Zimmer|5 Hunde|5 Bilder|€ 5 pro Nacht|5 € Frühstück', 5, 'de'),
+    ...all('5 grands lits|5 fils|5 mn|5 billets', 5, 'fr'),
+    ...all('5 millas|$5 pesos|$5 M.N.', 5, 'es-MX'),
+    ...all('5 phòng|5 ngày|5 номеров|5间客房|¥5起|5分|5개|5 غرف', 5),
+  ]),
+)
+
+t.test('an amount in several parts, a fraction or a range is never read as one of its parts', (t) =>
+  reads(t, number, [
+    ...all('1h 1m|5 ft 5 in|₹1 crore 20 lakh|$1 million 500 thousand|$1k5|2 and a half|3万半', problem),
+    ...all('1/2 €|1/10 oz|10-20%|between 10 and 20 €|10 bis 20 €|от 10 до 20 руб|10至20元', problem),
+    ...all('$(5.00)|(1.2m)|5 €-|5 below zero|Change: - 5|<5|±5', problem),
+    ...all('negative 5|minus $5|零下5度', -5),
+  ]),
+)
+
+t.test('raised and lowered digits are decimals, a footnote or a problem', (t) =>
+  reads(t, number, [
+    ['1,79⁹ €', 1.799],
+    ['1.79₉', 1.799, { locale: 'de' }],
+    ...all('10³|5²|10⁻³|179⁹|1.0854²|$19.99¹|120₂|0.0₅12|$3.45⁹⁄₁₀|12⁹⁹', problem),
+  ]),
+)
+
+t.test(
+  "whatever Intl writes compactly is read right or refused, in its own locale or another's",
+  async (t) => {
+    const random = seeded(3)
+    const wrong: unknown[] = []
+    let [tried, right] = [0, 0]
+    const english = compileValueReader({ type: 'number', locale: 'en' })
+    for (const locale of 'en en-IN de fr es pt it nl pl ru uk cs ro hu fi sv da tr el vi id th ar he fa hi ta sw zh ja ko'.split(
+      ' ',
+    )) {
+      const read = compileValueReader({ type: 'number', locale })
+      for (const compactDisplay of ['short', 'long'] as const) {
+        const format = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay })
+        for (let power = 3; power <= 12; power++) {
+          const value = random.int(11, 99) * 10 ** (power - 1)
+          const text = format.format(value)
+          const own = read(text, '')
+          tried++
+          if (own === value) right++
+          else if (!(own instanceof Unreadable)) wrong.push([locale, text, own])
+          const foreign = english(text, '')
+          if (/\p{L}{4}/u.test(text) && typeof foreign === 'number' && foreign < 1000)
+            wrong.push(['en', text])
+        }
+      }
+    }
+    t.same(wrong, [])
+    t.ok(right > tried * 0.75, `${right} of ${tried} are read`)
+  },
 )
 
 t.test('an integer is whole and exact', (t) =>
@@ -210,7 +314,7 @@ t.test('whatever Intl writes reads back', async (t) => {
   t.same(wrong.slice(0, 8), [])
 })
 
-t.test('at least 95% of real prices are read right, and at most 0.5% wrong', needsCorpus(), async (t) => {
+t.test('at least 97% of real prices are read right, and none wrong', needsCorpus(), async (t) => {
   const cases = truthOf('prices').cases.filter(({ hard }) => !hard)
   const readings = cases.map(({ text, amount }) => {
     // No locale is labelled: a point that the label takes for thousands, or a comma for decimals, means German.
@@ -223,6 +327,6 @@ t.test('at least 95% of real prices are read right, and at most 0.5% wrong', nee
   const right = readings.filter(({ value, amount }) => value === amount)
   const wrong = readings.filter(({ value, amount }) => value !== null && value !== amount)
   t.comment(`${right.length} right and ${wrong.length} wrong of ${cases.length}`)
-  t.ok(right.length >= cases.length * 0.95)
-  t.ok(wrong.length <= cases.length * 0.005, 'few are wrong', { wrong })
+  t.ok(right.length >= cases.length * 0.97)
+  t.same(wrong, [])
 })

@@ -1,0 +1,38 @@
+// One value that contradicts the locale puts in doubt the field's values that only the locale decides.
+import { OpenPage } from '../open-page.ts'
+import type { SpellingCheck, Unreadable } from '../values/index.ts'
+
+/** What a page has shown of each rule, which its check stands for. */
+class Spellings {
+  readonly contradicted = new Set<SpellingCheck>()
+  /** An ambiguous value was let through. */
+  readonly trusted = new Set<SpellingCheck>()
+}
+
+const makeSpellings = (): Spellings => new Spellings()
+
+/** Gives the value, or a refusal if it is ambiguous and the page has contradicted the locale. */
+export function checkSpelling<Value>(
+  check: SpellingCheck,
+  text: string,
+  value: Value,
+  open: OpenPage,
+): Value | Unreadable {
+  const kind = check.classify(text, value)
+  if (!kind) return value
+  const { contradicted, trusted } = open.once(Spellings, makeSpellings)
+  if (kind === 'contrary') contradicted.add(check)
+  else if (contradicted.has(check)) return check.refusal
+  else trusted.add(check)
+  return value
+}
+
+/** Reads a page, and reads it again if a contradiction came only after values that it puts in doubt. */
+export function readConsistently<Result>(open: OpenPage, read: (open: OpenPage) => Result): Result {
+  const result = read(open)
+  const { contradicted, trusted } = open.once(Spellings, makeSpellings)
+  if (![...contradicted].some((check) => trusted.has(check))) return result
+  const again = new OpenPage(open.page, () => open.document)
+  for (const check of contradicted) again.once(Spellings, makeSpellings).contradicted.add(check)
+  return read(again)
+}

@@ -1,0 +1,207 @@
+// What follows a numeral: multipliers, a currency, a minor unit, a unit, or the thing that is counted.
+import { type Mention, regionOf } from './currency.ts'
+import { getMultipliers, readMultiplierSigns, resemblesMultiplier } from './multipliers.ts'
+import { getCurrencyWords, getMinorUnits, getQualifiers, getUnits } from './units.ts'
+import { Unreadable } from './unreadable.ts'
+
+export interface Numeral {
+  text: string
+  /** Where it ends in the whole text. */
+  end: number
+  /** Whether a currency stands before it. */
+  followsCurrency: boolean
+}
+
+export interface Suffix {
+  /** The power of ten that it gives the numeral. */
+  power: number | Unreadable
+  /** Where its multipliers and currency end. */
+  end: number
+  /** Whether it holds a currency or a minor unit. */
+  isMoney: boolean
+}
+
+/** A word after a numeral, and what is known when it is reached. */
+interface Word {
+  text: string
+  lower: string
+  /** The text after it. */
+  rest: string
+  numeral: string
+  /** No space sets it apart from the numeral. */
+  isGlued: boolean
+  /** It stands directly after the numeral. */
+  isFirst: boolean
+  followsCurrency: boolean
+  precedesCurrency: boolean
+  locale: string | undefined
+}
+
+/** `10+ million`, `5-million`, and the Romanian `25 de mii`. */
+const GAP = /^\+?(?:\s(?:de (?=mii|mili[oa][ar]))?|-(?=\p{L}{3}))?/u
+const WORD = /^[\p{L}\p{M}]+/u
+/** These scripts set no spaces, and have no other multipliers than the known signs. */
+const UNSPACED = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}]/u
+const MINOR_SIGNS: [RegExp, number][] = [
+  [/^(?:[¢￠]|分钱|分錢|[美欧歐]分|銭|セント|센트|สตางค์)/, -2],
+  [/^[角毛](?:[钱錢]|(?!\p{L}))/u, -1],
+]
+/** Thousands or millions of a currency, as in `tkr` and `MEUR`. */
+export const SCALED_CURRENCY = /^[kmt](?:kr|eur|euro|usd|chf|gbp|sek|nok|dkk|pln|czk|kč|zł)$/i
+const LETTER_POWERS: Record<string, number> = { k: 3, m: 6, b: 9 }
+/** Organic food and college credits, unless the number is money. */
+const ALSO_NOUNS = /^(?:bio|cr)$/
+const AFTER_METRES = /^ (?:away|from|to|above|below|long|wide|high|tall|deep|walk|of|asl|ago|x)\b/i
+/** A longer word may be glued on by markup: `<b>212</b>rooms`. */
+const MAX_ABBREVIATION_LENGTH = 3
+
+const unclear = (word: string): Unreadable =>
+  new Unreadable(`holds "${word}", which may change the size of the number; pick the number with \`regex\``)
+
+/** In English, a small number of `m` may be millions as well as metres or minutes. */
+function mayBeMillions({ numeral, rest, isGlued, locale = 'en' }: Word): boolean {
+  if (!locale.startsWith('en') || AFTER_METRES.test(rest) || rest.startsWith('/')) return false
+  return /^(?:\+| \p{L})/u.test(rest) || (isGlued && /^\d\d?(?:\.\d+)?$/.test(numeral))
+}
+
+function readLetterMultiplier(word: Word): number | Unreadable | undefined {
+  const { text, lower, isGlued, locale } = word
+  const local = getMultipliers(locale).get(text)
+  const common = LETTER_POWERS[lower]
+  // A locale has letters of its own: M is a billion in Indonesia, and B a thousand in Turkey.
+  if (local && common && local !== common) return unclear(text)
+  const power = local ?? common
+  if (word.followsCurrency || word.precedesCurrency) return power
+  if (text === 'k' || (isGlued && /[KM]/.test(text))) return power
+  if (text === 'm') return mayBeMillions(word) ? unclear(text) : undefined
+  const isLakhs = text === 'l' && getMultipliers(locale).has('L')
+  return power || isLakhs || (text === 'T' && isGlued) ? unclear(text) : undefined
+}
+
+function readMultiplier(word: Word): number | Unreadable | undefined {
+  const { text, lower, rest, locale } = word
+  if (SCALED_CURRENCY.test(text)) return lower.startsWith('m') ? 6 : 3
+  if (text.length === 1) return readLetterMultiplier(word)
+  const isMoney = word.followsCurrency || word.precedesCurrency
+  if (text === 'MM' && isMoney) return locale?.startsWith('es') ? unclear(text) : 6
+  const multipliers = getMultipliers(locale)
+  const isCrores = lower === 'cr' && multipliers.has('L')
+  const isNoun = ALSO_NOUNS.test(lower) && !isMoney && !isCrores && !rest.startsWith('.')
+  return isNoun ? unclear(text) : multipliers.get(lower)
+}
+
+function readMinorUnit({ text, lower, numeral, isGlued, locale }: Word): number | Unreadable | undefined {
+  if (lower === 'p' || text === 'GBp') {
+    const isBritish = /^(?:GB|GG|JE|IM|GI)$/.test(regionOf(locale))
+    // `1080p` is a screen, and `85 p` may be pages.
+    const isPence = text === 'p' && isGlued && !/^[1-9]\d\d+$/.test(numeral)
+    if (isBritish && isPence) return -2
+    return isGlued || isBritish || text === 'GBp' || locale?.startsWith('en') ? unclear(text) : undefined
+  }
+  const power = getMinorUnits(locale).get(lower)
+  return power === null ? unclear(text) : power
+}
+
+/** `m²`, or a letter that starts something longer: `B&B`, `T-shirt`, `p/w`, `U.S.` */
+function startsCompound({ text, lower, rest, isGlued, locale }: Word): boolean {
+  if (lower === 'm' && /^(?:[²³]|[23](?!\d))/.test(rest)) return true
+  // Mexican prices end in M.N., for the national currency.
+  if (text === 'M' && rest.startsWith('.N')) return true
+  const isMultiplier = /[kmт]/.test(lower) || (getMultipliers(locale).has(text) && !/^[&-]/.test(rest))
+  if (text.length > 1 || isMultiplier || (isGlued && lower !== 'p')) return false
+  return /^[&/.]\p{L}(?!\p{L})/u.test(rest) || (!isGlued && /^-\p{L}/u.test(rest))
+}
+
+/** Whether a word that is neither a multiplier nor a minor unit is known to leave the number as it is. */
+function isHarmless(word: Word): boolean {
+  const { lower, isFirst, followsCurrency, locale } = word
+  if (UNSPACED.test(lower) || getQualifiers(locale).has(lower)) return true
+  const isUnit = getUnits(locale).has(lower)
+  // `$5 lb` is a price by the pound, but `$5 g` and `$5 mi` may be more than five dollars.
+  if (followsCurrency && isFirst)
+    return (
+      lower.length > 1 &&
+      !resemblesMultiplier(lower, locale) &&
+      (isUnit || getCurrencyWords(locale).has(lower))
+    )
+  if (isUnit && !(word.precedesCurrency && isFirst)) return true
+  if (resemblesMultiplier(lower, locale)) return false
+  const needsMeaning =
+    isFirst && (word.precedesCurrency || (word.isGlued && lower.length <= MAX_ABBREVIATION_LENGTH))
+  return !needsMeaning || getCurrencyWords(locale).has(lower)
+}
+
+/** The length of the currency that stands at a place, or zero. */
+function measureCurrency(text: string, at: number, mentions: Mention[]): number {
+  const end = mentions.find(({ start }) => start === at)?.end
+  // Dollars and balboas that the table of signs lacks.
+  return end ? end - at : (/^(?:\p{Sc}|(?![KMB]\$)[A-Z]{1,3}\$|B\/\.)/u.exec(text.slice(at))?.[0].length ?? 0)
+}
+
+/**
+ * Reads what is attached to a numeral. After money, every word must be known. After a bare numeral, an unknown
+ * word is the thing counted, unless it resembles a multiplier or is an abbreviation that touches the digits.
+ */
+export function readSuffix(text: string, numeral: Numeral, mentions: Mention[], locale?: string): Suffix {
+  const start = numeral.end + (/^[.,][-–]+/.exec(text.slice(numeral.end))?.[0].length ?? 0)
+  let [end, power, isMoney] = [start, 0, false]
+  const finish = (result: number | Unreadable = power): Suffix => ({ power: result, end, isMoney })
+  const finishAsMinor = (minor: number | Unreadable, written: string, at: number): Suffix => {
+    // `£1.50p` is not a hundredth of £1.50.
+    const isRepeated = numeral.followsCurrency || isMoney
+    end = at + written.length
+    isMoney ||= typeof minor === 'number'
+    return finish(minor instanceof Unreadable ? minor : isRepeated ? unclear(written) : power + minor)
+  }
+
+  for (;;) {
+    const at = end + (GAP.exec(text.slice(end))?.[0].length ?? 0)
+    const ahead = text.slice(at)
+    for (const [pattern, minor] of MINOR_SIGNS) {
+      const sign = pattern.exec(ahead)?.[0]
+      if (sign) return finishAsMinor(minor, sign, at)
+    }
+    const signs = readMultiplierSigns(ahead)
+    if (signs) {
+      end = at + signs.length
+      power += signs.power
+      continue
+    }
+    const written = WORD.exec(ahead)?.[0] ?? ''
+    const lower = written.toLowerCase()
+    const currencyLength = getMinorUnits(locale).has(lower) ? 0 : measureCurrency(text, at, mentions)
+    if (currencyLength) {
+      if (isMoney) return finish()
+      end = at + currencyLength
+      isMoney = true
+      continue
+    }
+    if (!written) return finish()
+
+    const wordEnd = at + written.length
+    const next = wordEnd + (/^\.?\s?/.exec(text.slice(wordEnd))?.[0].length ?? 0)
+    const nextLength = measureCurrency(text, next, mentions)
+    const word: Word = {
+      text: written,
+      lower,
+      rest: text.slice(wordEnd),
+      numeral: numeral.text,
+      isGlued: at === numeral.end,
+      isFirst: end === start,
+      followsCurrency: numeral.followsCurrency || isMoney,
+      precedesCurrency: nextLength > 0 && !/^\s?\d/.test(text.slice(next + nextLength)),
+      locale,
+    }
+    if (startsCompound(word)) return finish()
+    const minor = word.isFirst ? readMinorUnit(word) : undefined
+    if (minor !== undefined) return finishAsMinor(minor, written, at)
+    const multiplier = readMultiplier(word)
+    if (multiplier === undefined) return finish(isHarmless(word) ? power : unclear(written))
+    // In `5 € m` and `2 million m`, the letter may as well be a unit.
+    const isLateLetter = written.length === 1 && (isMoney || (!word.isFirst && written !== 'M'))
+    if (multiplier instanceof Unreadable) return finish(multiplier)
+    if (isLateLetter) return finish(unclear(written))
+    end = wordEnd + (/^[.॰]/.test(word.rest) ? 1 : 0)
+    power += multiplier
+  }
+}
