@@ -1,4 +1,5 @@
 import pino, { type Logger } from 'pino'
+import { strictRedactor } from './credentials/redactor.ts'
 import { messageOf } from './errors.ts'
 
 /** JSON lines on standard error, which leaves standard output to results. */
@@ -7,7 +8,13 @@ export function createLog(level: string): Logger {
   // A log that cannot be written, as on a full disk, must not end the server.
   destination.on('error', () => {})
   return pino(
-    { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+    {
+      level,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      // Any error's message may hold a URL.
+      hooks: { streamWrite: (line) => strictRedactor.redact(line) },
+    },
     destination,
   )
 }

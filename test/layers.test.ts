@@ -5,7 +5,7 @@ import t from 'tap'
 const source = join(import.meta.dirname, '../src')
 /** A part may import only from itself and from the rows above it. */
 const layers = [
-  ['errors'],
+  ['errors', 'credentials'],
   ['settings', 'log', 'threads', 'template'],
   ['extract'],
   ['fetch', 'mine'],

@@ -1,4 +1,5 @@
 import { GleaneryError } from '../errors.ts'
+import { redactCrawl } from '../fetch/access/crawl-redactor.ts'
 import type { Reader, Store, Writer } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'
@@ -112,7 +113,7 @@ export async function endCrawl(
   crawl.status = status
   crawl.ended_at = Date.now()
   if (because) crawl.progress.stoppedBecause = because
-  const data = { crawl: presentCrawl(crawl) }
+  const data = { crawl: redactCrawl(presentCrawl(crawl)) }
   await enqueueEvent(writer, 'crawl.ended', crawl.template, data)
   if (status === 'held') await enqueueEvent(writer, 'template.broken', crawl.template, data)
 }

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino'
+import { Redactor } from '../credentials/redactor.ts'
 import { GleaneryError, messageOf } from '../errors.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
@@ -6,6 +7,8 @@ import { homeOf } from './access/home.ts'
 import { Identity } from './access/identity.ts'
 import { Login } from './access/login.ts'
 import { Secrets } from './access/secrets.ts'
+import { SessionCredentials } from './access/session-credentials.ts'
+import { findInParams, findInTemplate } from './access/template-credentials.ts'
 import { parseAddress } from './address.ts'
 import { waitForOf } from './check.ts'
 import { Client } from './client.ts'
@@ -41,7 +44,8 @@ export function openSession(
   const options = template.fetch ?? {}
   const { charset, concurrency, timeoutMs } = { ...fetchDefaults, ...options }
   const secrets = new Secrets([options, template.discover])
-  const identity = new Identity(options, secrets)
+  const credentials = new SessionCredentials(findInTemplate(template))
+  const identity = new Identity(options, secrets, credentials)
   const isHome = homeOf(template)
   const transport = options.proxy
     ? openProxy(guard, timeoutMs, secrets.revealInProxy(options.proxy))
@@ -80,13 +84,20 @@ export function openSession(
   const getPage = keepingSearchesApart(render ? (request) => render(request).catch(failed) : sendPage)
   const submitForm = formSubmitter(getPage, charset)
 
+  function withCredentials(result: FetchResult): FetchResult {
+    if (result.outcome === 'page') result.credentials = credentials.all
+    if ('cause' in result) result.cause = new Redactor({ credentials: credentials.all }).redact(result.cause)
+    return result
+  }
+
   return {
     fetch(request, validators) {
-      if (request.form) return submitForm(request, request.form).catch(failed)
+      if (request.params) for (const credential of findInParams(request.params)) credentials.add(credential)
+      if (request.form) return submitForm(request, request.form).catch(failed).then(withCredentials)
       // A rendered page may change while its source stays the same.
-      return getPage(outgoingOf(request, render ? undefined : validators))
+      return getPage(outgoingOf(request, render ? undefined : validators)).then(withCredentials)
     },
-    fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }),
+    fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }).then(withCredentials),
     async close() {
       if (client.signal.aborted) return
       await Promise.all([client.close(), render && chromium.leave()])

@@ -1,6 +1,7 @@
+import type { Credential } from '../credentials/recognize.ts'
 import type { Params } from '../template/format/common.ts'
 
-/** Plain data, as the frontier stores it. Never holds a secret. */
+/** Plain data, as the frontier stores it. It holds the names of secrets, never their values. */
 export interface PageRequest {
   url: string
   /** Default GET. */
@@ -34,6 +35,8 @@ export interface FetchedPage extends Validators {
   body: Uint8Array<ArrayBuffer>
   /** The encoding that a rendered page came in, which is still that of its forms. */
   siteEncoding?: string
+  /** What the page and its URL may repeat, and no record may hold. */
+  credentials?: Credential[]
 }
 
 export type FetchResult =

@@ -1,10 +1,12 @@
 // All that runs an admin's expressions on a site's text runs here, where it can be stopped.
 import { LRUCache } from 'lru-cache'
+import type { Credential } from '../../credentials/recognize.ts'
 import { addressRulesOf } from '../../discover/address-rules.ts'
 import type { AddressRules } from '../../discover/types.ts'
 import { messageOf } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import type { Extractor, Page } from '../../extract/types.ts'
+import { cacheRedactors, type RecordRedactor } from '../../fetch/access/record-redactor.ts'
 import { ReplyText } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
@@ -17,6 +19,7 @@ interface Compiled {
   rules: AddressRules
   /** What `rules.follows` said of each link, as most links are on every page. */
   followed: Map<string, boolean>
+  redactorFor(credentials: Credential[] | undefined): RecordRedactor
 }
 
 async function compile({ template, plugins }: Recipe): Promise<Compiled> {
@@ -25,6 +28,7 @@ async function compile({ template, plugins }: Recipe): Promise<Compiled> {
     charset: template.fetch?.charset,
     rules: plugins ? await addressRulesOf(template.discover, plugins) : {},
     followed: new Map(),
+    redactorFor: cacheRedactors(template),
   }
 }
 
@@ -64,7 +68,10 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   const reply = new ReplyText(body, fetched.contentType, compiled.charset)
   const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
-  return { reading: JSON.stringify(readingOf(compiled, page, fetched.group)) }
+  const reading = readingOf(compiled, page, fetched.group)
+  const json = JSON.stringify(reading)
+  const redactor = compiled.redactorFor(fetched.credentials)
+  return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(reading)) : json }
 }
 
 const tasks = {

@@ -1,10 +1,11 @@
+import type { Credential } from '../../credentials/recognize.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Template } from '../../template/format/template.ts'
 
 /** What a page gave. It is stored, so that an unchanged page can give it again unread. */
 export interface Reading extends Extraction {
-  /** The address after redirects. */
+  /** The URL after redirects, without credentials: for showing, not for fetching. */
   url: string
   /** Discovery reads no records from this address. */
   linksOnly?: true
@@ -24,6 +25,8 @@ export interface PageToRead {
   contentType: string | undefined
   body: Uint8Array
   siteEncoding: string | undefined
+  /** What must not reach a record. */
+  credentials?: Credential[]
   params: Params | undefined
   requestKey: string
   /** For a detail page, the group whose records it completes. */

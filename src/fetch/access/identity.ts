@@ -4,6 +4,8 @@ import { basicAuthorization } from '../address.ts'
 import type { Reply } from '../http/exchange.ts'
 import { PRODUCT_TOKEN } from '../robots.ts'
 import { type Secrets, secretNamesIn } from './secrets.ts'
+import type { SessionCredentials } from './session-credentials.ts'
+import { findInCookie } from './template-credentials.ts'
 
 export const USER_AGENT = `${PRODUCT_TOKEN}/0.1 (self-hosted crawler)`
 
@@ -28,10 +30,12 @@ export class Identity {
   readonly #homeHeaders: Record<string, string>
   readonly #fixedCookies: string[]
   readonly #openCookies: [name: string, value: string][]
+  readonly #known: SessionCredentials
   #jar: CookieJar | undefined
   #token: string | undefined
 
-  constructor({ headers = {}, cookies = {} }: FetchOptions, secrets: Secrets) {
+  constructor({ headers = {}, cookies = {} }: FetchOptions, secrets: Secrets, known: SessionCredentials) {
+    this.#known = known
     const credentials: Record<string, string> = {}
     for (const [spelled, value] of Object.entries(headers)) {
       const name = spelled.toLowerCase()
@@ -94,7 +98,18 @@ export class Identity {
   keepCookies(url: string, setCookie: Reply['headers']['set-cookie'] | string): void {
     if (!setCookie) return
     this.#jar ??= new CookieJar(undefined, { looseMode: true })
-    for (const cookie of [setCookie].flat()) this.#jar.setCookieSync(cookie, url, { ignoreError: true })
+    for (const header of [setCookie].flat()) {
+      // As in browsers, a cookie that is malformed or meant for another site is passed over.
+      const cookie = this.#jar.setCookieSync(header, url, { ignoreError: true })
+      if (cookie) this.#noteCookie(cookie, url)
+    }
+  }
+
+  #noteCookie({ key = '', value = '', httpOnly = false }: Partial<Cookie>, url = ''): void {
+    for (const credential of findInCookie(key, value, httpOnly)) {
+      // A cookie that only repeats a part of the page's URL remembers that page.
+      if (!credential.isGuess || !url.includes(value)) this.#known.add(credential)
+    }
   }
 
   /** A site that still knows the session may not show its login form. */
@@ -110,6 +125,8 @@ export class Identity {
   set credentials({ cookies, token }: Credentials) {
     this.#jar = CookieJar.deserializeSync(cookies)
     this.#token = token
+    for (const cookie of JSON.parse(cookies).cookies) this.#noteCookie(cookie)
+    if (token) this.#known.add({ name: 'authorization', value: token })
   }
 }
 

@@ -1,5 +1,6 @@
+import { isDistinctive } from '../../credentials/recognize.ts'
+import { spellingsOf } from '../../credentials/spellings.ts'
 import { GleaneryError } from '../../errors.ts'
-import { spellingsOf } from './spellings.ts'
 
 /** `${GLEANERY_SECRET_NAME}`, also as it reads once an address or a form has escaped it, once or twice. */
 const PLACEHOLDER = /(?:\$|%24|%2524)(?:\{|%7B|%257B)(GLEANERY_SECRET_\w+)(?:\}|%7D|%257D)/g
@@ -76,21 +77,20 @@ export class Secrets {
 function maskOf(name: string, settings: string): Mask {
   const value = process.env[name]
   if (!value) throw new GleaneryError('crawl_refused', `The environment variable ${name} is not set`)
-  const secret = spellingsOf(value)
+  const secret = spellingsOf(value, 'bytes')
   const inPage = isDistinctive(value)
     ? `()${secret}`
-    : `(${leadsOf(name, settings).map(spellingsOf).join('|') || '(?!)'})${secret}(?![a-zA-Z\\d])`
+    : `(${
+        leadsOf(name, settings)
+          .map((lead) => spellingsOf(lead, 'bytes'))
+          .join('|') || '(?!)'
+      })${secret}(?![a-zA-Z\\d])`
   return {
     name,
     value,
     inPage: new RegExp(inPage, 'g'),
     inQuery: new RegExp(`(=|%3[dD])${secret}(?=$|[&#]|%26)`, 'g'),
   }
-}
-
-/** A short word or number also occurs by chance, and replacing it would falsify pages. */
-function isDistinctive(value: string): boolean {
-  return value.length >= 9 || (value.length >= 6 && !/^(?:\p{L}+|[\d.,]+)$/u.test(value))
 }
 
 /** What stands before a secret when the template sends it, such as `key=` or `v2/`. */

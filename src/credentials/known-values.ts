@@ -1,0 +1,50 @@
+import { LRUCache } from 'lru-cache'
+import { spellingsOf } from './spellings.ts'
+
+// Anything shorter would also be found in base64 by chance.
+const MIN_BASE64_LENGTH = 11
+
+/** Finds one value in a text, however it is escaped. */
+export interface ValueFinder {
+  /** Each occurrence holds one of these, which is far cheaper to look for. */
+  anchors: string[]
+  replace(text: string, replacement: string): string
+}
+
+const finders = new LRUCache<string, ValueFinder>({ max: 2000, memoMethod: compileFinder })
+
+export function finderFor(value: string): ValueFinder {
+  return finders.memo(value)
+}
+
+/** Letters and digits are what no encoder escapes. */
+export function longestPlainRun(value: string): string {
+  return value.split(/[^a-z\d]+/i).reduce((longest, run) => (run.length > longest.length ? run : longest))
+}
+
+/** The part of a base64 text that the value alone decides, for each of the three offsets that it can have. */
+function base64Forms(value: string): string[] {
+  const bytes = Buffer.from(value)
+  const forms = [0, 1, 2].flatMap((offset) =>
+    (['base64', 'base64url'] as const).map((alphabet) =>
+      Buffer.concat([Buffer.alloc(offset), bytes])
+        .toString(alphabet)
+        .slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
+    ),
+  )
+  return [...new Set(forms)].filter((form) => form.length >= MIN_BASE64_LENGTH)
+}
+
+function compileFinder(value: string): ValueFinder {
+  const encoded = [...base64Forms(value), Buffer.from(value).toString('hex')]
+  let pattern: RegExp | undefined
+  return {
+    anchors: [value, ...encoded].map(longestPlainRun),
+    replace(text, replacement) {
+      // The last character of base64 holds the value's last bits.
+      const inBase64 = encoded.map((form) => `${spellingsOf(form, 'text')}(?:[\\w+/-]?(?:=|%3D){1,2})?`)
+      pattern ??= new RegExp([spellingsOf(value, 'text'), ...inBase64].join('|'), 'g')
+      return text.replace(pattern, replacement)
+    },
+  }
+}

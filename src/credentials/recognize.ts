@@ -1,0 +1,59 @@
+/** A value that a session is known to log in or identify itself with. Plain data, to pass between threads. */
+export interface Credential {
+  /** The cookie, header or parameter that carries it. */
+  name: string
+  value: string
+  /** Only its looks say so. It may be a product's code, so it is hidden in URLs and nowhere else. */
+  isGuess?: boolean
+}
+
+const SESSION_NAME = /^(?:jsessionid|phpsessid|aspsessionid\w*|aspnetsessionid|cfid|cftoken|oscsid|zenid)$/
+const SECRET_NAME =
+  /(?:(?:api|app|access|auth|client|consumer|private|secret|subscription|licen[cs]e)(?:key|secret)|(?:api|access|auth|authenticity|bearer|login|private|refresh|security|session|user|[cx]srf)token|passw(?:or)?d)$|^(?:pwd|jwt|idtoken|authorization)$/
+const LIKELY_SESSION_NAME = /^(?:sid|sess(?:ion)?(?:id|key)?)$/
+const LIKELY_TOKEN_NAME = /^(?:token|auth|ticket|secret|sso|csrf)$/
+const LIKELY_KEY_NAME = /^(?:key|appid|pass)$/
+
+/** Matches every text in which one of the names above can stand. */
+export const NAME_HINT = /sess|sid|cfid|zenid|key|token|secret|pass|pwd|jwt|auth|ticket|sso|csrf/i
+
+/** `X-Api-Key`, `api_key` and `user[apiKey]` are spellings of one name. */
+function simplify(name: string): string {
+  return name.toLowerCase().replace(/%5[bd]|[^a-z\d]/g, '')
+}
+
+/** Whether a machine made it, unlike `blue`, `12` or `summer-sale-2027`. */
+export function looksRandom(value: string, minLength = 16): boolean {
+  if (value.length < minLength || /\s/.test(value)) return false
+  return (
+    /[a-z]\d+[a-z]|\d[a-z]+\d|[a-z]{3}\d{3}|\d{16}/i.test(value) ||
+    /(?:[a-z][A-Z].*?){4}/.test(value.slice(0, 64))
+  )
+}
+
+/** A short word or number also occurs by chance, and replacing it would falsify pages. */
+export function isDistinctive(value: string): boolean {
+  return value.length >= 9 || (value.length >= 6 && !/^(?:\p{L}+|[\d.,]+)$/u.test(value))
+}
+
+/** Whether a parameter is a credential on any site. `?sid=12` and `?key=blue` name a page. */
+export function isCredential(name: string, value: string): boolean {
+  const simple = simplify(name)
+  if (SESSION_NAME.test(simple) || SECRET_NAME.test(simple)) return true
+  return (
+    LIKELY_SESSION_NAME.test(simple) && (looksRandom(value) || /^(?=.*\d)(?=.*[a-z])\w{16,}$/i.test(value))
+  )
+}
+
+/** Whether a parameter is a credential where a visitor is logged in. Elsewhere it may be a public page's id. */
+export function isLikelyToken(name: string, value: string): boolean {
+  // Such a number is an address on a blockchain.
+  return LIKELY_TOKEN_NAME.test(simplify(name)) && looksRandom(value, 12) && !value.startsWith('0x')
+}
+
+/** Whether a parameter is a credential where a template sends it with every request. */
+export function isLikelyKey(name: string, value: string): boolean {
+  const simple = simplify(name)
+  if (!LIKELY_KEY_NAME.test(simple) && !LIKELY_TOKEN_NAME.test(simple)) return false
+  return (looksRandom(value, 10) || /secret|token|^[sp]k[-_]/i.test(value)) && !value.startsWith('0x')
+}

@@ -1,0 +1,151 @@
+import { unescape as decodeLeniently } from 'node:querystring'
+import { finderFor, longestPlainRun, type ValueFinder } from './known-values.ts'
+import {
+  type Credential,
+  isCredential,
+  isDistinctive,
+  isLikelyToken,
+  looksRandom,
+  NAME_HINT,
+} from './recognize.ts'
+
+/** Stands for a credential that cannot simply be left out. It needs no escaping anywhere. */
+export const REDACTED = 'REDACTED'
+
+// Until the end, a noncharacter tells a redaction from a page's own word.
+const MARK = '\uFDD0'
+const MAX_NESTING = 3
+const WORD = /[^\s"<>\\]+/g
+const USER_INFO = /(https?:\/\/)[^/?#]*@/gi
+const ORIGIN = /https?:\/\/[^/?#]*/i
+const COOKIELESS_PATH =
+  /\/\((?:(?:[A-Z]\([\w-]+\))*[SF]\([\w-]{16,}\)(?:[A-Z]\([\w-]+\))*|[a-z0-5]{24})\)(?=\/)/g
+const PATH_PARAMETER = /(?<!&amp);([\w.-]+)=([^/?#;&]*)/g
+const PARAMETER = /([?#]|&(?:amp;)?)([\w.%[\]-]+)(?:=([^&#]*))?/g
+const PLACEHOLDER = /^\$\{GLEANERY_SECRET_\w+\}$/
+const SHAPE_HINT = /:\/\/[^/\s]*@|\/\(|%(?:25)*(?:40|28)/
+
+export interface RedactorOptions {
+  credentials?: Credential[]
+  /** Whether the crawl is logged in at this origin. A relative URL has none. */
+  isLoggedIn?(origin: string | undefined): boolean
+  /** Drops every parameter that a machine made. For messages, where a URL need not work. */
+  isStrict?: boolean
+}
+
+/** Takes credentials out of URLs, and out of texts that hold URLs or repeat a credential. */
+export class Redactor {
+  readonly #options: RedactorOptions
+  readonly #credentials: Credential[]
+  readonly #finders: ValueFinder[]
+  readonly #anchors: string[]
+
+  constructor(options: RedactorOptions = {}) {
+    this.#options = options
+    this.#credentials = (options.credentials ?? []).toSorted((a, b) => b.value.length - a.value.length)
+    this.#finders = this.#credentials
+      .filter(({ value, isGuess }) => !isGuess && isDistinctive(value))
+      .map(({ value }) => finderFor(value))
+    this.#anchors = [
+      ...this.#finders.flatMap(({ anchors }) => anchors),
+      ...this.#credentials.flatMap(({ name, value }) => [longestPlainRun(value), `${name}=`]),
+    ]
+  }
+
+  /** False if `redact` would change nothing in this text, or in the strings of this JSON. */
+  mayChange(text: string): boolean {
+    if (this.#options.isStrict || SHAPE_HINT.test(text)) return true
+    if (/=|%3D|%253D/i.test(text) && NAME_HINT.test(text)) return true
+    return this.#anchors.some((anchor) => text.includes(anchor))
+  }
+
+  redact(text: string): string {
+    return this.#redact(text, 0)
+  }
+
+  /** Redacts every string in JSON data. Property names stay. */
+  redactAll<Data>(data: Data): Data {
+    if (typeof data === 'string') return this.redact(data) as Data
+    if (typeof data === 'number') return (this.#isKnownNumber(data) ? null : data) as Data
+    if (typeof data !== 'object' || data === null) return data
+    if (Array.isArray(data)) return data.map((item) => this.redactAll(item)) as Data
+    return Object.fromEntries(
+      Object.entries(data).map(([name, item]) => [name, this.redactAll(item)]),
+    ) as Data
+  }
+
+  #isKnownNumber(number: number): boolean {
+    return this.#credentials.some(
+      ({ value, isGuess }) => !isGuess && value === String(number) && isDistinctive(value),
+    )
+  }
+
+  #redact(text: string, depth: number): string {
+    if (!this.mayChange(text)) return text
+    const marked = this.#finders.reduce(
+      (rest, finder) =>
+        finder.anchors.some((anchor) => rest.includes(anchor)) ? finder.replace(rest, MARK) : rest,
+      text,
+    )
+    const isProse = /[\s"<]/.test(text)
+    return marked
+      .replace(WORD, (word) => {
+        let end = word.length
+        while (isProse && end > 0 && ".,;:!?)]'".includes(word[end - 1] as string)) end--
+        return /[/=]/.test(word) ? this.#redactUrl(word.slice(0, end), depth) + word.slice(end) : word
+      })
+      .replaceAll(MARK, REDACTED)
+  }
+
+  #redactUrl(whole: string, depth: number): string {
+    const url = whole.replace(USER_INFO, '$1').replace(COOKIELESS_PATH, '')
+    const isLoggedIn = this.#options.isLoggedIn?.(ORIGIN.exec(url)?.[0]) ?? false
+    const isSecret = (name: string, value: string): boolean =>
+      this.#isSecret(name, decodeLeniently(value), isLoggedIn)
+    // The next parameter takes the `?` or `#` of one that was dropped.
+    let dropped: { separator: string; end: number } | undefined
+    return url
+      .replace(PATH_PARAMETER, (pair, name, value) => (isSecret(name, value) ? '' : pair))
+      .replace(/(?<=\/)[^/?#;]{16,}/g, (segment) => (this.#isSecretSegment(segment) ? MARK : segment))
+      .replace(
+        PARAMETER,
+        (pair: string, own: string, name: string, value: string | undefined, at: number) => {
+          const separator = dropped?.end === at && own !== '#' ? dropped.separator : own
+          if (value !== undefined && isSecret(name, value)) {
+            dropped = { separator, end: at + pair.length }
+            return ''
+          }
+          return separator + name + (value === undefined ? '' : `=${this.#redactNested(value, depth)}`)
+        },
+      )
+  }
+
+  #isSecret(name: string, value: string, isLoggedIn: boolean): boolean {
+    if (value === '' || PLACEHOLDER.test(value)) return false
+    if (value === MARK || isCredential(name, value) || (isLoggedIn && isLikelyToken(name, value))) return true
+    if (this.#options.isStrict && (looksRandom(value, 10) || /(?:auth|secret|token|^key)$/i.test(name)))
+      return true
+    return this.#credentials.some((known) => {
+      // Under a credential's name, another random value is that of an earlier session.
+      if (known.name === name) return known.value === value || (!known.isGuess && looksRandom(value))
+      return known.value === value && isDistinctive(value)
+    })
+  }
+
+  #isSecretSegment(segment: string): boolean {
+    if (this.#options.isStrict) return looksRandom(segment, 20) && !/[.:]/.test(segment)
+    return this.#credentials.some(({ value }) => value === segment)
+  }
+
+  /** A parameter may hold a whole URL, such as where to return to. */
+  #redactNested(value: string, depth: number): string {
+    if (depth === MAX_NESTING || !/[?%]/.test(value)) return value
+    const decoded = decodeLeniently(value)
+    const redacted = this.#redact(decoded, depth + 1)
+    if (redacted === decoded) return value
+    return decoded === value ? redacted : encodeURIComponent(redacted.toWellFormed())
+  }
+}
+
+/** For logs and messages, whose writer does not know the session's credentials. */
+export const strictRedactor = new Redactor({ isStrict: true })

@@ -1,0 +1,117 @@
+import { unescape as decodeLeniently } from 'node:querystring'
+import { type Credential, isCredential, isLikelyKey, looksRandom } from '../../credentials/recognize.ts'
+import type { Template } from '../../template/format/template.ts'
+import { encodeValue } from '../form/encode.ts'
+import { secretNamesIn } from './secrets.ts'
+
+const SESSION_COOKIE = /sess|sid$|auth|token|jwt|login|logged|remember|identity|secret|passw|key$/i
+// These repeat what a visitor has seen or chosen, which records hold too.
+const HISTORY_COOKIE = /last|recent|viewed|visited|history|referr?er|return|redirect/i
+const PASSWORD_FIELD = /pass|pwd|secret|token|key|^(?:pw|pin|otp)$/i
+// `{name}` is a place for a parameter or a secret, not a value.
+const PLACE = /\{\w+\}/
+// A key this long is no product code.
+const MIN_CERTAIN_LENGTH = 20
+
+/** The credentials in a cookie. `isPrivate`: the site keeps it from scripts, or the template gives it. */
+export function findInCookie(name: string, written: string, isPrivate: boolean): Credential[] {
+  const value = decodeLeniently(written.replace(/^"(.*)"$/, '$1'))
+  const isNamed = SESSION_COOKIE.test(name)
+  // `session_lang=en` and `login=anna.berg` are settings.
+  const isToken = isNamed
+    ? isCredential(name, value) || looksRandom(value, 8) || /^(?=.*[\dA-Z_-])[\w-]{12,}$/.test(value)
+    : looksRandom(value, 12) && !HISTORY_COOKIE.test(name)
+  return isToken && value && !/^(?:\/|https?:)/.test(value)
+    ? [{ name, value, isGuess: !isNamed && !isPrivate }]
+    : []
+}
+
+function findInHeader(name: string, value: string): Credential[] {
+  if (/^cookie$/i.test(name)) {
+    return [...value.matchAll(/([^;=\s]+)=([^;]*)/g)].flatMap(([, key = '', text = '']) =>
+      findInCookie(key, text, true),
+    )
+  }
+  const [, scheme, token = value] = /^(basic|bearer|token|apikey) +(.+)/i.exec(value) ?? []
+  const isSecret =
+    scheme ||
+    isCredential(name, value) ||
+    (/auth|key|token|secret|session/i.test(name) && looksRandom(value, 10))
+  if (!isSecret) return []
+  const password = /^basic$/i.test(scheme ?? '')
+    ? /:(.+)/.exec(Buffer.from(token, 'base64').toString())?.[1]
+    : undefined
+  return [{ name, value: token }, ...(password ? [{ name: 'password', value: password }] : [])]
+}
+
+function findInParameter(name: string, value: string): Credential[] {
+  if (isCredential(name, value)) return [{ name, value }]
+  return isLikelyKey(name, value)
+    ? [{ name, value, isGuess: value.length < MIN_CERTAIN_LENGTH && !/secret|token/i.test(name + value) }]
+    : []
+}
+
+/** Not by the URL parser, which refuses a pattern such as `https://{city}.example:{port}`. */
+function findInUrl(url: string): Credential[] {
+  const [, user, password] = /^https?:\/\/([^/?#:]*)(?::([^/?#]*))?@/i.exec(url) ?? []
+  // A user with no password is an API key.
+  const secret = password || user
+  const pairs = [...url.matchAll(/[?&;]([\w.%[\]-]+)=([^&#;]+)/g)]
+  return [
+    ...(secret ? [{ name: 'password', value: decodeLeniently(secret) }] : []),
+    ...pairs.flatMap(([, name = '', value = '']) => findInParameter(name, decodeLeniently(value))),
+  ]
+}
+
+/** The credentials in settings of any shape, so that those of plug-ins and of a JSON body are found too. */
+function findInSettings(settings: unknown, name = ''): Credential[] {
+  if (typeof settings === 'string' && /^https?:\/\//i.test(settings)) return findInUrl(settings)
+  if (typeof settings === 'string' || typeof settings === 'number')
+    return findInParameter(name, String(settings))
+  if (typeof settings !== 'object' || settings === null) return []
+  if (!Array.isArray(settings))
+    return Object.entries(settings).flatMap(([key, item]) => findInSettings(item, key))
+  const found = settings.flatMap((item) => findInSettings(item, name))
+  // A `key` or `token` that differs from one request to the next names a page.
+  const varies = ({ name, value }: Credential): boolean =>
+    !isCredential(name, value) &&
+    name !== 'password' &&
+    found.some((other) => other.name === name && other.value !== value)
+  return found.filter((credential) => !varies(credential))
+}
+
+/** Discovery parameters may also come from a collection, or with the request for a crawl. */
+export function findInParams(params: Record<string, unknown>): Credential[] {
+  return Object.entries(params)
+    .flatMap(([name, values]) => [values].flat().map((value) => ({ name, value: String(value) })))
+    .filter(({ name, value }) => value !== '' && isCredential(name, value) && !PLACE.test(value))
+}
+
+/** The credentials that a template holds, or names in the environment. */
+export function findInTemplate({ fetch = {}, discover }: Partial<Template>): Credential[] {
+  const { headers = {}, cookies = {}, login, ...others } = fetch
+  const written = [
+    ...findInSettings([discover]),
+    ...findInSettings({ ...others, url: login?.url }),
+    ...Object.entries(headers).flatMap(([name, value]) => findInHeader(name, value)),
+    ...Object.entries(cookies).flatMap(([name, value]) => findInCookie(name, value, true)),
+    ...Object.entries(login?.fields ?? {})
+      .filter(([name]) => PASSWORD_FIELD.test(name))
+      .map(([name, value]) => ({ name, value: String(value) })),
+  ]
+  const named = secretNamesIn(JSON.stringify([fetch, discover])).map((name) => ({
+    name,
+    value: process.env[name] ?? '',
+  }))
+  const all = [...written.filter(({ value }) => !PLACE.test(value)), ...named].filter(
+    ({ value }) => value !== '',
+  )
+  // A site in an old encoding repeats other letters than ASCII in the escapes of that encoding.
+  const escaped = all
+    .filter(({ value }) => /[^ -~]/.test(value))
+    .map((credential) => ({
+      ...credential,
+      value: encodeValue(credential.value, fetch.charset ?? 'windows-1252'),
+    }))
+  return [...all, ...escaped]
+}
