@@ -11,6 +11,7 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely'
+import { RECORDS_PER_TURN, waitForTurn } from '../threads/event-loop-turns.ts'
 import type { Job } from '../threads/job.ts'
 import type { Backend, QueryRows } from './backend.ts'
 import { QueryScheduler } from './scheduler.ts'
@@ -55,11 +56,12 @@ export function createQueryReaders(backend: Backend): (job: Job) => QueryReader 
 
   return (job) => {
     const execute: Execute = <Row>(query: CompiledQuery, maxBytes?: number) =>
-      scheduler.run(
-        job,
-        (signal, started) =>
-          backend.runQuery(query, { signal, started, maxBytes }) as Promise<QueryRows<Row>>,
-      )
+      scheduler.run(job, async (signal, started) => {
+        const result = await backend.runQuery(query, { signal, started, maxBytes })
+        // The statement keeps its place meanwhile, so that large results do not pile up.
+        if (result.isCut || result.rows.length > RECORDS_PER_TURN) await waitForTurn()
+        return result as QueryRows<Row>
+      })
     const db: Db = new Kysely({
       dialect: {
         createDriver: () => new ScheduledDriver(execute),

@@ -1,6 +1,7 @@
 import type { GraphQLOutputType } from 'graphql'
 import type { Static, TObject } from 'typebox'
 import type { Services } from '../../service/services.ts'
+import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import { type Role, refusalOf } from '../access.ts'
 import { checked } from '../validation.ts'
 import type { Arguments, Field } from './context.ts'
@@ -42,7 +43,9 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
         throw work.overrun
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
       const answer = await run(work.services, checked(request, stated as Static<Request>, code))
-      if (!work.spend('records', recordsIn(answer)) || !work.hold(answer)) throw work.overrun
+      const records = recordsIn(answer)
+      if (records > RECORDS_PER_TURN) await waitForTurn()
+      if (!work.spend('records', records) || !work.hold(answer)) throw work.overrun
       return answer
     },
   }

@@ -65,13 +65,13 @@ export function graphqlRoutes(app: Api, services: Services): void {
         .send({ errors: [reportOf(error)] })
     }
     const isStrict = request.headers.accept?.includes(STRICT_TYPE)
-    if (isStrict) reply.type(`${STRICT_TYPE}; charset=utf-8`)
+    reply.type(`${isStrict ? STRICT_TYPE : 'application/json'}; charset=utf-8`)
 
     const work = new Work(services, request.role, reply.startJob())
     const { data, errors } = await engine.run(asked, work)
-    work.checkAnswer(data)
+    const json = data ? await work.write(data) : JSON.stringify(data)
     if (work.overrun) return { data: null, errors: [reportOf(publicErrorOf(work.overrun, request))] }
-    if (!errors) return { data }
+    if (!errors) return `{"data":${json}}`
     const reports = errors.map((error) => locatedReportOf(error, request))
     if (data === undefined && isStrict) reply.code(400)
     if (reports.some(({ extensions }) => extensions.code === 'forbidden')) reply.code(403)

@@ -1,6 +1,7 @@
 import { GleaneryError } from '../../errors.ts'
 import type { Services } from '../../service/services.ts'
 import { measure } from '../../store/query/size.ts'
+import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { Job } from '../../threads/job.ts'
 import type { Role } from '../access.ts'
 import { limits } from '../limits.ts'
@@ -44,10 +45,19 @@ export class Work {
     return this.spend('bytes', this.#spent.queries > 1 ? measure(value, limits.graphql.bytes) : 0)
   }
 
-  /** Aliases and links can repeat a value many times, so an answer may be far larger than what was read for it. */
-  checkAnswer(data: unknown): void {
+  /**
+   * The answer as JSON, unless a limit has been passed. Aliases and links can repeat a value many times, so it may be
+   * far larger than what was read for it. A large one is written a field at a time.
+   */
+  async write(data: object): Promise<string | undefined> {
     this.#spent.bytes = 0
-    this.spend('bytes', measure(data, limits.graphql.bytes))
+    const members: string[] = []
+    for (const [name, value] of Object.entries(data)) {
+      if (this.#spent.records > RECORDS_PER_TURN && members.length > 0) await waitForTurn()
+      if (!this.spend('bytes', measure(value, limits.graphql.bytes))) return undefined
+      members.push(`${JSON.stringify(name)}:${JSON.stringify(value ?? null)}`)
+    }
+    return `{${members.join(',')}}`
   }
 
   /** The ids that are asked of one batch in one turn of the event loop are loaded together. */

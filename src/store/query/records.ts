@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
+import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { QueryReader, Reader } from '../store.ts'
 import type { Sql } from './dialect.ts'
@@ -113,8 +114,11 @@ export async function* readAllPages(runStep: RunStep, selection: Selection): Asy
         continue
       }
       batch.splice(0, nums.length)
-      if (rows.size > 0)
-        yield nums.flatMap((num) => rows.get(num) ?? []).map((row) => toRecord(row, selection.collection))
+      const found = nums.flatMap((num) => rows.get(num) ?? [])
+      while (found.length > 0) {
+        await waitForTurn()
+        yield found.splice(0, RECORDS_PER_TURN).map((row) => toRecord(row, selection.collection))
+      }
     }
   }
 }

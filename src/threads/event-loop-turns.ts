@@ -1,0 +1,25 @@
+import { setImmediate, setTimeout } from 'node:timers/promises'
+
+/** About the time that a light request needs for its trips to the store and back. */
+const REST_MS = 2
+
+/** Converting so many records keeps the thread busy for about a millisecond. */
+export const RECORDS_PER_TURN = 250
+
+let last: Promise<unknown> = Promise.resolve()
+let waiting = 0
+
+/**
+ * To be awaited before a burst of work on this thread, such as converting a large page. The bursts of all requests
+ * then run one to a turn of the event loop, with a rest between when several wait, and light requests pass between them.
+ */
+export function waitForTurn(): Promise<void> {
+  waiting++
+  const turn = last.then(async () => {
+    await setImmediate()
+    if (waiting > 1) await setTimeout(REST_MS)
+    waiting--
+  })
+  last = turn
+  return turn
+}
