@@ -4,6 +4,7 @@ import { isXml } from './markup/xml.ts'
 import { parentElement, searchElements } from './nodes.ts'
 import { isRaised, looksLikeCents, type SetApart, settleBreaks } from './text/digits.ts'
 import { Edge, type Joining, joinPieces, type Piece } from './text/pieces.ts'
+import { revealText } from './text/protected-email.ts'
 
 export interface TextOptions extends Joining {
   /** Descendants to leave out. */
@@ -36,7 +37,8 @@ function collect(nodes: AnyNode[], pieces: Piece[], options: TextOptions, prefor
   for (const node of nodes) {
     if (isText(node)) {
       const keepsBreaks = preformatted || !options.lines
-      pieces.push(keepsBreaks ? node.data : node.data.replaceAll('\n', ' '))
+      const text = revealText(node)
+      pieces.push(keepsBreaks ? text : text.replaceAll('\n', ' '))
     } else if (!isTag(node) || isUnseen(node)) {
       // Comments and hidden elements leave no trace.
     } else if (options.omit?.has(node)) {
@@ -68,7 +70,7 @@ function isSetApart(element: Element): boolean {
 export function textOf(source: AnyNode | AnyNode[], options: TextOptions = {}): string {
   const nodes = contentOf(source)
   const [only] = nodes
-  if (nodes.length === 1 && only && isText(only) && !options.lines) return cleanText(only.data)
+  if (nodes.length === 1 && only && isText(only) && !options.lines) return cleanText(revealText(only))
 
   const pieces: Piece[] = []
   collect(nodes, pieces, options, !Array.isArray(source) && isTag(source) && keepsLines(source))
@@ -101,7 +103,7 @@ export function linesOf(source: AnyNode | AnyNode[], options: TextOptions = {}):
 /** The non-blank texts between tags that a reader sees, at any depth. */
 export function textNodesOf(source: AnyNode | AnyNode[], omit?: ReadonlySet<AnyNode>): string[] {
   return contentOf(source).flatMap((node) => {
-    if (isText(node)) return cleanText(node.data) || []
+    if (isText(node)) return cleanText(revealText(node)) || []
     return isTag(node) && !isUnseen(node) && !omit?.has(node) ? textNodesOf(node, omit) : []
   })
 }

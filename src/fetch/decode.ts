@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { getEncoding } from 'encoding-sniffer'
+import { findLiteralEnd } from '../extract/json/literal.ts'
 import { isJsonResponse, mayBeJsonResponse } from '../extract/json/response.ts'
 import { convertXhtml } from '../extract/markup/xhtml.ts'
 import type { PageKind } from '../extract/types.ts'
@@ -17,7 +18,10 @@ const PRESCAN_BYTES = 1024
 const ROOT_ELEMENT = /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<([\w:.-]+)/i
 const FEED_ROOT = /^(?:rss|(?:\w+:)?feed|rdf:RDF|urlset|sitemapindex)$/
 const XHTML = 'http://www.w3.org/1999/xhtml'
-const AT_MOST_ONE_OBJECT = /^(?:\{[^\n]*\})?$/
+
+function holdsAtMostOneObject(text: string): boolean {
+  return text === '' || (text.startsWith('{') && findLiteralEnd(text, 0) === text.length)
+}
 
 /** A reply as a browser reads it. Its text is made only if it is asked for. */
 export class ReplyText implements DecodedPage {
@@ -47,7 +51,7 @@ export class ReplyText implements DecodedPage {
     this.kind = this.#findKind(isXhtml ? 'html' : media.kind, start, root)
     if (isXhtml && this.kind === 'html') this.#text = convertXhtml(this.text)
     // JSON Lines opens as an array, however few its lines.
-    if (media.syntax === 'jsonl' && AT_MOST_ONE_OBJECT.test(this.text.trim()))
+    if (media.syntax === 'jsonl' && holdsAtMostOneObject(this.text.trim()))
       this.#text = `[${this.text.trim()}]`
     this.utf8 = this.encoding === 'UTF-8' && !isXhtml ? body : undefined
   }

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { recordsOf } from './support/read.ts'
+import { fieldOf, recordsOf } from './support/read.ts'
 
 const fields = { code: { column: 'Code' }, rate: { column: 'Rate' }, second: { column: 1 } }
 const read = (rows) =>
@@ -19,6 +19,14 @@ t.test('a hidden cell takes no column', async (t) => {
     const rows = `<tr><th>Code${head}<th>Rate<tr><td>USD${cell}<td>1<tr><td>JPY${cell}<td>2`
     t.strictSame(read(rows), ['USD 1 1', 'JPY 2 2'], head + cell)
   }
+})
+
+t.test('a hidden cell is not the value of a label', async (t) => {
+  for (const rows of [
+    '<tr><td>Rate<td hidden>9931<td>1',
+    '<tr><th>Code<th>Rate<tr><td>USD<td hidden>9931<td>1',
+  ])
+    t.equal(fieldOf({ afterLabel: 'Rate' }, `<table>${rows}</table>`), '1', rows)
 })
 
 t.test('a class alone hides no column of an even table', async (t) => {

@@ -1,6 +1,7 @@
 import t from 'tap'
 import { decodePage } from '../../src/fetch/decode.ts'
 import { pageOf, suggestChecked } from '../mine/support.ts'
+import { extract, fieldOf, readField } from './support/read.ts'
 import { readResponse } from './support/responses.ts'
 
 const XHTML = `<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script src="/a/b.js"/>
@@ -72,6 +73,41 @@ t.test('an Atom link is the alternate one, resolved against xml:base', async (t)
   t.equal(readEntry('link', links), '1')
   t.equal(readEntry({ css: 'link[rel=edit]', type: 'url' }, links), 'https://news.example/edit')
   t.equal(readEntry({ css: 'link', type: 'url' }, '<link rel="enclosure" href="1.mp3"/>'), null)
+})
+
+t.test("a detail link in Atom is the entry's alternate one", async (t) => {
+  const group = { each: 'entry', fields: { id: 'id' }, detail: { link: 'link', fields: { text: 'p' } } }
+  const feed = atom('<entry><id>1</id><link rel="edit" href="/edit"/><link href="1"/></entry>')
+  t.equal(extract(group, feed, { kind: 'xml' }).records[0].detailUrl, 'https://news.example/a/1')
+})
+
+t.test('ruby text is left out, unless it is selected', async (t) => {
+  const markup = '<p><ruby>京<rt>きょう</rt>都<rp>(<rt>と<rp>)<rtc>Kyoto</ruby></p>'
+  t.equal(fieldOf('p', markup), '京都')
+  t.equal(fieldOf({ regex: '<p>(.+)</p>' }, '<p><ruby>京<rt>きょう</rt>都<rt>と</rt></ruby></p>'), '京都')
+  t.strictSame(fieldOf({ css: 'rt', list: true }, markup), ['きょう', 'と'])
+})
+
+t.test('an email address that a CDN hid is decoded, or else is a problem', async (t) => {
+  const hex = Buffer.from([0x5a, ...Buffer.from('zoë@inn.example').map((byte) => byte ^ 0x5a)]).toString(
+    'hex',
+  )
+  const notice = '[email&#160;protected]'
+  const markup = `<p>Mail: <a href="/cdn-cgi/l/email-protection#${hex}"><span data-cfemail="${hex}">${notice}</span></a></p>`
+  for (const field of [
+    'span',
+    'a',
+    { afterLabel: 'Mail' },
+    { css: 'p', textNode: 1 },
+    { regex: 'Mail: (.+)</p>' },
+  ])
+    t.equal(fieldOf(field, markup), 'zoë@inn.example')
+  t.equal(fieldOf({ css: 'a', attr: 'href' }, markup), 'mailto:zoë@inn.example')
+  for (const lost of [`<p>Write to ${notice}</p>`, `<p data-cfemail="zz">${notice}</p>`]) {
+    const { value, problems } = readField('p', lost)
+    t.equal(value, null)
+    t.match(problems[0].message, /CDN/)
+  }
 })
 
 t.test('suggest reads an Atom feed as a feed reader does', async (t) => {

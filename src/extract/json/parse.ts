@@ -8,6 +8,16 @@ type JsonObject = Record<string, JSONValue>
 const ALTERED = /\d{16}|"\d+"\s*:/
 const LONG_INTEGER = /^-?\d{16,}$/
 
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|\bNaN\b|-?\bInfinity\b/gs
+
+/** Python's servers write these, `NaN` for a missing value. An infinity becomes text, which is no number. */
+function replaceNonFinite(text: string): string {
+  if (!/NaN|Infinity/.test(text)) return text
+  return text.replace(STRING_OR_NON_FINITE, (token) =>
+    token[0] === '"' ? token : token === 'NaN' ? 'null' : `"${token}"`,
+  )
+}
+
 function inWrittenOrder(entries: Map<string, JSONValue>): JsonObject {
   const object: JsonObject = Object.fromEntries(entries)
   const keys = [...entries.keys()]
@@ -15,7 +25,8 @@ function inWrittenOrder(entries: Map<string, JSONValue>): JsonObject {
 }
 
 /** Takes comments and trailing commas. An integer too long for a number becomes a string of its digits. */
-function parseExactly(text: string): JSONValue {
+function parseExactly(source: string): JSONValue {
+  const text = replaceNonFinite(source)
   const root: JSONValue[] = []
   const open: { items: JSONValue[] | Map<string, JSONValue>; key: string }[] = [{ items: root, key: '' }]
   const top = (): (typeof open)[number] => open.at(-1) as (typeof open)[number]

@@ -72,17 +72,24 @@ function cellsFrom(cell: Element, side: 'prev' | 'next'): Element[] {
   return cells
 }
 
+/** A hidden cell takes no column, except for a label that is hidden too. */
+const takesColumn = (cell: Element, label: Element): boolean => !isUnseen(cell) || isUnseen(label)
+
 function cellBelow(cell: Element, column: number, width: number): AnyNode[] {
   const row = cell.parent as Element
   const nextGroup = row.parent && siblingElement(row.parent, 'next')
   const first = (siblingElement(row, 'next') ?? nextGroup?.children.find(isTag))?.children.find(isTag)
-  const below = first ? [first, ...cellsFrom(first, 'next')] : []
+  const below = first ? [first, ...cellsFrom(first, 'next')].filter((other) => takesColumn(other, cell)) : []
   const value = below.length === width ? below[column] : undefined
   return value?.name === 'td' && !isAnotherLabel(value, cell) ? [value] : []
 }
 
 function besideCell(cell: Element): AnyNode[] {
-  const [before, after] = [cellsFrom(cell, 'prev'), cellsFrom(cell, 'next')]
+  const before = cellsFrom(cell, 'prev').filter((other) => takesColumn(other, cell))
+  const following = cellsFrom(cell, 'next')
+  const shown = following.filter((other) => takesColumn(other, cell))
+  // A hidden cell that is all there is beside a label is a value that a click reveals.
+  const after = shown.length > 0 || following.every(({ name }) => name === 'th') ? shown : following
   const others = [...before, ...after]
   const isHeaderRow = others.length < WIDEST_ROW && others.every((other) => isAnotherLabel(other, cell))
   if (isHeaderRow) return cellBelow(cell, before.length, others.length + 1)

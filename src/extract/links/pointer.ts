@@ -3,6 +3,7 @@ import { placeholdersInLink } from '../../template/placeholders.ts'
 import { detached } from '../detach.ts'
 import { fillIn } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
+import { applyXmlBase, findAlternateLink, isAtomLink, namesBareLink } from '../markup/feed.ts'
 import { isXml } from '../markup/xml.ts'
 import { closest } from '../nodes.ts'
 import { findJson, nodeOf, type Scope } from '../records/scope.ts'
@@ -16,9 +17,10 @@ export type Pointer = (scope: Scope, values: Values) => string | undefined
 const LINK = compileSelector('[href]')
 
 /** People point at a link, at the item around it, or at the picture inside it. */
-function hrefOf(element: Element): string | undefined {
+function hrefOf(element: Element, pageUrl: string): string | undefined {
   const link = closest(element, ({ attribs }) => attribs.href !== undefined) ?? LINK.first(element)
-  return link?.attribs.href ?? (isXml(element) ? textOf(element) : undefined)
+  if (!isXml(element)) return link?.attribs.href
+  return applyXmlBase(link?.attribs.href ?? textOf(element), link ?? element, pageUrl)
 }
 
 function compileReferences(link: string): (scope: Scope, values: Values) => unknown[] {
@@ -35,8 +37,13 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
   return (scope) => {
     const node = nodeOf(scope)
     const matches = selector.all(node)
+    const { url } = scope.open.page
+    if (matches[0] && isAtomLink(matches[0]) && namesBareLink(link)) {
+      const alternate = findAlternateLink(matches)
+      return alternate ? [hrefOf(alternate, url)] : []
+    }
     const isOwnLink = matches.length === 0 && isTag(node) && node.attribs.href !== undefined
-    return (isOwnLink ? [node] : matches).map(hrefOf)
+    return (isOwnLink ? [node] : matches).map((match) => hrefOf(match, url))
   }
 }
 

@@ -1,6 +1,7 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
 import { isUnrendered } from '../../extract/layout.ts'
 import { nodeOf, type Scope } from '../../extract/records/scope.ts'
+import { revealText } from '../../extract/text/protected-email.ts'
 import { cleanText } from '../../extract/text.ts'
 import { squeeze } from '../values/wanted.ts'
 
@@ -29,7 +30,7 @@ function addContent(parent: ParentNode, survey: Survey): void {
       survey.elements.push(node)
       if (node.name === 'title' || !isUnrendered(node)) addContent(node, survey)
     } else if (isText(node) && /\S/.test(node.data)) {
-      const text = cleanText(node.data)
+      const text = cleanText(revealText(node))
       if (text) survey.pieces.push({ node, text, start: survey.squeezed.length })
       survey.squeezed += squeeze(text)
     }

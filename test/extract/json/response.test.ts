@@ -18,6 +18,7 @@ const readIds = (body, type, json = '$[*]') =>
 t.test('JSON Lines opens as an array', async (t) => {
   const bodies = [
     lines.join('\n'),
+    lines.join('\r'),
     `\ufeff${lines.join('\r\n\r\n')}\r\n`,
     lines.map((line) => `\x1e${line}\n`).join(''),
     items.map((item) => JSON.stringify(item, null, 2)).join(''),
@@ -27,6 +28,16 @@ t.test('JSON Lines opens as an array', async (t) => {
   t.strictSame(readIds(lines.join('\n'), 'text/plain', '$'), [1, 2, 3])
   t.strictSame(readIds(`${lines[0]}\n`, 'application/x-ndjson'), [1])
   t.strictSame(readIds('', 'application/x-ndjson'), [])
+})
+
+t.test('NaN is an absent value, and an infinity costs only its own', async (t) => {
+  const body = '[{"id": NaN, "a": "NaN"}, {"id": -Infinity, "a": "b"}, {"id": 3, "a": "c"}]'
+  const fields = { id: { json: 'id', type: 'integer' }, a: { json: 'a' } }
+  t.strictSame(readResponse({ json: '$', fields }, body), [
+    { id: null, a: 'NaN' },
+    { id: null, a: 'b' },
+    { id: 3, a: 'c' },
+  ])
 })
 
 t.test('JSON is found in its wrapper', async (t) => {
