@@ -1,7 +1,10 @@
 import type { Document } from 'domhandler'
 import type { Template } from '../template/format/template.ts'
 import { Place } from './faults.ts'
+import { listCurrencies } from './fields/currencies.ts'
+import { compileLandmarks } from './landmarks.ts'
 import { linksOf } from './links/collect.ts'
+import { compileDeadPager } from './links/dead-pager.ts'
 import { compilePointer } from './links/pointer.ts'
 import { unreadable } from './markup/limits.ts'
 import { OpenPage } from './open-page.ts'
@@ -33,6 +36,9 @@ export function compileTemplate(template: Template): TreeExtractor {
   )
   const nextOf = place.at('discover').compile(template.discover, 'next', compilePointer)
   place.throwIfFaulty()
+  const findDeadPager =
+    template.discover.next === undefined ? undefined : compileDeadPager(template.discover.next)
+  const detailLandmarks = template.extract.map(({ detail }) => detail && compileLandmarks(detail.fields))
 
   function read(open: OpenPage, { records = true, links = false }: ReadOptions): Extraction {
     const harvest = new Harvest(open)
@@ -44,20 +50,25 @@ export function compileTemplate(template: Template): TreeExtractor {
       matches.push(group.read(harvest, group.parent === undefined ? undefined : matches[group.parent]))
     }
     const next = nextOf?.({ open }, {})
+    const deadPager = next ? undefined : findDeadPager?.(open)
+    const currencies = listCurrencies(open)
     if (next) result.next = next
+    if (deadPager) result.deadPager = deadPager
+    if (currencies) result.currencies = currencies
     return result
   }
 
   function readDetail(open: OpenPage, index: number): DetailExtraction {
     const reader = groups[index]?.detail
-    const values = reader?.read({ open }).values ?? {}
+    const { values = {}, answered } = reader?.read({ open }) ?? {}
     const collection = template.extract[index]?.collection
     for (const { name, required } of reader?.fields ?? []) {
       if (required && values[name] === null) {
         open.problems.push({ message: `The required field ${name} is missing`, collection, field: name })
       }
     }
-    return { values, problems: open.problems }
+    const landmarks = detailLandmarks[index]?.(open, values)
+    return { values, answered, problems: open.problems, currencies: listCurrencies(open), landmarks }
   }
 
   return {

@@ -47,26 +47,60 @@ export interface ExtractedRecord {
   values: Values
   /** Absolute address of the page that completes this record. */
   detailUrl?: string
+  /** Fields that are null because the page says so, as with "Sold out". They have not been lost. */
+  answered?: string[]
+}
+
+/** A row that was matched but gave no record. */
+export interface Rejection {
+  /** The id that its record would have had, if it has a key. */
+  id?: string
+  /**
+   * A value that it needs is `absent` or `unreadable`; or the template has `excluded` it, by mapping such a value to
+   * null; or another row has its key. A whole page that lacks a required value is an `otherPage`, as a category is among products.
+   */
+  cause: 'absent' | 'unreadable' | 'excluded' | 'collision' | 'otherPage'
+}
+
+/** What `next` matched, where that cannot be followed. */
+export interface DeadPager {
+  what: string
+  /** Some sites show just this on the last page. */
+  mayBeLastPage: boolean
+}
+
+/** What tells a page of one record from a page of another kind. */
+export interface Landmarks {
+  /** Where in the tree its values stand. */
+  layout: string
+  /** Given if the record has no text of its own. */
+  heading?: string
 }
 
 export interface Extraction {
   /** Parents come before their children. */
   records: ExtractedRecord[]
   problems: Problem[]
-  /** How many records were dropped for a null key or a missing required field. */
-  rejected: number
+  rejected?: number
+  rejections?: Rejection[]
+  /** How many rows repeated an earlier one of the page. */
+  duplicates?: number
   /** Indexes of the groups whose `empty` matched. */
   emptyGroups: number[]
   /** Absolute address of the next page. */
   next?: string
+  deadPager?: DeadPager
+  /** The currencies shown beside the numbers of each `collection.field`. */
+  currencies?: Record<string, string[]>
+  /** Of the first record that stands for the whole page. */
+  landmarks?: Landmarks
   /** Distinct absolute http(s) addresses without fragments, in the page's order; only when asked for. */
   links: string[]
 }
 
-export interface DetailExtraction {
-  values: Values
-  problems: Problem[]
-}
+export interface DetailExtraction
+  extends Pick<Extraction, 'problems' | 'currencies' | 'landmarks'>,
+    Pick<ExtractedRecord, 'values' | 'answered'> {}
 
 export interface ReadOptions {
   /** Default true. */

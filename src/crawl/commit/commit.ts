@@ -75,7 +75,7 @@ async function commitPages(
     if (!reading || visit.state === 'suspect') continue
     visit.emptyGroups = reading.emptyGroups
     for (const group of reading.emptyGroups) tallyOf(plan, progress, group).declaredEmpty = true
-    progress.records.rejected += reading.rejected
+    progress.records.rejected += reading.rejections?.length ?? 0
     for (const problem of reading.problems) noteProblem(progress, problem, reading.url)
     leads.follow(visit, reading)
   }

@@ -3,12 +3,15 @@ import type { Scalar } from '../../template/format/common.ts'
 import type { Field } from '../../template/format/field.ts'
 import { placeholdersOf } from '../../template/placeholders.ts'
 import type { Place } from '../faults.ts'
+import { MAX_VALUE_LENGTH } from '../limits.ts'
 import type { Scope } from '../records/scope.ts'
 import type { Single, Value } from '../types.ts'
 import { Unreadable } from '../values/index.ts'
 import { type Conventions, compileConversion } from './convert.ts'
+import { compileCurrencySampler } from './currencies.ts'
 import type { Raw } from './machine-value.ts'
-import { compileRule } from './rule.ts'
+import { isNumeric } from './read-part.ts'
+import { compileRule, MAPPED_TO_NULL } from './rule.ts'
 import type { LookUp } from './source.ts'
 
 /** The record whose fields are being read. */
@@ -17,6 +20,10 @@ export interface Reading {
   lookUp: LookUp
   /** Set once a field has found a value in the record's own part of the page. */
   found: boolean
+  /** Fields that `map` turned into null: the page did answer. */
+  answered?: string[]
+  /** Characters in its texts so far. */
+  length: number
   complain(field: string, message: string, raw: Scalar): void
 }
 
@@ -29,6 +36,7 @@ export interface CompiledField extends FieldInfo {
 }
 
 export interface FieldContext {
+  collection: string
   template: Conventions
   /** Names of the group's expression. */
   captures: string[]
@@ -48,10 +56,13 @@ class Failure {
 /** What became of one match. Null is an absent value. */
 type Item = Single | null | Failure
 
+const isGap = (raw: Raw): boolean => raw === '' || raw === MAPPED_TO_NULL
 const isFailure = (item: Item): item is Failure => item instanceof Failure
 const isValue = (item: Item): boolean => item !== null && !isFailure(item)
 
 function orFailure(raw: Raw, value: Single | null | Unreadable): Item {
+  if (typeof value === 'string' && value.length > MAX_VALUE_LENGTH)
+    return new Failure(value, `has ${value.length} characters, and a value may have ${MAX_VALUE_LENGTH}`)
   return value instanceof Unreadable ? new Failure(String(raw), value.message) : value
 }
 
@@ -76,16 +87,25 @@ export function compileField(
   })
   const fallback = rules.find((rule) => rule.default !== undefined)?.default
   const convertFallback = compileConversion({}, info.type, context.template, place)
+  const sampleCurrency = isNumeric(info.type)
+    ? compileCurrencySampler(`${context.collection}.${name}`, context.template.locale)
+    : undefined
 
   function read(reading: Reading): Value {
     const { scope, lookUp } = reading
     let chosen: Item[] | undefined
     for (const { read, convert, isEvidence } of alternatives) {
       const raws = read(scope, lookUp)
-      const items = raws.map((raw) => (raw === '' ? null : orFailure(raw, convert(raw, scope.open, lookUp))))
+      const items = raws.map((raw) => (isGap(raw) ? null : orFailure(raw, convert(raw, scope.open, lookUp))))
       const hasValue = items.some(isValue)
       // One of many records exists if it shows anything; a page's one record needs a value.
-      reading.found ||= isEvidence && (hasValue || (context.repeated && raws.some((raw) => raw !== '')))
+      reading.found ||= isEvidence && (hasValue || (context.repeated && !raws.every(isGap)))
+      if (hasValue) sampleCurrency?.(scope.open, raws[0])
+      else if (raws.includes(MAPPED_TO_NULL)) {
+        reading.answered = [...(reading.answered ?? []), name]
+        // "Sold out" in the place of a price shows that the page is still about its record.
+        reading.found ||= isEvidence && isNumeric(info.type)
+      }
       if (hasValue || !chosen?.length || (items.some(isFailure) && !chosen.some(isFailure))) chosen = items
       if (hasValue) break
     }
@@ -100,6 +120,7 @@ export function compileField(
       found === null && fallback !== undefined
         ? orFailure(fallback, convertFallback(fallback, reading.scope.open, reading.lookUp))
         : found
+    if (typeof item === 'string') reading.length += item.length
     if (!isFailure(item)) return item
     reading.complain(name, item.cause, item.raw)
     return null

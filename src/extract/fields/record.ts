@@ -9,8 +9,12 @@ import { type CompiledField, compileField, type FieldContext, type Reading } fro
 
 export interface RecordReader {
   fields: FieldInfo[]
-  /** `found` is false where the page gave nothing for any field. Problems go to the scope's page. */
-  read(scope: Scope, parent?: Values): { values: Values; found: boolean }
+  /** Problems go to the scope's page. */
+  read(scope: Scope, parent?: Values): ReadRecord
+}
+
+export interface ReadRecord extends Pick<Reading, 'found' | 'answered' | 'length'> {
+  values: Values
 }
 
 const PARENT = 'parent.'
@@ -31,12 +35,8 @@ function inReadingOrder(fields: CompiledField[]): CompiledField[] {
   return ordered
 }
 
-export function compileRecordReader(
-  collection: string,
-  declared: Fields,
-  context: FieldContext,
-  place: Place,
-): RecordReader {
+export function compileRecordReader(declared: Fields, context: FieldContext, place: Place): RecordReader {
+  const { collection } = context
   const undeclared = context.captures
     .filter((name) => !Object.hasOwn(declared, name))
     .map((name) => [name, {}] as const)
@@ -54,6 +54,8 @@ export function compileRecordReader(
       const reading: Reading = {
         scope,
         found: !needsEvidence,
+        answered: undefined,
+        length: 0,
         lookUp(name) {
           const [owner, own] = name.startsWith(PARENT) ? [parent, name.slice(PARENT.length)] : [values, name]
           return Object.hasOwn(owner, own) ? (owner[own] ?? null) : null
@@ -64,7 +66,7 @@ export function compileRecordReader(
         },
       }
       for (const field of ordered) values[field.name] = field.read(reading)
-      return { values, found: reading.found }
+      return { values, found: reading.found, answered: reading.answered, length: reading.length }
     },
   }
 }

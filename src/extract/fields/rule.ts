@@ -9,6 +9,9 @@ import { MachineValue, type Raw } from './machine-value.ts'
 import { isNumeric } from './read-part.ts'
 import { compileSource, type FieldShape, type LookUp, orGap } from './source.ts'
 
+/** Stands for a text that `map` turns into null. No text of a page is this, as cleaning removes the character. */
+export const MAPPED_TO_NULL = '\0'
+
 type Step = (raw: Raw) => Raw[]
 
 export interface CompiledRule {
@@ -38,7 +41,7 @@ function mapStep(map: NonNullable<Rule['map']>): Step {
     const replacement = replacements.get(
       raw instanceof MachineValue && replacements.has(raw.shown) ? raw.shown : String(raw),
     )
-    return replacement === null ? [] : [replacement ?? raw]
+    return replacement === null ? [MAPPED_TO_NULL] : [replacement ?? raw]
   }
 }
 
@@ -73,5 +76,5 @@ export function compileTexts(rule: Rule): (scope: Scope) => string[] {
   return (scope) =>
     read(scope, () => null)
       .map(String)
-      .filter(Boolean)
+      .filter((text) => text !== '' && text !== MAPPED_TO_NULL)
 }

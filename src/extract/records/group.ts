@@ -2,10 +2,12 @@ import { isRepeated, namedGroupsOf } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Place } from '../faults.ts'
-import { compileRecordReader, type RecordReader } from '../fields/record.ts'
+import { compileRecordReader, type ReadRecord, type RecordReader } from '../fields/record.ts'
 import { compileIdentity } from '../identity.ts'
+import { compileLandmarks } from '../landmarks.ts'
+import { MAX_RECORD_LENGTH } from '../limits.ts'
 import { compilePointer } from '../links/pointer.ts'
-import type { ExtractedRecord } from '../types.ts'
+import type { ExtractedRecord, Problem, Rejection } from '../types.ts'
 import { compileEmpty } from './empty.ts'
 import { compileRecordFinder } from './find.ts'
 import type { Harvest } from './harvest.ts'
@@ -15,6 +17,7 @@ import type { Scope } from './scope.ts'
 export interface Match {
   scope: Scope
   record?: ExtractedRecord
+  rejected?: Rejection['cause']
 }
 
 export interface CompiledGroup {
@@ -28,30 +31,68 @@ export interface CompiledGroup {
 export function compileGroup(template: Template, group: Group, index: number, place: Place): CompiledGroup {
   const { collection, key, detail } = group
   const find = compileRecordFinder(group, place)
-  const context = { template, captures: namedGroupsOf(group.regex ?? ''), repeated: isRepeated(group) }
-  const reader = compileRecordReader(collection, group.fields ?? {}, context, place.at('fields'))
+  const context = {
+    collection,
+    template,
+    captures: namedGroupsOf(group.regex ?? ''),
+    repeated: isRepeated(group),
+  }
+  const reader = compileRecordReader(group.fields ?? {}, context, place.at('fields'))
   const required = [
     ...(key ?? []),
     ...reader.fields.filter((field) => field.required).map(({ name }) => name),
   ]
+  const tracked = reader.fields.filter((field) => field.track).map(({ name }) => name)
+  const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(group.fields ?? {})
+  const absence = context.repeated ? 'absent' : 'otherPage'
   const identify = compileIdentity(template, group)
   const showsEmpty = place.compile(group, 'empty', compileEmpty)
   const detailLink = detail && place.at('detail').compile(detail, 'link', compilePointer)
-  const detailContext = { template, captures: [], repeated: false }
+  const detailContext = { collection, template, captures: [], repeated: false }
   const parentIndex = template.extract
     .slice(0, index)
     .findLastIndex((other) => other.collection === group.parent)
 
-  function recordIn(scope: Scope, harvest: Harvest, parent?: Match): ExtractedRecord | undefined {
-    const { values, found } = reader.read(scope, parent?.record?.values)
-    if (!found) return undefined
-    if (parent && !parent.record) return harvest.reject(collection, `it has no parent in ${group.parent}`)
-    const missing = required.find((name) => values[name] == null)
-    if (missing) {
-      const role = key?.includes(missing) ? 'key' : 'required'
-      return harvest.reject(collection, `its ${role} field ${missing} is missing`, missing)
+  function explainRejection(
+    { values, answered, length }: ReadRecord,
+    problems: Problem[],
+    parent: Match | undefined,
+  ): { cause: Rejection['cause']; why: string; field?: string } | undefined {
+    if (parent && !parent.record)
+      return { cause: parent.rejected ?? 'absent', why: `it has no parent in ${group.parent}` }
+    if (length > MAX_RECORD_LENGTH)
+      return {
+        cause: 'unreadable',
+        why: `it has ${length} characters, and a record may have ${MAX_RECORD_LENGTH}`,
+      }
+    const field = required.find((name) => values[name] == null)
+    if (field === undefined) return undefined
+    const isUnreadable = problems.some((problem) => problem.field === field)
+    return {
+      cause: answered?.includes(field) ? 'excluded' : isUnreadable ? 'unreadable' : absence,
+      why: `its ${key?.includes(field) ? 'key' : 'required'} field ${field} is missing`,
+      field,
     }
+  }
+
+  function readMatch(scope: Scope, harvest: Harvest, parent?: Match): Match {
+    const { problems } = harvest.open
+    const earlierProblems = problems.length
+    const read = reader.read(scope, parent?.record?.values)
+    const { values, answered } = read
+    if (!read.found) return { scope, rejected: answered && 'excluded' }
     const parentId = parent?.record?.id
+    const rejection = explainRejection(read, problems.slice(earlierProblems), parent)
+    if (rejection) {
+      const { cause, why, field } = rejection
+      const hasId = (key !== undefined || !context.repeated) && (!parent || parent.record)
+      const id = hasId ? identify(values, parentId, harvest.origin) : undefined
+      harvest.reject(
+        { id, cause },
+        { message: `A record was rejected: ${why}`, collection, ...(field && { field }) },
+      )
+      return { scope, rejected: cause }
+    }
     const detailUrl = detailLink?.(scope, values)
     const record: ExtractedRecord = {
       group: index,
@@ -60,7 +101,9 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     }
     if (parentId) record.parentId = parentId
     if (detailUrl) record.detailUrl = detailUrl
-    return harvest.add(record, collection, key)
+    if (answered) record.answered = answered
+    if (findLandmarks) harvest.result.landmarks ??= findLandmarks(harvest.open, values)
+    return { scope, record: harvest.add(record, collection, key ?? [], tracked) }
   }
 
   function read(harvest: Harvest, parents: Match[] | undefined): Match[] {
@@ -72,11 +115,14 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     // The notice of no results may itself look like a record: a row of the table, or the page's title.
     const isNotice =
       emptyGroups.includes(parentIndex) || (showsEmpty && candidates.every(({ scope }) => showsEmpty(scope)))
-    const matches = candidates.map(({ scope, parent }) => ({
-      scope,
-      record: isNotice ? undefined : recordIn(scope, harvest, parent),
-    }))
-    if (!matches.some(({ record }) => record) && (emptyGroups.includes(parentIndex) || showsEmpty?.(page))) {
+    const matches = candidates.map(
+      ({ scope, parent }): Match => (isNotice ? { scope } : readMatch(scope, harvest, parent)),
+    )
+    const excludesAll = matches.length > 0 && matches.every(({ rejected }) => rejected === 'excluded')
+    if (
+      !matches.some(({ record }) => record) &&
+      (excludesAll || emptyGroups.includes(parentIndex) || showsEmpty?.(page))
+    ) {
       emptyGroups.push(index)
     }
     return matches
@@ -84,9 +130,7 @@ export function compileGroup(template: Template, group: Group, index: number, pl
 
   return {
     parent: parentIndex < 0 ? undefined : parentIndex,
-    detail:
-      detail &&
-      compileRecordReader(collection, detail.fields, detailContext, place.at('detail').at('fields')),
+    detail: detail && compileRecordReader(detail.fields, detailContext, place.at('detail').at('fields')),
     read,
   }
 }

@@ -1,6 +1,7 @@
 import type { Origin } from '../identity.ts'
 import type { OpenPage } from '../open-page.ts'
-import type { ExtractedRecord, Extraction } from '../types.ts'
+import { sameValue, valueIn } from '../record-values.ts'
+import type { ExtractedRecord, Extraction, Problem, Rejection } from '../types.ts'
 
 /** One page's extraction while its groups are read. */
 export class Harvest {
@@ -13,31 +14,30 @@ export class Harvest {
     const { url, requestKey = url, params } = open.page
     this.open = open
     this.origin = { requestKey, params, occurrences: new Map() }
-    this.result = { records: [], problems: open.problems, rejected: 0, emptyGroups: [], links: [] }
+    this.result = { records: [], problems: open.problems, emptyGroups: [], links: [] }
   }
 
-  reject(collection: string, cause: string, field?: string): undefined {
-    this.result.rejected++
-    this.result.problems.push({
-      message: `A record was rejected: ${cause}`,
-      collection,
-      ...(field && { field }),
-    })
+  /** A row that the template excludes on purpose is no problem. */
+  reject(rejection: Rejection, problem: Problem): void {
+    this.result.rejections ??= []
+    this.result.rejections.push(rejection)
+    if (rejection.cause !== 'excluded') this.result.problems.push(problem)
   }
 
   /** Gives the record that is kept, which is the earlier one where two have the same identity. */
-  add(record: ExtractedRecord, collection: string, key: string[] = []): ExtractedRecord {
+  add(record: ExtractedRecord, collection: string, key: string[], tracked: string[]): ExtractedRecord {
     const earlier = this.#byId.get(record.id)
     if (!earlier) {
       this.#byId.set(record.id, record)
       this.result.records.push(record)
-    } else if (JSON.stringify(earlier.values) !== JSON.stringify(record.values)) {
+    } else if (
+      tracked.every((name) => sameValue(valueIn(earlier.values, name), valueIn(record.values, name)))
+    ) {
+      this.result.duplicates = (this.result.duplicates ?? 0) + 1
+    } else {
       const raw = JSON.stringify(key.map((name) => record.values[name]))
-      this.result.problems.push({
-        message: 'Two different records have the same key; the first is kept',
-        collection,
-        raw,
-      })
+      const message = 'Two different records have the same key; the first is kept. Add a field to `key`'
+      this.reject({ cause: 'collision' }, { message, collection, raw })
     }
     return earlier ?? record
   }

@@ -30,9 +30,14 @@ const FARTHEST_MS = 400 * 86_400_000
 
 export function readerFor(old: OldField, field: Field): (pair: Pair) => Value {
   const { captures, repeated, settings } = old
-  const { read } = compileField(old, field, { template: settings, captures, repeated }, new Place())
+  const { read } = compileField(
+    old,
+    field,
+    { collection: '', template: settings, captures, repeated },
+    new Place(),
+  )
   return ({ scope, stored }) =>
-    read({ scope, found: false, lookUp: (name) => stored.values[name] ?? null, complain() {} })
+    read({ scope, found: false, length: 0, lookUp: (name) => stored.values[name] ?? null, complain() {} })
 }
 
 function amountOf(text: string): number {

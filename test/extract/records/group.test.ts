@@ -15,7 +15,10 @@ const textsOf = (group, markup) =>
 t.test('a page gives one record, unless nothing on it was found', async (t) => {
   const group = { fields: { id: { param: 'id' }, name: 'h1', stars: { css: '.stars', default: '0' } } }
   t.same(recordsOf(group, '<h1>Inn</h1>', { params: { id: 4 } }), [{ id: '4', name: 'Inn', stars: '0' }])
-  t.match(extract(group, '<p>Gone</p>', { params: { id: 4 } }), { records: { length: 0 }, rejected: 0 })
+  t.match(extract(group, '<p>Gone</p>', { params: { id: 4 } }), {
+    records: { length: 0 },
+    rejections: undefined,
+  })
 })
 
 t.test('a record may run over siblings or down a grid', async (t) => {
@@ -70,7 +73,7 @@ t.test('a record with no key, no required field or no parent is rejected with th
     '<div class=hotel><i>Rome</i><li>Twin</div><div class=hotel><h2>B</h2></div><div class=hotel></div>'
   t.match(extract([{ ...hotels, fields }, rooms], markup), {
     records: { length: 0 },
-    rejected: 3,
+    rejections: [{ cause: 'absent' }, { cause: 'absent' }, { cause: 'absent' }],
     problems: [{ message: /key field name/ }, { message: /required field city/ }, { message: /no parent/ }],
   })
 })
@@ -105,7 +108,7 @@ t.test('the children of a parent that is gone are gone too', async (t) => {
   const hotel = { collection: 'hotels', empty: 'No such hotel', fields: { name: 'h1' } }
   t.match(extract([hotel, rooms], '<h1>No such hotel</h1><li>Home'), {
     records: { length: 0 },
-    rejected: 0,
+    rejections: undefined,
     emptyGroups: [0, 1],
   })
 })
@@ -120,7 +123,7 @@ t.test('a detail page completes a record', async (t) => {
   }
   t.equal(read('h2').read(page).records[0].detailUrl, 'https://hotels.example/city/inn')
   t.equal(read('/find?q={name}').read(page).records[0].detailUrl, 'https://hotels.example/find?q=A%26B')
-  t.same(read('a').readDetail({ ...page, text: '<p class=tel>555' }, 0), {
+  t.has(read('a').readDetail({ ...page, text: '<p class=tel>555' }, 0), {
     values: { phone: '555' },
     problems: [],
   })

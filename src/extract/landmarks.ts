@@ -1,0 +1,59 @@
+import type { Element } from 'domhandler'
+import { describeField, rulesOf } from '../template/fields.ts'
+import type { Fields } from '../template/format/field.ts'
+import { storable } from './detach.ts'
+import { parentElement } from './nodes.ts'
+import type { OpenPage } from './open-page.ts'
+import { compileSelector, type Selector } from './select.ts'
+import { textOf } from './text.ts'
+import type { Landmarks, Values } from './types.ts'
+
+const HEADINGS = ['h1', 'title'].map(compileSelector)
+const MAX_ANCESTORS = 4
+
+function describePlace(element: Element | undefined): string {
+  const names: string[] = []
+  for (let at = element; at && names.length <= MAX_ANCESTORS; at = parentElement(at)) names.push(at.name)
+  return names.join()
+}
+
+/** A faulty selector is reported where its field is compiled, with its place. */
+function lazySelector(css: string): () => Selector {
+  let selector: Selector | undefined
+  return () => {
+    selector ??= compileSelector(css)
+    return selector
+  }
+}
+
+export function readHeading(open: OpenPage): string {
+  if (open.page.kind !== 'html') return ''
+  const headings = HEADINGS.flatMap((selector) => selector.first(open.document) ?? [])
+  return storable(headings.map((heading) => textOf(heading)).find(Boolean) ?? '')
+}
+
+/** For a page of one record. The places of its first text and its first typed value stand for the whole layout. */
+export function compileLandmarks(fields: Fields): (open: OpenPage, values: Values) => Landmarks {
+  const described = Object.entries(fields).map(([name, field]) => {
+    const rules = rulesOf(field)
+    const isGiven = rules.some(
+      (rule) => (rule.param ?? rule.value ?? rule.default ?? rule.from ?? rule.join) !== undefined,
+    )
+    return { ...describeField(name, field), css: rules[0]?.css, isGiven }
+  })
+  const texts = described.filter(
+    ({ type, list, track, isGiven }) => type === 'string' && !list && track && !isGiven,
+  )
+  const typed = described.filter(({ type }) => type !== 'string' && type !== 'url')
+  const marks = [texts, typed].flatMap((kind) => {
+    const field = kind.find(({ css }) => css !== undefined)
+    return field ? { name: field.name, selector: lazySelector(field.css as string) } : []
+  })
+  return (open, values) => {
+    const places = marks.map(({ name, selector }) =>
+      values[name] === null ? '' : describePlace(selector().first(open.document)),
+    )
+    const hasText = texts.some(({ name }) => values[name] !== null)
+    return { layout: places.join(' '), heading: hasText ? undefined : readHeading(open) }
+  }
+}
