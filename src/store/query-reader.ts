@@ -49,10 +49,11 @@ class ScheduledDriver extends DummyDriver {
 }
 
 /** Gives the function that makes a job's reader. All its readers share one scheduler. */
-export function createQueryReaders(backend: Backend): (job: Job) => QueryReader {
+export function createQueryReaders(backend: Backend, closing: AbortSignal): (job: Job) => QueryReader {
   const { engine, isIn } = backend
   const { Adapter, Compiler, Introspector } = DIALECTS[engine]
   const scheduler = new QueryScheduler(backend.upkeep)
+  closing.addEventListener('abort', () => scheduler.close())
 
   return (job) => {
     const execute: Execute = <Row>(query: CompiledQuery, maxBytes?: number) =>

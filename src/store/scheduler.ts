@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os'
 import { LRUCache } from 'lru-cache'
+import { GleaneryError } from '../errors.ts'
 import type { Job } from '../threads/job.ts'
 import type { Upkeep } from './backend.ts'
 
 const TICK_MS = 10
+const CLOSED = new GleaneryError('unavailable', 'The server is stopping')
 
 /**
  * A job starts in the first lane, and moves on when it has spent `untilMs` in the store. In each lane a reader may
@@ -69,6 +71,7 @@ export class QueryScheduler {
   readonly #upkeep: Upkeep | undefined
   #ticker: NodeJS.Timeout | undefined
   #keepingUp: Promise<void> | undefined
+  #isClosed = false
 
   constructor(upkeep?: Upkeep) {
     this.#upkeep = upkeep
@@ -76,6 +79,7 @@ export class QueryScheduler {
 
   /** Fails as soon as the job is stopped. */
   run<Result>(job: Job, statement: Statement<Result>): Promise<Result> {
+    if (this.#isClosed) job.stop(CLOSED)
     if (job.reason) return Promise.reject(job.reason)
     let stopListening: (() => void) | undefined
     return new Promise<Result>((resolve, reject) => {
@@ -89,6 +93,13 @@ export class QueryScheduler {
       this.#ticker ??= setInterval(() => this.#tick(), TICK_MS)
       this.#dispatch()
     }).finally(stopListening)
+  }
+
+  /** Stops the jobs that have statements here, and any that come later. */
+  close(): void {
+    this.#isClosed = true
+    for (const { job } of this.#waiting) job.stop(CLOSED)
+    for (const { task } of this.#running) task.job.stop(CLOSED)
   }
 
   /** Shared work that has proved slow stays slow, whoever joins it. */
@@ -143,6 +154,7 @@ export class QueryScheduler {
         run.hasStarted = true
       }
       if (run.lane !== this.#lanes[0]) await this.#keepUp()
+      abort.signal.throwIfAborted()
       task.resolve(await task.statement(abort.signal, started))
     } catch (error) {
       if (abort.signal.aborted && !task.job.reason) this.#waiting.add(task)

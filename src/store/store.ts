@@ -105,8 +105,8 @@ export async function openStore(
   }
 
   const { engine, db, isIn } = backend
-  const readerFor = createQueryReaders(backend)
   const closing = new AbortController()
+  const readerFor = createQueryReaders(backend, closing.signal)
   return {
     engine,
     db,

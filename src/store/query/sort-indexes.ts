@@ -1,13 +1,12 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
-import { Job } from '../../threads/job.ts'
 import type { Reader, Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
 import type { QueryField } from './fields.ts'
 import { indexedSql, liveSql } from './filter-sql.ts'
 import { select } from './rows.ts'
-import { countWhere, orderOf, type Selection } from './selection.ts'
+import { orderOf, type Selection } from './selection.ts'
 import { conjunctsOf, type Test } from './where.ts'
 
 const SLOW_MS = 50
@@ -94,7 +93,11 @@ export async function ensureIndexFor(
   const names = await indexNames(store)
   if (names.some((name) => name.endsWith(`_${digest}`))) return
   const live = liveSql(selection.collection.name)
-  if ((await countWhere(store.readerFor(new Job()), live)) < leastRecords) return
+  const beyond = await select(
+    store,
+    sql`select 1 from records where ${live} limit 1 offset ${leastRecords - 1}`,
+  )
+  if (beyond.length === 0) return
 
   if (names.length >= MOST_INDEXES) {
     const newest = Number.parseInt(names.at(-1)?.slice(PREFIX.length) ?? '', 10)

@@ -1,10 +1,13 @@
 import { statSync } from 'node:fs'
+import { DatabaseSync } from '@photostructure/sqlite'
 import { sql } from 'kysely'
 import t from 'tap'
 import { View } from '../../../src/search/view.ts'
 import { dialects } from '../../../src/store/query/dialect.ts'
+import { readPage } from '../../../src/store/query/records.ts'
 import { parseSelection } from '../../../src/store/query/selection.ts'
 import { ensureIndexFor } from '../../../src/store/query/sort-indexes.ts'
+import { addQueryFunctions } from '../../../src/store/query/sqlite-functions.ts'
 import { createLogUpkeep } from '../../../src/store/sqlite/log-upkeep.ts'
 import { openStore, sqliteFileOf } from '../../../src/store/store.ts'
 import { Job } from '../../../src/threads/job.ts'
@@ -13,6 +16,8 @@ import { endlessSql } from '../../support/heavy.ts'
 import { collectionOf, stockedStore, stocker } from '../../support/records.ts'
 import { emptyLocation, onBothDatabases } from '../../support/store.ts'
 
+t.setTimeout(300_000)
+
 const hotels = collectionOf('hotels', { name: 'string' })
 const reader = (id = 'reader') => new Job({ id, isAdmin: false })
 const slowReader = () => Object.assign(reader(), { spentMs: 1e6 })
@@ -20,6 +25,17 @@ const slowReader = () => Object.assign(reader(), { spentMs: 1e6 })
 onBothDatabases(t, async (t, engine) => {
   const { store, queries, put } = await stockedStore(t, engine, hotels)
   const runEndless = (job) => endlessSql(engine).execute(store.readerFor(job).db)
+
+  t.test('closing the store stops the statements that run or wait', async (t) => {
+    const closing = await openStore(await emptyLocation(engine))
+    const jobs = [slowReader(), slowReader()]
+    const running = Promise.allSettled(
+      jobs.map((job) => endlessSql(engine).execute(closing.readerFor(job).db)),
+    )
+    await eventually(() => jobs[0].spentMs > 1e6, 'the first to run')
+    await closing.close()
+    t.match(await running, [{ reason: { code: 'unavailable' } }, { reason: { code: 'unavailable' } }])
+  })
 
   t.test('a stopped statement frees its connection', async (t) => {
     // One caller runs one slow statement at a time, so each of these runs only if the one before has really ended.
@@ -76,7 +92,7 @@ t.test('on SQLite', async (t) => {
   await define(hotels)
   await put(
     'hotels',
-    Array.from({ length: 500 }, (_, n) => ({ _id: `h${n}`, name: `Inn ${n}` })),
+    Array.from({ length: 2000 }, (_, n) => ({ _id: `h${n}`, name: `Inn ${n}` })),
   )
   const countIndexes = async () =>
     (await sql`select 1 from sqlite_schema where name like 'records_for%'`.execute(store.db)).rows.length
@@ -89,6 +105,26 @@ t.test('on SQLite', async (t) => {
     await crawl(1, 'done')
     await ensureIndexFor(store, selection, 1)
     t.equal(await countIndexes(), 1)
+  })
+
+  t.test('a query asks whether to stop as it scans, whatever its conditions', async (t) => {
+    const database = new DatabaseSync(sqliteFileOf(location.dataFolder))
+    t.teardown(() => database.close())
+    let checks = 0
+    let plan = ''
+    addQueryFunctions(database, () => checks++)
+    async function selectWithin(query) {
+      const { sql: text, parameters } = query.compile(store.db)
+      plan = JSON.stringify(database.prepare(`explain query plan ${text}`).all(...parameters))
+      return { rows: database.prepare(text).all(...parameters), isCut: false }
+    }
+    const where = { or: [{ name: { exists: false } }, { _meta: { lastSeen: { lt: '2000-01-01' } } }] }
+    for (const sort of [undefined, 'name']) {
+      checks = 0
+      await readPage({ ...store, selectWithin }, parseSelection({ where, sort }, hotels, []), 10, undefined)
+      t.ok(checks > 1)
+    }
+    t.match(plan, 'INDEX records_for_', 'and still uses the index that was made for it')
   })
 
   t.test('a build gives way to a write from any thread', async (t) => {
