@@ -3195,6 +3195,9 @@ components:
             $ref: "#/components/schemas/Hit"
         total:
           type: integer
+        nextOffset:
+          type: integer
+          description: "Only where large records ended the page early: the `offset` to go on from"
         facets:
           type: object
           description: By field, how many matching records have each of its commonest values

@@ -1,12 +1,13 @@
 import { escapeUTF8 } from 'entities'
 import { distance } from 'fastest-levenshtein'
-import { fold } from '../store/query/fold.ts'
-import { patternOf, type Term } from '../store/query/words.ts'
+import { foldWords } from '../store/query/text/letters.ts'
+import { writePattern } from '../store/query/text/patterns.ts'
+import type { Term } from '../store/query/text/terms.ts'
 
 type Span = [start: number, end: number]
 
 /** Plain ASCII, which folds letter for letter, or else one character with its accents. */
-const PIECE = /([ -~]+)(?!\p{M})|.[\p{M}\uff9e\uff9f]*/gsu
+const PIECE = /([ -~]{1,1000})(?!\p{M})|.[\p{M}\uff9e\uff9f]{0,100}/gsu
 
 /** Folded text, with the span of the original that each of its characters came from. */
 function foldWithSources(text: string): { folded: string; starts: number[]; ends: number[] } {
@@ -14,7 +15,7 @@ function foldWithSources(text: string): { folded: string; starts: number[]; ends
   const starts: number[] = []
   const ends: number[] = []
   for (const { 0: piece, 1: ascii, index } of text.matchAll(PIECE)) {
-    const plain = fold(piece).normalize('NFC')
+    const plain = foldWords(piece)
     folded += plain
     for (let place = 0; place < plain.length; place++) {
       starts.push(ascii ? index + place : index)
@@ -37,13 +38,13 @@ function isTypoOf({ text, isPrefix }: Term, word: string): boolean {
 }
 
 function spanFinder(term: Term): (folded: string) => Span[] {
-  const pattern = new RegExp(patternOf(term), 'g')
+  const pattern = new RegExp(writePattern(term), 'gu')
   return (folded) => {
     const spans = [...folded.matchAll(pattern)].map(
-      ({ 0: match, index }): Span => [index + match.length - term.text.length, index + match.length],
+      ({ 0: match, index }): Span => [index, index + match.length],
     )
     if (spans.length > 0 || term.kind !== 'plain' || term.text.length < 5) return spans
-    return [...folded.matchAll(/\p{L}{4,}/gu)]
+    return [...folded.matchAll(/\p{L}{4,100}/gu)]
       .filter(([word]) => word[0] === term.text[0] && isTypoOf(term, word))
       .map(({ 0: word, index }) => [index, index + word.length])
   }
@@ -53,6 +54,9 @@ function spanFinder(term: Term): (folded: string) => Span[] {
 export function highlighter(terms: Term[]): (text: string) => string | undefined {
   const finders = terms.map(spanFinder)
   return (text) => {
+    // Most values hold no match, and tracing a long one's characters takes much memory.
+    const plain = foldWords(text)
+    if (finders.every((find) => find(plain).length === 0)) return undefined
     const { folded, starts, ends } = foldWithSources(text)
     const spans = finders.flatMap((find) => find(folded)).sort(([a], [b]) => a - b)
     if (spans.length === 0) return undefined

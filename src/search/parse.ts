@@ -9,14 +9,14 @@ import {
 } from '../store/query/limits.ts'
 import type { Search, Vicinity } from '../store/query/matching.ts'
 import { parseSelection } from '../store/query/selection.ts'
-import { type Term, termsOf } from '../store/query/words.ts'
+import { parseWordQuery, type WordQuery } from '../store/query/text/terms.ts'
 import type { Collection } from '../store/shapes.ts'
 import type { SearchRequest } from './shapes.ts'
 
-export function parseTerms(q: unknown): Term[] {
+export function parseTerms(q: unknown): WordQuery {
   const text = readText(q ?? '', 'q')
   if (text.length > MOST_QUERY_CHARACTERS) refuse('q', `is longer than ${MOST_QUERY_CHARACTERS} characters`)
-  return termsOf(text)
+  return parseWordQuery(text)
 }
 
 export function parseHitLimit(limit: unknown): number {
@@ -65,7 +65,7 @@ export function parseSearch(
 ): Search {
   return {
     ...parseSelection(request, collection, collections),
-    terms: parseTerms(request.q),
+    ...parseTerms(request.q),
     near: request.near ? parseNear(request.near, collection) : undefined,
     facets: parseFacets(request.facets, collection),
     limit: parseHitLimit(request.limit),

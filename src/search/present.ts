@@ -21,7 +21,7 @@ function highlightsOf(
 ): Hit['_highlights'] {
   const highlights: Hit['_highlights'] = {}
   for (const name of names) {
-    const texts = [hit[name] ?? []].flat().map(String)
+    const texts = [hit[name] ?? []].flat().map((item) => String(item ?? ''))
     const marked = texts.map(mark)
     if (!marked.some(Boolean)) continue
     const html = texts.map((text, place) => marked[place] ?? escapeUTF8(text))

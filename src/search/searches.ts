@@ -1,3 +1,4 @@
+import { GleaneryError } from '../errors.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { readBoolean } from '../store/query/input.ts'
 import { matchInStore, type Search } from '../store/query/matching.ts'
@@ -8,6 +9,7 @@ import type { Job } from '../threads/job.ts'
 import type { IndexSearcher, RankedMatches } from './index/searcher.ts'
 import { parseHitLimit, parseSearch, parseTerms } from './parse.ts'
 import { facetsOf, hitsOf } from './present.ts'
+import { matchBestReading } from './readings.ts'
 import type {
   SearchAllAnswer,
   SearchAllRequest,
@@ -59,19 +61,28 @@ export function createSearches(
       const search = parseSearch(request, catalog.get(name), catalog.all())
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
       return cached(view, job, [highlight, { ...search, collection: name }], async (shared) => {
-        const { rows, total, facets, engine } = await match(view, shared, search)
-        return { records: hitsOf(rows, search, highlight), total, ...facetsOf(facets), engine }
+        const { rows, total, facets, engine, terms, nextOffset } = await matchBestReading(search, (reading) =>
+          match(view, shared, reading),
+        )
+        const records = hitsOf(rows, { ...search, terms }, highlight)
+        return { records, total, ...(nextOffset && { nextOffset }), ...facetsOf(facets), engine }
       })
     },
 
     all(view, job, request) {
-      const common = { terms: parseTerms(request.q), limit: parseHitLimit(request.limit) }
+      const common = { ...parseTerms(request.q), limit: parseHitLimit(request.limit) }
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
       return cached(view, job, [highlight, common], async (shared) => {
         const parts = await Promise.all(
           catalog.all().map(async (collection) => {
             const search = { ...common, collection, filter: EVERYTHING, sort: [], facets: [], offset: 0 }
-            return { search, ...(await match(view, shared, search, true)) }
+            const found = await matchBestReading(search, (reading) => match(view, shared, reading, true))
+            if (found.nextOffset)
+              throw new GleaneryError(
+                'too_large',
+                `The hits in ${collection.name} are too large for one answer; use a \`limit\` below ${found.nextOffset}, or search that collection page by page`,
+              )
+            return { search: { ...search, terms: found.terms }, ...found }
           }),
         )
         // Where scores are equal or absent, the collections take turns.

@@ -64,6 +64,11 @@ export const Hit = Type.Unsafe<Hit>(
 export const SearchAnswer = Type.Object({
   records: Type.Array(Hit),
   total: Type.Integer(),
+  nextOffset: Type.Optional(
+    Type.Integer({
+      description: 'Only where large records ended the page early: the `offset` to go on from',
+    }),
+  ),
   facets: Type.Record(Type.String(), Type.Record(Type.String(), Type.Integer()), {
     description: 'By field, how many matching records have each of its commonest values',
   }),

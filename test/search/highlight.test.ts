@@ -1,6 +1,6 @@
 import t from 'tap'
 import { highlighter } from '../../src/search/highlight.ts'
-import { termsOf } from '../../src/store/query/words.ts'
+import { parseWordQuery } from '../../src/store/query/text/terms.ts'
 
 for (const [q, text, html] of [
   ['da nang', 'Đà Nẵng', '<mark>Đà</mark> <mark>Nẵng</mark>'],
@@ -11,7 +11,15 @@ for (const [q, text, html] of [
   ['5101', 'MU5101', 'MU<mark>5101</mark>'],
   ['gadren', 'Garden Inn', '<mark>Garden</mark> Inn'],
   ['mark lt', '<mark>', '&lt;<mark>mark</mark>&gt;'],
+  ['f150', 'Ford F-150 XL', 'Ford <mark>F-150</mark> XL'],
+  ['WH-1000XM4', 'Sony WH1000XM4', 'Sony <mark>WH1000XM4</mark>'],
+  ['wi-fi', 'Free WiFi', 'Free <mark>WiFi</mark>'],
+  ['c++', 'C, C# and C++', 'C, C# and <mark>C++</mark>'],
+  ['.net', 'Net pay, ASP.NET', 'Net pay, ASP<mark>.NET</mark>'],
+  ['cities in france', 'A city in France', 'A <mark>city</mark> in <mark>France</mark>'],
+  ['كيش 12', 'هتل کیــش ۱۲', 'هتل <mark>کیــش</mark> <mark>۱۲</mark>'],
+  ['ほてる', '東京ﾎﾃﾙ', '東京<mark>ﾎﾃﾙ</mark>'],
   ['inn', 'Dinner', undefined],
   ['ca1235', 'CA1234', undefined],
 ])
-  t.equal(highlighter(termsOf(q))(text), html, `"${q}" in ${text}`)
+  t.equal(highlighter(parseWordQuery(q).terms)(text), html, `"${q}" in ${text}`)

@@ -211,3 +211,46 @@ onEveryEngine(t, [hotels, rooms], async (t, { queries, put, remove, caughtUp, en
     )
   }
 })
+
+// Words have too many rules for a second reading of them. So a record must be found by any respelling of its own
+// words, and the engines, which match in quite different ways, must agree on everything else that is found.
+
+const parts = collectionOf('parts', { name: 'string', notes: 'string[]' })
+const PIECES = ['a', 'xk', 'mq', 'zvw', '3жк5', '7', '12', '120', '4050', '98765', 'xk12', '7mq', '京都']
+const GAPS = ['-', '-', '.', '/', ' ', ' ', '', ', ', '++ ', '# ', '&', ' .']
+const matches = new Map()
+
+onEveryEngine(t, [parts], async (t, { queries, put, caughtUp, engine }) => {
+  const random = seeded(SEED)
+  const writeText = (most) =>
+    Array.from({ length: random.int(1, most) }, () => random.pick(GAPS) + random.pick(PIECES)).join('')
+  const records = Array.from({ length: 300 }, (_, n) => {
+    const code = [random.pick(['xk', 'zvw']), String(random.int(10, 999)), random.pick(['m', 'mq', '44'])]
+    const name = code.reduce((text, piece) => text + random.pick(['-', '/', ' ', '']) + piece)
+    return { _id: `p${n}`, code, name, notes: [writeText(5), writeText(3)] }
+  })
+  await put(
+    'parts',
+    records.map(({ code, ...record }) => record),
+  )
+  await caughtUp()
+
+  for (let round = 0; round < 150; round++) {
+    const { _id, code, notes } = random.pick(records)
+    const respelled = code.join(random.pick(['-', '/', ''])).replace(/\d/g, (digit) => '۰۱۲۳۴۵۶۷۸۹'[digit])
+    const own = await queries.search('parts', { q: respelled, limit: 1000 })
+    t.ok(idsOf(own).includes(_id), `${respelled} finds its record`)
+
+    // Meilisearch alone takes typos, among them a space between letters, so such queries are left out.
+    const q = random.pick([writeText(3), notes[0].slice(0, random.int(2, 12)), notes[1].replace(/[-./]/, '')])
+    if (/[a-zжк]{3}|[жк]{2}[a-z]|[a-z][жк]|[a-zжк][^a-zжк\d京都]+[a-zжк]/.test(q.replaceAll('zvw', 'z')))
+      continue
+    const answer = await queries.search('parts', { q, limit: 1000 })
+    if (!matches.has(q)) matches.set(q, idsOf(answer).sort())
+    t.strictSame(
+      [answer.engine, idsOf(answer).sort(), answer.total],
+      [engine, matches.get(q), matches.get(q).length],
+      q,
+    )
+  }
+})

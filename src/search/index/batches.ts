@@ -1,5 +1,6 @@
 import type { Meilisearch, MultiSearchQuery, MultiSearchResult } from 'meilisearch'
-import { type Row, rowsByNums } from '../../store/query/rows.ts'
+import { MAX_PAGE_BYTES } from '../../store/query/limits.ts'
+import { type Row, rowsByNumsWithin } from '../../store/query/rows.ts'
 import { QueryScheduler } from '../../store/scheduler.ts'
 import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'
@@ -15,8 +16,8 @@ const BUSY_BATCHES = 2
 
 export interface Found {
   answer: MultiSearchResult<{ num: number; seq: number }>
-  /** The hits' records, by `num`, as far as they are still there. */
-  rows: Map<number, Row>
+  /** The hits' records, by `num`, as far as they are still there. Undefined if the batch's were too large. */
+  rows: Map<number, Row> | undefined
 }
 
 interface Waiting {
@@ -50,10 +51,12 @@ export function searchingInBatches(
         ? heavySearches.run(alone, () => client.multiSearch({ queries }, { signal: alone.signal }))
         : client.multiSearch({ queries }))
       const answers = results as Found['answer'][]
-      const rows = await rowsByNums(
-        alone ? store.readerFor(alone) : store,
-        answers.flatMap(({ hits }) => hits.map(({ num }) => num)),
-      )
+      const nums = answers.flatMap(({ hits }) => hits.map(({ num }) => num))
+      const read =
+        nums.length === 0
+          ? { rows: new Map(), isCut: false }
+          : await rowsByNumsWithin(alone ? store.readerFor(alone) : store, nums, MAX_PAGE_BYTES)
+      const rows = read.isCut ? undefined : read.rows
       for (const [place, { resolve }] of batch.entries())
         resolve({ answer: answers[place] as Found['answer'], rows })
     } catch (error) {

@@ -8,7 +8,9 @@ import type { Scalar } from '../../template/format/common.ts'
 import { keyOf, remainderOf } from './keys.ts'
 import { keyedFieldsOf, placeFieldOf } from './layout.ts'
 import type { Index } from './state.ts'
-import { APART, joinApart, type Tokens, tokensOf } from './tokens.ts'
+import { MAX_CODES, writeTexts } from './texts.ts'
+import { type Tokens, tokenize } from './tokens.ts'
+import { isSampled } from './vocabulary.ts'
 
 /** Most values come again and again: a city, a type of room, the id of a parent. */
 function remembering<Result extends Tokens | string>(
@@ -28,14 +30,22 @@ function isPlace(value: Value): value is GeoPoint {
   return Number.isFinite((value as GeoPoint | null)?.lat) && Number.isFinite((value as GeoPoint).lng)
 }
 
-/** Gives the function that turns a record into its document. A null is left out. */
-export function documentWriter(index: Index): (row: Row) => Record<string, unknown> {
+/** Gives the function that turns a record into its document, and adds to `sample` of the vocabulary. A null is left out. */
+export function documentWriter(
+  index: Index,
+  sample: Set<string>,
+): (row: Row) => { document: Record<string, unknown>; isPartial: boolean } {
   const keyed = keyedFieldsOf(index)
   const place = placeFieldOf(index)
   const strings = index.fields.filter(({ type }) => type === 'string')
   const title = strings.find(({ name }) => /name$|title$/i.test(name)) ?? strings[0]
-  const searched = index.fields.filter(isSearched).sort((a, b) => Number(b === title) - Number(a === title))
-  const knownTokens = remembering(tokensOf)
+  const others = index.fields.filter((field) => isSearched(field) && field !== title)
+  const knownTokens = remembering((text) => {
+    const tokens = tokenize(text, MAX_CODES)
+    for (const some of [tokens.words, tokens.codes])
+      for (const token of some) if (isSampled(token)) sample.add(token)
+    return tokens
+  })
   const knownKey = remembering(textKey)
   const keyFor = (field: QueryField, item: Single): string | number =>
     isText(field) ? knownKey(String(item)) : keyOf(field, item as Scalar)
@@ -50,22 +60,13 @@ export function documentWriter(index: Index): (row: Row) => Record<string, unkno
       if (remainder && value !== null) document[remainder] = remainderOf(Number(value))
     }
 
-    const texts = { title: '', codes: '', text: '' }
-    // Meilisearch 1.5 allows typos after all in a word that a document holds twice.
-    const distinctCodes = new Set<string>()
-    for (const field of searched) {
-      for (const item of itemsOf(valueIn(values, field.name))) {
-        const { words, codes } = knownTokens(String(item))
-        const attribute = field === title ? 'title' : 'text'
-        texts[attribute] = joinApart(texts[attribute], words)
-        for (const code of codes) distinctCodes.add(code)
-      }
-    }
-    texts.codes = [...distinctCodes].join(APART)
-    for (const [attribute, text] of Object.entries(texts)) if (text) document[attribute] = text
+    const tokensIn = ({ name }: QueryField): Tokens[] =>
+      itemsOf(valueIn(values, name)).map((item) => knownTokens(String(item)))
+    const { attributes, isPartial } = writeTexts(title ? tokensIn(title) : [], others.flatMap(tokensIn))
+    Object.assign(document, attributes)
 
     const point = place ? valueIn(values, place.name) : null
     if (isPlace(point)) document._geo = point
-    return document
+    return { document, isPartial }
   }
 }

@@ -2,8 +2,9 @@ import { LRUCache } from 'lru-cache'
 import type { Meilisearch, SearchResponse } from 'meilisearch'
 import { isNumeric, isText, type QueryField } from '../../store/query/fields.ts'
 import { textKey } from '../../store/query/fold.ts'
+import { MAX_PAGE_BYTES } from '../../store/query/limits.ts'
 import type { Facet } from '../../store/query/matching.ts'
-import { rowsByNums } from '../../store/query/rows.ts'
+import { readInBatches } from '../../store/query/row-batches.ts'
 import { valueIn } from '../../store/records.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { type FilterContext, literalOf } from './filter.ts'
@@ -36,14 +37,16 @@ async function textsOf(
 
   const { results } = await client.multiSearch({ queries }, { signal: job.signal })
   const nums = results.flatMap(({ hits }) => hits.map(({ num }) => num as number))
-  for (const row of (await rowsByNums(store.readerFor(job), nums)).values()) {
-    const value = field.column
-      ? row[field.column as keyof typeof row]
-      : valueIn(JSON.parse(row.fields), field.name)
-    for (const text of [value ?? []].flat().map(String)) {
-      const key = textKey(text)
-      texts.set(key, text)
-      knownTexts.set(key, text)
+  for await (const rows of readInBatches(store.readerFor(job), nums, MAX_PAGE_BYTES)) {
+    for (const row of rows) {
+      const value = field.column
+        ? row[field.column as keyof typeof row]
+        : valueIn(JSON.parse(row.fields), field.name)
+      for (const text of [value ?? []].flat().map(String)) {
+        const key = textKey(text)
+        texts.set(key, text)
+        knownTexts.set(key, text)
+      }
     }
   }
   return texts

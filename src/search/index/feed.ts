@@ -1,50 +1,80 @@
 import type { Meilisearch } from 'meilisearch'
+import { readInBatches } from '../../store/query/row-batches.ts'
 import { removedBetween, writtenBetween } from '../../store/query/writes.ts'
-import type { Reader } from '../../store/store.ts'
+import type { QueryReader } from '../../store/store.ts'
 import { documentWriter } from './documents.ts'
 import type { Index } from './state.ts'
+import { writeVocabularyEntry } from './vocabulary.ts'
 
 const ROWS_A_READ = 1000
+const BYTES_A_READ = 8_000_000
 /** Far below the 100 MB that Meilisearch takes. */
 const BATCH_CHARACTERS = 4_000_000
 /** Then the other collections have their turn, and the progress is noted. */
 const ROWS_A_ROUND = 100_000
+const CHARACTERS_A_ROUND = 200_000_000
 
-export interface Delivery {
+export interface Delivery extends Pick<Index, 'seq' | 'partial'> {
+  /** The index has reached `seq` once these have succeeded. */
   tasks: number[]
-  /** The place in the write sequence that the index has reached, once the tasks have succeeded. */
-  seq: number
+}
+
+/** Gathers documents for an index, and sends them whenever they make a batch. */
+function createSender(client: Meilisearch, uid: string, primaryKey: string, tasks: number[]) {
+  let batch = ''
+  async function flush(): Promise<void> {
+    if (!batch) return
+    const task = await client
+      .index(uid)
+      .addDocumentsFromString(`[${batch}]`, 'application/json', { primaryKey })
+    tasks.push(task.taskUid)
+    batch = ''
+  }
+  function add(document: object): Promise<void> | undefined {
+    batch += (batch && ',') + JSON.stringify(document)
+    return batch.length > BATCH_CHARACTERS ? flush() : undefined
+  }
+  return { add, flush }
 }
 
 /** Sends the writes up to `head` that an index lacks. It waits for no task, so Meilisearch merges the batches. */
 export async function feed(
   client: Meilisearch,
-  store: Reader,
+  store: QueryReader,
   index: Index,
   head: number,
 ): Promise<Delivery> {
-  const target = client.index(index.uid)
-  const toDocument = documentWriter(index)
   const tasks: number[] = []
-  let batch = ''
-  async function send(): Promise<void> {
-    if (!batch) return
-    const task = await target.addDocumentsFromString(`[${batch}]`, 'application/json', { primaryKey: 'num' })
-    tasks.push(task.taskUid)
-    batch = ''
-  }
+  const documents = createSender(client, index.uid, 'num', tasks)
+  const vocabulary = createSender(client, index.vocabulary, 'id', tasks)
+  const sample = new Set<string>()
+  const toDocument = documentWriter(index, sample)
+  const partial = new Set(index.partial)
 
   let { seq } = index
-  for (let count = 0; seq < head && count < ROWS_A_ROUND; count += ROWS_A_READ) {
-    const rows = await writtenBetween(store, index.collection, seq, head, ROWS_A_READ)
-    for (const row of rows) {
-      batch += (batch && ',') + JSON.stringify(toDocument(row))
-      if (batch.length > BATCH_CHARACTERS) await send()
+  let characters = 0
+  for (
+    let count = 0;
+    seq < head && count < ROWS_A_ROUND && characters < CHARACTERS_A_ROUND;
+    count += ROWS_A_READ
+  ) {
+    const written = await writtenBetween(store, index.collection, seq, head, ROWS_A_READ)
+    for await (const rows of readInBatches(store, written.nums, BYTES_A_READ)) {
+      for (const row of rows) {
+        const { document, isPartial } = toDocument(row)
+        if (isPartial) partial.add(row.num)
+        else partial.delete(row.num)
+        characters += row.fields.length
+        await documents.add(document)
+      }
     }
-    seq = rows.length < ROWS_A_READ ? head : Math.max(...rows.map((row) => row.seq))
+    seq = written.nums.length < ROWS_A_READ ? head : written.lastSeq
   }
-  await send()
+  await documents.flush()
   const removed = index.seq === 0 ? [] : await removedBetween(store, index.collection, index.seq, seq)
-  if (removed.length > 0) tasks.push((await target.deleteDocuments(removed)).taskUid)
-  return { tasks, seq }
+  if (removed.length > 0) tasks.push((await client.index(index.uid).deleteDocuments(removed)).taskUid)
+  for (const num of removed) partial.delete(num)
+  for (const token of sample) await vocabulary.add(writeVocabularyEntry(index, token))
+  await vocabulary.flush()
+  return { tasks, seq, partial: [...partial] }
 }

@@ -29,7 +29,7 @@ export function literalOf(key: string | number): string {
   return JSON.stringify(String(key))
 }
 
-function oneOf(attribute: string, keys: (string | number)[]): string {
+export function oneOf(attribute: string, keys: (string | number)[]): string {
   return keys.length === 0 ? NONE : `${attribute} IN [${keys.map(literalOf).join(',')}]`
 }
 

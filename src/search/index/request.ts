@@ -1,21 +1,22 @@
-import type { SearchParams } from 'meilisearch'
+import type { Meilisearch, SearchParams } from 'meilisearch'
 import type { QueryField } from '../../store/query/fields.ts'
 import type { Search } from '../../store/query/matching.ts'
 import { EVERYTHING } from '../../store/query/where.ts'
 import { type FilterContext, writeFilter } from './filter.ts'
 import { attributesOf, type Keyed, keyedAs, placeFieldOf } from './layout.ts'
+import { fitTerms } from './long-query.ts'
 import { isSameField } from './state.ts'
-import { MOST_TERMS, queryOf } from './tokens.ts'
 
 /** A search in Meilisearch's terms, or undefined where the index could not answer it rightly. */
 export async function writeRequest(
+  client: Meilisearch,
   context: FilterContext,
   search: Search,
 ): Promise<SearchParams | undefined> {
   const { index } = context
   const { terms, near, limit, offset } = search
   const named = [...search.sort.map(({ field }) => field), ...search.facets]
-  if (terms.length > MOST_TERMS || !named.every((field) => keyedAs(index, field))) return undefined
+  if (!named.every((field) => keyedAs(index, field))) return undefined
   // After another sort, Meilisearch 1.5 orders only the first group of ties by distance.
   if (near && (search.sort.length > 0 || !isSameField(near.field, placeFieldOf(index)))) return undefined
 
@@ -38,14 +39,17 @@ export async function writeRequest(
   // Ties fall as they do in the store, unless relevance decides.
   if (sort.length > 0 || terms.length === 0) sort.push('num:asc')
 
+  const fitted = await fitTerms(client, context, terms, filter)
+  if (!fitted) return undefined
+
   return {
-    q: queryOf(terms),
+    q: fitted.q,
     // By default, words are dropped from the end until something matches.
     matchingStrategy: 'all',
     attributesToRetrieve: ['num', 'seq'],
     limit,
     offset,
-    ...(filter.length > 0 && { filter }),
+    ...(fitted.filter.length > 0 && { filter: fitted.filter }),
     ...(sort.length > 0 && { sort }),
     ...(facets.length > 0 && { facets }),
   }

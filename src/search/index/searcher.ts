@@ -1,19 +1,28 @@
-import type { Meilisearch } from 'meilisearch'
+import type { Meilisearch, MultiSearchQuery } from 'meilisearch'
 import type { Logger } from 'pino'
 import { messageOf } from '../../errors.ts'
 import type { Catalog } from '../../store/catalog.ts'
-import { type Facet, type Matches, recheck, type Search } from '../../store/query/matching.ts'
+import {
+  type Facet,
+  type Matches,
+  matchesAnyOf,
+  readHits,
+  recheck,
+  type Search,
+} from '../../store/query/matching.ts'
 import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'
 import { causeOf, connectMeili, isFromMeili, isIndexFault, type MeiliAddress } from '../meili/client.ts'
+import { mayBeCutOff } from '../meili/cutoff.ts'
 import type { View } from '../view.ts'
 import { searchingInBatches } from './batches.ts'
 import { readFacet } from './facets.ts'
-import { beginsTooManyCodes } from './prefix.ts'
+import type { FilterContext } from './filter.ts'
 import { writeRequest } from './request.ts'
 import { holdsNothingStale, INDEX_FORMAT, type Index, loadState, readMark } from './state.ts'
+import { MIN_CROWDED_SAMPLE, writeCompletionsQuery } from './vocabulary.ts'
 
 const SEARCH_TIMEOUT_MS = 10_000
 const PROBE_TIMEOUT_MS = 1000
@@ -50,7 +59,10 @@ export class IndexSearcher {
   /** Unlike its health, its version needs the right key. */
   isUp(): Promise<boolean> {
     if (this.#probe && Date.now() < this.#probe.until) return this.#probe.isUp
-    const isUp = this.#prober.getVersion().then(Boolean, () => false)
+    const isUp = this.#prober.getVersion().then(Boolean, (error) => {
+      this.#warn(error)
+      return false
+    })
     const probe = { isUp, until: Infinity }
     this.#probe = probe
     return isUp.finally(() => {
@@ -76,15 +88,15 @@ export class IndexSearcher {
       if (job.reason) throw job.reason
       if (!isFromMeili(error)) throw error
       if (!isIndexFault(error)) this.#trusted = undefined
-      if (Date.now() - this.#warnedAt > WARN_AGAIN_MS) {
-        this.#warnedAt = Date.now()
-        this.#log?.warn(
-          { cause: messageOf(causeOf(error)) },
-          'Meilisearch failed a search, so the store answered',
-        )
-      }
+      this.#warn(error)
       return undefined
     }
+  }
+
+  #warn(error: unknown): void {
+    if (Date.now() - this.#warnedAt < WARN_AGAIN_MS) return
+    this.#warnedAt = Date.now()
+    this.#log?.warn({ cause: messageOf(causeOf(error)) }, 'Meilisearch failed, so the store answers searches')
   }
 
   /** An index may lag only close behind a crawl that is still running. */
@@ -107,6 +119,17 @@ export class IndexSearcher {
     return uid.startsWith(state.prefix)
   }
 
+  /** Whether the words may be in records where the index would not find them. */
+  async #mayLackMatches({ view, job, index }: FilterContext, search: Search): Promise<boolean> {
+    const query = writeCompletionsQuery(index, search.terms)
+    const countSampled = async (shared: Job): Promise<number> =>
+      (await this.#find(query as MultiSearchQuery, shared)).answer.estimatedTotalHits ?? 0
+    if (query && (await view.share(job, `completions ${query.q}`, countSampled)) >= MIN_CROWDED_SAMPLE)
+      return true
+    if (search.terms.length === 0 || index.partial.length === 0) return false
+    return matchesAnyOf(this.#store.readerFor(job), search, index.partial)
+  }
+
   async #search(
     view: View,
     job: Job,
@@ -116,17 +139,19 @@ export class IndexSearcher {
   ): Promise<RankedMatches | undefined> {
     const { collection } = search
     const context = { store: this.#store, view, job, index, collection, collectionNamed: this.#catalog.get }
-    const request = await writeRequest(context, search)
+    const request = await writeRequest(this.#client, context, search)
     if (!request) return undefined
-    const count = async (q: string): Promise<number> =>
-      (await this.#find({ indexUid: index.uid, q, limit: 0 }, job)).answer.estimatedTotalHits ?? 0
     const [{ answer, rows: stored }, mayLackMatches] = await Promise.all([
       this.#find({ indexUid: index.uid, showRankingScore, ...request }, job),
-      beginsTooManyCodes(search.terms, count),
+      this.#mayLackMatches(context, search),
     ])
-    if (mayLackMatches) return undefined
-    const { hits, estimatedTotalHits = 0 } = answer
-    const found = hits.map(({ num }) => stored.get(num)).filter((row) => row !== undefined)
+    if (mayLackMatches || (await mayBeCutOff(this.#client, index.uid, answer.processingTimeMs)))
+      return undefined
+    const nums = answer.hits.map(({ num }) => num)
+    const { rows: found, nextOffset } = stored
+      ? { rows: nums.flatMap((num) => stored.get(num) ?? []), nextOffset: undefined }
+      : await readHits(this.#store.readerFor(job), search, nums)
+    const hits = nextOffset ? answer.hits.slice(0, nextOffset - search.offset) : answer.hits
     const facets = await Promise.all(
       search.facets.map((field) => readFacet(this.#client, context, field, answer)),
     )
@@ -135,8 +160,9 @@ export class IndexSearcher {
     const rows = isCurrent ? found : await recheck(this.#store.readerFor(job), search, found)
     return {
       rows,
+      nextOffset,
       // The estimate is exact, as no setting merges or drops matches.
-      total: estimatedTotalHits - (hits.length - rows.length),
+      total: (answer.estimatedTotalHits ?? 0) - (hits.length - rows.length),
       facets: facets as Facet[],
       scores: showRankingScore ? new Map(hits.map((hit) => [hit.num, hit._rankingScore])) : undefined,
     }

@@ -6,7 +6,7 @@ import type { Reader, Store } from '../../store/store.ts'
 import { isIndexFault } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
-export const INDEX_FORMAT = 2
+export const INDEX_FORMAT = 3
 const NOTE = 'search'
 
 /** One of Meilisearch's indexes, as far as it has been filled. */
@@ -19,6 +19,10 @@ export interface Index {
   seq: number
   /** Whether the indexer is close behind the writes. If not, the index may answer only while it lacks none. */
   isFollowing: boolean
+  /** The uid of the index that holds a sample of its tokens. */
+  vocabulary: string
+  /** The `num` of each record with more words than a document can hold. */
+  partial: number[]
 }
 
 /** Indexes that the store no longer uses, with the mark that they had then. */

@@ -6,6 +6,7 @@ import { identifyStore } from '../../store/identity.ts'
 import { firstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
+import { liftCutoff } from '../meili/cutoff.ts'
 import { TaskWaiter } from '../meili/tasks.ts'
 import { Auditor } from './audit.ts'
 import { type Delivery, feed } from './feed.ts'
@@ -21,6 +22,7 @@ import {
   readMark,
   saveState,
 } from './state.ts'
+import { VOCABULARY_SETTINGS } from './vocabulary.ts'
 
 const MOST_MARKS = 20
 /** An idle store changes its mark too, which shows that its indexes are in use and that its copies are copies. */
@@ -93,8 +95,7 @@ export class IndexSync {
     if (state.former) state.former = await settleFormerIndexes(this.#client, state.former)
     await this.#save(state)
     const uids = [markIndexOf(state), ...state.indexes.map(({ uid }) => uid)]
-    if (faults.size > 0 || uids.join() !== this.#swept)
-      for (const uid of await deleteIndexes(this.#client, state.prefix, uids)) this.#auditor.forget(uid)
+    if (faults.size > 0 || uids.join() !== this.#swept) await this.#sweep(state, uids)
     this.#swept = uids.join()
 
     for (const { collection, isFollowing } of working) if (isFollowing) this.#setbacks.delete(collection)
@@ -147,7 +148,15 @@ export class IndexSync {
     if (Date.now() < (this.#setbacks.get(name)?.retryAt ?? 0)) return undefined
     const fields = collection.fields.map(({ name, type, list }) => ({ name, type, list }))
     const uid = `${prefix}${name.replace(/\W/g, '_').slice(0, 100)}_${randomName()}`
-    return { uid, collection: name, fields, seq: 0, isFollowing: false }
+    return {
+      uid,
+      collection: name,
+      fields,
+      seq: 0,
+      isFollowing: false,
+      vocabulary: markIndexOf({ prefix }),
+      partial: [],
+    }
   }
 
   /** Makes and feeds the indexes that need it, and gives the cause for each whose tasks failed. */
@@ -157,14 +166,14 @@ export class IndexSync {
     for (const index of indexes) {
       const isNew = !state.indexes.includes(index)
       if (!isNew && (index.seq >= head || !(await firstWriteAfter(this.#store, index)))) {
-        deliveries.set(index, { tasks: [], seq: head })
+        deliveries.set(index, { tasks: [], seq: head, partial: index.partial })
         continue
       }
       marking ??= await this.#mark(state)
       this.#auditor.forget(index.uid)
-      const making = isNew ? [await this.#client.index(index.uid).updateSettings(settingsOf(index))] : []
-      const { tasks, seq } = await feed(this.#client, this.#store, index, head)
-      deliveries.set(index, { tasks: [...making.map(({ taskUid }) => taskUid), ...tasks], seq })
+      const making = isNew ? await this.#create(index) : []
+      const delivery = await feed(this.#client, this.#store, index, head)
+      deliveries.set(index, { ...delivery, tasks: [...making, ...delivery.tasks] })
     }
 
     const waiter = new TaskWaiter(this.#client, state.prefix, this.#onBlocked)
@@ -175,12 +184,21 @@ export class IndexSync {
       this.#markedAt = Date.now()
     }
     const faults = new Map<Index, string>()
-    for (const [index, { tasks, seq }] of deliveries) {
+    for (const [index, { tasks, seq, partial }] of deliveries) {
       const failure = await waiter.findFailure(tasks)
       if (failure) faults.set(index, failure)
-      else Object.assign(index, { seq, isFollowing: index.isFollowing || seq === head })
+      else Object.assign(index, { seq, partial, isFollowing: index.isFollowing || seq === head })
     }
     return faults
+  }
+
+  async #create(index: Index): Promise<number[]> {
+    const client = this.#client
+    const settings = { ...settingsOf(index), ...(await liftCutoff(client)) }
+    return [
+      (await client.index(index.vocabulary).updateSettings(VOCABULARY_SETTINGS)).taskUid,
+      (await client.index(index.uid).updateSettings(settings)).taskUid,
+    ]
   }
 
   async #mark(state: IndexState): Promise<number> {
@@ -189,6 +207,13 @@ export class IndexSync {
     state.marks = [...state.marks.slice(-MOST_MARKS), mark]
     await this.#save(state)
     return (await this.#client.index(markIndexOf(state)).addDocuments([{ id: 0, mark }])).taskUid
+  }
+
+  async #sweep(state: IndexState, kept: string[]): Promise<void> {
+    for (const uid of await deleteIndexes(this.#client, state.prefix, kept)) {
+      this.#auditor.forget(uid)
+      await this.#client.index(markIndexOf(state)).deleteDocuments({ filter: `index = "${uid}"` })
+    }
   }
 
   #giveUp({ uid, collection }: Index, cause: string): void {

@@ -1,59 +1,154 @@
-import { type Term, wordsOf } from '../../store/query/words.ts'
+import { listInflections } from '../../store/query/text/grammar.ts'
+import { foldWords, toCommonCharacter } from '../../store/query/text/letters.ts'
+import type { Term } from '../../store/query/text/terms.ts'
+import {
+  areInitials,
+  isDigit,
+  MAX_JOINED_LENGTH,
+  MIN_JOINED_DIGITS,
+  shortenWord,
+  splitCode,
+  splitWords,
+  type Word,
+} from '../../store/query/text/words.ts'
 
-// Meilisearch's own handling of Chinese and Japanese misses words inside names, and takes 800 MB for its
-// dictionaries. So it is given tokens that look like Latin words.
+// Meilisearch is given tokens that it takes as they are, and that match what the store's patterns match. Its own
+// handling of Chinese and Japanese misses words inside names, and takes 800 MB for its dictionaries.
 
-/** Later words of a query are silently ignored. */
-export const MOST_TERMS = 10
-/** Later words of an attribute are too, from the 65,536th on. Beyond this many, repeats are left out. */
-const LONG_TEXT_WORDS = 1000
-/** A letter that is out of use, so that no typed word is the beginning of such a token. */
+// Latin letters that are out of use, so that no typed word is the beginning of a token that one of them starts.
 const SPACELESS_MARK = 'ĸ'
+const CODE_MARK = 'ƿ'
+const ESCAPE_MARK = 'ƺ'
+/** A token that no term matches. */
+export const FILLER = SPACELESS_MARK
 /** Words that a full stop parts are not neighbours, which Meilisearch would join and index as pairs. */
 export const APART = '. '
+/** Meilisearch allows a typo in a word of this length or more. */
+const MIN_TYPO_LENGTH = 5
+/** With two bytes for each mark, this stays below the 250 bytes of a word. */
+const MAX_CODE_TOKEN_LENGTH = 180
 
-function tokenOf(characters: string[]): string {
-  return (
-    SPACELESS_MARK +
-    characters.map((character) => character.codePointAt(0)?.toString(36).padStart(4, '0')).join('')
-  )
+function encodeCharacter(character: string): string {
+  return (character.codePointAt(0) as number).toString(36).padStart(4, '0')
 }
 
-/** Words that take typos, and codes that take none. */
+/** Meilisearch would divide a token at a sign, and where its script changes. */
+function escapeText(text: string): string {
+  return text
+    .replace(/[^a-z0-9]/gu, (character) => ESCAPE_MARK + encodeCharacter(character))
+    .slice(0, MAX_CODE_TOKEN_LENGTH)
+}
+
+function encodeSpaceless(characters: string[]): string {
+  return SPACELESS_MARK + characters.map((one) => encodeCharacter(toCommonCharacter(one))).join('')
+}
+
+function encodeSymbol(text: string): string {
+  return CODE_MARK + escapeText(text)
+}
+
+/**
+ * The marks keep a code more than two typos away from any word, and out of the completions of a word or a short
+ * number. A code such as CA1234 begins with none, so that Meilisearch keeps the matches of `ca12` ready.
+ */
+function encodeCode(code: string): string {
+  const text = shortenWord(code)
+  const letters = text.search(/\d/)
+  if (letters < 0 || (text.length < MIN_JOINED_DIGITS && !/\D/.test(text))) return text
+  const escaped = escapeText(text)
+  const head = MIN_TYPO_LENGTH - 1
+  if (letters === 0 || letters >= head) return CODE_MARK + escaped
+  return escaped.length <= head
+    ? escaped
+    : escaped.slice(0, head) + CODE_MARK + CODE_MARK + escaped.slice(head)
+}
+
+/** Words that take typos, and other tokens, which take none. */
 export interface Tokens {
-  words: string
+  words: string[]
   codes: string[]
 }
 
-export function tokensOf(text: string): Tokens {
-  const words: string[] = []
-  const codes = new Set<string>()
-  for (const word of wordsOf(text)) {
-    if (word.kind === 'plain') words.push(word.text)
-    else if (word.kind === 'code')
-      for (const part of [word.text, ...(word.text.match(/\d+|\D+/g) ?? [])]) codes.add(part)
-    else {
-      const characters = [...word.text]
-      for (const [place, character] of characters.entries())
-        codes.add(tokenOf([character])).add(tokenOf(characters.slice(place, place + 2)))
+function addCode(codes: Set<string>, code: string): void {
+  codes.add(encodeCode(code))
+  for (const part of splitCode(code)) {
+    codes.add(encodeCode(part))
+    // For the shorter numbers that it begins with.
+    if (part.length >= MIN_JOINED_DIGITS && isDigit(part[0]))
+      codes.add(part.slice(0, MIN_JOINED_DIGITS - 1) + CODE_MARK)
+  }
+}
+
+/** Adds the word at a place as one with the next, with the next two, and so on while separators join them. */
+function addJoined(codes: Set<string>, words: Word[], place: number): void {
+  let joined = words[place]?.text ?? ''
+  for (let next = place + 1; words[next]?.separator && joined.length < MAX_JOINED_LENGTH; next++) {
+    joined += words[next]?.text.slice(0, MAX_JOINED_LENGTH)
+    const [first = ''] = splitCode(joined)
+    for (const text of first === joined ? [joined] : [joined, first]) {
+      if (text.length < MIN_JOINED_DIGITS && !/\D/.test(text)) continue
+      const token = encodeCode(text.slice(0, MAX_JOINED_LENGTH))
+      codes.add(text.length > MAX_JOINED_LENGTH ? token + CODE_MARK : token)
     }
   }
-  return {
-    words: (words.length > LONG_TEXT_WORDS ? [...new Set(words)] : words).join(' '),
-    codes: [...codes],
+}
+
+/** Most singulars and plurals are one typo apart, and need no token: those of a longer word that only takes an s. */
+function addInflections(codes: Set<string>, word: string): void {
+  if (word.length >= MIN_TYPO_LENGTH - 1 && !'hosxyz'.includes(word.slice(-1))) return
+  for (const other of listInflections(word))
+    if (other.length < MIN_TYPO_LENGTH || Math.abs(other.length - word.length) > 1) codes.add(other)
+}
+
+function addSpaceless(codes: Set<string>, run: string): void {
+  let before: string | undefined
+  for (const character of run) {
+    codes.add(encodeSpaceless([character]))
+    if (before) codes.add(encodeSpaceless([before, character]))
+    before = character
   }
 }
 
-export function joinApart(first: string, second: string): string {
-  return first && second ? first + APART + second : first || second
+/** It stops soon after `maxCodes`, as the record then fits no document. */
+export function tokenize(value: string, maxCodes: number): Tokens {
+  const folded = foldWords(value)
+  const all = splitWords(folded)
+  const words: string[] = []
+  const codes = new Set<string>()
+  for (const [place, word] of all.entries()) {
+    if (codes.size > maxCodes) break
+    const { kind, text, start, suffix } = word
+    if (kind === 'spaceless') {
+      addSpaceless(codes, text)
+      continue
+    }
+    if (kind === 'code') addCode(codes, text)
+    else {
+      words.push(shortenWord(text))
+      addInflections(codes, text)
+    }
+    addJoined(codes, all, place)
+    if (suffix) codes.add(encodeSymbol(shortenWord(text) + suffix))
+    if (folded[start - 1] === '.' && !isDigit(text[0]))
+      codes.add(encodeSymbol(`.${shortenWord(splitCode(text)[0] as string)}`))
+    if (areInitials(all[place - 1], word)) codes.add(encodeSymbol(`${all[place - 1]?.text}&${text}`))
+  }
+  return { words, codes: [...codes] }
 }
 
-/** In quotes, a word is matched whole and without typos. */
-export function queryOf(terms: Term[]): string {
+export function encodeTerm({ kind, text }: Term): string {
+  if (kind === 'spaceless') return encodeSpaceless([...text])
+  return kind === 'symbol' ? encodeSymbol(text) : encodeCode(text)
+}
+
+/** In quotes, a word is matched whole and without typos. Only plain words may be tried as one with their neighbours. */
+export function writeQuery(terms: Term[]): string {
   return terms
-    .map(({ kind, text, isPrefix }) => {
-      if (kind === 'spaceless') return `"${tokenOf([...text])}"`
-      return kind === 'code' && !isPrefix ? `"${text}"` : text
+    .map((term, place) => {
+      const token = encodeTerm(term)
+      if (term.kind === 'plain') return token
+      if (!term.isPrefix) return `"${token}"`
+      return terms[place - 1]?.kind === 'plain' ? APART + token : token
     })
     .join(' ')
 }

@@ -4,6 +4,8 @@ import type { Meilisearch, Task } from 'meilisearch'
 const POLL_MS = 20
 const SLOW_POLL_MS = 250
 const BLOCKED_AFTER_MS = 2000
+/** No round's own work takes so long. */
+const HUNG_AFTER_MS = 10 * 60_000
 
 /** Meilisearch has one queue for all its indexes, so a task may wait long behind those of another application. */
 export class TaskWaiter {
@@ -42,7 +44,7 @@ export class TaskWaiter {
         const { results } = await this.#client.tasks.getTasks({ statuses: ['processing'], limit: 1 })
         const isServed = results.some(({ indexUid }) => indexUid?.startsWith(this.#prefix))
         // One look may fall between two tasks.
-        if (!isServed && !wasServed) await this.#onBlocked()
+        if ((!isServed && !wasServed) || Date.now() - startedAt > HUNG_AFTER_MS) await this.#onBlocked()
         wasServed = isServed
       }
       await sleep(isSlow ? SLOW_POLL_MS : POLL_MS)

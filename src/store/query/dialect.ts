@@ -1,6 +1,9 @@
 import { type RawBuilder, sql } from 'kysely'
 import type { Engine } from '../backend.ts'
 import { ACCENTS, KEY_CHARACTERS, KEY_DIGEST_LENGTH, PLAIN_LETTERS } from './fold.ts'
+import { COMMON_FORMS, IGNORED, OTHER_FORM, TRADE_MARK } from './text/letters.ts'
+import { writePattern } from './text/patterns.ts'
+import type { Term } from './text/terms.ts'
 
 export type Sql<Result = unknown> = RawBuilder<Result>
 
@@ -18,8 +21,8 @@ export interface Dialect {
   items(storage: Storage, name: string): { table: Sql; item: Sql }
   fold(text: Sql): Sql
   textKey(text: Sql): Sql
-  /** Whether folded and composed text matches each of some regular expressions. */
-  matchesAll(text: Sql, patterns: string[]): Sql
+  /** Whether text, as `foldWords` gives it, holds each of the terms. */
+  matchesAll(text: Sql, terms: Term[]): Sql
   isOneOf(value: Sql, storage: Storage, choices: (string | number)[]): Sql
   /** Text that compares by code point. */
   ordered(text: Sql): Sql
@@ -58,7 +61,8 @@ const sqlite: Dialect = {
   }),
   fold: (text) => sql`fold(${text})`,
   textKey: (text) => sql`text_key(${text})`,
-  matchesAll: (text, patterns) => sql`matches_all(${text}, ${patterns.join('\n')})`,
+  // An argument is copied to JavaScript for every row, and patterns are a hundred times as long as terms.
+  matchesAll: (text, terms) => sql`matches_all(${text}, ${JSON.stringify(terms)})`,
   isOneOf: (value, _storage, choices) =>
     sql`${value} in (select value from json_each(${JSON.stringify(choices)}))`,
   ordered: (text) => text,
@@ -75,6 +79,16 @@ function fromJsonb(storage: Storage, json: Sql): Sql {
   if (storage === 'text') return sql`(${json} #>> '{}')`
   if (storage === 'boolean') return sql`(case ${json} when 'true' then 1 when 'false' then 0 end)`
   return sql`(case when jsonb_typeof(${json}) = 'number' then (${json})::float8 end)`
+}
+
+/** `offset 0` has each step worked out once. `translate` is slow with so many forms, and most texts have none. */
+function foldWordsSql(text: Sql): Sql {
+  const [forms, common] = [COMMON_FORMS.keys(), COMMON_FORMS.values()].map((all) => [...all].join(''))
+  return sql`(select case when octet_length(plain) = length(plain) then plain
+      else normalize(regexp_replace(case when plain ~ ${OTHER_FORM} then translate(plain, ${forms}, ${common})
+        else plain end, ${`[${IGNORED}]`}, '', 'g'), nfc) end
+    from (select ${postgres.fold(sql`whole`)} as plain
+      from (select replace(${text}, ${TRADE_MARK}, ' ') as whole offset 0) as joined offset 0) as folded)`
 }
 
 const postgres: Dialect = {
@@ -101,7 +115,7 @@ const postgres: Dialect = {
   textKey: (text) =>
     sql`('k' || left(${postgres.fold(text)}, ${sql.lit(KEY_CHARACTERS)}) || chr(1)
       || left(md5(${text}), ${sql.lit(KEY_DIGEST_LENGTH)}))`,
-  matchesAll: (text, patterns) => sql`normalize(${postgres.fold(text)}, nfc) ~ all(${patterns}::text[])`,
+  matchesAll: (text, terms) => sql`${foldWordsSql(text)} ~ all(${terms.map(writePattern)}::text[])`,
   isOneOf: (value, storage, choices) =>
     sql`${value} = any(${choices}::${sql.raw(storage === 'text' ? 'text' : 'float8')}[])`,
   ordered: (text) => sql`(${text} collate "C")`,

@@ -1,14 +1,15 @@
 import { sql } from 'kysely'
 import type { GeoPoint } from '../../extract/types.ts'
-import type { Reader } from '../store.ts'
+import type { QueryReader, Reader } from '../store.ts'
 import { type Dialect, dialects, type Sql } from './dialect.ts'
 import { fromSqlValue, type OrderKey, orderSql, storageOf, valueSql } from './field-sql.ts'
 import { isNumeric, isSearched, type QueryField } from './fields.ts'
 import { allSql } from './filter-sql.ts'
-import { FACET_VALUES_SHOWN } from './limits.ts'
+import { FACET_VALUES_SHOWN, MAX_ANSWER_BYTES } from './limits.ts'
+import { readLeadingRows } from './row-batches.ts'
 import { type Row, rowColumns, select } from './rows.ts'
 import { countWhere, orderOf, type Selection, selectionSql } from './selection.ts'
-import { patternOf, type Term } from './words.ts'
+import type { Term, WordQuery } from './text/terms.ts'
 
 /** The mean radius, which Meilisearch uses too. */
 export const EARTH_RADIUS_M = 6_371_000
@@ -19,8 +20,7 @@ export interface Vicinity extends GeoPoint {
 }
 
 /** A checked search. */
-export interface Search extends Selection {
-  terms: Term[]
+export interface Search extends Selection, WordQuery {
   near?: Vicinity
   facets: QueryField[]
   limit: number
@@ -35,6 +35,8 @@ export interface Facet {
 
 export interface Matches {
   rows: Row[]
+  /** Where the page ended early, for the size of its records. */
+  nextOffset?: number
   total: number
   facets: Facet[]
 }
@@ -46,11 +48,14 @@ function remotenessSql(dialect: Dialect, { field, lat, lng }: Vicinity): Sql {
     + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
 }
 
+/** Unlike a space, it parts a code. */
+const BETWEEN_VALUES = sql.lit(';')
+
 /** A list is read item by item, as its JSON would show a gap as the word `null`. */
 function searchedTextSql(dialect: Dialect, { name, list }: QueryField): Sql {
   if (!list) return dialect.read('text', name)
   const { table, item } = dialect.items('text', name)
-  return sql`(select string_agg(${item}, ' ') from ${table})`
+  return sql`(select string_agg(${item}, ${BETWEEN_VALUES}) from ${table})`
 }
 
 function conditionOf(reader: Reader, search: Search, terms: Term[]): Sql {
@@ -65,8 +70,8 @@ function conditionOf(reader: Reader, search: Search, terms: Term[]): Sql {
     const texts = collection.fields
       .filter(isSearched)
       .map((field) => sql`coalesce(${searchedTextSql(dialect, field)}, '')`)
-    const text = sql`(${sql.join([sql`''`, ...texts], sql` || ' ' || `)})`
-    conditions.push(dialect.matchesAll(text, terms.map(patternOf)))
+    const text = sql`(${sql.join([sql`''`, ...texts], sql` || ${BETWEEN_VALUES} || `)})`
+    conditions.push(dialect.matchesAll(text, terms))
   }
   return allSql(conditions)
 }
@@ -99,20 +104,74 @@ async function countFacet(reader: Reader, field: QueryField, condition: Sql): Pr
   }
 }
 
-/** A search with no index: it reads every record that `where` leaves, and knows no typos and no relevance. */
-export async function matchInStore(reader: Reader, search: Search): Promise<Matches> {
+/** The records of a page of hits, as many as fit in an answer. */
+export async function readHits(
+  reader: QueryReader,
+  { offset }: Search,
+  nums: number[],
+): Promise<Pick<Matches, 'rows' | 'nextOffset'>> {
+  const { rows, count } = await readLeadingRows(reader, nums, MAX_ANSWER_BYTES)
+  return { rows, nextOffset: count < nums.length ? offset + count : undefined }
+}
+
+/** The page, the total, and a condition for all the matches. */
+interface Found {
+  nums: number[]
+  total: number
+  condition: Sql
+}
+
+/** Matching words costs far more than anything else, so each record is tested once, for page, total and facets. */
+async function findByWords(reader: Reader, search: Search): Promise<Found> {
   const { terms, limit, offset } = search
-  const condition = conditionOf(reader, search, terms)
-  const [rows, facets] = await Promise.all([
-    select(
+  const list = dialects[reader.engine].listOf(sql`num`, orderOfSearch(reader, search))
+  const [found] = await select<{ nums: string | null }>(
+    reader,
+    sql`select ${list} as nums from records where ${conditionOf(reader, search, terms)}`,
+  )
+  const all: number[] = JSON.parse(`[${found?.nums ?? ''}]`)
+  return {
+    nums: all.slice(offset, offset + limit),
+    total: all.length,
+    condition: sql`${reader.isIn('num', all)}`,
+  }
+}
+
+async function findByFilter(reader: Reader, search: Search): Promise<Found> {
+  const { limit, offset } = search
+  const condition = conditionOf(reader, search, [])
+  const page = await select(
+    reader,
+    sql`select num from records where ${condition}
+      order by ${orderOfSearch(reader, search)} limit ${limit} offset ${offset}`,
+  )
+  const isLastPage = page.length < limit && (page.length > 0 || offset === 0)
+  const total = isLastPage ? offset + page.length : await countWhere(reader, condition)
+  return { nums: page.map(({ num }) => num), total, condition }
+}
+
+/**
+ * A search with no index: it reads every record that `where` leaves, and knows no typos and no relevance. It runs one
+ * statement at a time, which leaves the other connections to other searches.
+ */
+export async function matchInStore(reader: QueryReader, search: Search): Promise<Matches> {
+  const { nums, total, condition } = await (search.terms.length > 0 ? findByWords : findByFilter)(
+    reader,
+    search,
+  )
+  const page = await readHits(reader, search, nums)
+  const facets: Facet[] = []
+  for (const field of search.facets) facets.push(await countFacet(reader, field, condition))
+  return { ...page, total, facets }
+}
+
+export async function matchesAnyOf(reader: Reader, search: Search, nums: number[]): Promise<boolean> {
+  return (
+    (await countWhere(
       reader,
-      sql`select ${rowColumns} from records where ${condition}
-        order by ${orderOfSearch(reader, search)} limit ${limit} offset ${offset}`,
-    ),
-    Promise.all(search.facets.map((field) => countFacet(reader, field, condition))),
-  ])
-  const isLastPage = rows.length < limit && (rows.length > 0 || offset === 0)
-  return { rows, facets, total: isLastPage ? offset + rows.length : await countWhere(reader, condition) }
+      sql`${reader.isIn('num', nums)} and ${conditionOf(reader, search, search.terms)}`,
+    )) > 0
+  )
 }
 
 /** Those of an index's hits that still meet `where`, in the order that their present values give. */

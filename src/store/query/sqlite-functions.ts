@@ -1,6 +1,9 @@
 import type { DatabaseSyncInstance } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
 import { fold, textKey } from './fold.ts'
+import { foldWords } from './text/letters.ts'
+import { writePattern } from './text/patterns.ts'
+import type { Term } from './text/terms.ts'
 
 /**
  * Every connection needs these, a writer too: indexes on large collections use them. Each can end the statement,
@@ -10,7 +13,7 @@ export function addQueryFunctions(database: DatabaseSyncInstance, throwIfStopped
   const options = { deterministic: true }
   const patterns = new LRUCache<string, RegExp[]>({
     max: 20,
-    memoMethod: (list) => list.split('\n').map((pattern) => new RegExp(pattern)),
+    memoMethod: (list) => (JSON.parse(list) as Term[]).map((term) => new RegExp(writePattern(term), 'u')),
   })
   const addTextFunction = (name: string, convert: (text: string) => string): void =>
     database.function(name, options, (text: string | null) => {
@@ -25,7 +28,7 @@ export function addQueryFunctions(database: DatabaseSyncInstance, throwIfStopped
   })
   database.function('matches_all', options, (text: string, list: string) => {
     throwIfStopped()
-    const folded = fold(text).normalize('NFC')
+    const folded = foldWords(text)
     return Number(patterns.memo(list).every((pattern) => pattern.test(folded)))
   })
 }

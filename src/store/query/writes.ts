@@ -1,7 +1,8 @@
 import { sql } from 'kysely'
 import type { Reader } from '../store.ts'
 import type { CrawlStatus } from '../tables.ts'
-import { type Row, selectPacked } from './rows.ts'
+import { dialects } from './dialect.ts'
+import { select } from './rows.ts'
 
 // A collection's records by the write sequence, which the search index follows.
 
@@ -21,20 +22,22 @@ export function firstWriteAfter(
     .executeTakeFirst()
 }
 
-/** The first `limit` live records that were last written in a stretch of the sequence, in no order. */
+/** The first `limit` live records that were last written in a stretch of the sequence, and the place of the last. */
 export async function writtenBetween(
   reader: Reader,
   collection: string,
   after: number,
   last: number,
   limit: number,
-): Promise<Row[]> {
-  const rows = await selectPacked(
+): Promise<{ nums: number[]; lastSeq: number }> {
+  const [all] = await select<{ nums: string | null; last: number | null }>(
     reader,
-    sql`where collection = ${collection} and seq > ${after} and seq <= ${last} and removed_at is null
-      order by seq limit ${limit}`,
+    sql`select ${dialects[reader.engine].listOf(sql`num`, sql`seq`)} as nums, max(seq) as last
+      from (select num, seq from records
+        where collection = ${collection} and seq > ${after} and seq <= ${last} and removed_at is null
+        order by seq limit ${limit}) as written`,
   )
-  return [...rows.values()]
+  return { nums: all?.nums?.split(',').map(Number) ?? [], lastSeq: all?.last ?? after }
 }
 
 export async function removedBetween(
