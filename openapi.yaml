@@ -338,6 +338,12 @@ paths:
           in: path
           name: name
           required: true
+        - schema:
+            type: string
+          in: header
+          name: if-match
+          required: false
+          description: The `ETag` of the version that was edited. 412 if another has been saved since
       security:
         - adminKey: []
       responses:
@@ -1003,7 +1009,7 @@ paths:
                 $ref: "#/components/schemas/Problem"
     patch:
       operationId: retypeCollection
-      summary: Change the type of fields, in all the templates that feed a collection
+      summary: Retype, rename or drop fields, in the records and in all the templates that feed them
       tags:
         - Collections
       requestBody:
@@ -1011,7 +1017,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: "#/components/schemas/Retyping"
+              $ref: "#/components/schemas/CollectionUpdate"
             example:
               fields:
                 stars:
@@ -1785,6 +1791,7 @@ components:
         - crawl
         - fields
         - previous
+        - reason
       properties:
         seq:
           type: integer
@@ -1823,6 +1830,13 @@ components:
               additionalProperties: {}
             - type: "null"
           description: The old values of the fields that changed
+        reason:
+          anyOf:
+            - enum:
+                - unmatched
+                - rekeyed
+            - type: "null"
+          description: "`unmatched`: the record is still stored, but no longer meets `where`. `rekeyed`: it goes under its old `_id` and comes under its new one"
     ChangesAnswer:
       type: object
       required:
@@ -1915,6 +1929,32 @@ components:
                 anyOf:
                   - type: number
                   - type: "null"
+    CollectionUpdate:
+      type: object
+      required:
+        - fields
+      properties:
+        fields:
+          type: object
+          description: By name; null drops the field
+          additionalProperties:
+            anyOf:
+              - type: object
+                properties:
+                  type:
+                    $ref: "#/components/schemas/FieldType"
+                  format:
+                    type: string
+                    description: "With `type`: how the site writes its dates"
+                  rename:
+                    type: string
+                    description: Its new name
+                additionalProperties: false
+              - type: "null"
+        force:
+          type: boolean
+          description: Make null what cannot be read as its new type
+      additionalProperties: false
     CountedCollection:
       type: object
       required:
@@ -2906,6 +2946,7 @@ components:
             - template_conflict
             - crawl_conflict
             - data_folder_in_use
+            - precondition_failed
             - too_large
             - unsupported_media_type
             - template_invalid
@@ -3005,24 +3046,6 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/PreviewRow"
-      additionalProperties: false
-    Retyping:
-      type: object
-      required:
-        - fields
-      properties:
-        fields:
-          type: object
-          additionalProperties:
-            type: object
-            required:
-              - type
-            properties:
-              type:
-                $ref: "#/components/schemas/FieldType"
-              format:
-                type: string
-            additionalProperties: false
       additionalProperties: false
     Rollback:
       type: object

@@ -9,6 +9,7 @@ export const errorCatalogue = {
   template_conflict: { status: 409, title: 'The template conflicts with stored data' },
   crawl_conflict: { status: 409, title: 'The state of a crawl does not allow this' },
   data_folder_in_use: { status: 409, title: 'Another process uses the data folder' },
+  precondition_failed: { status: 412, title: 'Another version was saved meanwhile' },
   too_large: { status: 413, title: 'A size limit was passed' },
   unsupported_media_type: { status: 415, title: 'The content type is not supported' },
   template_invalid: { status: 422, title: 'The template is not valid' },

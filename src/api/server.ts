@@ -73,7 +73,7 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
     await app.register(cors, {
       origin: settings.corsOrigins.includes('*') ? '*' : settings.corsOrigins,
       methods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
-      exposedHeaders: ['content-disposition', 'location', 'retry-after'],
+      exposedHeaders: ['content-disposition', 'etag', 'location', 'retry-after'],
       strictPreflight: false,
       maxAge: 3600,
     })

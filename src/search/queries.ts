@@ -1,8 +1,9 @@
 import type { Logger } from 'pino'
 import type { Catalog } from '../store/catalog.ts'
-import { changesAfter, historyOf, numOf, readSeqCursor, recordNotFound } from '../store/query/changes.ts'
 import { childrenOf } from '../store/query/children.ts'
-import { readCount, readText, refuse } from '../store/query/input.ts'
+import { readChanges } from '../store/query/feed/changes.ts'
+import { findNum, readHistory, recordNotFound } from '../store/query/history.ts'
+import { readCount } from '../store/query/input.ts'
 import { DEFAULT_PAGE_SIZE, MOST_PAGE_SIZE } from '../store/query/limits.ts'
 import { countSelected, readAllPages, readPage } from '../store/query/records.ts'
 import { recordsByIds } from '../store/query/rows.ts'
@@ -112,19 +113,6 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
     }
   }
 
-  async function changes(reader: QueryReader, request: ChangesRequest): Promise<ChangesAnswer> {
-    const { collection, template, where, limit, cursor } = request
-    if (where && !collection) refuse('where', 'needs a `collection`')
-    const page = await changesAfter(reader, {
-      collection: collection || undefined,
-      filter: collection ? selectionOf(collection, { where }).filter : undefined,
-      template: template ? readText(template, 'template') : undefined,
-      limit: readPageSize(limit),
-      after: await readSeqCursor(store, cursor),
-    })
-    return { changes: page.changes, next: String(page.reached), more: page.more }
-  }
-
   function within(given?: Job): Queries {
     function run<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {
       const job = given ?? new Job()
@@ -141,18 +129,18 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
         read(async (reader) => {
           const collection = catalog.get(name)
           const record = (await recordsByIds(reader, collection, [id])).get(id)
-          if (!record) throw recordNotFound(collection, id)
+          if (!record) throw recordNotFound(name, id)
           return record
         }),
       recordsByIds: (name, ids) => read((reader) => recordsByIds(reader, catalog.get(name), ids)),
       childrenOf: (name, parentIds, limit, request) =>
         read((reader) => childrenOf(reader, selectionOf(name, request), parentIds, limit)),
       history: (name, id, { limit, cursor } = {}) =>
-        read(async (reader) => {
-          const num = await numOf(store, catalog.get(name), id)
-          return historyOf(reader, num, await readSeqCursor(store, cursor), readPageSize(limit))
-        }),
-      changes: (request) => read((reader) => changes(reader, request)),
+        read(async (reader) =>
+          readHistory(reader, await findNum(store, name, id), cursor, readPageSize(limit)),
+        ),
+      changes: (request) =>
+        read((reader) => readChanges(reader, request, catalog.all(), readPageSize(request.limit))),
       series: (name, request) =>
         read((reader) => readSeries(reader, request, catalog.get(name), catalog.all())),
       count: (name, where) =>

@@ -1,14 +1,58 @@
 import type { Models } from '../crawl/plan.ts'
-import { errorFromIssues, GleaneryError } from '../errors.ts'
+import { errorFromIssues, GleaneryError, type Issue } from '../errors.ts'
 import type { Queries } from '../search/queries.ts'
 import { type Catalog, loadCollections } from '../store/catalog.ts'
-import { retypeFields } from '../store/retype.ts'
+import type { NewType } from '../store/convert.ts'
+import { changeFields, type FieldChanges } from '../store/edits/change-fields.ts'
 import type { Collection } from '../store/shapes.ts'
 import type { Store } from '../store/store.ts'
+import { nameFault } from '../template/checks/names.ts'
 import { nearestHint } from '../template/checks/nearest.ts'
+import type { Template } from '../template/format/template.ts'
 import { templateFrom } from './check-template.ts'
 import type { CollectionService } from './services.ts'
-import type { CountedCollection } from './shapes.ts'
+import type { CollectionUpdate, CountedCollection } from './shapes.ts'
+
+function readFieldChanges(collection: Collection, { fields, force = false }: CollectionUpdate): FieldChanges {
+  const known = collection.fields.map((field) => field.name)
+  const types = new Map<string, NewType>()
+  const names = new Map<string, string | null>()
+  const issues: Issue[] = []
+  for (const [name, change] of Object.entries(fields)) {
+    const refuse = (place: string, message: string): number =>
+      issues.push({ path: `fields.${name}${place}`, message })
+    const { type, format, rename } = change ?? {}
+    if (!known.includes(name)) refuse('', `is not a field of ${collection.name}${nearestHint(name, known)}`)
+    if (change === null) names.set(name, null)
+    else if (type) types.set(name, { type, format })
+    else if (format !== undefined) refuse('.format', 'needs `type`')
+    else if (rename === undefined) refuse('', 'needs `type` or `rename`, or null to drop the field')
+    if (rename === undefined || rename === name) continue
+    const isTaken =
+      (known.includes(rename) && fields[rename] !== null) || [...names.values()].includes(rename)
+    const fault = isTaken ? `"${rename}" is the name of another field` : nameFault(rename, 'field')
+    if (fault) refuse('.rename', fault)
+    names.set(name, rename)
+  }
+  if (known.every((name) => names.get(name) === null))
+    issues.push({ path: 'fields', message: 'cannot all be dropped' })
+  if (issues.length > 0) throw errorFromIssues('bad_request', issues)
+  return { types, names, force }
+}
+
+/** The request did not hold the template, so a fault says which one it is in. */
+function checkRewritten(template: Template, models: Models): Template {
+  try {
+    return templateFrom({ value: template }, models)
+  } catch (error) {
+    if (!(error instanceof GleaneryError)) throw error
+    throw new GleaneryError(
+      error.code,
+      `This would break the template "${template.name}": ${error.message}`,
+      error.issues,
+    )
+  }
+}
 
 export function createCollectionService(
   store: Store,
@@ -25,19 +69,13 @@ export function createCollectionService(
     list: () => Promise.all(catalog.all().map(counted)),
     get: async (name) => counted(catalog.get(name)),
 
-    async retype(name, { fields }) {
+    async update(name, update) {
       await store.write(async (writer) => {
         const collection = (await loadCollections(writer)).find((candidate) => candidate.name === name)
         if (!collection) throw new GleaneryError('not_found', `There is no collection "${name}"`)
-        const known = collection.fields.map((field) => field.name)
-        const issues = Object.keys(fields)
-          .filter((field) => !known.includes(field))
-          .map((field) => ({
-            path: `fields.${field}`,
-            message: `is not a field of ${name}${nearestHint(field, known)}`,
-          }))
-        if (issues.length > 0) throw errorFromIssues('bad_request', issues)
-        await retypeFields(writer, collection, fields, (value) => templateFrom({ value }, models))
+        await changeFields(writer, collection, readFieldChanges(collection, update), (template) =>
+          checkRewritten(template, models),
+        )
       })
       await catalog.refresh()
       return counted(catalog.get(name))

@@ -9,15 +9,18 @@ import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
 import type { TemplateSource } from './check-template.ts'
 import type {
+  CollectionUpdate,
   CountedCollection,
   PageSource,
   Preview,
   PreviewRequest,
-  Retyping,
   StoredTemplate,
   SuggestRequest,
   TemplateVersion,
 } from './shapes.ts'
+
+/** The versions that a new one may replace. With `any`, the template need only exist. */
+export type ExpectedVersions = number[] | 'any'
 
 export interface TemplateService {
   list(): Promise<StoredTemplate[]>
@@ -26,7 +29,11 @@ export interface TemplateService {
   check(source: TemplateSource): Promise<Template>
   create(source: TemplateSource): Promise<StoredTemplate>
   /** Creates or replaces. With a name, the template must bear it. */
-  put(source: TemplateSource, name?: string): Promise<{ template: StoredTemplate; created: boolean }>
+  put(
+    source: TemplateSource,
+    name?: string,
+    expected?: ExpectedVersions,
+  ): Promise<{ template: StoredTemplate; created: boolean }>
   remove(name: string, options: { records: boolean }): Promise<void>
   /** Newest first. */
   versions(name: string): Promise<TemplateVersion[]>
@@ -36,7 +43,7 @@ export interface TemplateService {
 export interface CollectionService {
   list(): Promise<CountedCollection[]>
   get(name: string): Promise<CountedCollection>
-  retype(name: string, retyping: Retyping): Promise<CountedCollection>
+  update(name: string, update: CollectionUpdate): Promise<CountedCollection>
 }
 
 export interface Paging {

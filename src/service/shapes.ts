@@ -26,10 +26,17 @@ export type TemplateVersion = Static<typeof TemplateVersion>
 export const CountedCollection = Type.Object({ ...Collection.properties, count: Type.Integer() })
 export type CountedCollection = Static<typeof CountedCollection>
 
-export const Retyping = Closed({
-  fields: Type.Record(Type.String(), Closed({ type: FieldType, format: Type.Optional(Type.String()) })),
+const FieldChange = Closed({
+  type: Type.Optional(FieldType),
+  format: Type.Optional(Type.String({ description: 'With `type`: how the site writes its dates' })),
+  rename: Type.Optional(Type.String({ description: 'Its new name' })),
 })
-export type Retyping = Static<typeof Retyping>
+
+export const CollectionUpdate = Closed({
+  fields: Type.Record(Type.String(), Nullable(FieldChange), { description: 'By name; null drops the field' }),
+  force: Type.Optional(Type.Boolean({ description: 'Make null what cannot be read as its new type' })),
+})
+export type CollectionUpdate = Static<typeof CollectionUpdate>
 
 /** A page to work on. With `html` or `text`, nothing is fetched. */
 export const PageInput = Closed({

@@ -7,7 +7,7 @@ import type { Reader, Store, Writer } from '../store/store.ts'
 import { type CurrentTemplate, currentTemplates, type Origin, versionsOf } from '../store/templates.ts'
 import type { Template } from '../template/format/template.ts'
 import { templateFrom } from './check-template.ts'
-import type { TemplateService } from './services.ts'
+import type { ExpectedVersions, TemplateService } from './services.ts'
 import type { StoredTemplate } from './shapes.ts'
 
 export function presentTemplate({ template, version, createdAt, dueAt }: CurrentTemplate): StoredTemplate {
@@ -18,6 +18,20 @@ export async function templateNamed(reader: Reader, name: string): Promise<Curre
   const [current] = await currentTemplates(reader, name)
   if (!current) throw new GleaneryError('not_found', `There is no template "${name}"`)
   return current
+}
+
+function refuseUnlessExpected(
+  name: string,
+  current: CurrentTemplate | undefined,
+  expected: ExpectedVersions,
+): void {
+  if (current && (expected === 'any' || expected.includes(current.version))) return
+  throw new GleaneryError(
+    'precondition_failed',
+    current
+      ? `The template "${name}" is at version ${current.version}, which is not the one that you edited. Get it again, and repeat your change.`
+      : `There is no template "${name}" to replace`,
+  )
 }
 
 export function createTemplateService(store: Store, catalog: Catalog, models: Models): TemplateService {
@@ -51,7 +65,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
       })
     },
 
-    async put(source, name) {
+    async put(source, name, expected) {
       const template = templateFrom(source, models)
       if (name !== undefined && name !== template.name) {
         throw errorFromIssues('template_invalid', [
@@ -59,8 +73,9 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
         ])
       }
       return change(async (writer) => {
-        const created = (await currentTemplates(writer, template.name)).length === 0
-        return { template: await save(writer, template, 'edit'), created }
+        const [current] = await currentTemplates(writer, template.name)
+        if (expected) refuseUnlessExpected(template.name, current, expected)
+        return { template: await save(writer, template, 'edit'), created: !current }
       })
     },
 
@@ -86,10 +101,13 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
 
     rollback: (name, version) =>
       change(async (writer) => {
-        await templateNamed(writer, name)
+        const { schedule } = (await templateNamed(writer, name)).template
         const [old] = Number.isSafeInteger(version) ? await versionsOf(writer, name, version) : []
         if (!old) throw new GleaneryError('not_found', `The template "${name}" has no version ${version}`)
-        return save(writer, templateFrom({ value: old.template }, models), 'rollback')
+        // Whether and when the site is crawled is not what a rollback is meant to undo.
+        const value: Template = { ...old.template, schedule }
+        if (schedule === undefined) delete value.schedule
+        return save(writer, templateFrom({ value }, models), 'rollback')
       }),
   }
 }

@@ -57,7 +57,7 @@ function declared(
 
 /**
  * Brings a collection's definition into line with its templates, after the named one has changed. A field
- * that no template reads any more stays for as long as a record holds a value in it.
+ * that no template reads any more stays for as long as a record holds a value in it, as a deleted template's do.
  */
 export async function redefineCollection(writer: Writer, name: string, changed: string): Promise<void> {
   const row = await writer.db

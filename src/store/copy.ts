@@ -14,6 +14,8 @@ const TABLES = Object.keys({
   collections: 0,
   records: 0,
   changes: 0,
+  aliases: 0,
+  field_edits: 0,
   crawls: 0,
   frontier: 0,
   pages: 0,

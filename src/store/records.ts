@@ -4,7 +4,7 @@ import type { Cell } from './backend.ts'
 import { overwriting, type Writer } from './store.ts'
 import type { ChangeKind, RecordRow } from './tables.ts'
 
-const CHANGE_COLUMNS = ['seq', 'record', 'kind', 'at', 'crawl', 'fields', 'previous'] as const
+const CHANGE_COLUMNS = ['seq', 'record', 'kind', 'at', 'crawl', 'fields', 'previous', 'role'] as const
 const KEPT_COLUMNS = ['num', 'collection', 'template', 'first_seen'] as const
 const WRITTEN_COLUMNS = [
   'id',
@@ -25,7 +25,7 @@ export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
   num?: number
   seq?: number
   /** For a stored record, what goes into its history. */
-  change?: { kind: ChangeKind; previous?: Values }
+  change?: { kind: ChangeKind; previous?: Values; role?: 'rekeyed' }
 }
 
 /** A field may bear the name of something that every object inherits. */
@@ -73,6 +73,7 @@ export async function writeRecords(
         crawl,
         fields,
         change.previous ? JSON.stringify(change.previous) : null,
+        change.role ?? null,
       ])
     const { collection, template, first_seen, id, parent_id, url, page_key, last_seen, removed_at } = write
     return [
@@ -120,7 +121,7 @@ export async function touchRecords(writer: Writer, nums: number[], crawl: number
 
 const PAGE_SIZE = 2000
 
-export async function removeRecords(writer: Writer, nums: number[], crawl: number): Promise<void> {
+export async function removeRecords(writer: Writer, nums: number[], crawl: number | null): Promise<void> {
   const removed_at = Date.now()
   for (let start = 0; start < nums.length; start += PAGE_SIZE) {
     const rows = await writer.db
@@ -166,7 +167,11 @@ export async function eraseRecords(writer: Writer, collection: string, template:
   const now = Date.now()
   for await (const rows of recordsOf(writer, collection, template)) {
     const nums = rows.map((row) => row.num)
-    await writer.db.deleteFrom('changes').where(writer.isIn('record', nums)).execute()
+    await writer.db
+      .updateTable('changes')
+      .set({ role: 'erased', fields: '{}', previous: null })
+      .where(writer.isIn('record', nums))
+      .execute()
     const stubs = rows.map(
       (row): RecordWrite => ({
         ...row,

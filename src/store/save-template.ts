@@ -1,72 +1,41 @@
-import { GleaneryError } from '../errors.ts'
-import { fieldsOf } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
 import { loadCollections } from './catalog.ts'
 import { redefineCollection } from './collections.ts'
 import { nextDueTime } from './due-time.ts'
+import { applyVersion, refuseWhileCrawling } from './edits/apply-version.ts'
+import { collectionsOf } from './edits/compare-versions.ts'
+import { renameInWebhooks } from './edits/rename-in-webhooks.ts'
 import { eraseRecords } from './records.ts'
-import { regroupedBy, rekey } from './rekey.ts'
 import type { Writer } from './store.ts'
 import { currentTemplates, type Origin, versionsOf } from './templates.ts'
-
-function collectionsOf(...templates: (Template | undefined)[]): Set<string> {
-  return new Set(templates.flatMap((template) => template?.extract.map((group) => group.collection) ?? []))
-}
 
 export async function announceCatalog(writer: Writer): Promise<void> {
   await writer.reserve('catalog')
   writer.signal('catalog')
 }
 
-/** A running crawl goes on writing by the version that it began with. */
-async function refuseWhileCrawling({ db }: Writer, template: string): Promise<void> {
-  const crawl = await db
-    .selectFrom('crawls')
-    .select('id')
-    .where('template', '=', template)
-    .where('status', '=', 'running')
-    .executeTakeFirst()
-  if (crawl) {
-    throw new GleaneryError(
-      'crawl_conflict',
-      `Crawl ${crawl.id} of "${template}" is running, so its keys and fields cannot be changed or dropped. Wait for it, or cancel it.`,
-    )
-  }
-}
-
-function keepsEveryField(before: Template, after: Template): boolean {
-  const fieldsIn = ({ extract }: Template): string[] =>
-    extract.flatMap((group) =>
-      fieldsOf(group).map(({ name, type, list }) => `${group.collection} ${name} ${type} ${list}`),
-    )
-  const kept = new Set(fieldsIn(after))
-  return fieldsIn(before).every((field) => kept.has(field))
-}
-
-/** Adds a version and re-keys the stored records, without yet looking at the collections' definitions. */
-export async function addVersion(writer: Writer, template: Template, origin: Origin): Promise<number> {
+/** Adds a version, and looks neither at stored records nor at the collections' definitions. */
+export async function addVersion(
+  writer: Writer,
+  template: Template,
+  origin: Origin,
+  { register } = { register: true },
+): Promise<number> {
   const { name } = template
   const [latest] = await versionsOf(writer, name, 'latest')
   const [current] = await currentTemplates(writer, name)
-  const body = JSON.stringify(template)
-  if (current && JSON.stringify(current.template) === body) return current.version
-
-  if (latest) {
-    const regrouped = regroupedBy(latest.template, template)
-    if (regrouped.length > 0 || !keepsEveryField(latest.template, template))
-      await refuseWhileCrawling(writer, name)
-    await rekey(writer, template, regrouped)
-  }
   const version = (latest?.version ?? 0) + 1
+  await writer.db
+    .insertInto('template_versions')
+    .values({ name, version, body: JSON.stringify(template), origin, created_at: Date.now() })
+    .execute()
+  if (!register) return version
+
   const sameSchedule =
     current &&
     current.template.schedule === template.schedule &&
     current.template.timezone === template.timezone
   const due_at = sameSchedule ? current.dueAt : nextDueTime(template)
-  await writer.db
-    .insertInto('template_versions')
-    .values({ name, version, body, origin, created_at: Date.now() })
-    .execute()
   await writer.db
     .insertInto('templates')
     .values({ name, version, due_at })
@@ -77,12 +46,17 @@ export async function addVersion(writer: Writer, template: Template, origin: Ori
 
 /** Stores a checked template and gives its version, which is new only if something has changed. */
 export async function saveTemplate(writer: Writer, template: Template, origin: Origin): Promise<number> {
-  const [before] = await currentTemplates(writer, template.name)
+  const [current] = await currentTemplates(writer, template.name)
+  if (current && JSON.stringify(current.template) === JSON.stringify(template)) return current.version
+  // The records of a deleted template are still those of its last version.
+  const before = (await versionsOf(writer, template.name, 'latest'))[0]?.template
+  if (before) await refuseWhileCrawling(writer, before, template)
+  const leftFields = before ? await applyVersion(writer, before, template) : []
   const version = await addVersion(writer, template, origin)
-  if (version === before?.version) return version
-  for (const collection of collectionsOf(template, before?.template)) {
+  for (const collection of collectionsOf(template, before)) {
     await redefineCollection(writer, collection, template.name)
   }
+  for (const [collection, names] of leftFields) await renameInWebhooks(writer, collection, names)
   await announceCatalog(writer)
   return version
 }

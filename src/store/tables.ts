@@ -58,6 +58,29 @@ export interface ChangeRow {
   fields: Json
   /** The old values of the tracked fields that changed. */
   previous: Json | null
+  /**
+   * Null for an entry of history. `rekeyed` tells the feed that an id has gone or come. `erased` has lost its
+   * values, and stays for the cursors that name it and, if it is a removal, for the feed.
+   */
+  role: 'rekeyed' | 'erased' | null
+  /** What the record's id, parent and collection were at the time, once one of them has changed. */
+  former_id: string | null
+  former_parent_id: string | null
+  former_collection: string | null
+}
+
+/** A record that has kept its id, though extraction now computes another for it. */
+export interface AliasRow {
+  id: string
+  computed_id: string
+  template: string
+}
+
+/** Up to this `seq`, history does not hold the field under its present name and type. */
+export interface FieldEditRow {
+  collection: string
+  field: string
+  seq: number
 }
 
 export type CrawlStatus = 'queued' | 'running' | 'done' | 'partial' | 'held' | 'failed' | 'cancelled'
@@ -125,9 +148,10 @@ export interface StagedRow {
 
 /**
  * `seq` is the write sequence. `records` rises with every commit that alters what a query could return,
- * `lastSeen` included, and `catalog` with every change of a template or collection.
+ * `lastSeen` included, and `catalog` with every change of a template or collection. `plain_cursors` is the
+ * last `seq` that version 0.1 could have given as a cursor.
  */
-export type CounterName = 'seq' | 'records' | 'catalog' | 'crawl'
+export type CounterName = 'seq' | 'records' | 'catalog' | 'crawl' | 'plain_cursors'
 
 export interface WebhookRow {
   id: string
@@ -155,6 +179,8 @@ export interface Tables {
   collections: CollectionRow
   records: RecordRow
   changes: ChangeRow
+  aliases: AliasRow
+  field_edits: FieldEditRow
   crawls: CrawlRow
   frontier: FrontierRow
   pages: PageRow

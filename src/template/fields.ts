@@ -32,9 +32,17 @@ export function describeField(name: string, field: Field): FieldInfo {
   }
 }
 
+// Escapes and character classes are matched too, so that a bracket inside them is passed over.
+const NAMED_GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\(\?<([^=!>][^>]*)>/gs
+
 export function namedGroupsOf(expression: string): string[] {
-  return [...expression.matchAll(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?<([^=!>][^>]*)>/gs)].flatMap(
-    (match) => match[1] ?? [],
+  return [...expression.matchAll(NAMED_GROUP)].flatMap((match) => match[1] ?? [])
+}
+
+/** Replaces the opening of each named group, such as `(?<price>`. */
+export function replaceNamedGroups(regex: string, open: (name: string) => string): string {
+  return regex.replace(NAMED_GROUP, (match, name: string | undefined) =>
+    name === undefined ? match : open(name),
   )
 }
 
@@ -49,4 +57,9 @@ export function fieldsOf(group: Group): FieldInfo[] {
 
 export function isRepeated(group: Group): boolean {
   return (group.each ?? group.regex ?? group.table ?? group.json) !== undefined
+}
+
+/** Whether only their values tell a group's records apart. */
+export function isKeyless(group: Group): boolean {
+  return isRepeated(group) && !group.key
 }

@@ -3,6 +3,7 @@ import { Webhook } from 'standardwebhooks'
 import t from 'tap'
 import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
+import { Mirror } from '../support/mirror.ts'
 import { innPage, innPages, innTemplate, mutableSite, range } from '../support/mutable-site.ts'
 import { serve } from '../support/site.ts'
 import { onBothDatabases } from '../support/store.ts'
@@ -20,7 +21,7 @@ async function receiver(t) {
 onBothDatabases(t, async (t, engine) => {
   const app = await startApp(t, { engine })
 
-  t.test('a change that matches `where` is told once, signed', async (t) => {
+  t.test('a change into or out of `where` is told once, signed', async (t) => {
     const [site, hook] = [await mutableSite(t, innPages(3)), await receiver(t)]
     await app.register(innTemplate('cheap', site.origin, 3))
     await app.crawl('cheap')
@@ -35,9 +36,37 @@ onBothDatabases(t, async (t, engine) => {
     await app.crawl('cheap')
     const [message] = await eventually(() => hook.messages.length > 0 && hook.messages)
     t.match(new Webhook(secret).verify(message.body, message.headers), { type: 'records.changed' })
-    t.match(message.data.changes, [{ kind: 'changed', fields: { type: 'Twin', price: 40 } }])
-    t.equal(message.data.changes.length, 1)
+    t.match(message.data.changes, [
+      { kind: 'removed', reason: 'unmatched', fields: { type: 'Single', price: 200 } },
+      { kind: 'changed', reason: null, fields: { type: 'Twin', price: 40 } },
+    ])
+    t.equal(message.data.changes.length, 2)
+    t.same((await app.get(`/v1/changes?cursor=${message.data.next}`)).changes, [])
     t.notOk((await app.get(`/v1/webhooks/${id}`)).secret)
+  })
+
+  t.test('a copy kept by a webhook equals the store, though messages fail and the key changes', async (t) => {
+    const [site, hook] = [await mutableSite(t, innPages(60)), await receiver(t)]
+    const template = innTemplate('copied', site.origin, 60)
+    await app.register(template)
+    await app.post('/v1/webhooks', { url: hook.url, events: ['records.changed'], template: 'copied' })
+    hook.status = 503
+    await app.crawl('copied')
+    await eventually(() => hook.messages.length > 0)
+    hook.status = 200
+    template.extract[0].key = ['name']
+    await app.register(template)
+    const { next } = await app.get('/v1/changes?cursor=now')
+    await eventually(() => hook.messages.some(({ data }) => data.next === next))
+
+    const mirror = new Mirror({ template: 'copied' })
+    const changes = hook.messages.filter(({ status }) => status === 200).flatMap(({ data }) => data.changes)
+    mirror.apply(changes)
+    t.strictSame(mirror.records(), await mirror.stored(app))
+    t.ok(
+      changes.every(({ seq }, index) => index === 0 || seq > changes[index - 1].seq),
+      'in order',
+    )
   })
 
   t.test('a broken template is told', async (t) => {

@@ -37,14 +37,10 @@ onBothDatabases(t, async (t, engine) => {
     },
   )
 
-  t.test('a field that is dropped keeps its values, and its type', async (t) => {
-    const template = await crawled('dropped')
-    delete template.extract[0].fields.stars
-    await app.register(template)
-    t.same((await app.crawl('dropped')).records, counts({ unchanged: 21 }))
-    t.equal((await app.records('dropped', 'sort=id'))[0].stars, 2)
+  t.test("a field's type cannot be changed under its stored values", async (t) => {
+    const template = await crawled('typed')
     template.extract[0].fields.stars = '.stars'
-    t.match((await put(template)).body.detail, /PATCH \/v1\/collections\/dropped/)
+    t.match((await put(template)).body.detail, /PATCH \/v1\/collections\/typed/)
   })
 
   t.test('a new key re-keys records with their children and history', async (t) => {
@@ -80,6 +76,7 @@ onBothDatabases(t, async (t, engine) => {
     )
     const { body } = await app.call('PATCH', '/v1/collections/retyped', {
       fields: { stars: { type: 'integer' }, id: { type: 'integer' } },
+      force: true,
     })
     t.match(body.fields.at(-1), { name: 'stars', type: 'integer' })
     const inns = await app.records('retyped', 'sort=id')

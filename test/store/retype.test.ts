@@ -20,7 +20,10 @@ onBothDatabases(t, async (t, engine) => {
     })
     await app.crawl(name)
     for (const value of steps)
-      t.equal((await app.call('PATCH', `/v1/collections/${name}`, { fields: { value } })).status, 200)
+      t.equal(
+        (await app.call('PATCH', `/v1/collections/${name}`, { fields: { value }, force: true })).status,
+        200,
+      )
     const [{ value }] = await app.records(name)
     t.same((await app.crawl(name)).records, counts({ unchanged: 1 }))
     return value

@@ -4,7 +4,7 @@ import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../learn/shapes.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../search/shapes.ts'
 import type { TemplateSource } from '../../service/check-template.ts'
-import { CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
+import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import { ChangesAnswer, ChangesRequest } from '../../store/query/shapes.ts'
 import {
   AcceptedRepair,
@@ -109,9 +109,14 @@ export const mutations: Fields = {
   }),
   putTemplate: rootField({
     description: 'Stores a new version of a template, or its first',
-    request: WithTemplate,
+    request: Type.Object({
+      ...WithTemplate.properties,
+      ifVersion: Type.Optional(Type.Integer({ description: 'Refuse if the stored version is another' })),
+    }),
     type: templateType,
-    run: async ({ templates }, { template }) => (await templates.put(sourceOf(template))).template,
+    run: async ({ templates }, { template, ifVersion }) =>
+      (await templates.put(sourceOf(template), undefined, ifVersion === undefined ? undefined : [ifVersion]))
+        .template,
   }),
   rollbackTemplate: rootField({
     description: 'Stores an earlier version again, as the newest',
@@ -124,6 +129,12 @@ export const mutations: Fields = {
     request: Type.Object({ ...ByName.properties, ...Removal.properties }),
     type: new GraphQLNonNull(GraphQLBoolean),
     run: ({ templates }, { name, records = false }) => templates.remove(name, { records }).then(() => true),
+  }),
+  updateCollection: rootField({
+    description: 'Retypes, renames or drops fields, in the records and in all the templates that feed them',
+    request: Type.Object({ ...ByName.properties, ...CollectionUpdate.properties }),
+    type: outputOf(CountedCollection),
+    run: ({ collections }, { name, ...update }) => collections.update(name, update),
   }),
   startCrawl: rootField({
     description: 'Starts a crawl, which runs in the background',

@@ -1,6 +1,6 @@
 import Type from 'typebox'
 import type { Services } from '../../service/services.ts'
-import { CountedCollection, Retyping } from '../../service/shapes.ts'
+import { CollectionUpdate, CountedCollection } from '../../service/shapes.ts'
 import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { forReaders } from './common.ts'
@@ -34,12 +34,12 @@ export function collectionRoutes(app: Api, { collections }: Services): void {
   app.patch('/v1/collections/:name', {
     schema: {
       operationId: 'retypeCollection',
-      summary: 'Change the type of fields, in all the templates that feed a collection',
+      summary: 'Retype, rename or drop fields, in the records and in all the templates that feed them',
       tags,
       params: ByName,
-      body: Retyping,
+      body: CollectionUpdate,
       response: { 200: CountedCollection },
     },
-    handler: ({ params, body }) => collections.retype(params.name, body),
+    handler: ({ params, body }) => collections.update(params.name, body),
   })
 }

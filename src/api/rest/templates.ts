@@ -1,7 +1,8 @@
+import type { FastifyReply } from 'fastify'
 import Type from 'typebox'
 import { GleaneryError } from '../../errors.ts'
 import type { TemplateSource } from '../../service/check-template.ts'
-import type { Services } from '../../service/services.ts'
+import type { ExpectedVersions, Services } from '../../service/services.ts'
 import { StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import { Template } from '../../template/format/template.ts'
 import { acceptTemplates } from '../bodies.ts'
@@ -15,6 +16,26 @@ const tags = ['Templates']
 const takesTemplate = {
   body: Type.Unsafe<TemplateSource>(Template),
   consumes: ['application/json', 'application/yaml', 'application/xml'],
+}
+
+const Conditional = Type.Object({
+  'if-match': Type.Optional(
+    Type.String({
+      description: 'The `ETag` of the version that was edited. 412 if another has been saved since',
+    }),
+  ),
+})
+
+/** A template's entity tag is its version in quotes. */
+function withETag(reply: FastifyReply, template: StoredTemplate): StoredTemplate {
+  reply.header('etag', `"${template.version}"`)
+  return template
+}
+
+/** A weak tag matches nothing (RFC 9110, section 13.1.1). */
+function parseIfMatch(header: string | undefined): ExpectedVersions | undefined {
+  if (header === undefined) return undefined
+  return header === '*' ? 'any' : header.split(',').map((tag) => Number(/^"(\d+)"$/.exec(tag.trim())?.[1]))
 }
 
 function writingRoutes(app: Api, { templates }: Services): void {
@@ -36,7 +57,7 @@ function writingRoutes(app: Api, { templates }: Services): void {
     handler: async ({ body }, reply) => {
       const template = await templates.create(body)
       reply.code(201).header('location', `/v1/templates/${encodeURIComponent(template.name)}`)
-      return template
+      return withETag(reply, template)
     },
   })
 
@@ -47,13 +68,14 @@ function writingRoutes(app: Api, { templates }: Services): void {
       summary: 'Store a new version of a template, or its first',
       tags,
       params: ByName,
+      headers: Conditional,
       ...takesTemplate,
       response: { 200: StoredTemplate, 201: StoredTemplate },
     },
-    handler: async ({ body, params }, reply) => {
-      const { template, created } = await templates.put(body, params.name)
+    handler: async ({ body, params, headers }, reply) => {
+      const { template, created } = await templates.put(body, params.name, parseIfMatch(headers['if-match']))
       reply.code(created ? 201 : 200)
-      return template
+      return withETag(reply, template)
     },
   })
 
@@ -92,7 +114,7 @@ export function templateRoutes(app: Api, services: Services): void {
       params: ByName,
       response: { 200: StoredTemplate },
     },
-    handler: ({ params }) => templates.get(params.name),
+    handler: async ({ params }, reply) => withETag(reply, await templates.get(params.name)),
   })
 
   app.delete('/v1/templates/:name', {

@@ -66,6 +66,8 @@ function TemplateForm({
 
 interface Props {
   template: Template
+  /** That of a stored template. It is not saved over a later one. */
+  version?: number
   /** The page that a new template was made from. A stored template has none. */
   source?: PageSource
   /** The page to preview at first. */
@@ -73,11 +75,12 @@ interface Props {
   onSaved(template: StoredTemplate): void
 }
 
-export function Editor({ template, source, firstAddress, onSaved }: Props): VNode {
+export function Editor({ template, version, source, firstAddress, onSaved }: Props): VNode {
   const draft = useDraft(template)
   const { text, valid, issues } = draft
   const [address, setAddress] = useState(firstAddress)
   const [storedName, setStoredName] = useState(source ? undefined : template.name)
+  const [storedVersion, setStoredVersion] = useState(version)
   const action = useAction()
 
   const preview = useLoad(
@@ -94,9 +97,14 @@ export function Editor({ template, source, firstAddress, onSaved }: Props): VNod
   async function save(thenCrawl: boolean): Promise<void> {
     const body = text ?? draft.template
     const stored = await (storedName
-      ? api<StoredTemplate>(path`v1/templates/${storedName}`, { method: 'PUT', body })
+      ? api<StoredTemplate>(path`v1/templates/${storedName}`, {
+          method: 'PUT',
+          body,
+          headers: { 'if-match': `"${storedVersion}"` },
+        })
       : api<StoredTemplate>('v1/templates', { body }))
     setStoredName(stored.name)
+    setStoredVersion(stored.version)
     if (thenCrawl) await startCrawl(stored.name)
     else onSaved(stored)
   }

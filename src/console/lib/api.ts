@@ -46,6 +46,7 @@ export function addressOf(route: string, query: Query = {}): URL {
 interface Options {
   method?: 'POST' | 'PUT' | 'DELETE'
   query?: Query
+  headers?: Record<string, string>
   /** An object is sent as JSON, and a text as it is. */
   body?: object | string
   key?: string | null
@@ -55,7 +56,7 @@ interface Options {
 /** Gives the response whatever its status. */
 export async function send(route: string, options: Options = {}): Promise<Response> {
   const { body, method = body === undefined ? 'GET' : 'POST', query, key = savedKey(), signal } = options
-  const headers = new Headers()
+  const headers = new Headers(options.headers)
   if (key) headers.set('authorization', `Bearer ${key}`)
   if (typeof body === 'object') headers.set('content-type', 'application/json')
   const content = typeof body === 'object' ? JSON.stringify(body) : body

@@ -96,7 +96,13 @@ export function TemplatePage({ name }: { name: string }): VNode {
             />
             {/* Hidden and not removed, so that a look at another tab loses no edit. */}
             <div class="stack" hidden={tab !== ''}>
-              <Editor key={version} template={template} firstAddress={sample} onSaved={loaded.reload} />
+              <Editor
+                key={version}
+                template={template}
+                version={version}
+                firstAddress={sample}
+                onSaved={loaded.reload}
+              />
             </div>
             {tab === 'crawls' && <CrawlTable template={name} limit={10} />}
             {tab === 'versions' && <Versions current={stored} onRolledBack={loaded.reload} />}

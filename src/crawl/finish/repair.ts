@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { GleaneryError, messageOf } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
 import { decodePage } from '../../fetch/decode.ts'
@@ -6,7 +7,7 @@ import type { RepairProposal } from '../../learn/shapes.ts'
 import type { RepairPage, RepairResult, StoredRecord } from '../../learn/types.ts'
 import { saveTemplate } from '../../store/save-template.ts'
 import type { Reader, Writer } from '../../store/store.ts'
-import { currentTemplates } from '../../store/templates.ts'
+import { currentTemplates, versionsOf } from '../../store/templates.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool } from '../../threads/task-pool.ts'
 import type { Tools } from '../page-worker.ts'
@@ -111,9 +112,13 @@ export async function proposeRepair(
   }
 }
 
+/** Whether every version since the crawl's would have fetched and read the same. */
 export async function isOnCurrentVersion(reader: Reader, crawl: CrawlState): Promise<boolean> {
   const [current] = await currentTemplates(reader, crawl.template)
-  return current?.version === crawl.version
+  const essentials = (await versionsOf(reader, crawl.template))
+    .filter(({ version }) => version >= crawl.version)
+    .map(({ template: { label: _label, schedule: _schedule, repair: _repair, ...essential } }) => essential)
+  return current !== undefined && essentials.every((essential) => isDeepStrictEqual(essential, essentials[0]))
 }
 
 /** A repair waits for an admin if it gives up a field, or follows one that never worked, which could go on for ever. */
@@ -124,8 +129,8 @@ export async function mayRepairItself(
 ): Promise<boolean> {
   if (repair.fields.some(({ outcome }) => outcome === 'lost')) return false
   const [current] = await currentTemplates(reader, crawl.template)
-  if (current?.version !== crawl.version || current.template.repair !== 'auto') return false
-  if (current.origin !== 'repair') return true
+  if (current?.template.repair !== 'auto' || !(await isOnCurrentVersion(reader, crawl))) return false
+  if ((await versionsOf(reader, crawl.template, crawl.version))[0]?.origin !== 'repair') return true
   const good = await reader.db
     .selectFrom('crawls')
     .select('id')
@@ -143,10 +148,25 @@ export async function applyRepair(
   crawl: CrawlState,
   repair: RepairProposal,
 ): Promise<CrawlState> {
-  if (!(await isOnCurrentVersion(writer, crawl))) {
+  const [current] = await currentTemplates(writer, crawl.template)
+  if (!current || !(await isOnCurrentVersion(writer, crawl))) {
     throw new GleaneryError('crawl_conflict', 'The template has changed since this repair was proposed')
   }
-  const version = await saveTemplate(writer, repair.template, 'repair')
+  const later = await writer.db
+    .selectFrom('crawls')
+    .select('id')
+    .where('template', '=', crawl.template)
+    .where('id', '>', crawl.id)
+    .where('status', 'in', ['done', 'partial'])
+    .executeTakeFirst()
+  if (later) {
+    throw new GleaneryError(
+      'crawl_conflict',
+      `Crawl ${later.id} has since succeeded with the template as it is, so this repair is out of date`,
+    )
+  }
+  const { discover, extract } = repair.template
+  const version = await saveTemplate(writer, { ...current.template, discover, extract }, 'repair')
   crawl.progress.repair = 'applied'
   return queueCrawl(writer, crawl.template, version, crawl.params)
 }

@@ -1,15 +1,14 @@
 import { GleaneryError } from '../../errors.ts'
 import { loadCollections } from '../../store/catalog.ts'
-import { changesAfter } from '../../store/query/changes.ts'
+import { changesAfter, parseScope } from '../../store/query/feed/changes.ts'
+import { writeCursor } from '../../store/query/feed/cursor.ts'
 import { type Filter, parseWhere } from '../../store/query/where.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
-import { enqueueDelivery, type StoredWebhook } from './outbox.ts'
+import { enqueueDelivery, isWaitingToSend, loadWebhooks } from './outbox.ts'
 import type { WebhookRequest } from './shapes.ts'
 
 const CHANGES_IN_A_MESSAGE = 100
-/** The history keeps the rest until a slow receiver has caught up. */
-const WAITING_MESSAGES = 20
 
 /** Throws if the collection or the `where` does not fit the collections as they are. */
 export function filterOf(
@@ -27,38 +26,27 @@ export function filterOf(
   return where && parseWhere(where, collection, collections)
 }
 
-/** Turns the changes that a webhook has not yet seen into messages. */
-export async function enqueueChanges(store: Store, webhook: StoredWebhook): Promise<void> {
-  const { id, collection, template } = webhook
-  if (webhook.after_seq === (await store.counter('seq'))) return
-  const filter = filterOf(webhook, await loadCollections(store))
-  const waiting = await store.db
-    .selectFrom('deliveries')
-    .select('id')
-    .where('webhook', '=', id)
-    .where('due_at', 'is not', null)
-    .execute()
-
-  let after = webhook.after_seq
-  for (let messages = waiting.length; messages < WAITING_MESSAGES; messages++) {
-    const { changes, reached, more } = await changesAfter(store, {
-      after,
-      limit: CHANGES_IN_A_MESSAGE,
-      collection,
-      template,
-      filter,
-    })
-    await store.write(async (writer) => {
-      const { numUpdatedRows } = await writer.db
-        .updateTable('webhooks')
-        .set({ after_seq: reached })
-        .where('id', '=', id)
-        .where('after_seq', '=', after)
-        .executeTakeFirstOrThrow()
-      if (numUpdatedRows > 0 && changes.length > 0)
-        await enqueueDelivery(writer, id, 'records.changed', { changes })
-    })
-    if (!more) return
-    after = reached
-  }
+/**
+ * Turns the next changes that a webhook has not yet seen into a message. It waits until the one before has
+ * arrived, so that an old value never overtakes a new one; the feed keeps the rest meanwhile.
+ */
+export async function enqueueChanges(store: Store, id: string): Promise<void> {
+  const webhook = (await loadWebhooks(store, id))[0]
+  if (!webhook?.events.includes('records.changed') || webhook.after_seq === (await store.counter('seq')))
+    return
+  if (await isWaitingToSend(store, id, 'records.changed')) return
+  const scope = await parseScope(store, webhook, await loadCollections(store))
+  const { changes, reached, more } = await changesAfter(store, scope, webhook.after_seq, CHANGES_IN_A_MESSAGE)
+  const next = await writeCursor(store, reached)
+  await store.write(async (writer) => {
+    const { numUpdatedRows } = await writer.db
+      .updateTable('webhooks')
+      .set({ after_seq: reached })
+      .where('id', '=', id)
+      .where('after_seq', '=', webhook.after_seq)
+      .executeTakeFirstOrThrow()
+    if (numUpdatedRows > 0 && changes.length > 0)
+      await enqueueDelivery(writer, id, 'records.changed', { changes, next })
+    else if (more) writer.signal('webhooks')
+  })
 }

@@ -8,7 +8,7 @@ import type { DeliveryRow } from '../../store/tables.ts'
 import { watch } from '../../store/watch.ts'
 import { untilAborted } from '../../threads/until-aborted.ts'
 import { enqueueChanges } from './changes.ts'
-import { loadWebhooks, type StoredWebhook } from './outbox.ts'
+import { bodyPrefix, loadWebhooks, type StoredWebhook } from './outbox.ts'
 
 const TIMEOUT_MS = 15_000
 const RETRY_SECONDS = [1, 5, 30, 300, 1800, 7200, 18_000, 36_000, 86_400]
@@ -35,15 +35,23 @@ async function post(
   }
 }
 
+/** Changes are never given up, as the receiver's copy would be wrong for good. */
+function secondsUntilRetry({ attempts, body }: DeliveryRow): number | undefined {
+  const isKept = body.startsWith(bodyPrefix('records.changed'))
+  return RETRY_SECONDS[attempts] ?? (isKept ? RETRY_SECONDS.at(-1) : undefined)
+}
+
 /** Sends a webhook's due messages, oldest first. */
 async function serve(
   store: Store,
   fetcher: Fetcher,
   log: Logger,
   webhook: StoredWebhook,
+  enqueue: () => Promise<void>,
   stop: AbortSignal,
 ): Promise<void> {
   while (!stop.aborted) {
+    await enqueue()
     const delivery = await store.db
       .selectFrom('deliveries')
       .selectAll()
@@ -59,7 +67,7 @@ async function serve(
       signal('webhooks')
       if (!failure) return db.deleteFrom('deliveries').where('id', '=', delivery.id).execute()
       log.warn({ webhook: webhook.id, message: delivery.id }, `webhook not delivered: ${failure.error}`)
-      const seconds = failure.final ? undefined : RETRY_SECONDS[delivery.attempts]
+      const seconds = failure.final ? undefined : secondsUntilRetry(delivery)
       const due_at = seconds === undefined ? null : Date.now() + seconds * 1000
       // One that is given up stays to be counted, without its content.
       const change = {
@@ -96,11 +104,11 @@ export async function deliverWebhooks(
     if (webhooks) unreadable.clear()
     for (const webhook of webhooks ?? []) {
       const { id } = webhook
-      if (webhook.events.includes('records.changed')) await enqueueChanges(store, webhook).catch(report(id))
       if (serving.has(id)) continue
+      const enqueue = (): Promise<void> => enqueueChanges(store, id).catch(report(id))
       serving.set(
         id,
-        serve(store, fetcher, log, webhook, stop)
+        serve(store, fetcher, log, webhook, enqueue, stop)
           .catch(report(id))
           .finally(() => serving.delete(id)),
       )

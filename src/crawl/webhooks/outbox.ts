@@ -5,9 +5,32 @@ import type { WebhookEvent, WebhookRequest } from './shapes.ts'
 
 export type StoredWebhook = Omit<WebhookRow, 'definition'> & WebhookRequest
 
-export async function loadWebhooks({ db }: Reader): Promise<StoredWebhook[]> {
-  const rows = await db.selectFrom('webhooks').selectAll().orderBy('created_at').execute()
+/** All webhooks, or just the one with this id. */
+export async function loadWebhooks({ db }: Reader, id?: string): Promise<StoredWebhook[]> {
+  const rows = await db
+    .selectFrom('webhooks')
+    .selectAll()
+    .$if(id !== undefined, (query) => query.where('id', '=', id as string))
+    .orderBy('created_at')
+    .execute()
   return rows.map(({ definition, ...row }) => ({ ...JSON.parse(definition), ...row }))
+}
+
+/** How the body of a message of this type starts. */
+export function bodyPrefix(type: WebhookEvent): string {
+  return `{"type":"${type}"`
+}
+
+export async function isWaitingToSend({ db }: Reader, webhook: string, type: WebhookEvent): Promise<boolean> {
+  const delivery = await db
+    .selectFrom('deliveries')
+    .select('id')
+    .where('webhook', '=', webhook)
+    .where('due_at', 'is not', null)
+    .where('body', 'like', `${bodyPrefix(type)}%`)
+    .limit(1)
+    .executeTakeFirst()
+  return delivery !== undefined
 }
 
 /** A message commits with the event that it tells of, so neither exists without the other. */

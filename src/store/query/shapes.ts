@@ -65,6 +65,10 @@ export const Change = Type.Object({
   _parent: Nullable(Type.String()),
   url: Type.String(),
   ...Version.properties,
+  reason: Type.Union([Type.Enum(['unmatched', 'rekeyed']), Type.Null()], {
+    description:
+      '`unmatched`: the record is still stored, but no longer meets `where`. `rekeyed`: it goes under its old `_id` and comes under its new one',
+  }),
 })
 export type Change = Static<typeof Change>
 

@@ -67,7 +67,7 @@ export function historyReader(
     const rows = await select<Reading>(
       reader,
       sql`select record, kind, at, crawl, ${value} as value from changes
-        where ${reader.isIn('record', [...readings.keys()])} order by record, seq`,
+        where ${reader.isIn('record', [...readings.keys()])} and role is null order by record, seq`,
     )
     for (const row of rows) readings.get(row.record)?.push(row)
     for (const subject of subjects) {

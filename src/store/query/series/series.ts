@@ -1,11 +1,11 @@
 import { sql } from 'kysely'
 import type { Collection } from '../../shapes.ts'
 import type { Reader } from '../../store.ts'
-import { numOf } from '../changes.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { BY_NUM, fromSqlValue, valueSql } from '../field-sql.ts'
 import { isNumeric, type QueryField, singleFieldOf } from '../fields.ts'
 import { allSql, filterSql, liveSql } from '../filter-sql.ts'
+import { findNum } from '../history.ts'
 import { readDay, readText, refuse, shown } from '../input.ts'
 import { select } from '../rows.ts'
 import { listNums } from '../selection.ts'
@@ -104,7 +104,9 @@ export async function readSeries(
   } else {
     const conditions: Sql[] = [sql`collection = ${collection.name}`]
     if (request.record)
-      conditions.push(sql`num = ${await numOf(reader, collection, readText(request.record, 'record'))}`)
+      conditions.push(
+        sql`num = ${await findNum(reader, collection.name, readText(request.record, 'record'))}`,
+      )
     const readHistories = historyReader(reader, value, dayOf, tally)
     for await (const subjects of pagesOf<Subject>(sql`template, last_seen`, conditions, HISTORY_PAGE_SIZE))
       await readHistories(subjects)

@@ -1,0 +1,82 @@
+import { GleaneryError } from '../../errors.ts'
+import { fieldsOf } from '../../template/fields.ts'
+import type { Template } from '../../template/format/template.ts'
+import type { NewNames } from '../../template/rewrite-fields.ts'
+import { loadCollections } from '../catalog.ts'
+import type { Writer } from '../store.ts'
+import { collectionsOf, findLeftCollections, findLeftFields } from './compare-versions.ts'
+import { editRecords, removeAll } from './edit-records.ts'
+import { findRegrouped, moveRecords, rekey } from './rekey.ts'
+
+function keepsEveryField(before: Template, after: Template): boolean {
+  const fieldsIn = ({ extract }: Template): string[] =>
+    extract.flatMap((group) =>
+      fieldsOf(group).map(({ name, type, list }) => `${group.collection} ${name} ${type} ${list}`),
+    )
+  const kept = new Set(fieldsIn(after))
+  return fieldsIn(before).every((field) => kept.has(field))
+}
+
+/** A running crawl goes on writing by the version that it began with, so it allows only additions. */
+export async function refuseWhileCrawling({ db }: Writer, before: Template, after: Template): Promise<void> {
+  if (findRegrouped(before, after).size === 0 && keepsEveryField(before, after)) return
+  const crawl = await db
+    .selectFrom('crawls')
+    .select('id')
+    .where('template', '=', after.name)
+    .where('status', '=', 'running')
+    .executeTakeFirst()
+  if (crawl) {
+    throw new GleaneryError(
+      'crawl_conflict',
+      `Crawl ${crawl.id} of "${after.name}" is running, so its keys and fields cannot be changed or dropped. Wait for it, or cancel it.`,
+    )
+  }
+}
+
+/** The search index and the types of a collection that stays know nothing of records that move out or in. */
+async function canMove(writer: Writer, template: string, from: string, to: string): Promise<boolean> {
+  const collections = await loadCollections(writer)
+  const [source, target] = [from, to].map((name) =>
+    collections.find((collection) => collection.name === name),
+  )
+  const stranger = await writer.db
+    .selectFrom('records')
+    .select('num')
+    .where('collection', '=', from)
+    .where('template', '!=', template)
+    .limit(1)
+    .executeTakeFirst()
+  const conflicts = source?.fields.some(({ name, type, list }) =>
+    target?.fields.some((field) => field.name === name && (field.type !== type || field.list !== list)),
+  )
+  return !stranger && !conflicts && (source?.templates ?? []).every((name) => name === template)
+}
+
+/** Brings stored records into line with a new version. Returns the fields that it left, by collection. */
+export async function applyVersion(
+  writer: Writer,
+  before: Template,
+  after: Template,
+): Promise<Map<string, NewNames>> {
+  const { name } = after
+  const sources = new Map([...collectionsOf(before)].map((collection) => [collection, collection]))
+  const moved = new Set<number>()
+  for (const [from, to] of findLeftCollections(before, after)) {
+    if (to === null || !(await canMove(writer, name, from, to))) await removeAll(writer, from, name)
+    else {
+      await removeAll(writer, to, name)
+      for (const num of await moveRecords(writer, name, from, to)) moved.add(num)
+      sources.set(to, from)
+    }
+  }
+
+  const leftFields = new Map<string, NewNames>()
+  for (const collection of collectionsOf(after)) {
+    const source = sources.get(collection)
+    if (source) leftFields.set(collection, findLeftFields(before, source, after, collection))
+  }
+  for (const [collection, names] of leftFields) await editRecords(writer, collection, name, names)
+  await rekey(writer, after, findRegrouped(before, after), moved)
+  return leftFields
+}

@@ -1,0 +1,147 @@
+import { errorFromIssues, type Issue } from '../../errors.ts'
+import { fieldsOf, rulesOf } from '../../template/fields.ts'
+import type { Field, Fields } from '../../template/format/field.ts'
+import type { Template } from '../../template/format/template.ts'
+import { type NewNames, paramsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
+import { compileConverter, type NewType } from '../convert.ts'
+import { isMoment } from '../is-moment.ts'
+import { shown } from '../query/input.ts'
+import { addVersion, announceCatalog } from '../save-template.ts'
+import type { Collection } from '../shapes.ts'
+import type { Writer } from '../store.ts'
+import { currentTemplates, type VersionedTemplate, versionsOf } from '../templates.ts'
+import { refuseWhileCrawling } from './apply-version.ts'
+import { editRecords, type Losses } from './edit-records.ts'
+import { findRegrouped, rekey } from './rekey.ts'
+import { renameInWebhooks } from './rename-in-webhooks.ts'
+
+/** Both go by the fields' old names. */
+export interface FieldChanges {
+  types: ReadonlyMap<string, NewType>
+  names: NewNames
+  /** Whether a value that cannot be read as its new type may become null. */
+  force: boolean
+}
+
+function retypedField(field: Field, { type, format }: NewType): Field {
+  const rules = rulesOf(field).map(({ format: stated, ...rule }) => {
+    // The site writes its dates as before, and the locale alone could take the day for the month.
+    const kept = format || (isMoment(type) ? stated : undefined)
+    return { ...rule, type, ...(kept && { format: kept }) }
+  })
+  return Array.isArray(field) ? rules : (rules[0] as Field)
+}
+
+function changedTemplate(original: Template, collection: string, { types, names }: FieldChanges): Template {
+  const template = structuredClone(original)
+  for (const group of template.extract.filter((candidate) => candidate.collection === collection)) {
+    for (const { name } of fieldsOf(group).filter((field) => types.has(field.name))) {
+      group.fields ??= {}
+      const fields: Fields =
+        group.detail && Object.hasOwn(group.detail.fields, name) ? group.detail.fields : group.fields
+      fields[name] = retypedField(
+        Object.hasOwn(fields, name) ? (fields[name] as Field) : {},
+        types.get(name) as NewType,
+      )
+    }
+  }
+  return rewriteTemplate(template, collection, names)
+}
+
+/** The templates that have records in the collection, also deleted ones. */
+async function loadSources(writer: Writer, collection: string): Promise<Template[]> {
+  const rows = await writer.db
+    .selectFrom('records')
+    .select('template')
+    .distinct()
+    .where('collection', '=', collection)
+    .execute()
+  const sources: Template[] = []
+  for (const row of rows) {
+    const [{ template }] = (await versionsOf(writer, row.template, 'latest')) as [VersionedTemplate]
+    sources.push(template)
+  }
+  return sources
+}
+
+function refuseDropsInUse(templates: Template[], collection: string, names: NewNames): void {
+  const issues = templates.flatMap((template) =>
+    paramsReading(template, collection)
+      .filter(({ field }) => names.get(field) === null)
+      .map(
+        ({ field }): Issue => ({
+          path: `fields.${field}`,
+          message: `cannot be dropped, as the template "${template.name}" sends its values`,
+        }),
+      ),
+  )
+  if (issues.length > 0) throw errorFromIssues('template_conflict', issues)
+}
+
+async function changeRecords(
+  writer: Writer,
+  collection: Collection,
+  sources: Template[],
+  { types, names, force }: FieldChanges,
+): Promise<void> {
+  const retyped = collection.fields.filter(({ name, type }) => (types.get(name)?.type ?? type) !== type)
+  const losses: Losses = new Map()
+  for (const template of sources) {
+    const converters = new Map(
+      retyped.map(({ name, type }) => [name, compileConverter(template, type, types.get(name) as NewType)]),
+    )
+    await editRecords(writer, collection.name, template.name, names, converters, losses)
+  }
+  if (force || losses.size === 0) return
+  throw errorFromIssues(
+    'template_conflict',
+    [...losses].map(([name, { count, example }]) => ({
+      path: `fields.${name}`,
+      message: `${count} ${count === 1 ? 'record has' : 'records have'} a value that cannot be read as ${types.get(name)?.type}, such as ${shown(example)}. Send "force": true to make such values null`,
+    })),
+  )
+}
+
+/** Retypes, renames and drops fields in a collection's records and in all templates. `check` may refuse a template. */
+export async function changeFields(
+  writer: Writer,
+  collection: Collection,
+  changes: FieldChanges,
+  check: (template: Template) => Template,
+): Promise<void> {
+  const { types, names } = changes
+  const current = (await currentTemplates(writer)).map(({ template }) => template)
+  refuseDropsInUse(current, collection.name, names)
+  const sources = await loadSources(writer, collection.name)
+  const deleted = sources.filter((source) => !current.some(({ name }) => name === source.name))
+  const edits = [...current, ...deleted].flatMap((before) => {
+    const after = changedTemplate(before, collection.name, changes)
+    if (JSON.stringify(after) === JSON.stringify(before)) return []
+    return [{ before, after: deleted.includes(before) ? after : check(after) }]
+  })
+
+  for (const { before, after } of edits) await refuseWhileCrawling(writer, before, after)
+  await changeRecords(writer, collection, sources, changes)
+  for (const { before, after } of edits) {
+    await rekey(writer, after, findRegrouped(before, after))
+    // A deleted template's last version says how its records are identified.
+    await addVersion(writer, after, names.size > 0 ? 'edit' : 'retype', {
+      register: !deleted.includes(before),
+    })
+  }
+
+  const fields = collection.fields
+    .filter(({ name }) => names.get(name) !== null)
+    .map((field) => ({
+      ...field,
+      name: names.get(field.name) ?? field.name,
+      type: types.get(field.name)?.type ?? field.type,
+    }))
+  await writer.db
+    .updateTable('collections')
+    .set({ definition: JSON.stringify({ ...collection, fields }) })
+    .where('name', '=', collection.name)
+    .execute()
+  await renameInWebhooks(writer, collection.name, names)
+  await announceCatalog(writer)
+}

@@ -1,0 +1,64 @@
+// What a new version of a template has renamed or dropped. Something is renamed if it is read as before.
+import { fieldsOf } from '../../template/fields.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { Template } from '../../template/format/template.ts'
+import { describeRules, type NewNames, rewriteGroup } from '../../template/rewrite-fields.ts'
+
+export function collectionsOf(...templates: (Template | undefined)[]): Set<string> {
+  return new Set(templates.flatMap((template) => template?.extract.map((group) => group.collection) ?? []))
+}
+
+function groupsOf(template: Template, collection: string): Group[] {
+  return template.extract.filter((group) => group.collection === collection)
+}
+
+function readsSameRecords(old: Group, group: Group): boolean {
+  const selection = ({ each, regex, table, json }: Group): string =>
+    JSON.stringify([each, regex, table, json])
+  const types = new Map(fieldsOf(old).map(({ name, type, list }) => [name, `${type} ${list}`]))
+  const shared = fieldsOf(group).filter(({ name }) => types.has(name))
+  return (
+    selection(old) === selection(group) &&
+    shared.every(({ name, type, list }) => types.get(name) === `${type} ${list}`) &&
+    shared.some(({ name }) => describeRules(old, name) === describeRules(group, name))
+  )
+}
+
+/** The collections that are no longer fed, each with its new name or null. */
+export function findLeftCollections(before: Template, after: Template): NewNames {
+  const [earlier, later] = [collectionsOf(before), collectionsOf(after)]
+  const arrivals = new Set(after.extract.filter(({ collection }) => !earlier.has(collection)))
+  const left = new Map<string, string | null>()
+  for (const old of before.extract) {
+    if (later.has(old.collection) || left.has(old.collection)) continue
+    const heir = [...arrivals].find((group) => readsSameRecords(old, group))
+    if (heir) arrivals.delete(heir)
+    left.set(old.collection, heir?.collection ?? null)
+  }
+  return left
+}
+
+/** The fields that are no longer read, each with its new name or null. Both sides may be several groups. */
+export function findLeftFields(before: Template, from: string, after: Template, to: string): NewNames {
+  const [olds, groups] = [groupsOf(before, from), groupsOf(after, to)]
+  const [earlier, later] = [olds, groups].map(
+    (side) => new Set(side.flatMap(fieldsOf).map(({ name }) => name)),
+  ) as [Set<string>, Set<string>]
+  const left = new Map<string, string | null>(
+    [...earlier].filter((name) => !later.has(name)).map((name) => [name, null]),
+  )
+  const arrivals = new Set([...later].filter((name) => !earlier.has(name)))
+  const [old, group] = [olds[0] as Group, groups[0] as Group]
+  // A field that is made of another reads as before only once that other's new name is known.
+  for (let known = -1; known !== arrivals.size; ) {
+    known = arrivals.size
+    const renamed = rewriteGroup(old, new Map([...left].filter(([, name]) => name !== null)))
+    for (const { name } of fieldsOf(old).filter((field) => left.get(field.name) === null)) {
+      const heir = [...arrivals].find(
+        (arrival) => describeRules(renamed, name) === describeRules(group, arrival),
+      )
+      if (heir !== undefined && arrivals.delete(heir)) left.set(name, heir)
+    }
+  }
+  return left
+}

@@ -1,0 +1,171 @@
+import { errorFromIssues, type GleaneryError } from '../../errors.ts'
+import { compileIdentity, type Origin } from '../../extract/identity.ts'
+import type { Extraction } from '../../extract/types.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { Template } from '../../template/format/template.ts'
+import { loadAliases } from '../aliases.ts'
+import { recordsOf } from '../records.ts'
+import type { Writer } from '../store.ts'
+import type { RecordRow } from '../tables.ts'
+
+/** A stored record: what it is called, and what it is to be called. */
+export interface Placement extends Pick<RecordRow, 'num' | 'page_key' | 'url'> {
+  live: boolean
+  old: Ids
+  new: Ids
+}
+
+export interface Ids {
+  id: string
+  /** What extraction computes. It differs from `id` where the record has an alias. */
+  computedId: string
+  parentId: string | null
+}
+
+/** A collection's records, by their old ids. */
+export type Placements = Map<string, Placement>
+
+/** Every record stays as it is. */
+export async function loadPlacements(
+  writer: Writer,
+  template: string,
+  collection: string,
+): Promise<Placements> {
+  const placements: Placements = new Map()
+  for await (const rows of recordsOf(writer, collection, template)) {
+    const aliases = await loadAliases(
+      writer,
+      template,
+      'id',
+      rows.map(({ id }) => id),
+    )
+    const computedIds = new Map(aliases.map(({ id, computed_id }) => [id, computed_id]))
+    for (const { num, id, parent_id, page_key, url, removed_at } of rows) {
+      const ids: Ids = { id, computedId: computedIds.get(id) ?? id, parentId: parent_id }
+      placements.set(id, { num, page_key, url, live: removed_at === null, old: ids, new: ids })
+    }
+  }
+  return placements
+}
+
+interface StoredOrigin extends Origin {
+  /** By the records' old computed ids. */
+  detailUrls: Map<string, string | undefined>
+}
+
+async function loadOrigins(
+  writer: Writer,
+  template: string,
+  rows: RecordRow[],
+  occurrences: Origin['occurrences'],
+): Promise<Map<string, StoredOrigin>> {
+  const keys = [...new Set(rows.map((row) => row.page_key))]
+  const pages = await writer.db
+    .selectFrom('pages')
+    .select(['key', 'request', 'reading'])
+    .where('template', '=', template)
+    .where(writer.isIn('key', keys))
+    .execute()
+  const byKey = new Map(pages.map((page) => [page.key, page]))
+  return new Map(
+    keys.map((key) => {
+      const { request = '{}', reading = '{}' } = byKey.get(key) ?? {}
+      const { records = [] }: Partial<Extraction> = JSON.parse(reading)
+      const detailUrls = new Map(records.map(({ id, detailUrl }) => [id, detailUrl]))
+      return [key, { requestKey: key, params: JSON.parse(request).params, occurrences, detailUrls }]
+    }),
+  )
+}
+
+/** A record keeps its parent. One that has none among these gets that of its page, if the page has just one. */
+function compileParentFinder(parents: Placements): (row: RecordRow) => Placement | undefined {
+  const byPage = new Map<string, Placement | undefined>()
+  for (const parent of parents.values()) {
+    if (parent.live) byPage.set(parent.page_key, byPage.has(parent.page_key) ? undefined : parent)
+  }
+  return ({ parent_id, page_key }) => parents.get(parent_id as string) ?? byPage.get(page_key)
+}
+
+export interface Regrouping {
+  template: Template
+  collection: string
+  /** Empty if the collection has no parent. */
+  parents: Placements
+  keepsIds: boolean
+}
+
+/**
+ * Fills in the ids that the template now gives to stored records. A removed record that cannot have one keeps
+ * the old. Returns the live records for which no parent can be found.
+ */
+export async function placeRecords(
+  writer: Writer,
+  { template, collection, parents, keepsIds }: Regrouping,
+  placements: Placements,
+): Promise<Placement[]> {
+  const groups = template.extract
+    .filter((group) => group.collection === collection)
+    .map((group) => ({ group, identify: compileIdentity(template, group) }))
+  const refuse = (group: Group, message: string): GleaneryError =>
+    errorFromIssues('template_conflict', [
+      { path: `extract[${template.extract.indexOf(group)}].key`, message },
+    ])
+  const findParent = compileParentFinder(parents)
+  // Equal rows with no key are numbered across all pages.
+  const occurrences = new Map<string, number>()
+  const holders = new Map<string, Placement>()
+  const orphans: Placement[] = []
+
+  for (const live of [true, false]) {
+    for await (const page of recordsOf(writer, collection, template.name)) {
+      const rows = page.filter((row) => (row.removed_at === null) === live && row.fields !== '{}')
+      const needsOrigins = groups.some(({ group }) => !group.key)
+      const origins = await loadOrigins(writer, template.name, needsOrigins ? rows : [], occurrences)
+      for (const row of rows) {
+        const placement = placements.get(row.id) as Placement
+        const { group, identify } =
+          groups.find(({ group }) => !group.parent === !row.parent_id) ??
+          (groups[0] as (typeof groups)[number])
+        const parent = group.parent ? findParent(row) : undefined
+        if (group.parent && !parent) {
+          if (live) orphans.push(placement)
+          continue
+        }
+        const origin = origins.get(row.page_key)
+        const detailUrl = origin?.detailUrls.get(placement.old.computedId)
+        const computedId = identify(
+          JSON.parse(row.fields),
+          parent?.new.computedId,
+          origin as Origin,
+          detailUrl,
+        )
+        const holder = holders.get(computedId as string)
+        if (computedId !== undefined && !holder) {
+          holders.set(computedId, placement)
+          const id = keepsIds || computedId === placement.old.computedId ? row.id : computedId
+          placement.new = { id, computedId, parentId: parent?.new.id ?? null }
+        } else if (live) {
+          throw refuse(
+            group,
+            holder
+              ? `the stored records ${holder.old.id} (${holder.url}) and ${row.id} (${row.url}) would have the same key`
+              : `the stored record ${row.id} (${row.url}) has no value for this key. Add the field and crawl, then change the key`,
+          )
+        }
+      }
+    }
+  }
+
+  // A record that keeps its id gives way to one that is to have it.
+  const taken = new Set(
+    [...holders.values()].flatMap((holder) => (holder.new.id === holder.old.id ? [] : [holder.new.id])),
+  )
+  for (const placement of placements.values()) {
+    const { old, num } = placement
+    if (placement.new.id === old.id && taken.has(old.id))
+      placement.new = { ...placement.new, id: `${old.id}-${num}` }
+    if (holders.get(placement.new.computedId) !== placement)
+      placement.new = { ...placement.new, computedId: placement.new.id }
+  }
+  return orphans
+}

@@ -1,0 +1,199 @@
+import { fieldsOf, isRepeated } from '../../template/fields.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { Template } from '../../template/format/template.ts'
+import { deleteAliases, saveAliases } from '../aliases.ts'
+import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
+import type { Writer } from '../store.ts'
+import type { RecordRow } from '../tables.ts'
+import { loadPlacements, type Placement, type Placements, placeRecords } from './new-ids.ts'
+
+const PAGE_SIZE = 500
+/** No id starts with it. */
+const ASIDE = '~'
+const QUOTED_ID = /(?<="(?:id|parentId)":)"([\w-]+)"/g
+
+/** All that a group's ids depend on, apart from values and its parents' ids. */
+function describeIdentity(group: Group): string {
+  const fields = fieldsOf({ ...group, detail: undefined })
+  const typed = (name: string): string => `${name}:${fields.find((field) => field.name === name)?.type}`
+  if (group.key) return `key ${group.key.map(typed)}`
+  if (!isRepeated(group)) return 'request'
+  const tracked = fields.filter(({ track }) => track).map(({ name }) => typed(name))
+  return `values ${group.detail !== undefined} ${tracked.sort()}`
+}
+
+/** The collections for which extraction computes other ids, parents first, and whether the stored ones stay. */
+export function findRegrouped(before: Template, after: Template): Map<string, { keepsIds: boolean }> {
+  const regrouped = new Map<string, { keepsIds: boolean }>()
+  for (const group of after.extract) {
+    const isOwn = ({ collection }: Group): boolean => collection === group.collection
+    if (after.extract.find(isOwn) !== group) continue
+    // A group that an earlier version had may have left records behind.
+    const old = before.extract.find(isOwn)
+    const parent = regrouped.get(group.parent as string)
+    const hasSameParent = old !== undefined && old.parent === group.parent
+    const identities = [old ?? group, group].map(describeIdentity)
+    const isSame = identities[0] === identities[1]
+    if (hasSameParent && isSame && !parent) continue
+    const staysKeyless = identities.every((identity) => identity.startsWith('values'))
+    regrouped.set(group.collection, {
+      keepsIds: hasSameParent && (isSame || staysKeyless) && parent?.keepsIds !== false,
+    })
+  }
+  return regrouped
+}
+
+/** Tells the feed that these ids are gone, and fixes them in the records' earlier changes. */
+async function retireIds(writer: Writer, rows: RecordRow[]): Promise<void> {
+  const removals = rows
+    .filter((row) => row.removed_at === null)
+    .map((row): RecordWrite => ({ ...row, seq: undefined, change: { kind: 'removed', role: 'rekeyed' } }))
+  await writeRecords(writer, removals, null)
+  await writer.db
+    .updateTable('changes')
+    .from('records')
+    .set(({ ref }) => ({
+      former_id: ref('records.id'),
+      former_parent_id: ref('records.parent_id'),
+      former_collection: ref('records.collection'),
+    }))
+    .whereRef('records.num', '=', 'changes.record')
+    .where(
+      writer.isIn(
+        'changes.record',
+        rows.map(({ num }) => num),
+      ),
+    )
+    .where('former_id', 'is', null)
+    .execute()
+}
+
+/** Moves a template's records to another collection. `rekey` then gives them their ids in it, and tells the feed. */
+export async function moveRecords(
+  writer: Writer,
+  template: string,
+  from: string,
+  to: string,
+): Promise<Set<number>> {
+  const moved = new Set<number>()
+  for await (const rows of recordsOf(writer, from, template)) {
+    const nums = rows.map(({ num }) => num)
+    await retireIds(writer, rows)
+    await writer.db.updateTable('records').set({ collection: to }).where(writer.isIn('num', nums)).execute()
+    for (const num of nums) moved.add(num)
+  }
+  return moved
+}
+
+/** One record's new id may be another's old one, so all old ids go, in the store and the feed, before any new one comes. */
+async function applyIds(
+  writer: Writer,
+  template: string,
+  collection: string,
+  placements: Placements,
+  moved: Set<number>,
+): Promise<void> {
+  for await (const page of recordsOf(writer, collection, template)) {
+    const rows = page.filter(({ id, num, parent_id }) => {
+      const ids = (placements.get(id) as Placement).new
+      return ids.id !== id || ids.parentId !== parent_id || moved.has(num)
+    })
+    await retireIds(
+      writer,
+      rows.filter(({ num }) => !moved.has(num)),
+    )
+    await writer.db
+      .updateTable('records')
+      .set((row) => ({ id: row(row.val(ASIDE).$castTo<string>(), '||', row.ref('id')) }))
+      .where(
+        writer.isIn(
+          'num',
+          rows.map(({ num }) => num),
+        ),
+      )
+      .execute()
+  }
+  for await (const rows of recordsOf(writer, collection, template)) {
+    const writes = rows
+      .filter(({ id }) => id.startsWith(ASIDE))
+      .map((row): RecordWrite => {
+        const { id, parentId } = (placements.get(row.id.slice(ASIDE.length)) as Placement).new
+        const change = row.removed_at === null ? ({ kind: 'added', role: 'rekeyed' } as const) : undefined
+        return { ...row, seq: undefined, id, parent_id: parentId, change }
+      })
+    await writeRecords(writer, writes, null)
+  }
+}
+
+/** What is remembered of each page goes on naming the same records. */
+async function renameInPages(
+  writer: Writer,
+  template: string,
+  computedIds: Map<string, string>,
+): Promise<void> {
+  const own = writer.db.selectFrom('pages').select(['key', 'reading']).where('template', '=', template)
+  for (let after: string | undefined = ''; after !== undefined && computedIds.size > 0; ) {
+    const pages: { key: string; reading: string }[] = await own
+      .where('key', '>', after)
+      .orderBy('key')
+      .limit(PAGE_SIZE)
+      .execute()
+    for (const page of pages) {
+      const reading = page.reading.replace(QUOTED_ID, (quoted, id: string) => {
+        const newId = computedIds.get(id)
+        return newId === undefined ? quoted : `"${newId}"`
+      })
+      if (reading === page.reading) continue
+      await writer.db
+        .updateTable('pages')
+        .set({ reading })
+        .where('template', '=', template)
+        .where('key', '=', page.key)
+        .execute()
+    }
+    after = pages.at(-1)?.key
+  }
+}
+
+/** Brings stored records' ids and parents into line with the template. History follows, as it goes by `num`. */
+export async function rekey(
+  writer: Writer,
+  template: Template,
+  regrouped: ReturnType<typeof findRegrouped>,
+  moved = new Set<number>(),
+): Promise<void> {
+  const { name } = template
+  const placed = new Map<string, Placements>()
+  const computedIds = new Map<string, string>()
+  for (const [collection, { keepsIds }] of regrouped) {
+    const parent = template.extract.find((group) => group.collection === collection && group.parent)?.parent
+    const parents: Placements = parent
+      ? (placed.get(parent) ?? (await loadPlacements(writer, name, parent)))
+      : new Map()
+    const placements = await loadPlacements(writer, name, collection)
+    placed.set(collection, placements)
+    const orphans = await placeRecords(writer, { template, collection, parents, keepsIds }, placements)
+    await removeRecords(
+      writer,
+      orphans.map(({ num }) => num),
+      null,
+    )
+    for (const orphan of orphans) orphan.live = false
+    await applyIds(writer, name, collection, placements, moved)
+
+    const changed = [...placements.values()].filter(
+      ({ old, new: now }) => old.computedId !== now.computedId || old.id !== now.id,
+    )
+    await deleteAliases(
+      writer,
+      changed.map(({ old }) => old.id),
+    )
+    await saveAliases(
+      writer,
+      name,
+      changed.map(({ new: now }) => ({ id: now.id, computed_id: now.computedId })),
+    )
+    for (const { old, new: now } of changed) computedIds.set(old.computedId, now.computedId)
+  }
+  await renameInPages(writer, name, computedIds)
+}

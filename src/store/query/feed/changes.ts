@@ -1,0 +1,205 @@
+import { sql } from 'kysely'
+import { GleaneryError } from '../../../errors.ts'
+import type { Collection } from '../../shapes.ts'
+import type { QueryReader, Reader } from '../../store.ts'
+import type { ChangeRow, RecordRow } from '../../tables.ts'
+import { dialects, type Sql } from '../dialect.ts'
+import { allSql } from '../filter-sql.ts'
+import { toVersion, type VersionRow } from '../history.ts'
+import { readText, refuse } from '../input.ts'
+import { MAX_PAGE_BYTES } from '../limits.ts'
+import { select } from '../rows.ts'
+import type { Change, ChangesAnswer, ChangesRequest } from '../shapes.ts'
+import { conjunctsOf, EVERYTHING, type Filter, parseWhere } from '../where.ts'
+import { readCounter, readCursor, writeCursor } from './cursor.ts'
+import { ancestorLevels, type Level, matchedBeforeSql, matchesSql, untestableSql } from './membership.ts'
+
+/** Which changes a reader of the feed wants. */
+export interface FeedScope {
+  collection?: string
+  template?: string
+  filter: Filter
+}
+
+export interface ChangePage {
+  changes: Change[]
+  /** Every change up to this `seq` has been looked at. */
+  reached: number
+  more: boolean
+}
+
+type FeedRow = VersionRow &
+  Pick<ChangeRow, 'seq' | 'record' | 'role'> &
+  Pick<RecordRow, 'id' | 'parent_id' | 'collection' | 'template' | 'url'> & { matches: boolean | number }
+
+/** A change of an ancestor that moves its descendants into or out of the filter. */
+type AncestorChange = Pick<ChangeRow, 'seq' | 'record' | 'at' | 'crawl'> & { depth: number }
+
+// SQLite keeps the order of a cross join, and so reads only as many changes as it needs.
+const FEED = sql`(
+  select changes.*, template, url, first_seen, last_seen,
+    coalesce(former_id, id) as id,
+    coalesce(former_collection, collection) as collection,
+    case when former_id is null then parent_id else former_parent_id end as parent_id
+  from changes cross join records
+  where num = changes.record and (role is null or role <> 'erased' or kind = 'removed')
+) as feed`
+
+function toChange(row: FeedRow): Change {
+  const hasLeft = !row.matches && row.kind !== 'removed'
+  return {
+    seq: row.seq,
+    collection: row.collection,
+    template: row.template,
+    _id: row.id,
+    _parent: row.parent_id,
+    url: row.url,
+    ...toVersion(hasLeft ? { ...row, kind: 'removed' } : row),
+    reason: hasLeft ? 'unmatched' : row.role === 'rekeyed' ? 'rekeyed' : null,
+  }
+}
+
+function selectOwnChanges(
+  reader: QueryReader,
+  scope: FeedScope,
+  within: Sql,
+  limit: number,
+): Promise<{ rows: FeedRow[]; isCut: boolean }> {
+  const { collection, filter } = scope
+  const matches = matchesSql(reader, filter)
+  const conditions = [within]
+  if (collection !== undefined) conditions.push(sql`collection = ${collection}`)
+  if (collection !== undefined && conjunctsOf(filter).length > 0) {
+    const mayBeHeld = sql`${untestableSql({ collection, filter, depth: 0 })} or ${matchedBeforeSql(reader, filter)}`
+    conditions.push(sql`(${matches} or (kind <> 'added' and (${mayBeHeld})))`)
+  }
+  return reader.selectWithin(
+    sql`select feed.*, ${matches} as matches from ${FEED} where ${allSql(conditions)} order by seq limit ${limit}`,
+    MAX_PAGE_BYTES,
+  )
+}
+
+async function selectAncestorChanges(
+  reader: Reader,
+  level: Level,
+  within: Sql,
+  limit: number,
+): Promise<AncestorChange[]> {
+  const { collection, filter, depth } = level
+  // A new record matters only to children that were stored before it, while it waited for its detail page.
+  const rows = await select<AncestorChange>(
+    reader,
+    sql`select seq, record, at, crawl from ${FEED}
+      where ${within} and collection = ${collection}
+        and (seq <> record or exists (select 1 from records as child where child.parent_id = feed.id and child.num < feed.seq))
+        and (${untestableSql(level)} or ${matchesSql(reader, filter)} <> ${matchedBeforeSql(reader, filter)})
+      order by seq limit ${limit}`,
+  )
+  return rows.map((row) => ({ ...row, depth }))
+}
+
+/** The descendants as they are now. Removed ones come too: their removal may have been read under the new parent. */
+async function selectDescendants(
+  reader: Reader,
+  scope: FeedScope,
+  change: AncestorChange,
+): Promise<FeedRow[]> {
+  let parents = sql`select id from records where num = ${change.record}`
+  for (let depth = 1; depth < change.depth; depth++)
+    parents = sql`select id from records where parent_id in (${parents})`
+  const rows = await select<RecordRow & Pick<FeedRow, 'matches'>>(
+    reader,
+    sql`select feed.*, ${matchesSql(reader, scope.filter)} as matches from records as feed
+      where parent_id in (${parents}) and collection || '' = ${scope.collection} order by num`,
+  )
+  return rows.map((row) => ({
+    ...row,
+    ...change,
+    kind: row.removed_at === null ? 'added' : 'removed',
+    previous: null,
+    role: null,
+  }))
+}
+
+/** The descendants of one record stay on one page, even past `limit`, as they share a `seq`. */
+export async function changesAfter(
+  reader: QueryReader,
+  scope: FeedScope,
+  after: number,
+  limit: number,
+): Promise<ChangePage> {
+  const { collection = '', template, filter } = scope
+  // Read first, so that a commit between the queries is not skipped.
+  const last = await readCounter(reader, 'seq')
+  const within = allSql([
+    dialects[reader.engine].stopCheck,
+    sql`seq > ${after} and seq <= ${last}`,
+    ...(template === undefined ? [] : [sql`template = ${template}`]),
+  ])
+  const own = await selectOwnChanges(reader, scope, within, limit + 1)
+  const cutAt = own.isCut ? own.rows.at(-1)?.seq : undefined
+  const events: (FeedRow | AncestorChange)[] = [...own.rows]
+  for (const level of ancestorLevels({ collection, filter, depth: 0 })) {
+    events.push(...(await selectAncestorChanges(reader, level, within, limit + 1)))
+  }
+
+  const changes: Change[] = []
+  let count = 0
+  let reached = after
+  for (const event of events.sort((a, b) => a.seq - b.seq)) {
+    if (count >= limit || reached === cutAt) return { changes, reached, more: true }
+    if (event.seq === reached) continue
+    const rows = 'depth' in event ? await selectDescendants(reader, scope, event) : [event]
+    for (const row of rows) changes.push(toChange(row))
+    count += Math.max(rows.length, 1)
+    reached = event.seq
+  }
+  return own.isCut ? { changes, reached, more: true } : { changes, reached: last, more: false }
+}
+
+async function hasExisted({ db }: Reader, collection: string): Promise<boolean> {
+  if (collection.includes('\0')) return false
+  const erased = db.selectFrom('records').select('num').where('collection', '=', collection)
+  const renamed = db
+    .selectFrom('changes')
+    .select('record')
+    .where('former_collection', '=', collection)
+    .where('former_id', 'is not', null)
+  return (
+    ((await erased.limit(1).executeTakeFirst()) ?? (await renamed.limit(1).executeTakeFirst())) !== undefined
+  )
+}
+
+/** A collection that was erased or renamed still has a feed, which ends with the removal of all its records. */
+export async function parseScope(
+  reader: Reader,
+  request: Pick<ChangesRequest, 'collection' | 'template' | 'where'>,
+  collections: Collection[],
+): Promise<FeedScope> {
+  const template = request.template ? readText(request.template, 'template') : undefined
+  const name = request.collection || undefined
+  if (name === undefined) {
+    return request.where ? refuse('where', 'needs a `collection`') : { template, filter: EVERYTHING }
+  }
+  const collection = collections.find((candidate) => candidate.name === name)
+  if (collection)
+    return { collection: name, template, filter: parseWhere(request.where, collection, collections) }
+  if (await hasExisted(reader, name)) return { collection: name, template, filter: EVERYTHING }
+  throw new GleaneryError('not_found', `There is no collection "${name}"`)
+}
+
+export async function readChanges(
+  reader: QueryReader,
+  request: ChangesRequest,
+  collections: Collection[],
+  limit: number,
+): Promise<ChangesAnswer> {
+  const scope = await parseScope(reader, request, collections)
+  const { changes, reached, more } = await changesAfter(
+    reader,
+    scope,
+    await readCursor(reader, request.cursor),
+    limit,
+  )
+  return { changes, next: await writeCursor(reader, reached), more }
+}

@@ -1,0 +1,53 @@
+import type { Reader } from '../../store.ts'
+import type { CounterName } from '../../tables.ts'
+import { readText, refuse, shown } from '../input.ts'
+
+// A cursor is a place in the write sequence, then the `seq` and time of the newest change when it was given.
+// A restored store reuses sequence numbers, but at other times, so it needs no notice that it was restored.
+
+const CURSOR = /^(\d{1,15})(?:-(\d{1,15})-([\da-z]+))?$/
+
+export async function readCounter({ db }: Reader, name: CounterName): Promise<number> {
+  return (await db.selectFrom('counters').select('value').where('name', '=', name).executeTakeFirstOrThrow())
+    .value
+}
+
+export async function writeCursor({ db }: Reader, reached: number): Promise<string> {
+  const newest = await db
+    .selectFrom('changes')
+    .select(['seq', 'at'])
+    .orderBy('seq', 'desc')
+    .limit(1)
+    .executeTakeFirst()
+  return newest ? `${Math.min(reached, newest.seq)}-${newest.seq}-${newest.at.toString(36)}` : '0'
+}
+
+async function isOfThisTimeline(
+  reader: Reader,
+  after: number,
+  newest?: string,
+  time?: string,
+): Promise<boolean> {
+  // Version 0.1 gave the place alone.
+  if (newest === undefined) return after <= (await readCounter(reader, 'plain_cursors'))
+  const change = await reader.db
+    .selectFrom('changes')
+    .select('at')
+    .where('seq', '=', Number(newest))
+    .executeTakeFirst()
+  return after <= Number(newest) && change?.at.toString(36) === time
+}
+
+/** The `seq` after which the feed goes on. */
+export async function readCursor(reader: Reader, cursor: unknown): Promise<number> {
+  const text = readText(cursor ?? '', 'cursor')
+  if (text === '') return 0
+  if (text === 'now') return readCounter(reader, 'seq')
+  const [, after, newest, time] =
+    CURSOR.exec(text) ?? refuse('cursor', `must be the \`next\` of an earlier answer, not ${shown(text)}`)
+  if (await isOfThisTimeline(reader, Number(after), newest, time)) return Number(after)
+  return refuse(
+    'cursor',
+    'is not from the past of this store, as after a restore. Empty your copy, and start again without a cursor',
+  )
+}

@@ -1,0 +1,54 @@
+// Which changes take a record into or out of a `where`.
+import { sql } from 'kysely'
+import type { Reader } from '../../store.ts'
+import { dialects, type Sql } from '../dialect.ts'
+import { filterSql } from '../filter-sql.ts'
+import type { Filter } from '../where.ts'
+
+/** A collection that a `where` tests: its own at depth 0, or that of its parents, and so on. */
+export interface Level {
+  collection: string
+  filter: Filter
+  depth: number
+}
+
+/** The conditions on one collection, without those that they hold on its parents. */
+function leaves(filter: Filter): Filter[] {
+  return 'parts' in filter ? filter.parts.flatMap(leaves) : [filter]
+}
+
+export function ancestorLevels({ filter, depth }: Level): Level[] {
+  return leaves(filter).flatMap((leaf) => {
+    if (leaf.kind !== 'parent') return []
+    const level: Level = { collection: leaf.collection, filter: leaf.filter, depth: depth + 1 }
+    return [level, ...ancestorLevels(level)]
+  })
+}
+
+/** For a query on `feed`: whether the record as the change left it meets the filter. */
+export function matchesSql({ engine }: Reader, filter: Filter): Sql<boolean> {
+  return sql`coalesce(${filterSql(dialects[engine], filter, 'feed')}, false)`
+}
+
+/** The same, for the record as the change before left it. */
+export function matchedBeforeSql(reader: Reader, filter: Filter): Sql<boolean> {
+  return sql`exists (select 1 from (
+      select fields from changes where changes.record = feed.record and changes.seq < feed.seq
+      order by changes.seq desc limit 1
+    ) as earlier where ${matchesSql(reader, filter)})`
+}
+
+/**
+ * Whether what the record was before the change can no longer be tested: it was erased, a field of the filter
+ * has since had another name or type, or its parent another id. A reader may hold it, so it must be told.
+ */
+export function untestableSql(level: Level): Sql<boolean> {
+  const fields = leaves(level.filter).flatMap((leaf) => ('field' in leaf ? [leaf.field.name] : []))
+  const cases = [sql`fields = '{}'`]
+  if (ancestorLevels(level).length > 0) cases.push(sql`former_id is not null`)
+  if (fields.length > 0) {
+    cases.push(sql`seq <= (select coalesce(max(field_edits.seq), 0) from field_edits
+      where field_edits.collection = ${level.collection} and field in (${sql.join(fields)}))`)
+  }
+  return sql`(${sql.join(cases, sql` or `)})`
+}

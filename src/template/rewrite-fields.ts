@@ -1,0 +1,96 @@
+// Renames or drops a collection's fields wherever a template names them.
+import { replaceNamedGroups, rulesOf } from './fields.ts'
+import type { Field, Fields, Rule } from './format/field.ts'
+import type { Group } from './format/group.ts'
+import type { Template } from './format/template.ts'
+import { isObject } from './path.ts'
+import { PLACEHOLDER, placeholdersInLink } from './placeholders.ts'
+
+/** A field's new name by its old one; null drops it. */
+export type NewNames = ReadonlyMap<string, string | null>
+
+type Rename = (reference: string) => string
+
+function renameInBraces(text: string, rename: Rename): string {
+  return text.replace(PLACEHOLDER, (_, name: string) => `{${rename(name)}}`)
+}
+
+function renameReferences(field: Field, rename: Rename): Field {
+  if (typeof field === 'string') return field
+  if (Array.isArray(field)) return field.map((rule) => renameReferences(rule, rename) as Rule)
+  const { from, divideBy, join } = field
+  return {
+    ...field,
+    ...(from && { from: rename(from) }),
+    ...(divideBy && { divideBy: rename(divideBy) }),
+    ...(join && { join: renameInBraces(join, rename) }),
+  }
+}
+
+function rewriteFields(fields: Fields, names: NewNames, rename: Rename): Fields {
+  return Object.fromEntries(
+    Object.entries(fields)
+      .filter(([name]) => names.get(name) !== null)
+      .map(([name, field]) => [names.get(name) ?? name, renameReferences(field, rename)]),
+  )
+}
+
+/** A reference to a dropped field stays, for the template's check to refuse. */
+export function rewriteGroup(original: Group, names: NewNames, parentNames: NewNames = new Map()): Group {
+  const rename: Rename = (reference) => {
+    const inherited = /^parent\.(.*)/.exec(reference)?.[1]
+    return inherited
+      ? `parent.${parentNames.get(inherited) ?? inherited}`
+      : (names.get(reference) ?? reference)
+  }
+  const group = { ...original }
+  if (group.key) group.key = group.key.map(rename)
+  if (group.fields) group.fields = rewriteFields(group.fields, names, rename)
+  if (group.regex) {
+    group.regex = replaceNamedGroups(group.regex, (name) =>
+      names.get(name) === null ? '(?:' : `(?<${rename(name)}>`,
+    )
+  }
+  if (group.detail) {
+    const { link, fields } = group.detail
+    group.detail = {
+      ...group.detail,
+      link: placeholdersInLink(link).length > 0 ? renameInBraces(link, rename) : link,
+      fields: rewriteFields(fields, names, rename),
+    }
+    if (Object.keys(group.detail.fields).length === 0) delete group.detail
+  }
+  return group
+}
+
+/** The parameters of `discover` that take their values from the collection. */
+export function paramsReading({ discover }: Template, collection: string): { field: string }[] {
+  return Object.values(isObject(discover.params) ? discover.params : {}).filter(
+    (domain): domain is { field: string } => isObject(domain) && domain.collection === collection,
+  )
+}
+
+export function rewriteTemplate(original: Template, collection: string, names: NewNames): Template {
+  const template = structuredClone(original)
+  template.extract = template.extract.map((group) => {
+    if (group.collection === collection) return rewriteGroup(group, names)
+    return group.parent === collection ? rewriteGroup(group, new Map(), names) : group
+  })
+  for (const param of paramsReading(template, collection)) param.field = names.get(param.field) ?? param.field
+  return template
+}
+
+/** Equal for two fields that read the same value, whatever they are called. */
+export function describeRules(group: Group, name: string): string {
+  const fields = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
+  const rules = rulesOf(fields.get(name) ?? {}).map(
+    ({ label: _label, facet: _facet, track: _track, required: _required, ...rule }) =>
+      Object.entries(rule).sort(),
+  )
+  const capture = replaceNamedGroups(group.regex ?? '', (other) => (other === name ? '(?<>' : '('))
+  return JSON.stringify([
+    rules,
+    Object.hasOwn(group.detail?.fields ?? {}, name),
+    capture.includes('(?<>') && capture,
+  ])
+}
