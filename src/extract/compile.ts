@@ -2,6 +2,7 @@ import type { Document } from 'domhandler'
 import type { Template } from '../template/format/template.ts'
 import { Place } from './faults.ts'
 import { listCurrencies } from './fields/currencies.ts'
+import { readConsistently } from './fields/spellings.ts'
 import { compileLandmarks } from './landmarks.ts'
 import { linksOf } from './links/collect.ts'
 import { compileDeadPager } from './links/dead-pager.ts'
@@ -72,12 +73,15 @@ export function compileTemplate(template: Template): TreeExtractor {
   }
 
   return {
-    read: (page, options = {}) =>
+    read(page, options = {}) {
+      const work = (open: OpenPage): Extraction => readConsistently(open, (each) => read(each, options))
+      return withinStack(() =>
+        options.document ? work(new OpenPage(page, options.document)) : OpenPage.read(page, work),
+      )
+    },
+    readDetail: (page, group) =>
       withinStack(() =>
-        options.document
-          ? read(new OpenPage(page, options.document), options)
-          : OpenPage.read(page, (open) => read(open, options)),
+        OpenPage.read(page, (open) => readConsistently(open, (each) => readDetail(each, group))),
       ),
-    readDetail: (page, group) => withinStack(() => OpenPage.read(page, (open) => readDetail(open, group))),
   }
 }

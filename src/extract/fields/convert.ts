@@ -8,13 +8,20 @@ import type { OpenPage } from '../open-page.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import { EMAIL_NOTICE } from '../text/protected-email.ts'
 import type { Single } from '../types.ts'
-import { compileValueReader, divide, Unreadable, type ValueReader } from '../values/index.ts'
+import {
+  compileSpellingCheck,
+  compileValueReader,
+  divide,
+  Unreadable,
+  type ValueReader,
+} from '../values/index.ts'
 import { compilePointReader } from './decimal-point.ts'
 import { holdsFalseNumber } from './false-numbers.ts'
 import { readMachineMoment } from './machine-moment.ts'
 import { MachineValue, type Raw } from './machine-value.ts'
 import { isNumeric } from './read-part.ts'
 import type { LookUp } from './source.ts'
+import { checkSpelling } from './spellings.ts'
 
 export type Conventions = Pick<Template, 'locale' | 'timezone'>
 
@@ -48,6 +55,7 @@ export function compileConversion(
   const isDerived = (rule.from ?? rule.join) !== undefined
   const { divideBy } = rule
   const readPoint = numeric ? compilePointReader(rule, type, locale) : undefined
+  const spelling = compileSpellingCheck({ type, locale, format: rule.format })
   let readStandard: ValueReader | undefined
 
   return (given, open, lookUp) => {
@@ -61,10 +69,14 @@ export function compileConversion(
     if (typeof raw === 'string' && isGarbled(raw, open)) return GARBLED
     if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return BROKEN
     if (typeof raw === 'string' && numeric && isDerived && holdsFalseNumber(raw, open)) return BROKEN
-    const value =
+    const read =
       type === 'url'
         ? readValue(withQueryIn(open.page.encoding, String(raw)), open.base)
         : readValue(raw, open.page.url)
+    const value =
+      spelling && typeof given === 'string' && raw === given
+        ? checkSpelling(spelling, given, read, open)
+        : read
     if (typeof value === 'string') return storable(value)
     if (divideBy === undefined || typeof value !== 'number') return value
     const divisor = lookUp(divideBy)

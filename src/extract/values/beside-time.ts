@@ -58,7 +58,12 @@ const TIME_WORD =
 /** Another day or hour than the one that is written: `+1`, `next day`, `2 hours before`. */
 const SHIFT =
   /(?<![\p{L}\d])[-+] ?\d+(?![\d:]) ?(?:d|days?)\b|\+ ?\d|(?<=\ue000 ?\(?)-\d|[⁺⁻]|(?<!\p{L})(?:(?:next|following|previous) (?:day|morning)|(?:days?|hours?|minutes?|weeks?) (?:before|after|later|earlier)|folgetag|lendemain|día siguiente)(?!\p{L})|[翌次隔][日天]|翌|다음 ?날|익일/u
-const NEXT_WORD = /[\0\ue000][\s,.([/–-]*([\p{L}\p{M}]+)(?![\p{L}\p{M}]| ?:)/gu
+/** The words up to the next mark, digit or bar, but not a label such as `Source:`. */
+const PHRASE = /[\0\ue000]((?:[\s,.()[\]/–-]*[\p{L}\p{M}]+(?![\p{L}\p{M}]| ?:))+)/gu
+/** Words that attach to the time itself. After any other harmless word comes an author, a venue or a place. */
+const CLOCK_WORD = /^(?:h|hrs?|hs|hours|horas|heures|uhr|uur|sharp)$/
+/** Shaped like the abbreviation of a zone, and before the date or the time. */
+const LEADING_LETTERS = /(?<!\p{L})[a-z]{2,3}t(?=[\s):]*[\0\ue000])/gu
 
 const getHarmlessWords = perLocale((locale) => {
   const styles = ['long', 'short', 'narrow'] as const
@@ -89,16 +94,25 @@ const listPlaces = perLocale((locale) => {
   return [...countries, ...listCities().map(([city]) => city)]
 })
 
-/** A word that directly follows the moment, or that says whose time it is. A label such as `Source:` is neither. */
+function findPlace(text: string, locale?: string): string | undefined {
+  const words = ` ${splitWords(text).join(' ')} `
+  return listPlaces(locale).find((place) =>
+    /[a-z]/.test(place) ? words.includes(` ${place} `) : text.includes(place),
+  )
+}
+
+/** An unknown word that directly follows the moment, a place that does, or a word that says whose time it is. */
 function findUnknownWord(rest: string, locale?: string): string | undefined {
   const isUnknown = (word: string): boolean => !getHarmlessWords(locale).has(word)
-  const last = rest.slice(Math.max(0, rest.indexOf(TIME_MARK)))
-  const next = [...last.matchAll(NEXT_WORD)].map(([, word = '']) => word).find(isUnknown)
+  for (const [, phrase = ''] of rest.slice(Math.max(0, rest.indexOf(TIME_MARK))).matchAll(PHRASE)) {
+    const words = splitWords(phrase).filter((word) => !CLOCK_WORD.test(word))
+    const unknown = words.find(isUnknown)
+    const found = unknown && (unknown === words[0] ? unknown : findPlace(phrase, locale))
+    if (found) return found
+  }
   const clause = rest.split(CLAUSE_END).find((each) => TIME_WORD.test(each))
-  if (next || clause === undefined) return next
-  const unknown = splitWords(clause).find(isUnknown)
-  const isLabel = rest.includes(`${clause}:`)
-  return unknown && isLabel ? listPlaces(locale).find((place) => clause.includes(place)) : unknown
+  const unknown = clause && splitWords(clause).find(isUnknown)
+  return unknown && rest.includes(`${clause}:`) ? findPlace(clause, locale) : unknown
 }
 
 /** Zones in capitals or after the time, since some are also words: `est`, `ist`, `west`. */
@@ -129,14 +143,20 @@ export function readSurroundings(rest: string, text: string, locale?: string): S
     if (zone && standsOut(word, text)) take(word, [zone])
   }
   left = left.replace(US_WORD, '$& time').replace(/\(us (?:&|and) canada\)/, '')
-  if (splitWords(left).some((word) => !getHarmlessWords(locale).has(word))) {
+  // The table of names is slow to build, and a name stands after the moment or has a word for "time".
+  const following = splitWords(left.replace(/^[^\0\ue000]*/, ''))
+  if (TIME_WORD.test(left) || following.some((word) => !getHarmlessWords(locale).has(word))) {
     const { meanings, pattern } = getZoneNames(locale)
     for (const name of left.match(pattern) ?? []) take(name, meanings.get(name) ?? [], ' ')
   }
   const isLocal = LOCAL_TIME.test(left)
   left = left.replace(LOCAL_TIME, ' ')
+  const letters = left
+    .match(LEADING_LETTERS)
+    ?.find((word) => !getHarmlessWords(locale).has(word) && standsOut(word, text))
+  const unknown = SHIFT.exec(left)?.[0] ?? letters ?? findUnknownWord(left, locale)
   // An offset settles a name with several meanings, as in `GMT+8 (CST)`.
-  return { zones: offsets ?? zones, isLocal, unknown: SHIFT.exec(left)?.[0] ?? findUnknownWord(left, locale) }
+  return { zones: offsets ?? zones, isLocal, unknown }
 }
 
 export function refuseUnknown(word: string): Unreadable {

@@ -28,7 +28,7 @@ const OTHER_WORDS: Record<number, WordsByLanguage> = {
   2: { '*': 'hundred', de: 'hundert', vi: 'trăm', 'id ms': 'ratus' },
   3: { '*': 'thousands tsd', vi: 'ngàn', ar: 'الف', ms: 'rb' },
   5: { '*': 'lakh lakhs', 'en hi': 'lac lacs' },
-  6: { '*': 'millions mln', en: 'mn', de: 'mill', 'fr it': 'mio', ms: 'jt' },
+  6: { '*': 'millions mln', en: 'mn', de: 'mill', 'fr it': 'mio', ms: 'jt j' },
   7: { '*': 'crore crores', 'en hi': 'cr' },
   9: { '*': 'bn', en: 'billions bln', fr: 'mds mrd', it: 'mrd', vi: 'tỉ', id: 'milyar' },
   12: { en: 'trillions trn' },
@@ -36,14 +36,16 @@ const OTHER_WORDS: Record<number, WordsByLanguage> = {
 
 /** Slang, and multipliers that are no power of ten or whose power depends on the writer. */
 const UNCLEAR_WORDS: WordsByLanguage = {
-  '*': 'dozen dozens doz dutzend douzaine douzaines docena docenas dozzine dúzia dúzias dozijn hundreds kk mm mmm mlns mios crs',
-  en: 'grand thou arab kharab lpa',
+  '*': 'dozen dozens doz dutzend douzaine douzaines docena docenas dozzine dúzia dúzias dozijn hundreds kk mmm mlns mios crs',
+  en: 'grand thou arab kharab lpa wan yi',
+  nl: 'ton',
+  th: 'ลบ',
   es: 'cientos lucas palos',
   'id ms': 'puluh lusin kodi',
   ru: 'т тыщ лям ляма лямов сотен сотни десятка десятков',
   vi: 'chục củ vạn tá',
 }
-const UNCLEAR_SPELLINGS = /^(?:la+(?:c|ck|kh|hk|kkh|k)s*|(?:cro+re?|karo+[rd]e?|koti)s*)$|illions?$/
+const UNCLEAR_SPELLINGS = /^(?:la+(?:c|ck|kh|hk|kkh|k)s*|mm|(?:cro+re?|karo+[rd]e?|koti)s*)$|illions?$/
 
 /** A page may use the multipliers of another language than its template's. */
 const LANGUAGES =
@@ -84,13 +86,15 @@ export const getMultipliers = perLocale((locale) => {
   ])
 })
 
+export const getUnclearMultipliers = perLocale((locale) => new Set(listWords(UNCLEAR_WORDS, locale)))
+
 const listSuspectWords = perLocale((locale) => {
   const words = [
     ...LANGUAGES.split(' ').flatMap((language) => [...listCompactWords(language).keys()]),
     ...Object.values(OTHER_WORDS).flatMap((lists) => Object.values(lists).flatMap(splitWords)),
   ].filter((word) => word.length > 1)
   const unaccented = words.map((word) => word.normalize('NFD').replace(/[\u0300-\u036f\u0653-\u0655]/g, ''))
-  const all = new Set([...words, ...unaccented, ...listWords(UNCLEAR_WORDS, locale)])
+  const all = new Set([...words, ...unaccented, ...getUnclearMultipliers(locale)])
   const long = [...all].filter(({ length }) => length >= MIN_MISSPELT_LENGTH)
   return {
     all,

@@ -9,7 +9,7 @@ import { agreed, Unreadable } from './unreadable.ts'
 
 const SCIENTIFIC = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
 const SIMPLE_PRICE =
-  /^(?:(?:[$€£¥₹]|(?!GBX|ZAC|ILA|USC|MIO|MLN|MRD|TSD|[KMT]KR)[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽%元円]|USD|EUR|GBP|CNY))?$/
+  /^(?:(?:[$€£¥₹₩₪₱]|(?:R|US|NT|HK)\$|(?!GBX|ZAC|ILA|USC|MIO|MLN|MRD|TSD|[KMT]KR)[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽₴%元円원đ]|USD|EUR|GBP|CNY|zł|Kč|lei|руб\.?))?$/
 const SPLIT_CENTS = /(\d)(?:\s?[.,]\s|\s[.,]|\s|\s?(€)\s?)(\d\d)(?=\s?(?:[^\d\s%]{1,3}\s?)?$)/
 const RAISED_OR_LOWERED = /(?<![\d.,])(\d[\d.,]*) ?([⁺⁻]?[⁰¹²³⁴-⁹₀-₉]+)([⁄/]?)/g
 /** As accounts write a loss: `(1,234.50)`, `$(5)`, `(1.2m) EUR`. */

@@ -1,6 +1,11 @@
 // What follows a numeral: multipliers, a currency, a minor unit, a unit, or the thing that is counted.
 import { type Mention, regionOf } from './currency.ts'
-import { getMultipliers, readMultiplierSigns, resemblesMultiplier } from './multipliers.ts'
+import {
+  getMultipliers,
+  getUnclearMultipliers,
+  readMultiplierSigns,
+  resemblesMultiplier,
+} from './multipliers.ts'
 import { getCurrencyWords, getMinorUnits, getQualifiers, getUnits } from './units.ts'
 import { Unreadable } from './unreadable.ts'
 
@@ -73,6 +78,8 @@ function readLetterMultiplier(word: Word): number | Unreadable | undefined {
   const power = local ?? common
   if (word.followsCurrency || word.precedesCurrency) return power
   if (text === 'k' || (isGlued && /[KM]/.test(text))) return power
+  // Chinese shops write w for 万.
+  if (lower === 'w' && locale?.startsWith('zh')) return unclear(text)
   if (text === 'm') return mayBeMillions(word) ? unclear(text) : undefined
   const isLakhs = text === 'l' && getMultipliers(locale).has('L')
   return power || isLakhs || (text === 'T' && isGlued) ? unclear(text) : undefined
@@ -105,8 +112,8 @@ function readMinorUnit({ text, lower, numeral, isGlued, locale }: Word): number 
 /** `m²`, or a letter that starts something longer: `B&B`, `T-shirt`, `p/w`, `U.S.` */
 function startsCompound({ text, lower, rest, isGlued, locale }: Word): boolean {
   if (lower === 'm' && /^(?:[²³]|[23](?!\d))/.test(rest)) return true
-  // Mexican prices end in M.N., for the national currency.
-  if (text === 'M' && rest.startsWith('.N')) return true
+  // Mexican prices end in M.N., for the national currency, and Dutch ones in k.k., for the buyer's costs.
+  if (/^(?:M\.N|k\.k)\b/.test(text + rest)) return true
   const isMultiplier = /[kmт]/.test(lower) || (getMultipliers(locale).has(text) && !/^[&-]/.test(rest))
   if (text.length > 1 || isMultiplier || (isGlued && lower !== 'p')) return false
   return /^[&/.]\p{L}(?!\p{L})/u.test(rest) || (!isGlued && /^-\p{L}/u.test(rest))
@@ -115,6 +122,7 @@ function startsCompound({ text, lower, rest, isGlued, locale }: Word): boolean {
 /** Whether a word that is neither a multiplier nor a minor unit is known to leave the number as it is. */
 function isHarmless(word: Word): boolean {
   const { lower, isFirst, followsCurrency, locale } = word
+  if (getUnclearMultipliers(locale).has(lower)) return false
   if (UNSPACED.test(lower) || getQualifiers(locale).has(lower)) return true
   const isUnit = getUnits(locale).has(lower)
   // `$5 lb` is a price by the pound, but `$5 g` and `$5 mi` may be more than five dollars.

@@ -96,7 +96,7 @@ const clockPattern = perLocale((locale) => {
   return new RegExp(
     String.raw`(?:(?<![a-zà-ž](?=[a-zà-ž]))(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
       String.raw`(?:(?<mark>[:.]| ?(?:h|[时時点點시]|giờ) ?)(?:(?<minute>\d\d|\d(?=[分분]))[分분]?` +
-      String.raw`(?:(?::|(?<=[分분]) ?)(?<second>\d\d)(?:[.,](?<fraction>\d+))?秒?)?)?)?(?!\d)` +
+      String.raw`(?:(?::|(?<=[分분]) ?)(?<second>\d\d|\d(?=[秒초]))(?:[.,](?<fraction>\d+))?[秒초]?)?)?)?(?!\d)` +
       String.raw`(?<suffix> ?uhr(?: (?<pastHour>\d\d)$)?)?` +
       String.raw`(?:${notGermanAm}(?<after> ?(?:${trailing})|[ap]| [ap]$)(?!\p{L}))?`,
     'gu',
@@ -104,7 +104,7 @@ const clockPattern = perLocale((locale) => {
 })
 
 /** Not the delay in `+10 min`. */
-const offsetAfter = /^ ?\(?(z(?![\p{L}\d])|\+\d\d:?\d\d(?!\d)|-\d{4}(?!\d))|^(\+\d\d)$/u
+const offsetAfter = /^ ?\(?(z(?![\p{L}\d])|\+\d\d:?\d\d(?!\d)|-\d{4}(?!\d))|^ ?(\+\d\d)$/u
 /** Parts of an hour and of a day in words that the clock's pattern has not taken. */
 const otherClockWords =
   /\b(?:past|half|quarter|halb|viertel) \ue000|(?<![\d:])\d\d? (?:minutes? )?(?:to|past|vor|nach) \ue000|\ue000 ?(?:[半반]|[一三]刻|\d\d?(?: ?[分분]|$)|(?:rưỡi|kém|y media|y cuarto|menos|et demie?|et quart|moins|e mezz[oa]|e meia)(?!\p{L}))/u

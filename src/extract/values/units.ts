@@ -67,7 +67,8 @@ const HUNDREDTHS: WordsByLanguage = {
 
 /** Minor units whose size varies by country, or that are also something else. */
 const UNCLEAR_MINOR_UNITS: WordsByLanguage = {
-  '*': 'c ct cts gbx zac ila usc fils فلس فلوس baisa baiza بيسة millimes مليم',
+  '*': 'c ct cts gbx zac ila usc fils فلس فلوس baisa baiza بيسة millimes مليم kop ctvs pfennig jiao fen tiyin tetri qəpik',
+  en: 'ore sen bani mao',
   bg: 'ст',
   cs: 'hal haléřů',
   'de fr it': 'rp',

@@ -228,17 +228,18 @@ t.test('a zone is read from its name, before or after the time', (t) =>
 
 t.test('words that may move the instant are a problem, and others are not', (t) =>
   reads(t, { type: 'datetime', locale: 'en' }, [
-    ...'Narnia time|Tokyo|Zulu|local time|+1|-1|+1 day|(+1)|+10 min|next day|Eastern Standard Time|CET / EST'
+    ...'Narnia time|Tokyo|in Tokyo|hrs WAT|Zulu|local time|+1|-1|+1 day|(+1)|+10 min|next day|Eastern Standard Time|CET / EST'
       .split('|')
       .map((words) => inJuly(words, problem)),
     inJuly('Tokyo', problem, { format: 'yyyy-MM-dd HH:mm' }),
+    ['WAT 2027-07-04 15:00', problem],
     ['Germany time: 2027-07-04 15:00', problem],
     ['伦敦时间2027年7月4日 15:00', problem, { locale: 'zh' }],
     ['2027年7月4日 下午3点半', problem],
     ['July 4, 2027 8:30 tonight', problem],
     ['July 4, 2027 +1 day', problem, { type: 'date' }],
     ['quarter past 3pm', problem, { type: 'time' }],
-    ...['hrs', 'by Ann', '· Main Hall', 'UTC Main Hall', 'Source: wire'].map((words) =>
+    ...['hrs', 'by Ann', 'at Main Hall', '· Main Hall', 'UTC Main Hall', 'Source: wire'].map((words) =>
       inJuly(words, '15:00'),
     ),
     inJuly('local time', '13:00', { timezone: 'Europe/Berlin' }),

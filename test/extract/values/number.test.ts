@@ -216,6 +216,9 @@ t.test('an unknown, misspelt, foreign or stray multiplier is a problem', (t) =>
       problem,
     ),
     ['5 т.р.', problem, { locale: 'ru' }],
+    ['10w+', problem, { locale: 'zh' }],
+    ['5 ลบ.', problem, { locale: 'th' }],
+    ['$5 mm', problem],
     ['5 T€', problem, { locale: 'de' }],
     ['3 Bio Eier', problem, { locale: 'de' }],
   ]),
@@ -223,7 +226,10 @@ t.test('an unknown, misspelt, foreign or stray multiplier is a problem', (t) =>
 
 t.test('counts, units and the words of a price leave the number as it is', (t) =>
   reads(t, number, [
-    ...all('5 rooms|5rooms|5-star|5kg|5 miles|5 mi|5 min|5 cores|5 missions|5 lakes|5th|5+|5L|5 per cent', 5),
+    ...all(
+      '5 rooms|5rooms|5-star|5kg|5mm|5 miles|5 mi|5 min|5 cores|5 missions|5 lakes|5th|5+|5L|5 per cent',
+      5,
+    ),
     ...all('£5pp|£5 p/w|£5pcm|from $5 per night|$5 lb|$5 dollars|£5 m²|$5/100g|$5 / 2 nights|3 for $5', 5),
     ...all('5 Zimmer|5 Hunde|5 Bilder|€ 5 pro Nacht|5 € Frühstück', 5, 'de'),
     ...all('5 grands lits|5 fils|5 mn|5 billets', 5, 'fr'),
