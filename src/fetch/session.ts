@@ -45,8 +45,8 @@ export function openSession(
   const { charset, concurrency, timeoutMs } = { ...fetchDefaults, ...options }
   const secrets = new Secrets([options, template.discover])
   const credentials = new SessionCredentials(findInTemplate(template))
-  const identity = new Identity(options, secrets, credentials)
   const isHome = homeOf(template)
+  const identity = new Identity(options, secrets, credentials, isHome)
   const transport = options.proxy
     ? openProxy(guard, timeoutMs, secrets.revealInProxy(options.proxy))
     : directTransport(guard, timeoutMs, concurrency)
@@ -76,6 +76,7 @@ export function openSession(
       timeoutMs,
       identity,
       isHome,
+      endless: new Set(),
       sendPage,
       resources: new Resources(client, secrets),
       waitFor: waitForOf(options.render),

@@ -58,6 +58,37 @@ t.test('rendering', needsChromium, async (t) => {
     },
   )
 
+  await t.test('data that is slow to come is awaited, and a long poll fails no page', async (t) => {
+    let polls = 0
+    const site = await siteOf(t, {
+      '/slow': `<p class=done>first</p>${drawFrom('/rest')}`,
+      '/rest': (response) => setTimeout(() => response.end('the rest'), 4500),
+      '/live': "<p class=done>live</p><script>fetch('/poll')</script>",
+      '/poll': () => polls++,
+    })
+    t.match(textOf(await open(t, site).get('/slow')), '>the rest<')
+    const { get } = open(t, site, { timeoutMs: 10_000 })
+    t.match([textOf(await get('/live')), textOf(await get('/live')), polls], ['>live<', '>live<', 2])
+  })
+
+  await t.test("a page fails when its site's API on another host does", async (t) => {
+    const proxy = await siteOf(t, {
+      '/': `<p class=done>No offers</p>${drawFrom('http://api.shop.test/offers')}`,
+      '/offers': (response) => response.writeHead(503).end(),
+    })
+    const allowing = fetcherFor(t, { allowHosts: ['127.0.0.1', 'www.shop.test', 'api.shop.test'] })
+    const session = sessionAt(
+      t,
+      'http://www.shop.test',
+      { render: true, proxy: proxy.origin, retries: 0 },
+      allowing,
+    )
+    t.match(
+      textOf(await session.get('/')),
+      /^failed: .*could not load http:\/\/api.shop.test\/offers: HTTP 503/,
+    )
+  })
+
   await t.test('a route in the fragment reaches the scripts', async (t) => {
     const site = await siteOf(t, {
       '/': redirect('/app'),

@@ -131,3 +131,21 @@ t.test(
     t.has(site.seen[0].headers, { authorization: `Basic ${btoa('me:p@ss')}`, cookie: 'a=1; currency=CHF' })
   },
 )
+
+t.test("a setting's cookie follows the site to www, and a session's cookie does not", async (t) => {
+  const proxy = await siteOf(t, {
+    '/': redirect('http://www.shop.test/prices'),
+    '/away': redirect('http://other.test/prices'),
+    '/prices': (response, { headers }) => response.end(`${headers.cookie}`),
+  })
+  const fetcher = fetcherFor(t, { allowHosts: ['127.0.0.1', 'shop.test', 'www.shop.test', 'other.test'] })
+  const cookies = {
+    currency: 'EUR',
+    session: '1',
+    id: 'a1b2c3d4e5f6a7b8',
+    user: setSecret(t, 'USER', 'anna'),
+  }
+  const { get } = sessionAt(t, 'http://shop.test', { cookies, proxy: proxy.origin }, fetcher)
+  t.equal(textOf(await get('/')), 'currency=EUR')
+  t.equal(textOf(await get('/away')), 'undefined')
+})

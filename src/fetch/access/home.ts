@@ -17,3 +17,9 @@ export function homeOf(template: Partial<Template>): (origin: string) => boolean
   const home = new RegExp(`^(?:${patterns.join('|')})$`)
   return (origin) => home.test(origin)
 }
+
+/** Whether an origin is a home, or one with another scheme or with or without `www.`, as sites redirect to. */
+export function isNearHome(isHome: (origin: string) => boolean, { host }: URL): boolean {
+  const other = host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`
+  return [host, other].some((name) => isHome(`http://${name}`) || isHome(`https://${name}`))
+}

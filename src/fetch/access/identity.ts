@@ -3,6 +3,7 @@ import type { FetchOptions } from '../../template/format/fetch.ts'
 import { basicAuthorization } from '../address.ts'
 import type { Reply } from '../http/exchange.ts'
 import { PRODUCT_TOKEN } from '../robots.ts'
+import { isNearHome } from './home.ts'
 import { type Secrets, secretNamesIn } from './secrets.ts'
 import type { SessionCredentials } from './session-credentials.ts'
 import { findInCookie } from './template-credentials.ts'
@@ -30,11 +31,20 @@ export class Identity {
   readonly #homeHeaders: Record<string, string>
   readonly #fixedCookies: string[]
   readonly #openCookies: [name: string, value: string][]
+  /** Such as a currency. Without them, a site would give other values and no error. */
+  readonly #settingCookies: string[]
+  readonly #isHome: (origin: string) => boolean
   readonly #known: SessionCredentials
   #jar: CookieJar | undefined
   #token: string | undefined
 
-  constructor({ headers = {}, cookies = {} }: FetchOptions, secrets: Secrets, known: SessionCredentials) {
+  constructor(
+    { headers = {}, cookies = {} }: FetchOptions,
+    secrets: Secrets,
+    known: SessionCredentials,
+    isHome: (origin: string) => boolean,
+  ) {
+    this.#isHome = isHome
     this.#known = known
     const credentials: Record<string, string> = {}
     for (const [spelled, value] of Object.entries(headers)) {
@@ -46,6 +56,12 @@ export class Identity {
     const { cookie, ...others } = credentials
     this.#homeHeaders = { ...this.#publicHeaders, ...others }
     this.#openCookies = Object.entries(cookies).filter(([, value]) => secretNamesIn(value).length === 0)
+    this.#settingCookies = this.#openCookies
+      .filter(
+        ([name, value]) =>
+          !CREDENTIAL_NAME.test(name.toLowerCase()) && findInCookie(name, value, true).length === 0,
+      )
+      .map(([name, value]) => asHeader(`${name}=${value}`))
     this.#fixedCookies = Object.entries(cookies)
       .map(([name, value]) => asHeader(`${name}=${secrets.reveal(value)}`))
       .concat(cookie?.split(/;\s*/) ?? [])
@@ -82,7 +98,9 @@ export class Identity {
   #cookiesFor(url: URL, isHome: boolean): string[] {
     const set = this.#jar?.getCookiesSync(url.href, { sort: true }) ?? []
     if (set.length > MAX_COOKIES) this.#dropOldest(set)
-    const fixed = isHome ? this.#fixedCookies : []
+    const isNear =
+      !isHome && this.#settingCookies.length > 0 && !this.#isHome(url.origin) && isNearHome(this.#isHome, url)
+    const fixed = isHome ? this.#fixedCookies : isNear ? this.#settingCookies : []
     return fixed
       .filter((pair) => !set.some(({ key }) => pair.startsWith(`${key}=`)))
       .concat(set.map((cookie) => cookie.cookieString()))

@@ -22,7 +22,6 @@ const PATIENCE_AFTER_MATCH_MS = 3000
 export interface RendererParts extends TabParts {
   chromium: Chromium
   waitFor: string | undefined
-  timeoutMs: number
   concurrency: number
   /** Aborted when the session closes. */
   signal: AbortSignal

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import type { Page, Request, Route } from 'playwright-core'
+import { getPublicSuffix } from 'tough-cookie'
 import type { Identity } from '../access/identity.ts'
 import { decodePage } from '../decode.ts'
 import { causeOf, Refusal, whyNoPage } from '../failure.ts'
@@ -13,6 +14,8 @@ import { outgoingOf, type Resources } from './resources.ts'
 const FETCHED_TYPES = new Set(['script', 'stylesheet', 'xhr', 'fetch', 'other'])
 const DATA_TYPES = new Set(['script', 'xhr', 'fetch'])
 const POLL_MS = 25
+// A request that is still open after this share of the time-out is taken for a long poll.
+const LONG_POLL_SHARE = 0.75
 
 export interface TabParts {
   charset: string | undefined
@@ -20,6 +23,9 @@ export interface TabParts {
   identity: Identity
   resources: Resources
   sendPage: Send
+  timeoutMs: number
+  /** The session's URLs, less their queries, that have not answered in time, as a long poll never does. */
+  endless: Set<string>
   isHome(origin: string): boolean
 }
 
@@ -34,7 +40,8 @@ export class Tab {
   readonly #ending: AbortController
   readonly #cookies: ScriptCookies
   #fetched: FetchedPage | undefined
-  #underWay = 0
+  readonly #underWay = new Set<Request>()
+  readonly #openedAt = Date.now()
   #lastActive = 0
 
   /** The tab aborts `ending` with the cause when the page cannot be right. */
@@ -51,13 +58,18 @@ export class Tab {
     await this.#page.goto(fetched.url, { waitUntil: 'commit' })
   }
 
-  /** Waits until nothing has been asked for in `quietMs`. */
+  /** Waits until nothing has been asked for in `quietMs`. Past `patienceMs`, only data that is on its way counts. */
   async settle(quietMs: number, patienceMs = Number.POSITIVE_INFINITY): Promise<void> {
     await this.#page.waitForLoadState('domcontentloaded')
     const start = Date.now()
     const isQuiet = (): boolean =>
-      this.#underWay === 0 && Date.now() - Math.max(this.#lastActive, start) >= quietMs
-    while (!isQuiet() && Date.now() - start < patienceMs) {
+      this.#underWay.size === 0 && Date.now() - Math.max(this.#lastActive, start) >= quietMs
+    let isLoading: (() => boolean) | undefined
+    while (!isQuiet()) {
+      if (Date.now() - start >= patienceMs) {
+        isLoading ??= this.#watchLoading(quietMs)
+        if (!isLoading()) break
+      }
       await sleep(POLL_MS, undefined, { signal: this.#ending.signal })
       // A script that is still running has not yet had the chance to ask.
       await this.#page
@@ -67,9 +79,38 @@ export class Tab {
     await this.#cookies.collect(this.#page.url())
   }
 
+  /** Tells whether the data that the page awaits now, and needs for its records, has yet to be drawn. */
+  #watchLoading(quietMs: number): () => boolean {
+    const { endless, timeoutMs } = this.#parts
+    const withoutQuery = (request: Request): string => request.url().split('?')[0] as string
+    const awaited = [...this.#underWay].filter(
+      (request) => this.#isOwnData(request) && !endless.has(withoutQuery(request)),
+    )
+    let lastLoading = 0
+    return () => {
+      const loading = awaited.filter((request) => this.#underWay.has(request))
+      if (loading.length > 0) lastLoading = Date.now()
+      if (Date.now() - this.#openedAt < timeoutMs * LONG_POLL_SHARE)
+        return Date.now() - lastLoading <= quietMs
+      for (const request of loading) endless.add(withoutQuery(request))
+      return false
+    }
+  }
+
+  /** A site's API often has a host of its own, such as `api.shop.example`. */
+  #isOwnData(request: Request): boolean {
+    if (!DATA_TYPES.has(request.resourceType())) return false
+    const [asked, own] = [new URL(request.url()), new URL(this.#page.url())]
+    const domain = ({ hostname }: URL): string | undefined =>
+      getPublicSuffix(hostname, { allowSpecialUseDomain: true, ignoreError: true })
+    const isSibling =
+      request.resourceType() !== 'script' && domain(own) !== undefined && domain(own) === domain(asked)
+    return asked.origin === own.origin || isSibling
+  }
+
   async #answer(route: Route): Promise<void> {
     const request = route.request()
-    this.#underWay++
+    this.#underWay.add(request)
     try {
       if (request.isNavigationRequest()) await this.#navigate(route)
       else if (FETCHED_TYPES.has(request.resourceType())) await this.#supply(route)
@@ -78,7 +119,7 @@ export class Tab {
       this.#noteMissing(request, causeOf(error), !(error instanceof Refusal))
       await route.abort().catch((late) => this.#parts.log.debug({ err: late }, 'a request outlived its page'))
     } finally {
-      this.#underWay--
+      this.#underWay.delete(request)
       this.#lastActive = Date.now()
     }
   }
@@ -138,8 +179,7 @@ export class Tab {
   /** A page whose own site fails to send its data would look like a page with no records. */
   #noteMissing(request: Request, cause: string, isPassing: boolean): void {
     this.missing = `${request.url()}: ${cause}`
-    const isOwnData = DATA_TYPES.has(request.resourceType()) && request.url().startsWith(`${this.#origin}/`)
-    if (isPassing && isOwnData && !request.failure()) {
+    if (isPassing && this.#isOwnData(request) && !request.failure()) {
       this.#ending.abort(new Refusal(`The page could not load ${this.missing}`))
     }
   }
