@@ -29,6 +29,8 @@ export interface RedactorOptions {
   credentials?: Credential[]
   /** Whether the crawl is logged in at this origin. A relative URL has none. */
   isLoggedIn?(origin: string | undefined): boolean
+  /** Parameters such as `sid` that are known to name pages here. */
+  pageParameters?: string[]
   /** Drops every parameter that a machine made. For messages, where a URL need not work. */
   isStrict?: boolean
 }
@@ -122,7 +124,9 @@ export class Redactor {
 
   #isSecret(name: string, value: string, isLoggedIn: boolean): boolean {
     if (value === '' || PLACEHOLDER.test(value)) return false
-    if (value === MARK || isCredential(name, value) || (isLoggedIn && isLikelyToken(name, value))) return true
+    if (value === MARK) return true
+    const mayBeSecret = isCredential(name, value) || (isLoggedIn && isLikelyToken(name, value))
+    if (mayBeSecret && !this.#options.pageParameters?.includes(name)) return true
     if (this.#options.isStrict && (looksRandom(value, 10) || /(?:auth|secret|token|^key)$/i.test(name)))
       return true
     return this.#credentials.some((known) => {

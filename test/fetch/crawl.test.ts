@@ -116,6 +116,42 @@ t.test('session ids make no new pages, and a calendar ends', async (t) => {
   t.match(crawl.stoppedBecause, /calendar/)
 })
 
+t.test('what looks like a session id, but names a page, loses no page and stays in its URL', async (t) => {
+  const ids = [1, 2, 3].map((digit) => `${digit}f86d081884c7d659a2feaa0c`)
+  const talks = ids.map((id) => `/talk?session=${id}`)
+  const routes = {
+    '/': link(...talks),
+    '/talk': (response, { query }) => response.end(`<h1>${query.get('session')}</h1>`),
+  }
+  const { names, name, site } = await crawlOf(t, routes)
+  const urls = talks.map((path) => site.origin + path)
+  t.same(names, ids)
+  t.same(
+    (await app.records(name, 'sort=name')).map(({ _meta }) => _meta.url),
+    urls,
+  )
+
+  const url = { css: ':scope', attr: 'href', type: 'url' }
+  await app.register({
+    name: 'talks',
+    discover: { type: 'links', start: site.origin, maxDepth: 0 },
+    extract: [
+      {
+        collection: 'talks',
+        each: 'a',
+        key: ['url'],
+        fields: { url },
+        detail: { link: ':scope', fields: { title: 'h1' } },
+      },
+    ],
+  })
+  await app.crawl('talks')
+  t.same(
+    (await app.records('talks', 'sort=title')).map(({ url, title }) => [url, title]),
+    urls.map((url, at) => [url, ids[at]]),
+  )
+})
+
 t.test('limits on depth and pages hold exactly', async (t) => {
   const tree = { '*': (response, { url }) => response.end(link(`${url}a`, `${url}b`)) }
   const deep = await crawlOf(t, tree, () => ({ maxDepth: 3 }))

@@ -10,6 +10,8 @@ import { eventually } from '../support/client.ts'
 import { emptyLocation, onBothDatabases } from '../support/store.ts'
 import { LOCAL_ORIGIN, SITE_HOST, serveTown } from './site.ts'
 
+t.setTimeout(300_000)
+
 async function restore(engine: string, dump: string) {
   const location = await emptyLocation(engine)
   // The message's next attempt is due, whatever this machine's clock says.

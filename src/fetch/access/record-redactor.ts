@@ -1,3 +1,4 @@
+import { addRoute, findPageParameters, splitRoute } from '../../credentials/page-parameters.ts'
 import { type Credential, isCredential } from '../../credentials/recognize.ts'
 import { REDACTED, Redactor } from '../../credentials/redactor.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
@@ -7,19 +8,43 @@ import { homeOf } from './home.ts'
 import { secretNamesIn } from './secrets.ts'
 
 /** The parts of what a page gave that reach readers. Its links keep their credentials, as the crawl needs them. */
-export interface Redactable extends Pick<Extraction, 'records' | 'problems'> {
+export interface Redactable extends Pick<Extraction, 'records' | 'problems' | 'links'> {
   url: string
   detail?: Values
+}
+
+type Source = Partial<Template> & Pick<Template, 'extract'>
+
+// Two such links may be the session's own and a stale one that somebody has pasted.
+const MIN_LINKS_TO_TELL = 3
+
+/** The parameters such as `sid` by which this page tells its records or its links apart. */
+export function findParametersOfPage({ url, records, links }: Redactable): string[] {
+  const ofRecords = records.flatMap(({ values, detailUrl }) => [detailUrl, ...Object.values(values).flat()])
+  return [
+    ...findPageParameters(ofRecords.filter((value) => typeof value === 'string')),
+    ...findPageParameters(links, MIN_LINKS_TO_TELL),
+    ...[splitRoute(url).name ?? []].flat(),
+  ]
 }
 
 /** Takes a crawl's credentials out of one template's records. */
 export class RecordRedactor extends Redactor {
   /** Fields that copy a parameter such as `api_key`, whose value may be too short to be told by itself. */
   readonly #copiedFields: Set<string>
+  readonly #template: Source
+  readonly #credentials: Credential[]
 
-  constructor(template: Partial<Template> & Pick<Template, 'extract'>, credentials: Credential[]) {
+  constructor(template: Source, credentials: Credential[], pageParameters: string[] = []) {
     const isHome = template.fetch?.login && homeOf(template)
-    super({ credentials, isLoggedIn: isHome && ((origin) => origin === undefined || isHome(origin)) })
+    const names = [...pageParameters, ...Object.keys(template.discover?.params ?? {})]
+    super({
+      credentials,
+      isLoggedIn: isHome && ((origin) => origin === undefined || isHome(origin)),
+      pageParameters: names.filter((name) => !isCredential(name, '')),
+    })
+    this.#template = template
+    this.#credentials = credentials
     const copies = template.extract
       .flatMap(({ fields, detail }) => Object.entries({ ...fields, ...detail?.fields }))
       .filter(([, field]) =>
@@ -42,13 +67,21 @@ export class RecordRedactor extends Redactor {
     return redacted
   }
 
+  /** Also marks the links whose supposed session id is none, so that the crawl does not take them for one page. */
   redactPage<Page extends Redactable>(page: Page): Page {
+    const names = findParametersOfPage(page)
+    const redactor = names.length > 0 ? new RecordRedactor(this.#template, this.#credentials, names) : this
     return {
       ...page,
-      url: this.redact(page.url),
-      records: page.records.map((record) => ({ ...record, values: this.redactValues(record.values) })),
-      problems: this.redactAll(page.problems),
-      detail: page.detail && this.redactValues(page.detail),
+      url: redactor.redact(splitRoute(page.url).url),
+      records: page.records.map((record) => ({
+        ...record,
+        values: redactor.redactValues(record.values),
+        detailUrl: record.detailUrl && addRoute(record.detailUrl, names),
+      })),
+      links: names.length > 0 ? page.links.map((link) => addRoute(link, names)) : page.links,
+      problems: redactor.redactAll(page.problems),
+      detail: page.detail && redactor.redactValues(page.detail),
     }
   }
 }

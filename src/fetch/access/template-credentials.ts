@@ -74,7 +74,7 @@ function findInSettings(settings: unknown, name = ''): Credential[] {
   const found = settings.flatMap((item) => findInSettings(item, name))
   // A `key` or `token` that differs from one request to the next names a page.
   const varies = ({ name, value }: Credential): boolean =>
-    !isCredential(name, value) &&
+    !isCredential(name, '') &&
     name !== 'password' &&
     found.some((other) => other.name === name && other.value !== value)
   return found.filter((credential) => !varies(credential))
@@ -84,7 +84,7 @@ function findInSettings(settings: unknown, name = ''): Credential[] {
 export function findInParams(params: Record<string, unknown>): Credential[] {
   return Object.entries(params)
     .flatMap(([name, values]) => [values].flat().map((value) => ({ name, value: String(value) })))
-    .filter(({ name, value }) => value !== '' && isCredential(name, value) && !PLACE.test(value))
+    .filter(({ name, value }) => value !== '' && isCredential(name, '') && !PLACE.test(value))
 }
 
 /** The credentials that a template holds, or names in the environment. */

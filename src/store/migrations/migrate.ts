@@ -4,11 +4,12 @@ import type { Engine } from '../backend.ts'
 import type { Db } from '../tables.ts'
 import { createQueues } from './create-queues.ts'
 import { createTables } from './create-tables.ts'
+import { redactCredentials } from './redact-credentials.ts'
 import type { Migration } from './schema.ts'
 import { trackEdits } from './track-edits.ts'
 
 /** The store's format version is the number of migrations applied. Never edit a released one. */
-const migrations: Migration[] = [createTables, createQueues, trackEdits]
+const migrations: Migration[] = [createTables, createQueues, trackEdits, redactCredentials]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */
 export async function migrate(db: Db, engine: Engine): Promise<void> {
