@@ -56,13 +56,13 @@ export function createQueryReaders(backend: Backend, closing: AbortSignal): (job
   closing.addEventListener('abort', () => scheduler.close())
 
   return (job) => {
-    const execute: Execute = <Row>(query: CompiledQuery, maxBytes?: number) =>
-      scheduler.run(job, async (signal, started) => {
-        const result = await backend.runQuery(query, { signal, started, maxBytes })
-        // The statement keeps its place meanwhile, so that large results do not pile up.
-        if (result.isCut || result.rows.length > RECORDS_PER_TURN) await waitForTurn()
-        return result as QueryRows<Row>
-      })
+    async function execute<Row>(query: CompiledQuery, maxBytes?: number): Promise<QueryRows<Row>> {
+      const result = await scheduler.run(job, (signal, started) =>
+        backend.runQuery(query, { signal, started, maxBytes }),
+      )
+      if (result.isCut || result.rows.length > RECORDS_PER_TURN) await waitForTurn()
+      return result as QueryRows<Row>
+    }
     const db: Db = new Kysely({
       dialect: {
         createDriver: () => new ScheduledDriver(execute),

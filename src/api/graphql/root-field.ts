@@ -42,11 +42,13 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
       if (!work.spend('queries', 1) || !work.spend('conditions', countConditions(given.where)))
         throw work.overrun
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
-      const answer = await run(work.services, checked(request, stated as Static<Request>, code))
-      const records = recordsIn(answer)
-      if (records > RECORDS_PER_TURN) await waitForTurn()
-      if (!work.spend('records', records) || !work.hold(answer)) throw work.overrun
-      return answer
+      return work.runField(async () => {
+        const answer = await run(work.services, checked(request, stated as Static<Request>, code))
+        const records = recordsIn(answer)
+        if (records > RECORDS_PER_TURN) await waitForTurn()
+        if (!work.spend('records', records) || !work.hold(answer)) throw work.overrun
+        return answer
+      })
     },
   }
 }

@@ -8,12 +8,16 @@ import { limits } from '../limits.ts'
 
 type Load<Value> = (ids: string[]) => Promise<Map<string, Value>>
 
+/** So one request neither prepares dozens of queries in one burst, nor holds all their results before any is counted. */
+const FIELDS_AT_ONCE = 4
+
 /** One request: who asks, what it has cost so far, and the lookups that wait to be made together. */
 export class Work {
   readonly services: Services
   readonly role: Role
   readonly #job: Job
   #spent = { queries: 0, conditions: 0, records: 0, bytes: 0 }
+  #fields: Promise<unknown>[] = []
   #batches = new Map<string, { ids: Set<string>; values: Promise<Map<string, unknown>> }>()
 
   constructor(services: Services, role: Role, job: Job) {
@@ -38,6 +42,15 @@ export class Work {
       )
     }
     return !this.overrun
+  }
+
+  /** Runs the query of a top field, once few enough of the others are under way. */
+  runField<Result>(query: () => Promise<Result>): Promise<Result> {
+    const before = this.#fields.at(-FIELDS_AT_ONCE)
+    // The earlier field reports its own error.
+    const result = before ? before.then(query, query) : query()
+    this.#fields.push(result)
+    return result
   }
 
   /** Counts what a query has brought into memory. One query alone is bounded already, and need not be measured. */
