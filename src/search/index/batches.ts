@@ -1,9 +1,9 @@
-import type { Meilisearch, MultiSearchQuery, MultiSearchResult } from 'meilisearch'
+import type { Meilisearch, MultiSearchQuery, MultiSearchResponse, MultiSearchResult } from 'meilisearch'
 import { MAX_PAGE_BYTES } from '../../store/query/limits.ts'
 import { type Row, rowsByNumsWithin } from '../../store/query/rows.ts'
 import { QueryScheduler } from '../../store/scheduler.ts'
 import type { Store } from '../../store/store.ts'
-import type { Job } from '../../threads/job.ts'
+import { type Job, SharedJob } from '../../threads/job.ts'
 import { isIndexFault } from '../meili/client.ts'
 
 /** Meilisearch works through a batch on one thread, so it is kept short, and a heavy search goes alone. */
@@ -40,16 +40,18 @@ export function searchingInBatches(
   const heavySearches = new QueryScheduler()
   let underWay = 0
 
-  /** A heavy search goes alone and under its own job. A batch of light ones is left to finish. */
+  /** A heavy search goes alone and under its own job. A batch is dropped when all its callers have left. */
   async function run(asked: Waiting[], alone?: Job): Promise<void> {
     for (const { job, reject } of asked) if (job.reason) reject(job.reason)
     const batch = asked.filter(({ job }) => !job.reason)
     if (batch.length === 0) return
+    const shared = new SharedJob()
+    for (const { job } of batch) shared.join(job)
     try {
       const queries = batch.map(({ query }) => query)
-      const { results } = await (alone
-        ? heavySearches.run(alone, () => client.multiSearch({ queries }, { signal: alone.signal }))
-        : client.multiSearch({ queries }))
+      const send = (): Promise<MultiSearchResponse> =>
+        client.multiSearch({ queries }, { signal: shared.signal })
+      const { results } = await (alone ? heavySearches.run(alone, send) : send())
       const answers = results as Found['answer'][]
       const nums = answers.flatMap(({ hits }) => hits.map(({ num }) => num))
       const read =

@@ -91,6 +91,11 @@ function foldWordsSql(text: Sql): Sql {
       from (select replace(${text}, ${TRADE_MARK}, ' ') as whole offset 0) as joined offset 0) as folded)`
 }
 
+// Written out once, since a query may fold a hundred times.
+const REPLACEMENTS = Object.entries(PLAIN_LETTERS).map(([letter, plain]) => `, '${letter}', '${plain}')`)
+const FOLD_START = sql.raw(`${'replace('.repeat(REPLACEMENTS.length)}regexp_replace(`)
+const FOLD_END = sql.raw(`, '${ACCENTS}', '', 'g')${REPLACEMENTS.join('')}`)
+
 const postgres: Dialect = {
   read: (storage, ...path) =>
     fromJsonb(
@@ -106,9 +111,7 @@ const postgres: Dialect = {
   }),
   fold(text) {
     // ICU lowers case as JavaScript does, whatever the database's locale.
-    let folded = sql`regexp_replace(lower(normalize(${text}, nfkd) collate "und-x-icu"), ${sql.lit(ACCENTS)}, '', 'g')`
-    for (const [letter, plain] of Object.entries(PLAIN_LETTERS))
-      folded = sql`replace(${folded}, ${sql.lit(letter)}, ${sql.lit(plain)})`
+    const folded = sql`${FOLD_START}lower(normalize(${text}, nfkd) collate "und-x-icu")${FOLD_END}`
     return sql`(case when octet_length(${text}) = length(${text}) then lower(${text} collate "C")
       else ${folded} collate "C" end)`
   },

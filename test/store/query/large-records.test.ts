@@ -43,6 +43,26 @@ onBothDatabases(t, async (t, engine) => {
     t.ok(pages.every(fits))
   })
 
+  t.test('so do the pages of the feed', async (t) => {
+    const pages = await follow((cursor) => queries.changes({ limit: 1000, cursor }))
+    t.same(
+      pages.flatMap(({ changes }) => idsOf({ records: changes })),
+      idsOf({ records: all }),
+    )
+    t.ok(pages.every(fits))
+  })
+
+  t.test('so do the pages of a history', async (t) => {
+    const years = Array.from({ length: 12 }, (_, year) => year)
+    for (const year of years) await put('books', [{ _id: 'edited', year, text: 'x'.repeat(RECORD_BYTES) }])
+    const pages = await follow((cursor) => queries.history('books', 'edited', { limit: 1000, cursor }))
+    t.same(
+      pages.flatMap(({ versions }) => versions.map(({ fields }) => fields.year)),
+      years,
+    )
+    t.ok(pages.every(fits))
+  })
+
   t.test('children and parents that are too large for one answer are refused', async (t) => {
     const refusal = { code: 'too_large', message: /32 MB of books/ }
     await t.rejects(queries.childrenOf('books', ['large'], 1000), refusal)

@@ -145,12 +145,14 @@ export async function changesAfter(
 
   const changes: Change[] = []
   let count = 0
+  let bytes = 0
   let reached = after
   for (const event of events.sort((a, b) => a.seq - b.seq)) {
-    if (count >= limit || reached === cutAt) return { changes, reached, more: true }
+    if (count >= limit || bytes > MAX_PAGE_BYTES || reached === cutAt) return { changes, reached, more: true }
     if (event.seq === reached) continue
     const rows = 'depth' in event ? await selectDescendants(reader, scope, event) : [event]
     for (const row of rows) changes.push(toChange(row))
+    for (const { fields } of rows) bytes += fields.length
     count += Math.max(rows.length, 1)
     reached = event.seq
   }
