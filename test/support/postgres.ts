@@ -15,6 +15,16 @@ const folders = [
 ]
 export const postgresFolder = folders.find((folder) => existsSync(join(folder, 'initdb')))
 
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const unprivileged = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {}
+
+/** Runs SQL on a connection of its own, and gives the rows. */
+export async function runSql(url: string, text: string) {
+  const client = new pg.Client(url)
+  await client.connect()
+  return (await client.query(text).finally(() => client.end())).rows
+}
+
 export function needsPostgres() {
   return needs(postgresFolder !== undefined, 'PostgreSQL')
 }
@@ -31,11 +41,9 @@ export async function freePort() {
 export async function startPostgres({ durable = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'gleanery-postgres-'))
   chmodSync(folder, 0o777)
-  // PostgreSQL refuses to run as root.
-  const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {}
   const run = (program: string, ...args: string[]) =>
     execFileSync(join(postgresFolder as string, program), ['-D', join(folder, 'data'), ...args], {
-      ...user,
+      ...unprivileged,
       cwd: folder,
       stdio: 'ignore',
     })
@@ -43,6 +51,7 @@ export async function startPostgres({ durable = false } = {}) {
   const options = `-p ${port} -k ${folder} -c listen_addresses=127.0.0.1 -c fsync=${durable} -c max_connections=200`
   const start = () => run('pg_ctl', '-w', '-o', options, '-l', join(folder, 'log'), 'start')
   const crash = () => run('pg_ctl', '-w', '-m', 'immediate', 'stop')
+  const stop = () => run('pg_ctl', '-w', '-m', 'fast', 'stop')
   run('initdb', '-U', 'gleanery', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync')
   start()
   process.once('exit', () => {
@@ -51,15 +60,12 @@ export async function startPostgres({ durable = false } = {}) {
   })
 
   const address = `postgres://gleanery@127.0.0.1:${port}`
-  async function createDatabase() {
+  async function createDatabase(options = '') {
     const name = `test_${randomUUID().replaceAll('-', '')}`
-    const client = new pg.Client(`${address}/postgres`)
-    await client.connect()
-    await client.query(`create database ${name}`)
-    await client.end()
+    await runSql(`${address}/postgres`, `create database ${name} ${options}`)
     return `${address}/${name}`
   }
-  return { createDatabase, start, crash, folder }
+  return { createDatabase, start, stop, crash, folder, port }
 }
 
 let shared: ReturnType<typeof startPostgres> | undefined
