@@ -46,8 +46,8 @@ onBothDatabases(t, async (t, engine) => {
   await t.test('equal requests share one waiting crawl', async (t) => {
     const site = await stalledSite(t)
     const template = site.template('asked')
-    template.discover.url += '?lang={lang}'
-    Object.assign(template.discover.params, { lang: { values: ['en', 'de'] } })
+    template.discover.url += '?floor={floor}'
+    Object.assign(template.discover.params, { floor: { from: 1, to: 2 } })
     await app.register(site.template('asked'))
     const start = async (params?) => (await app.post('/v1/crawls', { template: 'asked', params })).id
     const running = await start()
@@ -57,9 +57,9 @@ onBothDatabases(t, async (t, engine) => {
     t.notOk(waiting.has(running), 'a crawl that has begun may have missed what the caller wants')
 
     await app.register(template)
-    const narrowed = await start({ id: 1, lang: 'en' })
-    t.equal(await start({ lang: ['en'], id: [1] }), narrowed)
-    t.not(await start({ id: 1, lang: 'de' }), narrowed)
+    const narrowed = await start({ id: 1, floor: 1 })
+    t.equal(await start({ floor: [1], id: [1] }), narrowed)
+    t.not(await start({ id: 1, floor: 2 }), narrowed)
     t.equal((await app.get('/v1/crawls?template=asked')).crawls.length, 4)
     site.release()
   })

@@ -5,26 +5,55 @@ import type { Store } from '../store.ts'
 const PREFIX = 'shared:'
 const KEPT_MS = 24 * 3600_000
 
-/** Locks one row, not the whole store, so that pacing never waits for a commit of records. */
-export function sharedStateIn({ db }: Store): SharedState {
+interface Update {
+  key: string
+  change(before: unknown): unknown
+  resolve(value: unknown): void
+  reject(error: unknown): void
+}
+
+/** Locks only these rows, not the whole store, so that pacing never waits for a commit of records. */
+function applyUpdates({ db }: Store, updates: Update[]): Promise<unknown[]> {
+  // Every process locks in one order, so none can deadlock.
+  const keys = [...new Set(updates.map(({ key }) => key))].sort()
+  return db.transaction().execute(async (transaction) => {
+    const { rows } = await sql<{ key: string; value: string }>`
+      insert into notes (key, value) select unnest(${keys}::text[]), '{}'
+      on conflict (key) do update set key = excluded.key
+      returning key, value, set_config('synchronous_commit', 'off', true)`.execute(transaction)
+    const values = new Map<string, unknown>(rows.map(({ key, value }) => [key, JSON.parse(value).value]))
+    const results = updates.map(({ key, change }) => values.set(key, change(values.get(key))).get(key))
+    const texts = keys.map((key) => JSON.stringify({ value: values.get(key), at: Date.now() }))
+    await sql`update notes set value = new.value
+      from unnest(${keys}::text[], ${texts}::text[]) as new (key, value) where notes.key = new.key`.execute(transaction)
+    return results
+  })
+}
+
+/** Each host's pace is renewed several times a second, so updates that come during a transaction share the next. */
+export function sharedStateIn(store: Store): SharedState {
+  const waiting: Update[] = []
+  let isBusy = false
+
+  async function drain(): Promise<void> {
+    isBusy = true
+    while (waiting.length > 0) {
+      const updates = waiting.splice(0)
+      try {
+        const results = await applyUpdates(store, updates)
+        for (const [index, { resolve }] of updates.entries()) resolve(results[index])
+      } catch (error) {
+        for (const { reject } of updates) reject(error)
+      }
+    }
+    isBusy = false
+  }
+
   return {
     update: (name, change) =>
-      db.transaction().execute(async (transaction) => {
-        const key = PREFIX + name
-        await sql`set local synchronous_commit = off`.execute(transaction)
-        const row = await transaction
-          .insertInto('notes')
-          .values({ key, value: '{}' })
-          .onConflict((conflict) => conflict.column('key').doUpdateSet({ key }))
-          .returning('value')
-          .executeTakeFirstOrThrow()
-        const value = change(JSON.parse(row.value).value)
-        await transaction
-          .updateTable('notes')
-          .set({ value: JSON.stringify({ value, at: Date.now() }) })
-          .where('key', '=', key)
-          .execute()
-        return value
+      new Promise((resolve, reject) => {
+        waiting.push({ key: PREFIX + name, change, resolve, reject })
+        if (!isBusy) void drain()
       }),
   }
 }

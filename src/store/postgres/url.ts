@@ -38,7 +38,9 @@ export function listUrlsToTry(url: string, env: NodeJS.ProcessEnv = process.env)
     throw postgresError('setting_invalid', `sslrootcert=system needs sslmode=verify-full, not ${mode}`)
   if (trustsSystem) params.delete('sslrootcert')
   params.set('uselibpqcompat', 'true')
-  return attempts.map((attempt) => {
+  const host = params.get('host') ?? (/\/\/(?:[^/]*@)?([^/:]*)/.exec(base)?.[1] || env.PGHOST)
+  const isUnixSocket = /^(\/|%2f)/i.test(host ?? '')
+  return (isUnixSocket ? ['disable'] : attempts).map((attempt) => {
     params.set('sslmode', attempt)
     return `${base}?${params}`
   })
