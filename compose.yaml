@@ -4,6 +4,10 @@ x-gleanery: &gleanery
   init: true
   restart: unless-stopped
   stop_grace_period: 30s
+  # Other settings, and the templates' GLEANERY_SECRET_ variables.
+  env_file: .env
+  # For Chromium. A container's default is 64 MB.
+  shm_size: 1gb
   environment:
     GLEANERY_DATABASE_URL: postgres://gleanery:${POSTGRES_PASSWORD:?}@postgres/gleanery
     GLEANERY_MEILI_URL: http://meilisearch:7700
@@ -28,6 +32,8 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
+    shm_size: 256mb
+    # Enough for the server and 14 workers; docs/cluster.md has the sum.
     command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: gleanery

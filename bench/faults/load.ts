@@ -13,13 +13,18 @@ import { seeded } from '../../test/support/random.ts'
 import { scratchFolder } from '../../test/support/store.ts'
 import { usageOf } from '../support/processes.ts'
 import { percentile, printTable } from '../support/report.ts'
+import { fitSlope } from '../support/trend.ts'
 
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 600)
 const INNS = 2000
-const MOST_GROWTH = 1.15
+const INTERVALS = 30
+/** Heaps and the allocator take minutes to reach their working size, so only the second half is judged. */
+const JUDGED_FROM = INTERVALS / 2
+const MAX_RISE = 0.03
 
 /** Recrawls of a changing site, with every kind of query and some authoring beside them. */
 export async function load(scope) {
+  assert.ok(SECONDS >= 60, 'BENCH_SECONDS must be a number of at least 60')
   const { int, pick } = seeded(1)
   const site = await mutableSite(scope, innPages(INNS))
   const server = await spawnServer(scope, { DATA: scratchFolder(), MEILI_URL: '' })
@@ -47,6 +52,7 @@ export async function load(scope) {
     () => server.get('/metrics'),
   ]
   async function recrawl() {
+    site.requests.length = 0
     for (const id of range(1, 200).map(() => int(1, INNS)))
       site.pages[`/inn/${id}`] = innPage(id, { stars: int(1, 5), rooms: { Single: int(40, 900) } })
     assert.equal((await server.crawl('inns')).status, 'done')
@@ -58,23 +64,47 @@ export async function load(scope) {
     for (; Date.now() < end; count++) await Promise.all([step(), sleep(pauseMs)])
     return count
   }
-  const memory: number[] = []
+  const samples = range(1, INTERVALS).map(() => [] as { own: number; all: number }[])
+  function sample() {
+    const interval = Math.floor(INTERVALS * (1 - (end - Date.now()) / (SECONDS * 1000)))
+    const [own, all] = [true, false].map((alone) => usageOf(server.child.pid, { alone }).residentMb)
+    samples[interval]?.push({ own, all })
+  }
   const [crawls, , ...requests] = await Promise.all([
     repeat(recrawl, 1000),
-    repeat(() => memory.push(usageOf(server.child.pid, { alone: true }).residentMb), 1000),
+    repeat(sample, 500),
     repeat(() => pick(chores)(), 300),
     ...range(1, 4).map(() => repeat(() => pick(queries)(), 10)),
   ])
-  const quarters = range(0, 3).map((quarter) =>
-    percentile(memory.slice((quarter * memory.length) / 4, ((quarter + 1) * memory.length) / 4), 0.5),
+
+  const medians = samples.map((interval, index) => ({
+    Minute: ((index + 1) * SECONDS) / INTERVALS / 60,
+    'Gleanery, MB': percentile(
+      interval.map(({ own }) => own),
+      0.5,
+    ),
+    'Meilisearch, MB': percentile(
+      interval.map(({ own, all }) => all - own),
+      0.5,
+    ),
+  }))
+  printTable(medians)
+  const judged = medians.slice(JUDGED_FROM).map((row): [number, number] => [row.Minute, row['Gleanery, MB']])
+  const level = percentile(
+    judged.map(([, megabytes]) => megabytes),
+    0.5,
   )
+  const slope = fitSlope(judged)
+  const rise = (slope * (SECONDS / 60 / 2)) / level
   printTable([
     {
       Seconds: SECONDS,
       Crawls: crawls,
       Requests: requests.reduce((a, b) => a + b),
-      'Median MB in each quarter': quarters.map(Math.round).join(', '),
+      'Second half: median MB': level,
+      'Slope, MB a minute': slope,
+      'Rise, %': 100 * rise,
     },
   ])
-  assert.ok(quarters[3] < quarters[1] * MOST_GROWTH, 'memory keeps growing')
+  assert.ok(rise <= MAX_RISE, `memory rose by more than ${100 * MAX_RISE}% in the second half`)
 }

@@ -46,6 +46,7 @@ export async function runEngine(
   letHeapsGrow()
   const fetcher = createFetcher({
     allowHosts: settings.allowHosts,
+    log,
     shared: url ? sharedStateIn(store) : undefined,
   })
   const tools: Tools = {

@@ -60,7 +60,9 @@ t.test('so does one that goes silent within a statement', needsPostgres(), async
   const silent = new pg.Client(url)
   await silent.connect()
   await silent.query(`begin; select pg_advisory_xact_lock(${WRITE_LOCK})`)
-  const ended = new Promise((resolve) => silent.on('error', (error: pg.DatabaseError) => error.code && resolve(error)))
+  const ended = new Promise((resolve) =>
+    silent.on('error', (error: pg.DatabaseError) => error.code && resolve(error)),
+  )
   silent.connection.parse({ text: 'select 1' })
   t.equal(await raise(store), 1)
   t.match(await ended, { code: '57P01' })

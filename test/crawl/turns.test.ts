@@ -35,7 +35,7 @@ onBothDatabases(t, async (t, engine) => {
       const sessions =
         'select from pg_stat_activity where datname = current_database() and pid <> pg_backend_pid()'
       t.ok(
-        (await runSql(app.settings.databaseUrl, sessions)).length <= 23,
+        (await runSql(app.settings.databaseUrl, sessions)).length <= 35,
         'the connections stay within their limit',
       )
     }

@@ -9,7 +9,8 @@ import { startPostgres } from './postgres.ts'
 import { scratchFolder } from './store.ts'
 import { startProxy } from './tcp-proxy.ts'
 
-const LEADS = /this process leads the cluster/g
+const LEADS = 'this process leads the cluster'
+let crawls = 0
 
 /** Two servers that also work, each behind a proxy of its own. */
 export async function startCluster(t) {
@@ -24,7 +25,7 @@ export async function startCluster(t) {
       MEILI_KEY,
       DATA: scratchFolder(),
     })
-    const terms = () => server.output.stderr.split('\n').filter((line) => line.match(LEADS))
+    const terms = () => server.output.stderr.split('\n').filter((line) => line.includes(LEADS))
     return { ...server, proxy, electedAt: () => Date.parse(JSON.parse(terms().at(-1) ?? '{}').time) || 0 }
   }
   const members = await Promise.all([startMember(), startMember()])
@@ -33,8 +34,9 @@ export async function startCluster(t) {
 
 type Cluster = Awaited<ReturnType<typeof startCluster>>
 
-async function assertUnavailable(member) {
-  const { status, body } = await member.call('GET', '/v1/crawls')
+async function assertUnavailable(member, index = 0) {
+  const paths = ['/v1/crawls', '/v1/changes', `/v1/collections/inns${crawls}/search?q=inn`]
+  const { status, body } = await member.call('GET', paths[index % paths.length])
   assert.deepEqual([status, body.code], [503, 'unavailable'])
 }
 
@@ -70,7 +72,7 @@ export const faults: Record<string, { after: number; strike(cluster: Cluster): P
       await Promise.all([
         eventually(() => other.electedAt() > began, 'another leader', 60),
         // More than the pool has connections.
-        ...range(1, 30).map(() => assertUnavailable(leader)),
+        ...range(1, 30).map((index) => assertUnavailable(leader, index)),
       ])
       assert.ok(Date.now() - began < 60_000, 'reads hang')
       // All that the old leader sent meanwhile now arrives.
@@ -105,8 +107,6 @@ async function assertExact(member, name: string, inns: number) {
   }, 'the index')
   assert.equal(total, 2 * inns)
 }
-
-let crawls = 0
 
 /** Crawls a new site through a fault, and throws unless the store, the change feed and the index are exact. */
 export async function crawlThrough(t, cluster: Cluster, fault: string, inns: number) {

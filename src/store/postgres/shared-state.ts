@@ -25,7 +25,9 @@ function applyUpdates({ db }: Store, updates: Update[]): Promise<unknown[]> {
     const results = updates.map(({ key, change }) => values.set(key, change(values.get(key))).get(key))
     const texts = keys.map((key) => JSON.stringify({ value: values.get(key), at: Date.now() }))
     await sql`update notes set value = new.value
-      from unnest(${keys}::text[], ${texts}::text[]) as new (key, value) where notes.key = new.key`.execute(transaction)
+      from unnest(${keys}::text[], ${texts}::text[]) as new (key, value) where notes.key = new.key`.execute(
+      transaction,
+    )
     return results
   })
 }
