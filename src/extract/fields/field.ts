@@ -96,8 +96,14 @@ export function compileField(
     let chosen: Item[] | undefined
     for (const { read, convert, isEvidence } of alternatives) {
       const raws = read(scope, lookUp)
-      const items = raws.map((raw) => (isGap(raw) ? null : orFailure(raw, convert(raw, scope.open, lookUp))))
-      const hasValue = items.some(isValue)
+      const items = new Array<Item>(raws.length)
+      let hasValue = false
+      for (let index = 0; index < raws.length; index++) {
+        const raw = raws[index] as Raw
+        const item = isGap(raw) ? null : orFailure(raw, convert(raw, scope.open, lookUp))
+        hasValue ||= isValue(item)
+        items[index] = item
+      }
       // One of many records exists if it shows anything; a page's one record needs a value.
       reading.found ||= isEvidence && (hasValue || (context.repeated && !raws.every(isGap)))
       if (hasValue) sampleCurrency?.(scope.open, raws[0])

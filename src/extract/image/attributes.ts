@@ -12,10 +12,13 @@ const IMAGE_FILE = /^\S+\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*)?$/i
 
 const isReal = (url: string | undefined): url is string => url !== undefined && !PLACEHOLDER.test(url.trim())
 
+/** Among the attributes that scripts read, all of which have a hyphen. */
 function findAttribute(attribs: Attributes, name: RegExp, value = /./): string | undefined {
-  return Object.entries(attribs).find(
-    ([key, text]) => name.test(key) && value.test(text) && isReal(text),
-  )?.[1]
+  for (const key in attribs) {
+    const text = attribs[key] as string
+    if (key.includes('-') && name.test(key) && value.test(text) && isReal(text)) return text
+  }
+  return undefined
 }
 
 /** The widest of the candidates in a `srcset`, or else the one for an ordinary screen. */
