@@ -64,11 +64,13 @@ export async function load(scope) {
     for (; Date.now() < end; count++) await Promise.all([step(), sleep(pauseMs)])
     return count
   }
-  const samples = range(1, INTERVALS).map(() => [] as { own: number; all: number }[])
+  // Meilisearch's threads come and go, so walking the tree of processes would fail now and then.
+  const pids = [server.child.pid, Number(/"meilisearchPid":(\d+)/.exec(server.output.stderr)[1])]
+  const samples = range(1, INTERVALS).map(() => [] as { own: number; meili: number }[])
   function sample() {
     const interval = Math.floor(INTERVALS * (1 - (end - Date.now()) / (SECONDS * 1000)))
-    const [own, all] = [true, false].map((alone) => usageOf(server.child.pid, { alone }).residentMb)
-    samples[interval]?.push({ own, all })
+    const [own, meili] = pids.map((pid) => usageOf(pid, { alone: true }).residentMb)
+    samples[interval]?.push({ own, meili })
   }
   const [crawls, , ...requests] = await Promise.all([
     repeat(recrawl, 1000),
@@ -84,7 +86,7 @@ export async function load(scope) {
       0.5,
     ),
     'Meilisearch, MB': percentile(
-      interval.map(({ own, all }) => all - own),
+      interval.map(({ meili }) => meili),
       0.5,
     ),
   }))
