@@ -14,12 +14,17 @@ const LIKELY_SESSION_NAME = /^(?:sid|sess(?:ion)?(?:id|key)?)$/
 const LIKELY_TOKEN_NAME = /^(?:token|auth|ticket|secret|sso|csrf)$/
 const LIKELY_KEY_NAME = /^(?:key|appid|pass)$/
 
-/** Matches every text in which one of the names above can stand. */
-export const NAME_HINT = /sess|sid|cfid|zenid|key|token|secret|pass|pwd|jwt|auth|ticket|sso|csrf/i
-
 /** `X-Api-Key`, `api_key` and `user[apiKey]` are spellings of one name. */
 function simplify(name: string): string {
   return name.toLowerCase().replace(/%5[bd]|[^a-z\d]/g, '')
+}
+
+/** Whether some value would make this parameter a credential, by `isCredential` or `isLikelyToken`. */
+export function mayNameCredential(name: string): boolean {
+  const simple = simplify(name)
+  return [SESSION_NAME, SECRET_NAME, LIKELY_SESSION_NAME, LIKELY_TOKEN_NAME].some((names) =>
+    names.test(simple),
+  )
 }
 
 /** Whether a machine made it, unlike `blue`, `12` or `summer-sale-2027`. */

@@ -1,13 +1,7 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 import { finderFor, longestPlainRun, type ValueFinder } from './known-values.ts'
-import {
-  type Credential,
-  isCredential,
-  isDistinctive,
-  isLikelyToken,
-  looksRandom,
-  NAME_HINT,
-} from './recognize.ts'
+import { mayHoldCredential } from './prefilter.ts'
+import { type Credential, isCredential, isDistinctive, isLikelyToken, looksRandom } from './recognize.ts'
 
 /** Stands for a credential that cannot simply be left out. It needs no escaping anywhere. */
 export const REDACTED = 'REDACTED'
@@ -23,7 +17,6 @@ const COOKIELESS_PATH =
 const PATH_PARAMETER = /(?<!&amp);([\w.-]+)=([^/?#;&]*)/g
 const PARAMETER = /([?#]|&(?:amp;)?)([\w.%[\]-]+)(?:=([^&#]*))?/g
 const PLACEHOLDER = /^\$\{GLEANERY_SECRET_\w+\}$/
-const SHAPE_HINT = /:\/\/[^/\s]*@|\/\(|%(?:25)*(?:40|28)/
 
 export interface RedactorOptions {
   credentials?: Credential[]
@@ -56,8 +49,7 @@ export class Redactor {
 
   /** False if `redact` would change nothing in this text, or in the strings of this JSON. */
   mayChange(text: string): boolean {
-    if (this.#options.isStrict || SHAPE_HINT.test(text)) return true
-    if (/=|%3D|%253D/i.test(text) && NAME_HINT.test(text)) return true
+    if (this.#options.isStrict || mayHoldCredential(text)) return true
     return this.#anchors.some((anchor) => text.includes(anchor))
   }
 

@@ -19,6 +19,7 @@ t.test('a URL loses the credentials that it has on any site, and stays a URL', a
     [`/a?PHPSESSID=${ID}&p=2`, '/a?p=2'],
     ['/a?p=2&api_key=k&q=1', '/a?p=2&q=1'],
     ['/a?apiKey=k&user%5Bpassword%5D=x&flag#top', '/a?flag#top'],
+    [`id=1&sid=${ID}`, 'id=1'],
     ['/a?CFID=1&CFTOKEN=2', '/a'],
     [`/a?sid=${ID}#b`, '/a#b'],
     ['/a#access_token=t&state=1', '/a#state=1'],

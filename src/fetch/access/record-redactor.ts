@@ -8,7 +8,8 @@ import { homeOf } from './home.ts'
 import { secretNamesIn } from './secrets.ts'
 
 /** The parts of what a page gave that reach readers. Its links keep their credentials, as the crawl needs them. */
-export interface Redactable extends Pick<Extraction, 'records' | 'problems' | 'links'> {
+export interface Redactable
+  extends Pick<Extraction, 'records' | 'problems' | 'links' | 'deadPager' | 'landmarks'> {
   url: string
   detail?: Values
 }
@@ -81,6 +82,8 @@ export class RecordRedactor extends Redactor {
       })),
       links: names.length > 0 ? page.links.map((link) => addRoute(link, names)) : page.links,
       problems: redactor.redactAll(page.problems),
+      deadPager: redactor.redactAll(page.deadPager),
+      landmarks: redactor.redactAll(page.landmarks),
       detail: page.detail && redactor.redactValues(page.detail),
     }
   }
