@@ -100,6 +100,22 @@ onBothDatabases(t, async (t, engine) => {
     t.same(ids(await app.records('childless_rooms')), ids(rooms))
   })
 
+  t.test(
+    "a dropped group's records follow their parents' new key, and so return with their history",
+    async (t) => {
+      const template = await crawled('returning')
+      template.extract[0].key = ['name']
+      await app.register({ ...template, extract: template.extract.slice(0, 1) })
+      await app.register(template)
+      await app.crawl('returning')
+      const [room] = await app.records('returning_rooms')
+      t.same(
+        (await historyOf('returning_rooms', room)).map(({ kind }) => kind),
+        ['added', 'removed', 'added'],
+      )
+    },
+  )
+
   t.test('a renamed collection takes its records, their children and their history along', async (t) => {
     const template = await crawled('before')
     const [old] = await app.records('before')

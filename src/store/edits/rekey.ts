@@ -2,6 +2,7 @@ import { fieldsOf, isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { deleteAliases, saveAliases } from '../aliases.ts'
+import { loadCollections } from '../catalog.ts'
 import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
 import type { Writer } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
@@ -155,6 +156,27 @@ async function renameInPages(
   }
 }
 
+/** The records that a dropped group left behind go on naming their parents. */
+async function followParents(
+  writer: Writer,
+  template: Template,
+  placed: Map<string, Placements>,
+): Promise<void> {
+  for (const { name, parent } of await loadCollections(writer)) {
+    const isFed = template.extract.some(({ collection }) => collection === name)
+    if (isFed || parent === undefined) continue
+    const placements = await loadPlacements(writer, template.name, name)
+    for (const placement of placements.values()) {
+      const { parentId } = placement.old
+      const moved = [...placed.values()]
+        .find((parents) => parents.has(parentId as string))
+        ?.get(parentId as string)
+      if (moved) placement.new = { ...placement.old, parentId: moved.new.id }
+    }
+    await applyIds(writer, template.name, name, placements, new Set())
+  }
+}
+
 /** Brings stored records' ids and parents into line with the template. History follows, as it goes by `num`. */
 export async function rekey(
   writer: Writer,
@@ -195,5 +217,6 @@ export async function rekey(
     )
     for (const { old, new: now } of changed) computedIds.set(old.computedId, now.computedId)
   }
+  if (placed.size > 0) await followParents(writer, template, placed)
   await renameInPages(writer, name, computedIds)
 }
