@@ -29,15 +29,30 @@ function withoutGaps(value: Value = null): Value {
   return Array.isArray(value) ? value.filter((item) => item !== null) : value
 }
 
-/** Stored data depends on these ids: any change here needs a migration. */
-export function compileIdentity(template: Template, group: Group): Identify {
+function compileHasher(
+  template: Template,
+  group: Group,
+): (parentId: string | undefined, identity: string) => string {
   const scope = `${group.collection}\n${template.name}\n`
-  const idOf = (parentId: string | undefined, identity: string): string => {
+  return (parentId, identity) => {
     const digest = hash('sha256', `${scope}${parentId ?? ''}\n${identity}`, 'base64url')
     const prefix = parentId?.slice(0, SHARED_PREFIX) ?? ''
     return prefix + digest.slice(prefix.length, ID_LENGTH)
   }
+}
 
+/** Gives the id of the nth of some equal rows with no key, from 0, by the id of the first. */
+export function compileNumbering(
+  template: Template,
+  group: Group,
+): (parentId: string | undefined, first: string, nth: number) => string {
+  const idOf = compileHasher(template, group)
+  return (parentId, first, nth) => (nth === 0 ? first : idOf(parentId, `${first}#${nth}`))
+}
+
+/** Stored data depends on these ids: any change here needs a migration. */
+export function compileIdentity(template: Template, group: Group): Identify {
+  const idOf = compileHasher(template, group)
   const { key } = group
   if (key) {
     return (values, parentId) => {
@@ -47,6 +62,7 @@ export function compileIdentity(template: Template, group: Group): Identify {
   }
   if (!isRepeated(group)) return (_values, parentId, origin) => idOf(parentId, origin.requestKey)
 
+  const number = compileNumbering(template, group)
   const tracked = fieldsOf({ ...group, detail: undefined })
     .filter((field) => field.track)
     .map((field) => field.name)
@@ -61,6 +77,6 @@ export function compileIdentity(template: Template, group: Group): Identify {
     const first = idOf(parentId, JSON.stringify([params, filled, detailUrl]))
     const occurrence = origin.occurrences.get(first) ?? 0
     origin.occurrences.set(first, occurrence + 1)
-    return occurrence === 0 ? first : idOf(parentId, `${first}#${occurrence}`)
+    return number(parentId, first, occurrence)
   }
 }

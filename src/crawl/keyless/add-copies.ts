@@ -1,0 +1,201 @@
+// Each page numbers its equal rows from 0, so those of two pages get one id. Once all pages are read, the
+// rows are counted, and the ones that went without an id get the next numbers. No id depends on a row's page.
+import { compileNumbering } from '../../extract/identity.ts'
+import type { ExtractedRecord } from '../../extract/types.ts'
+import { loadReadings, type ReadingRow } from '../../store/readings.ts'
+import type { Writer } from '../../store/store.ts'
+import { isKeyless } from '../../template/fields.ts'
+import type { Group } from '../../template/format/group.ts'
+import { untilAborted } from '../../threads/until-aborted.ts'
+import { applySightings } from '../commit/apply.ts'
+import { loadStored, type Sighting } from '../commit/sightings.ts'
+import type { Entry } from '../frontier.ts'
+import type { Tools } from '../page-worker.ts'
+import type { GroupPlan, Plan } from '../plan.ts'
+import { type Progress, type Tally, tallyRecord } from '../progress.ts'
+import { loadCrawl, whileRunning } from '../state.ts'
+import { PageReader } from '../visit/page-reader.ts'
+import type { Reading } from '../visit/reading.ts'
+import { visitOf } from '../visit/visit.ts'
+import { countCopies, type PageRows } from './count-copies.ts'
+import { resolveIds } from './resolve-ids.ts'
+
+/** A row that needs an id of its own. */
+interface Copy {
+  first: string
+  nth: number
+  pageKey: string
+  /** A page that shows it could not be read this time, so it may stay but not come. */
+  isUnsure: boolean
+}
+
+interface Page extends PageRows {
+  position: number
+  isRead: boolean
+}
+
+/** Equal rows with children or a detail page are one thing met twice, such as a heading that goes on overleaf. */
+function findCountedGroups({ template: { extract } }: Plan): number[] {
+  const hasChildren = ({ collection }: Group): boolean => extract.some(({ parent }) => parent === collection)
+  return [...extract.keys()].filter((index) => {
+    const group = extract[index] as Group
+    return isKeyless(group) && !group.detail && !hasChildren(group)
+  })
+}
+
+/** A group's rows on a page, each as the id of the first that equals it. */
+function listRows(plan: Plan, group: number, records: ExtractedRecord[]): string[] {
+  const { untracked } = plan.groups[group] as GroupPlan
+  const firsts = new Map<string, string>()
+  return records
+    .filter((record) => record.group === group)
+    .map(({ id, parentId, values }) => {
+      const row = JSON.stringify([parentId, Object.entries(values).filter(([name]) => !untracked.has(name))])
+      if (!firsts.has(row)) firsts.set(row, id)
+      return firsts.get(row) as string
+    })
+}
+
+/** A page that failed, or that a narrowed crawl left out, counts as it last was. */
+async function loadPages({ store }: Tools, plan: Plan, group: number, isNarrowed: boolean): Promise<Page[]> {
+  const pages: Page[] = []
+  for await (const { key, chain, reading, position, state } of loadReadings(
+    store,
+    plan.template.name,
+    plan.id,
+  )) {
+    if (state === 'gone' || (state === null && !isNarrowed)) continue
+    const ids = listRows(plan, group, (JSON.parse(reading) as Reading).records)
+    const isRead = state === 'fetched' || state === 'unchanged'
+    if (ids.length > 0) pages.push({ key, chain, ids, isRead, position: position ?? Number.MAX_SAFE_INTEGER })
+  }
+  return pages.sort((a, b) => a.position - b.position)
+}
+
+/** What these pages give now. Nothing of it is stored. */
+async function readAgain(tools: Tools, plan: Plan, keys: string[]): Promise<Map<string, ExtractedRecord[]>> {
+  const records = new Map<string, ExtractedRecord[]>()
+  if (keys.length === 0) return records
+  const session = tools.fetcher.openSession(plan.template, { crawlId: String(plan.id) })
+  const reader = new PageReader(tools.readers, plan, tools.settings.plugins)
+  try {
+    for await (const { key, chain, request } of loadReadings(
+      tools.store,
+      plan.template.name,
+      plan.id,
+      keys,
+    )) {
+      const entry: Entry = { key, chain, task: { request: JSON.parse(request) }, depth: 0, position: 0 }
+      const visit = await visitOf(plan, reader, entry, undefined, await session.fetch(entry.task.request))
+      if (visit?.reading) records.set(key, visit.reading.records)
+    }
+  } finally {
+    await session.close()
+  }
+  return records
+}
+
+async function findCopies(tools: Tools, plan: Plan, group: number, isNarrowed: boolean): Promise<Copy[]> {
+  const pages = await loadPages(tools, plan, group, isNarrowed)
+  const byKey = new Map(pages.map((page) => [page.key, page]))
+  // A row that ends one page and starts the next has slid, unless it still ends the first.
+  const doubtful = new Set<string>()
+  let copies = countCopies(pages, (ending) => doubtful.add(ending).has(ending))
+  const again = await readAgain(
+    tools,
+    plan,
+    [...doubtful].filter((key) => byKey.get(key)?.isRead),
+  )
+  const slid = new Set<string>()
+  for (const key of doubtful) {
+    const page = byKey.get(key) as Page
+    const rows = listRows(plan, group, again.get(key) ?? [])
+    if (rows.length === 0) page.isRead = false
+    else if (rows.at(-1) !== page.ids.at(-1)) slid.add(key)
+  }
+  if (slid.size > 0) copies = countCopies(pages, (ending) => !slid.has(ending))
+
+  const numbered = new Map<string, number>()
+  for (const { ids } of pages.filter(({ isRead, key }) => isRead || doubtful.has(key))) {
+    const counts = new Map<string, number>()
+    for (const id of ids.filter((id) => copies.has(id))) counts.set(id, (counts.get(id) ?? 0) + 1)
+    for (const [id, count] of counts) numbered.set(id, Math.max(count, numbered.get(id) ?? 0))
+  }
+  return [...copies].flatMap(([first, keys]) => {
+    const isUnsure = keys.some((key) => !byKey.get(key)?.isRead)
+    // A row that only unread pages show is for the rules of removal to judge.
+    return keys
+      .map((pageKey, nth) => ({ first, nth, pageKey, isUnsure }))
+      .slice(numbered.get(first) ?? keys.length)
+  })
+}
+
+async function storeCopies(
+  writer: Writer,
+  plan: Plan,
+  progress: Progress,
+  group: number,
+  copies: Copy[],
+): Promise<void> {
+  const number = compileNumbering(plan.template, plan.template.extract[group] as Group)
+  const byPage = new Map<string, Copy[]>()
+  for (const copy of copies) byPage.get(copy.pageKey)?.push(copy) ?? byPage.set(copy.pageKey, [copy])
+  const pages: (ReadingRow & { url: string; records: (ExtractedRecord & Pick<Copy, 'isUnsure'>)[] })[] = []
+  for await (const page of loadReadings(writer, plan.template.name, plan.id, [...byPage.keys()])) {
+    const reading: Reading = JSON.parse(page.reading)
+    const firsts = new Map(reading.records.map((record) => [record.id, record]))
+    const records = (byPage.get(page.key) ?? []).map(({ first, nth, isUnsure }) => {
+      const record = firsts.get(first) as ExtractedRecord
+      return { ...record, id: number(record.parentId, first, nth), isUnsure }
+    })
+    pages.push({ ...page, reading: '', url: reading.url, records })
+  }
+  await resolveIds(
+    writer,
+    plan,
+    pages.map(({ key, request, records }) => ({ key, records, params: JSON.parse(request).params })),
+  )
+
+  const stored = await loadStored(
+    writer,
+    plan.id,
+    pages.flatMap(({ records }) => records.map(({ id }) => id)),
+  )
+  const sightings = pages.flatMap(({ key, url, position, records }) =>
+    records
+      .filter(
+        ({ id, isUnsure }) =>
+          stored.get(id)?.crawl !== plan.id && (!isUnsure || stored.get(id)?.removed_at === null),
+      )
+      .map(
+        ({ id, parentId, values }): Sighting => ({
+          id,
+          parentId,
+          group,
+          values,
+          url,
+          pageKey: key,
+          position: position ?? 0,
+        }),
+      ),
+  )
+  const tally = progress.tallies.find(
+    ({ collection }) => collection === plan.groups[group]?.collection,
+  ) as Tally
+  for (const { values, url } of sightings) tallyRecord(tally, values, url)
+  await applySightings(writer, plan, progress, sightings, stored, 'at its end')
+}
+
+/** Stores the rows that equal one on another page. It runs when every page is read, and may run again. */
+export async function addCopies(tools: Tools, plan: Plan, stop: AbortSignal): Promise<void> {
+  for (const group of findCountedGroups(plan)) {
+    const { params, progress } = await loadCrawl(tools.store, plan.id)
+    if (!('hasRepeats' in progress) && progress.pages.failed === 0 && params === null) return
+    const copies = await untilAborted(findCopies(tools, plan, group, params !== null), stop)
+    if (stop.aborted) return
+    if (copies?.length)
+      await whileRunning(tools.store, plan.id, (writer, crawl) =>
+        storeCopies(writer, plan, crawl.progress, group, copies),
+      )
+  }
+}

@@ -1,0 +1,150 @@
+import { hash } from 'node:crypto'
+import type { ExtractedRecord } from '../../extract/types.ts'
+import { type Alias, hasAliases, loadAliases, saveAliases } from '../../store/aliases.ts'
+import { findKnown } from '../../store/predecessors.ts'
+import type { Reader, Writer } from '../../store/store.ts'
+import { isKeyless } from '../../template/fields.ts'
+import type { Params } from '../../template/format/common.ts'
+import type { Plan } from '../plan.ts'
+import { knownPages, type Visit } from '../visit/visit.ts'
+import { indexPredecessors, type Predecessors, type Row } from './predecessors.ts'
+
+/** The records that a page gave in this crawl, under their computed ids. */
+export interface PageRecords {
+  key: string
+  params: Params | undefined
+  records: ExtractedRecord[]
+  /** Of the page's content, if it has just been read. */
+  digest?: string
+}
+
+/** Stored ids by computed ones. */
+type IdMap = Map<string, string>
+
+const predecessorsByPlan = new WeakMap<Plan, Map<number, Predecessors>>()
+
+async function loadIdMap(reader: Reader, template: string, records: ExtractedRecord[]): Promise<IdMap> {
+  const computed = records.flatMap(({ id, parentId }) => (parentId ? [id, parentId] : id))
+  const aliases = await loadAliases(reader, template, 'computed_id', computed)
+  return new Map(aliases.map(({ id, computed_id }) => [computed_id, id]))
+}
+
+function rename(records: ExtractedRecord[], ids: IdMap): void {
+  for (const record of records) {
+    record.id = ids.get(record.id) ?? record.id
+    record.parentId &&= ids.get(record.parentId) ?? record.parentId
+  }
+}
+
+function mayHaveAliases({ template }: Plan): boolean {
+  return template.extract.some(isKeyless)
+}
+
+/** Gives the records of a reading the ids under which they are stored. */
+export async function applyAliases(reader: Reader, plan: Plan, records: ExtractedRecord[]): Promise<void> {
+  if (mayHaveAliases(plan)) rename(records, await loadIdMap(reader, plan.template.name, records))
+}
+
+/** For each page whose content is as it was, the stored ids of the records that it gave then, in order. */
+async function loadEarlierRows(
+  reader: Reader,
+  plan: Plan,
+  pages: PageRecords[],
+): Promise<Map<string, string[]>> {
+  const known = await knownPages(
+    reader,
+    plan.template.name,
+    pages.map(({ key }) => key),
+  )
+  const earlier = pages.flatMap(({ key, digest }): [string, ExtractedRecord[]][] => {
+    const page = known.get(key)
+    return page && page.digest === digest ? [[key, JSON.parse(page.reading).records]] : []
+  })
+  await applyAliases(
+    reader,
+    plan,
+    earlier.flatMap(([, records]) => records),
+  )
+  return new Map(earlier.map(([key, records]) => [key, records.map(({ id }) => id)]))
+}
+
+/** Pairs the rows that no stored record answers to with records of earlier versions, the surest pairs first. */
+async function adopt(
+  reader: Reader,
+  plan: Plan,
+  pages: PageRecords[],
+  ids: IdMap,
+  isUnknown: (computedId: string) => boolean,
+  indexes: Map<number, Predecessors>,
+): Promise<Alias[]> {
+  const earlierRows = await loadEarlierRows(reader, plan, pages)
+  const taken = new Set(
+    pages.flatMap(({ records }) => records.flatMap(({ id }) => (isUnknown(id) ? [] : (ids.get(id) ?? id)))),
+  )
+  const adopted: IdMap = new Map()
+  for (const [group, predecessors] of indexes) {
+    const pairs = pages.flatMap(({ key, params, records }) => {
+      const own = records.filter((record) => record.group === group)
+      const before = earlierRows.get(key)?.filter((id) => predecessors.has(id))
+      return own.flatMap(({ id: computedId, parentId, values }, position) => {
+        if (!isUnknown(computedId)) return []
+        const row: Row = {
+          values,
+          pageKey: key,
+          params,
+          parentId: parentId && (ids.get(parentId) ?? parentId),
+        }
+        const candidates = predecessors.findCandidates(row)
+        // The same content gives as many rows as it did, so they are the same ones, whatever they now read as.
+        const inPlace = before?.length === own.length ? before[position] : undefined
+        if (inPlace && predecessors.allows(row, inPlace))
+          candidates.push({ id: inPlace, score: Number.MAX_VALUE })
+        return candidates.map((candidate) => ({ ...candidate, computedId }))
+      })
+    })
+    const seen = await findKnown(reader, plan.id, [...new Set(pairs.map(({ id }) => id))])
+    for (const { id, computedId } of pairs.sort((a, b) => b.score - a.score)) {
+      if (adopted.has(computedId) || taken.has(id) || seen.get(id) !== false) continue
+      taken.add(id)
+      adopted.set(computedId, id)
+      ids.set(computedId, id)
+    }
+  }
+  return [...adopted].map(([computed_id, id]) => ({ id, computed_id }))
+}
+
+/** Gives these records the ids under which they are stored, or are to be. It runs before their pages are saved. */
+export async function resolveIds(writer: Writer, plan: Plan, pages: PageRecords[]): Promise<void> {
+  if (!mayHaveAliases(plan)) return
+  const { name } = plan.template
+  const indexes = predecessorsByPlan.get(plan) ?? (await indexPredecessors(writer, plan))
+  predecessorsByPlan.set(plan, indexes)
+  if (indexes.size === 0 && !(await hasAliases(writer, name))) return
+
+  const records = pages.flatMap((page) => page.records)
+  const ids = await loadIdMap(writer, name, records)
+  const plain = records.map(({ id }) => id).filter((id) => !ids.has(id))
+  // These ids belong to records that now answer to other computed ones.
+  const occupied = new Set((await loadAliases(writer, name, 'id', plain)).map(({ id }) => id))
+  let aliases: Alias[] = []
+  if (indexes.size > 0) {
+    const known = await findKnown(writer, plan.id, plain)
+    const unknown = new Set(plain.filter((id) => occupied.has(id) || !known.has(id)))
+    aliases = await adopt(writer, plan, pages, ids, (id) => unknown.has(id), indexes)
+  }
+  for (const computed_id of occupied) {
+    if (ids.has(computed_id)) continue
+    const id = hash('sha256', `${computed_id} ${plan.id}`, 'base64url').slice(0, computed_id.length)
+    aliases.push({ id, computed_id })
+    ids.set(computed_id, id)
+  }
+  await saveAliases(writer, name, aliases)
+  rename(records, ids)
+}
+
+export function resolveVisitedIds(writer: Writer, plan: Plan, visits: Visit[]): Promise<void> {
+  const pages = visits.flatMap(({ entry: { key, task }, reading, remember }): PageRecords[] =>
+    reading ? [{ key, params: task.request.params, records: reading.records, digest: remember?.digest }] : [],
+  )
+  return resolveIds(writer, plan, pages)
+}
