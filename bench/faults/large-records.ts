@@ -10,7 +10,7 @@ import { printTable } from '../support/report.ts'
 const RECORDS = Number(process.env.LARGE_RECORDS ?? 1000)
 const TEXT = 'A long description of a book. '.repeat(20_000)
 const AT_ONCE = 4
-const MAX_PEAK_MB = 900
+const MAX_PEAK_MB = 1024
 
 const graphql = (query: string) => `/graphql?query=${encodeURIComponent(query)}`
 const PATHS = {

@@ -30,7 +30,9 @@ export interface Dialect {
   hasParent(alias: string, parentAlias: string, condition: Sql): Sql
   /** Always true. It goes first in a condition that is tested on many rows, so that the statement can be stopped. */
   stopCheck: Sql
-  /** The same for the condition of an index on `records`, which may hold nothing random. */
+  /** The same for a query on `records`, at a tenth of the cost. */
+  recordStopCheck: Sql
+  /** The same for an index's condition. It must differ, as SQLite drops from a query what the index implies. */
   indexStopCheck: Sql
   infinity: Sql
   /** Joins numbers with commas. */
@@ -70,6 +72,7 @@ const sqlite: Dialect = {
     sql`parent_id in (select id from records as ${sql.id(parentAlias)} where ${condition})`,
   // A call into JavaScript costs more than most conditions do, so only some rows make it.
   stopCheck: sql`(random() & 31 or not_stopped(random() & 1))`,
+  recordStopCheck: sql`(num % 37 or not_stopped(num))`,
   indexStopCheck: sql`(num % 61 or not_stopped(num))`,
   infinity: sql`9e999`,
   listOf: (number, order) => sql`group_concat(${number}, ',' order by ${order})`,
@@ -127,6 +130,7 @@ const postgres: Dialect = {
     sql`exists (select 1 from records as ${sql.id(parentAlias)}
       where id = ${sql.id(alias, 'parent_id')} and ${condition})`,
   stopCheck: sql`true`,
+  recordStopCheck: sql`true`,
   indexStopCheck: sql`true`,
   infinity: sql`'infinity'::float8`,
   listOf: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,

@@ -72,7 +72,7 @@ function conditionSql(dialect: Dialect, filter: Filter, alias: string): Sql<bool
   if (filter.kind === 'parent') {
     // A removed parent counts too: its children went with it, and the change feed tells of them.
     const parentAlias = `${alias}_p`
-    const condition = sql`collection = ${filter.collection} and ${filterSql(dialect, filter.filter, parentAlias)}`
+    const condition = sql`${dialect.recordStopCheck} and collection = ${filter.collection} and ${conditionSql(dialect, filter.filter, parentAlias)}`
     return allSql([dialect.hasParent(alias, parentAlias, condition)])
   }
   const parts = filter.parts.map((part) => conditionSql(dialect, part, alias))
@@ -82,5 +82,6 @@ function conditionSql(dialect: Dialect, filter: Filter, alias: string): Sql<bool
 
 /** For a query on a table that is called `alias`, and has the columns of `records`. */
 export function filterSql(dialect: Dialect, filter: Filter, alias = 'records'): Sql<boolean> {
-  return allSql([dialect.stopCheck, conditionSql(dialect, filter, alias)])
+  const stopCheck = alias === 'records' ? dialect.recordStopCheck : dialect.stopCheck
+  return allSql([stopCheck, conditionSql(dialect, filter, alias)])
 }
