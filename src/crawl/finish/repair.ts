@@ -10,6 +10,7 @@ import type { Reader, Writer } from '../../store/store.ts'
 import { currentTemplates, versionsOf } from '../../store/templates.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool } from '../../threads/task-pool.ts'
+import { applyAliases } from '../keyless/resolve-ids.ts'
 import type { Tools } from '../page-worker.ts'
 import type { Plan } from '../plan.ts'
 import { type CrawlState, queueCrawl } from '../state.ts'
@@ -83,6 +84,11 @@ export async function proposeRepair(
   stop: AbortSignal,
 ): Promise<RepairResult> {
   const samples = await samplePages(store, plan)
+  await applyAliases(
+    store,
+    plan,
+    samples.flatMap(({ reading }) => reading.records),
+  )
   const detailSamples = samples
     .flatMap(({ reading, records, request: { params } }) =>
       reading.records.flatMap(({ id, detailUrl: url }) => {
