@@ -29,6 +29,8 @@ t.test('the picker', needsChromium(), async (t) => {
       return response.setHeader('content-type', 'text/css').end('h1 { color: rgb(1, 2, 3) }')
     if (url !== '/hostile' && !url.endsWith('.html.gz')) return response.writeHead(404).end()
     response.setHeader('content-type', 'text/html; charset=utf-8')
+    // The header outranks the page's own refresh, which is thus not followed and reaches the picker's frame.
+    response.setHeader('refresh', '900')
     response.end(url === '/hostile' ? HOSTILE_PAGE : withLocalSheets(bytesOf(set, file.join('/'))))
   })
   const pickerOn = (t, path) => open(t, `#/new?way=pick&url=${site.origin}/${path}`)
