@@ -15,10 +15,10 @@ import { usageOf } from '../support/processes.ts'
 import { percentile, printTable } from '../support/report.ts'
 import { fitSlope } from '../support/trend.ts'
 
-const SECONDS = Number(process.env.BENCH_SECONDS ?? 600)
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 3600)
 const INNS = 2000
 const INTERVALS = 30
-/** Heaps and the allocator take minutes to reach their working size, so only the second half is judged. */
+/** Heaps and the allocator take over ten minutes to reach their working size, so only the second half is judged. */
 const JUDGED_FROM = INTERVALS / 2
 const MAX_RISE = 0.03
 
