@@ -1993,6 +1993,9 @@ components:
         - endedAt
         - pages
         - records
+        - duplicates
+        - kept
+        - secondLooks
         - problems
         - problemCount
         - health
@@ -2085,6 +2088,19 @@ components:
             rejected:
               type: integer
               minimum: 0
+        duplicates:
+          type: integer
+          minimum: 0
+          description: Rows that only repeated a record that it had seen already
+        kept:
+          type: array
+          items:
+            $ref: "#/components/schemas/KeptRecords"
+          description: Stored records that it did not find, and why they were not removed
+        secondLooks:
+          type: integer
+          minimum: 0
+          description: Pages asked for again before something was removed
         problems:
           type: array
           items:
@@ -2594,6 +2610,25 @@ components:
         - day
         - week
         - month
+    KeptRecords:
+      type: object
+      required:
+        - collection
+        - count
+        - reason
+        - samplePages
+      properties:
+        collection:
+          type: string
+        count:
+          type: integer
+          minimum: 0
+        reason:
+          type: string
+        samplePages:
+          type: array
+          items:
+            type: string
     LearnAnswer:
       type: object
       required:

@@ -1,26 +1,13 @@
 import type { Store, Writer } from '../store/store.ts'
 import { currentTemplates } from '../store/templates.ts'
-import { fieldsOf } from '../template/fields.ts'
-import type { Template } from '../template/format/template.ts'
-import { believedRecords, type Tally } from './progress.ts'
+import { nextBaseline } from './baseline.ts'
+import { planGroups } from './group-plan.ts'
 import { type CrawlState, loadCrawl, STATE_COLUMNS, saveCrawl, stateOf } from './state.ts'
+import { createTallies } from './tally.ts'
 
 /** How many of a template's crawls keep their lists of pages. */
 const KEPT_PAGE_LISTS = 10
 const PRUNE_STEP = 20_000
-
-function emptyTallies({ extract }: Template): Tally[] {
-  return [...new Set(extract.map((group) => group.collection))].map((collection) => {
-    const fields = extract.filter((group) => group.collection === collection).flatMap(fieldsOf)
-    const names = new Set(fields.map((field) => field.name))
-    return {
-      collection,
-      records: 0,
-      doubted: 0,
-      fields: [...names].map((field) => ({ field, filled: 0, emptyOn: [] })),
-    }
-  })
-}
 
 /** A good crawl of the whole site is preferred to a narrowed one, and that to whatever else stored records. */
 async function lastGoodCrawl({ db }: Writer, template: string): Promise<CrawlState | undefined> {
@@ -39,17 +26,6 @@ async function lastGoodCrawl({ db }: Writer, template: string): Promise<CrawlSta
   return undefined
 }
 
-/** A crawl that saw little because it missed pages hands on the baseline that it was given. */
-function baselineAfter({ status, params, progress }: CrawlState): Tally[] {
-  const sawAll = status === 'done' && params === null && progress.reach !== 'cut'
-  return progress.tallies.map((tally) => {
-    const before = progress.baseline.find(({ collection }) => collection === tally.collection)
-    const stands =
-      sawAll || progress.accepted || !before || believedRecords(tally) * 2 >= believedRecords(before)
-    return stands ? tally : before
-  })
-}
-
 /** Turns a queued crawl into a running one, on the template's current version. */
 export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
   return store.write(async (writer) => {
@@ -58,8 +34,8 @@ export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
     if (crawl.status !== 'queued' || !current) return crawl
     const before = await lastGoodCrawl(writer, crawl.template)
     Object.assign(crawl, { status: 'running', version: current.version, started_at: Date.now() })
-    crawl.progress.tallies = emptyTallies(current.template)
-    crawl.progress.baseline = before ? baselineAfter(before) : []
+    crawl.progress.tallies = createTallies(planGroups(current.template))
+    crawl.progress.baseline = before ? nextBaseline(before) : []
     crawl.progress.notes = before?.progress.notes ?? {}
     await saveCrawl(writer, crawl)
     // Earlier crawls can no longer be accepted.

@@ -2,9 +2,10 @@ import { requestKey } from '../fetch/request-key.ts'
 import type { PageRequest } from '../fetch/types.ts'
 import type { Cell } from '../store/backend.ts'
 import { overwriting, type Reader, type Writer } from '../store/store.ts'
-import type { PageState } from '../store/tables.ts'
+import type { Doubt, FrontierRow, PageRole, PageState } from '../store/tables.ts'
+import type { Evidence } from './evidence.ts'
 import type { Plan } from './plan.ts'
-import { noteStop, type Progress, statusOfState } from './progress.ts'
+import { isRead, noteStop, type Progress, statusOfState } from './progress.ts'
 
 export interface Task {
   request: PageRequest
@@ -12,8 +13,8 @@ export interface Task {
   via?: 'link' | 'next' | 'detail'
   /** For a detail page, the group whose records it completes. */
   group?: number
-  /** For a next page, the fingerprint of the records on the page before. */
-  before?: string
+  /** For a next page, the hashes of the records on the page before it and on the first of its chain. */
+  previous?: (string | null)[]
   /** For a next page, how many pages in a row before it gave nothing new. */
   idle?: number
 }
@@ -27,6 +28,8 @@ export interface Found {
 
 export interface Entry extends Found {
   position: number
+  /** Set for a second look. */
+  firstState?: FrontierRow['first_state']
 }
 
 export interface Settled {
@@ -35,11 +38,28 @@ export interface Settled {
   cause?: string
   harvest?: number
   emptyGroups?: number[]
+  role?: PageRole
+  doubt?: Doubt
+  /** The key of the URL to which it redirects. */
+  target?: string
+  evidence?: Evidence
+  secondLook?: FrontierRow['second_look']
 }
 
 const FOUND_COLUMNS = ['crawl', 'position', 'key', 'task', 'depth', 'chain'] as const
-const OUTCOME_COLUMNS = ['state', 'harvest', 'cause', 'empty_groups'] as const
-const COLUMNS = [...FOUND_COLUMNS, ...OUTCOME_COLUMNS]
+const OUTCOME_COLUMNS = [
+  'state',
+  'harvest',
+  'cause',
+  'empty_groups',
+  'role',
+  'doubt',
+  'fingerprint',
+  'target',
+  'evidence',
+  'second_look',
+] as const
+const SECOND_LOOK_COLUMNS = ['state', 'second_look'] as const
 
 export function seedOf(request: PageRequest): Found {
   return { key: requestKey(request), task: { request }, depth: 0, chain: null }
@@ -66,12 +86,16 @@ export async function chainsByKey(
   return new Map(rows.map(({ key, chain }) => [key, chain]))
 }
 
-/** Adds the pages that are new to this crawl, as far as `maxPages` allows, and gives their entries. */
+/**
+ * Adds the pages that are new to this crawl, as far as `maxPages` allows, and gives their entries. `unlinked` pages
+ * are only looked at for the sake of their stored records, and do not count as pages of the crawl.
+ */
 export async function addPages(
   writer: Writer,
   plan: Plan,
   progress: Progress,
   found: Found[],
+  firstState: 'unlinked' | null = null,
 ): Promise<Entry[]> {
   const known = await chainsByKey(
     writer,
@@ -81,8 +105,9 @@ export async function addPages(
   const entries: Entry[] = []
   for (const page of found) {
     if (known.has(page.key)) continue
-    if (progress.size >= plan.maxPages) {
-      noteStop(progress, `It reached fetch.maxPages (${plan.maxPages} pages)`, 'cut')
+    if (firstState) progress.unlinkedPages++
+    else if (progress.size - progress.unlinkedPages >= plan.maxPages) {
+      noteStop(progress, `It reached fetch.maxPages (${plan.maxPages} pages)`, 'limit')
       break
     }
     known.set(page.key, page.chain)
@@ -96,12 +121,42 @@ export async function addPages(
   }
   await writer.insertRows(
     'frontier',
-    COLUMNS,
+    [...FOUND_COLUMNS, 'state', 'harvest', 'first_state'],
     entries.map(({ position, key, task, depth, chain }) => {
-      return [plan.id, position, key, JSON.stringify(task), depth, chain, 'waiting', 0, null, null]
+      return [plan.id, position, key, JSON.stringify(task), depth, chain, 'waiting', 0, firstState]
     }),
   )
   return entries
+}
+
+/** Pages of one record are compared only with those of their kind: ordinary pages, or one group's detail pages. */
+export function describeKind({ group }: Pick<Task, 'group'>): string {
+  return `${group ?? 'page'}:`
+}
+
+function toRow(crawl: number, { entry, evidence = {}, ...page }: Settled): Cell[] {
+  const json = JSON.stringify(evidence)
+  // The later pages of a chain may well show the same record.
+  const text = entry.task.via === 'next' ? undefined : evidence.signature?.text
+  // Every row exists, so only its outcome is written.
+  return [
+    ...[crawl, entry.position, entry.key, '', 0, null],
+    page.state,
+    page.harvest ?? 0,
+    page.cause?.replaceAll('\0', '') ?? null,
+    page.emptyGroups?.length ? JSON.stringify(page.emptyGroups) : null,
+    page.role ?? null,
+    page.doubt ?? null,
+    text === undefined ? null : describeKind(entry.task) + text,
+    page.target ?? null,
+    json === '{}' ? null : json,
+    page.secondLook ?? null,
+  ]
+}
+
+/** A second look leaves a page's outcome as it was, unless the page has turned out to be there after all. */
+export function isFirstOutcome({ entry: { firstState }, state }: Settled): boolean {
+  return !firstState || firstState === 'unlinked' || (firstState === 'gone' && isRead(state))
 }
 
 export async function settlePages(
@@ -110,24 +165,25 @@ export async function settlePages(
   progress: Progress,
   pages: Settled[],
 ): Promise<void> {
-  const rows = pages.map(({ entry, state, cause, harvest, emptyGroups }): Cell[] => {
-    progress.pages[statusOfState[state]]++
-    const empty = emptyGroups?.length ? JSON.stringify(emptyGroups) : null
-    // Every row exists, so only its outcome is written.
-    return [
-      crawl,
-      entry.position,
-      entry.key,
-      '',
-      0,
-      null,
-      state,
-      harvest ?? 0,
-      cause?.replaceAll('\0', '') ?? null,
-      empty,
-    ]
-  })
-  await writer.insertRows('frontier', COLUMNS, rows, overwriting('crawl, position', OUTCOME_COLUMNS))
+  const first = pages.filter(isFirstOutcome)
+  const second = pages.filter((page) => !isFirstOutcome(page))
+  for (const { entry, state } of first) {
+    if (entry.firstState === 'gone') progress.pages.skipped--
+    if (entry.firstState !== 'unlinked') progress.pages[statusOfState[state]]++
+  }
+  progress.secondLooks += pages.filter(({ entry }) => entry.firstState).length
+  const write = (rows: Settled[], columns: readonly string[]): Promise<void> =>
+    writer.insertRows(
+      'frontier',
+      [...FOUND_COLUMNS, ...OUTCOME_COLUMNS],
+      rows.map((page) => toRow(crawl, page)),
+      overwriting('crawl, position', columns),
+    )
+  await write(first, OUTCOME_COLUMNS)
+  await write(
+    second.map((page) => ({ ...page, state: page.entry.firstState as Settled['state'] })),
+    SECOND_LOOK_COLUMNS,
+  )
 }
 
 export interface Range {
@@ -140,7 +196,7 @@ export interface Range {
 export async function waitingEntries({ db }: Reader, crawl: number, range: Range): Promise<Entry[]> {
   let query = db
     .selectFrom('frontier')
-    .select(['position', 'key', 'task', 'depth', 'chain'])
+    .select(['position', 'key', 'task', 'depth', 'chain', 'first_state as firstState'])
     .where('crawl', '=', crawl)
     .where('position', '>', range.after)
     .where('state', '=', 'waiting')
@@ -151,13 +207,17 @@ export async function waitingEntries({ db }: Reader, crawl: number, range: Range
   return (await query.execute()).map((row) => ({ ...row, task: JSON.parse(row.task) }))
 }
 
-export async function stillWaiting(reader: Reader, crawl: number, positions: number[]): Promise<Set<number>> {
+/** The positions of the entries that still wait for the same look. A late first look must not pass for the second. */
+export async function stillWaiting(reader: Reader, crawl: number, entries: Entry[]): Promise<Set<number>> {
+  const looks = new Map(entries.map(({ position, firstState }) => [position, firstState ?? null]))
   const rows = await reader.db
     .selectFrom('frontier')
-    .select('position')
+    .select(['position', 'first_state'])
     .where('crawl', '=', crawl)
-    .where(reader.isIn('position', positions))
+    .where(reader.isIn('position', [...looks.keys()]))
     .where('state', '=', 'waiting')
     .execute()
-  return new Set(rows.map(({ position }) => position))
+  return new Set(
+    rows.filter((row) => row.first_state === looks.get(row.position)).map(({ position }) => position),
+  )
 }

@@ -2,7 +2,8 @@ import type { Fetcher } from '../fetch/fetcher.ts'
 import type { FetchResult, Session } from '../fetch/types.ts'
 import type { Settings } from '../settings.ts'
 import type { Store } from '../store/store.ts'
-import { commitVisits } from './commit/commit.ts'
+import { type CommitMemory, commitVisits } from './commit/commit.ts'
+import { SeenTexts } from './commit/dubious.ts'
 import { JudgedLinks } from './commit/leads.ts'
 import type { Entry } from './frontier.ts'
 import type { Plan } from './plan.ts'
@@ -13,6 +14,8 @@ import { type KnownPage, knownPages, type Visit, validatorsOf, visitOf } from '.
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
 const COMMIT_PAGES = 400
 const COMMIT_WAIT_MS = 250
+/** After so many retries in a row that changed nothing, the site is not asked twice any more. */
+const MAX_VAIN_RETRIES = 50
 
 export interface Tools {
   store: Store
@@ -32,6 +35,7 @@ interface Job {
   entry: Entry
   known: KnownPage | undefined
   order: Order
+  isRetry?: boolean
 }
 
 /** Fetches, reads and commits the pages of one crawl, as three stages that overlap. */
@@ -41,12 +45,13 @@ export class PageWorker {
   readonly #session: Session
   readonly #readers: ReaderPool
   readonly #reader: PageReader
-  readonly #judged = new JudgedLinks()
+  readonly #memory: CommitMemory = { links: new JudgedLinks(), texts: new SeenTexts() }
   readonly #queue: Job[] = []
   /** The session holds the host's limit. Spare lanes keep it busy while others wait to retry. */
   readonly #lanes: number
   #busyLanes = 0
   #reading = 0
+  #vainRetries = 0
   #visited: { visit: Visit; order: Order }[] = []
   #commitTimer: NodeJS.Timeout | undefined
   #commitIsDue = false
@@ -101,8 +106,16 @@ export class PageWorker {
     this.#reading++
     try {
       const visit = await visitOf(this.#plan, this.#reader, entry, known, fetched)
-      if (visit) this.#visited.push({ visit, order })
-      else this.#enqueue([job])
+      if (job.isRetry) this.#vainRetries = visit?.isWorthRetrying ? this.#vainRetries + 1 : 0
+      if (!visit) this.#enqueue([job])
+      else if (
+        visit.isWorthRetrying &&
+        !job.isRetry &&
+        !entry.firstState &&
+        this.#vainRetries < MAX_VAIN_RETRIES
+      )
+        this.#enqueue([{ ...job, isRetry: true }])
+      else this.#visited.push({ visit, order })
     } catch (error) {
       order.reject(error)
     }
@@ -139,7 +152,7 @@ export class PageWorker {
         this.#store,
         this.#plan,
         batch.map(({ visit }) => visit),
-        this.#judged,
+        this.#memory,
       )
       for (const { order } of batch) if (--order.uncommitted === 0) order.resolve()
     } catch (error) {

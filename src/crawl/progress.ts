@@ -1,28 +1,18 @@
-import type { Problem, Values } from '../extract/types.ts'
-import { isEmpty, valueIn } from '../store/records.ts'
+import type { DeadPager, Problem } from '../extract/types.ts'
 import type { CrawlStatus, PageState } from '../store/tables.ts'
 import type { Collapse, Crawl, CrawlProblem, PageStatus } from './shapes.ts'
+import type { Tally } from './tally.ts'
 
 const PROBLEMS_OF_A_KIND = 5
 const MOST_PROBLEMS = 200
-export const SAMPLE_PAGES = 3
-
-/** How many records of a collection a crawl saw, and how well filled they were. */
-export interface Tally {
-  collection: string
-  records: number
-  /** Those of them that came from suspect pages. */
-  doubted: number
-  /** A page showed its `empty` text. */
-  declaredEmpty?: boolean
-  fields: { field: string; filled: number; emptyOn: string[] }[]
-}
+const MAX_FAULTS = 3
 
 /**
  * How far a crawl got when something stopped it, best first: through the `whole` site, to the `bounds` that
- * depth or a trap sets on every crawl, or `cut` off among pages that it should have read.
+ * depth or a trap sets on every crawl, to the `limit` that its template sets, or `cut` off among pages
+ * that it should have read.
  */
-const REACHES = ['whole', 'bounds', 'cut'] as const
+const REACHES = ['whole', 'bounds', 'limit', 'cut'] as const
 export type Reach = (typeof REACHES)[number]
 
 /** All that a crawl has come to know, saved with every commit. */
@@ -31,16 +21,35 @@ export interface Progress {
   size: number
   pages: Omit<Crawl['pages'], 'waiting'>
   records: Crawl['records']
+  /** Those entries that are only looked at because earlier crawls reached them. */
+  unlinkedPages: number
+  secondLooks: number
+  /** Rows that repeated one that was already seen. */
+  duplicates: number
+  /** The rejected rows that a fault has cost, as against those that the template leaves out on purpose. */
+  dropped: number
+  /** Stored records that were seen again with nothing amiss, and records that wait for the health check. */
+  confirmed: number
+  deferred: number
+  /** The first pager that could not be followed, and whether any other could. */
+  deadPager?: DeadPager & { url: string }
+  followedPager?: boolean
+  faults: string[]
+  kept: Crawl['kept']
+  /** Discovery has given all its first requests. */
+  seeded?: boolean
   problems: CrawlProblem[]
   problemCount: number
   tallies: Tally[]
   /** The last good crawl's tallies. */
   baseline: Tally[]
-  /** The discovery model's notes for the next crawl. */
+  /** Notes for the next crawl: the discovery model's, and the pages that an admin has said are real. */
   notes: Record<string, number>
   stoppedBecause?: string
   reach?: Reach
   hasStaged?: boolean
+  /** Some id has come from two pages. */
+  hasRepeats?: boolean
   collapses: Collapse[]
   /** How it will end, once the index has caught up. */
   verdict?: CrawlStatus
@@ -56,6 +65,14 @@ export function noProgress(): Progress {
     size: 0,
     pages: { fetched: 0, unchanged: 0, failed: 0, skipped: 0 },
     records: { added: 0, changed: 0, unchanged: 0, removed: 0, rejected: 0 },
+    unlinkedPages: 0,
+    secondLooks: 0,
+    duplicates: 0,
+    dropped: 0,
+    confirmed: 0,
+    deferred: 0,
+    faults: [],
+    kept: [],
     problems: [],
     problemCount: 0,
     tallies: [],
@@ -76,8 +93,8 @@ export const statusOfState = {
   failed: 'failed',
 } as const satisfies Record<PageState, PageStatus>
 
-export function waitingPages({ size, pages }: Progress): number {
-  return size - pages.fetched - pages.unchanged - pages.failed - pages.skipped
+export function waitingPages({ size, unlinkedPages, pages }: Progress): number {
+  return size - unlinkedPages - pages.fetched - pages.unchanged - pages.failed - pages.skipped
 }
 
 export function noteProblem(progress: Progress, problem: Problem, url: string): void {
@@ -99,15 +116,23 @@ export function noteStop(progress: Progress, because: string, reach: Reach): voi
   progress.reach = reach
 }
 
-export function believedRecords({ records, doubted }: Tally): number {
-  return records - doubted
+/** Something that makes the crawl `partial`, with what to do about it. */
+export function noteFault(progress: Progress, fault: string): void {
+  if (progress.faults.length < MAX_FAULTS && !progress.faults.includes(fault)) progress.faults.push(fault)
 }
 
-export function tallyRecord(tally: Tally, values: Values, url: string): void {
-  tally.records++
-  for (const counted of tally.fields) {
-    if (!isEmpty(valueIn(values, counted.field))) counted.filled++
-    else if (counted.emptyOn.length < SAMPLE_PAGES && !counted.emptyOn.includes(url))
-      counted.emptyOn.push(url)
-  }
+/** Whether the crawl stopped among pages that belong to it. */
+export function isCut({ reach }: Progress): boolean {
+  return reach === 'limit' || reach === 'cut'
+}
+
+export function isRead(state: PageState | null | undefined): boolean {
+  return state === 'fetched' || state === 'unchanged'
+}
+
+/** Counts pages under another state. */
+export function recountPages(progress: Progress, count: number, from: PageState, to: PageState): void {
+  const [old, now] = [statusOfState[from], statusOfState[to]]
+  if (old !== 'waiting') progress.pages[old] -= count
+  if (now !== 'waiting') progress.pages[now] += count
 }

@@ -3,6 +3,8 @@ import { untilAborted } from '../threads/until-aborted.ts'
 import { dispatch, type Outlet } from './dispatch.ts'
 import { conclude } from './finish/conclude.ts'
 import { applyRepair, mayRepairItself, proposeRepair } from './finish/repair.ts'
+import { requestSecondLooks } from './finish/second-look.ts'
+import { addCopies } from './keyless/add-copies.ts'
 import type { Tools } from './page-worker.ts'
 import { loadPlan, type Models, type Plan } from './plan.ts'
 import { seed } from './seeding.ts'
@@ -14,7 +16,22 @@ export interface LeaderTools extends Tools {
   openOutlet(plan: Plan): Outlet
 }
 
-async function readAllPages(
+/** Works through the frontier's waiting pages, while `seeding` may still add more. */
+async function readWaitingPages(
+  tools: LeaderTools,
+  plan: Plan,
+  seeding: Promise<void>,
+  stop: AbortSignal,
+): Promise<void> {
+  const outlet = tools.openOutlet(plan)
+  try {
+    await dispatch(tools.store, plan, outlet, seeding, stop)
+  } finally {
+    await outlet.close()
+  }
+}
+
+async function discoverAndRead(
   tools: LeaderTools,
   plan: Plan,
   crawl: CrawlState,
@@ -22,13 +39,32 @@ async function readAllPages(
 ): Promise<void> {
   const over = new AbortController()
   const session = tools.fetcher.openSession(plan.template, { crawlId: String(plan.id) })
-  const outlet = tools.openOutlet(plan)
   const seeding = seed(tools.store, plan, crawl, session, AbortSignal.any([stop, over.signal]))
   try {
-    await dispatch(tools.store, plan, outlet, seeding, stop)
+    await readWaitingPages(tools, plan, seeding, stop)
   } finally {
     over.abort()
-    await Promise.allSettled([session.close(), outlet.close(), seeding])
+    await session.close()
+    // An error in seeding has been thrown by `dispatch`, or is that of being stopped.
+    await Promise.allSettled([seeding])
+  }
+}
+
+async function readAllPages(
+  tools: LeaderTools,
+  plan: Plan,
+  crawl: CrawlState,
+  stop: AbortSignal,
+): Promise<void> {
+  if (crawl.progress.seeded) await readWaitingPages(tools, plan, Promise.resolve(), stop)
+  else await discoverAndRead(tools, plan, crawl, stop)
+  while (!stop.aborted) {
+    await addCopies(tools, plan, stop)
+    const hasMore = await whileRunning(tools.store, plan.id, (writer, current) =>
+      requestSecondLooks(writer, plan, current),
+    )
+    if (!hasMore) return
+    await readWaitingPages(tools, plan, Promise.resolve(), stop)
   }
 }
 

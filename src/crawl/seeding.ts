@@ -1,42 +1,17 @@
-import type { Harvest, SeedContext } from '../discover/types.ts'
+import type { SeedContext } from '../discover/types.ts'
 import { requestKey } from '../fetch/request-key.ts'
-import type { PageRequest, Session } from '../fetch/types.ts'
+import type { Session } from '../fetch/types.ts'
 import { distinctValues } from '../store/distinct-values.ts'
 import type { Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { addPages, seedOf, settlePages } from './frontier.ts'
+import { watchHarvests } from './harvests.ts'
 import type { Plan } from './plan.ts'
-import { noteStop, waitingPages } from './progress.ts'
+import { isCut, noteStop, waitingPages } from './progress.ts'
 import { type CrawlState, loadCrawl, whileRunning } from './state.ts'
 
 /** Discovery pauses while this many pages wait, so an enormous crawl never writes its whole list ahead. */
 const AHEAD_PAGES = 5000
-
-async function harvestOf(
-  store: Store,
-  crawl: number,
-  requests: PageRequest[],
-  stop: AbortSignal,
-): Promise<Harvest[]> {
-  const keys = requests.map((request) => requestKey(request))
-  for await (const _ of watch(store, [`crawl ${crawl}`], stop)) {
-    const rows = await store.db
-      .selectFrom('frontier')
-      .select(['key', 'state', 'harvest'])
-      .where('crawl', '=', crawl)
-      .where(store.isIn('key', keys))
-      .execute()
-    if (rows.some(({ state }) => state === 'waiting')) continue
-    const pages = new Map(rows.map((row) => [row.key, row]))
-    return keys.map((key) => {
-      const page = pages.get(key)
-      if (!page || page.state === 'failed') return 'failed'
-      // A suspect page was a known one, so the sequence is not over there.
-      return page.harvest > 0 || page.state === 'suspect' ? 'new' : 'nothing'
-    })
-  }
-  throw stop.reason
-}
 
 /** Runs the discovery model into the frontier. Pages that are there already, as after a restart, are dropped. */
 export async function seed(
@@ -54,7 +29,7 @@ export async function seed(
     session,
     notes: { ...crawl.progress.notes },
     valuesOf: (collection, field) => distinctValues(store, collection, field),
-    harvestOf: (requests) => harvestOf(store, plan.id, requests, stop),
+    harvestOf: watchHarvests(store, plan, stop),
     reportStop: (because, { complete }) => void stops.push([because, complete]),
     async reportFailure(url, cause) {
       // Stopping aborts requests, and that is not the page's failure.
@@ -78,7 +53,7 @@ export async function seed(
       await addPages(writer, plan, progress, requests.map(seedOf))
       return progress
     })
-    if (!progress || (progress.reach === 'cut' && progress.size >= plan.maxPages)) break
+    if (!progress || (isCut(progress) && progress.size >= plan.maxPages)) break
     // A crawl that goes depth by depth must have all its start pages before it goes deeper.
     if (waitingPages(progress) < AHEAD_PAGES || plan.goesByDepth) continue
     for await (const _ of watch(store, [`crawl ${plan.id}`], stop)) {
@@ -88,6 +63,7 @@ export async function seed(
   stop.throwIfAborted()
   await whileRunning(store, plan.id, (_writer, { progress }) => {
     progress.notes = context.notes
+    progress.seeded = true
     for (const [because, complete] of stops) noteStop(progress, because, complete ? 'whole' : 'cut')
   })
 }

@@ -46,6 +46,14 @@ export const Collapse = Type.Object({
 })
 export type Collapse = Static<typeof Collapse>
 
+export const KeptRecords = Type.Object({
+  collection: Type.String(),
+  count: Count,
+  reason: Type.String(),
+  samplePages: Type.Array(Type.String()),
+})
+export type KeptRecords = Static<typeof KeptRecords>
+
 export const Crawl = Type.Object({
   id: Type.String(),
   template: Type.String(),
@@ -61,6 +69,17 @@ export const Crawl = Type.Object({
     { description: 'Each page counts in one of these' },
   ),
   records: Type.Object({ added: Count, changed: Count, unchanged: Count, removed: Count, rejected: Count }),
+  duplicates: Type.Integer({
+    minimum: 0,
+    description: 'Rows that only repeated a record that it had seen already',
+  }),
+  kept: Type.Array(KeptRecords, {
+    description: 'Stored records that it did not find, and why they were not removed',
+  }),
+  secondLooks: Type.Integer({
+    minimum: 0,
+    description: 'Pages asked for again before something was removed',
+  }),
   problems: Type.Array(CrawlProblem, { description: 'A few of each kind' }),
   problemCount: Count,
   health: Type.Array(CollectionHealth, { description: 'Beside the last good crawl' }),

@@ -3,8 +3,9 @@ import { redactCrawl } from '../fetch/access/crawl-redactor.ts'
 import type { Reader, Store, Writer } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'
-import { believedRecords, noProgress, type Progress, type Tally, waitingPages } from './progress.ts'
+import { noProgress, type Progress, waitingPages } from './progress.ts'
 import type { CollectionHealth, Crawl } from './shapes.ts'
+import { believedRecords, findField, findTally, type Tally } from './tally.ts'
 import { enqueueEvent } from './webhooks/outbox.ts'
 
 export const ACTIVE: CrawlStatus[] = ['queued', 'running']
@@ -27,7 +28,11 @@ export const STATE_COLUMNS = [
 ] as const
 
 export function stateOf(row: Omit<CrawlRow, 'repair'>): CrawlState {
-  return { ...row, params: JSON.parse(row.params ?? 'null'), progress: JSON.parse(row.progress) }
+  return {
+    ...row,
+    params: JSON.parse(row.params ?? 'null'),
+    progress: { ...noProgress(), ...JSON.parse(row.progress) },
+  }
 }
 
 export async function loadCrawl({ db }: Reader, id: number): Promise<CrawlState> {
@@ -118,14 +123,14 @@ export async function endCrawl(
   if (status === 'held') await enqueueEvent(writer, 'template.broken', crawl.template, data)
 }
 
-export function fillRateOf(tally: Tally | undefined, field: string): number | null {
-  const counted = tally?.fields.find((candidate) => candidate.field === field)
-  return tally?.records && counted ? counted.filled / tally.records : null
+function fillRateOf(tally: Tally | undefined, field: string): number | null {
+  const [counted, records] = [findField(tally, field), tally && believedRecords(tally)]
+  return records && counted ? Math.min(1, counted.filled / records) : null
 }
 
 function healthOf({ tallies, baseline }: Progress): CollectionHealth[] {
   return tallies.map((tally) => {
-    const before = baseline.find(({ collection }) => collection === tally.collection)
+    const before = findTally(baseline, tally.collection)
     return {
       collection: tally.collection,
       records: believedRecords(tally),
@@ -157,6 +162,9 @@ export function presentCrawl(crawl: CrawlState): Crawl {
     endedAt: instantOf(crawl.ended_at),
     pages: { ...progress.pages, waiting: waitingPages(progress) },
     records: progress.records,
+    duplicates: progress.duplicates,
+    kept: progress.kept,
+    secondLooks: progress.secondLooks,
     problems: progress.problems,
     problemCount: progress.problemCount,
     health: healthOf(progress),

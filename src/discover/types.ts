@@ -45,6 +45,11 @@ export interface Discovery extends AddressRules {
   notePage?(depth: number, harvest: Harvest): void
   /** Whether a 404 or 410 for a seed is an expected gap rather than a failure. */
   expectsGaps?: boolean
+  /**
+   * Whether the template no longer asks for a page that an earlier crawl read, as for a day that is past. Its records
+   * are then removed at once. Any other page that a crawl does not reach is asked for directly.
+   */
+  isRetired?(request: PageRequest, context: Pick<SeedContext, 'template' | 'createdAt' | 'narrowed'>): boolean
 }
 
 /** A way to find pages. A plug-in module exports an array of these as `discoveryModels`. */

@@ -81,7 +81,6 @@ export interface Extraction {
   /** Parents come before their children. */
   records: ExtractedRecord[]
   problems: Problem[]
-  rejected?: number
   rejections?: Rejection[]
   /** How many rows repeated an earlier one of the page. */
   duplicates?: number

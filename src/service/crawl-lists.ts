@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { Task } from '../crawl/frontier.ts'
 import { statusOfState } from '../crawl/progress.ts'
 import { loadCrawl, presentCrawl, STATE_COLUMNS, stateOf } from '../crawl/state.ts'
@@ -53,12 +54,15 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
       const states = (Object.keys(statusOfState) as PageState[]).filter(
         (state) => statusOfState[state] === (status ?? statusOfState[state]),
       )
+      // A page that waits for its second look stands as the first left it.
+      const state = sql<PageState>`case when state = 'waiting' then coalesce(first_state, state) else state end`
       const rows = await store.db
         .selectFrom('frontier')
-        .select(['position', 'task', 'state', 'cause'])
+        .select(['position', 'task', state.as('state'), 'cause'])
         .where('crawl', '=', crawl.id)
         .where('position', '>', cursor)
-        .where('state', 'in', states)
+        .where(state, 'in', states)
+        .where('first_state', 'is distinct from', 'unlinked')
         .orderBy('position')
         .limit(limit + 1)
         .execute()

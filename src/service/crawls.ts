@@ -69,16 +69,18 @@ async function proposalOf(reader: Reader, id: string): Promise<RepairProposal> {
 
 async function refuseUnlessAcceptable(writer: Writer, crawl: CrawlState): Promise<void> {
   const { db } = writer
-  const suspect = db
+  const doubted = db
     .selectFrom('frontier')
     .select('key')
     .where('crawl', '=', crawl.id)
-    .where('state', '=', 'suspect')
-  const hasSuspects =
-    ['partial', 'failed'].includes(crawl.status) &&
-    crawl.progress.verdict &&
-    (await suspect.limit(1).executeTakeFirst())
-  if (crawl.status !== 'held' && !hasSuspects)
+    .where((page) => page.or([page('state', '=', 'suspect'), page('doubt', '=', 'leftovers')]))
+  const { verdict, accepted, kept } = crawl.progress
+  const holdsSomething =
+    !ACTIVE.includes(crawl.status) &&
+    verdict &&
+    !accepted &&
+    (kept.length > 0 || (await doubted.limit(1).executeTakeFirst()))
+  if (crawl.status !== 'held' && !holdsSomething)
     throw conflict(`Crawl ${crawl.id} is ${crawl.status}, and holds nothing back`)
   const later = await db
     .selectFrom('crawls')

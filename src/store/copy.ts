@@ -20,6 +20,7 @@ const TABLES = Object.keys({
   frontier: 0,
   pages: 0,
   staged: 0,
+  absences: 0,
   webhooks: 0,
   deliveries: 0,
   counters: 0,

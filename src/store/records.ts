@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { Value, Values } from '../extract/types.ts'
+import type { Values } from '../extract/types.ts'
 import type { Cell } from './backend.ts'
 import { overwriting, type Writer } from './store.ts'
 import type { ChangeKind, RecordRow } from './tables.ts'
@@ -26,22 +26,6 @@ export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
   seq?: number
   /** For a stored record, what goes into its history. */
   change?: { kind: ChangeKind; previous?: Values; role?: 'rekeyed' }
-}
-
-/** A field may bear the name of something that every object inherits. */
-export function valueIn(values: Values, name: string): Value {
-  return Object.hasOwn(values, name) ? (values[name] ?? null) : null
-}
-
-/** PostgreSQL keeps a point's properties in the order written here, as their names are of one length. */
-export function sameValue(a: Value, b: Value): boolean {
-  return (
-    a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b))
-  )
-}
-
-export function isEmpty(value: Value): boolean {
-  return value === null || (Array.isArray(value) && value.length === 0)
 }
 
 /** Invalidates cached answers, and wakes the indexer. */

@@ -106,6 +106,19 @@ export interface CrawlRow {
 export type PageState =
   'waiting' | 'fetched' | 'unchanged' | 'skipped' | 'gone' | 'missing' | 'suspect' | 'failed'
 
+/** What a page gives: entries of a `list`, an `item` of its own, or only `links`. */
+export type PageRole = 'list' | 'item' | 'links'
+
+/**
+ * What is odd about a page.
+ * - `broken`: blocked, cut short or misread. `alike`: it may be a soft 404. Only an admin can accept these.
+ * - `emptied`: it has lost its records or links. `replaced`: it has only other words. `soft404`: it is another page.
+ * - `repeat`: it repeats an earlier page of its chain. `leftovers`: it shows something that it no longer gives.
+ * - `dubious`: it has yet to be compared with the crawl's other pages.
+ */
+export type Doubt =
+  'broken' | 'alike' | 'emptied' | 'replaced' | 'soft404' | 'repeat' | 'leftovers' | 'dubious'
+
 /** One page of one crawl. */
 export interface FrontierRow {
   crawl: number
@@ -122,6 +135,26 @@ export interface FrontierRow {
   harvest: number
   /** Indexes of the groups whose `empty` matched. */
   empty_groups: Json | null
+  /** Of a page that was not read, the role that it had before. */
+  role: PageRole | null
+  doubt: Doubt | null
+  /** Equal for pages of one kind whose own records have the same text. */
+  fingerprint: string | null
+  /** The key of the URL to which it redirects. */
+  target: string | null
+  evidence: Json | null
+  /** Set when it is asked for a second time. `unlinked` is for a page that only earlier crawls reached. */
+  first_state: PageState | 'unlinked' | null
+  /** How the second look compared with the first. */
+  second_look: 'same' | 'differs' | 'failed' | null
+}
+
+/** A stored record that crawls have missed, but not yet often enough to remove it. */
+export interface AbsenceRow {
+  record: number
+  /** The crawl that last saw it. The row is out of date once another has. */
+  seen_in: number
+  crawls: number
 }
 
 /** What a page gave when it was last read well. An unchanged page gives this again. */
@@ -143,6 +176,8 @@ export interface StagedRow {
   id: string
   waits_for: string | null
   page_key: string
+  /** Its page is not believed, or no longer linked; or it would take a stored value away. */
+  kind: 'doubted' | 'unlinked' | 'lossy' | null
   sighting: Json
 }
 
@@ -185,6 +220,7 @@ export interface Tables {
   frontier: FrontierRow
   pages: PageRow
   staged: StagedRow
+  absences: AbsenceRow
   webhooks: WebhookRow
   deliveries: DeliveryRow
   counters: { name: CounterName; value: number }

@@ -108,10 +108,14 @@ onBothDatabases(t, async (t, engine) => {
     template.discover.params.page.to = 2
     await app.register(template)
     const crawl = await app.crawl('rivals')
-    t.match(crawl, { records: counts({ added: 2 }), problems: [{ message: /same key/, field: 'price' }] })
+    t.match(crawl, {
+      status: 'partial',
+      records: counts({ added: 2, rejected: 1 }),
+      problems: [{ message: /same key/, field: 'price' }],
+    })
     t.match(await app.records('rivals', 'sort=name'), [{ price: 1 }, { price: 2 }])
     const { next } = await app.get('/v1/changes?collection=rivals')
-    t.same((await app.crawl('rivals')).records, counts({ unchanged: 2 }))
+    t.same((await app.crawl('rivals')).records, counts({ unchanged: 2, rejected: 1 }))
     t.same((await app.get(`/v1/changes?collection=rivals&cursor=${next}`)).changes, [])
   })
 
@@ -205,11 +209,9 @@ onBothDatabases(t, async (t, engine) => {
   t.test('a cancelled crawl stops, and the next of its template waits its turn', async (t) => {
     const site = await mutableSite(t, { ...innPages(2), '/inn/2': () => {} })
     await app.register(innTemplate('stuck', site.origin, 2))
-    const [first, second] = [
-      await app.post('/v1/crawls', { template: 'stuck' }),
-      await app.post('/v1/crawls', { template: 'stuck' }),
-    ]
+    const first = await app.post('/v1/crawls', { template: 'stuck' })
     await eventually(async () => (await app.get(`/v1/crawls/${first.id}`)).pages.fetched === 1)
+    const second = await app.post('/v1/crawls', { template: 'stuck' })
     t.equal((await app.get(`/v1/crawls/${second.id}`)).status, 'queued')
     site.pages['/inn/2'] = innPage(2)
     t.equal((await app.post(`/v1/crawls/${first.id}/cancel`)).status, 'cancelled')
@@ -226,8 +228,8 @@ onBothDatabases(t, async (t, engine) => {
   t.test('only the latest crawls keep their lists of pages', async (t) => {
     const site = await mutableSite(t, innPages(1))
     await app.register(innTemplate('often', site.origin, 1))
-    const crawls = await Promise.all(range(1, 11).map(() => app.post('/v1/crawls', { template: 'often' })))
-    const ids = crawls.map(({ id }) => Number(id)).sort((a, b) => a - b)
+    const ids = []
+    for (const _ of range(1, 11)) ids.push((await app.crawl('often')).id)
     await eventually(async () => (await app.call('GET', `/v1/crawls/${ids[0]}/pages`)).status === 404)
     t.equal((await app.get(`/v1/crawls/${ids[1]}/pages`)).pages.length, 1)
     t.equal((await app.get(`/v1/crawls/${ids[0]}`)).status, 'done')

@@ -78,7 +78,7 @@ onBothDatabases(t, async (t, engine) => {
 
   t.test('a crawl that missed most pages does not lower the bar for the next', async (t) => {
     const site = await mutableSite(t, {
-      '/list/1': listPage([], '/list/2'),
+      '/list/1': listPage([10], '/list/2'),
       '/list/2': listPage(range(1, 9)),
     })
     await app.register({ ...listTemplate('outage', site.origin), repair: 'off' })

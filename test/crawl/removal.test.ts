@@ -112,7 +112,7 @@ onBothDatabases(t, async (t, engine) => {
       await app.crawl('linked')
       site.pages['/b'] = 'Checking your browser'
       t.match(await app.crawl('linked'), { pages: { failed: 2 }, records: { removed: 0 } })
-      site.pages['/b'] = listPage([9])
+      Object.assign(site.pages, { '/b': listPage([9]), '/inn/10': 404 })
       t.match(await app.crawl('linked'), { pages: { failed: 1 }, records: { removed: 1 } })
     },
   )
@@ -197,7 +197,7 @@ onBothDatabases(t, async (t, engine) => {
     site.pages['/list/1'] = listPage(range(7, 12))
     t.match(await app.crawl('daily'), { status: 'done', records: counts({ added: 6 }) })
     t.equal(await total('daily'), 12)
-    site.pages['/list/1'] = listPage([13])
+    site.pages['/list/1'] = listPage(range(7, 12)).replaceAll('li>', 'p>')
     t.equal((await app.crawl('daily')).status, 'held', 'but their collapse is noticed')
   })
 })

@@ -1,49 +1,76 @@
+import { sameValue, valueIn } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
-import { sameValue, valueIn } from '../../store/records.ts'
-import type { GroupPlan, Plan } from '../plan.ts'
+import type { GroupPlan } from '../group-plan.ts'
+import type { Plan } from '../plan.ts'
 import { noteProblem, type Progress } from '../progress.ts'
+import { findTally, type Tally } from '../tally.ts'
 import type { Sighting, Stored } from './sightings.ts'
 
-type Rival = Pick<Sighting, 'values' | 'url' | 'position' | 'doubted' | 'tallied'>
+type Rival = Omit<Sighting, 'id' | 'parentId' | 'group'>
 
 function rivalInStore(crawl: number, stored: Stored | undefined): Rival | undefined {
   if (stored?.crawl !== crawl) return undefined
-  return { values: JSON.parse(stored.fields), url: stored.url, position: stored.position ?? 0, tallied: true }
+  const { url, page_key: pageKey } = stored
+  return { values: JSON.parse(stored.fields), url, pageKey, position: stored.position ?? 0, tallied: true }
 }
 
 function firstDifference(group: GroupPlan, values: Values, others: Values): string | undefined {
   return Object.keys(values).find(
-    (name) => !group.untracked.has(name) && !sameValue(valueIn(values, name), valueIn(others, name)),
+    (name) =>
+      group.fields.get(name)?.track !== false && !sameValue(valueIn(values, name), valueIn(others, name)),
   )
 }
 
-/**
- * Of all sightings of one record in a crawl, the earliest in discovery order counts, whichever was committed
- * first. Gives the sightings, in that order, that beat all so far.
- */
+/** A page that is believed goes before one that may not be, and then the earlier in discovery order. */
+function beats(sighting: Sighting, rival: Rival): boolean {
+  if (sighting.doubted || sighting.unlinked) return false
+  if (rival.doubted || rival.unlinked) return true
+  // A second look may only put right what the first would have taken away.
+  if (sighting.isSecondLook) return rival.lossy === true && rival.pageKey === sighting.pageKey
+  return Boolean(sighting.dubious) === Boolean(rival.dubious)
+    ? sighting.position < rival.position
+    : !sighting.dubious
+}
+
+export interface Claims {
+  /** The sightings that beat all so far, in discovery order. */
+  winners: Sighting[]
+  /** The page of each sighting that lost to a different record with its key. */
+  collisions: number[]
+}
+
+/** Of all sightings of one record in a crawl just one counts, whichever was committed first. */
 export function claim(
   plan: Plan,
   progress: Progress,
   sightings: Sighting[],
   earlier: { stored: Map<string, Stored>; staged: Map<string, Sighting> },
-): Sighting[] {
+): Claims {
   const winners = new Map<string, Sighting>()
+  const collisions: number[] = []
   for (const sighting of sightings) {
     const { id, url } = sighting
     const rival = winners.get(id) ?? earlier.staged.get(id) ?? rivalInStore(plan.id, earlier.stored.get(id))
     if (rival) {
-      if (sighting.doubted) continue
-      const wins = rival.doubted || sighting.position < rival.position
       const group = plan.groups[sighting.group] as GroupPlan
-      const field = !rival.doubted && firstDifference(group, sighting.values, rival.values)
-      if (field) {
-        const message = `Two different records have the same key; the one from ${wins ? url : rival.url} is kept`
-        noteProblem(progress, { message, collection: group.collection, field }, wins ? rival.url : url)
+      if (!sighting.isSecondLook) progress.hasRepeats = true
+      const wins = beats(sighting, rival)
+      if (![sighting, rival].some((one) => one.doubted || one.unlinked) && !sighting.isSecondLook) {
+        const field = firstDifference(group, sighting.values, rival.values)
+        if (field) {
+          const message = `Two different records have the same key; the one from ${wins ? url : rival.url} is kept. Add a field to \`key\``
+          noteProblem(progress, { message, collection: group.collection, field }, wins ? rival.url : url)
+          collisions.push(sighting.position)
+        } else progress.duplicates++
       }
       if (!wins) continue
-      sighting.tallied = rival.tallied
+      if (rival.doubted && rival.tallied) {
+        const tally = findTally(progress.tallies, group.collection) as Tally
+        tally.records--
+        tally.doubted--
+      } else sighting.tallied = rival.tallied
     }
     winners.set(id, sighting)
   }
-  return [...winners.values()]
+  return { winners: [...winners.values()], collisions }
 }

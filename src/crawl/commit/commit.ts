@@ -1,25 +1,57 @@
+import { valueIn } from '../../extract/record-values.ts'
 import { overwriting, type Store, type Writer } from '../../store/store.ts'
-import { detailKeyOf, settlePages, stillWaiting } from '../frontier.ts'
-import type { GroupPlan, Plan } from '../plan.ts'
-import { noteProblem, type Progress, type Tally, tallyRecord } from '../progress.ts'
+import { detailKeyOf, isFirstOutcome, settlePages, stillWaiting } from '../frontier.ts'
+import { type GroupPlan, isText } from '../group-plan.ts'
+import { resolveVisitedIds } from '../keyless/resolve-ids.ts'
+import type { Plan } from '../plan.ts'
+import { isRead, type Progress } from '../progress.ts'
 import { whileRunning } from '../state.ts'
-import type { Visit } from '../visit/visit.ts'
-import { applySightings } from './apply.ts'
+import type { KnownPage, Visit } from '../visit/visit.ts'
+import { accountForPage, accountForSuspect, countDropped } from './account.ts'
+import { applySightings, compareWithStore } from './apply.ts'
 import { claim } from './claim.ts'
 import { completeFromDetails } from './details.ts'
+import { markDubious, type SeenTexts } from './dubious.ts'
 import { type JudgedLinks, Leads } from './leads.ts'
+import { screenSightings } from './screen.ts'
 import { loadStaged, loadStored, type Sighting, type Stored, stage, unstage } from './sightings.ts'
 
 const PAGE_COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
 
-function tallyOf(plan: Plan, progress: Progress, group: number): Tally {
-  return progress.tallies.find(({ collection }) => collection === plan.groups[group]?.collection) as Tally
+/** What a worker keeps from one commit to the next. */
+export interface CommitMemory {
+  links: JudgedLinks
+  texts: SeenTexts
 }
 
-function sightingsOf(plan: Plan, { entry, state, reading }: Visit): Sighting[] {
-  const doubted = state === 'suspect'
-  return (reading?.records ?? []).map(({ id, parentId, group, values, detailUrl }) => {
-    const { url } = reading as NonNullable<typeof reading>
+/** Compares a second look with the first. What it gives counts only if it was read well. */
+function judgeSecondLook(visit: Visit): void {
+  const { firstState } = visit.entry
+  if (!firstState || firstState === 'unlinked') return
+  const isGood = isRead(visit.state) && (visit.doubt !== 'repeat' || visit.role !== 'list')
+  if (firstState === 'gone')
+    visit.secondLook = visit.state === 'gone' ? 'same' : isGood ? 'differs' : 'failed'
+  else
+    visit.secondLook = !isGood
+      ? 'failed'
+      : visit.isSameAsBefore || visit.doubt === 'repeat'
+        ? 'same'
+        : 'differs'
+  if (!isGood) visit.reading = visit.remember = undefined
+}
+
+function listSightings(plan: Plan, visit: Visit): Sighting[] {
+  const { entry, state, reading } = visit
+  if (!reading || visit.doubt === 'repeat') return []
+  const lostFields = new Map(reading.leftovers?.map(({ id, fields }) => [id, fields]))
+  const marks: Partial<Sighting> = {}
+  if (state === 'suspect') marks.doubted = true
+  if (visit.doubt === 'dubious') marks.dubious = true
+  if (entry.firstState === 'unlinked') marks.unlinked = true
+  if (!isFirstOutcome(visit)) marks.isSecondLook = true
+  if (lostFields.size > 0) marks.isBesideLeftovers = true
+  return reading.records.map(({ id, parentId, group, values, detailUrl, answered }) => {
+    const { url } = reading
     const sighting: Sighting = {
       id,
       parentId,
@@ -28,13 +60,32 @@ function sightingsOf(plan: Plan, { entry, state, reading }: Visit): Sighting[] {
       url,
       pageKey: entry.key,
       position: entry.position,
-      doubted,
+      answered,
+      leftovers: lostFields.get(id),
+      ...marks,
     }
-    if (detailUrl === undefined)
-      for (const name of (plan.groups[group] as GroupPlan).detailFields) values[name] = null
-    else if (!doubted) sighting.waitsFor = detailKeyOf(group, detailUrl)
+    if (detailUrl === undefined) {
+      for (const { name, onDetailPage } of (plan.groups[group] as GroupPlan).fields.values())
+        if (onDetailPage) values[name] = null
+    } else if (!marks.doubted && !marks.unlinked) sighting.waitsFor = detailKeyOf(group, detailUrl)
     return sighting
   })
+}
+
+/** A look that is only taken for the sake of stored records adds none that may be a changed copy of another. */
+function mayCount(plan: Plan, sighting: Sighting, stored: Stored | undefined): boolean {
+  const { unlinked, isSecondLook, group } = sighting
+  return stored?.removed_at === null || !(unlinked || (isSecondLook && !plan.groups[group]?.hasKey))
+}
+
+function markFamiliar(plan: Plan, visit: Visit, stored: Map<string, Stored>): void {
+  const [record] = visit.reading?.records ?? []
+  const old = record && stored.get(record.id)
+  if (!record || !old || old.removed_at !== null || old.crawl === plan.id) return
+  const before = JSON.parse(old.fields)
+  const texts = (plan.groups[record.group] as GroupPlan).content.filter(isText)
+  if (texts.every(({ name }) => valueIn(before, name) === valueIn(record.values, name)))
+    visit.evidence = { ...visit.evidence, isFamiliar: true }
 }
 
 /** The sightings of these visits that count, each of which takes the place of any staged before. */
@@ -44,12 +95,13 @@ async function claimRecords(
   progress: Progress,
   visits: Visit[],
 ): Promise<{ winners: Sighting[]; stored: Map<string, Stored> }> {
-  const sightings = visits.flatMap((visit) => sightingsOf(plan, visit))
-  const ids = sightings.map(({ id }) => id)
+  const all = visits.flatMap((visit) => listSightings(plan, visit))
+  const ids = all.map(({ id }) => id)
   const stored = await loadStored(writer, plan.id, ids)
+  const sightings = all.filter((sighting) => mayCount(plan, sighting, stored.get(sighting.id)))
   const stagedRivals = progress.hasStaged ? await loadStaged(writer, plan.id, 'id', ids) : []
   const staged = new Map(stagedRivals.map((sighting) => [sighting.id, sighting]))
-  const winners = claim(plan, progress, sightings, { stored, staged })
+  const { winners, collisions } = claim(plan, progress, sightings, { stored, staged })
   if (staged.size > 0)
     await unstage(
       writer,
@@ -57,10 +109,24 @@ async function claimRecords(
       winners.filter(({ id }) => staged.has(id)),
     )
 
-  const harvests = new Map<number, number>()
-  for (const { position } of winners) harvests.set(position, (harvests.get(position) ?? 0) + 1)
-  for (const visit of visits) visit.harvest = harvests.get(visit.entry.position)
+  const byPosition = new Map(visits.map((visit) => [visit.entry.position, visit]))
+  for (const { position } of winners) {
+    const visit = byPosition.get(position) as Visit
+    visit.harvest = (visit.harvest ?? 0) + 1
+  }
+  for (const position of collisions) countDropped(progress, byPosition.get(position) as Visit, 1)
+  progress.records.rejected += collisions.length
+  for (const visit of visits) if (visit.doubt === 'dubious') markFamiliar(plan, visit, stored)
   return { winners, stored }
+}
+
+export function rememberPages(writer: Writer, template: string, pages: KnownPage[]): Promise<void> {
+  return writer.insertRows(
+    'pages',
+    ['template', 'key', ...PAGE_COLUMNS],
+    pages.map((page) => [template, page.key, ...PAGE_COLUMNS.map((column) => page[column])]),
+    overwriting('template, key', PAGE_COLUMNS),
+  )
 }
 
 async function commitPages(
@@ -71,24 +137,53 @@ async function commitPages(
   leads: Leads,
 ): Promise<void> {
   for (const visit of visits) {
-    const { reading } = visit
-    if (!reading || visit.state === 'suspect') continue
-    visit.emptyGroups = reading.emptyGroups
-    for (const group of reading.emptyGroups) tallyOf(plan, progress, group).declaredEmpty = true
-    progress.records.rejected += reading.rejections?.length ?? 0
-    for (const problem of reading.problems) noteProblem(progress, problem, reading.url)
-    leads.follow(visit, reading)
+    const { reading, state, doubt, entry } = visit
+    if (!reading || entry.firstState === 'unlinked') continue
+    if (state === 'suspect') accountForSuspect(plan, progress, reading)
+    else if (doubt === 'repeat') progress.duplicates += isFirstOutcome(visit) ? reading.records.length : 0
+    else if (isFirstOutcome(visit)) accountForPage(plan, progress, visit, reading)
+    // An emptied page of a list may still lead to the rest of it.
+    if (state !== 'suspect' || doubt === 'emptied') leads.follow(visit, reading)
   }
   await leads.addToFrontier(writer)
   await settlePages(writer, plan.id, progress, visits)
-  await writer.insertRows(
-    'pages',
-    ['template', 'key', ...PAGE_COLUMNS],
-    visits.flatMap(({ remember: page }) =>
-      page ? [[plan.template.name, page.key, ...PAGE_COLUMNS.map((column) => page[column])]] : [],
-    ),
-    overwriting('template, key', PAGE_COLUMNS),
+  await rememberPages(
+    writer,
+    plan.template.name,
+    visits.flatMap(({ remember }) => remember ?? []),
   )
+}
+
+/** Writes the sightings that are safe, and stages the others. */
+async function writeOrStage(
+  writer: Writer,
+  plan: Plan,
+  progress: Progress,
+  sightings: Sighting[],
+  stored: Map<string, Stored>,
+): Promise<void> {
+  const { ready, deferred } = screenSightings(
+    progress,
+    sightings.map((sighting) => compareWithStore(plan, sighting, stored)),
+  )
+  await applySightings(writer, plan, progress, ready)
+  await stage(writer, plan.id, progress, deferred)
+}
+
+/** Commits the records that have waited for these detail pages. */
+export async function commitDetails(
+  writer: Writer,
+  plan: Plan,
+  progress: Progress,
+  keys: string[],
+): Promise<void> {
+  const completed = await completeFromDetails(writer, plan, keys)
+  const stored = await loadStored(
+    writer,
+    plan.id,
+    completed.map(({ id }) => id),
+  )
+  await writeOrStage(writer, plan, progress, completed, stored)
 }
 
 async function commitRecords(
@@ -100,34 +195,17 @@ async function commitRecords(
 ): Promise<void> {
   const waiting = winners.filter(({ waitsFor }) => waitsFor !== undefined)
   await stage(writer, plan.id, progress, waiting)
-  const completed = await completeFromDetails(writer, plan, [
+  await writeOrStage(
+    writer,
+    plan,
+    progress,
+    winners.filter(({ waitsFor }) => waitsFor === undefined),
+    stored,
+  )
+  await commitDetails(writer, plan, progress, [
     ...waiting.map(({ waitsFor }) => waitsFor as string),
     ...visits.filter(({ entry }) => entry.task.via === 'detail').map(({ entry }) => entry.key),
   ])
-  const completedIds = completed.map(({ sighting }) => sighting.id)
-  for (const [id, record] of await loadStored(writer, plan.id, completedIds)) stored.set(id, record)
-
-  const count = (sighting: Sighting, unread = false): Sighting => {
-    if (sighting.tallied) return sighting
-    const tally = tallyOf(plan, progress, sighting.group)
-    const values = unread
-      ? { ...JSON.parse(stored.get(sighting.id)?.fields ?? '{}'), ...sighting.values }
-      : sighting.values
-    tallyRecord(tally, values, sighting.url)
-    if (sighting.doubted) tally.doubted++
-    sighting.tallied = true
-    return sighting
-  }
-  const ready = [
-    ...winners.filter(({ waitsFor }) => waitsFor === undefined).map((sighting) => count(sighting)),
-    ...completed.map(({ sighting, unread }) => count(sighting, unread)),
-  ]
-  await stage(
-    writer,
-    plan.id,
-    progress,
-    await applySightings(writer, plan, progress, ready, stored, 'during the crawl'),
-  )
 }
 
 /**
@@ -138,22 +216,25 @@ export async function commitVisits(
   store: Store,
   plan: Plan,
   batch: Visit[],
-  judged: JudgedLinks,
+  memory: CommitMemory,
 ): Promise<void> {
   const leads = await whileRunning(store, plan.id, async (writer, { progress }) => {
     const waiting = await stillWaiting(
       writer,
       plan.id,
-      batch.map(({ entry }) => entry.position),
+      batch.map(({ entry }) => entry),
     )
     const visits = batch
       .filter(({ entry }) => waiting.delete(entry.position))
       .sort((a, b) => a.entry.position - b.entry.position)
-    const leads = new Leads(plan, progress, judged)
+    visits.forEach(judgeSecondLook)
+    markDubious(plan, visits, memory.texts)
+    await resolveVisitedIds(writer, plan, visits)
+    const leads = new Leads(plan, progress, memory.links)
     const claimed = await claimRecords(writer, plan, progress, visits)
     await commitPages(writer, plan, progress, visits, leads)
     await commitRecords(writer, plan, progress, visits, claimed)
     return leads
   })
-  judged.add(leads?.judged ?? [])
+  memory.links.add(leads?.judged ?? [])
 }

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { Writer } from '../../store/store.ts'
 import { addPages, chainsByKey, detailKeyOf, type Found } from '../frontier.ts'
@@ -46,10 +45,10 @@ export class Leads {
   follow(visit: Visit, reading: Reading): void {
     const { depth } = visit.entry
     const { discovery } = this.#plan
-    discovery.notePage?.(depth, visit.harvest ? 'new' : 'nothing')
+    if (!visit.entry.firstState) discovery.notePage?.(depth, visit.harvest ? 'new' : 'nothing')
     const links = reading.links.filter((link) => !this.#judgedBefore.has(link) && !this.judged.has(link))
     this.#followNext(visit, reading, links)
-    for (const { detailUrl: url, group } of reading.records) {
+    for (const { detailUrl: url, group } of visit.state === 'suspect' ? [] : reading.records) {
       if (url === undefined) continue
       const request = { url, params: visit.entry.task.request.params }
       this.#found.push({
@@ -91,18 +90,20 @@ export class Leads {
     }
   }
 
-  #followNext({ entry, harvest }: Visit, { next, records, url }: Reading, newLinks: string[]): void {
-    if (next === undefined) return
-    const fingerprint =
-      records.length > 0
-        ? hash('sha1', records.map(({ id }) => id).join(), 'base64url').slice(0, 12)
-        : undefined
-    if (fingerprint !== undefined && fingerprint === entry.task.before) {
-      noteStop(this.#progress, `Paging stopped at ${url}, which repeats the page before it`, 'whole')
-      return
-    }
+  #followNext(visit: Visit, { next, deadPager, records, url }: Reading, newLinks: string[]): void {
+    const { entry, harvest, content = null } = visit
+    // A link that does nothing is how some sites end a list, but not one that has yet to lead anywhere.
+    if (
+      deadPager &&
+      (!this.#progress.deadPager || (this.#progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage))
+    )
+      this.#progress.deadPager = { ...deadPager, url }
+    if (next === undefined || visit.doubt === 'repeat') return
+    this.#progress.followedPager = true
     // One new link besides the next page's may be only the pager moving along.
-    const fruitful = Boolean(harvest) || newLinks.filter((link) => link !== next).length > 1
+    const fruitful =
+      Boolean(harvest || visit.evidence?.dropped || entry.firstState) ||
+      newLinks.filter((link) => link !== next).length > 1
     const idle = fruitful ? 0 : (entry.task.idle ?? 0) + 1
     const isBare = records.length === 0 && this.#plan.discovery.follows === undefined
     if (idle >= (isBare ? EMPTY_PAGES_IN_A_ROW : STALE_PAGES_IN_A_ROW)) {
@@ -116,7 +117,7 @@ export class Leads {
     const request = { url: next, params: entry.task.request.params }
     this.#found.push({
       key: requestKey({ url: next }),
-      task: { request, via: 'next', before: fingerprint, idle },
+      task: { request, via: 'next', previous: [content, entry.task.previous?.at(-1) ?? content], idle },
       depth: entry.depth,
       chain: entry.chain ?? entry.key,
     })

@@ -1,6 +1,6 @@
 import type { Values } from '../../extract/types.ts'
 import { overwriting, type Reader, type Writer } from '../../store/store.ts'
-import type { PageState, RecordRow } from '../../store/tables.ts'
+import type { PageState, RecordRow, StagedRow } from '../../store/tables.ts'
 import type { Progress } from '../progress.ts'
 
 const PAGE_SIZE = 2000
@@ -20,6 +20,27 @@ export interface Sighting {
   doubted?: boolean
   /** The stored values that it would replace, when it has kept nothing of its page's. */
   replaces?: Values
+  /** Its page may yet turn out to be a soft 404, once all pages can be compared. */
+  dubious?: boolean
+  /** Its page is no longer linked, and was asked for only to see whether the record is still there. */
+  unlinked?: boolean
+  /** Its page was read for the second time. */
+  isSecondLook?: boolean
+  /** It would take a stored value away, so its page gets a second look. */
+  lossy?: boolean
+  answered?: string[]
+  /** Fields that are null although the page still shows their stored values. */
+  leftovers?: string[]
+  /** By which factor each number differs from the stored one, where that is large. */
+  jumps?: Record<string, number>
+  /** Most of the numbers on its page jump. */
+  pageJumps?: boolean
+  /** Its page shows something that it no longer gives, so its new records may be misread. */
+  isBesideLeftovers?: boolean
+  /** Its detail page failed, so the stored values stand in for that page's. */
+  isPartial?: boolean
+  /** It is not in the store. */
+  isFresh?: boolean
   /** It is in the crawl's tallies. */
   tallied?: boolean
 }
@@ -53,6 +74,10 @@ export async function loadStored(reader: Reader, crawl: number, ids: string[]): 
   return new Map(rows.map((row) => [row.id, row]))
 }
 
+function classify({ doubted, unlinked, lossy }: Sighting): StagedRow['kind'] {
+  return doubted ? 'doubted' : unlinked ? 'unlinked' : lossy ? 'lossy' : null
+}
+
 export async function stage(
   writer: Writer,
   crawl: number,
@@ -62,15 +87,16 @@ export async function stage(
   progress.hasStaged ||= sightings.length > 0
   await writer.insertRows(
     'staged',
-    ['crawl', 'id', 'waits_for', 'page_key', 'sighting'],
+    ['crawl', 'id', 'waits_for', 'page_key', 'kind', 'sighting'],
     sightings.map((sighting) => [
       crawl,
       sighting.id,
       sighting.waitsFor ?? null,
       sighting.pageKey,
+      classify(sighting),
       JSON.stringify(sighting),
     ]),
-    overwriting('crawl, id', ['waits_for', 'page_key', 'sighting']),
+    overwriting('crawl, id', ['waits_for', 'page_key', 'kind', 'sighting']),
   )
 }
 

@@ -1,103 +1,100 @@
+import { countMisses } from '../../store/crawl/absences.ts'
+import { forgetUnreachedPages } from '../../store/crawl/second-looks.ts'
 import { removeRecords } from '../../store/records.ts'
 import type { Writer } from '../../store/store.ts'
 import type { CrawlStatus } from '../../store/tables.ts'
-import { applySightings } from '../commit/apply.ts'
-import { allStaged, loadStored, unstage } from '../commit/sightings.ts'
+import type { GroupPlan } from '../group-plan.ts'
 import type { Plan } from '../plan.ts'
-import type { Progress } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
-import { coverageOf } from './coverage.ts'
-import { findCollapses } from './health.ts'
-import { findSameness } from './sameness.ts'
-import { findLosses } from './vanished.ts'
+import { type Coverage, measureCoverage, readTask } from './coverage.ts'
+import { acceptPages, believeEmptyPages, screenPages } from './doubts.ts'
+import { checkHealth, type Finding } from './health.ts'
+import { findLosses, type Loss } from './losses.ts'
+import { applySoundAdditions, applyStaged, type StagedChanges, surveyStaged } from './staged.ts'
+import { decideStatus, listKept } from './status.ts'
 
-/** What came from suspect pages stays staged, in case an admin accepts it. */
-async function applyStaged(writer: Writer, plan: Plan, progress: Progress): Promise<void> {
-  for await (const staged of allStaged(writer, plan.id)) {
-    const sightings = staged.filter(({ doubted }) => !doubted || progress.accepted)
-    const stored = await loadStored(
-      writer,
-      plan.id,
-      sightings.map(({ id }) => id),
-    )
-    await applySightings(writer, plan, progress, sightings, stored, 'at its end')
-    await unstage(writer, plan.id, sightings)
-  }
+function findCollapses(
+  plan: Plan,
+  crawl: CrawlState,
+  coverage: Coverage,
+  losses: Loss[],
+  changes: StagedChanges,
+): Finding[] {
+  const suspects = coverage.irregular
+    .filter((page) => page.state === 'suspect' && readTask(page).via !== 'detail')
+    .map((page) => ({ url: readTask(page).request.url, cause: page.cause }))
+  return crawl.progress.tallies.flatMap((tally) =>
+    checkHealth({
+      crawl,
+      tally,
+      group: plan.groups.find(({ collection }) => collection === tally.collection) as GroupPlan,
+      loss: losses.find(({ collection }) => collection === tally.collection),
+      changes: changes.fields,
+      suspects,
+      isWhole: coverage.isComplete,
+    }),
+  )
 }
 
-/** Suspect pages count as read, and are forgotten so that the next crawl takes them as they are. */
-async function believeSuspects({ db }: Writer, plan: Plan, progress: Progress): Promise<void> {
-  const suspects = db
-    .selectFrom('frontier')
-    .select('key')
-    .where('crawl', '=', plan.id)
-    .where('state', '=', 'suspect')
-  await db
-    .deleteFrom('pages')
-    .where('template', '=', plan.template.name)
-    .where('key', 'in', suspects)
-    .execute()
-  const { numUpdatedRows } = await db
-    .updateTable('frontier')
-    .set({ state: 'fetched', cause: null })
-    .where('crawl', '=', plan.id)
-    .where('state', '=', 'suspect')
-    .executeTakeFirstOrThrow()
-  progress.pages.failed -= Number(numUpdatedRows)
-  progress.pages.fetched += Number(numUpdatedRows)
-  for (const tally of progress.tallies) tally.doubted = 0
-}
+async function applyVerdicts(
+  writer: Writer,
+  plan: Plan,
+  crawl: CrawlState,
+  coverage: Coverage,
+  losses: Loss[],
+): Promise<void> {
+  const judged = losses.flatMap((loss) => loss.judged)
+  const removed = judged.filter(({ verdict }) => verdict.action === 'remove')
+  const kept = judged.filter(({ verdict }) => verdict.action !== 'remove')
+  await removeRecords(
+    writer,
+    removed.map(({ record }) => record.num),
+    plan.id,
+  )
+  crawl.progress.records.removed += removed.length
+  await countMisses(
+    writer,
+    kept.filter(({ verdict }) => verdict.action === 'wait').map(({ record }) => record),
+  )
 
-async function forgetUnreachedPages({ db }: Writer, plan: Plan): Promise<void> {
-  await db
-    .deleteFrom('pages')
-    .where('template', '=', plan.template.name)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('frontier')
-            .select('position')
-            .where('crawl', '=', plan.id)
-            .whereRef('frontier.key', '=', 'pages.key'),
-        ),
-      ),
-    )
-    .execute()
+  const pages = new Set(kept.flatMap(({ pageKey, head }) => [pageKey, head]))
+  const links = kept.some(
+    ({ absence }) => absence.page.startsWith('unlinked') || absence.page === 'unreached',
+  )
+  await believeEmptyPages(writer, plan, crawl.progress, coverage.irregular, {
+    pages: new Set(kept.map(({ pageKey }) => pageKey)),
+    links,
+  })
+  if (coverage.isComplete && coverage.chains.size === 0)
+    await forgetUnreachedPages(writer, plan.id, crawl.template, [...pages])
 }
 
 /** Checks a crawl's health and, unless it is to be held, applies what waited for that. */
 export async function conclude(writer: Writer, plan: Plan, crawl: CrawlState): Promise<CrawlStatus> {
   const { progress } = crawl
-  if (progress.accepted) await believeSuspects(writer, plan, progress)
-  const coverage = await coverageOf(writer, plan, crawl)
-  const losses = await findLosses(writer, plan, crawl, coverage)
+  if (progress.accepted)
+    await acceptPages(writer, plan, progress, (await measureCoverage(writer, plan, crawl)).irregular)
+  else await screenPages(writer, plan, progress, crawl.started_at ?? 0)
+  const coverage = await measureCoverage(writer, plan, crawl)
+  const changes = await surveyStaged(writer, plan, progress)
+  const unbelieved = new Set(coverage.irregular.flatMap(({ key, doubt }) => (doubt === 'soft404' ? key : [])))
+  // The records of accepted pages have been seen, and so must be written before the missing ones are looked for.
+  if (progress.accepted) await applyStaged(writer, plan, progress, unbelieved)
+  const losses = await findLosses({ reader: writer, plan, crawl, coverage }, changes)
+
   if (!progress.accepted) {
-    progress.collapses = findCollapses(crawl, coverage, losses)
-    if (progress.hasStaged) progress.collapses.push(...(await findSameness(writer, plan)))
-    if (progress.collapses.length > 0) {
-      progress.stoppedBecause = `The template looks broken: ${progress.collapses.map(({ message }) => message).join('; ')}`
+    const findings = findCollapses(plan, crawl, coverage, losses, changes)
+    progress.collapses = findings.map(({ isMisreading: _, ...collapse }) => collapse)
+    if (findings.length > 0) {
+      progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}`
+      if (!findings.some(({ isMisreading }) => isMisreading))
+        await applySoundAdditions(writer, plan, progress, findings)
       return 'held'
     }
+    await applyStaged(writer, plan, progress, unbelieved)
   }
-
-  if (progress.hasStaged) await applyStaged(writer, plan, progress)
-  for (const { removable } of losses) {
-    await removeRecords(writer, removable, plan.id)
-    progress.records.removed += removable.length
-  }
-  if (coverage.complete) await forgetUnreachedPages(writer, plan)
-
-  const { fetched, unchanged, failed } = progress.pages
-  if (failed === 0) return 'done'
-  if (fetched + unchanged > 0) return 'partial'
-  const first = await writer.db
-    .selectFrom('frontier')
-    .select('cause')
-    .where('crawl', '=', plan.id)
-    .where('state', 'in', ['failed', 'missing', 'suspect'])
-    .orderBy('position')
-    .limit(1)
-    .executeTakeFirstOrThrow()
-  progress.stoppedBecause = `No page could be read: ${first.cause}`
-  return 'failed'
+  await applyVerdicts(writer, plan, crawl, coverage, losses)
+  const kept = listKept(losses)
+  progress.kept = kept.map(({ isFault: _, ...records }) => records)
+  return decideStatus(writer, plan, progress, { coverage, kept, changes })
 }

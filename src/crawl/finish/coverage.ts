@@ -1,75 +1,101 @@
+import { findChainsThatGoOn, loadIrregularPages } from '../../store/crawl/outcomes.ts'
 import type { Reader } from '../../store/store.ts'
-import type { PageState } from '../../store/tables.ts'
+import type { FrontierRow, PageState } from '../../store/tables.ts'
 import type { Task } from '../frontier.ts'
 import type { Plan } from '../plan.ts'
+import { isCut, isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
-
-const UNREAD: PageState[] = ['failed', 'suspect', 'missing', 'skipped']
 
 /** How far a crawl's silence about a record can be trusted. */
 export interface Coverage {
-  /** It read every page within its bounds. */
-  thorough: boolean
-  /** Nor did a bound keep it from any page. */
-  complete: boolean
-  /** It found no page at all to read, as when an address is mistyped. */
-  blind: boolean
-  /** Keys of the first pages of the `next` chains in which a page was not read. */
-  brokenChains: Set<string>
-  suspectPages: string[]
+  isNarrowed: boolean
+  /** It stopped among pages that it should have read. */
+  isCut: boolean
+  /** It found no page at all to read, as when a URL is mistyped. */
+  isBlind: boolean
+  /** It read every page that may link to others. */
+  isComplete: boolean
+  /** By the key of its first page, each `next` chain in which a page was not read or has changed. */
+  chains: Map<string, 'broken' | 'unsettled'>
+  hasUnreadLists: boolean
+  /** A page that had entries now has none. */
+  hasEmptiedLists: boolean
+  /** A second look at a list found other entries than the first, or none. */
+  hasChangingLists: boolean
+  /** Pages that still give records, although their chains no longer lead to them. */
+  cutOffPages: string[]
+  /** The pages that were not simply read. */
+  irregular: FrontierRow[]
+}
+
+export const readTask = ({ task }: Pick<FrontierRow, 'task'>): Task => JSON.parse(task)
+
+/** Whether a page may really have lost its content, as against one that merely could not be read. */
+export function mayBeReallyEmpty({ state, doubt }: FrontierRow): boolean {
+  return (
+    state === 'gone' ||
+    doubt === 'emptied' ||
+    doubt === 'replaced' ||
+    doubt === 'soft404' ||
+    doubt === 'repeat'
+  )
 }
 
 /** Whether records may have moved to a page that no crawl has ever read. */
-function mayHideRecords(via: Task['via'], state: PageState, wasUnreadBefore: boolean): boolean {
+function mayHideRecords(via: Task['via'], state: PageState, stateBefore: PageState | null): boolean {
+  const wasUnreadBefore = stateBefore !== null && !isRead(stateBefore)
   // A site's permanently broken or forbidden links must not put off removals for ever.
   if (via === 'link') return state === 'failed' && !wasUnreadBefore
-  return state === 'failed' || !wasUnreadBefore
+  return state === 'failed' || (state !== 'gone' && !wasUnreadBefore)
 }
 
-export async function coverageOf({ db }: Reader, plan: Plan, crawl: CrawlState): Promise<Coverage> {
-  const { reach = 'whole', pages } = crawl.progress
-  const blind = pages.fetched + pages.unchanged === 0
+export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlState): Promise<Coverage> {
+  const { pages, unlinkedPages } = crawl.progress
+  const isNarrowed = crawl.params !== null
+  const wasCut = isCut(crawl.progress)
+  const isBlind = pages.fetched + pages.unchanged === 0
+  const irregular = await loadIrregularPages(reader, plan.id, crawl.template)
   const coverage: Coverage = {
-    thorough: crawl.params === null && reach !== 'cut',
-    complete: crawl.params === null && reach === 'whole' && !blind,
-    blind,
-    brokenChains: new Set(),
-    suspectPages: [],
+    isNarrowed,
+    isCut: wasCut,
+    isBlind,
+    isComplete: !isNarrowed && !wasCut && !isBlind,
+    chains: new Map(),
+    hasUnreadLists: false,
+    hasEmptiedLists: false,
+    hasChangingLists: false,
+    cutOffPages: [],
+    irregular: irregular.filter((page) => page.first_state !== 'unlinked'),
   }
-  if (pages.failed + pages.skipped === 0) return coverage
-  const { previous } = await db
-    .selectFrom('crawls')
-    .select(({ fn }) => fn.max('id').as('previous'))
-    .where('template', '=', crawl.template)
-    .where('id', '<', crawl.id)
-    .where('params', 'is', null)
-    .where('started_at', 'is not', null)
-    .executeTakeFirstOrThrow()
-  const unread = await db
-    .selectFrom('frontier as page')
-    .leftJoin('pages', (join) => join.on('template', '=', crawl.template).onRef('pages.key', '=', 'page.key'))
-    .leftJoin('frontier as before', (join) =>
-      join.on('before.crawl', '=', previous).onRef('before.key', '=', 'page.key'),
-    )
-    .select([
-      'page.key',
-      'page.chain',
-      'page.task',
-      'page.state',
-      'pages.version as known',
-      'before.state as before',
-    ])
-    .where('page.crawl', '=', plan.id)
-    .where('page.state', 'in', UNREAD)
-    .orderBy('page.position')
-    .execute()
-  for (const { key, chain, task, state, known, before } of unread) {
-    const { via, request }: Task = JSON.parse(task)
-    if (state === 'suspect') coverage.suspectPages.push(request.url)
-    if (via === 'detail') continue
-    if (known === null && !mayHideRecords(via, state, before !== null && UNREAD.includes(before))) continue
-    coverage.thorough = coverage.complete = false
-    coverage.brokenChains.add(chain ?? key)
+  const { chains } = coverage
+  const interrupted = new Set<string>()
+  for (const page of irregular) {
+    const { via } = readTask(page)
+    const head = page.chain ?? page.key
+    if (via === 'detail' || page.first_state === 'unlinked') continue
+    if (page.second_look === 'differs' || page.second_look === 'failed') {
+      if (!chains.has(head)) chains.set(head, 'unsettled')
+      coverage.hasChangingLists ||= page.role === 'list'
+    }
+    if (isRead(page.state) && (page.doubt !== 'repeat' || page.role === null)) continue
+    if (page.role === null && !mayHideRecords(via, page.state, page.previous_state)) continue
+    interrupted.add(head)
+    if (mayBeReallyEmpty(page) || page.state === 'missing') {
+      if (!chains.has(head)) chains.set(head, 'unsettled')
+      coverage.hasEmptiedLists ||= page.role === 'list'
+      coverage.hasUnreadLists ||= page.role === null && via === undefined && page.state === 'missing'
+    } else {
+      chains.set(head, 'broken')
+      if (page.role === 'item') continue
+      coverage.hasUnreadLists = true
+      coverage.isComplete = false
+    }
+  }
+  for (const page of unlinkedPages > 0 ? await findChainsThatGoOn(reader, plan.id) : []) {
+    const head = page.chain as string
+    // A chain that goes on behind a missing page has not ended there, however long that page is missing.
+    chains.set(head, interrupted.has(head) ? 'broken' : (chains.get(head) ?? 'unsettled'))
+    coverage.cutOffPages.push(readTask(page).request.url)
   }
   return coverage
 }

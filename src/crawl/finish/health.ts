@@ -1,68 +1,219 @@
-import { believedRecords, type Progress, SAMPLE_PAGES, type Tally } from '../progress.ts'
+// What makes a template look broken. Pure.
+import { JUMP_FACTOR } from '../commit/screen.ts'
+import { type FieldPlan, type GroupPlan, isNumeric, isText } from '../group-plan.ts'
 import type { Collapse } from '../shapes.ts'
-import { type CrawlState, fillRateOf } from '../state.ts'
-import type { Coverage } from './coverage.ts'
-import type { Loss } from './vanished.ts'
+import type { CrawlState } from '../state.ts'
+import {
+  believedRecords,
+  expectedFillRate,
+  type FieldTally,
+  findComparable,
+  findField,
+  findTally,
+  isVaried,
+  type Tally,
+} from '../tally.ts'
+import { countExpected, type Loss, MIN_LOST_RECORDS } from './losses.ts'
+import type { FieldChanges } from './staged.ts'
 
-// Fewer lost than these is ordinary life on a small site.
-const LEAST_LOST_RECORDS = 5
-const LEAST_LOST_VALUES = 3
+const MIN_LOST_VALUES = 3
+const MIN_COMPARED_VALUES = 5
 /** A field that was rarer than this may come and go. */
-const LEAST_FILL_RATE = 0.2
+const MIN_FILL_RATE = 0.2
+/** A field that was once this common is measured against its best rate, so that it cannot decay step by step. */
+const STEADY_FILL_RATE = 0.9
+const MIN_STABLE_CRAWLS = 3
+const TURNOVER_SHARE = 0.9
+const MAX_SHOWN_LENGTH = 80
 
-function percent(rate: number): string {
-  return `${Math.round(rate * 100)}%`
+export interface Finding extends Collapse {
+  /** Values may be wrong, and not just missing, so not even new records are stored. */
+  isMisreading: boolean
 }
 
-function fieldCollapses(tally: Tally, before: Tally | undefined): Collapse[] {
-  return tally.fields.flatMap(({ field, filled, emptyOn }) => {
-    const rateBefore = fillRateOf(before, field) ?? 0
-    const expected = rateBefore * tally.records
-    const alwaysThereAndNowNever = rateBefore === 1 && filled === 0 && tally.records > 1
-    const halved =
-      rateBefore >= LEAST_FILL_RATE && filled < expected / 2 && expected - filled >= LEAST_LOST_VALUES
-    if (!halved && !alwaysThereAndNowNever) return []
-    const message = `${tally.collection}.${field} is filled in ${percent(filled / tally.records)} of the records, down from ${percent(rateBefore)}`
-    return { collection: tally.collection, field, message, samplePages: emptyOn }
-  })
+/** All that is known about one collection at a crawl's end. */
+export interface Checkup {
+  crawl: CrawlState
+  group: GroupPlan
+  tally: Tally
+  /** Absent where records accumulate. */
+  loss: Loss | undefined
+  changes: Map<string, FieldChanges>
+  suspects: { url: string; cause: string | null }[]
+  /** It read as much of the site as the crawl before, so their values can be compared as wholes. */
+  isWhole: boolean
 }
 
-function countCollapse(
-  crawl: CrawlState,
-  coverage: Coverage,
+const percent = (rate: number): string => `${Math.round(rate * 100)}%`
+const quote = (text: string): string => `"${text.slice(0, MAX_SHOWN_LENGTH).toWellFormed()}"`
+
+function findMedianMagnitude({ magnitudes = {} }: FieldTally): number | undefined {
+  const counts = Object.entries(magnitudes).sort(([a], [b]) => Number(a) - Number(b))
+  const total = counts.reduce((sum, [, count]) => sum + count, 0)
+  let below = 0
+  for (const [magnitude, count] of total < MIN_COMPARED_VALUES ? [] : counts) {
+    below += count
+    if (below * 2 >= total) return Number(magnitude)
+  }
+  return undefined
+}
+
+function describeLostFill(
   tally: Tally,
+  counted: FieldTally,
   before: Tally | undefined,
-  loss: Loss,
-): Collapse[] {
+  lost = 0,
+): string | undefined {
+  const old = findField(before, counted.field)
+  const rate = expectedFillRate(tally, counted)
+  const best = findComparable(before, counted)?.bestRate ?? 0
+  const rateBefore = best >= STEADY_FILL_RATE ? best : ((before && old && expectedFillRate(before, old)) ?? 0)
+  if (rate === undefined) return undefined
+  const records = believedRecords(tally) - (counted.answered ?? 0)
+  const halved =
+    rateBefore >= MIN_FILL_RATE && rate < rateBefore / 2 && (rateBefore - rate) * records >= MIN_LOST_VALUES
+  const vanished = rateBefore === 1 && rate === 0 && records > 1
+  if (halved || vanished)
+    return `is filled in ${percent(rate)} of the records, down from ${percent(rateBefore)}`
+  return lost >= MIN_LOST_VALUES
+    ? `is no longer read in ${lost} records whose pages still show it`
+    : undefined
+}
+
+function describeJump(
+  { group, isWhole }: Checkup,
+  counted: FieldTally,
+  old: FieldTally,
+  changes?: FieldChanges,
+): string | undefined {
+  const { up = 0, down = 0, huge = 0, pageJumps = false } = changes ?? {}
+  const [jumps, compared] = [Math.max(up, down), counted.compared ?? 0]
+  const isMost = jumps * 2 > compared && (jumps >= MIN_LOST_VALUES || huge === jumps)
+  const isOneWay = jumps >= (up + down) * 0.8
+  if (
+    isMost ||
+    (isOneWay &&
+      (pageJumps || (huge >= MIN_LOST_VALUES && group.fields.get(counted.field)?.type === 'number')))
+  )
+    return `is over ${JUMP_FACTOR} times ${up > down ? 'larger' : 'smaller'} than it was, in ${jumps} of ${compared} records`
+  // Records with new ids have no stored values, so the field is compared as a whole.
+  if (!isWhole || compared * 2 >= counted.filled || group.namesCurrency) return undefined
+  const [median, medianBefore] = [findMedianMagnitude(counted), findMedianMagnitude(old)]
+  if (
+    median === undefined ||
+    medianBefore === undefined ||
+    2 ** Math.abs(median - medianBefore) < 2 * JUMP_FACTOR
+  )
+    return undefined
+  return `is now about ${2 ** median}, and was about ${2 ** medianBefore}`
+}
+
+function describeMisreading(
+  checkup: Checkup,
+  field: FieldPlan,
+  counted: FieldTally,
+  before: Tally | undefined,
+): string | undefined {
+  const changes = checkup.changes.get(`${checkup.tally.collection}.${field.name}`)
+  if (changes?.takeover)
+    return `now reads ${quote(changes.takeover)} in records that each had their own value`
+  const old = findComparable(before, counted)
+  if (!old || !field.track || !field.varies) return undefined
+  const [only, second] = counted.distinct ?? []
+  const hasCollapsed =
+    only !== undefined && second === undefined && counted.filled >= MIN_COMPARED_VALUES && isVaried(old)
+  if (hasCollapsed && checkup.isWhole && (isText(field) || isNumeric(field)))
+    return `now reads ${quote(only)} in all records, which each had their own value`
+  return isNumeric(field) ? describeJump(checkup, counted, old, changes) : undefined
+}
+
+function checkField(checkup: Checkup, counted: FieldTally, before: Tally | undefined): Finding[] {
+  const { tally, group } = checkup
+  const { collection } = tally
+  const { field, foreign } = counted
+  if (foreign && foreign.records * 2 > tally.records)
+    return [{ collection, field, message: foreign.message, samplePages: [foreign.url], isMisreading: true }]
+  const changes = checkup.changes.get(`${collection}.${field}`)
+  const plan = group.fields.get(field)
+  const misreading = plan && describeMisreading(checkup, plan, counted, before)
+  const what = misreading ?? describeLostFill(tally, counted, before, changes?.leftovers)
+  const samplePages = changes?.samplePages ?? counted.emptyOn
+  return what
+    ? [
+        {
+          collection,
+          field,
+          message: `${collection}.${field} ${what}`,
+          samplePages,
+          isMisreading: Boolean(misreading),
+        },
+      ]
+    : []
+}
+
+/** Keys that hold a day, a URL or a parameter are bound to change all at once some day. */
+function hasLastingKey({ hasKey, fields }: GroupPlan): boolean {
+  return (
+    hasKey &&
+    [...fields.values()].every(
+      (field) => !field.isKey || (field.fromPage && (isText(field) || isNumeric(field))),
+    )
+  )
+}
+
+function describeTurnover({ group, tally, loss }: Checkup, before: Tally | undefined): string | undefined {
+  const [seen, fresh] = [believedRecords(tally), tally.fresh ?? 0]
+  const isReplaced =
+    loss && hasLastingKey(group) && !group.isChild && fresh >= MIN_LOST_RECORDS && fresh * 2 > seen
+  if (!isReplaced || !before || loss.unexplained * 2 <= believedRecords(before)) return undefined
+  const keysWereStable = (before.stableCrawls ?? 0) >= MIN_STABLE_CRAWLS && fresh >= seen * TURNOVER_SHARE
+  if (
+    !tally.fields.every(
+      (counted) => !group.fields.get(counted.field)?.isKey || findComparable(before, counted),
+    )
+  )
+    return undefined
+  return loss.wereRekeyed || keysWereStable ? `has new keys in ${fresh} of its ${seen} records` : undefined
+}
+
+function checkCount(checkup: Checkup, before: Tally | undefined): Finding[] {
+  const { crawl, tally, loss, suspects, isWhole } = checkup
+  const { collection } = tally
   const seen = believedRecords(tally)
-  const seenBefore = before && believedRecords(before)
-  const suspects = coverage.suspectPages.slice(0, SAMPLE_PAGES)
-  const shortfall = coverage.thorough && !tally.declaredEmpty ? (seenBefore ?? 0) - seen : 0
-  const lost = loss.accumulates ? Math.max(shortfall, tally.doubted) : loss.unexplained + tally.doubted
-  // Records that merely make way for others are no loss, so a whole crawl is measured against the last.
-  const expected = crawl.params === null && seenBefore ? seenBefore : seen + lost
-  const halved = lost >= LEAST_LOST_RECORDS && seen < expected / 2
-  const lostFromLivePages = loss.accumulates ? lost : loss.fromLivePages
-  const emptied = seen === 0 && (lostFromLivePages > 1 || (suspects.length > 0 && expected > 0))
-  if (!halved && !emptied) return []
-  return [
-    {
-      collection: tally.collection,
-      message: `${tally.collection} has ${seen} records where there were ${expected}`,
-      samplePages: suspects.length > 0 ? suspects : loss.samplePages,
-    },
+  const finding = (what: string, isMisreading: boolean, pages = loss?.samplePages ?? []): Finding[] => [
+    { collection, message: `${collection} ${what}`, samplePages: pages, isMisreading },
   ]
+  const leftovers = loss ? loss.leftovers : (tally.leftovers ?? 0)
+  if (leftovers >= MIN_LOST_VALUES || (leftovers > 0 && leftovers >= seen))
+    return finding(
+      `has lost ${leftovers} records that its pages still show`,
+      (tally.fresh ?? 0) * 2 > leftovers,
+      loss?.leftoverPages,
+    )
+  const turnover = describeTurnover(checkup, before)
+  if (turnover) return finding(turnover, true)
+
+  const seenBefore =
+    before && !tally.declaredEmpty && (isWhole || suspects.length > 0) ? believedRecords(before) : 0
+  const shortfall = Math.max(0, seenBefore - seen)
+  const [lost, hidden] = loss
+    ? [loss.unexplained, loss.outOfSight]
+    : [shortfall, suspects.length > 0 ? shortfall : 0]
+  const expected = countExpected({ crawl }, tally, lost)
+  // A list that really shrinks is no fault, so records count only if what became of them is not known.
+  const halved = hidden >= MIN_LOST_RECORDS && seen * 2 < expected && hidden * 2 >= lost
+  const isAllGone = loss?.judged.every(({ absence }) => absence.page === 'gone')
+  const emptied = seen === 0 && (hidden > 0 || lost >= (isAllGone ? MIN_LOST_RECORDS : 2))
+  if (!halved && !emptied) return []
+  const cause = suspects[0]?.cause ? ` (${suspects[0].cause.split('. ')[0]})` : ''
+  const pages = suspects.length > 0 ? suspects.slice(0, 3).map(({ url }) => url) : undefined
+  return finding(`has ${seen} records where there were ${expected}${cause}`, false, pages)
 }
 
-function baselineOf({ baseline }: Progress, collection: string): Tally | undefined {
-  return baseline.find((tally) => tally.collection === collection)
-}
-
-/** What makes the template look broken. */
-export function findCollapses(crawl: CrawlState, coverage: Coverage, losses: Loss[]): Collapse[] {
-  return crawl.progress.tallies.flatMap((tally) => {
-    const before = baselineOf(crawl.progress, tally.collection)
-    const loss = losses.find(({ collection }) => collection === tally.collection) as Loss
-    return [...countCollapse(crawl, coverage, tally, before, loss), ...fieldCollapses(tally, before)]
-  })
+export function checkHealth(checkup: Checkup): Finding[] {
+  const before = findTally(checkup.crawl.progress.baseline, checkup.tally.collection)
+  const fields = checkup.tally.fields.flatMap((counted) => checkField(checkup, counted, before))
+  return fields.some(({ isMisreading }) => isMisreading)
+    ? fields
+    : [...checkCount(checkup, before), ...fields]
 }

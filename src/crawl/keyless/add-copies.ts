@@ -7,12 +7,14 @@ import type { Writer } from '../../store/store.ts'
 import { isKeyless } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import { untilAborted } from '../../threads/until-aborted.ts'
-import { applySightings } from '../commit/apply.ts'
+import { applySightings, compareWithStore } from '../commit/apply.ts'
+import { tallySighting } from '../commit/screen.ts'
 import { loadStored, type Sighting } from '../commit/sightings.ts'
 import type { Entry } from '../frontier.ts'
+import type { GroupPlan } from '../group-plan.ts'
 import type { Tools } from '../page-worker.ts'
-import type { GroupPlan, Plan } from '../plan.ts'
-import { type Progress, type Tally, tallyRecord } from '../progress.ts'
+import type { Plan } from '../plan.ts'
+import type { Progress } from '../progress.ts'
 import { loadCrawl, whileRunning } from '../state.ts'
 import { PageReader } from '../visit/page-reader.ts'
 import type { Reading } from '../visit/reading.ts'
@@ -45,12 +47,15 @@ function findCountedGroups({ template: { extract } }: Plan): number[] {
 
 /** A group's rows on a page, each as the id of the first that equals it. */
 function listRows(plan: Plan, group: number, records: ExtractedRecord[]): string[] {
-  const { untracked } = plan.groups[group] as GroupPlan
+  const { fields } = plan.groups[group] as GroupPlan
   const firsts = new Map<string, string>()
   return records
     .filter((record) => record.group === group)
     .map(({ id, parentId, values }) => {
-      const row = JSON.stringify([parentId, Object.entries(values).filter(([name]) => !untracked.has(name))])
+      const row = JSON.stringify([
+        parentId,
+        Object.entries(values).filter(([name]) => fields.get(name)?.track !== false),
+      ])
       if (!firsts.has(row)) firsts.set(row, id)
       return firsts.get(row) as string
     })
@@ -179,18 +184,22 @@ async function storeCopies(
         }),
       ),
   )
-  const tally = progress.tallies.find(
-    ({ collection }) => collection === plan.groups[group]?.collection,
-  ) as Tally
-  for (const { values, url } of sightings) tallyRecord(tally, values, url)
-  await applySightings(writer, plan, progress, sightings, stored, 'at its end')
+  for (const sighting of sightings)
+    tallySighting(progress, plan.groups[group]?.collection as string, sighting)
+  progress.duplicates = Math.max(0, progress.duplicates - sightings.length)
+  await applySightings(
+    writer,
+    plan,
+    progress,
+    sightings.map((sighting) => compareWithStore(plan, sighting, stored)),
+  )
 }
 
 /** Stores the rows that equal one on another page. It runs when every page is read, and may run again. */
 export async function addCopies(tools: Tools, plan: Plan, stop: AbortSignal): Promise<void> {
   for (const group of findCountedGroups(plan)) {
     const { params, progress } = await loadCrawl(tools.store, plan.id)
-    if (!('hasRepeats' in progress) && progress.pages.failed === 0 && params === null) return
+    if (!progress.hasRepeats && progress.pages.failed === 0 && params === null) return
     const copies = await untilAborted(findCopies(tools, plan, group, params !== null), stop)
     if (stop.aborted) return
     if (copies?.length)

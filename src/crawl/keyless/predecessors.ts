@@ -1,8 +1,9 @@
 // A record with no key is known by its values, which an edit of the template may change. Until the whole site
 // has been read again, a row that seems new is therefore first looked for among the records of earlier versions.
+
+import { valueIn } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import { findSettledVersion, loadPredecessors, type PredecessorRow } from '../../store/predecessors.ts'
-import { valueIn } from '../../store/records.ts'
 import type { Reader } from '../../store/store.ts'
 import { versionsOf } from '../../store/templates.ts'
 import { fieldsOf, isKeyless, rulesOf } from '../../template/fields.ts'

@@ -142,9 +142,15 @@ export async function resolveIds(writer: Writer, plan: Plan, pages: PageRecords[
   rename(records, ids)
 }
 
-export function resolveVisitedIds(writer: Writer, plan: Plan, visits: Visit[]): Promise<void> {
+export async function resolveVisitedIds(writer: Writer, plan: Plan, visits: Visit[]): Promise<void> {
   const pages = visits.flatMap(({ entry: { key, task }, reading, remember }): PageRecords[] =>
     reading ? [{ key, params: task.request.params, records: reading.records, digest: remember?.digest }] : [],
   )
-  return resolveIds(writer, plan, pages)
+  await resolveIds(writer, plan, pages)
+  for (const { reading, evidence } of visits) {
+    if (!reading?.leftovers) continue
+    await applyAliases(writer, plan, reading.leftovers)
+    if (evidence?.leftovers)
+      evidence.leftovers = reading.leftovers.flatMap(({ id, fields }) => (fields ? [] : id))
+  }
 }

@@ -9,12 +9,15 @@ import type { Extractor, Page } from '../../extract/types.ts'
 import { cacheRedactors, type RecordRedactor } from '../../fetch/access/record-redactor.ts'
 import { ReplyText } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
+import { type GroupPlan, planGroups } from '../group-plan.ts'
+import { inspectPage } from '../inspect/inspect.ts'
 import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
 
 const REMEMBERED_LINKS = 10_000
 
 interface Compiled {
   extractor: Extractor
+  groups: GroupPlan[]
   charset: string | undefined
   rules: AddressRules
   /** What `rules.follows` said of each link, as most links are on every page. */
@@ -25,6 +28,7 @@ interface Compiled {
 async function compile({ template, plugins }: Recipe): Promise<Compiled> {
   return {
     extractor: compileTemplate(template),
+    groups: planGroups(template),
     charset: template.fetch?.charset,
     rules: plugins ? await addressRulesOf(template.discover, plugins) : {},
     followed: new Map(),
@@ -51,8 +55,8 @@ function readingOf(compiled: Compiled, page: Page, group: number | undefined): R
   const { extractor, rules } = compiled
   const { url } = page
   if (group !== undefined) {
-    const { values, problems } = extractor.readDetail(page, group)
-    return { url, detail: values, problems, records: [], rejected: 0, emptyGroups: [], links: [] }
+    const { values, ...rest } = extractor.readDetail(page, group)
+    return { ...rest, url, detail: values, records: [], emptyGroups: [], links: [] }
   }
   const records = rules.extracts?.(url) ?? true
   const extraction = extractor.read(page, { records, links: rules.follows !== undefined })
@@ -69,6 +73,8 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const reading = readingOf(compiled, page, fetched.group)
+  const before = fetched.before === undefined ? undefined : JSON.parse(fetched.before)
+  inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, reading)
   const json = JSON.stringify(reading)
   const redactor = compiled.redactorFor(fetched.credentials)
   return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(reading)) : json }

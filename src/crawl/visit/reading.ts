@@ -2,6 +2,9 @@ import type { Credential } from '../../credentials/recognize.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Template } from '../../template/format/template.ts'
+import type { Ending } from '../inspect/ending.ts'
+import type { Leftover } from '../inspect/leftovers.ts'
+import type { Signature } from '../inspect/signature.ts'
 
 /** What a page gave. It is stored, so that an unchanged page can give it again unread. */
 export interface Reading extends Extraction {
@@ -11,6 +14,17 @@ export interface Reading extends Extraction {
   linksOnly?: true
   /** From a detail page, which gives nothing else. */
   detail?: Values
+  /** The detail page's fields that are null because it says so. */
+  answered?: string[]
+  /** The hash of each group's rules when it was read. */
+  rules?: string[]
+  bytes?: number
+  ending?: Ending
+  /** For a page of one record. */
+  signature?: Signature
+  leftovers?: Leftover[]
+  /** It has lost its content, and looks like a page that stands in front of the real one. */
+  looksBlocked?: true
 }
 
 /** How a crawl's pages are read. */
@@ -33,6 +47,8 @@ export interface PageToRead {
   group: number | undefined
   /** It was asked for by a link, and answered from another address. */
   redirected: boolean
+  /** What it gave when it was last believed, in JSON. */
+  before: string | undefined
 }
 
 /** The reading is in JSON. */

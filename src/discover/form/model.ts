@@ -5,10 +5,11 @@ import { Refusal } from '../../fetch/failure.ts'
 import { requireForm } from '../../fetch/form/form.ts'
 import { type HtmlPage, htmlPageOf } from '../../fetch/form/html-page.ts'
 import type { PageRequest } from '../../fetch/types.ts'
+import type { Scalar } from '../../template/format/common.ts'
 import { FormOptions } from '../../template/format/discover.ts'
 import { type Choice, combinations, type Domain, inBatches, refuseIfTooMany } from '../domain.ts'
 import { checkAddressPattern, placeholdersIn } from '../placeholders.ts'
-import type { DiscoveryModel, SeedContext } from '../types.ts'
+import type { Discovery, DiscoveryModel, SeedContext } from '../types.ts'
 import { areDistinct, countDistinct } from './distinct.ts'
 import { checkDomain, fixedDomain, lookUpDomain, namesOf, type Setting } from './domains.ts'
 import { addressWriter, formWriter, type RequestWriter } from './requests.ts'
@@ -56,6 +57,28 @@ function size({ params, distinct = [] }: FormOptions, setting: Setting): number 
   return countDistinct(known, distinct)
 }
 
+/** A page may lose some of its options by a fault, while the template's own values are never in doubt. */
+function compileRetirement({ params }: FormOptions): NonNullable<Discovery['isRetired']> {
+  const readsOptions = Object.values(params).some(
+    (domain) => typeof domain === 'object' && 'select' in domain,
+  )
+  let asked: Map<string, Set<Scalar | undefined>> | undefined
+  return (request, setting) => {
+    if (!readsOptions) return true
+    asked ??= new Map(
+      Object.entries(params)
+        .flatMap(([name, domain]) => fixedDomain(name, domain, setting) ?? [])
+        .flatMap(({ names, size, at }) =>
+          names.map(
+            (name) =>
+              [name, new Set(Array.from({ length: size }, (_, index) => at(index).params[name]))] as const,
+          ),
+        ),
+    )
+    return [...asked].some(([name, values]) => !values.has(request.params?.[name]))
+  }
+}
+
 function parameters({ params }: FormOptions): string[] {
   return Object.entries(params).flatMap(([name, domain]) => namesOf(name, domain))
 }
@@ -96,5 +119,5 @@ export const formModel: DiscoveryModel<FormOptions> = {
   check,
   parameters,
   size,
-  open: (options) => ({ seeds: (context) => seeds(options, context) }),
+  open: (options) => ({ seeds: (context) => seeds(options, context), isRetired: compileRetirement(options) }),
 }

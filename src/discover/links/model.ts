@@ -25,8 +25,10 @@ async function* seeds(options: LinksOptions, context: SeedContext): AsyncGenerat
 function open(options: LinksOptions): Discovery {
   const { maxDepth = Number.POSITIVE_INFINITY } = options
   const traps = new Traps()
+  const isInScope = compileScope(options)
   return {
     ...linkRulesOf(options),
+    isRetired: ({ url }) => !isInScope(url),
     seeds: (context) => seeds(options, context),
     limitOf: (url, depth) =>
       depth > maxDepth ? `maxDepth (${maxDepth}) was reached` : traps.judge(url, depth),

@@ -3,6 +3,8 @@ import { decodePage } from '../../fetch/decode.ts'
 import { decompress } from '../../fetch/http/decompress.ts'
 import { MAX_FILE_BYTES } from '../../fetch/limits.ts'
 
+const ROOTS = ['urlset', 'sitemapindex', 'rss', 'rdf', 'feed']
+
 export interface Sitemap {
   pages: string[]
   /** What an index lists. */
@@ -10,7 +12,7 @@ export interface Sitemap {
   isCutShort: boolean
 }
 
-/** Reads a sitemap or an index, in XML or as lines of text. The bytes tell whether it is gzip, not the name. */
+/** Reads a sitemap or an index, in XML or as lines of text, or an RSS or Atom feed, which the protocol allows too. The bytes tell whether it is gzip, not the name. */
 export function readSitemap(body: Uint8Array): Sitemap {
   const text = decodePage(decompress(body, 'gzip', MAX_FILE_BYTES), undefined).text.trim()
   if (text.startsWith('<')) return readXml(text)
@@ -31,12 +33,17 @@ function readXml(text: string): Sitemap {
         root ??= open[0]
         address = ''
       },
+      onopentag(_name, { href, rel = 'alternate' }): void {
+        if (open.join() === 'feed,entry,link' && href && rel === 'alternate') sitemap.pages.push(href.trim())
+      },
       ontext(part): void {
         address += part
       },
       onclosetag(): void {
+        const name = open.pop()
         // An image's or a video's `loc` lies deeper.
-        if (open.pop() !== 'loc' || open.length !== 2 || sitemap.isCutShort) return
+        const isUrl = name === 'loc' ? open.length === 2 : name === 'link' && open.at(-1) === 'item'
+        if (!isUrl || sitemap.isCutShort) return
         const list = open[1] === 'sitemap' ? sitemap.sitemaps : sitemap.pages
         if (address.trim()) list.push(address.trim())
       },
@@ -46,6 +53,6 @@ function readXml(text: string): Sitemap {
   parser.write(text)
   sitemap.isCutShort = open.length > 0
   parser.end()
-  if (root !== 'urlset' && root !== 'sitemapindex') throw new Error('It is not a sitemap')
+  if (!ROOTS.includes(root as string)) throw new Error('It is not a sitemap')
   return sitemap
 }

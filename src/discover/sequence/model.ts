@@ -60,5 +60,9 @@ export const sequenceModel: DiscoveryModel<SequenceOptions> = {
   schema: SequenceOptions,
   check,
   parameters: ({ params }) => Object.keys(params),
-  open: (options) => ({ seeds: (context) => seeds(options, context), expectsGaps: true }),
+  open: (options) => ({
+    seeds: (context) => seeds(options, context),
+    expectsGaps: true,
+    isRetired: () => true,
+  }),
 }

@@ -1,6 +1,7 @@
 import { type AnyNode, Element, isTag, isText, type ParentNode, Text } from 'domhandler'
 import { appendChild } from 'domutils'
 import type { ElementTest } from '../css/simple.ts'
+import { isUnseen } from '../layout.ts'
 import { siblingElement } from '../nodes.ts'
 
 const WRAPPER = '#record'
@@ -52,8 +53,11 @@ export function runsOf(matches: Element[], { since, until }: RunBounds): AnyNode
 /** For each match, itself and the element at the same position in each of the next rows. */
 export function stacksOf(matches: Element[], height: number): Element[][] {
   const cellsByRow = new Map<ParentNode, Element[]>()
+  // A hidden cell takes no column, unless it is the hidden ones that are asked for.
+  const readsHidden = matches.some(isUnseen)
+  const isCell = (cell: Element): boolean => readsHidden || !isUnseen(cell)
   const cellsOf = (row: ParentNode): Element[] => {
-    const cells = cellsByRow.get(row) ?? row.children.filter(isTag)
+    const cells = cellsByRow.get(row) ?? row.children.filter(isTag).filter(isCell)
     cellsByRow.set(row, cells)
     return cells
   }

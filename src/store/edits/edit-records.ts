@@ -1,6 +1,7 @@
+import { sameValue, valueIn } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
 import type { NewNames } from '../../template/rewrite-fields.ts'
-import { type RecordWrite, recordsOf, removeRecords, sameValue, valueIn, writeRecords } from '../records.ts'
+import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
 import { overwriting, type Writer } from '../store.ts'
 
 const PAGE_SIZE = 2000

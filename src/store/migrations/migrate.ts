@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import type { Engine } from '../backend.ts'
 import type { Db } from '../tables.ts'
+import { addRemovalEvidence } from './add-removal-evidence.ts'
 import { createQueues } from './create-queues.ts'
 import { createTables } from './create-tables.ts'
 import { redactCredentials } from './redact-credentials.ts'
@@ -9,7 +10,13 @@ import type { Migration } from './schema.ts'
 import { trackEdits } from './track-edits.ts'
 
 /** The store's format version is the number of migrations applied. Never edit a released one. */
-const migrations: Migration[] = [createTables, createQueues, trackEdits, redactCredentials]
+const migrations: Migration[] = [
+  createTables,
+  createQueues,
+  trackEdits,
+  redactCredentials,
+  addRemovalEvidence,
+]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */
 export async function migrate(db: Db, engine: Engine): Promise<void> {

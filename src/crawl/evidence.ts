@@ -1,0 +1,28 @@
+import type { FrontierRow } from '../store/tables.ts'
+import type { Signature } from './inspect/signature.ts'
+
+/** What a crawl notes about a page for its end, when pages are compared and missing records are judged. */
+export interface Evidence {
+  signature?: Signature
+  /** Hash of the response's body. */
+  body?: string
+  /** Its record was stored already, with the same text. */
+  isFamiliar?: true
+  looksBlocked?: true
+  /** Ids of the records that it shows but does not give. */
+  leftovers?: string[]
+  /** Ids of the records whose required values could not be read. */
+  unreadable?: string[]
+  /** Ids of the records that the template leaves out by what their rows say. */
+  excluded?: string[]
+  /** A row's key could not be read, so any record that is missing from it may be that row. */
+  hasUnknownRow?: true
+  /** It has lost most of its rows in the middle of a list, or all of a child group. */
+  hasShrunk?: true
+  /** How many of its rows were rejected for a fault. */
+  dropped?: number
+}
+
+export function readEvidence({ evidence }: Pick<FrontierRow, 'evidence'>): Evidence {
+  return JSON.parse(evidence ?? '{}')
+}

@@ -1,0 +1,120 @@
+// Compares all pages of a crawl, to find those that are not what they were asked for.
+import { countShared, loadPagesWith, sampleDistinctPages } from '../../store/crawl/alike-pages.ts'
+import { loadOutcomes, loadPagesInDoubt } from '../../store/crawl/outcomes.ts'
+import type { Reader } from '../../store/store.ts'
+import type { Doubt, FrontierRow } from '../../store/tables.ts'
+import { readEvidence } from '../evidence.ts'
+import { describeKind } from '../frontier.ts'
+import type { Plan } from '../plan.ts'
+import type { Progress } from '../progress.ts'
+import { listUrlTokens } from '../url-tokens.ts'
+import { readTask } from './coverage.ts'
+import { judgeSameTarget, judgeSameText, type Likeness, type Member, type Site } from './soft-404.ts'
+
+export interface FalsePage {
+  page: FrontierRow
+  doubt: Doubt
+  cause: string
+}
+
+const toMember = (page: FrontierRow): Member => ({ ...readEvidence(page), url: readTask(page).request.url })
+
+/** The note by which later crawls know that an admin has accepted pages with this text or target as real. */
+export const describeAccepted = (likeness: string | null): string => `real ${likeness}`
+
+function groupBy(pages: FrontierRow[], column: 'fingerprint' | 'target'): FrontierRow[][] {
+  const groups = new Map<string, FrontierRow[]>()
+  for (const page of pages) {
+    const key = describeKind(readTask(page)) + page[column]
+    groups.get(key)?.push(page) ?? groups.set(key, [page])
+  }
+  return [...groups.values()]
+}
+
+async function describeSite(
+  reader: Reader,
+  plan: Plan,
+  kind: string,
+  shared: Map<string, number>,
+  size: number,
+): Promise<Site> {
+  const ofKind = [...shared].filter(([fingerprint]) => fingerprint.startsWith(kind))
+  const { total, sample } = await sampleDistinctPages(
+    reader,
+    plan.id,
+    kind,
+    ofKind.map(([fingerprint]) => fingerprint),
+  )
+  const members = sample.map(toMember)
+  const model = plan.template.discover.type
+  return {
+    kind: kind === describeKind({}) ? (['sequence', 'form'].includes(model) ? model : 'links') : 'detail',
+    pages: model === 'form' && total === 0 ? size : total,
+    distinctPages: total - ofKind.reduce((sum, [, count]) => sum + count, 0),
+    layouts: new Set(members.flatMap(({ signature }) => signature?.layout ?? [])),
+    urlTokens: new Set(members.flatMap(({ url }) => listUrlTokens(url))),
+  }
+}
+
+function chooseDoubt(likeness: Likeness, members: Member[], site: Site, isRedirect: boolean): Doubt {
+  if (members.some(({ looksBlocked }) => looksBlocked)) return 'broken'
+  if (likeness === 'alike' || site.kind === 'detail') return 'alike'
+  // Words alone may be a block page's, so such a page is given longer to come back.
+  return isRedirect || members.some(({ signature }) => signature?.isTyped || signature?.saysNotFound)
+    ? 'soft404'
+    : 'replaced'
+}
+
+export async function findFalsePages(
+  reader: Reader,
+  plan: Plan,
+  { notes, size }: Progress,
+): Promise<FalsePage[]> {
+  const dubious = await loadPagesInDoubt(reader, plan.id, 'dubious')
+  const shared = {
+    target: await countShared(reader, plan.id, 'target'),
+    fingerprint: await countShared(reader, plan.id, 'fingerprint'),
+  }
+  const sites = new Map<string, Site>()
+  const found = new Map<string, FalsePage>()
+  for (const column of ['target', 'fingerprint'] as const) {
+    const many = [...shared[column]].flatMap(([value, count]) => (count > 2 ? value : []))
+    const values = [...new Set([...many, ...dubious.flatMap((page) => page[column] ?? [])])].filter(
+      (value) => !notes[describeAccepted(value)],
+    )
+    if (values.length === 0) continue
+    const targets = await loadOutcomes(reader, plan.id, column === 'target' ? values : [])
+    for (const all of groupBy(await loadPagesWith(reader, plan.id, column, values), column)) {
+      // The page that others redirect to has their text, and is real.
+      const pages = all.some(({ key }) => found.has(key)) ? all.filter(({ target }) => target !== null) : all
+      const [first] = pages as [FrontierRow]
+      const kind = describeKind(readTask(first))
+      const site = sites.get(kind) ?? (await describeSite(reader, plan, kind, shared.fingerprint, size))
+      sites.set(kind, site)
+      const members = pages.map(toMember)
+      const url = (first.target ?? '').split(' ')[0] as string
+      const target = {
+        url,
+        isRead: targets.get(url)?.target === null,
+        usesParams: plan.groups.some(({ usesParams }) => usesParams),
+      }
+      const likeness =
+        column === 'target' ? judgeSameTarget(members, site, target) : judgeSameText(members, site)
+      if (!likeness) continue
+      const doubt = chooseDoubt(likeness, members, site, column === 'target')
+      const others = pages.length > 1 ? `, as ${pages.length - 1} other pages do` : ''
+      const what =
+        column === 'target'
+          ? `It redirects to ${url}${others}`
+          : pages.length > 1
+            ? `It gives the same text as ${pages.length - 1} other pages`
+            : 'It shows a notice or another kind of page'
+      const cause =
+        doubt === 'alike'
+          ? `${what}, so it may be a "not found" or category page. If it is real, accept the crawl`
+          : `${what}, so it is not the page that was asked for`
+      for (const page of pages) if (!found.has(page.key)) found.set(page.key, { page, doubt, cause })
+    }
+  }
+  return [...found.values()]
+}

@@ -1,0 +1,126 @@
+// How a crawl that was not held ends, and why.
+import { findFirstCause } from '../../store/crawl/outcomes.ts'
+import type { Reader } from '../../store/store.ts'
+import type { CrawlStatus, PageState } from '../../store/tables.ts'
+import type { Plan } from '../plan.ts'
+import type { Progress } from '../progress.ts'
+import type { KeptRecords } from '../shapes.ts'
+import { addSample, believedRecords } from '../tally.ts'
+import { type Coverage, readTask } from './coverage.ts'
+import type { Loss } from './losses.ts'
+import { describeReason, type Reason } from './removal.ts'
+import type { StagedChanges } from './staged.ts'
+
+const FAILED: PageState[] = ['failed', 'missing', 'suspect']
+/** These mean that a part of the site was not read as it should have been. The others only ask for patience. */
+const FAULTS: Reason[] = ['stillShown', 'pageUnread', 'listPageGone']
+
+export function listKept(losses: Loss[]): (KeptRecords & { isFault: boolean })[] {
+  return losses.flatMap(({ collection, judged }) => {
+    const byReason = new Map<Reason, KeptRecords & { isFault: boolean }>()
+    for (const { verdict, record } of judged) {
+      if (verdict.action === 'remove') continue
+      const { reason } = verdict
+      const kept = byReason.get(reason) ?? {
+        collection,
+        count: 0,
+        reason: describeReason(reason),
+        samplePages: [],
+        isFault: FAULTS.includes(reason),
+      }
+      byReason.set(reason, kept)
+      kept.count++
+      addSample(kept.samplePages, record.url)
+    }
+    return [...byReason.values()]
+  })
+}
+
+async function describeFirst(reader: Reader, plan: Plan, states: PageState[]): Promise<string | undefined> {
+  const page = await findFirstCause(reader, plan.id, states)
+  return page && `${page.cause} (${readTask(page).request.url})`
+}
+
+function describeRejections({ records, problems }: Progress): string {
+  const example = problems.find(({ message }) => /rejected|same key/.test(message))
+  return `${records.rejected} rows were rejected${example ? `. ${example.message}` : ''}`
+}
+
+async function explainNothing(reader: Reader, plan: Plan, progress: Progress): Promise<string> {
+  const { pages, records, faults } = progress
+  if (pages.fetched + pages.unchanged === 0) {
+    const cause =
+      (await describeFirst(reader, plan, FAILED)) ?? (await describeFirst(reader, plan, ['skipped', 'gone']))
+    return cause ? `No page could be read: ${cause}` : 'Discovery gave no page to read. Check `discover`'
+  }
+  if (records.rejected > 0) return `No record is valid: ${describeRejections(progress)}`
+  const advice = 'Try the template on one of them with a preview. If the site really has nothing, set `empty`'
+  const unread = await describeFirst(reader, plan, [...FAILED, 'skipped'])
+  return (
+    faults[0] ??
+    `Nothing matched on the ${pages.fetched + pages.unchanged} pages that were read. ${advice}${unread ? `. Not read: ${unread}` : ''}`
+  )
+}
+
+export interface Ending {
+  coverage: Coverage
+  kept: ReturnType<typeof listKept>
+  changes: StagedChanges
+}
+
+async function listFaults(
+  reader: Reader,
+  plan: Plan,
+  progress: Progress,
+  { coverage, kept, changes }: Ending,
+): Promise<string[]> {
+  const { pages, dropped, deadPager, followedPager, reach, stoppedBecause, accepted } = progress
+  const faults = [...progress.faults]
+  if (pages.failed > 0)
+    faults.push(`${pages.failed} of its pages failed, such as: ${await describeFirst(reader, plan, FAILED)}`)
+  if (dropped > 0) faults.push(describeRejections(progress))
+  if (reach === 'cut' && stoppedBecause && !accepted) faults.push(stoppedBecause)
+  if (deadPager && !(deadPager.mayBeLastPage && followedPager)) {
+    faults.push(
+      `\`next\` matches ${deadPager.what} on ${deadPager.url}, which cannot be followed. Point it at a real link, or count the pages with a \`sequence\``,
+    )
+  }
+  if (accepted) return faults
+  if (coverage.cutOffPages.length > 0)
+    faults.push(
+      `The pager no longer leads to ${coverage.cutOffPages[0]}, which still has records. Check \`next\``,
+    )
+  for (const { collection, count, reason, isFault } of kept) {
+    if (isFault && faults.length === 0)
+      faults.push(`${count} records of ${collection} were not found and are kept. ${reason}`)
+  }
+  for (const [field, { leftovers, samplePages }] of changes.fields) {
+    if (leftovers > 0)
+      faults.push(
+        `${field} is no longer read from ${samplePages[0]}, which still shows it, so the stored value is kept. Mend the template, or accept the crawl`,
+      )
+  }
+  return faults
+}
+
+/** Sets `stoppedBecause` unless the crawl is `done`. */
+export async function decideStatus(
+  reader: Reader,
+  plan: Plan,
+  progress: Progress,
+  ending: Ending,
+): Promise<CrawlStatus> {
+  const { tallies, records } = progress
+  const hasAnswer =
+    tallies.some((tally) => believedRecords(tally) > 0 || tally.declaredEmpty) || records.removed > 0
+  if (!hasAnswer) {
+    progress.stoppedBecause = await explainNothing(reader, plan, progress)
+    return 'failed'
+  }
+  const faults = await listFaults(reader, plan, progress, ending)
+  const repeat = ending.coverage.irregular.find(({ doubt }) => doubt === 'repeat')
+  if (faults.length > 0) progress.stoppedBecause = faults.join('; ')
+  else if (repeat)
+    progress.stoppedBecause ??= `Paging stopped at ${readTask(repeat).request.url}. ${repeat.cause}`
+  return faults.length > 0 ? 'partial' : 'done'
+}

@@ -1,0 +1,101 @@
+import { hash } from 'node:crypto'
+import { type FieldInfo, fieldsOf, isRepeated, rulesOf } from '../template/fields.ts'
+import type { Rule } from '../template/format/field.ts'
+import type { Group } from '../template/format/group.ts'
+import type { Template } from '../template/format/template.ts'
+
+export interface FieldPlan extends FieldInfo {
+  /** Only what a page holds fills it, so it shows whether the page still is that page. */
+  fromPage: boolean
+  /** It is neither a constant nor a parameter. */
+  varies: boolean
+  onDetailPage: boolean
+  isKey: boolean
+  /** Changes with the way in which the field is read. Its old values then say nothing about the new. */
+  ruleHash: string
+}
+
+/** What a crawl needs to know about a group in order to judge its records. */
+export interface GroupPlan {
+  collection: string
+  repeated: boolean
+  /** Its records are the entries of a list, and have no parent. */
+  isList: boolean
+  isChild: boolean
+  hasKey: boolean
+  /** A field takes its value from the request, so one page gives other records for other requests. */
+  usesParams: boolean
+  /** An entry may turn up on any page of the crawl, as no parameter of the request is part of its id. */
+  mayMove: boolean
+  accumulates: boolean
+  /** It picks only some of the rows that look alike, so a row may leave it and stay on the page. */
+  filtersRows: boolean
+  /** Its records are found in the page's source rather than in its tree. */
+  readsSource: boolean
+  /** A field names the currency, so amounts may be in any. */
+  namesCurrency: boolean
+  /** Changes with anything that decides which records the group gives. */
+  ruleHash: string
+  fields: Map<string, FieldPlan>
+  /** The tracked fields that its own page fills. */
+  content: FieldPlan[]
+}
+
+const ROW_FILTER = /:(?:not|has|i?contains|first|last|nth|eq|lt|gt|even|odd)|\[\s*(?:\?|-?\d*:)/
+
+const shortHash = (value: unknown): string => hash('sha1', JSON.stringify(value), 'base64url').slice(0, 8)
+
+function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
+  const definitions = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
+  const isGiven = (rule: Rule): boolean =>
+    (rule.param ?? rule.value ?? rule.default ?? rule.from ?? rule.join) !== undefined
+  const isParam = (name: string): boolean =>
+    rulesOf(definitions.get(name) ?? {}).some(({ param }) => param !== undefined)
+  const fields = fieldsOf(group).map((field): FieldPlan => {
+    const rules = rulesOf(definitions.get(field.name) ?? {})
+    return {
+      ...field,
+      fromPage: !rules.some(isGiven),
+      varies: !rules.some((rule) => (rule.param ?? rule.value) !== undefined),
+      onDetailPage: Object.hasOwn(group.detail?.fields ?? {}, field.name),
+      isKey: group.key?.includes(field.name) ?? false,
+      ruleHash: shortHash([rules, locale, group.regex]),
+    }
+  })
+  return {
+    collection: group.collection,
+    repeated: isRepeated(group),
+    isList: isRepeated(group) && !group.parent,
+    isChild: group.parent !== undefined,
+    usesParams: fields.some(({ name }) => isParam(name)),
+    mayMove: isRepeated(group) && !group.parent && discover.type !== 'form' && !group.key?.some(isParam),
+    accumulates: group.accumulate === true,
+    hasKey: group.key !== undefined,
+    filtersRows: group.limit !== undefined || ROW_FILTER.test(group.each ?? group.json ?? ''),
+    readsSource: (group.json ?? group.regex) !== undefined,
+    namesCurrency: fields.some(({ name, type }) => type === 'currency' || /currency/i.test(name)),
+    ruleHash: shortHash([group, locale]),
+    fields: new Map(fields.map((field) => [field.name, field])),
+    content: fields.filter(({ fromPage, track, onDetailPage }) => fromPage && track && !onDetailPage),
+  }
+}
+
+export function planGroups(template: Template): GroupPlan[] {
+  return template.extract.map((group) => planGroup(group, template))
+}
+
+/** The tracked fields that a record's own page fills, or its detail page. */
+export function listPageFields(group: GroupPlan, isDetailPage: boolean): FieldPlan[] {
+  if (!isDetailPage) return group.content
+  return [...group.fields.values()].filter(
+    ({ fromPage, track, onDetailPage }) => fromPage && track && onDetailPage,
+  )
+}
+
+export function isNumeric({ type, list }: FieldInfo): boolean {
+  return !list && (type === 'number' || type === 'integer')
+}
+
+export function isText({ type, list }: FieldInfo): boolean {
+  return !list && type === 'string'
+}

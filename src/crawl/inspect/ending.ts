@@ -1,0 +1,42 @@
+import type { Page } from '../../extract/types.ts'
+
+/**
+ * How a response ends, best first: with the end of a `document`; with nothing left open, as a `fragment` does;
+ * inside a table, list or block that is still `open`; or `cut` off in the middle of an element.
+ */
+export const ENDINGS = ['document', 'fragment', 'open', 'cut'] as const
+export type Ending = (typeof ENDINGS)[number]
+
+const TAIL_BYTES = 256
+const END_OF_DOCUMENT = /<\/(?:html|body)\s*>/i
+const NOT_MARKUP = /<!--.*?-->|<(script|style)\b.*?<\/\1\s*>/gis
+const TAG = /<(\/?)([a-z][\w-]*)[^<>]*>/gi
+const CONTAINERS = ['table', 'ul', 'ol', 'dl', 'div', 'main', 'section', 'article']
+const NEEDS_END_TAG = /^(?:a|b|i|em|strong|span|small|sup|time|div|h[1-6]|title|script)$/
+
+function classifyHtml(html: string): Ending {
+  if (END_OF_DOCUMENT.test(html)) return 'document'
+  const markup = html.replace(NOT_MARKUP, '')
+  if (/^<\/?(?:[a-z][^>]*)?$/i.test(markup.slice(markup.lastIndexOf('<')))) return 'cut'
+  const depths = new Map<string, number>()
+  const closed = new Set<string>()
+  let lastOpened = ''
+  for (const [, slash, tag = ''] of markup.matchAll(TAG)) {
+    const name = tag.toLowerCase()
+    depths.set(name, (depths.get(name) ?? 0) + (slash ? -1 : 1))
+    if (slash) closed.add(name)
+    lastOpened = slash ? '' : name
+  }
+  const isOpen = CONTAINERS.some((name) => (depths.get(name) ?? 0) > 0)
+  // End tags such as </td> may be left out, but a page that writes them elsewhere would have written this one.
+  if (NEEDS_END_TAG.test(lastOpened) || (isOpen && closed.has(lastOpened))) return 'cut'
+  return isOpen ? 'open' : 'fragment'
+}
+
+/** JSON and XML that stop short do not parse, so only HTML and plain text need this. */
+export function classifyEnding(page: Page, body: Uint8Array): Ending {
+  if (page.kind === 'text') return /[\r\n]$/.test(page.text) ? 'document' : 'fragment'
+  if (page.kind !== 'html') return 'document'
+  const tail = Buffer.from(body.buffer, body.byteOffset, body.length).subarray(-TAIL_BYTES)
+  return END_OF_DOCUMENT.test(tail.toString('latin1')) ? 'document' : classifyHtml(page.text)
+}

@@ -1,0 +1,74 @@
+import { hash } from 'node:crypto'
+import { valueIn } from '../../extract/record-values.ts'
+import type { PageRole } from '../../store/tables.ts'
+import type { Evidence } from '../evidence.ts'
+import { type GroupPlan, isText } from '../group-plan.ts'
+import type { Plan } from '../plan.ts'
+import type { Reading } from './reading.ts'
+
+const MIN_ROWS_TO_SHRINK = 4
+
+export function findRole({ groups }: Plan, { records, detail }: Reading): PageRole {
+  if (records.some(({ group }) => groups[group]?.isList)) return 'list'
+  return records.length > 0 || detail ? 'item' : 'links'
+}
+
+function hashAll(parts: unknown[]): string | undefined {
+  return parts.length > 0 ? hash('sha1', JSON.stringify(parts), 'base64url').slice(0, 12) : undefined
+}
+
+/** Equal for pages that show the same records with the same values. */
+export function hashContent({ groups }: Plan, { records }: Reading): string | undefined {
+  return hashAll(
+    records.map(({ group, values, detailUrl }) => [
+      (groups[group] as GroupPlan).content.map(({ name }) => valueIn(values, name)),
+      detailUrl,
+    ]),
+  )
+}
+
+/** Equal for two looks that find the same records, whatever their prices are by then. */
+export function hashMembers({ groups }: Plan, { records }: Reading): string | undefined {
+  const members = records.map(({ group, id, values }) => {
+    const { hasKey, content } = groups[group] as GroupPlan
+    return hasKey
+      ? id
+      : content
+          .filter(isText)
+          .map(({ name }) => valueIn(values, name))
+          .join()
+  })
+  return hashAll(members.sort())
+}
+
+function hasShrunk({ groups }: Plan, before: Reading, now: Reading): boolean {
+  if (now.records.length >= before.records.length) return false
+  return groups.some(({ isChild }, index) => {
+    const [rowsBefore, rows] = [before, now].map(
+      ({ records }) => records.filter(({ group }) => group === index).length,
+    ) as [number, number]
+    if (now.emptyGroups.includes(index)) return false
+    return isChild
+      ? rowsBefore > 0 && rows === 0
+      : now.next !== undefined && rowsBefore >= MIN_ROWS_TO_SHRINK && rows * 2 < rowsBefore
+  })
+}
+
+export function gatherEvidence(
+  plan: Plan,
+  before: Reading | undefined,
+  now: Reading,
+  body: string,
+): Evidence {
+  const evidence: Evidence = now.signature ? { signature: now.signature, body } : {}
+  const leftovers = now.leftovers?.filter(({ fields }) => !fields).map(({ id }) => id)
+  const unreadable = now.rejections?.filter(({ cause }) => cause === 'unreadable')
+  const excluded = now.rejections?.flatMap(({ id, cause }) => (cause === 'excluded' && id) || [])
+  if (excluded?.length) evidence.excluded = excluded
+  if (leftovers?.length) evidence.leftovers = leftovers
+  if (unreadable?.length) evidence.unreadable = unreadable.flatMap(({ id }) => id ?? [])
+  if (unreadable?.some(({ id }) => id === undefined)) evidence.hasUnknownRow = true
+  if (now.looksBlocked) evidence.looksBlocked = true
+  if (before && hasShrunk(plan, before, now)) evidence.hasShrunk = true
+  return evidence
+}

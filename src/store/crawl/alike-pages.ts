@@ -1,0 +1,60 @@
+import type { Reader } from '../store.ts'
+import type { FrontierRow } from '../tables.ts'
+
+const SAMPLE_SIZE = 500
+
+/** How many pages of a crawl have each value of a column, for the values that several have. */
+export async function countShared(
+  { db }: Reader,
+  crawl: number,
+  column: 'fingerprint' | 'target',
+): Promise<Map<string, number>> {
+  const rows = await db
+    .selectFrom('frontier')
+    .select(({ fn }) => [`${column} as value`, fn.countAll<number>().as('count')])
+    .where('crawl', '=', crawl)
+    .where(column, 'is not', null)
+    .groupBy(column)
+    .having(({ fn }) => fn.countAll(), '>', 1)
+    .execute()
+  return new Map(rows.map(({ value, count }) => [value as string, count]))
+}
+
+export function loadPagesWith(
+  reader: Reader,
+  crawl: number,
+  column: 'fingerprint' | 'target',
+  values: string[],
+): Promise<FrontierRow[]> {
+  return reader.db
+    .selectFrom('frontier')
+    .selectAll()
+    .where('crawl', '=', crawl)
+    .where(reader.isIn(column, values))
+    .orderBy('position')
+    .execute()
+}
+
+/** Some of the pages whose fingerprints begin with `kind` and are their own, and how many pages of the kind there are. */
+export async function sampleDistinctPages(
+  reader: Reader,
+  crawl: number,
+  kind: string,
+  shared: string[],
+): Promise<{ total: number; sample: FrontierRow[] }> {
+  const pages = reader.db
+    .selectFrom('frontier')
+    .where('crawl', '=', crawl)
+    .where('fingerprint', 'like', `${kind}%`)
+  const { total } = await pages
+    .select(({ fn }) => fn.countAll<number>().as('total'))
+    .executeTakeFirstOrThrow()
+  const sample = await pages
+    .selectAll()
+    .where(({ not }) => not(reader.isIn('fingerprint', shared)))
+    .where('doubt', 'is', null)
+    .orderBy('position')
+    .limit(SAMPLE_SIZE)
+    .execute()
+  return { total, sample }
+}

@@ -1,0 +1,107 @@
+// What became of a crawl's pages, as its end needs to know it.
+import type { Reader, Writer } from '../store.ts'
+import type { Doubt, FrontierRow, PageState } from '../tables.ts'
+
+export async function loadOutcomes(
+  reader: Reader,
+  crawl: number,
+  keys: string[],
+): Promise<Map<string, FrontierRow>> {
+  const rows = await reader.db
+    .selectFrom('frontier')
+    .selectAll()
+    .where('crawl', '=', crawl)
+    .where(reader.isIn('key', keys))
+    .execute()
+  return new Map(rows.map((row) => [row.key, row]))
+}
+
+/** The pages that were not simply read or found absent, each with its state in the template's previous whole crawl. */
+export async function loadIrregularPages(
+  { db }: Reader,
+  crawl: number,
+  template: string,
+): Promise<(FrontierRow & { previous_state: PageState | null })[]> {
+  const { previous } = await db
+    .selectFrom('crawls')
+    .select(({ fn }) => fn.max('id').as('previous'))
+    .where('template', '=', template)
+    .where('id', '<', crawl)
+    .where('params', 'is', null)
+    .where('started_at', 'is not', null)
+    .executeTakeFirstOrThrow()
+  return db
+    .selectFrom('frontier as page')
+    .leftJoin('frontier as before', (join) =>
+      join.on('before.crawl', '=', previous).onRef('before.key', '=', 'page.key'),
+    )
+    .selectAll('page')
+    .select('before.state as previous_state')
+    .where('page.crawl', '=', crawl)
+    .where((page) =>
+      page.or([
+        page('page.state', 'in', ['failed', 'suspect', 'missing', 'skipped']),
+        page.and([page('page.state', '=', 'gone'), page('page.role', '=', 'list')]),
+        page('page.doubt', 'in', ['repeat', 'leftovers']),
+        page('page.second_look', 'in', ['differs', 'failed']),
+      ]),
+    )
+    .orderBy('page.position')
+    .execute()
+}
+
+/** The chains in which a page that is no longer linked gave a record that no other page gave. */
+export async function findChainsThatGoOn(
+  { db }: Reader,
+  crawl: number,
+): Promise<Pick<FrontierRow, 'chain' | 'task'>[]> {
+  const givers = db
+    .selectFrom('staged')
+    .select('page_key')
+    .where('crawl', '=', crawl)
+    .where('kind', '=', 'unlinked')
+  return db
+    .selectFrom('frontier')
+    .select(['chain', 'task'])
+    .where('crawl', '=', crawl)
+    .where('key', 'in', givers)
+    .where('chain', 'is not', null)
+    .orderBy('position')
+    .execute()
+}
+
+export async function reclassifyPages(
+  writer: Writer,
+  crawl: number,
+  keys: string[],
+  change: Partial<Pick<FrontierRow, 'state' | 'doubt' | 'cause'>>,
+): Promise<void> {
+  if (keys.length === 0) return
+  await writer.db
+    .updateTable('frontier')
+    .set(change)
+    .where('crawl', '=', crawl)
+    .where(writer.isIn('key', keys))
+    .execute()
+}
+
+export function loadPagesInDoubt({ db }: Reader, crawl: number, doubt: Doubt): Promise<FrontierRow[]> {
+  return db.selectFrom('frontier').selectAll().where('crawl', '=', crawl).where('doubt', '=', doubt).execute()
+}
+
+/** The cause of the first page in one of these states. */
+export async function findFirstCause(
+  { db }: Reader,
+  crawl: number,
+  states: PageState[],
+): Promise<Pick<FrontierRow, 'cause' | 'task'> | undefined> {
+  return db
+    .selectFrom('frontier')
+    .select(['cause', 'task'])
+    .where('crawl', '=', crawl)
+    .where('state', 'in', states)
+    .where('first_state', 'is distinct from', 'unlinked')
+    .orderBy('position')
+    .limit(1)
+    .executeTakeFirst()
+}
