@@ -2864,10 +2864,17 @@ components:
     Preview:
       type: object
       required:
+        - status
         - records
         - problems
         - next
       properties:
+        status:
+          enum:
+            - done
+            - partial
+            - failed
+          description: "As for a crawl of this one page: `partial` if rows were dropped or its pager cannot be followed, and `failed` if it gave no record"
         records:
           type: object
           additionalProperties:

@@ -56,6 +56,10 @@ export const PreviewRequest = Closed({
 export type PreviewRequest = Static<typeof PreviewRequest>
 
 export const Preview = Type.Object({
+  status: Type.Enum(['done', 'partial', 'failed'], {
+    description:
+      'As for a crawl of this one page: `partial` if rows were dropped or its pager cannot be followed, and `failed` if it gave no record',
+  }),
   records: Type.Record(Type.String(), Type.Array(AnyObject)),
   problems: Type.Array(
     Type.Object({

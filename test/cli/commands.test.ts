@@ -109,3 +109,24 @@ t.test('the demo crawls its sites and serves them to anyone', async (t) => {
   t.match(demo.output.stdout, /"_id"/)
   t.equal((await demo.stop('SIGINT')).code, 0)
 })
+
+t.test('extract tells by its exit code whether it read everything', async (t) => {
+  const extract = [
+    { collection: 'rows', each: 'li', key: ['name'], empty: 'No rows', fields: { name: 'b', price: 'i' } },
+  ]
+  const files = {
+    'rows.json': JSON.stringify({ name: 'rows', discover: { type: 'links', start: site.origin }, extract }),
+    'whole.html': '<li><b>A</b><i>1</i>',
+    'empty.html': 'No rows',
+    'clash.html': '<li><b>A</b><i>1</i><li><b>A</b><i>2</i>',
+    'other.html': '<p>Welcome',
+  }
+  for (const [name, text] of Object.entries(files)) write(name, text)
+  t.match(await gleanery('extract rows.json whole.html empty.html'), { code: 0 })
+  t.match(await gleanery('extract rows.json clash.html'), { code: 2, stderr: /same key/ })
+  t.match(await gleanery('extract rows.json whole.html other.html'), {
+    code: 2,
+    stderr: /other\.html: .*no record/,
+  })
+  t.match(await gleanery('extract rows.json other.html'), { code: 1 })
+})

@@ -1,5 +1,6 @@
 import { messageOf } from '../../errors.ts'
 import { templateFrom } from '../../service/check-template.ts'
+import type { Preview } from '../../service/shapes.ts'
 import { pageInputOf, withAuthoring } from '../authoring.ts'
 import { inFile, templateFile } from '../files.ts'
 import type { ParamOptions } from '../params.ts'
@@ -14,13 +15,17 @@ export function run(
   )
   return withAuthoring(async (authoring, models) => {
     const template = await inFile(file, () => templateFrom(templateFile(file), models))
+    const statuses: Preview['status'][] = []
     for (const page of pages) {
       try {
-        const { records, problems } = await authoring.preview({
+        const { status, records, problems } = await authoring.preview({
           template,
           params,
           ...pageInputOf(page, url, template.fetch?.charset),
         })
+        statuses.push(status)
+        if (status === 'failed')
+          console.error(`${page}: The template finds no record. If the page really has none, set \`empty\``)
         const lines = Object.entries(records).flatMap(([_collection, list]) =>
           list.map((record) => `${JSON.stringify({ ...record, _collection })}\n`),
         )
@@ -35,5 +40,7 @@ export function run(
         process.exitCode = 1
       }
     }
+    if (statuses.every((status) => status === 'failed')) process.exitCode = 1
+    else if (statuses.some((status) => status !== 'done')) process.exitCode ??= 2
   })
 }

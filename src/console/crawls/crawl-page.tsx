@@ -7,7 +7,7 @@ import { linkTo } from '../lib/router.ts'
 import { useAction } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
-import { FailedPages, FillRates, Problems } from './findings.tsx'
+import { FailedPages, FillRates, KeptRecords, Problems } from './findings.tsx'
 import { Held, Repair } from './held.tsx'
 import { Status } from './status.tsx'
 import { useCrawl } from './use-crawl.ts'
@@ -88,6 +88,7 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         <Counts title="Records" counts={crawl.records} />
       </div>
       {crawl.pages.failed > 0 && <FailedPages crawl={crawl} />}
+      {crawl.kept.length > 0 && <KeptRecords crawl={crawl} />}
       {crawl.problems.length > 0 && <Problems crawl={crawl} />}
       <div class="columns">
         {crawl.health.map((health) => (

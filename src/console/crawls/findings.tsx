@@ -12,6 +12,23 @@ import { Address, Value } from '../ui/value.tsx'
 
 const percentOf = (share: number): string => `${Math.floor(share * 100)}%`
 
+export function KeptRecords({ crawl }: { crawl: Crawl }): VNode {
+  return (
+    <Card title="Not found, but kept">
+      <Table label="Records that were kept" headings={['Collection', 'Records', 'Why', 'Last seen on']}>
+        {crawl.kept.map(({ collection, count, reason, samplePages: [sample] }) => (
+          <tr key={collection + reason}>
+            <td>{collection}</td>
+            <td>{count.toLocaleString()}</td>
+            <td>{reason}</td>
+            <td>{sample && <Address url={sample} />}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  )
+}
+
 export function FailedPages({ crawl }: { crawl: Crawl }): VNode {
   const [cursors, setCursors] = useState<string[]>([])
   const query = { status: 'failed', limit: 20, cursor: cursors.at(-1) }

@@ -1,4 +1,5 @@
 // Counts what a page gave besides its records.
+import { countDroppedRows } from '../../extract/outcome.ts'
 import type { Plan } from '../plan.ts'
 import { noteFault, noteProblem, type Progress } from '../progress.ts'
 import { findField, findTally, type Tally } from '../tally.ts'
@@ -37,11 +38,7 @@ export function accountForPage(plan: Plan, progress: Progress, visit: Visit, rea
     if (!fields) tallyOf(group).leftovers = (tallyOf(group).leftovers ?? 0) + 1
   progress.records.rejected += rejections.length
   progress.duplicates += reading.duplicates ?? 0
-  countDropped(
-    progress,
-    visit,
-    rejections.filter(({ cause }) => cause !== 'excluded' && cause !== 'otherPage').length,
-  )
+  countDropped(progress, visit, countDroppedRows(rejections))
   for (const problem of reading.problems) noteProblem(progress, problem, url)
   for (const [path, shown] of Object.entries(reading.currencies ?? {})) {
     const counted = findCounted(progress, path)

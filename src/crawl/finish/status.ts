@@ -1,4 +1,5 @@
 // How a crawl that was not held ends, and why.
+import { describeDeadPager } from '../../extract/outcome.ts'
 import { findFirstCause } from '../../store/crawl/outcomes.ts'
 import type { Reader } from '../../store/store.ts'
 import type { CrawlStatus, PageState } from '../../store/tables.ts'
@@ -81,9 +82,7 @@ async function listFaults(
   if (dropped > 0) faults.push(describeRejections(progress))
   if (reach === 'cut' && stoppedBecause && !accepted) faults.push(stoppedBecause)
   if (deadPager && !(deadPager.mayBeLastPage && followedPager)) {
-    faults.push(
-      `\`next\` matches ${deadPager.what} on ${deadPager.url}, which cannot be followed. Point it at a real link, or count the pages with a \`sequence\``,
-    )
+    faults.push(`On ${deadPager.url}, ${describeDeadPager(deadPager)}`)
   }
   if (accepted) return faults
   if (coverage.cutOffPages.length > 0)

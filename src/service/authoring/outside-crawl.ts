@@ -1,3 +1,4 @@
+import { countDroppedRows, describeDeadPager } from '../../extract/outcome.ts'
 import type { Extraction, Problem } from '../../extract/types.ts'
 import { escapeRegex } from '../../mine/draft/template.ts'
 import { rulesOf } from '../../template/fields.ts'
@@ -47,7 +48,13 @@ export function withoutUnknownParams(
 }
 
 /** A page's records as the API shows them. */
-export function previewOf({ extract }: Template, { records, problems, next }: Extraction): Preview {
+export function previewOf({ extract }: Template, extraction: Extraction): Preview {
+  const { records, next, deadPager, rejections, emptyGroups } = extraction
+  const problems = deadPager
+    ? [...extraction.problems, { message: describeDeadPager(deadPager) }]
+    : extraction.problems
+  const isFaulty = countDroppedRows(rejections) > 0 || deadPager?.mayBeLastPage === false
+  const status = records.length + emptyGroups.length === 0 ? 'failed' : isFaulty ? 'partial' : 'done'
   const lists = new Map(extract.map(({ collection }) => [collection, [] as Record<string, unknown>[]]))
   for (const { group, id, parentId, values } of records) {
     const { collection, detail } = extract[group] as Group
@@ -56,5 +63,5 @@ export function previewOf({ extract }: Template, { records, problems, next }: Ex
       if (!Object.hasOwn(values, name)) record[name] = null
     lists.get(collection)?.push({ ...record, _id: id, _parent: parentId ?? null })
   }
-  return { records: Object.fromEntries(lists), problems, next: next ?? null }
+  return { status, records: Object.fromEntries(lists), problems, next: next ?? null }
 }
