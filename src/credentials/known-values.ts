@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache'
+import { looksRandom } from './recognize.ts'
 import { spellingsOf } from './spellings.ts'
 
 // Anything shorter would also be found in base64 by chance.
@@ -36,14 +37,17 @@ function base64Forms(value: string): string[] {
 }
 
 function compileFinder(value: string): ValueFinder {
-  const encoded = [...base64Forms(value), Buffer.from(value).toString('hex')]
+  // Hosts are written in lower case, and hex digits in either. A word in another case may be the page's own.
+  const plain = looksRandom(value) ? [...new Set([value, value.toLowerCase(), value.toUpperCase()])] : [value]
+  const hex = Buffer.from(value).toString('hex')
+  const encoded = [...new Set([...base64Forms(value), hex, hex.toUpperCase()])]
   let pattern: RegExp | undefined
   return {
-    anchors: [value, ...encoded].map(longestPlainRun),
+    anchors: [...plain, ...encoded].map(longestPlainRun),
     replace(text, replacement) {
       // The last character of base64 holds the value's last bits.
       const inBase64 = encoded.map((form) => `${spellingsOf(form, 'text')}(?:[\\w+/-]?(?:=|%3D){1,2})?`)
-      pattern ??= new RegExp([spellingsOf(value, 'text'), ...inBase64].join('|'), 'g')
+      pattern ??= new RegExp([...plain.map((form) => spellingsOf(form, 'text')), ...inBase64].join('|'), 'g')
       return text.replace(pattern, replacement)
     },
   }

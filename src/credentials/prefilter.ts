@@ -3,11 +3,15 @@ import { LRUCache } from 'lru-cache'
 import { mayNameCredential } from './recognize.ts'
 
 const NAME_BEFORE = /(?<=([\w.%[\]-]{1,80}))=/y
-const USER_INFO = /:\/\/[^/\s]*@/
+const USER_INFO = /\/\\{0,2}\/[^/\s]*@/
 /** An escaped `=`, `@` or `(`, as in a URL inside a parameter. */
 const NESTED = /%(?:25)*(?:3D|40|28)/i
 
-const suspectNames = new LRUCache<string, boolean>({ max: 1000, memoMethod: mayNameCredential })
+const suspectNames = new LRUCache<string, boolean>({
+  max: 1000,
+  // Scripts write `&` as `\u0026`.
+  memoMethod: (name) => mayNameCredential(name.replace(/^u0026/, '')),
+})
 
 /** Whether a text may hold a URL with a credential. It runs on every page, so it only looks around rare marks. */
 export function mayHoldCredential(text: string): boolean {

@@ -9,13 +9,15 @@ export const REDACTED = 'REDACTED'
 // Until the end, a noncharacter tells a redaction from a page's own word.
 const MARK = '\uFDD0'
 const MAX_NESTING = 3
-const WORD = /[^\s"<>\\]+/g
-const USER_INFO = /(https?:\/\/)[^/?#]*@/gi
+// In a script, a URL may have `\/` for `/` and `\u0026` for `&`. In a log line, that backslash is doubled.
+const WORD = /[^\s"<>\\]+(?:\\{1,2}(?:\/|u0026)[^\s"<>\\]*)*/g
+// A user with no password is an API key on the web, but not in `ssh://git@host`.
+const USER_INFO = /(https?:(?:\\{0,2}\/){2})[^/?#]*@|((?:^|[:=('])(?:\\{0,2}\/){2})[^/?#:@]*:[^/?#]*@/gi
 const ORIGIN = /https?:\/\/[^/?#]*/i
 const COOKIELESS_PATH =
   /\/\((?:(?:[A-Z]\([\w-]+\))*[SF]\([\w-]{16,}\)(?:[A-Z]\([\w-]+\))*|[a-z0-5]{24})\)(?=\/)/g
-const PATH_PARAMETER = /(?<!&amp);([\w.-]+)=([^/?#;&]*)/g
-const PARAMETER = /([?#]|&(?:amp;)?)([\w.%[\]-]+)(?:=([^&#]*))?/g
+const PATH_PARAMETER = /(?<!&amp);([\w.-]+)=([^/?#;&\\]*)/g
+const PARAMETER = /([?#]|&(?:amp;)?|\\{1,2}u0026)([\w.%[\]-]+)(?:=([^&#\\]*(?:\\{1,2}\/[^&#\\]*)*))?/g
 const PLACEHOLDER = /^\$\{GLEANERY_SECRET_\w+\}$/
 
 export interface RedactorOptions {
@@ -92,7 +94,7 @@ export class Redactor {
   }
 
   #redactUrl(whole: string, depth: number): string {
-    const url = whole.replace(USER_INFO, '$1').replace(COOKIELESS_PATH, '')
+    const url = whole.replace(USER_INFO, '$1$2').replace(COOKIELESS_PATH, '')
     const isLoggedIn = this.#options.isLoggedIn?.(ORIGIN.exec(url)?.[0]) ?? false
     const isSecret = (name: string, value: string): boolean =>
       this.#isSecret(name, decodeLeniently(value), isLoggedIn)
@@ -100,7 +102,7 @@ export class Redactor {
     let dropped: { separator: string; end: number } | undefined
     return url
       .replace(PATH_PARAMETER, (pair, name, value) => (isSecret(name, value) ? '' : pair))
-      .replace(/(?<=\/)[^/?#;]{16,}/g, (segment) => (this.#isSecretSegment(segment) ? MARK : segment))
+      .replace(/(?<=\/)[^/?#;\\]{16,}/g, (segment) => (this.#isSecretSegment(segment) ? MARK : segment))
       .replace(
         PARAMETER,
         (pair: string, own: string, name: string, value: string | undefined, at: number) => {

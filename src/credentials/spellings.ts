@@ -21,6 +21,11 @@ function spellingsOfCharacter(character: string, form: Form): string {
   const spellings = [
     bytes.map((byte) => `%(?:25)?${inEitherCase(hex(byte))}`).join(''),
     units.map((unit) => `\\\\u${inEitherCase(hex(unit, 4))}`).join(''),
+    // As JavaScript's `escape` writes it.
+    code > 0x7f &&
+      units
+        .map((unit) => `%(?:25)?${unit > 0xff ? `u${inEitherCase(hex(unit, 4))}` : inEitherCase(hex(unit))}`)
+        .join(''),
     `&#0*${code};|&#[xX]0*${inEitherCase(hex(code))};`,
     ENTITIES[character] && `&${ENTITIES[character]};`,
     character === ' ' && '\\+|%2[bB]',

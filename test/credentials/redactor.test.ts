@@ -20,6 +20,12 @@ t.test('a URL loses the credentials that it has on any site, and stays a URL', a
     ['/a?p=2&api_key=k&q=1', '/a?p=2&q=1'],
     ['/a?apiKey=k&user%5Bpassword%5D=x&flag#top', '/a?flag#top'],
     [`id=1&sid=${ID}`, 'id=1'],
+    ['ftp://anna:pw@files.example/a', 'ftp://files.example/a'],
+    ['//anna:pw@shop.example/a', '//shop.example/a'],
+    ['https:\\/\\/anna:pw@shop.example\\/a', 'https:\\/\\/shop.example\\/a'],
+    [`"\\/a?p=1\\u0026sid=${ID}\\u0026q=2"`, '"\\/a?p=1\\u0026q=2"'],
+    [`"\\/a?api_key=k\\/k\\u0026q=2"`, '"\\/a?q=2"'],
+    [`"\\/a;jsessionid=${ID}\\/b"`, '"\\/a\\/b"'],
     ['/a?CFID=1&CFTOKEN=2', '/a'],
     [`/a?sid=${ID}#b`, '/a#b'],
     ['/a#access_token=t&state=1', '/a#state=1'],
@@ -49,6 +55,7 @@ t.test('what names a page stays, and so do ordinary words', async (t) => {
     `https://images.example/a.jpg?alt=media&token=${ID}`,
     `${site}/@anna/Python_(language)/(new)/?to=%2Fb%3fc&state=REDACTED&api_key=`,
     `${site}/?api_key=\${GLEANERY_SECRET_KEY}`,
+    'ssh://git@code.example/a//b:c@d',
     'Ask anna.berg@shop.example for the blue key; password=none',
   ]) {
     t.equal(redactorFor(template).redact(text), text)
@@ -90,6 +97,8 @@ t.test('a known value is found in any encoding, and redacting twice changes no m
   const encoders = [
     String,
     encodeURIComponent,
+    escape,
+    (text) => base64(text, 'hex').toUpperCase(),
     (text) => encodeURIComponent(encodeURIComponent(text)),
     (text) => new URLSearchParams({ text }).toString(),
     (text) => JSON.stringify(text).replaceAll('/', '\\/'),
@@ -154,4 +163,53 @@ t.test("a session knows its cookies and its login's token, and keeps them out of
 t.test('a log line loses whatever may be a token, and stays JSON', async (t) => {
   const line = `${JSON.stringify({ msg: `"https://u:p@h/${ID}/a?page=2&t=${ID}&token=x"\nfailed` })}\n`
   t.same(JSON.parse(strictRedactor.redact(line)), { msg: '"https://h/REDACTED/a?page=2"\nfailed' })
+})
+
+t.test('a log line with a URL from a script stays JSON', async (t) => {
+  const line = JSON.stringify({ msg: `https:\\/\\/u:p@h\\/${ID}\\/a?p=1\\u0026sid=${ID}\\u0026q=2\\` })
+  t.same(JSON.parse(strictRedactor.redact(line)), { msg: 'https:\\/\\/h\\/REDACTED\\/a?p=1\\u0026q=2\\' })
+})
+
+t.test('a random credential is hidden in either letter case, and a word only as it is', async (t) => {
+  const credentials = ['Zq81hFk20sLmX93bTt7a', ID, 'Summertime'].map((value) => ({ name: 'k', value }))
+  t.same(
+    new Redactor({ credentials }).redactAll(['zq81hfk20slmx93btt7a.example', ID.toUpperCase(), 'summertime']),
+    ['REDACTED.example', 'REDACTED', 'summertime'],
+  )
+})
+
+t.test("a session id is hidden without its cookie's signature or server name", async (t) => {
+  for (const value of [`s%3A${ID}.c2lnbmF0dXJl`, `${ID}.node1`, `${ID}--0a1b2c`, `${ID}!-1234`]) {
+    const redactor = new Redactor({ credentials: findInCookie('app.sid', value, true) })
+    t.same(redactor.redactAll([`/a?i=${ID}&p=2`, `Session ${ID}`]), ['/a?p=2', 'Session REDACTED'], value)
+  }
+  const header = 'eyJhbGciOiJIUzI1NiJ9'
+  const redactor = new Redactor({ credentials: findInCookie('jwt', `${header}.e30.${ID}`, true) })
+  t.equal(redactor.redact(`/image/${header}.e30.other`), `/image/${header}.e30.other`)
+})
+
+t.test('a key in a header need not look random', async (t) => {
+  const headers = { 'X-Auth': 'opensesame', 'X-Shop-Key': '839201748392', 'X-Auth-User': 'anna.berg' }
+  t.same(redactorFor({ fetch: { headers } }).redactAll(['opensesame', 839201748392, 'anna.berg']), [
+    'REDACTED',
+    null,
+    'anna.berg',
+  ])
+})
+
+t.test("a session knows every token in its login's response, and takes no id for one", async (t) => {
+  const response = {
+    jwt: `a${ID}`,
+    data: { refresh_token: `b${ID}`, csrf: `c${ID}` },
+    shopId: `d${ID}`,
+    token_type: 'Bearer',
+  }
+  const { origin } = await siteOf(t, { '/login': JSON.stringify(response), '/page': 'ok' })
+  for (const token of ['$.jwt', undefined]) {
+    const login = { url: `${origin}/login`, json: true, token, fields: { user: 'anna' } }
+    const { credentials } = await fetcherFor(t)
+      .openSession({ fetch: { login } })
+      .fetch({ url: `${origin}/page` })
+    t.same(credentials.map(({ value }) => value).sort(), [`a${ID}`, `b${ID}`, `c${ID}`])
+  }
 })

@@ -1,4 +1,5 @@
 import { type Cookie, CookieJar } from 'tough-cookie'
+import type { Credential } from '../../credentials/recognize.ts'
 import type { FetchOptions } from '../../template/format/fetch.ts'
 import { basicAuthorization } from '../address.ts'
 import type { Reply } from '../http/exchange.ts'
@@ -23,6 +24,8 @@ const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
 export interface Credentials {
   cookies: string
   token?: string
+  /** Never sent, but pages may repeat them. */
+  otherTokens?: Credential[]
 }
 
 /** How a session presents itself: its headers, cookies and token. */
@@ -140,11 +143,12 @@ export class Identity {
     return { cookies: JSON.stringify(this.#jar?.serializeSync() ?? { cookies: [] }), token: this.#token }
   }
 
-  set credentials({ cookies, token }: Credentials) {
+  set credentials({ cookies, token, otherTokens = [] }: Credentials) {
     this.#jar = CookieJar.deserializeSync(cookies)
     this.#token = token
     for (const cookie of JSON.parse(cookies).cookies) this.#noteCookie(cookie)
     if (token) this.#known.add({ name: 'authorization', value: token })
+    for (const credential of otherTokens) this.#known.add(credential)
   }
 }
 

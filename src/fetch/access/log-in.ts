@@ -7,6 +7,8 @@ import { findForm, requestOf, requireForm, submit } from '../form/form.ts'
 import { htmlPageOf } from '../form/html-page.ts'
 import type { Outgoing, Send } from '../http/redirect.ts'
 import type { FetchedPage } from '../types.ts'
+import type { Credentials } from './identity.ts'
+import { findInLoginResponse } from './template-credentials.ts'
 
 const PASSWORD_FIELD = 'input[type=password i]'
 
@@ -17,8 +19,8 @@ export interface LoginParts {
   isHome(origin: string): boolean
 }
 
-/** Logs in once. The cookies stay in the session's jar; a token, if one is asked for, is returned. */
-export async function logIn(parts: LoginParts): Promise<string | undefined> {
+/** Logs in once. The cookies stay in the session's jar; the tokens in the response are returned. */
+export async function logIn(parts: LoginParts): Promise<Omit<Credentials, 'cookies'>> {
   const { options, charset, send, isHome } = parts
   const request = await loginRequest(parts)
   const { origin } = new URL(request.url)
@@ -26,11 +28,13 @@ export async function logIn(parts: LoginParts): Promise<string | undefined> {
   const result = await send({ ...request, purpose: 'login' })
   if (result.outcome !== 'page') {
     // Sites often send a new arrival on to a home page that is missing or that robots may not see.
-    if (result.outcome === 'gone' && !options.token && !options.json) return undefined
+    if (result.outcome === 'gone' && !options.token && !options.json) return {}
     throw new Refusal(whyNoPage(result))
   }
   if (showsLoginForm(result, options, charset)) throw new Refusal('the site did not accept the fields')
-  return options.token === undefined ? undefined : tokenIn(result, options.token)
+  const data = readJson(result)
+  const token = options.token === undefined ? undefined : tokenIn(data, options.token)
+  return { token, otherTokens: findInLoginResponse(data).filter(({ value }) => value !== token) }
 }
 
 async function loginRequest({ options, charset, send }: LoginParts): Promise<Outgoing> {
@@ -51,9 +55,17 @@ async function loginRequest({ options, charset, send }: LoginParts): Promise<Out
   return submit(form, requestOf(form, encodeFields(Object.entries(fields), form.charset)))
 }
 
-function tokenIn(page: FetchedPage, path: string): string {
-  const { text, kind } = decodePage(page.body, page.contentType)
-  const token = kind === 'json' ? jsonpath.match(path, JSON.parse(text) as JSONValue)?.value : undefined
+/** Null for any other response, which is enough for a login by cookies. */
+function readJson(page: FetchedPage): JSONValue {
+  try {
+    return JSON.parse(decodePage(page.body, page.contentType).text)
+  } catch {
+    return null
+  }
+}
+
+function tokenIn(data: JSONValue, path: string): string {
+  const token = jsonpath.match(path, data)?.value
   if (typeof token !== 'string') throw new Refusal(`its reply has no token at ${path}`)
   return token
 }

@@ -108,8 +108,8 @@ export class Login {
     const serial = this.#latest.serial + 1
     try {
       identity.forgetCredentials()
-      const token = await logIn(this.#parts)
-      return { serial, at: Date.now(), credentials: { ...identity.credentials, token } }
+      const tokens = await logIn(this.#parts)
+      return { serial, at: Date.now(), credentials: { ...identity.credentials, ...tokens } }
     } catch (error) {
       return { serial, at: Date.now(), failure: causeOf(error) }
     }

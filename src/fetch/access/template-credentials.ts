@@ -7,6 +7,8 @@ import { secretNamesIn } from './secrets.ts'
 const SESSION_COOKIE = /sess|sid$|auth|token|jwt|login|logged|remember|identity|secret|passw|key$/i
 // These repeat what a visitor has seen or chosen, which records hold too.
 const HISTORY_COOKIE = /last|recent|viewed|visited|history|referr?er|return|redirect/i
+// Frameworks add a signature or a server's name to a session id, and pages show the id alone. `eyJ` begins every JWT.
+const ID_BEFORE_SUFFIX = /^(?:s:)?(?!eyJ)([\w-]{16,}?)(?:[.!|:]|--)/
 const PASSWORD_FIELD = /pass|pwd|secret|token|key|^(?:pw|pin|otp)$/i
 // `{name}` is a place for a parameter or a secret, not a value.
 const PLACE = /\{\w+\}/
@@ -21,9 +23,10 @@ export function findInCookie(name: string, written: string, isPrivate: boolean):
   const isToken = isNamed
     ? isCredential(name, value) || looksRandom(value, 8) || /^(?=.*[\dA-Z_-])[\w-]{12,}$/.test(value)
     : looksRandom(value, 12) && !HISTORY_COOKIE.test(name)
-  return isToken && value && !/^(?:\/|https?:)/.test(value)
-    ? [{ name, value, isGuess: !isNamed && !isPrivate }]
-    : []
+  if (!isToken || !value || /^(?:\/|https?:)/.test(value)) return []
+  const isGuess = !isNamed && !isPrivate
+  const id = ID_BEFORE_SUFFIX.exec(value)?.[1] ?? ''
+  return [{ name, value, isGuess }, ...(looksRandom(id) ? [{ name: `${name} id`, value: id, isGuess }] : [])]
 }
 
 function findInHeader(name: string, value: string): Credential[] {
@@ -36,7 +39,8 @@ function findInHeader(name: string, value: string): Credential[] {
   const isSecret =
     scheme ||
     isCredential(name, value) ||
-    (/auth|key|token|secret|session/i.test(name) && looksRandom(value, 10))
+    /(?:auth|token|secret)$/i.test(name) ||
+    (/auth|key|token|secret|session/i.test(name) && (looksRandom(value, 10) || /^\d{10,}$/.test(value)))
   if (!isSecret) return []
   const password = /^basic$/i.test(scheme ?? '')
     ? /:(.+)/.exec(Buffer.from(token, 'base64').toString())?.[1]
@@ -78,6 +82,19 @@ function findInSettings(settings: unknown, name = ''): Credential[] {
     name !== 'password' &&
     found.some((other) => other.name === name && other.value !== value)
   return found.filter((credential) => !varies(credential))
+}
+
+/** The tokens in the JSON that answers a login, such as one to refresh the session with. */
+export function findInLoginResponse(data: unknown, name = ''): Credential[] {
+  if (typeof data === 'object' && data !== null)
+    return Object.entries(data).flatMap(([key, item]) =>
+      findInLoginResponse(item, Array.isArray(data) ? name : key),
+    )
+  if (typeof data !== 'string') return []
+  if (/^https?:\/\//i.test(data)) return findInUrl(data)
+  const isNamed =
+    isCredential(name, data) || /(?:token|secret|ticket)s?$|^(?:access|refresh|auth|[cx]srf)$/i.test(name)
+  return isNamed && looksRandom(data, 12) ? [{ name, value: data }] : []
 }
 
 /** Discovery parameters may also come from a collection, or with the request for a crawl. */
