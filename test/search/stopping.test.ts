@@ -4,6 +4,7 @@ import { eventually } from '../support/client.ts'
 import { needsMeili } from '../support/meili.ts'
 import { collectionOf, queriesOn } from '../support/records.ts'
 import { serve } from '../support/site.ts'
+import { startProxy } from '../support/tcp-proxy.ts'
 import { indexedStore } from './engines.ts'
 
 t.setTimeout(300_000)
@@ -55,3 +56,30 @@ t.test(
     }
   },
 )
+
+t.test('the store answers before the deadline when Meilisearch goes silent', needsMeili(), async (t) => {
+  const { store, meili, put, caughtUp } = await indexedStore(
+    t,
+    'sqlite',
+    collectionOf('hotels', { name: 'string' }),
+  )
+  await put('hotels', [{ _id: 'h1', name: 'Ritz' }])
+  await caughtUp()
+  const proxy = await startProxy(t, meili.address.url)
+  const queries = await queriesOn(t, store, { ...meili.address, url: proxy.url })
+  let limit = 1
+  async function search() {
+    // Sooner than the client's own timeout. Each limit is new to the cache.
+    const job = new Job({ id: 'reader', isAdmin: false }, 9000)
+    return queries
+      .within(job)
+      .search('hotels', { q: 'ritz', limit: limit++ })
+      .finally(() => job.stop())
+  }
+  const isIndexUsed = async () => (await search()).engine === 'meilisearch'
+  await eventually(isIndexUsed, 'Meilisearch to answer')
+  proxy.silence()
+  for (let round = 0; round < 3; round++) t.match(await search(), { total: 1, engine: 'store' })
+  await proxy.mend()
+  await eventually(isIndexUsed, 'Meilisearch to answer again')
+})

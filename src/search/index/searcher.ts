@@ -27,6 +27,9 @@ import { MIN_CROWDED_SAMPLE, writeCompletionsQuery } from './vocabulary.ts'
 const SEARCH_TIMEOUT_MS = 10_000
 const PROBE_TIMEOUT_MS = 1000
 const PROBE_AGAIN_MS = 250
+/** Searches wait for the probe, so one that has timed out is not repeated at once. */
+const PROBE_SILENT_AGAIN_MS = 3000
+const MAX_UNCHECKED_WAIT_MS = 1000
 const WARN_AGAIN_MS = 60_000
 
 export interface RankedMatches extends Matches {
@@ -64,9 +67,12 @@ export class IndexSearcher {
       return false
     })
     const probe = { isUp, until: Infinity }
+    const start = Date.now()
     this.#probe = probe
-    return isUp.finally(() => {
-      probe.until = Date.now() + PROBE_AGAIN_MS
+    return isUp.then((hasAnswered) => {
+      const isSilent = !hasAnswered && Date.now() - start >= PROBE_TIMEOUT_MS
+      probe.until = Date.now() + (isSilent ? PROBE_SILENT_AGAIN_MS : PROBE_AGAIN_MS)
+      return hasAnswered
     })
   }
 
@@ -82,7 +88,7 @@ export class IndexSearcher {
         this.#usableIndex(view, search.collection),
       )
       if (!index || !(await this.#trusts(index))) return undefined
-      return await this.#search(view, job, index, search, showRankingScore)
+      return await this.#unlessSilent(this.#search(view, job, index, search, showRankingScore))
     } catch (error) {
       // A request that was stopped says nothing about Meilisearch.
       if (job.reason) throw job.reason
@@ -91,6 +97,19 @@ export class IndexSearcher {
       this.#warn(error)
       return undefined
     }
+  }
+
+  /** A slow search and a silent Meilisearch look alike, so it is probed while a search waits. Undefined if silent. */
+  #unlessSilent<Result>(searching: Promise<Result>): Promise<Result | undefined> {
+    return new Promise((resolve, reject) => {
+      const watchdog = setInterval(async () => {
+        if (await this.isUp()) return
+        this.#trusted = undefined
+        clearInterval(watchdog)
+        resolve(undefined)
+      }, MAX_UNCHECKED_WAIT_MS)
+      searching.then(resolve, reject).finally(() => clearInterval(watchdog))
+    })
   }
 
   #warn(error: unknown): void {
