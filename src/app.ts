@@ -67,8 +67,15 @@ export async function openApp(
     closers.push(store.close)
     const engine = startEngine({ settings, meili: meili.address, works, onlyTemplate })
     closers.push(engine.stop)
-    const [catalog] = await Promise.all([openCatalog(store, log), engine.ready])
-    closers.push(catalog.close)
+    const opening = openCatalog(store, log)
+    // It is closed also if the engine fails to start first. Its own error is thrown below.
+    closers.push(() =>
+      opening.then(
+        (opened) => opened.close(),
+        () => {},
+      ),
+    )
+    const [catalog] = await Promise.all([opening, engine.ready])
 
     const fetcher = createFetcher({ allowHosts: settings.allowHosts, log })
     const authoring = createAuthoring({

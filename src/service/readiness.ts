@@ -17,13 +17,17 @@ export function createReadinessCheck(
   async function findStoreIssues(): Promise<Issue[]> {
     const job = new Job({ id: 'readiness', isAdmin: false }, PROBE_TIMEOUT_MS)
     try {
-      const [index] = await job.run(() =>
+      const [index, { isReadOnly }] = await job.run(() =>
         Promise.all([readIndexHealth(store), probeStore(store.readerFor(job))]),
       )
+      if (isReadOnly) return [{ path: 'store', message: 'is read-only' }]
       return index.stuck ? [{ path: 'index', message: `has been held up since ${index.since}` }] : []
     } catch (error) {
-      log.warn({ err: error }, 'the store failed the readiness check')
-      return [{ path: 'store', message: `gave no answer within ${PROBE_TIMEOUT_MS / 1000} s` }]
+      // The job's own error advises on queries, and on a setting that plays no part here.
+      const isLate = error === job.reason
+      const message = isLate ? `gave no answer within ${PROBE_TIMEOUT_MS / 1000} s` : 'cannot be read'
+      log.warn(isLate ? {} : { err: error }, `the readiness check failed: the store ${message}`)
+      return [{ path: 'store', message }]
     } finally {
       job.stop()
     }

@@ -7,7 +7,7 @@ import { openStore } from '../../src/store/store.ts'
 import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
 import { spawnServer } from '../support/command.ts'
-import { needsPostgres, startPostgres } from '../support/postgres.ts'
+import { needsPostgres, runSql, startPostgres } from '../support/postgres.ts'
 import { scratchFolder } from '../support/store.ts'
 
 t.setTimeout(300_000)
@@ -58,8 +58,26 @@ t.test('a database that does not answer is named until it is back', needsPostgre
   const app = await startApp(t, { databaseUrl: await postgres.createDatabase(), logLevel: 'silent' })
   postgres.crash()
   t.same(await faultsOf(app), [503, 'store'])
+  t.equal((await app.call('GET', '/ready')).body.detail, 'store: cannot be read')
   postgres.start()
   await eventually(async () => (await faultsOf(app)).length === 0, 'the server to be ready again')
+})
+
+t.test('a database that has become read-only is named until it takes writes', needsPostgres(), async (t) => {
+  const databaseUrl = await (await startPostgres()).createDatabase()
+  const app = await startApp(t, { databaseUrl, logLevel: 'silent' })
+  for (const [setting, detail] of [
+    ['on', 'store: is read-only'],
+    ['off', undefined],
+  ]) {
+    await runSql(databaseUrl, `alter system set default_transaction_read_only = ${setting}`)
+    await runSql(databaseUrl, 'select pg_reload_conf()')
+    await eventually(
+      async () => (await app.call('GET', '/ready')).body.detail === detail,
+      `read-only to be ${setting}`,
+    )
+    t.same(await faultsOf(app), detail ? [503, 'store'] : [])
+  }
 })
 
 t.test('SIGTERM ends a server whose engine never stops', async (t) => {

@@ -101,6 +101,11 @@ t.test('PostgreSQL', needsPostgres(), async (t) => {
     },
   )
 
+  await t.test('a pooler with too few sessions is named as the cause', needsPgBouncer(), async (t) => {
+    const url = await startPgBouncer(t, await postgres.createDatabase(), { default_pool_size: 1 })
+    await t.rejects(open(url), { code: 'unavailable', message: /raise its default_pool_size/ })
+  })
+
   await t.test('a stopped server on a Unix socket is unavailable, until it is back', async (t) => {
     const { pathname } = new URL(await postgres.createDatabase())
     const store = await open(

@@ -5,6 +5,9 @@ import { explainError, postgresError } from './errors.ts'
 /** How long the server may give no sign of life before a connection is given up. */
 export const MAX_SILENCE_SECONDS = 10
 const GOODBYE_MS = 1000
+/** A pooler accepts every connection, and holds its first query until it has a session to give. */
+const POOLER_ADVICE =
+  ' on a new connection. If a pooler is in between, it has no free session: check that it reaches the server, and raise its default_pool_size'
 
 // Values arrive as they do from SQLite: counts as numbers and JSON as text.
 const types = new pg.TypeOverrides()
@@ -39,6 +42,7 @@ export class Client extends pg.Client {
   lost: Error | undefined
   maxSilenceSeconds = MAX_SILENCE_SECONDS
   #silentSeconds = 0
+  #hasResponded = false
 
   constructor({ connectionString }: pg.ClientConfig = {}) {
     super({
@@ -81,7 +85,9 @@ export class Client extends pg.Client {
       if (bytesRead !== this.#socket.bytesRead) this.noteAlive()
       bytesRead = this.#socket.bytesRead
       if (++this.#silentSeconds >= this.maxSilenceSeconds)
-        this.#socket.destroy(new Error(`no response for ${this.maxSilenceSeconds} s`))
+        this.#socket.destroy(
+          new Error(`no response for ${this.maxSilenceSeconds} s${this.#hasResponded ? '' : POOLER_ADVICE}`),
+        )
     }, 1000)
     try {
       if (!onRow) return await this.query<Row>(text, values)
@@ -92,6 +98,7 @@ export class Client extends pg.Client {
       throw this.lost ?? explainError(error)
     } finally {
       clearInterval(watchdog)
+      this.#hasResponded = true
     }
   }
 
