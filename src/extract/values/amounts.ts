@@ -27,6 +27,8 @@ const MINUS_WORD =
 /** Before a number, each of these may be its sign, or make it a bound or a minor unit. */
 const UNCLEAR_BEFORE =
   /(?:^—|(?<=[:=] ?)[-–](?= )|[<>≤≥±√¢]=?|\+\/-|\b(?:minus|negative|GBX|GBp|ZAc|ILA|USc)|минус) ?$/
+/** The heading of accounts: `€m 5`, `k€ 5`. */
+const SCALED_SIGN_BEFORE = /(?:\p{Sc}(?:[kKmMB]|bn|mn)|(?<![\p{L}\d/] ?)(?:[kKmM]\p{Sc}|T€)) ?$/u
 const UNCLEAR_AFTER: [RegExp, string][] = [
   [/^ ?(?:CR|DR|Dr)\b/, 'is marked as a credit or a debit'],
   [/^ ?\p{Sc}? ?[-–]$|^[^\d]{0,12}\b(?:below zero|unter null|bajo cero|sous zéro)/iu, 'ends in a sign'],
@@ -35,8 +37,10 @@ const UNCLEAR_AFTER: [RegExp, string][] = [
 ]
 
 function isScale(numeral: string, before: string, after: string, locale?: string): boolean {
-  if (!/^(?:5|10|100)$/.test(numeral) || !/\d ?(?:\/|out of|of|von|sur|de|su|из) ?$/.test(before))
-    return false
+  if (!/^(?:5|10|100)$/.test(numeral)) return false
+  const [, score, link] = /(\d+)(?:[.,]\d+)? ?(\/|out of|of|von|sur|de|su|из) ?$/.exec(before) ?? []
+  // Persian writes its decimal mark as a slash.
+  if (!score || Number(score) > Number(numeral) || (link === '/' && /^fa\b/.test(locale ?? ''))) return false
   // `1/10 oz` is a fraction.
   const unit = /^ ?(\p{L}+)/u.exec(after)?.[1]?.toLowerCase()
   return !unit || /^pts?$/.test(unit) || !getUnits(locale).has(unit)
@@ -82,14 +86,23 @@ function readAmount(
     if (suffix.power instanceof Unreadable) return suffix.power
     const prefix = hasMinusWord
       ? undefined
-      : (UNCLEAR_BEFORE.exec(outside)?.[0].trim() ?? findClosingMultiplier(outside, locale))
+      : ((UNCLEAR_BEFORE.exec(outside) ?? SCALED_SIGN_BEFORE.exec(before))?.[0].trim() ??
+        findClosingMultiplier(outside, locale))
     if (prefix) return new Unreadable(`holds "${prefix}", which may change the number; use \`regex\``)
+    // The M of `X5M` belongs to a code.
+    if (
+      suffix.power !== 0 &&
+      !isPrice &&
+      /(?<![A-Za-z])[A-Z]+$/.test(before) &&
+      /^[A-Za-z](?![A-Za-z])/.test(after)
+    )
+      return new Unreadable('is a code, whose last letter may be no multiplier; use `regex`')
     return Number(`${isNegative ? '-' : ''}${digits}e${suffix.power}`)
   }
   const isAside =
     /\([^)]*$/.test(before) ||
     /^ ?%/.test(after) ||
-    isScale(numeral, before, after, locale) ||
+    (suffix.power === 0 && isScale(numeral, before, after, locale)) ||
     (/^[23]$/.test(numeral) && /(?:\b|\d)(?:[kc]?m|ft)$/.test(before))
   const power = suffix.power instanceof Unreadable ? Number.NaN : suffix.power
   return { value: readValue(), start, end: suffix.end, isPrice, power, isAside }

@@ -11,6 +11,6 @@ const meanings = new Map([
 ])
 
 export function readBoolean(text: string): boolean | Unreadable {
-  const word = text.toLowerCase().replace(/(?:[.!]|\ufe0f)$/, '')
+  const word = text.toLowerCase().replace(/^https?:\/\/schema\.org\/|(?:[.!]|\ufe0f)$/g, '')
   return meanings.get(word) ?? new Unreadable('is neither yes nor no; translate it with `map`')
 }

@@ -1,5 +1,6 @@
 import { mayBeOtherCalendar, OTHER_CALENDAR } from './calendar.ts'
 import { monthsOf } from './months.ts'
+import { namesAnotherDay } from './other-days.ts'
 import { perLocale } from './plain.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
@@ -71,9 +72,6 @@ const yearFirst = /(?<!\d)(\d{4}) ?(?:([-/.]) ?(\d\d?) ?\2|[年년] ?(\d\d?) ?[�
 /** Not after a lone letter, as in the version `v1.2.27` or the Japanese era's `H31.03.04`. */
 const yearLast = /(?<![\d.]|(?<![a-z])[a-z])(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4}|\d\d)(?!\d|\2\d)/g
 const compact = /^(\d{4})(\d\d)(\d\d)(?=$|t\d)/
-/** What is left of `4-6 March 2027` or `2027年3月4日-6日` once its date is taken out. */
-const rangeOfDays =
-  /(?<![\d:])\d\d?(?:\.|st|nd|rd|th)?(?: [^\d\s]{3,10})? ?(?:[-–—&]|to|and|bis|au|al) ?\0|\0[日일]?(?: ?\(.{1,3}\))? ?[-–—~〜至] ?\d\d?(?![\d:.])(?! ?[ap]m)/
 
 const namedPatterns = perLocale((locale) => {
   const month = `(?<![a-zà-žа-я])(?<month>${monthsOf(locale).pattern})(?![a-zà-žа-я])`
@@ -118,8 +116,8 @@ export function findDate(text: string, locale?: string): FoundDate {
         isNamed = true
         return take(date, / \d\d:.* /.exec(found)?.[0])
       })
-  const isRange = dates.length === 1 && rangeOfDays.test(rest)
-  const date = isRange ? new Unreadable('is a range of days') : agreed(dates, 'full date')
+  const isRange = dates.length === 1 && namesAnotherDay(rest, locale)
+  const date = isRange ? new Unreadable('is a range or a list of days') : agreed(dates, 'full date')
   const isOther = typeof date === 'string' && mayBeOtherCalendar(date, rest, isNamed, locale)
   return { date: isOther ? OTHER_CALENDAR : date, rest }
 }

@@ -34,16 +34,22 @@ function unixTimeReader(unitMs: number): (text: string) => Moment | Unreadable {
 }
 
 /** `1405`, or the end of `20270304T140500Z`. */
-const packedClock = /(?<=^|\0t)(\d\d)(\d\d)(\d\d)?(?=$|[-+z])/
+const packedClock = /(?<=^|\0t)(\d\d)(\d\d)(\d\d)?(?=$|[-+z]| ?hrs$)/
 
 /** In `2027-03-04+01:00`, what follows the date is no time. */
 const zoneOfDay = /(?<=\0) ?(?=(?:\+|(?:utc|gmt) ?[-+])\d\d?(?::\d\d)?$)/
+
+/** `8点半`, `2시 반` */
+const HALF_HOUR = /(?<=\d ?[时時点點시]) ?(?:半|반(?!\p{L}))/u
+const BARE_NOON = /(?<=(?:^|\0[\s,]*|\bat ))noon\b/
 
 function findMoment(text: string, locale?: string): Moment {
   const { date, rest: undated } = findDate(text, locale)
   const spelledOut = undated
     .replace(packedClock, (_, hour, minute, second = '00') => `${hour}:${minute}:${second}`)
     .replace(zoneOfDay, ' 00:00')
+    .replace(HALF_HOUR, '30分')
+    .replace(BARE_NOON, '12:00')
   const { time, zone, rest } = findTime(spelledOut, locale)
   const isUnclear = time === undefined && /\d|\bnoon|midnight/.test(rest)
   return { date, time: isUnclear ? new Unreadable('holds no clear time') : time, zone, rest }

@@ -8,7 +8,7 @@ export interface Months {
 }
 
 /** In wide use, but unknown to Intl. */
-const otherSpellings = Object.entries({ mrz: 3, maerz: 3, setiembre: 9 })
+const otherSpellings = Object.entries({ jänner: 1, feber: 2, mrz: 3, maerz: 3, setiembre: 9 })
 
 /** Month names of a locale and of English: long and short, alone and inflected as in a date. */
 export const monthsOf = perLocale((locale): Months => {

@@ -26,23 +26,35 @@ const MYRIADS =
 /** In wide use, but unknown to Intl. By their power of ten. */
 const OTHER_WORDS: Record<number, WordsByLanguage> = {
   2: { '*': 'hundred', de: 'hundert', vi: 'trăm', 'id ms': 'ratus' },
-  3: { '*': 'thousands tsd', vi: 'ngàn', ar: 'الف', ms: 'rb' },
+  3: { '*': 'thousands tsd', vi: 'ngàn', ar: 'الف ألفا ألفاً ألفًا الفا الاف', hi: 'हजार', ms: 'rb' },
   5: { '*': 'lakh lakhs', 'en hi': 'lac lacs' },
-  6: { '*': 'millions mln', en: 'mn', de: 'mill', 'fr it': 'mio', ms: 'jt j' },
-  7: { '*': 'crore crores', 'en hi': 'cr' },
-  9: { '*': 'bn', en: 'billions bln', fr: 'mds mrd', it: 'mrd', vi: 'tỉ', id: 'milyar' },
+  6: { '*': 'millions mln', en: 'mn', de: 'mill', 'fr it': 'mio', ar: 'مليونا مليوناً مليونًا', ms: 'jt j' },
+  7: { '*': 'crore crores', 'en hi': 'cr', hi: 'करोड' },
+  9: {
+    '*': 'bn',
+    en: 'billions bln',
+    fr: 'mds mrd',
+    it: 'mrd',
+    vi: 'tỉ',
+    id: 'milyar',
+    ar: 'مليارات',
+    sv: 'mdr',
+  },
   12: { en: 'trillions trn' },
 }
 
 /** Slang, and multipliers that are no power of ten or whose power depends on the writer. */
 const UNCLEAR_WORDS: WordsByLanguage = {
   '*': 'dozen dozens doz dutzend douzaine douzaines docena docenas dozzine dúzia dúzias dozijn hundreds kk mmm mlns mios crs',
-  en: 'grand thou arab kharab lpa wan yi',
+  en: 'grand thou arab kharab lpa wan yi hazar hazaar hajar hazzar peti khoka khokha',
+  fr: 'dizaine dizaines centaine centaines briques',
+  it: 'decine centinaia migliaia',
+  pt: 'dezenas centenas milhares',
   nl: 'ton',
   th: 'ลบ',
-  es: 'cientos lucas palos',
+  es: 'cientos centenas decenas lucas palos mdp mdd mde mmdp mmdd',
   'id ms': 'puluh lusin kodi',
-  ru: 'т тыщ лям ляма лямов сотен сотни десятка десятков',
+  ru: 'т тр тыр тыщ лям ляма лямов сотен сотни десятка десятков',
   vi: 'chục củ vạn tá',
 }
 const UNCLEAR_SPELLINGS = /^(?:la+(?:c|ck|kh|hk|kkh|k)s*|mm|(?:cro+re?|karo+[rd]e?|koti)s*)$|illions?$/

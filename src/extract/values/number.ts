@@ -5,9 +5,11 @@ import { readNumeral } from './numeral.ts'
 import { splitWords } from './plain.ts'
 import { appendDecimal, interpretRaised } from './raised.ts'
 import { SCALED_CURRENCY } from './suffix.ts'
+import { getMinorUnits } from './units.ts'
 import { agreed, Unreadable } from './unreadable.ts'
 
 const SCIENTIFIC = /^[-+]?\d+(?:\.\d+)?e[-+]?\d+$/i
+const ISO_DURATION = /^P(?:(?:[\d.]+[YMWD])*T(?:[\d.]+[HMS])+|(?:\d+[YMWD])+)$/
 const SIMPLE_PRICE =
   /^(?:(?:[$€£¥₹₩₪₱]|(?:R|US|NT|HK)\$|(?!GBX|ZAC|ILA|USC|MIO|MLN|MRD|TSD|[KMT]KR)[A-Z]{3}(?= )) ?)?(\d+(?:[.,']\d+)*)(?: ?(?:[$€£¥₹₫₽₴%元円원đ]|USD|EUR|GBP|CNY|zł|Kč|lei|руб\.?))?$/
 const SPLIT_CENTS = /(\d)(?:\s?[.,]\s|\s[.,]|\s|\s?(€)\s?)(\d\d)(?=\s?(?:[^\d\s%]{1,3}\s?)?$)/
@@ -22,11 +24,11 @@ const RANGE_GAP =
 const FORMULA_GAP = /^\s*[/⁄:^+*&]?\s*$/
 /** Words that add a half, wherever they stand. */
 const HALF =
-  /(?<!\p{L})(?:and (?:a|one|three) (?:half|quarters?)|y medi[oa]|et demie?|e mezz[oa]|e mei[oa]|с половиной|i pół|rưỡi|buçuk|setengah|ونصف)(?!\p{L})|einhalb|[半반](?!\p{L})|个半|ครึ่ง|[¼-¾⅐-⅞]/iu
+  /(?<!\p{L})(?:and (?:a|one|three) (?:half|quarters?)|y medi[oa]|et demie?|e mezz[oa]|e mei[oa]|с половиной|i pół|rưỡi|buçuk|setengah|ونصف|و نیم|וחצי|साढ़े|साढे|सवा|पौने|সাড়ে|সোয়া|পৌনে|ساڑھے|سوا|پونے)(?![\p{L}\p{M}])|einhalb|[半반](?!\p{L})|个半|ครึ่ง|[¼-¾⅐-⅞]/iu
 const THOUSANDS_NOTE = /(?<!\d)[('x]\p{Sc}?000s?\b/u
 /** A note such as `(万元)` or `($m)`, or `10多万`, which is "more than a hundred thousand". */
 const SCALE_NOTE =
-  /[千万萬亿億천만억][元円원)]|[多余餘几幾来여][十百千万萬亿億천만억]|\((?:\p{Sc} ?[kKmM]|[kKM]|[kKmM] ?\p{Sc})\)/u
+  /[千万萬亿億천만억][元円원)]|[多余餘几幾来个個여][十百千万萬亿億천만억]|\((?:\p{Sc} ?[kKmM]|[kKM]|[kKmM] ?\p{Sc})\)/u
 
 /** Shops set cents apart: `$119. 95`, `35€ 99`. */
 function joinCents(text: string): string {
@@ -78,6 +80,12 @@ function findStrayFactor(text: string, amounts: Amount[], locale?: string): stri
     text,
   )
   const multipliers = getMultipliers(locale)
+  // `5 US cents`, but not `5 per cent`.
+  const following = splitWords(
+    /\0(?! ?p[eo]u?r ) ?[\p{L}.]+(?:[ -]\p{L}+)?/u.exec(rest)?.[0].replaceAll('.', '') ?? '',
+  )
+  const minor = following.find((word) => getMinorUnits(locale).get(word))
+  if (minor) return minor
   return (
     (HALF.exec(rest) ?? SCALE_NOTE.exec(rest) ?? THOUSANDS_NOTE.exec(text))?.[0] ??
     splitWords(rest).find(
@@ -114,6 +122,7 @@ export function readNumber(text: string, locale?: string): number | Unreadable {
     return digits instanceof Unreadable ? digits : Number(digits)
   }
   if (SCIENTIFIC.test(text)) return Number(text)
+  if (ISO_DURATION.test(text)) return new Unreadable('is a duration; pick its hours or minutes with `regex`')
   if (BARE_BRACKETS.test(text))
     return new Unreadable('is in brackets, which may mean a negative number; use `regex`')
 

@@ -3,6 +3,7 @@ import type { Single } from '../types.ts'
 import { readBoolean } from './boolean.ts'
 import { currencyReader } from './currency.ts'
 import { readGeo } from './geo.ts'
+import { isJsonObject, unwrapObject } from './json-object.ts'
 import { momentReader } from './moment.ts'
 import { readNumber } from './number.ts'
 import { plain } from './plain.ts'
@@ -64,6 +65,14 @@ const readUrl: ValueReader = (raw, pageUrl) => {
     : new Unreadable('is not an http or https address')
 }
 
+/** An object's JSON text is neither a number nor a URL, though it may hold one. */
+function unwrapping(read: ValueReader, named?: string[]): ValueReader {
+  return (raw, pageUrl) => {
+    const member = typeof raw === 'string' && isJsonObject(raw) ? unwrapObject(raw, named) : raw
+    return member instanceof Unreadable ? member : read(member, pageUrl)
+  }
+}
+
 /** Throws when `format` cannot give a value of the type. */
 export function compileValueReader({ type, ...options }: ValueOptions): ValueReader {
   switch (type) {
@@ -71,13 +80,13 @@ export function compileValueReader({ type, ...options }: ValueOptions): ValueRea
       return (raw) => (raw === '' ? null : String(raw))
     case 'integer':
     case 'number':
-      return numberReader(type === 'integer', options.locale)
+      return unwrapping(numberReader(type === 'integer', options.locale))
     case 'boolean':
       return typed(readBoolean)
     case 'currency':
       return typed(currencyReader(options.locale))
     case 'url':
-      return readUrl
+      return unwrapping(readUrl, ['contentUrl', 'url', 'href', 'src', '@id'])
     case 'geo':
       return typed(readGeo)
     default:

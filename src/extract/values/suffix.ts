@@ -1,5 +1,6 @@
 // What follows a numeral: multipliers, a currency, a minor unit, a unit, or the thing that is counted.
 import { type Mention, regionOf } from './currency.ts'
+import { currencyCodes } from './currency-signs.ts'
 import {
   getMultipliers,
   getUnclearMultipliers,
@@ -53,12 +54,20 @@ const MINOR_SIGNS: [RegExp, number][] = [
 ]
 /** Thousands or millions of a currency, as in `tkr` and `MEUR`. */
 export const SCALED_CURRENCY = /^[kmt](?:kr|eur|euro|usd|chf|gbp|sek|nok|dkk|pln|czk|kč|zł)$/i
+/** Any other abbreviation that is fused with a currency: `mdkr`, `eFt`, `USDm`. */
+const FUSED_CURRENCY = new RegExp(
+  `^(?:(?:[kKmMtTeEbB]|[mM](?:[dn]|dr|rd|io|l[dn])|[bB]n)(?:kr|Ft|Kč|zł|lei|${[...currencyCodes].join('|')})|(?:${[...currencyCodes].join('|')})(?:[kKmM]|[mb]n)|(?:тыс|млн|млрд)(?:р|руб|грн))$`,
+)
+/** After an amount, these may make it negative. */
+const LOSSES = /^(?:loss|losses|deficit|debit|negative|minus|overdrawn)$/
 const LETTER_POWERS: Record<string, number> = { k: 3, m: 6, b: 9 }
 /** Organic food and college credits, unless the number is money. */
 const ALSO_NOUNS = /^(?:bio|cr)$/
 const AFTER_METRES = /^ (?:away|from|to|above|below|long|wide|high|tall|deep|walk|of|asl|ago|x)\b/i
 /** A longer word may be glued on by markup: `<b>212</b>rooms`. */
 const MAX_ABBREVIATION_LENGTH = 3
+/** A name or a long word, as in `$120 Deluxe`. Slang for an amount is short and in lower case. */
+const LABEL = /^(?:\p{Lu}.{3}|.{6})/u
 
 const unclear = (word: string): Unreadable =>
   new Unreadable(`holds "${word}", which may change the size of the number; pick the number with \`regex\``)
@@ -122,7 +131,7 @@ function startsCompound({ text, lower, rest, isGlued, locale }: Word): boolean {
 /** Whether a word that is neither a multiplier nor a minor unit is known to leave the number as it is. */
 function isHarmless(word: Word): boolean {
   const { lower, isFirst, followsCurrency, locale } = word
-  if (getUnclearMultipliers(locale).has(lower)) return false
+  if (getUnclearMultipliers(locale).has(lower) || FUSED_CURRENCY.test(word.text)) return false
   if (UNSPACED.test(lower) || getQualifiers(locale).has(lower)) return true
   const isUnit = getUnits(locale).has(lower)
   // `$5 lb` is a price by the pound, but `$5 g` and `$5 mi` may be more than five dollars.
@@ -130,7 +139,7 @@ function isHarmless(word: Word): boolean {
     return (
       lower.length > 1 &&
       !resemblesMultiplier(lower, locale) &&
-      (isUnit || getCurrencyWords(locale).has(lower))
+      (isUnit || getCurrencyWords(locale).has(lower) || (LABEL.test(word.text) && !LOSSES.test(lower)))
     )
   if (isUnit && !(word.precedesCurrency && isFirst)) return true
   if (resemblesMultiplier(lower, locale)) return false
@@ -147,8 +156,8 @@ function measureCurrency(text: string, at: number, mentions: Mention[]): number 
 }
 
 /**
- * Reads what is attached to a numeral. After money, every word must be known. After a bare numeral, an unknown
- * word is the thing counted, unless it resembles a multiplier or is an abbreviation that touches the digits.
+ * Reads what is attached to a numeral. After money, a short word must be known. Otherwise an unknown word is a label
+ * or the thing counted, unless it resembles a multiplier or is an abbreviation that touches the digits.
  */
 export function readSuffix(text: string, numeral: Numeral, mentions: Mention[], locale?: string): Suffix {
   const start = numeral.end + (/^[.,][-–]+/.exec(text.slice(numeral.end))?.[0].length ?? 0)
@@ -187,7 +196,7 @@ export function readSuffix(text: string, numeral: Numeral, mentions: Mention[], 
     if (!written) return finish()
 
     const wordEnd = at + written.length
-    const next = wordEnd + (/^\.?\s?/.exec(text.slice(wordEnd))?.[0].length ?? 0)
+    const next = wordEnd + (/^[.'׳]?\s?/.exec(text.slice(wordEnd))?.[0].length ?? 0)
     const nextLength = measureCurrency(text, next, mentions)
     const word: Word = {
       text: written,
@@ -201,6 +210,11 @@ export function readSuffix(text: string, numeral: Numeral, mentions: Mention[], 
       locale,
     }
     if (startsCompound(word)) return finish()
+    // Hebrew fuses a multiplier with the first letter of its currency: `אש"ח`.
+    const endsInCurrency = mentions.some(
+      (each) => each.start > at && each.start < wordEnd && each.end > wordEnd,
+    )
+    if (endsInCurrency && word.isFirst && /^["״]/.test(word.rest)) return finish(unclear(written))
     const minor = word.isFirst ? readMinorUnit(word) : undefined
     if (minor !== undefined) return finishAsMinor(minor, written, at)
     const multiplier = readMultiplier(word)

@@ -21,6 +21,36 @@ const commonPeriods = {
   13: '晚上',
 }
 
+/** What people write before or after an hour and Intl does not, by language and by first hour. */
+const OTHER_PERIODS: Record<string, Record<number, string>> = {
+  ar: {
+    0: 'صباحاً|صباحًا|صباحا|فجراً|فجرًا|فجرا',
+    11: 'ظهراً|ظهرًا|ظهرا|بعد الظهر',
+    12: 'مساءً|مساءاً|مساءا|مساء|عصراً|عصرًا|عصرا',
+    18: 'ليلاً|ليلًا|ليلا',
+  },
+  bn: { 0: 'সকাল|ভোর', 11: 'দুপুর', 12: 'বিকাল|বিকেল|সন্ধ্যা', 18: 'রাত' },
+  de: { 0: 'morgens|vormittags', 12: 'nachmittags|abends' },
+  el: { 0: 'πμ|π.μ', 12: 'μμ|μ.μ' },
+  fa: { 0: 'ق.ظ|قبل از ظهر|صبح|بامداد', 11: 'ظهر', 12: 'ب.ظ|بعد از ظهر|بعدازظهر|بعد ازظهر' },
+  he: { 0: 'לפנה"צ|לפנה״צ', 12: 'אחה"צ|אחה״צ|אחר הצהריים|אחרי הצהריים' },
+  ms: { 12: 'ptg', 18: 'mlm' },
+  nl: { 0: "'s ochtends|'s morgens", 11: "'s middags", 12: "'s avonds" },
+  th: { 0: 'เช้า|ก่อนเที่ยง', 12: 'บ่าย|เย็น|ค่ำ|หลังเที่ยง' },
+  ur: { 0: 'صبح', 11: 'دوپہر', 12: 'سہ پہر|شام', 18: 'رات' },
+}
+
+function listOtherPeriods(locale: string): [string, DayPeriod][] {
+  return Object.entries(OTHER_PERIODS[new Intl.Locale(locale).language] ?? {}).flatMap(([start, words]) =>
+    words
+      .split('|')
+      .map((word): [string, DayPeriod] => [
+        word,
+        { start: Number(start), leads: true, isLoose: start === '18' },
+      ]),
+  )
+}
+
 /** Each word that Intl writes beside an hour, as am and pm or loosely. */
 function periodsInIntl(locale: string, isLoose: boolean): [string, DayPeriod][] {
   const dayPeriod = isLoose ? 'long' : undefined
@@ -47,13 +77,14 @@ export const dayPeriodsOf = perLocale((locale) => {
     ...periodsInIntl('en', true),
     ...periodsInIntl(locale, true),
     ...periodsInIntl(locale, false),
+    ...listOtherPeriods(locale),
   ])
-  const localLeads = [...periods.values()].some(({ leads }) => leads)
+  const leadingLetters = locale.startsWith('de') ? /^(?:pm|[ap]\.m\.?)$/ : /^[ap]\.?m\.?$/
   for (const [start, words] of Object.entries(commonPeriods))
     for (const word of words.split(' '))
       periods.set(word, {
         start: Number(start),
-        leads: word === word.toUpperCase() || (localLeads && /^[ap]m$/.test(word)),
+        leads: word === word.toUpperCase() || leadingLetters.test(word),
       })
   return periods.set('晚', { start: 13, leads: true, isLoose: true })
 })
@@ -97,7 +128,7 @@ const clockPattern = perLocale((locale) => {
     String.raw`(?:(?<![a-zà-ž](?=[a-zà-ž]))(?<before>${leading}) ?)?(?<![\d:.$€£])(?<hour>\d\d?)` +
       String.raw`(?:(?<mark>[:.]| ?(?:h|[时時点點시]|giờ) ?)(?:(?<minute>\d\d|\d(?=[分분]))[分분]?` +
       String.raw`(?:(?::|(?<=[分분]) ?)(?<second>\d\d|\d(?=[秒초]))(?:[.,](?<fraction>\d+))?[秒초]?)?)?)?(?!\d)` +
-      String.raw`(?<suffix> ?uhr(?: (?<pastHour>\d\d)$)?)?` +
+      String.raw`(?<suffix> ?(?:uhr|uur|बजे|بجے)(?: (?<pastHour>\d\d)$)?)?` +
       String.raw`(?:${notGermanAm}(?<after> ?(?:${trailing})|[ap]| [ap]$)(?!\p{L}))?`,
     'gu',
   )
@@ -107,9 +138,18 @@ const clockPattern = perLocale((locale) => {
 const offsetAfter = /^ ?\(?(z(?![\p{L}\d])|\+\d\d:?\d\d(?!\d)|-\d{4}(?!\d))|^ ?(\+\d\d)$/u
 /** Parts of an hour and of a day in words that the clock's pattern has not taken. */
 const otherClockWords =
-  /\b(?:past|half|quarter|halb|viertel) \ue000|(?<![\d:])\d\d? (?:minutes? )?(?:to|past|vor|nach) \ue000|\ue000 ?(?:[半반]|[一三]刻|\d\d?(?: ?[分분]|$)|(?:rưỡi|kém|y media|y cuarto|menos|et demie?|et quart|moins|e mezz[oa]|e meia)(?!\p{L}))/u
+  /\b(?:past|half|quarter(?: to| till?| of| after)?|halb|(?:drei)?viertel(?: vor| nach)?|kwart (?:voor|over)) \ue000|(?:साढ़े|सवा|पौने|ساڑھے|سوا|پونے) \ue000|(?<![\d:])\d\d? (?:minutes? )?(?:to|past|vor|nach) \ue000|\ue000 ?(?:[半반]|[一三]刻|\d\d?(?: ?[分분]|$)|(?:rưỡi|kém|y media|y cuarto|menos|et demie?|et quart|moins|e mezz[oa]|e meia)(?!\p{L}))/u
 const otherDayPeriods =
   /(?<!\p{L})(?:tonight|evening|afternoon|abends?|nachmittags?|soir|après-midi|tarde|noche|noite|sera|pomeriggio|вечера|malam|sore)(?!\p{L})|今晚|今夜|傍晚|夕方|저녁/u
+/** The locale's own words for the later parts of the day, wherever they stand. */
+const getLatePeriodPattern = perLocale((locale) => {
+  const words = [...dayPeriodsOf(locale)].filter(
+    ([word, { start }]) => start > 0 && !/^(?:p|pm|م)$/.test(word),
+  )
+  return new RegExp(String.raw`(?<!\p{L})(?:${anyOf(words.map(([word]) => word))})(?!\p{L})`, 'u')
+})
+/** The first of two hours that share their `pm`: `9-11am`, `7 or 9pm`. */
+const EARLIER_HOUR = /(?<![\d:])\d\d?(?: ?[-–] ?| (?:or|and|&|till?|until|bis|und|oder|ou|et|y|o|e) )$/
 /** Elsewhere than in a machine's timestamp, `10:00-12:00` is a range. */
 const stampOffset = /^ ?([-+]\d\d(?::\d\d)?)(?=$|\[)/
 
@@ -130,7 +170,7 @@ export function findTime(text: string, locale?: string): FoundTime {
   let isOnTwelveHours = false
   for (const { 0: found, index, groups = {} } of text.matchAll(clockPattern(locale))) {
     const { before, after, suffix, mark, pastHour, minute = pastHour, second } = groups
-    const period = before ?? after?.trim()
+    const period = after?.trim() ?? before
     const hasPeriod = period && (mark || period.includes(' ') || !dayPeriodsOf(locale).get(period)?.isLoose)
     const isWorded =
       mark !== undefined && !/[:.]/.test(mark) && !/^\p{L}/u.test(text.slice(index + found.length))
@@ -138,7 +178,7 @@ export function findTime(text: string, locale?: string): FoundTime {
     if (index < end || !(hasPeriod || suffix || isWorded || isMarked)) continue
     // The minutes of `UTC+5:30` are no second time.
     if (/(?:utc|gmt) ?[-+] ?$/.test(text.slice(0, index))) continue
-    const endsRange = /(?<![\d:])\d\d? ?[-–] ?$/.test(text.slice(0, index))
+    const endsRange = EARLIER_HOUR.test(text.slice(0, index))
     times.push(
       endsRange ? new Unreadable('is a range of hours') : clockTime({ ...groups, minute, period }, locale),
     )
@@ -152,7 +192,9 @@ export function findTime(text: string, locale?: string): FoundTime {
   }
   const rest = left + text.slice(end)
   if (times.length === 0) return { rest }
-  const word = otherClockWords.exec(rest) ?? (isOnTwelveHours ? otherDayPeriods.exec(rest) : null)
+  const word =
+    otherClockWords.exec(rest) ??
+    (isOnTwelveHours ? (otherDayPeriods.exec(rest) ?? getLatePeriodPattern(locale).exec(rest)) : null)
   const time = word
     ? new Unreadable(`holds "${word[0].replace(TIME_MARK, '').trim()}", which may change the time`)
     : agreed(times, 'time')

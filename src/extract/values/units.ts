@@ -7,7 +7,7 @@ const OTHER_UNITS: WordsByLanguage = {
   '*': `st nd rd th er re e º ª x pc pcs pk qty pax pt pts px dpi ppi mp fps rpm bpm bps hz khz mhz ghz
     w kw mw gw wh kwh mwh gwh v kv a ma ah mah va kva db hp bhp ps cv cc nm µm μm mcg µg cl dl t kj cal psi bar hpa
     kpa ppm iu lm lx btu sq sf sqm sqf qm kph kmh kn kt kts nmi kib mib gib tib lbs kgs gr gm gms hrs mins mo mos
-    wks yrs yo bd br ba bhk rk bed core cores pp`,
+    wks yrs yo bd br ba bhk rk cup cups tsp tbsp bed core cores pp`,
   cs: 'ks',
   de: 'stk zi',
   'es pt': 'ud uds un',

@@ -235,7 +235,7 @@ t.test('words that may move the instant are a problem, and others are not', (t) 
     ['WAT 2027-07-04 15:00', problem],
     ['Germany time: 2027-07-04 15:00', problem],
     ['伦敦时间2027年7月4日 15:00', problem, { locale: 'zh' }],
-    ['2027年7月4日 下午3点半', problem],
+    ['2027年7月4日 下午3点一刻', problem],
     ['July 4, 2027 8:30 tonight', problem],
     ['July 4, 2027 +1 day', problem, { type: 'date' }],
     ['quarter past 3pm', problem, { type: 'time' }],
@@ -279,3 +279,79 @@ t.test('a moment that Intl writes with the name of its zone is read right or ref
   t.same(wrong.slice(0, 12), [])
   t.ok(right > tried * 0.8, `${right} of ${tried} are read`)
 })
+
+const each = (texts: string, expected: unknown, locale = 'en') =>
+  texts.split('|').map((text) => [text, expected, { locale }])
+
+t.test('a part of the day counts before and after the hour', (t) =>
+  reads(t, { type: 'time' }, [
+    ...each('PM 2:05|P.M. 2:05|PM2:05|1405 hrs', '14:05:00'),
+    ...each('2:05 مساءً|2:05 مساء|2:05 ظهراً|2:05 بعد الظهر', '14:05:00', 'ar'),
+    ...each('۲:۰۵ بعد از ظهر|۲:۰۵ ب.ظ', '14:05:00', 'fa'),
+    ...each('2:05 אחה"צ', '14:05:00', 'he'),
+    ...each('2:05 μμ', '14:05:00', 'el'),
+    ...each('บ่าย 2:05', '14:05:00', 'th'),
+    ...each('2:05 شام', '14:05:00', 'ur'),
+    ...each('রাত ৯:৩০', '21:30:00', 'bn'),
+    ...each('abends 8 Uhr', '20:00:00', 'de'),
+    ...each("8.00 uur 's avonds", '20:00:00', 'nl'),
+    ...each('12:05 صباحاً|AM 12:05', '00:05:00', 'ar'),
+    ...each('am 12:05', '12:05:00', 'de'),
+    ...each('下午2点半|午後2時半|오후 2시 반', '14:30:00'),
+    ...each('noon|Closes at noon', '12:00:00'),
+    ...each('7 or 9pm|quarter to 3pm|half 8 uur|साढ़े 8 बजे', problem),
+  ]),
+)
+
+t.test('a part of the day that Intl knows is applied or refused, on either side of the hour', async (t) => {
+  const wrong: unknown[] = []
+  for (const locale of 'en de fr es pt it nl pl ru uk cs el tr ar fa he hi bn ur ta th vi id ms zh ja ko'.split(
+    ' ',
+  )) {
+    const read = compileValueReader({ type: 'time', locale })
+    const format = new Intl.DateTimeFormat(locale, {
+      hour: 'numeric',
+      hour12: true,
+      dayPeriod: 'long',
+      timeZone: 'UTC',
+    })
+    for (const hour of [15, 19, 22]) {
+      const word = format
+        .formatToParts((hour + 0.5) * 3_600_000)
+        .find(({ type }) => type === 'dayPeriod')?.value
+      for (const text of [
+        `${word} ${hour - 12}:30`,
+        `${hour - 12}:30 ${word}`,
+        `${hour - 12}:30 (${word})`,
+      ]) {
+        const value = read(text, '')
+        if (value !== `${hour}:30:00` && !(value instanceof Unreadable)) wrong.push([locale, text, value])
+      }
+    }
+  }
+  t.same(wrong, [])
+})
+
+t.test('a list of days is never read as one of them', (t) =>
+  reads(t, date, [
+    ...each(
+      '4/5 March 2027|4, 5 March 2027|4th/5th March 2027|4 or 5 March 2027|Sat 6 - Sun 7 March 2027',
+      problem,
+      'en-GB',
+    ),
+    ...each(
+      '4./5.3.2027|4. und 5. März 2027|4.+5. März 2027|30. April/1. Mai 2027|4.3.-6.3.2027|4. bis zum 6. März 2027',
+      problem,
+      'de',
+    ),
+    ...each('4 et 5 mars 2027|du jeudi 4 au samedi 6 mars 2027', problem, 'fr'),
+    ...each('4 y 5 de marzo de 2027|del 28 de febrero al 4 de marzo de 2027', problem, 'es'),
+    ...each('2027年3月4日・5日|2027年3月4、5日', problem, 'ja'),
+    ...each(
+      'No. 4, 4 March 2027|3 comments - 4 March 2027|14.30 / 4 March 2027|10:30 - 4 March 2027',
+      day,
+      'en-GB',
+    ),
+    ['4. Jänner 2027', '2027-01-04', { locale: 'de' }],
+  ]),
+)

@@ -286,6 +286,59 @@ t.test(
   },
 )
 
+t.test('a label after a price leaves it as it is', (t) =>
+  reads(t, number, [
+    ...all('$120 Deluxe|£120 Guide Price|£120 freehold|$120 King room|$120 Sold out', 120),
+    ...all('$5 Grand|$5 Milion|$5 Millones|Rs 5 Hazaar|$5 Loss|$5 Thou|$5 xyz', problem),
+  ]),
+)
+
+t.test('a multiplier that is fused with a currency, or stands before it, is never passed over', (t) =>
+  reads(t, number, [
+    ...all('5 USDm|5 EURk|5 MHUF|$M 5|€m 5|k€ 5|T€ 5|€bn 5', problem),
+    ...all('3 mdkr|3 mnkr|3 mdSEK', problem, 'sv'),
+    ...all('12 eFt|12 MFt', problem, 'hu'),
+    ...all('3 mdp|3 mdd', problem, 'es-MX'),
+    ...all('120 тр|120 тыр|5 млнруб', problem, 'ru'),
+    ...all(`2 מלש"ח|3 אש"ח|1.2 מ' ₪`, problem, 'he'),
+    ...all('5 USDT|5 balls|NT$5|5 ש"ח|3 m $5', 5),
+    ...all('2 हजार|0.0002 करोड', 2000, 'hi'),
+    ['5 ألفاً', 5000, { locale: 'ar' }],
+  ]),
+)
+
+t.test('a fraction in words, or a minor unit after another word, is never passed over', (t) =>
+  reads(t, number, [
+    ...all('साढ़े 3 लाख|सवा 2 लाख|पौने 2 लाख', problem, 'hi'),
+    ['সাড়ে ৩ লাখ', problem, { locale: 'bn' }],
+    ...all('3个亿|5 US cents|5 euro cents|5 euro cents each|5 U.S. cents', problem),
+  ]),
+)
+
+t.test('a slash marks a scale only where it can be one', (t) =>
+  reads(t, number, [
+    ...all('۲/۵ میلیون|۱۲/۵|۴/۵', problem, 'fa'),
+    ...all('12/5|1/5 cup|2/5 million', problem),
+    ...all('5/5|5.0 / 10|5 out of 100', 5),
+  ]),
+)
+
+t.test('the last letter of a duration or a code is no multiplier', (t) =>
+  reads(t, number, [...all('PT30M|PT2H|P3D|P1M|X5M|RTX4K', problem), ...all('USD5M|RM5M|Over 5M', 5e6)]),
+)
+
+t.test('a JSON object gives its only value, or the URL that it names', (t) =>
+  reads(t, number, [
+    ['{"@type":"xsd:decimal","@value":"12.5"}', 12.5],
+    ['{"value":1.085}', 1.085, { locale: 'de' }],
+    ...all('{"value":12,"unit":"k"}|{"a":{"b":1}}|{"a":1,}|{"id":9007199254740993}', problem),
+    ['{"@type":"ImageObject","url":"/a.jpg","width":9}', 'https://inns.example/a.jpg', { type: 'url' }],
+    ['{"url":"/page","contentUrl":"/a.jpg"}', 'https://inns.example/a.jpg', { type: 'url' }],
+    ['{"small":"/s.jpg","large":"/l.jpg"}', problem, { type: 'url' }],
+    ['{"@type":"Brand","name":"Acme"}', problem, { type: 'url' }],
+  ]),
+)
+
 t.test('an integer is whole and exact', (t) =>
   reads(t, { ...number, type: 'integer' }, [
     ['4.0', 4],
