@@ -23,7 +23,7 @@ const HARMLESS_WORDS: WordsByLanguage = {
     published edited created modified last read comments views start starts end ends date time departure arrival
     doors open opens close closes closing deadline kickoff event`,
   de: 'uhr am um von ab im in aktualisiert beginn einlass',
-  'es pt': 'hs horas hora por en em de a las la às fecha data y e',
+  'es pt': 'hs horas hora por en em de del do a las la às fecha data y e',
   fr: 'heures heure par le à de mis',
   it: 'ore ora di da alle il',
   nl: 'uur u door om op',

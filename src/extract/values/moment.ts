@@ -41,7 +41,7 @@ const zoneOfDay = /(?<=\0) ?(?=(?:\+|(?:utc|gmt) ?[-+])\d\d?(?::\d\d)?$)/
 
 /** `8点半`, `2시 반` */
 const HALF_HOUR = /(?<=\d ?[时時点點시]) ?(?:半|반(?!\p{L}))/u
-const BARE_NOON = /(?<=(?:^|\0[\s,]*|\bat ))noon\b/
+const BARE_NOON = /(?<=(?:^|\0[\s,]*|\bat ))noon\b(?!.*\d)/
 
 function findMoment(text: string, locale?: string): Moment {
   const { date, rest: undated } = findDate(text, locale)

@@ -57,7 +57,8 @@ const UNCLEAR_WORDS: WordsByLanguage = {
   ru: 'т тр тыр тыщ лям ляма лямов сотен сотни десятка десятков',
   vi: 'chục củ vạn tá',
 }
-const UNCLEAR_SPELLINGS = /^(?:la+(?:c|ck|kh|hk|kkh|k)s*|mm|(?:cro+re?|karo+[rd]e?|koti)s*)$|illions?$/
+const UNCLEAR_SPELLINGS =
+  /^(?:la+(?:c|ck|kh|hk|kkh|k)s*|la(?:ksh|tch|tsh)a?(?:m|lu)?|mm|(?:cro+re?|karo+[rd]e?|ko[td]i|kotlu)s*)$|illions?$/
 
 /** A page may use the multipliers of another language than its template's. */
 const LANGUAGES =

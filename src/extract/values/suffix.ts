@@ -58,8 +58,11 @@ export const SCALED_CURRENCY = /^[kmt](?:kr|eur|euro|usd|chf|gbp|sek|nok|dkk|pln
 const FUSED_CURRENCY = new RegExp(
   `^(?:(?:[kKmMtTeEbB]|[mM](?:[dn]|dr|rd|io|l[dn])|[bB]n)(?:kr|Ft|Kč|zł|lei|${[...currencyCodes].join('|')})|(?:${[...currencyCodes].join('|')})(?:[kKmM]|[mb]n)|(?:тыс|млн|млрд)(?:р|руб|грн))$`,
 )
-/** After an amount, these may make it negative. */
-const LOSSES = /^(?:loss|losses|deficit|debit|negative|minus|overdrawn)$/
+/** After an amount, these may make it negative or add to it. */
+const AMOUNT_WORDS =
+  /^(?:loss|losses|deficit|debit|negative|minus|overdrawn|half|quarters?|dimes?|nickels?|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)$/
+/** A Latin word with no vowel is an abbreviation: `Lkhs`, `Thsd`. */
+const CONSONANTS = /^[b-df-hj-np-tv-xz]+$/
 const LETTER_POWERS: Record<string, number> = { k: 3, m: 6, b: 9 }
 /** Organic food and college credits, unless the number is money. */
 const ALSO_NOUNS = /^(?:bio|cr)$/
@@ -128,6 +131,11 @@ function startsCompound({ text, lower, rest, isGlued, locale }: Word): boolean {
   return /^[&/.]\p{L}(?!\p{L})/u.test(rest) || (!isGlued && /^-\p{L}/u.test(rest))
 }
 
+function isLabel({ text, lower, locale }: Word): boolean {
+  if (!LABEL.test(text) || CONSONANTS.test(lower) || AMOUNT_WORDS.test(lower)) return false
+  return !lower.endsWith('s') || !resemblesMultiplier(lower.slice(0, -1), locale)
+}
+
 /** Whether a word that is neither a multiplier nor a minor unit is known to leave the number as it is. */
 function isHarmless(word: Word): boolean {
   const { lower, isFirst, followsCurrency, locale } = word
@@ -139,7 +147,7 @@ function isHarmless(word: Word): boolean {
     return (
       lower.length > 1 &&
       !resemblesMultiplier(lower, locale) &&
-      (isUnit || getCurrencyWords(locale).has(lower) || (LABEL.test(word.text) && !LOSSES.test(lower)))
+      (isUnit || getCurrencyWords(locale).has(lower) || isLabel(word))
     )
   if (isUnit && !(word.precedesCurrency && isFirst)) return true
   if (resemblesMultiplier(lower, locale)) return false

@@ -141,12 +141,12 @@ const otherClockWords =
   /\b(?:past|half|quarter(?: to| till?| of| after)?|halb|(?:drei)?viertel(?: vor| nach)?|kwart (?:voor|over)) \ue000|(?:साढ़े|सवा|पौने|ساڑھے|سوا|پونے) \ue000|(?<![\d:])\d\d? (?:minutes? )?(?:to|past|vor|nach) \ue000|\ue000 ?(?:[半반]|[一三]刻|\d\d?(?: ?[分분]|$)|(?:rưỡi|kém|y media|y cuarto|menos|et demie?|et quart|moins|e mezz[oa]|e meia)(?!\p{L}))/u
 const otherDayPeriods =
   /(?<!\p{L})(?:tonight|evening|afternoon|abends?|nachmittags?|soir|après-midi|tarde|noche|noite|sera|pomeriggio|вечера|malam|sore)(?!\p{L})|今晚|今夜|傍晚|夕方|저녁/u
-/** The locale's own words for the later parts of the day, wherever they stand. */
+/** The locale's own words for the later parts of the day, unless they are counted, as nights are. */
 const getLatePeriodPattern = perLocale((locale) => {
   const words = [...dayPeriodsOf(locale)].filter(
     ([word, { start }]) => start > 0 && !/^(?:p|pm|م)$/.test(word),
   )
-  return new RegExp(String.raw`(?<!\p{L})(?:${anyOf(words.map(([word]) => word))})(?!\p{L})`, 'u')
+  return new RegExp(String.raw`(?<!\p{L}|\d ?)(?:${anyOf(words.map(([word]) => word))})(?!\p{L})`, 'u')
 })
 /** The first of two hours that share their `pm`: `9-11am`, `7 or 9pm`. */
 const EARLIER_HOUR = /(?<![\d:])\d\d?(?: ?[-–] ?| (?:or|and|&|till?|until|bis|und|oder|ou|et|y|o|e) )$/

@@ -298,8 +298,10 @@ t.test('a part of the day counts before and after the hour', (t) =>
     ...each('12:05 صباحاً|AM 12:05', '00:05:00', 'ar'),
     ...each('am 12:05', '12:05:00', 'de'),
     ...each('下午2点半|午後2時半|오후 2시 반', '14:30:00'),
+    ...each('10:30 2晚|入住1晚, 10:30', '10:30:00', 'zh'),
+    ['10:30 del 4 de marzo de 2027', '2027-03-04T10:30:00.000Z', { type: 'datetime', locale: 'es' }],
     ...each('noon|Closes at noon', '12:00:00'),
-    ...each('7 or 9pm|quarter to 3pm|half 8 uur|साढ़े 8 बजे', problem),
+    ...each('noon to 2|7 or 9pm|quarter to 3pm|half 8 uur|साढ़े 8 बजे', problem),
   ]),
 )
 

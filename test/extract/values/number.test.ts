@@ -290,6 +290,7 @@ t.test('a label after a price leaves it as it is', (t) =>
   reads(t, number, [
     ...all('$120 Deluxe|£120 Guide Price|£120 freehold|$120 King room|$120 Sold out', 120),
     ...all('$5 Grand|$5 Milion|$5 Millones|Rs 5 Hazaar|$5 Loss|$5 Thou|$5 xyz', problem),
+    ...all('₹5 Lkhs|$5 Thsd|$5 Bllns|$5 Mils|₹5 Kodi|₹5 Laksha|₹5 Latcham|$5 ninety-nine|$5 Fifty', problem),
   ]),
 )
 
