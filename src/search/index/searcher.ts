@@ -27,8 +27,6 @@ import { MIN_CROWDED_SAMPLE, writeCompletionsQuery } from './vocabulary.ts'
 const SEARCH_TIMEOUT_MS = 10_000
 const PROBE_TIMEOUT_MS = 1000
 const PROBE_AGAIN_MS = 250
-/** Searches wait for the probe, so one that has timed out is not repeated at once. */
-const PROBE_SILENT_AGAIN_MS = 3000
 const MAX_UNCHECKED_WAIT_MS = 1000
 const WARN_AGAIN_MS = 60_000
 
@@ -48,6 +46,8 @@ export class IndexSearcher {
   /** The prefix of the indexes that are known to share the store's past. Unknown again after an outage. */
   #trusted: string | undefined
   #probe: { isUp: Promise<boolean>; until: number } | undefined
+  /** The last probe timed out, so searches do not wait for the next. */
+  #isSilent = false
   #warnedAt = 0
 
   constructor(store: Store, catalog: Catalog, address: MeiliAddress, log?: Logger) {
@@ -70,8 +70,8 @@ export class IndexSearcher {
     const start = Date.now()
     this.#probe = probe
     return isUp.then((hasAnswered) => {
-      const isSilent = !hasAnswered && Date.now() - start >= PROBE_TIMEOUT_MS
-      probe.until = Date.now() + (isSilent ? PROBE_SILENT_AGAIN_MS : PROBE_AGAIN_MS)
+      this.#isSilent = !hasAnswered && Date.now() - start >= PROBE_TIMEOUT_MS
+      probe.until = Date.now() + PROBE_AGAIN_MS
       return hasAnswered
     })
   }
@@ -132,7 +132,8 @@ export class IndexSearcher {
   /** The indexer checks this too, but a restored store may be searched before it has had the time. */
   async #trusts({ uid }: Index): Promise<boolean> {
     if (this.#trusted && uid.startsWith(this.#trusted)) return true
-    const state = (await this.isUp()) ? await loadState(this.#store) : undefined
+    const probing = this.isUp()
+    const state = !this.#isSilent && (await probing) ? await loadState(this.#store) : undefined
     if (!state?.marks.includes(await readMark(this.#client, state))) return false
     this.#trusted = state.prefix
     return uid.startsWith(state.prefix)
