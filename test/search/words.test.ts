@@ -46,6 +46,11 @@ const behaviours = {
       ['usa', 'U.S.A.'],
       ['U.S.A.', 'USA'],
     ],
+    [
+      ['6250 piece', '6,250 piece', 'piece 6.250', 'piece 625'],
+      ['6,250 piece', '6250 piece', '6.250 piece', '6 250 piece'],
+    ],
+    [[], ['6-250 piece', '62,50 piece']],
     [['3-star'], ['3-star', '3 star', '3star']],
     [['paris-lyon'], ['Lyon to Paris']],
     [['xl-2024'], ['2024 XL']],

@@ -1,6 +1,7 @@
 import { listInflections } from '../../store/query/text/grammar.ts'
 import { foldWords, toCommonCharacter } from '../../store/query/text/letters.ts'
 import type { Term } from '../../store/query/text/terms.ts'
+import { areThousands } from '../../store/query/text/thousands.ts'
 import {
   areInitials,
   isDigit,
@@ -86,7 +87,12 @@ function addJoined(codes: Set<string>, words: Word[], place: number): void {
     joined += words[next]?.text.slice(0, MAX_JOINED_LENGTH)
     const [first = ''] = splitCode(joined)
     for (const text of first === joined ? [joined] : [joined, first]) {
-      if (text.length < MIN_JOINED_DIGITS && !/\D/.test(text)) continue
+      if (
+        text.length < MIN_JOINED_DIGITS &&
+        !/\D/.test(text) &&
+        !areThousands(words[place], words[place + 1])
+      )
+        continue
       const token = encodeCode(text.slice(0, MAX_JOINED_LENGTH))
       codes.add(text.length > MAX_JOINED_LENGTH ? token + CODE_MARK : token)
     }

@@ -1,6 +1,7 @@
 import { listInflections, listSingulars } from './grammar.ts'
 import { listCharacterForms } from './letters.ts'
 import type { Term } from './terms.ts'
+import { THOUSANDS_MARK } from './thousands.ts'
 import {
   isDigit,
   LETTER,
@@ -46,6 +47,12 @@ function matchSeparated({ text, isPrefix }: Term, inWord: string): string {
   return steps.join('') + (isPrefix ? '' : `(?![${inWord}])`)
 }
 
+/** A short number, or the start of one, as it is written with a mark for thousands. */
+function matchThousands({ text, isPrefix }: Term): string[] {
+  if (!(isPrefix ? /^\d{2,4}$/ : /^\d{4}$/).test(text)) return []
+  return [startWord(text.charAt(0), LETTER_OR_DIGIT) + THOUSANDS_MARK + text.slice(1)]
+}
+
 function listOtherWords({ kind, text, isPrefix }: Term): string[] {
   if (kind !== 'plain') return []
   if (!isPrefix) return listInflections(text)
@@ -66,6 +73,7 @@ export function writePattern(term: Term): string {
   return [
     ...(isMixed && maySeparate ? [] : [matchWord(text, inWord, isPrefix)]),
     ...(maySeparate ? [matchSeparated(term, inWord)] : []),
+    ...matchThousands(term),
     ...listOtherWords(term).map((word) => matchWord(word, LETTER_OR_DIGIT, false)),
     ...(compound ? [matchWord(compound.text, LETTER_OR_DIGIT, compound.isPrefix)] : []),
   ].join('|')

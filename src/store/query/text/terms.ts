@@ -1,5 +1,6 @@
 import { LITTLE_WORDS } from './grammar.ts'
 import { foldWords } from './letters.ts'
+import { areThousands } from './thousands.ts'
 import {
   areInitials,
   isDigit,
@@ -94,7 +95,8 @@ class TermWriter {
   /** One term for all the words, where a record's words would be joined too. */
   join(group: Group): Term[] | undefined {
     const text = group.map((word) => word.text).join('')
-    const isShortNumber = text.length < MIN_JOINED_DIGITS && [...text].every(isDigit)
+    const isShortNumber =
+      text.length < MIN_JOINED_DIGITS && [...text].every(isDigit) && !areThousands(group[0], group[1])
     if (group.length < 2 || isShortNumber || text.length > MAX_JOINED_LENGTH || group.at(-1)?.suffix)
       return undefined
     return [{ kind: /\d/.test(text) ? 'code' : 'plain', text, isPrefix: group.at(-1) === this.#last }]
