@@ -41,8 +41,9 @@ export function compileTemplate(template: Template): TreeExtractor {
     template.discover.next === undefined ? undefined : compileDeadPager(template.discover.next)
   const detailLandmarks = template.extract.map(({ detail }) => detail && compileLandmarks(detail.fields))
 
-  function read(open: OpenPage, { records = true, links = false }: ReadOptions): Extraction {
+  function read(open: OpenPage, { records = true, links = false, identified }: ReadOptions): Extraction {
     const harvest = new Harvest(open)
+    harvest.origin.identified = identified
     const { result } = harvest
     // These need the whole page, and so spare the groups their look ahead.
     if (links) result.links = linksOf(open)

@@ -3,7 +3,7 @@ import { fieldsOf, isRepeated } from '../template/fields.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
-import type { Value, Values } from './types.ts'
+import type { IdentifiedRow, Value, Values } from './types.ts'
 
 const ID_LENGTH = 22
 // Children start as their parent does, so that a page's records lie together in the store's index.
@@ -14,6 +14,8 @@ export interface Origin {
   requestKey: string
   params: Params | undefined
   occurrences: Map<string, number>
+  /** Gathers the rows that are given an id. */
+  identified?: IdentifiedRow[]
 }
 
 /** Gives a record's `_id`, or undefined when a part of its key is null. */
@@ -50,8 +52,17 @@ export function compileNumbering(
   return (parentId, first, nth) => (nth === 0 ? first : idOf(parentId, `${first}#${nth}`))
 }
 
-/** Stored data depends on these ids: any change here needs a migration. */
 export function compileIdentity(template: Template, group: Group): Identify {
+  const identify = compileFormula(template, group)
+  return (values, parentId, origin, detailUrl) => {
+    const id = identify(values, parentId, origin, detailUrl)
+    if (id) origin?.identified?.push({ id, group, values, parentId, detailUrl })
+    return id
+  }
+}
+
+/** Stored data depends on these ids: any change here needs a migration. */
+function compileFormula(template: Template, group: Group): Identify {
   const idOf = compileHasher(template, group)
   const { key } = group
   if (key) {

@@ -1,4 +1,5 @@
 import type { Params } from '../template/format/common.ts'
+import type { Group } from '../template/format/group.ts'
 
 export interface GeoPoint {
   lat: number
@@ -47,8 +48,19 @@ export interface ExtractedRecord {
   values: Values
   /** Absolute address of the page that completes this record. */
   detailUrl?: string
+  /** For a record with no key whose `detailUrl` holds a credential: that URL without it, as its id has it. */
+  identifyingUrl?: string
   /** Fields that are null because the page says so, as with "Sold out". They have not been lost. */
   answered?: string[]
+}
+
+/** What an id was computed from. */
+export interface IdentifiedRow {
+  id: string
+  group: Group
+  values: Values
+  parentId: string | undefined
+  detailUrl: string | undefined
 }
 
 /** A row that was matched but gave no record. */
@@ -102,6 +114,8 @@ export interface DetailExtraction
     Pick<ExtractedRecord, 'values' | 'answered'> {}
 
 export interface ReadOptions {
+  /** Gathers what each id was computed from. */
+  identified?: IdentifiedRow[]
   /** Default true. */
   records?: boolean
   /** Default false. */

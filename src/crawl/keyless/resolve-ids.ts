@@ -22,6 +22,7 @@ export interface PageRecords {
 type IdMap = Map<string, string>
 
 const predecessorsByPlan = new WeakMap<Plan, Map<number, Predecessors>>()
+const aliasedPlans = new WeakMap<Plan, boolean>()
 
 async function loadIdMap(reader: Reader, template: string, records: ExtractedRecord[]): Promise<IdMap> {
   const computed = records.flatMap(({ id, parentId }) => (parentId ? [id, parentId] : id))
@@ -36,13 +37,18 @@ function rename(records: ExtractedRecord[], ids: IdMap): void {
   }
 }
 
-function mayHaveAliases({ template }: Plan): boolean {
-  return template.extract.some(isKeyless)
+/** A record with a key has an alias if its stored id was computed with a credential. No crawl adds such a one. */
+async function mayHaveAliases(reader: Reader, plan: Plan): Promise<boolean> {
+  const { extract, name } = plan.template
+  const answer = aliasedPlans.get(plan) ?? (extract.some(isKeyless) || (await hasAliases(reader, name)))
+  aliasedPlans.set(plan, answer)
+  return answer
 }
 
 /** Gives the records of a reading the ids under which they are stored. */
 export async function applyAliases(reader: Reader, plan: Plan, records: ExtractedRecord[]): Promise<void> {
-  if (mayHaveAliases(plan)) rename(records, await loadIdMap(reader, plan.template.name, records))
+  if (await mayHaveAliases(reader, plan))
+    rename(records, await loadIdMap(reader, plan.template.name, records))
 }
 
 /** For each page whose content is as it was, the stored ids of the records that it gave then, in order. */
@@ -115,7 +121,7 @@ async function adopt(
 
 /** Gives these records the ids under which they are stored, or are to be. It runs before their pages are saved. */
 export async function resolveIds(writer: Writer, plan: Plan, pages: PageRecords[]): Promise<void> {
-  if (!mayHaveAliases(plan)) return
+  if (!(await mayHaveAliases(writer, plan))) return
   const { name } = plan.template
   const indexes = predecessorsByPlan.get(plan) ?? (await indexPredecessors(writer, plan))
   predecessorsByPlan.set(plan, indexes)

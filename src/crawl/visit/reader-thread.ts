@@ -5,7 +5,8 @@ import { addressRulesOf } from '../../discover/address-rules.ts'
 import type { AddressRules } from '../../discover/types.ts'
 import { messageOf } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
-import type { Extractor, Page } from '../../extract/types.ts'
+import { RedactedIds } from '../../extract/redacted-ids.ts'
+import type { Extractor, IdentifiedRow, Page } from '../../extract/types.ts'
 import { cacheRedactors, type RecordRedactor } from '../../fetch/access/record-redactor.ts'
 import { ReplyText } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
@@ -17,6 +18,7 @@ const REMEMBERED_LINKS = 10_000
 
 interface Compiled {
   extractor: Extractor
+  ids: RedactedIds
   groups: GroupPlan[]
   charset: string | undefined
   rules: AddressRules
@@ -28,6 +30,7 @@ interface Compiled {
 async function compile({ template, plugins }: Recipe): Promise<Compiled> {
   return {
     extractor: compileTemplate(template),
+    ids: new RedactedIds(template),
     groups: planGroups(template),
     charset: template.fetch?.charset,
     rules: plugins ? await addressRulesOf(template.discover, plugins) : {},
@@ -51,7 +54,12 @@ function isFollowed({ rules, followed }: Compiled, link: string): boolean {
   return answer
 }
 
-function readingOf(compiled: Compiled, page: Page, group: number | undefined): Reading {
+function readingOf(
+  compiled: Compiled,
+  page: Page,
+  group: number | undefined,
+  identified: IdentifiedRow[],
+): Reading {
   const { extractor, rules } = compiled
   const { url } = page
   if (group !== undefined) {
@@ -59,7 +67,7 @@ function readingOf(compiled: Compiled, page: Page, group: number | undefined): R
     return { ...rest, url, detail: values, records: [], emptyGroups: [], links: [] }
   }
   const records = rules.extracts?.(url) ?? true
-  const extraction = extractor.read(page, { records, links: rules.follows !== undefined })
+  const extraction = extractor.read(page, { records, links: rules.follows !== undefined, identified })
   const links = extraction.links.filter((link) => isFollowed(compiled, link))
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
@@ -72,11 +80,14 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   const reply = new ReplyText(body, fetched.contentType, compiled.charset)
   const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
-  const reading = readingOf(compiled, page, fetched.group)
+  const identified: IdentifiedRow[] = []
+  const reading = readingOf(compiled, page, fetched.group, identified)
+  const redactor = compiled.redactorFor(fetched.credentials)
+  if (redactor.mayChange(compiled.ids.joinIdentities(identified)))
+    compiled.ids.renameAll(reading, identified, { requestKey, params }, redactor.forPage(reading))
   const before = fetched.before === undefined ? undefined : JSON.parse(fetched.before)
   inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, reading)
   const json = JSON.stringify(reading)
-  const redactor = compiled.redactorFor(fetched.credentials)
   return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(reading)) : json }
 }
 

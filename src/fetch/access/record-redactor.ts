@@ -68,10 +68,15 @@ export class RecordRedactor extends Redactor {
     return redacted
   }
 
+  /** Spares the parameters by which this page tells its records or its links apart. */
+  forPage(page: Redactable, names = findParametersOfPage(page)): RecordRedactor {
+    return names.length > 0 ? new RecordRedactor(this.#template, this.#credentials, names) : this
+  }
+
   /** Also marks the links whose supposed session id is none, so that the crawl does not take them for one page. */
   redactPage<Page extends Redactable>(page: Page): Page {
     const names = findParametersOfPage(page)
-    const redactor = names.length > 0 ? new RecordRedactor(this.#template, this.#credentials, names) : this
+    const redactor = this.forPage(page, names)
     return {
       ...page,
       url: redactor.redact(splitRoute(page.url).url),

@@ -71,7 +71,9 @@ async function loadOrigins(
     keys.map((key) => {
       const { request = '{}', reading = '{}' } = byKey.get(key) ?? {}
       const { records = [] }: Partial<Extraction> = JSON.parse(reading)
-      const detailUrls = new Map(records.map(({ id, detailUrl }) => [id, detailUrl]))
+      const detailUrls = new Map(
+        records.map(({ id, detailUrl, identifyingUrl }) => [id, identifyingUrl ?? detailUrl]),
+      )
       return [key, { requestKey: key, params: JSON.parse(request).params, occurrences, detailUrls }]
     }),
   )

@@ -7,6 +7,7 @@ import { findInParams, findInTemplate } from '../../fetch/access/template-creden
 import { TokenInference } from '../../fetch/access/token-inference.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Db } from '../tables.ts'
+import { IdMoves } from './alias-redacted-ids.ts'
 import type { Migration } from './schema.ts'
 
 const BATCH_ROWS = 200
@@ -22,13 +23,17 @@ interface Source {
   select: string
 }
 
-const RECORDS: Source = { table: 'records', key: ['num'], select: 'template, url, fields' }
+const RECORDS: Source = {
+  table: 'records',
+  key: ['num'],
+  select: 'template, url, fields, id, parent_id, collection, page_key',
+}
 const CHANGES: Source = {
   table: 'changes',
   key: ['seq'],
   select: 'fields, previous, (select template from records where num = changes.record) as template',
 }
-const PAGES: Source = { table: 'pages', key: ['template', 'key'], select: 'reading' }
+const PAGES: Source = { table: 'pages', key: ['template', 'key'], select: 'reading, request' }
 const STAGED: Source = {
   table: 'staged',
   key: ['crawl', 'id'],
@@ -38,10 +43,11 @@ const DELIVERIES: Source = { table: 'deliveries', key: ['id'], select: 'body' }
 
 /**
  * Takes credentials out of all that readers and webhooks are served, and out of the kept readings and staged
- * records from which that is written. Ids stay, and the change feed gains nothing.
+ * records from which that is written. Ids stay, by an alias where they were computed with a credential, and the
+ * change feed gains nothing.
  */
 export const redactCredentials: Migration = async (db) => {
-  const redactors = await loadRedactors(db)
+  const { redactors, moves } = await loadRedactors(db)
   const redactorFor = (template: unknown): RecordRedactor =>
     redactors.get(template as string) ?? unknownTemplate
 
@@ -55,14 +61,25 @@ export const redactCredentials: Migration = async (db) => {
   const inValues = (row: Row, column: string): Row =>
     inJson(row, column, (values, redactor) => redactor.redactValues(values))
 
-  const changed = await rewrite(db, RECORDS, (row) => ({
-    url: redactorFor(row.template).redact(row.url as string),
-    ...inValues(row, 'fields'),
-  }))
-  await rewrite(db, CHANGES, (row) => ({ ...inValues(row, 'fields'), ...inValues(row, 'previous') }))
   await rewrite(db, PAGES, (row) =>
-    inJson(row, 'reading', (reading: Redactable, redactor) => redactor.redactPage(reading)),
+    inJson(row, 'reading', (reading: Redactable, redactor) => {
+      const own = moves.get(row.template as string)
+      const records = own?.notePage(reading.records, row.key as string, row.request as string)
+      return redactor.redactPage({ ...reading, records: records ?? reading.records })
+    }),
   )
+  const changed = await rewrite(db, RECORDS, (row) => {
+    const redacted = inValues(row, 'fields')
+    const own = moves.get(row.template as string)
+    const [id, parentId] = [row.id as string, row.parent_id as string | null]
+    if (own && !own.has(id) && (redacted.fields || own.has(parentId))) {
+      const record = { id, parentId: parentId ?? undefined, values: JSON.parse(row.fields as string) }
+      own.noteRecord(row.collection as string, record, row.page_key as string)
+    }
+    return { url: redactorFor(row.template).redact(row.url as string), ...redacted }
+  })
+  for (const own of moves.values()) await own.saveAliases(db)
+  await rewrite(db, CHANGES, (row) => ({ ...inValues(row, 'fields'), ...inValues(row, 'previous') }))
   await rewrite(db, STAGED, (row) =>
     inJson(row, 'sighting', (sighting: object, redactor) =>
       redactParts(sighting, ['values', 'replaces'], redactor),
@@ -107,7 +124,9 @@ function redactParts(whole: object, names: string[], redactor: RecordRedactor): 
 }
 
 /** Every version counts, as history holds what earlier ones read. */
-async function loadRedactors(db: Db): Promise<Map<string, RecordRedactor>> {
+async function loadRedactors(
+  db: Db,
+): Promise<{ redactors: Map<string, RecordRedactor>; moves: Map<string, IdMoves> }> {
   const versions = await db
     .selectFrom('template_versions')
     .select(['name', 'body'])
@@ -133,7 +152,7 @@ async function loadRedactors(db: Db): Promise<Map<string, RecordRedactor>> {
     .execute()
   for (const { template, params } of narrowed) note(template, findInParams(JSON.parse(params as string)))
   const surveys = await surveyPages(db, templates)
-  return new Map(
+  const redactors = new Map(
     [...templates].map(([name, template]) => {
       const { inference, pageParameters } = surveys.get(name) as Survey
       note(
@@ -146,6 +165,13 @@ async function loadRedactors(db: Db): Promise<Map<string, RecordRedactor>> {
       ]
     }),
   )
+  const moves = new Map(
+    [...templates].map(([name, template]) => [
+      name,
+      new IdMoves(template, redactors.get(name) as RecordRedactor),
+    ]),
+  )
+  return { redactors, moves }
 }
 
 /** What a template's kept readings tell about the parameters in its URLs. */

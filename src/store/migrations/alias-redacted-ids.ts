@@ -1,0 +1,60 @@
+import { RedactedIds, type Redaction } from '../../extract/redacted-ids.ts'
+import type { ExtractedRecord } from '../../extract/types.ts'
+import type { Template } from '../../template/format/template.ts'
+import type { Db } from '../tables.ts'
+
+const BATCH_ROWS = 200
+
+/** What the ids that were computed with credentials are without them. */
+export class IdMoves {
+  readonly #moved = new Map<string, string>()
+  readonly #template: Template
+  readonly #redaction: Redaction
+  readonly #ids: RedactedIds
+
+  constructor(template: Template, redaction: Redaction) {
+    this.#template = template
+    this.#redaction = redaction
+    this.#ids = new RedactedIds(template)
+  }
+
+  /** Gives the records with their new ids, unless an earlier version of the template read them. */
+  notePage(records: ExtractedRecord[], requestKey: string, request: string): ExtractedRecord[] {
+    const source = { requestKey, params: JSON.parse(request).params }
+    return this.#ids.explains(records, source)
+      ? this.#ids.rename(records, source, this.#redaction, this.#moved)
+      : records
+  }
+
+  /** For a record that no kept page shows, such as a removed one, which may come back. */
+  noteRecord(collection: string, record: Omit<ExtractedRecord, 'group'>, requestKey: string): void {
+    for (const [group, own] of this.#template.extract.entries()) {
+      if (own.collection === collection) this.notePage([{ ...record, group }], requestKey, '{}')
+    }
+  }
+
+  has(id: string | null): boolean {
+    return id !== null && this.#moved.has(id)
+  }
+
+  /** Where each login gave a record another id, the live one, or else the latest, goes on. */
+  async saveAliases(db: Db): Promise<void> {
+    const rivals = new Map<string, string[]>()
+    for (const [id, computed] of this.#moved) rivals.get(computed)?.push(id) ?? rivals.set(computed, [id])
+    for (const [computed, ids] of rivals) {
+      const stored = []
+      for (const left = [computed, ...ids]; left.length > 0; ) {
+        const some = db.selectFrom('records').where('id', 'in', left.splice(0, BATCH_ROWS))
+        stored.push(...(await some.select(['id', 'removed_at', 'last_seen']).execute()))
+      }
+      const [heir] = stored.sort(
+        (a, b) => Number(a.removed_at !== null) - Number(b.removed_at !== null) || b.last_seen - a.last_seen,
+      )
+      if (!heir || heir.id === computed) continue
+      await db
+        .insertInto('aliases')
+        .values({ id: heir.id, computed_id: computed, template: this.#template.name })
+        .execute()
+    }
+  }
+}
