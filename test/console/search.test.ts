@@ -75,6 +75,24 @@ t.test('searching in the console', needsChromium(), async (t) => {
     await page.getByRole('link', { name: 'Room 21' }).waitFor()
   })
 
+  t.test('a page that ends early goes on from its next offset', async (t) => {
+    const page = await open(t, '#/search/inns')
+    // The server does this to records of many megabytes, which the browser would be slow to show.
+    await page.route('**/rooms/search', async (route) => {
+      const answer = await (await route.fetch()).json()
+      const cut = { records: answer.records.slice(0, 7), nextOffset: 7 }
+      await route.fulfill({ json: route.request().postDataJSON().offset ? answer : { ...answer, ...cut } })
+    })
+    await page.goto(`${app.origin}/#/search/rooms?sort=-price`)
+    t.equal((await titlesOn(page, '25 records')).length, 7)
+    await page.getByRole('button', { name: 'Next' }).click()
+    await page.getByRole('link', { name: 'Room 14' }).waitFor()
+    const titles = await titlesOn(page, '25 records')
+    t.same([titles[0], titles.length], ['Room 14', 13])
+    await page.getByRole('button', { name: 'Next' }).click()
+    await page.getByText('Page 2 of 2').waitFor()
+  })
+
   t.test('crawled text is never markup or a link', async (t) => {
     const page = await open(t, '#/search/inns?q=harbour')
     t.same(await titlesOn(page, '1 record'), [`Harbour ${HOSTILE}`])

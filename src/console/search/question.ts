@@ -13,6 +13,8 @@ export interface Question {
   q: string
   sort: string
   page: number
+  /** A page of very large records comes in parts: `page=2-7` is the second page without its first 7. */
+  skip: number
   where: Where
 }
 
@@ -43,18 +45,21 @@ export function questionOf(query: URLSearchParams): Question {
       test === 'is' ? { in: query.getAll(parameter) } : { [test === 'min' ? 'gte' : 'lte']: value }
     where[name] = { ...where[name], ...condition }
   }
-  const page = Math.max(1, Math.trunc(Number(query.get('page'))) || 1)
-  return { q: query.get('q') ?? '', sort: query.get('sort') ?? '', page, where }
+  const [number, skipped] = (query.get('page') ?? '').split('-').map((part) => Math.trunc(Number(part)))
+  const page = Math.max(1, number || 1)
+  const skip = Math.min(PAGE_SIZE - 1, skipped || 0)
+  return { q: query.get('q') ?? '', sort: query.get('sort') ?? '', page, skip, where }
 }
 
 /** The question as the API takes it, with nothing that it would assume anyway. */
-export function requestOf({ q, sort, page, where }: Question): Record<string, unknown> {
+export function requestOf({ q, sort, page, skip, where }: Question): Record<string, unknown> {
+  const offset = (page - 1) * PAGE_SIZE + skip
   return {
     ...(q && { q }),
     ...(Object.keys(where).length > 0 && { where }),
     ...(sort && { sort }),
-    limit: PAGE_SIZE,
-    ...(page > 1 && { offset: (page - 1) * PAGE_SIZE }),
+    limit: PAGE_SIZE - skip,
+    ...(offset > 0 && { offset }),
   }
 }
 

@@ -21,22 +21,33 @@ const VIEWS: Choice[] = [
 
 const sortBy = (sort: string): void => setQuery({ sort, page: '' })
 
-function Pager({ page, total }: { page: number; total: number }): VNode | null {
+function Pager({ question, answer }: { question: Question; answer: SearchAnswer }): VNode | null {
+  const { page, skip } = question
+  const { total, nextOffset } = answer
   const last = Math.ceil(total / PAGE_SIZE)
-  if (last <= 1 && page === 1) return null
-  const turnTo = (number: number): void => {
-    setQuery({ page: number > 1 ? String(number) : '' })
+  if (last <= 1 && page === 1 && !skip && !nextOffset) return null
+  const turnTo = (number: number, skipped = 0): void => {
+    setQuery({ page: skipped > 0 ? `${number}-${skipped}` : number > 1 ? String(number) : '' })
     scrollTo(0, 0)
   }
   return (
     <nav class="row spread" aria-label="Pages">
-      <button type="button" disabled={page === 1} onClick={() => turnTo(Math.min(page - 1, last))}>
+      <button
+        type="button"
+        disabled={page === 1 && !skip}
+        onClick={() => turnTo(Math.min(skip ? page : page - 1, last))}
+      >
         Previous
       </button>
       <span class="muted">
         Page {page.toLocaleString()} of {last.toLocaleString()}
+        {skip > 0 && ', continued'}
       </span>
-      <button type="button" disabled={page >= last} onClick={() => turnTo(page + 1)}>
+      <button
+        type="button"
+        disabled={page >= last && !nextOffset}
+        onClick={() => (nextOffset ? turnTo(page, nextOffset % PAGE_SIZE) : turnTo(page + 1))}
+      >
         Next
       </button>
     </nav>
@@ -62,7 +73,7 @@ function Results(props: { collection: CountedCollection; question: Question; ans
         collection={collection.name}
         sorting={{ sort: question.sort, onSort: sortBy }}
       />
-      <Pager page={question.page} total={answer.total} />
+      <Pager question={question} answer={answer} />
     </>
   )
 }
