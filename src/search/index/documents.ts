@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache'
 import { valueIn } from '../../extract/record-values.ts'
 import type { GeoPoint, Single, Value, Values } from '../../extract/types.ts'
 import { isSearched, isText, type QueryField } from '../../store/query/fields.ts'
@@ -12,12 +11,35 @@ import { MAX_CODES, writeTexts } from './texts.ts'
 import { type Tokens, tokenize } from './tokens.ts'
 import { isSampled } from './vocabulary.ts'
 
-/** Most values come again and again: a city, a type of room, the id of a parent. */
+const MAX_REMEMBERED = 2000
+const MAX_REMEMBERED_LENGTH = 200
+
+/**
+ * For the values of one field. In many they come again and again: a city, a type of room, the id of a parent. Where
+ * they prove not to, as with names, keeping them costs more than it saves.
+ */
 function remembering<Result extends Tokens | string>(
   compute: (text: string) => Result,
 ): (text: string) => Result {
-  const results = new LRUCache<string, Result>({ max: 2000, memoMethod: compute })
-  return (text) => (text.length > 200 ? compute(text) : results.memo(text))
+  const results = new Map<string, Result>()
+  let hits = 0
+  let isWorthwhile = true
+  return (text) => {
+    if (!isWorthwhile || text.length > MAX_REMEMBERED_LENGTH) return compute(text)
+    const known = results.get(text)
+    if (known) {
+      hits++
+      return known
+    }
+    if (results.size === MAX_REMEMBERED) {
+      isWorthwhile = hits > MAX_REMEMBERED / 4
+      hits = 0
+      results.clear()
+    }
+    const result = compute(text)
+    results.set(text, result)
+    return result
+  }
 }
 
 function itemsOf(value: Value): Single[] {
@@ -35,34 +57,41 @@ export function documentWriter(
   index: Index,
   sample: Set<string>,
 ): (row: Row) => { document: Record<string, unknown>; isPartial: boolean } {
-  const keyed = keyedFieldsOf(index)
+  const keyed = keyedFieldsOf(index).map((each) => ({ ...each, knownKey: remembering(textKey) }))
   const place = placeFieldOf(index)
   const strings = index.fields.filter(({ type }) => type === 'string')
   const title = strings.find(({ name }) => /name$|title$/i.test(name)) ?? strings[0]
-  const others = index.fields.filter((field) => isSearched(field) && field !== title)
-  const knownTokens = remembering((text) => {
+  function sampleTokens(text: string): Tokens {
     const tokens = tokenize(text, MAX_CODES)
     for (const some of [tokens.words, tokens.codes])
       for (const token of some) if (isSampled(token)) sample.add(token)
     return tokens
-  })
-  const knownKey = remembering(textKey)
-  const keyFor = (field: QueryField, item: Single): string | number =>
-    isText(field) ? knownKey(String(item)) : keyOf(field, item as Scalar)
+  }
+  function compileTokenReader(fields: QueryField[]): (values: Values) => Tokens[] {
+    const readers = fields.map(({ name }) => ({ name, knownTokens: remembering(sampleTokens) }))
+    return (values) => {
+      const tokens: Tokens[] = []
+      for (const { name, knownTokens } of readers)
+        for (const item of itemsOf(valueIn(values, name))) tokens.push(knownTokens(String(item)))
+      return tokens
+    }
+  }
+  const readTitle = compileTokenReader(title ? [title] : [])
+  const readOthers = compileTokenReader(index.fields.filter((field) => isSearched(field) && field !== title))
 
   return (row) => {
     const values: Values = JSON.parse(row.fields)
     const document: Record<string, unknown> = { num: row.num, seq: row.seq }
-    for (const { field, attribute, remainder } of keyed) {
+    for (const { field, attribute, remainder, knownKey } of keyed) {
       const value = field.column ? row[field.column as keyof Row] : valueIn(values, field.name)
-      const keys = itemsOf(value).map((item) => keyFor(field, item))
+      const keys = itemsOf(value).map((item) =>
+        isText(field) ? knownKey(String(item)) : keyOf(field, item as Scalar),
+      )
       if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
       if (remainder && value !== null) document[remainder] = remainderOf(Number(value))
     }
 
-    const tokensIn = ({ name }: QueryField): Tokens[] =>
-      itemsOf(valueIn(values, name)).map((item) => knownTokens(String(item)))
-    const { attributes, isPartial } = writeTexts(title ? tokensIn(title) : [], others.flatMap(tokensIn))
+    const { attributes, isPartial } = writeTexts(readTitle(values), readOthers(values))
     Object.assign(document, attributes)
 
     const point = place ? valueIn(values, place.name) : null

@@ -65,7 +65,10 @@ function matchAt(regex: RegExp, text: string, place: number): string | undefined
 export function splitWords(folded: string): Word[] {
   const words: Word[] = []
   let end = -1
-  for (const { 0: text, 1: spaceless, index: start } of folded.matchAll(RUN)) {
+  // `matchAll` would copy the regex for each text.
+  RUN.lastIndex = 0
+  for (let run = RUN.exec(folded); run; run = RUN.exec(folded)) {
+    const { 0: text, 1: spaceless, index: start } = run
     const last = words[words.length - 1]
     const kind = spaceless ? 'spaceless' : /\d/.test(text) ? 'code' : 'plain'
     if (last && start === end && (last.kind === 'spaceless') === (kind === 'spaceless')) {
