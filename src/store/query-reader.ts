@@ -48,10 +48,41 @@ class ScheduledDriver extends DummyDriver {
   }
 }
 
+class JobReader implements QueryReader {
+  readonly engine: Backend['engine']
+  readonly isIn: Backend['isIn']
+  readonly #backend: Backend
+  readonly #execute: Execute
+  #db: Db | undefined
+
+  constructor(backend: Backend, execute: Execute) {
+    this.engine = backend.engine
+    this.isIn = backend.isIn
+    this.#backend = backend
+    this.#execute = execute
+  }
+
+  /** Made on demand, since a page of records needs none. */
+  get db(): Db {
+    const { Adapter, Compiler, Introspector } = DIALECTS[this.engine]
+    this.#db ??= new Kysely({
+      dialect: {
+        createDriver: () => new ScheduledDriver(this.#execute),
+        createAdapter: () => new Adapter(),
+        createQueryCompiler: () => new Compiler(),
+        createIntrospector: (inspected) => new Introspector(inspected),
+      },
+    })
+    return this.#db
+  }
+
+  selectWithin<Row>(query: RawBuilder<unknown>, maxBytes: number): Promise<QueryRows<Row>> {
+    return this.#execute<Row>(query.compile(this.#backend.db), maxBytes)
+  }
+}
+
 /** Gives the function that makes a job's reader. All its readers share one scheduler. */
 export function createQueryReaders(backend: Backend, closing: AbortSignal): (job: Job) => QueryReader {
-  const { engine, isIn } = backend
-  const { Adapter, Compiler, Introspector } = DIALECTS[engine]
   const scheduler = new QueryScheduler(backend.upkeep)
   closing.addEventListener('abort', () => scheduler.close())
 
@@ -63,20 +94,6 @@ export function createQueryReaders(backend: Backend, closing: AbortSignal): (job
       if (result.isCut || result.rows.length > RECORDS_PER_TURN) await waitForTurn()
       return result as QueryRows<Row>
     }
-    const db: Db = new Kysely({
-      dialect: {
-        createDriver: () => new ScheduledDriver(execute),
-        createAdapter: () => new Adapter(),
-        createQueryCompiler: () => new Compiler(),
-        createIntrospector: (inspected) => new Introspector(inspected),
-      },
-    })
-    return {
-      engine,
-      db,
-      isIn,
-      selectWithin: <Row>(query: RawBuilder<unknown>, maxBytes: number) =>
-        execute<Row>(query.compile(db), maxBytes),
-    }
+    return new JobReader(backend, execute)
   }
 }

@@ -11,11 +11,10 @@ export class RowCollector {
   }
 
   /** Tells whether the row was taken. */
-  add(row: Record<string, unknown>): boolean {
+  add(row: object): boolean {
     this.isCut = this.#bytesLeft < 0
     if (this.isCut) return false
-    for (const column in row) {
-      const cell = row[column]
+    for (const cell of Array.isArray(row) ? row : Object.values(row)) {
       if (typeof cell === 'string') this.#bytesLeft -= cell.length
     }
     this.rows.push(row)

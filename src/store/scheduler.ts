@@ -20,7 +20,7 @@ const LANES = [
 /** The most statements that run at once, and so the most connections that they need. */
 export const MAX_RUNNING = LANES.reduce((sum, { share, adminShare }) => sum + share + 1 + adminShare, 0)
 
-/** It calls `started` once it has a connection, and fails soon after `signal` is aborted. It may be run again. */
+/** It calls `started` once it has a connection, and fails soon after `signal` is aborted. It may be run again, and must stop listening when it ends. */
 export type Statement<Result> = (signal: AbortSignal, started: () => void) => Promise<Result>
 
 interface Task {
@@ -37,7 +37,7 @@ interface Run {
   lane: Lane
   abort: AbortController
   hasStarted: boolean
-  ended?: Promise<void>
+  ended: Promise<void> | undefined
 }
 
 interface Lane {
@@ -66,8 +66,11 @@ function findOwner({ job }: Task): Job {
  */
 export class QueryScheduler {
   readonly #lanes: Lane[] = LANES.map((lane) => ({ ...lane, lastTurns: new LRUCache({ max: 1000 }) }))
-  readonly #waiting = new Set<Task>()
-  readonly #running = new Set<Run>()
+  // Arrays, because the tables that a busy Set leaves behind keep finished tasks and their rows from being collected.
+  #waiting: Task[] = []
+  #running: Run[] = []
+  /** Making a signal costs more than a short statement does, so one that was not aborted serves again. */
+  readonly #spareAborts: AbortController[] = []
   readonly #upkeep: Upkeep | undefined
   #ticker: NodeJS.Timeout | undefined
   #keepingUp: Promise<void> | undefined
@@ -85,11 +88,11 @@ export class QueryScheduler {
     return new Promise<Result>((resolve, reject) => {
       const task: Task = { job, statement, resolve, reject }
       stopListening = job.onStop((reason) => {
-        this.#waiting.delete(task)
+        this.#waiting = this.#waiting.filter((other) => other !== task)
         for (const run of this.#running) if (run.task === task) run.abort.abort(reason)
         reject(reason)
       })
-      this.#waiting.add(task)
+      this.#waiting.push(task)
       this.#ticker ??= setInterval(() => this.#tick(), TICK_MS)
       this.#dispatch()
     }).finally(stopListening)
@@ -132,8 +135,16 @@ export class QueryScheduler {
           next = { task, owner, lane, lastTurn }
       }
       if (!next) return
-      this.#waiting.delete(next.task)
-      const run: Run = { ...next, abort: new AbortController(), hasStarted: false }
+      const { task, owner, lane } = next
+      this.#waiting = this.#waiting.filter((other) => other !== task)
+      const run: Run = {
+        task,
+        owner,
+        lane,
+        abort: this.#spareAborts.pop() ?? new AbortController(),
+        hasStarted: false,
+        ended: undefined,
+      }
       run.ended = this.#execute(run)
     }
   }
@@ -147,7 +158,7 @@ export class QueryScheduler {
 
   async #execute(run: Run): Promise<void> {
     const { task, abort } = run
-    this.#running.add(run)
+    this.#running.push(run)
     this.#enter(run, run.lane)
     try {
       const started = (): void => {
@@ -157,10 +168,11 @@ export class QueryScheduler {
       abort.signal.throwIfAborted()
       task.resolve(await task.statement(abort.signal, started))
     } catch (error) {
-      if (abort.signal.aborted && !task.job.reason) this.#waiting.add(task)
+      if (abort.signal.aborted && !task.job.reason) this.#waiting.push(task)
       else task.reject(error)
     }
-    this.#running.delete(run)
+    this.#running = this.#running.filter((other) => other !== run)
+    if (!abort.signal.aborted) this.#spareAborts.push(abort)
     this.#dispatch()
   }
 
@@ -168,7 +180,7 @@ export class QueryScheduler {
   async #keepUp(): Promise<void> {
     const upkeep = this.#upkeep
     if (!this.#keepingUp && upkeep?.isDue()) {
-      const ends = [...this.#running].filter((other) => other.hasStarted).map(({ ended }) => ended)
+      const ends = this.#running.filter((other) => other.hasStarted).map(({ ended }) => ended)
       this.#keepingUp = Promise.all(ends)
         .then(upkeep.run)
         .finally(() => {
@@ -191,7 +203,7 @@ export class QueryScheduler {
       if (!this.#keepingUp && this.#hasRoom(lane, owner)) this.#enter(run, lane)
       else run.abort.abort()
     }
-    if (this.#running.size + this.#waiting.size > 0) return
+    if (this.#running.length + this.#waiting.length > 0) return
     clearInterval(this.#ticker)
     this.#ticker = undefined
   }

@@ -20,6 +20,14 @@ export class Rows {
   }
 }
 
+function nameCells(rows: unknown[][], columns: string[] = []): object[] {
+  return rows.map((cells) => {
+    const row: Record<string, unknown> = {}
+    for (let place = 0; place < columns.length; place++) row[columns[place] as string] = cells[place]
+    return row
+  })
+}
+
 export class ThreadConnection implements DatabaseConnection {
   readonly #worker: Worker
   readonly #exited: Promise<unknown>
@@ -45,8 +53,8 @@ export class ThreadConnection implements DatabaseConnection {
     const [first] = parameters
     const command: Command =
       first instanceof Rows ? { sql, parameters: [], rows: first.rows } : { sql, parameters }
-    const { rows, changes = 0 } = await this.#send(command)
-    return { rows: rows as Row[], numAffectedRows: BigInt(changes) }
+    const { rows, columns, changes = 0 } = await this.#send(command)
+    return { rows: nameCells(rows, columns) as Row[], numAffectedRows: BigInt(changes) }
   }
 
   /** The driver cannot interrupt SQLite, so the statement stops itself: see `stopCheck` in query/dialect.ts. */
@@ -56,8 +64,8 @@ export class ThreadConnection implements DatabaseConnection {
     started?.()
     const listening = addAbortListener(signal, () => Atomics.store(this.#stopFlag, 0, 1))
     try {
-      const { rows, isCut = false } = await this.#send({ sql, parameters, maxBytes })
-      return { rows, isCut }
+      const { rows, columns, isCut = false } = await this.#send({ sql, parameters, maxBytes })
+      return { rows: nameCells(rows, columns), isCut }
     } finally {
       listening[Symbol.dispose]()
       Atomics.store(this.#stopFlag, 0, 0)

@@ -23,8 +23,10 @@ export interface ThreadData extends ConnectionOptions {
 /** With `rows`, the statement runs once for each. */
 export type Command =
   { sql: string; parameters: readonly unknown[]; rows?: Cell[][]; maxBytes?: number } | 'close'
+/** Rows are arrays of cells, which cost far less to make and to send than objects do. */
 export type Reply =
-  { rows: unknown[]; changes?: number; isCut?: boolean } | { error: string; errcode?: number }
+  | { rows: unknown[][]; columns?: string[]; changes?: number; isCut?: boolean }
+  | { error: string; errcode?: number }
 
 const { file, use, stopFlag } = workerData as ThreadData
 const port = parentPort as MessagePort
@@ -42,11 +44,12 @@ database.exec(
 )
 
 type Statement = ReturnType<typeof database.prepare>
-const statements = new LRUCache<string, { statement: Statement; reads: boolean }>({
+const statements = new LRUCache<string, { statement: Statement; columns: string[] }>({
   max: 300,
   memoMethod(sql) {
     const statement = database.prepare(sql)
-    return { statement, reads: statement.columns().length > 0 }
+    statement.setReturnArrays(true)
+    return { statement, columns: statement.columns().map(({ name }) => name) }
   },
 })
 
@@ -59,15 +62,15 @@ function readWithin(statement: Statement, parameters: readonly unknown[], maxByt
     // The driver does not reset a statement whose iteration failed, and would give that error again at its next use.
     rows.return?.()
   }
-  return { rows: collector.rows, isCut: collector.isCut }
+  return { rows: collector.rows as unknown[][], isCut: collector.isCut }
 }
 
 function execute({ sql, parameters, rows, maxBytes }: Exclude<Command, 'close'>): Reply {
   // After some errors, a full disk among them, SQLite has rolled back by itself.
   if (sql === 'rollback' && !database.isTransaction) return { rows: [] }
-  const { statement, reads } = statements.memo(sql)
-  if (maxBytes !== undefined) return readWithin(statement, parameters, maxBytes)
-  if (reads) return { rows: statement.all(...parameters) }
+  const { statement, columns } = statements.memo(sql)
+  if (maxBytes !== undefined) return { ...readWithin(statement, parameters, maxBytes), columns }
+  if (columns.length > 0) return { rows: statement.all(...parameters), columns }
   let changes = 0
   for (const row of rows ?? [parameters]) changes += Number(statement.run(...row).changes)
   return { rows: [], changes }
