@@ -8,6 +8,7 @@ import { acceptJson } from './bodies.ts'
 import { drainOnClose } from './drain.ts'
 import { graphqlRoutes } from './graphql/routes.ts'
 import { provideJobs } from './jobs.ts'
+import { paceLargeAnswers } from './large-answers.ts'
 import { limits } from './limits.ts'
 import { observeRequests } from './observe.ts'
 import { describeRoutes } from './openapi/document.ts'
@@ -68,6 +69,7 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
   acceptJson(app)
   observeRequests(app, services.metrics)
   drainOnClose(app)
+  paceLargeAnswers(app)
   provideJobs(app, settings.queryTimeoutMs)
   if (settings.corsOrigins.length > 0) {
     await app.register(cors, {

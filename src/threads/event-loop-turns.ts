@@ -23,3 +23,16 @@ export function waitForTurn(): Promise<void> {
   last = turn
   return turn
 }
+
+/** Converts a long list a turn's worth at a time. */
+export async function mapInTurns<Item, Result>(
+  items: Item[],
+  convert: (item: Item) => Result,
+): Promise<Result[]> {
+  const results: Result[] = []
+  for (const item of items) {
+    if (results.length > 0 && results.length % RECORDS_PER_TURN === 0) await waitForTurn()
+    results.push(convert(item))
+  }
+  return results
+}

@@ -74,7 +74,12 @@ onBothDatabases(t, async (t, engine) => {
   const store = await openStore(app.settings)
   t.teardown(() => store.close())
   // Extraction alone gives the ids and the values that the release stored.
-  const raw = compileTemplate(template).read({ url: `${origin}/list?shelf=a`, params: { shelf: 'a' }, kind: 'html', text: list() }).records
+  const raw = compileTemplate(template).read({
+    url: `${origin}/list?shelf=a`,
+    params: { shelf: 'a' },
+    kind: 'html',
+    text: list(),
+  }).records
   await store.write(async ({ db, reserve }) => {
     const page = await db
       .selectFrom('pages')

@@ -1,4 +1,4 @@
-import type { GraphQLOutputType } from 'graphql'
+import type { GraphQLOutputType, SelectionNode } from 'graphql'
 import type { Static, TObject } from 'typebox'
 import type { Services } from '../../service/services.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
@@ -28,6 +28,28 @@ function recordsIn(answer: unknown): number {
   return (records ?? changes ?? versions ?? series?.flatMap(({ points }) => points))?.length ?? 0
 }
 
+/** Whether it surely follows no links, which are loaded together and so have to be met in one turn. */
+function isFlat(node: SelectionNode, depth: number): boolean {
+  if (node.kind !== 'Field') return false
+  const selections = node.selectionSet?.selections
+  if (!selections || node.name.value === '_meta') return true
+  return depth > 0 && selections.every((child) => isFlat(child, depth - 1))
+}
+
+/** GraphQL completes a list in one stretch, but waits for items that are promises. */
+function releaseInTurns(answer: object): object {
+  const release = (items: unknown[]): unknown[] => {
+    let turn: Promise<void> | undefined
+    return items.map((item, place) => {
+      if (place > 0 && place % RECORDS_PER_TURN === 0) turn = waitForTurn()
+      return turn ? turn.then(() => item) : item
+    })
+  }
+  return Object.fromEntries(
+    Object.entries(answer).map(([name, value]) => [name, Array.isArray(value) ? release(value) : value]),
+  )
+}
+
 /** A field of Query or Mutation, with the same guards as the REST route that does the same. */
 export function rootField<Request extends TObject>(operation: Operation<Request>): Field {
   const { description, needs, request, args, type, run } = operation
@@ -36,7 +58,7 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
     description,
     type,
     args: { ...argumentsOf(request, 'Argument'), ...args },
-    async resolve(_root, given, { work }) {
+    async resolve(_root, given, { work }, { fieldNodes }) {
       const refusal = refusalOf(work.role, needs)
       if (refusal) throw refusal
       if (!work.spend('queries', 1) || !work.spend('conditions', countConditions(given.where)))
@@ -47,7 +69,9 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
         const records = recordsIn(answer)
         if (records > RECORDS_PER_TURN) await waitForTurn()
         if (!work.spend('records', records) || !work.hold(answer)) throw work.overrun
-        return answer
+        return records > RECORDS_PER_TURN && fieldNodes.every((node) => isFlat(node, 2))
+          ? releaseInTurns(answer as object)
+          : answer
       })
     },
   }

@@ -47,9 +47,10 @@ export class Work {
   /** Runs the query of a top field, once few enough of the others are under way. */
   runField<Result>(query: () => Promise<Result>): Promise<Result> {
     const before = this.#fields.at(-FIELDS_AT_ONCE)
-    // The earlier field reports its own error.
-    const result = before ? before.then(query, query) : query()
-    this.#fields.push(result)
+    const result = before ? before.then(query) : query()
+    // Only its end is kept, so that its records can be collected. The field reports its own error.
+    const forget = (): void => {}
+    this.#fields.push(result.then(forget, forget))
     return result
   }
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
-import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
+import { mapInTurns, RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { QueryReader, Reader } from '../store.ts'
 import type { Sql } from './dialect.ts'
@@ -89,7 +89,7 @@ export async function readPage(
   const last = hasMore ? page.at(-1) : undefined
   const place = last && keys.map((_, index) => last[`key${index}`] as Place[number])
   return {
-    records: page.map((row) => toRecord(row, selection.collection)),
+    records: await mapInTurns(page, (row) => toRecord(row, selection.collection)),
     next: place ? writeCursor(selection, place) : null,
   }
 }

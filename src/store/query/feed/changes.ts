@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../../../errors.ts'
+import { RECORDS_PER_TURN, waitForTurn } from '../../../threads/event-loop-turns.ts'
 import type { Collection } from '../../shapes.ts'
 import type { QueryReader, Reader } from '../../store.ts'
 import type { ChangeRow, RecordRow } from '../../tables.ts'
@@ -151,7 +152,10 @@ export async function changesAfter(
     if (count >= limit || bytes > MAX_PAGE_BYTES || reached === cutAt) return { changes, reached, more: true }
     if (event.seq === reached) continue
     const rows = 'depth' in event ? await selectDescendants(reader, scope, event) : [event]
-    for (const row of rows) changes.push(toChange(row))
+    for (const row of rows) {
+      if (changes.length > 0 && changes.length % RECORDS_PER_TURN === 0) await waitForTurn()
+      changes.push(toChange(row))
+    }
     for (const { fields } of rows) bytes += fields.length
     count += Math.max(rows.length, 1)
     reached = event.seq
