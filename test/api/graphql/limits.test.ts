@@ -130,3 +130,15 @@ t.test('an answer that repeats a large value is refused before it is written', a
     messages: 'too_large: The request needs more than 32 MB of records; ask for less at once',
   })
 })
+
+t.test('a page that is built in turns is whole and in order, as in REST', async (t) => {
+  const response = await fetch(`${app.origin}/v1/collections/rooms/records?limit=1000`, {
+    headers: { authorization: `Bearer ${keys.admin}` },
+  })
+  t.match(response.headers.get('content-type'), /^application\/json/)
+  const ids = (await response.json()).records.map(({ _id }) => ({ _id }))
+  t.equal(new Set(ids.map(({ _id }) => _id)).size, 1000)
+  t.same(await app.post('/graphql', { query: '{ roomsRecords(limit: 1000) { records { _id } } }' }), {
+    data: { roomsRecords: { records: ids } },
+  })
+})
