@@ -11,7 +11,7 @@ import {
 import { type Item, type Random, someOf } from './stock.ts'
 
 export type Response = { status?: number; location?: string; body?: string }
-type Scene = { style: Style; pages: Page[]; random: Random; otherOrigin: string }
+type Scene = { style: Style; pages: Page[]; random: Random; otherOrigin: string; isKeyed: boolean }
 /** `step` counts the crawls that the fault has lasted, from 0. */
 type Respond = (page: Page, step: number) => Response | undefined
 type Plan = { targets: Page[]; respond: Respond; crawls?: number; isOnce?: boolean; blocksRobots?: boolean }
@@ -139,7 +139,7 @@ const plans: Record<string, (scene: Scene) => Plan> = {
         rank(item) < 0.45 ? `<span>$${amount + 30}</span> <span>$${amount}</span>` : undefined,
     })),
   'rows share a key': (scene) =>
-    distort(scene, withRole(scene, 'list'), () => ({
+    distort(scene, scene.isKeyed ? withRole(scene, 'list') : [], () => ({
       item: (item, index, page) => ({ ...item, code: page.items[index - (index % 3)].code }),
     })),
   'every page is a block page': (scene) => ({

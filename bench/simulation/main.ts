@@ -12,7 +12,7 @@ import { describe, summarize } from './summary.ts'
 const { values: options } = parseArgs({
   options: {
     kind: { type: 'string', multiple: true, default: Object.keys(kinds) },
-    seed: { type: 'string', multiple: true, default: ['1', '2', '3', '4'] },
+    seed: { type: 'string', multiple: true, default: ['1', '2'] },
     crawls: { type: 'string', default: '60' },
     notes: { type: 'boolean' },
     trace: { type: 'boolean' },

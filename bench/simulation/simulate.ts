@@ -57,7 +57,8 @@ export async function simulate(
       .writeHead(200, { 'content-type': 'text/html' })
       .end('<html><h1>We will be back soon</h1></html>'),
   )
-  const judge = createJudge(kinds[kind].key !== undefined)
+  const isKeyed = kinds[kind].key !== undefined
+  const judge = createJudge(isKeyed)
   const outcomes: Outcome[] = []
   let fault: Fault | undefined
   let registered = ''
@@ -70,7 +71,13 @@ export async function simulate(
     // The site recovers for at least one crawl after each fault.
     if (fault) fault = ++fault.step < (fault.crawls ?? 1) ? fault : undefined
     else if (number > 1 && random.chance(FAULT_CHANCE)) {
-      fault = chooseFault({ style: site.style, pages: site.pages(), random, otherOrigin: other.origin })
+      fault = chooseFault({
+        style: site.style,
+        pages: site.pages(),
+        random,
+        otherOrigin: other.origin,
+        isKeyed,
+      })
     }
     const sales =
       number > 1 && !fault && random.chance(0.12) && site.pages().some(({ next }) => next)
