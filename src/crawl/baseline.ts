@@ -12,7 +12,8 @@ import {
 } from './tally.ts'
 
 function remember(tally: Tally, before: Tally | undefined, isAccepted: boolean): Tally {
-  const keptItsKeys = (tally.fresh ?? 0) * 2 <= tally.records
+  const keptItsKeys =
+    (tally.records - (tally.fresh ?? 0)) * 2 >= Math.min(tally.records, before?.records ?? 0)
   const stable = before?.stableCrawls ?? 0
   return {
     ...tally,

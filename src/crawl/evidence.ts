@@ -19,6 +19,10 @@ export interface Evidence {
   hasUnknownRow?: true
   /** It has lost most of its rows in the middle of a list, or all of a child group. */
   hasShrunk?: true
+  /** It has lost records, and has an error message somewhere. */
+  showsError?: true
+  /** It no longer leads to its next page, whose URL it may still have. */
+  lostPager?: 'gone' | 'stillShown'
   /** How many of its rows were rejected for a fault. */
   dropped?: number
 }

@@ -42,6 +42,8 @@ export interface Settled {
   doubt?: Doubt
   /** The key of the URL to which it redirects. */
   target?: string
+  /** For a numbered page of a list, the hash of its entries. */
+  listing?: string
   evidence?: Evidence
   secondLook?: FrontierRow['second_look']
 }
@@ -129,6 +131,9 @@ export async function addPages(
   return entries
 }
 
+/** Begins the fingerprint of a numbered page of a list. */
+export const LISTING = 'list:'
+
 /** Pages of one record are compared only with those of their kind: ordinary pages, or one group's detail pages. */
 export function describeKind({ group }: Pick<Task, 'group'>): string {
   return `${group ?? 'page'}:`
@@ -147,7 +152,7 @@ function toRow(crawl: number, { entry, evidence = {}, ...page }: Settled): Cell[
     page.emptyGroups?.length ? JSON.stringify(page.emptyGroups) : null,
     page.role ?? null,
     page.doubt ?? null,
-    text === undefined ? null : describeKind(entry.task) + text,
+    text !== undefined ? describeKind(entry.task) + text : page.listing ? LISTING + page.listing : null,
     page.target ?? null,
     json === '{}' ? null : json,
     page.secondLook ?? null,

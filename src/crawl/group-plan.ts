@@ -3,6 +3,7 @@ import { type FieldInfo, fieldsOf, isRepeated, rulesOf } from '../template/field
 import type { Rule } from '../template/format/field.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
+import { findPositionalColumns, type PositionalColumns } from './inspect/columns.ts'
 
 export interface FieldPlan extends FieldInfo {
   /** Only what a page holds fills it, so it shows whether the page still is that page. */
@@ -36,6 +37,10 @@ export interface GroupPlan {
   namesCurrency: boolean
   /** Changes with anything that decides which records the group gives. */
   ruleHash: string
+  /** A row that is sold out stays a record, with a null value. */
+  keepsSoldOut: boolean
+  /** Set if it picks a table's cells by position. */
+  columns: PositionalColumns | undefined
   fields: Map<string, FieldPlan>
   /** The tracked fields that its own page fills. */
   content: FieldPlan[]
@@ -75,6 +80,12 @@ function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
     readsSource: (group.json ?? group.regex) !== undefined,
     namesCurrency: fields.some(({ name, type }) => type === 'currency' || /currency/i.test(name)),
     ruleHash: shortHash([group, locale]),
+    keepsSoldOut: fields.some(
+      ({ name, required }) =>
+        !required &&
+        rulesOf(definitions.get(name) ?? {}).some(({ map = {} }) => Object.values(map).includes(null)),
+    ),
+    columns: findPositionalColumns(group),
     fields: new Map(fields.map((field) => [field.name, field])),
     content: fields.filter(({ fromPage, track, onDetailPage }) => fromPage && track && !onDetailPage),
   }

@@ -127,6 +127,10 @@ export function expectedFillRate(tally: Tally, counted: FieldTally): number | un
   return records > 0 ? Math.min(1, counted.filled / records) : undefined
 }
 
+export function isMoney({ field, currencies }: FieldTally): boolean {
+  return Boolean(currencies?.length) || /price|fare|cost|fee\b/i.test(field)
+}
+
 /** Whether most of a field's values differed from each other, so that one value for all would be a collapse. */
 export function isVaried({ distinct = [], filled }: FieldTally): boolean {
   return distinct.length >= 5 && distinct.length >= Math.min(MAX_DISTINCT, filled / 2)

@@ -104,8 +104,8 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
         const { schedule } = (await templateNamed(writer, name)).template
         const [old] = Number.isSafeInteger(version) ? await versionsOf(writer, name, version) : []
         if (!old) throw new GleaneryError('not_found', `The template "${name}" has no version ${version}`)
-        // Whether and when the site is crawled is not what a rollback is meant to undo.
-        const value: Template = { ...old.template, schedule }
+        // Whoever has stopped the schedule does not mean a rollback to start it again.
+        const value: Template = { ...old.template }
         if (schedule === undefined) delete value.schedule
         return save(writer, templateFrom({ value }, models), 'rollback')
       }),

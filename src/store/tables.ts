@@ -113,7 +113,7 @@ export type PageRole = 'list' | 'item' | 'links'
  * What is odd about a page.
  * - `broken`: blocked, cut short or misread. `alike`: it may be a soft 404. Only an admin can accept these.
  * - `emptied`: it has lost its records or links. `replaced`: it has only other words. `soft404`: it is another page.
- * - `repeat`: it repeats an earlier page of its chain. `leftovers`: it shows something that it no longer gives.
+ * - `repeat`: it repeats an earlier page of its chain. `leftovers`: it has lost its pager, or shows what it no longer gives.
  * - `dubious`: it has yet to be compared with the crawl's other pages.
  */
 export type Doubt =

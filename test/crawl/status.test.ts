@@ -4,6 +4,7 @@ import { mutableSite, range } from '../support/mutable-site.ts'
 import {
   chain,
   chained,
+  counted,
   document,
   itemPages,
   items,
@@ -51,6 +52,23 @@ for (const [what, pages, group, cause] of [
     t.notMatch(await app.get('/metrics'), `last_good_crawl_timestamp_seconds{template="${crawl.template}"}`)
   })
 }
+
+t.test('a block page is a failed page on a first crawl too', async (t) => {
+  const challenge = '<title>Just a moment...</title><h1>Just a moment...</h1>'
+  t.match(await firstCrawl(t, { ...chain(range(1, 30)), '/list/2': challenge }), {
+    status: 'partial',
+    stoppedBecause: /block page/,
+  })
+  const pages = { ...itemPages([1, 2]), '/item/3': challenge }
+  t.match(await firstCrawl(t, pages, items, counted(3)), { status: 'partial', records: { added: 2 } })
+})
+
+t.test('a page of accumulating records that has lost them is reported once', async (t) => {
+  const shop = await openShop(t, app, chain(range(1, 30)), chained, { ...rows, accumulate: true })
+  await shop.crawl()
+  shop.change({ '/list/3': table([]) })
+  for (const status of ['partial', 'done']) t.match(await shop.crawl(), { status })
+})
 
 t.test('a site that says that it has nothing is done', async (t) => {
   t.match(await firstCrawl(t, { '/list/1': document('<p>No shoes</p>') }, { ...rows, empty: 'No shoes' }), {

@@ -328,13 +328,13 @@ onBothDatabases(t, async (t, engine) => {
     t.same(await app.graphql(query, { template, v: 4 }), { putTemplate: { version: 5 } })
   })
 
-  t.test('a rollback leaves the schedule as it is', async (t) => {
+  t.test('a rollback starts no schedule that has been stopped', async (t) => {
     const template = innTemplate('scheduled', site.origin, 1)
     const rollBack = (version: number) => app.post('/v1/templates/scheduled/rollback', { version })
     await app.register({ ...template, label: 'First', schedule: '0 3 1 1 *' })
     await app.register(template)
     t.match(await rollBack(1), { label: 'First', schedule: undefined, nextRunAt: null })
     await app.register({ ...template, schedule: '0 4 1 1 *' })
-    t.match(await rollBack(2), { label: undefined, schedule: '0 4 1 1 *', nextRunAt: /T04:00/ })
+    t.match(await rollBack(1), { label: 'First', schedule: '0 3 1 1 *', nextRunAt: /T03:00/ })
   })
 })

@@ -51,7 +51,7 @@ export const examples: Record<string, { request?: unknown; answer?: unknown }> =
   rollbackTemplate: { request: { version: 1 } },
   preview: {
     request: { template, url, html, params: { id: 17 } },
-    answer: { records: { hotels: [hotel] }, problems: [], next: null },
+    answer: { status: 'done', records: { hotels: [hotel] }, problems: [], next: null },
   },
   suggest: { request: { pages: [{ url }] } },
   learn: { request: { examples: [{ url, html, records: [{ name: 'Garden Inn', stars: 4 }] }] } },

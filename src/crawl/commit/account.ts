@@ -46,6 +46,9 @@ export function accountForPage(plan: Plan, progress: Progress, visit: Visit, rea
       counted.currencies = [...new Set([...(counted.currencies ?? []), ...shown])].slice(0, MAX_CURRENCIES)
   }
   const { request, via } = visit.entry.task
+  const givesNothing = reading.records.length + rejections.length + reading.emptyGroups.length === 0
+  if (givesNothing && plan.discovery.extracts && !reading.linksOnly && via !== 'detail')
+    noteProblem(progress, { message: 'The page fits `match`, but gives no record' }, url)
   const hostOf = (address: string): string | undefined => URL.parse(address)?.host.replace(/^www\./, '')
   if (!via && plan.discovery.follows && reading.links.length === 0 && hostOf(url) !== hostOf(request.url))
     noteFault(

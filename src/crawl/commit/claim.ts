@@ -27,9 +27,8 @@ function beats(sighting: Sighting, rival: Rival): boolean {
   if (rival.doubted || rival.unlinked) return true
   // A second look may only put right what the first would have taken away.
   if (sighting.isSecondLook) return rival.lossy === true && rival.pageKey === sighting.pageKey
-  return Boolean(sighting.dubious) === Boolean(rival.dubious)
-    ? sighting.position < rival.position
-    : !sighting.dubious
+  const rank = ({ dubious, isNewcomer }: Rival): number => Number(dubious ?? 0) + Number(isNewcomer ?? 0)
+  return (rank(sighting) - rank(rival) || sighting.position - rival.position) < 0
 }
 
 export interface Claims {

@@ -46,7 +46,9 @@ function listSightings(plan: Plan, visit: Visit): Sighting[] {
   const lostFields = new Map(reading.leftovers?.map(({ id, fields }) => [id, fields]))
   const marks: Partial<Sighting> = {}
   if (state === 'suspect') marks.doubted = true
+  if (reading.isRefusal) marks.isRefusal = true
   if (visit.doubt === 'dubious') marks.dubious = true
+  if (marks.dubious && (visit.target !== undefined || reading.signature?.former)) marks.isNewcomer = true
   if (entry.firstState === 'unlinked') marks.unlinked = true
   if (!isFirstOutcome(visit)) marks.isSecondLook = true
   if (lostFields.size > 0) marks.isBesideLeftovers = true
@@ -81,7 +83,8 @@ function mayCount(plan: Plan, sighting: Sighting, stored: Stored | undefined): b
 function markFamiliar(plan: Plan, visit: Visit, stored: Map<string, Stored>): void {
   const [record] = visit.reading?.records ?? []
   const old = record && stored.get(record.id)
-  if (!record || !old || old.removed_at !== null || old.crawl === plan.id) return
+  if (!record || !old || old.removed_at !== null || old.crawl === plan.id || old.page_key !== visit.entry.key)
+    return
   const before = JSON.parse(old.fields)
   const texts = (plan.groups[record.group] as GroupPlan).content.filter(isText)
   if (texts.every(({ name }) => valueIn(before, name) === valueIn(record.values, name)))
@@ -142,8 +145,8 @@ async function commitPages(
     if (state === 'suspect') accountForSuspect(plan, progress, reading)
     else if (doubt === 'repeat') progress.duplicates += isFirstOutcome(visit) ? reading.records.length : 0
     else if (isFirstOutcome(visit)) accountForPage(plan, progress, visit, reading)
-    // An emptied page of a list may still lead to the rest of it.
-    if (state !== 'suspect' || doubt === 'emptied') leads.follow(visit, reading)
+    // A page that is not believed may still lead to the rest of its list.
+    if (!reading.looksBlocked || state !== 'suspect') leads.follow(visit, reading)
   }
   await leads.addToFrontier(writer)
   await settlePages(writer, plan.id, progress, visits)

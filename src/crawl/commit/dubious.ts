@@ -1,3 +1,4 @@
+import { isReplaced } from '../inspect/signature.ts'
 import type { Plan } from '../plan.ts'
 import { namesSameThing } from '../url-tokens.ts'
 import type { Visit } from '../visit/visit.ts'
@@ -46,8 +47,9 @@ export function markDubious({ groups }: Plan, visits: Visit[], seen: SeenTexts):
     if (
       hasStrayed ||
       signature?.saysNotFound ||
-      signature?.former ||
-      (signature && seen.isStrangelyCommon(signature.text))
+      isReplaced(signature) ||
+      (target !== undefined && signature?.former?.wasAtAnotherUrl) ||
+      (signature && (!signature.isList || signature.former) && seen.isStrangelyCommon(signature.text))
     )
       visit.doubt = 'dubious'
   }

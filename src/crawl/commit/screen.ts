@@ -8,6 +8,7 @@ import {
   findComparable,
   findField,
   findTally,
+  isMoney,
   isVaried,
   type Tally,
   tallyFields,
@@ -55,12 +56,14 @@ function findJumps({ group, difference }: Comparison, numbers: FieldTally[]): Si
   // An amount in another currency, or for another quantity, is bound to differ.
   if (group.namesCurrency && names.some((name) => typeof valueIn(merged, name) === 'string')) return undefined
   let jumps: Sighting['jumps']
-  for (const { field } of numbers) {
+  for (const counted of numbers) {
+    const { field } = counted
     const [old, value] = [valueIn(before, field), valueIn(merged, field)]
     if (typeof old !== 'number' || typeof value !== 'number' || old === 0) continue
     // A count may well run down to nothing.
     if (value === 0 && group.fields.get(field)?.type === 'integer') continue
-    const factor = Math.abs(value / old)
+    // A price that turns negative is a mark for a missing one, like a price of nothing.
+    const factor = old > 0 && value < 0 && isMoney(counted) ? 0 : Math.abs(value / old)
     if (factor >= JUMP_FACTOR || factor <= 1 / JUMP_FACTOR) jumps = { ...jumps, [field]: factor }
   }
   return jumps
@@ -68,7 +71,7 @@ function findJumps({ group, difference }: Comparison, numbers: FieldTally[]): Si
 
 function markLosses(comparison: Comparison, numbers: FieldTally[]): void {
   const { sighting, group, difference } = comparison
-  for (const counted of numbers)
+  for (const counted of sighting.isSecondLook ? [] : numbers)
     if (valueIn(sighting.values, counted.field) !== null) counted.compared = (counted.compared ?? 0) + 1
   if (!difference) return
   sighting.jumps = findJumps(comparison, numbers)
@@ -116,6 +119,7 @@ export function screenSightings(
     const { sighting, group, stored, isLive } = comparison
     sighting.isFresh = !isLive || undefined
     if (sighting.unlinked) continue
+    if (isLive && sighting.isRefusal) sighting.replaces = comparison.difference?.previous
     if (isLive && !sighting.doubted) {
       numbersByGroup[sighting.group] ??= listComparableNumbers(comparison, progress)
       markLosses(comparison, numbersByGroup[sighting.group] as FieldTally[])

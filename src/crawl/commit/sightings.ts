@@ -20,8 +20,12 @@ export interface Sighting {
   doubted?: boolean
   /** The stored values that it would replace, when it has kept nothing of its page's. */
   replaces?: Values
+  /** Its page is a block or an error. */
+  isRefusal?: boolean
   /** Its page may yet turn out to be a soft 404, once all pages can be compared. */
   dubious?: boolean
+  /** Its page redirects, or has changed its text, so another page with the same record is the likelier owner. */
+  isNewcomer?: boolean
   /** Its page is no longer linked, and was asked for only to see whether the record is still there. */
   unlinked?: boolean
   /** Its page was read for the second time. */

@@ -4,12 +4,20 @@ import { loadOutcomes, loadPagesInDoubt } from '../../store/crawl/outcomes.ts'
 import type { Reader } from '../../store/store.ts'
 import type { Doubt, FrontierRow } from '../../store/tables.ts'
 import { readEvidence } from '../evidence.ts'
-import { describeKind } from '../frontier.ts'
+import { describeKind, detailKeyOf, LISTING } from '../frontier.ts'
 import type { Plan } from '../plan.ts'
 import type { Progress } from '../progress.ts'
 import { listUrlTokens } from '../url-tokens.ts'
 import { readTask } from './coverage.ts'
-import { judgeSameTarget, judgeSameText, type Likeness, type Member, type Site } from './soft-404.ts'
+import {
+  findCopies,
+  judgeSameTarget,
+  judgeSameText,
+  type Likeness,
+  type Member,
+  type Site,
+  spareOriginals,
+} from './soft-404.ts'
 
 export interface FalsePage {
   page: FrontierRow
@@ -17,7 +25,11 @@ export interface FalsePage {
   cause: string
 }
 
-const toMember = (page: FrontierRow): Member => ({ ...readEvidence(page), url: readTask(page).request.url })
+const toMember = (page: FrontierRow): Member & { page: FrontierRow } => ({
+  ...readEvidence(page),
+  url: readTask(page).request.url,
+  page,
+})
 
 /** The note by which later crawls know that an admin has accepted pages with this text or target as real. */
 export const describeAccepted = (likeness: string | null): string => `real ${likeness}`
@@ -51,6 +63,7 @@ async function describeSite(
     kind: kind === describeKind({}) ? (['sequence', 'form'].includes(model) ? model : 'links') : 'detail',
     pages: model === 'form' && total === 0 ? size : total,
     distinctPages: total - ofKind.reduce((sum, [, count]) => sum + count, 0),
+    directPages: members.length,
     layouts: new Set(members.flatMap(({ signature }) => signature?.layout ?? [])),
     urlTokens: new Set(members.flatMap(({ url }) => listUrlTokens(url))),
   }
@@ -77,30 +90,50 @@ export async function findFalsePages(
   }
   const sites = new Map<string, Site>()
   const found = new Map<string, FalsePage>()
+  /** Pages that are only other ways to one that was read. */
+  const aliases = new Set<string>()
   for (const column of ['target', 'fingerprint'] as const) {
-    const many = [...shared[column]].flatMap(([value, count]) => (count > 2 ? value : []))
+    const many = [...shared[column]].flatMap(([value, count]) =>
+      count > 2 || column === 'target' ? value : [],
+    )
     const values = [...new Set([...many, ...dubious.flatMap((page) => page[column] ?? [])])].filter(
-      (value) => !notes[describeAccepted(value)],
+      (value) => !notes[describeAccepted(value)] && !value.startsWith(LISTING),
     )
     if (values.length === 0) continue
-    const targets = await loadOutcomes(reader, plan.id, column === 'target' ? values : [])
+    const detailGroups = plan.template.extract.flatMap(({ detail }, group) => (detail ? group : []))
+    const keys =
+      column === 'target'
+        ? values.flatMap((url) => [url, ...detailGroups.map((group) => detailKeyOf(group, url))])
+        : []
+    const targets = await loadOutcomes(reader, plan.id, keys)
     for (const all of groupBy(await loadPagesWith(reader, plan.id, column, values), column)) {
       // The page that others redirect to has their text, and is real.
-      const pages = all.some(({ key }) => found.has(key)) ? all.filter(({ target }) => target !== null) : all
+      const candidates = column === 'target' ? all : all.filter(({ key }) => !aliases.has(key))
+      const pages = candidates.some(({ key }) => found.has(key))
+        ? candidates.filter(({ target }) => target !== null)
+        : candidates
+      if (pages.length === 0) continue
       const [first] = pages as [FrontierRow]
-      const kind = describeKind(readTask(first))
+      const { group } = readTask(first)
+      const kind = describeKind({ group })
       const site = sites.get(kind) ?? (await describeSite(reader, plan, kind, shared.fingerprint, size))
       sites.set(kind, site)
       const members = pages.map(toMember)
       const url = (first.target ?? '').split(' ')[0] as string
       const target = {
         url,
-        isRead: targets.get(url)?.target === null,
+        isRead: targets.get(group === undefined ? url : detailKeyOf(group, url))?.target === null,
         usesParams: plan.groups.some(({ usesParams }) => usesParams),
       }
       const likeness =
         column === 'target' ? judgeSameTarget(members, site, target) : judgeSameText(members, site)
-      if (!likeness) continue
+      if (!likeness) {
+        if (column === 'target' && target.isRead) for (const { key } of pages) aliases.add(key)
+        const cause = 'It has turned into a copy of another page, so its stored records are kept'
+        for (const { page } of column === 'fingerprint' ? findCopies(members, site) : [])
+          found.set(page.key, { page, doubt: 'replaced', cause })
+        continue
+      }
       const doubt = chooseDoubt(likeness, members, site, column === 'target')
       const others = pages.length > 1 ? `, as ${pages.length - 1} other pages do` : ''
       const what =
@@ -113,7 +146,8 @@ export async function findFalsePages(
         doubt === 'alike'
           ? `${what}, so it may be a "not found" or category page. If it is real, accept the crawl`
           : `${what}, so it is not the page that was asked for`
-      for (const page of pages) if (!found.has(page.key)) found.set(page.key, { page, doubt, cause })
+      for (const { page } of column === 'target' ? members : spareOriginals(members, site))
+        if (!found.has(page.key)) found.set(page.key, { page, doubt, cause })
     }
   }
   return [...found.values()]

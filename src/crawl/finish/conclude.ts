@@ -31,6 +31,7 @@ function findCollapses(
       loss: losses.find(({ collection }) => collection === tally.collection),
       changes: changes.fields,
       suspects,
+      cutOffPage: coverage.cutOffPages[0],
       isWhole: coverage.isComplete,
     }),
   )
@@ -86,7 +87,7 @@ export async function conclude(writer: Writer, plan: Plan, crawl: CrawlState): P
     const findings = findCollapses(plan, crawl, coverage, losses, changes)
     progress.collapses = findings.map(({ isMisreading: _, ...collapse }) => collapse)
     if (findings.length > 0) {
-      progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}`
+      progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}. Mend it and crawl again, or accept the crawl if the change is real`
       if (!findings.some(({ isMisreading }) => isMisreading))
         await applySoundAdditions(writer, plan, progress, findings)
       return 'held'

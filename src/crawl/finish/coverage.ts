@@ -1,7 +1,9 @@
-import { findChainsThatGoOn, loadIrregularPages } from '../../store/crawl/outcomes.ts'
+import { findLaterCopies } from '../../store/crawl/alike-pages.ts'
+import { findChainsThatGoOn, type IrregularPage, loadIrregularPages } from '../../store/crawl/outcomes.ts'
 import type { Reader } from '../../store/store.ts'
 import type { FrontierRow, PageState } from '../../store/tables.ts'
-import type { Task } from '../frontier.ts'
+import { type Evidence, readEvidence } from '../evidence.ts'
+import { LISTING, type Task } from '../frontier.ts'
 import type { Plan } from '../plan.ts'
 import { isCut, isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
@@ -20,12 +22,18 @@ export interface Coverage {
   hasUnreadLists: boolean
   /** A page that had entries now has none. */
   hasEmptiedLists: boolean
+  /** The numbered pages of a list that only repeat an earlier one. */
+  repeatedPages: Set<string>
   /** A second look at a list found other entries than the first, or none. */
   hasChangingLists: boolean
   /** Pages that still give records, although their chains no longer lead to them. */
   cutOffPages: string[]
+  /** The chains whose last page has lost its pager, and is as full as it was. */
+  lostPagers: Map<string, Evidence['lostPager']>
+  /** The chains in which a page is missing, empty or a repeat. */
+  interruptedChains: Set<string>
   /** The pages that were not simply read. */
-  irregular: FrontierRow[]
+  irregular: IrregularPage[]
 }
 
 export const readTask = ({ task }: Pick<FrontierRow, 'task'>): Task => JSON.parse(task)
@@ -55,6 +63,8 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
   const wasCut = isCut(crawl.progress)
   const isBlind = pages.fetched + pages.unchanged === 0
   const irregular = await loadIrregularPages(reader, plan.id, crawl.template)
+  const isNumbered = plan.template.discover.type === 'sequence' && plan.groups.some(({ mayMove }) => mayMove)
+  const repeatedPages = new Set(isNumbered ? await findLaterCopies(reader, plan.id, LISTING) : [])
   const coverage: Coverage = {
     isNarrowed,
     isCut: wasCut,
@@ -62,13 +72,20 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
     isComplete: !isNarrowed && !wasCut && !isBlind,
     chains: new Map(),
     hasUnreadLists: false,
-    hasEmptiedLists: false,
+    hasEmptiedLists: repeatedPages.size > 0,
+    repeatedPages,
     hasChangingLists: false,
     cutOffPages: [],
+    lostPagers: new Map(
+      irregular.flatMap((page) => {
+        const { lostPager } = readEvidence(page)
+        return lostPager ? [[page.chain ?? page.key, lostPager] as const] : []
+      }),
+    ),
+    interruptedChains: new Set(),
     irregular: irregular.filter((page) => page.first_state !== 'unlinked'),
   }
-  const { chains } = coverage
-  const interrupted = new Set<string>()
+  const { chains, interruptedChains: interrupted } = coverage
   for (const page of irregular) {
     const { via } = readTask(page)
     const head = page.chain ?? page.key
@@ -77,8 +94,10 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
       if (!chains.has(head)) chains.set(head, 'unsettled')
       coverage.hasChangingLists ||= page.role === 'list'
     }
-    if (isRead(page.state) && (page.doubt !== 'repeat' || page.role === null)) continue
-    if (page.role === null && !mayHideRecords(via, page.state, page.previous_state)) continue
+    // A page that repeated another last time too is how its chain ends.
+    const breaksChain = page.doubt === 'repeat' && (page.role !== null || page.previous_doubt !== 'repeat')
+    if (isRead(page.state) && !breaksChain) continue
+    if (page.role === null && !breaksChain && !mayHideRecords(via, page.state, page.previous_state)) continue
     interrupted.add(head)
     if (mayBeReallyEmpty(page) || page.state === 'missing') {
       if (!chains.has(head)) chains.set(head, 'unsettled')
@@ -91,10 +110,14 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
       coverage.isComplete = false
     }
   }
-  for (const page of unlinkedPages > 0 ? await findChainsThatGoOn(reader, plan.id) : []) {
+  // Behind a pager that has only gone from sight, a site that ignores the page number gives other pages' records.
+  const goingOn =
+    unlinkedPages > 0 ? await findChainsThatGoOn(reader, plan.id, [...coverage.lostPagers.keys()]) : []
+  for (const page of goingOn) {
     const head = page.chain as string
-    // A chain that goes on behind a missing page has not ended there, however long that page is missing.
-    chains.set(head, interrupted.has(head) ? 'broken' : (chains.get(head) ?? 'unsettled'))
+    // A chain that goes on behind a missing page, or a link that `next` misses, has not ended there, however long that lasts.
+    const isBroken = interrupted.has(head) || coverage.lostPagers.get(head) === 'stillShown'
+    chains.set(head, isBroken ? 'broken' : (chains.get(head) ?? 'unsettled'))
     coverage.cutOffPages.push(readTask(page).request.url)
   }
   return coverage

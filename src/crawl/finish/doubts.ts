@@ -1,6 +1,6 @@
 // Settles, at a crawl's end, which of its pages are believed.
 import { loadRecordsFromPages } from '../../store/crawl/absences.ts'
-import { loadPagesInDoubt, reclassifyPages } from '../../store/crawl/outcomes.ts'
+import { type IrregularPage, loadPagesInDoubt, reclassifyPages } from '../../store/crawl/outcomes.ts'
 import { removeRecords } from '../../store/records.ts'
 import type { Writer } from '../../store/store.ts'
 import type { FrontierRow, PageState } from '../../store/tables.ts'
@@ -166,7 +166,7 @@ export async function believeEmptyPages(
   writer: Writer,
   plan: Plan,
   progress: Progress,
-  irregular: FrontierRow[],
+  irregular: IrregularPage[],
   awaited: { pages: Set<string>; links: boolean },
 ): Promise<void> {
   const settled = irregular.filter(
@@ -175,7 +175,11 @@ export async function believeEmptyPages(
       !(page.role === 'links' && awaited.links) &&
       readTask(page).via !== 'detail',
   )
-  const suspects = settled.filter(({ state }) => state === 'suspect')
+  // No record waits where they accumulate, so there a page has to be found so twice.
+  const accumulates = plan.groups.some((group) => group.accumulates)
+  const suspects = settled.filter(
+    ({ state, previous_state }) => state === 'suspect' && (!accumulates || !isRead(previous_state)),
+  )
   const emptied = suspects.filter(({ doubt }) => doubt === 'emptied')
   await changeState(writer, plan, progress, emptied, { state: 'fetched', cause: null })
   await changeState(

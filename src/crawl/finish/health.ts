@@ -10,7 +10,9 @@ import {
   findComparable,
   findField,
   findTally,
+  isMoney,
   isVaried,
+  MAX_DISTINCT,
   type Tally,
 } from '../tally.ts'
 import { countExpected, type Loss, MIN_LOST_RECORDS } from './losses.ts'
@@ -40,6 +42,8 @@ export interface Checkup {
   loss: Loss | undefined
   changes: Map<string, FieldChanges>
   suspects: { url: string; cause: string | null }[]
+  /** A page to which its chain no longer leads. */
+  cutOffPage: string | undefined
   /** It read as much of the site as the crawl before, so their values can be compared as wholes. */
   isWhole: boolean
 }
@@ -62,6 +66,7 @@ function describeLostFill(
   tally: Tally,
   counted: FieldTally,
   before: Tally | undefined,
+  isUnreadable: boolean,
   lost = 0,
 ): string | undefined {
   const old = findField(before, counted.field)
@@ -73,10 +78,19 @@ function describeLostFill(
   const halved =
     rateBefore >= MIN_FILL_RATE && rate < rateBefore / 2 && (rateBefore - rate) * records >= MIN_LOST_VALUES
   const vanished = rateBefore === 1 && rate === 0 && records > 1
-  if (halved || vanished)
+  // What only some records had, such as a badge or a price before a sale, may leave them all and their pages too.
+  const mayEnd =
+    best > 0 &&
+    best < STEADY_FILL_RATE &&
+    lost === 0 &&
+    old !== undefined &&
+    (isMoney(old) ||
+      old.distinct?.every((value) => value.length > 2 && !/^[\d-]/.test(value) && !value.includes('/'))) &&
+    !isUnreadable
+  if ((halved && !mayEnd) || vanished)
     return `is filled in ${percent(rate)} of the records, down from ${percent(rateBefore)}`
   return lost >= MIN_LOST_VALUES
-    ? `is no longer read in ${lost} records whose pages still show it`
+    ? `is no longer read in ${lost} records whose pages still show it${isUnreadable ? ' (see `problems`)' : ''}`
     : undefined
 }
 
@@ -86,7 +100,7 @@ function describeJump(
   old: FieldTally,
   changes?: FieldChanges,
 ): string | undefined {
-  const { up = 0, down = 0, huge = 0, pageJumps = false } = changes ?? {}
+  const { up = 0, down = 0, huge = 0, zeroed = 0, pageJumps = false } = changes ?? {}
   const [jumps, compared] = [Math.max(up, down), counted.compared ?? 0]
   const isMost = jumps * 2 > compared && (jumps >= MIN_LOST_VALUES || huge === jumps)
   const isOneWay = jumps >= (up + down) * 0.8
@@ -96,6 +110,7 @@ function describeJump(
       (pageJumps || (huge >= MIN_LOST_VALUES && group.fields.get(counted.field)?.type === 'number')))
   )
     return `is over ${JUMP_FACTOR} times ${up > down ? 'larger' : 'smaller'} than it was, in ${jumps} of ${compared} records`
+  if (zeroed >= MIN_LOST_VALUES && isMoney(counted)) return `has fallen to 0 or below in ${zeroed} records`
   // Records with new ids have no stored values, so the field is compared as a whole.
   if (!isWhole || compared * 2 >= counted.filled || group.namesCurrency) return undefined
   const [median, medianBefore] = [findMedianMagnitude(counted), findMedianMagnitude(old)]
@@ -122,7 +137,15 @@ function describeMisreading(
   const [only, second] = counted.distinct ?? []
   const hasCollapsed =
     only !== undefined && second === undefined && counted.filled >= MIN_COMPARED_VALUES && isVaried(old)
-  if (hasCollapsed && checkup.isWhole && (isText(field) || isNumeric(field)))
+  // New records may well share a category.
+  const wasUnique = (old.distinct?.length ?? 0) >= Math.min(MAX_DISTINCT, old.filled * STEADY_FILL_RATE)
+  const isSameRecords = (checkup.tally.fresh ?? 0) * 2 < checkup.tally.records
+  if (
+    hasCollapsed &&
+    (isSameRecords || (wasUnique && (isNumeric(field) || checkup.group.content.find(isText) === field))) &&
+    checkup.isWhole &&
+    (isText(field) || isNumeric(field))
+  )
     return `now reads ${quote(only)} in all records, which each had their own value`
   return isNumeric(field) ? describeJump(checkup, counted, old, changes) : undefined
 }
@@ -135,8 +158,11 @@ function checkField(checkup: Checkup, counted: FieldTally, before: Tally | undef
     return [{ collection, field, message: foreign.message, samplePages: [foreign.url], isMisreading: true }]
   const changes = checkup.changes.get(`${collection}.${field}`)
   const plan = group.fields.get(field)
+  const isUnreadable = checkup.crawl.progress.problems.some(
+    (problem) => problem.collection === collection && problem.field === field,
+  )
   const misreading = plan && describeMisreading(checkup, plan, counted, before)
-  const what = misreading ?? describeLostFill(tally, counted, before, changes?.leftovers)
+  const what = misreading ?? describeLostFill(tally, counted, before, isUnreadable, changes?.leftovers)
   const samplePages = changes?.samplePages ?? counted.emptyOn
   return what
     ? [
@@ -152,11 +178,14 @@ function checkField(checkup: Checkup, counted: FieldTally, before: Tally | undef
 }
 
 /** Keys that hold a day, a URL or a parameter are bound to change all at once some day. */
-function hasLastingKey({ hasKey, fields }: GroupPlan): boolean {
+function hasLastingKey({ hasKey, fields }: GroupPlan, tally: Tally): boolean {
+  const holdsUrls = ({ name }: FieldPlan): boolean =>
+    /url|link|href/i.test(name) ||
+    findField(tally, name)?.distinct?.every((value) => value.includes('/')) === true
   return (
     hasKey &&
     [...fields.values()].every(
-      (field) => !field.isKey || (field.fromPage && (isText(field) || isNumeric(field))),
+      (field) => !field.isKey || (field.fromPage && !holdsUrls(field) && (isText(field) || isNumeric(field))),
     )
   )
 }
@@ -164,7 +193,7 @@ function hasLastingKey({ hasKey, fields }: GroupPlan): boolean {
 function describeTurnover({ group, tally, loss }: Checkup, before: Tally | undefined): string | undefined {
   const [seen, fresh] = [believedRecords(tally), tally.fresh ?? 0]
   const isReplaced =
-    loss && hasLastingKey(group) && !group.isChild && fresh >= MIN_LOST_RECORDS && fresh * 2 > seen
+    loss && hasLastingKey(group, tally) && !group.isChild && fresh >= MIN_LOST_RECORDS && fresh * 2 > seen
   if (!isReplaced || !before || loss.unexplained * 2 <= believedRecords(before)) return undefined
   const keysWereStable = (before.stableCrawls ?? 0) >= MIN_STABLE_CRAWLS && fresh >= seen * TURNOVER_SHARE
   if (
@@ -173,7 +202,9 @@ function describeTurnover({ group, tally, loss }: Checkup, before: Tally | undef
     )
   )
     return undefined
-  return loss.wereRekeyed || keysWereStable ? `has new keys in ${fresh} of its ${seen} records` : undefined
+  return (loss.wereRekeyed && before.stableCrawls !== -1) || keysWereStable
+    ? `has new keys in ${fresh} of its ${seen} records`
+    : undefined
 }
 
 function checkCount(checkup: Checkup, before: Tally | undefined): Finding[] {
@@ -205,7 +236,12 @@ function checkCount(checkup: Checkup, before: Tally | undefined): Finding[] {
   const isAllGone = loss?.judged.every(({ absence }) => absence.page === 'gone')
   const emptied = seen === 0 && (hidden > 0 || lost >= (isAllGone ? MIN_LOST_RECORDS : 2))
   if (!halved && !emptied) return []
-  const cause = suspects[0]?.cause ? ` (${suspects[0].cause.split('. ')[0]})` : ''
+  const why =
+    suspects[0]?.cause?.split('. ')[0] ??
+    (isAllGone
+      ? 'Their pages answer 404 or 410'
+      : checkup.cutOffPage && `\`next\` no longer leads to ${checkup.cutOffPage}`)
+  const cause = why ? ` (${why})` : ''
   const pages = suspects.length > 0 ? suspects.slice(0, 3).map(({ url }) => url) : undefined
   return finding(`has ${seen} records where there were ${expected}${cause}`, false, pages)
 }

@@ -8,6 +8,7 @@ import { describeContent, type StagedChanges } from './staged.ts'
 
 /** Fewer lost than this is ordinary life on a small site. */
 export const MIN_LOST_RECORDS = 5
+const MAX_SHRINKAGE = 10
 const MAX_SAMPLED_RECORDS = 200
 
 export interface Judged {
@@ -50,8 +51,18 @@ function isUnexplained(
   return page !== 'unread' && list !== 'broken' && !last.unreadable.has(record.id)
 }
 
-function isOutOfSight({ page, absence }: Missing, { coverage }: Search, linksAreLost: boolean): boolean {
-  if (page.outcome?.state === 'suspect') return true
+function isOutOfSight(
+  { page, absence, mayMove }: Missing,
+  { coverage, plan }: Search,
+  linksAreLost: boolean,
+): boolean {
+  const { state, doubt, first_state } = page.outcome ?? {}
+  // Pages that say that they are gone, and a numbered list's last pages, are what a real decline looks like.
+  const isDecline =
+    doubt === 'soft404' ||
+    first_state === 'unlinked' ||
+    (doubt === 'emptied' && mayMove && plan.template.discover.type === 'sequence')
+  if (state === 'suspect') return !isDecline || coverage.isBlind
   if (absence.page === 'unlinkedButGives')
     return linksAreLost || (page.head !== page.key && coverage.cutOffPages.length > 0)
   return absence.page === 'unreached' && (linksAreLost || page.headOutcome?.state === 'suspect')
@@ -82,7 +93,8 @@ async function wereRekeyed(
 /** An admin's word settles every doubt, but says nothing of pages that were not read. */
 function judgeAccepted(absence: Absence, wasSkipped: boolean): Verdict {
   const page = wasSkipped ? 'gone' : absence.page
-  return judgeAbsence({ ...absence, page, isStillShown: false, misses: Number.MAX_SAFE_INTEGER })
+  const list = page === 'unlinkedButGives' ? 'whole' : absence.list
+  return judgeAbsence({ ...absence, page, list, isStillShown: false, misses: Number.MAX_SAFE_INTEGER })
 }
 
 export async function findLosses(search: Search, changes: StagedChanges): Promise<Loss[]> {
@@ -121,6 +133,12 @@ export async function findLosses(search: Search, changes: StagedChanges): Promis
     const isHalved =
       loss.unexplained >= MIN_LOST_RECORDS &&
       believedRecords(tally) * 2 < countExpected(search, tally, loss.unexplained)
+    // So little is still linked that the pages which linked to the rest must have lost their links.
+    if (believedRecords(tally) * MAX_SHRINKAGE < countExpected(search, tally, loss.unexplained))
+      loss.outOfSight = Math.max(
+        loss.outOfSight,
+        all.filter(({ absence }) => absence.page === 'unlinkedButGives').length,
+      )
     const isParent = plan.template.extract.some((group) => group.parent === collection)
     for (const { record, page, absence } of all) {
       absence.isSuddenLoss ||= isHalved && !(absence.page === 'gone' && coverage.isNarrowed)

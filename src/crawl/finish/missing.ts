@@ -31,6 +31,7 @@ export interface LastPage {
   excluded: Set<string>
   hidesRows: boolean
   hasShrunk: boolean
+  showsError: boolean
 }
 
 export interface Missing {
@@ -65,10 +66,21 @@ function findPage(
     const context = { template: plan.template, createdAt: crawl.created_at, narrowed: {} }
     return plan.discovery.isRetired?.(request, context) ? 'retired' : 'unreached'
   }
+  const showsOthers = isRead(outcome.state) && outcome.role === 'list'
+  // The page answers, but with another's records, as all do when a cache or the pager is at fault.
+  if (outcome.first_state === 'unlinked' && showsOthers && coverage.interruptedChains.has(page.head))
+    return 'emptied'
+  if (outcome.first_state === 'unlinked' && showsOthers && coverage.lostPagers.has(page.head))
+    return 'unlinkedButGives'
   if (outcome.first_state === 'unlinked')
     return isRead(outcome.state) || mayBeReallyEmpty(outcome) ? 'unlinked' : 'unlinkedAndFails'
   if (outcome.doubt === 'soft404') return 'soft404'
-  if (outcome.state === 'gone' || outcome.doubt === 'repeat') return 'gone'
+  if (outcome.doubt === 'repeat') return 'emptied'
+  if (outcome.state === 'gone') return 'gone'
+  // A site that ignores the page number gives its first page for all.
+  const isIgnored =
+    coverage.repeatedPages.size + 1 >= crawl.progress.pages.fetched + crawl.progress.pages.unchanged
+  if (isIgnored && coverage.repeatedPages.has(page.key)) return 'emptied'
   if (isRead(outcome.state)) return saysEmpty(outcome) ? 'declaredEmpty' : 'read'
   return mayBeReallyEmpty(outcome) ? 'emptied' : 'unread'
 }
@@ -97,6 +109,7 @@ async function loadLastPages(
         excluded = [],
         hasUnknownRow = false,
         hasShrunk = false,
+        showsError = false,
       } = outcome ? readEvidence(outcome) : {}
       const page = {
         key,
@@ -109,6 +122,7 @@ async function loadLastPages(
         excluded: new Set(excluded),
         hidesRows: hasUnknownRow,
         hasShrunk,
+        showsError,
       }
       return [key, { ...page, finding: findPage(search, groups, page, heads.get(head) ?? page.remembered) }]
     }),
@@ -122,6 +136,13 @@ function findOtherLists({ plan, crawl, coverage }: Search, collection: string): 
     [tallies, baseline].some((counts) => findTally(counts, collection)?.moves) ||
     Object.keys(plan.template.discover.params ?? {}).some((name) => PAGE_NUMBER.test(name))
   if (coverage.isNarrowed || coverage.isCut) return 'broken'
+  // Pages that overlap much, and differ at every look, are in no fixed order, so any walk misses some entries.
+  if (
+    coverage.hasChangingLists &&
+    coverage.repeatedPages.size === 0 &&
+    crawl.progress.duplicates * 10 > (findTally(tallies, collection)?.records ?? 0)
+  )
+    return 'pageUnread'
   if (coverage.hasUnreadLists) return isPaged ? 'pageUnread' : 'otherUnread'
   return coverage.hasChangingLists || (isPaged && coverage.hasEmptiedLists) ? 'unsettled' : 'whole'
 }
@@ -150,6 +171,8 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
     const pages = await loadLastPages(search, indexes, [...new Set(records.map(keyOf))])
     for (const record of records) {
       const page = pages.get(keyOf(record)) as LastPage
+      if (!page.outcome && page.headOutcome)
+        page.showsError = readEvidence(page.headOutcome).showsError === true
       const chain = isRepeated ? (chainsMayBeCut ? 'broken' : coverage.chains.get(page.head)) : undefined
       const secondLook = (page.outcome ?? page.headOutcome)?.second_look
       const absence: Absence = {
@@ -161,7 +184,7 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
               : page.finding,
         list: chain === 'broken' || otherLists === 'whole' ? (chain ?? 'whole') : otherLists,
         isEntry,
-        isConfirmed: secondLook === 'same' || page.outcome?.first_state === 'unlinked',
+        isConfirmed: !page.showsError && (secondLook === 'same' || page.outcome?.first_state === 'unlinked'),
         isStillShown: page.leftovers.has(record.id) || page.unreadable.has(record.id) || page.hidesRows,
         isSuddenLoss: page.hasShrunk,
         isCrawlComplete: coverage.isComplete,

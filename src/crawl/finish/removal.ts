@@ -40,7 +40,7 @@ export interface Absence {
   list: ListFinding
   /** It was an entry of a list, and not a page's own record. */
   isEntry: boolean
-  /** A second look agreed with the first. */
+  /** A second look agreed with the first, and the page shows no error message. */
   isConfirmed: boolean
   /** The page still has it, and the template fails to read it. */
   isStillShown: boolean
@@ -116,7 +116,7 @@ const RULES = {
   suddenLoss: {
     crawls: 2,
     applies: ({ page, isSuddenLoss }) => isSuddenLoss && page !== 'declaredEmpty' && page !== 'retired',
-    text: 'More than half of the records went at once. They go if the next crawl misses them too',
+    text: 'Many records went at once. They go if the next crawl misses them too',
   },
 } as const satisfies Record<string, { crawls: number; applies(absence: Absence): boolean; text: string }>
 

@@ -1,5 +1,6 @@
 // Whether pages that answered well are really one page: a category, the home page, or a "not found" notice. Pure.
 import type { Evidence } from '../evidence.ts'
+import { isReplaced, type Signature } from '../inspect/signature.ts'
 import { leadsUpwards, listUrlTokens, namesSameThing } from '../url-tokens.ts'
 
 /** `soft404`: what was asked for is not there. `alike`: it may not be, and an admin has to tell. */
@@ -18,6 +19,8 @@ export interface Site {
   pages: number
   /** Those whose text no other page has. */
   distinctPages: number
+  /** Those of them that answered for the id that was asked for, counted in a sample. */
+  directPages: number
   layouts: Set<string>
   /** The words and numbers in the URLs of a sample of those. */
   urlTokens: Set<string>
@@ -47,8 +50,42 @@ function areAliases(members: Member[], { urlTokens }: Site): boolean {
   )
 }
 
+/** What the page was, unless an earlier crawl has already believed what it is now. */
+function findReplaced({ signature, isFamiliar }: Member): Signature['former'] {
+  return !isFamiliar && isReplaced(signature) ? signature?.former : undefined
+}
+
+/** Of pages with the same text, those that have turned into a copy of another, as when a cache mixes pages up. */
+export function findCopies<Page extends Member>(members: Page[], site: Site): Page[] {
+  const changed = members.filter(({ signature, isFamiliar }) => signature?.former && !isFamiliar)
+  if (members[0]?.signature?.isList) return members.length > 1 ? changed : []
+  const isCopy =
+    site.kind === 'sequence' && changed.length < members.length && areEqual(members.map(({ body }) => body))
+  return isCopy && hasIdentifyingText(members, site) ? changed : []
+}
+
+function hasUsualLayout({ signature }: Member, { layouts }: Site): boolean {
+  return signature !== undefined && layouts.has(signature.layout)
+}
+
+/** A page that is as it has always been, and looks like any other, is not false because others have come to resemble it. */
+export function spareOriginals<Page extends Member>(members: Page[], site: Site): Page[] {
+  return members.filter(
+    (member) =>
+      !member.isFamiliar ||
+      member.signature?.former ||
+      member.signature?.saysNotFound ||
+      !hasUsualLayout(member, site),
+  )
+}
+
+function hasIdentifyingText({ length }: Member[], { pages, distinctPages }: Site): boolean {
+  return pages > length && distinctPages >= (pages - length) * MIN_DISTINCT_SHARE
+}
+
 function countFormerTexts(members: Member[]): number {
-  return new Set(members.flatMap(({ signature }) => signature?.former?.text ?? [])).size
+  return new Set(members.flatMap(({ signature }) => (isReplaced(signature) && signature?.former?.text) || []))
+    .size
 }
 
 /** For pages whose records have the same text. */
@@ -56,15 +93,24 @@ export function judgeSameText(members: Member[], site: Site): Likeness {
   const signatures = members.flatMap(({ signature }) => signature ?? [])
   const count = members.length
   const others = site.pages - count
-  const textIdentifies = others > 0 && site.distinctPages >= others * MIN_DISTINCT_SHARE
+  const textIdentifies = hasIdentifyingText(members, site)
   const equalValues = areEqual(signatures.map(({ values }) => values))
   const equalBodies = areEqual(members.map(({ body }) => body))
   const otherLayout = site.layouts.size > 0 && signatures.every(({ layout }) => !site.layouts.has(layout))
   const formerTexts = countFormerTexts(members)
 
-  if (signatures.some(({ saysNotFound }) => saysNotFound)) return 'soft404'
+  if (signatures[0]?.isList) return undefined
+  // A book may have such words in its title.
+  const mayBeTitle = !otherLayout && count === 1 && formerTexts === 0 && signatures[0]?.isTyped
+  if (signatures.some(({ saysNotFound }) => saysNotFound === 'only' || (saysNotFound && !mayBeTitle)))
+    return 'soft404'
   if ((textIdentifies || others === 0) && formerTexts >= (equalValues ? 2 : MANY)) return 'soft404'
-  if (otherLayout && signatures.some(({ former, layout }) => former && former.layout !== layout))
+  if (
+    otherLayout &&
+    members.some(
+      (member) => (findReplaced(member)?.layout ?? member.signature?.layout) !== member.signature?.layout,
+    )
+  )
     return 'soft404'
   // Searches have the same results all the time.
   if (count < MANY || site.kind === 'form') return undefined
@@ -83,23 +129,44 @@ export function judgeSameTarget(
   site: Site,
   target: { url: string; isRead: boolean; usesParams: boolean },
 ): Likeness {
-  const hasRecordOfItsOwn = members.some(({ signature }) => signature)
+  const hasRecordOfItsOwn = members.some(({ signature }) => signature && !signature.isList)
   if (site.kind === 'form') {
     // A site may keep each search in its session, and show all results at one URL.
     const isOnePage = members.length >= MANY && areEqual(members.map(({ body }) => body))
     return isOnePage && members.length < site.pages ? 'soft404' : undefined
   }
   // Then they only give that page's records again.
-  if (target.isRead && site.kind !== 'detail' && !target.usesParams) return undefined
-  if (target.isRead && site.kind !== 'detail') return 'soft404'
+  if (target.isRead && site.kind !== 'detail') return target.usesParams ? 'soft404' : undefined
+  // One record's detail page now leads to another's.
   if (
-    members.every(({ signature }) => signature?.former?.wasAtAnotherUrl) &&
+    target.isRead &&
+    members.every(({ signature, isFamiliar }) => signature?.former?.wasAtAnotherUrl && !isFamiliar)
+  )
+    return 'soft404'
+  if (
+    members.some((member) => findReplaced(member)?.wasAtAnotherUrl) &&
     members.some(({ url }) => !namesSameThing(url, target.url))
   )
     return 'soft404'
   if (hasRecordOfItsOwn && site.kind !== 'links' && members.every(({ url }) => leadsUpwards(url, target.url)))
     return 'soft404'
-  return members.length >= MANY && (site.kind === 'sequence' || !areAliases(members, site))
-    ? 'soft404'
-    : undefined
+  const isOtherKind = (member: Member): boolean =>
+    member.signature?.isList === undefined &&
+    !member.isFamiliar &&
+    (!hasUsualLayout(member, site) ||
+      (site.kind === 'sequence' && site.directPages >= MANY && !member.signature?.isNamedInUrl)) &&
+    !namesSameThing(member.url, target.url) &&
+    !member.signature?.former?.isSimilar
+  if (
+    hasRecordOfItsOwn &&
+    site.layouts.size > 0 &&
+    members.every(isOtherKind) &&
+    (site.kind !== 'links' || members.some(({ signature }) => signature?.former))
+  )
+    return 'soft404'
+  if (members.length < MANY || (site.kind !== 'sequence' && areAliases(members, site))) return undefined
+  // Links that were never anything else may all be ways to one real page.
+  return site.kind === 'links' && members.every((member) => hasUsualLayout(member, site))
+    ? 'alike'
+    : 'soft404'
 }

@@ -23,6 +23,8 @@ export interface FieldChanges {
   up: number
   down: number
   huge: number
+  /** Numbers that have become nothing. */
+  zeroed: number
   /** On some page most of the numbers jump. */
   pageJumps: boolean
   /** One text that has taken the place of many different ones. */
@@ -52,6 +54,7 @@ export async function surveyStaged(writer: Writer, plan: Plan, progress: Progres
       up: 0,
       down: 0,
       huge: 0,
+      zeroed: 0,
       pageJumps: false,
       samplePages: [],
     }
@@ -65,16 +68,20 @@ export async function surveyStaged(writer: Writer, plan: Plan, progress: Progres
       tallySighting(progress, plan.groups[sighting.group]?.collection as string, sighting)
     await stage(writer, plan.id, progress, untallied)
     for (const { doubted, unlinked, url, values, ...sighting } of staged) {
-      if (doubted || unlinked) continue
+      if ((doubted && !sighting.isRefusal) || unlinked) continue
       const group = plan.groups[sighting.group] as GroupPlan
       const content =
-        sighting.isFresh && changes.freshRows.size < MAX_SAMPLED_ROWS && describeContent(group, values)
+        sighting.isFresh &&
+        !doubted &&
+        changes.freshRows.size < MAX_SAMPLED_ROWS &&
+        describeContent(group, values)
       if (content) changes.freshRows.add(content)
       for (const field of sighting.leftovers ?? []) note(group.collection, field, url).leftovers++
       for (const [field, factor] of Object.entries(sighting.jumps ?? {})) {
         const noted = note(group.collection, field, url)
         noted[factor > 1 ? 'up' : 'down']++
         if (factor >= HUGE_JUMP_FACTOR || (factor > 0 && factor <= 1 / HUGE_JUMP_FACTOR)) noted.huge++
+        if (factor === 0) noted.zeroed++
         noted.pageJumps ||= sighting.pageJumps === true
       }
       // A block page may fill every field that a record had. It shows by giving one text to records that each had their own.

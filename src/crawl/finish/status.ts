@@ -84,10 +84,23 @@ async function listFaults(
   if (deadPager && !(deadPager.mayBeLastPage && followedPager)) {
     faults.push(`On ${deadPager.url}, ${describeDeadPager(deadPager)}`)
   }
-  if (accepted) return faults
+  if (accepted)
+    return kept.length > 0
+      ? [...faults, 'Some records are on pages that it did not read. Crawl again']
+      : faults
   if (coverage.cutOffPages.length > 0)
     faults.push(
       `The pager no longer leads to ${coverage.cutOffPages[0]}, which still has records. Check \`next\``,
+    )
+  const skipped = coverage.irregular.find(({ state, role }) => state === 'skipped' && role !== null)
+  if (skipped && kept.length > 0)
+    faults.push(
+      `Pages that it used to read were skipped, such as: ${skipped.cause} (${readTask(skipped).request.url})`,
+    )
+  const repeat = coverage.irregular.find(({ doubt, role }) => doubt === 'repeat' && role === 'list')
+  if (repeat && kept.length > 0)
+    faults.push(
+      `Paging stopped early at ${readTask(repeat).request.url}. ${repeat.cause}, and had records of its own before`,
     )
   for (const { collection, count, reason, isFault } of kept) {
     if (isFault && faults.length === 0)
@@ -110,15 +123,16 @@ export async function decideStatus(
   ending: Ending,
 ): Promise<CrawlStatus> {
   const { tallies, records } = progress
+  const limit = progress.reach === 'limit' || progress.reach === 'bounds' ? [progress.stoppedBecause] : []
   const hasAnswer =
     tallies.some((tally) => believedRecords(tally) > 0 || tally.declaredEmpty) || records.removed > 0
   if (!hasAnswer) {
-    progress.stoppedBecause = await explainNothing(reader, plan, progress)
+    progress.stoppedBecause = [await explainNothing(reader, plan, progress), ...limit].join('; ')
     return 'failed'
   }
   const faults = await listFaults(reader, plan, progress, ending)
   const repeat = ending.coverage.irregular.find(({ doubt }) => doubt === 'repeat')
-  if (faults.length > 0) progress.stoppedBecause = faults.join('; ')
+  if (faults.length > 0) progress.stoppedBecause = [...faults, ...limit].join('; ')
   else if (repeat)
     progress.stoppedBecause ??= `Paging stopped at ${readTask(repeat).request.url}. ${repeat.cause}`
   return faults.length > 0 ? 'partial' : 'done'

@@ -30,13 +30,28 @@ function classifyHtml(html: string): Ending {
   const isOpen = CONTAINERS.some((name) => (depths.get(name) ?? 0) > 0)
   // End tags such as </td> may be left out, but a page that writes them elsewhere would have written this one.
   if (NEEDS_END_TAG.test(lastOpened) || (isOpen && closed.has(lastOpened))) return 'cut'
+  // So would a whole document that writes the end tags of its rows have closed its list.
+  const isTidy = /<html|<!doctype/i.test(markup) && (closed.has('li') || closed.has('td'))
+  if (isTidy && ['table', 'ul', 'ol'].some((name) => (depths.get(name) ?? 0) > 0)) return 'cut'
   return isOpen ? 'open' : 'fragment'
 }
 
+function countTags(bytes: Buffer, start: string): number {
+  let count = 0
+  for (let at = bytes.indexOf(start); at >= 0; at = bytes.indexOf(start, at + start.length)) count++
+  return count
+}
+
+/** A framework may still write the page's last tags after the list in it has broken off. */
+function leavesListOpen(bytes: Buffer): boolean {
+  return ['table', 'ul'].some((name) => countTags(bytes, `<${name}`) > countTags(bytes, `</${name}`))
+}
+
 /** JSON and XML that stop short do not parse, so only HTML and plain text need this. */
-export function classifyEnding(page: Page, body: Uint8Array): Ending {
+export function classifyEnding(page: Page, body: Uint8Array, isList = false): Ending {
   if (page.kind === 'text') return /[\r\n]$/.test(page.text) ? 'document' : 'fragment'
   if (page.kind !== 'html') return 'document'
-  const tail = Buffer.from(body.buffer, body.byteOffset, body.length).subarray(-TAIL_BYTES)
-  return END_OF_DOCUMENT.test(tail.toString('latin1')) ? 'document' : classifyHtml(page.text)
+  const bytes = Buffer.from(body.buffer, body.byteOffset, body.length)
+  if (!END_OF_DOCUMENT.test(bytes.subarray(-TAIL_BYTES).toString('latin1'))) return classifyHtml(page.text)
+  return isList && leavesListOpen(bytes) ? 'open' : 'document'
 }

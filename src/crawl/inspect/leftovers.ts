@@ -10,6 +10,7 @@ import {
   findRowsInTree,
   includesWords,
   type Row,
+  readUnstruckText,
   showsNumber,
 } from './rows.ts'
 
@@ -20,10 +21,14 @@ import {
 export interface Leftover extends ExtractedRecord {
   /** The fields that were lost. Absent if the whole record was. */
   fields?: string[]
+  /** Where its values stood in the page, if they are now read from elsewhere. */
+  layout?: string
 }
 
 /** A price may have moved since the row was last read. */
-const NUMBER_TOLERANCE = 0.35
+const NUMBER_TOLERANCE = 0.6
+const FORMER_PRICE = /old|was|regular|list|original|before|previous|compare|rrp|msrp/i
+const MAX_COMPARED_ROWS = 200
 /** Searching the source first spares most pages the walk through their tree, unless there is too much to search. */
 const MAX_SEARCHED_BYTES = 2e8
 
@@ -32,6 +37,10 @@ export interface Comparison {
   group: GroupPlan
   /** The group's fields that this page fills. */
   fields: FieldPlan[]
+  /** Those of them that were found on the page, somewhere, but could not be read although they hold a number. */
+  unreadable: Set<string>
+  /** Where the page's own values stood, and stand now. */
+  layouts: [before: string | undefined, now: string | undefined]
   former: Leftover[]
   current: ExtractedRecord[]
   /** Ids of the rows that the template did read, and then rejected for a reason of their own. */
@@ -52,13 +61,33 @@ function withoutTexts(text: string, texts: string[]): string {
   return texts.reduce((rest, part) => rest.replace(part, '\n'), text)
 }
 
-function findLostFields(fields: FieldPlan[], old: Values, record: ExtractedRecord): FieldPlan[] {
+function findLostFields({ fields }: Comparison, old: Values, record: ExtractedRecord): FieldPlan[] {
+  // A former price that is now the price has not been lost.
+  const isReadElsewhere = (value: Value): boolean =>
+    fields.some(({ name }) => valueIn(record.values, name) === value && valueIn(old, name) !== value)
   return fields.filter(
     ({ name }) =>
       valueIn(old, name) !== null &&
       valueIn(record.values, name) === null &&
-      !record.answered?.includes(name),
+      !record.answered?.includes(name) &&
+      !(FORMER_PRICE.test(name) && isReadElsewhere(valueIn(old, name))),
   )
+}
+
+/** Amounts that have halved or doubled. If the old one is still in the row, the selector has found another. */
+function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord): FieldPlan[] {
+  if (old.id !== record.id) return []
+  return fields.filter(({ name, type }) => {
+    const [before, now] = [valueIn(old.values, name), valueIn(record.values, name)]
+    if (
+      type !== 'number' ||
+      typeof before !== 'number' ||
+      typeof now !== 'number' ||
+      (now * 2 > before && now < before * 2)
+    )
+      return false
+    return before !== now && !Object.values(record.values).includes(before)
+  })
 }
 
 function listMissingNumbers(fields: FieldPlan[], { values }: ExtractedRecord): string[] {
@@ -71,32 +100,72 @@ function answer(record: ExtractedRecord, names: string[]): void {
   if (names.length > 0) record.answered = [...new Set([...(record.answered ?? []), ...names])]
 }
 
-function comparePage({ open, group, fields, former: [old], current: [record] }: Comparison): Leftover[] {
+/** A selector that now matches elsewhere, as in a box of related products, reads another amount than the page's own. */
+function findDisplaced(
+  { open, fields, layouts }: Comparison,
+  old: Leftover,
+  record: ExtractedRecord,
+): Leftover | undefined {
+  const [layout, now] = [old.layout ?? layouts[0], layouts[1]]
+  const field = fields.find(({ type }) => type !== 'string' && type !== 'url')
+  const [value, oldValue] = [record, old].map(({ values }) => field && valueIn(values, field.name))
+  if (!field || typeof value !== 'number' || typeof oldValue !== 'number' || value === oldValue)
+    return undefined
+  // The first place is the text's. If that has moved too, the page has a new design and the selectors still fit.
+  const [[oldText, oldPlace], [text, place]] = [(layout ?? '').split(' '), (now ?? '').split(' ')]
+  if (!oldPlace || !place || oldPlace === place || oldText !== text) return undefined
+  const shown = readUnstruckText(open.document)
+  return showsValue(shown, oldValue) || SOLD_OUT.test(shown)
+    ? { ...old, id: record.id, fields: [field.name], layout }
+    : undefined
+}
+
+function comparePage(comparison: Comparison): Leftover[] {
+  const {
+    open,
+    group,
+    fields,
+    former: [old],
+    current: [record],
+  } = comparison
   if (!old) return []
-  const lost = findLostFields(fields, old.values, record ?? { ...old, values: {} })
+  const displaced = record && findDisplaced(comparison, old, record)
+  if (displaced) return [displaced]
+  const lost = findLostFields(comparison, old.values, record ?? { ...old, values: {} })
   const wasSoldOut = record && old.answered && listMissingNumbers(fields, record).length > 0
   if (lost.length === 0 && !wasSoldOut) return []
   const whole = open.isMarkup && !group.readsSource ? textNodesOf(open.document).join('\n') : open.page.text
   const text = withoutTexts(whole, listTexts(fields, record?.values ?? {}))
-  const shown = lost.filter(({ name }) => showsValue(text, valueIn(old.values, name))).map(({ name }) => name)
+  const shown = lost
+    .filter(({ name }) => comparison.unreadable.has(name) || showsValue(text, valueIn(old.values, name)))
+    .map(({ name }) => name)
   const isSoldOut = SOLD_OUT.test(text)
-  if (!record) return shown.length > 0 && !isSoldOut ? [{ ...old, fields: undefined }] : []
+  // A record that is rejected has lost only its required values. Its others are bound to be on the page still.
+  const required = fields.filter((field) => field.required).map(({ name }) => name)
+  const isShown = required.length > 0 ? required.every((name) => shown.includes(name)) : shown.length > 0
+  if (!record) return isShown && !isSoldOut ? [{ ...old, fields: undefined }] : []
   if (shown.length > 0) return [{ ...old, id: record.id, fields: shown }]
   if (isSoldOut) answer(record, listMissingNumbers(fields, record))
   return []
 }
 
-function compareList({ open, group, fields, former, current, explained }: Comparison): Leftover[] {
+function compareList(comparison: Comparison): Leftover[] {
+  const { open, group, fields, former, current, explained } = comparison
   const byKeyFirst = fields.toSorted((a, b) => Number(b.isKey) - Number(a.isKey))
   const joinTexts = ({ values }: { values: Values }): string => listTexts(fields, values).join('\n')
   const byId = new Map(current.map((record) => [record.id, record]))
+  const names = new Set(group.hasKey ? [] : current.map(({ values }) => listTexts(fields, values)[0]))
   let byTexts: Map<string, ExtractedRecord> | undefined
   const changes = former.flatMap((old) => {
     if (!byId.has(old.id)) byTexts ??= new Map(current.map((record) => [joinTexts(record), record]))
     // A row whose id has changed with its price or its date is still read.
     const record = byId.get(old.id) ?? byTexts?.get(joinTexts(old))
-    const lost = record && findLostFields(fields, old.values, record)
-    const isLost = lost ? lost.length > 0 : !group.filtersRows && !explained.has(old.id)
+    const lost = record && [
+      ...findLostFields(comparison, old.values, record),
+      ...findHalved(fields, old, record),
+    ]
+    const isRenamed = !group.hasKey && names.has(listTexts(fields, old.values)[0])
+    const isLost = lost ? lost.length > 0 : !group.filtersRows && !explained.has(old.id) && !isRenamed
     return isLost ? { old, record, lost } : []
   })
   const priceless = current.filter((record) => listMissingNumbers(fields, record).length > 0)
@@ -138,9 +207,9 @@ function compareList({ open, group, fields, former, current, explained }: Compar
   for (const record of soldOut)
     if (findRows(record.values).some(isSoldOut)) answer(record, listMissingNumbers(fields, record))
 
-  const places = new Set(
-    current.slice(0, 5).flatMap(({ values }) => findRows(values).map(({ place }) => place)),
-  )
+  const liveRows = current.slice(0, MAX_COMPARED_ROWS).flatMap(({ values }) => findRows(values))
+  const places = new Set(liveRows.map(({ place }) => place))
+  const sections = new Set(liveRows.map(({ section }) => section))
   const showsRecord = (row: Row, values: Values): boolean => {
     const texts = listTexts(fields, values)
     const numbers = fields
@@ -150,17 +219,30 @@ function compareList({ open, group, fields, former, current, explained }: Compar
     const showsNumbers = (tolerance: number): boolean =>
       numbers.every((number) => showsNumber(rest, number, tolerance))
     if (texts.filter((text) => includesWords(row.text, text)).length * 2 < texts.length) return false
+    // A row of the same shape in another section, such as past events, has been moved out of the list.
+    if (places.has(row.place) && !sections.has(row.section)) return false
+    // A line of text has no other use, whatever its numbers are by now.
+    if (open.page.kind === 'text') return /\d/.test(rest) || numbers.length === 0
     // A name alone may stand in a menu or a list of recent visits.
     const isInPlace = places.size === 0 || places.has(row.place)
-    return isInPlace ? showsNumbers(NUMBER_TOLERANCE) : numbers.length > 0 && showsNumbers(0)
+    return isInPlace
+      ? group.keepsSoldOut || /\p{Sc}/u.test(rest) || showsNumbers(NUMBER_TOLERANCE)
+      : numbers.length > 0 && showsNumbers(0)
   }
 
   return candidates.flatMap(({ old, record, lost = [] }): Leftover[] => {
-    const rows = findRows((record ?? old).values).filter((row) => !isSoldOut(row))
+    const rows = findRows((record ?? old).values).filter(
+      (row) => (!record && group.keepsSoldOut && places.has(row.place)) || !isSoldOut(row),
+    )
     if (!record)
       return rows.some((row) => showsRecord(row, old.values)) ? [{ ...old, fields: undefined }] : []
-    const texts = rows.map((row) => withoutTexts(row.text, listTexts(fields, record.values)))
-    const shown = lost.filter(({ name }) => texts.some((text) => showsValue(text, valueIn(old.values, name))))
+    const texts = rows.map((row) => withoutTexts(row.readUnstruck(), listTexts(fields, record.values)))
+    const shown = lost.filter(({ name }) =>
+      texts.some(
+        (text) =>
+          showsValue(text, valueIn(old.values, name)) || (comparison.unreadable.has(name) && /\d/.test(text)),
+      ),
+    )
     return shown.length > 0 ? [{ ...old, id: record.id, fields: shown.map(({ name }) => name) }] : []
   })
 }

@@ -4,9 +4,9 @@ const anyOf = (phrases: string): RegExp =>
   new RegExp(
     phrases
       .trim()
-      .split(/\s*[|\n]\s*/)
+      .split(/ \| |\s*\n\s*/)
       .join('|'),
-    'iu',
+    'i',
   )
 
 /** The heading of a page that is not there. */
@@ -22,12 +22,29 @@ export const NOT_FOUND = anyOf(String.raw`
   không tìm thấy trang | ไม่พบหน้า | الصفحة غير موجودة | [页頁]面(?:不存在|未找到) | 找不到(?:[页頁]面|网页|網頁)
   ページが見つかりません | 페이지를 찾을 수 없`)
 
-/** The heading or the whole text of a page that stands in front of the real one. */
+/** In the place of a name. Elsewhere it may only be a state of stock. */
+export const WITHDRAWN =
+  /\b(?:product|item|article|listing|offer|page|property|job) (?:is|has been) (?:no longer available|removed|discontinued)/i
+
+/** What a program prints where it has failed, in a page or in JSON. */
+export const ERROR = anyOf(String.raw`
+  something went wrong | an (?:unexpected )?error (?:has )?occurred | (?:fatal|internal server|database) error
+  uncaught \w*(?:exception|error) | traceback \(most recent | (?:could not|couldn't|unable to|failed to) load
+  try again later | temporarily unavailable | (?:down for|under) maintenance | rate limit exceeded
+  ein fehler ist aufgetreten | une erreur (?:est survenue|s'est produite) | (?:ha ocurrido|se produjo) un error
+  произошла ошибка | "errors?"\s*:\s*(?:"[^"]|\{\s*"|\[\s*[{"]|true) | "success"\s*:\s*false | "timed_out"\s*:\s*true`)
+
+/** The heading of a page that turns robots away. It is believed even of a page that was never read before. */
+export const CHALLENGE = anyOf(String.raw`
+  ^(?:just a moment|one moment,? please|access denied|too many requests|captcha|robot check)\W*$ | ^attention required!
+  ^checking your browser | ^are you (?:a )?(?:human|robot) | ^(?:please )?verify (?:that )?you are (?:a )?human`)
+
+/** The heading or the whole text of a page that stands in front of one whose content has gone. */
 export const BLOCKED = anyOf(String.raw`
   captcha | checking your browser | just a moment | attention required | access (?:is )?denied | forbidden
   \bblocked\b | are you (?:a )?(?:human|robot) | not a robot | verify (?:that )?you | unusual traffic
   too many requests | rate.?limit | maintenance | temporarily unavailable | try again | enable javascript
-  \b(?:log|sign) ?in\b | unauthori[sz]ed | "error | server error | loading
+  \b(?:log|sign) ?in\b | unauthori[sz]ed | server error | loading
   zugriff verweigert | wartung | accès refusé | acceso denegado | mantenimiento | доступ (?:запрещ|огранич)
   验证 | 驗證 | 访问受限 | 维护 | メンテナンス`)
 

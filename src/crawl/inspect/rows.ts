@@ -1,20 +1,28 @@
-import { type AnyNode, type Element, isTag, isText } from 'domhandler'
+import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
 import { isUnseen } from '../../extract/layout.ts'
 import { parentElement, siblingElement } from '../../extract/nodes.ts'
+import { compileSelector } from '../../extract/select.ts'
 import { cleanText, textNodesOf, textOf } from '../../extract/text.ts'
 
 /** The part of a page around a record's name, found without the template's selectors. */
 export interface Row {
   text: string
+  /** Its text without former prices. */
+  readUnstruck(): string
   /** Class names and the heading above, which may say that the row is sold out. */
   labels: string
   /** Equal for rows that stand in the same kind of place. */
   place: string
+  /** The ids and classes of what is around it. */
+  section: string
 }
 
 /** Gives the rows that hold a name. */
 export type FindRows = (name: string) => Row[]
 
+const STRUCK_OUT = compileSelector(
+  'del, s, strike, [class*=old], [class*=was], [class*=regular], [class*=compare], [style*=line-through]',
+)
 const MAX_ROW_HEIGHT = 6
 const MAX_ROWS_WITH_ONE_NAME = 20
 /** Names that are only a part of a text have to be searched for, so only this many are. */
@@ -29,10 +37,18 @@ export function includesWords(text: string, words: string): boolean {
   return false
 }
 
+export function readUnstruckText(root: ParentNode): string {
+  return textNodesOf(root, new Set(STRUCK_OUT.all(root))).join('\n')
+}
+
 function indexTexts(nodes: AnyNode[], index = new Map<string, Element[]>()): Map<string, Element[]> {
   for (const node of nodes) {
     if (isTag(node) && !isUnseen(node)) indexTexts(node.children, index)
-    const [text, parent] = isText(node) ? [cleanText(node.data), parentElement(node)] : []
+    const [text, parent] = isText(node)
+      ? [cleanText(node.data), parentElement(node)]
+      : isTag(node)
+        ? [cleanText(node.attribs.alt ?? ''), node]
+        : []
     if (!text || !parent) continue
     const elements = index.get(text)
     if (!elements) index.set(text, [parent])
@@ -73,11 +89,16 @@ export function findRowsInTree(roots: AnyNode[], names: Set<string>): FindRows {
       const line = ancestry(holder)
       const row = line.findLast((element) => owners.get(element) === name) ?? holder
       return {
-        text: textNodesOf(row).join('\n'),
+        text: [...textNodesOf(row), cleanText(holder.attribs.alt ?? '')].join('\n'),
+        readUnstruck: () => readUnstruckText(row),
         labels: line
           .slice(0, line.indexOf(row) + 3)
           .map(describeLabels)
           .join(' '),
+        section: ancestry(row)
+          .slice(1)
+          .map(({ attribs }) => `${attribs.id}.${attribs.class}`)
+          .join(),
         place: line.map((element) => element.name).join(),
       }
     })
@@ -92,7 +113,7 @@ export function findRowsInSource(source: string, isJson: boolean): FindRows {
     pieces ??= source.split(isJson ? /[{}]/ : '\n')
     return pieces
       .filter((piece) => includesWords(piece, name))
-      .map((text) => ({ text, labels: '', place: '' }))
+      .map((text) => ({ text, readUnstruck: () => text, labels: '', place: '', section: '' }))
   }
 }
 

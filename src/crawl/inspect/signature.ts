@@ -2,24 +2,31 @@ import { hash } from 'node:crypto'
 import { valueIn } from '../../extract/record-values.ts'
 import type { Landmarks, Values } from '../../extract/types.ts'
 import { type FieldPlan, isText } from '../group-plan.ts'
-import { NOT_FOUND } from './phrases.ts'
+import { splitIntoTokens } from '../url-tokens.ts'
+import { NOT_FOUND, WITHDRAWN } from './phrases.ts'
 
-/** Hashes by which pages of one record are compared with each other, to find those that are really one page. */
+/** Marks by which pages of one record are compared with each other, to find those that are really one page. */
 export interface Signature {
-  /** Of its text values, or else of its heading. */
+  /** Hash of its text values, or else of its heading. */
   text: string
-  /** Of all its values, and those of the page's other records. */
+  /** Hash of all its values, and those of the page's other records. */
   values: string
-  /** Of where in the page its values stand. */
+  /** Where in the page its values stand. */
   layout: string
-  saysNotFound?: true
+  /** Whether a text says that the page is not there, with or without other words. */
+  saysNotFound?: 'only' | 'partly'
   /** It has a number or another value that a block page's words would not give. */
   isTyped?: true
-  /** What it was before it lost all that it said. */
-  former?: Pick<Signature, 'text' | 'layout'> & { wasAtAnotherUrl: boolean }
+  /** Its URL spells out its name, as a product's does. */
+  isNamedInUrl?: true
+  /** It stands for a list whose records take values from the request, and not for one record. */
+  isList?: true
+  /** What it was before its text changed. Unless the two are similar, it has lost all that it said. */
+  former?: Pick<Signature, 'text' | 'layout'> & { wasAtAnotherUrl: boolean; isSimilar: boolean }
 }
 
 const MAX_HEADING_LENGTH = 120
+const APOLOGY = /\b(?:error|oops|sorry|the|this|that)\b|\P{L}/giu
 
 const digest = (text: string): string => hash('sha1', text, 'base64url').slice(0, 10)
 
@@ -36,22 +43,49 @@ export function signPage(
     values: digest(
       JSON.stringify([fields.map(({ name, type }) => type !== 'url' && valueIn(values, name)), otherRecords]),
     ),
-    layout: digest(layout),
+    layout,
   }
-  if (texts.some((text) => text.length <= MAX_HEADING_LENGTH && NOT_FOUND.test(text)))
-    signature.saysNotFound = true
+  const notice = texts.find((text) => text.length <= MAX_HEADING_LENGTH && NOT_FOUND.test(text))
+  if (notice)
+    signature.saysNotFound = notice.replace(NOT_FOUND, '').replace(APOLOGY, '') === '' ? 'only' : 'partly'
+  else if (WITHDRAWN.test(texts[0] as string)) signature.saysNotFound = 'only'
   if (fields.some(({ name, type }) => type !== 'string' && type !== 'url' && valueIn(values, name) !== null))
     signature.isTyped = true
   return signature
 }
 
-/** Whether more than half of the shorter text's words are in the other, as after a small change of a name. */
-function shareWords(first: string, second: string): boolean {
+/** A category's URL has its name too, but that is mostly one word. */
+export function isNamedIn(url: string, fields: FieldPlan[], values: Values): boolean {
+  const tokens = new Set(splitIntoTokens(url))
+  return fields
+    .filter(isText)
+    .some(
+      ({ name }) =>
+        splitIntoTokens(String(valueIn(values, name) ?? '')).filter((word) => tokens.has(word)).length > 1,
+    )
+}
+
+export function signList(rows: unknown[]): Signature {
+  const text = digest(JSON.stringify(rows))
+  return { text, values: text, layout: '', isList: true }
+}
+
+export function isReplaced(signature: Signature | undefined): boolean {
+  return signature?.former?.isSimilar === false
+}
+
+/** Whether most of the shorter text's words are in the other, and make up over a third of it, as after a small change of a name. */
+export function shareWords(first: string, second: string): boolean {
   const [a, b] = [first, second].map((text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))) as [
     Set<string>,
     Set<string>,
   ]
-  return [...a].filter((word) => b.has(word)).length * 2 > Math.min(a.size, b.size)
+  const shared = [...a].filter((word) => b.has(word)).length
+  return (
+    shared * 2 > Math.min(a.size, b.size) &&
+    shared * 3 > Math.max(a.size, b.size) &&
+    (shared > 1 || a.size === b.size)
+  )
 }
 
 /** Whether a record still says any of what it said. Numbers count only where it has no text, as they repeat by chance. */

@@ -69,6 +69,8 @@ export function gatherEvidence(
   if (unreadable?.length) evidence.unreadable = unreadable.flatMap(({ id }) => id ?? [])
   if (unreadable?.some(({ id }) => id === undefined)) evidence.hasUnknownRow = true
   if (now.looksBlocked) evidence.looksBlocked = true
+  if (now.lostPager) evidence.lostPager = now.lostPager.isStillShown ? 'stillShown' : 'gone'
+  if (now.showsError) evidence.showsError = true
   if (before && hasShrunk(plan, before, now)) evidence.hasShrunk = true
   return evidence
 }

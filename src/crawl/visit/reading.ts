@@ -25,6 +25,15 @@ export interface Reading extends Extraction {
   leftovers?: Leftover[]
   /** It has lost its content, and looks like a page that stands in front of the real one. */
   looksBlocked?: true
+  /** It says outright that it turns robots away, or that it has failed. */
+  isRefusal?: true
+  /** It has lost records, and has an error message somewhere. */
+  showsError?: true
+  /** The next page to which it no longer leads, although it is as full as it was; and whether it still has that URL. */
+  lostPager?: { url: string; isStillShown: boolean }
+  /** The header of its table, where the template picks cells by position; and a column that has moved in it. */
+  headers?: string[]
+  movedColumn?: string
 }
 
 /** How a crawl's pages are read. */

@@ -5,6 +5,7 @@ import type { Doubt } from '../../store/tables.ts'
 import type { Task } from '../frontier.ts'
 import { type GroupPlan, isNumeric, isText } from '../group-plan.ts'
 import { ENDINGS } from '../inspect/ending.ts'
+import { isReplaced } from '../inspect/signature.ts'
 import type { Plan } from '../plan.ts'
 import type { Reading } from './reading.ts'
 
@@ -61,25 +62,39 @@ function countDistinct(records: ExtractedRecord[], names: string[]): number {
 function findPlaceholder(plan: Plan, before: Reading | undefined, now: Reading): string | undefined {
   const { group: index = 0, values = {} } = now.records.at(-1) ?? {}
   const group = plan.groups[index] as GroupPlan
-  const rowsOf = (reading?: Reading): ExtractedRecord[] =>
-    reading?.records.filter((record) => record.group === index) ?? []
   if (!group.repeated) return undefined
-  const rows = rowsOf(now)
+  const [rows, oldRows] = [now, before].map(
+    (reading) => reading?.records.filter((record) => record.group === index) ?? [],
+  ) as [ExtractedRecord[], ExtractedRecord[]]
+  const isEverywhere = (name: string, records = rows): boolean =>
+    records.every((row) => sameValue(valueIn(row.values, name), valueIn(values, name)))
+  const numbers = group.content.filter(isNumeric).map(({ name }) => name)
+  const texts = group.content
+    .filter((field) => isText(field) && valueIn(values, field.name) !== null && isEverywhere(field.name))
+    .filter(({ name }) => oldRows.length === 0 || !isEverywhere(name, oldRows))
+    .map(({ name }) => String(valueIn(values, name)))
+  if (texts.length === 0 || rows.some(({ answered }) => answered)) return undefined
+
   const count = rows.length + (rows.length === 1 ? (now.duplicates ?? 0) : 0)
-  const fields = group.content.filter(({ isKey, type }) => (rows.length === 1 || !isKey) && type !== 'url')
-  const names = fields.map(({ name }) => name)
-  const [text] = fields.filter(isText).flatMap(({ name }) => valueIn(values, name) ?? [])
-  const isSame = (row: ExtractedRecord): boolean =>
-    names.every((name) => sameValue(valueIn(row.values, name), valueIn(values, name)))
-  if (count < MIN_PLACEHOLDER_ROWS || text === undefined || !rows.every(isSame)) return undefined
-  if (rows.some(({ answered }) => answered)) return undefined
-  const distinctBefore = countDistinct(rowsOf(before), names)
-  if (before && distinctBefore === 1) return undefined
-  const numbers = fields.filter(isNumeric).map(({ name }) => valueIn(values, name))
+  const unfinished = texts.find((text) => /(?:\.\.\.|…)$/.test(text))
+  const isZero =
+    numbers.some((name) => valueIn(values, name) === 0) &&
+    numbers.every((name) => !valueIn(values, name) && isEverywhere(name))
+  if (count < MIN_PLACEHOLDER_ROWS) return isZero ? unfinished : undefined
+  const names = group.content
+    .filter(({ isKey, type }) => (rows.length === 1 || !isKey) && type !== 'url')
+    .map(({ name }) => name)
+  const areAllSame = names.every((name) => isEverywhere(name))
+  const hasCollapsed = count >= MIN_COLLAPSED_ROWS && countDistinct(oldRows, names) >= MIN_COLLAPSED_ROWS
+  // Free things of one kind are real, so zeros count only where nothing tells the rows apart, or something did.
   const isBlank =
-    (numbers.includes(0) && numbers.every((number) => !number)) || /(?:\.\.\.|…)$|^\{\{/.test(String(text))
-  const hasCollapsed = count >= MIN_COLLAPSED_ROWS && distinctBefore >= MIN_COLLAPSED_ROWS
-  return isBlank || hasCollapsed ? String(text) : undefined
+    isZero &&
+    (areAllSame ||
+      unfinished !== undefined ||
+      oldRows.some((row) => numbers.some((name) => valueIn(row.values, name))))
+  return isBlank || (areAllSame && (hasCollapsed || unfinished !== undefined))
+    ? (unfinished ?? texts[0])
+    : undefined
 }
 
 /** Whether a response ends worse than it used to, or, if it is new, with something left open. */
@@ -136,7 +151,8 @@ function findLoss(plan: Plan, task: Task, before: Reading, now: Reading): Suspic
   if (now.linksOnly || !isHollow(plan, before, now)) return undefined
   if (now.records.length > 0) return lostValues
   // Rows that were matched and rejected show that the page is still there, and are judged one by one.
-  if (now.rejections?.some(({ cause }) => cause !== 'otherPage')) return undefined
+  const isStillItsPage = now.signature && !isReplaced(now.signature) && !now.leftovers && !now.looksBlocked
+  if (now.rejections?.some(({ cause }) => cause !== 'otherPage' || isStillItsPage)) return undefined
   return {
     doubt: 'emptied',
     cause: `The page gave records before and gives none now. ${ADVICE}. If it is a real "no results" page, set \`empty\``,
@@ -153,12 +169,25 @@ export function findSuspicion(
   const loss = before && findLoss(plan, task, before, now)
   if (loss) {
     const isGone =
-      now.signature?.former &&
-      ((isRedirected && now.signature.former.wasAtAnotherUrl) || now.signature.saysNotFound)
+      isReplaced(now.signature) &&
+      ((isRedirected && now.signature?.former?.wasAtAnotherUrl) || now.signature?.saysNotFound)
     const isBroken =
-      now.looksBlocked || now.ending === 'cut' || (now.leftovers && !isRedirected && now.records.length === 0)
+      (now.looksBlocked && !now.signature?.saysNotFound) ||
+      now.ending === 'cut' ||
+      (now.leftovers && !isRedirected && now.records.length === 0)
     return { ...loss, doubt: isBroken ? 'broken' : isGone ? 'soft404' : loss.doubt }
   }
+  if (now.isRefusal && !now.signature?.saysNotFound)
+    return {
+      doubt: 'broken',
+      cause:
+        'The site shows a block page or an error message in its place. If that lasts, slow down with `fetch.delayMs`',
+    }
+  if (now.movedColumn !== undefined)
+    return {
+      doubt: 'broken',
+      cause: `The column "${now.movedColumn}" has moved, and the template picks cells by position. Name columns with \`table\` instead`,
+    }
   if (isCutShort(before, now))
     return {
       doubt: 'broken',

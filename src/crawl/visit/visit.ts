@@ -78,22 +78,26 @@ function visitOfReading(
   digest: string,
 ): Visit {
   const { via, previous = [] } = entry.task
-  const content = plan.template.discover.next === undefined ? undefined : hashContent(plan, reading)
+  const { next, type } = plan.template.discover
+  const role = findRole(plan, reading)
+  const isNumberedList = type === 'sequence' && role === 'list' && via === undefined
+  const content = next !== undefined || isNumberedList ? hashContent(plan, reading) : undefined
   const visit: Visit = {
     entry,
     state: before === reading ? 'unchanged' : 'fetched',
     reading,
     content,
-    role: findRole(plan, reading),
+    role,
+    listing: isNumberedList ? content : undefined,
     evidence: gatherEvidence(plan, before, reading, digest.split('.')[0] as string),
   }
-  if (reading.leftovers) visit.doubt = 'leftovers'
+  if (reading.leftovers || reading.lostPager) visit.doubt = 'leftovers'
   if (entry.firstState)
     visit.isSameAsBefore = before && hashMembers(plan, before) === hashMembers(plan, reading)
   if (via !== 'next' || content === undefined || !previous.includes(content)) return visit
-  const role = before && before !== reading ? findRole(plan, before) : undefined
+  const formerRole = before && before !== reading ? findRole(plan, before) : undefined
   const cause = `It repeats ${content === previous[0] ? 'the page before it' : 'the first page'}`
-  return { ...visit, role, doubt: 'repeat', cause, isWorthRetrying: role === 'list' }
+  return { ...visit, role: formerRole, doubt: 'repeat', cause, isWorthRetrying: formerRole === 'list' }
 }
 
 async function visitOfPage(

@@ -1,14 +1,18 @@
 import type { OpenPage } from '../open-page.ts'
+import type { Scope } from '../records/scope.ts'
+import { textOf } from '../text.ts'
 import { compileValueReader } from '../values/index.ts'
 import type { Raw } from './machine-value.ts'
 
 /** A page's first amounts tell its currencies. */
 const SAMPLED_AMOUNTS = 5
 const MAX_REMEMBERED_SIGNS = 1000
+const BARE_NUMBER = /^[\d.,]*$/
 
 type Samples = Map<string, (string | undefined)[]>
 
-const samplesIn = (open: OpenPage): Samples => open.once(samplesIn, () => new Map())
+const createSamples = (): Samples => new Map()
+const samplesIn = (open: OpenPage): Samples => open.once(createSamples, createSamples)
 
 /** Notes the currency that stands beside a field's numbers, so that a crawl can tell when it changes. */
 export function compileCurrencySampler(
@@ -22,15 +26,30 @@ export function compileCurrencySampler(
     if (!known.has(pattern)) {
       if (known.size > MAX_REMEMBERED_SIGNS) known.clear()
       const code = readCurrency(pattern, '')
-      known.set(pattern, typeof code === 'string' ? code : /\p{Sc}/u.exec(pattern)?.[0])
+      known.set(pattern, typeof code === 'string' ? code : /\p{Sc}|\b(?:kr|Rs)\b/u.exec(pattern)?.[0])
     }
     return known.get(pattern)
   }
   return (open, raw) => {
-    if (typeof raw !== 'string') return
+    if (typeof raw !== 'string' || BARE_NUMBER.test(raw)) return
     const samples = samplesIn(open)
     const found = samples.get(field) ?? []
-    if (found.length < SAMPLED_AMOUNTS) samples.set(field, [...found, findCurrency(raw)])
+    if (found.length === 0) samples.set(field, found)
+    if (found.length < SAMPLED_AMOUNTS) found.push(findCurrency(raw))
+  }
+}
+
+/** The currency may stand apart from the amount, elsewhere in its row. A page's first row tells it. */
+export function compileRowSampler(field: string, locale: string | undefined): (scope: Scope) => void {
+  const sample = compileCurrencySampler(field, locale)
+  return ({ open, node, json }) => {
+    if (samplesIn(open).has(field)) return
+    const members = json?.value && typeof json.value === 'object' ? Object.entries(json.value) : []
+    const sign = node
+      ? /\p{Sc}/u.exec(textOf(node))?.[0]
+      : members.find(([name]) => /^currency/i.test(name))?.[1]
+    samplesIn(open).set(field, [])
+    if (typeof sign === 'string') sample(open, `${sign} 1`)
   }
 }
 

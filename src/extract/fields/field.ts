@@ -56,6 +56,9 @@ class Failure {
 /** What became of one match. Null is an absent value. */
 type Item = Single | null | Failure
 
+const PLACEHOLDER = /^(?:\{\{.*\}\}|\[object Object\])$/
+const MAX_PLACEHOLDER_LENGTH = 60
+
 const isGap = (raw: Raw): boolean => raw === '' || raw === MAPPED_TO_NULL
 const isFailure = (item: Item): item is Failure => item instanceof Failure
 const isValue = (item: Item): boolean => item !== null && !isFailure(item)
@@ -63,6 +66,8 @@ const isValue = (item: Item): boolean => item !== null && !isFailure(item)
 function orFailure(raw: Raw, value: Single | null | Unreadable): Item {
   if (typeof value === 'string' && value.length > MAX_VALUE_LENGTH)
     return new Failure(value, `has ${value.length} characters, and a value may have ${MAX_VALUE_LENGTH}`)
+  if (typeof value === 'string' && value.length < MAX_PLACEHOLDER_LENGTH && PLACEHOLDER.test(value))
+    return new Failure(value, 'is a placeholder that a script has yet to fill; set `fetch.render`')
   return value instanceof Unreadable ? new Failure(String(raw), value.message) : value
 }
 

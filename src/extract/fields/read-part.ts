@@ -69,6 +69,21 @@ function openPart(part: Part): Part {
   return (!Array.isArray(part) && isTag(part) && openFeedHtml(part)) || part
 }
 
+const TWO_NUMBERS = /\d[^\d.,]+\d/
+const CURRENCY = /\p{Sc}/u
+const STRUCK_OUT = ['del', 's', 'strike']
+
+/** Beside another price, one that is struck out no longer holds. */
+function readCurrentPrice(part: Part, text: string): string {
+  const omit = new Set<AnyNode>()
+  searchElements(part, { names: STRUCK_OUT }, (element) => {
+    if (STRUCK_OUT.includes(element.name)) omit.add(element)
+    return false
+  })
+  const rest = omit.size > 0 ? textOf(part, { omit, numeric: true }) : text
+  return /\d/.test(rest) && !rest.includes('%') && CURRENCY.test(rest) === CURRENCY.test(text) ? rest : text
+}
+
 /** Reads a part as text, through the steps that work on a tree: `attr`, `omit`, `line` and `textNode`. */
 export function compilePartReader(
   rule: Rule,
@@ -111,6 +126,8 @@ export function compilePartReader(
     const implied = impliedAttribute(part, wantsAddress)
     if (implied !== undefined) return cleanText(implied)
     const text = textOf(part, { omit, numeric, lines })
+    if (numeric && !omit && rule.regex === undefined && TWO_NUMBERS.test(text))
+      return readCurrentPrice(part, text)
     return (wantsAddress && !omit && !lines ? addressNear(part, text) : undefined) ?? text
   }
 }

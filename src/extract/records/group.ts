@@ -2,6 +2,7 @@ import { isRepeated, namedGroupsOf } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Place } from '../faults.ts'
+import { compileRowSampler } from '../fields/currencies.ts'
 import { compileRecordReader, type ReadRecord, type RecordReader } from '../fields/record.ts'
 import { compileIdentity } from '../identity.ts'
 import { compileLandmarks } from '../landmarks.ts'
@@ -45,6 +46,10 @@ export function compileGroup(template: Template, group: Group, index: number, pl
   const tracked = reader.fields.filter((field) => field.track).map(({ name }) => name)
   const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(group.fields ?? {})
   const absence = context.repeated ? 'absent' : 'otherPage'
+  const amount = context.repeated
+    ? reader.fields.find(({ type, list }) => type === 'number' && !list)
+    : undefined
+  const sampleRow = amount && compileRowSampler(`${collection}.${amount.name}`, template.locale)
   const identify = compileIdentity(template, group)
   const showsEmpty = place.compile(group, 'empty', compileEmpty)
   const detailLink = detail && place.at('detail').compile(detail, 'link', compilePointer)
@@ -56,6 +61,7 @@ export function compileGroup(template: Template, group: Group, index: number, pl
   function explainRejection(
     { values, answered, length }: ReadRecord,
     problems: Problem[],
+    earlierProblems: number,
     parent: Match | undefined,
   ): { cause: Rejection['cause']; why: string; field?: string } | undefined {
     if (parent && !parent.record)
@@ -67,10 +73,10 @@ export function compileGroup(template: Template, group: Group, index: number, pl
       }
     const field = required.find((name) => values[name] == null)
     if (field === undefined) return undefined
-    const isUnreadable = problems.some((problem) => problem.field === field)
+    const isUnreadable = problems.slice(earlierProblems).some((problem) => problem.field === field)
     return {
       cause: answered?.includes(field) ? 'excluded' : isUnreadable ? 'unreadable' : absence,
-      why: `its ${key?.includes(field) ? 'key' : 'required'} field ${field} is missing`,
+      why: `its ${key?.includes(field) ? 'key' : 'required'} field ${field} ${isUnreadable ? 'cannot be read. If its text means "none", `map` it to null' : 'is missing'}`,
       field,
     }
   }
@@ -82,7 +88,7 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     const { values, answered } = read
     if (!read.found) return { scope, rejected: answered && 'excluded' }
     const parentId = parent?.record?.id
-    const rejection = explainRejection(read, problems.slice(earlierProblems), parent)
+    const rejection = explainRejection(read, problems, earlierProblems, parent)
     if (rejection) {
       const { cause, why, field } = rejection
       const hasId = (key !== undefined || !context.repeated) && (!parent || parent.record)
@@ -101,6 +107,7 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     }
     if (parentId) record.parentId = parentId
     if (detailUrl) record.detailUrl = detailUrl
+    if (amount && values[amount.name] !== null) sampleRow?.(scope)
     if (answered) record.answered = answered
     if (findLandmarks) harvest.result.landmarks ??= findLandmarks(harvest.open, values)
     return { scope, record: harvest.add(record, collection, key ?? [], tracked) }

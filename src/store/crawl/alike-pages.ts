@@ -20,6 +20,13 @@ export async function countShared(
   return new Map(rows.map(({ value, count }) => [value as string, count]))
 }
 
+/** The keys of the pages whose fingerprint begins with `kind` and is that of an earlier page. */
+export async function findLaterCopies({ db }: Reader, crawl: number, kind: string): Promise<string[]> {
+  const pages = db.selectFrom('frontier').where('crawl', '=', crawl).where('fingerprint', 'like', `${kind}%`)
+  const firsts = pages.select(({ fn }) => fn.min('position').as('position')).groupBy('fingerprint')
+  return (await pages.select('key').where('position', 'not in', firsts).execute()).map(({ key }) => key)
+}
+
 export function loadPagesWith(
   reader: Reader,
   crawl: number,

@@ -16,12 +16,18 @@ export async function loadOutcomes(
   return new Map(rows.map((row) => [row.key, row]))
 }
 
-/** The pages that were not simply read or found absent, each with its state in the template's previous whole crawl. */
+export interface IrregularPage extends FrontierRow {
+  /** In the template's previous whole crawl. */
+  previous_state: PageState | null
+  previous_doubt: Doubt | null
+}
+
+/** The pages that were not simply read or found absent. */
 export async function loadIrregularPages(
   { db }: Reader,
   crawl: number,
   template: string,
-): Promise<(FrontierRow & { previous_state: PageState | null })[]> {
+): Promise<IrregularPage[]> {
   const { previous } = await db
     .selectFrom('crawls')
     .select(({ fn }) => fn.max('id').as('previous'))
@@ -36,7 +42,7 @@ export async function loadIrregularPages(
       join.on('before.crawl', '=', previous).onRef('before.key', '=', 'page.key'),
     )
     .selectAll('page')
-    .select('before.state as previous_state')
+    .select(['before.state as previous_state', 'before.doubt as previous_doubt'])
     .where('page.crawl', '=', crawl)
     .where((page) =>
       page.or([
@@ -50,10 +56,14 @@ export async function loadIrregularPages(
     .execute()
 }
 
-/** The chains in which a page that is no longer linked gave a record that no other page gave. */
+/**
+ * The pages of chains that are no longer linked and gave a record that no other page gave; in the `doubted` chains,
+ * any record at all.
+ */
 export async function findChainsThatGoOn(
-  { db }: Reader,
+  { db, isIn }: Reader,
   crawl: number,
+  doubted: string[],
 ): Promise<Pick<FrontierRow, 'chain' | 'task'>[]> {
   const givers = db
     .selectFrom('staged')
@@ -64,7 +74,17 @@ export async function findChainsThatGoOn(
     .selectFrom('frontier')
     .select(['chain', 'task'])
     .where('crawl', '=', crawl)
-    .where('key', 'in', givers)
+    .where('first_state', '=', 'unlinked')
+    .where((page) =>
+      page.or([
+        page('key', 'in', givers),
+        page.and([
+          isIn('chain', doubted),
+          page('role', '=', 'list'),
+          page('state', 'in', ['fetched', 'unchanged']),
+        ]),
+      ]),
+    )
     .where('chain', 'is not', null)
     .orderBy('position')
     .execute()
