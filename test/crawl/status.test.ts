@@ -70,6 +70,17 @@ t.test('a page of accumulating records that has lost them is reported once', asy
   for (const status of ['partial', 'done']) t.match(await shop.crawl(), { status })
 })
 
+t.test('an API that calls a gap an error is not taken for a failing one', async (t) => {
+  const pages = {
+    '/item/1': '{"name": "Boot"}',
+    '/item/2': '{"error": "Not found"}',
+    '/item/3': '{"error": "Rate limit exceeded"}',
+  }
+  const group = { fields: { name: { json: 'name' } } }
+  t.match(await firstCrawl(t, pages, group, counted(2)), { status: 'done' })
+  t.match(await firstCrawl(t, pages, group, counted(3)), { status: 'partial' })
+})
+
 t.test('a site that says that it has nothing is done', async (t) => {
   t.match(await firstCrawl(t, { '/list/1': document('<p>No shoes</p>') }, { ...rows, empty: 'No shoes' }), {
     status: 'done',

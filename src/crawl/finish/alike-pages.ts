@@ -57,7 +57,12 @@ async function describeSite(
     kind,
     ofKind.map(([fingerprint]) => fingerprint),
   )
-  const members = sample.map(toMember)
+  const members = sample
+    .map(toMember)
+    .filter(
+      ({ page: { doubt }, isFamiliar }) =>
+        isFamiliar || doubt === null || doubt === 'leftovers' || doubt === 'broken',
+    )
   const model = plan.template.discover.type
   return {
     kind: kind === describeKind({}) ? (['sequence', 'form'].includes(model) ? model : 'links') : 'detail',
@@ -131,7 +136,7 @@ export async function findFalsePages(
         if (column === 'target' && target.isRead) for (const { key } of pages) aliases.add(key)
         const cause = 'It has turned into a copy of another page, so its stored records are kept'
         for (const { page } of column === 'fingerprint' ? findCopies(members, site) : [])
-          found.set(page.key, { page, doubt: 'replaced', cause })
+          if (!found.has(page.key)) found.set(page.key, { page, doubt: 'replaced', cause })
         continue
       }
       const doubt = chooseDoubt(likeness, members, site, column === 'target')

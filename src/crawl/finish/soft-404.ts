@@ -160,7 +160,7 @@ export function judgeSameTarget(
   if (
     hasRecordOfItsOwn &&
     site.layouts.size > 0 &&
-    members.every(isOtherKind) &&
+    members.some(isOtherKind) &&
     (site.kind !== 'links' || members.some(({ signature }) => signature?.former))
   )
     return 'soft404'

@@ -34,6 +34,10 @@ export const ERROR = anyOf(String.raw`
   ein fehler ist aufgetreten | une erreur (?:est survenue|s'est produite) | (?:ha ocurrido|se produjo) un error
   произошла ошибка | "errors?"\s*:\s*(?:"[^"]|\{\s*"|\[\s*[{"]|true) | "success"\s*:\s*false | "timed_out"\s*:\s*true`)
 
+/** Some APIs call it an error that there is nothing to give. */
+export const NOTHING_THERE =
+  /not[ _]?found|\b404\b|\bno (?:results?|such|data|records?|match)|does not exist/i
+
 /** The heading of a page that turns robots away. It is believed even of a page that was never read before. */
 export const CHALLENGE = anyOf(String.raw`
   ^(?:just a moment|one moment,? please|access denied|too many requests|captcha|robot check)\W*$ | ^attention required!

@@ -1,9 +1,9 @@
 import type { Credential } from '../../credentials/recognize.ts'
-import type { Extraction, Values } from '../../extract/types.ts'
+import type { ExtractedRecord, Extraction, Values } from '../../extract/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Ending } from '../inspect/ending.ts'
-import type { Leftover } from '../inspect/leftovers.ts'
+import type { Leftover } from '../inspect/leftovers/comparison.ts'
 import type { Signature } from '../inspect/signature.ts'
 
 /** What a page gave. It is stored, so that an unchanged page can give it again unread. */
@@ -22,6 +22,8 @@ export interface Reading extends Extraction {
   ending?: Ending
   /** For a page of one record. */
   signature?: Signature
+  /** What it gave before it lost all that it said, to compare with should it come back. */
+  formerRecords?: ExtractedRecord[]
   leftovers?: Leftover[]
   /** It has lost its content, and looks like a page that stands in front of the real one. */
   looksBlocked?: true

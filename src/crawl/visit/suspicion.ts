@@ -177,6 +177,11 @@ export function findSuspicion(
       (now.leftovers && !isRedirected && now.records.length === 0)
     return { ...loss, doubt: isBroken ? 'broken' : isGone ? 'soft404' : loss.doubt }
   }
+  if (now.isRefusal && now.emptyGroups.length > 0)
+    return {
+      doubt: 'emptied',
+      cause: 'The page says that it has no results, but shows an error too. Its stored records are kept',
+    }
   if (now.isRefusal && !now.signature?.saysNotFound)
     return {
       doubt: 'broken',

@@ -158,7 +158,9 @@ async function visitOfPage(
   if (!suspicion)
     return Object.assign(visit, {
       remember: page,
-      isWorthRetrying: !isExempt && mayBeCutShort(before, reading),
+      isWorthRetrying:
+        !isExempt &&
+        (mayBeCutShort(before, reading) || (reading.leftovers !== undefined && !before?.leftovers)),
     })
   return {
     ...visit,

@@ -59,7 +59,6 @@ export async function sampleDistinctPages(
   const sample = await pages
     .selectAll()
     .where(({ not }) => not(reader.isIn('fingerprint', shared)))
-    .where('doubt', 'is', null)
     .orderBy('position')
     .limit(SAMPLE_SIZE)
     .execute()

@@ -1,54 +1,32 @@
-// What makes a template look broken. Pure.
-import { JUMP_FACTOR } from '../commit/screen.ts'
-import { type FieldPlan, type GroupPlan, isNumeric, isText } from '../group-plan.ts'
-import type { Collapse } from '../shapes.ts'
-import type { CrawlState } from '../state.ts'
+// The health of one field: its fill rate, its variety and the size of its numbers.
+import { JUMP_FACTOR } from '../../commit/screen.ts'
+import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
 import {
   believedRecords,
   expectedFillRate,
   type FieldTally,
   findComparable,
   findField,
-  findTally,
   isMoney,
   isVaried,
   MAX_DISTINCT,
   type Tally,
-} from '../tally.ts'
-import { countExpected, type Loss, MIN_LOST_RECORDS } from './losses.ts'
-import type { FieldChanges } from './staged.ts'
+} from '../../tally.ts'
+import type { FieldChanges } from '../staged.ts'
+import { type Checkup, type Finding, MIN_LOST_VALUES } from './checkup.ts'
 
-const MIN_LOST_VALUES = 3
 const MIN_COMPARED_VALUES = 5
 /** A field that was rarer than this may come and go. */
 const MIN_FILL_RATE = 0.2
 /** A field that was once this common is measured against its best rate, so that it cannot decay step by step. */
 const STEADY_FILL_RATE = 0.9
-const MIN_STABLE_CRAWLS = 3
-const TURNOVER_SHARE = 0.9
+/** A field that was more common than this is a part of the record, unless its name says that it comes with a sale. */
+const MAX_OPTIONAL_RATE = 0.6
+const SALE_FIELD = /old|was|regular|original|discount|sale|saving|badge/i
 const MAX_SHOWN_LENGTH = 80
 
-export interface Finding extends Collapse {
-  /** Values may be wrong, and not just missing, so not even new records are stored. */
-  isMisreading: boolean
-}
-
-/** All that is known about one collection at a crawl's end. */
-export interface Checkup {
-  crawl: CrawlState
-  group: GroupPlan
-  tally: Tally
-  /** Absent where records accumulate. */
-  loss: Loss | undefined
-  changes: Map<string, FieldChanges>
-  suspects: { url: string; cause: string | null }[]
-  /** A page to which its chain no longer leads. */
-  cutOffPage: string | undefined
-  /** It read as much of the site as the crawl before, so their values can be compared as wholes. */
-  isWhole: boolean
-}
-
 const percent = (rate: number): string => `${Math.round(rate * 100)}%`
+
 const quote = (text: string): string => `"${text.slice(0, MAX_SHOWN_LENGTH).toWellFormed()}"`
 
 function findMedianMagnitude({ magnitudes = {} }: FieldTally): number | undefined {
@@ -81,7 +59,7 @@ function describeLostFill(
   // What only some records had, such as a badge or a price before a sale, may leave them all and their pages too.
   const mayEnd =
     best > 0 &&
-    best < STEADY_FILL_RATE &&
+    best < (SALE_FIELD.test(counted.field) ? STEADY_FILL_RATE : MAX_OPTIONAL_RATE) &&
     lost === 0 &&
     old !== undefined &&
     (isMoney(old) ||
@@ -150,7 +128,7 @@ function describeMisreading(
   return isNumeric(field) ? describeJump(checkup, counted, old, changes) : undefined
 }
 
-function checkField(checkup: Checkup, counted: FieldTally, before: Tally | undefined): Finding[] {
+export function checkField(checkup: Checkup, counted: FieldTally, before: Tally | undefined): Finding[] {
   const { tally, group } = checkup
   const { collection } = tally
   const { field, foreign } = counted
@@ -175,81 +153,4 @@ function checkField(checkup: Checkup, counted: FieldTally, before: Tally | undef
         },
       ]
     : []
-}
-
-/** Keys that hold a day, a URL or a parameter are bound to change all at once some day. */
-function hasLastingKey({ hasKey, fields }: GroupPlan, tally: Tally): boolean {
-  const holdsUrls = ({ name }: FieldPlan): boolean =>
-    /url|link|href/i.test(name) ||
-    findField(tally, name)?.distinct?.every((value) => value.includes('/')) === true
-  return (
-    hasKey &&
-    [...fields.values()].every(
-      (field) => !field.isKey || (field.fromPage && !holdsUrls(field) && (isText(field) || isNumeric(field))),
-    )
-  )
-}
-
-function describeTurnover({ group, tally, loss }: Checkup, before: Tally | undefined): string | undefined {
-  const [seen, fresh] = [believedRecords(tally), tally.fresh ?? 0]
-  const isReplaced =
-    loss && hasLastingKey(group, tally) && !group.isChild && fresh >= MIN_LOST_RECORDS && fresh * 2 > seen
-  if (!isReplaced || !before || loss.unexplained * 2 <= believedRecords(before)) return undefined
-  const keysWereStable = (before.stableCrawls ?? 0) >= MIN_STABLE_CRAWLS && fresh >= seen * TURNOVER_SHARE
-  if (
-    !tally.fields.every(
-      (counted) => !group.fields.get(counted.field)?.isKey || findComparable(before, counted),
-    )
-  )
-    return undefined
-  return (loss.wereRekeyed && before.stableCrawls !== -1) || keysWereStable
-    ? `has new keys in ${fresh} of its ${seen} records`
-    : undefined
-}
-
-function checkCount(checkup: Checkup, before: Tally | undefined): Finding[] {
-  const { crawl, tally, loss, suspects, isWhole } = checkup
-  const { collection } = tally
-  const seen = believedRecords(tally)
-  const finding = (what: string, isMisreading: boolean, pages = loss?.samplePages ?? []): Finding[] => [
-    { collection, message: `${collection} ${what}`, samplePages: pages, isMisreading },
-  ]
-  const leftovers = loss ? loss.leftovers : (tally.leftovers ?? 0)
-  if (leftovers >= MIN_LOST_VALUES || (leftovers > 0 && leftovers >= seen))
-    return finding(
-      `has lost ${leftovers} records that its pages still show`,
-      (tally.fresh ?? 0) * 2 > leftovers,
-      loss?.leftoverPages,
-    )
-  const turnover = describeTurnover(checkup, before)
-  if (turnover) return finding(turnover, true)
-
-  const seenBefore =
-    before && !tally.declaredEmpty && (isWhole || suspects.length > 0) ? believedRecords(before) : 0
-  const shortfall = Math.max(0, seenBefore - seen)
-  const [lost, hidden] = loss
-    ? [loss.unexplained, loss.outOfSight]
-    : [shortfall, suspects.length > 0 ? shortfall : 0]
-  const expected = countExpected({ crawl }, tally, lost)
-  // A list that really shrinks is no fault, so records count only if what became of them is not known.
-  const halved = hidden >= MIN_LOST_RECORDS && seen * 2 < expected && hidden * 2 >= lost
-  const isAllGone = loss?.judged.every(({ absence }) => absence.page === 'gone')
-  const emptied = seen === 0 && (hidden > 0 || lost >= (isAllGone ? MIN_LOST_RECORDS : 2))
-  if (!halved && !emptied) return []
-  const why =
-    suspects[0]?.cause?.split('. ')[0] ??
-    (isAllGone
-      ? 'Their pages answer 404 or 410'
-      : checkup.cutOffPage && `\`next\` no longer leads to ${checkup.cutOffPage}`)
-  const cause = why ? ` (${why})` : ''
-  const pages = suspects.length > 0 ? suspects.slice(0, 3).map(({ url }) => url) : undefined
-  return finding(`has ${seen} records where there were ${expected}${cause}`, false, pages)
-}
-
-export function checkHealth(checkup: Checkup): Finding[] {
-  const before = findTally(checkup.crawl.progress.baseline, checkup.tally.collection)
-  const fields = checkup.tally.fields.flatMap((counted) => checkField(checkup, counted, before))
-  return fields.some(({ isMisreading }) => isMisreading)
-    ? fields
-    : [...checkCount(checkup, before), ...fields]
 }

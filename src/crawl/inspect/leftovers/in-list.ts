@@ -1,78 +1,31 @@
-import type { OpenPage } from '../../extract/open-page.ts'
-import { valueIn } from '../../extract/record-values.ts'
-import { textNodesOf } from '../../extract/text.ts'
-import type { ExtractedRecord, Value, Values } from '../../extract/types.ts'
-import { type FieldPlan, type GroupPlan, isNumeric, isText } from '../group-plan.ts'
-import { SOLD_OUT } from './phrases.ts'
+import { valueIn } from '../../../extract/record-values.ts'
+import type { ExtractedRecord, Values } from '../../../extract/types.ts'
+import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
+import { SOLD_OUT } from '../phrases.ts'
+import {
+  answer,
+  type Comparison,
+  findLostFields,
+  type Leftover,
+  listMissingNumbers,
+  listTexts,
+  showsValue,
+  withoutTexts,
+} from './comparison.ts'
 import {
   type FindRows,
   findRowsInSource,
   findRowsInTree,
   includesWords,
   type Row,
-  readUnstruckText,
   showsNumber,
 } from './rows.ts'
 
-/**
- * A record, or some of its values, that the template no longer reads although the page still shows it. That is the
- * surest sign of a broken template, since what has really gone is not on the page.
- */
-export interface Leftover extends ExtractedRecord {
-  /** The fields that were lost. Absent if the whole record was. */
-  fields?: string[]
-  /** Where its values stood in the page, if they are now read from elsewhere. */
-  layout?: string
-}
-
 /** A price may have moved since the row was last read. */
 const NUMBER_TOLERANCE = 0.6
-const FORMER_PRICE = /old|was|regular|list|original|before|previous|compare|rrp|msrp/i
 const MAX_COMPARED_ROWS = 200
 /** Searching the source first spares most pages the walk through their tree, unless there is too much to search. */
 const MAX_SEARCHED_BYTES = 2e8
-
-export interface Comparison {
-  open: OpenPage
-  group: GroupPlan
-  /** The group's fields that this page fills. */
-  fields: FieldPlan[]
-  /** Those of them that were found on the page, somewhere, but could not be read although they hold a number. */
-  unreadable: Set<string>
-  /** Where the page's own values stood, and stand now. */
-  layouts: [before: string | undefined, now: string | undefined]
-  former: Leftover[]
-  current: ExtractedRecord[]
-  /** Ids of the rows that the template did read, and then rejected for a reason of their own. */
-  explained: Set<string | undefined>
-}
-
-function listTexts(fields: FieldPlan[], values: Values): string[] {
-  return fields.filter(isText).flatMap(({ name }) => (valueIn(values, name) as string | null) ?? [])
-}
-
-/** A digit or a letter is on any page by chance. */
-function showsValue(text: string, value: Value): boolean {
-  if (typeof value === 'number') return String(Math.abs(value)).length > 1 && showsNumber(text, value)
-  return typeof value === 'string' && value.length > 2 && includesWords(text, value)
-}
-
-function withoutTexts(text: string, texts: string[]): string {
-  return texts.reduce((rest, part) => rest.replace(part, '\n'), text)
-}
-
-function findLostFields({ fields }: Comparison, old: Values, record: ExtractedRecord): FieldPlan[] {
-  // A former price that is now the price has not been lost.
-  const isReadElsewhere = (value: Value): boolean =>
-    fields.some(({ name }) => valueIn(record.values, name) === value && valueIn(old, name) !== value)
-  return fields.filter(
-    ({ name }) =>
-      valueIn(old, name) !== null &&
-      valueIn(record.values, name) === null &&
-      !record.answered?.includes(name) &&
-      !(FORMER_PRICE.test(name) && isReadElsewhere(valueIn(old, name))),
-  )
-}
 
 /** Amounts that have halved or doubled. If the old one is still in the row, the selector has found another. */
 function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord): FieldPlan[] {
@@ -90,66 +43,7 @@ function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord)
   })
 }
 
-function listMissingNumbers(fields: FieldPlan[], { values }: ExtractedRecord): string[] {
-  return fields
-    .filter((field) => isNumeric(field) && valueIn(values, field.name) === null)
-    .map(({ name }) => name)
-}
-
-function answer(record: ExtractedRecord, names: string[]): void {
-  if (names.length > 0) record.answered = [...new Set([...(record.answered ?? []), ...names])]
-}
-
-/** A selector that now matches elsewhere, as in a box of related products, reads another amount than the page's own. */
-function findDisplaced(
-  { open, fields, layouts }: Comparison,
-  old: Leftover,
-  record: ExtractedRecord,
-): Leftover | undefined {
-  const [layout, now] = [old.layout ?? layouts[0], layouts[1]]
-  const field = fields.find(({ type }) => type !== 'string' && type !== 'url')
-  const [value, oldValue] = [record, old].map(({ values }) => field && valueIn(values, field.name))
-  if (!field || typeof value !== 'number' || typeof oldValue !== 'number' || value === oldValue)
-    return undefined
-  // The first place is the text's. If that has moved too, the page has a new design and the selectors still fit.
-  const [[oldText, oldPlace], [text, place]] = [(layout ?? '').split(' '), (now ?? '').split(' ')]
-  if (!oldPlace || !place || oldPlace === place || oldText !== text) return undefined
-  const shown = readUnstruckText(open.document)
-  return showsValue(shown, oldValue) || SOLD_OUT.test(shown)
-    ? { ...old, id: record.id, fields: [field.name], layout }
-    : undefined
-}
-
-function comparePage(comparison: Comparison): Leftover[] {
-  const {
-    open,
-    group,
-    fields,
-    former: [old],
-    current: [record],
-  } = comparison
-  if (!old) return []
-  const displaced = record && findDisplaced(comparison, old, record)
-  if (displaced) return [displaced]
-  const lost = findLostFields(comparison, old.values, record ?? { ...old, values: {} })
-  const wasSoldOut = record && old.answered && listMissingNumbers(fields, record).length > 0
-  if (lost.length === 0 && !wasSoldOut) return []
-  const whole = open.isMarkup && !group.readsSource ? textNodesOf(open.document).join('\n') : open.page.text
-  const text = withoutTexts(whole, listTexts(fields, record?.values ?? {}))
-  const shown = lost
-    .filter(({ name }) => comparison.unreadable.has(name) || showsValue(text, valueIn(old.values, name)))
-    .map(({ name }) => name)
-  const isSoldOut = SOLD_OUT.test(text)
-  // A record that is rejected has lost only its required values. Its others are bound to be on the page still.
-  const required = fields.filter((field) => field.required).map(({ name }) => name)
-  const isShown = required.length > 0 ? required.every((name) => shown.includes(name)) : shown.length > 0
-  if (!record) return isShown && !isSoldOut ? [{ ...old, fields: undefined }] : []
-  if (shown.length > 0) return [{ ...old, id: record.id, fields: shown }]
-  if (isSoldOut) answer(record, listMissingNumbers(fields, record))
-  return []
-}
-
-function compareList(comparison: Comparison): Leftover[] {
+export function compareList(comparison: Comparison): Leftover[] {
   const { open, group, fields, former, current, explained } = comparison
   const byKeyFirst = fields.toSorted((a, b) => Number(b.isKey) - Number(a.isKey))
   const joinTexts = ({ values }: { values: Values }): string => listTexts(fields, values).join('\n')
@@ -245,9 +139,4 @@ function compareList(comparison: Comparison): Leftover[] {
     )
     return shown.length > 0 ? [{ ...old, id: record.id, fields: shown.map(({ name }) => name) }] : []
   })
-}
-
-/** Also marks a number as answered where it is missing because the page says that the thing is sold out. */
-export function findLeftovers(comparison: Comparison): Leftover[] {
-  return comparison.group.repeated ? compareList(comparison) : comparePage(comparison)
 }

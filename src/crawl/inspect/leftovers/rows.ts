@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
-import { isUnseen } from '../../extract/layout.ts'
-import { parentElement, siblingElement } from '../../extract/nodes.ts'
-import { compileSelector } from '../../extract/select.ts'
-import { cleanText, textNodesOf, textOf } from '../../extract/text.ts'
+import { isUnseen } from '../../../extract/layout.ts'
+import { parentElement, siblingElement } from '../../../extract/nodes.ts'
+import { compileSelector } from '../../../extract/select.ts'
+import { cleanText, textNodesOf, textOf } from '../../../extract/text.ts'
 
 /** The part of a page around a record's name, found without the template's selectors. */
 export interface Row {

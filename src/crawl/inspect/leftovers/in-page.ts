@@ -1,0 +1,64 @@
+import { valueIn } from '../../../extract/record-values.ts'
+import { textNodesOf } from '../../../extract/text.ts'
+import type { ExtractedRecord } from '../../../extract/types.ts'
+import { SOLD_OUT } from '../phrases.ts'
+import {
+  answer,
+  type Comparison,
+  findLostFields,
+  type Leftover,
+  listMissingNumbers,
+  listTexts,
+  showsValue,
+  withoutTexts,
+} from './comparison.ts'
+import { readUnstruckText } from './rows.ts'
+
+/** A selector that now matches elsewhere, as in a box of related products, reads another amount than the page's own. */
+function findDisplaced(
+  { open, fields, layouts }: Comparison,
+  old: Leftover,
+  record: ExtractedRecord,
+): Leftover | undefined {
+  const [layout, now] = [old.layout ?? layouts[0], layouts[1]]
+  const field = fields.find(({ type }) => type !== 'string' && type !== 'url')
+  const [value, oldValue] = [record, old].map(({ values }) => field && valueIn(values, field.name))
+  if (!field || typeof value !== 'number' || typeof oldValue !== 'number' || value === oldValue)
+    return undefined
+  // The first place is the text's. If that has moved too, the page has a new design and the selectors still fit.
+  const [[oldText, oldPlace], [text, place]] = [(layout ?? '').split(' '), (now ?? '').split(' ')]
+  if (!oldPlace || !place || oldPlace === place || oldText !== text) return undefined
+  const shown = readUnstruckText(open.document)
+  return showsValue(shown, oldValue) || SOLD_OUT.test(shown)
+    ? { ...old, id: record.id, fields: [field.name], layout }
+    : undefined
+}
+
+export function comparePage(comparison: Comparison): Leftover[] {
+  const {
+    open,
+    group,
+    fields,
+    former: [old],
+    current: [record],
+  } = comparison
+  if (!old) return []
+  const displaced = record && findDisplaced(comparison, old, record)
+  if (displaced) return [displaced]
+  const lost = findLostFields(comparison, old.values, record ?? { ...old, values: {} })
+  const wasSoldOut = record && old.answered && listMissingNumbers(fields, record).length > 0
+  if (lost.length === 0 && !wasSoldOut) return []
+  const whole = open.isMarkup && !group.readsSource ? textNodesOf(open.document).join('\n') : open.page.text
+  const text = withoutTexts(whole, listTexts(fields, record?.values ?? {}))
+  const shown = lost
+    .filter(({ name }) => comparison.unreadable.has(name) || showsValue(text, valueIn(old.values, name)))
+    .map(({ name }) => name)
+  const isSoldOut = SOLD_OUT.test(text)
+  // A record that is rejected has lost only its required values. Its others are bound to be on the page still.
+  const required = fields.filter((field) => field.required).map(({ name }) => name)
+  const isShown = required.length > 0 ? required.every((name) => shown.includes(name)) : shown.length > 0
+  if (!record) return isShown && !isSoldOut ? [{ ...old, fields: undefined }] : []
+  if (shown.length > 0) return [{ ...old, id: record.id, fields: shown }]
+  if (isSoldOut) answer(record, listMissingNumbers(fields, record))
+  return []
+}
