@@ -48,6 +48,8 @@ export interface Progress {
   stoppedBecause?: string
   reach?: Reach
   hasStaged?: boolean
+  /** Different records have had one key. */
+  hasCollisions?: boolean
   /** Some id has come from two pages. */
   hasRepeats?: boolean
   collapses: Collapse[]

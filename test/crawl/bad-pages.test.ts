@@ -62,6 +62,26 @@ t.test(
   },
 )
 
+t.test('a sequence ends at its "not found" pages while the real ones are blocked', async (t) => {
+  const notice = itemPage(1).replace(nameOf(1), 'Lehte ei leitud')
+  const shop = await openShop(
+    t,
+    app,
+    { ...each(range(13, 900), () => notice), ...each(twelve, () => '<h1>Just a moment</h1>') },
+    { ...counted(), stopAfterMisses: 20 },
+    items,
+  )
+  t.match(await shop.crawl(), { status: 'failed', records: { added: 0 } })
+  t.ok(shop.requests.length < 150, `${shop.requests.length} requests`)
+})
+
+t.test('new rows whose prices are not read hold the crawl', async (t) => {
+  const shop = await crawled(t, { '/list/1': listOf(twelve) })
+  shop.change({ '/list/1': listOf(range(1, 16), undefined, (id) => (id > 12 ? { priceClass: 'cost' } : {})) })
+  t.match(await shop.crawl(), { status: 'held', problems: [{ field: 'price', count: 4 }] })
+  t.same(await shop.prices(), pricesOf(twelve))
+})
+
 t.test('a product may be called "Page Not Found"', async (t) => {
   const shop = await crawled(
     t,

@@ -37,6 +37,7 @@ export function accountForPage(plan: Plan, progress: Progress, visit: Visit, rea
   for (const { group, fields } of reading.leftovers ?? [])
     if (!fields) tallyOf(group).leftovers = (tallyOf(group).leftovers ?? 0) + 1
   progress.records.rejected += rejections.length
+  if (rejections.some(({ cause }) => cause === 'collision')) progress.hasCollisions = true
   progress.duplicates += reading.duplicates ?? 0
   countDropped(progress, visit, countDroppedRows(rejections))
   for (const problem of reading.problems) noteProblem(progress, problem, url)

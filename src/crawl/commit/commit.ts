@@ -119,6 +119,7 @@ async function claimRecords(
   }
   for (const position of collisions) countDropped(progress, byPosition.get(position) as Visit, 1)
   progress.records.rejected += collisions.length
+  if (collisions.length > 0) progress.hasCollisions = true
   for (const visit of visits) if (visit.doubt === 'dubious') markFamiliar(plan, visit, stored)
   return { winners, stored }
 }

@@ -7,7 +7,7 @@ import { readEvidence } from '../evidence.ts'
 import { describeKind, detailKeyOf, LISTING } from '../frontier.ts'
 import type { Plan } from '../plan.ts'
 import type { Progress } from '../progress.ts'
-import { listUrlTokens } from '../url-tokens.ts'
+import { listUrlTokens, namesSameThing } from '../url-tokens.ts'
 import { readTask } from './coverage.ts'
 import {
   findCopies,
@@ -63,12 +63,14 @@ async function describeSite(
       ({ page: { doubt }, isFamiliar }) =>
         isFamiliar || doubt === null || doubt === 'leftovers' || doubt === 'broken',
     )
+  const direct = members.filter(({ url, page: { target } }) => target === null || namesSameThing(url, target))
   const model = plan.template.discover.type
   return {
     kind: kind === describeKind({}) ? (['sequence', 'form'].includes(model) ? model : 'links') : 'detail',
     pages: model === 'form' && total === 0 ? size : total,
     distinctPages: total - ofKind.reduce((sum, [, count]) => sum + count, 0),
-    directPages: members.length,
+    directPages: direct.length,
+    strayPages: members.length - direct.length,
     layouts: new Set(members.flatMap(({ signature }) => signature?.layout ?? [])),
     urlTokens: new Set(members.flatMap(({ url }) => listUrlTokens(url))),
   }

@@ -22,6 +22,10 @@ export interface Coverage {
   hasUnreadLists: boolean
   /** A page that had entries now has none. */
   hasEmptiedLists: boolean
+  /** Ids of the records whose rows were found, on whatever page, but could not be read. */
+  unreadable: Set<string>
+  /** Some rows are no longer read, and any missing entry may be one more such row on another page. */
+  hasLeftoverRows: boolean
   /** The numbered pages of a list that only repeat an earlier one. */
   repeatedPages: Set<string>
   /** A second look at a list found other entries than the first, or none. */
@@ -74,6 +78,10 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
     hasUnreadLists: false,
     hasEmptiedLists: repeatedPages.size > 0,
     repeatedPages,
+    unreadable: new Set(irregular.flatMap((page) => readEvidence(page).unreadable ?? [])),
+    hasLeftoverRows: irregular.some(
+      (page) => page.role === 'list' && isRead(page.state) && readEvidence(page).leftovers,
+    ),
     hasChangingLists: false,
     cutOffPages: [],
     lostPagers: new Map(

@@ -36,10 +36,7 @@ export interface Loss {
   samplePages: string[]
 }
 
-function isUnexplained(
-  { absence: { page, list }, page: last, record }: Missing,
-  { coverage, crawl }: Search,
-): boolean {
+function isUnexplained({ absence: { page, list }, record }: Missing, { coverage, crawl }: Search): boolean {
   // Whoever narrows a crawl to a page that is gone has no use for being asked about it.
   if (page === 'retired' || page === 'declaredEmpty' || (page === 'gone' && coverage.isNarrowed)) return false
   if (page === 'unreached')
@@ -48,7 +45,7 @@ function isUnexplained(
       crawl.progress.pages.failed === 0 &&
       coverage.irregular.every(({ state }) => state !== 'skipped')
     )
-  return page !== 'unread' && list !== 'broken' && !last.unreadable.has(record.id)
+  return page !== 'unread' && list !== 'broken' && !coverage.unreadable.has(record.id)
 }
 
 function isOutOfSight(

@@ -27,7 +27,6 @@ export interface LastPage {
   remembered: RememberedPage | undefined
   finding: PageFinding
   leftovers: Set<string>
-  unreadable: Set<string>
   excluded: Set<string>
   hidesRows: boolean
   hasShrunk: boolean
@@ -105,7 +104,6 @@ async function loadLastPages(
       const head = (outcome ?? remembered.get(key))?.chain ?? key
       const {
         leftovers = [],
-        unreadable = [],
         excluded = [],
         hasUnknownRow = false,
         hasShrunk = false,
@@ -118,7 +116,6 @@ async function loadLastPages(
         headOutcome: outcomes.get(head),
         remembered: remembered.get(key),
         leftovers: new Set(leftovers),
-        unreadable: new Set(unreadable),
         excluded: new Set(excluded),
         hidesRows: hasUnknownRow,
         hasShrunk,
@@ -143,6 +140,7 @@ function findOtherLists({ plan, crawl, coverage }: Search, collection: string): 
     crawl.progress.duplicates * 10 > (findTally(tallies, collection)?.records ?? 0)
   )
     return 'pageUnread'
+  if (coverage.hasLeftoverRows && isPaged) return 'pageUnread'
   if (coverage.hasUnreadLists) return isPaged ? 'pageUnread' : 'otherUnread'
   return coverage.hasChangingLists || (isPaged && coverage.hasEmptiedLists) ? 'unsettled' : 'whole'
 }
@@ -173,6 +171,8 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
       const page = pages.get(keyOf(record)) as LastPage
       if (!page.outcome && page.headOutcome)
         page.showsError = readEvidence(page.headOutcome).showsError === true
+      // A row that has taken another's key has lost its own.
+      const mayBeMisread = isRepeated && search.crawl.progress.hasCollisions === true
       const chain = isRepeated ? (chainsMayBeCut ? 'broken' : coverage.chains.get(page.head)) : undefined
       const secondLook = (page.outcome ?? page.headOutcome)?.second_look
       const absence: Absence = {
@@ -184,8 +184,11 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
               : page.finding,
         list: chain === 'broken' || otherLists === 'whole' ? (chain ?? 'whole') : otherLists,
         isEntry,
-        isConfirmed: !page.showsError && (secondLook === 'same' || page.outcome?.first_state === 'unlinked'),
-        isStillShown: page.leftovers.has(record.id) || page.unreadable.has(record.id) || page.hidesRows,
+        isConfirmed:
+          !page.showsError &&
+          !mayBeMisread &&
+          (secondLook === 'same' || page.outcome?.first_state === 'unlinked'),
+        isStillShown: page.leftovers.has(record.id) || coverage.unreadable.has(record.id) || page.hidesRows,
         isSuddenLoss: page.hasShrunk,
         isCrawlComplete: coverage.isComplete,
         misses: record.misses ?? 0,

@@ -21,6 +21,8 @@ export interface Site {
   distinctPages: number
   /** Those of them that answered for the id that was asked for, counted in a sample. */
   directPages: number
+  /** Those in the sample that are real although they redirect to a URL without the id. */
+  strayPages: number
   layouts: Set<string>
   /** The words and numbers in the URLs of a sample of those. */
   urlTokens: Set<string>
@@ -114,6 +116,7 @@ export function judgeSameText(members: Member[], site: Site): Likeness {
     return 'soft404'
   // Searches have the same results all the time.
   if (count < MANY || site.kind === 'form') return undefined
+  if (site.kind === 'sequence' && equalBodies && count >= ENDLESS) return 'alike'
   if (others === 0)
     return site.kind === 'sequence' && equalBodies && count >= MANY_WITH_EQUAL_VALUES ? 'alike' : undefined
   if (!textIdentifies || areAliases(members, site)) return undefined
@@ -154,7 +157,9 @@ export function judgeSameTarget(
     member.signature?.isList === undefined &&
     !member.isFamiliar &&
     (!hasUsualLayout(member, site) ||
-      (site.kind === 'sequence' && site.directPages >= MANY && !member.signature?.isNamedInUrl)) &&
+      (site.kind === 'sequence' &&
+        site.directPages >= Math.max(MANY, site.strayPages) &&
+        !member.signature?.isNamedInUrl)) &&
     !namesSameThing(member.url, target.url) &&
     !member.signature?.former?.isSimilar
   if (

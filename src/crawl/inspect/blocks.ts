@@ -1,10 +1,10 @@
 // Recognises block pages and error messages.
 import { readHeading } from '../../extract/landmarks.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
+import { BLOCKED, CHALLENGE, ERROR, NOTHING_THERE } from '../../extract/phrases.ts'
 import { textOf } from '../../extract/text.ts'
 import type { Reading } from '../visit/reading.ts'
 import { type Inspection, listRecords } from './inspection.ts'
-import { BLOCKED, CHALLENGE, ERROR, NOTHING_THERE } from './phrases.ts'
 import { isReplaced } from './signature.ts'
 
 /** A longer text has the site's menus, in which any word may stand. */

@@ -1,4 +1,5 @@
 import { OpenPage } from '../../extract/open-page.ts'
+import { ERROR, SOLD_OUT } from '../../extract/phrases.ts'
 import type { ExtractedRecord, Page } from '../../extract/types.ts'
 import { listPageFields } from '../group-plan.ts'
 import type { Reading } from '../visit/reading.ts'
@@ -10,7 +11,6 @@ import type { Leftover } from './leftovers/comparison.ts'
 import { compareList } from './leftovers/in-list.ts'
 import { comparePage } from './leftovers/in-page.ts'
 import { includesWords } from './leftovers/rows.ts'
-import { ERROR, SOLD_OUT } from './phrases.ts'
 import { sign } from './sign.ts'
 import { isReplaced } from './signature.ts'
 

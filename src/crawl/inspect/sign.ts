@@ -1,11 +1,11 @@
 // Gives a page its signature, and notes what it was before.
 import { readHeading } from '../../extract/landmarks.ts'
 import { OpenPage } from '../../extract/open-page.ts'
+import { SOLD_OUT } from '../../extract/phrases.ts'
 import { valueIn } from '../../extract/record-values.ts'
 import { type GroupPlan, listPageFields } from '../group-plan.ts'
 import type { Reading } from '../visit/reading.ts'
 import { findPageRecord, type Inspection } from './inspection.ts'
-import { SOLD_OUT } from './phrases.ts'
 import { isNamedIn, resembles, type Signature, shareWords, signList, signPage } from './signature.ts'
 
 /** Says what the page was, if it has lost all that it said, now or when it was last read. */

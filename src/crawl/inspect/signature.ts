@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto'
+import { NOT_FOUND, WITHDRAWN } from '../../extract/phrases.ts'
 import { valueIn } from '../../extract/record-values.ts'
 import type { Landmarks, Values } from '../../extract/types.ts'
 import { type FieldPlan, isText } from '../group-plan.ts'
 import { splitIntoTokens } from '../url-tokens.ts'
-import { NOT_FOUND, WITHDRAWN } from './phrases.ts'
 
 /** Marks by which pages of one record are compared with each other, to find those that are really one page. */
 export interface Signature {

@@ -1,4 +1,5 @@
 import type { OpenPage } from '../open-page.ts'
+import { SOLD_OUT } from '../phrases.ts'
 import type { Scope } from '../records/scope.ts'
 import { textOf } from '../text.ts'
 import { compileValueReader } from '../values/index.ts'
@@ -51,6 +52,14 @@ export function compileRowSampler(field: string, locale: string | undefined): (s
     samplesIn(open).set(field, [])
     if (typeof sign === 'string') sample(open, `${sign} 1`)
   }
+}
+
+export const MISSED_AMOUNT = 'The row shows an amount of money, but the selector finds none'
+
+/** For a row that gave no number at all. */
+export function showsAmount({ node }: Scope): boolean {
+  const text = node ? textOf(node) : ''
+  return /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text) && !SOLD_OUT.test(text)
 }
 
 export function listCurrencies(open: OpenPage): Record<string, string[]> | undefined {

@@ -2,7 +2,7 @@ import { isRepeated, namedGroupsOf } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Place } from '../faults.ts'
-import { compileRowSampler } from '../fields/currencies.ts'
+import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
 import { compileRecordReader, type ReadRecord, type RecordReader } from '../fields/record.ts'
 import { compileIdentity } from '../identity.ts'
 import { compileLandmarks } from '../landmarks.ts'
@@ -46,9 +46,8 @@ export function compileGroup(template: Template, group: Group, index: number, pl
   const tracked = reader.fields.filter((field) => field.track).map(({ name }) => name)
   const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(group.fields ?? {})
   const absence = context.repeated ? 'absent' : 'otherPage'
-  const amount = context.repeated
-    ? reader.fields.find(({ type, list }) => type === 'number' && !list)
-    : undefined
+  const amounts = context.repeated ? reader.fields.filter(({ type }) => type === 'number') : []
+  const amount = amounts.find(({ list }) => !list)
   const sampleRow = amount && compileRowSampler(`${collection}.${amount.name}`, template.locale)
   const identify = compileIdentity(template, group)
   const showsEmpty = place.compile(group, 'empty', compileEmpty)
@@ -108,6 +107,14 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     if (parentId) record.parentId = parentId
     if (detailUrl) record.detailUrl = detailUrl
     if (amount && values[amount.name] !== null) sampleRow?.(scope)
+    else if (
+      amount &&
+      !answered &&
+      problems.length === earlierProblems &&
+      amounts.every(({ name }) => values[name] === null) &&
+      showsAmount(scope)
+    )
+      problems.push({ message: MISSED_AMOUNT, collection, field: amount.name })
     if (answered) record.answered = answered
     if (findLandmarks) harvest.result.landmarks ??= findLandmarks(harvest.open, values)
     return { scope, record: harvest.add(record, collection, key ?? [], tracked) }

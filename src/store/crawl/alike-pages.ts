@@ -14,6 +14,7 @@ export async function countShared(
     .select(({ fn }) => [`${column} as value`, fn.countAll<number>().as('count')])
     .where('crawl', '=', crawl)
     .where(column, 'is not', null)
+    .where('doubt', 'is distinct from', 'broken')
     .groupBy(column)
     .having(({ fn }) => fn.countAll(), '>', 1)
     .execute()
@@ -53,7 +54,9 @@ export async function sampleDistinctPages(
     .selectFrom('frontier')
     .where('crawl', '=', crawl)
     .where('fingerprint', 'like', `${kind}%`)
+  // Block pages say nothing about what the site's own pages are like.
   const { total } = await pages
+    .where('doubt', 'is distinct from', 'broken')
     .select(({ fn }) => fn.countAll<number>().as('total'))
     .executeTakeFirstOrThrow()
   const sample = await pages

@@ -1,4 +1,5 @@
 // The health of one field: its fill rate, its variety and the size of its numbers.
+import { MISSED_AMOUNT } from '../../../extract/fields/currencies.ts'
 import { JUMP_FACTOR } from '../../commit/screen.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
 import {
@@ -22,6 +23,7 @@ const MIN_FILL_RATE = 0.2
 const STEADY_FILL_RATE = 0.9
 /** A field that was more common than this is a part of the record, unless its name says that it comes with a sale. */
 const MAX_OPTIONAL_RATE = 0.6
+const ALWAYS_FILLED = 0.99
 const SALE_FIELD = /old|was|regular|original|discount|sale|saving|badge/i
 const MAX_SHOWN_LENGTH = 80
 
@@ -44,8 +46,8 @@ function describeLostFill(
   tally: Tally,
   counted: FieldTally,
   before: Tally | undefined,
-  isUnreadable: boolean,
-  lost = 0,
+  hasProblems: boolean,
+  lost: number,
 ): string | undefined {
   const old = findField(before, counted.field)
   const rate = expectedFillRate(tally, counted)
@@ -64,11 +66,11 @@ function describeLostFill(
     old !== undefined &&
     (isMoney(old) ||
       old.distinct?.every((value) => value.length > 2 && !/^[\d-]/.test(value) && !value.includes('/'))) &&
-    !isUnreadable
+    !hasProblems
   if ((halved && !mayEnd) || vanished)
     return `is filled in ${percent(rate)} of the records, down from ${percent(rateBefore)}`
   return lost >= MIN_LOST_VALUES
-    ? `is no longer read in ${lost} records whose pages still show it${isUnreadable ? ' (see `problems`)' : ''}`
+    ? `is no longer read in ${lost} records whose pages still show it${hasProblems ? ' (see `problems`)' : ''}`
     : undefined
 }
 
@@ -136,11 +138,17 @@ export function checkField(checkup: Checkup, counted: FieldTally, before: Tally 
     return [{ collection, field, message: foreign.message, samplePages: [foreign.url], isMisreading: true }]
   const changes = checkup.changes.get(`${collection}.${field}`)
   const plan = group.fields.get(field)
-  const isUnreadable = checkup.crawl.progress.problems.some(
+  const problems = checkup.crawl.progress.problems.filter(
     (problem) => problem.collection === collection && problem.field === field,
   )
+  // New records have no stored value to look for, but their rows show an amount all the same.
+  const wasSteady =
+    (findComparable(before, counted)?.bestRate ?? 0) >= ALWAYS_FILLED &&
+    isMoney(findField(before, field) ?? counted)
+  const missed = wasSteady ? (problems.find(({ message }) => message === MISSED_AMOUNT)?.count ?? 0) : 0
+  const lost = Math.max(changes?.leftovers ?? 0, missed)
   const misreading = plan && describeMisreading(checkup, plan, counted, before)
-  const what = misreading ?? describeLostFill(tally, counted, before, isUnreadable, changes?.leftovers)
+  const what = misreading ?? describeLostFill(tally, counted, before, problems.length > 0, lost)
   const samplePages = changes?.samplePages ?? counted.emptyOn
   return what
     ? [

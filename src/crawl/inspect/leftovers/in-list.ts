@@ -1,7 +1,7 @@
+import { SOLD_OUT } from '../../../extract/phrases.ts'
 import { valueIn } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../../extract/types.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
-import { SOLD_OUT } from '../phrases.ts'
 import {
   answer,
   type Comparison,
@@ -29,7 +29,6 @@ const MAX_SEARCHED_BYTES = 2e8
 
 /** Amounts that have halved or doubled. If the old one is still in the row, the selector has found another. */
 function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord): FieldPlan[] {
-  if (old.id !== record.id) return []
   return fields.filter(({ name, type }) => {
     const [before, now] = [valueIn(old.values, name), valueIn(record.values, name)]
     if (
@@ -56,7 +55,7 @@ export function compareList(comparison: Comparison): Leftover[] {
     const record = byId.get(old.id) ?? byTexts?.get(joinTexts(old))
     const lost = record && [
       ...findLostFields(comparison, old.values, record),
-      ...findHalved(fields, old, record),
+      ...(old.id === record.id || !group.hasKey ? findHalved(fields, old, record) : []),
     ]
     const isRenamed = !group.hasKey && names.has(listTexts(fields, old.values)[0])
     const isLost = lost ? lost.length > 0 : !group.filtersRows && !explained.has(old.id) && !isRenamed

@@ -1,7 +1,7 @@
+import { SOLD_OUT } from '../../../extract/phrases.ts'
 import { valueIn } from '../../../extract/record-values.ts'
 import { textNodesOf } from '../../../extract/text.ts'
 import type { ExtractedRecord } from '../../../extract/types.ts'
-import { SOLD_OUT } from '../phrases.ts'
 import {
   answer,
   type Comparison,
