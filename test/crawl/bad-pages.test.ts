@@ -164,6 +164,20 @@ t.test(
   },
 )
 
+t.test('nor does a pager that has gone while its pages answer with an error', async (t) => {
+  const shop = await crawled(t, chain(thirty))
+  shop.change({ '/list/1': listOf(range(1, 10)), '/list/2': 400, '/list/3': 400 })
+  for (const _ of range(1, 2)) t.match(await shop.crawl(), { status: 'partial', records: { removed: 0 } })
+  t.match(await app.post(`/v1/crawls/${(await shop.crawl()).id}/accept`), { records: { removed: 20 } })
+})
+
+t.test('links that are the key may all move', async (t) => {
+  const group = { ...rows, key: ['link'], fields: { ...rows.fields, link: { css: 'a', attr: 'href' } } }
+  const shop = await crawled(t, { '/list/1': listOf(twelve) }, chained, group)
+  shop.change({ '/list/1': listOf(twelve).replaceAll('/item/', '/product/') })
+  t.match(await shop.crawl(), { status: 'done', records: { added: 12, removed: 12 } })
+})
+
 t.test('a numbered page that repeats the one before hides the entries that have moved to it', async (t) => {
   const shop = await crawled(t, chain(thirty), {
     type: 'sequence',

@@ -124,7 +124,8 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
   for (const page of goingOn) {
     const head = page.chain as string
     // A chain that goes on behind a missing page, or a link that `next` misses, has not ended there, however long that lasts.
-    const isBroken = interrupted.has(head) || coverage.lostPagers.get(head) === 'stillShown'
+    const isBroken =
+      interrupted.has(head) || page.state === 'failed' || coverage.lostPagers.get(head) === 'stillShown'
     chains.set(head, isBroken ? 'broken' : (chains.get(head) ?? 'unsettled'))
     coverage.cutOffPages.push(readTask(page).request.url)
   }

@@ -90,7 +90,7 @@ async function wereRekeyed(
 /** An admin's word settles every doubt, but says nothing of pages that were not read. */
 function judgeAccepted(absence: Absence, wasSkipped: boolean): Verdict {
   const page = wasSkipped ? 'gone' : absence.page
-  const list = page === 'unlinkedButGives' ? 'whole' : absence.list
+  const list = page.startsWith('unlinked') ? 'whole' : absence.list
   return judgeAbsence({ ...absence, page, list, isStillShown: false, misses: Number.MAX_SAFE_INTEGER })
 }
 

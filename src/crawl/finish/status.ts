@@ -90,7 +90,7 @@ async function listFaults(
       : faults
   if (coverage.cutOffPages.length > 0)
     faults.push(
-      `The pager no longer leads to ${coverage.cutOffPages[0]}, which still has records. Check \`next\``,
+      `The pager no longer leads to ${coverage.cutOffPages[0]}, which had records and is not gone. Check \`next\``,
     )
   const skipped = coverage.irregular.find(({ state, role }) => state === 'skipped' && role !== null)
   if (skipped && kept.length > 0)

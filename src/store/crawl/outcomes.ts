@@ -58,13 +58,13 @@ export async function loadIrregularPages(
 
 /**
  * The pages of chains that are no longer linked and gave a record that no other page gave; in the `doubted` chains,
- * any record at all.
+ * any record at all, or an error.
  */
 export async function findChainsThatGoOn(
   { db, isIn }: Reader,
   crawl: number,
   doubted: string[],
-): Promise<Pick<FrontierRow, 'chain' | 'task'>[]> {
+): Promise<Pick<FrontierRow, 'chain' | 'task' | 'state'>[]> {
   const givers = db
     .selectFrom('staged')
     .select('page_key')
@@ -72,7 +72,7 @@ export async function findChainsThatGoOn(
     .where('kind', '=', 'unlinked')
   return db
     .selectFrom('frontier')
-    .select(['chain', 'task'])
+    .select(['chain', 'task', 'state'])
     .where('crawl', '=', crawl)
     .where('first_state', '=', 'unlinked')
     .where((page) =>
@@ -81,7 +81,7 @@ export async function findChainsThatGoOn(
         page.and([
           isIn('chain', doubted),
           page('role', '=', 'list'),
-          page('state', 'in', ['fetched', 'unchanged']),
+          page('state', 'in', ['fetched', 'unchanged', 'failed']),
         ]),
       ]),
     )

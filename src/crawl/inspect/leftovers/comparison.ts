@@ -32,8 +32,10 @@ export interface Comparison {
   explained: Set<string | undefined>
 }
 
+/** A record's texts, but for links that are kept as text, which no reader sees. */
 export function listTexts(fields: FieldPlan[], values: Values): string[] {
-  return fields.filter(isText).flatMap(({ name }) => (valueIn(values, name) as string | null) ?? [])
+  const texts = fields.filter(isText).flatMap(({ name }) => (valueIn(values, name) as string | null) ?? [])
+  return texts.filter((text) => !/^(?:https?:)?\/\S*$/.test(text))
 }
 
 /** A digit or a letter is on any page by chance. */
