@@ -545,6 +545,7 @@ paths:
               schema:
                 $ref: "#/components/schemas/Preview"
               example:
+                status: done
                 records:
                   hotels:
                     - id: 17
