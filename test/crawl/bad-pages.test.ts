@@ -82,6 +82,13 @@ t.test('new rows whose prices are not read hold the crawl', async (t) => {
   t.same(await shop.prices(), pricesOf(twelve))
 })
 
+t.test("a notice of words alone, among the site's menus, is gone by the second crawl", async (t) => {
+  const shop = await crawled(t, itemPages(twelve), counted(12), items)
+  shop.change(each(range(1, 8), () => document('<h1>Otsisime igalt poolt</h1>')))
+  t.match(await shop.crawl(), { status: 'partial', records: { removed: 0, changed: 0 } })
+  t.match(await shop.crawl(), { status: 'done', records: { removed: 8, changed: 0 } })
+})
+
 t.test('a product may be called "Page Not Found"', async (t) => {
   const shop = await crawled(
     t,

@@ -80,7 +80,8 @@ function chooseDoubt(likeness: Likeness, members: Member[], site: Site, isRedire
   if (members.some(({ looksBlocked }) => looksBlocked)) return 'broken'
   if (likeness === 'alike' || site.kind === 'detail') return 'alike'
   // Words alone may be a block page's, so such a page is given longer to come back.
-  return isRedirect || members.some(({ signature }) => signature?.isTyped || signature?.saysNotFound)
+  return isRedirect ||
+    members.some(({ signature }) => signature?.isTyped || signature?.saysNotFound || signature?.isFramed)
     ? 'soft404'
     : 'replaced'
 }

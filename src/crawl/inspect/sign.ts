@@ -8,6 +8,8 @@ import type { Reading } from '../visit/reading.ts'
 import { findPageRecord, type Inspection } from './inspection.ts'
 import { isNamedIn, resembles, type Signature, shareWords, signList, signPage } from './signature.ts'
 
+const FRAME = /<(?:nav|footer)\b/i
+
 /** Says what the page was, if it has lost all that it said, now or when it was last read. */
 function findFormer(inspection: Inspection, reading: Reading, signature: Signature): Signature['former'] {
   const { groups, detailGroup, before } = inspection
@@ -69,5 +71,6 @@ export function sign(inspection: Inspection, reading: Reading, open: OpenPage): 
   if (inspection.page.requestKey !== reading.url && isNamedIn(reading.url, fields, record?.values ?? {}))
     signature.isNamedInUrl = true
   const former = findFormer(inspection, reading, signature)
+  if (former && !former.isSimilar && FRAME.test(inspection.page.text)) signature.isFramed = true
   return former ? { ...signature, former } : signature
 }

@@ -17,6 +17,8 @@ export interface Signature {
   saysNotFound?: 'only' | 'partly'
   /** It has a number or another value that a block page's words would not give. */
   isTyped?: true
+  /** It has lost all that it said, but has the site's menu or footer, which a block page lacks. */
+  isFramed?: true
   /** Its URL spells out its name, as a product's does. */
   isNamedInUrl?: true
   /** It stands for a list whose records take values from the request, and not for one record. */

@@ -170,7 +170,9 @@ export function findSuspicion(
   if (loss) {
     const isGone =
       isReplaced(now.signature) &&
-      ((isRedirected && now.signature?.former?.wasAtAnotherUrl) || now.signature?.saysNotFound)
+      ((isRedirected && now.signature?.former?.wasAtAnotherUrl) ||
+        now.signature?.saysNotFound ||
+        (now.signature?.isFramed && now.records.length > 0))
     const isBroken =
       (now.looksBlocked && !now.signature?.saysNotFound) ||
       now.ending === 'cut' ||

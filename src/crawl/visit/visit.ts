@@ -69,6 +69,10 @@ function visitOfGone(plan: Plan, entry: Entry, before: Reading | undefined, stat
     : { entry, state: 'gone', cause: `${cause}: the page is gone`, isWorthRetrying }
 }
 
+function isBlankDetail({ detail }: Reading): boolean {
+  return detail !== undefined && Object.values(detail).every((value) => value === null)
+}
+
 /** `before` is absent if the page is new, and is the same as `reading` if it is unchanged. */
 function visitOfReading(
   plan: Plan,
@@ -160,7 +164,9 @@ async function visitOfPage(
       remember: page,
       isWorthRetrying:
         !isExempt &&
-        (mayBeCutShort(before, reading) || (reading.leftovers !== undefined && !before?.leftovers)),
+        (mayBeCutShort(before, reading) ||
+          (!before && isBlankDetail(reading)) ||
+          (reading.leftovers !== undefined && !before?.leftovers)),
     })
   return {
     ...visit,
