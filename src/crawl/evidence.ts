@@ -11,6 +11,8 @@ export interface Evidence {
   looksBlocked?: true
   /** Ids of the records that it shows but does not give. */
   leftovers?: string[]
+  /** The texts of the rows in its list that the template does not match. */
+  unreadTexts?: string[]
   /** Ids of the records whose required values could not be read. */
   unreadable?: string[]
   /** Ids of the records that the template leaves out by what their rows say. */

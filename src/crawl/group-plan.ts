@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { compileSelector, type Selector } from '../extract/select.ts'
 import { type FieldInfo, fieldsOf, isRepeated, rulesOf } from '../template/fields.ts'
 import type { Rule } from '../template/format/field.ts'
 import type { Group } from '../template/format/group.ts'
@@ -37,6 +38,8 @@ export interface GroupPlan {
   namesCurrency: boolean
   /** Changes with anything that decides which records the group gives. */
   ruleHash: string
+  /** The selector of a list whose rows are all meant to be read. */
+  rows: Selector | undefined
   /** A row that is sold out stays a record, with a null value. */
   keepsSoldOut: boolean
   /** Set if it picks a table's cells by position. */
@@ -67,6 +70,7 @@ function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
       ruleHash: shortHash([rules, locale, group.regex]),
     }
   })
+  const filtersRows = group.limit !== undefined || ROW_FILTER.test(group.each ?? group.json ?? '')
   return {
     collection: group.collection,
     repeated: isRepeated(group),
@@ -76,7 +80,8 @@ function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
     mayMove: isRepeated(group) && !group.parent && discover.type !== 'form' && !group.key?.some(isParam),
     accumulates: group.accumulate === true,
     hasKey: group.key !== undefined,
-    filtersRows: group.limit !== undefined || ROW_FILTER.test(group.each ?? group.json ?? ''),
+    filtersRows,
+    rows: group.each && !group.parent && !filtersRows ? compileSelector(group.each) : undefined,
     readsSource: (group.json ?? group.regex) !== undefined,
     namesCurrency: fields.some(({ name, type }) => type === 'currency' || /currency/i.test(name)),
     ruleHash: shortHash([group, locale]),

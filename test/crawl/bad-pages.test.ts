@@ -185,6 +185,15 @@ t.test('links that are the key may all move', async (t) => {
   t.match(await shop.crawl(), { status: 'done', records: { added: 12, removed: 12 } })
 })
 
+t.test('rows that change their class as they move to other pages are not lost', async (t) => {
+  const shop = await crawled(t, chain(thirty))
+  const pages = Object.entries(chain([...range(101, 110), ...thirty]))
+  const redesign = (html: string) =>
+    [3, 13].reduce((page, id) => page.replace(row(id), row(id, { rowClass: 'card' })), html)
+  shop.change(Object.fromEntries(pages.map(([path, html]) => [path, redesign(html)])))
+  for (const _ of range(1, 3)) t.match(await shop.crawl(), { status: 'partial', records: { removed: 0 } })
+})
+
 t.test('a numbered page that repeats the one before hides the entries that have moved to it', async (t) => {
   const shop = await crawled(t, chain(thirty), {
     type: 'sequence',

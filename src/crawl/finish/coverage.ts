@@ -24,6 +24,8 @@ export interface Coverage {
   hasEmptiedLists: boolean
   /** Ids of the records whose rows were found, on whatever page, but could not be read. */
   unreadable: Set<string>
+  /** The texts of all rows in its lists that the template does not match. */
+  unreadTexts: Set<string>
   /** Some rows are no longer read, and any missing entry may be one more such row on another page. */
   hasLeftoverRows: boolean
   /** The numbered pages of a list that only repeat an earlier one. */
@@ -78,6 +80,7 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
     hasUnreadLists: false,
     hasEmptiedLists: repeatedPages.size > 0,
     repeatedPages,
+    unreadTexts: new Set(irregular.flatMap((page) => readEvidence(page).unreadTexts ?? [])),
     unreadable: new Set(irregular.flatMap((page) => readEvidence(page).unreadable ?? [])),
     hasLeftoverRows: irregular.some(
       (page) => page.role === 'list' && isRead(page.state) && readEvidence(page).leftovers,

@@ -83,8 +83,8 @@ async function wereRekeyed(
     reader,
     loss.judged.slice(0, MAX_SAMPLED_RECORDS).map(({ record }) => record.num),
   )
-  const contents = new Set(sample.map((fields) => describeContent(group, JSON.parse(fields))))
-  return [...contents].filter((content) => freshRows.has(content as string)).length * 2 > sample.length
+  const contents = new Set([...sample.values()].map((fields) => describeContent(group, JSON.parse(fields))))
+  return [...contents].filter((content) => freshRows.has(content as string)).length * 2 > sample.size
 }
 
 /** An admin's word settles every doubt, but says nothing of pages that were not read. */

@@ -1,12 +1,13 @@
 // Gathers, for each record that a crawl did not find, the evidence by which it is judged.
 import type { PageRequest } from '../../fetch/types.ts'
-import { findMissingRecords, type MissingRecord } from '../../store/crawl/absences.ts'
+import { findMissingRecords, loadFields, type MissingRecord } from '../../store/crawl/absences.ts'
 import { loadOutcomes } from '../../store/crawl/outcomes.ts'
 import { loadRememberedPages, type RememberedPage } from '../../store/crawl/second-looks.ts'
 import type { Reader } from '../../store/store.ts'
 import type { FrontierRow } from '../../store/tables.ts'
 import { readEvidence } from '../evidence.ts'
 import type { GroupPlan } from '../group-plan.ts'
+import { listTexts } from '../inspect/leftovers/comparison.ts'
 import type { Plan } from '../plan.ts'
 import { isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
@@ -167,8 +168,15 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
   }
   for await (const records of findMissingRecords(reader, query)) {
     const pages = await loadLastPages(search, indexes, [...new Set(records.map(keyOf))])
+    const mayBeUnread = mayMove && coverage.unreadTexts.size > 0
+    const stored = await loadFields(reader, mayBeUnread ? records.map(({ num }) => num) : [])
     for (const record of records) {
       const page = pages.get(keyOf(record)) as LastPage
+      const texts = mayBeUnread
+        ? listTexts(groups[0]?.content ?? [], JSON.parse(stored.get(record.num) ?? '{}'))
+        : []
+      if (texts.length > 0 && texts.every((text) => coverage.unreadTexts.has(text)))
+        page.leftovers.add(record.id)
       if (!page.outcome && page.headOutcome)
         page.showsError = readEvidence(page.headOutcome).showsError === true
       // A row that has taken another's key has lost its own.

@@ -116,7 +116,7 @@ export function judgeSameText(members: Member[], site: Site): Likeness {
     return 'soft404'
   // Searches have the same results all the time.
   if (count < MANY || site.kind === 'form') return undefined
-  if (site.kind === 'sequence' && equalBodies && count >= ENDLESS) return 'alike'
+  if (site.kind === 'sequence' && equalBodies && count >= Math.max(ENDLESS, others)) return 'alike'
   if (others === 0)
     return site.kind === 'sequence' && equalBodies && count >= MANY_WITH_EQUAL_VALUES ? 'alike' : undefined
   if (!textIdentifies || areAliases(members, site)) return undefined

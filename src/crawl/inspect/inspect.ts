@@ -11,6 +11,7 @@ import type { Leftover } from './leftovers/comparison.ts'
 import { compareList } from './leftovers/in-list.ts'
 import { comparePage } from './leftovers/in-page.ts'
 import { includesWords } from './leftovers/rows.ts'
+import { listUnreadTexts } from './leftovers/unread-rows.ts'
 import { sign } from './sign.ts'
 import { isReplaced } from './signature.ts'
 
@@ -107,6 +108,14 @@ export function inspectPage(inspection: Inspection, reading: Reading): void {
   reading.lostPager = findLostPager(before, reading, page)
   if ((reading.records.length < before.records.length || before.showsError) && ERROR.test(page.text))
     reading.showsError = true
+  // A page in mid-list that is as full as it was has no row to spare.
+  const mayHideRows =
+    reading.next === undefined || reading.records.length < before.records.length || before.unreadTexts
+  const lists = groups.filter(
+    ({ mayMove, ruleHash }, index) => mayMove && mayHideRows && before.rules?.[index] === ruleHash,
+  )
+  const unreadTexts = open.isMarkup ? lists.flatMap((group) => listUnreadTexts(open, group)) : []
+  if (unreadTexts.length > 0) reading.unreadTexts = unreadTexts
   const hasReturned = before.formerRecords && before.signature?.former?.text === reading.signature?.text
   if (isReplaced(reading.signature)) reading.formerRecords = before.formerRecords ?? before.records
   const lastOwn = hasReturned

@@ -70,6 +70,7 @@ export function gatherEvidence(
   if (unreadable?.some(({ id }) => id === undefined)) evidence.hasUnknownRow = true
   if (now.looksBlocked) evidence.looksBlocked = true
   if (now.lostPager) evidence.lostPager = now.lostPager.isStillShown ? 'stillShown' : 'gone'
+  if (now.unreadTexts) evidence.unreadTexts = now.unreadTexts
   if (now.showsError) evidence.showsError = true
   if (before && hasShrunk(plan, before, now)) evidence.hasShrunk = true
   return evidence

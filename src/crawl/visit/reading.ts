@@ -25,6 +25,8 @@ export interface Reading extends Extraction {
   /** What it gave before it lost all that it said, to compare with should it come back. */
   formerRecords?: ExtractedRecord[]
   leftovers?: Leftover[]
+  /** The texts of the rows in its list that the template does not match. */
+  unreadTexts?: string[]
   /** It has lost its content, and looks like a page that stands in front of the real one. */
   looksBlocked?: true
   /** It says outright that it turns robots away, or that it has failed. */

@@ -95,7 +95,8 @@ function visitOfReading(
     listing: isNumberedList ? content : undefined,
     evidence: gatherEvidence(plan, before, reading, digest.split('.')[0] as string),
   }
-  if (reading.leftovers || reading.lostPager || visit.evidence?.unreadable) visit.doubt = 'leftovers'
+  if (reading.leftovers || reading.lostPager || reading.unreadTexts || visit.evidence?.unreadable)
+    visit.doubt = 'leftovers'
   if (entry.firstState)
     visit.isSameAsBefore = before && hashMembers(plan, before) === hashMembers(plan, reading)
   if (via !== 'next' || content === undefined || !previous.includes(content)) return visit

@@ -110,11 +110,12 @@ export function loadRecordsFromPages(
     .execute()
 }
 
-export async function loadFields(reader: Reader, nums: number[]): Promise<string[]> {
+/** The stored values of records, in JSON, by their numbers. */
+export async function loadFields(reader: Reader, nums: number[]): Promise<Map<number, string>> {
   const rows = await reader.db
     .selectFrom('records')
-    .select('fields')
+    .select(['num', 'fields'])
     .where(reader.isIn('num', nums))
     .execute()
-  return rows.map(({ fields }) => fields)
+  return new Map(rows.map(({ num, fields }) => [num, fields]))
 }
