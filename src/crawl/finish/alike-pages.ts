@@ -19,6 +19,8 @@ import {
   spareOriginals,
 } from './soft-404.ts'
 
+const BATCH_PAGES = 5000
+
 export interface FalsePage {
   page: FrontierRow
   doubt: Doubt
@@ -41,6 +43,24 @@ function groupBy(pages: FrontierRow[], column: 'fingerprint' | 'target'): Fronti
     groups.get(key)?.push(page) ?? groups.set(key, [page])
   }
   return [...groups.values()]
+}
+
+/** The pages that share each value, a few thousand at a time. */
+async function* loadGroups(
+  reader: Reader,
+  plan: Plan,
+  column: 'fingerprint' | 'target',
+  values: string[],
+  counts: Map<string, number>,
+): AsyncIterable<FrontierRow[]> {
+  let [start, pages] = [0, 0]
+  for (const [index, value] of values.entries()) {
+    pages += counts.get(value) ?? 1
+    if (pages < BATCH_PAGES && index < values.length - 1) continue
+    yield* groupBy(await loadPagesWith(reader, plan.id, column, values.slice(start, index + 1)), column)
+    start = index + 1
+    pages = 0
+  }
 }
 
 async function describeSite(
@@ -114,7 +134,7 @@ export async function findFalsePages(
         ? values.flatMap((url) => [url, ...detailGroups.map((group) => detailKeyOf(group, url))])
         : []
     const targets = await loadOutcomes(reader, plan.id, keys)
-    for (const all of groupBy(await loadPagesWith(reader, plan.id, column, values), column)) {
+    for await (const all of loadGroups(reader, plan, column, values, shared[column])) {
       // The page that others redirect to has their text, and is real.
       const candidates = column === 'target' ? all : all.filter(({ key }) => !aliases.has(key))
       const pages = candidates.some(({ key }) => found.has(key))
