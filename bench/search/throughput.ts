@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { connectMeili } from '../../src/search/meili/client.ts'
-import { failureOf } from '../../src/search/meili/tasks.ts'
+import { TaskWaiter } from '../../src/search/meili/tasks.ts'
 import { eventually, keys } from '../../test/support/client.ts'
 import { spawnServer } from '../../test/support/command.ts'
 import { runMeili } from '../../test/support/meili.ts'
@@ -51,8 +51,7 @@ async function bareMeilisearch(scope, hotels) {
     await index.updateSettings({ filterableAttributes: ['stars'], sortableAttributes: ['price'] }),
     await index.addDocuments(hotels, { primaryKey: '_id' }),
   ]
-  const failure = await failureOf(
-    client,
+  const failure = await new TaskWaiter(client, '', async () => {}).findFailure(
     tasks.map(({ taskUid }) => taskUid),
   )
   if (failure) throw new Error(failure)
