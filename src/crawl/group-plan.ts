@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto'
 import { compileSelector, type Selector } from '../extract/select.ts'
-import { type FieldInfo, fieldsOf, isRepeated, rulesOf } from '../template/fields.ts'
-import type { Rule } from '../template/format/field.ts'
+import { type FieldInfo, fieldsOf, isGiven, isRepeated, rulesOf } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
 import { findPositionalColumns, type PositionalColumns } from './inspect/columns.ts'
@@ -55,8 +54,6 @@ const shortHash = (value: unknown): string => hash('sha1', JSON.stringify(value)
 
 function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
   const definitions = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
-  const isGiven = (rule: Rule): boolean =>
-    (rule.param ?? rule.value ?? rule.default ?? rule.from ?? rule.join) !== undefined
   const isParam = (name: string): boolean =>
     rulesOf(definitions.get(name) ?? {}).some(({ param }) => param !== undefined)
   const fields = fieldsOf(group).map((field): FieldPlan => {

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { describeField, rulesOf } from '../template/fields.ts'
+import { describeField, isGiven, rulesOf } from '../template/fields.ts'
 import type { Fields } from '../template/format/field.ts'
 import { storable } from './detach.ts'
 import { parentElement } from './nodes.ts'
@@ -36,10 +36,7 @@ export function readHeading(open: OpenPage): string {
 export function compileLandmarks(fields: Fields): (open: OpenPage, values: Values) => Landmarks {
   const described = Object.entries(fields).map(([name, field]) => {
     const rules = rulesOf(field)
-    const isGiven = rules.some(
-      (rule) => (rule.param ?? rule.value ?? rule.default ?? rule.from ?? rule.join) !== undefined,
-    )
-    return { ...describeField(name, field), css: rules[0]?.css, isGiven }
+    return { ...describeField(name, field), css: rules[0]?.css, isGiven: rules.some(isGiven) }
   })
   const texts = described.filter(
     ({ type, list, track, isGiven }) => type === 'string' && !list && track && !isGiven,

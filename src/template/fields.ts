@@ -17,6 +17,11 @@ export function rulesOf(field: Field): Rule[] {
   return rules.map((rule) => (typeof rule === 'string' ? { css: rule } : rule))
 }
 
+/** Whether a rule can fill its field with something other than what the page holds. */
+export function isGiven(rule: Rule): boolean {
+  return (rule.param ?? rule.value ?? rule.default ?? rule.from ?? rule.join) !== undefined
+}
+
 /** Any one of a field's alternatives may state these properties for all of them. */
 export function describeField(name: string, field: Field): FieldInfo {
   const rules = rulesOf(field)
