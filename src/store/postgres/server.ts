@@ -13,7 +13,10 @@ import { keepSession } from './session.ts'
 export const CHANNEL = 'gleanery'
 export const WRITE_LOCK = 0x676c_0001
 const HEARTBEAT_MS = 2000
-/** After a connection has timed out, those who queued behind it fail at once rather than each wait as long. */
+/**
+ * After a connection has timed out, those who queued behind it fail at once rather than each wait as long. Any
+ * response ends this early, because it shows that the server is back.
+ */
 const FAIL_FAST_MS = 1000
 
 const WORKING = `select pid from pg_stat_activity where pid = any($1) and wait_event_type is distinct from 'Client'`
@@ -107,11 +110,20 @@ export async function connectServer(
         inUse.add(client)
         return {
           pid: client.pid,
-          query: (text, values, onRow) =>
-            client.run(text, values, onRow).catch((error) => {
+          async query<Row extends pg.QueryResultRow>(
+            text: string,
+            values?: unknown[],
+            onRow?: (row: Row) => void,
+          ) {
+            try {
+              const result = await client.run(text, values, onRow)
+              timedOutAt = Number.NEGATIVE_INFINITY
+              return result
+            } catch (error) {
               isBroken ||= isOutage(error)
               throw error
-            }),
+            }
+          },
           release(discard = false) {
             inUse.delete(client)
             client.release(discard || isBroken)
