@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
-import { Bell } from '../threads/bell.ts'
+import { AsyncEvent } from '../threads/async-event.ts'
 import { type Entry, waitingEntries } from './frontier.ts'
 import { PageWorker, type Tools } from './page-worker.ts'
 import type { Plan } from './plan.ts'
@@ -32,16 +32,16 @@ export async function dispatch(
   seeding: Promise<void>,
   stop: AbortSignal,
 ): Promise<void> {
-  const bell = new Bell()
+  const bell = new AsyncEvent()
   let seeded = false
   let failure: { error: unknown } | undefined
   const fail = (error: unknown): void => {
     failure ??= { error }
-    bell.ring()
+    bell.notify()
   }
   seeding.then(() => {
     seeded = true
-    bell.ring()
+    bell.notify()
   }, fail)
 
   let maxDepth = plan.goesByDepth ? 0 : undefined
@@ -77,7 +77,7 @@ export async function dispatch(
       if (!deeper) return
       maxDepth = (maxDepth as number) + 1
       done = sent = deeper.position - 1
-      bell.ring()
+      bell.notify()
     }
   }
 }

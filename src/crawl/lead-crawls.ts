@@ -4,7 +4,7 @@ import { messageOf } from '../errors.ts'
 import { reportFailures } from '../log.ts'
 import { currentTemplates } from '../store/templates.ts'
 import { watch } from '../store/watch.ts'
-import { Bell } from '../threads/bell.ts'
+import { AsyncEvent } from '../threads/async-event.ts'
 import { pause } from '../threads/pause.ts'
 import { beginCrawl, prunePageLists } from './begin.ts'
 import type { Outlet } from './dispatch.ts'
@@ -58,7 +58,7 @@ export async function leadCrawls(
   { onlyTemplate }: LeadOptions,
 ): Promise<void> {
   const { store } = tools
-  const bell = new Bell()
+  const bell = new AsyncEvent()
   const candidates = new Map<string, Candidate>()
   const failures = reportFailures(log, 'crawls cannot be started')
   let running = 0
@@ -79,7 +79,7 @@ export async function leadCrawls(
     const ended = lead({ ...tools, openOutlet }, log, candidate.id, cancel.signal).finally(() => {
       running--
       candidate.turn = undefined
-      bell.ring()
+      bell.notify()
     })
     candidate.turn = { began: performance.now(), cancel, ended }
   }

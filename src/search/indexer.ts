@@ -1,7 +1,7 @@
 import type { Logger } from 'pino'
 import { messageOf } from '../errors.ts'
 import type { Store } from '../store/store.ts'
-import { Bell } from '../threads/bell.ts'
+import { AsyncEvent } from '../threads/async-event.ts'
 import { noteTrouble } from './index/health.ts'
 import { IndexSync } from './index/sync.ts'
 import { causeOf, connectMeili, type MeiliAddress } from './meili/client.ts'
@@ -48,11 +48,11 @@ export function startIndexer({
   let isStopped = false
   let lastFailure: string | undefined
   let wasUnnoted = false
-  const work = new Bell()
-  const haste = new Bell()
+  const work = new AsyncEvent()
+  const haste = new AsyncEvent()
   const hurry = (): void => {
-    work.ring()
-    haste.ring()
+    work.notify()
+    haste.notify()
   }
 
   function release(some: Waiter[]): void {
@@ -106,7 +106,7 @@ export function startIndexer({
     release([...waiters])
   }
 
-  const listeners = [store.on('records', work.ring), store.on('catalog', work.ring)]
+  const listeners = [store.on('records', work.notify), store.on('catalog', work.notify)]
   const running = run()
   return {
     caughtUp: () =>

@@ -1,4 +1,4 @@
-import { Bell } from '../threads/bell.ts'
+import { AsyncEvent } from '../threads/async-event.ts'
 import type { Topic } from './backend.ts'
 import type { Store } from './store.ts'
 
@@ -9,17 +9,17 @@ export async function* watch(
   store: Store,
   topics: Topic[],
   stop?: AbortSignal,
-  bell = new Bell(),
+  bell = new AsyncEvent(),
 ): AsyncIterable<void> {
-  const listening = topics.map((topic) => store.on(topic, bell.ring))
-  stop?.addEventListener('abort', bell.ring)
+  const listening = topics.map((topic) => store.on(topic, bell.notify))
+  stop?.addEventListener('abort', bell.notify)
   try {
     while (!stop?.aborted) {
       yield
       await bell.wait(POLL_MS)
     }
   } finally {
-    stop?.removeEventListener('abort', bell.ring)
+    stop?.removeEventListener('abort', bell.notify)
     for (const stopListening of listening) stopListening()
   }
 }

@@ -10,7 +10,7 @@ import {
   setLeases,
 } from '../../store/postgres/queue.ts'
 import { watch } from '../../store/watch.ts'
-import { Bell } from '../../threads/bell.ts'
+import { AsyncEvent } from '../../threads/async-event.ts'
 import { pause } from '../../threads/pause.ts'
 import { waitingEntries } from '../frontier.ts'
 import { interruptCrawl } from '../interrupt.ts'
@@ -38,7 +38,7 @@ export async function workOnCrawls(
 ): Promise<void> {
   const { store } = tools
   const shares = new Map<string, Share>()
-  const bell = new Bell()
+  const bell = new AsyncEvent()
   const failures = reportFailures(log, 'batches of pages cannot be taken')
   const listHeld = (): number[] => [...shares.values()].flatMap(({ held }) => [...held])
 
@@ -67,7 +67,7 @@ export async function workOnCrawls(
       await interruptCrawl(store, log, crawl, error)
     }
     held.delete(id)
-    bell.ring()
+    bell.notify()
   }
 
   async function look(): Promise<void> {

@@ -1,7 +1,7 @@
 import { addAbortListener } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type CompiledQuery, sql } from 'kysely'
-import { Bell } from '../../threads/bell.ts'
+import { AsyncEvent } from '../../threads/async-event.ts'
 import type { Backend, QueryOptions, QueryRows } from '../backend.ts'
 import { RowCollector } from '../row-collector.ts'
 import type { Db } from '../tables.ts'
@@ -30,15 +30,15 @@ export function createQueryRunner(pool: Pool, db: Db): Pick<Backend, 'runQuery' 
     started?.()
 
     const collector = new RowCollector(maxBytes)
-    const stop = new Bell()
-    const listening = addAbortListener(signal, stop.ring)
+    const stop = new AsyncEvent()
+    const listening = addAbortListener(signal, stop.notify)
     const reading = connection.query(query.sql, [...query.parameters], (row) => {
-      if (!collector.add(row)) stop.ring()
+      if (!collector.add(row)) stop.notify()
     })
     let hasEnded = false
     const ended = Promise.allSettled([reading]).then(() => {
       hasEnded = true
-      stop.ring()
+      stop.notify()
     })
     await stop.wait(2 ** 31 - 1)
     listening[Symbol.dispose]()

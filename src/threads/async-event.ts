@@ -1,9 +1,9 @@
 /** Wakes a loop that looks at the store. A ring between two waits is not lost. */
-export class Bell {
+export class AsyncEvent {
   #rung = false
   #wake: (() => void) | undefined
 
-  readonly ring = (): void => {
+  readonly notify = (): void => {
     this.#rung = true
     this.#wake?.()
   }
