@@ -15,7 +15,7 @@ import { loadKeys } from './service/keys.ts'
 import { createMetrics } from './service/metrics.ts'
 import { createReadinessCheck } from './service/readiness.ts'
 import type { Services } from './service/services.ts'
-import { createTemplateService, templateNamed } from './service/templates.ts'
+import { createTemplateService, getTemplate } from './service/templates.ts'
 import { createWebhookService } from './service/webhooks.ts'
 import { readSettings, type Settings } from './settings.ts'
 import { openCatalog } from './store/catalog.ts'
@@ -81,7 +81,7 @@ export async function openApp(
     const authoring = createAuthoring({
       fetcher,
       models,
-      templateNamed: async (name) => (await templateNamed(store, name)).template,
+      findTemplate: async (name) => (await getTemplate(store, name)).template,
     })
     closers.push(fetcher.close, authoring.close)
     const queries = createQueries({ store, catalog, meili: meili.address, log })

@@ -56,6 +56,6 @@ export function errorFromIssues(code: ErrorCode, issues: Issue[]): GleaneryError
   return new GleaneryError(code, issues.map(describeIssue).join('; '), issues)
 }
 
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

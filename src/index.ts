@@ -1,8 +1,8 @@
 import { builtInModels } from './discover/models.ts'
 import { compileTemplate as compileChecked } from './extract/compile.ts'
 import type { Extractor, Page } from './extract/types.ts'
-import { previewOf } from './service/authoring/outside-crawl.ts'
-import { templateFrom } from './service/check-template.ts'
+import { buildPreview } from './service/authoring/preview.ts'
+import { loadTemplate } from './service/load-template.ts'
 import type { Preview } from './service/shapes.ts'
 import type { Template } from './template/format/template.ts'
 
@@ -24,7 +24,7 @@ export interface CompiledTemplate extends Extractor {
 
 /** Checks a template, given as an object or as JSON, YAML or XML text, and compiles it to read many pages. */
 export function compileTemplate(source: string | object): CompiledTemplate {
-  const template = templateFrom(
+  const template = loadTemplate(
     typeof source === 'string' ? { content: source } : { value: source },
     builtInModels,
   )
@@ -32,6 +32,6 @@ export function compileTemplate(source: string | object): CompiledTemplate {
   return {
     ...extractor,
     template,
-    extract: (html, page) => previewOf(template, extractor.read({ ...page, text: html, kind: 'html' })),
+    extract: (html, page) => buildPreview(template, extractor.read({ ...page, text: html, kind: 'html' })),
   }
 }

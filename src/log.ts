@@ -1,6 +1,6 @@
 import pino, { type Logger } from 'pino'
 import { strictRedactor } from './credentials/redactor.ts'
-import { messageOf } from './errors.ts'
+import { errorMessage } from './errors.ts'
 
 /** JSON lines on standard error, which leaves standard output to results. */
 export function createLog(level: string): Logger {
@@ -32,7 +32,7 @@ export function reportFailures(log: Logger, what: string): FailureReporter {
   let last: { cause: string; at: number } | undefined
   return {
     report(error) {
-      const cause = messageOf(error)
+      const cause = errorMessage(error)
       if (cause === last?.cause && performance.now() - last.at < REPEAT_MS) return
       last = { cause, at: performance.now() }
       log.error(`${what}: ${cause}`)

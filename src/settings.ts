@@ -40,11 +40,11 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     text(name)
       ?.split(/\s*,\s*/)
       .filter(Boolean) ?? []
-  const integer = (name: string, fallback: number, least: number, most: number): number => {
+  const integer = (name: string, fallback: number, min: number, max: number): number => {
     const value = Number(text(name) ?? fallback)
-    return Number.isInteger(value) && value >= least && value <= most
+    return Number.isInteger(value) && value >= min && value <= max
       ? value
-      : refuse(name, `a whole number from ${least} to ${most}, not "${text(name)}"`)
+      : refuse(name, `a whole number from ${min} to ${max}, not "${text(name)}"`)
   }
   const choice = (name: string, fallback: string, choices: string[]): string => {
     const value = text(name)?.toLowerCase() ?? fallback

@@ -23,7 +23,7 @@ declare module 'fastify' {
   }
 }
 
-export function refusalOf(role: Role, needs: Role = 'admin'): GleaneryError | undefined {
+export function checkAccess(role: Role, needs: Role = 'admin'): GleaneryError | undefined {
   if (role === 'admin' || needs === 'none' || role === needs) return undefined
   return role === 'none'
     ? new GleaneryError('unauthorized', 'Send a valid key in the header "Authorization: Bearer <key>"')
@@ -31,15 +31,15 @@ export function refusalOf(role: Role, needs: Role = 'admin'): GleaneryError | un
 }
 
 // Digests have one length, so that a comparison gives away neither a key's text nor its length.
-const digestOf = (key: string): Buffer => hash('sha256', key, 'buffer')
+const sha256 = (key: string): Buffer => hash('sha256', key, 'buffer')
 
-function roleReader(keys: Keys, publicRead: boolean): (authorization?: string) => Role {
-  const admin = digestOf(keys.admin)
-  const read = digestOf(keys.read)
+function createRoleLookup(keys: Keys, publicRead: boolean): (authorization?: string) => Role {
+  const admin = sha256(keys.admin)
+  const read = sha256(keys.read)
   return (authorization) => {
     const key = authorization?.match(/^bearer +(.+)/i)?.[1]
     if (key === undefined) return publicRead ? 'read' : 'none'
-    const given = digestOf(key)
+    const given = sha256(key)
     if (timingSafeEqual(given, admin)) return 'admin'
     return timingSafeEqual(given, read) ? 'read' : 'none'
   }
@@ -47,7 +47,7 @@ function roleReader(keys: Keys, publicRead: boolean): (authorization?: string) =
 
 /** Settles who is calling, how often and whether they may, all before a body is read. */
 export async function guardRoutes(app: FastifyInstance, keys: Keys, settings: Settings): Promise<void> {
-  const roleOf = roleReader(keys, settings.publicRead)
+  const lookUpRole = createRoleLookup(keys, settings.publicRead)
   await app.register(rateLimit, { global: false, max: settings.rateLimit, timeWindow: 60_000 })
   const count = app.createRateLimit()
 
@@ -63,10 +63,10 @@ export async function guardRoutes(app: FastifyInstance, keys: Keys, settings: Se
 
   app.decorateRequest('role', 'none')
   app.addHook('onRequest', (request, reply, done) => {
-    request.role = roleOf(request.headers.authorization)
+    request.role = lookUpRole(request.headers.authorization)
     if (request.role === 'admin') return done()
-    const refusal = request.is404 ? undefined : refusalOf(request.role, request.routeOptions.config.needs)
-    if (settings.rateLimit === 0) done(refusal)
-    else checkRate(request, reply).then(() => done(refusal), done)
+    const denial = request.is404 ? undefined : checkAccess(request.role, request.routeOptions.config.needs)
+    if (settings.rateLimit === 0) done(denial)
+    else checkRate(request, reply).then(() => done(denial), done)
   })
 }

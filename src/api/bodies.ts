@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
 import { GleaneryError } from '../errors.ts'
-import type { TemplateSource } from '../service/check-template.ts'
+import type { TemplateSource } from '../service/load-template.ts'
 import { readJson } from './json.ts'
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
@@ -8,7 +8,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true })
 // curl labels a body as a form unless it is told otherwise.
 const UNSPECIFIC_TYPES = ['', 'text/plain', 'application/octet-stream', 'application/x-www-form-urlencoded']
 
-function mediaTypeOf(request: FastifyRequest): string {
+function readMediaType(request: FastifyRequest): string {
   return request.headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? ''
 }
 
@@ -17,7 +17,7 @@ function unsupported(mediaType: string, expected: string): GleaneryError {
   return new GleaneryError('unsupported_media_type', `The Content-Type must be ${expected}, ${given}`)
 }
 
-function textOf(bytes: Buffer): string {
+function decodeUtf8(bytes: Buffer): string {
   try {
     return utf8.decode(bytes)
   } catch {
@@ -28,7 +28,7 @@ function textOf(bytes: Buffer): string {
 function acceptBodies(app: FastifyInstance, read: (bytes: Buffer, mediaType: string) => unknown): void {
   app.removeAllContentTypeParsers()
   app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
-    bytes.length === 0 ? undefined : read(bytes, mediaTypeOf(request)),
+    bytes.length === 0 ? undefined : read(bytes, readMediaType(request)),
   )
 }
 
@@ -36,7 +36,7 @@ function acceptBodies(app: FastifyInstance, read: (bytes: Buffer, mediaType: str
 export function acceptJson(app: FastifyInstance): void {
   acceptBodies(app, (bytes, mediaType) => {
     if (!/[/+]json$/.test(mediaType)) throw unsupported(mediaType, 'application/json')
-    return readJson(textOf(bytes), 'body')
+    return readJson(decodeUtf8(bytes), 'body')
   })
 }
 

@@ -1,12 +1,12 @@
-import { errorFromIssues, GleaneryError, messageOf } from '../errors.ts'
+import { errorFromIssues, errorMessage, GleaneryError } from '../errors.ts'
 import { limits } from './limits.ts'
 
-function faultOf(value: unknown, depth: number): string | undefined {
+function findUnsafeValue(value: unknown, depth: number): string | undefined {
   if (typeof value !== 'object' || value === null) return undefined
   if (depth > limits.jsonNesting) return `is nested deeper than the limit of ${limits.jsonNesting} levels`
   if (Object.hasOwn(value, '__proto__')) return 'may not hold a property named "__proto__"'
   for (const child of Object.values(value)) {
-    const fault = faultOf(child, depth + 1)
+    const fault = findUnsafeValue(child, depth + 1)
     if (fault) return fault
   }
   return undefined
@@ -16,11 +16,11 @@ function faultOf(value: unknown, depth: number): string | undefined {
 export function readJson(text: string, path: string): unknown {
   try {
     const value: unknown = JSON.parse(text)
-    const fault = faultOf(value, 1)
+    const fault = findUnsafeValue(value, 1)
     if (fault) throw errorFromIssues('bad_request', [{ path, message: fault }])
     return value
   } catch (error) {
     if (error instanceof GleaneryError) throw error
-    throw errorFromIssues('bad_request', [{ path, message: `is not valid JSON: ${messageOf(error)}` }])
+    throw errorFromIssues('bad_request', [{ path, message: `is not valid JSON: ${errorMessage(error)}` }])
   }
 }

@@ -26,13 +26,13 @@ export const Problem = Type.Object(
 )
 export type Problem = Static<typeof Problem>
 
-function problemOf({ code, message, issues }: GleaneryError): Problem {
+function toProblem({ code, message, issues }: GleaneryError): Problem {
   const { title, status } = errorCatalogue[code]
   return { type: `urn:gleanery:problem:${code}`, title, status, detail: message, code, issues }
 }
 
 /** What a caller may know of a failure. An unexpected one is logged, and its message kept back. */
-export function publicErrorOf(error: unknown, request: FastifyRequest): GleaneryError {
+export function toPublicError(error: unknown, request: FastifyRequest): GleaneryError {
   const { statusCode = 500, message = '' } = (error ?? {}) as Partial<FastifyError>
   if (error instanceof GleaneryError && error.code !== 'internal') return error
   if (statusCode === 413) {
@@ -47,7 +47,7 @@ export function publicErrorOf(error: unknown, request: FastifyRequest): Gleanery
 }
 
 /** Sets the headers of a failure, in REST and GraphQL alike. */
-export function prepareRefusal(reply: FastifyReply, { code }: GleaneryError): FastifyReply {
+export function setErrorHeaders(reply: FastifyReply, { code }: GleaneryError): FastifyReply {
   if (code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
   // Fastify would close the connection under a caller that is still sending, which then never reads the answer.
   // Node discards the rest of the body instead, for as long as a request may take.
@@ -56,10 +56,10 @@ export function prepareRefusal(reply: FastifyReply, { code }: GleaneryError): Fa
 }
 
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-  const failure = publicErrorOf(error, request)
-  prepareRefusal(reply, failure)
+  const failure = toPublicError(error, request)
+  setErrorHeaders(reply, failure)
     .type(PROBLEM_TYPE)
-    .send(JSON.stringify(problemOf(failure)))
+    .send(JSON.stringify(toProblem(failure)))
 }
 
 export function sendNotFound(request: FastifyRequest, reply: FastifyReply): void {
@@ -68,8 +68,8 @@ export function sendNotFound(request: FastifyRequest, reply: FastifyReply): void
 }
 
 /** Answers what Node could not parse as a request at all. */
-export function refuseConnection(error: ConnectionError, socket: Socket): void {
-  const problem = problemOf(
+export function handleClientError(error: ConnectionError, socket: Socket): void {
+  const problem = toProblem(
     error.code === 'HPE_HEADER_OVERFLOW'
       ? new GleaneryError('too_large', 'The address and headers are too long; send a long search by POST')
       : new GleaneryError('bad_request', `The request could not be read as HTTP: ${error.message}`),

@@ -1,6 +1,6 @@
 import qs from 'qs'
 import type { TObject } from 'typebox'
-import { errorFromIssues, messageOf } from '../errors.ts'
+import { errorFromIssues, errorMessage } from '../errors.ts'
 import { readJson } from './json.ts'
 import { limits } from './limits.ts'
 
@@ -16,7 +16,7 @@ const BRACKETS: qs.IParseOptions = {
   allowPrototypes: true,
 }
 
-function nest(flat: Parameters): Parameters {
+function expandBrackets(flat: Parameters): Parameters {
   const names = Object.keys(flat)
   if (!names.some((name) => name.includes('['))) return flat
   const path = names.find((name) => name.includes('__proto__'))
@@ -24,12 +24,12 @@ function nest(flat: Parameters): Parameters {
   try {
     return qs.parse(flat as Record<string, string>, BRACKETS)
   } catch (error) {
-    throw errorFromIssues('bad_request', [{ path: '', message: messageOf(error) }])
+    throw errorFromIssues('bad_request', [{ path: '', message: errorMessage(error) }])
   }
 }
 
 /** Text that is not of the type is left as it is, for validation to refuse. */
-function typed(text: string, type: unknown, name: string): unknown {
+function coerce(text: string, type: unknown, name: string): unknown {
   if (text === '' && type !== 'string') return undefined
   if (type === 'integer' || type === 'number') return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text
   if (type === 'boolean') return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : text
@@ -38,9 +38,9 @@ function typed(text: string, type: unknown, name: string): unknown {
 
 /** Gives a query string's values their types. An object is written as JSON, or as `where[stars][gte]=4`. */
 export function readQueryString(schema: TObject, flat: Parameters): Parameters {
-  const parameters = Object.entries(nest(flat)).map(([name, value]) => {
+  const parameters = Object.entries(expandBrackets(flat)).map(([name, value]) => {
     const type = (schema.properties[name] as { type?: unknown } | undefined)?.type
-    return [name, typeof value === 'string' ? typed(value, type, name) : value]
+    return [name, typeof value === 'string' ? coerce(value, type, name) : value]
   })
   return Object.fromEntries(parameters.filter(([, value]) => value !== undefined))
 }

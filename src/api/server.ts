@@ -8,12 +8,11 @@ import { acceptJson } from './bodies.ts'
 import { drainOnClose } from './drain.ts'
 import { graphqlRoutes } from './graphql/routes.ts'
 import { provideJobs } from './jobs.ts'
-import { paceLargeAnswers } from './large-answers.ts'
+import { serializeLargeResponsesInTurns } from './large-responses.ts'
 import { limits } from './limits.ts'
-import { observeRequests } from './observe.ts'
 import { describeRoutes } from './openapi/document.ts'
-import { servePages } from './pages.ts'
-import { refuseConnection, sendNotFound, sendProblem } from './problems.ts'
+import { handleClientError, sendNotFound, sendProblem } from './problems.ts'
+import { observeRequests } from './request-metrics.ts'
 import { authoringRoutes } from './rest/authoring.ts'
 import { collectionRoutes } from './rest/collections.ts'
 import { crawlRoutes } from './rest/crawls.ts'
@@ -22,6 +21,7 @@ import { searchRoutes } from './rest/search.ts'
 import { systemRoutes } from './rest/system.ts'
 import { templateRoutes } from './rest/templates.ts'
 import { webhookRoutes } from './rest/webhooks.ts'
+import { servePages } from './static-pages.ts'
 import { validatorCompiler } from './validation.ts'
 
 export interface ApiOptions {
@@ -60,7 +60,7 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 1024 },
     return503OnClosing: false,
     frameworkErrors: sendProblem,
-    clientErrorHandler: refuseConnection,
+    clientErrorHandler: handleClientError,
   })
   app.setValidatorCompiler(validatorCompiler('bad_request'))
   app.setSerializerCompiler(() => JSON.stringify)
@@ -69,7 +69,7 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
   acceptJson(app)
   observeRequests(app, services.metrics)
   drainOnClose(app)
-  paceLargeAnswers(app)
+  serializeLargeResponsesInTurns(app)
   provideJobs(app, settings.queryTimeoutMs)
   if (settings.corsOrigins.length > 0) {
     await app.register(cors, {

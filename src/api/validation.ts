@@ -6,7 +6,7 @@ import { conform } from '../template/checks/shape.ts'
 import { isObject } from '../template/path.ts'
 import { readQueryString } from './query-string.ts'
 
-const MOST_ISSUES = 20
+const MAX_ISSUES = 20
 
 const validators = new WeakMap<TSchema, Validator>()
 
@@ -19,14 +19,14 @@ function refuseNul(input: object, code: ErrorCode): void {
 }
 
 /** Gives the input as the schema wants it, or throws with each fault's place. */
-export function checked<Input>(schema: TSchema, input: Input, code: ErrorCode = 'bad_request'): Input {
+export function validate<Input>(schema: TSchema, input: Input, code: ErrorCode = 'bad_request'): Input {
   if (isObject(input)) refuseNul(input, code)
   // Compiled at first use, so that the server starts quickly.
   if (!validators.has(schema)) validators.set(schema, Compile(schema))
   if (validators.get(schema)?.Check(input)) return input
   const issues: Issue[] = []
   const conformed = conform(schema, input, '', issues)
-  if (issues.length > 0) throw errorFromIssues(code, issues.slice(0, MOST_ISSUES))
+  if (issues.length > 0) throw errorFromIssues(code, issues.slice(0, MAX_ISSUES))
   return conformed as Input
 }
 
@@ -36,7 +36,7 @@ export function validatorCompiler(code: ErrorCode): FastifySchemaCompiler<TSchem
       try {
         // A POST without a body asks with no options.
         const given = httpPart === 'querystring' ? readQueryString(schema as TObject, input) : (input ?? {})
-        return { value: checked(schema, given, code) }
+        return { value: validate(schema, given, code) }
       } catch (error) {
         return { error: error as Error }
       }

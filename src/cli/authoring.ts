@@ -19,7 +19,7 @@ export async function withAuthoring(
   const authoring = createAuthoring({
     fetcher,
     models,
-    templateNamed: () => Promise.reject(new Error('There is no store')),
+    findTemplate: () => Promise.reject(new Error('There is no store')),
   })
   try {
     await work(authoring, models)
@@ -37,7 +37,7 @@ const CONTENT_TYPES: Record<string, string> = {
 }
 
 /** A page named on the command line: an address to fetch, or a file that came from `url`. */
-export function pageInputOf(page: string, url?: string, charset?: string): PageInput {
+export function readPageArgument(page: string, url?: string, charset?: string): PageInput {
   if (/^https?:\/\//i.test(page)) return { url: page }
   const { text, kind } = decodePage(readFileSync(page), CONTENT_TYPES[extname(page).toLowerCase()], charset)
   return { ...(url && { url }), ...(kind === 'text' && !/\.html?$/i.test(page) ? { text } : { html: text }) }

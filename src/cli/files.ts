@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs'
 import { errorFromIssues, GleaneryError } from '../errors.ts'
-import type { TemplateSource } from '../service/check-template.ts'
+import type { TemplateSource } from '../service/load-template.ts'
 import { formatOfFile } from '../template/read.ts'
 
-export function templateFile(file: string): TemplateSource {
+export function readTemplateFile(file: string): TemplateSource {
   return { content: readFileSync(file), format: formatOfFile(file) }
 }
 
 /** Puts the file's name before the faults that are found in it. */
-export async function inFile<T>(file: string, work: () => T | Promise<T>): Promise<T> {
+export async function withFileName<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work()
   } catch (error) {

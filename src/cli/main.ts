@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
-import { GleaneryError, messageOf } from '../errors.ts'
+import { errorMessage, GleaneryError } from '../errors.ts'
 import { exportFormatNames } from '../export/formats.ts'
-import { candidateNumber, collectParam } from './params.ts'
+import { collectParam, parseCandidateNumber } from './params.ts'
 
 const { version, description } = JSON.parse(
   readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
@@ -55,7 +55,7 @@ program
   .option(
     '--template [number]',
     "print only that candidate's template, as YAML; default: the first",
-    candidateNumber,
+    parseCandidateNumber,
   )
   .action(action(() => import('./commands/suggest.ts')))
 program
@@ -99,6 +99,6 @@ try {
   await program.parseAsync()
 } catch (error) {
   const expected = error instanceof GleaneryError || (error instanceof Error && 'code' in error)
-  console.error(`gleanery: ${expected ? messageOf(error) : ((error as Error).stack ?? error)}`)
+  console.error(`gleanery: ${expected ? errorMessage(error) : ((error as Error).stack ?? error)}`)
   process.exitCode = 1
 }

@@ -8,7 +8,7 @@ export function collectParam(text: string, params: ParamOptions = {}): ParamOpti
   return { ...params, [name]: [...(Object.hasOwn(params, name) ? (params[name] ?? []) : []), value] }
 }
 
-export function candidateNumber(text: string): string {
+export function parseCandidateNumber(text: string): string {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a number, or put the option after the pages.')
   return text
 }

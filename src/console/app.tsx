@@ -4,10 +4,10 @@ import { CrawlList } from './crawls/crawl-list.tsx'
 import { CrawlPage } from './crawls/crawl-page.tsx'
 import { Explorer } from './graphql/explorer.tsx'
 import { forgetKey, savedKey } from './lib/api.ts'
-import { go, linkTo, type Route, useRoute } from './lib/router.ts'
+import { linkTo, navigate, type Route, useRoute } from './lib/router.ts'
 import { useLoad } from './lib/use-load.ts'
 import { SearchSection } from './search/search-section.tsx'
-import { type Role, roleOf, SignIn } from './sign-in.tsx'
+import { fetchRole, type Role, SignIn } from './sign-in.tsx'
 import { NewTemplate } from './templates/new-template.tsx'
 import { TemplateList } from './templates/template-list.tsx'
 import { TemplatePage } from './templates/template-page.tsx'
@@ -59,7 +59,7 @@ function TopBar({ section, role, onSignOut }: { section: string; role?: Role; on
 
 export function App(): VNode {
   const route = useRoute()
-  const role = useLoad(() => roleOf(savedKey()), [])
+  const role = useLoad(() => fetchRole(savedKey()), [])
   const [section = 'search'] = route.segments
   const page = route.segments.join('/')
 
@@ -72,7 +72,7 @@ export function App(): VNode {
 
   function signedIn(given: Role): void {
     if (section === 'sign-in' || (given !== 'admin' && section !== 'search'))
-      go(linkTo([]), { replace: true })
+      navigate(linkTo([]), { replace: true })
     role.reload()
   }
   function signOut(): void {

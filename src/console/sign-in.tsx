@@ -8,7 +8,7 @@ import { Failure } from './ui/states.tsx'
 
 export type Role = 'admin' | 'read' | 'none'
 
-export async function roleOf(key: string | null): Promise<Role> {
+export async function fetchRole(key: string | null): Promise<Role> {
   return (await api<{ role: Role }>('v1/me', { key })).role
 }
 
@@ -20,7 +20,7 @@ export function SignIn({ onDone }: { onDone(role: Role): void }): VNode {
   async function signIn(): Promise<void> {
     const given = key.trim()
     // A header cannot carry other characters.
-    const role = /^[ -~]+$/.test(given) ? await roleOf(given) : 'none'
+    const role = /^[ -~]+$/.test(given) ? await fetchRole(given) : 'none'
     if (role === 'none') throw new Error('The server does not know that key.')
     saveKey(given, remember)
     onDone(role)

@@ -1,14 +1,14 @@
 import { addAbortListener } from 'node:events'
 import type { Logger } from 'pino'
 import { loadModels } from '../discover/models.ts'
-import { messageOf } from '../errors.ts'
+import { errorMessage } from '../errors.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
 import { startIndexer } from '../search/indexer.ts'
 import type { QueriesOptions } from '../search/queries.ts'
 import type { Settings } from '../settings.ts'
 import { sharedStateIn } from '../store/postgres/shared-state.ts'
 import { openStore, type Store } from '../store/store.ts'
-import { letHeapsGrow, yieldToApi } from '../threads/entry.ts'
+import { lowerThreadPriority, relaxHeapGrowth } from '../threads/entry.ts'
 import { localOutlet, type Outlet } from './dispatch.ts'
 import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
 import type { Tools } from './page-worker.ts'
@@ -37,13 +37,13 @@ export async function runEngine(
   const { databaseUrl: url } = settings
   const readers = new ReaderPool()
   // The first reader has its thread by now, and so does not inherit this.
-  yieldToApi('engine')
+  lowerThreadPriority('engine')
   const [models, store] = await Promise.all([
     loadModels(settings.plugins),
     openStore(settings, 1, log),
     readers.started(),
   ])
-  letHeapsGrow()
+  relaxHeapGrowth()
   const fetcher = createFetcher({
     allowHosts: settings.allowHosts,
     log,
@@ -81,7 +81,8 @@ export async function runEngine(
       await lead(store, stop, (plan) => localOutlet(tools, plan), options)
     }
   } finally {
-    const report = (error: unknown): void => log.error(`the engine did not stop cleanly: ${messageOf(error)}`)
+    const report = (error: unknown): void =>
+      log.error(`the engine did not stop cleanly: ${errorMessage(error)}`)
     await Promise.all([fetcher.close().catch(report), readers.close().catch(report)])
     await store.close()
   }

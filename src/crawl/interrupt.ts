@@ -1,5 +1,5 @@
 import type { Logger } from 'pino'
-import { GleaneryError, messageOf } from '../errors.ts'
+import { errorMessage, GleaneryError } from '../errors.ts'
 import { isOutage } from '../store/outage.ts'
 import type { Store } from '../store/store.ts'
 import { endCrawl, whileRunning } from './state.ts'
@@ -8,10 +8,10 @@ import { endCrawl, whileRunning } from './state.ts'
 export async function interruptCrawl(store: Store, log: Logger, id: number, error: unknown): Promise<void> {
   const outage = isOutage(error)
   const unexpected = !outage && !(error instanceof GleaneryError)
-  log.error({ crawl: id, ...(unexpected && { err: error }) }, `crawl interrupted: ${messageOf(error)}`)
+  log.error({ crawl: id, ...(unexpected && { err: error }) }, `crawl interrupted: ${errorMessage(error)}`)
   if (outage) return
   // On a full disk this may fail too. The crawl then goes on once there is room.
-  await whileRunning(store, id, (writer, crawl) => endCrawl(writer, crawl, 'failed', messageOf(error))).catch(
-    (failure) => log.error({ crawl: id }, `crawl cannot be marked as failed: ${messageOf(failure)}`),
-  )
+  await whileRunning(store, id, (writer, crawl) =>
+    endCrawl(writer, crawl, 'failed', errorMessage(error)),
+  ).catch((failure) => log.error({ crawl: id }, `crawl cannot be marked as failed: ${errorMessage(failure)}`))
 }

@@ -1,6 +1,6 @@
 import { addAbortListener } from 'node:events'
 import type { Logger } from 'pino'
-import { messageOf } from '../errors.ts'
+import { errorMessage } from '../errors.ts'
 import { reportFailures } from '../log.ts'
 import { currentTemplates } from '../store/templates.ts'
 import { watch } from '../store/watch.ts'
@@ -33,7 +33,7 @@ async function lead(tools: LeaderTools, log: Logger, id: number, stop: AbortSign
     await prunePageLists(store, template)
   } catch (error) {
     // Stopping aborts requests, and that is not the crawl's failure.
-    if (stop.aborted) return log.info({ crawl: id }, `crawl stopped: ${messageOf(error)}`)
+    if (stop.aborted) return log.info({ crawl: id }, `crawl stopped: ${errorMessage(error)}`)
     await interruptCrawl(store, log, id, error)
     await pause(RETRY_MS, stop)
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { GleaneryError, messageOf } from '../errors.ts'
+import { errorMessage, GleaneryError } from '../errors.ts'
 import { formModel } from './form/model.ts'
 import { linksModel } from './links/model.ts'
 import { sequenceModel } from './sequence/model.ts'
@@ -25,7 +25,7 @@ export async function loadModels(plugins: string[]): Promise<Map<string, Discove
         loaded.set(model.type, model)
       }
     } catch (error) {
-      throw new GleaneryError('setting_invalid', `GLEANERY_PLUGINS: ${plugin}: ${messageOf(error)}`)
+      throw new GleaneryError('setting_invalid', `GLEANERY_PLUGINS: ${plugin}: ${errorMessage(error)}`)
     }
   }
   return loaded

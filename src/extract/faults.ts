@@ -1,4 +1,4 @@
-import { errorFromIssues, type Issue, messageOf } from '../errors.ts'
+import { errorFromIssues, errorMessage, type Issue } from '../errors.ts'
 
 /** A place in a template. It gathers the faults found below it, so that all are reported together. */
 export class Place {
@@ -28,7 +28,7 @@ export class Place {
       return compile(value)
     } catch (error) {
       const shown = typeof value === 'string' ? `cannot use \`${value}\`: ` : ''
-      this.#issues.push({ path: this.at(name).#path, message: shown + messageOf(error) })
+      this.#issues.push({ path: this.at(name).#path, message: shown + errorMessage(error) })
       return undefined
     }
   }

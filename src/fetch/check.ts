@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http'
 import { normalizeEncoding } from '@exodus/bytes/encoding.js'
 import { jsonpath } from 'json-p3'
-import { type Issue, messageOf } from '../errors.ts'
+import { errorMessage, type Issue } from '../errors.ts'
 import { compileSelector } from '../extract/select.ts'
 import type { FetchOptions } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
@@ -20,7 +20,7 @@ export function issuesOf<Value>(
     if (value !== undefined) verify(value)
     return []
   } catch (error) {
-    return [{ path, message: messageOf(error) }]
+    return [{ path, message: errorMessage(error) }]
   }
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.ts'
+import { errorMessage } from '../errors.ts'
 import { NETWORK_FAULTS, type NetworkFault } from './network-faults.ts'
 import type { FetchResult } from './types.ts'
 
@@ -38,7 +38,7 @@ export function causeOf(error: unknown): string {
   const fault = findFault(error)
   const names = (error as { cert?: { subjectaltname?: string } } | undefined)?.cert?.subjectaltname
   const detail = names ? `${code}: ${names.slice(0, 200)}` : code
-  return fault ? `${fault.cause} (${detail})` : messageOf(error) || code
+  return fault ? `${fault.cause} (${detail})` : errorMessage(error) || code
 }
 
 /** Why a request gave no page. */

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
 import { Redactor } from '../credentials/redactor.ts'
-import { GleaneryError, messageOf } from '../errors.ts'
+import { errorMessage, GleaneryError } from '../errors.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { homeOf } from './access/home.ts'
@@ -120,6 +120,6 @@ function openProxy(guard: AddressGuard, timeoutMs: number, address: string): Tra
     if (!url) throw new Error('it is not an http or https address')
     return proxyTransport(guard, timeoutMs, url)
   } catch (error) {
-    throw new GleaneryError('crawl_refused', `fetch.proxy cannot be used: ${messageOf(error)}`)
+    throw new GleaneryError('crawl_refused', `fetch.proxy cannot be used: ${errorMessage(error)}`)
   }
 }

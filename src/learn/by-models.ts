@@ -1,4 +1,4 @@
-import { errorFromIssues, messageOf } from '../errors.ts'
+import { errorFromIssues, errorMessage } from '../errors.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { compileSelector, type Selector } from '../extract/select.ts'
 import { cleanText, textOf } from '../extract/text.ts'
@@ -24,7 +24,7 @@ function selectorOf(css: string): Selector {
   try {
     return compileSelector(css)
   } catch (error) {
-    throw errorFromIssues('examples_invalid', [{ path: 'css', message: messageOf(error) }])
+    throw errorFromIssues('examples_invalid', [{ path: 'css', message: errorMessage(error) }])
   }
 }
 

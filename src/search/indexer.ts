@@ -1,5 +1,5 @@
 import type { Logger } from 'pino'
-import { messageOf } from '../errors.ts'
+import { errorMessage } from '../errors.ts'
 import type { Store } from '../store/store.ts'
 import { AsyncEvent } from '../threads/async-event.ts'
 import { noteTrouble } from './index/health.ts'
@@ -99,7 +99,7 @@ export function startIndexer({
         await work.wait(IDLE_MS)
       } catch (error) {
         if (isStopped) break
-        await holdUp(messageOf(causeOf(error)))
+        await holdUp(errorMessage(causeOf(error)))
         await haste.wait(RETRY_MS)
       }
     }

@@ -9,7 +9,7 @@ import type { Store } from '../store/store.ts'
 import { nameFault } from '../template/checks/names.ts'
 import { nearestHint } from '../template/checks/nearest.ts'
 import type { Template } from '../template/format/template.ts'
-import { templateFrom } from './check-template.ts'
+import { loadTemplate } from './load-template.ts'
 import type { CollectionService } from './services.ts'
 import type { CollectionUpdate, CountedCollection } from './shapes.ts'
 
@@ -43,7 +43,7 @@ function readFieldChanges(collection: Collection, { fields, force = false }: Col
 /** The request did not hold the template, so a fault says which one it is in. */
 function checkRewritten(template: Template, models: Models): Template {
   try {
-    return templateFrom({ value: template }, models)
+    return loadTemplate({ value: template }, models)
   } catch (error) {
     if (!(error instanceof GleaneryError)) throw error
     throw new GleaneryError(
@@ -60,14 +60,14 @@ export function createCollectionService(
   queries: Queries,
   models: Models,
 ): CollectionService {
-  const counted = async (collection: Collection): Promise<CountedCollection> => ({
+  const withCount = async (collection: Collection): Promise<CountedCollection> => ({
     ...collection,
     count: await queries.count(collection.name),
   })
 
   return {
-    list: () => Promise.all(catalog.all().map(counted)),
-    get: async (name) => counted(catalog.get(name)),
+    list: () => Promise.all(catalog.all().map(withCount)),
+    get: async (name) => withCount(catalog.get(name)),
 
     async update(name, update) {
       await store.write(async (writer) => {
@@ -78,7 +78,7 @@ export function createCollectionService(
         )
       })
       await catalog.refresh()
-      return counted(catalog.get(name))
+      return withCount(catalog.get(name))
     },
   }
 }

@@ -8,31 +8,34 @@ import type { PageState } from '../store/tables.ts'
 import type { CrawlService, Paging } from './services.ts'
 
 const DEFAULT_LIMIT = 100
-const MOST = 1000
+const MAX_LIMIT = 1000
 const WHOLE_NUMBER = /^[1-9]\d{0,14}$/
 
-export function crawlIdOf(text: string): number {
+export function parseCrawlId(text: string): number {
   if (!WHOLE_NUMBER.test(text)) throw new GleaneryError('not_found', `There is no crawl "${text}"`)
   return Number(text)
 }
 
-function pagingOf({ limit = DEFAULT_LIMIT, cursor }: Paging): { limit: number; cursor: number | undefined } {
-  if (!Number.isInteger(limit) || limit < 1 || limit > MOST)
-    throw new GleaneryError('query_invalid', `limit must be from 1 to ${MOST}`)
+function parsePaging({ limit = DEFAULT_LIMIT, cursor }: Paging): {
+  limit: number
+  cursor: number | undefined
+} {
+  if (!Number.isInteger(limit) || limit < 1 || limit > MAX_LIMIT)
+    throw new GleaneryError('query_invalid', `limit must be from 1 to ${MAX_LIMIT}`)
   if (cursor !== undefined && !WHOLE_NUMBER.test(cursor))
     throw new GleaneryError('query_invalid', 'cursor must be the `next` of an earlier answer')
   return { limit, cursor: cursor === undefined ? undefined : Number(cursor) }
 }
 
 /** `rows` holds one more than the limit if there is a next page. */
-function nextOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => number): string | null {
+function takeNextCursor<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => number): string | null {
   return rows.splice(limit).length > 0 ? String(cursorOf(rows.at(-1) as Row)) : null
 }
 
 export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pages'> {
   return {
     async list({ template, status, ...paging }) {
-      const { limit, cursor } = pagingOf(paging)
+      const { limit, cursor } = parsePaging(paging)
       let query = store.db
         .selectFrom('crawls')
         .select(STATE_COLUMNS)
@@ -42,13 +45,13 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
       if (status !== undefined) query = query.where('status', '=', status)
       if (cursor !== undefined) query = query.where('id', '<', cursor)
       const rows = await query.execute()
-      const next = nextOf(rows, limit, (row) => row.id)
+      const next = takeNextCursor(rows, limit, (row) => row.id)
       return { crawls: rows.map((row) => presentCrawl(stateOf(row))), next }
     },
 
     async pages(id, { status, ...paging }) {
-      const { limit, cursor = 0 } = pagingOf(paging)
-      const crawl = await loadCrawl(store, crawlIdOf(id))
+      const { limit, cursor = 0 } = parsePaging(paging)
+      const crawl = await loadCrawl(store, parseCrawlId(id))
       if (crawl.progress.pruned)
         throw new GleaneryError('not_found', `The page list of crawl ${id} has been pruned`)
       const states = (Object.keys(statusOfState) as PageState[]).filter(
@@ -66,7 +69,7 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
         .orderBy('position')
         .limit(limit + 1)
         .execute()
-      const next = nextOf(rows, limit, (row) => row.position)
+      const next = takeNextCursor(rows, limit, (row) => row.position)
       const pages = rows.map(({ task, state, cause }) => {
         const { url, params = null } = (JSON.parse(task) as Task).request
         return { url, params, status: statusOfState[state], cause }

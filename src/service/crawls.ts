@@ -19,18 +19,18 @@ import type { Reader, Store, Writer } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { nearestHint } from '../template/checks/nearest.ts'
 import type { Template } from '../template/format/template.ts'
-import { crawlIdOf, createCrawlLists } from './crawl-lists.ts'
+import { createCrawlLists, parseCrawlId } from './crawl-lists.ts'
 import type { CrawlService } from './services.ts'
-import { presentTemplate, templateNamed } from './templates.ts'
+import { getTemplate, presentTemplate } from './templates.ts'
 
-const QUEUED_OF_A_TEMPLATE = 1000
+const MAX_QUEUED_PER_TEMPLATE = 1000
 
 function conflict(message: string): GleaneryError {
   return new GleaneryError('crawl_conflict', message)
 }
 
 /** Refuses, before any request, a crawl that names an unknown parameter or could never finish. */
-function narrowingOf(
+function checkCrawlParams(
   models: Models,
   template: Template,
   params: CrawlRequest['params'] = {},
@@ -53,8 +53,8 @@ function narrowingOf(
   return Object.keys(narrowed).length > 0 ? narrowed : null
 }
 
-async function proposalOf(reader: Reader, id: string): Promise<RepairProposal> {
-  const crawl = await loadCrawl(reader, crawlIdOf(id))
+async function loadRepairProposal(reader: Reader, id: string): Promise<RepairProposal> {
+  const crawl = await loadCrawl(reader, parseCrawlId(id))
   const { repair } = await reader.db
     .selectFrom('crawls')
     .select('repair')
@@ -67,7 +67,7 @@ async function proposalOf(reader: Reader, id: string): Promise<RepairProposal> {
   return result
 }
 
-async function refuseUnlessAcceptable(writer: Writer, crawl: CrawlState): Promise<void> {
+async function assertAcceptable(writer: Writer, crawl: CrawlState): Promise<void> {
   const { db } = writer
   const doubted = db
     .selectFrom('frontier')
@@ -96,11 +96,11 @@ async function refuseUnlessAcceptable(writer: Writer, crawl: CrawlState): Promis
 }
 
 export function createCrawlService(store: Store, catalog: Catalog, models: Models): CrawlService {
-  const get = async (id: string): Promise<Crawl> => presentCrawl(await loadCrawl(store, crawlIdOf(id)))
+  const get = async (id: string): Promise<Crawl> => presentCrawl(await loadCrawl(store, parseCrawlId(id)))
 
   function change<T>(id: string, work: (writer: Writer, crawl: CrawlState) => Promise<T>): Promise<T> {
     return store.write(async (writer) => {
-      const crawl = await loadCrawl(writer, crawlIdOf(id))
+      const crawl = await loadCrawl(writer, parseCrawlId(id))
       const result = await work(writer, crawl)
       await saveCrawl(writer, crawl)
       return result
@@ -109,7 +109,7 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
 
   async function* watchCrawl(id: string, signal?: AbortSignal): AsyncIterable<Crawl> {
     let last = ''
-    for await (const _ of watch(store, [`crawl ${crawlIdOf(id)}`], signal)) {
+    for await (const _ of watch(store, [`crawl ${parseCrawlId(id)}`], signal)) {
       const crawl = await get(id)
       const text = JSON.stringify(crawl)
       if (text !== last) yield crawl
@@ -122,19 +122,19 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
     ...createCrawlLists(store),
     get,
     watch: watchCrawl,
-    repairOf: (id) => proposalOf(store, id),
+    getRepair: (id) => loadRepairProposal(store, id),
 
     start: (request) =>
       store.write(async (writer) => {
-        const { template, version } = await templateNamed(writer, request.template)
-        const params = narrowingOf(models, template, request.params)
+        const { template, version } = await getTemplate(writer, request.template)
+        const params = checkCrawlParams(models, template, request.params)
         const queued = writer.db
           .selectFrom('crawls')
           .select('id')
           .where('status', '=', 'queued')
           .where('template', '=', template.name)
-        if ((await queued.execute()).length >= QUEUED_OF_A_TEMPLATE) {
-          throw conflict(`${QUEUED_OF_A_TEMPLATE} crawls of "${template.name}" are queued already`)
+        if ((await queued.execute()).length >= MAX_QUEUED_PER_TEMPLATE) {
+          throw conflict(`${MAX_QUEUED_PER_TEMPLATE} crawls of "${template.name}" are queued already`)
         }
         return presentCrawl(await queueCrawl(writer, template.name, version, params))
       }),
@@ -149,7 +149,7 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
 
     async accept(id) {
       await change(id, async (writer, crawl) => {
-        await refuseUnlessAcceptable(writer, crawl)
+        await assertAcceptable(writer, crawl)
         Object.assign(crawl, { status: 'running', ended_at: null })
         Object.assign(crawl.progress, {
           accepted: true,
@@ -163,9 +163,9 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
 
     async acceptRepair(id) {
       const accepted = await change(id, async (writer, crawl) => {
-        const next = await applyRepair(writer, crawl, await proposalOf(writer, id))
+        const next = await applyRepair(writer, crawl, await loadRepairProposal(writer, id))
         return {
-          template: presentTemplate(await templateNamed(writer, crawl.template)),
+          template: presentTemplate(await getTemplate(writer, crawl.template)),
           crawl: presentCrawl(next),
         }
       })

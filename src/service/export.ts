@@ -6,7 +6,7 @@ import { Job } from '../threads/job.ts'
 import type { Services } from './services.ts'
 
 /** Reads the first page now, so that a query that fails or takes too long is refused before a file has begun. */
-async function begin<Page>(pages: AsyncIterable<Page>): Promise<AsyncIterable<Page>> {
+async function prefetchFirstPage<Page>(pages: AsyncIterable<Page>): Promise<AsyncIterable<Page>> {
   const iterator = pages[Symbol.asyncIterator]()
   let next = await iterator.next()
   return (async function* () {
@@ -37,7 +37,7 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
     return {
       fileName: `${name}.${extension}`,
       contentType,
-      content: write({ name, fields, pages: await begin(pages) }),
+      content: write({ name, fields, pages: await prefetchFirstPage(pages) }),
     }
   }
 }

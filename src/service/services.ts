@@ -7,7 +7,7 @@ import type { Queries } from '../search/queries.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
-import type { TemplateSource } from './check-template.ts'
+import type { TemplateSource } from './load-template.ts'
 import type {
   CollectionUpdate,
   CountedCollection,
@@ -68,7 +68,7 @@ export interface CrawlService {
   /** Applies what a held crawl kept back, and waits until that is done. */
   accept(id: string): Promise<Crawl>
   /** Throws `not_found`, with the reason, when no repair could be verified. */
-  repairOf(id: string): Promise<RepairProposal>
+  getRepair(id: string): Promise<RepairProposal>
   /** Stores the repair as a new version, and crawls again. */
   acceptRepair(id: string): Promise<{ template: StoredTemplate; crawl: Crawl }>
 }

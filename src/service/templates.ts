@@ -6,7 +6,7 @@ import { deleteTemplate, saveTemplate } from '../store/save-template.ts'
 import type { Reader, Store, Writer } from '../store/store.ts'
 import { type CurrentTemplate, currentTemplates, type Origin, versionsOf } from '../store/templates.ts'
 import type { Template } from '../template/format/template.ts'
-import { templateFrom } from './check-template.ts'
+import { loadTemplate } from './load-template.ts'
 import type { ExpectedVersions, TemplateService } from './services.ts'
 import type { StoredTemplate } from './shapes.ts'
 
@@ -14,13 +14,13 @@ export function presentTemplate({ template, version, createdAt, dueAt }: Current
   return { ...template, version, updatedAt: new Date(createdAt).toISOString(), nextRunAt: instantOf(dueAt) }
 }
 
-export async function templateNamed(reader: Reader, name: string): Promise<CurrentTemplate> {
+export async function getTemplate(reader: Reader, name: string): Promise<CurrentTemplate> {
   const [current] = await currentTemplates(reader, name)
   if (!current) throw new GleaneryError('not_found', `There is no template "${name}"`)
   return current
 }
 
-function refuseUnlessExpected(
+function assertExpectedVersion(
   name: string,
   current: CurrentTemplate | undefined,
   expected: ExpectedVersions,
@@ -44,16 +44,16 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
 
   async function save(writer: Writer, template: Template, origin: Origin): Promise<StoredTemplate> {
     await saveTemplate(writer, template, origin)
-    return presentTemplate(await templateNamed(writer, template.name))
+    return presentTemplate(await getTemplate(writer, template.name))
   }
 
   return {
     list: async () => (await currentTemplates(store)).map(presentTemplate),
-    get: async (name) => presentTemplate(await templateNamed(store, name)),
-    check: async (source) => templateFrom(source, models),
+    get: async (name) => presentTemplate(await getTemplate(store, name)),
+    check: async (source) => loadTemplate(source, models),
 
     async create(source) {
-      const template = templateFrom(source, models)
+      const template = loadTemplate(source, models)
       return change(async (writer) => {
         if ((await currentTemplates(writer, template.name)).length > 0) {
           throw new GleaneryError(
@@ -66,7 +66,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
     },
 
     async put(source, name, expected) {
-      const template = templateFrom(source, models)
+      const template = loadTemplate(source, models)
       if (name !== undefined && name !== template.name) {
         throw errorFromIssues('template_invalid', [
           { path: 'name', message: `must be "${name}", as in the address` },
@@ -74,7 +74,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
       }
       return change(async (writer) => {
         const [current] = await currentTemplates(writer, template.name)
-        if (expected) refuseUnlessExpected(template.name, current, expected)
+        if (expected) assertExpectedVersion(template.name, current, expected)
         return { template: await save(writer, template, 'edit'), created: !current }
       })
     },
@@ -83,7 +83,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
       change(async (writer) => {
         // The records that a deleted template left can still be erased.
         const isErasable = options.records && (await versionsOf(writer, name, 'latest')).length > 0
-        if (!isErasable) await templateNamed(writer, name)
+        if (!isErasable) await getTemplate(writer, name)
         for (const crawl of await activeCrawls(writer, name)) {
           await endCrawl(writer, crawl, 'cancelled', 'Its template was deleted')
           await saveCrawl(writer, crawl)
@@ -92,7 +92,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
       }),
 
     async versions(name) {
-      await templateNamed(store, name)
+      await getTemplate(store, name)
       return (await versionsOf(store, name)).map((version) => ({
         ...version,
         createdAt: new Date(version.createdAt).toISOString(),
@@ -101,13 +101,13 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
 
     rollback: (name, version) =>
       change(async (writer) => {
-        const { schedule } = (await templateNamed(writer, name)).template
+        const { schedule } = (await getTemplate(writer, name)).template
         const [old] = Number.isSafeInteger(version) ? await versionsOf(writer, name, version) : []
         if (!old) throw new GleaneryError('not_found', `The template "${name}" has no version ${version}`)
         // Whoever has stopped the schedule does not mean a rollback to start it again.
         const value: Template = { ...old.template }
         if (schedule === undefined) delete value.schedule
-        return save(writer, templateFrom({ value }, models), 'rollback')
+        return save(writer, loadTemplate({ value }, models), 'rollback')
       }),
   }
 }

@@ -2,16 +2,16 @@ import { randomBytes, randomUUID } from 'node:crypto'
 import { filterOf } from '../crawl/webhooks/changes.ts'
 import { loadWebhooks, type StoredWebhook } from '../crawl/webhooks/outbox.ts'
 import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
-import { errorFromIssues, GleaneryError, messageOf } from '../errors.ts'
+import { errorFromIssues, errorMessage, GleaneryError } from '../errors.ts'
 import { parseAddress } from '../fetch/address.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Store } from '../store/store.ts'
 import type { WebhookService } from './services.ts'
-import { templateNamed } from './templates.ts'
+import { getTemplate } from './templates.ts'
 
-const MOST_WEBHOOKS = 200
+const MAX_WEBHOOKS = 200
 
-function checkAddress(text: string): void {
+function checkUrl(text: string): void {
   const url = parseAddress(text)
   if (url && !url.username && !url.password) return
   const message = url
@@ -22,11 +22,11 @@ function checkAddress(text: string): void {
 
 export function createWebhookService(store: Store, catalog: Catalog): WebhookService {
   /** Its changes wait for as long as its filter does not fit the collection. */
-  function misfitOf(webhook: WebhookRequest): string | undefined {
+  function findFilterError(webhook: WebhookRequest): string | undefined {
     try {
       filterOf(webhook, catalog.all())
     } catch (error) {
-      return messageOf(error)
+      return errorMessage(error)
     }
     return undefined
   }
@@ -50,7 +50,7 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
     const deliveries = {
       waiting,
       abandoned: all - waiting,
-      lastError: misfitOf(webhook) ?? failed?.last_error ?? null,
+      lastError: findFilterError(webhook) ?? failed?.last_error ?? null,
     }
     return { ...webhook, createdAt: new Date(created_at).toISOString(), deliveries }
   }
@@ -66,14 +66,14 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
     list: async () => Promise.all((await loadWebhooks(store)).map(present)),
 
     async create(request) {
-      checkAddress(request.url)
+      checkUrl(request.url)
       filterOf(request, catalog.all())
       const id = randomUUID()
       const secret = `whsec_${randomBytes(32).toString('base64')}`
       await store.write(async (writer) => {
-        if (request.template !== undefined) await templateNamed(writer, request.template)
-        if ((await loadWebhooks(writer)).length >= MOST_WEBHOOKS)
-          throw new GleaneryError('too_large', `There may be ${MOST_WEBHOOKS} webhooks at most`)
+        if (request.template !== undefined) await getTemplate(writer, request.template)
+        if ((await loadWebhooks(writer)).length >= MAX_WEBHOOKS)
+          throw new GleaneryError('too_large', `There may be ${MAX_WEBHOOKS} webhooks at most`)
         const after_seq = (await writer.reserve('seq', 0)) - 1
         await writer.db
           .insertInto('webhooks')

@@ -51,7 +51,7 @@ interface Lane {
 /** Shared work is as urgent as the most urgent request that waits for it. */
 function findOwner({ job }: Task): Job {
   return job
-    .beneficiaries()
+    .waitingJobs()
     .reduce((best, other) =>
       (Number(best.caller.isAdmin) - Number(other.caller.isAdmin) || other.spentMs - best.spentMs) < 0
         ? other
@@ -195,7 +195,7 @@ export class QueryScheduler {
     this.#dispatch()
     for (const run of this.#running) {
       if (!run.hasStarted || run.abort.signal.aborted) continue
-      for (const job of new Set([run.task.job, ...run.task.job.beneficiaries()])) job.spentMs += TICK_MS
+      for (const job of new Set([run.task.job, ...run.task.job.waitingJobs()])) job.spentMs += TICK_MS
       const owner = findOwner(run.task)
       const lane = this.#findLane(run.task, owner)
       if (lane.untilMs <= run.lane.untilMs) continue

@@ -1,23 +1,23 @@
 /** Wakes a loop that looks at the store. A ring between two waits is not lost. */
 export class AsyncEvent {
-  #rung = false
+  #isSet = false
   #wake: (() => void) | undefined
 
   readonly notify = (): void => {
-    this.#rung = true
+    this.#isSet = true
     this.#wake?.()
   }
 
   /** Only one caller may wait at a time. */
-  async wait(atMostMs: number): Promise<void> {
-    if (!this.#rung) {
+  async wait(timeoutMs: number): Promise<void> {
+    if (!this.#isSet) {
       let timer: NodeJS.Timeout | undefined
       await new Promise<void>((resolve) => {
         this.#wake = resolve
-        timer = setTimeout(resolve, atMostMs)
+        timer = setTimeout(resolve, timeoutMs)
       })
       clearTimeout(timer)
     }
-    this.#rung = false
+    this.#isSet = false
   }
 }

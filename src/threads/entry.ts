@@ -14,7 +14,7 @@ export const threadOptions = {
  * Lets the process's heaps grow 2.5 times between full collections. By itself V8 allows a limited heap less, and the
  * buffers of a crawl then set off one after another. Threads start a little slower afterwards.
  */
-export function letHeapsGrow(): void {
+export function relaxHeapGrowth(): void {
   setFlagsFromString('--heap-growing-percent=150')
 }
 
@@ -27,7 +27,7 @@ export function siblingModule(moduleUrl: string, name: string): URL {
 const NICENESS = { tasks: 8, engine: 16 }
 
 /** Lets the API's thread go first. Only on Linux is a priority the thread's rather than the process's. */
-export function yieldToApi(role: keyof typeof NICENESS): void {
+export function lowerThreadPriority(role: keyof typeof NICENESS): void {
   if (process.platform !== 'linux') return
   try {
     setPriority(NICENESS[role])

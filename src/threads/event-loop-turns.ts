@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises'
 
 /** About the time that a light request needs for its trips to the store and back. */
-const REST_MS = 2
+const PAUSE_MS = 2
 
 /** Converting so many records keeps the thread busy for about a millisecond. */
 export const RECORDS_PER_TURN = 250
@@ -17,7 +17,7 @@ export function waitForTurn(): Promise<void> {
   waiting++
   const turn = last.then(async () => {
     await setImmediate()
-    if (waiting > 1) await setTimeout(REST_MS)
+    if (waiting > 1) await setTimeout(PAUSE_MS)
     waiting--
   })
   last = turn

@@ -42,7 +42,7 @@ export class Job {
   }
 
   /** The jobs of the requests that wait for this one. */
-  beneficiaries(): Job[] {
+  waitingJobs(): Job[] {
     return [this]
   }
 
@@ -107,7 +107,7 @@ export class SharedJob extends Job {
     this.onStop(stopListening)
   }
 
-  override beneficiaries(): Job[] {
-    return [...this.#members].flatMap((member) => member.beneficiaries())
+  override waitingJobs(): Job[] {
+    return [...this.#members].flatMap((member) => member.waitingJobs())
   }
 }

@@ -1,9 +1,9 @@
 import { Piscina } from 'piscina'
 import { GleaneryError } from '../errors.ts'
 import { HEAP_LIMIT_MB, threadOptions } from './entry.ts'
-import type { TaskCall, TaskReply, Tasks } from './tasks.ts'
+import type { TaskCall, TaskResult, Tasks } from './tasks.ts'
 
-const CHECK_MS = 250
+const WATCHDOG_INTERVAL_MS = 250
 
 /** A task ran out of time or memory, and its thread was replaced. */
 export class TaskStopped extends Error {
@@ -18,14 +18,14 @@ export class TaskStopped extends Error {
 
 /** Threads for work on untrusted pages and expressions, which can be stopped at any point. */
 export class TaskPool<Named extends Tasks> {
-  readonly #pool: Piscina<TaskCall, TaskReply>
+  readonly #pool: Piscina<TaskCall, TaskResult>
   readonly #spareCounters: Int32Array[] = []
 
-  constructor(module: URL, threads: { least: number; most: number }) {
+  constructor(module: URL, threads: { min: number; max: number }) {
     this.#pool = new Piscina({
       filename: module.href,
-      minThreads: threads.least,
-      maxThreads: threads.most,
+      minThreads: threads.min,
+      maxThreads: threads.max,
       idleTimeout: 60_000,
       recordTiming: false,
       ...threadOptions,
@@ -49,11 +49,11 @@ export class TaskPool<Named extends Tasks> {
         step = Atomics.load(steps, 0)
         stepBegan = performance.now()
       } else if (step > 0 && performance.now() - stepBegan > stepLimitMs) abort.abort()
-    }, CHECK_MS)
+    }, WATCHDOG_INTERVAL_MS)
 
-    let reply: TaskReply
+    let result: TaskResult
     try {
-      reply = await this.#pool.run({ name, input, steps }, { signal: abort.signal })
+      result = await this.#pool.run({ name, input, steps }, { signal: abort.signal })
     } catch (error) {
       if (abort.signal.aborted) throw new TaskStopped(`took longer than ${stepLimitMs / 1000} s`, step)
       if ((error as { code?: string }).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error
@@ -62,8 +62,9 @@ export class TaskPool<Named extends Tasks> {
       clearInterval(watchdog)
     }
     this.#spareCounters.push(steps.fill(0))
-    if ('error' in reply) throw new GleaneryError(reply.error.code, reply.error.message, reply.error.issues)
-    return reply.value as Awaited<ReturnType<Named[Name]>>
+    if ('error' in result)
+      throw new GleaneryError(result.error.code, result.error.message, result.error.issues)
+    return result.value as Awaited<ReturnType<Named[Name]>>
   }
 
   close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { GleaneryError } from '../errors.ts'
-import { yieldToApi } from './entry.ts'
+import { lowerThreadPriority } from './entry.ts'
 
 /** A task calls `nextStep` to start its time limit afresh. */
 export type Tasks = Record<string, (input: never, nextStep: () => void) => unknown>
@@ -10,11 +10,11 @@ export interface TaskCall {
   steps: Int32Array
 }
 
-export type TaskReply = { value: unknown } | { error: Pick<GleaneryError, 'code' | 'message' | 'issues'> }
+export type TaskResult = { value: unknown } | { error: Pick<GleaneryError, 'code' | 'message' | 'issues'> }
 
 /** The default export of a `TaskPool`'s module. */
-export function serveTasks(tasks: Tasks): (call: TaskCall) => Promise<TaskReply> {
-  yieldToApi('tasks')
+export function serveTasks(tasks: Tasks): (call: TaskCall) => Promise<TaskResult> {
+  lowerThreadPriority('tasks')
   return async ({ name, input, steps }) => {
     const nextStep = (): void => void Atomics.add(steps, 0, 1)
     nextStep()

@@ -7,7 +7,7 @@ import {
   withType,
 } from '../../src/console/editor/edit-fields.ts'
 import { guessDiscovery } from '../../src/console/editor/guess-discovery.ts'
-import { nameFor } from '../../src/console/picker/examples.ts'
+import { suggestFieldName } from '../../src/console/picker/examples.ts'
 
 const plain = (value) => JSON.parse(JSON.stringify(value))
 
@@ -55,7 +55,7 @@ t.test("a date's format outlives a change to another kind of moment, and no othe
 
 t.test('a picked value is named by its whole label, as a suggested field is', async (t) => {
   t.same(
-    ['Maßkrug', 'Łódź', '—'].map((label) => nameFor(label, [])),
+    ['Maßkrug', 'Łódź', '—'].map((label) => suggestFieldName(label, [])),
     ['masskrug', 'lodz', 'value'],
   )
 })

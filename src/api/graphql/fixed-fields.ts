@@ -3,7 +3,7 @@ import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../learn/shapes.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../search/shapes.ts'
-import type { TemplateSource } from '../../service/check-template.ts'
+import type { TemplateSource } from '../../service/load-template.ts'
 import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import { ChangesAnswer, ChangesRequest } from '../../store/query/shapes.ts'
 import {
@@ -96,7 +96,7 @@ export const fixedQueries: Fields = {
     description: "The repair proposed for a held crawl's template",
     request: ById,
     type: outputOf(RepairProposal),
-    run: ({ crawls }, { id }) => crawls.repairOf(id),
+    run: ({ crawls }, { id }) => crawls.getRepair(id),
   }),
 }
 

@@ -2,8 +2,8 @@ import type { GraphQLOutputType, SelectionNode } from 'graphql'
 import type { Static, TObject } from 'typebox'
 import type { Services } from '../../service/services.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
-import { type Role, refusalOf } from '../access.ts'
-import { checked } from '../validation.ts'
+import { checkAccess, type Role } from '../access.ts'
+import { validate } from '../validation.ts'
 import type { Arguments, Field } from './context.ts'
 import { countConditions } from './cost.ts'
 import { argumentsOf } from './from-shapes.ts'
@@ -59,13 +59,13 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
     type,
     args: { ...argumentsOf(request, 'Argument'), ...args },
     async resolve(_root, given, { work }, { fieldNodes }) {
-      const refusal = refusalOf(work.role, needs)
+      const refusal = checkAccess(work.role, needs)
       if (refusal) throw refusal
       if (!work.spend('queries', 1) || !work.spend('conditions', countConditions(given.where)))
         throw work.overrun
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
       return work.runField(async () => {
-        const answer = await run(work.services, checked(request, stated as Static<Request>, code))
+        const answer = await run(work.services, validate(request, stated as Static<Request>, code))
         const records = recordsIn(answer)
         if (records > RECORDS_PER_TURN) await waitForTurn()
         if (!work.spend('records', records) || !work.hold(answer)) throw work.overrun

@@ -4,7 +4,7 @@ import Type from 'typebox'
 import { GleaneryError } from '../../errors.ts'
 import type { Services } from '../../service/services.ts'
 import { Nullable } from '../../store/shapes.ts'
-import { prepareRefusal, publicErrorOf } from '../problems.ts'
+import { setErrorHeaders, toPublicError } from '../problems.ts'
 import { forReaders } from '../rest/common.ts'
 import type { Api } from '../types.ts'
 import type { Engine, GraphqlRequest } from './engine.ts'
@@ -41,7 +41,7 @@ function reportOf({ message, code, issues }: GleaneryError): ReportedError {
 function locatedReportOf(error: GraphQLError, request: FastifyRequest): ReportedError {
   const { message, locations, path, originalError } = error
   const cause = path
-    ? publicErrorOf(originalError ?? error, request)
+    ? toPublicError(originalError ?? error, request)
     : new GleaneryError('query_invalid', message)
   return { ...reportOf(cause), locations, path }
 }
@@ -70,7 +70,7 @@ export function graphqlRoutes(app: Api, services: Services): void {
     const work = new Work(services, request.role, reply.startJob())
     const { data, errors } = await engine.run(asked, work)
     const json = data ? await work.write(data) : JSON.stringify(data)
-    if (work.overrun) return { data: null, errors: [reportOf(publicErrorOf(work.overrun, request))] }
+    if (work.overrun) return { data: null, errors: [reportOf(toPublicError(work.overrun, request))] }
     if (!errors) return `{"data":${json}}`
     const reports = errors.map((error) => locatedReportOf(error, request))
     if (data === undefined && isStrict) reply.code(400)
@@ -79,8 +79,8 @@ export function graphqlRoutes(app: Api, services: Services): void {
   }
 
   app.setErrorHandler((thrown, request, reply) => {
-    const error = publicErrorOf(thrown, request)
-    prepareRefusal(reply, error).send({ errors: [reportOf(error)] })
+    const error = toPublicError(thrown, request)
+    setErrorHeaders(reply, error).send({ errors: [reportOf(error)] })
   })
   app.get('/graphql', {
     ...forReaders,

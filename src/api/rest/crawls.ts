@@ -11,12 +11,12 @@ import {
   CrawlPagesRequest,
 } from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { eventSender } from './events.ts'
+import { createEventSender } from './events.ts'
 
 const tags = ['Crawls']
 
 export function crawlRoutes(app: Api, { crawls }: Services): void {
-  const sendEvents = eventSender(app)
+  const sendEvents = createEventSender(app)
 
   app.post('/v1/crawls', {
     schema: {
@@ -107,7 +107,7 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       params: ById,
       response: { 200: RepairProposal },
     },
-    handler: ({ params }) => crawls.repairOf(params.id),
+    handler: ({ params }) => crawls.getRepair(params.id),
   })
 
   app.post('/v1/crawls/:id/repair', {

@@ -11,7 +11,7 @@ type SendEvents = (
 ) => FastifyReply
 
 /** Sends values as server-sent events, until they end, the caller leaves or the server closes. */
-export function eventSender(app: FastifyInstance): SendEvents {
+export function createEventSender(app: FastifyInstance): SendEvents {
   const enders = new Set<() => void>()
   app.addHook('preClose', async () => {
     for (const end of enders) end()

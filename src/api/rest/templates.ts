@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify'
 import Type from 'typebox'
 import { GleaneryError } from '../../errors.ts'
-import type { TemplateSource } from '../../service/check-template.ts'
+import type { TemplateSource } from '../../service/load-template.ts'
 import type { ExpectedVersions, Services } from '../../service/services.ts'
 import { StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import { Template } from '../../template/format/template.ts'

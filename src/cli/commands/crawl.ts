@@ -2,19 +2,19 @@ import { openApp } from '../../app.ts'
 import type { Crawl } from '../../crawl/shapes.ts'
 import { loadModels } from '../../discover/models.ts'
 import { GleaneryError } from '../../errors.ts'
-import { templateFrom } from '../../service/check-template.ts'
+import { loadTemplate } from '../../service/load-template.ts'
 import type { Services } from '../../service/services.ts'
 import { readSettings } from '../../settings.ts'
 import type { Template } from '../../template/format/template.ts'
-import { inFile, templateFile } from '../files.ts'
-import { stopRequested } from '../lifetime.ts'
+import { readTemplateFile, withFileName } from '../files.ts'
 import type { ParamOptions } from '../params.ts'
 import { followCrawl } from '../progress.ts'
+import { stopRequested } from '../shutdown.ts'
 
 const SHOWN_FAILURES = 10
 
 /** The interrupted crawl that this command would repeat. Any other of the template gives way to it. */
-async function interruptedCrawl(
+async function findInterruptedCrawl(
   { crawls, templates }: Services,
   template: Template,
   params: ParamOptions | undefined,
@@ -35,7 +35,7 @@ async function interruptedCrawl(
 export async function run(file: string, { param: params }: { param?: ParamOptions }): Promise<void> {
   const settings = readSettings()
   const models = await loadModels(settings.plugins)
-  const template = await inFile(file, () => templateFrom(templateFile(file), models))
+  const template = await withFileName(file, () => loadTemplate(readTemplateFile(file), models))
   const stop = new AbortController()
   void stopRequested().then(() => stop.abort())
   // The server's own Meilisearch catches up when the server next starts.
@@ -45,8 +45,8 @@ export async function run(file: string, { param: params }: { param?: ParamOption
   }
   const { services, close } = await openApp({ ...settings, ...quiet }, { onlyTemplate: template.name })
   try {
-    const resumed = await interruptedCrawl(services, template, params)
-    await inFile(file, () => services.templates.put({ value: template }))
+    const resumed = await findInterruptedCrawl(services, template, params)
+    await withFileName(file, () => services.templates.put({ value: template }))
     const crawl = await followCrawl(
       services.crawls,
       resumed ?? (await services.crawls.start({ template: template.name, params })),

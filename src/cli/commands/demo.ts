@@ -3,10 +3,10 @@ import { buildServer, type Server } from '../../app.ts'
 import { startSampleSites } from '../../demo/sites/server.ts'
 import { sampleTemplates } from '../../demo/templates.ts'
 import { installMeili } from '../../search/meili/install.ts'
-import { keyFileOf } from '../../service/keys.ts'
+import { keyFilePath } from '../../service/keys.ts'
 import { readSettings, type Settings } from '../../settings.ts'
-import { stopRequested } from '../lifetime.ts'
 import { followCrawl } from '../progress.ts'
+import { stopRequested } from '../shutdown.ts'
 
 const SEARCH = '/v1/collections/hotels/search?q=garden&where[stars][gte]=4&limit=2'
 
@@ -45,13 +45,13 @@ export async function run(): Promise<void> {
   let server: Server | undefined
   try {
     server = await buildServer(settings)
-    const address = await server.listen()
+    const origin = await server.listen()
     await crawlSamples(server, sites.origin)
-    const answer = await server.api.inject(SEARCH)
-    console.log(`\n$ curl -g '${address}${SEARCH}'\n${JSON.stringify(answer.json(), null, 2)}\n`)
-    console.log(`Gleanery is listening on ${address} (console), with /docs and /graphql`)
+    const response = await server.api.inject(SEARCH)
+    console.log(`\n$ curl -g '${origin}${SEARCH}'\n${JSON.stringify(response.json(), null, 2)}\n`)
+    console.log(`Gleanery is listening on ${origin} (console), with /docs and /graphql`)
     console.log(`The sample sites are on ${sites.origin}`)
-    if (!settings.adminKey) console.log(`The admin key is in ${keyFileOf(settings.dataFolder, 'admin')}`)
+    if (!settings.adminKey) console.log(`The admin key is in ${keyFilePath(settings.dataFolder, 'admin')}`)
     await stopped
   } finally {
     await server?.close()

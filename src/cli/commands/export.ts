@@ -1,7 +1,7 @@
 import { createWriteStream, realpathSync, renameSync, rmSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { GleaneryError, messageOf } from '../../errors.ts'
+import { errorMessage, GleaneryError } from '../../errors.ts'
 import { createQueries } from '../../search/queries.ts'
 import { createExport } from '../../service/export.ts'
 import { readSettings } from '../../settings.ts'
@@ -15,16 +15,16 @@ interface Options {
   output?: string
 }
 
-function whereOf(json: string | undefined): unknown {
+function parseWhere(json: string | undefined): unknown {
   try {
     return json === undefined ? undefined : JSON.parse(json)
   } catch (error) {
-    throw new GleaneryError('query_invalid', `--where is not JSON: ${messageOf(error)}`)
+    throw new GleaneryError('query_invalid', `--where is not JSON: ${errorMessage(error)}`)
   }
 }
 
 /** A failure leaves neither half a file nor a damaged earlier one. */
-async function writeWhole(path: string, content: AsyncIterable<string | Uint8Array>): Promise<void> {
+async function writeAtomically(path: string, content: AsyncIterable<string | Uint8Array>): Promise<void> {
   const earlier = statSync(path, { throwIfNoEntry: false })
   // A pipe or a device is written to, never replaced.
   if (earlier && !earlier.isFile()) return pipeline(content, createWriteStream(path))
@@ -44,11 +44,11 @@ export function run(collection: string, { format, where, sort, output }: Options
     await catalog.close()
     const request = {
       format: format ?? (extname(output ?? '').slice(1) || 'csv'),
-      where: whereOf(where),
+      where: parseWhere(where),
       sort,
     }
     const { content } = await createExport(catalog, createQueries({ store, catalog }))(collection, request)
     if (output === undefined) return pipeline(content, process.stdout, { end: false })
-    await writeWhole(output, content)
+    await writeAtomically(output, content)
   })
 }

@@ -1,8 +1,8 @@
-import { messageOf } from '../../errors.ts'
-import { templateFrom } from '../../service/check-template.ts'
+import { errorMessage } from '../../errors.ts'
+import { loadTemplate } from '../../service/load-template.ts'
 import type { Preview } from '../../service/shapes.ts'
-import { pageInputOf, withAuthoring } from '../authoring.ts'
-import { inFile, templateFile } from '../files.ts'
+import { readPageArgument, withAuthoring } from '../authoring.ts'
+import { readTemplateFile, withFileName } from '../files.ts'
 import type { ParamOptions } from '../params.ts'
 
 export function run(
@@ -14,14 +14,14 @@ export function run(
     Object.entries(param).map(([name, values]) => [name, values.at(-1) as string]),
   )
   return withAuthoring(async (authoring, models) => {
-    const template = await inFile(file, () => templateFrom(templateFile(file), models))
+    const template = await withFileName(file, () => loadTemplate(readTemplateFile(file), models))
     const statuses: Preview['status'][] = []
     for (const page of pages) {
       try {
         const { status, records, problems } = await authoring.preview({
           template,
           params,
-          ...pageInputOf(page, url, template.fetch?.charset),
+          ...readPageArgument(page, url, template.fetch?.charset),
         })
         statuses.push(status)
         if (status === 'failed')
@@ -36,7 +36,7 @@ export function run(
           )
         }
       } catch (error) {
-        console.error(`${page}: ${messageOf(error)}`)
+        console.error(`${page}: ${errorMessage(error)}`)
         process.exitCode = 1
       }
     }

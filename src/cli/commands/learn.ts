@@ -6,16 +6,16 @@ import { type LearnReport, LearnRequest } from '../../learn/shapes.ts'
 import { conform } from '../../template/checks/shape.ts'
 import { isObject } from '../../template/path.ts'
 import { formatOfFile, readTemplate, withLines } from '../../template/read.ts'
-import { pageInputOf, withAuthoring } from '../authoring.ts'
-import { inFile } from '../files.ts'
+import { readPageArgument, withAuthoring } from '../authoring.ts'
+import { withFileName } from '../files.ts'
 
 /** The file is a request of POST /v1/learn in which a page may also be a `file`, relative to this one. */
-function requestIn(file: string, method: string | undefined): LearnRequest {
+function readRequestFile(file: string, method: string | undefined): LearnRequest {
   const source = readTemplate(readFileSync(file), formatOfFile(file))
   const withPage = (entry: unknown): unknown => {
     if (!isObject(entry) || typeof entry.file !== 'string') return entry
     const { file: page, ...rest } = entry
-    return { ...pageInputOf(resolve(dirname(file), page)), ...rest }
+    return { ...readPageArgument(resolve(dirname(file), page)), ...rest }
   }
   const request: Record<string, unknown> = {
     ...(isObject(source.value) && source.value),
@@ -31,7 +31,7 @@ function requestIn(file: string, method: string | undefined): LearnRequest {
   })
 }
 
-function doubtsIn({ fields, notFound, warnings }: LearnReport): string[] {
+function listWarnings({ fields, notFound, warnings }: LearnReport): string[] {
   return [
     ...notFound.map(
       ({ example, field, value }) =>
@@ -46,8 +46,8 @@ function doubtsIn({ fields, notFound, warnings }: LearnReport): string[] {
 
 export function run(file: string, { method, template }: { method?: string; template?: true }): Promise<void> {
   return withAuthoring(async (authoring) => {
-    const answer = await inFile(file, () => authoring.learn(requestIn(file, method)))
-    for (const doubt of doubtsIn(answer.report)) console.error(doubt)
+    const answer = await withFileName(file, () => authoring.learn(readRequestFile(file, method)))
+    for (const doubt of listWarnings(answer.report)) console.error(doubt)
     process.stdout.write(template ? stringify(answer.template) : `${JSON.stringify(answer, null, 2)}\n`)
   })
 }

@@ -1,13 +1,13 @@
 import { stringify } from 'yaml'
 import { GleaneryError } from '../../errors.ts'
-import { pageInputOf, withAuthoring } from '../authoring.ts'
+import { readPageArgument, withAuthoring } from '../authoring.ts'
 
 export function run(
   pages: string[],
   { url, template }: { url?: string; template?: string | true },
 ): Promise<void> {
   return withAuthoring(async (authoring) => {
-    const answer = await authoring.suggest({ pages: pages.map((page) => pageInputOf(page, url)) })
+    const answer = await authoring.suggest({ pages: pages.map((page) => readPageArgument(page, url)) })
     if (answer.message) console.error(answer.message)
     if (template === undefined) return console.log(JSON.stringify(answer, null, 2))
     const candidate = answer.candidates[Number(template) - 1]

@@ -2,7 +2,7 @@ import { runEngine } from '../../crawl/engine.ts'
 import { GleaneryError } from '../../errors.ts'
 import { createLog } from '../../log.ts'
 import { readSettings } from '../../settings.ts'
-import { stopRequested } from '../lifetime.ts'
+import { stopRequested } from '../shutdown.ts'
 
 export async function run(): Promise<void> {
   const settings = readSettings()

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { SeriesAnswer } from '../../store/query/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { api, path } from '../lib/api.ts'
-import { isNumeric, isSortable, labelOf } from '../lib/format.ts'
+import { formatLabel, isNumeric, isSortable } from '../lib/format.ts'
 import { setQuery, useRoute } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { type Choice, Select } from '../ui/controls.tsx'
@@ -24,10 +24,10 @@ const MEASURES: Choice[] = [
 const NONE = '-'
 const { timeZone } = new Intl.DateTimeFormat().resolvedOptions()
 
-const choiceOf = (field: CollectionField): Choice => [field.name, labelOf(field)]
+const readChoice = (field: CollectionField): Choice => [field.name, formatLabel(field)]
 
 /** Fractions come first: a whole number is often just an id. */
-export function chartedFieldsOf({ fields }: Collection): CollectionField[] {
+export function listChartableFields({ fields }: Collection): CollectionField[] {
   const numbers = fields.filter((field) => isNumeric(field) && !field.list)
   return numbers.toSorted((a, b) => Number(b.type === 'number') - Number(a.type === 'number'))
 }
@@ -47,11 +47,11 @@ export function ChartCard({ collection, where, record }: Props): VNode {
   const texts = singles.filter(({ facet, type }) => !facet && (type === 'string' || type === 'currency'))
   // By parameter of the address, its label and its choices, of which the first is the default.
   const settings = {
-    number: ['Number', chartedFieldsOf(collection).map(choiceOf)],
-    over: ['Over', [...dates.map(choiceOf), [NONE, 'History of crawls']]],
+    number: ['Number', listChartableFields(collection).map(readChoice)],
+    over: ['Over', [...dates.map(readChoice), [NONE, 'History of crawls']]],
     by: ['By', INTERVALS],
     show: ['Show', MEASURES],
-    lines: ['A line for each', [...facets.map(choiceOf), [NONE, 'All together'], ...texts.map(choiceOf)]],
+    lines: ['A line for each', [...facets.map(readChoice), [NONE, 'All together'], ...texts.map(readChoice)]],
   } satisfies Record<string, [string, Choice[]]>
   const chosen = (name: keyof typeof settings): string | undefined => {
     const choices: Choice[] = settings[name][1]

@@ -19,7 +19,7 @@ interface Lines {
   lines: { label: string; values: (number | null)[] }[]
 }
 
-function linesOf({ field, series }: SeriesAnswer, measure: Measure): Lines {
+function buildLines({ field, series }: SeriesAnswer, measure: Measure): Lines {
   const shown = series.slice(0, COLOURS.length)
   const dates = [...new Set(shown.flatMap(({ points }) => points.map(({ date }) => date)))].sort()
   const lines = shown.map(({ group, points }) => {
@@ -72,7 +72,7 @@ function draw(element: HTMLElement, { dates, lines }: Lines): UPlot {
 
 export function Chart({ answer, measure }: { answer: SeriesAnswer; measure: Measure }): VNode {
   const holder = useRef<HTMLDivElement>(null)
-  const data = useMemo(() => linesOf(answer, measure), [answer, measure])
+  const data = useMemo(() => buildLines(answer, measure), [answer, measure])
   useEffect(() => {
     const element = holder.current
     if (!element) return

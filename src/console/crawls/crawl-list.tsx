@@ -12,7 +12,7 @@ import { Status } from './status.tsx'
 
 const COUNTS = ['Pages read', 'Failed', 'Added', 'Changed', 'Removed']
 
-function countsOf({ pages, records }: Crawl): number[] {
+function formatCounts({ pages, records }: Crawl): number[] {
   return [pages.fetched + pages.unchanged, pages.failed, records.added, records.changed, records.removed]
 }
 
@@ -57,7 +57,7 @@ export function CrawlTable({ template, limit }: { template?: string; limit: numb
                   <td>
                     <Status status={crawl.status} />
                   </td>
-                  {countsOf(crawl).map((count, index) => (
+                  {formatCounts(crawl).map((count, index) => (
                     <td key={COUNTS[index]} class="number">
                       {count.toLocaleString()}
                     </td>

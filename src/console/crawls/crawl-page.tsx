@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import type { Crawl } from '../../crawl/shapes.ts'
 import { api, path } from '../lib/api.ts'
-import { isUnderWay, startCrawl } from '../lib/crawling.ts'
+import { isActive, startCrawl } from '../lib/crawling.ts'
 import { formatInstant } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useAction } from '../lib/use-load.ts'
@@ -34,7 +34,7 @@ function Progress({ pages }: Pick<Crawl, 'pages'>): VNode {
   )
 }
 
-function timesOf({ version, createdAt, startedAt, endedAt }: Crawl): string {
+function formatTimes({ version, createdAt, startedAt, endedAt }: Crawl): string {
   const seconds = startedAt && endedAt && (Date.parse(endedAt) - Date.parse(startedAt)) / 1000
   const took = seconds ? ` · took ${seconds.toLocaleString(undefined, { maximumFractionDigits: 1 })} s` : ''
   return `Version ${version} · ${formatInstant(startedAt ?? createdAt)}${took}`
@@ -54,7 +54,7 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
             <span role="status">
               <Status status={crawl.status} />
             </span>{' '}
-            {timesOf(crawl)}
+            {formatTimes(crawl)}
           </>
         }
       >
@@ -64,9 +64,9 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         <button
           type="button"
           disabled={action.isBusy}
-          onClick={() => action.run(isUnderWay(crawl) ? cancel : () => startCrawl(crawl.template))}
+          onClick={() => action.run(isActive(crawl) ? cancel : () => startCrawl(crawl.template))}
         >
-          {isUnderWay(crawl) ? 'Cancel' : 'Crawl again'}
+          {isActive(crawl) ? 'Cancel' : 'Crawl again'}
         </button>
         {collection && crawl.status !== 'held' && (
           <a class="button primary" href={linkTo(['search', collection])}>
@@ -75,7 +75,7 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         )}
       </PageHeader>
       <Failure error={action.error} />
-      {isUnderWay(crawl) && <Progress pages={crawl.pages} />}
+      {isActive(crawl) && <Progress pages={crawl.pages} />}
       {crawl.status === 'held' && <Held crawl={crawl} onAccepted={reload} />}
       {crawl.status === 'held' && crawl.repair === 'offered' && <Repair crawl={crawl} />}
       {crawl.stoppedBecause && crawl.status !== 'held' && (

@@ -2,15 +2,15 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { CollectionHealth, Crawl, CrawlPage } from '../../crawl/shapes.ts'
 import { api, path } from '../lib/api.ts'
-import { countOf } from '../lib/format.ts'
+import { formatCount } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { CursorPager } from '../ui/cursor-pager.tsx'
 import { Card, Table } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
-import { Address, Value } from '../ui/value.tsx'
+import { UrlLink, Value } from '../ui/value.tsx'
 
-const percentOf = (share: number): string => `${Math.floor(share * 100)}%`
+const formatPercent = (share: number): string => `${Math.floor(share * 100)}%`
 
 export function KeptRecords({ crawl }: { crawl: Crawl }): VNode {
   return (
@@ -21,7 +21,7 @@ export function KeptRecords({ crawl }: { crawl: Crawl }): VNode {
             <td>{collection}</td>
             <td>{count.toLocaleString()}</td>
             <td>{reason}</td>
-            <td>{sample && <Address url={sample} />}</td>
+            <td>{sample && <UrlLink url={sample} />}</td>
           </tr>
         ))}
       </Table>
@@ -45,7 +45,7 @@ export function FailedPages({ crawl }: { crawl: Crawl }): VNode {
               {pages.map(({ url, params, cause }, row) => (
                 <tr key={row}>
                   <td>
-                    <Address url={url} />{' '}
+                    <UrlLink url={url} />{' '}
                     <small>
                       {params &&
                         Object.entries(params)
@@ -67,7 +67,7 @@ export function FailedPages({ crawl }: { crawl: Crawl }): VNode {
 
 export function Problems({ crawl }: { crawl: Crawl }): VNode {
   return (
-    <Card title={countOf(crawl.problemCount, 'problem')}>
+    <Card title={formatCount(crawl.problemCount, 'problem')}>
       <Table label="Problems" headings={['Field', 'Problem', 'Text', 'Times', 'First seen on']}>
         {crawl.problems.map(({ collection, field, message, raw, count, url }, row) => (
           <tr key={row}>
@@ -78,7 +78,7 @@ export function Problems({ crawl }: { crawl: Crawl }): VNode {
             </td>
             <td>{count.toLocaleString()}</td>
             <td>
-              <Address url={url} />
+              <UrlLink url={url} />
             </td>
           </tr>
         ))}
@@ -100,7 +100,7 @@ export function FillRates({
       actions={<a href={linkTo(['search', collection])}>Search {collection}</a>}
     >
       <p class="muted">
-        {countOf(records, 'record')}
+        {formatCount(records, 'record')}
         {before}
       </p>
       <Table label={`Fill rates of ${collection}`} headings={['Field', 'Filled', 'Before']}>
@@ -108,9 +108,9 @@ export function FillRates({
           <tr key={field}>
             <td>{field}</td>
             <td class="fill">
-              <progress value={fillRate} aria-label={`${field} filled`} /> {percentOf(fillRate)}
+              <progress value={fillRate} aria-label={`${field} filled`} /> {formatPercent(fillRate)}
             </td>
-            <td class="muted">{fillRateBefore === null ? '–' : percentOf(fillRateBefore)}</td>
+            <td class="muted">{fillRateBefore === null ? '–' : formatPercent(fillRateBefore)}</td>
           </tr>
         ))}
       </Table>

@@ -3,11 +3,11 @@ import type { Crawl } from '../../crawl/shapes.ts'
 import type { RepairProposal } from '../../learn/shapes.ts'
 import { api, path } from '../lib/api.ts'
 import { valueAt } from '../lib/format.ts'
-import { go, linkTo } from '../lib/router.ts'
+import { linkTo, navigate } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { Card, Table } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
-import { Address, Value } from '../ui/value.tsx'
+import { UrlLink, Value } from '../ui/value.tsx'
 
 const TONES = { kept: '', repaired: 'good', lost: 'bad' }
 const EXAMPLES_SHOWN = 3
@@ -53,7 +53,7 @@ export function Repair({ crawl }: { crawl: Crawl }): VNode {
   const action = useAction()
   async function accept(): Promise<void> {
     const accepted = await api<{ crawl: Crawl }>(route, { method: 'POST' })
-    go(linkTo(['crawls', accepted.crawl.id]))
+    navigate(linkTo(['crawls', accepted.crawl.id]))
   }
   const button = (
     <button type="button" class="primary" disabled={action.isBusy} onClick={() => action.run(accept)}>
@@ -82,7 +82,7 @@ export function Held({ crawl, onAccepted }: { crawl: Crawl; onAccepted(): void }
             {message}
             {sample && (
               <>
-                , as on <Address url={sample} />
+                , as on <UrlLink url={sample} />
               </>
             )}
           </li>

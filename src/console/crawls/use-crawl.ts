@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks'
 import type { Crawl } from '../../crawl/shapes.ts'
 import { path, request } from '../lib/api.ts'
-import { isUnderWay } from '../lib/crawling.ts'
+import { isActive } from '../lib/crawling.ts'
 import { type Loaded, useLoad } from '../lib/use-load.ts'
 
 const RECONNECT_MS = 1000
@@ -25,7 +25,7 @@ export function useCrawl(id: string): Loaded<Crawl> {
     for (;;) {
       for await (const crawl of eventsOf(id, signal)) {
         setLatest(crawl)
-        if (!isUnderWay(crawl)) return
+        if (!isActive(crawl)) return
       }
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS))
     }

@@ -4,18 +4,18 @@ import type { Issue } from '../../errors.ts'
 import type { DiscoverOptions } from '../../template/format/template.ts'
 import { Check, type Choice, Segments, Select, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
-import { Faults } from './faults.tsx'
-import { Counter, FormParameters, numberOf } from './form-parameters.tsx'
-import { guessDiscovery, type Way, wayOf } from './guess-discovery.ts'
+import { Counter, FormParameters, parseNumber } from './form-parameters.tsx'
+import { getModelName, guessDiscovery, type ModelName } from './guess-discovery.ts'
+import { IssueList } from './issue-list.tsx'
 
-const WAYS: Choice<Way>[] = [
+const MODELS: Choice<ModelName>[] = [
   ['page', 'This page'],
   ['links', 'Follow links'],
   ['sequence', 'Numbered pages'],
   ['form', 'Fill in a form'],
 ]
 
-interface WayProps {
+interface ModelProps {
   discover: DiscoverOptions
   set(change: object): void
 }
@@ -26,7 +26,7 @@ function ListInput({
   set,
   name,
   ...props
-}: WayProps & { name: string; label: string; hint?: string }): VNode {
+}: ModelProps & { name: string; label: string; hint?: string }): VNode {
   const value = [discover[name] ?? []].flat().join(' ')
   return (
     <TextInput
@@ -38,7 +38,7 @@ function ListInput({
   )
 }
 
-function Links({ discover, set }: WayProps): VNode {
+function Links({ discover, set }: ModelProps): VNode {
   return (
     <>
       <ListInput
@@ -62,14 +62,14 @@ function Links({ discover, set }: WayProps): VNode {
           placeholder="No limit"
           whenDone
           value={discover.maxDepth as number}
-          onChange={(text) => set({ maxDepth: numberOf(text) })}
+          onChange={(text) => set({ maxDepth: parseNumber(text) })}
         />
       </div>
     </>
   )
 }
 
-function Sequence({ discover, set }: WayProps): VNode {
+function Sequence({ discover, set }: ModelProps): VNode {
   const params = discover.params as Record<string, unknown>
   return (
     <>
@@ -93,7 +93,7 @@ function Sequence({ discover, set }: WayProps): VNode {
   )
 }
 
-function FormWay({ discover, set }: WayProps): VNode {
+function FormModel({ discover, set }: ModelProps): VNode {
   return (
     <>
       <TextInput
@@ -130,24 +130,24 @@ interface Props {
 }
 
 export function DiscoveryCard({ discover, address, issues, onChange }: Props): VNode {
-  const way = wayOf(discover)
+  const way = getModelName(discover)
   // Trying another way loses nothing that was set.
   const { current: tried } = useRef({ ways: new Map<string, DiscoverOptions>(), next: discover.next })
   tried.ways.set(way, discover)
   tried.next = discover.next ?? tried.next
   const props = { discover, set: (change: object) => onChange({ ...discover, ...change }) }
-  const choose = (chosen: Way): void =>
+  const choose = (chosen: ModelName): void =>
     onChange({ ...(tried.ways.get(chosen) ?? guessDiscovery(chosen, address)), next: discover.next })
 
   return (
     <Card title="Pages to crawl">
-      <Segments label="How pages are found" value={way as Way} choices={WAYS} onChange={choose} />
+      <Segments label="How pages are found" value={way as ModelName} choices={MODELS} onChange={choose} />
       {way === 'page' && (
         <ListInput {...props} name="start" label="Address" hint="Or several, with spaces between." />
       )}
       {way === 'links' && <Links {...props} />}
       {way === 'sequence' && <Sequence {...props} />}
-      {way === 'form' && <FormWay {...props} />}
+      {way === 'form' && <FormModel {...props} />}
       {tried.next && (
         <Check
           label="Follow the link to the next page"
@@ -155,7 +155,7 @@ export function DiscoveryCard({ discover, address, issues, onChange }: Props): V
           onChange={(follows) => props.set({ next: follows ? tried.next : undefined })}
         />
       )}
-      <Faults issues={issues} />
+      <IssueList issues={issues} />
     </Card>
   )
 }

@@ -4,10 +4,10 @@ import type { Field, Fields, FieldType, Rule } from '../../template/format/field
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 
-type Entry = [name: string, field: Field]
+type FieldEntry = [name: string, field: Field]
 
 /** Writes rules as briefly as a person would. */
-function fieldOf(rules: Rule[]): Field {
+function compactField(rules: Rule[]): Field {
   const brief = rules.map((rule) => {
     const stated = Object.entries(rule).filter(([, value]) => value !== undefined)
     return stated.length === 1 && rule.css ? rule.css : (Object.fromEntries(stated) as Rule)
@@ -16,7 +16,7 @@ function fieldOf(rules: Rule[]): Field {
 }
 
 /** Changes the entries of a group's own fields and of its detail page's. */
-function withEntries(group: Group, change: (entries: Entry[]) => Entry[]): Group {
+function withEntries(group: Group, change: (entries: FieldEntry[]) => FieldEntry[]): Group {
   const changed = (fields: Fields): Fields => Object.fromEntries(change(Object.entries(fields)))
   return {
     ...group,
@@ -29,7 +29,7 @@ function withRules(group: Group, change: (rule: Rule, name: string, index: numbe
   return withEntries(group, (entries) =>
     entries.map(([name, field]) => [
       name,
-      fieldOf(rulesOf(field).map((rule, index) => change(rule, name, index))),
+      compactField(rulesOf(field).map((rule, index) => change(rule, name, index))),
     ]),
   )
 }

@@ -4,7 +4,7 @@ import type { Issue } from '../../errors.ts'
 import type { PageSource, Preview, StoredTemplate } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { api, path } from '../lib/api.ts'
-import { inputOf, startCrawl, withScheme } from '../lib/crawling.ts'
+import { startCrawl, toPageInput, withScheme } from '../lib/crawling.ts'
 import { valueAt } from '../lib/format.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeEditor } from '../ui/code.tsx'
@@ -88,7 +88,7 @@ export function Editor({ template, version, source, firstAddress, onSaved }: Pro
       if (!valid || !address) return null
       // A login, a browser or a detail page needs the server to fetch.
       const isAtHand = address === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
-      const body = { template: valid, ...(isAtHand ? inputOf(source) : { url: withScheme(address) }) }
+      const body = { template: valid, ...(isAtHand ? toPageInput(source) : { url: withScheme(address) }) }
       return { ...(await api<Preview>('v1/preview', { body, signal })), template: valid }
     },
     [valid, address],

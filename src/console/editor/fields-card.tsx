@@ -6,9 +6,9 @@ import type { FieldType } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { valueAt } from '../lib/format.ts'
-import { typedName } from '../lib/names.ts'
+import { normalizeName } from '../lib/names.ts'
 import { Check, type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
-import { Card, Table, UnseenHeading } from '../ui/page.tsx'
+import { Card, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Value } from '../ui/value.tsx'
 import {
   withCollectionName,
@@ -19,7 +19,7 @@ import {
   withProperties,
   withType,
 } from './edit-fields.ts'
-import { Faults } from './faults.tsx'
+import { IssueList } from './issue-list.tsx'
 
 const TYPES: Record<FieldType, string> = {
   string: 'Text',
@@ -34,7 +34,7 @@ const TYPES: Record<FieldType, string> = {
   geo: 'Place',
 }
 
-const HEADINGS = ['Name', 'Type', 'Example', 'Key', 'Filter', <UnseenHeading key="" label="Drop" />]
+const HEADINGS = ['Name', 'Type', 'Example', 'Key', 'Filter', <VisuallyHiddenHeading key="" label="Drop" />]
 
 interface Props {
   template: Template
@@ -53,7 +53,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
   const change = (changed: Group): void => onChange(withGroup(template, index, changed))
 
   function rename(from: string, typed: string): void {
-    const to = typedName(typed)
+    const to = normalizeName(typed)
     const isTaken = to !== from && fields.some(({ name }) => name === to)
     setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${to}”.` }] : [])
     if (to && !isTaken) onChange(withFieldName(template, index, from, to))
@@ -67,7 +67,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
           whenDone
           value={group.collection}
           onChange={(name) =>
-            onChange(withCollectionName(template, group.collection, typedName(name) || group.collection))
+            onChange(withCollectionName(template, group.collection, normalizeName(name) || group.collection))
           }
         />
       </div>
@@ -122,7 +122,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
       <small>
         The key tells one record from another, so that a new price is a change and not a new record.
       </small>
-      <Faults issues={[...refusal, ...issues]} />
+      <IssueList issues={[...refusal, ...issues]} />
     </Card>
   )
 }

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact'
-import { freeName } from '../lib/names.ts'
+import { uniqueName } from '../lib/names.ts'
 import { RemoveButton, Select, TextInput } from '../ui/controls.tsx'
 
 type Parameters = Record<string, unknown>
-type Kind = keyof typeof FIRST_DOMAINS
+type Kind = keyof typeof DEFAULT_DOMAINS
 
-const FIRST_DOMAINS = {
+const DEFAULT_DOMAINS = {
   values: [],
   numbers: { from: 1, to: 10 },
   dates: { fromDate: 'today', days: 7 },
@@ -18,9 +18,9 @@ const KINDS = [
   ['options', 'Every option'],
 ] as const
 
-export const numberOf = (text: string): number | undefined => (text === '' ? undefined : Number(text))
+export const parseNumber = (text: string): number | undefined => (text === '' ? undefined : Number(text))
 
-function kindOf(domain: unknown): Kind | undefined {
+function detectKind(domain: unknown): Kind | undefined {
   if ([domain].flat().every((value) => typeof value !== 'object')) return 'values'
   const properties = Object.keys(domain as object)
   if (properties.includes('from')) return 'numbers'
@@ -43,20 +43,20 @@ export function Counter({ name, domain, onChange }: DomainProps): VNode {
         label={`First ${name}`}
         type="number"
         value={from}
-        onChange={(text) => set({ from: numberOf(text) })}
+        onChange={(text) => set({ from: parseNumber(text) })}
       />
       <TextInput
         label={`Last ${name}`}
         type="number"
         value={to}
-        onChange={(text) => set({ to: numberOf(text) })}
+        onChange={(text) => set({ to: parseNumber(text) })}
       />
     </>
   )
 }
 
 function Domain({ name, domain, onChange }: DomainProps): VNode {
-  const kind = kindOf(domain)
+  const kind = detectKind(domain)
   const { days, format, url } = domain as { days?: number; format?: string; url?: string }
   const set = (change: object): void => onChange({ ...(domain as object), ...change })
   if (!kind) return <p class="muted">Its values are set in the text view.</p>
@@ -68,7 +68,7 @@ function Domain({ name, domain, onChange }: DomainProps): VNode {
         choices={KINDS}
         onChange={(next) =>
           onChange(
-            next === 'options' ? { select: `select[name=${JSON.stringify(name)}]` } : FIRST_DOMAINS[next],
+            next === 'options' ? { select: `select[name=${JSON.stringify(name)}]` } : DEFAULT_DOMAINS[next],
           )
         }
       />
@@ -95,7 +95,7 @@ function Domain({ name, domain, onChange }: DomainProps): VNode {
             label="Days"
             type="number"
             value={days}
-            onChange={(text) => set({ days: numberOf(text) })}
+            onChange={(text) => set({ days: parseNumber(text) })}
           />
           <TextInput
             label="Written as"
@@ -152,7 +152,7 @@ export function FormParameters({
             change([
               ...entries,
               [
-                freeName(
+                uniqueName(
                   'parameter',
                   entries.map(([name]) => ({ name })),
                 ),

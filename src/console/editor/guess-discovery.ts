@@ -1,37 +1,37 @@
 import type { DiscoverOptions } from '../../template/format/template.ts'
 
-export type Way = 'page' | 'links' | 'sequence' | 'form'
+export type ModelName = 'page' | 'links' | 'sequence' | 'form'
 
-const LEAST_LAST_NUMBER = 100
+const MIN_LAST_NUMBER = 100
 
-export function wayOf({ type, maxDepth, sitemap }: DiscoverOptions): string {
+export function getModelName({ type, maxDepth, sitemap }: DiscoverOptions): string {
   return type === 'links' && maxDepth === 0 && !sitemap ? 'page' : type
 }
 
 /** The last number of the path or query becomes the counter. */
-function sequenceFrom({ origin, pathname, search }: URL): DiscoverOptions {
+function guessSequence({ origin, pathname, search }: URL): DiscoverOptions {
   const [, before, digits, after] = /^(.*(?<!%\w?)(?<!\d))(\d+)(.*)$/.exec(pathname + search) ?? []
   if (digits === undefined) {
     return {
       type: 'sequence',
       url: origin + pathname + search,
-      params: { page: { from: 1, to: LEAST_LAST_NUMBER } },
+      params: { page: { from: 1, to: MIN_LAST_NUMBER } },
     }
   }
   const pad = digits.length > 1 && digits.startsWith('0') ? digits.length : undefined
-  const id = { from: Math.min(1, Number(digits)), to: Math.max(Number(digits), LEAST_LAST_NUMBER), pad }
+  const id = { from: Math.min(1, Number(digits)), to: Math.max(Number(digits), MIN_LAST_NUMBER), pad }
   return { type: 'sequence', url: `${origin}${before}{id}${after}`, params: { id } }
 }
 
-function formFrom({ origin, pathname, searchParams }: URL): DiscoverOptions {
+function guessForm({ origin, pathname, searchParams }: URL): DiscoverOptions {
   const params = [...searchParams.keys()].map((name) => [name, searchParams.getAll(name)])
   return { type: 'form', url: origin + pathname, params: Object.fromEntries(params) }
 }
 
 /** A first setting for a way of finding pages, from the address of one of them. */
-export function guessDiscovery(way: Way, address: string): DiscoverOptions {
+export function guessDiscovery(way: ModelName, address: string): DiscoverOptions {
   const url = new URL(URL.canParse(address) ? address : 'https://example.com/')
-  if (way === 'sequence') return sequenceFrom(url)
-  if (way === 'form') return formFrom(url)
+  if (way === 'sequence') return guessSequence(url)
+  if (way === 'form') return guessForm(url)
   return { type: 'links', start: [url.href], ...(way === 'page' && { maxDepth: 0 }) }
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks'
 import type { Preview } from '../../service/shapes.ts'
 import { fieldsOf } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
-import { countOf, valueAt } from '../lib/format.ts'
+import { formatCount, valueAt } from '../lib/format.ts'
 import type { Loaded } from '../lib/use-load.ts'
 import { Form, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
@@ -35,7 +35,7 @@ export function PreviewRows({ template, records, limit }: RowsProps): VNode {
             )}
             <small>
               {rows.length > limit && `The first ${limit} of `}
-              {countOf(rows.length, 'record')} of {collection} on this page
+              {formatCount(rows.length, 'record')} of {collection} on this page
             </small>
           </div>
         )
@@ -48,7 +48,7 @@ function Problems({ problems }: Pick<Preview, 'problems'>): VNode | null {
   if (problems.length === 0) return null
   return (
     <div class="notice warn">
-      <strong>{countOf(problems.length, 'problem')}</strong>
+      <strong>{formatCount(problems.length, 'problem')}</strong>
       {problems.slice(0, PROBLEMS_SHOWN).map(({ field, raw, message }, index) => (
         <p key={index}>
           {field && <code>{field}</code>} {raw && <q>{raw}</q>} {message}

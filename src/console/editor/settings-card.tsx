@@ -4,7 +4,7 @@ import type { Issue } from '../../errors.ts'
 import type { Template } from '../../template/format/template.ts'
 import { type Choice, Select, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
-import { Faults } from './faults.tsx'
+import { IssueList } from './issue-list.tsx'
 
 export const SCHEDULES = new Map([
   ['', 'Only when asked'],
@@ -17,7 +17,7 @@ const LOCALES = 'en-US en-GB en-IN ar de es fr id it ja ko nl pl pt-BR ru sv th 
 
 const languages = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' })
 
-function nameOf(locale: string): string {
+function describeLocale(locale: string): string {
   try {
     return languages.of(locale) ?? locale
   } catch {
@@ -27,7 +27,7 @@ function nameOf(locale: string): string {
 
 function localeChoices(current?: string): Choice[] {
   const locales = new Set(current ? [...LOCALES, current] : LOCALES)
-  return [['', 'Not set'], ...[...locales].map((locale): Choice => [locale, nameOf(locale)])]
+  return [['', 'Not set'], ...[...locales].map((locale): Choice => [locale, describeLocale(locale)])]
 }
 
 interface Props {
@@ -76,7 +76,7 @@ export function SettingsCard({ template, isNew, issues, onChange }: Props): VNod
           onChange={set('locale')}
         />
       </div>
-      <Faults issues={issues} />
+      <IssueList issues={issues} />
     </Card>
   )
 }

@@ -4,7 +4,7 @@ import type { Template } from '../../template/format/template.ts'
 import { ApiError, api } from '../lib/api.ts'
 import { useLoad } from '../lib/use-load.ts'
 
-const SETTLING_MS = 250
+const DEBOUNCE_MS = 250
 
 export interface Draft {
   /** What the form shows. */
@@ -21,7 +21,7 @@ export interface Draft {
   showForm(): Promise<void>
 }
 
-function issuesOf(error?: Error): Issue[] {
+function toIssues(error?: Error): Issue[] {
   if (error instanceof ApiError && error.issues.length > 0) return error.issues
   return error ? [{ path: '', message: error.message }] : []
 }
@@ -32,7 +32,7 @@ export function useDraft(initial: Template): Draft {
   const [text, setText] = useState<string>()
   const body = text ?? template
   const check = (signal?: AbortSignal): Promise<Template> => api('v1/templates/check', { body, signal })
-  const checked = useLoad(check, [body], { delayMs: SETTLING_MS })
+  const checked = useLoad(check, [body], { delayMs: DEBOUNCE_MS })
 
   return {
     template,
@@ -40,7 +40,7 @@ export function useDraft(initial: Template): Draft {
     text,
     setText,
     valid: checked.error ? undefined : checked.value,
-    issues: issuesOf(checked.error),
+    issues: toIssues(checked.error),
     async showText() {
       const { stringify } = await import('yaml')
       setText(stringify(template, { lineWidth: 0, aliasDuplicateObjects: false }))

@@ -4,8 +4,8 @@ import type { Collection } from '../../store/shapes.ts'
 import { api, send } from '../lib/api.ts'
 import { setQuery } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
-import { questionOf } from '../search/question.ts'
-import { graphqlOf } from '../search/snippets.ts'
+import { readSearchState } from '../search/search-state.ts'
+import { buildGraphqlQuery } from '../search/snippets.ts'
 import { CodeBlock, CodeEditor } from '../ui/code.tsx'
 import { type Choice, Select } from '../ui/controls.tsx'
 import { Card, PageHeader } from '../ui/page.tsx'
@@ -16,12 +16,12 @@ interface Result {
   errors?: { message: string; locations?: { line: number }[] }[]
 }
 
-function exampleOf(collection?: Collection): string {
+function buildExampleQuery(collection?: Collection): string {
   if (!collection) return '{\n  collections {\n    name\n    count\n  }\n}'
-  return graphqlOf(collection, questionOf(new URLSearchParams()))
+  return buildGraphqlQuery(collection, readSearchState(new URLSearchParams()))
 }
 
-function variablesOf(text: string): unknown {
+function parseVariables(text: string): unknown {
   try {
     return JSON.parse(text.trim() || '{}')
   } catch {
@@ -30,7 +30,7 @@ function variablesOf(text: string): unknown {
 }
 
 function Workbench({ collections, saved }: { collections: Collection[]; saved: string | null }): VNode {
-  const [query, setText] = useState(saved ?? exampleOf(collections[0]))
+  const [query, setText] = useState(saved ?? buildExampleQuery(collections[0]))
   const [variables, setVariables] = useState('')
   const [last, setLast] = useState<{ query: string; result: Result }>()
   const action = useAction()
@@ -38,7 +38,7 @@ function Workbench({ collections, saved }: { collections: Collection[]; saved: s
   const run = (): void =>
     action.run(async () => {
       setQuery({ query }, { replace: true })
-      const response = await send('graphql', { body: { query, variables: variablesOf(variables) } })
+      const response = await send('graphql', { body: { query, variables: parseVariables(variables) } })
       setLast({ query, result: await response.json() })
     })
   // An ordinary effect waits for the next frame, and until then the keys would run the query as it was.
@@ -59,7 +59,7 @@ function Workbench({ collections, saved }: { collections: Collection[]; saved: s
         hideLabel
         value=""
         choices={examples}
-        onChange={(chosen) => setText(exampleOf(collections.find(({ name }) => name === chosen)))}
+        onChange={(chosen) => setText(buildExampleQuery(collections.find(({ name }) => name === chosen)))}
       />
       <button type="button" class="primary" disabled={action.isBusy} onClick={run}>
         Run

@@ -34,7 +34,7 @@ export function path(parts: TemplateStringsArray, ...values: (string | number)[]
 
 type Query = Record<string, string | number | boolean | object | undefined>
 
-export function addressOf(route: string, query: Query = {}): URL {
+export function buildUrl(route: string, query: Query = {}): URL {
   const url = new URL(route, document.baseURI)
   for (const [name, value] of Object.entries(query)) {
     if (value === undefined || value === '') continue
@@ -60,7 +60,7 @@ export async function send(route: string, options: Options = {}): Promise<Respon
   if (key) headers.set('authorization', `Bearer ${key}`)
   if (typeof body === 'object') headers.set('content-type', 'application/json')
   const content = typeof body === 'object' ? JSON.stringify(body) : body
-  return fetch(addressOf(route, query), { method, headers, body: content, signal }).catch(() => {
+  return fetch(buildUrl(route, query), { method, headers, body: content, signal }).catch(() => {
     throw new ApiError('unavailable', 'The server cannot be reached. Is it still running?')
   })
 }

@@ -1,15 +1,15 @@
 import type { Crawl } from '../../crawl/shapes.ts'
 import type { PageInput, PageSource } from '../../service/shapes.ts'
 import { api } from './api.ts'
-import { go, linkTo } from './router.ts'
+import { linkTo, navigate } from './router.ts'
 
 /** Starts a crawl and opens its page. */
 export async function startCrawl(template: string): Promise<void> {
   const { id } = await api<Crawl>('v1/crawls', { body: { template } })
-  go(linkTo(['crawls', id]))
+  navigate(linkTo(['crawls', id]))
 }
 
-export function isUnderWay({ status }: Crawl): boolean {
+export function isActive({ status }: Crawl): boolean {
   return status === 'queued' || status === 'running'
 }
 
@@ -23,6 +23,6 @@ export function fetchPage(address: string, signal?: AbortSignal): Promise<PageSo
 }
 
 /** A fetched page as the API takes it back, so that the site is asked for it only once. */
-export function inputOf({ url, kind, text }: PageSource): PageInput {
+export function toPageInput({ url, kind, text }: PageSource): PageInput {
   return kind === 'text' ? { url, text } : { url, html: text }
 }

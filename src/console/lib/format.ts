@@ -6,16 +6,16 @@ export function formatInstant(instant: string): string {
   return instants.format(new Date(instant))
 }
 
-export function countOf(count: number, noun: string): string {
+export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
 }
 
-export function labelOf({ name, label }: { name: string; label?: string }): string {
+export function formatLabel({ name, label }: { name: string; label?: string }): string {
   return label ?? name
 }
 
 /** The field that names a record, where one may. */
-export function titleFieldOf(fields: CollectionField[]): CollectionField | undefined {
+export function findTitleField(fields: CollectionField[]): CollectionField | undefined {
   const texts = fields.filter(({ type, list }) => type === 'string' && !list)
   return texts.find(({ name }) => /^(name|title)$/i.test(name)) ?? texts[0]
 }

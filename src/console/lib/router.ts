@@ -5,14 +5,14 @@ export interface Route {
   query: URLSearchParams
 }
 
-function decoded(segment: string): string {
+function safeDecode(segment: string): string {
   return new URLSearchParams(`=${segment}`).get('') ?? ''
 }
 
 function currentRoute(): Route {
   const [path = '', ...query] = location.hash.slice(1).split('?')
   return {
-    segments: path.split('/').filter(Boolean).map(decoded),
+    segments: path.split('/').filter(Boolean).map(safeDecode),
     query: new URLSearchParams(query.join('?')),
   }
 }
@@ -23,7 +23,7 @@ export function linkTo(segments: string[], query?: URLSearchParams | Record<stri
 }
 
 /** With `replace`, as while typing, the Back button skips the state that is left. */
-export function go(link: string, { replace = false } = {}): void {
+export function navigate(link: string, { replace = false } = {}): void {
   history[replace ? 'replaceState' : 'pushState'](null, '', link)
   dispatchEvent(new HashChangeEvent('hashchange'))
 }
@@ -35,7 +35,7 @@ export function setQuery(changes: Record<string, string | string[]>, options?: {
     query.delete(name)
     for (const value of [values].flat()) if (value !== '') query.append(name, value)
   }
-  go(linkTo(segments, query), options)
+  navigate(linkTo(segments, query), options)
 }
 
 export function useRoute(): Route {

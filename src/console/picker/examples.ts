@@ -1,6 +1,6 @@
 import type { ExampleRecord } from '../../learn/shapes.ts'
 import { fieldNameOf } from '../../mine/draft/names.ts'
-import { freeName, typedName } from '../lib/names.ts'
+import { normalizeName, uniqueName } from '../lib/names.ts'
 import type { Pick } from './messages.ts'
 
 /** A field, with its value in the first record and, for a list, in a second. */
@@ -9,8 +9,8 @@ export interface PickedField {
   values: (Partial<Pick> | undefined)[]
 }
 
-export function nameFor(hint: string, fields: PickedField[]): string {
-  return freeName(fieldNameOf(hint) ?? 'value', fields)
+export function suggestFieldName(hint: string, fields: PickedField[]): string {
+  return uniqueName(fieldNameOf(hint) ?? 'value', fields)
 }
 
 export function withValue(
@@ -33,8 +33,8 @@ export function withSecondPick(fields: PickedField[], row: number, pick: Pick): 
 }
 
 /** Throws where the names would lose a field. */
-export function recordsOf(fields: PickedField[], count: number): ExampleRecord[] {
-  const names = fields.map(({ name }) => typedName(name))
+export function toExampleRecords(fields: PickedField[], count: number): ExampleRecord[] {
+  const names = fields.map(({ name }) => normalizeName(name))
   if (names.includes('') || new Set(names).size < names.length)
     throw new Error('Give each field a name of its own.')
   const records = Array.from({ length: count }, (_, record) =>

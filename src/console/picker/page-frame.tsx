@@ -4,7 +4,7 @@ import type { PageSource } from '../../service/shapes.ts'
 import { fetchPage } from '../lib/crawling.ts'
 import type { FromFrame, Pick, ToFrame } from './messages.ts'
 
-const MOST_SHEETS = 12
+const MAX_STYLE_SHEETS = 12
 
 interface Props {
   page: PageSource
@@ -29,7 +29,7 @@ export function PageFrame({ page, isPlain, marks, onPick, onSheetsMissing }: Pro
     function hear({ source, data }: MessageEvent<FromFrame>): void {
       if (source !== frame.current?.contentWindow) return
       if (data.kind === 'ready') setReady(true)
-      if (data.kind === 'sheets') setSheetUrls(data.urls.slice(0, MOST_SHEETS))
+      if (data.kind === 'sheets') setSheetUrls(data.urls.slice(0, MAX_STYLE_SHEETS))
       if (data.kind === 'pick') pickHandler.current(data.pick)
     }
     addEventListener('message', hear)

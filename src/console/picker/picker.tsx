@@ -3,12 +3,18 @@ import { useState } from 'preact/hooks'
 import type { LearnAnswer } from '../../learn/shapes.ts'
 import type { PageInput, PageSource } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
-import { inputOf } from '../lib/crawling.ts'
+import { toPageInput } from '../lib/crawling.ts'
 import { useAction } from '../lib/use-load.ts'
 import { Check, RemoveButton, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Failure, Loading } from '../ui/states.tsx'
-import { nameFor, type PickedField, recordsOf, withSecondPick, withValue } from './examples.ts'
+import {
+  type PickedField,
+  suggestFieldName,
+  toExampleRecords,
+  withSecondPick,
+  withValue,
+} from './examples.ts'
 import type { Pick } from './messages.ts'
 import { PageFrame } from './page-frame.tsx'
 
@@ -35,7 +41,7 @@ function FieldRow({ fields, row, isList, onChange }: RowProps): VNode {
   const addLink = (): void =>
     onChange([
       ...fields,
-      { name: nameFor('link', fields), values: values.map((value) => ({ text: value?.link })) },
+      { name: suggestFieldName('link', fields), values: values.map((value) => ({ text: value?.link })) },
     ])
   return (
     <li>
@@ -76,12 +82,12 @@ export function Picker({ page, others, onLearned }: Props): VNode {
   function take(pick: Pick): void {
     setFields(
       waiting < 0
-        ? [...fields, { name: nameFor(pick.hint, fields), values: [pick] }]
+        ? [...fields, { name: suggestFieldName(pick.hint, fields), values: [pick] }]
         : withSecondPick(fields, waiting, pick),
     )
   }
   async function learn(): Promise<void> {
-    const examples = [{ ...inputOf(page), records: recordsOf(fields, isList ? 2 : 1) }]
+    const examples = [{ ...toPageInput(page), records: toExampleRecords(fields, isList ? 2 : 1) }]
     onLearned(await api<LearnAnswer>('v1/learn', { body: { examples, pages: others } }))
   }
 
@@ -124,7 +130,7 @@ export function Picker({ page, others, onLearned }: Props): VNode {
         <div class="row spread">
           <button
             type="button"
-            onClick={() => setFields([...fields, { name: nameFor('', fields), values: [] }])}
+            onClick={() => setFields([...fields, { name: suggestFieldName('', fields), values: [] }])}
           >
             Type a value
           </button>

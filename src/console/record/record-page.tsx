@@ -1,21 +1,21 @@
 import { Fragment, type VNode } from 'preact'
 import type { RecordsAnswer } from '../../store/query/shapes.ts'
 import type { Collection, PublicRecord } from '../../store/shapes.ts'
-import { ChartCard, chartedFieldsOf } from '../chart/chart-card.tsx'
+import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
 import { api, path } from '../lib/api.ts'
-import { countOf, formatInstant, labelOf, titleFieldOf, valueAt } from '../lib/format.ts'
+import { findTitleField, formatCount, formatInstant, formatLabel, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
 import { Await } from '../ui/states.tsx'
-import { Address, Value } from '../ui/value.tsx'
+import { UrlLink, Value } from '../ui/value.tsx'
 import { History } from './history.tsx'
 
 const TITLE_LENGTH = 90
 
-function titleOf({ fields }: Collection, record?: PublicRecord): string {
-  const field = titleFieldOf(fields)
+function formatTitle({ fields }: Collection, record?: PublicRecord): string {
+  const field = findTitleField(fields)
   return String((field && valueAt(record, field.name)) ?? 'Record').slice(0, TITLE_LENGTH)
 }
 
@@ -33,7 +33,7 @@ function Children({
   )
   const total = loaded.value?.total
   const all = total ? (
-    <a href={linkTo(['search', name], { 'is._parent': parentId })}>Search {countOf(total, 'record')}</a>
+    <a href={linkTo(['search', name], { 'is._parent': parentId })}>Search {formatCount(total, 'record')}</a>
   ) : null
   return (
     <Card title={name} actions={all}>
@@ -58,7 +58,7 @@ function Details({ collection, record }: { collection: Collection; record: Publi
         <dl>
           {collection.fields.map((field) => (
             <Fragment key={field.name}>
-              <dt>{labelOf(field)}</dt>
+              <dt>{formatLabel(field)}</dt>
               <dd>
                 <Value value={valueAt(record, field.name)} type={field.type} />
               </dd>
@@ -70,7 +70,7 @@ function Details({ collection, record }: { collection: Collection; record: Publi
         <dl>
           <dt>Page</dt>
           <dd>
-            <Address url={url} />
+            <UrlLink url={url} />
           </dd>
           <dt>Template</dt>
           <dd>{template}</dd>
@@ -106,7 +106,7 @@ export function RecordPage({ collections, collection, id }: Props): VNode {
   return (
     <>
       <PageHeader
-        title={titleOf(collection, loaded.value)}
+        title={formatTitle(collection, loaded.value)}
         back={{ link: linkTo(['search', name]), label: name }}
       />
       <Await loaded={loaded}>
@@ -117,7 +117,7 @@ export function RecordPage({ collections, collection, id }: Props): VNode {
               (child) =>
                 child.parent === name && <Children key={child.name} collection={child} parentId={id} />,
             )}
-            {chartedFieldsOf(collection).length > 0 && <ChartCard collection={collection} record={id} />}
+            {listChartableFields(collection).length > 0 && <ChartCard collection={collection} record={id} />}
           </>
         )}
       </Await>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { SearchAllAnswer } from '../../search/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
-import { countOf, labelOf, valueAt } from '../lib/format.ts'
+import { formatCount, formatLabel, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
@@ -25,7 +25,7 @@ function Matches({ collections, q }: { collections: CountedCollection[]; q: stri
         return collections.map(({ name, fields }) => {
           const total = valueAt(answer.collections, name)
           const records = answer.records.filter((record) => record._collection === name)
-          const all = <a href={linkTo(['search', name], { q })}>See {countOf(total ?? 0, 'record')}</a>
+          const all = <a href={linkTo(['search', name], { q })}>See {formatCount(total ?? 0, 'record')}</a>
           return total ? (
             <Card key={name} title={name} actions={all}>
               {records.length > 0 && (
@@ -47,7 +47,7 @@ export function AllCollections(props: { collections: CountedCollection[]; query:
     <>
       <PageHeader
         title="Search"
-        about={`${countOf(total, 'record')} in ${countOf(collections.length, 'collection')}`}
+        about={`${formatCount(total, 'record')} in ${formatCount(collections.length, 'collection')}`}
       />
       <SearchBox collections={collections} collection="" words={q} />
       {q.trim() ? (
@@ -57,8 +57,8 @@ export function AllCollections(props: { collections: CountedCollection[]; query:
           {collections.map(({ name, count, fields }) => (
             <a key={name} class="card tile" href={linkTo(['search', name])}>
               <h2>{name}</h2>
-              <p>{countOf(count, 'record')}</p>
-              <p class="muted clamp">{fields.map(labelOf).join(' · ')}</p>
+              <p>{formatCount(count, 'record')}</p>
+              <p class="muted clamp">{fields.map(formatLabel).join(' · ')}</p>
             </a>
           ))}
         </div>

@@ -2,12 +2,12 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { SearchAnswer } from '../../search/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
-import { isNumeric, labelOf, valueAt } from '../lib/format.ts'
+import { formatLabel, isNumeric, valueAt } from '../lib/format.ts'
 import { setQuery } from '../lib/router.ts'
 import { Check, TextInput } from '../ui/controls.tsx'
-import { facetFieldsOf, rangeFieldsOf, type Where } from './question.ts'
+import { listFacetFields, listRangeFields, type Where } from './search-state.ts'
 
-const VALUES_AT_FIRST = 8
+const INITIAL_VALUE_COUNT = 8
 
 interface FacetProps {
   field: CollectionField
@@ -22,7 +22,9 @@ function Facet({ field, counts, chosen }: FacetProps): VNode | null {
     isNumeric(field) ? Number(b) - Number(a) : tally(b) - tally(a),
   )
   if (values.length === 0) return null
-  const shown = values.filter((value, index) => showsAll || index < VALUES_AT_FIRST || chosen.includes(value))
+  const shown = values.filter(
+    (value, index) => showsAll || index < INITIAL_VALUE_COUNT || chosen.includes(value),
+  )
   const tick = (value: string, checked: boolean): void =>
     setQuery({
       [`is.${field.name}`]: checked ? [...chosen, value] : chosen.filter((other) => other !== value),
@@ -30,7 +32,7 @@ function Facet({ field, counts, chosen }: FacetProps): VNode | null {
     })
   return (
     <fieldset>
-      <legend>{labelOf(field)}</legend>
+      <legend>{formatLabel(field)}</legend>
       {shown.map((value) => (
         <Check
           key={value}
@@ -41,7 +43,7 @@ function Facet({ field, counts, chosen }: FacetProps): VNode | null {
           <small>{tally(value).toLocaleString()}</small>
         </Check>
       ))}
-      {values.length > VALUES_AT_FIRST && (
+      {values.length > INITIAL_VALUE_COUNT && (
         <button type="button" class="link" onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? 'Show fewer' : 'Show more'}
         </button>
@@ -59,7 +61,7 @@ interface RangeProps {
 function Range({ field, extent, condition }: RangeProps): VNode {
   const bound = (end: 'min' | 'max', value?: string): VNode => (
     <TextInput
-      label={`${labelOf(field)} ${end === 'min' ? 'from' : 'to'}`}
+      label={`${formatLabel(field)} ${end === 'min' ? 'from' : 'to'}`}
       hideLabel
       type={field.type === 'date' ? 'date' : 'number'}
       placeholder={String(extent?.[end] ?? end)}
@@ -69,7 +71,7 @@ function Range({ field, extent, condition }: RangeProps): VNode {
   )
   return (
     <fieldset>
-      <legend>{labelOf(field)}</legend>
+      <legend>{formatLabel(field)}</legend>
       <div class={`range ${field.type}`}>
         {bound('min', condition?.gte)}
         {bound('max', condition?.lte)}
@@ -86,8 +88,8 @@ interface Props {
 
 export function Filters({ collection, where, answer }: Props): VNode | null {
   const [isOpen, setOpen] = useState(() => matchMedia('(width > 52rem)').matches)
-  const facets = facetFieldsOf(collection)
-  const ranges = rangeFieldsOf(collection)
+  const facets = listFacetFields(collection)
+  const ranges = listRangeFields(collection)
   if (facets.length + ranges.length === 0) return null
   return (
     <details class="filters" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { MOST_QUERY_CHARACTERS } from '../../store/query/limits.ts'
-import { go, linkTo, setQuery } from '../lib/router.ts'
+import { linkTo, navigate, setQuery } from '../lib/router.ts'
 import { type Choice, Select } from '../ui/controls.tsx'
 
 export const TYPING_DELAY_MS = 80
@@ -22,7 +22,7 @@ export function SearchBox({ collections, collection, words }: Props): VNode {
         hideLabel
         value={collection}
         choices={choices}
-        onChange={(name) => go(linkTo(name ? ['search', name] : ['search'], words ? { q: words } : {}))}
+        onChange={(name) => navigate(linkTo(name ? ['search', name] : ['search'], words ? { q: words } : {}))}
       />
       <input
         type="search"

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import type { SearchAnswer } from '../../search/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
-import { ChartCard, chartedFieldsOf } from '../chart/chart-card.tsx'
-import { countOf, isSortable, labelOf } from '../lib/format.ts'
+import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
+import { formatCount, formatLabel, isSortable } from '../lib/format.ts'
 import { linkTo, setQuery } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { type Choice, Segments, Select } from '../ui/controls.tsx'
@@ -10,8 +10,8 @@ import { PageHeader } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { Filters } from './filters.tsx'
-import { ask, PAGE_SIZE, type Question, questionOf } from './question.ts'
 import { SearchBox, TYPING_DELAY_MS } from './search-box.tsx'
+import { PAGE_SIZE, readSearchState, runSearch, type SearchState } from './search-state.ts'
 import { Share } from './share.tsx'
 
 const VIEWS: Choice[] = [
@@ -21,7 +21,7 @@ const VIEWS: Choice[] = [
 
 const sortBy = (sort: string): void => setQuery({ sort, page: '' })
 
-function Pager({ question, answer }: { question: Question; answer: SearchAnswer }): VNode | null {
+function Pager({ question, answer }: { question: SearchState; answer: SearchAnswer }): VNode | null {
   const { page, skip } = question
   const { total, nextOffset } = answer
   const last = Math.ceil(total / PAGE_SIZE)
@@ -54,7 +54,11 @@ function Pager({ question, answer }: { question: Question; answer: SearchAnswer 
   )
 }
 
-function Results(props: { collection: CountedCollection; question: Question; answer: SearchAnswer }): VNode {
+function Results(props: {
+  collection: CountedCollection
+  question: SearchState
+  answer: SearchAnswer
+}): VNode {
   const { collection, question, answer } = props
   if (answer.total === 0 && collection.count === 0) {
     return (
@@ -85,15 +89,15 @@ interface Props {
 }
 
 export function SearchPage({ collections, collection, query }: Props): VNode {
-  const question = questionOf(query)
-  const loaded = useLoad((signal) => ask(collection, question, signal), [question], {
+  const question = readSearchState(query)
+  const loaded = useLoad((signal) => runSearch(collection, question, signal), [question], {
     delayMs: TYPING_DELAY_MS,
   })
-  const canChart = chartedFieldsOf(collection).length > 0
+  const canChart = listChartableFields(collection).length > 0
   const view = canChart && query.get('view') === 'chart' ? 'chart' : ''
   const orders = collection.fields.filter(isSortable).flatMap((field): Choice[] => [
-    [field.name, `${labelOf(field)} ↑`],
-    [`-${field.name}`, `${labelOf(field)} ↓`],
+    [field.name, `${formatLabel(field)} ↑`],
+    [`-${field.name}`, `${formatLabel(field)} ↓`],
   ])
 
   return (
@@ -108,7 +112,7 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
           <div class="row spread">
             <div class="row">
               <strong role="status">
-                {loaded.value && !loaded.error && countOf(loaded.value.total, 'record')}
+                {loaded.value && !loaded.error && formatCount(loaded.value.total, 'record')}
               </strong>
               {Object.keys(question.where).length > 0 && (
                 <a href={linkTo(['search', collection.name], question.q ? { q: question.q } : {})}>

@@ -6,14 +6,14 @@ import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeBlock } from '../ui/code.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Failure, Loading } from '../ui/states.tsx'
-import type { Question } from './question.ts'
-import { curlOf, graphqlOf } from './snippets.ts'
+import type { SearchState } from './search-state.ts'
+import { buildCurlCommand, buildGraphqlQuery } from './snippets.ts'
 
 const FORMATS = { csv: 'CSV', xlsx: 'Excel', jsonl: 'JSON Lines', sql: 'SQL', html: 'HTML', docx: 'Word' }
 
 interface Props {
   collection: Collection
-  question: Question
+  question: SearchState
 }
 
 function Export({ collection: { name }, question: { q, where, sort } }: Props): VNode {
@@ -63,8 +63,8 @@ export function Share({ collection, question }: Props): VNode {
   const [open, setOpen] = useState<keyof typeof dialogs>()
   const dialogs = {
     Export: () => <Export collection={collection} question={question} />,
-    'Copy as curl': () => <Snippet text={curlOf(collection, question)} />,
-    'Copy as GraphQL': () => <Snippet text={graphqlOf(collection, question)} />,
+    'Copy as curl': () => <Snippet text={buildCurlCommand(collection, question)} />,
+    'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(collection, question)} />,
   }
   return (
     <>

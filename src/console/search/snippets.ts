@@ -1,41 +1,42 @@
 import type { Collection } from '../../store/shapes.ts'
-import { addressOf, path, savedKey } from '../lib/api.ts'
+import { buildUrl, path, savedKey } from '../lib/api.ts'
 import { isNumeric } from '../lib/format.ts'
-import { type Question, requestOf } from './question.ts'
+import { buildSearchRequest, type SearchState } from './search-state.ts'
 
-function shellWord(text: string): string {
+function shellQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`
 }
 
 /** The key itself never goes into what may be pasted elsewhere. */
-export function curlOf(collection: Collection, question: Question): string {
+export function buildCurlCommand(collection: Collection, question: SearchState): string {
   return [
-    `curl ${shellWord(addressOf(path`v1/collections/${collection.name}/search`).href)}`,
+    `curl ${shellQuote(buildUrl(path`v1/collections/${collection.name}/search`).href)}`,
     ...(savedKey() ? ['-H "Authorization: Bearer $GLEANERY_READ_KEY"'] : []),
     "-H 'Content-Type: application/json'",
-    `-d ${shellWord(JSON.stringify(requestOf(question)))}`,
+    `-d ${shellQuote(JSON.stringify(buildSearchRequest(question)))}`,
   ].join(' \\\n  ')
 }
 
-function literalOf(value: unknown, isQuoted: boolean): string {
-  if (Array.isArray(value)) return `[${value.map((item) => literalOf(item, isQuoted)).join(', ')}]`
+function toGraphqlLiteral(value: unknown, isQuoted: boolean): string {
+  if (Array.isArray(value)) return `[${value.map((item) => toGraphqlLiteral(item, isQuoted)).join(', ')}]`
   if (isQuoted) return JSON.stringify(value)
   return value === 'true' || value === 'false' ? value : String(Number(value))
 }
 
-function whereOf({ fields }: Collection, { where }: Question): string {
+function toGraphqlWhere({ fields }: Collection, { where }: SearchState): string {
   const conditions = Object.entries(where).map(([name, tests]) => {
     const field = fields.find((candidate) => candidate.name === name)
     const isQuoted = !field || !(isNumeric(field) || field.type === 'boolean')
-    const text = Object.entries(tests).map(([test, value]) => `${test}: ${literalOf(value, isQuoted)}`)
+    const text = Object.entries(tests).map(([test, value]) => `${test}: ${toGraphqlLiteral(value, isQuoted)}`)
     return name.split('.').reduceRight((inner, step) => `${step}: {${inner}}`, text.join(', '))
   })
   return `{${conditions.join(', ')}}`
 }
 
-export function graphqlOf(collection: Collection, question: Question): string {
-  const args = Object.entries(requestOf(question)).map(
-    ([name, value]) => `${name}: ${name === 'where' ? whereOf(collection, question) : JSON.stringify(value)}`,
+export function buildGraphqlQuery(collection: Collection, question: SearchState): string {
+  const args = Object.entries(buildSearchRequest(question)).map(
+    ([name, value]) =>
+      `${name}: ${name === 'where' ? toGraphqlWhere(collection, question) : JSON.stringify(value)}`,
   )
   const fields = collection.fields.map(({ name, type }) => (type === 'geo' ? `${name} { lat lng }` : name))
   return `{

@@ -5,16 +5,16 @@ import type { PageSource } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { Editor } from '../editor/editor.tsx'
 import { fetchPage, withScheme } from '../lib/crawling.ts'
-import { go, linkTo, setQuery } from '../lib/router.ts'
+import { linkTo, navigate, setQuery } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { Picker } from '../picker/picker.tsx'
 import { type Choice, Form, Segments, TextInput } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/page.tsx'
 import { Await, Empty, Failure } from '../ui/states.tsx'
-import { withFreeNames } from './free-names.ts'
 import { Suggestions } from './suggestions.tsx'
+import { withUniqueNames } from './unique-names.ts'
 
-const WAYS: Choice[] = [
+const METHODS: Choice[] = [
   ['', 'Suggestions'],
   ['pick', 'Pick values myself'],
 ]
@@ -24,7 +24,7 @@ interface Start {
   report?: LearnReport
 }
 
-function Doubts({ report: { fields, notFound, warnings } }: { report: LearnReport }): VNode | null {
+function Warnings({ report: { fields, notFound, warnings } }: { report: LearnReport }): VNode | null {
   const doubts = [
     ...notFound.map(
       ({ field, value, nearest }) =>
@@ -58,7 +58,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
   const isEditing = start && query.has('step')
   const action = useAction()
   async function open({ template, report }: Start): Promise<void> {
-    setStart({ template: await withFreeNames(template), report, round: (start?.round ?? 0) + 1 })
+    setStart({ template: await withUniqueNames(template), report, round: (start?.round ?? 0) + 1 })
     setQuery({ step: 'edit' })
     scrollTo(0, 0)
   }
@@ -73,7 +73,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
           <Segments
             label="How to choose the data"
             value={way}
-            choices={WAYS}
+            choices={METHODS}
             onChange={(next) => setQuery({ way: next }, { replace: true })}
           />
           <div class="like-pages">
@@ -99,13 +99,13 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
               Choose other data
             </button>
           </div>
-          {start.report && <Doubts report={start.report} />}
+          {start.report && <Warnings report={start.report} />}
           <Editor
             key={start.round}
             template={start.template}
             source={page}
             firstAddress={page.url}
-            onSaved={({ name }) => go(linkTo(['templates', name]))}
+            onSaved={({ name }) => navigate(linkTo(['templates', name]))}
           />
         </div>
       )}

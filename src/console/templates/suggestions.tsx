@@ -5,7 +5,7 @@ import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { PreviewRows } from '../editor/preview-card.tsx'
 import { api } from '../lib/api.ts'
-import { inputOf } from '../lib/crawling.ts'
+import { toPageInput } from '../lib/crawling.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { Card } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
@@ -26,7 +26,7 @@ interface Props {
 
 export function Suggestions({ page, others, onChoose }: Props): VNode {
   const loaded = useLoad(
-    (signal) => api<Answer>('v1/suggest', { body: { pages: [inputOf(page), ...others] }, signal }),
+    (signal) => api<Answer>('v1/suggest', { body: { pages: [toPageInput(page), ...others] }, signal }),
     [page.url, others],
   )
   return (

@@ -6,7 +6,7 @@ import { startCrawl } from '../lib/crawling.ts'
 import { formatInstant } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
-import { PageHeader, Table, UnseenHeading } from '../ui/page.tsx'
+import { PageHeader, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Await, Empty, Failure } from '../ui/states.tsx'
 
 const HEADINGS = [
@@ -15,7 +15,7 @@ const HEADINGS = [
   'Schedule',
   'Next crawl',
   'Changed',
-  <UnseenHeading key="" label="Crawl" />,
+  <VisuallyHiddenHeading key="" label="Crawl" />,
 ]
 
 export function TemplateList(): VNode {

@@ -7,7 +7,7 @@ import { Editor } from '../editor/editor.tsx'
 import { api, path, request } from '../lib/api.ts'
 import { startCrawl } from '../lib/crawling.ts'
 import { formatInstant } from '../lib/format.ts'
-import { go, linkTo, setQuery, useRoute } from '../lib/router.ts'
+import { linkTo, navigate, setQuery, useRoute } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { Check, type Choice, Segments } from '../ui/controls.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -38,7 +38,7 @@ function Deletion({ name, onClose }: { name: string; onClose(): void }): VNode {
   const action = useAction()
   async function remove(): Promise<void> {
     await request(path`v1/templates/${name}`, { method: 'DELETE', query: { records } })
-    go(linkTo(['templates']))
+    navigate(linkTo(['templates']))
   }
   return (
     <Dialog title={`Delete ${name}?`} onClose={onClose}>

@@ -6,11 +6,11 @@ import { formatInstant } from '../lib/format.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeBlock } from '../ui/code.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Table, UnseenHeading } from '../ui/page.tsx'
+import { Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
 
 const ORIGINS = { edit: 'Saved', retype: 'A field was retyped', repair: 'Repaired', rollback: 'Rolled back' }
-const HEADINGS = ['Version', 'Made', 'How', <UnseenHeading key="" label="Actions" />]
+const HEADINGS = ['Version', 'Made', 'How', <VisuallyHiddenHeading key="" label="Actions" />]
 
 export function Versions({
   current,

@@ -69,7 +69,7 @@ export function Table({ label, headings, children }: TableProps): VNode {
   )
 }
 
-export function UnseenHeading({ label }: { label: string }): VNode {
+export function VisuallyHiddenHeading({ label }: { label: string }): VNode {
   return (
     <th>
       <span class="unseen">{label}</span>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
 import type { Hit } from '../../search/shapes.ts'
 import type { CollectionField } from '../../store/shapes.ts'
-import { isNumeric, isSortable, labelOf, titleFieldOf, valueAt } from '../lib/format.ts'
+import { findTitleField, formatLabel, isNumeric, isSortable, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
-import { Table, UnseenHeading } from './page.tsx'
+import { Table, VisuallyHiddenHeading } from './page.tsx'
 import { Value } from './value.tsx'
 
 const COLUMNS_IN_VIEW = 4
@@ -26,13 +26,13 @@ interface Props {
 
 function Heading({ field, sorting }: { field: CollectionField; sorting?: Sorting }): VNode {
   const alignment = isNumeric(field) ? 'number' : undefined
-  if (!sorting || !isSortable(field)) return <th class={alignment}>{labelOf(field)}</th>
+  if (!sorting || !isSortable(field)) return <th class={alignment}>{formatLabel(field)}</th>
   const orders = [field.name, `-${field.name}`, '']
   const index = orders.indexOf(sorting.sort)
   return (
     <th class={alignment} aria-sort={(['ascending', 'descending'] as const)[index]}>
       <button type="button" class="sort" onClick={() => sorting.onSort(orders[(index + 1) % 3] as string)}>
-        {labelOf(field)}
+        {formatLabel(field)}
       </button>
     </th>
   )
@@ -54,7 +54,7 @@ function Excerpt({ fields, hit }: { fields: CollectionField[]; hit: Hit }): VNod
 }
 
 function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'> & { record: Hit }): VNode {
-  const title = collection && titleFieldOf(fields)
+  const title = collection && findTitleField(fields)
   const link = linkTo(['search', collection ?? '', record._id])
   return (
     <tr>
@@ -64,7 +64,7 @@ function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'
           <Value value={valueAt(record, name)} type={type} highlight={valueAt(record._highlights, name)} />
         )
         return (
-          <td key={name} class={isNumeric(field) ? 'number' : type} data-label={labelOf(field)}>
+          <td key={name} class={isNumeric(field) ? 'number' : type} data-label={formatLabel(field)}>
             <div>
               <div class="line">
                 {field === title ? (
@@ -91,7 +91,7 @@ function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'
 
 export function RecordTable({ label, fields, records, collection, sorting }: Props): VNode {
   const headings = fields.map((field) => <Heading key={field.name} field={field} sorting={sorting} />)
-  if (collection && !titleFieldOf(fields)) headings.push(<UnseenHeading label="Record" />)
+  if (collection && !findTitleField(fields)) headings.push(<VisuallyHiddenHeading label="Record" />)
   return (
     <Table label={label} headings={headings}>
       {records.map((record, row) => (

@@ -5,7 +5,7 @@ import type { FieldType } from '../../template/format/field.ts'
 import { formatInstant } from '../lib/format.ts'
 
 /** Only http and https addresses become links. */
-export function Address({ url }: { url: string }): VNode {
+export function UrlLink({ url }: { url: string }): VNode {
   if (!/^https?:\/\//i.test(url)) return <span>{url}</span>
   return (
     <a class="address" href={url} target="_blank" rel="noopener noreferrer">
@@ -15,7 +15,7 @@ export function Address({ url }: { url: string }): VNode {
 }
 
 /** Rebuilds a highlight from its pieces, so that none of it is ever parsed as markup. */
-function marked(html: string): ComponentChildren {
+function renderHighlight(html: string): ComponentChildren {
   return html.split(/<\/?mark>/).map((piece, index) => {
     const text = decodeXML(piece)
     return index % 2 ? <mark key={index}>{text}</mark> : text
@@ -36,11 +36,11 @@ export function Value({ value, type, highlight }: Props): VNode {
     ))
     return <>{items.flatMap((item, index) => (index ? [', ', item] : item))}</>
   }
-  if (typeof highlight === 'string') return <>{marked(highlight)}</>
+  if (typeof highlight === 'string') return <>{renderHighlight(highlight)}</>
   if (typeof value === 'boolean') return <>{value ? 'yes' : 'no'}</>
   if (typeof value === 'object') return <>{`${(value as GeoPoint).lat}, ${(value as GeoPoint).lng}`}</>
   const text = String(value)
-  if (type === 'url') return <Address url={text} />
+  if (type === 'url') return <UrlLink url={text} />
   if (type !== 'datetime' || Number.isNaN(Date.parse(text))) return <>{text}</>
   return (
     <time dateTime={text} title={text}>

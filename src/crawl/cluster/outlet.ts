@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { addBatches, closeQueue, countBatches, openQueue } from '../../store/postgres/queue.ts'
 import type { Store } from '../../store/store.ts'
 import type { Outlet } from '../dispatch.ts'
@@ -51,7 +51,7 @@ export function queueOutlet(store: Store, plan: Plan, log: Logger): Outlet {
       // An error in sending has gone to the sender.
       await Promise.allSettled([sending])
       await closeQueue(store, queue.id).catch((error) =>
-        log.warn({ crawl: plan.id }, `the crawl's queue is left to be cleared later: ${messageOf(error)}`),
+        log.warn({ crawl: plan.id }, `the crawl's queue is left to be cleared later: ${errorMessage(error)}`),
       )
     },
   }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { GleaneryError, messageOf } from '../../errors.ts'
+import { errorMessage, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
 import { decodePage } from '../../fetch/decode.ts'
 import type { PageRequest, Session } from '../../fetch/types.ts'
@@ -100,8 +100,8 @@ export async function proposeRepair(
 
   const session = fetcher.openSession(plan.template, { crawlId: String(plan.id) })
   const pool = new TaskPool<RepairTasks>(siblingModule(import.meta.url, 'repair-thread'), {
-    least: 1,
-    most: 1,
+    min: 1,
+    max: 1,
   })
   const close = (): Promise<unknown> => Promise.allSettled([session.close(), pool.close()])
   stop.addEventListener('abort', close)
@@ -111,7 +111,7 @@ export async function proposeRepair(
     stop.throwIfAborted()
     return await pool.run('repair', { template: plan.template, pages, details }, REPAIR_LIMIT_MS)
   } catch (error) {
-    return { reason: `Learning again failed: ${messageOf(error)}` }
+    return { reason: `Learning again failed: ${errorMessage(error)}` }
   } finally {
     stop.removeEventListener('abort', close)
     await close()

@@ -17,8 +17,8 @@ const BACKLOG_BYTES = BUSY_THREADS * 3 * 2 ** 20
 /** The threads that read pages, shared by all crawls. */
 export class ReaderPool {
   readonly #pool = new TaskPool<ReaderTasks>(siblingModule(import.meta.url, 'reader-thread'), {
-    least: 1,
-    most: BUSY_THREADS + SPARE_THREADS,
+    min: 1,
+    max: BUSY_THREADS + SPARE_THREADS,
   })
   readonly #trays = new Trays()
   readonly #waiting: (() => void)[] = []

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 import { addressRulesOf } from '../../discover/address-rules.ts'
 import type { AddressRules } from '../../discover/types.ts'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import { RedactedIds } from '../../extract/redacted-ids.ts'
 import type { Extractor, IdentifiedRow, Page } from '../../extract/types.ts'
@@ -103,7 +103,7 @@ const tasks = {
       try {
         return readPage(compiled, page)
       } catch (error) {
-        return { state: 'failed', cause: messageOf(error) }
+        return { state: 'failed', cause: errorMessage(error) }
       }
     })
   },

@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
 import { Webhook as Signer } from 'standardwebhooks'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
 import { reportFailures } from '../../log.ts'
 import type { Store } from '../../store/store.ts'
@@ -31,7 +31,7 @@ async function post(
     const { status } = await fetcher.post(webhook.url, { headers, body, timeoutMs: TIMEOUT_MS })
     return status >= 200 && status < 300 ? undefined : { error: `HTTP ${status}`, final: status === GONE }
   } catch (error) {
-    return { error: messageOf(error), final: false }
+    return { error: errorMessage(error), final: false }
   }
 }
 
@@ -94,9 +94,9 @@ export async function deliverWebhooks(
   const report =
     (webhook: string) =>
     (error: unknown): void => {
-      if (lastErrors.get(webhook) !== messageOf(error))
-        log.error({ webhook }, `webhook stalled: ${messageOf(error)}`)
-      lastErrors.set(webhook, messageOf(error))
+      if (lastErrors.get(webhook) !== errorMessage(error))
+        log.error({ webhook }, `webhook stalled: ${errorMessage(error)}`)
+      lastErrors.set(webhook, errorMessage(error))
     }
 
   for await (const _ of watch(store, ['webhooks', 'records'], stop)) {

@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { parseAddress, withoutAnchor } from '../../fetch/address.ts'
 import { whyNoPage } from '../../fetch/failure.ts'
 import { parseRobots } from '../../fetch/robots.ts'
@@ -46,7 +46,7 @@ export async function* pagesInSitemaps(
       }
       if (isCutShort) throw new Error('It ends before its closing tag')
     } catch (error) {
-      await context.reportFailure(url, `Sitemap: ${messageOf(error)}`)
+      await context.reportFailure(url, `Sitemap: ${errorMessage(error)}`)
     }
   }
 }

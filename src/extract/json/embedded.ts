@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities'
 import type { JSONValue } from 'json-p3'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { findLiteralEnd, STRING_OR_BRACKET, skip } from './literal.ts'
 import { parseJson } from './parse.ts'
 
@@ -58,7 +58,7 @@ export function jsonIn(source: string): Embedded {
       try {
         found.values.push(parseLeniently(text.slice(start, end), mendCodeString))
       } catch (error) {
-        if (BEGINS_AS_JSON.test(text)) found.fault ??= messageOf(error)
+        if (BEGINS_AS_JSON.test(text)) found.fault ??= errorMessage(error)
       }
       start = skip(NEXT_OBJECT, text, LITERAL_START.lastIndex)
     } while (start > LITERAL_START.lastIndex)
@@ -99,6 +99,6 @@ export function readJsonLd(source: string): Embedded {
       ? { values, fault: 'The JSON is not valid: it holds other text' }
       : { values }
   } catch (error) {
-    return { values, fault: messageOf(error) }
+    return { values, fault: errorMessage(error) }
   }
 }

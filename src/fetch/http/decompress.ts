@@ -1,5 +1,5 @@
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type ZlibOptions } from 'node:zlib'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { Refusal } from '../failure.ts'
 
 const GZIP_HEADER_BYTES = 10
@@ -26,7 +26,7 @@ export function decompress(body: Uint8Array, codings: string, maxBytes: number):
     return Buffer.from(new Uint8Array(plain).buffer)
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes)
-    throw new Error(`The reply cannot be decompressed as ${codings}: ${messageOf(error)}`)
+    throw new Error(`The reply cannot be decompressed as ${codings}: ${errorMessage(error)}`)
   }
 }
 
@@ -53,7 +53,7 @@ function gunzip(bytes: Uint8Array, options: ZlibOptions): Uint8Array {
   try {
     return gunzipSync(bytes, options)
   } catch (error) {
-    if (!/unexpected end|incorrect header/.test(messageOf(error))) throw error
+    if (!/unexpected end|incorrect header/.test(errorMessage(error))) throw error
     // Some servers omit the trailer or print after it. The stream inside shows whether it is complete.
     const stream = bytes.subarray(GZIP_HEADER_BYTES)
     const { buffer, engine } = inflateRawSync(stream, { ...options, info: true }) as unknown as Inflated

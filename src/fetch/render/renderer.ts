@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from 'node:events'
 import type { Page } from 'playwright-core'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { withoutAnchor } from '../address.ts'
 import { decodePage } from '../decode.ts'
 import { Refusal } from '../failure.ts'
@@ -46,7 +46,7 @@ async function render(fetched: FetchedPage, windows: Windows, parts: RendererPar
   } catch (error) {
     parts.signal.throwIfAborted()
     if (error instanceof Refusal) throw error
-    throw new Error(`The browser failed: ${messageOf(error).split('\n')[0]}`)
+    throw new Error(`The browser failed: ${errorMessage(error).split('\n')[0]}`)
   }
 }
 

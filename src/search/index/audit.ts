@@ -1,5 +1,5 @@
 import type { Meilisearch } from 'meilisearch'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { liveSql } from '../../store/query/filter-sql.ts'
 import { countWhere } from '../../store/query/selection.ts'
 import { firstWriteAfter } from '../../store/query/writes.ts'
@@ -45,7 +45,7 @@ export class Auditor {
       if (totalHits !== expected) return `It holds ${totalHits} records, and the store ${expected}`
     } catch (error) {
       if (!isIndexFault(error)) throw error
-      return messageOf(causeOf(error))
+      return errorMessage(causeOf(error))
     }
     this.#expected.set(index.uid, expected)
     return undefined

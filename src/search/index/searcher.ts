@@ -1,6 +1,6 @@
 import type { Meilisearch, MultiSearchQuery } from 'meilisearch'
 import type { Logger } from 'pino'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import {
   type Facet,
@@ -115,7 +115,10 @@ export class IndexSearcher {
   #warn(error: unknown): void {
     if (Date.now() - this.#warnedAt < WARN_AGAIN_MS) return
     this.#warnedAt = Date.now()
-    this.#log?.warn({ cause: messageOf(causeOf(error)) }, 'Meilisearch failed, so the store answers searches')
+    this.#log?.warn(
+      { cause: errorMessage(causeOf(error)) },
+      'Meilisearch failed, so the store answers searches',
+    )
   }
 
   /** An index may lag only close behind a crawl that is still running. */

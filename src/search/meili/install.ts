@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { cachedEnvironment, findMeili, findProgram, HOW_TO_INSTALL } from './binary.ts'
 
 /** Other versions rank, split words and limit searches in their own ways. */
@@ -47,7 +47,7 @@ export async function installMeili(say: (line: string) => void): Promise<string 
   try {
     await createEnvironment(conda)
   } catch (error) {
-    const cause = messageOf(error).trim().split('\n').at(-1)
+    const cause = errorMessage(error).trim().split('\n').at(-1)
     say(`Meilisearch could not be installed (${cause}), so the store answers searches.`)
   }
   return findMeili()

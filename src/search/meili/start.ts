@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import type { Settings } from '../../settings.ts'
 import { findMeili, HOW_TO_INSTALL } from './binary.ts'
 import { type Exit, lowerIndexingPriority, type MeiliChild, spawnMeili } from './child.ts'
@@ -40,7 +40,7 @@ async function cameUp(child: MeiliChild, address: MeiliAddress, log: Logger): Pr
     const answered = await client.getVersion().catch((error) => {
       if (Date.now() < warnAt) return
       warnAt = Infinity
-      log.warn({ cause: messageOf(causeOf(error)) }, 'Meilisearch has started, but does not answer')
+      log.warn({ cause: errorMessage(causeOf(error)) }, 'Meilisearch has started, but does not answer')
     })
     outcome = answered ? true : await Promise.race([child.exited.then(() => false), sleep(10, undefined)])
   }

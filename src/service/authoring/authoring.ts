@@ -1,31 +1,31 @@
 import type { DiscoveryModel } from '../../discover/types.ts'
-import { GleaneryError, messageOf } from '../../errors.ts'
+import { errorMessage, GleaneryError } from '../../errors.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
 import type { Session } from '../../fetch/types.ts'
 import type { Template } from '../../template/format/template.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
-import { templateFrom } from '../check-template.ts'
+import { loadTemplate } from '../load-template.ts'
 import type { AuthoringService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
 import type { AuthoringTasks } from './authoring-thread.ts'
-import { paramsInAddress, previewOf, withoutUnknownParams } from './outside-crawl.ts'
-import { pageOf, sourceOf } from './pages.ts'
+import { fetchPageSource, loadPage } from './pages.ts'
+import { buildPreview, readUrlParams, withoutUnknownParams } from './preview.ts'
 
-const LIMITS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
-const PREVIEWED_DETAILS = 20
+const TIMEOUTS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
+const MAX_PREVIEWED_DETAILS = 20
 
 export interface AuthoringOptions {
   fetcher: Fetcher
   models: ReadonlyMap<string, DiscoveryModel>
-  templateNamed(name: string): Promise<Template>
+  findTemplate(name: string): Promise<Template>
 }
 
 export function createAuthoring({
   fetcher,
   models,
-  templateNamed,
+  findTemplate: templateNamed,
 }: AuthoringOptions): AuthoringService & { close(): Promise<void> } {
   let pool: TaskPool<AuthoringTasks> | undefined
 
@@ -33,9 +33,9 @@ export function createAuthoring({
     name: Name,
     input: Parameters<AuthoringTasks[Name]>[0],
   ): Promise<Awaited<ReturnType<AuthoringTasks[Name]>>> {
-    pool ??= new TaskPool(siblingModule(import.meta.url, 'authoring-thread'), { least: 1, most: 3 })
+    pool ??= new TaskPool(siblingModule(import.meta.url, 'authoring-thread'), { min: 1, max: 3 })
     try {
-      return await pool.run(name, input, LIMITS_MS[name])
+      return await pool.run(name, input, TIMEOUTS_MS[name])
     } catch (error) {
       if (!(error instanceof TaskStopped)) throw error
       throw new GleaneryError(
@@ -56,15 +56,15 @@ export function createAuthoring({
       return session
     }
     try {
-      return await work((input, path) => pageOf(open, input, path, template.fetch?.charset))
+      return await work((input, path) => loadPage(open, input, path, template.fetch?.charset))
     } finally {
       await session?.close()
     }
   }
 
-  function templateOf({ template }: PreviewRequest): Promise<Template> | Template {
-    if (typeof template !== 'string') return templateFrom({ value: template }, models)
-    return /[\s{<]/.test(template) ? templateFrom({ content: template }, models) : templateNamed(template)
+  function resolveTemplate({ template }: PreviewRequest): Promise<Template> | Template {
+    if (typeof template !== 'string') return loadTemplate({ value: template }, models)
+    return /[\s{<]/.test(template) ? loadTemplate({ content: template }, models) : templateNamed(template)
   }
 
   async function completeFromDetails(
@@ -74,14 +74,14 @@ export function createAuthoring({
     get: (input: PageInput, path: string) => Promise<Page>,
   ): Promise<void> {
     const linked = records.filter(({ detailUrl }) => detailUrl !== undefined)
-    if (linked.length > PREVIEWED_DETAILS)
-      problems.push({ message: `A preview reads only the first ${PREVIEWED_DETAILS} detail pages` })
+    if (linked.length > MAX_PREVIEWED_DETAILS)
+      problems.push({ message: `A preview reads only the first ${MAX_PREVIEWED_DETAILS} detail pages` })
     const fetched = await Promise.all(
-      linked.slice(0, PREVIEWED_DETAILS).map((record) =>
+      linked.slice(0, MAX_PREVIEWED_DETAILS).map((record) =>
         get({ url: record.detailUrl }, 'detail').then(
           (page) => [{ record, group: record.group, page: { ...page, params: from.params } }],
           (error) => {
-            problems.push({ message: messageOf(error) })
+            problems.push({ message: errorMessage(error) })
             return []
           },
         ),
@@ -97,15 +97,15 @@ export function createAuthoring({
 
   return {
     async preview(request) {
-      const whole = await templateOf(request)
+      const whole = await resolveTemplate(request)
       return withPages(whole, async (get) => {
         const page = await get(request, '')
-        page.params = { ...paramsInAddress(whole, request.url ?? page.url), ...request.params }
+        page.params = { ...readUrlParams(whole, request.url ?? page.url), ...request.params }
         const { template, problems } = withoutUnknownParams(whole, page.params)
         const extraction = await run('read', { template, page })
         if ((request.html ?? request.text) === undefined)
           await completeFromDetails(template, page, extraction, get)
-        return previewOf(template, { ...extraction, problems: [...problems, ...extraction.problems] })
+        return buildPreview(template, { ...extraction, problems: [...problems, ...extraction.problems] })
       })
     },
 
@@ -129,9 +129,9 @@ export function createAuthoring({
         return run('learn', { ...options, examples: labelled, pages: unlabelled })
       }),
 
-    fetchPage(address) {
+    fetchPage(url) {
       const session = fetcher.openSession({})
-      return sourceOf(session, address).finally(() => session.close())
+      return fetchPageSource(session, url).finally(() => session.close())
     },
 
     close: async () => pool?.close(),

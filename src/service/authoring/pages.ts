@@ -8,10 +8,10 @@ import type { Session } from '../../fetch/types.ts'
 import type { PageInput, PageSource } from '../shapes.ts'
 
 /** Links on a page that was given without an address resolve against this, which is no real site. */
-const NO_ADDRESS = 'https://site.example/'
+const PLACEHOLDER_URL = 'https://site.example/'
 
 /** The page that a request gives or names. `path` is its place in the request. */
-export async function pageOf(
+export async function loadPage(
   session: () => Session,
   input: PageInput,
   path: string,
@@ -21,7 +21,7 @@ export async function pageOf(
   const { html, text } = input
   if (html !== undefined && text !== undefined) throw refuse('give `html` or `text`, not both')
   if ((html ?? text ?? input.url) === undefined) throw refuse('give `url`, `html` or `text`')
-  const url = parseAddress(input.url ?? NO_ADDRESS)?.href
+  const url = parseAddress(input.url ?? PLACEHOLDER_URL)?.href
   if (!url) throw refuse('`url` must be an http or https address')
   const key = requestKey({ url })
 
@@ -35,8 +35,8 @@ export async function pageOf(
 }
 
 /** A page, or a style sheet that is needed to show one. */
-export async function sourceOf(session: Session, address: string): Promise<PageSource> {
-  const url = parseAddress(address)?.href
+export async function fetchPageSource(session: Session, givenUrl: string): Promise<PageSource> {
+  const url = parseAddress(givenUrl)?.href
   if (!url)
     throw errorFromIssues('bad_request', [{ path: 'url', message: 'must be an http or https address' }])
   const fetched = await session.fetchFile(url)

@@ -1,5 +1,5 @@
 import pg from 'pg'
-import { type ErrorCode, GleaneryError, messageOf } from '../../errors.ts'
+import { type ErrorCode, errorMessage, GleaneryError } from '../../errors.ts'
 
 /** SQLSTATEs of a server that is stopping or starting, has ended the session, or has become a standby. */
 const OUTAGE = /^(08|57P|53300|25P03|25006)/
@@ -9,7 +9,7 @@ const NO_PRIVILEGE = '42501'
 export function postgresError(code: ErrorCode, cause: unknown): GleaneryError {
   // When every IP address of a host fails, Node gives their errors in one that has no message.
   const causes = cause instanceof AggregateError ? cause.errors : [cause]
-  return new GleaneryError(code, `PostgreSQL: ${causes.map(messageOf).join('; ')}`)
+  return new GleaneryError(code, `PostgreSQL: ${causes.map(errorMessage).join('; ')}`)
 }
 
 /** Gives a code to the server's errors that are no fault of the query. */

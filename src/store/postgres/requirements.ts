@@ -1,5 +1,5 @@
 import pg from 'pg'
-import { GleaneryError, messageOf } from '../../errors.ts'
+import { errorMessage, GleaneryError } from '../../errors.ts'
 import { Client } from './client.ts'
 import { postgresError } from './errors.ts'
 import { listUrlsToTry } from './url.ts'
@@ -56,7 +56,7 @@ async function connect(url: string): Promise<Client> {
   try {
     client = new Client({ connectionString: url })
   } catch (error) {
-    throw postgresError('setting_invalid', `GLEANERY_DATABASE_URL cannot be used: ${messageOf(error)}`)
+    throw postgresError('setting_invalid', `GLEANERY_DATABASE_URL cannot be used: ${errorMessage(error)}`)
   }
   try {
     await client.connect()
@@ -73,7 +73,7 @@ function isUnreachable(error: unknown): boolean {
   return (
     error instanceof AggregateError ||
     ['connect', 'getaddrinfo'].includes(syscall ?? '') ||
-    messageOf(error) === 'timeout expired'
+    errorMessage(error) === 'timeout expired'
   )
 }
 
@@ -90,7 +90,7 @@ async function connectFirst(urls: string[]): Promise<{ url: string; client: Clie
   }
   // What the server itself said tells more than a failed handshake.
   const cause = errors.find((error) => error instanceof pg.DatabaseError) ?? errors[0]
-  throw postgresError('unavailable', `${messageOf(cause)}. Check GLEANERY_DATABASE_URL.`)
+  throw postgresError('unavailable', `${errorMessage(cause)}. Check GLEANERY_DATABASE_URL.`)
 }
 
 /** Refuses a database that the store could not work on. Gives the URL to connect with, its TLS mode settled. */

@@ -3,8 +3,8 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
-import { messageOf } from '../../errors.ts'
-import { yieldToApi } from '../../threads/entry.ts'
+import { errorMessage } from '../../errors.ts'
+import { lowerThreadPriority } from '../../threads/entry.ts'
 import type { Cell } from '../backend.ts'
 import { addQueryFunctions } from '../query/sqlite-functions.ts'
 import { RowCollector } from '../row-collector.ts'
@@ -30,7 +30,7 @@ export type Reply =
 
 const { file, use, stopFlag } = workerData as ThreadData
 const port = parentPort as MessagePort
-if (use === 'queries') yieldToApi('tasks')
+if (use === 'queries') lowerThreadPriority('tasks')
 const database = new DatabaseSync(file, { timeout: 120_000 })
 addQueryFunctions(database, () => {
   if (Atomics.load(stopFlag, 0) === 1) throw new Error('the statement was stopped')
@@ -85,6 +85,6 @@ port.on('message', (command: Command) => {
   try {
     port.postMessage(execute(command))
   } catch (error) {
-    port.postMessage({ error: messageOf(error), errcode: (error as { errcode?: number }).errcode })
+    port.postMessage({ error: errorMessage(error), errcode: (error as { errcode?: number }).errcode })
   }
 })

@@ -1,5 +1,5 @@
 import { Cron } from 'croner'
-import { type Issue, messageOf } from '../../errors.ts'
+import { errorMessage, type Issue } from '../../errors.ts'
 import { fieldsOf } from '../fields.ts'
 import type { Template } from '../format/template.ts'
 import { templateNameFault } from './names.ts'
@@ -36,7 +36,7 @@ function scheduleFault(schedule: string): string | undefined {
   try {
     return new Cron(schedule).nextRun() ? undefined : 'names a day that never comes'
   } catch (error) {
-    return `is not a cron expression (${messageOf(error).replace(/^CronPattern: /, '')}); ${hint}`
+    return `is not a cron expression (${errorMessage(error).replace(/^CronPattern: /, '')}); ${hint}`
   }
 }
 

@@ -9,7 +9,7 @@ import {
   type Scalar,
   type YAMLError,
 } from 'yaml'
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { templateLimits, tooDeep } from '../limits.ts'
 import { pathTo } from '../path.ts'
 import { faultAt, type Parsed } from './parsed.ts'
@@ -116,6 +116,6 @@ export function parseYaml(text: string): Parsed {
     return { value: document.toJS({ maxAliasCount: yamlAliases }), offsets }
   } catch (cause) {
     const alias = Math.max(0, text.search(/(?<=[:-] +)\*/))
-    throw faultAt(text, alias, `not valid YAML: ${messageOf(cause)}; quote a value that starts with *`)
+    throw faultAt(text, alias, `not valid YAML: ${errorMessage(cause)}; quote a value that starts with *`)
   }
 }

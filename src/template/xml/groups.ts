@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.ts'
+import { errorMessage } from '../../errors.ts'
 import { pathTo } from '../path.ts'
 import type { Conversion, Properties } from './conversion.ts'
 import { childrenNamed, childrenOtherThan, type Element } from './elements.ts'
@@ -31,7 +31,7 @@ function readRegx(regx: Element, conversion: Conversion): Regx {
     try {
       return work()
     } catch (error) {
-      throw conversion.fault(element, messageOf(error))
+      throw conversion.fault(element, errorMessage(error))
     }
   }
   // A space at either end may be meant; a line break there, with its indentation, is the file's layout.

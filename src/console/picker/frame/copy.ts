@@ -18,7 +18,7 @@ export function copyAttributes(from: Element, to: Element): void {
   }
 }
 
-function shellOf(element: Element): HTMLElement {
+function copyElement(element: Element): HTMLElement {
   const tag = element.localName
   const isInline = tag === 'img' || tag === 'picture'
   const copy = document.createElement(KEPT_TAGS.has(tag) ? tag : isInline ? 'span' : 'div')
@@ -33,7 +33,7 @@ export function copyChildren(from: Element, to: Element): void {
   for (const node of from.childNodes) {
     if (node instanceof Text) to.append(node.data)
     else if (node instanceof Element && !DROPPED_TAGS.test(node.localName)) {
-      copyChildren(node, to.appendChild(shellOf(node)))
+      copyChildren(node, to.appendChild(copyElement(node)))
     }
   }
 }

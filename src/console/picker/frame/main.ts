@@ -2,7 +2,7 @@
 import type { FromFrame, ToFrame } from '../messages.ts'
 import { copyAttributes, copyChildren } from './copy.ts'
 import ownStyle from './frame.css?inline'
-import { absolute, collapsed, pickOf } from './read.ts'
+import { absolute, collapseSpace, describePick } from './read.ts'
 
 const picked: Element[] = []
 const siteStyles = document.createElement('div')
@@ -10,8 +10,8 @@ let inlineSheets: string[] = []
 let base = ''
 let current: Element | undefined
 
-const tell = (message: FromFrame): void => parent.postMessage(message, '*')
-const styleOf = (textContent: string): Element =>
+const postToConsole = (message: FromFrame): void => parent.postMessage(message, '*')
+const createStyle = (textContent: string): Element =>
   Object.assign(document.createElement('style'), { textContent })
 
 function show({ url, html, isText }: Extract<ToFrame, { kind: 'page' }>): void {
@@ -22,20 +22,20 @@ function show({ url, html, isText }: Extract<ToFrame, { kind: 'page' }>): void {
     ...source.querySelectorAll(`${selector}:not([media=print])`),
   ]
   inlineSheets = forScreens('style').map(({ textContent }) => textContent ?? '')
-  siteStyles.replaceChildren(...inlineSheets.map(styleOf))
+  siteStyles.replaceChildren(...inlineSheets.map(createStyle))
   document.body.replaceChildren()
   copyAttributes(source.body, document.body)
   copyChildren(source.body, document.body)
   const urls = forScreens('link[rel~=stylesheet]').flatMap(
     (link) => absolute(link.getAttribute('href'), base) ?? [],
   )
-  tell({ kind: 'sheets', urls })
+  postToConsole({ kind: 'sheets', urls })
 }
 
-function obey(message: ToFrame): void {
+function handleMessage(message: ToFrame): void {
   if (message.kind === 'page') show(message)
   if (message.kind === 'sheets')
-    siteStyles.replaceChildren(...[...message.sheets, ...inlineSheets].map(styleOf))
+    siteStyles.replaceChildren(...[...message.sheets, ...inlineSheets].map(createStyle))
   if (message.kind === 'look') {
     document.documentElement.toggleAttribute('gleanery-plain', message.isPlain)
     if (message.isPlain) siteStyles.remove()
@@ -55,10 +55,11 @@ function point(element: Element | undefined): void {
 
 function pick(): void {
   const selection = getSelection()
-  const selected = collapsed(selection?.rangeCount ? selection.getRangeAt(0).toString() : '')
+  const selected = collapseSpace(selection?.rangeCount ? selection.getRangeAt(0).toString() : '')
   if (!current) return
-  const value = pickOf(current, picked.push(current) - 1, base)
-  if (selected || value.text) tell({ kind: 'pick', pick: { ...value, text: selected || value.text } })
+  const value = describePick(current, picked.push(current) - 1, base)
+  if (selected || value.text)
+    postToConsole({ kind: 'pick', pick: { ...value, text: selected || value.text } })
   selection?.removeAllRanges()
 }
 
@@ -79,7 +80,7 @@ const KEYS = new Map([
   ['Enter', pick],
 ])
 
-addEventListener('message', ({ source, data }) => source === parent && obey(data))
+addEventListener('message', ({ source, data }) => source === parent && handleMessage(data))
 addEventListener('mouseover', ({ target }) => point(target as Element))
 addEventListener('click', ({ target, detail: clicks }) => {
   point(target as Element)
@@ -91,5 +92,5 @@ addEventListener('keydown', (event) => {
   KEYS.get(event.key)?.()
 })
 document.body.tabIndex = 0
-document.head.append(siteStyles, styleOf(ownStyle))
-tell({ kind: 'ready' })
+document.head.append(siteStyles, createStyle(ownStyle))
+postToConsole({ kind: 'ready' })

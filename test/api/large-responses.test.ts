@@ -1,5 +1,5 @@
 import t from 'tap'
-import { writeInTurns } from '../../src/api/large-answers.ts'
+import { stringifyInTurns } from '../../src/api/large-responses.ts'
 import { mapInTurns, RECORDS_PER_TURN } from '../../src/threads/event-loop-turns.ts'
 
 t.test('an answer made in turns equals one made at once, and lets other work pass', async (t) => {
@@ -14,7 +14,7 @@ t.test('an answer made in turns equals one made at once, and lets other work pas
     setImmediate(() => {
       hasPassed = true
     })
-    t.equal(String(await writeInTurns(answer)), JSON.stringify(answer))
+    t.equal(String(await stringifyInTurns(answer)), JSON.stringify(answer))
     t.ok(hasPassed)
   }
 })

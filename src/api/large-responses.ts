@@ -6,10 +6,10 @@ function isLong(value: unknown): value is unknown[] {
 }
 
 /** The same bytes as `JSON.stringify` gives, with other requests let in between the parts of each long list. */
-export async function writeInTurns(answer: object): Promise<Buffer> {
+export async function stringifyInTurns(payload: object): Promise<Buffer> {
   const parts: Buffer[] = []
   const write = (text: string): number => parts.push(Buffer.from(text))
-  for (const [name, value] of Object.entries(answer)) {
+  for (const [name, value] of Object.entries(payload)) {
     if (value === undefined) continue
     write(`${parts.length === 0 ? '{' : ','}${JSON.stringify(name)}:`)
     if (!isLong(value)) {
@@ -27,12 +27,12 @@ export async function writeInTurns(answer: object): Promise<Buffer> {
   return Buffer.concat(parts)
 }
 
-export function paceLargeAnswers(app: FastifyInstance): void {
-  app.addHook('preSerialization', (_request, reply, answer: object | null, done) => {
-    if (!answer || Array.isArray(answer) || !Object.values(answer).some(isLong)) return done(null, answer)
-    writeInTurns(answer).then((json) => {
+export function serializeLargeResponsesInTurns(app: FastifyInstance): void {
+  app.addHook('preSerialization', (_request, reply, payload: object | null, done) => {
+    if (!payload || Array.isArray(payload) || !Object.values(payload).some(isLong)) return done(null, payload)
+    stringifyInTurns(payload).then((json) => {
       reply.serializer(() => json as unknown as string)
-      done(null, answer)
+      done(null, payload)
     }, done)
   })
 }

@@ -8,8 +8,8 @@ import type { Template } from '../../template/format/template.ts'
 import type { Preview } from '../shapes.ts'
 
 /** The discovery parameters that an address shows, in its query or in the places of `discover.url`. */
-export function paramsInAddress({ discover }: Template, address: string): Params {
-  const url = new URL(address)
+export function readUrlParams({ discover }: Template, pageUrl: string): Params {
+  const url = new URL(pageUrl)
   const params: Params = Object.fromEntries(url.searchParams)
   if (typeof discover.url !== 'string') return params
   const pattern = discover.url.replace(/^\w+:\/\/[^/]*/, '').split(/\{(\w+)\}/)
@@ -48,7 +48,7 @@ export function withoutUnknownParams(
 }
 
 /** A page's records as the API shows them. */
-export function previewOf({ extract }: Template, extraction: Extraction): Preview {
+export function buildPreview({ extract }: Template, extraction: Extraction): Preview {
   const { records, next, deadPager, rejections, emptyGroups } = extraction
   const problems = deadPager
     ? [...extraction.problems, { message: describeDeadPager(deadPager) }]

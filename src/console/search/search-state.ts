@@ -9,7 +9,7 @@ export const PAGE_SIZE = 20
 export type Where = Record<string, { in?: string[]; gte?: string; lte?: string }>
 
 /** What the address asks: `q`, `sort`, `page`, and for a field `is.city`, `min.price` and `max.price`. */
-export interface Question {
+export interface SearchState {
   q: string
   sort: string
   page: number
@@ -27,16 +27,16 @@ const SITE: CollectionField = {
   track: false,
 }
 
-export function facetFieldsOf({ fields, templates }: Collection): CollectionField[] {
+export function listFacetFields({ fields, templates }: Collection): CollectionField[] {
   const facets = fields.filter(({ facet, type }) => facet || type === 'boolean')
   return templates.length > 1 ? [...facets, SITE] : facets
 }
 
-export function rangeFieldsOf({ fields }: Collection): CollectionField[] {
+export function listRangeFields({ fields }: Collection): CollectionField[] {
   return fields.filter((field) => !field.facet && (isNumeric(field) || field.type === 'date'))
 }
 
-export function questionOf(query: URLSearchParams): Question {
+export function readSearchState(query: URLSearchParams): SearchState {
   const where: Where = Object.create(null)
   for (const [parameter, value] of query) {
     const [, test, name] = /^(is|min|max)\.(.+)/.exec(parameter) ?? []
@@ -52,7 +52,7 @@ export function questionOf(query: URLSearchParams): Question {
 }
 
 /** The question as the API takes it, with nothing that it would assume anyway. */
-export function requestOf({ q, sort, page, skip, where }: Question): Record<string, unknown> {
+export function buildSearchRequest({ q, sort, page, skip, where }: SearchState): Record<string, unknown> {
   const offset = (page - 1) * PAGE_SIZE + skip
   return {
     ...(q && { q }),
@@ -63,14 +63,14 @@ export function requestOf({ q, sort, page, skip, where }: Question): Record<stri
   }
 }
 
-export async function ask(
+export async function runSearch(
   collection: Collection,
-  question: Question,
+  question: SearchState,
   signal: AbortSignal,
 ): Promise<SearchAnswer> {
   const search = (body: object): Promise<SearchAnswer> =>
     api(path`v1/collections/${collection.name}/search`, { body, signal })
-  const facets = [...facetFieldsOf(collection), ...rangeFieldsOf(collection).filter(isNumeric)]
+  const facets = [...listFacetFields(collection), ...listRangeFields(collection).filter(isNumeric)]
     .map(({ name }) => name)
     .slice(0, MOST_FACETS)
   // A facet with ticks is counted without them, so that its other values stay on offer.
@@ -80,7 +80,7 @@ export async function ask(
       search({ q: question.q, where: { ...question.where, [name]: undefined }, facets: [name], limit: 0 }),
     )
   const [answer, ...others] = await Promise.all([
-    search({ ...requestOf(question), facets, highlight: true }),
+    search({ ...buildSearchRequest(question), facets, highlight: true }),
     ...recounts,
   ])
   return { ...answer, facets: Object.assign(answer.facets, ...others.map((other) => other.facets)) }

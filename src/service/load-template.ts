@@ -26,7 +26,7 @@ function check(value: unknown, models: ReadonlyMap<string, DiscoveryModel>): Tem
 }
 
 /** Reads a template and makes every check that needs no store. A fault in a file names its line. */
-export function templateFrom(source: TemplateSource, models: ReadonlyMap<string, DiscoveryModel>): Template {
+export function loadTemplate(source: TemplateSource, models: ReadonlyMap<string, DiscoveryModel>): Template {
   if ('value' in source) return check(source.value, models)
   const file = readTemplate(source.content, source.format)
   return withLines(file, () => check(file.value, models))

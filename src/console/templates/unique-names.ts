@@ -1,18 +1,18 @@
 import type { Template } from '../../template/format/template.ts'
 import { withCollectionName } from '../editor/edit-fields.ts'
 import { api } from '../lib/api.ts'
-import { freeName } from '../lib/names.ts'
+import { uniqueName } from '../lib/names.ts'
 
 type Named = { name: string }[]
 
 /** A generated template joins an existing collection only if its author types that name. */
-export async function withFreeNames(template: Template): Promise<Template> {
+export async function withUniqueNames(template: Template): Promise<Template> {
   const [{ templates }, { collections }] = await Promise.all([
     api<{ templates: Named }>('v1/templates'),
     api<{ collections: Named }>('v1/collections'),
   ])
   return template.extract.reduce(
-    (renamed, { collection }) => withCollectionName(renamed, collection, freeName(collection, collections)),
-    { ...template, name: freeName(template.name, templates) },
+    (renamed, { collection }) => withCollectionName(renamed, collection, uniqueName(collection, collections)),
+    { ...template, name: uniqueName(template.name, templates) },
   )
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import type { Issue } from '../../errors.ts'
 
-export function Faults({ issues }: { issues: Issue[] }): VNode | null {
+export function IssueList({ issues }: { issues: Issue[] }): VNode | null {
   if (issues.length === 0) return null
   return (
     <div class="notice bad" role="alert">
