@@ -124,16 +124,16 @@ function FormModel({ discover, set }: ModelProps): VNode {
 interface Props {
   discover: DiscoverOptions
   /** A page of the site, from which to guess. */
-  address: string
+  pageUrl: string
   issues: Issue[]
   onChange(discover: DiscoverOptions): void
 }
 
-export function DiscoveryCard({ discover, address, issues, onChange }: Props): VNode {
-  const way = getModelName(discover)
+export function DiscoveryCard({ discover, pageUrl: address, issues, onChange }: Props): VNode {
+  const model = getModelName(discover)
   // Trying another way loses nothing that was set.
   const { current: tried } = useRef({ ways: new Map<string, DiscoverOptions>(), next: discover.next })
-  tried.ways.set(way, discover)
+  tried.ways.set(model, discover)
   tried.next = discover.next ?? tried.next
   const props = { discover, set: (change: object) => onChange({ ...discover, ...change }) }
   const choose = (chosen: ModelName): void =>
@@ -141,13 +141,13 @@ export function DiscoveryCard({ discover, address, issues, onChange }: Props): V
 
   return (
     <Card title="Pages to crawl">
-      <Segments label="How pages are found" value={way as ModelName} choices={MODELS} onChange={choose} />
-      {way === 'page' && (
+      <Segments label="How pages are found" value={model as ModelName} choices={MODELS} onChange={choose} />
+      {model === 'page' && (
         <ListInput {...props} name="start" label="Address" hint="Or several, with spaces between." />
       )}
-      {way === 'links' && <Links {...props} />}
-      {way === 'sequence' && <Sequence {...props} />}
-      {way === 'form' && <FormModel {...props} />}
+      {model === 'links' && <Links {...props} />}
+      {model === 'sequence' && <Sequence {...props} />}
+      {model === 'form' && <FormModel {...props} />}
       {tried.next && (
         <Check
           label="Follow the link to the next page"

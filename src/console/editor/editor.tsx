@@ -25,14 +25,14 @@ const VIEWS: Choice[] = [
 interface FormProps {
   draft: Draft
   isNew: boolean
-  address: string
+  pageUrl: string
   records?: Preview['records']
 }
 
 function TemplateForm({
   draft: { template, setTemplate, issues },
   isNew,
-  address,
+  pageUrl: address,
   records,
 }: FormProps): VNode {
   const under = (prefix: string): Issue[] => issues.filter((issue) => issue.path.startsWith(prefix))
@@ -50,7 +50,7 @@ function TemplateForm({
       ))}
       <DiscoveryCard
         discover={template.discover}
-        address={address}
+        pageUrl={address}
         issues={under('discover')}
         onChange={(discover) => setTemplate({ ...template, discover })}
       />
@@ -78,7 +78,7 @@ interface Props {
 export function Editor({ template, version, source, firstAddress, onSaved }: Props): VNode {
   const draft = useDraft(template)
   const { text, valid, issues } = draft
-  const [address, setAddress] = useState(firstAddress)
+  const [address, setPageUrl] = useState(firstAddress)
   const [storedName, setStoredName] = useState(source ? undefined : template.name)
   const [storedVersion, setStoredVersion] = useState(version)
   const action = useAction()
@@ -87,8 +87,8 @@ export function Editor({ template, version, source, firstAddress, onSaved }: Pro
     async (signal) => {
       if (!valid || !address) return null
       // A login, a browser or a detail page needs the server to fetch.
-      const isAtHand = address === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
-      const body = { template: valid, ...(isAtHand ? toPageInput(source) : { url: withScheme(address) }) }
+      const isFetched = address === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
+      const body = { template: valid, ...(isFetched ? toPageInput(source) : { url: withScheme(address) }) }
       return { ...(await api<Preview>('v1/preview', { body, signal })), template: valid }
     },
     [valid, address],
@@ -117,7 +117,7 @@ export function Editor({ template, version, source, firstAddress, onSaved }: Pro
             <TemplateForm
               draft={draft}
               isNew={!storedName}
-              address={address}
+              pageUrl={address}
               records={preview.value?.records}
             />
           ) : (
@@ -136,10 +136,10 @@ export function Editor({ template, version, source, firstAddress, onSaved }: Pro
           )}
         </div>
         <PreviewCard
-          address={address}
-          hasFaults={issues.length > 0}
+          pageUrl={address}
+          hasIssues={issues.length > 0}
           preview={preview}
-          onAddress={setAddress}
+          onPageUrl={setPageUrl}
         />
       </div>
       <div class="action-bar stack tight">

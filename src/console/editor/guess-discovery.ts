@@ -29,9 +29,9 @@ function guessForm({ origin, pathname, searchParams }: URL): DiscoverOptions {
 }
 
 /** A first setting for a way of finding pages, from the address of one of them. */
-export function guessDiscovery(way: ModelName, address: string): DiscoverOptions {
-  const url = new URL(URL.canParse(address) ? address : 'https://example.com/')
-  if (way === 'sequence') return guessSequence(url)
-  if (way === 'form') return guessForm(url)
-  return { type: 'links', start: [url.href], ...(way === 'page' && { maxDepth: 0 }) }
+export function guessDiscovery(model: ModelName, pageUrl: string): DiscoverOptions {
+  const url = new URL(URL.canParse(pageUrl) ? pageUrl : 'https://example.com/')
+  if (model === 'sequence') return guessSequence(url)
+  if (model === 'form') return guessForm(url)
+  return { type: 'links', start: [url.href], ...(model === 'page' && { maxDepth: 0 }) }
 }

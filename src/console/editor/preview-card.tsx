@@ -59,13 +59,18 @@ function Problems({ problems }: Pick<Preview, 'problems'>): VNode | null {
 }
 
 interface Props {
-  address: string
-  hasFaults: boolean
+  pageUrl: string
+  hasIssues: boolean
   preview: Loaded<(Preview & { template: Template }) | null>
-  onAddress(address: string): void
+  onPageUrl(address: string): void
 }
 
-export function PreviewCard({ address, hasFaults, preview, onAddress }: Props): VNode {
+export function PreviewCard({
+  pageUrl: address,
+  hasIssues: hasFaults,
+  preview,
+  onPageUrl: onAddress,
+}: Props): VNode {
   const [typed, setTyped] = useState(address)
   function show(answer: Props['preview']['value']): VNode {
     if (!address) return <p class="muted">Try the template on any page of the site.</p>

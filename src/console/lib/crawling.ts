@@ -14,12 +14,12 @@ export function isActive({ status }: Crawl): boolean {
 }
 
 /** People leave the scheme out when they type an address. */
-export function withScheme(address: string): string {
-  return address.includes('://') ? address : `https://${address}`
+export function withScheme(url: string): string {
+  return url.includes('://') ? url : `https://${url}`
 }
 
-export function fetchPage(address: string, signal?: AbortSignal): Promise<PageSource> {
-  return api('v1/fetch', { body: { url: withScheme(address) }, signal })
+export function fetchPage(url: string, signal?: AbortSignal): Promise<PageSource> {
+  return api('v1/fetch', { body: { url: withScheme(url) }, signal })
 }
 
 /** A fetched page as the API takes it back, so that the site is asked for it only once. */

@@ -21,7 +21,7 @@ const VIEWS: Choice[] = [
 
 const sortBy = (sort: string): void => setQuery({ sort, page: '' })
 
-function Pager({ question, answer }: { question: SearchState; answer: SearchAnswer }): VNode | null {
+function Pager({ state: question, answer }: { state: SearchState; answer: SearchAnswer }): VNode | null {
   const { page, skip } = question
   const { total, nextOffset } = answer
   const last = Math.ceil(total / PAGE_SIZE)
@@ -54,12 +54,8 @@ function Pager({ question, answer }: { question: SearchState; answer: SearchAnsw
   )
 }
 
-function Results(props: {
-  collection: CountedCollection
-  question: SearchState
-  answer: SearchAnswer
-}): VNode {
-  const { collection, question, answer } = props
+function Results(props: { collection: CountedCollection; state: SearchState; answer: SearchAnswer }): VNode {
+  const { collection, state: question, answer } = props
   if (answer.total === 0 && collection.count === 0) {
     return (
       <Empty title="No records yet">
@@ -77,7 +73,7 @@ function Results(props: {
         collection={collection.name}
         sorting={{ sort: question.sort, onSort: sortBy }}
       />
-      <Pager question={question} answer={answer} />
+      <Pager state={question} answer={answer} />
     </>
   )
 }
@@ -103,7 +99,7 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
   return (
     <>
       <PageHeader title={collection.name} back={{ link: linkTo(['search']), label: 'Collections' }}>
-        <Share collection={collection} question={question} />
+        <Share collection={collection} state={question} />
       </PageHeader>
       <SearchBox collections={collections} collection={collection.name} words={question.q} />
       <div class="with-filters">
@@ -147,7 +143,7 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
             </>
           ) : (
             <Await loaded={loaded}>
-              {(answer) => <Results collection={collection} question={question} answer={answer} />}
+              {(answer) => <Results collection={collection} state={question} answer={answer} />}
             </Await>
           )}
           {loaded.value?.engine === 'store' && question.q && (

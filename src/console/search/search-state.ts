@@ -65,7 +65,7 @@ export function buildSearchRequest({ q, sort, page, skip, where }: SearchState):
 
 export async function runSearch(
   collection: Collection,
-  question: SearchState,
+  state: SearchState,
   signal: AbortSignal,
 ): Promise<SearchAnswer> {
   const search = (body: object): Promise<SearchAnswer> =>
@@ -75,12 +75,12 @@ export async function runSearch(
     .slice(0, MOST_FACETS)
   // A facet with ticks is counted without them, so that its other values stay on offer.
   const recounts = facets
-    .filter((name) => question.where[name]?.in)
+    .filter((name) => state.where[name]?.in)
     .map((name) =>
-      search({ q: question.q, where: { ...question.where, [name]: undefined }, facets: [name], limit: 0 }),
+      search({ q: state.q, where: { ...state.where, [name]: undefined }, facets: [name], limit: 0 }),
     )
   const [answer, ...others] = await Promise.all([
-    search({ ...buildSearchRequest(question), facets, highlight: true }),
+    search({ ...buildSearchRequest(state), facets, highlight: true }),
     ...recounts,
   ])
   return { ...answer, facets: Object.assign(answer.facets, ...others.map((other) => other.facets)) }

@@ -13,10 +13,10 @@ const FORMATS = { csv: 'CSV', xlsx: 'Excel', jsonl: 'JSON Lines', sql: 'SQL', ht
 
 interface Props {
   collection: Collection
-  question: SearchState
+  state: SearchState
 }
 
-function Export({ collection: { name }, question: { q, where, sort } }: Props): VNode {
+function Export({ collection: { name }, state: { q, where, sort } }: Props): VNode {
   const action = useAction()
   async function download(format: string): Promise<void> {
     const response = await request(path`v1/collections/${name}/export`, { query: { format, where, sort } })
@@ -59,10 +59,10 @@ function Snippet({ text }: { text: string }): VNode {
   )
 }
 
-export function Share({ collection, question }: Props): VNode {
+export function Share({ collection, state: question }: Props): VNode {
   const [open, setOpen] = useState<keyof typeof dialogs>()
   const dialogs = {
-    Export: () => <Export collection={collection} question={question} />,
+    Export: () => <Export collection={collection} state={question} />,
     'Copy as curl': () => <Snippet text={buildCurlCommand(collection, question)} />,
     'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(collection, question)} />,
   }

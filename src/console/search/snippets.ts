@@ -8,12 +8,12 @@ function shellQuote(text: string): string {
 }
 
 /** The key itself never goes into what may be pasted elsewhere. */
-export function buildCurlCommand(collection: Collection, question: SearchState): string {
+export function buildCurlCommand(collection: Collection, state: SearchState): string {
   return [
     `curl ${shellQuote(buildUrl(path`v1/collections/${collection.name}/search`).href)}`,
     ...(savedKey() ? ['-H "Authorization: Bearer $GLEANERY_READ_KEY"'] : []),
     "-H 'Content-Type: application/json'",
-    `-d ${shellQuote(JSON.stringify(buildSearchRequest(question)))}`,
+    `-d ${shellQuote(JSON.stringify(buildSearchRequest(state)))}`,
   ].join(' \\\n  ')
 }
 
@@ -33,10 +33,10 @@ function toGraphqlWhere({ fields }: Collection, { where }: SearchState): string 
   return `{${conditions.join(', ')}}`
 }
 
-export function buildGraphqlQuery(collection: Collection, question: SearchState): string {
-  const args = Object.entries(buildSearchRequest(question)).map(
+export function buildGraphqlQuery(collection: Collection, state: SearchState): string {
+  const args = Object.entries(buildSearchRequest(state)).map(
     ([name, value]) =>
-      `${name}: ${name === 'where' ? toGraphqlWhere(collection, question) : JSON.stringify(value)}`,
+      `${name}: ${name === 'where' ? toGraphqlWhere(collection, state) : JSON.stringify(value)}`,
   )
   const fields = collection.fields.map(({ name, type }) => (type === 'geo' ? `${name} { lat lng }` : name))
   return `{

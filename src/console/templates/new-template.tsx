@@ -50,11 +50,11 @@ function Warnings({ report: { fields, notFound, warnings } }: { report: LearnRep
 
 function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): VNode {
   const [start, setStart] = useState<Start & { round: number }>()
-  const way = query.get('way') ?? ''
+  const method = query.get('way') ?? ''
   const like = query.get('like') ?? ''
-  const others = (like.match(/\S+/g) ?? []).map((address) => ({ url: withScheme(address) }))
+  const others = (like.match(/\S+/g) ?? []).map((url) => ({ url: withScheme(url) }))
   const hasPicker = useRef(false)
-  hasPicker.current ||= way !== ''
+  hasPicker.current ||= method !== ''
   const isEditing = start && query.has('step')
   const action = useAction()
   async function open({ template, report }: Start): Promise<void> {
@@ -72,7 +72,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
         <div class="row spread">
           <Segments
             label="How to choose the data"
-            value={way}
+            value={method}
             choices={METHODS}
             onChange={(next) => setQuery({ way: next }, { replace: true })}
           />
@@ -87,8 +87,8 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
             />
           </div>
         </div>
-        {!way && <Suggestions page={page} others={others} onChoose={(template) => begin({ template })} />}
-        <div hidden={!way}>
+        {!method && <Suggestions page={page} others={others} onChoose={(template) => begin({ template })} />}
+        <div hidden={!method}>
           {hasPicker.current && <Picker page={page} others={others} onLearned={begin} />}
         </div>
       </div>

@@ -21,8 +21,8 @@ function readText(node?: Node | null): string {
   return node ? collapseSpace(readRawText(node)) : ''
 }
 
-export function absolute(address: string | null | undefined, base: string): string | undefined {
-  const url = address && URL.canParse(address, base) ? new URL(address, base) : undefined
+export function absolute(href: string | null | undefined, base: string): string | undefined {
+  const url = href && URL.canParse(href, base) ? new URL(href, base) : undefined
   return url?.protocol.startsWith('http') ? url.href : undefined
 }
 
