@@ -108,7 +108,7 @@ export async function openApp(
 export interface Server extends App {
   api: FastifyInstance
   keys: { admin: string; read: string }
-  /** Starts to take requests, and gives the address. */
+  /** Starts to take requests, and gives the URL. */
   listen(): Promise<string>
 }
 

@@ -12,17 +12,17 @@ export interface Settings {
   publicRead: boolean
   allowHosts: string[]
   plugins: string[]
-  /** An address, or `off`. Where absent, a child process is started. */
+  /** A URL, or `off`. Where absent, a child process is started. */
   meiliUrl?: string
   meiliKey?: string
   databaseUrl?: string
   /** Origins whose pages may call the API; `*` is any. */
   corsOrigins: string[]
-  /** Requests a minute from one address without the admin key; 0 is no limit. */
+  /** Requests a minute from one IP address without the admin key; 0 is no limit. */
   rateLimit: number
   /** How long a query may take, waiting included. */
   queryTimeoutMs: number
-  /** Addresses of reverse proxies whose `X-Forwarded-For` is believed. */
+  /** IP addresses of reverse proxies whose `X-Forwarded-For` is believed. */
   trustProxy: string[]
   logLevel: string
   /** Most requests at once from this process for one crawl. */
@@ -52,7 +52,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
       ? value
       : refuse(name, `one of ${choices.join(', ')}, not "${value}". Did you mean ${closest(value, choices)}?`)
   }
-  // The value stays out of the message, as an address may hold a password.
+  // The value stays out of the message, as a URL may hold a password.
   const matching = (name: string, pattern: RegExp, expected: string): string | undefined => {
     const value = text(name)
     return value === undefined || pattern.test(value) ? value : refuse(name, expected)
@@ -67,9 +67,9 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     publicRead: choice('PUBLIC_READ', 'false', ['true', 'false']) === 'true',
     allowHosts: list('ALLOW_HOSTS'),
     plugins: list('PLUGINS'),
-    meiliUrl: matching('MEILI_URL', /^(off$|https?:\/\/)/, 'an http or https address, or "off"'),
+    meiliUrl: matching('MEILI_URL', /^(off$|https?:\/\/)/, 'an http or https URL, or "off"'),
     meiliKey: text('MEILI_KEY'),
-    databaseUrl: matching('DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// address'),
+    databaseUrl: matching('DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// URL'),
     corsOrigins: list('CORS_ORIGINS'),
     rateLimit: integer('RATE_LIMIT', 6000, 0, 1e9),
     queryTimeoutMs: integer('QUERY_TIMEOUT_MS', 30_000, 1, 86_400_000),

@@ -71,7 +71,7 @@ export function sendNotFound(request: FastifyRequest, reply: FastifyReply): void
 export function handleClientError(error: ConnectionError, socket: Socket): void {
   const problem = toProblem(
     error.code === 'HPE_HEADER_OVERFLOW'
-      ? new GleaneryError('too_large', 'The address and headers are too long; send a long search by POST')
+      ? new GleaneryError('too_large', 'The URL and headers are too long; send a long search by POST')
       : new GleaneryError('bad_request', `The request could not be read as HTTP: ${error.message}`),
   )
   const body = JSON.stringify(problem)

@@ -14,7 +14,7 @@ export function observeRequests(app: FastifyInstance, metrics: Registry): void {
     const { method } = request
     const route = request.routeOptions.url ?? 'unknown'
     durations.observe({ method, route, status }, ms / 1000)
-    // The route stands in for the address, into which a caller may have pasted a key.
+    // The route stands in for the URL, into which a caller may have pasted a key.
     app.log[status < 400 ? 'debug' : 'info']({ request: request.id, method, route, status, ms }, 'answered')
     done()
   })

@@ -43,7 +43,7 @@ const ROUTES = [
   graphqlRoutes,
 ]
 
-// Helmet works its headers out for each request, so it serves the pages only. Data needs just these.
+// Helmet computes its headers for each request, so it is used for the web pages only. JSON needs just these two.
 const DATA_HEADERS = {
   'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
   'x-content-type-options': 'nosniff',

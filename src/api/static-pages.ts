@@ -51,7 +51,7 @@ export async function servePages(app: FastifyInstance): Promise<void> {
   await app.register(helmet, {
     contentSecurityPolicy: { useDefaults: false, directives: POLICY },
     frameguard: { action: 'deny' },
-    // That is for whatever ends TLS in front of the server to decide.
+    // The proxy that terminates TLS should decide on this header.
     strictTransportSecurity: false,
   })
   await app.register(swaggerUi, {

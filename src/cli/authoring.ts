@@ -36,7 +36,7 @@ const CONTENT_TYPES: Record<string, string> = {
   '.ndjson': 'application/jsonl',
 }
 
-/** A page named on the command line: an address to fetch, or a file that came from `url`. */
+/** A page named on the command line: a URL to fetch, or a file that came from `url`. */
 export function readPageArgument(page: string, url?: string, charset?: string): PageInput {
   if (/^https?:\/\//i.test(page)) return { url: page }
   const { text, kind } = decodePage(readFileSync(page), CONTENT_TYPES[extname(page).toLowerCase()], charset)

@@ -43,15 +43,15 @@ program
   .command('extract')
   .description('print the records of pages as JSON Lines, and store nothing')
   .argument('<template>', 'a JSON, YAML or XML file')
-  .argument('<page...>', 'addresses or files')
-  .option('--url <address>', 'the address that the files came from')
+  .argument('<page...>', 'URLs or files')
+  .option('--url <url>', 'the URL that the files came from')
   .option('-p, --param <name=value>', 'a value for `param` fields; may be repeated', collectParam)
   .action(action(() => import('./commands/extract.ts')))
 program
   .command('suggest')
   .description('find the tables, lists and content of pages, and print templates for them')
-  .argument('<page...>', 'addresses or files of one site')
-  .option('--url <address>', 'the address that the files came from')
+  .argument('<page...>', 'URLs or files of one site')
+  .option('--url <url>', 'the URL that the files came from')
   .option(
     '--template [number]',
     "print only that candidate's template, as YAML; default: the first",

@@ -77,7 +77,7 @@ export const SuggestRequest = Closed({ pages: Type.Array(PageInput, { minItems: 
 export type SuggestRequest = Static<typeof SuggestRequest>
 
 export const PageSource = Type.Object({
-  url: Type.String({ description: 'The address after redirects' }),
+  url: Type.String({ description: 'The URL after redirects' }),
   kind: Type.Enum(['html', 'xml', 'json', 'text']),
   text: Type.String(),
 })

@@ -69,7 +69,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
       const template = loadTemplate(source, models)
       if (name !== undefined && name !== template.name) {
         throw errorFromIssues('template_invalid', [
-          { path: 'name', message: `must be "${name}", as in the address` },
+          { path: 'name', message: `must be "${name}", as in the URL` },
         ])
       }
       return change(async (writer) => {

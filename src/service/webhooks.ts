@@ -16,7 +16,7 @@ function checkUrl(text: string): void {
   if (url && !url.username && !url.password) return
   const message = url
     ? 'cannot hold a user or password, which would not be sent. Verify the signature instead'
-    : 'must be an http or https address'
+    : 'must be an http or https URL'
   throw errorFromIssues('bad_request', [{ path: 'url', message }])
 }
 

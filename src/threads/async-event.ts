@@ -1,4 +1,4 @@
-/** Wakes a loop that looks at the store. A ring between two waits is not lost. */
+/** Wakes a loop that polls the store. A notification between two waits is not lost. */
 export class AsyncEvent {
   #isSet = false
   #wake: (() => void) | undefined

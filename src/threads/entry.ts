@@ -6,7 +6,7 @@ export const HEAP_LIMIT_MB = 1500
 
 export const threadOptions = {
   resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 24 },
-  // Sources need the loader that this process has. Else the flags of a host program could only do harm.
+  // TypeScript sources need this process's loader. Compiled code must not inherit a host program's flags.
   execArgv: import.meta.url.endsWith('.ts') ? undefined : [],
 }
 

@@ -16,7 +16,7 @@ export class TaskStopped extends Error {
   }
 }
 
-/** Threads for work on untrusted pages and expressions, which can be stopped at any point. */
+/** Threads for work on untrusted pages and regexes, which can be stopped at any point. */
 export class TaskPool<Named extends Tasks> {
   readonly #pool: Piscina<TaskCall, TaskResult>
   readonly #spareCounters: Int32Array[] = []

@@ -2,7 +2,7 @@ import t from 'tap'
 import { startSampleSites } from '../../src/demo/sites/server.ts'
 import { barriersOn, needsChromium, startConsole } from '../support/browser.ts'
 
-t.test('from an address to a collection, with no selector typed', needsChromium(), async (t) => {
+t.test('from a URL to a collection, with no selector typed', needsChromium(), async (t) => {
   const [{ app, open }, sites] = await Promise.all([startConsole(t), startSampleSites()])
   t.teardown(sites.close)
 
@@ -13,12 +13,12 @@ t.test('from an address to a collection, with no selector typed', needsChromium(
 
   t.test('by a suggestion', async (t) => {
     const page = await open(t, '')
-    await page.getByRole('link', { name: "Start from a page's address" }).click()
-    await page.getByLabel('Address of a page').fill(`${sites.origin}/absent`)
+    await page.getByRole('link', { name: "Start from a page's URL" }).click()
+    await page.getByLabel('URL of a page').fill(`${sites.origin}/absent`)
     await page.keyboard.press('Enter')
     t.match(await page.getByRole('alert').innerText(), '404')
 
-    await page.getByLabel('Address of a page').fill(`${sites.origin}/hotels/`)
+    await page.getByLabel('URL of a page').fill(`${sites.origin}/hotels/`)
     await page.keyboard.press('Enter')
     await page.getByRole('cell', { name: 'Hôtel Lumière' }).first().waitFor()
     t.same(await barriersOn(page), [])
@@ -53,7 +53,7 @@ t.test('from an address to a collection, with no selector typed', needsChromium(
     await frame.locator('dt:text("Reviews") + dd').click()
     await page.getByLabel('Value of reviews').waitFor()
     await page
-      .getByLabel('Addresses of like pages')
+      .getByLabel('URLs of similar pages')
       .fill(`${sites.origin}/hotels/1.html ${sites.origin}/hotels/2.html`)
     await page.getByLabel('Suggestions').click()
     await page.getByRole('heading', { name: "The page's details" }).waitFor()
@@ -63,10 +63,7 @@ t.test('from an address to a collection, with no selector typed', needsChromium(
 
     await page.getByLabel('Collection').fill('picked')
     await page.getByLabel('Numbered pages').click()
-    t.equal(
-      await page.getByLabel('Address', { exact: true }).inputValue(),
-      `${sites.origin}/hotels/{id}.html`,
-    )
+    t.equal(await page.getByLabel('URL', { exact: true }).inputValue(), `${sites.origin}/hotels/{id}.html`)
     await page.getByLabel('Last id').fill('3')
     await saveAndCrawl(page)
     t.match(await app.records('picked', 'sort=-reviews'), { length: 3, 0: { name: String, reviews: Number } })

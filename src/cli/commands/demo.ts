@@ -35,7 +35,7 @@ export async function run(): Promise<void> {
   const settings = demoSettings()
   if (settings.meiliUrl !== 'off') await installMeili(console.error)
   const stopped = stopRequested()
-  // The same port each time keeps the stored addresses alive, where it is free.
+  // The same port is used each time if it is free, so that the stored URLs keep working.
   const sites = await startSampleSites({ port: settings.port && settings.port + 1 }).catch(
     (error: NodeJS.ErrnoException) => {
       if (!['EADDRINUSE', 'EACCES', 'ERR_SOCKET_BAD_PORT'].includes(error.code ?? '')) throw error

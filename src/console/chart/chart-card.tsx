@@ -45,7 +45,7 @@ export function ChartCard({ collection, where, record }: Props): VNode {
   const dates = singles.filter(({ type }) => type === 'date' || type === 'datetime')
   const facets = singles.filter((field) => field.facet && !isNumeric(field))
   const texts = singles.filter(({ facet, type }) => !facet && (type === 'string' || type === 'currency'))
-  // By parameter of the address, its label and its choices, of which the first is the default.
+  // By parameter of the URL, its label and its choices, of which the first is the default.
   const settings = {
     number: ['Number', listChartableFields(collection).map(readChoice)],
     over: ['Over', [...dates.map(readChoice), [NONE, 'History of crawls']]],

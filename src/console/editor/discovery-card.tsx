@@ -20,7 +20,7 @@ interface ModelProps {
   set(change: object): void
 }
 
-/** Addresses and patterns hold no spaces, so that several fit in one input. */
+/** URLs and patterns hold no spaces, so that several fit in one input. */
 function ListInput({
   discover,
   set,
@@ -52,8 +52,8 @@ function Links({ discover, set }: ModelProps): VNode {
         discover={discover}
         set={set}
         name="match"
-        label="Read records from addresses like"
-        hint="A part of the address, or a regular expression. Empty reads every page."
+        label="Read records from URLs like"
+        hint="A part of the URL, or a regular expression. Empty reads every page."
       />
       <div class="fields">
         <TextInput
@@ -74,7 +74,7 @@ function Sequence({ discover, set }: ModelProps): VNode {
   return (
     <>
       <TextInput
-        label="Address"
+        label="URL"
         value={discover.url as string}
         onChange={(url) => set({ url })}
         hint="The number takes the place of its name in braces, or else joins the query."
@@ -97,7 +97,7 @@ function FormModel({ discover, set }: ModelProps): VNode {
   return (
     <>
       <TextInput
-        label="Address"
+        label="URL"
         value={discover.url as string}
         onChange={(url) => set({ url })}
         hint="Every combination of the parameters' values is sent."
@@ -129,21 +129,21 @@ interface Props {
   onChange(discover: DiscoverOptions): void
 }
 
-export function DiscoveryCard({ discover, pageUrl: address, issues, onChange }: Props): VNode {
+export function DiscoveryCard({ discover, pageUrl, issues, onChange }: Props): VNode {
   const model = getModelName(discover)
-  // Trying another way loses nothing that was set.
-  const { current: tried } = useRef({ ways: new Map<string, DiscoverOptions>(), next: discover.next })
-  tried.ways.set(model, discover)
+  // Trying another model loses nothing that was set.
+  const { current: tried } = useRef({ models: new Map<string, DiscoverOptions>(), next: discover.next })
+  tried.models.set(model, discover)
   tried.next = discover.next ?? tried.next
   const props = { discover, set: (change: object) => onChange({ ...discover, ...change }) }
   const choose = (chosen: ModelName): void =>
-    onChange({ ...(tried.ways.get(chosen) ?? guessDiscovery(chosen, address)), next: discover.next })
+    onChange({ ...(tried.models.get(chosen) ?? guessDiscovery(chosen, pageUrl)), next: discover.next })
 
   return (
     <Card title="Pages to crawl">
       <Segments label="How pages are found" value={model as ModelName} choices={MODELS} onChange={choose} />
       {model === 'page' && (
-        <ListInput {...props} name="start" label="Address" hint="Or several, with spaces between." />
+        <ListInput {...props} name="start" label="URL" hint="Or several, with spaces between." />
       )}
       {model === 'links' && <Links {...props} />}
       {model === 'sequence' && <Sequence {...props} />}

@@ -32,7 +32,7 @@ interface FormProps {
 function TemplateForm({
   draft: { template, setTemplate, issues },
   isNew,
-  pageUrl: address,
+  pageUrl,
   records,
 }: FormProps): VNode {
   const under = (prefix: string): Issue[] => issues.filter((issue) => issue.path.startsWith(prefix))
@@ -50,7 +50,7 @@ function TemplateForm({
       ))}
       <DiscoveryCard
         discover={template.discover}
-        pageUrl={address}
+        pageUrl={pageUrl}
         issues={under('discover')}
         onChange={(discover) => setTemplate({ ...template, discover })}
       />
@@ -71,27 +71,27 @@ interface Props {
   /** The page that a new template was made from. A stored template has none. */
   source?: PageSource
   /** The page to preview at first. */
-  firstAddress: string
+  firstUrl: string
   onSaved(template: StoredTemplate): void
 }
 
-export function Editor({ template, version, source, firstAddress, onSaved }: Props): VNode {
+export function Editor({ template, version, source, firstUrl, onSaved }: Props): VNode {
   const draft = useDraft(template)
   const { text, valid, issues } = draft
-  const [address, setPageUrl] = useState(firstAddress)
+  const [pageUrl, setPageUrl] = useState(firstUrl)
   const [storedName, setStoredName] = useState(source ? undefined : template.name)
   const [storedVersion, setStoredVersion] = useState(version)
   const action = useAction()
 
   const preview = useLoad(
     async (signal) => {
-      if (!valid || !address) return null
+      if (!valid || !pageUrl) return null
       // A login, a browser or a detail page needs the server to fetch.
-      const isFetched = address === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
-      const body = { template: valid, ...(isFetched ? toPageInput(source) : { url: withScheme(address) }) }
+      const isFetched = pageUrl === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
+      const body = { template: valid, ...(isFetched ? toPageInput(source) : { url: withScheme(pageUrl) }) }
       return { ...(await api<Preview>('v1/preview', { body, signal })), template: valid }
     },
-    [valid, address],
+    [valid, pageUrl],
   )
 
   async function save(thenCrawl: boolean): Promise<void> {
@@ -117,7 +117,7 @@ export function Editor({ template, version, source, firstAddress, onSaved }: Pro
             <TemplateForm
               draft={draft}
               isNew={!storedName}
-              pageUrl={address}
+              pageUrl={pageUrl}
               records={preview.value?.records}
             />
           ) : (
@@ -136,7 +136,7 @@ export function Editor({ template, version, source, firstAddress, onSaved }: Pro
           )}
         </div>
         <PreviewCard
-          pageUrl={address}
+          pageUrl={pageUrl}
           hasIssues={issues.length > 0}
           preview={preview}
           onPageUrl={setPageUrl}

@@ -108,7 +108,7 @@ function Domain({ name, domain, onChange }: DomainProps): VNode {
       {kind === 'options' && (
         <TextInput
           label="Page with the form"
-          placeholder="The address above"
+          placeholder="The URL above"
           value={url}
           onChange={(text) => set({ url: text || undefined })}
         />

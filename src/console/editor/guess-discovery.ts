@@ -28,7 +28,7 @@ function guessForm({ origin, pathname, searchParams }: URL): DiscoverOptions {
   return { type: 'form', url: origin + pathname, params: Object.fromEntries(params) }
 }
 
-/** A first setting for a way of finding pages, from the address of one of them. */
+/** A first guess at a discovery model's options, from the URL of one page. */
 export function guessDiscovery(model: ModelName, pageUrl: string): DiscoverOptions {
   const url = new URL(URL.canParse(pageUrl) ? pageUrl : 'https://example.com/')
   if (model === 'sequence') return guessSequence(url)

@@ -62,18 +62,13 @@ interface Props {
   pageUrl: string
   hasIssues: boolean
   preview: Loaded<(Preview & { template: Template }) | null>
-  onPageUrl(address: string): void
+  onPageUrl(URL: string): void
 }
 
-export function PreviewCard({
-  pageUrl: address,
-  hasIssues: hasFaults,
-  preview,
-  onPageUrl: onAddress,
-}: Props): VNode {
-  const [typed, setTyped] = useState(address)
+export function PreviewCard({ pageUrl, hasIssues: hasFaults, preview, onPageUrl: onAddress }: Props): VNode {
+  const [typed, setTyped] = useState(pageUrl)
   function show(answer: Props['preview']['value']): VNode {
-    if (!address) return <p class="muted">Try the template on any page of the site.</p>
+    if (!pageUrl) return <p class="muted">Try the template on any page of the site.</p>
     if (hasFaults) return <p class="muted">The preview waits for a template with no faults.</p>
     if (!answer) return <Loading label="Reading the page" />
     return (
@@ -85,11 +80,11 @@ export function PreviewCard({
   }
   return (
     <Card title="Preview">
-      <Form class="address-bar" onSubmit={() => onAddress(typed.trim())}>
+      <Form class="url-bar" onSubmit={() => onAddress(typed.trim())}>
         <TextInput
           label="Page to preview"
           hideLabel
-          placeholder="The address of a page"
+          placeholder="The URL of a page"
           value={typed}
           onChange={setTyped}
         />

@@ -13,7 +13,7 @@ export function isActive({ status }: Crawl): boolean {
   return status === 'queued' || status === 'running'
 }
 
-/** People leave the scheme out when they type an address. */
+/** People leave the scheme out when they type a URL. */
 export function withScheme(url: string): string {
   return url.includes('://') ? url : `https://${url}`
 }

@@ -28,7 +28,7 @@ export function navigate(link: string, { replace = false } = {}): void {
   dispatchEvent(new HashChangeEvent('hashchange'))
 }
 
-/** Changes parameters of the present address. An empty value removes its parameter. */
+/** Changes parameters of the present URL. An empty value removes its parameter. */
 export function setQuery(changes: Record<string, string | string[]>, options?: { replace: boolean }): void {
   const { segments, query } = currentRoute()
   for (const [name, values] of Object.entries(changes)) {

@@ -45,7 +45,7 @@ function FieldRow({ fields, row, isList, onChange }: RowProps): VNode {
     ])
   return (
     <li>
-      <div class="address-bar">
+      <div class="url-bar">
         <TextInput
           label={`Name of field ${row + 1}`}
           hideLabel

@@ -21,8 +21,8 @@ const VIEWS: Choice[] = [
 
 const sortBy = (sort: string): void => setQuery({ sort, page: '' })
 
-function Pager({ state: question, answer }: { state: SearchState; answer: SearchAnswer }): VNode | null {
-  const { page, skip } = question
+function Pager({ state, answer }: { state: SearchState; answer: SearchAnswer }): VNode | null {
+  const { page, skip } = state
   const { total, nextOffset } = answer
   const last = Math.ceil(total / PAGE_SIZE)
   if (last <= 1 && page === 1 && !skip && !nextOffset) return null
@@ -55,7 +55,7 @@ function Pager({ state: question, answer }: { state: SearchState; answer: Search
 }
 
 function Results(props: { collection: CountedCollection; state: SearchState; answer: SearchAnswer }): VNode {
-  const { collection, state: question, answer } = props
+  const { collection, state, answer } = props
   if (answer.total === 0 && collection.count === 0) {
     return (
       <Empty title="No records yet">
@@ -71,9 +71,9 @@ function Results(props: { collection: CountedCollection; state: SearchState; ans
         fields={collection.fields}
         records={answer.records}
         collection={collection.name}
-        sorting={{ sort: question.sort, onSort: sortBy }}
+        sorting={{ sort: state.sort, onSort: sortBy }}
       />
-      <Pager state={question} answer={answer} />
+      <Pager state={state} answer={answer} />
     </>
   )
 }
@@ -85,8 +85,8 @@ interface Props {
 }
 
 export function SearchPage({ collections, collection, query }: Props): VNode {
-  const question = readSearchState(query)
-  const loaded = useLoad((signal) => runSearch(collection, question, signal), [question], {
+  const state = readSearchState(query)
+  const loaded = useLoad((signal) => runSearch(collection, state, signal), [state], {
     delayMs: TYPING_DELAY_MS,
   })
   const canChart = listChartableFields(collection).length > 0
@@ -99,21 +99,19 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
   return (
     <>
       <PageHeader title={collection.name} back={{ link: linkTo(['search']), label: 'Collections' }}>
-        <Share collection={collection} state={question} />
+        <Share collection={collection} state={state} />
       </PageHeader>
-      <SearchBox collections={collections} collection={collection.name} words={question.q} />
+      <SearchBox collections={collections} collection={collection.name} words={state.q} />
       <div class="with-filters">
-        <Filters collection={collection} where={question.where} answer={loaded.value} />
+        <Filters collection={collection} where={state.where} answer={loaded.value} />
         <div class="stack results" aria-busy={loaded.isLoading}>
           <div class="row spread">
             <div class="row">
               <strong role="status">
                 {loaded.value && !loaded.error && formatCount(loaded.value.total, 'record')}
               </strong>
-              {Object.keys(question.where).length > 0 && (
-                <a href={linkTo(['search', collection.name], question.q ? { q: question.q } : {})}>
-                  Clear filters
-                </a>
+              {Object.keys(state.where).length > 0 && (
+                <a href={linkTo(['search', collection.name], state.q ? { q: state.q } : {})}>Clear filters</a>
               )}
             </div>
             <div class="row">
@@ -121,7 +119,7 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
                 <Select
                   label="Order"
                   hideLabel
-                  value={question.sort}
+                  value={state.sort}
                   choices={[['', 'Best match'], ...orders]}
                   onChange={sortBy}
                 />
@@ -138,15 +136,15 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
           </div>
           {view ? (
             <>
-              {question.q && <p class="notice">The filters narrow the chart. The search words do not.</p>}
-              <ChartCard collection={collection} where={question.where} />
+              {state.q && <p class="notice">The filters narrow the chart. The search words do not.</p>}
+              <ChartCard collection={collection} where={state.where} />
             </>
           ) : (
             <Await loaded={loaded}>
-              {(answer) => <Results collection={collection} state={question} answer={answer} />}
+              {(answer) => <Results collection={collection} state={state} answer={answer} />}
             </Await>
           )}
-          {loaded.value?.engine === 'store' && question.q && (
+          {loaded.value?.engine === 'store' && state.q && (
             <small>This search did without Meilisearch, so words must be spelled exactly.</small>
           )}
         </div>

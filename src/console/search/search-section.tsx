@@ -17,7 +17,7 @@ function NoCollections({ isAdmin }: { isAdmin: boolean }): VNode {
         <p>Records appear here once a template has been saved and crawled.</p>
         {isAdmin && (
           <a class="button primary" href={linkTo(['new'])}>
-            Start from a page's address
+            Start from a page's URL
           </a>
         )}
       </Empty>

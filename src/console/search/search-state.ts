@@ -8,7 +8,7 @@ export const PAGE_SIZE = 20
 
 export type Where = Record<string, { in?: string[]; gte?: string; lte?: string }>
 
-/** What the address asks: `q`, `sort`, `page`, and for a field `is.city`, `min.price` and `max.price`. */
+/** The search that the URL describes: `q`, `sort`, `page`, and for a field `is.city`, `min.price` and `max.price`. */
 export interface SearchState {
   q: string
   sort: string
@@ -51,7 +51,7 @@ export function readSearchState(query: URLSearchParams): SearchState {
   return { q: query.get('q') ?? '', sort: query.get('sort') ?? '', page, skip, where }
 }
 
-/** The question as the API takes it, with nothing that it would assume anyway. */
+/** The request for the API, without the values that are its defaults. */
 export function buildSearchRequest({ q, sort, page, skip, where }: SearchState): Record<string, unknown> {
   const offset = (page - 1) * PAGE_SIZE + skip
   return {

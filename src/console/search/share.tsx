@@ -59,12 +59,12 @@ function Snippet({ text }: { text: string }): VNode {
   )
 }
 
-export function Share({ collection, state: question }: Props): VNode {
+export function Share({ collection, state }: Props): VNode {
   const [open, setOpen] = useState<keyof typeof dialogs>()
   const dialogs = {
-    Export: () => <Export collection={collection} state={question} />,
-    'Copy as curl': () => <Snippet text={buildCurlCommand(collection, question)} />,
-    'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(collection, question)} />,
+    Export: () => <Export collection={collection} state={state} />,
+    'Copy as curl': () => <Snippet text={buildCurlCommand(collection, state)} />,
+    'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(collection, state)} />,
   }
   return (
     <>

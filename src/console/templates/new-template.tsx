@@ -78,9 +78,9 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
           />
           <div class="like-pages">
             <TextInput
-              label="Addresses of like pages"
+              label="URLs of similar pages"
               hideLabel
-              placeholder="Optional: addresses of like pages, for surer rules"
+              placeholder="Optional: URLs of similar pages, for surer rules"
               whenDone
               value={like}
               onChange={(text) => setQuery({ like: text.trim() }, { replace: true })}
@@ -104,7 +104,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
             key={start.round}
             template={start.template}
             source={page}
-            firstAddress={page.url}
+            firstUrl={page.url}
             onSaved={({ name }) => navigate(linkTo(['templates', name]))}
           />
         </div>
@@ -121,7 +121,7 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
     <>
       <PageHeader title="New template" back={{ link: linkTo(['templates']), label: 'Templates' }} />
       <Form
-        class="address-bar large"
+        class="url-bar large"
         onSubmit={() =>
           typed.trim() === url && loaded.error
             ? loaded.reload()
@@ -129,7 +129,7 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
         }
       >
         <TextInput
-          label="Address of a page"
+          label="URL of a page"
           hideLabel
           placeholder="https://example.com/hotels"
           required
@@ -145,7 +145,7 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
           page ? (
             <Steps page={page} query={query} />
           ) : (
-            <Empty title="Paste the address of a page with the data you want">
+            <Empty title="Paste the URL of a page with the data you want">
               It may be a list, a table, or the page of one thing, such as a hotel. You will see its data as
               rows.
             </Empty>

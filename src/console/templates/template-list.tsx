@@ -35,7 +35,7 @@ export function TemplateList(): VNode {
       <Await loaded={loaded}>
         {({ templates }) =>
           templates.length === 0 ? (
-            <Empty title="No templates yet">All that a new one needs is the address of a page.</Empty>
+            <Empty title="No templates yet">All that a new one needs is the URL of a page.</Empty>
           ) : (
             <Table label="Templates" headings={HEADINGS}>
               {templates.map(({ name, label, extract, schedule = '', nextRunAt, updatedAt }) => (

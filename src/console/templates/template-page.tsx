@@ -21,7 +21,7 @@ const TABS: Choice[] = [
   ['versions', 'Versions'],
 ]
 
-/** The template, and the address of a page where it has found a record. */
+/** The template, and the URL of a page where it has found a record. */
 async function load(name: string): Promise<{ stored: StoredTemplate; sample: string }> {
   const stored = await api<StoredTemplate>(path`v1/templates/${name}`)
   const { records } = await api<RecordsAnswer>(
@@ -100,7 +100,7 @@ export function TemplatePage({ name }: { name: string }): VNode {
                 key={version}
                 template={template}
                 version={version}
-                firstAddress={sample}
+                firstUrl={sample}
                 onSaved={loaded.reload}
               />
             </div>

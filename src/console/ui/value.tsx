@@ -4,11 +4,11 @@ import type { GeoPoint } from '../../extract/types.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import { formatInstant } from '../lib/format.ts'
 
-/** Only http and https addresses become links. */
+/** Only http and https URLs become links. */
 export function UrlLink({ url }: { url: string }): VNode {
   if (!/^https?:\/\//i.test(url)) return <span>{url}</span>
   return (
-    <a class="address" href={url} target="_blank" rel="noopener noreferrer">
+    <a class="url" href={url} target="_blank" rel="noopener noreferrer">
       {url.replace(/^https?:\/\//i, '')}
     </a>
   )

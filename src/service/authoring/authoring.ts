@@ -40,12 +40,12 @@ export function createAuthoring({
       if (!(error instanceof TaskStopped)) throw error
       throw new GleaneryError(
         'page_failed',
-        `The work ${error.message}: a page is too large, or an expression runs away on it`,
+        `The work ${error.message}: a page is too large, or a regex runs away on it`,
       )
     }
   }
 
-  /** The session, and so a login, comes about only if a page has to be fetched. */
+  /** The session is opened, and a login made, only if a page has to be fetched. */
   async function withPages<T>(
     template: Partial<Template>,
     work: (get: (input: PageInput, path: string) => Promise<Page>) => Promise<T>,

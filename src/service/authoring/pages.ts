@@ -7,7 +7,7 @@ import { requestKey } from '../../fetch/request-key.ts'
 import type { Session } from '../../fetch/types.ts'
 import type { PageInput, PageSource } from '../shapes.ts'
 
-/** Links on a page that was given without an address resolve against this, which is no real site. */
+/** Links on a page that was given without a URL resolve against this, which is no real site. */
 const PLACEHOLDER_URL = 'https://site.example/'
 
 /** The page that a request gives or names. `path` is its place in the request. */
@@ -22,7 +22,7 @@ export async function loadPage(
   if (html !== undefined && text !== undefined) throw refuse('give `html` or `text`, not both')
   if ((html ?? text ?? input.url) === undefined) throw refuse('give `url`, `html` or `text`')
   const url = parseAddress(input.url ?? PLACEHOLDER_URL)?.href
-  if (!url) throw refuse('`url` must be an http or https address')
+  if (!url) throw refuse('`url` must be an http or https URL')
   const key = requestKey({ url })
 
   if (text !== undefined) return { url, requestKey: key, text, kind: 'text' }
@@ -37,8 +37,7 @@ export async function loadPage(
 /** A page, or a style sheet that is needed to show one. */
 export async function fetchPageSource(session: Session, givenUrl: string): Promise<PageSource> {
   const url = parseAddress(givenUrl)?.href
-  if (!url)
-    throw errorFromIssues('bad_request', [{ path: 'url', message: 'must be an http or https address' }])
+  if (!url) throw errorFromIssues('bad_request', [{ path: 'url', message: 'must be an http or https URL' }])
   const fetched = await session.fetchFile(url)
   if (fetched.outcome !== 'page') throw new GleaneryError('page_failed', `${url}: ${whyNoPage(fetched)}`)
   if (!/^$|^text\/|html|xml|json/i.test(fetched.contentType ?? '')) {

@@ -7,7 +7,7 @@ import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Preview } from '../shapes.ts'
 
-/** The discovery parameters that an address shows, in its query or in the places of `discover.url`. */
+/** The discovery parameters that a URL shows, in its query or in the places of `discover.url`. */
 export function readUrlParams({ discover }: Template, pageUrl: string): Params {
   const url = new URL(pageUrl)
   const params: Params = Object.fromEntries(url.searchParams)
