@@ -1,5 +1,5 @@
 // What a crawl counts about the records that it sees, for the health check and as the next crawl's baseline.
-import { isEmpty, valueIn } from '../extract/record-values.ts'
+import { getValue, isEmpty } from '../extract/record-values.ts'
 import type { ExtractedRecord } from '../extract/types.ts'
 import type { GroupPlan } from './group-plan.ts'
 
@@ -98,7 +98,7 @@ export function tallyFields(
   url: string,
 ): void {
   for (const counted of tally.fields) {
-    const value = valueIn(values, counted.field)
+    const value = getValue(values, counted.field)
     if (isEmpty(value)) {
       if (answered?.includes(counted.field)) counted.answered = (counted.answered ?? 0) + 1
       else addSample(counted.emptyOn, url)

@@ -1,4 +1,4 @@
-import type { GeoPoint, Single, Value } from '../extract/types.ts'
+import type { GeoPoint, SingleValue, Value } from '../extract/types.ts'
 import type { PublicRecord } from '../store/shapes.ts'
 import type { FieldType } from '../template/format/field.ts'
 import type { ExportField } from './types.ts'
@@ -13,7 +13,7 @@ export interface Column {
   read(record: PublicRecord): Cell
 }
 
-type ListWriter = (items: (Single | null)[]) => string
+type ListWriter = (items: (SingleValue | null)[]) => string
 
 const forPeople: ListWriter = (items) =>
   items.map((item) => (item && typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')

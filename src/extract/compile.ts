@@ -1,16 +1,16 @@
 import type { Document } from 'domhandler'
 import type { Template } from '../template/format/template.ts'
-import { Place } from './faults.ts'
 import { listCurrencies } from './fields/currencies.ts'
-import { readConsistently } from './fields/spellings.ts'
+import { readConsistently } from './fields/locale-evidence.ts'
+import { IssueCollector } from './issue-collector.ts'
 import { compileLandmarks } from './landmarks.ts'
-import { linksOf } from './links/collect.ts'
+import { extractLinks } from './links/collect.ts'
 import { compileDeadPager } from './links/dead-pager.ts'
-import { compilePointer } from './links/pointer.ts'
-import { unreadable } from './markup/limits.ts'
+import { compileLinkFinder } from './links/link-finder.ts'
+import { pageError } from './markup/limits.ts'
 import { OpenPage } from './open-page.ts'
-import { compileGroup, type Match } from './records/group.ts'
-import { Harvest } from './records/harvest.ts'
+import { ExtractionBuilder } from './records/extraction-builder.ts'
+import { compileGroup, type GroupMatch } from './records/group.ts'
 import type { DetailExtraction, Extraction, Extractor, Page, ReadOptions } from './types.ts'
 
 export interface TreeExtractor extends Extractor {
@@ -19,39 +19,39 @@ export interface TreeExtractor extends Extractor {
 }
 
 /** The depth of a tree is limited, but a deep one may still exhaust the stack, and so may an expression. */
-function withinStack<Result>(work: () => Result): Result {
+function catchStackOverflow<Result>(work: () => Result): Result {
   try {
     return work()
   } catch (error) {
     throw error instanceof RangeError
-      ? unreadable(`The page is too large or too deeply nested: ${error.message}`)
+      ? pageError(`The page is too large or too deeply nested: ${error.message}`)
       : error
   }
 }
 
 /** Throws `template_invalid` with the place of every faulty selector, expression, path and model. */
 export function compileTemplate(template: Template): TreeExtractor {
-  const place = new Place()
+  const issues = new IssueCollector()
   const groups = template.extract.map((group, index) =>
-    compileGroup(template, group, index, place.at('extract').at(index)),
+    compileGroup(template, group, index, issues.at('extract').at(index)),
   )
-  const nextOf = place.at('discover').compile(template.discover, 'next', compilePointer)
-  place.throwIfFaulty()
+  const findNextUrl = issues.at('discover').compile(template.discover, 'next', compileLinkFinder)
+  issues.throwIfAny()
   const findDeadPager =
     template.discover.next === undefined ? undefined : compileDeadPager(template.discover.next)
   const detailLandmarks = template.extract.map(({ detail }) => detail && compileLandmarks(detail.fields))
 
   function read(open: OpenPage, { records = true, links = false, identified }: ReadOptions): Extraction {
-    const harvest = new Harvest(open)
-    harvest.origin.identified = identified
-    const { result } = harvest
+    const builder = new ExtractionBuilder(open)
+    builder.origin.identified = identified
+    const { result } = builder
     // These need the whole page, and so spare the groups their look ahead.
-    if (links) result.links = linksOf(open)
-    const matches: Match[][] = []
+    if (links) result.links = extractLinks(open)
+    const matches: GroupMatch[][] = []
     for (const group of records ? groups : []) {
-      matches.push(group.read(harvest, group.parent === undefined ? undefined : matches[group.parent]))
+      matches.push(group.read(builder, group.parent === undefined ? undefined : matches[group.parent]))
     }
-    const next = nextOf?.({ open }, {})
+    const next = findNextUrl?.({ open }, {})
     const deadPager = next ? undefined : findDeadPager?.(open)
     const currencies = listCurrencies(open)
     if (next) result.next = next
@@ -76,12 +76,12 @@ export function compileTemplate(template: Template): TreeExtractor {
   return {
     read(page, options = {}) {
       const work = (open: OpenPage): Extraction => readConsistently(open, (each) => read(each, options))
-      return withinStack(() =>
+      return catchStackOverflow(() =>
         options.document ? work(new OpenPage(page, options.document)) : OpenPage.read(page, work),
       )
     },
     readDetail: (page, group) =>
-      withinStack(() =>
+      catchStackOverflow(() =>
         OpenPage.read(page, (open) => readConsistently(open, (each) => readDetail(each, group))),
       ),
   }

@@ -9,11 +9,11 @@ import { Unsure } from './outline/unsure.ts'
 
 const STEP_BYTES = 1024
 
-export function withoutByteOrderMark(text: string): string {
+export function stripByteOrderMark(text: string): string {
   return text.startsWith('\ufeff') ? text.slice(1) : text
 }
 
-function withoutMarks(utf8: Uint8Array): Buffer {
+function skipByteOrderMarks(utf8: Uint8Array): Buffer {
   let start = 0
   while (hasAt(utf8, start, '\xef\xbb\xbf')) start += 3
   return Buffer.from(utf8.buffer, utf8.byteOffset + start, utf8.length - start)
@@ -21,8 +21,8 @@ function withoutMarks(utf8: Uint8Array): Buffer {
 
 /** The whole tree of a page, as plain nodes. Throws `page_failed` for markup past the limits. */
 export function parseDocument(text: string, kind: 'html' | 'xml' = 'html'): Document {
-  if (kind === 'xml') return parseXml(withoutByteOrderMark(text))
-  const source = withoutMarks(Buffer.from(text))
+  if (kind === 'xml') return parseXml(stripByteOrderMark(text))
+  const source = skipByteOrderMarks(Buffer.from(text))
   const outline = outlineOf(source)
   const document = outline ? plainDocument(outline) : parseHtml(source.toString())
   outline?.tree.release()
@@ -31,7 +31,7 @@ export function parseDocument(text: string, kind: 'html' | 'xml' = 'html'): Docu
 
 /** The same tree with its nodes made on demand: several times faster where a few selectors read it. */
 export function openHtml(utf8: Uint8Array): Document {
-  const source = withoutMarks(utf8)
+  const source = skipByteOrderMarks(utf8)
   const outline = outlineOf(source)
   return outline ? lazyDocument(outline) : parseHtml(source.toString())
 }
@@ -48,7 +48,7 @@ export function skimHtml<Result>(
   let outline: Outline | undefined
   try {
     const result = work(() => {
-      outline = new Outline(withoutMarks(utf8()), stepBytes)
+      outline = new Outline(skipByteOrderMarks(utf8()), stepBytes)
       return lazyDocument(outline)
     })
     outline?.confirm()

@@ -10,7 +10,7 @@ const ID_LENGTH = 22
 const SHARED_PREFIX = 5
 
 /** Where records were read. One origin serves all records of a page, as it numbers equal ones. */
-export interface Origin {
+export interface IdContext {
   requestKey: string
   params: Params | undefined
   occurrences: Map<string, number>
@@ -19,15 +19,15 @@ export interface Origin {
 }
 
 /** Gives a record's `_id`, or undefined when a part of its key is null. */
-export type Identify = (
+export type ComputeId = (
   values: Values,
   parentId: string | undefined,
-  origin: Origin,
+  origin: IdContext,
   detailUrl?: string,
 ) => string | undefined
 
 /** The gaps in a list are no part of an identity, as stored ids were made without them. */
-function withoutGaps(value: Value = null): Value {
+function dropNullItems(value: Value = null): Value {
   return Array.isArray(value) ? value.filter((item) => item !== null) : value
 }
 
@@ -48,12 +48,12 @@ export function compileNumbering(
   template: Template,
   group: Group,
 ): (parentId: string | undefined, first: string, nth: number) => string {
-  const idOf = compileHasher(template, group)
-  return (parentId, first, nth) => (nth === 0 ? first : idOf(parentId, `${first}#${nth}`))
+  const hashId = compileHasher(template, group)
+  return (parentId, first, nth) => (nth === 0 ? first : hashId(parentId, `${first}#${nth}`))
 }
 
-export function compileIdentity(template: Template, group: Group): Identify {
-  const identify = compileFormula(template, group)
+export function compileIdentity(template: Template, group: Group): ComputeId {
+  const identify = compileIdFormula(template, group)
   return (values, parentId, origin, detailUrl) => {
     const id = identify(values, parentId, origin, detailUrl)
     if (id) origin?.identified?.push({ id, group, values, parentId, detailUrl })
@@ -62,16 +62,16 @@ export function compileIdentity(template: Template, group: Group): Identify {
 }
 
 /** Stored data depends on these ids: any change here needs a migration. */
-function compileFormula(template: Template, group: Group): Identify {
-  const idOf = compileHasher(template, group)
+function compileIdFormula(template: Template, group: Group): ComputeId {
+  const hashId = compileHasher(template, group)
   const { key } = group
   if (key) {
     return (values, parentId) => {
-      const parts = key.map((name) => withoutGaps(values[name]))
-      return parts.includes(null) ? undefined : idOf(parentId, JSON.stringify(parts))
+      const parts = key.map((name) => dropNullItems(values[name]))
+      return parts.includes(null) ? undefined : hashId(parentId, JSON.stringify(parts))
     }
   }
-  if (!isRepeated(group)) return (_values, parentId, origin) => idOf(parentId, origin.requestKey)
+  if (!isRepeated(group)) return (_values, parentId, origin) => hashId(parentId, origin.requestKey)
 
   const number = compileNumbering(template, group)
   const tracked = fieldsOf({ ...group, detail: undefined })
@@ -81,11 +81,11 @@ function compileFormula(template: Template, group: Group): Identify {
   return (values, parentId, origin, detailUrl) => {
     const filled = tracked
       .filter((name) => values[name] != null)
-      .map((name) => [name, withoutGaps(values[name])])
+      .map((name) => [name, dropNullItems(values[name])])
     // A counter's value is only a page number, and records move between pages.
     const params = template.discover.type === 'sequence' ? [] : Object.entries(origin.params ?? {}).sort()
     // Rows may differ in nothing but the page that they link to.
-    const first = idOf(parentId, JSON.stringify([params, filled, detailUrl]))
+    const first = hashId(parentId, JSON.stringify([params, filled, detailUrl]))
     const occurrence = origin.occurrences.get(first) ?? 0
     origin.occurrences.set(first, occurrence + 1)
     return number(parentId, first, occurrence)

@@ -1,12 +1,12 @@
 import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { openHtml, parseDocument, skimHtml, withoutByteOrderMark } from './document.ts'
+import { openHtml, parseDocument, skimHtml, stripByteOrderMark } from './document.ts'
 import { type Embedded, jsonIn, readJsonLd } from './json/embedded.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
 import { isJsonResponse, parseJsonResponse } from './json/response.ts'
-import { compileResolver, type Resolve } from './links/resolve.ts'
-import { unreadable } from './markup/limits.ts'
+import { compileResolver, type ResolveUrl } from './links/resolve.ts'
+import { pageError } from './markup/limits.ts'
 import { parsePlainText } from './markup/plain-text.ts'
 import { isWrapper } from './records/runs.ts'
 import { compileSelector } from './select.ts'
@@ -22,12 +22,12 @@ const QUOTED_NUMERALS = /(?<="-?)\d+\.\d+(?=")/g
 const isJsonLd = ({ name, attribs }: Element): boolean =>
   name === 'script' && /ld\+json/i.test(attribs.type ?? '')
 
-const utf8Of = (page: Page): Uint8Array => page.utf8 ?? Buffer.from(page.text)
+const toUtf8 = (page: Page): Uint8Array => page.utf8 ?? Buffer.from(page.text)
 
-function documentOf(page: Page): Document {
+function openDocument(page: Page): Document {
   switch (page.kind) {
     case 'html':
-      return openHtml(utf8Of(page))
+      return openHtml(toUtf8(page))
     case 'xml':
       return parseDocument(page.text, 'xml')
     case 'text':
@@ -47,23 +47,23 @@ export class OpenPage {
   /** `document` is the page's tree or the way to it, where the caller has one. */
   constructor(page: Page, document?: Document | (() => Document)) {
     this.page = page
-    this.#document = document ?? ((): Document => documentOf(page))
+    this.#document = document ?? ((): Document => openDocument(page))
   }
 
   /** For work that is done with a page when it returns, and that may be run twice. */
   static read<Result>(page: Page, work: (open: OpenPage) => Result): Result {
     if (page.kind !== 'html') return work(new OpenPage(page))
     return skimHtml(
-      () => utf8Of(page),
+      () => toUtf8(page),
       (document) => work(new OpenPage(page, document)),
     )
   }
 
   /** Makes a thing once for this page. */
-  once<Thing>(key: unknown, make: () => Thing): Thing {
+  memo<Value>(key: unknown, make: () => Value): Value {
     this.#cache ??= new Map()
     if (!this.#cache.has(key)) this.#cache.set(key, make())
-    return this.#cache.get(key) as Thing
+    return this.#cache.get(key) as Value
   }
 
   get isMarkup(): boolean {
@@ -76,8 +76,8 @@ export class OpenPage {
   }
 
   /** The address against which links resolve. */
-  get base(): string {
-    return this.once('base', () => {
+  get baseUrl(): string {
+    return this.memo('base', () => {
       const { kind, url } = this.page
       const href = kind === 'html' ? BASE.first(this.document)?.attribs.href : undefined
       return href !== undefined && URL.canParse(href, url) && !/^\s*(?:data|javascript):/i.test(href)
@@ -86,20 +86,20 @@ export class OpenPage {
     })
   }
 
-  get resolve(): Resolve {
-    return this.once('resolve', () => compileResolver(this.base, this.page.encoding))
+  get resolveUrl(): ResolveUrl {
+    return this.memo('resolve', () => compileResolver(this.baseUrl, this.page.encoding))
   }
 
   /** What an expression runs on: the page's source, or an element's markup. Lines end in LF. */
-  sourceOf(node: ParentNode | undefined): string {
-    if (!node) return this.once('source', () => this.page.text.replace(/\r\n?/g, '\n'))
+  getSource(node: ParentNode | undefined): string {
+    if (!node) return this.memo('source', () => this.page.text.replace(/\r\n?/g, '\n'))
     const nodes = isWrapper(node) ? node.children : node
-    return this.once(node, () => render(nodes, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
+    return this.memo(node, () => render(nodes, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
   }
 
   /** The JSON values in some text of the page. Broken JSON is a problem. */
-  jsonIn(owner: Element | undefined, attribute?: string): JSONValue[] {
-    const byAttribute = this.once(
+  getEmbeddedJson(owner: Element | undefined, attribute?: string): JSONValue[] {
+    const byAttribute = this.memo(
       attribute ? `json ${attribute}` : 'json',
       () => new Map<unknown, JSONValue[]>(),
     )
@@ -117,21 +117,21 @@ export class OpenPage {
   #readJson(owner: Element | undefined, attribute?: string): Embedded {
     if (owner && attribute) return jsonIn(owner.attribs[attribute] ?? '')
     if (owner) return (isJsonLd(owner) ? readJsonLd : jsonIn)(rawTextOf(owner))
-    const text = withoutByteOrderMark(this.page.text)
+    const text = stripByteOrderMark(this.page.text)
     if (isJsonResponse(text)) return { values: [this.json] }
     const found = jsonIn(text)
-    if (found.isCut) throw unreadable('The response ends in the middle of its JSON')
+    if (found.isCut) throw pageError('The response ends in the middle of its JSON')
     return found
   }
 
   /** The value of a response that is JSON as a whole. Throws `page_failed` if it is not valid. */
   get json(): JSONValue {
-    return this.once('response', () => parseJsonResponse(withoutByteOrderMark(this.page.text)))
+    return this.memo('response', () => parseJsonResponse(stripByteOrderMark(this.page.text)))
   }
 
   /** Whether a numeral is a whole string in the page's JSON-LD. */
   isInJsonLd(numeral: string): boolean {
-    const numerals = this.once(QUOTED_NUMERALS, () => {
+    const numerals = this.memo(QUOTED_NUMERALS, () => {
       const { kind, text } = this.page
       const scripts = kind === 'html' ? DATA_SCRIPTS.all(this.document).filter(isJsonLd).map(rawTextOf) : []
       const sources = kind === 'json' && text.includes('"@context"') ? [text] : scripts
@@ -142,7 +142,7 @@ export class OpenPage {
 
   findInElements(path: JsonPath, elements: Element[], attribute?: string): JsonMatch[] {
     return elements.flatMap((element) =>
-      this.jsonIn(element, attribute).flatMap((value) => path.find({ value })),
+      this.getEmbeddedJson(element, attribute).flatMap((value) => path.find({ value })),
     )
   }
 
@@ -151,7 +151,7 @@ export class OpenPage {
     const { kind, text } = this.page
     if (kind === 'json') return path.find({ value: this.json })
     if (kind === 'text' || (/^\s*[[{]/.test(text) && /[\]}]$/.test(text.trimEnd())))
-      return this.jsonIn(undefined).flatMap((value) => path.find({ value }))
+      return this.getEmbeddedJson(undefined).flatMap((value) => path.find({ value }))
     const inData = this.findInElements(path, DATA_SCRIPTS.all(node ?? this.document))
     return inData.length > 0 ? inData : this.findInElements(path, CODE_SCRIPTS.all(node ?? this.document))
   }

@@ -2,7 +2,7 @@
 // whole page has been read, so the ids are then computed again.
 import { isRepeated } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
-import { compileIdentity, type Identify, type Origin } from './identity.ts'
+import { type ComputeId, compileIdentity, type IdContext } from './identity.ts'
 import type { ExtractedRecord, Extraction, IdentifiedRow, Values } from './types.ts'
 
 export interface Redaction {
@@ -10,12 +10,12 @@ export interface Redaction {
   redactValues(values: Values): Values
 }
 
-type Source = Omit<Origin, 'occurrences'>
+type IdSource = Omit<IdContext, 'occurrences'>
 type Rows = Pick<Extraction, 'records' | 'rejections'>
 
 export class RedactedIds {
   readonly #template: Template
-  readonly #identifiers: Identify[]
+  readonly #identifiers: ComputeId[]
 
   constructor(template: Template) {
     this.#template = template
@@ -33,7 +33,7 @@ export class RedactedIds {
   }
 
   /** Whether the template gives these records the ids that they have. */
-  explains(records: ExtractedRecord[], source: Source): boolean {
+  matchesIds(records: ExtractedRecord[], source: IdSource): boolean {
     const origin = { ...source, occurrences: new Map() }
     return records.every(
       ({ group, id, values, parentId, detailUrl }) =>
@@ -45,9 +45,9 @@ export class RedactedIds {
    * Gives a page's records the ids of their redacted values, and notes each change in `moved`. Different rows that
    * only a credential tells apart keep the ids that they have.
    */
-  rename(
+  reassignIds(
     records: ExtractedRecord[],
-    source: Source,
+    source: IdSource,
     redaction: Redaction,
     moved: Map<string, string>,
   ): ExtractedRecord[] {
@@ -64,9 +64,9 @@ export class RedactedIds {
         const claim = { record, content: JSON.stringify(values) }
         claims.get(id)?.push(claim) ?? claims.set(id, [claim])
       }
-      for (const [id, rivals] of claims) {
-        if (rivals.some(({ content }) => content !== rivals[0]?.content)) continue
-        for (const { record } of rivals) {
+      for (const [id, claimants] of claims) {
+        if (claimants.some(({ content }) => content !== claimants[0]?.content)) continue
+        for (const { record } of claimants) {
           if (record.id !== id) moved.set(record.id, id)
           record.id = id
         }
@@ -77,14 +77,14 @@ export class RedactedIds {
   }
 
   /** The same for a page that has just been read, with its rejected rows. */
-  renameAll(
+  reassignPageIds(
     page: Rows & Pick<Extraction, 'duplicates'>,
     rows: IdentifiedRow[],
-    source: Source,
+    source: IdSource,
     redaction: Redaction,
   ): void {
     const moved = new Map<string, string>()
-    const records = this.rename(page.records, source, redaction, moved)
+    const records = this.reassignIds(page.records, source, redaction, moved)
     const repeats = page.records.length - records.length
     if (repeats > 0) page.duplicates = (page.duplicates ?? 0) + repeats
     page.records = records

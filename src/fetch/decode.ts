@@ -5,7 +5,7 @@ import { findLiteralEnd } from '../extract/json/literal.ts'
 import { isJsonResponse, mayBeJsonResponse } from '../extract/json/response.ts'
 import { convertXhtml } from '../extract/markup/xhtml.ts'
 import type { PageKind } from '../extract/types.ts'
-import { type MediaType, mediaTypeOf } from './media-type.ts'
+import { type MediaType, parseMediaType } from './media-type.ts'
 
 export interface DecodedPage {
   text: string
@@ -24,7 +24,7 @@ function holdsAtMostOneObject(text: string): boolean {
 }
 
 /** A reply as a browser reads it. Its text is made only if it is asked for. */
-export class ReplyText implements DecodedPage {
+export class DecodedResponse implements DecodedPage {
   readonly encoding: string
   readonly kind: PageKind
   readonly utf8: Uint8Array | undefined
@@ -35,7 +35,7 @@ export class ReplyText implements DecodedPage {
 
   /** `charset` overrides all but a byte order mark. */
   constructor(body: Uint8Array, contentType: string | undefined, charset?: string) {
-    const media = mediaTypeOf(contentType)
+    const media = parseMediaType(contentType)
     this.#body = body
     this.#encoding = this.encoding = getEncoding(body, {
       userEncoding: charset,
@@ -74,6 +74,6 @@ export class ReplyText implements DecodedPage {
 }
 
 export function decodePage(body: Uint8Array, contentType: string | undefined, charset?: string): DecodedPage {
-  const { text, kind, encoding } = new ReplyText(body, contentType, charset)
+  const { text, kind, encoding } = new DecodedResponse(body, contentType, charset)
   return { text, kind, encoding }
 }

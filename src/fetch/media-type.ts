@@ -18,12 +18,12 @@ const parsed = new LRUCache<string, MediaType>({
   memoMethod(header): MediaType {
     const type = MIMEType.parse(header)
     return type
-      ? { kind: kindOf(type), charset: type.parameters.get('charset'), syntax: findSyntax(type) }
+      ? { kind: findKind(type), charset: type.parameters.get('charset'), syntax: findSyntax(type) }
       : { kind: 'unknown' }
   },
 })
 
-export function mediaTypeOf(contentType: string | undefined): MediaType {
+export function parseMediaType(contentType: string | undefined): MediaType {
   return parsed.memo(contentType ?? '')
 }
 
@@ -34,7 +34,7 @@ function findSyntax({ essence, subtype }: MIMEType): MediaType['syntax'] {
     : undefined
 }
 
-function kindOf(type: MIMEType): MediaType['kind'] {
+function findKind(type: MIMEType): MediaType['kind'] {
   if (type.isHTML() || type.essence === 'application/xhtml+xml') return 'html'
   if (type.type === 'image' || type.subtype === 'css' || type.subtype === 'event-stream') return 'other'
   if (type.isXML()) return 'xml'
@@ -45,7 +45,7 @@ function kindOf(type: MIMEType): MediaType['kind'] {
 
 /** Whether a reply may be a page, by its type and, once they have come, its first bytes. */
 export function isPage(contentType: string | undefined, start?: Buffer): boolean {
-  const { kind } = mediaTypeOf(contentType)
+  const { kind } = parseMediaType(contentType)
   if (kind !== 'unknown' || !start) return kind !== 'other'
   const head = start.toString('latin1', 0, 512)
   // Text has no zero byte, unless it is UTF-16 with a byte order mark.

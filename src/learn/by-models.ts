@@ -30,7 +30,7 @@ function selectorOf(css: string): Selector {
 
 /** Exactly the text that a rule with this selector will pass to its model. */
 function runningText({ open }: Scope, selector: Selector | undefined, example: number): string {
-  if (!open.isMarkup) return open.sourceOf(undefined)
+  if (!open.isMarkup) return open.getSource(undefined)
   const element = selector ? selector.first(open.document) : open.document
   if (element) return textOf(element, { lines: true })
   throw errorFromIssues('examples_invalid', [
@@ -61,7 +61,7 @@ function label({ examples, css }: LearnInput, { pages, fields, locale }: Lesson)
   const result: Labelling = { texts: [], notFound: [], values: new Map(fields.map(({ name }) => [name, []])) }
   for (const [example, { page, records = [], spans: stated }] of examples.entries()) {
     const scope = pages[example] as Scope
-    const { base } = scope.open
+    const { baseUrl: base } = scope.open
     // Spans count the characters as they were sent.
     const text = stated ? page.text : runningText(scope, selector, example)
     const labelled = { text, spans: [] as LabelledText['spans'], unlabelled: [] as string[] }

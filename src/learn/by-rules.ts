@@ -18,7 +18,7 @@ function evidenceOf({ name, given, task, choice }: LearnedField): Evidence[] {
       ? itemsAt(index).map((text) => ({
           text,
           wanted: wanted.items?.find(({ is }) => is(text)) ?? wanted,
-          base: scope.open.base,
+          base: scope.open.baseUrl,
         }))
       : [],
   )

@@ -34,7 +34,9 @@ export function wantedIn(
   { labelled, locale }: Lesson,
   read: Read,
 ): Wanted | null {
-  const [first, ...rest] = (givenIn(record, field) ?? []).map((given) => read(given, locale, page.open.base))
+  const [first, ...rest] = (givenIn(record, field) ?? []).map((given) =>
+    read(given, locale, page.open.baseUrl),
+  )
   if (!first) return null
   return isList(
     labelled.map((each) => each.record),

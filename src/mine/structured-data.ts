@@ -53,7 +53,7 @@ function cssOfScript(script: Element): string {
 /** Arrays of objects in a page's data scripts, which often hold the very list that the page shows. */
 function embeddedSeries(open: OpenPage): Finding[] {
   return JSON_SCRIPTS.all(open.document)
-    .flatMap((script) => seriesIn(open.jsonIn(script)).map((series) => ({ series, script })))
+    .flatMap((script) => seriesIn(open.getEmbeddedJson(script)).map((series) => ({ series, script })))
     .filter(
       ({ series, script }) =>
         series.items.length >= FEWEST_EMBEDDED_ITEMS &&

@@ -1,4 +1,4 @@
-import type { Single, Value } from '../extract/types.ts'
+import type { SingleValue, Value } from '../extract/types.ts'
 import { compileValueReader, Unreadable } from '../extract/values/index.ts'
 import type { FieldType } from '../template/format/field.ts'
 import type { Template } from '../template/format/template.ts'
@@ -14,7 +14,7 @@ function spellerOf(
   { locale, timezone: timeZone = 'UTC' }: Template,
   from: FieldType,
   to: FieldType,
-): (value: Single) => string | number | boolean {
+): (value: SingleValue) => string | number | boolean {
   if (from === 'datetime' && isMoment(to)) {
     // Swedish writes a moment as ISO 8601 does.
     const local = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' })
@@ -37,7 +37,7 @@ export function compileConverter(
   // A stored moment is in ISO 8601, whatever the site's format.
   const read = compileValueReader({ type, locale, timezone, format: isMoment(from) ? undefined : format })
   const spell = spellerOf(template, from, type)
-  const convert = (value: Single, url: string): Single | null => {
+  const convert = (value: SingleValue, url: string): SingleValue | null => {
     const converted = read(spell(value), url)
     return converted instanceof Unreadable ? null : converted
   }

@@ -1,4 +1,4 @@
-import { sameValue, valueIn } from '../../extract/record-values.ts'
+import { getValue, isSameValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { Plan } from '../plan.ts'
@@ -17,7 +17,7 @@ function rivalInStore(crawl: number, stored: Stored | undefined): Rival | undefi
 function firstDifference(group: GroupPlan, values: Values, others: Values): string | undefined {
   return Object.keys(values).find(
     (name) =>
-      group.fields.get(name)?.track !== false && !sameValue(valueIn(values, name), valueIn(others, name)),
+      group.fields.get(name)?.track !== false && !isSameValue(getValue(values, name), getValue(others, name)),
   )
 }
 

@@ -1,4 +1,4 @@
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import { overwriting, type Store, type Writer } from '../../store/store.ts'
 import { detailKeyOf, isFirstOutcome, settlePages, stillWaiting } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
@@ -87,7 +87,7 @@ function markFamiliar(plan: Plan, visit: Visit, stored: Map<string, Stored>): vo
     return
   const before = JSON.parse(old.fields)
   const texts = (plan.groups[record.group] as GroupPlan).content.filter(isText)
-  if (texts.every(({ name }) => valueIn(before, name) === valueIn(record.values, name)))
+  if (texts.every(({ name }) => getValue(before, name) === getValue(record.values, name)))
     visit.evidence = { ...visit.evidence, isFamiliar: true }
 }
 

@@ -1,4 +1,4 @@
-import { isEmpty, sameValue, valueIn } from '../../extract/record-values.ts'
+import { getValue, isEmpty, isSameValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { Stored } from './sightings.ts'
@@ -21,14 +21,16 @@ export function findDifference(
 ): Difference | undefined {
   if (json === stored.fields) return undefined
   const before: Values = JSON.parse(stored.fields)
-  const names = Object.keys(values).filter((name) => !sameValue(valueIn(before, name), valueIn(values, name)))
+  const names = Object.keys(values).filter(
+    (name) => !isSameValue(getValue(before, name), getValue(values, name)),
+  )
   if (names.length === 0) return undefined
   const tracked = names.filter((name) => group.fields.get(name)?.track !== false)
   const previous =
-    tracked.length > 0 ? Object.fromEntries(tracked.map((name) => [name, valueIn(before, name)])) : undefined
+    tracked.length > 0 ? Object.fromEntries(tracked.map((name) => [name, getValue(before, name)])) : undefined
   return { before, merged: { ...before, ...values }, names, previous }
 }
 
 export function listEmptied({ before, merged, names }: Difference): string[] {
-  return names.filter((name) => isEmpty(valueIn(merged, name)) && !isEmpty(valueIn(before, name)))
+  return names.filter((name) => isEmpty(getValue(merged, name)) && !isEmpty(getValue(before, name)))
 }

@@ -1,5 +1,5 @@
 // Which records may be written while the crawl runs, and which must wait for its health check.
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import { isNumeric } from '../group-plan.ts'
 import type { Progress } from '../progress.ts'
 import {
@@ -54,11 +54,12 @@ function findJumps({ group, difference }: Comparison, numbers: FieldTally[]): Si
   if (!difference) return undefined
   const { before, merged, names } = difference
   // An amount in another currency, or for another quantity, is bound to differ.
-  if (group.namesCurrency && names.some((name) => typeof valueIn(merged, name) === 'string')) return undefined
+  if (group.namesCurrency && names.some((name) => typeof getValue(merged, name) === 'string'))
+    return undefined
   let jumps: Sighting['jumps']
   for (const counted of numbers) {
     const { field } = counted
-    const [old, value] = [valueIn(before, field), valueIn(merged, field)]
+    const [old, value] = [getValue(before, field), getValue(merged, field)]
     if (typeof old !== 'number' || typeof value !== 'number' || old === 0) continue
     // A count may well run down to nothing.
     if (value === 0 && group.fields.get(field)?.type === 'integer') continue
@@ -72,7 +73,7 @@ function findJumps({ group, difference }: Comparison, numbers: FieldTally[]): Si
 function markLosses(comparison: Comparison, numbers: FieldTally[]): void {
   const { sighting, group, difference } = comparison
   for (const counted of sighting.isSecondLook ? [] : numbers)
-    if (valueIn(sighting.values, counted.field) !== null) counted.compared = (counted.compared ?? 0) + 1
+    if (getValue(sighting.values, counted.field) !== null) counted.compared = (counted.compared ?? 0) + 1
   if (!difference) return
   sighting.jumps = findJumps(comparison, numbers)
   if (!group.repeated && difference.previous && keptNothing(group, difference.before, sighting.values))

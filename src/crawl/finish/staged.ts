@@ -1,6 +1,6 @@
 // The records that have waited for a crawl's end.
 import { hash } from 'node:crypto'
-import { isEmpty, valueIn } from '../../extract/record-values.ts'
+import { getValue, isEmpty } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import type { Writer } from '../../store/store.ts'
 import { applySightings, compareWithStore } from '../commit/apply.ts'
@@ -40,7 +40,7 @@ export interface StagedChanges {
 }
 
 export function describeContent({ collection, content }: GroupPlan, values: Values): string | undefined {
-  const parts = content.filter(({ isKey }) => !isKey).map(({ name }) => valueIn(values, name))
+  const parts = content.filter(({ isKey }) => !isKey).map(({ name }) => getValue(values, name))
   return parts.some((part) => part !== null) ? hash('sha1', JSON.stringify([collection, parts])) : undefined
 }
 
@@ -86,7 +86,7 @@ export async function surveyStaged(writer: Writer, plan: Plan, progress: Progres
       }
       // A block page may fill every field that a record had. It shows by giving one text to records that each had their own.
       for (const [field, former] of Object.entries(sighting.replaces ?? {})) {
-        const value = valueIn(values, field)
+        const value = getValue(values, field)
         if (value === null || !group.fields.get(field)?.fromPage) continue
         const key = hash('sha1', JSON.stringify([group.collection, field, value]))
         const formers = (formerValues.get(key) ?? new Set()).add(hash('sha1', JSON.stringify(former)))
@@ -145,7 +145,7 @@ export function applyStaged(
     }
     // A page that is no longer linked has had no second look.
     const isKept = (name: string): boolean =>
-      unlinked ? isEmpty(valueIn(values, name)) : !progress.accepted && leftovers.includes(name)
+      unlinked ? isEmpty(getValue(values, name)) : !progress.accepted && leftovers.includes(name)
     return {
       ...sighting,
       values: Object.fromEntries(Object.entries(values).filter(([name]) => !isKept(name))),
@@ -171,7 +171,7 @@ export function applySoundAdditions(
     const { isFresh, doubted, leftovers, values } = sighting
     const group = plan.groups[sighting.group] as GroupPlan
     const lacksField = collapses.some(
-      ({ collection, field }) => collection === group.collection && field && isEmpty(valueIn(values, field)),
+      ({ collection, field }) => collection === group.collection && field && isEmpty(getValue(values, field)),
     )
     return isFresh && !doubted && !leftovers && !lacksField && !(group.isChild && parentsWait)
       ? sighting

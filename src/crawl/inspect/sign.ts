@@ -2,7 +2,7 @@
 import { readHeading } from '../../extract/landmarks.ts'
 import { OpenPage } from '../../extract/open-page.ts'
 import { SOLD_OUT } from '../../extract/phrases.ts'
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import { type GroupPlan, listPageFields } from '../group-plan.ts'
 import type { Reading } from '../visit/reading.ts'
 import { findPageRecord, type Inspection } from './inspection.ts'
@@ -32,7 +32,7 @@ function findFormer(inspection: Inspection, reading: Reading, signature: Signatu
     keepsName ||
     resembles(fields, old.values, values) ||
     (!signature.saysNotFound && SOLD_OUT.test(JSON.stringify(values)))
-  if (fields.every(({ name }) => valueIn(old.values, name) === null)) return undefined
+  if (fields.every(({ name }) => getValue(old.values, name) === null)) return undefined
   const { text, layout } = before.signature ?? signPage(fields, old.values, [], { layout: '' })
   return { text, layout, wasAtAnotherUrl: before.url !== reading.url, isSimilar }
 }
@@ -42,7 +42,7 @@ function signResults({ groups, before }: Inspection, { records }: Reading): Sign
   const rows = records.filter(({ group }) => groups[group]?.isList && groups[group].usesParams)
   if (rows.length === 0) return undefined
   const signature = signList(
-    rows.map(({ group, values }) => groups[group]?.content.map(({ name }) => valueIn(values, name))),
+    rows.map(({ group, values }) => groups[group]?.content.map(({ name }) => getValue(values, name))),
   )
   if (!before?.signature) return signature
   const ids = new Set(rows.map(({ id }) => id))

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { NOT_FOUND, WITHDRAWN } from '../../extract/phrases.ts'
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import type { Landmarks, Values } from '../../extract/types.ts'
 import { type FieldPlan, isText } from '../group-plan.ts'
 import { splitIntoTokens } from '../url-tokens.ts'
@@ -38,12 +38,15 @@ export function signPage(
   otherRecords: Values[],
   { layout, heading }: Landmarks,
 ): Signature {
-  const texts = fields.filter(isText).flatMap(({ name }) => valueIn(values, name) ?? []) as string[]
+  const texts = fields.filter(isText).flatMap(({ name }) => getValue(values, name) ?? []) as string[]
   if (texts.length === 0) texts.push(heading ?? '')
   const signature: Signature = {
     text: digest(texts.join('\n')),
     values: digest(
-      JSON.stringify([fields.map(({ name, type }) => type !== 'url' && valueIn(values, name)), otherRecords]),
+      JSON.stringify([
+        fields.map(({ name, type }) => type !== 'url' && getValue(values, name)),
+        otherRecords,
+      ]),
     ),
     layout,
   }
@@ -51,7 +54,7 @@ export function signPage(
   if (notice)
     signature.saysNotFound = notice.replace(NOT_FOUND, '').replace(APOLOGY, '') === '' ? 'only' : 'partly'
   else if (WITHDRAWN.test(texts[0] as string)) signature.saysNotFound = 'only'
-  if (fields.some(({ name, type }) => type !== 'string' && type !== 'url' && valueIn(values, name) !== null))
+  if (fields.some(({ name, type }) => type !== 'string' && type !== 'url' && getValue(values, name) !== null))
     signature.isTyped = true
   return signature
 }
@@ -63,7 +66,7 @@ export function isNamedIn(url: string, fields: FieldPlan[], values: Values): boo
     .filter(isText)
     .some(
       ({ name }) =>
-        splitIntoTokens(String(valueIn(values, name) ?? '')).filter((word) => tokens.has(word)).length > 1,
+        splitIntoTokens(String(getValue(values, name) ?? '')).filter((word) => tokens.has(word)).length > 1,
     )
 }
 
@@ -92,10 +95,10 @@ export function shareWords(first: string, second: string): boolean {
 
 /** Whether a record still says any of what it said. Numbers count only where it has no text, as they repeat by chance. */
 export function resembles(fields: FieldPlan[], before: Values, now: Values): boolean {
-  const filled = fields.filter(({ name }) => valueIn(before, name) !== null)
+  const filled = fields.filter(({ name }) => getValue(before, name) !== null)
   const texts = filled.filter(isText)
   return (texts.length > 0 ? texts : filled).some(({ name }) => {
-    const [old, value] = [valueIn(before, name), valueIn(now, name)]
+    const [old, value] = [getValue(before, name), getValue(now, name)]
     return old === value || (typeof old === 'string' && typeof value === 'string' && shareWords(old, value))
   })
 }

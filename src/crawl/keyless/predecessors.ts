@@ -1,7 +1,7 @@
 // A record with no key is known by its values, which an edit of the template may change. Until the whole site
 // has been read again, a row that seems new is therefore first looked for among the records of earlier versions.
 
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import { findSettledVersion, loadPredecessors, type PredecessorRow } from '../../store/predecessors.ts'
 import type { Reader } from '../../store/store.ts'
@@ -56,8 +56,8 @@ export class Predecessors {
     terms: string[]
   } {
     const given = this.#usesParams ? Object.entries(params ?? {}).sort() : []
-    const bucket = JSON.stringify([parentId, given, this.#same.map((name) => valueIn(values, name))])
-    const tokens = this.#edited.map((name) => tokenize(valueIn(values, name)))
+    const bucket = JSON.stringify([parentId, given, this.#same.map((name) => getValue(values, name))])
+    const tokens = this.#edited.map((name) => tokenize(getValue(values, name)))
     const whole = tokens.filter((field) => field.length > 0).map((field) => `=${field}`)
     const terms = [...new Set(['', ` ${pageKey}`, ...whole, ...tokens.flat()])].map((term) => bucket + term)
     return { bucket, tokens, terms }

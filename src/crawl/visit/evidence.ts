@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import type { PageRole } from '../../store/tables.ts'
 import type { Evidence } from '../evidence.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
@@ -21,7 +21,7 @@ function hashAll(parts: unknown[]): string | undefined {
 export function hashContent({ groups }: Plan, { records }: Reading): string | undefined {
   return hashAll(
     records.map(({ group, values, detailUrl }) => [
-      (groups[group] as GroupPlan).content.map(({ name }) => valueIn(values, name)),
+      (groups[group] as GroupPlan).content.map(({ name }) => getValue(values, name)),
       detailUrl,
     ]),
   )
@@ -35,7 +35,7 @@ export function hashMembers({ groups }: Plan, { records }: Reading): string | un
       ? id
       : content
           .filter(isText)
-          .map(({ name }) => valueIn(values, name))
+          .map(({ name }) => getValue(values, name))
           .join()
   })
   return hashAll(members.sort())

@@ -8,7 +8,7 @@ import { compileTemplate } from '../../extract/compile.ts'
 import { RedactedIds } from '../../extract/redacted-ids.ts'
 import type { Extractor, IdentifiedRow, Page } from '../../extract/types.ts'
 import { cacheRedactors, type RecordRedactor } from '../../fetch/access/record-redactor.ts'
-import { ReplyText } from '../../fetch/decode.ts'
+import { DecodedResponse } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
 import { inspectPage } from '../inspect/inspect.ts'
@@ -77,14 +77,14 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
-  const reply = new ReplyText(body, fetched.contentType, compiled.charset)
+  const reply = new DecodedResponse(body, fetched.contentType, compiled.charset)
   const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
   const reading = readingOf(compiled, page, fetched.group, identified)
   const redactor = compiled.redactorFor(fetched.credentials)
   if (redactor.mayChange(compiled.ids.joinIdentities(identified)))
-    compiled.ids.renameAll(reading, identified, { requestKey, params }, redactor.forPage(reading))
+    compiled.ids.reassignPageIds(reading, identified, { requestKey, params }, redactor.forPage(reading))
   const before = fetched.before === undefined ? undefined : JSON.parse(fetched.before)
   inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, reading)
   const json = JSON.stringify(reading)

@@ -1,5 +1,5 @@
 // Why a page that answered well is not believed, judged by itself and by what it gave before.
-import { isEmpty, sameValue, valueIn } from '../../extract/record-values.ts'
+import { getValue, isEmpty, isSameValue } from '../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../extract/types.ts'
 import type { Doubt } from '../../store/tables.ts'
 import type { Task } from '../frontier.ts'
@@ -22,15 +22,15 @@ const MIN_COLLAPSED_ROWS = 5
 /** Whether a record has only new words: none of its values is what it was, and none is a number, a date or the like. */
 export function keptNothing(group: GroupPlan, before: Values, now: Values): boolean {
   return [...group.fields.values()].every(({ name, type, fromPage }) => {
-    const value = valueIn(now, name)
+    const value = getValue(now, name)
     const isWords = type === 'string' || type === 'url'
-    return !fromPage || isEmpty(value) || (isWords && !sameValue(valueIn(before, name), value))
+    return !fromPage || isEmpty(value) || (isWords && !isSameValue(getValue(before, name), value))
   })
 }
 
 function lostAValue(before: Values, now: Values, answered: string[] = []): boolean {
   return Object.keys(now).some(
-    (name) => isEmpty(valueIn(now, name)) && !isEmpty(valueIn(before, name)) && !answered.includes(name),
+    (name) => isEmpty(getValue(now, name)) && !isEmpty(getValue(before, name)) && !answered.includes(name),
   )
 }
 
@@ -55,7 +55,8 @@ function lostItsLinks(before: Reading, now: Reading): boolean {
 }
 
 function countDistinct(records: ExtractedRecord[], names: string[]): number {
-  return new Set(records.map(({ values }) => JSON.stringify(names.map((name) => valueIn(values, name))))).size
+  return new Set(records.map(({ values }) => JSON.stringify(names.map((name) => getValue(values, name)))))
+    .size
 }
 
 /** The text that every row of a list shows while a script has yet to fill it. */
@@ -67,19 +68,19 @@ function findPlaceholder(plan: Plan, before: Reading | undefined, now: Reading):
     (reading) => reading?.records.filter((record) => record.group === index) ?? [],
   ) as [ExtractedRecord[], ExtractedRecord[]]
   const isEverywhere = (name: string, records = rows): boolean =>
-    records.every((row) => sameValue(valueIn(row.values, name), valueIn(values, name)))
+    records.every((row) => isSameValue(getValue(row.values, name), getValue(values, name)))
   const numbers = group.content.filter(isNumeric).map(({ name }) => name)
   const texts = group.content
-    .filter((field) => isText(field) && valueIn(values, field.name) !== null && isEverywhere(field.name))
+    .filter((field) => isText(field) && getValue(values, field.name) !== null && isEverywhere(field.name))
     .filter(({ name }) => oldRows.length === 0 || !isEverywhere(name, oldRows))
-    .map(({ name }) => String(valueIn(values, name)))
+    .map(({ name }) => String(getValue(values, name)))
   if (texts.length === 0 || rows.some(({ answered }) => answered)) return undefined
 
   const count = rows.length + (rows.length === 1 ? (now.duplicates ?? 0) : 0)
   const unfinished = texts.find((text) => /(?:\.\.\.|…)$/.test(text))
   const isZero =
-    numbers.some((name) => valueIn(values, name) === 0) &&
-    numbers.every((name) => !valueIn(values, name) && isEverywhere(name))
+    numbers.some((name) => getValue(values, name) === 0) &&
+    numbers.every((name) => !getValue(values, name) && isEverywhere(name))
   if (count < MIN_PLACEHOLDER_ROWS) return isZero ? unfinished : undefined
   const names = group.content
     .filter(({ isKey, type }) => (rows.length === 1 || !isKey) && type !== 'url')
@@ -91,7 +92,7 @@ function findPlaceholder(plan: Plan, before: Reading | undefined, now: Reading):
     isZero &&
     (areAllSame ||
       unfinished !== undefined ||
-      oldRows.some((row) => numbers.some((name) => valueIn(row.values, name))))
+      oldRows.some((row) => numbers.some((name) => getValue(row.values, name))))
   return isBlank || (areAllSame && (hasCollapsed || unfinished !== undefined))
     ? (unfinished ?? texts[0])
     : undefined

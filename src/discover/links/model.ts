@@ -1,5 +1,5 @@
 import type { Issue } from '../../errors.ts'
-import { compileExpression } from '../../extract/expression.ts'
+import { compileRegex } from '../../extract/regex.ts'
 import { issuesOf, verifyAddress } from '../../fetch/check.ts'
 import type { PageRequest } from '../../fetch/types.ts'
 import { LinksOptions } from '../../template/format/discover.ts'
@@ -47,8 +47,8 @@ function check({ start, follow, match, sitemap }: LinksOptions): Issue[] {
     )
   return [
     ...each('start', start, verifyAddress),
-    ...each('follow', follow, compileExpression),
-    ...each('match', match, compileExpression),
+    ...each('follow', follow, compileRegex),
+    ...each('match', match, compileRegex),
     ...each('sitemap', typeof sitemap === 'boolean' ? undefined : sitemap, verifyAddress),
   ]
 }

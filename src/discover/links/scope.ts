@@ -1,5 +1,5 @@
 import { unescape as decodeLeniently } from 'node:querystring'
-import { compileExpression } from '../../extract/expression.ts'
+import { compileRegex } from '../../extract/regex.ts'
 import type { LinksOptions } from '../../template/format/discover.ts'
 import type { AddressRules } from '../types.ts'
 
@@ -11,7 +11,7 @@ export function listOf(value: string | string[] | undefined): string[] {
 
 /** Where in an address the first of the patterns matches, or -1. Escaped letters match as letters too. */
 function compilePatterns(patterns: string[]): (url: string) => number {
-  const expressions = patterns.map(compileExpression)
+  const expressions = patterns.map(compileRegex)
   const search = (text: string): number => {
     const places = expressions.map((expression) => text.search(expression)).filter((place) => place >= 0)
     return places.length > 0 ? Math.min(...places) : -1

@@ -3,29 +3,29 @@ import { SOLD_OUT } from '../phrases.ts'
 import type { Scope } from '../records/scope.ts'
 import { textOf } from '../text.ts'
 import { compileValueReader } from '../values/index.ts'
-import type { Raw } from './machine-value.ts'
+import type { RawValue } from './machine-value.ts'
 
 /** A page's first amounts tell its currencies. */
 const SAMPLED_AMOUNTS = 5
-const MAX_REMEMBERED_SIGNS = 1000
+const MAX_CACHED_SYMBOLS = 1000
 const BARE_NUMBER = /^[\d.,]*$/
 
 type Samples = Map<string, (string | undefined)[]>
 
 const createSamples = (): Samples => new Map()
-const samplesIn = (open: OpenPage): Samples => open.once(createSamples, createSamples)
+const getSamples = (open: OpenPage): Samples => open.memo(createSamples, createSamples)
 
 /** Notes the currency that stands beside a field's numbers, so that a crawl can tell when it changes. */
 export function compileCurrencySampler(
   field: string,
   locale: string | undefined,
-): (open: OpenPage, raw: Raw | undefined) => void {
+): (open: OpenPage, raw: RawValue | undefined) => void {
   const readCurrency = compileValueReader({ type: 'currency', locale })
   const known = new Map<string, string | undefined>()
   const findCurrency = (text: string): string | undefined => {
     const pattern = text.replace(/\d[\d.,]*/g, '1')
     if (!known.has(pattern)) {
-      if (known.size > MAX_REMEMBERED_SIGNS) known.clear()
+      if (known.size > MAX_CACHED_SYMBOLS) known.clear()
       const code = readCurrency(pattern, '')
       known.set(pattern, typeof code === 'string' ? code : /\p{Sc}|\b(?:kr|Rs)\b/u.exec(pattern)?.[0])
     }
@@ -33,7 +33,7 @@ export function compileCurrencySampler(
   }
   return (open, raw) => {
     if (typeof raw !== 'string' || BARE_NUMBER.test(raw)) return
-    const samples = samplesIn(open)
+    const samples = getSamples(open)
     const found = samples.get(field) ?? []
     if (found.length === 0) samples.set(field, found)
     if (found.length < SAMPLED_AMOUNTS) found.push(findCurrency(raw))
@@ -44,12 +44,12 @@ export function compileCurrencySampler(
 export function compileRowSampler(field: string, locale: string | undefined): (scope: Scope) => void {
   const sample = compileCurrencySampler(field, locale)
   return ({ open, node, json }) => {
-    if (samplesIn(open).has(field)) return
+    if (getSamples(open).has(field)) return
     const members = json?.value && typeof json.value === 'object' ? Object.entries(json.value) : []
     const sign = node
       ? /\p{Sc}/u.exec(textOf(node))?.[0]
       : members.find(([name]) => /^currency/i.test(name))?.[1]
-    samplesIn(open).set(field, [])
+    getSamples(open).set(field, [])
     if (typeof sign === 'string') sample(open, `${sign} 1`)
   }
 }
@@ -63,7 +63,7 @@ export function showsAmount({ node }: Scope): boolean {
 }
 
 export function listCurrencies(open: OpenPage): Record<string, string[]> | undefined {
-  const entries = [...samplesIn(open)]
+  const entries = [...getSamples(open)]
     .map(([field, found]) => [field, [...new Set(found)].filter((code) => code !== undefined)] as const)
     .filter(([, codes]) => codes.length > 0)
   return entries.length > 0 ? Object.fromEntries(entries) : undefined

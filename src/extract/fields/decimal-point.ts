@@ -5,11 +5,11 @@ import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { OpenPage } from '../open-page.ts'
 import { textOf } from '../text.ts'
 import { compileValueReader, Unreadable } from '../values/index.ts'
-import { MachineValue, type Raw } from './machine-value.ts'
+import { MachineValue, type RawValue } from './machine-value.ts'
 
 const AMBIGUOUS_POINT = /^-?[1-9]\d{0,2}\.\d{3}$/
 
-type Point = 'decimal' | 'thousands'
+type PointMeaning = 'decimal' | 'thousands'
 
 const NUMERALS = /\d+(?:[.,]\d+)*/g
 const MARKED_NUMERALS = /(?<![\d.,])\d+(?:[.,]\d+)+/g
@@ -24,11 +24,11 @@ const STANDARD_ATTRIBUTE = /^(?:content|aria-value(?:now|min|max))\s*=/i
 /** The numerals that a page's source holds as whole values, and the properties that they are values of. */
 function indexValues({ page }: OpenPage): {
   names: Map<string, Set<string>>
-  points: Map<string, Set<Point>>
+  points: Map<string, Set<PointMeaning>>
 } {
   const { text, kind } = page
   const names = new Map<string, Set<string>>()
-  const points = new Map<string, Set<Point>>()
+  const points = new Map<string, Set<PointMeaning>>()
   for (const { 0: numeral, index } of text.matchAll(MARKED_NUMERALS)) {
     const before = text.slice(Math.max(0, index - CONTEXT), index)
     if (kind !== 'xml' && before.endsWith('>')) continue
@@ -38,16 +38,16 @@ function indexValues({ page }: OpenPage): {
     if (AMBIGUOUS_POINT.test(numeral)) names.set(numeral, (names.get(numeral) ?? new Set<string>()).add(name))
     else {
       const point = /^\d+\.\d+$/.test(numeral) ? 'decimal' : 'thousands'
-      points.set(name, (points.get(name) ?? new Set<Point>()).add(point))
+      points.set(name, (points.get(name) ?? new Set<PointMeaning>()).add(point))
     }
   }
   return { names, points }
 }
 
 /** How the text that people see writes the same digits. */
-function findShownPoint(numeral: string, open: OpenPage): Point | undefined {
+function findVisiblePointMeaning(numeral: string, open: OpenPage): PointMeaning | undefined {
   if (open.page.kind !== 'html') return undefined
-  const shown = open.once(NUMERALS, () => {
+  const shown = open.memo(NUMERALS, () => {
     const numerals = textOf(open.document).match(NUMERALS) ?? []
     return new Set(numerals.map((each) => each.replace(/(,\d*?)0+$/, '$1').replace(/,$/, '')))
   })
@@ -59,14 +59,14 @@ function findShownPoint(numeral: string, open: OpenPage): Point | undefined {
  * What the point means in a numeral that a rule took from data. `isStandard` says that a standard allows only a
  * decimal point there, which holds unless the page shows people the very same numeral. Undefined if nothing tells.
  */
-function findPoint(text: string, open: OpenPage, isStandard: boolean): Point | undefined {
+function findPointMeaning(text: string, open: OpenPage, isStandard: boolean): PointMeaning | undefined {
   const numeral = text.replace('-', '')
-  if (isStandard) return findShownPoint(numeral, open) ?? 'decimal'
-  const { names, points } = open.once(indexValues, () => indexValues(open))
+  if (isStandard) return findVisiblePointMeaning(numeral, open) ?? 'decimal'
+  const { names, points } = open.memo(indexValues, () => indexValues(open))
   const own = [...(names.get(numeral) ?? [])]
   // It is a part of some longer text, which was written for people.
   if (own.length === 0) return 'thousands'
-  const shown = findShownPoint(numeral, open)
+  const shown = findVisiblePointMeaning(numeral, open)
   if (shown) return shown
   if (own.some((name) => STANDARD_ATTRIBUTE.test(name)) || open.isInJsonLd(numeral)) return 'decimal'
   const others = new Set(own.flatMap((name) => [...(points.get(name) ?? [])]))
@@ -90,22 +90,22 @@ function readsData(rule: Rule, { page: { kind } }: OpenPage): boolean {
 }
 
 /** Gives the function that settles a numeral from data. It gives undefined for a text that the locale may read. */
-export function compilePointReader(
+export function compileDecimalPointReader(
   rule: Rule,
   type: FieldType,
   locale: string | undefined,
-): (raw: Raw, open: OpenPage) => number | string | Unreadable | undefined {
+): (raw: RawValue, open: OpenPage) => number | string | Unreadable | undefined {
   let differs: boolean | undefined
   return (raw, open) => {
     const isStandard = raw instanceof MachineValue
     const text = isStandard ? raw.text : raw
     // Some shops state 1999 for what they show as 19.99.
-    if (isStandard && IN_MINOR_UNITS.test(raw.shown) && raw.shown.replace(/\D/g, '') === text)
-      return raw.shown
+    if (isStandard && IN_MINOR_UNITS.test(raw.visibleText) && raw.visibleText.replace(/\D/g, '') === text)
+      return raw.visibleText
     if (typeof text !== 'string' || rule.locale !== undefined || !AMBIGUOUS_POINT.test(text)) return undefined
     differs ??= compileValueReader({ type: 'number', locale })('1.085', '') !== 1.085
     if (!differs || !(isStandard || readsData(rule, open))) return undefined
-    const point = findPoint(text, open, isStandard)
+    const point = findPointMeaning(text, open, isStandard)
     if (point) return point === 'decimal' ? Number(text) : undefined
     return type === 'integer' && !Number.isInteger(Number(text)) ? undefined : UNDECIDED
   }

@@ -8,7 +8,7 @@ export function valueAsText(value: NonNullable<Value>): string {
 }
 
 /** Puts values in place of the names in braces. Gives null if any of them is null. */
-export function fillIn(
+export function interpolate(
   pattern: string,
   lookUp: (name: string) => Value,
   escapeAt: (text: string, offset: number) => string = (text) => text,

@@ -1,11 +1,11 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import type { Rule } from '../../template/format/field.ts'
 import type { ElementTest } from '../css/simple.ts'
-import type { Place } from '../faults.ts'
+import type { IssueCollector } from '../issue-collector.ts'
 import { compileLabel } from '../label.ts'
-import { findAlternateLink, isAtomLink, namesBareLink } from '../markup/feed.ts'
+import { findAlternateLink, isAtomLink, isBareLinkSelector } from '../markup/feed.ts'
 import { searchElements } from '../nodes.ts'
-import { nodeOf, type Scope } from '../records/scope.ts'
+import { getScopeNode, type Scope } from '../records/scope.ts'
 import { compileMatcher, compileSelector, type Selector } from '../select.ts'
 import { findColumns } from '../table/columns.ts'
 import { textOf } from '../text.ts'
@@ -25,7 +25,7 @@ function select(selector: Selector, node: ParentNode, all: boolean): Element[] {
 }
 
 /** The entries of a value that is a list: its items, or else its links. */
-function itemsOf(value: AnyNode[]): Part[] {
+function splitListItems(value: AnyNode[]): Part[] {
   const elements = value.filter(isTag)
   for (const [rank, selector] of ITEMS.entries()) {
     const isItem = ({ name }: Element): boolean =>
@@ -43,11 +43,11 @@ function compileAfterLabel(label: string, inside: Selector | undefined, list: bo
   const search = compileLabel(label)
   return (scope) => {
     const values: AnyNode[][] = []
-    for (const node of inside?.all(nodeOf(scope)) ?? [nodeOf(scope)]) {
+    for (const node of inside?.all(getScopeNode(scope)) ?? [getScopeNode(scope)]) {
       search(node, (value) => values.push(value) > 0 && !list)
       if (values.length > 0 && !list) break
     }
-    return list ? values.flatMap(itemsOf) : values
+    return list ? values.flatMap(splitListItems) : values
   }
 }
 
@@ -75,7 +75,7 @@ function compileColumn(column: string | number): (scope: Scope) => Element | und
 
 function compileHeading(selector: Selector): Locate {
   return ({ open, anchor }) => {
-    const headingBefore = open.once(selector, () => {
+    const headingBefore = open.memo(selector, () => {
       const headings = new Set(selector.all(open.document))
       const before = new Map<Element | undefined, Element>()
       let latest: Element | undefined
@@ -97,48 +97,48 @@ function siblingsUntil(first: AnyNode | null | undefined, stops: ElementTest | u
   return nodes
 }
 
-function cutShort(part: Part, stops: ElementTest): Part {
+function truncateAt(part: Part, stops: ElementTest): Part {
   const [only] = Array.isArray(part) && part.length === 1 ? part : []
   const nodes = only && isTag(only) ? only.children : Array.isArray(part) ? part : part.children
   const end = nodes.findIndex((node) => isTag(node) && stops(node))
   return end < 0 ? part : nodes.slice(0, end)
 }
 
-function compileParts(rule: Rule, list: boolean, place: Place): Locate {
-  const css = place.compile(rule, 'css', compileSelector)
-  const heading = place.compile(rule, 'heading', compileSelector)
+function compileParts(rule: Rule, list: boolean, issues: IssueCollector): Locate {
+  const css = issues.compile(rule, 'css', compileSelector)
+  const heading = issues.compile(rule, 'heading', compileSelector)
   if (heading) return compileHeading(heading)
   if (rule.afterLabel !== undefined) return compileAfterLabel(rule.afterLabel, css, list)
   const all = list || rule.json !== undefined
   if (rule.column !== undefined) {
-    const cellOf = compileColumn(rule.column)
+    const findCell = compileColumn(rule.column)
     return (scope) => {
-      const cell = cellOf(scope)
+      const cell = findCell(scope)
       return cell ? (css ? select(css, cell, all) : [cell]) : []
     }
   }
-  if (css && !all && namesBareLink(rule.css)) {
+  if (css && !all && isBareLinkSelector(rule.css)) {
     return (scope) => {
-      const first = css.first(nodeOf(scope))
-      const link = first && isAtomLink(first) ? findAlternateLink(css.all(nodeOf(scope))) : first
+      const first = css.first(getScopeNode(scope))
+      const link = first && isAtomLink(first) ? findAlternateLink(css.all(getScopeNode(scope))) : first
       return link ? [link] : []
     }
   }
-  return css ? (scope) => select(css, nodeOf(scope), all) : (scope) => [nodeOf(scope)]
+  return css ? (scope) => select(css, getScopeNode(scope), all) : (scope) => [getScopeNode(scope)]
 }
 
-export function compileLocator(rule: Rule, list: boolean, place: Place): Locate {
-  const after = place.compile(rule, 'after', compileSelector)
-  const until = place.compile(rule, 'until', compileMatcher)
+export function compileLocator(rule: Rule, list: boolean, issues: IssueCollector): Locate {
+  const after = issues.compile(rule, 'after', compileSelector)
+  const until = issues.compile(rule, 'until', compileMatcher)
   if (after) {
     return (scope) => {
-      const marks = select(after, nodeOf(scope), list)
+      const marks = select(after, getScopeNode(scope), list)
       const isMark = new Set(marks)
       return marks.map((mark) =>
         siblingsUntil(mark.next, (node) => isMark.has(node) || (until?.(node) ?? false)),
       )
     }
   }
-  const locate = compileParts(rule, list, place)
-  return until ? (scope) => locate(scope).map((part) => cutShort(part, until)) : locate
+  const locate = compileParts(rule, list, issues)
+  return until ? (scope) => locate(scope).map((part) => truncateAt(part, until)) : locate
 }

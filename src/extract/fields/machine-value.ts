@@ -11,11 +11,11 @@ import type { Part } from './locate.ts'
 /** A value in the notation of a standard, such as a `datetime` attribute, and the text that stands for it. */
 export class MachineValue {
   readonly text: string
-  readonly shown: string
+  readonly visibleText: string
 
   constructor(text: string, shown: string) {
     this.text = text
-    this.shown = shown
+    this.visibleText = shown
   }
 
   toString(): string {
@@ -24,7 +24,7 @@ export class MachineValue {
 }
 
 /** A value before it has its type. */
-export type Raw = Scalar | MachineValue
+export type RawValue = Scalar | MachineValue
 
 export const CLOCK = /\d[:h時时]\d\d|\d ?(?:[ap]\.?m\b|uhr|h\b)/i
 const DATE = /\d{4}|\d[./-]\d\d?[./-]\d/
@@ -51,30 +51,30 @@ function readMachineAttribute({ name, attribs }: Element, type: FieldType): stri
 export function compileMachineReader(
   rule: Rule,
   type: FieldType,
-): ((part: Part, shown: string) => Raw) | undefined {
+): ((part: Part, shown: string) => RawValue) | undefined {
   const notation = NOTATIONS[type]
   const { attr, regex, model, line, textNode, omit } = rule
   if (!notation || (attr ?? regex ?? model ?? line ?? textNode ?? omit) !== undefined) return undefined
 
-  function readStated(element: Element | undefined): string | undefined {
+  function readValidAttribute(element: Element | undefined): string | undefined {
     const value = element && readMachineAttribute(element, type)?.trim()
     return value && notation?.test(value) && !isXml(element) ? value : undefined
   }
 
-  function findStating(content: Part, found: Element[]): Element[] {
+  function findMachineElements(content: Part, found: Element[]): Element[] {
     for (const node of nodesOf(content)) {
       if (!isTag(node) || isUnseen(node)) continue
       // A <meta> inside the part is not what its text shows, and may be of any other property.
-      if (node.name !== 'meta' && readStated(node)) found.push(node)
-      else findStating(node, found)
+      if (node.name !== 'meta' && readValidAttribute(node)) found.push(node)
+      else findMachineElements(node, found)
     }
     return found
   }
 
   function readInside(part: Part, shown: string): string | undefined {
-    const elements = findStating(part, [])
+    const elements = findMachineElements(part, [])
     if (elements.length === 0) return undefined
-    const stated = [...new Set(elements.map(readStated))].join(' ')
+    const stated = [...new Set(elements.map(readValidAttribute))].join(' ')
     const rest = textOf(part, { omit: new Set(elements) })
     if (notation === FLOAT)
       return elements.length === 1 && !(/\p{N}/u.test(shown) && AFFECTS_NUMBER.test(rest))
@@ -86,13 +86,13 @@ export function compileMachineReader(
   function readAround(element: Element): string | undefined {
     const parent = parentElement(element)
     if (parent?.name !== 'time' && parent?.name !== 'data') return undefined
-    return textOf(parent) === textOf(element) ? readStated(parent) : undefined
+    return textOf(parent) === textOf(element) ? readValidAttribute(parent) : undefined
   }
 
   return (part, shown) => {
     const element = !Array.isArray(part) && isTag(part) ? part : undefined
     const stated =
-      readStated(element) ??
+      readValidAttribute(element) ??
       (nodesOf(part).every(isText) ? undefined : readInside(part, shown)) ??
       (element && readAround(element))
     if (stated !== undefined) return new MachineValue(stated, shown)

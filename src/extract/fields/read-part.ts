@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import type { Place } from '../faults.ts'
 import { pickFromSrcset } from '../image/attributes.ts'
 import { findImageUrl } from '../image/url.ts'
+import type { IssueCollector } from '../issue-collector.ts'
 import { isAtomLink, openFeedHtml } from '../markup/feed.ts'
 import { isXml } from '../markup/xml.ts'
 import { closest, searchElements } from '../nodes.ts'
@@ -15,7 +15,7 @@ export function isNumeric(type: FieldType): boolean {
   return type === 'number' || type === 'integer'
 }
 
-function attributeOf(element: Element, name: string): string | undefined {
+function getAttribute(element: Element, name: string): string | undefined {
   return element.attribs[isXml(element) ? name : name.toLowerCase()]
 }
 
@@ -29,9 +29,9 @@ function findInside(part: Part, test: (element: Element) => boolean): Element | 
   return found
 }
 
-function attributeInside(part: Part, name: string): string | undefined {
-  const element = findInside(part, (each) => attributeOf(each, name) !== undefined)
-  return element && attributeOf(element, name)
+function findAttribute(part: Part, name: string): string | undefined {
+  const element = findInside(part, (each) => getAttribute(each, name) !== undefined)
+  return element && getAttribute(element, name)
 }
 
 function isImage(element: Element): boolean {
@@ -40,28 +40,28 @@ function isImage(element: Element): boolean {
 }
 
 /** An image that has no URL gives none, rather than that of the link around it. */
-function readSource(element: Element | undefined): string | undefined {
+function readSrc(element: Element | undefined): string | undefined {
   return element && (isImage(element) ? (findImageUrl(element) ?? '') : element.attribs.src)
 }
 
 /** People also point at the cell around a link or a picture, or at the title inside a link. */
-function addressNear(part: Part, text: string): string | undefined {
+function findNearbyUrl(part: Part, text: string): string | undefined {
   if (/^https?:\/\/[^\s…]*[^\s….]$/.test(text)) return undefined
   const outer = Array.isArray(part) ? undefined : closest(part, ({ name }) => name === 'a')
   const hasSource = (element: Element): boolean => isImage(element) || element.attribs.src !== undefined
   return (
-    attributeInside(part, 'href') ??
-    (text ? undefined : readSource(findInside(part, hasSource))) ??
+    findAttribute(part, 'href') ??
+    (text ? undefined : readSrc(findInside(part, hasSource))) ??
     outer?.attribs.href
   )
 }
 
 /** What an element stands for when a rule names no attribute. */
-function impliedAttribute(part: Part, wantsAddress: boolean): string | undefined {
+function readImpliedAttribute(part: Part, wantsUrl: boolean): string | undefined {
   if (Array.isArray(part) || !isTag(part)) return undefined
   if (part.name === 'meta') return part.attribs.content
   if (part.name === 'link' && isAtomLink(part)) return part.attribs.href
-  return wantsAddress ? (part.attribs.href ?? readSource(part)) : undefined
+  return wantsUrl ? (part.attribs.href ?? readSrc(part)) : undefined
 }
 
 /** The HTML that a part holds if it is an element of a feed, or else the part itself. */
@@ -88,9 +88,9 @@ function readCurrentPrice(part: Part, text: string): string {
 export function compilePartReader(
   rule: Rule,
   type: FieldType,
-  place: Place,
+  issues: IssueCollector,
 ): (part: Part, numeric?: boolean) => string | undefined {
-  const omitted = place.compile(rule, 'omit', compileSelector)
+  const omitted = issues.compile(rule, 'omit', compileSelector)
   const { attr, line, textNode } = rule
   if (attr !== undefined) {
     // A cell or a labelled value is only the surroundings of the element that has the attribute.
@@ -99,16 +99,16 @@ export function compilePartReader(
     return (part) => {
       const value =
         Array.isArray(part) || looksInside
-          ? attributeInside(part, attr)
+          ? findAttribute(part, attr)
           : isTag(part)
-            ? (attributeOf(part, attr) ?? attributeInside(openFeedHtml(part) ?? [], attr))
+            ? (getAttribute(part, attr) ?? findAttribute(openFeedHtml(part) ?? [], attr))
             : undefined
       if (isSrcset) return pickFromSrcset(value)
       return value && (type === 'url' ? value.trim() : cleanText(revealLink(value)))
     }
   }
 
-  function omittedIn(part: Part): Set<AnyNode> | undefined {
+  function findOmitted(part: Part): Set<AnyNode> | undefined {
     if (!omitted) return undefined
     if (!Array.isArray(part)) return new Set(omitted.all(part))
     const parent = part.find(isTag)?.parent
@@ -116,18 +116,18 @@ export function compilePartReader(
   }
 
   const lines = rule.model !== undefined
-  const wantsAddress = type === 'url' && rule.regex === undefined
+  const wantsUrl = type === 'url' && rule.regex === undefined
   return (located, asNumber = isNumeric(type)) => {
     const part = openPart(located)
     const numeric = asNumber && !lines
-    const omit = omittedIn(part)
+    const omit = findOmitted(part)
     if (textNode !== undefined) return textNodesOf(part, omit).at(textNode)
     if (line !== undefined) return linesOf(part, { omit, numeric }).at(line)
-    const implied = impliedAttribute(part, wantsAddress)
+    const implied = readImpliedAttribute(part, wantsUrl)
     if (implied !== undefined) return cleanText(implied)
     const text = textOf(part, { omit, numeric, lines })
     if (numeric && !omit && rule.regex === undefined && TWO_NUMBERS.test(text))
       return readCurrentPrice(part, text)
-    return (wantsAddress && !omit && !lines ? addressNear(part, text) : undefined) ?? text
+    return (wantsUrl && !omit && !lines ? findNearbyUrl(part, text) : undefined) ?? text
   }
 }

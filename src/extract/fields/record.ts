@@ -1,19 +1,19 @@
 import { describeField, type FieldInfo } from '../../template/fields.ts'
 import type { Fields } from '../../template/format/field.ts'
 import { storable } from '../detach.ts'
-import type { Place } from '../faults.ts'
+import type { IssueCollector } from '../issue-collector.ts'
 import type { Scope } from '../records/scope.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import type { Values } from '../types.ts'
-import { type CompiledField, compileField, type FieldContext, type Reading } from './field.ts'
+import { type CompiledField, compileField, type FieldContext, type RecordState } from './field.ts'
 
 export interface RecordReader {
   fields: FieldInfo[]
   /** Problems go to the scope's page. */
-  read(scope: Scope, parent?: Values): ReadRecord
+  read(scope: Scope, parent?: Values): RecordResult
 }
 
-export interface ReadRecord extends Pick<Reading, 'found' | 'answered' | 'length'> {
+export interface RecordResult extends Pick<RecordState, 'found' | 'answered' | 'length'> {
   values: Values
 }
 
@@ -21,29 +21,33 @@ const PARENT = 'parent.'
 const MAX_RAW_LENGTH = 200
 
 /** Each field after those that it needs. The template's check has refused cycles. */
-function inReadingOrder(fields: CompiledField[]): CompiledField[] {
+function sortByDependencies(fields: CompiledField[]): CompiledField[] {
   const waiting = new Map(fields.map((field) => [field.name, field]))
   const ordered: CompiledField[] = []
   const add = (name: string): void => {
     const field = waiting.get(name)
     if (!field) return
     waiting.delete(name)
-    field.needs.forEach(add)
+    field.dependencies.forEach(add)
     ordered.push(field)
   }
   for (const { name } of fields) add(name)
   return ordered
 }
 
-export function compileRecordReader(declared: Fields, context: FieldContext, place: Place): RecordReader {
+export function compileRecordReader(
+  declared: Fields,
+  context: FieldContext,
+  issues: IssueCollector,
+): RecordReader {
   const { collection } = context
   const undeclared = context.captures
     .filter((name) => !Object.hasOwn(declared, name))
     .map((name) => [name, {}] as const)
   const fields = [...Object.entries(declared), ...undeclared].map(([name, field]) =>
-    compileField(describeField(name, field), field, context, place.at(name)),
+    compileField(describeField(name, field), field, context, issues.at(name)),
   )
-  const ordered = inReadingOrder(fields)
+  const ordered = sortByDependencies(fields)
   const blank: Values = Object.fromEntries(fields.map(({ name }) => [name, null]))
   const needsEvidence = fields.some(({ isEvidence }) => isEvidence)
 
@@ -51,7 +55,7 @@ export function compileRecordReader(declared: Fields, context: FieldContext, pla
     fields,
     read(scope, parent = {}) {
       const values = { ...blank }
-      const reading: Reading = {
+      const state: RecordState = {
         scope,
         found: !needsEvidence,
         answered: undefined,
@@ -60,13 +64,13 @@ export function compileRecordReader(declared: Fields, context: FieldContext, pla
           const [owner, own] = name.startsWith(PARENT) ? [parent, name.slice(PARENT.length)] : [values, name]
           return Object.hasOwn(owner, own) ? (owner[own] ?? null) : null
         },
-        complain(field, cause, text) {
+        reportProblem(field, cause, text) {
           const raw = storable(String(text).slice(0, MAX_RAW_LENGTH).replaceAll(DIGIT_BREAK, ' '))
           scope.open.problems.push({ message: `The text ${cause}`, collection, field, raw })
         },
       }
-      for (const field of ordered) values[field.name] = field.read(reading)
-      return { values, found: reading.found, answered: reading.answered, length: reading.length }
+      for (const field of ordered) values[field.name] = field.read(state)
+      return { values, found: state.found, answered: state.answered, length: state.length }
     },
   }
 }

@@ -1,32 +1,32 @@
 import type { Rule } from '../../template/format/field.ts'
-import { captureOf, compileExpression, matchesOf } from '../expression.ts'
-import { Place } from '../faults.ts'
+import { IssueCollector } from '../issue-collector.ts'
 import type { Scope } from '../records/scope.ts'
+import { compileRegex, findMatches, getCapture } from '../regex.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import { cleanText } from '../text.ts'
 import { compileTextModel } from '../text-model/index.ts'
-import { MachineValue, type Raw } from './machine-value.ts'
+import { MachineValue, type RawValue } from './machine-value.ts'
 import { isNumeric } from './read-part.ts'
-import { compileSource, type FieldShape, type LookUp, orGap } from './source.ts'
+import { compileSource, type FieldShape, type LookUp, orEmptyItem } from './source.ts'
 
 /** Stands for a text that `map` turns into null. No text of a page is this, as cleaning removes the character. */
 export const MAPPED_TO_NULL = '\0'
 
-type Step = (raw: Raw) => Raw[]
+type Step = (raw: RawValue) => RawValue[]
 
 export interface CompiledRule {
   /** The values after the steps and before the type: at most one unless the field is a list. '' is a gap. */
-  read(scope: Scope, lookUp: LookUp): Raw[]
+  read(scope: Scope, lookUp: LookUp): RawValue[]
   readsPage: boolean
 }
 
-function expressionStep(expression: RegExp, limit: number, numeric: boolean): Step {
+function regexStep(regex: RegExp, limit: number, numeric: boolean): Step {
   return (raw) => {
     const text = String(raw)
     // The expression sees a space where the markup parts two digits, but the value must remember the break.
     const seen = text.replaceAll(DIGIT_BREAK, ' ')
-    return matchesOf(expression, seen, limit).map((match) => {
-      const capture = captureOf(match).trim()
+    return findMatches(regex, seen, limit).map((match) => {
+      const capture = getCapture(match).trim()
       // What was a number must not be read again by the locale, which may take its point for a separator.
       if (numeric && typeof raw === 'number' && /^-?\d+\.\d+$/.test(capture)) return Number(capture)
       const start = seen === text ? -1 : seen.indexOf(capture, match.index)
@@ -39,20 +39,20 @@ function mapStep(map: NonNullable<Rule['map']>): Step {
   const replacements = new Map(Object.entries(map).map(([text, value]) => [cleanText(text), value]))
   return (raw) => {
     const replacement = replacements.get(
-      raw instanceof MachineValue && replacements.has(raw.shown) ? raw.shown : String(raw),
+      raw instanceof MachineValue && replacements.has(raw.visibleText) ? raw.visibleText : String(raw),
     )
     return replacement === null ? [MAPPED_TO_NULL] : [replacement ?? raw]
   }
 }
 
-export function compileRule(rule: Rule, field: FieldShape, place: Place): CompiledRule {
-  const source = compileSource(rule, field, place)
+export function compileRule(rule: Rule, field: FieldShape, issues: IssueCollector): CompiledRule {
+  const source = compileSource(rule, field, issues)
   const limit = field.list ? Infinity : 1
-  const expression = source.usesExpression ? undefined : place.compile(rule, 'regex', compileExpression)
-  const model = place.compile(rule, 'model', compileTextModel)
+  const regex = source.usesRegex ? undefined : issues.compile(rule, 'regex', compileRegex)
+  const model = issues.compile(rule, 'model', compileTextModel)
   const steps = [
-    expression && expressionStep(expression, limit, isNumeric(field.type)),
-    model && ((raw: Raw): Raw[] => model(String(raw)).slice(0, limit).map(cleanText)),
+    regex && regexStep(regex, limit, isNumeric(field.type)),
+    model && ((raw: RawValue): RawValue[] => model(String(raw)).slice(0, limit).map(cleanText)),
     rule.map && mapStep(rule.map),
   ].filter((step) => step !== undefined)
 
@@ -61,7 +61,7 @@ export function compileRule(rule: Rule, field: FieldShape, place: Place): Compil
     read(scope, lookUp) {
       let values = source.read(scope, lookUp)
       if (values.length > limit) values = values.slice(0, limit)
-      for (const step of steps) values = values.flatMap((value) => orGap(step(value)))
+      for (const step of steps) values = values.flatMap((value) => orEmptyItem(step(value)))
       return values
     },
   }
@@ -69,10 +69,10 @@ export function compileRule(rule: Rule, field: FieldShape, place: Place): Compil
 
 /** One rule by itself, for trying rules out: its non-blank texts before the type. Throws `template_invalid`. */
 export function compileTexts(rule: Rule): (scope: Scope) => string[] {
-  const place = new Place()
+  const issues = new IssueCollector()
   const field = { name: '', type: rule.type ?? 'string', list: rule.list ?? false, captured: false }
-  const { read } = compileRule(rule, field, place)
-  place.throwIfFaulty()
+  const { read } = compileRule(rule, field, issues)
+  issues.throwIfAny()
   return (scope) =>
     read(scope, () => null)
       .map(String)

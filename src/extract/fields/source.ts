@@ -3,30 +3,30 @@ import { decodeHTML, decodeHTMLAttribute } from 'entities'
 import type { JSONValue } from 'json-p3'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import { captureOf, compileExpression, matchesOf } from '../expression.ts'
-import type { Place } from '../faults.ts'
+import type { IssueCollector } from '../issue-collector.ts'
 import { compileJsonPath, compileListPath, type JsonMatch, type JsonPath } from '../json/path.ts'
 import { applyXmlBase } from '../markup/feed.ts'
 import { parseFragment } from '../markup/xml.ts'
-import { findJson, nodeOf, type Scope, sourceOf } from '../records/scope.ts'
+import { findJson, getScopeNode, getScopeSource, type Scope } from '../records/scope.ts'
+import { compileRegex, findMatches, getCapture } from '../regex.ts'
 import { cleanText, textOf } from '../text.ts'
 import type { Value } from '../types.ts'
-import { readMarkup } from './false-numbers.ts'
-import { fillIn, valueAsText } from './join.ts'
+import { interpolate, valueAsText } from './join.ts'
 import { compileLocator } from './locate.ts'
-import { compileMachineReader, type Raw } from './machine-value.ts'
+import { compileMachineReader, type RawValue } from './machine-value.ts'
+import { readMarkup } from './merged-numerals.ts'
 import { compilePartReader, isNumeric } from './read-part.ts'
 
 /** Gives the value of another field of the record, or of `parent.<field>`. */
 export type LookUp = (name: string) => Value
 
-export interface Source {
+export interface FieldSource {
   /** The raw values. Only the first matters unless the field is a list. */
-  read(scope: Scope, lookUp: LookUp): Raw[]
+  read(scope: Scope, lookUp: LookUp): RawValue[]
   /** False for a constant, a parameter, or another field. */
   readsPage: boolean
   /** The rule's expression is the source itself, and so no step. */
-  usesExpression?: boolean
+  usesRegex?: boolean
 }
 
 export interface FieldShape {
@@ -51,22 +51,22 @@ const TREE_PROPERTIES = [
 ] as const
 
 /** A match that gives nothing keeps its position in a list. */
-export function orGap(values: Raw[]): Raw[] {
+export function orEmptyItem(values: RawValue[]): RawValue[] {
   return values.length > 0 ? values : ['']
 }
 
-function scalarsOf(value: JSONValue, field: FieldShape): Raw[] {
+function flattenJson(value: JSONValue, field: FieldShape): RawValue[] {
   if (value === null || value === undefined) return field.list ? [''] : []
   if (typeof value === 'string') return [cleanText(value)]
   if (typeof value !== 'object') return [value]
   const isPoint = field.type === 'geo' && Array.isArray(value) && typeof value[0] === 'number'
   if (!Array.isArray(value) || isPoint) return [JSON.stringify(value)]
-  const items = value.flatMap((item) => scalarsOf(item, field))
-  return field.list ? orGap(items) : items
+  const items = value.flatMap((item) => flattenJson(item, field))
+  return field.list ? orEmptyItem(items) : items
 }
 
 /** A piece of a page's source, as a reader would see it. */
-function shown(source: string, { open, json }: Scope, type: FieldType): string {
+function toVisibleText(source: string, { open, json }: Scope, type: FieldType): string {
   if (!open.isMarkup || json) return cleanText(source)
   if (!source.includes('<'))
     return cleanText(type === 'url' ? decodeHTMLAttribute(source) : decodeHTML(source))
@@ -75,16 +75,16 @@ function shown(source: string, { open, json }: Scope, type: FieldType): string {
 }
 
 /** A fourth decimal keeps a locale from taking the point of 1.085 for a separator of thousands. */
-function withClearPoint(value: Value): Value {
+function disambiguateDecimal(value: Value): Value {
   return typeof value === 'number' ? String(value).replace(/\.\d{3}$/, '$&0') : value
 }
 
-function compileGiven(rule: Rule, { type, list }: FieldShape): Source['read'] | undefined {
+function compileDerivedSource(rule: Rule, { type, list }: FieldShape): FieldSource['read'] | undefined {
   const { param, from, join, value } = rule
   if (value !== undefined) return () => [value]
   if (join !== undefined) {
     return (_scope, lookUp) =>
-      [fillIn(join, isNumeric(type) ? (name) => withClearPoint(lookUp(name)) : lookUp) ?? []].flat()
+      [interpolate(join, isNumeric(type) ? (name) => disambiguateDecimal(lookUp(name)) : lookUp) ?? []].flat()
   }
   if (param !== undefined) {
     return ({ open: { page } }) =>
@@ -98,30 +98,40 @@ function compileGiven(rule: Rule, { type, list }: FieldShape): Source['read'] | 
     })
 }
 
-function compileJson(path: JsonPath, rule: Rule, field: FieldShape, place: Place): Source['read'] {
+function compileJson(
+  path: JsonPath,
+  rule: Rule,
+  field: FieldShape,
+  issues: IssueCollector,
+): FieldSource['read'] {
   const locate =
-    (rule.css ?? rule.attr ?? rule.column) === undefined ? undefined : compileLocator(rule, true, place)
-  const scalarsIn = (matches: JsonMatch[]): Raw[] => matches.flatMap(({ value }) => scalarsOf(value, field))
-  if (!locate) return (scope) => scalarsIn(findJson(scope, path))
+    (rule.css ?? rule.attr ?? rule.column) === undefined ? undefined : compileLocator(rule, true, issues)
+  const flattenMatches = (matches: JsonMatch[]): RawValue[] =>
+    matches.flatMap(({ value }) => flattenJson(value, field))
+  if (!locate) return (scope) => flattenMatches(findJson(scope, path))
   return (scope) =>
     locate(scope)
       .flat()
       .filter(isTag)
       .flatMap((holder) => {
-        const values = scalarsIn(scope.open.findInElements(path, [holder], rule.attr))
+        const values = flattenMatches(scope.open.findInElements(path, [holder], rule.attr))
         // Scripts are only searched, while any other element stands for an item.
-        return field.list && holder.name !== 'script' ? orGap(values) : values
+        return field.list && holder.name !== 'script' ? orEmptyItem(values) : values
       })
 }
 
-function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Source, 'readsPage'> {
+function compilePageSource(
+  rule: Rule,
+  field: FieldShape,
+  issues: IssueCollector,
+): Omit<FieldSource, 'readsPage'> {
   const { name, type, list } = field
-  const path = place.compile(rule, 'json', list ? compileListPath : compileJsonPath)
-  if (path) return { read: compileJson(path, rule, field, place) }
+  const path = issues.compile(rule, 'json', list ? compileListPath : compileJsonPath)
+  if (path) return { read: compileJson(path, rule, field, issues) }
   if (TREE_PROPERTIES.some((property) => rule[property] !== undefined)) {
-    const locate = compileLocator(rule, list, place)
-    const readPart = compilePartReader(rule, type, place)
-    const preferStated = compileMachineReader(rule, type)
+    const locate = compileLocator(rule, list, issues)
+    const readPart = compilePartReader(rule, type, issues)
+    const preferMachineValue = compileMachineReader(rule, type)
     const isLink = type === 'url' && rule.regex === undefined
     return {
       read: (scope) =>
@@ -130,39 +140,41 @@ function compileFromPage(rule: Rule, field: FieldShape, place: Place): Omit<Sour
           const text = readMarkup(open, isNumeric(type), (numeric) => readPart(part, numeric)) ?? ''
           if (isLink && open.page.kind === 'xml' && !Array.isArray(part) && isTag(part))
             return applyXmlBase(text, part, open.page.url)
-          return preferStated ? preferStated(part, text) : text
+          return preferMachineValue ? preferMachineValue(part, text) : text
         }),
     }
   }
   if (field.captured && rule.scope !== 'page')
-    return { read: (scope) => [shown(scope.match?.groups?.[name] ?? '', scope, type)] }
+    return { read: (scope) => [toVisibleText(scope.match?.groups?.[name] ?? '', scope, type)] }
   if (rule.model !== undefined && rule.regex === undefined) {
     return {
       read: (scope) => [
-        scope.open.isMarkup && !scope.json ? textOf(nodeOf(scope), { lines: true }) : sourceOf(scope),
+        scope.open.isMarkup && !scope.json
+          ? textOf(getScopeNode(scope), { lines: true })
+          : getScopeSource(scope),
       ],
     }
   }
   if (rule.regex === undefined)
-    return { read: (scope) => (scope.json ? scalarsOf(scope.json.value, field) : []) }
-  const expression = place.compile(rule, 'regex', compileExpression)
+    return { read: (scope) => (scope.json ? flattenJson(scope.json.value, field) : []) }
+  const regex = issues.compile(rule, 'regex', compileRegex)
   return {
-    usesExpression: true,
+    usesRegex: true,
     read: (scope) =>
-      (expression ? matchesOf(expression, sourceOf(scope), list ? Infinity : 1) : []).map((match) =>
-        shown(captureOf(match), scope, type),
+      (regex ? findMatches(regex, getScopeSource(scope), list ? Infinity : 1) : []).map((match) =>
+        toVisibleText(getCapture(match), scope, type),
       ),
   }
 }
 
-export function compileSource(rule: Rule, field: FieldShape, place: Place): Source {
-  const given = compileGiven(rule, field)
+export function compileSource(rule: Rule, field: FieldShape, issues: IssueCollector): FieldSource {
+  const given = compileDerivedSource(rule, field)
   if (given) return { read: given, readsPage: false }
-  const source = compileFromPage(rule, field, place)
+  const source = compilePageSource(rule, field, issues)
   if (rule.scope !== 'page') return { ...source, readsPage: true }
   return {
     ...source,
     readsPage: true,
-    read: ({ open }, lookUp) => open.once(source, () => source.read({ open }, lookUp)),
+    read: ({ open }, lookUp) => open.memo(source, () => source.read({ open }, lookUp)),
   }
 }

@@ -1,6 +1,6 @@
 import type { JSONValue } from 'json-p3'
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { checkDepth, MAX_DEPTH, unreadable } from '../markup/limits.ts'
+import { checkDepth, MAX_DEPTH, pageError } from '../markup/limits.ts'
 
 type JsonObject = Record<string, JSONValue>
 
@@ -54,7 +54,7 @@ function parseExactly(source: string): JSONValue {
     },
     onError(error, _offset, _length, line, column) {
       const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&')
-      throw unreadable(
+      throw pageError(
         `The JSON is not valid at line ${line + 1}, column ${column + 1}: ${cause.toLowerCase()}`,
       )
     },

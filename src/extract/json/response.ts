@@ -1,6 +1,6 @@
 // A response that is JSON as a whole: one value, JSON Lines, or a value in a wrapper such as JSONP.
 import type { JSONValue } from 'json-p3'
-import { unreadable } from '../markup/limits.ts'
+import { pageError } from '../markup/limits.ts'
 import { findLiteralEnd, skip } from './literal.ts'
 import { parseJson } from './parse.ts'
 
@@ -45,14 +45,14 @@ function parseBetween(text: string, start: number, end: number): JSONValue {
 
 function strayText(text: string, at: number): Error {
   const line = text.slice(0, at).split('\n').length
-  return unreadable(`The JSON is not valid at line ${line}: other text follows a value`)
+  return pageError(`The JSON is not valid at line ${line}: other text follows a value`)
 }
 
 function parseWrapped(text: string, { start, wrapper }: Opening): JSONValue {
   const end = findLiteralEnd(text, start) ?? text.length
   const value = parseBetween(text, start, end)
   const closed = wrapper === 'call' ? skip(CALL_END, text, end) : end
-  if (wrapper === 'call' && closed === end) throw unreadable('The JSONP response ends before its `)`')
+  if (wrapper === 'call' && closed === end) throw pageError('The JSONP response ends before its `)`')
   const rest = skip(STATEMENT_END, text, closed)
   if (rest < text.length) throw strayText(text, rest)
   return value

@@ -1,5 +1,5 @@
 import { decodeHTMLStrict, escapeUTF8 } from 'entities'
-import { unreadable } from './limits.ts'
+import { pageError } from './limits.ts'
 
 const OTHER_ENTITY = /&(?!(?:amp|lt|gt|quot|apos);)([a-z_][\w.-]*);/i
 const DECLARATION = String.raw`<!ENTITY\s+([\w.-]+)\s+(?:"([^"]*)"|'([^']*)')\s*>`
@@ -28,7 +28,7 @@ export function expandEntities(xml: string): string {
       const value = declared.get(used) ?? escapeUTF8(decodeHTMLStrict(token))
       length += value.length
       if (length > MAX_EXPANDED_LENGTH)
-        throw unreadable(`The XML's entities expand to more than ${MAX_EXPANDED_LENGTH} characters`)
+        throw pageError(`The XML's entities expand to more than ${MAX_EXPANDED_LENGTH} characters`)
       return value
     })
   }

@@ -9,7 +9,7 @@ import { isXml, parseFragment } from './xml.ts'
 const ATOM_TEXTS = new Set(['title', 'subtitle', 'summary', 'content', 'rights'])
 const RSS_HTML = new Set(['description', 'encoded', 'summary'])
 /** An RSS title is plain text, so `<b>` alone stays; but many are HTML all the same. */
-const SHOWS_HTML = /<\/[a-z]\w*>|<br ?\/?>|&(?:#x?[\da-f]+|[a-z]\w+);/i
+const LOOKS_LIKE_HTML = /<\/[a-z]\w*>|<br ?\/?>|&(?:#x?[\da-f]+|[a-z]\w+);/i
 
 const localName = ({ name }: Element): string => name.slice(name.indexOf(':') + 1)
 
@@ -37,7 +37,9 @@ function findHtml(element: Element): string | undefined {
   const isHtml = type ? type.includes('html') : format === 'rss' && RSS_HTML.has(name)
   if (element.children.some(isTag)) return isHtml ? writeAsHtml(element) : undefined
   const text = textContent(element)
-  return isHtml || (!type && format === 'rss' && name === 'title' && SHOWS_HTML.test(text)) ? text : undefined
+  return isHtml || (!type && format === 'rss' && name === 'title' && LOOKS_LIKE_HTML.test(text))
+    ? text
+    : undefined
 }
 
 /** The HTML that an element of a feed holds, such as an RSS `<description>`. Undefined for any other element. */
@@ -51,7 +53,7 @@ export function isAtomLink(element: Element): boolean {
 }
 
 /** Whether a selector asks for a `link` without saying which of several. */
-export function namesBareLink(css = ''): boolean {
+export function isBareLinkSelector(css = ''): boolean {
   return /(?:^|[\s>|]|\\:)link(?:\[href\])?\s*$/.test(css)
 }
 

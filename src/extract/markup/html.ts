@@ -11,7 +11,7 @@ import {
 import { Parser, type Token, Tokenizer } from 'parse5'
 import { adapter } from 'parse5-htmlparser2-tree-adapter'
 import { asciiLowerCase } from '../outline/attributes.ts'
-import { checkDepth, maxElementsIn, unreadable } from './limits.ts'
+import { checkDepth, getMaxElements, pageError } from './limits.ts'
 
 /** parse5 compares each attribute of a tag with all before it. */
 class LinearTokenizer extends Tokenizer {
@@ -49,11 +49,11 @@ function attribsOf(attributes: Token.Attribute[]): Record<string, string> {
 export function parseHtml(text: string): Document {
   const inert = new Document([])
   let depth = 0
-  let allowance = maxElementsIn(text)
+  let allowance = getMaxElements(text)
   const treeAdapter: typeof adapter = {
     ...adapter,
     createElement(name, namespace, attributes): Element {
-      if (--allowance < 0) throw unreadable('The page reopens its unclosed formatting tags without end')
+      if (--allowance < 0) throw pageError('The page reopens its unclosed formatting tags without end')
       const element = new Element(asciiLowerCase(name), attribsOf(attributes), [])
       element.namespace = namespace
       return element

@@ -4,14 +4,14 @@ import { GleaneryError } from '../../errors.ts'
 export const MAX_DEPTH = 2000
 
 /** One for each three characters, the shortest tag, and some to spare for those that the parser adds. */
-export function maxElementsIn(source: string | Uint8Array): number {
+export function getMaxElements(source: string | Uint8Array): number {
   return source.length / 3 + 10_000
 }
 
-export function unreadable(cause: string): GleaneryError {
+export function pageError(cause: string): GleaneryError {
   return new GleaneryError('page_failed', cause)
 }
 
 export function checkDepth(depth: number): void {
-  if (depth > MAX_DEPTH) throw unreadable(`The page is nested more than ${MAX_DEPTH} levels deep`)
+  if (depth > MAX_DEPTH) throw pageError(`The page is nested more than ${MAX_DEPTH} levels deep`)
 }

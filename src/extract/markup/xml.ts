@@ -1,7 +1,7 @@
 import { type Document, DomHandler, type Element } from 'domhandler'
 import { Parser } from 'htmlparser2'
 import { expandEntities } from './entities.ts'
-import { checkDepth, unreadable } from './limits.ts'
+import { checkDepth, pageError } from './limits.ts'
 
 const XML_NAMESPACE = 'xml'
 
@@ -34,7 +34,7 @@ export function parseXml(text: string): Document {
   const handler = new LiteralHandler(true)
   const parser = new Parser(handler, { xmlMode: true })
   parser.write(expandEntities(text))
-  if (handler.openRoot) throw unreadable(`The XML ends before </${handler.openRoot.name}>`)
+  if (handler.openRoot) throw pageError(`The XML ends before </${handler.openRoot.name}>`)
   parser.end()
   return handler.root
 }

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities'
-import { maxElementsIn } from '../markup/limits.ts'
+import { getMaxElements } from '../markup/limits.ts'
 import { type Attributes, attributesAt, withLineFeeds } from './attributes.ts'
 import { Builder } from './builder.ts'
 import { textIn } from './bytes.ts'
@@ -33,7 +33,7 @@ export class Outline {
   constructor(source: Buffer, step = source.length + 1) {
     if (source.includes(0)) giveUp('a NUL character')
     this.source = source
-    this.tree = new FlatTree(Math.ceil(source.length / USUAL_BYTES_A_NODE), maxElementsIn(source))
+    this.tree = new FlatTree(Math.ceil(source.length / USUAL_BYTES_A_NODE), getMaxElements(source))
     this.#step = step
     latest = this.#builder = new Builder(source, this.tree)
     this.#scanner = new Scanner(this.#builder, this.tags)

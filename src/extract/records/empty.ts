@@ -4,14 +4,14 @@ import { isUnseen } from '../layout.ts'
 import { closest } from '../nodes.ts'
 import { compileSelector, type Selector } from '../select.ts'
 import { cleanText, textOf } from '../text.ts'
-import { findJson, nodeOf, type Scope, sourceOf } from './scope.ts'
+import { findJson, getScopeNode, getScopeSource, type Scope } from './scope.ts'
 
 /** Whether a page, or one would-be record, shows the sign of a real "no results". */
-export type ShowsEmpty = (scope: Scope) => boolean
+export type EmptyTest = (scope: Scope) => boolean
 
-const PLAINLY_SELECTOR = /^[a-z\d]*(?:[.#][a-z_-]|\[[\w-]+[\]=*^$~|]|:(?:contains|has|not|empty)\b)/i
+const LOOKS_LIKE_SELECTOR = /^[a-z\d]*(?:[.#][a-z_-]|\[[\w-]+[\]=*^$~|]|:(?:contains|has|not|empty)\b)/i
 
-function selectorOrNone(text: string): Selector | undefined {
+function tryCompileSelector(text: string): Selector | undefined {
   try {
     return compileSelector(text)
   } catch {
@@ -19,11 +19,11 @@ function selectorOrNone(text: string): Selector | undefined {
   }
 }
 
-function isShown(selector: Selector | undefined, node: ParentNode): boolean {
+function hasVisibleMatch(selector: Selector | undefined, node: ParentNode): boolean {
   return selector?.all(node).some((match) => !closest(match, isUnseen)) ?? false
 }
 
-function compilePhrase(phrase: string): ShowsEmpty {
+function compilePhrase(phrase: string): EmptyTest {
   const escaped = cleanText(phrase).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
   // "0 results" is not in "10 results" or "1,000 results".
   const before = /^\d/.test(escaped) ? String.raw`(?<!\d[.,]?)` : /^\w/.test(escaped) ? String.raw`\b` : ''
@@ -32,9 +32,9 @@ function compilePhrase(phrase: string): ShowsEmpty {
   const word = new RegExp((phrase.match(/[a-z]+/gi) ?? []).sort((a, b) => b.length - a.length)[0] ?? '', 'i')
   return (scope) => {
     const { open } = scope
-    if (!open.once(word, () => word.test(open.page.text))) return false
-    if (open.isMarkup && !scope.json) return pattern.test(textOf(nodeOf(scope)))
-    const unescaped = sourceOf(scope).replace(/\\u([\da-f]{4})/gi, (_, code) =>
+    if (!open.memo(word, () => word.test(open.page.text))) return false
+    if (open.isMarkup && !scope.json) return pattern.test(textOf(getScopeNode(scope)))
+    const unescaped = getScopeSource(scope).replace(/\\u([\da-f]{4})/gi, (_, code) =>
       String.fromCharCode(Number.parseInt(code, 16)),
     )
     return pattern.test(cleanText(unescaped))
@@ -42,15 +42,16 @@ function compilePhrase(phrase: string): ShowsEmpty {
 }
 
 /** A selector, a text, or a JSONPath whose match is an empty list, 0 or true. */
-export function compileEmpty(sign: string): ShowsEmpty {
-  if (/^\$[.[]|^\$$/.test(sign)) {
-    const path = compileJsonPath(sign)
+export function compileEmptyTest(marker: string): EmptyTest {
+  if (/^\$[.[]|^\$$/.test(marker)) {
+    const path = compileJsonPath(marker)
     const saysEmpty = (value: unknown): boolean =>
       value === 0 || value === true || (Array.isArray(value) && value.length === 0)
     return (scope) => !scope.json && findJson(scope, path).some(({ value }) => saysEmpty(value))
   }
-  const selector = selectorOrNone(sign)
+  const selector = tryCompileSelector(marker)
   const showsPhrase =
-    selector && PLAINLY_SELECTOR.test(sign) && !/^[A-Z]/.test(sign) ? undefined : compilePhrase(sign)
-  return (scope) => (!scope.json && isShown(selector, nodeOf(scope))) || (showsPhrase?.(scope) ?? false)
+    selector && LOOKS_LIKE_SELECTOR.test(marker) && !/^[A-Z]/.test(marker) ? undefined : compilePhrase(marker)
+  return (scope) =>
+    (!scope.json && hasVisibleMatch(selector, getScopeNode(scope))) || (showsPhrase?.(scope) ?? false)
 }

@@ -1,34 +1,34 @@
 import { type Element, isTag, type ParentNode } from 'domhandler'
 import type { Group } from '../../template/format/group.ts'
-import { compileExpression, matchesOf } from '../expression.ts'
-import { Place } from '../faults.ts'
+import { IssueCollector } from '../issue-collector.ts'
 import { compileJsonPath, type JsonMatch } from '../json/path.ts'
+import { compileRegex, findMatches } from '../regex.ts'
 import { compileMatcher, compileSelector, type Selector } from '../select.ts'
-import { gridOf } from '../table-grid.ts'
-import { runsOf, stacksOf, wrap } from './runs.ts'
-import { findJson, nodeOf, type Scope, sourceOf } from './scope.ts'
+import { buildGrid } from '../table/grid.ts'
+import { collectSiblingRuns, collectStacks, wrapNodes } from './runs.ts'
+import { findJson, getScopeNode, getScopeSource, type Scope } from './scope.ts'
 
 /** Gives the scope of each record of a group. */
 export type FindRecords = (outer: Scope) => Scope[]
 
-type Layout = Omit<Group, 'collection'>
+type GroupLayout = Omit<Group, 'collection'>
 
 const TABLES = compileSelector('table')
 
-function compileEach(each: Selector, group: Layout, place: Place): FindRecords {
-  const since = place.compile(group, 'since', compileMatcher)
-  const until = place.compile(group, 'until', compileMatcher)
+function compileEach(each: Selector, group: GroupLayout, issues: IssueCollector): FindRecords {
+  const since = issues.compile(group, 'since', compileMatcher)
+  const until = issues.compile(group, 'until', compileMatcher)
   return (outer) => {
     const { open } = outer
-    const matches = each.all(nodeOf(outer))
+    const matches = each.all(getScopeNode(outer))
     const parts = group.stack
-      ? stacksOf(matches, group.stack)
-      : (since ?? until) && runsOf(matches, { since, until })
+      ? collectStacks(matches, group.stack)
+      : (since ?? until) && collectSiblingRuns(matches, { since, until })
     return matches.map((match, index) => {
       const part = parts?.[index]
       return {
         open,
-        node: part ? wrap(part, match) : match,
+        node: part ? wrapNodes(part, match) : match,
         anchor: outer.node === outer.anchor ? match : (outer.anchor ?? match),
       }
     })
@@ -36,17 +36,17 @@ function compileEach(each: Selector, group: Layout, place: Place): FindRecords {
 }
 
 /** The tables that a selector matches, or that lie in its matches. */
-function tablesIn(node: ParentNode, selector: Selector | undefined): Element[] {
+function findTables(node: ParentNode, selector: Selector | undefined): Element[] {
   const tablesAt = (match: ParentNode): Element[] =>
     isTag(match) && match.name === 'table' ? [match] : TABLES.all(match)
   return selector ? [...new Set(selector.all(node).flatMap(tablesAt))] : tablesAt(node)
 }
 
-function compileTable(table: NonNullable<Group['table']>, place: Place): FindRecords {
-  const selector = place.compile(table, 'css', compileSelector)
+function compileTable(table: NonNullable<Group['table']>, issues: IssueCollector): FindRecords {
+  const selector = issues.compile(table, 'css', compileSelector)
   return (outer) => {
-    const grids = tablesIn(nodeOf(outer), selector).flatMap(
-      (element) => gridOf(element, table.headers, table.sideways) ?? [],
+    const grids = findTables(getScopeNode(outer), selector).flatMap(
+      (element) => buildGrid(element, table.headers, table.sideways) ?? [],
     )
     const chosen = table.index === undefined ? grids : grids.slice(table.index, table.index + 1)
     return chosen.flatMap(({ columns, rows }) =>
@@ -60,40 +60,42 @@ function compileTable(table: NonNullable<Group['table']>, place: Place): FindRec
   }
 }
 
-function compileLayout(group: Layout, place: Place): FindRecords {
-  const each = place.compile(group, 'each', compileSelector)
-  const within = place.compile(group, 'within', compileSelector)
-  const expression = place.compile(group, 'regex', compileExpression)
-  const path = place.compile(group, 'json', compileJsonPath)
-  if (each) return compileEach(each, group, place)
-  if (group.table) return compileTable(group.table, place.at('table'))
-  if (expression) {
+function compileLayout(group: GroupLayout, issues: IssueCollector): FindRecords {
+  const each = issues.compile(group, 'each', compileSelector)
+  const within = issues.compile(group, 'within', compileSelector)
+  const regex = issues.compile(group, 'regex', compileRegex)
+  const path = issues.compile(group, 'json', compileJsonPath)
+  if (each) return compileEach(each, group, issues)
+  if (group.table) return compileTable(group.table, issues.at('table'))
+  if (regex) {
     return (outer) => {
       const { open, anchor } = outer
       const sources = within
-        ? within.all(nodeOf(outer)).map((node) => open.sourceOf(node))
-        : [sourceOf(outer)]
-      const matches = sources.flatMap((source) => matchesOf(expression, source, group.limit ?? Infinity))
+        ? within.all(getScopeNode(outer)).map((node) => open.getSource(node))
+        : [getScopeSource(outer)]
+      const matches = sources.flatMap((source) => findMatches(regex, source, group.limit ?? Infinity))
       return matches.map((match) => ({ open, anchor, match }))
     }
   }
   if (path) {
     // `$.hotels` means each hotel, as `$.hotels[*]` does.
-    const itemsOf = (json: JsonMatch): JsonMatch[] =>
+    const expandArray = (json: JsonMatch): JsonMatch[] =>
       path.singular && Array.isArray(json.value) ? json.value.map((value, key) => ({ value, key })) : [json]
     return (outer) => {
       const { open, anchor } = outer
-      const matches = within ? open.findInElements(path, within.all(nodeOf(outer))) : findJson(outer, path)
-      return matches.flatMap(itemsOf).map((json) => ({ open, anchor, json }))
+      const matches = within
+        ? open.findInElements(path, within.all(getScopeNode(outer)))
+        : findJson(outer, path)
+      return matches.flatMap(expandArray).map((json) => ({ open, anchor, json }))
     }
   }
   return (outer) => [outer]
 }
 
 /** Faults go to `place`; without one, they are thrown as `template_invalid`. */
-export function compileRecordFinder(group: Layout, place?: Place): FindRecords {
-  const faults = place ?? new Place()
-  const find = compileLayout(group, faults)
-  if (!place) faults.throwIfFaulty()
+export function compileRecordFinder(group: GroupLayout, issues?: IssueCollector): FindRecords {
+  const collector = issues ?? new IssueCollector()
+  const find = compileLayout(group, collector)
+  if (!issues) collector.throwIfAny()
   return group.limit === undefined ? find : (outer) => find(outer).slice(0, group.limit)
 }

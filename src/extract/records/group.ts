@@ -1,21 +1,21 @@
 import { isRepeated, namedGroupsOf } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
-import type { Place } from '../faults.ts'
 import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
-import { compileRecordReader, type ReadRecord, type RecordReader } from '../fields/record.ts'
+import { compileRecordReader, type RecordReader, type RecordResult } from '../fields/record.ts'
 import { compileIdentity } from '../identity.ts'
+import type { IssueCollector } from '../issue-collector.ts'
 import { compileLandmarks } from '../landmarks.ts'
 import { MAX_RECORD_LENGTH } from '../limits.ts'
-import { compilePointer } from '../links/pointer.ts'
+import { compileLinkFinder } from '../links/link-finder.ts'
 import type { ExtractedRecord, Problem, Rejection } from '../types.ts'
-import { compileEmpty } from './empty.ts'
+import { compileEmptyTest } from './empty.ts'
+import type { ExtractionBuilder } from './extraction-builder.ts'
 import { compileRecordFinder } from './find.ts'
-import type { Harvest } from './harvest.ts'
 import type { Scope } from './scope.ts'
 
 /** A place where a group looked for a record, and the record if it found a sound one. */
-export interface Match {
+export interface GroupMatch {
   scope: Scope
   record?: ExtractedRecord
   rejected?: Rejection['cause']
@@ -26,19 +26,24 @@ export interface CompiledGroup {
   parent: number | undefined
   detail: RecordReader | undefined
   /** Adds the records that lie in each of the parent's matches, or in the page. */
-  read(harvest: Harvest, parents: Match[] | undefined): Match[]
+  read(builder: ExtractionBuilder, parents: GroupMatch[] | undefined): GroupMatch[]
 }
 
-export function compileGroup(template: Template, group: Group, index: number, place: Place): CompiledGroup {
+export function compileGroup(
+  template: Template,
+  group: Group,
+  index: number,
+  issues: IssueCollector,
+): CompiledGroup {
   const { collection, key, detail } = group
-  const find = compileRecordFinder(group, place)
+  const find = compileRecordFinder(group, issues)
   const context = {
     collection,
     template,
     captures: namedGroupsOf(group.regex ?? ''),
     repeated: isRepeated(group),
   }
-  const reader = compileRecordReader(group.fields ?? {}, context, place.at('fields'))
+  const reader = compileRecordReader(group.fields ?? {}, context, issues.at('fields'))
   const required = [
     ...(key ?? []),
     ...reader.fields.filter((field) => field.required).map(({ name }) => name),
@@ -50,18 +55,18 @@ export function compileGroup(template: Template, group: Group, index: number, pl
   const amount = amounts.find(({ list }) => !list)
   const sampleRow = amount && compileRowSampler(`${collection}.${amount.name}`, template.locale)
   const identify = compileIdentity(template, group)
-  const showsEmpty = place.compile(group, 'empty', compileEmpty)
-  const detailLink = detail && place.at('detail').compile(detail, 'link', compilePointer)
+  const isEmptyResult = issues.compile(group, 'empty', compileEmptyTest)
+  const detailLink = detail && issues.at('detail').compile(detail, 'link', compileLinkFinder)
   const detailContext = { collection, template, captures: [], repeated: false }
   const parentIndex = template.extract
     .slice(0, index)
     .findLastIndex((other) => other.collection === group.parent)
 
   function explainRejection(
-    { values, answered, length }: ReadRecord,
+    { values, answered, length }: RecordResult,
     problems: Problem[],
     earlierProblems: number,
-    parent: Match | undefined,
+    parent: GroupMatch | undefined,
   ): { cause: Rejection['cause']; why: string; field?: string } | undefined {
     if (parent && !parent.record)
       return { cause: parent.rejected ?? 'absent', why: `it has no parent in ${group.parent}` }
@@ -80,8 +85,8 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     }
   }
 
-  function readMatch(scope: Scope, harvest: Harvest, parent?: Match): Match {
-    const { problems } = harvest.open
+  function readMatch(scope: Scope, builder: ExtractionBuilder, parent?: GroupMatch): GroupMatch {
+    const { problems } = builder.open
     const earlierProblems = problems.length
     const read = reader.read(scope, parent?.record?.values)
     const { values, answered } = read
@@ -89,19 +94,19 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     const parentId = parent?.record?.id
     const rejection = explainRejection(read, problems, earlierProblems, parent)
     if (rejection) {
-      const { cause, why, field } = rejection
+      const { cause, why: reason, field } = rejection
       const hasId = (key !== undefined || !context.repeated) && (!parent || parent.record)
-      const id = hasId ? identify(values, parentId, harvest.origin) : undefined
-      harvest.reject(
+      const id = hasId ? identify(values, parentId, builder.origin) : undefined
+      builder.reject(
         { id, cause },
-        { message: `A record was rejected: ${why}`, collection, ...(field && { field }) },
+        { message: `A record was rejected: ${reason}`, collection, ...(field && { field }) },
       )
       return { scope, rejected: cause }
     }
     const detailUrl = detailLink?.(scope, values)
     const record: ExtractedRecord = {
       group: index,
-      id: identify(values, parentId, harvest.origin, detailUrl) as string,
+      id: identify(values, parentId, builder.origin, detailUrl) as string,
       values,
     }
     if (parentId) record.parentId = parentId
@@ -116,26 +121,27 @@ export function compileGroup(template: Template, group: Group, index: number, pl
     )
       problems.push({ message: MISSED_AMOUNT, collection, field: amount.name })
     if (answered) record.answered = answered
-    if (findLandmarks) harvest.result.landmarks ??= findLandmarks(harvest.open, values)
-    return { scope, record: harvest.add(record, collection, key ?? [], tracked) }
+    if (findLandmarks) builder.result.landmarks ??= findLandmarks(builder.open, values)
+    return { scope, record: builder.add(record, collection, key ?? [], tracked) }
   }
 
-  function read(harvest: Harvest, parents: Match[] | undefined): Match[] {
-    const page: Scope = { open: harvest.open }
-    const { emptyGroups } = harvest.result
+  function read(builder: ExtractionBuilder, parents: GroupMatch[] | undefined): GroupMatch[] {
+    const page: Scope = { open: builder.open }
+    const { emptyGroups } = builder.result
     const candidates = (parents ?? [undefined]).flatMap((parent) =>
       find(parent?.scope ?? page).map((scope) => ({ scope, parent })),
     )
     // The notice of no results may itself look like a record: a row of the table, or the page's title.
     const isNotice =
-      emptyGroups.includes(parentIndex) || (showsEmpty && candidates.every(({ scope }) => showsEmpty(scope)))
+      emptyGroups.includes(parentIndex) ||
+      (isEmptyResult && candidates.every(({ scope }) => isEmptyResult(scope)))
     const matches = candidates.map(
-      ({ scope, parent }): Match => (isNotice ? { scope } : readMatch(scope, harvest, parent)),
+      ({ scope, parent }): GroupMatch => (isNotice ? { scope } : readMatch(scope, builder, parent)),
     )
     const excludesAll = matches.length > 0 && matches.every(({ rejected }) => rejected === 'excluded')
     if (
       !matches.some(({ record }) => record) &&
-      (excludesAll || emptyGroups.includes(parentIndex) || showsEmpty?.(page))
+      (excludesAll || emptyGroups.includes(parentIndex) || isEmptyResult?.(page))
     ) {
       emptyGroups.push(index)
     }
@@ -144,7 +150,7 @@ export function compileGroup(template: Template, group: Group, index: number, pl
 
   return {
     parent: parentIndex < 0 ? undefined : parentIndex,
-    detail: detail && compileRecordReader(detail.fields, detailContext, place.at('detail').at('fields')),
+    detail: detail && compileRecordReader(detail.fields, detailContext, issues.at('detail').at('fields')),
     read,
   }
 }

@@ -22,7 +22,7 @@ function copyInto(parent: ParentNode, nodes: AnyNode[]): void {
 }
 
 /** Copies nodes into an element of their own, so that a record of several parts is read like any other. */
-export function wrap(nodes: AnyNode[], lead?: Element): Element {
+export function wrapNodes(nodes: AnyNode[], lead?: Element): Element {
   const wrapper = new Element(WRAPPER, lead?.attribs ?? {})
   wrapper.namespace = lead?.namespace
   copyInto(wrapper, nodes)
@@ -35,7 +35,7 @@ export interface RunBounds {
 }
 
 /** For each match, the siblings that belong to its record. Those that lead a record go to it, not to the one before. */
-export function runsOf(matches: Element[], { since, until }: RunBounds): AnyNode[][] {
+export function collectSiblingRuns(matches: Element[], { since, until }: RunBounds): AnyNode[][] {
   const taken = new Set<AnyNode>(matches)
   const gather = (match: Element, side: 'prev' | 'next', stops: ElementTest | undefined): AnyNode[] => {
     const run: AnyNode[] = []
@@ -51,22 +51,22 @@ export function runsOf(matches: Element[], { since, until }: RunBounds): AnyNode
 }
 
 /** For each match, itself and the element at the same position in each of the next rows. */
-export function stacksOf(matches: Element[], height: number): Element[][] {
+export function collectStacks(matches: Element[], height: number): Element[][] {
   const cellsByRow = new Map<ParentNode, Element[]>()
   // A hidden cell takes no column, unless it is the hidden ones that are asked for.
   const readsHidden = matches.some(isUnseen)
   const isCell = (cell: Element): boolean => readsHidden || !isUnseen(cell)
-  const cellsOf = (row: ParentNode): Element[] => {
+  const getCells = (row: ParentNode): Element[] => {
     const cells = cellsByRow.get(row) ?? row.children.filter(isTag).filter(isCell)
     cellsByRow.set(row, cells)
     return cells
   }
   return matches.map((match) => {
     let row: ParentNode | undefined = match.parent as ParentNode
-    const column = cellsOf(row).indexOf(match)
+    const column = getCells(row).indexOf(match)
     const stack: Element[] = []
     for (let level = 0; row && level < height; level++, row = siblingElement(row, 'next')) {
-      const cell = cellsOf(row)[column]
+      const cell = getCells(row)[column]
       if (cell) stack.push(cell)
     }
     return stack

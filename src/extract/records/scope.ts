@@ -3,7 +3,7 @@ import type { JsonMatch, JsonPath } from '../json/path.ts'
 import { parseFragment } from '../markup/xml.ts'
 import type { OpenPage } from '../open-page.ts'
 import type { Column } from '../table/columns.ts'
-import { wrap } from './runs.ts'
+import { wrapNodes } from './runs.ts'
 
 /** The part of a page that a record is read from. With nothing but `open`, the whole page. */
 export interface Scope {
@@ -17,19 +17,20 @@ export interface Scope {
 }
 
 /** The tree that selectors search. */
-export function nodeOf(scope: Scope): ParentNode {
+export function getScopeNode(scope: Scope): ParentNode {
   if (scope.node) return scope.node
   if (scope.match) scope.node = parseFragment(scope.match[0], scope.open.page.kind === 'xml')
-  else if (scope.row) scope.node = wrap([...new Set(scope.row.cells)].filter((cell) => cell !== undefined))
+  else if (scope.row)
+    scope.node = wrapNodes([...new Set(scope.row.cells)].filter((cell) => cell !== undefined))
   return scope.node ?? scope.open.document
 }
 
 /** The text that expressions search. */
-export function sourceOf(scope: Scope): string {
+export function getScopeSource(scope: Scope): string {
   if (scope.match) return scope.match[0]
   if (scope.json)
     return typeof scope.json.value === 'string' ? scope.json.value : JSON.stringify(scope.json.value)
-  return scope.open.sourceOf(scope.row ? nodeOf(scope) : scope.node)
+  return scope.open.getSource(scope.row ? getScopeNode(scope) : scope.node)
 }
 
 export function findJson(scope: Scope, path: JsonPath): JsonMatch[] {

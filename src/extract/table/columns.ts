@@ -7,30 +7,31 @@ export interface Column {
   header: string
 }
 
-const squeeze = (text: string): string => foldLabel(text).replaceAll(' ', '')
+const normalizeHeader = (text: string): string => foldLabel(text).replaceAll(' ', '')
 
 /** Without a footnote mark or a sorting arrow. */
-const bare = (text: string): string => squeeze(text).replace(/(?:\[\w{1,3}\]|[*†‡▲▼△▽↑↓↕⇅])+$/, '')
+const stripMarks = (text: string): string =>
+  normalizeHeader(text).replace(/(?:\[\w{1,3}\]|[*†‡▲▼△▽↑↓↕⇅])+$/, '')
 
 // From the closest way to name a column to the loosest.
-const NAMINGS: ((column: Column) => string[])[] = [
-  ({ header }) => [squeeze(header)],
-  ({ header }) => [bare(header)],
-  ({ parts }) => parts.map((_, from) => bare(parts.slice(from).join(''))),
-  ({ parts }) => parts.map(bare),
+const HEADER_MATCHERS: ((column: Column) => string[])[] = [
+  ({ header }) => [normalizeHeader(header)],
+  ({ header }) => [stripMarks(header)],
+  ({ parts }) => parts.map((_, from) => stripMarks(parts.slice(from).join(''))),
+  ({ parts }) => parts.map(stripMarks),
 ]
 
 /** A quick test that fails for most rows that lack a header: no cell holds even a part of it. */
 export function mayHaveHeader(cellTexts: string[], header: string): boolean {
-  const wanted = squeeze(header)
-  return wanted === '' || cellTexts.some((text) => text !== '' && wanted.includes(bare(text)))
+  const wanted = normalizeHeader(header)
+  return wanted === '' || cellTexts.some((text) => text !== '' && wanted.includes(stripMarks(text)))
 }
 
 /** Positions of the columns that a header text names. Letter case, spaces and footnote marks do not count. */
 export function findColumns(columns: Column[], header: string): number[] {
-  for (const [rank, namesOf] of NAMINGS.entries()) {
-    const wanted = rank === 0 ? squeeze(header) : bare(header)
-    const found = columns.flatMap((column, index) => (namesOf(column).includes(wanted) ? [index] : []))
+  for (const [rank, listNames] of HEADER_MATCHERS.entries()) {
+    const wanted = rank === 0 ? normalizeHeader(header) : stripMarks(header)
+    const found = columns.flatMap((column, index) => (listNames(column).includes(wanted) ? [index] : []))
     if (found.length > 0) return found
   }
   return []

@@ -1,5 +1,5 @@
 import type { FieldType } from '../../template/format/field.ts'
-import type { Single } from '../types.ts'
+import type { SingleValue } from '../types.ts'
 import { readBoolean } from './boolean.ts'
 import { currencyReader } from './currency.ts'
 import { readGeo } from './geo.ts'
@@ -17,7 +17,7 @@ export interface ValueOptions {
 }
 
 /** Null is an absent value. */
-export type ValueReader = (raw: string | number | boolean, pageUrl: string) => Single | null | Unreadable
+export type ValueReader = (raw: string | number | boolean, pageUrl: string) => SingleValue | null | Unreadable
 
 /** A longer text is prose, or a selector that caught too much. */
 const maxLength = 1000
@@ -29,7 +29,7 @@ export function isAbsent(text: string): boolean {
   return absent.test(text)
 }
 
-function typed(read: (text: string) => Single | Unreadable): ValueReader {
+function typed(read: (text: string) => SingleValue | Unreadable): ValueReader {
   return (raw) => {
     const text = String(raw).trim()
     if (text.length > maxLength) return new Unreadable(`is longer than ${maxLength} characters`)

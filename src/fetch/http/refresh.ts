@@ -1,7 +1,7 @@
-import { withQueryIn } from '../../extract/links/resolve.ts'
+import { encodeQuery } from '../../extract/links/resolve.ts'
 import { escapeBytes, parseAddress, withoutAnchor } from '../address.ts'
 import { decodePage } from '../decode.ts'
-import { mediaTypeOf } from '../media-type.ts'
+import { parseMediaType } from '../media-type.ts'
 import { requestKey } from '../request-key.ts'
 import { headerOf, type Reply } from './exchange.ts'
 import { findRefreshMark, scanRefreshMarkup } from './meta-refresh.ts'
@@ -38,7 +38,7 @@ export function findRefresh(
   const contentType = headerOf(response, 'content-type')
   const header = headerOf(response, 'refresh')
   const isUtf16 = body[0] === 0xff || body[0] === 0xfe
-  const mayBeHtml = mediaTypeOf(contentType).kind !== 'json'
+  const mayBeHtml = parseMediaType(contentType).kind !== 'json'
   const lastMark = isUtf16 ? body.length : mayBeHtml ? findRefreshMark(body) : -1
   if (header === undefined && lastMark < 0) return undefined
 
@@ -60,7 +60,7 @@ function findFirstValid(contents: string[], base: URL, encoding: string | undefi
   for (const content of contents) {
     const refresh = parseRefresh(content)
     if (refresh?.href.trim() === '') return { ...refresh, href: '' }
-    const target = refresh && URL.parse(withQueryIn(encoding, refresh.href), base.href)
+    const target = refresh && URL.parse(encodeQuery(encoding, refresh.href), base.href)
     if (target) return { ...refresh, href: target.href }
   }
   return undefined

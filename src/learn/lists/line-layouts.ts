@@ -84,7 +84,7 @@ export function lineLayouts(samples: Sample[]): Layout[] {
     const spots = isText ? [] : wanted.flatMap((each) => spotsOf(region, each).slice(0, 3))
     const block = spots.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
     if (block) within = 'pre'
-    const text = isText ? open.sourceOf(undefined) : block && decodeHTML(open.sourceOf(block))
+    const text = isText ? open.getSource(undefined) : block && decodeHTML(open.getSource(block))
     return (text && passageOf(text.split('\n'), wanted)) || []
   })
   return passages.length < 2 ? [] : [{ regex: patternOf(passages), ...(within && { within }) }]

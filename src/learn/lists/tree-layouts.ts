@@ -1,8 +1,8 @@
 import { type Element, isTag } from 'domhandler'
 import { closest } from '../../extract/nodes.ts'
-import { nodeOf, type Scope } from '../../extract/records/scope.ts'
-import { rowsOf } from '../../extract/table/slots.ts'
-import { gridOf } from '../../extract/table-grid.ts'
+import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
+import { buildGrid } from '../../extract/table/grid.ts'
+import { layOutRows } from '../../extract/table/layout.ts'
 import { textOf } from '../../extract/text.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { cssName } from '../../mine/css/escape.ts'
@@ -31,13 +31,13 @@ function tableOf(lead: Element, members: Element[]): Layout[] {
   const table = lead.name === 'tr' && closest(lead, ({ name }) => name === 'table')
   if (!table) return []
   const chosen = new Set(members)
-  const rows = rowsOf(table)
+  const rows = layOutRows(table)
   const above = rows[rows.findIndex(({ element }) => chosen.has(element)) - 1]
-  const marked = gridOf(table)?.columns.map(({ header }) => header) ?? []
+  const marked = buildGrid(table)?.columns.map(({ header }) => header) ?? []
   const headers = lastingHeaders(
     marked.some(Boolean) ? marked : (above?.cells ?? []).map((cell) => (cell ? textOf(cell) : '')),
   )
-  const data = headers.length < 2 ? undefined : gridOf(table, headers.slice(0, 4))?.rows
+  const data = headers.length < 2 ? undefined : buildGrid(table, headers.slice(0, 4))?.rows
   const fits =
     data &&
     shareOf(
@@ -54,7 +54,7 @@ function sidewaysTableOf([first, second]: Element[]): Layout[] {
   )
   const table = a && a !== b && a.parent === b?.parent && closest(a, ({ name }) => name === 'table')
   const headers = table
-    ? lastingHeaders(rowsOf(table).map(({ cells }) => (cells[0] ? textOf(cells[0]) : '')))
+    ? lastingHeaders(layOutRows(table).map(({ cells }) => (cells[0] ? textOf(cells[0]) : '')))
     : []
   return headers.length > 1 ? [{ table: { headers: headers.slice(0, 4), sideways: true } }] : []
 }
@@ -77,7 +77,7 @@ function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {
   const found = membersOf(isRun ? cut : widened(cut, regions), regions, words)
   const members = isRun ? found : lifted(found, regions)
   const { sure } = members
-  const each = eachOf(members, regions.map(nodeOf))
+  const each = eachOf(members, regions.map(getScopeNode))
   if (isRun) return [runOf(cut, each)]
   const lead = closest(cut.leads[0] as Element, (element) => sure.includes(element))
   return [...(lead ? tableOf(lead, sure) : []), ...sidewaysTableOf(cut.leads), { each }]

@@ -1,4 +1,4 @@
-import { compilePointer } from '../../extract/links/pointer.ts'
+import { compileLinkFinder } from '../../extract/links/link-finder.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { nextLinkOf } from '../../mine/draft/next-link.ts'
@@ -11,7 +11,7 @@ const MOST_TRIED = 40
 
 /** A next-page link is replaced only where the old selector finds none, and the new one leads to a page of the crawl or the site. */
 export function mendNext(next: string, pages: Scope[]): string {
-  const leadsOn = (link: string): string[] => pages.flatMap((page) => compilePointer(link)(page, {}) ?? [])
+  const leadsOn = (link: string): string[] => pages.flatMap((page) => compileLinkFinder(link)(page, {}) ?? [])
   if (leadsOn(next).length > 0) return next
   const origins = new Set(pages.map(({ open }) => URL.parse(open.page.url)?.origin))
   const found = pages.flatMap(({ open }) => (open.page.kind === 'html' && nextLinkOf(open.document)) || [])
@@ -29,18 +29,18 @@ export function mendDetailLink(link: string, pairs: Pair[], details: RepairPage[
   })
   // A detail page's address is known only after its redirects, so any link will do for the old selector.
   const [first] = known
-  const old = compilePointer(link)
+  const old = compileLinkFinder(link)
   const gives = (pointer: typeof old): number =>
     shareOf(known, ({ scope, stored, url }) => pointer(scope, stored.values) === url)
   const isAlive =
     pairs.length === 0 || shareOf(pairs, ({ scope, stored }) => old(scope, stored.values)) >= 0.5
   if (!first || gives(old) >= 0.8) return first || isAlive ? link : undefined
-  const wanted = wantedValue(first.url, [{ type: 'url' }], first.scope.open.base)
+  const wanted = wantedValue(first.url, [{ type: 'url' }], first.scope.open.baseUrl)
   const selectors = sourcesOf(first.scope, wanted, { words: [], data: [] }).flatMap(({ rule }) =>
     rule.attr === 'href' && (rule.column ?? rule.scope) === undefined ? (rule.css ?? ':scope') : [],
   )
   return (
-    selectors.slice(0, MOST_TRIED).find((css) => gives(compilePointer(css)) >= 0.8) ??
+    selectors.slice(0, MOST_TRIED).find((css) => gives(compileLinkFinder(css)) >= 0.8) ??
     (isAlive ? link : undefined)
   )
 }

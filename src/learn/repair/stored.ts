@@ -1,4 +1,4 @@
-import type { Single } from '../../extract/types.ts'
+import type { SingleValue } from '../../extract/types.ts'
 import type { ValueOptions } from '../../extract/values/reader.ts'
 import { rulesOf } from '../../template/fields.ts'
 import { type Wanted, wantedList, wantedText, wantedValue } from '../values/wanted.ts'
@@ -27,14 +27,14 @@ function eitherOf(first: Wanted, others: Wanted[]): Wanted {
 }
 
 /** What the page must show for a stored value: the value before `divideBy` and `map`. */
-export function shownValue(value: Single, old: OldField, { stored }: Pair): Single {
+export function shownValue(value: SingleValue, old: OldField, { stored }: Pair): SingleValue {
   const divisor = stored.values[rulesOf(old.field).find(({ divideBy }) => divideBy)?.divideBy ?? '']
   return typeof value === 'number' && typeof divisor === 'number'
     ? Number((value * divisor).toPrecision(12))
     : value
 }
 
-function wantedFor(value: Single, old: OldField, pair: Pair): Wanted {
+function wantedFor(value: SingleValue, old: OldField, pair: Pair): Wanted {
   const shown = shownValue(value, old, pair)
   const sources = rulesOf(old.field).flatMap(({ map = {} }) =>
     Object.keys(map).filter((text) => map[text] === value),
@@ -43,7 +43,7 @@ function wantedFor(value: Single, old: OldField, pair: Pair): Wanted {
   const own =
     old.type === 'string'
       ? { ...wantedText(String(shown)), is: (text: string): boolean => text === shown }
-      : wantedValue(shown, spellingsOf(old), pair.scope.open.base)
+      : wantedValue(shown, spellingsOf(old), pair.scope.open.baseUrl)
   return eitherOf(own, sources.map(wantedText))
 }
 

@@ -1,5 +1,5 @@
-import { Place } from '../../extract/faults.ts'
 import { compileField } from '../../extract/fields/field.ts'
+import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { Value } from '../../extract/types.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { rulesOf } from '../../template/fields.ts'
@@ -34,10 +34,16 @@ export function readerFor(old: OldField, field: Field): (pair: Pair) => Value {
     old,
     field,
     { collection: '', template: settings, captures, repeated },
-    new Place(),
+    new IssueCollector(),
   )
   return ({ scope, stored }) =>
-    read({ scope, found: false, length: 0, lookUp: (name) => stored.values[name] ?? null, complain() {} })
+    read({
+      scope,
+      found: false,
+      length: 0,
+      lookUp: (name) => stored.values[name] ?? null,
+      reportProblem() {},
+    })
 }
 
 function amountOf(text: string): number {

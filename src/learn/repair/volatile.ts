@@ -26,7 +26,7 @@ function nearValue(old: OldField, pair: Pair): Wanted | null | undefined {
   return wantedReading(
     value,
     spellingsOf(old),
-    pair.scope.open.base,
+    pair.scope.open.baseUrl,
     (read) => isNear(read, shown, old.type),
     /\d/,
   )

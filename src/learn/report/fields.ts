@@ -26,8 +26,8 @@ function isReproduced(
   const values = [value].flat().filter((item) => item != null)
   const wanted = givenIn(record, given) ?? []
   const isValue = (each: Scalar, got: unknown): boolean =>
-    JSON.stringify(read(each, page.open.base)) === JSON.stringify(got) ||
-    [wantedText(each), asTyped(each, 'en', page.open.base)].some((form) => form?.is(String(got)))
+    JSON.stringify(read(each, page.open.baseUrl)) === JSON.stringify(got) ||
+    [wantedText(each), asTyped(each, 'en', page.open.baseUrl)].some((form) => form?.is(String(got)))
   return wanted.length === values.length && wanted.every((each) => values.some((got) => isValue(each, got)))
 }
 

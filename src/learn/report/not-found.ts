@@ -23,7 +23,7 @@ function nearestTo(given: Scalar, page: Scope): string | undefined {
 }
 
 function isOnPage(given: Scalar, page: Scope, locale: string): boolean {
-  const spellings = [asGiven, asTypedOrGiven].map((read) => read(given, locale, page.open.base))
+  const spellings = [asGiven, asTypedOrGiven].map((read) => read(given, locale, page.open.baseUrl))
   return spellings.some((wanted) => sourcesOf(page, wanted, { words: [], data: [] }).length > 0)
 }
 

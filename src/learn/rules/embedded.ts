@@ -56,7 +56,7 @@ function dataInScript(scope: Scope, script: Element): Data {
   return {
     css: id && !type.includes('ld+json') ? `script#${cssName(id)}` : css,
     cost: type.includes('ld+json') ? 1.3 : type.includes('json') ? 2.4 : 3.2,
-    leaves: leavesOf(scope.open.jsonIn(script)),
+    leaves: leavesOf(scope.open.getEmbeddedJson(script)),
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Scope, sourceOf } from '../../extract/records/scope.ts'
+import { getScopeSource, type Scope } from '../../extract/records/scope.ts'
 import { escapeRegex } from '../../mine/draft/template.ts'
 import type { Wanted } from '../values/wanted.ts'
 import type { Option } from './types.ts'
@@ -11,7 +11,7 @@ const LABEL = /^\s*(\p{L}[^:：<]{0,40})[:：]/u
 /** Expressions for text that is laid out by lines and spaces, which a tree does not keep. */
 export function lineSources(scope: Scope, wanted: Wanted): Option[] {
   if (!scope.match && scope.open.page.kind !== 'text') return []
-  return sourceOf(scope)
+  return getScopeSource(scope)
     .split('\n')
     .flatMap((line, row): Option[] => {
       const [prefix, label] = LABEL.exec(line) ?? []

@@ -1,6 +1,6 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
 import { isUnrendered } from '../../extract/layout.ts'
-import { nodeOf, type Scope } from '../../extract/records/scope.ts'
+import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
 import { revealText } from '../../extract/text/protected-email.ts'
 import { cleanText } from '../../extract/text.ts'
 import { squeeze } from '../values/wanted.ts'
@@ -38,7 +38,7 @@ function addContent(parent: ParentNode, survey: Survey): void {
 }
 
 export function surveyOf(scope: Scope): Survey {
-  const root = nodeOf(scope)
+  const root = getScopeNode(scope)
   let survey = surveys.get(root)
   if (!survey) {
     survey = { root, pieces: [], squeezed: '', elements: isTag(root) ? [root] : [] }

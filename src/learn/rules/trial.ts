@@ -1,9 +1,9 @@
-import { captureOf, compileExpression } from '../../extract/expression.ts'
-import { Place } from '../../extract/faults.ts'
 import { compileLocator, type Part } from '../../extract/fields/locate.ts'
 import { compilePartReader } from '../../extract/fields/read-part.ts'
 import { compileTexts } from '../../extract/fields/rule.ts'
+import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { Scope } from '../../extract/records/scope.ts'
+import { compileRegex, getCapture } from '../../extract/regex.ts'
 import { DIGIT_BREAK } from '../../extract/text/digits.ts'
 import { remembering } from '../../mine/collections.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
@@ -31,12 +31,12 @@ export function trialOf(source: Rule, usualType: FieldType): Trial {
     return { partsIn: () => [], reader: () => remembering(readerOf({ ...source, type })) }
   }
   const takesAll = source.css !== undefined && source.afterLabel === undefined
-  const locate = compileLocator(locating, takesAll, new Place())
+  const locate = compileLocator(locating, takesAll, new IssueCollector())
   const key = JSON.stringify(locating)
   const partsIn = (own: Scope): Part[] => {
-    const scope = source.scope === 'page' ? own.open.once('whole', () => ({ open: own.open })) : own
+    const scope = source.scope === 'page' ? own.open.memo('whole', () => ({ open: own.open })) : own
     // Fields share many sources, such as their common container.
-    const known = own.open.once(scope, () => new Map<string, Part[]>())
+    const known = own.open.memo(scope, () => new Map<string, Part[]>())
     if (!known.has(key)) known.set(key, locate(scope))
     return known.get(key) as Part[]
   }
@@ -44,7 +44,7 @@ export function trialOf(source: Rule, usualType: FieldType): Trial {
     partsIn,
     reader(steps) {
       const rule = { ...source, ...steps }
-      const readPart = compilePartReader(rule, type, new Place())
+      const readPart = compilePartReader(rule, type, new IssueCollector())
       const way = JSON.stringify([
         type,
         attr,
@@ -56,18 +56,18 @@ export function trialOf(source: Rule, usualType: FieldType): Trial {
       return (scope) => {
         const [part] = partsIn(scope)
         // Many sources lead to one element, and a list's records all share those of the page.
-        return (part && scope.open.once(way, () => remembering(readPart))(part)) || undefined
+        return (part && scope.open.memo(way, () => remembering(readPart))(part)) || undefined
       }
     },
   }
 }
 
 export function cutter(regex: string): (text: string | undefined) => string | undefined {
-  const expression = compileExpression(regex)
+  const expression = compileRegex(regex)
   return (text) => {
     expression.lastIndex = 0
     const match =
       text === undefined ? null : expression.exec(text.replaceAll('\n', ' ').replaceAll(DIGIT_BREAK, ' '))
-    return (match && captureOf(match).trim()) || undefined
+    return (match && getCapture(match).trim()) || undefined
   }
 }

@@ -1,4 +1,4 @@
-import type { Single } from '../../extract/types.ts'
+import type { SingleValue } from '../../extract/types.ts'
 import { compileValueReader, type ValueOptions } from '../../extract/values/reader.ts'
 import { remembering } from '../../mine/collections.ts'
 import type { Scalar } from '../../template/format/common.ts'
@@ -92,7 +92,7 @@ function windowsOf(text: string, passes: (text: string) => boolean, longest: num
 }
 
 /** A quick test that most texts fail, since reading a typed value is slow. */
-function clueOf(value: Single, { type }: ValueOptions): RegExp {
+function clueOf(value: SingleValue, { type }: ValueOptions): RegExp {
   const text = String(value)
   if (type === 'date' || type === 'datetime') {
     const day = type === 'date' ? `(?=.*(?:(?<!\\d)0?${Number(text.slice(8, 10))}(?!\\d)|\\d{8}))` : ''
@@ -127,7 +127,7 @@ export function wantedReading(
 }
 
 /** The value however the page spells it: `1299` for `$1,299.00`, `2027-03-04` for `4 March 2027`. */
-export function wantedValue(value: Single, spellings: ValueOptions[], base: string): Wanted {
+export function wantedValue(value: SingleValue, spellings: ValueOptions[], base: string): Wanted {
   const written = JSON.stringify(value)
   const given = typeof value === 'object' ? written : value
   const accepts = (read: unknown): boolean =>

@@ -1,5 +1,5 @@
 import { isTag } from 'domhandler'
-import { nodeOf, type Scope } from '../../extract/records/scope.ts'
+import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { maxBy, median, shareOf } from '../collections.ts'
 import { align, type Slot } from '../depta.ts'
@@ -41,7 +41,7 @@ function titleOf(found: Found[]): Found | undefined {
 
 /** The fields of some like records, each with a rule that is known to read it. */
 export function columnsOfRecords(scopes: Scope[], headers: string[]): Column[] {
-  const nodes = scopes.map(nodeOf)
+  const nodes = scopes.map(getScopeNode)
   const { roots } = outlineOf(nodes)
   const seed = align(roots)
   const headerOver = headersBySlot(seed, headers)

@@ -63,7 +63,7 @@ export function jsonLdSets(pages: OpenPage[]): ItemSet[] {
   const items = pages.flatMap((open, page) =>
     SCRIPT.all(open.document).flatMap((element: Element, script) =>
       open
-        .jsonIn(element)
+        .getEmbeddedJson(element)
         .flatMap((value) => itemsIn(value, '$').map((item): Item => ({ ...item, script, page }))),
     ),
   )

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { searchElements } from '../../extract/nodes.ts'
-import type { GridRow } from '../../extract/table/slots.ts'
-import { type Grid, gridOf } from '../../extract/table-grid.ts'
+import { buildGrid, type Grid } from '../../extract/table/grid.ts'
+import type { GridRow } from '../../extract/table/layout.ts'
 import { textOf } from '../../extract/text.ts'
 import { median, shareOf, spread } from '../collections.ts'
 
@@ -64,7 +64,7 @@ function withHeaders(table: Element, grid: Grid): DataGrid | undefined {
   }
   const header = grid.rows[(isGrouping ? [1, 0] : [0]).find(isHeaderAt) ?? -1]
   if (!header) return { ...grid, headers: [], sideways: false }
-  const plain = gridOf(table, header.cells.map(textIn).filter(Boolean))
+  const plain = buildGrid(table, header.cells.map(textIn).filter(Boolean))
   return plain && withHeaders(table, plain)
 }
 
@@ -95,13 +95,13 @@ function sidewaysGrid(table: Element, { rows, columns }: Grid): DataGrid | undef
   if (rows.length < 2 || rows.length > 100 || !areLabels || !isUnheaded || !(byColon || byMarkup))
     return undefined
   const headers = [...new Set(labels.filter(Boolean))].slice(0, 3)
-  const grid = gridOf(table, headers, true)
+  const grid = buildGrid(table, headers, true)
   return grid?.rows.length ? { ...grid, headers, sideways: true } : undefined
 }
 
 /** The ways in which a table can be read as data, the likelier first; none for a table that only lays things out. */
 export function dataGridsOf(table: Element): DataGrid[] {
-  const grid = gridOf(table)
+  const grid = buildGrid(table)
   if (!grid || grid.columns.length < 2) return []
   const upright = withHeaders(table, grid)
   const sideways = upright?.headers.length ? undefined : sidewaysGrid(table, grid)

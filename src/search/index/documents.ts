@@ -1,5 +1,5 @@
-import { valueIn } from '../../extract/record-values.ts'
-import type { GeoPoint, Single, Value, Values } from '../../extract/types.ts'
+import { getValue } from '../../extract/record-values.ts'
+import type { GeoPoint, SingleValue, Value, Values } from '../../extract/types.ts'
 import { isSearched, isText, type QueryField } from '../../store/query/fields.ts'
 import { textKey } from '../../store/query/fold.ts'
 import type { Row } from '../../store/query/rows.ts'
@@ -42,7 +42,7 @@ function remembering<Result extends Tokens | string>(
   }
 }
 
-function itemsOf(value: Value): Single[] {
+function itemsOf(value: Value): SingleValue[] {
   if (value === null) return []
   return Array.isArray(value) ? value.filter((item) => item !== null) : [value]
 }
@@ -72,7 +72,7 @@ export function documentWriter(
     return (values) => {
       const tokens: Tokens[] = []
       for (const { name, knownTokens } of readers)
-        for (const item of itemsOf(valueIn(values, name))) tokens.push(knownTokens(String(item)))
+        for (const item of itemsOf(getValue(values, name))) tokens.push(knownTokens(String(item)))
       return tokens
     }
   }
@@ -83,7 +83,7 @@ export function documentWriter(
     const values: Values = JSON.parse(row.fields)
     const document: Record<string, unknown> = { num: row.num, seq: row.seq }
     for (const { field, attribute, remainder, knownKey } of keyed) {
-      const value = field.column ? row[field.column as keyof Row] : valueIn(values, field.name)
+      const value = field.column ? row[field.column as keyof Row] : getValue(values, field.name)
       const keys = itemsOf(value).map((item) =>
         isText(field) ? knownKey(String(item)) : keyOf(field, item as Scalar),
       )
@@ -94,7 +94,7 @@ export function documentWriter(
     const { attributes, isPartial } = writeTexts(readTitle(values), readOthers(values))
     Object.assign(document, attributes)
 
-    const point = place ? valueIn(values, place.name) : null
+    const point = place ? getValue(values, place.name) : null
     if (isPlace(point)) document._geo = point
     return { document, isPartial }
   }

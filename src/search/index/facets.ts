@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { Meilisearch, SearchResponse } from 'meilisearch'
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import { isNumeric, isText, type QueryField } from '../../store/query/fields.ts'
 import { textKey } from '../../store/query/fold.ts'
 import { MAX_PAGE_BYTES } from '../../store/query/limits.ts'
@@ -41,7 +41,7 @@ async function textsOf(
     for (const row of rows) {
       const value = field.column
         ? row[field.column as keyof typeof row]
-        : valueIn(JSON.parse(row.fields), field.name)
+        : getValue(JSON.parse(row.fields), field.name)
       for (const text of [value ?? []].flat().map(String)) {
         const key = textKey(text)
         texts.set(key, text)

@@ -1,4 +1,4 @@
-import { sameValue, valueIn } from '../../extract/record-values.ts'
+import { getValue, isSameValue } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
 import type { NewNames } from '../../template/rewrite-fields.ts'
 import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
@@ -94,12 +94,12 @@ export async function editRecords(
       const live = row.removed_at === null
       const previous: Values = {}
       for (const name of [...edited].filter((name) => Object.hasOwn(values, name))) {
-        const old = valueIn(values, name)
+        const old = getValue(values, name)
         const convert = converters.get(name)
         const value = convert ? convert(old, row.url) : old
         const example = live ? findLost(old, value) : undefined
         if (example !== undefined) losses.set(name, { example, count: (losses.get(name)?.count ?? 0) + 1 })
-        if (names.has(name) || !sameValue(old, value)) previous[name] = old
+        if (names.has(name) || !isSameValue(old, value)) previous[name] = old
         values[name] = value
       }
       if (Object.keys(previous).length === 0) return []

@@ -1,5 +1,5 @@
 import { errorFromIssues, type GleaneryError } from '../../errors.ts'
-import { compileIdentity, type Origin } from '../../extract/identity.ts'
+import { compileIdentity, type IdContext } from '../../extract/identity.ts'
 import type { Extraction } from '../../extract/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -48,7 +48,7 @@ export async function loadPlacements(
   return placements
 }
 
-interface StoredOrigin extends Origin {
+interface StoredOrigin extends IdContext {
   /** By the records' old computed ids. */
   detailUrls: Map<string, string | undefined>
 }
@@ -57,7 +57,7 @@ async function loadOrigins(
   writer: Writer,
   template: string,
   rows: RecordRow[],
-  occurrences: Origin['occurrences'],
+  occurrences: IdContext['occurrences'],
 ): Promise<Map<string, StoredOrigin>> {
   const keys = [...new Set(rows.map((row) => row.page_key))]
   const pages = await writer.db
@@ -138,7 +138,7 @@ export async function placeRecords(
         const computedId = identify(
           JSON.parse(row.fields),
           parent?.new.computedId,
-          origin as Origin,
+          origin as IdContext,
           detailUrl,
         )
         const holder = holders.get(computedId as string)

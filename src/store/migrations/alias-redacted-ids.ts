@@ -21,8 +21,8 @@ export class IdMoves {
   /** Gives the records with their new ids, unless an earlier version of the template read them. */
   notePage(records: ExtractedRecord[], requestKey: string, request: string): ExtractedRecord[] {
     const source = { requestKey, params: JSON.parse(request).params }
-    return this.#ids.explains(records, source)
-      ? this.#ids.rename(records, source, this.#redaction, this.#moved)
+    return this.#ids.matchesIds(records, source)
+      ? this.#ids.reassignIds(records, source, this.#redaction, this.#moved)
       : records
   }
 

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { LRUCache } from 'lru-cache'
 import { GleaneryError } from '../../errors.ts'
-import { valueIn } from '../../extract/record-values.ts'
+import { getValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import type { Collection, PublicRecord } from '../shapes.ts'
 import type { QueryReader, Reader } from '../store.ts'
@@ -36,7 +36,7 @@ const instants = new LRUCache<number, string>({ max: 4000, memoMethod: (at) => n
 export function toRecord(row: Omit<Row, 'num' | 'seq'>, collection: Collection): PublicRecord {
   const values: Values = JSON.parse(row.fields)
   const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
-  for (const { name } of collection.fields) record[name] = valueIn(values, name)
+  for (const { name } of collection.fields) record[name] = getValue(values, name)
   record._meta = {
     url: row.url,
     template: row.template,

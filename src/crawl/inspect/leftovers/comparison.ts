@@ -1,5 +1,5 @@
 import type { OpenPage } from '../../../extract/open-page.ts'
-import { valueIn } from '../../../extract/record-values.ts'
+import { getValue } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Value, Values } from '../../../extract/types.ts'
 import { type FieldPlan, type GroupPlan, isNumeric, isText } from '../../group-plan.ts'
 import { includesWords, showsNumber } from './rows.ts'
@@ -34,7 +34,7 @@ export interface Comparison {
 
 /** A record's texts, but for links that are kept as text, which no reader sees. */
 export function listTexts(fields: FieldPlan[], values: Values): string[] {
-  const texts = fields.filter(isText).flatMap(({ name }) => (valueIn(values, name) as string | null) ?? [])
+  const texts = fields.filter(isText).flatMap(({ name }) => (getValue(values, name) as string | null) ?? [])
   return texts.filter((text) => !/^(?:https?:)?\/\S*$/.test(text))
 }
 
@@ -51,19 +51,19 @@ export function withoutTexts(text: string, texts: string[]): string {
 export function findLostFields({ fields }: Comparison, old: Values, record: ExtractedRecord): FieldPlan[] {
   // A former price that is now the price has not been lost.
   const isReadElsewhere = (value: Value): boolean =>
-    fields.some(({ name }) => valueIn(record.values, name) === value && valueIn(old, name) !== value)
+    fields.some(({ name }) => getValue(record.values, name) === value && getValue(old, name) !== value)
   return fields.filter(
     ({ name }) =>
-      valueIn(old, name) !== null &&
-      valueIn(record.values, name) === null &&
+      getValue(old, name) !== null &&
+      getValue(record.values, name) === null &&
       !record.answered?.includes(name) &&
-      !(FORMER_PRICE.test(name) && isReadElsewhere(valueIn(old, name))),
+      !(FORMER_PRICE.test(name) && isReadElsewhere(getValue(old, name))),
   )
 }
 
 export function listMissingNumbers(fields: FieldPlan[], { values }: ExtractedRecord): string[] {
   return fields
-    .filter((field) => isNumeric(field) && valueIn(values, field.name) === null)
+    .filter((field) => isNumeric(field) && getValue(values, field.name) === null)
     .map(({ name }) => name)
 }
 

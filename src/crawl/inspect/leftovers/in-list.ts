@@ -1,5 +1,5 @@
 import { SOLD_OUT } from '../../../extract/phrases.ts'
-import { valueIn } from '../../../extract/record-values.ts'
+import { getValue } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../../extract/types.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
 import {
@@ -30,7 +30,7 @@ const MAX_SEARCHED_BYTES = 2e8
 /** Amounts that have halved or doubled. If the old one is still in the row, the selector has found another. */
 function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord): FieldPlan[] {
   return fields.filter(({ name, type }) => {
-    const [before, now] = [valueIn(old.values, name), valueIn(record.values, name)]
+    const [before, now] = [getValue(old.values, name), getValue(record.values, name)]
     if (
       type !== 'number' ||
       typeof before !== 'number' ||
@@ -77,10 +77,10 @@ export function compareList(comparison: Comparison): Leftover[] {
   const finders = new Map<string, FindRows>()
   const findRows = (values: Values): Row[] => {
     for (const { name } of byKeyFirst.filter(isText)) {
-      const value = valueIn(values, name) as string | null
+      const value = getValue(values, name) as string | null
       if (value === null) continue
       const names = (): Set<string> =>
-        new Set(everyRecord.flatMap((record) => (valueIn(record.values, name) as string | null) ?? []))
+        new Set(everyRecord.flatMap((record) => (getValue(record.values, name) as string | null) ?? []))
       const find =
         finders.get(name) ??
         (open.isMarkup && !group.readsSource
@@ -90,7 +90,7 @@ export function compareList(comparison: Comparison): Leftover[] {
       const rows = find(value)
       if (
         rows.length > 0 ||
-        current.slice(0, 3).some((record) => find(String(valueIn(record.values, name))).length > 0)
+        current.slice(0, 3).some((record) => find(String(getValue(record.values, name))).length > 0)
       )
         return rows
     }
@@ -107,7 +107,7 @@ export function compareList(comparison: Comparison): Leftover[] {
     const texts = listTexts(fields, values)
     const numbers = fields
       .filter(isNumeric)
-      .flatMap(({ name }) => (valueIn(values, name) as number | null) ?? [])
+      .flatMap(({ name }) => (getValue(values, name) as number | null) ?? [])
     const rest = withoutTexts(row.text, texts)
     const showsNumbers = (tolerance: number): boolean =>
       numbers.every((number) => showsNumber(rest, number, tolerance))
@@ -133,7 +133,8 @@ export function compareList(comparison: Comparison): Leftover[] {
     const shown = lost.filter(({ name }) =>
       texts.some(
         (text) =>
-          showsValue(text, valueIn(old.values, name)) || (comparison.unreadable.has(name) && /\d/.test(text)),
+          showsValue(text, getValue(old.values, name)) ||
+          (comparison.unreadable.has(name) && /\d/.test(text)),
       ),
     )
     return shown.length > 0 ? [{ ...old, id: record.id, fields: shown.map(({ name }) => name) }] : []

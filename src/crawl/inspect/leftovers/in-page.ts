@@ -1,5 +1,5 @@
 import { SOLD_OUT } from '../../../extract/phrases.ts'
-import { valueIn } from '../../../extract/record-values.ts'
+import { getValue } from '../../../extract/record-values.ts'
 import { textNodesOf } from '../../../extract/text.ts'
 import type { ExtractedRecord } from '../../../extract/types.ts'
 import {
@@ -22,7 +22,7 @@ function findDisplaced(
 ): Leftover | undefined {
   const [layout, now] = [old.layout ?? layouts[0], layouts[1]]
   const field = fields.find(({ type }) => type !== 'string' && type !== 'url')
-  const [value, oldValue] = [record, old].map(({ values }) => field && valueIn(values, field.name))
+  const [value, oldValue] = [record, old].map(({ values }) => field && getValue(values, field.name))
   if (!field || typeof value !== 'number' || typeof oldValue !== 'number' || value === oldValue)
     return undefined
   // The first place is the text's. If that has moved too, the page has a new design and the selectors still fit.
@@ -51,7 +51,7 @@ export function comparePage(comparison: Comparison): Leftover[] {
   const whole = open.isMarkup && !group.readsSource ? textNodesOf(open.document).join('\n') : open.page.text
   const text = withoutTexts(whole, listTexts(fields, record?.values ?? {}))
   const shown = lost
-    .filter(({ name }) => comparison.unreadable.has(name) || showsValue(text, valueIn(old.values, name)))
+    .filter(({ name }) => comparison.unreadable.has(name) || showsValue(text, getValue(old.values, name)))
     .map(({ name }) => name)
   const isSoldOut = SOLD_OUT.test(text)
   // A record that is rejected has lost only its required values. Its others are bound to be on the page still.

@@ -5,7 +5,7 @@ const NUMERALS = /\d{1,3}(?: \d{3})+(?!\d)|\d{2,}/g
 const TWO_DIGITS = /\d ?\d/
 
 /** The numerals in a page's texts that only the loss of markup has made. They are worked out on demand. */
-class FalseNumbers {
+class MergedNumerals {
   readonly unchecked: [plain: string, readAsNumber: () => string | undefined][] = []
   readonly #found = new Set<string>()
 
@@ -18,8 +18,8 @@ class FalseNumbers {
   }
 }
 
-function falseNumbersOf(open: OpenPage): FalseNumbers {
-  return open.once(FalseNumbers, () => new FalseNumbers())
+function getMergedNumerals(open: OpenPage): MergedNumerals {
+  return open.memo(MergedNumerals, () => new MergedNumerals())
 }
 
 /** Reads some markup as a number or as plain text, and remembers the latter. */
@@ -29,10 +29,11 @@ export function readMarkup<Text extends string | undefined>(
   read: (numeric: boolean) => Text,
 ): Text {
   const text = read(numeric)
-  if (!numeric && text && TWO_DIGITS.test(text)) falseNumbersOf(open).unchecked.push([text, () => read(true)])
+  if (!numeric && text && TWO_DIGITS.test(text))
+    getMergedNumerals(open).unchecked.push([text, () => read(true)])
   return text
 }
 
-export function holdsFalseNumber(text: string, open: OpenPage): boolean {
-  return falseNumbersOf(open).occurIn(text)
+export function hasMergedNumeral(text: string, open: OpenPage): boolean {
+  return getMergedNumerals(open).occurIn(text)
 }

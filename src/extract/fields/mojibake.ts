@@ -1,4 +1,4 @@
-import type { OpenPage } from './open-page.ts'
+import type { OpenPage } from '../open-page.ts'
 
 /** The bytes 0x80 to 0xBF, which continue a UTF-8 character, as windows-1252 shows them. */
 const CONTINUATION = '[\\x80-\\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]'
@@ -13,11 +13,11 @@ function isMisreadUtf8({ page }: OpenPage): boolean {
 }
 
 /** Whether a text shows that its page was decoded wrongly: U+FFFD, or UTF-8 taken for windows-1252 (`CafÃ©`). */
-export function isGarbled(text: string, open: OpenPage): boolean {
+export function isMojibake(text: string, open: OpenPage): boolean {
   if (text.includes('\ufffd')) return true
   return (
     open.page.encoding === 'windows-1252' &&
     MISREAD.test(text) &&
-    open.once(MISREAD, () => isMisreadUtf8(open))
+    open.memo(MISREAD, () => isMisreadUtf8(open))
   )
 }

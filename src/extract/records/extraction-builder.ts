@@ -1,12 +1,12 @@
-import type { Origin } from '../identity.ts'
+import type { IdContext } from '../identity.ts'
 import type { OpenPage } from '../open-page.ts'
-import { sameValue, valueIn } from '../record-values.ts'
+import { getValue, isSameValue } from '../record-values.ts'
 import type { ExtractedRecord, Extraction, Problem, Rejection } from '../types.ts'
 
 /** One page's extraction while its groups are read. */
-export class Harvest {
+export class ExtractionBuilder {
   readonly open: OpenPage
-  readonly origin: Origin
+  readonly origin: IdContext
   readonly result: Extraction
   readonly #byId = new Map<string, ExtractedRecord>()
 
@@ -31,7 +31,7 @@ export class Harvest {
       this.#byId.set(record.id, record)
       this.result.records.push(record)
     } else if (
-      tracked.every((name) => sameValue(valueIn(earlier.values, name), valueIn(record.values, name)))
+      tracked.every((name) => isSameValue(getValue(earlier.values, name), getValue(record.values, name)))
     ) {
       this.result.duplicates = (this.result.duplicates ?? 0) + 1
     } else {

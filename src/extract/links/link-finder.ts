@@ -1,23 +1,23 @@
 import { type Element, isTag } from 'domhandler'
 import { placeholdersInLink } from '../../template/placeholders.ts'
 import { detached } from '../detach.ts'
-import { fillIn } from '../fields/join.ts'
+import { interpolate } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
-import { applyXmlBase, findAlternateLink, isAtomLink, namesBareLink } from '../markup/feed.ts'
+import { applyXmlBase, findAlternateLink, isAtomLink, isBareLinkSelector } from '../markup/feed.ts'
 import { isXml } from '../markup/xml.ts'
 import { closest } from '../nodes.ts'
-import { findJson, nodeOf, type Scope } from '../records/scope.ts'
+import { findJson, getScopeNode, type Scope } from '../records/scope.ts'
 import { compileSelector } from '../select.ts'
 import { textOf } from '../text.ts'
 import type { Values } from '../types.ts'
 
 /** Gives the absolute address of a next page or a detail page. */
-export type Pointer = (scope: Scope, values: Values) => string | undefined
+export type LinkFinder = (scope: Scope, values: Values) => string | undefined
 
 const LINK = compileSelector('[href]')
 
 /** People point at a link, at the item around it, or at the picture inside it. */
-function hrefOf(element: Element, pageUrl: string): string | undefined {
+function findHref(element: Element, pageUrl: string): string | undefined {
   const link = closest(element, ({ attribs }) => attribs.href !== undefined) ?? LINK.first(element)
   if (!isXml(element)) return link?.attribs.href
   return applyXmlBase(link?.attribs.href ?? textOf(element), link ?? element, pageUrl)
@@ -31,30 +31,30 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
   if (placeholdersInLink(link).length > 0) {
     const escapeAt = (text: string, offset: number): string =>
       offset === 0 ? text : encodeURIComponent(text).replaceAll('%2F', '/')
-    return (_scope, values) => [fillIn(link, (name) => values[name] ?? null, escapeAt)]
+    return (_scope, values) => [interpolate(link, (name) => values[name] ?? null, escapeAt)]
   }
   const selector = compileSelector(link)
   return (scope) => {
-    const node = nodeOf(scope)
+    const node = getScopeNode(scope)
     const matches = selector.all(node)
     const { url } = scope.open.page
-    if (matches[0] && isAtomLink(matches[0]) && namesBareLink(link)) {
+    if (matches[0] && isAtomLink(matches[0]) && isBareLinkSelector(link)) {
       const alternate = findAlternateLink(matches)
-      return alternate ? [hrefOf(alternate, url)] : []
+      return alternate ? [findHref(alternate, url)] : []
     }
     const isOwnLink = matches.length === 0 && isTag(node) && node.attribs.href !== undefined
-    return (isOwnLink ? [node] : matches).map((match) => hrefOf(match, url))
+    return (isOwnLink ? [node] : matches).map((match) => findHref(match, url))
   }
 }
 
 /** A CSS selector, a JSONPath, or an address with fields in braces. Dead links such as `#` are passed over. */
-export function compilePointer(link: string): Pointer {
-  const referencesIn = compileReferences(link)
+export function compileLinkFinder(link: string): LinkFinder {
+  const findReferences = compileReferences(link)
   return (scope, values) => {
-    for (const reference of referencesIn(scope, values)) {
-      const address =
-        typeof reference === 'string' && /^\s*[^\s#]/.test(reference) && scope.open.resolve(reference)
-      if (address) return detached(address)
+    for (const reference of findReferences(scope, values)) {
+      const url =
+        typeof reference === 'string' && /^\s*[^\s#]/.test(reference) && scope.open.resolveUrl(reference)
+      if (url) return detached(url)
     }
     return undefined
   }

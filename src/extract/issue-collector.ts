@@ -1,7 +1,7 @@
 import { errorFromIssues, errorMessage, type Issue } from '../errors.ts'
 
 /** A place in a template. It gathers the faults found below it, so that all are reported together. */
-export class Place {
+export class IssueCollector {
   readonly #path: string
   readonly #issues: Issue[]
 
@@ -10,10 +10,10 @@ export class Place {
     this.#issues = issues
   }
 
-  at(step: string | number): Place {
+  at(step: string | number): IssueCollector {
     const path =
       typeof step === 'number' ? `${this.#path}[${step}]` : `${this.#path}${this.#path && '.'}${step}`
-    return new Place(path, this.#issues)
+    return new IssueCollector(path, this.#issues)
   }
 
   /** Compiles one property. Gives undefined if it is absent or faulty. */
@@ -33,7 +33,7 @@ export class Place {
     }
   }
 
-  throwIfFaulty(): void {
+  throwIfAny(): void {
     if (this.#issues.length > 0) throw errorFromIssues('template_invalid', this.#issues)
   }
 }

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler'
-import type { Column } from './table/columns.ts'
-import { columnsOf, findHeader, headerTextOf, holdsNoData, isFilled } from './table/header.ts'
-import { checkAddedSlots, type GridRow, rowsOf } from './table/slots.ts'
-import { foldLabel } from './text.ts'
+import { foldLabel } from '../text.ts'
+import type { Column } from './columns.ts'
+import { buildColumns, findHeader, getHeaderText, isFilled, isTitleOrEmpty } from './header.ts'
+import { checkAddedSlots, type GridRow, layOutRows } from './layout.ts'
 
 export interface Grid {
   columns: Column[]
@@ -10,21 +10,21 @@ export interface Grid {
   rows: GridRow[]
 }
 
-function labelsOf(row: GridRow): string[] {
-  return row.cells.map((cell) => foldLabel(headerTextOf(cell)))
+function getRowLabels(row: GridRow): string[] {
+  return row.cells.map((cell) => foldLabel(getHeaderText(cell)))
 }
 
 /** Leaves out repeated headers. Where one lists the columns in another order, the rows below follow it. */
-function dataRows(rows: GridRow[], header: GridRow[], width: number): GridRow[] {
-  const headerLabels = header.map(labelsOf)
+function selectDataRows(rows: GridRow[], header: GridRow[], width: number): GridRow[] {
+  const headerLabels = header.map(getRowLabels)
   const known = new Set(headerLabels.flat())
   const isKnown = (cell: Element | undefined): boolean =>
-    !cell || known.has(foldLabel(headerTextOf(cell))) || !isFilled(cell)
+    !cell || known.has(foldLabel(getHeaderText(cell))) || !isFilled(cell)
   let order: number[] | undefined
   const data: GridRow[] = []
   for (const row of rows) {
-    if (holdsNoData(row, width)) continue
-    const labels = header.length > 0 && row.cells.every(isKnown) ? labelsOf(row) : undefined
+    if (isTitleOrEmpty(row, width)) continue
+    const labels = header.length > 0 && row.cells.every(isKnown) ? getRowLabels(row) : undefined
     const repeated =
       labels && headerLabels.find((texts) => texts.every((text) => !text || labels.includes(text)))
     if (!repeated) data.push(order ? { ...row, cells: order.map((x) => row.cells[x]) } : row)
@@ -36,9 +36,9 @@ function dataRows(rows: GridRow[], header: GridRow[], width: number): GridRow[] 
 }
 
 /** Columns as rows, without titles. The element of such a row is the table's first row. */
-function transposed(rows: GridRow[]): GridRow[] {
-  const width = widthOf(rows)
-  const lines = rows.filter((row) => !holdsNoData(row, width))
+function transpose(rows: GridRow[]): GridRow[] {
+  const width = getWidth(rows)
+  const lines = rows.filter((row) => !isTitleOrEmpty(row, width))
   const element = lines[0]?.element
   if (!element) return []
   checkAddedSlots(lines.reduce((sum, { cells }) => sum + width - cells.length, 0))
@@ -46,7 +46,7 @@ function transposed(rows: GridRow[]): GridRow[] {
 }
 
 /** A title's colspan is often larger than the table, and does not count. */
-function widthOf(rows: GridRow[]): number {
+function getWidth(rows: GridRow[]): number {
   return rows.reduce((widest, { cells }) => Math.max(widest, cells[0] === cells.at(-1) ? 1 : cells.length), 1)
 }
 
@@ -54,11 +54,11 @@ function widthOf(rows: GridRow[]): number {
  * A table with its spans and headers resolved. With no `wanted` headers, only `<th>` and `<thead>` make a
  * header; with some, any row that has them does, and a table without them gives undefined.
  */
-export function gridOf(table: Element, wanted: string[] = [], sideways = false): Grid | undefined {
-  const rows = sideways ? transposed(rowsOf(table)) : rowsOf(table)
-  const width = widthOf(rows)
+export function buildGrid(table: Element, wanted: string[] = [], sideways = false): Grid | undefined {
+  const rows = sideways ? transpose(layOutRows(table)) : layOutRows(table)
+  const width = getWidth(rows)
   const header = findHeader(rows, width, wanted)
   if (!header) return undefined
   const below = rows.slice(rows.indexOf(header.at(-1) as GridRow) + 1)
-  return { columns: columnsOf(header, width), rows: dataRows(below, header, width) }
+  return { columns: buildColumns(header, width), rows: selectDataRows(below, header, width) }
 }

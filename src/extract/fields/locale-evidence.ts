@@ -3,16 +3,16 @@ import { OpenPage } from '../open-page.ts'
 import type { SpellingCheck, Unreadable } from '../values/index.ts'
 
 /** What a page has shown of each rule, which its check stands for. */
-class Spellings {
+class LocaleEvidence {
   readonly contradicted = new Set<SpellingCheck>()
   /** An ambiguous value was let through. */
   readonly trusted = new Set<SpellingCheck>()
 }
 
-const makeSpellings = (): Spellings => new Spellings()
+const createEvidence = (): LocaleEvidence => new LocaleEvidence()
 
 /** Gives the value, or a refusal if it is ambiguous and the page has contradicted the locale. */
-export function checkSpelling<Value>(
+export function checkAgainstLocale<Value>(
   check: SpellingCheck,
   text: string,
   value: Value,
@@ -20,7 +20,7 @@ export function checkSpelling<Value>(
 ): Value | Unreadable {
   const kind = check.classify(text, value)
   if (!kind) return value
-  const { contradicted, trusted } = open.once(Spellings, makeSpellings)
+  const { contradicted, trusted } = open.memo(LocaleEvidence, createEvidence)
   if (kind === 'contrary') contradicted.add(check)
   else if (contradicted.has(check)) return check.refusal
   else trusted.add(check)
@@ -30,9 +30,9 @@ export function checkSpelling<Value>(
 /** Reads a page, and reads it again if a contradiction came only after values that it puts in doubt. */
 export function readConsistently<Result>(open: OpenPage, read: (open: OpenPage) => Result): Result {
   const result = read(open)
-  const { contradicted, trusted } = open.once(Spellings, makeSpellings)
+  const { contradicted, trusted } = open.memo(LocaleEvidence, createEvidence)
   if (![...contradicted].some((check) => trusted.has(check))) return result
   const again = new OpenPage(open.page, () => open.document)
-  for (const check of contradicted) again.once(Spellings, makeSpellings).contradicted.add(check)
+  for (const check of contradicted) again.memo(LocaleEvidence, createEvidence).contradicted.add(check)
   return read(again)
 }

@@ -1,8 +1,8 @@
-import type { Single } from '../types.ts'
+import type { SingleValue } from '../types.ts'
 import { Unreadable, type ValueReader } from '../values/index.ts'
 import { CLOCK, type MachineValue } from './machine-value.ts'
 
-type Reading = Single | null | Unreadable
+type ParsedValue = SingleValue | null | Unreadable
 
 const DAY_MS = 86_400_000
 const IN_UTC = /:\d\d(?:\.\d+)? ?(?:Z|UTC|[-+]00:?00)$/i
@@ -12,17 +12,17 @@ const NO_TIME = new Unreadable(
 )
 
 /** Zones move a moment by less than two days; a day and a month in the wrong order move it further. */
-function isNear(a: Reading, b: string): boolean {
+function isNear(a: ParsedValue, b: string): boolean {
   return typeof a === 'string' && Math.abs(Date.parse(a) - Date.parse(b)) < 2 * DAY_MS
 }
 
 /** The stated moment, unless the text that people see says more of the same one. */
-export function readMachineMoment(
-  { text, shown }: MachineValue,
+export function readMachineDateTime(
+  { text, visibleText: shown }: MachineValue,
   type: 'date' | 'time' | 'datetime',
   readStandard: ValueReader,
   readShown: ValueReader,
-): Reading {
+): ParsedValue {
   const stated = readStandard(text, '')
   if (typeof stated !== 'string') return (shown && readShown(shown, '')) || stated
   if (type === 'datetime') {

@@ -1,6 +1,6 @@
 import { type Element, isTag } from 'domhandler'
 import { isUnseen } from '../layout.ts'
-import { unreadable } from '../markup/limits.ts'
+import { pageError } from '../markup/limits.ts'
 import { findCollapsedColumns, looksHidden } from './hidden.ts'
 
 /** A row with its spans resolved: a cell stands in every slot that it covers. */
@@ -16,7 +16,7 @@ const MAX_ADDED_SLOTS = 2_000_000
 /** A few spans or one long row can make a small page a huge grid. */
 export function checkAddedSlots(count: number): void {
   if (count > MAX_ADDED_SLOTS)
-    throw unreadable(`A table's spans and gaps cover more than ${MAX_ADDED_SLOTS} cells`)
+    throw pageError(`A table's spans and gaps cover more than ${MAX_ADDED_SLOTS} cells`)
 }
 
 function childrenNamed(parent: Element, ...names: string[]): Element[] {
@@ -24,18 +24,18 @@ function childrenNamed(parent: Element, ...names: string[]): Element[] {
 }
 
 /** Row groups in the order shown: a footer may be written before the body. */
-function rowGroupsOf(table: Element): Element[][] {
+function getRowGroups(table: Element): Element[][] {
   const groups = [table, ...childrenNamed(table, 'thead', 'tbody'), ...childrenNamed(table, 'tfoot')]
   return groups.map((group) => childrenNamed(group, 'tr'))
 }
 
-function spanOf(text: string | undefined, limit: number, zero: number): number {
+function parseSpan(text: string | undefined, limit: number, zero: number): number {
   const span = text === undefined ? 1 : Number.parseInt(text, 10)
   return span === 0 ? zero : span > 0 ? Math.min(span, limit) : 1
 }
 
 /** Which cells take no column, and which rows count for no other row's `rowspan`. */
-interface Hiding {
+interface HidingRule {
   cell(cell: Element): boolean
   row(row: Element): boolean
 }
@@ -43,13 +43,13 @@ interface Hiding {
 const never = (): boolean => false
 
 /** As a browser does it; then for a header cell that a class hides; then for rows that a script will show. */
-const HIDINGS: Hiding[] = [
+const HIDING_RULES: HidingRule[] = [
   { cell: isUnseen, row: isUnseen },
   { cell: looksHidden, row: isUnseen },
   { cell: isUnseen, row: never },
 ]
 
-function layOut(groups: Element[][], hiding: Hiding): GridRow[] {
+function layOut(groups: Element[][], hiding: HidingRule): GridRow[] {
   let added = 0
   function fill(rows: GridRow[]): void {
     for (const [y, { element, cells }] of rows.entries()) {
@@ -57,8 +57,8 @@ function layOut(groups: Element[][], hiding: Hiding): GridRow[] {
       for (const cell of childrenNamed(element, 'td', 'th')) {
         if (hiding.cell(cell)) continue
         while (cells[x]) x++
-        const width = spanOf(cell.attribs.colspan, MAX_COLSPAN, 1)
-        const height = spanOf(cell.attribs.rowspan, rows.length - y, rows.length - y)
+        const width = parseSpan(cell.attribs.colspan, MAX_COLSPAN, 1)
+        const height = parseSpan(cell.attribs.rowspan, rows.length - y, rows.length - y)
         added += width * height - 1 + (height - 1) * x
         checkAddedSlots(added)
         for (let down = y; down < y + height; down++) {
@@ -89,17 +89,17 @@ function countWidths(rows: GridRow[]): number {
  * Lays out a table's own rows, not those of tables inside it, as a browser does. Where that leaves them of
  * different widths, something that the markup does not tell is hidden or shown, and the evenest layout counts.
  */
-export function rowsOf(table: Element): GridRow[] {
-  const groups = rowGroupsOf(table)
+export function layOutRows(table: Element): GridRow[] {
+  const groups = getRowGroups(table)
   let rows: GridRow[] = []
   let widths = Infinity
-  for (const hiding of HIDINGS) {
+  for (const hiding of HIDING_RULES) {
     const other = layOut(groups, hiding)
     const count = countWidths(other)
     if (count < widths && (count > 0 || widths === Infinity)) [rows, widths] = [other, count]
     if (widths <= 1) break
   }
-  const collapsed = findCollapsedColumns(table, ({ attribs }) => spanOf(attribs.span, MAX_COLSPAN, 1))
+  const collapsed = findCollapsedColumns(table, ({ attribs }) => parseSpan(attribs.span, MAX_COLSPAN, 1))
   if (collapsed.length === 0) return rows
   return rows.map(({ element, cells }) => ({ element, cells: cells.filter((_, x) => !collapsed[x]) }))
 }
