@@ -1,4 +1,4 @@
-import type { Harvest, SeedContext } from '../discover/types.ts'
+import type { PageOutcome, SeedContext } from '../discover/types.ts'
 import { requestKey } from '../fetch/request-key.ts'
 import { loadOutcomes } from '../store/crawl/outcomes.ts'
 import type { Store } from '../store/store.ts'
@@ -29,7 +29,7 @@ export function watchHarvests(store: Store, plan: Plan, stop: AbortSignal): Seed
       falseMarks.add(page.target ?? page.fingerprint)
   }
 
-  function judge(page: FrontierRow | undefined): Harvest {
+  function judge(page: FrontierRow | undefined): PageOutcome {
     if (!page || page.state === 'failed') return 'failed'
     // A page that was known before shows that the sequence is not over there.
     if (page.state === 'suspect') return page.role === null ? 'nothing' : 'new'

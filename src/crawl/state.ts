@@ -1,5 +1,5 @@
 import { GleaneryError } from '../errors.ts'
-import { redactCrawl } from '../fetch/access/crawl-redactor.ts'
+import { redactCrawl } from '../fetch/auth/crawl-redactor.ts'
 import type { Reader, Store, Writer } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'

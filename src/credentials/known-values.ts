@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
+import { anyEscapingPattern } from './escapings.ts'
 import { looksRandom } from './recognize.ts'
-import { spellingsOf } from './spellings.ts'
 
 // Anything shorter would also be found in base64 by chance.
 const MIN_BASE64_LENGTH = 11
@@ -14,7 +14,7 @@ export interface ValueFinder {
 
 const finders = new LRUCache<string, ValueFinder>({ max: 2000, memoMethod: compileFinder })
 
-export function finderFor(value: string): ValueFinder {
+export function getValueFinder(value: string): ValueFinder {
   return finders.memo(value)
 }
 
@@ -46,8 +46,13 @@ function compileFinder(value: string): ValueFinder {
     anchors: [...plain, ...encoded].map(longestPlainRun),
     replace(text, replacement) {
       // The last character of base64 holds the value's last bits.
-      const inBase64 = encoded.map((form) => `${spellingsOf(form, 'text')}(?:[\\w+/-]?(?:=|%3D){1,2})?`)
-      pattern ??= new RegExp([...plain.map((form) => spellingsOf(form, 'text')), ...inBase64].join('|'), 'g')
+      const inBase64 = encoded.map(
+        (form) => `${anyEscapingPattern(form, 'text')}(?:[\\w+/-]?(?:=|%3D){1,2})?`,
+      )
+      pattern ??= new RegExp(
+        [...plain.map((form) => anyEscapingPattern(form, 'text')), ...inBase64].join('|'),
+        'g',
+      )
       return text.replace(pattern, replacement)
     },
   }

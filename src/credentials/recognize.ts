@@ -15,15 +15,15 @@ const LIKELY_TOKEN_NAME = /^(?:token|auth|ticket|secret|sso|csrf)$/
 const LIKELY_KEY_NAME = /^(?:key|appid|pass)$/
 
 /** `X-Api-Key`, `api_key` and `user[apiKey]` are spellings of one name. */
-function simplify(name: string): string {
+function normalizeName(name: string): string {
   return name.toLowerCase().replace(/%5[bd]|[^a-z\d]/g, '')
 }
 
 /** Whether some value would make this parameter a credential, by `isCredential` or `isLikelyToken`. */
 export function mayNameCredential(name: string): boolean {
-  const simple = simplify(name)
+  const normalized = normalizeName(name)
   return [SESSION_NAME, SECRET_NAME, LIKELY_SESSION_NAME, LIKELY_TOKEN_NAME].some((names) =>
-    names.test(simple),
+    names.test(normalized),
   )
 }
 
@@ -43,22 +43,23 @@ export function isDistinctive(value: string): boolean {
 
 /** Whether a parameter is a credential on any site. `?sid=12` and `?key=blue` name a page. */
 export function isCredential(name: string, value: string): boolean {
-  const simple = simplify(name)
-  if (SESSION_NAME.test(simple) || SECRET_NAME.test(simple)) return true
+  const normalized = normalizeName(name)
+  if (SESSION_NAME.test(normalized) || SECRET_NAME.test(normalized)) return true
   return (
-    LIKELY_SESSION_NAME.test(simple) && (looksRandom(value) || /^(?=.*\d)(?=.*[a-z])\w{16,}$/i.test(value))
+    LIKELY_SESSION_NAME.test(normalized) &&
+    (looksRandom(value) || /^(?=.*\d)(?=.*[a-z])\w{16,}$/i.test(value))
   )
 }
 
 /** Whether a parameter is a credential where a visitor is logged in. Elsewhere it may be a public page's id. */
 export function isLikelyToken(name: string, value: string): boolean {
   // Such a number is an address on a blockchain.
-  return LIKELY_TOKEN_NAME.test(simplify(name)) && looksRandom(value, 12) && !value.startsWith('0x')
+  return LIKELY_TOKEN_NAME.test(normalizeName(name)) && looksRandom(value, 12) && !value.startsWith('0x')
 }
 
 /** Whether a parameter is a credential where a template sends it with every request. */
 export function isLikelyKey(name: string, value: string): boolean {
-  const simple = simplify(name)
-  if (!LIKELY_KEY_NAME.test(simple) && !LIKELY_TOKEN_NAME.test(simple)) return false
+  const normalized = normalizeName(name)
+  if (!LIKELY_KEY_NAME.test(normalized) && !LIKELY_TOKEN_NAME.test(normalized)) return false
   return (looksRandom(value, 10) || /secret|token|^[sp]k[-_]/i.test(value)) && !value.startsWith('0x')
 }

@@ -1,5 +1,5 @@
 import { unescape as decodeLeniently } from 'node:querystring'
-import { finderFor, longestPlainRun, type ValueFinder } from './known-values.ts'
+import { getValueFinder, longestPlainRun, type ValueFinder } from './known-values.ts'
 import { mayHoldCredential } from './prefilter.ts'
 import { type Credential, isCredential, isDistinctive, isLikelyToken, looksRandom } from './recognize.ts'
 
@@ -42,7 +42,7 @@ export class Redactor {
     this.#credentials = (options.credentials ?? []).toSorted((a, b) => b.value.length - a.value.length)
     this.#finders = this.#credentials
       .filter(({ value, isGuess }) => !isGuess && isDistinctive(value))
-      .map(({ value }) => finderFor(value))
+      .map(({ value }) => getValueFinder(value))
     this.#anchors = [
       ...this.#finders.flatMap(({ anchors }) => anchors),
       ...this.#credentials.flatMap(({ name, value }) => [longestPlainRun(value), `${name}=`]),

@@ -7,7 +7,7 @@ import type { Template } from '../template/format/template.ts'
 export const BATCH_SIZE = 500
 
 /** Values for one or more parameters. */
-export interface Choice {
+export interface Assignment {
   /** As records see them. */
   params: Params
   /** As the site is sent them, where that differs. */
@@ -15,23 +15,23 @@ export interface Choice {
 }
 
 /** The values that one entry of `params` takes, without listing them. */
-export interface Domain {
+export interface ParamDomain {
   names: string[]
   size: number
-  at(index: number): Choice
+  at(index: number): Assignment
 }
 
-export function listDomain(names: string[], choices: Choice[]): Domain {
-  return { names, size: choices.length, at: (index) => choices[index] as Choice }
+export function listDomain(names: string[], assignments: Assignment[]): ParamDomain {
+  return { names, size: assignments.length, at: (index) => assignments[index] as Assignment }
 }
 
-export function valuesDomain(name: string, values: Scalar[]): Domain {
-  const choices = [...new Set(values)].map((value) => ({ params: { [name]: value } }))
-  return listDomain([name], choices)
+export function valuesDomain(name: string, values: Scalar[]): ParamDomain {
+  const assignments = [...new Set(values)].map((value) => ({ params: { [name]: value } }))
+  return listDomain([name], assignments)
 }
 
 /** With no `to`, its size is infinite. `narrowed` values are written as the counter's own would be. */
-export function counterDomain(name: string, counter: Counter, narrowed?: Scalar[]): Domain {
+export function counterDomain(name: string, counter: Counter, narrowed?: Scalar[]): ParamDomain {
   const { from, to, step = 1, pad } = counter
   const write = (value: number): Scalar =>
     pad ? (value < 0 ? '-' : '') + String(Math.abs(value)).padStart(pad, '0') : value
@@ -51,16 +51,19 @@ export function checkCounter(path: string, { from, to, step = 1 }: Counter): Iss
   return [{ path: `${path}.to`, message: `is never reached from ${from} in steps of ${step}` }]
 }
 
-export function narrowingOf(narrowed: Record<string, Scalar[]>, name: string): Scalar[] | undefined {
+export function getOverride(narrowed: Record<string, Scalar[]>, name: string): Scalar[] | undefined {
   return Object.hasOwn(narrowed, name) ? narrowed[name] : undefined
 }
 
-export function sizeOf(domains: Domain[]): number {
+export function countCombinations(domains: ParamDomain[]): number {
   return domains.reduce((product, { size }) => product * size, 1)
 }
 
 /** Every combination, the last domain varying fastest. */
-export function* combinations(domains: Domain[], chosen: Choice = { params: {} }): Generator<Choice> {
+export function* combinations(
+  domains: ParamDomain[],
+  chosen: Assignment = { params: {} },
+): Generator<Assignment> {
   const [first, ...rest] = domains
   if (!first) return yield chosen
   for (let index = 0; index < first.size; index++) {

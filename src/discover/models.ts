@@ -20,7 +20,7 @@ export async function loadModels(plugins: string[]): Promise<Map<string, Discove
   const loaded = new Map(builtInModels)
   for (const plugin of plugins) {
     try {
-      for (const model of await modelsOf(plugin)) {
+      for (const model of await importModels(plugin)) {
         if (loaded.has(model.type)) throw new Error(`a model of type "${model.type}" exists already`)
         loaded.set(model.type, model)
       }
@@ -31,7 +31,7 @@ export async function loadModels(plugins: string[]): Promise<Map<string, Discove
   return loaded
 }
 
-function addressOf(plugin: string): string {
+function resolvePlugin(plugin: string): string {
   try {
     return pathToFileURL(existsSync(plugin) ? plugin : createRequire(resolve('index.js')).resolve(plugin))
       .href
@@ -42,8 +42,8 @@ function addressOf(plugin: string): string {
   }
 }
 
-async function modelsOf(plugin: string): Promise<DiscoveryModel[]> {
-  const { discoveryModels } = (await import(addressOf(plugin))) as { discoveryModels?: unknown }
+async function importModels(plugin: string): Promise<DiscoveryModel[]> {
+  const { discoveryModels } = (await import(resolvePlugin(plugin))) as { discoveryModels?: unknown }
   if (Array.isArray(discoveryModels) && discoveryModels.every(isModel)) return discoveryModels
   throw new Error('it must export `discoveryModels`, an array of objects with `type`, `schema` and `open`')
 }

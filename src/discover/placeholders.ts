@@ -1,13 +1,13 @@
 import type { Issue } from '../errors.ts'
-import { withoutAnchor } from '../fetch/address.ts'
-import { issuesOf, verifyAddress } from '../fetch/check.ts'
+import { collectIssues, verifyUrl } from '../fetch/check.ts'
 import { encodeFields, encodeValue } from '../fetch/form/encode.ts'
+import { stripFragment } from '../fetch/url.ts'
 import type { Params } from '../template/format/common.ts'
 
 // `${…}` names a secret, and braces with quotes or colons in them are JSON.
 const PLACEHOLDER = /(?<!\$)\{([^{}\s"':,]+)\}/g
 
-export function placeholdersIn(text: string): string[] {
+export function findPlaceholders(text: string): string[] {
   return [...text.matchAll(PLACEHOLDER)].map(([, name]) => name as string)
 }
 
@@ -23,14 +23,14 @@ export function fillText(
 }
 
 /** An address with `{name}` in it. A value that begins it is itself an address, and stays unescaped. */
-export class AddressPattern {
+export class UrlTemplate {
   readonly #pattern: string
   readonly #names: Set<string>
   readonly #queryStart: number
 
   constructor(pattern: string) {
-    this.#pattern = withoutAnchor(pattern.trim())
-    this.#names = new Set(placeholdersIn(this.#pattern))
+    this.#pattern = stripFragment(pattern.trim())
+    this.#names = new Set(findPlaceholders(this.#pattern))
     this.#queryStart = `${this.#pattern}?`.indexOf('?')
   }
 
@@ -51,10 +51,10 @@ export class AddressPattern {
 
   /** The same with the other values in its query, where they replace any of their name. */
   fillWithQuery(values: Params, charset: string | undefined): string {
-    const address = this.fill(values, charset)
+    const url = this.fill(values, charset)
     const rest = this.rest(values)
-    if (rest.length === 0) return address
-    const [path, query = ''] = address.split(/\?(.*)/s)
+    if (rest.length === 0) return url
+    const [path, query = ''] = url.split(/\?(.*)/s)
     const replaced = new Set(rest.map(([name]) => encodeValue(name, charset)))
     const kept = query.split('&').filter((pair) => pair !== '' && !replaced.has(pair.split('=')[0] as string))
     return `${path}?${[...kept, encodeFields(rest, charset)].join('&')}`
@@ -62,17 +62,15 @@ export class AddressPattern {
 }
 
 /** Escapes what a template has typed into a query in the site's encoding. */
-function encodeQuery(address: string, charset: string | undefined): string {
-  if (!charset) return address
-  return address.replace(/\?.*/s, (query) =>
-    query.replace(/[^\0-\x7f]+/g, (text) => encodeValue(text, charset)),
-  )
+function encodeQuery(url: string, charset: string | undefined): string {
+  if (!charset) return url
+  return url.replace(/\?.*/s, (query) => query.replace(/[^\0-\x7f]+/g, (text) => encodeValue(text, charset)))
 }
 
-export function checkAddressPattern(pattern: string, parameters: string[]): Issue[] {
-  return issuesOf('discover.url', pattern, () => {
-    const unknown = placeholdersIn(pattern).find((name) => !parameters.includes(name))
+export function checkUrlTemplate(pattern: string, parameters: string[]): Issue[] {
+  return collectIssues('discover.url', pattern, () => {
+    const unknown = findPlaceholders(pattern).find((name) => !parameters.includes(name))
     if (unknown) throw new Error(`{${unknown}} is not a parameter; there are: ${parameters.join(', ')}`)
-    if (pattern.search(PLACEHOLDER) !== 0) verifyAddress(pattern.replace(PLACEHOLDER, '1'))
+    if (pattern.search(PLACEHOLDER) !== 0) verifyUrl(pattern.replace(PLACEHOLDER, '1'))
   })
 }

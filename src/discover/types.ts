@@ -5,7 +5,7 @@ import type { Scalar } from '../template/format/common.ts'
 import type { DiscoverOptions, Template } from '../template/format/template.ts'
 
 /** `new`: the page gave a record that no earlier page of this crawl gave. */
-export type Harvest = 'new' | 'nothing' | 'failed'
+export type PageOutcome = 'new' | 'nothing' | 'failed'
 
 /** What a crawl lends to its discovery model. */
 export interface SeedContext {
@@ -19,7 +19,7 @@ export interface SeedContext {
   /** The distinct values of a stored field. */
   valuesOf(collection: string, field: string): Promise<Scalar[]>
   /** Waits until requests that were already yielded have been read. */
-  harvestOf(requests: PageRequest[]): Promise<Harvest[]>
+  harvestOf(requests: PageRequest[]): Promise<PageOutcome[]>
   /** Numbers that the model may read and set. They start as the previous crawl left them. */
   notes: Record<string, number>
   /** Lists a page that discovery needed as failed, which makes the crawl partial. */
@@ -29,20 +29,20 @@ export interface SeedContext {
 }
 
 /** These depend on the address alone: they run where pages are read, on an `open` of their own. */
-export interface AddressRules {
+export interface UrlRules {
   /** Whether a link is in scope. Present when pages' links are followed. */
   follows?(url: string): boolean
   /** Whether records are read from this address. Default: all. */
   extracts?(url: string): boolean
 }
 
-export interface Discovery extends AddressRules {
+export interface Discovery extends UrlRules {
   /** The first requests, in batches. A resumed crawl runs this again and drops the repeats. */
   seeds(context: SeedContext): AsyncIterable<PageRequest[]>
   /** Why a link that is in scope is cut off, if it is. Start pages have depth 0. */
   limitOf?(url: string, depth: number): string | undefined
   /** Hears of each page that was read, unchanged ones too, before its links are judged. */
-  notePage?(depth: number, harvest: Harvest): void
+  notePage?(depth: number, harvest: PageOutcome): void
   /** Whether a 404 or 410 for a seed is an expected gap rather than a failure. */
   expectsGaps?: boolean
   /**

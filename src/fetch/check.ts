@@ -5,13 +5,13 @@ import { errorMessage, type Issue } from '../errors.ts'
 import { compileSelector } from '../extract/select.ts'
 import type { FetchOptions } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
-import { secretNamesIn } from './access/secrets.ts'
-import { parseAddress } from './address.ts'
+import { findSecretNames } from './auth/secrets.ts'
+import { parseHttpUrl } from './url.ts'
 
 const MANAGED_HEADER = /^(?:connection|content-length|expect|keep-alive|proxy-.*|transfer-encoding|upgrade)$/i
 
 /** The issue, if any, that `verify` throws for a value that is present. */
-export function issuesOf<Value>(
+export function collectIssues<Value>(
   path: string,
   value: Value | undefined,
   verify: (value: Value) => unknown,
@@ -24,13 +24,13 @@ export function issuesOf<Value>(
   }
 }
 
-export function verifyAddress(address: string): void {
-  verifySecrets(address)
-  if (!parseAddress(address)) throw new Error('must be an absolute http or https address')
+export function verifyUrl(url: string): void {
+  verifySecrets(url)
+  if (!parseHttpUrl(url)) throw new Error('must be an absolute http or https address')
 }
 
 export function verifySecrets(text: string): void {
-  const other = text.match(/\$\{\w+\}/g)?.find((placeholder) => secretNamesIn(placeholder).length === 0)
+  const other = text.match(/\$\{\w+\}/g)?.find((placeholder) => findSecretNames(placeholder).length === 0)
   if (other) throw new Error(`${other} cannot be read: only variables named GLEANERY_SECRET_… can`)
 }
 
@@ -53,23 +53,23 @@ function verifyCookie(name: string, value: string): void {
   verifyHeader('cookie', value)
 }
 
-function verifyProxy(address: string): void {
-  if (!address.startsWith('$')) verifyAddress(address)
-  verifySecrets(address)
+function verifyProxy(url: string): void {
+  if (!url.startsWith('$')) verifyUrl(url)
+  verifySecrets(url)
 }
 
-function loginIssues(login: FetchOptions['login']): Issue[] {
+function checkLogin(login: FetchOptions['login']): Issue[] {
   return [
-    ...issuesOf('fetch.login.url', login?.url, verifyAddress),
-    ...issuesOf('fetch.login.form', login?.form, compileSelector),
-    ...issuesOf('fetch.login.token', login?.token, (path) => jsonpath.compile(path)),
+    ...collectIssues('fetch.login.url', login?.url, verifyUrl),
+    ...collectIssues('fetch.login.form', login?.form, compileSelector),
+    ...collectIssues('fetch.login.token', login?.token, (path) => jsonpath.compile(path)),
     ...Object.entries(login?.fields ?? {}).flatMap(([name, value]) =>
-      issuesOf(`fetch.login.fields.${name}`, String(value), verifySecrets),
+      collectIssues(`fetch.login.fields.${name}`, String(value), verifySecrets),
     ),
   ]
 }
 
-export function waitForOf(render: FetchOptions['render']): string | undefined {
+export function getWaitSelector(render: FetchOptions['render']): string | undefined {
   if (typeof render === 'object') return render.waitFor
   return typeof render === 'string' ? render : undefined
 }
@@ -78,14 +78,14 @@ export function waitForOf(render: FetchOptions['render']): string | undefined {
 export function checkFetchOptions({ fetch = {} }: Pick<Template, 'fetch'>): Issue[] {
   const each = (section: 'headers' | 'cookies', verify: typeof verifyHeader): Issue[] =>
     Object.entries(fetch[section] ?? {}).flatMap(([name, value]) =>
-      issuesOf(`fetch.${section}.${name}`, value, () => verify(name, value)),
+      collectIssues(`fetch.${section}.${name}`, value, () => verify(name, value)),
     )
   return [
-    ...issuesOf('fetch.charset', fetch.charset, verifyCharset),
-    ...issuesOf('fetch.proxy', fetch.proxy, verifyProxy),
-    ...issuesOf('fetch.render', waitForOf(fetch.render), compileSelector),
+    ...collectIssues('fetch.charset', fetch.charset, verifyCharset),
+    ...collectIssues('fetch.proxy', fetch.proxy, verifyProxy),
+    ...collectIssues('fetch.render', getWaitSelector(fetch.render), compileSelector),
     ...each('headers', verifyHeader),
     ...each('cookies', verifyCookie),
-    ...loginIssues(fetch.login),
+    ...checkLogin(fetch.login),
   ]
 }

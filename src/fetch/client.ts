@@ -1,49 +1,55 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type FetchOptions, fetchDefaults } from '../template/format/fetch.ts'
-import type { Identity } from './access/identity.ts'
-import { inJson, type Secrets } from './access/secrets.ts'
-import { parseAddress } from './address.ts'
-import { Disallowed, isPassing, RedirectLoop, Refusal } from './failure.ts'
+import { escapeJson, type Secrets } from './auth/secrets.ts'
+import type { SessionAuth } from './auth/session-auth.ts'
+import { isTransientError, PermanentError, RedirectLoopError, RobotsDisallowedError } from './errors.ts'
 import { encodeValue } from './form/encode.ts'
-import { asMultipart } from './form/multipart.ts'
-import type { Reply } from './http/exchange.ts'
-import { findRedirect, type Outgoing } from './http/redirect.ts'
-import { backOffMs, isStrained, retriesForError, retriesForStatus, retryAfterMs } from './http/retry.ts'
+import { toMultipart } from './form/multipart.ts'
+import type { HttpResponse } from './http/dispatch.ts'
+import { findRedirect, type HttpRequest } from './http/redirect.ts'
+import {
+  backoffMs,
+  isTransientStatus,
+  retriesForError,
+  retriesForStatus,
+  retryAfterMs,
+} from './http/retry.ts'
 import type { Transport } from './http/transport.ts'
 import { MAX_PAGE_BYTES } from './limits.ts'
-import type { Hosts } from './pace/hosts.ts'
 import type { RobotsRules } from './robots.ts'
-import { noRules, robotsCache } from './robots-cache.ts'
+import { ALLOW_ALL, createRobotsCache } from './robots-cache.ts'
+import type { HostThrottles } from './throttle/host-throttles.ts'
 import type { FetchedPage } from './types.ts'
+import { parseHttpUrl } from './url.ts'
 
 const MAX_REDIRECTS = 20
 
 /** The last reply of a chain of redirects. */
-export interface Arrival extends Reply {
+export interface FinalResponse extends HttpResponse {
   url: string
   redirected: FetchedPage['redirected']
 }
 
-export interface ClientParts {
+export interface HttpClientDeps {
   options: FetchOptions
   transport: Transport
-  hosts: Hosts
-  identity: Identity
+  hosts: HostThrottles
+  auth: SessionAuth
   secrets: Secrets
-  isHome(origin: string): boolean
+  isTrustedOrigin(origin: string): boolean
 }
 
 /** Sends one session's requests: by robots.txt, at the host's pace, through redirects, with retries. */
-export class Client {
-  readonly #parts: ClientParts
+export class HttpClient {
+  readonly #parts: HttpClientDeps
   readonly #options: FetchOptions & typeof fetchDefaults
   readonly #closing = new AbortController()
-  readonly #rulesOf = robotsCache((url) => this.send({ url, purpose: 'robots' }))
+  readonly #rulesOf = createRobotsCache((url) => this.send({ url, purpose: 'robots' }))
 
-  constructor(parts: ClientParts) {
-    this.#parts = parts
-    this.#options = { ...fetchDefaults, ...parts.options }
+  constructor(deps: HttpClientDeps) {
+    this.#parts = deps
+    this.#options = { ...fetchDefaults, ...deps.options }
     setMaxListeners(0, this.#closing.signal)
   }
 
@@ -51,105 +57,107 @@ export class Client {
     return this.#closing.signal
   }
 
-  async send(first: Outgoing): Promise<Arrival> {
-    const { isHome, secrets } = this.#parts
+  async send(first: HttpRequest): Promise<FinalResponse> {
+    const { isTrustedOrigin: isHome, secrets } = this.#parts
     const obeysRobots =
       this.#options.robots !== false && first.purpose !== 'robots' && first.purpose !== 'login'
     let request = first
     let firstOrigin: string | undefined
-    let redirected: Arrival['redirected']
+    let redirected: FinalResponse['redirected']
     let isTrusted = !first.isAnonymous
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const url = parseAddress(request.url)
+      const url = parseHttpUrl(request.url)
       if (!url)
-        throw new Refusal(`Only http and https addresses are fetched, not ${request.url.slice(0, 200)}`)
+        throw new PermanentError(
+          `Only http and https addresses are fetched, not ${request.url.slice(0, 200)}`,
+        )
       const { origin } = url
-      const rules = obeysRobots ? await this.#rulesOf(origin) : noRules
+      const rules = obeysRobots ? await this.#rulesOf(origin) : ALLOW_ALL
       if (!rules.allows(url.href))
-        throw new Disallowed(`Disallowed by robots.txt${redirects ? `: ${url}` : ''}`)
+        throw new RobotsDisallowedError(`Disallowed by robots.txt${redirects ? `: ${url}` : ''}`)
       firstOrigin ??= origin
       isTrusted &&= origin === firstOrigin && isHome(origin)
-      const reply = await this.#sendWithRetries(request, url, rules, isTrusted)
-      const next = findRedirect(request, url, reply, { secrets, charset: this.#options.charset })
-      if (!next) return Object.assign(reply, { url: url.href, redirected })
+      const response = await this.#sendWithRetries(request, url, rules, isTrusted)
+      const next = findRedirect(request, url, response, { secrets, charset: this.#options.charset })
+      if (!next) return Object.assign(response, { url: url.href, redirected })
       redirected = next.isPermanent && redirected !== 'temporary' ? 'permanent' : 'temporary'
       request = next.request
     }
-    throw new RedirectLoop(`Too many redirects: more than ${MAX_REDIRECTS}`)
+    throw new RedirectLoopError(`Too many redirects: more than ${MAX_REDIRECTS}`)
   }
 
   async close(): Promise<void> {
-    this.#closing.abort(new Refusal('The crawl was stopped'))
+    this.#closing.abort(new PermanentError('The crawl was stopped'))
     this.#parts.hosts.dropAborted()
     await this.#parts.transport.close()
   }
 
   async #sendWithRetries(
-    request: Outgoing,
+    request: HttpRequest,
     url: URL,
     rules: RobotsRules,
     isTrusted: boolean,
-  ): Promise<Reply> {
+  ): Promise<HttpResponse> {
     const { concurrency, delayMs, retries } = this.#options
     const signal = request.signal ?? this.signal
     const isUrgent = request.purpose === 'resource'
-    const terms = {
+    const slotRequest = {
       session: this,
       concurrency,
       signal,
       isUrgent,
       delayMs: isUrgent ? 0 : Math.max(delayMs, rules.delayMs),
     }
-    for (let tried = 0; ; tried++) {
-      const pace = this.#parts.hosts.paceOf(url.host)
-      const start = await pace.enter(terms)
+    for (let attempt = 0; ; attempt++) {
+      const throttle = this.#parts.hosts.get(url.host)
+      const start = await throttle.acquire(slotRequest)
       let pauseMs: number | undefined
       try {
-        const reply = await this.#sendOnce(request, url, isTrusted)
-        const { status } = reply
-        if (isStrained(status))
-          pauseMs = retryAfterMs(reply) ?? (status === 429 ? backOffMs(tried) : undefined)
-        if (pauseMs !== undefined) pace.pause(pauseMs)
-        pace.leave(start, isStrained(status) ? 'fault' : 'success')
-        if (tried >= retriesForStatus(status, retries)) return reply
+        const response = await this.#sendOnce(request, url, isTrusted)
+        const { status } = response
+        if (isTransientStatus(status))
+          pauseMs = retryAfterMs(response) ?? (status === 429 ? backoffMs(attempt) : undefined)
+        if (pauseMs !== undefined) throttle.pause(pauseMs)
+        throttle.release(start, isTransientStatus(status) ? 'fault' : 'success')
+        if (attempt >= retriesForStatus(status, retries)) return response
       } catch (error) {
-        pace.leave(start, isPassing(error) && !signal.aborted ? 'fault' : 'none')
+        throttle.release(start, isTransientError(error) && !signal.aborted ? 'fault' : 'none')
         signal.throwIfAborted()
-        if (tried >= retriesForError(error, retries)) throw error
+        if (attempt >= retriesForError(error, retries)) throw error
       }
-      if (!pauseMs) await sleep(backOffMs(tried), undefined, { signal })
+      if (!pauseMs) await sleep(backoffMs(attempt), undefined, { signal })
     }
   }
 
-  async #sendOnce(request: Outgoing, address: URL, isTrusted: boolean): Promise<Reply> {
-    const { transport, identity, secrets } = this.#parts
-    let url = address
+  async #sendOnce(request: HttpRequest, target: URL, isTrusted: boolean): Promise<HttpResponse> {
+    const { transport, auth: identity, secrets } = this.#parts
+    let url = target
     let { body } = request
     if (isTrusted) {
-      const inAddress = (value: string): string =>
+      const escapeForUrl = (value: string): string =>
         encodeValue(value, request.charset ?? this.#options.charset)
-      const href = secrets.reveal(url.href, inAddress)
+      const href = secrets.reveal(url.href, escapeForUrl)
       if (href !== url.href) url = new URL(href)
       const isJson = request.headers?.['content-type']?.includes('json')
-      if (typeof body === 'string') body = secrets.reveal(body, isJson ? inJson : inAddress)
+      if (typeof body === 'string') body = secrets.reveal(body, isJson ? escapeJson : escapeForUrl)
     }
     const headers = Object.assign(identity.headersFor(url, isTrusted), request.headers)
     if (request.multipart && typeof body === 'string') {
-      const multipart = asMultipart(body, request.multipart.fileFields)
+      const multipart = toMultipart(body, request.multipart.fileFields)
       headers['content-type'] = multipart.type
       body = multipart.body
     }
-    const reply = await transport.send({
+    const response = await transport.send({
       url,
       method: request.method ?? 'GET',
       headers,
       body,
       timeoutMs: this.#options.timeoutMs,
       maxBytes: request.maxBytes ?? MAX_PAGE_BYTES,
-      wants: request.wants,
+      accepts: request.accepts,
       signal: request.signal,
     })
-    identity.keepCookies(url.href, reply.headers['set-cookie'])
-    return reply
+    identity.storeCookies(url.href, response.headers['set-cookie'])
+    return response
   }
 }

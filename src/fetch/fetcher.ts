@@ -1,17 +1,17 @@
 import pino, { type Logger } from 'pino'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
-import { USER_AGENT } from './access/identity.ts'
-import { parseAddress } from './address.ts'
-import { causeOf } from './failure.ts'
+import { USER_AGENT } from './auth/session-auth.ts'
+import { describeError } from './errors.ts'
 import { AddressGuard } from './http/address-guard.ts'
-import { directTransport } from './http/transport.ts'
-import { Hosts } from './pace/hosts.ts'
+import { createDirectTransport } from './http/transport.ts'
 import { Chromium } from './render/chromium.ts'
 import { openSession } from './session.ts'
+import { HostThrottles } from './throttle/host-throttles.ts'
 import type { Session, SharedState } from './types.ts'
+import { parseHttpUrl } from './url.ts'
 
-const MAX_ANSWER_BYTES = 2 ** 20
+const MAX_POST_RESPONSE_BYTES = 2 ** 20
 
 export interface FetcherOptions {
   /** Private or loopback hosts that may be reached. */
@@ -44,19 +44,19 @@ export function createFetcher({
   log = pino({ enabled: false }),
 }: FetcherOptions): Fetcher {
   const guard = new AddressGuard(allowHosts)
-  const commons = {
+  const deps = {
     guard,
-    hosts: new Hosts(shared && { shared, log }),
+    hosts: new HostThrottles(shared && { shared, log }),
     chromium: new Chromium(log),
     shared,
     log,
   }
-  const transport = directTransport(guard, fetchDefaults.timeoutMs)
+  const transport = createDirectTransport(guard, fetchDefaults.timeoutMs)
   const sessions = new Set<Session>()
 
   return {
     openSession(template, { crawlId } = {}) {
-      const session = openSession(commons, template, crawlId)
+      const session = openSession(deps, template, crawlId)
       sessions.add(session)
       return {
         ...session,
@@ -67,20 +67,20 @@ export function createFetcher({
       }
     },
 
-    async post(address, { headers, body, timeoutMs }) {
-      const url = parseAddress(address)
+    async post(href, { headers, body, timeoutMs }) {
+      const url = parseHttpUrl(href)
       if (!url) throw new Error('Only http and https addresses are allowed')
       const request = { url, body, timeoutMs, headers: { 'user-agent': USER_AGENT, ...headers } }
       try {
         const { status } = await transport.send({
           ...request,
           method: 'POST',
-          maxBytes: MAX_ANSWER_BYTES,
-          wants: () => false,
+          maxBytes: MAX_POST_RESPONSE_BYTES,
+          accepts: () => false,
         })
         return { status }
       } catch (error) {
-        throw new Error(causeOf(error), { cause: error })
+        throw new Error(describeError(error), { cause: error })
       }
     },
 

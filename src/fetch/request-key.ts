@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
-import { normaliseEscapes, withoutAnchor } from './address.ts'
 import type { PageRequest } from './types.ts'
+import { normalizeEscapes, stripFragment } from './url.ts'
 
-const NEEDS_WORK = /[?#;%(]/
+const NEEDS_NORMALIZING = /[?#;%(]/
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid)=[^/;]*|\/\(S\([a-z\d]{24}\)\)(?=\/)/gi
 const SESSION_PAIR = /^(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=/i
 // These names also serve for shops, stories and sittings, so the value must look random too.
@@ -13,15 +13,15 @@ const LIKELY_SESSION_PAIR = /^(?:sid|sess(?:ion)?(?:[_-]?id)?)=(?=.*\d)(?=.*[a-z
  * are dropped. `url` is as the URL parser writes it. Records' ids depend on this key.
  */
 export function requestKey({ url, method, body, params }: PageRequest): string {
-  const address = NEEDS_WORK.test(url) ? normalise(url, params ?? {}) : url
-  return method ? `${address} ${hash('sha256', body ?? '', 'base64url').slice(0, 22)}` : address
+  const resource = NEEDS_NORMALIZING.test(url) ? normalizeUrl(url, params ?? {}) : url
+  return method ? `${resource} ${hash('sha256', body ?? '', 'base64url').slice(0, 22)}` : resource
 }
 
-function normalise(url: string, params: object): string {
-  const [address, route] = cut(normaliseEscapes(withoutAnchor(url)), '#')
-  const [path, query] = cut(address, '?')
+function normalizeUrl(url: string, params: object): string {
+  const [resource, route] = splitOnce(normalizeEscapes(stripFragment(url)), '#')
+  const [path, query] = splitOnce(resource, '?')
   const isSessionId = (pair: string): boolean =>
-    (SESSION_PAIR.test(pair) || LIKELY_SESSION_PAIR.test(pair)) && !Object.hasOwn(params, nameOf(pair))
+    (SESSION_PAIR.test(pair) || LIKELY_SESSION_PAIR.test(pair)) && !Object.hasOwn(params, pairName(pair))
   const pairs = query
     .replaceAll('+', '%20')
     .split('&')
@@ -34,17 +34,17 @@ function normalise(url: string, params: object): string {
   )
 }
 
-function cut(text: string, separator: string): [string, string] {
+function splitOnce(text: string, separator: string): [string, string] {
   const at = text.indexOf(separator)
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)]
 }
 
-function nameOf(pair: string): string {
-  return cut(pair, '=')[0]
+function pairName(pair: string): string {
+  return splitOnce(pair, '=')[0]
 }
 
 /** The values of one name keep their order, which can matter to a site. */
 function byName(first: string, second: string): number {
-  const [a, b] = [nameOf(first), nameOf(second)]
+  const [a, b] = [pairName(first), pairName(second)]
   return a < b ? -1 : Number(a > b)
 }

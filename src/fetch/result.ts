@@ -1,13 +1,17 @@
 import { STATUS_CODES } from 'node:http'
-import type { Secrets } from './access/secrets.ts'
-import type { Arrival } from './client.ts'
-import { causeOf, Disallowed } from './failure.ts'
-import { headerOf } from './http/exchange.ts'
-import type { Outgoing } from './http/redirect.ts'
+import type { Secrets } from './auth/secrets.ts'
+import type { FinalResponse } from './client.ts'
+import { describeError, RobotsDisallowedError } from './errors.ts'
+import { getHeader } from './http/dispatch.ts'
+import type { HttpRequest } from './http/redirect.ts'
 import type { FetchResult } from './types.ts'
 
-export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Secrets): FetchResult {
-  const { status, url, body, redirected } = arrival
+export function responseToResult(
+  request: HttpRequest,
+  response: FinalResponse,
+  secrets: Secrets,
+): FetchResult {
+  const { status, url, body, redirected } = response
   const wasConditional = request.headers?.['if-none-match'] ?? request.headers?.['if-modified-since']
   if (status === 304 && wasConditional && !redirected) return { outcome: 'unchanged' }
   if (status === 404 || status === 410) return { outcome: 'gone', status }
@@ -15,8 +19,8 @@ export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Se
     const cause = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() + (redirected ? ` at ${url}` : '')
     return { outcome: 'failed', status, cause }
   }
-  const contentType = headerOf(arrival, 'content-type')
-  if (!body || request.wants?.(contentType, body) === false) {
+  const contentType = getHeader(response, 'content-type')
+  if (!body || request.accepts?.(contentType, body) === false) {
     return { outcome: 'skipped', cause: `Not a page: ${contentType ?? 'binary data'}` }
   }
   // Validators are sent to the address asked for, so those of another address are of no use.
@@ -26,15 +30,15 @@ export function resultOfArrival(request: Outgoing, arrival: Arrival, secrets: Se
     url,
     redirected: redirected && url !== URL.parse(request.url)?.href ? redirected : undefined,
     contentType,
-    body: secrets.concealIn(body),
-    etag: isRepeatable ? headerOf(arrival, 'etag') : undefined,
-    lastModified: isRepeatable ? headerOf(arrival, 'last-modified') : undefined,
+    body: secrets.concealInBody(body),
+    etag: isRepeatable ? getHeader(response, 'etag') : undefined,
+    lastModified: isRepeatable ? getHeader(response, 'last-modified') : undefined,
   }
 }
 
-export function resultOfError(error: unknown, secrets: Secrets): FetchResult {
+export function errorToResult(error: unknown, secrets: Secrets): FetchResult {
   return {
-    outcome: error instanceof Disallowed ? 'skipped' : 'failed',
-    cause: secrets.conceal(causeOf(error)),
+    outcome: error instanceof RobotsDisallowedError ? 'skipped' : 'failed',
+    cause: secrets.conceal(describeError(error)),
   }
 }

@@ -1,4 +1,4 @@
-import { escapeBytes, normaliseEscapes } from './address.ts'
+import { escapeBytes, normalizeEscapes } from './url.ts'
 
 export const PRODUCT_TOKEN = 'Gleanery'
 
@@ -30,16 +30,16 @@ export function parseRobots(origin: string, body: Uint8Array, agent = PRODUCT_TO
   const records = readRecords(body)
   const { rules, delaySeconds } = mergeGroups(records, agent.toLowerCase()) ??
     mergeGroups(records, '*') ?? { rules: [], delaySeconds: 0 }
-  const readings = [compileRules(rules, normaliseEscapes)]
+  const interpretations = [compileRules(rules, normalizeEscapes)]
   // Crawlers differ on rules that escape plain letters, so such a file must allow a page on both readings.
-  if (rules.some(({ pattern }) => normaliseEscapes(pattern).length < pattern.length)) {
-    readings.push(compileRules(rules, String))
+  if (rules.some(({ pattern }) => normalizeEscapes(pattern).length < pattern.length)) {
+    interpretations.push(compileRules(rules, String))
   }
   return {
     allows(url) {
       if (rules.length === 0 || url === `${origin}/robots.txt`) return true
       const path = /^[^/]*\/\/[^/?#]*([^#]*)/.exec(url)?.[1] || '/'
-      return readings.every((allows) => allows(path))
+      return interpretations.every((allows) => allows(path))
     },
     delayMs: delaySeconds * 1000,
     sitemaps: records.filter(([name, value]) => name === 'sitemap' && value).map(([, value]) => value),
@@ -83,23 +83,23 @@ function mergeGroups(records: [string, string][], agent: string): Group | undefi
 }
 
 /** The longest matching rule decides, and of two as long, the one that allows (2.2.2). */
-function compileRules(rules: Rule[], normalise: (text: string) => string): (path: string) => boolean {
-  const spell = (text: string): string =>
-    normalise(text).replace(UNSAFE, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
+function compileRules(rules: Rule[], normalize: (text: string) => string): (path: string) => boolean {
+  const canonicalize = (text: string): string =>
+    normalize(text).replace(UNSAFE, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`)
   const compiled = rules
     .map(({ isAllow, pattern }) => {
       const isAnchored = pattern.endsWith('$')
-      const spelled = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(spell).join('*')
-      const parts = spelled.split('*')
-      const queryParts = spelled.includes('?') ? unescapeQuery(spelled).split('*') : undefined
-      return { isAllow, isAnchored, parts, queryParts, length: spelled.length + Number(isAnchored) }
+      const canonical = (isAnchored ? pattern.slice(0, -1) : pattern).split('*').map(canonicalize).join('*')
+      const parts = canonical.split('*')
+      const queryParts = canonical.includes('?') ? unescapeQuery(canonical).split('*') : undefined
+      return { isAllow, isAnchored, parts, queryParts, length: canonical.length + Number(isAnchored) }
     })
     .sort((a, b) => b.length - a.length || Number(b.isAllow) - Number(a.isAllow))
   return (path) => {
-    const spelled = spell(path)
-    const unescaped = unescapeQuery(spelled)
+    const canonical = canonicalize(path)
+    const unescaped = unescapeQuery(canonical)
     const rule = compiled.find(({ parts, queryParts, isAnchored }) =>
-      queryParts ? matches(queryParts, isAnchored, unescaped) : matches(parts, isAnchored, spelled),
+      queryParts ? matches(queryParts, isAnchored, unescaped) : matches(parts, isAnchored, canonical),
     )
     return rule?.isAllow ?? true
   }

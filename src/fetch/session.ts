@@ -3,87 +3,95 @@ import { Redactor } from '../credentials/redactor.ts'
 import { errorMessage, GleaneryError } from '../errors.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
-import { homeOf } from './access/home.ts'
-import { Identity } from './access/identity.ts'
-import { Login } from './access/login.ts'
-import { Secrets } from './access/secrets.ts'
-import { SessionCredentials } from './access/session-credentials.ts'
-import { findInParams, findInTemplate } from './access/template-credentials.ts'
-import { parseAddress } from './address.ts'
-import { waitForOf } from './check.ts'
-import { Client } from './client.ts'
-import { keepingSearchesApart } from './form/searches.ts'
-import { formSubmitter } from './form/submitter.ts'
+import { LoginManager } from './auth/login-manager.ts'
+import { Secrets } from './auth/secrets.ts'
+import { SessionAuth } from './auth/session-auth.ts'
+import { SessionCredentials } from './auth/session-credentials.ts'
+import { findInParams, findInTemplate } from './auth/template-credentials.ts'
+import { compileTrustedOrigins } from './auth/trusted-origins.ts'
+import { getWaitSelector } from './check.ts'
+import { HttpClient } from './client.ts'
+import { serializeSessionSearches } from './form/session-searches.ts'
+import { createFormSubmitter } from './form/submitter.ts'
 import type { AddressGuard } from './http/address-guard.ts'
-import type { Outgoing, Send } from './http/redirect.ts'
-import { directTransport, proxyTransport, type Transport } from './http/transport.ts'
+import type { HttpRequest, Send } from './http/redirect.ts'
+import { createDirectTransport, createProxyTransport, type Transport } from './http/transport.ts'
 import { MAX_FILE_BYTES } from './limits.ts'
 import { isPage } from './media-type.ts'
-import type { Hosts } from './pace/hosts.ts'
 import type { Chromium } from './render/chromium.ts'
-import { renderer } from './render/renderer.ts'
-import { Resources } from './render/resources.ts'
-import { resultOfArrival, resultOfError } from './result.ts'
+import { createRenderer } from './render/renderer.ts'
+import { ResourceLoader } from './render/resources.ts'
+import { errorToResult, responseToResult } from './result.ts'
+import type { HostThrottles } from './throttle/host-throttles.ts'
 import type { FetchResult, PageRequest, Session, SharedState, Validators } from './types.ts'
+import { parseHttpUrl } from './url.ts'
 
 /** What all sessions of a process have in common. */
-export interface Commons {
+export interface FetcherDeps {
   guard: AddressGuard
-  hosts: Hosts
+  hosts: HostThrottles
   chromium: Chromium
   shared: SharedState | undefined
   log: Logger
 }
 
 export function openSession(
-  commons: Commons,
+  deps: FetcherDeps,
   template: Partial<Template>,
   crawlId?: string | number,
 ): Session {
-  const { guard, hosts, chromium, shared, log } = commons
+  const { guard, hosts, chromium, shared, log } = deps
   const options = template.fetch ?? {}
   const { charset, concurrency, timeoutMs } = { ...fetchDefaults, ...options }
   const secrets = new Secrets([options, template.discover])
   const credentials = new SessionCredentials(findInTemplate(template))
-  const isHome = homeOf(template)
-  const identity = new Identity(options, secrets, credentials, isHome)
+  const isTrustedOrigin = compileTrustedOrigins(template)
+  const auth = new SessionAuth(options, secrets, credentials, isTrustedOrigin)
   const transport = options.proxy
     ? openProxy(guard, timeoutMs, secrets.revealInProxy(options.proxy))
-    : directTransport(guard, timeoutMs, concurrency)
-  const client = new Client({ options, transport, hosts, identity, secrets, isHome })
+    : createDirectTransport(guard, timeoutMs, concurrency)
+  const client = new HttpClient({ options, transport, hosts, auth, secrets, isTrustedOrigin })
 
-  const failed = (error: unknown): FetchResult => resultOfError(error, secrets)
-  const sendAsIs: Send = (request) =>
-    client.send(request).then((arrival) => resultOfArrival(request, arrival, secrets), failed)
+  const toFailure = (error: unknown): FetchResult => errorToResult(error, secrets)
+  const sendDirect: Send = (request) =>
+    client.send(request).then((response) => responseToResult(request, response, secrets), toFailure)
 
   const cluster =
     shared && crawlId !== undefined ? { shared, key: `login:${crawlId}`, signal: client.signal } : undefined
   const login =
     options.login &&
-    new Login({ options: options.login, charset, concurrency, identity, isHome, cluster, send: sendAsIs })
-  const send: Send = login ? (request) => login.send(request).catch(failed) : sendAsIs
+    new LoginManager({
+      options: options.login,
+      charset,
+      concurrency,
+      auth,
+      isTrustedOrigin,
+      cluster,
+      send: sendDirect,
+    })
+  const send: Send = login ? (request) => login.send(request).catch(toFailure) : sendDirect
 
   const sendPage: Send = (request) => send(Object.assign(request, { wants: isPage }))
 
-  if (options.render) chromium.join()
+  if (options.render) chromium.acquire()
   const render =
     options.render &&
-    renderer({
+    createRenderer({
       chromium,
       log,
       charset,
       concurrency,
       timeoutMs,
-      identity,
-      isHome,
-      endless: new Set(),
+      auth,
+      isTrustedOrigin,
+      longPollUrls: new Set(),
       sendPage,
-      resources: new Resources(client, secrets),
-      waitFor: waitForOf(options.render),
+      resources: new ResourceLoader(client, secrets),
+      waitFor: getWaitSelector(options.render),
       signal: client.signal,
     })
-  const getPage = keepingSearchesApart(render ? (request) => render(request).catch(failed) : sendPage)
-  const submitForm = formSubmitter(getPage, charset)
+  const getPage = serializeSessionSearches(render ? (request) => render(request).catch(toFailure) : sendPage)
+  const submitForm = createFormSubmitter(getPage, charset)
 
   function withCredentials(result: FetchResult): FetchResult {
     if (result.outcome === 'page') result.credentials = credentials.all
@@ -94,19 +102,22 @@ export function openSession(
   return {
     fetch(request, validators) {
       if (request.params) for (const credential of findInParams(request.params)) credentials.add(credential)
-      if (request.form) return submitForm(request, request.form).catch(failed).then(withCredentials)
+      if (request.form) return submitForm(request, request.form).catch(toFailure).then(withCredentials)
       // A rendered page may change while its source stays the same.
-      return getPage(outgoingOf(request, render ? undefined : validators)).then(withCredentials)
+      return getPage(toHttpRequest(request, render ? undefined : validators)).then(withCredentials)
     },
     fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }).then(withCredentials),
     async close() {
       if (client.signal.aborted) return
-      await Promise.all([client.close(), render && chromium.leave()])
+      await Promise.all([client.close(), render && chromium.release()])
     },
   }
 }
 
-function outgoingOf({ url, method, body, contentType }: PageRequest, validators?: Validators): Outgoing {
+function toHttpRequest(
+  { url, method, body, contentType }: PageRequest,
+  validators?: Validators,
+): HttpRequest {
   const headers: Record<string, string> = {}
   if (contentType) headers['content-type'] = contentType
   if (!method && validators?.etag) headers['if-none-match'] = validators.etag
@@ -114,11 +125,11 @@ function outgoingOf({ url, method, body, contentType }: PageRequest, validators?
   return { url, method, body, headers }
 }
 
-function openProxy(guard: AddressGuard, timeoutMs: number, address: string): Transport {
+function openProxy(guard: AddressGuard, timeoutMs: number, href: string): Transport {
   try {
-    const url = parseAddress(address)
+    const url = parseHttpUrl(href)
     if (!url) throw new Error('it is not an http or https address')
-    return proxyTransport(guard, timeoutMs, url)
+    return createProxyTransport(guard, timeoutMs, url)
   } catch (error) {
     throw new GleaneryError('crawl_refused', `fetch.proxy cannot be used: ${errorMessage(error)}`)
   }

@@ -10,10 +10,10 @@ export interface PageRequest {
   contentType?: string
   params?: Params
   /** The form whose other fields are added on sending, so that its tokens are fresh and never stored. */
-  form?: FormPlace
+  form?: FormLocator
 }
 
-export interface FormPlace {
+export interface FormLocator {
   page: string
   selector: string
 }

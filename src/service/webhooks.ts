@@ -3,7 +3,7 @@ import { filterOf } from '../crawl/webhooks/changes.ts'
 import { loadWebhooks, type StoredWebhook } from '../crawl/webhooks/outbox.ts'
 import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
 import { errorFromIssues, errorMessage, GleaneryError } from '../errors.ts'
-import { parseAddress } from '../fetch/address.ts'
+import { parseHttpUrl } from '../fetch/url.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Store } from '../store/store.ts'
 import type { WebhookService } from './services.ts'
@@ -12,7 +12,7 @@ import { getTemplate } from './templates.ts'
 const MAX_WEBHOOKS = 200
 
 function checkUrl(text: string): void {
-  const url = parseAddress(text)
+  const url = parseHttpUrl(text)
   if (url && !url.username && !url.password) return
   const message = url
     ? 'cannot hold a user or password, which would not be sent. Verify the signature instead'

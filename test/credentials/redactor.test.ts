@@ -1,7 +1,7 @@
 import t from 'tap'
 import { Redactor, strictRedactor } from '../../src/credentials/redactor.ts'
-import { RecordRedactor } from '../../src/fetch/access/record-redactor.ts'
-import { findInCookie, findInTemplate } from '../../src/fetch/access/template-credentials.ts'
+import { RecordRedactor } from '../../src/fetch/auth/record-redactor.ts'
+import { findInCookie, findInTemplate } from '../../src/fetch/auth/template-credentials.ts'
 import { fetcherFor, redirect, siteOf } from '../fetch/support.ts'
 import { seeded } from '../support/random.ts'
 

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { emptyLedger, LEASE_MS, renewClaim } from '../../src/fetch/pace/ledger.ts'
+import { EMPTY_LEASE_TABLE, LEASE_MS, renewLease } from '../../src/fetch/throttle/lease-table.ts'
 import { seeded } from '../support/random.ts'
 import { fetcherFor, sessionAt, sharedInMemory, siteOf, textOf, times, watchedRoute } from './support.ts'
 
@@ -60,15 +60,15 @@ t.test('requests wait while the shared state is out of reach, and then go on', a
 
 t.test("a dead worker's slots return, and one slot passes from worker to worker", async (t) => {
   const grantOf = (ledger, id) => ledger.claims.find((claim) => claim.id === id).granted
-  const full = renewClaim(emptyLedger, 'dead', demand(9, 4), 0)
-  t.equal(grantOf(renewClaim(full, 'new', demand(9, 4), 1), 'new'), 0)
-  t.equal(grantOf(renewClaim(full, 'new', demand(9, 4), LEASE_MS), 'new'), 4)
+  const full = renewLease(EMPTY_LEASE_TABLE, 'dead', demand(9, 4), 0)
+  t.equal(grantOf(renewLease(full, 'new', demand(9, 4), 1), 'new'), 0)
+  t.equal(grantOf(renewLease(full, 'new', demand(9, 4), LEASE_MS), 'new'), 4)
 
-  let ledger = emptyLedger
+  let ledger = EMPTY_LEASE_TABLE
   const served = new Set()
   for (let now = 0; now < 7000; now += 200) {
     for (const id of ['a', 'b', 'c']) {
-      ledger = renewClaim(ledger, id, demand(5, 1), now)
+      ledger = renewLease(ledger, id, demand(5, 1), now)
       if (grantOf(ledger, id) > 0) served.add(id)
     }
   }
@@ -77,15 +77,15 @@ t.test("a dead worker's slots return, and one slot passes from worker to worker"
 
 t.test('the slots held never pass the limit', async (t) => {
   const { int, pick } = seeded(7)
-  let ledger = emptyLedger
+  let ledger = EMPTY_LEASE_TABLE
   let most = 0
   for (let now = 0; now < 100_000; now += 50) {
     const id = pick(['a', 'b', 'c', 'd'])
-    const active = int(0, ledger.claims.find((claim) => claim.id === id && claim.expires > now)?.held ?? 0)
-    ledger = renewClaim(ledger, id, demand(active + int(0, 9), 10, active), now)
+    const active = int(0, ledger.leases.find((claim) => claim.id === id && claim.expires > now)?.held ?? 0)
+    ledger = renewLease(ledger, id, demand(active + int(0, 9), 10, active), now)
     most = Math.max(
       most,
-      ledger.claims.reduce((sum, { held }) => sum + held, 0),
+      ledger.leases.reduce((sum, { held }) => sum + held, 0),
     )
   }
   t.equal(most, 10)

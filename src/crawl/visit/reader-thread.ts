@@ -1,13 +1,13 @@
 // All that runs an admin's expressions on a site's text runs here, where it can be stopped.
 import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
-import { addressRulesOf } from '../../discover/address-rules.ts'
-import type { AddressRules } from '../../discover/types.ts'
+import type { UrlRules } from '../../discover/types.ts'
+import { loadUrlRules } from '../../discover/url-rules.ts'
 import { errorMessage } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import { RedactedIds } from '../../extract/redacted-ids.ts'
 import type { Extractor, IdentifiedRow, Page } from '../../extract/types.ts'
-import { cacheRedactors, type RecordRedactor } from '../../fetch/access/record-redactor.ts'
+import { cacheRedactors, type RecordRedactor } from '../../fetch/auth/record-redactor.ts'
 import { DecodedResponse } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
@@ -21,7 +21,7 @@ interface Compiled {
   ids: RedactedIds
   groups: GroupPlan[]
   charset: string | undefined
-  rules: AddressRules
+  rules: UrlRules
   /** What `rules.follows` said of each link, as most links are on every page. */
   followed: Map<string, boolean>
   redactorFor(credentials: Credential[] | undefined): RecordRedactor
@@ -33,7 +33,7 @@ async function compile({ template, plugins }: Recipe): Promise<Compiled> {
     ids: new RedactedIds(template),
     groups: planGroups(template),
     charset: template.fetch?.charset,
-    rules: plugins ? await addressRulesOf(template.discover, plugins) : {},
+    rules: plugins ? await loadUrlRules(template.discover, plugins) : {},
     followed: new Map(),
     redactorFor: cacheRedactors(template),
   }

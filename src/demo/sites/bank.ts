@@ -1,5 +1,5 @@
-import { diceFor } from './dice.ts'
-import { amount, dayFromToday, each, link, longDate, type Site, type SitePage } from './layout.ts'
+import { dayFromToday, formatAmount, link, longDate, renderEach, type Site, type SitePage } from './layout.ts'
+import { seededRandom } from './random.ts'
 
 /** Each with its usual price in đồng, and whether the bank takes its notes. */
 const currencies = [
@@ -22,11 +22,12 @@ function bankDays(): string[] {
 
 function rateRow(day: string, [code, name, usual, takesCash]: (typeof currencies)[number]): string {
   const phase = Date.parse(day) / 86_400_000 / 11 + usual
-  const middle = usual * (1 + 0.015 * Math.sin(phase) + diceFor(`${code} ${day}`).between(-20, 20) / 10_000)
+  const middle =
+    usual * (1 + 0.015 * Math.sin(phase) + seededRandom(`${code} ${day}`).between(-20, 20) / 10_000)
   const prices = [
-    takesCash ? amount(middle * 0.985, 2) : '-',
-    amount(middle * 0.993, 2),
-    amount(middle * 1.007, 2),
+    takesCash ? formatAmount(middle * 0.985, 2) : '-',
+    formatAmount(middle * 0.993, 2),
+    formatAmount(middle * 1.007, 2),
   ]
   return `<tr>${[code, name, ...prices].map((cell) => `<td>${cell}</td>`).join('')}</tr>`
 }
@@ -39,14 +40,14 @@ function dayPage(day: string, earlier?: string): SitePage {
 <p>Vietnamese đồng for one unit of each currency.</p>
 <table class="rates">
 <thead><tr><th>Code</th><th>Currency</th><th>Cash</th><th>Transfer</th><th>Sell</th></tr></thead>
-<tbody>${each(currencies, (currency) => rateRow(day, currency))}</tbody>
+<tbody>${renderEach(currencies, (currency) => rateRow(day, currency))}</tbody>
 </table>
 <nav class="pager">${earlier ? dayLink(earlier) : ''} ${link(monthName(day.slice(0, 7)), `/bank/archive/${day.slice(0, 7)}.html`)}</nav>`
   return { title: `Exchange rates for ${longDate(day)}`, content }
 }
 
 function indexPage(title: string, introduction: string, links: string[]): SitePage {
-  const list = `<ul class="cards">${each(links, (item) => `<li>${item}</li>`)}</ul>`
+  const list = `<ul class="cards">${renderEach(links, (item) => `<li>${item}</li>`)}</ul>`
   return { title, content: `<h1>${title}</h1>\n<p>${introduction}</p>\n${list}` }
 }
 

@@ -1,5 +1,5 @@
-import { diceFor } from './dice.ts'
-import { amount, dayFromToday, each, longDate, type Site, type SitePage } from './layout.ts'
+import { dayFromToday, formatAmount, longDate, renderEach, type Site, type SitePage } from './layout.ts'
+import { seededRandom } from './random.ts'
 
 /** Each with its place on a line, in minutes of flight. */
 const airports = [
@@ -18,19 +18,19 @@ const airlines = [
 ] as const
 const perPage = 6
 
-interface Search {
+interface FlightSearch {
   origin: Airport
   destination: Airport
   date: string
 }
 
-const clock = (minutes: number): string => new Date(minutes * 60_000).toISOString().slice(11, 16)
+const formatTime = (minutes: number): string => new Date(minutes * 60_000).toISOString().slice(11, 16)
 
 /** A route's timetable is the same every day; fares and seats change. */
-function flightsOf({ origin, destination, date }: Search): string[] {
+function renderFlights({ origin, destination, date }: FlightSearch): string[] {
   const route = `${origin.code}-${destination.code}`
-  const timetable = diceFor(route)
-  const fares = diceFor(`${route} ${date}`)
+  const timetable = seededRandom(route)
+  const fares = seededRandom(`${route} ${date}`)
   const minutes = 45 + Math.abs(origin.position - destination.position)
   const isServed = !(route.includes('PEK') && route.includes('DAD'))
   return Array.from({ length: isServed ? timetable.between(2, 8) : 0 }, (_, index) => {
@@ -38,17 +38,17 @@ function flightsOf({ origin, destination, date }: Search): string[] {
     const departure = 360 + index * 95 + timetable.between(0, 12) * 5
     return `<li class="flight">
 <div><h3 class="number">${prefix}${timetable.between(10, 99)}${index}</h3><p class="airline">${airline}</p></div>
-<div><b class="departure">${clock(departure)}</b> → <b class="arrival">${clock(departure + minutes)}</b>
+<div><b class="departure">${formatTime(departure)}</b> → <b class="arrival">${formatTime(departure + minutes)}</b>
 <p><small class="duration">${minutes} min</small></p></div>
-<div><p class="fare">$${amount(minutes * 0.8 + fares.between(2000, 19_000) / 100, 2)}</p>
+<div><p class="fare">$${formatAmount(minutes * 0.8 + fares.between(2000, 19_000) / 100, 2)}</p>
 <small class="seats">${fares.between(2, 40)} seats left</small></div>
 </li>`
   })
 }
 
-function form({ origin, destination, date }: Search): string {
+function form({ origin, destination, date }: FlightSearch): string {
   const select = (name: string, chosen: Airport): string =>
-    `<select name="${name}">${each(airports, ({ code, city }) => `<option value="${code}"${code === chosen.code ? ' selected' : ''}>${city} (${code})</option>`)}</select>`
+    `<select name="${name}">${renderEach(airports, ({ code, city }) => `<option value="${code}"${code === chosen.code ? ' selected' : ''}>${city} (${code})</option>`)}</select>`
   return `<form id="search" action="/flights/search">
 <label>From ${select('origin', origin)}</label>
 <label>To ${select('destination', destination)}</label>
@@ -67,7 +67,7 @@ function resultsPage({ searchParams }: URL): SitePage | undefined {
     return undefined
 
   const search = { origin, destination, date }
-  const flights = origin === destination ? [] : flightsOf(search)
+  const flights = origin === destination ? [] : renderFlights(search)
   const query = `origin=${origin.code}&amp;destination=${destination.code}&amp;date=${date}&amp;page=${page + 1}`
   const next =
     page * perPage < flights.length ? `<a class="next" rel="next" href="?${query}">Later flights</a>` : ''

@@ -1,4 +1,4 @@
-import { type Dice, diceFor } from './dice.ts'
+import { type Random, seededRandom } from './random.ts'
 
 export interface Room {
   type: string
@@ -126,14 +126,14 @@ const roomTypes = [
   ['Suite', 3, 2.8],
 ] as const
 
-function describe(name: string, city: City, dice: Dice): string {
-  const [year, rooms, minutes] = [dice.between(1902, 2022), dice.between(12, 240), dice.between(3, 25)]
-  const opening = dice.pick([
+function describe(name: string, city: City, random: Random): string {
+  const [year, rooms, minutes] = [random.between(1902, 2022), random.between(12, 240), random.between(3, 25)]
+  const opening = random.pick([
     `${name} opened in ${year} and has ${rooms} rooms.`,
     `With ${rooms} rooms, ${name} has welcomed guests since ${year}.`,
     `Built in ${year}, this house offers ${rooms} rooms on a quiet street.`,
   ])
-  const charm = dice.pick([
+  const charm = random.pick([
     'Breakfast is served in a shaded garden.',
     'The roof terrace looks over the old town.',
     'A small library and a tea room open onto the courtyard.',
@@ -142,33 +142,33 @@ function describe(name: string, city: City, dice: Dice): string {
   return `${opening} It is a ${minutes}-minute walk from ${city.sight}. ${charm}`
 }
 
-function hotelOf(id: number): Hotel {
-  const dice = diceFor(`hotel ${id}`)
+function generateHotel(id: number): Hotel {
+  const random = seededRandom(`hotel ${id}`)
   const city = cities[(id - 1) % cities.length] as City
   const turn = Math.floor((id - 1) / cities.length)
   const [brands, forms] = [city.brands.split('|'), city.forms.split('|')]
   const name = `${forms[turn % forms.length]}`.replace('#', `${brands[turn % brands.length]}`)
-  const stars = dice.between(2, 5)
-  const base = (stars * 30 + dice.between(0, 50)) * city.money[1]
-  const near = (degrees: number): string => (degrees + dice.between(-200, 200) / 10_000).toFixed(4)
+  const stars = random.between(2, 5)
+  const base = (stars * 30 + random.between(0, 50)) * city.money[1]
+  const near = (degrees: number): string => (degrees + random.between(-200, 200) / 10_000).toFixed(4)
   return {
     id,
     name,
     city,
     stars,
-    street: dice.pick(city.streets.split('|')).replace('#', String(dice.between(1, 180))),
-    rating: (60 + stars * 5 + dice.between(0, 13)) / 10,
-    reviews: dice.between(18, 2400),
+    street: random.pick(city.streets.split('|')).replace('#', String(random.between(1, 180))),
+    rating: (60 + stars * 5 + random.between(0, 13)) / 10,
+    reviews: random.between(18, 2400),
     lat: near(city.centre[0]),
     lng: near(city.centre[1]),
-    checkIn: dice.pick(['1:00 PM', '2:00 PM', '3:00 PM']),
-    description: describe(name, city, dice),
-    amenities: amenities.filter((_, index) => index === 0 || dice.between(1, 7) <= stars),
-    rooms: roomTypes.slice(0, dice.between(2, 5)).map(([type, sleeps, factor]) => ({
+    checkIn: random.pick(['1:00 PM', '2:00 PM', '3:00 PM']),
+    description: describe(name, city, random),
+    amenities: amenities.filter((_, index) => index === 0 || random.between(1, 7) <= stars),
+    rooms: roomTypes.slice(0, random.between(2, 5)).map(([type, sleeps, factor]) => ({
       type,
       sleeps,
-      price: dice.between(1, 15) === 1 ? undefined : Number((base * factor).toPrecision(3)),
-      hasBreakfast: dice.between(1, 3) > 1,
+      price: random.between(1, 15) === 1 ? undefined : Number((base * factor).toPrecision(3)),
+      hasBreakfast: random.between(1, 3) > 1,
     })),
   }
 }
@@ -177,5 +177,5 @@ function hotelOf(id: number): Hotel {
 export function allHotels(): Hotel[] {
   return Array.from({ length: 140 }, (_, index) => index + 1)
     .filter((id) => id % 11 !== 0 && id % 17 !== 0)
-    .map(hotelOf)
+    .map(generateHotel)
 }

@@ -1,19 +1,19 @@
 import { allHotels, cities, type Hotel, type Room } from './hotel-data.ts'
-import { amount, each, link, type Site, type SitePage } from './layout.ts'
+import { formatAmount, link, renderEach, type Site, type SitePage } from './layout.ts'
 
 const perPage = 12
 
-const pathOf = ({ id }: Hotel): string => `/hotels/${id}.html`
-const starsOf = ({ stars }: Hotel): string =>
+const hotelPath = ({ id }: Hotel): string => `/hotels/${id}.html`
+const renderStars = ({ stars }: Hotel): string =>
   `<span class="stars" data-stars="${stars}">${'★'.repeat(stars)}</span>`
 
-function priceOf({ city }: Hotel, price?: number): string {
-  return price === undefined ? 'Sold out' : city.money[0].replace('#', amount(price))
+function formatPrice({ city }: Hotel, price?: number): string {
+  return price === undefined ? 'Sold out' : city.money[0].replace('#', formatAmount(price))
 }
 
 function roomRow(hotel: Hotel, { type, sleeps, price, hasBreakfast }: Room): string {
   return `<tr class="room"><td class="type">${type}</td><td class="sleeps">${sleeps}</td>
-<td class="breakfast">${hasBreakfast ? 'Yes' : 'No'}</td><td class="price">${priceOf(hotel, price)}</td></tr>`
+<td class="breakfast">${hasBreakfast ? 'Yes' : 'No'}</td><td class="price">${formatPrice(hotel, price)}</td></tr>`
 }
 
 function hotelPage(hotel: Hotel, hotels: Hotel[]): SitePage {
@@ -21,31 +21,31 @@ function hotelPage(hotel: Hotel, hotels: Hotel[]): SitePage {
   const content = `<nav class="crumbs">${link('Hotels', '/hotels/')} › ${link(hotel.city.name, `/hotels/?city=${hotel.city.name}`)}</nav>
 <article class="hotel">
 <h1 class="hotel-name">${hotel.name}</h1>
-${starsOf(hotel)}
+${renderStars(hotel)}
 <p class="address">${hotel.street}, ${hotel.city.name}</p>
 <p class="description">${hotel.description}</p>
-<ul class="tags amenities">${each(hotel.amenities, (amenity) => `<li>${amenity}</li>`)}</ul>
+<ul class="tags amenities">${renderEach(hotel.amenities, (amenity) => `<li>${amenity}</li>`)}</ul>
 <dl class="facts">
-<dt>Guest rating</dt><dd>${amount(hotel.rating, 1)} / 10</dd>
-<dt>Reviews</dt><dd>${amount(hotel.reviews)}</dd>
+<dt>Guest rating</dt><dd>${formatAmount(hotel.rating, 1)} / 10</dd>
+<dt>Reviews</dt><dd>${formatAmount(hotel.reviews)}</dd>
 <dt>Check-in</dt><dd>${hotel.checkIn}</dd>
 <dt>Coordinates</dt><dd>${hotel.lat}, ${hotel.lng}</dd>
 </dl>
 <h2>Rooms</h2>
 <table class="rooms">
 <thead><tr><th>Room</th><th>Sleeps</th><th>Breakfast</th><th>Price per night</th></tr></thead>
-<tbody>${each(hotel.rooms, (room) => roomRow(hotel, room))}</tbody>
+<tbody>${renderEach(hotel.rooms, (room) => roomRow(hotel, room))}</tbody>
 </table>
 </article>
-<aside><h3>Also in this city</h3><ul>${each(nearby, (other) => `<li>${link(other.name, pathOf(other))}</li>`)}</ul></aside>`
+<aside><h3>Also in this city</h3><ul>${renderEach(nearby, (other) => `<li>${link(other.name, hotelPath(other))}</li>`)}</ul></aside>`
   return { title: hotel.name, content }
 }
 
 function card(hotel: Hotel): string {
   return `<li class="hotel-card">
-<div><h3>${link(hotel.name, pathOf(hotel))}</h3> ${starsOf(hotel)} <p class="address">${hotel.street}, ${hotel.city.name}</p></div>
-<div><p>Rating <b class="rating">${amount(hotel.rating, 1)}</b></p>
-<p>from <span class="price">${priceOf(hotel, hotel.rooms.find(({ price }) => price)?.price)}</span></p></div>
+<div><h3>${link(hotel.name, hotelPath(hotel))}</h3> ${renderStars(hotel)} <p class="address">${hotel.street}, ${hotel.city.name}</p></div>
+<div><p>Rating <b class="rating">${formatAmount(hotel.rating, 1)}</b></p>
+<p>from <span class="price">${formatPrice(hotel, hotel.rooms.find(({ price }) => price)?.price)}</span></p></div>
 </li>`
 }
 
@@ -58,8 +58,8 @@ function listPage({ searchParams }: URL, hotels: Hotel[]): SitePage | undefined 
   const title = city ? `Hotels in ${city.name}` : 'All hotels'
   const next = `<a class="next" rel="next" href="?${city ? `city=${city.name}&amp;` : ''}page=${page + 1}">Next page</a>`
   const content = `<h1>${title}</h1>
-<ul class="tags cities">${each(cities, ({ name }) => `<li>${link(name, `/hotels/?city=${name}`)}</li>`)}</ul>
-<ul class="cards">${each(shown, card)}</ul>
+<ul class="tags cities">${renderEach(cities, ({ name }) => `<li>${link(name, `/hotels/?city=${name}`)}</li>`)}</ul>
+<ul class="cards">${renderEach(shown, card)}</ul>
 <nav class="pager"><span>Page ${page} of ${Math.ceil(listed.length / perPage)}</span> ${page * perPage < listed.length ? next : ''}</nav>`
   return { title, content }
 }
@@ -78,7 +78,7 @@ export function hotelSite(): Site {
     ],
     render(url) {
       if (url.pathname === '/hotels/') return listPage(url, hotels)
-      const hotel = hotels.find((hotel) => pathOf(hotel) === url.pathname)
+      const hotel = hotels.find((hotel) => hotelPath(hotel) === url.pathname)
       return hotel && hotelPage(hotel, hotels)
     },
   }

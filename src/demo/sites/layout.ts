@@ -16,7 +16,7 @@ export interface SitePage {
   content: string
 }
 
-export function each<Item>(items: readonly Item[], write: (item: Item) => string): string {
+export function renderEach<Item>(items: readonly Item[], write: (item: Item) => string): string {
   return items.map(write).join('\n')
 }
 
@@ -24,7 +24,7 @@ export function link(title: string, path: string): string {
   return `<a href="${escapeMarkup(path)}">${escapeMarkup(title)}</a>`
 }
 
-export function amount(value: number, decimals = 0): string {
+export function formatAmount(value: number, decimals = 0): string {
   return value.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals })
 }
 
@@ -75,7 +75,7 @@ export function layout(site: Site, { title, content }: SitePage): string {
 <body>
 <header>
 <a class="brand" href="${site.home}">${site.name}</a> <span class="tagline">${site.tagline}</span>
-<nav class="menu">${each(site.menu, ([name, path]) => link(name, path))}</nav>
+<nav class="menu">${renderEach(site.menu, ([name, path]) => link(name, path))}</nav>
 </header>
 <main>
 ${content}

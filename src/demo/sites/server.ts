@@ -4,15 +4,15 @@ import type { AddressInfo } from 'node:net'
 import { bankSite } from './bank.ts'
 import { flightSite } from './flights.ts'
 import { hotelSite } from './hotels.ts'
-import { each, layout, link, type Site } from './layout.ts'
+import { layout, link, renderEach, type Site } from './layout.ts'
 
 export interface SampleSites {
   origin: string
   close(): Promise<void>
 }
 
-function directoryOf(sites: Site[]): Site {
-  const cards = each(
+function createDirectorySite(sites: Site[]): Site {
+  const cards = renderEach(
     sites,
     ({ name, home, tagline }) => `<li><h3>${link(name, home)}</h3><p>${tagline}</p></li>`,
   )
@@ -35,7 +35,7 @@ const notFound = {
 /** Serves the hotel, flight and bank sites on loopback; without a port, on a free one. */
 export async function startSampleSites({ port = 0 }: { port?: number } = {}): Promise<SampleSites> {
   const sites = [hotelSite(), flightSite, bankSite]
-  const directory = directoryOf(sites)
+  const directory = createDirectorySite(sites)
   const server = createServer((request, response) => {
     const url = URL.parse(request.url ?? '', 'http://127.0.0.1')
     const site = sites.find(({ home }) => url?.pathname.startsWith(home)) ?? directory

@@ -1,18 +1,18 @@
 import { format as formatDate } from 'date-fns/format'
 import { Temporal } from 'temporal-polyfill'
 import type { Issue } from '../../errors.ts'
-import { issuesOf } from '../../fetch/check.ts'
+import { collectIssues } from '../../fetch/check.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Dates } from '../../template/format/discover.ts'
-import { type Choice, type Domain, listDomain } from '../domain.ts'
+import { type Assignment, listDomain, type ParamDomain } from '../domain.ts'
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/
 
-export function todayOf(createdAt: number, timezone = 'UTC'): Temporal.PlainDate {
+export function todayInZone(createdAt: number, timezone = 'UTC'): Temporal.PlainDate {
   return Temporal.Instant.fromEpochMilliseconds(createdAt).toZonedDateTimeISO(timezone).toPlainDate()
 }
 
-function dayOf(text: string, today: Temporal.PlainDate): Temporal.PlainDate {
+function parseDay(text: string, today: Temporal.PlainDate): Temporal.PlainDate {
   const relative = /^today([+-]\d{1,5})?$/i.exec(text.replaceAll(' ', ''))
   if (relative) return today.add({ days: Number(relative[1] ?? 0) })
   if (!ISO_DATE.test(text))
@@ -20,7 +20,7 @@ function dayOf(text: string, today: Temporal.PlainDate): Temporal.PlainDate {
   return Temporal.PlainDate.from(text)
 }
 
-function write({ year, month, day }: Temporal.PlainDate, format: string): string {
+function formatDay({ year, month, day }: Temporal.PlainDate, format: string): string {
   // `YYYY` and `DD` are what people write for the year and the day, and mean other things to date-fns.
   const pattern = format.replace(/'[^']*'|[YD]/g, (part) => (part.length === 1 ? part.toLowerCase() : part))
   return formatDate(new Date(year, month - 1, day), pattern)
@@ -32,40 +32,41 @@ export function datesDomain(
   dates: Dates,
   today: Temporal.PlainDate,
   narrowed?: Scalar[],
-): Domain {
-  const choiceOf = (day: Temporal.PlainDate): Choice => ({
+): ParamDomain {
+  const toAssignment = (day: Temporal.PlainDate): Assignment => ({
     params: { [name]: day.toString() },
-    ...(dates.format && { sent: { [name]: write(day, dates.format) } }),
+    ...(dates.format && { sent: { [name]: formatDay(day, dates.format) } }),
   })
   if (narrowed) {
     const isDay = (value: Scalar): boolean => ISO_DATE.test(String(value)) || /^today/i.test(String(value))
-    const choices = narrowed.map((value) =>
-      isDay(value) ? choiceOf(dayOf(String(value), today)) : { params: { [name]: value } },
+    const assignments = narrowed.map((value) =>
+      isDay(value) ? toAssignment(parseDay(String(value), today)) : { params: { [name]: value } },
     )
-    return listDomain([name], choices)
+    return listDomain([name], assignments)
   }
-  const first = dayOf(dates.fromDate, today)
-  const size = dates.toDate ? first.until(dayOf(dates.toDate, today)).days + 1 : (dates.days ?? 1)
-  const made: Choice[] = []
-  const at = (days: number): Choice => {
-    made[days] ??= choiceOf(first.add({ days }))
+  const first = parseDay(dates.fromDate, today)
+  const size = dates.toDate ? first.until(parseDay(dates.toDate, today)).days + 1 : (dates.days ?? 1)
+  const made: Assignment[] = []
+  const at = (days: number): Assignment => {
+    made[days] ??= toAssignment(first.add({ days }))
     return made[days]
   }
   return { names: [name], size: Math.max(size, 0), at }
 }
 
 export function checkDates(path: string, { fromDate, toDate, days, format }: Dates): Issue[] {
-  const today = todayOf(Date.now())
-  const issues = issuesOf(`${path}.fromDate`, fromDate, () => dayOf(fromDate, today))
+  const today = todayInZone(Date.now())
+  const issues = collectIssues(`${path}.fromDate`, fromDate, () => parseDay(fromDate, today))
   if (issues.length > 0) return issues
   return [
-    ...issuesOf(`${path}.toDate`, toDate, (last) => {
+    ...collectIssues(`${path}.toDate`, toDate, (last) => {
       if (days !== undefined) throw new Error('cannot be used together with `days`')
-      if (dayOf(fromDate, today).until(dayOf(last, today)).days < 0) throw new Error('lies before `fromDate`')
+      if (parseDay(fromDate, today).until(parseDay(last, today)).days < 0)
+        throw new Error('lies before `fromDate`')
     }),
-    ...issuesOf(`${path}.format`, format, (pattern) => {
+    ...collectIssues(`${path}.format`, format, (pattern) => {
       if (/m/.test(pattern) && !/[MH]/.test(pattern)) throw new Error('`mm` is minutes; the month is `MM`')
-      write(today, pattern)
+      formatDay(today, pattern)
     }),
   ]
 }

@@ -1,7 +1,7 @@
 import type { Params } from '../../template/format/common.ts'
-import { combinations, type Domain, sizeOf } from '../domain.ts'
+import { combinations, countCombinations, type ParamDomain } from '../domain.ts'
 
-const MOST_COUNTED = 100_000
+const MAX_COUNTED = 100_000
 
 export function areDistinct(params: Params, names: string[]): boolean {
   const values = names.filter((name) => Object.hasOwn(params, name)).map((name) => String(params[name]))
@@ -9,10 +9,10 @@ export function areDistinct(params: Params, names: string[]): boolean {
 }
 
 /** How many combinations remain. Where they are too many to count, how many do at least. */
-export function countDistinct(domains: Domain[], names: string[]): number {
+export function countDistinct(domains: ParamDomain[], names: string[]): number {
   const bound = domains.filter((domain) => domain.names.some((name) => names.includes(name)))
-  const free = sizeOf(domains.filter((domain) => !bound.includes(domain)))
-  if (sizeOf(bound) > MOST_COUNTED) {
+  const free = countCombinations(domains.filter((domain) => !bound.includes(domain)))
+  if (countCombinations(bound) > MAX_COUNTED) {
     const sizes = bound.map(({ size }) => size).sort((a, b) => a - b)
     return sizes.reduce((product, size, taken) => product * Math.max(0, size - taken), free)
   }

@@ -1,31 +1,38 @@
 import { GleaneryError, type Issue } from '../../errors.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { issuesOf, verifyAddress, verifySecrets } from '../../fetch/check.ts'
-import { choicesOf } from '../../fetch/form/controls.ts'
+import { collectIssues, verifySecrets, verifyUrl } from '../../fetch/check.ts'
+import { listOptionValues } from '../../fetch/form/controls.ts'
 import type { HtmlPage } from '../../fetch/form/html-page.ts'
 import type { Params, Scalar } from '../../template/format/common.ts'
 import type { DomainOptions } from '../../template/format/discover.ts'
-import { checkCounter, counterDomain, type Domain, listDomain, narrowingOf, valuesDomain } from '../domain.ts'
+import {
+  checkCounter,
+  counterDomain,
+  getOverride,
+  listDomain,
+  type ParamDomain,
+  valuesDomain,
+} from '../domain.ts'
 import type { SeedContext } from '../types.ts'
-import { checkDates, datesDomain, todayOf } from './dates.ts'
+import { checkDates, datesDomain, todayInZone } from './dates.ts'
 
-export type Setting = Pick<SeedContext, 'template' | 'createdAt' | 'narrowed'>
+export type DomainContext = Pick<SeedContext, 'template' | 'createdAt' | 'narrowed'>
 
 function isRows(options: DomainOptions): options is Params[] {
   return Array.isArray(options) && typeof options[0] === 'object'
 }
 
 /** The parameters that one entry of `params` sets. For a list of objects, its own name is only a label. */
-export function namesOf(name: string, options: DomainOptions): string[] {
+export function parameterNames(name: string, options: DomainOptions): string[] {
   return isRows(options) ? [...new Set(options.flatMap(Object.keys))] : [name]
 }
 
 /** Narrowing keeps the rows that fit. Where none does, its values take their place in each row. */
-function rowsDomain(names: string[], rows: Params[], narrowed: Setting['narrowed']): Domain {
+function rowsDomain(names: string[], rows: Params[], narrowed: DomainContext['narrowed']): ParamDomain {
   let kept = rows
   for (const name of names) {
     kept =
-      narrowingOf(narrowed, name)?.flatMap((value) => {
+      getOverride(narrowed, name)?.flatMap((value) => {
         const fitting = kept.filter((row) => String(row[name]) === String(value))
         return fitting.length > 0 ? fitting : kept.map((row) => ({ ...row, [name]: value }))
       }) ?? kept
@@ -35,14 +42,18 @@ function rowsDomain(names: string[], rows: Params[], narrowed: Setting['narrowed
 }
 
 /** The domain, if it can be known without a request or a query. */
-export function fixedDomain(name: string, options: DomainOptions, setting: Setting): Domain | undefined {
-  if (isRows(options)) return rowsDomain(namesOf(name, options), options, setting.narrowed)
-  const narrowed = narrowingOf(setting.narrowed, name)
+export function fixedDomain(
+  name: string,
+  options: DomainOptions,
+  context: DomainContext,
+): ParamDomain | undefined {
+  if (isRows(options)) return rowsDomain(parameterNames(name, options), options, context.narrowed)
+  const narrowed = getOverride(context.narrowed, name)
   if (typeof options !== 'object' || Array.isArray(options))
     return valuesDomain(name, narrowed ?? [options].flat())
   if ('from' in options) return counterDomain(name, options, narrowed)
   if ('fromDate' in options) {
-    return datesDomain(name, options, todayOf(setting.createdAt, setting.template.timezone), narrowed)
+    return datesDomain(name, options, todayInZone(context.createdAt, context.template.timezone), narrowed)
   }
   return narrowed && valuesDomain(name, narrowed)
 }
@@ -53,8 +64,8 @@ export async function lookUpDomain(
   options: DomainOptions,
   context: SeedContext,
   pageAt: (url: string | undefined) => Promise<HtmlPage>,
-): Promise<Domain> {
-  const orRefuse = (values: Scalar[], why: string): Domain => {
+): Promise<ParamDomain> {
+  const orRefuse = (values: Scalar[], why: string): ParamDomain => {
     if (values.length === 0)
       throw new GleaneryError('crawl_refused', `Parameter ${name} has no values: ${why}`)
     return valuesDomain(name, values)
@@ -62,7 +73,7 @@ export async function lookUpDomain(
   if (typeof options === 'object' && 'select' in options) {
     const page = await pageAt(options.url)
     return orRefuse(
-      page.all(options.select).flatMap(choicesOf),
+      page.all(options.select).flatMap(listOptionValues),
       `"${options.select}" finds no options on ${page.url}`,
     )
   }
@@ -73,13 +84,13 @@ export async function lookUpDomain(
 export function checkDomain(name: string, options: DomainOptions): Issue[] {
   const path = `discover.params.${name}`
   if (typeof options !== 'object' || Array.isArray(options)) {
-    return issuesOf(path, JSON.stringify(options), verifySecrets)
+    return collectIssues(path, JSON.stringify(options), verifySecrets)
   }
   if ('fromDate' in options) return checkDates(path, options)
   if ('select' in options) {
     return [
-      ...issuesOf(`${path}.select`, options.select, compileSelector),
-      ...issuesOf(`${path}.url`, options.url, verifyAddress),
+      ...collectIssues(`${path}.select`, options.select, compileSelector),
+      ...collectIssues(`${path}.url`, options.url, verifyUrl),
     ]
   }
   if (!('from' in options)) return []

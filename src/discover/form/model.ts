@@ -1,59 +1,63 @@
 import { GleaneryError, type Issue } from '../../errors.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { issuesOf, verifySecrets } from '../../fetch/check.ts'
-import { Refusal } from '../../fetch/failure.ts'
+import { collectIssues, verifySecrets } from '../../fetch/check.ts'
+import { PermanentError } from '../../fetch/errors.ts'
 import { requireForm } from '../../fetch/form/form.ts'
-import { type HtmlPage, htmlPageOf } from '../../fetch/form/html-page.ts'
+import { type HtmlPage, parseHtmlPage } from '../../fetch/form/html-page.ts'
 import type { PageRequest } from '../../fetch/types.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { FormOptions } from '../../template/format/discover.ts'
-import { type Choice, combinations, type Domain, inBatches, refuseIfTooMany } from '../domain.ts'
-import { checkAddressPattern, placeholdersIn } from '../placeholders.ts'
+import { type Assignment, combinations, inBatches, type ParamDomain, refuseIfTooMany } from '../domain.ts'
+import { checkUrlTemplate, findPlaceholders } from '../placeholders.ts'
 import type { Discovery, DiscoveryModel, SeedContext } from '../types.ts'
 import { areDistinct, countDistinct } from './distinct.ts'
-import { checkDomain, fixedDomain, lookUpDomain, namesOf, type Setting } from './domains.ts'
-import { addressWriter, formWriter, type RequestWriter } from './requests.ts'
+import { checkDomain, type DomainContext, fixedDomain, lookUpDomain, parameterNames } from './domains.ts'
+import { createFormRequestBuilder, createUrlRequestBuilder, type RequestBuilder } from './requests.ts'
 
-interface Plan {
-  domains: Domain[]
-  write: RequestWriter
+interface FormPlan {
+  domains: ParamDomain[]
+  write: RequestBuilder
 }
 
 /** Reads the pages that the form and its options come from. */
-async function plan(options: FormOptions, context: SeedContext): Promise<Plan> {
+async function plan(options: FormOptions, context: SeedContext): Promise<FormPlan> {
   const charset = context.template.fetch?.charset
   const pages = new Map<string, HtmlPage>()
   const pageAt = async (url = options.url): Promise<HtmlPage> => {
-    const page = pages.get(url) ?? htmlPageOf(url, await context.session.fetch({ url }), charset)
+    const page = pages.get(url) ?? parseHtmlPage(url, await context.session.fetch({ url }), charset)
     pages.set(url, page)
     return page
   }
-  const domains: Domain[] = []
+  const domains: ParamDomain[] = []
   for (const [name, domain] of Object.entries(options.params)) {
     domains.push(fixedDomain(name, domain, context) ?? (await lookUpDomain(name, domain, context, pageAt)))
   }
   if (!options.form) {
     const [pageOfOptions] = pages.values()
-    return { domains, write: addressWriter(options, charset ?? pageOfOptions?.encoding) }
+    return { domains, write: createUrlRequestBuilder(options, charset ?? pageOfOptions?.encoding) }
   }
   const form = requireForm(await pageAt(), options.form)
-  return { domains, write: formWriter(options, form, { page: options.url, selector: options.form }) }
+  return {
+    domains,
+    write: createFormRequestBuilder(options, form, { page: options.url, selector: options.form }),
+  }
 }
 
 async function* seeds(options: FormOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
   const { distinct = [] } = options
   const { domains, write } = await plan(options, context).catch((error: unknown) => {
-    throw error instanceof Refusal ? new GleaneryError('page_failed', error.message) : error
+    throw error instanceof PermanentError ? new GleaneryError('page_failed', error.message) : error
   })
   refuseIfTooMany(countDistinct(domains, distinct), context.template)
-  function* wanted(): Generator<Choice> {
-    for (const choice of combinations(domains)) if (areDistinct(choice.params, distinct)) yield choice
+  function* wanted(): Generator<Assignment> {
+    for (const assignment of combinations(domains))
+      if (areDistinct(assignment.params, distinct)) yield assignment
   }
   yield* inBatches(wanted(), ({ params, sent }) => ({ ...write({ ...params, ...sent }), params }))
 }
 
-function size({ params, distinct = [] }: FormOptions, setting: Setting): number {
-  const known = Object.entries(params).flatMap(([name, domain]) => fixedDomain(name, domain, setting) ?? [])
+function size({ params, distinct = [] }: FormOptions, context: DomainContext): number {
+  const known = Object.entries(params).flatMap(([name, domain]) => fixedDomain(name, domain, context) ?? [])
   return countDistinct(known, distinct)
 }
 
@@ -63,11 +67,11 @@ function compileRetirement({ params }: FormOptions): NonNullable<Discovery['isRe
     (domain) => typeof domain === 'object' && 'select' in domain,
   )
   let asked: Map<string, Set<Scalar | undefined>> | undefined
-  return (request, setting) => {
+  return (request, context) => {
     if (!readsOptions) return true
     asked ??= new Map(
       Object.entries(params)
-        .flatMap(([name, domain]) => fixedDomain(name, domain, setting) ?? [])
+        .flatMap(([name, domain]) => fixedDomain(name, domain, context) ?? [])
         .flatMap(({ names, size, at }) =>
           names.map(
             (name) =>
@@ -80,7 +84,7 @@ function compileRetirement({ params }: FormOptions): NonNullable<Discovery['isRe
 }
 
 function parameters({ params }: FormOptions): string[] {
-  return Object.entries(params).flatMap(([name, domain]) => namesOf(name, domain))
+  return Object.entries(params).flatMap(([name, domain]) => parameterNames(name, domain))
 }
 
 function verifyJson({ json, form, method, url }: FormOptions, names: string[]): void {
@@ -88,25 +92,25 @@ function verifyJson({ json, form, method, url }: FormOptions, names: string[]): 
   if (json === true) return
   const body = JSON.stringify(json)
   verifySecrets(body)
-  const unused = names.find((name) => !placeholdersIn(body + url).includes(name))
+  const unused = names.find((name) => !findPlaceholders(body + url).includes(name))
   if (unused) throw new Error(`has no {${unused}}, so that parameter would never be sent`)
 }
 
 function check(options: FormOptions): Issue[] {
   const names = parameters(options)
   return [
-    ...checkAddressPattern(options.url, names),
+    ...checkUrlTemplate(options.url, names),
     ...Object.entries(options.params).flatMap(([name, domain]) => checkDomain(name, domain)),
-    ...issuesOf('discover.form', options.form, (selector) => {
-      if (placeholdersIn(options.url).length > 0) throw new Error('needs a `url` without parameters')
+    ...collectIssues('discover.form', options.form, (selector) => {
+      if (findPlaceholders(options.url).length > 0) throw new Error('needs a `url` without parameters')
       compileSelector(selector)
     }),
-    ...issuesOf('discover.json', options.json || undefined, () => verifyJson(options, names)),
-    ...issuesOf('discover.params', names, () => {
+    ...collectIssues('discover.json', options.json || undefined, () => verifyJson(options, names)),
+    ...collectIssues('discover.params', names, () => {
       const twice = names.find((name, index) => names.indexOf(name) < index)
       if (twice) throw new Error(`${twice} is set twice`)
     }),
-    ...issuesOf('discover.distinct', options.distinct, (distinct) => {
+    ...collectIssues('discover.distinct', options.distinct, (distinct) => {
       const unknown = distinct.find((name) => !names.includes(name))
       if (unknown) throw new Error(`${unknown} is not a parameter; there are: ${names.join(', ')}`)
     }),

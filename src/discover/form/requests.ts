@@ -1,40 +1,46 @@
 import { encodeFields, FORM_TYPE } from '../../fetch/form/encode.ts'
-import { type Form, requestOf } from '../../fetch/form/form.ts'
-import type { FormPlace, PageRequest } from '../../fetch/types.ts'
+import { buildFormRequest, type Form } from '../../fetch/form/form.ts'
+import type { FormLocator, PageRequest } from '../../fetch/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { FormOptions } from '../../template/format/discover.ts'
-import { AddressPattern, fillText } from '../placeholders.ts'
+import { fillText, UrlTemplate } from '../placeholders.ts'
 
-export type RequestWriter = (values: Params) => PageRequest
+export type RequestBuilder = (values: Params) => PageRequest
 
-function methodOf({ method }: FormOptions): Form['method'] | undefined {
+function getMethod({ method }: FormOptions): Form['method'] | undefined {
   return method?.toUpperCase() as Form['method'] | undefined
 }
 
 /** For a form on a page. Its other fields are added when a request is sent. */
-export function formWriter(options: FormOptions, form: Form, place: FormPlace): RequestWriter {
-  const target = { action: form.action, method: methodOf(options) ?? form.method }
+export function createFormRequestBuilder(
+  options: FormOptions,
+  form: Form,
+  locator: FormLocator,
+): RequestBuilder {
+  const target = { action: form.action, method: getMethod(options) ?? form.method }
   return (values) => ({
-    ...requestOf(target, encodeFields(Object.entries(values), form.charset)),
-    form: place,
+    ...buildFormRequest(target, encodeFields(Object.entries(values), form.charset)),
+    form: locator,
   })
 }
 
 /** For an address that takes the values. Those with a place in the address are sent only there. */
-export function addressWriter(options: FormOptions, charset: string | undefined): RequestWriter {
-  const address = new AddressPattern(options.url)
+export function createUrlRequestBuilder(options: FormOptions, charset: string | undefined): RequestBuilder {
+  const urlTemplate = new UrlTemplate(options.url)
   const { json } = options
-  if (!json && methodOf(options) !== 'POST')
-    return (values) => ({ url: address.fillWithQuery(values, charset) })
-  const bodyOf = (values: Params): string => {
-    if (!json) return encodeFields(address.rest(values), charset)
-    return JSON.stringify(json === true ? Object.fromEntries(address.rest(values)) : fillJson(json, values))
+  if (!json && getMethod(options) !== 'POST')
+    return (values) => ({ url: urlTemplate.fillWithQuery(values, charset) })
+  const buildBody = (values: Params): string => {
+    if (!json) return encodeFields(urlTemplate.rest(values), charset)
+    return JSON.stringify(
+      json === true ? Object.fromEntries(urlTemplate.rest(values)) : fillJson(json, values),
+    )
   }
   const contentType = json ? 'application/json' : FORM_TYPE
   return (values) => ({
-    url: address.fill(values, charset),
+    url: urlTemplate.fill(values, charset),
     method: 'POST',
-    body: bodyOf(values),
+    body: buildBody(values),
     contentType,
   })
 }

@@ -1,22 +1,22 @@
 import type { Issue } from '../../errors.ts'
 import { compileRegex } from '../../extract/regex.ts'
-import { issuesOf, verifyAddress } from '../../fetch/check.ts'
+import { collectIssues, verifyUrl } from '../../fetch/check.ts'
 import type { PageRequest } from '../../fetch/types.ts'
 import { LinksOptions } from '../../template/format/discover.ts'
 import { inBatches } from '../domain.ts'
-import { AddressPattern } from '../placeholders.ts'
+import { UrlTemplate } from '../placeholders.ts'
 import type { Discovery, DiscoveryModel, SeedContext } from '../types.ts'
-import { compileScope, linkRulesOf, listOf } from './scope.ts'
-import { announcedSitemaps, pagesInSitemaps } from './sitemaps.ts'
-import { Traps } from './traps.ts'
+import { compileLinkRules, compileScope, toArray } from './scope.ts'
+import { findSitemaps, pagesInSitemaps } from './sitemaps.ts'
+import { TrapDetector } from './traps.ts'
 
 async function* seeds(options: LinksOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
   const { sitemap } = options
-  const starts = listOf(options.start)
+  const starts = toArray(options.start)
   const charset = context.template.fetch?.charset
-  yield* inBatches(starts, (url) => ({ url: new AddressPattern(url).fill({}, charset) }))
+  yield* inBatches(starts, (url) => ({ url: new UrlTemplate(url).fill({}, charset) }))
   if (!sitemap) return
-  const sitemaps = sitemap === true ? await announcedSitemaps(starts, context.session) : listOf(sitemap)
+  const sitemaps = sitemap === true ? await findSitemaps(starts, context.session) : toArray(sitemap)
   for await (const pages of pagesInSitemaps(sitemaps, compileScope(options), context)) {
     yield* inBatches(pages, (url) => ({ url }))
   }
@@ -24,15 +24,15 @@ async function* seeds(options: LinksOptions, context: SeedContext): AsyncGenerat
 
 function open(options: LinksOptions): Discovery {
   const { maxDepth = Number.POSITIVE_INFINITY } = options
-  const traps = new Traps()
+  const traps = new TrapDetector()
   const isInScope = compileScope(options)
   return {
-    ...linkRulesOf(options),
+    ...compileLinkRules(options),
     isRetired: ({ url }) => !isInScope(url),
     seeds: (context) => seeds(options, context),
     limitOf: (url, depth) =>
-      depth > maxDepth ? `maxDepth (${maxDepth}) was reached` : traps.judge(url, depth),
-    notePage: (depth, harvest) => traps.notePage(depth, harvest),
+      depth > maxDepth ? `maxDepth (${maxDepth}) was reached` : traps.detect(url, depth),
+    notePage: (depth, outcome) => traps.recordPage(depth, outcome),
   }
 }
 
@@ -42,14 +42,14 @@ function check({ start, follow, match, sitemap }: LinksOptions): Issue[] {
     value: string | string[] | undefined,
     verify: (item: string) => unknown,
   ): Issue[] =>
-    listOf(value).flatMap((item, index) =>
-      issuesOf(`discover.${name}${Array.isArray(value) ? `[${index}]` : ''}`, item, verify),
+    toArray(value).flatMap((item, index) =>
+      collectIssues(`discover.${name}${Array.isArray(value) ? `[${index}]` : ''}`, item, verify),
     )
   return [
-    ...each('start', start, verifyAddress),
+    ...each('start', start, verifyUrl),
     ...each('follow', follow, compileRegex),
     ...each('match', match, compileRegex),
-    ...each('sitemap', typeof sitemap === 'boolean' ? undefined : sitemap, verifyAddress),
+    ...each('sitemap', typeof sitemap === 'boolean' ? undefined : sitemap, verifyUrl),
   ]
 }
 

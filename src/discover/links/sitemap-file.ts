@@ -9,7 +9,7 @@ export interface Sitemap {
   pages: string[]
   /** What an index lists. */
   sitemaps: string[]
-  isCutShort: boolean
+  isTruncated: boolean
 }
 
 /** Reads a sitemap or an index, in XML or as lines of text, or an RSS or Atom feed, which the protocol allows too. The bytes tell whether it is gzip, not the name. */
@@ -18,40 +18,40 @@ export function readSitemap(body: Uint8Array): Sitemap {
   if (text.startsWith('<')) return readXml(text)
   const pages = text.split(/[\r\n]+/).filter((line) => /^\s*https?:/i.test(line))
   if (pages.length === 0) throw new Error('It is not a sitemap')
-  return { pages: pages.map((line) => line.trim()), sitemaps: [], isCutShort: false }
+  return { pages: pages.map((line) => line.trim()), sitemaps: [], isTruncated: false }
 }
 
 function readXml(text: string): Sitemap {
-  const sitemap: Sitemap = { pages: [], sitemaps: [], isCutShort: false }
+  const sitemap: Sitemap = { pages: [], sitemaps: [], isTruncated: false }
   const open: string[] = []
   let root: string | undefined
-  let address = ''
+  let url = ''
   const parser = new Parser(
     {
       onopentagname(name): void {
         open.push(name.slice(name.indexOf(':') + 1).toLowerCase())
         root ??= open[0]
-        address = ''
+        url = ''
       },
       onopentag(_name, { href, rel = 'alternate' }): void {
         if (open.join() === 'feed,entry,link' && href && rel === 'alternate') sitemap.pages.push(href.trim())
       },
       ontext(part): void {
-        address += part
+        url += part
       },
       onclosetag(): void {
         const name = open.pop()
         // An image's or a video's `loc` lies deeper.
         const isUrl = name === 'loc' ? open.length === 2 : name === 'link' && open.at(-1) === 'item'
-        if (!isUrl || sitemap.isCutShort) return
+        if (!isUrl || sitemap.isTruncated) return
         const list = open[1] === 'sitemap' ? sitemap.sitemaps : sitemap.pages
-        if (address.trim()) list.push(address.trim())
+        if (url.trim()) list.push(url.trim())
       },
     },
     { xmlMode: true },
   )
   parser.write(text)
-  sitemap.isCutShort = open.length > 0
+  sitemap.isTruncated = open.length > 0
   parser.end()
   if (!ROOTS.includes(root as string)) throw new Error('It is not a sitemap')
   return sitemap

@@ -1,9 +1,9 @@
 import { runInNewContext } from 'node:vm'
 import { errorMessage } from '../../errors.ts'
-import { parseAddress, withoutAnchor } from '../../fetch/address.ts'
-import { whyNoPage } from '../../fetch/failure.ts'
+import { describeFailure } from '../../fetch/errors.ts'
 import { parseRobots } from '../../fetch/robots.ts'
 import type { Session } from '../../fetch/types.ts'
+import { parseHttpUrl, stripFragment } from '../../fetch/url.ts'
 import type { SeedContext } from '../types.ts'
 import { readSitemap } from './sitemap-file.ts'
 
@@ -13,7 +13,7 @@ const MAX_NESTING = 5
 const FILTER_TIMEOUT_MS = 5000
 
 /** What the origins' robots.txt announce, or else the customary address. */
-export async function announcedSitemaps(start: string[], session: Session): Promise<string[]> {
+export async function findSitemaps(start: string[], session: Session): Promise<string[]> {
   const origins = new Set(start.map((url) => new URL(url).origin))
   const lists = [...origins].map(async (origin) => {
     const result = await session.fetchFile(`${origin}/robots.txt`)
@@ -30,19 +30,19 @@ export async function* pagesInSitemaps(
   context: SeedContext,
 ): AsyncGenerator<string[]> {
   // A map also iterates over what is added meanwhile, and never holds an address twice.
-  const nestingOf = new Map(urls.map((url) => [url, 0]))
-  for (const [url, nesting] of nestingOf) {
+  const depths = new Map(urls.map((url) => [url, 0]))
+  for (const [url, depth] of depths) {
     try {
       const result = await context.session.fetchFile(url)
-      if (result.outcome !== 'page') throw new Error(whyNoPage(result))
-      const { pages, sitemaps, isCutShort } = readSitemap(result.body)
-      yield filterInTime(resolve(pages, result.url), isInScope)
+      if (result.outcome !== 'page') throw new Error(describeFailure(result))
+      const { pages, sitemaps, isTruncated: isCutShort } = readSitemap(result.body)
+      yield filterWithTimeout(resolve(pages, result.url), isInScope)
       for (const listed of resolve(sitemaps, result.url)) {
-        if (nestingOf.has(listed)) continue
-        if (nesting === MAX_NESTING || nestingOf.size >= MAX_SITEMAPS) {
+        if (depths.has(listed)) continue
+        if (depth === MAX_NESTING || depths.size >= MAX_SITEMAPS) {
           throw new Error(`Indexes may nest ${MAX_NESTING} deep and list ${MAX_SITEMAPS} sitemaps`)
         }
-        nestingOf.set(listed, nesting + 1)
+        depths.set(listed, depth + 1)
       }
       if (isCutShort) throw new Error('It ends before its closing tag')
     } catch (error) {
@@ -52,7 +52,7 @@ export async function* pagesInSitemaps(
 }
 
 /** A runaway pattern costs this sitemap, not the thread. */
-function filterInTime(urls: string[], test: (url: string) => boolean): string[] {
+function filterWithTimeout(urls: string[], test: (url: string) => boolean): string[] {
   try {
     return runInNewContext('filter()', { filter: () => urls.filter(test) }, { timeout: FILTER_TIMEOUT_MS })
   } catch {
@@ -60,6 +60,6 @@ function filterInTime(urls: string[], test: (url: string) => boolean): string[] 
   }
 }
 
-function resolve(addresses: string[], base: string): string[] {
-  return addresses.flatMap((address) => parseAddress(withoutAnchor(address), base)?.href ?? [])
+function resolve(urls: string[], base: string): string[] {
+  return urls.flatMap((url) => parseHttpUrl(stripFragment(url), base)?.href ?? [])
 }

@@ -1,9 +1,9 @@
-import type { Harvest } from '../types.ts'
+import type { PageOutcome } from '../types.ts'
 
 const MAX_URL_LENGTH = 2000
 const MAX_SEGMENT_REPEATS = 3
-const MAX_BARREN_LEVELS = 50
-const MAX_BARREN_PAGES = 1000
+const MAX_EMPTY_LEVELS = 50
+const MAX_EMPTY_PAGES = 1000
 // Dates are judged only where they were reached step by step, not where a site links to them directly.
 const CALENDAR_DEPTH = 12
 const YEARS_AHEAD = 2
@@ -21,14 +21,14 @@ const TOKEN_IN_QUERY = /[?&;][^=&]+=(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{8,}(?:&|$)/
  * Recognises links that go on for ever. Size alone never makes a trap: what does is an address that no
  * site would write, or going on and on without a new record.
  */
-export class Traps {
+export class TrapDetector {
   readonly #thisYear = new Date().getUTCFullYear()
   #deepest = 0
   #barrenLevels = 0
   #barrenPages = 0
 
-  notePage(depth: number, harvest: Harvest): void {
-    if (harvest === 'new') {
+  recordPage(depth: number, outcome: PageOutcome): void {
+    if (outcome === 'new') {
       this.#barrenLevels = 0
       this.#barrenPages = 0
     } else {
@@ -39,17 +39,17 @@ export class Traps {
   }
 
   /** Why the link is not followed, if it is not. */
-  judge(url: string, depth: number): string | undefined {
+  detect(url: string, depth: number): string | undefined {
     if (url.length > MAX_URL_LENGTH) return `addresses grew longer than ${MAX_URL_LENGTH} characters`
     if (depth > MAX_SEGMENT_REPEATS && repeatsItself(url)) return 'paths repeat themselves without end'
     if (depth > CALENDAR_DEPTH && this.#isFarDate(url)) {
       return `a calendar goes on for more than ${YEARS_AHEAD} years ahead or ${YEARS_BACK} back`
     }
-    if (depth > this.#deepest && this.#barrenLevels >= MAX_BARREN_LEVELS) {
-      return `endless pages: ${MAX_BARREN_LEVELS} links in a row led to no new record`
+    if (depth > this.#deepest && this.#barrenLevels >= MAX_EMPTY_LEVELS) {
+      return `endless pages: ${MAX_EMPTY_LEVELS} links in a row led to no new record`
     }
-    if (this.#barrenPages >= MAX_BARREN_PAGES && TOKEN_IN_QUERY.test(url)) {
-      return `addresses seem to hold session ids: ${MAX_BARREN_PAGES} pages in a row gave no new record`
+    if (this.#barrenPages >= MAX_EMPTY_PAGES && TOKEN_IN_QUERY.test(url)) {
+      return `addresses seem to hold session ids: ${MAX_EMPTY_PAGES} pages in a row gave no new record`
     }
     return undefined
   }

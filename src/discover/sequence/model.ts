@@ -2,24 +2,34 @@ import type { Issue } from '../../errors.ts'
 import type { PageRequest } from '../../fetch/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import { type Counter, SequenceOptions } from '../../template/format/discover.ts'
-import { checkCounter, combinations, counterDomain, type Domain, inBatches, narrowingOf } from '../domain.ts'
-import { AddressPattern, checkAddressPattern } from '../placeholders.ts'
+import {
+  checkCounter,
+  combinations,
+  counterDomain,
+  getOverride,
+  inBatches,
+  type ParamDomain,
+} from '../domain.ts'
+import { checkUrlTemplate, UrlTemplate } from '../placeholders.ts'
 import type { DiscoveryModel, SeedContext } from '../types.ts'
 import { countUntilMisses } from './open-end.ts'
 
 const DEFAULT_MISSES = 10
 
 async function* seeds(options: SequenceOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
-  const address = new AddressPattern(options.url)
+  const urlTemplate = new UrlTemplate(options.url)
   const charset = context.template.fetch?.charset
-  const requestOf = (params: Params): PageRequest => ({ url: address.fillWithQuery(params, charset), params })
+  const buildRequest = (params: Params): PageRequest => ({
+    url: urlTemplate.fillWithQuery(params, charset),
+    params,
+  })
   const domains = Object.entries(options.params).map(([name, counter]) =>
-    counterDomain(name, counter, narrowingOf(context.narrowed, name)),
+    counterDomain(name, counter, getOverride(context.narrowed, name)),
   )
-  const isOpen = ({ size }: Domain): boolean => size === Number.POSITIVE_INFINITY
+  const isOpen = ({ size }: ParamDomain): boolean => size === Number.POSITIVE_INFINITY
   const open = domains.find(isOpen)
   const bounded = combinations(domains.filter((domain) => !isOpen(domain)))
-  if (!open) return yield* inBatches(bounded, ({ params }) => requestOf(params))
+  if (!open) return yield* inBatches(bounded, ({ params }) => buildRequest(params))
 
   const misses = options.stopAfterMisses ?? DEFAULT_MISSES
   const [name] = open.names as [string]
@@ -29,7 +39,7 @@ async function* seeds(options: SequenceOptions, context: SeedContext): AsyncGene
       note: `last ${name} with ${JSON.stringify(params)}`,
     }
     yield* countUntilMisses(
-      (index) => requestOf({ ...params, ...open.at(index).params }),
+      (index) => buildRequest({ ...params, ...open.at(index).params }),
       counter,
       misses,
       context,
@@ -41,7 +51,7 @@ function check({ url, params }: SequenceOptions): Issue[] {
   const counters = Object.entries(params)
   const [, secondOpen] = counters.filter(([, { to }]) => to === undefined)
   return [
-    ...checkAddressPattern(url, Object.keys(params)),
+    ...checkUrlTemplate(url, Object.keys(params)),
     ...counters.flatMap(([name, counter]) => checkCounter(`discover.params.${name}`, counter)),
     ...(secondOpen
       ? [

@@ -4,15 +4,16 @@ import { closest } from '../../extract/nodes.ts'
 import { rawTextOf } from '../../extract/text.ts'
 import type { HtmlPage } from './html-page.ts'
 
-export type Entry = [name: string, value: string]
+export type FormEntry = [name: string, value: string]
 
-function has(element: Element, attribute: string): boolean {
+function hasAttribute(element: Element, attribute: string): boolean {
   return Object.hasOwn(element.attribs, attribute)
 }
 
 function isDisabled(element: Element): boolean {
   const disables = (outer: Element): boolean =>
-    has(outer, 'disabled') && (outer === element || outer.name === 'fieldset' || outer.name === 'optgroup')
+    hasAttribute(outer, 'disabled') &&
+    (outer === element || outer.name === 'fieldset' || outer.name === 'optgroup')
   return closest(element, disables) !== undefined
 }
 
@@ -21,27 +22,29 @@ function optionValue(option: Element): string {
   return option.attribs.value ?? text.replace(/^ | $/g, '')
 }
 
-function optionsOf(select: Element): Element[] {
+function findOptions(select: Element): Element[] {
   return findAll(({ name }) => name === 'option', select.children)
 }
 
 function isInDisabledGroup(option: Element): boolean {
-  return closest(option, (outer) => outer.name === 'optgroup' && has(outer, 'disabled')) !== undefined
+  return (
+    closest(option, (outer) => outer.name === 'optgroup' && hasAttribute(outer, 'disabled')) !== undefined
+  )
 }
 
 /** What a person could choose, less the empty "please choose". */
-export function choicesOf(element: Element): string[] {
-  const options = element.name === 'option' ? [element] : optionsOf(element)
+export function listOptionValues(element: Element): string[] {
+  const options = element.name === 'option' ? [element] : findOptions(element)
   return options
-    .filter((option) => !has(option, 'disabled') && !isInDisabledGroup(option))
+    .filter((option) => !hasAttribute(option, 'disabled') && !isInDisabledGroup(option))
     .map(optionValue)
     .filter((value) => value !== '')
 }
 
 function selectedValues(select: Element): string[] {
-  const options = optionsOf(select)
-  let selected = options.filter((option) => has(option, 'selected'))
-  if (!has(select, 'multiple')) {
+  const options = findOptions(select)
+  let selected = options.filter((option) => hasAttribute(option, 'selected'))
+  if (!hasAttribute(select, 'multiple')) {
     const isDropDown = !(Number(select.attribs.size) > 1)
     const first = isDropDown ? options.filter((option) => !isDisabled(option)).slice(0, 1) : []
     selected = selected.length > 0 ? selected.slice(-1) : first
@@ -49,7 +52,7 @@ function selectedValues(select: Element): string[] {
   return selected.filter((option) => !isDisabled(option)).map(optionValue)
 }
 
-function typeOf(control: Element): string {
+function controlType(control: Element): string {
   if (control.name === 'select' || control.name === 'textarea') return control.name
   return control.attribs.type?.toLowerCase() ?? (control.name === 'button' ? 'submit' : 'text')
 }
@@ -62,7 +65,7 @@ export function controlsByForm(page: HtmlPage): Map<Element, Element[]> {
   for (const element of page.all('form, input, select, textarea, button')) {
     if (element.name === 'form') emptyForm = element.children.length === 0 ? element : undefined
     else if (!isDisabled(element)) {
-      const owner = has(element, 'form')
+      const owner = hasAttribute(element, 'form')
         ? [...forms.keys()].find((form) => form.attribs.id === element.attribs.form)
         : (closest(element, ({ name }) => name === 'form') ?? emptyForm)
       if (owner) forms.get(owner)?.push(element)
@@ -73,13 +76,13 @@ export function controlsByForm(page: HtmlPage): Map<Element, Element[]> {
 
 /** The button that pressing Enter would use. */
 export function defaultButton(controls: Element[]): Element | undefined {
-  return controls.find((control) => ['submit', 'image'].includes(typeOf(control)))
+  return controls.find((control) => ['submit', 'image'].includes(controlType(control)))
 }
 
 /** What a control submits, by the HTML Standard's "constructing the entry list". */
-export function entriesOf(control: Element, button: Element | undefined, encoding: string): Entry[] {
+export function controlEntries(control: Element, button: Element | undefined, encoding: string): FormEntry[] {
   const { name, value } = control.attribs
-  const type = typeOf(control)
+  const type = controlType(control)
   if (control === button && type === 'image') {
     return ['x', 'y'].map((axis) => [name ? `${name}.${axis}` : axis, '0'])
   }
@@ -91,7 +94,7 @@ export function entriesOf(control: Element, button: Element | undefined, encodin
       return [[name, rawTextOf(control).replaceAll('\n', '\r\n')]]
     case 'checkbox':
     case 'radio':
-      return has(control, 'checked') ? [[name, value ?? 'on']] : []
+      return hasAttribute(control, 'checked') ? [[name, value ?? 'on']] : []
     case 'submit':
     case 'image':
     case 'button':

@@ -1,9 +1,9 @@
 import { labelToName } from '@exodus/bytes/encoding.js'
-import { parseAddress } from '../address.ts'
-import { Refusal } from '../failure.ts'
-import type { Outgoing } from '../http/redirect.ts'
+import { PermanentError } from '../errors.ts'
+import type { HttpRequest } from '../http/redirect.ts'
 import type { PageRequest } from '../types.ts'
-import { controlsByForm, defaultButton, entriesOf } from './controls.ts'
+import { parseHttpUrl } from '../url.ts'
+import { controlEntries, controlsByForm, defaultButton } from './controls.ts'
 import { encodeFields, FORM_TYPE } from './encode.ts'
 import type { HtmlPage } from './html-page.ts'
 
@@ -15,7 +15,7 @@ export interface Form {
   charset: string
   /** Encoded `name=value` pairs. */
   pairs: string[]
-  multipart: Outgoing['multipart']
+  multipart: HttpRequest['multipart']
 }
 
 /** The first form that the selector matches, or that holds a control which it matches. */
@@ -28,8 +28,8 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
   const button = defaultButton(controls)
   const attribute = (name: string): string => button?.attribs[`form${name}`] ?? element.attribs[name] ?? ''
   const base = URL.parse(page.all('base[href]')[0]?.attribs.href ?? '', page.url)?.href ?? page.url
-  const action = parseAddress(attribute('action') || page.url, base)
-  if (!action) throw new Refusal(`The form on ${page.url} is sent by a script, not to an address`)
+  const action = parseHttpUrl(attribute('action') || page.url, base)
+  if (!action) throw new PermanentError(`The form on ${page.url} is sent by a script, not to an address`)
   action.hash = ''
   const accepted = element.attribs['accept-charset']?.split(/[\s,]+/).map((label) => labelToName(label))
   const charset = accepted?.find(Boolean) ?? page.encoding
@@ -42,7 +42,7 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
     method: attribute('method').toUpperCase() === 'POST' ? 'POST' : 'GET',
     charset,
     pairs: controls
-      .flatMap((control) => entriesOf(control, button, charset))
+      .flatMap((control) => controlEntries(control, button, charset))
       .map((entry) => encodeFields([entry], charset)),
     multipart: attribute('enctype').toLowerCase() === 'multipart/form-data' ? { fileFields } : undefined,
   }
@@ -50,18 +50,21 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
 
 export function requireForm(page: HtmlPage, selector: string): Form {
   const form = findForm(page, selector)
-  if (!form) throw new Refusal(`No form on ${page.url} matches "${selector}"`)
+  if (!form) throw new PermanentError(`No form on ${page.url} matches "${selector}"`)
   return form
 }
 
 /** The request for these encoded fields alone. A GET replaces the action's query, as in a browser. */
-export function requestOf({ action, method }: Pick<Form, 'action' | 'method'>, fields: string): PageRequest {
+export function buildFormRequest(
+  { action, method }: Pick<Form, 'action' | 'method'>,
+  fields: string,
+): PageRequest {
   if (method === 'POST') return { url: action, method, body: fields, contentType: FORM_TYPE }
   return { url: action.replace(/\?.*/, '') + (fields && `?${fields}`) }
 }
 
 /** Completes a request of `requestOf` with the form's other fields, each in its place. */
-export function submit(form: Form, { method, url, body }: PageRequest): Outgoing {
+export function buildSubmission(form: Form, { method, url, body }: PageRequest): HttpRequest {
   const given = (method ? (body ?? '') : new URL(url).search.slice(1)).split('&').filter(Boolean)
   const nameOf = (pair: string): string => pair.slice(0, pair.indexOf('='))
   const unplaced = new Map(given.map((pair) => [nameOf(pair), pair]))
@@ -73,7 +76,7 @@ export function submit(form: Form, { method, url, body }: PageRequest): Outgoing
     return replacement
   })
   const fields = [...placed, ...unplaced.values()].join('&')
-  const request = requestOf({ action: form.action, method: method ?? 'GET' }, fields)
+  const request = buildFormRequest({ action: form.action, method: method ?? 'GET' }, fields)
   // Guards against forged requests look at where a form was sent from.
   const { origin } = new URL(form.pageUrl)
   const referer = form.action.startsWith(`${origin}/`) ? form.pageUrl : `${origin}/`

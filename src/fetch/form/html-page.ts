@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { parseDocument } from '../../extract/document.ts'
 import { compileSelector } from '../../extract/select.ts'
 import { decodePage } from '../decode.ts'
-import { Refusal, whyNoPage } from '../failure.ts'
+import { describeFailure, PermanentError } from '../errors.ts'
 import type { FetchResult } from '../types.ts'
 
 /** A page that is read for its form controls. */
@@ -12,8 +12,9 @@ export interface HtmlPage {
   all(selector: string): Element[]
 }
 
-export function htmlPageOf(url: string, result: FetchResult, charset: string | undefined): HtmlPage {
-  if (result.outcome !== 'page') throw new Refusal(`${url} could not be read: ${whyNoPage(result)}`)
+export function parseHtmlPage(url: string, result: FetchResult, charset: string | undefined): HtmlPage {
+  if (result.outcome !== 'page')
+    throw new PermanentError(`${url} could not be read: ${describeFailure(result)}`)
   const { text, encoding } = decodePage(result.body, result.contentType, charset)
   const document = parseDocument(text)
   return {

@@ -1,44 +1,48 @@
 import { LRUCache } from 'lru-cache'
 import type { Send } from '../http/redirect.ts'
-import type { FetchResult, FormPlace, PageRequest } from '../types.ts'
-import { type Form, requireForm, submit } from './form.ts'
-import { htmlPageOf } from './html-page.ts'
+import type { FetchResult, FormLocator, PageRequest } from '../types.ts'
+import { buildSubmission, type Form, requireForm } from './form.ts'
+import { parseHtmlPage } from './html-page.ts'
 
 // What frameworks answer to a token that has expired.
-const STALE_TOKEN = new Set([400, 403, 419, 422])
-const KEPT_MS = 10 * 60_000
-const ROUNDS = 3
+const STALE_TOKEN_STATUSES = new Set([400, 403, 419, 422])
+const FORM_TTL_MS = 10 * 60_000
+const MAX_ATTEMPTS = 3
 
 /** Submits requests with the hidden fields of their form, which is read again when they go stale. */
-export function formSubmitter(
+export function createFormSubmitter(
   send: Send,
   charset: string | undefined,
-): (request: PageRequest, place: FormPlace) => Promise<FetchResult> {
-  const forms = new LRUCache<string, Promise<Form>>({ max: 100, ttl: KEPT_MS })
+): (request: PageRequest, locator: FormLocator) => Promise<FetchResult> {
+  const forms = new LRUCache<string, Promise<Form>>({ max: 100, ttl: FORM_TTL_MS })
 
-  async function read({ page, selector }: FormPlace, key: string): Promise<Form> {
+  async function read({ page, selector }: FormLocator, key: string): Promise<Form> {
     try {
-      return requireForm(htmlPageOf(page, await send({ url: page }), charset), selector)
+      return requireForm(parseHtmlPage(page, await send({ url: page }), charset), selector)
     } catch (error) {
       forms.delete(key)
       throw error
     }
   }
 
-  return async (request, place) => {
-    const key = `${place.page} ${place.selector}`
+  return async (request, locator) => {
+    const key = `${locator.page} ${locator.selector}`
     let refused: { result: FetchResult; pairs: string } | undefined
-    for (let round = 1; ; round++) {
-      const reading = forms.get(key) ?? read(place, key)
-      forms.set(key, reading, { noUpdateTTL: true })
-      const form = await reading
+    for (let attempt = 1; ; attempt++) {
+      const pending = forms.get(key) ?? read(locator, key)
+      forms.set(key, pending, { noUpdateTTL: true })
+      const form = await pending
       const pairs = form.pairs.join('&')
       if (refused?.pairs === pairs) return refused.result
-      const result = await send(submit(form, request))
-      if (round === ROUNDS || result.outcome !== 'failed' || !STALE_TOKEN.has(result.status ?? 0))
+      const result = await send(buildSubmission(form, request))
+      if (
+        attempt === MAX_ATTEMPTS ||
+        result.outcome !== 'failed' ||
+        !STALE_TOKEN_STATUSES.has(result.status ?? 0)
+      )
         return result
       refused = { result, pairs }
-      if (forms.get(key) === reading) forms.delete(key)
+      if (forms.get(key) === pending) forms.delete(key)
     }
   }
 }

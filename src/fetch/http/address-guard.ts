@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns'
 import { isIP, type LookupFunction } from 'node:net'
 import ipaddr from 'ipaddr.js'
-import { Refusal } from '../failure.ts'
+import { PermanentError } from '../errors.ts'
 
 /** Whether an IP address is on the public internet. IPv4 inside IPv6 is judged as IPv4. */
 export function isPublicAddress(address: string): boolean {
@@ -17,7 +17,7 @@ export class AddressGuard {
 
   /** Each entry is a host as an address spells it, with or without a port. */
   constructor(allowHosts: string[]) {
-    this.#allowed = new Set(allowHosts.map((entry) => normaliseEntry(entry.trim())))
+    this.#allowed = new Set(allowHosts.map((entry) => normalizeEntry(entry.trim())))
   }
 
   allows({ hostname, port, protocol }: URL): boolean {
@@ -32,7 +32,7 @@ export class AddressGuard {
   lookupFor(origin: URL): LookupFunction {
     if (this.allows(origin)) return lookup
     const host = bareHost(origin)
-    if (isIP(host) && !isPublicAddress(host)) throw refusal(host)
+    if (isIP(host) && !isPublicAddress(host)) throw privateAddressError(host)
     return publicLookup
   }
 }
@@ -46,17 +46,17 @@ const publicLookup: LookupFunction = (host, options, callback) => {
   lookup(host, options, (error, found, family) => {
     if (error) return callback(error, found, family)
     const addresses = Array.isArray(found) ? found.map(({ address }) => address) : [found]
-    callback(addresses.every(isPublicAddress) ? null : refusal(host), found, family)
+    callback(addresses.every(isPublicAddress) ? null : privateAddressError(host), found, family)
   })
 }
 
-function refusal(host: string): Refusal {
-  return new Refusal(
+function privateAddressError(host: string): PermanentError {
+  return new PermanentError(
     `${host} is a private, loopback or link-local address; list it in GLEANERY_ALLOW_HOSTS to allow it`,
   )
 }
 
-function normaliseEntry(entry: string): string {
+function normalizeEntry(entry: string): string {
   if (isIP(entry) === 6) return new URL(`http://[${entry}]`).hostname
   const host = entry.replace(/^https?:\/\/|\/$/gi, '')
   const port = /:\d+$/.exec(host)?.[0] ?? ''

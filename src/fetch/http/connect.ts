@@ -2,7 +2,7 @@ import { constants } from 'node:crypto'
 import type { LookupAddress } from 'node:dns'
 import { connect, type LookupFunction, type Socket } from 'node:net'
 import { buildConnector } from 'undici'
-import { Timeout } from '../failure.ts'
+import { TimeoutError } from '../errors.ts'
 import { type AddressGuard, bareHost } from './address-guard.ts'
 
 // RFC 8305, section 8.
@@ -18,7 +18,10 @@ export interface ConnectOptions {
 }
 
 /** Connects only to addresses that the guard has passed. */
-export function guardedConnector(guard: AddressGuard, options: ConnectOptions): buildConnector.connector {
+export function createGuardedConnector(
+  guard: AddressGuard,
+  options: ConnectOptions,
+): buildConnector.connector {
   const startTls = buildConnector({ ...TLS_OPTIONS, timeout: options.timeoutMs })
   async function open(origin: URL): Promise<Socket> {
     const addresses = await resolveHost(guard.lookupFor(origin), bareHost(origin))
@@ -67,7 +70,7 @@ function connectToFirst(
   return new Promise((resolve, reject) => {
     const racing = new Set<Socket>()
     const failures: NodeJS.ErrnoException[] = []
-    const deadline = setTimeout(() => finish(new Timeout(timeoutMs)), timeoutMs)
+    const deadline = setTimeout(() => finish(new TimeoutError(timeoutMs)), timeoutMs)
     let nextAttempt: NodeJS.Timeout | undefined
 
     function finish(outcome: Socket | Error): void {

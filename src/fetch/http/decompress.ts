@@ -1,6 +1,6 @@
 import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type ZlibOptions } from 'node:zlib'
 import { errorMessage } from '../../errors.ts'
-import { Refusal } from '../failure.ts'
+import { PermanentError } from '../errors.ts'
 
 const GZIP_HEADER_BYTES = 10
 const GZIP_TRAILER_BYTES = 8
@@ -11,8 +11,8 @@ interface Inflated {
   engine: { bytesWritten: number }
 }
 
-export function tooLarge(maxBytes: number): Refusal {
-  return new Refusal(`The reply is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
+export function tooLargeError(maxBytes: number): PermanentError {
+  return new PermanentError(`The reply is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
 }
 
 /** Undoes `Content-Encoding`. A stream that was cut short is an error, never half a page. */
@@ -22,15 +22,18 @@ export function decompress(body: Uint8Array, codings: string, maxBytes: number):
     const plain = codings
       .toLowerCase()
       .split(',')
-      .reduceRight((bytes, coding) => (bytes.length > 0 ? undo(coding.trim(), bytes, options) : bytes), body)
+      .reduceRight(
+        (bytes, coding) => (bytes.length > 0 ? decode(coding.trim(), bytes, options) : bytes),
+        body,
+      )
     return Buffer.from(new Uint8Array(plain).buffer)
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes)
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLargeError(maxBytes)
     throw new Error(`The reply cannot be decompressed as ${codings}: ${errorMessage(error)}`)
   }
 }
 
-function undo(coding: string, bytes: Uint8Array, options: ZlibOptions): Uint8Array {
+function decode(coding: string, bytes: Uint8Array, options: ZlibOptions): Uint8Array {
   switch (coding) {
     case 'gzip':
     case 'x-gzip':

@@ -3,9 +3,9 @@ import { Tokenizer } from 'htmlparser2'
 
 // A browser that runs scripts makes no live elements of what these hold.
 const INERT = new Set(['noscript', 'template', 'iframe', 'noembed', 'noframes'])
-const UNSEEN = new Set(['script', 'style', 'title'])
+const INVISIBLE = new Set(['script', 'style', 'title'])
 // The end of `http-equiv`. Its first letter is rare, so the search runs at the speed of memory.
-const MARKS = [Buffer.from('quiv'), Buffer.from('QUIV')]
+const NEEDLES = [Buffer.from('quiv'), Buffer.from('QUIV')]
 const REFRESH_VALUE = /^quiv\s*=\s*["']?refresh/i
 
 /** What a page's markup says about refreshing it. */
@@ -18,10 +18,10 @@ export interface RefreshMarkup {
 }
 
 /** The offset of the last thing in these bytes that looks like a refresh, or -1. Almost no page has one. */
-export function findRefreshMark(body: Buffer): number {
+export function findLastRefreshOffset(body: Buffer): number {
   let last = -1
-  for (const mark of MARKS) {
-    for (let at = body.indexOf(mark); at >= 0; at = body.indexOf(mark, at + 1)) {
+  for (const needle of NEEDLES) {
+    for (let at = body.indexOf(needle); at >= 0; at = body.indexOf(needle, at + 1)) {
       if (at > last && REFRESH_VALUE.test(body.toString('latin1', at, at + 64))) last = at
     }
   }
@@ -76,7 +76,8 @@ export function scanRefreshMarkup(html: string, end: number): RefreshMarkup {
         if (readName(from, to) === inert && --inertDepth === 0) inert = undefined
       },
       ontext(from, to) {
-        if (!inert && !UNSEEN.has(tag)) markup.textLength += html.slice(from, to).replace(/\s+/g, '').length
+        if (!inert && !INVISIBLE.has(tag))
+          markup.textLength += html.slice(from, to).replace(/\s+/g, '').length
       },
       onattribentity: ignore,
       ontextentity: ignore,

@@ -1,14 +1,14 @@
-import type { Secrets } from '../access/secrets.ts'
-import { escapeBytes, withoutAnchor } from '../address.ts'
-import { Refusal } from '../failure.ts'
+import type { Secrets } from '../auth/secrets.ts'
+import { PermanentError } from '../errors.ts'
 import type { FetchResult } from '../types.ts'
-import { type Exchange, headerOf, type Reply } from './exchange.ts'
+import { escapeBytes, stripFragment } from '../url.ts'
+import { getHeader, type HttpResponse, type TransportRequest } from './dispatch.ts'
 import { findRefresh } from './refresh.ts'
 
-const REDIRECTS = new Set([301, 302, 303, 307, 308])
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308])
 
 /** A request as the client takes it: secrets are still placeholders. */
-export interface Outgoing extends Partial<Omit<Exchange, 'url' | 'timeoutMs'>> {
+export interface HttpRequest extends Partial<Omit<TransportRequest, 'url' | 'timeoutMs'>> {
   url: string
   /** The encoding in which secrets are escaped. Default: the template's. */
   charset?: string
@@ -23,18 +23,18 @@ export interface Outgoing extends Partial<Omit<Exchange, 'url' | 'timeoutMs'>> {
 }
 
 /** One layer of a session: each wraps the next. */
-export type Send = (request: Outgoing) => Promise<FetchResult>
+export type Send = (request: HttpRequest) => Promise<FetchResult>
 
 export interface Redirect {
-  request: Outgoing
+  request: HttpRequest
   isPermanent: boolean
 }
 
 /** The request that a response redirects to, as the Fetch Standard makes it. A refresh acts as a 303. */
 export function findRedirect(
-  request: Outgoing,
+  request: HttpRequest,
   from: URL,
-  response: Reply,
+  response: HttpResponse,
   { secrets, charset }: { secrets: Secrets; charset: string | undefined },
 ): Redirect | undefined {
   const { status } = response
@@ -42,11 +42,11 @@ export function findRedirect(
   const refresh = isDocument
     ? findRefresh(from, response, { charset, isRendered: request.isRendered })
     : undefined
-  const location = REDIRECTS.has(status) ? headerOf(response, 'location') : refresh?.href
+  const location = REDIRECT_STATUSES.has(status) ? getHeader(response, 'location') : refresh?.href
   if (location === undefined) return undefined
   const escaped = escapeBytes(location)
-  const target = URL.parse(secrets.concealInAddress(escaped), from.href)
-  if (!target) throw new Refusal(`Redirected to a URL that is not valid: ${escaped.slice(0, 200)}`)
+  const target = URL.parse(secrets.concealInUrl(escaped), from.href)
+  if (!target) throw new PermanentError(`Redirected to a URL that is not valid: ${escaped.slice(0, 200)}`)
   if (!refresh) target.hash ||= from.hash
 
   const keepsBody = !refresh && (status >= 307 || (status !== 303 && request.method !== 'POST'))
@@ -58,7 +58,7 @@ export function findRedirect(
   return {
     request: {
       ...request,
-      url: withoutAnchor(target.href),
+      url: stripFragment(target.href),
       headers,
       ...(!keepsBody && { method: 'GET', body: undefined }),
     },

@@ -1,10 +1,10 @@
 import { encodeQuery } from '../../extract/links/resolve.ts'
-import { escapeBytes, parseAddress, withoutAnchor } from '../address.ts'
 import { decodePage } from '../decode.ts'
 import { parseMediaType } from '../media-type.ts'
 import { requestKey } from '../request-key.ts'
-import { headerOf, type Reply } from './exchange.ts'
-import { findRefreshMark, scanRefreshMarkup } from './meta-refresh.ts'
+import { escapeBytes, parseHttpUrl, stripFragment } from '../url.ts'
+import { getHeader, type HttpResponse } from './dispatch.ts'
+import { findLastRefreshOffset, scanRefreshMarkup } from './meta-refresh.ts'
 
 // Nobody can read a page that leaves sooner than this.
 const MIN_READING_SECONDS = 5
@@ -30,20 +30,20 @@ export function parseRefresh(content: string): Refresh | undefined {
 /** Where a response sends its visitor by a `Refresh` header or a `<meta>`, if that amounts to a redirect. */
 export function findRefresh(
   from: URL,
-  response: Reply,
+  response: HttpResponse,
   { charset, isRendered }: { charset?: string; isRendered?: boolean },
 ): Refresh | undefined {
   const { status, body } = response
   if (status >= 300 || !body) return undefined
-  const contentType = headerOf(response, 'content-type')
-  const header = headerOf(response, 'refresh')
+  const contentType = getHeader(response, 'content-type')
+  const header = getHeader(response, 'refresh')
   const isUtf16 = body[0] === 0xff || body[0] === 0xfe
   const mayBeHtml = parseMediaType(contentType).kind !== 'json'
-  const lastMark = isUtf16 ? body.length : mayBeHtml ? findRefreshMark(body) : -1
-  if (header === undefined && lastMark < 0) return undefined
+  const lastOffset = isUtf16 ? body.length : mayBeHtml ? findLastRefreshOffset(body) : -1
+  if (header === undefined && lastOffset < 0) return undefined
 
   const { text, kind, encoding } = decodePage(body, contentType, charset)
-  const { contents, base } = scanRefreshMarkup(kind === 'html' ? text : '', lastMark)
+  const { contents, base } = scanRefreshMarkup(kind === 'html' ? text : '', lastOffset)
   const baseUrl = URL.parse(base ?? '', from.href) ?? from
   const refresh =
     findFirstValid([escapeBytes(header ?? '')], from, undefined) ??
@@ -68,6 +68,6 @@ function findFirstValid(contents: string[], base: URL, encoding: string | undefi
 
 /** With another scheme, such as an app's, the browser stays on the page. */
 function leadsElsewhere({ href }: Refresh, from: URL): boolean {
-  if (!parseAddress(href)) return false
-  return requestKey({ url: withoutAnchor(href) }) !== requestKey({ url: from.href })
+  if (!parseHttpUrl(href)) return false
+  return requestKey({ url: stripFragment(href) }) !== requestKey({ url: from.href })
 }

@@ -1,15 +1,15 @@
 import { setMaxListeners } from 'node:events'
 import { LRUCache } from 'lru-cache'
 import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici'
-import { basicAuthorization } from '../address.ts'
-import { causeOf, Refusal } from '../failure.ts'
+import { describeError, PermanentError } from '../errors.ts'
+import { basicAuthorization } from '../url.ts'
 import { type AddressGuard, bareHost } from './address-guard.ts'
-import { guardedConnector, resolveHost, TLS_OPTIONS } from './connect.ts'
-import { type Exchange, exchange, type Reply } from './exchange.ts'
+import { createGuardedConnector, resolveHost, TLS_OPTIONS } from './connect.ts'
+import { dispatchRequest, type HttpResponse, type TransportRequest } from './dispatch.ts'
 
 /** Guarded connections: every request of the product leaves through one of these. */
 export interface Transport {
-  send(request: Exchange): Promise<Reply>
+  send(request: TransportRequest): Promise<HttpResponse>
   /** Aborts what is under way. */
   close(): Promise<void>
 }
@@ -24,10 +24,10 @@ function openTransport(
 ): Transport {
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
-  const connect = guardedConnector(guard, { timeoutMs, signal: closing.signal })
+  const connect = createGuardedConnector(guard, { timeoutMs, signal: closing.signal })
   const agent = createAgent({ ...CLIENT_OPTIONS, connect })
   return {
-    send: (request) => exchange(agent, request),
+    send: (request) => dispatchRequest(agent, request),
     async close() {
       await agent.destroy()
       closing.abort()
@@ -35,12 +35,16 @@ function openTransport(
   }
 }
 
-export function directTransport(guard: AddressGuard, timeoutMs: number, connections?: number): Transport {
+export function createDirectTransport(
+  guard: AddressGuard,
+  timeoutMs: number,
+  connections?: number,
+): Transport {
   return openTransport(guard, timeoutMs, (options) => new Agent({ ...options, connections }))
 }
 
 /** The proxy makes the real connection, so each target is resolved and checked here first. */
-export function proxyTransport(guard: AddressGuard, timeoutMs: number, proxy: URL): Transport {
+export function createProxyTransport(guard: AddressGuard, timeoutMs: number, proxy: URL): Transport {
   // A forbidden IP address is refused at once.
   guard.lookupFor(proxy)
   const transport = openTransport(
@@ -64,9 +68,9 @@ export function proxyTransport(guard: AddressGuard, timeoutMs: number, proxy: UR
     try {
       await resolveHost(guard.lookupFor(url), bareHost(url))
     } catch (error) {
-      if (error instanceof Refusal) throw error
+      if (error instanceof PermanentError) throw error
       const advice = 'list it in GLEANERY_ALLOW_HOSTS to leave it to the proxy'
-      throw new Refusal(`${url.hostname} cannot be checked: ${causeOf(error)}; ${advice}`)
+      throw new PermanentError(`${url.hostname} cannot be checked: ${describeError(error)}; ${advice}`)
     }
     checked.set(url.origin, true)
   }

@@ -4,7 +4,7 @@ import type { Logger } from 'pino'
 import type { Browser } from 'playwright-core'
 import { GleaneryError } from '../../errors.ts'
 
-const NAMES = [
+const EXECUTABLE_NAMES = [
   'chromium',
   'chromium-browser',
   'google-chrome',
@@ -15,7 +15,7 @@ const NAMES = [
 
 // The browser has no network of its own. What a page asks for is fetched for it, through the address
 // guard; whatever cannot be intercepted (WebSockets, WebRTC, preconnects) meets a proxy that is not there.
-const OFFLINE = [
+const OFFLINE_FLAGS = [
   '--proxy-server=http://offline.invalid',
   '--proxy-bypass-list=<-loopback>',
   '--host-resolver-rules=MAP * ~NOTFOUND',
@@ -25,7 +25,7 @@ const OFFLINE = [
 
 export function findChromium(): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean)
-  return NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
+  return EXECUTABLE_NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
 }
 
 /** One browser for all rendering sessions, running only while there is one. */
@@ -39,10 +39,10 @@ export class Chromium {
     this.#log = log
   }
 
-  join(): void {
+  acquire(): void {
     const executable = findChromium()
     if (!executable) {
-      const advice = `install Chromium, so that one of these is on PATH: ${NAMES.join(', ')}`
+      const advice = `install Chromium, so that one of these is on PATH: ${EXECUTABLE_NAMES.join(', ')}`
       throw new GleaneryError('crawl_refused', `fetch.render needs a browser: ${advice}`)
     }
     this.#executable = executable
@@ -62,7 +62,7 @@ export class Chromium {
     return starting
   }
 
-  async leave(): Promise<void> {
+  async release(): Promise<void> {
     if (--this.#users > 0) return
     const running = this.#browser
     this.#browser = undefined
@@ -77,7 +77,7 @@ async function launch(executablePath: string, log: Logger): Promise<Browser> {
   const { chromium } = await import('playwright-core')
   const options = {
     executablePath,
-    args: OFFLINE,
+    args: OFFLINE_FLAGS,
     env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('GLEANERY_'))),
     handleSIGINT: false,
     handleSIGTERM: false,

@@ -1,21 +1,21 @@
 import type { Logger } from 'pino'
 import type { BrowserContext } from 'playwright-core'
-import type { Identity } from '../access/identity.ts'
+import type { SessionAuth } from '../auth/session-auth.ts'
 
 /** The session's jar decides what is sent. This lets a page's scripts read from it and write to it. */
-export class ScriptCookies {
+export class BrowserCookies {
   readonly #context: BrowserContext
-  readonly #identity: Identity
+  readonly #identity: SessionAuth
   readonly #log: Logger
   readonly #known = new Set<string>()
 
-  constructor(context: BrowserContext, identity: Identity, log: Logger) {
+  constructor(context: BrowserContext, auth: SessionAuth, log: Logger) {
     this.#log = log
     this.#context = context
-    this.#identity = identity
+    this.#identity = auth
   }
 
-  async lend(url: URL, isHome: boolean): Promise<void> {
+  async copyToBrowser(url: URL, isHome: boolean): Promise<void> {
     for (const cookie of this.#identity.cookiesForScripts(url, isHome)) {
       const pair = `${cookie.name}=${cookie.value}`
       if (this.#known.has(pair)) continue
@@ -29,12 +29,12 @@ export class ScriptCookies {
     }
   }
 
-  async collect(url: string): Promise<void> {
+  async copyFromBrowser(url: string): Promise<void> {
     for (const { name, value, path, domain } of await this.#context.cookies(url)) {
       const pair = `${name}=${value}`
       if (this.#known.has(pair)) continue
       this.#known.add(pair)
-      this.#identity.keepCookies(
+      this.#identity.storeCookies(
         url,
         `${pair}; Path=${path}${domain.startsWith('.') ? `; Domain=${domain}` : ''}`,
       )

@@ -1,25 +1,25 @@
 import { once, setMaxListeners } from 'node:events'
 import type { Page } from 'playwright-core'
 import { errorMessage } from '../../errors.ts'
-import { withoutAnchor } from '../address.ts'
 import { decodePage } from '../decode.ts'
-import { Refusal } from '../failure.ts'
-import { tooLarge } from '../http/decompress.ts'
+import { PermanentError } from '../errors.ts'
+import { tooLargeError } from '../http/decompress.ts'
 import type { Send } from '../http/redirect.ts'
 import { MAX_PAGE_BYTES } from '../limits.ts'
 import { takingTurns } from '../turns.ts'
 import type { FetchedPage } from '../types.ts'
+import { stripFragment } from '../url.ts'
 import type { Chromium } from './chromium.ts'
-import { Tab, type TabParts } from './tab.ts'
-import { Windows } from './windows.ts'
+import { Tab, type TabDeps } from './tab.ts'
+import { TabPool } from './tab-pool.ts'
 
-const MOST_TABS = 8
+const MAX_TABS = 8
 const QUIET_MS = 500
 // Once the awaited element is there, the rest gets a moment to arrive.
 const QUIET_AFTER_MATCH_MS = 50
-const PATIENCE_AFTER_MATCH_MS = 3000
+const MAX_WAIT_AFTER_MATCH_MS = 3000
 
-export interface RendererParts extends TabParts {
+export interface RendererDeps extends TabDeps {
   chromium: Chromium
   waitFor: string | undefined
   concurrency: number
@@ -28,62 +28,64 @@ export interface RendererParts extends TabParts {
 }
 
 /** Fetches each page as any other, and then lets the browser run its scripts. */
-export function renderer(parts: RendererParts): Send {
-  const inTurn = takingTurns(Math.min(parts.concurrency, MOST_TABS))
-  const windows = new Windows(parts.chromium, parts.identity.userAgent, parts.signal, parts.log)
+export function createRenderer(deps: RendererDeps): Send {
+  const limit = takingTurns(Math.min(deps.concurrency, MAX_TABS))
+  const windows = new TabPool(deps.chromium, deps.auth.userAgent, deps.signal, deps.log)
   return (request) =>
-    inTurn(async () => {
-      const result = await parts.sendPage({ ...request, isRendered: true })
+    limit(async () => {
+      const result = await deps.sendPage({ ...request, isRendered: true })
       if (result.outcome !== 'page') return result
-      const { kind, encoding } = decodePage(result.body, result.contentType, parts.charset)
-      return kind === 'html' ? { ...(await render(result, windows, parts)), siteEncoding: encoding } : result
+      const { kind, encoding } = decodePage(result.body, result.contentType, deps.charset)
+      return kind === 'html' ? { ...(await render(result, windows, deps)), siteEncoding: encoding } : result
     })
 }
 
-async function render(fetched: FetchedPage, windows: Windows, parts: RendererParts): Promise<FetchedPage> {
+async function render(fetched: FetchedPage, windows: TabPool, deps: RendererDeps): Promise<FetchedPage> {
   try {
-    return await windows.use((page) => drawInTime(page, fetched, parts))
+    return await windows.use((page) => renderWithTimeout(page, fetched, deps))
   } catch (error) {
-    parts.signal.throwIfAborted()
-    if (error instanceof Refusal) throw error
+    deps.signal.throwIfAborted()
+    if (error instanceof PermanentError) throw error
     throw new Error(`The browser failed: ${errorMessage(error).split('\n')[0]}`)
   }
 }
 
-async function drawInTime(page: Page, fetched: FetchedPage, parts: RendererParts): Promise<FetchedPage> {
-  const { waitFor, timeoutMs, signal } = parts
-  const ending = new AbortController()
-  setMaxListeners(0, ending.signal)
-  const tab = new Tab(page, parts, ending)
+async function renderWithTimeout(page: Page, fetched: FetchedPage, deps: RendererDeps): Promise<FetchedPage> {
+  const { waitFor, timeoutMs, signal } = deps
+  const controller = new AbortController()
+  setMaxListeners(0, controller.signal)
+  const tab = new Tab(page, deps, controller)
 
-  async function draw(): Promise<FetchedPage> {
+  async function load(): Promise<FetchedPage> {
     signal.throwIfAborted()
     await tab.open(fetched)
     if (waitFor) await page.locator(`css=${waitFor}`).first().waitFor({ state: 'attached' })
-    await (waitFor ? tab.settle(QUIET_AFTER_MATCH_MS, PATIENCE_AFTER_MATCH_MS) : tab.settle(QUIET_MS))
+    await (waitFor
+      ? tab.waitForNetworkIdle(QUIET_AFTER_MATCH_MS, MAX_WAIT_AFTER_MATCH_MS)
+      : tab.waitForNetworkIdle(QUIET_MS))
     // The byte order mark outranks the page's <meta> and the template's charset, which no longer apply.
     const body = new TextEncoder().encode(`\uFEFF${await page.content()}`)
-    if (body.length > MAX_PAGE_BYTES) throw tooLarge(MAX_PAGE_BYTES)
-    const url = withoutAnchor(page.url())
+    if (body.length > MAX_PAGE_BYTES) throw tooLargeError(MAX_PAGE_BYTES)
+    const url = stripFragment(page.url())
     const redirected = tab.hasNavigated && url !== fetched.url ? 'temporary' : fetched.redirected
     return { outcome: 'page', url, redirected, contentType: 'text/html', body }
   }
 
   const timer = setTimeout(() => {
     const what = waitFor ? `"${waitFor}" did not appear` : 'the page did not come to rest'
-    const hint = tab.missing ? `; it could not load ${tab.missing}` : ''
-    ending.abort(new Refusal(`Timed out: ${what} within ${timeoutMs} ms${hint}`))
+    const hint = tab.lastFailure ? `; it could not load ${tab.lastFailure}` : ''
+    controller.abort(new PermanentError(`Timed out: ${what} within ${timeoutMs} ms${hint}`))
   }, timeoutMs)
-  const stop = (): void => ending.abort(signal.reason)
+  const stop = (): void => controller.abort(signal.reason)
   signal.addEventListener('abort', stop)
   try {
-    const ended = once(ending.signal, 'abort').then(() => Promise.reject(ending.signal.reason))
-    return await Promise.race([ended, draw()])
+    const ended = once(controller.signal, 'abort').then(() => Promise.reject(controller.signal.reason))
+    return await Promise.race([ended, load()])
   } catch (error) {
-    throw ending.signal.reason ?? error
+    throw controller.signal.reason ?? error
   } finally {
     clearTimeout(timer)
     signal.removeEventListener('abort', stop)
-    ending.abort(new Refusal('The page is done'))
+    controller.abort(new PermanentError('The page is done'))
   }
 }

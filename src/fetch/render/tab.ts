@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import type { Page, Request, Route } from 'playwright-core'
 import { getPublicSuffix } from 'tough-cookie'
-import type { Identity } from '../access/identity.ts'
+import type { SessionAuth } from '../auth/session-auth.ts'
 import { decodePage } from '../decode.ts'
-import { causeOf, Refusal, whyNoPage } from '../failure.ts'
-import type { Outgoing, Send } from '../http/redirect.ts'
-import { isStrained } from '../http/retry.ts'
+import { describeError, describeFailure, PermanentError } from '../errors.ts'
+import type { HttpRequest, Send } from '../http/redirect.ts'
+import { isTransientStatus } from '../http/retry.ts'
 import type { FetchedPage, FetchResult } from '../types.ts'
-import { ScriptCookies } from './cookies.ts'
-import { outgoingOf, type Resources } from './resources.ts'
+import { BrowserCookies } from './cookies.ts'
+import { type ResourceLoader, toHttpRequest } from './resources.ts'
 
 const FETCHED_TYPES = new Set(['script', 'stylesheet', 'xhr', 'fetch', 'other'])
 const DATA_TYPES = new Set(['script', 'xhr', 'fetch'])
@@ -17,39 +17,39 @@ const POLL_MS = 25
 // A request that is still open after this share of the time-out is taken for a long poll.
 const LONG_POLL_SHARE = 0.75
 
-export interface TabParts {
+export interface TabDeps {
   charset: string | undefined
   log: Logger
-  identity: Identity
-  resources: Resources
+  auth: SessionAuth
+  resources: ResourceLoader
   sendPage: Send
   timeoutMs: number
   /** The session's URLs, less their queries, that have not answered in time, as a long poll never does. */
-  endless: Set<string>
-  isHome(origin: string): boolean
+  longPollUrls: Set<string>
+  isTrustedOrigin(origin: string): boolean
 }
 
 /** One page in the browser, with everything that it asks for. */
 export class Tab {
   /** The latest thing that the page asked for in vain. */
-  missing: string | undefined
+  lastFailure: string | undefined
   /** The page has gone on to another by itself. */
   hasNavigated = false
   readonly #page: Page
-  readonly #parts: TabParts
+  readonly #parts: TabDeps
   readonly #ending: AbortController
-  readonly #cookies: ScriptCookies
+  readonly #cookies: BrowserCookies
   #fetched: FetchedPage | undefined
   readonly #underWay = new Set<Request>()
   readonly #openedAt = Date.now()
   #lastActive = 0
 
   /** The tab aborts `ending` with the cause when the page cannot be right. */
-  constructor(page: Page, parts: TabParts, ending: AbortController) {
+  constructor(page: Page, deps: TabDeps, controller: AbortController) {
     this.#page = page
-    this.#parts = parts
-    this.#ending = ending
-    this.#cookies = new ScriptCookies(page.context(), parts.identity, parts.log)
+    this.#parts = deps
+    this.#ending = controller
+    this.#cookies = new BrowserCookies(page.context(), deps.auth, deps.log)
   }
 
   async open(fetched: FetchedPage): Promise<void> {
@@ -59,14 +59,14 @@ export class Tab {
   }
 
   /** Waits until nothing has been asked for in `quietMs`. Past `patienceMs`, only data that is on its way counts. */
-  async settle(quietMs: number, patienceMs = Number.POSITIVE_INFINITY): Promise<void> {
+  async waitForNetworkIdle(quietMs: number, maxWaitMs = Number.POSITIVE_INFINITY): Promise<void> {
     await this.#page.waitForLoadState('domcontentloaded')
     const start = Date.now()
     const isQuiet = (): boolean =>
       this.#underWay.size === 0 && Date.now() - Math.max(this.#lastActive, start) >= quietMs
     let isLoading: (() => boolean) | undefined
     while (!isQuiet()) {
-      if (Date.now() - start >= patienceMs) {
+      if (Date.now() - start >= maxWaitMs) {
         isLoading ??= this.#watchLoading(quietMs)
         if (!isLoading()) break
       }
@@ -76,12 +76,12 @@ export class Tab {
         .evaluate('0')
         .catch((error) => this.#parts.log.debug({ err: error }, 'the page left while it was awaited'))
     }
-    await this.#cookies.collect(this.#page.url())
+    await this.#cookies.copyFromBrowser(this.#page.url())
   }
 
   /** Tells whether the data that the page awaits now, and needs for its records, has yet to be drawn. */
   #watchLoading(quietMs: number): () => boolean {
-    const { endless, timeoutMs } = this.#parts
+    const { longPollUrls: endless, timeoutMs } = this.#parts
     const withoutQuery = (request: Request): string => request.url().split('?')[0] as string
     const awaited = [...this.#underWay].filter(
       (request) => this.#isOwnData(request) && !endless.has(withoutQuery(request)),
@@ -116,7 +116,7 @@ export class Tab {
       else if (FETCHED_TYPES.has(request.resourceType())) await this.#supply(route)
       else await route.abort()
     } catch (error) {
-      this.#noteMissing(request, causeOf(error), !(error instanceof Refusal))
+      this.#noteMissing(request, describeError(error), !(error instanceof PermanentError))
       await route.abort().catch((late) => this.#parts.log.debug({ err: late }, 'a request outlived its page'))
     } finally {
       this.#underWay.delete(request)
@@ -130,7 +130,9 @@ export class Tab {
     if (request.frame() !== this.#page.mainFrame()) return route.abort()
     const result = this.#fetched ?? (await this.#fetchNext(request))
     if (result.outcome !== 'page') {
-      return this.#ending.abort(new Refusal(`The page went on to ${request.url()}: ${whyNoPage(result)}`))
+      return this.#ending.abort(
+        new PermanentError(`The page went on to ${request.url()}: ${describeFailure(result)}`),
+      )
     }
     // The browser would follow a redirect by itself, past the guard, so it is sent on by a script.
     const mustMove = !this.#fetched && result.url.split('#')[0] !== request.url()
@@ -149,38 +151,38 @@ export class Tab {
 
   async #fetchNext(request: Request): Promise<FetchResult> {
     this.hasNavigated = true
-    await this.#cookies.collect(this.#page.url())
-    return this.#parts.sendPage({ ...outgoingOf(request), ...this.#terms() })
+    await this.#cookies.copyFromBrowser(this.#page.url())
+    return this.#parts.sendPage({ ...toHttpRequest(request), ...this.#terms() })
   }
 
   async #supply(route: Route): Promise<void> {
     const request = route.request()
-    await this.#cookies.collect(request.url())
+    await this.#cookies.copyFromBrowser(request.url())
     const resource = await this.#parts.resources.load(request, this.#terms())
     if (resource.status >= 400)
-      this.#noteMissing(request, `HTTP ${resource.status}`, isStrained(resource.status))
+      this.#noteMissing(request, `HTTP ${resource.status}`, isTransientStatus(resource.status))
     await this.#lendCookies(this.#page.url())
     await route.fulfill(resource)
   }
 
-  #terms(): Pick<Outgoing, 'signal' | 'isAnonymous'> {
-    return { signal: this.#ending.signal, isAnonymous: !this.#parts.isHome(this.#origin) }
+  #terms(): Pick<HttpRequest, 'signal' | 'isAnonymous'> {
+    return { signal: this.#ending.signal, isAnonymous: !this.#parts.isTrustedOrigin(this.#origin) }
   }
 
   get #origin(): string {
     return new URL(this.#page.url()).origin
   }
 
-  #lendCookies(address: string): Promise<void> {
-    const url = new URL(address)
-    return this.#cookies.lend(url, this.#parts.isHome(url.origin))
+  #lendCookies(href: string): Promise<void> {
+    const url = new URL(href)
+    return this.#cookies.copyToBrowser(url, this.#parts.isTrustedOrigin(url.origin))
   }
 
   /** A page whose own site fails to send its data would look like a page with no records. */
-  #noteMissing(request: Request, cause: string, isPassing: boolean): void {
-    this.missing = `${request.url()}: ${cause}`
-    if (isPassing && this.#isOwnData(request) && !request.failure()) {
-      this.#ending.abort(new Refusal(`The page could not load ${this.missing}`))
+  #noteMissing(request: Request, cause: string, isTransient: boolean): void {
+    this.lastFailure = `${request.url()}: ${cause}`
+    if (isTransient && this.#isOwnData(request) && !request.failure()) {
+      this.#ending.abort(new PermanentError(`The page could not load ${this.lastFailure}`))
     }
   }
 }

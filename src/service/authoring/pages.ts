@@ -1,10 +1,10 @@
 import { errorFromIssues, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
-import { parseAddress } from '../../fetch/address.ts'
 import { decodePage } from '../../fetch/decode.ts'
-import { whyNoPage } from '../../fetch/failure.ts'
+import { describeFailure } from '../../fetch/errors.ts'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { Session } from '../../fetch/types.ts'
+import { parseHttpUrl } from '../../fetch/url.ts'
 import type { PageInput, PageSource } from '../shapes.ts'
 
 /** Links on a page that was given without a URL resolve against this, which is no real site. */
@@ -21,7 +21,7 @@ export async function loadPage(
   const { html, text } = input
   if (html !== undefined && text !== undefined) throw refuse('give `html` or `text`, not both')
   if ((html ?? text ?? input.url) === undefined) throw refuse('give `url`, `html` or `text`')
-  const url = parseAddress(input.url ?? PLACEHOLDER_URL)?.href
+  const url = parseHttpUrl(input.url ?? PLACEHOLDER_URL)?.href
   if (!url) throw refuse('`url` must be an http or https URL')
   const key = requestKey({ url })
 
@@ -31,15 +31,16 @@ export async function loadPage(
   const fetched = await session().fetch({ url })
   if (fetched.outcome === 'page')
     return { url: fetched.url, requestKey: key, ...decodePage(fetched.body, fetched.contentType, charset) }
-  throw new GleaneryError('page_failed', `${url}: ${whyNoPage(fetched)}`)
+  throw new GleaneryError('page_failed', `${url}: ${describeFailure(fetched)}`)
 }
 
 /** A page, or a style sheet that is needed to show one. */
 export async function fetchPageSource(session: Session, givenUrl: string): Promise<PageSource> {
-  const url = parseAddress(givenUrl)?.href
+  const url = parseHttpUrl(givenUrl)?.href
   if (!url) throw errorFromIssues('bad_request', [{ path: 'url', message: 'must be an http or https URL' }])
   const fetched = await session.fetchFile(url)
-  if (fetched.outcome !== 'page') throw new GleaneryError('page_failed', `${url}: ${whyNoPage(fetched)}`)
+  if (fetched.outcome !== 'page')
+    throw new GleaneryError('page_failed', `${url}: ${describeFailure(fetched)}`)
   if (!/^$|^text\/|html|xml|json/i.test(fetched.contentType ?? '')) {
     throw new GleaneryError('page_failed', `${url}: it is ${fetched.contentType}, not a page`)
   }

@@ -1,10 +1,10 @@
 import { sql } from 'kysely'
 import type { Credential } from '../../credentials/recognize.ts'
-import { redactCrawl } from '../../fetch/access/crawl-redactor.ts'
-import { homeOf } from '../../fetch/access/home.ts'
-import { findParametersOfPage, RecordRedactor, type Redactable } from '../../fetch/access/record-redactor.ts'
-import { findInParams, findInTemplate } from '../../fetch/access/template-credentials.ts'
-import { TokenInference } from '../../fetch/access/token-inference.ts'
+import { redactCrawl } from '../../fetch/auth/crawl-redactor.ts'
+import { findParametersOfPage, RecordRedactor, type Redactable } from '../../fetch/auth/record-redactor.ts'
+import { findInParams, findInTemplate } from '../../fetch/auth/template-credentials.ts'
+import { TokenInference } from '../../fetch/auth/token-inference.ts'
+import { compileTrustedOrigins } from '../../fetch/auth/trusted-origins.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Db } from '../tables.ts'
 import { IdMoves } from './alias-redacted-ids.ts'
@@ -184,7 +184,7 @@ interface Survey {
 async function surveyPages(db: Db, templates: Map<string, Template>): Promise<Map<string, Survey>> {
   const surveys = new Map<string, Survey>()
   for (const [name, template] of templates) {
-    const isLoggedIn = template.fetch?.login && homeOf(template)
+    const isLoggedIn = template.fetch?.login && compileTrustedOrigins(template)
     surveys.set(name, { inference: new TokenInference(), pageParameters: new Set(), isLoggedIn })
   }
   for await (const rows of readRows(db, PAGES)) {

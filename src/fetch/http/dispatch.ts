@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { type Dispatcher, errors } from 'undici'
-import { Timeout } from '../failure.ts'
-import { decompress, tooLarge } from './decompress.ts'
+import { TimeoutError } from '../errors.ts'
+import { decompress, tooLargeError } from './decompress.ts'
 
-export interface Exchange {
+export interface TransportRequest {
   url: URL
   method: string
   /** Names are in lower case. */
@@ -12,11 +12,11 @@ export interface Exchange {
   timeoutMs: number
   maxBytes: number
   /** Whether a successful reply of this type, and with this start, is worth reading. Default: yes. */
-  wants?(contentType: string | undefined, start?: Buffer): boolean
+  accepts?(contentType: string | undefined, start?: Buffer): boolean
   signal?: AbortSignal
 }
 
-export interface Reply {
+export interface HttpResponse {
   status: number
   headers: IncomingHttpHeaders
   /** Absent if it was left unread. */
@@ -24,36 +24,40 @@ export interface Reply {
 }
 
 /** One request and its whole reply, within one deadline, so that a dripping body is caught too. */
-export function exchange(dispatcher: Dispatcher, request: Exchange): Promise<Reply> {
+export function dispatchRequest(dispatcher: Dispatcher, request: TransportRequest): Promise<HttpResponse> {
   const { url, method, headers, body } = request
   return new Promise((resolve, reject) => {
     const options = { origin: url.origin, path: url.pathname + url.search, method, headers, body }
-    dispatcher.dispatch(options, new ReplyReader(request, resolve, reject))
+    dispatcher.dispatch(options, new ResponseHandler(request, resolve, reject))
   })
 }
 
 /** Of a repeated header, the last counts. */
-export function headerOf({ headers }: Reply, name: string): string | undefined {
+export function getHeader({ headers }: HttpResponse, name: string): string | undefined {
   const value = headers[name]
   return Array.isArray(value) ? value.at(-1) : value
 }
 
-class ReplyReader implements Dispatcher.DispatchHandler {
-  readonly #request: Exchange
-  readonly #resolve: (reply: Reply) => void
+class ResponseHandler implements Dispatcher.DispatchHandler {
+  readonly #request: TransportRequest
+  readonly #resolve: (response: HttpResponse) => void
   readonly #reject: (error: unknown) => void
   readonly #timer: NodeJS.Timeout
   readonly #chunks: Buffer[] = []
-  #reply: Reply = { status: 0, headers: {} }
+  #reply: HttpResponse = { status: 0, headers: {} }
   #size = 0
   #controller: Dispatcher.DispatchController | undefined
   #stopped: Error | undefined
 
-  constructor(request: Exchange, resolve: (reply: Reply) => void, reject: (error: unknown) => void) {
+  constructor(
+    request: TransportRequest,
+    resolve: (response: HttpResponse) => void,
+    reject: (error: unknown) => void,
+  ) {
     this.#request = request
     this.#resolve = resolve
     this.#reject = reject
-    this.#timer = setTimeout(() => this.#stop(new Timeout(request.timeoutMs)), request.timeoutMs)
+    this.#timer = setTimeout(() => this.#stop(new TimeoutError(request.timeoutMs)), request.timeoutMs)
     request.signal?.addEventListener('abort', () => this.#stop(request.signal?.reason))
   }
 
@@ -71,9 +75,9 @@ class ReplyReader implements Dispatcher.DispatchHandler {
     const { headers } = this.#reply
     const isFirst = this.#chunks.push(chunk) === 1
     this.#size += chunk.length
-    const leastSize = Math.max(this.#size, isFirst ? Number(headers['content-length'] ?? 0) : 0)
+    const minSize = Math.max(this.#size, isFirst ? Number(headers['content-length'] ?? 0) : 0)
     if (isFirst && !headers['content-encoding'] && this.#isUnwanted(chunk)) this.#leaveUnread()
-    else if (leastSize > this.#request.maxBytes) this.#overflow()
+    else if (minSize > this.#request.maxBytes) this.#overflow()
   }
 
   onResponseEnd(): void {
@@ -81,7 +85,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
     try {
       if (this.#isIncomplete()) throw new Error('The response holds only a part of the page')
       const codings = this.#reply.headers['content-encoding']
-      const body = join(this.#chunks, this.#size)
+      const body = concatChunks(this.#chunks, this.#size)
       this.#reply.body = codings ? decompress(body, String(codings), this.#request.maxBytes) : body
     } catch (error) {
       if (this.#succeeded) this.#reject(error)
@@ -128,11 +132,11 @@ class ReplyReader implements Dispatcher.DispatchHandler {
   }
 
   #isUnwanted(start?: Buffer): boolean {
-    return this.#succeeded && this.#request.wants?.(headerOf(this.#reply, 'content-type'), start) === false
+    return this.#succeeded && this.#request.accepts?.(getHeader(this.#reply, 'content-type'), start) === false
   }
 
   #overflow(): void {
-    if (this.#succeeded) this.#stop(tooLarge(this.#request.maxBytes))
+    if (this.#succeeded) this.#stop(tooLargeError(this.#request.maxBytes))
     else this.#leaveUnread()
   }
 
@@ -149,7 +153,7 @@ class ReplyReader implements Dispatcher.DispatchHandler {
 }
 
 /** Unlike `Buffer.concat`, never gives a slice of the shared pool, which could not be transferred. */
-function join(chunks: Buffer[], size: number): Buffer<ArrayBuffer> {
+function concatChunks(chunks: Buffer[], size: number): Buffer<ArrayBuffer> {
   const whole = Buffer.allocUnsafeSlow(size)
   let offset = 0
   for (const chunk of chunks) {

@@ -4,8 +4,8 @@ import { REDACTED, Redactor } from '../../credentials/redactor.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
 import { rulesOf } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
-import { homeOf } from './home.ts'
-import { secretNamesIn } from './secrets.ts'
+import { findSecretNames } from './secrets.ts'
+import { compileTrustedOrigins } from './trusted-origins.ts'
 
 /** The parts of what a page gave that reach readers. Its links keep their credentials, as the crawl needs them. */
 export interface Redactable
@@ -14,17 +14,17 @@ export interface Redactable
   detail?: Values
 }
 
-type Source = Partial<Template> & Pick<Template, 'extract'>
+type TemplateInfo = Partial<Template> & Pick<Template, 'extract'>
 
 // Two such links may be the session's own and a stale one that somebody has pasted.
-const MIN_LINKS_TO_TELL = 3
+const MIN_DISTINCT_LINKS = 3
 
 /** The parameters such as `sid` by which this page tells its records or its links apart. */
 export function findParametersOfPage({ url, records, links }: Redactable): string[] {
   const ofRecords = records.flatMap(({ values, detailUrl }) => [detailUrl, ...Object.values(values).flat()])
   return [
     ...findPageParameters(ofRecords.filter((value) => typeof value === 'string')),
-    ...findPageParameters(links, MIN_LINKS_TO_TELL),
+    ...findPageParameters(links, MIN_DISTINCT_LINKS),
     ...[splitRoute(url).name ?? []].flat(),
   ]
 }
@@ -33,15 +33,15 @@ export function findParametersOfPage({ url, records, links }: Redactable): strin
 export class RecordRedactor extends Redactor {
   /** Fields that copy a parameter such as `api_key`, whose value may be too short to be told by itself. */
   readonly #copiedFields: Set<string>
-  readonly #template: Source
+  readonly #template: TemplateInfo
   readonly #credentials: Credential[]
 
-  constructor(template: Source, credentials: Credential[], pageParameters: string[] = []) {
-    const isHome = template.fetch?.login && homeOf(template)
+  constructor(template: TemplateInfo, credentials: Credential[], pageParameters: string[] = []) {
+    const isTrustedOrigin = template.fetch?.login && compileTrustedOrigins(template)
     const names = [...pageParameters, ...Object.keys(template.discover?.params ?? {})]
     super({
       credentials,
-      isLoggedIn: isHome && ((origin) => origin === undefined || isHome(origin)),
+      isLoggedIn: isTrustedOrigin && ((origin) => origin === undefined || isTrustedOrigin(origin)),
       pageParameters: names.filter((name) => !isCredential(name, '')),
     })
     this.#template = template
@@ -62,7 +62,7 @@ export class RecordRedactor extends Redactor {
     const redacted = this.redactAll(values)
     for (const name of this.#copiedFields) {
       const value = redacted[name]
-      if (value == null || secretNamesIn(String(value)).length > 0) continue
+      if (value == null || findSecretNames(String(value)).length > 0) continue
       redacted[name] = typeof value === 'string' ? REDACTED : null
     }
     return redacted

@@ -4,21 +4,21 @@ import type { Page } from 'playwright-core'
 import type { Chromium } from './chromium.ts'
 
 // The driver remembers every request until its context closes.
-const PAGES_PER_WINDOW = 25
-const WIPE_TIMEOUT_MS = 5000
+const MAX_USES_PER_TAB = 25
+const RESET_TIMEOUT_MS = 5000
 
-interface Window {
+interface PooledTab {
   page: Page
   uses: number
 }
 
 /** A session's browser windows. Opening one costs several pages' worth, so each is wiped and used again. */
-export class Windows {
+export class TabPool {
   readonly #chromium: Chromium
   readonly #userAgent: string
   readonly #closing: AbortSignal
   readonly #log: Logger
-  readonly #idle: Window[] = []
+  readonly #idle: PooledTab[] = []
 
   constructor(chromium: Chromium, userAgent: string, closing: AbortSignal, log: Logger) {
     this.#log = log
@@ -26,7 +26,7 @@ export class Windows {
     this.#userAgent = userAgent
     this.#closing = closing
     closing.addEventListener('abort', () => {
-      for (const window of this.#idle.splice(0)) void this.#close(window)
+      for (const tab of this.#idle.splice(0)) void this.#close(tab)
     })
   }
 
@@ -34,19 +34,19 @@ export class Windows {
   async use<Result>(work: (page: Page) => Promise<Result>): Promise<Result> {
     this.#closing.throwIfAborted()
     const idle = this.#idle.pop()
-    const window = idle && !idle.page.isClosed() ? idle : await this.#open()
+    const tab = idle && !idle.page.isClosed() ? idle : await this.#open()
     let isReusable = false
     try {
-      const result = await work(window.page)
-      isReusable = ++window.uses < PAGES_PER_WINDOW && (await this.#wipeInTime(window.page))
+      const result = await work(tab.page)
+      isReusable = ++tab.uses < MAX_USES_PER_TAB && (await this.#wipeInTime(tab.page))
       return result
     } finally {
-      if (isReusable && !this.#closing.aborted) this.#idle.push(window)
-      else await this.#close(window)
+      if (isReusable && !this.#closing.aborted) this.#idle.push(tab)
+      else await this.#close(tab)
     }
   }
 
-  async #open(): Promise<Window> {
+  async #open(): Promise<PooledTab> {
     const browser = await this.#chromium.browser()
     const page = await browser.newPage({
       userAgent: this.#userAgent,
@@ -57,7 +57,7 @@ export class Windows {
     return { page, uses: 0 }
   }
 
-  #close({ page }: Window): Promise<void> {
+  #close({ page }: PooledTab): Promise<void> {
     return page
       .context()
       .close()
@@ -65,16 +65,16 @@ export class Windows {
   }
 
   #wipeInTime(page: Page): Promise<boolean> {
-    const wiped = wipe(page).catch((error) => {
+    const wasReset = reset(page).catch((error) => {
       this.#log.debug({ err: error }, 'a window cannot be wiped, and is closed')
       return false
     })
-    return Promise.race([wiped, sleep(WIPE_TIMEOUT_MS, false, { ref: false })])
+    return Promise.race([wasReset, sleep(RESET_TIMEOUT_MS, false, { ref: false })])
   }
 }
 
 /** What one page stored must not show in the next, as "recently viewed" would. */
-async function wipe(page: Page): Promise<boolean> {
+async function reset(page: Page): Promise<boolean> {
   const context = page.context()
   const { origin } = new URL(page.url())
   await context.unrouteAll({ behavior: 'ignoreErrors' })

@@ -1,13 +1,13 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 
 /** The parsed address, if it is one that may be fetched: http or https. */
-export function parseAddress(text: string, base?: string | URL): URL | undefined {
+export function parseHttpUrl(text: string, base?: string | URL): URL | undefined {
   const url = URL.parse(text, base?.toString())
   return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined
 }
 
 /** Gives each percent-escape one spelling (RFC 3986, 6.2.2). */
-export function normaliseEscapes(text: string): string {
+export function normalizeEscapes(text: string): string {
   return text.replace(/%[\da-f]{2}/gi, (escaped) => {
     const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16))
     return /[\w.~-]/.test(character) ? character : escaped.toUpperCase()
@@ -15,7 +15,7 @@ export function normaliseEscapes(text: string): string {
 }
 
 /** Drops the fragment, unless it is a route (`#/` or `#!`), by which scripts choose the page to draw. */
-export function withoutAnchor(url: string): string {
+export function stripFragment(url: string): string {
   const at = url.indexOf('#')
   return at < 0 || /^#[/!]./.test(url.slice(at)) ? url : url.slice(0, at)
 }

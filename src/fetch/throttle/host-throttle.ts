@@ -1,10 +1,10 @@
 import { LONGEST_WAIT_MS } from '../../template/format/fetch.ts'
-import { Refusal } from '../failure.ts'
-import { type Cluster, ClusterShare } from './cluster-share.ts'
-import { type Start, Strain, startNow } from './strain.ts'
+import { PermanentError } from '../errors.ts'
+import { AdaptiveConcurrency, type Timestamp, takeTimestamp } from './adaptive-concurrency.ts'
+import { type ClusterDeps, ClusterLease } from './cluster-lease.ts'
 
 /** The terms on which one request waits. */
-export interface Terms {
+export interface SlotRequest {
   /** Whose request it is. Sessions take turns. */
   session: object
   concurrency: number
@@ -15,8 +15,8 @@ export interface Terms {
   signal: AbortSignal
 }
 
-interface Waiter extends Terms {
-  resolve(start: Start): void
+interface Waiter extends SlotRequest {
+  resolve(start: Timestamp): void
   reject(error: unknown): void
 }
 
@@ -28,10 +28,10 @@ interface Candidate {
 }
 
 /** All requests to a host. Each session has a queue, and the one that was served longest ago goes next. */
-export class HostPace {
+export class HostThrottle {
   readonly #host: string
-  readonly #strain = new Strain()
-  readonly #share: ClusterShare | undefined
+  readonly #strain = new AdaptiveConcurrency()
+  readonly #share: ClusterLease | undefined
   readonly #queues = new Map<object, Waiter[]>()
   readonly #lastTurns = new WeakMap<object, { turn: number; at: number }>()
   /** For each delay, when a request that keeps it last started. */
@@ -43,11 +43,11 @@ export class HostPace {
   #pausedUntil = 0
   #timer: NodeJS.Timeout | undefined
 
-  constructor(host: string, cluster?: Cluster) {
+  constructor(host: string, cluster?: ClusterDeps) {
     this.#host = host
     this.#share =
       cluster &&
-      new ClusterShare(cluster, host, {
+      new ClusterLease(cluster, host, {
         demand: () => ({
           active: this.#active,
           wanted: Math.min(this.#active + this.#waiting, Math.floor(this.#strain.limit)),
@@ -68,7 +68,7 @@ export class HostPace {
   }
 
   /** Waits for a turn, which must be ended by `leave`. */
-  enter({ session, concurrency, delayMs, isUrgent, signal }: Terms): Promise<Start> {
+  acquire({ session, concurrency, delayMs, isUrgent, signal }: SlotRequest): Promise<Timestamp> {
     return new Promise((resolve, reject) => {
       const waiter = { session, concurrency, delayMs, isUrgent, signal, resolve, reject }
       const queue = this.#queues.get(session) ?? []
@@ -80,9 +80,9 @@ export class HostPace {
     })
   }
 
-  leave(start: Start, sign: 'success' | 'fault' | 'none'): void {
-    if (sign === 'success') this.#strain.noteSuccess(start, this.#active)
-    else if (sign === 'fault') this.#strain.noteFault(start, this.#active)
+  release(start: Timestamp, outcome: 'success' | 'fault' | 'none'): void {
+    if (outcome === 'success') this.#strain.recordSuccess(start, this.#active)
+    else if (outcome === 'fault') this.#strain.recordFailure(start, this.#active)
     this.#active--
     this.#advance()
   }
@@ -113,7 +113,7 @@ export class HostPace {
         this.#timer = setTimeout(() => this.#advance(), waitMs)
         return
       } else if (this.#active + 1 > Math.min(waiter.concurrency, this.#strain.limit)) return
-      else if (this.#share?.take() === false) return
+      else if (this.#share?.tryAcquire() === false) return
       else this.#start(waiter, now)
       this.#remove(waiter)
     }
@@ -147,7 +147,7 @@ export class HostPace {
     this.#lastStart = now
     this.#lastTurns.set(session, { turn: ++this.#turns, at: now })
     if (delayMs > 0) this.#delayedStarts.set(delayMs, now)
-    resolve(startNow())
+    resolve(takeTimestamp())
   }
 
   #remove(waiter: Waiter): void {
@@ -158,8 +158,8 @@ export class HostPace {
     this.#waiting--
   }
 
-  #tooLong(waitMs: number): Refusal {
+  #tooLong(waitMs: number): PermanentError {
     const asked = `${this.#host} asks for a pause of ${Math.round(waitMs / 1000)} s`
-    return new Refusal(`${asked}, and a crawl waits at most ${LONGEST_WAIT_MS / 1000} s`)
+    return new PermanentError(`${asked}, and a crawl waits at most ${LONGEST_WAIT_MS / 1000} s`)
   }
 }

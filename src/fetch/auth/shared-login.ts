@@ -1,44 +1,47 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { SharedState } from '../types.ts'
-import type { Credentials } from './identity.ts'
+import type { AuthState } from './session-auth.ts'
 
 const POLL_MS = 100
-const LONGEST_LOGIN_MS = 60_000
+const MAX_LOGIN_MS = 60_000
 
 /** The outcome of a crawl's latest login. */
-export interface Attempt {
+export interface LoginAttempt {
   /** Counts the logins; 0 is before the first. */
   serial: number
   at: number
-  credentials?: Credentials
+  credentials?: AuthState
   failure?: string
 }
 
-export const noAttempt: Attempt = { serial: 0, at: 0 }
+export const NO_ATTEMPT: LoginAttempt = { serial: 0, at: 0 }
 
-interface Entry {
-  latest: Attempt
+interface SharedLogin {
+  latest: LoginAttempt
   /** Until when one process is trusted to be logging in. */
   busyUntil: number
 }
 
 /** Gives a login later than `stale`: another process's if there is one, or else a new one for all. */
-export async function sharedAttempt(
+export async function loginOncePerCluster(
   { shared, key, signal }: { shared: SharedState; key: string; signal: AbortSignal },
-  stale: Attempt,
-  attempt: () => Promise<Attempt>,
-): Promise<Attempt> {
+  stale: LoginAttempt,
+  attempt: () => Promise<LoginAttempt>,
+): Promise<LoginAttempt> {
   for (;;) {
     let isOurs = false
-    const { latest } = await shared.update<Entry>(key, (entry = { latest: noAttempt, busyUntil: 0 }) => {
-      isOurs = entry.latest.serial <= stale.serial && entry.busyUntil < Date.now()
-      return isOurs ? { ...entry, busyUntil: Date.now() + LONGEST_LOGIN_MS } : entry
-    })
+    const { latest } = await shared.update<SharedLogin>(
+      key,
+      (entry = { latest: NO_ATTEMPT, busyUntil: 0 }) => {
+        isOurs = entry.latest.serial <= stale.serial && entry.busyUntil < Date.now()
+        return isOurs ? { ...entry, busyUntil: Date.now() + MAX_LOGIN_MS } : entry
+      },
+    )
     if (latest.serial > stale.serial) return latest
     if (isOurs) {
       const made = await attempt()
       // A login that was cut short by this process's stopping is no failure for the others.
-      await shared.update<Entry>(key, () => ({ latest: signal.aborted ? latest : made, busyUntil: 0 }))
+      await shared.update<SharedLogin>(key, () => ({ latest: signal.aborted ? latest : made, busyUntil: 0 }))
       return made
     }
     await sleep(POLL_MS, undefined, { signal })

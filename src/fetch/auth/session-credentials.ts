@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 
 // A site may change a cookie with every response, while pages that show the earlier values are under way.
-const MAX_VALUES_OF_A_NAME = 8
+const MAX_VALUES_PER_NAME = 8
 const MAX_NAMES = 150
 
 /** The credentials that a session has had so far: its template's, and those that sites have given it. */
@@ -18,7 +18,7 @@ export class SessionCredentials {
   add(credential: Credential): void {
     const earlier = this.#given.get(credential.name) ?? []
     if (earlier.some(({ value }) => value === credential.value)) return
-    this.#given.set(credential.name, [...earlier, credential].slice(-MAX_VALUES_OF_A_NAME))
+    this.#given.set(credential.name, [...earlier, credential].slice(-MAX_VALUES_PER_NAME))
     this.#all = undefined
   }
 

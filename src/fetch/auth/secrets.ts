@@ -1,13 +1,13 @@
+import { anyEscapingPattern } from '../../credentials/escapings.ts'
 import { isDistinctive } from '../../credentials/recognize.ts'
-import { spellingsOf } from '../../credentials/spellings.ts'
 import { GleaneryError } from '../../errors.ts'
 
 /** `${GLEANERY_SECRET_NAME}`, also as it reads once an address or a form has escaped it, once or twice. */
 const PLACEHOLDER = /(?:\$|%24|%2524)(?:\{|%7B|%257B)(GLEANERY_SECRET_\w+)(?:\}|%7D|%257D)/g
 
-export const inJson = (value: string): string => JSON.stringify(value).slice(1, -1)
+export const escapeJson = (value: string): string => JSON.stringify(value).slice(1, -1)
 
-export function secretNamesIn(text: string): string[] {
+export function findSecretNames(text: string): string[] {
   return [...text.matchAll(PLACEHOLDER)].map(([, name]) => name as string)
 }
 
@@ -25,8 +25,8 @@ export class Secrets {
 
   constructor(settings: object) {
     const written = JSON.stringify(settings)
-    this.#masks = [...new Set(secretNamesIn(written))]
-      .map((name) => maskOf(name, written))
+    this.#masks = [...new Set(findSecretNames(written))]
+      .map((name) => createMask(name, written))
       .sort((a, b) => b.value.length - a.value.length)
   }
 
@@ -40,12 +40,12 @@ export class Secrets {
   }
 
   /** A secret is the proxy's whole address, or else a part of it, such as the password. */
-  revealInProxy(address: string): string {
-    return this.reveal(address, /^https?:/i.test(address) ? encodeURIComponent : String)
+  revealInProxy(url: string): string {
+    return this.reveal(url, /^https?:/i.test(url) ? encodeURIComponent : String)
   }
 
   /** Puts placeholders back where a site repeats a secret, as an API does in its link to the next page. */
-  concealIn(body: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
+  concealInBody(body: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> {
     if (this.#masks.length === 0) return body
     const bytes = body.toString('latin1')
     const concealed = this.#replace(bytes, 'inPage')
@@ -53,36 +53,36 @@ export class Secrets {
   }
 
   conceal(text: string): string {
-    return this.concealIn(Buffer.from(text)).toString()
+    return this.concealInBody(Buffer.from(text)).toString()
   }
 
   /** In a query, even a short secret can be told for what it is. */
-  concealInAddress(address: string): string {
-    return this.#replace(this.conceal(address), 'inQuery')
+  concealInUrl(url: string): string {
+    return this.#replace(this.conceal(url), 'inQuery')
   }
 
   #replace(bytes: string, place: 'inPage' | 'inQuery'): string {
     return this.#masks.reduce(
       (rest, { name, value, [place]: pattern }) =>
-        rest.replace(pattern, (found, lead: string) => {
+        rest.replace(pattern, (found, prefix: string) => {
           // An address inside a query, such as where to return to, is escaped twice, and must be so again.
           const isNested = found.includes('%25') && !value.includes('%')
-          return lead + (isNested ? `%2524%257B${name}%257D` : `\${${name}}`)
+          return prefix + (isNested ? `%2524%257B${name}%257D` : `\${${name}}`)
         }),
       bytes,
     )
   }
 }
 
-function maskOf(name: string, settings: string): Mask {
+function createMask(name: string, settings: string): Mask {
   const value = process.env[name]
   if (!value) throw new GleaneryError('crawl_refused', `The environment variable ${name} is not set`)
-  const secret = spellingsOf(value, 'bytes')
+  const secret = anyEscapingPattern(value, 'bytes')
   const inPage = isDistinctive(value)
     ? `()${secret}`
     : `(${
-        leadsOf(name, settings)
-          .map((lead) => spellingsOf(lead, 'bytes'))
+        findPrefixes(name, settings)
+          .map((prefix) => anyEscapingPattern(prefix, 'bytes'))
           .join('|') || '(?!)'
       })${secret}(?![a-zA-Z\\d])`
   return {
@@ -94,7 +94,7 @@ function maskOf(name: string, settings: string): Mask {
 }
 
 /** What stands before a secret when the template sends it, such as `key=` or `v2/`. */
-function leadsOf(name: string, settings: string): string[] {
+function findPrefixes(name: string, settings: string): string[] {
   const uses = new RegExp(String.raw`([\w.-]{1,60})(/|=|":\[?")\$\{${name}\}`, 'g')
   return [...settings.matchAll(uses)].map(([, word, mark]) => word + (mark === '/' ? '/' : '='))
 }

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto'
 
-export interface Dice {
+export interface Random {
   /** A whole number, both ends included. */
-  between(least: number, most: number): number
+  between(min: number, max: number): number
   pick<Item>(items: readonly Item[]): Item
 }
 
 /** Chance that repeats: the same seed gives the same page on every visit. */
-export function diceFor(seed: string): Dice {
-  let throws = 0
-  const between = (least: number, most: number): number =>
-    least + (createHash('sha256').update(`${seed}/${throws++}`).digest().readUInt32BE() % (most - least + 1))
+export function seededRandom(seed: string): Random {
+  let draws = 0
+  const between = (min: number, max: number): number =>
+    min + (createHash('sha256').update(`${seed}/${draws++}`).digest().readUInt32BE() % (max - min + 1))
   return { between, pick: (items) => items[between(0, items.length - 1)] as (typeof items)[number] }
 }

@@ -2,7 +2,7 @@ import { unescape as decodeLeniently } from 'node:querystring'
 import { type Credential, isCredential, isLikelyKey, looksRandom } from '../../credentials/recognize.ts'
 import type { Template } from '../../template/format/template.ts'
 import { encodeValue } from '../form/encode.ts'
-import { secretNamesIn } from './secrets.ts'
+import { findSecretNames } from './secrets.ts'
 
 const SESSION_COOKIE = /sess|sid$|auth|token|jwt|login|logged|remember|identity|secret|passw|key$/i
 // These repeat what a visitor has seen or chosen, which records hold too.
@@ -11,7 +11,7 @@ const HISTORY_COOKIE = /last|recent|viewed|visited|history|referr?er|return|redi
 const ID_BEFORE_SUFFIX = /^(?:s:)?(?!eyJ)([\w-]{16,}?)(?:[.!|:]|--)/
 const PASSWORD_FIELD = /pass|pwd|secret|token|key|^(?:pw|pin|otp)$/i
 // `{name}` is a place for a parameter or a secret, not a value.
-const PLACE = /\{\w+\}/
+const PLACEHOLDER = /\{\w+\}/
 // A key this long is no product code.
 const MIN_CERTAIN_LENGTH = 20
 
@@ -101,7 +101,7 @@ export function findInLoginResponse(data: unknown, name = ''): Credential[] {
 export function findInParams(params: Record<string, unknown>): Credential[] {
   return Object.entries(params)
     .flatMap(([name, values]) => [values].flat().map((value) => ({ name, value: String(value) })))
-    .filter(({ name, value }) => value !== '' && isCredential(name, '') && !PLACE.test(value))
+    .filter(({ name, value }) => value !== '' && isCredential(name, '') && !PLACEHOLDER.test(value))
 }
 
 /** The credentials that a template holds, or names in the environment. */
@@ -116,11 +116,11 @@ export function findInTemplate({ fetch = {}, discover }: Partial<Template>): Cre
       .filter(([name]) => PASSWORD_FIELD.test(name))
       .map(([name, value]) => ({ name, value: String(value) })),
   ]
-  const named = secretNamesIn(JSON.stringify([fetch, discover])).map((name) => ({
+  const named = findSecretNames(JSON.stringify([fetch, discover])).map((name) => ({
     name,
     value: process.env[name] ?? '',
   }))
-  const all = [...written.filter(({ value }) => !PLACE.test(value)), ...named].filter(
+  const all = [...written.filter(({ value }) => !PLACEHOLDER.test(value)), ...named].filter(
     ({ value }) => value !== '',
   )
   // A site in an old encoding repeats other letters than ASCII in the escapes of that encoding.

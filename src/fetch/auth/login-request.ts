@@ -1,45 +1,46 @@
 import { type JSONValue, jsonpath } from 'json-p3'
 import type { LoginOptions } from '../../template/format/fetch.ts'
 import { decodePage } from '../decode.ts'
-import { Refusal, whyNoPage } from '../failure.ts'
+import { describeFailure, PermanentError } from '../errors.ts'
 import { encodeFields, FORM_TYPE } from '../form/encode.ts'
-import { findForm, requestOf, requireForm, submit } from '../form/form.ts'
-import { htmlPageOf } from '../form/html-page.ts'
-import type { Outgoing, Send } from '../http/redirect.ts'
+import { buildFormRequest, buildSubmission, findForm, requireForm } from '../form/form.ts'
+import { parseHtmlPage } from '../form/html-page.ts'
+import type { HttpRequest, Send } from '../http/redirect.ts'
 import type { FetchedPage } from '../types.ts'
-import type { Credentials } from './identity.ts'
+import type { AuthState } from './session-auth.ts'
 import { findInLoginResponse } from './template-credentials.ts'
 
 const PASSWORD_FIELD = 'input[type=password i]'
 
-export interface LoginParts {
+export interface LoginRequestDeps {
   options: LoginOptions
   charset: string | undefined
   send: Send
-  isHome(origin: string): boolean
+  isTrustedOrigin(origin: string): boolean
 }
 
 /** Logs in once. The cookies stay in the session's jar; the tokens in the response are returned. */
-export async function logIn(parts: LoginParts): Promise<Omit<Credentials, 'cookies'>> {
-  const { options, charset, send, isHome } = parts
-  const request = await loginRequest(parts)
+export async function logIn(deps: LoginRequestDeps): Promise<Omit<AuthState, 'cookies'>> {
+  const { options, charset, send, isTrustedOrigin: isHome } = deps
+  const request = await buildLoginRequest(deps)
   const { origin } = new URL(request.url)
-  if (!isHome(origin)) throw new Refusal(`its form goes to ${origin}, which the template does not name`)
+  if (!isHome(origin))
+    throw new PermanentError(`its form goes to ${origin}, which the template does not name`)
   const result = await send({ ...request, purpose: 'login' })
   if (result.outcome !== 'page') {
     // Sites often send a new arrival on to a home page that is missing or that robots may not see.
     if (result.outcome === 'gone' && !options.token && !options.json) return {}
-    throw new Refusal(whyNoPage(result))
+    throw new PermanentError(describeFailure(result))
   }
-  if (showsLoginForm(result, options, charset)) throw new Refusal('the site did not accept the fields')
+  if (showsLoginForm(result, options, charset)) throw new PermanentError('the site did not accept the fields')
   const data = readJson(result)
-  const token = options.token === undefined ? undefined : tokenIn(data, options.token)
+  const token = options.token === undefined ? undefined : readToken(data, options.token)
   return { token, otherTokens: findInLoginResponse(data).filter(({ value }) => value !== token) }
 }
 
-async function loginRequest({ options, charset, send }: LoginParts): Promise<Outgoing> {
+async function buildLoginRequest({ options, charset, send }: LoginRequestDeps): Promise<HttpRequest> {
   const { url, fields } = options
-  const post = (type: string, body: string): Outgoing => ({
+  const post = (type: string, body: string): HttpRequest => ({
     url,
     method: 'POST',
     headers: { 'content-type': type },
@@ -49,10 +50,10 @@ async function loginRequest({ options, charset, send }: LoginParts): Promise<Out
 
   const result = await send({ url, purpose: 'login' })
   const takesOnlyPosts = 'status' in result && (result.status ?? 500) < 500 && !options.form
-  const page = takesOnlyPosts ? undefined : htmlPageOf(url, result, charset)
+  const page = takesOnlyPosts ? undefined : parseHtmlPage(url, result, charset)
   const form = page && (options.form ? requireForm(page, options.form) : findForm(page, PASSWORD_FIELD))
   if (!form) return post(FORM_TYPE, encodeFields(Object.entries(fields), charset))
-  return submit(form, requestOf(form, encodeFields(Object.entries(fields), form.charset)))
+  return buildSubmission(form, buildFormRequest(form, encodeFields(Object.entries(fields), form.charset)))
 }
 
 /** Null for any other response, which is enough for a login by cookies. */
@@ -64,9 +65,9 @@ function readJson(page: FetchedPage): JSONValue {
   }
 }
 
-function tokenIn(data: JSONValue, path: string): string {
+function readToken(data: JSONValue, path: string): string {
   const token = jsonpath.match(path, data)?.value
-  if (typeof token !== 'string') throw new Refusal(`its reply has no token at ${path}`)
+  if (typeof token !== 'string') throw new PermanentError(`its reply has no token at ${path}`)
   return token
 }
 
@@ -79,7 +80,7 @@ export function showsLoginForm(
   const { text } = decodePage(page.body, page.contentType, charset)
   if (options.loggedOut) return text.includes(options.loggedOut)
   if (!/type\s*=\s*["']?password/i.test(text)) return false
-  const html = htmlPageOf(page.url, page, charset)
+  const html = parseHtmlPage(page.url, page, charset)
   const names = new Set(html.all('form [name], input[name]').map(({ attribs }) => attribs.name))
   return html.all(PASSWORD_FIELD).length > 0 && Object.keys(options.fields).every((name) => names.has(name))
 }

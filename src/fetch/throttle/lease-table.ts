@@ -13,7 +13,7 @@ export interface Demand {
   pausedUntil: number
 }
 
-interface Claim {
+interface Lease {
   id: string
   wanted: number
   /** How many requests the process may have under way. */
@@ -24,40 +24,40 @@ interface Claim {
 }
 
 /** How the processes of a cluster share one host. */
-export interface Ledger {
-  claims: Claim[]
+export interface LeaseTable {
+  leases: Lease[]
   pausedUntil: number
   /** The latest request that keeps a delay, and the process that was let start it. */
   lastStart: { at: number; by: string }
 }
 
-export const emptyLedger: Ledger = { claims: [], pausedUntil: 0, lastStart: { at: 0, by: '' } }
+export const EMPTY_LEASE_TABLE: LeaseTable = { leases: [], pausedUntil: 0, lastStart: { at: 0, by: '' } }
 
 /** Renews one process's claim: it gets its fair share, as far as the others have let go of it. */
-export function renewClaim(ledger: Ledger, id: string, demand: Demand, now: number): Ledger {
-  const others = ledger.claims.filter((claim) => claim.id !== id && claim.expires > now)
-  const pausedUntil = Math.max(ledger.pausedUntil, demand.pausedUntil)
+export function renewLease(table: LeaseTable, id: string, demand: Demand, now: number): LeaseTable {
+  const others = table.leases.filter((lease) => lease.id !== id && lease.expires > now)
+  const pausedUntil = Math.max(table.pausedUntil, demand.pausedUntil)
   const { active, wanted, next } = demand
-  if (wanted === 0) return { ...ledger, pausedUntil, claims: others }
+  if (wanted === 0) return { ...table, pausedUntil, leases: others }
 
-  const own: Claim = { id, wanted, granted: active, held: active, expires: now + LEASE_MS }
+  const own: Lease = { id, wanted, granted: active, held: active, expires: now + LEASE_MS }
   const claims = [...others, own].sort((a, b) => a.id.localeCompare(b.id))
   if (next) {
-    const free = others.reduce((left, claim) => left - claim.held, next.concurrency)
+    const free = others.reduce((left, lease) => left - lease.held, next.concurrency)
     own.granted = Math.max(0, Math.min(free, fairShare(claims, own, next.concurrency, now)))
     own.held = Math.max(active, own.granted)
   }
-  return { ...ledger, pausedUntil, claims }
+  return { ...table, pausedUntil, leases: claims }
 }
 
 /** Deals the slots out one at a time to those who want more. */
-function fairShare(claims: Claim[], own: Claim, slots: number, now: number): number {
+function fairShare(claims: Lease[], own: Lease, slots: number, now: number): number {
   const first = Math.floor(now / ROTATION_MS) % claims.length
   const order = [...claims.slice(first), ...claims.slice(0, first)]
   let left = slots
   let share = 0
   while (share < own.wanted) {
-    const takers = order.filter((claim) => claim.wanted > share)
+    const takers = order.filter((lease) => lease.wanted > share)
     if (takers.indexOf(own) >= left) break
     left -= takers.length
     share++

@@ -1,45 +1,45 @@
-import { causeOf } from '../failure.ts'
-import type { Outgoing } from '../http/redirect.ts'
+import { describeError } from '../errors.ts'
+import type { HttpRequest } from '../http/redirect.ts'
 import { takingTurns } from '../turns.ts'
 import type { FetchResult, SharedState } from '../types.ts'
-import type { Identity } from './identity.ts'
-import { type LoginParts, logIn, showsLoginForm } from './log-in.ts'
-import { type Attempt, noAttempt, sharedAttempt } from './shared-login.ts'
+import { type LoginRequestDeps, logIn, showsLoginForm } from './login-request.ts'
+import type { SessionAuth } from './session-auth.ts'
+import { type LoginAttempt, loginOncePerCluster, NO_ATTEMPT } from './shared-login.ts'
 
 // Trying a wrong password for every page would lock the account.
-const FAILURE_KEPT_MS = 5 * 60_000
+const FAILURE_TTL_MS = 5 * 60_000
 const MAX_OWN_LOGINS = 2
 const MAX_ROUNDS = 12
 const LOGOUT = /[/=](?:log|sign)[_-]?(?:out|off)(?:\.\w+)?\/?(?:[?&]|$)/i
 
-export interface SessionParts extends LoginParts {
-  identity: Identity
+export interface LoginDeps extends LoginRequestDeps {
+  auth: SessionAuth
   concurrency: number
   cluster?: { shared: SharedState; key: string; signal: AbortSignal }
 }
 
 /** Keeps a session logged in. */
-export class Login {
-  readonly #parts: SessionParts
+export class LoginManager {
+  readonly #parts: LoginDeps
   readonly #inTurn: ReturnType<typeof takingTurns>
   readonly #loginPage: string | undefined
-  #latest = noAttempt
-  #lastGood: Outgoing | undefined
+  #latest = NO_ATTEMPT
+  #lastGood: HttpRequest | undefined
   #hasForbiddenPages = false
   #renewal: Promise<void> | undefined
 
-  constructor(parts: SessionParts) {
-    this.#parts = parts
+  constructor(deps: LoginDeps) {
+    this.#parts = deps
     // Requests wait here rather than at the host, so that none is sent while the session is renewed.
-    this.#inTurn = takingTurns(parts.concurrency)
-    const { href, pathname, search } = new URL(parts.options.url)
+    this.#inTurn = takingTurns(deps.concurrency)
+    const { href, pathname, search } = new URL(deps.options.url)
     // A home page that has the form is a page like any other once logged in.
     this.#loginPage = pathname === '/' && !search ? undefined : href
   }
 
-  async send(request: Outgoing): Promise<FetchResult> {
+  async send(request: HttpRequest): Promise<FetchResult> {
     const { url, method } = request
-    if (!this.#parts.isHome(URL.parse(url)?.origin ?? '')) return this.#parts.send(request)
+    if (!this.#parts.isTrustedOrigin(URL.parse(url)?.origin ?? '')) return this.#parts.send(request)
     if (LOGOUT.test(url)) return { outcome: 'skipped', cause: 'It would end the login session' }
     if (!method && this.#isLoginPage(url)) {
       return { outcome: 'skipped', cause: 'It is the login page' }
@@ -47,10 +47,10 @@ export class Login {
     return this.#inTurn(() => this.#sendLoggedIn(request))
   }
 
-  async #sendLoggedIn(request: Outgoing): Promise<FetchResult> {
+  async #sendLoggedIn(request: HttpRequest): Promise<FetchResult> {
     let ownLogins = 0
     for (let round = 1; ; round++) {
-      if (!this.#latest.credentials && Date.now() - this.#latest.at > FAILURE_KEPT_MS) this.#renew()
+      if (!this.#latest.credentials && Date.now() - this.#latest.at > FAILURE_TTL_MS) this.#renew()
       await this.#renewal
       const used = this.#latest
       if (used.failure) return { outcome: 'failed', cause: `The login failed: ${used.failure}` }
@@ -72,11 +72,11 @@ export class Login {
 
   /** Where logging in again has been in vain before, a page that did work shows whether it is needed. */
   async #isMerelyForbidden(): Promise<boolean> {
-    const witness = this.#hasForbiddenPages ? this.#lastGood : undefined
-    return witness !== undefined && !this.#isLoggedOut(witness, await this.#parts.send(witness))
+    const probe = this.#hasForbiddenPages ? this.#lastGood : undefined
+    return probe !== undefined && !this.#isLoggedOut(probe, await this.#parts.send(probe))
   }
 
-  #isLoggedOut(request: Outgoing, result: FetchResult): boolean {
+  #isLoggedOut(request: HttpRequest, result: FetchResult): boolean {
     if (result.outcome === 'failed') return result.status === 401 || result.status === 403
     if (result.outcome !== 'page') return false
     const { options, charset } = this.#parts
@@ -97,21 +97,21 @@ export class Login {
   }
 
   async #nextAttempt(): Promise<void> {
-    const { cluster, identity } = this.#parts
-    const attempt = (): Promise<Attempt> => this.#attempt()
-    this.#latest = await (cluster ? sharedAttempt(cluster, this.#latest, attempt) : attempt())
-    if (this.#latest.credentials) identity.credentials = this.#latest.credentials
+    const { cluster, auth: identity } = this.#parts
+    const attempt = (): Promise<LoginAttempt> => this.#attempt()
+    this.#latest = await (cluster ? loginOncePerCluster(cluster, this.#latest, attempt) : attempt())
+    if (this.#latest.credentials) identity.state = this.#latest.credentials
   }
 
-  async #attempt(): Promise<Attempt> {
-    const { identity } = this.#parts
+  async #attempt(): Promise<LoginAttempt> {
+    const { auth: identity } = this.#parts
     const serial = this.#latest.serial + 1
     try {
-      identity.forgetCredentials()
+      identity.clearState()
       const tokens = await logIn(this.#parts)
-      return { serial, at: Date.now(), credentials: { ...identity.credentials, ...tokens } }
+      return { serial, at: Date.now(), credentials: { ...identity.state, ...tokens } }
     } catch (error) {
-      return { serial, at: Date.now(), failure: causeOf(error) }
+      return { serial, at: Date.now(), failure: describeError(error) }
     }
   }
 }

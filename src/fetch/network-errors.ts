@@ -1,15 +1,15 @@
 /** What the codes of Node, OpenSSL and undici mean, and what a user can do about each. */
-export interface NetworkFault {
+export interface NetworkErrorInfo {
   code: RegExp
   cause: string
   /** Another try may succeed. */
   isTransient?: true
 }
 
-const TRUST = 'name a PEM file that holds it in NODE_EXTRA_CA_CERTS'
+const TRUST_ADVICE = 'name a PEM file that holds it in NODE_EXTRA_CA_CERTS'
 
 /** The first that matches counts. */
-export const NETWORK_FAULTS: NetworkFault[] = [
+export const NETWORK_ERRORS: NetworkErrorInfo[] = [
   { code: /^ECONNREFUSED$/, cause: 'The connection was refused', isTransient: true },
   { code: /^(?:ECONNRESET|EPIPE)$/, cause: 'The connection was reset', isTransient: true },
   {
@@ -33,11 +33,11 @@ export const NETWORK_FAULTS: NetworkFault[] = [
   { code: /^UND_ERR_PRX_CONN$/, cause: 'The proxy closed the connection', isTransient: true },
   {
     code: /^UNABLE_TO_(?:VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT(?:_LOCALLY)?)$/,
-    cause: `The site does not send its intermediate certificate, or its authority is unknown. Get the issuer's certificate, and ${TRUST}`,
+    cause: `The site does not send its intermediate certificate, or its authority is unknown. Get the issuer's certificate, and ${TRUST_ADVICE}`,
   },
   {
     code: /SELF_SIGNED_CERT/,
-    cause: `The site's certificate is self-signed, or from a private authority. If you trust that certificate, ${TRUST}`,
+    cause: `The site's certificate is self-signed, or from a private authority. If you trust that certificate, ${TRUST_ADVICE}`,
   },
   {
     code: /^CERT_(?:HAS_EXPIRED|NOT_YET_VALID)$/,

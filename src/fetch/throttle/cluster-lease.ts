@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { SharedState } from '../types.ts'
-import { type Demand, emptyLedger, LEASE_MS, type Ledger, renewClaim } from './ledger.ts'
+import { type Demand, EMPTY_LEASE_TABLE, LEASE_MS, type LeaseTable, renewLease } from './lease-table.ts'
 
 const RENEW_MS = 200
 
-export interface Cluster {
+export interface ClusterDeps {
   shared: SharedState
   log: Logger
 }
 
-interface LocalPace {
+interface LocalThrottle {
   demand(): Demand
   onGrant(pausedUntil: number): void
 }
@@ -19,12 +19,12 @@ interface LocalPace {
  * This process's part of a host's limit. Slots are leased, so a request costs no round trip of its own,
  * unless it keeps a delay.
  */
-export class ClusterShare {
+export class ClusterLease {
   readonly #id = randomUUID()
   readonly #shared: SharedState
   readonly #log: Logger
   readonly #key: string
-  readonly #pace: LocalPace
+  readonly #pace: LocalThrottle
   #granted = 0
   #asked = 0
   /** The greatest demand since the last renewal, so that a lull at that instant gives no slots away. */
@@ -36,15 +36,15 @@ export class ClusterShare {
   #isOutOfReach = false
   #timer: NodeJS.Timeout | undefined
 
-  constructor({ shared, log }: Cluster, host: string, pace: LocalPace) {
+  constructor({ shared, log }: ClusterDeps, host: string, throttle: LocalThrottle) {
     this.#shared = shared
     this.#log = log
     this.#key = `host:${host}`
-    this.#pace = pace
+    this.#pace = throttle
   }
 
   /** Whether one more request may start now. If not, `onGrant` is called when that may have changed. */
-  take(): boolean {
+  tryAcquire(): boolean {
     const demand = this.#pace.demand()
     if (demand.wanted >= (this.#peak?.wanted ?? 0)) this.#peak = demand
     const isShort = demand.active >= this.#granted || Date.now() > this.#expires
@@ -62,7 +62,7 @@ export class ClusterShare {
     this.#isRenewing = true
     clearTimeout(this.#timer)
     this.#update().then(
-      (ledger) => this.#accept(ledger),
+      (table) => this.#accept(table),
       // While the shared state is out of reach, the lease runs out and requests wait.
       (error) => {
         if (!this.#isOutOfReach) {
@@ -78,36 +78,36 @@ export class ClusterShare {
     )
   }
 
-  #update(): Promise<Ledger> {
-    return this.#shared.update<Ledger>(this.#key, (before = emptyLedger) => {
+  #update(): Promise<LeaseTable> {
+    return this.#shared.update<LeaseTable>(this.#key, (before = EMPTY_LEASE_TABLE) => {
       const demand = this.#pace.demand()
       const now = Date.now()
       this.#asked = Math.max(demand.wanted, this.#peak?.wanted ?? 0)
       const claimed = { ...demand, wanted: this.#asked, next: demand.next ?? this.#peak?.next }
-      const ledger = renewClaim(before, this.#id, claimed, now)
+      const table = renewLease(before, this.#id, claimed, now)
       this.#peak = undefined
-      const granted = this.#grantIn(ledger)
+      const granted = this.#grantIn(table)
       // A smaller grant holds at once, since the others may use what it frees.
       this.#granted = Math.min(this.#granted, granted)
       const delayMs = demand.next?.delayMs ?? 0
-      const isDue = now >= Math.max(ledger.lastStart.at + delayMs, ledger.pausedUntil)
+      const isDue = now >= Math.max(table.lastStart.at + delayMs, table.pausedUntil)
       const starts = delayMs > 0 && isDue && demand.active < granted
-      return starts ? { ...ledger, lastStart: { at: now, by: this.#id } } : ledger
+      return starts ? { ...table, lastStart: { at: now, by: this.#id } } : table
     })
   }
 
-  #accept(ledger: Ledger): void {
+  #accept(table: LeaseTable): void {
     const now = Date.now()
     this.#isOutOfReach = false
     const { wanted, next } = this.#pace.demand()
-    const isClaiming = wanted > 0 || ledger.claims.some(({ id }) => id === this.#id)
-    this.#granted = this.#grantIn(ledger)
+    const isClaiming = wanted > 0 || table.leases.some(({ id }) => id === this.#id)
+    this.#granted = this.#grantIn(table)
     this.#expires = now + LEASE_MS / 2
-    this.#mayStartDelayed = ledger.lastStart.by === this.#id && ledger.lastStart.at > this.#lastOwnStart
-    if (this.#mayStartDelayed) this.#lastOwnStart = ledger.lastStart.at
-    const untilDue = ledger.lastStart.at + (next?.delayMs ?? 0) - now
+    this.#mayStartDelayed = table.lastStart.by === this.#id && table.lastStart.at > this.#lastOwnStart
+    if (this.#mayStartDelayed) this.#lastOwnStart = table.lastStart.at
+    const untilDue = table.lastStart.at + (next?.delayMs ?? 0) - now
     this.#renewIn(isClaiming ? Math.min(untilDue > 0 ? untilDue + 1 : RENEW_MS, RENEW_MS) : undefined)
-    this.#pace.onGrant(ledger.pausedUntil)
+    this.#pace.onGrant(table.pausedUntil)
   }
 
   #renewIn(delayMs: number | undefined): void {
@@ -120,7 +120,7 @@ export class ClusterShare {
     if (this.#pace.demand().wanted > 0 || Date.now() < this.#expires) this.renew()
   }
 
-  #grantIn(ledger: Ledger): number {
-    return ledger.claims.find(({ id }) => id === this.#id)?.granted ?? 0
+  #grantIn(table: LeaseTable): number {
+    return table.leases.find(({ id }) => id === this.#id)?.granted ?? 0
   }
 }

@@ -1,13 +1,13 @@
 import { type Cookie, CookieJar } from 'tough-cookie'
 import type { Credential } from '../../credentials/recognize.ts'
 import type { FetchOptions } from '../../template/format/fetch.ts'
-import { basicAuthorization } from '../address.ts'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/dispatch.ts'
 import { PRODUCT_TOKEN } from '../robots.ts'
-import { isNearHome } from './home.ts'
-import { type Secrets, secretNamesIn } from './secrets.ts'
+import { basicAuthorization } from '../url.ts'
+import { findSecretNames, type Secrets } from './secrets.ts'
 import type { SessionCredentials } from './session-credentials.ts'
 import { findInCookie } from './template-credentials.ts'
+import { isTrustedOriginVariant } from './trusted-origins.ts'
 
 export const USER_AGENT = `${PRODUCT_TOKEN}/0.1 (self-hosted crawler)`
 
@@ -21,7 +21,7 @@ const MAX_COOKIES = 150
 const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
 
 /** What a login leaves behind, as plain data. */
-export interface Credentials {
+export interface AuthState {
   cookies: string
   token?: string
   /** Never sent, but pages may repeat them. */
@@ -29,7 +29,7 @@ export interface Credentials {
 }
 
 /** How a session presents itself: its headers, cookies and token. */
-export class Identity {
+export class SessionAuth {
   readonly #publicHeaders: Record<string, string> = { ...DEFAULT_HEADERS }
   readonly #homeHeaders: Record<string, string>
   readonly #fixedCookies: string[]
@@ -50,23 +50,23 @@ export class Identity {
     this.#isHome = isHome
     this.#known = known
     const credentials: Record<string, string> = {}
-    for (const [spelled, value] of Object.entries(headers)) {
-      const name = spelled.toLowerCase()
-      const isCredential = CREDENTIAL_NAME.test(name) || secretNamesIn(value).length > 0
+    for (const [rawName, value] of Object.entries(headers)) {
+      const name = rawName.toLowerCase()
+      const isCredential = CREDENTIAL_NAME.test(name) || findSecretNames(value).length > 0
       const kept = isCredential ? credentials : this.#publicHeaders
-      kept[name] = asHeader(secrets.reveal(value))
+      kept[name] = toHeaderValue(secrets.reveal(value))
     }
     const { cookie, ...others } = credentials
     this.#homeHeaders = { ...this.#publicHeaders, ...others }
-    this.#openCookies = Object.entries(cookies).filter(([, value]) => secretNamesIn(value).length === 0)
+    this.#openCookies = Object.entries(cookies).filter(([, value]) => findSecretNames(value).length === 0)
     this.#settingCookies = this.#openCookies
       .filter(
         ([name, value]) =>
           !CREDENTIAL_NAME.test(name.toLowerCase()) && findInCookie(name, value, true).length === 0,
       )
-      .map(([name, value]) => asHeader(`${name}=${value}`))
+      .map(([name, value]) => toHeaderValue(`${name}=${value}`))
     this.#fixedCookies = Object.entries(cookies)
-      .map(([name, value]) => asHeader(`${name}=${secrets.reveal(value)}`))
+      .map(([name, value]) => toHeaderValue(`${name}=${secrets.reveal(value)}`))
       .concat(cookie?.split(/;\s*/) ?? [])
   }
 
@@ -102,7 +102,10 @@ export class Identity {
     const set = this.#jar?.getCookiesSync(url.href, { sort: true }) ?? []
     if (set.length > MAX_COOKIES) this.#dropOldest(set)
     const isNear =
-      !isHome && this.#settingCookies.length > 0 && !this.#isHome(url.origin) && isNearHome(this.#isHome, url)
+      !isHome &&
+      this.#settingCookies.length > 0 &&
+      !this.#isHome(url.origin) &&
+      isTrustedOriginVariant(this.#isHome, url)
     const fixed = isHome ? this.#fixedCookies : isNear ? this.#settingCookies : []
     return fixed
       .filter((pair) => !set.some(({ key }) => pair.startsWith(`${key}=`)))
@@ -116,7 +119,7 @@ export class Identity {
     }
   }
 
-  keepCookies(url: string, setCookie: Reply['headers']['set-cookie'] | string): void {
+  storeCookies(url: string, setCookie: HttpResponse['headers']['set-cookie'] | string): void {
     if (!setCookie) return
     this.#jar ??= new CookieJar(undefined, { looseMode: true })
     for (const header of [setCookie].flat()) {
@@ -134,16 +137,16 @@ export class Identity {
   }
 
   /** A site that still knows the session may not show its login form. */
-  forgetCredentials(): void {
+  clearState(): void {
     this.#jar = undefined
     this.#token = undefined
   }
 
-  get credentials(): Credentials {
+  get state(): AuthState {
     return { cookies: JSON.stringify(this.#jar?.serializeSync() ?? { cookies: [] }), token: this.#token }
   }
 
-  set credentials({ cookies, token, otherTokens = [] }: Credentials) {
+  set state({ cookies, token, otherTokens = [] }: AuthState) {
     this.#jar = CookieJar.deserializeSync(cookies)
     this.#token = token
     for (const cookie of JSON.parse(cookies).cookies) this.#noteCookie(cookie)
@@ -153,6 +156,6 @@ export class Identity {
 }
 
 /** Header values are bytes: other scripts go as UTF-8. */
-function asHeader(value: string): string {
+function toHeaderValue(value: string): string {
   return Buffer.from(value.trim()).toString('latin1')
 }
