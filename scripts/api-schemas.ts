@@ -4,7 +4,7 @@ import { printSchema } from 'graphql'
 import { pino } from 'pino'
 import { Registry } from 'prom-client'
 import { stringify } from 'yaml'
-import { schemaOf } from '../src/api/graphql/schema.ts'
+import { buildSchema } from '../src/api/graphql/schema.ts'
 import { buildApi } from '../src/api/server.ts'
 import type { Services } from '../src/service/services.ts'
 import { readSettings } from '../src/settings.ts'
@@ -23,7 +23,7 @@ export async function apiSchemas(): Promise<Record<string, string>> {
   })
   await api.ready()
   return {
-    'schema/schema.graphql': `${GRAPHQL_NOTE}\n\n${printSchema(schemaOf([]))}\n`,
+    'schema/schema.graphql': `${GRAPHQL_NOTE}\n\n${printSchema(buildSchema([]))}\n`,
     'openapi.yaml': stringify(api.swagger(), { aliasDuplicateObjects: false, lineWidth: 0 }),
   }
 }

@@ -65,7 +65,7 @@ export async function openApp(
     closers.push(meili.stop)
     const store = await openStore(settings, undefined, log)
     closers.push(store.close)
-    const engine = startEngine({ settings, meili: meili.address, works, onlyTemplate })
+    const engine = startEngine({ settings, meili: meili.endpoint, works, onlyTemplate })
     closers.push(engine.stop)
     const opening = openCatalog(store, log)
     // It is closed also if the engine fails to start first. Its own error is thrown below.
@@ -84,7 +84,7 @@ export async function openApp(
       findTemplate: async (name) => (await getTemplate(store, name)).template,
     })
     closers.push(fetcher.close, authoring.close)
-    const queries = createQueries({ store, catalog, meili: meili.address, log })
+    const queries = createQueries({ store, catalog, meili: meili.endpoint, log })
     const collections = createCollectionService(store, catalog, queries, models)
     const services: Services = {
       catalog,

@@ -5,7 +5,7 @@ import type { Page } from '../../src/extract/types.ts'
 import { decodePage } from '../../src/fetch/decode.ts'
 import type { Example } from '../../src/learn/types.ts'
 import { groupBy } from '../../src/mine/collections.ts'
-import { rulesOf } from '../../src/template/fields.ts'
+import { listRules } from '../../src/template/fields.ts'
 import type { Template } from '../../src/template/format/template.ts'
 import { bytesOf, truthOf } from '../../test/support/corpus.ts'
 
@@ -80,7 +80,7 @@ export function withoutTypes(template: Template): Template {
     fields: Object.fromEntries(
       Object.entries(fields).map(([name, field]) => [
         name,
-        rulesOf(field).map(({ type: _, format: __, ...rule }) => rule),
+        listRules(field).map(({ type: _, format: __, ...rule }) => rule),
       ]),
     ),
   }))

@@ -1,8 +1,8 @@
 import type { Page } from '../../src/extract/types.ts'
-import { compileValueReader } from '../../src/extract/values/index.ts'
 import { decodePage } from '../../src/fetch/decode.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
-import { fieldsOf, rulesOf } from '../../src/template/fields.ts'
+import { describeFields, listRules } from '../../src/template/fields.ts'
+import { compileValueReader } from '../../src/types/index.ts'
 import { bytesOf } from '../../test/support/corpus.ts'
 
 /** A page of the corpus's truth files, with the labels of its set. */
@@ -50,8 +50,8 @@ export interface Found {
 
 export function foundIn({ template, records }: Candidate, url: string): Found[][] {
   const [group] = template.extract
-  const readers = fieldsOf(group).map(({ name, type }) => {
-    const [{ format }] = rulesOf(group.fields[name])
+  const readers = describeFields(group).map(({ name, type }) => {
+    const [{ format }] = listRules(group.fields[name])
     const read = compileValueReader({ type, format, locale: template.locale })
     const known = new Map<string, string>()
     const meaningOf = (label: string): string => {

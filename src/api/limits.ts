@@ -1,4 +1,4 @@
-import { MAX_ANSWER_BYTES } from '../store/query/limits.ts'
+import { MAX_RESPONSE_BYTES } from '../query/limits.ts'
 
 const MEGABYTE = 1024 * 1024
 
@@ -18,6 +18,6 @@ export const limits = {
     queries: 100,
     conditions: 300,
     records: 50_000,
-    bytes: MAX_ANSWER_BYTES,
+    bytes: MAX_RESPONSE_BYTES,
   },
 }

@@ -2,7 +2,7 @@ import type { FastifySchemaCompiler } from 'fastify'
 import type { TObject, TSchema } from 'typebox'
 import { Compile, type Validator } from 'typebox/schema'
 import { type ErrorCode, errorFromIssues, type Issue } from '../errors.ts'
-import { conform } from '../template/checks/shape.ts'
+import { coerceToSchema } from '../template/checks/coerce.ts'
 import { isObject } from '../template/path.ts'
 import { readQueryString } from './query-string.ts'
 
@@ -25,7 +25,7 @@ export function validate<Input>(schema: TSchema, input: Input, code: ErrorCode =
   if (!validators.has(schema)) validators.set(schema, Compile(schema))
   if (validators.get(schema)?.Check(input)) return input
   const issues: Issue[] = []
-  const conformed = conform(schema, input, '', issues)
+  const conformed = coerceToSchema(schema, input, '', issues)
   if (issues.length > 0) throw errorFromIssues(code, issues.slice(0, MAX_ISSUES))
   return conformed as Input
 }

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { errorFromIssues, GleaneryError } from '../errors.ts'
 import type { TemplateSource } from '../service/load-template.ts'
-import { formatOfFile } from '../template/read.ts'
+import { detectFileFormat } from '../template/read.ts'
 
 export function readTemplateFile(file: string): TemplateSource {
-  return { content: readFileSync(file), format: formatOfFile(file) }
+  return { content: readFileSync(file), format: detectFileFormat(file) }
 }
 
 /** Puts the file's name before the faults that are found in it. */

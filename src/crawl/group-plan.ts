@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { compileSelector, type Selector } from '../extract/select.ts'
-import { type FieldInfo, fieldsOf, isGiven, isRepeated, rulesOf } from '../template/fields.ts'
+import { describeFields, type FieldInfo, isGiven, isRepeated, listRules } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
 import { findPositionalColumns, type PositionalColumns } from './inspect/columns.ts'
@@ -55,9 +55,9 @@ const shortHash = (value: unknown): string => hash('sha1', JSON.stringify(value)
 function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
   const definitions = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
   const isParam = (name: string): boolean =>
-    rulesOf(definitions.get(name) ?? {}).some(({ param }) => param !== undefined)
-  const fields = fieldsOf(group).map((field): FieldPlan => {
-    const rules = rulesOf(definitions.get(field.name) ?? {})
+    listRules(definitions.get(name) ?? {}).some(({ param }) => param !== undefined)
+  const fields = describeFields(group).map((field): FieldPlan => {
+    const rules = listRules(definitions.get(field.name) ?? {})
     return {
       ...field,
       fromPage: !rules.some(isGiven),
@@ -85,7 +85,7 @@ function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
     keepsSoldOut: fields.some(
       ({ name, required }) =>
         !required &&
-        rulesOf(definitions.get(name) ?? {}).some(({ map = {} }) => Object.values(map).includes(null)),
+        listRules(definitions.get(name) ?? {}).some(({ map = {} }) => Object.values(map).includes(null)),
     ),
     columns: findPositionalColumns(group),
     fields: new Map(fields.map((field) => [field.name, field])),

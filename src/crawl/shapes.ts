@@ -1,12 +1,12 @@
 import Type, { type Static } from 'typebox'
 import { Instant, Nullable } from '../store/shapes.ts'
-import { Closed, Scalar } from '../template/format/common.ts'
+import { Scalar, StrictObject } from '../template/format/common.ts'
 
 const Count = Type.Integer({ minimum: 0 })
 
 export const CrawlStatus = Type.Enum(['queued', 'running', 'done', 'partial', 'held', 'failed', 'cancelled'])
 
-export const CrawlRequest = Closed({
+export const CrawlRequest = StrictObject({
   template: Type.String(),
   params: Type.Optional(
     Type.Record(Type.String(), Type.Union([Scalar, Type.Array(Scalar, { minItems: 1 })]), {

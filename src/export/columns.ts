@@ -15,10 +15,10 @@ export interface Column {
 
 type ListWriter = (items: (SingleValue | null)[]) => string
 
-const forPeople: ListWriter = (items) =>
+const joinItems: ListWriter = (items) =>
   items.map((item) => (item && typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
 
-function columnsOfField({ name, type, list, label = name }: ExportField, writeList: ListWriter): Column[] {
+function toColumns({ name, type, list, label = name }: ExportField, writeList: ListWriter): Column[] {
   const valueIn = (record: PublicRecord): Value =>
     (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
   if (type === 'geo' && !list)
@@ -52,9 +52,9 @@ const provenance: Column[] = [
 ]
 
 /** For programs: every field, then all that is known of the record. */
-export function dataColumns(fields: ExportField[], writeList = forPeople): Column[] {
+export function dataColumns(fields: ExportField[], writeList = joinItems): Column[] {
   const taken = new Set<string>()
-  return [...fields.flatMap((field) => columnsOfField(field, writeList)), ...provenance].map((column) => {
+  return [...fields.flatMap((field) => toColumns(field, writeList)), ...provenance].map((column) => {
     let { name } = column
     while (taken.has(name.toLowerCase())) name += '_'
     taken.add(name.toLowerCase())
@@ -62,7 +62,7 @@ export function dataColumns(fields: ExportField[], writeList = forPeople): Colum
   })
 }
 
-function legible(column: Column): Column {
+function withReadableTimes(column: Column): Column {
   if (column.type !== 'datetime') return column
   const read = (record: PublicRecord): Cell =>
     column
@@ -74,5 +74,5 @@ function legible(column: Column): Column {
 
 /** For readers: every field, then where and when it was seen. */
 export function reportColumns(fields: ExportField[]): Column[] {
-  return [...fields.flatMap((field) => columnsOfField(field, forPeople)), source, lastSeen].map(legible)
+  return [...fields.flatMap((field) => toColumns(field, joinItems)), source, lastSeen].map(withReadableTimes)
 }

@@ -2,15 +2,15 @@ import { type Cell, dataColumns } from './columns.ts'
 import type { ExportFormat } from './types.ts'
 
 /** Without it, Excel takes the file for the system's legacy encoding. */
-const byteOrderMark = '\ufeff'
-const formulaStart = /^(?:[\t\r]|\s*[-=+@－＝＋＠])/
-const needsQuotes = /[",;\t\r\n]/
+const BYTE_ORDER_MARK = '\ufeff'
+const FORMULA_START = /^(?:[\t\r]|\s*[-=+@－＝＋＠])/
+const NEEDS_QUOTES = /[",;\t\r\n]/
 
 /** Only text is guarded against becoming a formula, so a negative number stays a number. */
-function field(cell: Cell): string {
+function formatCell(cell: Cell): string {
   if (typeof cell !== 'string') return cell === null ? '' : String(cell)
-  const text = formulaStart.test(cell) ? `'${cell}` : cell
-  return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text
+  const text = FORMULA_START.test(cell) ? `'${cell}` : cell
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text
 }
 
 export const csv: ExportFormat = {
@@ -19,10 +19,10 @@ export const csv: ExportFormat = {
   async *write({ fields, pages }) {
     const columns = dataColumns(fields)
     // Excel takes a file that starts with ID for another format, unless it is quoted.
-    yield `${byteOrderMark}${columns.map(({ name }) => (name.startsWith('ID') ? `"${name}"` : name)).join(',')}\r\n`
+    yield `${BYTE_ORDER_MARK}${columns.map(({ name }) => (name.startsWith('ID') ? `"${name}"` : name)).join(',')}\r\n`
     for await (const records of pages)
       yield records
-        .map((record) => `${columns.map(({ read }) => field(read(record))).join(',')}\r\n`)
+        .map((record) => `${columns.map(({ read }) => formatCell(read(record))).join(',')}\r\n`)
         .join('')
   },
 }

@@ -6,7 +6,7 @@ import type { ExportFormat, ExportSource } from './types.ts'
 
 const namespace = `xmlns:w="${schemas}/wordprocessingml/2006/main"`
 /** More would not be legible across a page, so each record then gets a row for each field. */
-const maxColumns = 10
+const MAX_COLUMNS = 10
 
 /** A4 on its side, in twentieths of a point. */
 const page = { width: 16_838, height: 11_906, margin: 720 }
@@ -20,10 +20,10 @@ const styles = `<w:styles ${namespace}><w:docDefaults><w:rPrDefault><w:rPr>
 
 const bold = '<w:b/>'
 
-function paragraph(cell: Cell, look = '', isRight = false): string {
+function paragraph(cell: Cell, style = '', isRight = false): string {
   const text = escapeMarkup(String(cell ?? '')).replaceAll('\n', '</w:t><w:br/><w:t xml:space="preserve">')
   const alignment = isRight ? '<w:pPr><w:jc w:val="right"/></w:pPr>' : ''
-  return `<w:p>${alignment}<w:r>${look && `<w:rPr>${look}</w:rPr>`}<w:t xml:space="preserve">${text}</w:t></w:r></w:p>`
+  return `<w:p>${alignment}<w:r>${style && `<w:rPr>${style}</w:rPr>`}<w:t xml:space="preserve">${text}</w:t></w:r></w:p>`
 }
 
 function row(paragraphs: string[], properties = ''): string {
@@ -70,7 +70,7 @@ function tablePerRecord(columns: Column[]): Layout {
 
 async function* body({ name, fields, pages }: ExportSource): AsyncGenerator<string> {
   const columns = reportColumns(fields)
-  const layout = columns.length > maxColumns ? tablePerRecord(columns) : oneTable(columns)
+  const layout = columns.length > MAX_COLUMNS ? tablePerRecord(columns) : oneTable(columns)
   yield `<w:document ${namespace}><w:body>${paragraph(name, `${bold}<w:sz w:val="36"/>`)}${layout.start}`
   for await (const records of pages) yield records.map(layout.write).join('')
   yield `${layout.end}${section}</w:body></w:document>`

@@ -8,7 +8,7 @@ th, td { padding: .3rem .7rem; border-bottom: 1px solid #8884; text-align: left;
 th { position: sticky; top: 0; background: Canvas }
 .number { text-align: right; font-variant-numeric: tabular-nums }`
 
-function cellOf(cell: Cell, { type }: Column): string {
+function formatCell(cell: Cell, { type }: Column): string {
   if (typeof cell === 'number') return `<td class="number">${cell}</td>`
   const text = escapeMarkup(String(cell ?? ''))
   const isLink = type === 'url' && /^https?:\/\//.test(text)
@@ -39,7 +39,8 @@ export const html: ExportFormat = {
     for await (const records of pages)
       yield records
         .map(
-          (record) => `<tr>${columns.map((column) => cellOf(column.read(record), column)).join('')}</tr>\n`,
+          (record) =>
+            `<tr>${columns.map((column) => formatCell(column.read(record), column)).join('')}</tr>\n`,
         )
         .join('')
     yield '</tbody>\n</table>\n'

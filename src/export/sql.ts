@@ -14,7 +14,7 @@ const sqlTypes: Record<Column['type'], string> = {
   datetime: 'TIMESTAMPTZ',
 }
 
-const rowsPerInsert = 250
+const ROWS_PER_INSERT = 250
 
 const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
@@ -35,8 +35,8 @@ export const sql: ExportFormat = {
     yield `BEGIN;\nCREATE TABLE ${table} (\n${definitions.join('')}  PRIMARY KEY ("_id")\n);\n`
     for await (const records of pages) {
       const rows = records.map((record) => `(${columns.map(({ read }) => literal(read(record))).join(', ')})`)
-      for (let start = 0; start < rows.length; start += rowsPerInsert)
-        yield `INSERT INTO ${table} VALUES\n${rows.slice(start, start + rowsPerInsert).join(',\n')};\n`
+      for (let start = 0; start < rows.length; start += ROWS_PER_INSERT)
+        yield `INSERT INTO ${table} VALUES\n${rows.slice(start, start + ROWS_PER_INSERT).join(',\n')};\n`
     }
     yield 'COMMIT;\n'
   },

@@ -4,14 +4,14 @@ import { officePackage, officeType, schemas } from './office.ts'
 import type { ExportFormat, ExportSource } from './types.ts'
 
 const namespace = `xmlns="${schemas}/spreadsheetml/2006/main"`
-const maxCellLength = 32_767
-const dayMs = 86_400_000
-const epoch = Date.UTC(1899, 11, 30)
+const MAX_CELL_LENGTH = 32_767
+const DAY_MS = 86_400_000
+const EPOCH = Date.UTC(1899, 11, 30)
 /** Excel counts a 29 February 1900, so the days before it have no number that all programs agree on. */
-const firstSafeDay = 61
+const FIRST_SAFE_DAY = 61
 
 /** Indexes into `cellXfs`. */
-const styleOf = { header: 1, date: 2, datetime: 3, time: 4, integer: 5 }
+const STYLES = { header: 1, date: 2, datetime: 3, time: 4, integer: 5 }
 const numberFormat = (id: number): string => `<xf numFmtId="${id}" applyNumberFormat="1"/>`
 const font = (weight: string): string => `<font>${weight}<sz val="11"/><name val="Calibri"/></font>`
 const styles = `<styleSheet ${namespace}>
@@ -25,7 +25,7 @@ const styles = `<styleSheet ${namespace}>
 
 /** An inline string is never evaluated. `_x0041_` is the format's own escape, so it is escaped in turn. */
 function textCell(text: string, attributes: string): string {
-  const fitted = text.length > maxCellLength ? `${text.slice(0, maxCellLength - 1)}…` : text
+  const fitted = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH - 1)}…` : text
   const escaped = escapeMarkup(
     fitted.includes('_x') ? fitted.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_') : fitted,
   )
@@ -33,34 +33,36 @@ function textCell(text: string, attributes: string): string {
   return `<c ${attributes} t="inlineStr"><is><t${space}>${escaped}</t></is></c>`
 }
 
-function serialOf(text: string, type: 'date' | 'datetime' | 'time'): number | undefined {
-  const days = (Date.parse(type === 'time' ? `1899-12-30T${text}Z` : text) - epoch) / dayMs
-  return days >= (type === 'time' ? 0 : firstSafeDay) ? days : undefined
+function toSerialDate(text: string, type: 'date' | 'datetime' | 'time'): number | undefined {
+  const days = (Date.parse(type === 'time' ? `1899-12-30T${text}Z` : text) - EPOCH) / DAY_MS
+  return days >= (type === 'time' ? 0 : FIRST_SAFE_DAY) ? days : undefined
 }
 
-function cellOf(cell: Cell, type: Column['type'], place: string): string {
+function formatCell(cell: Cell, type: Column['type'], reference: string): string {
   if (cell === null) return ''
-  if (typeof cell === 'boolean') return `<c ${place} t="b"><v>${Number(cell)}</v></c>`
+  if (typeof cell === 'boolean') return `<c ${reference} t="b"><v>${Number(cell)}</v></c>`
   if (typeof cell === 'number')
-    return `<c ${place}${type === 'integer' ? ` s="${styleOf.integer}"` : ''}><v>${cell}</v></c>`
-  if (type !== 'date' && type !== 'datetime' && type !== 'time') return textCell(cell, place)
-  const serial = serialOf(cell, type)
+    return `<c ${reference}${type === 'integer' ? ` s="${STYLES.integer}"` : ''}><v>${cell}</v></c>`
+  if (type !== 'date' && type !== 'datetime' && type !== 'time') return textCell(cell, reference)
+  const serial = toSerialDate(cell, type)
   return serial === undefined
-    ? textCell(cell, place)
-    : `<c ${place} s="${styleOf[type]}"><v>${serial}</v></c>`
+    ? textCell(cell, reference)
+    : `<c ${reference} s="${STYLES[type]}"><v>${serial}</v></c>`
 }
 
-function lettersOf(index: number): string {
-  return (index >= 26 ? lettersOf(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26))
+function toColumnLetters(index: number): string {
+  return (
+    (index >= 26 ? toColumnLetters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26))
+  )
 }
 
 async function* sheet({ fields, pages }: ExportSource): AsyncGenerator<string> {
-  const columns = dataColumns(fields).map((column, index) => ({ ...column, letters: lettersOf(index) }))
+  const columns = dataColumns(fields).map((column, index) => ({ ...column, letters: toColumnLetters(index) }))
   const widths = columns.map(({ name, type }, index) => {
     const width = Math.max(name.length + 4, /string|url/.test(type) ? 28 : type === 'datetime' ? 20 : 14)
     return `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"/>`
   })
-  const headers = columns.map(({ name, letters }) => textCell(name, `r="${letters}1" s="${styleOf.header}"`))
+  const headers = columns.map(({ name, letters }) => textCell(name, `r="${letters}1" s="${STYLES.header}"`))
   yield `<worksheet ${namespace}><sheetViews><sheetView workbookViewId="0">`
   yield '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
   yield `<cols>${widths.join('')}</cols><sheetData><row r="1">${headers.join('')}</row>`
@@ -70,7 +72,7 @@ async function* sheet({ fields, pages }: ExportSource): AsyncGenerator<string> {
     for (const record of records) {
       rows += `<row r="${++row}">`
       for (const { read, type, letters } of columns)
-        rows += cellOf(read(record), type, `r="${letters}${row}"`)
+        rows += formatCell(read(record), type, `r="${letters}${row}"`)
       rows += '</row>'
     }
     yield rows

@@ -5,16 +5,16 @@ import { GleaneryError } from '../errors.ts'
 
 export type ZipContent = Iterable<string> | AsyncIterable<string>
 
-const deflateMethod = 8
+const DEFLATE_METHOD = 8
 /** Sizes have 32 bits in a plain zip file. */
-const maxEntryBytes = 2 ** 32 - 1
+const MAX_ENTRY_BYTES = 2 ** 32 - 1
 
-async function* measured(content: ZipContent, file: ZipInputFile): AsyncGenerator<Buffer> {
+async function* withChecksum(content: ZipContent, file: ZipInputFile): AsyncGenerator<Buffer> {
   for await (const text of content) {
     const bytes = Buffer.from(text)
     file.crc = crc32(bytes, file.crc)
     file.size += bytes.length
-    if (file.size > maxEntryBytes)
+    if (file.size > MAX_ENTRY_BYTES)
       throw new GleaneryError('too_large', 'This format holds 4 GB at most; narrow the export, or use CSV')
     yield bytes
   }
@@ -28,11 +28,11 @@ export async function* zip(entries: Record<string, ZipContent>): AsyncGenerator<
     ready.push(chunk)
   })
   for (const [filename, content] of Object.entries(entries)) {
-    const file: ZipInputFile = { filename, size: 0, crc: 0, compression: deflateMethod }
+    const file: ZipInputFile = { filename, size: 0, crc: 0, compression: DEFLATE_METHOD }
     archive.add(file)
     const deflate = createDeflateRaw({ level: constants.Z_BEST_SPEED, chunkSize: 256 * 1024 })
     // A failure destroys `deflate`, and so surfaces in this loop.
-    for await (const chunk of pipeline(measured(content, file), deflate, () => {})) {
+    for await (const chunk of pipeline(withChecksum(content, file), deflate, () => {})) {
       file.ondata?.(null, chunk, false)
       yield* ready.splice(0)
     }

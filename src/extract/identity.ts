@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { fieldsOf, isRepeated } from '../template/fields.ts'
+import { describeFields, isRepeated } from '../template/fields.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
@@ -74,7 +74,7 @@ function compileIdFormula(template: Template, group: Group): ComputeId {
   if (!isRepeated(group)) return (_values, parentId, origin) => hashId(parentId, origin.requestKey)
 
   const number = compileNumbering(template, group)
-  const tracked = fieldsOf({ ...group, detail: undefined })
+  const tracked = describeFields({ ...group, detail: undefined })
     .filter((field) => field.track)
     .map((field) => field.name)
     .sort()

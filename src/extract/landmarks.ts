@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { describeField, isGiven, rulesOf } from '../template/fields.ts'
+import { describeField, isGiven, listRules } from '../template/fields.ts'
 import type { Fields } from '../template/format/field.ts'
 import { storable } from './detach.ts'
 import { parentElement } from './nodes.ts'
@@ -35,7 +35,7 @@ export function readHeading(open: OpenPage): string {
 /** For a page of one record. The places of its first text and its first typed value stand for the whole layout. */
 export function compileLandmarks(fields: Fields): (open: OpenPage, values: Values) => Landmarks {
   const described = Object.entries(fields).map(([name, field]) => {
-    const rules = rulesOf(field)
+    const rules = listRules(field)
     return { ...describeField(name, field), css: rules[0]?.css, isGiven: rules.some(isGiven) }
   })
   const texts = described.filter(

@@ -5,8 +5,8 @@ import { inferKey } from '../mine/draft/key.ts'
 import { fieldNameOf, wordsOfName } from '../mine/draft/names.ts'
 import { nextLinkOf } from '../mine/draft/next-link.ts'
 import { draftTemplate } from '../mine/draft/template.ts'
-import { nameFault, templateNameFault } from '../template/checks/names.ts'
-import { fieldsOf, isRepeated } from '../template/fields.ts'
+import { checkName, checkTemplateName } from '../template/checks/names.ts'
+import { describeFields, isRepeated } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
 
@@ -20,9 +20,9 @@ export function readAll(template: Template, pages: Scope[]): Extraction[] {
 }
 
 function collectionOf(name: string | undefined): string {
-  if (name !== undefined && !nameFault(name, 'collection')) return name
+  if (name !== undefined && !checkName(name, 'collection')) return name
   const made = fieldNameOf(name ?? '') ?? 'items'
-  return nameFault(made, 'collection') ? `${made}Items` : made
+  return checkName(made, 'collection') ? `${made}Items` : made
 }
 
 /**
@@ -54,7 +54,7 @@ export function assemble(
 ): Template {
   const { fields, ...layout } = body
   const group: Group = { collection: collectionOf(name), ...body }
-  const needsLocale = fieldsOf(group).some(({ type }) =>
+  const needsLocale = describeFields(group).some(({ type }) =>
     /^(?:integer|number|date|datetime|time|currency)$/.test(type),
   )
   const html = pages.filter(({ open }) => isRepeated(group) && open.page.kind === 'html')
@@ -74,7 +74,7 @@ export function assemble(
       : keyOf(group, readAll(draft, pages))
   return {
     ...draft,
-    name: name !== undefined && !templateNameFault(name) ? name : draft.name,
+    name: name !== undefined && !checkTemplateName(name) ? name : draft.name,
     extract: [{ collection: group.collection, ...(key && { key }), ...layout, fields }],
   }
 }

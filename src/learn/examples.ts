@@ -1,10 +1,10 @@
 import { errorFromIssues, type Issue } from '../errors.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { cleanText } from '../extract/text.ts'
-import { isAbsent } from '../extract/values/reader.ts'
 import { fieldNameOf, nameGiver } from '../mine/draft/names.ts'
-import { nameFault } from '../template/checks/names.ts'
+import { checkName } from '../template/checks/names.ts'
 import type { Scalar } from '../template/format/common.ts'
+import { isAbsent } from '../types/parse/reader.ts'
 import type { ExampleRecord } from './shapes.ts'
 import type { LearnInput } from './types.ts'
 
@@ -52,7 +52,7 @@ export function fieldNamesOf({ examples }: LearnInput): FieldName[] {
   const unique = nameGiver()
   const names = [...new Set(all)].map((given) => ({
     given,
-    name: nameFault(given, 'field') ? '' : unique(given),
+    name: checkName(given, 'field') ? '' : unique(given),
   }))
   return names.map(({ given, name }) => ({ given, name: name || unique(fieldNameOf(given) ?? 'field') }))
 }

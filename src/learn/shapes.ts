@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox'
-import { Closed, Scalar, Text } from '../template/format/common.ts'
+import { Scalar, StrictObject, Text } from '../template/format/common.ts'
 import { FieldType } from '../template/format/field.ts'
 import { Template } from '../template/format/template.ts'
 
@@ -10,7 +10,7 @@ export const Method = Type.Enum(['auto', 'hmm', 'rapier', 'bwi', 'lp2'], {
 })
 export type Method = Static<typeof Method>
 
-export const Span = Closed(
+export const Span = StrictObject(
   { field: Text('The name of the field'), start: Index('First character'), end: Index('One past the last') },
   'Where a value stands in a text',
 )
@@ -31,9 +31,9 @@ const pageProperties = {
   text: Type.Optional(Type.String({ description: 'Plain text, in place of `html`' })),
 }
 
-export const LearnRequest = Closed({
+export const LearnRequest = StrictObject({
   examples: Type.Array(
-    Closed({
+    StrictObject({
       ...pageProperties,
       records: Type.Optional(
         Type.Array(ExampleRecord, { description: "The page's one record, or two or more of its list" }),
@@ -45,7 +45,7 @@ export const LearnRequest = Closed({
     { minItems: 1 },
   ),
   pages: Type.Optional(
-    Type.Array(Closed(pageProperties), {
+    Type.Array(StrictObject(pageProperties), {
       description: 'Unlabelled pages of the site, on which rules are tried',
     }),
   ),
@@ -56,7 +56,7 @@ export const LearnRequest = Closed({
 })
 export type LearnRequest = Static<typeof LearnRequest>
 
-export const FieldReport = Closed({
+export const FieldReport = StrictObject({
   field: Type.String(),
   type: FieldType,
   status: Type.Enum(['sure', 'unsure', 'missing'], {
@@ -65,7 +65,7 @@ export const FieldReport = Closed({
   reasons: Type.Array(Type.String(), { description: 'Why the field is unsure or missing' }),
   rules: Type.Array(Type.String(), { description: "Its rules, or a model's strongest ones, in words" }),
   examples: Type.Optional(
-    Closed({ given: Index('Example values'), reproduced: Index('Those that the template gives') }),
+    StrictObject({ given: Index('Example values'), reproduced: Index('Those that the template gives') }),
   ),
   filled: Type.Optional(Type.Number({ description: 'Share of the records of all pages that have a value' })),
   method: Type.Optional(Text('The learner, for a field of running text')),
@@ -73,7 +73,7 @@ export const FieldReport = Closed({
 })
 export type FieldReport = Static<typeof FieldReport>
 
-export const NotFound = Closed(
+export const NotFound = StrictObject(
   {
     example: Index('Which example, from 0'),
     record: Index('Which of its records, from 0'),
@@ -85,17 +85,17 @@ export const NotFound = Closed(
 )
 export type NotFound = Static<typeof NotFound>
 
-export const LearnReport = Closed({
+export const LearnReport = StrictObject({
   fields: Type.Array(FieldReport),
   notFound: Type.Array(NotFound),
   warnings: Type.Array(Type.String(), { description: 'Doubts that concern no single field' }),
 })
 export type LearnReport = Static<typeof LearnReport>
 
-export const LearnAnswer = Closed({ template: Template, report: LearnReport })
+export const LearnAnswer = StrictObject({ template: Template, report: LearnReport })
 export type LearnAnswer = Static<typeof LearnAnswer>
 
-export const FieldOutcome = Closed({
+export const FieldOutcome = StrictObject({
   collection: Type.String(),
   field: Type.String(),
   outcome: Type.Enum(['kept', 'repaired', 'lost'], {
@@ -107,13 +107,13 @@ export type FieldOutcome = Static<typeof FieldOutcome>
 
 const Row = Type.Union([Type.Record(Type.String(), Type.Unknown()), Type.Null()])
 
-export const PreviewRow = Closed(
+export const PreviewRow = StrictObject(
   { collection: Type.String(), url: Type.String(), stored: Row, before: Row, after: Row },
   'A record as it was stored, as the broken template reads it now, and as the repaired one does',
 )
 export type PreviewRow = Static<typeof PreviewRow>
 
-export const RepairProposal = Closed({
+export const RepairProposal = StrictObject({
   template: Template,
   fields: Type.Array(FieldOutcome),
   preview: Type.Array(PreviewRow),

@@ -1,8 +1,8 @@
-import { inferType } from '../extract/values/infer.ts'
-import { compileValueReader, type ValueOptions } from '../extract/values/reader.ts'
-import { Unreadable } from '../extract/values/unreadable.ts'
 import { maxBy, shareOf, sumOf } from '../mine/collections.ts'
 import type { Field, Fields, Rule } from '../template/format/field.ts'
+import { inferType } from '../types/infer.ts'
+import { ParseFailure } from '../types/parse/failure.ts'
+import { compileValueParser, type ParseOptions } from '../types/parse/reader.ts'
 import type { FieldName } from './examples.ts'
 import type { Wanted } from './values/wanted.ts'
 
@@ -23,27 +23,27 @@ const AMBIGUOUS = [
 ]
 const READABLE_SHARE = 0.8
 
-function readsAll(texts: string[], options: ValueOptions): number {
-  const read = compileValueReader(options)
-  return shareOf(texts, (text) => !(read(text, ANY_BASE) instanceof Unreadable))
+function readsAll(texts: string[], options: ParseOptions): number {
+  const read = compileValueParser(options)
+  return shareOf(texts, (text) => !(read(text, ANY_BASE) instanceof ParseFailure))
 }
 
 /** Whether two ways of reading agree on some texts, and on an ambiguous one of the same kind. */
-function readAlike(a: ValueOptions, b: ValueOptions, texts: string[]): boolean {
+function readAlike(a: ParseOptions, b: ParseOptions, texts: string[]): boolean {
   const probes = AMBIGUOUS.filter(({ kind }) => texts.some((text) => kind.test(text))).map(
     ({ probe }) => probe,
   )
   const [first, second] = [a, b]
-    .map(compileValueReader)
+    .map(compileValueParser)
     .map((read) => JSON.stringify([...texts, ...probes].map((text) => read(text, ANY_BASE))))
   return first === second
 }
 
 /** The spellings under which every example text is the value that the user gave. */
-function spellingsOf({ labelled }: Evidence, locale: string): ValueOptions[] | undefined {
+function spellingsOf({ labelled }: Evidence, locale: string): ParseOptions[] | undefined {
   const typed = labelled.filter(({ wanted }) => wanted.spellings)
   const fitting = typed[0]?.wanted.spellings?.filter((spelling) => {
-    const [read, canonical] = [spelling, { type: spelling.type, locale: 'en' }].map(compileValueReader)
+    const [read, canonical] = [spelling, { type: spelling.type, locale: 'en' }].map(compileValueParser)
     return typed.every(({ text, wanted, base }) => read?.(text, base) === canonical?.(wanted.given, base))
   })
   // `1.085,50` and `25/03/2027` read alike in every locale, but show how the site's next `2.400` is meant.
@@ -54,7 +54,7 @@ function spellingsOf({ labelled }: Evidence, locale: string): ValueOptions[] | u
   return usual?.length ? usual : fitting
 }
 
-function inferred({ name, rules, labelled, texts }: Evidence, locale: string): ValueOptions {
+function inferred({ name, rules, labelled, texts }: Evidence, locale: string): ParseOptions {
   const isAddress = rules.every(({ attr = '', regex }) => /(?:^|-)(?:href|src)$/.test(attr) && !regex)
   if (isAddress && readsAll(texts, { type: 'url' }) >= READABLE_SHARE) return { type: 'url' }
   const ofAll = inferType(texts, { locale, name })
@@ -70,7 +70,7 @@ function inferred({ name, rules, labelled, texts }: Evidence, locale: string): V
 }
 
 /** The ways to read a field that agree with its examples, the likeliest first. */
-function optionsOf(evidence: Evidence, locale: string): ValueOptions[] {
+function optionsOf(evidence: Evidence, locale: string): ParseOptions[] {
   const spellings = spellingsOf(evidence, locale)
   // The examples' prices may happen to be whole.
   const isAmount =
@@ -80,13 +80,13 @@ function optionsOf(evidence: Evidence, locale: string): ValueOptions[] {
     return [options.type === 'integer' && isAmount ? { ...options, type: 'number' } : options]
   }
   const ranked = spellings.toSorted((a, b) => readsAll(evidence.texts, b) - readsAll(evidence.texts, a))
-  const isCount = ({ type, locale: own }: ValueOptions): boolean =>
+  const isCount = ({ type, locale: own }: ParseOptions): boolean =>
     type === 'number' && inferType(evidence.texts, { locale: own }).type === 'integer' && !isAmount
   return ranked.map((spelling) => (isCount(spelling) ? { ...spelling, type: 'integer' } : spelling))
 }
 
 /** For a numeric date whose order is not that of the template's locale. */
-function formatFor({ labelled }: Evidence, { type, locale }: ValueOptions): string | undefined {
+function formatFor({ labelled }: Evidence, { type, locale }: ParseOptions): string | undefined {
   const [, mark, year = ''] = /^\d\d?([-/.])\d\d?\1(\d+)$/.exec(labelled[0]?.text ?? '') ?? []
   if (type !== 'date' || !mark) return undefined
   return [...(locale === 'en-US' ? ['M', 'd'] : ['d', 'M']), 'y'.repeat(year.length)].join(mark)
@@ -102,7 +102,7 @@ export function compact(rules: Rule[]): Field {
   return short.length === 1 ? (short[0] as Field) : short
 }
 
-function written({ rules, name, given }: Evidence, { type, format }: ValueOptions): Field {
+function written({ rules, name, given }: Evidence, { type, format }: ParseOptions): Field {
   const typed = rules.map((rule, index) => ({
     ...rule,
     ...(type !== 'string' && index === 0 && { type }),
@@ -119,12 +119,12 @@ export function typeFields(
   isFixed: boolean,
 ): { locale: string; fields: Fields } {
   const options = new Map(all.map((evidence) => [evidence, optionsOf(evidence, pageLocale)]))
-  const under = (evidence: Evidence, locale: string): ValueOptions | undefined => {
+  const under = (evidence: Evidence, locale: string): ParseOptions | undefined => {
     const own = options.get(evidence) ?? []
-    const agrees = (option: ValueOptions): boolean => readAlike(option, { ...option, locale }, evidence.texts)
+    const agrees = (option: ParseOptions): boolean => readAlike(option, { ...option, locale }, evidence.texts)
     return own
       .filter(
-        (option) => readsAll(evidence.texts, option) === readsAll(evidence.texts, own[0] as ValueOptions),
+        (option) => readsAll(evidence.texts, option) === readsAll(evidence.texts, own[0] as ParseOptions),
       )
       .find(agrees)
   }
@@ -135,7 +135,7 @@ export function typeFields(
     sumOf(all, (evidence) => (under(evidence, each) ? weightOf(evidence) : 0)),
   ) as string
   const fieldOf = (evidence: Evidence): Field => {
-    const [first] = options.get(evidence) as [ValueOptions]
+    const [first] = options.get(evidence) as [ParseOptions]
     const format = formatFor(evidence, first)
     return written(evidence, under(evidence, locale) ?? (format ? { ...first, format } : { type: 'string' }))
   }

@@ -1,11 +1,11 @@
 import Type, { type Static } from 'typebox'
-import { Closed } from '../template/format/common.ts'
+import { StrictObject } from '../template/format/common.ts'
 import { Template } from '../template/format/template.ts'
 
 export const CandidateKind = Type.Enum(['list', 'table', 'detail', 'structured', 'content'])
 export type CandidateKind = Static<typeof CandidateKind>
 
-export const Candidate = Closed(
+export const Candidate = StrictObject(
   {
     kind: CandidateKind,
     score: Type.Number({ minimum: 0, maximum: 1, description: "How likely this is the page's main data" }),
@@ -18,7 +18,7 @@ export const Candidate = Closed(
 )
 export type Candidate = Static<typeof Candidate>
 
-export const Suggestions = Closed({
+export const Suggestions = StrictObject({
   candidates: Type.Array(Candidate, { description: 'Best first' }),
   message: Type.Optional(Type.String({ description: 'Why nothing was found, or what could not be read' })),
 })

@@ -2,17 +2,17 @@ import type { Logger } from 'pino'
 import { errorMessage } from '../errors.ts'
 import type { Store } from '../store/store.ts'
 import { AsyncEvent } from '../threads/async-event.ts'
-import { noteTrouble } from './index/health.ts'
+import { saveIndexingError } from './index/health.ts'
 import { IndexSync } from './index/sync.ts'
-import { causeOf, connectMeili, type MeiliAddress } from './meili/client.ts'
+import { connectMeili, type MeiliEndpoint, unwrapCause } from './meili/client.ts'
 
 const REQUEST_TIMEOUT_MS = 10_000
 /** A round has a fixed cost, so writes are left to gather between two. */
-const GATHER_MS = 200
+const DEBOUNCE_MS = 200
 /** With no signal, a round still looks for a Meilisearch that was wiped, and for writes whose signal was lost. */
 const IDLE_MS = 3000
 const RETRY_MS = 500
-const UNNOTED = 'The state of the search index could not be saved'
+const SAVE_FAILED = 'The state of the search index could not be saved'
 const BLOCKED = 'Meilisearch is busy with the tasks of others, or its queue stands still'
 
 export interface Indexer {
@@ -34,25 +34,25 @@ export function startIndexer({
   log,
 }: {
   store: Store
-  address: MeiliAddress | undefined
+  address: MeiliEndpoint | undefined
   log: Logger
 }): Indexer {
   if (!address) {
     // A run with Meilisearch may have left word of trouble.
-    const cleared = noteTrouble(store, undefined).catch((error) => log.error(error, UNNOTED))
+    const cleared = saveIndexingError(store, undefined).catch((error) => log.error(error, SAVE_FAILED))
     return { caughtUp: async () => {}, stop: () => cleared }
   }
   const { client, close } = connectMeili(address, REQUEST_TIMEOUT_MS)
-  const sync = new IndexSync(client, store, log, () => holdUp(BLOCKED))
+  const sync = new IndexSync(client, store, log, () => reportBlocked(BLOCKED))
   const waiters = new Set<Waiter>()
   let isStopped = false
   let lastFailure: string | undefined
-  let wasUnnoted = false
+  let hasSaveFailed = false
   const work = new AsyncEvent()
-  const haste = new AsyncEvent()
+  const urgent = new AsyncEvent()
   const hurry = (): void => {
     work.notify()
-    haste.notify()
+    urgent.notify()
   }
 
   function release(some: Waiter[]): void {
@@ -63,16 +63,16 @@ export function startIndexer({
   }
 
   /** Lets the store answer, so that nobody need wait for the index. */
-  async function holdUp(cause: string): Promise<void> {
+  async function reportBlocked(cause: string): Promise<void> {
     if (cause !== lastFailure) log.warn({ cause }, 'Indexing is held up. Meanwhile the store answers')
     lastFailure = cause
     try {
-      await sync.stall()
-      await noteTrouble(store, cause)
-      wasUnnoted = false
+      await sync.markLagging()
+      await saveIndexingError(store, cause)
+      hasSaveFailed = false
     } catch (error) {
-      if (!wasUnnoted) log.error(error, UNNOTED)
-      wasUnnoted = true
+      if (!hasSaveFailed) log.error(error, SAVE_FAILED)
+      hasSaveFailed = true
     }
     release([...waiters])
   }
@@ -82,7 +82,7 @@ export function startIndexer({
     const head = await store.counter('seq')
     for (const waiter of present) waiter.seq ??= head
     const reached = await sync.round(head)
-    await noteTrouble(store, sync.trouble)
+    await saveIndexingError(store, sync.error)
     release(present.filter(({ seq = head }) => seq <= reached))
     if (lastFailure) log.info('Indexing goes on')
     lastFailure = undefined
@@ -91,16 +91,16 @@ export function startIndexer({
 
   async function run(): Promise<void> {
     // Nobody knows how far the indexes fell behind while no indexer ran.
-    await sync.stall().catch((error) => log.error(error, UNNOTED))
+    await sync.markLagging().catch((error) => log.error(error, SAVE_FAILED))
     while (!isStopped) {
       try {
         if (!(await round([...waiters]))) continue
-        await haste.wait(GATHER_MS)
+        await urgent.wait(DEBOUNCE_MS)
         await work.wait(IDLE_MS)
       } catch (error) {
         if (isStopped) break
-        await holdUp(errorMessage(causeOf(error)))
-        await haste.wait(RETRY_MS)
+        await reportBlocked(errorMessage(unwrapCause(error)))
+        await urgent.wait(RETRY_MS)
       }
     }
     release([...waiters])

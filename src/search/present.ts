@@ -1,12 +1,12 @@
 import { escapeUTF8 } from 'entities'
 import type { GeoPoint } from '../extract/types.ts'
-import { isSearched } from '../store/query/fields.ts'
-import { EARTH_RADIUS_M, type Facet, type Search } from '../store/query/matching.ts'
-import { type Row, toRecord } from '../store/query/rows.ts'
-import { highlighter } from './highlight.ts'
+import { isSearched } from '../query/fields.ts'
+import { createHighlighter } from '../query/text/highlight.ts'
+import { type ResultRow, toRecord } from '../store/query/rows.ts'
+import { EARTH_RADIUS_M, type FacetCounts, type SearchQuery } from '../store/query/search.ts'
 import type { Hit, SearchAnswer } from './shapes.ts'
 
-function metresBetween(a: GeoPoint, b: GeoPoint): number {
+function distanceInMetres(a: GeoPoint, b: GeoPoint): number {
   const radians = (degrees: number): number => (degrees * Math.PI) / 180
   const haversine = (degrees: number): number => Math.sin(radians(degrees) / 2) ** 2
   const remoteness =
@@ -14,7 +14,7 @@ function metresBetween(a: GeoPoint, b: GeoPoint): number {
   return Math.round(2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(remoteness))))
 }
 
-function highlightsOf(
+function buildHighlights(
   hit: Hit,
   names: string[],
   mark: (text: string) => string | undefined,
@@ -30,25 +30,29 @@ function highlightsOf(
   return highlights
 }
 
-export function hitsOf(rows: Row[], { collection, terms, near }: Search, highlight: boolean): Hit[] {
+export function buildHits(
+  rows: ResultRow[],
+  { collection, terms, near }: SearchQuery,
+  highlight: boolean,
+): Hit[] {
   const hits: Hit[] = rows.map((row) => toRecord(row, collection))
   if (highlight) {
-    const mark = highlighter(terms)
+    const mark = createHighlighter(terms)
     const names = collection.fields.filter(isSearched).map(({ name }) => name)
-    for (const hit of hits) hit._highlights = highlightsOf(hit, names, mark)
+    for (const hit of hits) hit._highlights = buildHighlights(hit, names, mark)
   }
   if (near) {
     for (const hit of hits) {
       const place = hit[near.field.name] as GeoPoint | null
-      hit._distanceM = place && metresBetween(near, place)
+      hit._distanceM = place && distanceInMetres(near, place)
     }
   }
   return hits
 }
 
-export function facetsOf(facets: Facet[]): Pick<SearchAnswer, 'facets' | 'ranges'> {
+export function formatFacets(facets: FacetCounts[]): Pick<SearchAnswer, 'facets' | 'ranges'> {
   // Made by `fromEntries`, since a crawled value may be `__proto__`.
-  const commonestFirst = ({ counts }: Facet): Record<string, number> =>
+  const commonestFirst = ({ counts }: FacetCounts): Record<string, number> =>
     Object.fromEntries(counts.toSorted(([a, aCount], [b, bCount]) => bCount - aCount || (a < b ? -1 : 1)))
   return {
     facets: Object.fromEntries(facets.map((facet) => [facet.field.name, commonestFirst(facet)])),

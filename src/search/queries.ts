@@ -1,10 +1,10 @@
 import type { Logger } from 'pino'
+import { readInteger } from '../query/input.ts'
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../query/limits.ts'
 import type { Catalog } from '../store/catalog.ts'
-import { childrenOf } from '../store/query/children.ts'
+import { selectChildren } from '../store/query/children.ts'
 import { readChanges } from '../store/query/feed/changes.ts'
-import { findNum, readHistory, recordNotFound } from '../store/query/history.ts'
-import { readCount } from '../store/query/input.ts'
-import { DEFAULT_PAGE_SIZE, MOST_PAGE_SIZE } from '../store/query/limits.ts'
+import { findRecordNum, readHistory, recordNotFound } from '../store/query/history.ts'
 import { countSelected, readAllPages, readPage } from '../store/query/records.ts'
 import { recordsByIds } from '../store/query/rows.ts'
 import { parseSelection, type Selection } from '../store/query/selection.ts'
@@ -19,12 +19,13 @@ import type {
   SeriesAnswer,
   SeriesRequest,
 } from '../store/query/shapes.ts'
-import { indexMaker } from '../store/query/sort-indexes.ts'
+import { createAutoIndexer } from '../store/query/sort-indexes.ts'
 import type { PublicRecord } from '../store/shapes.ts'
 import type { QueryReader, Store } from '../store/store.ts'
 import { Job } from '../threads/job.ts'
 import { IndexSearcher } from './index/searcher.ts'
-import type { MeiliAddress } from './meili/client.ts'
+import type { MeiliEndpoint } from './meili/client.ts'
+import { createCacheProvider, type QueryCache } from './query-cache.ts'
 import { createSearches } from './searches.ts'
 import type {
   SearchAllAnswer,
@@ -33,7 +34,6 @@ import type {
   SearchEngine,
   SearchRequest,
 } from './shapes.ts'
-import { type View, viewsOf } from './view.ts'
 
 export type SelectionRequest = Pick<RecordsRequest, 'where' | 'sort'>
 
@@ -50,7 +50,7 @@ export interface Queries {
   /** By `_id`; one that does not exist is left out. */
   recordsByIds(collection: string, ids: readonly string[]): Promise<Map<string, PublicRecord>>
   /** By parent's `_id`, its first `limit` children in `collection`; a parent with none is left out. */
-  childrenOf(
+  children(
     collection: string,
     parentIds: readonly string[],
     limit: number,
@@ -65,13 +65,13 @@ export interface Queries {
   /** Whether Meilisearch answers at present. */
   engine(): Promise<SearchEngine>
   /** The same queries, for a caller's job. Without one they are the server's own, and have no deadline. */
-  within(job: Job): Queries
+  forJob(job: Job): Queries
 }
 
 export interface QueriesOptions {
   store: Store
   catalog: Catalog
-  meili?: MeiliAddress
+  meili?: MeiliEndpoint
   log?: Logger
 }
 
@@ -79,32 +79,32 @@ export interface QueriesOptions {
 export const EXPORT_TIMEOUT_FACTOR = 10
 
 function readPageSize(limit: unknown): number {
-  return readCount(limit ?? DEFAULT_PAGE_SIZE, 'limit', 1, MOST_PAGE_SIZE)
+  return readInteger(limit ?? DEFAULT_PAGE_SIZE, 'limit', 1, MAX_PAGE_SIZE)
 }
 
 export function createQueries({ store, catalog, meili, log }: QueriesOptions): Queries {
-  const currentView = viewsOf(store, catalog)
+  const currentCache = createCacheProvider(store, catalog)
   const searcher = meili && new IndexSearcher(store, catalog, meili, log)
   const searches = createSearches(store, catalog, searcher)
-  const indexIfSlow = indexMaker(store, (error) =>
+  const indexIfSlow = createAutoIndexer(store, (error) =>
     log?.warn(error, 'An index for a slow query could not be made'),
   )
 
-  const selectionOf = (name: string, request: SelectionRequest = {}): Selection =>
+  const select = (name: string, request: SelectionRequest = {}): Selection =>
     parseSelection(request, catalog.get(name), catalog.all())
-  const countOnce = (view: View, job: Job, selection: Selection): Promise<number> =>
-    view.share(job, `total ${selection.collection.name} ${JSON.stringify(selection.filter)}`, (shared) =>
+  const countOnce = (cache: QueryCache, job: Job, selection: Selection): Promise<number> =>
+    cache.share(job, `total ${selection.collection.name} ${JSON.stringify(selection.filter)}`, (shared) =>
       countSelected(store.readerFor(shared), selection),
     )
 
   async function records(job: Job, name: string, request: RecordsRequest): Promise<RecordsAnswer> {
-    const view = await currentView()
-    const selection = selectionOf(name, request)
+    const cache = await currentCache()
+    const selection = select(name, request)
     const spentBefore = job.spentMs
     try {
       const [page, total] = await Promise.all([
         readPage(store.readerFor(job), selection, readPageSize(request.limit), request.cursor),
-        countOnce(view, job, selection),
+        countOnce(cache, job, selection),
       ])
       return { records: page.records, total, next: page.next }
     } finally {
@@ -122,8 +122,8 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       run((job) => work(store.readerFor(job)))
 
     return {
-      search: (name, request) => run(async (job) => searches.one(await currentView(), job, name, request)),
-      searchAll: (request) => run(async (job) => searches.all(await currentView(), job, request)),
+      search: (name, request) => run(async (job) => searches.one(await currentCache(), job, name, request)),
+      searchAll: (request) => run(async (job) => searches.all(await currentCache(), job, request)),
       records: (name, request) => run((job) => records(job, name, request)),
       record: (name, id) =>
         read(async (reader) => {
@@ -133,27 +133,27 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
           return record
         }),
       recordsByIds: (name, ids) => read((reader) => recordsByIds(reader, catalog.get(name), ids)),
-      childrenOf: (name, parentIds, limit, request) =>
-        read((reader) => childrenOf(reader, selectionOf(name, request), parentIds, limit)),
+      children: (name, parentIds, limit, request) =>
+        read((reader) => selectChildren(reader, select(name, request), parentIds, limit)),
       history: (name, id, { limit, cursor } = {}) =>
         read(async (reader) =>
-          readHistory(reader, await findNum(store, name, id), cursor, readPageSize(limit)),
+          readHistory(reader, await findRecordNum(store, name, id), cursor, readPageSize(limit)),
         ),
       changes: (request) =>
         read((reader) => readChanges(reader, request, catalog.all(), readPageSize(request.limit))),
       series: (name, request) =>
         read((reader) => readSeries(reader, request, catalog.get(name), catalog.all())),
       count: (name, where) =>
-        run(async (job) => countOnce(await currentView(), job, selectionOf(name, { where }))),
+        run(async (job) => countOnce(await currentCache(), job, select(name, { where }))),
       recordPages(name, request) {
         const job = given ?? new Job()
         return readAllPages(
           (work) => job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, (step) => work(store.readerFor(step))),
-          selectionOf(name, request),
+          select(name, request),
         )
       },
       engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
-      within,
+      forJob: within,
     }
   }
   return within()

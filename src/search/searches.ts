@@ -1,15 +1,16 @@
 import { GleaneryError } from '../errors.ts'
+import { readBoolean } from '../query/input.ts'
+import { estimateJsonSize } from '../query/json-size.ts'
+import { parseHitLimit, parseSearch, parseTerms } from '../query/search.ts'
+import { searchBestVariant } from '../query/variants.ts'
+import { MATCH_ALL } from '../query/where.ts'
 import type { Catalog } from '../store/catalog.ts'
-import { readBoolean } from '../store/query/input.ts'
-import { matchInStore, type Search } from '../store/query/matching.ts'
-import { measure } from '../store/query/size.ts'
-import { EVERYTHING } from '../store/query/where.ts'
+import { type SearchQuery, searchInStore } from '../store/query/search.ts'
 import type { Store } from '../store/store.ts'
 import type { Job } from '../threads/job.ts'
-import type { IndexSearcher, RankedMatches } from './index/searcher.ts'
-import { parseHitLimit, parseSearch, parseTerms } from './parse.ts'
-import { facetsOf, hitsOf } from './present.ts'
-import { matchBestReading } from './readings.ts'
+import type { IndexSearcher, RankedResult } from './index/searcher.ts'
+import { buildHits, formatFacets } from './present.ts'
+import type { QueryCache } from './query-cache.ts'
 import type {
   SearchAllAnswer,
   SearchAllRequest,
@@ -17,14 +18,13 @@ import type {
   SearchEngine,
   SearchRequest,
 } from './shapes.ts'
-import type { View } from './view.ts'
 
 /** Meilisearch can come back with no write to the store, so an answer given in its stead is not kept for long. */
-const STAND_IN_TTL_MS = 500
+const FALLBACK_TTL_MS = 500
 
 export interface Searches {
-  one(view: View, job: Job, collection: string, request: SearchRequest): Promise<SearchAnswer>
-  all(view: View, job: Job, request: SearchAllRequest): Promise<SearchAllAnswer>
+  one(cache: QueryCache, job: Job, collection: string, request: SearchRequest): Promise<SearchAnswer>
+  all(cache: QueryCache, job: Job, request: SearchAllRequest): Promise<SearchAllAnswer>
 }
 
 export function createSearches(
@@ -33,50 +33,51 @@ export function createSearches(
   searcher: IndexSearcher | undefined,
 ): Searches {
   async function match(
-    view: View,
+    cache: QueryCache,
     job: Job,
-    search: Search,
+    search: SearchQuery,
     ranked = false,
-  ): Promise<RankedMatches & { engine: SearchEngine }> {
-    const indexed = await searcher?.match(view, job, search, ranked)
+  ): Promise<RankedResult & { engine: SearchEngine }> {
+    const indexed = await searcher?.match(cache, job, search, ranked)
     return indexed
       ? { ...indexed, engine: 'meilisearch' }
-      : { ...(await matchInStore(store.readerFor(job), search)), engine: 'store' }
+      : { ...(await searchInStore(store.readerFor(job), search)), engine: 'store' }
   }
 
   function cached<Answer extends Pick<SearchAnswer, 'records' | 'engine'>>(
-    view: View,
+    cache: QueryCache,
     job: Job,
     key: unknown[],
     compute: (job: Job) => Promise<Answer>,
   ): Promise<Answer> {
-    return view.share(job, JSON.stringify(key), compute, (answer) => ({
-      size: measure(answer),
-      ttl: searcher && answer.engine === 'store' ? STAND_IN_TTL_MS : undefined,
+    return cache.share(job, JSON.stringify(key), compute, (answer) => ({
+      size: estimateJsonSize(answer),
+      ttl: searcher && answer.engine === 'store' ? FALLBACK_TTL_MS : undefined,
     }))
   }
 
   return {
-    one(view, job, name, request) {
+    one(cache, job, name, request) {
       const search = parseSearch(request, catalog.get(name), catalog.all())
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      return cached(view, job, [highlight, { ...search, collection: name }], async (shared) => {
-        const { rows, total, facets, engine, terms, nextOffset } = await matchBestReading(search, (reading) =>
-          match(view, shared, reading),
+      return cached(cache, job, [highlight, { ...search, collection: name }], async (shared) => {
+        const { rows, total, facets, engine, terms, nextOffset } = await searchBestVariant(
+          search,
+          (variant) => match(cache, shared, variant),
         )
-        const records = hitsOf(rows, { ...search, terms }, highlight)
-        return { records, total, ...(nextOffset && { nextOffset }), ...facetsOf(facets), engine }
+        const records = buildHits(rows, { ...search, terms }, highlight)
+        return { records, total, ...(nextOffset && { nextOffset }), ...formatFacets(facets), engine }
       })
     },
 
-    all(view, job, request) {
+    all(cache, job, request) {
       const common = { ...parseTerms(request.q), limit: parseHitLimit(request.limit) }
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      return cached(view, job, [highlight, common], async (shared) => {
+      return cached(cache, job, [highlight, common], async (shared) => {
         const parts = await Promise.all(
           catalog.all().map(async (collection) => {
-            const search = { ...common, collection, filter: EVERYTHING, sort: [], facets: [], offset: 0 }
-            const found = await matchBestReading(search, (reading) => match(view, shared, reading, true))
+            const search = { ...common, collection, filter: MATCH_ALL, sort: [], facets: [], offset: 0 }
+            const found = await searchBestVariant(search, (variant) => match(cache, shared, variant, true))
             if (found.nextOffset)
               throw new GleaneryError(
                 'too_large',
@@ -94,7 +95,7 @@ export function createSearches(
           .slice(0, common.limit)
         return {
           records: best.flatMap(({ search, row }) =>
-            hitsOf([row], search, highlight).map((hit) =>
+            buildHits([row], search, highlight).map((hit) =>
               Object.assign(hit, { _collection: search.collection.name }),
             ),
           ),

@@ -1,16 +1,16 @@
 import Type, { type Static } from 'typebox'
-import { DEFAULT_HITS, MOST_OFFSET, MOST_QUERY_CHARACTERS } from '../store/query/limits.ts'
+import { DEFAULT_HITS, MAX_OFFSET, MAX_QUERY_LENGTH } from '../query/limits.ts'
 import { PageSize, Sort, Where } from '../store/query/shapes.ts'
 import { PublicRecord } from '../store/shapes.ts'
-import { Closed } from '../template/format/common.ts'
+import { StrictObject } from '../template/format/common.ts'
 
 export const SearchEngine = Type.Enum(['meilisearch', 'store'], { description: 'What answered' })
 export type SearchEngine = Static<typeof SearchEngine>
 
-const Words = Type.String({ maxLength: MOST_QUERY_CHARACTERS, description: 'Words that must all occur' })
+const Words = Type.String({ maxLength: MAX_QUERY_LENGTH, description: 'Words that must all occur' })
 const Highlight = Type.Optional(Type.Boolean({ description: 'Add `_highlights` to each record' }))
 
-export const Near = Closed({
+export const Near = StrictObject({
   lat: Type.Number({ minimum: -90, maximum: 90 }),
   lng: Type.Number({ minimum: -180, maximum: 180 }),
   radiusM: Type.Optional(Type.Number({ minimum: 0, description: 'Only records within so many metres' })),
@@ -18,7 +18,7 @@ export const Near = Closed({
 })
 export type Near = Static<typeof Near>
 
-export const SearchRequest = Closed({
+export const SearchRequest = StrictObject({
   q: Type.Optional(Words),
   where: Type.Optional(Where),
   sort: Type.Optional(Sort),
@@ -35,7 +35,7 @@ export const SearchRequest = Closed({
   ),
   highlight: Highlight,
   limit: PageSize(0, DEFAULT_HITS),
-  offset: Type.Optional(Type.Integer({ minimum: 0, maximum: MOST_OFFSET })),
+  offset: Type.Optional(Type.Integer({ minimum: 0, maximum: MAX_OFFSET })),
 })
 export type SearchRequest = Static<typeof SearchRequest>
 
@@ -79,7 +79,11 @@ export const SearchAnswer = Type.Object({
 })
 export type SearchAnswer = Static<typeof SearchAnswer>
 
-export const SearchAllRequest = Closed({ q: Words, highlight: Highlight, limit: PageSize(0, DEFAULT_HITS) })
+export const SearchAllRequest = StrictObject({
+  q: Words,
+  highlight: Highlight,
+  limit: PageSize(0, DEFAULT_HITS),
+})
 export type SearchAllRequest = Static<typeof SearchAllRequest>
 
 export const SearchAllAnswer = Type.Object({

@@ -6,8 +6,8 @@ import type { NewType } from '../store/convert.ts'
 import { changeFields, type FieldChanges } from '../store/edits/change-fields.ts'
 import type { Collection } from '../store/shapes.ts'
 import type { Store } from '../store/store.ts'
-import { nameFault } from '../template/checks/names.ts'
-import { nearestHint } from '../template/checks/nearest.ts'
+import { didYouMean } from '../template/checks/did-you-mean.ts'
+import { checkName } from '../template/checks/names.ts'
 import type { Template } from '../template/format/template.ts'
 import { loadTemplate } from './load-template.ts'
 import type { CollectionService } from './services.ts'
@@ -22,7 +22,7 @@ function readFieldChanges(collection: Collection, { fields, force = false }: Col
     const refuse = (place: string, message: string): number =>
       issues.push({ path: `fields.${name}${place}`, message })
     const { type, format, rename } = change ?? {}
-    if (!known.includes(name)) refuse('', `is not a field of ${collection.name}${nearestHint(name, known)}`)
+    if (!known.includes(name)) refuse('', `is not a field of ${collection.name}${didYouMean(name, known)}`)
     if (change === null) names.set(name, null)
     else if (type) types.set(name, { type, format })
     else if (format !== undefined) refuse('.format', 'needs `type`')
@@ -30,7 +30,7 @@ function readFieldChanges(collection: Collection, { fields, force = false }: Col
     if (rename === undefined || rename === name) continue
     const isTaken =
       (known.includes(rename) && fields[rename] !== null) || [...names.values()].includes(rename)
-    const fault = isTaken ? `"${rename}" is the name of another field` : nameFault(rename, 'field')
+    const fault = isTaken ? `"${rename}" is the name of another field` : checkName(rename, 'field')
     if (fault) refuse('.rename', fault)
     names.set(name, rename)
   }

@@ -17,7 +17,7 @@ import type { RepairResult } from '../learn/types.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Reader, Store, Writer } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
-import { nearestHint } from '../template/checks/nearest.ts'
+import { didYouMean } from '../template/checks/did-you-mean.ts'
 import type { Template } from '../template/format/template.ts'
 import { createCrawlLists, parseCrawlId } from './crawl-lists.ts'
 import type { CrawlService } from './services.ts'
@@ -41,7 +41,7 @@ function checkCrawlParams(
     .filter((name) => !known.includes(name))
     .map((name) => ({
       path: `params.${name}`,
-      message: `is not a parameter of this template${nearestHint(name, known)}`,
+      message: `is not a parameter of this template${didYouMean(name, known)}`,
     }))
   if (issues.length > 0) throw errorFromIssues('crawl_refused', issues)
 

@@ -21,12 +21,12 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
       throw new GleaneryError('query_invalid', `format must be one of ${exportFormatNames.join(', ')}`)
     const { contentType, extension, maxRecords, write } = exportFormats[known]
     const { fields } = catalog.get(name)
-    const pages = queries.within(job).recordPages(name, { where, sort })
+    const pages = queries.forJob(job).recordPages(name, { where, sort })
     const count =
       maxRecords === undefined
         ? 0
         : await job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, (step) =>
-            queries.within(step).count(name, where),
+            queries.forJob(step).count(name, where),
           )
     if (maxRecords !== undefined && count > maxRecords) {
       throw new GleaneryError(

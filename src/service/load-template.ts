@@ -5,7 +5,7 @@ import { checkFetchOptions } from '../fetch/check.ts'
 import { checkTemplate } from '../template/check.ts'
 import type { Template } from '../template/format/template.ts'
 import { isObject } from '../template/path.ts'
-import { readTemplate, type TemplateFormat, withLines } from '../template/read.ts'
+import { readTemplate, type TemplateFormat, withLineNumbers } from '../template/read.ts'
 
 /** A template as it arrived: a file's content, or an object that is not yet checked. */
 export type TemplateSource = { content: Uint8Array | string; format?: TemplateFormat } | { value: unknown }
@@ -29,5 +29,5 @@ function check(value: unknown, models: ReadonlyMap<string, DiscoveryModel>): Tem
 export function loadTemplate(source: TemplateSource, models: ReadonlyMap<string, DiscoveryModel>): Template {
   if ('value' in source) return check(source.value, models)
   const file = readTemplate(source.content, source.format)
-  return withLines(file, () => check(file.value, models))
+  return withLineNumbers(file, () => check(file.value, models))
 }

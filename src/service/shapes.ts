@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox'
 import { Collection, Instant, Nullable } from '../store/shapes.ts'
-import { Closed, Scalar } from '../template/format/common.ts'
+import { Scalar, StrictObject } from '../template/format/common.ts'
 import { FieldType } from '../template/format/field.ts'
 import { Template } from '../template/format/template.ts'
 
@@ -26,27 +26,27 @@ export type TemplateVersion = Static<typeof TemplateVersion>
 export const CountedCollection = Type.Object({ ...Collection.properties, count: Type.Integer() })
 export type CountedCollection = Static<typeof CountedCollection>
 
-const FieldChange = Closed({
+const FieldChange = StrictObject({
   type: Type.Optional(FieldType),
   format: Type.Optional(Type.String({ description: 'With `type`: how the site writes its dates' })),
   rename: Type.Optional(Type.String({ description: 'Its new name' })),
 })
 
-export const CollectionUpdate = Closed({
+export const CollectionUpdate = StrictObject({
   fields: Type.Record(Type.String(), Nullable(FieldChange), { description: 'By name; null drops the field' }),
   force: Type.Optional(Type.Boolean({ description: 'Make null what cannot be read as its new type' })),
 })
 export type CollectionUpdate = Static<typeof CollectionUpdate>
 
 /** A page to work on. With `html` or `text`, nothing is fetched. */
-export const PageInput = Closed({
+export const PageInput = StrictObject({
   url: Type.Optional(Type.String()),
   html: Type.Optional(Type.String({ description: "The page's source: HTML, XML or JSON" })),
   text: Type.Optional(Type.String({ description: 'Plain text' })),
 })
 export type PageInput = Static<typeof PageInput>
 
-export const PreviewRequest = Closed({
+export const PreviewRequest = StrictObject({
   template: Type.Union([Type.String(), AnyObject], {
     description: 'A name, a whole template, or the text of one in JSON, YAML or XML',
   }),
@@ -73,7 +73,7 @@ export const Preview = Type.Object({
 })
 export type Preview = Static<typeof Preview>
 
-export const SuggestRequest = Closed({ pages: Type.Array(PageInput, { minItems: 1, maxItems: 20 }) })
+export const SuggestRequest = StrictObject({ pages: Type.Array(PageInput, { minItems: 1, maxItems: 20 }) })
 export type SuggestRequest = Static<typeof SuggestRequest>
 
 export const PageSource = Type.Object({

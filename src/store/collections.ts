@@ -1,5 +1,5 @@
 import { errorFromIssues, type Issue } from '../errors.ts'
-import { fieldsOf } from '../template/fields.ts'
+import { describeFields } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
 import { holdsValues } from './distinct-values.ts'
 import type { Collection, CollectionField } from './shapes.ts'
@@ -33,7 +33,7 @@ function declared(
         })
       }
       if (group.parent) collection.parent ??= group.parent
-      for (const { required: _, ...field } of fieldsOf(group)) {
+      for (const { required: _, ...field } of describeFields(group)) {
         const inDetail = Object.hasOwn(group.detail?.fields ?? {}, field.name)
         const path = `extract[${index}].${inDetail ? 'detail.' : ''}fields.${field.name}`
         paths.set(field.name, path)

@@ -1,7 +1,7 @@
 import type { SingleValue, Value } from '../extract/types.ts'
-import { compileValueReader, Unreadable } from '../extract/values/index.ts'
 import type { FieldType } from '../template/format/field.ts'
 import type { Template } from '../template/format/template.ts'
+import { compileValueReader, Unreadable } from '../types/index.ts'
 import { isMoment } from './is-moment.ts'
 
 export interface NewType {

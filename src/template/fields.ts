@@ -12,7 +12,7 @@ export interface FieldInfo {
   label?: string
 }
 
-export function rulesOf(field: Field): Rule[] {
+export function listRules(field: Field): Rule[] {
   const rules = Array.isArray(field) ? field : [field]
   return rules.map((rule) => (typeof rule === 'string' ? { css: rule } : rule))
 }
@@ -24,7 +24,7 @@ export function isGiven(rule: Rule): boolean {
 
 /** Any one of a field's alternatives may state these properties for all of them. */
 export function describeField(name: string, field: Field): FieldInfo {
-  const rules = rulesOf(field)
+  const rules = listRules(field)
   const label = rules.find((rule) => rule.label)?.label
   return {
     name,
@@ -40,8 +40,8 @@ export function describeField(name: string, field: Field): FieldInfo {
 // Escapes and character classes are matched too, so that a bracket inside them is passed over.
 const NAMED_GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\(\?<([^=!>][^>]*)>/gs
 
-export function namedGroupsOf(expression: string): string[] {
-  return [...expression.matchAll(NAMED_GROUP)].flatMap((match) => match[1] ?? [])
+export function listNamedGroups(regex: string): string[] {
+  return [...regex.matchAll(NAMED_GROUP)].flatMap((match) => match[1] ?? [])
 }
 
 /** Replaces the opening of each named group, such as `(?<price>`. */
@@ -52,9 +52,9 @@ export function replaceNamedGroups(regex: string, open: (name: string) => string
 }
 
 /** Every field of a group's records: its own, its expression's named groups, then its detail page's. */
-export function fieldsOf(group: Group): FieldInfo[] {
+export function describeFields(group: Group): FieldInfo[] {
   const fields: Record<string, Field> = { ...group.fields }
-  for (const name of namedGroupsOf(group.regex ?? '')) if (!Object.hasOwn(fields, name)) fields[name] = {}
+  for (const name of listNamedGroups(group.regex ?? '')) if (!Object.hasOwn(fields, name)) fields[name] = {}
   return Object.entries({ ...fields, ...group.detail?.fields }).map(([name, field]) =>
     describeField(name, field),
   )

@@ -14,5 +14,5 @@ export const templateLimits = {
   issues: 50,
 }
 
-export const tooDeep = `is nested more than ${templateLimits.depth} levels deep`
-export const tooMany = `holds more than ${templateLimits.values} values`
+export const TOO_DEEP = `is nested more than ${templateLimits.depth} levels deep`
+export const TOO_MANY_VALUES = `holds more than ${templateLimits.values} values`

@@ -1,5 +1,5 @@
 /** Extends a path such as `extract[0].fields` by a property or an index. */
-export function pathTo(path: string, step: string | number): string {
+export function joinPath(path: string, step: string | number): string {
   if (typeof step === 'number') return `${path}[${step}]`
   return path ? `${path}.${step}` : step
 }

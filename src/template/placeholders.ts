@@ -1,11 +1,11 @@
 export const PLACEHOLDER = /\{([^{}]+)\}/g
 
 /** The field names in braces, as in `{code}/RUB`. */
-export function placeholdersOf(pattern: string): string[] {
+export function listPlaceholders(pattern: string): string[] {
   return [...pattern.matchAll(PLACEHOLDER)].map((match) => match[1] as string)
 }
 
 /** Those of a link that is an address. Braces in a JSONPath, or in a selector's quotes, are text. */
-export function placeholdersInLink(link: string): string[] {
-  return link.startsWith('$') ? [] : placeholdersOf(link.replace(/"[^"]*"|'[^']*'/g, ''))
+export function listLinkPlaceholders(link: string): string[] {
+  return link.startsWith('$') ? [] : listPlaceholders(link.replace(/"[^"]*"|'[^']*'/g, ''))
 }

@@ -1,13 +1,13 @@
 // Renames or drops a collection's fields wherever a template names them.
-import { replaceNamedGroups, rulesOf } from './fields.ts'
+import { listRules, replaceNamedGroups } from './fields.ts'
 import type { Field, Fields, Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
 import type { Template } from './format/template.ts'
 import { isObject } from './path.ts'
-import { PLACEHOLDER, placeholdersInLink } from './placeholders.ts'
+import { listLinkPlaceholders, PLACEHOLDER } from './placeholders.ts'
 
 /** A field's new name by its old one; null drops it. */
-export type NewNames = ReadonlyMap<string, string | null>
+export type FieldRenames = ReadonlyMap<string, string | null>
 
 type Rename = (reference: string) => string
 
@@ -27,7 +27,7 @@ function renameReferences(field: Field, rename: Rename): Field {
   }
 }
 
-function rewriteFields(fields: Fields, names: NewNames, rename: Rename): Fields {
+function rewriteFields(fields: Fields, names: FieldRenames, rename: Rename): Fields {
   return Object.fromEntries(
     Object.entries(fields)
       .filter(([name]) => names.get(name) !== null)
@@ -36,7 +36,11 @@ function rewriteFields(fields: Fields, names: NewNames, rename: Rename): Fields 
 }
 
 /** A reference to a dropped field stays, for the template's check to refuse. */
-export function rewriteGroup(original: Group, names: NewNames, parentNames: NewNames = new Map()): Group {
+export function rewriteGroup(
+  original: Group,
+  names: FieldRenames,
+  parentNames: FieldRenames = new Map(),
+): Group {
   const rename: Rename = (reference) => {
     const inherited = /^parent\.(.*)/.exec(reference)?.[1]
     return inherited
@@ -55,7 +59,7 @@ export function rewriteGroup(original: Group, names: NewNames, parentNames: NewN
     const { link, fields } = group.detail
     group.detail = {
       ...group.detail,
-      link: placeholdersInLink(link).length > 0 ? renameInBraces(link, rename) : link,
+      link: listLinkPlaceholders(link).length > 0 ? renameInBraces(link, rename) : link,
       fields: rewriteFields(fields, names, rename),
     }
     if (Object.keys(group.detail.fields).length === 0) delete group.detail
@@ -64,26 +68,27 @@ export function rewriteGroup(original: Group, names: NewNames, parentNames: NewN
 }
 
 /** The parameters of `discover` that take their values from the collection. */
-export function paramsReading({ discover }: Template, collection: string): { field: string }[] {
+export function findParamsReading({ discover }: Template, collection: string): { field: string }[] {
   return Object.values(isObject(discover.params) ? discover.params : {}).filter(
     (domain): domain is { field: string } => isObject(domain) && domain.collection === collection,
   )
 }
 
-export function rewriteTemplate(original: Template, collection: string, names: NewNames): Template {
+export function rewriteTemplate(original: Template, collection: string, names: FieldRenames): Template {
   const template = structuredClone(original)
   template.extract = template.extract.map((group) => {
     if (group.collection === collection) return rewriteGroup(group, names)
     return group.parent === collection ? rewriteGroup(group, new Map(), names) : group
   })
-  for (const param of paramsReading(template, collection)) param.field = names.get(param.field) ?? param.field
+  for (const param of findParamsReading(template, collection))
+    param.field = names.get(param.field) ?? param.field
   return template
 }
 
 /** Equal for two fields that read the same value, whatever they are called. */
 export function describeRules(group: Group, name: string): string {
   const fields = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
-  const rules = rulesOf(fields.get(name) ?? {}).map(
+  const rules = listRules(fields.get(name) ?? {}).map(
     ({ label: _label, facet: _facet, track: _track, required: _required, ...rule }) =>
       Object.entries(rule).sort(),
   )

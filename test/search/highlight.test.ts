@@ -1,6 +1,6 @@
 import t from 'tap'
-import { highlighter } from '../../src/search/highlight.ts'
-import { parseWordQuery } from '../../src/store/query/text/terms.ts'
+import { createHighlighter } from '../../src/query/text/highlight.ts'
+import { parseTextQuery } from '../../src/query/text/terms.ts'
 
 for (const [q, text, html] of [
   ['da nang', 'Đà Nẵng', '<mark>Đà</mark> <mark>Nẵng</mark>'],
@@ -22,4 +22,4 @@ for (const [q, text, html] of [
   ['inn', 'Dinner', undefined],
   ['ca1235', 'CA1234', undefined],
 ])
-  t.equal(highlighter(parseWordQuery(q).terms)(text), html, `"${q}" in ${text}`)
+  t.equal(createHighlighter(parseTextQuery(q).terms)(text), html, `"${q}" in ${text}`)

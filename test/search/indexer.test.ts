@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import t from 'tap'
 import { readIndexHealth } from '../../src/search/index/health.ts'
-import { loadState, saveState } from '../../src/search/index/state.ts'
+import { loadIndexState, saveIndexState } from '../../src/search/index/state.ts'
 import { connectMeili } from '../../src/search/meili/client.ts'
 import { openStore, sqliteFileOf } from '../../src/store/store.ts'
 import { eventually } from '../support/client.ts'
@@ -24,7 +24,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
   const { address } = await runMeili(t)
   const { client } = connectMeili(address, 10_000)
   const uidsOf = async (store) => {
-    const { prefix } = await loadState(store)
+    const { prefix } = await loadIndexState(store)
     const all = Object.keys((await client.getStats()).indexes)
     return all.filter((uid) => uid.startsWith(prefix) && !uid.endsWith('_mark'))
   }
@@ -157,17 +157,17 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
       const { store, indexer, queries } = await started(t)
       await indexer.stop()
       const [old] = await uidsOf(store)
-      const { owner, former, ...released } = await loadState(store)
-      await saveState(store, { ...released, format: 2 })
+      const { owner, former, ...released } = await loadIndexState(store)
+      await saveIndexState(store, { ...released, format: 2 })
       const upgraded = indexing(t, store, address)
       await upgraded.caughtUp()
       await upgraded.stop()
       t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
       t.notSame(await uidsOf(store), [old])
 
-      const state = await loadState(store)
+      const state = await loadIndexState(store)
       state.former[0].leftAt -= 25 * 60 * 60_000
-      await saveState(store, state)
+      await saveIndexState(store, state)
       if (isUsed)
         await client
           .index(`${released.prefix}mark`)

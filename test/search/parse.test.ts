@@ -1,5 +1,5 @@
 import t from 'tap'
-import { parseSearch } from '../../src/search/parse.ts'
+import { parseSearch } from '../../src/query/search.ts'
 import { seeded } from '../support/random.ts'
 import { collectionOf } from '../support/records.ts'
 

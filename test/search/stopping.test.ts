@@ -39,7 +39,7 @@ t.test(
     // A search for many hits goes alone, and one for few in a batch.
     for (const limit of [1000, 10]) {
       const [alone, leaver, stayer] = [reader(), reader(), reader()]
-      const search = (job) => queries.within(job).search('hotels', { q: 'ritz', limit })
+      const search = (job) => queries.forJob(job).search('hotels', { q: 'ritz', limit })
       const abandoned = search(alone)
       await eventually(() => held.size === 1, 'the search to be sent')
       alone.stop(new Error('left'))
@@ -72,7 +72,7 @@ t.test('the store answers before the deadline when Meilisearch goes silent', nee
     // Sooner than the client's own timeout. Each limit is new to the cache.
     const job = new Job({ id: 'reader', isAdmin: false }, 9000)
     return queries
-      .within(job)
+      .forJob(job)
       .search('hotels', { q: 'ritz', limit: limit++ })
       .finally(() => job.stop())
   }

@@ -1,4 +1,4 @@
-import { compileValueReader, Unreadable } from '../../src/extract/values/index.ts'
+import { compileValueReader, Unreadable } from '../../src/types/index.ts'
 
 export const problem = Symbol('problem')
 

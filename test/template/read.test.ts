@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite'
 import t from 'tap'
-import { formatOfFile, readTemplate } from '../../src/template/read.ts'
+import { detectFileFormat, readTemplate } from '../../src/template/read.ts'
 import { load, refusal } from './support.ts'
 
 const yaml = `name: inns
@@ -29,7 +29,7 @@ t.test('a file reads the same however it was saved', async (t) => {
   }
   t.equal(load(iconv.encode(`<?xml version="1.0" encoding="GB2312"?>${xml}`, 'gbk')).label, '宾馆')
   t.strictSame(load(`// mine\n${json.replace(/\n}$/, ',}')}`), template)
-  t.equal(formatOfFile('INNS.YML'), 'yaml')
+  t.equal(detectFileFormat('INNS.YML'), 'yaml')
 })
 
 t.test('an undeclared legacy encoding is refused, and a meta tag in the text changes nothing', async (t) => {

@@ -1,6 +1,6 @@
 import { builtInModels } from '../../src/discover/models.ts'
 import { checkTemplate } from '../../src/template/check.ts'
-import { readTemplate, withLines } from '../../src/template/read.ts'
+import { readTemplate, withLineNumbers } from '../../src/template/read.ts'
 
 export function check(value) {
   return checkTemplate(value, (type) => builtInModels.get(type))
@@ -8,7 +8,7 @@ export function check(value) {
 
 export function load(source, format?) {
   const read = readTemplate(source, format)
-  return withLines(read, () => check(read.value))
+  return withLineNumbers(read, () => check(read.value))
 }
 
 /** The message of the refusal. */

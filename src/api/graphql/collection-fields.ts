@@ -10,8 +10,8 @@ import {
   SeriesRequest,
 } from '../../store/query/shapes.ts'
 import { ById } from '../shapes.ts'
-import type { Field, Fields } from './context.ts'
-import { fieldsOf, inputOf, listOf, outputOf } from './from-shapes.ts'
+import type { GraphqlField, GraphqlFields } from './context.ts'
+import { listOf, toFields, toInputType, toOutputType } from './from-schemas.ts'
 import { typeName } from './names.ts'
 import type { RecordTypes } from './record-types.ts'
 import { rootField } from './root-field.ts'
@@ -20,37 +20,37 @@ const HistoryOfRecord = Type.Object({ ...ById.properties, ...HistoryRequest.prop
 
 const id = { type: new GraphQLNonNull(GraphQLID), description: "A record's `_id`" }
 
-const searchAnswerFields = fieldsOf(SearchAnswer, 'SearchAnswer')
-const recordsAnswerFields = fieldsOf(RecordsAnswer, 'RecordsAnswer')
-const historyType = outputOf(HistoryAnswer)
-const seriesType = outputOf(SeriesAnswer)
-const nearType = inputOf(Near)
+const searchAnswerFields = toFields(SearchAnswer, 'SearchAnswer')
+const recordsAnswerFields = toFields(RecordsAnswer, 'RecordsAnswer')
+const historyType = toOutputType(HistoryAnswer)
+const seriesType = toOutputType(SeriesAnswer)
+const nearType = toInputType(Near)
 
-function answerType(name: string, fields: Fields, record: GraphQLObjectType): GraphQLOutputType {
+function resultType(name: string, fields: GraphqlFields, record: GraphQLObjectType): GraphQLOutputType {
   const records = { type: new GraphQLNonNull(listOf(record)) }
   return new GraphQLNonNull(new GraphQLObjectType({ name, fields: { ...fields, records } }))
 }
 
-export function searchField(name: string, { record, where }: RecordTypes): Field {
+export function searchField(name: string, { record, where }: RecordTypes): GraphqlField {
   return rootField({
     description: `Searches ${name}`,
     needs: 'read',
     request: SearchRequest,
     args: { where: { type: where }, facets: { type: listOf(GraphQLString) }, near: { type: nearType } },
-    type: answerType(typeName(name, 'Search'), searchAnswerFields, record),
+    type: resultType(typeName(name, 'Search'), searchAnswerFields, record),
     run: ({ queries }, request) => queries.search(name, request),
   })
 }
 
 /** No suffix ends as another does, so that those of two collections cannot give one name. */
-export function storeFields(name: string, { record, where }: RecordTypes): Fields {
+export function storeFields(name: string, { record, where }: RecordTypes): GraphqlFields {
   return {
     [`${name}Records`]: rootField({
       description: `Pages through ${name}, straight from the store`,
       needs: 'read',
       request: RecordsRequest,
       args: { where: { type: where } },
-      type: answerType(typeName(name, 'Page'), recordsAnswerFields, record),
+      type: resultType(typeName(name, 'Page'), recordsAnswerFields, record),
       run: ({ queries }, request) => queries.records(name, request),
     }),
     [`${name}ById`]: rootField({

@@ -1,10 +1,10 @@
 import type { GraphQLFieldConfig, GraphQLFieldConfigArgumentMap } from 'graphql'
-import type { Work } from './work.ts'
+import type { RequestContext } from './request-context.ts'
 
-export interface Context {
-  work: Work
+export interface GraphqlContext {
+  work: RequestContext
 }
 
-export type Field<Source = unknown> = GraphQLFieldConfig<Source, Context>
-export type Fields<Source = unknown> = Record<string, Field<Source>>
-export type Arguments = GraphQLFieldConfigArgumentMap
+export type GraphqlField<Source = unknown> = GraphQLFieldConfig<Source, GraphqlContext>
+export type GraphqlFields<Source = unknown> = Record<string, GraphqlField<Source>>
+export type GraphqlArguments = GraphQLFieldConfigArgumentMap

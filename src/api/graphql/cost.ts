@@ -2,12 +2,12 @@ import { type DocumentNode, type FragmentDefinitionNode, Kind, type SelectionSet
 import { limits } from '../limits.ts'
 
 /** How many values a JSON value holds, at any depth. Counting ends past `enough`. */
-export function countValues(value: unknown, enough: number): number {
+export function countValues(value: unknown, limit: number): number {
   let count = 1
   if (typeof value !== 'object' || value === null) return count
   for (const child of Object.values(value)) {
-    count += countValues(child, enough - count)
-    if (count > enough) break
+    count += countValues(child, limit - count)
+    if (count > limit) break
   }
   return count
 }
@@ -63,7 +63,7 @@ function countRepeats(document: DocumentNode): number {
 }
 
 /** Why a document costs too much even to validate or compile, if it does. */
-export function findExcess(document: DocumentNode): string | undefined {
+export function checkComplexity(document: DocumentNode): string | undefined {
   const { fields, repeats } = limits.graphql
   if (countFields(document) > fields)
     return `With its fragments spread, the query has more than the limit of ${fields} fields`

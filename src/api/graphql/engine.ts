@@ -12,9 +12,9 @@ import {
 import mercurius from 'mercurius'
 import type { Catalog } from '../../store/catalog.ts'
 import { limits } from '../limits.ts'
-import { countValues, findExcess } from './cost.ts'
-import { schemaOf } from './schema.ts'
-import type { Work } from './work.ts'
+import { checkComplexity, countValues } from './cost.ts'
+import type { RequestContext } from './request-context.ts'
+import { buildSchema } from './schema.ts'
 
 export interface GraphqlRequest {
   query: string
@@ -23,13 +23,13 @@ export interface GraphqlRequest {
 }
 
 /** Without `data`, the request was refused before anything ran. */
-export interface Outcome {
+export interface GraphqlResult {
   data?: unknown
   errors?: readonly GraphQLError[]
 }
 
-export interface Engine {
-  run(request: GraphqlRequest, work: Work): Promise<Outcome>
+export interface GraphqlEngine {
+  run(request: GraphqlRequest, work: RequestContext): Promise<GraphqlResult>
   isMutation(request: GraphqlRequest): boolean
 }
 
@@ -44,12 +44,12 @@ const reporting = {
 }
 
 /** Mercurius reads a query that is JSON as a syntax tree, which no limit would have measured. */
-function refuseBeforeValidation(document: DocumentNode | null): void {
-  const fault =
+function checkBeforeValidation(document: DocumentNode | null): void {
+  const message =
     document?.loc instanceof Location
-      ? findExcess(document)
+      ? checkComplexity(document)
       : 'The query must be written in GraphQL, not JSON'
-  if (fault) throw new AggregateError([new GraphQLError(fault)])
+  if (message) throw new AggregateError([new GraphQLError(message)])
 }
 
 /** graphql-js would take what every object inherits, such as `constructor`, for the filter on such a field. */
@@ -71,7 +71,7 @@ function isMutation({ query, operationName }: GraphqlRequest): boolean {
 }
 
 /** Mercurius has a Fastify instance to itself, with no routes, so that it can be loaded at first use. */
-export async function startEngine(catalog: Catalog): Promise<Engine> {
+export async function startGraphqlEngine(catalog: Catalog): Promise<GraphqlEngine> {
   let isStale = false
   catalog.onChange(() => {
     isStale = true
@@ -79,7 +79,7 @@ export async function startEngine(catalog: Catalog): Promise<Engine> {
   const { tokens, depth, aliases, variableValues } = limits.graphql
   const host = Fastify()
   await host.register(mercurius.default, {
-    schema: schemaOf(catalog.all()),
+    schema: buildSchema(catalog.all()),
     routes: false,
     jit: RUNS_BEFORE_COMPILING,
     graphql: { parseOptions: { maxTokens: tokens } },
@@ -89,16 +89,19 @@ export async function startEngine(catalog: Catalog): Promise<Engine> {
     ],
     errorFormatter: (response) => ({ statusCode: 200, response }),
   })
-  host.graphql.addHook('preValidation', (_schema, document) => refuseBeforeValidation(document))
+  host.graphql.addHook('preValidation', (_schema, document) => checkBeforeValidation(document))
 
-  async function run({ query, variables, operationName }: GraphqlRequest, work: Work): Promise<Outcome> {
+  async function run(
+    { query, variables, operationName }: GraphqlRequest,
+    work: RequestContext,
+  ): Promise<GraphqlResult> {
     // The admin's variables may be a template with trained models.
     if (work.role !== 'admin' && countValues(variables, variableValues) > variableValues)
       return {
         errors: [new GraphQLError(`The variables hold more than the limit of ${variableValues} values`)],
       }
     // Rebuilt only when asked, so that registering many templates stays cheap.
-    if (isStale) host.graphql.replaceSchema(schemaOf(catalog.all()))
+    if (isStale) host.graphql.replaceSchema(buildSchema(catalog.all()))
     isStale = false
     try {
       return await host.graphql(
@@ -108,7 +111,7 @@ export async function startEngine(catalog: Catalog): Promise<Engine> {
         operationName ?? undefined,
       )
     } catch (error) {
-      const { errors } = error as Outcome
+      const { errors } = error as GraphqlResult
       if (!errors) throw error
       return { errors }
     }

@@ -8,7 +8,7 @@ import {
   GraphQLString,
 } from 'graphql'
 import type { FieldType } from '../../template/format/field.ts'
-import { listOf } from './from-shapes.ts'
+import { listOf } from './from-schemas.ts'
 import { Long } from './scalars.ts'
 
 interface FieldTypes {

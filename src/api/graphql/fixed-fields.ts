@@ -17,49 +17,49 @@ import {
   Removal,
   Rollback,
 } from '../shapes.ts'
-import type { Fields } from './context.ts'
-import { outputOf } from './from-shapes.ts'
+import type { GraphqlFields } from './context.ts'
+import { toOutputType } from './from-schemas.ts'
 import { rootField } from './root-field.ts'
 
-const Nothing = Type.Object({})
+const NoArguments = Type.Object({})
 
 const WithTemplate = Type.Object({
   template: Type.Unknown({ description: 'A template, or its text in JSON, YAML or XML' }),
 })
 
-function sourceOf(template: unknown): TemplateSource {
+function toTemplateSource(template: unknown): TemplateSource {
   return typeof template === 'string' ? { content: template } : { value: template }
 }
 
-const templateType = outputOf(StoredTemplate)
-const crawlType = outputOf(Crawl)
+const templateType = toOutputType(StoredTemplate)
+const crawlType = toOutputType(Crawl)
 
-export const fixedQueries: Fields = {
+export const fixedQueries: GraphqlFields = {
   collections: rootField({
     description: 'The collections, with their fields and counts',
     needs: 'read',
-    request: Nothing,
-    type: outputOf(Type.Array(CountedCollection)),
+    request: NoArguments,
+    type: toOutputType(Type.Array(CountedCollection)),
     run: ({ collections }) => collections.list(),
   }),
   search: rootField({
     description: 'Searches all collections',
     needs: 'read',
     request: SearchAllRequest,
-    type: outputOf(SearchAllAnswer),
+    type: toOutputType(SearchAllAnswer),
     run: ({ queries }, request) => queries.searchAll(request),
   }),
   changes: rootField({
     description: 'The feed of added, changed and removed records',
     needs: 'read',
     request: ChangesRequest,
-    type: outputOf(ChangesAnswer),
+    type: toOutputType(ChangesAnswer),
     run: ({ queries }, request) => queries.changes(request),
   }),
   templates: rootField({
     description: 'The templates',
-    request: Nothing,
-    type: outputOf(Type.Array(StoredTemplate)),
+    request: NoArguments,
+    type: toOutputType(Type.Array(StoredTemplate)),
     run: ({ templates }) => templates.list(),
   }),
   template: rootField({
@@ -71,13 +71,13 @@ export const fixedQueries: Fields = {
   templateVersions: rootField({
     description: "A template's versions, newest first",
     request: ByName,
-    type: outputOf(Type.Array(TemplateVersion)),
+    type: toOutputType(Type.Array(TemplateVersion)),
     run: ({ templates }, { name }) => templates.versions(name),
   }),
   crawls: rootField({
     description: 'Crawls, newest first',
     request: CrawlListRequest,
-    type: outputOf(CrawlList),
+    type: toOutputType(CrawlList),
     run: ({ crawls }, request) => crawls.list(request),
   }),
   crawl: rootField({
@@ -89,23 +89,23 @@ export const fixedQueries: Fields = {
   crawlPages: rootField({
     description: "A crawl's pages, with the cause of each failure",
     request: Type.Object({ ...ById.properties, ...CrawlPagesRequest.properties }),
-    type: outputOf(CrawlPageList),
+    type: toOutputType(CrawlPageList),
     run: ({ crawls }, { id, ...request }) => crawls.pages(id, request),
   }),
   crawlRepair: rootField({
     description: "The repair proposed for a held crawl's template",
     request: ById,
-    type: outputOf(RepairProposal),
+    type: toOutputType(RepairProposal),
     run: ({ crawls }, { id }) => crawls.getRepair(id),
   }),
 }
 
-export const mutations: Fields = {
+export const mutations: GraphqlFields = {
   createTemplate: rootField({
     description: 'Registers a template',
     request: WithTemplate,
     type: templateType,
-    run: ({ templates }, { template }) => templates.create(sourceOf(template)),
+    run: ({ templates }, { template }) => templates.create(toTemplateSource(template)),
   }),
   putTemplate: rootField({
     description: 'Stores a new version of a template, or its first',
@@ -115,8 +115,13 @@ export const mutations: Fields = {
     }),
     type: templateType,
     run: async ({ templates }, { template, ifVersion }) =>
-      (await templates.put(sourceOf(template), undefined, ifVersion === undefined ? undefined : [ifVersion]))
-        .template,
+      (
+        await templates.put(
+          toTemplateSource(template),
+          undefined,
+          ifVersion === undefined ? undefined : [ifVersion],
+        )
+      ).template,
   }),
   rollbackTemplate: rootField({
     description: 'Stores an earlier version again, as the newest',
@@ -133,7 +138,7 @@ export const mutations: Fields = {
   updateCollection: rootField({
     description: 'Retypes, renames or drops fields, in the records and in all the templates that feed them',
     request: Type.Object({ ...ByName.properties, ...CollectionUpdate.properties }),
-    type: outputOf(CountedCollection),
+    type: toOutputType(CountedCollection),
     run: ({ collections }, { name, ...update }) => collections.update(name, update),
   }),
   startCrawl: rootField({
@@ -157,7 +162,7 @@ export const mutations: Fields = {
   acceptRepair: rootField({
     description: 'Stores the proposed repair as a new version, and crawls again',
     request: ById,
-    type: outputOf(AcceptedRepair),
+    type: toOutputType(AcceptedRepair),
     run: ({ crawls }, { id }) => crawls.acceptRepair(id),
   }),
 }

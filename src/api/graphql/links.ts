@@ -1,23 +1,23 @@
 import { GraphQLInt, GraphQLNonNull, type GraphQLObjectType } from 'graphql'
 import { GleaneryError } from '../../errors.ts'
-import { MOST_PAGE_SIZE } from '../../store/query/limits.ts'
+import { MAX_PAGE_SIZE } from '../../query/limits.ts'
 import type { PublicRecord } from '../../store/shapes.ts'
 import { limits } from '../limits.ts'
-import type { Field } from './context.ts'
-import { listOf } from './from-shapes.ts'
-import type { Work } from './work.ts'
+import type { GraphqlField } from './context.ts'
+import { listOf } from './from-schemas.ts'
+import type { RequestContext } from './request-context.ts'
 
 // With the page size, this bounds what one query can bring in before the request's limit is checked.
 const PARENTS_AT_ONCE = 100
 
-export function parentField(collection: string, type: GraphQLObjectType): Field<PublicRecord> {
+export function parentField(collection: string, type: GraphQLObjectType): GraphqlField<PublicRecord> {
   return {
     type,
     resolve({ _parent }, _args, { work }) {
       if (_parent === null || !work.spend('records', 1)) return null
       return work.load(collection, _parent, async (ids) => {
         const parents = await work.services.queries.recordsByIds(collection, ids)
-        return work.hold([...parents.values()]) ? parents : new Map()
+        return work.countBytes([...parents.values()]) ? parents : new Map()
       })
     },
   }
@@ -25,7 +25,7 @@ export function parentField(collection: string, type: GraphQLObjectType): Field<
 
 /** Stops early only with more records than the request may have, which then fails as a whole. */
 async function loadChildren(
-  work: Work,
+  work: RequestContext,
   collection: string,
   parentIds: string[],
   limit: number,
@@ -38,26 +38,27 @@ async function loadChildren(
     start += PARENTS_AT_ONCE
   ) {
     const ids = parentIds.slice(start, start + PARENTS_AT_ONCE)
-    for (const [id, records] of await work.services.queries.childrenOf(collection, ids, limit)) {
+    for (const [id, records] of await work.services.queries.children(collection, ids, limit)) {
       children.set(id, records)
       loaded += records.length
-      work.hold(records)
+      work.countBytes(records)
     }
   }
   return children
 }
 
-export function childrenField(collection: string, type: GraphQLObjectType): Field<PublicRecord> {
-  async function childrenOf(work: Work, parentId: string, limit: number): Promise<PublicRecord[]> {
+export function childrenField(collection: string, type: GraphQLObjectType): GraphqlField<PublicRecord> {
+  async function resolveChildren(
+    work: RequestContext,
+    parentId: string,
+    limit: number,
+  ): Promise<PublicRecord[]> {
     const load = (ids: string[]): ReturnType<typeof loadChildren> =>
       loadChildren(work, collection, ids, limit)
     const records = (await work.load(`${collection} ${limit}`, parentId, load)) ?? []
-    if (records.length > MOST_PAGE_SIZE) {
+    if (records.length > MAX_PAGE_SIZE) {
       const advice = `give a limit, or page through ${collection}Records where _parent is "${parentId}"`
-      throw new GleaneryError(
-        'too_large',
-        `A record has more than ${MOST_PAGE_SIZE} ${collection}; ${advice}`,
-      )
+      throw new GleaneryError('too_large', `A record has more than ${MAX_PAGE_SIZE} ${collection}; ${advice}`)
     }
     return work.spend('records', records.length) ? records : []
   }
@@ -67,11 +68,11 @@ export function childrenField(collection: string, type: GraphQLObjectType): Fiel
     args: { limit: { type: GraphQLInt, description: 'Only the first so many. Default: all' } },
     resolve({ _id }, { limit }, { work }) {
       if (!work.spend('records', 1)) return []
-      if (limit != null && (limit < 1 || limit > MOST_PAGE_SIZE)) {
-        throw new GleaneryError('query_invalid', `limit must be from 1 to ${MOST_PAGE_SIZE}`)
+      if (limit != null && (limit < 1 || limit > MAX_PAGE_SIZE)) {
+        throw new GleaneryError('query_invalid', `limit must be from 1 to ${MAX_PAGE_SIZE}`)
       }
       // One more than fits shows that the list would be cut short.
-      return childrenOf(work, _id, limit ?? MOST_PAGE_SIZE + 1)
+      return resolveChildren(work, _id, limit ?? MAX_PAGE_SIZE + 1)
     },
   }
 }

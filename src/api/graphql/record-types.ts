@@ -7,11 +7,11 @@ import {
   GraphQLObjectType,
 } from 'graphql'
 import { type Collection, type CollectionField, PublicRecord } from '../../store/shapes.ts'
-import type { Field, Fields } from './context.ts'
+import type { GraphqlField, GraphqlFields } from './context.ts'
 import { fieldTypes } from './field-types.ts'
-import { fieldsOf, listOf } from './from-shapes.ts'
+import { listOf, toFields } from './from-schemas.ts'
 import { childrenField, parentField } from './links.ts'
-import { claimAll, typeName } from './names.ts'
+import { typeName, uniqueNames } from './names.ts'
 import { Json } from './scalars.ts'
 
 export interface RecordTypes {
@@ -21,8 +21,8 @@ export interface RecordTypes {
 
 const textFilter = { type: fieldTypes.string.filter }
 
-const commonFields: Fields<PublicRecord> = {
-  ...fieldsOf(PublicRecord, 'Record'),
+const commonFields: GraphqlFields<PublicRecord> = {
+  ...toFields(PublicRecord, 'Record'),
   _id: { type: new GraphQLNonNull(GraphQLID) },
   _parent: { type: GraphQLID },
   _highlights: { type: Json, description: 'In a search with `highlight`: the matching fields, as HTML' },
@@ -40,7 +40,7 @@ const commonFilters = {
   },
 }
 
-function valueField({ name, type, list, label }: CollectionField): Field<PublicRecord> {
+function valueField({ name, type, list, label }: CollectionField): GraphqlField<PublicRecord> {
   const { value } = fieldTypes[type]
   const field = { type: list ? new GraphQLList(value) : value, description: label }
   if (!(name in Object.prototype)) return field
@@ -48,20 +48,20 @@ function valueField({ name, type, list, label }: CollectionField): Field<PublicR
 }
 
 /** Each collection's type and filter, by its name. They link to those of its parent and children. */
-export function recordTypesOf(collections: Collection[]): (collection: string) => RecordTypes {
+export function buildRecordTypes(collections: Collection[]): (collection: string) => RecordTypes {
   const types = new Map<string, RecordTypes>()
-  const typesOf = (name: string): RecordTypes => types.get(name) as RecordTypes
+  const getTypes = (name: string): RecordTypes => types.get(name) as RecordTypes
 
-  function recordFields({ name, fields, parent }: Collection): Fields<PublicRecord> {
+  function recordFields({ name, fields, parent }: Collection): GraphqlFields<PublicRecord> {
     const own = {
       ...commonFields,
       ...Object.fromEntries(fields.map((field) => [field.name, valueField(field)])),
-      ...(parent && types.has(parent) && { parent: parentField(parent, typesOf(parent).record) }),
+      ...(parent && types.has(parent) && { parent: parentField(parent, getTypes(parent).record) }),
     }
     const children = collections.filter((other) => other.parent === name).map((child) => child.name)
-    const links = [...claimAll(children, new Set(Object.keys(own)))].map(([child, fieldName]) => [
+    const links = [...uniqueNames(children, new Set(Object.keys(own)))].map(([child, fieldName]) => [
       fieldName,
-      childrenField(child, typesOf(child).record),
+      childrenField(child, getTypes(child).record),
     ])
     return { ...own, ...Object.fromEntries(links) }
   }
@@ -73,7 +73,7 @@ export function recordTypesOf(collections: Collection[]): (collection: string) =
       fields: () => ({
         ...commonFilters,
         ...Object.fromEntries(fields.map((field) => [field.name, { type: fieldTypes[field.type].filter }])),
-        ...(parent && types.has(parent) && { parent: { type: typesOf(parent).where } }),
+        ...(parent && types.has(parent) && { parent: { type: getTypes(parent).where } }),
         and: { type: listOf(where) },
         or: { type: listOf(where) },
       }),
@@ -84,5 +84,5 @@ export function recordTypesOf(collections: Collection[]): (collection: string) =
     })
     types.set(name, { record, where })
   }
-  return typesOf
+  return getTypes
 }

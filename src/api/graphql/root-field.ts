@@ -4,9 +4,9 @@ import type { Services } from '../../service/services.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import { checkAccess, type Role } from '../access.ts'
 import { validate } from '../validation.ts'
-import type { Arguments, Field } from './context.ts'
+import type { GraphqlArguments, GraphqlField } from './context.ts'
 import { countConditions } from './cost.ts'
-import { argumentsOf } from './from-shapes.ts'
+import { toArguments } from './from-schemas.ts'
 
 interface Operation<Request extends TObject> {
   description: string
@@ -14,14 +14,14 @@ interface Operation<Request extends TObject> {
   needs?: Role
   request: Request
   /** GraphQL's own types for some of the request's properties. */
-  args?: Arguments
+  args?: GraphqlArguments
   type: GraphQLOutputType
   run(services: Services, request: Static<Request>): Promise<unknown>
 }
 
 /** Answers hold their records under one of these names, or in the points of series. */
-function recordsIn(answer: unknown): number {
-  const { records, changes, versions, series } = (answer ?? {}) as Record<
+function countRecords(result: unknown): number {
+  const { records, changes, versions, series } = (result ?? {}) as Record<
     string,
     { points: [] }[] | undefined
   >
@@ -37,41 +37,41 @@ function isFlat(node: SelectionNode, depth: number): boolean {
 }
 
 /** GraphQL completes a list in one stretch, but waits for items that are promises. */
-function releaseInTurns(answer: object): object {
+function releaseInTurns(result: object): object {
   const release = (items: unknown[]): unknown[] => {
     let turn: Promise<void> | undefined
-    return items.map((item, place) => {
-      if (place > 0 && place % RECORDS_PER_TURN === 0) turn = waitForTurn()
+    return items.map((item, position) => {
+      if (position > 0 && position % RECORDS_PER_TURN === 0) turn = waitForTurn()
       return turn ? turn.then(() => item) : item
     })
   }
   return Object.fromEntries(
-    Object.entries(answer).map(([name, value]) => [name, Array.isArray(value) ? release(value) : value]),
+    Object.entries(result).map(([name, value]) => [name, Array.isArray(value) ? release(value) : value]),
   )
 }
 
 /** A field of Query or Mutation, with the same guards as the REST route that does the same. */
-export function rootField<Request extends TObject>(operation: Operation<Request>): Field {
+export function rootField<Request extends TObject>(operation: Operation<Request>): GraphqlField {
   const { description, needs, request, args, type, run } = operation
   const code = needs === 'read' ? 'query_invalid' : 'bad_request'
   return {
     description,
     type,
-    args: { ...argumentsOf(request, 'Argument'), ...args },
+    args: { ...toArguments(request, 'Argument'), ...args },
     async resolve(_root, given, { work }, { fieldNodes }) {
       const refusal = checkAccess(work.role, needs)
       if (refusal) throw refusal
       if (!work.spend('queries', 1) || !work.spend('conditions', countConditions(given.where)))
-        throw work.overrun
+        throw work.limitError
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
       return work.runField(async () => {
-        const answer = await run(work.services, validate(request, stated as Static<Request>, code))
-        const records = recordsIn(answer)
+        const result = await run(work.services, validate(request, stated as Static<Request>, code))
+        const records = countRecords(result)
         if (records > RECORDS_PER_TURN) await waitForTurn()
-        if (!work.spend('records', records) || !work.hold(answer)) throw work.overrun
+        if (!work.spend('records', records) || !work.countBytes(result)) throw work.limitError
         return records > RECORDS_PER_TURN && fieldNodes.every((node) => isFlat(node, 2))
-          ? releaseInTurns(answer as object)
-          : answer
+          ? releaseInTurns(result as object)
+          : result
       })
     },
   }

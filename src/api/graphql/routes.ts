@@ -7,8 +7,8 @@ import { Nullable } from '../../store/shapes.ts'
 import { setErrorHeaders, toPublicError } from '../problems.ts'
 import { forReaders } from '../rest/common.ts'
 import type { Api } from '../types.ts'
-import type { Engine, GraphqlRequest } from './engine.ts'
-import { Work } from './work.ts'
+import type { GraphqlEngine, GraphqlRequest } from './engine.ts'
+import { RequestContext } from './request-context.ts'
 
 const STRICT_TYPE = 'application/graphql-response+json'
 
@@ -33,46 +33,48 @@ type ReportedError = Partial<Pick<GraphQLError, 'locations' | 'path'>> & {
   extensions: Pick<GleaneryError, 'code' | 'issues'>
 }
 
-function reportOf({ message, code, issues }: GleaneryError): ReportedError {
+function formatError({ message, code, issues }: GleaneryError): ReportedError {
   return { message, extensions: { code, issues } }
 }
 
 /** An error with a path arose while a field ran. Any other is a fault of the document or its variables. */
-function locatedReportOf(error: GraphQLError, request: FastifyRequest): ReportedError {
+function formatGraphqlError(error: GraphQLError, request: FastifyRequest): ReportedError {
   const { message, locations, path, originalError } = error
   const cause = path
     ? toPublicError(originalError ?? error, request)
     : new GleaneryError('query_invalid', message)
-  return { ...reportOf(cause), locations, path }
+  return { ...formatError(cause), locations, path }
 }
 
 /** GraphQL over HTTP, as https://graphql.github.io/graphql-over-http/ describes it. */
 export function graphqlRoutes(app: Api, services: Services): void {
-  let starting: Promise<Engine> | undefined
+  let starting: Promise<GraphqlEngine> | undefined
 
-  async function answer(
-    asked: GraphqlRequest,
+  async function handle(
+    operation: GraphqlRequest,
     request: FastifyRequest,
     reply: FastifyReply,
   ): Promise<unknown> {
-    starting ??= import('./engine.ts').then(({ startEngine }) => startEngine(services.catalog))
+    starting ??= import('./engine.ts').then(({ startGraphqlEngine: startEngine }) =>
+      startEngine(services.catalog),
+    )
     const engine = await starting
-    if (request.method !== 'POST' && engine.isMutation(asked)) {
+    if (request.method !== 'POST' && engine.isMutation(operation)) {
       const error = new GleaneryError('bad_request', 'A mutation must be sent by POST')
       return reply
         .code(405)
         .header('allow', 'POST')
-        .send({ errors: [reportOf(error)] })
+        .send({ errors: [formatError(error)] })
     }
     const isStrict = request.headers.accept?.includes(STRICT_TYPE)
     reply.type(`${isStrict ? STRICT_TYPE : 'application/json'}; charset=utf-8`)
 
-    const work = new Work(services, request.role, reply.startJob())
-    const { data, errors } = await engine.run(asked, work)
-    const json = data ? await work.write(data) : JSON.stringify(data)
-    if (work.overrun) return { data: null, errors: [reportOf(toPublicError(work.overrun, request))] }
+    const work = new RequestContext(services, request.role, reply.startJob())
+    const { data, errors } = await engine.run(operation, work)
+    const json = data ? await work.serialize(data) : JSON.stringify(data)
+    if (work.limitError) return { data: null, errors: [formatError(toPublicError(work.limitError, request))] }
     if (!errors) return `{"data":${json}}`
-    const reports = errors.map((error) => locatedReportOf(error, request))
+    const reports = errors.map((error) => formatGraphqlError(error, request))
     if (data === undefined && isStrict) reply.code(400)
     if (reports.some(({ extensions }) => extensions.code === 'forbidden')) reply.code(403)
     return { data, errors: reports }
@@ -80,16 +82,16 @@ export function graphqlRoutes(app: Api, services: Services): void {
 
   app.setErrorHandler((thrown, request, reply) => {
     const error = toPublicError(thrown, request)
-    setErrorHeaders(reply, error).send({ errors: [reportOf(error)] })
+    setErrorHeaders(reply, error).send({ errors: [formatError(error)] })
   })
   app.get('/graphql', {
     ...forReaders,
     schema: { querystring: Query },
-    handler: (request, reply) => answer(request.query, request, reply),
+    handler: (request, reply) => handle(request.query, request, reply),
   })
   app.post('/graphql', {
     ...forReaders,
     schema: { body: Body },
-    handler: (request, reply) => answer(request.body, request, reply),
+    handler: (request, reply) => handle(request.body, request, reply),
   })
 }

@@ -1,18 +1,18 @@
 import { GraphQLObjectType, GraphQLSchema } from 'graphql'
 import type { Collection } from '../../store/shapes.ts'
 import { searchField, storeFields } from './collection-fields.ts'
-import type { Fields } from './context.ts'
+import type { GraphqlFields } from './context.ts'
 import { fixedQueries, mutations } from './fixed-fields.ts'
-import { claimAll } from './names.ts'
-import { recordTypesOf } from './record-types.ts'
+import { uniqueNames } from './names.ts'
+import { buildRecordTypes } from './record-types.ts'
 
-export function schemaOf(collections: Collection[]): GraphQLSchema {
-  const typesOf = recordTypesOf(collections)
+export function buildSchema(collections: Collection[]): GraphQLSchema {
+  const getTypes = buildRecordTypes(collections)
   const names = collections.map(({ name }) => name)
-  const queries: Fields = { ...fixedQueries }
-  for (const name of names) Object.assign(queries, storeFields(name, typesOf(name)))
-  for (const [name, fieldName] of claimAll(names, new Set(Object.keys(queries)))) {
-    queries[fieldName] = searchField(name, typesOf(name))
+  const queries: GraphqlFields = { ...fixedQueries }
+  for (const name of names) Object.assign(queries, storeFields(name, getTypes(name)))
+  for (const [name, fieldName] of uniqueNames(names, new Set(Object.keys(queries)))) {
+    queries[fieldName] = searchField(name, getTypes(name))
   }
   return new GraphQLSchema({
     query: new GraphQLObjectType({ name: 'Query', fields: queries }),

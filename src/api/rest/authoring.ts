@@ -3,7 +3,7 @@ import { LearnAnswer, LearnRequest } from '../../learn/shapes.ts'
 import { Suggestions } from '../../mine/shapes.ts'
 import type { Services } from '../../service/services.ts'
 import { PageSource, Preview, PreviewRequest, SuggestRequest } from '../../service/shapes.ts'
-import { Closed } from '../../template/format/common.ts'
+import { StrictObject } from '../../template/format/common.ts'
 import type { Api } from '../types.ts'
 import { withLargeBody } from './common.ts'
 
@@ -51,7 +51,7 @@ export function authoringRoutes(app: Api, { authoring }: Services): void {
       operationId: 'fetchPage',
       summary: 'Fetch one page as the crawler sees it',
       tags,
-      body: Closed({ url: Type.String() }),
+      body: StrictObject({ url: Type.String() }),
       response: { 200: PageSource },
     },
     handler: ({ body }) => authoring.fetchPage(body.url),

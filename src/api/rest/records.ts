@@ -15,7 +15,7 @@ import {
   Where,
 } from '../../store/query/shapes.ts'
 import { PublicRecord } from '../../store/shapes.ts'
-import { Closed } from '../../template/format/common.ts'
+import { StrictObject } from '../../template/format/common.ts'
 import { ById, ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { validatorCompiler } from '../validation.ts'
@@ -39,7 +39,7 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: RecordsRequest,
       response: { 200: RecordsAnswer },
     },
-    handler: ({ params, query }, reply) => queries.within(reply.startJob()).records(params.name, query),
+    handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).records(params.name, query),
   })
 
   app.get('/v1/collections/:name/records/:id', {
@@ -51,7 +51,7 @@ export function recordRoutes(app: Api, services: Services): void {
       params: ByRecord,
       response: { 200: PublicRecord },
     },
-    handler: ({ params }, reply) => queries.within(reply.startJob()).record(params.name, params.id),
+    handler: ({ params }, reply) => queries.forJob(reply.startJob()).record(params.name, params.id),
   })
 
   app.get('/v1/collections/:name/records/:id/history', {
@@ -65,7 +65,7 @@ export function recordRoutes(app: Api, services: Services): void {
       response: { 200: HistoryAnswer },
     },
     handler: ({ params, query }, reply) =>
-      queries.within(reply.startJob()).history(params.name, params.id, query),
+      queries.forJob(reply.startJob()).history(params.name, params.id, query),
   })
 
   app.get('/v1/changes', {
@@ -77,7 +77,7 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: ChangesRequest,
       response: { 200: ChangesAnswer },
     },
-    handler: ({ query }, reply) => queries.within(reply.startJob()).changes(query),
+    handler: ({ query }, reply) => queries.forJob(reply.startJob()).changes(query),
   })
 
   app.get('/v1/collections/:name/series', {
@@ -90,7 +90,7 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: SeriesRequest,
       response: { 200: SeriesAnswer },
     },
-    handler: ({ params, query }, reply) => queries.within(reply.startJob()).series(params.name, query),
+    handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).series(params.name, query),
   })
 
   app.get('/v1/collections/:name/export', {
@@ -101,7 +101,7 @@ export function recordRoutes(app: Api, services: Services): void {
       summary: 'Download records as a file',
       tags,
       params: ByName,
-      querystring: Closed({
+      querystring: StrictObject({
         format: Type.Optional(Type.Enum(exportFormatNames, { description: 'Default `csv`' })),
         where: Type.Optional(Where),
         sort: Type.Optional(Sort),

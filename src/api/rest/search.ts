@@ -31,7 +31,7 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       response: { 200: SearchAnswer },
     },
     handler: async ({ params, query }, reply) =>
-      send(reply, await queries.within(reply.startJob()).search(params.name, query)),
+      send(reply, await queries.forJob(reply.startJob()).search(params.name, query)),
   })
 
   app.post('/v1/collections/:name/search', {
@@ -45,7 +45,7 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       response: { 200: SearchAnswer },
     },
     handler: async ({ params, body }, reply) =>
-      send(reply, await queries.within(reply.startJob()).search(params.name, body)),
+      send(reply, await queries.forJob(reply.startJob()).search(params.name, body)),
   })
 
   app.get('/v1/search', {
@@ -57,6 +57,6 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       querystring: SearchAllRequest,
       response: { 200: SearchAllAnswer },
     },
-    handler: async ({ query }, reply) => send(reply, await queries.within(reply.startJob()).searchAll(query)),
+    handler: async ({ query }, reply) => send(reply, await queries.forJob(reply.startJob()).searchAll(query)),
   })
 }

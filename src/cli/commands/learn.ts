@@ -3,15 +3,15 @@ import { dirname, resolve } from 'node:path'
 import { stringify } from 'yaml'
 import { errorFromIssues, type Issue } from '../../errors.ts'
 import { type LearnReport, LearnRequest } from '../../learn/shapes.ts'
-import { conform } from '../../template/checks/shape.ts'
+import { coerceToSchema } from '../../template/checks/coerce.ts'
 import { isObject } from '../../template/path.ts'
-import { formatOfFile, readTemplate, withLines } from '../../template/read.ts'
+import { detectFileFormat, readTemplate, withLineNumbers } from '../../template/read.ts'
 import { readPageArgument, withAuthoring } from '../authoring.ts'
 import { withFileName } from '../files.ts'
 
 /** The file is a request of POST /v1/learn in which a page may also be a `file`, relative to this one. */
 function readRequestFile(file: string, method: string | undefined): LearnRequest {
-  const source = readTemplate(readFileSync(file), formatOfFile(file))
+  const source = readTemplate(readFileSync(file), detectFileFormat(file))
   const withPage = (entry: unknown): unknown => {
     if (!isObject(entry) || typeof entry.file !== 'string') return entry
     const { file: page, ...rest } = entry
@@ -23,9 +23,9 @@ function readRequestFile(file: string, method: string | undefined): LearnRequest
   }
   for (const list of ['examples', 'pages'])
     if (Array.isArray(request[list])) request[list] = request[list].map(withPage)
-  return withLines(source, () => {
+  return withLineNumbers(source, () => {
     const issues: Issue[] = []
-    const conformed = conform(LearnRequest, request, '', issues)
+    const conformed = coerceToSchema(LearnRequest, request, '', issues)
     if (issues.length > 0) throw errorFromIssues('examples_invalid', issues)
     return conformed as LearnRequest
   })

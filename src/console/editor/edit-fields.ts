@@ -1,5 +1,5 @@
 import { isMoment } from '../../store/is-moment.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Field, Fields, FieldType, Rule } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -29,7 +29,7 @@ function withRules(group: Group, change: (rule: Rule, name: string, index: numbe
   return withEntries(group, (entries) =>
     entries.map(([name, field]) => [
       name,
-      compactField(rulesOf(field).map((rule, index) => change(rule, name, index))),
+      compactField(listRules(field).map((rule, index) => change(rule, name, index))),
     ]),
   )
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Preview } from '../../service/shapes.ts'
-import { fieldsOf } from '../../template/fields.ts'
+import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import { formatCount, valueAt } from '../lib/format.ts'
 import type { Loaded } from '../lib/use-load.ts'
@@ -29,7 +29,7 @@ export function PreviewRows({ template, records, limit }: RowsProps): VNode {
             {rows.length > 0 && (
               <RecordTable
                 label={`Preview of ${collection}`}
-                fields={fieldsOf(group)}
+                fields={describeFields(group)}
                 records={rows.slice(0, limit)}
               />
             )}

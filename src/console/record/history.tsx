@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { MOST_PAGE_SIZE } from '../../store/query/limits.ts'
+import { MAX_PAGE_SIZE } from '../../query/limits.ts'
 import type { HistoryAnswer, Version } from '../../store/query/shapes.ts'
 import { api, path } from '../lib/api.ts'
 import { formatInstant, valueAt } from '../lib/format.ts'
@@ -15,7 +15,7 @@ async function newestFirst(collection: string, id: string): Promise<Version[]> {
   let cursor: string | undefined
   do {
     const route = path`v1/collections/${collection}/records/${id}/history`
-    const page = await api<HistoryAnswer>(route, { query: { limit: MOST_PAGE_SIZE, cursor } })
+    const page = await api<HistoryAnswer>(route, { query: { limit: MAX_PAGE_SIZE, cursor } })
     versions.push(...page.versions)
     cursor = page.next ?? undefined
   } while (cursor)

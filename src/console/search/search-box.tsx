@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
+import { MAX_QUERY_LENGTH } from '../../query/limits.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
-import { MOST_QUERY_CHARACTERS } from '../../store/query/limits.ts'
 import { linkTo, navigate, setQuery } from '../lib/router.ts'
 import { type Choice, Select } from '../ui/controls.tsx'
 
@@ -28,7 +28,7 @@ export function SearchBox({ collections, collection, words }: Props): VNode {
         type="search"
         aria-label="Search words"
         placeholder={`Search ${collection || 'everything'}`}
-        maxLength={MOST_QUERY_CHARACTERS}
+        maxLength={MAX_QUERY_LENGTH}
         value={words}
         onInput={({ currentTarget }) => setQuery({ q: currentTarget.value, page: '' }, { replace: true })}
       />

@@ -1,5 +1,5 @@
+import { MAX_FACETS } from '../../query/limits.ts'
 import type { SearchAnswer } from '../../search/shapes.ts'
-import { MOST_FACETS } from '../../store/query/limits.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { api, path } from '../lib/api.ts'
 import { isNumeric } from '../lib/format.ts'
@@ -72,7 +72,7 @@ export async function runSearch(
     api(path`v1/collections/${collection.name}/search`, { body, signal })
   const facets = [...listFacetFields(collection), ...listRangeFields(collection).filter(isNumeric)]
     .map(({ name }) => name)
-    .slice(0, MOST_FACETS)
+    .slice(0, MAX_FACETS)
   // A facet with ticks is counted without them, so that its other values stay on offer.
   const recounts = facets
     .filter((name) => state.where[name]?.in)

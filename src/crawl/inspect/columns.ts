@@ -4,7 +4,7 @@ import { OpenPage } from '../../extract/open-page.ts'
 import { compileSelector, type Selector } from '../../extract/select.ts'
 import { foldLabel, textOf } from '../../extract/text.ts'
 import type { Page } from '../../extract/types.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 
 const POSITION = /\b(?:td|th)\b[^\s>]*:(?:nth-child|nth-of-type|eq)\((\d+)\)/g
@@ -22,7 +22,7 @@ export interface PositionalColumns {
 
 export function findPositionalColumns({ each, fields = {} }: Group): PositionalColumns | undefined {
   const selectors = Object.values(fields)
-    .flatMap(rulesOf)
+    .flatMap(listRules)
     .map(({ css }) => css ?? '')
     .join()
   const positions = [...selectors.matchAll(POSITION)].map(

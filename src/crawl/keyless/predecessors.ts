@@ -6,7 +6,7 @@ import type { Values } from '../../extract/types.ts'
 import { findSettledVersion, loadPredecessors, type PredecessorRow } from '../../store/predecessors.ts'
 import type { Reader } from '../../store/store.ts'
 import { versionsOf } from '../../store/templates.ts'
-import { fieldsOf, isKeyless, rulesOf } from '../../template/fields.ts'
+import { describeFields, isKeyless, listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -112,7 +112,7 @@ export class Predecessors {
 }
 
 function listFields(group: Group): string[] {
-  return fieldsOf({ ...group, detail: undefined })
+  return describeFields({ ...group, detail: undefined })
     .filter(({ track }) => track)
     .map(({ name }) => name)
 }
@@ -136,7 +136,7 @@ function compareWith(
     (name) => !oldNames.includes(name) || describeRules(old, name) !== describeRules(group, name),
   )
   const derived = names.filter((name) =>
-    rulesOf(group.fields?.[name] ?? {}).some((rule) => rule.from ?? rule.join ?? rule.divideBy),
+    listRules(group.fields?.[name] ?? {}).some((rule) => rule.from ?? rule.join ?? rule.divideBy),
   )
   const differs = changed.length > 0 || old.detail?.link !== group.detail?.link
   return { edited: differs ? [...changed, ...derived] : [], differs }

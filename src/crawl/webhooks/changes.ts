@@ -1,8 +1,8 @@
 import { GleaneryError } from '../../errors.ts'
+import { type Filter, parseWhere } from '../../query/where.ts'
 import { loadCollections } from '../../store/catalog.ts'
-import { changesAfter, parseScope } from '../../store/query/feed/changes.ts'
-import { writeCursor } from '../../store/query/feed/cursor.ts'
-import { type Filter, parseWhere } from '../../store/query/where.ts'
+import { parseFeedScope, readChangesAfter } from '../../store/query/feed/changes.ts'
+import { writeFeedCursor } from '../../store/query/feed/cursor.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import { enqueueDelivery, isWaitingToSend, loadWebhooks } from './outbox.ts'
@@ -35,9 +35,14 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   if (!webhook?.events.includes('records.changed') || webhook.after_seq === (await store.counter('seq')))
     return
   if (await isWaitingToSend(store, id, 'records.changed')) return
-  const scope = await parseScope(store, webhook, await loadCollections(store))
-  const { changes, reached, more } = await changesAfter(store, scope, webhook.after_seq, CHANGES_IN_A_MESSAGE)
-  const next = await writeCursor(store, reached)
+  const scope = await parseFeedScope(store, webhook, await loadCollections(store))
+  const { changes, reached, more } = await readChangesAfter(
+    store,
+    scope,
+    webhook.after_seq,
+    CHANGES_IN_A_MESSAGE,
+  )
+  const next = await writeFeedCursor(store, reached)
   await store.write(async (writer) => {
     const { numUpdatedRows } = await writer.db
       .updateTable('webhooks')

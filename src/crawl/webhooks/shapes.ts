@@ -1,11 +1,11 @@
 import Type, { type Static } from 'typebox'
 import { Instant, Nullable } from '../../store/shapes.ts'
-import { Closed } from '../../template/format/common.ts'
+import { StrictObject } from '../../template/format/common.ts'
 
 export const WebhookEvent = Type.Enum(['crawl.ended', 'template.broken', 'records.changed'])
 export type WebhookEvent = Static<typeof WebhookEvent>
 
-export const WebhookRequest = Closed({
+export const WebhookRequest = StrictObject({
   url: Type.String(),
   events: Type.Array(WebhookEvent, { minItems: 1 }),
   template: Type.Optional(Type.String({ description: 'Only events of this template' })),

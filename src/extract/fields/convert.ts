@@ -1,5 +1,12 @@
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
+import {
+  compileSpellingCheck,
+  compileValueReader,
+  divide,
+  Unreadable,
+  type ValueReader,
+} from '../../types/index.ts'
 import { storable } from '../detach.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { encodeQuery } from '../links/resolve.ts'
@@ -7,13 +14,6 @@ import type { OpenPage } from '../open-page.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import { EMAIL_NOTICE } from '../text/protected-email.ts'
 import type { SingleValue } from '../types.ts'
-import {
-  compileSpellingCheck,
-  compileValueReader,
-  divide,
-  Unreadable,
-  type ValueReader,
-} from '../values/index.ts'
 import { compileDecimalPointReader } from './decimal-point.ts'
 import { checkAgainstLocale } from './locale-evidence.ts'
 import { readMachineDateTime } from './machine-date-time.ts'

@@ -2,9 +2,9 @@
 // opposed to a page's text, the page has to tell which was meant.
 
 import type { FieldType, Rule } from '../../template/format/field.ts'
+import { compileValueReader, Unreadable } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import { textOf } from '../text.ts'
-import { compileValueReader, Unreadable } from '../values/index.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
 
 const AMBIGUOUS_POINT = /^-?[1-9]\d{0,2}\.\d{3}$/

@@ -1,12 +1,12 @@
-import { type FieldInfo, rulesOf } from '../../template/fields.ts'
+import { type FieldInfo, listRules } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Field } from '../../template/format/field.ts'
-import { placeholdersOf } from '../../template/placeholders.ts'
+import { listPlaceholders } from '../../template/placeholders.ts'
+import { Unreadable } from '../../types/index.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { MAX_VALUE_LENGTH } from '../limits.ts'
 import type { Scope } from '../records/scope.ts'
 import type { SingleValue, Value } from '../types.ts'
-import { Unreadable } from '../values/index.ts'
 import { compileConversion, type LocaleSettings } from './convert.ts'
 import { compileCurrencySampler } from './currencies.ts'
 import type { RawValue } from './machine-value.ts'
@@ -81,7 +81,7 @@ export function compileField(
   issues: IssueCollector,
 ): CompiledField {
   const { name, list } = info
-  const rules = rulesOf(field)
+  const rules = listRules(field)
   const shape = { ...info, captured: context.captures.includes(name) }
   const alternatives = rules.map((rule, index) => {
     const here = Array.isArray(field) ? issues.at(index) : issues
@@ -141,7 +141,7 @@ export function compileField(
   }
 
   const needs = rules.flatMap((rule) =>
-    [rule.from ?? [], rule.divideBy ?? [], placeholdersOf(rule.join ?? '')].flat(),
+    [rule.from ?? [], rule.divideBy ?? [], listPlaceholders(rule.join ?? '')].flat(),
   )
   return { ...info, dependencies: needs, isEvidence: alternatives.some(({ isEvidence }) => isEvidence), read }
 }

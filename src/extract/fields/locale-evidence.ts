@@ -1,6 +1,7 @@
 // One value that contradicts the locale puts in doubt the field's values that only the locale decides.
+
+import type { SpellingCheck, Unreadable } from '../../types/index.ts'
 import { OpenPage } from '../open-page.ts'
-import type { SpellingCheck, Unreadable } from '../values/index.ts'
 
 /** What a page has shown of each rule, which its check stands for. */
 class LocaleEvidence {
@@ -22,7 +23,7 @@ export function checkAgainstLocale<Value>(
   if (!kind) return value
   const { contradicted, trusted } = open.memo(LocaleEvidence, createEvidence)
   if (kind === 'contrary') contradicted.add(check)
-  else if (contradicted.has(check)) return check.refusal
+  else if (contradicted.has(check)) return check.failure
   else trusted.add(check)
   return value
 }

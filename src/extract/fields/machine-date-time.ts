@@ -1,5 +1,5 @@
+import { Unreadable, type ValueReader } from '../../types/index.ts'
 import type { SingleValue } from '../types.ts'
-import { Unreadable, type ValueReader } from '../values/index.ts'
 import { CLOCK, type MachineValue } from './machine-value.ts'
 
 type ParsedValue = SingleValue | null | Unreadable

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { placeholdersInLink } from '../../template/placeholders.ts'
+import { listLinkPlaceholders } from '../../template/placeholders.ts'
 import { storable } from '../detach.ts'
 import { compileJsonPath } from '../json/path.ts'
 import { isUnseen } from '../layout.ts'
@@ -37,7 +37,7 @@ function describeControl(match: Element): DeadPager | undefined {
 
 /** For a page where `next` gave no URL: what it matched instead, unless that says that the list is over. */
 export function compileDeadPager(next: string): (open: OpenPage) => DeadPager | undefined {
-  if (placeholdersInLink(next).length > 0) return () => undefined
+  if (listLinkPlaceholders(next).length > 0) return () => undefined
   if (next.startsWith('$')) {
     const path = compileJsonPath(next)
     return (open) => {

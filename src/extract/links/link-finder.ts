@@ -1,5 +1,5 @@
 import { type Element, isTag } from 'domhandler'
-import { placeholdersInLink } from '../../template/placeholders.ts'
+import { listLinkPlaceholders } from '../../template/placeholders.ts'
 import { detached } from '../detach.ts'
 import { interpolate } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
@@ -28,7 +28,7 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
     const path = compileJsonPath(link)
     return (scope) => findJson(scope, path).map(({ value }) => value)
   }
-  if (placeholdersInLink(link).length > 0) {
+  if (listLinkPlaceholders(link).length > 0) {
     const escapeAt = (text: string, offset: number): string =>
       offset === 0 ? text : encodeURIComponent(text).replaceAll('%2F', '/')
     return (_scope, values) => [interpolate(link, (name) => values[name] ?? null, escapeAt)]

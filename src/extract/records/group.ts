@@ -1,4 +1,4 @@
-import { isRepeated, namedGroupsOf } from '../../template/fields.ts'
+import { isRepeated, listNamedGroups } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
@@ -40,7 +40,7 @@ export function compileGroup(
   const context = {
     collection,
     template,
-    captures: namedGroupsOf(group.regex ?? ''),
+    captures: listNamedGroups(group.regex ?? ''),
     repeated: isRepeated(group),
   }
   const reader = compileRecordReader(group.fields ?? {}, context, issues.at('fields'))

@@ -1,5 +1,5 @@
 import Type, { type Static, type TArray, type TInteger, type TSchema } from 'typebox'
-import { Closed } from '../../template/format/common.ts'
+import { StrictObject } from '../../template/format/common.ts'
 import { FEATURES } from './features.ts'
 
 export const MAX_MODEL_BYTES = 1_000_000
@@ -17,7 +17,7 @@ const Length = Within(1, MAX_VALUE_TOKENS)
 const FeatureName = Type.Enum(FEATURES)
 
 /** Holds when the token `at` places from an anchor has one of these values of a feature. */
-const Condition = Closed({
+const Condition = StrictObject({
   at: Within(-MAX_VALUE_TOKENS, MAX_VALUE_TOKENS),
   feature: FeatureName,
   oneOf: Type.Array(Type.String(), { minItems: 1, maxItems: 16 }),
@@ -30,10 +30,10 @@ const Pattern = List(Condition, 3 * MAX_VALUE_TOKENS)
 const Packed = Type.String()
 
 /** The weights of each feature's values. */
-const Weights = List(Closed({ feature: FeatureName, values: Packed }), FEATURES.length)
+const Weights = List(StrictObject({ feature: FeatureName, values: Packed }), FEATURES.length)
 export type Weights = Static<typeof Weights>
 
-const HmmState = Closed({
+const HmmState = StrictObject({
   role: Type.Enum(['background', 'prefix', 'first', 'target', 'suffix']),
   /** Log probability of each state that may follow. */
   next: List(Type.Tuple([Within(0, MAX_STATES - 1), Weight]), MAX_STATES),
@@ -41,14 +41,14 @@ const HmmState = Closed({
   base: Weight,
   emits: Weights,
 })
-const HmmModel = Closed({
+const HmmModel = StrictObject({
   method: Type.Literal('hmm'),
   states: Type.Array(HmmState, { minItems: 1, maxItems: MAX_STATES }),
   maxLength: Length,
 })
 export type HmmModel = Static<typeof HmmModel>
 
-const RapierRule = Closed({
+const RapierRule = StrictObject({
   /** The pre-filler and the filler's opening, anchored on its first token. */
   start: Pattern,
   /** What holds of every token between the filler's first and last. */
@@ -60,32 +60,46 @@ const RapierRule = Closed({
   confidence: Share,
 })
 export type RapierRule = Static<typeof RapierRule>
-const RapierModel = Closed({ method: Type.Literal('rapier'), rules: List(RapierRule, MAX_RULES) })
+const RapierModel = StrictObject({ method: Type.Literal('rapier'), rules: List(RapierRule, MAX_RULES) })
 export type RapierModel = Static<typeof RapierModel>
 
-const Detector = Closed({ pattern: Pattern, weight: Type.Number({ minimum: 0, maximum: 100 }) })
+const Detector = StrictObject({ pattern: Pattern, weight: Type.Number({ minimum: 0, maximum: 100 }) })
 export type Detector = Static<typeof Detector>
 const Detectors = List(Detector, MAX_RULES)
 /** How usual each length is, from one token on. */
 const Lengths = List(Share, MAX_VALUE_TOKENS)
 
-const BwiModel = Closed({ method: Type.Literal('bwi'), start: Detectors, end: Detectors, lengths: Lengths })
+const BwiModel = StrictObject({
+  method: Type.Literal('bwi'),
+  start: Detectors,
+  end: Detectors,
+  lengths: Lengths,
+})
 export type BwiModel = Static<typeof BwiModel>
 
-const TagRules = Closed({
+const TagRules = StrictObject({
   tagging: Detectors,
   /** Apply only to complete a value whose other tag is placed. */
   contextual: Detectors,
   /** Move a tag that stands where the pattern holds. */
-  corrections: List(Closed({ pattern: Pattern, shift: Within(-4, 4) }), MAX_RULES),
+  corrections: List(StrictObject({ pattern: Pattern, shift: Within(-4, 4) }), MAX_RULES),
 })
 export type TagRules = Static<typeof TagRules>
-const Lp2Model = Closed({ method: Type.Literal('lp2'), start: TagRules, end: TagRules, lengths: Lengths })
+const Lp2Model = StrictObject({
+  method: Type.Literal('lp2'),
+  start: TagRules,
+  end: TagRules,
+  lengths: Lengths,
+})
 export type Lp2Model = Static<typeof Lp2Model>
 
-const Place = Closed({ anchor: Type.Enum(['first', 'last', 'inside']), at: Within(-8, 8), weights: Weights })
+const Place = StrictObject({
+  anchor: Type.Enum(['first', 'last', 'inside']),
+  at: Within(-8, 8),
+  weights: Weights,
+})
 export type Place = Static<typeof Place>
-const RankerModel = Closed({
+const RankerModel = StrictObject({
   method: Type.Literal('ranker'),
   places: List(Place, 32),
   lengths: List(Weight, MAX_VALUE_TOKENS),
@@ -109,11 +123,11 @@ export type FinderMethod = FinderModel['method']
 /** Each finder is checked by the shape that its `method` names, which gives a more exact message. */
 const Finder = Type.Unsafe<FinderModel>(Type.Object({ method: Type.Enum(Object.keys(finderShapes)) }))
 
-export const TextModel = Closed({
+export const TextModel = StrictObject({
   version: Type.Literal(1),
   /** Words of the training texts, separated by spaces. */
-  words: Closed({ everyday: Type.String(), known: Type.String() }),
-  voters: Type.Array(Closed({ weight: Share, finder: Finder }), { minItems: 1, maxItems: 5 }),
+  words: StrictObject({ everyday: Type.String(), known: Type.String() }),
+  voters: Type.Array(StrictObject({ weight: Share, finder: Finder }), { minItems: 1, maxItems: 5 }),
   /** The least vote that a value needs. */
   threshold: Share,
 })

@@ -1,6 +1,6 @@
 // Markup never changes the size of a number: digits that it sets apart are not glued onto their neighbours.
 import type { Element } from 'domhandler'
-import { appendDecimal, interpretRaised } from '../values/raised.ts'
+import { appendDecimal, interpretSuperscript } from '../../types/parse/superscript.ts'
 
 /** Stands between digits that the markup keeps apart, where a space would read as a thousands mark. */
 export const DIGIT_BREAK = '\x1f'
@@ -76,7 +76,7 @@ export function continueNumber(before: string, apart: SetApart, following: strin
   const isFraction = /^\s*[/⁄]\s*(?:\d|$)/.test(after)
   if (raised && !isFraction) {
     // What follows the currency of `19,99 €` is no part of the amount.
-    const meaning = sign && hasDecimals && text !== '9' ? 'footnote' : interpretRaised(whole, text)
+    const meaning = sign && hasDecimals && text !== '9' ? 'footnote' : interpretSuperscript(whole, text)
     if (meaning === 'decimal') return head + appendDecimal(whole, text) + sign
     if (meaning === 'footnote' && !apart.lowered) return before + DIGIT_BREAK
   }

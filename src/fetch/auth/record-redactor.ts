@@ -2,7 +2,7 @@ import { addRoute, findPageParameters, splitRoute } from '../../credentials/page
 import { type Credential, isCredential } from '../../credentials/recognize.ts'
 import { REDACTED, Redactor } from '../../credentials/redactor.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import { findSecretNames } from './secrets.ts'
 import { compileTrustedOrigins } from './trusted-origins.ts'
@@ -49,7 +49,7 @@ export class RecordRedactor extends Redactor {
     const copies = template.extract
       .flatMap(({ fields, detail }) => Object.entries({ ...fields, ...detail?.fields }))
       .filter(([, field]) =>
-        rulesOf(field).some(({ param }) => param !== undefined && isCredential(param, '')),
+        listRules(field).some(({ param }) => param !== undefined && isCredential(param, '')),
       )
     this.#copiedFields = new Set(copies.map(([name]) => name))
   }

@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_MS } from '../../template/format/fetch.ts'
+import { MAX_WAIT_MS } from '../../template/format/fetch.ts'
 import { PermanentError } from '../errors.ts'
 import { AdaptiveConcurrency, type Timestamp, takeTimestamp } from './adaptive-concurrency.ts'
 import { type ClusterDeps, ClusterLease } from './cluster-lease.ts'
@@ -63,7 +63,7 @@ export class HostThrottle {
 
   /** Whether forgetting this host would lose nothing that matters. */
   get isIdle(): boolean {
-    const quietSince = Math.max(this.#lastStart + LONGEST_WAIT_MS, this.#pausedUntil)
+    const quietSince = Math.max(this.#lastStart + MAX_WAIT_MS, this.#pausedUntil)
     return this.#active + this.#waiting === 0 && Date.now() > quietSince
   }
 
@@ -108,7 +108,7 @@ export class HostThrottle {
       const now = Date.now()
       const { waiter, waitMs } = this.#findNext(now) as Candidate
       if (waiter.signal.aborted) waiter.reject(waiter.signal.reason)
-      else if (waitMs > LONGEST_WAIT_MS) waiter.reject(this.#tooLong(waitMs))
+      else if (waitMs > MAX_WAIT_MS) waiter.reject(this.#tooLong(waitMs))
       else if (waitMs > 0) {
         this.#timer = setTimeout(() => this.#advance(), waitMs)
         return
@@ -126,7 +126,7 @@ export class HostThrottle {
       const waiter = queue[0] as Waiter
       const { turn = 0, at = 0 } = this.#lastTurns.get(waiter.session) ?? {}
       const waitMs = Math.max(0, this.#pausedUntil - now, this.#delayLeft(waiter.delayMs, at, now))
-      if (waiter.signal.aborted || waitMs > LONGEST_WAIT_MS) return { waiter, waitMs, turn }
+      if (waiter.signal.aborted || waitMs > MAX_WAIT_MS) return { waiter, waitMs, turn }
       if (!next || (waitMs - next.waitMs || turn - next.turn) < 0) next = { waiter, waitMs, turn }
     }
     return next
@@ -160,6 +160,6 @@ export class HostThrottle {
 
   #tooLong(waitMs: number): PermanentError {
     const asked = `${this.#host} asks for a pause of ${Math.round(waitMs / 1000)} s`
-    return new PermanentError(`${asked}, and a crawl waits at most ${LONGEST_WAIT_MS / 1000} s`)
+    return new PermanentError(`${asked}, and a crawl waits at most ${MAX_WAIT_MS / 1000} s`)
   }
 }

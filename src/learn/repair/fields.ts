@@ -1,5 +1,5 @@
 import { groupBy } from '../../mine/collections.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
 import { relearn, rewritten } from './relearn.ts'
 import { readsPage } from './stored.ts'
@@ -67,7 +67,7 @@ function byRange(old: OldField, pairs: Pair[]): Mended | undefined {
 function idle(old: OldField): Field {
   const isBound = ({ column, css, afterLabel, after, heading, json, attr }: Rule): boolean =>
     column !== undefined || (css ?? afterLabel ?? after ?? heading ?? json ?? attr) === undefined
-  return old.isMoved && rulesOf(old.field).some(isBound) ? rewritten(old, [NOTHING], []) : old.field
+  return old.isMoved && listRules(old.field).some(isBound) ? rewritten(old, [NOTHING], []) : old.field
 }
 
 export function mendField(old: OldField, pairs: Pair[]): Mended {
@@ -85,7 +85,7 @@ export function mendField(old: OldField, pairs: Pair[]): Mended {
   const works = isConfirmed(verdict) || (isInRange(verdict) && !goesByPosition(old.field))
   if (works && verdict.empty === 0) return keep(account(verdict, 'records'))
 
-  const isLearnable = rulesOf(old.field).every(({ model }) => !model)
+  const isLearnable = listRules(old.field).every(({ model }) => !model)
   const relearned = isLearnable ? byStoredValues(old, pairs) : undefined
   if (relearned && (!works || relearned.verdict.same > verdict.same)) {
     const { verdict: _, ...mended } = relearned

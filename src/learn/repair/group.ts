@@ -1,4 +1,4 @@
-import { describeField, isRepeated, namedGroupsOf } from '../../template/fields.ts'
+import { describeField, isRepeated, listNamedGroups } from '../../template/fields.ts'
 import type { Fields } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -16,7 +16,7 @@ export interface MendedGroup {
 }
 
 export function oldFieldsOf(fields: Fields, { locale, timezone }: Template, group?: Group): OldField[] {
-  const captures = namedGroupsOf(group?.regex ?? '')
+  const captures = listNamedGroups(group?.regex ?? '')
   const all = { ...Object.fromEntries(captures.map((name) => [name, {}])), ...fields }
   const repeated = group !== undefined && isRepeated(group)
   return Object.entries(all).map(([name, field]) => ({

@@ -1,5 +1,5 @@
 import { wordsOfName } from '../../mine/draft/names.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
 import { presenceOf } from '../lists/layouts.ts'
 import { candidatesOf } from '../rules/candidates.ts'
@@ -28,7 +28,7 @@ const KEPT_PROPERTIES = [
 
 /** The words by which the old rules knew the field: its name, label, header and classes. */
 export function wordsOf({ name, label, field }: OldField): string[] {
-  const written = rulesOf(field).flatMap(({ afterLabel, column, css, json }) => [
+  const written = listRules(field).flatMap(({ afterLabel, column, css, json }) => [
     afterLabel,
     typeof column === 'string' ? column : undefined,
     css?.match(/[.#][\w-]+/g)?.at(-1),
@@ -39,7 +39,7 @@ export function wordsOf({ name, label, field }: OldField): string[] {
 
 /** New rules with the old field's type and settings. */
 export function rewritten(old: OldField, rules: Rule[], pairs: Pair[]): Field {
-  const before = rulesOf(old.field)
+  const before = listRules(old.field)
   const kept = Object.fromEntries(
     KEPT_PROPERTIES.flatMap((name) =>
       before.flatMap((rule) => (rule[name] === undefined ? [] : [[name, rule[name]]])),
@@ -59,7 +59,7 @@ export function taskOf(
   wantedAt: (pair: Pair) => Wanted | null | undefined,
 ): Task {
   // A null may stand for a text such as "Sold out", which the right rule does find.
-  const hidesTexts = old.type !== 'string' || rulesOf(old.field).some(({ map }) => map)
+  const hidesTexts = old.type !== 'string' || listRules(old.field).some(({ map }) => map)
   const cases = pairs.map(
     (pair): Case => ({
       scope: pair.scope,
@@ -73,7 +73,7 @@ export function taskOf(
 /** Learns a field from the stored values that `teaching` still show. The other pairs are seen without theirs. */
 export function relearn(old: OldField, teaching: Pair[], others: Pair[]): Choice | undefined {
   const isShared =
-    old.repeated && rulesOf(old.field).some(({ scope, heading }) => scope === 'page' || heading)
+    old.repeated && listRules(old.field).some(({ scope, heading }) => scope === 'page' || heading)
   const words = wordsOf(old)
   const task = taskOf(old, [...teaching, ...others], (pair) => {
     const wanted = teaching.includes(pair) ? storedValue(old, pair) : undefined

@@ -1,17 +1,19 @@
 import type { SingleValue } from '../../extract/types.ts'
-import type { ValueOptions } from '../../extract/values/reader.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
+import type { ParseOptions } from '../../types/parse/reader.ts'
 import { type Wanted, wantedList, wantedText, wantedValue } from '../values/wanted.ts'
 import type { OldField, Pair } from './types.ts'
 
 /** Whether a field is read from the page, rather than from a parameter, a constant or other fields. */
 export function readsPage({ field }: OldField): boolean {
-  return rulesOf(field).some(({ param, from, join, value }) => (param ?? from ?? join ?? value) === undefined)
+  return listRules(field).some(
+    ({ param, from, join, value }) => (param ?? from ?? join ?? value) === undefined,
+  )
 }
 
 /** A redesign may also change how dates are written. */
-export function spellingsOf({ type, field, settings }: OldField): ValueOptions[] {
-  const formats = new Set([...rulesOf(field).map(({ format }) => format), undefined])
+export function spellingsOf({ type, field, settings }: OldField): ParseOptions[] {
+  const formats = new Set([...listRules(field).map(({ format }) => format), undefined])
   return [...formats].map((format) => ({ type, ...settings, format }))
 }
 
@@ -28,7 +30,7 @@ function eitherOf(first: Wanted, others: Wanted[]): Wanted {
 
 /** What the page must show for a stored value: the value before `divideBy` and `map`. */
 export function shownValue(value: SingleValue, old: OldField, { stored }: Pair): SingleValue {
-  const divisor = stored.values[rulesOf(old.field).find(({ divideBy }) => divideBy)?.divideBy ?? '']
+  const divisor = stored.values[listRules(old.field).find(({ divideBy }) => divideBy)?.divideBy ?? '']
   return typeof value === 'number' && typeof divisor === 'number'
     ? Number((value * divisor).toPrecision(12))
     : value
@@ -36,7 +38,7 @@ export function shownValue(value: SingleValue, old: OldField, { stored }: Pair):
 
 function wantedFor(value: SingleValue, old: OldField, pair: Pair): Wanted {
   const shown = shownValue(value, old, pair)
-  const sources = rulesOf(old.field).flatMap(({ map = {} }) =>
+  const sources = listRules(old.field).flatMap(({ map = {} }) =>
     Object.keys(map).filter((text) => map[text] === value),
   )
   // Other letter case would be another value, and for a key another record.
@@ -51,7 +53,7 @@ const known = new WeakMap<object, Map<string, Wanted | null | undefined>>()
 
 function make(old: OldField, pair: Pair): Wanted | null | undefined {
   const value = pair.stored.values[old.name]
-  if (value === undefined || rulesOf(old.field).some((rule) => rule.default === value)) return undefined
+  if (value === undefined || listRules(old.field).some((rule) => rule.default === value)) return undefined
   const [first, ...rest] = [value ?? []]
     .flat()
     .flatMap((item) => (item === null ? [] : wantedFor(item, old, pair)))

@@ -2,7 +2,7 @@ import { compileField } from '../../extract/fields/field.ts'
 import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { Value } from '../../extract/types.ts'
 import { shareOf } from '../../mine/collections.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Field } from '../../template/format/field.ts'
 import { presenceOf } from '../lists/layouts.ts'
 import { likenessTo } from '../values/likeness.ts'
@@ -65,7 +65,7 @@ export function isNear(now: unknown, before: unknown, type: OldField['type']): b
 }
 
 export function goesByPosition(field: Field): boolean {
-  return rulesOf(field).some(
+  return listRules(field).some(
     ({ css, after, column, line, textNode }) =>
       typeof column === 'number' ||
       Math.abs(line ?? textNode ?? 0) > 0 ||

@@ -1,5 +1,5 @@
-import { isAbsent } from '../../extract/values/reader.ts'
 import { shareOf } from '../../mine/collections.ts'
+import { isAbsent } from '../../types/parse/reader.ts'
 import type { LearnedField } from '../learn-fields.ts'
 import { likenessTo } from '../values/likeness.ts'
 import { inWords, quote } from './words.ts'

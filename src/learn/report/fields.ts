@@ -1,11 +1,11 @@
 import type { Scope } from '../../extract/records/scope.ts'
 import type { Extraction, Value } from '../../extract/types.ts'
-import { compileValueReader } from '../../extract/values/reader.ts'
 import { maxBy, shareOf } from '../../mine/collections.ts'
 import { describeField } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
+import { compileValueParser } from '../../types/parse/reader.ts'
 import { givenIn, type Labelled, type Lesson } from '../examples.ts'
 import type { LearnedField } from '../learn-fields.ts'
 import type { FieldReport } from '../shapes.ts'
@@ -22,7 +22,7 @@ function isReproduced(
   value: Value | undefined,
   locale: string,
 ): boolean {
-  const read = compileValueReader({ type: field.type ?? 'string', locale, format: field.format })
+  const read = compileValueParser({ type: field.type ?? 'string', locale, format: field.format })
   const values = [value].flat().filter((item) => item != null)
   const wanted = givenIn(record, given) ?? []
   const isValue = (each: Scalar, got: unknown): boolean =>

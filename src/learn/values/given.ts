@@ -1,7 +1,7 @@
-import { compileValueReader, type ValueOptions } from '../../extract/values/reader.ts'
-import { Unreadable } from '../../extract/values/unreadable.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType } from '../../template/format/field.ts'
+import { ParseFailure } from '../../types/parse/failure.ts'
+import { compileValueParser, type ParseOptions } from '../../types/parse/reader.ts'
 import { type Wanted, wantedText, wantedValue } from './wanted.ts'
 
 const TYPED_FORMS: [FieldType, RegExp][] = [
@@ -22,7 +22,7 @@ function typeOf(given: Scalar): FieldType | undefined {
 }
 
 /** The page's own locale first, then those that read an ambiguous spelling the other way. */
-function spellingsOf(type: FieldType, locale: string): ValueOptions[] {
+function spellingsOf(type: FieldType, locale: string): ParseOptions[] {
   const isDate = type === 'date' || type === 'datetime'
   const others = type === 'number' ? ['en', 'de'] : isDate ? ['en-US', 'en-GB'] : []
   return [
@@ -33,8 +33,8 @@ function spellingsOf(type: FieldType, locale: string): ValueOptions[] {
 
 export function asTyped(given: Scalar, locale: string, base: string): Wanted | undefined {
   const type = typeOf(given)
-  const value = type ? compileValueReader({ type, locale: 'en' })(given, base) : null
-  if (!type || value === null || value instanceof Unreadable) return undefined
+  const value = type ? compileValueParser({ type, locale: 'en' })(given, base) : null
+  if (!type || value === null || value instanceof ParseFailure) return undefined
   return { ...wantedValue(value, spellingsOf(type, locale), base), given }
 }
 

@@ -1,7 +1,7 @@
 import type { SingleValue } from '../../extract/types.ts'
-import { compileValueReader, type ValueOptions } from '../../extract/values/reader.ts'
 import { remembering } from '../../mine/collections.ts'
 import type { Scalar } from '../../template/format/common.ts'
+import { compileValueParser, type ParseOptions } from '../../types/parse/reader.ts'
 
 export type Range = [start: number, end: number]
 
@@ -11,7 +11,7 @@ export interface Wanted {
   /** The squeezed text to search for, where the page spells the value as it was given. */
   needle?: string
   /** The ways of reading a text that may give the value, where it is spelled otherwise. */
-  spellings?: ValueOptions[]
+  spellings?: ParseOptions[]
   /** The values of a list; the other properties then describe its first. */
   items?: Wanted[]
   is(text: string): boolean
@@ -92,7 +92,7 @@ function windowsOf(text: string, passes: (text: string) => boolean, longest: num
 }
 
 /** A quick test that most texts fail, since reading a typed value is slow. */
-function clueOf(value: SingleValue, { type }: ValueOptions): RegExp {
+function clueOf(value: SingleValue, { type }: ParseOptions): RegExp {
   const text = String(value)
   if (type === 'date' || type === 'datetime') {
     const day = type === 'date' ? `(?=.*(?:(?<!\\d)0?${Number(text.slice(8, 10))}(?!\\d)|\\d{8}))` : ''
@@ -106,12 +106,12 @@ function clueOf(value: SingleValue, { type }: ValueOptions): RegExp {
 /** Any text that one of the spellings reads as a value which `accepts` takes. */
 export function wantedReading(
   given: Scalar,
-  spellings: ValueOptions[],
+  spellings: ParseOptions[],
   base: string,
   accepts: (read: unknown) => boolean,
   clue: RegExp,
 ): Wanted {
-  const readers = spellings.map(compileValueReader)
+  const readers = spellings.map(compileValueParser)
   const is = (text: string): boolean => clue.test(text) && readers.some((read) => accepts(read(text, base)))
   const isShort = /^(?:number|integer|currency|boolean)$/.test(spellings[0]?.type ?? '')
   return {
@@ -127,12 +127,12 @@ export function wantedReading(
 }
 
 /** The value however the page spells it: `1299` for `$1,299.00`, `2027-03-04` for `4 March 2027`. */
-export function wantedValue(value: SingleValue, spellings: ValueOptions[], base: string): Wanted {
+export function wantedValue(value: SingleValue, spellings: ParseOptions[], base: string): Wanted {
   const written = JSON.stringify(value)
   const given = typeof value === 'object' ? written : value
   const accepts = (read: unknown): boolean =>
     read === value || (typeof value === 'object' && JSON.stringify(read) === written)
-  return wantedReading(given, spellings, base, accepts, clueOf(value, spellings[0] as ValueOptions))
+  return wantedReading(given, spellings, base, accepts, clueOf(value, spellings[0] as ParseOptions))
 }
 
 /** Stands between the values of a list, which is compared as one text. */

@@ -1,7 +1,7 @@
 import type { OpenPage } from '../../extract/open-page.ts'
 import { compileSelector } from '../../extract/select.ts'
 import { cleanText, rawTextOf } from '../../extract/text.ts'
-import { nameFault } from '../../template/checks/names.ts'
+import { checkName } from '../../template/checks/names.ts'
 import { nameGiver, wordsOfName } from './names.ts'
 import { siteWordsOf } from './template.ts'
 
@@ -48,6 +48,6 @@ export function collectionNamer({
     ]
     const told = ideas.map((idea) => tellingWords(idea ?? '', 3).filter((word) => !site.includes(word)))
     const name = [...site, ...(told.find(({ length }) => length > 0) ?? [])].join('_')
-    return giveName(nameFault(name, 'collection') ? `${name}_items` : name)
+    return giveName(checkName(name, 'collection') ? `${name}_items` : name)
   }
 }

@@ -1,7 +1,7 @@
 import { compileTexts } from '../../extract/fields/rule.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { type InferredType, inferType } from '../../extract/values/index.ts'
 import type { Field, Fields, Rule } from '../../template/format/field.ts'
+import { type InferredType, inferType } from '../../types/index.ts'
 import { largestGroup, median, shareOf } from '../collections.ts'
 import type { Column } from '../columns/column.ts'
 import { dateExpressionOf } from '../columns/trim.ts'

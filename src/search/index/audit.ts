@@ -2,13 +2,13 @@ import type { Meilisearch } from 'meilisearch'
 import { errorMessage } from '../../errors.ts'
 import { liveSql } from '../../store/query/filter-sql.ts'
 import { countWhere } from '../../store/query/selection.ts'
-import { firstWriteAfter } from '../../store/query/writes.ts'
+import { findFirstWriteAfter } from '../../store/query/writes.ts'
 import type { Reader } from '../../store/store.ts'
-import { causeOf, isIndexFault } from '../meili/client.ts'
-import type { Index } from './state.ts'
+import { isIndexError, unwrapCause } from '../meili/client.ts'
+import type { SearchIndex } from './state.ts'
 
 /** Notices an index that was deleted, emptied or corrupted, by counting its documents and the store's records. */
-export class Auditor {
+export class IndexAuditor {
   readonly #client: Meilisearch
   readonly #store: Reader
   /** By uid, with the one that was audited longest ago first. */
@@ -25,27 +25,27 @@ export class Auditor {
   }
 
   /** Those that have changed since their last audit, and one of the rest in turn. */
-  dueAmong(indexes: Index[]): Index[] {
+  selectDue(indexes: SearchIndex[]): SearchIndex[] {
     const [oldest] = this.#expected.keys()
     return indexes.filter(({ uid }) => uid === oldest || !this.#expected.has(uid))
   }
 
   /** What is wrong with an index, if anything can be seen. */
-  async faultOf(index: Index): Promise<string | undefined> {
+  async findError(index: SearchIndex): Promise<string | undefined> {
     const known = this.#expected.get(index.uid)
     this.forget(index.uid)
     // While writes are waiting, the counts differ by right. They are looked for again, as counting takes time.
-    if (await firstWriteAfter(this.#store, index)) return undefined
+    if (await findFirstWriteAfter(this.#store, index)) return undefined
     const expected = known ?? (await countWhere(this.#store, liveSql(index.collection)))
-    if (await firstWriteAfter(this.#store, index)) return undefined
+    if (await findFirstWriteAfter(this.#store, index)) return undefined
     try {
       const { totalHits } = await this.#client
         .index(index.uid)
         .search('', { hitsPerPage: 1, sort: ['num:asc'] })
       if (totalHits !== expected) return `It holds ${totalHits} records, and the store ${expected}`
     } catch (error) {
-      if (!isIndexFault(error)) throw error
-      return errorMessage(causeOf(error))
+      if (!isIndexError(error)) throw error
+      return errorMessage(unwrapCause(error))
     }
     this.#expected.set(index.uid, expected)
     return undefined

@@ -1,13 +1,13 @@
 import { getValue } from '../../extract/record-values.ts'
 import type { GeoPoint, SingleValue, Value, Values } from '../../extract/types.ts'
-import { isSearched, isText, type QueryField } from '../../store/query/fields.ts'
-import { textKey } from '../../store/query/fold.ts'
-import type { Row } from '../../store/query/rows.ts'
+import { isSearched, isText, type QueryField } from '../../query/fields.ts'
+import { textKey } from '../../query/text/fold.ts'
+import type { ResultRow } from '../../store/query/rows.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { keyOf, remainderOf } from './keys.ts'
-import { keyedFieldsOf, placeFieldOf } from './layout.ts'
-import type { Index } from './state.ts'
-import { MAX_CODES, writeTexts } from './texts.ts'
+import { encodeKey, encodeRemainder } from './keys.ts'
+import { findGeoField, listIndexedFields } from './layout.ts'
+import type { SearchIndex } from './state.ts'
+import { buildSearchableText, MAX_CODES } from './texts.ts'
 import { type Tokens, tokenize } from './tokens.ts'
 import { isSampled } from './vocabulary.ts'
 
@@ -42,23 +42,23 @@ function remembering<Result extends Tokens | string>(
   }
 }
 
-function itemsOf(value: Value): SingleValue[] {
+function listItems(value: Value): SingleValue[] {
   if (value === null) return []
   return Array.isArray(value) ? value.filter((item) => item !== null) : [value]
 }
 
 /** A malformed place would fail its whole batch. */
-function isPlace(value: Value): value is GeoPoint {
+function isGeoPoint(value: Value): value is GeoPoint {
   return Number.isFinite((value as GeoPoint | null)?.lat) && Number.isFinite((value as GeoPoint).lng)
 }
 
 /** Gives the function that turns a record into its document, and adds to `sample` of the vocabulary. A null is left out. */
-export function documentWriter(
-  index: Index,
+export function createDocumentBuilder(
+  index: SearchIndex,
   sample: Set<string>,
-): (row: Row) => { document: Record<string, unknown>; isPartial: boolean } {
-  const keyed = keyedFieldsOf(index).map((each) => ({ ...each, knownKey: remembering(textKey) }))
-  const place = placeFieldOf(index)
+): (row: ResultRow) => { document: Record<string, unknown>; isPartial: boolean } {
+  const keyed = listIndexedFields(index).map((each) => ({ ...each, knownKey: remembering(textKey) }))
+  const geoField = findGeoField(index)
   const strings = index.fields.filter(({ type }) => type === 'string')
   const title = strings.find(({ name }) => /name$|title$/i.test(name)) ?? strings[0]
   function sampleTokens(text: string): Tokens {
@@ -72,7 +72,7 @@ export function documentWriter(
     return (values) => {
       const tokens: Tokens[] = []
       for (const { name, knownTokens } of readers)
-        for (const item of itemsOf(getValue(values, name))) tokens.push(knownTokens(String(item)))
+        for (const item of listItems(getValue(values, name))) tokens.push(knownTokens(String(item)))
       return tokens
     }
   }
@@ -83,19 +83,19 @@ export function documentWriter(
     const values: Values = JSON.parse(row.fields)
     const document: Record<string, unknown> = { num: row.num, seq: row.seq }
     for (const { field, attribute, remainder, knownKey } of keyed) {
-      const value = field.column ? row[field.column as keyof Row] : getValue(values, field.name)
-      const keys = itemsOf(value).map((item) =>
-        isText(field) ? knownKey(String(item)) : keyOf(field, item as Scalar),
+      const value = field.column ? row[field.column as keyof ResultRow] : getValue(values, field.name)
+      const keys = listItems(value).map((item) =>
+        isText(field) ? knownKey(String(item)) : encodeKey(field, item as Scalar),
       )
       if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
-      if (remainder && value !== null) document[remainder] = remainderOf(Number(value))
+      if (remainder && value !== null) document[remainder] = encodeRemainder(Number(value))
     }
 
-    const { attributes, isPartial } = writeTexts(readTitle(values), readOthers(values))
+    const { attributes, isPartial } = buildSearchableText(readTitle(values), readOthers(values))
     Object.assign(document, attributes)
 
-    const point = place ? getValue(values, place.name) : null
-    if (isPlace(point)) document._geo = point
+    const point = geoField ? getValue(values, geoField.name) : null
+    if (isGeoPoint(point)) document._geo = point
     return { document, isPartial }
   }
 }

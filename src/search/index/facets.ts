@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache'
 import type { Meilisearch, SearchResponse } from 'meilisearch'
 import { getValue } from '../../extract/record-values.ts'
-import { isNumeric, isText, type QueryField } from '../../store/query/fields.ts'
-import { textKey } from '../../store/query/fold.ts'
-import { MAX_PAGE_BYTES } from '../../store/query/limits.ts'
-import type { Facet } from '../../store/query/matching.ts'
+import { isNumeric, isText, type QueryField } from '../../query/fields.ts'
+import { MAX_PAGE_BYTES } from '../../query/limits.ts'
+import { textKey } from '../../query/text/fold.ts'
 import { readInBatches } from '../../store/query/row-batches.ts'
+import type { FacetCounts } from '../../store/query/search.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { type FilterContext, literalOf } from './filter.ts'
-import { valueOfKey } from './keys.ts'
-import { type Keyed, keyedAs } from './layout.ts'
+import { type FilterContext, quote } from './filter.ts'
+import { decodeKey } from './keys.ts'
+import { findIndexedField, type IndexedField } from './layout.ts'
 
 /** A key stands for one text for ever. */
 const knownTexts = new LRUCache<string, string>({
@@ -18,10 +18,10 @@ const knownTexts = new LRUCache<string, string>({
 })
 
 /** A key cannot be read backwards, so its text is taken from one of the records that have it. */
-async function textsOf(
+async function lookUpTexts(
   client: Meilisearch,
   { store, job, index }: FilterContext,
-  { field, attribute }: Keyed,
+  { field, attribute }: IndexedField,
   keys: string[],
 ): Promise<Map<string, string | undefined>> {
   const texts = new Map(keys.map((key) => [key, knownTexts.get(key)]))
@@ -29,7 +29,7 @@ async function textsOf(
     .filter((key) => texts.get(key) === undefined)
     .map((key) => ({
       indexUid: index.uid,
-      filter: `${attribute} = ${literalOf(key)}`,
+      filter: `${attribute} = ${quote(key)}`,
       limit: 1,
       attributesToRetrieve: ['num'],
     }))
@@ -58,11 +58,11 @@ export async function readFacet(
   context: FilterContext,
   field: QueryField,
   { facetDistribution = {}, facetStats = {} }: Pick<SearchResponse, 'facetDistribution' | 'facetStats'>,
-): Promise<Facet | undefined> {
-  const keyed = keyedAs(context.index, field) as Keyed
+): Promise<FacetCounts | undefined> {
+  const keyed = findIndexedField(context.index, field) as IndexedField
   const byKey = Object.entries(facetDistribution[keyed.attribute] ?? {})
   if (isText(field)) {
-    const texts = await textsOf(
+    const texts = await lookUpTexts(
       client,
       context,
       keyed,
@@ -71,12 +71,12 @@ export async function readFacet(
     const counts = byKey.map(([key, count]) => [texts.get(key), count])
     return counts.some(([text]) => text === undefined)
       ? undefined
-      : { field, counts: counts as Facet['counts'] }
+      : { field, counts: counts as FacetCounts['counts'] }
   }
 
   const remainders = facetStats[keyed.remainder ?? '']
   if (remainders?.min || remainders?.max) return undefined
-  const valueAt = (key: string | number): Scalar => valueOfKey(field, Number(key))
+  const valueAt = (key: string | number): Scalar => decodeKey(field, Number(key))
   const keys = isNumeric(field) ? facetStats[keyed.attribute] : undefined
   return {
     field,

@@ -1,62 +1,62 @@
-import { fieldOf, isText } from '../../store/query/fields.ts'
-import { keysOf } from '../../store/query/selection.ts'
-import { COMPARISONS, type Filter, type Test } from '../../store/query/where.ts'
+import { findField, isText } from '../../query/fields.ts'
+import { COMPARISONS, type Condition, type Filter } from '../../query/where.ts'
+import { selectKeys } from '../../store/query/selection.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Job } from '../../threads/job.ts'
-import type { View } from '../view.ts'
-import { keyOf, remainderOf } from './keys.ts'
-import { type Keyed, keyedAs } from './layout.ts'
-import type { Index } from './state.ts'
+import type { QueryCache } from '../query-cache.ts'
+import { encodeKey, encodeRemainder } from './keys.ts'
+import { findIndexedField, type IndexedField } from './layout.ts'
+import type { SearchIndex } from './state.ts'
 
 /** Meilisearch takes about 3 ms for each thousand. */
-const MOST_LISTED_KEYS = 20_000
+const MAX_LISTED_KEYS = 20_000
 const ALL = 'num EXISTS'
 const NONE = 'num < 0'
 
 export interface FilterContext {
   store: Store
-  view: View
+  view: QueryCache
   job: Job
-  index: Index
+  index: SearchIndex
   collection: Collection
   collectionNamed(name: string): Collection
 }
 
 /** Numbers are quoted too, since a bare one cannot hold the plus of an exponent. */
-export function literalOf(key: string | number): string {
+export function quote(key: string | number): string {
   return JSON.stringify(String(key))
 }
 
 export function oneOf(attribute: string, keys: (string | number)[]): string {
-  return keys.length === 0 ? NONE : `${attribute} IN [${keys.map(literalOf).join(',')}]`
+  return keys.length === 0 ? NONE : `${attribute} IN [${keys.map(quote).join(',')}]`
 }
 
-function writeEquality({ field, attribute, remainder }: Keyed, values: Scalar[]): string {
+function writeEquality({ field, attribute, remainder }: IndexedField, values: Scalar[]): string {
   const keysFor = (some: Scalar[]): string =>
     oneOf(
       attribute,
-      some.map((value) => keyOf(field, value)),
+      some.map((value) => encodeKey(field, value)),
     )
   if (!remainder || values.length === 0) return keysFor(values)
-  const remainders = values.map((value) => remainderOf(Number(value)))
+  const remainders = values.map((value) => encodeRemainder(Number(value)))
   const groups = [...new Set(remainders)].map(
     (rest) =>
-      `(${keysFor(values.filter((_, place) => remainders[place] === rest))} AND ${remainder} = ${rest})`,
+      `(${keysFor(values.filter((_, position) => remainders[position] === rest))} AND ${remainder} = ${rest})`,
   )
   return `(${groups.join(' OR ')})`
 }
 
-function writeComparison({ field, attribute, remainder }: Keyed, sign: string, bound: Scalar): string {
-  const key = literalOf(keyOf(field, bound))
+function writeComparison({ field, attribute, remainder }: IndexedField, sign: string, bound: Scalar): string {
+  const key = quote(encodeKey(field, bound))
   if (!remainder) return `${attribute} ${sign} ${key}`
-  const onTie = `${attribute} = ${key} AND ${remainder} ${sign} ${remainderOf(Number(bound))}`
+  const onTie = `${attribute} = ${key} AND ${remainder} ${sign} ${encodeRemainder(Number(bound))}`
   return `(${attribute} ${sign[0]} ${key} OR (${onTie}))`
 }
 
-function writeTest(index: Index, test: Test): string | undefined {
-  const keyed = keyedAs(index, test.field)
+function writeCondition(index: SearchIndex, test: Condition): string | undefined {
+  const keyed = findIndexedField(index, test.field)
   if (!keyed) return undefined
   if (test.kind === 'exists') return `${keyed.attribute} ${test.value ? '' : 'NOT '}EXISTS`
   if (test.kind === 'in') return writeEquality(keyed, test.values)
@@ -76,13 +76,13 @@ function writeAsList(
   const { store, view, job, index, collection } = context
   async function list(shared: Job): Promise<string | undefined> {
     if (filter.kind !== 'parent') {
-      const nums = await keysOf(store.readerFor(shared), { collection, filter }, 'num', MOST_LISTED_KEYS)
+      const nums = await selectKeys(store.readerFor(shared), { collection, filter }, 'num', MAX_LISTED_KEYS)
       return nums && oneOf('num', nums)
     }
     const parents = { collection: context.collectionNamed(filter.collection), filter: filter.filter }
-    const ids = await keysOf(store.readerFor(shared), parents, 'id', MOST_LISTED_KEYS)
-    const field = fieldOf(collection, '_parent', 'where')
-    return ids && writeTest(index, { kind: 'in', field, values: ids })
+    const ids = await selectKeys(store.readerFor(shared), parents, 'id', MAX_LISTED_KEYS)
+    const field = findField(collection, '_parent', 'where')
+    return ids && writeCondition(index, { kind: 'in', field, values: ids })
   }
   return view.share(job, `list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({
     size: text?.length ?? 0,
@@ -92,7 +92,7 @@ function writeAsList(
 /** A filter in Meilisearch's syntax, or undefined where only the store can apply it. */
 export async function writeFilter(context: FilterContext, filter: Filter): Promise<string | undefined> {
   if (!('parts' in filter))
-    return ('field' in filter && writeTest(context.index, filter)) || writeAsList(context, filter)
+    return ('field' in filter && writeCondition(context.index, filter)) || writeAsList(context, filter)
   if (filter.parts.length === 0) return filter.kind === 'and' ? ALL : NONE
   const parts = await Promise.all(filter.parts.map((part) => writeFilter(context, part)))
   return parts.includes(undefined) ? undefined : `(${parts.join(filter.kind === 'and' ? ' AND ' : ' OR ')})`

@@ -5,7 +5,7 @@ const NOTE = 'search-trouble'
 /** Longer than a restart of Meilisearch takes. */
 const STUCK_AFTER_MS = 60_000
 
-interface Trouble {
+interface IndexingError {
   cause: string
   since: number
 }
@@ -20,16 +20,16 @@ export interface IndexHealth {
 
 /** Any thread or process may ask, since the indexer leaves word in the store. */
 export async function readIndexHealth(reader: Reader, now = Date.now()): Promise<IndexHealth> {
-  const trouble = await readNote<Trouble>(reader, NOTE)
-  if (!trouble) return { stuck: false }
-  const { cause, since } = trouble
+  const error = await readNote<IndexingError>(reader, NOTE)
+  if (!error) return { stuck: false }
+  const { cause, since } = error
   return { stuck: now - since >= STUCK_AFTER_MS, since: new Date(since).toISOString(), cause }
 }
 
 /** Notes what holds indexing up or, with no cause, that nothing does. */
-export async function noteTrouble(store: Store, cause: string | undefined): Promise<void> {
-  const noted = await readNote<Trouble>(store, NOTE)
-  if (noted?.cause === cause) return
-  const trouble = cause === undefined ? undefined : { cause, since: noted?.since ?? Date.now() }
-  await store.write((writer) => writeNote(writer, NOTE, trouble))
+export async function saveIndexingError(store: Store, cause: string | undefined): Promise<void> {
+  const saved = await readNote<IndexingError>(store, NOTE)
+  if (saved?.cause === cause) return
+  const error = cause === undefined ? undefined : { cause, since: saved?.since ?? Date.now() }
+  await store.write((writer) => writeNote(writer, NOTE, error))
 }

@@ -1,5 +1,5 @@
-import { isText, type QueryField } from '../../store/query/fields.ts'
-import { textKey } from '../../store/query/fold.ts'
+import { isText, type QueryField } from '../../query/fields.ts'
+import { textKey } from '../../query/text/fold.ts'
 import type { Scalar } from '../../template/format/common.ts'
 
 // Meilisearch compares text loosely, has no ranges on it, and misreads the last digit of one long fraction in
@@ -9,7 +9,7 @@ const DIGITS = 13
 const EXPONENT_BIAS = 400
 
 /** A number's exponent and first digits, as an integer that sorts as the number does. */
-function leadOf(number: number): number {
+function encodeNumber(number: number): number {
   if (number === 0) return 0
   const [digits = '', exponent] = Math.abs(number)
     .toExponential(DIGITS - 1)
@@ -19,28 +19,28 @@ function leadOf(number: number): number {
   )
 }
 
-function numberOfLead(lead: number): number {
-  const digits = Math.abs(lead) % 10 ** DIGITS
-  const exponent = (Math.abs(lead) - digits) / 10 ** DIGITS - EXPONENT_BIAS
-  return Math.sign(lead) * Number(`${digits}e${exponent - DIGITS + 1}`)
+function decodeNumber(key: number): number {
+  const digits = Math.abs(key) % 10 ** DIGITS
+  const exponent = (Math.abs(key) - digits) / 10 ** DIGITS - EXPONENT_BIAS
+  return Math.sign(key) * Number(`${digits}e${exponent - DIGITS + 1}`)
 }
 
 /** What the key of a `number` leaves out, as a second integer. It is 0 for any number that a person wrote. */
-export function remainderOf(number: number): number {
+export function encodeRemainder(number: number): number {
   const rounded = Number(number.toPrecision(DIGITS))
   return number === rounded ? 0 : Math.round(((number - rounded) / Math.abs(rounded)) * 2 ** 54)
 }
 
-export function keyOf(field: QueryField, value: Scalar): string | number {
+export function encodeKey(field: QueryField, value: Scalar): string | number {
   if (isText(field)) return textKey(String(value))
-  if (field.type === 'number') return leadOf(Number(value))
+  if (field.type === 'number') return encodeNumber(Number(value))
   if (typeof value !== 'string') return Number(value)
   return Date.parse(field.type === 'time' ? `1970-01-01T${value}Z` : value)
 }
 
 /** The way back, for all but text and numbers with a remainder. */
-export function valueOfKey({ type }: QueryField, key: number): Scalar {
-  if (type === 'number') return numberOfLead(key)
+export function decodeKey({ type }: QueryField, key: number): Scalar {
+  if (type === 'number') return decodeNumber(key)
   if (type === 'boolean') return key === 1
   if (type === 'date') return new Date(key).toISOString().slice(0, 10)
   if (type === 'time') return new Date(key).toISOString().slice(11, 19)

@@ -1,7 +1,7 @@
 import type { Settings } from 'meilisearch'
-import { META_FIELDS, type QueryField } from '../../store/query/fields.ts'
-import { FACET_VALUES_SHOWN } from '../../store/query/limits.ts'
-import { type Index, isSameField } from './state.ts'
+import { META_FIELDS, type QueryField } from '../../query/fields.ts'
+import { MAX_FACET_VALUES } from '../../query/limits.ts'
+import { isSameField, type SearchIndex } from './state.ts'
 
 // A document holds only what matching needs. Values are read from the store, so they are always current.
 
@@ -11,7 +11,7 @@ const INDEXED_META = META_FIELDS.filter(({ name }) =>
 )
 
 /** A field that an index can filter, sort and count by. */
-export interface Keyed {
+export interface IndexedField {
   field: QueryField
   attribute: string
   /** For a `number`, the attribute that holds the rest of it. */
@@ -19,32 +19,32 @@ export interface Keyed {
 }
 
 /** Meilisearch has one place a document: the first. */
-export function placeFieldOf({ fields }: Index): QueryField | undefined {
+export function findGeoField({ fields }: SearchIndex): QueryField | undefined {
   return fields.find(({ type, list }) => type === 'geo' && !list)
 }
 
 /** In a list of numbers, nothing would tie a key to its remainder. */
-export function keyedFieldsOf({ fields }: Index): Keyed[] {
+export function listIndexedFields({ fields }: SearchIndex): IndexedField[] {
   return [...INDEXED_META, ...fields]
     .filter(({ type, list }) => type !== 'geo' && !(type === 'number' && list))
-    .map((field, place) => ({
+    .map((field, position) => ({
       field,
-      attribute: `k${place}`,
-      remainder: field.type === 'number' ? `r${place}` : undefined,
+      attribute: `k${position}`,
+      remainder: field.type === 'number' ? `r${position}` : undefined,
     }))
 }
 
-export function keyedAs(index: Index, field: QueryField): Keyed | undefined {
-  return keyedFieldsOf(index).find((keyed) => isSameField(keyed.field, field))
+export function findIndexedField(index: SearchIndex, field: QueryField): IndexedField | undefined {
+  return listIndexedFields(index).find((indexed) => isSameField(indexed.field, field))
 }
 
-export function attributesOf({ attribute, remainder }: Keyed): string[] {
+export function listAttributes({ attribute, remainder }: IndexedField): string[] {
   return remainder ? [attribute, remainder] : [attribute]
 }
 
-export function settingsOf(index: Index): Settings {
-  const keys = ['num', ...keyedFieldsOf(index).flatMap(attributesOf)]
-  if (placeFieldOf(index)) keys.push('_geo')
+export function buildIndexSettings(index: SearchIndex): Settings {
+  const keys = ['num', ...listIndexedFields(index).flatMap(listAttributes)]
+  if (findGeoField(index)) keys.push('_geo')
   return {
     searchableAttributes: ['title', 'codes', 'text'],
     typoTolerance: { disableOnAttributes: ['codes'] },
@@ -55,6 +55,6 @@ export function settingsOf(index: Index): Settings {
     // By default, totals and paging silently end at 1,000.
     pagination: { maxTotalHits: 2 ** 32 },
     // In alphabetical order, counts are wrong once there are more values than are shown.
-    faceting: { maxValuesPerFacet: FACET_VALUES_SHOWN, sortFacetValuesBy: { '*': 'count' } },
+    faceting: { maxValuesPerFacet: MAX_FACET_VALUES, sortFacetValuesBy: { '*': 'count' } },
   }
 }

@@ -1,5 +1,5 @@
 import type { Meilisearch, SearchParams } from 'meilisearch'
-import type { Term } from '../../store/query/text/terms.ts'
+import type { Term } from '../../query/text/terms.ts'
 import { type FilterContext, oneOf } from './filter.ts'
 import { writeQuery } from './tokens.ts'
 
@@ -18,15 +18,15 @@ function countWords(terms: Term[]): number {
 
 /** Stretches that fit in a query. They overlap where they can, as more words leave fewer candidates. */
 function splitTerms(terms: Term[]): Term[][] {
-  const stretches: Term[][] = []
+  const chunks: Term[][] = []
   for (let covered = 0; covered < terms.length; ) {
     let [start, end] = [covered, covered + 1]
     while (end < terms.length && countWords(terms.slice(start, end + 1)) <= MAX_WORDS) end++
     while (start > 0 && countWords(terms.slice(start - 1, end)) <= MAX_WORDS) start--
-    stretches.push(terms.slice(start, end))
+    chunks.push(terms.slice(start, end))
     covered = end
   }
-  return stretches
+  return chunks
 }
 
 /**
@@ -39,13 +39,13 @@ export async function fitTerms(
   terms: Term[],
   filter: string[],
 ): Promise<(Pick<SearchParams, 'q'> & { filter: string[] }) | undefined> {
-  const stretches = splitTerms(terms)
+  const chunks = splitTerms(terms)
   // The parts of a compound must be in one query to be tried as one word.
-  if (stretches.slice(0, -1).some((stretch) => stretch.at(-1)?.compound)) return undefined
+  if (chunks.slice(0, -1).some((chunk) => chunk.at(-1)?.compound)) return undefined
   let candidates = filter
-  for (const stretch of stretches.slice(0, -1)) {
+  for (const chunk of chunks.slice(0, -1)) {
     // The space says that the last word is whole.
-    const q = `${writeQuery(stretch)} `
+    const q = `${writeQuery(chunk)} `
     const request = { filter: candidates, matchingStrategy: 'all' as const, attributesToRetrieve: ['num'] }
     const find = (limit: number) =>
       client.index(index.uid).search(q, { ...request, limit }, { signal: job.signal })
@@ -59,5 +59,5 @@ export async function fitTerms(
       ),
     ]
   }
-  return { q: writeQuery(stretches.at(-1) ?? []), filter: candidates }
+  return { q: writeQuery(chunks.at(-1) ?? []), filter: candidates }
 }

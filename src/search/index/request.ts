@@ -1,32 +1,33 @@
 import type { Meilisearch, SearchParams } from 'meilisearch'
-import type { QueryField } from '../../store/query/fields.ts'
-import type { Search } from '../../store/query/matching.ts'
-import { EVERYTHING } from '../../store/query/where.ts'
+import type { QueryField } from '../../query/fields.ts'
+import { MATCH_ALL } from '../../query/where.ts'
+import type { SearchQuery } from '../../store/query/search.ts'
 import { type FilterContext, writeFilter } from './filter.ts'
-import { attributesOf, type Keyed, keyedAs, placeFieldOf } from './layout.ts'
+import { findGeoField, findIndexedField, type IndexedField, listAttributes } from './layout.ts'
 import { fitTerms } from './long-query.ts'
 import { isSameField } from './state.ts'
 
 /** A search in Meilisearch's terms, or undefined where the index could not answer it rightly. */
-export async function writeRequest(
+export async function buildSearchRequest(
   client: Meilisearch,
   context: FilterContext,
-  search: Search,
+  search: SearchQuery,
 ): Promise<SearchParams | undefined> {
   const { index } = context
   const { terms, near, limit, offset } = search
   const named = [...search.sort.map(({ field }) => field), ...search.facets]
-  if (!named.every((field) => keyedAs(index, field))) return undefined
+  if (!named.every((field) => findIndexedField(index, field))) return undefined
   // After another sort, Meilisearch 1.5 orders only the first group of ties by distance.
-  if (near && (search.sort.length > 0 || !isSameField(near.field, placeFieldOf(index)))) return undefined
+  if (near && (search.sort.length > 0 || !isSameField(near.field, findGeoField(index)))) return undefined
 
   const filter: string[] = []
-  if (search.filter !== EVERYTHING) {
+  if (search.filter !== MATCH_ALL) {
     const written = await writeFilter(context, search.filter)
     if (written === undefined) return undefined
     filter.push(written)
   }
-  const attributes = (field: QueryField): string[] => attributesOf(keyedAs(index, field) as Keyed)
+  const attributes = (field: QueryField): string[] =>
+    listAttributes(findIndexedField(index, field) as IndexedField)
   const facets = search.facets.flatMap(attributes)
   const sort = search.sort.flatMap(({ field, descending }) =>
     attributes(field).map((attribute) => `${attribute}:${descending ? 'desc' : 'asc'}`),

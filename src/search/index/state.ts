@@ -1,16 +1,16 @@
 import type { Meilisearch } from 'meilisearch'
+import type { QueryField } from '../../query/fields.ts'
 import { readNote, writeNote } from '../../store/notes.ts'
-import type { QueryField } from '../../store/query/fields.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Reader, Store } from '../../store/store.ts'
-import { isIndexFault } from '../meili/client.ts'
+import { isIndexError } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
 export const INDEX_FORMAT = 3
 const NOTE = 'search'
 
 /** One of Meilisearch's indexes, as far as it has been filled. */
-export interface Index {
+export interface SearchIndex {
   uid: string
   collection: string
   /** The collection's fields when the index was made. */
@@ -26,7 +26,7 @@ export interface Index {
 }
 
 /** Indexes that the store no longer uses, with the mark that they had then. */
-export interface FormerIndexes {
+export interface AbandonedIndexes {
   prefix: string
   mark: string | null
   leftAt: number
@@ -45,15 +45,15 @@ export interface IndexState {
    */
   marks: (string | null)[]
   /** Newest first: a collection has two while its new one is being built. */
-  indexes: Index[]
-  former?: FormerIndexes[]
+  indexes: SearchIndex[]
+  former?: AbandonedIndexes[]
 }
 
-export function loadState(reader: Reader): Promise<IndexState | undefined> {
+export function loadIndexState(reader: Reader): Promise<IndexState | undefined> {
   return readNote(reader, NOTE)
 }
 
-export function saveState(store: Store, state: IndexState): Promise<void> {
+export function saveIndexState(store: Store, state: IndexState): Promise<void> {
   return store.write(async (writer) => {
     await writeNote(writer, NOTE, state)
     // Searches give other answers from now on, so their caches must go.
@@ -62,15 +62,15 @@ export function saveState(store: Store, state: IndexState): Promise<void> {
   })
 }
 
-export function markIndexOf({ prefix }: { prefix: string }): string {
+export function syncTokenIndexUid({ prefix }: { prefix: string }): string {
   return `${prefix}mark`
 }
 
-export async function readMark(client: Meilisearch, state: { prefix: string }): Promise<string | null> {
+export async function readSyncToken(client: Meilisearch, state: { prefix: string }): Promise<string | null> {
   try {
-    return (await client.index<{ mark: string }>(markIndexOf(state)).getDocument(0)).mark
+    return (await client.index<{ mark: string }>(syncTokenIndexUid(state)).getDocument(0)).mark
   } catch (error) {
-    if (isIndexFault(error)) return null
+    if (isIndexError(error)) return null
     throw error
   }
 }
@@ -80,6 +80,6 @@ export function isSameField(a: QueryField, b: QueryField | undefined): boolean {
 }
 
 /** Whether none of the index's fields has been dropped or retyped. */
-export function holdsNothingStale(index: Index, { fields }: Collection): boolean {
+export function hasCurrentFields(index: SearchIndex, { fields }: Collection): boolean {
   return index.fields.every((indexed) => fields.some((field) => isSameField(indexed, field)))
 }

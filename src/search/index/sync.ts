@@ -3,38 +3,38 @@ import type { Meilisearch } from 'meilisearch'
 import type { Logger } from 'pino'
 import { loadCollections } from '../../store/catalog.ts'
 import { identifyStore } from '../../store/identity.ts'
-import { firstWriteAfter } from '../../store/query/writes.ts'
+import { findFirstWriteAfter } from '../../store/query/writes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import { liftCutoff } from '../meili/cutoff.ts'
 import { TaskWaiter } from '../meili/tasks.ts'
-import { Auditor } from './audit.ts'
-import { type Delivery, feed } from './feed.ts'
-import { deleteIndexes, settleFormerIndexes } from './former.ts'
-import { settingsOf } from './layout.ts'
+import { deleteAbandonedIndexes, deleteIndexes } from './abandoned.ts'
+import { IndexAuditor } from './audit.ts'
+import { buildIndexSettings } from './layout.ts'
 import {
-  holdsNothingStale,
+  hasCurrentFields,
   INDEX_FORMAT,
-  type Index,
   type IndexState,
-  loadState,
-  markIndexOf,
-  readMark,
-  saveState,
+  loadIndexState,
+  readSyncToken,
+  type SearchIndex,
+  saveIndexState,
+  syncTokenIndexUid,
 } from './state.ts'
+import { type Upload, uploadChanges } from './upload.ts'
 import { VOCABULARY_SETTINGS } from './vocabulary.ts'
 
-const MOST_MARKS = 20
+const MAX_SYNC_TOKENS = 20
 /** An idle store changes its mark too, which shows that its indexes are in use and that its copies are copies. */
-const MARK_AGAIN_MS = 5 * 60_000
-const LONGEST_RETRY_MS = 5 * 60_000
+const SYNC_TOKEN_INTERVAL_MS = 5 * 60_000
+const MAX_RETRY_MS = 5 * 60_000
 
 function randomName(): string {
   return randomBytes(6).toString('hex')
 }
 
-function fits(index: Index, collection: Collection): boolean {
-  return holdsNothingStale(index, collection) && index.fields.length === collection.fields.length
+function matchesCollection(index: SearchIndex, collection: Collection): boolean {
+  return hasCurrentFields(index, collection) && index.fields.length === collection.fields.length
 }
 
 /** Brings Meilisearch up to the store, a round at a time. */
@@ -42,16 +42,16 @@ export class IndexSync {
   readonly #client: Meilisearch
   readonly #store: Store
   readonly #log: Logger
-  readonly #auditor: Auditor
+  readonly #auditor: IndexAuditor
   readonly #onBlocked: () => Promise<void>
   /** The collections whose index failed, so that one that always fails is not rebuilt without rest. */
-  readonly #setbacks = new Map<string, { count: number; retryAt: number; cause: string }>()
+  readonly #failures = new Map<string, { count: number; retryAt: number; cause: string }>()
   /** What the store holds, as JSON. */
   #saved = ''
   /** The uids that were kept when all others were last deleted. */
   #swept = ''
   #identity: string | undefined
-  #markedAt = 0
+  #syncTokenWrittenAt = 0
 
   /** `onBlocked` is called for as long as a round waits behind tasks that are not its own. */
   constructor(client: Meilisearch, store: Store, log: Logger, onBlocked: () => Promise<void>) {
@@ -59,55 +59,55 @@ export class IndexSync {
     this.#client = client
     this.#store = store
     this.#log = log
-    this.#auditor = new Auditor(client, store)
+    this.#auditor = new IndexAuditor(client, store)
   }
 
   /** Why a collection has no working index, if one has none. */
-  get trouble(): string | undefined {
-    const [first] = this.#setbacks
+  get error(): string | undefined {
+    const [first] = this.#failures
     return first && `The index of ${first[0]} failed: ${first[1].cause}`
   }
 
   /** Gives the place in the write sequence, at most `head`, that every working index has then reached. */
   async round(head: number): Promise<number> {
     const collections = await loadCollections(this.#store)
-    const state = await this.#trustedState()
+    const state = await this.#loadVerifiedState()
     const before = state.indexes
-    for (const failed of this.#setbacks.keys())
-      if (!collections.some(({ name }) => name === failed)) this.#setbacks.delete(failed)
+    for (const failed of this.#failures.keys())
+      if (!collections.some(({ name }) => name === failed)) this.#failures.delete(failed)
     const current = collections.flatMap((collection) => this.#indexFor(state, collection) ?? [])
     // An index that is being replaced is fed no more, but may answer for as long as it lacks nothing.
     const replaced = before
       .filter((index) => !current.includes(index))
       .map((index) => ({ ...index, isFollowing: false }))
 
-    const faults = await this.#fill(state, current, head)
-    for (const index of this.#auditor.dueAmong(current)) {
-      const fault = faults.get(index) ?? (await this.#auditor.faultOf(index))
-      if (fault) faults.set(index, fault)
+    const errors = await this.#fill(state, current, head)
+    for (const index of this.#auditor.selectDue(current)) {
+      const error = errors.get(index) ?? (await this.#auditor.findError(index))
+      if (error) errors.set(index, error)
     }
-    for (const [index, fault] of faults) this.#giveUp(index, fault)
+    for (const [index, error] of errors) this.#recordFailure(index, error)
 
-    const working = current.filter((index) => !faults.has(index))
+    const working = current.filter((index) => !errors.has(index))
     const isBuilding = (name: string): boolean =>
       working.some((index) => index.collection === name && !index.isFollowing)
     state.indexes = [...working, ...replaced.filter(({ collection }) => isBuilding(collection))]
-    if (state.former) state.former = await settleFormerIndexes(this.#client, state.former)
+    if (state.former) state.former = await deleteAbandonedIndexes(this.#client, state.former)
     await this.#save(state)
-    const uids = [markIndexOf(state), ...state.indexes.map(({ uid }) => uid)]
-    if (faults.size > 0 || uids.join() !== this.#swept) await this.#sweep(state, uids)
+    const uids = [syncTokenIndexUid(state), ...state.indexes.map(({ uid }) => uid)]
+    if (errors.size > 0 || uids.join() !== this.#swept) await this.#sweep(state, uids)
     this.#swept = uids.join()
 
-    for (const { collection, isFollowing } of working) if (isFollowing) this.#setbacks.delete(collection)
-    const isRetryDue = [...faults.keys()].some(
-      ({ collection }) => this.#setbacks.get(collection)?.count === 1,
+    for (const { collection, isFollowing } of working) if (isFollowing) this.#failures.delete(collection)
+    const isRetryDue = [...errors.keys()].some(
+      ({ collection }) => this.#failures.get(collection)?.count === 1,
     )
     return isRetryDue ? -1 : Math.min(head, ...working.map(({ seq }) => seq))
   }
 
   /** Tells the searchers that the indexes are falling behind. */
-  async stall(): Promise<void> {
-    const state = await loadState(this.#store)
+  async markLagging(): Promise<void> {
+    const state = await loadIndexState(this.#store)
     if (!state?.indexes.some(({ isFollowing }) => isFollowing)) return
     for (const index of state.indexes) index.isFollowing = false
     await this.#save(state)
@@ -115,19 +115,19 @@ export class IndexSync {
 
   async #save(state: IndexState): Promise<void> {
     const json = JSON.stringify(state)
-    if (json !== this.#saved) await saveState(this.#store, state)
+    if (json !== this.#saved) await saveIndexState(this.#store, state)
     this.#saved = json
   }
 
   /** The stored state, or a new one where Meilisearch does not bear it out. */
-  async #trustedState(): Promise<IndexState> {
-    const stored = await loadState(this.#store)
+  async #loadVerifiedState(): Promise<IndexState> {
+    const stored = await loadIndexState(this.#store)
     this.#saved = JSON.stringify(stored)
     this.#identity ??= await identifyStore(this.#store)
     const owner = this.#identity
     const former = stored?.former ?? []
     if (stored) {
-      const mark = await readMark(this.#client, stored)
+      const mark = await readSyncToken(this.#client, stored)
       if (stored.format === INDEX_FORMAT && stored.owner === owner && stored.marks.includes(mark))
         return stored
       this.#log.warn(
@@ -141,11 +141,11 @@ export class IndexSync {
     return fresh
   }
 
-  #indexFor({ indexes, prefix }: IndexState, collection: Collection): Index | undefined {
+  #indexFor({ indexes, prefix }: IndexState, collection: Collection): SearchIndex | undefined {
     const { name } = collection
     const index = indexes.find((candidate) => candidate.collection === name)
-    if (index && fits(index, collection)) return index
-    if (Date.now() < (this.#setbacks.get(name)?.retryAt ?? 0)) return undefined
+    if (index && matchesCollection(index, collection)) return index
+    if (Date.now() < (this.#failures.get(name)?.retryAt ?? 0)) return undefined
     const fields = collection.fields.map(({ name, type, list }) => ({ name, type, list }))
     const uid = `${prefix}${name.replace(/\W/g, '_').slice(0, 100)}_${randomName()}`
     return {
@@ -154,72 +154,75 @@ export class IndexSync {
       fields,
       seq: 0,
       isFollowing: false,
-      vocabulary: markIndexOf({ prefix }),
+      vocabulary: syncTokenIndexUid({ prefix }),
       partial: [],
     }
   }
 
   /** Makes and feeds the indexes that need it, and gives the cause for each whose tasks failed. */
-  async #fill(state: IndexState, indexes: Index[], head: number): Promise<Map<Index, string>> {
-    const deliveries = new Map<Index, Delivery>()
-    let marking = Date.now() - this.#markedAt > MARK_AGAIN_MS ? await this.#mark(state) : undefined
+  async #fill(state: IndexState, indexes: SearchIndex[], head: number): Promise<Map<SearchIndex, string>> {
+    const uploads = new Map<SearchIndex, Upload>()
+    let tokenTask =
+      Date.now() - this.#syncTokenWrittenAt > SYNC_TOKEN_INTERVAL_MS
+        ? await this.#writeSyncToken(state)
+        : undefined
     for (const index of indexes) {
       const isNew = !state.indexes.includes(index)
-      if (!isNew && (index.seq >= head || !(await firstWriteAfter(this.#store, index)))) {
-        deliveries.set(index, { tasks: [], seq: head, partial: index.partial })
+      if (!isNew && (index.seq >= head || !(await findFirstWriteAfter(this.#store, index)))) {
+        uploads.set(index, { tasks: [], seq: head, partial: index.partial })
         continue
       }
-      marking ??= await this.#mark(state)
+      tokenTask ??= await this.#writeSyncToken(state)
       this.#auditor.forget(index.uid)
-      const making = isNew ? await this.#create(index) : []
-      const delivery = await feed(this.#client, this.#store, index, head)
-      deliveries.set(index, { ...delivery, tasks: [...making, ...delivery.tasks] })
+      const setupTasks = isNew ? await this.#create(index) : []
+      const upload = await uploadChanges(this.#client, this.#store, index, head)
+      uploads.set(index, { ...upload, tasks: [...setupTasks, ...upload.tasks] })
     }
 
     const waiter = new TaskWaiter(this.#client, state.prefix, this.#onBlocked)
-    if (marking !== undefined) {
-      const failure = await waiter.findFailure([marking])
+    if (tokenTask !== undefined) {
+      const failure = await waiter.findFailure([tokenTask])
       if (failure) throw new Error(failure)
       state.marks = state.marks.slice(-1)
-      this.#markedAt = Date.now()
+      this.#syncTokenWrittenAt = Date.now()
     }
-    const faults = new Map<Index, string>()
-    for (const [index, { tasks, seq, partial }] of deliveries) {
+    const errors = new Map<SearchIndex, string>()
+    for (const [index, { tasks, seq, partial }] of uploads) {
       const failure = await waiter.findFailure(tasks)
-      if (failure) faults.set(index, failure)
+      if (failure) errors.set(index, failure)
       else Object.assign(index, { seq, partial, isFollowing: index.isFollowing || seq === head })
     }
-    return faults
+    return errors
   }
 
-  async #create(index: Index): Promise<number[]> {
+  async #create(index: SearchIndex): Promise<number[]> {
     const client = this.#client
-    const settings = { ...settingsOf(index), ...(await liftCutoff(client)) }
+    const settings = { ...buildIndexSettings(index), ...(await liftCutoff(client)) }
     return [
       (await client.index(index.vocabulary).updateSettings(VOCABULARY_SETTINGS)).taskUid,
       (await client.index(index.uid).updateSettings(settings)).taskUid,
     ]
   }
 
-  async #mark(state: IndexState): Promise<number> {
+  async #writeSyncToken(state: IndexState): Promise<number> {
     const mark = randomName()
     // Of the earlier marks, Meilisearch holds one, and another may still wait in its queue.
-    state.marks = [...state.marks.slice(-MOST_MARKS), mark]
+    state.marks = [...state.marks.slice(-MAX_SYNC_TOKENS), mark]
     await this.#save(state)
-    return (await this.#client.index(markIndexOf(state)).addDocuments([{ id: 0, mark }])).taskUid
+    return (await this.#client.index(syncTokenIndexUid(state)).addDocuments([{ id: 0, mark }])).taskUid
   }
 
   async #sweep(state: IndexState, kept: string[]): Promise<void> {
     for (const uid of await deleteIndexes(this.#client, state.prefix, kept)) {
       this.#auditor.forget(uid)
-      await this.#client.index(markIndexOf(state)).deleteDocuments({ filter: `index = "${uid}"` })
+      await this.#client.index(syncTokenIndexUid(state)).deleteDocuments({ filter: `index = "${uid}"` })
     }
   }
 
-  #giveUp({ uid, collection }: Index, cause: string): void {
-    const count = this.#setbacks.get(collection)?.count ?? 0
-    const delay = count === 0 ? 0 : Math.min(1000 * 2 ** count, LONGEST_RETRY_MS)
-    this.#setbacks.set(collection, { count: count + 1, retryAt: Date.now() + delay, cause })
+  #recordFailure({ uid, collection }: SearchIndex, cause: string): void {
+    const count = this.#failures.get(collection)?.count ?? 0
+    const delay = count === 0 ? 0 : Math.min(1000 * 2 ** count, MAX_RETRY_MS)
+    this.#failures.set(collection, { count: count + 1, retryAt: Date.now() + delay, cause })
     this.#log.error(
       { collection, uid, cause, retryInMs: delay },
       'A search index failed. The store answers until it is rebuilt',

@@ -1,4 +1,4 @@
-import { APART, FILLER, type Tokens } from './tokens.ts'
+import { FILLER, HARD_SEPARATOR, type Tokens } from './tokens.ts'
 
 // Meilisearch silently ignores an attribute from its 65,536th position on. A word takes one, and `APART` eight.
 const MAX_POSITIONS = 64_000
@@ -9,13 +9,13 @@ export const MAX_CODES = MAX_POSITIONS / 2
 const LONG_TEXT_WORDS = 1000
 
 /** A document's searched attributes. */
-export interface Texts {
+export interface SearchableText {
   attributes: { title?: string; text?: string; codes?: string }
   /** Whether some of the record's words found no room. */
   isPartial: boolean
 }
 
-export function writeTexts(title: Tokens[], others: Tokens[]): Texts {
+export function buildSearchableText(title: Tokens[], others: Tokens[]): SearchableText {
   let isPartial = false
   function joinDistinct(tokens: Set<string>, max: number, between: string): string {
     isPartial ||= tokens.size > max
@@ -25,14 +25,14 @@ export function writeTexts(title: Tokens[], others: Tokens[]): Texts {
     const filled = values.filter(({ words }) => words.length > 0)
     const count = filled.reduce((sum, { words }) => sum + words.length, 0)
     return count <= LONG_TEXT_WORDS
-      ? filled.map(({ words }) => words.join(' ')).join(APART)
+      ? filled.map(({ words }) => words.join(' ')).join(HARD_SEPARATOR)
       : joinDistinct(new Set(filled.flatMap(({ words }) => words)), MAX_POSITIONS, ' ')
   }
 
   // Meilisearch 1.5 allows typos after all in a word that a document holds twice.
   const codes = new Set<string>()
   for (const value of [...title, ...others]) for (const code of value.codes) codes.add(code)
-  const between = codes.size * APART_POSITIONS <= MAX_POSITIONS ? APART : ` ${FILLER} `
+  const between = codes.size * APART_POSITIONS <= MAX_POSITIONS ? HARD_SEPARATOR : ` ${FILLER} `
   const attributes = {
     title: joinWords(title) || undefined,
     codes: joinDistinct(codes, MAX_CODES, between) || undefined,

@@ -1,7 +1,7 @@
-import { listInflections } from '../../store/query/text/grammar.ts'
-import { foldWords, toCommonCharacter } from '../../store/query/text/letters.ts'
-import type { Term } from '../../store/query/text/terms.ts'
-import { areThousands } from '../../store/query/text/thousands.ts'
+import { listInflections } from '../../query/text/grammar.ts'
+import { foldWords, toCanonicalCharacter } from '../../query/text/letters.ts'
+import type { Term } from '../../query/text/terms.ts'
+import { areThousands } from '../../query/text/thousands.ts'
 import {
   areInitials,
   isDigit,
@@ -11,7 +11,7 @@ import {
   splitCode,
   splitWords,
   type Word,
-} from '../../store/query/text/words.ts'
+} from '../../query/text/words.ts'
 
 // Meilisearch is given tokens that it takes as they are, and that match what the store's patterns match. Its own
 // handling of Chinese and Japanese misses words inside names, and takes 800 MB for its dictionaries.
@@ -23,7 +23,7 @@ const ESCAPE_MARK = 'ƺ'
 /** A token that no term matches. */
 export const FILLER = SPACELESS_MARK
 /** Words that a full stop parts are not neighbours, which Meilisearch would join and index as pairs. */
-export const APART = '. '
+export const HARD_SEPARATOR = '. '
 /** Meilisearch allows a typo in a word of this length or more. */
 const MIN_TYPO_LENGTH = 5
 /** With two bytes for each mark, this stays below the 250 bytes of a word. */
@@ -41,7 +41,7 @@ function escapeText(text: string): string {
 }
 
 function encodeSpaceless(characters: string[]): string {
-  return SPACELESS_MARK + characters.map((one) => encodeCharacter(toCommonCharacter(one))).join('')
+  return SPACELESS_MARK + characters.map((one) => encodeCharacter(toCanonicalCharacter(one))).join('')
 }
 
 function encodeSymbol(text: string): string {
@@ -81,16 +81,16 @@ function addCode(codes: Set<string>, code: string): void {
 }
 
 /** Adds the word at a place as one with the next, with the next two, and so on while separators join them. */
-function addJoined(codes: Set<string>, words: Word[], place: number): void {
-  let joined = words[place]?.text ?? ''
-  for (let next = place + 1; words[next]?.separator && joined.length < MAX_JOINED_LENGTH; next++) {
+function addJoined(codes: Set<string>, words: Word[], position: number): void {
+  let joined = words[position]?.text ?? ''
+  for (let next = position + 1; words[next]?.separator && joined.length < MAX_JOINED_LENGTH; next++) {
     joined += words[next]?.text.slice(0, MAX_JOINED_LENGTH)
     const [first = ''] = splitCode(joined)
     for (const text of first === joined ? [joined] : [joined, first]) {
       if (
         text.length < MIN_JOINED_DIGITS &&
         !/\D/.test(text) &&
-        !areThousands(words[place], words[place + 1])
+        !areThousands(words[position], words[position + 1])
       )
         continue
       const token = encodeCode(text.slice(0, MAX_JOINED_LENGTH))
@@ -121,7 +121,7 @@ export function tokenize(value: string, maxCodes: number): Tokens {
   const all = splitWords(folded)
   const words: string[] = []
   const codes = new Set<string>()
-  for (const [place, word] of all.entries()) {
+  for (const [position, word] of all.entries()) {
     if (codes.size > maxCodes) break
     const { kind, text, start, suffix } = word
     if (kind === 'spaceless') {
@@ -133,11 +133,11 @@ export function tokenize(value: string, maxCodes: number): Tokens {
       words.push(shortenWord(text))
       addInflections(codes, text)
     }
-    addJoined(codes, all, place)
+    addJoined(codes, all, position)
     if (suffix) codes.add(encodeSymbol(shortenWord(text) + suffix))
     if (folded[start - 1] === '.' && !isDigit(text[0]))
       codes.add(encodeSymbol(`.${shortenWord(splitCode(text)[0] as string)}`))
-    if (areInitials(all[place - 1], word)) codes.add(encodeSymbol(`${all[place - 1]?.text}&${text}`))
+    if (areInitials(all[position - 1], word)) codes.add(encodeSymbol(`${all[position - 1]?.text}&${text}`))
   }
   return { words, codes: [...codes] }
 }
@@ -150,11 +150,11 @@ export function encodeTerm({ kind, text }: Term): string {
 /** In quotes, a word is matched whole and without typos. Only plain words may be tried as one with their neighbours. */
 export function writeQuery(terms: Term[]): string {
   return terms
-    .map((term, place) => {
+    .map((term, position) => {
       const token = encodeTerm(term)
       if (term.kind === 'plain') return token
       if (!term.isPrefix) return `"${token}"`
-      return terms[place - 1]?.kind === 'plain' ? APART + token : token
+      return terms[position - 1]?.kind === 'plain' ? HARD_SEPARATOR + token : token
     })
     .join(' ')
 }

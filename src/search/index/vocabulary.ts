@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import type { MultiSearchQuery, Settings } from 'meilisearch'
-import type { Term } from '../../store/query/text/terms.ts'
-import type { Index } from './state.ts'
+import type { Term } from '../../query/text/terms.ts'
+import type { SearchIndex } from './state.ts'
 import { encodeTerm } from './tokens.ts'
 
 // Meilisearch tries only the first 1,000 completions of a prefix, gives no sign of it, and cannot count words.
@@ -11,7 +11,7 @@ import { encodeTerm } from './tokens.ts'
 const MAX_KEPT_PREFIX_BYTES = 4
 const SAMPLE_BITS = 4
 /** Of 1,000 completions, 62 are expected in the sample, and fewer than this once in 100 million prefixes. */
-export const MIN_CROWDED_SAMPLE = 24
+export const MIN_SAMPLED_COMPLETIONS = 24
 const MAX_ENTRY_LENGTH = 240
 
 export const VOCABULARY_SETTINGS: Settings = {
@@ -23,24 +23,24 @@ export const VOCABULARY_SETTINGS: Settings = {
 export function isSampled(token: string): boolean {
   // FNV-1a, and then MurmurHash3's finalizer, without which serial numbers would not be spread evenly.
   let bits = 0x811c9dc5
-  for (let place = 0; place < token.length; place++)
-    bits = Math.imul(bits ^ token.charCodeAt(place), 0x01000193)
+  for (let position = 0; position < token.length; position++)
+    bits = Math.imul(bits ^ token.charCodeAt(position), 0x01000193)
   bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b)
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35)
   return bits >>> (32 - SAMPLE_BITS) === 0
 }
 
 /** One word in any script, which begins with the end of the index's uid. */
-function encodeEntry({ uid }: Index, token: string): string {
+function encodeEntry({ uid }: SearchIndex, token: string): string {
   return (uid.slice(-6) + Buffer.from(token).toString('hex')).slice(0, MAX_ENTRY_LENGTH)
 }
 
-export function writeVocabularyEntry(index: Index, token: string): Record<string, string> {
+export function writeVocabularyEntry(index: SearchIndex, token: string): Record<string, string> {
   return { id: hash('md5', index.uid + token), index: index.uid, token: encodeEntry(index, token) }
 }
 
 /** The search that counts the sampled completions of the last term, unless it cannot have too many. */
-export function writeCompletionsQuery(index: Index, terms: Term[]): MultiSearchQuery | undefined {
+export function writeCompletionsQuery(index: SearchIndex, terms: Term[]): MultiSearchQuery | undefined {
   const last = terms.at(-1)
   const token = last?.isPrefix ? encodeTerm(last) : ''
   if (Buffer.byteLength(token) <= MAX_KEPT_PREFIX_BYTES) return undefined

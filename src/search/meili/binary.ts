@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, join, resolve } from 'node:path'
 
-export const HOW_TO_INSTALL =
+export const INSTALL_HINT =
   'Meilisearch is not installed, so the store answers searches, without typo tolerance. Put `meilisearch` on the PATH, or install micromamba and run `gleanery setup`.'
 
 /** A conda environment that holds Meilisearch alone. */
@@ -11,7 +11,7 @@ export function cachedEnvironment(): string {
   return join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'gleanery', 'meilisearch')
 }
 
-function isProgram(file: string): boolean {
+function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK)
     return statSync(file).isFile()
@@ -20,13 +20,13 @@ function isProgram(file: string): boolean {
   }
 }
 
-export function findProgram(name: string, moreFolders: string[] = []): string | undefined {
+export function findExecutable(name: string, moreFolders: string[] = []): string | undefined {
   return [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), ...moreFolders]
     .map((folder) => resolve(folder, process.platform === 'win32' ? `${name}.exe` : name))
-    .find(isProgram)
+    .find(isExecutable)
 }
 
 export function findMeili(): string | undefined {
   const environment = cachedEnvironment()
-  return findProgram('meilisearch', [join(environment, 'bin'), join(environment, 'Library', 'bin')])
+  return findExecutable('meilisearch', [join(environment, 'bin'), join(environment, 'Library', 'bin')])
 }

@@ -1,7 +1,7 @@
 import { Meilisearch, MeilisearchError } from 'meilisearch'
 import { Pool } from 'undici'
 
-export interface MeiliAddress {
+export interface MeiliEndpoint {
   url: string
   key?: string
 }
@@ -13,7 +13,7 @@ export interface MeiliConnection {
 }
 
 /** Meilisearch answered, and with an error. */
-class Refusal extends Error {
+class MeiliResponseError extends Error {
   readonly type: string | undefined
 
   constructor(status: number, body: string) {
@@ -22,26 +22,28 @@ class Refusal extends Error {
   }
 }
 
-export function isFromMeili(error: unknown): boolean {
+export function isMeiliError(error: unknown): boolean {
   return error instanceof MeilisearchError
 }
 
 /** The client wraps every failure of its transport in an error that says nothing. */
-export function causeOf(error: unknown): unknown {
+export function unwrapCause(error: unknown): unknown {
   return (error as Error | undefined)?.cause ?? error
 }
 
 /** Whether an index is missing or broken, rather than Meilisearch out of reach or the key wrong. */
-export function isIndexFault(error: unknown): boolean {
-  const cause = causeOf(error)
-  return cause instanceof Refusal && (cause.type === 'invalid_request' || cause.type === 'internal')
+export function isIndexError(error: unknown): boolean {
+  const cause = unwrapCause(error)
+  return (
+    cause instanceof MeiliResponseError && (cause.type === 'invalid_request' || cause.type === 'internal')
+  )
 }
 
 /**
  * The official client on undici's own interface. `fetch` costs several times the CPU, and asks for compression,
  * which delays each small answer by 40 ms.
  */
-export function connectMeili({ url, key }: MeiliAddress, timeoutMs: number): MeiliConnection {
+export function connectMeili({ url, key }: MeiliEndpoint, timeoutMs: number): MeiliConnection {
   const pool = new Pool(new URL(url).origin, {
     connections: 32,
     connectTimeout: timeoutMs,
@@ -53,8 +55,8 @@ export function connectMeili({ url, key }: MeiliAddress, timeoutMs: number): Mei
   const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) }
   const client = new Meilisearch({
     host: url,
-    async httpClient(address, init) {
-      const { pathname, search } = address as URL
+    async httpClient(requestUrl, init) {
+      const { pathname, search } = requestUrl as URL
       const { statusCode, body } = await pool.request({
         path: pathname + search,
         method: init?.method ?? 'GET',
@@ -62,7 +64,7 @@ export function connectMeili({ url, key }: MeiliAddress, timeoutMs: number): Mei
         headers,
         signal: init?.signal,
       })
-      if (statusCode >= 300) throw new Refusal(statusCode, await body.text())
+      if (statusCode >= 300) throw new MeiliResponseError(statusCode, await body.text())
       return body.json()
     },
   })

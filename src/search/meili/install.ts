@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { errorMessage } from '../../errors.ts'
-import { cachedEnvironment, findMeili, findProgram, HOW_TO_INSTALL } from './binary.ts'
+import { cachedEnvironment, findExecutable, findMeili, INSTALL_HINT } from './binary.ts'
 
 /** Other versions rank, split words and limit searches in their own ways. */
 export const TESTED_VERSION = '1.5.1'
@@ -14,9 +14,9 @@ const TIMEOUT_MS = 15 * 60_000
 async function createEnvironment(conda: string): Promise<void> {
   const target = cachedEnvironment()
   await mkdir(dirname(target), { recursive: true })
-  const aside = await mkdtemp(`${target}-`)
+  const temporary = await mkdtemp(`${target}-`)
   try {
-    const prefix = join(aside, 'environment')
+    const prefix = join(temporary, 'environment')
     const from = ['--override-channels', '--channel', 'conda-forge']
     await promisify(execFile)(
       conda,
@@ -30,25 +30,25 @@ async function createEnvironment(conda: string): Promise<void> {
     await rm(target, { recursive: true, force: true })
     await rename(prefix, target)
   } finally {
-    await rm(aside, { recursive: true, force: true })
+    await rm(temporary, { recursive: true, force: true })
   }
 }
 
 /** Gives the path of Meilisearch, first installing it if need be. Where that cannot be done, it says why. */
-export async function installMeili(say: (line: string) => void): Promise<string | undefined> {
+export async function installMeili(report: (line: string) => void): Promise<string | undefined> {
   const present = findMeili()
   if (present) return present
-  const conda = CONDA_CLIENTS.map((name) => findProgram(name)).find(Boolean)
+  const conda = CONDA_CLIENTS.map((name) => findExecutable(name)).find(Boolean)
   if (!conda) {
-    say(HOW_TO_INSTALL)
+    report(INSTALL_HINT)
     return undefined
   }
-  say(`Installing Meilisearch ${TESTED_VERSION} from conda-forge into ${cachedEnvironment()}`)
+  report(`Installing Meilisearch ${TESTED_VERSION} from conda-forge into ${cachedEnvironment()}`)
   try {
     await createEnvironment(conda)
   } catch (error) {
     const cause = errorMessage(error).trim().split('\n').at(-1)
-    say(`Meilisearch could not be installed (${cause}), so the store answers searches.`)
+    report(`Meilisearch could not be installed (${cause}), so the store answers searches.`)
   }
   return findMeili()
 }

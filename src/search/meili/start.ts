@@ -7,18 +7,18 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { errorMessage } from '../../errors.ts'
 import type { Settings } from '../../settings.ts'
-import { findMeili, HOW_TO_INSTALL } from './binary.ts'
-import { type Exit, lowerIndexingPriority, type MeiliChild, spawnMeili } from './child.ts'
-import { causeOf, connectMeili, type MeiliAddress } from './client.ts'
+import { findMeili, INSTALL_HINT } from './binary.ts'
+import { connectMeili, type MeiliEndpoint, unwrapCause } from './client.ts'
+import { type ExitStatus, lowerIndexingPriority, type MeiliProcess, spawnMeili } from './process.ts'
 
 const START_TIMEOUT_MS = 10_000
 const FIRST_DELAY_MS = 50
-const LONGEST_DELAY_MS = 30_000
+const MAX_DELAY_MS = 30_000
 const STEADY_AFTER_MS = 5000
 
 export interface Meili {
   /** It stays the same when the child is restarted. Undefined where there is no Meilisearch. */
-  address: MeiliAddress | undefined
+  endpoint: MeiliEndpoint | undefined
   stop(): Promise<void>
 }
 
@@ -31,8 +31,8 @@ async function freePort(): Promise<number> {
 }
 
 /** Whether it came to answer, rather than ending first. */
-async function cameUp(child: MeiliChild, address: MeiliAddress, log: Logger): Promise<boolean> {
-  const { client, close } = connectMeili(address, 1000)
+async function waitUntilUp(child: MeiliProcess, endpoint: MeiliEndpoint, log: Logger): Promise<boolean> {
+  const { client, close } = connectMeili(endpoint, 1000)
   let outcome: boolean | undefined
   // It refuses connections until it listens, which is news only if it lasts.
   let warnAt = Date.now() + START_TIMEOUT_MS
@@ -40,7 +40,7 @@ async function cameUp(child: MeiliChild, address: MeiliAddress, log: Logger): Pr
     const answered = await client.getVersion().catch((error) => {
       if (Date.now() < warnAt) return
       warnAt = Infinity
-      log.warn({ cause: errorMessage(causeOf(error)) }, 'Meilisearch has started, but does not answer')
+      log.warn({ cause: errorMessage(unwrapCause(error)) }, 'Meilisearch has started, but does not answer')
     })
     outcome = answered ? true : await Promise.race([child.exited.then(() => false), sleep(10, undefined)])
   }
@@ -49,14 +49,14 @@ async function cameUp(child: MeiliChild, address: MeiliAddress, log: Logger): Pr
 }
 
 /** It will not start on a database of another version, or on one that it cannot read. */
-function blamesDatabase({ signal, output, isCorrupt }: Exit, wasUp: boolean): boolean {
+function isDatabaseFailure({ signal, output, isCorrupt }: ExitStatus, wasUp: boolean): boolean {
   return isCorrupt || (!wasUp && !signal && !/address.*in use/i.test(output))
 }
 
 async function superviseChild(binary: string, folder: string, log: Logger): Promise<Meili> {
-  const address = { url: `http://127.0.0.1:${await freePort()}`, key: randomBytes(32).toString('hex') }
+  const endpoint = { url: `http://127.0.0.1:${await freePort()}`, key: randomBytes(32).toString('hex') }
   const stopping = new AbortController()
-  let child: MeiliChild | undefined
+  let child: MeiliProcess | undefined
   let settle = (): void => {}
   const settled = new Promise<void>((resolve) => {
     settle = resolve
@@ -65,8 +65,8 @@ async function superviseChild(binary: string, folder: string, log: Logger): Prom
   async function keepRunning(): Promise<void> {
     for (let failures = 0; !stopping.signal.aborted; failures++) {
       const startedAt = Date.now()
-      child = spawnMeili(binary, folder, address)
-      const wasUp = await cameUp(child, address, log)
+      child = spawnMeili(binary, folder, endpoint)
+      const wasUp = await waitUntilUp(child, endpoint, log)
       if (wasUp) {
         lowerIndexingPriority(child.pid, log)
         log.info({ meilisearchPid: child.pid }, 'Meilisearch is running')
@@ -76,11 +76,11 @@ async function superviseChild(binary: string, folder: string, log: Logger): Prom
       const exit = await child.exited
       if (stopping.signal.aborted) return
 
-      const wipes = blamesDatabase(exit, wasUp)
+      const wipes = isDatabaseFailure(exit, wasUp)
       log.warn(exit, `Meilisearch ended, and is started again${wipes ? ' with an empty database' : ''}`)
       if (wipes) await rm(folder, { recursive: true, force: true })
       if (Date.now() - startedAt > STEADY_AFTER_MS) failures = 0
-      const delay = Math.min(FIRST_DELAY_MS * 2 ** failures, LONGEST_DELAY_MS)
+      const delay = Math.min(FIRST_DELAY_MS * 2 ** failures, MAX_DELAY_MS)
       await sleep(delay, undefined, { signal: stopping.signal })
     }
   }
@@ -90,7 +90,7 @@ async function superviseChild(binary: string, folder: string, log: Logger): Prom
   })
   await Promise.race([settled, running, sleep(START_TIMEOUT_MS, undefined, { ref: false })])
   return {
-    address,
+    endpoint,
     async stop() {
       stopping.abort()
       child?.kill()
@@ -108,9 +108,9 @@ export async function startMeili({
   log: Logger
 }): Promise<Meili> {
   const stop = async (): Promise<void> => {}
-  if (meiliUrl) return { address: meiliUrl === 'off' ? undefined : { url: meiliUrl, key: meiliKey }, stop }
+  if (meiliUrl) return { endpoint: meiliUrl === 'off' ? undefined : { url: meiliUrl, key: meiliKey }, stop }
   const binary = findMeili()
   if (binary) return superviseChild(binary, join(dataFolder, 'meilisearch'), log)
-  log.warn(HOW_TO_INSTALL)
-  return { address: undefined, stop }
+  log.warn(INSTALL_HINT)
+  return { endpoint: undefined, stop }
 }

@@ -1,7 +1,7 @@
 import { countDroppedRows, describeDeadPager } from '../../extract/outcome.ts'
 import type { Extraction, Problem } from '../../extract/types.ts'
 import { escapeRegex } from '../../mine/draft/template.ts'
-import { rulesOf } from '../../template/fields.ts'
+import { listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -33,7 +33,7 @@ export function withoutUnknownParams(
   const problems: Problem[] = []
   for (const group of template.extract) {
     for (const [field, definition] of Object.entries(group.fields ?? {})) {
-      const rules = rulesOf(definition)
+      const rules = listRules(definition)
       if (!rules.every(({ param }) => param !== undefined && !Object.hasOwn(params, param))) continue
       problems.push({
         collection: group.collection,

@@ -1,7 +1,7 @@
 import { GleaneryError } from '../../errors.ts'
-import { fieldsOf } from '../../template/fields.ts'
+import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
-import type { NewNames } from '../../template/rewrite-fields.ts'
+import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
 import type { Writer } from '../store.ts'
 import { collectionsOf, findLeftCollections, findLeftFields } from './compare-versions.ts'
@@ -11,7 +11,7 @@ import { findRegrouped, moveRecords, rekey } from './rekey.ts'
 function keepsEveryField(before: Template, after: Template): boolean {
   const fieldsIn = ({ extract }: Template): string[] =>
     extract.flatMap((group) =>
-      fieldsOf(group).map(({ name, type, list }) => `${group.collection} ${name} ${type} ${list}`),
+      describeFields(group).map(({ name, type, list }) => `${group.collection} ${name} ${type} ${list}`),
     )
   const kept = new Set(fieldsIn(after))
   return fieldsIn(before).every((field) => kept.has(field))
@@ -58,7 +58,7 @@ export async function applyVersion(
   writer: Writer,
   before: Template,
   after: Template,
-): Promise<Map<string, NewNames>> {
+): Promise<Map<string, FieldRenames>> {
   const { name } = after
   const sources = new Map([...collectionsOf(before)].map((collection) => [collection, collection]))
   const moved = new Set<number>()
@@ -71,7 +71,7 @@ export async function applyVersion(
     }
   }
 
-  const leftFields = new Map<string, NewNames>()
+  const leftFields = new Map<string, FieldRenames>()
   for (const collection of collectionsOf(after)) {
     const source = sources.get(collection)
     if (source) leftFields.set(collection, findLeftFields(before, source, after, collection))

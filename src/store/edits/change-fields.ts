@@ -1,11 +1,11 @@
 import { errorFromIssues, type Issue } from '../../errors.ts'
-import { fieldsOf, rulesOf } from '../../template/fields.ts'
+import { describeValue } from '../../query/input.ts'
+import { describeFields, listRules } from '../../template/fields.ts'
 import type { Field, Fields } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
-import { type NewNames, paramsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
+import { type FieldRenames, findParamsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
 import { compileConverter, type NewType } from '../convert.ts'
 import { isMoment } from '../is-moment.ts'
-import { shown } from '../query/input.ts'
 import { addVersion, announceCatalog } from '../save-template.ts'
 import type { Collection } from '../shapes.ts'
 import type { Writer } from '../store.ts'
@@ -18,13 +18,13 @@ import { renameInWebhooks } from './rename-in-webhooks.ts'
 /** Both go by the fields' old names. */
 export interface FieldChanges {
   types: ReadonlyMap<string, NewType>
-  names: NewNames
+  names: FieldRenames
   /** Whether a value that cannot be read as its new type may become null. */
   force: boolean
 }
 
 function retypedField(field: Field, { type, format }: NewType): Field {
-  const rules = rulesOf(field).map(({ format: stated, ...rule }) => {
+  const rules = listRules(field).map(({ format: stated, ...rule }) => {
     // The site writes its dates as before, and the locale alone could take the day for the month.
     const kept = format || (isMoment(type) ? stated : undefined)
     return { ...rule, type, ...(kept && { format: kept }) }
@@ -35,7 +35,7 @@ function retypedField(field: Field, { type, format }: NewType): Field {
 function changedTemplate(original: Template, collection: string, { types, names }: FieldChanges): Template {
   const template = structuredClone(original)
   for (const group of template.extract.filter((candidate) => candidate.collection === collection)) {
-    for (const { name } of fieldsOf(group).filter((field) => types.has(field.name))) {
+    for (const { name } of describeFields(group).filter((field) => types.has(field.name))) {
       group.fields ??= {}
       const fields: Fields =
         group.detail && Object.hasOwn(group.detail.fields, name) ? group.detail.fields : group.fields
@@ -64,9 +64,9 @@ async function loadSources(writer: Writer, collection: string): Promise<Template
   return sources
 }
 
-function refuseDropsInUse(templates: Template[], collection: string, names: NewNames): void {
+function refuseDropsInUse(templates: Template[], collection: string, names: FieldRenames): void {
   const issues = templates.flatMap((template) =>
-    paramsReading(template, collection)
+    findParamsReading(template, collection)
       .filter(({ field }) => names.get(field) === null)
       .map(
         ({ field }): Issue => ({
@@ -97,7 +97,7 @@ async function changeRecords(
     'template_conflict',
     [...losses].map(([name, { count, example }]) => ({
       path: `fields.${name}`,
-      message: `${count} ${count === 1 ? 'record has' : 'records have'} a value that cannot be read as ${types.get(name)?.type}, such as ${shown(example)}. Send "force": true to make such values null`,
+      message: `${count} ${count === 1 ? 'record has' : 'records have'} a value that cannot be read as ${types.get(name)?.type}, such as ${describeValue(example)}. Send "force": true to make such values null`,
     })),
   )
 }

@@ -1,8 +1,8 @@
 // What a new version of a template has renamed or dropped. Something is renamed if it is read as before.
-import { fieldsOf } from '../../template/fields.ts'
+import { describeFields } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
-import { describeRules, type NewNames, rewriteGroup } from '../../template/rewrite-fields.ts'
+import { describeRules, type FieldRenames, rewriteGroup } from '../../template/rewrite-fields.ts'
 
 export function collectionsOf(...templates: (Template | undefined)[]): Set<string> {
   return new Set(templates.flatMap((template) => template?.extract.map((group) => group.collection) ?? []))
@@ -15,8 +15,8 @@ function groupsOf(template: Template, collection: string): Group[] {
 function readsSameRecords(old: Group, group: Group): boolean {
   const selection = ({ each, regex, table, json }: Group): string =>
     JSON.stringify([each, regex, table, json])
-  const types = new Map(fieldsOf(old).map(({ name, type, list }) => [name, `${type} ${list}`]))
-  const shared = fieldsOf(group).filter(({ name }) => types.has(name))
+  const types = new Map(describeFields(old).map(({ name, type, list }) => [name, `${type} ${list}`]))
+  const shared = describeFields(group).filter(({ name }) => types.has(name))
   return (
     selection(old) === selection(group) &&
     shared.every(({ name, type, list }) => types.get(name) === `${type} ${list}`) &&
@@ -25,7 +25,7 @@ function readsSameRecords(old: Group, group: Group): boolean {
 }
 
 /** The collections that are no longer fed, each with its new name or null. */
-export function findLeftCollections(before: Template, after: Template): NewNames {
+export function findLeftCollections(before: Template, after: Template): FieldRenames {
   const [earlier, later] = [collectionsOf(before), collectionsOf(after)]
   const arrivals = new Set(after.extract.filter(({ collection }) => !earlier.has(collection)))
   const left = new Map<string, string | null>()
@@ -39,10 +39,10 @@ export function findLeftCollections(before: Template, after: Template): NewNames
 }
 
 /** The fields that are no longer read, each with its new name or null. Both sides may be several groups. */
-export function findLeftFields(before: Template, from: string, after: Template, to: string): NewNames {
+export function findLeftFields(before: Template, from: string, after: Template, to: string): FieldRenames {
   const [olds, groups] = [groupsOf(before, from), groupsOf(after, to)]
   const [earlier, later] = [olds, groups].map(
-    (side) => new Set(side.flatMap(fieldsOf).map(({ name }) => name)),
+    (side) => new Set(side.flatMap(describeFields).map(({ name }) => name)),
   ) as [Set<string>, Set<string>]
   const left = new Map<string, string | null>(
     [...earlier].filter((name) => !later.has(name)).map((name) => [name, null]),
@@ -53,7 +53,7 @@ export function findLeftFields(before: Template, from: string, after: Template, 
   for (let known = -1; known !== arrivals.size; ) {
     known = arrivals.size
     const renamed = rewriteGroup(old, new Map([...left].filter(([, name]) => name !== null)))
-    for (const { name } of fieldsOf(old).filter((field) => left.get(field.name) === null)) {
+    for (const { name } of describeFields(old).filter((field) => left.get(field.name) === null)) {
       const heir = [...arrivals].find(
         (arrival) => describeRules(renamed, name) === describeRules(group, arrival),
       )

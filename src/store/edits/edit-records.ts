@@ -1,6 +1,6 @@
 import { getValue, isSameValue } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
-import type { NewNames } from '../../template/rewrite-fields.ts'
+import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
 import { overwriting, type Writer } from '../store.ts'
 
@@ -24,7 +24,7 @@ function renameValues(values: Values, rename: (name: string) => string | null): 
  * History takes the new names, so that a series goes on across them. An earlier field that bore one of these
  * names steps aside, behind an underscore.
  */
-async function renameInHistory(writer: Writer, nums: number[], names: NewNames): Promise<void> {
+async function renameInHistory(writer: Writer, nums: number[], names: FieldRenames): Promise<void> {
   const taken = new Set(names.values())
   const rename = (name: string): string =>
     names.get(name) ?? (taken.has(name.replace(/^_+/, '')) ? `_${name}` : name)
@@ -73,7 +73,7 @@ export async function editRecords(
   writer: Writer,
   collection: string,
   template: string,
-  names: NewNames,
+  names: FieldRenames,
   converters: Converters = new Map(),
   losses: Losses = new Map(),
 ): Promise<void> {

@@ -1,4 +1,4 @@
-import { fieldsOf, isRepeated } from '../../template/fields.ts'
+import { describeFields, isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { deleteAliases, saveAliases } from '../aliases.ts'
@@ -15,7 +15,7 @@ const QUOTED_ID = /(?<="(?:id|parentId)":)"([\w-]+)"/g
 
 /** All that a group's ids depend on, apart from values and its parents' ids. */
 function describeIdentity(group: Group): string {
-  const fields = fieldsOf({ ...group, detail: undefined })
+  const fields = describeFields({ ...group, detail: undefined })
   const typed = (name: string): string => `${name}:${fields.find((field) => field.name === name)?.type}`
   if (group.key) return `key ${group.key.map(typed)}`
   if (!isRepeated(group)) return 'request'

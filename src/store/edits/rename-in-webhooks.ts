@@ -1,10 +1,14 @@
 import { isObject } from '../../template/path.ts'
-import type { NewNames } from '../../template/rewrite-fields.ts'
+import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
 import type { Writer } from '../store.ts'
 
 /** A webhook's `where` goes on testing the same values under their new names. */
-export async function renameInWebhooks(writer: Writer, collection: string, names: NewNames): Promise<void> {
+export async function renameInWebhooks(
+  writer: Writer,
+  collection: string,
+  names: FieldRenames,
+): Promise<void> {
   const collections = new Map((await loadCollections(writer)).map((found) => [found.name, found]))
   // Another template may still feed the field under its old name.
   const remaining = new Set(collections.get(collection)?.fields.map(({ name }) => name))

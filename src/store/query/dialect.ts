@@ -1,14 +1,14 @@
 import { type RawBuilder, sql } from 'kysely'
+import { ACCENTS, KEY_CHARACTERS, KEY_DIGEST_LENGTH, PLAIN_LETTERS } from '../../query/text/fold.ts'
+import { CANONICAL_FORMS, IGNORED, TRADE_MARK, VARIANT_FORM } from '../../query/text/letters.ts'
+import { buildTermRegex } from '../../query/text/patterns.ts'
+import type { Term } from '../../query/text/terms.ts'
 import type { Engine } from '../backend.ts'
-import { ACCENTS, KEY_CHARACTERS, KEY_DIGEST_LENGTH, PLAIN_LETTERS } from './fold.ts'
-import { COMMON_FORMS, IGNORED, OTHER_FORM, TRADE_MARK } from './text/letters.ts'
-import { writePattern } from './text/patterns.ts'
-import type { Term } from './text/terms.ts'
 
 export type Sql<Result = unknown> = RawBuilder<Result>
 
 /** How SQL holds a value. A boolean is 1 or 0. */
-export type Storage = 'number' | 'boolean' | 'text'
+export type SqlStorage = 'number' | 'boolean' | 'text'
 
 /**
  * What differs between the databases in reading a record's fields. Names are literals, so that the expressions
@@ -16,14 +16,14 @@ export type Storage = 'number' | 'boolean' | 'text'
  */
 export interface Dialect {
   /** The value of a field, or of a property of it. */
-  read(storage: Storage, ...path: string[]): Sql
+  read(storage: SqlStorage, ...path: string[]): Sql
   /** A list field's items: a table to join or to select from, and how to read an item of it. */
-  items(storage: Storage, name: string): { table: Sql; item: Sql }
+  items(storage: SqlStorage, name: string): { table: Sql; item: Sql }
   fold(text: Sql): Sql
   textKey(text: Sql): Sql
   /** Whether text, as `foldWords` gives it, holds each of the terms. */
   matchesAll(text: Sql, terms: Term[]): Sql
-  isOneOf(value: Sql, storage: Storage, choices: (string | number)[]): Sql
+  isOneOf(value: Sql, storage: SqlStorage, choices: (string | number)[]): Sql
   /** Text that compares by code point. */
   ordered(text: Sql): Sql
   /** For a query on `records` under that alias. */
@@ -36,14 +36,14 @@ export interface Dialect {
   indexStopCheck: Sql
   infinity: Sql
   /** Joins numbers with commas. */
-  listOf(number: Sql, order: Sql): Sql
+  joinNumbers(number: Sql, order: Sql): Sql
 }
 
 function jsonPath(path: string[]): Sql {
   return sql.lit(`$.${path.map((name) => JSON.stringify(name)).join('.')}`)
 }
 
-const SQLITE_ITEMS: Record<Storage, Sql> = {
+const SQLITE_ITEMS: Record<SqlStorage, Sql> = {
   text: sql`cast(items.value as text)`,
   boolean: sql`(case items.type when 'true' then 1 when 'false' then 0 end)`,
   number: sql`(case when items.type in ('integer', 'real') then items.value end)`,
@@ -51,11 +51,11 @@ const SQLITE_ITEMS: Record<Storage, Sql> = {
 
 const sqlite: Dialect = {
   read(storage, ...path) {
-    const place = jsonPath(path)
-    if (storage === 'text') return sql`cast(fields ->> ${place} as text)`
+    const location = jsonPath(path)
+    if (storage === 'text') return sql`cast(fields ->> ${location} as text)`
     if (storage === 'boolean')
-      return sql`(case fields -> ${place} when 'true' then 1 when 'false' then 0 end)`
-    return sql`(case when json_type(fields, ${place}) in ('integer', 'real') then fields ->> ${place} end)`
+      return sql`(case fields -> ${location} when 'true' then 1 when 'false' then 0 end)`
+    return sql`(case when json_type(fields, ${location}) in ('integer', 'real') then fields ->> ${location} end)`
   },
   items: (storage, name) => ({
     table: sql`json_each(fields, ${jsonPath([name])}) as items`,
@@ -75,10 +75,10 @@ const sqlite: Dialect = {
   recordStopCheck: sql`(num % 37 or not_stopped(num))`,
   indexStopCheck: sql`(num % 61 or not_stopped(num))`,
   infinity: sql`9e999`,
-  listOf: (number, order) => sql`group_concat(${number}, ',' order by ${order})`,
+  joinNumbers: (number, order) => sql`group_concat(${number}, ',' order by ${order})`,
 }
 
-function fromJsonb(storage: Storage, json: Sql): Sql {
+function fromJsonb(storage: SqlStorage, json: Sql): Sql {
   if (storage === 'text') return sql`(${json} #>> '{}')`
   if (storage === 'boolean') return sql`(case ${json} when 'true' then 1 when 'false' then 0 end)`
   return sql`(case when jsonb_typeof(${json}) = 'number' then (${json})::float8 end)`
@@ -86,9 +86,9 @@ function fromJsonb(storage: Storage, json: Sql): Sql {
 
 /** `offset 0` has each step worked out once. `translate` is slow with so many forms, and most texts have none. */
 function foldWordsSql(text: Sql): Sql {
-  const [forms, common] = [COMMON_FORMS.keys(), COMMON_FORMS.values()].map((all) => [...all].join(''))
+  const [forms, common] = [CANONICAL_FORMS.keys(), CANONICAL_FORMS.values()].map((all) => [...all].join(''))
   return sql`(select case when octet_length(plain) = length(plain) then plain
-      else normalize(regexp_replace(case when plain ~ ${OTHER_FORM} then translate(plain, ${forms}, ${common})
+      else normalize(regexp_replace(case when plain ~ ${VARIANT_FORM} then translate(plain, ${forms}, ${common})
         else plain end, ${`[${IGNORED}]`}, '', 'g'), nfc) end
     from (select ${postgres.fold(sql`whole`)} as plain
       from (select replace(${text}, ${TRADE_MARK}, ' ') as whole offset 0) as joined offset 0) as folded)`
@@ -121,7 +121,7 @@ const postgres: Dialect = {
   textKey: (text) =>
     sql`('k' || left(${postgres.fold(text)}, ${sql.lit(KEY_CHARACTERS)}) || chr(1)
       || left(md5(${text}), ${sql.lit(KEY_DIGEST_LENGTH)}))`,
-  matchesAll: (text, terms) => sql`${foldWordsSql(text)} ~ all(${terms.map(writePattern)}::text[])`,
+  matchesAll: (text, terms) => sql`${foldWordsSql(text)} ~ all(${terms.map(buildTermRegex)}::text[])`,
   isOneOf: (value, storage, choices) =>
     sql`${value} = any(${choices}::${sql.raw(storage === 'text' ? 'text' : 'float8')}[])`,
   ordered: (text) => sql`(${text} collate "C")`,
@@ -133,7 +133,7 @@ const postgres: Dialect = {
   recordStopCheck: sql`true`,
   indexStopCheck: sql`true`,
   infinity: sql`'infinity'::float8`,
-  listOf: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,
+  joinNumbers: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,
 }
 
 export const dialects: Record<Engine, Dialect> = { sqlite, postgres }

@@ -1,20 +1,20 @@
 import { sql } from 'kysely'
+import { isNumeric, isText, type QueryField } from '../../query/fields.ts'
+import type { SortField } from '../../query/sort.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import type { Dialect, Sql, Storage } from './dialect.ts'
-import { isNumeric, isText, type QueryField } from './fields.ts'
-import type { SortField } from './sort.ts'
+import type { Dialect, Sql, SqlStorage } from './dialect.ts'
 
 function isMilliseconds(field: QueryField): boolean {
   return field.column !== undefined && field.type === 'datetime'
 }
 
-export function storageOf(field: QueryField): Storage {
+export function getStorage(field: QueryField): SqlStorage {
   if (isNumeric(field) || isMilliseconds(field)) return 'number'
   return field.type === 'boolean' ? 'boolean' : 'text'
 }
 
 export function valueSql(dialect: Dialect, field: QueryField): Sql {
-  return field.column ? sql.ref(field.column) : dialect.read(storageOf(field), field.name)
+  return field.column ? sql.ref(field.column) : dialect.read(getStorage(field), field.name)
 }
 
 export function toSqlValue(field: QueryField, value: Scalar): string | number {
@@ -36,9 +36,9 @@ export interface OrderKey {
 
 export const BY_NUM: OrderKey = { value: sql.ref('num'), storage: 'number', descending: false }
 
-export function orderKeyOf(dialect: Dialect, { field, descending }: SortField): OrderKey {
+export function toOrderKey(dialect: Dialect, { field, descending }: SortField): OrderKey {
   const value = valueSql(dialect, field)
-  if (storageOf(field) !== 'text') {
+  if (getStorage(field) !== 'text') {
     const last = descending ? sql`-${dialect.infinity}` : dialect.infinity
     return { value: sql`coalesce(${value}, ${last})`, storage: 'number', descending }
   }

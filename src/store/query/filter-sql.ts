@@ -1,12 +1,12 @@
 import { sql } from 'kysely'
+import { isText, type QueryField } from '../../query/fields.ts'
+import { fold, KEY_CHARACTERS, truncateCodePoints } from '../../query/text/fold.ts'
+import { COMPARISONS, type Condition, type Filter } from '../../query/where.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Dialect, Sql } from './dialect.ts'
-import { storageOf, toSqlValue, valueSql } from './field-sql.ts'
-import { isText, type QueryField } from './fields.ts'
-import { firstCharacters, fold, KEY_CHARACTERS } from './fold.ts'
-import { COMPARISONS, type Filter, type Test } from './where.ts'
+import { getStorage, toSqlValue, valueSql } from './field-sql.ts'
 
-export function allSql(conditions: Sql[]): Sql<boolean> {
+export function andSql(conditions: Sql[]): Sql<boolean> {
   return conditions.length === 0 ? sql`true` : sql`(${sql.join(conditions, sql` and `)})`
 }
 
@@ -28,17 +28,17 @@ export function indexedSql(dialect: Dialect, field: QueryField): Sql {
 
 function oneOfSql(dialect: Dialect, field: QueryField, value: Sql, choices: Scalar[]): Sql {
   const values = choices.map((choice) => toSqlValue(field, choice))
-  if (values.length !== 1) return dialect.isOneOf(value, storageOf(field), values)
+  if (values.length !== 1) return dialect.isOneOf(value, getStorage(field), values)
   return sql`${value} = ${values[0]}`
 }
 
 function equalitySql(dialect: Dialect, field: QueryField, choices: Scalar[]): Sql {
   const starts = choices.map((choice) =>
-    typeof choice === 'string' && !field.column ? firstCharacters(choice, KEY_CHARACTERS) : choice,
+    typeof choice === 'string' && !field.column ? truncateCodePoints(choice, KEY_CHARACTERS) : choice,
   )
   const byIndex = oneOfSql(dialect, field, indexedSql(dialect, field), starts)
   if (choices.every((choice) => String(choice).length < KEY_CHARACTERS)) return byIndex
-  return allSql([byIndex, oneOfSql(dialect, field, valueSql(dialect, field), choices)])
+  return andSql([byIndex, oneOfSql(dialect, field, valueSql(dialect, field), choices)])
 }
 
 function comparisonSql(dialect: Dialect, field: QueryField, value: Sql, sign: string, bound: Scalar): Sql {
@@ -46,7 +46,7 @@ function comparisonSql(dialect: Dialect, field: QueryField, value: Sql, sign: st
   return sql`${value} ${sql.raw(sign)} ${toSqlValue(field, bound)}`
 }
 
-function singleTestSql(dialect: Dialect, test: Test): Sql {
+function singleTestSql(dialect: Dialect, test: Condition): Sql {
   const { field } = test
   const value = valueSql(dialect, field)
   if (test.kind === 'exists') return test.value ? sql`${value} is not null` : sql`${value} is null`
@@ -55,33 +55,33 @@ function singleTestSql(dialect: Dialect, test: Test): Sql {
   return comparisonSql(dialect, field, value, COMPARISONS[test.kind], test.value)
 }
 
-function listTestSql(dialect: Dialect, test: Test): Sql {
+function listTestSql(dialect: Dialect, test: Condition): Sql {
   const { field } = test
-  const { table, item } = dialect.items(storageOf(field), field.name)
+  const { table, item } = dialect.items(getStorage(field), field.name)
   const some = (condition: Sql): Sql => sql`exists (select 1 from ${table} where ${condition})`
   const filled = some(sql`${item} is not null`)
   if (test.kind === 'exists') return test.value ? filled : sql`not ${filled}`
   if (test.kind === 'in') return some(oneOfSql(dialect, field, item, test.values))
   if (test.kind === 'ne')
-    return allSql([filled, sql`not ${some(oneOfSql(dialect, field, item, [test.value]))}`])
+    return andSql([filled, sql`not ${some(oneOfSql(dialect, field, item, [test.value]))}`])
   return some(comparisonSql(dialect, field, item, COMPARISONS[test.kind], test.value))
 }
 
 function conditionSql(dialect: Dialect, filter: Filter, alias: string): Sql<boolean> {
-  if ('field' in filter) return allSql([(filter.field.list ? listTestSql : singleTestSql)(dialect, filter)])
+  if ('field' in filter) return andSql([(filter.field.list ? listTestSql : singleTestSql)(dialect, filter)])
   if (filter.kind === 'parent') {
     // A removed parent counts too: its children went with it, and the change feed tells of them.
     const parentAlias = `${alias}_p`
     const condition = sql`${dialect.recordStopCheck} and collection = ${filter.collection} and ${conditionSql(dialect, filter.filter, parentAlias)}`
-    return allSql([dialect.hasParent(alias, parentAlias, condition)])
+    return andSql([dialect.hasParent(alias, parentAlias, condition)])
   }
   const parts = filter.parts.map((part) => conditionSql(dialect, part, alias))
-  if (filter.kind === 'and') return allSql(parts)
+  if (filter.kind === 'and') return andSql(parts)
   return parts.length === 0 ? sql`false` : sql`(${sql.join(parts, sql` or `)})`
 }
 
 /** For a query on a table that is called `alias`, and has the columns of `records`. */
 export function filterSql(dialect: Dialect, filter: Filter, alias = 'records'): Sql<boolean> {
   const stopCheck = alias === 'records' ? dialect.recordStopCheck : dialect.stopCheck
-  return allSql([stopCheck, conditionSql(dialect, filter, alias)])
+  return andSql([stopCheck, conditionSql(dialect, filter, alias)])
 }

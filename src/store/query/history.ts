@@ -1,9 +1,9 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
+import { describeValue, readText, rejectQuery } from '../../query/input.ts'
+import { MAX_PAGE_BYTES } from '../../query/limits.ts'
 import type { QueryReader, Reader } from '../store.ts'
 import type { ChangeRow } from '../tables.ts'
-import { readText, refuse, shown } from './input.ts'
-import { MAX_PAGE_BYTES } from './limits.ts'
 import type { HistoryAnswer, Version } from './shapes.ts'
 
 export type VersionRow = Pick<ChangeRow, 'kind' | 'at' | 'crawl' | 'fields' | 'previous'>
@@ -19,11 +19,11 @@ export function toVersion({ kind, at, crawl, fields, previous }: VersionRow): Ve
 }
 
 export function recordNotFound(collection: string, id: string): GleaneryError {
-  return new GleaneryError('not_found', `${collection} has no record ${shown(id)}`)
+  return new GleaneryError('not_found', `${collection} has no record ${describeValue(id)}`)
 }
 
 /** The `num` of a record, live or removed, also by an id or collection that it once had. Throws `not_found`. */
-export async function findNum({ db }: Reader, collection: string, id: string): Promise<number> {
+export async function findRecordNum({ db }: Reader, collection: string, id: string): Promise<number> {
   // PostgreSQL refuses a NUL, which no name holds.
   if (`${collection}${id}`.includes('\0')) throw recordNotFound(collection, id)
   const row = await db
@@ -52,7 +52,7 @@ export async function readHistory(
 ): Promise<HistoryAnswer> {
   const after = readText(cursor ?? '', 'cursor')
   if (!/^\d{0,15}$/.test(after))
-    refuse('cursor', `must be the \`next\` of an earlier answer, not ${shown(after)}`)
+    rejectQuery('cursor', `must be the \`next\` of an earlier answer, not ${describeValue(after)}`)
   const { rows, isCut } = await reader.selectWithin<ChangeRow>(
     sql`select * from changes where record = ${num} and seq > ${Number(after)} and role is null
       order by seq limit ${limit + 1}`,

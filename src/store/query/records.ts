@@ -1,58 +1,58 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
+import { readText, rejectQuery } from '../../query/input.ts'
+import { MAX_PAGE_BYTES } from '../../query/limits.ts'
 import { mapInTurns, RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { QueryReader, Reader } from '../store.ts'
 import type { Sql } from './dialect.ts'
 import { type OrderKey, orderSql } from './field-sql.ts'
-import { allSql } from './filter-sql.ts'
-import { readText, refuse } from './input.ts'
-import { MAX_PAGE_BYTES } from './limits.ts'
-import { type Row, rowColumns, rowsByNumsWithin, toRecord } from './rows.ts'
-import { countWhere, listNums, orderOf, type Selection, selectionSql } from './selection.ts'
-import { indexTicketSql } from './sort-indexes.ts'
+import { andSql } from './filter-sql.ts'
+import { type ResultRow, rowColumns, rowsByNumsWithin, toRecord } from './rows.ts'
+import { buildOrder, countWhere, listNums, type Selection, selectionSql } from './selection.ts'
+import { indexPredicateSql } from './sort-indexes.ts'
 
 const EXPORT_PAGE_SIZE = 1000
 
 /** A record's place in an order: its value for each key. */
-type Place = (string | number)[]
+type CursorPosition = (string | number)[]
 
-function stampOf({ collection, sort }: Selection): string {
+function hashSort({ collection, sort }: Selection): string {
   const order = sort.map(({ field, descending }) => [field.name, field.type, descending])
   return hash('md5', JSON.stringify([collection.name, order])).slice(0, 8)
 }
 
-function writeCursor(selection: Selection, place: Place): string {
+function writeCursor(selection: Selection, position: CursorPosition): string {
   // As text, since JSON has no infinity, which stands for a null.
-  return Buffer.from([stampOf(selection), ...place].join('\0')).toString('base64url')
+  return Buffer.from([hashSort(selection), ...position].join('\0')).toString('base64url')
 }
 
-function readCursor(selection: Selection, keys: OrderKey[], cursor: unknown): Place {
+function readCursor(selection: Selection, keys: OrderKey[], cursor: unknown): CursorPosition {
   const [stamp, ...values] = Buffer.from(readText(cursor, 'cursor'), 'base64url').toString().split('\0')
-  const place = values.map((value, index) => (keys[index]?.storage === 'number' ? Number(value) : value))
-  const isWhole =
-    place.length === keys.length && Number.isSafeInteger(place.at(-1)) && !place.includes(Number.NaN)
-  if (stamp !== stampOf(selection) || !isWhole)
-    refuse('cursor', 'is not the `next` of a query with this sort')
-  return place
+  const position = values.map((value, index) => (keys[index]?.storage === 'number' ? Number(value) : value))
+  const isComplete =
+    position.length === keys.length && Number.isSafeInteger(position.at(-1)) && !position.includes(Number.NaN)
+  if (stamp !== hashSort(selection) || !isComplete)
+    rejectQuery('cursor', 'is not the `next` of a query with this sort')
+  return position
 }
 
 /**
  * What follows a place, as stretches that an index can each seek to: its ties on every key but the last, then
  * those on one key fewer, and so on. A single condition would read through all earlier ties.
  */
-function stretchesAfter(keys: OrderKey[], place: Place): { condition: Sql; order: OrderKey[] }[] {
+function rangesAfter(keys: OrderKey[], position: CursorPosition): { condition: Sql; order: OrderKey[] }[] {
   return keys
     .map(({ value, descending }, index) => {
-      const ties = keys.slice(0, index).map((key, tied) => sql`${key.value} = ${place[tied]}`)
-      const beyond = sql`${value} ${descending ? sql`<` : sql`>`} ${place[index]}`
-      return { condition: allSql([...ties, beyond]), order: keys.slice(index) }
+      const ties = keys.slice(0, index).map((key, tied) => sql`${key.value} = ${position[tied]}`)
+      const beyond = sql`${value} ${descending ? sql`<` : sql`>`} ${position[index]}`
+      return { condition: andSql([...ties, beyond]), order: keys.slice(index) }
     })
     .reverse()
 }
 
 function indexedSelectionSql(reader: Reader, selection: Selection): Sql {
-  return sql`${selectionSql(reader, selection)} and ${indexTicketSql(reader, selection)}`
+  return sql`${selectionSql(reader, selection)} and ${indexPredicateSql(reader, selection)}`
 }
 
 export function countSelected(reader: Reader, selection: Selection): Promise<number> {
@@ -65,17 +65,17 @@ export async function readPage(
   limit: number,
   cursor: unknown,
 ): Promise<{ records: PublicRecord[]; next: string | null }> {
-  const keys = orderOf(reader, selection.sort)
-  const stretches = cursor
-    ? stretchesAfter(keys, readCursor(selection, keys, cursor))
+  const keys = buildOrder(reader, selection.sort)
+  const ranges = cursor
+    ? rangesAfter(keys, readCursor(selection, keys, cursor))
     : [{ condition: sql`true`, order: keys }]
   const selected = indexedSelectionSql(reader, selection)
   const keyColumns = sql.join(keys.map(({ value }, index) => sql`${value} as ${sql.id(`key${index}`)}`))
 
-  const rows: (Row & Record<`key${number}`, Place[number]>)[] = []
+  const rows: (ResultRow & Record<`key${number}`, CursorPosition[number]>)[] = []
   let bytes = 0
   let hasMore = false
-  for (const { condition, order } of stretches) {
+  for (const { condition, order } of ranges) {
     const query = sql`select ${rowColumns}, ${keyColumns} from records
       where ${selected} and ${condition}
       order by ${orderSql(order)} limit ${limit + 1 - rows.length}`
@@ -87,10 +87,10 @@ export async function readPage(
   }
   const page = rows.slice(0, limit)
   const last = hasMore ? page.at(-1) : undefined
-  const place = last && keys.map((_, index) => last[`key${index}`] as Place[number])
+  const position = last && keys.map((_, index) => last[`key${index}`] as CursorPosition[number])
   return {
     records: await mapInTurns(page, (row) => toRecord(row, selection.collection)),
-    next: place ? writeCursor(selection, place) : null,
+    next: position ? writeCursor(selection, position) : null,
   }
 }
 
@@ -99,7 +99,7 @@ export type RunStep = <Result>(work: (reader: QueryReader) => Promise<Result>) =
 
 export async function* readAllPages(runStep: RunStep, selection: Selection): AsyncGenerator<PublicRecord[]> {
   const batches = await runStep((reader) =>
-    listNums(reader, selectionSql(reader, selection), orderOf(reader, selection.sort), EXPORT_PAGE_SIZE),
+    listNums(reader, selectionSql(reader, selection), buildOrder(reader, selection.sort), EXPORT_PAGE_SIZE),
   )
   // The size of records is not known until they are read, so the size of a page follows those that came before.
   let size = EXPORT_PAGE_SIZE

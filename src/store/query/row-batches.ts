@@ -1,5 +1,5 @@
 import type { QueryReader } from '../store.ts'
-import { type Row, rowsByNumsWithin } from './rows.ts'
+import { type ResultRow, rowsByNumsWithin } from './rows.ts'
 
 // Records by their `num`, with memory bounded by bytes however large they are.
 
@@ -8,7 +8,7 @@ export async function* readInBatches(
   reader: QueryReader,
   nums: number[],
   maxBytes: number,
-): AsyncGenerator<Row[]> {
+): AsyncGenerator<ResultRow[]> {
   for (let left = nums; left.length > 0; ) {
     const { rows, isCut } = await rowsByNumsWithin(reader, left, maxBytes)
     yield [...rows.values()]
@@ -17,7 +17,7 @@ export async function* readInBatches(
 }
 
 export interface LeadingRows {
-  rows: Row[]
+  rows: ResultRow[]
   /** How many of the nums were dealt with: all, unless their records pass the limit, and never none. */
   count: number
 }

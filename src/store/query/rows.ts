@@ -3,12 +3,12 @@ import { LRUCache } from 'lru-cache'
 import { GleaneryError } from '../../errors.ts'
 import { getValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
+import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import type { Collection, PublicRecord } from '../shapes.ts'
 import type { QueryReader, Reader } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
 import type { Sql } from './dialect.ts'
 import { checkCollectionSql } from './filter-sql.ts'
-import { MAX_ANSWER_BYTES } from './limits.ts'
 
 const COLUMNS = [
   'num',
@@ -22,18 +22,18 @@ const COLUMNS = [
   'fields',
 ] as const
 
-export type Row = Pick<RecordRow, (typeof COLUMNS)[number]>
+export type ResultRow = Pick<RecordRow, (typeof COLUMNS)[number]>
 
 export const rowColumns: Sql = sql.raw(COLUMNS.join(', '))
 
-export async function select<Result = Row>({ db }: Reader, query: Sql): Promise<Result[]> {
+export async function select<Result = ResultRow>({ db }: Reader, query: Sql): Promise<Result[]> {
   return (await query.execute(db)).rows as Result[]
 }
 
 /** Records that were stored together share their times. */
 const instants = new LRUCache<number, string>({ max: 4000, memoMethod: (at) => new Date(at).toISOString() })
 
-export function toRecord(row: Omit<Row, 'num' | 'seq'>, collection: Collection): PublicRecord {
+export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: Collection): PublicRecord {
   const values: Values = JSON.parse(row.fields)
   const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
   for (const { name } of collection.fields) record[name] = getValue(values, name)
@@ -47,7 +47,7 @@ export function toRecord(row: Omit<Row, 'num' | 'seq'>, collection: Collection):
 }
 
 /** The live records with these values in an indexed column. */
-export function keyedSql(
+export function byKeysSql(
   reader: Reader,
   collection: Collection,
   column: string,
@@ -67,8 +67,8 @@ const packedRow = sql.raw(
   ),
 )
 
-function unpack(packedRows: string[]): Map<number, Row> {
-  const rows = new Map<number, Row>()
+function unpack(packedRows: string[]): Map<number, ResultRow> {
+  const rows = new Map<number, ResultRow>()
   for (const packed of packedRows) {
     const [num, seq, id = '', parentId, template = '', url = '', firstSeen, lastSeen, fields = ''] =
       packed.split(CELL_END)
@@ -88,7 +88,7 @@ function unpack(packedRows: string[]): Map<number, Row> {
 }
 
 /** The rows of a query on `records`, by `num`. They travel as one text, at a quarter of the cost. */
-export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<number, Row>> {
+export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<number, ResultRow>> {
   const [all] = await select<{ packed: string | null }>(
     reader,
     sql`select string_agg(${packedRow}, ${ROW_END}) as packed from (select * from records ${clauses}) as found`,
@@ -101,7 +101,7 @@ export async function rowsByNumsWithin(
   reader: QueryReader,
   nums: number[],
   maxBytes: number,
-): Promise<{ rows: Map<number, Row>; isCut: boolean; bytes: number }> {
+): Promise<{ rows: Map<number, ResultRow>; isCut: boolean; bytes: number }> {
   const { rows, isCut } = await reader.selectWithin<{ packed: string }>(
     sql`select ${packedRow} as packed from records where ${reader.isIn('num', nums)} and removed_at is null`,
     maxBytes,
@@ -111,20 +111,20 @@ export async function rowsByNumsWithin(
 }
 
 /** The live records among `nums`. */
-export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, Row>> {
+export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, ResultRow>> {
   if (nums.length === 0) return new Map()
   return selectPacked(reader, sql`where ${reader.isIn('num', nums)} and removed_at is null`)
 }
 
 /** For rows that cannot come in pages. Throws `too_large`. */
-export async function selectWhole<Result = Row>(
+export async function selectUnpaged<Result = ResultRow>(
   reader: QueryReader,
   query: Sql,
   collection: Collection,
 ): Promise<Result[]> {
-  const { rows, isCut } = await reader.selectWithin<Result>(query, MAX_ANSWER_BYTES)
+  const { rows, isCut } = await reader.selectWithin<Result>(query, MAX_RESPONSE_BYTES)
   if (!isCut) return rows
-  const limit = `${MAX_ANSWER_BYTES / 1024 / 1024} MB`
+  const limit = `${MAX_RESPONSE_BYTES / 1024 / 1024} MB`
   throw new GleaneryError(
     'too_large',
     `The request needs more than ${limit} of ${collection.name}; ask for less at once`,
@@ -136,9 +136,9 @@ export async function recordsByIds(
   collection: Collection,
   ids: readonly string[],
 ): Promise<Map<string, PublicRecord>> {
-  const rows = await selectWhole(
+  const rows = await selectUnpaged(
     reader,
-    sql`select ${rowColumns} from records where ${keyedSql(reader, collection, 'id', ids)}`,
+    sql`select ${rowColumns} from records where ${byKeysSql(reader, collection, 'id', ids)}`,
     collection,
   )
   return new Map(rows.map((row) => [row.id, toRecord(row, collection)]))

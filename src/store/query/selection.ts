@@ -1,12 +1,12 @@
 import { sql } from 'kysely'
+import { parseSort, type SortField } from '../../query/sort.ts'
+import { type Filter, parseWhere } from '../../query/where.ts'
 import type { Collection } from '../shapes.ts'
 import type { Reader } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
-import { BY_NUM, type OrderKey, orderKeyOf, orderSql } from './field-sql.ts'
+import { BY_NUM, type OrderKey, orderSql, toOrderKey } from './field-sql.ts'
 import { filterSql, liveSql } from './filter-sql.ts'
-import { type Row, select } from './rows.ts'
-import { parseSort, type SortField } from './sort.ts'
-import { type Filter, parseWhere } from './where.ts'
+import { type ResultRow, select } from './rows.ts'
 
 /** Some of a collection's records, in an order. */
 export interface Selection {
@@ -28,8 +28,8 @@ export function selectionSql({ engine }: Reader, { collection, filter }: Omit<Se
 }
 
 /** `between` goes after the sort's own fields, and before the order of first sight that settles ties. */
-export function orderOf({ engine }: Reader, sort: SortField[], between: OrderKey[] = []): OrderKey[] {
-  return [...sort.map((field) => orderKeyOf(dialects[engine], field)), ...between, BY_NUM]
+export function buildOrder({ engine }: Reader, sort: SortField[], between: OrderKey[] = []): OrderKey[] {
+  return [...sort.map((field) => toOrderKey(dialects[engine], field)), ...between, BY_NUM]
 }
 
 export async function countWhere(reader: Reader, condition: Sql): Promise<number> {
@@ -41,17 +41,17 @@ export async function countWhere(reader: Reader, condition: Sql): Promise<number
 }
 
 /** The `num` or `id` of each selected record, or undefined where there are more than `most`. */
-export async function keysOf<Column extends 'num' | 'id'>(
+export async function selectKeys<Column extends 'num' | 'id'>(
   reader: Reader,
   selection: Omit<Selection, 'sort'>,
   column: Column,
-  most: number,
-): Promise<Row[Column][] | undefined> {
+  max: number,
+): Promise<ResultRow[Column][] | undefined> {
   const rows = await select(
     reader,
-    sql`select ${sql.ref(column)} from records where ${selectionSql(reader, selection)} limit ${most + 1}`,
+    sql`select ${sql.ref(column)} from records where ${selectionSql(reader, selection)} limit ${max + 1}`,
   )
-  return rows.length > most ? undefined : rows.map((row) => row[column])
+  return rows.length > max ? undefined : rows.map((row) => row[column])
 }
 
 function* splitNums(list: string, size: number): Generator<number[]> {
@@ -69,7 +69,7 @@ export async function listNums(
   order: OrderKey[],
   size: number,
 ): Promise<Iterable<number[]>> {
-  const list = dialects[reader.engine].listOf(sql`num`, orderSql(order))
+  const list = dialects[reader.engine].joinNumbers(sql`num`, orderSql(order))
   const [all] = await select<{ nums: string | null }>(
     reader,
     sql`select ${list} as nums from records where ${condition}`,

@@ -1,7 +1,7 @@
 import Type, { type Static, type TInteger, type TOptional } from 'typebox'
-import { Closed, Scalar } from '../../template/format/common.ts'
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
+import { Scalar, StrictObject } from '../../template/format/common.ts'
 import { Instant, Nullable, PublicRecord } from '../shapes.ts'
-import { DEFAULT_PAGE_SIZE, MOST_PAGE_SIZE } from './limits.ts'
 
 const Fields = Type.Record(Type.String(), Type.Unknown())
 
@@ -14,15 +14,15 @@ export const Where = Type.Unsafe<unknown>(
 
 export const Sort = Type.String({ description: 'Fields with commas between; `-` descends: `-stars,name`' })
 
-export function PageSize(least: number, fallback: number): TOptional<TInteger> {
+export function PageSize(minimum: number, fallback: number): TOptional<TInteger> {
   return Type.Optional(
-    Type.Integer({ minimum: least, maximum: MOST_PAGE_SIZE, description: `Default ${fallback}` }),
+    Type.Integer({ minimum: minimum, maximum: MAX_PAGE_SIZE, description: `Default ${fallback}` }),
   )
 }
 
 const Cursor = Type.Optional(Type.String({ description: 'The `next` of the answer before' }))
 
-export const RecordsRequest = Closed({
+export const RecordsRequest = StrictObject({
   where: Type.Optional(Where),
   sort: Type.Optional(Sort),
   limit: PageSize(1, DEFAULT_PAGE_SIZE),
@@ -48,7 +48,7 @@ export const Version = Type.Object({
 })
 export type Version = Static<typeof Version>
 
-export const HistoryRequest = Closed({ limit: PageSize(1, DEFAULT_PAGE_SIZE), cursor: Cursor })
+export const HistoryRequest = StrictObject({ limit: PageSize(1, DEFAULT_PAGE_SIZE), cursor: Cursor })
 export type HistoryRequest = Static<typeof HistoryRequest>
 
 export const HistoryAnswer = Type.Object({
@@ -72,7 +72,7 @@ export const Change = Type.Object({
 })
 export type Change = Static<typeof Change>
 
-export const ChangesRequest = Closed({
+export const ChangesRequest = StrictObject({
   collection: Type.Optional(Type.String({ description: '`where` needs it' })),
   template: Type.Optional(Type.String()),
   where: Type.Optional(Where),
@@ -93,7 +93,7 @@ export type ChangesAnswer = Static<typeof ChangesAnswer>
 export const Interval = Type.Enum(['day', 'week', 'month'])
 export type Interval = Static<typeof Interval>
 
-export const SeriesRequest = Closed({
+export const SeriesRequest = StrictObject({
   field: Type.String({ description: 'An integer or number field' }),
   interval: Type.Optional(Interval),
   from: Type.Optional(Type.String({ description: 'The first day, such as `2027-03-01`' })),

@@ -1,24 +1,24 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
+import type { QueryField } from '../../query/fields.ts'
+import { type Condition, listConjuncts } from '../../query/where.ts'
 import type { Reader, Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
-import type { QueryField } from './fields.ts'
 import { indexedSql, liveSql } from './filter-sql.ts'
 import { select } from './rows.ts'
-import { orderOf, type Selection } from './selection.ts'
-import { conjunctsOf, type Test } from './where.ts'
+import { buildOrder, type Selection } from './selection.ts'
 
 const SLOW_MS = 50
 const LARGE_COLLECTION = 50_000
 // Each index slows the writes to its collection.
-const MOST_INDEXES = 12
+const MAX_INDEXES = 12
 const REPLACE_AFTER_MS = 10 * 60_000
-const MOST_TESTED_COLUMNS = 2
+const MAX_TESTED_COLUMNS = 2
 const PREFIX = 'records_for_'
 
 /** What an index for a kind of query holds, besides its order. */
-interface Shape {
+interface IndexPlan {
   equal: QueryField[]
   /** They come after the order, and spare a look at the row. */
   tested: QueryField[]
@@ -26,15 +26,17 @@ interface Shape {
   digest: number
 }
 
-function shapeOf({ collection, filter, sort }: Selection): Shape {
-  const tests = conjunctsOf(filter)
-    .filter((part): part is Test => 'field' in part && !part.field.list && part.field.name !== '_meta.url')
+function planIndex({ collection, filter, sort }: Selection): IndexPlan {
+  const tests = listConjuncts(filter)
+    .filter(
+      (part): part is Condition => 'field' in part && !part.field.list && part.field.name !== '_meta.url',
+    )
     .sort((a, b) => (a.field.name < b.field.name ? -1 : 1))
-  const isEquality = (test: Test): boolean => test.kind === 'in' && test.values.length === 1
-  const fieldsOf = (some: Test[]): QueryField[] =>
-    [...new Set(some.map((test) => test.field))].slice(0, MOST_TESTED_COLUMNS)
-  const equal = fieldsOf(tests.filter(isEquality))
-  const tested = fieldsOf(tests.filter((test) => !isEquality(test)))
+  const isEquality = (test: Condition): boolean => test.kind === 'in' && test.values.length === 1
+  const distinctFields = (some: Condition[]): QueryField[] =>
+    [...new Set(some.map((test) => test.field))].slice(0, MAX_TESTED_COLUMNS)
+  const equal = distinctFields(tests.filter(isEquality))
+  const tested = distinctFields(tests.filter((test) => !isEquality(test)))
   const described = JSON.stringify(
     [collection.name, equal, sort, tested],
     ['name', 'type', 'field', 'descending'],
@@ -46,12 +48,12 @@ function shapeOf({ collection, filter, sort }: Selection): Shape {
  * True of every record. An index is partial on it, so only the queries that repeat it can use that index. SQLite
  * would otherwise scan through it for any query, and read the table at random, five times as slowly.
  */
-export function indexTicketSql({ engine }: Reader, selection: Selection): Sql {
-  return sql`${dialects[engine].indexStopCheck} and num <> ${sql.lit(-1 - shapeOf(selection).digest)}`
+export function indexPredicateSql({ engine }: Reader, selection: Selection): Sql {
+  return sql`${dialects[engine].indexStopCheck} and num <> ${sql.lit(-1 - planIndex(selection).digest)}`
 }
 
 /** Oldest first, as a name holds the time of its making. */
-async function indexNames(store: Store): Promise<string[]> {
+async function listIndexNames(store: Store): Promise<string[]> {
   const all =
     store.engine === 'sqlite'
       ? sql`sqlite_schema`
@@ -82,46 +84,42 @@ async function dropUnfinishedIndexes(store: Store): Promise<void> {
 }
 
 /** Gives a large collection an index for a kind of query, whatever the values that it tests for. */
-export async function ensureIndexFor(
-  store: Store,
-  selection: Selection,
-  leastRecords: number,
-): Promise<void> {
-  const { equal, tested, digest } = shapeOf(selection)
+export async function ensureIndexFor(store: Store, selection: Selection, minRecords: number): Promise<void> {
+  const { equal, tested, digest } = planIndex(selection)
   if (equal.length + selection.sort.length + tested.length === 0) return
   await dropUnfinishedIndexes(store)
-  const names = await indexNames(store)
+  const names = await listIndexNames(store)
   if (names.some((name) => name.endsWith(`_${digest}`))) return
   const live = liveSql(selection.collection.name)
   const beyond = await select(
     store,
-    sql`select 1 from records where ${live} limit 1 offset ${leastRecords - 1}`,
+    sql`select 1 from records where ${live} limit 1 offset ${minRecords - 1}`,
   )
   if (beyond.length === 0) return
 
-  if (names.length >= MOST_INDEXES) {
+  if (names.length >= MAX_INDEXES) {
     const newest = Number.parseInt(names.at(-1)?.slice(PREFIX.length) ?? '', 10)
     if (Date.now() - newest < REPLACE_AFTER_MS) return
     if (!(await alterIndex(store, 'drop', sql`if exists ${sql.id(names[0] as string)}`))) return
   }
   const name = sql.id(`${PREFIX}${Date.now()}_${digest}`)
-  const columnsOf = (fields: QueryField[]): Sql[] =>
+  const toColumns = (fields: QueryField[]): Sql[] =>
     fields.map((field) => indexedSql(dialects[store.engine], field))
   const columns = sql.join([
     sql`collection`,
-    ...columnsOf(equal),
-    orderSql(orderOf(store, selection.sort)),
-    ...columnsOf(tested),
+    ...toColumns(equal),
+    orderSql(buildOrder(store, selection.sort)),
+    ...toColumns(tested),
   ])
   await alterIndex(
     store,
     'create',
-    sql`${name} on records (${columns}) where ${live} and ${indexTicketSql(store, selection)}`,
+    sql`${name} on records (${columns}) where ${live} and ${indexPredicateSql(store, selection)}`,
   )
 }
 
 /** Gives the function that is told of each query and, if it was slow, makes an index for it in the background. */
-export function indexMaker(
+export function createAutoIndexer(
   store: Store,
   report: (error: unknown) => void,
 ): (selection: Selection, spentMs: number) => void {

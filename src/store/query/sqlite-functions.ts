@@ -1,9 +1,9 @@
 import type { DatabaseSyncInstance } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
-import { fold, textKey } from './fold.ts'
-import { foldWords } from './text/letters.ts'
-import { writePattern } from './text/patterns.ts'
-import type { Term } from './text/terms.ts'
+import { fold, textKey } from '../../query/text/fold.ts'
+import { foldWords } from '../../query/text/letters.ts'
+import { buildTermRegex } from '../../query/text/patterns.ts'
+import type { Term } from '../../query/text/terms.ts'
 
 /**
  * Every connection needs these, a writer too: indexes on large collections use them. Each can end the statement,
@@ -13,7 +13,7 @@ export function addQueryFunctions(database: DatabaseSyncInstance, throwIfStopped
   const options = { deterministic: true }
   const patterns = new LRUCache<string, RegExp[]>({
     max: 20,
-    memoMethod: (list) => (JSON.parse(list) as Term[]).map((term) => new RegExp(writePattern(term), 'u')),
+    memoMethod: (list) => (JSON.parse(list) as Term[]).map((term) => new RegExp(buildTermRegex(term), 'u')),
   })
   const addTextFunction = (name: string, convert: (text: string) => string): void =>
     database.function(name, options, (text: string | null) => {

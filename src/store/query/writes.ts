@@ -7,7 +7,7 @@ import { select } from './rows.ts'
 // A collection's records by the write sequence, which the search index follows.
 
 /** The earliest write after `seq`, with the status of the crawl that last saw that record. */
-export function firstWriteAfter(
+export function findFirstWriteAfter(
   { db }: Reader,
   { collection, seq }: { collection: string; seq: number },
 ): Promise<{ status: CrawlStatus | null } | undefined> {
@@ -23,7 +23,7 @@ export function firstWriteAfter(
 }
 
 /** The first `limit` live records that were last written in a stretch of the sequence, and the place of the last. */
-export async function writtenBetween(
+export async function listWrittenBetween(
   reader: Reader,
   collection: string,
   after: number,
@@ -32,7 +32,7 @@ export async function writtenBetween(
 ): Promise<{ nums: number[]; lastSeq: number }> {
   const [all] = await select<{ nums: string | null; last: number | null }>(
     reader,
-    sql`select ${dialects[reader.engine].listOf(sql`num`, sql`seq`)} as nums, max(seq) as last
+    sql`select ${dialects[reader.engine].joinNumbers(sql`num`, sql`seq`)} as nums, max(seq) as last
       from (select num, seq from records
         where collection = ${collection} and seq > ${after} and seq <= ${last} and removed_at is null
         order by seq limit ${limit}) as written`,
@@ -40,7 +40,7 @@ export async function writtenBetween(
   return { nums: all?.nums?.split(',').map(Number) ?? [], lastSeq: all?.last ?? after }
 }
 
-export async function removedBetween(
+export async function listRemovedBetween(
   { db }: Reader,
   collection: string,
   after: number,

@@ -1,30 +1,30 @@
 import type { Issue } from '../../errors.ts'
-import { describeField, type FieldInfo, fieldsOf, rulesOf } from '../fields.ts'
+import { describeField, describeFields, type FieldInfo, listRules } from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
-import { placeholdersInLink, placeholdersOf } from '../placeholders.ts'
-import { nearestHint } from './nearest.ts'
-import { type RuleSetting, sourceIssues } from './sources.ts'
+import { listLinkPlaceholders, listPlaceholders } from '../placeholders.ts'
+import { didYouMean } from './did-you-mean.ts'
+import { checkSource, type RuleContext } from './sources.ts'
 
 /** What the fields of one page may refer to. */
-interface Surroundings extends RuleSetting {
+interface FieldScope extends RuleContext {
   /** By name; the parent's as `parent.<name>`. */
   fields: Map<string, FieldInfo>
 }
 
-function referencesOf({ from, join, divideBy }: Rule): [property: string, field: string][] {
-  const joined = placeholdersOf(join ?? '').map((name) => ['join', name])
+function listReferences({ from, join, divideBy }: Rule): [property: string, field: string][] {
+  const joined = listPlaceholders(join ?? '').map((name) => ['join', name])
   return [['from', from], ...joined, ['divideBy', divideBy]].filter(
     (pair): pair is [string, string] => !!pair[1],
   )
 }
 
-function unknownField(name: string, fields: Surroundings['fields']): string {
-  return `"${name}" is not a field of this page's record${nearestHint(name, [...fields.keys()])}`
+function unknownField(name: string, fields: FieldScope['fields']): string {
+  return `"${name}" is not a field of this page's record${didYouMean(name, [...fields.keys()])}`
 }
 
-function* referenceIssues(rule: Rule, { type }: FieldInfo, { fields }: Surroundings): Generator<Issue> {
-  for (const [property, name] of referencesOf(rule))
+function* checkReferences(rule: Rule, { type }: FieldInfo, { fields }: FieldScope): Generator<Issue> {
+  for (const [property, name] of listReferences(rule))
     if (!fields.has(name))
       yield {
         path: `.${property}`,
@@ -37,7 +37,7 @@ function* referenceIssues(rule: Rule, { type }: FieldInfo, { fields }: Surroundi
     yield { path: '.divideBy', message: `"${divisor.name}" must be one number or integer` }
 }
 
-function* typeIssues({ type: stated, format }: Rule, { type }: FieldInfo): Generator<Issue> {
+function* checkType({ type: stated, format }: Rule, { type }: FieldInfo): Generator<Issue> {
   if (stated && stated !== type)
     yield { path: '.type', message: `is ${stated} here, but ${type} in an earlier rule` }
   if (format && !/date|time/.test(type))
@@ -50,7 +50,7 @@ function findCycle(fields: Map<string, Field>): string[] | undefined {
   const visit = (name: string, chain: string[]): string[] | undefined => {
     if (chain.includes(name)) return [...chain.slice(chain.indexOf(name)), name]
     if (cleared.has(name)) return undefined
-    for (const [, next] of rulesOf(fields.get(name) ?? []).flatMap(referencesOf)) {
+    for (const [, next] of listRules(fields.get(name) ?? []).flatMap(listReferences)) {
       const cycle = visit(next, [...chain, name])
       if (cycle) return cycle
     }
@@ -60,15 +60,15 @@ function findCycle(fields: Map<string, Field>): string[] | undefined {
   return [...fields.keys()].map((name) => visit(name, [])).find(Boolean)
 }
 
-function* pageIssues(fields: Fields, base: string, around: Surroundings): Generator<Issue> {
+function* checkPageFields(fields: Fields, base: string, scope: FieldScope): Generator<Issue> {
   for (const [name, field] of Object.entries(fields)) {
     const info = describeField(name, field)
-    for (const [index, rule] of rulesOf(field).entries()) {
+    for (const [index, rule] of listRules(field).entries()) {
       const at = `${base}.${name}${Array.isArray(field) ? `[${index}]` : ''}`
       for (const { path, message } of [
-        ...sourceIssues(rule, name, around),
-        ...referenceIssues(rule, info, around),
-        ...typeIssues(rule, info),
+        ...checkSource(rule, name, scope),
+        ...checkReferences(rule, info, scope),
+        ...checkType(rule, info),
       ])
         yield { path: at + path, message }
     }
@@ -78,19 +78,19 @@ function* pageIssues(fields: Fields, base: string, around: Surroundings): Genera
 }
 
 /** Paths are relative to the group. A list page and a detail page are read apart, so neither sees the other's fields. */
-export function* fieldIssues(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
+export function* checkFields(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
   const listed = (of: Group, prefix = ''): [string, FieldInfo][] =>
-    fieldsOf({ ...of, detail: undefined }).map((field) => [prefix + field.name, field])
+    describeFields({ ...of, detail: undefined }).map((field) => [prefix + field.name, field])
   const inherited = earlier
     .filter(({ collection }) => collection === group.parent)
     .flatMap((parent) => listed(parent, 'parent.'))
   const fields = new Map([...listed(group), ...inherited])
-  yield* pageIssues(group.fields ?? {}, '.fields', { group, isDetail: false, fields, parameters })
+  yield* checkPageFields(group.fields ?? {}, '.fields', { group, isDetail: false, fields, parameters })
   if (!group.detail) return
-  for (const name of placeholdersInLink(group.detail.link))
+  for (const name of listLinkPlaceholders(group.detail.link))
     if (!fields.has(name)) yield { path: '.detail.link', message: unknownField(name, fields) }
   const detailed = new Map(listed({ collection: group.collection, fields: group.detail.fields }))
-  yield* pageIssues(group.detail.fields, '.detail.fields', {
+  yield* checkPageFields(group.detail.fields, '.detail.fields', {
     group,
     isDetail: true,
     fields: detailed,

@@ -1,12 +1,12 @@
 import type { Issue } from '../../errors.ts'
-import { type FieldInfo, fieldsOf, namedGroupsOf } from '../fields.ts'
+import { describeFields, type FieldInfo, listNamedGroups } from '../fields.ts'
 import type { Group } from '../format/group.ts'
 import { templateLimits } from '../limits.ts'
-import { fieldIssues } from './fields.ts'
-import { nameFault } from './names.ts'
-import { nearestHint } from './nearest.ts'
+import { didYouMean } from './did-you-mean.ts'
+import { checkFields } from './fields.ts'
+import { checkName } from './names.ts'
 
-function* selectionIssues(group: Group): Generator<Issue> {
+function* checkSelection(group: Group): Generator<Issue> {
   const [first, second] = (['each', 'regex', 'table', 'json'] as const).filter(
     (way) => group[way] !== undefined,
   )
@@ -24,26 +24,26 @@ function* selectionIssues(group: Group): Generator<Issue> {
     yield { path: '.within', message: 'needs `json` or `regex`' }
 }
 
-function* keyIssues(group: Group, fields: FieldInfo[]): Generator<Issue> {
+function* checkKey(group: Group, fields: FieldInfo[]): Generator<Issue> {
   const names = fields.map(({ name }) => name)
   for (const [index, name] of (group.key ?? []).entries()) {
     const path = `.key[${index}]`
     if (!names.includes(name))
-      yield { path, message: `"${name}" is not a field of this group${nearestHint(name, names)}` }
+      yield { path, message: `"${name}" is not a field of this group${didYouMean(name, names)}` }
     else if (Object.hasOwn(group.detail?.fields ?? {}, name))
       yield { path, message: `"${name}" comes from the detail page, but a key must be on the list page` }
     else if (group.key?.indexOf(name) !== index) yield { path, message: `"${name}" is given twice` }
   }
 }
 
-function* parentIssues({ parent, collection }: Group, earlier: Group[]): Generator<Issue> {
+function* checkParent({ parent, collection }: Group, earlier: Group[]): Generator<Issue> {
   if (parent === undefined) return
   const names = earlier.map((group) => group.collection)
   if (parent === collection) yield { path: '.parent', message: 'a collection cannot be its own parent' }
   else if (!names.includes(parent))
     yield {
       path: '.parent',
-      message: `"${parent}" is not the collection of an earlier group${nearestHint(parent, names)}`,
+      message: `"${parent}" is not the collection of an earlier group${didYouMean(parent, names)}`,
     }
 }
 
@@ -52,10 +52,10 @@ function fieldPath({ fields = {}, detail }: Group, name: string): string {
   return Object.hasOwn(fields, name) ? `.fields.${name}` : '.regex'
 }
 
-function* agreementIssues(group: Group, fields: FieldInfo[], earlier: Group[]): Generator<Issue> {
+function* checkConsistency(group: Group, fields: FieldInfo[], earlier: Group[]): Generator<Issue> {
   const typeName = ({ type, list }: FieldInfo): string => (list ? `a list of ${type}` : type)
   const siblings = earlier.filter(({ collection }) => collection === group.collection)
-  const types = new Map(siblings.flatMap(fieldsOf).map((field) => [field.name, typeName(field)]))
+  const types = new Map(siblings.flatMap(describeFields).map((field) => [field.name, typeName(field)]))
   for (const field of fields) {
     const other = types.get(field.name) ?? typeName(field)
     const message = `is ${typeName(field)} here, but ${other} in an earlier group of ${group.collection}`
@@ -66,8 +66,8 @@ function* agreementIssues(group: Group, fields: FieldInfo[], earlier: Group[]): 
 }
 
 /** Paths are relative to the group. */
-function* issuesOf(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
-  const fields = fieldsOf(group)
+function* checkGroup(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
+  const fields = describeFields(group)
   if (fields.length === 0) yield { path: '.fields', message: 'a group needs at least one field' }
   if (fields.length > templateLimits.fieldsPerGroup)
     return yield {
@@ -75,28 +75,28 @@ function* issuesOf(group: Group, earlier: Group[], parameters?: string[]): Gener
       message: `a group may have ${templateLimits.fieldsPerGroup} fields at most`,
     }
 
-  const collectionFault = nameFault(group.collection, 'collection')
-  if (collectionFault) yield { path: '.collection', message: collectionFault }
-  const listed = [...Object.keys(group.fields ?? {}), ...namedGroupsOf(group.regex ?? '')]
+  const collectionError = checkName(group.collection, 'collection')
+  if (collectionError) yield { path: '.collection', message: collectionError }
+  const listed = [...Object.keys(group.fields ?? {}), ...listNamedGroups(group.regex ?? '')]
   for (const { name } of fields) {
     const path = fieldPath(group, name)
     const isDoubled = path.startsWith('.detail') && listed.includes(name)
-    const message = isDoubled ? 'is a field of the list page too' : nameFault(name, 'field')
+    const message = isDoubled ? 'is a field of the list page too' : checkName(name, 'field')
     if (message) yield { path, message }
   }
-  yield* selectionIssues(group)
-  yield* keyIssues(group, fields)
-  yield* parentIssues(group, earlier)
-  yield* agreementIssues(group, fields, earlier)
-  yield* fieldIssues(group, earlier, parameters)
+  yield* checkSelection(group)
+  yield* checkKey(group, fields)
+  yield* checkParent(group, earlier)
+  yield* checkConsistency(group, fields, earlier)
+  yield* checkFields(group, earlier, parameters)
 }
 
 /** `parameters` are those of the discovery model, where it tells them. */
-export function groupIssues(groups: Group[], parameters?: string[]): Issue[] {
+export function checkGroups(groups: Group[], parameters?: string[]): Issue[] {
   if (groups.length > templateLimits.groups)
     return [{ path: 'extract', message: `a template may have ${templateLimits.groups} groups at most` }]
   return groups.flatMap((group, index) =>
-    Array.from(issuesOf(group, groups.slice(0, index), parameters), (issue) => ({
+    Array.from(checkGroup(group, groups.slice(0, index), parameters), (issue) => ({
       ...issue,
       path: `extract[${index}]${issue.path}`,
     })),

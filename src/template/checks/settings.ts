@@ -1,8 +1,8 @@
 import { Cron } from 'croner'
 import { errorMessage, type Issue } from '../../errors.ts'
-import { fieldsOf } from '../fields.ts'
+import { describeFields } from '../fields.ts'
 import type { Template } from '../format/template.ts'
-import { templateNameFault } from './names.ts'
+import { checkTemplateName } from './names.ts'
 
 function succeeds(attempt: () => unknown): boolean {
   try {
@@ -12,24 +12,26 @@ function succeeds(attempt: () => unknown): boolean {
   }
 }
 
-function localeFault({ locale, extract }: Template): string | undefined {
+function checkLocale({ locale, extract }: Template): string | undefined {
   if (locale !== undefined) {
     const isKnown = succeeds(() => Intl.NumberFormat.supportedLocalesOf(locale).length)
     return isKnown ? undefined : `"${locale}" is not a known locale; write it like en-US, de or zh-CN`
   }
-  const field = extract.flatMap(fieldsOf).find(({ type }) => /^(?:integer|number|date|datetime)$/.test(type))
+  const field = extract
+    .flatMap(describeFields)
+    .find(({ type }) => /^(?:integer|number|date|datetime)$/.test(type))
   return (
     field &&
     `is required, since "${field.name}" is of type ${field.type}; say how the site writes, such as en-US`
   )
 }
 
-function timezoneFault(timeZone: string): string | undefined {
+function checkTimezone(timeZone: string): string | undefined {
   if (succeeds(() => new Intl.DateTimeFormat('en', { timeZone }))) return undefined
   return `"${timeZone}" is not a known time zone; write it like Asia/Shanghai`
 }
 
-function scheduleFault(schedule: string): string | undefined {
+function checkSchedule(schedule: string): string | undefined {
   const hint = 'write minute, hour, day, month and weekday, such as "0 3 * * *"'
   // Croner would take a text with a colon for one moment.
   if (schedule.includes(':')) return `is not a cron expression; ${hint}`
@@ -40,12 +42,12 @@ function scheduleFault(schedule: string): string | undefined {
   }
 }
 
-export function settingIssues(template: Template): Issue[] {
-  const faults = {
-    name: templateNameFault(template.name),
-    locale: localeFault(template),
-    timezone: template.timezone && timezoneFault(template.timezone),
-    schedule: template.schedule && scheduleFault(template.schedule),
+export function checkSettings(template: Template): Issue[] {
+  const errors = {
+    name: checkTemplateName(template.name),
+    locale: checkLocale(template),
+    timezone: template.timezone && checkTimezone(template.timezone),
+    schedule: template.schedule && checkSchedule(template.schedule),
   }
-  return Object.entries(faults).flatMap(([path, message]) => (message ? { path, message } : []))
+  return Object.entries(errors).flatMap(([path, message]) => (message ? { path, message } : []))
 }

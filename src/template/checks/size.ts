@@ -1,15 +1,15 @@
-import { templateLimits, tooDeep, tooMany } from '../limits.ts'
+import { TOO_DEEP, TOO_MANY_VALUES, templateLimits } from '../limits.ts'
 
 /** Why a value is too big to look into, if it is. YAML aliases can make one circular, or huge from a few lines. */
-export function oversize(value: unknown): string | undefined {
+export function checkSize(value: unknown): string | undefined {
   let count = 0
   const visit = (item: unknown, depth: number): string | undefined => {
-    if (++count > templateLimits.values) return tooMany
+    if (++count > templateLimits.values) return TOO_MANY_VALUES
     if (typeof item !== 'object' || item === null) return undefined
-    if (depth >= templateLimits.depth) return tooDeep
+    if (depth >= templateLimits.depth) return TOO_DEEP
     for (const inner of Object.values(item)) {
-      const fault = visit(inner, depth + 1)
-      if (fault) return fault
+      const error = visit(inner, depth + 1)
+      if (error) return error
     }
     return undefined
   }

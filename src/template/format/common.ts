@@ -1,7 +1,7 @@
 import Type, { type Static, type TObject, type TProperties, type TString } from 'typebox'
 
 /** An object that refuses unknown properties. */
-export function Closed<Properties extends TProperties>(
+export function StrictObject<Properties extends TProperties>(
   properties: Properties,
   description?: string,
 ): TObject<Properties> {

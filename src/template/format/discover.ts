@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox'
-import { Closed, Scalar, Text } from './common.ts'
+import { Scalar, StrictObject, Text } from './common.ts'
 
 const next = Type.Optional(Text('CSS selector of the next-page link'))
 
@@ -8,7 +8,7 @@ function OneOrMore(description: string) {
   return Type.Union([Type.Array(text, { minItems: 1 }), text], { description })
 }
 
-export const LinksOptions = Closed(
+export const LinksOptions = StrictObject(
   {
     type: Type.Literal('links'),
     start: OneOrMore('Addresses of the first pages'),
@@ -26,17 +26,17 @@ export const LinksOptions = Closed(
 )
 export type LinksOptions = Static<typeof LinksOptions>
 
-const Whole = { minimum: -Number.MAX_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER }
+const SAFE_INTEGER = { minimum: -Number.MAX_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER }
 
-const Counter = Closed({
-  from: Type.Integer({ ...Whole, description: 'The first value' }),
-  to: Type.Optional(Type.Integer({ ...Whole, description: 'The last value' })),
-  step: Type.Optional(Type.Integer({ ...Whole, description: 'Default 1; negative to count down' })),
+const Counter = StrictObject({
+  from: Type.Integer({ ...SAFE_INTEGER, description: 'The first value' }),
+  to: Type.Optional(Type.Integer({ ...SAFE_INTEGER, description: 'The last value' })),
+  step: Type.Optional(Type.Integer({ ...SAFE_INTEGER, description: 'Default 1; negative to count down' })),
   pad: Type.Optional(Type.Integer({ minimum: 0, maximum: 32, description: 'Digits to fill with zeros' })),
 })
 export type Counter = Static<typeof Counter>
 
-export const SequenceOptions = Closed(
+export const SequenceOptions = StrictObject(
   {
     type: Type.Literal('sequence'),
     url: Text('An address with `{name}` for each parameter; others are added to its query'),
@@ -54,7 +54,7 @@ export const SequenceOptions = Closed(
 )
 export type SequenceOptions = Static<typeof SequenceOptions>
 
-const Dates = Closed({
+const Dates = StrictObject({
   fromDate: Text('`today`, `today+3`, `today-30` or a date such as `2027-03-04`'),
   days: Type.Optional(
     Type.Integer({ minimum: 1, maximum: 100_000, description: 'How many days; default 1' }),
@@ -64,12 +64,15 @@ const Dates = Closed({
 })
 export type Dates = Static<typeof Dates>
 
-const Choices = Closed({
+const SelectOptions = StrictObject({
   select: Text('CSS selector of a `<select>`, whose options are the values'),
   url: Type.Optional(Text("The page that has it; default: the discovery's `url`")),
 })
 
-const Stored = Closed({ collection: Text('A collection'), field: Text('The field whose values are sent') })
+const StoredValues = StrictObject({
+  collection: Text('A collection'),
+  field: Text('The field whose values are sent'),
+})
 
 const Domain = Type.Union([
   ...Scalar.anyOf,
@@ -77,12 +80,12 @@ const Domain = Type.Union([
   Type.Array(Type.Record(Type.String(), Scalar), { minItems: 1 }),
   Counter,
   Dates,
-  Choices,
-  Stored,
+  SelectOptions,
+  StoredValues,
 ])
 export type DomainOptions = Static<typeof Domain>
 
-export const FormOptions = Closed(
+export const FormOptions = StrictObject(
   {
     type: Type.Literal('form'),
     url: Text('Where the values go, or with `form` the page that has the form'),

@@ -1,20 +1,20 @@
 import Type, { type Static, type TInteger, type TRecord, type TString } from 'typebox'
-import { Closed, Scalar, Text } from './common.ts'
+import { Scalar, StrictObject, Text } from './common.ts'
 
 export const fetchDefaults = { concurrency: 4, delayMs: 0, maxPages: 100_000, timeoutMs: 30_000, retries: 3 }
 
 /** Nothing waits longer than this for a host or a reply. */
-export const LONGEST_WAIT_MS = 600_000
+export const MAX_WAIT_MS = 600_000
 
 function Milliseconds(minimum: number, description: string): TInteger {
-  return Type.Integer({ minimum, maximum: LONGEST_WAIT_MS, description })
+  return Type.Integer({ minimum, maximum: MAX_WAIT_MS, description })
 }
 
 function Strings(description: string): TRecord<'^.*$', TString> {
   return Type.Record(Type.String(), Type.String(), { description })
 }
 
-const Login = Closed(
+const Login = StrictObject(
   {
     url: Text('The page with the login form, or the address that takes the fields'),
     form: Type.Optional(Text('CSS selector of the form; default: the one with a password field')),
@@ -27,9 +27,11 @@ const Login = Closed(
 )
 export type LoginOptions = Static<typeof Login>
 
-const Render = Closed({ waitFor: Type.Optional(Text('CSS selector that appears once the page is drawn')) })
+const Render = StrictObject({
+  waitFor: Type.Optional(Text('CSS selector that appears once the page is drawn')),
+})
 
-export const FetchOptions = Closed({
+export const FetchOptions = StrictObject({
   concurrency: Type.Optional(
     Type.Integer({ minimum: 1, maximum: 256, description: 'Requests at once to one host' }),
   ),

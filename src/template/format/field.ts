@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox'
-import { Closed, Scalar, Text } from './common.ts'
+import { Scalar, StrictObject, Text } from './common.ts'
 
 export const FieldType = Type.Enum([
   'string',
@@ -18,7 +18,7 @@ export type FieldType = Static<typeof FieldType>
 const ScalarOrNull = Type.Union([Scalar, Type.Null()])
 
 export const Rule = Type.Partial(
-  Closed({
+  StrictObject({
     css: Text('Source: the first element that this CSS selector matches'),
     attr: Text("Read this attribute instead of the text; alone, that of the record's own element"),
     afterLabel: Text('Source: the value beside this text; with `css`, inside its matches'),

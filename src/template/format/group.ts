@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox'
-import { Closed, Text } from './common.ts'
+import { StrictObject, Text } from './common.ts'
 import { Fields } from './field.ts'
 
-export const Group = Closed(
+export const Group = StrictObject(
   {
     collection: Text('The collection that takes these records'),
     key: Type.Optional(
@@ -20,7 +20,7 @@ export const Group = Closed(
     ),
     regex: Type.Optional(Text('One record for each match; named groups are fields')),
     table: Type.Optional(
-      Closed(
+      StrictObject(
         {
           headers: Type.Array(Type.String(), { description: 'Header texts that the table must have' }),
           css: Type.Optional(Text('Only tables that match this selector')),
@@ -34,7 +34,7 @@ export const Group = Closed(
     within: Type.Optional(Text('With `json` or `regex`: look only in the matches of this CSS selector')),
     limit: Type.Optional(Type.Integer({ minimum: 1, description: 'Take only the first matches' })),
     detail: Type.Optional(
-      Closed(
+      StrictObject(
         {
           link: Text('The link: a CSS selector, a JSONPath, or an address with fields in braces'),
           fields: Fields,

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox'
-import { Closed, Text } from './common.ts'
+import { StrictObject, Text } from './common.ts'
 import { FetchOptions } from './fetch.ts'
 import { Group } from './group.ts'
 
@@ -17,7 +17,7 @@ const Discover = Type.Unsafe<DiscoverOptions>(
   ),
 )
 
-export const Template = Closed(
+export const Template = StrictObject(
   {
     name: Text('Identifies the template'),
     label: Type.Optional(Text('A name for people, in any language')),

@@ -1,7 +1,7 @@
 import { type ParseErrorCode, parse, printParseErrorCode, visit } from 'jsonc-parser'
-import { templateLimits, tooDeep, tooMany } from '../limits.ts'
-import { pathTo } from '../path.ts'
-import { faultAt, type Parsed } from './parsed.ts'
+import { TOO_DEEP, TOO_MANY_VALUES, templateLimits } from '../limits.ts'
+import { joinPath } from '../path.ts'
+import { type ParseResult, syntaxErrorAt } from './parsed.ts'
 
 const options = { allowTrailingComma: true }
 
@@ -14,21 +14,21 @@ function explain(code: ParseErrorCode): string {
 }
 
 /** Comments and trailing commas are accepted. A repeated property is not, since one of the two would be lost. */
-export function parseJson(text: string): Parsed {
+export function parseJson(text: string): ParseResult {
   const offsets = new Map<string, number>()
   const open: { path: string; items?: number; names: Set<string> }[] = []
   let path = ''
   const enterValue = (offset: number): void => {
     const parent = open.at(-1)
-    if (offsets.size > templateLimits.values) throw faultAt(text, offset, tooMany)
+    if (offsets.size > templateLimits.values) throw syntaxErrorAt(text, offset, TOO_MANY_VALUES)
     if (parent?.items === undefined) return
-    path = pathTo(parent.path, parent.items++)
+    path = joinPath(parent.path, parent.items++)
     offsets.set(path, offset)
   }
   const begin = (offset: number, items?: number): void => {
     enterValue(offset)
     if (open.push({ path, items, names: new Set() }) > templateLimits.depth)
-      throw faultAt(text, offset, tooDeep)
+      throw syntaxErrorAt(text, offset, TOO_DEEP)
   }
   visit(
     text,
@@ -40,18 +40,18 @@ export function parseJson(text: string): Parsed {
       onLiteralValue(value, offset, length) {
         enterValue(offset)
         if (!Number.isSafeInteger(value) && /^-?\d+$/.test(text.slice(offset, offset + length)))
-          throw faultAt(text, offset, 'has too many digits for a number; put it in quotes', path)
+          throw syntaxErrorAt(text, offset, 'has too many digits for a number; put it in quotes', path)
       },
       onObjectProperty(name, offset) {
         const parent = open.at(-1)
-        path = pathTo(parent?.path ?? '', name)
-        if (parent?.names.has(name)) throw faultAt(text, offset, 'is given twice', path)
-        if (name === '__proto__') throw faultAt(text, offset, 'is not allowed as a name', path)
+        path = joinPath(parent?.path ?? '', name)
+        if (parent?.names.has(name)) throw syntaxErrorAt(text, offset, 'is given twice', path)
+        if (name === '__proto__') throw syntaxErrorAt(text, offset, 'is not allowed as a name', path)
         parent?.names.add(name)
         offsets.set(path, offset)
       },
       onError(code, offset) {
-        throw faultAt(text, offset, `not valid JSON: ${explain(code)}`)
+        throw syntaxErrorAt(text, offset, `not valid JSON: ${explain(code)}`)
       },
     },
     options,

@@ -1,22 +1,22 @@
 import { SaxesParser } from 'saxes'
-import { templateLimits, tooDeep } from '../limits.ts'
-import { faultAt } from '../syntax/parsed.ts'
+import { TOO_DEEP, templateLimits } from '../limits.ts'
+import { syntaxErrorAt } from '../syntax/parsed.ts'
 
-export interface Element {
+export interface XmlElement {
   name: string
   /** Attributes come first among them, since the format lets either stand for the other. */
-  children: Element[]
+  children: XmlElement[]
   text: string
   offset: number
 }
 
-export function parseElements(text: string): Element {
+export function parseElements(text: string): XmlElement {
   const start = text.length - text.trimStart().length
   const parser = new SaxesParser({ position: false, xmlns: false })
-  const document: Element = { name: '', children: [], text: '', offset: 0 }
+  const document: XmlElement = { name: '', children: [], text: '', offset: 0 }
   const open = [document]
   let count = 0
-  const current = (): Element => open.at(-1) as Element
+  const current = (): XmlElement => open.at(-1) as XmlElement
   const here = (): number => start + parser.position
   const addText = (content: string): void => {
     current().text += content
@@ -27,11 +27,12 @@ export function parseElements(text: string): Element {
     const advice = hint ? ' Write < as &lt; and & as &amp;, or wrap the text in <![CDATA[ ]]>.' : ''
     // An unescaped & is only noticed at the next semicolon or at the end.
     const ampersand = text.slice(current().offset, here()).search(/&(?!#?\w+;)/)
-    if (ampersand >= 0) throw faultAt(text, current().offset + ampersand, 'not valid XML: write & as &amp;')
-    throw faultAt(text, here(), `not valid XML: ${message}${advice}`)
+    if (ampersand >= 0)
+      throw syntaxErrorAt(text, current().offset + ampersand, 'not valid XML: write & as &amp;')
+    throw syntaxErrorAt(text, here(), `not valid XML: ${message}${advice}`)
   })
   parser.on('doctype', (doctype) => {
-    if (doctype.includes('<!ENTITY')) throw faultAt(text, here(), 'entity declarations are not allowed')
+    if (doctype.includes('<!ENTITY')) throw syntaxErrorAt(text, here(), 'entity declarations are not allowed')
   })
   parser.on('opentag', ({ name, attributes }) => {
     const offset = text.lastIndexOf('<', here() - 1)
@@ -39,26 +40,26 @@ export function parseElements(text: string): Element {
       .filter(([name]) => !/^(?:xmlns|xml:|xsi:)/.test(name))
       .map(([name, text]) => ({ name, children: [], text, offset }))
     if (++count > templateLimits.xmlElements)
-      throw faultAt(text, offset, `has more than ${templateLimits.xmlElements} elements`)
+      throw syntaxErrorAt(text, offset, `has more than ${templateLimits.xmlElements} elements`)
     const element = { name, children, text: '', offset }
     current().children.push(element)
-    if (open.push(element) > templateLimits.depth) throw faultAt(text, offset, tooDeep)
+    if (open.push(element) > templateLimits.depth) throw syntaxErrorAt(text, offset, TOO_DEEP)
   })
   parser.on('closetag', () => open.pop())
   parser.on('text', addText)
   parser.on('cdata', addText)
   parser.write(text.slice(start)).close()
-  return document.children[0] as Element
+  return document.children[0] as XmlElement
 }
 
-export function isNamed(element: Element, ...names: string[]): boolean {
+export function isNamed(element: XmlElement, ...names: string[]): boolean {
   return names.includes(element.name.toLowerCase())
 }
 
-export function childrenNamed(parent: Element, ...names: string[]): Element[] {
+export function childrenNamed(parent: XmlElement, ...names: string[]): XmlElement[] {
   return parent.children.filter((child) => isNamed(child, ...names))
 }
 
-export function childrenOtherThan(parent: Element, ...names: string[]): Element[] {
+export function childrenOtherThan(parent: XmlElement, ...names: string[]): XmlElement[] {
   return parent.children.filter((child) => !isNamed(child, ...names))
 }

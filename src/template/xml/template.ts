@@ -1,21 +1,21 @@
-import type { Parsed } from '../syntax/parsed.ts'
-import { Conversion } from './conversion.ts'
+import type { ParseResult } from '../syntax/parsed.ts'
+import { XmlConverter } from './converter.ts'
 import { convertDiscover } from './discover.ts'
 import { childrenNamed, childrenOtherThan, parseElements } from './elements.ts'
 import { convertGroups } from './groups.ts'
 
-const ownElements = ['key', 'name', 'locale', 'timezone', 'schedule', 'repair', 'fetch']
+const TEMPLATE_ELEMENTS = ['key', 'name', 'locale', 'timezone', 'schedule', 'repair', 'fetch']
 
-export function parseXmlTemplate(text: string): Parsed {
+export function parseXmlTemplate(text: string): ParseResult {
   const root = parseElements(text)
-  const conversion = new Conversion(text)
-  conversion.note('', root)
-  conversion.required(root, 'key')
-  const discovery = { ...root, children: childrenOtherThan(root, ...ownElements, 'props') }
+  const converter = new XmlConverter(text)
+  converter.recordPosition('', root)
+  converter.required(root, 'key')
+  const discovery = { ...root, children: childrenOtherThan(root, ...TEMPLATE_ELEMENTS, 'props') }
   const value = {
-    ...conversion.properties(childrenNamed(root, ...ownElements), '', { key: 'name', name: 'label' }),
-    discover: convertDiscover(discovery, conversion),
-    extract: convertGroups(root, conversion),
+    ...converter.properties(childrenNamed(root, ...TEMPLATE_ELEMENTS), '', { key: 'name', name: 'label' }),
+    discover: convertDiscover(discovery, converter),
+    extract: convertGroups(root, converter),
   }
-  return { value, offsets: conversion.offsets }
+  return { value, offsets: converter.offsets }
 }

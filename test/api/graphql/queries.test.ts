@@ -73,12 +73,12 @@ t.test('a query gives the same answers once it has been compiled', async (t) => 
 
 t.test('each level of links takes one lookup', async (t) => {
   const { queries } = app.server.services
-  const { within } = queries
+  const { forJob: within } = queries
   const lookups = []
   t.capture(queries, 'within', (job) => {
     const bound = within(job)
     lookups.push(
-      t.capture(bound, 'childrenOf', bound.childrenOf),
+      t.capture(bound, 'childrenOf', bound.children),
       t.capture(bound, 'recordsByIds', bound.recordsByIds),
     )
     return bound

@@ -13,7 +13,7 @@ import { indexedStore } from '../engines.ts'
 const answers = (url) => fetch(`${url}/health`).then(Boolean, () => false)
 
 t.test('an address in the settings starts nothing, and neither does "off"', async (t) => {
-  const addressFor = async (settings) => (await startMeili({ settings, log: recordingLog() })).address
+  const addressFor = async (settings) => (await startMeili({ settings, log: recordingLog() })).endpoint
   t.same(await addressFor({ meiliUrl: 'http://search:7700', meiliKey: 'k' }), {
     url: 'http://search:7700',
     key: 'k',

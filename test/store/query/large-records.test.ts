@@ -1,5 +1,5 @@
 import t from 'tap'
-import { MAX_PAGE_BYTES } from '../../../src/store/query/limits.ts'
+import { MAX_PAGE_BYTES } from '../../../src/query/limits.ts'
 import { seeded } from '../../support/random.ts'
 import { collectionOf, idsOf, stockedStore } from '../../support/records.ts'
 import { onBothDatabases } from '../../support/store.ts'
@@ -65,8 +65,8 @@ onBothDatabases(t, async (t, engine) => {
 
   t.test('children and parents that are too large for one answer are refused', async (t) => {
     const refusal = { code: 'too_large', message: /32 MB of books/ }
-    await t.rejects(queries.childrenOf('books', ['large'], 1000), refusal)
+    await t.rejects(queries.children('books', ['large'], 1000), refusal)
     await t.rejects(queries.recordsByIds('books', byYear), refusal)
-    t.equal((await queries.childrenOf('books', ['large'], 10)).get('large').length, 10)
+    t.equal((await queries.children('books', ['large'], 10)).get('large').length, 10)
   })
 })

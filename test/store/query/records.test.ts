@@ -49,7 +49,7 @@ onBothDatabases(t, async (t, engine) => {
 
   t.test('each parent gets its own first children', async (t) => {
     const request = { where: { price: { lt: 99 } }, sort: '-price' }
-    const families = await queries.childrenOf('rooms', ['h0', 'h1', 'h2'], 2, request)
+    const families = await queries.children('rooms', ['h0', 'h1', 'h2'], 2, request)
     t.same(Object.fromEntries([...families].map(([id, records]) => [id, idsOf({ records })])), {
       h0: ['r14', 'r114'],
       h1: ['r71', 'r171'],

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { sql } from 'kysely'
 import t from 'tap'
-import { View } from '../../../src/search/view.ts'
+import { QueryCache } from '../../../src/search/query-cache.ts'
 import { dialects } from '../../../src/store/query/dialect.ts'
 import { readPage } from '../../../src/store/query/records.ts'
 import { parseSelection } from '../../../src/store/query/selection.ts'
@@ -55,7 +55,7 @@ onBothDatabases(t, async (t, engine) => {
       const jobs = Array.from({ length: 20 }, (_, n) => reader(`caller ${n % 4}`))
       const running = Promise.allSettled(jobs.map(runEndless))
       await put('hotels', [{ _id: 'h1', name: 'Ritz' }])
-      t.equal((await queries.within(reader('caller 0')).record('hotels', 'h1')).name, 'Ritz')
+      t.equal((await queries.forJob(reader('caller 0')).record('hotels', 'h1')).name, 'Ritz')
       t.equal(await queries.count('hotels'), 1)
       for (const job of jobs) job.stop()
       await running
@@ -64,7 +64,7 @@ onBothDatabases(t, async (t, engine) => {
 })
 
 t.test('shared work goes on for as long as one caller waits for it', async (t) => {
-  const view = new View()
+  const view = new QueryCache()
   const computations = []
   const share = (job) =>
     job.run(() =>

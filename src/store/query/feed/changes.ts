@@ -1,19 +1,25 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../../../errors.ts'
+import { readText, rejectQuery } from '../../../query/input.ts'
+import { MAX_PAGE_BYTES } from '../../../query/limits.ts'
+import { type Filter, listConjuncts, MATCH_ALL, parseWhere } from '../../../query/where.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../../threads/event-loop-turns.ts'
 import type { Collection } from '../../shapes.ts'
 import type { QueryReader, Reader } from '../../store.ts'
 import type { ChangeRow, RecordRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
-import { allSql } from '../filter-sql.ts'
+import { andSql } from '../filter-sql.ts'
 import { toVersion, type VersionRow } from '../history.ts'
-import { readText, refuse } from '../input.ts'
-import { MAX_PAGE_BYTES } from '../limits.ts'
 import { select } from '../rows.ts'
 import type { Change, ChangesAnswer, ChangesRequest } from '../shapes.ts'
-import { conjunctsOf, EVERYTHING, type Filter, parseWhere } from '../where.ts'
-import { readCounter, readCursor, writeCursor } from './cursor.ts'
-import { ancestorLevels, type Level, matchedBeforeSql, matchesSql, untestableSql } from './membership.ts'
+import { readCounter, readFeedCursor, writeFeedCursor } from './cursor.ts'
+import {
+  type FilterLevel,
+  listAncestorLevels,
+  matchedBeforeSql,
+  matchesSql,
+  untestableSql,
+} from './membership.ts'
 
 /** Which changes a reader of the feed wants. */
 export interface FeedScope {
@@ -70,19 +76,19 @@ function selectOwnChanges(
   const matches = matchesSql(reader, filter)
   const conditions = [within]
   if (collection !== undefined) conditions.push(sql`collection = ${collection}`)
-  if (collection !== undefined && conjunctsOf(filter).length > 0) {
+  if (collection !== undefined && listConjuncts(filter).length > 0) {
     const mayBeHeld = sql`${untestableSql({ collection, filter, depth: 0 })} or ${matchedBeforeSql(reader, filter)}`
     conditions.push(sql`(${matches} or (kind <> 'added' and (${mayBeHeld})))`)
   }
   return reader.selectWithin(
-    sql`select feed.*, ${matches} as matches from ${FEED} where ${allSql(conditions)} order by seq limit ${limit}`,
+    sql`select feed.*, ${matches} as matches from ${FEED} where ${andSql(conditions)} order by seq limit ${limit}`,
     MAX_PAGE_BYTES,
   )
 }
 
 async function selectAncestorChanges(
   reader: Reader,
-  level: Level,
+  level: FilterLevel,
   within: Sql,
   limit: number,
 ): Promise<AncestorChange[]> {
@@ -123,7 +129,7 @@ async function selectDescendants(
 }
 
 /** The descendants of one record stay on one page, even past `limit`, as they share a `seq`. */
-export async function changesAfter(
+export async function readChangesAfter(
   reader: QueryReader,
   scope: FeedScope,
   after: number,
@@ -132,7 +138,7 @@ export async function changesAfter(
   const { collection = '', template, filter } = scope
   // Read first, so that a commit between the queries is not skipped.
   const last = await readCounter(reader, 'seq')
-  const within = allSql([
+  const within = andSql([
     dialects[reader.engine].stopCheck,
     sql`seq > ${after} and seq <= ${last}`,
     ...(template === undefined ? [] : [sql`template = ${template}`]),
@@ -140,7 +146,7 @@ export async function changesAfter(
   const own = await selectOwnChanges(reader, scope, within, limit + 1)
   const cutAt = own.isCut ? own.rows.at(-1)?.seq : undefined
   const events: (FeedRow | AncestorChange)[] = [...own.rows]
-  for (const level of ancestorLevels({ collection, filter, depth: 0 })) {
+  for (const level of listAncestorLevels({ collection, filter, depth: 0 })) {
     events.push(...(await selectAncestorChanges(reader, level, within, limit + 1)))
   }
 
@@ -177,7 +183,7 @@ async function hasExisted({ db }: Reader, collection: string): Promise<boolean> 
 }
 
 /** A collection that was erased or renamed still has a feed, which ends with the removal of all its records. */
-export async function parseScope(
+export async function parseFeedScope(
   reader: Reader,
   request: Pick<ChangesRequest, 'collection' | 'template' | 'where'>,
   collections: Collection[],
@@ -185,12 +191,12 @@ export async function parseScope(
   const template = request.template ? readText(request.template, 'template') : undefined
   const name = request.collection || undefined
   if (name === undefined) {
-    return request.where ? refuse('where', 'needs a `collection`') : { template, filter: EVERYTHING }
+    return request.where ? rejectQuery('where', 'needs a `collection`') : { template, filter: MATCH_ALL }
   }
   const collection = collections.find((candidate) => candidate.name === name)
   if (collection)
     return { collection: name, template, filter: parseWhere(request.where, collection, collections) }
-  if (await hasExisted(reader, name)) return { collection: name, template, filter: EVERYTHING }
+  if (await hasExisted(reader, name)) return { collection: name, template, filter: MATCH_ALL }
   throw new GleaneryError('not_found', `There is no collection "${name}"`)
 }
 
@@ -200,12 +206,12 @@ export async function readChanges(
   collections: Collection[],
   limit: number,
 ): Promise<ChangesAnswer> {
-  const scope = await parseScope(reader, request, collections)
-  const { changes, reached, more } = await changesAfter(
+  const scope = await parseFeedScope(reader, request, collections)
+  const { changes, reached, more } = await readChangesAfter(
     reader,
     scope,
-    await readCursor(reader, request.cursor),
+    await readFeedCursor(reader, request.cursor),
     limit,
   )
-  return { changes, next: await writeCursor(reader, reached), more }
+  return { changes, next: await writeFeedCursor(reader, reached), more }
 }

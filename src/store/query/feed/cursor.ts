@@ -1,6 +1,6 @@
+import { describeValue, readText, rejectQuery } from '../../../query/input.ts'
 import type { Reader } from '../../store.ts'
 import type { CounterName } from '../../tables.ts'
-import { readText, refuse, shown } from '../input.ts'
 
 // A cursor is a place in the write sequence, then the `seq` and time of the newest change when it was given.
 // A restored store reuses sequence numbers, but at other times, so it needs no notice that it was restored.
@@ -12,7 +12,7 @@ export async function readCounter({ db }: Reader, name: CounterName): Promise<nu
     .value
 }
 
-export async function writeCursor({ db }: Reader, reached: number): Promise<string> {
+export async function writeFeedCursor({ db }: Reader, reached: number): Promise<string> {
   const newest = await db
     .selectFrom('changes')
     .select(['seq', 'at'])
@@ -22,7 +22,7 @@ export async function writeCursor({ db }: Reader, reached: number): Promise<stri
   return newest ? `${Math.min(reached, newest.seq)}-${newest.seq}-${newest.at.toString(36)}` : '0'
 }
 
-async function isOfThisTimeline(
+async function isFromThisStore(
   reader: Reader,
   after: number,
   newest?: string,
@@ -39,14 +39,15 @@ async function isOfThisTimeline(
 }
 
 /** The `seq` after which the feed goes on. */
-export async function readCursor(reader: Reader, cursor: unknown): Promise<number> {
+export async function readFeedCursor(reader: Reader, cursor: unknown): Promise<number> {
   const text = readText(cursor ?? '', 'cursor')
   if (text === '') return 0
   if (text === 'now') return readCounter(reader, 'seq')
   const [, after, newest, time] =
-    CURSOR.exec(text) ?? refuse('cursor', `must be the \`next\` of an earlier answer, not ${shown(text)}`)
-  if (await isOfThisTimeline(reader, Number(after), newest, time)) return Number(after)
-  return refuse(
+    CURSOR.exec(text) ??
+    rejectQuery('cursor', `must be the \`next\` of an earlier answer, not ${describeValue(text)}`)
+  if (await isFromThisStore(reader, Number(after), newest, time)) return Number(after)
+  return rejectQuery(
     'cursor',
     'is not from the past of this store, as after a restore. Empty your copy, and start again without a cursor',
   )

@@ -1,27 +1,27 @@
 // Which changes take a record into or out of a `where`.
 import { sql } from 'kysely'
+import type { Filter } from '../../../query/where.ts'
 import type { Reader } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { filterSql } from '../filter-sql.ts'
-import type { Filter } from '../where.ts'
 
 /** A collection that a `where` tests: its own at depth 0, or that of its parents, and so on. */
-export interface Level {
+export interface FilterLevel {
   collection: string
   filter: Filter
   depth: number
 }
 
 /** The conditions on one collection, without those that they hold on its parents. */
-function leaves(filter: Filter): Filter[] {
-  return 'parts' in filter ? filter.parts.flatMap(leaves) : [filter]
+function listLeaves(filter: Filter): Filter[] {
+  return 'parts' in filter ? filter.parts.flatMap(listLeaves) : [filter]
 }
 
-export function ancestorLevels({ filter, depth }: Level): Level[] {
-  return leaves(filter).flatMap((leaf) => {
+export function listAncestorLevels({ filter, depth }: FilterLevel): FilterLevel[] {
+  return listLeaves(filter).flatMap((leaf) => {
     if (leaf.kind !== 'parent') return []
-    const level: Level = { collection: leaf.collection, filter: leaf.filter, depth: depth + 1 }
-    return [level, ...ancestorLevels(level)]
+    const level: FilterLevel = { collection: leaf.collection, filter: leaf.filter, depth: depth + 1 }
+    return [level, ...listAncestorLevels(level)]
   })
 }
 
@@ -42,10 +42,10 @@ export function matchedBeforeSql(reader: Reader, filter: Filter): Sql<boolean> {
  * Whether what the record was before the change can no longer be tested: it was erased, a field of the filter
  * has since had another name or type, or its parent another id. A reader may hold it, so it must be told.
  */
-export function untestableSql(level: Level): Sql<boolean> {
-  const fields = leaves(level.filter).flatMap((leaf) => ('field' in leaf ? [leaf.field.name] : []))
+export function untestableSql(level: FilterLevel): Sql<boolean> {
+  const fields = listLeaves(level.filter).flatMap((leaf) => ('field' in leaf ? [leaf.field.name] : []))
   const cases = [sql`fields = '{}'`]
-  if (ancestorLevels(level).length > 0) cases.push(sql`former_id is not null`)
+  if (listAncestorLevels(level).length > 0) cases.push(sql`former_id is not null`)
   if (fields.length > 0) {
     cases.push(sql`seq <= (select coalesce(max(field_edits.seq), 0) from field_edits
       where field_edits.collection = ${level.collection} and field in (${sql.join(fields)}))`)

@@ -5,16 +5,16 @@ export const DAY_MS = 86_400_000
 const QUARTER_MS = 900_000
 
 /** Days are counted from 1970-01-01. */
-export function dayOfDate(date: string): number {
+export function toDayNumber(date: string): number {
   return Date.parse(date) / DAY_MS
 }
 
-export function dateOfDay(day: number): string {
+export function fromDayNumber(day: number): string {
   return new Date(day * DAY_MS).toISOString().slice(0, 10)
 }
 
 /** Gives the day on which an instant falls. Throws a RangeError for an unknown time zone. */
-export function daysIn(timeZone: string): (instant: number) => number {
+export function createDayResolver(timeZone: string): (instant: number) => number {
   const weekdays = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat']
   const format = new Intl.DateTimeFormat('en', { timeZone, weekday: 'short' })
   const known = new Map<number, number>()
@@ -31,7 +31,7 @@ export function daysIn(timeZone: string): (instant: number) => number {
   }
 }
 
-export function firstDayOf(interval: Interval, day: number): number {
+export function startOfPeriod(interval: Interval, day: number): number {
   if (interval === 'day') return day
   const date = new Date(day * DAY_MS)
   return day - (interval === 'week' ? (date.getUTCDay() + 6) % 7 : date.getUTCDate() - 1)

@@ -3,25 +3,29 @@ import type { Reader } from '../../store.ts'
 import type { ChangeRow } from '../../tables.ts'
 import type { Sql } from '../dialect.ts'
 import { select } from '../rows.ts'
-import type { Group, Tally } from './tally.ts'
+import type { GroupValue, SeriesAggregator } from './aggregator.ts'
 
-export interface Subject {
+export interface TrackedRecord {
   num: number
   template: string
   last_seen: number
-  group: Group
+  group: GroupValue
 }
 
 /** A template's first crawl of a day. */
-interface Visit {
+interface CrawlDay {
   crawl: number
   at: number
   day: number
 }
 
-type Reading = Pick<ChangeRow, 'record' | 'kind' | 'at' | 'crawl'> & { value: number | null }
+type ValueChange = Pick<ChangeRow, 'record' | 'kind' | 'at' | 'crawl'> & { value: number | null }
 
-async function visitsOf({ db }: Reader, template: string, dayOf: (at: number) => number): Promise<Visit[]> {
+async function selectCrawlDays(
+  { db }: Reader,
+  template: string,
+  toDay: (at: number) => number,
+): Promise<CrawlDay[]> {
   const crawls = await db
     .selectFrom('crawls')
     .select(['id', 'started_at'])
@@ -31,50 +35,50 @@ async function visitsOf({ db }: Reader, template: string, dayOf: (at: number) =>
     .orderBy('started_at')
     .execute()
   return crawls
-    .map(({ id, started_at }) => ({ crawl: id, at: started_at as number, day: dayOf(started_at as number) }))
-    .filter(({ day }, index, visits) => day !== visits[index - 1]?.day)
+    .map(({ id, started_at }) => ({ crawl: id, at: started_at as number, day: toDay(started_at as number) }))
+    .filter(({ day }, index, crawlDays) => day !== crawlDays[index - 1]?.day)
 }
 
 /** Tallies records' changes, and the value that they kept on each day on which they were crawled. */
-export function historyReader(
+export function createHistoryAggregator(
   reader: Reader,
   value: Sql,
-  dayOf: (at: number) => number,
-  tally: Tally,
-): (subjects: Subject[]) => Promise<void> {
-  const visitsByTemplate = new Map<string, Visit[]>()
+  toDay: (at: number) => number,
+  aggregator: SeriesAggregator,
+): (records: TrackedRecord[]) => Promise<void> {
+  const crawlDaysByTemplate = new Map<string, CrawlDay[]>()
 
-  function follow({ group, last_seen }: Subject, readings: Reading[], visits: Visit[]): void {
+  function follow({ group, last_seen }: TrackedRecord, changes: ValueChange[], crawlDays: CrawlDay[]): void {
     let next = 0
     let kept: number | null = null
     const carryUntil = (end: number, changedBy: number | null): void => {
-      for (; next < visits.length; next++) {
-        const { crawl, at, day } = visits[next] as Visit
+      for (; next < crawlDays.length; next++) {
+        const { crawl, at, day } = crawlDays[next] as CrawlDay
         if (at > end) return
-        if (kept !== null && crawl !== changedBy) tally.add(group, day, at, kept)
+        if (kept !== null && crawl !== changedBy) aggregator.add(group, day, at, kept)
       }
     }
-    for (const { kind, at, crawl, value } of readings) {
+    for (const { kind, at, crawl, value } of changes) {
       carryUntil(Math.min(at, last_seen), crawl)
       kept = kind === 'removed' ? null : value
-      if (kept !== null) tally.add(group, dayOf(at), at, kept)
+      if (kept !== null) aggregator.add(group, toDay(at), at, kept)
     }
     carryUntil(last_seen, null)
   }
 
-  return async (subjects) => {
-    const readings = new Map(subjects.map(({ num }) => [num, [] as Reading[]]))
-    const rows = await select<Reading>(
+  return async (records) => {
+    const changes = new Map(records.map(({ num }) => [num, [] as ValueChange[]]))
+    const rows = await select<ValueChange>(
       reader,
       sql`select record, kind, at, crawl, ${value} as value from changes
-        where ${reader.isIn('record', [...readings.keys()])} and role is null order by record, seq`,
+        where ${reader.isIn('record', [...changes.keys()])} and role is null order by record, seq`,
     )
-    for (const row of rows) readings.get(row.record)?.push(row)
-    for (const subject of subjects) {
-      const visits =
-        visitsByTemplate.get(subject.template) ?? (await visitsOf(reader, subject.template, dayOf))
-      visitsByTemplate.set(subject.template, visits)
-      follow(subject, readings.get(subject.num) ?? [], visits)
+    for (const row of rows) changes.get(row.record)?.push(row)
+    for (const record of records) {
+      const crawlDays =
+        crawlDaysByTemplate.get(record.template) ?? (await selectCrawlDays(reader, record.template, toDay))
+      crawlDaysByTemplate.set(record.template, crawlDays)
+      follow(record, changes.get(record.num) ?? [], crawlDays)
     }
   }
 }

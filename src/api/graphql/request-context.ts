@@ -1,0 +1,98 @@
+import { GleaneryError } from '../../errors.ts'
+import { estimateJsonSize } from '../../query/json-size.ts'
+import type { Services } from '../../service/services.ts'
+import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
+import type { Job } from '../../threads/job.ts'
+import type { Role } from '../access.ts'
+import { limits } from '../limits.ts'
+
+type Load<Value> = (ids: string[]) => Promise<Map<string, Value>>
+
+/** So one request neither prepares dozens of queries in one burst, nor holds all their results before any is counted. */
+const MAX_CONCURRENT_FIELDS = 4
+
+/** One request: who asks, what it has cost so far, and the lookups that wait to be made together. */
+export class RequestContext {
+  readonly services: Services
+  readonly role: Role
+  readonly #job: Job
+  #spent = { queries: 0, conditions: 0, records: 0, bytes: 0 }
+  #fields: Promise<unknown>[] = []
+  #batches = new Map<string, { ids: Set<string>; values: Promise<Map<string, unknown>> }>()
+
+  constructor(services: Services, role: Role, job: Job) {
+    this.services = { ...services, queries: services.queries.forJob(job) }
+    this.role = role
+    this.#job = job
+  }
+
+  /** Set once a limit is passed, the deadline among them. It then stands in for the whole answer. */
+  get limitError(): Error | undefined {
+    return this.#job.reason
+  }
+
+  /** Tells whether the request is still within its limits. If not, the queries that it has begun are stopped. */
+  spend(kind: 'queries' | 'conditions' | 'records' | 'bytes', amount: number): boolean {
+    const limit = limits.graphql[kind]
+    this.#spent[kind] += amount
+    if (this.#spent[kind] > limit && !this.limitError) {
+      const max = kind === 'bytes' ? `${limit / 1024 / 1024} MB of records` : `${limit} ${kind}`
+      this.#job.stop(
+        new GleaneryError('too_large', `The request needs more than ${max}; ask for less at once`),
+      )
+    }
+    return !this.limitError
+  }
+
+  /** Runs the query of a top field, once few enough of the others are under way. */
+  runField<Result>(query: () => Promise<Result>): Promise<Result> {
+    const before = this.#fields.at(-MAX_CONCURRENT_FIELDS)
+    const result = before ? before.then(query) : query()
+    // Only its end is kept, so that its records can be collected. The field reports its own error.
+    const forget = (): void => {}
+    this.#fields.push(result.then(forget, forget))
+    return result
+  }
+
+  /** Counts what a query has brought into memory. One query alone is bounded already, and need not be measured. */
+  countBytes(value: unknown): boolean {
+    return this.spend('bytes', this.#spent.queries > 1 ? estimateJsonSize(value, limits.graphql.bytes) : 0)
+  }
+
+  /**
+   * The answer as JSON, unless a limit has been passed. Aliases and links can repeat a value many times, so it may be
+   * far larger than what was read for it. A large one is written a field at a time.
+   */
+  async serialize(data: object): Promise<string | undefined> {
+    this.#spent.bytes = 0
+    const members: string[] = []
+    for (const [name, value] of Object.entries(data)) {
+      if (this.#spent.records > RECORDS_PER_TURN && members.length > 0) await waitForTurn()
+      if (!this.spend('bytes', estimateJsonSize(value, limits.graphql.bytes))) return undefined
+      members.push(`${JSON.stringify(name)}:${JSON.stringify(value ?? null)}`)
+    }
+    return `{${members.join(',')}}`
+  }
+
+  /** The ids that are asked of one batch in one turn of the event loop are loaded together. */
+  async load<Value>(batchName: string, id: string, load: Load<Value>): Promise<Value | undefined> {
+    let batch = this.#batches.get(batchName)
+    if (!batch) {
+      const ids = new Set<string>()
+      const values = new Promise((resolve) => setImmediate(resolve))
+        .then(() => {
+          this.#batches.delete(batchName)
+          return this.spend('queries', 1) ? load([...ids]) : new Map()
+        })
+        .catch((error: Error) => {
+          // Otherwise each of up to 50,000 links would report the same error.
+          this.#job.stop(error)
+          return new Map()
+        })
+      batch = { ids, values }
+      this.#batches.set(batchName, batch)
+    }
+    batch.ids.add(id)
+    return (await batch.values).get(id) as Value | undefined
+  }
+}

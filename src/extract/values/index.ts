@@ -1,5 +1,0 @@
-export { divide } from './decimal.ts'
-export { type InferredType, inferType, type TypeHints } from './infer.ts'
-export { compileValueReader, type ValueOptions, type ValueReader } from './reader.ts'
-export { compileSpellingCheck, type SpellingCheck } from './spelling.ts'
-export { Unreadable } from './unreadable.ts'

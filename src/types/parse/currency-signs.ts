@@ -1,0 +1,88 @@
+/** Signs and words that mean one currency wherever they stand, in lower case. */
+const UNIQUE_SIGNS = {
+  AED: 'د.إ dhs',
+  AMD: '֏',
+  AUD: 'a$ au$',
+  AZN: '₼',
+  BDT: '৳',
+  BGN: 'лв',
+  BRL: 'r$',
+  CAD: 'ca$ can$ cdn$',
+  CHF: 'sfr',
+  CNY: 'cn¥ rmb 人民币 人民幣 yuan',
+  COP: 'col$',
+  CRC: '₡',
+  CZK: 'kč',
+  DOP: 'rd$',
+  EGP: 'e£ ج.م',
+  EUR: '€ euro euros евро 欧元 歐元',
+  GBP: '英镑 英鎊',
+  GEL: '₾',
+  GHS: '₵ gh₵',
+  HKD: 'hk$ 港元 港币 港幣',
+  IDR: 'rp',
+  ILS: '₪ ש"ח',
+  INR: '₹',
+  JMD: 'j$',
+  JPY: 'jp¥ 円 日元 yen',
+  KHR: '៛',
+  KRW: '₩ 원 韩元',
+  KZT: '₸ тг',
+  LAK: '₭',
+  MNT: '₮',
+  MOP: 'mop$',
+  MXN: 'mx$ mex$',
+  MYR: 'rm',
+  NGN: '₦',
+  NZD: 'nz$',
+  PEN: 's/',
+  PHP: '₱',
+  PLN: 'zł',
+  PYG: '₲',
+  RSD: 'дин',
+  RUB: '₽',
+  SAR: 'ر.س',
+  SGD: 's$ sg$',
+  THB: '฿ บาท',
+  TRY: '₺ tl',
+  TTD: 'tt$',
+  TWD: 'nt$ 新台幣',
+  UAH: '₴ грн',
+  USD: 'us$ u$s $us 美元',
+  VND: '₫ đ vnđ đồng',
+}
+
+/** Signs that the locale's country decides. A currency marked `*` is meant in every other country. */
+const SHARED_SIGNS = {
+  $: 'USD* ARS AUD BBD BMD BND BSD BZD CAD CLP COP CUP CVE DOP FJD GYD HKD JMD KYD LRD MOP MXN NAD NZD SBD SGD SRD TTD TWD UYU',
+  '£': 'GBP* EGP FKP GIP LBP SHP SSP SYP',
+  '¥': 'CNY JPY',
+  '￥': 'CNY JPY',
+  元: 'CNY* HKD MOP TWD',
+  c$: 'CAD* NIO',
+  kr: 'DKK ISK NOK SEK',
+  rs: 'INR LKR MUR NPR PKR SCR',
+  '₨': 'INR LKR MUR NPR PKR SCR',
+  lei: 'RON* MDL',
+  руб: 'RUB* BYN',
+  рублей: 'RUB* BYN',
+  рубля: 'RUB* BYN',
+  р: 'RUB BYN',
+  r: 'ZAR',
+  ft: 'HUF',
+  fr: 'CHF',
+}
+
+/** Each sign, with the currencies that it may mean. */
+export const currencySigns = new Map<string, string[]>([
+  ...Object.entries(UNIQUE_SIGNS).flatMap(([code, signs]) =>
+    signs.split(' ').map((sign): [string, string[]] => [sign, [`${code}*`]]),
+  ),
+  ...Object.entries(SHARED_SIGNS).map(([sign, codes]): [string, string[]] => [sign, codes.split(' ')]),
+])
+
+/** Intl leaves out the metals and some recent or offshore codes, all of which banks quote. */
+export const currencyCodes = new Set([
+  ...Intl.supportedValuesOf('currency'),
+  ...'XAU XAG XPT XPD XDR XCG ZWG SLE VED CNH'.split(' '),
+])

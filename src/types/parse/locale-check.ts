@@ -1,0 +1,58 @@
+// Some spellings show how a site writes, and others can only be read by its locale.
+import { WRONG_DATE_ORDER } from './date.ts'
+import { ParseFailure } from './failure.ts'
+import { getDecimalMark } from './numeral.ts'
+import type { ParseOptions } from './reader.ts'
+import { normalizeCharacters } from './text.ts'
+
+export interface LocaleCheck {
+  /** `contrary` shows that the site does not write as the locale says; `ambiguous` is right only if it does. */
+  classify(text: string, value: unknown): 'contrary' | 'ambiguous' | undefined
+  /** Stands for an ambiguous value beside a contrary one. */
+  failure: ParseFailure
+}
+
+const AMBIGUOUS_NUMBER = /(?<!\d[.,' ]?)[1-9]\d{0,2}[.,]\d{3}(?!\d|[.,][-–\d])/
+/** By the locale's decimal mark: decimals after the other mark, or that mark twice. */
+const CONTRARY_NUMBER = {
+  '.': /\d,(?:\d\d?|\d{4,})(?!\d|[.,]\d)|\.\d{3}[.,]\d|(?<![\d.,])0,\d/,
+  ',': /\d\.(?:\d\d?|\d{4,})(?!\d|[.,]\d)|,\d{3}[.,]\d|(?<![\d.,])0\.\d/,
+}
+const AMBIGUOUS_DATE = /(?<![\d./-])0?([1-9]|1[0-2]) ?([-/.]) ?(?!0?\1 ?\2)(?:0?[1-9]|1[0-2]) ?\2 ?\d\d/
+
+function compileDateCheck(): LocaleCheck {
+  return {
+    classify(text, value) {
+      if (value === WRONG_DATE_ORDER) return 'contrary'
+      return typeof value === 'string' && AMBIGUOUS_DATE.test(normalizeCharacters(text))
+        ? 'ambiguous'
+        : undefined
+    },
+    failure: new ParseFailure(
+      'may have the day or the month first, and another date of this field contradicts the locale; set `locale` or `format`',
+    ),
+  }
+}
+
+/** Whether a text has the other decimal mark than the one given. */
+export function contradictsMark(text: string, mark: '.' | ','): boolean {
+  return CONTRARY_NUMBER[mark].test(text)
+}
+
+/** For the types that have spellings with two readings. */
+export function compileLocaleCheck({ type, locale, format }: ParseOptions): LocaleCheck | undefined {
+  if (!locale) return undefined
+  if (type === 'date' || type === 'datetime') return format ? undefined : compileDateCheck()
+  if (type !== 'number' && type !== 'integer') return undefined
+  const mark = getDecimalMark(locale) === ',' ? ',' : '.'
+  return {
+    classify(text, value) {
+      if (typeof value !== 'number') return undefined
+      if (contradictsMark(text, mark)) return 'contrary'
+      return AMBIGUOUS_NUMBER.test(text) ? 'ambiguous' : undefined
+    },
+    failure: new ParseFailure(
+      'has two readings, and another number of this field has a decimal mark that contradicts the locale; set `locale`',
+    ),
+  }
+}
