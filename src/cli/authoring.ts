@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { extname } from 'node:path'
-import type { Models } from '../crawl/plan.ts'
+import type { DiscoveryModels } from '../crawl/plan.ts'
 import { loadModels } from '../discover/models.ts'
 import { decodePage } from '../fetch/decode.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
@@ -11,7 +11,7 @@ import { readSettings } from '../settings.ts'
 
 /** Preview, suggest and learn, with no store and no server. */
 export async function withAuthoring(
-  work: (authoring: AuthoringService, models: Models) => Promise<void>,
+  work: (authoring: AuthoringService, models: DiscoveryModels) => Promise<void>,
 ): Promise<void> {
   const { allowHosts, plugins } = readSettings()
   const models = await loadModels(plugins)

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
 import { GleaneryError } from '../errors.ts'
-import { openStore, type Store, type StoreLocation, sqliteFileOf } from '../store/store.ts'
+import { openStore, type Store, type StoreLocation, sqliteFilePath } from '../store/store.ts'
 
 /** Opens a store that exists, beside any server that uses it. */
 export async function withStore(
   location: StoreLocation,
   work: (store: Store) => Promise<void>,
 ): Promise<void> {
-  if (!location.databaseUrl && !existsSync(sqliteFileOf(location.dataFolder))) {
+  if (!location.databaseUrl && !existsSync(sqliteFilePath(location.dataFolder))) {
     throw new GleaneryError(
       'not_found',
       `There is no store in ${location.dataFolder}. GLEANERY_DATA names the data folder.`,

@@ -1,16 +1,16 @@
-import type { Store, Writer } from '../store/store.ts'
-import { currentTemplates } from '../store/templates.ts'
-import { nextBaseline } from './baseline.ts'
+import type { Store, WriteContext } from '../store/store.ts'
+import { loadCurrentTemplates } from '../store/templates.ts'
+import { computeNextBaseline } from './baseline.ts'
 import { planGroups } from './group-plan.ts'
-import { type CrawlState, loadCrawl, STATE_COLUMNS, saveCrawl, stateOf } from './state.ts'
-import { createTallies } from './tally.ts'
+import { type CrawlState, loadCrawl, parseCrawlRow, STATE_COLUMNS, saveCrawl } from './state.ts'
+import { createStats } from './stats.ts'
 
 /** How many of a template's crawls keep their lists of pages. */
 const KEPT_PAGE_LISTS = 10
 const PRUNE_STEP = 20_000
 
 /** A good crawl of the whole site is preferred to a narrowed one, and that to whatever else stored records. */
-async function lastGoodCrawl({ db }: Writer, template: string): Promise<CrawlState | undefined> {
+async function findLastGoodCrawl({ db }: WriteContext, template: string): Promise<CrawlState | undefined> {
   const latest = db
     .selectFrom('crawls')
     .select(STATE_COLUMNS)
@@ -21,7 +21,7 @@ async function lastGoodCrawl({ db }: Writer, template: string): Promise<CrawlSta
   const cutShort = latest.where('status', 'in', ['cancelled', 'failed']).where('started_at', 'is not', null)
   for (const query of [good.where('params', 'is', null), good, cutShort]) {
     const row = await query.executeTakeFirst()
-    if (row) return stateOf(row)
+    if (row) return parseCrawlRow(row)
   }
   return undefined
 }
@@ -30,12 +30,12 @@ async function lastGoodCrawl({ db }: Writer, template: string): Promise<CrawlSta
 export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
   return store.write(async (writer) => {
     const crawl = await loadCrawl(writer, id)
-    const [current] = await currentTemplates(writer, crawl.template)
+    const [current] = await loadCurrentTemplates(writer, crawl.template)
     if (crawl.status !== 'queued' || !current) return crawl
-    const before = await lastGoodCrawl(writer, crawl.template)
+    const before = await findLastGoodCrawl(writer, crawl.template)
     Object.assign(crawl, { status: 'running', version: current.version, started_at: Date.now() })
-    crawl.progress.tallies = createTallies(planGroups(current.template))
-    crawl.progress.baseline = before ? nextBaseline(before) : []
+    crawl.progress.tallies = createStats(planGroups(current.template))
+    crawl.progress.baseline = before ? computeNextBaseline(before) : []
     crawl.progress.notes = before?.progress.notes ?? {}
     await saveCrawl(writer, crawl)
     // Earlier crawls can no longer be accepted.

@@ -2,33 +2,38 @@ import { sql } from 'kysely'
 import type { Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { AsyncEvent } from '../threads/async-event.ts'
-import { type Entry, waitingEntries } from './frontier.ts'
-import { PageWorker, type Tools } from './page-worker.ts'
-import type { Plan } from './plan.ts'
+import { type FrontierEntry, loadWaitingEntries } from './frontier.ts'
+import { type CrawlDeps, PageWorker } from './page-worker.ts'
+import type { CrawlPlan } from './plan.ts'
 
 /** Takes a crawl's pages to whatever works on them. The frontier alone says when they are done. */
-export interface Outlet {
+export interface WorkQueue {
   /** How many pages may be out at once. */
-  window: number
+  maxInFlight: number
   /** Sending fewer at a time than this is not worth its cost. */
-  batch: number
+  minBatchSize: number
   /** Rejects when the pages will not be done. */
-  send(entries: Entry[]): Promise<void>
+  send(entries: FrontierEntry[]): Promise<void>
   /** Whether pages that were sent have been lost on the way. */
   hasLostWork?(): Promise<boolean>
   close(): Promise<void>
 }
 
-export function localOutlet(tools: Tools, plan: Plan): Outlet {
+export function openLocalQueue(tools: CrawlDeps, plan: CrawlPlan): WorkQueue {
   const worker = new PageWorker(tools, plan)
-  return { window: 1500, batch: 100, send: (entries) => worker.work(entries), close: () => worker.close() }
+  return {
+    maxInFlight: 1500,
+    minBatchSize: 100,
+    send: (entries) => worker.work(entries),
+    close: () => worker.close(),
+  }
 }
 
 /** Hands out the frontier's waiting pages until none are left and seeding is over, or `stop` is aborted. */
 export async function dispatch(
   store: Store,
-  plan: Plan,
-  outlet: Outlet,
+  plan: CrawlPlan,
+  queue: WorkQueue,
   seeding: Promise<void>,
   stop: AbortSignal,
 ): Promise<void> {
@@ -44,7 +49,7 @@ export async function dispatch(
     bell.notify()
   }, fail)
 
-  let maxDepth = plan.goesByDepth ? 0 : undefined
+  let maxDepth = plan.isBreadthFirst ? 0 : undefined
   /** Every page up to `done` is done, and every one up to `sent` has been sent, as far as the depth allows. */
   let done = 0
   let sent = 0
@@ -52,7 +57,7 @@ export async function dispatch(
   for await (const _ of watch(store, [`crawl ${plan.id}`], stop, bell)) {
     if (failure) throw failure.error
     const wasSeeded = seeded
-    const out = await store.db
+    const inFlight = await store.db
       .selectFrom('frontier')
       .select([sql<number>`count(*)`.as('count'), sql<number | null>`min(position)`.as('first')])
       .where('crawl', '=', plan.id)
@@ -61,19 +66,21 @@ export async function dispatch(
       .where('state', '=', 'waiting')
       .$if(maxDepth !== undefined, (query) => query.where('depth', '<=', maxDepth as number))
       .executeTakeFirstOrThrow()
-    done = out.first === null ? sent : out.first - 1
+    done = inFlight.first === null ? sent : inFlight.first - 1
 
-    const room = outlet.window - out.count
+    const room = queue.maxInFlight - inFlight.count
     const entries =
-      room >= outlet.batch ? await waitingEntries(store, plan.id, { after: sent, maxDepth, limit: room }) : []
+      room >= queue.minBatchSize
+        ? await loadWaitingEntries(store, plan.id, { after: sent, maxDepth, limit: room })
+        : []
     if (entries.length > 0) {
-      sent = (entries.at(-1) as Entry).position
-      outlet.send(entries).catch(fail)
-    } else if (out.count > 0) {
-      if (await outlet.hasLostWork?.()) sent = done
+      sent = (entries.at(-1) as FrontierEntry).position
+      queue.send(entries).catch(fail)
+    } else if (inFlight.count > 0) {
+      if (await queue.hasLostWork?.()) sent = done
     } else if (wasSeeded) {
       const [deeper] =
-        maxDepth === undefined ? [] : await waitingEntries(store, plan.id, { after: 0, limit: 1 })
+        maxDepth === undefined ? [] : await loadWaitingEntries(store, plan.id, { after: 0, limit: 1 })
       if (!deeper) return
       maxDepth = (maxDepth as number) + 1
       done = sent = deeper.position - 1

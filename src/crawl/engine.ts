@@ -6,17 +6,17 @@ import { createFetcher } from '../fetch/fetcher.ts'
 import { startIndexer } from '../search/indexer.ts'
 import type { QueriesOptions } from '../search/queries.ts'
 import type { Settings } from '../settings.ts'
-import { sharedStateIn } from '../store/postgres/shared-state.ts'
+import { createSharedState } from '../store/postgres/shared-state.ts'
 import { openStore, type Store } from '../store/store.ts'
 import { lowerThreadPriority, relaxHeapGrowth } from '../threads/entry.ts'
-import { localOutlet, type Outlet } from './dispatch.ts'
-import { type LeadOptions, leadCrawls } from './lead-crawls.ts'
-import type { Tools } from './page-worker.ts'
-import type { Plan } from './plan.ts'
-import { ReaderPool } from './visit/reader-pool.ts'
+import { type CoordinatorOptions, coordinateCrawls } from './coordinator.ts'
+import { openLocalQueue, type WorkQueue } from './dispatch.ts'
+import type { CrawlDeps } from './page-worker.ts'
+import type { CrawlPlan } from './plan.ts'
+import { ExtractorPool } from './visit/extractor-pool.ts'
 import { deliverWebhooks } from './webhooks/deliver.ts'
 
-export interface EngineOptions extends LeadOptions {
+export interface EngineOptions extends CoordinatorOptions {
   settings: Settings
   meili: QueriesOptions['meili']
   /** In a cluster, whether this process fetches pages too. */
@@ -35,36 +35,36 @@ export async function runEngine(
 ): Promise<void> {
   const { settings } = options
   const { databaseUrl: url } = settings
-  const readers = new ReaderPool()
+  const extractors = new ExtractorPool()
   // The first reader has its thread by now, and so does not inherit this.
   lowerThreadPriority('engine')
   const [models, store] = await Promise.all([
     loadModels(settings.plugins),
     openStore(settings, 1, log),
-    readers.started(),
+    extractors.started(),
   ])
   relaxHeapGrowth()
   const fetcher = createFetcher({
     allowHosts: settings.allowHosts,
     log,
-    shared: url ? sharedStateIn(store) : undefined,
+    shared: url ? createSharedState(store) : undefined,
   })
-  const tools: Tools = {
+  const deps: CrawlDeps = {
     store,
     fetcher,
-    readers,
+    extractors,
     settings,
   }
 
   async function lead(
     store: Store,
     until: AbortSignal,
-    openOutlet: (plan: Plan) => Outlet,
-    leadOptions: LeadOptions = {},
+    openQueue: (plan: CrawlPlan) => WorkQueue,
+    leadOptions: CoordinatorOptions = {},
   ): Promise<void> {
     const indexer = startIndexer({ store, address: options.meili, log })
     await Promise.all([
-      leadCrawls({ ...tools, store, models, indexer, openOutlet }, log, until, leadOptions),
+      coordinateCrawls({ ...deps, store, models, indexer, openQueue }, log, until, leadOptions),
       deliverWebhooks(store, fetcher, log, until),
       // The next leader's indexer may start before the crawls here have wound down.
       new Promise((resolve) => addAbortListener(until, resolve)).then(indexer.stop),
@@ -75,15 +75,15 @@ export async function runEngine(
     if (url) {
       // The PostgreSQL driver is loaded only where it is used.
       const { joinCluster } = await import('./cluster/join.ts')
-      await joinCluster({ url, tools, models, log, works: options.works, lead, ready }, stop)
+      await joinCluster({ url, tools: deps, models, log, works: options.works, lead, ready }, stop)
     } else {
       ready()
-      await lead(store, stop, (plan) => localOutlet(tools, plan), options)
+      await lead(store, stop, (plan) => openLocalQueue(deps, plan), options)
     }
   } finally {
     const report = (error: unknown): void =>
       log.error(`the engine did not stop cleanly: ${errorMessage(error)}`)
-    await Promise.all([fetcher.close().catch(report), readers.close().catch(report)])
+    await Promise.all([fetcher.close().catch(report), extractors.close().catch(report)])
     await store.close()
   }
 }

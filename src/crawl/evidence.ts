@@ -1,9 +1,9 @@
 import type { FrontierRow } from '../store/tables.ts'
-import type { Signature } from './inspect/signature.ts'
+import type { PageSignature } from './inspect/signature.ts'
 
 /** What a crawl notes about a page for its end, when pages are compared and missing records are judged. */
-export interface Evidence {
-  signature?: Signature
+export interface PageEvidence {
+  signature?: PageSignature
   /** Hash of the response's body. */
   body?: string
   /** Its record was stored already, with the same text. */
@@ -29,6 +29,6 @@ export interface Evidence {
   dropped?: number
 }
 
-export function readEvidence({ evidence }: Pick<FrontierRow, 'evidence'>): Evidence {
+export function parseEvidence({ evidence }: Pick<FrontierRow, 'evidence'>): PageEvidence {
   return JSON.parse(evidence ?? '{}')
 }

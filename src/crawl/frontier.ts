@@ -1,13 +1,13 @@
 import { requestKey } from '../fetch/request-key.ts'
 import type { PageRequest } from '../fetch/types.ts'
-import type { Cell } from '../store/backend.ts'
-import { overwriting, type Reader, type Writer } from '../store/store.ts'
-import type { Doubt, FrontierRow, PageRole, PageState } from '../store/tables.ts'
-import type { Evidence } from './evidence.ts'
-import type { Plan } from './plan.ts'
-import { isRead, noteStop, type Progress, statusOfState } from './progress.ts'
+import type { SqlValue } from '../store/backend.ts'
+import { type DbContext, upsertClause, type WriteContext } from '../store/store.ts'
+import type { FrontierRow, PageAnomaly, PageRole, PageState } from '../store/tables.ts'
+import type { PageEvidence } from './evidence.ts'
+import type { CrawlPlan } from './plan.ts'
+import { type CrawlProgress, isRead, STATUS_BY_STATE, setStopReason } from './progress.ts'
 
-export interface Task {
+export interface PageTask {
   request: PageRequest
   /** How the page was found. Absent for a seed. */
   via?: 'link' | 'next' | 'detail'
@@ -19,33 +19,33 @@ export interface Task {
   idle?: number
 }
 
-export interface Found {
+export interface NewPage {
   key: string
-  task: Task
+  task: PageTask
   depth: number
   chain: string | null
 }
 
-export interface Entry extends Found {
+export interface FrontierEntry extends NewPage {
   position: number
   /** Set for a second look. */
   firstState?: FrontierRow['first_state']
 }
 
 export interface Settled {
-  entry: Entry
+  entry: FrontierEntry
   state: Exclude<PageState, 'waiting'>
   cause?: string
-  harvest?: number
+  newRecordCount?: number
   emptyGroups?: number[]
   role?: PageRole
-  doubt?: Doubt
+  doubt?: PageAnomaly
   /** The key of the URL to which it redirects. */
   target?: string
   /** For a numbered page of a list, the hash of its entries. */
   listing?: string
-  evidence?: Evidence
-  secondLook?: FrontierRow['second_look']
+  evidence?: PageEvidence
+  recheck?: FrontierRow['second_look']
 }
 
 const FOUND_COLUMNS = ['crawl', 'position', 'key', 'task', 'depth', 'chain'] as const
@@ -61,20 +61,20 @@ const OUTCOME_COLUMNS = [
   'evidence',
   'second_look',
 ] as const
-const SECOND_LOOK_COLUMNS = ['state', 'second_look'] as const
+const RECHECK_COLUMNS = ['state', 'second_look'] as const
 
-export function seedOf(request: PageRequest): Found {
+export function toSeedPage(request: PageRequest): NewPage {
   return { key: requestKey(request), task: { request }, depth: 0, chain: null }
 }
 
 /** A detail page has a key of its own, as the crawl may also read it as an ordinary page. */
-export function detailKeyOf(group: number, url: string): string {
+export function detailPageKey(group: number, url: string): string {
   return `${group}>${requestKey({ url })}`
 }
 
 /** Of these keys, those that are in the frontier, each with its page's chain. */
-export async function chainsByKey(
-  reader: Reader,
+export async function loadChainsByKey(
+  reader: DbContext,
   crawl: number,
   keys: string[],
 ): Promise<Map<string, string | null>> {
@@ -93,23 +93,23 @@ export async function chainsByKey(
  * are only looked at for the sake of their stored records, and do not count as pages of the crawl.
  */
 export async function addPages(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
-  found: Found[],
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  found: NewPage[],
   firstState: 'unlinked' | null = null,
-): Promise<Entry[]> {
-  const known = await chainsByKey(
+): Promise<FrontierEntry[]> {
+  const known = await loadChainsByKey(
     writer,
     plan.id,
     found.map(({ key }) => key),
   )
-  const entries: Entry[] = []
+  const entries: FrontierEntry[] = []
   for (const page of found) {
     if (known.has(page.key)) continue
     if (firstState) progress.unlinkedPages++
     else if (progress.size - progress.unlinkedPages >= plan.maxPages) {
-      noteStop(progress, `It reached fetch.maxPages (${plan.maxPages} pages)`, 'limit')
+      setStopReason(progress, `It reached fetch.maxPages (${plan.maxPages} pages)`, 'limit')
       break
     }
     known.set(page.key, page.chain)
@@ -132,14 +132,14 @@ export async function addPages(
 }
 
 /** Begins the fingerprint of a numbered page of a list. */
-export const LISTING = 'list:'
+export const LIST_FINGERPRINT_PREFIX = 'list:'
 
 /** Pages of one record are compared only with those of their kind: ordinary pages, or one group's detail pages. */
-export function describeKind({ group }: Pick<Task, 'group'>): string {
+export function fingerprintPrefix({ group }: Pick<PageTask, 'group'>): string {
   return `${group ?? 'page'}:`
 }
 
-function toRow(crawl: number, { entry, evidence = {}, ...page }: Settled): Cell[] {
+function toRow(crawl: number, { entry, evidence = {}, ...page }: Settled): SqlValue[] {
   const json = JSON.stringify(evidence)
   // The later pages of a chain may well show the same record.
   const text = entry.task.via === 'next' ? undefined : evidence.signature?.text
@@ -147,15 +147,19 @@ function toRow(crawl: number, { entry, evidence = {}, ...page }: Settled): Cell[
   return [
     ...[crawl, entry.position, entry.key, '', 0, null],
     page.state,
-    page.harvest ?? 0,
+    page.newRecordCount ?? 0,
     page.cause?.replaceAll('\0', '') ?? null,
     page.emptyGroups?.length ? JSON.stringify(page.emptyGroups) : null,
     page.role ?? null,
     page.doubt ?? null,
-    text !== undefined ? describeKind(entry.task) + text : page.listing ? LISTING + page.listing : null,
+    text !== undefined
+      ? fingerprintPrefix(entry.task) + text
+      : page.listing
+        ? LIST_FINGERPRINT_PREFIX + page.listing
+        : null,
     page.target ?? null,
     json === '{}' ? null : json,
-    page.secondLook ?? null,
+    page.recheck ?? null,
   ]
 }
 
@@ -164,17 +168,17 @@ export function isFirstOutcome({ entry: { firstState }, state }: Settled): boole
   return !firstState || firstState === 'unlinked' || (firstState === 'gone' && isRead(state))
 }
 
-export async function settlePages(
-  writer: Writer,
+export async function saveOutcomes(
+  writer: WriteContext,
   crawl: number,
-  progress: Progress,
+  progress: CrawlProgress,
   pages: Settled[],
 ): Promise<void> {
   const first = pages.filter(isFirstOutcome)
   const second = pages.filter((page) => !isFirstOutcome(page))
   for (const { entry, state } of first) {
     if (entry.firstState === 'gone') progress.pages.skipped--
-    if (entry.firstState !== 'unlinked') progress.pages[statusOfState[state]]++
+    if (entry.firstState !== 'unlinked') progress.pages[STATUS_BY_STATE[state]]++
   }
   progress.secondLooks += pages.filter(({ entry }) => entry.firstState).length
   const write = (rows: Settled[], columns: readonly string[]): Promise<void> =>
@@ -182,23 +186,27 @@ export async function settlePages(
       'frontier',
       [...FOUND_COLUMNS, ...OUTCOME_COLUMNS],
       rows.map((page) => toRow(crawl, page)),
-      overwriting('crawl, position', columns),
+      upsertClause('crawl, position', columns),
     )
   await write(first, OUTCOME_COLUMNS)
   await write(
     second.map((page) => ({ ...page, state: page.entry.firstState as Settled['state'] })),
-    SECOND_LOOK_COLUMNS,
+    RECHECK_COLUMNS,
   )
 }
 
-export interface Range {
+export interface FrontierRange {
   after: number
   upTo?: number
   maxDepth?: number
   limit?: number
 }
 
-export async function waitingEntries({ db }: Reader, crawl: number, range: Range): Promise<Entry[]> {
+export async function loadWaitingEntries(
+  { db }: DbContext,
+  crawl: number,
+  range: FrontierRange,
+): Promise<FrontierEntry[]> {
   let query = db
     .selectFrom('frontier')
     .select(['position', 'key', 'task', 'depth', 'chain', 'first_state as firstState'])
@@ -213,7 +221,11 @@ export async function waitingEntries({ db }: Reader, crawl: number, range: Range
 }
 
 /** The positions of the entries that still wait for the same look. A late first look must not pass for the second. */
-export async function stillWaiting(reader: Reader, crawl: number, entries: Entry[]): Promise<Set<number>> {
+export async function findStillWaiting(
+  reader: DbContext,
+  crawl: number,
+  entries: FrontierEntry[],
+): Promise<Set<number>> {
   const looks = new Map(entries.map(({ position, firstState }) => [position, firstState ?? null]))
   const rows = await reader.db
     .selectFrom('frontier')

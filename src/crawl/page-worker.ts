@@ -2,86 +2,92 @@ import type { Fetcher } from '../fetch/fetcher.ts'
 import type { FetchResult, Session } from '../fetch/types.ts'
 import type { Settings } from '../settings.ts'
 import type { Store } from '../store/store.ts'
-import { type CommitMemory, commitVisits } from './commit/commit.ts'
+import { type CommitCaches, commitVisits } from './commit/commit.ts'
 import { SeenTexts } from './commit/dubious.ts'
-import { JudgedLinks } from './commit/leads.ts'
-import type { Entry } from './frontier.ts'
-import type { Plan } from './plan.ts'
-import { PageReader } from './visit/page-reader.ts'
-import type { ReaderPool } from './visit/reader-pool.ts'
-import { type KnownPage, knownPages, type Visit, validatorsOf, visitOf } from './visit/visit.ts'
+import { SeenUrls } from './commit/outlinks.ts'
+import type { FrontierEntry } from './frontier.ts'
+import type { CrawlPlan } from './plan.ts'
+import type { ExtractorPool } from './visit/extractor-pool.ts'
+import { PageExtractor } from './visit/page-extractor.ts'
+import {
+  type CachedPage,
+  getValidators,
+  loadCachedPages,
+  processResponse,
+  type Visit,
+} from './visit/visit.ts'
 
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
 const COMMIT_PAGES = 400
 const COMMIT_WAIT_MS = 250
 /** After so many retries in a row that changed nothing, the site is not asked twice any more. */
-const MAX_VAIN_RETRIES = 50
+const MAX_FUTILE_RETRIES = 50
 
-export interface Tools {
+export interface CrawlDeps {
   store: Store
   fetcher: Fetcher
-  readers: ReaderPool
+  extractors: ExtractorPool
   settings: Settings
 }
 
 /** Entries that were handed over together. */
-interface Order {
+interface Batch {
   uncommitted: number
   resolve(): void
   reject(error: unknown): void
 }
 
-interface Job {
-  entry: Entry
-  known: KnownPage | undefined
-  order: Order
+interface PageJob {
+  entry: FrontierEntry
+  known: CachedPage | undefined
+  order: Batch
   isRetry?: boolean
 }
 
 /** Fetches, reads and commits the pages of one crawl, as three stages that overlap. */
 export class PageWorker {
   readonly #store: Store
-  readonly #plan: Plan
+  readonly #plan: CrawlPlan
   readonly #session: Session
-  readonly #readers: ReaderPool
-  readonly #reader: PageReader
-  readonly #memory: CommitMemory = { links: new JudgedLinks(), texts: new SeenTexts() }
-  readonly #queue: Job[] = []
+  readonly #extractors: ExtractorPool
+  readonly #extractor: PageExtractor
+  readonly #caches: CommitCaches = { links: new SeenUrls(), texts: new SeenTexts() }
+  readonly #queue: PageJob[] = []
   /** The session holds the host's limit. Spare lanes keep it busy while others wait to retry. */
   readonly #lanes: number
   #busyLanes = 0
-  #reading = 0
-  #vainRetries = 0
-  #visited: { visit: Visit; order: Order }[] = []
+  #extracting = 0
+  #futileRetries = 0
+  #visited: { visit: Visit; order: Batch }[] = []
   #commitTimer: NodeJS.Timeout | undefined
   #commitIsDue = false
   #committing: Promise<void> | undefined
   #closed = false
 
-  constructor({ store, fetcher, readers, settings }: Tools, plan: Plan) {
+  constructor({ store, fetcher, extractors, settings }: CrawlDeps, plan: CrawlPlan) {
     this.#store = store
     this.#plan = plan
     this.#session = fetcher.openSession(plan.template, { crawlId: String(plan.id) })
-    this.#readers = readers
-    this.#reader = new PageReader(readers, plan, settings.plugins)
+    this.#extractors = extractors
+    this.#extractor = new PageExtractor(extractors, plan, settings.plugins)
     this.#lanes = Math.min(2 * plan.concurrency, settings.workerConnections)
   }
 
   /** Resolves when all entries are committed. After `close`, it may never settle. */
-  async work(entries: Entry[]): Promise<void> {
+  async work(entries: FrontierEntry[]): Promise<void> {
     if (entries.length === 0) return
-    const known = await knownPages(
+    const cached = await loadCachedPages(
       this.#store,
       this.#plan.template.name,
       entries.map(({ key }) => key),
     )
     await new Promise<void>((resolve, reject) => {
-      const order: Order = { uncommitted: entries.length, resolve, reject }
-      this.#enqueue(entries.map((entry) => ({ entry, known: known.get(entry.key), order })))
+      const order: Batch = { uncommitted: entries.length, resolve, reject }
+      this.#enqueue(entries.map((entry) => ({ entry, known: cached.get(entry.key), order })))
     })
   }
 
-  #enqueue(jobs: Job[]): void {
+  #enqueue(jobs: PageJob[]): void {
     if (this.#closed) return
     this.#queue.push(...jobs)
     while (this.#busyLanes < this.#lanes && this.#queue.length > 0) void this.#runLane()
@@ -90,36 +96,36 @@ export class PageWorker {
   async #runLane(): Promise<void> {
     this.#busyLanes++
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
-      const { entry, known } = job
-      const fetched = await this.#session.fetch(entry.task.request, validatorsOf(this.#plan, entry, known))
+      const { entry, known: cached } = job
+      const fetched = await this.#session.fetch(entry.task.request, getValidators(this.#plan, entry, cached))
       // Closing aborts requests, and that is not the pages' failure.
       if (this.#closed) break
-      void this.#read(job, fetched)
-      await this.#readers.backlog()
+      void this.#extract(job, fetched)
+      await this.#extractors.waitForCapacity()
     }
     this.#busyLanes--
     this.#commitWhenDue()
   }
 
-  async #read(job: Job, fetched: FetchResult): Promise<void> {
-    const { entry, known, order } = job
-    this.#reading++
+  async #extract(job: PageJob, fetched: FetchResult): Promise<void> {
+    const { entry, known: cached, order } = job
+    this.#extracting++
     try {
-      const visit = await visitOf(this.#plan, this.#reader, entry, known, fetched)
-      if (job.isRetry) this.#vainRetries = visit?.isWorthRetrying ? this.#vainRetries + 1 : 0
+      const visit = await processResponse(this.#plan, this.#extractor, entry, cached, fetched)
+      if (job.isRetry) this.#futileRetries = visit?.isWorthRetrying ? this.#futileRetries + 1 : 0
       if (!visit) this.#enqueue([job])
       else if (
         visit.isWorthRetrying &&
         !job.isRetry &&
         !entry.firstState &&
-        this.#vainRetries < MAX_VAIN_RETRIES
+        this.#futileRetries < MAX_FUTILE_RETRIES
       )
         this.#enqueue([{ ...job, isRetry: true }])
       else this.#visited.push({ visit, order })
     } catch (error) {
       order.reject(error)
     }
-    this.#reading--
+    this.#extracting--
     this.#commitWhenDue()
   }
 
@@ -127,7 +133,7 @@ export class PageWorker {
     if (this.#committing || this.#visited.length === 0) return
     // With nothing left to fetch, only a commit can bring more.
     const starved =
-      this.#busyLanes < this.#plan.concurrency && this.#queue.length === 0 && this.#reading === 0
+      this.#busyLanes < this.#plan.concurrency && this.#queue.length === 0 && this.#extracting === 0
     if (!starved && !this.#commitIsDue && this.#visited.length < COMMIT_PAGES) {
       this.#commitTimer ??= setTimeout(() => {
         this.#commitIsDue = true
@@ -152,7 +158,7 @@ export class PageWorker {
         this.#store,
         this.#plan,
         batch.map(({ visit }) => visit),
-        this.#memory,
+        this.#caches,
       )
       for (const { order } of batch) if (--order.uncommitted === 0) order.resolve()
     } catch (error) {

@@ -1,17 +1,17 @@
 import type { Discovery, DiscoveryModel } from '../discover/types.ts'
 import { GleaneryError } from '../errors.ts'
-import type { Reader } from '../store/store.ts'
-import { type VersionedTemplate, versionsOf } from '../store/templates.ts'
+import type { DbContext } from '../store/store.ts'
+import { loadVersions, type VersionedTemplate } from '../store/templates.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { listKnownCurrencies } from './baseline.ts'
 import { type GroupPlan, planGroups } from './group-plan.ts'
 import type { CrawlState } from './state.ts'
 
-export type Models = Map<string, DiscoveryModel>
+export type DiscoveryModels = Map<string, DiscoveryModel>
 
 /** What stays the same throughout a crawl. */
-export interface Plan {
+export interface CrawlPlan {
   id: number
   template: Template
   version: number
@@ -22,10 +22,10 @@ export interface Plan {
   concurrency: number
   maxPages: number
   /** A limit on depth is exact only if no page is reached by a long way before a short one. */
-  goesByDepth: boolean
+  isBreadthFirst: boolean
 }
 
-export function modelOf(models: Models, template: Template): DiscoveryModel {
+export function getDiscoveryModel(models: DiscoveryModels, template: Template): DiscoveryModel {
   const model = models.get(template.discover.type)
   if (model) return model
   throw new GleaneryError(
@@ -34,8 +34,12 @@ export function modelOf(models: Models, template: Template): DiscoveryModel {
   )
 }
 
-export async function loadPlan(reader: Reader, models: Models, crawl: CrawlState): Promise<Plan> {
-  const [{ template, version }] = (await versionsOf(reader, crawl.template, crawl.version)) as [
+export async function loadPlan(
+  reader: DbContext,
+  models: DiscoveryModels,
+  crawl: CrawlState,
+): Promise<CrawlPlan> {
+  const [{ template, version }] = (await loadVersions(reader, crawl.template, crawl.version)) as [
     VersionedTemplate,
   ]
   const groups = planGroups(template)
@@ -43,11 +47,11 @@ export async function loadPlan(reader: Reader, models: Models, crawl: CrawlState
     id: crawl.id,
     template,
     version,
-    discovery: modelOf(models, template).open(template.discover),
+    discovery: getDiscoveryModel(models, template).open(template.discover),
     groups,
     currencies: listKnownCurrencies(groups, crawl.progress.baseline),
     concurrency: template.fetch?.concurrency ?? fetchDefaults.concurrency,
     maxPages: template.fetch?.maxPages ?? fetchDefaults.maxPages,
-    goesByDepth: template.discover.maxDepth !== undefined,
+    isBreadthFirst: template.discover.maxDepth !== undefined,
   }
 }

@@ -1,10 +1,10 @@
 import type { DeadPager, Problem } from '../extract/types.ts'
 import type { CrawlStatus, PageState } from '../store/tables.ts'
 import type { Collapse, Crawl, CrawlProblem, PageStatus } from './shapes.ts'
-import type { Tally } from './tally.ts'
+import type { CollectionStats } from './stats.ts'
 
-const PROBLEMS_OF_A_KIND = 5
-const MOST_PROBLEMS = 200
+const MAX_PROBLEMS_PER_FIELD = 5
+const MAX_PROBLEMS = 200
 const MAX_FAULTS = 3
 
 /**
@@ -16,7 +16,7 @@ const REACHES = ['whole', 'bounds', 'limit', 'cut'] as const
 export type Reach = (typeof REACHES)[number]
 
 /** All that a crawl has come to know, saved with every commit. */
-export interface Progress {
+export interface CrawlProgress {
   /** Entries in its frontier. */
   size: number
   pages: Omit<Crawl['pages'], 'waiting'>
@@ -40,9 +40,9 @@ export interface Progress {
   seeded?: boolean
   problems: CrawlProblem[]
   problemCount: number
-  tallies: Tally[]
+  tallies: CollectionStats[]
   /** The last good crawl's tallies. */
-  baseline: Tally[]
+  baseline: CollectionStats[]
   /** Notes for the next crawl: the discovery model's, and the pages that an admin has said are real. */
   notes: Record<string, number>
   stoppedBecause?: string
@@ -62,7 +62,7 @@ export interface Progress {
   pruned?: boolean
 }
 
-export function noProgress(): Progress {
+export function createProgress(): CrawlProgress {
   return {
     size: 0,
     pages: { fetched: 0, unchanged: 0, failed: 0, skipped: 0 },
@@ -84,7 +84,7 @@ export function noProgress(): Progress {
   }
 }
 
-export const statusOfState = {
+export const STATUS_BY_STATE = {
   waiting: 'waiting',
   fetched: 'fetched',
   unchanged: 'unchanged',
@@ -95,36 +95,36 @@ export const statusOfState = {
   failed: 'failed',
 } as const satisfies Record<PageState, PageStatus>
 
-export function waitingPages({ size, unlinkedPages, pages }: Progress): number {
+export function countWaitingPages({ size, unlinkedPages, pages }: CrawlProgress): number {
   return size - unlinkedPages - pages.fetched - pages.unchanged - pages.failed - pages.skipped
 }
 
-export function noteProblem(progress: Progress, problem: Problem, url: string): void {
+export function addProblem(progress: CrawlProgress, problem: Problem, url: string): void {
   progress.problemCount++
   const alike = progress.problems.filter(
     ({ collection, field }) => collection === problem.collection && field === problem.field,
   )
   const same = alike.find(({ message, raw }) => message === problem.message && raw === problem.raw)
   if (same) same.count++
-  else if (alike.length < PROBLEMS_OF_A_KIND && progress.problems.length < MOST_PROBLEMS) {
+  else if (alike.length < MAX_PROBLEMS_PER_FIELD && progress.problems.length < MAX_PROBLEMS) {
     progress.problems.push({ ...problem, url, count: 1 })
   }
 }
 
 /** The first of the gravest reasons is the one that is told. */
-export function noteStop(progress: Progress, because: string, reach: Reach): void {
+export function setStopReason(progress: CrawlProgress, because: string, reach: Reach): void {
   if (progress.reach && REACHES.indexOf(progress.reach) >= REACHES.indexOf(reach)) return
   progress.stoppedBecause = because
   progress.reach = reach
 }
 
 /** Something that makes the crawl `partial`, with what to do about it. */
-export function noteFault(progress: Progress, fault: string): void {
+export function addFault(progress: CrawlProgress, fault: string): void {
   if (progress.faults.length < MAX_FAULTS && !progress.faults.includes(fault)) progress.faults.push(fault)
 }
 
 /** Whether the crawl stopped among pages that belong to it. */
-export function isCut({ reach }: Progress): boolean {
+export function isTruncated({ reach }: CrawlProgress): boolean {
   return reach === 'limit' || reach === 'cut'
 }
 
@@ -133,8 +133,8 @@ export function isRead(state: PageState | null | undefined): boolean {
 }
 
 /** Counts pages under another state. */
-export function recountPages(progress: Progress, count: number, from: PageState, to: PageState): void {
-  const [old, now] = [statusOfState[from], statusOfState[to]]
+export function recountPages(progress: CrawlProgress, count: number, from: PageState, to: PageState): void {
+  const [old, now] = [STATUS_BY_STATE[from], STATUS_BY_STATE[to]]
   if (old !== 'waiting') progress.pages[old] -= count
   if (now !== 'waiting') progress.pages[now] += count
 }

@@ -1,47 +1,47 @@
 import type { Indexer } from '../search/indexer.ts'
 import { untilAborted } from '../threads/until-aborted.ts'
-import { dispatch, type Outlet } from './dispatch.ts'
-import { conclude } from './finish/conclude.ts'
-import { applyRepair, mayRepairItself, proposeRepair } from './finish/repair.ts'
-import { requestSecondLooks } from './finish/second-look.ts'
+import { dispatch, type WorkQueue } from './dispatch.ts'
+import { concludeCrawl } from './finish/conclude.ts'
+import { queueRechecks } from './finish/recheck.ts'
+import { applyRepair, mayAutoRepair, proposeRepair } from './finish/repair.ts'
 import { addCopies } from './keyless/add-copies.ts'
-import type { Tools } from './page-worker.ts'
-import { loadPlan, type Models, type Plan } from './plan.ts'
-import { seed } from './seeding.ts'
+import type { CrawlDeps } from './page-worker.ts'
+import { type CrawlPlan, type DiscoveryModels, loadPlan } from './plan.ts'
+import { seedFrontier } from './seeding.ts'
 import { type CrawlState, endCrawl, whileRunning } from './state.ts'
 
-export interface LeaderTools extends Tools {
-  models: Models
+export interface LeaderDeps extends CrawlDeps {
+  models: DiscoveryModels
   indexer: Indexer
-  openOutlet(plan: Plan): Outlet
+  openQueue(plan: CrawlPlan): WorkQueue
 }
 
 /** Works through the frontier's waiting pages, while `seeding` may still add more. */
 async function readWaitingPages(
-  tools: LeaderTools,
-  plan: Plan,
+  deps: LeaderDeps,
+  plan: CrawlPlan,
   seeding: Promise<void>,
   stop: AbortSignal,
 ): Promise<void> {
-  const outlet = tools.openOutlet(plan)
+  const queue = deps.openQueue(plan)
   try {
-    await dispatch(tools.store, plan, outlet, seeding, stop)
+    await dispatch(deps.store, plan, queue, seeding, stop)
   } finally {
-    await outlet.close()
+    await queue.close()
   }
 }
 
 async function discoverAndRead(
-  tools: LeaderTools,
-  plan: Plan,
+  deps: LeaderDeps,
+  plan: CrawlPlan,
   crawl: CrawlState,
   stop: AbortSignal,
 ): Promise<void> {
   const over = new AbortController()
-  const session = tools.fetcher.openSession(plan.template, { crawlId: String(plan.id) })
-  const seeding = seed(tools.store, plan, crawl, session, AbortSignal.any([stop, over.signal]))
+  const session = deps.fetcher.openSession(plan.template, { crawlId: String(plan.id) })
+  const seeding = seedFrontier(deps.store, plan, crawl, session, AbortSignal.any([stop, over.signal]))
   try {
-    await readWaitingPages(tools, plan, seeding, stop)
+    await readWaitingPages(deps, plan, seeding, stop)
   } finally {
     over.abort()
     await session.close()
@@ -51,20 +51,20 @@ async function discoverAndRead(
 }
 
 async function readAllPages(
-  tools: LeaderTools,
-  plan: Plan,
+  deps: LeaderDeps,
+  plan: CrawlPlan,
   crawl: CrawlState,
   stop: AbortSignal,
 ): Promise<void> {
-  if (crawl.progress.seeded) await readWaitingPages(tools, plan, Promise.resolve(), stop)
-  else await discoverAndRead(tools, plan, crawl, stop)
+  if (crawl.progress.seeded) await readWaitingPages(deps, plan, Promise.resolve(), stop)
+  else await discoverAndRead(deps, plan, crawl, stop)
   while (!stop.aborted) {
-    await addCopies(tools, plan, stop)
-    const hasMore = await whileRunning(tools.store, plan.id, (writer, current) =>
-      requestSecondLooks(writer, plan, current),
+    await addCopies(deps, plan, stop)
+    const hasMore = await whileRunning(deps.store, plan.id, (writer, current) =>
+      queueRechecks(writer, plan, current),
     )
     if (!hasMore) return
-    await readWaitingPages(tools, plan, Promise.resolve(), stop)
+    await readWaitingPages(deps, plan, Promise.resolve(), stop)
   }
 }
 
@@ -72,21 +72,21 @@ async function readAllPages(
  * Takes a running crawl to its end, from wherever it stands. When `stop` is aborted it returns early, and
  * the crawl can be taken up again.
  */
-export async function runCrawl(tools: LeaderTools, crawl: CrawlState, stop: AbortSignal): Promise<void> {
-  const { store } = tools
-  const plan = await loadPlan(store, tools.models, crawl)
-  if (!crawl.progress.verdict && !crawl.progress.accepted) await readAllPages(tools, plan, crawl, stop)
+export async function runCrawl(deps: LeaderDeps, crawl: CrawlState, stop: AbortSignal): Promise<void> {
+  const { store } = deps
+  const plan = await loadPlan(store, deps.models, crawl)
+  if (!crawl.progress.verdict && !crawl.progress.accepted) await readAllPages(deps, plan, crawl, stop)
   if (stop.aborted) return
 
   const concluded = await whileRunning(store, plan.id, async (writer, current) => {
-    current.progress.verdict ??= await conclude(writer, plan, current)
+    current.progress.verdict ??= await concludeCrawl(writer, plan, current)
     return current
   })
   const verdict = concluded?.progress.verdict
   if (!verdict) return
   const wantsRepair = verdict === 'held' && plan.template.repair !== 'off'
-  const repair = wantsRepair ? await proposeRepair(tools, plan, stop) : undefined
-  await untilAborted(tools.indexer.caughtUp(), stop)
+  const repair = wantsRepair ? await proposeRepair(deps, plan, stop) : undefined
+  await untilAborted(deps.indexer.caughtUp(), stop)
   if (stop.aborted) return
 
   await whileRunning(store, plan.id, async (writer, current) => {
@@ -97,7 +97,7 @@ export async function runCrawl(tools: LeaderTools, crawl: CrawlState, stop: Abor
         .where('id', '=', plan.id)
         .execute()
       current.progress.repair = 'reason' in repair ? 'none' : 'offered'
-      if ('template' in repair && (await mayRepairItself(writer, current, repair)))
+      if ('template' in repair && (await mayAutoRepair(writer, current, repair)))
         await applyRepair(writer, current, repair)
     }
     await endCrawl(writer, current, verdict)

@@ -1,7 +1,7 @@
 import { nextDueTime } from '../store/due-time.ts'
 import type { Store } from '../store/store.ts'
-import { currentTemplates } from '../store/templates.ts'
-import { activeCrawls, queueCrawl } from './state.ts'
+import { loadCurrentTemplates } from '../store/templates.ts'
+import { loadActiveCrawls, queueCrawl } from './state.ts'
 
 /**
  * Queues a crawl for each template that is due. One that is being crawled stays due, so however many runs
@@ -14,9 +14,9 @@ export async function queueDueCrawls(store: Store): Promise<void> {
     .where('due_at', '<=', Date.now())
     .execute()
   for (const { name } of due) {
-    if ((await activeCrawls(store, name)).length > 0) continue
+    if ((await loadActiveCrawls(store, name)).length > 0) continue
     await store.write(async (writer) => {
-      const [current] = await currentTemplates(writer, name)
+      const [current] = await loadCurrentTemplates(writer, name)
       if (!current?.dueAt || current.dueAt > Date.now()) return
       await queueCrawl(writer, name, current.version)
       await writer.db

@@ -1,22 +1,22 @@
 import type { SeedContext } from '../discover/types.ts'
 import { requestKey } from '../fetch/request-key.ts'
 import type { Session } from '../fetch/types.ts'
-import { distinctValues } from '../store/distinct-values.ts'
+import { loadDistinctValues } from '../store/distinct-values.ts'
 import type { Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
-import { addPages, seedOf, settlePages } from './frontier.ts'
-import { watchHarvests } from './harvests.ts'
-import type { Plan } from './plan.ts'
-import { isCut, noteStop, waitingPages } from './progress.ts'
+import { addPages, saveOutcomes, toSeedPage } from './frontier.ts'
+import type { CrawlPlan } from './plan.ts'
+import { countWaitingPages, isTruncated, setStopReason } from './progress.ts'
+import { watchSeedOutcomes } from './seed-outcomes.ts'
 import { type CrawlState, loadCrawl, whileRunning } from './state.ts'
 
 /** Discovery pauses while this many pages wait, so an enormous crawl never writes its whole list ahead. */
-const AHEAD_PAGES = 5000
+const MAX_WAITING_PAGES = 5000
 
 /** Runs the discovery model into the frontier. Pages that are there already, as after a restart, are dropped. */
-export async function seed(
+export async function seedFrontier(
   store: Store,
-  plan: Plan,
+  plan: CrawlPlan,
   crawl: CrawlState,
   session: Session,
   stop: AbortSignal,
@@ -28,16 +28,16 @@ export async function seed(
     narrowed: crawl.params ?? {},
     session,
     notes: { ...crawl.progress.notes },
-    valuesOf: (collection, field) => distinctValues(store, collection, field),
-    harvestOf: watchHarvests(store, plan, stop),
+    valuesOf: (collection, field) => loadDistinctValues(store, collection, field),
+    harvestOf: watchSeedOutcomes(store, plan, stop),
     reportStop: (because, { complete }) => void stops.push([because, complete]),
     async reportFailure(url, cause) {
       // Stopping aborts requests, and that is not the page's failure.
       stop.throwIfAborted()
       await whileRunning(store, plan.id, async (writer, { progress }) => {
-        const found = { ...seedOf({ url }), key: `!${requestKey({ url })}` }
+        const found = { ...toSeedPage({ url }), key: `!${requestKey({ url })}` }
         const entries = await addPages(writer, plan, progress, [found])
-        await settlePages(
+        await saveOutcomes(
           writer,
           plan.id,
           progress,
@@ -50,20 +50,20 @@ export async function seed(
   for await (const requests of plan.discovery.seeds(context)) {
     stop.throwIfAborted()
     const progress = await whileRunning(store, plan.id, async (writer, { progress }) => {
-      await addPages(writer, plan, progress, requests.map(seedOf))
+      await addPages(writer, plan, progress, requests.map(toSeedPage))
       return progress
     })
-    if (!progress || (isCut(progress) && progress.size >= plan.maxPages)) break
+    if (!progress || (isTruncated(progress) && progress.size >= plan.maxPages)) break
     // A crawl that goes depth by depth must have all its start pages before it goes deeper.
-    if (waitingPages(progress) < AHEAD_PAGES || plan.goesByDepth) continue
+    if (countWaitingPages(progress) < MAX_WAITING_PAGES || plan.isBreadthFirst) continue
     for await (const _ of watch(store, [`crawl ${plan.id}`], stop)) {
-      if (waitingPages((await loadCrawl(store, plan.id)).progress) < AHEAD_PAGES) break
+      if (countWaitingPages((await loadCrawl(store, plan.id)).progress) < MAX_WAITING_PAGES) break
     }
   }
   stop.throwIfAborted()
   await whileRunning(store, plan.id, (_writer, { progress }) => {
     progress.notes = context.notes
     progress.seeded = true
-    for (const [because, complete] of stops) noteStop(progress, because, complete ? 'whole' : 'cut')
+    for (const [because, complete] of stops) setStopReason(progress, because, complete ? 'whole' : 'cut')
   })
 }

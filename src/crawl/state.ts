@@ -1,18 +1,18 @@
 import { GleaneryError } from '../errors.ts'
 import { redactCrawl } from '../fetch/auth/crawl-redactor.ts'
-import type { Reader, Store, Writer } from '../store/store.ts'
+import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'
-import { noProgress, type Progress, waitingPages } from './progress.ts'
+import { type CrawlProgress, countWaitingPages, createProgress } from './progress.ts'
 import type { CollectionHealth, Crawl } from './shapes.ts'
-import { believedRecords, findField, findTally, type Tally } from './tally.ts'
+import { type CollectionStats, countTrusted, findFieldStats, findStats } from './stats.ts'
 import { enqueueEvent } from './webhooks/outbox.ts'
 
-export const ACTIVE: CrawlStatus[] = ['queued', 'running']
+export const ACTIVE_STATUSES: CrawlStatus[] = ['queued', 'running']
 
 export interface CrawlState extends Omit<CrawlRow, 'params' | 'progress' | 'repair'> {
   params: Record<string, Scalar[]> | null
-  progress: Progress
+  progress: CrawlProgress
 }
 
 export const STATE_COLUMNS = [
@@ -27,26 +27,26 @@ export const STATE_COLUMNS = [
   'ended_at',
 ] as const
 
-export function stateOf(row: Omit<CrawlRow, 'repair'>): CrawlState {
+export function parseCrawlRow(row: Omit<CrawlRow, 'repair'>): CrawlState {
   return {
     ...row,
     params: JSON.parse(row.params ?? 'null'),
-    progress: { ...noProgress(), ...JSON.parse(row.progress) },
+    progress: { ...createProgress(), ...JSON.parse(row.progress) },
   }
 }
 
-export async function loadCrawl({ db }: Reader, id: number): Promise<CrawlState> {
+export async function loadCrawl({ db }: DbContext, id: number): Promise<CrawlState> {
   const row = await db.selectFrom('crawls').select(STATE_COLUMNS).where('id', '=', id).executeTakeFirst()
   if (!row) throw new GleaneryError('not_found', `There is no crawl "${id}"`)
-  return stateOf(row)
+  return parseCrawlRow(row)
 }
 
-export async function activeCrawls({ db }: Reader, template: string): Promise<CrawlState[]> {
+export async function loadActiveCrawls({ db }: DbContext, template: string): Promise<CrawlState[]> {
   const query = db.selectFrom('crawls').select(STATE_COLUMNS).where('template', '=', template)
-  return (await query.where('status', 'in', ACTIVE).execute()).map(stateOf)
+  return (await query.where('status', 'in', ACTIVE_STATUSES).execute()).map(parseCrawlRow)
 }
 
-async function saveProgress(writer: Writer, crawl: CrawlState): Promise<void> {
+async function saveProgress(writer: WriteContext, crawl: CrawlState): Promise<void> {
   const { id, version, status, started_at, ended_at } = crawl
   await writer.db
     .updateTable('crawls')
@@ -56,7 +56,7 @@ async function saveProgress(writer: Writer, crawl: CrawlState): Promise<void> {
   writer.signal(`crawl ${id}`)
 }
 
-export async function saveCrawl(writer: Writer, crawl: CrawlState): Promise<void> {
+export async function saveCrawl(writer: WriteContext, crawl: CrawlState): Promise<void> {
   await saveProgress(writer, crawl)
   writer.signal('crawls')
 }
@@ -68,12 +68,12 @@ function serializeParams(params: CrawlState['params']): string {
 
 /** If an equal crawl is waiting already, that one is given: it has yet to read anything, so it serves as well. */
 export async function queueCrawl(
-  writer: Writer,
+  writer: WriteContext,
   template: string,
   version: number,
   params: CrawlState['params'] = null,
 ): Promise<CrawlState> {
-  const equal = (await activeCrawls(writer, template)).find(
+  const equal = (await loadActiveCrawls(writer, template)).find(
     (crawl) => crawl.status === 'queued' && serializeParams(crawl.params) === serializeParams(params),
   )
   if (equal) return equal
@@ -83,21 +83,21 @@ export async function queueCrawl(
     version,
     status: 'queued',
     params: params && JSON.stringify(params),
-    progress: JSON.stringify(noProgress()),
+    progress: JSON.stringify(createProgress()),
     created_at: Date.now(),
     started_at: null,
     ended_at: null,
   }
   await writer.db.insertInto('crawls').values(row).execute()
   writer.signal('crawls')
-  return stateOf(row)
+  return parseCrawlRow(row)
 }
 
 /** Changes a running crawl in one transaction. Once it has ended, by a cancel for one, this does nothing. */
 export function whileRunning<T>(
   store: Store,
   id: number,
-  work: (writer: Writer, crawl: CrawlState) => Promise<T> | T,
+  work: (writer: WriteContext, crawl: CrawlState) => Promise<T> | T,
 ): Promise<T | undefined> {
   return store.write(async (writer) => {
     const crawl = await loadCrawl(writer, id)
@@ -110,7 +110,7 @@ export function whileRunning<T>(
 
 /** The caller saves the crawl. */
 export async function endCrawl(
-  writer: Writer,
+  writer: WriteContext,
   crawl: CrawlState,
   status: CrawlStatus,
   because?: string,
@@ -123,28 +123,28 @@ export async function endCrawl(
   if (status === 'held') await enqueueEvent(writer, 'template.broken', crawl.template, data)
 }
 
-function fillRateOf(tally: Tally | undefined, field: string): number | null {
-  const [counted, records] = [findField(tally, field), tally && believedRecords(tally)]
-  return records && counted ? Math.min(1, counted.filled / records) : null
+function computeFillRate(stats: CollectionStats | undefined, field: string): number | null {
+  const [fieldStats, records] = [findFieldStats(stats, field), stats && countTrusted(stats)]
+  return records && fieldStats ? Math.min(1, fieldStats.filled / records) : null
 }
 
-function healthOf({ tallies, baseline }: Progress): CollectionHealth[] {
-  return tallies.map((tally) => {
-    const before = findTally(baseline, tally.collection)
+function summarizeHealth({ tallies, baseline }: CrawlProgress): CollectionHealth[] {
+  return tallies.map((stats) => {
+    const before = findStats(baseline, stats.collection)
     return {
-      collection: tally.collection,
-      records: believedRecords(tally),
-      recordsBefore: before ? believedRecords(before) : null,
-      fields: tally.fields.map(({ field }) => ({
+      collection: stats.collection,
+      records: countTrusted(stats),
+      recordsBefore: before ? countTrusted(before) : null,
+      fields: stats.fields.map(({ field }) => ({
         field,
-        fillRate: fillRateOf(tally, field) ?? 0,
-        fillRateBefore: fillRateOf(before, field),
+        fillRate: computeFillRate(stats, field) ?? 0,
+        fillRateBefore: computeFillRate(before, field),
       })),
     }
   })
 }
 
-export function instantOf(time: number | null): string | null {
+export function toIsoTime(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString()
 }
 
@@ -158,16 +158,16 @@ export function presentCrawl(crawl: CrawlState): Crawl {
     stoppedBecause: progress.stoppedBecause ?? null,
     params: crawl.params,
     createdAt: new Date(crawl.created_at).toISOString(),
-    startedAt: instantOf(crawl.started_at),
-    endedAt: instantOf(crawl.ended_at),
-    pages: { ...progress.pages, waiting: waitingPages(progress) },
+    startedAt: toIsoTime(crawl.started_at),
+    endedAt: toIsoTime(crawl.ended_at),
+    pages: { ...progress.pages, waiting: countWaitingPages(progress) },
     records: progress.records,
     duplicates: progress.duplicates,
     kept: progress.kept,
     secondLooks: progress.secondLooks,
     problems: progress.problems,
     problemCount: progress.problemCount,
-    health: healthOf(progress),
+    health: summarizeHealth(progress),
     collapses: progress.collapses,
     repair: progress.repair ?? null,
   }

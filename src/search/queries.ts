@@ -21,7 +21,7 @@ import type {
 } from '../store/query/shapes.ts'
 import { createAutoIndexer } from '../store/query/sort-indexes.ts'
 import type { PublicRecord } from '../store/shapes.ts'
-import type { QueryReader, Store } from '../store/store.ts'
+import type { QueryContext, Store } from '../store/store.ts'
 import { Job } from '../threads/job.ts'
 import { IndexSearcher } from './index/searcher.ts'
 import type { MeiliEndpoint } from './meili/client.ts'
@@ -118,7 +118,7 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       const job = given ?? new Job()
       return job.run(() => work(job))
     }
-    const read = <Result>(work: (reader: QueryReader) => Promise<Result>): Promise<Result> =>
+    const read = <Result>(work: (reader: QueryContext) => Promise<Result>): Promise<Result> =>
       run((job) => work(store.readerFor(job)))
 
     return {

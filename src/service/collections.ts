@@ -1,9 +1,9 @@
-import type { Models } from '../crawl/plan.ts'
+import type { DiscoveryModels } from '../crawl/plan.ts'
 import { errorFromIssues, GleaneryError, type Issue } from '../errors.ts'
 import type { Queries } from '../search/queries.ts'
 import { type Catalog, loadCollections } from '../store/catalog.ts'
 import type { NewType } from '../store/convert.ts'
-import { changeFields, type FieldChanges } from '../store/edits/change-fields.ts'
+import { changeFields, type FieldEdits } from '../store/edits/change-fields.ts'
 import type { Collection } from '../store/shapes.ts'
 import type { Store } from '../store/store.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
@@ -13,7 +13,7 @@ import { loadTemplate } from './load-template.ts'
 import type { CollectionService } from './services.ts'
 import type { CollectionUpdate, CountedCollection } from './shapes.ts'
 
-function readFieldChanges(collection: Collection, { fields, force = false }: CollectionUpdate): FieldChanges {
+function readFieldChanges(collection: Collection, { fields, force = false }: CollectionUpdate): FieldEdits {
   const known = collection.fields.map((field) => field.name)
   const types = new Map<string, NewType>()
   const names = new Map<string, string | null>()
@@ -41,7 +41,7 @@ function readFieldChanges(collection: Collection, { fields, force = false }: Col
 }
 
 /** The request did not hold the template, so a fault says which one it is in. */
-function checkRewritten(template: Template, models: Models): Template {
+function checkRewritten(template: Template, models: DiscoveryModels): Template {
   try {
     return loadTemplate({ value: template }, models)
   } catch (error) {
@@ -58,7 +58,7 @@ export function createCollectionService(
   store: Store,
   catalog: Catalog,
   queries: Queries,
-  models: Models,
+  models: DiscoveryModels,
 ): CollectionService {
   const withCount = async (collection: Collection): Promise<CountedCollection> => ({
     ...collection,

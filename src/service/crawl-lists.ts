@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
-import type { Task } from '../crawl/frontier.ts'
-import { statusOfState } from '../crawl/progress.ts'
-import { loadCrawl, presentCrawl, STATE_COLUMNS, stateOf } from '../crawl/state.ts'
+import type { PageTask } from '../crawl/frontier.ts'
+import { STATUS_BY_STATE } from '../crawl/progress.ts'
+import { loadCrawl, parseCrawlRow, presentCrawl, STATE_COLUMNS } from '../crawl/state.ts'
 import { GleaneryError } from '../errors.ts'
 import type { Store } from '../store/store.ts'
 import type { PageState } from '../store/tables.ts'
@@ -46,7 +46,7 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
       if (cursor !== undefined) query = query.where('id', '<', cursor)
       const rows = await query.execute()
       const next = takeNextCursor(rows, limit, (row) => row.id)
-      return { crawls: rows.map((row) => presentCrawl(stateOf(row))), next }
+      return { crawls: rows.map((row) => presentCrawl(parseCrawlRow(row))), next }
     },
 
     async pages(id, { status, ...paging }) {
@@ -54,8 +54,8 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
       const crawl = await loadCrawl(store, parseCrawlId(id))
       if (crawl.progress.pruned)
         throw new GleaneryError('not_found', `The page list of crawl ${id} has been pruned`)
-      const states = (Object.keys(statusOfState) as PageState[]).filter(
-        (state) => statusOfState[state] === (status ?? statusOfState[state]),
+      const states = (Object.keys(STATUS_BY_STATE) as PageState[]).filter(
+        (state) => STATUS_BY_STATE[state] === (status ?? STATUS_BY_STATE[state]),
       )
       // A page that waits for its second look stands as the first left it.
       const state = sql<PageState>`case when state = 'waiting' then coalesce(first_state, state) else state end`
@@ -71,8 +71,8 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
         .execute()
       const next = takeNextCursor(rows, limit, (row) => row.position)
       const pages = rows.map(({ task, state, cause }) => {
-        const { url, params = null } = (JSON.parse(task) as Task).request
-        return { url, params, status: statusOfState[state], cause }
+        const { url, params = null } = (JSON.parse(task) as PageTask).request
+        return { url, params, status: STATUS_BY_STATE[state], cause }
       })
       return { pages, next }
     },

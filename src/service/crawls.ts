@@ -1,8 +1,8 @@
 import { applyRepair, isOnCurrentVersion } from '../crawl/finish/repair.ts'
-import { type Models, modelOf } from '../crawl/plan.ts'
+import { type DiscoveryModels, getDiscoveryModel } from '../crawl/plan.ts'
 import type { Crawl, CrawlRequest } from '../crawl/shapes.ts'
 import {
-  ACTIVE,
+  ACTIVE_STATUSES,
   type CrawlState,
   endCrawl,
   loadCrawl,
@@ -15,7 +15,7 @@ import { errorFromIssues, GleaneryError } from '../errors.ts'
 import type { RepairProposal } from '../learn/shapes.ts'
 import type { RepairResult } from '../learn/types.ts'
 import type { Catalog } from '../store/catalog.ts'
-import type { Reader, Store, Writer } from '../store/store.ts'
+import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
 import type { Template } from '../template/format/template.ts'
@@ -31,11 +31,11 @@ function conflict(message: string): GleaneryError {
 
 /** Refuses, before any request, a crawl that names an unknown parameter or could never finish. */
 function checkCrawlParams(
-  models: Models,
+  models: DiscoveryModels,
   template: Template,
   params: CrawlRequest['params'] = {},
 ): CrawlState['params'] {
-  const model = modelOf(models, template)
+  const model = getDiscoveryModel(models, template)
   const known = model.parameters?.(template.discover) ?? []
   const issues = Object.keys(params)
     .filter((name) => !known.includes(name))
@@ -53,7 +53,7 @@ function checkCrawlParams(
   return Object.keys(narrowed).length > 0 ? narrowed : null
 }
 
-async function loadRepairProposal(reader: Reader, id: string): Promise<RepairProposal> {
+async function loadRepairProposal(reader: DbContext, id: string): Promise<RepairProposal> {
   const crawl = await loadCrawl(reader, parseCrawlId(id))
   const { repair } = await reader.db
     .selectFrom('crawls')
@@ -67,7 +67,7 @@ async function loadRepairProposal(reader: Reader, id: string): Promise<RepairPro
   return result
 }
 
-async function assertAcceptable(writer: Writer, crawl: CrawlState): Promise<void> {
+async function assertAcceptable(writer: WriteContext, crawl: CrawlState): Promise<void> {
   const { db } = writer
   const doubted = db
     .selectFrom('frontier')
@@ -76,7 +76,7 @@ async function assertAcceptable(writer: Writer, crawl: CrawlState): Promise<void
     .where((page) => page.or([page('state', '=', 'suspect'), page('doubt', '=', 'leftovers')]))
   const { verdict, accepted, kept } = crawl.progress
   const holdsSomething =
-    !ACTIVE.includes(crawl.status) &&
+    !ACTIVE_STATUSES.includes(crawl.status) &&
     verdict &&
     !accepted &&
     (kept.length > 0 || (await doubted.limit(1).executeTakeFirst()))
@@ -95,10 +95,10 @@ async function assertAcceptable(writer: Writer, crawl: CrawlState): Promise<void
     throw conflict('The template has changed since this crawl. Crawl again.')
 }
 
-export function createCrawlService(store: Store, catalog: Catalog, models: Models): CrawlService {
+export function createCrawlService(store: Store, catalog: Catalog, models: DiscoveryModels): CrawlService {
   const get = async (id: string): Promise<Crawl> => presentCrawl(await loadCrawl(store, parseCrawlId(id)))
 
-  function change<T>(id: string, work: (writer: Writer, crawl: CrawlState) => Promise<T>): Promise<T> {
+  function change<T>(id: string, work: (writer: WriteContext, crawl: CrawlState) => Promise<T>): Promise<T> {
     return store.write(async (writer) => {
       const crawl = await loadCrawl(writer, parseCrawlId(id))
       const result = await work(writer, crawl)
@@ -113,7 +113,7 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
       const crawl = await get(id)
       const text = JSON.stringify(crawl)
       if (text !== last) yield crawl
-      if (!ACTIVE.includes(crawl.status)) return
+      if (!ACTIVE_STATUSES.includes(crawl.status)) return
       last = text
     }
   }
@@ -141,7 +141,8 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Model
 
     cancel: (id) =>
       change(id, async (writer, crawl) => {
-        if (!ACTIVE.includes(crawl.status)) throw conflict(`Crawl ${id} has already ended as ${crawl.status}`)
+        if (!ACTIVE_STATUSES.includes(crawl.status))
+          throw conflict(`Crawl ${id} has already ended as ${crawl.status}`)
         if (crawl.progress.verdict) throw conflict(`Crawl ${id} has read all its pages and is about to end`)
         await endCrawl(writer, crawl, 'cancelled', 'It was cancelled')
         return presentCrawl(crawl)

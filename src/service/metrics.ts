@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client'
-import type { Progress } from '../crawl/progress.ts'
+import type { CrawlProgress } from '../crawl/progress.ts'
 import type { Queries } from '../search/queries.ts'
 import type { Store } from '../store/store.ts'
 import type { CollectionService } from './services.ts'
@@ -46,7 +46,7 @@ export function createMetrics({ db }: Store, collections: CollectionService, que
       .where('id', 'in', latest)
       .execute()
     return rows.flatMap(({ template, progress }) =>
-      Object.entries((JSON.parse(progress) as Progress).pages).map(
+      Object.entries((JSON.parse(progress) as CrawlProgress).pages).map(
         ([outcome, count]): Sample => [{ template, outcome }, count],
       ),
     )

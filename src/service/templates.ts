@@ -1,21 +1,26 @@
-import type { Models } from '../crawl/plan.ts'
-import { activeCrawls, endCrawl, instantOf, saveCrawl } from '../crawl/state.ts'
+import type { DiscoveryModels } from '../crawl/plan.ts'
+import { endCrawl, loadActiveCrawls, saveCrawl, toIsoTime } from '../crawl/state.ts'
 import { errorFromIssues, GleaneryError } from '../errors.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { deleteTemplate, saveTemplate } from '../store/save-template.ts'
-import type { Reader, Store, Writer } from '../store/store.ts'
-import { type CurrentTemplate, currentTemplates, type Origin, versionsOf } from '../store/templates.ts'
+import type { DbContext, Store, WriteContext } from '../store/store.ts'
+import {
+  type CurrentTemplate,
+  loadCurrentTemplates,
+  loadVersions,
+  type VersionOrigin,
+} from '../store/templates.ts'
 import type { Template } from '../template/format/template.ts'
 import { loadTemplate } from './load-template.ts'
 import type { ExpectedVersions, TemplateService } from './services.ts'
 import type { StoredTemplate } from './shapes.ts'
 
 export function presentTemplate({ template, version, createdAt, dueAt }: CurrentTemplate): StoredTemplate {
-  return { ...template, version, updatedAt: new Date(createdAt).toISOString(), nextRunAt: instantOf(dueAt) }
+  return { ...template, version, updatedAt: new Date(createdAt).toISOString(), nextRunAt: toIsoTime(dueAt) }
 }
 
-export async function getTemplate(reader: Reader, name: string): Promise<CurrentTemplate> {
-  const [current] = await currentTemplates(reader, name)
+export async function getTemplate(reader: DbContext, name: string): Promise<CurrentTemplate> {
+  const [current] = await loadCurrentTemplates(reader, name)
   if (!current) throw new GleaneryError('not_found', `There is no template "${name}"`)
   return current
 }
@@ -34,28 +39,36 @@ function assertExpectedVersion(
   )
 }
 
-export function createTemplateService(store: Store, catalog: Catalog, models: Models): TemplateService {
+export function createTemplateService(
+  store: Store,
+  catalog: Catalog,
+  models: DiscoveryModels,
+): TemplateService {
   /** When this resolves, the change shows in this server's REST and GraphQL. */
-  async function change<T>(work: (writer: Writer) => Promise<T>): Promise<T> {
+  async function change<T>(work: (writer: WriteContext) => Promise<T>): Promise<T> {
     const result = await store.write(work)
     await catalog.refresh()
     return result
   }
 
-  async function save(writer: Writer, template: Template, origin: Origin): Promise<StoredTemplate> {
+  async function save(
+    writer: WriteContext,
+    template: Template,
+    origin: VersionOrigin,
+  ): Promise<StoredTemplate> {
     await saveTemplate(writer, template, origin)
     return presentTemplate(await getTemplate(writer, template.name))
   }
 
   return {
-    list: async () => (await currentTemplates(store)).map(presentTemplate),
+    list: async () => (await loadCurrentTemplates(store)).map(presentTemplate),
     get: async (name) => presentTemplate(await getTemplate(store, name)),
     check: async (source) => loadTemplate(source, models),
 
     async create(source) {
       const template = loadTemplate(source, models)
       return change(async (writer) => {
-        if ((await currentTemplates(writer, template.name)).length > 0) {
+        if ((await loadCurrentTemplates(writer, template.name)).length > 0) {
           throw new GleaneryError(
             'template_exists',
             `The template "${template.name}" exists. Replace it with PUT /v1/templates/${template.name}.`,
@@ -73,7 +86,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
         ])
       }
       return change(async (writer) => {
-        const [current] = await currentTemplates(writer, template.name)
+        const [current] = await loadCurrentTemplates(writer, template.name)
         if (expected) assertExpectedVersion(template.name, current, expected)
         return { template: await save(writer, template, 'edit'), created: !current }
       })
@@ -82,9 +95,9 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
     remove: (name, options) =>
       change(async (writer) => {
         // The records that a deleted template left can still be erased.
-        const isErasable = options.records && (await versionsOf(writer, name, 'latest')).length > 0
+        const isErasable = options.records && (await loadVersions(writer, name, 'latest')).length > 0
         if (!isErasable) await getTemplate(writer, name)
-        for (const crawl of await activeCrawls(writer, name)) {
+        for (const crawl of await loadActiveCrawls(writer, name)) {
           await endCrawl(writer, crawl, 'cancelled', 'Its template was deleted')
           await saveCrawl(writer, crawl)
         }
@@ -93,7 +106,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
 
     async versions(name) {
       await getTemplate(store, name)
-      return (await versionsOf(store, name)).map((version) => ({
+      return (await loadVersions(store, name)).map((version) => ({
         ...version,
         createdAt: new Date(version.createdAt).toISOString(),
       }))
@@ -102,7 +115,7 @@ export function createTemplateService(store: Store, catalog: Catalog, models: Mo
     rollback: (name, version) =>
       change(async (writer) => {
         const { schedule } = (await getTemplate(writer, name)).template
-        const [old] = Number.isSafeInteger(version) ? await versionsOf(writer, name, version) : []
+        const [old] = Number.isSafeInteger(version) ? await loadVersions(writer, name, version) : []
         if (!old) throw new GleaneryError('not_found', `The template "${name}" has no version ${version}`)
         // Whoever has stopped the schedule does not mean a rollback to start it again.
         const value: Template = { ...old.template }

@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto'
-import { filterOf } from '../crawl/webhooks/changes.ts'
+import { parseWebhookFilter } from '../crawl/webhooks/changes.ts'
 import { loadWebhooks, type StoredWebhook } from '../crawl/webhooks/outbox.ts'
 import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
 import { errorFromIssues, errorMessage, GleaneryError } from '../errors.ts'
@@ -24,7 +24,7 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
   /** Its changes wait for as long as its filter does not fit the collection. */
   function findFilterError(webhook: WebhookRequest): string | undefined {
     try {
-      filterOf(webhook, catalog.all())
+      parseWebhookFilter(webhook, catalog.all())
     } catch (error) {
       return errorMessage(error)
     }
@@ -67,7 +67,7 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
 
     async create(request) {
       checkUrl(request.url)
-      filterOf(request, catalog.all())
+      parseWebhookFilter(request, catalog.all())
       const id = randomUUID()
       const secret = `whsec_${randomBytes(32).toString('base64')}`
       await store.write(async (writer) => {

@@ -1,11 +1,11 @@
 // Extraction computes the id of a record with no key from its values, so an edit of the template can change it.
 // The stored record keeps its id all the same, and an alias leads to it from the computed one.
-import type { Reader, Writer } from './store.ts'
+import type { DbContext, WriteContext } from './store.ts'
 import type { AliasRow } from './tables.ts'
 
 export type Alias = Pick<AliasRow, 'id' | 'computed_id'>
 
-export async function hasAliases({ db }: Reader, template: string): Promise<boolean> {
+export async function hasAliases({ db }: DbContext, template: string): Promise<boolean> {
   const alias = await db
     .selectFrom('aliases')
     .select('id')
@@ -16,7 +16,7 @@ export async function hasAliases({ db }: Reader, template: string): Promise<bool
 }
 
 export function loadAliases(
-  reader: Reader,
+  reader: DbContext,
   template: string,
   column: keyof Alias,
   ids: string[],
@@ -29,12 +29,12 @@ export function loadAliases(
     .execute()
 }
 
-export async function deleteAliases(writer: Writer, ids: string[]): Promise<void> {
+export async function deleteAliases(writer: WriteContext, ids: string[]): Promise<void> {
   await writer.db.deleteFrom('aliases').where(writer.isIn('id', ids)).execute()
 }
 
 /** Replaces these records' aliases. A record whose id is the computed one needs none. */
-export async function saveAliases(writer: Writer, template: string, aliases: Alias[]): Promise<void> {
+export async function saveAliases(writer: WriteContext, template: string, aliases: Alias[]): Promise<void> {
   if (aliases.length === 0) return
   await deleteAliases(
     writer,

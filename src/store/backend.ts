@@ -1,9 +1,9 @@
 import type { CompiledQuery, Expression, SqlBool } from 'kysely'
 import type { Db } from './tables.ts'
 
-export type Engine = 'sqlite' | 'postgres'
+export type DbEngine = 'sqlite' | 'postgres'
 
-export type Cell = string | number | null
+export type SqlValue = string | number | null
 
 /**
  * What changed. A signal is only a hint to look at the store again: it carries no data, and may be lost.
@@ -27,28 +27,28 @@ export interface QueryRows<Row = unknown> {
 }
 
 /** Work that the database needs now and then, and that only succeeds while no long statement runs. */
-export interface Upkeep {
+export interface Maintenance {
   isDue(): boolean
   run(): Promise<void>
 }
 
 /** Everything that differs between the two databases, apart from reading inside a record's fields. */
 export interface Backend {
-  engine: Engine
+  engine: DbEngine
   /** For short reads, which never wait for a write or for a query. */
   db: Db
   /** Runs a statement that may take long, on connections that serve nothing else. */
   runQuery(query: CompiledQuery, options: QueryOptions): Promise<QueryRows>
-  upkeep?: Upkeep
+  maintenance?: Maintenance
   /** One writer at a time across all threads and processes, so sequences rise in commit order. */
-  transact<T>(work: (db: Db) => Promise<T>): Promise<T>
+  transaction<T>(work: (db: Db) => Promise<T>): Promise<T>
   /**
    * Runs a statement that creates or drops an index, in a way that keeps no write waiting. Tells whether it
    * was done: it gives way to writes where it must, and to `signal`.
    */
   alterIndex(query: CompiledQuery, signal: AbortSignal): Promise<boolean>
   /** Runs `<head> values (...), ... <tail>` for any number of rows. */
-  executeRows(db: Db, head: string, tail: string, rows: Cell[][]): Promise<void>
+  executeRows(db: Db, head: string, tail: string, rows: SqlValue[][]): Promise<void>
   /** `column in (...)` with one parameter, however many values there are. */
   isIn(column: string, values: readonly (string | number)[]): Expression<SqlBool>
   /** Tells the other threads or processes. */

@@ -2,10 +2,10 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } 
 import { join } from 'node:path'
 import { sql } from 'kysely'
 import { GleaneryError } from '../errors.ts'
-import { type Store, sqliteFileOf } from './store.ts'
+import { type Store, sqliteFilePath } from './store.ts'
 
 /** Makes `folder` a data folder of its own: the store as it is at one instant, and the keys. */
-export async function backUp(store: Store, dataFolder: string, folder: string): Promise<void> {
+export async function backUpStore(store: Store, dataFolder: string, folder: string): Promise<void> {
   if (store.engine !== 'sqlite')
     throw new GleaneryError('setting_invalid', 'Back up a PostgreSQL store with pg_dump')
   if (existsSync(folder) && readdirSync(folder).length > 0)
@@ -15,7 +15,7 @@ export async function backUp(store: Store, dataFolder: string, folder: string): 
   const unfinished = join(folder, 'unfinished')
   try {
     await sql`vacuum into ${unfinished}`.execute(store.db)
-    renameSync(unfinished, sqliteFileOf(folder))
+    renameSync(unfinished, sqliteFilePath(folder))
   } finally {
     rmSync(unfinished, { force: true })
   }

@@ -2,7 +2,7 @@ import type { Logger } from 'pino'
 import { GleaneryError } from '../errors.ts'
 import { createLog, reportFailures } from '../log.ts'
 import type { Collection } from './shapes.ts'
-import type { Reader, Store } from './store.ts'
+import type { DbContext, Store } from './store.ts'
 
 // Signals can be lost while PostgreSQL restarts.
 const POLL_MS = 500
@@ -18,7 +18,7 @@ export interface Catalog {
   close(): Promise<void>
 }
 
-export async function loadCollections({ db }: Reader): Promise<Collection[]> {
+export async function loadCollections({ db }: DbContext): Promise<Collection[]> {
   const rows = await db.selectFrom('collections').select('definition').orderBy('name').execute()
   return rows.map((row) => JSON.parse(row.definition))
 }

@@ -1,17 +1,17 @@
 import { errorFromIssues, type Issue } from '../errors.ts'
 import { describeFields } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
-import { holdsValues } from './distinct-values.ts'
+import { hasStoredValues } from './distinct-values.ts'
 import type { Collection, CollectionField } from './shapes.ts'
-import type { Writer } from './store.ts'
-import { currentTemplates } from './templates.ts'
+import type { WriteContext } from './store.ts'
+import { loadCurrentTemplates } from './templates.ts'
 
 function typeName({ type, list }: CollectionField): string {
   return list ? `a list of ${type}` : type
 }
 
 /** What the templates declare of a collection. Conflicts are reported at their place in the last template. */
-function declared(
+function collectDeclaredFields(
   name: string,
   templates: Template[],
   issues: Issue[],
@@ -22,7 +22,7 @@ function declared(
     templates: templates.map((template) => template.name).sort(),
   }
   const paths = new Map<string, string>()
-  const declarers = new Map<string, string>()
+  const declaredBy = new Map<string, string>()
   for (const template of templates) {
     for (const [index, group] of template.extract.entries()) {
       if (group.collection !== name) continue
@@ -40,9 +40,9 @@ function declared(
         const known = collection.fields.find((candidate) => candidate.name === field.name)
         if (!known) {
           collection.fields.push(field)
-          declarers.set(field.name, template.name)
+          declaredBy.set(field.name, template.name)
         } else if (typeName(known) !== typeName(field)) {
-          const message = `is ${typeName(field)}, but the template "${declarers.get(field.name)}" makes ${name}.${field.name} ${typeName(known)}`
+          const message = `is ${typeName(field)}, but the template "${declaredBy.get(field.name)}" makes ${name}.${field.name} ${typeName(known)}`
           issues.push({ path, message })
         } else {
           known.facet ||= field.facet
@@ -59,25 +59,27 @@ function declared(
  * Brings a collection's definition into line with its templates, after the named one has changed. A field
  * that no template reads any more stays for as long as a record holds a value in it, as a deleted template's do.
  */
-export async function redefineCollection(writer: Writer, name: string, changed: string): Promise<void> {
+export async function redefineCollection(writer: WriteContext, name: string, changed: string): Promise<void> {
   const row = await writer.db
     .selectFrom('collections')
     .select('definition')
     .where('name', '=', name)
     .executeTakeFirst()
   const before: Collection | undefined = row && JSON.parse(row.definition)
-  const feeders = [...(before?.templates ?? []).filter((template) => template !== changed), changed]
-  const templates = (await Promise.all(feeders.map((template) => currentTemplates(writer, template))))
+  const templateNames = [...(before?.templates ?? []).filter((template) => template !== changed), changed]
+  const templates = (
+    await Promise.all(templateNames.map((template) => loadCurrentTemplates(writer, template)))
+  )
     .flat()
     .map(({ template }) => template)
     .filter(({ extract }) => extract.some((group) => group.collection === name))
 
   const issues: Issue[] = []
-  const { collection, paths } = declared(name, templates, issues)
+  const { collection, paths } = collectDeclaredFields(name, templates, issues)
   for (const old of before?.fields ?? []) {
     const now = collection.fields.find((field) => field.name === old.name)
     if (now && typeName(now) === typeName(old)) continue
-    if (!(await holdsValues(writer, name, old.name))) continue
+    if (!(await hasStoredValues(writer, name, old.name))) continue
     if (!now) collection.fields.push(old)
     else {
       const remedy =

@@ -2,7 +2,7 @@ import type { SingleValue, Value } from '../extract/types.ts'
 import type { FieldType } from '../template/format/field.ts'
 import type { Template } from '../template/format/template.ts'
 import { compileValueReader, Unreadable } from '../types/index.ts'
-import { isMoment } from './is-moment.ts'
+import { isDateOrTime } from './is-date-or-time.ts'
 
 export interface NewType {
   type: FieldType
@@ -10,12 +10,12 @@ export interface NewType {
 }
 
 /** Writes a stored value as its site would, so that it keeps its meaning in the site's locale and time zone. */
-function spellerOf(
+function createFormatter(
   { locale, timezone: timeZone = 'UTC' }: Template,
   from: FieldType,
   to: FieldType,
 ): (value: SingleValue) => string | number | boolean {
-  if (from === 'datetime' && isMoment(to)) {
+  if (from === 'datetime' && isDateOrTime(to)) {
     // Swedish writes a moment as ISO 8601 does.
     const local = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' })
     return (value) => local.format(new Date(value as string))
@@ -35,10 +35,10 @@ export function compileConverter(
 ): (value: Value, url: string) => Value {
   const { locale, timezone } = template
   // A stored moment is in ISO 8601, whatever the site's format.
-  const read = compileValueReader({ type, locale, timezone, format: isMoment(from) ? undefined : format })
-  const spell = spellerOf(template, from, type)
+  const read = compileValueReader({ type, locale, timezone, format: isDateOrTime(from) ? undefined : format })
+  const formatValue = createFormatter(template, from, type)
   const convert = (value: SingleValue, url: string): SingleValue | null => {
-    const converted = read(spell(value), url)
+    const converted = read(formatValue(value), url)
     return converted instanceof Unreadable ? null : converted
   }
   return (value, url) => {

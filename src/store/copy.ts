@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../errors.ts'
-import type { Cell } from './backend.ts'
-import { announceCatalog } from './save-template.ts'
+import type { SqlValue } from './backend.ts'
+import { notifyCatalogChanged } from './save-template.ts'
 import type { Store } from './store.ts'
 import type { Tables } from './tables.ts'
 
@@ -43,7 +43,7 @@ export function copyStore(
     for (const table of TABLES) {
       let copied = 0
       for (let after = 0; ; ) {
-        const query = sql<Record<string, Cell>>`
+        const query = sql<Record<string, SqlValue>>`
           select rowid as row_number, * from ${sql.table(table)} where rowid > ${after} order by rowid limit ${PAGE_SIZE}`
         const { rows } = await query.execute(source.db)
         const last = rows.at(-1)
@@ -59,6 +59,6 @@ export function copyStore(
       }
       report(table, copied)
     }
-    await announceCatalog(writer)
+    await notifyCatalogChanged(writer)
   })
 }

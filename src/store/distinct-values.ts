@@ -2,22 +2,26 @@ import { type RawBuilder, sql } from 'kysely'
 import { GleaneryError } from '../errors.ts'
 import type { Scalar } from '../template/format/common.ts'
 import { loadCollections } from './catalog.ts'
-import type { Reader } from './store.ts'
+import type { DbContext } from './store.ts'
 
 /** A field's value as JSON text; both databases read this operator alike. */
-function jsonOf(field: string): RawBuilder<string | null> {
+function fieldAsJson(field: string): RawBuilder<string | null> {
   return sql<string | null>`cast(fields -> ${sql.lit(field)} as text)`
 }
 
 /** The values that a field has in a collection, in the order of first sight. A list gives its items. */
-export async function distinctValues(reader: Reader, collection: string, field: string): Promise<Scalar[]> {
+export async function loadDistinctValues(
+  reader: DbContext,
+  collection: string,
+  field: string,
+): Promise<Scalar[]> {
   const definition = (await loadCollections(reader)).find(({ name }) => name === collection)
   if (!definition?.fields.some(({ name }) => name === field)) {
     throw new GleaneryError('crawl_refused', `There is no collection "${collection}" with a field "${field}"`)
   }
   const rows = await reader.db
     .selectFrom('records')
-    .select(jsonOf(field).as('value'))
+    .select(fieldAsJson(field).as('value'))
     .where('collection', '=', collection)
     .where('removed_at', 'is', null)
     .groupBy('value')
@@ -28,12 +32,16 @@ export async function distinctValues(reader: Reader, collection: string, field: 
 }
 
 /** Whether any record of a collection, even a removed one, holds a value in a field. */
-export async function holdsValues({ db }: Reader, collection: string, field: string): Promise<boolean> {
+export async function hasStoredValues(
+  { db }: DbContext,
+  collection: string,
+  field: string,
+): Promise<boolean> {
   const row = await db
     .selectFrom('records')
     .select('num')
     .where('collection', '=', collection)
-    .where(jsonOf(field), 'not in', ['null', '[]'])
+    .where(fieldAsJson(field), 'not in', ['null', '[]'])
     .limit(1)
     .executeTakeFirst()
   return row !== undefined

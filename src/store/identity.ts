@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises'
 import { sql } from 'kysely'
 import { select } from './query/rows.ts'
-import type { Reader } from './store.ts'
+import type { DbContext } from './store.ts'
 
 /** Tells a store from a copy of it. Nothing in its tables can, so this comes from where the tables are kept. */
-export async function identifyStore(reader: Reader): Promise<string> {
+export async function identifyStore(reader: DbContext): Promise<string> {
   if (reader.engine === 'postgres') {
     const [row] = await select<{ identity: string }>(
       reader,

@@ -1,20 +1,20 @@
-import type { Reader } from './store.ts'
+import type { DbContext } from './store.ts'
 import type { FrontierRow, PageRow } from './tables.ts'
 
 const PAGE_SIZE = 200
 
 /** A remembered page, with its entry in a crawl's frontier if it has one. */
-export type ReadingRow = Pick<PageRow, 'key' | 'chain' | 'request' | 'reading'> & {
+export type CachedResultRow = Pick<PageRow, 'key' | 'chain' | 'request' | 'reading'> & {
   [Column in 'position' | 'state']: FrontierRow[Column] | null
 }
 
 /** What each of a template's pages gave when it was last read well, or just these pages. */
-export async function* loadReadings(
-  reader: Reader,
+export async function* scanCachedResults(
+  reader: DbContext,
   template: string,
   crawl: number,
   keys?: string[],
-): AsyncIterable<ReadingRow> {
+): AsyncIterable<CachedResultRow> {
   for (let after = ''; ; ) {
     const rows = await reader.db
       .selectFrom('pages')
@@ -30,6 +30,6 @@ export async function* loadReadings(
       .execute()
     yield* rows
     if (rows.length < PAGE_SIZE) return
-    after = (rows.at(-1) as ReadingRow).key
+    after = (rows.at(-1) as CachedResultRow).key
   }
 }

@@ -1,11 +1,11 @@
 import { sql } from 'kysely'
 import type { Values } from '../extract/types.ts'
-import type { Cell } from './backend.ts'
-import { overwriting, type Writer } from './store.ts'
+import type { SqlValue } from './backend.ts'
+import { upsertClause, type WriteContext } from './store.ts'
 import type { ChangeKind, RecordRow } from './tables.ts'
 
 const CHANGE_COLUMNS = ['seq', 'record', 'kind', 'at', 'crawl', 'fields', 'previous', 'role'] as const
-const KEPT_COLUMNS = ['num', 'collection', 'template', 'first_seen'] as const
+const IMMUTABLE_COLUMNS = ['num', 'collection', 'template', 'first_seen'] as const
 const WRITTEN_COLUMNS = [
   'id',
   'parent_id',
@@ -17,8 +17,8 @@ const WRITTEN_COLUMNS = [
   'removed_at',
   'seq',
 ] as const
-const RECORD_COLUMNS = [...KEPT_COLUMNS, ...WRITTEN_COLUMNS]
-const OVERWRITE = overwriting('num', WRITTEN_COLUMNS)
+const RECORD_COLUMNS = [...IMMUTABLE_COLUMNS, ...WRITTEN_COLUMNS]
+const OVERWRITE = upsertClause('num', WRITTEN_COLUMNS)
 
 /** A record as it is to be. Without `num` it is new; with `seq`, nothing that is searched has changed. */
 export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
@@ -29,22 +29,22 @@ export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
 }
 
 /** Invalidates cached answers, and wakes the indexer. */
-async function announce(writer: Writer): Promise<void> {
+async function notifyRecordsChanged(writer: WriteContext): Promise<void> {
   await writer.reserve('records')
   writer.signal('records')
 }
 
 /** Writes records and their history. `crawl` is null for an admin's change. */
 export async function writeRecords(
-  writer: Writer,
+  writer: WriteContext,
   writes: RecordWrite[],
   crawl: number | null,
 ): Promise<void> {
   if (writes.length === 0) return
   const firstSeq = await writer.reserve('seq', writes.length)
   const now = Date.now()
-  const changes: Cell[][] = []
-  const rows = writes.map((write, index): Cell[] => {
+  const changes: SqlValue[][] = []
+  const rows = writes.map((write, index): SqlValue[] => {
     const seq = write.seq ?? firstSeq + index
     const num = write.num ?? seq
     const { change, fields } = write
@@ -89,23 +89,32 @@ export async function writeRecords(
         .where('num', '>=', firstSeq),
     )
     .execute()
-  await announce(writer)
+  await notifyRecordsChanged(writer)
 }
 
 /** Notes that records were seen again just as they are. */
-export async function touchRecords(writer: Writer, nums: number[], crawl: number, at: number): Promise<void> {
+export async function touchRecords(
+  writer: WriteContext,
+  nums: number[],
+  crawl: number,
+  at: number,
+): Promise<void> {
   if (nums.length === 0) return
   await writer.db
     .updateTable('records')
     .set({ crawl, last_seen: at })
     .where(writer.isIn('num', nums))
     .execute()
-  await announce(writer)
+  await notifyRecordsChanged(writer)
 }
 
 const PAGE_SIZE = 2000
 
-export async function removeRecords(writer: Writer, nums: number[], crawl: number | null): Promise<void> {
+export async function removeRecords(
+  writer: WriteContext,
+  nums: number[],
+  crawl: number | null,
+): Promise<void> {
   const removed_at = Date.now()
   for (let start = 0; start < nums.length; start += PAGE_SIZE) {
     const rows = await writer.db
@@ -122,8 +131,8 @@ export async function removeRecords(writer: Writer, nums: number[], crawl: numbe
 }
 
 /** A template's records in one collection, the removed ones too. Those rewritten meanwhile do not come again. */
-export async function* recordsOf(
-  writer: Writer,
+export async function* scanRecords(
+  writer: WriteContext,
   collection: string,
   template: string,
 ): AsyncIterable<RecordRow[]> {
@@ -147,9 +156,13 @@ export async function* recordsOf(
 }
 
 /** Erases values and history. An empty stub stays, through which the index and the feed learn of it. */
-export async function eraseRecords(writer: Writer, collection: string, template: string): Promise<void> {
+export async function eraseRecords(
+  writer: WriteContext,
+  collection: string,
+  template: string,
+): Promise<void> {
   const now = Date.now()
-  for await (const rows of recordsOf(writer, collection, template)) {
+  for await (const rows of scanRecords(writer, collection, template)) {
     const nums = rows.map((row) => row.num)
     await writer.db
       .updateTable('changes')

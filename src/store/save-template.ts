@@ -3,27 +3,27 @@ import { loadCollections } from './catalog.ts'
 import { redefineCollection } from './collections.ts'
 import { nextDueTime } from './due-time.ts'
 import { applyVersion, refuseWhileCrawling } from './edits/apply-version.ts'
-import { collectionsOf } from './edits/compare-versions.ts'
+import { listCollections } from './edits/compare-versions.ts'
 import { renameInWebhooks } from './edits/rename-in-webhooks.ts'
 import { eraseRecords } from './records.ts'
-import type { Writer } from './store.ts'
-import { currentTemplates, type Origin, versionsOf } from './templates.ts'
+import type { WriteContext } from './store.ts'
+import { loadCurrentTemplates, loadVersions, type VersionOrigin } from './templates.ts'
 
-export async function announceCatalog(writer: Writer): Promise<void> {
+export async function notifyCatalogChanged(writer: WriteContext): Promise<void> {
   await writer.reserve('catalog')
   writer.signal('catalog')
 }
 
 /** Adds a version, and looks neither at stored records nor at the collections' definitions. */
 export async function addVersion(
-  writer: Writer,
+  writer: WriteContext,
   template: Template,
-  origin: Origin,
+  origin: VersionOrigin,
   { register } = { register: true },
 ): Promise<number> {
   const { name } = template
-  const [latest] = await versionsOf(writer, name, 'latest')
-  const [current] = await currentTemplates(writer, name)
+  const [latest] = await loadVersions(writer, name, 'latest')
+  const [current] = await loadCurrentTemplates(writer, name)
   const version = (latest?.version ?? 0) + 1
   await writer.db
     .insertInto('template_versions')
@@ -45,31 +45,35 @@ export async function addVersion(
 }
 
 /** Stores a checked template and gives its version, which is new only if something has changed. */
-export async function saveTemplate(writer: Writer, template: Template, origin: Origin): Promise<number> {
-  const [current] = await currentTemplates(writer, template.name)
+export async function saveTemplate(
+  writer: WriteContext,
+  template: Template,
+  origin: VersionOrigin,
+): Promise<number> {
+  const [current] = await loadCurrentTemplates(writer, template.name)
   if (current && JSON.stringify(current.template) === JSON.stringify(template)) return current.version
   // The records of a deleted template are still those of its last version.
-  const before = (await versionsOf(writer, template.name, 'latest'))[0]?.template
+  const before = (await loadVersions(writer, template.name, 'latest'))[0]?.template
   if (before) await refuseWhileCrawling(writer, before, template)
-  const leftFields = before ? await applyVersion(writer, before, template) : []
+  const removedFields = before ? await applyVersion(writer, before, template) : []
   const version = await addVersion(writer, template, origin)
-  for (const collection of collectionsOf(template, before)) {
+  for (const collection of listCollections(template, before)) {
     await redefineCollection(writer, collection, template.name)
   }
-  for (const [collection, names] of leftFields) await renameInWebhooks(writer, collection, names)
-  await announceCatalog(writer)
+  for (const [collection, names] of removedFields) await renameInWebhooks(writer, collection, names)
+  await notifyCatalogChanged(writer)
   return version
 }
 
 export async function deleteTemplate(
-  writer: Writer,
+  writer: WriteContext,
   name: string,
   { records }: { records: boolean },
 ): Promise<void> {
   await writer.db.deleteFrom('templates').where('name', '=', name).execute()
   const existing = new Set((await loadCollections(writer)).map((collection) => collection.name))
-  for (const collection of collectionsOf(
-    ...(await versionsOf(writer, name)).map(({ template }) => template),
+  for (const collection of listCollections(
+    ...(await loadVersions(writer, name)).map(({ template }) => template),
   )) {
     if (records) await eraseRecords(writer, collection, name)
     if (existing.has(collection)) await redefineCollection(writer, collection, name)
@@ -81,5 +85,5 @@ export async function deleteTemplate(
     for (const table of ['crawls', 'pages'] as const)
       await writer.db.deleteFrom(table).where('template', '=', name).execute()
   }
-  await announceCatalog(writer)
+  await notifyCatalogChanged(writer)
 }

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os'
 import { LRUCache } from 'lru-cache'
 import { GleaneryError } from '../errors.ts'
 import type { Job } from '../threads/job.ts'
-import type { Upkeep } from './backend.ts'
+import type { Maintenance } from './backend.ts'
 
 const TICK_MS = 10
 const CLOSED = new GleaneryError('unavailable', 'The server is stopping')
@@ -23,15 +23,15 @@ export const MAX_RUNNING = LANES.reduce((sum, { share, adminShare }) => sum + sh
 /** It calls `started` once it has a connection, and fails soon after `signal` is aborted. It may be run again, and must stop listening when it ends. */
 export type Statement<Result> = (signal: AbortSignal, started: () => void) => Promise<Result>
 
-interface Task {
+interface QueuedStatement {
   job: Job
   statement: Statement<unknown>
   resolve(result: unknown): void
   reject(error: unknown): void
 }
 
-interface Run {
-  task: Task
+interface RunningStatement {
+  task: QueuedStatement
   /** Whose share it uses. */
   owner: Job
   lane: Lane
@@ -49,7 +49,7 @@ interface Lane {
 }
 
 /** Shared work is as urgent as the most urgent request that waits for it. */
-function findOwner({ job }: Task): Job {
+function findOwner({ job }: QueuedStatement): Job {
   return job
     .waitingJobs()
     .reduce((best, other) =>
@@ -67,17 +67,17 @@ function findOwner({ job }: Task): Job {
 export class QueryScheduler {
   readonly #lanes: Lane[] = LANES.map((lane) => ({ ...lane, lastTurns: new LRUCache({ max: 1000 }) }))
   // Arrays, because the tables that a busy Set leaves behind keep finished tasks and their rows from being collected.
-  #waiting: Task[] = []
-  #running: Run[] = []
+  #waiting: QueuedStatement[] = []
+  #running: RunningStatement[] = []
   /** Making a signal costs more than a short statement does, so one that was not aborted serves again. */
   readonly #spareAborts: AbortController[] = []
-  readonly #upkeep: Upkeep | undefined
+  readonly #maintenance: Maintenance | undefined
   #ticker: NodeJS.Timeout | undefined
-  #keepingUp: Promise<void> | undefined
+  #maintaining: Promise<void> | undefined
   #isClosed = false
 
-  constructor(upkeep?: Upkeep) {
-    this.#upkeep = upkeep
+  constructor(maintenance?: Maintenance) {
+    this.#maintenance = maintenance
   }
 
   /** Fails as soon as the job is stopped. */
@@ -86,7 +86,7 @@ export class QueryScheduler {
     if (job.reason) return Promise.reject(job.reason)
     let stopListening: (() => void) | undefined
     return new Promise<Result>((resolve, reject) => {
-      const task: Task = { job, statement, resolve, reject }
+      const task: QueuedStatement = { job, statement, resolve, reject }
       stopListening = job.onStop((reason) => {
         this.#waiting = this.#waiting.filter((other) => other !== task)
         for (const run of this.#running) if (run.task === task) run.abort.abort(reason)
@@ -106,7 +106,7 @@ export class QueryScheduler {
   }
 
   /** Shared work that has proved slow stays slow, whoever joins it. */
-  #findLane({ job }: Task, owner: Job): Lane {
+  #findLane({ job }: QueuedStatement, owner: Job): Lane {
     const spentMs = Math.max(job.spentMs, owner.spentMs)
     return this.#lanes.find(({ untilMs }) => spentMs < untilMs) as Lane
   }
@@ -125,7 +125,7 @@ export class QueryScheduler {
   /** The caller that has waited longest goes first, with its oldest job. */
   #dispatch(): void {
     for (;;) {
-      let next: (Pick<Run, 'task' | 'owner' | 'lane'> & { lastTurn: number }) | undefined
+      let next: (Pick<RunningStatement, 'task' | 'owner' | 'lane'> & { lastTurn: number }) | undefined
       for (const task of this.#waiting) {
         const owner = findOwner(task)
         const lane = this.#findLane(task, owner)
@@ -137,7 +137,7 @@ export class QueryScheduler {
       if (!next) return
       const { task, owner, lane } = next
       this.#waiting = this.#waiting.filter((other) => other !== task)
-      const run: Run = {
+      const run: RunningStatement = {
         task,
         owner,
         lane,
@@ -149,14 +149,14 @@ export class QueryScheduler {
     }
   }
 
-  #enter(run: Run, lane: Lane): void {
+  #enter(run: RunningStatement, lane: Lane): void {
     run.lane = lane
     lane.lastTurns.set(run.owner.caller.id, performance.now())
     // No job leaves the last lane, so there a caller's jobs take turns too.
     if (lane.untilMs === Infinity) run.owner.queuedAt = performance.now()
   }
 
-  async #execute(run: Run): Promise<void> {
+  async #execute(run: RunningStatement): Promise<void> {
     const { task, abort } = run
     this.#running.push(run)
     this.#enter(run, run.lane)
@@ -164,7 +164,7 @@ export class QueryScheduler {
       const started = (): void => {
         run.hasStarted = true
       }
-      if (run.lane !== this.#lanes[0]) await this.#keepUp()
+      if (run.lane !== this.#lanes[0]) await this.#runMaintenance()
       abort.signal.throwIfAborted()
       task.resolve(await task.statement(abort.signal, started))
     } catch (error) {
@@ -177,17 +177,17 @@ export class QueryScheduler {
   }
 
   /** When upkeep is due, no slow statement starts until the running ones have ended and it has been done. */
-  async #keepUp(): Promise<void> {
-    const upkeep = this.#upkeep
-    if (!this.#keepingUp && upkeep?.isDue()) {
+  async #runMaintenance(): Promise<void> {
+    const maintenance = this.#maintenance
+    if (!this.#maintaining && maintenance?.isDue()) {
       const ends = this.#running.filter((other) => other.hasStarted).map(({ ended }) => ended)
-      this.#keepingUp = Promise.all(ends)
-        .then(upkeep.run)
+      this.#maintaining = Promise.all(ends)
+        .then(maintenance.run)
         .finally(() => {
-          this.#keepingUp = undefined
+          this.#maintaining = undefined
         })
     }
-    await this.#keepingUp
+    await this.#maintaining
   }
 
   /** Time is counted in ticks, not by the clock, so that a stall of this thread is charged to nobody. */
@@ -200,7 +200,7 @@ export class QueryScheduler {
       const lane = this.#findLane(run.task, owner)
       if (lane.untilMs <= run.lane.untilMs) continue
       run.owner = owner
-      if (!this.#keepingUp && this.#hasRoom(lane, owner)) this.#enter(run, lane)
+      if (!this.#maintaining && this.#hasRoom(lane, owner)) this.#enter(run, lane)
       else run.abort.abort()
     }
     if (this.#running.length + this.#waiting.length > 0) return

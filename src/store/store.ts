@@ -4,9 +4,9 @@ import type { Expression, RawBuilder, SqlBool } from 'kysely'
 import type { Logger } from 'pino'
 import { createLog } from '../log.ts'
 import { Job } from '../threads/job.ts'
-import type { Backend, Cell, Engine, QueryRows, Topic } from './backend.ts'
+import type { Backend, DbEngine, QueryRows, SqlValue, Topic } from './backend.ts'
 import { migrate } from './migrations/migrate.ts'
-import { createQueryReaders } from './query-reader.ts'
+import { createQueryContexts } from './query-context.ts'
 import { openSqlite } from './sqlite/backend.ts'
 import type { CounterName, Db, Tables } from './tables.ts'
 
@@ -17,18 +17,18 @@ export interface StoreLocation {
 }
 
 /** What a query needs, inside a transaction or outside one. */
-export interface Reader {
-  engine: Engine
+export interface DbContext {
+  engine: DbEngine
   db: Db
   isIn(column: string, values: readonly (string | number)[]): Expression<SqlBool>
 }
 
-export interface Writer extends Reader {
+export interface WriteContext extends DbContext {
   /** Inserts many rows at far less cost than the query builder. `tail` is an `on conflict` clause. */
   insertRows<Name extends keyof Tables>(
     table: Name,
     columns: readonly (keyof Tables[Name] & string)[],
-    rows: Cell[][],
+    rows: SqlValue[][],
     tail?: string,
   ): Promise<void>
   /** Raises a counter, and gives the first of the numbers thus reserved. */
@@ -37,34 +37,34 @@ export interface Writer extends Reader {
   signal(topic: Topic): void
 }
 
-export interface QueryReader extends Reader {
+export interface QueryContext extends DbContext {
   /** Reads rows until they pass `maxBytes`, so at least one if there is any. */
   selectWithin<Row>(query: RawBuilder<unknown>, maxBytes: number): Promise<QueryRows<Row>>
 }
 
 /** Its own `db` is for short reads. Whatever a caller can make slow goes through `readerFor`. */
-export interface Store extends QueryReader {
+export interface Store extends QueryContext {
   /** A reader whose statements take turns with those of other jobs, and are stopped when the job is. */
-  readerFor(job: Job): QueryReader
+  readerFor(job: Job): QueryContext
   /** Tells whether it was done: it gives way to writes where it must, and to `close`. */
   alterIndex(statement: RawBuilder<unknown>): Promise<boolean>
-  write<T>(work: (writer: Writer) => Promise<T>): Promise<T>
+  write<T>(work: (writer: WriteContext) => Promise<T>): Promise<T>
   counter(name: CounterName): Promise<number>
   /** Hears this and every other thread and process. Returns the way to stop listening. */
   on(topic: Topic, listener: () => void): () => void
   close(): Promise<void>
 }
 
-export function sqliteFileOf(dataFolder: string): string {
+export function sqliteFilePath(dataFolder: string): string {
   return join(dataFolder, 'gleanery.sqlite')
 }
 
 /** An `on conflict` clause that overwrites the given columns. */
-export function overwriting(key: string, columns: readonly string[]): string {
+export function upsertClause(key: string, columns: readonly string[]): string {
   return `on conflict (${key}) do update set ${columns.map((name) => `${name} = excluded.${name}`).join(', ')}`
 }
 
-function writerOn(backend: Backend, db: Db, topics: Set<Topic>): Writer {
+function createWriteContext(backend: Backend, db: Db, topics: Set<Topic>): WriteContext {
   return {
     engine: backend.engine,
     db,
@@ -96,9 +96,9 @@ export async function openStore(
   const receive = (topic: Topic): void => void events.emit(topic)
   const backend = databaseUrl
     ? await (await import('./postgres/backend.ts')).openPostgres(databaseUrl, receive, log)
-    : openSqlite(sqliteFileOf(dataFolder), readers, receive)
+    : openSqlite(sqliteFilePath(dataFolder), readers, receive)
   try {
-    await backend.transact((db) => migrate(db, backend.engine))
+    await backend.transaction((db) => migrate(db, backend.engine))
   } catch (error) {
     await backend.close()
     throw error
@@ -106,7 +106,7 @@ export async function openStore(
 
   const { engine, db, isIn } = backend
   const closing = new AbortController()
-  const readerFor = createQueryReaders(backend, closing.signal)
+  const readerFor = createQueryContexts(backend, closing.signal)
   return {
     engine,
     db,
@@ -120,7 +120,9 @@ export async function openStore(
     },
     async write(work) {
       const topics = new Set<Topic>()
-      const result = await backend.transact((transaction) => work(writerOn(backend, transaction, topics)))
+      const result = await backend.transaction((transaction) =>
+        work(createWriteContext(backend, transaction, topics)),
+      )
       for (const topic of topics) {
         receive(topic)
         backend.broadcast(topic)

@@ -116,7 +116,7 @@ export type PageRole = 'list' | 'item' | 'links'
  * - `repeat`: it repeats an earlier page of its chain. `leftovers`: it has lost its pager, or shows what it no longer gives.
  * - `dubious`: it has yet to be compared with the crawl's other pages.
  */
-export type Doubt =
+export type PageAnomaly =
   'broken' | 'alike' | 'emptied' | 'replaced' | 'soft404' | 'repeat' | 'leftovers' | 'dubious'
 
 /** One page of one crawl. */
@@ -137,7 +137,7 @@ export interface FrontierRow {
   empty_groups: Json | null
   /** Of a page that was not read, the role that it had before. */
   role: PageRole | null
-  doubt: Doubt | null
+  doubt: PageAnomaly | null
   /** Equal for pages of one kind whose own records have the same text. */
   fingerprint: string | null
   /** The key of the URL to which it redirects. */

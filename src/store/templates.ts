@@ -1,13 +1,13 @@
 import type { Template } from '../template/format/template.ts'
-import type { Reader } from './store.ts'
+import type { DbContext } from './store.ts'
 import type { TemplateVersionRow } from './tables.ts'
 
-export type Origin = TemplateVersionRow['origin']
+export type VersionOrigin = TemplateVersionRow['origin']
 
 export interface VersionedTemplate {
   template: Template
   version: number
-  origin: Origin
+  origin: VersionOrigin
   createdAt: number
 }
 
@@ -16,7 +16,7 @@ export interface CurrentTemplate extends VersionedTemplate {
 }
 
 /** The registered templates, or just the named one. */
-export async function currentTemplates({ db }: Reader, name?: string): Promise<CurrentTemplate[]> {
+export async function loadCurrentTemplates({ db }: DbContext, name?: string): Promise<CurrentTemplate[]> {
   const rows = await db
     .selectFrom('templates')
     .innerJoin('template_versions as versions', (join) =>
@@ -30,8 +30,8 @@ export async function currentTemplates({ db }: Reader, name?: string): Promise<C
 }
 
 /** Newest first, those of a deleted template too. */
-export async function versionsOf(
-  { db }: Reader,
+export async function loadVersions(
+  { db }: DbContext,
   name: string,
   only?: number | 'latest',
 ): Promise<VersionedTemplate[]> {

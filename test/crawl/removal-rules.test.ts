@@ -1,6 +1,6 @@
 import t from 'tap'
-import { judgeAbsence } from '../../src/crawl/finish/removal.ts'
 import { classifyEnding } from '../../src/crawl/inspect/ending.ts'
+import { decideRemoval } from '../../src/crawl/policy/removal.ts'
 import { range } from '../support/mutable-site.ts'
 import { row, table } from '../support/shop.ts'
 
@@ -19,7 +19,7 @@ const never = Number.POSITIVE_INFINITY
 function countCrawls(evidence) {
   let misses = 0
   for (const crawl of range(1, 9)) {
-    const { action } = judgeAbsence({ ...ordinary, ...evidence, misses })
+    const { action } = decideRemoval({ ...ordinary, ...evidence, misses })
     if (action === 'remove') return crawl
     if (action === 'wait') misses++
   }

@@ -3,7 +3,7 @@ import t from 'tap'
 import { readIndexHealth } from '../../src/search/index/health.ts'
 import { loadIndexState, saveIndexState } from '../../src/search/index/state.ts'
 import { connectMeili } from '../../src/search/meili/client.ts'
-import { openStore, sqliteFileOf } from '../../src/store/store.ts'
+import { openStore, sqliteFilePath } from '../../src/store/store.ts'
 import { eventually } from '../support/client.ts'
 import { needsMeili, runMeili } from '../support/meili.ts'
 import { freePort } from '../support/postgres.ts'
@@ -117,7 +117,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
   t.test('a restored backup is not answered from the index of its future', async (t) => {
     const { store, indexer, put } = await started(t)
     const dataFolder = scratchFolder()
-    await sql`vacuum into ${sqliteFileOf(dataFolder)}`.execute(store.db)
+    await sql`vacuum into ${sqliteFilePath(dataFolder)}`.execute(store.db)
     await put('hotels', [{ ...inn, name: 'Harbour Inn' }])
     await indexer.caughtUp()
     await indexer.stop()
@@ -134,7 +134,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
     for (const isBehind of [false, true]) {
       const live = await started(t)
       const dataFolder = scratchFolder()
-      await sql`vacuum into ${sqliteFileOf(dataFolder)}`.execute(live.store.db)
+      await sql`vacuum into ${sqliteFilePath(dataFolder)}`.execute(live.store.db)
       if (isBehind) await live.put('hotels', [{ ...inn, stars: 3 }])
       await live.indexer.caughtUp()
       const uids = await uidsOf(live.store)

@@ -1,7 +1,7 @@
 import { createQueries } from '../../src/search/queries.ts'
 import { openCatalog } from '../../src/store/catalog.ts'
 import { removeRecords, touchRecords, writeRecords } from '../../src/store/records.ts'
-import { overwriting } from '../../src/store/store.ts'
+import { upsertClause } from '../../src/store/store.ts'
 import { emptyStore } from './store.ts'
 
 /** Fields are `{name: type}`; `string[]` is a list, and a trailing `!` is not tracked. */
@@ -34,7 +34,7 @@ export function stocker(store) {
           'collections',
           ['name', 'definition'],
           rows,
-          overwriting('name', ['definition']),
+          upsertClause('name', ['definition']),
         )
       }),
     drop: (name) => catalogWrite(({ db }) => db.deleteFrom('collections').where('name', '=', name).execute()),
@@ -44,7 +44,7 @@ export function stocker(store) {
           'crawls',
           ['id', 'template', 'version', 'status', 'progress', 'created_at', 'started_at'],
           [[id, template, 1, status, '{}', at, at]],
-          overwriting('id', ['status']),
+          upsertClause('id', ['status']),
         ),
       ),
     /** Adds records, or changes those whose `_id` is known. */

@@ -1,4 +1,4 @@
-import { isMoment } from '../../store/is-moment.ts'
+import { isDateOrTime } from '../../store/is-date-or-time.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field, Fields, FieldType, Rule } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
@@ -48,7 +48,7 @@ export function withProperties(group: Group, field: string, properties: Rule): G
 
 /** A date's format stays for as long as the type can use one. */
 export function withType(group: Group, field: string, type: FieldType): Group {
-  const format = isMoment(type) ? {} : { format: undefined }
+  const format = isDateOrTime(type) ? {} : { format: undefined }
   return withProperties(group, field, { type: type === 'string' ? undefined : type, ...format })
 }
 

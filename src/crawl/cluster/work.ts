@@ -1,28 +1,28 @@
 import type { Logger } from 'pino'
 import { reportFailures } from '../../log.ts'
 import {
-  type Batch,
   deleteBatch,
   LEASE_MS,
+  type LeasedBatch,
   leaseBatches,
   listQueues,
-  type Queue,
+  type QueueRow,
   setLeases,
 } from '../../store/postgres/queue.ts'
 import { watch } from '../../store/watch.ts'
 import { AsyncEvent } from '../../threads/async-event.ts'
 import { pause } from '../../threads/pause.ts'
-import { waitingEntries } from '../frontier.ts'
+import { loadWaitingEntries } from '../frontier.ts'
 import { interruptCrawl } from '../interrupt.ts'
-import { PageWorker, type Tools } from '../page-worker.ts'
-import { loadPlan, type Models } from '../plan.ts'
+import { type CrawlDeps, PageWorker } from '../page-worker.ts'
+import { type DiscoveryModels, loadPlan } from '../plan.ts'
 import { loadCrawl } from '../state.ts'
 
 /** One is fetched while the one before is committed, and a third waits. */
-const BATCHES_IN_HAND = 3
+const MAX_LEASED_BATCHES = 3
 
 /** This process's part in one queue. */
-interface Share {
+interface QueueConsumer {
   crawl: number
   worker: PageWorker
   /** The batches that it has leased. */
@@ -31,37 +31,37 @@ interface Share {
 
 /** Works on the batches of every crawl that is being handed out, until stopped. */
 export async function workOnCrawls(
-  tools: Tools,
-  models: Models,
+  tools: CrawlDeps,
+  models: DiscoveryModels,
   log: Logger,
   stop: AbortSignal,
 ): Promise<void> {
   const { store } = tools
-  const shares = new Map<string, Share>()
+  const consumers = new Map<string, QueueConsumer>()
   const bell = new AsyncEvent()
   const failures = reportFailures(log, 'batches of pages cannot be taken')
-  const listHeld = (): number[] => [...shares.values()].flatMap(({ held }) => [...held])
+  const listHeld = (): number[] => [...consumers.values()].flatMap(({ held }) => [...held])
 
-  async function join({ id, crawl }: Queue): Promise<void> {
+  async function join({ id, crawl }: QueueRow): Promise<void> {
     try {
       const plan = await loadPlan(store, models, await loadCrawl(store, crawl))
-      shares.set(id, { crawl, worker: new PageWorker(tools, plan), held: new Set() })
+      consumers.set(id, { crawl, worker: new PageWorker(tools, plan), held: new Set() })
     } catch (error) {
       await interruptCrawl(store, log, crawl, error)
     }
   }
 
-  async function leave(queue: string, { worker }: Share): Promise<void> {
-    shares.delete(queue)
+  async function leave(queue: string, { worker }: QueueConsumer): Promise<void> {
+    consumers.delete(queue)
     await worker.close().catch(failures.report)
   }
 
   /** A batch that fails is left to its lease, after which any worker tries it again. */
-  async function work({ id, queue, pages }: Batch): Promise<void> {
-    const { crawl, worker, held } = shares.get(queue) as Share
+  async function work({ id, queue, pages }: LeasedBatch): Promise<void> {
+    const { crawl, worker, held } = consumers.get(queue) as QueueConsumer
     held.add(id)
     try {
-      await worker.work(await waitingEntries(store, crawl, JSON.parse(pages)))
+      await worker.work(await loadWaitingEntries(store, crawl, JSON.parse(pages)))
       if (!stop.aborted) await deleteBatch(store, id)
     } catch (error) {
       await interruptCrawl(store, log, crawl, error)
@@ -70,13 +70,14 @@ export async function workOnCrawls(
     bell.notify()
   }
 
-  async function look(): Promise<void> {
+  async function poll(): Promise<void> {
     const queues = await listQueues(store)
-    for (const [queue, share] of shares) if (!queues.some(({ id }) => id === queue)) await leave(queue, share)
-    for (const queue of queues) if (!shares.has(queue.id)) await join(queue)
+    for (const [queue, consumer] of consumers)
+      if (!queues.some(({ id }) => id === queue)) await leave(queue, consumer)
+    for (const queue of queues) if (!consumers.has(queue.id)) await join(queue)
     const wanted = new Map<string, number>()
-    for (const [queue, { held }] of shares)
-      if (held.size < BATCHES_IN_HAND) wanted.set(queue, BATCHES_IN_HAND - held.size)
+    for (const [queue, { held }] of consumers)
+      if (held.size < MAX_LEASED_BATCHES) wanted.set(queue, MAX_LEASED_BATCHES - held.size)
     if (wanted.size > 0) for (const batch of await leaseBatches(store, wanted, listHeld())) void work(batch)
   }
 
@@ -89,9 +90,9 @@ export async function workOnCrawls(
 
   const renewing = renewLeases()
   for await (const _ of watch(store, ['batches', 'crawls'], stop, bell)) {
-    await look().then(failures.clear, failures.report)
+    await poll().then(failures.clear, failures.report)
   }
   const unfinished = listHeld()
-  await Promise.all([renewing, ...[...shares].map(([queue, share]) => leave(queue, share))])
+  await Promise.all([renewing, ...[...consumers].map(([queue, consumer]) => leave(queue, consumer))])
   if (unfinished.length > 0) await setLeases(store, unfinished, 'ended').catch(failures.report)
 }

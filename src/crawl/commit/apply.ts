@@ -1,72 +1,70 @@
 import { type RecordWrite, touchRecords, writeRecords } from '../../store/records.ts'
-import type { Writer } from '../../store/store.ts'
+import type { WriteContext } from '../../store/store.ts'
 import type { GroupPlan } from '../group-plan.ts'
-import type { Plan } from '../plan.ts'
-import type { Progress } from '../progress.ts'
-import { type Difference, findDifference } from './difference.ts'
-import type { Sighting, Stored } from './sightings.ts'
+import type { CrawlPlan } from '../plan.ts'
+import type { CrawlProgress } from '../progress.ts'
+import { diffRecord, type RecordDiff } from './diff.ts'
+import type { ExistingRecord, ScrapedRecord } from './scraped-record.ts'
 
 /** A sighting beside what the store has of its record. */
-export interface Comparison {
-  sighting: Sighting
+export interface RecordUpdate {
+  scraped: ScrapedRecord
   group: GroupPlan
-  stored: Stored | undefined
+  stored: ExistingRecord | undefined
   isLive: boolean
   json: string
-  difference: Difference | undefined
+  diff: RecordDiff | undefined
 }
 
 export function compareWithStore(
-  plan: Plan,
-  sighting: Sighting,
-  storedById: Map<string, Stored>,
-): Comparison {
-  const group = plan.groups[sighting.group] as GroupPlan
-  const stored = storedById.get(sighting.id)
-  const json = JSON.stringify(sighting.values)
-  const difference = stored && findDifference(group, stored, sighting.values, json)
-  return { sighting, group, stored, isLive: stored?.removed_at === null, json, difference }
+  plan: CrawlPlan,
+  scraped: ScrapedRecord,
+  storedById: Map<string, ExistingRecord>,
+): RecordUpdate {
+  const group = plan.groups[scraped.group] as GroupPlan
+  const stored = storedById.get(scraped.id)
+  const json = JSON.stringify(scraped.values)
+  const diff = stored && diffRecord(group, stored, scraped.values, json)
+  return { scraped, group, stored, isLive: stored?.removed_at === null, json, diff }
 }
 
 /** Writes sightings into the store. */
-export async function applySightings(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
-  comparisons: Comparison[],
+export async function applyUpdates(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  updates: RecordUpdate[],
 ): Promise<void> {
   const now = Date.now()
   const writes: RecordWrite[] = []
   const touched: number[] = []
 
-  for (const { sighting, group, stored, isLive, json, difference } of comparisons) {
-    const kind = !isLive ? 'added' : difference?.previous ? 'changed' : 'unchanged'
+  for (const { scraped, group, stored, isLive, json, diff } of updates) {
+    const kind = !isLive ? 'added' : diff?.previous ? 'changed' : 'unchanged'
     // A page that is no longer linked keeps its record current, but the crawl has not reached the record.
-    const crawl = sighting.unlinked && stored ? stored.crawl : plan.id
+    const crawl = scraped.unlinked && stored ? stored.crawl : plan.id
     if (stored?.crawl !== plan.id && (crawl === plan.id || kind === 'changed')) progress.records[kind]++
-    const same = stored && isLive && !difference
-    if (same && crawl === plan.id && stored.page_key === sighting.pageKey && stored.url === sighting.url) {
+    const same = stored && isLive && !diff
+    if (same && crawl === plan.id && stored.page_key === scraped.pageKey && stored.url === scraped.url) {
       touched.push(stored.num)
       continue
     }
     writes.push({
       num: stored?.num,
       seq: same ? stored.seq : undefined,
-      id: sighting.id,
+      id: scraped.id,
       collection: group.collection,
       template: plan.template.name,
-      parent_id: sighting.parentId ?? null,
-      fields: difference ? JSON.stringify(difference.merged) : (stored?.fields ?? json),
-      url: sighting.url,
-      page_key: sighting.pageKey,
+      parent_id: scraped.parentId ?? null,
+      fields: diff ? JSON.stringify(diff.merged) : (stored?.fields ?? json),
+      url: scraped.url,
+      page_key: scraped.pageKey,
       crawl,
       first_seen: now,
       last_seen: now,
       removed_at: null,
       change:
-        stored && kind !== 'unchanged'
-          ? { kind, previous: isLive ? difference?.previous : undefined }
-          : undefined,
+        stored && kind !== 'unchanged' ? { kind, previous: isLive ? diff?.previous : undefined } : undefined,
     })
   }
 

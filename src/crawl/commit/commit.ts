@@ -1,60 +1,62 @@
 import { getValue } from '../../extract/record-values.ts'
-import { overwriting, type Store, type Writer } from '../../store/store.ts'
-import { detailKeyOf, isFirstOutcome, settlePages, stillWaiting } from '../frontier.ts'
+import { type Store, upsertClause, type WriteContext } from '../../store/store.ts'
+import { detailPageKey, findStillWaiting, isFirstOutcome, saveOutcomes } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import { resolveVisitedIds } from '../keyless/resolve-ids.ts'
-import type { Plan } from '../plan.ts'
-import { isRead, type Progress } from '../progress.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { type CrawlProgress, isRead } from '../progress.ts'
 import { whileRunning } from '../state.ts'
-import type { KnownPage, Visit } from '../visit/visit.ts'
-import { accountForPage, accountForSuspect, countDropped } from './account.ts'
-import { applySightings, compareWithStore } from './apply.ts'
-import { claim } from './claim.ts'
+import type { CachedPage, Visit } from '../visit/visit.ts'
+import { applyUpdates, compareWithStore } from './apply.ts'
+import { countDropped, countPage, countSuspectPage } from './count-page.ts'
+import { deduplicate } from './deduplicate.ts'
 import { completeFromDetails } from './details.ts'
 import { markDubious, type SeenTexts } from './dubious.ts'
-import { type JudgedLinks, Leads } from './leads.ts'
-import { screenSightings } from './screen.ts'
-import { loadStaged, loadStored, type Sighting, type Stored, stage, unstage } from './sightings.ts'
+import { Outlinks, type SeenUrls } from './outlinks.ts'
+import {
+  type ExistingRecord,
+  loadExistingRecords,
+  loadStaged,
+  type ScrapedRecord,
+  stage,
+  unstage,
+} from './scraped-record.ts'
+import { triageUpdates } from './triage.ts'
 
 const PAGE_COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
 
 /** What a worker keeps from one commit to the next. */
-export interface CommitMemory {
-  links: JudgedLinks
+export interface CommitCaches {
+  links: SeenUrls
   texts: SeenTexts
 }
 
 /** Compares a second look with the first. What it gives counts only if it was read well. */
-function judgeSecondLook(visit: Visit): void {
+function classifyRecheck(visit: Visit): void {
   const { firstState } = visit.entry
   if (!firstState || firstState === 'unlinked') return
   const isGood = isRead(visit.state) && (visit.doubt !== 'repeat' || visit.role !== 'list')
-  if (firstState === 'gone')
-    visit.secondLook = visit.state === 'gone' ? 'same' : isGood ? 'differs' : 'failed'
+  if (firstState === 'gone') visit.recheck = visit.state === 'gone' ? 'same' : isGood ? 'differs' : 'failed'
   else
-    visit.secondLook = !isGood
-      ? 'failed'
-      : visit.isSameAsBefore || visit.doubt === 'repeat'
-        ? 'same'
-        : 'differs'
-  if (!isGood) visit.reading = visit.remember = undefined
+    visit.recheck = !isGood ? 'failed' : visit.isSameAsBefore || visit.doubt === 'repeat' ? 'same' : 'differs'
+  if (!isGood) visit.result = visit.remember = undefined
 }
 
-function listSightings(plan: Plan, visit: Visit): Sighting[] {
-  const { entry, state, reading } = visit
-  if (!reading || visit.doubt === 'repeat') return []
-  const lostFields = new Map(reading.leftovers?.map(({ id, fields }) => [id, fields]))
-  const marks: Partial<Sighting> = {}
-  if (state === 'suspect') marks.doubted = true
-  if (reading.isRefusal) marks.isRefusal = true
-  if (visit.doubt === 'dubious') marks.dubious = true
-  if (marks.dubious && (visit.target !== undefined || reading.signature?.former)) marks.isNewcomer = true
-  if (entry.firstState === 'unlinked') marks.unlinked = true
-  if (!isFirstOutcome(visit)) marks.isSecondLook = true
-  if (lostFields.size > 0) marks.isBesideLeftovers = true
-  return reading.records.map(({ id, parentId, group, values, detailUrl, answered }) => {
-    const { url } = reading
-    const sighting: Sighting = {
+function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord[] {
+  const { entry, state, result } = visit
+  if (!result || visit.doubt === 'repeat') return []
+  const lostFields = new Map(result.leftovers?.map(({ id, fields }) => [id, fields]))
+  const flags: Partial<ScrapedRecord> = {}
+  if (state === 'suspect') flags.doubted = true
+  if (result.isRefusal) flags.isRefusal = true
+  if (visit.doubt === 'dubious') flags.dubious = true
+  if (flags.dubious && (visit.target !== undefined || result.signature?.former)) flags.isNewcomer = true
+  if (entry.firstState === 'unlinked') flags.unlinked = true
+  if (!isFirstOutcome(visit)) flags.isSecondLook = true
+  if (lostFields.size > 0) flags.isBesideLeftovers = true
+  return result.records.map(({ id, parentId, group, values, detailUrl, answered }) => {
+    const { url } = result
+    const scraped: ScrapedRecord = {
       id,
       parentId,
       group,
@@ -64,24 +66,24 @@ function listSightings(plan: Plan, visit: Visit): Sighting[] {
       position: entry.position,
       answered,
       leftovers: lostFields.get(id),
-      ...marks,
+      ...flags,
     }
     if (detailUrl === undefined) {
       for (const { name, onDetailPage } of (plan.groups[group] as GroupPlan).fields.values())
         if (onDetailPage) values[name] = null
-    } else if (!marks.doubted && !marks.unlinked) sighting.waitsFor = detailKeyOf(group, detailUrl)
-    return sighting
+    } else if (!flags.doubted && !flags.unlinked) scraped.waitsFor = detailPageKey(group, detailUrl)
+    return scraped
   })
 }
 
 /** A look that is only taken for the sake of stored records adds none that may be a changed copy of another. */
-function mayCount(plan: Plan, sighting: Sighting, stored: Stored | undefined): boolean {
-  const { unlinked, isSecondLook, group } = sighting
+function mayCount(plan: CrawlPlan, scraped: ScrapedRecord, stored: ExistingRecord | undefined): boolean {
+  const { unlinked, isSecondLook, group } = scraped
   return stored?.removed_at === null || !(unlinked || (isSecondLook && !plan.groups[group]?.hasKey))
 }
 
-function markFamiliar(plan: Plan, visit: Visit, stored: Map<string, Stored>): void {
-  const [record] = visit.reading?.records ?? []
+function markFamiliar(plan: CrawlPlan, visit: Visit, stored: Map<string, ExistingRecord>): void {
+  const [record] = visit.result?.records ?? []
   const old = record && stored.get(record.id)
   if (!record || !old || old.removed_at !== null || old.crawl === plan.id || old.page_key !== visit.entry.key)
     return
@@ -92,19 +94,19 @@ function markFamiliar(plan: Plan, visit: Visit, stored: Map<string, Stored>): vo
 }
 
 /** The sightings of these visits that count, each of which takes the place of any staged before. */
-async function claimRecords(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
+async function deduplicateRecords(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
   visits: Visit[],
-): Promise<{ winners: Sighting[]; stored: Map<string, Stored> }> {
-  const all = visits.flatMap((visit) => listSightings(plan, visit))
+): Promise<{ winners: ScrapedRecord[]; stored: Map<string, ExistingRecord> }> {
+  const all = visits.flatMap((visit) => listScrapedRecords(plan, visit))
   const ids = all.map(({ id }) => id)
-  const stored = await loadStored(writer, plan.id, ids)
-  const sightings = all.filter((sighting) => mayCount(plan, sighting, stored.get(sighting.id)))
-  const stagedRivals = progress.hasStaged ? await loadStaged(writer, plan.id, 'id', ids) : []
-  const staged = new Map(stagedRivals.map((sighting) => [sighting.id, sighting]))
-  const { winners, collisions } = claim(plan, progress, sightings, { stored, staged })
+  const stored = await loadExistingRecords(writer, plan.id, ids)
+  const records = all.filter((scraped) => mayCount(plan, scraped, stored.get(scraped.id)))
+  const stagedRecords = progress.hasStaged ? await loadStaged(writer, plan.id, 'id', ids) : []
+  const staged = new Map(stagedRecords.map((scraped) => [scraped.id, scraped]))
+  const { winners, collisions } = deduplicate(plan, progress, records, { stored, staged })
   if (staged.size > 0)
     await unstage(
       writer,
@@ -115,7 +117,7 @@ async function claimRecords(
   const byPosition = new Map(visits.map((visit) => [visit.entry.position, visit]))
   for (const { position } of winners) {
     const visit = byPosition.get(position) as Visit
-    visit.harvest = (visit.harvest ?? 0) + 1
+    visit.newRecordCount = (visit.newRecordCount ?? 0) + 1
   }
   for (const position of collisions) countDropped(progress, byPosition.get(position) as Visit, 1)
   progress.records.rejected += collisions.length
@@ -124,34 +126,34 @@ async function claimRecords(
   return { winners, stored }
 }
 
-export function rememberPages(writer: Writer, template: string, pages: KnownPage[]): Promise<void> {
+export function saveCachedPages(writer: WriteContext, template: string, pages: CachedPage[]): Promise<void> {
   return writer.insertRows(
     'pages',
     ['template', 'key', ...PAGE_COLUMNS],
     pages.map((page) => [template, page.key, ...PAGE_COLUMNS.map((column) => page[column])]),
-    overwriting('template, key', PAGE_COLUMNS),
+    upsertClause('template, key', PAGE_COLUMNS),
   )
 }
 
 async function commitPages(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
   visits: Visit[],
-  leads: Leads,
+  outlinks: Outlinks,
 ): Promise<void> {
   for (const visit of visits) {
-    const { reading, state, doubt, entry } = visit
-    if (!reading || entry.firstState === 'unlinked') continue
-    if (state === 'suspect') accountForSuspect(plan, progress, reading)
-    else if (doubt === 'repeat') progress.duplicates += isFirstOutcome(visit) ? reading.records.length : 0
-    else if (isFirstOutcome(visit)) accountForPage(plan, progress, visit, reading)
+    const { result, state, doubt, entry } = visit
+    if (!result || entry.firstState === 'unlinked') continue
+    if (state === 'suspect') countSuspectPage(plan, progress, result)
+    else if (doubt === 'repeat') progress.duplicates += isFirstOutcome(visit) ? result.records.length : 0
+    else if (isFirstOutcome(visit)) countPage(plan, progress, visit, result)
     // A page that is not believed may still lead to the rest of its list.
-    if (!reading.looksBlocked || state !== 'suspect') leads.follow(visit, reading)
+    if (!result.looksBlocked || state !== 'suspect') outlinks.follow(visit, result)
   }
-  await leads.addToFrontier(writer)
-  await settlePages(writer, plan.id, progress, visits)
-  await rememberPages(
+  await outlinks.addToFrontier(writer)
+  await saveOutcomes(writer, plan.id, progress, visits)
+  await saveCachedPages(
     writer,
     plan.template.name,
     visits.flatMap(({ remember }) => remember ?? []),
@@ -160,29 +162,29 @@ async function commitPages(
 
 /** Writes the sightings that are safe, and stages the others. */
 async function writeOrStage(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
-  sightings: Sighting[],
-  stored: Map<string, Stored>,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  records: ScrapedRecord[],
+  stored: Map<string, ExistingRecord>,
 ): Promise<void> {
-  const { ready, deferred } = screenSightings(
+  const { ready, deferred } = triageUpdates(
     progress,
-    sightings.map((sighting) => compareWithStore(plan, sighting, stored)),
+    records.map((scraped) => compareWithStore(plan, scraped, stored)),
   )
-  await applySightings(writer, plan, progress, ready)
+  await applyUpdates(writer, plan, progress, ready)
   await stage(writer, plan.id, progress, deferred)
 }
 
 /** Commits the records that have waited for these detail pages. */
 export async function commitDetails(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
   keys: string[],
 ): Promise<void> {
   const completed = await completeFromDetails(writer, plan, keys)
-  const stored = await loadStored(
+  const stored = await loadExistingRecords(
     writer,
     plan.id,
     completed.map(({ id }) => id),
@@ -191,11 +193,11 @@ export async function commitDetails(
 }
 
 async function commitRecords(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
   visits: Visit[],
-  { winners, stored }: Awaited<ReturnType<typeof claimRecords>>,
+  { winners, stored }: Awaited<ReturnType<typeof deduplicateRecords>>,
 ): Promise<void> {
   const waiting = winners.filter(({ waitsFor }) => waitsFor !== undefined)
   await stage(writer, plan.id, progress, waiting)
@@ -218,12 +220,12 @@ async function commitRecords(
  */
 export async function commitVisits(
   store: Store,
-  plan: Plan,
+  plan: CrawlPlan,
   batch: Visit[],
-  memory: CommitMemory,
+  caches: CommitCaches,
 ): Promise<void> {
-  const leads = await whileRunning(store, plan.id, async (writer, { progress }) => {
-    const waiting = await stillWaiting(
+  const outlinks = await whileRunning(store, plan.id, async (writer, { progress }) => {
+    const waiting = await findStillWaiting(
       writer,
       plan.id,
       batch.map(({ entry }) => entry),
@@ -231,14 +233,14 @@ export async function commitVisits(
     const visits = batch
       .filter(({ entry }) => waiting.delete(entry.position))
       .sort((a, b) => a.entry.position - b.entry.position)
-    visits.forEach(judgeSecondLook)
-    markDubious(plan, visits, memory.texts)
+    visits.forEach(classifyRecheck)
+    markDubious(plan, visits, caches.texts)
     await resolveVisitedIds(writer, plan, visits)
-    const leads = new Leads(plan, progress, memory.links)
-    const claimed = await claimRecords(writer, plan, progress, visits)
-    await commitPages(writer, plan, progress, visits, leads)
-    await commitRecords(writer, plan, progress, visits, claimed)
-    return leads
+    const outlinks = new Outlinks(plan, progress, caches.links)
+    const deduplicated = await deduplicateRecords(writer, plan, progress, visits)
+    await commitPages(writer, plan, progress, visits, outlinks)
+    await commitRecords(writer, plan, progress, visits, deduplicated)
+    return outlinks
   })
-  memory.links.add(leads?.judged ?? [])
+  caches.links.add(outlinks?.seen ?? [])
 }

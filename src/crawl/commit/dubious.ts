@@ -1,11 +1,11 @@
 import { isReplaced } from '../inspect/signature.ts'
-import type { Plan } from '../plan.ts'
+import type { CrawlPlan } from '../plan.ts'
 import { namesSameThing } from '../url-tokens.ts'
 import type { Visit } from '../visit/visit.ts'
 
-const MAX_REMEMBERED_TEXTS = 100_000
+const MAX_TEXTS = 100_000
 /** Once this many pages have shown that the site's pages share their texts as a rule, that is no sign any more. */
-const MIN_PAGES_TO_TELL = 200
+const MIN_SAMPLE_PAGES = 200
 
 /** The texts of the pages that one worker has committed. The crawl's end compares all pages, and has the last word. */
 export class SeenTexts {
@@ -13,7 +13,7 @@ export class SeenTexts {
   #pages = 0
 
   add(text: string): void {
-    if (this.#counts.size >= MAX_REMEMBERED_TEXTS) {
+    if (this.#counts.size >= MAX_TEXTS) {
       this.#counts.clear()
       this.#pages = 0
     }
@@ -21,25 +21,25 @@ export class SeenTexts {
     this.#counts.set(text, (this.#counts.get(text) ?? 0) + 1)
   }
 
-  isStrangelyCommon(text: string): boolean {
+  isUnusuallyCommon(text: string): boolean {
     const count = this.#counts.get(text) ?? 0
     const others = this.#pages - count
-    return count > 1 && (others < MIN_PAGES_TO_TELL || this.#counts.size * 2 > others)
+    return count > 1 && (others < MIN_SAMPLE_PAGES || this.#counts.size * 2 > others)
   }
 }
 
 /** Marks the pages that may be a category page or a soft 404. Their records wait until all pages can be compared. */
-export function markDubious({ groups }: Plan, visits: Visit[], seen: SeenTexts): void {
+export function markDubious({ groups }: CrawlPlan, visits: Visit[], seen: SeenTexts): void {
   const candidates = visits.filter(
-    ({ entry, reading, state }) => reading && state !== 'suspect' && entry.task.via !== 'next',
+    ({ entry, result, state }) => result && state !== 'suspect' && entry.task.via !== 'next',
   )
-  for (const { entry, reading } of candidates)
-    if (reading?.signature && !entry.firstState) seen.add(reading.signature.text)
+  for (const { entry, result } of candidates)
+    if (result?.signature && !entry.firstState) seen.add(result.signature.text)
   for (const visit of candidates) {
-    const { entry, reading, target } = visit
-    const signature = reading?.signature
+    const { entry, result, target } = visit
+    const signature = result?.signature
     // Whatever URL a list came from, its entries are what they are, unless the request is a part of them.
-    if (!signature && !reading?.records.some(({ group }) => groups[group]?.usesParams))
+    if (!signature && !result?.records.some(({ group }) => groups[group]?.usesParams))
       visit.target = undefined
     const hasStrayed =
       visit.target !== undefined &&
@@ -49,7 +49,7 @@ export function markDubious({ groups }: Plan, visits: Visit[], seen: SeenTexts):
       signature?.saysNotFound ||
       isReplaced(signature) ||
       (target !== undefined && signature?.former?.wasAtAnotherUrl) ||
-      (signature && (!signature.isList || signature.former) && seen.isStrangelyCommon(signature.text))
+      (signature && (!signature.isList || signature.former) && seen.isUnusuallyCommon(signature.text))
     )
       visit.doubt = 'dubious'
   }

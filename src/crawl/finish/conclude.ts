@@ -1,35 +1,35 @@
 import { countMisses } from '../../store/crawl/absences.ts'
-import { forgetUnreachedPages } from '../../store/crawl/second-looks.ts'
+import { evictUnreachedPages } from '../../store/crawl/page-cache.ts'
 import { removeRecords } from '../../store/records.ts'
-import type { Writer } from '../../store/store.ts'
+import type { WriteContext } from '../../store/store.ts'
 import type { CrawlStatus } from '../../store/tables.ts'
 import type { GroupPlan } from '../group-plan.ts'
-import type { Plan } from '../plan.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { checkHealth } from '../policy/health/health.ts'
+import type { HealthFinding } from '../policy/health/input.ts'
 import type { CrawlState } from '../state.ts'
-import { type Coverage, measureCoverage, readTask } from './coverage.ts'
-import { acceptPages, believeEmptyPages, screenPages } from './doubts.ts'
-import type { Finding } from './health/checkup.ts'
-import { checkHealth } from './health/health.ts'
-import { findLosses, type Loss } from './losses.ts'
-import { applySoundAdditions, applyStaged, type StagedChanges, surveyStaged } from './staged.ts'
+import { type Coverage, measureCoverage, parseTask } from './coverage.ts'
+import { type CollectionLoss, findLosses } from './losses.ts'
+import { applySafeAdditions, applyStaged, type StagedChanges, summarizeStaged } from './staged.ts'
 import { decideStatus, listKept } from './status.ts'
+import { acceptPages, confirmEmptyPages, resolveDubiousPages } from './suspect-pages.ts'
 
 function findCollapses(
-  plan: Plan,
+  plan: CrawlPlan,
   crawl: CrawlState,
   coverage: Coverage,
-  losses: Loss[],
+  losses: CollectionLoss[],
   changes: StagedChanges,
-): Finding[] {
+): HealthFinding[] {
   const suspects = coverage.irregular
-    .filter((page) => page.state === 'suspect' && readTask(page).via !== 'detail')
-    .map((page) => ({ url: readTask(page).request.url, cause: page.cause }))
-  return crawl.progress.tallies.flatMap((tally) =>
+    .filter((page) => page.state === 'suspect' && parseTask(page).via !== 'detail')
+    .map((page) => ({ url: parseTask(page).request.url, cause: page.cause }))
+  return crawl.progress.tallies.flatMap((stats) =>
     checkHealth({
       crawl,
-      tally,
-      group: plan.groups.find(({ collection }) => collection === tally.collection) as GroupPlan,
-      loss: losses.find(({ collection }) => collection === tally.collection),
+      stats,
+      group: plan.groups.find(({ collection }) => collection === stats.collection) as GroupPlan,
+      loss: losses.find(({ collection }) => collection === stats.collection),
       changes: changes.fields,
       suspects,
       cutOffPage: coverage.cutOffPages[0],
@@ -39,13 +39,13 @@ function findCollapses(
 }
 
 async function applyVerdicts(
-  writer: Writer,
-  plan: Plan,
+  writer: WriteContext,
+  plan: CrawlPlan,
   crawl: CrawlState,
   coverage: Coverage,
-  losses: Loss[],
+  losses: CollectionLoss[],
 ): Promise<void> {
-  const judged = losses.flatMap((loss) => loss.judged)
+  const judged = losses.flatMap((loss) => loss.decisions)
   const removed = judged.filter(({ verdict }) => verdict.action === 'remove')
   const kept = judged.filter(({ verdict }) => verdict.action !== 'remove')
   await removeRecords(
@@ -63,22 +63,26 @@ async function applyVerdicts(
   const links = kept.some(
     ({ absence }) => absence.page.startsWith('unlinked') || absence.page === 'unreached',
   )
-  await believeEmptyPages(writer, plan, crawl.progress, coverage.irregular, {
+  await confirmEmptyPages(writer, plan, crawl.progress, coverage.irregular, {
     pages: new Set(kept.map(({ pageKey }) => pageKey)),
     links,
   })
   if (coverage.isComplete && coverage.chains.size === 0)
-    await forgetUnreachedPages(writer, plan.id, crawl.template, [...pages])
+    await evictUnreachedPages(writer, plan.id, crawl.template, [...pages])
 }
 
 /** Checks a crawl's health and, unless it is to be held, applies what waited for that. */
-export async function conclude(writer: Writer, plan: Plan, crawl: CrawlState): Promise<CrawlStatus> {
+export async function concludeCrawl(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  crawl: CrawlState,
+): Promise<CrawlStatus> {
   const { progress } = crawl
   if (progress.accepted)
     await acceptPages(writer, plan, progress, (await measureCoverage(writer, plan, crawl)).irregular)
-  else await screenPages(writer, plan, progress, crawl.started_at ?? 0)
+  else await resolveDubiousPages(writer, plan, progress, crawl.started_at ?? 0)
   const coverage = await measureCoverage(writer, plan, crawl)
-  const changes = await surveyStaged(writer, plan, progress)
+  const changes = await summarizeStaged(writer, plan, progress)
   const unbelieved = new Set(coverage.irregular.flatMap(({ key, doubt }) => (doubt === 'soft404' ? key : [])))
   // The records of accepted pages have been seen, and so must be written before the missing ones are looked for.
   if (progress.accepted) await applyStaged(writer, plan, progress, unbelieved)
@@ -90,7 +94,7 @@ export async function conclude(writer: Writer, plan: Plan, crawl: CrawlState): P
     if (findings.length > 0) {
       progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}. Mend it and crawl again, or accept the crawl if the change is real`
       if (!findings.some(({ isMisreading }) => isMisreading))
-        await applySoundAdditions(writer, plan, progress, findings)
+        await applySafeAdditions(writer, plan, progress, findings)
       return 'held'
     }
     await applyStaged(writer, plan, progress, unbelieved)

@@ -1,20 +1,20 @@
-import { findLaterCopies } from '../../store/crawl/alike-pages.ts'
-import { findChainsThatGoOn, type IrregularPage, loadIrregularPages } from '../../store/crawl/outcomes.ts'
-import type { Reader } from '../../store/store.ts'
+import { findContinuingChains, type IrregularPage, loadIrregularPages } from '../../store/crawl/frontier.ts'
+import { findDuplicatePages } from '../../store/crawl/similar-pages.ts'
+import type { DbContext } from '../../store/store.ts'
 import type { FrontierRow, PageState } from '../../store/tables.ts'
-import { type Evidence, readEvidence } from '../evidence.ts'
-import { LISTING, type Task } from '../frontier.ts'
-import type { Plan } from '../plan.ts'
-import { isCut, isRead } from '../progress.ts'
+import { type PageEvidence, parseEvidence } from '../evidence.ts'
+import { LIST_FINGERPRINT_PREFIX, type PageTask } from '../frontier.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { isRead, isTruncated } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
 
 /** How far a crawl's silence about a record can be trusted. */
 export interface Coverage {
   isNarrowed: boolean
   /** It stopped among pages that it should have read. */
-  isCut: boolean
+  isTruncated: boolean
   /** It found no page at all to read, as when a URL is mistyped. */
-  isBlind: boolean
+  readNoPages: boolean
   /** It read every page that may link to others. */
   isComplete: boolean
   /** By the key of its first page, each `next` chain in which a page was not read or has changed. */
@@ -35,14 +35,14 @@ export interface Coverage {
   /** Pages that still give records, although their chains no longer lead to them. */
   cutOffPages: string[]
   /** The chains whose last page has lost its pager, and is as full as it was. */
-  lostPagers: Map<string, Evidence['lostPager']>
+  lostPagers: Map<string, PageEvidence['lostPager']>
   /** The chains in which a page is missing, empty or a repeat. */
   interruptedChains: Set<string>
   /** The pages that were not simply read. */
   irregular: IrregularPage[]
 }
 
-export const readTask = ({ task }: Pick<FrontierRow, 'task'>): Task => JSON.parse(task)
+export const parseTask = ({ task }: Pick<FrontierRow, 'task'>): PageTask => JSON.parse(task)
 
 /** Whether a page may really have lost its content, as against one that merely could not be read. */
 export function mayBeReallyEmpty({ state, doubt }: FrontierRow): boolean {
@@ -56,40 +56,46 @@ export function mayBeReallyEmpty({ state, doubt }: FrontierRow): boolean {
 }
 
 /** Whether records may have moved to a page that no crawl has ever read. */
-function mayHideRecords(via: Task['via'], state: PageState, stateBefore: PageState | null): boolean {
+function mayHideRecords(via: PageTask['via'], state: PageState, stateBefore: PageState | null): boolean {
   const wasUnreadBefore = stateBefore !== null && !isRead(stateBefore)
   // A site's permanently broken or forbidden links must not put off removals for ever.
   if (via === 'link') return state === 'failed' && !wasUnreadBefore
   return state === 'failed' || (state !== 'gone' && !wasUnreadBefore)
 }
 
-export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlState): Promise<Coverage> {
+export async function measureCoverage(
+  reader: DbContext,
+  plan: CrawlPlan,
+  crawl: CrawlState,
+): Promise<Coverage> {
   const { pages, unlinkedPages } = crawl.progress
   const isNarrowed = crawl.params !== null
-  const wasCut = isCut(crawl.progress)
-  const isBlind = pages.fetched + pages.unchanged === 0
+  const wasTruncated = isTruncated(crawl.progress)
+  const readNoPages = pages.fetched + pages.unchanged === 0
   const irregular = await loadIrregularPages(reader, plan.id, crawl.template)
   const isNumbered = plan.template.discover.type === 'sequence' && plan.groups.some(({ mayMove }) => mayMove)
-  const repeatedPages = new Set(isNumbered ? await findLaterCopies(reader, plan.id, LISTING) : [])
+  const repeatedPages = new Set(
+    isNumbered ? await findDuplicatePages(reader, plan.id, LIST_FINGERPRINT_PREFIX) : [],
+  )
   const coverage: Coverage = {
     isNarrowed,
-    isCut: wasCut,
-    isBlind,
-    isComplete: !isNarrowed && !wasCut && !isBlind,
+    isTruncated: wasTruncated,
+    readNoPages,
+    isComplete: !isNarrowed && !wasTruncated && !readNoPages,
     chains: new Map(),
     hasUnreadLists: false,
     hasEmptiedLists: repeatedPages.size > 0,
     repeatedPages,
-    unreadTexts: new Set(irregular.flatMap((page) => readEvidence(page).unreadTexts ?? [])),
-    unreadable: new Set(irregular.flatMap((page) => readEvidence(page).unreadable ?? [])),
+    unreadTexts: new Set(irregular.flatMap((page) => parseEvidence(page).unreadTexts ?? [])),
+    unreadable: new Set(irregular.flatMap((page) => parseEvidence(page).unreadable ?? [])),
     hasLeftoverRows: irregular.some(
-      (page) => page.role === 'list' && isRead(page.state) && readEvidence(page).leftovers,
+      (page) => page.role === 'list' && isRead(page.state) && parseEvidence(page).leftovers,
     ),
     hasChangingLists: false,
     cutOffPages: [],
     lostPagers: new Map(
       irregular.flatMap((page) => {
-        const { lostPager } = readEvidence(page)
+        const { lostPager } = parseEvidence(page)
         return lostPager ? [[page.chain ?? page.key, lostPager] as const] : []
       }),
     ),
@@ -98,7 +104,7 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
   }
   const { chains, interruptedChains: interrupted } = coverage
   for (const page of irregular) {
-    const { via } = readTask(page)
+    const { via } = parseTask(page)
     const head = page.chain ?? page.key
     if (via === 'detail' || page.first_state === 'unlinked') continue
     if (page.second_look === 'differs' || page.second_look === 'failed') {
@@ -123,14 +129,14 @@ export async function measureCoverage(reader: Reader, plan: Plan, crawl: CrawlSt
   }
   // Behind a pager that has only gone from sight, a site that ignores the page number gives other pages' records.
   const goingOn =
-    unlinkedPages > 0 ? await findChainsThatGoOn(reader, plan.id, [...coverage.lostPagers.keys()]) : []
+    unlinkedPages > 0 ? await findContinuingChains(reader, plan.id, [...coverage.lostPagers.keys()]) : []
   for (const page of goingOn) {
     const head = page.chain as string
     // A chain that goes on behind a missing page, or a link that `next` misses, has not ended there, however long that lasts.
     const isBroken =
       interrupted.has(head) || page.state === 'failed' || coverage.lostPagers.get(head) === 'stillShown'
     chains.set(head, isBroken ? 'broken' : (chains.get(head) ?? 'unsettled'))
-    coverage.cutOffPages.push(readTask(page).request.url)
+    coverage.cutOffPages.push(parseTask(page).request.url)
   }
   return coverage
 }

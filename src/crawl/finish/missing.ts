@@ -1,19 +1,19 @@
 // Gathers, for each record that a crawl did not find, the evidence by which it is judged.
 import type { PageRequest } from '../../fetch/types.ts'
-import { findMissingRecords, loadFields, type MissingRecord } from '../../store/crawl/absences.ts'
-import { loadOutcomes } from '../../store/crawl/outcomes.ts'
-import { loadRememberedPages, type RememberedPage } from '../../store/crawl/second-looks.ts'
-import type { Reader } from '../../store/store.ts'
+import { findMissingRecords, loadRecordFields, type MissingRecord } from '../../store/crawl/absences.ts'
+import { loadFrontierRows } from '../../store/crawl/frontier.ts'
+import { type CachedRequest, loadCachedRequests } from '../../store/crawl/page-cache.ts'
+import type { DbContext } from '../../store/store.ts'
 import type { FrontierRow } from '../../store/tables.ts'
-import { readEvidence } from '../evidence.ts'
+import { parseEvidence } from '../evidence.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import { listTexts } from '../inspect/leftovers/comparison.ts'
-import type { Plan } from '../plan.ts'
+import type { CrawlPlan } from '../plan.ts'
+import type { Absence, ListFinding, PageFinding } from '../policy/removal.ts'
 import { isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
-import { findTally } from '../tally.ts'
+import { findStats } from '../stats.ts'
 import { type Coverage, mayBeReallyEmpty } from './coverage.ts'
-import type { Absence, ListFinding, PageFinding } from './removal.ts'
 
 const PAGE_NUMBER = /page|^pg?$|offset|start|skip|^from$|seite|pagina/i
 
@@ -25,7 +25,7 @@ export interface LastPage {
   /** Absent if the crawl has not asked for it. */
   outcome: FrontierRow | undefined
   headOutcome: FrontierRow | undefined
-  remembered: RememberedPage | undefined
+  remembered: CachedRequest | undefined
   finding: PageFinding
   leftovers: Set<string>
   excluded: Set<string>
@@ -34,32 +34,32 @@ export interface LastPage {
   showsError: boolean
 }
 
-export interface Missing {
+export interface MissingEvidence {
   record: MissingRecord
   page: LastPage
   absence: Absence
   mayMove: boolean
 }
 
-export interface Search {
-  reader: Reader
-  plan: Plan
+export interface FinishContext {
+  reader: DbContext
+  plan: CrawlPlan
   crawl: CrawlState
   coverage: Coverage
 }
 
-function findPage(
-  { plan, crawl, coverage }: Search,
+function classifyLastPage(
+  { plan, crawl, coverage }: FinishContext,
   groups: number[],
   page: Omit<LastPage, 'finding'>,
-  head?: RememberedPage,
+  head?: CachedRequest,
 ): PageFinding {
   const { outcome, headOutcome } = page
   const saysEmpty = (row?: FrontierRow): boolean =>
     (JSON.parse(row?.empty_groups ?? '[]') as number[]).some((group) => groups.includes(group))
   if (!outcome) {
     if (saysEmpty(headOutcome)) return 'declaredEmpty'
-    if (headOutcome || coverage.isNarrowed || coverage.isCut || coverage.isBlind) return 'unreached'
+    if (headOutcome || coverage.isNarrowed || coverage.isTruncated || coverage.readNoPages) return 'unreached'
     // Without its request it cannot be asked for again.
     if (!head) return coverage.isComplete ? 'retired' : 'unreached'
     const request: PageRequest = JSON.parse(head.request)
@@ -86,59 +86,62 @@ function findPage(
 }
 
 async function loadLastPages(
-  search: Search,
+  context: FinishContext,
   groups: number[],
   keys: string[],
 ): Promise<Map<string, LastPage>> {
-  const { reader, plan } = search
-  const byKey = async (wanted: string[]): Promise<Map<string, RememberedPage>> =>
-    new Map((await loadRememberedPages(reader, plan.template.name, wanted)).map((page) => [page.key, page]))
-  const remembered = await byKey(keys)
-  const headKeys = [...new Set([...remembered.values()].flatMap(({ chain }) => chain ?? []))]
+  const { reader, plan } = context
+  const byKey = async (wanted: string[]): Promise<Map<string, CachedRequest>> =>
+    new Map((await loadCachedRequests(reader, plan.template.name, wanted)).map((page) => [page.key, page]))
+  const cached = await byKey(keys)
+  const headKeys = [...new Set([...cached.values()].flatMap(({ chain }) => chain ?? []))]
   const [heads, outcomes] = [
     await byKey(headKeys),
-    await loadOutcomes(reader, plan.id, [...keys, ...headKeys]),
+    await loadFrontierRows(reader, plan.id, [...keys, ...headKeys]),
   ]
   return new Map(
     keys.map((key) => {
       const outcome = outcomes.get(key)
-      const head = (outcome ?? remembered.get(key))?.chain ?? key
+      const head = (outcome ?? cached.get(key))?.chain ?? key
       const {
         leftovers = [],
         excluded = [],
         hasUnknownRow = false,
         hasShrunk = false,
         showsError = false,
-      } = outcome ? readEvidence(outcome) : {}
+      } = outcome ? parseEvidence(outcome) : {}
       const page = {
         key,
         head,
         outcome,
         headOutcome: outcomes.get(head),
-        remembered: remembered.get(key),
+        remembered: cached.get(key),
         leftovers: new Set(leftovers),
         excluded: new Set(excluded),
         hidesRows: hasUnknownRow,
         hasShrunk,
         showsError,
       }
-      return [key, { ...page, finding: findPage(search, groups, page, heads.get(head) ?? page.remembered) }]
+      return [
+        key,
+        { ...page, finding: classifyLastPage(context, groups, page, heads.get(head) ?? page.remembered) },
+      ]
     }),
   )
 }
 
 /** What the pages outside its own chain mean for an entry that may be on any of them. */
-function findOtherLists({ plan, crawl, coverage }: Search, collection: string): ListFinding {
+function classifyOtherLists({ plan, crawl, coverage }: FinishContext, collection: string): ListFinding {
   const { tallies, baseline } = crawl.progress
   const isPaged =
-    [tallies, baseline].some((counts) => findTally(counts, collection)?.moves) ||
+    [tallies, baseline].some((counts) => findStats(counts, collection)?.moves) ||
     Object.keys(plan.template.discover.params ?? {}).some((name) => PAGE_NUMBER.test(name))
-  if (coverage.isNarrowed || coverage.isCut) return 'broken'
+  if (coverage.isNarrowed || coverage.isTruncated) return 'broken'
   // Pages that overlap much, and differ at every look, are in no fixed order, so any walk misses some entries.
   if (
     coverage.hasChangingLists &&
     coverage.repeatedPages.size === 0 &&
-    crawl.progress.duplicates * 10 > (findTally(tallies, collection)?.records ?? 0)
+    crawl.progress.duplicates * 10 > (findStats(tallies, collection)?.records ?? 0)
   )
     return 'pageUnread'
   if (coverage.hasLeftoverRows && isPaged) return 'pageUnread'
@@ -146,8 +149,11 @@ function findOtherLists({ plan, crawl, coverage }: Search, collection: string): 
   return coverage.hasChangingLists || (isPaged && coverage.hasEmptiedLists) ? 'unsettled' : 'whole'
 }
 
-export async function* findMissing(search: Search, collection: string): AsyncIterable<Missing> {
-  const { reader, plan, coverage } = search
+export async function* findMissing(
+  context: FinishContext,
+  collection: string,
+): AsyncIterable<MissingEvidence> {
+  const { reader, plan, coverage } = context
   const indexes = plan.groups.flatMap((group, index) => (group.collection === collection ? index : []))
   const groups = indexes.map((index) => plan.groups[index] as GroupPlan)
   const parents = new Set(indexes.map((index) => plan.template.extract[index]?.parent))
@@ -155,8 +161,8 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
   const mayMove = groups.some((group) => group.mayMove)
   const isEntry = groups.some((group) => group.isList)
   const isRepeated = groups.some((group) => group.repeated)
-  const otherLists = mayMove ? findOtherLists(search, collection) : 'whole'
-  const chainsMayBeCut = coverage.isCut && plan.template.discover.next !== undefined
+  const otherLists = mayMove ? classifyOtherLists(context, collection) : 'whole'
+  const chainsMayBeCut = coverage.isTruncated && plan.template.discover.next !== undefined
   // The children of an entry are wherever the entry is now.
   const keyOf = (record: MissingRecord): string => (parentMoves && record.parent_page) || record.page_key
 
@@ -167,9 +173,9 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
     onlyReachedChains: coverage.isNarrowed,
   }
   for await (const records of findMissingRecords(reader, query)) {
-    const pages = await loadLastPages(search, indexes, [...new Set(records.map(keyOf))])
+    const pages = await loadLastPages(context, indexes, [...new Set(records.map(keyOf))])
     const mayBeUnread = mayMove && coverage.unreadTexts.size > 0
-    const stored = await loadFields(reader, mayBeUnread ? records.map(({ num }) => num) : [])
+    const stored = await loadRecordFields(reader, mayBeUnread ? records.map(({ num }) => num) : [])
     for (const record of records) {
       const page = pages.get(keyOf(record)) as LastPage
       const texts = mayBeUnread
@@ -178,9 +184,9 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
       if (texts.length > 0 && texts.every((text) => coverage.unreadTexts.has(text)))
         page.leftovers.add(record.id)
       if (!page.outcome && page.headOutcome)
-        page.showsError = readEvidence(page.headOutcome).showsError === true
+        page.showsError = parseEvidence(page.headOutcome).showsError === true
       // A row that has taken another's key has lost its own.
-      const mayBeMisread = isRepeated && search.crawl.progress.hasCollisions === true
+      const mayBeMisread = isRepeated && context.crawl.progress.hasCollisions === true
       const chain = isRepeated ? (chainsMayBeCut ? 'broken' : coverage.chains.get(page.head)) : undefined
       const secondLook = (page.outcome ?? page.headOutcome)?.second_look
       const absence: Absence = {
@@ -207,7 +213,7 @@ export async function* findMissing(search: Search, collection: string): AsyncIte
 }
 
 /** The collections whose records may be removed, parents first. */
-export function listRemovableCollections({ groups }: Plan): string[] {
+export function listRemovableCollections({ groups }: CrawlPlan): string[] {
   const accumulating = new Set(
     groups.flatMap(({ collection, accumulates }) => (accumulates ? collection : [])),
   )

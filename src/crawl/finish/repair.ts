@@ -6,19 +6,19 @@ import type { PageRequest, Session } from '../../fetch/types.ts'
 import type { RepairProposal } from '../../learn/shapes.ts'
 import type { RepairPage, RepairResult, StoredRecord } from '../../learn/types.ts'
 import { saveTemplate } from '../../store/save-template.ts'
-import type { Reader, Writer } from '../../store/store.ts'
-import { currentTemplates, versionsOf } from '../../store/templates.ts'
+import type { DbContext, WriteContext } from '../../store/store.ts'
+import { loadCurrentTemplates, loadVersions } from '../../store/templates.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool } from '../../threads/task-pool.ts'
 import { applyAliases } from '../keyless/resolve-ids.ts'
-import type { Tools } from '../page-worker.ts'
-import type { Plan } from '../plan.ts'
+import type { CrawlDeps } from '../page-worker.ts'
+import type { CrawlPlan } from '../plan.ts'
 import { type CrawlState, queueCrawl } from '../state.ts'
-import type { Reading } from '../visit/reading.ts'
+import type { PageResult } from '../visit/page-result.ts'
 import type { RepairTasks } from './repair-thread.ts'
 
 const SAMPLE_PAGES = 20
-const REPAIR_LIMIT_MS = 120_000
+const REPAIR_TIMEOUT_MS = 120_000
 
 interface Sample {
   request: PageRequest
@@ -26,7 +26,10 @@ interface Sample {
 }
 
 /** Pages with the records stored from them, starting with those whose records the crawl could not confirm. */
-async function samplePages(reader: Reader, plan: Plan): Promise<(Sample & { reading: Reading })[]> {
+async function samplePages(
+  reader: DbContext,
+  plan: CrawlPlan,
+): Promise<(Sample & { reading: PageResult })[]> {
   const collections = plan.groups.map(({ collection }) => collection)
   const stored = reader.db
     .selectFrom('records')
@@ -64,7 +67,7 @@ async function samplePages(reader: Reader, plan: Plan): Promise<(Sample & { read
     }))
 }
 
-async function fetchSamples(session: Session, plan: Plan, samples: Sample[]): Promise<RepairPage[]> {
+async function fetchSamples(session: Session, plan: CrawlPlan, samples: Sample[]): Promise<RepairPage[]> {
   const pages = await Promise.all(
     samples.map(async ({ request, records }) => {
       const fetched = await session.fetch(request)
@@ -79,8 +82,8 @@ async function fetchSamples(session: Session, plan: Plan, samples: Sample[]): Pr
 
 /** Learns the template again from the stored records and the site's present pages. */
 export async function proposeRepair(
-  { store, fetcher }: Tools,
-  plan: Plan,
+  { store, fetcher }: CrawlDeps,
+  plan: CrawlPlan,
   stop: AbortSignal,
 ): Promise<RepairResult> {
   const samples = await samplePages(store, plan)
@@ -109,7 +112,7 @@ export async function proposeRepair(
     const pages = await fetchSamples(session, plan, samples)
     const details = await fetchSamples(session, plan, detailSamples)
     stop.throwIfAborted()
-    return await pool.run('repair', { template: plan.template, pages, details }, REPAIR_LIMIT_MS)
+    return await pool.run('repair', { template: plan.template, pages, details }, REPAIR_TIMEOUT_MS)
   } catch (error) {
     return { reason: `Learning again failed: ${errorMessage(error)}` }
   } finally {
@@ -119,24 +122,24 @@ export async function proposeRepair(
 }
 
 /** Whether every version since the crawl's would have fetched and read the same. */
-export async function isOnCurrentVersion(reader: Reader, crawl: CrawlState): Promise<boolean> {
-  const [current] = await currentTemplates(reader, crawl.template)
-  const essentials = (await versionsOf(reader, crawl.template))
+export async function isOnCurrentVersion(reader: DbContext, crawl: CrawlState): Promise<boolean> {
+  const [current] = await loadCurrentTemplates(reader, crawl.template)
+  const essentials = (await loadVersions(reader, crawl.template))
     .filter(({ version }) => version >= crawl.version)
     .map(({ template: { label: _label, schedule: _schedule, repair: _repair, ...essential } }) => essential)
   return current !== undefined && essentials.every((essential) => isDeepStrictEqual(essential, essentials[0]))
 }
 
 /** A repair waits for an admin if it gives up a field, or follows one that never worked, which could go on for ever. */
-export async function mayRepairItself(
-  reader: Reader,
+export async function mayAutoRepair(
+  reader: DbContext,
   crawl: CrawlState,
   repair: RepairProposal,
 ): Promise<boolean> {
   if (repair.fields.some(({ outcome }) => outcome === 'lost')) return false
-  const [current] = await currentTemplates(reader, crawl.template)
+  const [current] = await loadCurrentTemplates(reader, crawl.template)
   if (current?.template.repair !== 'auto' || !(await isOnCurrentVersion(reader, crawl))) return false
-  if ((await versionsOf(reader, crawl.template, crawl.version))[0]?.origin !== 'repair') return true
+  if ((await loadVersions(reader, crawl.template, crawl.version))[0]?.origin !== 'repair') return true
   const good = await reader.db
     .selectFrom('crawls')
     .select('id')
@@ -150,11 +153,11 @@ export async function mayRepairItself(
 
 /** Stores a crawl's repair as a new version, and queues the crawl that tries it. The caller saves the crawl. */
 export async function applyRepair(
-  writer: Writer,
+  writer: WriteContext,
   crawl: CrawlState,
   repair: RepairProposal,
 ): Promise<CrawlState> {
-  const [current] = await currentTemplates(writer, crawl.template)
+  const [current] = await loadCurrentTemplates(writer, crawl.template)
   if (!current || !(await isOnCurrentVersion(writer, crawl))) {
     throw new GleaneryError('crawl_conflict', 'The template has changed since this repair was proposed')
   }

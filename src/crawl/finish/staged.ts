@@ -2,15 +2,21 @@
 import { hash } from 'node:crypto'
 import { getValue, isEmpty } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
-import type { Writer } from '../../store/store.ts'
-import { applySightings, compareWithStore } from '../commit/apply.ts'
-import { tallySighting } from '../commit/screen.ts'
-import { allStaged, loadStored, type Sighting, stage, unstage } from '../commit/sightings.ts'
+import type { WriteContext } from '../../store/store.ts'
+import { applyUpdates, compareWithStore } from '../commit/apply.ts'
+import {
+  loadExistingRecords,
+  type ScrapedRecord,
+  scanStaged,
+  stage,
+  unstage,
+} from '../commit/scraped-record.ts'
+import { countRecord } from '../commit/triage.ts'
 import type { GroupPlan } from '../group-plan.ts'
-import type { Plan } from '../plan.ts'
-import type { Progress } from '../progress.ts'
+import type { CrawlPlan } from '../plan.ts'
+import type { CrawlProgress } from '../progress.ts'
 import type { Collapse } from '../shapes.ts'
-import { addSample, findTally, type Tally } from '../tally.ts'
+import { addSample, type CollectionStats, findStats } from '../stats.ts'
 
 const HUGE_JUMP_FACTOR = 50
 const MIN_FORMER_VALUES = 5
@@ -39,13 +45,17 @@ export interface StagedChanges {
   freshRows: Set<string>
 }
 
-export function describeContent({ collection, content }: GroupPlan, values: Values): string | undefined {
+export function hashNonKeyValues({ collection, content }: GroupPlan, values: Values): string | undefined {
   const parts = content.filter(({ isKey }) => !isKey).map(({ name }) => getValue(values, name))
   return parts.some((part) => part !== null) ? hash('sha1', JSON.stringify([collection, parts])) : undefined
 }
 
 /** Tallies the records that could not be counted before, and sums up what all that wait would change. */
-export async function surveyStaged(writer: Writer, plan: Plan, progress: Progress): Promise<StagedChanges> {
+export async function summarizeStaged(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+): Promise<StagedChanges> {
   const changes: StagedChanges = { fields: new Map(), freshRows: new Set() }
   const formerValues = new Map<string, Set<string>>()
   const note = (collection: string, field: string, url: string): FieldChanges => {
@@ -62,30 +72,30 @@ export async function surveyStaged(writer: Writer, plan: Plan, progress: Progres
     addSample(noted.samplePages, url)
     return noted
   }
-  for await (const staged of progress.hasStaged ? allStaged(writer, plan.id) : []) {
+  for await (const staged of progress.hasStaged ? scanStaged(writer, plan.id) : []) {
     const untallied = staged.filter(({ tallied, unlinked }) => !tallied && !unlinked)
-    for (const sighting of untallied)
-      tallySighting(progress, plan.groups[sighting.group]?.collection as string, sighting)
+    for (const scraped of untallied)
+      countRecord(progress, plan.groups[scraped.group]?.collection as string, scraped)
     await stage(writer, plan.id, progress, untallied)
-    for (const { doubted, unlinked, url, values, ...sighting } of staged) {
-      if ((doubted && !sighting.isRefusal) || unlinked) continue
-      const group = plan.groups[sighting.group] as GroupPlan
+    for (const { doubted, unlinked, url, values, ...scraped } of staged) {
+      if ((doubted && !scraped.isRefusal) || unlinked) continue
+      const group = plan.groups[scraped.group] as GroupPlan
       const content =
-        sighting.isFresh &&
+        scraped.isFresh &&
         !doubted &&
         changes.freshRows.size < MAX_SAMPLED_ROWS &&
-        describeContent(group, values)
+        hashNonKeyValues(group, values)
       if (content) changes.freshRows.add(content)
-      for (const field of sighting.leftovers ?? []) note(group.collection, field, url).leftovers++
-      for (const [field, factor] of Object.entries(sighting.jumps ?? {})) {
+      for (const field of scraped.leftovers ?? []) note(group.collection, field, url).leftovers++
+      for (const [field, factor] of Object.entries(scraped.jumps ?? {})) {
         const noted = note(group.collection, field, url)
         noted[factor > 1 ? 'up' : 'down']++
         if (factor >= HUGE_JUMP_FACTOR || (factor > 0 && factor <= 1 / HUGE_JUMP_FACTOR)) noted.huge++
         if (factor === 0) noted.zeroed++
-        noted.pageJumps ||= sighting.pageJumps === true
+        noted.pageJumps ||= scraped.pageJumps === true
       }
       // A block page may fill every field that a record had. It shows by giving one text to records that each had their own.
-      for (const [field, former] of Object.entries(sighting.replaces ?? {})) {
+      for (const [field, former] of Object.entries(scraped.replaces ?? {})) {
         const value = getValue(values, field)
         if (value === null || !group.fields.get(field)?.fromPage) continue
         const key = hash('sha1', JSON.stringify([group.collection, field, value]))
@@ -99,23 +109,23 @@ export async function surveyStaged(writer: Writer, plan: Plan, progress: Progres
 }
 
 async function applySome(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
-  choose: (sighting: Sighting) => Sighting | undefined,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  choose: (scraped: ScrapedRecord) => ScrapedRecord | undefined,
 ): Promise<void> {
-  for await (const staged of progress.hasStaged ? allStaged(writer, plan.id) : []) {
-    const chosen = staged.flatMap((sighting) => choose(sighting) ?? [])
-    const stored = await loadStored(
+  for await (const staged of progress.hasStaged ? scanStaged(writer, plan.id) : []) {
+    const chosen = staged.flatMap((scraped) => choose(scraped) ?? [])
+    const stored = await loadExistingRecords(
       writer,
       plan.id,
       chosen.map(({ id }) => id),
     )
-    await applySightings(
+    await applyUpdates(
       writer,
       plan,
       progress,
-      chosen.map((sighting) => compareWithStore(plan, sighting, stored)),
+      chosen.map((scraped) => compareWithStore(plan, scraped, stored)),
     )
     // What is held back stays, in case an admin accepts it.
     await unstage(
@@ -128,36 +138,36 @@ async function applySome(
 
 /** A value that is still on its page is kept. `unbelieved` are the pages that give no record even when accepted. */
 export function applyStaged(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
-  unbelieved: Set<string>,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  soft404Keys: Set<string>,
 ): Promise<void> {
-  return applySome(writer, plan, progress, (sighting) => {
-    const { doubted, leftovers = [], values, pageKey, group, unlinked } = sighting
-    if (doubted && (!progress.accepted || unlinked || unbelieved.has(pageKey))) return undefined
-    if (doubted && sighting.tallied) {
+  return applySome(writer, plan, progress, (scraped) => {
+    const { doubted, leftovers = [], values, pageKey, group, unlinked } = scraped
+    if (doubted && (!progress.accepted || unlinked || soft404Keys.has(pageKey))) return undefined
+    if (doubted && scraped.tallied) {
       const collection = plan.groups[group]?.collection as string
-      const tally = findTally(progress.tallies, collection) as Tally
-      tally.records--
-      tally.doubted--
-      tallySighting(progress, collection, { ...sighting, doubted: false })
+      const stats = findStats(progress.tallies, collection) as CollectionStats
+      stats.records--
+      stats.doubted--
+      countRecord(progress, collection, { ...scraped, doubted: false })
     }
     // A page that is no longer linked has had no second look.
     const isKept = (name: string): boolean =>
       unlinked ? isEmpty(getValue(values, name)) : !progress.accepted && leftovers.includes(name)
     return {
-      ...sighting,
+      ...scraped,
       values: Object.fromEntries(Object.entries(values).filter(([name]) => !isKept(name))),
     }
   })
 }
 
 /** Of a held crawl, stores the new records that have all the fields which have collapsed elsewhere. */
-export function applySoundAdditions(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
+export function applySafeAdditions(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
   collapses: Collapse[],
 ): Promise<void> {
   const isParent = ({ collection }: GroupPlan): boolean =>
@@ -167,14 +177,14 @@ export function applySoundAdditions(
     ({ collection, field }) =>
       field && plan.groups.some((group) => group.collection === collection && isParent(group)),
   )
-  return applySome(writer, plan, progress, (sighting) => {
-    const { isFresh, doubted, leftovers, values } = sighting
-    const group = plan.groups[sighting.group] as GroupPlan
+  return applySome(writer, plan, progress, (scraped) => {
+    const { isFresh, doubted, leftovers, values } = scraped
+    const group = plan.groups[scraped.group] as GroupPlan
     const lacksField = collapses.some(
       ({ collection, field }) => collection === group.collection && field && isEmpty(getValue(values, field)),
     )
     return isFresh && !doubted && !leftovers && !lacksField && !(group.isChild && parentsWait)
-      ? sighting
+      ? scraped
       : undefined
   })
 }

@@ -1,24 +1,24 @@
 // How a crawl that was not held ends, and why.
 import { describeDeadPager } from '../../extract/outcome.ts'
-import { findFirstCause } from '../../store/crawl/outcomes.ts'
-import type { Reader } from '../../store/store.ts'
+import { findFirstCause } from '../../store/crawl/frontier.ts'
+import type { DbContext } from '../../store/store.ts'
 import type { CrawlStatus, PageState } from '../../store/tables.ts'
-import type { Plan } from '../plan.ts'
-import type { Progress } from '../progress.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { describeReason, type KeepReason } from '../policy/removal.ts'
+import type { CrawlProgress } from '../progress.ts'
 import type { KeptRecords } from '../shapes.ts'
-import { addSample, believedRecords } from '../tally.ts'
-import { type Coverage, readTask } from './coverage.ts'
-import type { Loss } from './losses.ts'
-import { describeReason, type Reason } from './removal.ts'
+import { addSample, countTrusted } from '../stats.ts'
+import { type Coverage, parseTask } from './coverage.ts'
+import type { CollectionLoss } from './losses.ts'
 import type { StagedChanges } from './staged.ts'
 
 const FAILED: PageState[] = ['failed', 'missing', 'suspect']
 /** These mean that a part of the site was not read as it should have been. The others only ask for patience. */
-const FAULTS: Reason[] = ['stillShown', 'pageUnread', 'listPageGone']
+const FAULTS: KeepReason[] = ['stillShown', 'pageUnread', 'listPageGone']
 
-export function listKept(losses: Loss[]): (KeptRecords & { isFault: boolean })[] {
-  return losses.flatMap(({ collection, judged }) => {
-    const byReason = new Map<Reason, KeptRecords & { isFault: boolean }>()
+export function listKept(losses: CollectionLoss[]): (KeptRecords & { isFault: boolean })[] {
+  return losses.flatMap(({ collection, decisions: judged }) => {
+    const byReason = new Map<KeepReason, KeptRecords & { isFault: boolean }>()
     for (const { verdict, record } of judged) {
       if (verdict.action === 'remove') continue
       const { reason } = verdict
@@ -37,17 +37,25 @@ export function listKept(losses: Loss[]): (KeptRecords & { isFault: boolean })[]
   })
 }
 
-async function describeFirst(reader: Reader, plan: Plan, states: PageState[]): Promise<string | undefined> {
+async function describeFirst(
+  reader: DbContext,
+  plan: CrawlPlan,
+  states: PageState[],
+): Promise<string | undefined> {
   const page = await findFirstCause(reader, plan.id, states)
-  return page && `${page.cause} (${readTask(page).request.url})`
+  return page && `${page.cause} (${parseTask(page).request.url})`
 }
 
-function describeRejections({ records, problems }: Progress): string {
+function describeRejections({ records, problems }: CrawlProgress): string {
   const example = problems.find(({ message }) => /rejected|same key/.test(message))
   return `${records.rejected} rows were rejected${example ? `. ${example.message}` : ''}`
 }
 
-async function explainNothing(reader: Reader, plan: Plan, progress: Progress): Promise<string> {
+async function explainEmptyCrawl(
+  reader: DbContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+): Promise<string> {
   const { pages, records, faults } = progress
   if (pages.fetched + pages.unchanged === 0) {
     const cause =
@@ -63,17 +71,17 @@ async function explainNothing(reader: Reader, plan: Plan, progress: Progress): P
   )
 }
 
-export interface Ending {
+export interface CrawlFindings {
   coverage: Coverage
   kept: ReturnType<typeof listKept>
   changes: StagedChanges
 }
 
 async function listFaults(
-  reader: Reader,
-  plan: Plan,
-  progress: Progress,
-  { coverage, kept, changes }: Ending,
+  reader: DbContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  { coverage, kept, changes }: CrawlFindings,
 ): Promise<string[]> {
   const { pages, dropped, deadPager, followedPager, reach, stoppedBecause, accepted } = progress
   const faults = [...progress.faults]
@@ -95,12 +103,12 @@ async function listFaults(
   const skipped = coverage.irregular.find(({ state, role }) => state === 'skipped' && role !== null)
   if (skipped && kept.length > 0)
     faults.push(
-      `Pages that it used to read were skipped, such as: ${skipped.cause} (${readTask(skipped).request.url})`,
+      `Pages that it used to read were skipped, such as: ${skipped.cause} (${parseTask(skipped).request.url})`,
     )
   const repeat = coverage.irregular.find(({ doubt, role }) => doubt === 'repeat' && role === 'list')
   if (repeat && kept.length > 0)
     faults.push(
-      `Paging stopped early at ${readTask(repeat).request.url}. ${repeat.cause}, and had records of its own before`,
+      `Paging stopped early at ${parseTask(repeat).request.url}. ${repeat.cause}, and had records of its own before`,
     )
   for (const { collection, count, reason, isFault } of kept) {
     if (isFault && faults.length === 0)
@@ -117,23 +125,23 @@ async function listFaults(
 
 /** Sets `stoppedBecause` unless the crawl is `done`. */
 export async function decideStatus(
-  reader: Reader,
-  plan: Plan,
-  progress: Progress,
-  ending: Ending,
+  reader: DbContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  findings: CrawlFindings,
 ): Promise<CrawlStatus> {
   const { tallies, records } = progress
   const limit = progress.reach === 'limit' || progress.reach === 'bounds' ? [progress.stoppedBecause] : []
   const hasAnswer =
-    tallies.some((tally) => believedRecords(tally) > 0 || tally.declaredEmpty) || records.removed > 0
+    tallies.some((stats) => countTrusted(stats) > 0 || stats.declaredEmpty) || records.removed > 0
   if (!hasAnswer) {
-    progress.stoppedBecause = [await explainNothing(reader, plan, progress), ...limit].join('; ')
+    progress.stoppedBecause = [await explainEmptyCrawl(reader, plan, progress), ...limit].join('; ')
     return 'failed'
   }
-  const faults = await listFaults(reader, plan, progress, ending)
-  const repeat = ending.coverage.irregular.find(({ doubt }) => doubt === 'repeat')
+  const faults = await listFaults(reader, plan, progress, findings)
+  const repeat = findings.coverage.irregular.find(({ doubt }) => doubt === 'repeat')
   if (faults.length > 0) progress.stoppedBecause = [...faults, ...limit].join('; ')
   else if (repeat)
-    progress.stoppedBecause ??= `Paging stopped at ${readTask(repeat).request.url}. ${repeat.cause}`
+    progress.stoppedBecause ??= `Paging stopped at ${parseTask(repeat).request.url}. ${repeat.cause}`
   return faults.length > 0 ? 'partial' : 'done'
 }

@@ -3,7 +3,7 @@ import { readHeading } from '../../extract/landmarks.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
 import { BLOCKED, CHALLENGE, ERROR, NOTHING_THERE } from '../../extract/phrases.ts'
 import { textOf } from '../../extract/text.ts'
-import type { Reading } from '../visit/reading.ts'
+import type { PageResult } from '../visit/page-result.ts'
 import { type Inspection, listRecords } from './inspection.ts'
 import { isReplaced } from './signature.ts'
 
@@ -16,7 +16,7 @@ const MAX_REFUSAL_LINKS = 5
 const MAX_ERROR_LENGTH = 120
 
 /** Whether a page has lost so much that it may not be the site's page at all. */
-export function hasLostContent({ before }: Inspection, { records, links, signature }: Reading): boolean {
+export function hasLostContent({ before }: Inspection, { records, links, signature }: PageResult): boolean {
   if (isReplaced(signature)) return !signature?.saysNotFound && !signature?.isList
   if (!before || records.length > 0 || signature) return before?.looksBlocked === true
   return (
@@ -36,15 +36,15 @@ export function looksBlocked({ body, before }: Inspection, open: OpenPage): bool
 }
 
 /** Whether a page has nothing to give but a block or an error, which is believed even if the page is new. */
-export function isRefusal({ detailGroup, before }: Inspection, reading: Reading, open: OpenPage): boolean {
-  const [record, second] = listRecords(reading, detailGroup)
-  if (second || reading.signature?.isTyped || reading.links.length > MAX_REFUSAL_LINKS) return false
-  if (record && !reading.signature) return false
+export function isRefusal({ detailGroup, before }: Inspection, result: PageResult, open: OpenPage): boolean {
+  const [record, second] = listRecords(result, detailGroup)
+  if (second || result.signature?.isTyped || result.links.length > MAX_REFUSAL_LINKS) return false
+  if (record && !result.signature) return false
   // A page that says that it has no results has none to lose, whatever else it says.
-  if (reading.emptyGroups.length > 0 && !before?.records.length) return false
+  if (result.emptyGroups.length > 0 && !before?.records.length) return false
   const texts = Object.values(record?.values ?? {}).filter((value) => typeof value === 'string')
   if (texts.length > 0) {
-    const mayBeError = isReplaced(reading.signature) || (!before && texts.length === 1)
+    const mayBeError = isReplaced(result.signature) || (!before && texts.length === 1)
     return texts.some(
       (text) => text.length < MAX_ERROR_LENGTH && (CHALLENGE.test(text) || (mayBeError && ERROR.test(text))),
     )
@@ -54,6 +54,6 @@ export function isRefusal({ detailGroup, before }: Inspection, reading: Reading,
   const notice = shown.length < MAX_NOTICE_LENGTH ? `${heading}\n${shown}` : heading
   return (
     CHALLENGE.test(heading) ||
-    (ERROR.test(notice) && (reading.emptyGroups.length > 0 || !NOTHING_THERE.test(notice)))
+    (ERROR.test(notice) && (result.emptyGroups.length > 0 || !NOTHING_THERE.test(notice)))
   )
 }

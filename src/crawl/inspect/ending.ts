@@ -5,7 +5,7 @@ import type { Page } from '../../extract/types.ts'
  * inside a table, list or block that is still `open`; or `cut` off in the middle of an element.
  */
 export const ENDINGS = ['document', 'fragment', 'open', 'cut'] as const
-export type Ending = (typeof ENDINGS)[number]
+export type ResponseEnding = (typeof ENDINGS)[number]
 
 const TAIL_BYTES = 256
 const END_OF_DOCUMENT = /<\/(?:html|body)\s*>/i
@@ -14,7 +14,7 @@ const TAG = /<(\/?)([a-z][\w-]*)[^<>]*>/gi
 const CONTAINERS = ['table', 'ul', 'ol', 'dl', 'div', 'main', 'section', 'article']
 const NEEDS_END_TAG = /^(?:a|b|i|em|strong|span|small|sup|time|div|h[1-6]|title|script)$/
 
-function classifyHtml(html: string): Ending {
+function classifyHtml(html: string): ResponseEnding {
   if (END_OF_DOCUMENT.test(html)) return 'document'
   const markup = html.replace(NOT_MARKUP, '')
   if (/^<\/?(?:[a-z][^>]*)?$/i.test(markup.slice(markup.lastIndexOf('<')))) return 'cut'
@@ -48,7 +48,7 @@ function leavesListOpen(bytes: Buffer): boolean {
 }
 
 /** JSON and XML that stop short do not parse, so only HTML and plain text need this. */
-export function classifyEnding(page: Page, body: Uint8Array, isList = false): Ending {
+export function classifyEnding(page: Page, body: Uint8Array, isList = false): ResponseEnding {
   if (page.kind === 'text') return /[\r\n]$/.test(page.text) ? 'document' : 'fragment'
   if (page.kind !== 'html') return 'document'
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length)

@@ -2,9 +2,10 @@ import { OpenPage } from '../../extract/open-page.ts'
 import { ERROR, SOLD_OUT } from '../../extract/phrases.ts'
 import type { ExtractedRecord, Page } from '../../extract/types.ts'
 import { listPageFields } from '../group-plan.ts'
-import type { Reading } from '../visit/reading.ts'
+import type { PageResult } from '../visit/page-result.ts'
 import { hasLostContent, isRefusal, looksBlocked } from './blocks.ts'
 import { findMovedColumn, readHeaders } from './columns.ts'
+import { computeSignature } from './compute-signature.ts'
 import { classifyEnding } from './ending.ts'
 import { type Inspection, listRecords } from './inspection.ts'
 import type { Leftover } from './leftovers/comparison.ts'
@@ -12,25 +13,24 @@ import { compareList } from './leftovers/in-list.ts'
 import { comparePage } from './leftovers/in-page.ts'
 import { includesWords } from './leftovers/rows.ts'
 import { listUnreadTexts } from './leftovers/unread-rows.ts'
-import { sign } from './sign.ts'
 import { isReplaced } from './signature.ts'
 
 /** Also marks a number as answered where it is missing because the page says that the thing is sold out. */
 function compareWithBefore(
   inspection: Inspection,
-  before: Reading,
-  reading: Reading,
+  before: PageResult,
+  result: PageResult,
   open: OpenPage,
 ): Leftover[] {
   const { groups, detailGroup } = inspection
-  const [oldRecords, records] = [listRecords(before, detailGroup), listRecords(reading, detailGroup)]
+  const [oldRecords, records] = [listRecords(before, detailGroup), listRecords(result, detailGroup)]
   const explained = new Set(
-    reading.rejections
+    result.rejections
       ?.filter(({ cause }) => cause === 'excluded' || cause === 'unreadable')
       .map(({ id }) => id),
   )
   const leftovers = groups.flatMap((group, index) => {
-    if (reading.emptyGroups.includes(index) || index !== (detailGroup ?? index)) return []
+    if (result.emptyGroups.includes(index) || index !== (detailGroup ?? index)) return []
     const inGroup = (record: ExtractedRecord): boolean => record.group === index
     // What a changed template leaves out may well be meant to go, unless it was lost before the change.
     const former = new Map(
@@ -45,7 +45,7 @@ function compareWithBefore(
       group: detailGroup === undefined ? group : { ...group, readsSource: false },
       fields: listPageFields(group, detailGroup !== undefined),
       unreadable: new Set(
-        reading.problems.flatMap(
+        result.problems.flatMap(
           ({ collection, field, raw }) =>
             (collection === group.collection && /\d/.test(raw ?? '') && field) || [],
         ),
@@ -53,24 +53,28 @@ function compareWithBefore(
       former: [...former.values()],
       current: records.filter(inGroup),
       explained,
-      layouts: [before.signature?.layout, reading.signature?.layout],
+      layouts: [before.signature?.layout, result.signature?.layout],
     })
   })
-  if (detailGroup !== undefined) reading.answered = records[0]?.answered
+  if (detailGroup !== undefined) result.answered = records[0]?.answered
   return leftovers
 }
 
-function compareColumns({ groups, page, before }: Inspection, reading: Reading): void {
+function compareColumns({ groups, page, before }: Inspection, result: PageResult): void {
   const index = groups.findIndex(({ columns }) => columns)
   const { columns, ruleHash } = groups[index] ?? {}
-  if (!columns || reading.records.length === 0) return
-  reading.headers = readHeaders(page, columns)
-  if (before?.headers && reading.headers && before.rules?.[index] === ruleHash)
-    reading.movedColumn = findMovedColumn(before.headers, reading.headers, columns)
+  if (!columns || result.records.length === 0) return
+  result.headers = readHeaders(page, columns)
+  if (before?.headers && result.headers && before.rules?.[index] === ruleHash)
+    result.movedColumn = findMovedColumn(before.headers, result.headers, columns)
 }
 
 /** A list that has really become shorter seldom ends with a page as full as when it went on. */
-function findLostPager(before: Reading, { next, records }: Reading, page: Page): Reading['lostPager'] {
+function findLostPager(
+  before: PageResult,
+  { next, records }: PageResult,
+  page: Page,
+): PageResult['lostPager'] {
   const url = before.next ?? before.lostPager?.url
   if (next !== undefined || url === undefined || records.length < before.records.length) return undefined
   const { pathname, search } = new URL(url)
@@ -81,46 +85,46 @@ function findLostPager(before: Reading, { next, records }: Reading, page: Page):
 }
 
 /** "Sold out" in the place of a required price is no reading fault: the record has gone. */
-function excludeSoldOut({ rejections = [], problems }: Reading): void {
+function excludeSoldOut({ rejections = [], problems }: PageResult): void {
   const unreadable = rejections.filter(({ cause }) => cause === 'unreadable')
   if (unreadable.length > 0 && problems.every(({ raw }) => raw === undefined || SOLD_OUT.test(raw)))
     for (const rejection of unreadable) rejection.cause = 'excluded'
 }
 
 /** Adds to a reading all that is needed to judge whether its page can be believed. */
-export function inspectPage(inspection: Inspection, reading: Reading): void {
+export function inspectPage(inspection: Inspection, result: PageResult): void {
   const { groups, page, body, before } = inspection
   const open = new OpenPage(page)
-  reading.rules = groups.map(({ ruleHash }) => ruleHash)
-  excludeSoldOut(reading)
-  reading.bytes = body.length
-  reading.ending = classifyEnding(
+  result.rules = groups.map(({ ruleHash }) => ruleHash)
+  excludeSoldOut(result)
+  result.bytes = body.length
+  result.ending = classifyEnding(
     page,
     body,
-    reading.records.some(({ group }) => groups[group]?.isList),
+    result.records.some(({ group }) => groups[group]?.isList),
   )
-  reading.signature = sign(inspection, reading, open)
-  reading.landmarks = undefined
-  if (hasLostContent(inspection, reading) && looksBlocked(inspection, open)) reading.looksBlocked = true
-  compareColumns(inspection, reading)
-  if (isRefusal(inspection, reading, open)) reading.isRefusal = reading.looksBlocked = true
-  if (!before || reading.linksOnly) return
-  reading.lostPager = findLostPager(before, reading, page)
-  if ((reading.records.length < before.records.length || before.showsError) && ERROR.test(page.text))
-    reading.showsError = true
+  result.signature = computeSignature(inspection, result, open)
+  result.landmarks = undefined
+  if (hasLostContent(inspection, result) && looksBlocked(inspection, open)) result.looksBlocked = true
+  compareColumns(inspection, result)
+  if (isRefusal(inspection, result, open)) result.isRefusal = result.looksBlocked = true
+  if (!before || result.linksOnly) return
+  result.lostPager = findLostPager(before, result, page)
+  if ((result.records.length < before.records.length || before.showsError) && ERROR.test(page.text))
+    result.showsError = true
   // A page in mid-list that is as full as it was has no row to spare.
   const mayHideRows =
-    reading.next === undefined || reading.records.length < before.records.length || before.unreadTexts
+    result.next === undefined || result.records.length < before.records.length || before.unreadTexts
   const lists = groups.filter(
     ({ mayMove, ruleHash }, index) => mayMove && mayHideRows && before.rules?.[index] === ruleHash,
   )
   const unreadTexts = open.isMarkup ? lists.flatMap((group) => listUnreadTexts(open, group)) : []
-  if (unreadTexts.length > 0) reading.unreadTexts = unreadTexts
-  const hasReturned = before.formerRecords && before.signature?.former?.text === reading.signature?.text
-  if (isReplaced(reading.signature)) reading.formerRecords = before.formerRecords ?? before.records
+  if (unreadTexts.length > 0) result.unreadTexts = unreadTexts
+  const hasReturned = before.formerRecords && before.signature?.former?.text === result.signature?.text
+  if (isReplaced(result.signature)) result.formerRecords = before.formerRecords ?? before.records
   const lastOwn = hasReturned
     ? { ...before, records: before.formerRecords ?? [], signature: undefined }
     : before
-  const leftovers = compareWithBefore(inspection, lastOwn, reading, open)
-  if (leftovers.length > 0) reading.leftovers = leftovers
+  const leftovers = compareWithBefore(inspection, lastOwn, result, open)
+  if (leftovers.length > 0) result.leftovers = leftovers
 }

@@ -1,6 +1,6 @@
 import type { ExtractedRecord, Page } from '../../extract/types.ts'
 import type { GroupPlan } from '../group-plan.ts'
-import type { Reading } from '../visit/reading.ts'
+import type { PageResult } from '../visit/page-result.ts'
 
 export interface Inspection {
   groups: GroupPlan[]
@@ -8,19 +8,19 @@ export interface Inspection {
   body: Uint8Array
   /** For a detail page, the group whose records it completes. */
   detailGroup: number | undefined
-  before: Reading | undefined
+  before: PageResult | undefined
 }
 
-export function listRecords(reading: Reading, detailGroup: number | undefined): ExtractedRecord[] {
-  if (detailGroup === undefined) return reading.records
-  return [{ id: '', group: detailGroup, values: reading.detail ?? {}, answered: reading.answered }]
+export function listRecords(result: PageResult, detailGroup: number | undefined): ExtractedRecord[] {
+  if (detailGroup === undefined) return result.records
+  return [{ id: '', group: detailGroup, values: result.detail ?? {}, answered: result.answered }]
 }
 
 export function findPageRecord(
   { groups, detailGroup }: Inspection,
-  reading: Reading,
+  result: PageResult,
 ): ExtractedRecord | undefined {
-  return listRecords(reading, detailGroup).find(
+  return listRecords(result, detailGroup).find(
     ({ group }) => detailGroup !== undefined || (groups[group]?.repeated === false && !groups[group].isChild),
   )
 }

@@ -6,7 +6,7 @@ import { type FieldPlan, isText } from '../group-plan.ts'
 import { splitIntoTokens } from '../url-tokens.ts'
 
 /** Marks by which pages of one record are compared with each other, to find those that are really one page. */
-export interface Signature {
+export interface PageSignature {
   /** Hash of its text values, or else of its heading. */
   text: string
   /** Hash of all its values, and those of the page's other records. */
@@ -24,7 +24,7 @@ export interface Signature {
   /** It stands for a list whose records take values from the request, and not for one record. */
   isList?: true
   /** What it was before its text changed. Unless the two are similar, it has lost all that it said. */
-  former?: Pick<Signature, 'text' | 'layout'> & { wasAtAnotherUrl: boolean; isSimilar: boolean }
+  former?: Pick<PageSignature, 'text' | 'layout'> & { wasAtAnotherUrl: boolean; isSimilar: boolean }
 }
 
 const MAX_HEADING_LENGTH = 120
@@ -37,10 +37,10 @@ export function signPage(
   values: Values,
   otherRecords: Values[],
   { layout, heading }: Landmarks,
-): Signature {
+): PageSignature {
   const texts = fields.filter(isText).flatMap(({ name }) => getValue(values, name) ?? []) as string[]
   if (texts.length === 0) texts.push(heading ?? '')
-  const signature: Signature = {
+  const signature: PageSignature = {
     text: digest(texts.join('\n')),
     values: digest(
       JSON.stringify([
@@ -70,12 +70,12 @@ export function isNamedIn(url: string, fields: FieldPlan[], values: Values): boo
     )
 }
 
-export function signList(rows: unknown[]): Signature {
+export function signList(rows: unknown[]): PageSignature {
   const text = digest(JSON.stringify(rows))
   return { text, values: text, layout: '', isList: true }
 }
 
-export function isReplaced(signature: Signature | undefined): boolean {
+export function isReplaced(signature: PageSignature | undefined): boolean {
   return signature?.former?.isSimilar === false
 }
 

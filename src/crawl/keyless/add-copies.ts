@@ -2,23 +2,23 @@
 // rows are counted, and the ones that went without an id get the next numbers. No id depends on a row's page.
 import { compileNumbering } from '../../extract/identity.ts'
 import type { ExtractedRecord } from '../../extract/types.ts'
-import { loadReadings, type ReadingRow } from '../../store/readings.ts'
-import type { Writer } from '../../store/store.ts'
+import { type CachedResultRow, scanCachedResults } from '../../store/readings.ts'
+import type { WriteContext } from '../../store/store.ts'
 import { isKeyless } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import { untilAborted } from '../../threads/until-aborted.ts'
-import { applySightings, compareWithStore } from '../commit/apply.ts'
-import { tallySighting } from '../commit/screen.ts'
-import { loadStored, type Sighting } from '../commit/sightings.ts'
-import type { Entry } from '../frontier.ts'
+import { applyUpdates, compareWithStore } from '../commit/apply.ts'
+import { loadExistingRecords, type ScrapedRecord } from '../commit/scraped-record.ts'
+import { countRecord } from '../commit/triage.ts'
+import type { FrontierEntry } from '../frontier.ts'
 import type { GroupPlan } from '../group-plan.ts'
-import type { Tools } from '../page-worker.ts'
-import type { Plan } from '../plan.ts'
-import type { Progress } from '../progress.ts'
+import type { CrawlDeps } from '../page-worker.ts'
+import type { CrawlPlan } from '../plan.ts'
+import type { CrawlProgress } from '../progress.ts'
 import { loadCrawl, whileRunning } from '../state.ts'
-import { PageReader } from '../visit/page-reader.ts'
-import type { Reading } from '../visit/reading.ts'
-import { visitOf } from '../visit/visit.ts'
+import { PageExtractor } from '../visit/page-extractor.ts'
+import type { PageResult } from '../visit/page-result.ts'
+import { processResponse } from '../visit/visit.ts'
 import { countCopies, type PageRows } from './count-copies.ts'
 import { resolveIds } from './resolve-ids.ts'
 
@@ -31,13 +31,13 @@ interface Copy {
   isUnsure: boolean
 }
 
-interface Page extends PageRows {
+interface PositionedRows extends PageRows {
   position: number
   isRead: boolean
 }
 
 /** Equal rows with children or a detail page are one thing met twice, such as a heading that goes on overleaf. */
-function findCountedGroups({ template: { extract } }: Plan): number[] {
+function findCountedGroups({ template: { extract } }: CrawlPlan): number[] {
   const hasChildren = ({ collection }: Group): boolean => extract.some(({ parent }) => parent === collection)
   return [...extract.keys()].filter((index) => {
     const group = extract[index] as Group
@@ -46,7 +46,7 @@ function findCountedGroups({ template: { extract } }: Plan): number[] {
 }
 
 /** A group's rows on a page, each as the id of the first that equals it. */
-function listRows(plan: Plan, group: number, records: ExtractedRecord[]): string[] {
+function listRows(plan: CrawlPlan, group: number, records: ExtractedRecord[]): string[] {
   const { fields } = plan.groups[group] as GroupPlan
   const firsts = new Map<string, string>()
   return records
@@ -62,15 +62,20 @@ function listRows(plan: Plan, group: number, records: ExtractedRecord[]): string
 }
 
 /** A page that failed, or that a narrowed crawl left out, counts as it last was. */
-async function loadPages({ store }: Tools, plan: Plan, group: number, isNarrowed: boolean): Promise<Page[]> {
-  const pages: Page[] = []
-  for await (const { key, chain, reading, position, state } of loadReadings(
+async function loadPages(
+  { store }: CrawlDeps,
+  plan: CrawlPlan,
+  group: number,
+  isNarrowed: boolean,
+): Promise<PositionedRows[]> {
+  const pages: PositionedRows[] = []
+  for await (const { key, chain, reading, position, state } of scanCachedResults(
     store,
     plan.template.name,
     plan.id,
   )) {
     if (state === 'gone' || (state === null && !isNarrowed)) continue
-    const ids = listRows(plan, group, (JSON.parse(reading) as Reading).records)
+    const ids = listRows(plan, group, (JSON.parse(reading) as PageResult).records)
     const isRead = state === 'fetched' || state === 'unchanged'
     if (ids.length > 0) pages.push({ key, chain, ids, isRead, position: position ?? Number.MAX_SAFE_INTEGER })
   }
@@ -78,21 +83,37 @@ async function loadPages({ store }: Tools, plan: Plan, group: number, isNarrowed
 }
 
 /** What these pages give now. Nothing of it is stored. */
-async function readAgain(tools: Tools, plan: Plan, keys: string[]): Promise<Map<string, ExtractedRecord[]>> {
+async function readAgain(
+  tools: CrawlDeps,
+  plan: CrawlPlan,
+  keys: string[],
+): Promise<Map<string, ExtractedRecord[]>> {
   const records = new Map<string, ExtractedRecord[]>()
   if (keys.length === 0) return records
   const session = tools.fetcher.openSession(plan.template, { crawlId: String(plan.id) })
-  const reader = new PageReader(tools.readers, plan, tools.settings.plugins)
+  const extractor = new PageExtractor(tools.extractors, plan, tools.settings.plugins)
   try {
-    for await (const { key, chain, request } of loadReadings(
+    for await (const { key, chain, request } of scanCachedResults(
       tools.store,
       plan.template.name,
       plan.id,
       keys,
     )) {
-      const entry: Entry = { key, chain, task: { request: JSON.parse(request) }, depth: 0, position: 0 }
-      const visit = await visitOf(plan, reader, entry, undefined, await session.fetch(entry.task.request))
-      if (visit?.reading) records.set(key, visit.reading.records)
+      const entry: FrontierEntry = {
+        key,
+        chain,
+        task: { request: JSON.parse(request) },
+        depth: 0,
+        position: 0,
+      }
+      const visit = await processResponse(
+        plan,
+        extractor,
+        entry,
+        undefined,
+        await session.fetch(entry.task.request),
+      )
+      if (visit?.result) records.set(key, visit.result.records)
     }
   } finally {
     await session.close()
@@ -100,7 +121,12 @@ async function readAgain(tools: Tools, plan: Plan, keys: string[]): Promise<Map<
   return records
 }
 
-async function findCopies(tools: Tools, plan: Plan, group: number, isNarrowed: boolean): Promise<Copy[]> {
+async function findCopies(
+  tools: CrawlDeps,
+  plan: CrawlPlan,
+  group: number,
+  isNarrowed: boolean,
+): Promise<Copy[]> {
   const pages = await loadPages(tools, plan, group, isNarrowed)
   const byKey = new Map(pages.map((page) => [page.key, page]))
   // A row that ends one page and starts the next has slid, unless it still ends the first.
@@ -113,7 +139,7 @@ async function findCopies(tools: Tools, plan: Plan, group: number, isNarrowed: b
   )
   const slid = new Set<string>()
   for (const key of doubtful) {
-    const page = byKey.get(key) as Page
+    const page = byKey.get(key) as PositionedRows
     const rows = listRows(plan, group, again.get(key) ?? [])
     if (rows.length === 0) page.isRead = false
     else if (rows.at(-1) !== page.ids.at(-1)) slid.add(key)
@@ -136,18 +162,19 @@ async function findCopies(tools: Tools, plan: Plan, group: number, isNarrowed: b
 }
 
 async function storeCopies(
-  writer: Writer,
-  plan: Plan,
-  progress: Progress,
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
   group: number,
   copies: Copy[],
 ): Promise<void> {
   const number = compileNumbering(plan.template, plan.template.extract[group] as Group)
   const byPage = new Map<string, Copy[]>()
   for (const copy of copies) byPage.get(copy.pageKey)?.push(copy) ?? byPage.set(copy.pageKey, [copy])
-  const pages: (ReadingRow & { url: string; records: (ExtractedRecord & Pick<Copy, 'isUnsure'>)[] })[] = []
-  for await (const page of loadReadings(writer, plan.template.name, plan.id, [...byPage.keys()])) {
-    const reading: Reading = JSON.parse(page.reading)
+  const pages: (CachedResultRow & { url: string; records: (ExtractedRecord & Pick<Copy, 'isUnsure'>)[] })[] =
+    []
+  for await (const page of scanCachedResults(writer, plan.template.name, plan.id, [...byPage.keys()])) {
+    const reading: PageResult = JSON.parse(page.reading)
     const firsts = new Map(reading.records.map((record) => [record.id, record]))
     const records = (byPage.get(page.key) ?? []).map(({ first, nth, isUnsure }) => {
       const record = firsts.get(first) as ExtractedRecord
@@ -161,19 +188,19 @@ async function storeCopies(
     pages.map(({ key, request, records }) => ({ key, records, params: JSON.parse(request).params })),
   )
 
-  const stored = await loadStored(
+  const stored = await loadExistingRecords(
     writer,
     plan.id,
     pages.flatMap(({ records }) => records.map(({ id }) => id)),
   )
-  const sightings = pages.flatMap(({ key, url, position, records }) =>
+  const scrapedRecords = pages.flatMap(({ key, url, position, records }) =>
     records
       .filter(
         ({ id, isUnsure }) =>
           stored.get(id)?.crawl !== plan.id && (!isUnsure || stored.get(id)?.removed_at === null),
       )
       .map(
-        ({ id, parentId, values }): Sighting => ({
+        ({ id, parentId, values }): ScrapedRecord => ({
           id,
           parentId,
           group,
@@ -184,19 +211,19 @@ async function storeCopies(
         }),
       ),
   )
-  for (const sighting of sightings)
-    tallySighting(progress, plan.groups[group]?.collection as string, sighting)
-  progress.duplicates = Math.max(0, progress.duplicates - sightings.length)
-  await applySightings(
+  for (const scraped of scrapedRecords)
+    countRecord(progress, plan.groups[group]?.collection as string, scraped)
+  progress.duplicates = Math.max(0, progress.duplicates - scrapedRecords.length)
+  await applyUpdates(
     writer,
     plan,
     progress,
-    sightings.map((sighting) => compareWithStore(plan, sighting, stored)),
+    scrapedRecords.map((scraped) => compareWithStore(plan, scraped, stored)),
   )
 }
 
 /** Stores the rows that equal one on another page. It runs when every page is read, and may run again. */
-export async function addCopies(tools: Tools, plan: Plan, stop: AbortSignal): Promise<void> {
+export async function addCopies(tools: CrawlDeps, plan: CrawlPlan, stop: AbortSignal): Promise<void> {
   for (const group of findCountedGroups(plan)) {
     const { params, progress } = await loadCrawl(tools.store, plan.id)
     if (!progress.hasRepeats && progress.pages.failed === 0 && params === null) return

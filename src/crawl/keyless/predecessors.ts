@@ -3,29 +3,33 @@
 
 import { getValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
-import { findSettledVersion, loadPredecessors, type PredecessorRow } from '../../store/predecessors.ts'
-import type { Reader } from '../../store/store.ts'
-import { versionsOf } from '../../store/templates.ts'
+import {
+  findLastCompleteVersion,
+  loadPredecessors,
+  type PredecessorRow,
+} from '../../store/crawl/predecessors.ts'
+import type { DbContext } from '../../store/store.ts'
+import { loadVersions } from '../../store/templates.ts'
 import { describeFields, isKeyless, listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { describeRules } from '../../template/rewrite-fields.ts'
-import type { Plan } from '../plan.ts'
-import { scoreResemblance, tokenize } from './resemblance.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { scoreSimilarity, tokenize } from './similarity.ts'
 
 /** Bounds the work for one row where very many records resemble it. */
 const MAX_CANDIDATES = 200
 
 /** A row of a page, under its parent's stored id. */
-export interface Row {
+export interface NewRow {
   values: Values
   parentId: string | undefined
   pageKey: string
   params: Params | undefined
 }
 
-export interface Candidate {
+export interface PredecessorMatch {
   id: string
   score: number
 }
@@ -36,7 +40,7 @@ interface Predecessor extends Pick<PredecessorRow, 'id' | 'num' | 'page_key' | '
 }
 
 /** One group's records from earlier versions, indexed by what they must share with a row, and by their words. */
-export class Predecessors {
+export class PredecessorIndex {
   readonly #same: string[]
   readonly #edited: string[]
   readonly #usesParams: boolean
@@ -50,7 +54,7 @@ export class Predecessors {
     this.#usesParams = template.discover.type !== 'sequence' && edited.length > 0
   }
 
-  #describe({ values, parentId, pageKey, params }: Row): {
+  #describe({ values, parentId, pageKey, params }: NewRow): {
     bucket: string
     tokens: string[][]
     terms: string[]
@@ -84,12 +88,12 @@ export class Predecessors {
   }
 
   /** Whether the fields that are read as before allow that the row is this record. */
-  allows(row: Row, id: string): boolean {
+  allows(row: NewRow, id: string): boolean {
     return this.#byId.get(id)?.bucket === this.#describe(row).bucket
   }
 
   /** The records that the row may be. Of equal scores, the last seen comes first, and then the first stored. */
-  findCandidates(row: Row): Candidate[] {
+  findCandidates(row: NewRow): PredecessorMatch[] {
     const { tokens, terms } = this.#describe(row)
     const shortlist = new Set<Predecessor>()
     const holders = terms.map((term) => this.#byTerm.get(term) ?? []).sort((a, b) => a.length - b.length)
@@ -102,7 +106,7 @@ export class Predecessors {
       .flatMap(({ id, page_key, tokens: before }) => {
         // A contradiction in any field makes the sum NaN.
         const score = tokens.reduce(
-          (sum, now, index) => sum + (scoreResemblance(now, before[index] ?? []) ?? Number.NaN),
+          (sum, now, index) => sum + (scoreSimilarity(now, before[index] ?? []) ?? Number.NaN),
           0,
         )
         const hasEvidence = score > 0 || (score === 0 && (this.#same.length > 0 || this.#edited.length === 0))
@@ -144,13 +148,13 @@ function compareWith(
 
 /** By the index of each group whose computed ids an edit may have changed. */
 export async function indexPredecessors(
-  reader: Reader,
-  { template, version }: Plan,
-): Promise<Map<number, Predecessors>> {
-  const indexes = new Map<number, Predecessors>()
-  const settled = await findSettledVersion(reader, template.name)
+  reader: DbContext,
+  { template, version }: CrawlPlan,
+): Promise<Map<number, PredecessorIndex>> {
+  const indexes = new Map<number, PredecessorIndex>()
+  const settled = await findLastCompleteVersion(reader, template.name)
   if (settled === version) return indexes
-  const earlier = (await versionsOf(reader, template.name)).filter(
+  const earlier = (await loadVersions(reader, template.name)).filter(
     (old) => old.version >= settled && old.version < version,
   )
   /** By collection, the first version that reads it as this one does. */
@@ -169,7 +173,7 @@ export async function indexPredecessors(
     const edited = [...new Set(differences.flatMap((old) => old.edited))]
     const same =
       group.key ?? (isKeyless(group) ? listFields(group).filter((name) => !edited.includes(name)) : [])
-    const predecessors = new Predecessors(template, same, edited)
+    const predecessors = new PredecessorIndex(template, same, edited)
     for await (const rows of loadPredecessors(reader, template.name, group.collection, first)) {
       for (const row of rows) predecessors.add(row)
     }

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto'
 import type { ExtractedRecord } from '../../extract/types.ts'
 import { type Alias, hasAliases, loadAliases, saveAliases } from '../../store/aliases.ts'
-import { findKnown } from '../../store/predecessors.ts'
-import type { Reader, Writer } from '../../store/store.ts'
+import { findKnownIds } from '../../store/crawl/predecessors.ts'
+import type { DbContext, WriteContext } from '../../store/store.ts'
 import { isKeyless } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
-import type { Plan } from '../plan.ts'
-import { knownPages, type Visit } from '../visit/visit.ts'
-import { indexPredecessors, type Predecessors, type Row } from './predecessors.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { loadCachedPages, type Visit } from '../visit/visit.ts'
+import { indexPredecessors, type NewRow, type PredecessorIndex } from './predecessors.ts'
 
 /** The records that a page gave in this crawl, under their computed ids. */
 export interface PageRecords {
@@ -21,10 +21,10 @@ export interface PageRecords {
 /** Stored ids by computed ones. */
 type IdMap = Map<string, string>
 
-const predecessorsByPlan = new WeakMap<Plan, Map<number, Predecessors>>()
-const aliasedPlans = new WeakMap<Plan, boolean>()
+const predecessorsByPlan = new WeakMap<CrawlPlan, Map<number, PredecessorIndex>>()
+const aliasedPlans = new WeakMap<CrawlPlan, boolean>()
 
-async function loadIdMap(reader: Reader, template: string, records: ExtractedRecord[]): Promise<IdMap> {
+async function loadIdMap(reader: DbContext, template: string, records: ExtractedRecord[]): Promise<IdMap> {
   const computed = records.flatMap(({ id, parentId }) => (parentId ? [id, parentId] : id))
   const aliases = await loadAliases(reader, template, 'computed_id', computed)
   return new Map(aliases.map(({ id, computed_id }) => [computed_id, id]))
@@ -38,7 +38,7 @@ function rename(records: ExtractedRecord[], ids: IdMap): void {
 }
 
 /** A record with a key has an alias if its stored id was computed with a credential. No crawl adds such a one. */
-async function mayHaveAliases(reader: Reader, plan: Plan): Promise<boolean> {
+async function mayHaveAliases(reader: DbContext, plan: CrawlPlan): Promise<boolean> {
   const { extract, name } = plan.template
   const answer = aliasedPlans.get(plan) ?? (extract.some(isKeyless) || (await hasAliases(reader, name)))
   aliasedPlans.set(plan, answer)
@@ -46,18 +46,22 @@ async function mayHaveAliases(reader: Reader, plan: Plan): Promise<boolean> {
 }
 
 /** Gives the records of a reading the ids under which they are stored. */
-export async function applyAliases(reader: Reader, plan: Plan, records: ExtractedRecord[]): Promise<void> {
+export async function applyAliases(
+  reader: DbContext,
+  plan: CrawlPlan,
+  records: ExtractedRecord[],
+): Promise<void> {
   if (await mayHaveAliases(reader, plan))
     rename(records, await loadIdMap(reader, plan.template.name, records))
 }
 
 /** For each page whose content is as it was, the stored ids of the records that it gave then, in order. */
 async function loadEarlierRows(
-  reader: Reader,
-  plan: Plan,
+  reader: DbContext,
+  plan: CrawlPlan,
   pages: PageRecords[],
 ): Promise<Map<string, string[]>> {
-  const known = await knownPages(
+  const known = await loadCachedPages(
     reader,
     plan.template.name,
     pages.map(({ key }) => key),
@@ -75,26 +79,26 @@ async function loadEarlierRows(
 }
 
 /** Pairs the rows that no stored record answers to with records of earlier versions, the surest pairs first. */
-async function adopt(
-  reader: Reader,
-  plan: Plan,
+async function matchPredecessors(
+  reader: DbContext,
+  plan: CrawlPlan,
   pages: PageRecords[],
   ids: IdMap,
   isUnknown: (computedId: string) => boolean,
-  indexes: Map<number, Predecessors>,
+  indexes: Map<number, PredecessorIndex>,
 ): Promise<Alias[]> {
   const earlierRows = await loadEarlierRows(reader, plan, pages)
   const taken = new Set(
     pages.flatMap(({ records }) => records.flatMap(({ id }) => (isUnknown(id) ? [] : (ids.get(id) ?? id)))),
   )
-  const adopted: IdMap = new Map()
+  const matched: IdMap = new Map()
   for (const [group, predecessors] of indexes) {
     const pairs = pages.flatMap(({ key, params, records }) => {
       const own = records.filter((record) => record.group === group)
       const before = earlierRows.get(key)?.filter((id) => predecessors.has(id))
       return own.flatMap(({ id: computedId, parentId, values }, position) => {
         if (!isUnknown(computedId)) return []
-        const row: Row = {
+        const row: NewRow = {
           values,
           pageKey: key,
           params,
@@ -108,19 +112,19 @@ async function adopt(
         return candidates.map((candidate) => ({ ...candidate, computedId }))
       })
     })
-    const seen = await findKnown(reader, plan.id, [...new Set(pairs.map(({ id }) => id))])
+    const seen = await findKnownIds(reader, plan.id, [...new Set(pairs.map(({ id }) => id))])
     for (const { id, computedId } of pairs.sort((a, b) => b.score - a.score)) {
-      if (adopted.has(computedId) || taken.has(id) || seen.get(id) !== false) continue
+      if (matched.has(computedId) || taken.has(id) || seen.get(id) !== false) continue
       taken.add(id)
-      adopted.set(computedId, id)
+      matched.set(computedId, id)
       ids.set(computedId, id)
     }
   }
-  return [...adopted].map(([computed_id, id]) => ({ id, computed_id }))
+  return [...matched].map(([computed_id, id]) => ({ id, computed_id }))
 }
 
 /** Gives these records the ids under which they are stored, or are to be. It runs before their pages are saved. */
-export async function resolveIds(writer: Writer, plan: Plan, pages: PageRecords[]): Promise<void> {
+export async function resolveIds(writer: WriteContext, plan: CrawlPlan, pages: PageRecords[]): Promise<void> {
   if (!(await mayHaveAliases(writer, plan))) return
   const { name } = plan.template
   const indexes = predecessorsByPlan.get(plan) ?? (await indexPredecessors(writer, plan))
@@ -134,9 +138,9 @@ export async function resolveIds(writer: Writer, plan: Plan, pages: PageRecords[
   const occupied = new Set((await loadAliases(writer, name, 'id', plain)).map(({ id }) => id))
   let aliases: Alias[] = []
   if (indexes.size > 0) {
-    const known = await findKnown(writer, plan.id, plain)
+    const known = await findKnownIds(writer, plan.id, plain)
     const unknown = new Set(plain.filter((id) => occupied.has(id) || !known.has(id)))
-    aliases = await adopt(writer, plan, pages, ids, (id) => unknown.has(id), indexes)
+    aliases = await matchPredecessors(writer, plan, pages, ids, (id) => unknown.has(id), indexes)
   }
   for (const computed_id of occupied) {
     if (ids.has(computed_id)) continue
@@ -148,15 +152,19 @@ export async function resolveIds(writer: Writer, plan: Plan, pages: PageRecords[
   rename(records, ids)
 }
 
-export async function resolveVisitedIds(writer: Writer, plan: Plan, visits: Visit[]): Promise<void> {
-  const pages = visits.flatMap(({ entry: { key, task }, reading, remember }): PageRecords[] =>
-    reading ? [{ key, params: task.request.params, records: reading.records, digest: remember?.digest }] : [],
+export async function resolveVisitedIds(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  visits: Visit[],
+): Promise<void> {
+  const pages = visits.flatMap(({ entry: { key, task }, result, remember }): PageRecords[] =>
+    result ? [{ key, params: task.request.params, records: result.records, digest: remember?.digest }] : [],
   )
   await resolveIds(writer, plan, pages)
-  for (const { reading, evidence } of visits) {
-    if (!reading?.leftovers) continue
-    await applyAliases(writer, plan, reading.leftovers)
+  for (const { result, evidence } of visits) {
+    if (!result?.leftovers) continue
+    await applyAliases(writer, plan, result.leftovers)
     if (evidence?.leftovers)
-      evidence.leftovers = reading.leftovers.flatMap(({ id, fields }) => (fields ? [] : id))
+      evidence.leftovers = result.leftovers.flatMap(({ id, fields }) => (fields ? [] : id))
   }
 }

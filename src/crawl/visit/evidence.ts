@@ -1,14 +1,14 @@
 import { hash } from 'node:crypto'
 import { getValue } from '../../extract/record-values.ts'
 import type { PageRole } from '../../store/tables.ts'
-import type { Evidence } from '../evidence.ts'
+import type { PageEvidence } from '../evidence.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
-import type { Plan } from '../plan.ts'
-import type { Reading } from './reading.ts'
+import type { CrawlPlan } from '../plan.ts'
+import type { PageResult } from './page-result.ts'
 
 const MIN_ROWS_TO_SHRINK = 4
 
-export function findRole({ groups }: Plan, { records, detail }: Reading): PageRole {
+export function classifyRole({ groups }: CrawlPlan, { records, detail }: PageResult): PageRole {
   if (records.some(({ group }) => groups[group]?.isList)) return 'list'
   return records.length > 0 || detail ? 'item' : 'links'
 }
@@ -18,7 +18,7 @@ function hashAll(parts: unknown[]): string | undefined {
 }
 
 /** Equal for pages that show the same records with the same values. */
-export function hashContent({ groups }: Plan, { records }: Reading): string | undefined {
+export function hashContent({ groups }: CrawlPlan, { records }: PageResult): string | undefined {
   return hashAll(
     records.map(({ group, values, detailUrl }) => [
       (groups[group] as GroupPlan).content.map(({ name }) => getValue(values, name)),
@@ -28,7 +28,7 @@ export function hashContent({ groups }: Plan, { records }: Reading): string | un
 }
 
 /** Equal for two looks that find the same records, whatever their prices are by then. */
-export function hashMembers({ groups }: Plan, { records }: Reading): string | undefined {
+export function hashMembers({ groups }: CrawlPlan, { records }: PageResult): string | undefined {
   const members = records.map(({ group, id, values }) => {
     const { hasKey, content } = groups[group] as GroupPlan
     return hasKey
@@ -41,7 +41,7 @@ export function hashMembers({ groups }: Plan, { records }: Reading): string | un
   return hashAll(members.sort())
 }
 
-function hasShrunk({ groups }: Plan, before: Reading, now: Reading): boolean {
+function hasShrunk({ groups }: CrawlPlan, before: PageResult, now: PageResult): boolean {
   if (now.records.length >= before.records.length) return false
   return groups.some(({ isChild }, index) => {
     const [rowsBefore, rows] = [before, now].map(
@@ -54,13 +54,13 @@ function hasShrunk({ groups }: Plan, before: Reading, now: Reading): boolean {
   })
 }
 
-export function gatherEvidence(
-  plan: Plan,
-  before: Reading | undefined,
-  now: Reading,
+export function collectEvidence(
+  plan: CrawlPlan,
+  before: PageResult | undefined,
+  now: PageResult,
   body: string,
-): Evidence {
-  const evidence: Evidence = now.signature ? { signature: now.signature, body } : {}
+): PageEvidence {
+  const evidence: PageEvidence = now.signature ? { signature: now.signature, body } : {}
   const leftovers = now.leftovers?.filter(({ fields }) => !fields).map(({ id }) => id)
   const unreadable = now.rejections?.filter(({ cause }) => cause === 'unreadable')
   const excluded = now.rejections?.flatMap(({ id, cause }) => (cause === 'excluded' && id) || [])

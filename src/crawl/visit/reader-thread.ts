@@ -12,11 +12,11 @@ import { DecodedResponse } from '../../fetch/decode.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
 import { inspectPage } from '../inspect/inspect.ts'
-import type { PageToRead, Reading, ReadResult, Recipe } from './reading.ts'
+import type { ExtractorConfig, ExtractorInput, ExtractorOutput, PageResult } from './page-result.ts'
 
-const REMEMBERED_LINKS = 10_000
+const MAX_CACHED_LINKS = 10_000
 
-interface Compiled {
+interface CompiledConfig {
   extractor: Extractor
   ids: RedactedIds
   groups: GroupPlan[]
@@ -27,7 +27,7 @@ interface Compiled {
   redactorFor(credentials: Credential[] | undefined): RecordRedactor
 }
 
-async function compile({ template, plugins }: Recipe): Promise<Compiled> {
+async function compile({ template, plugins }: ExtractorConfig): Promise<CompiledConfig> {
   return {
     extractor: compileTemplate(template),
     ids: new RedactedIds(template),
@@ -39,27 +39,27 @@ async function compile({ template, plugins }: Recipe): Promise<Compiled> {
   }
 }
 
-const recipes = new LRUCache<string, Promise<Compiled>>({
+const compiledConfigs = new LRUCache<string, Promise<CompiledConfig>>({
   max: 16,
   memoMethod: (json) => compile(JSON.parse(json)),
 })
 
-function isFollowed({ rules, followed }: Compiled, link: string): boolean {
+function isFollowed({ rules, followed }: CompiledConfig, link: string): boolean {
   let answer = followed.get(link)
   if (answer === undefined) {
-    if (followed.size >= REMEMBERED_LINKS) followed.clear()
+    if (followed.size >= MAX_CACHED_LINKS) followed.clear()
     answer = rules.follows?.(link) ?? false
     followed.set(link, answer)
   }
   return answer
 }
 
-function readingOf(
-  compiled: Compiled,
+function extractResult(
+  compiled: CompiledConfig,
   page: Page,
   group: number | undefined,
   identified: IdentifiedRow[],
-): Reading {
+): PageResult {
   const { extractor, rules } = compiled
   const { url } = page
   if (group !== undefined) {
@@ -72,7 +72,7 @@ function readingOf(
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
 
-function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
+function extractPage(compiled: CompiledConfig, fetched: ExtractorInput): ExtractorOutput {
   const { url, params, requestKey, body } = fetched
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
@@ -81,27 +81,27 @@ function readPage(compiled: Compiled, fetched: PageToRead): ReadResult {
   const page: Page = Object.assign(reply, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
-  const reading = readingOf(compiled, page, fetched.group, identified)
+  const result = extractResult(compiled, page, fetched.group, identified)
   const redactor = compiled.redactorFor(fetched.credentials)
   if (redactor.mayChange(compiled.ids.joinIdentities(identified)))
-    compiled.ids.reassignPageIds(reading, identified, { requestKey, params }, redactor.forPage(reading))
+    compiled.ids.reassignPageIds(result, identified, { requestKey, params }, redactor.forPage(result))
   const before = fetched.before === undefined ? undefined : JSON.parse(fetched.before)
-  inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, reading)
-  const json = JSON.stringify(reading)
-  return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(reading)) : json }
+  inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, result)
+  const json = JSON.stringify(result)
+  return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(result)) : json }
 }
 
 const tasks = {
   start: (): void => {},
   async read(
-    { recipe, pages }: { recipe: string; pages: PageToRead[] },
+    { recipe, pages }: { recipe: string; pages: ExtractorInput[] },
     nextStep: () => void,
-  ): Promise<ReadResult[]> {
-    const compiled = await recipes.memo(recipe)
-    return pages.map((page): ReadResult => {
+  ): Promise<ExtractorOutput[]> {
+    const compiled = await compiledConfigs.memo(recipe)
+    return pages.map((page): ExtractorOutput => {
       nextStep()
       try {
-        return readPage(compiled, page)
+        return extractPage(compiled, page)
       } catch (error) {
         return { state: 'failed', cause: errorMessage(error) }
       }
@@ -109,5 +109,5 @@ const tasks = {
   },
 }
 
-export type ReaderTasks = typeof tasks
+export type ExtractorTasks = typeof tasks
 export default serveTasks(tasks)

@@ -1,40 +1,40 @@
 import xxhash from 'xxhash-wasm'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { FetchedPage, FetchResult, Validators } from '../../fetch/types.ts'
-import type { Reader } from '../../store/store.ts'
+import type { DbContext } from '../../store/store.ts'
 import type { PageRow } from '../../store/tables.ts'
-import type { Entry, Settled } from '../frontier.ts'
-import type { Plan } from '../plan.ts'
-import { findRole, gatherEvidence, hashContent, hashMembers } from './evidence.ts'
-import type { PageReader } from './page-reader.ts'
-import type { Reading } from './reading.ts'
-import { findSuspicion, mayBeCutShort } from './suspicion.ts'
+import type { FrontierEntry, Settled } from '../frontier.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
+import { classifyRole, collectEvidence, hashContent, hashMembers } from './evidence.ts'
+import type { PageExtractor } from './page-extractor.ts'
+import type { PageResult } from './page-result.ts'
 
 const { h32, h64Raw } = await xxhash()
 
 /** In the place of a page's digest: an admin has accepted it, so the next crawl takes it as it is. */
-export const ACCEPTED = 'accepted'
+export const ACCEPTED_DIGEST = 'accepted'
 
-export type KnownPage = Omit<PageRow, 'template'>
+export type CachedPage = Omit<PageRow, 'template'>
 
 /** What became of one page. */
 export interface Visit extends Settled {
-  reading?: Reading
+  result?: PageResult
   /** What to remember of the page, where that has changed. */
-  remember?: KnownPage
+  remember?: CachedPage
   /** Hash of its records, by which a later page of its chain is known to repeat it. */
-  content?: string
+  contentHash?: string
   /** For a second look, whether it found the same records as the first. */
   isSameAsBefore?: boolean
   /** It looks like a passing fault, so the page is asked for once more at once. */
   isWorthRetrying?: boolean
 }
 
-export async function knownPages(
-  reader: Reader,
+export async function loadCachedPages(
+  reader: DbContext,
   template: string,
   keys: string[],
-): Promise<Map<string, KnownPage>> {
+): Promise<Map<string, CachedPage>> {
   const rows = await reader.db
     .selectFrom('pages')
     .select(['key', 'version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'])
@@ -45,16 +45,29 @@ export async function knownPages(
 }
 
 /** Whether the same content would give the same reading again. */
-function isCurrent(plan: Plan, entry: Entry, known: KnownPage | undefined): known is KnownPage {
-  return known?.version === plan.version && known.request === JSON.stringify(entry.task.request)
+function isCurrent(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  cached: CachedPage | undefined,
+): cached is CachedPage {
+  return cached?.version === plan.version && cached.request === JSON.stringify(entry.task.request)
 }
 
-export function validatorsOf(plan: Plan, entry: Entry, known: KnownPage | undefined): Validators | undefined {
-  if (!isCurrent(plan, entry, known)) return undefined
-  return { etag: known.etag ?? undefined, lastModified: known.last_modified ?? undefined }
+export function getValidators(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  cached: CachedPage | undefined,
+): Validators | undefined {
+  if (!isCurrent(plan, entry, cached)) return undefined
+  return { etag: cached.etag ?? undefined, lastModified: cached.last_modified ?? undefined }
 }
 
-function visitOfGone(plan: Plan, entry: Entry, before: Reading | undefined, status: number): Visit {
+function classifyGone(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  before: PageResult | undefined,
+  status: number,
+): Visit {
   const { via } = entry.task
   const cause = `HTTP ${status}`
   if (via === 'detail') return { entry, state: 'failed', cause }
@@ -69,47 +82,47 @@ function visitOfGone(plan: Plan, entry: Entry, before: Reading | undefined, stat
     : { entry, state: 'gone', cause: `${cause}: the page is gone`, isWorthRetrying }
 }
 
-function isBlankDetail({ detail }: Reading): boolean {
+function isBlankDetail({ detail }: PageResult): boolean {
   return detail !== undefined && Object.values(detail).every((value) => value === null)
 }
 
 /** `before` is absent if the page is new, and is the same as `reading` if it is unchanged. */
-function visitOfReading(
-  plan: Plan,
-  entry: Entry,
-  before: Reading | undefined,
-  reading: Reading,
+function classifyResult(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  before: PageResult | undefined,
+  result: PageResult,
   digest: string,
 ): Visit {
   const { via, previous = [] } = entry.task
   const { next, type } = plan.template.discover
-  const role = findRole(plan, reading)
+  const role = classifyRole(plan, result)
   const isNumberedList = type === 'sequence' && role === 'list' && via === undefined
-  const content = next !== undefined || isNumberedList ? hashContent(plan, reading) : undefined
+  const content = next !== undefined || isNumberedList ? hashContent(plan, result) : undefined
   const visit: Visit = {
     entry,
-    state: before === reading ? 'unchanged' : 'fetched',
-    reading,
-    content,
+    state: before === result ? 'unchanged' : 'fetched',
+    result,
+    contentHash: content,
     role,
     listing: isNumberedList ? content : undefined,
-    evidence: gatherEvidence(plan, before, reading, digest.split('.')[0] as string),
+    evidence: collectEvidence(plan, before, result, digest.split('.')[0] as string),
   }
-  if (reading.leftovers || reading.lostPager || reading.unreadTexts || visit.evidence?.unreadable)
+  if (result.leftovers || result.lostPager || result.unreadTexts || visit.evidence?.unreadable)
     visit.doubt = 'leftovers'
   if (entry.firstState)
-    visit.isSameAsBefore = before && hashMembers(plan, before) === hashMembers(plan, reading)
+    visit.isSameAsBefore = before && hashMembers(plan, before) === hashMembers(plan, result)
   if (via !== 'next' || content === undefined || !previous.includes(content)) return visit
-  const formerRole = before && before !== reading ? findRole(plan, before) : undefined
+  const formerRole = before && before !== result ? classifyRole(plan, before) : undefined
   const cause = `It repeats ${content === previous[0] ? 'the page before it' : 'the first page'}`
   return { ...visit, role: formerRole, doubt: 'repeat', cause, isWorthRetrying: formerRole === 'list' }
 }
 
-async function visitOfPage(
-  plan: Plan,
-  reader: PageReader,
-  entry: Entry,
-  known: KnownPage | undefined,
+async function extractAndClassify(
+  plan: CrawlPlan,
+  reader: PageExtractor,
+  entry: FrontierEntry,
+  cached: CachedPage | undefined,
   fetched: FetchedPage,
 ): Promise<Visit | undefined> {
   const { url, contentType, body, siteEncoding, credentials } = fetched
@@ -118,10 +131,10 @@ async function visitOfPage(
   const movedInLinks = plan.discovery.follows !== undefined && url !== request.url
   // The URL is a part of what is read, as links resolve against it.
   const digest = `${h64Raw(body).toString(36)}.${h32(url).toString(36)}`
-  const isUnchanged = isCurrent(plan, entry, known) && known.digest === digest
-  const result = isUnchanged
-    ? { reading: known.reading }
-    : await reader.read({
+  const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
+  const output = isUnchanged
+    ? { reading: cached.reading }
+    : await reader.extract({
         url,
         contentType,
         body,
@@ -132,12 +145,12 @@ async function visitOfPage(
         requestKey: movedInLinks ? requestKey({ url }) : entry.key,
         group,
         redirected: movedInLinks && via === 'link',
-        before: known?.reading,
+        before: cached?.reading,
       })
-  if (!result) return undefined
-  if ('cause' in result) return { entry, ...result }
+  if (!output) return undefined
+  if ('cause' in output) return { entry, ...output }
 
-  const page: KnownPage = {
+  const page: CachedPage = {
     key: entry.key,
     version: plan.version,
     request: JSON.stringify(request),
@@ -145,60 +158,60 @@ async function visitOfPage(
     etag: fetched.etag ?? null,
     last_modified: fetched.lastModified ?? null,
     digest,
-    reading: result.reading,
+    reading: output.reading,
   }
-  const reading: Reading = JSON.parse(page.reading)
-  const before: Reading | undefined = isUnchanged ? reading : known && JSON.parse(known.reading)
-  const visit = visitOfReading(plan, entry, before, reading, digest)
+  const result: PageResult = JSON.parse(page.reading)
+  const before: PageResult | undefined = isUnchanged ? result : cached && JSON.parse(cached.reading)
+  const visit = classifyResult(plan, entry, before, result, digest)
   if (isRedirected) visit.target = requestKey({ url })
-  if (visit.doubt === 'repeat') return { ...visit, isWorthRetrying: visit.isWorthRetrying || !known }
+  if (visit.doubt === 'repeat') return { ...visit, isWorthRetrying: visit.isWorthRetrying || !cached }
   if (isUnchanged) {
     const isSame =
-      page.etag === known.etag && page.last_modified === known.last_modified && page.chain === known.chain
+      page.etag === cached.etag && page.last_modified === cached.last_modified && page.chain === cached.chain
     return isSame ? visit : Object.assign(visit, { remember: page })
   }
   // The same response read by another version of the template is the template's matter, and not the page's.
-  const isExempt = known?.digest === digest || known?.digest === ACCEPTED
-  const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, before, reading, isRedirected)
+  const isExempt = cached?.digest === digest || cached?.digest === ACCEPTED_DIGEST
+  const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, before, result, isRedirected)
   if (!suspicion)
     return Object.assign(visit, {
       remember: page,
       isWorthRetrying:
         !isExempt &&
-        (mayBeCutShort(before, reading) ||
-          (!before && isBlankDetail(reading)) ||
-          (reading.leftovers !== undefined && !before?.leftovers)),
+        (mayBeTruncated(before, result) ||
+          (!before && isBlankDetail(result)) ||
+          (result.leftovers !== undefined && !before?.leftovers)),
     })
   return {
     ...visit,
     ...suspicion,
     state: 'suspect',
-    role: before && findRole(plan, before),
+    role: before && classifyRole(plan, before),
     isWorthRetrying: true,
   }
 }
 
 /** Undefined when the page has to be fetched again. */
-export async function visitOf(
-  plan: Plan,
-  reader: PageReader,
-  entry: Entry,
-  known: KnownPage | undefined,
+export async function processResponse(
+  plan: CrawlPlan,
+  reader: PageExtractor,
+  entry: FrontierEntry,
+  cached: CachedPage | undefined,
   fetched: FetchResult,
 ): Promise<Visit | undefined> {
-  const before = (): Reading | undefined => known && JSON.parse(known.reading)
-  if (fetched.outcome === 'unchanged' && isCurrent(plan, entry, known)) {
-    const reading = before() as Reading
-    return visitOfReading(plan, entry, reading, reading, known.digest)
+  const before = (): PageResult | undefined => cached && JSON.parse(cached.reading)
+  if (fetched.outcome === 'unchanged' && isCurrent(plan, entry, cached)) {
+    const result = before() as PageResult
+    return classifyResult(plan, entry, result, result, cached.digest)
   }
   const visit: Visit | undefined =
     fetched.outcome === 'page'
-      ? await visitOfPage(plan, reader, entry, known, fetched)
+      ? await extractAndClassify(plan, reader, entry, cached, fetched)
       : fetched.outcome === 'gone'
-        ? visitOfGone(plan, entry, before(), fetched.status)
+        ? classifyGone(plan, entry, before(), fetched.status)
         : fetched.outcome === 'unchanged'
           ? { entry, state: 'failed', cause: 'HTTP 304 in answer to a request that was not conditional' }
           : { entry, state: fetched.outcome, cause: fetched.cause }
-  if (visit && known && !visit.reading) visit.role = findRole(plan, before() as Reading)
+  if (visit && cached && !visit.result) visit.role = classifyRole(plan, before() as PageResult)
   return visit
 }

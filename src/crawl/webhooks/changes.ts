@@ -5,13 +5,13 @@ import { parseFeedScope, readChangesAfter } from '../../store/query/feed/changes
 import { writeFeedCursor } from '../../store/query/feed/cursor.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
-import { enqueueDelivery, isWaitingToSend, loadWebhooks } from './outbox.ts'
+import { enqueueDelivery, hasPendingDelivery, loadWebhooks } from './outbox.ts'
 import type { WebhookRequest } from './shapes.ts'
 
-const CHANGES_IN_A_MESSAGE = 100
+const MAX_CHANGES_PER_MESSAGE = 100
 
 /** Throws if the collection or the `where` does not fit the collections as they are. */
-export function filterOf(
+export function parseWebhookFilter(
   { collection: name, where }: WebhookRequest,
   collections: Collection[],
 ): Filter | undefined {
@@ -34,13 +34,13 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   const webhook = (await loadWebhooks(store, id))[0]
   if (!webhook?.events.includes('records.changed') || webhook.after_seq === (await store.counter('seq')))
     return
-  if (await isWaitingToSend(store, id, 'records.changed')) return
+  if (await hasPendingDelivery(store, id, 'records.changed')) return
   const scope = await parseFeedScope(store, webhook, await loadCollections(store))
   const { changes, reached, more } = await readChangesAfter(
     store,
     scope,
     webhook.after_seq,
-    CHANGES_IN_A_MESSAGE,
+    MAX_CHANGES_PER_MESSAGE,
   )
   const next = await writeFeedCursor(store, reached)
   await store.write(async (writer) => {

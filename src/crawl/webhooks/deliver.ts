@@ -42,7 +42,7 @@ function secondsUntilRetry({ attempts, body }: DeliveryRow): number | undefined 
 }
 
 /** Sends a webhook's due messages, oldest first. */
-async function serve(
+async function sendDueMessages(
   store: Store,
   fetcher: Fetcher,
   log: Logger,
@@ -88,7 +88,7 @@ export async function deliverWebhooks(
   log: Logger,
   stop: AbortSignal,
 ): Promise<void> {
-  const serving = new Map<string, Promise<void>>()
+  const sending = new Map<string, Promise<void>>()
   const unreadable = reportFailures(log, 'webhooks cannot be loaded')
   const lastErrors = new Map<string, string>()
   const report =
@@ -104,15 +104,15 @@ export async function deliverWebhooks(
     if (webhooks) unreadable.clear()
     for (const webhook of webhooks ?? []) {
       const { id } = webhook
-      if (serving.has(id)) continue
+      if (sending.has(id)) continue
       const enqueue = (): Promise<void> => enqueueChanges(store, id).catch(report(id))
-      serving.set(
+      sending.set(
         id,
-        serve(store, fetcher, log, webhook, enqueue, stop)
+        sendDueMessages(store, fetcher, log, webhook, enqueue, stop)
           .catch(report(id))
-          .finally(() => serving.delete(id)),
+          .finally(() => sending.delete(id)),
       )
     }
   }
-  await Promise.all(serving.values())
+  await Promise.all(sending.values())
 }

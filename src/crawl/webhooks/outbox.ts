@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import type { Reader, Writer } from '../../store/store.ts'
+import type { DbContext, WriteContext } from '../../store/store.ts'
 import type { WebhookRow } from '../../store/tables.ts'
 import type { WebhookEvent, WebhookRequest } from './shapes.ts'
 
 export type StoredWebhook = Omit<WebhookRow, 'definition'> & WebhookRequest
 
 /** All webhooks, or just the one with this id. */
-export async function loadWebhooks({ db }: Reader, id?: string): Promise<StoredWebhook[]> {
+export async function loadWebhooks({ db }: DbContext, id?: string): Promise<StoredWebhook[]> {
   const rows = await db
     .selectFrom('webhooks')
     .selectAll()
@@ -21,7 +21,11 @@ export function bodyPrefix(type: WebhookEvent): string {
   return `{"type":"${type}"`
 }
 
-export async function isWaitingToSend({ db }: Reader, webhook: string, type: WebhookEvent): Promise<boolean> {
+export async function hasPendingDelivery(
+  { db }: DbContext,
+  webhook: string,
+  type: WebhookEvent,
+): Promise<boolean> {
   const delivery = await db
     .selectFrom('deliveries')
     .select('id')
@@ -35,7 +39,7 @@ export async function isWaitingToSend({ db }: Reader, webhook: string, type: Web
 
 /** A message commits with the event that it tells of, so neither exists without the other. */
 export async function enqueueDelivery(
-  writer: Writer,
+  writer: WriteContext,
   webhook: string,
   type: WebhookEvent,
   data: object,
@@ -58,7 +62,7 @@ export async function enqueueDelivery(
 }
 
 export async function enqueueEvent(
-  writer: Writer,
+  writer: WriteContext,
   type: WebhookEvent,
   template: string,
   data: object,

@@ -3,18 +3,18 @@ import { errorMessage } from '../../errors.ts'
 import { liveSql } from '../../store/query/filter-sql.ts'
 import { countWhere } from '../../store/query/selection.ts'
 import { findFirstWriteAfter } from '../../store/query/writes.ts'
-import type { Reader } from '../../store/store.ts'
+import type { DbContext } from '../../store/store.ts'
 import { isIndexError, unwrapCause } from '../meili/client.ts'
 import type { SearchIndex } from './state.ts'
 
 /** Notices an index that was deleted, emptied or corrupted, by counting its documents and the store's records. */
 export class IndexAuditor {
   readonly #client: Meilisearch
-  readonly #store: Reader
+  readonly #store: DbContext
   /** By uid, with the one that was audited longest ago first. */
   readonly #expected = new Map<string, number>()
 
-  constructor(client: Meilisearch, store: Reader) {
+  constructor(client: Meilisearch, store: DbContext) {
     this.#client = client
     this.#store = store
   }

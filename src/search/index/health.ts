@@ -1,5 +1,5 @@
 import { readNote, writeNote } from '../../store/notes.ts'
-import type { Reader, Store } from '../../store/store.ts'
+import type { DbContext, Store } from '../../store/store.ts'
 
 const NOTE = 'search-trouble'
 /** Longer than a restart of Meilisearch takes. */
@@ -19,7 +19,7 @@ export interface IndexHealth {
 }
 
 /** Any thread or process may ask, since the indexer leaves word in the store. */
-export async function readIndexHealth(reader: Reader, now = Date.now()): Promise<IndexHealth> {
+export async function readIndexHealth(reader: DbContext, now = Date.now()): Promise<IndexHealth> {
   const error = await readNote<IndexingError>(reader, NOTE)
   if (!error) return { stuck: false }
   const { cause, since } = error

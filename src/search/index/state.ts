@@ -2,7 +2,7 @@ import type { Meilisearch } from 'meilisearch'
 import type { QueryField } from '../../query/fields.ts'
 import { readNote, writeNote } from '../../store/notes.ts'
 import type { Collection } from '../../store/shapes.ts'
-import type { Reader, Store } from '../../store/store.ts'
+import type { DbContext, Store } from '../../store/store.ts'
 import { isIndexError } from '../meili/client.ts'
 
 // Raise it when documents or settings change their form, and every index is built anew.
@@ -49,7 +49,7 @@ export interface IndexState {
   former?: AbandonedIndexes[]
 }
 
-export function loadIndexState(reader: Reader): Promise<IndexState | undefined> {
+export function loadIndexState(reader: DbContext): Promise<IndexState | undefined> {
   return readNote(reader, NOTE)
 }
 

@@ -1,7 +1,7 @@
 import type { Meilisearch } from 'meilisearch'
 import { readInBatches } from '../../store/query/row-batches.ts'
 import { listRemovedBetween, listWrittenBetween } from '../../store/query/writes.ts'
-import type { QueryReader } from '../../store/store.ts'
+import type { QueryContext } from '../../store/store.ts'
 import { createDocumentBuilder } from './documents.ts'
 import type { SearchIndex } from './state.ts'
 import { writeVocabularyEntry } from './vocabulary.ts'
@@ -40,7 +40,7 @@ function createSender(client: Meilisearch, uid: string, primaryKey: string, task
 /** Sends the writes up to `head` that an index lacks. It waits for no task, so Meilisearch merges the batches. */
 export async function uploadChanges(
   client: Meilisearch,
-  store: QueryReader,
+  store: QueryContext,
   index: SearchIndex,
   head: number,
 ): Promise<Upload> {

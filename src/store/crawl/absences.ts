@@ -1,4 +1,4 @@
-import { overwriting, type Reader, type Writer } from '../store.ts'
+import { type DbContext, upsertClause, type WriteContext } from '../store.ts'
 import type { RecordRow, StagedRow } from '../tables.ts'
 
 const BATCH_SIZE = 5000
@@ -13,7 +13,7 @@ export interface MissingRecord
   misses: number | null
 }
 
-export interface MissingQuery {
+export interface MissingRecordsQuery {
   crawl: number
   template: string
   collection: string
@@ -23,8 +23,8 @@ export interface MissingQuery {
 
 /** The live records that no believed page of a crawl gave, in batches. */
 export async function* findMissingRecords(
-  { db }: Reader,
-  { crawl, template, collection, onlyReachedChains }: MissingQuery,
+  { db }: DbContext,
+  { crawl, template, collection, onlyReachedChains }: MissingRecordsQuery,
 ): AsyncIterable<MissingRecord[]> {
   const reached = db.selectFrom('frontier').select('key').where('crawl', '=', crawl)
   const behindReached = db
@@ -70,12 +70,12 @@ export async function* findMissingRecords(
 }
 
 /** Counts one more miss for each record, and forgets the misses of those that have returned or been removed. */
-export async function countMisses(writer: Writer, records: MissingRecord[]): Promise<void> {
+export async function countMisses(writer: WriteContext, records: MissingRecord[]): Promise<void> {
   await writer.insertRows(
     'absences',
     ['record', 'seen_in', 'crawls'],
     records.map(({ num, crawl, misses }) => [num, crawl, (misses ?? 0) + 1]),
-    overwriting('record', ['seen_in', 'crawls']),
+    upsertClause('record', ['seen_in', 'crawls']),
   )
   await writer.db
     .deleteFrom('absences')
@@ -95,7 +95,7 @@ export async function countMisses(writer: Writer, records: MissingRecord[]): Pro
 
 /** The records that a crawl has stored or confirmed from some of its pages. */
 export function loadRecordsFromPages(
-  reader: Reader,
+  reader: DbContext,
   crawl: number,
   collections: string[],
   pageKeys: string[],
@@ -111,7 +111,7 @@ export function loadRecordsFromPages(
 }
 
 /** The stored values of records, in JSON, by their numbers. */
-export async function loadFields(reader: Reader, nums: number[]): Promise<Map<number, string>> {
+export async function loadRecordFields(reader: DbContext, nums: number[]): Promise<Map<number, string>> {
   const rows = await reader.db
     .selectFrom('records')
     .select(['num', 'fields'])

@@ -3,10 +3,10 @@ import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
-import type { Writer } from '../store.ts'
-import { collectionsOf, findLeftCollections, findLeftFields } from './compare-versions.ts'
+import type { WriteContext } from '../store.ts'
+import { findRemovedCollections, findRemovedFields, listCollections } from './compare-versions.ts'
 import { editRecords, removeAll } from './edit-records.ts'
-import { findRegrouped, moveRecords, rekey } from './rekey.ts'
+import { findRekeyedCollections, moveRecords, rekey } from './rekey.ts'
 
 function keepsEveryField(before: Template, after: Template): boolean {
   const fieldsIn = ({ extract }: Template): string[] =>
@@ -18,8 +18,12 @@ function keepsEveryField(before: Template, after: Template): boolean {
 }
 
 /** A running crawl goes on writing by the version that it began with, so it allows only additions. */
-export async function refuseWhileCrawling({ db }: Writer, before: Template, after: Template): Promise<void> {
-  if (findRegrouped(before, after).size === 0 && keepsEveryField(before, after)) return
+export async function refuseWhileCrawling(
+  { db }: WriteContext,
+  before: Template,
+  after: Template,
+): Promise<void> {
+  if (findRekeyedCollections(before, after).size === 0 && keepsEveryField(before, after)) return
   const crawl = await db
     .selectFrom('crawls')
     .select('id')
@@ -35,12 +39,12 @@ export async function refuseWhileCrawling({ db }: Writer, before: Template, afte
 }
 
 /** The search index and the types of a collection that stays know nothing of records that move out or in. */
-async function canMove(writer: Writer, template: string, from: string, to: string): Promise<boolean> {
+async function canMove(writer: WriteContext, template: string, from: string, to: string): Promise<boolean> {
   const collections = await loadCollections(writer)
   const [source, target] = [from, to].map((name) =>
     collections.find((collection) => collection.name === name),
   )
-  const stranger = await writer.db
+  const foreignRecord = await writer.db
     .selectFrom('records')
     .select('num')
     .where('collection', '=', from)
@@ -50,19 +54,19 @@ async function canMove(writer: Writer, template: string, from: string, to: strin
   const conflicts = source?.fields.some(({ name, type, list }) =>
     target?.fields.some((field) => field.name === name && (field.type !== type || field.list !== list)),
   )
-  return !stranger && !conflicts && (source?.templates ?? []).every((name) => name === template)
+  return !foreignRecord && !conflicts && (source?.templates ?? []).every((name) => name === template)
 }
 
 /** Brings stored records into line with a new version. Returns the fields that it left, by collection. */
 export async function applyVersion(
-  writer: Writer,
+  writer: WriteContext,
   before: Template,
   after: Template,
 ): Promise<Map<string, FieldRenames>> {
   const { name } = after
-  const sources = new Map([...collectionsOf(before)].map((collection) => [collection, collection]))
+  const sources = new Map([...listCollections(before)].map((collection) => [collection, collection]))
   const moved = new Set<number>()
-  for (const [from, to] of findLeftCollections(before, after)) {
+  for (const [from, to] of findRemovedCollections(before, after)) {
     if (to === null || !(await canMove(writer, name, from, to))) await removeAll(writer, from, name)
     else {
       await removeAll(writer, to, name)
@@ -71,12 +75,12 @@ export async function applyVersion(
     }
   }
 
-  const leftFields = new Map<string, FieldRenames>()
-  for (const collection of collectionsOf(after)) {
+  const removedFields = new Map<string, FieldRenames>()
+  for (const collection of listCollections(after)) {
     const source = sources.get(collection)
-    if (source) leftFields.set(collection, findLeftFields(before, source, after, collection))
+    if (source) removedFields.set(collection, findRemovedFields(before, source, after, collection))
   }
-  for (const [collection, names] of leftFields) await editRecords(writer, collection, name, names)
-  await rekey(writer, after, findRegrouped(before, after), moved)
-  return leftFields
+  for (const [collection, names] of removedFields) await editRecords(writer, collection, name, names)
+  await rekey(writer, after, findRekeyedCollections(before, after), moved)
+  return removedFields
 }

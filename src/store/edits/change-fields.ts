@@ -5,41 +5,41 @@ import type { Field, Fields } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import { type FieldRenames, findParamsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
 import { compileConverter, type NewType } from '../convert.ts'
-import { isMoment } from '../is-moment.ts'
-import { addVersion, announceCatalog } from '../save-template.ts'
+import { isDateOrTime } from '../is-date-or-time.ts'
+import { addVersion, notifyCatalogChanged } from '../save-template.ts'
 import type { Collection } from '../shapes.ts'
-import type { Writer } from '../store.ts'
-import { currentTemplates, type VersionedTemplate, versionsOf } from '../templates.ts'
+import type { WriteContext } from '../store.ts'
+import { loadCurrentTemplates, loadVersions, type VersionedTemplate } from '../templates.ts'
 import { refuseWhileCrawling } from './apply-version.ts'
-import { editRecords, type Losses } from './edit-records.ts'
-import { findRegrouped, rekey } from './rekey.ts'
+import { type ConversionLosses, editRecords } from './edit-records.ts'
+import { findRekeyedCollections, rekey } from './rekey.ts'
 import { renameInWebhooks } from './rename-in-webhooks.ts'
 
 /** Both go by the fields' old names. */
-export interface FieldChanges {
+export interface FieldEdits {
   types: ReadonlyMap<string, NewType>
   names: FieldRenames
   /** Whether a value that cannot be read as its new type may become null. */
   force: boolean
 }
 
-function retypedField(field: Field, { type, format }: NewType): Field {
+function retypeField(field: Field, { type, format }: NewType): Field {
   const rules = listRules(field).map(({ format: stated, ...rule }) => {
     // The site writes its dates as before, and the locale alone could take the day for the month.
-    const kept = format || (isMoment(type) ? stated : undefined)
+    const kept = format || (isDateOrTime(type) ? stated : undefined)
     return { ...rule, type, ...(kept && { format: kept }) }
   })
   return Array.isArray(field) ? rules : (rules[0] as Field)
 }
 
-function changedTemplate(original: Template, collection: string, { types, names }: FieldChanges): Template {
+function applyFieldEdits(original: Template, collection: string, { types, names }: FieldEdits): Template {
   const template = structuredClone(original)
   for (const group of template.extract.filter((candidate) => candidate.collection === collection)) {
     for (const { name } of describeFields(group).filter((field) => types.has(field.name))) {
       group.fields ??= {}
       const fields: Fields =
         group.detail && Object.hasOwn(group.detail.fields, name) ? group.detail.fields : group.fields
-      fields[name] = retypedField(
+      fields[name] = retypeField(
         Object.hasOwn(fields, name) ? (fields[name] as Field) : {},
         types.get(name) as NewType,
       )
@@ -49,7 +49,7 @@ function changedTemplate(original: Template, collection: string, { types, names 
 }
 
 /** The templates that have records in the collection, also deleted ones. */
-async function loadSources(writer: Writer, collection: string): Promise<Template[]> {
+async function loadSources(writer: WriteContext, collection: string): Promise<Template[]> {
   const rows = await writer.db
     .selectFrom('records')
     .select('template')
@@ -58,7 +58,7 @@ async function loadSources(writer: Writer, collection: string): Promise<Template
     .execute()
   const sources: Template[] = []
   for (const row of rows) {
-    const [{ template }] = (await versionsOf(writer, row.template, 'latest')) as [VersionedTemplate]
+    const [{ template }] = (await loadVersions(writer, row.template, 'latest')) as [VersionedTemplate]
     sources.push(template)
   }
   return sources
@@ -79,13 +79,13 @@ function refuseDropsInUse(templates: Template[], collection: string, names: Fiel
 }
 
 async function changeRecords(
-  writer: Writer,
+  writer: WriteContext,
   collection: Collection,
   sources: Template[],
-  { types, names, force }: FieldChanges,
+  { types, names, force }: FieldEdits,
 ): Promise<void> {
   const retyped = collection.fields.filter(({ name, type }) => (types.get(name)?.type ?? type) !== type)
-  const losses: Losses = new Map()
+  const losses: ConversionLosses = new Map()
   for (const template of sources) {
     const converters = new Map(
       retyped.map(({ name, type }) => [name, compileConverter(template, type, types.get(name) as NewType)]),
@@ -104,18 +104,18 @@ async function changeRecords(
 
 /** Retypes, renames and drops fields in a collection's records and in all templates. `check` may refuse a template. */
 export async function changeFields(
-  writer: Writer,
+  writer: WriteContext,
   collection: Collection,
-  changes: FieldChanges,
+  changes: FieldEdits,
   check: (template: Template) => Template,
 ): Promise<void> {
   const { types, names } = changes
-  const current = (await currentTemplates(writer)).map(({ template }) => template)
+  const current = (await loadCurrentTemplates(writer)).map(({ template }) => template)
   refuseDropsInUse(current, collection.name, names)
   const sources = await loadSources(writer, collection.name)
   const deleted = sources.filter((source) => !current.some(({ name }) => name === source.name))
   const edits = [...current, ...deleted].flatMap((before) => {
-    const after = changedTemplate(before, collection.name, changes)
+    const after = applyFieldEdits(before, collection.name, changes)
     if (JSON.stringify(after) === JSON.stringify(before)) return []
     return [{ before, after: deleted.includes(before) ? after : check(after) }]
   })
@@ -123,7 +123,7 @@ export async function changeFields(
   for (const { before, after } of edits) await refuseWhileCrawling(writer, before, after)
   await changeRecords(writer, collection, sources, changes)
   for (const { before, after } of edits) {
-    await rekey(writer, after, findRegrouped(before, after))
+    await rekey(writer, after, findRekeyedCollections(before, after))
     // A deleted template's last version says how its records are identified.
     await addVersion(writer, after, names.size > 0 ? 'edit' : 'retype', {
       register: !deleted.includes(before),
@@ -143,5 +143,5 @@ export async function changeFields(
     .where('name', '=', collection.name)
     .execute()
   await renameInWebhooks(writer, collection.name, names)
-  await announceCatalog(writer)
+  await notifyCatalogChanged(writer)
 }

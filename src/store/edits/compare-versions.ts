@@ -4,11 +4,11 @@ import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { describeRules, type FieldRenames, rewriteGroup } from '../../template/rewrite-fields.ts'
 
-export function collectionsOf(...templates: (Template | undefined)[]): Set<string> {
+export function listCollections(...templates: (Template | undefined)[]): Set<string> {
   return new Set(templates.flatMap((template) => template?.extract.map((group) => group.collection) ?? []))
 }
 
-function groupsOf(template: Template, collection: string): Group[] {
+function listGroups(template: Template, collection: string): Group[] {
   return template.extract.filter((group) => group.collection === collection)
 }
 
@@ -25,40 +25,40 @@ function readsSameRecords(old: Group, group: Group): boolean {
 }
 
 /** The collections that are no longer fed, each with its new name or null. */
-export function findLeftCollections(before: Template, after: Template): FieldRenames {
-  const [earlier, later] = [collectionsOf(before), collectionsOf(after)]
-  const arrivals = new Set(after.extract.filter(({ collection }) => !earlier.has(collection)))
-  const left = new Map<string, string | null>()
+export function findRemovedCollections(before: Template, after: Template): FieldRenames {
+  const [earlier, later] = [listCollections(before), listCollections(after)]
+  const added = new Set(after.extract.filter(({ collection }) => !earlier.has(collection)))
+  const removed = new Map<string, string | null>()
   for (const old of before.extract) {
-    if (later.has(old.collection) || left.has(old.collection)) continue
-    const heir = [...arrivals].find((group) => readsSameRecords(old, group))
-    if (heir) arrivals.delete(heir)
-    left.set(old.collection, heir?.collection ?? null)
+    if (later.has(old.collection) || removed.has(old.collection)) continue
+    const successor = [...added].find((group) => readsSameRecords(old, group))
+    if (successor) added.delete(successor)
+    removed.set(old.collection, successor?.collection ?? null)
   }
-  return left
+  return removed
 }
 
 /** The fields that are no longer read, each with its new name or null. Both sides may be several groups. */
-export function findLeftFields(before: Template, from: string, after: Template, to: string): FieldRenames {
-  const [olds, groups] = [groupsOf(before, from), groupsOf(after, to)]
+export function findRemovedFields(before: Template, from: string, after: Template, to: string): FieldRenames {
+  const [olds, groups] = [listGroups(before, from), listGroups(after, to)]
   const [earlier, later] = [olds, groups].map(
     (side) => new Set(side.flatMap(describeFields).map(({ name }) => name)),
   ) as [Set<string>, Set<string>]
-  const left = new Map<string, string | null>(
+  const removed = new Map<string, string | null>(
     [...earlier].filter((name) => !later.has(name)).map((name) => [name, null]),
   )
-  const arrivals = new Set([...later].filter((name) => !earlier.has(name)))
+  const added = new Set([...later].filter((name) => !earlier.has(name)))
   const [old, group] = [olds[0] as Group, groups[0] as Group]
   // A field that is made of another reads as before only once that other's new name is known.
-  for (let known = -1; known !== arrivals.size; ) {
-    known = arrivals.size
-    const renamed = rewriteGroup(old, new Map([...left].filter(([, name]) => name !== null)))
-    for (const { name } of describeFields(old).filter((field) => left.get(field.name) === null)) {
-      const heir = [...arrivals].find(
-        (arrival) => describeRules(renamed, name) === describeRules(group, arrival),
+  for (let known = -1; known !== added.size; ) {
+    known = added.size
+    const renamed = rewriteGroup(old, new Map([...removed].filter(([, name]) => name !== null)))
+    for (const { name } of describeFields(old).filter((field) => removed.get(field.name) === null)) {
+      const successor = [...added].find(
+        (addedName) => describeRules(renamed, name) === describeRules(group, addedName),
       )
-      if (heir !== undefined && arrivals.delete(heir)) left.set(name, heir)
+      if (successor !== undefined && added.delete(successor)) removed.set(name, successor)
     }
   }
-  return left
+  return removed
 }

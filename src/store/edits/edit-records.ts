@@ -1,15 +1,15 @@
 import { getValue, isSameValue } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
 import type { FieldRenames } from '../../template/rewrite-fields.ts'
-import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
-import { overwriting, type Writer } from '../store.ts'
+import { type RecordWrite, removeRecords, scanRecords, writeRecords } from '../records.ts'
+import { upsertClause, type WriteContext } from '../store.ts'
 
 const PAGE_SIZE = 2000
 
 export type Converters = ReadonlyMap<string, (value: Value, url: string) => Value>
 
 /** How many live records have lost a value by its conversion, with one such value. */
-export type Losses = Map<string, { count: number; example: Value }>
+export type ConversionLosses = Map<string, { count: number; example: Value }>
 
 function renameValues(values: Values, rename: (name: string) => string | null): Values {
   return Object.fromEntries(
@@ -24,7 +24,7 @@ function renameValues(values: Values, rename: (name: string) => string | null): 
  * History takes the new names, so that a series goes on across them. An earlier field that bore one of these
  * names steps aside, behind an underscore.
  */
-async function renameInHistory(writer: Writer, nums: number[], names: FieldRenames): Promise<void> {
+async function renameInHistory(writer: WriteContext, nums: number[], names: FieldRenames): Promise<void> {
   const taken = new Set(names.values())
   const rename = (name: string): string =>
     names.get(name) ?? (taken.has(name.replace(/^_+/, '')) ? `_${name}` : name)
@@ -57,7 +57,7 @@ async function renameInHistory(writer: Writer, nums: number[], names: FieldRenam
         rewrite(fields),
         rewrite(previous),
       ]),
-      overwriting('seq', ['fields', 'previous']),
+      upsertClause('seq', ['fields', 'previous']),
     )
   }
 }
@@ -70,19 +70,19 @@ function findLost(old: Value, converted: Value): Value | undefined {
 
 /** Converts, renames and drops the values of a template's records. The old ones are in the history. */
 export async function editRecords(
-  writer: Writer,
+  writer: WriteContext,
   collection: string,
   template: string,
   names: FieldRenames,
   converters: Converters = new Map(),
-  losses: Losses = new Map(),
+  losses: ConversionLosses = new Map(),
 ): Promise<void> {
   const edited = new Set([...names.keys(), ...converters.keys()])
   if (edited.size === 0) return
   const targets = new Set([...names.values()].filter((name) => name !== null))
   const rename = (name: string): string | null =>
     names.get(name) ?? (names.has(name) || targets.has(name) ? null : name)
-  for await (const rows of recordsOf(writer, collection, template)) {
+  for await (const rows of scanRecords(writer, collection, template)) {
     if (targets.size > 0)
       await renameInHistory(
         writer,
@@ -113,13 +113,13 @@ export async function editRecords(
     'field_edits',
     ['collection', 'field', 'seq'],
     [...edited].map((field) => [collection, field, seq]),
-    overwriting('collection, field', ['seq']),
+    upsertClause('collection, field', ['seq']),
   )
 }
 
 /** Removes all of a template's records from a collection. They keep their history, and their ids if they return. */
-export async function removeAll(writer: Writer, collection: string, template: string): Promise<void> {
-  for await (const rows of recordsOf(writer, collection, template)) {
+export async function removeAll(writer: WriteContext, collection: string, template: string): Promise<void> {
+  for await (const rows of scanRecords(writer, collection, template)) {
     await removeRecords(
       writer,
       rows.filter((row) => row.removed_at === null).map(({ num }) => num),

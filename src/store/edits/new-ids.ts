@@ -4,18 +4,18 @@ import type { Extraction } from '../../extract/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { loadAliases } from '../aliases.ts'
-import { recordsOf } from '../records.ts'
-import type { Writer } from '../store.ts'
+import { scanRecords } from '../records.ts'
+import type { WriteContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
 
 /** A stored record: what it is called, and what it is to be called. */
-export interface Placement extends Pick<RecordRow, 'num' | 'page_key' | 'url'> {
+export interface IdAssignment extends Pick<RecordRow, 'num' | 'page_key' | 'url'> {
   live: boolean
-  old: Ids
-  new: Ids
+  old: RecordIds
+  new: RecordIds
 }
 
-export interface Ids {
+export interface RecordIds {
   id: string
   /** What extraction computes. It differs from `id` where the record has an alias. */
   computedId: string
@@ -23,16 +23,16 @@ export interface Ids {
 }
 
 /** A collection's records, by their old ids. */
-export type Placements = Map<string, Placement>
+export type IdAssignments = Map<string, IdAssignment>
 
 /** Every record stays as it is. */
-export async function loadPlacements(
-  writer: Writer,
+export async function loadAssignments(
+  writer: WriteContext,
   template: string,
   collection: string,
-): Promise<Placements> {
-  const placements: Placements = new Map()
-  for await (const rows of recordsOf(writer, collection, template)) {
+): Promise<IdAssignments> {
+  const assignments: IdAssignments = new Map()
+  for await (const rows of scanRecords(writer, collection, template)) {
     const aliases = await loadAliases(
       writer,
       template,
@@ -41,11 +41,11 @@ export async function loadPlacements(
     )
     const computedIds = new Map(aliases.map(({ id, computed_id }) => [id, computed_id]))
     for (const { num, id, parent_id, page_key, url, removed_at } of rows) {
-      const ids: Ids = { id, computedId: computedIds.get(id) ?? id, parentId: parent_id }
-      placements.set(id, { num, page_key, url, live: removed_at === null, old: ids, new: ids })
+      const ids: RecordIds = { id, computedId: computedIds.get(id) ?? id, parentId: parent_id }
+      assignments.set(id, { num, page_key, url, live: removed_at === null, old: ids, new: ids })
     }
   }
-  return placements
+  return assignments
 }
 
 interface StoredOrigin extends IdContext {
@@ -54,7 +54,7 @@ interface StoredOrigin extends IdContext {
 }
 
 async function loadOrigins(
-  writer: Writer,
+  writer: WriteContext,
   template: string,
   rows: RecordRow[],
   occurrences: IdContext['occurrences'],
@@ -80,19 +80,19 @@ async function loadOrigins(
 }
 
 /** A record keeps its parent. One that has none among these gets that of its page, if the page has just one. */
-function compileParentFinder(parents: Placements): (row: RecordRow) => Placement | undefined {
-  const byPage = new Map<string, Placement | undefined>()
+function compileParentFinder(parents: IdAssignments): (row: RecordRow) => IdAssignment | undefined {
+  const byPage = new Map<string, IdAssignment | undefined>()
   for (const parent of parents.values()) {
     if (parent.live) byPage.set(parent.page_key, byPage.has(parent.page_key) ? undefined : parent)
   }
   return ({ parent_id, page_key }) => parents.get(parent_id as string) ?? byPage.get(page_key)
 }
 
-export interface Regrouping {
+export interface RekeyOptions {
   template: Template
   collection: string
   /** Empty if the collection has no parent. */
-  parents: Placements
+  parents: IdAssignments
   keepsIds: boolean
 }
 
@@ -100,11 +100,11 @@ export interface Regrouping {
  * Fills in the ids that the template now gives to stored records. A removed record that cannot have one keeps
  * the old. Returns the live records for which no parent can be found.
  */
-export async function placeRecords(
-  writer: Writer,
-  { template, collection, parents, keepsIds }: Regrouping,
-  placements: Placements,
-): Promise<Placement[]> {
+export async function assignNewIds(
+  writer: WriteContext,
+  { template, collection, parents, keepsIds }: RekeyOptions,
+  assignments: IdAssignments,
+): Promise<IdAssignment[]> {
   const groups = template.extract
     .filter((group) => group.collection === collection)
     .map((group) => ({ group, identify: compileIdentity(template, group) }))
@@ -115,26 +115,26 @@ export async function placeRecords(
   const findParent = compileParentFinder(parents)
   // Equal rows with no key are numbered across all pages.
   const occurrences = new Map<string, number>()
-  const holders = new Map<string, Placement>()
-  const orphans: Placement[] = []
+  const holders = new Map<string, IdAssignment>()
+  const orphans: IdAssignment[] = []
 
   for (const live of [true, false]) {
-    for await (const page of recordsOf(writer, collection, template.name)) {
+    for await (const page of scanRecords(writer, collection, template.name)) {
       const rows = page.filter((row) => (row.removed_at === null) === live && row.fields !== '{}')
       const needsOrigins = groups.some(({ group }) => !group.key)
       const origins = await loadOrigins(writer, template.name, needsOrigins ? rows : [], occurrences)
       for (const row of rows) {
-        const placement = placements.get(row.id) as Placement
+        const assignment = assignments.get(row.id) as IdAssignment
         const { group, identify } =
           groups.find(({ group }) => !group.parent === !row.parent_id) ??
           (groups[0] as (typeof groups)[number])
         const parent = group.parent ? findParent(row) : undefined
         if (group.parent && !parent) {
-          if (live) orphans.push(placement)
+          if (live) orphans.push(assignment)
           continue
         }
         const origin = origins.get(row.page_key)
-        const detailUrl = origin?.detailUrls.get(placement.old.computedId)
+        const detailUrl = origin?.detailUrls.get(assignment.old.computedId)
         const computedId = identify(
           JSON.parse(row.fields),
           parent?.new.computedId,
@@ -143,9 +143,9 @@ export async function placeRecords(
         )
         const holder = holders.get(computedId as string)
         if (computedId !== undefined && !holder) {
-          holders.set(computedId, placement)
-          const id = keepsIds || computedId === placement.old.computedId ? row.id : computedId
-          placement.new = { id, computedId, parentId: parent?.new.id ?? null }
+          holders.set(computedId, assignment)
+          const id = keepsIds || computedId === assignment.old.computedId ? row.id : computedId
+          assignment.new = { id, computedId, parentId: parent?.new.id ?? null }
         } else if (live) {
           throw refuse(
             group,
@@ -162,12 +162,12 @@ export async function placeRecords(
   const taken = new Set(
     [...holders.values()].flatMap((holder) => (holder.new.id === holder.old.id ? [] : [holder.new.id])),
   )
-  for (const placement of placements.values()) {
-    const { old, num } = placement
-    if (placement.new.id === old.id && taken.has(old.id))
-      placement.new = { ...placement.new, id: `${old.id}-${num}` }
-    if (holders.get(placement.new.computedId) !== placement)
-      placement.new = { ...placement.new, computedId: placement.new.id }
+  for (const assignment of assignments.values()) {
+    const { old, num } = assignment
+    if (assignment.new.id === old.id && taken.has(old.id))
+      assignment.new = { ...assignment.new, id: `${old.id}-${num}` }
+    if (holders.get(assignment.new.computedId) !== assignment)
+      assignment.new = { ...assignment.new, computedId: assignment.new.id }
   }
   return orphans
 }

@@ -3,14 +3,14 @@ import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { deleteAliases, saveAliases } from '../aliases.ts'
 import { loadCollections } from '../catalog.ts'
-import { type RecordWrite, recordsOf, removeRecords, writeRecords } from '../records.ts'
-import type { Writer } from '../store.ts'
+import { type RecordWrite, removeRecords, scanRecords, writeRecords } from '../records.ts'
+import type { WriteContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
-import { loadPlacements, type Placement, type Placements, placeRecords } from './new-ids.ts'
+import { assignNewIds, type IdAssignment, type IdAssignments, loadAssignments } from './new-ids.ts'
 
 const PAGE_SIZE = 500
 /** No id starts with it. */
-const ASIDE = '~'
+const TEMP_ID_PREFIX = '~'
 const QUOTED_ID = /(?<="(?:id|parentId)":)"([\w-]+)"/g
 
 /** All that a group's ids depend on, apart from values and its parents' ids. */
@@ -24,28 +24,31 @@ function describeIdentity(group: Group): string {
 }
 
 /** The collections for which extraction computes other ids, parents first, and whether the stored ones stay. */
-export function findRegrouped(before: Template, after: Template): Map<string, { keepsIds: boolean }> {
-  const regrouped = new Map<string, { keepsIds: boolean }>()
+export function findRekeyedCollections(
+  before: Template,
+  after: Template,
+): Map<string, { keepsIds: boolean }> {
+  const rekeyed = new Map<string, { keepsIds: boolean }>()
   for (const group of after.extract) {
     const isOwn = ({ collection }: Group): boolean => collection === group.collection
     if (after.extract.find(isOwn) !== group) continue
     // A group that an earlier version had may have left records behind.
     const old = before.extract.find(isOwn)
-    const parent = regrouped.get(group.parent as string)
+    const parent = rekeyed.get(group.parent as string)
     const hasSameParent = old !== undefined && old.parent === group.parent
     const identities = [old ?? group, group].map(describeIdentity)
     const isSame = identities[0] === identities[1]
     if (hasSameParent && isSame && !parent) continue
     const staysKeyless = identities.every((identity) => identity.startsWith('values'))
-    regrouped.set(group.collection, {
+    rekeyed.set(group.collection, {
       keepsIds: hasSameParent && (isSame || staysKeyless) && parent?.keepsIds !== false,
     })
   }
-  return regrouped
+  return rekeyed
 }
 
 /** Tells the feed that these ids are gone, and fixes them in the records' earlier changes. */
-async function retireIds(writer: Writer, rows: RecordRow[]): Promise<void> {
+async function retireIds(writer: WriteContext, rows: RecordRow[]): Promise<void> {
   const removals = rows
     .filter((row) => row.removed_at === null)
     .map((row): RecordWrite => ({ ...row, seq: undefined, change: { kind: 'removed', role: 'rekeyed' } }))
@@ -71,13 +74,13 @@ async function retireIds(writer: Writer, rows: RecordRow[]): Promise<void> {
 
 /** Moves a template's records to another collection. `rekey` then gives them their ids in it, and tells the feed. */
 export async function moveRecords(
-  writer: Writer,
+  writer: WriteContext,
   template: string,
   from: string,
   to: string,
 ): Promise<Set<number>> {
   const moved = new Set<number>()
-  for await (const rows of recordsOf(writer, from, template)) {
+  for await (const rows of scanRecords(writer, from, template)) {
     const nums = rows.map(({ num }) => num)
     await retireIds(writer, rows)
     await writer.db.updateTable('records').set({ collection: to }).where(writer.isIn('num', nums)).execute()
@@ -88,15 +91,15 @@ export async function moveRecords(
 
 /** One record's new id may be another's old one, so all old ids go, in the store and the feed, before any new one comes. */
 async function applyIds(
-  writer: Writer,
+  writer: WriteContext,
   template: string,
   collection: string,
-  placements: Placements,
+  assignments: IdAssignments,
   moved: Set<number>,
 ): Promise<void> {
-  for await (const page of recordsOf(writer, collection, template)) {
+  for await (const page of scanRecords(writer, collection, template)) {
     const rows = page.filter(({ id, num, parent_id }) => {
-      const ids = (placements.get(id) as Placement).new
+      const ids = (assignments.get(id) as IdAssignment).new
       return ids.id !== id || ids.parentId !== parent_id || moved.has(num)
     })
     await retireIds(
@@ -105,7 +108,7 @@ async function applyIds(
     )
     await writer.db
       .updateTable('records')
-      .set((row) => ({ id: row(row.val(ASIDE).$castTo<string>(), '||', row.ref('id')) }))
+      .set((row) => ({ id: row(row.val(TEMP_ID_PREFIX).$castTo<string>(), '||', row.ref('id')) }))
       .where(
         writer.isIn(
           'num',
@@ -114,11 +117,11 @@ async function applyIds(
       )
       .execute()
   }
-  for await (const rows of recordsOf(writer, collection, template)) {
+  for await (const rows of scanRecords(writer, collection, template)) {
     const writes = rows
-      .filter(({ id }) => id.startsWith(ASIDE))
+      .filter(({ id }) => id.startsWith(TEMP_ID_PREFIX))
       .map((row): RecordWrite => {
-        const { id, parentId } = (placements.get(row.id.slice(ASIDE.length)) as Placement).new
+        const { id, parentId } = (assignments.get(row.id.slice(TEMP_ID_PREFIX.length)) as IdAssignment).new
         const change = row.removed_at === null ? ({ kind: 'added', role: 'rekeyed' } as const) : undefined
         return { ...row, seq: undefined, id, parent_id: parentId, change }
       })
@@ -128,7 +131,7 @@ async function applyIds(
 
 /** What is remembered of each page goes on naming the same records. */
 async function renameInPages(
-  writer: Writer,
+  writer: WriteContext,
   template: string,
   computedIds: Map<string, string>,
 ): Promise<void> {
@@ -157,53 +160,53 @@ async function renameInPages(
 }
 
 /** The records that a dropped group left behind go on naming their parents. */
-async function followParents(
-  writer: Writer,
+async function updateOrphanedParentIds(
+  writer: WriteContext,
   template: Template,
-  placed: Map<string, Placements>,
+  assigned: Map<string, IdAssignments>,
 ): Promise<void> {
   for (const { name, parent } of await loadCollections(writer)) {
     const isFed = template.extract.some(({ collection }) => collection === name)
     if (isFed || parent === undefined) continue
-    const placements = await loadPlacements(writer, template.name, name)
-    for (const placement of placements.values()) {
-      const { parentId } = placement.old
-      const moved = [...placed.values()]
+    const assignments = await loadAssignments(writer, template.name, name)
+    for (const assignment of assignments.values()) {
+      const { parentId } = assignment.old
+      const moved = [...assigned.values()]
         .find((parents) => parents.has(parentId as string))
         ?.get(parentId as string)
-      if (moved) placement.new = { ...placement.old, parentId: moved.new.id }
+      if (moved) assignment.new = { ...assignment.old, parentId: moved.new.id }
     }
-    await applyIds(writer, template.name, name, placements, new Set())
+    await applyIds(writer, template.name, name, assignments, new Set())
   }
 }
 
 /** Brings stored records' ids and parents into line with the template. History follows, as it goes by `num`. */
 export async function rekey(
-  writer: Writer,
+  writer: WriteContext,
   template: Template,
-  regrouped: ReturnType<typeof findRegrouped>,
+  rekeyed: ReturnType<typeof findRekeyedCollections>,
   moved = new Set<number>(),
 ): Promise<void> {
   const { name } = template
-  const placed = new Map<string, Placements>()
+  const assigned = new Map<string, IdAssignments>()
   const computedIds = new Map<string, string>()
-  for (const [collection, { keepsIds }] of regrouped) {
+  for (const [collection, { keepsIds }] of rekeyed) {
     const parent = template.extract.find((group) => group.collection === collection && group.parent)?.parent
-    const parents: Placements = parent
-      ? (placed.get(parent) ?? (await loadPlacements(writer, name, parent)))
+    const parents: IdAssignments = parent
+      ? (assigned.get(parent) ?? (await loadAssignments(writer, name, parent)))
       : new Map()
-    const placements = await loadPlacements(writer, name, collection)
-    placed.set(collection, placements)
-    const orphans = await placeRecords(writer, { template, collection, parents, keepsIds }, placements)
+    const assignments = await loadAssignments(writer, name, collection)
+    assigned.set(collection, assignments)
+    const orphans = await assignNewIds(writer, { template, collection, parents, keepsIds }, assignments)
     await removeRecords(
       writer,
       orphans.map(({ num }) => num),
       null,
     )
     for (const orphan of orphans) orphan.live = false
-    await applyIds(writer, name, collection, placements, moved)
+    await applyIds(writer, name, collection, assignments, moved)
 
-    const changed = [...placements.values()].filter(
+    const changed = [...assignments.values()].filter(
       ({ old, new: now }) => old.computedId !== now.computedId || old.id !== now.id,
     )
     await deleteAliases(
@@ -217,6 +220,6 @@ export async function rekey(
     )
     for (const { old, new: now } of changed) computedIds.set(old.computedId, now.computedId)
   }
-  if (placed.size > 0) await followParents(writer, template, placed)
+  if (assigned.size > 0) await updateOrphanedParentIds(writer, template, assigned)
   await renameInPages(writer, name, computedIds)
 }

@@ -1,11 +1,11 @@
 import { isObject } from '../../template/path.ts'
 import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
-import type { Writer } from '../store.ts'
+import type { WriteContext } from '../store.ts'
 
 /** A webhook's `where` goes on testing the same values under their new names. */
 export async function renameInWebhooks(
-  writer: Writer,
+  writer: WriteContext,
   collection: string,
   names: FieldRenames,
 ): Promise<void> {

@@ -39,21 +39,22 @@ export class IdMoves {
 
   /** Where each login gave a record another id, the live one, or else the latest, goes on. */
   async saveAliases(db: Db): Promise<void> {
-    const rivals = new Map<string, string[]>()
-    for (const [id, computed] of this.#moved) rivals.get(computed)?.push(id) ?? rivals.set(computed, [id])
-    for (const [computed, ids] of rivals) {
+    const idsByComputed = new Map<string, string[]>()
+    for (const [id, computed] of this.#moved)
+      idsByComputed.get(computed)?.push(id) ?? idsByComputed.set(computed, [id])
+    for (const [computed, ids] of idsByComputed) {
       const stored = []
       for (const left = [computed, ...ids]; left.length > 0; ) {
         const some = db.selectFrom('records').where('id', 'in', left.splice(0, BATCH_ROWS))
         stored.push(...(await some.select(['id', 'removed_at', 'last_seen']).execute()))
       }
-      const [heir] = stored.sort(
+      const [survivor] = stored.sort(
         (a, b) => Number(a.removed_at !== null) - Number(b.removed_at !== null) || b.last_seen - a.last_seen,
       )
-      if (!heir || heir.id === computed) continue
+      if (!survivor || survivor.id === computed) continue
       await db
         .insertInto('aliases')
-        .values({ id: heir.id, computed_id: computed, template: this.#template.name })
+        .values({ id: survivor.id, computed_id: computed, template: this.#template.name })
         .execute()
     }
   }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
-import type { Engine } from '../backend.ts'
+import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
 import { addRemovalEvidence } from './add-removal-evidence.ts'
 import { createQueues } from './create-queues.ts'
@@ -19,7 +19,7 @@ const migrations: Migration[] = [
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */
-export async function migrate(db: Db, engine: Engine): Promise<void> {
+export async function migrate(db: Db, engine: DbEngine): Promise<void> {
   // PostgreSQL wants the right to create tables even for one that exists, and a role may have lost it since.
   const exists =
     engine === 'postgres' &&

@@ -151,10 +151,10 @@ async function loadRedactors(
     .distinct()
     .execute()
   for (const { template, params } of narrowed) note(template, findInParams(JSON.parse(params as string)))
-  const surveys = await surveyPages(db, templates)
+  const parametersByTemplate = await collectUrlParameters(db, templates)
   const redactors = new Map(
     [...templates].map(([name, template]) => {
-      const { inference, pageParameters } = surveys.get(name) as Survey
+      const { inference, pageParameters } = parametersByTemplate.get(name) as UrlParameters
       note(
         name,
         inference.credentials.filter((credential) => !pageParameters.has(credential.name)),
@@ -175,30 +175,33 @@ async function loadRedactors(
 }
 
 /** What a template's kept readings tell about the parameters in its URLs. */
-interface Survey {
+interface UrlParameters {
   inference: TokenInference
   pageParameters: Set<string>
   isLoggedIn?: (origin: string) => boolean
 }
 
-async function surveyPages(db: Db, templates: Map<string, Template>): Promise<Map<string, Survey>> {
-  const surveys = new Map<string, Survey>()
+async function collectUrlParameters(
+  db: Db,
+  templates: Map<string, Template>,
+): Promise<Map<string, UrlParameters>> {
+  const parametersByTemplate = new Map<string, UrlParameters>()
   for (const [name, template] of templates) {
     const isLoggedIn = template.fetch?.login && compileTrustedOrigins(template)
-    surveys.set(name, { inference: new TokenInference(), pageParameters: new Set(), isLoggedIn })
+    parametersByTemplate.set(name, { inference: new TokenInference(), pageParameters: new Set(), isLoggedIn })
   }
   for await (const rows of readRows(db, PAGES)) {
     for (const row of rows) {
-      const survey = surveys.get(row.template as string)
+      const parameters = parametersByTemplate.get(row.template as string)
       const reading = row.reading as string
-      if (!survey || !reading.includes('=')) continue
-      for (const name of findParametersOfPage(JSON.parse(reading))) survey.pageParameters.add(name)
-      for (const [url] of survey.isLoggedIn ? reading.matchAll(/https?:\/\/[^"\s\\]+/g) : []) {
-        if (survey.isLoggedIn?.(URL.parse(url)?.origin ?? '')) survey.inference.add(url)
+      if (!parameters || !reading.includes('=')) continue
+      for (const name of findParametersOfPage(JSON.parse(reading))) parameters.pageParameters.add(name)
+      for (const [url] of parameters.isLoggedIn ? reading.matchAll(/https?:\/\/[^"\s\\]+/g) : []) {
+        if (parameters.isLoggedIn?.(URL.parse(url)?.origin ?? '')) parameters.inference.add(url)
       }
     }
   }
-  return surveys
+  return parametersByTemplate
 }
 
 async function* readRows(db: Db, { table, key, select }: Source): AsyncIterable<Row[]> {

@@ -1,15 +1,15 @@
 import type { ColumnDataType, ColumnDefinitionBuilder, CreateTableBuilder } from 'kysely'
-import type { Engine } from '../backend.ts'
+import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
 
-export type Migration = (db: Db, engine: Engine) => Promise<void>
+export type Migration = (db: Db, engine: DbEngine) => Promise<void>
 
 /** A column's type; a trailing `?` allows null. */
 type ColumnSpec = `${'text' | 'int' | 'json'}${'' | '?'}`
 
 export function createTable(
   db: Db,
-  engine: Engine,
+  engine: DbEngine,
   name: string,
   primaryKey: string[],
   columns: Record<string, ColumnSpec>,

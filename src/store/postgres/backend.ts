@@ -7,7 +7,7 @@ import type { Db } from '../tables.ts'
 import { createQueryRunner } from './queries.ts'
 import { CHANNEL, connectServer, WRITE_LOCK } from './server.ts'
 
-const MOST_PARAMETERS = 30_000
+const MAX_PARAMETERS = 30_000
 const POOL_SIZE = 4
 
 export async function openPostgres(
@@ -27,7 +27,7 @@ export async function openPostgres(
     engine: 'postgres',
     db,
     ...createQueryRunner(queryPool, db),
-    transact(work) {
+    transaction(work) {
       const write = lastWrite.then(() =>
         db.transaction().execute(async (transaction) => {
           await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(transaction)
@@ -42,7 +42,7 @@ export async function openPostgres(
       return write
     },
     async executeRows(transaction, head, tail, rows) {
-      const size = Math.floor(MOST_PARAMETERS / (rows[0]?.length ?? 1))
+      const size = Math.floor(MAX_PARAMETERS / (rows[0]?.length ?? 1))
       for (let start = 0; start < rows.length; start += size) {
         const chunk = rows.slice(start, start + size)
         let place = 0

@@ -4,7 +4,7 @@ import { explainError, postgresError } from './errors.ts'
 
 /** How long the server may give no sign of life before a connection is given up. */
 export const MAX_SILENCE_SECONDS = 10
-const GOODBYE_MS = 1000
+const CLOSE_TIMEOUT_MS = 1000
 /** A pooler accepts every connection, and holds its first query until it has a session to give. */
 const POOLER_ADVICE =
   ' on a new connection. If a pooler is in between, it has no free session: check that it reaches the server, and raise its default_pool_size'
@@ -111,7 +111,7 @@ export class Client extends pg.Client {
   override end(callback?: (error: Error) => void): Promise<void> | undefined {
     this.lost ??= postgresError('unavailable', 'the connection was closed')
     // A silent server never answers the goodbye.
-    setTimeout(() => this.#socket.destroy(), GOODBYE_MS).unref()
+    setTimeout(() => this.#socket.destroy(), CLOSE_TIMEOUT_MS).unref()
     return callback ? void super.end(callback) : super.end()
   }
 }

@@ -7,7 +7,7 @@ import { listUrlsToTry } from './url.ts'
 const MIN_VERSION = 14
 const POOLER_PROBES = 5
 
-interface Facts {
+interface ServerInfo {
   version: number
   encoding: string
   hasIcu: boolean
@@ -18,7 +18,7 @@ interface Facts {
   mayCreate: boolean | null
 }
 
-const FACTS = `select current_setting('server_version_num')::int / 10000 as version,
+const SERVER_INFO_QUERY = `select current_setting('server_version_num')::int / 10000 as version,
   current_setting('server_encoding') as encoding,
   exists (select from pg_collation where collname = 'und-x-icu') as "hasIcu",
   current_setting('transaction_read_only')::boolean as "isReadOnly",
@@ -27,16 +27,16 @@ const FACTS = `select current_setting('server_version_num')::int / 10000 as vers
   to_regclass('migrations') is not null as "isInstalled",
   has_schema_privilege(current_schema(), 'create') as "mayCreate"`
 
-function findUnmetRequirement(facts: Facts): string | undefined {
-  if (facts.version < MIN_VERSION) return `version ${MIN_VERSION} or later is needed, not ${facts.version}.`
-  if (facts.encoding !== 'UTF8')
-    return `the database's encoding is ${facts.encoding}. Create it with: CREATE DATABASE ... ENCODING 'UTF8' TEMPLATE template0`
-  if (!facts.hasIcu) return 'the collation "und-x-icu" is missing. Use a server that was built with ICU.'
-  if (facts.isReadOnly) return 'the database is read-only. Connect to the primary server.'
-  if (facts.schema === null)
-    return `the search_path names no schema that exists and that ${facts.role} may use.`
-  if (!facts.isInstalled && !facts.mayCreate)
-    return `the role may not create tables. Run: GRANT CREATE ON SCHEMA ${facts.schema} TO ${facts.role}`
+function findUnmetRequirement(info: ServerInfo): string | undefined {
+  if (info.version < MIN_VERSION) return `version ${MIN_VERSION} or later is needed, not ${info.version}.`
+  if (info.encoding !== 'UTF8')
+    return `the database's encoding is ${info.encoding}. Create it with: CREATE DATABASE ... ENCODING 'UTF8' TEMPLATE template0`
+  if (!info.hasIcu) return 'the collation "und-x-icu" is missing. Use a server that was built with ICU.'
+  if (info.isReadOnly) return 'the database is read-only. Connect to the primary server.'
+  if (info.schema === null)
+    return `the search_path names no schema that exists and that ${info.role} may use.`
+  if (!info.isInstalled && !info.mayCreate)
+    return `the role may not create tables. Run: GRANT CREATE ON SCHEMA ${info.schema} TO ${info.role}`
   return undefined
 }
 
@@ -98,7 +98,9 @@ export async function checkDatabase(givenUrl: string): Promise<string> {
   const { url, client } = await connectFirst(listUrlsToTry(givenUrl))
   const clients = [client]
   try {
-    const unmet = findUnmetRequirement((await client.run<Facts>(FACTS)).rows[0] as Facts)
+    const unmet = findUnmetRequirement(
+      (await client.run<ServerInfo>(SERVER_INFO_QUERY)).rows[0] as ServerInfo,
+    )
     if (unmet) throw postgresError('setting_invalid', unmet)
     const other = (await connectFirst([url])).client
     clients.push(other)

@@ -3,7 +3,7 @@ import type { SharedState } from '../../fetch/types.ts'
 import type { Store } from '../store.ts'
 
 const PREFIX = 'shared:'
-const KEPT_MS = 24 * 3600_000
+const RETENTION_MS = 24 * 3600_000
 
 interface Update {
   key: string
@@ -33,7 +33,7 @@ function applyUpdates({ db }: Store, updates: Update[]): Promise<unknown[]> {
 }
 
 /** Each host's pace is renewed several times a second, so updates that come during a transaction share the next. */
-export function sharedStateIn(store: Store): SharedState {
+export function createSharedState(store: Store): SharedState {
   const waiting: Update[] = []
   let isBusy = false
 
@@ -63,7 +63,9 @@ export function sharedStateIn(store: Store): SharedState {
 /** Old login sessions are among what goes. */
 export async function dropOldSharedState({ db }: Store): Promise<void> {
   const notes = await db.selectFrom('notes').selectAll().where('key', 'like', `${PREFIX}%`).execute()
-  for (const { key, value } of notes.filter((note) => JSON.parse(note.value).at < Date.now() - KEPT_MS)) {
+  for (const { key, value } of notes.filter(
+    (note) => JSON.parse(note.value).at < Date.now() - RETENTION_MS,
+  )) {
     await db.deleteFrom('notes').where('key', '=', key).where('value', '=', value).execute()
   }
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { PublicRecord } from '../shapes.ts'
-import type { QueryReader } from '../store.ts'
+import type { QueryContext } from '../store.ts'
 import { dialects } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
 import { filterSql } from './filter-sql.ts'
@@ -9,7 +9,7 @@ import { buildOrder, type Selection } from './selection.ts'
 
 /** By parent's id, the first `limit` of its children that are selected. */
 export async function selectChildren(
-  reader: QueryReader,
+  reader: QueryContext,
   { collection, filter, sort }: Selection,
   parentIds: readonly string[],
   limit: number,

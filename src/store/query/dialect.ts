@@ -3,7 +3,7 @@ import { ACCENTS, KEY_CHARACTERS, KEY_DIGEST_LENGTH, PLAIN_LETTERS } from '../..
 import { CANONICAL_FORMS, IGNORED, TRADE_MARK, VARIANT_FORM } from '../../query/text/letters.ts'
 import { buildTermRegex } from '../../query/text/patterns.ts'
 import type { Term } from '../../query/text/terms.ts'
-import type { Engine } from '../backend.ts'
+import type { DbEngine } from '../backend.ts'
 
 export type Sql<Result = unknown> = RawBuilder<Result>
 
@@ -136,4 +136,4 @@ const postgres: Dialect = {
   joinNumbers: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,
 }
 
-export const dialects: Record<Engine, Dialect> = { sqlite, postgres }
+export const dialects: Record<DbEngine, Dialect> = { sqlite, postgres }

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import { describeValue, readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
-import type { QueryReader, Reader } from '../store.ts'
+import type { DbContext, QueryContext } from '../store.ts'
 import type { ChangeRow } from '../tables.ts'
 import type { HistoryAnswer, Version } from './shapes.ts'
 
@@ -23,7 +23,7 @@ export function recordNotFound(collection: string, id: string): GleaneryError {
 }
 
 /** The `num` of a record, live or removed, also by an id or collection that it once had. Throws `not_found`. */
-export async function findRecordNum({ db }: Reader, collection: string, id: string): Promise<number> {
+export async function findRecordNum({ db }: DbContext, collection: string, id: string): Promise<number> {
   // PostgreSQL refuses a NUL, which no name holds.
   if (`${collection}${id}`.includes('\0')) throw recordNotFound(collection, id)
   const row = await db
@@ -45,7 +45,7 @@ export async function findRecordNum({ db }: Reader, collection: string, id: stri
 }
 
 export async function readHistory(
-  reader: QueryReader,
+  reader: QueryContext,
   num: number,
   cursor: unknown,
   limit: number,

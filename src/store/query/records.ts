@@ -4,7 +4,7 @@ import { readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
 import { mapInTurns, RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { PublicRecord } from '../shapes.ts'
-import type { QueryReader, Reader } from '../store.ts'
+import type { DbContext, QueryContext } from '../store.ts'
 import type { Sql } from './dialect.ts'
 import { type OrderKey, orderSql } from './field-sql.ts'
 import { andSql } from './filter-sql.ts'
@@ -51,16 +51,16 @@ function rangesAfter(keys: OrderKey[], position: CursorPosition): { condition: S
     .reverse()
 }
 
-function indexedSelectionSql(reader: Reader, selection: Selection): Sql {
+function indexedSelectionSql(reader: DbContext, selection: Selection): Sql {
   return sql`${selectionSql(reader, selection)} and ${indexPredicateSql(reader, selection)}`
 }
 
-export function countSelected(reader: Reader, selection: Selection): Promise<number> {
+export function countSelected(reader: DbContext, selection: Selection): Promise<number> {
   return countWhere(reader, indexedSelectionSql(reader, selection))
 }
 
 export async function readPage(
-  reader: QueryReader,
+  reader: QueryContext,
   selection: Selection,
   limit: number,
   cursor: unknown,
@@ -95,7 +95,7 @@ export async function readPage(
 }
 
 /** Runs one step of long work with a reader of its own, and so with its own turn and deadline. */
-export type RunStep = <Result>(work: (reader: QueryReader) => Promise<Result>) => Promise<Result>
+export type RunStep = <Result>(work: (reader: QueryContext) => Promise<Result>) => Promise<Result>
 
 export async function* readAllPages(runStep: RunStep, selection: Selection): AsyncGenerator<PublicRecord[]> {
   const batches = await runStep((reader) =>

@@ -1,11 +1,11 @@
-import type { QueryReader } from '../store.ts'
+import type { QueryContext } from '../store.ts'
 import { type ResultRow, rowsByNumsWithin } from './rows.ts'
 
 // Records by their `num`, with memory bounded by bytes however large they are.
 
 /** The live records among `nums`, in no order, about `maxBytes` at a time. */
 export async function* readInBatches(
-  reader: QueryReader,
+  reader: QueryContext,
   nums: number[],
   maxBytes: number,
 ): AsyncGenerator<ResultRow[]> {
@@ -24,7 +24,7 @@ export interface LeadingRows {
 
 /** The live records among the first `nums`, in their order, up to about `maxBytes`. */
 export async function readLeadingRows(
-  reader: QueryReader,
+  reader: QueryContext,
   nums: number[],
   maxBytes: number,
 ): Promise<LeadingRows> {

@@ -5,7 +5,7 @@ import { getValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import type { Collection, PublicRecord } from '../shapes.ts'
-import type { QueryReader, Reader } from '../store.ts'
+import type { DbContext, QueryContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
 import type { Sql } from './dialect.ts'
 import { checkCollectionSql } from './filter-sql.ts'
@@ -26,7 +26,7 @@ export type ResultRow = Pick<RecordRow, (typeof COLUMNS)[number]>
 
 export const rowColumns: Sql = sql.raw(COLUMNS.join(', '))
 
-export async function select<Result = ResultRow>({ db }: Reader, query: Sql): Promise<Result[]> {
+export async function select<Result = ResultRow>({ db }: DbContext, query: Sql): Promise<Result[]> {
   return (await query.execute(db)).rows as Result[]
 }
 
@@ -48,7 +48,7 @@ export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: Collec
 
 /** The live records with these values in an indexed column. */
 export function byKeysSql(
-  reader: Reader,
+  reader: DbContext,
   collection: Collection,
   column: string,
   keys: readonly string[],
@@ -88,7 +88,7 @@ function unpack(packedRows: string[]): Map<number, ResultRow> {
 }
 
 /** The rows of a query on `records`, by `num`. They travel as one text, at a quarter of the cost. */
-export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<number, ResultRow>> {
+export async function selectPacked(reader: DbContext, clauses: Sql): Promise<Map<number, ResultRow>> {
   const [all] = await select<{ packed: string | null }>(
     reader,
     sql`select string_agg(${packedRow}, ${ROW_END}) as packed from (select * from records ${clauses}) as found`,
@@ -98,7 +98,7 @@ export async function selectPacked(reader: Reader, clauses: Sql): Promise<Map<nu
 
 /** The live records among `nums`. If they pass `maxBytes`, only some of them. */
 export async function rowsByNumsWithin(
-  reader: QueryReader,
+  reader: QueryContext,
   nums: number[],
   maxBytes: number,
 ): Promise<{ rows: Map<number, ResultRow>; isCut: boolean; bytes: number }> {
@@ -111,14 +111,14 @@ export async function rowsByNumsWithin(
 }
 
 /** The live records among `nums`. */
-export async function rowsByNums(reader: Reader, nums: number[]): Promise<Map<number, ResultRow>> {
+export async function rowsByNums(reader: DbContext, nums: number[]): Promise<Map<number, ResultRow>> {
   if (nums.length === 0) return new Map()
   return selectPacked(reader, sql`where ${reader.isIn('num', nums)} and removed_at is null`)
 }
 
 /** For rows that cannot come in pages. Throws `too_large`. */
 export async function selectUnpaged<Result = ResultRow>(
-  reader: QueryReader,
+  reader: QueryContext,
   query: Sql,
   collection: Collection,
 ): Promise<Result[]> {
@@ -132,7 +132,7 @@ export async function selectUnpaged<Result = ResultRow>(
 }
 
 export async function recordsByIds(
-  reader: QueryReader,
+  reader: QueryContext,
   collection: Collection,
   ids: readonly string[],
 ): Promise<Map<string, PublicRecord>> {

@@ -3,7 +3,7 @@ import type { GeoPoint } from '../../extract/types.ts'
 import { isNumeric, isSearched, type QueryField } from '../../query/fields.ts'
 import { MAX_FACET_VALUES, MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import type { Term, TextQuery } from '../../query/text/terms.ts'
-import type { QueryReader, Reader } from '../store.ts'
+import type { DbContext, QueryContext } from '../store.ts'
 import { type Dialect, dialects, type Sql } from './dialect.ts'
 import { fromSqlValue, getStorage, type OrderKey, orderSql, valueSql } from './field-sql.ts'
 import { andSql } from './filter-sql.ts'
@@ -58,7 +58,7 @@ function searchedTextSql(dialect: Dialect, { name, list }: QueryField): Sql {
   return sql`(select string_agg(${item}, ${VALUE_SEPARATOR}) from ${table})`
 }
 
-function searchConditionSql(reader: Reader, search: SearchQuery, terms: Term[]): Sql {
+function searchConditionSql(reader: DbContext, search: SearchQuery, terms: Term[]): Sql {
   const dialect = dialects[reader.engine]
   const { collection, near } = search
   const conditions = [selectionSql(reader, search)]
@@ -76,7 +76,7 @@ function searchConditionSql(reader: Reader, search: SearchQuery, terms: Term[]):
   return andSql(conditions)
 }
 
-function searchOrderSql(reader: Reader, { sort, near }: SearchQuery): Sql {
+function searchOrderSql(reader: DbContext, { sort, near }: SearchQuery): Sql {
   const dialect = dialects[reader.engine]
   const nearest: OrderKey[] = near
     ? [{ value: sql`coalesce(${haversineSql(dialect, near)}, 2)`, storage: 'number', descending: false }]
@@ -84,7 +84,7 @@ function searchOrderSql(reader: Reader, { sort, near }: SearchQuery): Sql {
   return orderSql(buildOrder(reader, sort, nearest))
 }
 
-async function countFacet(reader: Reader, field: QueryField, condition: Sql): Promise<FacetCounts> {
+async function countFacet(reader: DbContext, field: QueryField, condition: Sql): Promise<FacetCounts> {
   const dialect = dialects[reader.engine]
   const { table, item } = dialect.items(getStorage(field), field.name)
   const values = field.list
@@ -106,7 +106,7 @@ async function countFacet(reader: Reader, field: QueryField, condition: Sql): Pr
 
 /** The records of a page of hits, as many as fit in an answer. */
 export async function readHits(
-  reader: QueryReader,
+  reader: QueryContext,
   { offset }: SearchQuery,
   nums: number[],
 ): Promise<Pick<SearchResult, 'rows' | 'nextOffset'>> {
@@ -122,7 +122,7 @@ interface MatchedNums {
 }
 
 /** Matching words costs far more than anything else, so each record is tested once, for page, total and facets. */
-async function findByWords(reader: Reader, search: SearchQuery): Promise<MatchedNums> {
+async function findByWords(reader: DbContext, search: SearchQuery): Promise<MatchedNums> {
   const { terms, limit, offset } = search
   const list = dialects[reader.engine].joinNumbers(sql`num`, searchOrderSql(reader, search))
   const [found] = await select<{ nums: string | null }>(
@@ -137,7 +137,7 @@ async function findByWords(reader: Reader, search: SearchQuery): Promise<Matched
   }
 }
 
-async function findByFilter(reader: Reader, search: SearchQuery): Promise<MatchedNums> {
+async function findByFilter(reader: DbContext, search: SearchQuery): Promise<MatchedNums> {
   const { limit, offset } = search
   const condition = searchConditionSql(reader, search, [])
   const page = await select(
@@ -154,7 +154,7 @@ async function findByFilter(reader: Reader, search: SearchQuery): Promise<Matche
  * A search with no index: it reads every record that `where` leaves, and knows no typos and no relevance. It runs one
  * statement at a time, which leaves the other connections to other searches.
  */
-export async function searchInStore(reader: QueryReader, search: SearchQuery): Promise<SearchResult> {
+export async function searchInStore(reader: QueryContext, search: SearchQuery): Promise<SearchResult> {
   const { nums, total, condition } = await (search.terms.length > 0 ? findByWords : findByFilter)(
     reader,
     search,
@@ -165,7 +165,7 @@ export async function searchInStore(reader: QueryReader, search: SearchQuery): P
   return { ...page, total, facets }
 }
 
-export async function matchesAny(reader: Reader, search: SearchQuery, nums: number[]): Promise<boolean> {
+export async function matchesAny(reader: DbContext, search: SearchQuery, nums: number[]): Promise<boolean> {
   return (
     (await countWhere(
       reader,
@@ -176,7 +176,7 @@ export async function matchesAny(reader: Reader, search: SearchQuery, nums: numb
 
 /** Those of an index's hits that still meet `where`, in the order that their present values give. */
 export async function recheckHits(
-  reader: Reader,
+  reader: DbContext,
   search: SearchQuery,
   hits: ResultRow[],
 ): Promise<ResultRow[]> {

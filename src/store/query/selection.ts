@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import { parseSort, type SortField } from '../../query/sort.ts'
 import { type Filter, parseWhere } from '../../query/where.ts'
 import type { Collection } from '../shapes.ts'
-import type { Reader } from '../store.ts'
+import type { DbContext } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { BY_NUM, type OrderKey, orderSql, toOrderKey } from './field-sql.ts'
 import { filterSql, liveSql } from './filter-sql.ts'
@@ -23,16 +23,16 @@ export function parseSelection(
   return { collection, filter: parseWhere(where, collection, collections), sort: parseSort(sort, collection) }
 }
 
-export function selectionSql({ engine }: Reader, { collection, filter }: Omit<Selection, 'sort'>): Sql {
+export function selectionSql({ engine }: DbContext, { collection, filter }: Omit<Selection, 'sort'>): Sql {
   return sql`${liveSql(collection.name)} and ${filterSql(dialects[engine], filter)}`
 }
 
 /** `between` goes after the sort's own fields, and before the order of first sight that settles ties. */
-export function buildOrder({ engine }: Reader, sort: SortField[], between: OrderKey[] = []): OrderKey[] {
+export function buildOrder({ engine }: DbContext, sort: SortField[], between: OrderKey[] = []): OrderKey[] {
   return [...sort.map((field) => toOrderKey(dialects[engine], field)), ...between, BY_NUM]
 }
 
-export async function countWhere(reader: Reader, condition: Sql): Promise<number> {
+export async function countWhere(reader: DbContext, condition: Sql): Promise<number> {
   const [row] = await select<{ total: number }>(
     reader,
     sql`select count(*) as total from records where ${condition}`,
@@ -42,7 +42,7 @@ export async function countWhere(reader: Reader, condition: Sql): Promise<number
 
 /** The `num` or `id` of each selected record, or undefined where there are more than `most`. */
 export async function selectKeys<Column extends 'num' | 'id'>(
-  reader: Reader,
+  reader: DbContext,
   selection: Omit<Selection, 'sort'>,
   column: Column,
   max: number,
@@ -64,7 +64,7 @@ function* splitNums(list: string, size: number): Generator<number[]> {
  * each. So reading them needs no index and holds no connection, and one that moves meanwhile still comes once.
  */
 export async function listNums(
-  reader: Reader,
+  reader: DbContext,
   condition: Sql,
   order: OrderKey[],
   size: number,

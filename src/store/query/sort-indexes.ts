@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
 import { type Condition, listConjuncts } from '../../query/where.ts'
-import type { Reader, Store } from '../store.ts'
+import type { DbContext, Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
 import { indexedSql, liveSql } from './filter-sql.ts'
@@ -48,7 +48,7 @@ function planIndex({ collection, filter, sort }: Selection): IndexPlan {
  * True of every record. An index is partial on it, so only the queries that repeat it can use that index. SQLite
  * would otherwise scan through it for any query, and read the table at random, five times as slowly.
  */
-export function indexPredicateSql({ engine }: Reader, selection: Selection): Sql {
+export function indexPredicateSql({ engine }: DbContext, selection: Selection): Sql {
   return sql`${dialects[engine].indexStopCheck} and num <> ${sql.lit(-1 - planIndex(selection).digest)}`
 }
 

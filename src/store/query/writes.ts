@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { Reader } from '../store.ts'
+import type { DbContext } from '../store.ts'
 import type { CrawlStatus } from '../tables.ts'
 import { dialects } from './dialect.ts'
 import { select } from './rows.ts'
@@ -8,7 +8,7 @@ import { select } from './rows.ts'
 
 /** The earliest write after `seq`, with the status of the crawl that last saw that record. */
 export function findFirstWriteAfter(
-  { db }: Reader,
+  { db }: DbContext,
   { collection, seq }: { collection: string; seq: number },
 ): Promise<{ status: CrawlStatus | null } | undefined> {
   return db
@@ -24,7 +24,7 @@ export function findFirstWriteAfter(
 
 /** The first `limit` live records that were last written in a stretch of the sequence, and the place of the last. */
 export async function listWrittenBetween(
-  reader: Reader,
+  reader: DbContext,
   collection: string,
   after: number,
   last: number,
@@ -41,7 +41,7 @@ export async function listWrittenBetween(
 }
 
 export async function listRemovedBetween(
-  { db }: Reader,
+  { db }: DbContext,
   collection: string,
   after: number,
   last: number,

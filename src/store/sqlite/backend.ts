@@ -4,7 +4,7 @@ import type { Backend, Topic } from '../backend.ts'
 import { MAX_RUNNING } from '../scheduler.ts'
 import type { Db } from '../tables.ts'
 import { Rows, ThreadDriver } from './driver.ts'
-import { createLogUpkeep } from './log-upkeep.ts'
+import { createWalMaintenance } from './wal-maintenance.ts'
 
 /** Sent before each write, to whichever thread may be building an index. */
 const WRITE_WAITING = 'write waiting'
@@ -40,8 +40,8 @@ export function openSqlite(file: string, readers: number, receive: (topic: Topic
     engine: 'sqlite',
     db,
     runQuery: (query, options) => queries.withConnection((connection) => connection.runQuery(query, options)),
-    upkeep: createLogUpkeep(file, db),
-    transact(work) {
+    maintenance: createWalMaintenance(file, db),
+    transaction(work) {
       stopIndexBuilds()
       channel.postMessage(WRITE_WAITING)
       return writer.transaction().execute(work)

@@ -3,8 +3,8 @@ import { Worker } from 'node:worker_threads'
 import { CompiledQuery, type DatabaseConnection, type Driver, type QueryResult } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import { siblingModule, threadOptions } from '../../threads/entry.ts'
-import type { Cell, QueryOptions, QueryRows } from '../backend.ts'
-import type { Command, ConnectionOptions, Reply, ThreadData } from './sqlite-thread.ts'
+import type { QueryOptions, QueryRows, SqlValue } from '../backend.ts'
+import type { Command, CommandResult, ConnectionOptions, ThreadData } from './sqlite-thread.ts'
 
 const SQLITE_FULL = 13
 // What a full disk or a quota gives while the log or its index grows.
@@ -13,9 +13,9 @@ const SQLITE_IOERR_SHMSIZE = 4874
 
 /** As a query's only parameter, runs the query once for each row. */
 export class Rows {
-  readonly rows: Cell[][]
+  readonly rows: SqlValue[][]
 
-  constructor(rows: Cell[][]) {
+  constructor(rows: SqlValue[][]) {
     this.rows = rows
   }
 }
@@ -31,9 +31,9 @@ function nameCells(rows: unknown[][], columns: string[] = []): object[] {
 export class ThreadConnection implements DatabaseConnection {
   readonly #worker: Worker
   readonly #exited: Promise<unknown>
-  readonly #awaited: ((reply: Reply) => void)[] = []
+  readonly #awaited: ((reply: CommandResult) => void)[] = []
   readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4))
-  #crash: Reply | undefined
+  #crash: CommandResult | undefined
 
   constructor(options: ConnectionOptions) {
     this.#worker = new Worker(siblingModule(import.meta.url, 'sqlite-thread'), {
@@ -42,7 +42,7 @@ export class ThreadConnection implements DatabaseConnection {
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     })
     this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve))
-    this.#worker.on('message', (reply: Reply) => this.#awaited.shift()?.(reply))
+    this.#worker.on('message', (reply: CommandResult) => this.#awaited.shift()?.(reply))
     this.#worker.on('error', (error: Error & { errcode?: number }) => {
       this.#crash = { error: `${options.file}: ${error.message}`, errcode: error.errcode }
       for (const settle of this.#awaited.splice(0)) settle(this.#crash)
@@ -72,10 +72,10 @@ export class ThreadConnection implements DatabaseConnection {
     }
   }
 
-  async #send(command: Command): Promise<Extract<Reply, { rows: unknown }>> {
+  async #send(command: Command): Promise<Extract<CommandResult, { rows: unknown }>> {
     const reply =
       this.#crash ??
-      (await new Promise<Reply>((resolve) => {
+      (await new Promise<CommandResult>((resolve) => {
         this.#worker.postMessage(command)
         this.#awaited.push(resolve)
       }))

@@ -5,7 +5,7 @@ import { DatabaseSync } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
 import { errorMessage } from '../../errors.ts'
 import { lowerThreadPriority } from '../../threads/entry.ts'
-import type { Cell } from '../backend.ts'
+import type { SqlValue } from '../backend.ts'
 import { addQueryFunctions } from '../query/sqlite-functions.ts'
 import { RowCollector } from '../row-collector.ts'
 
@@ -22,9 +22,9 @@ export interface ThreadData extends ConnectionOptions {
 
 /** With `rows`, the statement runs once for each. */
 export type Command =
-  { sql: string; parameters: readonly unknown[]; rows?: Cell[][]; maxBytes?: number } | 'close'
+  { sql: string; parameters: readonly unknown[]; rows?: SqlValue[][]; maxBytes?: number } | 'close'
 /** Rows are arrays of cells, which cost far less to make and to send than objects do. */
-export type Reply =
+export type CommandResult =
   | { rows: unknown[][]; columns?: string[]; changes?: number; isCut?: boolean }
   | { error: string; errcode?: number }
 
@@ -53,7 +53,7 @@ const statements = new LRUCache<string, { statement: Statement; columns: string[
   },
 })
 
-function readWithin(statement: Statement, parameters: readonly unknown[], maxBytes: number): Reply {
+function readWithin(statement: Statement, parameters: readonly unknown[], maxBytes: number): CommandResult {
   const collector = new RowCollector(maxBytes)
   const rows = statement.iterate(...parameters)
   try {
@@ -65,7 +65,7 @@ function readWithin(statement: Statement, parameters: readonly unknown[], maxByt
   return { rows: collector.rows as unknown[][], isCut: collector.isCut }
 }
 
-function execute({ sql, parameters, rows, maxBytes }: Exclude<Command, 'close'>): Reply {
+function execute({ sql, parameters, rows, maxBytes }: Exclude<Command, 'close'>): CommandResult {
   // After some errors, a full disk among them, SQLite has rolled back by itself.
   if (sql === 'rollback' && !database.isTransaction) return { rows: [] }
   const { statement, columns } = statements.memo(sql)

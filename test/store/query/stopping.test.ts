@@ -8,8 +8,8 @@ import { readPage } from '../../../src/store/query/records.ts'
 import { parseSelection } from '../../../src/store/query/selection.ts'
 import { ensureIndexFor } from '../../../src/store/query/sort-indexes.ts'
 import { addQueryFunctions } from '../../../src/store/query/sqlite-functions.ts'
-import { createLogUpkeep } from '../../../src/store/sqlite/log-upkeep.ts'
-import { openStore, sqliteFileOf } from '../../../src/store/store.ts'
+import { createWalMaintenance } from '../../../src/store/sqlite/wal-maintenance.ts'
+import { openStore, sqliteFilePath } from '../../../src/store/store.ts'
 import { Job } from '../../../src/threads/job.ts'
 import { eventually } from '../../support/client.ts'
 import { endlessSql } from '../../support/heavy.ts'
@@ -108,7 +108,7 @@ t.test('on SQLite', async (t) => {
   })
 
   t.test('a query asks whether to stop as it scans, whatever its conditions', async (t) => {
-    const database = new DatabaseSync(sqliteFileOf(location.dataFolder))
+    const database = new DatabaseSync(sqliteFilePath(location.dataFolder))
     t.teardown(() => database.close())
     let checks = 0
     let plan = ''
@@ -140,8 +140,8 @@ t.test('on SQLite', async (t) => {
   })
 
   t.test('upkeep lets the log restart after a long query has made it grow', async (t) => {
-    const file = sqliteFileOf(location.dataFolder)
-    const upkeep = createLogUpkeep(file, store.db, 2_000_000)
+    const file = sqliteFilePath(location.dataFolder)
+    const upkeep = createWalMaintenance(file, store.db, 2_000_000)
     const writeMegabyte = (n) => put('hotels', [{ _id: `large${n}`, name: 'x'.repeat(500_000) }])
     const job = slowReader()
     const holding = Promise.allSettled([

@@ -17,7 +17,7 @@ export interface Leftover extends ExtractedRecord {
   layout?: string
 }
 
-export interface Comparison {
+export interface PageComparison {
   open: OpenPage
   group: GroupPlan
   /** The group's fields that this page fills. */
@@ -48,7 +48,11 @@ export function withoutTexts(text: string, texts: string[]): string {
   return texts.reduce((rest, part) => rest.replace(part, '\n'), text)
 }
 
-export function findLostFields({ fields }: Comparison, old: Values, record: ExtractedRecord): FieldPlan[] {
+export function findLostFields(
+  { fields }: PageComparison,
+  old: Values,
+  record: ExtractedRecord,
+): FieldPlan[] {
   // A former price that is now the price has not been lost.
   const isReadElsewhere = (value: Value): boolean =>
     fields.some(({ name }) => getValue(record.values, name) === value && getValue(old, name) !== value)
@@ -67,6 +71,6 @@ export function listMissingNumbers(fields: FieldPlan[], { values }: ExtractedRec
     .map(({ name }) => name)
 }
 
-export function answer(record: ExtractedRecord, names: string[]): void {
+export function markAnswered(record: ExtractedRecord, names: string[]): void {
   if (names.length > 0) record.answered = [...new Set([...(record.answered ?? []), ...names])]
 }

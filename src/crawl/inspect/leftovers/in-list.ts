@@ -3,12 +3,12 @@ import { getValue } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../../extract/types.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
 import {
-  answer,
-  type Comparison,
   findLostFields,
   type Leftover,
   listMissingNumbers,
   listTexts,
+  markAnswered,
+  type PageComparison,
   showsValue,
   withoutTexts,
 } from './comparison.ts'
@@ -17,8 +17,8 @@ import {
   findRowsInSource,
   findRowsInTree,
   includesWords,
-  type Row,
   showsNumber,
+  type VisibleRow,
 } from './rows.ts'
 
 /** A price may have moved since the row was last read. */
@@ -42,7 +42,7 @@ function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord)
   })
 }
 
-export function compareList(comparison: Comparison): Leftover[] {
+export function compareList(comparison: PageComparison): Leftover[] {
   const { open, group, fields, former, current, explained } = comparison
   const byKeyFirst = fields.toSorted((a, b) => Number(b.isKey) - Number(a.isKey))
   const joinTexts = ({ values }: { values: Values }): string => listTexts(fields, values).join('\n')
@@ -75,7 +75,7 @@ export function compareList(comparison: Comparison): Leftover[] {
   // A record's name is the first of its texts that the page shows: a key may come from an attribute.
   const everyRecord = [...candidates.map(({ old }) => old), ...current]
   const finders = new Map<string, FindRows>()
-  const findRows = (values: Values): Row[] => {
+  const findRows = (values: Values): VisibleRow[] => {
     for (const { name } of byKeyFirst.filter(isText)) {
       const value = getValue(values, name) as string | null
       if (value === null) continue
@@ -96,14 +96,14 @@ export function compareList(comparison: Comparison): Leftover[] {
     }
     return []
   }
-  const isSoldOut = ({ text, labels }: Row): boolean => SOLD_OUT.test(`${text} ${labels}`)
+  const isSoldOut = ({ text, labels }: VisibleRow): boolean => SOLD_OUT.test(`${text} ${labels}`)
   for (const record of soldOut)
-    if (findRows(record.values).some(isSoldOut)) answer(record, listMissingNumbers(fields, record))
+    if (findRows(record.values).some(isSoldOut)) markAnswered(record, listMissingNumbers(fields, record))
 
   const liveRows = current.slice(0, MAX_COMPARED_ROWS).flatMap(({ values }) => findRows(values))
   const places = new Set(liveRows.map(({ place }) => place))
   const sections = new Set(liveRows.map(({ section }) => section))
-  const showsRecord = (row: Row, values: Values): boolean => {
+  const showsRecord = (row: VisibleRow, values: Values): boolean => {
     const texts = listTexts(fields, values)
     const numbers = fields
       .filter(isNumeric)

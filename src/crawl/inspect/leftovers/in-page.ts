@@ -3,12 +3,12 @@ import { getValue } from '../../../extract/record-values.ts'
 import { textNodesOf } from '../../../extract/text.ts'
 import type { ExtractedRecord } from '../../../extract/types.ts'
 import {
-  answer,
-  type Comparison,
   findLostFields,
   type Leftover,
   listMissingNumbers,
   listTexts,
+  markAnswered,
+  type PageComparison,
   showsValue,
   withoutTexts,
 } from './comparison.ts'
@@ -16,7 +16,7 @@ import { readUnstruckText } from './rows.ts'
 
 /** A selector that now matches elsewhere, as in a box of related products, reads another amount than the page's own. */
 function findDisplaced(
-  { open, fields, layouts }: Comparison,
+  { open, fields, layouts }: PageComparison,
   old: Leftover,
   record: ExtractedRecord,
 ): Leftover | undefined {
@@ -34,7 +34,7 @@ function findDisplaced(
     : undefined
 }
 
-export function comparePage(comparison: Comparison): Leftover[] {
+export function comparePage(comparison: PageComparison): Leftover[] {
   const {
     open,
     group,
@@ -59,6 +59,6 @@ export function comparePage(comparison: Comparison): Leftover[] {
   const isShown = required.length > 0 ? required.every((name) => shown.includes(name)) : shown.length > 0
   if (!record) return isShown && !isSoldOut ? [{ ...old, fields: undefined }] : []
   if (shown.length > 0) return [{ ...old, id: record.id, fields: shown }]
-  if (isSoldOut) answer(record, listMissingNumbers(fields, record))
+  if (isSoldOut) markAnswered(record, listMissingNumbers(fields, record))
   return []
 }

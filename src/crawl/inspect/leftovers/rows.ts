@@ -5,7 +5,7 @@ import { compileSelector } from '../../../extract/select.ts'
 import { cleanText, textNodesOf, textOf } from '../../../extract/text.ts'
 
 /** The part of a page around a record's name, found without the template's selectors. */
-export interface Row {
+export interface VisibleRow {
   text: string
   /** Its text without former prices. */
   readUnstruck(): string
@@ -18,7 +18,7 @@ export interface Row {
 }
 
 /** Gives the rows that hold a name. */
-export type FindRows = (name: string) => Row[]
+export type FindRows = (name: string) => VisibleRow[]
 
 const STRUCK_OUT = compileSelector(
   'del, s, strike, [class*=old], [class*=was], [class*=regular], [class*=compare], [style*=line-through]',
@@ -57,7 +57,7 @@ function indexTexts(nodes: AnyNode[], index = new Map<string, Element[]>()): Map
   return index
 }
 
-function ancestry(element: Element): Element[] {
+function listAncestors(element: Element): Element[] {
   const line: Element[] = []
   for (let at: Element | undefined = element; at && at.name !== 'body'; at = parentElement(at)) line.push(at)
   return line.slice(0, MAX_ROW_HEIGHT)
@@ -81,12 +81,12 @@ export function findRowsInTree(roots: AnyNode[], names: Set<string>): FindRows {
       ? [...index].flatMap(([text, found]) => (includesWords(text, name) ? found : []))
       : (index.get(name) ?? [])
     holders.set(name, elements)
-    for (const element of elements.flatMap(ancestry))
+    for (const element of elements.flatMap(listAncestors))
       owners.set(element, !owners.has(element) || owners.get(element) === name ? name : undefined)
   }
   return (name) =>
     (holders.get(name) ?? []).map((holder) => {
-      const line = ancestry(holder)
+      const line = listAncestors(holder)
       const row = line.findLast((element) => owners.get(element) === name) ?? holder
       return {
         text: [...textNodesOf(row), cleanText(holder.attribs.alt ?? '')].join('\n'),
@@ -95,7 +95,7 @@ export function findRowsInTree(roots: AnyNode[], names: Set<string>): FindRows {
           .slice(0, line.indexOf(row) + 3)
           .map(describeLabels)
           .join(' '),
-        section: ancestry(row)
+        section: listAncestors(row)
           .slice(1)
           .map(({ attribs }) => `${attribs.id}.${attribs.class}`)
           .join(),

@@ -5,7 +5,7 @@ import { MAX_PAGE_BYTES } from '../../../query/limits.ts'
 import { type Filter, listConjuncts, MATCH_ALL, parseWhere } from '../../../query/where.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../../threads/event-loop-turns.ts'
 import type { Collection } from '../../shapes.ts'
-import type { QueryReader, Reader } from '../../store.ts'
+import type { DbContext, QueryContext } from '../../store.ts'
 import type { ChangeRow, RecordRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { andSql } from '../filter-sql.ts'
@@ -67,7 +67,7 @@ function toChange(row: FeedRow): Change {
 }
 
 function selectOwnChanges(
-  reader: QueryReader,
+  reader: QueryContext,
   scope: FeedScope,
   within: Sql,
   limit: number,
@@ -87,7 +87,7 @@ function selectOwnChanges(
 }
 
 async function selectAncestorChanges(
-  reader: Reader,
+  reader: DbContext,
   level: FilterLevel,
   within: Sql,
   limit: number,
@@ -107,7 +107,7 @@ async function selectAncestorChanges(
 
 /** The descendants as they are now. Removed ones come too: their removal may have been read under the new parent. */
 async function selectDescendants(
-  reader: Reader,
+  reader: DbContext,
   scope: FeedScope,
   change: AncestorChange,
 ): Promise<FeedRow[]> {
@@ -130,7 +130,7 @@ async function selectDescendants(
 
 /** The descendants of one record stay on one page, even past `limit`, as they share a `seq`. */
 export async function readChangesAfter(
-  reader: QueryReader,
+  reader: QueryContext,
   scope: FeedScope,
   after: number,
   limit: number,
@@ -169,7 +169,7 @@ export async function readChangesAfter(
   return own.isCut ? { changes, reached, more: true } : { changes, reached: last, more: false }
 }
 
-async function hasExisted({ db }: Reader, collection: string): Promise<boolean> {
+async function hasExisted({ db }: DbContext, collection: string): Promise<boolean> {
   if (collection.includes('\0')) return false
   const erased = db.selectFrom('records').select('num').where('collection', '=', collection)
   const renamed = db
@@ -184,7 +184,7 @@ async function hasExisted({ db }: Reader, collection: string): Promise<boolean> 
 
 /** A collection that was erased or renamed still has a feed, which ends with the removal of all its records. */
 export async function parseFeedScope(
-  reader: Reader,
+  reader: DbContext,
   request: Pick<ChangesRequest, 'collection' | 'template' | 'where'>,
   collections: Collection[],
 ): Promise<FeedScope> {
@@ -201,7 +201,7 @@ export async function parseFeedScope(
 }
 
 export async function readChanges(
-  reader: QueryReader,
+  reader: QueryContext,
   request: ChangesRequest,
   collections: Collection[],
   limit: number,

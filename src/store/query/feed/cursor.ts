@@ -1,5 +1,5 @@
 import { describeValue, readText, rejectQuery } from '../../../query/input.ts'
-import type { Reader } from '../../store.ts'
+import type { DbContext } from '../../store.ts'
 import type { CounterName } from '../../tables.ts'
 
 // A cursor is a place in the write sequence, then the `seq` and time of the newest change when it was given.
@@ -7,12 +7,12 @@ import type { CounterName } from '../../tables.ts'
 
 const CURSOR = /^(\d{1,15})(?:-(\d{1,15})-([\da-z]+))?$/
 
-export async function readCounter({ db }: Reader, name: CounterName): Promise<number> {
+export async function readCounter({ db }: DbContext, name: CounterName): Promise<number> {
   return (await db.selectFrom('counters').select('value').where('name', '=', name).executeTakeFirstOrThrow())
     .value
 }
 
-export async function writeFeedCursor({ db }: Reader, reached: number): Promise<string> {
+export async function writeFeedCursor({ db }: DbContext, reached: number): Promise<string> {
   const newest = await db
     .selectFrom('changes')
     .select(['seq', 'at'])
@@ -23,7 +23,7 @@ export async function writeFeedCursor({ db }: Reader, reached: number): Promise<
 }
 
 async function isFromThisStore(
-  reader: Reader,
+  reader: DbContext,
   after: number,
   newest?: string,
   time?: string,
@@ -39,7 +39,7 @@ async function isFromThisStore(
 }
 
 /** The `seq` after which the feed goes on. */
-export async function readFeedCursor(reader: Reader, cursor: unknown): Promise<number> {
+export async function readFeedCursor(reader: DbContext, cursor: unknown): Promise<number> {
   const text = readText(cursor ?? '', 'cursor')
   if (text === '') return 0
   if (text === 'now') return readCounter(reader, 'seq')

@@ -1,7 +1,7 @@
 // Which changes take a record into or out of a `where`.
 import { sql } from 'kysely'
 import type { Filter } from '../../../query/where.ts'
-import type { Reader } from '../../store.ts'
+import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { filterSql } from '../filter-sql.ts'
 
@@ -26,12 +26,12 @@ export function listAncestorLevels({ filter, depth }: FilterLevel): FilterLevel[
 }
 
 /** For a query on `feed`: whether the record as the change left it meets the filter. */
-export function matchesSql({ engine }: Reader, filter: Filter): Sql<boolean> {
+export function matchesSql({ engine }: DbContext, filter: Filter): Sql<boolean> {
   return sql`coalesce(${filterSql(dialects[engine], filter, 'feed')}, false)`
 }
 
 /** The same, for the record as the change before left it. */
-export function matchedBeforeSql(reader: Reader, filter: Filter): Sql<boolean> {
+export function matchedBeforeSql(reader: DbContext, filter: Filter): Sql<boolean> {
   return sql`exists (select 1 from (
       select fields from changes where changes.record = feed.record and changes.seq < feed.seq
       order by changes.seq desc limit 1

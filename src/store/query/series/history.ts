@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { Reader } from '../../store.ts'
+import type { DbContext } from '../../store.ts'
 import type { ChangeRow } from '../../tables.ts'
 import type { Sql } from '../dialect.ts'
 import { select } from '../rows.ts'
@@ -22,7 +22,7 @@ interface CrawlDay {
 type ValueChange = Pick<ChangeRow, 'record' | 'kind' | 'at' | 'crawl'> & { value: number | null }
 
 async function selectCrawlDays(
-  { db }: Reader,
+  { db }: DbContext,
   template: string,
   toDay: (at: number) => number,
 ): Promise<CrawlDay[]> {
@@ -41,7 +41,7 @@ async function selectCrawlDays(
 
 /** Tallies records' changes, and the value that they kept on each day on which they were crawled. */
 export function createHistoryAggregator(
-  reader: Reader,
+  reader: DbContext,
   value: Sql,
   toDay: (at: number) => number,
   aggregator: SeriesAggregator,

@@ -3,7 +3,7 @@ import { findScalarField, isNumeric, type QueryField } from '../../../query/fiel
 import { describeValue, readDate, readText, rejectQuery } from '../../../query/input.ts'
 import { parseWhere } from '../../../query/where.ts'
 import type { Collection } from '../../shapes.ts'
-import type { Reader } from '../../store.ts'
+import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { BY_NUM, fromSqlValue, valueSql } from '../field-sql.ts'
 import { andSql, filterSql, liveSql } from '../filter-sql.ts'
@@ -66,7 +66,7 @@ function parseSeries(
 }
 
 export async function readSeries(
-  reader: Reader,
+  reader: DbContext,
   request: SeriesRequest,
   collection: Collection,
   collections: readonly Collection[],

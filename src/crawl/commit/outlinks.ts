@@ -1,0 +1,126 @@
+import { requestKey } from '../../fetch/request-key.ts'
+import type { WriteContext } from '../../store/store.ts'
+import { addPages, detailPageKey, loadChainsByKey, type NewPage } from '../frontier.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { addProblem, type CrawlProgress, setStopReason } from '../progress.ts'
+import type { PageResult } from '../visit/page-result.ts'
+import type { Visit } from '../visit/visit.ts'
+
+const MAX_EMPTY_PAGES = 3
+const MAX_STALE_PAGES = 50
+const MAX_SEEN_URLS = 50_000
+
+/** The links that a crawl has already judged, as most of a page's links are. The frontier has the last word. */
+export class SeenUrls {
+  #recent = new Set<string>()
+  #older = new Set<string>()
+
+  has(link: string): boolean {
+    return this.#recent.has(link) || this.#older.has(link)
+  }
+
+  add(links: Iterable<string>): void {
+    if (this.#recent.size > MAX_SEEN_URLS) [this.#older, this.#recent] = [this.#recent, new Set()]
+    for (const link of links) this.#recent.add(link)
+  }
+}
+
+/** Collects the pages that a batch of visits leads to. */
+export class Outlinks {
+  readonly #found: NewPage[] = []
+  /** To be remembered once the batch is committed. */
+  readonly seen = new Set<string>()
+  /** Keys of the links that a limit cut off, with the reason. They matter only if not found another way. */
+  readonly #limited = new Map<string, string>()
+  readonly #plan: CrawlPlan
+  readonly #progress: CrawlProgress
+  readonly #seenBefore: SeenUrls
+
+  constructor(plan: CrawlPlan, progress: CrawlProgress, seenBefore: SeenUrls) {
+    this.#plan = plan
+    this.#progress = progress
+    this.#seenBefore = seenBefore
+  }
+
+  follow(visit: Visit, result: PageResult): void {
+    const { depth } = visit.entry
+    const { discovery } = this.#plan
+    if (!visit.entry.firstState) discovery.notePage?.(depth, visit.newRecordCount ? 'new' : 'nothing')
+    const links = result.links.filter((link) => !this.#seenBefore.has(link) && !this.seen.has(link))
+    this.#followNext(visit, result, links)
+    for (const { detailUrl: url, group } of visit.state === 'suspect' ? [] : result.records) {
+      if (url === undefined) continue
+      const request = { url, params: visit.entry.task.request.params }
+      this.#found.push({
+        key: detailPageKey(group, url),
+        task: { request, via: 'detail', group },
+        depth,
+        chain: null,
+      })
+    }
+    for (const url of links) {
+      this.seen.add(url)
+      const key = requestKey({ url })
+      const limit = discovery.limitOf?.(url, depth + 1)
+      if (limit) this.#limited.set(key, limit)
+      else this.#found.push({ key, task: { request: { url }, via: 'link' }, depth: depth + 1, chain: null })
+    }
+  }
+
+  async addToFrontier(writer: WriteContext): Promise<void> {
+    const [plan, progress] = [this.#plan, this.#progress]
+    await addPages(writer, plan, progress, this.#found)
+    const reached = await loadChainsByKey(writer, plan.id, [...this.#limited.keys()])
+    for (const [key, because] of this.#limited)
+      if (!reached.has(key)) setStopReason(progress, because, 'bounds')
+
+    // A site that keeps the search in its session gives every search the same address for its next page.
+    const nextPages =
+      plan.template.discover.type === 'form' ? this.#found.filter(({ task }) => task.via === 'next') : []
+    const chains = await loadChainsByKey(
+      writer,
+      plan.id,
+      nextPages.map(({ key }) => key),
+    )
+    for (const { key, chain, task } of nextPages) {
+      if ((chains.get(key) ?? chain) === chain) continue
+      const message =
+        'Several searches have the same next page, which was read only once. Crawl one search at a time, with `params`'
+      addProblem(progress, { message }, task.request.url)
+      setStopReason(progress, message, 'cut')
+    }
+  }
+
+  #followNext(visit: Visit, { next, deadPager, records, url }: PageResult, newLinks: string[]): void {
+    const { entry, newRecordCount: harvest, contentHash: content = null } = visit
+    // A link that does nothing is how some sites end a list, but not one that has yet to lead anywhere.
+    if (
+      deadPager &&
+      (!this.#progress.deadPager || (this.#progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage))
+    )
+      this.#progress.deadPager = { ...deadPager, url }
+    if (next === undefined || visit.doubt === 'repeat') return
+    this.#progress.followedPager = true
+    // One new link besides the next page's may be only the pager moving along.
+    const hasNewContent =
+      Boolean(harvest || visit.evidence?.dropped || entry.firstState) ||
+      newLinks.filter((link) => link !== next).length > 1
+    const idle = hasNewContent ? 0 : (entry.task.idle ?? 0) + 1
+    const isBare = records.length === 0 && this.#plan.discovery.follows === undefined
+    if (idle >= (isBare ? MAX_EMPTY_PAGES : MAX_STALE_PAGES)) {
+      setStopReason(
+        this.#progress,
+        `Paging stopped at ${url}, after ${idle} pages in a row with nothing new`,
+        isBare ? 'whole' : 'cut',
+      )
+      return
+    }
+    const request = { url: next, params: entry.task.request.params }
+    this.#found.push({
+      key: requestKey({ url: next }),
+      task: { request, via: 'next', previous: [content, entry.task.previous?.at(-1) ?? content], idle },
+      depth: entry.depth,
+      chain: entry.chain ?? entry.key,
+    })
+  }
+}

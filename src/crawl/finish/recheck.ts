@@ -1,0 +1,61 @@
+import { findLossyPages, loadCachedRequests, requeuePages } from '../../store/crawl/page-cache.ts'
+import type { WriteContext } from '../../store/store.ts'
+import { addPages, type NewPage } from '../frontier.ts'
+import type { CrawlPlan } from '../plan.ts'
+import type { CrawlState } from '../state.ts'
+import { measureCoverage } from './coverage.ts'
+import { findMissing, listRemovableCollections } from './missing.ts'
+
+/** A site of more pages than this that gave none is not asked for them all again. */
+const MAX_RECHECKS_AFTER_TOTAL_FAILURE = 100
+
+/**
+ * Puts back into the frontier the pages that must be asked for again before anything is removed: the page where a
+ * missing record was last seen, the whole list that an entry is missing from, and pages that would empty a value.
+ * Once those have been read, pages that are no longer linked are asked for directly. False if there are none left.
+ */
+export async function queueRechecks(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  crawl: CrawlState,
+): Promise<boolean> {
+  const { progress } = crawl
+  const coverage = await measureCoverage(writer, plan, crawl)
+  if (coverage.readNoPages && progress.size > MAX_RECHECKS_AFTER_TOTAL_FAILURE) return false
+  const keys = new Set(progress.hasStaged ? await findLossyPages(writer, plan.id) : [])
+  const chains = new Set<string>()
+  /** Entries may be on the pages that these once led to. */
+  const unendedChains = new Set<string>()
+  const unlinked = new Set<string>()
+  let lists = false
+  for (const collection of listRemovableCollections(plan)) {
+    for await (const { page, absence, mayMove } of findMissing(
+      { reader: writer, plan, crawl, coverage },
+      collection,
+    )) {
+      if (absence.isStillShown || absence.page === 'retired' || absence.page === 'unread') continue
+      if (absence.list === 'broken' && absence.page !== 'declaredEmpty') continue
+      keys.add(page.key)
+      if (page.headOutcome && plan.template.discover.next !== undefined) {
+        chains.add(page.head)
+        if (absence.page !== 'declaredEmpty') unendedChains.add(page.head)
+      }
+      lists ||= mayMove && absence.page !== 'declaredEmpty'
+      if (absence.page === 'unreached' && !coverage.isTruncated && !coverage.readNoPages)
+        unlinked.add(page.key)
+    }
+  }
+  if ((await requeuePages(writer, plan.id, { keys: [...keys], chains: [...chains], lists })) > 0) return true
+  if (unlinked.size + unendedChains.size === 0 || coverage.isTruncated || coverage.readNoPages) return false
+
+  const cached = await loadCachedRequests(writer, plan.template.name, [...unlinked], [...unendedChains])
+  const found = cached.map(
+    ({ key, request, chain }): NewPage => ({
+      key,
+      task: { request: JSON.parse(request), via: chain ? 'next' : 'link' },
+      depth: 0,
+      chain,
+    }),
+  )
+  return (await addPages(writer, plan, progress, found, 'unlinked')).length > 0
+}

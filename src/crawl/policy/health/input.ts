@@ -1,0 +1,28 @@
+import type { CollectionLoss } from '../../finish/losses.ts'
+import type { FieldChanges } from '../../finish/staged.ts'
+import type { GroupPlan } from '../../group-plan.ts'
+import type { Collapse } from '../../shapes.ts'
+import type { CrawlState } from '../../state.ts'
+import type { CollectionStats } from '../../stats.ts'
+
+export const MIN_LOST_VALUES = 3
+
+export interface HealthFinding extends Collapse {
+  /** Values may be wrong, and not just missing, so not even new records are stored. */
+  isMisreading: boolean
+}
+
+/** All that is known about one collection at a crawl's end. */
+export interface HealthInput {
+  crawl: CrawlState
+  group: GroupPlan
+  stats: CollectionStats
+  /** Absent where records accumulate. */
+  loss: CollectionLoss | undefined
+  changes: Map<string, FieldChanges>
+  suspects: { url: string; cause: string | null }[]
+  /** A page to which its chain no longer leads. */
+  cutOffPage: string | undefined
+  /** It read as much of the site as the crawl before, so their values can be compared as wholes. */
+  isWhole: boolean
+}
