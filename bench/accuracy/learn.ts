@@ -2,7 +2,7 @@ import { parse } from 'parse5'
 import { compileTemplate } from '../../src/extract/compile.ts'
 import { learn } from '../../src/learn/learn.ts'
 import type { Example } from '../../src/learn/types.ts'
-import { sumOf } from '../../src/mine/collections.ts'
+import { sumBy } from '../../src/mine/collections.ts'
 import { examplesFor, KEPT_ASIDE, normal, type Site, sitesOf, withoutTypes } from './learn-sites.ts'
 import { f1, mean, type Row } from './score.ts'
 
@@ -41,9 +41,9 @@ function countsOf(site: Site, examples: Example[]): Counts[] {
 
 const f1Of = (all: Counts[]): number =>
   f1(
-    sumOf(all, ({ right }) => right),
-    sumOf(all, ({ found }) => found),
-    sumOf(all, ({ wanted }) => wanted),
+    sumBy(all, ({ right }) => right),
+    sumBy(all, ({ found }) => found),
+    sumBy(all, ({ wanted }) => wanted),
   )
 
 function bothOf(sites: Site[], measure: (some: Site[]) => number): Pick<Row, 'score' | 'heldOut'> {

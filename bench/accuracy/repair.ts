@@ -3,8 +3,8 @@ import { OpenPage } from '../../src/extract/open-page.ts'
 import type { Page, Values } from '../../src/extract/types.ts'
 import { learn } from '../../src/learn/learn.ts'
 import { repair } from '../../src/learn/repair.ts'
-import { surveyOf } from '../../src/learn/rules/survey.ts'
-import { groupBy, sumOf } from '../../src/mine/collections.ts'
+import { getTextIndex } from '../../src/learn/rules/survey.ts'
+import { groupBy, sumBy } from '../../src/mine/collections.ts'
 import type { Template } from '../../src/template/format/template.ts'
 import { seeded } from '../../test/support/random.ts'
 import { examplesFor, KEPT_ASIDE, normal, type Site, sitesOf, withoutTypes } from './learn-sites.ts'
@@ -33,7 +33,7 @@ function rowsOf(template: Template, pages: Page[]): Values[][] {
 function constantsOf(pages: Page[], rows: Values[]): Set<string> {
   const values = rows.flatMap(Object.values).filter(Boolean).map(String)
   const texts = pages.flatMap((page) => [
-    ...new Set(surveyOf({ open: new OpenPage(page) }).pieces.map(({ text }) => text)),
+    ...new Set(getTextIndex({ open: new OpenPage(page) }).textNodes.map(({ text }) => text)),
   ])
   const common = [...groupBy(texts, String)].filter(
     ([text, all]) => text.length < 40 && all.length > pages.length / 2,
@@ -126,7 +126,7 @@ export function run(): Row[] {
   const recovered = (some: Outcome[]): number =>
     (100 * broken(some).filter(({ isRecovered }) => isRecovered).length) / broken(some).length
   const wrong = (some: Outcome[]): number =>
-    (100 * sumOf(some, (each) => each.wrong)) / sumOf(some, ({ values }) => values)
+    (100 * sumBy(some, (each) => each.wrong)) / sumBy(some, ({ values }) => values)
   return [
     {
       work: 'Repair: broken fields recovered',
@@ -141,7 +141,7 @@ export function run(): Row[] {
       heldOut: wrong(aside),
       target: 0.5,
       below: true,
-      note: `${sumOf(outcomes, ({ values }) => values)} values`,
+      note: `${sumBy(outcomes, ({ values }) => values)} values`,
     },
   ]
 }

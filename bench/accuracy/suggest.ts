@@ -2,7 +2,7 @@ import { compileTemplate } from '../../src/extract/compile.ts'
 import { parseDocument } from '../../src/extract/document.ts'
 import { parseHtml } from '../../src/extract/markup/html.ts'
 import type { Page } from '../../src/extract/types.ts'
-import { groupBy, median, sumOf } from '../../src/mine/collections.ts'
+import { groupBy, median, sumBy } from '../../src/mine/collections.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
 import { suggest } from '../../src/mine/suggest.ts'
 import { truthOf } from '../../test/support/corpus.ts'
@@ -55,7 +55,7 @@ function tryAll(set: string): Tried[] {
 
 function rowOf(work: string, results: Result[], more: Partial<Row>): Row {
   const percent = (some: Result[]): number =>
-    (100 * sumOf(some, ({ score, weight }) => score * weight)) / sumOf(some, ({ weight }) => weight)
+    (100 * sumBy(some, ({ score, weight }) => score * weight)) / sumBy(some, ({ weight }) => weight)
   const aside = results.filter(({ site }) => isHeldOut(site))
   const score = percent(results.filter(({ site }) => !isHeldOut(site)))
   return { work, score, ...(aside.length > 0 && { heldOut: percent(aside) }), ...more }

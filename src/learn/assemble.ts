@@ -2,8 +2,8 @@ import { compileTemplate } from '../extract/compile.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import type { Extraction } from '../extract/types.ts'
 import { inferKey } from '../mine/draft/key.ts'
-import { fieldNameOf, wordsOfName } from '../mine/draft/names.ts'
-import { nextLinkOf } from '../mine/draft/next-link.ts'
+import { splitWords, toFieldName } from '../mine/draft/names.ts'
+import { findNextLink } from '../mine/draft/next-link.ts'
 import { draftTemplate } from '../mine/draft/template.ts'
 import { checkName, checkTemplateName } from '../template/checks/names.ts'
 import { describeFields, isRepeated } from '../template/fields.ts'
@@ -19,9 +19,9 @@ export function readAll(template: Template, pages: Scope[]): Extraction[] {
   return pages.map(({ open }) => extractor.read(open.page, open.isMarkup ? { document: open.document } : {}))
 }
 
-function collectionOf(name: string | undefined): string {
+function toCollectionName(name: string | undefined): string {
   if (name !== undefined && !checkName(name, 'collection')) return name
-  const made = fieldNameOf(name ?? '') ?? 'items'
+  const made = toFieldName(name ?? '') ?? 'items'
   return checkName(made, 'collection') ? `${made}Items` : made
 }
 
@@ -38,7 +38,7 @@ function keyOf(group: Group, extractions: Extraction[]): string[] | undefined {
   const rows = [...pages.values()].flat()
   const key = inferKey(rows)
   const isNamed = (form: RegExp): boolean =>
-    key?.some((name) => wordsOfName(name).some((word) => form.test(word))) ?? false
+    key?.some((name) => splitWords(name).some((word) => form.test(word))) ?? false
   const isSafe = isRepeated(group)
     ? isNamed(IDENTIFIER) || isNamed(NAMING) || rows.length >= MANY_RECORDS
     : key?.length === 1 && isNamed(IDENTIFIER)
@@ -46,21 +46,21 @@ function keyOf(group: Group, extractions: Extraction[]): string[] | undefined {
 }
 
 /** A whole template around a learned group, with its key and next-page link. */
-export function assemble(
+export function assembleTemplate(
   body: Omit<Group, 'collection'>,
   pages: Scope[],
   locale: string,
   name: string | undefined,
 ): Template {
   const { fields, ...layout } = body
-  const group: Group = { collection: collectionOf(name), ...body }
+  const group: Group = { collection: toCollectionName(name), ...body }
   const needsLocale = describeFields(group).some(({ type }) =>
     /^(?:integer|number|date|datetime|time|currency)$/.test(type),
   )
   const html = pages.filter(({ open }) => isRepeated(group) && open.page.kind === 'html')
   const next = html
     .slice(0, 3)
-    .map(({ open }) => nextLinkOf(open.document))
+    .map(({ open }) => findNextLink(open.document))
     .find(Boolean)
   const draft = draftTemplate({
     pages: pages.map(({ open }) => open.page),

@@ -4,23 +4,23 @@ import { compileSelector, type Selector } from '../extract/select.ts'
 import { cleanText, textOf } from '../extract/text.ts'
 import { describeField } from '../template/fields.ts'
 import type { Scalar } from '../template/format/common.ts'
-import { assemble } from './assemble.ts'
-import { givenIn, isList, type Lesson } from './examples.ts'
+import { assembleTemplate } from './assemble.ts'
+import { givenValues, isList, type TrainingSet } from './examples.ts'
 import type { FieldReport, LearnAnswer, NotFound } from './shapes.ts'
 import { type LabelledText, trainText } from './text/train.ts'
 import type { LearnInput } from './types.ts'
-import { type Evidence, typeFields } from './typing.ts'
-import { asGiven, asTyped } from './values/given.ts'
-import { type Range, type Wanted, wantedText } from './values/wanted.ts'
+import { type FieldEvidence, typeFields } from './typing.ts'
+import { expectGiven, expectTyped } from './values/given.ts'
+import { type ExpectedValue, expectText, type TextRange } from './values/wanted.ts'
 
 interface Labelling {
   texts: LabelledText[]
   notFound: NotFound[]
   /** By field: each text that was labelled, with the value that it stands for. */
-  values: Map<string, Evidence['labelled']>
+  values: Map<string, FieldEvidence['labelled']>
 }
 
-function selectorOf(css: string): Selector {
+function compileGivenSelector(css: string): Selector {
   try {
     return compileSelector(css)
   } catch (error) {
@@ -39,16 +39,16 @@ function runningText({ open }: Scope, selector: Selector | undefined, example: n
 }
 
 /** Every place of a value in a text, as it was given or else as its type is spelled there. */
-function placesOf(
+function findRanges(
   given: Scalar,
   text: string,
   locale: string,
   base: string,
-): { wanted: Wanted; ranges: Range[] } {
-  const [literal, typed] = [asGiven(given, locale, base), asTyped(given, locale, base)]
-  const inSentences = (wanted: Wanted): Range[] =>
+): { wanted: ExpectedValue; ranges: TextRange[] } {
+  const [literal, typed] = [expectGiven(given, locale, base), expectTyped(given, locale, base)]
+  const inSentences = (expected: ExpectedValue): TextRange[] =>
     [...text.matchAll(/.{1,400}(?:[.;!?](?=\s)|$)|.{1,400}/gm)].flatMap(({ 0: sentence, index }) =>
-      wanted.findIn(sentence).map(([start, end]): Range => [index + start, index + end]),
+      expected.findIn(sentence).map(([start, end]): TextRange => [index + start, index + end]),
     )
   const ranges = literal.needle ? literal.findIn(text) : []
   return ranges.length > 0 || !typed
@@ -56,8 +56,8 @@ function placesOf(
     : { wanted: typed, ranges: inSentences(typed) }
 }
 
-function label({ examples, css }: LearnInput, { pages, fields, locale }: Lesson): Labelling {
-  const selector = css === undefined ? undefined : selectorOf(css)
+function labelTexts({ examples, css }: LearnInput, { pages, fields, locale }: TrainingSet): Labelling {
+  const selector = css === undefined ? undefined : compileGivenSelector(css)
   const result: Labelling = { texts: [], notFound: [], values: new Map(fields.map(({ name }) => [name, []])) }
   for (const [example, { page, records = [], spans: stated }] of examples.entries()) {
     const scope = pages[example] as Scope
@@ -66,16 +66,16 @@ function label({ examples, css }: LearnInput, { pages, fields, locale }: Lesson)
     const text = stated ? page.text : runningText(scope, selector, example)
     const labelled = { text, spans: [] as LabelledText['spans'], unlabelled: [] as string[] }
     for (const { given: field, name } of fields) {
-      const add = (start: number, end: number, wanted?: Wanted): void => {
+      const add = (start: number, end: number, expected?: ExpectedValue): void => {
         const value = cleanText(text.slice(start, end))
         labelled.spans.push({ field: name, start, end })
-        result.values.get(name)?.push({ text: value, wanted: wanted ?? wantedText(value), base })
+        result.values.get(name)?.push({ text: value, wanted: expected ?? expectText(value), base })
       }
       for (const span of stated ?? []) if (span.field === field) add(span.start, span.end)
       for (const [record, values] of records.entries()) {
-        for (const value of givenIn(values, field) ?? []) {
-          const { wanted, ranges } = placesOf(value, text, locale, base)
-          for (const [start, end] of ranges) add(start, end, wanted)
+        for (const value of givenValues(values, field) ?? []) {
+          const { wanted: expected, ranges } = findRanges(value, text, locale, base)
+          for (const [start, end] of ranges) add(start, end, expected)
           if (ranges.length > 0) continue
           labelled.unlabelled.push(name)
           result.notFound.push({ example, record, field, value })
@@ -88,11 +88,11 @@ function label({ examples, css }: LearnInput, { pages, fields, locale }: Lesson)
 }
 
 /** Trains a model for each field on the examples' running text. */
-export function learnModels(input: LearnInput, lesson: Lesson): LearnAnswer {
-  const { texts, notFound, values } = label(input, lesson)
-  const records = lesson.labelled.map(({ record }) => record)
-  const lists = lesson.fields.filter(({ given }) => isList(records, given)).map(({ name }) => name)
-  const css = lesson.pages.some(({ open }) => open.isMarkup) ? input.css : undefined
+export function learnModels(input: LearnInput, training: TrainingSet): LearnAnswer {
+  const { texts, notFound, values } = labelTexts(input, training)
+  const records = training.labelled.map(({ record }) => record)
+  const lists = training.fields.filter(({ given }) => isList(records, given)).map(({ name }) => name)
+  const css = training.pages.some(({ open }) => open.isMarkup) ? input.css : undefined
   const trained = trainText(texts, input.method ?? 'auto', lists).map((result) => {
     const labelled = values.get(result.field) ?? []
     const rule = {
@@ -104,7 +104,7 @@ export function learnModels(input: LearnInput, lesson: Lesson): LearnAnswer {
       ...result,
       evidence: {
         name: result.field,
-        given: lesson.fields.find(({ name }) => name === result.field)?.given ?? result.field,
+        given: training.fields.find(({ name }) => name === result.field)?.given ?? result.field,
         rules: [rule],
         labelled,
         texts: labelled.map(({ text }) => text),
@@ -113,10 +113,10 @@ export function learnModels(input: LearnInput, lesson: Lesson): LearnAnswer {
   })
   const { locale, fields } = typeFields(
     trained.map(({ evidence }) => evidence),
-    lesson.locale,
+    training.locale,
     input.locale !== undefined,
   )
-  const template = assemble({ fields }, lesson.pages.slice(0, 3), locale, input.name)
+  const template = assembleTemplate({ fields }, training.pages.slice(0, 3), locale, input.name)
   const reports = trained.map(
     ({ field, method, f1, rules, warnings }): FieldReport => ({
       field,

@@ -1,23 +1,23 @@
 import type { Scope } from '../extract/records/scope.ts'
-import { assemble, readAll } from './assemble.ts'
-import type { Lesson } from './examples.ts'
+import { assembleTemplate, readAll } from './assemble.ts'
+import type { TrainingSet } from './examples.ts'
 import type { LearnedField } from './learn-fields.ts'
 import { learnGroup } from './learn-group.ts'
-import { reportOn, warningsOn } from './report/fields.ts'
-import { notFoundIn, refuse } from './report/not-found.ts'
+import { listWarnings, reportFields } from './report/fields.ts'
+import { listNotFound, rejectExamples } from './report/not-found.ts'
 import type { LearnAnswer } from './shapes.ts'
 import type { LearnInput } from './types.ts'
-import { type Evidence, typeFields } from './typing.ts'
+import { type FieldEvidence, typeFields } from './typing.ts'
 import { ITEM_BREAK } from './values/wanted.ts'
 
-function evidenceOf({ name, given, task, choice }: LearnedField): Evidence[] {
+function collectEvidence({ name, given, task, choice }: LearnedField): FieldEvidence[] {
   if (!choice) return []
   const itemsAt = (index: number): string[] => choice.texts[index]?.split(ITEM_BREAK) ?? []
-  const labelled = task.cases.flatMap(({ scope, wanted }, index) =>
-    wanted && choice.hits[index]
+  const labelled = task.cases.flatMap(({ scope, wanted: expected }, index) =>
+    expected && choice.hits[index]
       ? itemsAt(index).map((text) => ({
           text,
-          wanted: wanted.items?.find(({ is }) => is(text)) ?? wanted,
+          wanted: expected.items?.find(({ is }) => is(text)) ?? expected,
           base: scope.open.baseUrl,
         }))
       : [],
@@ -27,23 +27,26 @@ function evidenceOf({ name, given, task, choice }: LearnedField): Evidence[] {
 }
 
 /** Learns selectors, labels and expressions. */
-export function learnRules(input: LearnInput, lesson: Lesson): LearnAnswer {
-  const group = learnGroup(lesson)
-  const notFound = notFoundIn(lesson, group?.fields ?? [])
-  const evidence = group?.fields.flatMap(evidenceOf) ?? []
-  if (!group || evidence.length === 0) refuse(notFound)
+export function learnRules(input: LearnInput, training: TrainingSet): LearnAnswer {
+  const group = learnGroup(training)
+  const notFound = listNotFound(training, group?.fields ?? [])
+  const evidence = group?.fields.flatMap(collectEvidence) ?? []
+  if (!group || evidence.length === 0) rejectExamples(notFound)
 
-  const { locale, fields } = typeFields(evidence, lesson.locale, input.locale !== undefined)
-  const template = assemble({ ...group.layout, fields }, lesson.pages, locale, input.name)
+  const { locale, fields } = typeFields(evidence, training.locale, input.locale !== undefined)
+  const template = assembleTemplate({ ...group.layout, fields }, training.pages, locale, input.name)
   const extractions = new Map(
-    readAll(template, lesson.pages).map((extraction, index) => [lesson.pages[index] as Scope, extraction]),
+    readAll(template, training.pages).map((extraction, index) => [
+      training.pages[index] as Scope,
+      extraction,
+    ]),
   )
   return {
     template,
     report: {
-      fields: reportOn(group.fields, template, lesson, extractions),
+      fields: reportFields(group.fields, template, training, extractions),
       notFound,
-      warnings: warningsOn(template, extractions),
+      warnings: listWarnings(template, extractions),
     },
   }
 }

@@ -1,7 +1,7 @@
 import { errorFromIssues, type Issue } from '../errors.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { cleanText } from '../extract/text.ts'
-import { fieldNameOf, nameGiver } from '../mine/draft/names.ts'
+import { createUniqueNamer, toFieldName } from '../mine/draft/names.ts'
 import { checkName } from '../template/checks/names.ts'
 import type { Scalar } from '../template/format/common.ts'
 import { isAbsent } from '../types/parse/reader.ts'
@@ -15,15 +15,15 @@ export interface FieldName {
 }
 
 /** A record that the user gave. */
-export interface Labelled {
+export interface LabelledRecord {
   example: number
   index: number
   page: Scope
   record: ExampleRecord
 }
 
-export interface Lesson {
-  labelled: Labelled[]
+export interface TrainingSet {
+  labelled: LabelledRecord[]
   /** The examples' pages, then the unlabelled ones. */
   pages: Scope[]
   fields: FieldName[]
@@ -33,7 +33,7 @@ export interface Lesson {
 export const learnLimits = { pages: 50, texts: 5000, fields: 100, records: 1000, valueLength: 20_000 }
 
 /** The values given for a field: none says that it is absent, and undefined that the record is silent on it. */
-export function givenIn(record: ExampleRecord, field: string): Scalar[] | undefined {
+export function givenValues(record: ExampleRecord, field: string): Scalar[] | undefined {
   if (!Object.hasOwn(record, field)) return undefined
   const values = [record[field] ?? []].flat()
   return values.filter((value) => typeof value !== 'string' || !(cleanText(value) === '' || isAbsent(value)))
@@ -44,24 +44,24 @@ export function isList(records: ExampleRecord[], field: string): boolean {
 }
 
 /** A name that a template cannot have, such as `Giá bán`, is turned into one that it can. */
-export function fieldNamesOf({ examples }: LearnInput): FieldName[] {
+export function collectFieldNames({ examples }: LearnInput): FieldName[] {
   const all = examples.flatMap(({ records = [], spans = [] }) => [
     ...records.flatMap(Object.keys),
     ...spans.map(({ field }) => field),
   ])
-  const unique = nameGiver()
+  const unique = createUniqueNamer()
   const names = [...new Set(all)].map((given) => ({
     given,
     name: checkName(given, 'field') ? '' : unique(given),
   }))
-  return names.map(({ given, name }) => ({ given, name: name || unique(fieldNameOf(given) ?? 'field') }))
+  return names.map(({ given, name }) => ({ given, name: name || unique(toFieldName(given) ?? 'field') }))
 }
 
-function* issuesOf(input: LearnInput, mostPages: number): Generator<Issue> {
+function* findIssues(input: LearnInput, maxPages: number): Generator<Issue> {
   const { examples, pages = [], name, locale } = input
-  if (examples.length + pages.length > mostPages)
-    yield { path: 'examples', message: `there are more than ${mostPages} pages` }
-  const fields = fieldNamesOf(input)
+  if (examples.length + pages.length > maxPages)
+    yield { path: 'examples', message: `there are more than ${maxPages} pages` }
+  const fields = collectFieldNames(input)
   if (fields.length > learnLimits.fields)
     yield { path: 'examples', message: `there are more than ${learnLimits.fields} fields` }
   if (fields.length === 0)
@@ -69,7 +69,7 @@ function* issuesOf(input: LearnInput, mostPages: number): Generator<Issue> {
       path: 'examples',
       message: 'no value is given; add `records`, such as [{"name": "Hotel Aurora"}]',
     }
-  if (name !== undefined && !fieldNameOf(name))
+  if (name !== undefined && !toFieldName(name))
     yield { path: 'name', message: 'it needs a Latin letter or a digit' }
   try {
     if (locale !== undefined && Intl.NumberFormat.supportedLocalesOf(locale).length === 0)
@@ -97,7 +97,7 @@ function* issuesOf(input: LearnInput, mostPages: number): Generator<Issue> {
   }
 }
 
-export function checkExamples(input: LearnInput, mostPages: number): void {
-  const issues = [...issuesOf(input, mostPages)]
+export function checkExamples(input: LearnInput, maxPages: number): void {
+  const issues = [...findIssues(input, maxPages)]
   if (issues.length > 0) throw errorFromIssues('examples_invalid', issues)
 }

@@ -1,12 +1,12 @@
 import type { Scope } from '../extract/records/scope.ts'
-import { spread, sumOf } from '../mine/collections.ts'
-import { wordsOfName } from '../mine/draft/names.ts'
-import type { Labelled, Lesson } from './examples.ts'
-import { type LearnedField, learnFields, PLAIN_PRICE, wantedIn } from './learn-fields.ts'
+import { sampleEvenly, sumBy } from '../mine/collections.ts'
+import { splitWords } from '../mine/draft/names.ts'
+import type { LabelledRecord, TrainingSet } from './examples.ts'
+import { expectedIn, type LearnedField, learnFields, PLAIN_COST } from './learn-fields.ts'
 import { layoutsOf, locate, presenceOf, recordsBy } from './lists/layouts.ts'
 import type { Layout, Sample } from './lists/types.ts'
-import { asGiven, asTypedOrGiven } from './values/given.ts'
-import type { Wanted } from './values/wanted.ts'
+import { expectGiven, expectTypedOrGiven } from './values/given.ts'
+import type { ExpectedValue } from './values/wanted.ts'
 
 export interface LearnedGroup {
   layout: Layout
@@ -14,90 +14,89 @@ export interface LearnedGroup {
 }
 
 /** A layout with the records that it finds. */
-interface Reading {
+interface LayoutCandidate {
   layout: Layout
-  labelled: Labelled[]
+  labelled: LabelledRecord[]
   /** The labelled records, then some of the others. */
   scopes: Scope[]
   /** How many values of a labelled record lie inside it, on average. */
-  held: number
+  coverage: number
   /** What speaks for the layout before any field is learned. */
-  promise: number
+  prior: number
 }
 
-type Tried = Reading & LearnedGroup & { worth: number }
+type LearnedLayout = LayoutCandidate & LearnedGroup & { score: number }
 
 const UNLABELLED_RECORDS = 20
 const SEEDS = 6
 const MISSING_FIELD = 14
 const LOST_RECORD = 5
 
-function sampleOf(each: Labelled, lesson: Lesson): Sample {
-  const values = new Map<string, Wanted>()
-  for (const { given } of lesson.fields) {
-    const literal = wantedIn(each, given, lesson, asGiven)
+function toSample(each: LabelledRecord, training: TrainingSet): Sample {
+  const values = new Map<string, ExpectedValue>()
+  for (const { given } of training.fields) {
+    const literal = expectedIn(each, given, training, expectGiven)
     const isShown = literal && presenceOf(each.page, literal) > 0.5
-    const wanted = isShown ? literal : wantedIn(each, given, lesson, asTypedOrGiven)
-    if (wanted) values.set(given, wanted)
+    const expected = isShown ? literal : expectedIn(each, given, training, expectTypedOrGiven)
+    if (expected) values.set(given, expected)
   }
   return { region: each.page, values }
 }
 
-function readingOf(layout: Layout, samples: Sample[], lesson: Lesson): Reading[] {
-  const records = recordsBy(layout, lesson.pages)
+function tryLayout(layout: Layout, samples: Sample[], training: TrainingSet): LayoutCandidate[] {
+  const records = recordsBy(layout, training.pages)
   const located = locate(samples, records)
   const own = located.filter((scope) => scope !== undefined)
   if (own.length < 2) return []
   const others = [...records.values()].flat().filter((scope) => !own.includes(scope))
-  const held = sumOf(located.entries(), ([at, scope]) =>
-    sumOf(samples[at]?.values.values() ?? [], (wanted) => (scope ? presenceOf(scope, wanted) : 0)),
+  const coverage = sumBy(located.entries(), ([at, scope]) =>
+    sumBy(samples[at]?.values.values() ?? [], (expected) => (scope ? presenceOf(scope, expected) : 0)),
   )
   // Markup is what the user saw, and what says most about which items belong to the list.
   const kind = layout.table ? 1 : layout.json || layout.regex ? -1.5 : 0
   return [
     {
       layout,
-      labelled: lesson.labelled.filter((_, index) => located[index]),
-      scopes: [...own, ...spread(others, UNLABELLED_RECORDS)],
-      held: held / samples.length,
-      promise:
-        kind + 2.5 * Math.log(others.length + own.length) - LOST_RECORD * (samples.length - own.length),
+      labelled: training.labelled.filter((_, index) => located[index]),
+      scopes: [...own, ...sampleEvenly(others, UNLABELLED_RECORDS)],
+      coverage: coverage / samples.length,
+      prior: kind + 2.5 * Math.log(others.length + own.length) - LOST_RECORD * (samples.length - own.length),
     },
   ]
 }
 
 /** Whether it is not worth learning the fields of another layout. */
-function outdoes(best: Tried, { held, promise }: Reading): boolean {
-  const dearest = Math.max(...best.fields.map(({ choice }) => choice?.price ?? Infinity))
-  const offersNoMore = held <= best.held && promise <= best.promise
+function dominates(best: LearnedLayout, { coverage, prior }: LayoutCandidate): boolean {
+  const maxCost = Math.max(...best.fields.map(({ choice }) => choice?.price ?? Infinity))
+  const offersNoMore = coverage <= best.coverage && prior <= best.prior
   return (
-    promise < best.worth ||
-    (dearest < Infinity && held < best.held - 1) ||
-    (dearest < PLAIN_PRICE && offersNoMore)
+    prior < best.score ||
+    (maxCost < Infinity && coverage < best.coverage - 1) ||
+    (maxCost < PLAIN_COST && offersNoMore)
   )
 }
 
-function learnList(lesson: Lesson): LearnedGroup | undefined {
-  const samples = lesson.labelled.map((each) => sampleOf(each, lesson))
-  const words = lesson.fields.flatMap(({ given }) => wordsOfName(given))
-  const readings = layoutsOf(spread(samples, SEEDS), lesson.pages, words).flatMap((layout) =>
-    readingOf(layout, samples, lesson),
+function learnList(training: TrainingSet): LearnedGroup | undefined {
+  const samples = training.labelled.map((each) => toSample(each, training))
+  const words = training.fields.flatMap(({ given }) => splitWords(given))
+  const candidates = layoutsOf(sampleEvenly(samples, SEEDS), training.pages, words).flatMap((layout) =>
+    tryLayout(layout, samples, training),
   )
-  let best: Tried | undefined
-  for (const reading of readings) {
-    if (best && outdoes(best, reading)) continue
-    const { labelled, scopes, promise } = reading
-    const fields = learnFields({ ...lesson, labelled }, scopes, true)
-    const worth = promise - sumOf(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.price ?? Infinity))
-    if (!best || worth > best.worth) best = { ...reading, fields, worth }
+  let best: LearnedLayout | undefined
+  for (const candidate of candidates) {
+    if (best && dominates(best, candidate)) continue
+    const { labelled, scopes, prior } = candidate
+    const fields = learnFields({ ...training, labelled }, scopes, true)
+    const score = prior - sumBy(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.price ?? Infinity))
+    if (!best || score > best.score) best = { ...candidate, fields, score }
   }
   return best
 }
 
 /** A list where some example has several records, and otherwise one record a page. */
-export function learnGroup(lesson: Lesson): LearnedGroup | undefined {
-  if (lesson.labelled.some(({ index }) => index > 0)) return learnList(lesson)
-  const own = lesson.labelled.map(({ page }) => page)
-  const scopes = [...own, ...lesson.pages.filter((page) => !own.includes(page))]
-  return { layout: {}, fields: learnFields(lesson, scopes, false) }
+export function learnGroup(training: TrainingSet): LearnedGroup | undefined {
+  if (training.labelled.some(({ index }) => index > 0)) return learnList(training)
+  const own = training.labelled.map(({ page }) => page)
+  const scopes = [...own, ...training.pages.filter((page) => !own.includes(page))]
+  return { layout: {}, fields: learnFields(training, scopes, false) }
 }

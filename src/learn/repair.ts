@@ -4,15 +4,21 @@ import { isRepeated } from '../template/fields.ts'
 import type { Fields } from '../template/format/field.ts'
 import type { Group } from '../template/format/group.ts'
 import { LAYOUT_PROPERTIES } from './lists/types.ts'
-import { layoutOf, type MendedGroup, mendFields, mendGroup, oldFieldsOf } from './repair/group.ts'
-import { mendDetailLink, mendNext } from './repair/links.ts'
-import { previewOf } from './repair/preview.ts'
-import type { Region } from './repair/records.ts'
-import type { Mended } from './repair/types.ts'
+import {
+  describeOldFields,
+  pickLayout,
+  type RepairedGroup,
+  repairFields,
+  repairRecords,
+} from './repair/group.ts'
+import { repairDetailLink, repairNextLink } from './repair/links.ts'
+import { buildPreview } from './repair/preview.ts'
+import type { StoredRegion } from './repair/records.ts'
+import type { RepairedField } from './repair/types.ts'
 import type { FieldOutcome } from './shapes.ts'
 import type { RepairInput, RepairResult } from './types.ts'
 
-interface GroupResult extends MendedGroup {
+interface GroupResult extends RepairedGroup {
   group: Group
   outcomes: FieldOutcome[]
   /** Whether the records lie inside those of a repeated group, or are repeated themselves. */
@@ -20,12 +26,12 @@ interface GroupResult extends MendedGroup {
 }
 
 /** A child's records lie in its parent's, where that is one of several on the page. */
-function regionsOf(
+function findRegions(
   { pages }: RepairInput,
   scopes: Scope[],
   index: number,
   parent: GroupResult | undefined,
-): Region[] {
+): StoredRegion[] {
   const own = pages.map(({ records }) => records.filter(({ group }) => group === index))
   if (!parent?.nests) return scopes.map((scope, at) => ({ scope, records: own[at] ?? [] }))
   return parent.pairs.map(({ scope, stored }) => ({
@@ -35,22 +41,22 @@ function regionsOf(
 }
 
 /** A named group of an expression needs no entry of its own. */
-function fieldsFrom(mended: Map<string, Mended>): Fields {
+function fieldsFrom(repairedGroup: Map<string, RepairedField>): Fields {
   return Object.fromEntries(
-    [...mended].flatMap(([name, { field }]) => (Object.keys(field).length > 0 ? [[name, field]] : [])),
+    [...repairedGroup].flatMap(([name, { field }]) => (Object.keys(field).length > 0 ? [[name, field]] : [])),
   )
 }
 
-function withLayout(group: Group, { layout, fields }: MendedGroup): Group {
+function withLayout(group: Group, { layout, fields }: RepairedGroup): Group {
   const { collection, ...rest } = group
   const others = Object.entries(rest).filter(
     ([name]) => !LAYOUT_PROPERTIES.some((property) => property === name),
   )
-  const isSame = JSON.stringify(layout) === JSON.stringify(layoutOf(group))
-  const mended = fieldsFrom(fields)
+  const isSame = JSON.stringify(layout) === JSON.stringify(pickLayout(group))
+  const repairedGroup = fieldsFrom(fields)
   return {
     ...(isSame ? group : { collection, ...layout, ...Object.fromEntries(others) }),
-    ...(Object.keys(mended).length > 0 && { fields: mended }),
+    ...(Object.keys(repairedGroup).length > 0 && { fields: repairedGroup }),
   }
 }
 
@@ -65,30 +71,30 @@ function repairGroup(
   const old = template.extract[index] as Group
   const { collection } = old
   const parent = done.findLast(({ group }) => group.collection === old.parent)
-  const mended = mendGroup(template, old, regionsOf(input, scopes, index, parent))
-  if (!mended)
+  const repairedGroup = repairRecords(template, old, findRegions(input, scopes, index, parent))
+  if (!repairedGroup)
     return `The stored records of ${collection} could not be found on the new pages, or not told from other things`
-  const group = withLayout(old, mended)
-  const fields = [...mended.fields]
+  const group = withLayout(old, repairedGroup)
+  const fields = [...repairedGroup.fields]
   if (old.detail) {
-    const link = mendDetailLink(old.detail.link, mended.pairs, details)
+    const link = repairDetailLink(old.detail.link, repairedGroup.pairs, details)
     if (!link) return `The link to the detail pages of ${collection} could not be found`
     const pairs = details.flatMap(({ page, records }) =>
       records
         .filter((record) => record.group === index)
         .map((stored) => ({ scope: { open: new OpenPage(page) }, stored })),
     )
-    const detailFields = mendFields(oldFieldsOf(old.detail.fields, template), pairs)
+    const detailFields = repairFields(describeOldFields(old.detail.fields, template), pairs)
     group.detail = { link, fields: fieldsFrom(detailFields) }
     fields.push(...detailFields)
   }
   const outcomes = fields.map(([field, { outcome, evidence }]) => ({ collection, field, outcome, evidence }))
-  const required = oldFieldsOf(old.fields ?? {}, template).filter((field) => field.required)
+  const required = describeOldFields(old.fields ?? {}, template).filter((field) => field.required)
   const needed = [...(old.key ?? []), ...required.map(({ name }) => name)]
   const lost = outcomes.find(({ field, outcome }) => outcome === 'lost' && needed.includes(field))
   if (lost)
     return `No rule for ${collection}.${lost.field} could be verified, and its records cannot do without it`
-  return { ...mended, group, outcomes, nests: isRepeated(old) || (parent?.nests ?? false) }
+  return { ...repairedGroup, group, outcomes, nests: isRepeated(old) || (parent?.nests ?? false) }
 }
 
 /** Learns a broken template again from the records that it gave, and offers only what other pages confirm. */
@@ -105,14 +111,14 @@ export function repair(input: RepairInput): RepairResult {
   }
   const { next } = template.discover
   const discover =
-    next === undefined ? template.discover : { ...template.discover, next: mendNext(next, scopes) }
+    next === undefined ? template.discover : { ...template.discover, next: repairNextLink(next, scopes) }
   const repaired = { ...template, discover, extract: groups.map(({ group }) => group) }
   const fields = groups.flatMap(({ outcomes }) => outcomes)
   const lost = fields
     .filter(({ outcome }) => outcome === 'lost')
     .map(({ collection, field }) => `${collection}.${field}`)
   const frameOf = ({ discover: found, extract }: typeof repaired): string =>
-    JSON.stringify([found.next, extract.map((group) => [layoutOf(group), group.detail?.link])])
+    JSON.stringify([found.next, extract.map((group) => [pickLayout(group), group.detail?.link])])
   if (!fields.some(({ outcome }) => outcome === 'repaired') && frameOf(repaired) === frameOf(template)) {
     return {
       reason:
@@ -121,5 +127,5 @@ export function repair(input: RepairInput): RepairResult {
           : 'The template still reads these pages right',
     }
   }
-  return { template: repaired, fields, preview: previewOf(input, repaired, scopes) }
+  return { template: repaired, fields, preview: buildPreview(input, repaired, scopes) }
 }

@@ -1,16 +1,16 @@
-import { maxBy, shareOf, sumOf } from '../mine/collections.ts'
+import { maxBy, shareOf, sumBy } from '../mine/collections.ts'
 import type { Field, Fields, Rule } from '../template/format/field.ts'
 import { inferType } from '../types/infer.ts'
 import { ParseFailure } from '../types/parse/failure.ts'
 import { compileValueParser, type ParseOptions } from '../types/parse/reader.ts'
 import type { FieldName } from './examples.ts'
-import type { Wanted } from './values/wanted.ts'
+import type { ExpectedValue } from './values/wanted.ts'
 
 /** What a field's rules gave, for choosing its type. */
-export interface Evidence extends FieldName {
+export interface FieldEvidence extends FieldName {
   rules: Rule[]
   /** The texts that are example values. */
-  labelled: { text: string; wanted: Wanted; base: string }[]
+  labelled: { text: string; wanted: ExpectedValue; base: string }[]
   /** Every text, on unlabelled pages too. */
   texts: string[]
 }
@@ -40,7 +40,7 @@ function readAlike(a: ParseOptions, b: ParseOptions, texts: string[]): boolean {
 }
 
 /** The spellings under which every example text is the value that the user gave. */
-function spellingsOf({ labelled }: Evidence, locale: string): ParseOptions[] | undefined {
+function spellingsOf({ labelled }: FieldEvidence, locale: string): ParseOptions[] | undefined {
   const typed = labelled.filter(({ wanted }) => wanted.spellings)
   const fitting = typed[0]?.wanted.spellings?.filter((spelling) => {
     const [read, canonical] = [spelling, { type: spelling.type, locale: 'en' }].map(compileValueParser)
@@ -54,7 +54,7 @@ function spellingsOf({ labelled }: Evidence, locale: string): ParseOptions[] | u
   return usual?.length ? usual : fitting
 }
 
-function inferred({ name, rules, labelled, texts }: Evidence, locale: string): ParseOptions {
+function inferred({ name, rules, labelled, texts }: FieldEvidence, locale: string): ParseOptions {
   const isAddress = rules.every(({ attr = '', regex }) => /(?:^|-)(?:href|src)$/.test(attr) && !regex)
   if (isAddress && readsAll(texts, { type: 'url' }) >= READABLE_SHARE) return { type: 'url' }
   const ofAll = inferType(texts, { locale, name })
@@ -70,7 +70,7 @@ function inferred({ name, rules, labelled, texts }: Evidence, locale: string): P
 }
 
 /** The ways to read a field that agree with its examples, the likeliest first. */
-function optionsOf(evidence: Evidence, locale: string): ParseOptions[] {
+function optionsOf(evidence: FieldEvidence, locale: string): ParseOptions[] {
   const spellings = spellingsOf(evidence, locale)
   // The examples' prices may happen to be whole.
   const isAmount =
@@ -86,7 +86,7 @@ function optionsOf(evidence: Evidence, locale: string): ParseOptions[] {
 }
 
 /** For a numeric date whose order is not that of the template's locale. */
-function formatFor({ labelled }: Evidence, { type, locale }: ParseOptions): string | undefined {
+function formatFor({ labelled }: FieldEvidence, { type, locale }: ParseOptions): string | undefined {
   const [, mark, year = ''] = /^\d\d?([-/.])\d\d?\1(\d+)$/.exec(labelled[0]?.text ?? '') ?? []
   if (type !== 'date' || !mark) return undefined
   return [...(locale === 'en-US' ? ['M', 'd'] : ['d', 'M']), 'y'.repeat(year.length)].join(mark)
@@ -102,7 +102,7 @@ export function compact(rules: Rule[]): Field {
   return short.length === 1 ? (short[0] as Field) : short
 }
 
-function written({ rules, name, given }: Evidence, { type, format }: ParseOptions): Field {
+function written({ rules, name, given }: FieldEvidence, { type, format }: ParseOptions): Field {
   const typed = rules.map((rule, index) => ({
     ...rule,
     ...(type !== 'string' && index === 0 && { type }),
@@ -114,12 +114,12 @@ function written({ rules, name, given }: Evidence, { type, format }: ParseOption
 
 /** Gives the fields their types, and the template the locale under which most of them read right. */
 export function typeFields(
-  all: Evidence[],
+  all: FieldEvidence[],
   pageLocale: string,
   isFixed: boolean,
 ): { locale: string; fields: Fields } {
   const options = new Map(all.map((evidence) => [evidence, optionsOf(evidence, pageLocale)]))
-  const under = (evidence: Evidence, locale: string): ParseOptions | undefined => {
+  const under = (evidence: FieldEvidence, locale: string): ParseOptions | undefined => {
     const own = options.get(evidence) ?? []
     const agrees = (option: ParseOptions): boolean => readAlike(option, { ...option, locale }, evidence.texts)
     return own
@@ -130,11 +130,11 @@ export function typeFields(
   }
   const locales = isFixed ? [] : [...options.values()].flat().flatMap(({ locale }) => locale ?? [])
   // A date has `format` to fall back on, but a number has only the locale.
-  const weightOf = (evidence: Evidence): number => (options.get(evidence)?.[0]?.type === 'date' ? 1 : 3)
+  const weightOf = (evidence: FieldEvidence): number => (options.get(evidence)?.[0]?.type === 'date' ? 1 : 3)
   const locale = maxBy(new Set([pageLocale, ...locales]), (each) =>
-    sumOf(all, (evidence) => (under(evidence, each) ? weightOf(evidence) : 0)),
+    sumBy(all, (evidence) => (under(evidence, each) ? weightOf(evidence) : 0)),
   ) as string
-  const fieldOf = (evidence: Evidence): Field => {
+  const fieldOf = (evidence: FieldEvidence): Field => {
     const [first] = options.get(evidence) as [ParseOptions]
     const format = formatFor(evidence, first)
     return written(evidence, under(evidence, locale) ?? (format ? { ...first, format } : { type: 'string' }))

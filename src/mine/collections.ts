@@ -1,5 +1,5 @@
 /** Up to `count` items, evenly spaced, with the first and the last among them. */
-export function spread<Item>(items: Item[], count: number): Item[] {
+export function sampleEvenly<Item>(items: Item[], count: number): Item[] {
   if (items.length <= count) return items
   const gap = (items.length - 1) / (count - 1)
   return Array.from({ length: count }, (_, index) => items[Math.round(index * gap)] as Item)
@@ -16,14 +16,14 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups
 }
 
-export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
+export function sumBy<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
   let sum = 0
   for (const item of items) sum += amountOf(item)
   return sum
 }
 
 /** Does the work once for each key. */
-export function remembering<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
+export function memoize<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
   const known = new Map<Key, Result>()
   return (key) => {
     let result = known.get(key)
@@ -58,7 +58,7 @@ export function largestGroup<Item>(items: Item[], keyOf: (item: Item) => unknown
 
 /** The part of the items that pass, from 0 to 1. */
 export function shareOf<Item>(items: Item[], test: (item: Item) => unknown): number {
-  return items.length === 0 ? 0 : sumOf(items, (item) => (test(item) ? 1 : 0)) / items.length
+  return items.length === 0 ? 0 : sumBy(items, (item) => (test(item) ? 1 : 0)) / items.length
 }
 
 export function median(values: number[]): number {

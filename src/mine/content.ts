@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler'
 import type { Rule } from '../template/format/field.ts'
-import { sumOf } from './collections.ts'
+import { sumBy } from './collections.ts'
 import { noiseIn, omissionOf } from './content/omit.ts'
 import { ancestryOf, containersOf, mainParagraphs, type Paragraph } from './content/prose.ts'
-import { cssForFirst } from './css/write.ts'
-import type { Finding, Site } from './finding.ts'
+import { writeFieldSelector } from './css/write.ts'
+import type { Finding, SitePages } from './finding.ts'
 import type { Part } from './tree/outline.ts'
 
 export interface Content extends Finding {
@@ -20,9 +20,9 @@ const TITLE_LEVELS = 2
 const holdsTitle = ({ hasTitle }: Part): boolean => hasTitle
 
 /** The containers, or near ancestors that add the title and little else. */
-function withTitles(containers: Part[], spine: ReadonlySet<Part>, { noise }: Site): Part[] {
+function withTitles(containers: Part[], spine: ReadonlySet<Part>, { noise }: SitePages): Part[] {
   const keptIn = (parts: Part[]): number =>
-    sumOf(parts, ({ letters }) => letters) - sumOf(noiseIn(parts, spine, noise), ({ letters }) => letters)
+    sumBy(parts, ({ letters }) => letters) - sumBy(noiseIn(parts, spine, noise), ({ letters }) => letters)
   let wider = containers
   for (let level = 0; level < TITLE_LEVELS && !wider.every(holdsTitle); level++) {
     wider = wider.map((part) => (part.parent?.element && part.shape.tag !== 'body' ? part.parent : part))
@@ -30,10 +30,10 @@ function withTitles(containers: Part[], spine: ReadonlySet<Part>, { noise }: Sit
   return wider.every(holdsTitle) && keptIn(wider) < keptIn(containers) * 1.2 ? wider : containers
 }
 
-function ruleFor(paragraphs: Paragraph[], site: Site): Rule {
+function ruleFor(paragraphs: Paragraph[], site: SitePages): Rule {
   const spine = new Set(paragraphs.flatMap(({ part }) => ancestryOf(part)))
   const containers = withTitles(containersOf(paragraphs), spine, site)
-  const css = cssForFirst(
+  const css = writeFieldSelector(
     site.documents.map((scope, at) => ({
       scope,
       element: containers.find(({ page }) => page === at)?.element,
@@ -45,11 +45,11 @@ function ruleFor(paragraphs: Paragraph[], site: Site): Rule {
 }
 
 /** The main text of the pages, without what the Site Style Tree and the markup show to be noise. */
-export function findContent(site: Site): Content | undefined {
-  const layouts = mainParagraphs(site).filter((layout) => sumOf(layout, ({ prose }) => prose) >= LEAST_PROSE)
+export function findContent(site: SitePages): Content | undefined {
+  const layouts = mainParagraphs(site).filter((layout) => sumBy(layout, ({ prose }) => prose) >= LEAST_PROSE)
   const paragraphs = layouts.flat()
   if (!paragraphs.some(({ part }) => part.page === 0)) return undefined
-  const prose = sumOf(paragraphs, (paragraph) => paragraph.prose * paragraph.odds)
+  const prose = sumBy(paragraphs, (paragraph) => paragraph.prose * paragraph.odds)
   const certainty = site.pages.length > 1 ? 0.9 : 0.7 * Math.min(1, prose / ARTICLE_PROSE) ** 0.5
   return {
     kind: 'content',

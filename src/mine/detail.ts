@@ -4,25 +4,25 @@ import type { OpenPage } from '../extract/open-page.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { textNodesOf, textOf } from '../extract/text.ts'
 import type { Rule } from '../template/format/field.ts'
-import { sumOf } from './collections.ts'
-import type { Column } from './columns/column.ts'
-import { provenRule } from './columns/proof.ts'
-import { cssForAll, cssForFirst } from './css/write.ts'
-import { type Filling, type Gap, gapsOf } from './detail/slots.ts'
-import { type TitledList, titledListsOf } from './detail/titled-lists.ts'
-import type { Finding, Site } from './finding.ts'
+import { sumBy } from './collections.ts'
+import type { DraftColumn } from './columns/column.ts'
+import { findVerifiedRule } from './columns/proof.ts'
+import { writeFieldSelector, writeSetSelector } from './css/write.ts'
+import { type DetailField, findDetailFields, type PageValue } from './detail/slots.ts'
+import { findTitledLists, type TitledList } from './detail/titled-lists.ts'
+import type { Finding, SitePages } from './finding.ts'
 import type { Part } from './tree/outline.ts'
 
-const MOST_FIELDS = 50
-const MOST_UNLABELLED = 12
-const BY_PLACE = /:(?:nth|eq|first|last)/
+const MAX_FIELDS = 50
+const MAX_UNLABELLED = 12
+const POSITIONAL = /:(?:nth|eq|first|last)/
 
-const scopeOf = ({ page }: Part, { pages }: Site): Scope => ({ open: pages[page] as OpenPage })
+const scopeOf = ({ page }: Part, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
 
-function ruleByLabel(label: string, fillings: Filling[], site: Site): Rule | undefined {
+function ruleByLabel(label: string, fillings: PageValue[], site: SitePages): Rule | undefined {
   const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
   const read = compileTexts(rule)
-  const isRight = ({ run, isInline }: Filling): boolean => {
+  const isRight = ({ run, isInline }: PageValue): boolean => {
     const value = textOf(run.nodes).slice(isInline ? label.length : 0)
     return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
   }
@@ -30,18 +30,22 @@ function ruleByLabel(label: string, fillings: Filling[], site: Site): Rule | und
 }
 
 /** Reads whole elements, or only the given texts in them. */
-function ruleByElement(holders: Part[], site: Site, runs?: Part[]): Rule | undefined {
-  const css = cssForFirst(
+function ruleByElement(holders: Part[], site: SitePages, runs?: Part[]): Rule | undefined {
+  const css = writeFieldSelector(
     holders.map(({ element, page }) => ({ scope: site.documents[page] as Document, element })),
   )
   const texts = holders.map(({ element }, at) => textOf(runs?.[at]?.nodes ?? (element as Element)))
   const textNode = textNodesOf(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
   if (runs && textNode < 0) return undefined
   const scopes = holders.map((holder) => scopeOf(holder, site))
-  return provenRule([runs ? { css, textNode } : { css }], texts, scopes)?.rule
+  return findVerifiedRule([runs ? { css, textNode } : { css }], texts, scopes)?.rule
 }
 
-function columnOf({ label, name, fillings }: Gap, site: Site, wholes: Set<Part>): Column | undefined {
+function writeColumn(
+  { label, name, pageValues: fillings }: DetailField,
+  site: SitePages,
+  wholes: Set<Part>,
+): DraftColumn | undefined {
   const labelled = label && ruleByLabel(label, fillings, site)
   if (labelled) return { rule: labelled, label, name }
   const runs = fillings.map(({ run }) => run)
@@ -52,10 +56,10 @@ function columnOf({ label, name, fillings }: Gap, site: Site, wholes: Set<Part>)
   if (!isLoose) wholes.add(holders[0] as Part)
   const rule = ruleByElement(holders, site, isLoose ? runs : undefined)
   // A rule by place alone would give another label's value on a page that lacks this one.
-  return rule && !(label && (isLoose || BY_PLACE.test(rule.css ?? ''))) ? { rule, label, name } : undefined
+  return rule && !(label && (isLoose || POSITIONAL.test(rule.css ?? ''))) ? { rule, label, name } : undefined
 }
 
-function columnOfList({ title: label, lists }: TitledList, site: Site): Column[] {
+function writeListColumn({ title: label, lists }: TitledList, site: SitePages): DraftColumn[] {
   const readsAll = (rule: Rule): boolean => {
     const read = compileTexts(rule)
     return lists.every((list) => read(scopeOf(list, site)).length === list.runs)
@@ -63,12 +67,12 @@ function columnOfList({ title: label, lists }: TitledList, site: Site): Column[]
   const byLabel = { afterLabel: label.replace(/ ?[:：]$/, ''), list: true }
   if (readsAll(byLabel)) return [{ rule: byLabel, label }]
   const items = lists.flatMap(({ children }) => children.flatMap(({ element }) => element ?? []))
-  const rule = items.length > 0 && { css: cssForAll(items, site.documents), list: true }
-  return rule && !BY_PLACE.test(rule.css) && readsAll(rule) ? [{ rule, label }] : []
+  const rule = items.length > 0 && { css: writeSetSelector(items, site.documents), list: true }
+  return rule && !POSITIONAL.test(rule.css) && readsAll(rule) ? [{ rule, label }] : []
 }
 
 /** Each page's main heading, unless it is the site's name. */
-function headingsOf({ outline, noise }: Site): Part[] {
+function findMainHeadings({ outline, noise }: SitePages): Part[] {
   const all = [...outline.parts.values()].filter(
     (part) => part.shape.tag === 'h1' && part.letters > 0 && !part.hidden && noise.importanceOf(part) > 0.2,
   )
@@ -77,7 +81,7 @@ function headingsOf({ outline, noise }: Site): Part[] {
 }
 
 /** Of the values without a label, prices and those that the markup names are kept first. */
-function promiseOf({ name, fillings }: Gap): number {
+function priorityOf({ name, pageValues: fillings }: DetailField): number {
   return (/price/i.test(name ?? '') || /\p{Sc}/u.test(fillings[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
 }
 
@@ -86,22 +90,22 @@ function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
 }
 
 /** One record a page, from what is left when the site's template is taken away. */
-export function findDetail(site: Site, isListed: (part: Part) => boolean): Finding | undefined {
-  const headings = headingsOf(site)
-  const titled = titledListsOf(site).flatMap((list) =>
-    columnOfList(list, site).map((column) => ({ ...list, column })),
+export function findDetail(site: SitePages, isListed: (part: Part) => boolean): Finding | undefined {
+  const headings = findMainHeadings(site)
+  const titled = findTitledLists(site).flatMap((list) =>
+    writeListColumn(list, site).map((column) => ({ ...list, column })),
   )
   const taken = [headings[0], ...titled.map(({ lists }) => lists[0])]
-  const all = gapsOf(site, isListed).filter(
-    ({ fillings }) => !taken.some((part) => liesIn(fillings[0]?.run, part)),
+  const all = findDetailFields(site, isListed).filter(
+    ({ pageValues: fillings }) => !taken.some((part) => liesIn(fillings[0]?.run, part)),
   )
-  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => promiseOf(b) - promiseOf(a))
-  const dropped = new Set(unlabelled.slice(MOST_UNLABELLED))
-  const gaps = all.filter((gap) => !dropped.has(gap)).slice(0, MOST_FIELDS)
-  if (gaps.length === 0) return undefined
+  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => priorityOf(b) - priorityOf(a))
+  const dropped = new Set(unlabelled.slice(MAX_UNLABELLED))
+  const fields = all.filter((field) => !dropped.has(field)).slice(0, MAX_FIELDS)
+  if (fields.length === 0) return undefined
 
-  const weightOf = ({ label, fillings }: Gap): number => {
-    const { run } = fillings[0] as Filling
+  const weightOf = ({ label, pageValues: fillings }: DetailField): number => {
+    const { run } = fillings[0] as PageValue
     if (site.pages.length > 1) return (label ? 1 : 0.4) * site.noise.importanceOf(run)
     return isListed(run)
       ? 0.05
@@ -109,9 +113,9 @@ export function findDetail(site: Site, isListed: (part: Part) => boolean): Findi
         ? 0.3
         : 0.15 * Math.max(1, run.text.match(/\d+(?:[.,:]\d+)*/g)?.length ?? 0)
   }
-  const ofUnlabelled = sumOf(gaps, (gap) => (gap.label ? 0 : weightOf(gap))) + 0.1 * headings.length
+  const ofUnlabelled = sumBy(fields, (field) => (field.label ? 0 : weightOf(field))) + 0.1 * headings.length
   const evidence =
-    sumOf(gaps, (gap) => (gap.label ? weightOf(gap) : 0)) +
+    sumBy(fields, (field) => (field.label ? weightOf(field) : 0)) +
     Math.min(ofUnlabelled, site.pages.length > 1 ? 4 : 0.6)
   return {
     kind: 'detail',
@@ -120,7 +124,7 @@ export function findDetail(site: Site, isListed: (part: Part) => boolean): Findi
       const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
       const wholes = new Set<Part>()
       const columns = [
-        ...gaps.flatMap((gap) => columnOf(gap, site, wholes) ?? []),
+        ...fields.flatMap((field) => writeColumn(field, site, wholes) ?? []),
         ...titled.map(({ column }) => column),
       ]
       return { layout: {}, columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns }

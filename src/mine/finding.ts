@@ -3,13 +3,13 @@ import type { OpenPage } from '../extract/open-page.ts'
 import { compileRecordFinder } from '../extract/records/find.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import type { Group } from '../template/format/group.ts'
-import type { Column } from './columns/column.ts'
+import type { DraftColumn } from './columns/column.ts'
 import type { CandidateKind } from './shapes.ts'
 import type { Noise } from './site-style-tree.ts'
 import type { Outline } from './tree/outline.ts'
 
 /** The pages under study, with what every method needs of them. */
-export interface Site {
+export interface SitePages {
   pages: OpenPage[]
   documents: Document[]
   outline: Outline
@@ -19,15 +19,15 @@ export interface Site {
 /** Where a group's records are. */
 export type Layout = Pick<Group, 'each' | 'since' | 'until' | 'stack' | 'table' | 'json' | 'within'>
 
-export interface Plan {
+export interface GroupPlan {
   layout: Layout
-  columns: Column[]
+  columns: DraftColumn[]
   /** Records of the layout, where planning has found them already. */
   scopes?: Scope[]
   /** What the records are, where the page says so. */
   noun?: string | undefined
   /** The values are written for programs, whatever the page's language. */
-  forMachines?: boolean
+  isMachineData?: boolean
   /** Each page describes one thing, though the layout could match several. */
   onePerPage?: boolean
 }
@@ -36,11 +36,11 @@ export interface Plan {
 export interface Finding {
   kind: CandidateKind
   score: number
-  plan(): Plan
+  plan(): GroupPlan
 }
 
 /** The records of a layout, page by page. */
-export function scopesOf(layout: Layout, pages: OpenPage[]): Scope[][] {
+export function findScopes(layout: Layout, pages: OpenPage[]): Scope[][] {
   const find = compileRecordFinder(layout)
   return pages.map((open) => find({ open }))
 }

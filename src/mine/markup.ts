@@ -2,7 +2,7 @@ import type { OpenPage } from '../extract/open-page.ts'
 import { shareOf } from './collections.ts'
 import { type Content, findContent } from './content.ts'
 import { findDetail } from './detail.ts'
-import type { Finding, Site } from './finding.ts'
+import type { Finding, SitePages } from './finding.ts'
 import { listOf, scoreOf } from './lists.ts'
 import { findRegions, type Region, recordFinder } from './mdr.ts'
 import type { Member } from './regions/members.ts'
@@ -10,23 +10,23 @@ import { noiseOf } from './site-style-tree.ts'
 import { findTables, type TableFinding } from './tables.ts'
 import { outlineOf, type Part } from './tree/outline.ts'
 
-const MOST_LISTS = 3
+const MAX_LISTS = 3
 /** Below these, a list or a page's details are no more than a menu or a footer. */
-const LEAST_SCORE = 0.1
-const LEAST_RELATIVE_SCORE = 0.4
+const MIN_SCORE = 0.1
+const MIN_RELATIVE_SCORE = 0.4
 
-function isInFurniture({ records }: Region, { noise }: Site): boolean {
+function isInBoilerplate({ records }: Region, { noise }: SitePages): boolean {
   return records.every(({ head, runs }) => runs < 3 && !noise.isInBody(head))
 }
 
 /** A table's header names its rows better than alignment can, so it stands in for the list of those rows. */
-function listsAndTables(site: Site, regions: Region[]): Finding[] {
+function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   const tables = findTables(site)
   const lists = regions.flatMap((region) => {
     const rowsIn = ({ parts }: Member, { rows }: TableFinding): number =>
       parts.filter(({ element }) => element && rows.has(element)).length
     const table = tables.find((each) => shareOf(region.records, (record) => rowsIn(record, each)) > 0.6)
-    if (!table) return isInFurniture(region, site) ? [] : listOf(region, site)
+    if (!table) return isInBoilerplate(region, site) ? [] : listOf(region, site)
     const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > 0.6
     if (table.hasHeader && isRowByRow) {
       table.score = Math.max(table.score, scoreOf(region))
@@ -42,11 +42,11 @@ function listsAndTables(site: Site, regions: Region[]): Finding[] {
     ownerOf?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
   for (const table of tables)
     if (isInRecord(table)) table.score = Math.min(table.score, scoreOf(main as Region) * 0.9)
-  return [...tables, ...lists.slice(0, MOST_LISTS)]
+  return [...tables, ...lists.slice(0, MAX_LISTS)]
 }
 
 /** Prose that lies in a region is either its records' own, as reviews are, or an article that looks like a list. */
-function settleProse(content: Content, region: Region, pages: number): void {
+function resolveProseOverlap(content: Content, region: Region, pages: number): void {
   const ownerOf = recordFinder(region)
   if (shareOf(content.paragraphs, ownerOf) <= 0.5) return
   const holders = new Set(content.paragraphs.map(ownerOf))
@@ -74,7 +74,7 @@ function settleProse(content: Content, region: Region, pages: number): void {
 export function findInMarkup(pages: OpenPage[]): Finding[] {
   const documents = pages.map(({ document }) => document)
   const outline = outlineOf(documents)
-  const site: Site = { pages, documents, outline, noise: noiseOf(outline) }
+  const site: SitePages = { pages, documents, outline, noise: noiseOf(outline) }
   const regions = findRegions(outline, site.noise)
   const finders = regions
     .filter(({ records }) => records.length > (records.some(({ links }) => links > 0) ? 2 : 6) * pages.length)
@@ -83,8 +83,8 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
 
   const content = findContent(site)
   const [main] = regions
-  if (content && main) settleProse(content, main, pages.length)
-  const collections = listsAndTables(
+  if (content && main) resolveProseOverlap(content, main, pages.length)
+  const collections = findListsAndTables(
     site,
     regions.toSorted((a, b) => b.worth - a.worth),
   )
@@ -94,6 +94,6 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
   const isOffered = ({ kind, score }: Finding): boolean =>
     kind === 'table' ||
     (kind === 'content' && pages.length > 1) ||
-    score >= Math.max(LEAST_SCORE, best * LEAST_RELATIVE_SCORE)
+    score >= Math.max(MIN_SCORE, best * MIN_RELATIVE_SCORE)
   return findings.filter(isOffered)
 }

@@ -1,6 +1,6 @@
 // Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
 // nodes, each made of one or more siblings.
-import { groupBy, shareOf, sumOf } from './collections.ts'
+import { groupBy, shareOf, sumBy } from './collections.ts'
 import { chainedCuts } from './regions/chains.ts'
 import { type Member, membersOf } from './regions/members.ts'
 import { type Cut, cutsAt, type Span } from './regions/spans.ts'
@@ -80,7 +80,7 @@ export function recordFinder({ records }: Region): (part: Part) => Member | unde
 function onlyGroups(outer: Region, inner: Region): boolean {
   if (inner.records.length < outer.records.length * 1.4 || inner.worth < outer.worth * 0.6) return false
   const likenessOf = ({ records }: Region): number =>
-    sumOf(records, ({ similarity }) => similarity) / records.length
+    sumBy(records, ({ similarity }) => similarity) / records.length
   if (likenessOf(inner) < likenessOf(outer) - 0.1) return false
   const ownerOf = recordFinder(outer)
   return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
@@ -124,7 +124,7 @@ export function findRegions(outline: Outline, noise: Noise): Region[] {
   const total = noise.letters
   const parents = [...outline.parts.values()].filter(({ letters }) => letters > 0)
   const families = [...groupBy(parents, ({ path }) => path).values()]
-    .map((members) => ({ members, share: sumOf(members, ({ letters }) => letters) / total }))
+    .map((members) => ({ members, share: sumBy(members, ({ letters }) => letters) / total }))
     .sort((a, b) => b.share - a.share)
 
   const regions: Region[] = []

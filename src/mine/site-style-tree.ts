@@ -1,6 +1,6 @@
 // The Site Style Tree (Yi, Liu and Li, 2003): the pages' trees merged into one, in which a node matters as
 // much as its layout and its content vary from page to page.
-import { groupBy, sumOf } from './collections.ts'
+import { groupBy, sumBy } from './collections.ts'
 import { isFrame, isFurniture } from './tree/furniture.ts'
 import type { Outline, Part } from './tree/outline.ts'
 
@@ -23,10 +23,10 @@ const HIDDEN_WEIGHT = 0.3
 
 /** From 0, when one outcome has all the counts, to 1, when `outcomes` share them evenly. */
 function entropy(counts: number[], outcomes: number): number {
-  const total = sumOf(counts, (count) => count)
+  const total = sumBy(counts, (count) => count)
   return outcomes < 2
     ? 0
-    : -sumOf(counts, (count) => (count / total) * Math.log(count / total)) / Math.log(outcomes)
+    : -sumBy(counts, (count) => (count / total) * Math.log(count / total)) / Math.log(outcomes)
 }
 
 /** A text is as important as it is particular to one page. */
@@ -65,7 +65,7 @@ function weighNode(node: Part[], importance: Map<Part, number>): void {
   for (const part of node) {
     const shown = part.children.filter(({ hidden }) => hidden === part.hidden)
     const ofContent =
-      sumOf(shown, (child) => child.letters * (importance.get(child) ?? 0)) / Math.max(1, part.letters)
+      sumBy(shown, (child) => child.letters * (importance.get(child) ?? 0)) / Math.max(1, part.letters)
     importance.set(part, (1 - contentShare) * ofStyle + contentShare * ofContent)
   }
 }
@@ -96,7 +96,7 @@ export function noiseOf(outline: Outline): Noise {
       noveltyOf(part) * (liesInFurniture(part) ? FURNITURE_WEIGHT : 1) * (part.hidden ? HIDDEN_WEIGHT : 1),
     letters: Math.max(
       1,
-      sumOf(outline.roots, (root) => root.letters * noveltyOf(root)),
+      sumBy(outline.roots, (root) => root.letters * noveltyOf(root)),
     ),
   }
 }

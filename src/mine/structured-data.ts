@@ -2,100 +2,103 @@
 import type { Element } from 'domhandler'
 import type { OpenPage } from '../extract/open-page.ts'
 import { compileSelector } from '../extract/select.ts'
-import { cssName, cssString } from './css/escape.ts'
-import { stableIdOf } from './css/stable-names.ts'
-import { pluralOf } from './draft/collection.ts'
-import type { Finding, Plan } from './finding.ts'
+import { escapeCssName, quoteCssString } from './css/escape.ts'
+import { getStableId } from './css/stable-names.ts'
+import { pluralize } from './draft/collection.ts'
+import type { Finding, GroupPlan } from './finding.ts'
 import type { ItemSet } from './structured/items.ts'
-import { columnsOfSeries, type JsonSeries, seriesIn } from './structured/json-arrays.ts'
-import { columnsOfJson } from './structured/json-columns.ts'
-import { jsonLdSets } from './structured/json-ld.ts'
-import { microdataSets } from './structured/microdata.ts'
-import { openGraphSets } from './structured/open-graph.ts'
-import { xmlSeries } from './structured/xml.ts'
+import { findJsonSeries, findSeriesColumns, type JsonSeries } from './structured/json-arrays.ts'
+import { findJsonColumns } from './structured/json-columns.ts'
+import { findJsonLd } from './structured/json-ld.ts'
+import { findMicrodata } from './structured/microdata.ts'
+import { findOpenGraph } from './structured/open-graph.ts'
+import { findXmlSeries } from './structured/xml.ts'
 
 const JSON_SCRIPTS = compileSelector('script[type*="json"]')
-const ABOUT_THE_SITE =
+const SITE_TYPES =
   /^(?:WebSite|WebPage|BreadcrumbList|Breadcrumb|Organization|SiteNavigationElement|ImageObject|WP\w+|OpenGraph page)$/
-const MOST_SERIES = 3
-const FEWEST_EMBEDDED_ITEMS = 3
+const MAX_SERIES = 3
+const MIN_EMBEDDED_ITEMS = 3
 
-function findingOfItems({ type, count, columns, layout }: ItemSet): Finding {
+function toFinding({ type, count, columns, layout }: ItemSet): Finding {
   const values = columns.length * Math.min(count, 3)
-  const isAboutSite = ABOUT_THE_SITE.test(type ?? '')
+  const isAboutSite = SITE_TYPES.test(type ?? '')
   return {
     kind: 'structured',
     score: ((isAboutSite ? 0.2 : 0.9) * values) / (values + 8),
     plan: () => ({
       layout: layout(),
       columns,
-      noun: type && pluralOf(type),
-      forMachines: true,
+      noun: type && pluralize(type),
+      isMachineData: true,
       onePerPage: count === 1,
     }),
   }
 }
 
-function planOfSeries(series: JsonSeries, within?: string): Plan {
+function planSeries(series: JsonSeries, within?: string): GroupPlan {
   return {
     layout: { ...(within && { within }), json: series.path },
-    columns: columnsOfSeries(series),
+    columns: findSeriesColumns(series),
     noun: series.noun,
-    forMachines: true,
+    isMachineData: true,
   }
 }
 
 function cssOfScript(script: Element): string {
-  const id = stableIdOf(script)
-  return id ? `script#${cssName(id)}` : `script[type=${cssString(script.attribs.type ?? '')}]`
+  const id = getStableId(script)
+  return id ? `script#${escapeCssName(id)}` : `script[type=${quoteCssString(script.attribs.type ?? '')}]`
 }
 
 /** Arrays of objects in a page's data scripts, which often hold the very list that the page shows. */
-function embeddedSeries(open: OpenPage): Finding[] {
+function findEmbeddedSeries(open: OpenPage): Finding[] {
   return JSON_SCRIPTS.all(open.document)
-    .flatMap((script) => seriesIn(open.getEmbeddedJson(script)).map((series) => ({ series, script })))
+    .flatMap((script) => findJsonSeries(open.getEmbeddedJson(script)).map((series) => ({ series, script })))
     .filter(
       ({ series, script }) =>
-        series.items.length >= FEWEST_EMBEDDED_ITEMS &&
+        series.items.length >= MIN_EMBEDDED_ITEMS &&
         !(script.attribs.type?.includes('ld+') && /^\$(?:\["@graph"\])?\[\*\]$/.test(series.path)),
     )
     .sort((a, b) => b.series.size - a.series.size)
-    .slice(0, MOST_SERIES)
+    .slice(0, MAX_SERIES)
     .map(({ series, script }) => ({
       kind: 'structured',
       score: (0.3 * series.size) / (series.size + 60),
-      plan: () => planOfSeries(series, cssOfScript(script)),
+      plan: () => planSeries(series, cssOfScript(script)),
     }))
 }
 
 /** The structured data in HTML pages. */
 export function findStructured(pages: OpenPage[]): Finding[] {
   const documents = pages.map(({ document }) => document)
-  const sets = [...jsonLdSets(pages), ...microdataSets(documents), ...openGraphSets(documents)]
+  const sets = [...findJsonLd(pages), ...findMicrodata(documents), ...findOpenGraph(documents)]
   return [
-    ...sets.filter(({ count }) => count > 0).map(findingOfItems),
-    ...pages.slice(0, 1).flatMap(embeddedSeries),
+    ...sets.filter(({ count }) => count > 0).map(toFinding),
+    ...pages.slice(0, 1).flatMap(findEmbeddedSeries),
   ]
 }
 
-function ranked(series: { size: number; plan(): Plan }[]): Finding[] {
+function toRankedFindings(series: { size: number; plan(): GroupPlan }[]): Finding[] {
   const largest = series[0]?.size ?? 1
   return series
-    .slice(0, MOST_SERIES)
+    .slice(0, MAX_SERIES)
     .map(({ size, plan }) => ({ kind: 'structured', score: (0.95 * size) / largest, plan }))
 }
 
 /** The records of JSON replies: their series, and the whole reply as one record unless it is an array. */
 export function findInJson(pages: OpenPage[]): Finding[] {
   const values = pages.map(({ json }) => json)
-  const found = seriesIn(values).map((series) => ({ size: series.size, plan: () => planOfSeries(series) }))
-  const columns = Array.isArray(values[0]) ? [] : columnsOfJson(values)
+  const found = findJsonSeries(values).map((series) => ({
+    size: series.size,
+    plan: () => planSeries(series),
+  }))
+  const columns = Array.isArray(values[0]) ? [] : findJsonColumns(values)
   const size = columns.filter(({ rule }) => !rule.list).length * pages.length
   if (size > (found[0]?.size ?? 0) / 4)
-    found.push({ size, plan: () => ({ layout: {}, columns, forMachines: true }) })
-  return ranked(found.sort((a, b) => b.size - a.size))
+    found.push({ size, plan: () => ({ layout: {}, columns, isMachineData: true }) })
+  return toRankedFindings(found.sort((a, b) => b.size - a.size))
 }
 
 export function findInXml(pages: OpenPage[]): Finding[] {
-  return ranked(xmlSeries(pages.map(({ document }) => document)))
+  return toRankedFindings(findXmlSeries(pages.map(({ document }) => document)))
 }

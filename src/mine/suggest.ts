@@ -4,18 +4,18 @@ import { OpenPage } from '../extract/open-page.ts'
 import { compileSelector } from '../extract/select.ts'
 import { textOf } from '../extract/text.ts'
 import type { Page } from '../extract/types.ts'
-import { candidateOf, type Setting } from './draft/candidate.ts'
-import { collectionNamer } from './draft/collection.ts'
-import { localeOf } from './draft/locale.ts'
-import { nextLinkOf } from './draft/next-link.ts'
+import { buildCandidate, type SuggestContext } from './draft/candidate.ts'
+import { createCollectionNamer } from './draft/collection.ts'
+import { detectLocale } from './draft/locale.ts'
+import { findNextLink } from './draft/next-link.ts'
 import type { Finding } from './finding.ts'
 import { findInMarkup } from './markup.ts'
 import type { Suggestions } from './shapes.ts'
 import { findInJson, findInXml, findStructured } from './structured-data.ts'
 
-const MOST_CANDIDATES = 40
+const MAX_CANDIDATES = 40
 const SCRIPTS = compileSelector('script')
-const LEAST_TEXT = 200
+const MIN_TEXT_LENGTH = 200
 const GARBLED =
   'Some characters could not be decoded, and values that hold them are null: set `fetch.charset`.'
 
@@ -26,10 +26,10 @@ function findAll(pages: OpenPage[], { page }: OpenPage): Finding[] {
   return [...findInMarkup(pages), ...findStructured(pages)]
 }
 
-function whyNothing({ page, document }: OpenPage, text: string): string {
+function explainNothingFound({ page, document }: OpenPage, text: string): string {
   if (page.kind === 'text')
     return 'Nothing was found: the page is plain text. Give examples of its values to learn from.'
-  const isShell = text.length < LEAST_TEXT && SCRIPTS.first(document) !== undefined
+  const isShell = text.length < MIN_TEXT_LENGTH && SCRIPTS.first(document) !== undefined
   return isShell
     ? 'Nothing was found: the page has scripts but almost no text. Try it rendered, or give the JSON that it loads.'
     : 'Nothing was found: the page has no table, repeated records, labelled values, main text or structured data.'
@@ -53,18 +53,18 @@ export function suggest(given: Page[]): Suggestions {
   if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
 
   const text = textOf(first.document)
-  const setting: Setting = {
+  const context: SuggestContext = {
     pages,
-    locale: localeOf(first.document, text),
-    next: nextLinkOf(first.document),
-    collectionFor: collectionNamer(first),
+    locale: detectLocale(first.document, text),
+    next: findNextLink(first.document),
+    collectionFor: createCollectionNamer(first),
   }
   const candidates = findAll(pages, first)
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_CANDIDATES)
-    .flatMap((finding) => candidateOf(finding, setting) ?? [])
+    .slice(0, MAX_CANDIDATES)
+    .flatMap((finding) => buildCandidate(finding, context) ?? [])
   const notes = [
-    ...(candidates.length === 0 ? [whyNothing(first, text)] : []),
+    ...(candidates.length === 0 ? [explainNothingFound(first, text)] : []),
     ...(text.includes('\ufffd') ? [GARBLED] : []),
     ...given
       .filter(({ kind }) => kind !== first.page.kind)

@@ -4,16 +4,16 @@ import type { OpenPage } from '../extract/open-page.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { findColumns } from '../extract/table/columns.ts'
 import { textOf } from '../extract/text.ts'
-import { groupBy, shareOf, sumOf } from './collections.ts'
-import type { Column } from './columns/column.ts'
-import { headingColumns } from './columns/headings.ts'
-import { cssForAll, cssForKind } from './css/write.ts'
-import type { Finding, Layout, Site } from './finding.ts'
-import { type DataGrid, dataGridsOf } from './tables/data-grid.ts'
-import { columnsOfTable } from './tables/table-columns.ts'
+import { groupBy, shareOf, sumBy } from './collections.ts'
+import type { DraftColumn } from './columns/column.ts'
+import { findHeadingColumns } from './columns/headings.ts'
+import { writeKindSelector, writeSetSelector } from './css/write.ts'
+import type { Finding, Layout, SitePages } from './finding.ts'
+import { type DataGrid, findDataGrids } from './tables/data-grid.ts'
+import { findTableColumns } from './tables/table-columns.ts'
 import type { Part } from './tree/outline.ts'
 
-interface Table {
+interface DataTable {
   part: Part
   element: Element
   grid: DataGrid
@@ -26,10 +26,10 @@ export interface TableFinding extends Finding {
 }
 
 const IDENTIFYING_HEADERS = 4
-const PAGE_TITLE: Column = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
+const PAGE_TITLE: DraftColumn = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
 
 /** Tables that hold most of their text themselves, rather than in further tables. */
-function innermostTables({ outline }: Site): Part[] {
+function innermostTables({ outline }: SitePages): Part[] {
   const tables = [...outline.parts.values()].filter(
     ({ shape, letters }) => shape.tag === 'table' && letters > 0,
   )
@@ -45,22 +45,26 @@ function innermostTables({ outline }: Site): Part[] {
   )
 }
 
-function layoutFor(tables: Table[], others: Table[], { documents }: Site): Layout {
-  const { headers, sideways } = (tables[0] as Table).grid
+function writeLayout(tables: DataTable[], others: DataTable[], { documents }: SitePages): Layout {
+  const { headers, sideways } = (tables[0] as DataTable).grid
   const elements = tables.map(({ element }) => element)
   const isShared = (names: string[]): boolean =>
     others.some(({ grid }) => names.every((name) => findColumns(grid.columns, name).length > 0))
   // With fewer headers, the template outlives a column that is renamed or dropped.
-  const telling = [headers.slice(0, IDENTIFYING_HEADERS), headers].find(
+  const distinctive = [headers.slice(0, IDENTIFYING_HEADERS), headers].find(
     (names) => names.length > 0 && !isShared(names),
   )
-  const css = telling ? cssForKind(elements, []) : cssForAll(elements, documents)
+  const css = distinctive ? writeKindSelector(elements, []) : writeSetSelector(elements, documents)
   return {
-    table: { headers: telling ?? headers, ...(css !== 'table' && { css }), ...(sideways && { sideways }) },
+    table: {
+      headers: distinctive ?? headers,
+      ...(css !== 'table' && { css }),
+      ...(sideways && { sideways }),
+    },
   }
 }
 
-function scopesIn({ part, grid: { rows, columns, sideways } }: Table, { pages }: Site): Scope[] {
+function rowScopes({ part, grid: { rows, columns, sideways } }: DataTable, { pages }: SitePages): Scope[] {
   const open = pages[part.page] as OpenPage
   return rows.map(({ element, cells }) => ({
     open,
@@ -70,18 +74,18 @@ function scopesIn({ part, grid: { rows, columns, sideways } }: Table, { pages }:
   }))
 }
 
-function titleOf({ element }: Table): string | undefined {
+function findTitle({ element }: DataTable): string | undefined {
   const caption = element.children.find((child) => 'name' in child && child.name === 'caption')
   const before = siblingElement(element, 'prev')
   const title = caption ?? (before && /^h\d$/.test(before.name) ? before : undefined)
   return title && textOf(title)
 }
 
-function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
-  const [first] = tables as [Table]
+function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): TableFinding {
+  const [first] = tables as [DataTable]
   const { headers, sideways } = first.grid
   const rows = tables.flatMap(({ grid }) => grid.rows)
-  const share = sumOf(tables, ({ part }) => part.letters * site.noise.weightOf(part)) / site.noise.letters
+  const share = sumBy(tables, ({ part }) => part.letters * site.noise.weightOf(part)) / site.noise.letters
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
     headers.length === 0 && shareOf(tables, ({ part }) => part.linkLetters > part.letters * 0.8) > 0.5
@@ -100,23 +104,23 @@ function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
         sideways || (tables.length === site.pages.length && share < 0.1)
           ? []
           : rows.flatMap(({ element }) => site.outline.parts.get(element) ?? [])
-      const headings = headingColumns(
+      const headings = findHeadingColumns(
         heads.map((head) => ({ head, parts: [head] })),
         site,
       )
       return {
-        layout: layoutFor(
+        layout: writeLayout(
           tables,
           all.filter(({ element }) => !tables.some((table) => table.element === element)),
           site,
         ),
-        scopes: tables.flatMap((table) => scopesIn(table, site)),
+        scopes: tables.flatMap((table) => rowScopes(table, site)),
         columns: [
           ...(onePerPage && site.outline.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
-          ...columnsOfTable(first.grid, rows),
+          ...findTableColumns(first.grid, rows),
           ...headings,
         ],
-        noun: tables.length === site.pages.length ? titleOf(first) : undefined,
+        noun: tables.length === site.pages.length ? findTitle(first) : undefined,
         onePerPage,
       }
     },
@@ -124,12 +128,12 @@ function findingOf(tables: Table[], all: Table[], site: Site): TableFinding {
 }
 
 /** The data tables of the first page. Tables with the same headers are read as one. */
-export function findTables(site: Site): TableFinding[] {
+export function findTables(site: SitePages): TableFinding[] {
   const tables = innermostTables(site).flatMap((part) => {
     const element = part.element as Element
-    return dataGridsOf(element).map((grid): Table => ({ part, element, grid }))
+    return findDataGrids(element).map((grid): DataTable => ({ part, element, grid }))
   })
-  const kindOf = ({ part, grid }: Table): string =>
+  const kindOf = ({ part, grid }: DataTable): string =>
     JSON.stringify([
       grid.sideways,
       grid.sideways ? grid.headers : grid.columns.map(({ header }) => header),
@@ -137,5 +141,5 @@ export function findTables(site: Site): TableFinding[] {
     ])
   return [...groupBy(tables, kindOf).values()]
     .filter(([first]) => first?.part.page === 0)
-    .map((alike) => findingOf(alike, tables, site))
+    .map((alike) => toFinding(alike, tables, site))
 }

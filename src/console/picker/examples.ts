@@ -1,5 +1,5 @@
 import type { ExampleRecord } from '../../learn/shapes.ts'
-import { fieldNameOf } from '../../mine/draft/names.ts'
+import { toFieldName } from '../../mine/draft/names.ts'
 import { normalizeName, uniqueName } from '../lib/names.ts'
 import type { Pick } from './messages.ts'
 
@@ -10,7 +10,7 @@ export interface PickedField {
 }
 
 export function suggestFieldName(hint: string, fields: PickedField[]): string {
-  return uniqueName(fieldNameOf(hint) ?? 'value', fields)
+  return uniqueName(toFieldName(hint) ?? 'value', fields)
 }
 
 export function withValue(

@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import { siblingElement } from '../../extract/nodes.ts'
-import { maxBy, sumOf } from '../../mine/collections.ts'
-import { type Spot, spotsOf } from '../rules/spots.ts'
+import { maxBy, sumBy } from '../../mine/collections.ts'
+import { findOccurrences, type Occurrence } from '../rules/spots.ts'
 import { contains, lineageOf } from '../rules/tree.ts'
 import { contextLikeness, windowOf } from './resemblance.ts'
 import type { Sample } from './types.ts'
@@ -13,7 +13,7 @@ export interface Cut {
   /** The siblings that belong to a record, counted from its lead. */
   reach: [from: number, to: number]
   /** For each sample, where its values stand. */
-  spots: Spot[][]
+  spots: Occurrence[][]
   /** The tag that stands between records which begin with loose text. */
   separator?: string
   /** How many of the values the records hold, and how plainly. */
@@ -29,20 +29,20 @@ interface Anchored {
 interface Find {
   offset: number
   sibling: AnyNode
-  spot: Spot
+  spot: Occurrence
 }
 
 const FARTHEST_SIBLING = 16
 const ANCHOR_FIELDS = 2
 const ANCHOR_SPOTS = 3
 
-export function plainnessOf({ attr, excess }: Spot): number {
+export function plainnessOf({ attr, excess }: Occurrence): number {
   return excess === 0 ? (attr ? 0.9 : 1) : attr ? 0.4 : 0.75
 }
 
-function spotsFor({ region, values }: Sample, field: string): Spot[] {
+function spotsFor({ region, values }: Sample, field: string): Occurrence[] {
   const wanted = values.get(field)
-  return wanted ? spotsOf(region, wanted.items?.[0] ?? wanted) : []
+  return wanted ? findOccurrences(region, wanted.items?.[0] ?? wanted) : []
 }
 
 function fieldsOf(samples: Sample[]): string[] {
@@ -57,7 +57,7 @@ function anchorsOf(samples: Sample[]): Anchored[][] {
         spotsFor(sample, field).filter(({ attr }) => !attr).length || spotsFor(sample, field).length * 1.5,
     )
     const distinct = new Set(samples.map(({ values }) => values.get(field)?.given)).size
-    return sumOf(counts, (count) => (count === 0 ? 12 : count)) + (samples.length - distinct) * 10
+    return sumBy(counts, (count) => (count === 0 ? 12 : count)) + (samples.length - distinct) * 10
   }
   const fields = fieldsOf(samples).sort((a, b) => rarity(a) - rarity(b))
   return fields.slice(0, ANCHOR_FIELDS).flatMap((field) => {
@@ -153,7 +153,7 @@ function cutAt(level: Anchored[], farthest: number): Cut[] {
   const separator = isLoose
     ? (alike.map(({ first }) => siblingElement(first, 'prev')).findLast(Boolean)?.name ?? 'br')
     : undefined
-  const coverage = sumOf(alike, ({ finds }) => sumOf(finds, ({ spot }) => plainnessOf(spot))) / alike.length
+  const coverage = sumBy(alike, ({ finds }) => sumBy(finds, ({ spot }) => plainnessOf(spot))) / alike.length
   return [
     {
       leads: alike.map(({ lead }) => lead as Element),

@@ -1,9 +1,9 @@
 import type { Element, ParentNode } from 'domhandler'
 import { compileSelector } from '../../extract/select.ts'
 import { maxBy } from '../../mine/collections.ts'
-import { cssName } from '../../mine/css/escape.ts'
-import { stableClassesOf } from '../../mine/css/stable-names.ts'
-import { cssForAll } from '../../mine/css/write.ts'
+import { escapeCssName } from '../../mine/css/escape.ts'
+import { getStableClasses } from '../../mine/css/stable-names.ts'
+import { writeSetSelector } from '../../mine/css/write.ts'
 import { elementsAbove } from '../rules/tree.ts'
 import type { Members } from './members.ts'
 
@@ -17,8 +17,8 @@ function pathsTo(element: Element, roots: ParentNode[]): string[] {
   const lineage = elementsAbove(element)
   const top = lineage.findIndex((above) => roots.includes(above) || above.name === 'html')
   const steps = lineage.slice(0, top < 0 ? undefined : top).map((step) => {
-    const [name] = step.name === 'body' ? [] : stableClassesOf(step)
-    return cssName(step.name) + (name ? `.${cssName(name)}` : '')
+    const [name] = step.name === 'body' ? [] : getStableClasses(step)
+    return escapeCssName(step.name) + (name ? `.${escapeCssName(name)}` : '')
   })
   return steps.map((_, height) =>
     steps
@@ -37,11 +37,11 @@ export function eachOf({ sure, doubtful }: Members, roots: ParentNode[]): string
     return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length
   }
   const bearable = sure.length * BEARABLE_ERRORS
-  const short = cssForAll(sure, roots, doubtful)
+  const short = writeSetSelector(sure, roots, doubtful)
   if (errorsOf(short) <= bearable) return short
   const path = maxBy(pathsTo(sure[0] as Element, roots), (css) => -errorsOf(css)) ?? short
   const reached = new Set(roots.flatMap((root) => compileSelector(path).all(root)))
   const unreached = roots.flatMap((root) => ANY.all(root)).filter((element) => !reached.has(element))
-  const narrowed = `${path}:is(${cssForAll(sure, roots, new Set([...doubtful, ...unreached]))})`
+  const narrowed = `${path}:is(${writeSetSelector(sure, roots, new Set([...doubtful, ...unreached]))})`
   return maxBy([short, path, narrowed], (css) => -errorsOf(css)) as string
 }

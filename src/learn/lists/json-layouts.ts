@@ -1,5 +1,5 @@
 import { groupBy } from '../../mine/collections.ts'
-import { dataOf, pathOf } from '../rules/embedded.ts'
+import { findJsonDocuments, writeJsonPath } from '../rules/embedded.ts'
 import type { Layout, Sample } from './types.ts'
 
 const MOST_LAYOUTS = 3
@@ -7,13 +7,13 @@ const MOST_LAYOUTS = 3
 /** Arrays, and objects used as such, with an item that holds a value of the sample. */
 function layoutsHolding({ region, values }: Sample): Layout[] {
   const wanted = [...values.values()].map((each) => each.items?.[0] ?? each)
-  return dataOf(region).flatMap(({ css, leaves }) =>
+  return findJsonDocuments(region).flatMap(({ css, leaves }) =>
     leaves
       .filter(({ text }) => wanted.some((each) => each.is(text)))
       .flatMap(({ keys }) => {
         const general = keys.map((key) => (typeof key === 'number' ? '*' : key))
         const paths = general.flatMap((key, index) =>
-          key === '*' || index === general.length - 2 ? pathOf([...general.slice(0, index), '*']) : [],
+          key === '*' || index === general.length - 2 ? writeJsonPath([...general.slice(0, index), '*']) : [],
         )
         return paths.reverse().map((json) => ({ json, ...(css && { within: css }) }))
       }),

@@ -1,10 +1,10 @@
 import { compileRecordFinder } from '../../extract/records/find.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { groupBy, maxBy, sumOf } from '../../mine/collections.ts'
-import { dataOf } from '../rules/embedded.ts'
-import { spotsIn } from '../rules/spots.ts'
-import { surveyOf } from '../rules/survey.ts'
-import type { Wanted } from '../values/wanted.ts'
+import { groupBy, maxBy, sumBy } from '../../mine/collections.ts'
+import { findJsonDocuments } from '../rules/embedded.ts'
+import { findRecordOccurrences } from '../rules/spots.ts'
+import { getTextIndex } from '../rules/survey.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
 import { plainnessOf } from './cuts.ts'
 import { jsonLayouts } from './json-layouts.ts'
 import { lineLayouts } from './line-layouts.ts'
@@ -29,11 +29,11 @@ export function recordsBy(layout: Layout, regions: Scope[]): Map<Scope, Scope[]>
 }
 
 /** How plainly a page or a record holds a value, from 0 to 1. */
-export function presenceOf(scope: Scope, whole: Wanted): number {
+export function presenceOf(scope: Scope, whole: ExpectedValue): number {
   const wanted = whole.items?.[0] ?? whole
-  const spots = scope.json ? [] : spotsIn(scope, wanted)
+  const spots = scope.json ? [] : findRecordOccurrences(scope, wanted)
   if (spots.length > 0) return Math.max(...spots.map(plainnessOf))
-  const leaves = dataOf(scope).flatMap((data) => data.leaves)
+  const leaves = findJsonDocuments(scope).flatMap((data) => data.leaves)
   if (leaves.some(({ text }) => wanted.is(text))) return 1
   return leaves.some(({ text }) => wanted.findIn(text).length > 0) ? 0.5 : 0
 }
@@ -43,7 +43,7 @@ function likelyOf(scopes: Scope[], { values }: Sample): Scope[] {
   const needle = maxBy(values.values(), (wanted) => wanted.needle?.length ?? 0)?.needle
   const likely =
     needle && scopes.length > SHORT_LIST
-      ? scopes.filter((scope) => !scope.json && surveyOf(scope).squeezed.includes(needle))
+      ? scopes.filter((scope) => !scope.json && getTextIndex(scope).normalizedText.includes(needle))
       : []
   return likely.length > 0 ? likely : scopes
 }
@@ -56,7 +56,7 @@ export function locate(samples: Sample[], records: Map<Scope, Scope[]>, share = 
     let best: Scope | undefined
     let most = Math.max(0.5, values.size * share)
     for (const scope of likelyOf(records.get(region) ?? [], sample)) {
-      const held = taken.has(scope) ? 0 : sumOf(values.values(), (wanted) => presenceOf(scope, wanted))
+      const held = taken.has(scope) ? 0 : sumBy(values.values(), (wanted) => presenceOf(scope, wanted))
       if (held > most) [best, most] = [scope, held]
       if (most === values.size) break
     }

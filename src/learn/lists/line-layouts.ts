@@ -1,9 +1,9 @@
 import { decodeHTML } from 'entities'
 import { closest } from '../../extract/nodes.ts'
 import { maxBy } from '../../mine/collections.ts'
-import { escapeRegex } from '../../mine/draft/template.ts'
-import { spotsOf } from '../rules/spots.ts'
-import type { Wanted } from '../values/wanted.ts'
+import { escapeRegExp } from '../../mine/draft/template.ts'
+import { findOccurrences } from '../rules/spots.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
 import type { Layout, Sample } from './types.ts'
 
 interface Passage {
@@ -17,7 +17,7 @@ const TALLEST = 12
 const MOST_MARKS = 5
 const VALUE = '\0'
 
-function passageOf(lines: string[], values: Wanted[]): Passage | undefined {
+function passageOf(lines: string[], values: ExpectedValue[]): Passage | undefined {
   const rows = values.map((wanted) =>
     lines.flatMap((line, row) => (wanted.findIn(line).length > 0 ? row : [])),
   )
@@ -61,11 +61,11 @@ function patternOf(passages: Passage[]): string {
   const frames = passages.map(({ frame }) => frame)
   const label = /^\p{L}[\p{L} ]*[:：]/u.exec(frames[0] ?? '')?.[0]
   const upTo = (mark: string): string =>
-    mark === '0' ? '[^\\d\\n]*\\d+(?!\\d)' : `[^${escapeRegex(mark)}\\n]*${escapeRegex(mark)}`
+    mark === '0' ? '[^\\d\\n]*\\d+(?!\\d)' : `[^${escapeRegExp(mark)}\\n]*${escapeRegExp(mark)}`
   const marks = commonMarks(frames).slice(0, MOST_MARKS).map(upTo).join('')
   const start =
     label && frames.every((frame) => frame.startsWith(label))
-      ? `[ \\t]*${escapeRegex(label)}`
+      ? `[ \\t]*${escapeRegExp(label)}`
       : marks || '[ \\t]*\\S'
   const height = Math.max(...passages.map((passage) => passage.height))
   const rest = passages.every(({ isParagraph }) => isParagraph)
@@ -81,7 +81,7 @@ export function lineLayouts(samples: Sample[]): Layout[] {
     const { open } = region
     const wanted = [...values.values()]
     const isText = open.page.kind === 'text'
-    const spots = isText ? [] : wanted.flatMap((each) => spotsOf(region, each).slice(0, 3))
+    const spots = isText ? [] : wanted.flatMap((each) => findOccurrences(region, each).slice(0, 3))
     const block = spots.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
     if (block) within = 'pre'
     const text = isText ? open.getSource(undefined) : block && decodeHTML(open.getSource(block))

@@ -2,10 +2,10 @@ import { type Element, isText } from 'domhandler'
 import { parentElement, siblingElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { textNodesOf } from '../../extract/text.ts'
-import { groupBy, shareOf, spread } from '../../mine/collections.ts'
-import { stableClassesOf } from '../../mine/css/stable-names.ts'
-import { names } from '../rules/hints.ts'
-import { surveyOf } from '../rules/survey.ts'
+import { groupBy, sampleEvenly, shareOf } from '../../mine/collections.ts'
+import { getStableClasses } from '../../mine/css/stable-names.ts'
+import { mentionsField } from '../rules/hints.ts'
+import { getTextIndex } from '../rules/survey.ts'
 import { contains, elementsAbove } from '../rules/tree.ts'
 import type { Cut } from './cuts.ts'
 import { contextLikeness, makeupOf, recallOf, windowOf } from './resemblance.ts'
@@ -74,13 +74,13 @@ function withoutHeaders(members: Element[], { leads, reach }: Cut, words: string
   const hasFigures = (lead: Element): boolean => textsOf(lead).some((text) => /\d/.test(text))
   const texts = firsts.map(textsOf)
   const isHeader =
-    texts.every((own) => shareOf(own, (text) => names(text, words)) >= 0.5) ||
+    texts.every((own) => shareOf(own, (text) => mentionsField(text, words)) >= 0.5) ||
     (texts.length > 1 &&
       new Set(texts.map(String)).size === 1 &&
       lists.some(
         (list) => String(textsOf(list[1] as Element)) !== String(textsOf(lists[0]?.[1] as Element)),
       )) ||
-    (!firsts.some(hasFigures) && lists.every((list) => spread(list.slice(1), 20).every(hasFigures)))
+    (!firsts.some(hasFigures) && lists.every((list) => sampleEvenly(list.slice(1), 20).every(hasFigures)))
   return isHeader ? members.filter((member) => !firsts.includes(member)) : members
 }
 
@@ -94,20 +94,20 @@ export function membersOf(cut: Cut, regions: Scope[], words: string[]): Members 
   const { leads } = cut
   const [first] = leads as [Element]
   const likeness = likenessTo(cut)
-  const classes = stableClassesOf(first).filter((name) =>
-    leads.every((lead) => stableClassesOf(lead).includes(name)),
+  const classes = getStableClasses(first).filter((name) =>
+    leads.every((lead) => getStableClasses(lead).includes(name)),
   )
   // A tag that each record leaves open puts every record inside the one before.
   const isCascade = leads.some((lead) => isBelow(lead, first))
   const sure: Element[] = []
   const doubtful = new Set<Element>()
-  for (const element of regions.flatMap((region) => surveyOf(region).elements)) {
+  for (const element of regions.flatMap((region) => getTextIndex(region).elements)) {
     if (element.name !== first.name) continue
     const context =
       isCascade && isBelow(element, first)
         ? 1
         : Math.max(...leads.map((lead) => contextLikeness(element, lead)))
-    const isNamed = classes.length > 0 && classes.every((name) => stableClassesOf(element).includes(name))
+    const isNamed = classes.length > 0 && classes.every((name) => getStableClasses(element).includes(name))
     if (context < (likeness.isRich || isNamed ? 0.3 : SAME_CONTEXT)) continue
     const needed =
       (context >= SAME_CONTEXT ? 0.62 : context >= 0.75 ? 0.85 : 0.93) -

@@ -2,8 +2,8 @@ import { type AnyNode, type Element, isTag, isText } from 'domhandler'
 import { isBlock, isUnrendered } from '../../extract/layout.ts'
 import { closest, parentElement } from '../../extract/nodes.ts'
 import { cleanText } from '../../extract/text.ts'
-import { sumOf } from '../../mine/collections.ts'
-import { stableClassesOf, stableIdOf } from '../../mine/css/stable-names.ts'
+import { sumBy } from '../../mine/collections.ts'
+import { getStableClasses, getStableId } from '../../mine/css/stable-names.ts'
 import { elementsAbove } from '../rules/tree.ts'
 
 const DEEPEST = 8
@@ -15,7 +15,7 @@ function namesOf(element: Element): string {
   if (name === 'html' || name === 'body') return ''
   // Old pages tell their tables apart by attributes, having no classes.
   const look = name === 'table' ? [attribs.width, attribs.cellpadding, attribs.border] : []
-  return [stableIdOf(element), stableClassesOf(element)[0], ...look].join(' ').replace(/\d+(?=\D* )/g, '')
+  return [getStableId(element), getStableClasses(element)[0], ...look].join(' ').replace(/\d+(?=\D* )/g, '')
 }
 
 interface Step {
@@ -109,7 +109,7 @@ function describe(node: AnyNode, above: string, depth: number, makeup: Makeup): 
     const path = `${above}/${node.name}${isCell ? node.parent?.children.filter(isTag).indexOf(node) : ''}`
     paths.set(node, path)
     features.add(path)
-    for (const name of stableClassesOf(node)) features.add(`${path}.${name}`)
+    for (const name of getStableClasses(node)) features.add(`${path}.${name}`)
     if (depth < 2) for (const name of Object.keys(node.attribs)) features.add(`${path}@${name}`)
     for (const child of node.children) describe(child, path, depth + 1, makeup)
   }
@@ -139,5 +139,5 @@ export function recallOf(paths: string[], { features }: Makeup, isLenient = fals
     plain ??= new Set([...features].map(unformatted))
     return plain.has(unformatted(path)) ? 0.8 : 0
   }
-  return paths.length === 0 ? 1 : sumOf(paths, credit) / paths.length
+  return paths.length === 0 ? 1 : sumBy(paths, credit) / paths.length
 }

@@ -5,7 +5,7 @@ import { buildGrid } from '../../extract/table/grid.ts'
 import { layOutRows } from '../../extract/table/layout.ts'
 import { textOf } from '../../extract/text.ts'
 import { shareOf } from '../../mine/collections.ts'
-import { cssName } from '../../mine/css/escape.ts'
+import { escapeCssName } from '../../mine/css/escape.ts'
 import { contains } from '../rules/tree.ts'
 import { type Cut, cutsOf } from './cuts.ts'
 import { eachOf } from './each.ts'
@@ -61,7 +61,7 @@ function sidewaysTableOf([first, second]: Element[]): Layout[] {
 
 function runOf({ leads, reach, separator }: Cut, each: string): Layout {
   const window = windowOf(leads[0] as Element, 0, reach[1] + LOOK_AHEAD).map(({ node }) => node)
-  const tags = window.map((node) => (isTag(node) ? cssName(node.name) : ''))
+  const tags = window.map((node) => (isTag(node) ? escapeCssName(node.name) : ''))
   // Where `<p>` parts the records, all but the first lie in one; the first must end before it.
   const nextHolder = window.findIndex(
     (node, at) => at > 0 && leads.some((lead) => lead !== node && contains(node, lead)),
@@ -69,7 +69,7 @@ function runOf({ leads, reach, separator }: Cut, each: string): Layout {
   const end = nextHolder > 0 ? nextHolder : tags.indexOf(separator ?? 'hr')
   const until = end > reach[1] && tags.indexOf(tags[end] ?? '') === end ? tags[end] : each
   if (!separator) return { each, until }
-  return { each, since: cssName(separator), ...(reach[1] > 0 && { until }) }
+  return { each, since: escapeCssName(separator), ...(reach[1] > 0 && { until }) }
 }
 
 function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {

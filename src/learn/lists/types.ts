@@ -1,11 +1,11 @@
 import type { Scope } from '../../extract/records/scope.ts'
 import type { Group } from '../../template/format/group.ts'
-import type { Wanted } from '../values/wanted.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
 
 /** A record whose values are known, and the page, or the parent's record, in which it lies. */
 export interface Sample {
   region: Scope
-  values: Map<string, Wanted>
+  values: Map<string, ExpectedValue>
 }
 
 export const LAYOUT_PROPERTIES = [

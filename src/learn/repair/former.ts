@@ -1,11 +1,11 @@
 import { type AnyNode, isText, Node } from 'domhandler'
 import { closest } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { wordsOfName } from '../../mine/draft/names.ts'
+import { splitWords } from '../../mine/draft/names.ts'
 import { isStruckOut } from '../../mine/tree/emphasis.ts'
-import { spotsIn } from '../rules/spots.ts'
-import type { Candidate } from '../rules/types.ts'
-import type { Wanted } from '../values/wanted.ts'
+import { findRecordOccurrences } from '../rules/spots.ts'
+import type { RuleCandidate } from '../rules/types.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
 
 // A shop shows the former price, which is the stored one, beside the new one. `words` are the field's own.
 
@@ -20,13 +20,16 @@ function isStruck(node: AnyNode): boolean {
 const isAboutFormer = (words: string[]): boolean => FORMER.test(words.join(' '))
 const isAmount = (text: unknown): boolean => /^\P{L}*\d\P{L}*$/u.test(String(text).replace(/[A-Z]{3}/, ''))
 
-export function isFormerValue(scope: Scope, wanted: Wanted, words: string[]): boolean {
-  const spots = scope.json || !isAmount(wanted.given) || isAboutFormer(words) ? [] : spotsIn(scope, wanted)
-  return spots.length > 0 && spots.every(({ node }) => isStruck(node))
+export function isFormerValue(scope: Scope, expected: ExpectedValue, words: string[]): boolean {
+  const occurrences =
+    scope.json || !isAmount(expected.given) || isAboutFormer(words)
+      ? []
+      : findRecordOccurrences(scope, expected)
+  return occurrences.length > 0 && occurrences.every(({ node }) => isStruck(node))
 }
 
-export function showsFormerValue({ rule, place, texts }: Candidate, words: string[]): boolean {
+export function showsFormerValue({ rule, place, texts }: RuleCandidate, words: string[]): boolean {
   if (isAboutFormer(words) || !texts.some((text) => /\d/.test(text ?? ''))) return false
-  const names = wordsOfName([rule.css, rule.afterLabel, rule.column, rule.json].join(' '))
+  const names = splitWords([rule.css, rule.afterLabel, rule.column, rule.json].join(' '))
   return isAboutFormer(names) || (place instanceof Node && isStruck(place as AnyNode))
 }

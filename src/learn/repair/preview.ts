@@ -1,25 +1,27 @@
 import { compileTemplate } from '../../extract/compile.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import type { ExtractedRecord, Values } from '../../extract/types.ts'
-import { maxBy, spread, sumOf } from '../../mine/collections.ts'
+import { maxBy, sampleEvenly, sumBy } from '../../mine/collections.ts'
 import type { Template } from '../../template/format/template.ts'
 import { readAll } from '../assemble.ts'
 import type { PreviewRow } from '../shapes.ts'
 import type { RepairInput, StoredRecord } from '../types.ts'
 
-const ROWS_A_GROUP = 10
+const ROWS_PER_GROUP = 10
 
 /** The record with the stored one's id or, where ids follow values that changed, the one most like it. */
-function counterpartOf(stored: StoredRecord, records: ExtractedRecord[]): ExtractedRecord | undefined {
+function findCounterpart(stored: StoredRecord, records: ExtractedRecord[]): ExtractedRecord | undefined {
   const own = records.filter(({ group }) => group === stored.group)
   const agreement = ({ values }: ExtractedRecord): number =>
-    sumOf(Object.entries(values), ([name, value]) => Number(value !== null && value === stored.values[name]))
-  const likest = own.find(({ id }) => id === stored.id) ?? maxBy(own, agreement)
-  return likest && (likest.id === stored.id || own.length === 1 || agreement(likest) > 0) ? likest : undefined
+    sumBy(Object.entries(values), ([name, value]) => Number(value !== null && value === stored.values[name]))
+  const closest = own.find(({ id }) => id === stored.id) ?? maxBy(own, agreement)
+  return closest && (closest.id === stored.id || own.length === 1 || agreement(closest) > 0)
+    ? closest
+    : undefined
 }
 
 /** Some stored records of each group beside what the two templates read now. */
-export function previewOf(
+export function buildPreview(
   { template, pages, details = [] }: RepairInput,
   repaired: Template,
   scopes: Scope[],
@@ -32,13 +34,13 @@ export function previewOf(
     records.map((stored) => ({ url: page.url, index, stored })),
   )
   return template.extract.flatMap(({ collection }, group) =>
-    spread(
+    sampleEvenly(
       all.filter(({ stored }) => stored.group === group),
-      ROWS_A_GROUP,
+      ROWS_PER_GROUP,
     ).map(({ url, index, stored }) => {
       const detail = details.find(({ records }) => records.some(({ id }) => id === stored.id))
       const [before = null, after = null] = versions.map(({ extractor, extractions }): Values | null => {
-        const record = counterpartOf(stored, extractions[index]?.records ?? [])
+        const record = findCounterpart(stored, extractions[index]?.records ?? [])
         return record
           ? { ...record.values, ...(detail && extractor.readDetail(detail.page, group).values) }
           : null

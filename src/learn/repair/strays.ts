@@ -1,17 +1,17 @@
 import type { Value } from '../../extract/types.ts'
-import { groupBy, shareOf, spread } from '../../mine/collections.ts'
+import { groupBy, sampleEvenly, shareOf } from '../../mine/collections.ts'
 import { recordsBy } from '../lists/layouts.ts'
 import type { Layout } from '../lists/types.ts'
 import type { StoredRecord } from '../types.ts'
-import { likenessTo } from '../values/likeness.ts'
-import type { Region } from './records.ts'
+import { compileSimilarity } from '../values/likeness.ts'
+import type { StoredRegion } from './records.ts'
 import { readsPage } from './stored.ts'
-import type { Mended, OldField } from './types.ts'
-import { readerFor } from './verify.ts'
+import type { OldField, RepairedField } from './types.ts'
+import { compileReader } from './verify.ts'
 
-const SAMPLED = 60
-const ALIKE = 0.3
-const BEARABLE_SHARE = 0.01
+const SAMPLE_SIZE = 60
+const MIN_SIMILARITY = 0.3
+const MAX_STRAY_SHARE = 0.01
 
 /**
  * Whether a layout takes in things that are no records, such as a header or a menu. A record that was not
@@ -19,21 +19,23 @@ const BEARABLE_SHARE = 0.01
  */
 export function findsStrays(
   layout: Layout,
-  regions: Region[],
+  regions: StoredRegion[],
   fields: OldField[],
-  mended: Map<string, Mended>,
+  repaired: Map<string, RepairedField>,
 ): boolean {
   const stored = regions.flatMap(({ records }) => records)
   const columns = fields.flatMap((old) => {
-    const result = mended.get(old.name)
+    const result = repaired.get(old.name)
     if (!result || result.outcome === 'lost' || !readsPage(old)) return []
     const texts = stored.flatMap(({ values }) => values[old.name] ?? []).map(String)
     const isUsual = shareOf(stored, ({ values }) => values[old.name] != null) > 0.95
-    const likeness = likenessTo(spread(texts, SAMPLED))
+    const similarity = compileSimilarity(sampleEvenly(texts, SAMPLE_SIZE))
     const isOdd = (value: Value): boolean =>
-      value === null ? isUsual : likeness(String([value].flat().find((item) => item !== null))) < ALIKE
+      value === null
+        ? isUsual
+        : similarity(String([value].flat().find((item) => item !== null))) < MIN_SIMILARITY
     return {
-      read: readerFor(old, result.field),
+      read: compileReader(old, result.field),
       known: new Set(old.type === 'string' || old.type === 'url' ? texts : []),
       isOdd,
     }
@@ -45,7 +47,7 @@ export function findsStrays(
   )
   const rows = filled
     .flatMap(({ scope: region, records: [first] }) =>
-      spread(found.get(region) ?? [], SAMPLED).map((scope) =>
+      sampleEvenly(found.get(region) ?? [], SAMPLE_SIZE).map((scope) =>
         columns.map(({ read }) => read({ scope, stored: first as StoredRecord })),
       ),
     )
@@ -56,5 +58,5 @@ export function findsStrays(
       same.length > Math.max(2, filled.length / 2) ||
       shareOf([...columns.entries()], ([at, { isOdd }]) => isOdd(same[0]?.[at] ?? null)) >= 1 / 3,
   )
-  return strays.flat().length > rows.length * BEARABLE_SHARE
+  return strays.flat().length > rows.length * MAX_STRAY_SHARE
 }

@@ -6,7 +6,7 @@ import type { FieldOutcome } from '../shapes.ts'
 import type { StoredRecord } from '../types.ts'
 
 /** A stored record, and where it stands on the new page. */
-export interface Pair {
+export interface LocatedRecord {
   scope: Scope
   stored: StoredRecord
 }
@@ -22,6 +22,6 @@ export interface OldField extends FieldInfo {
   isMoved?: boolean
 }
 
-export interface Mended extends Pick<FieldOutcome, 'outcome' | 'evidence'> {
+export interface RepairedField extends Pick<FieldOutcome, 'outcome' | 'evidence'> {
   field: Field
 }

@@ -5,12 +5,12 @@ import { shareOf } from '../../mine/collections.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field } from '../../template/format/field.ts'
 import { presenceOf } from '../lists/layouts.ts'
-import { likenessTo } from '../values/likeness.ts'
+import { compileSimilarity } from '../values/likeness.ts'
 import { storedValue } from './stored.ts'
-import type { OldField, Pair } from './types.ts'
+import type { LocatedRecord, OldField } from './types.ts'
 
 /** How a field's values on the new pages compare with the stored ones, in numbers of records. */
-export interface Verdict {
+export interface Comparison {
   /** Records with a stored value. */
   stated: number
   same: number
@@ -23,12 +23,12 @@ export interface Verdict {
   wrong: number
 }
 
-const ALIKE = 0.4
+const MIN_SIMILARITY = 0.4
 const POSITIONAL = /:(?:nth|first|last|eq)\b|[+~]/
-const WIDEST_RATIO = 2
-const FARTHEST_MS = 400 * 86_400_000
+const MAX_RATIO = 2
+const MAX_DATE_DISTANCE_MS = 400 * 86_400_000
 
-export function readerFor(old: OldField, field: Field): (pair: Pair) => Value {
+export function compileReader(old: OldField, field: Field): (pair: LocatedRecord) => Value {
   const { captures, repeated, settings } = old
   const { read } = compileField(
     old,
@@ -53,18 +53,18 @@ function amountOf(text: string): number {
 /** Whether a price, a count or a date may have moved from one value to the other. */
 export function isNear(now: unknown, before: unknown, type: OldField['type']): boolean {
   if (typeof now === 'number' && typeof before === 'number') {
-    return now === before || (now / before <= WIDEST_RATIO && now / before >= 1 / WIDEST_RATIO)
+    return now === before || (now / before <= MAX_RATIO && now / before >= 1 / MAX_RATIO)
   }
   if (typeof now !== 'string' || typeof before !== 'string') return false
   if (type === 'date' || type === 'datetime')
-    return Math.abs(Date.parse(now) - Date.parse(before)) <= FARTHEST_MS
+    return Math.abs(Date.parse(now) - Date.parse(before)) <= MAX_DATE_DISTANCE_MS
   const frameOf = (text: string): string => text.replace(/\d(?:[\d.,]*\d)?/g, '0')
   return (
     type === 'time' || (frameOf(now) === frameOf(before) && isNear(amountOf(now), amountOf(before), type))
   )
 }
 
-export function goesByPosition(field: Field): boolean {
+export function isPositional(field: Field): boolean {
   return listRules(field).some(
     ({ css, after, column, line, textNode }) =>
       typeof column === 'number' ||
@@ -82,7 +82,7 @@ function isSame(a: Value | undefined, b: Value | undefined): boolean {
 }
 
 /** The other fields, without those that usually have the same value. */
-export function unrelatedTo({ name }: OldField, pairs: Pair[]): string[] {
+export function findUnrelatedFields({ name }: OldField, pairs: LocatedRecord[]): string[] {
   const rows = pairs.map(({ stored }) => stored.values)
   return Object.keys(rows[0] ?? {}).filter(
     (other) => shareOf(rows, (row) => isSame(row[other], row[name])) < 0.5,
@@ -90,54 +90,57 @@ export function unrelatedTo({ name }: OldField, pairs: Pair[]): string[] {
 }
 
 /** `all` are the pairs that show what the field's values look like; `tested` are those judged. */
-export function judge(
+export function compareWithStored(
   old: OldField,
   field: Field,
-  tested: Pair[],
-  all: Pair[],
-  byPosition = goesByPosition(field),
-): Verdict {
-  const read = readerFor(old, field)
+  tested: LocatedRecord[],
+  all: LocatedRecord[],
+  byPosition = isPositional(field),
+): Comparison {
+  const read = compileReader(old, field)
   const textsOf = (value: Value | undefined): string[] =>
     [value ?? []].flat().map((item) => String(JSON.stringify(item)).replace(/^"|"$/g, ''))
-  const likeness = likenessTo(all.flatMap(({ stored }) => textsOf(stored.values[old.name])))
-  const unrelated = unrelatedTo(old, all)
-  const verdict: Verdict = { stated: 0, same: 0, changed: 0, near: 0, empty: 0, wrong: 0 }
+  const similarity = compileSimilarity(all.flatMap(({ stored }) => textsOf(stored.values[old.name])))
+  const unrelated = findUnrelatedFields(old, all)
+  const comparison: Comparison = { stated: 0, same: 0, changed: 0, near: 0, empty: 0, wrong: 0 }
   for (const pair of tested) {
-    const [wanted, value, before] = [storedValue(old, pair), read(pair), pair.stored.values[old.name]]
-    if (wanted) verdict.stated++
+    const [expected, value, before] = [storedValue(old, pair), read(pair), pair.stored.values[old.name]]
+    if (expected) comparison.stated++
     if (isSame(value, before) || value === null) {
-      if (wanted) verdict[value === null ? 'empty' : 'same']++
+      if (expected) comparison[value === null ? 'empty' : 'same']++
       continue
     }
     const [now = '', then = ''] = [textsOf(value).join(), textsOf(before).join()]
     const isAnothers = now.length > 2 && unrelated.some((name) => isSame(pair.stored.values[name], value))
     const isCutWrong = old.type === 'string' && (now.includes(then) || then.includes(now))
-    const isStillThere = !!wanted && (byPosition || isCutWrong) && presenceOf(pair.scope, wanted) === 1
-    const isUnlike = textsOf(value).some((text) => likeness(text) < ALIKE)
+    const isStillThere = !!expected && (byPosition || isCutWrong) && presenceOf(pair.scope, expected) === 1
+    const isUnlike = textsOf(value).some((text) => similarity(text) < MIN_SIMILARITY)
     // Where a value was absent, a rule that counts elements reads its neighbour instead.
-    if (isAnothers || isStillThere || isUnlike || (wanted === null && byPosition)) verdict.wrong++
-    else if (wanted) {
-      verdict.changed++
-      if (isNear(value, before, old.type)) verdict.near++
+    if (isAnothers || isStillThere || isUnlike || (expected === null && byPosition)) comparison.wrong++
+    else if (expected) {
+      comparison.changed++
+      if (isNear(value, before, old.type)) comparison.near++
     }
   }
-  return verdict
+  return comparison
 }
 
-const isClean = ({ wrong, stated }: Verdict): boolean => wrong <= stated / 30
+const isClean = ({ wrong, stated }: Comparison): boolean => wrong <= stated / 30
 
 /** The rule gives the stored values again, but for some that have changed. */
-export function isConfirmed(verdict: Verdict): boolean {
-  const { stated, same, near, empty } = verdict
+export function isConfirmed(comparison: Comparison): boolean {
+  const { stated, same, near, empty } = comparison
   const isMostlySame = same >= stated / 2 || (same >= stated / 4 && same + near >= stated * 0.8)
   return (
-    same >= Math.min(2, Math.max(1, stated - 1)) && isMostlySame && empty <= stated * 0.4 && isClean(verdict)
+    same >= Math.min(2, Math.max(1, stated - 1)) &&
+    isMostlySame &&
+    empty <= stated * 0.4 &&
+    isClean(comparison)
   )
 }
 
 /** The rule gives values close to the stored ones, which is all that can be asked where they keep changing. */
-export function isInRange(verdict: Verdict): boolean {
-  const { stated, same, near, changed } = verdict
-  return stated > 0 && same + near >= stated * 0.7 && changed - near <= stated * 0.1 && isClean(verdict)
+export function isInRange(comparison: Comparison): boolean {
+  const { stated, same, near, changed } = comparison
+  return stated > 0 && same + near >= stated * 0.7 && changed - near <= stated * 0.1 && isClean(comparison)
 }

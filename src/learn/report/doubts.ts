@@ -1,23 +1,25 @@
 import { shareOf } from '../../mine/collections.ts'
 import { isAbsent } from '../../types/parse/reader.ts'
 import type { LearnedField } from '../learn-fields.ts'
-import { likenessTo } from '../values/likeness.ts'
-import { inWords, quote } from './words.ts'
+import { compileSimilarity } from '../values/likeness.ts'
+import { describeRule, quote } from './words.ts'
 
-const ALIKE = 0.35
-const RISKY = 1.5
+const MIN_SIMILARITY = 0.35
+const HIGH_RISK = 1.5
 const RIVAL_MARGIN = 0.5
 
 /** Why a field's rules may fail on pages to come. */
-export function doubtsAbout({ task, choice }: LearnedField): string[] {
+export function listDoubts({ task, choice }: LearnedField): string[] {
   if (!choice) return []
   const { rules, texts, hits, ranking } = choice
   const unit = task.repeated ? 'records' : 'pages'
   const doubts: string[] = []
   const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
   const filled = texts.filter((text) => text !== undefined)
-  const likeness = likenessTo(filled.filter((text) => hits[texts.indexOf(text)]))
-  const odd = unknown.filter((text) => text !== undefined && !isAbsent(text) && likeness(text) < ALIKE)
+  const similarity = compileSimilarity(filled.filter((text) => hits[texts.indexOf(text)]))
+  const odd = unknown.filter(
+    (text) => text !== undefined && !isAbsent(text) && similarity(text) < MIN_SIMILARITY,
+  )
   const surplus = texts.find((text, index) => text !== undefined && task.cases[index]?.wanted === null)
   const best = rules[0]
   const rival = ranking.find(
@@ -33,7 +35,7 @@ export function doubtsAbout({ task, choice }: LearnedField): string[] {
     !(task.repeated && filled.length === texts.length && odd.length === 0)
   ) {
     doubts.push(`It goes by position, which may differ in other ${unit}`)
-  } else if (filled.length < 2 && (best?.risk ?? 0) >= RISKY) {
+  } else if (filled.length < 2 && (best?.risk ?? 0) >= HIGH_RISK) {
     doubts.push('It relies on words or names that may belong to this page alone; add another page')
   }
   if (surplus !== undefined) doubts.push(`It gives ${quote(surplus)} for an example that has no value`)
@@ -45,7 +47,7 @@ export function doubtsAbout({ task, choice }: LearnedField): string[] {
   }
   if (rival)
     doubts.push(
-      `Another rule fits the examples as well, but differs in other ${unit}: ${inWords(rival.rule)}`,
+      `Another rule fits the examples as well, but differs in other ${unit}: ${describeRule(rival.rule)}`,
     )
   return doubts
 }

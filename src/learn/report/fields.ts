@@ -6,17 +6,17 @@ import type { Scalar } from '../../template/format/common.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import { compileValueParser } from '../../types/parse/reader.ts'
-import { givenIn, type Labelled, type Lesson } from '../examples.ts'
+import { givenValues, type LabelledRecord, type TrainingSet } from '../examples.ts'
 import type { LearnedField } from '../learn-fields.ts'
 import type { FieldReport } from '../shapes.ts'
-import { asTyped } from '../values/given.ts'
-import { wantedText } from '../values/wanted.ts'
-import { doubtsAbout } from './doubts.ts'
-import { inWords, quote } from './words.ts'
+import { expectTyped } from '../values/given.ts'
+import { expectText } from '../values/wanted.ts'
+import { listDoubts } from './doubts.ts'
+import { describeRule, quote } from './words.ts'
 
 /** Whether the finished template gave a labelled record's value. */
 function isReproduced(
-  { page, record }: Labelled,
+  { page, record }: LabelledRecord,
   given: string,
   field: Rule,
   value: Value | undefined,
@@ -24,22 +24,24 @@ function isReproduced(
 ): boolean {
   const read = compileValueParser({ type: field.type ?? 'string', locale, format: field.format })
   const values = [value].flat().filter((item) => item != null)
-  const wanted = givenIn(record, given) ?? []
+  const expected = givenValues(record, given) ?? []
   const isValue = (each: Scalar, got: unknown): boolean =>
     JSON.stringify(read(each, page.open.baseUrl)) === JSON.stringify(got) ||
-    [wantedText(each), asTyped(each, 'en', page.open.baseUrl)].some((form) => form?.is(String(got)))
-  return wanted.length === values.length && wanted.every((each) => values.some((got) => isValue(each, got)))
+    [expectText(each), expectTyped(each, 'en', page.open.baseUrl)].some((form) => form?.is(String(got)))
+  return (
+    expected.length === values.length && expected.every((each) => values.some((got) => isValue(each, got)))
+  )
 }
 
-export function reportOn(
+export function reportFields(
   fields: LearnedField[],
   template: Template,
-  lesson: Lesson,
+  training: TrainingSet,
   extractions: Map<Scope, Extraction>,
 ): FieldReport[] {
   const declared = template.extract[0]?.fields ?? {}
   const all = [...extractions.values()]
-  const gives = (each: Labelled, { given, name }: LearnedField, value: Value | undefined): boolean => {
+  const gives = (each: LabelledRecord, { given, name }: LearnedField, value: Value | undefined): boolean => {
     const field = declared[name] as Field | undefined
     const rule = {
       ...[field ?? {}].flat().find((one) => typeof one === 'object'),
@@ -47,7 +49,7 @@ export function reportOn(
     }
     return isReproduced(each, given, rule as Rule, value, template.locale ?? 'en')
   }
-  const matched = lesson.labelled.map((each) =>
+  const matched = training.labelled.map((each) =>
     maxBy(
       extractions.get(each.page)?.records ?? [],
       ({ values }) => shareOf(fields, (field) => gives(each, field, values[field.name])),
@@ -56,8 +58,8 @@ export function reportOn(
   )
   return fields.map((field) => {
     const { name, given, choice } = field
-    const stated = lesson.labelled.flatMap((each, index) =>
-      givenIn(each.record, given)?.length ? { each, value: matched[index]?.values[name] } : [],
+    const stated = training.labelled.flatMap((each, index) =>
+      givenValues(each.record, given)?.length ? { each, value: matched[index]?.values[name] } : [],
     )
     const missed = stated.filter(({ each, value }) => !gives(each, field, value))
     const unreadable = all
@@ -71,7 +73,7 @@ export function reportOn(
           ({ each, value }) =>
             `For ${quote(each.record[given])} of example ${each.example} it gives ${value == null ? 'nothing' : quote(value)}`,
         ),
-      ...doubtsAbout(field),
+      ...listDoubts(field),
       ...(unreadable ? [`${quote(unreadable.raw)} cannot be read as its type`] : []),
     ]
     return {
@@ -79,7 +81,7 @@ export function reportOn(
       type: choice ? describeField(name, declared[name] as Field).type : 'string',
       status: choice ? (reasons.length > 0 ? 'unsure' : 'sure') : 'missing',
       reasons,
-      rules: choice?.rules.map(({ rule }) => inWords(rule)) ?? [],
+      rules: choice?.rules.map(({ rule }) => describeRule(rule)) ?? [],
       examples: { given: stated.length, reproduced: stated.length - missed.length },
       filled: Number(
         shareOf(
@@ -91,7 +93,7 @@ export function reportOn(
   })
 }
 
-export function warningsOn(template: Template, extractions: Map<Scope, Extraction>): string[] {
+export function listWarnings(template: Template, extractions: Map<Scope, Extraction>): string[] {
   const empty = [...extractions].filter(([, { records }]) => records.length === 0)
   const total = [...extractions.values()].flatMap(({ records }) => records).length
   return [

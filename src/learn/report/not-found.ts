@@ -3,32 +3,32 @@ import { errorFromIssues, GleaneryError } from '../../errors.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { maxBy } from '../../mine/collections.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { givenIn, type Lesson } from '../examples.ts'
+import { givenValues, type TrainingSet } from '../examples.ts'
 import type { LearnedField } from '../learn-fields.ts'
-import { sourcesOf } from '../rules/sources.ts'
-import { surveyOf } from '../rules/survey.ts'
+import { findSources } from '../rules/sources.ts'
+import { getTextIndex } from '../rules/survey.ts'
 import type { NotFound } from '../shapes.ts'
-import { asGiven, asTypedOrGiven } from '../values/given.ts'
+import { expectGiven, expectTypedOrGiven } from '../values/given.ts'
 import { quote } from './words.ts'
 
 /** The text of a page that is nearest to a value which is not there, if the two may be one mistyped. */
-function nearestTo(given: Scalar, page: Scope): string | undefined {
+function findNearestText(given: Scalar, page: Scope): string | undefined {
   const wanted = String(given).toLowerCase()
   const allowed = Math.min(8, wanted.length / 3)
-  const texts = surveyOf(page)
-    .pieces.map(({ text }) => text)
+  const texts = getTextIndex(page)
+    .textNodes.map(({ text }) => text)
     .filter(({ length }) => Math.abs(length - wanted.length) <= allowed)
   const nearest = maxBy(texts, (text) => -distance(text.toLowerCase(), wanted))
   return nearest !== undefined && distance(nearest.toLowerCase(), wanted) <= allowed ? nearest : undefined
 }
 
 function isOnPage(given: Scalar, page: Scope, locale: string): boolean {
-  const spellings = [asGiven, asTypedOrGiven].map((read) => read(given, locale, page.open.baseUrl))
-  return spellings.some((wanted) => sourcesOf(page, wanted, { words: [], data: [] }).length > 0)
+  const spellings = [expectGiven, expectTypedOrGiven].map((read) => read(given, locale, page.open.baseUrl))
+  return spellings.some((wanted) => findSources(page, wanted, { words: [], data: [] }).length > 0)
 }
 
 /** The example values that are nowhere on their pages, however they may be spelled. */
-export function notFoundIn({ labelled, fields, locale }: Lesson, learned: LearnedField[]): NotFound[] {
+export function listNotFound({ labelled, fields, locale }: TrainingSet, learned: LearnedField[]): NotFound[] {
   const isWhole = ({ task: { cases }, choice }: LearnedField): boolean =>
     cases.filter(({ wanted }) => wanted !== undefined).length === labelled.length &&
     cases.every(({ wanted }, index) => !wanted || choice?.hits[index])
@@ -37,10 +37,10 @@ export function notFoundIn({ labelled, fields, locale }: Lesson, learned: Learne
   )
   return labelled.flatMap(({ example, index, page, record }) =>
     doubtful.flatMap(({ given: field }) =>
-      (givenIn(record, field) ?? [])
+      (givenValues(record, field) ?? [])
         .filter((value) => !isOnPage(value, page, locale))
         .map((value) => {
-          const nearest = nearestTo(value, page)
+          const nearest = findNearestText(value, page)
           return { example, record: index, field, value, ...(nearest && { nearest }) }
         }),
     ),
@@ -48,7 +48,7 @@ export function notFoundIn({ labelled, fields, locale }: Lesson, learned: Learne
 }
 
 /** For examples from which not one field could be learned. */
-export function refuse(notFound: NotFound[]): never {
+export function rejectExamples(notFound: NotFound[]): never {
   if (notFound.length === 0) {
     const advice = 'give two whole records of one list, or one record a page'
     throw new GleaneryError(

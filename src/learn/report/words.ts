@@ -1,19 +1,19 @@
 import type { Rule } from '../../template/format/field.ts'
 import { ITEM_BREAK } from '../values/wanted.ts'
 
-const LONGEST_QUOTE = 60
+const MAX_QUOTE_LENGTH = 60
 
 export function quote(value: unknown): string {
   const text = String(value).replaceAll(ITEM_BREAK, ', ')
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text)
+  return JSON.stringify(text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}…` : text)
 }
 
-function ordinal(what: string, place: number): string {
-  if (place === 0 || place === -1) return `the ${place === 0 ? 'first' : 'last'} ${what} of`
-  return `${what} ${place < 0 ? `${-place} from the end` : place + 1} of`
+function ordinal(what: string, position: number): string {
+  if (position === 0 || position === -1) return `the ${position === 0 ? 'first' : 'last'} ${what} of`
+  return `${what} ${position < 0 ? `${-position} from the end` : position + 1} of`
 }
 
-function sourceInWords({ css, afterLabel, after, heading, column, json, regex }: Rule): string {
+function describeSource({ css, afterLabel, after, heading, column, json, regex }: Rule): string {
   const inside = (source: string): string => (css ? `${source} in ${css}` : source)
   if (json) return inside(`the JSON value ${json}`)
   if (afterLabel) return inside(`the value beside "${afterLabel}"`)
@@ -24,7 +24,7 @@ function sourceInWords({ css, afterLabel, after, heading, column, json, regex }:
   return css && css !== ':scope' ? css : regex && !css ? 'the source' : 'the record'
 }
 
-export function inWords(rule: Rule): string {
+export function describeRule(rule: Rule): string {
   const { attr, omit, line, textNode, regex, list } = rule
   const words = [
     list && 'every match of',
@@ -32,7 +32,7 @@ export function inWords(rule: Rule): string {
     attr && `the attribute ${attr} of`,
     line !== undefined && ordinal('line', line),
     textNode !== undefined && ordinal('text', textNode),
-    sourceInWords(rule),
+    describeSource(rule),
     omit && `without ${omit === '*' ? 'its child elements' : omit}`,
   ]
   return words.filter(Boolean).join(' ')

@@ -1,13 +1,13 @@
 import { isTag } from 'domhandler'
-import { cssName, cssString } from '../../mine/css/escape.ts'
-import { escapeRegex } from '../../mine/draft/template.ts'
-import type { Wanted } from '../values/wanted.ts'
-import { echoesData, type Hints, NAME_BONUS, names } from './hints.ts'
-import type { Spot } from './spots.ts'
-import type { Survey } from './survey.ts'
-import type { Option } from './types.ts'
+import { escapeCssName, quoteCssString } from '../../mine/css/escape.ts'
+import { escapeRegExp } from '../../mine/draft/template.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
+import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from './hints.ts'
+import type { Occurrence } from './spots.ts'
+import type { TextIndex } from './survey.ts'
+import type { RuleOption } from './types.ts'
 
-const LONGEST_EXCESS = 80
+const MAX_EXCESS = 80
 const WORDS_BEFORE = /\p{L}[\p{L} ]{1,24}[#:.]?(?=\P{L}{0,3}$)/u
 const WORDS_AFTER = /^ ?\p{L}[\p{L} ]{1,15}/u
 const OWN_LABEL = /^\p{L}[\p{L}\d ./#-]{1,24}[:：](?!\/\/)/u
@@ -17,22 +17,29 @@ const UNIT = /(?<=\d ?)\p{L}{2,}|^\p{L}{3,}(?= ?\P{L}?\d)/u
  * Knows an element by words of its own text: those beside the value (`Item # 1330`), a label that was
  * copied with the value (`Height: 6-5`), or its unit (`205 lbs`).
  */
-export function captionSources(spot: Spot, wanted: Wanted, { pieces, root }: Survey, hints: Hints): Option[] {
-  const { holder, excess } = spot
-  if (!isTag(holder) || excess > LONGEST_EXCESS) return []
-  const text = pieces[spot.piece]?.text ?? ''
-  const [start, end] = wanted.findIn(text)[0] ?? [0, text.length]
-  const tag = cssName(holder.name)
+export function captionSources(
+  occurrence: Occurrence,
+  expected: ExpectedValue,
+  { textNodes: pieces, root }: TextIndex,
+  hints: FieldHints,
+): RuleOption[] {
+  const { holder, excess } = occurrence
+  if (!isTag(holder) || excess > MAX_EXCESS) return []
+  const text = pieces[occurrence.textPosition]?.text ?? ''
+  const [start, end] = expected.findIn(text)[0] ?? [0, text.length]
+  const tag = escapeCssName(holder.name)
   const leaf = /^(?:td|div)$/.test(tag) ? `${tag}:not(:has(${tag}))` : tag
-  const bonusOf = (caption: string): number => (names(caption, hints.words) ? NAME_BONUS : 0)
-  const holding = (match: RegExpExecArray | null, cost: number, risk: number): Option[] => {
+  const bonusOf = (caption: string): number => (mentionsField(caption, hints.words) ? NAME_BONUS : 0)
+  const holding = (match: RegExpExecArray | null, cost: number, risk: number): RuleOption[] => {
     const caption = match?.[0].trim() ?? ''
     if (caption.length < 2 || holder === root) return []
-    return [{ rule: { css: `${leaf}:contains(${cssString(caption)})` }, cost: cost - bonusOf(caption), risk }]
+    return [
+      { rule: { css: `${leaf}:contains(${quoteCssString(caption)})` }, cost: cost - bonusOf(caption), risk },
+    ]
   }
   const beside = [WORDS_BEFORE.exec(text.slice(0, start)), WORDS_AFTER.exec(text.slice(end))]
   const sources = beside.flatMap((match, side) =>
-    echoesData(match?.[0] ?? '', hints) ? [] : holding(match, 2 + side / 2, 1.2),
+    sharesWordWithData(match?.[0] ?? '', hints) ? [] : holding(match, 2 + side / 2, 1.2),
   )
   const value = text.slice(start, end)
   const label = OWN_LABEL.exec(value)
@@ -40,7 +47,7 @@ export function captionSources(spot: Spot, wanted: Wanted, { pieces, root }: Sur
   // A title may have a colon too, but no field is named for what stands before it.
   const risk = bonusOf(label[0]) > 0 ? 0 : /\d/.test(value.slice(label[0].length)) ? 1.5 : 4
   const inSource = {
-    rule: { regex: `>\\s*(${escapeRegex(label[0])}[^<]+)` },
+    rule: { regex: `>\\s*(${escapeRegExp(label[0])}[^<]+)` },
     cost: 2.1 - bonusOf(label[0]),
     risk,
   }

@@ -2,16 +2,16 @@ import type { Element } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import type { Scope } from '../../extract/records/scope.ts'
 import { cleanText, rawTextOf } from '../../extract/text.ts'
-import { cssName, cssString } from '../../mine/css/escape.ts'
-import { stableIdOf } from '../../mine/css/stable-names.ts'
-import { escapeRegex } from '../../mine/draft/template.ts'
-import type { Wanted } from '../values/wanted.ts'
-import { echoesData, type Hints, NAME_BONUS, names } from './hints.ts'
-import { surveyOf } from './survey.ts'
-import type { Option } from './types.ts'
+import { escapeCssName, quoteCssString } from '../../mine/css/escape.ts'
+import { getStableId } from '../../mine/css/stable-names.ts'
+import { escapeRegExp } from '../../mine/draft/template.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
+import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from './hints.ts'
+import { getTextIndex } from './survey.ts'
+import type { RuleOption } from './types.ts'
 
 /** A value in some JSON, and the keys that lead to it. */
-export interface Leaf {
+export interface JsonLeaf {
   keys: (string | number)[]
   /** The objects and arrays on the way, the outermost first. */
   holders: JSONValue[]
@@ -19,22 +19,28 @@ export interface Leaf {
 }
 
 /** JSON that a page is, or that one of its scripts holds. */
-export interface Data {
+export interface JsonDocument {
   /** The script's selector. */
   css?: string
   cost: number
-  leaves: Leaf[]
+  leaves: JsonLeaf[]
 }
 
-const MOST_LEAVES = 100_000
-const LONGEST_LEAF = 5000
+const MAX_LEAVES = 100_000
+const MAX_LEAF_LENGTH = 5000
 const ASSIGNMENT =
   /(?<![\w$.-])(["']?)([A-Za-z_][\w.-]{1,40})\1\s*[:=]\s*(?:"([^"\n]{1,300})"|'([^'\n]{1,300})'|([\d.]+))/g
 
-function addLeaves(value: JSONValue, keys: Leaf['keys'], holders: JSONValue[], leaves: Leaf[]): Leaf[] {
-  if (value === null || value === undefined || leaves.length >= MOST_LEAVES) return leaves
+function addLeaves(
+  value: JSONValue,
+  keys: JsonLeaf['keys'],
+  holders: JSONValue[],
+  leaves: JsonLeaf[],
+): JsonLeaf[] {
+  if (value === null || value === undefined || leaves.length >= MAX_LEAVES) return leaves
   if (typeof value !== 'object') {
-    if (String(value).length <= LONGEST_LEAF) leaves.push({ keys, holders, text: cleanText(String(value)) })
+    if (String(value).length <= MAX_LEAF_LENGTH)
+      leaves.push({ keys, holders, text: cleanText(String(value)) })
     return leaves
   }
   const inside = [...holders, value]
@@ -44,25 +50,25 @@ function addLeaves(value: JSONValue, keys: Leaf['keys'], holders: JSONValue[], l
   return leaves
 }
 
-const leavesOf = (values: JSONValue[]): Leaf[] => values.flatMap((value) => addLeaves(value, [], [], []))
+const leavesOf = (values: JSONValue[]): JsonLeaf[] => values.flatMap((value) => addLeaves(value, [], [], []))
 
 const scriptsOf = (scope: Scope): Element[] =>
-  surveyOf(scope).elements.filter(({ name }) => name === 'script')
+  getTextIndex(scope).elements.filter(({ name }) => name === 'script')
 
-function dataInScript(scope: Scope, script: Element): Data {
+function dataInScript(scope: Scope, script: Element): JsonDocument {
   const { type = '' } = script.attribs
-  const id = stableIdOf(script)
-  const css = type.includes('json') ? `script[type=${cssString(type)}]` : 'script'
+  const id = getStableId(script)
+  const css = type.includes('json') ? `script[type=${quoteCssString(type)}]` : 'script'
   return {
-    css: id && !type.includes('ld+json') ? `script#${cssName(id)}` : css,
+    css: id && !type.includes('ld+json') ? `script#${escapeCssName(id)}` : css,
     cost: type.includes('ld+json') ? 1.3 : type.includes('json') ? 2.4 : 3.2,
     leaves: leavesOf(scope.open.getEmbeddedJson(script)),
   }
 }
 
-const known = new WeakMap<object, Data[]>()
+const known = new WeakMap<object, JsonDocument[]>()
 
-export function dataOf(scope: Scope): Data[] {
+export function findJsonDocuments(scope: Scope): JsonDocument[] {
   const { json, open } = scope
   const owner = json ?? scope.node ?? open
   let data = known.get(owner)
@@ -77,7 +83,7 @@ export function dataOf(scope: Scope): Data[] {
 }
 
 /** `*` stands for every item. */
-export function pathOf(keys: Leaf['keys']): string {
+export function writeJsonPath(keys: JsonLeaf['keys']): string {
   const steps = keys.map((key) => {
     if (typeof key === 'number' || key === '*') return `[${key}]`
     return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`
@@ -86,7 +92,7 @@ export function pathOf(keys: Leaf['keys']): string {
 }
 
 /** Paths that choose an item of an array by its `@type` or its name rather than by its place. */
-function filteredPaths({ keys, holders }: Leaf, hints: Hints): string[] {
+function filteredPaths({ keys, holders }: JsonLeaf, hints: FieldHints): string[] {
   const at = keys.findLastIndex((key) => typeof key === 'number')
   const item = holders[at + 1]
   if (at < 0 || typeof item !== 'object' || item === null || Array.isArray(item)) return []
@@ -94,55 +100,62 @@ function filteredPaths({ keys, holders }: Leaf, hints: Hints): string[] {
     const mark = item[key]
     // A `name` is a label only in a pair of name and value; elsewhere it is the page's own data.
     const isLabel = key.endsWith('type') || /^(?:value|text|content)/i.test(String(keys[at + 1]))
-    if (typeof mark !== 'string' || !isLabel || key === keys[at + 1] || echoesData(mark, hints)) return []
-    const filter = `[?@${pathOf([key]).slice(1)} == ${JSON.stringify(mark)}]`
-    return pathOf(keys.slice(0, at)) + filter + pathOf(keys.slice(at + 1)).slice(1)
+    if (typeof mark !== 'string' || !isLabel || key === keys[at + 1] || sharesWordWithData(mark, hints))
+      return []
+    const filter = `[?@${writeJsonPath([key]).slice(1)} == ${JSON.stringify(mark)}]`
+    return writeJsonPath(keys.slice(0, at)) + filter + writeJsonPath(keys.slice(at + 1)).slice(1)
   })
 }
 
-function leafSources(leaf: Leaf, { css, cost }: Data, hints: Hints): Option[] {
+function leafSources(leaf: JsonLeaf, { css, cost }: JsonDocument, hints: FieldHints): RuleOption[] {
   const { keys, holders } = leaf
-  const isNamed = keys.slice(-2).some((key) => names(String(key), hints.words))
-  const price = cost + keys.length * 0.15 - (isNamed ? NAME_BONUS : 0)
+  const isNamed = keys.slice(-2).some((key) => mentionsField(String(key), hints.words))
+  const baseCost = cost + keys.length * 0.15 - (isNamed ? NAME_BONUS : 0)
   const counted = keys.filter((key) => typeof key === 'number' && key > 0).length
   const risk = keys.some((key) => /\d{3}/.test(String(key))) ? 4 : 0
-  const option = (json: string, extra: number): Option => ({
+  const option = (json: string, extra: number): RuleOption => ({
     rule: { ...(css && { css }), json },
-    cost: price + extra,
+    cost: baseCost + extra,
     risk,
   })
   const isItem = Array.isArray(holders.at(-1))
   // A page may describe its site and its breadcrumbs too, each in a script of its own.
   const kind = (holders[0] as Record<string, unknown> | undefined)?.['@type']
-  const typed = css && typeof kind === 'string' ? [`${css}:contains(${cssString(JSON.stringify(kind))})`] : []
+  const typed =
+    css && typeof kind === 'string' ? [`${css}:contains(${quoteCssString(JSON.stringify(kind))})`] : []
   return [
     ...typed.map((own) => ({
-      rule: { css: own, json: pathOf(keys) },
-      cost: price + 0.2 + counted * 1.5,
+      rule: { css: own, json: writeJsonPath(keys) },
+      cost: baseCost + 0.2 + counted * 1.5,
       risk,
     })),
-    { ...option(pathOf(keys), counted * 1.5), byPosition: counted > 0 },
-    option(pathOf(keys.map((key) => (typeof key === 'number' ? '*' : key))), isItem ? 0.1 : 0.4),
+    { ...option(writeJsonPath(keys), counted * 1.5), byPosition: counted > 0 },
+    option(writeJsonPath(keys.map((key) => (typeof key === 'number' ? '*' : key))), isItem ? 0.1 : 0.4),
     ...filteredPaths(leaf, hints).map((path, rank) => option(path, rank / 10 - 0.1)),
   ]
 }
 
 /** Values that a script's code assigns, as in `price: '12.50'`. */
-function assignmentSources(scope: Scope, wanted: Wanted, hints: Hints): Option[] {
+function assignmentSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleOption[] {
   return scriptsOf(scope).flatMap((script) =>
     [...rawTextOf(script).matchAll(ASSIGNMENT)].flatMap(([, quote, key = '', double, single, bare]) => {
-      if (!wanted.is(double ?? single ?? bare ?? '')) return []
+      if (!expected.is(double ?? single ?? bare ?? '')) return []
       const value = double ? '"([^"]*)"' : single ? "'([^']*)'" : '([\\d.]+)'
-      const regex = `${quote || '\\b'}${escapeRegex(key)}${quote}\\s*[:=]\\s*${value}`
-      return { rule: { regex }, cost: 5 - (names(key, hints.words) ? NAME_BONUS : 0) }
+      const regex = `${quote || '\\b'}${escapeRegExp(key)}${quote}\\s*[:=]\\s*${value}`
+      return { rule: { regex }, cost: 5 - (mentionsField(key, hints.words) ? NAME_BONUS : 0) }
     }),
   )
 }
 
 /** Rules that read a value from JSON or from a script. Scripts' code is searched only as a `lastResort`. */
-export function dataSources(scope: Scope, wanted: Wanted, hints: Hints, lastResort: boolean): Option[] {
-  const holdsValue = ({ text }: Leaf): boolean => wanted.findIn(text).length > 0
-  const sources = dataOf(scope).flatMap((data) =>
+export function jsonSources(
+  scope: Scope,
+  expected: ExpectedValue,
+  hints: FieldHints,
+  lastResort: boolean,
+): RuleOption[] {
+  const holdsValue = ({ text }: JsonLeaf): boolean => expected.findIn(text).length > 0
+  const sources = findJsonDocuments(scope).flatMap((data) =>
     data.leaves
       .filter(holdsValue)
       .sort((a, b) => a.text.length - b.text.length)
@@ -150,6 +163,6 @@ export function dataSources(scope: Scope, wanted: Wanted, hints: Hints, lastReso
       .flatMap((leaf) => leafSources(leaf, data, hints)),
   )
   return lastResort && scope.open.isMarkup && !scope.json
-    ? [...sources, ...assignmentSources(scope, wanted.items?.[0] ?? wanted, hints)]
+    ? [...sources, ...assignmentSources(scope, expected.items?.[0] ?? expected, hints)]
     : sources
 }

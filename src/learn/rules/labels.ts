@@ -3,16 +3,16 @@ import { compileLabel } from '../../extract/label.ts'
 import { closest, parentElement, siblingElement } from '../../extract/nodes.ts'
 import { compileSelector } from '../../extract/select.ts'
 import { textOf } from '../../extract/text.ts'
-import { cssName, cssString } from '../../mine/css/escape.ts'
-import type { Wanted } from '../values/wanted.ts'
-import { echoesData, type Hints, NAME_BONUS, names } from './hints.ts'
-import { asOption, below, type Css, compoundsOf } from './selectors.ts'
-import type { Spot } from './spots.ts'
-import type { Piece, Survey } from './survey.ts'
+import { escapeCssName, quoteCssString } from '../../mine/css/escape.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
+import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from './hints.ts'
+import { asOption, type CostedSelector, listCompounds, selectorsBelow } from './selectors.ts'
+import type { Occurrence } from './spots.ts'
+import type { IndexedText, TextIndex } from './survey.ts'
 import { commonParent, contains, elementsAbove, lineageOf } from './tree.ts'
-import type { Option } from './types.ts'
+import type { RuleOption } from './types.ts'
 
-interface Label {
+interface LabelCandidate {
   text: string
   /** The text or element that it is. */
   node: AnyNode
@@ -20,14 +20,14 @@ interface Label {
   risk: number
 }
 
-const PIECES_BACK = 5
-const LONGEST_LABEL = 48
+const MAX_TEXTS_BACK = 5
+const MAX_LABEL_LENGTH = 48
 const COLON = /\s*[:：]$/
 const INNER_LABEL = /^([^:：]{2,40})[:：](?!\/\/|.*\p{L}[:：])/u
 const LABEL_CLASS = /label|lbl|key|term|caption|head|title|name|bold/i
 
 /** How little a text looks like a label rather than like data. */
-function doubtOf(text: string, node: AnyNode, hasColon: boolean): number {
+function labelDoubt(text: string, node: AnyNode, hasColon: boolean): number {
   const marks = elementsAbove(node).slice(0, 3)
   const wraps = marks.filter(
     (element) => element.children.length < 6 && textOf(element).length < text.length + 4,
@@ -41,15 +41,15 @@ function doubtOf(text: string, node: AnyNode, hasColon: boolean): number {
   return is(/^td$/) ? 1.6 : wraps.some(({ attribs }) => attribs.class) ? 2.4 : 3.2
 }
 
-function labelOf(written: string, node: AnyNode, hasColon: boolean, hints: Hints): Label[] {
+function scoreLabel(written: string, node: AnyNode, hasColon: boolean, hints: FieldHints): LabelCandidate[] {
   const text = written.replace(COLON, '')
-  if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text)) return []
-  const isNamed = names(text, hints.words)
-  const doubt = doubtOf(text, node, hasColon || text !== written)
+  if (text.length > MAX_LABEL_LENGTH || !/\p{L}/u.test(text)) return []
+  const isNamed = mentionsField(text, hints.words)
+  const doubt = labelDoubt(text, node, hasColon || text !== written)
   const wordy = Math.max(0, text.split(' ').length - 3) * 0.6
   const risk = (isNamed ? doubt / 3 : doubt) + wordy + (/\d/.test(text) && !isNamed ? 1.5 : 0)
   const cost = isNamed ? 0.8 - NAME_BONUS + doubt / 5 : 0.8 + doubt / 2.5
-  return [{ text, node, cost, risk: risk + (echoesData(text, hints) ? (doubt > 0.5 ? 3 : 1) : 0) }]
+  return [{ text, node, cost, risk: risk + (sharesWordWithData(text, hints) ? (doubt > 0.5 ? 3 : 1) : 0) }]
 }
 
 function headerAbove(node: AnyNode): Element | undefined {
@@ -61,52 +61,71 @@ function headerAbove(node: AnyNode): Element | undefined {
 }
 
 /** The texts that may name a value, the nearest first. */
-function labelsOf(spot: Spot, { pieces }: Survey, wanted: Wanted, hints: Hints): Label[] {
-  const labels: Label[] = []
-  const own = pieces[spot.piece]
-  const before = own?.text.slice(0, wanted.findIn(own.text)[0]?.[0]) ?? ''
+function findLabels(
+  occurrence: Occurrence,
+  { textNodes: pieces }: TextIndex,
+  expected: ExpectedValue,
+  hints: FieldHints,
+): LabelCandidate[] {
+  const labels: LabelCandidate[] = []
+  const own = pieces[occurrence.textPosition]
+  const before = own?.text.slice(0, expected.findIn(own.text)[0]?.[0]) ?? ''
   const inner = own && INNER_LABEL.exec(before)?.[1]
-  if (inner) labels.push(...labelOf(inner.trim(), own.node, true, hints))
+  if (inner) labels.push(...scoreLabel(inner.trim(), own.node, true, hints))
   let passed = /\p{L}[:：]/u.test(before) ? 2 : 0
-  for (let index = spot.piece - 1; index >= Math.max(0, spot.piece - PIECES_BACK); index--) {
-    const { text, node } = pieces[index] as Piece
+  for (
+    let index = occurrence.textPosition - 1;
+    index >= Math.max(0, occurrence.textPosition - MAX_TEXTS_BACK);
+    index--
+  ) {
+    const { text, node } = pieces[index] as IndexedText
     const hasColon = /^[:：]/.test(pieces[index + 1]?.text ?? '')
     // A label of several texts, such as `Rating (<a>MPAA</a>)`.
-    const whole = elementsAbove(node).findLast((each, height) => height < 2 && !contains(each, spot.node))
+    const whole = elementsAbove(node).findLast(
+      (each, height) => height < 2 && !contains(each, occurrence.node),
+    )
     const wholeText = whole && whole.children.length < 5 ? textOf(whole) : text
     const found = [
       ...(whole && wholeText !== text && wholeText.endsWith(text)
-        ? labelOf(wholeText, whole, hasColon, hints)
+        ? scoreLabel(wholeText, whole, hasColon, hints)
         : []),
-      ...labelOf(text, node, hasColon, hints),
+      ...scoreLabel(text, node, hasColon, hints),
     ]
     labels.push(...found.map((label) => ({ ...label, cost: label.cost + passed * 0.7 })))
     if (/[\p{L}\d]/u.test(text)) passed += COLON.test(text) || hasColon ? 3 : 1
   }
-  const header = headerAbove(spot.node)
-  if (header?.name === 'th') labels.push(...labelOf(textOf(header), header, false, hints))
+  const header = headerAbove(occurrence.node)
+  if (header?.name === 'th') labels.push(...scoreLabel(textOf(header), header, false, hints))
   return labels
 }
 
 /** A selector for the label's branch of the tree, where it parts from the value's. */
-function branchSelector({ text, node, cost, risk }: Label, branch: Element, hints: Hints): Css {
+function branchSelector(
+  { text, node, cost, risk }: LabelCandidate,
+  branch: Element,
+  hints: FieldHints,
+): CostedSelector {
   const [inner = branch] = elementsAbove(node)
-  const [name] = compoundsOf(inner, hints).named
-  const tag = cssName(inner.name)
+  const [name] = listCompounds(inner, hints).named
+  const tag = escapeCssName(inner.name)
   const isNested = !name && /^(?:td|div|li)$/.test(tag) && !compileSelector(tag).first(inner)
-  const own = `${name?.css ?? tag}${isNested ? `:not(:has(${tag}))` : ''}:contains(${cssString(text)})`
+  const own = `${name?.css ?? tag}${isNested ? `:not(:has(${tag}))` : ''}:contains(${quoteCssString(text)})`
   const between = elementsAbove(inner, branch).slice(1).reverse()
-  const path = [...between.map((step) => cssName(step.name)), own].join(' > ')
-  return { css: inner === branch ? own : `${cssName(branch.name)}:has(> ${path})`, cost: cost + 0.9, risk }
+  const path = [...between.map((step) => escapeCssName(step.name)), own].join(' > ')
+  return {
+    css: inner === branch ? own : `${escapeCssName(branch.name)}:has(> ${path})`,
+    cost: cost + 0.9,
+    risk,
+  }
 }
 
 /** Rules that start from a label which `afterLabel` does not tie to the value. */
-function bySelector(label: Label, spot: Spot, hints: Hints): Option[] {
-  const parent = commonParent(label.node, spot.node)
+function bySelector(label: LabelCandidate, occurrence: Occurrence, hints: FieldHints): RuleOption[] {
+  const parent = commonParent(label.node, occurrence.node)
   const branch = lineageOf(label.node, parent).at(-1)
-  if (!branch || !isTag(branch) || contains(branch, spot.node)) return []
+  if (!branch || !isTag(branch) || contains(branch, occurrence.node)) return []
   const start = branchSelector(label, branch, hints)
-  const steps = contains(parent, spot.holder) ? elementsAbove(spot.holder, parent).reverse() : []
+  const steps = contains(parent, occurrence.holder) ? elementsAbove(occurrence.holder, parent).reverse() : []
   let gap = 0
   for (
     let next = siblingElement(branch, 'next');
@@ -114,25 +133,31 @@ function bySelector(label: Label, spot: Spot, hints: Hints): Option[] {
     next = siblingElement(next, 'next')
   )
     gap++
-  const paths = steps[0] && gap < 3 ? below(start, ` + ${'* + '.repeat(gap)}`, steps, hints) : []
+  const paths = steps[0] && gap < 3 ? selectorsBelow(start, ` + ${'* + '.repeat(gap)}`, steps, hints) : []
   return [...paths.map((path) => asOption('css', path, gap * 0.5)), asOption('after', start, 0.2)]
 }
 
-function byLabel(label: Label, spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): Option[] {
+function byLabel(
+  label: LabelCandidate,
+  occurrence: Occurrence,
+  textIndex: TextIndex,
+  expected: ExpectedValue,
+  hints: FieldHints,
+): RuleOption[] {
   const { text, node, cost, risk } = label
-  const around = commonParent(node, spot.node)
+  const around = commonParent(node, occurrence.node)
   let isTied = false
   compileLabel(text)(around.parent ?? around, (value) => {
-    isTied = wanted.findIn(textOf(value, { numeric: typeof wanted.given === 'number' })).length > 0
+    isTied = expected.findIn(textOf(value, { numeric: typeof expected.given === 'number' })).length > 0
     return isTied
   })
-  if (!isTied) return bySelector(label, spot, hints)
+  if (!isTied) return bySelector(label, occurrence, hints)
   // The same label may stand earlier on the page, in a form or beside another thing.
-  const twins = survey.pieces.filter(
+  const twins = textIndex.textNodes.filter(
     (piece) => piece.text.startsWith(text) && /^(?:\s*[:：]|$)/.test(piece.text.slice(text.length)),
   )
-  const holders = twins.length > 1 ? elementsAbove(around, survey.root) : []
-  const insides = holders.flatMap((holder) => compoundsOf(holder, hints).named.slice(0, 1)).slice(0, 3)
+  const holders = twins.length > 1 ? elementsAbove(around, textIndex.root) : []
+  const insides = holders.flatMap((holder) => listCompounds(holder, hints).named.slice(0, 1)).slice(0, 3)
   return [
     { rule: { afterLabel: text }, cost: cost + (twins.length > 1 ? 0.3 : 0), risk },
     ...insides.map((inside, rank) => ({
@@ -140,10 +165,17 @@ function byLabel(label: Label, spot: Spot, survey: Survey, wanted: Wanted, hints
       cost: cost + 0.4 + rank / 10,
       risk: risk + inside.risk,
     })),
-    ...(twins.length > 1 ? bySelector(label, spot, hints) : []),
+    ...(twins.length > 1 ? bySelector(label, occurrence, hints) : []),
   ]
 }
 
-export function labelSources(spot: Spot, survey: Survey, wanted: Wanted, hints: Hints): Option[] {
-  return labelsOf(spot, survey, wanted, hints).flatMap((label) => byLabel(label, spot, survey, wanted, hints))
+export function labelSources(
+  occurrence: Occurrence,
+  textIndex: TextIndex,
+  expected: ExpectedValue,
+  hints: FieldHints,
+): RuleOption[] {
+  return findLabels(occurrence, textIndex, expected, hints).flatMap((label) =>
+    byLabel(label, occurrence, textIndex, expected, hints),
+  )
 }

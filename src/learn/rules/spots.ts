@@ -2,18 +2,18 @@ import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import { findImageUrl } from '../../extract/image/url.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { textOf } from '../../extract/text.ts'
-import type { Wanted } from '../values/wanted.ts'
-import { type Piece, pieceAt, type Survey, surveyOf } from './survey.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
+import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from './survey.ts'
 import { commonParent } from './tree.ts'
 
 /** A place in a tree where a value stands. */
-export interface Spot {
+export interface Occurrence {
   /** The text in which the value begins, or the element that has it in an attribute. */
   node: AnyNode
   /** The lowest node that holds all of it. */
   holder: ParentNode
   /** Index of `node` among the survey's pieces; -1 for an attribute. */
-  piece: number
+  textPosition: number
   attr?: string
   /** The value is the element's picture, in whichever attribute a lazy loader keeps it. */
   isImage?: boolean
@@ -21,101 +21,114 @@ export interface Spot {
   excess: number
 }
 
-const MOST_SPOTS = 400
+const MAX_OCCURRENCES = 400
 /** A typed value that markup splits, such as a price with raised cents, lies in a small element. */
-const LONGEST_SPLIT = 60
+const MAX_SPLIT_LENGTH = 60
 const NO_DATA =
   /^(?:style|id|on\w+|width|height|size|(?:col|row)span|cell\w+|border|tabindex|d|viewbox|points)$/i
 
-function textSpot(survey: Survey, first: number, last: number, length: number): Spot {
-  const [from, to] = [survey.pieces[first] as Piece, survey.pieces[last] as Piece]
-  const end = survey.pieces[last + 1]?.start ?? survey.squeezed.length
+function textOccurrence(textIndex: TextIndex, first: number, last: number, length: number): Occurrence {
+  const [from, to] = [textIndex.textNodes[first] as IndexedText, textIndex.textNodes[last] as IndexedText]
+  const end = textIndex.textNodes[last + 1]?.start ?? textIndex.normalizedText.length
   const excess = Math.max(0, end - from.start - length)
-  return { node: from.node, holder: commonParent(from.node, to.node), piece: first, excess }
+  return { node: from.node, holder: commonParent(from.node, to.node), textPosition: first, excess }
 }
 
-function literalSpots(survey: Survey, wanted: Wanted, needle: string): Spot[] {
-  const { squeezed, pieces } = survey
-  const spots: Spot[] = []
-  for (let at = squeezed.indexOf(needle); at >= 0 && spots.length < MOST_SPOTS; ) {
-    const [first, last] = [pieceAt(survey, at), pieceAt(survey, at + needle.length - 1)]
+function findLiteral(textIndex: TextIndex, expected: ExpectedValue, needle: string): Occurrence[] {
+  const { normalizedText: squeezed, textNodes: pieces } = textIndex
+  const occurrences: Occurrence[] = []
+  for (let at = squeezed.indexOf(needle); at >= 0 && occurrences.length < MAX_OCCURRENCES; ) {
+    const [first, last] = [textPositionAt(textIndex, at), textPositionAt(textIndex, at + needle.length - 1)]
     const texts = pieces.slice(first, last + 1).map(({ text }) => text)
-    const isWords = wanted.findIn(texts.join(' ')).length > 0
-    if (isWords) spots.push(textSpot(survey, first, last, needle.length))
+    const isWords = expected.findIn(texts.join(' ')).length > 0
+    if (isWords) occurrences.push(textOccurrence(textIndex, first, last, needle.length))
     at = squeezed.indexOf(needle, first === last ? (pieces[first + 1]?.start ?? Infinity) : at + 1)
   }
-  return spots
+  return occurrences
 }
 
-function splitSpot(survey: Survey, first: number, wanted: Wanted, tried: Set<ParentNode>): Spot[] {
-  const [from, to] = [survey.pieces[first] as Piece, survey.pieces[first + 1]]
+function findSplit(
+  textIndex: TextIndex,
+  first: number,
+  expected: ExpectedValue,
+  tried: Set<ParentNode>,
+): Occurrence[] {
+  const [from, to] = [textIndex.textNodes[first] as IndexedText, textIndex.textNodes[first + 1]]
   if (
     !to ||
     !/\d/.test(from.text) ||
-    wanted.findIn(to.text).length > 0 ||
-    from.text.length + to.text.length > LONGEST_SPLIT
+    expected.findIn(to.text).length > 0 ||
+    from.text.length + to.text.length > MAX_SPLIT_LENGTH
   )
     return []
   const holder = commonParent(from.node, to.node)
   if (tried.has(holder) || holder.children.length > 8) return []
   tried.add(holder)
-  const far = survey.pieces[first + 8]
+  const far = textIndex.textNodes[first + 8]
   if (far && commonParent(from.node, far.node) === holder) return []
-  const text = textOf(holder, { numeric: typeof wanted.given === 'number' })
-  const isThere = text.length <= LONGEST_SPLIT && wanted.findIn(text).length > 0
-  return isThere ? [{ node: from.node, holder, piece: first, excess: 0 }] : []
+  const text = textOf(holder, { numeric: typeof expected.given === 'number' })
+  const isThere = text.length <= MAX_SPLIT_LENGTH && expected.findIn(text).length > 0
+  return isThere ? [{ node: from.node, holder, textPosition: first, excess: 0 }] : []
 }
 
-function typedSpots(survey: Survey, wanted: Wanted): Spot[] {
+function findTyped(textIndex: TextIndex, expected: ExpectedValue): Occurrence[] {
   const tried = new Set<ParentNode>()
-  return survey.pieces.flatMap(({ text }, index) => {
-    const [range] = wanted.findIn(text)
+  return textIndex.textNodes.flatMap(({ text }, index) => {
+    const [range] = expected.findIn(text)
     return range
-      ? textSpot(survey, index, index, range[1] - range[0])
-      : splitSpot(survey, index, wanted, tried)
+      ? textOccurrence(textIndex, index, index, range[1] - range[0])
+      : findSplit(textIndex, index, expected, tried)
   })
 }
 
-function attributeSpots(element: Element, wanted: Wanted): Spot[] {
+function findInAttributes(element: Element, expected: ExpectedValue): Occurrence[] {
   const isImage =
-    element.name === 'img' && wanted.spellings?.[0]?.type === 'url' && wanted.is(findImageUrl(element) ?? '')
-  if (isImage) return [{ node: element, holder: element, piece: -1, attr: 'src', isImage, excess: 0 }]
-  const spots: Spot[] = []
+    element.name === 'img' &&
+    expected.spellings?.[0]?.type === 'url' &&
+    expected.is(findImageUrl(element) ?? '')
+  if (isImage) return [{ node: element, holder: element, textPosition: -1, attr: 'src', isImage, excess: 0 }]
+  const occurrences: Occurrence[] = []
   for (const attr in element.attribs) {
     const value = element.attribs[attr] as string
-    if (value.length < (wanted.needle?.length ?? 1) || NO_DATA.test(attr)) continue
+    if (value.length < (expected.needle?.length ?? 1) || NO_DATA.test(attr)) continue
     // A long attribute holds almost any small number by chance.
-    const isPlain = wanted.needle || wanted.spellings?.[0]?.type === 'url' || value.length < LONGEST_SPLIT
-    const [range] = isPlain ? wanted.findIn(value) : []
+    const isPlain =
+      expected.needle || expected.spellings?.[0]?.type === 'url' || value.length < MAX_SPLIT_LENGTH
+    const [range] = isPlain ? expected.findIn(value) : []
     const excess = range ? value.length - range[1] + range[0] : 0
-    if (range) spots.push({ node: element, holder: element, piece: -1, attr, excess })
+    if (range) occurrences.push({ node: element, holder: element, textPosition: -1, attr, excess })
   }
-  return spots
+  return occurrences
 }
 
-const found = new WeakMap<Wanted, Map<Survey, Spot[]>>()
+const found = new WeakMap<ExpectedValue, Map<TextIndex, Occurrence[]>>()
 
 /** Where a value stands in a page or a record: its texts first, then its attributes. */
-export function spotsOf(scope: Scope, wanted: Wanted): Spot[] {
-  const survey = surveyOf(scope)
-  const known = found.get(wanted) ?? new Map<Survey, Spot[]>()
-  found.set(wanted, known)
-  let spots = known.get(survey)
-  if (!spots) {
-    spots = wanted.needle ? literalSpots(survey, wanted, wanted.needle) : typedSpots(survey, wanted)
-    for (const element of survey.elements) spots.push(...attributeSpots(element, wanted))
-    known.set(survey, spots)
+export function findOccurrences(scope: Scope, expected: ExpectedValue): Occurrence[] {
+  const textIndex = getTextIndex(scope)
+  const known = found.get(expected) ?? new Map<TextIndex, Occurrence[]>()
+  found.set(expected, known)
+  let occurrences = known.get(textIndex)
+  if (!occurrences) {
+    occurrences = expected.needle
+      ? findLiteral(textIndex, expected, expected.needle)
+      : findTyped(textIndex, expected)
+    for (const element of textIndex.elements) occurrences.push(...findInAttributes(element, expected))
+    known.set(textIndex, occurrences)
   }
-  return spots
+  return occurrences
 }
 
 /** Also in the cells of a table's record that lie outside its row: those that span rows, or all of a column's. */
-export function spotsIn(scope: Scope, wanted: Wanted): Spot[] {
+export function findRecordOccurrences(scope: Scope, expected: ExpectedValue): Occurrence[] {
   const { open, row, node: own } = scope
-  if (!row) return spotsOf(scope, wanted)
+  if (!row) return findOccurrences(scope, expected)
   const isRow = own !== undefined && isTag(own) && own.name === 'tr'
   const others = [...new Set(row.cells)].flatMap((node) =>
-    node && node.parent !== own ? spotsOf({ open, node }, wanted) : [],
+    node && node.parent !== own ? findOccurrences({ open, node }, expected) : [],
   )
-  return [...(isRow ? spotsOf(scope, wanted) : []), ...others.map((spot) => ({ ...spot, piece: -1 }))]
+  return [
+    ...(isRow ? findOccurrences(scope, expected) : []),
+    ...others.map((occurrence) => ({ ...occurrence, piece: -1 })),
+  ]
 }

@@ -3,10 +3,10 @@ import { isUnrendered } from '../../extract/layout.ts'
 import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
 import { revealText } from '../../extract/text/protected-email.ts'
 import { cleanText } from '../../extract/text.ts'
-import { squeeze } from '../values/wanted.ts'
+import { normalizeText } from '../values/wanted.ts'
 
 /** A text between tags. */
-export interface Piece {
+export interface IndexedText {
   node: Text
   text: string
   /** Where it begins in the survey's `squeezed`. */
@@ -14,46 +14,46 @@ export interface Piece {
 }
 
 /** What a page or a record holds, in document order, for searching. */
-export interface Survey {
+export interface TextIndex {
   root: ParentNode
-  pieces: Piece[]
+  textNodes: IndexedText[]
   /** All the pieces, squeezed and joined. */
-  squeezed: string
+  normalizedText: string
   elements: Element[]
 }
 
-const surveys = new WeakMap<ParentNode, Survey>()
+const indexes = new WeakMap<ParentNode, TextIndex>()
 
-function addContent(parent: ParentNode, survey: Survey): void {
+function addContent(parent: ParentNode, index: TextIndex): void {
   for (const node of parent.children) {
     if (isTag(node)) {
-      survey.elements.push(node)
-      if (node.name === 'title' || !isUnrendered(node)) addContent(node, survey)
+      index.elements.push(node)
+      if (node.name === 'title' || !isUnrendered(node)) addContent(node, index)
     } else if (isText(node) && /\S/.test(node.data)) {
       const text = cleanText(revealText(node))
-      if (text) survey.pieces.push({ node, text, start: survey.squeezed.length })
-      survey.squeezed += squeeze(text)
+      if (text) index.textNodes.push({ node, text, start: index.normalizedText.length })
+      index.normalizedText += normalizeText(text)
     }
   }
 }
 
-export function surveyOf(scope: Scope): Survey {
+export function getTextIndex(scope: Scope): TextIndex {
   const root = getScopeNode(scope)
-  let survey = surveys.get(root)
-  if (!survey) {
-    survey = { root, pieces: [], squeezed: '', elements: isTag(root) ? [root] : [] }
-    addContent(root, survey)
-    surveys.set(root, survey)
+  let index = indexes.get(root)
+  if (!index) {
+    index = { root, textNodes: [], normalizedText: '', elements: isTag(root) ? [root] : [] }
+    addContent(root, index)
+    indexes.set(root, index)
   }
-  return survey
+  return index
 }
 
 /** Index of the piece that holds an offset of the squeezed text. */
-export function pieceAt({ pieces }: Survey, offset: number): number {
+export function textPositionAt({ textNodes: pieces }: TextIndex, offset: number): number {
   let [low, high] = [0, pieces.length - 1]
   while (low < high) {
     const middle = (low + high + 1) >> 1
-    if ((pieces[middle] as Piece).start <= offset) low = middle
+    if ((pieces[middle] as IndexedText).start <= offset) low = middle
     else high = middle - 1
   }
   return low

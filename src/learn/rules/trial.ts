@@ -5,30 +5,30 @@ import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { compileRegex, getCapture } from '../../extract/regex.ts'
 import { DIGIT_BREAK } from '../../extract/text/digits.ts'
-import { remembering } from '../../mine/collections.ts'
+import { memoize } from '../../mine/collections.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { ITEM_BREAK } from '../values/wanted.ts'
 
 export type ReadText = (scope: Scope) => string | undefined
 
 /** A source that is run once on each scope, however many steps are then tried on it. */
-export interface Trial {
+export interface CachedSource {
   /** What the source leads to; for a selector, every match. Empty where it reads no tree. */
   partsIn(scope: Scope): Part[]
   reader(steps: Rule): ReadText
 }
 
 /** Reads a whole rule. The values of a list are joined. */
-export function readerOf(rule: Rule): ReadText {
+export function compileRuleReader(rule: Rule): ReadText {
   const read = compileTexts(rule)
   return (scope) => read(scope).join(ITEM_BREAK) || undefined
 }
 
-export function trialOf(source: Rule, usualType: FieldType): Trial {
+export function cacheSource(source: Rule, usualType: FieldType): CachedSource {
   const type = source.type ?? usualType
   const { attr, ...locating } = source
   if (source.json !== undefined || source.regex !== undefined) {
-    return { partsIn: () => [], reader: () => remembering(readerOf({ ...source, type })) }
+    return { partsIn: () => [], reader: () => memoize(compileRuleReader({ ...source, type })) }
   }
   const takesAll = source.css !== undefined && source.afterLabel === undefined
   const locate = compileLocator(locating, takesAll, new IssueCollector())
@@ -56,18 +56,18 @@ export function trialOf(source: Rule, usualType: FieldType): Trial {
       return (scope) => {
         const [part] = partsIn(scope)
         // Many sources lead to one element, and a list's records all share those of the page.
-        return (part && scope.open.memo(way, () => remembering(readPart))(part)) || undefined
+        return (part && scope.open.memo(way, () => memoize(readPart))(part)) || undefined
       }
     },
   }
 }
 
-export function cutter(regex: string): (text: string | undefined) => string | undefined {
-  const expression = compileRegex(regex)
+export function compileCutter(regex: string): (text: string | undefined) => string | undefined {
+  const compiled = compileRegex(regex)
   return (text) => {
-    expression.lastIndex = 0
+    compiled.lastIndex = 0
     const match =
-      text === undefined ? null : expression.exec(text.replaceAll('\n', ' ').replaceAll(DIGIT_BREAK, ' '))
+      text === undefined ? null : compiled.exec(text.replaceAll('\n', ' ').replaceAll(DIGIT_BREAK, ' '))
     return (match && getCapture(match).trim()) || undefined
   }
 }

@@ -1,22 +1,22 @@
 import type { Scope } from '../../extract/records/scope.ts'
-import { sumOf } from '../../mine/collections.ts'
+import { sumBy } from '../../mine/collections.ts'
 import type { Rule } from '../../template/format/field.ts'
-import type { Wanted } from '../values/wanted.ts'
+import type { ExpectedValue } from '../values/wanted.ts'
 
 /** A page or a record on which rules are tried. */
-export interface Case {
+export interface TrainingCase {
   scope: Scope
   /** Null: the field is absent here. Undefined: nothing is known. */
-  wanted?: Wanted | null
+  wanted?: ExpectedValue | null
   /** The texts of all the record's known values. */
   values?: string[]
 }
 
 /** One field to be learned. */
-export interface Task {
+export interface FieldTask {
   /** Words of its name. Labels and classes that share them are preferred. */
   words: string[]
-  cases: Case[]
+  cases: TrainingCase[]
   /** Whether the cases are the records of a list rather than whole pages. */
   repeated: boolean
   /** Goes on past a good rule, to find its rivals too. */
@@ -26,7 +26,7 @@ export interface Task {
 }
 
 /** A rule, or a part of one. The lower its cost, the better it reads and lasts. */
-export interface Option {
+export interface RuleOption {
   rule: Rule
   cost: number
   /** A further cost for what may hold on this page alone. It fades as the rule holds on others. */
@@ -35,7 +35,7 @@ export interface Option {
   byPosition?: boolean
 }
 
-export interface Candidate extends Option {
+export interface RuleCandidate extends RuleOption {
   /** What the rule gives in each of the task's cases. */
   texts: (string | undefined)[]
   /** Whether that is the wanted value. */
@@ -44,12 +44,12 @@ export interface Candidate extends Option {
   place: unknown
 }
 
-export interface Scored extends Candidate {
+export interface ScoredRule extends RuleCandidate {
   /** The cost, with all that the cases say for and against the rule. */
   price: number
 }
 
-export function combine(first: Option, second: Option): Option {
+export function combine(first: RuleOption, second: RuleOption): RuleOption {
   return {
     rule: { ...first.rule, ...second.rule },
     cost: first.cost + second.cost,
@@ -58,27 +58,27 @@ export function combine(first: Option, second: Option): Option {
   }
 }
 
-export function byPrice(a: Option, b: Option): number {
+export function byCost(a: RuleOption, b: RuleOption): number {
   return a.cost + (a.risk ?? 0) / 2 - b.cost - (b.risk ?? 0) / 2
 }
 
 /** The cost of a rule with what is left of its risk. */
-export function priorOf({ cost, risk = 0, texts, hits }: Candidate, task: Task): number {
+export function priorCost({ cost, risk = 0, texts, hits }: RuleCandidate, task: FieldTask): number {
   const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
   const support =
-    sumOf(hits, Number) +
+    sumBy(hits, Number) +
     Math.min(
       2,
-      sumOf(unknown, (text) => (text ? 0.5 : 0)),
+      sumBy(unknown, (text) => (text ? 0.5 : 0)),
     )
   const isRefuted = support <= 1 && unknown.length > 1
   return cost + (isRefuted ? risk * 2 : risk / Math.max(1, support) ** 1.3)
 }
 
 /** Up to this price, a rule rests on a label, a name or structured data. */
-export const FIRM_PRICE = 2.5
+export const ROBUST_COST = 2.5
 
-export function isConstant({ texts }: Candidate): boolean {
+export function isConstant({ texts }: RuleCandidate): boolean {
   const filled = texts.filter(Boolean)
   return filled.length > 2 && new Set(filled).size === 1
 }

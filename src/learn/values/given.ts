@@ -2,7 +2,7 @@ import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import { ParseFailure } from '../../types/parse/failure.ts'
 import { compileValueParser, type ParseOptions } from '../../types/parse/reader.ts'
-import { type Wanted, wantedText, wantedValue } from './wanted.ts'
+import { type ExpectedValue, expectText, expectValue } from './wanted.ts'
 
 const TYPED_FORMS: [FieldType, RegExp][] = [
   ['date', /^\d{4}-\d\d-\d\d$/],
@@ -16,13 +16,13 @@ const TYPED_FORMS: [FieldType, RegExp][] = [
 /** Dates that no locale reads by itself. */
 const ODD_FORMATS = ['MMM-dd-yy', 'yy-MM-dd', 'yy/MM/dd', 'yyyyMMdd']
 
-function typeOf(given: Scalar): FieldType | undefined {
+function guessType(given: Scalar): FieldType | undefined {
   if (typeof given === 'number') return 'number'
   return TYPED_FORMS.find(([, form]) => form.test(String(given)))?.[0]
 }
 
 /** The page's own locale first, then those that read an ambiguous spelling the other way. */
-function spellingsOf(type: FieldType, locale: string): ParseOptions[] {
+function listSpellings(type: FieldType, locale: string): ParseOptions[] {
   const isDate = type === 'date' || type === 'datetime'
   const others = type === 'number' ? ['en', 'de'] : isDate ? ['en-US', 'en-GB'] : []
   return [
@@ -31,18 +31,18 @@ function spellingsOf(type: FieldType, locale: string): ParseOptions[] {
   ]
 }
 
-export function asTyped(given: Scalar, locale: string, base: string): Wanted | undefined {
-  const type = typeOf(given)
+export function expectTyped(given: Scalar, locale: string, base: string): ExpectedValue | undefined {
+  const type = guessType(given)
   const value = type ? compileValueParser({ type, locale: 'en' })(given, base) : null
   if (!type || value === null || value instanceof ParseFailure) return undefined
-  return { ...wantedValue(value, spellingsOf(type, locale), base), given }
+  return { ...expectValue(value, listSpellings(type, locale), base), given }
 }
 
 /** Text is looked for as it was typed. A JSON number or boolean has no spelling of its own. */
-export function asGiven(given: Scalar, locale: string, base: string): Wanted {
-  return (typeof given !== 'string' && asTyped(given, locale, base)) || wantedText(given)
+export function expectGiven(given: Scalar, locale: string, base: string): ExpectedValue {
+  return (typeof given !== 'string' && expectTyped(given, locale, base)) || expectText(given)
 }
 
-export function asTypedOrGiven(given: Scalar, locale: string, base: string): Wanted {
-  return asTyped(given, locale, base) ?? wantedText(given)
+export function expectTypedOrGiven(given: Scalar, locale: string, base: string): ExpectedValue {
+  return expectTyped(given, locale, base) ?? expectText(given)
 }

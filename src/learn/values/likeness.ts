@@ -1,12 +1,12 @@
-import { remembering } from '../../mine/collections.ts'
+import { memoize } from '../../mine/collections.ts'
 
 /** From this likeness on, a text may well be a value of the same field. */
-export const ALIKE = 0.6
+export const MIN_SIMILARITY = 0.6
 
-const LONGEST_COMPARED = 400
+const MAX_COMPARED_LENGTH = 400
 const USUAL_LENGTH_RATIO = 2.5
 
-interface Profile {
+interface TextProfile {
   shape: string
   length: number
   digitShare: number
@@ -18,8 +18,8 @@ function shapeOf(text: string): string {
   return text.replace(/\p{L}[\p{L}\p{M} .'’&-]*\p{L}|\p{L}/gu, 'a').replace(/\d(?:[\d.,]*\d)?/g, '9')
 }
 
-function profileOf(whole: string): Profile {
-  const text = whole.slice(0, LONGEST_COMPARED)
+function profileOf(whole: string): TextProfile {
+  const text = whole.slice(0, MAX_COMPARED_LENGTH)
   const digits = text.replace(/\D/g, '').length
   const letters = text.replace(/\P{L}/gu, '').length
   return {
@@ -30,7 +30,7 @@ function profileOf(whole: string): Profile {
   }
 }
 
-function compare(a: Profile, b: Profile): number {
+function compare(a: TextProfile, b: TextProfile): number {
   if (a.isLabel !== b.isLabel) return 0
   const ratio = Math.max(a.length / b.length, b.length / a.length)
   const length = Math.min(1, Math.sqrt(USUAL_LENGTH_RATIO / ratio))
@@ -39,9 +39,9 @@ function compare(a: Profile, b: Profile): number {
 }
 
 /** How much a text looks like one of the samples, from 0 to 1, by its length and its kinds of characters. */
-export function likenessTo(samples: string[]): (text: string) => number {
+export function compileSimilarity(samples: string[]): (text: string) => number {
   const profiles = [...new Set(samples)].map(profileOf)
-  return remembering((text) => {
+  return memoize((text) => {
     const profile = profileOf(text)
     return Math.max(0, ...profiles.map((other) => compare(profile, other)))
   })

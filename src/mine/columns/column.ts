@@ -1,7 +1,7 @@
 import type { Rule } from '../../template/format/field.ts'
 
 /** A field before it has its final name and type. */
-export interface Column {
+export interface DraftColumn {
   rule: Rule
   /** Rules for records of another layout, tried when the first gives nothing. */
   alternatives?: Rule[]
@@ -10,5 +10,5 @@ export interface Column {
   /** A name from the markup, or for its role. */
   name?: string | undefined
   /** A date from outside the records, wanted only if they have none of their own. */
-  isSpare?: boolean
+  isFallback?: boolean
 }

@@ -1,13 +1,13 @@
 // Many tables are made of `<div>`s: a list whose records have like cells, under a row that names them.
 import { textOf } from '../../extract/text.ts'
-import { shareOf, spread } from '../collections.ts'
+import { sampleEvenly, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Region } from '../mdr.ts'
 import type { Part } from '../tree/outline.ts'
 
-const FEWEST_CELLS = 3
-const LONGEST_HEADER = 40
-const SAMPLE = 20
+const MIN_CELLS = 3
+const MAX_HEADER_LENGTH = 40
+const SAMPLE_SIZE = 20
 /** `24h change` is a header. */
 const NUMERIC = /^\W{0,3}\d(?!\d*\p{L}+ \p{L})/u
 
@@ -16,28 +16,27 @@ function cellsOf<Node extends { children: Node[] }>({ children }: Node): Node[] 
   return children.length === 1 ? cellsOf(children[0] as Node) : children
 }
 
-const textsIn = (row: Part): string[] => cellsOf(row).map(({ nodes }) => textOf(nodes))
+const cellTexts = (row: Part): string[] => cellsOf(row).map(({ nodes }) => textOf(nodes))
 
-function before(part: Part): Part | undefined {
+function findPrevious(part: Part): Part | undefined {
   const siblings = part.parent?.children.slice(0, part.index) ?? []
-  return siblings.findLast(({ letters }) => letters > 0) ?? (part.parent && before(part.parent))
+  return siblings.findLast(({ letters }) => letters > 0) ?? (part.parent && findPrevious(part.parent))
 }
 
 /** Short, distinct words, one over each cell, also where the records have numbers. */
-function heads(row: Part, records: Part[]): boolean {
+function isHeaderOf(row: Part, records: Part[]): boolean {
   const count = cellsOf(row).length
-  if (count < FEWEST_CELLS || shareOf(records, (record) => cellsOf(record).length === count) < 0.9)
-    return false
-  const headers = textsIn(row)
+  if (count < MIN_CELLS || shareOf(records, (record) => cellsOf(record).length === count) < 0.9) return false
+  const headers = cellTexts(row)
   const named = headers.filter(Boolean)
-  const body = records.map(textsIn)
+  const body = records.map(cellTexts)
   const overNumbers = headers.filter((_, x) => shareOf(body, (cells) => NUMERIC.test(cells[x] ?? '')) >= 0.7)
   // A record may say "Sold out" for its price, so one with the usual markup needs more than that to be a header.
   const isUsual = records.some(({ shape }) => shape.marks === row.shape.marks && shape.tag === row.shape.tag)
   return (
     (!isUsual || row.links === 0) &&
     new Set(named).size === named.length &&
-    named.every(({ length }) => length <= LONGEST_HEADER) &&
+    named.every(({ length }) => length <= MAX_HEADER_LENGTH) &&
     !named.some((text) => NUMERIC.test(text)) &&
     overNumbers.filter(Boolean).length > (isUsual ? 1 : 0)
   )
@@ -48,12 +47,12 @@ export function splitHeader(region: Region): { body: Region; headers: string[] }
   const [first, ...others] = region.records
   const isRows = others.length > 1 && region.records.every(({ parts }) => parts.length === 1)
   if (!first || !isRows || first.head.shape.tag === 'tr') return { body: region, headers: [] }
-  const sample = spread(others, SAMPLE).map(({ head }) => head)
-  const row = [first.head, before(first.head)].find((each) => each && heads(each, sample))
+  const sample = sampleEvenly(others, SAMPLE_SIZE).map(({ head }) => head)
+  const row = [first.head, findPrevious(first.head)].find((each) => each && isHeaderOf(each, sample))
   if (!row) return { body: region, headers: [] }
-  const headers = textsIn(row)
+  const headers = cellTexts(row)
   const isData = ({ head }: { head: Part }): boolean =>
-    head.letters !== row.letters || textsIn(head).join() !== headers.join()
+    head.letters !== row.letters || cellTexts(head).join() !== headers.join()
   return {
     body: { ...region, records: region.records.filter(isData), spans: region.spans.filter(isData) },
     headers,
@@ -61,7 +60,7 @@ export function splitHeader(region: Region): { body: Region; headers: string[] }
 }
 
 /** The header over each slot of aligned records. */
-export function headersBySlot(seed: Slot, headers: string[]): Map<Slot, string> {
+export function mapHeadersToSlots(seed: Slot, headers: string[]): Map<Slot, string> {
   const over = new Map<Slot, string>()
   const add = (slot: Slot, header: string): void => {
     over.set(slot, header)

@@ -1,13 +1,13 @@
 import type { Element } from 'domhandler'
 import { textOf } from '../../extract/text.ts'
 import { groupBy, maxBy } from '../collections.ts'
-import { cssForAll } from '../css/write.ts'
-import type { Site } from '../finding.ts'
+import { writeSetSelector } from '../css/write.ts'
+import type { SitePages } from '../finding.ts'
 import type { Part } from '../tree/outline.ts'
-import type { Column } from './column.ts'
-import { dateExpressionOf } from './trim.ts'
+import type { DraftColumn } from './column.ts'
+import { findDateRegex } from './trim.ts'
 
-const LONGEST_HEADING = 100
+const MAX_HEADING_LENGTH = 100
 const NEAR_BLOCKS = 8
 const TITLE_TAG = /^(?:h[1-6]|caption|summary|legend)$/
 
@@ -20,7 +20,7 @@ interface Heading {
 }
 
 /** Short blocks outside the records that are titles or hold a date, up to each page's last record. */
-function headingsBefore(records: { head: Part; parts: Part[] }[], roots: Part[]): Heading[] {
+function findHeadings(records: { head: Part; parts: Part[] }[], roots: Part[]): Heading[] {
   const heads = new Set(records.map(({ head }) => head))
   const taken = new Set(records.flatMap(({ parts }) => parts))
   const around = new Set<Part>()
@@ -35,7 +35,7 @@ function headingsBefore(records: { head: Part; parts: Part[] }[], roots: Part[])
       if (heads.has(part)) seen++
       if (!element || taken.has(part) || letters === 0 || (shape.tag === 'form' && !around.has(part))) return
       const hasOwnText = part.children.some((child) => !child.element && child.letters > 0)
-      if (!around.has(part) && letters <= LONGEST_HEADING && (hasOwnText || TITLE_TAG.test(shape.tag))) {
+      if (!around.has(part) && letters <= MAX_HEADING_LENGTH && (hasOwnText || TITLE_TAG.test(shape.tag))) {
         headings.push({ part, element, text: textOf(element), recordsBefore: seen })
       } else part.children.forEach(visit)
     }
@@ -45,16 +45,16 @@ function headingsBefore(records: { head: Part; parts: Part[] }[], roots: Part[])
 }
 
 /** What the headings over a list say of its records: their date, or the section that they stand in. */
-export function headingColumns(
+export function findHeadingColumns(
   records: { head: Part; parts: Part[] }[],
-  { outline, documents }: Site,
-): Column[] {
+  { outline, documents }: SitePages,
+): DraftColumn[] {
   if (records.length === 0) return []
-  const headings = headingsBefore(records, outline.roots)
-  const isDated = ({ text }: Heading): boolean => /\d/.test(text) && dateExpressionOf([text]) !== undefined
-  const sectionsOf = (kind: Heading[]): number =>
+  const headings = findHeadings(records, outline.roots)
+  const isDated = ({ text }: Heading): boolean => /\d/.test(text) && findDateRegex([text]) !== undefined
+  const countSections = (kind: Heading[]): number =>
     new Set(kind.filter(({ part }) => part.page === 0).map(({ recordsBefore }) => recordsBefore)).size
-  const kindsOf = (some: Heading[]): Heading[][] =>
+  const groupByPath = (some: Heading[]): Heading[][] =>
     [...groupBy(some, ({ part }) => part.path).values()]
       .filter((kind) => kind[0]?.recordsBefore === 0)
       .reverse()
@@ -64,19 +64,22 @@ export function headingColumns(
     .filter(({ part, recordsBefore }) => part.page === 0 && recordsBefore === 0)
     .slice(-NEAR_BLOCKS)
   const isOfList = (kind: Heading[]): boolean =>
-    sectionsOf(kind) > 1 ||
+    countSections(kind) > 1 ||
     kind.some((heading) => near.includes(heading) || TITLE_TAG.test(heading.part.shape.tag))
-  const dated = maxBy(kindsOf(headings.filter(isDated)).filter(isOfList), sectionsOf)
-  const titled = maxBy(kindsOf(headings.filter(({ part }) => TITLE_TAG.test(part.shape.tag))), sectionsOf)
-  const selectorOf = (kind: Heading[]): string =>
-    cssForAll(
+  const dated = maxBy(groupByPath(headings.filter(isDated)).filter(isOfList), countSections)
+  const titled = maxBy(
+    groupByPath(headings.filter(({ part }) => TITLE_TAG.test(part.shape.tag))),
+    countSections,
+  )
+  const writeSelector = (kind: Heading[]): string =>
+    writeSetSelector(
       kind.map(({ element }) => element),
       documents,
     )
-  const regex = dated && dateExpressionOf(dated.map(({ text }) => text))
-  const columns: Column[] =
-    dated && regex ? [{ rule: { heading: selectorOf(dated), regex }, name: 'date', isSpare: true }] : []
-  if (titled && sectionsOf(titled) > 1 && !titled.every(isDated))
-    columns.push({ rule: { heading: selectorOf(titled) }, name: 'section' })
+  const regex = dated && findDateRegex(dated.map(({ text }) => text))
+  const columns: DraftColumn[] =
+    dated && regex ? [{ rule: { heading: writeSelector(dated), regex }, name: 'date', isFallback: true }] : []
+  if (titled && countSections(titled) > 1 && !titled.every(isDated))
+    columns.push({ rule: { heading: writeSelector(titled) }, name: 'section' })
   return columns
 }

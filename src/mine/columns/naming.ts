@@ -1,45 +1,48 @@
 import type { Element } from 'domhandler'
 import { namesIn } from '../../extract/layout.ts'
 import { textOf } from '../../extract/text.ts'
-import { classStemsOf, isLayoutClass, stableClassesOf, stableIdOf } from '../css/stable-names.ts'
-import { fieldNameOf, wordsOfName } from '../draft/names.ts'
+import { getClassStems, getStableClasses, getStableId, isLayoutClass } from '../css/stable-names.ts'
+import { splitWords, toFieldName } from '../draft/names.ts'
 import { isStruckOut } from '../tree/emphasis.ts'
 import type { Part } from '../tree/outline.ts'
 
 // Words of class names that say nothing of the value.
-const EMPTY_WORDS = namesIn(`
+const GENERIC_CLASS_WORDS = namesIn(`
   views view field fields item items card list result results search entry content wrapper wrap container
   inner outer box block row col cell td div span el element ui js c o u value val data info text txt link
   lnk btn button label style font normal default main primary secondary small smaller large big medium
   bold strong light dark black white grey gray red green blue muted body copy sm md lg xs xl arial verdana
   left right top bottom center std standard plain regular icon fa common header head lbl ctl pnl file download accordion`)
-const ABOUT_LOOKS =
+const STYLE_CLASS =
   /margin|padding|float|clear|align|hide|hidden|tooltip|sprite|screen|sr-only|wrap$|nowrap|ellipsis|clamp/i
 
 /** A name from an element's `itemprop`, classes or id: `product-card__price` gives `price`. */
-export function nameInMarkup(element: Element, context: ReadonlySet<string> = new Set()): string | undefined {
+export function nameFromMarkup(
+  element: Element,
+  context: ReadonlySet<string> = new Set(),
+): string | undefined {
   const { itemprop, 'data-testid': testId } = element.attribs
-  const classes = stableClassesOf(element).filter((name) => !isLayoutClass(name) && !ABOUT_LOOKS.test(name))
+  const classes = getStableClasses(element).filter((name) => !isLayoutClass(name) && !STYLE_CLASS.test(name))
   for (const name of [
     itemprop?.split(' ')[0],
     ...classes,
-    ...classStemsOf(element),
+    ...getClassStems(element),
     testId,
-    stableIdOf(element),
+    getStableId(element),
   ]) {
-    const words = wordsOfName(name?.replace(/--.*/, '').replace(/\d+/g, ' ') ?? '')
-    const telling = words.filter(
-      (word) => !EMPTY_WORDS.has(word) && !context.has(word) && (word.length > 2 || word === 'id'),
+    const words = splitWords(name?.replace(/--.*/, '').replace(/\d+/g, ' ') ?? '')
+    const meaningful = words.filter(
+      (word) => !GENERIC_CLASS_WORDS.has(word) && !context.has(word) && (word.length > 2 || word === 'id'),
     )
-    if (telling.length > 0) return fieldNameOf([...new Set(telling)].slice(-2).join(' '))
+    if (meaningful.length > 0) return toFieldName([...new Set(meaningful)].slice(-2).join(' '))
   }
   return undefined
 }
 
 /** The name of a part's element, or of an ancestor that holds nothing else. */
-export function nameOfPart(part: Part, context: ReadonlySet<string>): string | undefined {
+export function nameFromAncestors(part: Part, context: ReadonlySet<string>): string | undefined {
   for (let at: Part | undefined = part; at?.parent && at.letters === part.letters; at = at.parent) {
-    const name = at.element && nameInMarkup(at.element, context)
+    const name = at.element && nameFromMarkup(at.element, context)
     if (name) return name
     if (at.element && isStruckOut(at.element) && /\d/.test(textOf(at.element))) return 'oldPrice'
     if (/^h\d$/.test(at.shape.tag)) return 'title'

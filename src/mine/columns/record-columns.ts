@@ -3,20 +3,20 @@ import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { maxBy, median, shareOf } from '../collections.ts'
 import { align, type Slot } from '../depta.ts'
-import { fieldNameOf, wordsOfName } from '../draft/names.ts'
+import { splitWords, toFieldName } from '../draft/names.ts'
 import { outlineOf, type Part } from '../tree/outline.ts'
-import type { Column } from './column.ts'
-import { headersBySlot } from './header-row.ts'
-import { nameOfPart } from './naming.ts'
-import { filled, isAddress, piecesIn } from './pieces.ts'
-import { provenRule } from './proof.ts'
-import { withRemainder } from './remainder.ts'
+import type { DraftColumn } from './column.ts'
+import { mapHeadersToSlots } from './header-row.ts'
+import { nameFromAncestors } from './naming.ts'
+import { filledNodes, findDataItems, isUrlItem } from './pieces.ts'
+import { findVerifiedRule } from './proof.ts'
+import { addRemainder } from './remainder.ts'
 import { RuleWriter } from './rules.ts'
-import { trimmed } from './trim.ts'
-import { type Found, valuesAmong } from './values.ts'
+import { trimColumn } from './trim.ts'
+import { type ItemValues, separateValues } from './values.ts'
 
 /** An expression for the class that differs, as in `stars four` and `stars two`. */
-function varyingClass(values: string[]): string {
+function writeVaryingClassRegex(values: string[]): string {
   const shared = (values[0] as string)
     .split(' ')
     .findIndex((name, at) => values.some((value) => value.split(' ')[at] !== name))
@@ -24,7 +24,7 @@ function varyingClass(values: string[]): string {
 }
 
 /** The link whose text names the record. */
-function titleOf(found: Found[]): Found | undefined {
+function findTitle(found: ItemValues[]): ItemValues | undefined {
   const isLinked = (part: Part): boolean =>
     part.linkLetters > 0 ||
     (part.parent !== undefined && part.letters === part.parent.letters && isLinked(part.parent))
@@ -32,60 +32,60 @@ function titleOf(found: Found[]): Found | undefined {
     ({ piece, present, texts }) =>
       piece.kind === 'element' &&
       present.length > texts.length / 2 &&
-      shareOf(filled(piece.slot), isLinked) > 0.5,
+      shareOf(filledNodes(piece.slot), isLinked) > 0.5,
   )
-  const lengthOf = ({ present }: Found): number =>
+  const lengthOf = ({ present }: ItemValues): number =>
     /^(?:https?:|www\.)/.test(present[0] ?? '') ? 1 : median(present.map(({ length }) => length))
   return linked.find((item) => lengthOf(item) >= 12) ?? maxBy(linked, lengthOf)
 }
 
 /** The fields of some like records, each with a rule that is known to read it. */
-export function columnsOfRecords(scopes: Scope[], headers: string[]): Column[] {
+export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColumn[] {
   const nodes = scopes.map(getScopeNode)
   const { roots } = outlineOf(nodes)
   const seed = align(roots)
-  const headerOver = headersBySlot(seed, headers)
-  const { found, fixed } = valuesAmong(piecesIn(seed), headerOver)
-  const title = titleOf(found)
-  const addresses = found.filter(({ piece }) => piece.kind === 'attribute' && piece.attribute === 'href')
-  const mainLink = addresses.find(({ piece }) => piece.slot === title?.piece.slot) ?? addresses[0]
-  const context = new Set(wordsOfName(nodes[0] && isTag(nodes[0]) ? (nodes[0].attribs.class ?? '') : ''))
+  const headerOver = mapHeadersToSlots(seed, headers)
+  const { found, fixed } = separateValues(findDataItems(seed), headerOver)
+  const title = findTitle(found)
+  const links = found.filter(({ piece }) => piece.kind === 'attribute' && piece.attribute === 'href')
+  const mainLink = links.find(({ piece }) => piece.slot === title?.piece.slot) ?? links[0]
+  const context = new Set(splitWords(nodes[0] && isTag(nodes[0]) ? (nodes[0].attribs.class ?? '') : ''))
   const writer = new RuleWriter(nodes)
 
-  const proven = found.flatMap((item) => {
+  const verified = found.flatMap((item) => {
     const { piece, label, texts } = item
-    const written = writer.rulesFor(piece)
+    const written = writer.writeRules(piece)
     const byLabel = label && piece.kind !== 'attribute' ? [{ afterLabel: label.replace(/ ?[:：]$/, '') }] : []
-    const proof =
+    const result =
       piece.kind === 'list'
         ? { rule: written[0] as Rule, texts }
-        : provenRule([...byLabel, ...written], texts, scopes)
-    return proof ? { ...proof, item } : []
+        : findVerifiedRule([...byLabel, ...written], texts, scopes)
+    return result ? { ...result, item } : []
   })
-  const { kept, rest } = withRemainder(proven, fixed, roots, nodes)
-  const columns = kept.flatMap(({ rule, item }): Column[] => {
+  const { kept, rest } = addRemainder(verified, fixed, roots, nodes)
+  const columns = kept.flatMap(({ rule, item }): DraftColumn[] => {
     const { piece } = item
     const label = item.label ?? (headerOver.get(piece.slot) || undefined)
     const named =
-      piece.kind === 'list' && !nameOfPart(filled(piece.slot)[0] as Part, context)
+      piece.kind === 'list' && !nameFromAncestors(filledNodes(piece.slot)[0] as Part, context)
         ? (piece.items[0] as Slot)
         : piece.slot
-    const name = nameOfPart(filled(named)[0] as Part, context)
+    const name = nameFromAncestors(filledNodes(named)[0] as Part, context)
     if (item === mainLink) return [{ rule, name: 'url' }]
-    if (isAddress(piece))
+    if (isUrlItem(piece))
       return [
-        { rule, name: piece.slot.tag === 'img' ? 'image' : fieldNameOf(`${label ?? name ?? 'link'} url`) },
+        { rule, name: piece.slot.tag === 'img' ? 'image' : toFieldName(`${label ?? name ?? 'link'} url`) },
       ]
     if (piece.kind === 'attribute' && piece.slot.tag === 'img')
       return [{ rule, name: name && !/im(?:g|age)/i.test(name) ? name : 'caption' }]
     if (piece.kind === 'attribute' && piece.attribute === 'class')
-      return [{ rule: { ...rule, regex: varyingClass(item.present) }, name }]
+      return [{ rule: { ...rule, regex: writeVaryingClassRegex(item.present) }, name }]
     const column = {
       rule,
       label,
-      name: fieldNameOf(item.unit ?? '') ?? name ?? (item === title ? 'title' : undefined),
+      name: toFieldName(item.unit ?? '') ?? name ?? (item === title ? 'title' : undefined),
     }
-    return piece.kind === 'element' || piece.kind === 'loose' ? trimmed(column, item.present) : [column]
+    return piece.kind === 'element' || piece.kind === 'loose' ? trimColumn(column, item.present) : [column]
   })
   return rest ? [...columns, { rule: rest }] : columns
 }

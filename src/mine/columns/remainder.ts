@@ -1,39 +1,39 @@
 import type { ParentNode } from 'domhandler'
 import { compileSelector } from '../../extract/select.ts'
 import type { Rule } from '../../template/format/field.ts'
-import { shareOf, sumOf } from '../collections.ts'
+import { shareOf, sumBy } from '../collections.ts'
 import type { Part } from '../tree/outline.ts'
-import type { Proof } from './proof.ts'
-import type { Found } from './values.ts'
+import type { VerifiedRule } from './proof.ts'
+import type { ItemValues } from './values.ts'
 
-type Proven = Proof & { item: Found }
+type VerifiedColumn = VerifiedRule & { item: ItemValues }
 
 /** A record is read badly if its columns hold less than this part of its text. */
-const LEAST_COVERAGE = 0.7
-const MOST_BADLY_READ = 0.08
+const MIN_COVERAGE = 0.7
+const MAX_BADLY_READ_SHARE = 0.08
 const REGULAR_FILL = 0.7
 
 /**
  * Where records are too irregular for their text to fall into columns, only the regular columns are kept,
  * and one more reads all the rest, so that nothing is lost.
  */
-export function withRemainder(
-  proven: Proven[],
-  fixed: Found[],
+export function addRemainder(
+  verified: VerifiedColumn[],
+  fixed: ItemValues[],
   records: Part[],
   nodes: ParentNode[],
-): { kept: Proven[]; rest?: Rule } {
-  const read = [...proven.filter(({ item }) => item.piece.kind !== 'attribute'), ...fixed]
+): { kept: VerifiedColumn[]; rest?: Rule } {
+  const read = [...verified.filter(({ item }) => item.piece.kind !== 'attribute'), ...fixed]
   const isBadlyRead = ({ letters, page: at }: Part): boolean => {
     // The outline counts an ideograph as several letters.
-    const covered = sumOf(read, ({ texts }) => Buffer.byteLength(texts[at] ?? ''))
-    return covered < letters * LEAST_COVERAGE && letters - covered > 20
+    const covered = sumBy(read, ({ texts }) => Buffer.byteLength(texts[at] ?? ''))
+    return covered < letters * MIN_COVERAGE && letters - covered > 20
   }
-  if (shareOf(records, isBadlyRead) <= MOST_BADLY_READ) return { kept: proven }
+  if (shareOf(records, isBadlyRead) <= MAX_BADLY_READ_SHARE) return { kept: verified }
 
-  const isRegular = ({ texts, item }: Proven): boolean =>
+  const isRegular = ({ texts, item }: VerifiedColumn): boolean =>
     shareOf(texts, Boolean) >= REGULAR_FILL && (item.piece.kind !== 'loose' || item.label !== undefined)
-  const kept = proven.filter(isRegular)
+  const kept = verified.filter(isRegular)
   const takesOnlyItsOwn = (css: string): boolean => {
     const selector = compileSelector(css)
     return nodes.every((node) => selector.all(node).length <= 1)

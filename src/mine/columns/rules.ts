@@ -2,18 +2,18 @@ import type { AnyNode, Element, ParentNode } from 'domhandler'
 import { findImageUrl } from '../../extract/image/url.ts'
 import { textOf } from '../../extract/text.ts'
 import type { Rule } from '../../template/format/field.ts'
-import { cssName } from '../css/escape.ts'
-import { cssForAll, cssForFirst, cssForKind } from '../css/write.ts'
+import { escapeCssName } from '../css/escape.ts'
+import { writeFieldSelector, writeKindSelector, writeSetSelector } from '../css/write.ts'
 import type { Slot } from '../depta.ts'
 import { TEXT } from '../tree/shape.ts'
-import { filled, isAddress, type Piece } from './pieces.ts'
+import { type DataItem, filledNodes, isUrlItem } from './pieces.ts'
 
-type Loose = Piece & { kind: 'loose' }
+type LooseText = DataItem & { kind: 'loose' }
 
-const isImage = (piece: Piece): boolean => isAddress(piece) && piece.slot.tag === 'img'
+const isImage = (piece: DataItem): boolean => isUrlItem(piece) && piece.slot.tag === 'img'
 
 /** What a piece holds in each record; '' for a gap. */
-export function textsOf(piece: Piece): string[] {
+export function readItemTexts(piece: DataItem): string[] {
   return piece.slot.parts.map((part, record) => {
     if (!part?.element) return ''
     if (piece.kind === 'attribute')
@@ -43,10 +43,12 @@ export class RuleWriter {
   }
 
   #cssOf(slot: Slot): string {
-    if (!filled(slot)[0]?.parent) return ':scope'
+    if (!filledNodes(slot)[0]?.parent) return ':scope'
     const css =
       this.#known.get(slot) ??
-      cssForFirst(this.#scopes.map((scope, record) => ({ scope, element: slot.parts[record]?.element })))
+      writeFieldSelector(
+        this.#scopes.map((scope, record) => ({ scope, element: slot.parts[record]?.element })),
+      )
     this.#known.set(slot, css)
     return css
   }
@@ -55,18 +57,18 @@ export class RuleWriter {
   #kindsOf(children: Slot[], spared: Slot[]): string {
     const kinds = children.map((child) =>
       spared.some(({ tag }) => tag === child.tag)
-        ? cssForKind(elementsOf([child]), elementsOf(spared))
-        : cssName(child.tag),
+        ? writeKindSelector(elementsOf([child]), elementsOf(spared))
+        : escapeCssName(child.tag),
     )
     return [...new Set(kinds)].join(', ')
   }
 
-  #looseRules({ slot, from, to, texts }: Loose): Rule[] {
+  #looseRules({ slot, from, to, texts }: LooseText): Rule[] {
     const { children } = slot
     const css = this.#cssOf(slot)
     const own = [...texts].filter(({ tag }) => tag !== TEXT)
     const holdsText = (child: Slot): boolean =>
-      !texts.has(child) && filled(child).some(({ letters }) => letters > 0)
+      !texts.has(child) && filledNodes(child).some(({ letters }) => letters > 0)
     const omitting = (omitted: Slot[]): Rule =>
       omitted.length > 0 ? { omit: this.#kindsOf(omitted, own) } : {}
 
@@ -88,9 +90,10 @@ export class RuleWriter {
   }
 
   /** Ways to read a piece, the most robust first. */
-  rulesFor(piece: Piece): Rule[] {
+  writeRules(piece: DataItem): Rule[] {
     if (piece.kind === 'loose') return this.#looseRules(piece)
-    if (piece.kind === 'list') return [{ css: cssForAll(elementsOf(piece.items), this.#scopes), list: true }]
+    if (piece.kind === 'list')
+      return [{ css: writeSetSelector(elementsOf(piece.items), this.#scopes), list: true }]
     const css = this.#cssOf(piece.slot)
     if (piece.kind === 'element') return [{ css }]
     // No one attribute will do: lazy loaders leave the first images of a list as they are.
@@ -99,12 +102,12 @@ export class RuleWriter {
       {
         ...(css !== ':scope' && { css }),
         attr: piece.attribute,
-        ...(isAddress(piece) && { type: 'url' }),
+        ...(isUrlItem(piece) && { type: 'url' }),
       },
     ]
   }
 }
 
 function elementsOf(slots: Slot[]): Element[] {
-  return slots.flatMap(filled).flatMap(({ element }) => element ?? [])
+  return slots.flatMap(filledNodes).flatMap(({ element }) => element ?? [])
 }

@@ -1,6 +1,6 @@
 import { largestGroup, maxBy, shareOf } from '../collections.ts'
-import { escapeRegex } from '../draft/template.ts'
-import type { Column } from './column.ts'
+import { escapeRegExp } from '../draft/template.ts'
+import type { DraftColumn } from './column.ts'
 
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?'
 const DATES = [
@@ -15,19 +15,19 @@ const DATES = [
 ].map((source) => ({ source, pattern: new RegExp(source) }))
 
 /** An expression for the dates that most of these texts hold. */
-export function dateExpressionOf(texts: string[]): string | undefined {
+export function findDateRegex(texts: string[]): string | undefined {
   return DATES.find(({ pattern }) => shareOf(texts, (text) => pattern.test(text)) >= 0.8)?.source
 }
 
 const LABEL = /(?:\p{L}[\p{L}.'-]{0,20} ){0,2}\p{L}[\p{L}.'-]{0,20}(?: ?#)? ?(?::(?!\/\/)|：)/gu
-const LONGEST_LABELLED_TEXT = 1500
+const MAX_LABELLED_TEXT_LENGTH = 1500
 
 /** Labels, such as `Filed on:`, that most of the texts hold. */
-function labelsIn(texts: string[]): string[] {
+function findCommonLabels(texts: string[]): string[] {
   const sample =
-    maxBy(texts, (text) => (text.length < LONGEST_LABELLED_TEXT ? text.split(/[:：]/).length : 0))?.slice(
+    maxBy(texts, (text) => (text.length < MAX_LABELLED_TEXT_LENGTH ? text.split(/[:：]/).length : 0))?.slice(
       0,
-      LONGEST_LABELLED_TEXT,
+      MAX_LABELLED_TEXT_LENGTH,
     ) ?? ''
   const isCommon = (label: string): boolean => shareOf(texts, (text) => text.includes(label)) >= 0.8
   const labels = [...sample.matchAll(LABEL)].flatMap(({ 0: words, index }) => {
@@ -40,11 +40,11 @@ function labelsIn(texts: string[]): string[] {
   return [...new Set(labels)]
 }
 
-function splitAtLabels(column: Column, texts: string[], labels: string[]): Column[] {
+function splitAtLabels(column: DraftColumn, texts: string[], labels: string[]): DraftColumn[] {
   const stop = (later: string[]): string =>
-    later.length > 0 ? `(.*?)[ ,;|-]*(?:${later.map(escapeRegex).join('|')}|$)` : '(.+)'
+    later.length > 0 ? `(.*?)[ ,;|-]*(?:${later.map(escapeRegExp).join('|')}|$)` : '(.+)'
   const labelled = labels.map((label, index) => ({
-    rule: { ...column.rule, regex: `${escapeRegex(label)} ?${stop(labels.slice(index + 1))}` },
+    rule: { ...column.rule, regex: `${escapeRegExp(label)} ?${stop(labels.slice(index + 1))}` },
     label,
   }))
   const hasLead = texts.some((text) => /[\p{L}\d]/u.test(text.split(labels[0] as string)[0] as string))
@@ -53,15 +53,16 @@ function splitAtLabels(column: Column, texts: string[], labels: string[]): Colum
     : labelled
 }
 
-const LEAD = /^(?:[-–—|,:;·•›»] ?|[[(](?=[^[\]()]*[\])]$))+/
-const TAIL = /(?: ?[-–—|,:;·•[(])+$/
+const LEADING_MARKS = /^(?:[-–—|,:;·•›»] ?|[[(](?=[^[\]()]*[\])]$))+/
+const TRAILING_MARKS = /(?: ?[-–—|,:;·•[(])+$/
 
 /** Drops the dashes and brackets that only set a value off from its neighbours. */
-function withoutPunctuation(column: Column, texts: string[]): Column {
+function trimPunctuation(column: DraftColumn, texts: string[]): DraftColumn {
   const usual = (pattern: RegExp): string => {
     const marks = largestGroup(
       texts.map(
-        (text) => pattern.exec(text.length > 200 && pattern === TAIL ? text.slice(-20) : text)?.[0] ?? '',
+        (text) =>
+          pattern.exec(text.length > 200 && pattern === TRAILING_MARKS ? text.slice(-20) : text)?.[0] ?? '',
       ),
       String,
     )
@@ -69,12 +70,12 @@ function withoutPunctuation(column: Column, texts: string[]): Column {
   }
   if (texts.every((text) => /^\d+[.)]$/.test(text)))
     return { ...column, rule: { ...column.rule, regex: '\\d+' } }
-  const lead = usual(LEAD)
-  const tail = /[[(]$/.test(lead) ? (lead.endsWith('[') ? ']' : ')') : usual(TAIL)
+  const lead = usual(LEADING_MARKS)
+  const tail = /[[(]$/.test(lead) ? (lead.endsWith('[') ? ']' : ')') : usual(TRAILING_MARKS)
   const isSign = /^[-–]$/.test(lead) && texts.some((text) => /^.\W?\d/.test(text))
   if (isSign || (!lead && !tail)) return column
   const optional = (marks: string): string =>
-    marks.length > 1 ? `(?:${escapeRegex(marks)})?` : marks && `${escapeRegex(marks)}?`
+    marks.length > 1 ? `(?:${escapeRegExp(marks)})?` : marks && `${escapeRegExp(marks)}?`
   return {
     ...column,
     rule: {
@@ -85,7 +86,7 @@ function withoutPunctuation(column: Column, texts: string[]): Column {
 }
 
 /** Cuts a column of text down to its values: one for each label in it, and without stray punctuation. */
-export function trimmed(column: Column, texts: string[]): Column[] {
-  const labels = texts.length > 1 && column.name !== 'title' ? labelsIn(texts) : []
-  return labels.length > 0 ? splitAtLabels(column, texts, labels) : [withoutPunctuation(column, texts)]
+export function trimColumn(column: DraftColumn, texts: string[]): DraftColumn[] {
+  const labels = texts.length > 1 && column.name !== 'title' ? findCommonLabels(texts) : []
+  return labels.length > 0 ? splitAtLabels(column, texts, labels) : [trimPunctuation(column, texts)]
 }

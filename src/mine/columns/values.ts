@@ -2,12 +2,12 @@ import { textOf } from '../../extract/text.ts'
 import { largestGroup, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Part } from '../tree/outline.ts'
-import { filled, isAddress, type Piece } from './pieces.ts'
-import { textsOf } from './rules.ts'
+import { type DataItem, filledNodes, isUrlItem } from './pieces.ts'
+import { readItemTexts } from './rules.ts'
 
 /** A piece and its text in each record. */
-export interface Found {
-  piece: Piece
+export interface ItemValues {
+  piece: DataItem
   /** '' for a gap. */
   texts: string[]
   present: string[]
@@ -16,29 +16,29 @@ export interface Found {
   unit?: string
 }
 
-const MOST_VALUES = 30
+const MAX_VALUES = 30
 /** Links that do something, rather than lead to more about the record. */
 const ACTION =
   /^(?:add to|save|share|e-?mail|print|report|flag|reply|follow|like|compare|bookmark|cached|(?:find )?similar|translate|send)\b/i
-const LONGEST_LABEL = 40
+const MAX_LABEL_LENGTH = 40
 const FEW_RECORDS = 3
 
 const endsAsLabel = (text: string | undefined): boolean => /[:：]$/.test(text ?? '')
-const lettersIn = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '')
+const keepAlphanumerics = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '')
 
 /** Whether a text is the template's own, the same in every record. */
-function isFixed({ present }: Found): boolean {
+function isConstant({ present }: ItemValues): boolean {
   return present.length > 1
     ? largestGroup(present, String).length === present.length
     : endsAsLabel(present[0])
 }
 
 /** A text that happens to be the same in all records: a labelled value, a date, or a badge that only some have. */
-function isStillValue(item: Found, label: string | undefined, next: Found | undefined): boolean {
+function isConstantValue(item: ItemValues, label: string | undefined, next: ItemValues | undefined): boolean {
   const { piece, present, texts } = item
   const [text = ''] = present
   if (piece.kind === 'attribute' || endsAsLabel(text)) return false
-  const [part] = filled(piece.slot)
+  const [part] = filledNodes(piece.slot)
   const isCaption =
     !part ||
     part.links > 0 ||
@@ -56,26 +56,26 @@ function isInLink(part: Part | undefined): boolean {
 }
 
 /** Stray images and links, and descriptions of images that only repeat a text or a file name. */
-function isClutter({ piece, present, texts }: Found, all: Found[]): boolean {
+function isClutter({ piece, present, texts }: ItemValues, all: ItemValues[]): boolean {
   if (piece.kind !== 'attribute') return false
   if (present.length < texts.length * 0.3) return true
-  if (isAddress(piece)) return false
+  if (isUrlItem(piece)) return false
   const at = texts.findIndex(Boolean)
-  const own = lettersIn(texts[at] as string)
+  const own = keepAlphanumerics(texts[at] as string)
   const repeats = all.some(
-    (other) => other.piece.kind !== 'attribute' && lettersIn(other.texts[at] ?? '').includes(own),
+    (other) => other.piece.kind !== 'attribute' && keepAlphanumerics(other.texts[at] ?? '').includes(own),
   )
   return (
     (repeats && piece.attribute !== 'datetime') || /\.(?:gif|jpe?g|png|svg|webp)$/i.test(present[0] as string)
   )
 }
 
-function partsOf({ piece }: Found): (Part | undefined)[] {
+function partsOf({ piece }: ItemValues): (Part | undefined)[] {
   return piece.kind === 'loose' ? ([...piece.texts][0] as Slot).parts : piece.slot.parts
 }
 
 /** Whether two texts have an element to themselves, as in `<li><b>12</b> reviews</li>`. */
-function arePaired(a: Found, b: Found): boolean {
+function arePaired(a: ItemValues, b: ItemValues): boolean {
   const at = a.texts.findIndex((text, record) => text && b.texts[record])
   const pairOf = (part: Part | undefined): Part | undefined =>
     part && part.runs < 2 ? pairOf(part.parent) : part
@@ -84,7 +84,7 @@ function arePaired(a: Found, b: Found): boolean {
 }
 
 /** A fixed text labels a value if they come and go together; a link's text labels only its address. */
-function labelFor(item: Found, caption: Found | undefined): string | undefined {
+function findLabel(item: ItemValues, caption: ItemValues | undefined): string | undefined {
   if (!caption || shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > 0.1)
     return undefined
   const [text] = caption.present
@@ -95,38 +95,40 @@ function labelFor(item: Found, caption: Found | undefined): string | undefined {
   return isItsOwn ? text?.replace(/^[^\p{L}]+/u, '') : undefined
 }
 
-function isAction({ piece }: Found): boolean {
-  const link = filled(piece.slot)[0]?.element
-  return link?.name === 'a' && filled(piece.slot).every(({ element }) => ACTION.test(textOf(element ?? link)))
+function isAction({ piece }: ItemValues): boolean {
+  const link = filledNodes(piece.slot)[0]?.element
+  return (
+    link?.name === 'a' && filledNodes(piece.slot).every(({ element }) => ACTION.test(textOf(element ?? link)))
+  )
 }
 
 /** Tells the records' values from the template's fixed texts, which may be their labels. */
-export function valuesAmong(
-  pieces: Piece[],
+export function separateValues(
+  pieces: DataItem[],
   headerOver: Map<Slot, string>,
-): { found: Found[]; fixed: Found[] } {
+): { found: ItemValues[]; fixed: ItemValues[] } {
   const all = pieces
-    .slice(0, MOST_VALUES * 4)
-    .map((piece): Found => {
-      const texts = textsOf(piece)
+    .slice(0, MAX_VALUES * 4)
+    .map((piece): ItemValues => {
+      const texts = readItemTexts(piece)
       return { piece, texts, present: texts.filter(Boolean) }
     })
     .filter(({ present }) => present.length > 0)
-  const found: Found[] = []
-  const fixed: Found[] = []
+  const found: ItemValues[] = []
+  const fixed: ItemValues[] = []
   const seen = new Set<string>()
-  let caption: Found | undefined
+  let caption: ItemValues | undefined
   for (const [at, item] of all.entries()) {
     const isText = item.piece.kind !== 'attribute'
-    const label = labelFor(item, caption)
+    const label = findLabel(item, caption)
     const [text = ''] = item.present
     const key = item.texts.join('\n')
     const isCell = isText && !label && !endsAsLabel(text) && !!headerOver.get(item.piece.slot)
-    const isTemplate = isFixed(item) && !isStillValue(item, label, all[at + 1])
+    const isTemplate = isConstant(item) && !isConstantValue(item, label, all[at + 1])
     if (!isCell && (isTemplate || (seen.has(key) && !(label && isText)))) {
       if (!isText) continue
       fixed.push(item)
-      caption = isFixed(item) && text.length <= LONGEST_LABEL && /\p{L}/u.test(text) ? item : undefined
+      caption = isConstant(item) && text.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(text) ? item : undefined
       const previous = found.at(-1)
       if (
         caption &&
@@ -143,5 +145,5 @@ export function valuesAmong(
       if (isText || label) caption = undefined
     }
   }
-  return { found: found.slice(0, MOST_VALUES), fixed }
+  return { found: found.slice(0, MAX_VALUES), fixed }
 }

@@ -2,8 +2,8 @@ import { type Element, isTag } from 'domhandler'
 import { existsOne } from 'domutils'
 import { namesIn } from '../../extract/layout.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { groupBy, sumOf } from '../collections.ts'
-import { cssForAll, cssForKind } from '../css/write.ts'
+import { groupBy, sumBy } from '../collections.ts'
+import { writeKindSelector, writeSetSelector } from '../css/write.ts'
 import type { Noise } from '../site-style-tree.ts'
 import { elementsIn } from '../tree/elements.ts'
 import { isAside } from '../tree/furniture.ts'
@@ -45,7 +45,7 @@ export function noiseIn(containers: Part[], spine: ReadonlySet<Part>, noise: Noi
   )
 }
 
-const lettersOf = (parts: Part[]): number => sumOf(parts, ({ letters }) => letters)
+const lettersOf = (parts: Part[]): number => sumBy(parts, ({ letters }) => letters)
 
 /** One selector for the noise that takes nothing of the main text. */
 export function omissionOf(containers: Element[], noise: Part[], { parts }: Outline): string {
@@ -72,9 +72,9 @@ export function omissionOf(containers: Element[], noise: Part[], { parts }: Outl
   for (const alike of kinds.slice(0, MOST_KINDS)) {
     const elements = alike.flatMap(({ element }) => element ?? [])
     const isLeft = (): boolean => !elements.every((element) => covered.has(element))
-    const kind = cssForKind(elements, [])
+    const kind = writeKindSelector(elements, [])
     if (isLeft() && (kind !== elements[0]?.name || !TEXT_BLOCKS.has(kind))) attempt(kind)
-    if (isLeft()) attempt(cssForAll(elements, containers, dropped))
+    if (isLeft()) attempt(writeSetSelector(elements, containers, dropped))
   }
   return [...selectors].join(', ')
 }

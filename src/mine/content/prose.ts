@@ -1,6 +1,6 @@
 import { isBlock } from '../../extract/layout.ts'
-import { groupBy, maxBy, sumOf } from '../collections.ts'
-import type { Site } from '../finding.ts'
+import { groupBy, maxBy, sumBy } from '../collections.ts'
+import type { SitePages } from '../finding.ts'
 import { isAside, isFrame } from '../tree/furniture.ts'
 import type { Part } from '../tree/outline.ts'
 
@@ -22,14 +22,14 @@ const ASIDE_ODDS = 0.08
 
 export const isInline = ({ element }: Part): boolean => !element || element.name === 'br' || !isBlock(element)
 
-function paragraphsOf({ outline, noise }: Site): Paragraph[] {
+function paragraphsOf({ outline, noise }: SitePages): Paragraph[] {
   const paragraphs: Paragraph[] = []
   function visit(part: Part, odds: number): void {
     if (part.hidden || part.letters < SHORTEST_PARAGRAPH) return
     const own = part.children.filter(
       (child) => !child.hidden && isInline(child) && child.children.every(isInline),
     )
-    const prose = sumOf(own, (child) => (child.letters - child.linkLetters) * noise.importanceOf(child))
+    const prose = sumBy(own, (child) => (child.letters - child.linkLetters) * noise.importanceOf(child))
     if (prose >= SHORTEST_PARAGRAPH) paragraphs.push({ part, prose, odds })
     const isOwn = new Set(own)
     for (const child of part.children) {
@@ -54,7 +54,7 @@ function holderOf({ part, prose }: Paragraph): Part {
 /** Teasers and comments have a holder each, while an article's paragraphs share one or a few. */
 function massOf(paragraphs: Paragraph[]): number {
   const holders = groupBy(paragraphs, holderOf).values()
-  return sumOf(holders, (held) => sumOf(held, ({ prose, odds }) => prose * odds) ** 1.5) ** (2 / 3)
+  return sumBy(holders, (held) => sumBy(held, ({ prose, odds }) => prose * odds) ** 1.5) ** (2 / 3)
 }
 
 const pagesOf = (paragraphs: Paragraph[]): Paragraph[][] => [
@@ -64,11 +64,11 @@ const pagesOf = (paragraphs: Paragraph[]): Paragraph[][] => [
 /** The paragraphs of the one kind of holder that has the most prose on all pages. */
 function bestKindOf(paragraphs: Paragraph[]): Paragraph[] {
   const kinds = groupBy(paragraphs, (paragraph) => holderOf(paragraph).path)
-  return maxBy(kinds.values(), (kind) => sumOf(pagesOf(kind), (onPage) => Math.sqrt(massOf(onPage)))) ?? []
+  return maxBy(kinds.values(), (kind) => sumBy(pagesOf(kind), (onPage) => Math.sqrt(massOf(onPage)))) ?? []
 }
 
 /** The paragraphs of the main text, for each layout that the pages have. */
-export function mainParagraphs(site: Site): Paragraph[][] {
+export function mainParagraphs(site: SitePages): Paragraph[][] {
   const layouts: Paragraph[][] = []
   for (let left = paragraphsOf(site); left.length > 0; ) {
     const remaining = left

@@ -3,7 +3,7 @@ function escapeCode(character: string): string {
 }
 
 /** A tag, class, id or attribute name as CSS writes it (CSSOM, "serialize an identifier"). */
-export function cssName(name: string): string {
+export function escapeCssName(name: string): string {
   return name
     .replace(/[^\w\u0080-\uffff-]/g, (character) =>
       character <= ' ' ? escapeCode(character) : `\\${character}`,
@@ -11,6 +11,6 @@ export function cssName(name: string): string {
     .replace(/(?<=^-?)\d/, escapeCode)
 }
 
-export function cssString(text: string): string {
+export function quoteCssString(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&').replace(/[\n\r\f]/g, escapeCode)}"`
 }

@@ -1,59 +1,70 @@
 import type { Element } from 'domhandler'
 import { parentElement } from '../../extract/nodes.ts'
-import { spread } from '../collections.ts'
-import { above, extended, matches, type Path, type Scopes, type Step, shortenings } from './path.ts'
-import { neighbourTraits, positionTraits } from './position-traits.ts'
-import { attributeTraitsOf, contentTraitsOf, negated, type Trait } from './traits.ts'
+import { sampleEvenly } from '../collections.ts'
+import {
+  extendPath,
+  listShorterPaths,
+  matches,
+  parentInScope,
+  type ScopeRoots,
+  type SelectorPath,
+  type SelectorStep,
+} from './path.ts'
+import { positionConditions, siblingConditions } from './position-traits.ts'
+import { attributeConditions, type Condition, contentConditions, negate } from './traits.ts'
 
 /** Elements of one tag name that a selector should and should not match. */
-export interface Examples {
-  wanted: Element[]
-  unwanted: Element[]
-  scopes: Scopes
+export interface SelectorExamples {
+  positives: Element[]
+  negatives: Element[]
+  scopes: ScopeRoots
 }
 
-interface Move {
-  steps: Step[]
+interface Refinement {
+  steps: SelectorStep[]
   cost: number
 }
 
-const HIGHEST_STEP = 14
-const HIGHEST_CHEAP_STEP = 4
-const HIGHEST_CONTENT_STEP = 2
-const MOST_MOVES = 6
-const UNWANTED_SAMPLE = 24
+const MAX_HEIGHT = 14
+const MAX_CHEAP_HEIGHT = 4
+const MAX_CONTENT_HEIGHT = 2
+const MAX_REFINEMENTS = 6
+const NEGATIVE_SAMPLE_SIZE = 24
 /** The share of wanted elements that may be given up to shut out more unwanted ones. */
-const BEARABLE_LOSS = 0.12
+const MAX_LOSS = 0.12
 /** How much of the unwanted a move must shut out to be worth one unit of cost. */
-const PRICE_OF_COST = 0.09
+const COST_WEIGHT = 0.09
 
-function movesFor({ wanted, unwanted, scopes }: Examples, dearest: number): Move[] {
-  const cheapOnly = dearest < Infinity
-  const moves: Move[] = []
-  const between: Step[] = []
-  let level = [wanted[wanted.length >> 1] as Element, ...wanted]
-  let others = spread(unwanted, 3)
-  for (let height = 0; height <= HIGHEST_STEP; height++) {
+function listRefinements({ positives, negatives, scopes }: SelectorExamples, maxCost: number): Refinement[] {
+  const cheapOnly = maxCost < Infinity
+  const refinements: Refinement[] = []
+  const between: SelectorStep[] = []
+  let level = [positives[positives.length >> 1] as Element, ...positives]
+  let others = sampleEvenly(negatives, 3)
+  for (let height = 0; height <= MAX_HEIGHT; height++) {
     const [typical] = level
     if (!typical || typical.name === 'html') break
-    if (cheapOnly && height > HIGHEST_CHEAP_STEP) break
+    if (cheapOnly && height > MAX_CHEAP_HEIGHT) break
     const tag = typical.name
-    const traits: Trait[] = [...attributeTraitsOf(typical), ...positionTraits(level, scopes)]
-    if (!cheapOnly) traits.push(...neighbourTraits(typical))
-    if (!cheapOnly && height <= HIGHEST_CONTENT_STEP) {
+    const traits: Condition[] = [...attributeConditions(typical), ...positionConditions(level, scopes)]
+    if (!cheapOnly) traits.push(...siblingConditions(typical))
+    if (!cheapOnly && height <= MAX_CONTENT_HEIGHT) {
       const foreign = others
         .filter(({ name }) => name === tag)
-        .flatMap((other) => [...attributeTraitsOf(other), ...(height === 0 ? contentTraitsOf(other) : [])])
-      traits.push(...foreign.map(negated), ...(height === 0 ? contentTraitsOf(typical) : []))
+        .flatMap((other) => [
+          ...attributeConditions(other),
+          ...(height === 0 ? contentConditions(other) : []),
+        ])
+      traits.push(...foreign.map(negate), ...(height === 0 ? contentConditions(typical) : []))
     }
     const reach = height === 0 ? 0 : 0.4 + height * 0.05
     const choices = [...new Map(traits.map((trait) => [trait.css, [trait]])).values()]
     for (const chosen of height > 0 ? [[], ...choices] : choices) {
       const step = { height, tag, traits: chosen }
       const cost = reach + (chosen[0]?.cost ?? (/^h\d$/.test(tag) ? 0.6 : 1.6))
-      if (cost <= dearest) moves.push({ steps: [step], cost })
+      if (cost <= maxCost) refinements.push({ steps: [step], cost })
       // Naming every level between them tells apart what nested tables and lists confuse.
-      if (height > 1 && !cheapOnly) moves.push({ steps: [...between, step], cost: cost + height * 0.5 })
+      if (height > 1 && !cheapOnly) refinements.push({ steps: [...between, step], cost: cost + height * 0.5 })
     }
     if (height > 0) between.push({ height, tag, traits: [] })
     if (scopes.has(typical.parent)) break
@@ -62,41 +73,42 @@ function movesFor({ wanted, unwanted, scopes }: Examples, dearest: number): Move
         level.flatMap((element) => (scopes.has(element.parent) ? [] : (parentElement(element) ?? []))),
       ),
     ]
-    others = others.flatMap((element) => above(element, scopes) ?? [])
+    others = others.flatMap((element) => parentInScope(element, scopes) ?? [])
   }
-  return moves.sort((a, b) => a.cost - b.cost)
+  return refinements.sort((a, b) => a.cost - b.cost)
 }
 
-function countMisses(path: Path, elements: Element[], scopes: Scopes, limit = Infinity): number {
+function countMisses(path: SelectorPath, elements: Element[], scopes: ScopeRoots, limit = Infinity): number {
   let misses = 0
   for (const element of elements) if (!matches(path, element, scopes) && ++misses > limit) break
   return misses
 }
 
-function bestMove(
-  path: Path,
-  moves: Move[],
-  { wanted, unwanted, scopes }: Examples,
+function applyBestRefinement(
+  path: SelectorPath,
+  refinements: Refinement[],
+  { positives, negatives, scopes }: SelectorExamples,
   loss: number,
-): Path | undefined {
-  const sample = spread(unwanted, UNWANTED_SAMPLE)
-  const bearable = Math.floor(wanted.length * loss)
-  let best: Path | undefined
-  let bestWorth = -Infinity
-  for (const { steps, cost } of moves) {
-    if (1 - cost * PRICE_OF_COST <= bestWorth) break
-    const next = extended(path, steps)
+): SelectorPath | undefined {
+  const sample = sampleEvenly(negatives, NEGATIVE_SAMPLE_SIZE)
+  const maxLost = Math.floor(positives.length * loss)
+  let best: SelectorPath | undefined
+  let bestScore = -Infinity
+  for (const { steps, cost } of refinements) {
+    if (1 - cost * COST_WEIGHT <= bestScore) break
+    const next = extendPath(path, steps)
     if (!next) continue
     // Counting stops once the move has let through too many to be the best.
-    const mostLeft = sample.length * (1 - cost * PRICE_OF_COST - bestWorth)
+    const maxLeft = sample.length * (1 - cost * COST_WEIGHT - bestScore)
     let left = 0
-    for (const element of sample) if (matches(next, element, scopes) && ++left > mostLeft) break
-    if (left > mostLeft || left === sample.length) continue
-    const shutOut = sample.length - left
-    const lost = countMisses(next, wanted, scopes, bearable)
-    if (lost > bearable) continue
-    const worth = shutOut / sample.length - (lost > 0 ? 0.6 + lost / wanted.length : 0) - cost * PRICE_OF_COST
-    if (shutOut > lost && worth > bestWorth) [best, bestWorth] = [next, worth]
+    for (const element of sample) if (matches(next, element, scopes) && ++left > maxLeft) break
+    if (left > maxLeft || left === sample.length) continue
+    const excluded = sample.length - left
+    const lost = countMisses(next, positives, scopes, maxLost)
+    if (lost > maxLost) continue
+    const score =
+      excluded / sample.length - (lost > 0 ? 0.6 + lost / positives.length : 0) - cost * COST_WEIGHT
+    if (excluded > lost && score > bestScore) [best, bestScore] = [next, score]
   }
   return best
 }
@@ -105,33 +117,37 @@ function bestMove(
  * Adds to a path, one condition at a time, whatever shuts out the most unwanted elements for its cost.
  * With `dearest`, only conditions up to that cost are used, and no wanted element is given up.
  */
-export function narrow(start: Path, examples: Examples, dearest?: number): Path {
+export function refineSelector(
+  start: SelectorPath,
+  examples: SelectorExamples,
+  maxCost?: number,
+): SelectorPath {
   const { scopes } = examples
-  const remainingOf = (path: Path, from: Examples): Examples => ({
-    wanted: from.wanted.filter((element) => matches(path, element, scopes)),
-    unwanted: from.unwanted.filter((element) => matches(path, element, scopes)),
+  const keepMatching = (path: SelectorPath, from: SelectorExamples): SelectorExamples => ({
+    positives: from.positives.filter((element) => matches(path, element, scopes)),
+    negatives: from.negatives.filter((element) => matches(path, element, scopes)),
     scopes,
   })
-  const initial = remainingOf(start, examples)
+  const initial = keepMatching(start, examples)
   let path = start
   let left = initial
   let rounds = 0
-  for (; rounds < MOST_MOVES && left.unwanted.length > 0 && left.wanted.length > 0; rounds++) {
-    const moves = movesFor(left, dearest ?? Infinity)
-    const next = bestMove(path, moves, left, dearest === undefined ? BEARABLE_LOSS : 0)
+  for (; rounds < MAX_REFINEMENTS && left.negatives.length > 0 && left.positives.length > 0; rounds++) {
+    const refinements = listRefinements(left, maxCost ?? Infinity)
+    const next = applyBestRefinement(path, refinements, left, maxCost === undefined ? MAX_LOSS : 0)
     if (!next) break
     path = next
-    left = remainingOf(path, left)
+    left = keepMatching(path, left)
   }
-  if (rounds < 2 || dearest !== undefined) return path
+  if (rounds < 2 || maxCost !== undefined) return path
 
   // A later condition often makes an earlier one needless.
-  const shutOut = initial.unwanted.length - left.unwanted.length
-  const isAsGood = (shorter: Path): boolean =>
-    (start[0] as Step).traits.every((trait) => shorter[0]?.traits.includes(trait)) &&
-    countMisses(shorter, left.wanted, scopes, 0) === 0 &&
-    countMisses(shorter, initial.unwanted, scopes) >= shutOut
-  for (let shorter: Path | undefined = path; shorter; shorter = shortenings(path).find(isAsGood))
+  const excluded = initial.negatives.length - left.negatives.length
+  const isAsGood = (shorter: SelectorPath): boolean =>
+    (start[0] as SelectorStep).traits.every((trait) => shorter[0]?.traits.includes(trait)) &&
+    countMisses(shorter, left.positives, scopes, 0) === 0 &&
+    countMisses(shorter, initial.negatives, scopes) >= excluded
+  for (let shorter: SelectorPath | undefined = path; shorter; shorter = listShorterPaths(path).find(isAsGood))
     path = shorter
   return path
 }

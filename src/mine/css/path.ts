@@ -1,32 +1,32 @@
 import type { Element, ParentNode } from 'domhandler'
 import { parentElement } from '../../extract/nodes.ts'
-import { cssName } from './escape.ts'
-import type { Trait } from './traits.ts'
+import { escapeCssName } from './escape.ts'
+import type { Condition } from './traits.ts'
 
 /** One compound of a selector, for the wanted element (height 0) or one of its ancestors. */
-export interface Step {
+export interface SelectorStep {
   height: number
   tag: string
-  traits: Trait[]
+  traits: Condition[]
 }
 
 /** A selector being written, from the wanted element upwards. */
-export type Path = Step[]
+export type SelectorPath = SelectorStep[]
 
 /** The records that a field's selector is relative to. It sees nothing outside them. */
-export type Scopes = ReadonlySet<ParentNode | null>
+export type ScopeRoots = ReadonlySet<ParentNode | null>
 
-export function above(element: Element, scopes: Scopes): Element | undefined {
+export function parentInScope(element: Element, scopes: ScopeRoots): Element | undefined {
   return scopes.has(element) ? undefined : parentElement(element)
 }
 
-export function matches(path: Path, element: Element, scopes: Scopes, index = 0): boolean {
-  const step = path[index] as Step
+export function matches(path: SelectorPath, element: Element, scopes: ScopeRoots, index = 0): boolean {
+  const step = path[index] as SelectorStep
   if (element.name !== step.tag) return false
   for (const trait of step.traits) if (!trait.holds(element)) return false
   const next = path[index + 1]
   if (!next) return true
-  for (let ancestor = above(element, scopes); ancestor; ancestor = above(ancestor, scopes)) {
+  for (let ancestor = parentInScope(element, scopes); ancestor; ancestor = parentInScope(ancestor, scopes)) {
     if (matches(path, ancestor, scopes, index + 1)) return true
     if (next.height === step.height + 1) break
   }
@@ -34,7 +34,7 @@ export function matches(path: Path, element: Element, scopes: Scopes, index = 0)
 }
 
 /** The path with these steps too, or undefined where CSS could not write the result. */
-export function extended(path: Path, additions: Step[]): Path | undefined {
+export function extendPath(path: SelectorPath, additions: SelectorStep[]): SelectorPath | undefined {
   const steps = [...path]
   for (const addition of additions) {
     const index = steps.findIndex(({ height }) => height === addition.height)
@@ -44,30 +44,30 @@ export function extended(path: Path, additions: Step[]): Path | undefined {
     else steps[index] = { ...present, traits: [...present.traits, ...addition.traits] }
   }
   steps.sort((a, b) => a.height - b.height)
-  const isWritable = ({ traits }: Step, index: number): boolean =>
+  const isWritable = ({ traits }: SelectorStep, index: number): boolean =>
     traits.filter(({ leads }) => leads).length <= 1 &&
     (index === steps.length - 1 || !traits.some(({ css }) => css.startsWith(':scope')))
   return steps.every(isWritable) ? steps : undefined
 }
 
-function compoundOf({ tag, traits }: Step): string {
+function writeCompound({ tag, traits }: SelectorStep): string {
   const lead = traits.find(({ leads }) => leads)?.css ?? ''
   const own = traits.filter(({ leads }) => !leads).map(({ css }) => css)
   own.sort((a, b) => Number(a.startsWith(':')) - Number(b.startsWith(':')))
   const isNamed = own[0]?.startsWith('#')
-  return lead + (isNamed ? '' : cssName(tag)) + own.join('')
+  return lead + (isNamed ? '' : escapeCssName(tag)) + own.join('')
 }
 
-export function cssOf(path: Path): string {
+export function writePath(path: SelectorPath): string {
   return path.reduce((css, step, index) => {
     const below = path[index - 1]
-    if (!below) return compoundOf(step)
-    return `${compoundOf(step)}${step.height === below.height + 1 ? ' > ' : ' '}${css}`
+    if (!below) return writeCompound(step)
+    return `${writeCompound(step)}${step.height === below.height + 1 ? ' > ' : ' '}${css}`
   }, '')
 }
 
 /** Every path that is one step or one trait shorter. */
-export function shortenings(path: Path): Path[] {
+export function listShorterPaths(path: SelectorPath): SelectorPath[] {
   return path.flatMap((step, index) => [
     ...(index > 0 ? [path.toSpliced(index, 1)] : []),
     ...step.traits.map((_, at) => path.with(index, { ...step, traits: step.traits.toSpliced(at, 1) })),

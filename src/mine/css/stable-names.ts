@@ -27,24 +27,24 @@ export function isLayoutClass(name: string): boolean {
   return LAYOUT.test(name)
 }
 
-export function classesOf(element: Element): string[] {
+export function getClasses(element: Element): string[] {
   return element.attribs.class?.match(/[^ \t\n\f\r]+/g) ?? []
 }
 
 /** Leaves out generated classes, and those for a passing state such as `odd` or `active`. */
-export function stableClassesOf(element: Element): string[] {
-  return classesOf(element).filter((name) => !STATE.test(name) && !isGenerated(name))
+export function getStableClasses(element: Element): string[] {
+  return getClasses(element).filter((name) => !STATE.test(name) && !isGenerated(name))
 }
 
 /** The lasting starts of the classes that CSS modules make: `Price_value__` of `Price_value__a8Xk2`. */
-export function classStemsOf(element: Element): string[] {
-  return classesOf(element).flatMap((name) => {
+export function getClassStems(element: Element): string[] {
+  return getClasses(element).flatMap((name) => {
     const stem = /^[A-Za-z][A-Za-z_-]{3,}(?:__|--)(?=[\w-]{5,8}$)/.exec(name)?.[0]
     return stem && isGenerated(name) ? stem : []
   })
 }
 
-export function stableIdOf(element: Element): string | undefined {
+export function getStableId(element: Element): string | undefined {
   const { id } = element.attribs
   return id && !isGenerated(id) && !/[/?\s]/.test(id) ? id : undefined
 }

@@ -1,14 +1,14 @@
 import type { Element, ParentNode } from 'domhandler'
 import { parentElement } from '../../extract/nodes.ts'
-import { groupBy, largestGroup, shareOf, spread } from '../collections.ts'
+import { groupBy, largestGroup, sampleEvenly, shareOf } from '../collections.ts'
 import { elementsIn } from '../tree/elements.ts'
-import { narrow } from './narrow.ts'
-import { cssOf, extended, matches, type Path, type Scopes } from './path.ts'
-import { attributeTraitsOf, type Trait } from './traits.ts'
+import { refineSelector } from './narrow.ts'
+import { extendPath, matches, type ScopeRoots, type SelectorPath, writePath } from './path.ts'
+import { attributeConditions, type Condition } from './traits.ts'
 
-const WANTED_SAMPLE = 30
+const SAMPLE_SIZE = 30
 /** Names, headings and table columns cost no more than this. */
-const CHEAP = 2.7
+const CHEAP_COST = 2.7
 const NAME_COST = 1.5
 
 const indexes = new WeakMap<ParentNode, Map<string, Element[]>>()
@@ -20,25 +20,25 @@ function elementsNamed(scope: ParentNode, tag: string): Element[] {
 }
 
 /** The name that all the elements share, and that the fewest others have. */
-function sharedName(elements: Element[], others: Element[]): Trait | undefined {
-  const sample = spread(others, WANTED_SAMPLE)
-  return attributeTraitsOf(elements[0] as Element)
+function findSharedName(elements: Element[], others: Element[]): Condition | undefined {
+  const sample = sampleEvenly(others, SAMPLE_SIZE)
+  return attributeConditions(elements[0] as Element)
     .filter(({ cost, holds }) => cost <= NAME_COST && elements.every(holds))
     .sort((a, b) => shareOf(sample, a.holds) - shareOf(sample, b.holds))[0]
 }
 
-function startingPath(wanted: Element[], others: Element[]): Path {
-  const name = sharedName(wanted, others)
+function startingPath(wanted: Element[], others: Element[]): SelectorPath {
+  const name = findSharedName(wanted, others)
   return [{ height: 0, tag: (wanted[0] as Element).name, traits: name ? [name] : [] }]
 }
 
 /** The tag and the best name of some like elements, with nothing about where they stand. */
-export function cssForKind(elements: Element[], others: Element[]): string {
-  return cssOf(startingPath(elements, others))
+export function writeKindSelector(elements: Element[], others: Element[]): string {
+  return writePath(startingPath(elements, others))
 }
 
 /** A selector with no name in it may match anything on the next page, so it gets a named ancestor or its parent. */
-function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
+function addAnchor(path: SelectorPath, wanted: Element[], scopes: ScopeRoots): SelectorPath {
   if (path.some(({ traits }) => traits.some(({ cost }) => cost <= NAME_COST))) return path
   const kept = wanted.filter((element) => matches(path, element, scopes))
   let ancestor = kept[0] && parentElement(kept[0])
@@ -47,8 +47,8 @@ function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
     ancestor && ancestor.name !== 'body' && !scopes.has(ancestor);
     height++, ancestor = parentElement(ancestor)
   ) {
-    const name = sharedName([ancestor], [])
-    const longer = name && extended(path, [{ height, tag: ancestor.name, traits: [name] }])
+    const name = findSharedName([ancestor], [])
+    const longer = name && extendPath(path, [{ height, tag: ancestor.name, traits: [name] }])
     if (longer && kept.every((element) => matches(longer, element, scopes))) return longer
   }
   const parent = kept[0] && parentElement(kept[0])
@@ -56,7 +56,7 @@ function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
     parent &&
     !scopes.has(parent) &&
     path.length === 1 &&
-    extended(path, [{ height: 1, tag: parent.name, traits: [] }])
+    extendPath(path, [{ height: 1, tag: parent.name, traits: [] }])
   const isBare = path[0]?.traits.length === 0
   return isBare && longer && kept.every((element) => matches(longer, element, scopes)) ? longer : path
 }
@@ -65,29 +65,35 @@ function anchored(path: Path, wanted: Element[], scopes: Scopes): Path {
  * A readable selector for these elements and, as nearly as CSS allows, no others in the given pages or records.
  * It may or may not match those that are `tolerated`.
  */
-export function cssForAll(
+export function writeSetSelector(
   elements: Element[],
   pages: ParentNode[],
   tolerated?: ReadonlySet<Element>,
 ): string {
   const alike = largestGroup(elements, ({ name }) => name)
   const chosen = new Set(alike)
-  const wanted = spread(alike, WANTED_SAMPLE)
+  const wanted = sampleEvenly(alike, SAMPLE_SIZE)
   const unwanted = pages
     .flatMap((page) => elementsNamed(page, (alike[0] as Element).name))
     .filter((element) => !chosen.has(element) && !tolerated?.has(element))
   const scopes = new Set(pages)
-  return cssOf(anchored(narrow(startingPath(wanted, unwanted), { wanted, unwanted, scopes }), wanted, scopes))
+  return writePath(
+    addAnchor(
+      refineSelector(startingPath(wanted, unwanted), { positives: wanted, negatives: unwanted, scopes }),
+      wanted,
+      scopes,
+    ),
+  )
 }
 
 /** A record or a page, and the element in it that a field should read, if it has one. */
-export interface Target {
+export interface FieldTarget {
   scope: ParentNode
   element: Element | undefined
 }
 
 /** A readable selector whose first match in each scope is, as nearly as CSS allows, the target's element. */
-export function cssForFirst(targets: Target[]): string {
+export function writeFieldSelector(targets: FieldTarget[]): string {
   const wanted = largestGroup(
     targets.flatMap(({ element }) => element ?? []),
     ({ name }) => name,
@@ -104,12 +110,20 @@ export function cssForFirst(targets: Target[]): string {
   const earlier = rivals.flatMap((rival) => rival.earlier)
   const later = rivals.flatMap((rival) => rival.later)
 
-  const needed = narrow(startingPath(wanted, [...earlier, ...later]), { wanted, unwanted: earlier, scopes })
+  const needed = refineSelector(startingPath(wanted, [...earlier, ...later]), {
+    positives: wanted,
+    negatives: earlier,
+    scopes,
+  })
   // Where the element is missing, a later one must not take its place.
-  const path = narrow(needed, { wanted, unwanted: spread(later, WANTED_SAMPLE * 2), scopes }, CHEAP)
+  const path = refineSelector(
+    needed,
+    { positives: wanted, negatives: sampleEvenly(later, SAMPLE_SIZE * 2), scopes },
+    CHEAP_COST,
+  )
   const ranks = rivals
     .filter(({ element }) => element)
     .map((rival) => rival.earlier.filter((element) => matches(path, element, scopes)).length)
   const [rank = 0] = largestGroup(ranks, (value) => value)
-  return rank > 0 ? `${cssOf(path)}:eq(${rank})` : cssOf(path)
+  return rank > 0 ? `${writePath(path)}:eq(${rank})` : writePath(path)
 }

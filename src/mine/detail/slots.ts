@@ -1,11 +1,11 @@
 import { groupBy, shareOf } from '../collections.ts'
-import { nameOfPart } from '../columns/naming.ts'
-import type { Site } from '../finding.ts'
+import { nameFromAncestors } from '../columns/naming.ts'
+import type { SitePages } from '../finding.ts'
 import { type Passage, passagesOf } from '../page-template-removal.ts'
 import type { Part } from '../tree/outline.ts'
 
 /** One page's value for a field. */
-export interface Filling {
+export interface PageValue {
   run: Part
   label: string | undefined
   /** The label opens the same text as the value. */
@@ -13,23 +13,23 @@ export interface Filling {
 }
 
 /** A gap in the template, and what the pages put in it. */
-export interface Gap {
+export interface DetailField {
   label: string | undefined
   name: string | undefined
-  fillings: Filling[]
+  pageValues: PageValue[]
 }
 
-const LONGEST_LABEL = 40
-const MOST_TEXTS_OF_VALUE = 12
-const MOST_LIKE_GAPS = 5
-const LONGEST_FIGURE = 120
+const MAX_LABEL_LENGTH = 40
+const MAX_VALUE_TEXTS = 12
+const MAX_SIMILAR_FIELDS = 5
+const MAX_FIGURE_LENGTH = 120
 const LABEL_TAGS = /^(?:th|dt|label)$/
-const TELLING_NAME = /title|name|price|address|rating|author|date|phone|brand|sku|description/i
+const DATA_NAME = /title|name|price|address|rating|author|date|phone|brand|sku|description/i
 const NO_CONTEXT = new Set<string>()
 
 const isFixed = ({ words, fixedWords }: Passage): boolean => fixedWords === words.length
 const endsAsLabel = (text: string): boolean => /[:：]$/.test(text)
-const mayBeLabel = (text: string): boolean => text.length <= LONGEST_LABEL && /^\p{L}[^!?]*$/u.test(text)
+const mayBeLabel = (text: string): boolean => text.length <= MAX_LABEL_LENGTH && /^\p{L}[^!?]*$/u.test(text)
 
 function isMarkedAsLabel({ run }: Passage): boolean {
   const tags = [run.parent, run.parent?.parent].map((part) =>
@@ -45,24 +45,24 @@ function areBeside(label: Part, value: Part, isMarked: boolean): boolean {
   let inner: Part | undefined = value
   while (inner && inner.parent !== outer.parent) inner = inner.parent
   if (!inner || outer.linkLetters > 0) return false
-  if (isMarked) return inner.runs <= MOST_TEXTS_OF_VALUE
+  if (isMarked) return inner.runs <= MAX_VALUE_TEXTS
   const standsOut =
     /^(?:h\d|b|strong|td)$/.test(outer.shape.tag) || /label|title|key|name/i.test(outer.shape.marks)
   return inner.runs <= 2 && (standsOut || outer.parent?.runs === inner.runs + 1)
 }
 
-function inlineLabelOf({ run, words, fixedWords }: Passage): string | undefined {
+function findInlineLabel({ run, words, fixedWords }: Passage): string | undefined {
   const end = words.findIndex(endsAsLabel) + 1
   const label = words.slice(0, end).join(' ')
   const isLabel = end > 0 && end < words.length && (end <= fixedWords || (end <= 3 && run.letters < 100))
   return isLabel && mayBeLabel(label) ? label : undefined
 }
 
-function fillingsOf(passages: Passage[], hasTemplate: boolean): Filling[] {
-  return passages.flatMap((passage, at): Filling[] => {
+function findPageValues(passages: Passage[], hasTemplate: boolean): PageValue[] {
+  return passages.flatMap((passage, at): PageValue[] => {
     const { run } = passage
     if (endsAsLabel(run.text) || isMarkedAsLabel(passage)) return []
-    const inline = inlineLabelOf(passage)
+    const inline = findInlineLabel(passage)
     if (inline) return [{ run, label: inline, isInline: true }]
     const before = passages[at - 1]
     const isMarked = before !== undefined && isMarkedAsLabel(before)
@@ -74,54 +74,57 @@ function fillingsOf(passages: Passage[], hasTemplate: boolean): Filling[] {
 }
 
 /** Like texts that stand in the same number on every page are a gap each; otherwise they are a list. */
-function gapsAmong(alike: Filling[]): Filling[][] {
+function splitIntoFields(alike: PageValue[]): PageValue[][] {
   const pages = [...groupBy(alike, ({ run }) => run.page).values()]
   const counts = pages.map(({ length }) => length)
   const [count = 0] = counts
-  const nth = (place: number): Filling[] => pages.map((fillings) => fillings[place] as Filling)
+  const nth = (place: number): PageValue[] => pages.map((pageValues) => pageValues[place] as PageValue)
   if (shareOf(counts, (each) => each > (alike[0]?.label ? 2 : 1)) < 0.5) return [nth(0)]
   const isItem = (part: Part | undefined): boolean =>
     part?.shape.tag === 'li' || part?.parent?.shape.tag === 'li'
   const isFixedSet =
     !alike[0]?.label &&
     !isItem(alike[0]?.run.parent) &&
-    count <= MOST_LIKE_GAPS &&
+    count <= MAX_SIMILAR_FIELDS &&
     counts.every((each) => each === count)
   return isFixedSet ? Array.from({ length: count }, (_, place) => nth(place)) : []
 }
 
 /** With no other page to compare, a text is data if the markup names it so, or if it is a short one with a number. */
-function looksLikeData({ label, name, fillings: [first] }: Gap): boolean {
+function looksLikeData({ label, name, pageValues: [first] }: DetailField): boolean {
   const { text = '', parent } = first?.run ?? {}
   const isFigure =
     /\d/.test(text) &&
-    text.length <= LONGEST_FIGURE &&
+    text.length <= MAX_FIGURE_LENGTH &&
     !/©|copyright/i.test(text) &&
     parent?.linkLetters === 0
   return (
     label !== undefined ||
-    TELLING_NAME.test(name ?? '') ||
+    DATA_NAME.test(name ?? '') ||
     isFigure ||
     /^(?:b|strong)$/.test(parent?.shape.tag ?? '')
   )
 }
 
 /** The fields of pages that each describe one thing. */
-export function gapsOf({ outline, noise, pages }: Site, isListed: (part: Part) => boolean): Gap[] {
+export function findDetailFields(
+  { outline, noise, pages }: SitePages,
+  isListed: (part: Part) => boolean,
+): DetailField[] {
   const hasTemplate = pages.length > 1
-  const fillings = passagesOf(outline.roots)
-    .flatMap((passages) => fillingsOf(passages, hasTemplate))
+  const pageValues = passagesOf(outline.roots)
+    .flatMap((passages) => findPageValues(passages, hasTemplate))
     .filter(
       ({ run, label = '' }) =>
         noise.isInBody(run) &&
         (endsAsLabel(label) || !isListed(run) || (label !== '' && run.parent?.linkLetters === 0)),
     )
-  return [...groupBy(fillings, ({ run, label }) => label ?? run.parent?.path).values()]
-    .flatMap(gapsAmong)
+  return [...groupBy(pageValues, ({ run, label }) => label ?? run.parent?.path).values()]
+    .flatMap(splitIntoFields)
     .filter((chosen) => chosen[0]?.run.page === 0 && chosen.length * 2 > pages.length)
-    .map((chosen): Gap => {
-      const { label, run } = chosen[0] as Filling
-      return { label, name: nameOfPart(run.parent as Part, NO_CONTEXT), fillings: chosen }
+    .map((chosen): DetailField => {
+      const { label, run } = chosen[0] as PageValue
+      return { label, name: nameFromAncestors(run.parent as Part, NO_CONTEXT), pageValues: chosen }
     })
-    .filter((gap) => hasTemplate || looksLikeData(gap))
+    .filter((field) => hasTemplate || looksLikeData(field))
 }

@@ -1,10 +1,10 @@
 import { textOf } from '../../extract/text.ts'
 import { groupBy } from '../collections.ts'
-import type { Site } from '../finding.ts'
+import type { SitePages } from '../finding.ts'
 import type { Part } from '../tree/outline.ts'
 
-const LONGEST_TITLE = 40
-const LONGEST_ITEM = 80
+const MAX_TITLE_LENGTH = 40
+const MAX_ITEM_LENGTH = 80
 
 /** Short texts under a heading, such as a hotel's amenities. */
 export interface TitledList {
@@ -19,20 +19,20 @@ function holdsChips({ shape, children }: Part): boolean {
   return children.length > 1 && !other && kind?.marks !== '' && /^(?:span|div)$/.test(kind?.tag ?? '')
 }
 
-function titleOf(list: Part): string | undefined {
+function findTitle(list: Part): string | undefined {
   const { shape, parent, index, children, letters, linkLetters } = list
   const heading = /^[uo]l$/.test(shape.tag) || holdsChips(list) ? parent?.children[index - 1] : undefined
-  const isTitled = heading && /^h[2-6]$/.test(heading.shape.tag) && heading.letters <= LONGEST_TITLE
-  const isPlain = (item: Part): boolean => item.runs <= 1 && item.letters <= LONGEST_ITEM
+  const isTitled = heading && /^h[2-6]$/.test(heading.shape.tag) && heading.letters <= MAX_TITLE_LENGTH
+  const isPlain = (item: Part): boolean => item.runs <= 1 && item.letters <= MAX_ITEM_LENGTH
   return isTitled && linkLetters < letters && children.every(isPlain) ? textOf(heading.nodes) : undefined
 }
 
 /** The first page's lists whose headings most of the pages share, and whose items they do not. */
-export function titledListsOf({ outline, noise, pages }: Site): TitledList[] {
+export function findTitledLists({ outline, noise, pages }: SitePages): TitledList[] {
   const titled = [...outline.parts.values()].filter(
-    (part) => titleOf(part) && !part.hidden && noise.isInBody(part),
+    (part) => findTitle(part) && !part.hidden && noise.isInBody(part),
   )
-  return [...groupBy(titled, titleOf)]
+  return [...groupBy(titled, findTitle)]
     .map(([title = '', lists]) => ({ title, lists }))
     .filter(({ lists }) => lists[0]?.page === 0 && lists.length * 2 > pages.length)
     .filter(({ lists }) => new Set(lists.map(({ page }) => page)).size === lists.length)

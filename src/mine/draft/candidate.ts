@@ -5,15 +5,15 @@ import type { Extraction, Values } from '../../extract/types.ts'
 import { isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
-import { spread } from '../collections.ts'
-import { type Finding, scopesOf } from '../finding.ts'
+import { sampleEvenly } from '../collections.ts'
+import { type Finding, findScopes } from '../finding.ts'
 import type { Candidate } from '../shapes.ts'
-import { fieldsFor } from './fields.ts'
+import { buildFields } from './fields.ts'
 import { inferKey } from './key.ts'
 import { draftTemplate } from './template.ts'
 
 /** What all candidates for some pages share. */
-export interface Setting {
+export interface SuggestContext {
   pages: OpenPage[]
   locale: string
   next: string | undefined
@@ -28,7 +28,7 @@ function readAll(template: Template, pages: OpenPage[]): Extraction[] {
 }
 
 /** A key must tell apart the records of each page, and must not mix up those of two pages. */
-function keyFor(records: Values[][]): string[] | undefined {
+function findKey(records: Values[][]): string[] | undefined {
   const [first = [], ...others] = records
   const seen = new Set(others.length > 0 ? first.map((record) => JSON.stringify(record)) : [])
   const all = [...first, ...others.flat().filter((record) => !seen.has(JSON.stringify(record)))]
@@ -36,19 +36,22 @@ function keyFor(records: Values[][]): string[] | undefined {
 }
 
 /** Writes a finding's template, and reads the records with it. Gives nothing if the first page has none. */
-export function candidateOf({ kind, score, plan }: Finding, setting: Setting): Candidate | undefined {
-  const { pages } = setting
+export function buildCandidate(
+  { kind, score, plan }: Finding,
+  context: SuggestContext,
+): Candidate | undefined {
+  const { pages } = context
   const {
     layout,
     columns,
-    scopes = scopesOf(layout, pages).flat(),
+    scopes = findScopes(layout, pages).flat(),
     noun,
-    forMachines,
+    isMachineData: forMachines,
     onePerPage = !isRepeated({ collection: '', ...layout }),
   } = plan()
-  const collection = setting.collectionFor(noun, onePerPage)
+  const collection = context.collectionFor(noun, onePerPage)
   function draft(sample: Scope[]): { template: Template; readings: Extraction[] } | undefined {
-    const { fields, locale } = fieldsFor(columns, sample, forMachines ? 'en' : setting.locale)
+    const { fields, locale } = buildFields(columns, sample, forMachines ? 'en' : context.locale)
     if (Object.keys(fields).length === 0) return undefined
     const group = { collection, ...layout, fields }
     const template = draftTemplate({ pages: pages.map(({ page }) => page), group, locale, onePerPage })
@@ -56,19 +59,19 @@ export function candidateOf({ kind, score, plan }: Finding, setting: Setting): C
   }
 
   // Types come from a sample, unless some other record's value proves them wrong.
-  const sample = spread(scopes, TYPED_RECORDS)
+  const sample = sampleEvenly(scopes, TYPED_RECORDS)
   const trial = draft(sample)
   const isUnsure = !trial || trial.readings.some(({ problems }) => problems.some(({ field }) => field))
-  const all = isUnsure ? scopesOf(layout, pages).flat() : sample
+  const all = isUnsure ? findScopes(layout, pages).flat() : sample
   const drafted = all.length === sample.length ? trial : draft(all)
   if (!drafted?.readings[0]?.records.length) return undefined
 
-  const { template, readings } = drafted
-  const records = readings.map((reading) => reading.records.map(({ values }) => values))
+  const { template, readings: extractions } = drafted
+  const records = extractions.map((extraction) => extraction.records.map(({ values }) => values))
   const { fields, ...group } = template.extract[0] as Group
   // A record that is its page is identified by the page's address.
-  const key = isRepeated(group) ? keyFor(records) : undefined
+  const key = isRepeated(group) ? findKey(records) : undefined
   template.extract = [{ ...group, ...(key && { key }), fields }]
-  if (setting.next && !onePerPage) template.discover.next = setting.next
+  if (context.next && !onePerPage) template.discover.next = context.next
   return { kind, score: Math.round(score * 1000) / 1000, template, records: records[0] ?? [] }
 }

@@ -3,21 +3,21 @@ import type { Scope } from '../../extract/records/scope.ts'
 import type { Field, Fields, Rule } from '../../template/format/field.ts'
 import { type InferredType, inferType } from '../../types/index.ts'
 import { largestGroup, median, shareOf } from '../collections.ts'
-import type { Column } from '../columns/column.ts'
-import { dateExpressionOf } from '../columns/trim.ts'
-import { fieldNameOf, nameGiver, wordsOfName } from './names.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { findDateRegex } from '../columns/trim.ts'
+import { createUniqueNamer, splitWords, toFieldName } from './names.ts'
 
-interface Typed extends Column {
+interface TypedColumn extends DraftColumn {
   texts: string[]
   inferred: InferredType
 }
 
 const FRACTIONAL = /^(?:price|rate|rating|amount|cost|value|score|lat|latitude|lng|lon|longitude|buy|sell)$/
 const PRICE = /^(?:\p{Sc} ?[\d.,]+|[\d., ]+ ?[\p{Sc}元đ])$/u
-const LONGEST_DATED_TEXT = 400
-const MOST_FACET_VALUES = 12
+const MAX_DATED_TEXT_LENGTH = 400
+const MAX_FACET_VALUES = 12
 
-function textsOf({ rule, alternatives = [] }: Column, scopes: Scope[]): string[] {
+function readTexts({ rule, alternatives = [] }: DraftColumn, scopes: Scope[]): string[] {
   const readers = [rule, ...alternatives].map(compileTexts)
   return scopes.flatMap((scope) => {
     for (const read of readers) {
@@ -28,24 +28,24 @@ function textsOf({ rule, alternatives = [] }: Column, scopes: Scope[]): string[]
   })
 }
 
-function typed(column: Column, texts: string[], locale: string): Typed {
+function typed(column: DraftColumn, texts: string[], locale: string): TypedColumn {
   const name = column.label ?? column.name ?? ''
   const inferred = column.rule.type ? { type: column.rule.type } : inferType(texts, { locale, name })
   // Today's whole prices say nothing of tomorrow's.
-  if (inferred.type === 'integer' && wordsOfName(name).some((word) => FRACTIONAL.test(word)))
+  if (inferred.type === 'integer' && splitWords(name).some((word) => FRACTIONAL.test(word)))
     inferred.type = 'number'
   return { ...column, texts, inferred }
 }
 
 /** A text with a date in it, such as `Filed 3/4/2027 (revised)`, gives the date as a field too. */
-function dateColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
-  const isShort = median(texts.map(({ length }) => length)) <= LONGEST_DATED_TEXT
-  const regex = inferred.type === 'string' && isShort && !rule.list && !rule.json && dateExpressionOf(texts)
+function deriveDateColumn({ rule, texts, inferred }: TypedColumn): DraftColumn | undefined {
+  const isShort = median(texts.map(({ length }) => length)) <= MAX_DATED_TEXT_LENGTH
+  const regex = inferred.type === 'string' && isShort && !rule.list && !rule.json && findDateRegex(texts)
   return regex ? { rule: { ...rule, regex }, name: 'date' } : undefined
 }
 
 /** Prices among which some say `Sold out` stay texts, and give their amounts as a field too. */
-function amountColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
+function deriveAmountColumn({ rule, texts, inferred }: TypedColumn): DraftColumn | undefined {
   if (inferred.type !== 'string' || rule.list || rule.regex || rule.json) return undefined
   const figures = texts.filter((text) => /\d/.test(text))
   const isMixed = figures.length < texts.length && figures.length * 2 > texts.length
@@ -54,7 +54,7 @@ function amountColumnIn({ rule, texts, inferred }: Typed): Column | undefined {
     : undefined
 }
 
-function nameByValues({ texts, inferred: { type } }: Typed): string {
+function nameByValues({ texts, inferred: { type } }: TypedColumn): string {
   const most = (pattern: RegExp): boolean => shareOf(texts, (text) => pattern.test(text)) >= 0.7
   if (most(PRICE)) return 'price'
   if (most(/^[-+−]?\d+(?:[.,]\d+)? ?%$/)) return 'percent'
@@ -77,14 +77,14 @@ function nameByValues({ texts, inferred: { type } }: Typed): string {
     texts.map((text) => /^[\d.,]+ (\p{L}{3,12})$/u.exec(text)?.[1] ?? ''),
     String,
   )
-  if (units[0] && units.length >= texts.length * 0.6) return fieldNameOf(units[0]) ?? 'text'
+  if (units[0] && units.length >= texts.length * 0.6) return toFieldName(units[0]) ?? 'text'
   return median(texts.map(({ length }) => length)) > 70 ? 'description' : 'text'
 }
 
 /** Where nothing is called a title, it is the first unnamed text that is short and differs between records. */
-function nameTitle(columns: Typed[], records: number): void {
+function nameTitle(columns: TypedColumn[], records: number): void {
   if (columns.some(({ name, label }) => /^(?:title|name)$/i.test(label ?? name ?? ''))) return
-  const isTitle = (column: Typed): boolean => {
+  const isTitle = (column: TypedColumn): boolean => {
     const { name, label, texts } = column
     const isWordy = shareOf(texts, (text) => /^\p{L}.*\p{L}{2}/u.test(text)) > 0.7
     return (
@@ -95,16 +95,16 @@ function nameTitle(columns: Typed[], records: number): void {
   if (title) title.name = 'title'
 }
 
-function isCategory({ texts, inferred: { type } }: Typed): boolean {
+function isCategory({ texts, inferred: { type } }: TypedColumn): boolean {
   const kinds = new Set(texts).size
-  const isFew = kinds > 1 && kinds <= MOST_FACET_VALUES && texts.length >= Math.max(8, kinds * 3)
+  const isFew = kinds > 1 && kinds <= MAX_FACET_VALUES && texts.length >= Math.max(8, kinds * 3)
   return type === 'string' && isFew && texts.every(({ length }) => length <= 40)
 }
 
-function fieldOf(column: Typed, name: string): Field {
+function writeField(column: TypedColumn, name: string): Field {
   const { type, format } = column.inferred
   const label = column.label?.replace(/ ?[:：]$/, '')
-  const isTold = label?.toLowerCase() === wordsOfName(name.replace(/\d+/g, ' $& ')).join(' ')
+  const isTold = label?.toLowerCase() === splitWords(name.replace(/\d+/g, ' $& ')).join(' ')
   const { type: _, ...source } = column.rule
   const rule: Rule = {
     ...source,
@@ -119,26 +119,26 @@ function fieldOf(column: Typed, name: string): Field {
 }
 
 /** Names and types columns by what they read from the records. Empty columns are left out. */
-export function fieldsFor(
-  columns: Column[],
+export function buildFields(
+  columns: DraftColumn[],
   scopes: Scope[],
   hinted: string,
 ): { fields: Fields; locale: string } {
-  const read = (column: Column): Typed => typed(column, textsOf(column, scopes), hinted)
-  const isDate = ({ inferred }: Typed): boolean => inferred.type.startsWith('date')
+  const read = (column: DraftColumn): TypedColumn => typed(column, readTexts(column, scopes), hinted)
+  const isDate = ({ inferred }: TypedColumn): boolean => inferred.type.startsWith('date')
   const all = columns
-    .filter(({ isSpare }) => !isSpare)
+    .filter(({ isFallback: isSpare }) => !isSpare)
     .map(read)
     .filter(({ texts }) => texts.length > 0)
   const hasOwnDate = all.some(({ rule, inferred }) => inferred.type.startsWith('date') && !rule.regex)
-  const dated = all.flatMap((column) => dateColumnIn(column) ?? []).slice(0, 2)
-  const amounts = all.flatMap((column) => amountColumnIn(column) ?? []).map(read)
+  const dated = all.flatMap((column) => deriveDateColumn(column) ?? []).slice(0, 2)
+  const amounts = all.flatMap((column) => deriveAmountColumn(column) ?? []).map(read)
   all.push(...amounts.filter(({ inferred }) => inferred.type === 'number'))
   all.push(...dated.map(read).filter(isDate))
   if (all.length > 0 && !hasOwnDate)
     all.push(
       ...columns
-        .filter(({ isSpare }) => isSpare)
+        .filter(({ isFallback: isSpare }) => isSpare)
         .map(read)
         .filter(isDate),
     )
@@ -149,12 +149,12 @@ export function fieldsFor(
   )
   const [locale = hinted] = largestGroup(contrary, String)
   nameTitle(all, scopes.length)
-  const giveName = nameGiver()
+  const giveName = createUniqueNamer()
   const entries = all.map((first): [string, Field] => {
     const column = locale === hinted ? first : typed(first, first.texts, locale)
     if ((column.inferred.locale ?? locale) !== locale) column.inferred = { type: 'string' }
-    const name = giveName(fieldNameOf(column.label ?? '') ?? column.name ?? nameByValues(column))
-    return [name, fieldOf(column, name)]
+    const name = giveName(toFieldName(column.label ?? '') ?? column.name ?? nameByValues(column))
+    return [name, writeField(column, name)]
   })
   return { fields: Object.fromEntries(entries), locale }
 }

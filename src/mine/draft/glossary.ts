@@ -16,7 +16,7 @@ const GLOSSARY = TERMS.trim()
   .map(([terms, word]) => ({ pattern: new RegExp(terms, 'g'), word }))
 
 /** Puts English for the Chinese terms that headers and labels commonly have. */
-export function glossed(text: string): string {
+export function translateTerms(text: string): string {
   if (!/\p{Script=Han}/u.test(text)) return text
   return GLOSSARY.reduce((result, { pattern, word }) => result.replace(pattern, ` ${word} `), text)
 }

@@ -19,8 +19,8 @@ const SCRIPTS: [string, RegExp][] = [
   ['el', /[α-ω]/g],
   ['vi', /\S{0,6}[ơưđẠ-ỹ]\S*/g],
 ]
-const TELLING_LETTERS = 12
-const LONGEST_SAMPLE = 20_000
+const MIN_SCRIPT_LETTERS = 12
+const MAX_SAMPLE_LENGTH = 20_000
 
 function canonical(tag: string | undefined): string | undefined {
   const [language] =
@@ -40,15 +40,15 @@ function declaredLocale(document: Document): string | undefined {
   return undefined
 }
 
-function localeByScript(text: string, leastShare: number): string | undefined {
-  const enough = Math.max(TELLING_LETTERS, text.length * leastShare)
+function localeByScript(text: string, minShare: number): string | undefined {
+  const enough = Math.max(MIN_SCRIPT_LETTERS, text.length * minShare)
   return SCRIPTS.find(([, letters]) => (text.match(letters)?.join('').length ?? 0) >= enough)?.[0]
 }
 
 /** The locale that a page declares, or else that of the letters in its text, or else English. */
-export function localeOf(document: Document | undefined, text: string): string {
+export function detectLocale(document: Document | undefined, text: string): string {
   const declared = document && declaredLocale(document)
   // Many sites keep the `lang="en"` of the theme that they started from.
   if (declared && !declared.startsWith('en')) return declared
-  return localeByScript(text.slice(0, LONGEST_SAMPLE), declared ? 0.3 : 0.04) ?? declared ?? 'en'
+  return localeByScript(text.slice(0, MAX_SAMPLE_LENGTH), declared ? 0.3 : 0.04) ?? declared ?? 'en'
 }

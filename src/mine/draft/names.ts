@@ -1,11 +1,11 @@
-import { glossed } from './glossary.ts'
+import { translateTerms } from './glossary.ts'
 
-const LONGEST_NAME = 40
+const MAX_NAME_LENGTH = 40
 const SIGNS: Record<string, string> = { '#': 'number', '№': 'number', '%': 'percent' }
 const UNACCENTED: Record<string, string> = { đ: 'd', ł: 'l', ß: 'ss', ø: 'o', æ: 'ae', œ: 'oe', ı: 'i' }
 
 /** The words of a label, class or property name, in lower-case ASCII. */
-export function wordsOfName(text: string): string[] {
+export function splitWords(text: string): string[] {
   return (
     text
       .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
@@ -18,11 +18,11 @@ export function wordsOfName(text: string): string[] {
 }
 
 /** `Giá bán (VND)` gives `giaBanVnd`. Text in another script may give nothing. */
-export function fieldNameOf(text: string): string | undefined {
+export function toFieldName(text: string): string | undefined {
   let name = ''
-  for (const word of wordsOfName(glossed(text).replace(/[#№%]/g, (sign) => ` ${SIGNS[sign]} `))) {
-    if (name && name.length + word.length > LONGEST_NAME) break
-    name += name ? word.charAt(0).toUpperCase() + word.slice(1) : word.slice(0, LONGEST_NAME)
+  for (const word of splitWords(translateTerms(text).replace(/[#№%]/g, (sign) => ` ${SIGNS[sign]} `))) {
+    if (name && name.length + word.length > MAX_NAME_LENGTH) break
+    name += name ? word.charAt(0).toUpperCase() + word.slice(1) : word.slice(0, MAX_NAME_LENGTH)
   }
   if (/^\d*$/.test(name) && /\p{L}/u.test(text)) return undefined
   return /^\d/.test(name) ? `n${name}` : name || undefined
@@ -32,7 +32,7 @@ export function fieldNameOf(text: string): string | undefined {
 const RESERVED = new Set(['parent', 'and', 'or', ...Object.getOwnPropertyNames(Object.prototype)])
 
 /** Gives each wanted name back, numbered if it was given before: `price`, `price2`. */
-export function nameGiver(): (wanted: string) => string {
+export function createUniqueNamer(): (wanted: string) => string {
   const given = new Set<string>()
   return (wanted) => {
     const stem = RESERVED.has(wanted) ? `${wanted}Value` : wanted

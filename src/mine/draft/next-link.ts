@@ -3,8 +3,8 @@ import { parentElement } from '../../extract/nodes.ts'
 import { compileSelector } from '../../extract/select.ts'
 import { cleanText, textOf } from '../../extract/text.ts'
 import { maxBy } from '../collections.ts'
-import { cssName, cssString } from '../css/escape.ts'
-import { stableClassesOf, stableIdOf } from '../css/stable-names.ts'
+import { escapeCssName, quoteCssString } from '../css/escape.ts'
+import { getStableClasses, getStableId } from '../css/stable-names.ts'
 
 const LINKS = compileSelector('a[href], link[rel][href]')
 const NEXT_WORDS =
@@ -13,17 +13,17 @@ const NEXT_NAME = /(?:^|[-_])next(?:$|[-_]|page|link|btn|button)|[a-z]Next/i
 const NOT_PAGING = /carousel|slide|swiper|slick|owl-|gallery|calendar|month|post-nav|nav-next/i
 const ARROW = /^[>›»→]$/
 
-interface Clue {
+interface NextLinkSelector {
   css: string
   weight: number
 }
 
-function nameClue(element: Element | undefined, suffix: string): Clue[] {
+function selectByName(element: Element | undefined, suffix: string): NextLinkSelector[] {
   if (!element) return []
-  const id = stableIdOf(element)
+  const id = getStableId(element)
   const names = [
-    ...(id ? [`#${cssName(id)}`] : []),
-    ...stableClassesOf(element).map((name) => `.${cssName(name)}`),
+    ...(id ? [`#${escapeCssName(id)}`] : []),
+    ...getStableClasses(element).map((name) => `.${escapeCssName(name)}`),
   ]
   const name = names.find((each) => NEXT_NAME.test(each.slice(1)))
   return name && !names.some((each) => NOT_PAGING.test(each))
@@ -33,39 +33,41 @@ function nameClue(element: Element | undefined, suffix: string): Clue[] {
 
 const saysNext = (text: string): boolean => NEXT_WORDS.test(text.replace(/^[^\p{L}]+|[^\p{L}\d]+$/gu, ''))
 
-function labelClues(element: Element, cssWith: (test: string) => string): Clue[] {
+function selectByLabel(element: Element, cssWith: (test: string) => string): NextLinkSelector[] {
   return ['aria-label', 'title', 'alt'].flatMap((name) => {
     const value = element.attribs[name]
     return value && saysNext(cleanText(value))
-      ? { css: cssWith(`[${name}=${cssString(value)}]`), weight: 2.5 }
+      ? { css: cssWith(`[${name}=${quoteCssString(value)}]`), weight: 2.5 }
       : []
   })
 }
 
 /** Ways to select a link as "the next page" that do not depend on which page this is. */
-function cluesOf(link: Element): Clue[] {
+function listSelectors(link: Element): NextLinkSelector[] {
   if (/(?:^|\s)next(?:\s|$)/i.test(link.attribs.rel ?? ''))
     return [{ css: `${link.name}[rel~="next"]`, weight: 4 }]
   if (link.name !== 'a' || /^\s*(?:#|javascript:|$)/i.test(link.attribs.href ?? '')) return []
   const text = textOf(link)
   if (text.length > 40) return []
   const image = link.children.find((child): child is Element => isTag(child) && child.name === 'img')
-  const clues = [
-    ...nameClue(link, ''),
-    ...nameClue(parentElement(link), ' > a'),
-    ...labelClues(link, (test) => `a${test}`),
-    ...(image ? labelClues(image, (test) => `a:has(img${test})`) : []),
+  const selectors = [
+    ...selectByName(link, ''),
+    ...selectByName(parentElement(link), ' > a'),
+    ...selectByLabel(link, (test) => `a${test}`),
+    ...(image ? selectByLabel(image, (test) => `a:has(img${test})`) : []),
   ]
   if (saysNext(text) || ARROW.test(text)) {
     const words = /\p{L}+(?: \p{L}+)*/u.exec(text)?.[0]
-    clues.push({ css: `a:contains(${cssString(words ?? text)})`, weight: words ? 2 : 1 })
+    selectors.push({ css: `a:contains(${quoteCssString(words ?? text)})`, weight: words ? 2 : 1 })
   }
-  return clues
+  return selectors
 }
 
 /** A selector for the link to a list's next page, if the page has one. */
-export function nextLinkOf(document: Document): string | undefined {
-  const sure = LINKS.all(document).flatMap((link) => cluesOf(link).map((clue) => ({ ...clue, link })))
+export function findNextLink(document: Document): string | undefined {
+  const sure = LINKS.all(document).flatMap((link) =>
+    listSelectors(link).map((selector) => ({ ...selector, link })),
+  )
   const leadsThere = ({ css, link }: (typeof sure)[number]): boolean =>
     compileSelector(css)
       .all(document)

@@ -1,11 +1,11 @@
 import { isTraversal, parse, stringify } from 'css-what'
 import type { Element } from 'domhandler'
 import { compileMatcher } from '../../extract/select.ts'
-import { median, shareOf, spread } from '../collections.ts'
-import { cssName } from '../css/escape.ts'
-import { attributeTraitsOf } from '../css/traits.ts'
-import { cssForAll } from '../css/write.ts'
-import type { Layout, Site } from '../finding.ts'
+import { median, sampleEvenly, shareOf } from '../collections.ts'
+import { escapeCssName } from '../css/escape.ts'
+import { attributeConditions } from '../css/traits.ts'
+import { writeSetSelector } from '../css/write.ts'
+import type { Layout, SitePages } from '../finding.ts'
 import type { Region } from '../mdr.ts'
 import type { Part } from '../tree/outline.ts'
 import type { Span } from './spans.ts'
@@ -33,7 +33,7 @@ function untilFor({ records }: Region, each: string): string {
   const stranger = elementsOf(last?.parent?.children.slice(last.index + 1) ?? []).find(
     ({ name }) => !tags.has(name),
   )
-  return stranger ? `${next}, ${cssName(stranger.name)}` : next
+  return stranger ? `${next}, ${escapeCssName(stranger.name)}` : next
 }
 
 /** Siblings that a plain selector may take too: the empty, and odd records that are marked as the others are. */
@@ -59,8 +59,8 @@ function toleratedBy({ records, spans }: Region): Set<Element> {
 /** Where each record is a bare wrapper, such as a grid's cell, the named element that it holds. */
 function namedContents({ records }: Region): Element[] | undefined {
   const isNamed = (element: Element | undefined): boolean =>
-    element !== undefined && attributeTraitsOf(element).some(({ cost }) => cost <= 1.2)
-  const sample = spread(records, 20)
+    element !== undefined && attributeConditions(element).some(({ cost }) => cost <= 1.2)
+  const sample = sampleEvenly(records, 20)
   const isWrapper = ({ head, parts }: Span): boolean =>
     parts.length === 1 && head.children.length === 1 && head.shape.tag !== 'a'
   if (
@@ -73,17 +73,17 @@ function namedContents({ records }: Region): Element[] | undefined {
 }
 
 /** How a template finds a region's records. */
-export function layoutOf(region: Region, { documents }: Site): Layout {
+export function layoutOf(region: Region, { documents }: SitePages): Layout {
   const { records, stack } = region
   const named = namedContents(region)
-  if (named) return { each: cssForAll(named, documents) }
-  const each = cssForAll(elementsOf(records.map(({ head }) => head)), documents, toleratedBy(region))
+  if (named) return { each: writeSetSelector(named, documents) }
+  const each = writeSetSelector(elementsOf(records.map(({ head }) => head)), documents, toleratedBy(region))
   if (stack) return { each, stack }
   if (records.every(({ parts }) => parts.length === 1)) return { each }
   const until = untilFor(region, each)
   if (shareOf(records, ({ head, parts }) => parts[0] === head) > 0.5) return { each, until }
   const breaks = elementsOf(records.map(({ parts }) => siblingOf(parts[0], -1))).map(({ name }) =>
-    cssName(name),
+    escapeCssName(name),
   )
   const since = [...new Set(breaks)].join(', ') || 'br'
   return records.every(({ head, parts }) => parts.at(-1) === head) ? { each, since } : { each, since, until }

@@ -1,4 +1,4 @@
-import { groupBy, maxBy, median, shareOf, spread, sumOf } from '../collections.ts'
+import { groupBy, maxBy, median, sampleEvenly, shareOf, sumBy } from '../collections.ts'
 import { similarity } from '../tree/matching.ts'
 import type { Span } from './spans.ts'
 
@@ -13,15 +13,15 @@ export interface Member extends Span {
 
 /** The span most like the others, counting long ones for more: headers and menus are short. */
 function typicalOf(spans: Span[]): Span | undefined {
-  const sample = spread(spans, SAMPLE * 3)
+  const sample = sampleEvenly(spans, SAMPLE * 3)
   const kinds = [...groupBy(sample, ({ shape }) => shape).values()]
-    .map((kind) => ({ span: kind[0] as Span, weight: sumOf(kind, ({ letters }) => Math.sqrt(letters)) }))
+    .map((kind) => ({ span: kind[0] as Span, weight: sumBy(kind, ({ letters }) => Math.sqrt(letters)) }))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, SAMPLE)
   // A span's likeness to itself must not let one very long span win.
   const cap = Math.sqrt(median(sample.map(({ letters }) => letters))) * 3
   return maxBy(kinds, ({ span }) =>
-    sumOf(
+    sumBy(
       sample,
       (other) => similarity(span.shape, other.shape) ** 2 * Math.min(cap, Math.sqrt(other.letters)),
     ),

@@ -1,5 +1,5 @@
 import { isBlock } from '../../extract/layout.ts'
-import { median, shareOf, spread } from '../collections.ts'
+import { median, sampleEvenly, shareOf } from '../collections.ts'
 import { similarity } from '../tree/matching.ts'
 import type { Part } from '../tree/outline.ts'
 import type { Shape, Shapes } from '../tree/shape.ts'
@@ -104,7 +104,10 @@ export function cutsAt(heads: Part[], shapes: Shapes): Cut[] {
     return spanOf(head, (head.parent as Part).children.slice(start, end), shapes)
   })
   const extended = shareOf(spans, ({ head, letters }) => letters > head.letters)
-  if (extended < 0.2 || shareOf(spread(spans, SAMPLE), (span) => takesItsLike(span, extended > 0.8)) > 0.15)
+  if (
+    extended < 0.2 ||
+    shareOf(sampleEvenly(spans, SAMPLE), (span) => takesItsLike(span, extended > 0.8)) > 0.15
+  )
     return [alone()]
   if (heads[0]?.shape.tag === 'br') return [{ spans }, cutBefore(heads, shapes)]
   return extended > 0.8 ? [{ spans }] : [alone(), { spans }]

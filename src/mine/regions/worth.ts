@@ -1,4 +1,4 @@
-import { median, shareOf, spread, sumOf } from '../collections.ts'
+import { median, sampleEvenly, shareOf, sumBy } from '../collections.ts'
 import type { Noise } from '../site-style-tree.ts'
 import type { Part } from '../tree/outline.ts'
 import type { Member } from './members.ts'
@@ -10,12 +10,12 @@ const LONGEST_VALUE = 110
 
 /** One text is a paragraph, a cell or a menu item; a record has several. */
 function richness(sample: Member[]): number {
-  const values = sumOf(sample, ({ runs, links }) => Math.min(4, runs + (links > 0 ? 0.8 : 0))) / sample.length
+  const values = sumBy(sample, ({ runs, links }) => Math.min(4, runs + (links > 0 ? 0.8 : 0))) / sample.length
   return Math.min(1, 0.15 + 0.42 * (values - 1))
 }
 
 function evenness(sample: Member[], usual: number): number {
-  const spreadOfLengths = sumOf(sample, ({ letters }) => Math.abs(Math.log(letters / usual))) / sample.length
+  const spreadOfLengths = sumBy(sample, ({ letters }) => Math.abs(Math.log(letters / usual))) / sample.length
   return 1 / (1 + spreadOfLengths ** 2)
 }
 
@@ -61,16 +61,16 @@ const valueLettersOf = ({ letters, runs }: Span): number => Math.min(letters, (r
 
 /** What records among these spans could be worth at best. It is much quicker to tell than their worth. */
 export function mostWorthOf(spans: Span[]): number {
-  return sumOf(spans, valueLettersOf) * countFactor(spans.length)
+  return sumBy(spans, valueLettersOf) * countFactor(spans.length)
 }
 
 /** How much of a page's data some records seem to be, as a number of characters. */
 export function worthOf(members: Member[], noise: Noise): number {
   if (members.length < 2) return 0
-  const sample = spread(members, SAMPLE)
-  const mean = (measure: (member: Member) => number): number => sumOf(sample, measure) / sample.length
+  const sample = sampleEvenly(members, SAMPLE)
+  const mean = (measure: (member: Member) => number): number => sumBy(sample, measure) / sample.length
   const usual = median(sample.map(({ letters }) => letters))
-  const letters = sumOf(members, (member) => Math.min(valueLettersOf(member), usual * 3))
+  const letters = sumBy(members, (member) => Math.min(valueLettersOf(member), usual * 3))
   const perPage = members.length / new Set(members.map(({ head }) => head.page)).size
   if (isTrivial(sample, perPage, usual) || areLabelledValues(sample)) return 0
   return (

@@ -1,4 +1,4 @@
-import type { Column } from '../columns/column.ts'
+import type { DraftColumn } from '../columns/column.ts'
 import type { Layout } from '../finding.ts'
 
 /** Items of one type that the pages describe for programs. */
@@ -6,6 +6,6 @@ export interface ItemSet {
   type: string | undefined
   /** On the first page. */
   count: number
-  columns: Column[]
+  columns: DraftColumn[]
   layout(): Layout
 }

@@ -1,7 +1,7 @@
 import type { JSONValue } from 'json-p3'
-import { shareOf, spread, sumOf } from '../collections.ts'
-import type { Column } from '../columns/column.ts'
-import { columnsOfJson, isObject, stepTo } from './json-columns.ts'
+import { sampleEvenly, shareOf, sumBy } from '../collections.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { findJsonColumns, isObject, stepTo } from './json-columns.ts'
 
 /** Like values in some JSON: the items of an array, or the members of an object that is used as a map. */
 export interface JsonSeries {
@@ -13,20 +13,20 @@ export interface JsonSeries {
   size: number
 }
 
-const DEEPEST = 12
-const SAMPLE = 20
+const MAX_DEPTH = 12
+const SAMPLE_SIZE = 20
 
 function countValues(value: JSONValue, weightOfInner: number): number {
   if (typeof value !== 'object' || value === null) return 1
   // The items of an inner array count for little: they make a series of their own.
   const inner = Object.values(value)
-  const count = sumOf(inner, (member) => countValues(member, weightOfInner))
+  const count = sumBy(inner, (member) => countValues(member, weightOfInner))
   return Array.isArray(value) && inner.some(isObject) ? count * weightOfInner : count
 }
 
 /** Keys that are codes, numbers or dates are data, as in `{"EUR": 1.08, "GBP": 1.27}`. */
 function isMap(object: Record<string, JSONValue>): boolean {
-  const entries = spread(Object.entries(object), SAMPLE)
+  const entries = sampleEvenly(Object.entries(object), SAMPLE_SIZE)
   const kindOf = (value: JSONValue): string =>
     isObject(value) ? Object.keys(value).slice(0, 2).join() : typeof value
   const [[, first] = []] = entries
@@ -39,10 +39,15 @@ function isRow(value: JSONValue): boolean {
   return isObject(value) || (Array.isArray(value) && value.length > 1 && !value.some(isObject))
 }
 
-function seriesAt(values: JSONValue[], path: string, noun: string | undefined, depth: number): JsonSeries[] {
-  if (depth > DEEPEST) return []
+function findSeriesAt(
+  values: JSONValue[],
+  path: string,
+  noun: string | undefined,
+  depth: number,
+): JsonSeries[] {
+  if (depth > MAX_DEPTH) return []
   const objects = values.filter(isObject)
-  const maps = objects.length > 0 && spread(objects, SAMPLE).every(isMap)
+  const maps = objects.length > 0 && sampleEvenly(objects, SAMPLE_SIZE).every(isMap)
   const items = maps
     ? objects.flatMap(Object.values)
     : values.flatMap((value) => (Array.isArray(value) ? value : []))
@@ -50,29 +55,29 @@ function seriesAt(values: JSONValue[], path: string, noun: string | undefined, d
   if (items.length > 0) {
     const itemPath = `${path}[*]`
     if (maps || shareOf(items, isRow) > 0.8) {
-      const sample = spread(items, SAMPLE)
+      const sample = sampleEvenly(items, SAMPLE_SIZE)
       const size =
-        (sumOf(sample, (item) => countValues(item, 0.3) + Number(maps)) / sample.length) * items.length
+        (sumBy(sample, (item) => countValues(item, 0.3) + Number(maps)) / sample.length) * items.length
       found.push({ path: itemPath, noun, items, isMap: maps, size })
     }
-    found.push(...seriesAt(items, itemPath, noun, depth + 1))
+    found.push(...findSeriesAt(items, itemPath, noun, depth + 1))
   }
-  const keys = maps ? [] : new Set(spread(objects, SAMPLE).flatMap(Object.keys))
+  const keys = maps ? [] : new Set(sampleEvenly(objects, SAMPLE_SIZE).flatMap(Object.keys))
   for (const key of keys) {
     const members = objects.flatMap((object) =>
       Object.hasOwn(object, key) && typeof object[key] === 'object' ? [object[key]] : [],
     )
     if (members.length > 0)
-      for (const series of seriesAt(members, path + stepTo(key), key, depth + 1)) found.push(series)
+      for (const series of findSeriesAt(members, path + stepTo(key), key, depth + 1)) found.push(series)
   }
   return found
 }
 
 /** The series in some JSON values, the largest first. */
-export function seriesIn(values: JSONValue[]): JsonSeries[] {
-  return seriesAt(values, '$', undefined, 0).sort((a, b) => b.size - a.size)
+export function findJsonSeries(values: JSONValue[]): JsonSeries[] {
+  return findSeriesAt(values, '$', undefined, 0).sort((a, b) => b.size - a.size)
 }
 
-export function columnsOfSeries({ items, isMap: hasKeys }: JsonSeries): Column[] {
-  return [...(hasKeys ? [{ rule: { json: '$~' }, name: 'id' }] : []), ...columnsOfJson(items)]
+export function findSeriesColumns({ items, isMap: hasKeys }: JsonSeries): DraftColumn[] {
+  return [...(hasKeys ? [{ rule: { json: '$~' }, name: 'id' }] : []), ...findJsonColumns(items)]
 }

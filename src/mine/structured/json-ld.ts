@@ -3,15 +3,15 @@ import type { JSONValue } from 'json-p3'
 import type { OpenPage } from '../../extract/open-page.ts'
 import { compileSelector } from '../../extract/select.ts'
 import { groupBy } from '../collections.ts'
-import { cssString } from '../css/escape.ts'
-import { type Layout, scopesOf } from '../finding.ts'
+import { quoteCssString } from '../css/escape.ts'
+import { findScopes, type Layout } from '../finding.ts'
 import type { ItemSet } from './items.ts'
-import { columnsOfJson, isObject, type JsonObject } from './json-columns.ts'
+import { findJsonColumns, isObject, type JsonObject } from './json-columns.ts'
 
 const SCRIPTS = 'script[type="application/ld+json"]'
 const SCRIPT = compileSelector(SCRIPTS)
 
-interface Item {
+interface JsonLdItem {
   value: JsonObject
   /** The path to the array that holds it; none where it is the whole script. */
   holder: string | undefined
@@ -19,20 +19,22 @@ interface Item {
   page: number
 }
 
-function itemsIn(value: JSONValue, path: string, holder?: string): Pick<Item, 'value' | 'holder'>[] {
-  if (Array.isArray(value)) return value.flatMap((item) => itemsIn(item, `${path}[*]`, path))
+function findItems(value: JSONValue, path: string, holder?: string): Pick<JsonLdItem, 'value' | 'holder'>[] {
+  if (Array.isArray(value)) return value.flatMap((item) => findItems(item, `${path}[*]`, path))
   if (!isObject(value)) return []
-  return Array.isArray(value['@graph']) ? itemsIn(value['@graph'], `${path}["@graph"]`) : [{ value, holder }]
+  return Array.isArray(value['@graph'])
+    ? findItems(value['@graph'], `${path}["@graph"]`)
+    : [{ value, holder }]
 }
 
-function typeOf({ value }: Item): string | undefined {
+function typeOf({ value }: JsonLdItem): string | undefined {
   const [type] = [value['@type']].flat()
   return typeof type === 'string' ? type : undefined
 }
 
 /** A path can filter the items of an array, but a script that is one item must be told by its text or its place. */
-function layoutFor(items: Item[], pages: OpenPage[]): Layout {
-  const [first] = items as [Item]
+function writeLayout(items: JsonLdItem[], pages: OpenPage[]): Layout {
+  const [first] = items as [JsonLdItem]
   const type = typeOf(first)
   if (first.holder) {
     const member = Array.isArray(first.value['@type']) ? '@["@type"][0]' : '@["@type"]'
@@ -43,12 +45,12 @@ function layoutFor(items: Item[], pages: OpenPage[]): Layout {
   }
   const wanted = new Set<JSONValue>(items.map(({ value }) => value))
   const isExact = (layout: Layout): boolean =>
-    scopesOf(layout, pages)
+    findScopes(layout, pages)
       .flat()
-      .every(({ json }) => wanted.has(json?.value)) && scopesOf(layout, pages).flat().length === wanted.size
+      .every(({ json }) => wanted.has(json?.value)) && findScopes(layout, pages).flat().length === wanted.size
   const marks = [type, ...Object.keys(first.value).filter((key) => !key.startsWith('@'))].slice(0, 8)
   const byText = marks.flatMap((mark) =>
-    mark ? { within: `${SCRIPTS}:contains(${cssString(`"${mark}"`)})`, json: '$' } : [],
+    mark ? { within: `${SCRIPTS}:contains(${quoteCssString(`"${mark}"`)})`, json: '$' } : [],
   )
   const places = new Set(
     items.filter(({ page }) => page === 0).map(({ script }) => `${SCRIPTS}:eq(${script})`),
@@ -59,20 +61,20 @@ function layoutFor(items: Item[], pages: OpenPage[]): Layout {
 }
 
 /** The pages' JSON-LD items, by type. */
-export function jsonLdSets(pages: OpenPage[]): ItemSet[] {
+export function findJsonLd(pages: OpenPage[]): ItemSet[] {
   const items = pages.flatMap((open, page) =>
     SCRIPT.all(open.document).flatMap((element: Element, script) =>
       open
         .getEmbeddedJson(element)
-        .flatMap((value) => itemsIn(value, '$').map((item): Item => ({ ...item, script, page }))),
+        .flatMap((value) => findItems(value, '$').map((item): JsonLdItem => ({ ...item, script, page }))),
     ),
   )
-  const kindOf = (item: Item): string =>
+  const kindOf = (item: JsonLdItem): string =>
     `${typeOf(item)} ${Array.isArray(item.value['@type'])} ${item.holder}`
   return [...groupBy(items, kindOf).values()].map((alike) => ({
-    type: typeOf(alike[0] as Item),
+    type: typeOf(alike[0] as JsonLdItem),
     count: alike.filter(({ page }) => page === 0).length,
-    columns: columnsOfJson(alike.map(({ value }) => value)),
-    layout: () => layoutFor(alike, pages),
+    columns: findJsonColumns(alike.map(({ value }) => value)),
+    layout: () => writeLayout(alike, pages),
   }))
 }

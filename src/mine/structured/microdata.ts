@@ -1,17 +1,17 @@
 import { type Document, type Element, isTag } from 'domhandler'
 import { compileSelector } from '../../extract/select.ts'
 import type { Rule } from '../../template/format/field.ts'
-import { groupBy, spread } from '../collections.ts'
-import type { Column } from '../columns/column.ts'
-import { cssName, cssString } from '../css/escape.ts'
+import { groupBy, sampleEvenly } from '../collections.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { escapeCssName, quoteCssString } from '../css/escape.ts'
 import type { ItemSet } from './items.ts'
-import { nameOfKeys } from './json-columns.ts'
+import { nameFromKeys } from './json-columns.ts'
 
 const TOP_ITEM = '[itemscope]:not([itemprop])'
 const TOP_ITEMS = compileSelector(TOP_ITEM)
-const SAMPLE = 100
-const DEEPEST = 5
-const MOST_COLUMNS = 200
+const SAMPLE_SIZE = 100
+const MAX_DEPTH = 5
+const MAX_COLUMNS = 200
 
 // Where an element keeps its value, if not in its text (HTML, "Values" under microdata).
 const VALUE_ATTRIBUTES: [RegExp, string][] = [
@@ -22,7 +22,7 @@ const VALUE_ATTRIBUTES: [RegExp, string][] = [
   [/^time$/, 'datetime'],
 ]
 
-function valueAttributeOf({ name, attribs }: Element): string | undefined {
+function findValueAttribute({ name, attribs }: Element): string | undefined {
   // Search engines honour `content` on any element, and sites rely on that. An empty input stands for its name.
   const wanted = [
     VALUE_ATTRIBUTES.find(([tags]) => tags.test(name))?.[1],
@@ -32,51 +32,57 @@ function valueAttributeOf({ name, attribs }: Element): string | undefined {
   return wanted.find((attribute) => attribute !== undefined && attribs[attribute] !== undefined)
 }
 
-interface Property {
+interface ItemProperty {
   /** The names from the top item down. */
   keys: string[]
   element: Element
   /** The id of the element, elsewhere in the page, through which `itemref` lends it; and from which key on. */
-  lent: { id: string; from: number } | undefined
+  reference: { id: string; from: number } | undefined
   /** The top item that it describes. */
   owner: Element
 }
 
 const wordsIn = (list: string | undefined): string[] => list?.match(/\S+/g) ?? []
 
-function propertiesOf(item: Element, place: Omit<Property, 'element'>, document: Document): Property[] {
-  if (place.keys.length >= DEEPEST) return []
-  const visit = (element: Element, lent: Property['lent']): Property[] => {
+function findProperties(
+  item: Element,
+  place: Omit<ItemProperty, 'element'>,
+  document: Document,
+): ItemProperty[] {
+  if (place.keys.length >= MAX_DEPTH) return []
+  const visit = (element: Element, reference: ItemProperty['reference']): ItemProperty[] => {
     const isItem = element.attribs.itemscope !== undefined
     const own = wordsIn(element.attribs.itemprop).flatMap((name) => {
-      const property = { ...place, keys: [...place.keys, name], lent }
-      const inner = isItem ? propertiesOf(element, property, document) : []
+      const property = { ...place, keys: [...place.keys, name], lent: reference }
+      const inner = isItem ? findProperties(element, property, document) : []
       // An item that marks no properties is known by its text.
       return inner.length > 0 ? inner : [{ ...property, element }]
     })
-    return isItem ? own : [...own, ...element.children.filter(isTag).flatMap((child) => visit(child, lent))]
+    return isItem
+      ? own
+      : [...own, ...element.children.filter(isTag).flatMap((child) => visit(child, reference))]
   }
-  const lent = (place.lent ? [] : wordsIn(item.attribs.itemref)).flatMap((id) => {
-    const lender = compileSelector(`#${cssName(id)}`).first(document)
-    return lender ? visit(lender, { id, from: place.keys.length }) : []
+  const reference = (place.reference ? [] : wordsIn(item.attribs.itemref)).flatMap((id) => {
+    const referenced = compileSelector(`#${escapeCssName(id)}`).first(document)
+    return referenced ? visit(referenced, { id, from: place.keys.length }) : []
   })
-  return [...item.children.filter(isTag).flatMap((child) => visit(child, place.lent)), ...lent]
+  return [...item.children.filter(isTag).flatMap((child) => visit(child, place.reference)), ...reference]
 }
 
-const chainOf = (keys: string[]): string => keys.map((key) => `[itemprop~=${cssString(key)}]`).join(' ')
+const chainOf = (keys: string[]): string => keys.map((key) => `[itemprop~=${quoteCssString(key)}]`).join(' ')
 
 /** The plainest selector that takes no property of that name from an inner item. */
-function ruleFor(alike: Property[], items: Element[]): Rule {
-  const { keys, element, lent } = alike[0] as Property
-  const attr = valueAttributeOf(element)
+function writeRule(alike: ItemProperty[], items: Element[]): Rule {
+  const { keys, element, reference } = alike[0] as ItemProperty
+  const attr = findValueAttribute(element)
   const reading = {
     // An image's `src` may be a lazy loader's placeholder, which the type `url` sees past.
     ...(attr && !(attr === 'src' && element.name === 'img') && { attr }),
     ...(/^(?:src|href|data)$/.test(attr ?? '') && { type: 'url' as const }),
   }
   const isList = [...groupBy(alike, ({ owner }) => owner).values()].some(({ length }) => length > 1)
-  if (lent) {
-    const [id, chain] = [`#${cssName(lent.id)}`, chainOf(keys.slice(lent.from))]
+  if (reference) {
+    const [id, chain] = [`#${escapeCssName(reference.id)}`, chainOf(keys.slice(reference.from))]
     return { css: `${id}${chain}, ${id} ${chain}`, ...reading, scope: 'page', ...(isList && { list: true }) }
   }
   const plain = chainOf(keys)
@@ -91,23 +97,25 @@ function ruleFor(alike: Property[], items: Element[]): Rule {
   return { css, ...reading, ...(isList && { list: true }) }
 }
 
-function columnsOf(items: { item: Element; document: Document }[]): Column[] {
+function findColumns(items: { item: Element; document: Document }[]): DraftColumn[] {
   const properties = items.flatMap(({ item, document }) =>
-    propertiesOf(item, { keys: [], lent: undefined, owner: item }, document),
+    findProperties(item, { keys: [], reference: undefined, owner: item }, document),
   )
-  const kinds = groupBy(properties, ({ keys, element, lent }) =>
-    JSON.stringify([keys, valueAttributeOf(element), lent?.id, 'itemscope' in element.attribs]),
+  const kinds = groupBy(properties, ({ keys, element, reference }) =>
+    JSON.stringify([keys, findValueAttribute(element), reference?.id, 'itemscope' in element.attribs]),
   )
   const elements = items.map(({ item }) => item)
   const columns = [...kinds.values()]
-    .slice(0, MOST_COLUMNS)
-    .map((alike): Column => ({ rule: ruleFor(alike, elements), ...nameOfKeys(alike[0]?.keys ?? []) }))
-  const text: Column = { rule: { css: ':scope' }, name: 'text' }
+    .slice(0, MAX_COLUMNS)
+    .map(
+      (alike): DraftColumn => ({ rule: writeRule(alike, elements), ...nameFromKeys(alike[0]?.keys ?? []) }),
+    )
+  const text: DraftColumn = { rule: { css: ':scope' }, name: 'text' }
   return [...(columns.length > 0 ? columns : [text]), { rule: { attr: 'itemid' }, name: 'id' }]
 }
 
 /** The pages' microdata items, by type. */
-export function microdataSets(documents: Document[]): ItemSet[] {
+export function findMicrodata(documents: Document[]): ItemSet[] {
   const items = documents.flatMap((document) => TOP_ITEMS.all(document).map((item) => ({ item, document })))
   // What `itemref` lends is read from the page, so it must be the same for all records of a group.
   const kinds = groupBy(items, ({ item: { attribs } }) => JSON.stringify([attribs.itemtype, attribs.itemref]))
@@ -115,12 +123,12 @@ export function microdataSets(documents: Document[]): ItemSet[] {
   return [...kinds.values()].map((alike) => {
     const { itemtype, itemref } = (alike[0] as (typeof items)[number]).item.attribs
     const test = (name: string, value: string | undefined): string =>
-      value === undefined ? `:not([${name}])` : `[${name}=${cssString(value)}]`
+      value === undefined ? `:not([${name}])` : `[${name}=${quoteCssString(value)}]`
     const each = `${test('itemtype', itemtype)}${hasReferences ? test('itemref', itemref) : ''}`
     return {
       type: wordsIn(itemtype)[0]?.replace(/^.*[/#]/, ''),
       count: alike.filter(({ document }) => document === documents[0]).length,
-      columns: columnsOf(spread(alike, SAMPLE)),
+      columns: findColumns(sampleEvenly(alike, SAMPLE_SIZE)),
       layout: () => ({ each: itemtype === undefined ? TOP_ITEM + each : `${each}:not([itemprop])` }),
     }
   })

@@ -1,26 +1,26 @@
 import { type Document, type Element, isTag } from 'domhandler'
 import { isAtomLink, openFeedHtml } from '../../extract/markup/feed.ts'
 import { parentElement } from '../../extract/nodes.ts'
-import { groupBy, spread, sumOf } from '../collections.ts'
-import type { Column } from '../columns/column.ts'
-import { cssName } from '../css/escape.ts'
-import { pluralOf } from '../draft/collection.ts'
-import type { Plan } from '../finding.ts'
+import { groupBy, sampleEvenly, sumBy } from '../collections.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { escapeCssName } from '../css/escape.ts'
+import { pluralize } from '../draft/collection.ts'
+import type { GroupPlan } from '../finding.ts'
 import { elementsIn } from '../tree/elements.ts'
-import { nameOfKeys } from './json-columns.ts'
+import { nameFromKeys } from './json-columns.ts'
 
-const SAMPLE = 100
-const DEEPEST = 4
-const MOST_COLUMNS = 200
+const SAMPLE_SIZE = 100
+const MAX_DEPTH = 4
+const MAX_COLUMNS = 200
 
-function columnsIn(elements: Element[], keys: string[], list: boolean, isNested: boolean): Column[] {
-  const css = [...(isNested ? [':scope'] : []), ...keys.map(cssName)].join(' > ') || ':scope'
+function findColumns(elements: Element[], keys: string[], list: boolean, isNested: boolean): DraftColumn[] {
+  const css = [...(isNested ? [':scope'] : []), ...keys.map(escapeCssName)].join(' > ') || ':scope'
   const source = { css, ...(list && { list }) }
   const names = keys.map((key) => key.replace(/^.*:/, ''))
   const [first] = elements
   if (first && keys.length > 0) {
     if (isAtomLink(first)) return [{ rule: { css, type: 'url' }, name: 'url' }]
-    if (openFeedHtml(first)) return [{ rule: source, ...nameOfKeys(names) }]
+    if (openFeedHtml(first)) return [{ rule: source, ...nameFromKeys(names) }]
   }
   const attributes = new Set(
     elements
@@ -33,50 +33,51 @@ function columnsIn(elements: Element[], keys: string[], list: boolean, isNested:
   )
   const inner = [...children].flatMap(([name, alike]) => {
     const repeats = new Set(alike.map(({ parent }) => parent)).size < alike.length
-    return keys.length < DEEPEST
-      ? columnsIn(spread(alike, SAMPLE), [...keys, name], list || repeats, isNested)
+    return keys.length < MAX_DEPTH
+      ? findColumns(sampleEvenly(alike, SAMPLE_SIZE), [...keys, name], list || repeats, isNested)
       : []
   })
   return [
     ...[...attributes].map((attr) => ({
       rule: keys.length > 0 ? { ...source, attr } : { attr },
-      ...nameOfKeys([...names, attr]),
+      ...nameFromKeys([...names, attr]),
     })),
-    ...(children.size === 0 ? [{ rule: source, ...nameOfKeys(names) }] : inner),
+    ...(children.size === 0 ? [{ rule: source, ...nameFromKeys(names) }] : inner),
   ]
 }
 
 /** Some feeds use one name at every level, and tell the levels apart by attributes. */
-function cssOfKind(element: Element): string {
+function writeSelector(element: Element): string {
   const parent = parentElement(element)
   const [attribute] = Object.keys(element.attribs)
-  if (parent?.name === element.name && attribute) return `${cssName(element.name)}[${cssName(attribute)}]`
-  return [parent?.name ?? [], element.name].flat().map(cssName).join(' > ')
+  if (parent?.name === element.name && attribute)
+    return `${escapeCssName(element.name)}[${escapeCssName(attribute)}]`
+  return [parent?.name ?? [], element.name].flat().map(escapeCssName).join(' > ')
 }
 
 /** The repeated elements of a feed, with a count of their values; the largest series first. */
-export function xmlSeries(documents: Document[]): { size: number; plan(): Plan }[] {
+export function findXmlSeries(documents: Document[]): { size: number; plan(): GroupPlan }[] {
   const elements = documents
     .flatMap((document) => elementsIn(document))
     .filter((element) => !isAtomLink(element))
-  const kinds = groupBy(elements, cssOfKind)
+  const kinds = groupBy(elements, writeSelector)
   return [...kinds.values()]
     .filter((alike) => alike.some(({ parent }, at) => parent === alike[at + 1]?.parent))
     .map((alike) => ({
-      size: sumOf(
+      size: sumBy(
         alike,
         ({ attribs, children }) =>
           Object.keys(attribs).length + new Set(children.filter(isTag).map(({ name }) => name)).size + 0.5,
       ),
       plan: () => ({
-        layout: { each: cssOfKind(alike[0] as Element) },
-        columns: columnsIn(
-          spread(alike, SAMPLE),
+        layout: { each: writeSelector(alike[0] as Element) },
+        columns: findColumns(
+          sampleEvenly(alike, SAMPLE_SIZE),
           [],
           false,
           alike.some(({ children }) => children.some((child) => isTag(child) && child.children.some(isTag))),
-        ).slice(0, MOST_COLUMNS),
-        noun: pluralOf((alike[0] as Element).name),
+        ).slice(0, MAX_COLUMNS),
+        noun: pluralize((alike[0] as Element).name),
         forMachines: true,
       }),
     }))

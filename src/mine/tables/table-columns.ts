@@ -3,12 +3,12 @@ import { searchElements } from '../../extract/nodes.ts'
 import { compileMatcher, compileSelector } from '../../extract/select.ts'
 import { findColumns } from '../../extract/table/columns.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
-import { largestGroup, maxBy, shareOf, spread, sumOf } from '../collections.ts'
-import type { Column } from '../columns/column.ts'
-import { nameInMarkup } from '../columns/naming.ts'
-import { classesOf } from '../css/stable-names.ts'
-import { fieldNameOf } from '../draft/names.ts'
-import { type DataGrid, textIn } from './data-grid.ts'
+import { largestGroup, maxBy, sampleEvenly, shareOf, sumBy } from '../collections.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { nameFromMarkup } from '../columns/naming.ts'
+import { getClasses } from '../css/stable-names.ts'
+import { toFieldName } from '../draft/names.ts'
+import { cellText, type DataGrid } from './data-grid.ts'
 
 const LINK = 'a[href]:not([href^="#"], [href^="javascript:"])'
 const LINKS = compileSelector(LINK)
@@ -18,16 +18,16 @@ const IMAGE = compileSelector('img[alt]')
 const UNREAD_CLASSES = ['sortkey', 'sr-only', 'visually-hidden']
 const FOOTNOTE = 'sup:has(a[href^="#"])'
 const isFootnote = compileMatcher(FOOTNOTE)
-const MOST_COLUMNS = 200
-const LONGEST_LABEL = 32
-const MOST_LINK_COLUMNS = 3
+const MAX_COLUMNS = 200
+const MAX_LABEL_LENGTH = 32
+const MAX_LINK_COLUMNS = 3
 
-function unreadIn(cells: Element[]): string[] {
+function findOmitted(cells: Element[]): string[] {
   const found = new Set<string>()
   for (const cell of cells) {
     searchElements(cell, {}, (element) => {
       if (element.name === 'sup' && isFootnote(element)) found.add(FOOTNOTE)
-      for (const name of classesOf(element)) if (UNREAD_CLASSES.includes(name)) found.add(`.${name}`)
+      for (const name of getClasses(element)) if (UNREAD_CLASSES.includes(name)) found.add(`.${name}`)
       return false
     })
   }
@@ -43,48 +43,50 @@ function referenceTo({ columns }: DataGrid, x: number): string | number {
 /** A long title over many columns is left out of their labels. */
 function labelOf({ columns }: DataGrid, x: number): string | undefined {
   const { parts = [], header = '' } = columns[x] ?? {}
-  const label = header.length > LONGEST_LABEL ? (parts.at(-1) as string) : header
+  const label = header.length > MAX_LABEL_LENGTH ? (parts.at(-1) as string) : header
   return label.replace(/\[\w{1,3}\]/g, '').trim() || undefined
 }
 
-function linkColumns(grid: DataGrid, cellsAt: Element[][]): Column[] {
+function findLinkColumns(grid: DataGrid, cellsAt: Element[][]): DraftColumn[] {
   const linked = [...cellsAt.entries()].filter(([, all]) => {
-    const addresses = spread(all, 40).map((cell) => LINKS.first(cell)?.attribs.href)
-    return shareOf(addresses, Boolean) >= 0.7 && new Set(addresses).size > Math.min(1, addresses.length - 1)
+    const urls = sampleEvenly(all, 40).map((cell) => LINKS.first(cell)?.attribs.href)
+    return shareOf(urls, Boolean) >= 0.7 && new Set(urls).size > Math.min(1, urls.length - 1)
   })
   const distinctness = ([, cells]: (typeof linked)[number]): number =>
-    new Set(spread(cells, 40).map((cell) => LINKS.first(cell)?.attribs.href)).size
+    new Set(sampleEvenly(cells, 40).map((cell) => LINKS.first(cell)?.attribs.href)).size
   const main = maxBy(linked, distinctness)
-  return linked.slice(0, MOST_LINK_COLUMNS).map((entry) => {
+  return linked.slice(0, MAX_LINK_COLUMNS).map((entry) => {
     const [x, cells] = entry
-    const css = spread(cells, 40).every((cell) => ANY_LINK.first(cell) === LINKS.first(cell)) ? 'a' : LINK
-    const name = entry === main ? 'url' : fieldNameOf(`${labelOf(grid, x) ?? 'link'} url`)
+    const css = sampleEvenly(cells, 40).every((cell) => ANY_LINK.first(cell) === LINKS.first(cell))
+      ? 'a'
+      : LINK
+    const name = entry === main ? 'url' : toFieldName(`${labelOf(grid, x) ?? 'link'} url`)
     return { rule: { column: referenceTo(grid, x), css, attr: 'href', type: 'url' }, name }
   })
 }
 
 /** The columns of a table's rows, which may come from several like tables. */
-export function columnsOfTable(grid: DataGrid, rows: GridRow[]): Column[] {
+export function findTableColumns(grid: DataGrid, rows: GridRow[]): DraftColumn[] {
   // A cell that spans several columns in every row is one column.
   const cellsAt = grid.columns
-    .slice(0, MOST_COLUMNS)
+    .slice(0, MAX_COLUMNS)
     .map((_, x) =>
       rows.every(({ cells }) => cells[x] === cells[x - 1]) ? [] : rows.flatMap(({ cells }) => cells[x] ?? []),
     )
-  const texts = cellsAt.flatMap((cells, x): Column[] => {
+  const texts = cellsAt.flatMap((cells, x): DraftColumn[] => {
     const [first] = cells
     if (!first) return []
     const column = referenceTo(grid, x)
     const label = labelOf(grid, x)
-    const name = nameInMarkup(first)
-    if (!cells.some(textIn)) {
+    const name = nameFromMarkup(first)
+    if (!cells.some(cellText)) {
       const alts = cells.map((cell) => IMAGE.first(cell)?.attribs.alt)
       const varies =
-        largestGroup(alts, String).length < alts.length && sumOf(alts, (alt) => alt?.length ?? 0) > 0
+        largestGroup(alts, String).length < alts.length && sumBy(alts, (alt) => alt?.length ?? 0) > 0
       return varies ? [{ rule: { column, css: 'img', attr: 'alt' }, label, name }] : []
     }
-    const omit = unreadIn(cells)
+    const omit = findOmitted(cells)
     return [{ rule: { column, ...(omit.length > 0 && { omit: omit.join(', ') }) }, label, name }]
   })
-  return grid.sideways ? texts : [...texts, ...linkColumns(grid, cellsAt)]
+  return grid.sideways ? texts : [...texts, ...findLinkColumns(grid, cellsAt)]
 }

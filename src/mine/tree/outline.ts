@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isDocument, isTag, isText, type ParentNode } from 'domhandler'
 import { isUnrendered, isUnseen, namesIn } from '../../extract/layout.ts'
 import { rawTextOf } from '../../extract/text.ts'
-import { classStemsOf, stableClassesOf } from '../css/stable-names.ts'
+import { getClassStems, getStableClasses } from '../css/stable-names.ts'
 import { emphasisIn } from './emphasis.ts'
 import { pathNumbering } from './paths.ts'
 import { type Shape, Shapes, TEXT } from './shape.ts'
@@ -119,7 +119,7 @@ class Builder {
     const { class: names = '', itemprop } = element.attribs
     let marks = this.#marks.get(names)
     if (marks === undefined) {
-      marks = [...stableClassesOf(element), ...classStemsOf(element)].join(' ').replace(/\d+/g, '')
+      marks = [...getStableClasses(element), ...getClassStems(element)].join(' ').replace(/\d+/g, '')
       this.#marks.set(names, marks)
     }
     return itemprop ? `${marks} ${itemprop}`.trim() : marks

@@ -1,5 +1,5 @@
 import type { Element, ParentNode } from 'domhandler'
-import { classesOf, stableIdOf } from '../css/stable-names.ts'
+import { getClasses, getStableId } from '../css/stable-names.ts'
 import { elementsIn } from './elements.ts'
 
 /** Classes and ids that one element of a page has and some other page lacks, such as the name of its section. */
@@ -7,7 +7,7 @@ function namesOfOnePage(pages: ParentNode[]): Set<string> {
   const counts = pages.map((page) => {
     const count = new Map<string, number>()
     for (const element of elementsIn(page)) {
-      for (const name of [...classesOf(element), element.attribs.id ?? '']) {
+      for (const name of [...getClasses(element), element.attribs.id ?? '']) {
         const stem = name.replace(/\d+/g, '')
         count.set(stem, (count.get(stem) ?? 0) + 1)
       }
@@ -32,7 +32,7 @@ export function pathNumbering(
     // The classes of <html> and <body> describe the page, and differ between pages of one layout.
     if (name !== 'html' && name !== 'body') {
       if (marks) key += `.${nameIn(marks.split(' '))}`.replace(/^\.$/, '')
-      if (attribs.id) key += nameIn([stableIdOf(element)?.replace(/\d+/g, '') ?? '']).replace(/^./, '#$&')
+      if (attribs.id) key += nameIn([getStableId(element)?.replace(/\d+/g, '') ?? '']).replace(/^./, '#$&')
     }
     // Old pages tell their tables apart by attributes, having no classes.
     if (name === 'table') key += ` ${attribs.width} ${attribs.cellpadding} ${attribs.cellspacing}`

@@ -1,6 +1,6 @@
 import { countDroppedRows, describeDeadPager } from '../../extract/outcome.ts'
 import type { Extraction, Problem } from '../../extract/types.ts'
-import { escapeRegex } from '../../mine/draft/template.ts'
+import { escapeRegExp } from '../../mine/draft/template.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
@@ -13,7 +13,7 @@ export function readUrlParams({ discover }: Template, pageUrl: string): Params {
   const params: Params = Object.fromEntries(url.searchParams)
   if (typeof discover.url !== 'string') return params
   const pattern = discover.url.replace(/^\w+:\/\/[^/]*/, '').split(/\{(\w+)\}/)
-  const source = pattern.map((part, index) => (index % 2 === 0 ? escapeRegex(part) : '([^/?&]+?)')).join('')
+  const source = pattern.map((part, index) => (index % 2 === 0 ? escapeRegExp(part) : '([^/?&]+?)')).join('')
   const match = new RegExp(`^${source}(?:$|[?&])`).exec(url.pathname + url.search)
   match?.slice(1).forEach((value, index) => {
     params[pattern[2 * index + 1] as string] = new URLSearchParams(`value=${value}`).get('value') as string

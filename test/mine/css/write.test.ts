@@ -1,15 +1,15 @@
 import t from 'tap'
 import { parseDocument } from '../../../src/extract/document.ts'
 import { compileSelector } from '../../../src/extract/select.ts'
-import { cssName, cssString } from '../../../src/mine/css/escape.ts'
+import { escapeCssName, quoteCssString } from '../../../src/mine/css/escape.ts'
 import { isGenerated } from '../../../src/mine/css/stable-names.ts'
-import { cssForAll, cssForFirst } from '../../../src/mine/css/write.ts'
+import { writeFieldSelector, writeSetSelector } from '../../../src/mine/css/write.ts'
 import { seeded } from '../../support/random.ts'
 
 /** The selector written for the elements whose text begins with `x`. */
 function cssForMarked(html, tag) {
   const document = parseDocument(html)
-  return cssForAll(compileSelector(`${tag}:contains("x")`).all(document), [document])
+  return writeSetSelector(compileSelector(`${tag}:contains("x")`).all(document), [document])
 }
 
 t.test('a set is selected by its plainest lasting mark', async (t) => {
@@ -27,7 +27,7 @@ t.test("a field's selector matches nothing in a record that lacks the field", as
     scope,
     element: compileSelector('b:contains("x")').first(scope),
   }))
-  t.equal(cssForFirst(targets), 'p > b')
+  t.equal(writeFieldSelector(targets), 'p > b')
 })
 
 t.test('generated names are told from chosen ones', async (t) => {
@@ -50,7 +50,7 @@ t.test('any name or value, once escaped, selects itself', async (t) => {
     )
     Object.assign(element.attribs, { class: name, title: `${name}\n` })
     t.equal(
-      compileSelector(`.${cssName(name)}[title=${cssString(`${name}\n`)}]`).first(document),
+      compileSelector(`.${escapeCssName(name)}[title=${quoteCssString(`${name}\n`)}]`).first(document),
       element,
       name,
     )

@@ -1,12 +1,12 @@
 import t from 'tap'
 import { parseDocument } from '../../../src/extract/document.ts'
 import { inferKey } from '../../../src/mine/draft/key.ts'
-import { localeOf } from '../../../src/mine/draft/locale.ts'
-import { fieldNameOf } from '../../../src/mine/draft/names.ts'
-import { nextLinkOf } from '../../../src/mine/draft/next-link.ts'
+import { detectLocale } from '../../../src/mine/draft/locale.ts'
+import { toFieldName } from '../../../src/mine/draft/names.ts'
+import { findNextLink } from '../../../src/mine/draft/next-link.ts'
 
 t.test('labels in any language give ASCII names, or none', async (t) => {
-  t.same(['Giá bán (VND)', 'Đơn vị', '#', '2027', '酒店名称', 'Цена 1'].map(fieldNameOf), [
+  t.same(['Giá bán (VND)', 'Đơn vị', '#', '2027', '酒店名称', 'Цена 1'].map(toFieldName), [
     'giaBanVnd',
     'donVi',
     'number',
@@ -27,14 +27,14 @@ t.test('a key is filled, distinct and unlikely to change', async (t) => {
 t.test("a declared language yields only to a theme's English over another script", async (t) => {
   const declaring = (lang) => parseDocument(`<html lang="${lang}">`)
   const chinese = '北京国际饭店位于长安街上交通便利'
-  t.equal(localeOf(declaring('de_DE'), chinese), 'de-DE')
-  t.equal(localeOf(declaring('en'), chinese), 'zh')
-  t.equal(localeOf(declaring('en-US'), `${'A list of hotels. '.repeat(9)}${chinese}`), 'en-US')
-  t.equal(localeOf(declaring('{{lang}}'), ''), 'en')
+  t.equal(detectLocale(declaring('de_DE'), chinese), 'de-DE')
+  t.equal(detectLocale(declaring('en'), chinese), 'zh')
+  t.equal(detectLocale(declaring('en-US'), `${'A list of hotels. '.repeat(9)}${chinese}`), 'en-US')
+  t.equal(detectLocale(declaring('{{lang}}'), ''), 'en')
 })
 
 t.test('the next link is selected by what stays the same from page to page', async (t) => {
-  const nextIn = (html) => nextLinkOf(parseDocument(html))
+  const nextIn = (html) => findNextLink(parseDocument(html))
   t.equal(nextIn('<a href="?p=2">2</a><a rel="next" href="?p=2">›</a>'), 'a[rel~="next"]')
   t.equal(nextIn('<li class="next"><a href="?p=2">more</a>'), 'li.next > a')
   t.equal(nextIn('<a href="?p=2">下一页 »</a>'), 'a:contains("下一页")')
