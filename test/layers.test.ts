@@ -6,8 +6,9 @@ const source = join(import.meta.dirname, '../src')
 /** A part may import only from itself and from the rows above it. */
 const layers = [
   ['errors', 'credentials'],
+  ['types'],
   ['settings', 'log', 'threads', 'template'],
-  ['extract'],
+  ['extract', 'query'],
   ['fetch', 'mine'],
   ['learn', 'discover'],
   ['store'],

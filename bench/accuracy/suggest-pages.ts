@@ -2,7 +2,7 @@ import type { Page } from '../../src/extract/types.ts'
 import { decodePage } from '../../src/fetch/decode.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
 import { describeFields, listRules } from '../../src/template/fields.ts'
-import { compileValueReader } from '../../src/types/index.ts'
+import { compileValueParser } from '../../src/types/index.ts'
 import { bytesOf } from '../../test/support/corpus.ts'
 
 /** A page of the corpus's truth files, with the labels of its set. */
@@ -52,7 +52,7 @@ export function foundIn({ template, records }: Candidate, url: string): Found[][
   const [group] = template.extract
   const readers = describeFields(group).map(({ name, type }) => {
     const [{ format }] = listRules(group.fields[name])
-    const read = compileValueReader({ type, format, locale: template.locale })
+    const read = compileValueParser({ type, format, locale: template.locale })
     const known = new Map<string, string>()
     const meaningOf = (label: string): string => {
       if (!known.has(label))

@@ -1,7 +1,7 @@
 import type { SingleValue, Value } from '../extract/types.ts'
 import type { FieldType } from '../template/format/field.ts'
 import type { Template } from '../template/format/template.ts'
-import { compileValueReader, Unreadable } from '../types/index.ts'
+import { compileValueParser, ParseFailure } from '../types/index.ts'
 import { isDateOrTime } from './is-date-or-time.ts'
 
 export interface NewType {
@@ -35,11 +35,11 @@ export function compileConverter(
 ): (value: Value, url: string) => Value {
   const { locale, timezone } = template
   // A stored moment is in ISO 8601, whatever the site's format.
-  const read = compileValueReader({ type, locale, timezone, format: isDateOrTime(from) ? undefined : format })
+  const read = compileValueParser({ type, locale, timezone, format: isDateOrTime(from) ? undefined : format })
   const formatValue = createFormatter(template, from, type)
   const convert = (value: SingleValue, url: string): SingleValue | null => {
     const converted = read(formatValue(value), url)
-    return converted instanceof Unreadable ? null : converted
+    return converted instanceof ParseFailure ? null : converted
   }
   return (value, url) => {
     if (!Array.isArray(value)) return value === null ? null : convert(value, url)

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs'
 import t from 'tap'
-import { compileValueReader, Unreadable } from '../../src/types/index.ts'
+import { compileValueParser, ParseFailure } from '../../src/types/index.ts'
 
 const manual = readFileSync(new URL('../../docs/values.md', import.meta.url), 'utf8')
 
 function shown(value) {
-  if (value instanceof Unreadable) return 'problem'
+  if (value instanceof ParseFailure) return 'problem'
   return typeof value === 'object' ? `${value.lat}, ${value.lng}` : String(value)
 }
 
@@ -17,7 +17,7 @@ t.test('the examples of the manual hold', async (t) => {
       /^\| `(.+)` +\| `?([\w-]+)`? +\| (.+?) +\|$/gm,
     )) {
       const locales = named === 'any' ? ['en-US', 'de', 'zh', 'vi'] : [named]
-      const values = locales.map((locale) => shown(compileValueReader({ type, locale })(text, '')))
+      const values = locales.map((locale) => shown(compileValueParser({ type, locale })(text, '')))
       t.same([...new Set(values)], [expected], text)
       count++
     }

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { compileValueReader, Unreadable } from '../../src/types/index.ts'
+import { compileValueParser, ParseFailure } from '../../src/types/index.ts'
 import { problem, reads } from '../support/values.ts'
 
 const date = { type: 'date', locale: 'en-US' }
@@ -61,7 +61,7 @@ t.test('whatever Intl writes reads back', async (t) => {
   for (const locale of 'en-US en-GB de fr es pt it nl pl ru uk cs fi hu sv tr el vi id zh ja ko th ar he hi ca lt'.split(
     ' ',
   )) {
-    const read = compileValueReader({ type: 'date', locale })
+    const read = compileValueParser({ type: 'date', locale })
     for (const dateStyle of ['medium', 'long', 'full'] as const) {
       const format = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: 'UTC' })
       for (let month = 0; month < 12; month++) {
@@ -87,9 +87,9 @@ t.test('a format overrides the locale', (t) =>
 )
 
 t.test('a format that cannot give the value is refused', async (t) => {
-  t.throws(() => compileValueReader({ type: 'date', format: 'dd/mm/yyyy' }), /no month \(M is the month/)
-  t.throws(() => compileValueReader({ type: 'date', format: 'dd MMM' }), /no year/)
-  t.throws(() => compileValueReader({ type: 'date', format: 'qq' }), /"qq" means nothing/)
+  t.throws(() => compileValueParser({ type: 'date', format: 'dd/mm/yyyy' }), /no month \(M is the month/)
+  t.throws(() => compileValueParser({ type: 'date', format: 'dd MMM' }), /no year/)
+  t.throws(() => compileValueParser({ type: 'date', format: 'qq' }), /"qq" means nothing/)
 })
 
 t.test('times are read on either clock', (t) =>
@@ -264,7 +264,7 @@ t.test('a moment that Intl writes with the name of its zone is read right or ref
   let [tried, right] = [0, 0]
   const zones = Intl.supportedValuesOf('timeZone').filter((_, index) => index % 12 === 0)
   for (const locale of 'en-US en-GB de fr es pt ru vi zh ja ko'.split(' ')) {
-    const read = compileValueReader({ type: 'datetime', locale })
+    const read = compileValueParser({ type: 'datetime', locale })
     for (const timeZone of zones) {
       const format = new Intl.DateTimeFormat(locale, { dateStyle: 'long', timeStyle: 'full', timeZone })
       for (const instant of ['2027-01-20T09:05:00.000Z', '2027-07-20T09:05:00.000Z']) {
@@ -272,7 +272,7 @@ t.test('a moment that Intl writes with the name of its zone is read right or ref
         const value = read(text, '')
         tried++
         if (value === instant) right++
-        else if (!(value instanceof Unreadable)) wrong.push([locale, text, value])
+        else if (!(value instanceof ParseFailure)) wrong.push([locale, text, value])
       }
     }
   }
@@ -310,7 +310,7 @@ t.test('a part of the day that Intl knows is applied or refused, on either side 
   for (const locale of 'en de fr es pt it nl pl ru uk cs el tr ar fa he hi bn ur ta th vi id ms zh ja ko'.split(
     ' ',
   )) {
-    const read = compileValueReader({ type: 'time', locale })
+    const read = compileValueParser({ type: 'time', locale })
     const format = new Intl.DateTimeFormat(locale, {
       hour: 'numeric',
       hour12: true,
@@ -327,7 +327,7 @@ t.test('a part of the day that Intl knows is applied or refused, on either side 
         `${hour - 12}:30 (${word})`,
       ]) {
         const value = read(text, '')
-        if (value !== `${hour}:30:00` && !(value instanceof Unreadable)) wrong.push([locale, text, value])
+        if (value !== `${hour}:30:00` && !(value instanceof ParseFailure)) wrong.push([locale, text, value])
       }
     }
   }

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { compileValueReader, divide, Unreadable } from '../../src/types/index.ts'
+import { compileValueParser, divide, ParseFailure } from '../../src/types/index.ts'
 import { needsCorpus, truthOf } from '../support/corpus.ts'
 import { seeded } from '../support/random.ts'
 import { problem, reads } from '../support/values.ts'
@@ -261,11 +261,11 @@ t.test(
     const random = seeded(3)
     const wrong: unknown[] = []
     let [tried, right] = [0, 0]
-    const english = compileValueReader({ type: 'number', locale: 'en' })
+    const english = compileValueParser({ type: 'number', locale: 'en' })
     for (const locale of 'en en-IN de fr es pt it nl pl ru uk cs ro hu fi sv da tr el vi id th ar he fa hi ta sw zh ja ko'.split(
       ' ',
     )) {
-      const read = compileValueReader({ type: 'number', locale })
+      const read = compileValueParser({ type: 'number', locale })
       for (const compactDisplay of ['short', 'long'] as const) {
         const format = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay })
         for (let power = 3; power <= 12; power++) {
@@ -274,7 +274,7 @@ t.test(
           const own = read(text, '')
           tried++
           if (own === value) right++
-          else if (!(own instanceof Unreadable)) wrong.push([locale, text, own])
+          else if (!(own instanceof ParseFailure)) wrong.push([locale, text, own])
           const foreign = english(text, '')
           if (/\p{L}{4}/u.test(text) && typeof foreign === 'number' && foreign < 1000)
             wrong.push(['en', text])
@@ -360,7 +360,7 @@ t.test('whatever Intl writes reads back', async (t) => {
   const random = seeded(1)
   const wrong = []
   for (const locale of 'en de fr vi ru pt-BR de-CH en-IN ar-EG fa bn sv ja es nl'.split(' ')) {
-    const read = compileValueReader({ type: 'number', locale })
+    const read = compileValueParser({ type: 'number', locale })
     const formats = [{}, { style: 'currency', currency: 'EUR' }].map(
       (style) => new Intl.NumberFormat(locale, { ...style, maximumFractionDigits: 3 }),
     )
@@ -381,8 +381,8 @@ t.test('at least 97% of real prices are read right, and none wrong', needsCorpus
     const [, whole, mark, rest] = /(\d+)([.,])(\d{3})(?!\d)/.exec(text ?? '') ?? []
     const isDecimal = amount === Number(`${whole}.${rest}`)
     const locale = mark && isDecimal === (mark === ',') ? 'de' : 'en'
-    const value = compileValueReader({ type: 'number', locale })(text ?? '', '')
-    return { text, amount, value: value instanceof Unreadable ? null : value }
+    const value = compileValueParser({ type: 'number', locale })(text ?? '', '')
+    return { text, amount, value: value instanceof ParseFailure ? null : value }
   })
   const right = readings.filter(({ value, amount }) => value === amount)
   const wrong = readings.filter(({ value, amount }) => value !== null && value !== amount)

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { FieldType } from '../../src/template/format/field.ts'
-import { compileValueReader, inferType } from '../../src/types/index.ts'
+import { compileValueParser, inferType } from '../../src/types/index.ts'
 import { seeded } from '../support/random.ts'
 import { problem, reads } from '../support/values.ts'
 
@@ -89,7 +89,7 @@ t.test('no text makes a reader throw or give NaN', async (t) => {
     '\ud800',
   ]
   const readers = FieldType.enum.map((type) =>
-    compileValueReader({ type, locale: 'en', timezone: 'Asia/Tokyo' }),
+    compileValueParser({ type, locale: 'en', timezone: 'Asia/Tokyo' }),
   )
   const texts = Array.from({ length: 3000 }, () =>
     Array.from({ length: random.int(1, 12) }, () => random.pick(pieces)).join(''),

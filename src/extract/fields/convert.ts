@@ -1,11 +1,11 @@
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import {
-  compileSpellingCheck,
-  compileValueReader,
+  compileLocaleCheck,
+  compileValueParser,
   divide,
-  Unreadable,
-  type ValueReader,
+  ParseFailure,
+  type ValueParser,
 } from '../../types/index.ts'
 import { storable } from '../detach.ts'
 import type { IssueCollector } from '../issue-collector.ts'
@@ -26,13 +26,15 @@ import type { LookUp } from './source.ts'
 export type LocaleSettings = Pick<Template, 'locale' | 'timezone'>
 
 /** Gives a raw value its type. Null is an absent value. */
-export type Convert = (raw: RawValue, open: OpenPage, lookUp: LookUp) => SingleValue | null | Unreadable
+export type Convert = (raw: RawValue, open: OpenPage, lookUp: LookUp) => SingleValue | null | ParseFailure
 
-const MOJIBAKE = new Unreadable(
+const MOJIBAKE = new ParseFailure(
   'holds characters that were decoded wrongly; set `fetch.charset` to the encoding of the site',
 )
-const SPLIT_DIGITS = new Unreadable('holds digits that the markup sets apart; select one part, or use `omit`')
-const PROTECTED_EMAIL = new Unreadable(
+const SPLIT_DIGITS = new ParseFailure(
+  'holds digits that the markup sets apart; select one part, or use `omit`',
+)
+const PROTECTED_EMAIL = new ParseFailure(
   "is a CDN's notice in place of an email address; select the element that shows it",
 )
 
@@ -49,22 +51,22 @@ export function compileConversion(
 ): Convert {
   const { timezone } = settings
   const locale = issues.compile(rule, 'locale', checkLocale) ?? settings.locale
-  const readerWith = (format?: string): ValueReader => compileValueReader({ type, locale, timezone, format })
+  const readerWith = (format?: string): ValueParser => compileValueParser({ type, locale, timezone, format })
   const readValue = issues.compile(rule, 'format', readerWith) ?? readerWith()
   const numeric = isNumeric(type)
   const isDerived = (rule.from ?? rule.join) !== undefined
   const { divideBy } = rule
   const readPoint = numeric ? compileDecimalPointReader(rule, type, locale) : undefined
-  const spelling = compileSpellingCheck({ type, locale, format: rule.format })
-  let readStandard: ValueReader | undefined
+  const spelling = compileLocaleCheck({ type, locale, format: rule.format })
+  let readStandard: ValueParser | undefined
 
   return (given, open, lookUp) => {
     if (given instanceof MachineValue && (type === 'date' || type === 'time' || type === 'datetime')) {
-      readStandard ??= compileValueReader({ type, timezone })
+      readStandard ??= compileValueParser({ type, timezone })
       return readMachineDateTime(given, type, readStandard, readValue)
     }
     const raw = readPoint?.(given, open) ?? (given instanceof MachineValue ? given.text : given)
-    if (raw instanceof Unreadable) return raw
+    if (raw instanceof ParseFailure) return raw
     if (typeof raw === 'string' && raw.includes('[email') && EMAIL_NOTICE.test(raw)) return PROTECTED_EMAIL
     if (typeof raw === 'string' && isMojibake(raw, open)) return MOJIBAKE
     if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return SPLIT_DIGITS
@@ -81,6 +83,6 @@ export function compileConversion(
     if (divideBy === undefined || typeof value !== 'number') return value
     const divisor = lookUp(divideBy)
     if (typeof divisor === 'number' && divisor !== 0) return divide(value, divisor)
-    return new Unreadable(`cannot be divided, as ${divideBy} is ${divisor}`)
+    return new ParseFailure(`cannot be divided, as ${divideBy} is ${divisor}`)
   }
 }

@@ -1,4 +1,4 @@
-import { compileValueReader } from '../../types/index.ts'
+import { compileValueParser } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import { SOLD_OUT } from '../phrases.ts'
 import type { Scope } from '../records/scope.ts'
@@ -20,7 +20,7 @@ export function compileCurrencySampler(
   field: string,
   locale: string | undefined,
 ): (open: OpenPage, raw: RawValue | undefined) => void {
-  const readCurrency = compileValueReader({ type: 'currency', locale })
+  const readCurrency = compileValueParser({ type: 'currency', locale })
   const known = new Map<string, string | undefined>()
   const findCurrency = (text: string): string | undefined => {
     const pattern = text.replace(/\d[\d.,]*/g, '1')

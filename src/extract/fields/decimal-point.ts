@@ -2,7 +2,7 @@
 // opposed to a page's text, the page has to tell which was meant.
 
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import { compileValueReader, Unreadable } from '../../types/index.ts'
+import { compileValueParser, ParseFailure } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import { textOf } from '../text.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
@@ -74,7 +74,7 @@ function findPointMeaning(text: string, open: OpenPage, isStandard: boolean): Po
 }
 
 const FOR_PEOPLE = /^(?:title|alt|placeholder|label|aria-label|aria-valuetext)$/i
-const UNDECIDED = new Unreadable(
+const UNDECIDED = new ParseFailure(
   "may have a decimal point, as data mostly does, or the locale's mark for thousands; set the field's `locale`",
 )
 const IN_MINOR_UNITS = /^\D*\d[\d., ]*[.,]\d\d\D*$/
@@ -94,7 +94,7 @@ export function compileDecimalPointReader(
   rule: Rule,
   type: FieldType,
   locale: string | undefined,
-): (raw: RawValue, open: OpenPage) => number | string | Unreadable | undefined {
+): (raw: RawValue, open: OpenPage) => number | string | ParseFailure | undefined {
   let differs: boolean | undefined
   return (raw, open) => {
     const isStandard = raw instanceof MachineValue
@@ -103,7 +103,7 @@ export function compileDecimalPointReader(
     if (isStandard && IN_MINOR_UNITS.test(raw.visibleText) && raw.visibleText.replace(/\D/g, '') === text)
       return raw.visibleText
     if (typeof text !== 'string' || rule.locale !== undefined || !AMBIGUOUS_POINT.test(text)) return undefined
-    differs ??= compileValueReader({ type: 'number', locale })('1.085', '') !== 1.085
+    differs ??= compileValueParser({ type: 'number', locale })('1.085', '') !== 1.085
     if (!differs || !(isStandard || readsData(rule, open))) return undefined
     const point = findPointMeaning(text, open, isStandard)
     if (point) return point === 'decimal' ? Number(text) : undefined

@@ -2,7 +2,7 @@ import { type FieldInfo, listRules } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Field } from '../../template/format/field.ts'
 import { listPlaceholders } from '../../template/placeholders.ts'
-import { Unreadable } from '../../types/index.ts'
+import { ParseFailure } from '../../types/index.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { MAX_VALUE_LENGTH } from '../limits.ts'
 import type { Scope } from '../records/scope.ts'
@@ -63,7 +63,7 @@ const isAbsent = (raw: RawValue): boolean => raw === '' || raw === MAPPED_TO_NUL
 const isFailure = (item: Item): item is ConversionFailure => item instanceof ConversionFailure
 const isValue = (item: Item): boolean => item !== null && !isFailure(item)
 
-function orFailure(raw: RawValue, value: SingleValue | null | Unreadable): Item {
+function orFailure(raw: RawValue, value: SingleValue | null | ParseFailure): Item {
   if (typeof value === 'string' && value.length > MAX_VALUE_LENGTH)
     return new ConversionFailure(
       value,
@@ -71,7 +71,7 @@ function orFailure(raw: RawValue, value: SingleValue | null | Unreadable): Item 
     )
   if (typeof value === 'string' && value.length < MAX_PLACEHOLDER_LENGTH && PLACEHOLDER.test(value))
     return new ConversionFailure(value, 'is a placeholder that a script has yet to fill; set `fetch.render`')
-  return value instanceof Unreadable ? new ConversionFailure(String(raw), value.message) : value
+  return value instanceof ParseFailure ? new ConversionFailure(String(raw), value.message) : value
 }
 
 export function compileField(

@@ -1,24 +1,24 @@
 // One value that contradicts the locale puts in doubt the field's values that only the locale decides.
 
-import type { SpellingCheck, Unreadable } from '../../types/index.ts'
+import type { LocaleCheck, ParseFailure } from '../../types/index.ts'
 import { OpenPage } from '../open-page.ts'
 
 /** What a page has shown of each rule, which its check stands for. */
 class LocaleEvidence {
-  readonly contradicted = new Set<SpellingCheck>()
+  readonly contradicted = new Set<LocaleCheck>()
   /** An ambiguous value was let through. */
-  readonly trusted = new Set<SpellingCheck>()
+  readonly trusted = new Set<LocaleCheck>()
 }
 
 const createEvidence = (): LocaleEvidence => new LocaleEvidence()
 
 /** Gives the value, or a refusal if it is ambiguous and the page has contradicted the locale. */
 export function checkAgainstLocale<Value>(
-  check: SpellingCheck,
+  check: LocaleCheck,
   text: string,
   value: Value,
   open: OpenPage,
-): Value | Unreadable {
+): Value | ParseFailure {
   const kind = check.classify(text, value)
   if (!kind) return value
   const { contradicted, trusted } = open.memo(LocaleEvidence, createEvidence)

@@ -1,13 +1,13 @@
-import { Unreadable, type ValueReader } from '../../types/index.ts'
+import { ParseFailure, type ValueParser } from '../../types/index.ts'
 import type { SingleValue } from '../types.ts'
 import { CLOCK, type MachineValue } from './machine-value.ts'
 
-type ParsedValue = SingleValue | null | Unreadable
+type ParsedValue = SingleValue | null | ParseFailure
 
 const DAY_MS = 86_400_000
 const IN_UTC = /:\d\d(?:\.\d+)? ?(?:Z|UTC|[-+]00:?00)$/i
 const HAS_ZONE = /:\d\d(?:\.\d+)? ?(?:[A-Z]|[-+]\d)/i
-const NO_TIME = new Unreadable(
+const NO_TIME = new ParseFailure(
   'shows a time that its `datetime` attribute lacks; select the text with `regex`',
 )
 
@@ -20,8 +20,8 @@ function isNear(a: ParsedValue, b: string): boolean {
 export function readMachineDateTime(
   { text, visibleText: shown }: MachineValue,
   type: 'date' | 'time' | 'datetime',
-  readStandard: ValueReader,
-  readShown: ValueReader,
+  readStandard: ValueParser,
+  readShown: ValueParser,
 ): ParsedValue {
   const stated = readStandard(text, '')
   if (typeof stated !== 'string') return (shown && readShown(shown, '')) || stated
