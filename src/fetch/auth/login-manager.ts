@@ -1,6 +1,6 @@
+import pLimit, { type LimitFunction } from 'p-limit'
 import { describeError } from '../errors.ts'
 import type { HttpRequest } from '../http/redirect.ts'
-import { takingTurns } from '../turns.ts'
 import type { FetchResult, SharedState } from '../types.ts'
 import { type LoginRequestDeps, logIn, showsLoginForm } from './login-request.ts'
 import type { SessionAuth } from './session-auth.ts'
@@ -20,8 +20,8 @@ export interface LoginDeps extends LoginRequestDeps {
 
 /** Keeps a session logged in. */
 export class LoginManager {
-  readonly #parts: LoginDeps
-  readonly #inTurn: ReturnType<typeof takingTurns>
+  readonly #deps: LoginDeps
+  readonly #limit: LimitFunction
   readonly #loginPage: string | undefined
   #latest = NO_ATTEMPT
   #lastGood: HttpRequest | undefined
@@ -29,9 +29,9 @@ export class LoginManager {
   #renewal: Promise<void> | undefined
 
   constructor(deps: LoginDeps) {
-    this.#parts = deps
+    this.#deps = deps
     // Requests wait here rather than at the host, so that none is sent while the session is renewed.
-    this.#inTurn = takingTurns(deps.concurrency)
+    this.#limit = pLimit(deps.concurrency)
     const { href, pathname, search } = new URL(deps.options.url)
     // A home page that has the form is a page like any other once logged in.
     this.#loginPage = pathname === '/' && !search ? undefined : href
@@ -39,12 +39,12 @@ export class LoginManager {
 
   async send(request: HttpRequest): Promise<FetchResult> {
     const { url, method } = request
-    if (!this.#parts.isTrustedOrigin(URL.parse(url)?.origin ?? '')) return this.#parts.send(request)
+    if (!this.#deps.isTrustedOrigin(URL.parse(url)?.origin ?? '')) return this.#deps.send(request)
     if (LOGOUT.test(url)) return { outcome: 'skipped', cause: 'It would end the login session' }
     if (!method && this.#isLoginPage(url)) {
       return { outcome: 'skipped', cause: 'It is the login page' }
     }
-    return this.#inTurn(() => this.#sendLoggedIn(request))
+    return this.#limit(() => this.#sendLoggedIn(request))
   }
 
   async #sendLoggedIn(request: HttpRequest): Promise<FetchResult> {
@@ -54,7 +54,7 @@ export class LoginManager {
       await this.#renewal
       const used = this.#latest
       if (used.failure) return { outcome: 'failed', cause: `The login failed: ${used.failure}` }
-      const result = await this.#parts.send(request)
+      const result = await this.#deps.send(request)
       if (!this.#isLoggedOut(request, result)) {
         if (result.outcome === 'page' && !request.method) this.#lastGood = { url: request.url }
         return result
@@ -73,13 +73,13 @@ export class LoginManager {
   /** Where logging in again has been in vain before, a page that did work shows whether it is needed. */
   async #isMerelyForbidden(): Promise<boolean> {
     const probe = this.#hasForbiddenPages ? this.#lastGood : undefined
-    return probe !== undefined && !this.#isLoggedOut(probe, await this.#parts.send(probe))
+    return probe !== undefined && !this.#isLoggedOut(probe, await this.#deps.send(probe))
   }
 
   #isLoggedOut(request: HttpRequest, result: FetchResult): boolean {
     if (result.outcome === 'failed') return result.status === 401 || result.status === 403
     if (result.outcome !== 'page') return false
-    const { options, charset } = this.#parts
+    const { options, charset } = this.#deps
     const wasSentToLogin = this.#isLoginPage(result.url) && !this.#isLoginPage(request.url)
     return wasSentToLogin || showsLoginForm(result, options, charset)
   }
@@ -97,18 +97,18 @@ export class LoginManager {
   }
 
   async #nextAttempt(): Promise<void> {
-    const { cluster, auth: identity } = this.#parts
+    const { cluster, auth: identity } = this.#deps
     const attempt = (): Promise<LoginAttempt> => this.#attempt()
     this.#latest = await (cluster ? loginOncePerCluster(cluster, this.#latest, attempt) : attempt())
     if (this.#latest.credentials) identity.state = this.#latest.credentials
   }
 
   async #attempt(): Promise<LoginAttempt> {
-    const { auth: identity } = this.#parts
+    const { auth: identity } = this.#deps
     const serial = this.#latest.serial + 1
     try {
       identity.clearState()
-      const tokens = await logIn(this.#parts)
+      const tokens = await logIn(this.#deps)
       return { serial, at: Date.now(), credentials: { ...identity.state, ...tokens } }
     } catch (error) {
       return { serial, at: Date.now(), failure: describeError(error) }

@@ -1,5 +1,5 @@
+import pLimit from 'p-limit'
 import type { HttpRequest, Send } from '../http/redirect.ts'
-import { takingTurns } from '../turns.ts'
 import type { FetchResult } from '../types.ts'
 
 // A site may have a few fixed landings, such as "results" and "nothing found".
@@ -10,7 +10,7 @@ const MIN_DISTINCT_TARGETS = 4
  * searches at once would swap answers. POSTs go one at a time until the site shows that it is not such a one.
  */
 export function serializeSessionSearches(send: Send): Send {
-  const exclusively = takingTurns(1)
+  const exclusively = pLimit(1)
   const targets = new Set<unknown>()
   let wasRedirected = false
   let isStateless = false

@@ -13,8 +13,8 @@ const EXECUTABLE_NAMES = [
   'chrome.exe',
 ]
 
-// The browser has no network of its own. What a page asks for is fetched for it, through the address
-// guard; whatever cannot be intercepted (WebSockets, WebRTC, preconnects) meets a proxy that is not there.
+// The browser gets no network access: its requests are intercepted and sent through the address guard.
+// Traffic that cannot be intercepted (WebSockets, WebRTC, preconnects) goes to a proxy that does not exist.
 const OFFLINE_FLAGS = [
   '--proxy-server=http://offline.invalid',
   '--proxy-bypass-list=<-loopback>',
@@ -28,7 +28,7 @@ export function findChromium(): string | undefined {
   return EXECUTABLE_NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync)
 }
 
-/** One browser for all rendering sessions, running only while there is one. */
+/** One browser for all rendering sessions, which runs only while one of them is open. */
 export class Chromium {
   readonly #log: Logger
   #browser: Promise<Browser> | undefined
@@ -72,7 +72,7 @@ export class Chromium {
   }
 }
 
-/** It is driven over a pipe, and exits when that closes: even a killed server leaves no browser. */
+/** Chromium exits when its control pipe closes, so even a killed server leaves no browser behind. */
 async function launch(executablePath: string, log: Logger): Promise<Browser> {
   const { chromium } = await import('playwright-core')
   const options = {
@@ -83,7 +83,7 @@ async function launch(executablePath: string, log: Logger): Promise<Browser> {
     handleSIGTERM: false,
     handleSIGHUP: false,
   }
-  // The sandbox is not to be had as root, nor in most containers.
+  // The sandbox is unavailable as root and in most containers.
   return chromium.launch({ ...options, chromiumSandbox: true }).catch((error) => {
     log.warn({ err: error }, 'the browser cannot start in its sandbox, and is started without')
     return chromium.launch(options)

@@ -2,21 +2,21 @@ import type { Logger } from 'pino'
 import type { BrowserContext } from 'playwright-core'
 import type { SessionAuth } from '../auth/session-auth.ts'
 
-/** The session's jar decides what is sent. This lets a page's scripts read from it and write to it. */
+/** Syncs the session's cookie jar with `document.cookie`. Only the jar decides what is sent. */
 export class BrowserCookies {
   readonly #context: BrowserContext
-  readonly #identity: SessionAuth
+  readonly #auth: SessionAuth
   readonly #log: Logger
   readonly #known = new Set<string>()
 
   constructor(context: BrowserContext, auth: SessionAuth, log: Logger) {
     this.#log = log
     this.#context = context
-    this.#identity = auth
+    this.#auth = auth
   }
 
   async copyToBrowser(url: URL, isHome: boolean): Promise<void> {
-    for (const cookie of this.#identity.cookiesForScripts(url, isHome)) {
+    for (const cookie of this.#auth.cookiesForScripts(url, isHome)) {
       const pair = `${cookie.name}=${cookie.value}`
       if (this.#known.has(pair)) continue
       this.#known.add(pair)
@@ -34,7 +34,7 @@ export class BrowserCookies {
       const pair = `${name}=${value}`
       if (this.#known.has(pair)) continue
       this.#known.add(pair)
-      this.#identity.storeCookies(
+      this.#auth.storeCookies(
         url,
         `${pair}; Path=${path}${domain.startsWith('.') ? `; Domain=${domain}` : ''}`,
       )

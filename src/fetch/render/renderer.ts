@@ -1,4 +1,5 @@
 import { once, setMaxListeners } from 'node:events'
+import pLimit from 'p-limit'
 import type { Page } from 'playwright-core'
 import { errorMessage } from '../../errors.ts'
 import { decodePage } from '../decode.ts'
@@ -6,7 +7,6 @@ import { PermanentError } from '../errors.ts'
 import { tooLargeError } from '../http/decompress.ts'
 import type { Send } from '../http/redirect.ts'
 import { MAX_PAGE_BYTES } from '../limits.ts'
-import { takingTurns } from '../turns.ts'
 import type { FetchedPage } from '../types.ts'
 import { stripFragment } from '../url.ts'
 import type { Chromium } from './chromium.ts'
@@ -15,7 +15,7 @@ import { TabPool } from './tab-pool.ts'
 
 const MAX_TABS = 8
 const QUIET_MS = 500
-// Once the awaited element is there, the rest gets a moment to arrive.
+// After the `waitFor` element appears, the rest of the page gets a short time to load.
 const QUIET_AFTER_MATCH_MS = 50
 const MAX_WAIT_AFTER_MATCH_MS = 3000
 
@@ -27,22 +27,22 @@ export interface RendererDeps extends TabDeps {
   signal: AbortSignal
 }
 
-/** Fetches each page as any other, and then lets the browser run its scripts. */
+/** Fetches a page over HTTP as usual, then runs its scripts in the browser. */
 export function createRenderer(deps: RendererDeps): Send {
-  const limit = takingTurns(Math.min(deps.concurrency, MAX_TABS))
-  const windows = new TabPool(deps.chromium, deps.auth.userAgent, deps.signal, deps.log)
+  const limit = pLimit(Math.min(deps.concurrency, MAX_TABS))
+  const tabs = new TabPool(deps.chromium, deps.auth.userAgent, deps.signal, deps.log)
   return (request) =>
     limit(async () => {
       const result = await deps.sendPage({ ...request, isRendered: true })
       if (result.outcome !== 'page') return result
       const { kind, encoding } = decodePage(result.body, result.contentType, deps.charset)
-      return kind === 'html' ? { ...(await render(result, windows, deps)), siteEncoding: encoding } : result
+      return kind === 'html' ? { ...(await render(result, tabs, deps)), siteEncoding: encoding } : result
     })
 }
 
-async function render(fetched: FetchedPage, windows: TabPool, deps: RendererDeps): Promise<FetchedPage> {
+async function render(fetched: FetchedPage, tabs: TabPool, deps: RendererDeps): Promise<FetchedPage> {
   try {
-    return await windows.use((page) => renderWithTimeout(page, fetched, deps))
+    return await tabs.use((page) => renderWithTimeout(page, fetched, deps))
   } catch (error) {
     deps.signal.throwIfAborted()
     if (error instanceof PermanentError) throw error
@@ -63,7 +63,7 @@ async function renderWithTimeout(page: Page, fetched: FetchedPage, deps: Rendere
     await (waitFor
       ? tab.waitForNetworkIdle(QUIET_AFTER_MATCH_MS, MAX_WAIT_AFTER_MATCH_MS)
       : tab.waitForNetworkIdle(QUIET_MS))
-    // The byte order mark outranks the page's <meta> and the template's charset, which no longer apply.
+    // The byte order mark overrides the page's <meta> and the template's charset, which no longer apply.
     const body = new TextEncoder().encode(`\uFEFF${await page.content()}`)
     if (body.length > MAX_PAGE_BYTES) throw tooLargeError(MAX_PAGE_BYTES)
     const url = stripFragment(page.url())

@@ -30,7 +30,7 @@ export function toHttpRequest(request: Request): HttpRequest {
   }
 }
 
-/** Fetches what rendered pages ask for. Scripts and styles are kept, as a browser's cache would. */
+/** Fetches the subresources of rendered pages. Scripts and stylesheets are cached. */
 export class ResourceLoader {
   readonly #client: HttpClient
   readonly #secrets: Secrets

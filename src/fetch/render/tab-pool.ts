@@ -3,7 +3,7 @@ import type { Logger } from 'pino'
 import type { Page } from 'playwright-core'
 import type { Chromium } from './chromium.ts'
 
-// The driver remembers every request until its context closes.
+// Playwright keeps every request in memory until its context closes.
 const MAX_USES_PER_TAB = 25
 const RESET_TIMEOUT_MS = 5000
 
@@ -12,7 +12,7 @@ interface PooledTab {
   uses: number
 }
 
-/** A session's browser windows. Opening one costs several pages' worth, so each is wiped and used again. */
+/** A session's browser tabs. Opening one costs as much as rendering several pages, so they are reused. */
 export class TabPool {
   readonly #chromium: Chromium
   readonly #userAgent: string
@@ -30,7 +30,7 @@ export class TabPool {
     })
   }
 
-  /** A window in which the work failed may hang, and is never used again. */
+  /** A tab in which the work failed may hang, so it is not reused. */
   async use<Result>(work: (page: Page) => Promise<Result>): Promise<Result> {
     this.#closing.throwIfAborted()
     const idle = this.#idle.pop()
@@ -38,7 +38,7 @@ export class TabPool {
     let isReusable = false
     try {
       const result = await work(tab.page)
-      isReusable = ++tab.uses < MAX_USES_PER_TAB && (await this.#wipeInTime(tab.page))
+      isReusable = ++tab.uses < MAX_USES_PER_TAB && (await this.#resetWithTimeout(tab.page))
       return result
     } finally {
       if (isReusable && !this.#closing.aborted) this.#idle.push(tab)
@@ -61,19 +61,19 @@ export class TabPool {
     return page
       .context()
       .close()
-      .catch((error) => this.#log.debug({ err: error }, 'a window went with its browser'))
+      .catch((error) => this.#log.debug({ err: error }, 'a tab was already closed with its browser'))
   }
 
-  #wipeInTime(page: Page): Promise<boolean> {
+  #resetWithTimeout(page: Page): Promise<boolean> {
     const wasReset = reset(page).catch((error) => {
-      this.#log.debug({ err: error }, 'a window cannot be wiped, and is closed')
+      this.#log.debug({ err: error }, 'a tab cannot be reset, and is closed')
       return false
     })
     return Promise.race([wasReset, sleep(RESET_TIMEOUT_MS, false, { ref: false })])
   }
 }
 
-/** What one page stored must not show in the next, as "recently viewed" would. */
+/** Clears storage, so that state such as "recently viewed" does not leak into the next page. */
 async function reset(page: Page): Promise<boolean> {
   const context = page.context()
   const { origin } = new URL(page.url())

@@ -14,7 +14,7 @@ import { type ResourceLoader, toHttpRequest } from './resources.ts'
 const FETCHED_TYPES = new Set(['script', 'stylesheet', 'xhr', 'fetch', 'other'])
 const DATA_TYPES = new Set(['script', 'xhr', 'fetch'])
 const POLL_MS = 25
-// A request that is still open after this share of the time-out is taken for a long poll.
+// A request that is still open after this fraction of the timeout is treated as a long poll.
 const LONG_POLL_SHARE = 0.75
 
 export interface TabDeps {
@@ -24,71 +24,71 @@ export interface TabDeps {
   resources: ResourceLoader
   sendPage: Send
   timeoutMs: number
-  /** The session's URLs, less their queries, that have not answered in time, as a long poll never does. */
+  /** URLs (without the query) that this session has found to be long polls, and no longer waits for. */
   longPollUrls: Set<string>
   isTrustedOrigin(origin: string): boolean
 }
 
-/** One page in the browser, with everything that it asks for. */
+/** One page in the browser. Its requests are intercepted and sent through the session. */
 export class Tab {
-  /** The latest thing that the page asked for in vain. */
+  /** The most recent request that failed, with its cause. */
   lastFailure: string | undefined
-  /** The page has gone on to another by itself. */
+  /** The page has navigated to another URL. */
   hasNavigated = false
   readonly #page: Page
-  readonly #parts: TabDeps
-  readonly #ending: AbortController
+  readonly #deps: TabDeps
+  readonly #controller: AbortController
   readonly #cookies: BrowserCookies
   #fetched: FetchedPage | undefined
-  readonly #underWay = new Set<Request>()
+  readonly #pending = new Set<Request>()
   readonly #openedAt = Date.now()
   #lastActive = 0
 
-  /** The tab aborts `ending` with the cause when the page cannot be right. */
+  /** The tab aborts `controller`, with the cause, when the page would be incomplete. */
   constructor(page: Page, deps: TabDeps, controller: AbortController) {
     this.#page = page
-    this.#parts = deps
-    this.#ending = controller
+    this.#deps = deps
+    this.#controller = controller
     this.#cookies = new BrowserCookies(page.context(), deps.auth, deps.log)
   }
 
   async open(fetched: FetchedPage): Promise<void> {
     this.#fetched = fetched
-    await this.#page.context().route('**/*', (route) => this.#answer(route))
+    await this.#page.context().route('**/*', (route) => this.#handleRoute(route))
     await this.#page.goto(fetched.url, { waitUntil: 'commit' })
   }
 
-  /** Waits until nothing has been asked for in `quietMs`. Past `patienceMs`, only data that is on its way counts. */
+  /** Waits for `quietMs` without a request. After `maxWaitMs`, only pending data requests are waited for. */
   async waitForNetworkIdle(quietMs: number, maxWaitMs = Number.POSITIVE_INFINITY): Promise<void> {
     await this.#page.waitForLoadState('domcontentloaded')
     const start = Date.now()
     const isQuiet = (): boolean =>
-      this.#underWay.size === 0 && Date.now() - Math.max(this.#lastActive, start) >= quietMs
+      this.#pending.size === 0 && Date.now() - Math.max(this.#lastActive, start) >= quietMs
     let isLoading: (() => boolean) | undefined
     while (!isQuiet()) {
       if (Date.now() - start >= maxWaitMs) {
         isLoading ??= this.#watchLoading(quietMs)
         if (!isLoading()) break
       }
-      await sleep(POLL_MS, undefined, { signal: this.#ending.signal })
-      // A script that is still running has not yet had the chance to ask.
+      await sleep(POLL_MS, undefined, { signal: this.#controller.signal })
+      // This round trip waits for a running script, which may still send a request.
       await this.#page
         .evaluate('0')
-        .catch((error) => this.#parts.log.debug({ err: error }, 'the page left while it was awaited'))
+        .catch((error) => this.#deps.log.debug({ err: error }, 'the page left while it was awaited'))
     }
     await this.#cookies.copyFromBrowser(this.#page.url())
   }
 
-  /** Tells whether the data that the page awaits now, and needs for its records, has yet to be drawn. */
+  /** Returns a test for whether the data requests that are pending now still have to be rendered. */
   #watchLoading(quietMs: number): () => boolean {
-    const { longPollUrls: endless, timeoutMs } = this.#parts
+    const { longPollUrls: endless, timeoutMs } = this.#deps
     const withoutQuery = (request: Request): string => request.url().split('?')[0] as string
-    const awaited = [...this.#underWay].filter(
-      (request) => this.#isOwnData(request) && !endless.has(withoutQuery(request)),
+    const awaited = [...this.#pending].filter(
+      (request) => this.#isSiteData(request) && !endless.has(withoutQuery(request)),
     )
     let lastLoading = 0
     return () => {
-      const loading = awaited.filter((request) => this.#underWay.has(request))
+      const loading = awaited.filter((request) => this.#pending.has(request))
       if (loading.length > 0) lastLoading = Date.now()
       if (Date.now() - this.#openedAt < timeoutMs * LONG_POLL_SHARE)
         return Date.now() - lastLoading <= quietMs
@@ -98,7 +98,7 @@ export class Tab {
   }
 
   /** A site's API often has a host of its own, such as `api.shop.example`. */
-  #isOwnData(request: Request): boolean {
+  #isSiteData(request: Request): boolean {
     if (!DATA_TYPES.has(request.resourceType())) return false
     const [asked, own] = [new URL(request.url()), new URL(this.#page.url())]
     const domain = ({ hostname }: URL): string | undefined =>
@@ -108,41 +108,41 @@ export class Tab {
     return asked.origin === own.origin || isSibling
   }
 
-  async #answer(route: Route): Promise<void> {
+  async #handleRoute(route: Route): Promise<void> {
     const request = route.request()
-    this.#underWay.add(request)
+    this.#pending.add(request)
     try {
       if (request.isNavigationRequest()) await this.#navigate(route)
-      else if (FETCHED_TYPES.has(request.resourceType())) await this.#supply(route)
+      else if (FETCHED_TYPES.has(request.resourceType())) await this.#loadResource(route)
       else await route.abort()
     } catch (error) {
-      this.#noteMissing(request, describeError(error), !(error instanceof PermanentError))
-      await route.abort().catch((late) => this.#parts.log.debug({ err: late }, 'a request outlived its page'))
+      this.#recordFailure(request, describeError(error), !(error instanceof PermanentError))
+      await route.abort().catch((late) => this.#deps.log.debug({ err: late }, 'a request outlived its page'))
     } finally {
-      this.#underWay.delete(request)
+      this.#pending.delete(request)
       this.#lastActive = Date.now()
     }
   }
 
-  /** Frames and pop-ups are not part of the page's text, so they stay empty. */
+  /** Frames and pop-ups are not extracted from, so they are not loaded. */
   async #navigate(route: Route): Promise<void> {
     const request = route.request()
     if (request.frame() !== this.#page.mainFrame()) return route.abort()
     const result = this.#fetched ?? (await this.#fetchNext(request))
     if (result.outcome !== 'page') {
-      return this.#ending.abort(
+      return this.#controller.abort(
         new PermanentError(`The page went on to ${request.url()}: ${describeFailure(result)}`),
       )
     }
-    // The browser would follow a redirect by itself, past the guard, so it is sent on by a script.
+    // The browser would follow an HTTP redirect without interception, so a script navigates instead.
     const mustMove = !this.#fetched && result.url.split('#')[0] !== request.url()
     this.#fetched = mustMove ? result : undefined
     if (mustMove) {
       const script = `location.replace(${JSON.stringify(result.url).replaceAll('<', '%3C')})`
       return route.fulfill({ contentType: 'text/html', body: `<script>${script}</script>` })
     }
-    await this.#lendCookies(result.url)
-    const { encoding } = decodePage(result.body, result.contentType, this.#parts.charset)
+    await this.#copyCookiesToBrowser(result.url)
+    const { encoding } = decodePage(result.body, result.contentType, this.#deps.charset)
     await route.fulfill({
       contentType: `text/html; charset=${encoding}`,
       body: Buffer.from(result.body.buffer),
@@ -152,37 +152,37 @@ export class Tab {
   async #fetchNext(request: Request): Promise<FetchResult> {
     this.hasNavigated = true
     await this.#cookies.copyFromBrowser(this.#page.url())
-    return this.#parts.sendPage({ ...toHttpRequest(request), ...this.#terms() })
+    return this.#deps.sendPage({ ...toHttpRequest(request), ...this.#requestOptions() })
   }
 
-  async #supply(route: Route): Promise<void> {
+  async #loadResource(route: Route): Promise<void> {
     const request = route.request()
     await this.#cookies.copyFromBrowser(request.url())
-    const resource = await this.#parts.resources.load(request, this.#terms())
+    const resource = await this.#deps.resources.load(request, this.#requestOptions())
     if (resource.status >= 400)
-      this.#noteMissing(request, `HTTP ${resource.status}`, isTransientStatus(resource.status))
-    await this.#lendCookies(this.#page.url())
+      this.#recordFailure(request, `HTTP ${resource.status}`, isTransientStatus(resource.status))
+    await this.#copyCookiesToBrowser(this.#page.url())
     await route.fulfill(resource)
   }
 
-  #terms(): Pick<HttpRequest, 'signal' | 'isAnonymous'> {
-    return { signal: this.#ending.signal, isAnonymous: !this.#parts.isTrustedOrigin(this.#origin) }
+  #requestOptions(): Pick<HttpRequest, 'signal' | 'isAnonymous'> {
+    return { signal: this.#controller.signal, isAnonymous: !this.#deps.isTrustedOrigin(this.#origin) }
   }
 
   get #origin(): string {
     return new URL(this.#page.url()).origin
   }
 
-  #lendCookies(href: string): Promise<void> {
+  #copyCookiesToBrowser(href: string): Promise<void> {
     const url = new URL(href)
-    return this.#cookies.copyToBrowser(url, this.#parts.isTrustedOrigin(url.origin))
+    return this.#cookies.copyToBrowser(url, this.#deps.isTrustedOrigin(url.origin))
   }
 
-  /** A page whose own site fails to send its data would look like a page with no records. */
-  #noteMissing(request: Request, cause: string, isTransient: boolean): void {
+  /** A transient failure of the site's own data fails the page, which would otherwise look empty. */
+  #recordFailure(request: Request, cause: string, isTransient: boolean): void {
     this.lastFailure = `${request.url()}: ${cause}`
-    if (isTransient && this.#isOwnData(request) && !request.failure()) {
-      this.#ending.abort(new PermanentError(`The page could not load ${this.lastFailure}`))
+    if (isTransient && this.#isSiteData(request) && !request.failure()) {
+      this.#controller.abort(new PermanentError(`The page could not load ${this.lastFailure}`))
     }
   }
 }
