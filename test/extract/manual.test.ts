@@ -3,7 +3,9 @@ import t from 'tap'
 import { parse } from 'yaml'
 import { recordsOf } from './support/read.ts'
 
-const manual = readFileSync(new URL('../../docs/templates.md', import.meta.url), 'utf8')
+const manual = ['templates', 'fields', 'formats']
+  .map((page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8'))
+  .join('\n')
 const blocks = [...manual.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, language, code]) => ({
   language,
   code,
