@@ -44,7 +44,7 @@ function findRanges(
   text: string,
   locale: string,
   base: string,
-): { wanted: ExpectedValue; ranges: TextRange[] } {
+): { expected: ExpectedValue; ranges: TextRange[] } {
   const [literal, typed] = [expectGiven(given, locale, base), expectTyped(given, locale, base)]
   const inSentences = (expected: ExpectedValue): TextRange[] =>
     [...text.matchAll(/.{1,400}(?:[.;!?](?=\s)|$)|.{1,400}/gm)].flatMap(({ 0: sentence, index }) =>
@@ -52,8 +52,8 @@ function findRanges(
     )
   const ranges = literal.needle ? literal.findIn(text) : []
   return ranges.length > 0 || !typed
-    ? { wanted: literal, ranges }
-    : { wanted: typed, ranges: inSentences(typed) }
+    ? { expected: literal, ranges }
+    : { expected: typed, ranges: inSentences(typed) }
 }
 
 function labelTexts({ examples, css }: LearnInput, { pages, fields, locale }: TrainingSet): Labelling {
@@ -69,12 +69,12 @@ function labelTexts({ examples, css }: LearnInput, { pages, fields, locale }: Tr
       const add = (start: number, end: number, expected?: ExpectedValue): void => {
         const value = cleanText(text.slice(start, end))
         labelled.spans.push({ field: name, start, end })
-        result.values.get(name)?.push({ text: value, wanted: expected ?? expectText(value), base })
+        result.values.get(name)?.push({ text: value, expected: expected ?? expectText(value), base })
       }
       for (const span of stated ?? []) if (span.field === field) add(span.start, span.end)
       for (const [record, values] of records.entries()) {
         for (const value of givenValues(values, field) ?? []) {
-          const { wanted: expected, ranges } = findRanges(value, text, locale, base)
+          const { expected, ranges } = findRanges(value, text, locale, base)
           for (const [start, end] of ranges) add(start, end, expected)
           if (ranges.length > 0) continue
           labelled.unlabelled.push(name)

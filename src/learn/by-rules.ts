@@ -13,11 +13,11 @@ import { ITEM_BREAK } from './values/wanted.ts'
 function collectEvidence({ name, given, task, choice }: LearnedField): FieldEvidence[] {
   if (!choice) return []
   const itemsAt = (index: number): string[] => choice.texts[index]?.split(ITEM_BREAK) ?? []
-  const labelled = task.cases.flatMap(({ scope, wanted: expected }, index) =>
+  const labelled = task.cases.flatMap(({ scope, expected }, index) =>
     expected && choice.hits[index]
       ? itemsAt(index).map((text) => ({
           text,
-          wanted: expected.items?.find(({ is }) => is(text)) ?? expected,
+          expected: expected.items?.find(({ is }) => is(text)) ?? expected,
           base: scope.open.baseUrl,
         }))
       : [],

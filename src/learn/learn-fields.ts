@@ -79,7 +79,7 @@ function learnField(
       return each
         ? {
             scope,
-            wanted: expectedIn(each, field.given, training, read),
+            expected: expectedIn(each, field.given, training, read),
             values: Object.values(each.record).flat().map(String),
           }
         : { scope }
@@ -88,27 +88,29 @@ function learnField(
     const isSilent = labelled.some(({ record }) => !givenValues(record, field.given))
     const penalties = isSilent ? { ...STRICT, surplus: SILENT_SURPLUS } : STRICT
     const extra = (candidate: RuleCandidate): number =>
-      (twin && candidate.place === twin.choice?.rules[0]?.place ? SHARED_ORIGIN_COST : 0) +
+      (twin && candidate.origin === twin.choice?.rules[0]?.origin ? SHARED_ORIGIN_COST : 0) +
       (candidate.byPosition ? SHIFT_COST * shiftOf(candidate) : 0)
     const choice = chooseRules(generateCandidates(task), task, penalties, extra)
     return { ...field, task, choice: choice && addPluralLabel(choice, task) }
   }
   const literal = attempt(expectGiven)
-  const isPlain = literal.choice && literal.choice.price < PLAIN_COST
+  const isPlain = literal.choice && literal.choice.totalCost < PLAIN_COST
   const mayBeTyped = labelled.some(({ record }) =>
     givenValues(record, field.given)?.some(
       (given) => typeof given === 'string' && expectTyped(given, 'en', ''),
     ),
   )
   const typed = !isPlain && mayBeTyped ? attempt(expectTypedOrGiven) : undefined
-  return typed?.choice && typed.choice.price + 1 < (literal.choice?.price ?? Infinity) ? typed : literal
+  return typed?.choice && typed.choice.totalCost + 1 < (literal.choice?.totalCost ?? Infinity)
+    ? typed
+    : literal
 }
 
 /** Where nothing else tells two fields with the same values apart, they were given in the page's order. */
 function orderTwins(earlier: LearnedField, later: LearnedField): void {
-  const { textNodes: pieces } = getTextIndex((earlier.task.cases[0] as TrainingCase).scope)
+  const { textNodes } = getTextIndex((earlier.task.cases[0] as TrainingCase).scope)
   const [first = -1, second = -1] = [earlier, later].map(({ choice }) =>
-    pieces.findIndex(({ node }) => node === choice?.rules[0]?.place),
+    textNodes.findIndex(({ node }) => node === choice?.rules[0]?.origin),
   )
   const isNamed = ({ choice, task }: LearnedField): boolean =>
     mentionsField(Object.values(choice?.rules[0]?.rule ?? {}).join(' '), task.words)

@@ -67,7 +67,7 @@ function tryLayout(layout: Layout, samples: Sample[], training: TrainingSet): La
 
 /** Whether it is not worth learning the fields of another layout. */
 function dominates(best: LearnedLayout, { coverage, prior }: LayoutCandidate): boolean {
-  const maxCost = Math.max(...best.fields.map(({ choice }) => choice?.price ?? Infinity))
+  const maxCost = Math.max(...best.fields.map(({ choice }) => choice?.totalCost ?? Infinity))
   const offersNoMore = coverage <= best.coverage && prior <= best.prior
   return (
     prior < best.score ||
@@ -87,7 +87,8 @@ function learnList(training: TrainingSet): LearnedGroup | undefined {
     if (best && dominates(best, candidate)) continue
     const { labelled, scopes, prior } = candidate
     const fields = learnFields({ ...training, labelled }, scopes, true)
-    const score = prior - sumBy(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.price ?? Infinity))
+    const score =
+      prior - sumBy(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.totalCost ?? Infinity))
     if (!best || score > best.score) best = { ...candidate, fields, score }
   }
   return best

@@ -10,7 +10,7 @@ import type { ExpectedValue } from './values/wanted.ts'
 export interface FieldEvidence extends FieldName {
   rules: Rule[]
   /** The texts that are example values. */
-  labelled: { text: string; wanted: ExpectedValue; base: string }[]
+  labelled: { text: string; expected: ExpectedValue; base: string }[]
   /** Every text, on unlabelled pages too. */
   texts: string[]
 }
@@ -41,13 +41,13 @@ function readAlike(a: ParseOptions, b: ParseOptions, texts: string[]): boolean {
 
 /** The spellings under which every example text is the value that the user gave. */
 function spellingsOf({ labelled }: FieldEvidence, locale: string): ParseOptions[] | undefined {
-  const typed = labelled.filter(({ wanted }) => wanted.spellings)
-  const fitting = typed[0]?.wanted.spellings?.filter((spelling) => {
+  const typed = labelled.filter(({ expected }) => expected.spellings)
+  const fitting = typed[0]?.expected.spellings?.filter((spelling) => {
     const [read, canonical] = [spelling, { type: spelling.type, locale: 'en' }].map(compileValueParser)
-    return typed.every(({ text, wanted, base }) => read?.(text, base) === canonical?.(wanted.given, base))
+    return typed.every(({ text, expected, base }) => read?.(text, base) === canonical?.(expected.given, base))
   })
   // `1.085,50` and `25/03/2027` read alike in every locale, but show how the site's next `2.400` is meant.
-  const samples = typed.map(({ text, wanted }) => text.slice(...(wanted.findIn(text)[0] ?? [0])))
+  const samples = typed.map(({ text, expected }) => text.slice(...(expected.findIn(text)[0] ?? [0])))
   const { locale: shown = locale, format = '' } = inferType(samples, { locale })
   const habit = format ? (format.startsWith('d') ? 'en-GB' : 'en-US') : shown
   const usual = fitting?.filter((spelling) => readAlike(spelling, { ...spelling, locale: habit }, samples))

@@ -19,14 +19,14 @@ const POSITIONAL = /:(?:nth|eq|first|last)/
 
 const scopeOf = ({ page }: Part, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
 
-function ruleByLabel(label: string, fillings: PageValue[], site: SitePages): Rule | undefined {
+function ruleByLabel(label: string, pageValues: PageValue[], site: SitePages): Rule | undefined {
   const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
   const read = compileTexts(rule)
   const isRight = ({ run, isInline }: PageValue): boolean => {
     const value = textOf(run.nodes).slice(isInline ? label.length : 0)
     return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
   }
-  return fillings.every(isRight) ? rule : undefined
+  return pageValues.every(isRight) ? rule : undefined
 }
 
 /** Reads whole elements, or only the given texts in them. */
@@ -42,13 +42,13 @@ function ruleByElement(holders: Part[], site: SitePages, runs?: Part[]): Rule | 
 }
 
 function writeColumn(
-  { label, name, pageValues: fillings }: DetailField,
+  { label, name, pageValues }: DetailField,
   site: SitePages,
   wholes: Set<Part>,
 ): DraftColumn | undefined {
-  const labelled = label && ruleByLabel(label, fillings, site)
+  const labelled = label && ruleByLabel(label, pageValues, site)
   if (labelled) return { rule: labelled, label, name }
-  const runs = fillings.map(({ run }) => run)
+  const runs = pageValues.map(({ run }) => run)
   const holders = runs.map(({ parent }) => parent as Part)
   const isLoose = holders.some(({ letters }, at) => letters > (runs[at] as Part).letters * 2)
   // The second line of an address is read with the first.
@@ -81,8 +81,8 @@ function findMainHeadings({ outline, noise }: SitePages): Part[] {
 }
 
 /** Of the values without a label, prices and those that the markup names are kept first. */
-function priorityOf({ name, pageValues: fillings }: DetailField): number {
-  return (/price/i.test(name ?? '') || /\p{Sc}/u.test(fillings[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
+function priorityOf({ name, pageValues }: DetailField): number {
+  return (/price/i.test(name ?? '') || /\p{Sc}/u.test(pageValues[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
 }
 
 function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
@@ -97,15 +97,15 @@ export function findDetail(site: SitePages, isListed: (part: Part) => boolean): 
   )
   const taken = [headings[0], ...titled.map(({ lists }) => lists[0])]
   const all = findDetailFields(site, isListed).filter(
-    ({ pageValues: fillings }) => !taken.some((part) => liesIn(fillings[0]?.run, part)),
+    ({ pageValues }) => !taken.some((part) => liesIn(pageValues[0]?.run, part)),
   )
   const unlabelled = all.filter(({ label }) => !label).sort((a, b) => priorityOf(b) - priorityOf(a))
   const dropped = new Set(unlabelled.slice(MAX_UNLABELLED))
   const fields = all.filter((field) => !dropped.has(field)).slice(0, MAX_FIELDS)
   if (fields.length === 0) return undefined
 
-  const weightOf = ({ label, pageValues: fillings }: DetailField): number => {
-    const { run } = fillings[0] as PageValue
+  const weightOf = ({ label, pageValues }: DetailField): number => {
+    const { run } = pageValues[0] as PageValue
     if (site.pages.length > 1) return (label ? 1 : 0.4) * site.noise.importanceOf(run)
     return isListed(run)
       ? 0.05

@@ -28,8 +28,8 @@ export function isFormerValue(scope: Scope, expected: ExpectedValue, words: stri
   return occurrences.length > 0 && occurrences.every(({ node }) => isStruck(node))
 }
 
-export function showsFormerValue({ rule, place, texts }: RuleCandidate, words: string[]): boolean {
+export function showsFormerValue({ rule, origin, texts }: RuleCandidate, words: string[]): boolean {
   if (isAboutFormer(words) || !texts.some((text) => /\d/.test(text ?? ''))) return false
   const names = splitWords([rule.css, rule.afterLabel, rule.column, rule.json].join(' '))
-  return isAboutFormer(names) || (place instanceof Node && isStruck(place as AnyNode))
+  return isAboutFormer(names) || (origin instanceof Node && isStruck(origin as AnyNode))
 }

@@ -63,7 +63,7 @@ export function buildTask(
   const cases = pairs.map(
     (pair): TrainingCase => ({
       scope: pair.scope,
-      wanted: hidesTexts ? (expectedAt(pair) ?? undefined) : expectedAt(pair),
+      expected: hidesTexts ? (expectedAt(pair) ?? undefined) : expectedAt(pair),
       values: Object.values(pair.stored.values).flat().map(String),
     }),
   )

@@ -61,7 +61,7 @@ export function findVolatile(
     ...buildTask(old, pairs, (pair) => (training.includes(pair) ? nearValue(old, pair) : undefined)),
     exhaustive: true,
   }
-  const stated = task.cases.flatMap(({ wanted: expected }, index) => (expected ? index : []))
+  const stated = task.cases.flatMap(({ expected }, index) => (expected ? index : []))
   const stored = pairs.map((pair) => pair.stored.values[old.name]).filter((value) => value != null)
   if (stored.length < MIN_RECORDS) return undefined
 

@@ -14,17 +14,17 @@ export function listDoubts({ task, choice }: LearnedField): string[] {
   const { rules, texts, hits, ranking } = choice
   const unit = task.repeated ? 'records' : 'pages'
   const doubts: string[] = []
-  const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
+  const unknown = texts.filter((_, index) => task.cases[index]?.expected === undefined)
   const filled = texts.filter((text) => text !== undefined)
   const similarity = compileSimilarity(filled.filter((text) => hits[texts.indexOf(text)]))
   const odd = unknown.filter(
     (text) => text !== undefined && !isAbsent(text) && similarity(text) < MIN_SIMILARITY,
   )
-  const surplus = texts.find((text, index) => text !== undefined && task.cases[index]?.wanted === null)
+  const surplus = texts.find((text, index) => text !== undefined && task.cases[index]?.expected === null)
   const best = rules[0]
   const rival = ranking.find(
     (other) =>
-      other.price < (best?.price ?? 0) + RIVAL_MARGIN &&
+      other.totalCost < (best?.totalCost ?? 0) + RIVAL_MARGIN &&
       other.hits.every((hit, index) => hit === hits[index]) &&
       other.texts.some(
         (text, index) => text !== undefined && texts[index] !== undefined && text !== texts[index],

@@ -13,25 +13,25 @@ import { quote } from './words.ts'
 
 /** The text of a page that is nearest to a value which is not there, if the two may be one mistyped. */
 function findNearestText(given: Scalar, page: Scope): string | undefined {
-  const wanted = String(given).toLowerCase()
-  const allowed = Math.min(8, wanted.length / 3)
+  const expected = String(given).toLowerCase()
+  const allowed = Math.min(8, expected.length / 3)
   const texts = getTextIndex(page)
     .textNodes.map(({ text }) => text)
-    .filter(({ length }) => Math.abs(length - wanted.length) <= allowed)
-  const nearest = maxBy(texts, (text) => -distance(text.toLowerCase(), wanted))
-  return nearest !== undefined && distance(nearest.toLowerCase(), wanted) <= allowed ? nearest : undefined
+    .filter(({ length }) => Math.abs(length - expected.length) <= allowed)
+  const nearest = maxBy(texts, (text) => -distance(text.toLowerCase(), expected))
+  return nearest !== undefined && distance(nearest.toLowerCase(), expected) <= allowed ? nearest : undefined
 }
 
 function isOnPage(given: Scalar, page: Scope, locale: string): boolean {
   const spellings = [expectGiven, expectTypedOrGiven].map((read) => read(given, locale, page.open.baseUrl))
-  return spellings.some((wanted) => findSources(page, wanted, { words: [], data: [] }).length > 0)
+  return spellings.some((expected) => findSources(page, expected, { words: [], data: [] }).length > 0)
 }
 
 /** The example values that are nowhere on their pages, however they may be spelled. */
 export function listNotFound({ labelled, fields, locale }: TrainingSet, learned: LearnedField[]): NotFound[] {
   const isWhole = ({ task: { cases }, choice }: LearnedField): boolean =>
-    cases.filter(({ wanted }) => wanted !== undefined).length === labelled.length &&
-    cases.every(({ wanted }, index) => !wanted || choice?.hits[index])
+    cases.filter(({ expected }) => expected !== undefined).length === labelled.length &&
+    cases.every(({ expected }, index) => !expected || choice?.hits[index])
   const doubtful = fields.filter(
     ({ name }) => !learned.some((field) => field.name === name && isWhole(field)),
   )

@@ -26,7 +26,7 @@ function searchMargin(candidate: RuleCandidate, { cases, hasTwin }: FieldTask): 
   const { texts, hits } = candidate
   const similarity = compileSimilarity(texts.filter((_, index) => hits[index]) as string[])
   const faults = texts.flatMap((text, index) => {
-    const { wanted: expected } = cases[index] as TrainingCase
+    const { expected } = cases[index] as TrainingCase
     if (expected) return []
     return expected === null ? (text ? 3 : 0) : text ? Math.max(0, 0.9 - similarity(text)) : 1
   })
@@ -40,7 +40,7 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
   const candidates: RuleCandidate[] = []
   const sources = new Set<string>()
   let fitting = 0
-  for (const source of findSources(seed.scope, seed.wanted.items?.[0] ?? seed.wanted, hints)) {
+  for (const source of findSources(seed.scope, seed.expected.items?.[0] ?? seed.expected, hints)) {
     if (sources.size >= MAX_SOURCES || fitting >= MAX_FITTING_SOURCES) break
     const key = JSON.stringify(source.rule)
     if (source.cost > search.maxCost || sources.has(key)) continue
@@ -51,22 +51,20 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
       if (option.cost > search.maxCost || tried.has(name)) continue
       tried.add(name)
       const texts = task.cases.map(read)
-      const hits = task.cases.map(
-        ({ wanted: expected }, index) => !!expected && expected.is(texts[index] ?? ''),
-      )
+      const hits = task.cases.map(({ expected }, index) => !!expected && expected.is(texts[index] ?? ''))
       // Users may type another letter case, but more often they copy.
       const isRecased =
-        /\p{L}/u.test(seed.wanted.needle ?? '') &&
-        !read(seed)?.includes(/\p{L}+/u.exec(String(seed.wanted.given))?.[0] ?? '')
+        /\p{L}/u.test(seed.expected.needle ?? '') &&
+        !read(seed)?.includes(/\p{L}+/u.exec(String(seed.expected.given))?.[0] ?? '')
       const candidate = {
         ...option,
         cost: option.cost + (isRecased ? 2 : 0),
         texts,
         hits,
-        place: source.place,
+        origin: source.origin,
       }
       candidates.push(candidate)
-      const misses = task.cases.filter(({ wanted: expected }, index) => expected && !hits[index]).length
+      const misses = task.cases.filter(({ expected }, index) => expected && !hits[index]).length
       if (task.exhaustive || misses > task.cases.length / 8) continue
       isFitting = true
       const margin = searchMargin(candidate, task)
@@ -87,12 +85,12 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
 export function generateCandidates(task: FieldTask): RuleCandidate[] {
   const candidates: RuleCandidate[] = []
   const tried = new Set<string>()
-  const labelled = task.cases.filter(({ wanted: expected }) => expected).slice(0, SAMPLED_CASES)
+  const labelled = task.cases.filter(({ expected }) => expected).slice(0, SAMPLED_CASES)
   let seeds = 0
   for (const [index, each] of task.cases.entries()) {
     // A case that the likeliest rule so far gets right has the same layout, and would add nothing.
     const [likeliest] = candidates.toSorted(byCost)
-    if (!each.wanted || likeliest?.hits[index] || seeds >= MAX_SEEDS) continue
+    if (!each.expected || likeliest?.hits[index] || seeds >= MAX_SEEDS) continue
     const data = (each.values ?? []).map(splitWords).filter(({ length }) => length < 9)
     const seed = each as Seed
     const search: RuleSearch = {
@@ -103,7 +101,7 @@ export function generateCandidates(task: FieldTask): RuleCandidate[] {
       maxCost: Infinity,
       seen: new Map(),
       cut: new Map(),
-      listNarrowings: memoize((part) => listNarrowings(part, seed.wanted, task.repeated)),
+      listNarrowings: memoize((part) => listNarrowings(part, seed.expected, task.repeated)),
     }
     const found = searchFromSeed(search, tried)
     if (found.length > 0 || candidates.length > 0) seeds++

@@ -20,12 +20,12 @@ const UNIT = /(?<=\d ?)\p{L}{2,}|^\p{L}{3,}(?= ?\P{L}?\d)/u
 export function captionSources(
   occurrence: Occurrence,
   expected: ExpectedValue,
-  { textNodes: pieces, root }: TextIndex,
+  { textNodes, root }: TextIndex,
   hints: FieldHints,
 ): RuleOption[] {
   const { holder, excess } = occurrence
   if (!isTag(holder) || excess > MAX_EXCESS) return []
-  const text = pieces[occurrence.textPosition]?.text ?? ''
+  const text = textNodes[occurrence.textPosition]?.text ?? ''
   const [start, end] = expected.findIn(text)[0] ?? [0, text.length]
   const tag = escapeCssName(holder.name)
   const leaf = /^(?:td|div)$/.test(tag) ? `${tag}:not(:has(${tag}))` : tag

@@ -9,7 +9,7 @@ export interface RuleChoice {
   /** What they give in each case. */
   texts: (string | undefined)[]
   hits: boolean[]
-  price: number
+  totalCost: number
   /** Every candidate, the best first. */
   ranking: ScoredRule[]
 }
@@ -36,16 +36,16 @@ function scoreCandidates(
   task: FieldTask,
   similarity: (text: string) => number,
 ): ScoredRule[] {
-  const unknown = task.cases.flatMap(({ wanted: expected }, index) => (expected === undefined ? index : []))
-  const priced = candidates.map((candidate) => ({ ...candidate, price: priorCost(candidate, task) }))
+  const unknown = task.cases.flatMap(({ expected }, index) => (expected === undefined ? index : []))
+  const priced = candidates.map((candidate) => ({ ...candidate, totalCost: priorCost(candidate, task) }))
   if (unknown.length === 0) return priced
   const maxHits = Math.max(...priced.map(({ hits }) => sumBy(hits, Number)))
   const fullest = priced.filter(({ hits }) => sumBy(hits, Number) === maxHits)
   // A value that never changes is rather the site's own, if a sound rule finds one that does.
-  const near = Math.min(...fullest.map(({ price }) => price)) + VOTER_MARGIN
+  const near = Math.min(...fullest.map(({ totalCost }) => totalCost)) + VOTER_MARGIN
   const isVarying = (rival: ScoredRule): boolean =>
     !rival.byPosition &&
-    rival.price <= near &&
+    rival.totalCost <= near &&
     !isConstant(rival) &&
     shareOf(rival.texts, (text) => text && similarity(text) >= MIN_SIMILARITY) > 0.7
   const isStuck = fullest.some(isVarying) ? isConstant : (): boolean => false
@@ -53,8 +53,8 @@ function scoreCandidates(
   const likeliest = unknown.map((index) => {
     // Rules from one place of the page tend to err together, so each place has one vote for a text.
     const votes = [...groupBy(voting, ({ texts }) => texts[index])].map(([text, voters]) => {
-      const weights = [...groupBy(voters, ({ place }) => place).values()].map((same) =>
-        Math.exp(-Math.min(...same.map(({ price, byPosition }) => price + (byPosition ? 1 : 0)))),
+      const weights = [...groupBy(voters, ({ origin }) => origin).values()].map((same) =>
+        Math.exp(-Math.min(...same.map(({ totalCost, byPosition }) => totalCost + (byPosition ? 1 : 0)))),
       )
       return { text, weight: sumBy(weights, Number) * (text === undefined ? 0.15 : similarity(text) ** 3) }
     })
@@ -68,8 +68,10 @@ function scoreCandidates(
     })
     return {
       ...candidate,
-      price:
-        candidate.price + (EVIDENCE_WEIGHT * faults) / (unknown.length + 0.5) + (isStuck(candidate) ? 1 : 0),
+      totalCost:
+        candidate.totalCost +
+        (EVIDENCE_WEIGHT * faults) / (unknown.length + 0.5) +
+        (isStuck(candidate) ? 1 : 0),
     }
   })
 }
@@ -83,16 +85,16 @@ function evaluateRules(
   const answering = task.cases.map((_, index) => rules.find(({ texts }) => texts[index] !== undefined))
   const texts = answering.map((rule, index) => rule?.texts[index])
   const hits = answering.map((rule, index) => rule?.hits[index] ?? false)
-  const faults = sumBy(task.cases.entries(), ([index, { wanted: expected }]) => {
+  const faults = sumBy(task.cases.entries(), ([index, { expected }]) => {
     const text = texts[index]
     if (expected === undefined || hits[index]) return 0
     if (expected === null) return text === undefined ? 0 : penalties.surplus
     return text === undefined ? penalties.nothing : penalties.other
   })
-  const costs = rules.map(({ price }) => price)
-  const price =
+  const costs = rules.map(({ totalCost }) => totalCost)
+  const totalCost =
     Math.max(...costs) + sumBy(costs, Number) / 100 + ALTERNATIVE_COST * (rules.length - 1) + faults
-  return { rules, texts, hits, price, ranking }
+  return { rules, texts, hits, totalCost, ranking }
 }
 
 /** The cheapest list of rules for the labelled cases, by a beam search over the rules' patterns of success. */
@@ -103,7 +105,7 @@ function searchRuleLists(
 ): RuleChoice | undefined {
   const patternOf = ({ texts, hits }: ScoredRule): string =>
     task.cases
-      .map(({ wanted: expected }, index) =>
+      .map(({ expected }, index) =>
         expected === undefined ? '' : hits[index] ? '+' : texts[index] ? 'x' : '-',
       )
       .join('')
@@ -114,10 +116,10 @@ function searchRuleLists(
     const choices = beam
       .flatMap((rules) => distinct.filter((rule) => !rules.includes(rule)).map((rule) => [...rules, rule]))
       .map((rules) => evaluateRules(rules, task, penalties, ranking))
-      .sort((a, b) => a.price - b.price)
-    if (choices[0] && (!best || choices[0].price < best.price)) best = choices[0]
+      .sort((a, b) => a.totalCost - b.totalCost)
+    if (choices[0] && (!best || choices[0].totalCost < best.totalCost)) best = choices[0]
     const hasGap = ({ texts }: RuleChoice): boolean =>
-      task.cases.some(({ wanted: expected }, index) => expected && !texts[index])
+      task.cases.some(({ expected }, index) => expected && !texts[index])
     beam = choices
       .filter(hasGap)
       .slice(0, 6)
@@ -140,11 +142,11 @@ export function chooseRules(
       .slice(0, 400),
   )
   const ranking = scoreCandidates(candidates, task, similarity)
-    .map((scored) => ({ ...scored, price: scored.price + extra(scored) }))
-    .sort((a, b) => a.price - b.price)
+    .map((scored) => ({ ...scored, totalCost: scored.totalCost + extra(scored) }))
+    .sort((a, b) => a.totalCost - b.totalCost)
   const choice = searchRuleLists(ranking, task, penalties)
   const fallback = choice && findFallback(choice, task, similarity)
   return fallback
-    ? { ...evaluateRules([...choice.rules, fallback], task, penalties, ranking), price: choice.price }
+    ? { ...evaluateRules([...choice.rules, fallback], task, penalties, ranking), totalCost: choice.totalCost }
     : choice
 }

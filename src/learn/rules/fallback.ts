@@ -11,7 +11,7 @@ function readsSameField(other: ScoredRule, first: ScoredRule, { words }: FieldTa
     other.texts.filter((text, index) => text !== undefined && text === first.texts[index]),
   )
   return (
-    other.place === first.place ||
+    other.origin === first.origin ||
     agreed.size >= AGREEING_VALUES ||
     mentionsField([css, afterLabel, json, column].join(' '), words)
   )
@@ -26,7 +26,7 @@ function isIndependent(other: ScoredRule, first: ScoredRule): boolean {
   const namesIn = ({ rule }: ScoredRule): string[] =>
     `${rule.css} ${rule.afterLabel}`.match(/[.#][\w-]+|".*?"/g) ?? []
   const sharesName = namesIn(other).some((name) => namesIn(first).includes(name))
-  return isLabelled(other) !== isLabelled(first) || (other.place !== first.place && !sharesName)
+  return isLabelled(other) !== isLabelled(first) || (other.origin !== first.origin && !sharesName)
 }
 
 /**
@@ -43,11 +43,11 @@ export function findFallback(
     text === undefined ||
     text === texts[index] ||
     (texts[index] === undefined &&
-      task.cases[index]?.wanted === undefined &&
+      task.cases[index]?.expected === undefined &&
       similarity(text) >= MIN_SIMILARITY)
   const isUseful = (other: ScoredRule): boolean =>
     task.cases.length === 1
-      ? other.price <= ROBUST_COST && isIndependent(other, first)
+      ? other.totalCost <= ROBUST_COST && isIndependent(other, first)
       : other.texts.some((text, index) => text !== undefined && texts[index] === undefined)
   return ranking.find(
     (other) =>

@@ -10,7 +10,7 @@ import { listRegexes } from './trim.ts'
 import { byCost, combine, type FieldTask, type RuleOption, type TrainingCase } from './types.ts'
 
 /** A case with a value, from whose page candidates are made. */
-export type Seed = TrainingCase & { wanted: ExpectedValue }
+export type Seed = TrainingCase & { expected: ExpectedValue }
 
 /** A rule that gives the seed's value. */
 interface FittedRule extends RuleOption {
@@ -41,7 +41,7 @@ export interface RuleSearch {
 }
 
 const countHits = (read: FittedRule['read'], { labelled }: RuleSearch): number =>
-  labelled.filter((each) => each.wanted?.is(read(each) ?? '')).length
+  labelled.filter((each) => each.expected?.is(read(each) ?? '')).length
 
 function fitRegexes(fit: FittedRule, text: string, search: RuleSearch): FittedRule[] {
   const { seed, hints, labelled, maxCost } = search
@@ -50,7 +50,7 @@ function fitRegexes(fit: FittedRule, text: string, search: RuleSearch): FittedRu
   if (text.length > MAX_TRIMMED_LENGTH || base.cost + MIN_TRIM_COST > maxCost) return []
   // A number that only markup parts from the next has a text of its own, which is read more safely.
   const isLoose = ([start, end]: TextRange): boolean => ![text[start - 1], text[end]].includes(DIGIT_BREAK)
-  const ranges = seed.wanted.findIn(text).filter(isLoose).slice(0, 2)
+  const ranges = seed.expected.findIn(text).filter(isLoose).slice(0, 2)
   if (ranges.length === 0) return []
   // Many sources give the same texts, which need cutting only once.
   const texts = JSON.stringify(search.task.cases.map(fit.read))
@@ -65,7 +65,7 @@ function fitRegexes(fit: FittedRule, text: string, search: RuleSearch): FittedRu
   for (const trim of trims.filter(({ cost }) => base.cost + cost <= maxCost).slice(0, MAX_TRIED_TRIMS)) {
     if (fits.length >= MAX_TRIMS && maxHits === labelled.length) break
     const cut = compileCutter(trim.rule.regex as string)
-    if (!seed.wanted.is(cut(text) ?? '')) continue
+    if (!seed.expected.is(cut(text) ?? '')) continue
     const read = (each: TrainingCase): string | undefined => cut(fit.read(each))
     const hits = countHits(read, search)
     if (hits > maxHits || (hits === maxHits && fits.length < MAX_TRIMS))
@@ -86,7 +86,7 @@ function ambiguityCost([first, ...others]: Part[]): RuleOption {
   return { rule: {}, cost: 0.9 + Math.log(others.length) / 4, risk: 0.5, byPosition: true }
 }
 
-function fitList(source: RuleOption, { scope, wanted: expected }: Seed, type: FieldType): FittedRule[] {
+function fitList(source: RuleOption, { scope, expected }: Seed, type: FieldType): FittedRule[] {
   const steps = [{}, { textNode: 0 }, ...LIST_SPLITTERS.map((regex) => ({ regex }))]
   for (const [rank, step] of steps.entries()) {
     const option = combine(source, { rule: { ...step, list: true }, cost: rank > 0 ? 0.5 : 0 })
@@ -123,7 +123,7 @@ function isRedundant(option: RuleOption, trial: CachedSource, { task, seed, seen
 /** The ways to get the seed's value from a source: as it is, narrowed, or cut out by an expression. */
 export function fitRules(source: RuleOption, search: RuleSearch): FittedRule[] {
   const { seed, labelled, maxCost } = search
-  const { scope, wanted: expected } = seed
+  const { scope, expected } = seed
   const type = /^(?:number|integer)$/.test(expected.spellings?.[0]?.type ?? '') ? 'number' : 'string'
   if (expected.items) return fitList(source, seed, type)
   const trial = cacheSource(source.rule, type)

@@ -63,12 +63,12 @@ function headerAbove(node: AnyNode): Element | undefined {
 /** The texts that may name a value, the nearest first. */
 function findLabels(
   occurrence: Occurrence,
-  { textNodes: pieces }: TextIndex,
+  { textNodes }: TextIndex,
   expected: ExpectedValue,
   hints: FieldHints,
 ): LabelCandidate[] {
   const labels: LabelCandidate[] = []
-  const own = pieces[occurrence.textPosition]
+  const own = textNodes[occurrence.textPosition]
   const before = own?.text.slice(0, expected.findIn(own.text)[0]?.[0]) ?? ''
   const inner = own && INNER_LABEL.exec(before)?.[1]
   if (inner) labels.push(...scoreLabel(inner.trim(), own.node, true, hints))
@@ -78,8 +78,8 @@ function findLabels(
     index >= Math.max(0, occurrence.textPosition - MAX_TEXTS_BACK);
     index--
   ) {
-    const { text, node } = pieces[index] as IndexedText
-    const hasColon = /^[:：]/.test(pieces[index + 1]?.text ?? '')
+    const { text, node } = textNodes[index] as IndexedText
+    const hasColon = /^[:：]/.test(textNodes[index + 1]?.text ?? '')
     // A label of several texts, such as `Rating (<a>MPAA</a>)`.
     const whole = elementsAbove(node).findLast(
       (each, height) => height < 2 && !contains(each, occurrence.node),

@@ -45,14 +45,14 @@ function omitSteps(nodes: AnyNode[], expected: ExpectedValue): RuleOption[] {
 /** Steps that take only the part of some nodes' text in which a value stands. The first takes it all. */
 export function listNarrowings(part: Part, expected: ExpectedValue, repeated: boolean): RuleOption[] {
   const whole: RuleOption = { rule: {}, cost: 0 }
-  const pieces = textNodesOf(part)
-  if (pieces.length === 1) {
+  const textNodes = textNodesOf(part)
+  if (textNodes.length === 1) {
     // On other pages, more links or a "see all" often follow a link, or a text on its label's line.
     const nodes = Array.isArray(part) ? part : part.children
     const isLoose =
       (Array.isArray(part) && !part.some(isTag)) || searchElements(nodes, {}, ({ name }) => name === 'a')
     const isText =
-      expected.needle !== undefined && !/^[^\p{L}\d]*\d[\d.,]*[^\p{L}\d]*$/u.test(pieces[0] ?? '-')
+      expected.needle !== undefined && !/^[^\p{L}\d]*\d[\d.,]*[^\p{L}\d]*$/u.test(textNodes[0] ?? '-')
     return [whole, { rule: { textNode: 0 }, cost: isLoose && isText && !repeated ? -0.05 : 0.4 }]
   }
   const lines = linesOf(part)
@@ -62,7 +62,7 @@ export function listNarrowings(part: Part, expected: ExpectedValue, repeated: bo
       ? omitSteps(part, expected).map((option) => ({ ...option, cost: option.cost + 0.3 }))
       : omitSteps(part.children, expected)),
     // Lists of results mark the words that were searched for, which splits their texts.
-    ...positionSteps('textNode', pieces, expected, repeated ? 0.3 : 0),
+    ...positionSteps('textNode', textNodes, expected, repeated ? 0.3 : 0),
     ...(lines.length > 1 ? positionSteps('line', lines, expected, repeated ? -0.1 : 0.05) : []),
   ]
 }

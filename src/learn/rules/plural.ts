@@ -16,13 +16,13 @@ export function addPluralLabel(choice: RuleChoice, task: FieldTask): RuleChoice 
   const label = only?.rule.afterLabel ?? ''
   const isNoun = /^(?:[A-Za-z]+ )?[A-Za-z][a-z]{3,}$/.test(label) && !/(?:ss|site|page|ed|ing)$/.test(label)
   if (!only || second?.rule.afterLabel || task.repeated || !isNoun) return choice
-  const link = closest(only.place as AnyNode, ({ name }) => name === 'a')
+  const link = closest(only.origin as AnyNode, ({ name }) => name === 'a')
   if (!link || /^(?:mailto|tel):/.test(link.attribs.href ?? '')) return choice
   const rule = { ...only.rule, afterLabel: togglePlural(label) }
   const read = compileRuleReader(rule)
   const texts = task.cases.map(({ scope }, index) => choice.texts[index] ?? read(scope))
   const isRefuted = task.cases.some(
-    ({ wanted }, index) => wanted !== undefined && texts[index] !== choice.texts[index],
+    ({ expected }, index) => expected !== undefined && texts[index] !== choice.texts[index],
   )
   return isRefuted ? choice : { ...choice, texts, rules: choice.rules.toSpliced(1, 0, { ...only, rule }) }
 }

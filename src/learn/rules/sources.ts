@@ -18,7 +18,7 @@ import { byCost, combine, type RuleOption } from './types.ts'
 
 /** A rule that leads to the surroundings of a value. */
 export interface RuleSource extends RuleOption {
-  place: unknown
+  origin: unknown
 }
 
 const MAX_OCCURRENCES = 10
@@ -137,7 +137,7 @@ function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints)
   const page: Scope = { open: scope.open }
   const ofPage = findSources(page, expected, hints).map((source) => ({
     ...combine(source, { rule: { scope: 'page' }, cost: 2 }),
-    place: source.place,
+    origin: source.origin,
   }))
   const headings = findOccurrences(page, expected)
     .filter(({ attr, holder, excess }) => !attr && isTag(holder) && excess < 40)
@@ -145,7 +145,7 @@ function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints)
     .flatMap(({ holder }) =>
       listSelectors(holder as Element, page.open.document, hints)
         .filter(({ byPosition }) => !byPosition)
-        .map((css) => ({ ...asOption('heading', css, 1.8), place: holder })),
+        .map((css) => ({ ...asOption('heading', css, 1.8), origin: holder })),
     )
   return [...ofPage, ...headings]
 }
@@ -166,15 +166,15 @@ export function findSources(scope: Scope, expected: ExpectedValue, hints: FieldH
     sourcesAt(scope, occurrence, expected, hints).map((option) => ({
       ...option,
       cost: option.cost + cost,
-      place: occurrence.node,
+      origin: occurrence.node,
     })),
   )
   const isPlain = occurrences.some(({ spot: occurrence }) => occurrence.excess < 20)
   const inData = jsonSources(scope, expected, hints, !isPlain).map((option) => ({
     ...option,
-    place: option.rule.json,
+    origin: option.rule.json,
   }))
-  const inLines = lineSources(scope, expected).map((option) => ({ ...option, place: option.rule.regex }))
+  const inLines = lineSources(scope, expected).map((option) => ({ ...option, origin: option.rule.regex }))
   const sources = [...inTree, ...inData, ...inLines]
   const isRecord = scope.anchor !== undefined
   return (sources.length === 0 && isRecord ? sharedSources(scope, expected, hints) : sources).sort(byCost)

@@ -35,14 +35,14 @@ function textOccurrence(textIndex: TextIndex, first: number, last: number, lengt
 }
 
 function findLiteral(textIndex: TextIndex, expected: ExpectedValue, needle: string): Occurrence[] {
-  const { normalizedText: squeezed, textNodes: pieces } = textIndex
+  const { normalizedText, textNodes } = textIndex
   const occurrences: Occurrence[] = []
-  for (let at = squeezed.indexOf(needle); at >= 0 && occurrences.length < MAX_OCCURRENCES; ) {
+  for (let at = normalizedText.indexOf(needle); at >= 0 && occurrences.length < MAX_OCCURRENCES; ) {
     const [first, last] = [textPositionAt(textIndex, at), textPositionAt(textIndex, at + needle.length - 1)]
-    const texts = pieces.slice(first, last + 1).map(({ text }) => text)
+    const texts = textNodes.slice(first, last + 1).map(({ text }) => text)
     const isWords = expected.findIn(texts.join(' ')).length > 0
     if (isWords) occurrences.push(textOccurrence(textIndex, first, last, needle.length))
-    at = squeezed.indexOf(needle, first === last ? (pieces[first + 1]?.start ?? Infinity) : at + 1)
+    at = normalizedText.indexOf(needle, first === last ? (textNodes[first + 1]?.start ?? Infinity) : at + 1)
   }
   return occurrences
 }
@@ -129,6 +129,6 @@ export function findRecordOccurrences(scope: Scope, expected: ExpectedValue): Oc
   )
   return [
     ...(isRow ? findOccurrences(scope, expected) : []),
-    ...others.map((occurrence) => ({ ...occurrence, piece: -1 })),
+    ...others.map((occurrence) => ({ ...occurrence, textPosition: -1 })),
   ]
 }

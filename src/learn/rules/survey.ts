@@ -49,11 +49,11 @@ export function getTextIndex(scope: Scope): TextIndex {
 }
 
 /** Index of the piece that holds an offset of the squeezed text. */
-export function textPositionAt({ textNodes: pieces }: TextIndex, offset: number): number {
-  let [low, high] = [0, pieces.length - 1]
+export function textPositionAt({ textNodes }: TextIndex, offset: number): number {
+  let [low, high] = [0, textNodes.length - 1]
   while (low < high) {
     const middle = (low + high + 1) >> 1
-    if ((pieces[middle] as IndexedText).start <= offset) low = middle
+    if ((textNodes[middle] as IndexedText).start <= offset) low = middle
     else high = middle - 1
   }
   return low

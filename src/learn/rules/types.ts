@@ -7,7 +7,7 @@ import type { ExpectedValue } from '../values/wanted.ts'
 export interface TrainingCase {
   scope: Scope
   /** Null: the field is absent here. Undefined: nothing is known. */
-  wanted?: ExpectedValue | null
+  expected?: ExpectedValue | null
   /** The texts of all the record's known values. */
   values?: string[]
 }
@@ -41,12 +41,12 @@ export interface RuleCandidate extends RuleOption {
   /** Whether that is the wanted value. */
   hits: boolean[]
   /** Stands for the place on the page that the rule was made from. */
-  place: unknown
+  origin: unknown
 }
 
 export interface ScoredRule extends RuleCandidate {
   /** The cost, with all that the cases say for and against the rule. */
-  price: number
+  totalCost: number
 }
 
 export function combine(first: RuleOption, second: RuleOption): RuleOption {
@@ -64,7 +64,7 @@ export function byCost(a: RuleOption, b: RuleOption): number {
 
 /** The cost of a rule with what is left of its risk. */
 export function priorCost({ cost, risk = 0, texts, hits }: RuleCandidate, task: FieldTask): number {
-  const unknown = texts.filter((_, index) => task.cases[index]?.wanted === undefined)
+  const unknown = texts.filter((_, index) => task.cases[index]?.expected === undefined)
   const support =
     sumBy(hits, Number) +
     Math.min(

@@ -46,8 +46,8 @@ function listRefinements({ positives, negatives, scopes }: SelectorExamples, max
     if (!typical || typical.name === 'html') break
     if (cheapOnly && height > MAX_CHEAP_HEIGHT) break
     const tag = typical.name
-    const traits: Condition[] = [...attributeConditions(typical), ...positionConditions(level, scopes)]
-    if (!cheapOnly) traits.push(...siblingConditions(typical))
+    const conditions: Condition[] = [...attributeConditions(typical), ...positionConditions(level, scopes)]
+    if (!cheapOnly) conditions.push(...siblingConditions(typical))
     if (!cheapOnly && height <= MAX_CONTENT_HEIGHT) {
       const foreign = others
         .filter(({ name }) => name === tag)
@@ -55,18 +55,18 @@ function listRefinements({ positives, negatives, scopes }: SelectorExamples, max
           ...attributeConditions(other),
           ...(height === 0 ? contentConditions(other) : []),
         ])
-      traits.push(...foreign.map(negate), ...(height === 0 ? contentConditions(typical) : []))
+      conditions.push(...foreign.map(negate), ...(height === 0 ? contentConditions(typical) : []))
     }
     const reach = height === 0 ? 0 : 0.4 + height * 0.05
-    const choices = [...new Map(traits.map((trait) => [trait.css, [trait]])).values()]
+    const choices = [...new Map(conditions.map((condition) => [condition.css, [condition]])).values()]
     for (const chosen of height > 0 ? [[], ...choices] : choices) {
-      const step = { height, tag, traits: chosen }
+      const step = { height, tag, conditions: chosen }
       const cost = reach + (chosen[0]?.cost ?? (/^h\d$/.test(tag) ? 0.6 : 1.6))
       if (cost <= maxCost) refinements.push({ steps: [step], cost })
       // Naming every level between them tells apart what nested tables and lists confuse.
       if (height > 1 && !cheapOnly) refinements.push({ steps: [...between, step], cost: cost + height * 0.5 })
     }
-    if (height > 0) between.push({ height, tag, traits: [] })
+    if (height > 0) between.push({ height, tag, conditions: [] })
     if (scopes.has(typical.parent)) break
     level = [
       ...new Set(
@@ -144,7 +144,7 @@ export function refineSelector(
   // A later condition often makes an earlier one needless.
   const excluded = initial.negatives.length - left.negatives.length
   const isAsGood = (shorter: SelectorPath): boolean =>
-    (start[0] as SelectorStep).traits.every((trait) => shorter[0]?.traits.includes(trait)) &&
+    (start[0] as SelectorStep).conditions.every((condition) => shorter[0]?.conditions.includes(condition)) &&
     countMisses(shorter, left.positives, scopes, 0) === 0 &&
     countMisses(shorter, initial.negatives, scopes) >= excluded
   for (let shorter: SelectorPath | undefined = path; shorter; shorter = listShorterPaths(path).find(isAsGood))

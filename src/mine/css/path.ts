@@ -7,7 +7,7 @@ import type { Condition } from './traits.ts'
 export interface SelectorStep {
   height: number
   tag: string
-  traits: Condition[]
+  conditions: Condition[]
 }
 
 /** A selector being written, from the wanted element upwards. */
@@ -23,7 +23,7 @@ export function parentInScope(element: Element, scopes: ScopeRoots): Element | u
 export function matches(path: SelectorPath, element: Element, scopes: ScopeRoots, index = 0): boolean {
   const step = path[index] as SelectorStep
   if (element.name !== step.tag) return false
-  for (const trait of step.traits) if (!trait.holds(element)) return false
+  for (const condition of step.conditions) if (!condition.matches(element)) return false
   const next = path[index + 1]
   if (!next) return true
   for (let ancestor = parentInScope(element, scopes); ancestor; ancestor = parentInScope(ancestor, scopes)) {
@@ -41,18 +41,18 @@ export function extendPath(path: SelectorPath, additions: SelectorStep[]): Selec
     const present = steps[index]
     if (!present) steps.push(addition)
     else if (present.tag !== addition.tag) return undefined
-    else steps[index] = { ...present, traits: [...present.traits, ...addition.traits] }
+    else steps[index] = { ...present, conditions: [...present.conditions, ...addition.conditions] }
   }
   steps.sort((a, b) => a.height - b.height)
-  const isWritable = ({ traits }: SelectorStep, index: number): boolean =>
-    traits.filter(({ leads }) => leads).length <= 1 &&
-    (index === steps.length - 1 || !traits.some(({ css }) => css.startsWith(':scope')))
+  const isWritable = ({ conditions }: SelectorStep, index: number): boolean =>
+    conditions.filter(({ isPrefix }) => isPrefix).length <= 1 &&
+    (index === steps.length - 1 || !conditions.some(({ css }) => css.startsWith(':scope')))
   return steps.every(isWritable) ? steps : undefined
 }
 
-function writeCompound({ tag, traits }: SelectorStep): string {
-  const lead = traits.find(({ leads }) => leads)?.css ?? ''
-  const own = traits.filter(({ leads }) => !leads).map(({ css }) => css)
+function writeCompound({ tag, conditions }: SelectorStep): string {
+  const lead = conditions.find(({ isPrefix }) => isPrefix)?.css ?? ''
+  const own = conditions.filter(({ isPrefix }) => !isPrefix).map(({ css }) => css)
   own.sort((a, b) => Number(a.startsWith(':')) - Number(b.startsWith(':')))
   const isNamed = own[0]?.startsWith('#')
   return lead + (isNamed ? '' : escapeCssName(tag)) + own.join('')
@@ -70,6 +70,8 @@ export function writePath(path: SelectorPath): string {
 export function listShorterPaths(path: SelectorPath): SelectorPath[] {
   return path.flatMap((step, index) => [
     ...(index > 0 ? [path.toSpliced(index, 1)] : []),
-    ...step.traits.map((_, at) => path.with(index, { ...step, traits: step.traits.toSpliced(at, 1) })),
+    ...step.conditions.map((_, at) =>
+      path.with(index, { ...step, conditions: step.conditions.toSpliced(at, 1) }),
+    ),
   ])
 }

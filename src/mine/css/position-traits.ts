@@ -26,7 +26,7 @@ function ordinalConditions(
   const condition = (css: string, extra: number, test: (position: number) => boolean): Condition => ({
     css,
     cost: cost + extra,
-    holds: (element) => test(ordinal(element) + 1),
+    matches: (element) => test(ordinal(element) + 1),
   })
 
   const conditions = [
@@ -51,11 +51,11 @@ export function siblingConditions(element: Element): Condition[] {
   const named = attributeConditions(previous).filter(({ cost }) => cost < 2)
   return [undefined, ...named.slice(0, 1)].map((own) => ({
     css: `${escapeCssName(previous.name)}${own?.css ?? ''} + `,
-    leads: true,
+    isPrefix: true,
     cost: own ? 3.2 : 3.8,
-    holds(other) {
+    matches(other) {
       const sibling = siblingElement(other, 'prev')
-      return sibling?.name === previous.name && (own?.holds(sibling) ?? true)
+      return sibling?.name === previous.name && (own?.matches(sibling) ?? true)
     },
   }))
 }
@@ -63,8 +63,8 @@ export function siblingConditions(element: Element): Condition[] {
 /** Selectors by place: among siblings, or in the record. The first of the elements is the typical one. */
 export function positionConditions(elements: Element[], scopes: ScopeRoots): Condition[] {
   const conditions = [...ordinals].flatMap(([name, ordinal]) => ordinalConditions(name, ordinal, elements))
-  const holds = (element: Element): boolean => scopes.has(element.parent)
-  return holds(elements[0] as Element)
-    ? [{ css: ':scope > ', leads: true, cost: 2.8, holds }, ...conditions]
+  const matches = (element: Element): boolean => scopes.has(element.parent)
+  return matches(elements[0] as Element)
+    ? [{ css: ':scope > ', isPrefix: true, cost: 2.8, matches }, ...conditions]
     : conditions
 }

@@ -15,8 +15,8 @@ export interface Condition {
   css: string
   cost: number
   /** It is written before the tag name, as `h2 + ` is. */
-  leads?: boolean
-  holds(element: Element): boolean
+  isPrefix?: boolean
+  matches(element: Element): boolean
 }
 
 const MEANINGFUL =
@@ -29,7 +29,7 @@ function attributeCondition(name: string, value: string, cost: number): Conditio
   return {
     css: `[${escapeCssName(name)}=${quoteCssString(value)}]`,
     cost,
-    holds: (other) => other.attribs[name] === value,
+    matches: (other) => other.attribs[name] === value,
   }
 }
 
@@ -38,12 +38,12 @@ function linkConditions(href: string): Condition[] {
   const end = /\.(?:pdf|docx?|xlsx?|zip|mp3)$/i.exec(href)?.[0]
   const conditions: Condition[] = []
   if (start) {
-    const holds = (other: Element): boolean => other.attribs.href?.startsWith(start) ?? false
-    conditions.push({ css: `[href^=${quoteCssString(start)}]`, cost: 3.5, holds })
+    const matches = (other: Element): boolean => other.attribs.href?.startsWith(start) ?? false
+    conditions.push({ css: `[href^=${quoteCssString(start)}]`, cost: 3.5, matches })
   }
   if (end) {
-    const holds = (other: Element): boolean => other.attribs.href?.endsWith(end) ?? false
-    conditions.push({ css: `[href$=${quoteCssString(end)}]`, cost: 2, holds })
+    const matches = (other: Element): boolean => other.attribs.href?.endsWith(end) ?? false
+    conditions.push({ css: `[href$=${quoteCssString(end)}]`, cost: 2, matches })
   }
   return conditions
 }
@@ -60,15 +60,15 @@ function listConditions(element: Element): Condition[] {
   const conditions: Condition[] = getStableClasses(element).map((name) => ({
     css: `.${escapeCssName(name)}`,
     cost: isLayoutClass(name) ? 2.4 : 1,
-    holds: (other) => (other.attribs.class?.includes(name) ?? false) && getClasses(other).includes(name),
+    matches: (other) => (other.attribs.class?.includes(name) ?? false) && getClasses(other).includes(name),
   }))
   for (const stem of getClassStems(element)) {
-    const holds = (other: Element): boolean => other.attribs.class?.includes(stem) ?? false
-    conditions.push({ css: `[class*=${quoteCssString(stem)}]`, cost: 1.1, holds })
+    const matches = (other: Element): boolean => other.attribs.class?.includes(stem) ?? false
+    conditions.push({ css: `[class*=${quoteCssString(stem)}]`, cost: 1.1, matches })
   }
   const id = getStableId(element)
   if (id)
-    conditions.push({ css: `#${escapeCssName(id)}`, cost: 0.9, holds: (other) => other.attribs.id === id })
+    conditions.push({ css: `#${escapeCssName(id)}`, cost: 0.9, matches: (other) => other.attribs.id === id })
   for (const [name, value] of Object.entries(element.attribs)) {
     if (name === 'class' || !/^[a-z][\w-]*$/.test(name)) continue
     if (value && value.length <= MAX_VALUE_LENGTH) {
@@ -77,7 +77,7 @@ function listConditions(element: Element): Condition[] {
     }
     if (name === 'href') conditions.push(...linkConditions(value))
     if (!name.startsWith('on') && !isGenerated(name)) {
-      conditions.push({ css: `[${name}]`, cost: 3.2, holds: (other) => other.attribs[name] !== undefined })
+      conditions.push({ css: `[${name}]`, cost: 3.2, matches: (other) => other.attribs[name] !== undefined })
     }
   }
   return conditions.sort((a, b) => a.cost - b.cost)
@@ -96,8 +96,8 @@ const MAX_PATH_DEPTH = 4
 /** `:has()` selectors for what an element holds, nearest descendants first. */
 export function contentConditions(element: Element): Condition[] {
   const conditions = new Map<string, Condition>()
-  const add = (inner: string, cost: number, holds: Condition['holds']): void => {
-    if (!conditions.has(inner)) conditions.set(inner, { css: `:has(${inner})`, cost, holds })
+  const add = (inner: string, cost: number, matches: Condition['matches']): void => {
+    if (!conditions.has(inner)) conditions.set(inner, { css: `:has(${inner})`, cost, matches })
   }
   const queue = [{ parent: element, path: [] as string[] }]
   for (const { parent, path } of queue) {
@@ -111,7 +111,7 @@ export function contentConditions(element: Element): Condition[] {
       )
       const own = attributeConditions(child)[0]
       if (own && own.cost <= 3) {
-        const isLike = (inner: Element): boolean => inner.name === child.name && own.holds(inner)
+        const isLike = (inner: Element): boolean => inner.name === child.name && own.matches(inner)
         add(tag + own.css, 1.8 + own.cost * 0.6, (other) => existsOne(isLike, other.children))
       }
       if (childPath.length < MAX_PATH_DEPTH) queue.push({ parent: child, path: childPath })
@@ -120,6 +120,6 @@ export function contentConditions(element: Element): Condition[] {
   return [...conditions.values()]
 }
 
-export function negate({ css, cost, holds }: Condition): Condition {
-  return { css: `:not(${css})`, cost: cost + 1, holds: (element) => !holds(element) }
+export function negate({ css, cost, matches }: Condition): Condition {
+  return { css: `:not(${css})`, cost: cost + 1, matches: (element) => !matches(element) }
 }

@@ -23,13 +23,13 @@ function elementsNamed(scope: ParentNode, tag: string): Element[] {
 function findSharedName(elements: Element[], others: Element[]): Condition | undefined {
   const sample = sampleEvenly(others, SAMPLE_SIZE)
   return attributeConditions(elements[0] as Element)
-    .filter(({ cost, holds }) => cost <= NAME_COST && elements.every(holds))
-    .sort((a, b) => shareOf(sample, a.holds) - shareOf(sample, b.holds))[0]
+    .filter(({ cost, matches }) => cost <= NAME_COST && elements.every(matches))
+    .sort((a, b) => shareOf(sample, a.matches) - shareOf(sample, b.matches))[0]
 }
 
 function startingPath(wanted: Element[], others: Element[]): SelectorPath {
   const name = findSharedName(wanted, others)
-  return [{ height: 0, tag: (wanted[0] as Element).name, traits: name ? [name] : [] }]
+  return [{ height: 0, tag: (wanted[0] as Element).name, conditions: name ? [name] : [] }]
 }
 
 /** The tag and the best name of some like elements, with nothing about where they stand. */
@@ -39,7 +39,7 @@ export function writeKindSelector(elements: Element[], others: Element[]): strin
 
 /** A selector with no name in it may match anything on the next page, so it gets a named ancestor or its parent. */
 function addAnchor(path: SelectorPath, wanted: Element[], scopes: ScopeRoots): SelectorPath {
-  if (path.some(({ traits }) => traits.some(({ cost }) => cost <= NAME_COST))) return path
+  if (path.some(({ conditions }) => conditions.some(({ cost }) => cost <= NAME_COST))) return path
   const kept = wanted.filter((element) => matches(path, element, scopes))
   let ancestor = kept[0] && parentElement(kept[0])
   for (
@@ -48,7 +48,7 @@ function addAnchor(path: SelectorPath, wanted: Element[], scopes: ScopeRoots): S
     height++, ancestor = parentElement(ancestor)
   ) {
     const name = findSharedName([ancestor], [])
-    const longer = name && extendPath(path, [{ height, tag: ancestor.name, traits: [name] }])
+    const longer = name && extendPath(path, [{ height, tag: ancestor.name, conditions: [name] }])
     if (longer && kept.every((element) => matches(longer, element, scopes))) return longer
   }
   const parent = kept[0] && parentElement(kept[0])
@@ -56,8 +56,8 @@ function addAnchor(path: SelectorPath, wanted: Element[], scopes: ScopeRoots): S
     parent &&
     !scopes.has(parent) &&
     path.length === 1 &&
-    extendPath(path, [{ height: 1, tag: parent.name, traits: [] }])
-  const isBare = path[0]?.traits.length === 0
+    extendPath(path, [{ height: 1, tag: parent.name, conditions: [] }])
+  const isBare = path[0]?.conditions.length === 0
   return isBare && longer && kept.every((element) => matches(longer, element, scopes)) ? longer : path
 }
 

@@ -46,12 +46,12 @@ export function buildCandidate(
     columns,
     scopes = findScopes(layout, pages).flat(),
     noun,
-    isMachineData: forMachines,
+    isMachineData,
     onePerPage = !isRepeated({ collection: '', ...layout }),
   } = plan()
   const collection = context.collectionFor(noun, onePerPage)
   function draft(sample: Scope[]): { template: Template; readings: Extraction[] } | undefined {
-    const { fields, locale } = buildFields(columns, sample, forMachines ? 'en' : context.locale)
+    const { fields, locale } = buildFields(columns, sample, isMachineData ? 'en' : context.locale)
     if (Object.keys(fields).length === 0) return undefined
     const group = { collection, ...layout, fields }
     const template = draftTemplate({ pages: pages.map(({ page }) => page), group, locale, onePerPage })

@@ -127,7 +127,7 @@ export function buildFields(
   const read = (column: DraftColumn): TypedColumn => typed(column, readTexts(column, scopes), hinted)
   const isDate = ({ inferred }: TypedColumn): boolean => inferred.type.startsWith('date')
   const all = columns
-    .filter(({ isFallback: isSpare }) => !isSpare)
+    .filter(({ isFallback }) => !isFallback)
     .map(read)
     .filter(({ texts }) => texts.length > 0)
   const hasOwnDate = all.some(({ rule, inferred }) => inferred.type.startsWith('date') && !rule.regex)
@@ -138,7 +138,7 @@ export function buildFields(
   if (all.length > 0 && !hasOwnDate)
     all.push(
       ...columns
-        .filter(({ isFallback: isSpare }) => isSpare)
+        .filter(({ isFallback }) => isFallback)
         .map(read)
         .filter(isDate),
     )

@@ -53,7 +53,7 @@ function findProperties(
   const visit = (element: Element, reference: ItemProperty['reference']): ItemProperty[] => {
     const isItem = element.attribs.itemscope !== undefined
     const own = wordsIn(element.attribs.itemprop).flatMap((name) => {
-      const property = { ...place, keys: [...place.keys, name], lent: reference }
+      const property = { ...place, keys: [...place.keys, name], reference }
       const inner = isItem ? findProperties(element, property, document) : []
       // An item that marks no properties is known by its text.
       return inner.length > 0 ? inner : [{ ...property, element }]

@@ -78,7 +78,7 @@ export function findXmlSeries(documents: Document[]): { size: number; plan(): Gr
           alike.some(({ children }) => children.some((child) => isTag(child) && child.children.some(isTag))),
         ).slice(0, MAX_COLUMNS),
         noun: pluralize((alike[0] as Element).name),
-        forMachines: true,
+        isMachineData: true,
       }),
     }))
     .sort((a, b) => b.size - a.size)
