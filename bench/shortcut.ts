@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm'
 import { compileTemplate } from '../src/extract/compile.ts'
 import { parseDocument } from '../src/extract/document.ts'
 import { parseHtml } from '../src/extract/markup/html.ts'
-import { outlineOf } from '../src/extract/outline/outline.ts'
+import { tryScan } from '../src/extract/outline/flat-dom.ts'
 import { corpusPages } from '../test/extract/support/pages.ts'
 import { extractorOf, pageUrl } from '../test/extract/support/read.ts'
 import { hotelPage } from './crawl/hotel-pages.ts'
@@ -54,7 +54,7 @@ function printCoverage(corpus) {
       return {
         set,
         pages: own.length,
-        'take the shortcut': own.filter(({ text }) => outlineOf(Buffer.from(text))).length,
+        'take the shortcut': own.filter(({ text }) => tryScan(Buffer.from(text))).length,
       }
     }),
   )

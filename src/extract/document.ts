@@ -1,11 +1,11 @@
 import type { Document } from 'domhandler'
 import { parseHtml } from './markup/html.ts'
 import { parseXml } from './markup/xml.ts'
-import { hasAt } from './outline/bytes.ts'
-import { lazyDocument } from './outline/lazy-nodes.ts'
-import { Outline, outlineOf } from './outline/outline.ts'
-import { plainDocument } from './outline/plain-nodes.ts'
-import { Unsure } from './outline/unsure.ts'
+import { startsWithAt } from './outline/bytes.ts'
+import { buildEagerDocument } from './outline/eager-nodes.ts'
+import { FlatDom, tryScan } from './outline/flat-dom.ts'
+import { createLazyDocument } from './outline/lazy-nodes.ts'
+import { UnsupportedMarkup } from './outline/unsupported.ts'
 
 const STEP_BYTES = 1024
 
@@ -15,7 +15,7 @@ export function stripByteOrderMark(text: string): string {
 
 function skipByteOrderMarks(utf8: Uint8Array): Buffer {
   let start = 0
-  while (hasAt(utf8, start, '\xef\xbb\xbf')) start += 3
+  while (startsWithAt(utf8, start, '\xef\xbb\xbf')) start += 3
   return Buffer.from(utf8.buffer, utf8.byteOffset + start, utf8.length - start)
 }
 
@@ -23,8 +23,8 @@ function skipByteOrderMarks(utf8: Uint8Array): Buffer {
 export function parseDocument(text: string, kind: 'html' | 'xml' = 'html'): Document {
   if (kind === 'xml') return parseXml(stripByteOrderMark(text))
   const source = skipByteOrderMarks(Buffer.from(text))
-  const outline = outlineOf(source)
-  const document = outline ? plainDocument(outline) : parseHtml(source.toString())
+  const outline = tryScan(source)
+  const document = outline ? buildEagerDocument(outline) : parseHtml(source.toString())
   outline?.tree.release()
   return document
 }
@@ -32,8 +32,8 @@ export function parseDocument(text: string, kind: 'html' | 'xml' = 'html'): Docu
 /** The same tree with its nodes made on demand: several times faster where a few selectors read it. */
 export function openHtml(utf8: Uint8Array): Document {
   const source = skipByteOrderMarks(utf8)
-  const outline = outlineOf(source)
-  return outline ? lazyDocument(outline) : parseHtml(source.toString())
+  const outline = tryScan(source)
+  return outline ? createLazyDocument(outline) : parseHtml(source.toString())
 }
 
 /**
@@ -45,16 +45,16 @@ export function skimHtml<Result>(
   work: (open: () => Document) => Result,
   stepBytes = STEP_BYTES,
 ): Result {
-  let outline: Outline | undefined
+  let outline: FlatDom | undefined
   try {
     const result = work(() => {
-      outline = new Outline(skipByteOrderMarks(utf8()), stepBytes)
-      return lazyDocument(outline)
+      outline = new FlatDom(skipByteOrderMarks(utf8()), stepBytes)
+      return createLazyDocument(outline)
     })
-    outline?.confirm()
+    outline?.verifyRemainder()
     return result
   } catch (error) {
-    if (!(error instanceof Unsure)) throw error
+    if (!(error instanceof UnsupportedMarkup)) throw error
     return work(() => openHtml(utf8()))
   } finally {
     outline?.tree.release()

@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, type ParentNode, Text } from 'domhandler'
-import { LEADING_COLON, lineFrom, valueBeside } from './label/beside.ts'
-import { isUnrendered, isUnseen } from './layout.ts'
+import { isInvisible, isUnrendered } from './display.ts'
+import { findLabelValue, LEADING_COLON, restOfLine } from './label/value.ts'
 import { closest, parentElement, searchTexts } from './nodes.ts'
-import { cleanText, foldLabel, showsMoreThan, textOf } from './text.ts'
+import { cleanText, hasMoreTextThan, normalizeLabel, visibleText } from './text.ts'
 
 /** Calls `visit` with the nodes of the value beside each occurrence of a label, until it returns true. */
 export type LabelSearch = (scope: ParentNode, visit: (value: AnyNode[]) => boolean) => void
@@ -12,7 +12,7 @@ const MAX_LABEL_NESTING = 3
 
 /** The same words in a menu, on a button or in a hidden part are seldom the label. */
 function isUnlikely(element: Element): boolean {
-  return element.name === 'a' || element.name === 'button' || element.name === 'nav' || isUnseen(element)
+  return element.name === 'a' || element.name === 'button' || element.name === 'nav' || isInvisible(element)
 }
 
 /**
@@ -20,25 +20,25 @@ function isUnlikely(element: Element): boolean {
  * line, the next block, the next cell, or the cell below a header.
  */
 export function compileLabel(label: string): LabelSearch {
-  const wanted = foldLabel(label)
+  const wanted = normalizeLabel(label)
 
-  function valueAt(node: Text, scope: ParentNode): AnyNode[] | undefined {
+  function findValue(node: Text, scope: ParentNode): AnyNode[] | undefined {
     const text = cleanText(node.data)
-    const folded = foldLabel(text)
-    if (folded === wanted) return valueBeside(node, scope)
+    const folded = normalizeLabel(text)
+    if (folded === wanted) return findLabelValue(node, scope)
     if (folded.startsWith(wanted)) {
       const rest = text.slice(wanted.length)
       if (!LEADING_COLON.test(rest)) return undefined
       const tail = new Text(rest.replace(LEADING_COLON, '') + (/\s$/.test(node.data) ? ' ' : ''))
-      return [tail, ...lineFrom(node.next, node)]
+      return [tail, ...restOfLine(node.next, node)]
     }
     if (!folded || !wanted.startsWith(folded)) return undefined
-    let holder = parentElement(node)
-    for (let level = 0; holder && level < MAX_LABEL_NESTING && holder !== scope; level++) {
-      if (showsMoreThan(holder, wanted.length + ':'.length)) break
-      const whole = foldLabel(textOf(holder))
-      if (whole === wanted) return valueBeside(holder, scope)
-      holder = wanted.startsWith(whole) ? parentElement(holder) : undefined
+    let ancestor = parentElement(node)
+    for (let level = 0; ancestor && level < MAX_LABEL_NESTING && ancestor !== scope; level++) {
+      if (hasMoreTextThan(ancestor, wanted.length + ':'.length)) break
+      const whole = normalizeLabel(visibleText(ancestor))
+      if (whole === wanted) return findLabelValue(ancestor, scope)
+      ancestor = wanted.startsWith(whole) ? parentElement(ancestor) : undefined
     }
     return undefined
   }
@@ -49,10 +49,10 @@ export function compileLabel(label: string): LabelSearch {
     searchTexts(scope, wanted, (node) => {
       const parent = parentElement(node)
       const value =
-        parent && (isUnrendered(parent) || parent.name === 'option') ? undefined : valueAt(node, scope)
+        parent && (isUnrendered(parent) || parent.name === 'option') ? undefined : findValue(node, scope)
       if (!value) return false
-      const doubt = closest(node, (element) => element === scope || isUnlikely(element))
-      if (doubt && doubt !== scope) {
+      const unlikelyAncestor = closest(node, (element) => element === scope || isUnlikely(element))
+      if (unlikelyAncestor && unlikelyAncestor !== scope) {
         if (value.length > 0) unlikely.push(value)
         return false
       }

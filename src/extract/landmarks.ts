@@ -1,17 +1,17 @@
 import type { Element } from 'domhandler'
 import { describeField, isGiven, listRules } from '../template/fields.ts'
 import type { Fields } from '../template/format/field.ts'
-import { storable } from './detach.ts'
 import { parentElement } from './nodes.ts'
 import type { OpenPage } from './open-page.ts'
 import { compileSelector, type Selector } from './select.ts'
-import { textOf } from './text.ts'
+import { toStorableString } from './strings.ts'
+import { visibleText } from './text.ts'
 import type { Landmarks, Values } from './types.ts'
 
 const HEADINGS = ['h1', 'title'].map(compileSelector)
 const MAX_ANCESTORS = 4
 
-function describePlace(element: Element | undefined): string {
+function describeTagPath(element: Element | undefined): string {
   const names: string[] = []
   for (let at = element; at && names.length <= MAX_ANCESTORS; at = parentElement(at)) names.push(at.name)
   return names.join()
@@ -29,7 +29,7 @@ function lazySelector(css: string): () => Selector {
 export function readHeading(open: OpenPage): string {
   if (open.page.kind !== 'html') return ''
   const headings = HEADINGS.flatMap((selector) => selector.first(open.document) ?? [])
-  return storable(headings.map((heading) => textOf(heading)).find(Boolean) ?? '')
+  return toStorableString(headings.map((heading) => visibleText(heading)).find(Boolean) ?? '')
 }
 
 /** For a page of one record. The places of its first text and its first typed value stand for the whole layout. */
@@ -42,15 +42,15 @@ export function compileLandmarks(fields: Fields): (open: OpenPage, values: Value
     ({ type, list, track, isGiven }) => type === 'string' && !list && track && !isGiven,
   )
   const typed = described.filter(({ type }) => type !== 'string' && type !== 'url')
-  const marks = [texts, typed].flatMap((kind) => {
+  const probes = [texts, typed].flatMap((kind) => {
     const field = kind.find(({ css }) => css !== undefined)
     return field ? { name: field.name, selector: lazySelector(field.css as string) } : []
   })
   return (open, values) => {
-    const places = marks.map(({ name, selector }) =>
-      values[name] === null ? '' : describePlace(selector().first(open.document)),
+    const tagPaths = probes.map(({ name, selector }) =>
+      values[name] === null ? '' : describeTagPath(selector().first(open.document)),
     )
     const hasText = texts.some(({ name }) => values[name] !== null)
-    return { layout: places.join(' '), heading: hasText ? undefined : readHeading(open) }
+    return { layout: tagPaths.join(' '), heading: hasText ? undefined : readHeading(open) }
   }
 }

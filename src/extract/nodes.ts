@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
-import type { Clue, Visit } from './clue.ts'
+import type { SelectorPrefilter, Visitor } from './clue.ts'
 import { LazyNode } from './outline/lazy-nodes.ts'
-import { mayBeginAs } from './outline/text-start.ts'
+import { mayShareTextPrefix } from './outline/text-prefix.ts'
 
 /** An element's or a document's content, or some nodes. */
 export type Content = ParentNode | AnyNode[]
@@ -23,26 +23,30 @@ export function closest(node: AnyNode, test: (element: Element) => boolean): Ele
   return element
 }
 
-export function nodesOf(content: Content): AnyNode[] {
+export function toNodes(content: Content): AnyNode[] {
   return Array.isArray(content) ? content : content.children
 }
 
 /** Visits elements in document order. Returns whether the visitor stopped the search. */
-export function searchElements(content: Content, clue: Clue, visit: Visit<Element>): boolean {
-  if (content instanceof LazyNode) return content.searchElements(clue, visit)
-  for (const node of nodesOf(content)) {
-    if (isTag(node) && (visit(node) || searchElements(node, clue, visit))) return true
+export function searchElements(
+  content: Content,
+  prefilter: SelectorPrefilter,
+  visit: Visitor<Element>,
+): boolean {
+  if (content instanceof LazyNode) return content.searchElements(prefilter, visit)
+  for (const node of toNodes(content)) {
+    if (isTag(node) && (visit(node) || searchElements(node, prefilter, visit))) return true
   }
   return false
 }
 
 /** Visits, in document order, the non-blank text nodes that may begin as `start` does. */
-export function searchTexts(content: Content, start: string, visit: Visit<Text>): boolean {
+export function searchTexts(content: Content, start: string, visit: Visitor<Text>): boolean {
   if (content instanceof LazyNode) return content.searchTexts(start, visit)
-  for (const node of nodesOf(content)) {
+  for (const node of toNodes(content)) {
     if (
       isText(node)
-        ? mayBeginAs(start, node.data) && visit(node)
+        ? mayShareTextPrefix(start, node.data) && visit(node)
         : isTag(node) && searchTexts(node, start, visit)
     )
       return true

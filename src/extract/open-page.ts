@@ -2,7 +2,7 @@ import { render } from 'dom-serializer'
 import { Document, type Element, type ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import { openHtml, parseDocument, skimHtml, stripByteOrderMark } from './document.ts'
-import { type Embedded, jsonIn, readJsonLd } from './json/embedded.ts'
+import { type EmbeddedJson, findEmbeddedJson, readJsonLd } from './json/embedded.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
 import { isJsonResponse, parseJsonResponse } from './json/response.ts'
 import { compileResolver, type ResolveUrl } from './links/resolve.ts'
@@ -10,7 +10,7 @@ import { pageError } from './markup/limits.ts'
 import { parsePlainText } from './markup/plain-text.ts'
 import { isWrapper } from './records/runs.ts'
 import { compileSelector } from './select.ts'
-import { rawTextOf } from './text.ts'
+import { rawText } from './text.ts'
 import type { Page, Problem } from './types.ts'
 
 const BASE = compileSelector('base[href]')
@@ -114,12 +114,12 @@ export class OpenPage {
     return values
   }
 
-  #readJson(owner: Element | undefined, attribute?: string): Embedded {
-    if (owner && attribute) return jsonIn(owner.attribs[attribute] ?? '')
-    if (owner) return (isJsonLd(owner) ? readJsonLd : jsonIn)(rawTextOf(owner))
+  #readJson(owner: Element | undefined, attribute?: string): EmbeddedJson {
+    if (owner && attribute) return findEmbeddedJson(owner.attribs[attribute] ?? '')
+    if (owner) return (isJsonLd(owner) ? readJsonLd : findEmbeddedJson)(rawText(owner))
     const text = stripByteOrderMark(this.page.text)
     if (isJsonResponse(text)) return { values: [this.json] }
-    const found = jsonIn(text)
+    const found = findEmbeddedJson(text)
     if (found.isCut) throw pageError('The response ends in the middle of its JSON')
     return found
   }
@@ -133,7 +133,7 @@ export class OpenPage {
   isInJsonLd(numeral: string): boolean {
     const numerals = this.memo(QUOTED_NUMERALS, () => {
       const { kind, text } = this.page
-      const scripts = kind === 'html' ? DATA_SCRIPTS.all(this.document).filter(isJsonLd).map(rawTextOf) : []
+      const scripts = kind === 'html' ? DATA_SCRIPTS.all(this.document).filter(isJsonLd).map(rawText) : []
       const sources = kind === 'json' && text.includes('"@context"') ? [text] : scripts
       return new Set(sources.flatMap((source) => source.match(QUOTED_NUMERALS) ?? []))
     })

@@ -1,15 +1,15 @@
 import { isTraversal, parse, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import { eitherClue } from './css/clue.ts'
+import { mergePrefilters } from './css/clue.ts'
 import {
   anyOf,
-  Context,
   compileComplex,
   isScope,
-  isSideways,
+  isSiblingCombinator,
+  MatchContext,
+  type Matcher,
   SCOPE,
   searchFrom,
-  type Test,
 } from './css/match.ts'
 import { compilePick } from './css/picks.ts'
 import { isXml } from './markup/xml.ts'
@@ -25,12 +25,12 @@ type Search = (scope: ParentNode, limit: number) => Element[]
 
 const ANY: Token = { type: SelectorType.Universal, namespace: null }
 
-const inScope: Test = (element, context) => context.holds(element)
+const inScope: Matcher = (element, context) => context.contains(element)
 
 function collect(
   content: Content,
   search: ReturnType<typeof compileComplex>,
-  context: Context,
+  context: MatchContext,
   limit: number,
 ): Element[] {
   const found: Element[] = []
@@ -49,9 +49,9 @@ function compilePlain(list: Token[][], xml: boolean): Search {
   )
   const search = {
     test: anyOf(parts.map(({ test }) => test)),
-    clue: eitherClue(parts.map(({ clue }) => clue)),
+    clue: mergePrefilters(parts.map(({ clue }) => clue)),
   }
-  return (scope, limit) => collect(scope, search, new Context(scope), limit)
+  return (scope, limit) => collect(scope, search, new MatchContext(scope), limit)
 }
 
 function compileAnchored(tokens: Token[], xml: boolean): Search {
@@ -59,7 +59,7 @@ function compileAnchored(tokens: Token[], xml: boolean): Search {
   const firstStep = tokens.findIndex(isTraversal)
   const steps = tokens.slice(firstStep - 1)
   return (scope, limit) => {
-    const context = new Context(scope)
+    const context = new MatchContext(scope)
     const { anchor } = context
     if (!anchor) return []
     if (firstStep < 0) return search.test(anchor, context) ? [anchor] : []
@@ -89,13 +89,13 @@ function compileRest(tokens: Token[], xml: boolean): (picked: Element[], scope: 
     (element, context) => context.picked?.has(element) ?? true,
   )
   if (!tokens.some(isTraversal)) {
-    return (picked, scope) => picked.filter((element) => search.test(element, new Context(scope)))
+    return (picked, scope) => picked.filter((element) => search.test(element, new MatchContext(scope)))
   }
   return (picked, scope) => {
     const [only] = picked
     if (!only) return []
-    const reach = picked.length === 1 && !tokens.some(isSideways) ? only : scope
-    return collect(reach, search, new Context(scope, new Set(picked)), Infinity)
+    const reach = picked.length === 1 && !tokens.some(isSiblingCombinator) ? only : scope
+    return collect(reach, search, new MatchContext(scope, new Set(picked)), Infinity)
   }
 }
 
@@ -120,7 +120,7 @@ function inDocumentOrder(elements: Set<Element>, scope: ParentNode): Element[] {
   const ordered: Element[] = []
   const take = (element: Element): boolean =>
     elements.delete(element) && ordered.push(element) > 0 && elements.size === 0
-  const { anchor } = new Context(scope)
+  const { anchor } = new MatchContext(scope)
   if (!anchor || elements.size === 0 || take(anchor) || searchElements(scope, {}, take)) return ordered
   for (let next = anchor.next; next && !searchElements([next], {}, take); next = next.next);
   return ordered
@@ -158,5 +158,5 @@ export function compileSelector(css: string): Selector {
 export function compileMatcher(css: string): (element: Element) => boolean {
   const list = parseList(css)
   const testFor = byMarkup((xml) => anyOf(list.map((tokens) => compileComplex(tokens, xml).test)))
-  return (element) => testFor(element)(element, new Context(element))
+  return (element) => testFor(element)(element, new MatchContext(element))
 }

@@ -1,19 +1,19 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
-import { isBlock, isUnseen } from './layout.ts'
+import { isBlock, isInvisible } from './display.ts'
 import { isXml } from './markup/xml.ts'
 import { parentElement, searchElements } from './nodes.ts'
-import { isRaised, looksLikeCents, type SetApart, settleBreaks } from './text/digits.ts'
-import { Edge, type Joining, joinPieces, type Piece } from './text/pieces.ts'
-import { revealText } from './text/protected-email.ts'
+import { isSupOrSub, looksLikeCents, type NumberSuffix, resolveDigitBreaks } from './text/digits.ts'
+import { Boundary, type JoinOptions, joinPieces, type Piece } from './text/pieces.ts'
+import { decodeProtectedText } from './text/protected-email.ts'
 
-export interface TextOptions extends Joining {
+export interface TextOptions extends JoinOptions {
   /** Descendants to leave out. */
   omit?: ReadonlySet<AnyNode>
 }
 
 const NOT_PLAIN = /[^ -~]|^ | $| {2}/
 const INVISIBLE = /[\0\u00ad\u200b\u2060\ufeff]/g
-const NOT_SHOWN = /[\s\0\u00ad\u200b\u2060\p{M}]/gu
+const NOT_COUNTED = /[\s\0\u00ad\u200b\u2060\p{M}]/gu
 
 /** Collapses white space, drops invisible characters, and composes (NFC). */
 export function cleanText(text: string): string {
@@ -21,45 +21,45 @@ export function cleanText(text: string): string {
   return text.replace(INVISIBLE, '').replace(/\s+/g, ' ').trim().toWellFormed().normalize()
 }
 
-function setApart(element: Element, options: TextOptions): SetApart {
+function toNumberSuffix(element: Element, options: TextOptions): NumberSuffix {
   const parent = parentElement(element)
   const isLink = ({ name }: Element): boolean => name === 'a'
   return {
-    text: textOf(element, { omit: options.omit }),
-    raised: isRaised(element),
+    text: visibleText(element, { omit: options.omit }),
+    raised: isSupOrSub(element),
     lowered: element.name === 'sub',
     linked: searchElements(element, {}, isLink) || (parent?.name === 'a' && parent.children.length === 1),
     namedCents: element.name !== 'small' && looksLikeCents(element),
   }
 }
 
-function collect(nodes: AnyNode[], pieces: Piece[], options: TextOptions, preformatted: boolean): void {
+function collectPieces(nodes: AnyNode[], pieces: Piece[], options: TextOptions, preformatted: boolean): void {
   for (const node of nodes) {
     if (isText(node)) {
       const keepsBreaks = preformatted || !options.lines
-      const text = revealText(node)
+      const text = decodeProtectedText(node)
       pieces.push(keepsBreaks ? text : text.replaceAll('\n', ' '))
-    } else if (!isTag(node) || isUnseen(node)) {
+    } else if (!isTag(node) || isInvisible(node)) {
       // Comments and hidden elements leave no trace.
     } else if (options.omit?.has(node)) {
-      pieces.push(isBlock(node) ? Edge.Block : Edge.Inline)
-    } else if (options.numeric && isSetApart(node)) {
-      pieces.push(setApart(node, options))
+      pieces.push(isBlock(node) ? Boundary.Block : Boundary.Inline)
+    } else if (options.numeric && isNumberSuffix(node)) {
+      pieces.push(toNumberSuffix(node, options))
     } else {
-      const edge = isBlock(node) ? Edge.Block : isRaised(node) ? Edge.Raised : Edge.Inline
+      const edge = isBlock(node) ? Boundary.Block : isSupOrSub(node) ? Boundary.Raised : Boundary.Inline
       pieces.push(edge)
-      collect(node.children, pieces, options, preformatted || node.name === 'pre')
+      collectPieces(node.children, pieces, options, preformatted || node.name === 'pre')
       pieces.push(edge)
     }
   }
 }
 
-function isSetApart(element: Element): boolean {
-  if (isRaised(element)) return true
+function isNumberSuffix(element: Element): boolean {
+  if (isSupOrSub(element)) return true
   return (
     looksLikeCents(element) &&
-    !showsMoreThan(element, ',00 EUR'.length) &&
-    /^[.,]?\d\d\D{0,4}$/.test(textOf(element))
+    !hasMoreTextThan(element, ',00 EUR'.length) &&
+    /^[.,]?\d\d\D{0,4}$/.test(visibleText(element))
   )
 }
 
@@ -67,52 +67,53 @@ function isSetApart(element: Element): boolean {
  * Text as a reader sees it: space collapsed, a break between blocks, nothing from scripts or hidden
  * descendants. A node that is asked for by itself is read even if it is hidden.
  */
-export function textOf(source: AnyNode | AnyNode[], options: TextOptions = {}): string {
-  const nodes = contentOf(source)
+export function visibleText(source: AnyNode | AnyNode[], options: TextOptions = {}): string {
+  const nodes = contentNodes(source)
   const [only] = nodes
-  if (nodes.length === 1 && only && isText(only) && !options.lines) return cleanText(revealText(only))
+  if (nodes.length === 1 && only && isText(only) && !options.lines)
+    return cleanText(decodeProtectedText(only))
 
   const pieces: Piece[] = []
-  collect(nodes, pieces, options, !Array.isArray(source) && isTag(source) && keepsLines(source))
+  collectPieces(nodes, pieces, options, !Array.isArray(source) && isTag(source) && keepsLines(source))
   const text = joinPieces(pieces, options)
-  const clean = options.numeric ? (line: string): string => settleBreaks(cleanText(line)) : cleanText
+  const clean = options.numeric ? (line: string): string => resolveDigitBreaks(cleanText(line)) : cleanText
   return options.lines ? text.split('\n').map(clean).filter(Boolean).join('\n') : clean(text)
 }
 
-function countShown(nodes: AnyNode[], enough: number): number {
+function countVisible(nodes: AnyNode[], enough: number): number {
   let count = 0
   for (const node of nodes) {
-    if (isText(node)) count += node.data.replace(NOT_SHOWN, '').length
-    else if (isTag(node) && !isUnseen(node)) count += countShown(node.children, enough - count)
+    if (isText(node)) count += node.data.replace(NOT_COUNTED, '').length
+    else if (isTag(node) && !isInvisible(node)) count += countVisible(node.children, enough - count)
     if (count >= enough) break
   }
   return count
 }
 
 /** Whether a reader sees more than some characters, spaces aside. It stops early, unlike `textOf`. */
-export function showsMoreThan(source: AnyNode | AnyNode[], characters: number): boolean {
-  return countShown(contentOf(source), characters + 1) > characters
+export function hasMoreTextThan(source: AnyNode | AnyNode[], characters: number): boolean {
+  return countVisible(contentNodes(source), characters + 1) > characters
 }
 
 /** The non-blank lines of a text. They end at `<br>`, at blocks, and at line breaks in `<pre>`. */
-export function linesOf(source: AnyNode | AnyNode[], options: TextOptions = {}): string[] {
-  const text = textOf(source, { ...options, lines: true })
+export function visibleLines(source: AnyNode | AnyNode[], options: TextOptions = {}): string[] {
+  const text = visibleText(source, { ...options, lines: true })
   return text ? text.split('\n') : []
 }
 
 /** The non-blank texts between tags that a reader sees, at any depth. */
-export function textNodesOf(source: AnyNode | AnyNode[], omit?: ReadonlySet<AnyNode>): string[] {
-  return contentOf(source).flatMap((node) => {
-    if (isText(node)) return cleanText(revealText(node)) || []
-    return isTag(node) && !isUnseen(node) && !omit?.has(node) ? textNodesOf(node, omit) : []
+export function visibleTextNodes(source: AnyNode | AnyNode[], omit?: ReadonlySet<AnyNode>): string[] {
+  return contentNodes(source).flatMap((node) => {
+    if (isText(node)) return cleanText(decodeProtectedText(node)) || []
+    return isTag(node) && !isInvisible(node) && !omit?.has(node) ? visibleTextNodes(node, omit) : []
   })
 }
 
-function contentOf(source: AnyNode | AnyNode[]): AnyNode[] {
-  return Array.isArray(source) ? source : isText(source) ? [source] : childrenOf(source)
+function contentNodes(source: AnyNode | AnyNode[]): AnyNode[] {
+  return Array.isArray(source) ? source : isText(source) ? [source] : childNodes(source)
 }
 
-function childrenOf(node: AnyNode): AnyNode[] {
+function childNodes(node: AnyNode): AnyNode[] {
   return 'children' in node ? node.children : []
 }
 
@@ -121,12 +122,12 @@ function keepsLines(element: Element): boolean {
 }
 
 /** The characters that a node holds, untouched: the code of a script, for one. */
-export function rawTextOf(node: AnyNode): string {
-  return isText(node) ? node.data : childrenOf(node).map(rawTextOf).join('')
+export function rawText(node: AnyNode): string {
+  return isText(node) ? node.data : childNodes(node).map(rawText).join('')
 }
 
 /** The form in which labels and headers are compared: letter case and a closing colon do not count. */
-export function foldLabel(text: string): string {
+export function normalizeLabel(text: string): string {
   return cleanText(text)
     .toLowerCase()
     .replace(/ ?[:：]$/, '')

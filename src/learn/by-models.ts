@@ -1,7 +1,7 @@
 import { errorFromIssues, errorMessage } from '../errors.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { compileSelector, type Selector } from '../extract/select.ts'
-import { cleanText, textOf } from '../extract/text.ts'
+import { cleanText, visibleText } from '../extract/text.ts'
 import { describeField } from '../template/fields.ts'
 import type { Scalar } from '../template/format/common.ts'
 import { assembleTemplate } from './assemble.ts'
@@ -32,7 +32,7 @@ function compileGivenSelector(css: string): Selector {
 function runningText({ open }: Scope, selector: Selector | undefined, example: number): string {
   if (!open.isMarkup) return open.getSource(undefined)
   const element = selector ? selector.first(open.document) : open.document
-  if (element) return textOf(element, { lines: true })
+  if (element) return visibleText(element, { lines: true })
   throw errorFromIssues('examples_invalid', [
     { path: `examples[${example}]`, message: '`css` matches nothing on this page' },
   ])

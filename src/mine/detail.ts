@@ -2,7 +2,7 @@ import type { Document, Element } from 'domhandler'
 import { compileTexts } from '../extract/fields/rule.ts'
 import type { OpenPage } from '../extract/open-page.ts'
 import type { Scope } from '../extract/records/scope.ts'
-import { textNodesOf, textOf } from '../extract/text.ts'
+import { visibleText, visibleTextNodes } from '../extract/text.ts'
 import type { Rule } from '../template/format/field.ts'
 import { sumBy } from './collections.ts'
 import type { DraftColumn } from './columns/column.ts'
@@ -23,7 +23,7 @@ function ruleByLabel(label: string, pageValues: PageValue[], site: SitePages): R
   const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
   const read = compileTexts(rule)
   const isRight = ({ run, isInline }: PageValue): boolean => {
-    const value = textOf(run.nodes).slice(isInline ? label.length : 0)
+    const value = visibleText(run.nodes).slice(isInline ? label.length : 0)
     return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
   }
   return pageValues.every(isRight) ? rule : undefined
@@ -34,8 +34,8 @@ function ruleByElement(holders: Part[], site: SitePages, runs?: Part[]): Rule | 
   const css = writeFieldSelector(
     holders.map(({ element, page }) => ({ scope: site.documents[page] as Document, element })),
   )
-  const texts = holders.map(({ element }, at) => textOf(runs?.[at]?.nodes ?? (element as Element)))
-  const textNode = textNodesOf(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
+  const texts = holders.map(({ element }, at) => visibleText(runs?.[at]?.nodes ?? (element as Element)))
+  const textNode = visibleTextNodes(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
   if (runs && textNode < 0) return undefined
   const scopes = holders.map((holder) => scopeOf(holder, site))
   return findVerifiedRule([runs ? { css, textNode } : { css }], texts, scopes)?.rule

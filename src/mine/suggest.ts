@@ -2,7 +2,7 @@ import { GleaneryError } from '../errors.ts'
 import { parseDocument } from '../extract/document.ts'
 import { OpenPage } from '../extract/open-page.ts'
 import { compileSelector } from '../extract/select.ts'
-import { textOf } from '../extract/text.ts'
+import { visibleText } from '../extract/text.ts'
 import type { Page } from '../extract/types.ts'
 import { buildCandidate, type SuggestContext } from './draft/candidate.ts'
 import { createCollectionNamer } from './draft/collection.ts'
@@ -52,7 +52,7 @@ export function suggest(given: Page[]): Suggestions {
   const [first] = pages
   if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
 
-  const text = textOf(first.document)
+  const text = visibleText(first.document)
   const context: SuggestContext = {
     pages,
     locale: detectLocale(first.document, text),

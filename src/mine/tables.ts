@@ -3,7 +3,7 @@ import { siblingElement } from '../extract/nodes.ts'
 import type { OpenPage } from '../extract/open-page.ts'
 import type { Scope } from '../extract/records/scope.ts'
 import { findColumns } from '../extract/table/columns.ts'
-import { textOf } from '../extract/text.ts'
+import { visibleText } from '../extract/text.ts'
 import { groupBy, shareOf, sumBy } from './collections.ts'
 import type { DraftColumn } from './columns/column.ts'
 import { findHeadingColumns } from './columns/headings.ts'
@@ -78,7 +78,7 @@ function findTitle({ element }: DataTable): string | undefined {
   const caption = element.children.find((child) => 'name' in child && child.name === 'caption')
   const before = siblingElement(element, 'prev')
   const title = caption ?? (before && /^h\d$/.test(before.name) ? before : undefined)
-  return title && textOf(title)
+  return title && visibleText(title)
 }
 
 function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): TableFinding {

@@ -2,7 +2,7 @@
 import { readHeading } from '../../extract/landmarks.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
 import { BLOCKED, CHALLENGE, ERROR, NOTHING_THERE } from '../../extract/phrases.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import { type Inspection, listRecords } from './inspection.ts'
 import { isReplaced } from './signature.ts'
@@ -31,7 +31,7 @@ export function looksBlocked({ body, before }: Inspection, open: OpenPage): bool
   const formerBytes = before?.bytes ?? 0
   if (kind === 'html' && formerBytes > MIN_FULL_PAGE_BYTES && body.length * MAX_SHRINKAGE < formerBytes)
     return true
-  const shown = open.isMarkup ? textOf(open.document) : text
+  const shown = open.isMarkup ? visibleText(open.document) : text
   return BLOCKED.test(`${readHeading(open)}\n${shown.length < MAX_NOTICE_LENGTH ? shown : ''}`)
 }
 
@@ -50,7 +50,7 @@ export function isRefusal({ detailGroup, before }: Inspection, result: PageResul
     )
   }
   const heading = readHeading(open)
-  const shown = open.isMarkup ? textOf(open.document) : open.page.text
+  const shown = open.isMarkup ? visibleText(open.document) : open.page.text
   const notice = shown.length < MAX_NOTICE_LENGTH ? `${heading}\n${shown}` : heading
   return (
     CHALLENGE.test(heading) ||

@@ -2,7 +2,7 @@
 import { closest } from '../../extract/nodes.ts'
 import { OpenPage } from '../../extract/open-page.ts'
 import { compileSelector, type Selector } from '../../extract/select.ts'
-import { foldLabel, textOf } from '../../extract/text.ts'
+import { normalizeLabel, visibleText } from '../../extract/text.ts'
 import type { Page } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
@@ -42,7 +42,7 @@ export function readHeaders(page: Page, { rows }: PositionalColumns): string[] |
     const isHeader =
       header &&
       (header !== row ? HEADER_CELL.first(header) : CELLS.all(header).every(({ name }) => name === 'th'))
-    return isHeader ? CELLS.all(header).map((cell) => foldLabel(textOf(cell))) : undefined
+    return isHeader ? CELLS.all(header).map((cell) => normalizeLabel(visibleText(cell))) : undefined
   })
 }
 

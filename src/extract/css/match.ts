@@ -1,19 +1,19 @@
 import { isTraversal, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import type { Clue, Visit } from '../clue.ts'
+import type { SelectorPrefilter, Visitor } from '../clue.ts'
 import { closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
-import { clueOf } from './clue.ts'
+import { buildPrefilter } from './clue.ts'
 import { compileSimple } from './simple.ts'
 
-const FREE_WALKS = 16
+const MIN_WALKS_TO_MEMOIZE = 16
 
 /** One search, from one scope. */
-export class Context {
+export class MatchContext {
   readonly scope: ParentNode
   /** The elements that a positional pseudo-class chose, from which the selector goes on. */
   readonly picked: Set<Element> | undefined
   #walks = 0
-  #memos: Map<Test, Map<Element, boolean>> | undefined
+  #memos: Map<Matcher, Map<Element, boolean>> | undefined
 
   constructor(scope: ParentNode, picked?: Set<Element>) {
     this.scope = scope
@@ -26,14 +26,14 @@ export class Context {
     return isTag(scope) ? scope : scope.children.find(isTag)
   }
 
-  holds(element: Element): boolean {
+  contains(element: Element): boolean {
     const { scope } = this
     return !isTag(scope) || closest(element, (above) => above === scope) !== undefined
   }
 
   /** Kept answers of a test. A short search keeps none, as that would cost more than it saves. */
-  memoOf(test: Test): Map<Element, boolean> | undefined {
-    if (++this.#walks < FREE_WALKS) return undefined
+  getMemo(test: Matcher): Map<Element, boolean> | undefined {
+    if (++this.#walks < MIN_WALKS_TO_MEMOIZE) return undefined
     this.#memos ??= new Map()
     const memo = this.#memos.get(test) ?? new Map<Element, boolean>()
     this.#memos.set(test, memo)
@@ -41,7 +41,7 @@ export class Context {
   }
 }
 
-export type Test = (element: Element, context: Context) => boolean
+export type Matcher = (element: Element, context: MatchContext) => boolean
 type Step = (element: Element) => Element | undefined
 
 export const SCOPE: Token = { type: SelectorType.Pseudo, name: 'scope', data: null }
@@ -53,14 +53,14 @@ export function isScope(token: Token | undefined): boolean {
   return token?.type === SelectorType.Pseudo && token.name === 'scope'
 }
 
-export function isSideways(token: Token | undefined): boolean {
+export function isSiblingCombinator(token: Token | undefined): boolean {
   return token?.type === SelectorType.Adjacent || token?.type === SelectorType.Sibling
 }
 
 /** Whether any element along a path passes. Answers are kept, or long paths would be walked again and again. */
-function anyAlong(step: Step, test: Test): Test {
+function anyAlong(step: Step, test: Matcher): Matcher {
   return (element, context) => {
-    const memo = context.memoOf(test)
+    const memo = context.getMemo(test)
     const walked: Element[] = []
     let answer: boolean | undefined
     for (let other = step(element); other && answer === undefined; other = step(other)) {
@@ -72,7 +72,7 @@ function anyAlong(step: Step, test: Test): Test {
   }
 }
 
-function oneStep(step: Step, test: Test): Test {
+function oneStep(step: Step, test: Matcher): Matcher {
   return (element, context) => {
     const other = step(element)
     return other !== undefined && test(other, context)
@@ -80,16 +80,16 @@ function oneStep(step: Step, test: Test): Test {
 }
 
 /** For a parent's test that reads its content, which would be done again for each child. */
-function remembered(test: Test): Test {
+function memoized(test: Matcher): Matcher {
   return (element, context) => {
-    const memo = context.memoOf(test)
+    const memo = context.getMemo(test)
     const answer = memo?.get(element) ?? test(element, context)
     memo?.set(element, answer)
     return answer
   }
 }
 
-function relate(combinator: Token, left: Test): Test {
+function compileCombinator(combinator: Token, left: Matcher): Matcher {
   switch (combinator.type) {
     case SelectorType.Child:
       return oneStep(parentElement, left)
@@ -105,9 +105,14 @@ function relate(combinator: Token, left: Test): Test {
 }
 
 /** Visits what a relative selector can reach from an element. Returns whether the visitor stopped the search. */
-export function searchFrom(element: Element, tokens: Token[], clue: Clue, visit: Visit<Element>): boolean {
-  if (!isSideways(tokens[1])) return searchElements(element, clue, visit)
-  const steps = tokens.filter(isSideways)
+export function searchFrom(
+  element: Element,
+  tokens: Token[],
+  clue: SelectorPrefilter,
+  visit: Visitor<Element>,
+): boolean {
+  if (!isSiblingCombinator(tokens[1])) return searchElements(element, clue, visit)
+  const steps = tokens.filter(isSiblingCombinator)
   let left = steps.every(({ type }) => type === SelectorType.Adjacent) ? steps.length : Infinity
   for (let sibling = next(element); sibling && left-- > 0; sibling = next(sibling))
     if (searchElements([sibling], clue, visit)) return true
@@ -115,30 +120,30 @@ export function searchFrom(element: Element, tokens: Token[], clue: Clue, visit:
 }
 
 /** `:has(~ a b)` asks for a later sibling that is `a:has(b)`, an answer that all the siblings can share. */
-function compileHasSibling([combinator, ...tokens]: Token[], xml: boolean): Test {
+function compileHasSibling([combinator, ...tokens]: Token[], xml: boolean): Matcher {
   const split = tokens.findIndex(isTraversal)
   const { test } = compileComplex(split < 0 ? tokens : tokens.slice(0, split), xml)
   const sibling = split < 0 ? test : bothOf(test, compileHas(tokens.slice(split), xml))
   return (combinator?.type === SelectorType.Adjacent ? oneStep : anyAlong)(next, sibling)
 }
 
-function compileHas(tokens: Token[], xml: boolean): Test {
+function compileHas(tokens: Token[], xml: boolean): Matcher {
   const [first] = tokens
-  if (isSideways(first)) return compileHasSibling(tokens, xml)
+  if (isSiblingCombinator(first)) return compileHasSibling(tokens, xml)
   const lead: Token[] = first && isTraversal(first) ? [SCOPE] : [SCOPE, { type: SelectorType.Descendant }]
   const relative = isScope(first) ? tokens : [...lead, ...tokens]
   const { test, clue } = compileComplex(relative, xml)
   return (element) => {
-    const context = new Context(element)
+    const context = new MatchContext(element)
     return searchFrom(element, relative, clue, (other) => test(other, context))
   }
 }
 
-export function anyOf(tests: Test[]): Test {
+export function anyOf(tests: Matcher[]): Matcher {
   return tests.reduce((a, b) => (element, context) => a(element, context) || b(element, context))
 }
 
-function compileToken(token: Token, xml: boolean): Test {
+function compileToken(token: Token, xml: boolean): Matcher {
   if (isScope(token)) return (element, context) => element === context.anchor
   if (token.type !== SelectorType.Pseudo || !Array.isArray(token.data)) return compileSimple(token, xml)
   if (token.name === 'has') return anyOf(token.data.map((tokens) => compileHas(tokens, xml)))
@@ -146,12 +151,16 @@ function compileToken(token: Token, xml: boolean): Test {
   return token.name === 'not' ? (element, context) => !inner(element, context) : inner
 }
 
-function bothOf(a: Test, b: Test): Test {
+function bothOf(a: Matcher, b: Matcher): Matcher {
   return (element, context) => a(element, context) && b(element, context)
 }
 
 /** Tests from right to left. `leftmost` is a further condition on the first compound. */
-export function compileComplex(tokens: Token[], xml: boolean, leftmost?: Test): { test: Test; clue: Clue } {
+export function compileComplex(
+  tokens: Token[],
+  xml: boolean,
+  leftmost?: Matcher,
+): { test: Matcher; clue: SelectorPrefilter } {
   const split = tokens.findLastIndex(isTraversal)
   const compound = tokens.slice(split + 1)
   if (compound.length === 0) throw new Error('A combinator needs a selector on both sides')
@@ -161,9 +170,9 @@ export function compileComplex(tokens: Token[], xml: boolean, leftmost?: Test): 
   const readsParent =
     combinator?.type === SelectorType.Child &&
     tokens.slice(0, split).some((token) => token.type === SelectorType.Pseudo && !isScope(token))
-  const rest = left ? relate(combinator, readsParent ? remembered(left.test) : left.test) : leftmost
+  const rest = left ? compileCombinator(combinator, readsParent ? memoized(left.test) : left.test) : leftmost
   return {
     test: (rest ? [...tests, rest] : tests).reduce(bothOf),
-    clue: clueOf(compound, xml, combinator, left?.clue),
+    clue: buildPrefilter(compound, xml, combinator, left?.clue),
   }
 }

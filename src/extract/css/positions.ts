@@ -23,26 +23,26 @@ function countChildren(parent: ParentNode): Map<Element, Position> {
   return counted
 }
 
-function positionOf(element: Element): Position {
+function getPosition(element: Element): Position {
   const parent = element.parent as ParentNode
   return positions.get(parent)?.get(element) ?? (countChildren(parent).get(element) as Position)
 }
 
 /** For each `:nth-*` pseudo-class, the number that it tests, from 0. */
 export const ordinals = new Map<string, (element: Element) => number>([
-  ['nth-child', (element) => positionOf(element).child],
-  ['nth-of-type', (element) => positionOf(element).ofType],
+  ['nth-child', (element) => getPosition(element).child],
+  ['nth-of-type', (element) => getPosition(element).ofType],
   [
     'nth-last-child',
     (element) => {
-      const { child, siblings } = positionOf(element)
+      const { child, siblings } = getPosition(element)
       return siblings.count - 1 - child
     },
   ],
   [
     'nth-last-of-type',
     (element) => {
-      const { ofType, siblings } = positionOf(element)
+      const { ofType, siblings } = getPosition(element)
       return (siblings.ofType.get(element.name) ?? 0) - 1 - ofType
     },
   ],

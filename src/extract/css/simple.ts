@@ -3,8 +3,8 @@ import { type PseudoSelector, SelectorType, type Selector as Token } from 'css-w
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import * as domutils from 'domutils'
 import nthCheck from 'nth-check'
-import { nodesOf, searchElements } from '../nodes.ts'
-import { rawTextOf, textOf } from '../text.ts'
+import { searchElements, toNodes } from '../nodes.ts'
+import { rawText, visibleText } from '../text.ts'
 import { ordinals } from './positions.ts'
 
 export type ElementTest = (element: Element) => boolean
@@ -13,8 +13,8 @@ export type ElementTest = (element: Element) => boolean
 const adapter = {
   ...domutils,
   getChildren: (node: AnyNode): AnyNode[] => (isTag(node) ? node.children : []),
-  getSiblings: (node: AnyNode): AnyNode[] => (node.parent ? nodesOf(node.parent) : [node]),
-  getText: rawTextOf,
+  getSiblings: (node: AnyNode): AnyNode[] => (node.parent ? toNodes(node.parent) : [node]),
+  getText: rawText,
   existsOne: (test: ElementTest, nodes: AnyNode[]): boolean => searchElements(nodes, {}, test),
 }
 
@@ -26,10 +26,10 @@ function compileContains({ name, data }: PseudoSelector): ElementTest {
   const wantedClean = wanted.replace(/\s+/g, ' ').normalize()
   const words = wantedClean.split(' ')
   return (element) => {
-    const raw = fold(rawTextOf(element))
+    const raw = fold(rawText(element))
     if (raw.includes(wanted)) return true
     const composed = raw.normalize()
-    return words.every((word) => composed.includes(word)) && fold(textOf(element)).includes(wantedClean)
+    return words.every((word) => composed.includes(word)) && fold(visibleText(element)).includes(wantedClean)
   }
 }
 

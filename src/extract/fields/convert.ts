@@ -7,10 +7,10 @@ import {
   ParseFailure,
   type ValueParser,
 } from '../../types/index.ts'
-import { storable } from '../detach.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { encodeQuery } from '../links/resolve.ts'
 import type { OpenPage } from '../open-page.ts'
+import { toStorableString } from '../strings.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import { EMAIL_NOTICE } from '../text/protected-email.ts'
 import type { SingleValue } from '../types.ts'
@@ -79,7 +79,7 @@ export function compileConversion(
       spelling && typeof given === 'string' && raw === given
         ? checkAgainstLocale(spelling, given, read, open)
         : read
-    if (typeof value === 'string') return storable(value)
+    if (typeof value === 'string') return toStorableString(value)
     if (divideBy === undefined || typeof value !== 'number') return value
     const divisor = lookUp(divideBy)
     if (typeof divisor === 'number' && divisor !== 0) return divide(value, divisor)

@@ -2,7 +2,7 @@ import { compileValueParser } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import { SOLD_OUT } from '../phrases.ts'
 import type { Scope } from '../records/scope.ts'
-import { textOf } from '../text.ts'
+import { visibleText } from '../text.ts'
 import type { RawValue } from './machine-value.ts'
 
 /** A page's first amounts tell its currencies. */
@@ -47,7 +47,7 @@ export function compileRowSampler(field: string, locale: string | undefined): (s
     if (getSamples(open).has(field)) return
     const members = json?.value && typeof json.value === 'object' ? Object.entries(json.value) : []
     const sign = node
-      ? /\p{Sc}/u.exec(textOf(node))?.[0]
+      ? /\p{Sc}/u.exec(visibleText(node))?.[0]
       : members.find(([name]) => /^currency/i.test(name))?.[1]
     getSamples(open).set(field, [])
     if (typeof sign === 'string') sample(open, `${sign} 1`)
@@ -58,7 +58,7 @@ export const MISSED_AMOUNT = 'The row shows an amount of money, but the selector
 
 /** For a row that gave no number at all. */
 export function showsAmount({ node }: Scope): boolean {
-  const text = node ? textOf(node) : ''
+  const text = node ? visibleText(node) : ''
   return /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text) && !SOLD_OUT.test(text)
 }
 

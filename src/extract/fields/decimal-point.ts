@@ -4,7 +4,7 @@
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { compileValueParser, ParseFailure } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
-import { textOf } from '../text.ts'
+import { visibleText } from '../text.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
 
 const AMBIGUOUS_POINT = /^-?[1-9]\d{0,2}\.\d{3}$/
@@ -48,7 +48,7 @@ function indexValues({ page }: OpenPage): {
 function findVisiblePointMeaning(numeral: string, open: OpenPage): PointMeaning | undefined {
   if (open.page.kind !== 'html') return undefined
   const shown = open.memo(NUMERALS, () => {
-    const numerals = textOf(open.document).match(NUMERALS) ?? []
+    const numerals = visibleText(open.document).match(NUMERALS) ?? []
     return new Set(numerals.map((each) => each.replace(/(,\d*?)0+$/, '$1').replace(/,$/, '')))
   })
   if (shown.has(numeral)) return 'thousands'

@@ -8,7 +8,7 @@ import { searchElements } from '../nodes.ts'
 import { getScopeNode, type Scope } from '../records/scope.ts'
 import { compileMatcher, compileSelector, type Selector } from '../select.ts'
 import { findColumns } from '../table/columns.ts'
-import { textOf } from '../text.ts'
+import { visibleText } from '../text.ts'
 
 /** An element with its content, or some nodes. */
 export type Part = ParentNode | AnyNode[]
@@ -34,7 +34,7 @@ function splitListItems(value: AnyNode[]): Part[] {
       const inner = selector.all(element)
       return inner.length === 0 && isItem(element) ? [element] : inner
     })
-    if (items.length > 1 || (items[0] && textOf(items[0]) === textOf(value))) return items
+    if (items.length > 1 || (items[0] && visibleText(items[0]) === visibleText(value))) return items
   }
   return [value]
 }
@@ -69,7 +69,7 @@ function compileColumn(column: string | number): (scope: Scope) => Element | und
     }
     // One header may span several cells, such as a flag and a name.
     const cells = positions.map((x) => row.cells[x])
-    return cells.length > 1 ? (cells.find((cell) => cell && textOf(cell)) ?? cells[0]) : cells[0]
+    return cells.length > 1 ? (cells.find((cell) => cell && visibleText(cell)) ?? cells[0]) : cells[0]
   }
 }
 

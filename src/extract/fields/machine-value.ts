@@ -2,10 +2,10 @@
 import { type Element, isTag, isText } from 'domhandler'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import { isUnseen } from '../layout.ts'
+import { isInvisible } from '../display.ts'
 import { isXml } from '../markup/xml.ts'
-import { nodesOf, parentElement } from '../nodes.ts'
-import { textOf } from '../text.ts'
+import { parentElement, toNodes } from '../nodes.ts'
+import { visibleText } from '../text.ts'
 import type { Part } from './locate.ts'
 
 /** A value in the notation of a standard, such as a `datetime` attribute, and the text that stands for it. */
@@ -62,8 +62,8 @@ export function compileMachineReader(
   }
 
   function findMachineElements(content: Part, found: Element[]): Element[] {
-    for (const node of nodesOf(content)) {
-      if (!isTag(node) || isUnseen(node)) continue
+    for (const node of toNodes(content)) {
+      if (!isTag(node) || isInvisible(node)) continue
       // A <meta> inside the part is not what its text shows, and may be of any other property.
       if (node.name !== 'meta' && readValidAttribute(node)) found.push(node)
       else findMachineElements(node, found)
@@ -75,7 +75,7 @@ export function compileMachineReader(
     const elements = findMachineElements(part, [])
     if (elements.length === 0) return undefined
     const stated = [...new Set(elements.map(readValidAttribute))].join(' ')
-    const rest = textOf(part, { omit: new Set(elements) })
+    const rest = visibleText(part, { omit: new Set(elements) })
     if (notation === FLOAT)
       return elements.length === 1 && !(/\p{N}/u.test(shown) && AFFECTS_NUMBER.test(rest))
         ? stated
@@ -86,14 +86,14 @@ export function compileMachineReader(
   function readAround(element: Element): string | undefined {
     const parent = parentElement(element)
     if (parent?.name !== 'time' && parent?.name !== 'data') return undefined
-    return textOf(parent) === textOf(element) ? readValidAttribute(parent) : undefined
+    return visibleText(parent) === visibleText(element) ? readValidAttribute(parent) : undefined
   }
 
   return (part, shown) => {
     const element = !Array.isArray(part) && isTag(part) ? part : undefined
     const stated =
       readValidAttribute(element) ??
-      (nodesOf(part).every(isText) ? undefined : readInside(part, shown)) ??
+      (toNodes(part).every(isText) ? undefined : readInside(part, shown)) ??
       (element && readAround(element))
     if (stated !== undefined) return new MachineValue(stated, shown)
     // A value that is not in the standard's notation is text like any other, where there is no other.

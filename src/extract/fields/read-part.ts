@@ -7,8 +7,8 @@ import { isAtomLink, openFeedHtml } from '../markup/feed.ts'
 import { isXml } from '../markup/xml.ts'
 import { closest, searchElements } from '../nodes.ts'
 import { compileSelector } from '../select.ts'
-import { revealLink } from '../text/protected-email.ts'
-import { cleanText, linesOf, textNodesOf, textOf } from '../text.ts'
+import { decodeProtectedLink } from '../text/protected-email.ts'
+import { cleanText, visibleLines, visibleText, visibleTextNodes } from '../text.ts'
 import type { Part } from './locate.ts'
 
 export function isNumeric(type: FieldType): boolean {
@@ -80,7 +80,7 @@ function readCurrentPrice(part: Part, text: string): string {
     if (STRUCK_OUT.includes(element.name)) omit.add(element)
     return false
   })
-  const rest = omit.size > 0 ? textOf(part, { omit, numeric: true }) : text
+  const rest = omit.size > 0 ? visibleText(part, { omit, numeric: true }) : text
   return /\d/.test(rest) && !rest.includes('%') && CURRENCY.test(rest) === CURRENCY.test(text) ? rest : text
 }
 
@@ -104,7 +104,7 @@ export function compilePartReader(
             ? (getAttribute(part, attr) ?? findAttribute(openFeedHtml(part) ?? [], attr))
             : undefined
       if (isSrcset) return pickFromSrcset(value)
-      return value && (type === 'url' ? value.trim() : cleanText(revealLink(value)))
+      return value && (type === 'url' ? value.trim() : cleanText(decodeProtectedLink(value)))
     }
   }
 
@@ -121,11 +121,11 @@ export function compilePartReader(
     const part = openPart(located)
     const numeric = asNumber && !lines
     const omit = findOmitted(part)
-    if (textNode !== undefined) return textNodesOf(part, omit).at(textNode)
-    if (line !== undefined) return linesOf(part, { omit, numeric }).at(line)
+    if (textNode !== undefined) return visibleTextNodes(part, omit).at(textNode)
+    if (line !== undefined) return visibleLines(part, { omit, numeric }).at(line)
     const implied = readImpliedAttribute(part, wantsUrl)
     if (implied !== undefined) return cleanText(implied)
-    const text = textOf(part, { omit, numeric, lines })
+    const text = visibleText(part, { omit, numeric, lines })
     if (numeric && !omit && rule.regex === undefined && TWO_NUMBERS.test(text))
       return readCurrentPrice(part, text)
     return (wantsUrl && !omit && !lines ? findNearbyUrl(part, text) : undefined) ?? text

@@ -1,8 +1,8 @@
 import { describeField, type FieldInfo } from '../../template/fields.ts'
 import type { Fields } from '../../template/format/field.ts'
-import { storable } from '../detach.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import type { Scope } from '../records/scope.ts'
+import { toStorableString } from '../strings.ts'
 import { DIGIT_BREAK } from '../text/digits.ts'
 import type { Values } from '../types.ts'
 import { type CompiledField, compileField, type FieldContext, type RecordState } from './field.ts'
@@ -65,7 +65,7 @@ export function compileRecordReader(
           return Object.hasOwn(owner, own) ? (owner[own] ?? null) : null
         },
         reportProblem(field, cause, text) {
-          const raw = storable(String(text).slice(0, MAX_RAW_LENGTH).replaceAll(DIGIT_BREAK, ' '))
+          const raw = toStorableString(String(text).slice(0, MAX_RAW_LENGTH).replaceAll(DIGIT_BREAK, ' '))
           scope.open.problems.push({ message: `The text ${cause}`, collection, field, raw })
         },
       }

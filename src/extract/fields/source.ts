@@ -9,7 +9,7 @@ import { applyXmlBase } from '../markup/feed.ts'
 import { parseFragment } from '../markup/xml.ts'
 import { findJson, getScopeNode, getScopeSource, type Scope } from '../records/scope.ts'
 import { compileRegex, findMatches, getCapture } from '../regex.ts'
-import { cleanText, textOf } from '../text.ts'
+import { cleanText, visibleText } from '../text.ts'
 import type { Value } from '../types.ts'
 import { interpolate, valueAsText } from './join.ts'
 import { compileLocator } from './locate.ts'
@@ -71,7 +71,7 @@ function toVisibleText(source: string, { open, json }: Scope, type: FieldType): 
   if (!source.includes('<'))
     return cleanText(type === 'url' ? decodeHTMLAttribute(source) : decodeHTML(source))
   const fragment = parseFragment(source, open.page.kind === 'xml')
-  return readMarkup(open, isNumeric(type), (numeric) => textOf(fragment, { numeric }))
+  return readMarkup(open, isNumeric(type), (numeric) => visibleText(fragment, { numeric }))
 }
 
 /** A fourth decimal keeps a locale from taking the point of 1.085 for a separator of thousands. */
@@ -150,7 +150,7 @@ function compilePageSource(
     return {
       read: (scope) => [
         scope.open.isMarkup && !scope.json
-          ? textOf(getScopeNode(scope), { lines: true })
+          ? visibleText(getScopeNode(scope), { lines: true })
           : getScopeSource(scope),
       ],
     }

@@ -29,7 +29,7 @@ export function pickFromSrcset(srcset: string | undefined): string | undefined {
 }
 
 /** The URL that a lazy loader will put in place, or else the one that a browser loads, unless it is a placeholder. */
-export function findStatedUrl(attribs: Attributes): string | undefined {
+export function findDeclaredUrl(attribs: Attributes): string | undefined {
   const { src, srcset } = attribs
   const lazy = findAttribute(attribs, LAZY_SOURCE) ?? pickFromSrcset(findAttribute(attribs, LAZY_SET))
   if (lazy) return lazy

@@ -2,13 +2,13 @@
 import { type Element, isTag } from 'domhandler'
 import { parseFragment } from '../markup/xml.ts'
 import { type Content, parentElement, searchElements, siblingElement } from '../nodes.ts'
-import { rawTextOf } from '../text.ts'
-import { findStatedUrl, guessUrl } from './attributes.ts'
+import { rawText } from '../text.ts'
+import { findDeclaredUrl, guessUrl } from './attributes.ts'
 
 function findInPicture(image: Element): string | undefined {
   const picture = parentElement(image)
   const sources = picture?.name === 'picture' ? picture.children.filter(isTag) : []
-  return sources.map(({ attribs }) => findStatedUrl(attribs)).find(Boolean)
+  return sources.map(({ attribs }) => findDeclaredUrl(attribs)).find(Boolean)
 }
 
 function findFirstImage(content: Content): Element | undefined {
@@ -27,7 +27,7 @@ function findInNoscript(image: Element): string | undefined {
   const noscript = [siblingElement(shown, 'next'), siblingElement(shown, 'prev')].find(
     (sibling) => sibling?.name === 'noscript',
   )
-  const copy = noscript && findFirstImage(parseFragment(rawTextOf(noscript), false))
+  const copy = noscript && findFirstImage(parseFragment(rawText(noscript), false))
   return copy && findImageUrl(copy)
 }
 
@@ -35,6 +35,6 @@ function findInNoscript(image: Element): string | undefined {
 export function findImageUrl(element: Element): string | undefined {
   const image = element.name === 'picture' ? (findFirstImage(element) ?? element) : element
   return (
-    findStatedUrl(image.attribs) ?? findInPicture(image) ?? findInNoscript(image) ?? guessUrl(image.attribs)
+    findDeclaredUrl(image.attribs) ?? findInPicture(image) ?? findInNoscript(image) ?? guessUrl(image.attribs)
   )
 }

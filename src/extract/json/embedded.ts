@@ -4,7 +4,7 @@ import { errorMessage } from '../../errors.ts'
 import { findLiteralEnd, STRING_OR_BRACKET, skip } from './literal.ts'
 import { parseJson } from './parse.ts'
 
-export interface Embedded {
+export interface EmbeddedJson {
   values: JSONValue[]
   /** Why a text that should be JSON could not be read. */
   fault?: string
@@ -21,23 +21,23 @@ const BETWEEN_VALUES = /[\s,;]*/y
 const STRING_FAULTS = /\\["\\/bfnrt]|\\u[\da-f]{4}|\\'|[\\\t\n\r]/gi
 
 /** Pages often have raw line breaks and tabs inside strings, and JavaScript's `\'`. */
-function mendString(token: string): string {
+function repairString(token: string): string {
   return token.replace(STRING_FAULTS, (found) => {
     if (found === "\\'") return "'"
     return found === '\\' ? '\\\\' : found.length > 1 ? found : ' '
   })
 }
 
-function parseLeniently(literal: string, mend: (token: string) => string): JSONValue {
+function parseLeniently(literal: string, repair: (token: string) => string): JSONValue {
   try {
     return parseJson(literal)
   } catch {
-    return parseJson(literal.replace(STRING_OR_BRACKET, mend))
+    return parseJson(literal.replace(STRING_OR_BRACKET, repair))
   }
 }
 
 /** In code, an escape that JSON lacks, such as `\x26`, has a meaning, so it is not taken for a backslash. */
-const mendCodeString = (token: string): string =>
+const repairCodeString = (token: string): string =>
   token.replace(/\\x([\da-f]{2})|\\.|[\t\n\r]/gis, (found, hex) =>
     hex ? `\\u00${hex}` : found === "\\'" ? "'" : found.length > 1 ? found : ' ',
   )
@@ -45,9 +45,9 @@ const mendCodeString = (token: string): string =>
 const unwrap = (source: string): string => source.replace(LEADING_COMMENTS, '').replace(WRAPPING, '')
 
 /** The JSON in a script or an attribute: all of it, or the literals in its code, as in `var data = {"a": 1}`. */
-export function jsonIn(source: string): Embedded {
+export function findEmbeddedJson(source: string): EmbeddedJson {
   const text = unwrap(source)
-  const found: Embedded = { values: [] }
+  const found: EmbeddedJson = { values: [] }
   LITERAL_START.lastIndex = 0
   while (LITERAL_START.test(text)) {
     let start = LITERAL_START.lastIndex
@@ -56,7 +56,7 @@ export function jsonIn(source: string): Embedded {
       if (end === undefined) found.isCut = true
       LITERAL_START.lastIndex = end ?? text.length
       try {
-        found.values.push(parseLeniently(text.slice(start, end), mendCodeString))
+        found.values.push(parseLeniently(text.slice(start, end), repairCodeString))
       } catch (error) {
         if (BEGINS_AS_JSON.test(text)) found.fault ??= errorMessage(error)
       }
@@ -80,7 +80,7 @@ function decodeEntities(value: JSONValue): JSONValue {
  * The values of a JSON-LD script. Unlike code, it is not searched for literals, since an inner object of a broken
  * block, such as a product's brand, would pass for the item itself.
  */
-export function readJsonLd(source: string): Embedded {
+export function readJsonLd(source: string): EmbeddedJson {
   const written = unwrap(source)
   const text = written.includes('"') ? written : decodeHTMLStrict(written)
   const hasEntities = /&|\\u0026/.test(text)
@@ -89,7 +89,7 @@ export function readJsonLd(source: string): Embedded {
     let start = skip(BETWEEN_VALUES, text, 0)
     while (text[start] === '{' || text[start] === '[') {
       const end = findLiteralEnd(text, start) ?? text.length
-      const value = parseLeniently(text.slice(start, end), mendString)
+      const value = parseLeniently(text.slice(start, end), repairString)
       values.push(hasEntities ? decodeEntities(value) : value)
       start = skip(BETWEEN_VALUES, text, end)
     }

@@ -5,7 +5,7 @@ import { checkDepth, MAX_DEPTH, pageError } from '../markup/limits.ts'
 type JsonObject = Record<string, JSONValue>
 
 /** What `JSON.parse` would alter: it rounds long numbers, and moves keys that are numbers to the front. */
-const ALTERED = /\d{16}|"\d+"\s*:/
+const NEEDS_EXACT_PARSE = /\d{16}|"\d+"\s*:/
 const LONG_INTEGER = /^-?\d{16,}$/
 
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|\bNaN\b|-?\bInfinity\b/gs
@@ -71,7 +71,7 @@ function checkNesting(value: JSONValue, depth: number): void {
 
 /** Throws `page_failed` with the place of a fault. */
 export function parseJson(text: string): JSONValue {
-  if (ALTERED.test(text)) return parseExactly(text)
+  if (NEEDS_EXACT_PARSE.test(text)) return parseExactly(text)
   let value: JSONValue
   try {
     value = JSON.parse(text)

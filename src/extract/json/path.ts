@@ -15,7 +15,7 @@ export interface JsonPath {
 
 const environment = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 })
 
-function rooted(path: string): string {
+function withRoot(path: string): string {
   if (/^[$@](?:$|[.[])/.test(path)) return `$${path.slice(1)}`
   return path === '' || /^[.[]/.test(path) ? `$${path}` : `$.${path}`
 }
@@ -23,7 +23,7 @@ function rooted(path: string): string {
 /** RFC 9535. The leading `$.` may be left out, and a final `~` gives the key of each match. */
 export function compileJsonPath(path: string): JsonPath {
   const wantsKeys = path.endsWith('~')
-  const query = environment.compile(rooted(wantsKeys ? path.slice(0, -1) : path))
+  const query = environment.compile(withRoot(wantsKeys ? path.slice(0, -1) : path))
   return {
     singular: query.singularQuery(),
     find: (from) =>
@@ -38,7 +38,7 @@ export function compileJsonPath(path: string): JsonPath {
 export function compileListPath(path: string): JsonPath {
   const whole = compileJsonPath(path)
   if (path.endsWith('~')) return whole
-  const { segments } = environment.compile(rooted(path))
+  const { segments } = environment.compile(withRoot(path))
   const split =
     segments.findLastIndex((segment) => !new JSONPathQuery(environment, [segment]).singularQuery()) + 1
   if (split === 0 || split === segments.length) return whole

@@ -1,9 +1,9 @@
 import type { Element } from 'domhandler'
-import { detached } from '../detach.ts'
 import { searchElements } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
 import { LazyNode } from '../outline/lazy-nodes.ts'
-import { textOf } from '../text.ts'
+import { copyString } from '../strings.ts'
+import { visibleText } from '../text.ts'
 import type { ResolveUrl } from './resolve.ts'
 
 const IN_HTML = { names: ['a', 'area', 'frame', 'iframe', 'meta', 'link'] }
@@ -29,7 +29,7 @@ function getHtmlHref(element: Element): string | undefined {
 }
 
 function getXmlHref(element: Element): string | undefined {
-  return IN_XML.names.includes(element.name) ? (element.attribs.href ?? textOf(element)) : undefined
+  return IN_XML.names.includes(element.name) ? (element.attribs.href ?? visibleText(element)) : undefined
 }
 
 const MAX_CACHED_LINKS = 20_000
@@ -45,8 +45,8 @@ function createCachingResolver({ baseUrl: base, page, resolveUrl: resolve }: Ope
     const known = addresses.get(href)
     if (known !== undefined) return known
     const resolved = resolve(href)
-    const url = resolved && detached(resolved)
-    if (url && IGNORES_PATH.test(href)) addresses.set(detached(href), url)
+    const url = resolved && copyString(resolved)
+    if (url && IGNORES_PATH.test(href)) addresses.set(copyString(href), url)
     return url
   }
 }

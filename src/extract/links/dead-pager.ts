@@ -1,12 +1,12 @@
 import type { Element } from 'domhandler'
 import { listLinkPlaceholders } from '../../template/placeholders.ts'
-import { storable } from '../detach.ts'
+import { isInvisible } from '../display.ts'
 import { compileJsonPath } from '../json/path.ts'
-import { isUnseen } from '../layout.ts'
 import { closest, parentElement } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
 import { findJson } from '../records/scope.ts'
 import { compileSelector } from '../select.ts'
+import { toStorableString } from '../strings.ts'
 import type { DeadPager } from '../types.ts'
 
 const CONTROL = compileSelector('a, button, input')
@@ -28,9 +28,12 @@ function describeControl(match: Element): DeadPager | undefined {
   const { href, onclick } = control.attribs
   const isOff = [match, control, parentElement(control)].some((element) => element && isDisabled(element))
   const isPlainText = href === undefined && onclick === undefined && !/^(?:button|input)$/.test(control.name)
-  if (isOff || isPlainText || closest(control, isUnseen)) return undefined
+  if (isOff || isPlainText || closest(control, isInvisible)) return undefined
   return {
-    what: href === undefined ? `a <${control.name}>` : `href="${storable(href.slice(0, MAX_SHOWN_LENGTH))}"`,
+    what:
+      href === undefined
+        ? `a <${control.name}>`
+        : `href="${toStorableString(href.slice(0, MAX_SHOWN_LENGTH))}"`,
     mayBeLastPage: onclick === undefined && DOES_NOTHING.test(href ?? ''),
   }
 }

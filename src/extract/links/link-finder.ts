@@ -1,6 +1,5 @@
 import { type Element, isTag } from 'domhandler'
 import { listLinkPlaceholders } from '../../template/placeholders.ts'
-import { detached } from '../detach.ts'
 import { interpolate } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
 import { applyXmlBase, findAlternateLink, isAtomLink, isBareLinkSelector } from '../markup/feed.ts'
@@ -8,7 +7,8 @@ import { isXml } from '../markup/xml.ts'
 import { closest } from '../nodes.ts'
 import { findJson, getScopeNode, type Scope } from '../records/scope.ts'
 import { compileSelector } from '../select.ts'
-import { textOf } from '../text.ts'
+import { copyString } from '../strings.ts'
+import { visibleText } from '../text.ts'
 import type { Values } from '../types.ts'
 
 /** Gives the absolute address of a next page or a detail page. */
@@ -20,7 +20,7 @@ const LINK = compileSelector('[href]')
 function findHref(element: Element, pageUrl: string): string | undefined {
   const link = closest(element, ({ attribs }) => attribs.href !== undefined) ?? LINK.first(element)
   if (!isXml(element)) return link?.attribs.href
-  return applyXmlBase(link?.attribs.href ?? textOf(element), link ?? element, pageUrl)
+  return applyXmlBase(link?.attribs.href ?? visibleText(element), link ?? element, pageUrl)
 }
 
 function compileReferences(link: string): (scope: Scope, values: Values) => unknown[] {
@@ -54,7 +54,7 @@ export function compileLinkFinder(link: string): LinkFinder {
     for (const reference of findReferences(scope, values)) {
       const url =
         typeof reference === 'string' && /^\s*[^\s#]/.test(reference) && scope.open.resolveUrl(reference)
-      if (url) return detached(url)
+      if (url) return copyString(url)
     }
     return undefined
   }

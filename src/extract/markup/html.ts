@@ -33,7 +33,7 @@ function insertBefore(parent: ParentNode, node: ChildNode, table: ChildNode): vo
   table.prev = node
 }
 
-function attribsOf(attributes: Token.Attribute[]): Record<string, string> {
+function toAttribs(attributes: Token.Attribute[]): Record<string, string> {
   const attribs: Record<string, string> = Object.create(null)
   for (const { prefix, name, value } of attributes) {
     attribs[prefix ? `${prefix}:${name}` : asciiLowerCase(name)] = value
@@ -49,12 +49,12 @@ function attribsOf(attributes: Token.Attribute[]): Record<string, string> {
 export function parseHtml(text: string): Document {
   const inert = new Document([])
   let depth = 0
-  let allowance = getMaxElements(text)
+  let elementsLeft = getMaxElements(text)
   const treeAdapter: typeof adapter = {
     ...adapter,
     createElement(name, namespace, attributes): Element {
-      if (--allowance < 0) throw pageError('The page reopens its unclosed formatting tags without end')
-      const element = new Element(asciiLowerCase(name), attribsOf(attributes), [])
+      if (--elementsLeft < 0) throw pageError('The page reopens its unclosed formatting tags without end')
+      const element = new Element(asciiLowerCase(name), toAttribs(attributes), [])
       element.namespace = namespace
       return element
     },

@@ -1,15 +1,15 @@
 import { decodeHTMLAttribute } from 'entities'
 import {
   APOSTROPHE,
+  decodeRange,
   EQUALS,
   endsName,
-  GREATER,
-  hasAt,
+  GREATER_THAN,
   isSpace,
   QUOTE,
   SLASH,
   skipSpace,
-  textIn,
+  startsWithAt,
 } from './bytes.ts'
 import { NO_ATTRIBUTES } from './flat-tree.ts'
 
@@ -24,34 +24,34 @@ for (const name of ['class', 'href', 'id', 'style', 'title', 'width', 'name', 'r
 }
 
 /** Inherits nothing, not even `constructor`, and unlike `Object.create(null)` keeps V8's fast layout. */
-const BARE = Object.freeze(Object.create(null))
+const EMPTY_PROTOTYPE = Object.freeze(Object.create(null))
 
 export function asciiLowerCase(name: string): string {
   return /[A-Z]/.test(name) ? name.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : name
 }
 
-export function withLineFeeds(text: string): string {
+export function normalizeNewlines(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text
 }
 
-function nameIn(source: Buffer, start: number, end: number): string {
+function readName(source: Buffer, start: number, end: number): string {
   const common = COMMON_NAMES[source[start] as number]
-  return common?.length === end - start && hasAt(source, start, common)
+  return common?.length === end - start && startsWithAt(source, start, common)
     ? common
-    : asciiLowerCase(textIn(source, start, end))
+    : asciiLowerCase(decodeRange(source, start, end))
 }
 
-function endOfName(source: Buffer, start: number): number {
+function findNameEnd(source: Buffer, start: number): number {
   let at = start + 1
   while (source[at] !== EQUALS && !endsName(source[at] as number)) at++
   return at
 }
 
 /** `quote` is 0 for a value that has none. */
-function endOfValue(source: Buffer, start: number, quote: number): number {
+function findValueEnd(source: Buffer, start: number, quote: number): number {
   let at = start
   if (quote !== 0) while (source[at] !== quote) at++
-  else while (source[at] !== GREATER && !isSpace(source[at])) at++
+  else while (source[at] !== GREATER_THAN && !isSpace(source[at])) at++
   return at
 }
 
@@ -62,19 +62,19 @@ function walkAttributes<Found>(
   take: (name: string, valueStart: number, valueEnd: number) => Found | undefined,
 ): Found | undefined {
   if (start === NO_ATTRIBUTES) return undefined
-  for (let at = skipSpace(source, start); source[at] !== GREATER; at = skipSpace(source, at)) {
+  for (let at = skipSpace(source, start); source[at] !== GREATER_THAN; at = skipSpace(source, at)) {
     if (source[at] === SLASH) {
       at++
       continue
     }
-    const nameEnd = endOfName(source, at)
-    const name = nameIn(source, at, nameEnd)
+    const nameEnd = findNameEnd(source, at)
+    const name = readName(source, at, nameEnd)
     at = skipSpace(source, nameEnd)
     const hasValue = source[at] === EQUALS
     if (hasValue) at = skipSpace(source, at + 1)
     const isQuoted = hasValue && (source[at] === QUOTE || source[at] === APOSTROPHE)
     const quote = isQuoted ? (source[at++] as number) : 0
-    const end = hasValue ? endOfValue(source, at, quote) : at
+    const end = hasValue ? findValueEnd(source, at, quote) : at
     const found = take(name, at, end)
     if (found !== undefined) return found
     at = isQuoted ? end + 1 : end
@@ -82,25 +82,25 @@ function walkAttributes<Found>(
   return undefined
 }
 
-function valueIn(source: Buffer, start: number, end: number): string {
-  const value = textIn(source, start, end)
-  return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(withLineFeeds(value)) : value
+function readValue(source: Buffer, start: number, end: number): string {
+  const value = decodeRange(source, start, end)
+  return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(normalizeNewlines(value)) : value
 }
 
 /** The first of a name counts. */
-export function attributesAt(
+export function readAttributes(
   source: Buffer,
   start: number,
-  attributes: Attributes = Object.create(BARE),
+  attributes: Attributes = Object.create(EMPTY_PROTOTYPE),
 ): Attributes {
   walkAttributes(source, start, (name, from, to) => {
-    attributes[name] ??= valueIn(source, from, to)
+    attributes[name] ??= readValue(source, from, to)
   })
   return attributes
 }
 
-export function attributeAt(source: Buffer, start: number, wanted: string): string | undefined {
+export function readAttribute(source: Buffer, start: number, wanted: string): string | undefined {
   return walkAttributes(source, start, (name, from, to) =>
-    name === wanted ? valueIn(source, from, to) : undefined,
+    name === wanted ? readValue(source, from, to) : undefined,
   )
 }

@@ -1,7 +1,7 @@
 // A page is outlined as UTF-8. All markup is ASCII, so only what a rule reads has to become text.
 
-export const LESS = 0x3c
-export const GREATER = 0x3e
+export const LESS_THAN = 0x3c
+export const GREATER_THAN = 0x3e
 export const SLASH = 0x2f
 export const EQUALS = 0x3d
 export const QUOTE = 0x22
@@ -13,7 +13,7 @@ export function isSpace(code: number | undefined): boolean {
 }
 
 export function endsName(code: number): boolean {
-  return code <= GREATER && (code === GREATER || code === SLASH || isSpace(code))
+  return code <= GREATER_THAN && (code === GREATER_THAN || code === SLASH || isSpace(code))
 }
 
 export function skipSpace(bytes: Uint8Array, from: number, end = bytes.length): number {
@@ -22,12 +22,12 @@ export function skipSpace(bytes: Uint8Array, from: number, end = bytes.length): 
   return at
 }
 
-export function textIn(bytes: Buffer, start: number, end: number): string {
+export function decodeRange(bytes: Buffer, start: number, end: number): string {
   return bytes.toString(undefined, start, end)
 }
 
 /** Whether some bytes, written as characters, stand at a position. */
-export function hasAt(bytes: Uint8Array, at: number, wanted: string): boolean {
+export function startsWithAt(bytes: Uint8Array, at: number, wanted: string): boolean {
   if (at + wanted.length > bytes.length) return false
   for (let index = 0; index < wanted.length; index++)
     if (bytes[at + index] !== wanted.charCodeAt(index)) return false
@@ -35,7 +35,7 @@ export function hasAt(bytes: Uint8Array, at: number, wanted: string): boolean {
 }
 
 /** The same for small letters, which may be written as capitals. */
-export function hasLettersAt(bytes: Uint8Array, at: number, letters: string): boolean {
+export function startsWithLettersAt(bytes: Uint8Array, at: number, letters: string): boolean {
   if (at + letters.length > bytes.length) return false
   for (let index = 0; index < letters.length; index++)
     if (((bytes[at + index] as number) | 0x20) !== letters.charCodeAt(index)) return false

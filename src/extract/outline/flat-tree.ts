@@ -1,4 +1,4 @@
-import { giveUp } from './unsure.ts'
+import { bailOut } from './unsupported.ts'
 
 // A node is the offset of its record in one array of integers.
 const TAG = 0
@@ -24,8 +24,8 @@ export const COMMENT = -3
 export const NO_ATTRIBUTES = 0
 
 /** Released trees' memory. Left to the collector, it would set off a full collection every few hundred pages. */
-const spareCells: Int32Array[] = []
-const MOST_SPARE_CELLS = 1 << 20
+const cellPool: Int32Array[] = []
+const MAX_POOLED_CELLS = 1 << 20
 const NO_CELLS = new Int32Array()
 
 /** A tree as integers that point into the page's source: no object and no string for a node. */
@@ -38,7 +38,7 @@ export class FlatTree {
   readonly #limit: number
 
   constructor(expectedNodes: number, maxNodes: number) {
-    this.cells = spareCells.pop()?.fill(0, 0, NODE_SIZE) ?? new Int32Array((expectedNodes + 1) * NODE_SIZE)
+    this.cells = cellPool.pop()?.fill(0, 0, NODE_SIZE) ?? new Int32Array((expectedNodes + 1) * NODE_SIZE)
     this.#limit = maxNodes * NODE_SIZE
   }
 
@@ -69,12 +69,12 @@ export class FlatTree {
   }
 
   /** The first element in a range that has its tag's bit in `tags` and every bit of `words`, or else `to`. */
-  seek(from: number, to: number, tags: number, words: number): number {
+  seek(from: number, to: number, tags: number, bloomBits: number): number {
     const { cells } = this
     let node = from
     for (; node < to; node += NODE_SIZE) {
       const tag = cells[node + TAG] as number
-      if (tag > 0 && (tags >>> tag) & 1 && ((cells[node + EXTRA] as number) & words) === words) break
+      if (tag > 0 && (tags >>> tag) & 1 && ((cells[node + EXTRA] as number) & bloomBits) === bloomBits) break
     }
     return node
   }
@@ -125,8 +125,8 @@ export class FlatTree {
     this.ordered = false
   }
 
-  addWords(node: number, words: number): void {
-    this.cells[node + EXTRA] = this.extra(node) | words
+  addBloomBits(node: number, bloomBits: number): void {
+    this.cells[node + EXTRA] = this.extra(node) | bloomBits
   }
 
   /** Numbers the nodes in document order. Those before the first that was out of order keep their offsets. */
@@ -151,12 +151,12 @@ export class FlatTree {
 
   /** Leaves its memory to a later tree. It must not be read again. */
   release(): void {
-    if (this.cells !== NO_CELLS && this.cells.length <= MOST_SPARE_CELLS) spareCells.push(this.cells)
+    if (this.cells !== NO_CELLS && this.cells.length <= MAX_POOLED_CELLS) cellPool.push(this.cells)
     this.cells = NO_CELLS
   }
 
   #grow(): void {
-    if (this.end > this.#limit) giveUp('too many elements')
+    if (this.end > this.#limit) bailOut('too many elements')
     const larger = new Int32Array(this.cells.length * 2)
     larger.set(this.cells)
     this.cells = larger

@@ -1,72 +1,73 @@
 // The "in body" insertion mode: HTML standard, 13.2.6.4.7.
-import { type Builder, Mode } from './builder.ts'
+
 import { NO_ATTRIBUTES, NONE } from './flat-tree.ts'
 import {
-  activeElement,
   clearToMarker,
   closeFormatting,
-  forget,
+  findActiveElement,
   openFormatting,
+  removeFormatting,
   reopenFormatting,
 } from './formatting.ts'
-import { enterForeign, enterTemplate } from './islands.ts'
+import { enterForeign, enterTemplate } from './in-foreign.ts'
 import {
   BOUNDARY,
   CLOSES_P,
   FORMATTING,
   HEADING,
   IMPLIED_END,
-  kindOf,
   MARKER,
   OWN_START,
   RAW,
   SPECIAL,
   TABLE_PART,
   Tag,
+  tagFlags,
   VOID,
 } from './tags.ts'
-import { giveUp } from './unsure.ts'
+import { Mode, type TreeBuilder } from './tree-builder.ts'
+import { bailOut } from './unsupported.ts'
 
 export const HTML_LEVEL = 1
 const BODY_LEVEL = 2
 
-function insertBlock(builder: Builder, tag: number): void {
+function insertBlock(builder: TreeBuilder, tag: number): void {
   builder.open.closeFrom(builder.open.paragraph)
   builder.insert(tag)
 }
 
-function insertInline(builder: Builder, tag: number): void {
+function insertInline(builder: TreeBuilder, tag: number): void {
   reopenFormatting(builder)
   builder.insert(tag)
 }
 
-function closeImplied({ open }: Builder, except = 0): void {
-  while (kindOf(open.currentTag) & IMPLIED_END && open.currentTag !== except) open.depth--
+function closeImplied({ open }: TreeBuilder, except = 0): void {
+  while (tagFlags(open.currentTag) & IMPLIED_END && open.currentTag !== except) open.depth--
 }
 
-function removeFromStack({ open }: Builder, node: number): void {
-  const level = open.levelOf(node)
+function removeFromStack({ open }: TreeBuilder, node: number): void {
+  const level = open.findLevel(node)
   if (level > 0) open.splice(level, 1)
 }
 
-function closePreviousItem({ open }: Builder, tag: number): void {
+function closePreviousItem({ open }: TreeBuilder, tag: number): void {
   for (let level = open.depth; level > 0; level--) {
     const other = open.tagAt(level)
     const isItem = tag === Tag.li ? other === tag : other === Tag.dd || other === Tag.dt
     if (isItem) open.closeFrom(level)
-    if (kindOf(other) & SPECIAL && other !== Tag.address && other !== Tag.div && other !== Tag.p) return
+    if (tagFlags(other) & SPECIAL && other !== Tag.address && other !== Tag.div && other !== Tag.p) return
   }
 }
 
-function closePreviousLink(builder: Builder): void {
-  const link = activeElement(builder, Tag.a)
+function closePreviousLink(builder: TreeBuilder): void {
+  const link = findActiveElement(builder, Tag.a)
   if (link === NONE) return
   closeFormatting(builder, Tag.a)
   removeFromStack(builder, link)
-  forget(builder, link)
+  removeFormatting(builder, link)
 }
 
-function startIrregular(builder: Builder, tag: number): void {
+function startWithOwnRule(builder: TreeBuilder, tag: number): void {
   const { open } = builder
   switch (tag) {
     case Tag.li:
@@ -88,7 +89,7 @@ function startIrregular(builder: Builder, tag: number): void {
     case Tag.form:
       if (builder.form !== NONE) break
       insertBlock(builder, tag)
-      builder.form = builder.made
+      builder.form = builder.inserted
       break
     case Tag.button:
       open.closeFrom(open.inScope(tag))
@@ -130,20 +131,20 @@ function startIrregular(builder: Builder, tag: number): void {
     case Tag.frameset:
     case Tag.plaintext:
     case Tag.xmp:
-      giveUp('an obsolete element')
+      bailOut('an obsolete element')
       break
     default:
       startByKind(builder, tag)
   }
 }
 
-function startByKind(builder: Builder, tag: number): void {
+function startByKind(builder: TreeBuilder, tag: number): void {
   const { open } = builder
-  const kind = kindOf(tag)
+  const kind = tagFlags(tag)
   if (kind & TABLE_PART) return
   if (kind & HEADING) {
     open.closeFrom(open.paragraph)
-    if (kindOf(open.currentTag) & HEADING) open.depth--
+    if (tagFlags(open.currentTag) & HEADING) open.depth--
   } else if (kind & MARKER) {
     reopenFormatting(builder)
     builder.formatting.push(NONE)
@@ -153,9 +154,9 @@ function startByKind(builder: Builder, tag: number): void {
   builder.insert(tag)
 }
 
-export function startInBody(builder: Builder, tag: number): void {
-  const kind = kindOf(tag)
-  if (kind & OWN_START) startIrregular(builder, tag)
+export function startInBody(builder: TreeBuilder, tag: number): void {
+  const kind = tagFlags(tag)
+  if (kind & OWN_START) startWithOwnRule(builder, tag)
   else if (kind & CLOSES_P) insertBlock(builder, tag)
   else if (kind & FORMATTING) {
     if (tag === Tag.a) closePreviousLink(builder)
@@ -164,11 +165,11 @@ export function startInBody(builder: Builder, tag: number): void {
 }
 
 /** `</p>` with no open paragraph, and `</br>`, make an empty element. */
-function insertEmpty(builder: Builder, tag: number): void {
+function insertEmpty(builder: TreeBuilder, tag: number): void {
   builder.place(builder.tree.create(tag, NO_ATTRIBUTES, 0))
 }
 
-function endForm(builder: Builder): void {
+function endForm(builder: TreeBuilder): void {
   const { form } = builder
   builder.form = NONE
   if (form === NONE || !builder.open.inScope(Tag.form)) return
@@ -176,9 +177,9 @@ function endForm(builder: Builder): void {
   removeFromStack(builder, form)
 }
 
-export function endInBody(builder: Builder, tag: number): void {
+export function endInBody(builder: TreeBuilder, tag: number): void {
   const { open } = builder
-  const kind = kindOf(tag)
+  const kind = tagFlags(tag)
   if (kind & FORMATTING) closeFormatting(builder, tag)
   else if (tag === Tag.p) {
     if (open.paragraph) open.closeFrom(open.paragraph)
@@ -188,7 +189,7 @@ export function endInBody(builder: Builder, tag: number): void {
     if (level > Math.max(open.inScope(Tag.ul), open.inScope(Tag.ol))) open.closeFrom(level)
   } else if (kind & HEADING) {
     const level = open.innermost(HEADING | BOUNDARY)
-    if (kindOf(open.tagAt(level)) & HEADING) open.closeFrom(level)
+    if (tagFlags(open.tagAt(level)) & HEADING) open.closeFrom(level)
   } else if (kind & CLOSES_P || tag === Tag.button || tag === Tag.dd || tag === Tag.dt) {
     open.closeFrom(open.inScope(tag))
   } else if (kind & MARKER && !(kind & TABLE_PART)) {

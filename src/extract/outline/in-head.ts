@@ -1,27 +1,28 @@
 // The insertion modes before the body: HTML standard, 13.2.6.4.2 to 13.2.6.4.6.
-import { type Builder, Mode } from './builder.ts'
+
 import { HTML_LEVEL } from './in-body.ts'
-import { enterTemplate } from './islands.ts'
-import { HEAD_CONTENT, kindOf, Tag } from './tags.ts'
-import { giveUp } from './unsure.ts'
+import { enterTemplate } from './in-foreign.ts'
+import { HEAD_CONTENT, Tag, tagFlags } from './tags.ts'
+import { Mode, type TreeBuilder } from './tree-builder.ts'
+import { bailOut } from './unsupported.ts'
 
 /** Goes one step towards the body. */
-export function advance(builder: Builder): void {
+export function advance(builder: TreeBuilder): void {
   if (builder.mode === Mode.BeforeHead) {
-    builder.imply(Tag.head)
+    builder.insertImplied(Tag.head)
     builder.head = builder.open.current
     builder.mode = Mode.Head
   } else if (builder.mode === Mode.Head) {
     builder.open.depth--
     builder.mode = Mode.AfterHead
   } else {
-    builder.imply(Tag.body)
+    builder.insertImplied(Tag.body)
     builder.mode = Mode.Body
   }
 }
 
-function returnToHead(builder: Builder, tag: number): void {
-  if (tag === Tag.template) giveUp('a template between the head and the body')
+function returnToHead(builder: TreeBuilder, tag: number): void {
+  if (tag === Tag.template) bailOut('a template between the head and the body')
   const { open, tree, head } = builder
   tree.ordered &&= tree.lastChild(open.current) === head
   open.push(head, Tag.head)
@@ -30,14 +31,14 @@ function returnToHead(builder: Builder, tag: number): void {
 }
 
 /** Returns false if the tag moved on to the next mode and is still to be handled. */
-export function startBeforeBody(builder: Builder, tag: number): boolean {
+export function startBeforeBody(builder: TreeBuilder, tag: number): boolean {
   const { mode } = builder
-  const suitsHead = kindOf(tag) & HEAD_CONTENT || (tag === Tag.noscript && mode === Mode.Head)
+  const suitsHead = tagFlags(tag) & HEAD_CONTENT || (tag === Tag.noscript && mode === Mode.Head)
   if (tag === Tag.html) builder.addRootAttributes(HTML_LEVEL)
   else if (tag === Tag.head) {
     if (mode !== Mode.BeforeHead) return true
     builder.insert(tag)
-    builder.head = builder.made
+    builder.head = builder.inserted
     builder.mode = Mode.Head
   } else if (suitsHead && mode === Mode.Head) {
     if (tag === Tag.template) enterTemplate(builder)
@@ -51,7 +52,7 @@ export function startBeforeBody(builder: Builder, tag: number): boolean {
 }
 
 /** Returns false if the tag moved on to the next mode and is still to be handled. */
-export function endBeforeBody(builder: Builder, tag: number): boolean {
+export function endBeforeBody(builder: TreeBuilder, tag: number): boolean {
   const advances =
     tag === Tag.head
       ? builder.mode !== Mode.AfterHead

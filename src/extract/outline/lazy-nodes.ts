@@ -1,11 +1,11 @@
 // Nodes with the shape of domhandler's, made from an outline only when something looks at them.
 import { type ChildNode, Comment, type Document, type Element, type ParentNode, Text } from 'domhandler'
-import type { Clue, Visit } from '../clue.ts'
-import { type Attributes, attributeAt } from './attributes.ts'
+import type { SelectorPrefilter, Visitor } from '../clue.ts'
+import { type Attributes, readAttribute } from './attributes.ts'
+import type { FlatDom } from './flat-dom.ts'
 import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
-import type { Outline } from './outline.ts'
-import { searchOutline } from './search.ts'
-import { bytesMayBeginAs } from './text-start.ts'
+import { searchFlatDom } from './search.ts'
+import { bytesMayShareTextPrefix } from './text-prefix.ts'
 
 const PAST_ALL_NODES = 2 ** 30 - 1
 
@@ -16,7 +16,7 @@ export class LazyNode {
   readonly type: string
   readonly name: string
   readonly namespace: undefined
-  readonly #outline: Outline
+  readonly #outline: FlatDom
   /** What has been made of the page so far. */
   readonly #made: Map<number, Child | undefined>
   readonly #node: number
@@ -24,8 +24,8 @@ export class LazyNode {
   #children: Child[] | undefined
   #position = 0
 
-  constructor(outline: Outline, made: Map<number, Child | undefined>, node: number) {
-    this.name = outline.nameOf(node)
+  constructor(outline: FlatDom, made: Map<number, Child | undefined>, node: number) {
+    this.name = outline.getName(node)
     this.type =
       node === DOCUMENT ? 'root' : this.name === 'script' || this.name === 'style' ? this.name : 'tag'
     this.#outline = outline
@@ -35,14 +35,14 @@ export class LazyNode {
   }
 
   get attribs(): Attributes {
-    this.#attribs ??= this.#outline.attributesOf(this.#node)
+    this.#attribs ??= this.#outline.getAttributes(this.#node)
     return this.#attribs
   }
 
   /** As `attribs.href`, with no other attribute decoded. */
   get href(): string | undefined {
     const { source, tree } = this.#outline
-    return attributeAt(source, tree.start(this.#node), 'href')
+    return readAttribute(source, tree.start(this.#node), 'href')
   }
 
   get parent(): LazyNode | null {
@@ -62,21 +62,25 @@ export class LazyNode {
     return this.parent?.children[this.#position + 1] ?? null
   }
 
-  searchElements(clue: Clue, visit: Visit<Element>): boolean {
-    return searchOutline(this.#outline, this.#node, clue, (node) =>
+  searchElements(clue: SelectorPrefilter, visit: Visitor<Element>): boolean {
+    return searchFlatDom(this.#outline, this.#node, clue, (node) =>
       visit(this.#at(node) as unknown as Element),
     )
   }
 
-  searchTexts(start: string, visit: Visit<Text>): boolean {
+  searchTexts(start: string, visit: Visitor<Text>): boolean {
     const outline = this.#outline
     const { tree, source } = outline
     let visited: Child | undefined
     for (let node = this.#node + NODE_SIZE, end = 0; ; node += NODE_SIZE) {
-      if (node >= end) end = outline.endOf(this.#node, node)
+      if (node >= end) end = outline.scanScope(this.#node, node)
       if (node >= end) return false
       const tag = tree.tag(node)
-      if (tag > 0 || tag === COMMENT || !bytesMayBeginAs(start, source, tree.start(node), tree.extra(node)))
+      if (
+        tag > 0 ||
+        tag === COMMENT ||
+        !bytesMayShareTextPrefix(start, source, tree.start(node), tree.extra(node))
+      )
         continue
       const { children } = this.#at(tree.parent(node))
       const text = children.length === 1 ? children[0] : this.#made.get(node)
@@ -93,14 +97,14 @@ export class LazyNode {
     const outline = this.#outline
     const { tree } = outline
     // The document's only child is there from the start.
-    if (this.#node !== DOCUMENT) outline.endOf(this.#node, PAST_ALL_NODES)
+    if (this.#node !== DOCUMENT) outline.scanScope(this.#node, PAST_ALL_NODES)
     const children: Child[] = []
     let later: Child | undefined
     for (let node = tree.lastChild(this.#node); node !== NONE; node = tree.previous(node)) {
       const tag = tree.tag(node)
-      if (tag < 0 && tag !== COMMENT && later instanceof Text) later.data = outline.dataOf(node) + later.data
+      if (tag < 0 && tag !== COMMENT && later instanceof Text) later.data = outline.getData(node) + later.data
       else {
-        later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(outline.dataOf(node))
+        later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(outline.getData(node))
         children.push(later)
       }
       this.#made.set(node, later)
@@ -120,6 +124,6 @@ export class LazyNode {
 }
 
 /** For reading only, through the properties above: domutils and cheerio do not work on these nodes. */
-export function lazyDocument(outline: Outline): Document {
+export function createLazyDocument(outline: FlatDom): Document {
   return new LazyNode(outline, new Map(), DOCUMENT) as unknown as Document
 }

@@ -1,10 +1,10 @@
 import { MAX_DEPTH } from '../markup/limits.ts'
 import type { FlatTree } from './flat-tree.ts'
-import { BOUNDARY, kindOf, Tag } from './tags.ts'
-import { giveUp } from './unsure.ts'
+import { BOUNDARY, Tag, tagFlags } from './tags.ts'
+import { bailOut } from './unsupported.ts'
 
 /** Whether a page is too deep is for the full parse alone to say. */
-const DEEPEST = MAX_DEPTH - 10
+const MAX_SCANNED_DEPTH = MAX_DEPTH - 10
 
 const { p: P, button: BUTTON, table: TABLE } = Tag
 
@@ -41,11 +41,11 @@ export class OpenElements {
 
   push(node: number, tag: number): void {
     const level = ++this.depth
-    if (level > DEEPEST) giveUp('deep nesting')
+    if (level > MAX_SCANNED_DEPTH) bailOut('deep nesting')
     nodes[level] = node
     tags[level] = tag
     paragraphs[level] =
-      tag === P ? level : tag === BUTTON || kindOf(tag) & BOUNDARY ? 0 : (paragraphs[level - 1] as number)
+      tag === P ? level : tag === BUTTON || tagFlags(tag) & BOUNDARY ? 0 : (paragraphs[level - 1] as number)
   }
 
   /** Closes the element at a level, and all inside it. */
@@ -64,7 +64,7 @@ export class OpenElements {
     for (const node of above) this.push(node, this.#tree.tag(node))
   }
 
-  levelOf(node: number): number {
+  findLevel(node: number): number {
     let level = this.depth
     while (level > 0 && nodes[level] !== node) level--
     return level
@@ -73,7 +73,7 @@ export class OpenElements {
   /** The level of the innermost element of a kind. */
   innermost(kind: number): number {
     let level = this.depth
-    while (level > 0 && !(kindOf(tags[level] as number) & kind)) level--
+    while (level > 0 && !(tagFlags(tags[level] as number) & kind)) level--
     return level
   }
 
@@ -81,7 +81,7 @@ export class OpenElements {
   inScope(tag: number, boundary = BOUNDARY): number {
     for (let level = this.depth; level > 0; level--) {
       if (tags[level] === tag) return level
-      if (kindOf(tags[level] as number) & boundary) break
+      if (tagFlags(tags[level] as number) & boundary) break
     }
     return 0
   }

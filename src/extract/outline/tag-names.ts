@@ -7,7 +7,7 @@ const DEAD_END = 0
 export const TRIE_ROOT = BRANCHES
 
 const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz123456-'
-const BRANCH_OF = Uint8Array.from({ length: 128 }, (_, code) =>
+const BRANCH_BY_CODE = Uint8Array.from({ length: 128 }, (_, code) =>
   Math.max(0, ALPHABET.indexOf(String.fromCharCode(code).toLowerCase())),
 )
 
@@ -29,7 +29,7 @@ function buildTrie(): { steps: Uint16Array; tags: Uint8Array } {
 const { steps, tags } = buildTrie()
 
 export function stepInTrie(state: number, code: number): number {
-  return code < 128 ? (steps[state + (BRANCH_OF[code] as number)] as number) : DEAD_END
+  return code < 128 ? (steps[state + (BRANCH_BY_CODE[code] as number)] as number) : DEAD_END
 }
 
 /** The tag whose name leads to a state, or 0. */
@@ -38,7 +38,7 @@ export function tagInTrie(state: number): number {
 }
 
 /** Numbers the names that one page uses beyond the known ones. */
-export class PageTags {
+export class TagTable {
   readonly #tags = new Map<string, number>()
   readonly #names: string[] = []
 
@@ -50,11 +50,11 @@ export class PageTags {
   }
 
   /** A name that the scan has not come to yet gets its number now. */
-  tagOf(name: string): number {
+  getTag(name: string): number {
     return knownTag(name) ?? this.add(name)
   }
 
-  nameOf(tag: number): string {
+  getName(tag: number): string {
     return (tag < TAG_NAMES.length ? TAG_NAMES[tag] : this.#names[tag - TAG_NAMES.length]) as string
   }
 }

@@ -17,9 +17,9 @@ export const FOSTERS = 1 << 11
 export const IMPLIED_END = 1 << 12
 /** Formatting left open outside it does not reach inside. */
 export const MARKER = 1 << 13
-export const LEAVES_SVG = 1 << 14
+export const EXITS_FOREIGN = 1 << 14
 /** In SVG or MathML, it may hold HTML. */
-export const HOLDS_HTML = 1 << 15
+export const INTEGRATION_POINT = 1 << 15
 /** Its start tag has a rule of its own. */
 export const OWN_START = 1 << 16
 /** Its end tag does more than close it. */
@@ -34,7 +34,7 @@ const voids = 'area base basefont bgsound br col embed hr img input link meta pa
 const raws = 'iframe noembed noframes noscript script style textarea title xmp'
 const objects = 'applet marquee object'
 
-const KINDS: [number, string][] = [
+const FLAG_GROUPS: [number, string][] = [
   [
     SPECIAL,
     `${blocks} ${tableParts} ${voids} ${raws} ${objects} body button dd dt form frame frameset head html li plaintext select table template`,
@@ -52,8 +52,8 @@ const KINDS: [number, string][] = [
   [FOSTERS, 'table tbody tfoot thead tr'],
   [IMPLIED_END, 'dd dt li optgroup option p rb rp rt rtc'],
   [MARKER, `${objects} caption td th`],
-  [LEAVES_SVG, `${formatting.slice('a '.length)} ruby span sub sup var`],
-  [HOLDS_HTML, 'annotation-xml desc foreignobject mi mn mo ms mtext title'],
+  [EXITS_FOREIGN, `${formatting.slice('a '.length)} ruby span sub sup var`],
+  [INTEGRATION_POINT, 'annotation-xml desc foreignobject mi mn mo ms mtext title'],
   [
     OWN_START,
     `${headings} ${tableParts} ${raws} ${objects} base basefont bgsound body button dd dt form frame frameset head hr
@@ -65,19 +65,19 @@ const KINDS: [number, string][] = [
   [0, 'abbr circle cite del g ins label legend map mark path picture rect time use video'],
 ]
 
-const kindsByName = new Map<string, number>()
-for (const [kind, names] of KINDS) {
-  for (const name of names.split(/\s+/)) kindsByName.set(name, (kindsByName.get(name) ?? 0) | kind)
+const flagsByName = new Map<string, number>()
+for (const [kind, names] of FLAG_GROUPS) {
+  for (const name of names.split(/\s+/)) flagsByName.set(name, (flagsByName.get(name) ?? 0) | kind)
 }
 
 /** A tag is a position in this list. Each page numbers its other names from the list's end. */
-export const TAG_NAMES = ['', ...kindsByName.keys()]
+export const TAG_NAMES = ['', ...flagsByName.keys()]
 
-const KIND_BY_TAG = Int32Array.from(TAG_NAMES, (name) => kindsByName.get(name) ?? 0)
+const FLAGS_BY_TAG = Int32Array.from(TAG_NAMES, (name) => flagsByName.get(name) ?? 0)
 const TAG_BY_NAME = new Map(TAG_NAMES.map((name, tag) => [name, tag]))
 
-export function kindOf(tag: number): number {
-  return tag < KIND_BY_TAG.length ? (KIND_BY_TAG[tag] as number) : 0
+export function tagFlags(tag: number): number {
+  return tag < FLAGS_BY_TAG.length ? (FLAGS_BY_TAG[tag] as number) : 0
 }
 
 export function knownTag(name: string): number | undefined {

@@ -1,9 +1,9 @@
 import type { ParentNode } from 'domhandler'
+import { isInvisible } from '../display.ts'
 import { compileJsonPath } from '../json/path.ts'
-import { isUnseen } from '../layout.ts'
 import { closest } from '../nodes.ts'
 import { compileSelector, type Selector } from '../select.ts'
-import { cleanText, textOf } from '../text.ts'
+import { cleanText, visibleText } from '../text.ts'
 import { findJson, getScopeNode, getScopeSource, type Scope } from './scope.ts'
 
 /** Whether a page, or one would-be record, shows the sign of a real "no results". */
@@ -20,7 +20,7 @@ function tryCompileSelector(text: string): Selector | undefined {
 }
 
 function hasVisibleMatch(selector: Selector | undefined, node: ParentNode): boolean {
-  return selector?.all(node).some((match) => !closest(match, isUnseen)) ?? false
+  return selector?.all(node).some((match) => !closest(match, isInvisible)) ?? false
 }
 
 function compilePhrase(phrase: string): EmptyTest {
@@ -33,7 +33,7 @@ function compilePhrase(phrase: string): EmptyTest {
   return (scope) => {
     const { open } = scope
     if (!open.memo(word, () => word.test(open.page.text))) return false
-    if (open.isMarkup && !scope.json) return pattern.test(textOf(getScopeNode(scope)))
+    if (open.isMarkup && !scope.json) return pattern.test(visibleText(getScopeNode(scope)))
     const unescaped = getScopeSource(scope).replace(/\\u([\da-f]{4})/gi, (_, code) =>
       String.fromCharCode(Number.parseInt(code, 16)),
     )

@@ -1,7 +1,7 @@
 import { type AnyNode, Element, isTag, isText, type ParentNode, Text } from 'domhandler'
 import { appendChild } from 'domutils'
 import type { ElementTest } from '../css/simple.ts'
-import { isUnseen } from '../layout.ts'
+import { isInvisible } from '../display.ts'
 import { siblingElement } from '../nodes.ts'
 
 const WRAPPER = '#record'
@@ -54,8 +54,8 @@ export function collectSiblingRuns(matches: Element[], { since, until }: RunBoun
 export function collectStacks(matches: Element[], height: number): Element[][] {
   const cellsByRow = new Map<ParentNode, Element[]>()
   // A hidden cell takes no column, unless it is the hidden ones that are asked for.
-  const readsHidden = matches.some(isUnseen)
-  const isCell = (cell: Element): boolean => readsHidden || !isUnseen(cell)
+  const readsHidden = matches.some(isInvisible)
+  const isCell = (cell: Element): boolean => readsHidden || !isInvisible(cell)
   const getCells = (row: ParentNode): Element[] => {
     const cells = cellsByRow.get(row) ?? row.children.filter(isTag).filter(isCell)
     cellsByRow.set(row, cells)

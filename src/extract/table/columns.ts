@@ -1,4 +1,4 @@
-import { foldLabel } from '../text.ts'
+import { normalizeLabel } from '../text.ts'
 
 export interface Column {
   /** The texts above the column, from the top down, such as `['Buying', 'Cash']`. */
@@ -7,7 +7,7 @@ export interface Column {
   header: string
 }
 
-const normalizeHeader = (text: string): string => foldLabel(text).replaceAll(' ', '')
+const normalizeHeader = (text: string): string => normalizeLabel(text).replaceAll(' ', '')
 
 /** Without a footnote mark or a sorting arrow. */
 const stripMarks = (text: string): string =>

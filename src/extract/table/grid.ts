@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { foldLabel } from '../text.ts'
+import { normalizeLabel } from '../text.ts'
 import type { Column } from './columns.ts'
 import { buildColumns, findHeader, getHeaderText, isFilled, isTitleOrEmpty } from './header.ts'
 import { checkAddedSlots, type GridRow, layOutRows } from './layout.ts'
@@ -11,7 +11,7 @@ export interface Grid {
 }
 
 function getRowLabels(row: GridRow): string[] {
-  return row.cells.map((cell) => foldLabel(getHeaderText(cell)))
+  return row.cells.map((cell) => normalizeLabel(getHeaderText(cell)))
 }
 
 /** Leaves out repeated headers. Where one lists the columns in another order, the rows below follow it. */
@@ -19,7 +19,7 @@ function selectDataRows(rows: GridRow[], header: GridRow[], width: number): Grid
   const headerLabels = header.map(getRowLabels)
   const known = new Set(headerLabels.flat())
   const isKnown = (cell: Element | undefined): boolean =>
-    !cell || known.has(foldLabel(getHeaderText(cell))) || !isFilled(cell)
+    !cell || known.has(normalizeLabel(getHeaderText(cell))) || !isFilled(cell)
   let order: number[] | undefined
   const data: GridRow[] = []
   for (const row of rows) {

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
 import { parentElement, searchElements } from '../nodes.ts'
-import { showsMoreThan, textOf } from '../text.ts'
+import { hasMoreTextThan, visibleText } from '../text.ts'
 import { type Column, findColumns, mayHaveHeader } from './columns.ts'
 import type { GridRow } from './layout.ts'
 
@@ -13,13 +13,13 @@ const MEDIA = { names: ['img', 'input', 'a'] }
 
 export function isFilled(cell: Element | undefined): cell is Element {
   if (!cell) return false
-  return showsMoreThan(cell, 0) || searchElements(cell, MEDIA, ({ name }) => MEDIA.names.includes(name))
+  return hasMoreTextThan(cell, 0) || searchElements(cell, MEDIA, ({ name }) => MEDIA.names.includes(name))
 }
 
 /** The cell of a layout table may hold a whole page, whose text need not be put together. */
 export function getHeaderText(cell: Element | undefined): string {
   if (!cell) return ''
-  return showsMoreThan(cell, MAX_HEADER_LENGTH) ? '…' : textOf(cell)
+  return hasMoreTextThan(cell, MAX_HEADER_LENGTH) ? '…' : visibleText(cell)
 }
 
 function distinctCells({ cells }: GridRow): Element[] {

@@ -1,12 +1,12 @@
 import { type Element, isTag } from 'domhandler'
-import { isUnseen } from '../layout.ts'
+import { isInvisible } from '../display.ts'
 
 const HIDING_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)/
 const COLLAPSED = /(?:^|[;\s])visibility\s*:\s*collapse/i
 
 /** Style sheets are not read, so this is only a likelihood. */
 export function looksHidden(cell: Element): boolean {
-  return isUnseen(cell) || HIDING_CLASS.test(cell.attribs.class ?? '')
+  return isInvisible(cell) || HIDING_CLASS.test(cell.attribs.class ?? '')
 }
 
 /** Whether each column is hidden by its `<col>`. Browsers ignore `display: none` there. */

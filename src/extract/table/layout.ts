@@ -1,5 +1,5 @@
 import { type Element, isTag } from 'domhandler'
-import { isUnseen } from '../layout.ts'
+import { isInvisible } from '../display.ts'
 import { pageError } from '../markup/limits.ts'
 import { findCollapsedColumns, looksHidden } from './hidden.ts'
 
@@ -44,9 +44,9 @@ const never = (): boolean => false
 
 /** As a browser does it; then for a header cell that a class hides; then for rows that a script will show. */
 const HIDING_RULES: HidingRule[] = [
-  { cell: isUnseen, row: isUnseen },
-  { cell: looksHidden, row: isUnseen },
-  { cell: isUnseen, row: never },
+  { cell: isInvisible, row: isInvisible },
+  { cell: looksHidden, row: isInvisible },
+  { cell: isInvisible, row: never },
 ]
 
 function layOut(groups: Element[][], hiding: HidingRule): GridRow[] {

@@ -14,9 +14,9 @@ const MONEY = /\p{Sc}|\b[A-Z]{3}\b|[元円]|\b(?:kr|zł|Kč|lei)/u
 const CENTS_CLASS = /cent(?!er|re|ral)|fraction|decimal|penn|pence|minor|sup(?:er)?\b/i
 const DIGIT = /\p{Nd}/u
 /** Only this much of the text on either side is looked at, which keeps long texts linear. */
-const NEARBY = 40
+const CONTEXT_LENGTH = 40
 
-export function isRaised({ name }: Element): boolean {
+export function isSupOrSub({ name }: Element): boolean {
   return name === 'sup' || name === 'sub'
 }
 
@@ -25,7 +25,7 @@ export function looksLikeCents(element: Element): boolean {
 }
 
 /** Keeps the breaks that stand between two digits, and turns the others into spaces. */
-export function settleBreaks(text: string): string {
+export function resolveDigitBreaks(text: string): string {
   if (!text.includes(DIGIT_BREAK)) return text
   return text
     .replace(BREAKS, (_, between) => (between ? DIGIT_BREAK : ' '))
@@ -34,7 +34,7 @@ export function settleBreaks(text: string): string {
 }
 
 /** Text in an element of its own: raised, small, or of a class such as `cents`. */
-export interface SetApart {
+export interface NumberSuffix {
   text: string
   /** Above or below the line. */
   raised: boolean
@@ -44,7 +44,7 @@ export interface SetApart {
 }
 
 /** Raised digits with no ASCII number before them: a mark or a unit's power, unless they are the only number. */
-function withoutNumber(before: string, { text, raised }: SetApart, after: string): string {
+function withoutNumber(before: string, { text, raised }: NumberSuffix, after: string): string {
   const standsAlone = !/\p{L}$/u.test(before) && !DIGIT.test(before + after)
   const followsOtherDigits = /\p{Nd}\s*$/u.test(before)
   return raised && !standsAlone && !followsOtherDigits ? DIGIT_BREAK : DIGIT_BREAK + text
@@ -54,13 +54,13 @@ function withoutNumber(before: string, { text, raised }: SetApart, after: string
  * Continues a number with what is set apart after it. Cents and tenths of a cent become its decimals, and footnote marks go.
  * What could be either, or a power or a fraction, stays behind a break, and so reads as no number at all.
  */
-export function continueNumber(before: string, apart: SetApart, following: string): string {
-  const { text, raised, linked, namedCents } = apart
-  const [recent, after] = [before.slice(-NEARBY), following.slice(0, NEARBY)]
+export function appendNumberSuffix(before: string, suffix: NumberSuffix, following: string): string {
+  const { text, raised, linked, namedCents } = suffix
+  const [recent, after] = [before.slice(-CONTEXT_LENGTH), following.slice(0, CONTEXT_LENGTH)]
   if (!DIGIT.test(text)) return before + text
   if (raised && (linked || /^[[(]/.test(text))) return before + DIGIT_BREAK
   const [tail = '', whole, sign = ''] = LAST_NUMBER.exec(recent) ?? []
-  if (whole === undefined) return before + withoutNumber(recent, apart, after)
+  if (whole === undefined) return before + withoutNumber(recent, suffix, after)
 
   const head = before.slice(0, before.length - tail.length)
   const hasDecimals = /[.,]\d\d?$/.test(whole)
@@ -78,7 +78,7 @@ export function continueNumber(before: string, apart: SetApart, following: strin
     // What follows the currency of `19,99 €` is no part of the amount.
     const meaning = sign && hasDecimals && text !== '9' ? 'footnote' : interpretSuperscript(whole, text)
     if (meaning === 'decimal') return head + appendDecimal(whole, text) + sign
-    if (meaning === 'footnote' && !apart.lowered) return before + DIGIT_BREAK
+    if (meaning === 'footnote' && !suffix.lowered) return before + DIGIT_BREAK
   }
   return head + whole + DIGIT_BREAK + text.replace(/^[-−+]/, '')
 }

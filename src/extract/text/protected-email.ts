@@ -12,12 +12,12 @@ function decode(hex: string | undefined): string | undefined {
 }
 
 /** The characters of a text node, or those that the notice in it stands for. */
-export function revealText({ data, parent }: Text): string {
+export function decodeProtectedText({ data, parent }: Text): string {
   if (data.length > 60 || !data.includes('[email') || !parent || !isTag(parent)) return data
   return decode(parent.attribs['data-cfemail']) ?? data
 }
 
-export function revealLink(href: string): string {
+export function decodeProtectedLink(href: string): string {
   const email = href.includes('/email-protection#') ? decode(PROTECTED_LINK.exec(href)?.[1]) : undefined
   return email === undefined ? href : `mailto:${email}`
 }

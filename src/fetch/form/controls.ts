@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { findAll } from 'domutils'
 import { closest } from '../../extract/nodes.ts'
-import { rawTextOf } from '../../extract/text.ts'
+import { rawText } from '../../extract/text.ts'
 import type { HtmlPage } from './html-page.ts'
 
 export type FormEntry = [name: string, value: string]
@@ -18,7 +18,7 @@ function isDisabled(element: Element): boolean {
 }
 
 function optionValue(option: Element): string {
-  const text = rawTextOf(option).replace(/[\t\n\f\r ]+/g, ' ')
+  const text = rawText(option).replace(/[\t\n\f\r ]+/g, ' ')
   return option.attribs.value ?? text.replace(/^ | $/g, '')
 }
 
@@ -91,7 +91,7 @@ export function controlEntries(control: Element, button: Element | undefined, en
     case 'select':
       return selectedValues(control).map((selected) => [name, selected])
     case 'textarea':
-      return [[name, rawTextOf(control).replaceAll('\n', '\r\n')]]
+      return [[name, rawText(control).replaceAll('\n', '\r\n')]]
     case 'checkbox':
     case 'radio':
       return hasAttribute(control, 'checked') ? [[name, value ?? 'on']] : []

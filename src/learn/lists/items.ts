@@ -1,5 +1,5 @@
 import { type Element, isTag } from 'domhandler'
-import { isBlock } from '../../extract/layout.ts'
+import { isBlock } from '../../extract/display.ts'
 import { parentElement, siblingElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { commonParent, elementsAbove } from '../rules/tree.ts'

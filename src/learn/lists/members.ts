@@ -1,7 +1,7 @@
 import { type Element, isText } from 'domhandler'
 import { parentElement, siblingElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { textNodesOf } from '../../extract/text.ts'
+import { visibleTextNodes } from '../../extract/text.ts'
 import { groupBy, sampleEvenly, shareOf } from '../../mine/collections.ts'
 import { getStableClasses } from '../../mine/css/stable-names.ts'
 import { mentionsField } from '../rules/hints.ts'
@@ -70,7 +70,8 @@ function withoutHeaders(members: Element[], { leads, reach }: Cut, words: string
   const lists = [...groupBy(members, ({ parent }) => parent).values()].filter(({ length }) => length > 1)
   const firsts = lists.map(([first]) => first as Element)
   if (firsts.length === 0 || firsts.some((first) => leads.includes(first))) return members
-  const textsOf = (lead: Element): string[] => textNodesOf(windowOf(lead, ...reach).map(({ node }) => node))
+  const textsOf = (lead: Element): string[] =>
+    visibleTextNodes(windowOf(lead, ...reach).map(({ node }) => node))
   const hasFigures = (lead: Element): boolean => textsOf(lead).some((text) => /\d/.test(text))
   const texts = firsts.map(textsOf)
   const isHeader =

@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
-import { isBlock, isUnrendered } from '../../extract/layout.ts'
+import { isBlock, isUnrendered } from '../../extract/display.ts'
 import { closest, parentElement } from '../../extract/nodes.ts'
 import { cleanText } from '../../extract/text.ts'
 import { sumBy } from '../../mine/collections.ts'

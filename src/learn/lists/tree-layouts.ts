@@ -3,7 +3,7 @@ import { closest } from '../../extract/nodes.ts'
 import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
 import { buildGrid } from '../../extract/table/grid.ts'
 import { layOutRows } from '../../extract/table/layout.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { escapeCssName } from '../../mine/css/escape.ts'
 import { contains } from '../rules/tree.ts'
@@ -35,7 +35,7 @@ function tableOf(lead: Element, members: Element[]): Layout[] {
   const above = rows[rows.findIndex(({ element }) => chosen.has(element)) - 1]
   const marked = buildGrid(table)?.columns.map(({ header }) => header) ?? []
   const headers = lastingHeaders(
-    marked.some(Boolean) ? marked : (above?.cells ?? []).map((cell) => (cell ? textOf(cell) : '')),
+    marked.some(Boolean) ? marked : (above?.cells ?? []).map((cell) => (cell ? visibleText(cell) : '')),
   )
   const data = headers.length < 2 ? undefined : buildGrid(table, headers.slice(0, 4))?.rows
   const fits =
@@ -54,7 +54,7 @@ function sidewaysTableOf([first, second]: Element[]): Layout[] {
   )
   const table = a && a !== b && a.parent === b?.parent && closest(a, ({ name }) => name === 'table')
   const headers = table
-    ? lastingHeaders(layOutRows(table).map(({ cells }) => (cells[0] ? textOf(cells[0]) : '')))
+    ? lastingHeaders(layOutRows(table).map(({ cells }) => (cells[0] ? visibleText(cells[0]) : '')))
     : []
   return headers.length > 1 ? [{ table: { headers: headers.slice(0, 4), sideways: true } }] : []
 }

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import type { Scope } from '../../extract/records/scope.ts'
-import { cleanText, rawTextOf } from '../../extract/text.ts'
+import { cleanText, rawText } from '../../extract/text.ts'
 import { escapeCssName, quoteCssString } from '../../mine/css/escape.ts'
 import { getStableId } from '../../mine/css/stable-names.ts'
 import { escapeRegExp } from '../../mine/draft/template.ts'
@@ -138,7 +138,7 @@ function leafSources(leaf: JsonLeaf, { css, cost }: JsonDocument, hints: FieldHi
 /** Values that a script's code assigns, as in `price: '12.50'`. */
 function assignmentSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleOption[] {
   return scriptsOf(scope).flatMap((script) =>
-    [...rawTextOf(script).matchAll(ASSIGNMENT)].flatMap(([, quote, key = '', double, single, bare]) => {
+    [...rawText(script).matchAll(ASSIGNMENT)].flatMap(([, quote, key = '', double, single, bare]) => {
       if (!expected.is(double ?? single ?? bare ?? '')) return []
       const value = double ? '"([^"]*)"' : single ? "'([^']*)'" : '([\\d.]+)'
       const regex = `${quote || '\\b'}${escapeRegExp(key)}${quote}\\s*[:=]\\s*${value}`

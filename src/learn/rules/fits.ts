@@ -1,7 +1,7 @@
 import { type Element, isTag } from 'domhandler'
 import type { Part } from '../../extract/fields/locate.ts'
 import { DIGIT_BREAK } from '../../extract/text/digits.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import type { ExpectedValue, TextRange } from '../values/wanted.ts'
 import type { FieldHints } from './hints.ts'
@@ -77,8 +77,8 @@ function fitRegexes(fit: FittedRule, text: string, search: RuleSearch): FittedRu
 
 /** A selector that matches other things too is right only while the wanted one comes first. */
 function ambiguityCost([first, ...others]: Part[]): RuleOption {
-  const text = first && others.length > 0 ? textOf(first) : ''
-  const differing = others.slice(0, 8).filter((other) => !text || textOf(other) !== text)
+  const text = first && others.length > 0 ? visibleText(first) : ''
+  const differing = others.slice(0, 8).filter((other) => !text || visibleText(other) !== text)
   const isLink = (part: Part | undefined): part is Element =>
     !!part && !Array.isArray(part) && isTag(part) && part.name === 'a'
   const isSeries = isLink(first) && differing.every((other) => isLink(other) && other.parent === first.parent)

@@ -2,7 +2,7 @@ import { type AnyNode, type Element, isTag } from 'domhandler'
 import { compileLabel } from '../../extract/label.ts'
 import { closest, parentElement, siblingElement } from '../../extract/nodes.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { escapeCssName, quoteCssString } from '../../mine/css/escape.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
 import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from './hints.ts'
@@ -30,7 +30,7 @@ const LABEL_CLASS = /label|lbl|key|term|caption|head|title|name|bold/i
 function labelDoubt(text: string, node: AnyNode, hasColon: boolean): number {
   const marks = elementsAbove(node).slice(0, 3)
   const wraps = marks.filter(
-    (element) => element.children.length < 6 && textOf(element).length < text.length + 4,
+    (element) => element.children.length < 6 && visibleText(element).length < text.length + 4,
   )
   const is = (tags: RegExp): boolean => wraps.some(({ name }) => tags.test(name))
   if (hasColon) return 0
@@ -84,7 +84,7 @@ function findLabels(
     const whole = elementsAbove(node).findLast(
       (each, height) => height < 2 && !contains(each, occurrence.node),
     )
-    const wholeText = whole && whole.children.length < 5 ? textOf(whole) : text
+    const wholeText = whole && whole.children.length < 5 ? visibleText(whole) : text
     const found = [
       ...(whole && wholeText !== text && wholeText.endsWith(text)
         ? scoreLabel(wholeText, whole, hasColon, hints)
@@ -95,7 +95,7 @@ function findLabels(
     if (/[\p{L}\d]/u.test(text)) passed += COLON.test(text) || hasColon ? 3 : 1
   }
   const header = headerAbove(occurrence.node)
-  if (header?.name === 'th') labels.push(...scoreLabel(textOf(header), header, false, hints))
+  if (header?.name === 'th') labels.push(...scoreLabel(visibleText(header), header, false, hints))
   return labels
 }
 
@@ -148,7 +148,7 @@ function byLabel(
   const around = commonParent(node, occurrence.node)
   let isTied = false
   compileLabel(text)(around.parent ?? around, (value) => {
-    isTied = expected.findIn(textOf(value, { numeric: typeof expected.given === 'number' })).length > 0
+    isTied = expected.findIn(visibleText(value, { numeric: typeof expected.given === 'number' })).length > 0
     return isTied
   })
   if (!isTied) return bySelector(label, occurrence, hints)

@@ -1,7 +1,7 @@
 import { type AnyNode, isTag, isText } from 'domhandler'
 import type { Part } from '../../extract/fields/locate.ts'
 import { searchElements } from '../../extract/nodes.ts'
-import { linesOf, textNodesOf } from '../../extract/text.ts'
+import { visibleLines, visibleTextNodes } from '../../extract/text.ts'
 import { escapeCssName } from '../../mine/css/escape.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
 import type { RuleOption } from './types.ts'
@@ -30,9 +30,9 @@ function positionSteps(
 
 /** Leaves out the children that do not hold the value. */
 function omitSteps(nodes: AnyNode[], expected: ExpectedValue): RuleOption[] {
-  const children = nodes.filter(isTag).filter((child) => textNodesOf(child).length > 0)
+  const children = nodes.filter(isTag).filter((child) => visibleTextNodes(child).length > 0)
   const foreign = children.filter(
-    (child) => !textNodesOf(child).some((text) => expected.findIn(text).length > 0),
+    (child) => !visibleTextNodes(child).some((text) => expected.findIn(text).length > 0),
   )
   const tags = [...new Set(foreign.map(({ name }) => escapeCssName(name)))]
   if (tags.length === 0 || children.length > MAX_DISTANCE) return []
@@ -45,7 +45,7 @@ function omitSteps(nodes: AnyNode[], expected: ExpectedValue): RuleOption[] {
 /** Steps that take only the part of some nodes' text in which a value stands. The first takes it all. */
 export function listNarrowings(part: Part, expected: ExpectedValue, repeated: boolean): RuleOption[] {
   const whole: RuleOption = { rule: {}, cost: 0 }
-  const textNodes = textNodesOf(part)
+  const textNodes = visibleTextNodes(part)
   if (textNodes.length === 1) {
     // On other pages, more links or a "see all" often follow a link, or a text on its label's line.
     const nodes = Array.isArray(part) ? part : part.children
@@ -55,7 +55,7 @@ export function listNarrowings(part: Part, expected: ExpectedValue, repeated: bo
       expected.needle !== undefined && !/^[^\p{L}\d]*\d[\d.,]*[^\p{L}\d]*$/u.test(textNodes[0] ?? '-')
     return [whole, { rule: { textNode: 0 }, cost: isLoose && isText && !repeated ? -0.05 : 0.4 }]
   }
-  const lines = linesOf(part)
+  const lines = visibleLines(part)
   return [
     whole,
     ...(Array.isArray(part)

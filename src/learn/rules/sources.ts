@@ -1,5 +1,5 @@
 import { type Element, isTag } from 'domhandler'
-import { isUnseen } from '../../extract/layout.ts'
+import { isInvisible } from '../../extract/display.ts'
 import { siblingElement } from '../../extract/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 
@@ -37,7 +37,7 @@ function occurrenceCost(occurrence: Occurrence, { root }: TextIndex): number {
     ASIDE_TAGS.test(name) || ASIDE_NAMES.test(`${attribs.id} ${attribs.class}`)
   const attribute = occurrence.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(occurrence.attr) ? 0.9 : 1.9
   const isHidden = around.some(
-    (element) => element.name !== 'title' && (isUnseen(element) || element.attribs.type === 'hidden'),
+    (element) => element.name !== 'title' && (isInvisible(element) || element.attribs.type === 'hidden'),
   )
   const isChoice = around[0]?.name === 'option' && around[0].attribs.selected === undefined
   return (

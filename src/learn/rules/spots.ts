@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import { findImageUrl } from '../../extract/image/url.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
 import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from './survey.ts'
 import { commonParent } from './tree.ts'
@@ -66,7 +66,7 @@ function findSplit(
   tried.add(holder)
   const far = textIndex.textNodes[first + 8]
   if (far && commonParent(from.node, far.node) === holder) return []
-  const text = textOf(holder, { numeric: typeof expected.given === 'number' })
+  const text = visibleText(holder, { numeric: typeof expected.given === 'number' })
   const isThere = text.length <= MAX_SPLIT_LENGTH && expected.findIn(text).length > 0
   return isThere ? [{ node: from.node, holder, textPosition: first, excess: 0 }] : []
 }

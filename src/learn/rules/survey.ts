@@ -1,7 +1,7 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
-import { isUnrendered } from '../../extract/layout.ts'
+import { isUnrendered } from '../../extract/display.ts'
 import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
-import { revealText } from '../../extract/text/protected-email.ts'
+import { decodeProtectedText } from '../../extract/text/protected-email.ts'
 import { cleanText } from '../../extract/text.ts'
 import { normalizeText } from '../values/wanted.ts'
 
@@ -30,7 +30,7 @@ function addContent(parent: ParentNode, index: TextIndex): void {
       index.elements.push(node)
       if (node.name === 'title' || !isUnrendered(node)) addContent(node, index)
     } else if (isText(node) && /\S/.test(node.data)) {
-      const text = cleanText(revealText(node))
+      const text = cleanText(decodeProtectedText(node))
       if (text) index.textNodes.push({ node, text, start: index.normalizedText.length })
       index.normalizedText += normalizeText(text)
     }

@@ -1,5 +1,5 @@
 // Many tables are made of `<div>`s: a list whose records have like cells, under a row that names them.
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { sampleEvenly, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Region } from '../mdr.ts'
@@ -16,7 +16,7 @@ function cellsOf<Node extends { children: Node[] }>({ children }: Node): Node[] 
   return children.length === 1 ? cellsOf(children[0] as Node) : children
 }
 
-const cellTexts = (row: Part): string[] => cellsOf(row).map(({ nodes }) => textOf(nodes))
+const cellTexts = (row: Part): string[] => cellsOf(row).map(({ nodes }) => visibleText(nodes))
 
 function findPrevious(part: Part): Part | undefined {
   const siblings = part.parent?.children.slice(0, part.index) ?? []

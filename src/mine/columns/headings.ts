@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { groupBy, maxBy } from '../collections.ts'
 import { writeSetSelector } from '../css/write.ts'
 import type { SitePages } from '../finding.ts'
@@ -36,7 +36,7 @@ function findHeadings(records: { head: Part; parts: Part[] }[], roots: Part[]): 
       if (!element || taken.has(part) || letters === 0 || (shape.tag === 'form' && !around.has(part))) return
       const hasOwnText = part.children.some((child) => !child.element && child.letters > 0)
       if (!around.has(part) && letters <= MAX_HEADING_LENGTH && (hasOwnText || TITLE_TAG.test(shape.tag))) {
-        headings.push({ part, element, text: textOf(element), recordsBefore: seen })
+        headings.push({ part, element, text: visibleText(element), recordsBefore: seen })
       } else part.children.forEach(visit)
     }
     root.children.forEach(visit)

@@ -1,13 +1,13 @@
 import type { Element } from 'domhandler'
-import { namesIn } from '../../extract/layout.ts'
-import { textOf } from '../../extract/text.ts'
+import { wordSet } from '../../extract/display.ts'
+import { visibleText } from '../../extract/text.ts'
 import { getClassStems, getStableClasses, getStableId, isLayoutClass } from '../css/stable-names.ts'
 import { splitWords, toFieldName } from '../draft/names.ts'
 import { isStruckOut } from '../tree/emphasis.ts'
 import type { Part } from '../tree/outline.ts'
 
 // Words of class names that say nothing of the value.
-const GENERIC_CLASS_WORDS = namesIn(`
+const GENERIC_CLASS_WORDS = wordSet(`
   views view field fields item items card list result results search entry content wrapper wrap container
   inner outer box block row col cell td div span el element ui js c o u value val data info text txt link
   lnk btn button label style font normal default main primary secondary small smaller large big medium
@@ -44,7 +44,7 @@ export function nameFromAncestors(part: Part, context: ReadonlySet<string>): str
   for (let at: Part | undefined = part; at?.parent && at.letters === part.letters; at = at.parent) {
     const name = at.element && nameFromMarkup(at.element, context)
     if (name) return name
-    if (at.element && isStruckOut(at.element) && /\d/.test(textOf(at.element))) return 'oldPrice'
+    if (at.element && isStruckOut(at.element) && /\d/.test(visibleText(at.element))) return 'oldPrice'
     if (/^h\d$/.test(at.shape.tag)) return 'title'
   }
   return undefined

@@ -1,5 +1,5 @@
+import { isBlock } from '../../extract/display.ts'
 import { findImageUrl } from '../../extract/image/url.ts'
-import { isBlock } from '../../extract/layout.ts'
 import { largestGroup, median, shareOf, sumBy } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Part } from '../tree/outline.ts'

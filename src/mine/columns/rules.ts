@@ -1,6 +1,6 @@
 import type { AnyNode, Element, ParentNode } from 'domhandler'
 import { findImageUrl } from '../../extract/image/url.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { escapeCssName } from '../css/escape.ts'
 import { writeFieldSelector, writeKindSelector, writeSetSelector } from '../css/write.ts'
@@ -20,8 +20,9 @@ export function readItemTexts(piece: DataItem): string[] {
       return (
         (isImage(piece) ? findImageUrl(part.element) : part.element.attribs[piece.attribute])?.trim() ?? ''
       )
-    if (piece.kind === 'list') return textOf(piece.items.flatMap(({ parts }) => parts[record]?.nodes ?? []))
-    if (piece.kind !== 'loose') return textOf(part.element)
+    if (piece.kind === 'list')
+      return visibleText(piece.items.flatMap(({ parts }) => parts[record]?.nodes ?? []))
+    if (piece.kind !== 'loose') return visibleText(part.element)
     const between = piece.slot.children.slice(piece.from, piece.to)
     const omit = new Set<AnyNode>()
     const nodes = between.flatMap((child) => {
@@ -29,7 +30,7 @@ export function readItemTexts(piece: DataItem): string[] {
       if (own?.element && !piece.texts.has(child)) omit.add(own.element)
       return own?.nodes ?? []
     })
-    return textOf(nodes, { omit })
+    return visibleText(nodes, { omit })
   })
 }
 

@@ -1,4 +1,4 @@
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { largestGroup, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Part } from '../tree/outline.ts'
@@ -98,7 +98,8 @@ function findLabel(item: ItemValues, caption: ItemValues | undefined): string | 
 function isAction({ piece }: ItemValues): boolean {
   const link = filledNodes(piece.slot)[0]?.element
   return (
-    link?.name === 'a' && filledNodes(piece.slot).every(({ element }) => ACTION.test(textOf(element ?? link)))
+    link?.name === 'a' &&
+    filledNodes(piece.slot).every(({ element }) => ACTION.test(visibleText(element ?? link)))
   )
 }
 

@@ -1,6 +1,6 @@
 import { type Element, isTag } from 'domhandler'
 import { existsOne } from 'domutils'
-import { namesIn } from '../../extract/layout.ts'
+import { wordSet } from '../../extract/display.ts'
 import { compileSelector } from '../../extract/select.ts'
 import { groupBy, sumBy } from '../collections.ts'
 import { writeKindSelector, writeSetSelector } from '../css/write.ts'
@@ -10,7 +10,7 @@ import { isAside } from '../tree/furniture.ts'
 import type { Outline, Part } from '../tree/outline.ts'
 import { isInline } from './prose.ts'
 
-const TEXT_BLOCKS = namesIn('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table figure')
+const TEXT_BLOCKS = wordSet('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table figure')
 const NEVER_TEXT = ['aside', 'nav', 'footer', 'form', 'button']
 /** A bare `p`, or a paragraph's position, would take real text from the next page. */
 const RISKY = /^(?:p|[abi]|h\d|em|strong|span|div)$|^p:|:(?:nth|first|last)/

@@ -1,4 +1,4 @@
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { groupBy } from '../collections.ts'
 import type { SitePages } from '../finding.ts'
 import type { Part } from '../tree/outline.ts'
@@ -24,7 +24,7 @@ function findTitle(list: Part): string | undefined {
   const heading = /^[uo]l$/.test(shape.tag) || holdsChips(list) ? parent?.children[index - 1] : undefined
   const isTitled = heading && /^h[2-6]$/.test(heading.shape.tag) && heading.letters <= MAX_TITLE_LENGTH
   const isPlain = (item: Part): boolean => item.runs <= 1 && item.letters <= MAX_ITEM_LENGTH
-  return isTitled && linkLetters < letters && children.every(isPlain) ? textOf(heading.nodes) : undefined
+  return isTitled && linkLetters < letters && children.every(isPlain) ? visibleText(heading.nodes) : undefined
 }
 
 /** The first page's lists whose headings most of the pages share, and whose items they do not. */

@@ -1,6 +1,6 @@
 import type { OpenPage } from '../../extract/open-page.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { cleanText, rawTextOf } from '../../extract/text.ts'
+import { cleanText, rawText } from '../../extract/text.ts'
 import { checkName } from '../../template/checks/names.ts'
 import { createUniqueNamer, splitWords } from './names.ts'
 import { findSiteWords } from './template.ts'
@@ -35,7 +35,7 @@ export function createCollectionNamer({
 }: OpenPage): (noun: string | undefined, onePerPage: boolean) => string {
   const title = TITLE.first(document)
   const folder = /^\w+:\/\/[^/]+(?:\/\w\w)?\/([a-z]{4,14})(?:[/?.]|$)/.exec(page.url)?.[1]
-  const topic = meaningfulWords(title ? cleanText(rawTextOf(title)) : '', 2).join(' ')
+  const topic = meaningfulWords(title ? cleanText(rawText(title)) : '', 2).join(' ')
   const site = meaningfulWords(findSiteWords(page).join(' '), 4).slice(-1)
   const giveName = createUniqueNamer()
   return (noun, onePerPage) => {

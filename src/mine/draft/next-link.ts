@@ -1,7 +1,7 @@
 import { type Document, type Element, isTag } from 'domhandler'
 import { parentElement } from '../../extract/nodes.ts'
 import { compileSelector } from '../../extract/select.ts'
-import { cleanText, textOf } from '../../extract/text.ts'
+import { cleanText, visibleText } from '../../extract/text.ts'
 import { maxBy } from '../collections.ts'
 import { escapeCssName, quoteCssString } from '../css/escape.ts'
 import { getStableClasses, getStableId } from '../css/stable-names.ts'
@@ -47,7 +47,7 @@ function listSelectors(link: Element): NextLinkSelector[] {
   if (/(?:^|\s)next(?:\s|$)/i.test(link.attribs.rel ?? ''))
     return [{ css: `${link.name}[rel~="next"]`, weight: 4 }]
   if (link.name !== 'a' || /^\s*(?:#|javascript:|$)/i.test(link.attribs.href ?? '')) return []
-  const text = textOf(link)
+  const text = visibleText(link)
   if (text.length > 40) return []
   const image = link.children.find((child): child is Element => isTag(child) && child.name === 'img')
   const selectors = [

@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { searchElements } from '../../extract/nodes.ts'
 import { buildGrid, type Grid } from '../../extract/table/grid.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
-import { textOf } from '../../extract/text.ts'
+import { visibleText } from '../../extract/text.ts'
 import { median, sampleEvenly, shareOf } from '../collections.ts'
 
 /** A data table, and the texts by which a template knows it. */
@@ -19,7 +19,7 @@ const known = new WeakMap<Element, string>()
 
 export function cellText(cell: Element | undefined): string {
   if (!cell) return ''
-  if (!known.has(cell)) known.set(cell, textOf(cell))
+  if (!known.has(cell)) known.set(cell, visibleText(cell))
   return known.get(cell) as string
 }
 

@@ -1,10 +1,10 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
-import { namesIn } from '../../extract/layout.ts'
+import { wordSet } from '../../extract/display.ts'
 import { parentElement } from '../../extract/nodes.ts'
 import { groupBy, shareOf } from '../collections.ts'
 import { elementsIn } from './elements.ts'
 
-const INLINE = namesIn('b strong i em u mark sub sup wbr span font abbr acronym code q')
+const INLINE = wordSet('b strong i em u mark sub sup wbr span font abbr acronym code q')
 const MOST_NESTED = 4
 const HIGHLIGHT = /highl|hilit|hit|match|keyword|term|query/i
 /** The share of a kind of element that must stand within sentences for all of that kind to be emphasis. */

@@ -1,12 +1,12 @@
 import type { Element } from 'domhandler'
-import { namesIn } from '../../extract/layout.ts'
+import { wordSet } from '../../extract/display.ts'
 import type { Part } from './outline.ts'
 
 const anyWordOf = (words: string): RegExp =>
-  new RegExp(`(?<![a-z])(?:${[...namesIn(words)].join('|')})(?![a-z])`)
+  new RegExp(`(?<![a-z])(?:${[...wordSet(words)].join('|')})(?![a-z])`)
 
-const TAGS = namesIn('nav footer aside menu dialog')
-const ROLES = namesIn('navigation banner contentinfo complementary menu menubar dialog search')
+const TAGS = wordSet('nav footer aside menu dialog')
+const ROLES = wordSet('navigation banner contentinfo complementary menu menubar dialog search')
 const FURNITURE = anyWordOf(`
   nav navbar navigation menu submenu megamenu mainmenu topnav subnav leftnav sidenav footer masthead sidebar
   breadcrumb breadcrumbs pagination pager cookie cookies ad ads advert advertisement sponsored sponsor

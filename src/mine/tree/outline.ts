@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isDocument, isTag, isText, type ParentNode } from 'domhandler'
-import { isUnrendered, isUnseen, namesIn } from '../../extract/layout.ts'
-import { rawTextOf } from '../../extract/text.ts'
+import { isInvisible, isUnrendered, wordSet } from '../../extract/display.ts'
+import { rawText } from '../../extract/text.ts'
 import { getClassStems, getStableClasses } from '../css/stable-names.ts'
 import { emphasisIn } from './emphasis.ts'
 import { pathNumbering } from './paths.ts'
@@ -39,21 +39,21 @@ export interface Outline {
   shapes: Shapes
 }
 
-const OPAQUE = namesIn('select textarea svg object video audio map canvas')
-const IGNORED = namesIn('head link style colgroup source')
+const OPAQUE = wordSet('select textarea svg object video audio map canvas')
+const IGNORED = wordSet('head link style colgroup source')
 const LABEL = /^\p{L}[\p{L} .#/-]{0,30}[:：]$/u
 const SHORTEST_SENTENCE = 25
 const WORD = /[\p{L}\p{N}]/u
 // One such character says about as much as a short word.
 const IDEOGRAPH = /[぀-ヿ一-鿿가-힣]/g
 
-const STYLES = namesIn('font b i u strong em small big nobr center span')
+const STYLES = wordSet('font b i u strong em small big nobr center span')
 
 /** A style tag that was left open is repeated round all that follows, by chance and to no end. */
 function isStrayStyle(element: Element): boolean {
   if (!STYLES.has(element.name) || element.attribs.class !== undefined || element.attribs.id !== undefined)
     return false
-  if (isUnseen(element)) return false
+  if (isInvisible(element)) return false
   const { parent, children } = element
   const isRepeat =
     parent !== null && isTag(parent) && parent.name === element.name && parent.children.length === 1
@@ -63,7 +63,7 @@ function isStrayStyle(element: Element): boolean {
   )
 }
 
-const OWN_LINE = namesIn('p li dl dt dd')
+const OWN_LINE = wordSet('p li dl dt dd')
 
 /** A link within a long sentence, or the text after such a link, is no text of its own. */
 function continuesSentence({ parent, index, shape }: Part): boolean {
@@ -129,7 +129,7 @@ class Builder {
     const part = this.#blank(parent, element, [element])
     const marks = this.#marksOf(element)
     part.path = this.#pathOf(element, marks, parent.path)
-    part.hidden ||= isUnseen(element)
+    part.hidden ||= isInvisible(element)
     this.parts.set(element, part)
     this.#fill(part, OPAQUE.has(element.name) ? [] : element.children, marks)
     if (element.name === 'a' && element.attribs.href !== undefined) {
@@ -141,7 +141,7 @@ class Builder {
 
   #addRun(nodes: AnyNode[], parent: Part): void {
     let raw = ''
-    for (const node of nodes) raw += rawTextOf(node)
+    for (const node of nodes) raw += rawText(node)
     const text = raw.trim().replace(/\s\s+/g, ' ')
     if (!text) return
     const run = this.#blank(parent, undefined, nodes)
@@ -157,7 +157,7 @@ class Builder {
   #addChildren(nodes: AnyNode[], part: Part): void {
     let run: AnyNode[] = []
     for (const node of nodes) {
-      if (isText(node) || (isTag(node) && this.#emphasis.has(node) && !isUnseen(node))) run.push(node)
+      if (isText(node) || (isTag(node) && this.#emphasis.has(node) && !isInvisible(node))) run.push(node)
       // A record inside a record is read by itself.
       else if (isTag(node) && !isUnrendered(node) && !IGNORED.has(node.name) && !this.#roots.has(node)) {
         this.#addRun(run, part)

@@ -1,7 +1,7 @@
 import t from 'tap'
 import { openHtml, parseDocument } from '../../../src/extract/document.ts'
 import { parseHtml } from '../../../src/extract/markup/html.ts'
-import { outlineOf } from '../../../src/extract/outline/outline.ts'
+import { tryScan } from '../../../src/extract/outline/flat-dom.ts'
 import { seeded } from '../../support/random.ts'
 import { brokenMarkup } from '../support/broken-markup.ts'
 import { compare } from '../support/differential.ts'
@@ -17,7 +17,7 @@ function differencesOver(seeds, check) {
   for (let seed = 0; seed < seeds && differences.length < 5; seed++) {
     const random = seeded(seed)
     const markup = brokenMarkup(random)
-    const outline = outlineOf(Buffer.from(markup))
+    const outline = tryScan(Buffer.from(markup))
     const difference = outline && check(outline, random)
     if (outline) outlined++
     if (difference) differences.push({ seed, markup, difference })
@@ -65,7 +65,7 @@ t.test('a page is scanned only as far as it is read', async (t) => {
 
 t.test('markup that the shortcut has no rule for takes the full parse', async (t) => {
   const markup = '<svg><foreignObject><p>a\0b</p></foreignObject></svg>'
-  t.equal(outlineOf(Buffer.from(markup)), undefined)
+  t.equal(tryScan(Buffer.from(markup)), undefined)
   t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
 })
 
@@ -87,6 +87,6 @@ t.test('bytes that are no UTF-8 read as they do in the decoded page', async (t) 
 
 t.test('a page longer than the reused memory is outlined too', async (t) => {
   const markup = `<table>${'<tr><td class=a>x<td>y'.repeat(50_000)}`
-  t.ok(outlineOf(Buffer.from(markup)))
+  t.ok(tryScan(Buffer.from(markup)))
   t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
 })

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { outlineOf } from '../../../src/extract/outline/outline.ts'
+import { tryScan } from '../../../src/extract/outline/flat-dom.ts'
 import { needsCorpus } from '../../support/corpus.ts'
 import { seeded } from '../../support/random.ts'
 import { compare } from '../support/differential.ts'
@@ -16,7 +16,7 @@ t.test(
     const differences = []
     let [pages, outlined] = [0, 0]
     for (const { name, text } of corpusPages()) {
-      const outline = outlineOf(Buffer.from(text))
+      const outline = tryScan(Buffer.from(text))
       pages++
       if (!outline) continue
       outlined++

@@ -6,10 +6,10 @@ import { compileTexts } from '../../../src/extract/fields/rule.ts'
 import { parseHtml } from '../../../src/extract/markup/html.ts'
 import { searchElements } from '../../../src/extract/nodes.ts'
 import { OpenPage } from '../../../src/extract/open-page.ts'
-import { lazyDocument } from '../../../src/extract/outline/lazy-nodes.ts'
-import { plainDocument } from '../../../src/extract/outline/plain-nodes.ts'
+import { buildEagerDocument } from '../../../src/extract/outline/eager-nodes.ts'
+import { createLazyDocument } from '../../../src/extract/outline/lazy-nodes.ts'
 import { compileSelector } from '../../../src/extract/select.ts'
-import { cleanText, rawTextOf } from '../../../src/extract/text.ts'
+import { cleanText, rawText } from '../../../src/extract/text.ts'
 import { extractorOf, pageUrl } from './read.ts'
 import { selectorsFor } from './selectors.ts'
 import { firstDifference } from './trees.ts'
@@ -24,7 +24,7 @@ function numbered(document) {
 function describe(element) {
   const path = []
   for (let node = element; isTag(node); node = node.parent) path.push(node.name, { ...node.attribs })
-  return JSON.stringify([path, rawTextOf(element)])
+  return JSON.stringify([path, rawText(element)])
 }
 
 /** A selector or a label that gives another result when the page is scanned only as far as it is read. */
@@ -90,7 +90,7 @@ export function compare(outline, random, selectorCount) {
   ])
   const read = (document) =>
     JSON.stringify(extractor.read({ url: pageUrl, kind: 'html', text: source }, { links: true, document }))
-  const lazy = lazyDocument(outline)
+  const lazy = createLazyDocument(outline)
   const found = selectors.map((css) => compileSelector(css).all(lazy))
 
   const [lazyNumbers, fullNumbers] = [numbered(lazy), numbered(full)]
@@ -100,10 +100,10 @@ export function compare(outline, random, selectorCount) {
   })
   return (
     firstDifference(lazy, full) ??
-    firstDifference(plainDocument(outline), full) ??
+    firstDifference(buildEagerDocument(outline), full) ??
     wrongWhenSkimming(outline.source, full, selectors, labels, random.pick([1, 1, 30, 1000])) ??
     (wrong && `other matches for ${wrong}`) ??
-    (read(lazyDocument(outline)) === read(full) && read() === read(full)
+    (read(createLazyDocument(outline)) === read(full) && read() === read(full)
       ? undefined
       : `other records for ${selectors.slice(0, 3)}`)
   )

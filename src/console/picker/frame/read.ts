@@ -1,4 +1,4 @@
-import { findStatedUrl, guessUrl } from '../../../extract/image/attributes.ts'
+import { findDeclaredUrl, guessUrl } from '../../../extract/image/attributes.ts'
 import type { Pick } from '../messages.ts'
 import { originals } from './copy.ts'
 
@@ -53,7 +53,7 @@ function findNameHint(element: Element): string {
 
 function findPictureUrl(image: Element): string | undefined {
   const attribs = Object.fromEntries([...image.attributes].map(({ name, value }) => [name, value]))
-  return findStatedUrl(attribs) ?? guessUrl(attribs)
+  return findDeclaredUrl(attribs) ?? guessUrl(attribs)
 }
 
 export function describePick(element: Element, id: number, base: string): Pick {

@@ -1,6 +1,6 @@
 import { SOLD_OUT } from '../../../extract/phrases.ts'
 import { getValue } from '../../../extract/record-values.ts'
-import { textNodesOf } from '../../../extract/text.ts'
+import { visibleTextNodes } from '../../../extract/text.ts'
 import type { ExtractedRecord } from '../../../extract/types.ts'
 import {
   findLostFields,
@@ -48,7 +48,8 @@ export function comparePage(comparison: PageComparison): Leftover[] {
   const lost = findLostFields(comparison, old.values, record ?? { ...old, values: {} })
   const wasSoldOut = record && old.answered && listMissingNumbers(fields, record).length > 0
   if (lost.length === 0 && !wasSoldOut) return []
-  const whole = open.isMarkup && !group.readsSource ? textNodesOf(open.document).join('\n') : open.page.text
+  const whole =
+    open.isMarkup && !group.readsSource ? visibleTextNodes(open.document).join('\n') : open.page.text
   const text = withoutTexts(whole, listTexts(fields, record?.values ?? {}))
   const shown = lost
     .filter(({ name }) => comparison.unreadable.has(name) || showsValue(text, getValue(old.values, name)))

@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
-import { isUnseen } from '../../../extract/layout.ts'
+import { isInvisible } from '../../../extract/display.ts'
 import { parentElement, siblingElement } from '../../../extract/nodes.ts'
 import { compileSelector } from '../../../extract/select.ts'
-import { cleanText, textNodesOf, textOf } from '../../../extract/text.ts'
+import { cleanText, visibleText, visibleTextNodes } from '../../../extract/text.ts'
 
 /** The part of a page around a record's name, found without the template's selectors. */
 export interface VisibleRow {
@@ -38,12 +38,12 @@ export function includesWords(text: string, words: string): boolean {
 }
 
 export function readUnstruckText(root: ParentNode): string {
-  return textNodesOf(root, new Set(STRUCK_OUT.all(root))).join('\n')
+  return visibleTextNodes(root, new Set(STRUCK_OUT.all(root))).join('\n')
 }
 
 function indexTexts(nodes: AnyNode[], index = new Map<string, Element[]>()): Map<string, Element[]> {
   for (const node of nodes) {
-    if (isTag(node) && !isUnseen(node)) indexTexts(node.children, index)
+    if (isTag(node) && !isInvisible(node)) indexTexts(node.children, index)
     const [text, parent] = isText(node)
       ? [cleanText(node.data), parentElement(node)]
       : isTag(node)
@@ -65,7 +65,7 @@ function listAncestors(element: Element): Element[] {
 
 function describeLabels(element: Element): string {
   const before = siblingElement(element, 'prev')
-  const heading = before && /^h\d$/.test(before.name) ? textOf(before) : ''
+  const heading = before && /^h\d$/.test(before.name) ? visibleText(before) : ''
   return `${element.attribs.class ?? ''} ${element.attribs.id ?? ''} ${heading}`
 }
 
@@ -89,7 +89,7 @@ export function findRowsInTree(roots: AnyNode[], names: Set<string>): FindRows {
       const line = listAncestors(holder)
       const row = line.findLast((element) => owners.get(element) === name) ?? holder
       return {
-        text: [...textNodesOf(row), cleanText(holder.attribs.alt ?? '')].join('\n'),
+        text: [...visibleTextNodes(row), cleanText(holder.attribs.alt ?? '')].join('\n'),
         readUnstruck: () => readUnstruckText(row),
         labels: line
           .slice(0, line.indexOf(row) + 3)

@@ -1,9 +1,9 @@
 // An entry may move to another page as its markup changes, and then no page has both had it and lost it.
 import { isTag } from 'domhandler'
-import { isUnseen } from '../../../extract/layout.ts'
+import { isInvisible } from '../../../extract/display.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import { SOLD_OUT } from '../../../extract/phrases.ts'
-import { textNodesOf } from '../../../extract/text.ts'
+import { visibleTextNodes } from '../../../extract/text.ts'
 import type { GroupPlan } from '../../group-plan.ts'
 
 const MAX_TEXTS = 2000
@@ -17,8 +17,8 @@ export function listUnreadTexts(open: OpenPage, { rows, keepsSoldOut }: GroupPla
     (parent) => parent?.children ?? [],
   )
   const texts = siblings.flatMap((row) => {
-    if (!isTag(row) || matches.has(row) || !tags.has(row.name) || isUnseen(row)) return []
-    const shown = textNodesOf(row)
+    if (!isTag(row) || matches.has(row) || !tags.has(row.name) || isInvisible(row)) return []
+    const shown = visibleTextNodes(row)
     return !keepsSoldOut && SOLD_OUT.test(`${shown.join(' ')} ${row.attribs.class}`) ? [] : shown
   })
   return [...new Set(texts)].filter((text) => text.length <= MAX_TEXT_LENGTH).slice(0, MAX_TEXTS)

@@ -1,17 +1,17 @@
 import type { Element } from 'domhandler'
 import { isXml } from './markup/xml.ts'
 
-export function namesIn(list: string): Set<string> {
+export function wordSet(list: string): Set<string> {
   return new Set(list.trim().split(/\s+/))
 }
 
-const BLOCKS = namesIn(`
+const BLOCKS = wordSet(`
   address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
   figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li listing main menu
   nav ol optgroup option p plaintext pre search section select summary table tbody td textarea tfoot th
   thead tr ul xmp`)
 
-const UNRENDERED = namesIn(
+const UNRENDERED = wordSet(
   'script style template noscript noembed noframes iframe title desc datalist rp rt rtc',
 )
 
@@ -28,7 +28,7 @@ export function isUnrendered(element: Element): boolean {
 }
 
 /** Whether a reader sees nothing of an element, as far as the markup alone tells. */
-export function isUnseen(element: Element): boolean {
+export function isInvisible(element: Element): boolean {
   // Some pages hide their body until a script has run.
   if (isXml(element) || element.name === 'body' || element.name === 'html') return false
   if (UNRENDERED.has(element.name)) return true

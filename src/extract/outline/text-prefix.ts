@@ -1,7 +1,7 @@
-import { skipSpace, textIn } from './bytes.ts'
+import { decodeRange, skipSpace } from './bytes.ts'
 
 /** How many characters are compared. */
-const DEPTH = 4
+const PREFIX_LENGTH = 4
 const UNKNOWN = 0
 /** White space, marks and the like, which cleaning a text may drop or merge. */
 const UNCERTAIN = 1
@@ -30,7 +30,7 @@ function isSame(found: number, wanted: number): boolean | undefined {
 }
 
 /** False only if a piece of source, as clean text, is blank or differs from `wanted` in its first characters. */
-export function mayBeginAs(wanted: string, source: string): boolean {
+export function mayShareTextPrefix(wanted: string, source: string): boolean {
   let at = 0
   while (at < source.length) {
     if (fold(source.charCodeAt(at)) === SPACE) at++
@@ -38,7 +38,7 @@ export function mayBeginAs(wanted: string, source: string): boolean {
     else break
   }
   if (at >= source.length) return false
-  for (let index = 0; index < DEPTH && index < wanted.length && at + index < source.length; index++) {
+  for (let index = 0; index < PREFIX_LENGTH && index < wanted.length && at + index < source.length; index++) {
     const same = isSame(source.charCodeAt(at + index), wanted.charCodeAt(index))
     if (!same) return same === undefined
   }
@@ -46,10 +46,10 @@ export function mayBeginAs(wanted: string, source: string): boolean {
 }
 
 /** The same for UTF-8. Most texts are blank or differ in their first letter, and are never decoded. */
-export function bytesMayBeginAs(wanted: string, bytes: Buffer, start: number, end: number): boolean {
+export function bytesMayShareTextPrefix(wanted: string, bytes: Buffer, start: number, end: number): boolean {
   const at = skipSpace(bytes, start, end)
   if (at === end) return false
   const first = bytes[at] as number
   if (first < 0x80 && wanted !== '' && isSame(first, wanted.charCodeAt(0)) === false) return false
-  return mayBeginAs(wanted, textIn(bytes, at, end))
+  return mayShareTextPrefix(wanted, decodeRange(bytes, at, end))
 }

@@ -1,17 +1,17 @@
 // Each element carries a 32-bit Bloom filter of the words in its naming attributes, such as its classes.
 // A search reads the attributes of only those elements whose filter has the bits of the wanted word.
 
-export const ANY_WORDS = -1
+export const ALL_BLOOM_BITS = -1
 
 /** By first letter: class, data-*, id, itemprop, name, property, role and the like, but not href or style. */
-const NAMING_INITIALS = [...'cdinpr'].reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) & 31)), 0)
+const INDEXED_INITIALS = [...'cdinpr'].reduce((bits, letter) => bits | (1 << (letter.charCodeAt(0) & 31)), 0)
 
-export function isNamingAttribute(initial: number): boolean {
-  return (NAMING_INITIALS & (1 << (initial & 31))) !== 0
+export function isIndexedAttribute(initial: number): boolean {
+  return (INDEXED_INITIALS & (1 << (initial & 31))) !== 0
 }
 
 /** Whether a character is hashed as it stands. Letter case does not count. */
-export function isPlainInWord(code: number): boolean {
+export function isHashable(code: number): boolean {
   return code > 0x27 && code < 0x7f
 }
 
@@ -19,18 +19,18 @@ export function extendHash(hash: number, code: number): number {
   return ((hash << 5) - hash + (code | 0x20)) | 0
 }
 
-export function bitsOfHash(hash: number): number {
+export function hashToBloomBits(hash: number): number {
   const mixed = Math.imul(hash, 0x9e3779b1)
   return (1 << (mixed >>> 27)) | (1 << (mixed >>> 22)) | (1 << (mixed >>> 17))
 }
 
 /** The bits of every element in which an attribute has these words; none if the filter cannot tell. */
-export function bitsOfWords(attribute: string, words: string): number {
-  if (!/^[a-z]/.test(attribute) || !isNamingAttribute(attribute.charCodeAt(0))) return 0
+export function computeBloomBits(attribute: string, words: string): number {
+  if (!/^[a-z]/.test(attribute) || !isIndexedAttribute(attribute.charCodeAt(0))) return 0
   let bits = 0
   for (const word of words.split(' ')) {
     const codes = [...word].map((character) => character.charCodeAt(0))
-    if (word && codes.every(isPlainInWord)) bits |= bitsOfHash(codes.reduce(extendHash, 0))
+    if (word && codes.every(isHashable)) bits |= hashToBloomBits(codes.reduce(extendHash, 0))
   }
   return bits
 }

@@ -1,9 +1,9 @@
 // What the rest of a page cannot hold, told from its bytes alone. Comments and scripts count too, which errs safely.
 import { decodeHTMLAttribute } from 'entities'
-import { hasLettersAt, LESS, textIn } from './bytes.ts'
-import { codes, find } from './padded-page.ts'
+import { decodeRange, LESS_THAN, startsWithLettersAt } from './bytes.ts'
+import { codes, find } from './scan-buffer.ts'
 
-const LONGEST_ENTITY = 12
+const MAX_ENTITY_LENGTH = 12
 /** The only named entities that give characters of a plain word. */
 const NAMED_ESCAPES = [
   ['_', '&lowbar;'],
@@ -24,23 +24,23 @@ function mayBeEscaped(word: string, source: Buffer, from: number): boolean {
   if (NAMED_ESCAPES.some(([part, entity]) => word.includes(part) && source.includes(entity, from)))
     return true
   for (let at = source.indexOf('&#', from); at >= 0; at = source.indexOf('&#', at + 1)) {
-    const entity = textIn(source, at, at + LONGEST_ENTITY)
+    const entity = decodeRange(source, at, at + MAX_ENTITY_LENGTH)
     if (/^&#x?0{4}/i.test(entity) || word.includes(decodeHTMLAttribute(entity).charAt(0))) return true
   }
   return false
 }
 
 /** Where a plain word stands next, or the page's end if it may be escaped somewhere, or else -1. */
-export function nextSignOf(word: string, source: Buffer, from: number): number {
+export function findPossibleWord(word: string, source: Buffer, from: number): number {
   const at = source.indexOf(word, from)
   return at < 0 && mayBeEscaped(word, source, from) ? source.length : at
 }
 
 /** Whether a tag follows that reaches back: one that gives attributes to the root or the body, or replaces the body. */
 export function hasRootTag(source: Buffer, from: number): boolean {
-  for (let at = find(LESS, from); at < source.length; at = find(LESS, at + 1)) {
+  for (let at = find(LESS_THAN, from); at < source.length; at = find(LESS_THAN, at + 1)) {
     const name = ROOT_TAGS[codes[at + 1] as number]
-    if (name !== undefined && hasLettersAt(codes, at + 1, name)) return true
+    if (name !== undefined && startsWithLettersAt(codes, at + 1, name)) return true
   }
   return false
 }

@@ -1,7 +1,7 @@
 // The page that is being scanned. It is one array for good, as V8 then knows its place and length and reads it
 // far faster. Only the part that pages have reached takes up memory.
 import { copyInto } from './bytes.ts'
-import { giveUp } from './unsure.ts'
+import { bailOut } from './unsupported.ts'
 
 /** Follow the page, so that every loop ends without a test for the end. The spaces fill the last word. */
 const SENTINELS = Buffer.from(`<"'>>   `)
@@ -11,7 +11,7 @@ const scratch = Buffer.from(codes.buffer)
 const words = new DataView(codes.buffer)
 
 export function loadPage(bytes: Buffer): void {
-  if (bytes.length + SENTINELS.length > codes.length) giveUp('an enormous page')
+  if (bytes.length + SENTINELS.length > codes.length) bailOut('an enormous page')
   copyInto(scratch, bytes, 0)
   codes.set(SENTINELS, bytes.length)
 }

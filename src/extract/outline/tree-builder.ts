@@ -1,9 +1,9 @@
 import { html, parse } from 'parse5'
-import { textIn } from './bytes.ts'
+import { decodeRange } from './bytes.ts'
 import { DOCUMENT, type FlatTree, NO_ATTRIBUTES, NONE } from './flat-tree.ts'
 import { OpenElements } from './open-elements.ts'
-import { FOSTERS, kindOf, RAW, Tag, VOID } from './tags.ts'
-import { giveUp } from './unsure.ts'
+import { FOSTERS, RAW, Tag, tagFlags, VOID } from './tags.ts'
+import { bailOut } from './unsupported.ts'
 
 /** The standard's insertion modes. Up to `Caption`, most tags follow the rules of the body. */
 export const Mode = {
@@ -24,7 +24,7 @@ export const Mode = {
 } as const
 
 /** The state of tree construction, and the steps that its modes share. */
-export class Builder {
+export class TreeBuilder {
   readonly source: Buffer
   readonly tree: FlatTree
   readonly open: OpenElements
@@ -48,12 +48,12 @@ export class Builder {
 
   // The start tag at hand.
   attributes = NO_ATTRIBUTES
-  words = 0
+  bloomBits = 0
   selfClosing = false
   /** Where the tag ends. */
   contentStart = 0
   /** The element that the tag made, if any. */
-  made = NONE
+  inserted = NONE
 
   constructor(source: Buffer, tree: FlatTree) {
     this.source = source
@@ -65,7 +65,7 @@ export class Builder {
   }
 
   get quirks(): boolean {
-    this.#quirks ??= parse(textIn(this.source, 0, this.doctypeEnd)).mode === html.DOCUMENT_MODE.QUIRKS
+    this.#quirks ??= parse(decodeRange(this.source, 0, this.doctypeEnd)).mode === html.DOCUMENT_MODE.QUIRKS
     return this.#quirks
   }
 
@@ -73,34 +73,35 @@ export class Builder {
    * Whether later markup can only add nodes at the tree's end: there is no table to put them before, and no
    * formatting to move them out of.
    */
-  get isSettled(): boolean {
+  get isAppendOnly(): boolean {
     return this.mode === Mode.Body && this.formatting.length === 0 && this.tree.ordered
   }
 
   /** Puts a node in the current one or, where that is a table's frame, before the table. */
   place(node: number): void {
     const { open, tree } = this
-    if (kindOf(open.currentTag) & FOSTERS) tree.insertBefore(open.nodeAt(open.inTableScope(Tag.table)), node)
+    if (tagFlags(open.currentTag) & FOSTERS)
+      tree.insertBefore(open.nodeAt(open.inTableScope(Tag.table)), node)
     else tree.append(open.current, node)
   }
 
   /** Inserts the start tag at hand as content, and opens it if it can hold elements. */
   insert(tag: number): void {
-    const node = this.tree.create(tag, this.attributes, this.words)
+    const node = this.tree.create(tag, this.attributes, this.bloomBits)
     this.place(node)
-    this.made = node
-    if (!(kindOf(tag) & (VOID | RAW))) this.open.push(node, tag)
+    this.inserted = node
+    if (!(tagFlags(tag) & (VOID | RAW))) this.open.push(node, tag)
   }
 
   /** Appends the start tag at hand to the current node, whatever that is, and does not open it. */
   append(tag: number): number {
-    this.made = this.tree.create(tag, this.attributes, this.words)
-    this.tree.append(this.open.current, this.made)
-    return this.made
+    this.inserted = this.tree.create(tag, this.attributes, this.bloomBits)
+    this.tree.append(this.open.current, this.inserted)
+    return this.inserted
   }
 
   /** Opens an element that the markup left out. */
-  imply(tag: number): void {
+  insertImplied(tag: number): void {
     const node = this.tree.create(tag, NO_ATTRIBUTES, 0)
     this.tree.append(this.open.current, node)
     this.open.push(node, tag)
@@ -112,12 +113,12 @@ export class Builder {
 
   /** Gives the attributes of the tag at hand to the `<html>` or `<body>` at a level. */
   addRootAttributes(level: number): void {
-    if (this.isInUse && this.attributes !== NO_ATTRIBUTES) giveUp('late attributes of the root')
+    if (this.isInUse && this.attributes !== NO_ATTRIBUTES) bailOut('late attributes of the root')
     const node = this.open.nodeAt(level)
     const tag = this.tree.tag(node)
     const starts = this.rootAttributes.get(tag) ?? []
     if (this.attributes !== NO_ATTRIBUTES) starts.push(this.attributes)
     this.rootAttributes.set(tag, starts)
-    this.tree.addWords(node, this.words)
+    this.tree.addBloomBits(node, this.bloomBits)
   }
 }

@@ -1,10 +1,10 @@
 import { type ChildNode, Comment, Document, Element, type ParentNode, Text } from 'domhandler'
+import type { FlatDom } from './flat-dom.ts'
 import { COMMENT, NODE_SIZE } from './flat-tree.ts'
-import type { Outline } from './outline.ts'
 
 /** Makes every node of an outline. */
-export function plainDocument(outline: Outline): Document {
-  const { tree } = outline
+export function buildEagerDocument(dom: FlatDom): Document {
+  const { tree } = dom
   const document = new Document([])
   const parents: ParentNode[] = new Array(tree.end / NODE_SIZE)
   parents[0] = document
@@ -14,13 +14,13 @@ export function plainDocument(outline: Outline): Document {
     const previous = parent.children.at(-1) ?? null
     let child: ChildNode
     if (tag > 0) {
-      child = new Element(outline.nameOf(node), outline.attributesOf(node), [])
+      child = new Element(dom.getName(node), dom.getAttributes(node), [])
       parents[node / NODE_SIZE] = child
-    } else if (tag === COMMENT) child = new Comment(outline.dataOf(node))
+    } else if (tag === COMMENT) child = new Comment(dom.getData(node))
     else if (previous instanceof Text) {
-      previous.data += outline.dataOf(node)
+      previous.data += dom.getData(node)
       continue
-    } else child = new Text(outline.dataOf(node))
+    } else child = new Text(dom.getData(node))
     child.parent = parent
     child.prev = previous
     if (previous) previous.next = child

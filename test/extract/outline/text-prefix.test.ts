@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities'
 import t from 'tap'
-import { bytesMayBeginAs, mayBeginAs } from '../../../src/extract/outline/text-start.ts'
-import { foldLabel } from '../../../src/extract/text.ts'
+import { bytesMayShareTextPrefix, mayShareTextPrefix } from '../../../src/extract/outline/text-prefix.ts'
+import { normalizeLabel } from '../../../src/extract/text.ts'
 import { seeded } from '../../support/random.ts'
 
 const PIECES = [
@@ -21,17 +21,20 @@ t.test('the quick test never passes over a text that begins a label, or begins w
     const [source, label] = random
       .shuffle([pieces, pieces.slice(0, random.int(1, 6))])
       .map((each) => each.join(''))
-    const [text, wanted] = [source, label].map((each) => foldLabel(decodeHTML(each)))
+    const [text, wanted] = [source, label].map((each) => normalizeLabel(decodeHTML(each)))
     const matters = text !== '' && (text.startsWith(wanted) || wanted.startsWith(text))
     const bytes = Buffer.from(source)
-    if (matters && !(mayBeginAs(wanted, source) && bytesMayBeginAs(wanted, bytes, 0, bytes.length)))
+    if (
+      matters &&
+      !(mayShareTextPrefix(wanted, source) && bytesMayShareTextPrefix(wanted, bytes, 0, bytes.length))
+    )
       missed.push([source, wanted])
   }
   t.same(missed.slice(0, 5), [])
 })
 
 t.test('it passes over other texts', async (t) => {
-  t.notOk(mayBeginAs('price', ' Prize'))
-  t.notOk(bytesMayBeginAs('price', Buffer.from(' Size'), 0, 5))
-  t.notOk(mayBeginAs('价格', '价值'))
+  t.notOk(mayShareTextPrefix('price', ' Prize'))
+  t.notOk(bytesMayShareTextPrefix('price', Buffer.from(' Size'), 0, 5))
+  t.notOk(mayShareTextPrefix('价格', '价值'))
 })

@@ -1,22 +1,23 @@
 // SVG, MathML and templates, as far as their content cannot reach the HTML around them.
-import { type Builder, Mode } from './builder.ts'
-import { hasAt, LESS } from './bytes.ts'
+
+import { LESS_THAN, startsWithAt } from './bytes.ts'
 import { NONE } from './flat-tree.ts'
 import {
+  EXITS_FOREIGN,
   FOSTERS,
-  HOLDS_HTML,
-  kindOf,
-  LEAVES_SVG,
+  INTEGRATION_POINT,
   MARKER,
   RAW,
   SPECIAL,
   TABLE_PART,
   TAG_NAMES,
   Tag,
+  tagFlags,
 } from './tags.ts'
-import { giveUp } from './unsure.ts'
+import { Mode, type TreeBuilder } from './tree-builder.ts'
+import { bailOut } from './unsupported.ts'
 
-export function enterForeign(builder: Builder, tag: number): void {
+export function enterForeign(builder: TreeBuilder, tag: number): void {
   builder.insert(tag)
   if (builder.selfClosing) {
     builder.open.depth--
@@ -27,46 +28,46 @@ export function enterForeign(builder: Builder, tag: number): void {
   builder.mode = Mode.Foreign
 }
 
-export function startInForeign(builder: Builder, tag: number): void {
+export function startInForeign(builder: TreeBuilder, tag: number): void {
   const isShared = tag === Tag.title || tag === Tag.style || tag === Tag.script
-  const mayBeHtml = kindOf(tag) & (SPECIAL | LEAVES_SVG) && !isShared
-  if (mayBeHtml || kindOf(builder.open.currentTag) & HOLDS_HTML) giveUp('HTML inside SVG or MathML')
+  const mayBeHtml = tagFlags(tag) & (SPECIAL | EXITS_FOREIGN) && !isShared
+  if (mayBeHtml || tagFlags(builder.open.currentTag) & INTEGRATION_POINT) bailOut('HTML inside SVG or MathML')
   const node = builder.append(tag)
   if (!builder.selfClosing) builder.open.push(node, tag)
   // Here a style or a script holds markup, not raw text.
-  builder.made = NONE
+  builder.inserted = NONE
 }
 
-export function endInForeign(builder: Builder, tag: number): void {
+export function endInForeign(builder: TreeBuilder, tag: number): void {
   const { open, foreignLevel } = builder
   const level = open.inScope(tag, 0)
-  if (level < foreignLevel) giveUp('an end tag that leaves SVG or MathML')
+  if (level < foreignLevel) bailOut('an end tag that leaves SVG or MathML')
   open.closeFrom(level)
   if (level === foreignLevel) builder.mode = builder.outerMode
 }
 
 /** What a template holds is left out of the tree, so it only matters where the template ends. */
-export function enterTemplate(builder: Builder): void {
+export function enterTemplate(builder: TreeBuilder): void {
   builder.open.push(builder.append(Tag.template), Tag.template)
   builder.outerMode = builder.mode
   builder.mode = Mode.Template
 }
 
 function endsAtNextTag(source: Buffer, tag: number, from: number): boolean {
-  return hasAt(source, source.indexOf(LESS, from), `</${TAG_NAMES[tag]}>`)
+  return startsWithAt(source, source.indexOf(LESS_THAN, from), `</${TAG_NAMES[tag]}>`)
 }
 
-export function startInTemplate(builder: Builder, tag: number): void {
-  const kind = kindOf(tag)
+export function startInTemplate(builder: TreeBuilder, tag: number): void {
+  const kind = tagFlags(tag)
   if (kind & (TABLE_PART | FOSTERS | MARKER) || tag === Tag.template || tag === Tag.plaintext) {
-    giveUp('a table, an object or a template inside a template')
+    bailOut('a table, an object or a template inside a template')
   }
   // Text with no `<` in it reads the same whether it is raw or not.
   if (kind & RAW && !endsAtNextTag(builder.source, tag, builder.contentStart))
-    giveUp('raw text inside a template')
+    bailOut('raw text inside a template')
 }
 
-export function endInTemplate(builder: Builder, tag: number): void {
+export function endInTemplate(builder: TreeBuilder, tag: number): void {
   if (tag !== Tag.template) return
   builder.open.depth--
   builder.mode = builder.outerMode

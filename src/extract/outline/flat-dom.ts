@@ -1,28 +1,28 @@
 import { decodeHTML } from 'entities'
 import { getMaxElements } from '../markup/limits.ts'
-import { type Attributes, attributesAt, withLineFeeds } from './attributes.ts'
-import { Builder } from './builder.ts'
-import { textIn } from './bytes.ts'
+import { type Attributes, normalizeNewlines, readAttributes } from './attributes.ts'
+import { decodeRange } from './bytes.ts'
 import { FlatTree, NO_ATTRIBUTES, TEXT } from './flat-tree.ts'
-import { Scanner } from './scan.ts'
-import { PageTags } from './tag-names.ts'
-import { hasRootTag, nextSignOf } from './unscanned.ts'
-import { giveUp, Unsure } from './unsure.ts'
+import { findPossibleWord, hasRootTag } from './lookahead.ts'
+import { Scanner } from './scanner.ts'
+import { TagTable } from './tag-names.ts'
+import { TreeBuilder } from './tree-builder.ts'
+import { bailOut, UnsupportedMarkup } from './unsupported.ts'
 
-const USUAL_BYTES_A_NODE = 32
+const TYPICAL_BYTES_PER_NODE = 32
 
 /** The scan's memory serves one page at a time. */
-let latest: Builder | undefined
+let activeBuilder: TreeBuilder | undefined
 
 /**
  * The HTML5 tree of a page, with every name, attribute and text left in the source until it is asked for.
  * Whatever scans throws Unsure where only the full parse can tell the tree.
  */
-export class Outline {
+export class FlatDom {
   readonly source: Buffer
   readonly tree: FlatTree
-  readonly tags = new PageTags()
-  readonly #builder: Builder
+  readonly tags = new TagTable()
+  readonly #builder: TreeBuilder
   readonly #step: number
   /** Present while some of the page is left. */
   #scanner: Scanner | undefined
@@ -31,11 +31,11 @@ export class Outline {
 
   /** With `step`, the page is scanned only as far as it is read, that many bytes at a time. See `confirm`. */
   constructor(source: Buffer, step = source.length + 1) {
-    if (source.includes(0)) giveUp('a NUL character')
+    if (source.includes(0)) bailOut('a NUL character')
     this.source = source
-    this.tree = new FlatTree(Math.ceil(source.length / USUAL_BYTES_A_NODE), getMaxElements(source))
+    this.tree = new FlatTree(Math.ceil(source.length / TYPICAL_BYTES_PER_NODE), getMaxElements(source))
     this.#step = step
-    latest = this.#builder = new Builder(source, this.tree)
+    activeBuilder = this.#builder = new TreeBuilder(source, this.tree)
     this.#scanner = new Scanner(this.#builder, this.tags)
     this.#scanOn(this.#scanner)
     this.#builder.isInUse = true
@@ -45,7 +45,7 @@ export class Outline {
    * The offset past a scope's last descendant so far. While that is not past `reached`, the scan goes on, until
    * the scope is closed or no later tag can have the `word`.
    */
-  endOf(scope: number, reached: number, word?: string): number {
+  scanScope(scope: number, reached: number, word?: string): number {
     for (;;) {
       const end = this.tree.after(scope)
       const scanner = end <= reached && end === this.tree.end && this.#unfinished()
@@ -56,13 +56,13 @@ export class Outline {
   }
 
   /** What has been read counts only after this, which throws Unsure if the rest of the page may change it. */
-  confirm(): void {
+  verifyRemainder(): void {
     const scanner = this.#unfinished()
-    if (scanner && hasRootTag(this.source, scanner.position)) giveUp('a late root element')
+    if (scanner && hasRootTag(this.source, scanner.position)) bailOut('a late root element')
   }
 
   #unfinished(): Scanner | undefined {
-    if (this.#scanner && latest !== this.#builder) giveUp('another page was opened')
+    if (this.#scanner && activeBuilder !== this.#builder) bailOut('another page was opened')
     return this.#scanner
   }
 
@@ -75,38 +75,38 @@ export class Outline {
   #mayFollow(word: string, from: number): boolean {
     let at = this.#ahead.get(word)
     if (at === undefined || (at >= 0 && at < from)) {
-      at = nextSignOf(word, this.source, from)
+      at = findPossibleWord(word, this.source, from)
       this.#ahead.set(word, at)
     }
     return at >= 0
   }
 
-  nameOf(node: number): string {
-    return this.tags.nameOf(this.tree.tag(node))
+  getName(node: number): string {
+    return this.tags.getName(this.tree.tag(node))
   }
 
-  attributesOf(node: number): Attributes {
+  getAttributes(node: number): Attributes {
     const start = this.tree.start(node)
-    const attributes = attributesAt(this.source, start)
+    const attributes = readAttributes(this.source, start)
     const starts = start === NO_ATTRIBUTES ? this.#builder.rootAttributes.get(this.tree.tag(node)) : undefined
-    if (starts) for (const each of starts) attributesAt(this.source, each, attributes)
+    if (starts) for (const each of starts) readAttributes(this.source, each, attributes)
     return attributes
   }
 
   /** The characters of a text or a comment. */
-  dataOf(node: number): string {
+  getData(node: number): string {
     const { tree } = this
-    const data = withLineFeeds(textIn(this.source, tree.start(node), tree.extra(node)))
+    const data = normalizeNewlines(decodeRange(this.source, tree.start(node), tree.extra(node)))
     return tree.tag(node) === TEXT && data.includes('&') ? decodeHTML(data) : data
   }
 }
 
 /** The page is in UTF-8, and must stay as it is while the outline is in use. */
-export function outlineOf(source: Buffer): Outline | undefined {
+export function tryScan(source: Buffer): FlatDom | undefined {
   try {
-    return new Outline(source)
+    return new FlatDom(source)
   } catch (error) {
-    if (error instanceof Unsure) return undefined
+    if (error instanceof UnsupportedMarkup) return undefined
     throw error
   }
 }
