@@ -2,10 +2,10 @@
 // Arguments choose parts: coverage, costs, growth, retention.
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
+import { parseDocument } from '../src/document/document.ts'
+import { tryScan } from '../src/document/fast-html/flat-dom.ts'
+import { parseHtml } from '../src/document/parse-html.ts'
 import { compileTemplate } from '../src/extract/compile.ts'
-import { parseDocument } from '../src/extract/document.ts'
-import { parseHtml } from '../src/extract/markup/html.ts'
-import { tryScan } from '../src/extract/outline/flat-dom.ts'
 import { corpusPages } from '../test/extract/support/pages.ts'
 import { extractorOf, pageUrl } from '../test/extract/support/read.ts'
 import { hotelPage } from './crawl/hotel-pages.ts'

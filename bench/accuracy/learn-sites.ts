@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { decodeHTML } from 'entities'
-import { cleanText } from '../../src/extract/text.ts'
+import { cleanText } from '../../src/document/text.ts'
 import type { Page } from '../../src/extract/types.ts'
 import { decodePage } from '../../src/fetch/decode.ts'
 import type { Example } from '../../src/learn/types.ts'

@@ -2,8 +2,8 @@ import { hash } from 'node:crypto'
 import { render } from 'dom-serializer'
 import { type AnyNode, type Document, Element, isTag, isText, type ParentNode } from 'domhandler'
 import { appendChild, findAll, replaceElement } from 'domutils'
-import { parseDocument } from '../../src/extract/document.ts'
-import { cleanText } from '../../src/extract/text.ts'
+import { parseDocument } from '../../src/document/document.ts'
+import { cleanText } from '../../src/document/text.ts'
 
 /** A number that depends only on the seed and a name, so that every page of a site is redesigned alike. */
 type Dice = (name: string) => number

@@ -1,6 +1,6 @@
+import { parseDocument } from '../../src/document/document.ts'
+import { parseHtml } from '../../src/document/parse-html.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
-import { parseDocument } from '../../src/extract/document.ts'
-import { parseHtml } from '../../src/extract/markup/html.ts'
 import type { Page } from '../../src/extract/types.ts'
 import { groupBy, median, sumBy } from '../../src/mine/collections.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { compileSelector, type Selector } from '../extract/select.ts'
+import { compileSelector, type Selector } from '../document/select.ts'
 import { describeFields, type FieldInfo, isGiven, isRepeated, listRules } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'

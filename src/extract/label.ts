@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, type ParentNode, Text } from 'domhandler'
-import { isInvisible, isUnrendered } from './display.ts'
+import { isInvisible, isUnrendered } from '../document/display.ts'
+import { closest, parentElement, searchTexts } from '../document/nodes.ts'
+import { cleanText, hasMoreTextThan, normalizeLabel, visibleText } from '../document/text.ts'
 import { findLabelValue, LEADING_COLON, restOfLine } from './label/value.ts'
-import { closest, parentElement, searchTexts } from './nodes.ts'
-import { cleanText, hasMoreTextThan, normalizeLabel, visibleText } from './text.ts'
 
 /** Calls `visit` with the nodes of the value beside each occurrence of a label, until it returns true. */
 export type LabelSearch = (scope: ParentNode, visit: (value: AnyNode[]) => boolean) => void

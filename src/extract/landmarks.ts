@@ -1,11 +1,11 @@
 import type { Element } from 'domhandler'
+import { parentElement } from '../document/nodes.ts'
+import { compileSelector, type Selector } from '../document/select.ts'
+import { toStorableString } from '../document/strings.ts'
+import { visibleText } from '../document/text.ts'
 import { describeField, isGiven, listRules } from '../template/fields.ts'
 import type { Fields } from '../template/format/field.ts'
-import { parentElement } from './nodes.ts'
 import type { OpenPage } from './open-page.ts'
-import { compileSelector, type Selector } from './select.ts'
-import { toStorableString } from './strings.ts'
-import { visibleText } from './text.ts'
 import type { Landmarks, Values } from './types.ts'
 
 const HEADINGS = ['h1', 'title'].map(compileSelector)

@@ -1,6 +1,6 @@
+import { cleanText } from '../document/text.ts'
 import { errorFromIssues, type Issue } from '../errors.ts'
 import type { Scope } from '../extract/records/scope.ts'
-import { cleanText } from '../extract/text.ts'
 import { createUniqueNamer, toFieldName } from '../mine/draft/names.ts'
 import { checkName } from '../template/checks/names.ts'
 import type { Scalar } from '../template/format/common.ts'

@@ -1,7 +1,7 @@
 // Data that a page or a reply already holds for programs: JSON-LD, microdata, OpenGraph, JSON and XML.
 import type { Element } from 'domhandler'
+import { compileSelector } from '../document/select.ts'
 import type { OpenPage } from '../extract/open-page.ts'
-import { compileSelector } from '../extract/select.ts'
 import { escapeCssName, quoteCssString } from './css/escape.ts'
 import { getStableId } from './css/stable-names.ts'
 import { pluralize } from './draft/collection.ts'

@@ -1,8 +1,9 @@
 // Recognises block pages and error messages.
+
+import { visibleText } from '../../document/text.ts'
 import { readHeading } from '../../extract/landmarks.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
 import { BLOCKED, CHALLENGE, ERROR, NOTHING_THERE } from '../../extract/phrases.ts'
-import { visibleText } from '../../extract/text.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import { type Inspection, listRecords } from './inspection.ts'
 import { isReplaced } from './signature.ts'

@@ -1,8 +1,8 @@
 // A template that picks cells by their position reads other values once a column is inserted or moved.
-import { closest } from '../../extract/nodes.ts'
+import { closest } from '../../document/nodes.ts'
+import { compileSelector, type Selector } from '../../document/select.ts'
+import { normalizeLabel, visibleText } from '../../document/text.ts'
 import { OpenPage } from '../../extract/open-page.ts'
-import { compileSelector, type Selector } from '../../extract/select.ts'
-import { normalizeLabel, visibleText } from '../../extract/text.ts'
 import type { Page } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'

@@ -1,5 +1,5 @@
 import { MessageChannel } from 'node:worker_threads'
-import { copyInto } from '../../extract/outline/bytes.ts'
+import { copyInto } from '../../document/fast-html/bytes.ts'
 import type { ExtractorInput } from './page-result.ts'
 
 /** Pages are taken for one tray while they fit. A larger page gets a larger tray. */

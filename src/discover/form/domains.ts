@@ -1,5 +1,5 @@
+import { compileSelector } from '../../document/select.ts'
 import { GleaneryError, type Issue } from '../../errors.ts'
-import { compileSelector } from '../../extract/select.ts'
 import { collectIssues, verifySecrets, verifyUrl } from '../../fetch/check.ts'
 import { listOptionValues } from '../../fetch/form/controls.ts'
 import type { HtmlPage } from '../../fetch/form/html-page.ts'

@@ -1,5 +1,5 @@
+import { compileSelector } from '../../document/select.ts'
 import { GleaneryError, type Issue } from '../../errors.ts'
-import { compileSelector } from '../../extract/select.ts'
 import { collectIssues, verifySecrets } from '../../fetch/check.ts'
 import { PermanentError } from '../../fetch/errors.ts'
 import { requireForm } from '../../fetch/form/form.ts'

@@ -1,3 +1,6 @@
+import { toStorableString } from '../../document/strings.ts'
+import { DIGIT_BREAK } from '../../document/text/digits.ts'
+import { EMAIL_NOTICE } from '../../document/text/protected-email.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import {
@@ -10,9 +13,6 @@ import {
 import type { IssueCollector } from '../issue-collector.ts'
 import { encodeQuery } from '../links/resolve.ts'
 import type { OpenPage } from '../open-page.ts'
-import { toStorableString } from '../strings.ts'
-import { DIGIT_BREAK } from '../text/digits.ts'
-import { EMAIL_NOTICE } from '../text/protected-email.ts'
 import type { SingleValue } from '../types.ts'
 import { compileDecimalPointReader } from './decimal-point.ts'
 import { checkAgainstLocale } from './locale-evidence.ts'

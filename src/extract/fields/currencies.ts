@@ -1,8 +1,8 @@
+import { visibleText } from '../../document/text.ts'
 import { compileValueParser } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import { SOLD_OUT } from '../phrases.ts'
 import type { Scope } from '../records/scope.ts'
-import { visibleText } from '../text.ts'
 import type { RawValue } from './machine-value.ts'
 
 /** A page's first amounts tell its currencies. */

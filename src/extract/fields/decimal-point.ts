@@ -1,10 +1,10 @@
 // Where a locale groups thousands with a point, `19.990` is 19990 to people and 19.99 to programs. In data, as
 // opposed to a page's text, the page has to tell which was meant.
 
+import { visibleText } from '../../document/text.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { compileValueParser, ParseFailure } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
-import { visibleText } from '../text.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
 
 const AMBIGUOUS_POINT = /^-?[1-9]\d{0,2}\.\d{3}$/

@@ -1,14 +1,14 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
+import type { ElementTest } from '../../document/fast-html/matcher/simple.ts'
+import { searchElements } from '../../document/nodes.ts'
+import { compileMatcher, compileSelector, type Selector } from '../../document/select.ts'
+import { visibleText } from '../../document/text.ts'
 import type { Rule } from '../../template/format/field.ts'
-import type { ElementTest } from '../css/simple.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { compileLabel } from '../label.ts'
 import { findAlternateLink, isAtomLink, isBareLinkSelector } from '../markup/feed.ts'
-import { searchElements } from '../nodes.ts'
 import { getScopeNode, type Scope } from '../records/scope.ts'
-import { compileMatcher, compileSelector, type Selector } from '../select.ts'
 import { findColumns } from '../table/columns.ts'
-import { visibleText } from '../text.ts'
 
 /** An element with its content, or some nodes. */
 export type Part = ParentNode | AnyNode[]

@@ -1,11 +1,11 @@
 // Markup may state a value twice: in its text for people, and in an attribute for programs.
 import { type Element, isTag, isText } from 'domhandler'
+import { isInvisible } from '../../document/display.ts'
+import { parentElement, toNodes } from '../../document/nodes.ts'
+import { visibleText } from '../../document/text.ts'
+import { isXml } from '../../document/xml.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import { isInvisible } from '../display.ts'
-import { isXml } from '../markup/xml.ts'
-import { parentElement, toNodes } from '../nodes.ts'
-import { visibleText } from '../text.ts'
 import type { Part } from './locate.ts'
 
 /** A value in the notation of a standard, such as a `datetime` attribute, and the text that stands for it. */

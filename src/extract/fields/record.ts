@@ -1,9 +1,9 @@
+import { toStorableString } from '../../document/strings.ts'
+import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { describeField, type FieldInfo } from '../../template/fields.ts'
 import type { Fields } from '../../template/format/field.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import type { Scope } from '../records/scope.ts'
-import { toStorableString } from '../strings.ts'
-import { DIGIT_BREAK } from '../text/digits.ts'
 import type { Values } from '../types.ts'
 import { type CompiledField, compileField, type FieldContext, type RecordState } from './field.ts'
 

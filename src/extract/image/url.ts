@@ -1,8 +1,8 @@
 // The picture that an <img> shows once the page's lazy loader has run.
 import { type Element, isTag } from 'domhandler'
-import { parseFragment } from '../markup/xml.ts'
-import { type Content, parentElement, searchElements, siblingElement } from '../nodes.ts'
-import { rawText } from '../text.ts'
+import { type Content, parentElement, searchElements, siblingElement } from '../../document/nodes.ts'
+import { rawText } from '../../document/text.ts'
+import { parseFragment } from '../../document/xml.ts'
 import { findDeclaredUrl, guessUrl } from './attributes.ts'
 
 function findInPicture(image: Element): string | undefined {

@@ -1,6 +1,6 @@
 import type { JSONValue } from 'json-p3'
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { checkDepth, MAX_DEPTH, pageError } from '../markup/limits.ts'
+import { checkDepth, MAX_DEPTH, pageError } from '../../document/limits.ts'
 
 type JsonObject = Record<string, JSONValue>
 

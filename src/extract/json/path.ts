@@ -1,5 +1,5 @@
 import { JSONPathEnvironment, JSONPathQuery, type JSONValue } from 'json-p3'
-import { MAX_DEPTH } from '../markup/limits.ts'
+import { MAX_DEPTH } from '../../document/limits.ts'
 
 /** A value and the name or position under which it stands. */
 export interface JsonMatch {

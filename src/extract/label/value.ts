@@ -1,8 +1,8 @@
 // Where the value of a label stands: the rest of its line, the next block, the next cell or the cell below.
 import { type AnyNode, type Element, isTag, isText, type ParentNode, Text } from 'domhandler'
-import { isBlock, isInvisible } from '../display.ts'
-import { parentElement, searchElements, siblingElement } from '../nodes.ts'
-import { hasMoreTextThan, visibleText } from '../text.ts'
+import { isBlock, isInvisible } from '../../document/display.ts'
+import { parentElement, searchElements, siblingElement } from '../../document/nodes.ts'
+import { hasMoreTextThan, visibleText } from '../../document/text.ts'
 
 export const LEADING_COLON = /^\s*[:：]/
 

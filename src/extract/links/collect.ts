@@ -1,9 +1,9 @@
 import type { Element } from 'domhandler'
-import { searchElements } from '../nodes.ts'
+import { LazyNode } from '../../document/fast-html/lazy-nodes.ts'
+import { searchElements } from '../../document/nodes.ts'
+import { copyString } from '../../document/strings.ts'
+import { visibleText } from '../../document/text.ts'
 import type { OpenPage } from '../open-page.ts'
-import { LazyNode } from '../outline/lazy-nodes.ts'
-import { copyString } from '../strings.ts'
-import { visibleText } from '../text.ts'
 import type { ResolveUrl } from './resolve.ts'
 
 const IN_HTML = { names: ['a', 'area', 'frame', 'iframe', 'meta', 'link'] }

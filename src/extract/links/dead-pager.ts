@@ -1,12 +1,12 @@
 import type { Element } from 'domhandler'
+import { isInvisible } from '../../document/display.ts'
+import { closest, parentElement } from '../../document/nodes.ts'
+import { compileSelector } from '../../document/select.ts'
+import { toStorableString } from '../../document/strings.ts'
 import { listLinkPlaceholders } from '../../template/placeholders.ts'
-import { isInvisible } from '../display.ts'
 import { compileJsonPath } from '../json/path.ts'
-import { closest, parentElement } from '../nodes.ts'
 import type { OpenPage } from '../open-page.ts'
 import { findJson } from '../records/scope.ts'
-import { compileSelector } from '../select.ts'
-import { toStorableString } from '../strings.ts'
 import type { DeadPager } from '../types.ts'
 
 const CONTROL = compileSelector('a, button, input')

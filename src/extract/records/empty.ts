@@ -1,9 +1,9 @@
 import type { ParentNode } from 'domhandler'
-import { isInvisible } from '../display.ts'
+import { isInvisible } from '../../document/display.ts'
+import { closest } from '../../document/nodes.ts'
+import { compileSelector, type Selector } from '../../document/select.ts'
+import { cleanText, visibleText } from '../../document/text.ts'
 import { compileJsonPath } from '../json/path.ts'
-import { closest } from '../nodes.ts'
-import { compileSelector, type Selector } from '../select.ts'
-import { cleanText, visibleText } from '../text.ts'
 import { findJson, getScopeNode, getScopeSource, type Scope } from './scope.ts'
 
 /** Whether a page, or one would-be record, shows the sign of a real "no results". */

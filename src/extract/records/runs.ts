@@ -1,8 +1,8 @@
 import { type AnyNode, Element, isTag, isText, type ParentNode, Text } from 'domhandler'
 import { appendChild } from 'domutils'
-import type { ElementTest } from '../css/simple.ts'
-import { isInvisible } from '../display.ts'
-import { siblingElement } from '../nodes.ts'
+import { isInvisible } from '../../document/display.ts'
+import type { ElementTest } from '../../document/fast-html/matcher/simple.ts'
+import { siblingElement } from '../../document/nodes.ts'
 
 const WRAPPER = '#record'
 

@@ -1,6 +1,6 @@
 import type { Element, ParentNode } from 'domhandler'
+import { parseFragment } from '../../document/xml.ts'
 import type { JsonMatch, JsonPath } from '../json/path.ts'
-import { parseFragment } from '../markup/xml.ts'
 import type { OpenPage } from '../open-page.ts'
 import type { Column } from '../table/columns.ts'
 import { wrapNodes } from './runs.ts'

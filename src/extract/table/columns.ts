@@ -1,4 +1,4 @@
-import { normalizeLabel } from '../text.ts'
+import { normalizeLabel } from '../../document/text.ts'
 
 export interface Column {
   /** The texts above the column, from the top down, such as `['Buying', 'Cash']`. */

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { normalizeLabel } from '../text.ts'
+import { normalizeLabel } from '../../document/text.ts'
 import type { Column } from './columns.ts'
 import { buildColumns, findHeader, getHeaderText, isFilled, isTitleOrEmpty } from './header.ts'
 import { checkAddedSlots, type GridRow, layOutRows } from './layout.ts'

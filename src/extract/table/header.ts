@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
-import { parentElement, searchElements } from '../nodes.ts'
-import { hasMoreTextThan, visibleText } from '../text.ts'
+import { parentElement, searchElements } from '../../document/nodes.ts'
+import { hasMoreTextThan, visibleText } from '../../document/text.ts'
 import { type Column, findColumns, mayHaveHeader } from './columns.ts'
 import type { GridRow } from './layout.ts'
 

@@ -1,5 +1,5 @@
 import { type Element, isTag } from 'domhandler'
-import { isInvisible } from '../display.ts'
+import { isInvisible } from '../../document/display.ts'
 
 const HIDING_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden)(?:\s|$)/
 const COLLAPSED = /(?:^|[;\s])visibility\s*:\s*collapse/i

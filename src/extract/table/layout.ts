@@ -1,6 +1,6 @@
 import { type Element, isTag } from 'domhandler'
-import { isInvisible } from '../display.ts'
-import { pageError } from '../markup/limits.ts'
+import { isInvisible } from '../../document/display.ts'
+import { pageError } from '../../document/limits.ts'
 import { findCollapsedColumns, looksHidden } from './hidden.ts'
 
 /** A row with its spans resolved: a cell stands in every slot that it covers. */

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { findAll } from 'domutils'
-import { closest } from '../../extract/nodes.ts'
-import { rawText } from '../../extract/text.ts'
+import { closest } from '../../document/nodes.ts'
+import { rawText } from '../../document/text.ts'
 import type { HtmlPage } from './html-page.ts'
 
 export type FormEntry = [name: string, value: string]

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
-import { parseDocument } from '../../extract/document.ts'
-import { compileSelector } from '../../extract/select.ts'
+import { parseDocument } from '../../document/document.ts'
+import { compileSelector } from '../../document/select.ts'
 import { decodePage } from '../decode.ts'
 import { describeFailure, PermanentError } from '../errors.ts'
 import type { FetchResult } from '../types.ts'

@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
-import { siblingElement } from '../../extract/nodes.ts'
+import { siblingElement } from '../../document/nodes.ts'
 import { maxBy, sumBy } from '../../mine/collections.ts'
 import { findOccurrences, type Occurrence } from '../rules/spots.ts'
 import { contains, lineageOf } from '../rules/tree.ts'

@@ -1,5 +1,5 @@
 import type { Element, ParentNode } from 'domhandler'
-import { compileSelector } from '../../extract/select.ts'
+import { compileSelector } from '../../document/select.ts'
 import { maxBy } from '../../mine/collections.ts'
 import { escapeCssName } from '../../mine/css/escape.ts'
 import { getStableClasses } from '../../mine/css/stable-names.ts'

@@ -1,6 +1,6 @@
 import { type Element, isTag } from 'domhandler'
-import { isBlock } from '../../extract/display.ts'
-import { parentElement, siblingElement } from '../../extract/nodes.ts'
+import { isBlock } from '../../document/display.ts'
+import { parentElement, siblingElement } from '../../document/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { commonParent, elementsAbove } from '../rules/tree.ts'
 import type { Cut } from './cuts.ts'

@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities'
-import { closest } from '../../extract/nodes.ts'
+import { closest } from '../../document/nodes.ts'
 import { maxBy } from '../../mine/collections.ts'
 import { escapeRegExp } from '../../mine/draft/template.ts'
 import { findOccurrences } from '../rules/spots.ts'

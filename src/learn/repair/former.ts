@@ -1,5 +1,5 @@
 import { type AnyNode, isText, Node } from 'domhandler'
-import { closest } from '../../extract/nodes.ts'
+import { closest } from '../../document/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { splitWords } from '../../mine/draft/names.ts'
 import { isStruckOut } from '../../mine/tree/emphasis.ts'

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import type { JSONValue } from 'json-p3'
+import { cleanText, rawText } from '../../document/text.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { cleanText, rawText } from '../../extract/text.ts'
 import { escapeCssName, quoteCssString } from '../../mine/css/escape.ts'
 import { getStableId } from '../../mine/css/stable-names.ts'
 import { escapeRegExp } from '../../mine/draft/template.ts'

@@ -1,5 +1,5 @@
 import type { AnyNode } from 'domhandler'
-import { closest } from '../../extract/nodes.ts'
+import { closest } from '../../document/nodes.ts'
 import type { RuleChoice } from './choose.ts'
 import { compileRuleReader } from './trial.ts'
 import type { FieldTask } from './types.ts'

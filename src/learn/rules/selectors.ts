@@ -1,5 +1,5 @@
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import { siblingElement } from '../../extract/nodes.ts'
+import { siblingElement } from '../../document/nodes.ts'
 import { escapeCssName } from '../../mine/css/escape.ts'
 import { attributeConditions } from '../../mine/css/traits.ts'
 import { type FieldHints, mentionsField, NAME_BONUS, spellsData } from './hints.ts'

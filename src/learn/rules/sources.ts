@@ -1,6 +1,6 @@
 import { type Element, isTag } from 'domhandler'
-import { isInvisible } from '../../extract/display.ts'
-import { siblingElement } from '../../extract/nodes.ts'
+import { isInvisible } from '../../document/display.ts'
+import { siblingElement } from '../../document/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 
 import { escapeCssName } from '../../mine/css/escape.ts'

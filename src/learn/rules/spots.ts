@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
+import { visibleText } from '../../document/text.ts'
 import { findImageUrl } from '../../extract/image/url.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { visibleText } from '../../extract/text.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
 import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from './survey.ts'
 import { commonParent } from './tree.ts'

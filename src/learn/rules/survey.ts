@@ -1,8 +1,8 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
-import { isUnrendered } from '../../extract/display.ts'
+import { isUnrendered } from '../../document/display.ts'
+import { decodeProtectedText } from '../../document/text/protected-email.ts'
+import { cleanText } from '../../document/text.ts'
 import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
-import { decodeProtectedText } from '../../extract/text/protected-email.ts'
-import { cleanText } from '../../extract/text.ts'
 import { normalizeText } from '../values/wanted.ts'
 
 /** A text between tags. */

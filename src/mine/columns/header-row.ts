@@ -1,5 +1,5 @@
 // Many tables are made of `<div>`s: a list whose records have like cells, under a row that names them.
-import { visibleText } from '../../extract/text.ts'
+import { visibleText } from '../../document/text.ts'
 import { sampleEvenly, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Region } from '../mdr.ts'

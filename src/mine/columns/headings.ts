@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { visibleText } from '../../extract/text.ts'
+import { visibleText } from '../../document/text.ts'
 import { groupBy, maxBy } from '../collections.ts'
 import { writeSetSelector } from '../css/write.ts'
 import type { SitePages } from '../finding.ts'

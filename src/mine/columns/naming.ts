@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
-import { wordSet } from '../../extract/display.ts'
-import { visibleText } from '../../extract/text.ts'
+import { wordSet } from '../../document/display.ts'
+import { visibleText } from '../../document/text.ts'
 import { getClassStems, getStableClasses, getStableId, isLayoutClass } from '../css/stable-names.ts'
 import { splitWords, toFieldName } from '../draft/names.ts'
 import { isStruckOut } from '../tree/emphasis.ts'

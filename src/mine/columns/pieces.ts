@@ -1,4 +1,4 @@
-import { isBlock } from '../../extract/display.ts'
+import { isBlock } from '../../document/display.ts'
 import { findImageUrl } from '../../extract/image/url.ts'
 import { largestGroup, median, shareOf, sumBy } from '../collections.ts'
 import type { Slot } from '../depta.ts'

@@ -1,5 +1,5 @@
 import type { ParentNode } from 'domhandler'
-import { compileSelector } from '../../extract/select.ts'
+import { compileSelector } from '../../document/select.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { shareOf, sumBy } from '../collections.ts'
 import type { Part } from '../tree/outline.ts'

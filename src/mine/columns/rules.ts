@@ -1,6 +1,6 @@
 import type { AnyNode, Element, ParentNode } from 'domhandler'
+import { visibleText } from '../../document/text.ts'
 import { findImageUrl } from '../../extract/image/url.ts'
-import { visibleText } from '../../extract/text.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { escapeCssName } from '../css/escape.ts'
 import { writeFieldSelector, writeKindSelector, writeSetSelector } from '../css/write.ts'

@@ -1,4 +1,4 @@
-import { visibleText } from '../../extract/text.ts'
+import { visibleText } from '../../document/text.ts'
 import { largestGroup, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Part } from '../tree/outline.ts'

@@ -1,4 +1,4 @@
-import { isBlock } from '../../extract/display.ts'
+import { isBlock } from '../../document/display.ts'
 import { groupBy, maxBy, sumBy } from '../collections.ts'
 import type { SitePages } from '../finding.ts'
 import { isAside, isFrame } from '../tree/furniture.ts'

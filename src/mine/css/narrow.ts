@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { parentElement } from '../../extract/nodes.ts'
+import { parentElement } from '../../document/nodes.ts'
 import { sampleEvenly } from '../collections.ts'
 import {
   extendPath,

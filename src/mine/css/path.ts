@@ -1,5 +1,5 @@
 import type { Element, ParentNode } from 'domhandler'
-import { parentElement } from '../../extract/nodes.ts'
+import { parentElement } from '../../document/nodes.ts'
 import { escapeCssName } from './escape.ts'
 import type { Condition } from './traits.ts'
 

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
-import { ordinals } from '../../extract/css/positions.ts'
-import { siblingElement } from '../../extract/nodes.ts'
+import { siblingElement } from '../../document/nodes.ts'
+import { ordinals } from '../../document/sibling-positions.ts'
 import { escapeCssName } from './escape.ts'
 import type { ScopeRoots } from './path.ts'
 import { attributeConditions, type Condition } from './traits.ts'

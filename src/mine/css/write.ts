@@ -1,5 +1,5 @@
 import type { Element, ParentNode } from 'domhandler'
-import { parentElement } from '../../extract/nodes.ts'
+import { parentElement } from '../../document/nodes.ts'
 import { groupBy, largestGroup, sampleEvenly, shareOf } from '../collections.ts'
 import { elementsIn } from '../tree/elements.ts'
 import { refineSelector } from './narrow.ts'

@@ -1,4 +1,4 @@
-import { visibleText } from '../../extract/text.ts'
+import { visibleText } from '../../document/text.ts'
 import { groupBy } from '../collections.ts'
 import type { SitePages } from '../finding.ts'
 import type { Part } from '../tree/outline.ts'

@@ -1,6 +1,6 @@
+import { compileSelector } from '../../document/select.ts'
+import { cleanText, rawText } from '../../document/text.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
-import { compileSelector } from '../../extract/select.ts'
-import { cleanText, rawText } from '../../extract/text.ts'
 import { checkName } from '../../template/checks/names.ts'
 import { createUniqueNamer, splitWords } from './names.ts'
 import { findSiteWords } from './template.ts'

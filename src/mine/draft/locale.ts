@@ -1,5 +1,5 @@
 import type { Document } from 'domhandler'
-import { compileSelector } from '../../extract/select.ts'
+import { compileSelector } from '../../document/select.ts'
 
 const DECLARATIONS = [
   { selector: compileSelector('html'), attribute: 'lang' },

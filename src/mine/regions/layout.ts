@@ -1,6 +1,6 @@
 import { isTraversal, parse, stringify } from 'css-what'
 import type { Element } from 'domhandler'
-import { compileMatcher } from '../../extract/select.ts'
+import { compileMatcher } from '../../document/select.ts'
 import { median, sampleEvenly, shareOf } from '../collections.ts'
 import { escapeCssName } from '../css/escape.ts'
 import { attributeConditions } from '../css/traits.ts'

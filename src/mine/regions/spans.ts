@@ -1,4 +1,4 @@
-import { isBlock } from '../../extract/display.ts'
+import { isBlock } from '../../document/display.ts'
 import { median, sampleEvenly, shareOf } from '../collections.ts'
 import { similarity } from '../tree/matching.ts'
 import type { Part } from '../tree/outline.ts'

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import type { JSONValue } from 'json-p3'
+import { compileSelector } from '../../document/select.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
-import { compileSelector } from '../../extract/select.ts'
 import { groupBy } from '../collections.ts'
 import { quoteCssString } from '../css/escape.ts'
 import { findScopes, type Layout } from '../finding.ts'

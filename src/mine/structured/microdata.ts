@@ -1,5 +1,5 @@
 import { type Document, type Element, isTag } from 'domhandler'
-import { compileSelector } from '../../extract/select.ts'
+import { compileSelector } from '../../document/select.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { groupBy, sampleEvenly } from '../collections.ts'
 import type { DraftColumn } from '../columns/column.ts'

@@ -1,5 +1,5 @@
 import type { Document } from 'domhandler'
-import { compileSelector } from '../../extract/select.ts'
+import { compileSelector } from '../../document/select.ts'
 import { groupBy } from '../collections.ts'
 import { quoteCssString } from '../css/escape.ts'
 import type { ItemSet } from './items.ts'

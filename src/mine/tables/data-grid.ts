@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler'
-import { searchElements } from '../../extract/nodes.ts'
+import { searchElements } from '../../document/nodes.ts'
+import { visibleText } from '../../document/text.ts'
 import { buildGrid, type Grid } from '../../extract/table/grid.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
-import { visibleText } from '../../extract/text.ts'
 import { median, sampleEvenly, shareOf } from '../collections.ts'
 
 /** A data table, and the texts by which a template knows it. */

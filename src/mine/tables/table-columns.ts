@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
-import { searchElements } from '../../extract/nodes.ts'
-import { compileMatcher, compileSelector } from '../../extract/select.ts'
+import { searchElements } from '../../document/nodes.ts'
+import { compileMatcher, compileSelector } from '../../document/select.ts'
 import { findColumns } from '../../extract/table/columns.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
 import { largestGroup, maxBy, sampleEvenly, shareOf, sumBy } from '../collections.ts'

@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
-import { wordSet } from '../../extract/display.ts'
-import { parentElement } from '../../extract/nodes.ts'
+import { wordSet } from '../../document/display.ts'
+import { parentElement } from '../../document/nodes.ts'
 import { groupBy, shareOf } from '../collections.ts'
 import { elementsIn } from './elements.ts'
 

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { wordSet } from '../../extract/display.ts'
+import { wordSet } from '../../document/display.ts'
 import type { Part } from './outline.ts'
 
 const anyWordOf = (words: string): RegExp =>

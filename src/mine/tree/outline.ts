@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isDocument, isTag, isText, type ParentNode } from 'domhandler'
-import { isInvisible, isUnrendered, wordSet } from '../../extract/display.ts'
-import { rawText } from '../../extract/text.ts'
+import { isInvisible, isUnrendered, wordSet } from '../../document/display.ts'
+import { rawText } from '../../document/text.ts'
 import { getClassStems, getStableClasses } from '../css/stable-names.ts'
 import { emphasisIn } from './emphasis.ts'
 import { pathNumbering } from './paths.ts'

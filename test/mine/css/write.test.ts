@@ -1,6 +1,6 @@
 import t from 'tap'
-import { parseDocument } from '../../../src/extract/document.ts'
-import { compileSelector } from '../../../src/extract/select.ts'
+import { parseDocument } from '../../../src/document/document.ts'
+import { compileSelector } from '../../../src/document/select.ts'
 import { escapeCssName, quoteCssString } from '../../../src/mine/css/escape.ts'
 import { isGenerated } from '../../../src/mine/css/stable-names.ts'
 import { writeFieldSelector, writeSetSelector } from '../../../src/mine/css/write.ts'

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { parseDocument } from '../../../src/extract/document.ts'
+import { parseDocument } from '../../../src/document/document.ts'
 import { inferKey } from '../../../src/mine/draft/key.ts'
 import { detectLocale } from '../../../src/mine/draft/locale.ts'
 import { toFieldName } from '../../../src/mine/draft/names.ts'

@@ -1,6 +1,6 @@
+import { visibleTextNodes } from '../../../document/text.ts'
 import { SOLD_OUT } from '../../../extract/phrases.ts'
 import { getValue } from '../../../extract/record-values.ts'
-import { visibleTextNodes } from '../../../extract/text.ts'
 import type { ExtractedRecord } from '../../../extract/types.ts'
 import {
   findLostFields,

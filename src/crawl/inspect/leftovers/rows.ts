@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
-import { isInvisible } from '../../../extract/display.ts'
-import { parentElement, siblingElement } from '../../../extract/nodes.ts'
-import { compileSelector } from '../../../extract/select.ts'
-import { cleanText, visibleText, visibleTextNodes } from '../../../extract/text.ts'
+import { isInvisible } from '../../../document/display.ts'
+import { parentElement, siblingElement } from '../../../document/nodes.ts'
+import { compileSelector } from '../../../document/select.ts'
+import { cleanText, visibleText, visibleTextNodes } from '../../../document/text.ts'
 
 /** The part of a page around a record's name, found without the template's selectors. */
 export interface VisibleRow {

@@ -1,9 +1,9 @@
 // An entry may move to another page as its markup changes, and then no page has both had it and lost it.
 import { isTag } from 'domhandler'
-import { isInvisible } from '../../../extract/display.ts'
+import { isInvisible } from '../../../document/display.ts'
+import { visibleTextNodes } from '../../../document/text.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import { SOLD_OUT } from '../../../extract/phrases.ts'
-import { visibleTextNodes } from '../../../extract/text.ts'
 import type { GroupPlan } from '../../group-plan.ts'
 
 const MAX_TEXTS = 2000

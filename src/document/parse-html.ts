@@ -10,7 +10,7 @@ import {
 } from 'domhandler'
 import { Parser, type Token, Tokenizer } from 'parse5'
 import { adapter } from 'parse5-htmlparser2-tree-adapter'
-import { asciiLowerCase } from '../outline/attributes.ts'
+import { asciiLowerCase } from './fast-html/attributes.ts'
 import { checkDepth, getMaxElements, pageError } from './limits.ts'
 
 /** parse5 compares each attribute of a tag with all before it. */

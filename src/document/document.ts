@@ -1,11 +1,11 @@
 import type { Document } from 'domhandler'
-import { parseHtml } from './markup/html.ts'
-import { parseXml } from './markup/xml.ts'
-import { startsWithAt } from './outline/bytes.ts'
-import { buildEagerDocument } from './outline/eager-nodes.ts'
-import { FlatDom, tryScan } from './outline/flat-dom.ts'
-import { createLazyDocument } from './outline/lazy-nodes.ts'
-import { UnsupportedMarkup } from './outline/unsupported.ts'
+import { startsWithAt } from './fast-html/bytes.ts'
+import { buildEagerDocument } from './fast-html/eager-nodes.ts'
+import { FlatDom, tryScan } from './fast-html/flat-dom.ts'
+import { createLazyDocument } from './fast-html/lazy-nodes.ts'
+import { UnsupportedMarkup } from './fast-html/unsupported.ts'
+import { parseHtml } from './parse-html.ts'
+import { parseXml } from './xml.ts'
 
 const STEP_BYTES = 1024
 

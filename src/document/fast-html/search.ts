@@ -1,4 +1,4 @@
-import type { SelectorPrefilter, Visitor } from '../clue.ts'
+import type { SelectorPrefilter, Visitor } from '../prefilter.ts'
 import type { FlatDom } from './flat-dom.ts'
 import { DOCUMENT, NODE_SIZE } from './flat-tree.ts'
 

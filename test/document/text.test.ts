@@ -1,5 +1,5 @@
 import t from 'tap'
-import { extract, fieldOf, readField } from './support/read.ts'
+import { extract, fieldOf, readField } from '../extract/support/read.ts'
 
 const textIn = (markup) => fieldOf('#x', `<div id=x>${markup}</div>`)
 const numberIn = (markup, rule = {}) =>

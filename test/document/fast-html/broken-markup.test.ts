@@ -1,11 +1,11 @@
 import t from 'tap'
-import { openHtml, parseDocument } from '../../../src/extract/document.ts'
-import { parseHtml } from '../../../src/extract/markup/html.ts'
-import { tryScan } from '../../../src/extract/outline/flat-dom.ts'
+import { openHtml, parseDocument } from '../../../src/document/document.ts'
+import { tryScan } from '../../../src/document/fast-html/flat-dom.ts'
+import { parseHtml } from '../../../src/document/parse-html.ts'
+import { fieldOf } from '../../extract/support/read.ts'
 import { seeded } from '../../support/random.ts'
 import { brokenMarkup } from '../support/broken-markup.ts'
 import { compare } from '../support/differential.ts'
-import { fieldOf } from '../support/read.ts'
 import { firstDifference } from '../support/trees.ts'
 
 const breadth = Number(process.env.GLEANERY_TEST_BREADTH ?? 1)

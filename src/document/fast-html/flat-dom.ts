@@ -1,5 +1,5 @@
 import { decodeHTML } from 'entities'
-import { getMaxElements } from '../markup/limits.ts'
+import { getMaxElements } from '../limits.ts'
 import { type Attributes, normalizeNewlines, readAttributes } from './attributes.ts'
 import { decodeRange } from './bytes.ts'
 import { FlatTree, NO_ATTRIBUTES, TEXT } from './flat-tree.ts'

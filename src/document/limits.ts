@@ -1,4 +1,4 @@
-import { GleaneryError } from '../../errors.ts'
+import { GleaneryError } from '../errors.ts'
 
 /** Browsers stop nesting at 512. Old pages that never close a tag go further. */
 export const MAX_DEPTH = 2000

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { isXml } from './markup/xml.ts'
+import { isXml } from './xml.ts'
 
 export function wordSet(list: string): Set<string> {
   return new Set(list.trim().split(/\s+/))

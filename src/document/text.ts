@@ -1,10 +1,10 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
 import { isBlock, isInvisible } from './display.ts'
-import { isXml } from './markup/xml.ts'
 import { parentElement, searchElements } from './nodes.ts'
 import { isSupOrSub, looksLikeCents, type NumberSuffix, resolveDigitBreaks } from './text/digits.ts'
 import { Boundary, type JoinOptions, joinPieces, type Piece } from './text/pieces.ts'
 import { decodeProtectedText } from './text/protected-email.ts'
+import { isXml } from './xml.ts'
 
 export interface TextOptions extends JoinOptions {
   /** Descendants to leave out. */

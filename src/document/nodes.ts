@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
-import type { SelectorPrefilter, Visitor } from './clue.ts'
-import { LazyNode } from './outline/lazy-nodes.ts'
-import { mayShareTextPrefix } from './outline/text-prefix.ts'
+import { LazyNode } from './fast-html/lazy-nodes.ts'
+import { mayShareTextPrefix } from './fast-html/text-prefix.ts'
+import type { SelectorPrefilter, Visitor } from './prefilter.ts'
 
 /** An element's or a document's content, or some nodes. */
 export type Content = ParentNode | AnyNode[]

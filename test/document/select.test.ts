@@ -1,8 +1,8 @@
 import { load } from 'cheerio'
 import t from 'tap'
-import { openHtml, parseDocument } from '../../src/extract/document.ts'
-import { compileSelector } from '../../src/extract/select.ts'
-import { visibleText } from '../../src/extract/text.ts'
+import { openHtml, parseDocument } from '../../src/document/document.ts'
+import { compileSelector } from '../../src/document/select.ts'
+import { visibleText } from '../../src/document/text.ts'
 
 const page = `<div class=outer><ul id=list><li class=a>one</li><li>two <b>2</b></li><li class=a>three <b>3</b></li><li>four</li></ul>
 <dl><dt>Stars</dt><dd>5</dd><dt>Rooms</dt><dd>80</dd></dl></div>`

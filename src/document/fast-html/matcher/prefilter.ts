@@ -1,7 +1,7 @@
 import { AttributeAction, type AttributeSelector, SelectorType, type Selector as Token } from 'css-what'
-import type { SelectorPrefilter } from '../clue.ts'
-import { computeBloomBits } from '../outline/bloom-filter.ts'
-import { isPlainWord } from '../outline/lookahead.ts'
+import type { SelectorPrefilter } from '../../prefilter.ts'
+import { computeBloomBits } from '../bloom-filter.ts'
+import { isPlainWord } from '../lookahead.ts'
 import { nameOf } from './simple.ts'
 
 /** Whether a token asks for whole words of an attribute. */

@@ -3,9 +3,9 @@ import { type PseudoSelector, SelectorType, type Selector as Token } from 'css-w
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import * as domutils from 'domutils'
 import nthCheck from 'nth-check'
-import { searchElements, toNodes } from '../nodes.ts'
-import { rawText, visibleText } from '../text.ts'
-import { ordinals } from './positions.ts'
+import { searchElements, toNodes } from '../../nodes.ts'
+import { ordinals } from '../../sibling-positions.ts'
+import { rawText, visibleText } from '../../text.ts'
 
 export type ElementTest = (element: Element) => boolean
 

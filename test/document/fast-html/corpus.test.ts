@@ -1,9 +1,9 @@
 import t from 'tap'
-import { tryScan } from '../../../src/extract/outline/flat-dom.ts'
+import { tryScan } from '../../../src/document/fast-html/flat-dom.ts'
+import { corpusPages } from '../../extract/support/pages.ts'
 import { needsCorpus } from '../../support/corpus.ts'
 import { seeded } from '../../support/random.ts'
 import { compare } from '../support/differential.ts'
-import { corpusPages } from '../support/pages.ts'
 
 const breadth = Number(process.env.GLEANERY_TEST_BREADTH ?? 1)
 t.setTimeout(300_000 * breadth)

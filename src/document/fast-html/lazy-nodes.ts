@@ -1,6 +1,6 @@
 // Nodes with the shape of domhandler's, made from an outline only when something looks at them.
 import { type ChildNode, Comment, type Document, type Element, type ParentNode, Text } from 'domhandler'
-import type { SelectorPrefilter, Visitor } from '../clue.ts'
+import type { SelectorPrefilter, Visitor } from '../prefilter.ts'
 import { type Attributes, readAttribute } from './attributes.ts'
 import type { FlatDom } from './flat-dom.ts'
 import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
@@ -24,14 +24,14 @@ export class LazyNode {
   #children: Child[] | undefined
   #position = 0
 
-  constructor(outline: FlatDom, made: Map<number, Child | undefined>, node: number) {
-    this.name = outline.getName(node)
+  constructor(dom: FlatDom, created: Map<number, Child | undefined>, node: number) {
+    this.name = dom.getName(node)
     this.type =
       node === DOCUMENT ? 'root' : this.name === 'script' || this.name === 'style' ? this.name : 'tag'
-    this.#outline = outline
-    this.#made = made
+    this.#outline = dom
+    this.#made = created
     this.#node = node
-    made.set(node, this)
+    created.set(node, this)
   }
 
   get attribs(): Attributes {
@@ -62,18 +62,18 @@ export class LazyNode {
     return this.parent?.children[this.#position + 1] ?? null
   }
 
-  searchElements(clue: SelectorPrefilter, visit: Visitor<Element>): boolean {
-    return searchFlatDom(this.#outline, this.#node, clue, (node) =>
+  searchElements(prefilter: SelectorPrefilter, visit: Visitor<Element>): boolean {
+    return searchFlatDom(this.#outline, this.#node, prefilter, (node) =>
       visit(this.#at(node) as unknown as Element),
     )
   }
 
   searchTexts(start: string, visit: Visitor<Text>): boolean {
-    const outline = this.#outline
-    const { tree, source } = outline
+    const dom = this.#outline
+    const { tree, source } = dom
     let visited: Child | undefined
     for (let node = this.#node + NODE_SIZE, end = 0; ; node += NODE_SIZE) {
-      if (node >= end) end = outline.scanScope(this.#node, node)
+      if (node >= end) end = dom.scanScope(this.#node, node)
       if (node >= end) return false
       const tag = tree.tag(node)
       if (
@@ -94,17 +94,17 @@ export class LazyNode {
   }
 
   #makeChildren(): Child[] {
-    const outline = this.#outline
-    const { tree } = outline
+    const dom = this.#outline
+    const { tree } = dom
     // The document's only child is there from the start.
-    if (this.#node !== DOCUMENT) outline.scanScope(this.#node, PAST_ALL_NODES)
+    if (this.#node !== DOCUMENT) dom.scanScope(this.#node, PAST_ALL_NODES)
     const children: Child[] = []
     let later: Child | undefined
     for (let node = tree.lastChild(this.#node); node !== NONE; node = tree.previous(node)) {
       const tag = tree.tag(node)
-      if (tag < 0 && tag !== COMMENT && later instanceof Text) later.data = outline.getData(node) + later.data
+      if (tag < 0 && tag !== COMMENT && later instanceof Text) later.data = dom.getData(node) + later.data
       else {
-        later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(outline.getData(node))
+        later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(dom.getData(node))
         children.push(later)
       }
       this.#made.set(node, later)
@@ -124,6 +124,6 @@ export class LazyNode {
 }
 
 /** For reading only, through the properties above: domutils and cheerio do not work on these nodes. */
-export function createLazyDocument(outline: FlatDom): Document {
-  return new LazyNode(outline, new Map(), DOCUMENT) as unknown as Document
+export function createLazyDocument(dom: FlatDom): Document {
+  return new LazyNode(dom, new Map(), DOCUMENT) as unknown as Document
 }

@@ -1,4 +1,4 @@
-import { TAG_NAMES } from '../../../src/extract/outline/tags.ts'
+import { TAG_NAMES } from '../../../src/document/fast-html/tags.ts'
 
 const THEMES = [
   'a b i font nobr p div span li ul h1 h2 button form br',

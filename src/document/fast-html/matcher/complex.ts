@@ -1,8 +1,8 @@
 import { isTraversal, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import type { SelectorPrefilter, Visitor } from '../clue.ts'
-import { closest, parentElement, searchElements, siblingElement } from '../nodes.ts'
-import { buildPrefilter } from './clue.ts'
+import { closest, parentElement, searchElements, siblingElement } from '../../nodes.ts'
+import type { SelectorPrefilter, Visitor } from '../../prefilter.ts'
+import { buildPrefilter } from './prefilter.ts'
 import { compileSimple } from './simple.ts'
 
 const MIN_WALKS_TO_MEMOIZE = 16
@@ -108,14 +108,14 @@ function compileCombinator(combinator: Token, left: Matcher): Matcher {
 export function searchFrom(
   element: Element,
   tokens: Token[],
-  clue: SelectorPrefilter,
+  prefilter: SelectorPrefilter,
   visit: Visitor<Element>,
 ): boolean {
-  if (!isSiblingCombinator(tokens[1])) return searchElements(element, clue, visit)
+  if (!isSiblingCombinator(tokens[1])) return searchElements(element, prefilter, visit)
   const steps = tokens.filter(isSiblingCombinator)
   let left = steps.every(({ type }) => type === SelectorType.Adjacent) ? steps.length : Infinity
   for (let sibling = next(element); sibling && left-- > 0; sibling = next(sibling))
-    if (searchElements([sibling], clue, visit)) return true
+    if (searchElements([sibling], prefilter, visit)) return true
   return false
 }
 
@@ -132,10 +132,10 @@ function compileHas(tokens: Token[], xml: boolean): Matcher {
   if (isSiblingCombinator(first)) return compileHasSibling(tokens, xml)
   const lead: Token[] = first && isTraversal(first) ? [SCOPE] : [SCOPE, { type: SelectorType.Descendant }]
   const relative = isScope(first) ? tokens : [...lead, ...tokens]
-  const { test, clue } = compileComplex(relative, xml)
+  const { test, clue: prefilter } = compileComplex(relative, xml)
   return (element) => {
     const context = new MatchContext(element)
-    return searchFrom(element, relative, clue, (other) => test(other, context))
+    return searchFrom(element, relative, prefilter, (other) => test(other, context))
   }
 }
 

@@ -1,6 +1,5 @@
 import { isTraversal, parse, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import { mergePrefilters } from './css/clue.ts'
 import {
   anyOf,
   compileComplex,
@@ -10,10 +9,11 @@ import {
   type Matcher,
   SCOPE,
   searchFrom,
-} from './css/match.ts'
-import { compilePick } from './css/picks.ts'
-import { isXml } from './markup/xml.ts'
+} from './fast-html/matcher/complex.ts'
+import { compilePick } from './fast-html/matcher/positional.ts'
+import { mergePrefilters } from './fast-html/matcher/prefilter.ts'
 import { type Content, searchElements } from './nodes.ts'
+import { isXml } from './xml.ts'
 
 /** CSS with jQuery's additions, relative to a scope as cheerio's `find` is. Matches come in document order. */
 export interface Selector {

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities'
 import t from 'tap'
-import { bytesMayShareTextPrefix, mayShareTextPrefix } from '../../../src/extract/outline/text-prefix.ts'
-import { normalizeLabel } from '../../../src/extract/text.ts'
+import { bytesMayShareTextPrefix, mayShareTextPrefix } from '../../../src/document/fast-html/text-prefix.ts'
+import { normalizeLabel } from '../../../src/document/text.ts'
 import { seeded } from '../../support/random.ts'
 
 const PIECES = [

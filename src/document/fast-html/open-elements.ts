@@ -1,4 +1,4 @@
-import { MAX_DEPTH } from '../markup/limits.ts'
+import { MAX_DEPTH } from '../limits.ts'
 import type { FlatTree } from './flat-tree.ts'
 import { BOUNDARY, Tag, tagFlags } from './tags.ts'
 import { bailOut } from './unsupported.ts'
