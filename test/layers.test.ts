@@ -8,6 +8,7 @@ const layers = [
   ['errors', 'credentials'],
   ['types'],
   ['settings', 'log', 'threads', 'template'],
+  ['document'],
   ['extract', 'query'],
   ['fetch', 'mine'],
   ['learn', 'discover'],
@@ -45,7 +46,7 @@ t.test('imports run one way', async (t) => {
 })
 
 t.test('extraction, mining and learning touch no network, store or server', async (t) => {
-  const pure = imports.filter(({ from }) => ['extract', 'mine', 'learn'].includes(from))
+  const pure = imports.filter(({ from }) => ['document', 'extract', 'mine', 'learn'].includes(from))
   t.same(
     pure.filter(
       ({ to, target }) => to === 'fetch' || /^(undici|fastify|kysely|node:(fs|net|http))/.test(target),
