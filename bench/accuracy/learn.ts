@@ -4,7 +4,7 @@ import { learn } from '../../src/learn/learn.ts'
 import type { Example } from '../../src/learn/types.ts'
 import { sumBy } from '../../src/mine/collections.ts'
 import { examplesFor, KEPT_ASIDE, normal, type Site, sitesOf, withoutTypes } from './learn-sites.ts'
-import { f1, mean, type Row } from './score.ts'
+import { cpuTime, f1, mean, type Row } from './score.ts'
 
 interface Counts {
   right: number
@@ -53,21 +53,16 @@ function bothOf(sites: Site[], measure: (some: Site[]) => number): Pick<Row, 'sc
   return { score, heldOut }
 }
 
-function cpuTimeOf(work: () => unknown): number {
-  const start = process.cpuUsage()
-  for (let run = 0; run < TIMED_RUNS; run++) work()
-  const { user, system } = process.cpuUsage(start)
-  return user + system
-}
-
 function parsesToLearn(sites: Site[]): number {
   const all = sites.map((site) => examplesFor(site, 3))
-  const parsing = cpuTimeOf(() => all.flat().map(({ page }) => parse(page.text)))
-  return cpuTimeOf(() => all.map((examples) => learn({ examples }))) / parsing
+  const parsing = cpuTime(() => all.flat().map(({ page }) => parse(page.text)), TIMED_RUNS)
+  return cpuTime(() => all.map((examples) => learn({ examples })), TIMED_RUNS) / parsing
 }
 
-export function run(): Row[] {
-  const [details, lists] = [['swde', 'exalg'].flatMap(sitesOf), sitesOf('wien')]
+const detailSites = (): Site[] => ['swde', 'exalg'].flatMap(sitesOf)
+
+export function scoreLearn(): Row[] {
+  const [details, lists] = [detailSites(), sitesOf('wien')]
   const byField = (pages: number) => (sites: Site[]) =>
     100 *
     mean(sites.flatMap((site) => countsOf(site, examplesFor(site, pages))).map((counts) => f1Of([counts])))
@@ -82,19 +77,20 @@ export function run(): Row[] {
     },
     { work: 'Learn: swde and exalg, one page', ...bothOf(details, byField(1)), target: 90 },
     { work: 'Learn: wien, two records', ...bothOf(lists, bySite), target: 95 },
-    {
-      work: 'Learn: time for swde and exalg',
-      ...bothOf(details, parsesToLearn),
-      target: 50,
-      below: true,
-      note: 'in parses by parse5',
-    },
-    {
-      work: 'Learn: time for wien',
-      ...bothOf(lists, parsesToLearn),
-      target: 50,
-      below: true,
-      note: 'in parses by parse5',
-    },
   ]
+}
+
+function timeRow(sets: string, sites: Site[]): Row {
+  return {
+    work: `Learn: time for ${sets}`,
+    ...bothOf(sites, parsesToLearn),
+    target: 50,
+    below: true,
+    isTiming: true,
+    note: 'in parses by parse5',
+  }
+}
+
+export function run(): Row[] {
+  return [...scoreLearn(), timeRow('swde and exalg', detailSites()), timeRow('wien', sitesOf('wien'))]
 }

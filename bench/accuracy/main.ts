@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { corpusFolder } from '../../test/support/corpus.ts'
+import { checkFloors, type FloorCheck } from './floors.ts'
 import type { Row } from './score.ts'
 
 const PARTS = ['suggest', 'learn', 'repair', 'text']
@@ -25,8 +26,14 @@ const unknown = asked.find((part) => !PARTS.includes(part))
 if (unknown) fail(`Unknown part "${unknown}". The parts are: ${PARTS.join(', ')}.`)
 if (!existsSync(corpusFolder)) fail(`No corpus at ${corpusFolder}. Set GLEANERY_CORPUS to its folder.`)
 
+const failures: FloorCheck[] = []
 console.log('| Work | Tuned on | Kept aside | Target | Peer | Note |\n| --- | --- | --- | --- | --- | --- |')
 for (const part of asked.length > 0 ? asked : PARTS) {
   const { run } = await import(`./${part}.ts`)
-  for (const row of await run()) console.log(lineOf(row))
+  for (const row of await run()) {
+    console.log(lineOf(row))
+    failures.push(...checkFloors(row).filter(({ holds }) => !holds))
+  }
 }
+for (const { message } of failures) console.error(`Worse than its floor: ${message}`)
+if (failures.length > 0) process.exitCode = 1

@@ -3,13 +3,15 @@ import { hash } from 'node:crypto'
 /** One line of the report. Figures are percentages. */
 export interface Row {
   work: string
-  /** On the sites used for tuning. */
-  score: number
+  /** On the sites used for tuning. Absent when only the held-out part was run. */
+  score?: number
   /** On the sites kept aside. */
   heldOut?: number
   target?: number
   /** The target is a ceiling. */
   below?: boolean
+  /** Depends on the machine, so it has no floor. */
+  isTiming?: boolean
   peer?: string
   note?: string
 }
@@ -26,4 +28,12 @@ export function f1(right: number, found: number, wanted: number): number {
 
 export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length
+}
+
+/** In microseconds. */
+export function cpuTime(work: () => unknown, runs = 1): number {
+  const start = process.cpuUsage()
+  for (let run = 0; run < runs; run++) work()
+  const { user, system } = process.cpuUsage(start)
+  return (user + system) / runs
 }

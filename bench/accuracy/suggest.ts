@@ -6,7 +6,7 @@ import { groupBy, median, sumBy } from '../../src/mine/collections.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
 import { suggest } from '../../src/mine/suggest.ts'
 import { truthOf } from '../../test/support/corpus.ts'
-import { isHeldOut, type Row } from './score.ts'
+import { cpuTime, isHeldOut, type Row } from './score.ts'
 import { columnMark, countMark, recordMark } from './suggest-lists.ts'
 import { type Labelled, type Mark, pageOf } from './suggest-pages.ts'
 import { cellMark, labelsIn, missingValues, textMark } from './suggest-values.ts'
@@ -19,37 +19,17 @@ interface Tried {
   labels: Labelled & Record<string, never>
   page: Page
   candidates: Candidate[]
-  /** CPU times, in microseconds. */
-  times: { suggest: number; parse5: number; own: number }
 }
 
+const LIST_SETS = ['search-results', 'wien', 'court-lists', 'review-lists']
+const TABLE_SETS = ['tables', 'rate-pages']
 const PARSES_TIMED = 3
 const TEXT_EXAMPLES = 3
-
-function cpuTimeOf(work: () => void): number {
-  const start = process.cpuUsage()
-  work()
-  const { user, system } = process.cpuUsage(start)
-  return user + system
-}
 
 function tryAll(set: string): Tried[] {
   return truthOf(set).pages.map((labels: Tried['labels']) => {
     const page = pageOf(set, labels)
-    let candidates: Candidate[] = []
-    const suggesting = cpuTimeOf(() => {
-      candidates = suggest([page]).candidates
-    })
-    const timeOf = (parser: (text: string) => unknown): number =>
-      cpuTimeOf(() => {
-        for (let round = 0; round < PARSES_TIMED; round++) parser(page.text)
-      }) / PARSES_TIMED
-    return {
-      labels,
-      page,
-      candidates,
-      times: { suggest: suggesting, parse5: timeOf(parseHtml), own: timeOf(parseDocument) },
-    }
+    return { labels, page, candidates: suggest([page]).candidates }
   })
 }
 
@@ -105,20 +85,13 @@ function timeRow(unit: string, ratios: number[]): Row {
     score: median(ratios),
     target: 30,
     below: true,
+    isTiming: true,
     note,
   }
 }
 
-export function run(): Row[] {
-  const [tables, rates, structured, searches, wien, courts, reviews] = [
-    'tables',
-    'rate-pages',
-    'structured-data',
-    'search-results',
-    'wien',
-    'court-lists',
-    'review-lists',
-  ].map(tryAll)
+export function scoreLists(): Row[] {
+  const [searches, wien, courts, reviews] = LIST_SETS.map(tryAll)
   const counts = marked([...wien, ...courts, ...reviews], ({ labels }, records) =>
     countMark(records, labels.count),
   )
@@ -129,12 +102,6 @@ export function run(): Row[] {
       page,
     ),
   )
-  const cells = [...tables, ...rates].map(({ labels, candidates, page }) => ({
-    // All the articles are of one site, so a third of the articles is kept aside.
-    site: labels.tableIndex === undefined ? labels.site : labels.file,
-    ...cellMark(candidates, labels.rows, page),
-  }))
-  const times = [searches, wien, courts, reviews, tables, rates].flat().map((each) => each.times)
   return [
     rowOf(
       'suggest: search-results, record F1',
@@ -144,16 +111,44 @@ export function run(): Row[] {
     rowOf('suggest: wien, court-lists, review-lists, F1 of the count', counts, { target: 90 }),
     rowOf('suggest: wien, court-lists, values in the right column', columns, { target: 90 }),
     rowOf("suggest: wien, F1 of the count on the site's other pages", transferResults(wien), {}),
-    rowOf('suggest: boilerplate, word F1', textResults(), { target: 95, peer: 'Readability 88.7' }),
-    rowOf('suggest: tables, rate-pages, cells right', cells, { target: 98 }),
-    rowOf('suggest: structured-data, values found', marked(structured, structuredMark), { target: 100 }),
-    timeRow(
-      'parses by parse5',
-      times.map((time) => time.suggest / time.parse5),
-    ),
-    timeRow(
-      "parses by Gleanery's own parser",
-      times.map((time) => time.suggest / time.own),
-    ),
   ]
+}
+
+export function scoreContent(): Row[] {
+  return [rowOf('suggest: boilerplate, word F1', textResults(), { target: 95, peer: 'Readability 88.7' })]
+}
+
+export function scoreValues(): Row[] {
+  const cells = TABLE_SETS.flatMap(tryAll).map(({ labels, candidates, page }) => ({
+    // All the articles are of one site, so a third of the articles is kept aside.
+    site: labels.tableIndex === undefined ? labels.site : labels.file,
+    ...cellMark(candidates, labels.rows, page),
+  }))
+  const structured = marked(tryAll('structured-data'), structuredMark)
+  return [
+    rowOf('suggest: tables, rate-pages, cells right', cells, { target: 98 }),
+    rowOf('suggest: structured-data, values found', structured, { target: 100 }),
+  ]
+}
+
+function timeRows(): Row[] {
+  const ratios = [...TABLE_SETS, ...LIST_SETS].flatMap((set) =>
+    truthOf(set).pages.map((labels: Labelled) => {
+      const page = pageOf(set, labels)
+      const time = cpuTime(() => suggest([page]))
+      return [parseHtml, parseDocument].map((parse) => time / cpuTime(() => parse(page.text), PARSES_TIMED))
+    }),
+  )
+  return ['parses by parse5', "parses by Gleanery's own parser"].map((unit, index) =>
+    timeRow(
+      unit,
+      ratios.map((pair) => pair[index]),
+    ),
+  )
+}
+
+export function run(): Row[] {
+  // Timed first, so that no page has been seen before.
+  const times = timeRows()
+  return [...scoreLists(), ...scoreContent(), ...scoreValues(), ...times]
 }

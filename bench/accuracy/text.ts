@@ -17,10 +17,10 @@ interface Outcome {
   tagged: string[]
 }
 
-function crossValidate(texts: LabelledText[], method: Method) {
+function crossValidate(texts: LabelledText[], method: Method, folds: number[]) {
   const outcomes: Outcome[] = []
   const [expected, seconds, bytes]: [number[], number[], number[]] = [[], [], []]
-  for (let fold = 0; fold < FOLDS; fold++) {
+  for (const fold of folds) {
     const before = process.cpuUsage()
     const trained = trainText(
       texts.filter((_, index) => index % FOLDS !== fold),
@@ -53,17 +53,33 @@ function scoresOf(outcomes: Outcome[]): number[] {
   })
 }
 
-export function run(): Row[] {
-  const texts: LabelledText[] = truthOf('seminars').pages.map(({ file, spans }) => ({
+function loadSeminars(): LabelledText[] {
+  return truthOf('seminars').pages.map(({ file, spans }) => ({
     text: bytesOf('seminars', file).toString(),
     spans,
   }))
+}
+
+const workName = (method: string): string => `Running text, ${method}: seminars, mean F1`
+
+/** Only the held-out fold, which takes a quarter of the time. */
+export function scoreHeldOutFold(methods: Method[]): Row[] {
+  const texts = loadSeminars()
+  return methods.map((method) => ({
+    work: workName(method),
+    heldOut: mean(scoresOf(crossValidate(texts, method, [KEPT_ASIDE]).outcomes)),
+  }))
+}
+
+export function run(): Row[] {
+  const texts = loadSeminars()
+  const folds = [...Array(FOLDS).keys()]
   return Object.entries(TARGETS).map(([method, target]) => {
-    const { outcomes, expected, seconds, bytes } = crossValidate(texts, method as Method)
+    const { outcomes, expected, seconds, bytes } = crossValidate(texts, method as Method, folds)
     const scores = scoresOf(outcomes)
     const byField = FIELDS.map((field, index) => `${field} ${scores[index]?.toFixed(1)}`).join(', ')
     return {
-      work: `Running text, ${method}: seminars, mean F1`,
+      work: workName(method),
       score: mean(scoresOf(outcomes.filter(({ fold }) => fold !== KEPT_ASIDE))),
       heldOut: mean(scoresOf(outcomes.filter(({ fold }) => fold === KEPT_ASIDE))),
       target,
