@@ -1,6 +1,6 @@
 // The CPU that fetching and decoding one page costs, beside undici and Node doing nothing else.
 import { Agent, request } from 'undici'
-import { decodePage } from '../src/fetch/decode.ts'
+import { decodePage } from '../src/document/decode.ts'
 import { createFetcher } from '../src/fetch/fetcher.ts'
 import { HOTELS, startStaticSite } from './crawl/sites.ts'
 import { percentile, printTable, withScope } from './support/report.ts'

@@ -1,5 +1,5 @@
+import { decodePage } from '../../src/document/decode.ts'
 import type { Page } from '../../src/extract/types.ts'
-import { decodePage } from '../../src/fetch/decode.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
 import { describeFields, listRules } from '../../src/template/fields.ts'
 import { compileValueParser } from '../../src/types/index.ts'

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { decodePage } from '../../src/fetch/decode.ts'
+import { decodePage } from '../../src/document/decode.ts'
 import { pageOf, suggestChecked } from '../mine/support.ts'
 import { extract, fieldOf, readField } from './support/read.ts'
 import { readResponse } from './support/responses.ts'

@@ -1,4 +1,4 @@
-import { decodePage } from '../../src/fetch/decode.ts'
+import { decodePage } from '../../src/document/decode.ts'
 import { createFetcher } from '../../src/fetch/fetcher.ts'
 import { serve } from '../support/site.ts'
 

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { decodePage } from '../../src/fetch/decode.ts'
+import { decodePage } from '../../src/document/decode.ts'
 import { suggest } from '../../src/mine/suggest.ts'
 import { bytesOf, needsCorpus, truthOf } from '../support/corpus.ts'
 import { seeded } from '../support/random.ts'

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
+import { decodePage } from '../../document/decode.ts'
 import { errorMessage, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
-import { decodePage } from '../../fetch/decode.ts'
 import type { PageRequest, Session } from '../../fetch/types.ts'
 import type { RepairProposal } from '../../learn/shapes.ts'
 import type { RepairPage, RepairResult, StoredRecord } from '../../learn/types.ts'

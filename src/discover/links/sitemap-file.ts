@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2'
-import { decodePage } from '../../fetch/decode.ts'
+import { decodePage } from '../../document/decode.ts'
 import { decompress } from '../../fetch/http/decompress.ts'
 import { MAX_FILE_BYTES } from '../../fetch/limits.ts'
 

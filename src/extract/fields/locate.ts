@@ -1,12 +1,12 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import type { ElementTest } from '../../document/fast-html/matcher/simple.ts'
+import { findAlternateLink, isAtomLink, isBareLinkSelector } from '../../document/feed.ts'
 import { searchElements } from '../../document/nodes.ts'
 import { compileMatcher, compileSelector, type Selector } from '../../document/select.ts'
 import { visibleText } from '../../document/text.ts'
 import type { Rule } from '../../template/format/field.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { compileLabel } from '../label.ts'
-import { findAlternateLink, isAtomLink, isBareLinkSelector } from '../markup/feed.ts'
 import { getScopeNode, type Scope } from '../records/scope.ts'
 import { findColumns } from '../table/columns.ts'
 

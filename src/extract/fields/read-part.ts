@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
+import { isAtomLink, openFeedHtml } from '../../document/feed.ts'
 import { closest, searchElements } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { decodeProtectedLink } from '../../document/text/protected-email.ts'
@@ -8,7 +9,6 @@ import type { FieldType, Rule } from '../../template/format/field.ts'
 import { pickFromSrcset } from '../image/attributes.ts'
 import { findImageUrl } from '../image/url.ts'
 import type { IssueCollector } from '../issue-collector.ts'
-import { isAtomLink, openFeedHtml } from '../markup/feed.ts'
 import type { Part } from './locate.ts'
 
 export function isNumeric(type: FieldType): boolean {

@@ -1,8 +1,8 @@
 import { decodeHTMLStrict } from 'entities'
 import type { JSONValue } from 'json-p3'
+import { findLiteralEnd, STRING_OR_BRACKET, skip } from '../../document/json/literal.ts'
+import { parseJson } from '../../document/json/parse.ts'
 import { errorMessage } from '../../errors.ts'
-import { findLiteralEnd, STRING_OR_BRACKET, skip } from './literal.ts'
-import { parseJson } from './parse.ts'
 
 export interface EmbeddedJson {
   values: JSONValue[]

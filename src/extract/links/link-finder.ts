@@ -1,4 +1,5 @@
 import { type Element, isTag } from 'domhandler'
+import { applyXmlBase, findAlternateLink, isAtomLink, isBareLinkSelector } from '../../document/feed.ts'
 import { closest } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { copyString } from '../../document/strings.ts'
@@ -7,7 +8,6 @@ import { isXml } from '../../document/xml.ts'
 import { listLinkPlaceholders } from '../../template/placeholders.ts'
 import { interpolate } from '../fields/join.ts'
 import { compileJsonPath } from '../json/path.ts'
-import { applyXmlBase, findAlternateLink, isAtomLink, isBareLinkSelector } from '../markup/feed.ts'
 import { findJson, getScopeNode, type Scope } from '../records/scope.ts'
 import type { Values } from '../types.ts'
 

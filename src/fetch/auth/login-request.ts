@@ -1,6 +1,6 @@
 import { type JSONValue, jsonpath } from 'json-p3'
+import { decodePage } from '../../document/decode.ts'
 import type { LoginOptions } from '../../template/format/fetch.ts'
-import { decodePage } from '../decode.ts'
 import { describeFailure, PermanentError } from '../errors.ts'
 import { encodeFields, FORM_TYPE } from '../form/encode.ts'
 import { buildFormRequest, buildSubmission, findForm, requireForm } from '../form/form.ts'

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
+import { decodePage } from '../../document/decode.ts'
 import { parseDocument } from '../../document/document.ts'
 import { compileSelector } from '../../document/select.ts'
-import { decodePage } from '../decode.ts'
 import { describeFailure, PermanentError } from '../errors.ts'
 import type { FetchResult } from '../types.ts'
 

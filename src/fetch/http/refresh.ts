@@ -1,6 +1,6 @@
+import { decodePage } from '../../document/decode.ts'
+import { parseMediaType } from '../../document/media-type.ts'
 import { encodeQuery } from '../../extract/links/resolve.ts'
-import { decodePage } from '../decode.ts'
-import { parseMediaType } from '../media-type.ts'
 import { requestKey } from '../request-key.ts'
 import { escapeBytes, parseHttpUrl, stripFragment } from '../url.ts'
 import { getHeader, type HttpResponse } from './dispatch.ts'

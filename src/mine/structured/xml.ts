@@ -1,6 +1,6 @@
 import { type Document, type Element, isTag } from 'domhandler'
+import { isAtomLink, openFeedHtml } from '../../document/feed.ts'
 import { parentElement } from '../../document/nodes.ts'
-import { isAtomLink, openFeedHtml } from '../../extract/markup/feed.ts'
 import { groupBy, sampleEvenly, sumBy } from '../collections.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { escapeCssName } from '../css/escape.ts'

@@ -1,6 +1,6 @@
+import { decodePage } from '../../document/decode.ts'
 import { errorFromIssues, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
-import { decodePage } from '../../fetch/decode.ts'
 import { describeFailure } from '../../fetch/errors.ts'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { Session } from '../../fetch/types.ts'

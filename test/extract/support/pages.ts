@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { decodePage } from '../../../src/fetch/decode.ts'
+import { decodePage } from '../../../src/document/decode.ts'
 import { bytesOf, corpusFolder, truthOf } from '../../support/corpus.ts'
 
 /** Every HTML page of the corpus, decoded as a crawl would. */

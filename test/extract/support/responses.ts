@@ -1,4 +1,4 @@
-import { decodePage } from '../../../src/fetch/decode.ts'
+import { decodePage } from '../../../src/document/decode.ts'
 import { extract } from './read.ts'
 
 /** The records of a response, decoded as a crawl decodes it. */

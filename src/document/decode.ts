@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { getEncoding } from 'encoding-sniffer'
-import { findLiteralEnd } from '../extract/json/literal.ts'
-import { isJsonResponse, mayBeJsonResponse } from '../extract/json/response.ts'
-import { convertXhtml } from '../extract/markup/xhtml.ts'
 import type { PageKind } from '../extract/types.ts'
+import { findLiteralEnd } from './json/literal.ts'
+import { isJsonResponse, mayBeJsonResponse } from './json/response.ts'
 import { type MediaType, parseMediaType } from './media-type.ts'
+import { convertXhtml } from './xhtml.ts'
 
 export interface DecodedPage {
   text: string

@@ -2,9 +2,9 @@
 import { render } from 'dom-serializer'
 import { type Document, type Element, isTag } from 'domhandler'
 import { textContent } from 'domutils'
-import { parentElement } from '../../document/nodes.ts'
-import { isXml, parseFragment } from '../../document/xml.ts'
+import { parentElement } from './nodes.ts'
 import { convertXhtml } from './xhtml.ts'
+import { isXml, parseFragment } from './xml.ts'
 
 const ATOM_TEXTS = new Set(['title', 'subtitle', 'summary', 'content', 'rights'])
 const RSS_HTML = new Set(['description', 'encoded', 'summary'])

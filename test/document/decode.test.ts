@@ -1,6 +1,6 @@
 import { labelToName } from '@exodus/bytes/encoding.js'
 import t from 'tap'
-import { decodePage } from '../../src/fetch/decode.ts'
+import { decodePage } from '../../src/document/decode.ts'
 import { bytesOf, needsCorpus, truthOf } from '../support/corpus.ts'
 
 const bytes = (start: string, hex = '') => Buffer.concat([Buffer.from(start), Buffer.from(hex, 'hex')])

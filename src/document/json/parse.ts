@@ -1,6 +1,6 @@
 import type { JSONValue } from 'json-p3'
 import { printParseErrorCode, visit } from 'jsonc-parser'
-import { checkDepth, MAX_DEPTH, pageError } from '../../document/limits.ts'
+import { checkDepth, MAX_DEPTH, pageError } from '../limits.ts'
 
 type JsonObject = Record<string, JSONValue>
 

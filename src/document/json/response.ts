@@ -1,6 +1,6 @@
 // A response that is JSON as a whole: one value, JSON Lines, or a value in a wrapper such as JSONP.
 import type { JSONValue } from 'json-p3'
-import { pageError } from '../../document/limits.ts'
+import { pageError } from '../limits.ts'
 import { findLiteralEnd, skip } from './literal.ts'
 import { parseJson } from './parse.ts'
 
