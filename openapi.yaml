@@ -2819,7 +2819,7 @@ components:
       properties:
         url:
           type: string
-          description: The address after redirects
+          description: The URL after redirects
         kind:
           enum:
             - html
@@ -3300,7 +3300,7 @@ components:
           description: Words that must all occur
         where:
           type: object
-          description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in gt gte lt lte exists`, `and`, `or` and `parent`'
+          description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in exists gt gte lt lte`, `and`, `or` and `parent`'
           additionalProperties: {}
         sort:
           type: string

@@ -1,6 +1,7 @@
 import type { GeoPoint, SingleValue, Value } from '../extract/types.ts'
 import type { PublicRecord } from '../store/shapes.ts'
-import type { FieldType } from '../template/format/field.ts'
+import type { FieldTypeDescriptor } from '../types/descriptor.ts'
+import { fieldTypes } from '../types/registry.ts'
 import type { ExportField } from './types.ts'
 
 export type Cell = string | number | boolean | null
@@ -9,7 +10,7 @@ export interface Column {
   /** Unique whatever the letter case, as SQLite needs. */
   name: string
   label: string
-  type: Exclude<FieldType, 'geo'>
+  type: FieldTypeDescriptor
   read(record: PublicRecord): Cell
 }
 
@@ -21,33 +22,39 @@ const joinItems: ListWriter = (items) =>
 function toColumns({ name, type, list, label = name }: ExportField, writeList: ListWriter): Column[] {
   const valueIn = (record: PublicRecord): Value =>
     (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
-  if (type === 'geo' && !list)
+  const descriptor = fieldTypes[type]
+  if (descriptor.isGeo && !list)
     return (['lat', 'lng'] as const).map((part) => ({
       name: `${name}_${part}`,
       label: `${label} (${part})`,
-      type: 'number',
+      type: fieldTypes.number,
       read: (record) => (valueIn(record) as GeoPoint | null)?.[part] ?? null,
     }))
   const read = (record: PublicRecord): Cell => {
     const value = valueIn(record)
     return typeof value === 'object' && value !== null ? writeList([value].flat()) : value
   }
-  return [{ name, label, type: list || type === 'geo' ? 'string' : type, read }]
+  return [{ name, label, type: list ? fieldTypes.string : descriptor, read }]
 }
 
-const source: Column = { name: '_url', label: 'Source', type: 'url', read: ({ _meta }) => _meta.url }
+const source: Column = { name: '_url', label: 'Source', type: fieldTypes.url, read: ({ _meta }) => _meta.url }
 const lastSeen: Column = {
   name: '_lastSeen',
   label: 'Last seen',
-  type: 'datetime',
+  type: fieldTypes.datetime,
   read: ({ _meta }) => _meta.lastSeen,
 }
 const provenance: Column[] = [
-  { name: '_id', label: 'Id', type: 'string', read: ({ _id }) => _id },
-  { name: '_parent', label: 'Parent', type: 'string', read: ({ _parent }) => _parent ?? null },
+  { name: '_id', label: 'Id', type: fieldTypes.string, read: ({ _id }) => _id },
+  { name: '_parent', label: 'Parent', type: fieldTypes.string, read: ({ _parent }) => _parent ?? null },
   source,
-  { name: '_template', label: 'Template', type: 'string', read: ({ _meta }) => _meta.template },
-  { name: '_firstSeen', label: 'First seen', type: 'datetime', read: ({ _meta }) => _meta.firstSeen },
+  { name: '_template', label: 'Template', type: fieldTypes.string, read: ({ _meta }) => _meta.template },
+  {
+    name: '_firstSeen',
+    label: 'First seen',
+    type: fieldTypes.datetime,
+    read: ({ _meta }) => _meta.firstSeen,
+  },
   lastSeen,
 ]
 
@@ -63,7 +70,7 @@ export function dataColumns(fields: ExportField[], writeList = joinItems): Colum
 }
 
 function withReadableTimes(column: Column): Column {
-  if (column.type !== 'datetime') return column
+  if (!column.type.isInstant) return column
   const read = (record: PublicRecord): Cell =>
     column
       .read(record)

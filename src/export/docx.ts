@@ -51,12 +51,12 @@ interface Layout {
 }
 
 function oneTable(columns: Column[]): Layout {
-  const isNumber = ({ type }: Column): boolean => type === 'number' || type === 'integer'
-  const shares = columns.map(({ type }) => (/string|url|datetime/.test(type) ? 2 : type === 'date' ? 1.3 : 1))
-  const headers = columns.map((column) => paragraph(column.label, bold, isNumber(column)))
+  const shares = columns.map(({ type }) => type.export.pageWidth)
+  const headers = columns.map((column) => paragraph(column.label, bold, column.type.isNumeric))
   return {
     start: tableStart(shares) + row(headers, '<w:trPr><w:tblHeader/></w:trPr>'),
-    write: (record) => row(columns.map((column) => paragraph(column.read(record), '', isNumber(column)))),
+    write: (record) =>
+      row(columns.map((column) => paragraph(column.read(record), '', column.type.isNumeric))),
     end: tableEnd,
   }
 }

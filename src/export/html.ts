@@ -11,7 +11,7 @@ th { position: sticky; top: 0; background: Canvas }
 function formatCell(cell: Cell, { type }: Column): string {
   if (typeof cell === 'number') return `<td class="number">${cell}</td>`
   const text = escapeMarkup(String(cell ?? ''))
-  const isLink = type === 'url' && /^https?:\/\//.test(text)
+  const isLink = type.isUrl && /^https?:\/\//.test(text)
   return isLink ? `<td><a href="${text}">${text}</a></td>` : `<td>${text}</td>`
 }
 
@@ -21,8 +21,7 @@ export const html: ExportFormat = {
   async *write({ name, fields, pages }) {
     const columns = reportColumns(fields)
     const headers = columns.map(
-      ({ label, type }) =>
-        `<th${/number|integer/.test(type) ? ' class="number"' : ''}>${escapeMarkup(label)}</th>`,
+      ({ label, type }) => `<th${type.isNumeric ? ' class="number"' : ''}>${escapeMarkup(label)}</th>`,
     )
     yield `<!doctype html>
 <meta charset="utf-8">

@@ -1,18 +1,5 @@
-import { type Cell, type Column, dataColumns } from './columns.ts'
+import { type Cell, dataColumns } from './columns.ts'
 import type { ExportFormat } from './types.ts'
-
-/** PostgreSQL's names, from which SQLite derives the right affinities. */
-const sqlTypes: Record<Column['type'], string> = {
-  string: 'TEXT',
-  currency: 'TEXT',
-  url: 'TEXT',
-  integer: 'BIGINT',
-  number: 'DOUBLE PRECISION',
-  boolean: 'BOOLEAN',
-  date: 'DATE',
-  time: 'TIME',
-  datetime: 'TIMESTAMPTZ',
-}
 
 const ROWS_PER_INSERT = 250
 
@@ -30,7 +17,7 @@ export const sql: ExportFormat = {
   async *write({ name, fields, pages }) {
     const columns = dataColumns(fields, JSON.stringify)
     const table = identifier(name)
-    const definitions = columns.map(({ name, type }) => `  ${identifier(name)} ${sqlTypes[type]},\n`)
+    const definitions = columns.map(({ name, type }) => `  ${identifier(name)} ${type.export.sqlType},\n`)
     // One transaction, so that a download cut short loads nothing.
     yield `BEGIN;\nCREATE TABLE ${table} (\n${definitions.join('')}  PRIMARY KEY ("_id")\n);\n`
     for await (const records of pages) {

@@ -1,3 +1,4 @@
+import { fieldTypes } from '../types/registry.ts'
 import { type Cell, type Column, dataColumns } from './columns.ts'
 import { escapeMarkup } from './markup.ts'
 import { officePackage, officeType, schemas } from './office.ts'
@@ -10,17 +11,18 @@ const EPOCH = Date.UTC(1899, 11, 30)
 /** Excel counts a 29 February 1900, so the days before it have no number that all programs agree on. */
 const FIRST_SAFE_DAY = 61
 
-/** Indexes into `cellXfs`. */
-const STYLES = { header: 1, date: 2, datetime: 3, time: 4, integer: 5 }
-const numberFormat = (id: number): string => `<xf numFmtId="${id}" applyNumberFormat="1"/>`
+const HEADER_STYLE = 1
+const numberFormats = Object.values(fieldTypes).flatMap((type) => type.export.sheetFormat ?? [])
+/** Lower ids are Excel's built-in formats. */
+const FIRST_FORMAT_ID = 164
 const font = (weight: string): string => `<font>${weight}<sz val="11"/><name val="Calibri"/></font>`
 const styles = `<styleSheet ${namespace}>
-<numFmts><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd"/><numFmt numFmtId="165" formatCode="yyyy\\-mm\\-dd\\ hh:mm:ss"/></numFmts>
+<numFmts>${numberFormats.map((code, index) => `<numFmt numFmtId="${FIRST_FORMAT_ID + index}" formatCode="${escapeMarkup(code)}"/>`).join('')}</numFmts>
 <fonts>${font('')}${font('<b/>')}</fonts>
 <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders><border/></borders>
 <cellStyleXfs><xf/></cellStyleXfs>
-<cellXfs><xf/><xf fontId="1" applyFont="1"/>${[164, 165, 21, 1].map(numberFormat).join('')}</cellXfs>
+<cellXfs><xf/><xf fontId="1" applyFont="1"/>${numberFormats.map((_, index) => `<xf numFmtId="${FIRST_FORMAT_ID + index}" applyNumberFormat="1"/>`).join('')}</cellXfs>
 </styleSheet>`
 
 /** An inline string is never evaluated. `_x0041_` is the format's own escape, so it is escaped in turn. */
@@ -33,21 +35,23 @@ function textCell(text: string, attributes: string): string {
   return `<c ${attributes} t="inlineStr"><is><t${space}>${escaped}</t></is></c>`
 }
 
-function toSerialDate(text: string, type: 'date' | 'datetime' | 'time'): number | undefined {
-  const days = (Date.parse(type === 'time' ? `1899-12-30T${text}Z` : text) - EPOCH) / DAY_MS
-  return days >= (type === 'time' ? 0 : FIRST_SAFE_DAY) ? days : undefined
+function toSerialDate(text: string, { hasDate }: Column['type']): number | undefined {
+  const days = (Date.parse(hasDate ? text : `1899-12-30T${text}Z`) - EPOCH) / DAY_MS
+  return days >= (hasDate ? FIRST_SAFE_DAY : 0) ? days : undefined
+}
+
+/** In `cellXfs`, the styles of the number formats follow that of the header. */
+function styleAttribute({ export: { sheetFormat } }: Column['type']): string {
+  return sheetFormat ? ` s="${HEADER_STYLE + 1 + numberFormats.indexOf(sheetFormat)}"` : ''
 }
 
 function formatCell(cell: Cell, type: Column['type'], reference: string): string {
   if (cell === null) return ''
   if (typeof cell === 'boolean') return `<c ${reference} t="b"><v>${Number(cell)}</v></c>`
-  if (typeof cell === 'number')
-    return `<c ${reference}${type === 'integer' ? ` s="${STYLES.integer}"` : ''}><v>${cell}</v></c>`
-  if (type !== 'date' && type !== 'datetime' && type !== 'time') return textCell(cell, reference)
-  const serial = toSerialDate(cell, type)
-  return serial === undefined
-    ? textCell(cell, reference)
-    : `<c ${reference} s="${STYLES[type]}"><v>${serial}</v></c>`
+  const number = typeof cell === 'number' ? cell : type.isTemporal ? toSerialDate(cell, type) : undefined
+  return number === undefined
+    ? textCell(String(cell), reference)
+    : `<c ${reference}${styleAttribute(type)}><v>${number}</v></c>`
 }
 
 function toColumnLetters(index: number): string {
@@ -59,10 +63,10 @@ function toColumnLetters(index: number): string {
 async function* sheet({ fields, pages }: ExportSource): AsyncGenerator<string> {
   const columns = dataColumns(fields).map((column, index) => ({ ...column, letters: toColumnLetters(index) }))
   const widths = columns.map(({ name, type }, index) => {
-    const width = Math.max(name.length + 4, /string|url/.test(type) ? 28 : type === 'datetime' ? 20 : 14)
+    const width = Math.max(name.length + 4, type.export.sheetWidth)
     return `<col min="${index + 1}" max="${index + 1}" width="${width}" customWidth="1"/>`
   })
-  const headers = columns.map(({ name, letters }) => textCell(name, `r="${letters}1" s="${STYLES.header}"`))
+  const headers = columns.map(({ name, letters }) => textCell(name, `r="${letters}1" s="${HEADER_STYLE}"`))
   yield `<worksheet ${namespace}><sheetViews><sheetView workbookViewId="0">`
   yield '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
   yield `<cols>${widths.join('')}</cols><sheetData><row r="1">${headers.join('')}</row>`

@@ -1,19 +1,8 @@
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
+import type { Values } from '../types/value.ts'
 
-export interface GeoPoint {
-  lat: number
-  lng: number
-}
-
-/**
- * A typed value. A date is `2027-03-04`, a time `14:05:00`, and a datetime is in UTC, as
- * `2027-03-04T06:05:00.000Z`, so that each sorts as text.
- */
-export type SingleValue = string | number | boolean | GeoPoint
-/** A list keeps the position of each match, so an item that is absent or unreadable is null. */
-export type Value = SingleValue | (SingleValue | null)[] | null
-export type Values = Record<string, Value>
+export type { GeoPoint, SingleValue, Value, Values } from '../types/value.ts'
 
 export type PageKind = 'html' | 'xml' | 'json' | 'text'
 

@@ -4,7 +4,7 @@ import type { Scope } from '../extract/records/scope.ts'
 import { createUniqueNamer, toFieldName } from '../mine/draft/names.ts'
 import { checkName } from '../template/checks/names.ts'
 import type { Scalar } from '../template/format/common.ts'
-import { isAbsent } from '../types/parse/reader.ts'
+import { isAbsent } from '../types/parse/parser.ts'
 import type { ExampleRecord } from './shapes.ts'
 import type { LearnInput } from './types.ts'
 

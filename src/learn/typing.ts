@@ -2,7 +2,7 @@ import { maxBy, shareOf, sumBy } from '../mine/collections.ts'
 import type { Field, Fields, Rule } from '../template/format/field.ts'
 import { inferType } from '../types/infer.ts'
 import { ParseFailure } from '../types/parse/failure.ts'
-import { compileValueParser, type ParseOptions } from '../types/parse/reader.ts'
+import { compileValueParser, type ParseOptions } from '../types/registry.ts'
 import type { FieldName } from './examples.ts'
 import type { ExpectedValue } from './values/wanted.ts'
 

@@ -1,15 +1,15 @@
 import { errorFromIssues } from '../errors.ts'
+import { isObject } from '../template/path.ts'
+import { booleanOperand } from '../types/builtin/boolean.ts'
+import { dateOperand } from '../types/builtin/date.ts'
+import { numberOperand } from '../types/builtin/number.ts'
+import type { Operand } from '../types/descriptor.ts'
+import type { ScalarValue } from '../types/value.ts'
 
 // Queries arrive from JSON and from query strings, where every value is text.
 
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i
-
 export function rejectQuery(path: string, message: string): never {
   throw errorFromIssues('query_invalid', [{ path, message }])
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 /** A value as a message shows it: briefly, whatever its size. */
@@ -28,14 +28,13 @@ export function readText(value: unknown, path: string): string {
   return text.toWellFormed()
 }
 
-export function readNumber(value: unknown, path: string): number {
-  const number = typeof value === 'string' && DECIMAL.test(value.trim()) ? Number(value) : value
-  if (typeof number === 'number' && Number.isFinite(number)) return number
-  return rejectQuery(path, `must be a number such as 1234.5, not ${describeValue(value)}`)
+export function readOperand({ expected, parse }: Operand, value: unknown, path: string): ScalarValue {
+  const parsed = parse(value) ?? rejectQuery(path, `must be ${expected}, not ${describeValue(value)}`)
+  return typeof parsed === 'string' ? readText(parsed, path) : parsed
 }
 
 export function readBetween(value: unknown, path: string, min: number, max: number): number {
-  const number = readNumber(value, path)
+  const number = readOperand(numberOperand, value, path) as number
   if (number < min || number > max) rejectQuery(path, `must be from ${min} to ${max}, not ${number}`)
   return number
 }
@@ -46,40 +45,18 @@ export function readInteger(value: unknown, path: string, min: number, max: numb
 }
 
 export function readBoolean(value: unknown, path: string): boolean {
-  const word = typeof value === 'object' ? '' : String(value).toLowerCase()
-  if (word === 'true' || word === '1') return true
-  if (word === 'false' || word === '0') return false
-  return rejectQuery(path, `must be true or false, not ${describeValue(value)}`)
-}
-
-function isDay(text: string): boolean {
-  // Date reads the 30th of February as a day in March, hence the way back.
-  return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text)
+  return readOperand(booleanOperand, value, path) as boolean
 }
 
 export function readDate(value: unknown, path: string): string {
-  if (typeof value === 'string' && isDay(value)) return value
-  return rejectQuery(path, `must be a date such as 2027-03-04, not ${describeValue(value)}`)
+  return readOperand(dateOperand, value, path) as string
 }
 
-export function readTime(value: unknown, path: string): string {
-  const match = /^([01]?\d|2[0-3])(:[0-5]\d)(:[0-5]\d)?$/.exec(typeof value === 'string' ? value : '')
-  if (!match) rejectQuery(path, `must be a time such as 14:05 or 14:05:00, not ${describeValue(value)}`)
-  return `${match[1]?.padStart(2, '0')}${match[2]}${match[3] ?? ':00'}`
-}
-
-/** A date alone is its midnight, and no offset is UTC. A query string turns an offset's `+` into a space. */
-export function readInstant(value: unknown, path: string): Date {
-  const [, day = '', time = '00:00', offset = 'Z'] =
-    /^(.{10})(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+ -]\d\d:\d\d)?)?$/.exec(
-      typeof value === 'string' ? value : '',
-    ) ?? []
-  const instant = new Date(`${day}T${time}${offset.replace(' ', '+')}`)
-  if (isDay(day) && !Number.isNaN(instant.getTime())) return instant
-  return rejectQuery(
-    path,
-    `must be a date and time such as 2027-03-04T14:05:00Z, not ${describeValue(value)}`,
-  )
+/** A query string gives a long list as an object with the keys 0, 1, 2 and so on. */
+export function asList(value: unknown): unknown[] | undefined {
+  if (Array.isArray(value)) return value
+  const isNumbered = isObject(value) && Object.keys(value).every((key) => /^\d+$/.test(key))
+  return isNumbered ? Object.values(value) : undefined
 }
 
 /** Names in a list, or in one text with commas between. */

@@ -1,19 +1,27 @@
-import type { SearchRequest } from '../search/shapes.ts'
-import type { GeoFilter, SearchQuery } from '../store/query/search.ts'
-import { parseSelection } from '../store/query/selection.ts'
-import type { Collection } from '../store/shapes.ts'
-import { findField, type QueryField } from './fields.ts'
-import {
-  describeValue,
-  isObject,
-  readBetween,
-  readInteger,
-  readNames,
-  readText,
-  rejectQuery,
-} from './input.ts'
+import { isObject } from '../template/path.ts'
+import { fieldTypes } from '../types/registry.ts'
+import type { GeoPoint } from '../types/value.ts'
+import { findField, isGeoPointField, type QueryCollection, type QueryField } from './fields.ts'
+import { describeValue, readBetween, readInteger, readNames, readText, rejectQuery } from './input.ts'
 import { DEFAULT_HITS, MAX_FACETS, MAX_OFFSET, MAX_PAGE_SIZE, MAX_QUERY_LENGTH } from './limits.ts'
+import { parseSelection, type Selection } from './selection.ts'
 import { parseTextQuery, type TextQuery } from './text/terms.ts'
+
+/** The mean radius, which Meilisearch uses too. */
+export const EARTH_RADIUS_M = 6_371_000
+
+export interface GeoFilter extends GeoPoint {
+  field: QueryField
+  radiusM?: number
+}
+
+/** A checked search. */
+export interface SearchQuery extends Selection, TextQuery {
+  near?: GeoFilter
+  facets: QueryField[]
+  limit: number
+  offset: number
+}
 
 export function parseTerms(q: unknown): TextQuery {
   const text = readText(q ?? '', 'q')
@@ -25,18 +33,19 @@ export function parseHitLimit(limit: unknown): number {
   return readInteger(limit ?? DEFAULT_HITS, 'limit', 0, MAX_PAGE_SIZE)
 }
 
-function parseFacets(facets: unknown, collection: Collection): QueryField[] {
+function parseFacets(facets: unknown, collection: QueryCollection): QueryField[] {
   const fields = readNames(facets, 'facets', MAX_FACETS).flatMap((name): QueryField | QueryField[] => {
-    if (name === '*') return collection.fields.filter(({ facet, type }) => facet && type !== 'geo')
+    if (name === '*') return collection.fields.filter(({ facet, type }) => facet && fieldTypes[type].compare)
     const field = findField(collection, name, 'facets')
-    return field.type === 'geo'
-      ? rejectQuery('facets', `"${name}" is a place, and places cannot be counted`)
-      : field
+    const { compare, label } = fieldTypes[field.type]
+    return compare
+      ? field
+      : rejectQuery('facets', `"${name}" is a ${label.toLowerCase()}, which cannot be counted`)
   })
   return [...new Set(fields)]
 }
 
-function parseNear(near: unknown, collection: Collection): GeoFilter {
+function parseNear(near: unknown, collection: QueryCollection): GeoFilter {
   const parts = typeof near === 'string' ? near.split(',') : []
   if (!isObject(near) && parts.length !== 2 && parts.length !== 3)
     rejectQuery('near', `must be \`lat,lng\` or \`lat,lng,radiusM\`, not ${describeValue(near)}`)
@@ -46,12 +55,12 @@ function parseNear(near: unknown, collection: Collection): GeoFilter {
     radiusM,
     field: name,
   } = isObject(near) ? near : { lat: parts[0], lng: parts[1], radiusM: parts[2], field: undefined }
-  const isGeoPoint = ({ type, list }: QueryField): boolean => type === 'geo' && !list
+
   const field = name
     ? findField(collection, readText(name, 'near.field'), 'near.field')
-    : collection.fields.find(isGeoPoint)
+    : collection.fields.find(isGeoPointField)
   if (!field) rejectQuery('near', `${collection.name} has no geo field`)
-  if (!isGeoPoint(field)) rejectQuery('near.field', `"${field.name}" is not a single place`)
+  if (!isGeoPointField(field)) rejectQuery('near.field', `"${field.name}" is not a single geo point`)
   return {
     field,
     lat: readBetween(lat, 'near.lat', -90, 90),
@@ -61,9 +70,9 @@ function parseNear(near: unknown, collection: Collection): GeoFilter {
 }
 
 export function parseSearch(
-  request: SearchRequest,
-  collection: Collection,
-  collections: readonly Collection[],
+  request: Partial<Record<'q' | 'where' | 'sort' | 'near' | 'facets' | 'limit' | 'offset', unknown>>,
+  collection: QueryCollection,
+  collections: readonly QueryCollection[],
 ): SearchQuery {
   return {
     ...parseSelection(request, collection, collections),

@@ -1,5 +1,4 @@
-import type { Collection } from '../store/shapes.ts'
-import { findScalarField, type QueryField } from './fields.ts'
+import { findScalarField, type QueryCollection, type QueryField } from './fields.ts'
 import { readNames, rejectQuery } from './input.ts'
 import { MAX_SORT_FIELDS } from './limits.ts'
 
@@ -9,7 +8,7 @@ export interface SortField {
   descending: boolean
 }
 
-export function parseSort(sort: unknown, collection: Collection): SortField[] {
+export function parseSort(sort: unknown, collection: QueryCollection): SortField[] {
   const fields = readNames(sort, 'sort', MAX_SORT_FIELDS).map((name) => ({
     field: findScalarField(collection, name.replace(/^[+-]/, ''), 'sort'),
     descending: name.startsWith('-'),

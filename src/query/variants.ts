@@ -1,12 +1,13 @@
-import type { SearchQuery, SearchResult } from '../store/query/search.ts'
+import { MATCH_ALL } from './filter.ts'
+import type { SearchQuery } from './search.ts'
 import type { Term } from './text/terms.ts'
-import { MATCH_ALL } from './where.ts'
 
 /**
- * Answers a search by one of the ways to read its `q`, and gives the terms of that way. The choice looks at the
+ * Runs the best variant of a search's `q` (as typed, joined or loose), and gives that variant's terms.
+ * The choice looks at the
  * whole collection, so that adding a filter or turning a page never changes what the words mean.
  */
-export async function searchBestVariant<Result extends SearchResult>(
+export async function searchBestVariant<Result extends { total: number }>(
   search: SearchQuery,
   match: (search: SearchQuery) => Promise<Result>,
 ): Promise<Result & { terms: Term[] }> {

@@ -1,100 +1,25 @@
 import { closest } from 'fastest-levenshtein'
-import type { Collection } from '../store/shapes.ts'
-import type { Scalar } from '../template/format/common.ts'
-import { findField, isNumeric, isText, type QueryField } from './fields.ts'
-import {
-  describeValue,
-  isObject,
-  readBoolean,
-  readDate,
-  readInstant,
-  readNumber,
-  readText,
-  readTime,
-  rejectQuery,
-} from './input.ts'
-import { MAX_CONDITIONS, MAX_IN_VALUES, MAX_WHERE_DEPTH } from './limits.ts'
+import { isObject } from '../template/path.ts'
+import { findField, type QueryCollection, type QueryField } from './fields.ts'
+import { allOf, type Filter, MATCH_ALL } from './filter.ts'
+import { asList, describeValue, rejectQuery } from './input.ts'
+import { MAX_CONDITIONS, MAX_WHERE_DEPTH } from './limits.ts'
+import { operators } from './operators/registry.ts'
 
-export const COMPARISONS = { gt: '>', gte: '>=', lt: '<', lte: '<=' } as const
-const OPERATORS = ['eq', 'ne', 'in', 'exists', ...Object.keys(COMPARISONS)]
-
-/** Values have the form in which records hold them. A null passes no test but `exists`. */
-export type Condition =
-  | { kind: 'in'; field: QueryField; values: Scalar[] }
-  | { kind: 'ne' | keyof typeof COMPARISONS; field: QueryField; value: Scalar }
-  | { kind: 'exists'; field: QueryField; value: boolean }
-
-/** A checked `where`. An `and` of nothing takes every record, and an `or` of nothing takes none. */
-export type Filter =
-  Condition | { kind: 'and' | 'or'; parts: Filter[] } | { kind: 'parent'; collection: string; filter: Filter }
-
-export const MATCH_ALL: Filter = { kind: 'and', parts: [] }
-
-/** The conditions that must all hold. */
-export function listConjuncts(filter: Filter): Filter[] {
-  return filter.kind === 'and' ? filter.parts.flatMap(listConjuncts) : [filter]
-}
-
-function readOperand(field: QueryField, value: unknown, path: string): Scalar {
-  if (isNumeric(field)) return readNumber(value, path)
-  if (isText(field)) return readText(value, path).normalize('NFC')
-  if (field.type === 'boolean') return readBoolean(value, path)
-  if (field.type === 'date') return readDate(value, path)
-  if (field.type === 'time') return readTime(value, path)
-  if (field.type === 'datetime') return readInstant(value, path).toISOString()
-  return rejectQuery(path, 'a place can only be tested with `exists`; a search takes `near`')
-}
-
-/** A query string gives a long list as an object with the keys 0, 1, 2 and so on. */
-function asList(value: unknown): unknown[] | undefined {
-  if (Array.isArray(value)) return value
-  const isNumbered = isObject(value) && Object.keys(value).every((key) => /^\d+$/.test(key))
-  return isNumbered ? Object.values(value) : undefined
-}
-
-function listChoices(field: QueryField, value: unknown): unknown[] {
-  if (typeof value !== 'string') return asList(value) ?? [value]
-  const pieces = value.split(',').map((piece) => piece.trim())
-  // `in=a,b` is a list, but so is the lone `in=Paris, France` that a client makes of a list of one.
-  return isText(field) && pieces.length > 1 ? [value, ...pieces] : pieces
-}
-
-function parseCondition(field: QueryField, operator: string, operand: unknown, path: string): Filter {
-  if (!OPERATORS.includes(operator)) {
-    const nearest = closest(operator.slice(0, 20), OPERATORS)
-    rejectQuery(path, `is not one of ${OPERATORS.join(', ')}. Did you mean "${nearest}"?`)
-  }
-  if (operator === 'exists') return { kind: 'exists', field, value: readBoolean(operand, path) }
-  if (operand === null && (operator === 'eq' || operator === 'ne'))
-    return { kind: 'exists', field, value: operator === 'ne' }
-  if (operator === 'eq') return { kind: 'in', field, values: [readOperand(field, operand, path)] }
-  if (operator !== 'in')
-    return {
-      kind: operator as 'ne' | keyof typeof COMPARISONS,
-      field,
-      value: readOperand(field, operand, path),
-    }
-
-  const choices = listChoices(field, operand)
-  if (choices.length > MAX_IN_VALUES)
-    rejectQuery(path, `has ${choices.length} values; the limit is ${MAX_IN_VALUES}`)
-  const values = choices.flatMap((choice, index) =>
-    choice === null ? [] : readOperand(field, choice, `${path}[${index}]`),
+function parseCondition(field: QueryField, name: string, operand: unknown, path: string): Filter {
+  const operator = operators.get(name)
+  if (operator) return operator.toFilter(field, operand, path)
+  const names = [...operators.keys()]
+  return rejectQuery(
+    path,
+    `is not one of ${names.join(', ')}. Did you mean "${closest(name.slice(0, 20), names)}"?`,
   )
-  const test: Condition = { kind: 'in', field, values }
-  return choices.includes(null)
-    ? { kind: 'or', parts: [test, { kind: 'exists', field, value: false }] }
-    : test
 }
 
 function readEntries(value: unknown, path: string): [string, unknown][] {
   if (!isObject(value))
     rejectQuery(path, `must be an object such as {"stars": {"gte": 4}}, not ${describeValue(value)}`)
   return Object.entries(value).filter(([, item]) => item !== undefined)
-}
-
-function allOf(parts: Filter[]): Filter {
-  return parts.length === 1 ? (parts[0] as Filter) : { kind: 'and', parts }
 }
 
 function parseJson(text: string): unknown {
@@ -108,15 +33,15 @@ function parseJson(text: string): unknown {
 /** Checks a `where` on one of `collections`. Throws `query_invalid`. */
 export function parseWhere(
   where: unknown,
-  collection: Collection,
-  collections: readonly Collection[],
+  collection: QueryCollection,
+  collections: readonly QueryCollection[],
 ): Filter {
   let conditions = 0
   function count(path: string): void {
     if (++conditions > MAX_CONDITIONS) rejectQuery(path, `passes the limit of ${MAX_CONDITIONS} conditions`)
   }
 
-  function parseField(owner: Collection, name: string, value: unknown, path: string): Filter {
+  function parseField(owner: QueryCollection, name: string, value: unknown, path: string): Filter {
     const field = findField(owner, name, path)
     if (!isObject(value)) return parseCondition(field, Array.isArray(value) ? 'in' : 'eq', value, path)
     return allOf(
@@ -127,7 +52,13 @@ export function parseWhere(
     )
   }
 
-  function parseEntry(owner: Collection, key: string, value: unknown, path: string, depth: number): Filter {
+  function parseEntry(
+    owner: QueryCollection,
+    key: string,
+    value: unknown,
+    path: string,
+    depth: number,
+  ): Filter {
     if (key === 'and' || key === 'or') {
       const items =
         asList(value) ?? rejectQuery(path, `must be a list of conditions, not ${describeValue(value)}`)
@@ -149,7 +80,7 @@ export function parseWhere(
     )
   }
 
-  function parse(owner: Collection, value: unknown, path: string, depth: number): Filter {
+  function parse(owner: QueryCollection, value: unknown, path: string, depth: number): Filter {
     if (depth > MAX_WHERE_DEPTH) rejectQuery(path, `is nested more than ${MAX_WHERE_DEPTH} deep`)
     const entries = readEntries(value, path)
     if (entries.length === 0) count(path)

@@ -1,17 +1,18 @@
 import { escapeUTF8 } from 'entities'
 import type { GeoPoint } from '../extract/types.ts'
-import { isSearched } from '../query/fields.ts'
+import { listSearchedFields } from '../query/fields.ts'
+import { EARTH_RADIUS_M, type SearchQuery } from '../query/search.ts'
 import { createHighlighter } from '../query/text/highlight.ts'
 import { type ResultRow, toRecord } from '../store/query/rows.ts'
-import { EARTH_RADIUS_M, type FacetCounts, type SearchQuery } from '../store/query/search.ts'
+import type { FacetCounts } from '../store/query/search.ts'
 import type { Hit, SearchAnswer } from './shapes.ts'
 
 function distanceInMetres(a: GeoPoint, b: GeoPoint): number {
   const radians = (degrees: number): number => (degrees * Math.PI) / 180
   const haversine = (degrees: number): number => Math.sin(radians(degrees) / 2) ** 2
-  const remoteness =
+  const angle =
     haversine(b.lat - a.lat) + Math.cos(radians(a.lat)) * Math.cos(radians(b.lat)) * haversine(b.lng - a.lng)
-  return Math.round(2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(remoteness))))
+  return Math.round(2 * EARTH_RADIUS_M * Math.asin(Math.min(1, Math.sqrt(angle))))
 }
 
 function buildHighlights(
@@ -24,7 +25,7 @@ function buildHighlights(
     const texts = [hit[name] ?? []].flat().map((item) => String(item ?? ''))
     const marked = texts.map(mark)
     if (!marked.some(Boolean)) continue
-    const html = texts.map((text, place) => marked[place] ?? escapeUTF8(text))
+    const html = texts.map((text, index) => marked[index] ?? escapeUTF8(text))
     highlights[name] = Array.isArray(hit[name]) ? html : (html[0] as string)
   }
   return highlights
@@ -38,13 +39,13 @@ export function buildHits(
   const hits: Hit[] = rows.map((row) => toRecord(row, collection))
   if (highlight) {
     const mark = createHighlighter(terms)
-    const names = collection.fields.filter(isSearched).map(({ name }) => name)
+    const names = listSearchedFields(collection).map(({ name }) => name)
     for (const hit of hits) hit._highlights = buildHighlights(hit, names, mark)
   }
   if (near) {
     for (const hit of hits) {
-      const place = hit[near.field.name] as GeoPoint | null
-      hit._distanceM = place && distanceInMetres(near, place)
+      const point = hit[near.field.name] as GeoPoint | null
+      hit._distanceM = point && distanceInMetres(near, point)
     }
   }
   return hits

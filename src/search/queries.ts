@@ -1,13 +1,13 @@
 import type { Logger } from 'pino'
 import { readInteger } from '../query/input.ts'
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../query/limits.ts'
+import { parseSelection, type Selection } from '../query/selection.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { selectChildren } from '../store/query/children.ts'
 import { readChanges } from '../store/query/feed/changes.ts'
 import { findRecordNum, readHistory, recordNotFound } from '../store/query/history.ts'
 import { countSelected, readAllPages, readPage } from '../store/query/records.ts'
 import { recordsByIds } from '../store/query/rows.ts'
-import { parseSelection, type Selection } from '../store/query/selection.ts'
 import { readSeries } from '../store/query/series/series.ts'
 import type {
   ChangesAnswer,
@@ -113,7 +113,7 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
     }
   }
 
-  function within(given?: Job): Queries {
+  function forJob(given?: Job): Queries {
     function run<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {
       const job = given ?? new Job()
       return job.run(() => work(job))
@@ -153,8 +153,8 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
         )
       },
       engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
-      forJob: within,
+      forJob,
     }
   }
-  return within()
+  return forJob()
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import type { Catalog } from '../store/catalog.ts'
+import { prepareRevisionQuery } from '../store/query/writes.ts'
 import type { Store } from '../store/store.ts'
 import { type Job, SharedJob } from '../threads/job.ts'
 
@@ -81,12 +82,7 @@ export class QueryCache {
  * each time, since a signal from another process could be late; all who call during one question share the next.
  */
 export function createCacheProvider(store: Store, catalog: Catalog): () => Promise<QueryCache> {
-  const question = store.db
-    .selectFrom('counters')
-    .selectAll()
-    .where('name', 'in', ['catalog', 'records'])
-    .orderBy('name')
-    .compile()
+  const readRevisions = prepareRevisionQuery(store)
   let cache = new QueryCache()
   let revisions: number[] = []
   let asking: Promise<unknown> = Promise.resolve()
@@ -94,8 +90,7 @@ export function createCacheProvider(store: Store, catalog: Catalog): () => Promi
 
   async function ask(): Promise<QueryCache> {
     next = undefined
-    const { rows } = await store.db.executeQuery(question)
-    const current = rows.map(({ value }) => value)
+    const current = await readRevisions()
     if (current[0] !== revisions[0]) await catalog.refresh()
     if (current.join() !== revisions.join()) cache = new QueryCache()
     revisions = current

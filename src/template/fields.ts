@@ -1,3 +1,4 @@
+import { DEFAULT_TYPE } from '../types/registry.ts'
 import type { Field, FieldType, Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
 
@@ -28,7 +29,7 @@ export function describeField(name: string, field: Field): FieldInfo {
   const label = rules.find((rule) => rule.label)?.label
   return {
     name,
-    type: rules.find((rule) => rule.type)?.type ?? 'string',
+    type: rules.find((rule) => rule.type)?.type ?? DEFAULT_TYPE,
     list: rules.some((rule) => rule.list),
     facet: rules.some((rule) => rule.facet),
     track: rules.every((rule) => rule.track !== false),

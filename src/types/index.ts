@@ -1,12 +1,13 @@
 export { divide } from './decimal.ts'
 export { type InferredType, inferType, type TypeHints } from './infer.ts'
 export { ParseFailure } from './parse/failure.ts'
+export type { LocaleCheck } from './parse/locale-check.ts'
+export type { ValueParser } from './parse/parser.ts'
 export {
   compileLocaleCheck,
-  type LocaleCheck,
-} from './parse/locale-check.ts'
-export {
   compileValueParser,
+  DEFAULT_TYPE,
+  type FieldType,
+  fieldTypes,
   type ParseOptions,
-  type ValueParser,
-} from './parse/reader.ts'
+} from './registry.ts'

@@ -1,11 +1,12 @@
-import type { FieldType } from '../template/format/field.ts'
 import { findCurrencyMentions } from './parse/currency.ts'
 import { currencyCodes } from './parse/currency-signs.ts'
 import { findDate } from './parse/date.ts'
 import { ParseFailure } from './parse/failure.ts'
 import { contradictsMark } from './parse/locale-check.ts'
-import { compileValueParser, isAbsent } from './parse/reader.ts'
+import { isAbsent } from './parse/parser.ts'
 import { normalizeCharacters } from './parse/text.ts'
+import type { FieldType } from './registry.ts'
+import { compileValueParser } from './registry.ts'
 
 export interface TypeHints {
   /** The page's language, tried first. */

@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit'
 import {
   GraphQLBoolean,
   GraphQLFloat,
@@ -7,41 +8,43 @@ import {
   type GraphQLScalarType,
   GraphQLString,
 } from 'graphql'
-import type { FieldType } from '../../template/format/field.ts'
+import { operators } from '../../query/operators/registry.ts'
+import type { FieldTypeDefinition } from '../../types/descriptor.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { listOf } from './from-schemas.ts'
 import { Long } from './scalars.ts'
 
-interface FieldTypes {
+interface GraphqlTypes {
   value: GraphQLScalarType | GraphQLObjectType
   filter: GraphQLInputObjectType
 }
 
-const exists = { type: GraphQLBoolean, description: 'Whether it has a value' }
-
-function comparable(value: GraphQLScalarType, operators: string[]): FieldTypes {
-  const comparisons = Object.fromEntries(operators.map((operator) => [operator, { type: value }]))
-  const fields = { ...comparisons, in: { type: listOf(value) }, exists }
-  return { value, filter: new GraphQLInputObjectType({ name: `${value.name}Filter`, fields }) }
+/** Has each operator whose operand can be written. Without a `scalar`, those that take true or false. */
+function buildFilter(name: string, scalar?: GraphQLScalarType): GraphQLInputObjectType {
+  const operandTypes = { flag: GraphQLBoolean, value: scalar, list: scalar && listOf(scalar) }
+  const fields = [...operators].flatMap(([operator, { operand, description }]) => {
+    const type = operandTypes[operand]
+    return type ? [[operator, { type, description }]] : []
+  })
+  return new GraphQLInputObjectType({ name: `${name}Filter`, fields: Object.fromEntries(fields) })
 }
 
-const ORDERED = ['eq', 'ne', 'gt', 'gte', 'lt', 'lte']
-
-const text = comparable(GraphQLString, ORDERED)
+const withFilter = (value: GraphQLScalarType): GraphqlTypes => ({
+  value,
+  filter: buildFilter(value.name, value),
+})
 const degrees = { type: new GraphQLNonNull(GraphQLFloat) }
 
-/** For each type of field, the type of its values and of its conditions in `where`. */
-export const fieldTypes: Record<FieldType, FieldTypes> = {
-  string: text,
-  date: text,
-  datetime: text,
-  time: text,
-  currency: text,
-  url: text,
-  integer: comparable(Long, ORDERED),
-  number: comparable(GraphQLFloat, ORDERED),
-  boolean: comparable(GraphQLBoolean, ['eq', 'ne']),
-  geo: {
+const byName: Record<FieldTypeDefinition['graphqlType'], GraphqlTypes> = {
+  String: withFilter(GraphQLString),
+  Long: withFilter(Long),
+  Float: withFilter(GraphQLFloat),
+  Boolean: withFilter(GraphQLBoolean),
+  GeoPoint: {
     value: new GraphQLObjectType({ name: 'GeoPoint', fields: { lat: degrees, lng: degrees } }),
-    filter: new GraphQLInputObjectType({ name: 'GeoFilter', fields: { exists } }),
+    filter: buildFilter('Geo'),
   },
 }
+
+/** For each field type, the type of its values and of its conditions in `where`. */
+export const graphqlTypes = mapValues(fieldTypes, ({ graphqlType }) => byName[graphqlType])

@@ -8,7 +8,7 @@ import {
 } from 'graphql'
 import { type Collection, type CollectionField, PublicRecord } from '../../store/shapes.ts'
 import type { GraphqlField, GraphqlFields } from './context.ts'
-import { fieldTypes } from './field-types.ts'
+import { graphqlTypes } from './field-types.ts'
 import { listOf, toFields } from './from-schemas.ts'
 import { childrenField, parentField } from './links.ts'
 import { typeName, uniqueNames } from './names.ts'
@@ -19,7 +19,7 @@ export interface RecordTypes {
   where: GraphQLInputObjectType
 }
 
-const textFilter = { type: fieldTypes.string.filter }
+const textFilter = { type: graphqlTypes.string.filter }
 
 const commonFields: GraphqlFields<PublicRecord> = {
   ...toFields(PublicRecord, 'Record'),
@@ -41,7 +41,7 @@ const commonFilters = {
 }
 
 function valueField({ name, type, list, label }: CollectionField): GraphqlField<PublicRecord> {
-  const { value } = fieldTypes[type]
+  const { value } = graphqlTypes[type]
   const field = { type: list ? new GraphQLList(value) : value, description: label }
   if (!(name in Object.prototype)) return field
   return { ...field, resolve: (record) => (Object.hasOwn(record, name) ? record[name] : null) }
@@ -72,7 +72,7 @@ export function buildRecordTypes(collections: Collection[]): (collection: string
       name: typeName(name, 'Where'),
       fields: () => ({
         ...commonFilters,
-        ...Object.fromEntries(fields.map((field) => [field.name, { type: fieldTypes[field.type].filter }])),
+        ...Object.fromEntries(fields.map((field) => [field.name, { type: graphqlTypes[field.type].filter }])),
         ...(parent && types.has(parent) && { parent: { type: getTypes(parent).where } }),
         and: { type: listOf(where) },
         or: { type: listOf(where) },

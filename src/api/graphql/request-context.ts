@@ -1,3 +1,4 @@
+import DataLoader from 'dataloader'
 import { GleaneryError } from '../../errors.ts'
 import { estimateJsonSize } from '../../query/json-size.ts'
 import type { Services } from '../../service/services.ts'
@@ -18,7 +19,7 @@ export class RequestContext {
   readonly #job: Job
   #spent = { queries: 0, conditions: 0, records: 0, bytes: 0 }
   #fields: Promise<unknown>[] = []
-  #batches = new Map<string, { ids: Set<string>; values: Promise<Map<string, unknown>> }>()
+  readonly #loaders = new Map<string, DataLoader<string, unknown>>()
 
   constructor(services: Services, role: Role, job: Job) {
     this.services = { ...services, queries: services.queries.forJob(job) }
@@ -74,25 +75,24 @@ export class RequestContext {
     return `{${members.join(',')}}`
   }
 
-  /** The ids that are asked of one batch in one turn of the event loop are loaded together. */
-  async load<Value>(batchName: string, id: string, load: Load<Value>): Promise<Value | undefined> {
-    let batch = this.#batches.get(batchName)
-    if (!batch) {
-      const ids = new Set<string>()
-      const values = new Promise((resolve) => setImmediate(resolve))
-        .then(() => {
-          this.#batches.delete(batchName)
-          return this.spend('queries', 1) ? load([...ids]) : new Map()
-        })
-        .catch((error: Error) => {
-          // Otherwise each of up to 50,000 links would report the same error.
-          this.#job.stop(error)
-          return new Map()
-        })
-      batch = { ids, values }
-      this.#batches.set(batchName, batch)
+  /** The ids that are asked of one loader in one turn of the event loop are loaded together. */
+  load<Value>(loaderName: string, id: string, load: Load<Value>): Promise<Value | undefined> {
+    const loader = this.#loaders.get(loaderName) ?? this.#createLoader(load)
+    this.#loaders.set(loaderName, loader)
+    return loader.load(id) as Promise<Value | undefined>
+  }
+
+  #createLoader(load: Load<unknown>): DataLoader<string, unknown> {
+    const loadBatch = async (ids: readonly string[]): Promise<unknown[]> => {
+      let values: Map<string, unknown> | undefined
+      try {
+        if (this.spend('queries', 1)) values = await load([...ids])
+      } catch (error) {
+        // Otherwise each of up to 50,000 links would report the same error.
+        this.#job.stop(error as Error)
+      }
+      return ids.map((id) => values?.get(id))
     }
-    batch.ids.add(id)
-    return (await batch.values).get(id) as Value | undefined
+    return new DataLoader(loadBatch, { batchScheduleFn: (dispatch) => setImmediate(dispatch) })
   }
 }

@@ -55,9 +55,7 @@ export function graphqlRoutes(app: Api, services: Services): void {
     request: FastifyRequest,
     reply: FastifyReply,
   ): Promise<unknown> {
-    starting ??= import('./engine.ts').then(({ startGraphqlEngine: startEngine }) =>
-      startEngine(services.catalog),
-    )
+    starting ??= import('./engine.ts').then(({ startGraphqlEngine }) => startGraphqlEngine(services.catalog))
     const engine = await starting
     if (request.method !== 'POST' && engine.isMutation(operation)) {
       const error = new GleaneryError('bad_request', 'A mutation must be sent by POST')

@@ -1,5 +1,6 @@
 import { GleaneryError } from '../../errors.ts'
-import { type Filter, parseWhere } from '../../query/where.ts'
+import type { Filter } from '../../query/filter.ts'
+import { parseWhere } from '../../query/where.ts'
 import { loadCollections } from '../../store/catalog.ts'
 import { parseFeedScope, readChangesAfter } from '../../store/query/feed/changes.ts'
 import { writeFeedCursor } from '../../store/query/feed/cursor.ts'

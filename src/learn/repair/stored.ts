@@ -1,6 +1,6 @@
 import type { SingleValue } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
-import type { ParseOptions } from '../../types/parse/reader.ts'
+import type { ParseOptions } from '../../types/registry.ts'
 import { type ExpectedValue, expectList, expectText, expectValue } from '../values/wanted.ts'
 import type { LocatedRecord, OldField } from './types.ts'
 

@@ -1,5 +1,5 @@
 import { shareOf } from '../../mine/collections.ts'
-import { isAbsent } from '../../types/parse/reader.ts'
+import { isAbsent } from '../../types/parse/parser.ts'
 import type { LearnedField } from '../learn-fields.ts'
 import { compileSimilarity } from '../values/likeness.ts'
 import { describeRule, quote } from './words.ts'

@@ -1,7 +1,7 @@
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import { ParseFailure } from '../../types/parse/failure.ts'
-import { compileValueParser, type ParseOptions } from '../../types/parse/reader.ts'
+import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
 import { type ExpectedValue, expectText, expectValue } from './wanted.ts'
 
 const TYPED_FORMS: [FieldType, RegExp][] = [

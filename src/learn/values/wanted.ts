@@ -1,7 +1,7 @@
 import type { SingleValue } from '../../extract/types.ts'
 import { memoize } from '../../mine/collections.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { compileValueParser, type ParseOptions } from '../../types/parse/reader.ts'
+import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
 
 export type TextRange = [start: number, end: number]
 

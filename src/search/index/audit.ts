@@ -1,7 +1,6 @@
 import type { Meilisearch } from 'meilisearch'
 import { errorMessage } from '../../errors.ts'
-import { liveSql } from '../../store/query/filter-sql.ts'
-import { countWhere } from '../../store/query/selection.ts'
+import { countLiveRecords } from '../../store/query/selection.ts'
 import { findFirstWriteAfter } from '../../store/query/writes.ts'
 import type { DbContext } from '../../store/store.ts'
 import { isIndexError, unwrapCause } from '../meili/client.ts'
@@ -36,7 +35,7 @@ export class IndexAuditor {
     this.forget(index.uid)
     // While writes are waiting, the counts differ by right. They are looked for again, as counting takes time.
     if (await findFirstWriteAfter(this.#store, index)) return undefined
-    const expected = known ?? (await countWhere(this.#store, liveSql(index.collection)))
+    const expected = known ?? (await countLiveRecords(this.#store, index.collection))
     if (await findFirstWriteAfter(this.#store, index)) return undefined
     try {
       const { totalHits } = await this.#client

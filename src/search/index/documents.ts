@@ -1,9 +1,12 @@
+import { LRUCache } from 'lru-cache'
 import { getValue } from '../../extract/record-values.ts'
 import type { GeoPoint, SingleValue, Value, Values } from '../../extract/types.ts'
-import { isSearched, isText, type QueryField } from '../../query/fields.ts'
+import { listSearchedFields, type QueryField } from '../../query/fields.ts'
 import { textKey } from '../../query/text/fold.ts'
 import type { ResultRow } from '../../store/query/rows.ts'
+import { getRowValue } from '../../store/query/rows.ts'
 import type { Scalar } from '../../template/format/common.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { encodeKey, encodeRemainder } from './keys.ts'
 import { findGeoField, listIndexedFields } from './layout.ts'
 import type { SearchIndex } from './state.ts'
@@ -11,33 +14,25 @@ import { buildSearchableText, MAX_CODES } from './texts.ts'
 import { type Tokens, tokenize } from './tokens.ts'
 import { isSampled } from './vocabulary.ts'
 
-const MAX_REMEMBERED = 2000
-const MAX_REMEMBERED_LENGTH = 200
+const MAX_MEMOIZED = 2000
+const MAX_MEMOIZED_LENGTH = 200
 
 /**
- * For the values of one field. In many they come again and again: a city, a type of room, the id of a parent. Where
- * they prove not to, as with names, keeping them costs more than it saves.
+ * For the values of one field, which often repeat: a city, a type of room, the id of a parent. Where they do not, as
+ * with names, the cache costs more than it saves, so it is dropped once misses outnumber hits by four to one.
  */
-function remembering<Result extends Tokens | string>(
+function memoizeValues<Result extends Tokens | string>(
   compute: (text: string) => Result,
 ): (text: string) => Result {
-  const results = new Map<string, Result>()
-  let hits = 0
-  let isWorthwhile = true
+  const cache = new LRUCache<string, Result>({ max: MAX_MEMOIZED })
+  let credit = MAX_MEMOIZED
   return (text) => {
-    if (!isWorthwhile || text.length > MAX_REMEMBERED_LENGTH) return compute(text)
-    const known = results.get(text)
-    if (known) {
-      hits++
-      return known
-    }
-    if (results.size === MAX_REMEMBERED) {
-      isWorthwhile = hits > MAX_REMEMBERED / 4
-      hits = 0
-      results.clear()
-    }
+    if (credit === 0 || text.length > MAX_MEMOIZED_LENGTH) return compute(text)
+    const cached = cache.get(text)
+    credit = cached ? Math.min(credit + 4, MAX_MEMOIZED) : credit - 1
+    if (cached) return cached
     const result = compute(text)
-    results.set(text, result)
+    cache.set(text, result)
     return result
   }
 }
@@ -47,7 +42,7 @@ function listItems(value: Value): SingleValue[] {
   return Array.isArray(value) ? value.filter((item) => item !== null) : [value]
 }
 
-/** A malformed place would fail its whole batch. */
+/** A malformed geo point would fail its whole batch. */
 function isGeoPoint(value: Value): value is GeoPoint {
   return Number.isFinite((value as GeoPoint | null)?.lat) && Number.isFinite((value as GeoPoint).lng)
 }
@@ -57,9 +52,9 @@ export function createDocumentBuilder(
   index: SearchIndex,
   sample: Set<string>,
 ): (row: ResultRow) => { document: Record<string, unknown>; isPartial: boolean } {
-  const keyed = listIndexedFields(index).map((each) => ({ ...each, knownKey: remembering(textKey) }))
+  const indexed = listIndexedFields(index).map((each) => ({ ...each, knownKey: memoizeValues(textKey) }))
   const geoField = findGeoField(index)
-  const strings = index.fields.filter(({ type }) => type === 'string')
+  const strings = index.fields.filter(({ type }) => fieldTypes[type].isFreeText)
   const title = strings.find(({ name }) => /name$|title$/i.test(name)) ?? strings[0]
   function sampleTokens(text: string): Tokens {
     const tokens = tokenize(text, MAX_CODES)
@@ -68,7 +63,7 @@ export function createDocumentBuilder(
     return tokens
   }
   function compileTokenReader(fields: QueryField[]): (values: Values) => Tokens[] {
-    const readers = fields.map(({ name }) => ({ name, knownTokens: remembering(sampleTokens) }))
+    const readers = fields.map(({ name }) => ({ name, knownTokens: memoizeValues(sampleTokens) }))
     return (values) => {
       const tokens: Tokens[] = []
       for (const { name, knownTokens } of readers)
@@ -77,15 +72,15 @@ export function createDocumentBuilder(
     }
   }
   const readTitle = compileTokenReader(title ? [title] : [])
-  const readOthers = compileTokenReader(index.fields.filter((field) => isSearched(field) && field !== title))
+  const readOthers = compileTokenReader(listSearchedFields(index).filter((field) => field !== title))
 
   return (row) => {
     const values: Values = JSON.parse(row.fields)
     const document: Record<string, unknown> = { num: row.num, seq: row.seq }
-    for (const { field, attribute, remainder, knownKey } of keyed) {
-      const value = field.column ? row[field.column as keyof ResultRow] : getValue(values, field.name)
+    for (const { field, attribute, remainder, knownKey } of indexed) {
+      const value = getRowValue(row, values, field)
       const keys = listItems(value).map((item) =>
-        isText(field) ? knownKey(String(item)) : encodeKey(field, item as Scalar),
+        fieldTypes[field.type].isText ? knownKey(String(item)) : encodeKey(field, item as Scalar),
       )
       if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
       if (remainder && value !== null) document[remainder] = encodeRemainder(Number(value))

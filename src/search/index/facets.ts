@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache'
 import type { Meilisearch, SearchResponse } from 'meilisearch'
-import { getValue } from '../../extract/record-values.ts'
-import { isNumeric, isText, type QueryField } from '../../query/fields.ts'
+import type { QueryField } from '../../query/fields.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
 import { textKey } from '../../query/text/fold.ts'
 import { readInBatches } from '../../store/query/row-batches.ts'
+import { getRowValue } from '../../store/query/rows.ts'
 import type { FacetCounts } from '../../store/query/search.ts'
 import type { Scalar } from '../../template/format/common.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { type FilterContext, quote } from './filter.ts'
 import { decodeKey } from './keys.ts'
 import { findIndexedField, type IndexedField } from './layout.ts'
@@ -39,9 +40,7 @@ async function lookUpTexts(
   const nums = results.flatMap(({ hits }) => hits.map(({ num }) => num as number))
   for await (const rows of readInBatches(store.readerFor(job), nums, MAX_PAGE_BYTES)) {
     for (const row of rows) {
-      const value = field.column
-        ? row[field.column as keyof typeof row]
-        : getValue(JSON.parse(row.fields), field.name)
+      const value = getRowValue(row, JSON.parse(row.fields), field)
       for (const text of [value ?? []].flat().map(String)) {
         const key = textKey(text)
         texts.set(key, text)
@@ -61,7 +60,7 @@ export async function readFacet(
 ): Promise<FacetCounts | undefined> {
   const keyed = findIndexedField(context.index, field) as IndexedField
   const byKey = Object.entries(facetDistribution[keyed.attribute] ?? {})
-  if (isText(field)) {
+  if (fieldTypes[field.type].isText) {
     const texts = await lookUpTexts(
       client,
       context,
@@ -77,7 +76,7 @@ export async function readFacet(
   const remainders = facetStats[keyed.remainder ?? '']
   if (remainders?.min || remainders?.max) return undefined
   const valueAt = (key: string | number): Scalar => decodeKey(field, Number(key))
-  const keys = isNumeric(field) ? facetStats[keyed.attribute] : undefined
+  const keys = fieldTypes[field.type].isNumeric ? facetStats[keyed.attribute] : undefined
   return {
     field,
     counts: byKey.map(([key, count]) => [String(valueAt(key)), count]),

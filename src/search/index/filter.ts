@@ -1,10 +1,10 @@
-import { findField, isText } from '../../query/fields.ts'
-import { COMPARISONS, type Condition, type Filter } from '../../query/where.ts'
+import { findField, type QueryCollection } from '../../query/fields.ts'
+import type { Comparison, Condition, Filter, RelationFilter } from '../../query/filter.ts'
 import { selectKeys } from '../../store/query/selection.ts'
-import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Job } from '../../threads/job.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import type { QueryCache } from '../query-cache.ts'
 import { encodeKey, encodeRemainder } from './keys.ts'
 import { findIndexedField, type IndexedField } from './layout.ts'
@@ -20,8 +20,8 @@ export interface FilterContext {
   view: QueryCache
   job: Job
   index: SearchIndex
-  collection: Collection
-  collectionNamed(name: string): Collection
+  collection: QueryCollection
+  collectionNamed(name: string): QueryCollection
 }
 
 /** Numbers are quoted too, since a bare one cannot hold the plus of an exponent. */
@@ -48,21 +48,33 @@ function writeEquality({ field, attribute, remainder }: IndexedField, values: Sc
   return `(${groups.join(' OR ')})`
 }
 
-function writeComparison({ field, attribute, remainder }: IndexedField, sign: string, bound: Scalar): string {
+function writeComparison(
+  { field, attribute, remainder }: IndexedField,
+  sign: Comparison,
+  bound: Scalar,
+): string {
   const key = quote(encodeKey(field, bound))
   if (!remainder) return `${attribute} ${sign} ${key}`
   const onTie = `${attribute} = ${key} AND ${remainder} ${sign} ${encodeRemainder(Number(bound))}`
   return `(${attribute} ${sign[0]} ${key} OR (${onTie}))`
 }
 
-function writeCondition(index: SearchIndex, test: Condition): string | undefined {
-  const keyed = findIndexedField(index, test.field)
-  if (!keyed) return undefined
-  if (test.kind === 'exists') return `${keyed.attribute} ${test.value ? '' : 'NOT '}EXISTS`
-  if (test.kind === 'in') return writeEquality(keyed, test.values)
-  // Alone, a negation also takes documents with no value.
-  if (test.kind === 'ne') return `(${keyed.attribute} EXISTS AND NOT ${writeEquality(keyed, [test.value])})`
-  return isText(test.field) ? undefined : writeComparison(keyed, COMPARISONS[test.kind], test.value)
+function writeCondition(index: SearchIndex, condition: Condition): string | undefined {
+  const indexed = findIndexedField(index, condition.field)
+  if (!indexed) return undefined
+  switch (condition.kind) {
+    case 'exists':
+      return `${indexed.attribute} ${condition.value ? '' : 'NOT '}EXISTS`
+    case 'in':
+      return writeEquality(indexed, condition.values)
+    // Alone, a negation also takes documents with no value.
+    case 'ne':
+      return `(${indexed.attribute} EXISTS AND NOT ${writeEquality(indexed, [condition.value])})`
+    case 'compare':
+      return fieldTypes[condition.field.type].isText
+        ? undefined
+        : writeComparison(indexed, condition.sign, condition.value)
+  }
 }
 
 /**
@@ -71,7 +83,7 @@ function writeCondition(index: SearchIndex, test: Condition): string | undefined
  */
 function writeAsList(
   context: FilterContext,
-  filter: Exclude<Filter, { parts: unknown }>,
+  filter: Condition | RelationFilter,
 ): Promise<string | undefined> {
   const { store, view, job, index, collection } = context
   async function list(shared: Job): Promise<string | undefined> {

@@ -1,6 +1,7 @@
-import { isText, type QueryField } from '../../query/fields.ts'
+import type { QueryField } from '../../query/fields.ts'
 import { textKey } from '../../query/text/fold.ts'
 import type { Scalar } from '../../template/format/common.ts'
+import { fieldTypes } from '../../types/registry.ts'
 
 // Meilisearch compares text loosely, has no ranges on it, and misreads the last digit of one long fraction in
 // thirteen. So it is given exact keys: text with a digest, and whole numbers for everything else.
@@ -31,18 +32,14 @@ export function encodeRemainder(number: number): number {
   return number === rounded ? 0 : Math.round(((number - rounded) / Math.abs(rounded)) * 2 ** 54)
 }
 
-export function encodeKey(field: QueryField, value: Scalar): string | number {
-  if (isText(field)) return textKey(String(value))
-  if (field.type === 'number') return encodeNumber(Number(value))
-  if (typeof value !== 'string') return Number(value)
-  return Date.parse(field.type === 'time' ? `1970-01-01T${value}Z` : value)
+export function encodeKey({ type }: QueryField, value: Scalar): string | number {
+  const as = fieldTypes[type].compare?.as
+  if (as === 'float') return encodeNumber(Number(value))
+  return typeof as === 'object' ? as.toInteger(value) : textKey(String(value))
 }
 
-/** The way back, for all but text and numbers with a remainder. */
+/** The inverse, for all but text and numbers with a remainder. */
 export function decodeKey({ type }: QueryField, key: number): Scalar {
-  if (type === 'number') return decodeNumber(key)
-  if (type === 'boolean') return key === 1
-  if (type === 'date') return new Date(key).toISOString().slice(0, 10)
-  if (type === 'time') return new Date(key).toISOString().slice(11, 19)
-  return type === 'datetime' ? new Date(key).toISOString() : key
+  const as = fieldTypes[type].compare?.as
+  return typeof as === 'object' ? as.fromInteger(key) : decodeNumber(key)
 }

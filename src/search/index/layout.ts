@@ -1,11 +1,12 @@
 import type { Settings } from 'meilisearch'
-import { META_FIELDS, type QueryField } from '../../query/fields.ts'
+import { isGeoPointField, META_FIELDS, type QueryField } from '../../query/fields.ts'
 import { MAX_FACET_VALUES } from '../../query/limits.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { isSameField, type SearchIndex } from './state.ts'
 
 // A document holds only what matching needs. Values are read from the store, so they are always current.
 
-/** `lastSeen` moves with every crawl. `_id` and the address would be a key for each record, seldom asked for. */
+/** `lastSeen` moves with every crawl. `_id` and the URL would be a key for each record, seldom asked for. */
 const INDEXED_META = META_FIELDS.filter(({ name }) =>
   ['_parent', '_meta.template', '_meta.firstSeen'].includes(name),
 )
@@ -18,19 +19,19 @@ export interface IndexedField {
   remainder?: string
 }
 
-/** Meilisearch has one place a document: the first. */
+/** Meilisearch has one geo point for each document, so only the first such field is indexed. */
 export function findGeoField({ fields }: SearchIndex): QueryField | undefined {
-  return fields.find(({ type, list }) => type === 'geo' && !list)
+  return fields.find(isGeoPointField)
 }
 
 /** In a list of numbers, nothing would tie a key to its remainder. */
 export function listIndexedFields({ fields }: SearchIndex): IndexedField[] {
   return [...INDEXED_META, ...fields]
-    .filter(({ type, list }) => type !== 'geo' && !(type === 'number' && list))
+    .filter(({ type, list }) => fieldTypes[type].compare && !(fieldTypes[type].isFloat && list))
     .map((field, position) => ({
       field,
       attribute: `k${position}`,
-      remainder: field.type === 'number' ? `r${position}` : undefined,
+      remainder: fieldTypes[field.type].isFloat ? `r${position}` : undefined,
     }))
 }
 

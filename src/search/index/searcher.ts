@@ -1,17 +1,17 @@
 import type { Meilisearch, MultiSearchQuery } from 'meilisearch'
 import type { Logger } from 'pino'
 import { errorMessage } from '../../errors.ts'
+import type { QueryCollection } from '../../query/fields.ts'
+import type { SearchQuery } from '../../query/search.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import {
   type FacetCounts,
   matchesAny,
   readHits,
   recheckHits,
-  type SearchQuery,
   type SearchResult,
 } from '../../store/query/search.ts'
 import { findFirstWriteAfter } from '../../store/query/writes.ts'
-import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'
 import { connectMeili, isIndexError, isMeiliError, type MeiliEndpoint, unwrapCause } from '../meili/client.ts'
@@ -122,7 +122,7 @@ export class IndexSearcher {
   }
 
   /** An index may lag only close behind a crawl that is still running. */
-  async #usableIndex(view: QueryCache, collection: Collection): Promise<SearchIndex | undefined> {
+  async #usableIndex(view: QueryCache, collection: QueryCollection): Promise<SearchIndex | undefined> {
     const state = await view.memoize('state', () => loadIndexState(this.#store))
     for (const index of state?.format === INDEX_FORMAT ? state.indexes : []) {
       if (index.collection !== collection.name || !hasCurrentFields(index, collection)) continue

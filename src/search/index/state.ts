@@ -1,7 +1,6 @@
 import type { Meilisearch } from 'meilisearch'
-import type { QueryField } from '../../query/fields.ts'
+import type { QueryCollection, QueryField } from '../../query/fields.ts'
 import { readNote, writeNote } from '../../store/notes.ts'
-import type { Collection } from '../../store/shapes.ts'
 import type { DbContext, Store } from '../../store/store.ts'
 import { isIndexError } from '../meili/client.ts'
 
@@ -80,6 +79,6 @@ export function isSameField(a: QueryField, b: QueryField | undefined): boolean {
 }
 
 /** Whether none of the index's fields has been dropped or retyped. */
-export function hasCurrentFields(index: SearchIndex, { fields }: Collection): boolean {
+export function hasCurrentFields(index: SearchIndex, { fields }: QueryCollection): boolean {
   return index.fields.every((indexed) => fields.some((field) => isSameField(indexed, field)))
 }

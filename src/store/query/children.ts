@@ -1,11 +1,12 @@
 import { sql } from 'kysely'
+import type { Selection } from '../../query/selection.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { QueryContext } from '../store.ts'
 import { dialects } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
 import { filterSql } from './filter-sql.ts'
 import { byKeysSql, type ResultRow, rowColumns, selectUnpaged, toRecord } from './rows.ts'
-import { buildOrder, type Selection } from './selection.ts'
+import { buildOrder } from './selection.ts'
 
 /** By parent's id, the first `limit` of its children that are selected. */
 export async function selectChildren(

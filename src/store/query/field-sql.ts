@@ -1,20 +1,40 @@
 import { sql } from 'kysely'
-import { isNumeric, isText, type QueryField } from '../../query/fields.ts'
+import type { META_FIELDS, QueryField } from '../../query/fields.ts'
 import type { SortField } from '../../query/sort.ts'
 import type { Scalar } from '../../template/format/common.ts'
+import { fieldTypes } from '../../types/registry.ts'
+import type { RecordRow } from '../tables.ts'
 import type { Dialect, Sql, SqlStorage } from './dialect.ts'
 
+const META_COLUMNS = new Map<string, keyof RecordRow>(
+  Object.entries({
+    _id: 'id',
+    _parent: 'parent_id',
+    '_meta.url': 'url',
+    '_meta.template': 'template',
+    '_meta.firstSeen': 'first_seen',
+    '_meta.lastSeen': 'last_seen',
+  } satisfies Record<(typeof META_FIELDS)[number]['name'], keyof RecordRow>),
+)
+
+/** The column that holds a field, unless it is in the record's JSON. */
+export function findColumn({ name }: QueryField): keyof RecordRow | undefined {
+  return META_COLUMNS.get(name)
+}
+
 function isMilliseconds(field: QueryField): boolean {
-  return field.column !== undefined && field.type === 'datetime'
+  return findColumn(field) !== undefined && fieldTypes[field.type].isInstant
 }
 
 export function getStorage(field: QueryField): SqlStorage {
-  if (isNumeric(field) || isMilliseconds(field)) return 'number'
-  return field.type === 'boolean' ? 'boolean' : 'text'
+  const { storage } = fieldTypes[field.type]
+  if (isMilliseconds(field)) return 'number'
+  return storage === 'point' ? 'text' : storage
 }
 
 export function valueSql(dialect: Dialect, field: QueryField): Sql {
-  return field.column ? sql.ref(field.column) : dialect.read(getStorage(field), field.name)
+  const column = findColumn(field)
+  return column ? sql.ref(column) : dialect.read(getStorage(field), field.name)
 }
 
 export function toSqlValue(field: QueryField, value: Scalar): string | number {
@@ -24,10 +44,10 @@ export function toSqlValue(field: QueryField, value: Scalar): string | number {
 
 export function fromSqlValue(field: QueryField, value: string | number): Scalar {
   if (isMilliseconds(field)) return new Date(value).toISOString()
-  return field.type === 'boolean' ? Boolean(value) : value
+  return fieldTypes[field.type].isBoolean ? Boolean(value) : value
 }
 
-/** One step of an order. It is never null, so that an index can seek to any place in it. */
+/** One step of an order. It is never null, so that an index can seek to any position in it. */
 export interface OrderKey {
   value: Sql
   storage: 'number' | 'text'
@@ -42,7 +62,7 @@ export function toOrderKey(dialect: Dialect, { field, descending }: SortField): 
     const last = descending ? sql`-${dialect.infinity}` : dialect.infinity
     return { value: sql`coalesce(${value}, ${last})`, storage: 'number', descending }
   }
-  const key = isText(field) ? dialect.textKey(value) : value
+  const key = fieldTypes[field.type].isText ? dialect.textKey(value) : value
   // Keys of text start with a `k`, and dates and times with a digit.
   const last = sql.lit(descending ? '' : 'z')
   return { value: dialect.ordered(sql`coalesce(${key}, ${last})`), storage: 'text', descending }

@@ -2,12 +2,14 @@ import { sql } from 'kysely'
 import { LRUCache } from 'lru-cache'
 import { GleaneryError } from '../../errors.ts'
 import { getValue } from '../../extract/record-values.ts'
-import type { Values } from '../../extract/types.ts'
+import type { Value, Values } from '../../extract/types.ts'
+import type { QueryCollection, QueryField } from '../../query/fields.ts'
 import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
-import type { Collection, PublicRecord } from '../shapes.ts'
+import type { PublicRecord } from '../shapes.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
 import type { Sql } from './dialect.ts'
+import { findColumn } from './field-sql.ts'
 import { checkCollectionSql } from './filter-sql.ts'
 
 const COLUMNS = [
@@ -33,7 +35,7 @@ export async function select<Result = ResultRow>({ db }: DbContext, query: Sql):
 /** Records that were stored together share their times. */
 const instants = new LRUCache<number, string>({ max: 4000, memoMethod: (at) => new Date(at).toISOString() })
 
-export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: Collection): PublicRecord {
+export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: QueryCollection): PublicRecord {
   const values: Values = JSON.parse(row.fields)
   const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
   for (const { name } of collection.fields) record[name] = getValue(values, name)
@@ -46,10 +48,16 @@ export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: Collec
   return record
 }
 
+/** A field's value as the store holds it. `values` is the row's parsed `fields`. */
+export function getRowValue(row: ResultRow, values: Values, field: QueryField): Value {
+  const column = findColumn(field)
+  return column ? row[column as keyof ResultRow] : getValue(values, field.name)
+}
+
 /** The live records with these values in an indexed column. */
 export function byKeysSql(
   reader: DbContext,
-  collection: Collection,
+  collection: QueryCollection,
   column: string,
   keys: readonly string[],
 ): Sql {
@@ -58,7 +66,7 @@ export function byKeysSql(
   return sql`${reader.isIn(column, possible)} and ${checkCollectionSql(collection.name)} and removed_at is null`
 }
 
-// Neither JSON, nor an address, nor a name holds a control character.
+// Neither JSON, nor a URL, nor a name holds a control character.
 const CELL_END = '\x1f'
 const ROW_END = '\x1e'
 const packedRow = sql.raw(
@@ -120,7 +128,7 @@ export async function rowsByNums(reader: DbContext, nums: number[]): Promise<Map
 export async function selectUnpaged<Result = ResultRow>(
   reader: QueryContext,
   query: Sql,
-  collection: Collection,
+  collection: QueryCollection,
 ): Promise<Result[]> {
   const { rows, isCut } = await reader.selectWithin<Result>(query, MAX_RESPONSE_BYTES)
   if (!isCut) return rows
@@ -133,7 +141,7 @@ export async function selectUnpaged<Result = ResultRow>(
 
 export async function recordsByIds(
   reader: QueryContext,
-  collection: Collection,
+  collection: QueryCollection,
   ids: readonly string[],
 ): Promise<Map<string, PublicRecord>> {
   const rows = await selectUnpaged(

@@ -1,31 +1,16 @@
 import { sql } from 'kysely'
-import type { GeoPoint } from '../../extract/types.ts'
-import { isNumeric, isSearched, type QueryField } from '../../query/fields.ts'
+import { listSearchedFields, type QueryField } from '../../query/fields.ts'
 import { MAX_FACET_VALUES, MAX_RESPONSE_BYTES } from '../../query/limits.ts'
-import type { Term, TextQuery } from '../../query/text/terms.ts'
+import { EARTH_RADIUS_M, type GeoFilter, type SearchQuery } from '../../query/search.ts'
+import type { Term } from '../../query/text/terms.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import { type Dialect, dialects, type Sql } from './dialect.ts'
 import { fromSqlValue, getStorage, type OrderKey, orderSql, valueSql } from './field-sql.ts'
 import { andSql } from './filter-sql.ts'
 import { readLeadingRows } from './row-batches.ts'
 import { type ResultRow, rowColumns, select } from './rows.ts'
-import { buildOrder, countWhere, type Selection, selectionSql } from './selection.ts'
-
-/** The mean radius, which Meilisearch uses too. */
-export const EARTH_RADIUS_M = 6_371_000
-
-export interface GeoFilter extends GeoPoint {
-  field: QueryField
-  radiusM?: number
-}
-
-/** A checked search. */
-export interface SearchQuery extends Selection, TextQuery {
-  near?: GeoFilter
-  facets: QueryField[]
-  limit: number
-  offset: number
-}
+import { buildOrder, countWhere, selectionSql } from './selection.ts'
 
 export interface FacetCounts {
   field: QueryField
@@ -41,14 +26,14 @@ export interface SearchResult {
   facets: FacetCounts[]
 }
 
-/** The haversine of the angle between two places: it rises with the distance. Null without a place. */
+/** The haversine of the angle between two geo points, which rises with the distance. Null for a record without one. */
 function haversineSql(dialect: Dialect, { field, lat, lng }: GeoFilter): Sql {
   const [ownLat, ownLng] = ['lat', 'lng'].map((part) => dialect.read('number', field.name, part))
   return sql`(power(sin(radians(${ownLat} - ${lat}) / 2), 2)
     + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
 }
 
-/** Unlike a space, it parts a code. */
+/** A space could join the end of one value and the start of the next into one code. */
 const VALUE_SEPARATOR = sql.lit(';')
 
 /** A list is read item by item, as its JSON would show a gap as the word `null`. */
@@ -67,9 +52,9 @@ function searchConditionSql(reader: DbContext, search: SearchQuery, terms: Term[
     conditions.push(sql`${haversineSql(dialect, near)} <= ${Math.sin(halfAngle) ** 2}`)
   }
   if (terms.length > 0) {
-    const texts = collection.fields
-      .filter(isSearched)
-      .map((field) => sql`coalesce(${searchedTextSql(dialect, field)}, '')`)
+    const texts = listSearchedFields(collection).map(
+      (field) => sql`coalesce(${searchedTextSql(dialect, field)}, '')`,
+    )
     const text = sql`(${sql.join([sql`''`, ...texts], sql` || ${VALUE_SEPARATOR} || `)})`
     conditions.push(dialect.matchesAll(text, terms))
   }
@@ -90,7 +75,9 @@ async function countFacet(reader: DbContext, field: QueryField, condition: Sql):
   const values = field.list
     ? sql`select distinct num, ${item} as value from (select num, fields from records where ${condition}) as lists, ${table}`
     : sql`select ${valueSql(dialect, field)} as value from records where ${condition}`
-  const range = isNumeric(field) ? sql`, min(value) over () as min, max(value) over () as max` : sql``
+  const range = fieldTypes[field.type].isNumeric
+    ? sql`, min(value) over () as min, max(value) over () as max`
+    : sql``
   const rows = await select<{ value: string | number; count: number; min?: number; max: number }>(
     reader,
     sql`select value, count(*) as count ${range} from (${values}) as found where value is not null

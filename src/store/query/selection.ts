@@ -1,27 +1,11 @@
 import { sql } from 'kysely'
-import { parseSort, type SortField } from '../../query/sort.ts'
-import { type Filter, parseWhere } from '../../query/where.ts'
-import type { Collection } from '../shapes.ts'
+import type { Selection } from '../../query/selection.ts'
+import type { SortField } from '../../query/sort.ts'
 import type { DbContext } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { BY_NUM, type OrderKey, orderSql, toOrderKey } from './field-sql.ts'
 import { filterSql, liveSql } from './filter-sql.ts'
 import { type ResultRow, select } from './rows.ts'
-
-/** Some of a collection's records, in an order. */
-export interface Selection {
-  collection: Collection
-  filter: Filter
-  sort: SortField[]
-}
-
-export function parseSelection(
-  { where, sort }: { where?: unknown; sort?: unknown },
-  collection: Collection,
-  collections: readonly Collection[],
-): Selection {
-  return { collection, filter: parseWhere(where, collection, collections), sort: parseSort(sort, collection) }
-}
 
 export function selectionSql({ engine }: DbContext, { collection, filter }: Omit<Selection, 'sort'>): Sql {
   return sql`${liveSql(collection.name)} and ${filterSql(dialects[engine], filter)}`
@@ -38,6 +22,10 @@ export async function countWhere(reader: DbContext, condition: Sql): Promise<num
     sql`select count(*) as total from records where ${condition}`,
   )
   return row?.total ?? 0
+}
+
+export function countLiveRecords(reader: DbContext, collection: string): Promise<number> {
+  return countWhere(reader, liveSql(collection))
 }
 
 /** The `num` or `id` of each selected record, or undefined where there are more than `most`. */

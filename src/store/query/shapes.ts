@@ -1,5 +1,6 @@
 import Type, { type Static, type TInteger, type TOptional } from 'typebox'
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
+import { operators } from '../../query/operators/registry.ts'
 import { Scalar, StrictObject } from '../../template/format/common.ts'
 import { Instant, Nullable, PublicRecord } from '../shapes.ts'
 
@@ -7,8 +8,7 @@ const Fields = Type.Record(Type.String(), Type.Unknown())
 
 export const Where = Type.Unsafe<unknown>(
   Type.Record(Type.String(), Type.Unknown(), {
-    description:
-      'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in gt gte lt lte exists`, `and`, `or` and `parent`',
+    description: `Conditions by field, such as \`{"stars": {"gte": 4}}\`, with \`${[...operators.keys()].join(' ')}\`, \`and\`, \`or\` and \`parent\``,
   }),
 )
 

@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto'
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
-import { type Condition, listConjuncts } from '../../query/where.ts'
+import { type Condition, listConjuncts } from '../../query/filter.ts'
+import type { Selection } from '../../query/selection.ts'
 import type { DbContext, Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { orderSql } from './field-sql.ts'
 import { indexedSql, liveSql } from './filter-sql.ts'
 import { select } from './rows.ts'
-import { buildOrder, type Selection } from './selection.ts'
+import { buildOrder } from './selection.ts'
 
 const SLOW_MS = 50
 const LARGE_COLLECTION = 50_000

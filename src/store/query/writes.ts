@@ -56,3 +56,14 @@ export async function listRemovedBetween(
     .execute()
   return rows.map(({ num }) => num)
 }
+
+/** The revisions of the catalog and of the records, in that order. Compiled once, as every request reads them. */
+export function prepareRevisionQuery({ db }: DbContext): () => Promise<number[]> {
+  const query = db
+    .selectFrom('counters')
+    .selectAll()
+    .where('name', 'in', ['catalog', 'records'])
+    .orderBy('name')
+    .compile()
+  return async () => (await db.executeQuery(query)).rows.map(({ value }) => value)
+}

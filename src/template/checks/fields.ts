@@ -1,4 +1,5 @@
 import type { Issue } from '../../errors.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { describeField, describeFields, type FieldInfo, listRules } from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
@@ -32,15 +33,15 @@ function* checkReferences(rule: Rule, { type }: FieldInfo, { fields }: FieldScop
       }
   if (!rule.divideBy) return
   const divisor = fields.get(rule.divideBy)
-  if (type !== 'number') yield { path: '.divideBy', message: 'needs `type: number`' }
-  if (divisor && (divisor.list || !/^(?:number|integer)$/.test(divisor.type)))
+  if (!fieldTypes[type].isFloat) yield { path: '.divideBy', message: 'needs `type: number`' }
+  if (divisor && (divisor.list || !fieldTypes[divisor.type].isNumeric))
     yield { path: '.divideBy', message: `"${divisor.name}" must be one number or integer` }
 }
 
 function* checkType({ type: stated, format }: Rule, { type }: FieldInfo): Generator<Issue> {
   if (stated && stated !== type)
     yield { path: '.type', message: `is ${stated} here, but ${type} in an earlier rule` }
-  if (format && !/date|time/.test(type))
+  if (format && !fieldTypes[type].isTemporal)
     yield { path: '.format', message: 'needs the type date, datetime or time' }
 }
 

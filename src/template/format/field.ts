@@ -1,19 +1,9 @@
 import Type, { type Static } from 'typebox'
+import { type FieldType as FieldTypeName, fieldTypes } from '../../types/registry.ts'
 import { Scalar, StrictObject, Text } from './common.ts'
 
-export const FieldType = Type.Enum([
-  'string',
-  'integer',
-  'number',
-  'boolean',
-  'date',
-  'datetime',
-  'time',
-  'currency',
-  'url',
-  'geo',
-])
-export type FieldType = Static<typeof FieldType>
+export const FieldType = Type.Enum(Object.keys(fieldTypes) as [FieldTypeName])
+export type FieldType = FieldTypeName
 
 const ScalarOrNull = Type.Union([Scalar, Type.Null()])
 

@@ -1,4 +1,4 @@
-import type { GeoPoint } from '../../extract/types.ts'
+import type { GeoPoint } from '../value.ts'
 import { ParseFailure } from './failure.ts'
 
 const degrees = String.raw`([-+]?\d{1,3}(?:\.\d+)?)`

@@ -1,8 +1,8 @@
-// Some spellings show how a site writes, and others can only be read by its locale.
+// `1,5` shows which decimal mark a site uses, while `1,500` can only be read by trusting the locale. If the first kind
+// contradicts the locale, the second kind must not be trusted. Dates are the same with their day and month.
 import { WRONG_DATE_ORDER } from './date.ts'
 import { ParseFailure } from './failure.ts'
 import { getDecimalMark } from './numeral.ts'
-import type { ParseOptions } from './reader.ts'
 import { normalizeCharacters } from './text.ts'
 
 export interface LocaleCheck {
@@ -20,7 +20,8 @@ const CONTRARY_NUMBER = {
 }
 const AMBIGUOUS_DATE = /(?<![\d./-])0?([1-9]|1[0-2]) ?([-/.]) ?(?!0?\1 ?\2)(?:0?[1-9]|1[0-2]) ?\2 ?\d\d/
 
-function compileDateCheck(): LocaleCheck {
+export function compileDateCheck(_locale: string, format?: string): LocaleCheck | undefined {
+  if (format) return undefined
   return {
     classify(text, value) {
       if (value === WRONG_DATE_ORDER) return 'contrary'
@@ -39,11 +40,7 @@ export function contradictsMark(text: string, mark: '.' | ','): boolean {
   return CONTRARY_NUMBER[mark].test(text)
 }
 
-/** For the types that have spellings with two readings. */
-export function compileLocaleCheck({ type, locale, format }: ParseOptions): LocaleCheck | undefined {
-  if (!locale) return undefined
-  if (type === 'date' || type === 'datetime') return format ? undefined : compileDateCheck()
-  if (type !== 'number' && type !== 'integer') return undefined
+export function compileNumberCheck(locale: string): LocaleCheck {
   const mark = getDecimalMark(locale) === ',' ? ',' : '.'
   return {
     classify(text, value) {

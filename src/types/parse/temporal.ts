@@ -1,18 +1,13 @@
 import { findDate } from './date.ts'
 import { compileDateFormat, type DateTimeParts } from './date-format.ts'
 import { ParseFailure, requireUnique } from './failure.ts'
+import type { ParserSettings } from './parser.ts'
 import { findTime, toIsoTime } from './time.ts'
 import { findDayShift, readTimeContext, unknownWordFailure } from './time-context.ts'
 import { createZoneResolver } from './zone.ts'
 import { SEASONS } from './zone-names.ts'
 
 type TemporalType = 'date' | 'datetime' | 'time'
-
-interface TemporalOptions {
-  locale?: string
-  timezone?: string
-  format?: string
-}
 
 /** Writes an instant as the clocks of a zone show it. */
 function compileLocalFormatter(timeZone = 'UTC'): (instant: number) => string {
@@ -57,7 +52,7 @@ function findDateTime(text: string, locale?: string): DateTimeParts {
 
 function compileFinder(
   type: TemporalType,
-  { locale, timezone, format }: TemporalOptions,
+  { locale, timezone, format }: ParserSettings,
 ): (text: string) => DateTimeParts | ParseFailure {
   if (format === 't' || format === 'T') return compileUnixTimeFinder(format === 't' ? 1000 : 1)
   if (format) return compileDateFormat(format, type, locale)
@@ -76,7 +71,7 @@ const UTC = /^(?:z|utc?|gmt|\+00:?00)$/i
 /** A datetime is moved to UTC. A date or a time is that of the template's zone, or else as the page writes it. */
 export function compileTemporalParser(
   type: TemporalType,
-  options: TemporalOptions,
+  options: ParserSettings,
 ): (text: string) => string | ParseFailure {
   const { locale, timezone } = options
   const find = compileFinder(type, options)

@@ -73,10 +73,10 @@ t.test('a query gives the same answers once it has been compiled', async (t) => 
 
 t.test('each level of links takes one lookup', async (t) => {
   const { queries } = app.server.services
-  const { forJob: within } = queries
+  const { forJob } = queries
   const lookups = []
   t.capture(queries, 'within', (job) => {
-    const bound = within(job)
+    const bound = forJob(job)
     lookups.push(
       t.capture(bound, 'childrenOf', bound.children),
       t.capture(bound, 'recordsByIds', bound.recordsByIds),

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import t from 'tap'
-import { parseSelection } from '../../../src/store/query/selection.ts'
+import { parseSelection } from '../../../src/query/selection.ts'
 import { ensureIndexFor } from '../../../src/store/query/sort-indexes.ts'
 import { collectionOf, idsOf, stockedStore } from '../../support/records.ts'
 import { onBothDatabases } from '../../support/store.ts'

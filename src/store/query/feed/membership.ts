@@ -1,6 +1,6 @@
 // Which changes take a record into or out of a `where`.
 import { sql } from 'kysely'
-import type { Filter } from '../../../query/where.ts'
+import type { Filter } from '../../../query/filter.ts'
 import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { filterSql } from '../filter-sql.ts'

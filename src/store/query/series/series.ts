@@ -1,7 +1,8 @@
 import { sql } from 'kysely'
-import { findScalarField, isNumeric, type QueryField } from '../../../query/fields.ts'
+import { findScalarField, type QueryField } from '../../../query/fields.ts'
 import { describeValue, readDate, readText, rejectQuery } from '../../../query/input.ts'
 import { parseWhere } from '../../../query/where.ts'
+import { fieldTypes } from '../../../types/registry.ts'
 import type { Collection } from '../../shapes.ts'
 import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
@@ -42,11 +43,11 @@ function parseSeries(
   const fieldAt = (path: 'field' | 'dateField' | 'groupBy'): QueryField =>
     findScalarField(collection, readText(request[path], path), path)
   const field = fieldAt('field')
-  if (!isNumeric(field))
+  if (!fieldTypes[field.type].isNumeric)
     rejectQuery('field', `must be an integer or number field, and "${field.name}" is a ${field.type}`)
 
   const dateField = request.dateField ? fieldAt('dateField') : undefined
-  if (dateField && dateField.type !== 'date' && dateField.type !== 'datetime')
+  if (dateField && !fieldTypes[dateField.type].hasDate)
     rejectQuery(
       'dateField',
       `must be a date or datetime field, and "${dateField.name}" is a ${dateField.type}`,
@@ -101,7 +102,7 @@ export async function readSeries(
       for (const { group, value, date } of rows) {
         const at = new Date(date ?? Number.NaN).getTime()
         if (value === null || Number.isNaN(at)) continue
-        aggregator.add(group, dateField.type === 'date' ? at / DAY_MS : toDay(at), at, value)
+        aggregator.add(group, fieldTypes[dateField.type].hasTime ? toDay(at) : at / DAY_MS, at, value)
       }
     }
   } else {
