@@ -1,4 +1,4 @@
-import type { Row } from './score.ts'
+import type { ReportRow } from './score.ts'
 
 /**
  * The figures that the code has reached, on the sites used for tuning and on those held out. Scoring is
@@ -33,7 +33,7 @@ export interface FloorCheck {
 }
 
 /** One check for each figure of a row. A figure that has no floor, or is not a number, fails. */
-export function checkFloors({ work, score, heldOut, below, isTiming }: Row): FloorCheck[] {
+export function checkFloors({ work, score, heldOut, below, isTiming }: ReportRow): FloorCheck[] {
   if (isTiming) return []
   const figures = [
     { side: 'tuned on', figure: score, floor: FLOORS[work]?.[0] },

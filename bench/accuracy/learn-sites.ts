@@ -15,13 +15,13 @@ export interface LabelledPage {
   records: Record<string, string[]>[]
 }
 
-export interface Site {
+export interface LabelledSite {
   name: string
   pages: LabelledPage[]
 }
 
 /** Chosen before any tuning, one of each pair of like sites; their failures were never looked at. */
-export const KEPT_ASIDE = new Set([
+export const HELD_OUT_SITES = new Set([
   'auto-msn',
   'camera-amazon',
   'job-monster',
@@ -32,13 +32,13 @@ export const KEPT_ASIDE = new Set([
 ])
 
 /** The labels' noise: entities, spaces, and a `:` or `|` at either end. */
-export function normal(value: unknown): string {
+export function normalizeLabel(value: unknown): string {
   return cleanText(decodeHTML(String(value))).replace(/^[\s:|]+|[\s:|]+$/g, '')
 }
 
 const asShown = (label: string): string => cleanText(decodeHTML(label.replace(/<[^>]*>/g, '')))
 
-function recordsOf({ fields, records }): LabelledPage['records'] {
+function parseLabels({ fields, records }): LabelledPage['records'] {
   if (fields)
     return [
       Object.fromEntries(
@@ -52,7 +52,7 @@ function recordsOf({ fields, records }): LabelledPage['records'] {
   )
 }
 
-export function sitesOf(set: string): Site[] {
+export function loadSites(set: string): LabelledSite[] {
   return [...groupBy<{ site: string }, string>(truthOf(set).pages, ({ site }) => site)].map(
     ([name, pages]) => ({
       name,
@@ -62,7 +62,7 @@ export function sitesOf(set: string): Site[] {
         const { text } = decodePage(bytes, 'text/html', isUtf8(bytes) ? 'utf-8' : 'windows-1252')
         return {
           page: { url: url ?? `https://example.com/${file}`, text, kind: 'html' },
-          records: recordsOf(truth),
+          records: parseLabels(truth),
         }
       }),
     }),
@@ -70,7 +70,7 @@ export function sitesOf(set: string): Site[] {
 }
 
 /** An example as a user gives it: one value for a field, or null. */
-export function exampleOf(record: Record<string, string[]>): Record<string, string | null> {
+export function toExample(record: Record<string, string[]>): Record<string, string | null> {
   return Object.fromEntries(Object.entries(record).map(([name, values]) => [name, values[0] ?? null]))
 }
 
@@ -88,10 +88,10 @@ export function withoutTypes(template: Template): Template {
 }
 
 /** The first pages, each with its record; or, for a list, the first two records of one page. */
-export function examplesFor({ pages }: Site, count: number): Example[] {
+export function examplesFor({ pages }: LabelledSite, count: number): Example[] {
   const list = pages.find(({ records }) => records.length > 1)
   return (list ? [list] : pages.slice(0, count)).map(({ page, records }) => ({
     page,
-    records: records.slice(0, 2).map(exampleOf),
+    records: records.slice(0, 2).map(toExample),
   }))
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { corpusFolder } from '../../test/support/corpus.ts'
 import { checkFloors, type FloorCheck } from './floors.ts'
-import type { Row } from './score.ts'
+import type { ReportRow } from './score.ts'
 
 const PARTS = ['suggest', 'learn', 'repair', 'text']
 
@@ -10,11 +10,11 @@ function fail(message: string): never {
   process.exit(2)
 }
 
-function meetsTarget({ score, heldOut = score, target, below }: Row): boolean {
+function meetsTarget({ score, heldOut = score, target, below }: ReportRow): boolean {
   return target === undefined || [score, heldOut].every((value) => (below ? value < target : value >= target))
 }
 
-function lineOf(row: Row): string {
+function formatRow(row: ReportRow): string {
   const target = row.target === undefined ? '' : `${row.below ? 'under ' : ''}${row.target}`
   const verdict = meetsTarget(row) ? target : `${target} (missed)`
   const cells = [row.work, row.score.toFixed(1), row.heldOut?.toFixed(1), verdict, row.peer, row.note]
@@ -31,7 +31,7 @@ console.log('| Work | Tuned on | Kept aside | Target | Peer | Note |\n| --- | --
 for (const part of asked.length > 0 ? asked : PARTS) {
   const { run } = await import(`./${part}.ts`)
   for (const row of await run()) {
-    console.log(lineOf(row))
+    console.log(formatRow(row))
     failures.push(...checkFloors(row).filter(({ holds }) => !holds))
   }
 }

@@ -6,10 +6,10 @@ import { parseDocument } from '../../src/document/document.ts'
 import { cleanText } from '../../src/document/text.ts'
 
 /** A number that depends only on the seed and a name, so that every page of a site is redesigned alike. */
-type Dice = (name: string) => number
+type SeededHash = (name: string) => number
 
 /** `constants` are the short texts that most of the site's pages have and that are nobody's value: its labels. */
-export type Redesign = (document: Document, dice: Dice, constants: Set<string>) => void
+export type Redesign = (document: Document, hashName: SeededHash, constants: Set<string>) => void
 
 const WORDS = 'panel tile slot unit pane cell part entry chunk strip deck card line zone field plate'.split(
   ' ',
@@ -30,9 +30,9 @@ function setChildren(parent: ParentNode, children: AnyNode[]): void {
 }
 
 /** Half of the names become other words, and half become hashes as build tools make them. */
-const renameClasses: Redesign = (document, dice) => {
+const renameClasses: Redesign = (document, hashName) => {
   const renamed = (name: string): string => {
-    const roll = dice(name)
+    const roll = hashName(name)
     return roll % 2
       ? `css-${roll.toString(36)}`
       : [1, 5, 9].map((shift) => pick(WORDS, roll >>> shift)).join('-')
@@ -43,9 +43,9 @@ const renameClasses: Redesign = (document, dice) => {
   }
 }
 
-const addWrappers: Redesign = (document, dice) => {
+const addWrappers: Redesign = (document, hashName) => {
   for (const element of elementsOf(document)) {
-    if (!/^(?:div|td|li|dd|section|ul|table|h\d|span|b)$/.test(element.name) || dice(kindOf(element)) % 2)
+    if (!/^(?:div|td|li|dd|section|ul|table|h\d|span|b)$/.test(element.name) || hashName(kindOf(element)) % 2)
       continue
     const wrapper = new Element(/^(?:span|b)$/.test(element.name) ? 'span' : 'div', {})
     if (/^(?:ul|table|h\d|span|b)$/.test(element.name)) {
@@ -60,7 +60,7 @@ const addWrappers: Redesign = (document, dice) => {
 }
 
 /** Reverses containers of blocks. Rows are left in order, as a list's may belong together. */
-const reorderBlocks: Redesign = (document, dice) => {
+const reorderBlocks: Redesign = (document, hashName) => {
   for (const element of elementsOf(document)) {
     const solid = element.children.filter((child) => isTag(child) || (isText(child) && /\S/.test(child.data)))
     const isBlocks = solid.every(
@@ -68,7 +68,7 @@ const reorderBlocks: Redesign = (document, dice) => {
     )
     const isLabelled =
       solid.length === 2 && cleanText(render(solid[0] as AnyNode).replace(/<[^>]*>/g, '')).length < 30
-    if (isBlocks && !isLabelled && dice(kindOf(element)) % 3)
+    if (isBlocks && !isLabelled && hashName(kindOf(element)) % 3)
       setChildren(element, element.children.toReversed())
   }
 }
@@ -89,13 +89,13 @@ const tablesToDivs: Redesign = (document) => {
   }
 }
 
-const rewordLabels: Redesign = (document, dice, constants) => {
+const rewordLabels: Redesign = (document, hashName, constants) => {
   for (const node of elementsOf(document).flatMap(({ name, children }) =>
     /^(?:script|style)$/.test(name) ? [] : children,
   )) {
     if (!isText(node) || !constants.has(cleanText(node.data))) continue
     node.data = node.data.replace(/\p{L}(?:.*\p{L})?/su, (words) =>
-      [0, 4].map((shift) => pick(LABEL_WORDS, dice(words) >>> shift)).join(' '),
+      [0, 4].map((shift) => pick(LABEL_WORDS, hashName(words) >>> shift)).join(' '),
     )
   }
 }
@@ -111,7 +111,7 @@ export const redesigns: Record<string, Redesign[]> = {
 
 export function redesigned(html: string, steps: Redesign[], seed: string, constants: Set<string>): string {
   const document = parseDocument(html)
-  const dice: Dice = (name) => hash('sha256', `${seed} ${name}`, 'buffer').readUInt32BE()
-  for (const step of steps) step(document, dice, constants)
+  const hashName: SeededHash = (name) => hash('sha256', `${seed} ${name}`, 'buffer').readUInt32BE()
+  for (const step of steps) step(document, hashName, constants)
   return render(document, { encodeEntities: 'utf8' })
 }

@@ -7,11 +7,18 @@ import { getTextIndex } from '../../src/learn/rules/survey.ts'
 import { groupBy, sumBy } from '../../src/mine/collections.ts'
 import type { Template } from '../../src/template/format/template.ts'
 import { seeded } from '../../test/support/random.ts'
-import { examplesFor, KEPT_ASIDE, normal, type Site, sitesOf, withoutTypes } from './learn-sites.ts'
+import {
+  examplesFor,
+  HELD_OUT_SITES,
+  type LabelledSite,
+  loadSites,
+  normalizeLabel,
+  withoutTypes,
+} from './learn-sites.ts'
 import { redesigned, redesigns } from './repair-redesigns.ts'
-import type { Row } from './score.ts'
+import type { ReportRow } from './score.ts'
 
-interface Outcome {
+interface RepairOutcome {
   site: string
   /** The old template no longer gave it. */
   wasBroken: boolean
@@ -25,12 +32,12 @@ const SHOWN_SHARE = 0.7
 const CHANGED_SHARE = 0.1
 const RECOVERED_SHARE = 0.9
 
-function rowsOf(template: Template, pages: Page[]): Values[][] {
+function extractRows(template: Template, pages: Page[]): Values[][] {
   const extractor = compileTemplate(template)
   return pages.map((page) => extractor.read(page).records.map(({ values }) => values))
 }
 
-function constantsOf(pages: Page[], rows: Values[]): Set<string> {
+function findConstants(pages: Page[], rows: Values[]): Set<string> {
   const values = rows.flatMap(Object.values).filter(Boolean).map(String)
   const texts = pages.flatMap((page) => [
     ...new Set(getTextIndex({ open: new OpenPage(page) }).textNodes.map(({ text }) => text)),
@@ -56,14 +63,15 @@ function compare(
   field: string,
   got: Values[][],
   before: Values[][],
-  site: Site,
+  site: LabelledSite,
 ): { right: number; wrong: number; wanted: number } {
   const counts = { right: 0, wrong: 0, wanted: 0 }
   for (const [index, rows] of got.entries()) {
     const columnOf = (some: Values[] = []): string[] =>
-      some.flatMap((row) => (row[field] == null ? [] : normal(row[field])))
+      some.flatMap((row) => (row[field] == null ? [] : normalizeLabel(row[field])))
     const truth = columnOf(before[index])
-    const labels = site.pages[index]?.records.flatMap((record) => record[field] ?? []).map(normal) ?? []
+    const labels =
+      site.pages[index]?.records.flatMap((record) => record[field] ?? []).map(normalizeLabel) ?? []
     const right = columnOf(rows).filter((value) => truth.includes(value) || labels.includes(value)).length
     counts.wanted += truth.length
     counts.right += Math.min(right, truth.length)
@@ -73,11 +81,11 @@ function compare(
 }
 
 /** The repair sees most of the pages, and is scored on all. */
-function outcomesOf(site: Site): Outcome[] {
+function repairSite(site: LabelledSite): RepairOutcome[] {
   const pages = site.pages.slice(0, PAGES).map(({ page }) => page)
   const template = withoutTypes(learn({ examples: examplesFor(site, 3) }).template)
-  const before = rowsOf(template, pages)
-  const constants = constantsOf(pages, before.flat())
+  const before = extractRows(template, pages)
+  const constants = findConstants(pages, before.flat())
   const fields = Object.keys(template.extract[0]?.fields ?? {})
   return Object.values(redesigns).flatMap((steps, seed) => {
     const random = seeded(seed)
@@ -101,31 +109,31 @@ function outcomesOf(site: Site): Outcome[] {
       })),
     }))
     const result = repair({ template, pages: shown })
-    const broken = rowsOf(template, now)
-    const after = 'template' in result ? rowsOf(result.template, now) : undefined
+    const broken = extractRows(template, now)
+    const after = 'template' in result ? extractRows(result.template, now) : undefined
     return fields.map((field) => {
-      const [old, mended] = [broken, after ?? []].map((rows) => compare(field, rows, before, site))
+      const [old, repaired] = [broken, after ?? []].map((rows) => compare(field, rows, before, site))
       const isWhole = ({ right, wanted }): boolean => right >= old.wanted * RECOVERED_SHARE && wanted > 0
       return {
         site: site.name,
         wasBroken: !isWhole(old),
-        isRecovered: isWhole(mended),
-        values: mended.right + mended.wrong,
-        wrong: mended.wrong,
+        isRecovered: isWhole(repaired),
+        values: repaired.right + repaired.wrong,
+        wrong: repaired.wrong,
       }
     })
   })
 }
 
-export function run(): Row[] {
-  const outcomes = ['swde', 'exalg', 'wien'].flatMap(sitesOf).flatMap((site) => outcomesOf(site))
+export function run(): ReportRow[] {
+  const outcomes = ['swde', 'exalg', 'wien'].flatMap(loadSites).flatMap((site) => repairSite(site))
   const [tuned, aside] = [false, true].map((side) =>
-    outcomes.filter(({ site }) => KEPT_ASIDE.has(site) === side),
+    outcomes.filter(({ site }) => HELD_OUT_SITES.has(site) === side),
   )
-  const broken = (some: Outcome[]): Outcome[] => some.filter(({ wasBroken }) => wasBroken)
-  const recovered = (some: Outcome[]): number =>
+  const broken = (some: RepairOutcome[]): RepairOutcome[] => some.filter(({ wasBroken }) => wasBroken)
+  const recovered = (some: RepairOutcome[]): number =>
     (100 * broken(some).filter(({ isRecovered }) => isRecovered).length) / broken(some).length
-  const wrong = (some: Outcome[]): number =>
+  const wrong = (some: RepairOutcome[]): number =>
     (100 * sumBy(some, (each) => each.wrong)) / sumBy(some, ({ values }) => values)
   return [
     {

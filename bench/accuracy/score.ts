@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 
 /** One line of the report. Figures are percentages. */
-export interface Row {
+export interface ReportRow {
   work: string
   /** On the sites used for tuning. Absent when only the held-out part was run. */
   score?: number

@@ -3,12 +3,12 @@ import { compileTemplate } from '../../src/extract/compile.ts'
 import type { Page } from '../../src/extract/types.ts'
 import type { Candidate } from '../../src/mine/shapes.ts'
 import { f1 } from './score.ts'
-import { type Found, foundIn, type Mark, squeezed, wordsOf } from './suggest-pages.ts'
+import { type FoundValue, foundValues, normalizeText, type PageScore, wordsOf } from './suggest-pages.ts'
 
 /** The non-empty body cells that stand in order within one record of the best table candidate. */
-export function cellMark(candidates: Candidate[], [, ...body]: string[][], { url }: Page): Mark {
-  const rows = body.map((row) => row.filter((cell) => squeezed(cell)))
-  const inOrder = (row: string[], record: Found[]): number => {
+export function cellRecall(candidates: Candidate[], [, ...body]: string[][], { url }: Page): PageScore {
+  const rows = body.map((row) => row.filter((cell) => normalizeText(cell)))
+  const inOrder = (row: string[], record: FoundValue[]): number => {
     let from = 0
     return row.filter((cell) => {
       const at = record.findIndex(({ means }, index) => index >= from && means(cell))
@@ -18,7 +18,7 @@ export function cellMark(candidates: Candidate[], [, ...body]: string[][], { url
     }).length
   }
   const foundBy = (candidate: Candidate): number => {
-    const records = foundIn(candidate, url)
+    const records = foundValues(candidate, url)
     const best = (row: string[], y: number): number => {
       const near = records.slice(Math.max(0, y - 3), y + 2)
       if (near.some((record) => inOrder(row, record) === row.length)) return row.length
@@ -34,7 +34,7 @@ export function cellMark(candidates: Candidate[], [, ...body]: string[][], { url
 }
 
 /** Word F1 of the text that a content candidate reads from a page. */
-export function textMark(candidate: Candidate | undefined, blocks: string[], page: Page): Mark {
+export function wordF1(candidate: Candidate | undefined, blocks: string[], page: Page): PageScore {
   const [record] = candidate ? compileTemplate(candidate.template).read(page).records : []
   const found = wordsOf(String(record?.values.text ?? ''))
   const wanted = wordsOf(decodeHTML(blocks.join(' ')))
@@ -47,7 +47,7 @@ export function textMark(candidate: Candidate | undefined, blocks: string[], pag
 /** The plain values of extruct's output, without its wrapping: contexts, types and namespaces. */
 export function labelsIn(value: unknown): string[] {
   if (value === null || value === undefined) return []
-  if (typeof value !== 'object') return squeezed(String(value)) ? [String(value)] : []
+  if (typeof value !== 'object') return normalizeText(String(value)) ? [String(value)] : []
   if ('namespace' in value && 'properties' in value)
     return labelsIn((value.properties as string[][]).map(([, content]) => content))
   const isWrapping = (key: string): boolean =>
@@ -59,6 +59,6 @@ export function labelsIn(value: unknown): string[] {
 export function missingValues(candidates: Candidate[], labels: string[], { url }: Page): string[] {
   const values = candidates
     .filter(({ kind }) => kind === 'structured')
-    .flatMap((candidate) => foundIn(candidate, url).flat())
+    .flatMap((candidate) => foundValues(candidate, url).flat())
   return [...new Set(labels)].filter((label) => !values.some(({ means }) => means(label)))
 }

@@ -2,15 +2,15 @@ import { compileTextModel } from '../../src/extract/text-model/index.ts'
 import type { Method } from '../../src/learn/shapes.ts'
 import { type LabelledText, trainText } from '../../src/learn/text/train.ts'
 import { bytesOf, truthOf } from '../../test/support/corpus.ts'
-import { f1, mean, type Row } from './score.ts'
+import { f1, mean, type ReportRow } from './score.ts'
 
 const TARGETS: Record<Method, number> = { hmm: 78, rapier: 78, bwi: 78, lp2: 78, auto: 92 }
 const FIELDS = ['speaker', 'location', 'stime', 'etime']
 const FOLDS = 4
 /** The texts of this fold were left out of all tuning. */
-const KEPT_ASIDE = 3
+const HELD_OUT_FOLD = 3
 
-interface Outcome {
+interface TextOutcome {
   fold: number
   field: string
   answer: string | undefined
@@ -18,7 +18,7 @@ interface Outcome {
 }
 
 function crossValidate(texts: LabelledText[], method: Method, folds: number[]) {
-  const outcomes: Outcome[] = []
+  const outcomes: TextOutcome[] = []
   const [expected, seconds, bytes]: [number[], number[], number[]] = [[], [], []]
   for (const fold of folds) {
     const before = process.cpuUsage()
@@ -44,7 +44,7 @@ function crossValidate(texts: LabelledText[], method: Method, folds: number[]) {
 }
 
 /** For each field: one answer a text, right when it equals any tagged occurrence. */
-function scoresOf(outcomes: Outcome[]): number[] {
+function f1ByField(outcomes: TextOutcome[]): number[] {
   return FIELDS.map((field) => {
     const own = outcomes.filter((outcome) => outcome.field === field)
     const right = own.filter(({ answer, tagged }) => answer !== undefined && tagged.includes(answer))
@@ -63,25 +63,25 @@ function loadSeminars(): LabelledText[] {
 const workName = (method: string): string => `Running text, ${method}: seminars, mean F1`
 
 /** Only the held-out fold, which takes a quarter of the time. */
-export function scoreHeldOutFold(methods: Method[]): Row[] {
+export function scoreHeldOutFold(methods: Method[]): ReportRow[] {
   const texts = loadSeminars()
   return methods.map((method) => ({
     work: workName(method),
-    heldOut: mean(scoresOf(crossValidate(texts, method, [KEPT_ASIDE]).outcomes)),
+    heldOut: mean(f1ByField(crossValidate(texts, method, [HELD_OUT_FOLD]).outcomes)),
   }))
 }
 
-export function run(): Row[] {
+export function run(): ReportRow[] {
   const texts = loadSeminars()
   const folds = [...Array(FOLDS).keys()]
   return Object.entries(TARGETS).map(([method, target]) => {
     const { outcomes, expected, seconds, bytes } = crossValidate(texts, method as Method, folds)
-    const scores = scoresOf(outcomes)
+    const scores = f1ByField(outcomes)
     const byField = FIELDS.map((field, index) => `${field} ${scores[index]?.toFixed(1)}`).join(', ')
     return {
       work: workName(method),
-      score: mean(scoresOf(outcomes.filter(({ fold }) => fold !== KEPT_ASIDE))),
-      heldOut: mean(scoresOf(outcomes.filter(({ fold }) => fold === KEPT_ASIDE))),
+      score: mean(f1ByField(outcomes.filter(({ fold }) => fold !== HELD_OUT_FOLD))),
+      heldOut: mean(f1ByField(outcomes.filter(({ fold }) => fold === HELD_OUT_FOLD))),
       target,
       note: [
         `all texts ${mean(scores).toFixed(1)} (${byField})`,

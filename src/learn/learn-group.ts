@@ -3,8 +3,8 @@ import { sampleEvenly, sumBy } from '../mine/collections.ts'
 import { splitWords } from '../mine/draft/names.ts'
 import type { LabelledRecord, TrainingSet } from './examples.ts'
 import { expectedIn, type LearnedField, learnFields, PLAIN_COST } from './learn-fields.ts'
-import { layoutsOf, locate, presenceOf, recordsBy } from './lists/layouts.ts'
-import type { Layout, Sample } from './lists/types.ts'
+import { findRecords, locateExamples, presenceScore, proposeLayouts } from './lists/layouts.ts'
+import type { ExampleRecord, Layout } from './lists/types.ts'
 import { expectGiven, expectTypedOrGiven } from './values/given.ts'
 import type { ExpectedValue } from './values/wanted.ts'
 
@@ -32,25 +32,25 @@ const SEEDS = 6
 const MISSING_FIELD = 14
 const LOST_RECORD = 5
 
-function toSample(each: LabelledRecord, training: TrainingSet): Sample {
+function toSample(each: LabelledRecord, training: TrainingSet): ExampleRecord {
   const values = new Map<string, ExpectedValue>()
   for (const { given } of training.fields) {
     const literal = expectedIn(each, given, training, expectGiven)
-    const isShown = literal && presenceOf(each.page, literal) > 0.5
+    const isShown = literal && presenceScore(each.page, literal) > 0.5
     const expected = isShown ? literal : expectedIn(each, given, training, expectTypedOrGiven)
     if (expected) values.set(given, expected)
   }
   return { region: each.page, values }
 }
 
-function tryLayout(layout: Layout, samples: Sample[], training: TrainingSet): LayoutCandidate[] {
-  const records = recordsBy(layout, training.pages)
-  const located = locate(samples, records)
+function tryLayout(layout: Layout, samples: ExampleRecord[], training: TrainingSet): LayoutCandidate[] {
+  const records = findRecords(layout, training.pages)
+  const located = locateExamples(samples, records)
   const own = located.filter((scope) => scope !== undefined)
   if (own.length < 2) return []
   const others = [...records.values()].flat().filter((scope) => !own.includes(scope))
   const coverage = sumBy(located.entries(), ([at, scope]) =>
-    sumBy(samples[at]?.values.values() ?? [], (expected) => (scope ? presenceOf(scope, expected) : 0)),
+    sumBy(samples[at]?.values.values() ?? [], (expected) => (scope ? presenceScore(scope, expected) : 0)),
   )
   // Markup is what the user saw, and what says most about which items belong to the list.
   const kind = layout.table ? 1 : layout.json || layout.regex ? -1.5 : 0
@@ -79,7 +79,7 @@ function dominates(best: LearnedLayout, { coverage, prior }: LayoutCandidate): b
 function learnList(training: TrainingSet): LearnedGroup | undefined {
   const samples = training.labelled.map((each) => toSample(each, training))
   const words = training.fields.flatMap(({ given }) => splitWords(given))
-  const candidates = layoutsOf(sampleEvenly(samples, SEEDS), training.pages, words).flatMap((layout) =>
+  const candidates = proposeLayouts(sampleEvenly(samples, SEEDS), training.pages, words).flatMap((layout) =>
     tryLayout(layout, samples, training),
   )
   let best: LearnedLayout | undefined

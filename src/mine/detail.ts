@@ -11,30 +11,30 @@ import { writeFieldSelector, writeSetSelector } from './css/write.ts'
 import { type DetailField, findDetailFields, type PageValue } from './detail/slots.ts'
 import { findTitledLists, type TitledList } from './detail/titled-lists.ts'
 import type { Finding, SitePages } from './finding.ts'
-import type { Part } from './tree/outline.ts'
+import type { TreeNode } from './tree/simplified-tree.ts'
 
 const MAX_FIELDS = 50
 const MAX_UNLABELLED = 12
 const POSITIONAL = /:(?:nth|eq|first|last)/
 
-const scopeOf = ({ page }: Part, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
+const scopeOf = ({ page }: TreeNode, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
 
 function ruleByLabel(label: string, pageValues: PageValue[], site: SitePages): Rule | undefined {
   const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
   const read = compileTexts(rule)
   const isRight = ({ run, isInline }: PageValue): boolean => {
-    const value = visibleText(run.nodes).slice(isInline ? label.length : 0)
+    const value = visibleText(run.domNodes).slice(isInline ? label.length : 0)
     return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
   }
   return pageValues.every(isRight) ? rule : undefined
 }
 
 /** Reads whole elements, or only the given texts in them. */
-function ruleByElement(holders: Part[], site: SitePages, runs?: Part[]): Rule | undefined {
+function ruleByElement(holders: TreeNode[], site: SitePages, runs?: TreeNode[]): Rule | undefined {
   const css = writeFieldSelector(
     holders.map(({ element, page }) => ({ scope: site.documents[page] as Document, element })),
   )
-  const texts = holders.map(({ element }, at) => visibleText(runs?.[at]?.nodes ?? (element as Element)))
+  const texts = holders.map(({ element }, at) => visibleText(runs?.[at]?.domNodes ?? (element as Element)))
   const textNode = visibleTextNodes(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
   if (runs && textNode < 0) return undefined
   const scopes = holders.map((holder) => scopeOf(holder, site))
@@ -44,16 +44,16 @@ function ruleByElement(holders: Part[], site: SitePages, runs?: Part[]): Rule | 
 function writeColumn(
   { label, name, pageValues }: DetailField,
   site: SitePages,
-  wholes: Set<Part>,
+  wholes: Set<TreeNode>,
 ): DraftColumn | undefined {
   const labelled = label && ruleByLabel(label, pageValues, site)
   if (labelled) return { rule: labelled, label, name }
   const runs = pageValues.map(({ run }) => run)
-  const holders = runs.map(({ parent }) => parent as Part)
-  const isLoose = holders.some(({ letters }, at) => letters > (runs[at] as Part).letters * 2)
+  const holders = runs.map(({ parent }) => parent as TreeNode)
+  const isLoose = holders.some(({ chars }, at) => chars > (runs[at] as TreeNode).chars * 2)
   // The second line of an address is read with the first.
-  if (isLoose && !label && wholes.has(holders[0] as Part)) return undefined
-  if (!isLoose) wholes.add(holders[0] as Part)
+  if (isLoose && !label && wholes.has(holders[0] as TreeNode)) return undefined
+  if (!isLoose) wholes.add(holders[0] as TreeNode)
   const rule = ruleByElement(holders, site, isLoose ? runs : undefined)
   // A rule by place alone would give another label's value on a page that lacks this one.
   return rule && !(label && (isLoose || POSITIONAL.test(rule.css ?? ''))) ? { rule, label, name } : undefined
@@ -72,9 +72,9 @@ function writeListColumn({ title: label, lists }: TitledList, site: SitePages): 
 }
 
 /** Each page's main heading, unless it is the site's name. */
-function findMainHeadings({ outline, noise }: SitePages): Part[] {
-  const all = [...outline.parts.values()].filter(
-    (part) => part.shape.tag === 'h1' && part.letters > 0 && !part.hidden && noise.importanceOf(part) > 0.2,
+function findMainHeadings({ outline, noise }: SitePages): TreeNode[] {
+  const all = [...outline.byElement.values()].filter(
+    (part) => part.shape.tag === 'h1' && part.chars > 0 && !part.hidden && noise.importanceOf(part) > 0.2,
   )
   const headings = outline.roots.flatMap(({ page }) => all.find((part) => part.page === page) ?? [])
   return headings[0]?.page === 0 ? headings : []
@@ -85,12 +85,12 @@ function priorityOf({ name, pageValues }: DetailField): number {
   return (/price/i.test(name ?? '') || /\p{Sc}/u.test(pageValues[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
 }
 
-function liesIn(part: Part | undefined, outer: Part | undefined): boolean {
+function liesIn(part: TreeNode | undefined, outer: TreeNode | undefined): boolean {
   return part !== undefined && (part === outer || liesIn(part.parent, outer))
 }
 
 /** One record a page, from what is left when the site's template is taken away. */
-export function findDetail(site: SitePages, isListed: (part: Part) => boolean): Finding | undefined {
+export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolean): Finding | undefined {
   const headings = findMainHeadings(site)
   const titled = findTitledLists(site).flatMap((list) =>
     writeListColumn(list, site).map((column) => ({ ...list, column })),
@@ -122,7 +122,7 @@ export function findDetail(site: SitePages, isListed: (part: Part) => boolean): 
     score: (0.9 * evidence) / (evidence + 3),
     plan() {
       const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
-      const wholes = new Set<Part>()
+      const wholes = new Set<TreeNode>()
       const columns = [
         ...fields.flatMap((field) => writeColumn(field, site, wholes) ?? []),
         ...titled.map(({ column }) => column),

@@ -5,15 +5,15 @@ import type { Scope } from '../extract/records/scope.ts'
 import type { Group } from '../template/format/group.ts'
 import type { DraftColumn } from './columns/column.ts'
 import type { CandidateKind } from './shapes.ts'
-import type { Noise } from './site-style-tree.ts'
-import type { Outline } from './tree/outline.ts'
+import type { NoiseModel } from './site-style-tree.ts'
+import type { SimplifiedTree } from './tree/simplified-tree.ts'
 
 /** The pages under study, with what every method needs of them. */
 export interface SitePages {
   pages: OpenPage[]
   documents: Document[]
-  outline: Outline
-  noise: Noise
+  outline: SimplifiedTree
+  noise: NoiseModel
 }
 
 /** Where a group's records are. */

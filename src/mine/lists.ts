@@ -6,30 +6,30 @@ import { findRecordColumns } from './columns/record-columns.ts'
 import { pluralize } from './draft/collection.ts'
 import { type Finding, findScopes, type SitePages } from './finding.ts'
 import type { Region } from './mdr.ts'
-import { layoutOf } from './regions/layout.ts'
+import { writeLayout } from './regions/layout.ts'
 
 /** More records than this show no new fields. */
-const ALIGNED_RECORDS = 40
-const ALIGNED_NODES = 1200
+const MAX_ALIGNED_RECORDS = 40
+const MAX_ALIGNED_NODES = 1200
 
-export function scoreOf({ worth }: Pick<Region, 'worth'>): number {
-  return Math.sqrt(worth)
+export function regionScore({ score }: Pick<Region, 'score'>): number {
+  return Math.sqrt(score)
 }
 
 /** A region's records, found by MDR, with the columns that DEPTA aligns. */
-export function listOf(region: Region, site: SitePages): Finding {
+export function createListFinding(region: Region, site: SitePages): Finding {
   return {
     kind: 'list',
-    score: scoreOf(region),
+    score: regionScore(region),
     plan() {
       const { body, headers } = splitHeader(region)
-      const layout = layoutOf(body, site)
+      const layout = writeLayout(body, site)
       const scopes = findScopes(layout, site.pages).flat()
       // No selector could tell these records from other things.
       if (scopes.length < body.records.length * 0.7) return { layout, columns: [] }
       const size = median(body.records.map(({ shape }) => shape.size))
       const columns = findRecordColumns(
-        sampleEvenly(scopes, Math.max(8, Math.min(ALIGNED_RECORDS, Math.ceil(ALIGNED_NODES / size)))),
+        sampleEvenly(scopes, Math.max(8, Math.min(MAX_ALIGNED_RECORDS, Math.ceil(MAX_ALIGNED_NODES / size)))),
         headers,
       )
       const head = scopes[0]?.anchor

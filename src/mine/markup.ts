@@ -3,12 +3,12 @@ import { shareOf } from './collections.ts'
 import { type Content, findContent } from './content.ts'
 import { findDetail } from './detail.ts'
 import type { Finding, SitePages } from './finding.ts'
-import { listOf, scoreOf } from './lists.ts'
+import { createListFinding, regionScore } from './lists.ts'
 import { findRegions, type Region, recordFinder } from './mdr.ts'
-import type { Member } from './regions/members.ts'
-import { noiseOf } from './site-style-tree.ts'
+import type { DataRecord } from './regions/select-records.ts'
+import { buildNoiseModel } from './site-style-tree.ts'
 import { findTables, type TableFinding } from './tables.ts'
-import { outlineOf, type Part } from './tree/outline.ts'
+import { simplifyTree, type TreeNode } from './tree/simplified-tree.ts'
 
 const MAX_LISTS = 3
 /** Below these, a list or a page's details are no more than a menu or a footer. */
@@ -23,17 +23,17 @@ function isInBoilerplate({ records }: Region, { noise }: SitePages): boolean {
 function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   const tables = findTables(site)
   const lists = regions.flatMap((region) => {
-    const rowsIn = ({ parts }: Member, { rows }: TableFinding): number =>
+    const rowsIn = ({ nodes: parts }: DataRecord, { rows }: TableFinding): number =>
       parts.filter(({ element }) => element && rows.has(element)).length
     const table = tables.find((each) => shareOf(region.records, (record) => rowsIn(record, each)) > 0.6)
-    if (!table) return isInBoilerplate(region, site) ? [] : listOf(region, site)
+    if (!table) return isInBoilerplate(region, site) ? [] : createListFinding(region, site)
     const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > 0.6
     if (table.hasHeader && isRowByRow) {
-      table.score = Math.max(table.score, scoreOf(region))
+      table.score = Math.max(table.score, regionScore(region))
       return []
     }
-    table.score = Math.min(table.score, scoreOf(region) * 0.9)
-    return listOf(region, site)
+    table.score = Math.min(table.score, regionScore(region) * 0.9)
+    return createListFinding(region, site)
   })
   // Small tables inside a list's records only lay out those records' fields.
   const [main] = regions
@@ -41,7 +41,7 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   const isInRecord = ({ part, rows }: TableFinding): boolean =>
     ownerOf?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
   for (const table of tables)
-    if (isInRecord(table)) table.score = Math.min(table.score, scoreOf(main as Region) * 0.9)
+    if (isInRecord(table)) table.score = Math.min(table.score, regionScore(main as Region) * 0.9)
   return [...tables, ...lists.slice(0, MAX_LISTS)]
 }
 
@@ -52,20 +52,20 @@ function resolveProseOverlap(content: Content, region: Region, pages: number): v
   const holders = new Set(content.paragraphs.map(ownerOf))
   const { records } = region
   const paragraphs = new Set(content.paragraphs)
-  const isTitled = ({ links, runs, letters, linkLetters }: Member): boolean =>
-    runs > 2 || (links > 0 && runs > 1 && linkLetters < letters)
-  const isLoose = ({ parts }: Member): boolean =>
+  const isTitled = ({ links, runs, chars, linkChars }: DataRecord): boolean =>
+    runs > 2 || (links > 0 && runs > 1 && linkChars < chars)
+  const isLoose = ({ nodes: parts }: DataRecord): boolean =>
     parts.some((part) => paragraphs.has(part) && part.shape.tag === 'p' && part.runs === 1)
   const areAlike = shareOf(records, ({ similarity }) => similarity > 0.75) > 0.7
   const areLinked = shareOf(records, ({ links }) => links > 0) > 0.8
   if (shareOf(records, isLoose) > 0.5 && !areLinked)
-    region.worth = Math.min(region.worth, (content.score * 0.8) ** 2)
+    region.score = Math.min(region.score, (content.score * 0.8) ** 2)
   else if (
     holders.size > Math.max(2 * pages, records.length / 2) &&
     areAlike &&
     shareOf(records, isTitled) > 0.7
   ) {
-    region.worth = Math.max(region.worth, content.score ** 2)
+    region.score = Math.max(region.score, content.score ** 2)
     content.score *= 0.35
   }
 }
@@ -73,20 +73,20 @@ function resolveProseOverlap(content: Content, region: Region, pages: number): v
 /** What the pages show to readers, by all the methods together. */
 export function findInMarkup(pages: OpenPage[]): Finding[] {
   const documents = pages.map(({ document }) => document)
-  const outline = outlineOf(documents)
-  const site: SitePages = { pages, documents, outline, noise: noiseOf(outline) }
+  const outline = simplifyTree(documents)
+  const site: SitePages = { pages, documents, outline, noise: buildNoiseModel(outline) }
   const regions = findRegions(outline, site.noise)
   const finders = regions
     .filter(({ records }) => records.length > (records.some(({ links }) => links > 0) ? 2 : 6) * pages.length)
     .map(recordFinder)
-  const isListed = (part: Part): boolean => finders.some((ownerOf) => ownerOf(part))
+  const isListed = (part: TreeNode): boolean => finders.some((ownerOf) => ownerOf(part))
 
   const content = findContent(site)
   const [main] = regions
   if (content && main) resolveProseOverlap(content, main, pages.length)
   const collections = findListsAndTables(
     site,
-    regions.toSorted((a, b) => b.worth - a.worth),
+    regions.toSorted((a, b) => b.score - a.score),
   )
 
   const findings = [...collections, findDetail(site, isListed) ?? [], content ?? []].flat()

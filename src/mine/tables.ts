@@ -11,10 +11,10 @@ import { writeKindSelector, writeSetSelector } from './css/write.ts'
 import type { Finding, Layout, SitePages } from './finding.ts'
 import { type DataGrid, findDataGrids } from './tables/data-grid.ts'
 import { findTableColumns } from './tables/table-columns.ts'
-import type { Part } from './tree/outline.ts'
+import type { TreeNode } from './tree/simplified-tree.ts'
 
 interface DataTable {
-  part: Part
+  part: TreeNode
   element: Element
   grid: DataGrid
 }
@@ -22,26 +22,26 @@ interface DataTable {
 export interface TableFinding extends Finding {
   rows: Set<Element>
   hasHeader: boolean
-  part: Part
+  part: TreeNode
 }
 
 const IDENTIFYING_HEADERS = 4
 const PAGE_TITLE: DraftColumn = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
 
 /** Tables that hold most of their text themselves, rather than in further tables. */
-function innermostTables({ outline }: SitePages): Part[] {
-  const tables = [...outline.parts.values()].filter(
-    ({ shape, letters }) => shape.tag === 'table' && letters > 0,
+function innermostTables({ outline }: SitePages): TreeNode[] {
+  const tables = [...outline.byElement.values()].filter(
+    ({ shape, chars }) => shape.tag === 'table' && chars > 0,
   )
-  const nested = new Map<Part | undefined, number>()
+  const nested = new Map<TreeNode | undefined, number>()
   for (const table of tables) {
     let outer = table.parent
     while (outer && outer.shape.tag !== 'table') outer = outer.parent
     // A table of one or two texts only dresses a cell.
-    if (table.runs > 2 && !table.hidden) nested.set(outer, (nested.get(outer) ?? 0) + table.letters)
+    if (table.runs > 2 && !table.hidden) nested.set(outer, (nested.get(outer) ?? 0) + table.chars)
   }
   return tables.filter(
-    (table) => (nested.get(table) ?? 0) < table.letters / 2 && table.element?.attribs.role !== 'presentation',
+    (table) => (nested.get(table) ?? 0) < table.chars / 2 && table.element?.attribs.role !== 'presentation',
   )
 }
 
@@ -85,10 +85,10 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
   const [first] = tables as [DataTable]
   const { headers, sideways } = first.grid
   const rows = tables.flatMap(({ grid }) => grid.rows)
-  const share = sumBy(tables, ({ part }) => part.letters * site.noise.weightOf(part)) / site.noise.letters
+  const share = sumBy(tables, ({ part }) => part.chars * site.noise.weightOf(part)) / site.noise.chars
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
-    headers.length === 0 && shareOf(tables, ({ part }) => part.linkLetters > part.letters * 0.8) > 0.5
+    headers.length === 0 && shareOf(tables, ({ part }) => part.linkChars > part.chars * 0.8) > 0.5
   const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? (length > 2 ? 2.2 : 1) : 0.4
   const isPlainlyData = !sideways && headers.length > 2 && length > 2 && site.noise.weightOf(first.part) > 0.5
   return {
@@ -103,9 +103,9 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
       const heads =
         sideways || (tables.length === site.pages.length && share < 0.1)
           ? []
-          : rows.flatMap(({ element }) => site.outline.parts.get(element) ?? [])
+          : rows.flatMap(({ element }) => site.outline.byElement.get(element) ?? [])
       const headings = findHeadingColumns(
-        heads.map((head) => ({ head, parts: [head] })),
+        heads.map((head) => ({ head, nodes: [head] })),
         site,
       )
       return {

@@ -1,8 +1,8 @@
 import t from 'tap'
 import { checkFloors } from '../../bench/accuracy/floors.ts'
-import type { Row } from '../../bench/accuracy/score.ts'
+import type { ReportRow } from '../../bench/accuracy/score.ts'
 
-const verdicts = (row: Row): boolean[] => checkFloors(row).map(({ holds }) => holds)
+const verdicts = (row: ReportRow): boolean[] => checkFloors(row).map(({ holds }) => holds)
 
 t.test('a figure that got worse, is not a number or has no floor fails', async (t) => {
   t.same(verdicts({ work: 'Learn: wien, two records', score: 100, heldOut: 99 }), [true, false])

@@ -4,11 +4,11 @@ import { startsLine, type Token } from './tokens.ts'
 export type Familiarity = 'everyday' | 'known' | 'new'
 
 /** A token with what surrounds it. */
-interface Setting {
+interface TokenContext {
   token: Token
   shape: string
-  previous?: Setting
-  next?: Setting
+  previous?: TokenContext
+  next?: TokenContext
   line: Line
   /** The nearest word or number before the token. */
   cue: string
@@ -33,7 +33,7 @@ const SHAPES: [RegExp, string][] = [
   [/^\p{L}/u, 'caseless'],
 ]
 
-function shapeOf({ text, word }: Token): string {
+function wordShape({ text, word }: Token): string {
   for (const [pattern, shape] of SHAPES) if (pattern.test(text)) return shape
   return word.replace(/\p{Nd}/gu, '9').slice(0, 8)
 }
@@ -48,11 +48,11 @@ function caseOf(shape: string): string {
   return shape.startsWith('a') ? 'lower' : 'none'
 }
 
-const gapAfter = ({ next }: Setting): string => next?.token.gap ?? 'paragraph'
+const gapAfter = ({ next }: TokenContext): string => next?.token.gap ?? 'paragraph'
 const magnitude = (count: number): string => String(Math.round(1.5 * Math.log2(count)))
 
 /** Every feature of a token. Saved models name these, so a change of meaning needs a new model version. */
-const READERS = {
+const FEATURE_FUNCTIONS = {
   word: ({ token }) => token.word,
   kind: ({ shape }) => kindOf(shape),
   case: ({ shape }) => caseOf(shape),
@@ -73,19 +73,19 @@ const READERS = {
   lineLength: ({ line }) => magnitude(line.length),
   headAbove: ({ line }) => line.above?.head ?? '',
   headBelow: ({ line }) => line.below?.head ?? '',
-} satisfies Record<string, (setting: Setting) => string>
+} satisfies Record<string, (context: TokenContext) => string>
 
-export type Feature = keyof typeof READERS
-export const FEATURES = Object.keys(READERS) as Feature[]
+export type Feature = keyof typeof FEATURE_FUNCTIONS
+export const FEATURES = Object.keys(FEATURE_FUNCTIONS) as Feature[]
 
-interface Entry {
+interface FeatureValue {
   feature: Feature
   value: string
 }
 
 /** Numbers the values of features from 1. */
 export class Lexicon {
-  private readonly entries: Entry[] = [{ feature: 'word', value: '' }]
+  private readonly entries: FeatureValue[] = [{ feature: 'word', value: '' }]
   private readonly ids = new Map<Feature, Map<string, number>>()
 
   add(feature: Feature, value: string): number {
@@ -104,8 +104,8 @@ export class Lexicon {
     return this.entries.length
   }
 
-  entryOf(id: number): Entry {
-    return this.entries[id] as Entry
+  entryOf(id: number): FeatureValue {
+    return this.entries[id] as FeatureValue
   }
 
   idsOf(feature: Feature): ReadonlyMap<string, number> | undefined {
@@ -114,11 +114,11 @@ export class Lexicon {
 }
 
 /** For each feature, the lexicon's id of its value at each token; 0 where the lexicon lacks it. */
-export type Columns = Record<Feature, Int32Array>
+export type FeatureColumns = Record<Feature, Int32Array>
 
-export interface Passage {
+export interface TokenizedText {
   tokens: Token[]
-  columns: Columns
+  columns: FeatureColumns
 }
 
 interface Vocabulary {
@@ -128,42 +128,42 @@ interface Vocabulary {
   grows: boolean
 }
 
-function settingsOf(tokens: Token[], vocabulary: Vocabulary): Setting[] {
+function buildContexts(tokens: Token[], vocabulary: Vocabulary): TokenContext[] {
   let line: Line = { number: 0, head: '', length: 0 }
-  let previous: Setting | undefined
+  let previous: TokenContext | undefined
   let cue = ''
   return tokens.map((token) => {
     if (startsLine(token)) {
       line.below = { number: line.number + 1, head: '', length: 0, above: line }
       line = line.below
     }
-    const shape = shapeOf(token)
+    const shape = wordShape(token)
     const familiarity = vocabulary.familiarityOf(token.word)
-    const setting: Setting = { token, shape, previous, next: undefined, line, cue, familiarity }
+    const context: TokenContext = { token, shape, previous, next: undefined, line, cue, familiarity }
     const kind = kindOf(shape)
     if (kind !== 'punctuation') {
       cue = kind === 'word' ? token.word : shape
       line.head ||= cue
     }
     line.length++
-    if (previous) previous.next = setting
-    previous = setting
-    return setting
+    if (previous) previous.next = context
+    previous = context
+    return context
   })
 }
 
-export function passageOf(tokens: Token[], vocabulary: Vocabulary): Passage {
+export function computeFeatures(tokens: Token[], vocabulary: Vocabulary): TokenizedText {
   const { lexicon, grows } = vocabulary
-  const settings = settingsOf(tokens, vocabulary)
-  const columns = {} as Columns
+  const contexts = buildContexts(tokens, vocabulary)
+  const columns = {} as FeatureColumns
   for (const feature of FEATURES) {
     const column = new Int32Array(tokens.length)
     columns[feature] = column
     const ids = lexicon.idsOf(feature)
     if (!ids && !grows) continue
-    const read = READERS[feature]
-    settings.forEach((setting, at) => {
-      const value = read(setting)
+    const read = FEATURE_FUNCTIONS[feature]
+    contexts.forEach((context, at) => {
+      const value = read(context)
       column[at] = ids?.get(value) ?? (grows ? lexicon.add(feature, value) : 0)
     })
   }

@@ -4,11 +4,11 @@ import { compileHmm } from './hmm.ts'
 import { compileLp2 } from './lp2.ts'
 import { compileRanker } from './ranker.ts'
 import { compileRapier } from './rapier.ts'
-import type { FinderModel } from './shapes.ts'
-import type { Finder } from './vote.ts'
+import type { FinderModel } from './schema.ts'
+import type { SpanFinder } from './vote.ts'
 
 /** Adds the values that the model names to the lexicon. */
-export function compileFinder(model: FinderModel, lexicon: Lexicon): Finder {
+export function compileFinder(model: FinderModel, lexicon: Lexicon): SpanFinder {
   switch (model.method) {
     case 'hmm':
       return compileHmm(model, lexicon)

@@ -1,7 +1,7 @@
 import type { Lexicon } from './features.ts'
-import type { HmmModel } from './shapes.ts'
-import type { Candidate, Finder } from './vote.ts'
-import { addWeights, tableOf } from './weights.ts'
+import type { HmmModel } from './schema.ts'
+import type { SpanCandidate, SpanFinder } from './vote.ts'
+import { addWeights, loadWeights } from './weights.ts'
 
 /** Log odds at which a value is as likely right as wrong. Features overlap, so the odds overstate. */
 const EVEN_ODDS = 12
@@ -11,14 +11,14 @@ type State = HmmModel['states'][number]
 /** The likeliest state of each token, starting from any state outside a value. */
 function viterbi(states: State[], emissions: Float64Array[], length: number): Uint8Array {
   const cameFrom = new Uint8Array(length * states.length)
-  const moves = states.flatMap(({ next }, from) => next.map(([to, cost]) => ({ from, to, cost })))
+  const transitions = states.flatMap(({ next }, from) => next.map(([to, cost]) => ({ from, to, cost })))
   let scores = Float64Array.from(states, ({ role }) =>
     role === 'first' || role === 'target' ? -Infinity : 0,
   )
   let following = new Float64Array(states.length)
   for (let at = 0; at < length; at++) {
     following.fill(-Infinity)
-    for (const { from, to, cost } of moves) {
+    for (const { from, to, cost } of transitions) {
       const score = (scores[from] as number) + cost + (emissions[to]?.[at] as number)
       if (score > (following[to] as number)) {
         following[to] = score
@@ -36,8 +36,8 @@ function viterbi(states: State[], emissions: Float64Array[], length: number): Ui
   return path
 }
 
-export function compileHmm({ states, maxLength }: HmmModel, lexicon: Lexicon): Finder {
-  const emitters = states.map(({ base, emits }) => ({ base, table: tableOf(emits, lexicon) }))
+export function compileHmm({ states, maxLength }: HmmModel, lexicon: Lexicon): SpanFinder {
+  const emitters = states.map(({ base, emits }) => ({ base, table: loadWeights(emits, lexicon) }))
   return ({ tokens, columns }) => {
     const emissions = emitters.map(({ base, table }) => {
       const scores = new Float64Array(tokens.length).fill(base)
@@ -46,7 +46,7 @@ export function compileHmm({ states, maxLength }: HmmModel, lexicon: Lexicon): F
     })
     const path = viterbi(states, emissions, tokens.length)
     const roleAt = (at: number): State['role'] | undefined => states[path[at] ?? -1]?.role
-    const candidates: Candidate[] = []
+    const candidates: SpanCandidate[] = []
     for (let first = 0; first < tokens.length; first++) {
       if (roleAt(first) !== 'first') continue
       let [from, last] = [first, first]
@@ -57,8 +57,8 @@ export function compileHmm({ states, maxLength }: HmmModel, lexicon: Lexicon): F
       let odds = 0
       for (let at = from; at <= to; at++) {
         const state = path[at] as number
-        const move = states[path[at - 1] ?? 0]?.next.find(([next]) => next === state)
-        odds += (emissions[state]?.[at] as number) + (move?.[1] ?? 0)
+        const transition = states[path[at - 1] ?? 0]?.next.find(([next]) => next === state)
+        odds += (emissions[state]?.[at] as number) + (transition?.[1] ?? 0)
       }
       if (odds > 0 && last - first < maxLength) {
         candidates.push({ first, last, confidence: odds ** 2 / (odds ** 2 + EVEN_ODDS ** 2) })

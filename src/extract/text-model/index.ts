@@ -1,8 +1,8 @@
 import { checkTextModel } from './check.ts'
-import { type Familiarity, Lexicon, passageOf } from './features.ts'
+import { computeFeatures, type Familiarity, Lexicon } from './features.ts'
 import { compileFinder } from './finders.ts'
 import { tokenize } from './tokens.ts'
-import { ballotOf, tally } from './vote.ts'
+import { castBallot, tally } from './vote.ts'
 
 /**
  * Compiles a trained model into a function that gives the distinct values found in a text, best first,
@@ -18,8 +18,8 @@ export function compileTextModel(model: unknown): (text: string) => string[] {
     everyday.has(word) ? 'everyday' : known.has(word) ? 'known' : 'new'
 
   return (text) => {
-    const passage = passageOf(tokenize(text), { lexicon, familiarityOf, grows: false })
-    const ballots = finders.map((find) => ballotOf(find, passage))
+    const tokenized = computeFeatures(tokenize(text), { lexicon, familiarityOf, grows: false })
+    const ballots = finders.map((find) => castBallot(find, tokenized))
     return tally(ballots, weights)
       .filter(({ vote }) => vote >= threshold)
       .map(({ value }) => value)

@@ -1,7 +1,7 @@
-import type { Lexicon, Passage } from './features.ts'
-import { compileMatcher } from './patterns.ts'
-import type { Detector, Lp2Model, TagRules } from './shapes.ts'
-import { type Candidate, type Finder, together } from './vote.ts'
+import type { Lexicon, TokenizedText } from './features.ts'
+import { compilePatterns } from './patterns.ts'
+import type { Detector, Lp2Model, TagRules } from './schema.ts'
+import { combineConfidence, type SpanCandidate, type SpanFinder } from './vote.ts'
 
 /** The confidence of a tag at each token that has one. */
 type Tags = Map<number, number>
@@ -9,50 +9,53 @@ type Tags = Map<number, number>
 /** How far an unusual length counts against a pair of tags. */
 const LENGTH_POWER = 0.05
 /** A tag that only completes a value is less sure than one that stands by itself. */
-const CONTEXTUAL_WORTH = 0.6
+const CONTEXTUAL_WEIGHT = 0.6
 
-function compileTagger(rules: Detector[], lexicon: Lexicon): (passage: Passage) => Tags {
-  const match = compileMatcher(rules, lexicon)
-  return (passage) => {
+function compileTagger(rules: Detector[], lexicon: Lexicon): (tokenized: TokenizedText) => Tags {
+  const match = compilePatterns(rules, lexicon)
+  return (tokenized) => {
     const tags: Tags = new Map()
-    match(passage, ({ weight }, at) => {
-      tags.set(at, together(tags.get(at) ?? 0, weight))
+    match(tokenized, ({ weight }, at) => {
+      tags.set(at, combineConfidence(tags.get(at) ?? 0, weight))
     })
     return tags
   }
 }
 
-function compileTag(rules: TagRules, lexicon: Lexicon): (passage: Passage) => { sure: Tags; spare: Tags } {
+function compileTag(
+  rules: TagRules,
+  lexicon: Lexicon,
+): (tokenized: TokenizedText) => { sure: Tags; spare: Tags } {
   const [tag, tagInContext] = [
     compileTagger(rules.tagging, lexicon),
     compileTagger(rules.contextual, lexicon),
   ]
-  const matchCorrections = compileMatcher(rules.corrections, lexicon)
-  return (passage) => {
-    const placed = tag(passage)
+  const matchCorrections = compilePatterns(rules.corrections, lexicon)
+  return (tokenized) => {
+    const placed = tag(tokenized)
     const sure = new Map(placed)
-    matchCorrections(passage, ({ shift }, at) => {
+    matchCorrections(tokenized, ({ shift }, at) => {
       const confidence = placed.get(at)
-      if (confidence === undefined || !passage.tokens[at + shift]) return
+      if (confidence === undefined || !tokenized.tokens[at + shift]) return
       sure.delete(at)
       sure.set(at + shift, Math.max(confidence, sure.get(at + shift) ?? 0))
     })
-    return { sure, spare: tagInContext(passage) }
+    return { sure, spare: tagInContext(tokenized) }
   }
 }
 
-export function compileLp2({ start, end, lengths }: Lp2Model, lexicon: Lexicon): Finder {
+export function compileLp2({ start, end, lengths }: Lp2Model, lexicon: Lexicon): SpanFinder {
   const [tagStarts, tagEnds] = [compileTag(start, lexicon), compileTag(end, lexicon)]
-  return (passage) => {
-    const [starts, ends] = [tagStarts(passage), tagEnds(passage)]
+  return (tokenized) => {
+    const [starts, ends] = [tagStarts(tokenized), tagEnds(tokenized)]
     const within = (tags: Tags, from: number, step: number): number[] =>
       lengths.map((_, extra) => from + step * extra).filter((at) => tags.has(at))
-    const candidates = new Map<number, Candidate>()
+    const candidates = new Map<number, SpanCandidate>()
     const pair = (first: number, last: number): void => {
-      const opening = starts.sure.get(first) ?? CONTEXTUAL_WORTH * (starts.spare.get(first) ?? 0)
-      const closing = ends.sure.get(last) ?? CONTEXTUAL_WORTH * (ends.spare.get(last) ?? 0)
+      const opening = starts.sure.get(first) ?? CONTEXTUAL_WEIGHT * (starts.spare.get(first) ?? 0)
+      const closing = ends.sure.get(last) ?? CONTEXTUAL_WEIGHT * (ends.spare.get(last) ?? 0)
       const confidence = opening * closing * (lengths[last - first] ?? 0) ** LENGTH_POWER
-      candidates.set(first * passage.tokens.length + last, { first, last, confidence })
+      candidates.set(first * tokenized.tokens.length + last, { first, last, confidence })
     }
     // A contextual rule only supplies the tag that a sure one still lacks.
     for (const first of starts.sure.keys()) {

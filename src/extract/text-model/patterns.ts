@@ -1,14 +1,14 @@
-import type { Columns, Feature, Lexicon, Passage } from './features.ts'
-import type { Condition } from './shapes.ts'
+import type { Feature, FeatureColumns, Lexicon, TokenizedText } from './features.ts'
+import type { Condition } from './schema.ts'
 
 /** A condition whose values are the lexicon's ids. */
-export interface Test {
+export interface TokenTest {
   at: number
   feature: Feature
   ids: number[]
 }
 
-export function testsOf(pattern: Condition[], lexicon: Lexicon): Test[] {
+export function compileTests(pattern: Condition[], lexicon: Lexicon): TokenTest[] {
   return pattern.map(({ at, feature, oneOf }) => ({
     at,
     feature,
@@ -16,7 +16,7 @@ export function testsOf(pattern: Condition[], lexicon: Lexicon): Test[] {
   }))
 }
 
-export function passes(tests: Test[], columns: Columns, anchor: number): boolean {
+export function passes(tests: TokenTest[], columns: FeatureColumns, anchor: number): boolean {
   for (const { at, feature, ids } of tests) {
     if (!ids.includes(columns[feature][anchor + at] ?? 0)) return false
   }
@@ -24,30 +24,34 @@ export function passes(tests: Test[], columns: Columns, anchor: number): boolean
 }
 
 /** Calls `found` for each rule and each token at which its pattern holds. */
-export type Matcher<Rule> = (passage: Passage, found: (rule: Rule, anchor: number) => void) => void
+export type PatternMatcher<Rule> = (
+  tokenized: TokenizedText,
+  found: (rule: Rule, anchor: number) => void,
+) => void
 
 /** Files each rule under its first condition, so that a token meets only rules that may hold there. */
-export function compileMatcher<Rule extends { pattern: Condition[] }>(
+export function compilePatterns<Rule extends { pattern: Condition[] }>(
   rules: Rule[],
   lexicon: Lexicon,
-): Matcher<Rule> {
+): PatternMatcher<Rule> {
   const unconditional: Rule[] = []
-  const filed = new Map<number, { rule: Rule; at: number; rest: Test[] }[]>()
+  const byFirstTest = new Map<number, { rule: Rule; at: number; rest: TokenTest[] }[]>()
   const features = new Set<Feature>()
   for (const rule of rules) {
-    const [key, ...rest] = testsOf(rule.pattern, lexicon)
+    const [key, ...rest] = compileTests(rule.pattern, lexicon)
     if (!key) {
       unconditional.push(rule)
       continue
     }
     features.add(key.feature)
-    for (const id of key.ids) filed.set(id, [...(filed.get(id) ?? []), { rule, at: key.at, rest }])
+    for (const id of key.ids)
+      byFirstTest.set(id, [...(byFirstTest.get(id) ?? []), { rule, at: key.at, rest }])
   }
   return ({ tokens, columns }, found) => {
     for (const rule of unconditional) for (const anchor of tokens.keys()) found(rule, anchor)
     for (const feature of features) {
       columns[feature].forEach((id, position) => {
-        const entries = filed.get(id)
+        const entries = byFirstTest.get(id)
         if (!entries) return
         for (const { rule, at, rest } of entries) {
           const anchor = position - at

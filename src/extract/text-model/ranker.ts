@@ -1,26 +1,26 @@
-import type { Lexicon, Passage } from './features.ts'
+import type { Lexicon, TokenizedText } from './features.ts'
 import { unpack } from './packed.ts'
-import type { Place, RankerModel } from './shapes.ts'
-import { overlap, type Span, spanText, type Token } from './tokens.ts'
-import { traitsIn } from './traits.ts'
-import type { Candidate, Finder } from './vote.ts'
-import { addWeights, tableOf, type WeightTable } from './weights.ts'
+import type { PositionWeights, RankerModel } from './schema.ts'
+import { compileSpanFeatures } from './span-features.ts'
+import { overlap, spanText, type Token, type TokenSpan } from './tokens.ts'
+import type { SpanCandidate, SpanFinder } from './vote.ts'
+import { addWeights, loadWeights, type WeightTable } from './weights.ts'
 
-export interface ScoredSpan extends Span {
+export interface ScoredSpan extends TokenSpan {
   score: number
 }
 
-export interface WeightedPlace extends WeightTable, Omit<Place, 'weights'> {}
+export interface WeightedPosition extends WeightTable, Omit<PositionWeights, 'weights'> {}
 
-const SHORTLIST = 30
+const SHORTLIST_SIZE = 30
 /** Where a text may hold several values, each stretch of this many tokens has its own shortlist. */
-const STRETCH = 100
+const WINDOW_TOKENS = 100
 
 /** Scores any span in constant time, from the tokens in and around it and from its length. */
 export function spanScorer(
-  places: WeightedPlace[],
+  places: WeightedPosition[],
   lengths: ArrayLike<number>,
-  { tokens, columns }: Passage,
+  { tokens, columns }: TokenizedText,
 ): (first: number, last: number) => number {
   const zeros = (): Float64Array => new Float64Array(tokens.length)
   const scores = { first: zeros(), last: zeros(), inside: zeros() }
@@ -41,18 +41,18 @@ export function shortlist(
   scoreOf: (first: number, last: number) => number,
   { length, maxLength, several }: { length: number; maxLength: number; several: boolean },
 ): ScoredSpan[][] {
-  const stretch = several ? STRETCH : length
+  const window = several ? WINDOW_TOKENS : length
   const best = (spans: ScoredSpan[]): ScoredSpan[] =>
-    spans.sort((a, b) => b.score - a.score).slice(0, SHORTLIST)
+    spans.sort((a, b) => b.score - a.score).slice(0, SHORTLIST_SIZE)
   const lists: ScoredSpan[][] = []
-  for (let from = 0; from < length; from += stretch) {
+  for (let from = 0; from < length; from += window) {
     let spans: ScoredSpan[] = []
     let floor = -Infinity
-    for (let first = from; first < Math.min(length, from + stretch); first++) {
+    for (let first = from; first < Math.min(length, from + window); first++) {
       const limit = Math.min(length, first + maxLength)
       for (let last = first; last < limit; last++) {
         const score = scoreOf(first, last)
-        if (score <= floor || spans.push({ first, last, score }) < 2 * SHORTLIST) continue
+        if (score <= floor || spans.push({ first, last, score }) < 2 * SHORTLIST_SIZE) continue
         spans = best(spans)
         floor = spans.at(-1)?.score ?? floor
       }
@@ -63,45 +63,49 @@ export function shortlist(
 }
 
 /** The odds of a span against there being no value, bounded so that sums stay finite and above 0. */
-export function oddsOf({ score }: ScoredSpan): number {
+export function spanOdds({ score }: ScoredSpan): number {
   return Math.exp(Math.max(-200, Math.min(score, 200)))
 }
 
 export function totalOdds(spans: ScoredSpan[]): number {
-  return spans.reduce((sum, span) => sum + oddsOf(span), 0)
+  return spans.reduce((sum, span) => sum + spanOdds(span), 0)
 }
 
 /** Where a text may hold several values, a span competes only with those that overlap it. */
-function eachOf(spans: ScoredSpan[]): Candidate[] {
+function softmaxByOverlap(spans: ScoredSpan[]): SpanCandidate[] {
   return spans.map((span) => {
     const total = 1 + totalOdds(spans.filter((other) => overlap(span, other)))
-    return { first: span.first, last: span.last, confidence: oddsOf(span) / total }
+    return { first: span.first, last: span.last, confidence: spanOdds(span) / total }
   })
 }
 
 /** Where it holds one, all compete, and the places that spell the same value pool their chances. */
-function oneOf(spans: ScoredSpan[], tokens: Token[]): Candidate[] {
+function softmaxByValue(spans: ScoredSpan[], tokens: Token[]): SpanCandidate[] {
   const total = 1 + totalOdds(spans)
-  const byValue = new Map<string, Candidate>()
+  const byValue = new Map<string, SpanCandidate>()
   for (const span of spans.sort((a, b) => b.score - a.score)) {
     const value = spanText(tokens, span)
     const candidate = byValue.get(value) ?? { first: span.first, last: span.last, confidence: 0 }
-    candidate.confidence += oddsOf(span) / total
+    candidate.confidence += spanOdds(span) / total
     byValue.set(value, candidate)
   }
   return [...byValue.values()]
 }
 
-export function compileRanker(model: RankerModel, lexicon: Lexicon): Finder {
+export function compileRanker(model: RankerModel, lexicon: Lexicon): SpanFinder {
   const { lengths, several } = model
-  const places = model.places.map(({ anchor, at, weights }) => ({ anchor, at, ...tableOf(weights, lexicon) }))
+  const places = model.places.map(({ anchor, at, weights }) => ({
+    anchor,
+    at,
+    ...loadWeights(weights, lexicon),
+  }))
   const traitWeights = new Map(unpack(model.traits))
-  return (passage) => {
-    const traitsOf = traitsIn(passage.tokens)
-    const size = { length: passage.tokens.length, maxLength: lengths.length, several }
-    return shortlist(spanScorer(places, lengths, passage), size).flatMap((spans) => {
+  return (tokenized) => {
+    const traitsOf = compileSpanFeatures(tokenized.tokens)
+    const size = { length: tokenized.tokens.length, maxLength: lengths.length, several }
+    return shortlist(spanScorer(places, lengths, tokenized), size).flatMap((spans) => {
       for (const span of spans) for (const trait of traitsOf(span)) span.score += traitWeights.get(trait) ?? 0
-      return several ? eachOf(spans) : oneOf(spans, passage.tokens)
+      return several ? softmaxByOverlap(spans) : softmaxByValue(spans, tokenized.tokens)
     })
   }
 }

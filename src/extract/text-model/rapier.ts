@@ -1,44 +1,44 @@
-import type { Columns, Lexicon } from './features.ts'
-import { compileMatcher, passes, type Test, testsOf } from './patterns.ts'
-import type { RapierModel } from './shapes.ts'
-import { type Candidate, type Finder, together } from './vote.ts'
+import type { FeatureColumns, Lexicon } from './features.ts'
+import { compilePatterns, compileTests, passes, type TokenTest } from './patterns.ts'
+import type { RapierModel } from './schema.ts'
+import { combineConfidence, type SpanCandidate, type SpanFinder } from './vote.ts'
 
 /** What a rule asks once its opening has matched. */
-export interface Continuation {
-  inside: Test[]
-  end: Test[]
+export interface FillerConstraints {
+  inside: TokenTest[]
+  end: TokenTest[]
   minLength: number
   maxLength: number
 }
 
 /** The tokens at which a filler that opens at `first` may close. */
-export function closesOf(rule: Continuation, columns: Columns, first: number): number[] {
-  const closes: number[] = []
+export function findFillerEnds(rule: FillerConstraints, columns: FeatureColumns, first: number): number[] {
+  const ends: number[] = []
   const limit = Math.min(first + rule.maxLength, columns.word.length)
   for (let last = first; last < limit; last++) {
-    if (last - first + 1 >= rule.minLength && passes(rule.end, columns, last)) closes.push(last)
+    if (last - first + 1 >= rule.minLength && passes(rule.end, columns, last)) ends.push(last)
     if (last > first && !passes(rule.inside, columns, last)) break
   }
-  return closes
+  return ends
 }
 
-export function compileRapier({ rules }: RapierModel, lexicon: Lexicon): Finder {
-  const match = compileMatcher(
+export function compileRapier({ rules }: RapierModel, lexicon: Lexicon): SpanFinder {
+  const match = compilePatterns(
     rules.map((rule) => ({
       ...rule,
       pattern: rule.start,
-      inside: testsOf(rule.inside, lexicon),
-      end: testsOf(rule.end, lexicon),
+      inside: compileTests(rule.inside, lexicon),
+      end: compileTests(rule.end, lexicon),
     })),
     lexicon,
   )
-  return (passage) => {
-    const candidates = new Map<number, Candidate>()
-    match(passage, (rule, first) => {
-      for (const last of closesOf(rule, passage.columns, first)) {
-        const key = first * passage.tokens.length + last
+  return (tokenized) => {
+    const candidates = new Map<number, SpanCandidate>()
+    match(tokenized, (rule, first) => {
+      for (const last of findFillerEnds(rule, tokenized.columns, first)) {
+        const key = first * tokenized.tokens.length + last
         const earlier = candidates.get(key)?.confidence ?? 0
-        candidates.set(key, { first, last, confidence: together(earlier, rule.confidence) })
+        candidates.set(key, { first, last, confidence: combineConfidence(earlier, rule.confidence) })
       }
     })
     return [...candidates.values()]

@@ -11,7 +11,7 @@ export interface Token {
 export type Gap = 'none' | 'space' | 'wide' | 'line' | 'paragraph'
 
 /** A run of tokens, from `first` to `last` inclusive. */
-export interface Span {
+export interface TokenSpan {
   first: number
   last: number
 }
@@ -23,7 +23,7 @@ const BEYOND_ASCII = /[^ -~]/
 const LINE_BREAK = /\r\n?|\n/g
 const segmenter = new Intl.Segmenter('und', { granularity: 'word' })
 
-function gapOf(space: string): Gap {
+function classifyGap(space: string): Gap {
   if (space === '') return 'none'
   if (space === ' ') return 'space'
   const breaks = space.match(LINE_BREAK)?.length ?? 0
@@ -36,7 +36,7 @@ export function tokenize(source: string): Token[] {
   const tokens: Token[] = []
   const add = (text: string, word: string, start: number): void => {
     const previous = tokens.at(-1)
-    const gap = previous ? gapOf(source.slice(previous.end, start)) : 'paragraph'
+    const gap = previous ? classifyGap(source.slice(previous.end, start)) : 'paragraph'
     tokens.push({ text, word: word.toLowerCase(), start, end: start + text.length, gap })
   }
   for (const { 0: piece, index } of source.matchAll(PIECE)) {
@@ -56,7 +56,7 @@ export function startsLine({ gap }: Token): boolean {
 }
 
 /** A span's text as a reader sees it. */
-export function spanText(tokens: Token[], { first, last }: Span): string {
+export function spanText(tokens: Token[], { first, last }: TokenSpan): string {
   let text = ''
   for (let at = first; at <= last; at++) {
     const token = tokens[at] as Token
@@ -65,6 +65,6 @@ export function spanText(tokens: Token[], { first, last }: Span): string {
   return text.normalize()
 }
 
-export function overlap(a: Span, b: Span): boolean {
+export function overlap(a: TokenSpan, b: TokenSpan): boolean {
   return a.first <= b.last && b.first <= a.last
 }

@@ -1,44 +1,44 @@
-import type { Passage } from './features.ts'
-import { type Span, spanText } from './tokens.ts'
+import type { TokenizedText } from './features.ts'
+import { spanText, type TokenSpan } from './tokens.ts'
 
-export interface Candidate extends Span {
+export interface SpanCandidate extends TokenSpan {
   /** From 0 to 1. */
   confidence: number
 }
 
-export type Finder = (passage: Passage) => Candidate[]
+export type SpanFinder = (tokenized: TokenizedText) => SpanCandidate[]
 
 /** One finder's candidates by their text. Each stands where it was surest. */
-export type Ballot = Map<string, Candidate>
+export type Ballot = Map<string, SpanCandidate>
 
-export interface Answer {
+export interface VotedValue {
   value: string
   vote: number
 }
 
 /** What the lesser of two signs of one thing counts for, as they are far from independent. */
-const SECOND_SIGN_WORTH = 0.4
+const SECOND_EVIDENCE_WEIGHT = 0.4
 
 /** The confidence that two agreeing signs give together. */
-export function together(one: number, other: number): number {
+export function combineConfidence(one: number, other: number): number {
   const surer = Math.min(1, Math.max(one, other))
-  return surer + (1 - surer) * Math.min(one, other) * SECOND_SIGN_WORTH
+  return surer + (1 - surer) * Math.min(one, other) * SECOND_EVIDENCE_WEIGHT
 }
 
-export function ballotOf(find: Finder, passage: Passage): Ballot {
+export function castBallot(find: SpanFinder, tokenized: TokenizedText): Ballot {
   const ballot: Ballot = new Map()
-  for (const candidate of find(passage).sort((a, b) => b.confidence - a.confidence || a.first - b.first)) {
-    const value = spanText(passage.tokens, candidate)
+  for (const candidate of find(tokenized).sort((a, b) => b.confidence - a.confidence || a.first - b.first)) {
+    const value = spanText(tokenized.tokens, candidate)
     const best = ballot.get(value)
-    if (best) best.confidence = together(best.confidence, candidate.confidence)
+    if (best) best.confidence = combineConfidence(best.confidence, candidate.confidence)
     else ballot.set(value, candidate)
   }
   return ballot
 }
 
 /** Values by their weighted vote, best first, without those that overlap a better one. */
-export function tally(ballots: Ballot[], weights: number[]): Answer[] {
-  const totals = new Map<string, Answer & Span>()
+export function tally(ballots: Ballot[], weights: number[]): VotedValue[] {
+  const totals = new Map<string, VotedValue & TokenSpan>()
   ballots.forEach((ballot, voter) => {
     const weight = weights[voter]
     if (!weight) return

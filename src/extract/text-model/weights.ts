@@ -1,6 +1,6 @@
-import type { Columns, Feature, Lexicon } from './features.ts'
+import type { Feature, FeatureColumns, Lexicon } from './features.ts'
 import { unpack } from './packed.ts'
-import type { Weights } from './shapes.ts'
+import type { Weights } from './schema.ts'
 
 /** Weights by the lexicon's ids, for the features that have any. */
 export interface WeightTable {
@@ -8,7 +8,7 @@ export interface WeightTable {
   byId: Float32Array
 }
 
-export function tableOf(weights: Weights, lexicon: Lexicon): WeightTable {
+export function loadWeights(weights: Weights, lexicon: Lexicon): WeightTable {
   const entries = weights.flatMap(({ feature, values }) =>
     unpack(values).map(([value, weight]) => ({ id: lexicon.add(feature, value), weight })),
   )
@@ -18,7 +18,7 @@ export function tableOf(weights: Weights, lexicon: Lexicon): WeightTable {
 }
 
 /** Adds to each token's score the weights of the token `at` places on. */
-export function addWeights(scores: Float64Array, table: WeightTable, columns: Columns, at = 0): void {
+export function addWeights(scores: Float64Array, table: WeightTable, columns: FeatureColumns, at = 0): void {
   const { features, byId } = table
   const end = Math.min(scores.length, scores.length - at)
   for (const feature of features) {

@@ -5,10 +5,10 @@ import { escapeCssName } from '../../mine/css/escape.ts'
 import { getStableClasses } from '../../mine/css/stable-names.ts'
 import { writeSetSelector } from '../../mine/css/write.ts'
 import { elementsAbove } from '../rules/tree.ts'
-import type { Members } from './members.ts'
+import type { RecordHeads } from './similar-records.ts'
 
 /** The share of records that a selector may be off by before a longer one is tried. */
-const BEARABLE_ERRORS = 0.05
+const MAX_ERROR_SHARE = 0.05
 
 const ANY = compileSelector('*')
 
@@ -29,19 +29,19 @@ function pathsTo(element: Element, roots: ParentNode[]): string[] {
 }
 
 /** A selector for the members. In deep and nameless markup, only their whole path may tell them from the rest. */
-export function eachOf({ sure, doubtful }: Members, roots: ParentNode[]): string {
+export function writeEach({ sure, doubtful }: RecordHeads, roots: ParentNode[]): string {
   const wanted = new Set(sure)
-  const errorsOf = (css: string): number => {
+  const countErrors = (css: string): number => {
     const selector = compileSelector(css)
     const found = roots.flatMap((root) => selector.all(root)).filter((element) => !doubtful.has(element))
     return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length
   }
-  const bearable = sure.length * BEARABLE_ERRORS
+  const bearable = sure.length * MAX_ERROR_SHARE
   const short = writeSetSelector(sure, roots, doubtful)
-  if (errorsOf(short) <= bearable) return short
-  const path = maxBy(pathsTo(sure[0] as Element, roots), (css) => -errorsOf(css)) ?? short
+  if (countErrors(short) <= bearable) return short
+  const path = maxBy(pathsTo(sure[0] as Element, roots), (css) => -countErrors(css)) ?? short
   const reached = new Set(roots.flatMap((root) => compileSelector(path).all(root)))
   const unreached = roots.flatMap((root) => ANY.all(root)).filter((element) => !reached.has(element))
   const narrowed = `${path}:is(${writeSetSelector(sure, roots, new Set([...doubtful, ...unreached]))})`
-  return maxBy([short, path, narrowed], (css) => -errorsOf(css)) as string
+  return maxBy([short, path, narrowed], (css) => -countErrors(css)) as string
 }

@@ -3,15 +3,15 @@ import { isBlock } from '../../document/display.ts'
 import { parentElement, siblingElement } from '../../document/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { commonParent, elementsAbove } from '../rules/tree.ts'
-import type { Cut } from './cuts.ts'
-import type { Members } from './members.ts'
-import { makeupOf, recallOf, windowOf } from './resemblance.ts'
+import type { ExampleSegmentation } from './segment-examples.ts'
+import type { RecordHeads } from './similar-records.ts'
+import { extractFeatures, featureRecall, siblingWindow } from './similarity.ts'
 
 const NEIGHBOURS = 4
-const FEWEST_TO_LIFT = 4
+const MIN_TO_LIFT = 4
 
-function placesIn(top: Element, lead: Element): string {
-  const steps = elementsAbove(lead, top)
+function positionPath(top: Element, head: Element): string {
+  const steps = elementsAbove(head, top)
   return steps
     .map(
       (step) =>
@@ -24,35 +24,37 @@ function placesIn(top: Element, lead: Element): string {
  * Two samples that lie in neighbouring items, at the same place in each, show those items to be the records,
  * whatever else in them looks alike. Unless the items are sections, with rows of their own.
  */
-export function widened(cut: Cut, regions: Scope[]): Cut {
-  const [first, second] = cut.leads as [Element, Element]
+export function widenToItems(segmentation: ExampleSegmentation, regions: Scope[]): ExampleSegmentation {
+  const [first, second] = segmentation.heads as [Element, Element]
   const parent = commonParent(first, second)
-  const [top, next] = [first, second].map((lead) => elementsAbove(lead, parent).at(-1)) as [Element, Element]
+  const [top, next] = [first, second].map((head) => elementsAbove(head, parent).at(-1)) as [Element, Element]
   const height = elementsAbove(first, top).length
-  const isNear = windowOf(top, -NEIGHBOURS, NEIGHBOURS).some(({ node }) => node === next)
+  const isNear = siblingWindow(top, -NEIGHBOURS, NEIGHBOURS).some(({ node }) => node === next)
   if (height === 0 || !isNear || top.name !== next.name || regions.some(({ node }) => node === top))
-    return cut
+    return segmentation
   const isRow = (step: Element): boolean => {
     const peer = siblingElement(step, 'next')
     if (!isBlock(step) || step.name === 'td' || peer?.name !== step.name) return false
-    const paths = [...makeupOf(step, [0, 0], false).paths.values()]
-    return recallOf(paths, makeupOf(peer, [0, 0], false)) > 0.85
+    const paths = [...extractFeatures(step, [0, 0], false).paths.values()]
+    return featureRecall(paths, extractFeatures(peer, [0, 0], false)) > 0.85
   }
-  const tops = cut.leads.map((lead) => elementsAbove(lead)[height])
+  const tops = segmentation.heads.map((head) => elementsAbove(head)[height])
   const isSame =
-    placesIn(top, first) === placesIn(next, second) && tops.every((each) => each?.name === top.name)
-  return isSame && !elementsAbove(first, top).some(isRow) ? { ...cut, leads: tops as Element[] } : cut
+    positionPath(top, first) === positionPath(next, second) && tops.every((each) => each?.name === top.name)
+  return isSame && !elementsAbove(first, top).some(isRow)
+    ? { ...segmentation, heads: tops as Element[] }
+    : segmentation
 }
 
 /** The whole items of a list, where the values that were asked for lie in a part of each. */
-export function lifted(members: Members, regions: Scope[]): Members {
+export function liftToParents(members: RecordHeads, regions: Scope[]): RecordHeads {
   const parents = members.sure.map(parentElement)
   const [first] = parents
   const isOwn = (parent: Element | undefined): boolean =>
     parent?.name === first?.name && regions.every(({ node }) => node !== parent)
   if (
     !first ||
-    parents.length < FEWEST_TO_LIFT ||
+    parents.length < MIN_TO_LIFT ||
     new Set(parents).size < parents.length ||
     !parents.every(isOwn)
   )
@@ -68,7 +70,7 @@ export function lifted(members: Members, regions: Scope[]): Members {
     )
   )
     return members
-  return lifted(
+  return liftToParents(
     { sure, doubtful: new Set([...members.doubtful].flatMap((each) => parentElement(each) ?? [])) },
     regions,
   )

@@ -1,11 +1,11 @@
 import { groupBy } from '../../mine/collections.ts'
 import { findJsonDocuments, writeJsonPath } from '../rules/embedded.ts'
-import type { Layout, Sample } from './types.ts'
+import type { ExampleRecord, Layout } from './types.ts'
 
-const MOST_LAYOUTS = 3
+const MAX_LAYOUTS = 3
 
 /** Arrays, and objects used as such, with an item that holds a value of the sample. */
-function layoutsHolding({ region, values }: Sample): Layout[] {
+function layoutsHolding({ region, values }: ExampleRecord): Layout[] {
   const wanted = [...values.values()].map((each) => each.items?.[0] ?? each)
   return findJsonDocuments(region).flatMap(({ css, leaves }) =>
     leaves
@@ -21,11 +21,11 @@ function layoutsHolding({ region, values }: Sample): Layout[] {
 }
 
 /** Where records like the samples may be in a JSON reply, or in the JSON of a page's scripts. */
-export function jsonLayouts(samples: Sample[]): Layout[] {
+export function proposeJsonLayouts(samples: ExampleRecord[]): Layout[] {
   const same = groupBy(samples.slice(0, 3).flatMap(layoutsHolding), (layout) => JSON.stringify(layout))
   return [...same.values()]
     .filter(({ length }) => length > 1)
     .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_LAYOUTS)
+    .slice(0, MAX_LAYOUTS)
     .map(([layout]) => layout as Layout)
 }

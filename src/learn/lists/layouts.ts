@@ -5,41 +5,41 @@ import { findJsonDocuments } from '../rules/embedded.ts'
 import { findRecordOccurrences } from '../rules/spots.ts'
 import { getTextIndex } from '../rules/survey.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
-import { plainnessOf } from './cuts.ts'
-import { jsonLayouts } from './json-layouts.ts'
-import { lineLayouts } from './line-layouts.ts'
-import { treeLayouts } from './tree-layouts.ts'
-import type { Layout, Sample } from './types.ts'
+import { proposeJsonLayouts } from './json-layouts.ts'
+import { proposeLineLayouts } from './line-layouts.ts'
+import { exactness } from './segment-examples.ts'
+import { proposeTreeLayouts } from './tree-layouts.ts'
+import type { ExampleRecord, Layout } from './types.ts'
 
 const SHORT_LIST = 30
 
 /** Ways to find the records of which the samples are some. `words` are those of the fields' names. */
-export function layoutsOf(samples: Sample[], regions: Scope[], words: string[]): Layout[] {
+export function proposeLayouts(samples: ExampleRecord[], regions: Scope[], words: string[]): Layout[] {
   const inTree = regions.some(({ open, json }) => open.isMarkup && !json)
-    ? treeLayouts(samples, regions, words)
+    ? proposeTreeLayouts(samples, regions, words)
     : []
-  const all = [...inTree, ...lineLayouts(samples), ...jsonLayouts(samples)]
+  const all = [...inTree, ...proposeLineLayouts(samples), ...proposeJsonLayouts(samples)]
   return [...groupBy(all, (layout) => JSON.stringify(layout)).values()].map(([layout]) => layout as Layout)
 }
 
 /** The records in each region. */
-export function recordsBy(layout: Layout, regions: Scope[]): Map<Scope, Scope[]> {
+export function findRecords(layout: Layout, regions: Scope[]): Map<Scope, Scope[]> {
   const find = compileRecordFinder(layout)
   return new Map(regions.map((region) => [region, find(region)]))
 }
 
 /** How plainly a page or a record holds a value, from 0 to 1. */
-export function presenceOf(scope: Scope, whole: ExpectedValue): number {
+export function presenceScore(scope: Scope, whole: ExpectedValue): number {
   const wanted = whole.items?.[0] ?? whole
   const spots = scope.json ? [] : findRecordOccurrences(scope, wanted)
-  if (spots.length > 0) return Math.max(...spots.map(plainnessOf))
+  if (spots.length > 0) return Math.max(...spots.map(exactness))
   const leaves = findJsonDocuments(scope).flatMap((data) => data.leaves)
   if (leaves.some(({ text }) => wanted.is(text))) return 1
   return leaves.some(({ text }) => wanted.findIn(text).length > 0) ? 0.5 : 0
 }
 
 /** In a long list, only the records that show a sample's longest text are worth a closer look. */
-function likelyOf(scopes: Scope[], { values }: Sample): Scope[] {
+function likelyRecords(scopes: Scope[], { values }: ExampleRecord): Scope[] {
   const needle = maxBy(values.values(), (wanted) => wanted.needle?.length ?? 0)?.needle
   const likely =
     needle && scopes.length > SHORT_LIST
@@ -49,14 +49,18 @@ function likelyOf(scopes: Scope[], { values }: Sample): Scope[] {
 }
 
 /** For each sample, the record that holds most of its values, and more than a `share` of them. No record serves two. */
-export function locate(samples: Sample[], records: Map<Scope, Scope[]>, share = 0): (Scope | undefined)[] {
+export function locateExamples(
+  samples: ExampleRecord[],
+  records: Map<Scope, Scope[]>,
+  share = 0,
+): (Scope | undefined)[] {
   const taken = new Set<Scope>()
   return samples.map((sample) => {
     const { region, values } = sample
     let best: Scope | undefined
     let most = Math.max(0.5, values.size * share)
-    for (const scope of likelyOf(records.get(region) ?? [], sample)) {
-      const held = taken.has(scope) ? 0 : sumBy(values.values(), (wanted) => presenceOf(scope, wanted))
+    for (const scope of likelyRecords(records.get(region) ?? [], sample)) {
+      const held = taken.has(scope) ? 0 : sumBy(values.values(), (wanted) => presenceScore(scope, wanted))
       if (held > most) [best, most] = [scope, held]
       if (most === values.size) break
     }

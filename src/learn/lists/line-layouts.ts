@@ -4,20 +4,20 @@ import { maxBy } from '../../mine/collections.ts'
 import { escapeRegExp } from '../../mine/draft/template.ts'
 import { findOccurrences } from '../rules/spots.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
-import type { Layout, Sample } from './types.ts'
+import type { ExampleRecord, Layout } from './types.ts'
 
-interface Passage {
+interface LineBlock {
   /** The record's first line, without its values. */
   frame: string
   height: number
   isParagraph: boolean
 }
 
-const TALLEST = 12
-const MOST_MARKS = 5
+const MAX_LINES = 12
+const MAX_MARKS = 5
 const VALUE = '\0'
 
-function passageOf(lines: string[], values: ExpectedValue[]): Passage | undefined {
+function findBlock(lines: string[], values: ExpectedValue[]): LineBlock | undefined {
   const rows = values.map((wanted) =>
     lines.flatMap((line, row) => (wanted.findIn(line).length > 0 ? row : [])),
   )
@@ -28,7 +28,7 @@ function passageOf(lines: string[], values: ExpectedValue[]): Passage | undefine
   if (anchor === undefined) return undefined
   const near = rows
     .flatMap((each) => maxBy(each, (row) => -Math.abs(row - anchor - 0.1)) ?? [])
-    .filter((row) => Math.abs(row - anchor) < TALLEST)
+    .filter((row) => Math.abs(row - anchor) < MAX_LINES)
   const [top, bottom] = [Math.min(...near), Math.max(...near)]
   let frame = lines[top] as string
   for (const wanted of values) {
@@ -57,35 +57,35 @@ function commonMarks(frames: string[]): string[] {
   })
 }
 
-function patternOf(passages: Passage[]): string {
-  const frames = passages.map(({ frame }) => frame)
+function writeRegex(blocks: LineBlock[]): string {
+  const frames = blocks.map(({ frame }) => frame)
   const label = /^\p{L}[\p{L} ]*[:：]/u.exec(frames[0] ?? '')?.[0]
   const upTo = (mark: string): string =>
     mark === '0' ? '[^\\d\\n]*\\d+(?!\\d)' : `[^${escapeRegExp(mark)}\\n]*${escapeRegExp(mark)}`
-  const marks = commonMarks(frames).slice(0, MOST_MARKS).map(upTo).join('')
+  const marks = commonMarks(frames).slice(0, MAX_MARKS).map(upTo).join('')
   const start =
     label && frames.every((frame) => frame.startsWith(label))
       ? `[ \\t]*${escapeRegExp(label)}`
       : marks || '[ \\t]*\\S'
-  const height = Math.max(...passages.map((passage) => passage.height))
-  const rest = passages.every(({ isParagraph }) => isParagraph)
+  const height = Math.max(...blocks.map((block) => block.height))
+  const rest = blocks.every(({ isParagraph }) => isParagraph)
     ? '(?:\\n[ \\t]*\\S.*)*'
     : `(?:\\n.*){${height - 1}}`
   return `(?m)^${start}.*${height > 1 ? rest : ''}`
 }
 
 /** For plain text and `<pre>`, where line breaks rather than tags part the records. */
-export function lineLayouts(samples: Sample[]): Layout[] {
+export function proposeLineLayouts(samples: ExampleRecord[]): Layout[] {
   let within: string | undefined
-  const passages = samples.flatMap(({ region, values }) => {
+  const blocks = samples.flatMap(({ region, values }) => {
     const { open } = region
     const wanted = [...values.values()]
     const isText = open.page.kind === 'text'
     const spots = isText ? [] : wanted.flatMap((each) => findOccurrences(region, each).slice(0, 3))
-    const block = spots.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
-    if (block) within = 'pre'
-    const text = isText ? open.getSource(undefined) : block && decodeHTML(open.getSource(block))
-    return (text && passageOf(text.split('\n'), wanted)) || []
+    const pre = spots.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
+    if (pre) within = 'pre'
+    const text = isText ? open.getSource(undefined) : pre && decodeHTML(open.getSource(pre))
+    return (text && findBlock(text.split('\n'), wanted)) || []
   })
-  return passages.length < 2 ? [] : [{ regex: patternOf(passages), ...(within && { within }) }]
+  return blocks.length < 2 ? [] : [{ regex: writeRegex(blocks), ...(within && { within }) }]
 }

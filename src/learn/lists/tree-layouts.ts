@@ -7,28 +7,28 @@ import { layOutRows } from '../../extract/table/layout.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { escapeCssName } from '../../mine/css/escape.ts'
 import { contains } from '../rules/tree.ts'
-import { type Cut, cutsOf } from './cuts.ts'
-import { eachOf } from './each.ts'
-import { lifted, widened } from './items.ts'
-import { membersOf } from './members.ts'
-import { windowOf } from './resemblance.ts'
-import type { Layout, Sample } from './types.ts'
+import { writeEach } from './each.ts'
+import { liftToParents, widenToItems } from './items.ts'
+import { type ExampleSegmentation, segmentExamples } from './segment-examples.ts'
+import { findSimilarRecords } from './similar-records.ts'
+import { siblingWindow } from './similarity.ts'
+import type { ExampleRecord, Layout } from './types.ts'
 
-const MOST_CUTS = 3
-const LONGEST_HEADER = 40
+const MAX_SEGMENTATIONS = 3
+const MAX_HEADER_CHARS = 40
 const LOOK_AHEAD = 3
 const TABLE_COVERAGE = 0.9
 
 /** Headers with digits, such as a date, will have changed by the next crawl. */
 function lastingHeaders(texts: string[]): string[] {
   return [...new Set(texts)].filter(
-    (text) => /\p{L}/u.test(text) && !/\d/.test(text) && text.length <= LONGEST_HEADER,
+    (text) => /\p{L}/u.test(text) && !/\d/.test(text) && text.length <= MAX_HEADER_CHARS,
   )
 }
 
 /** The table as a `table` group, if it has a header and its rows are the members. */
-function tableOf(lead: Element, members: Element[]): Layout[] {
-  const table = lead.name === 'tr' && closest(lead, ({ name }) => name === 'table')
+function tableLayout(head: Element, members: Element[]): Layout[] {
+  const table = head.name === 'tr' && closest(head, ({ name }) => name === 'table')
   if (!table) return []
   const chosen = new Set(members)
   const rows = layOutRows(table)
@@ -48,9 +48,9 @@ function tableOf(lead: Element, members: Element[]): Layout[] {
 }
 
 /** A table whose records are its columns. */
-function sidewaysTableOf([first, second]: Element[]): Layout[] {
+function sidewaysTableLayout([first, second]: Element[]): Layout[] {
   const [a, b] = [first, second].map(
-    (lead) => lead && closest(lead, ({ name }) => name === 'td' || name === 'th'),
+    (head) => head && closest(head, ({ name }) => name === 'td' || name === 'th'),
   )
   const table = a && a !== b && a.parent === b?.parent && closest(a, ({ name }) => name === 'table')
   const headers = table
@@ -59,35 +59,39 @@ function sidewaysTableOf([first, second]: Element[]): Layout[] {
   return headers.length > 1 ? [{ table: { headers: headers.slice(0, 4), sideways: true } }] : []
 }
 
-function runOf({ leads, reach, separator }: Cut, each: string): Layout {
-  const window = windowOf(leads[0] as Element, 0, reach[1] + LOOK_AHEAD).map(({ node }) => node)
+function siblingRunLayout({ heads, extent, separator }: ExampleSegmentation, each: string): Layout {
+  const window = siblingWindow(heads[0] as Element, 0, extent[1] + LOOK_AHEAD).map(({ node }) => node)
   const tags = window.map((node) => (isTag(node) ? escapeCssName(node.name) : ''))
   // Where `<p>` parts the records, all but the first lie in one; the first must end before it.
   const nextHolder = window.findIndex(
-    (node, at) => at > 0 && leads.some((lead) => lead !== node && contains(node, lead)),
+    (node, at) => at > 0 && heads.some((head) => head !== node && contains(node, head)),
   )
   const end = nextHolder > 0 ? nextHolder : tags.indexOf(separator ?? 'hr')
-  const until = end > reach[1] && tags.indexOf(tags[end] ?? '') === end ? tags[end] : each
+  const until = end > extent[1] && tags.indexOf(tags[end] ?? '') === end ? tags[end] : each
   if (!separator) return { each, until }
-  return { each, since: escapeCssName(separator), ...(reach[1] > 0 && { until }) }
+  return { each, since: escapeCssName(separator), ...(extent[1] > 0 && { until }) }
 }
 
-function layoutsFor(cut: Cut, regions: Scope[], words: string[]): Layout[] {
-  const isRun = cut.reach.some(Boolean)
-  const found = membersOf(isRun ? cut : widened(cut, regions), regions, words)
-  const members = isRun ? found : lifted(found, regions)
+function writeLayouts(segmentation: ExampleSegmentation, regions: Scope[], words: string[]): Layout[] {
+  const isRun = segmentation.extent.some(Boolean)
+  const found = findSimilarRecords(isRun ? segmentation : widenToItems(segmentation, regions), regions, words)
+  const members = isRun ? found : liftToParents(found, regions)
   const { sure } = members
-  const each = eachOf(members, regions.map(getScopeNode))
-  if (isRun) return [runOf(cut, each)]
-  const lead = closest(cut.leads[0] as Element, (element) => sure.includes(element))
-  return [...(lead ? tableOf(lead, sure) : []), ...sidewaysTableOf(cut.leads), { each }]
+  const each = writeEach(members, regions.map(getScopeNode))
+  if (isRun) return [siblingRunLayout(segmentation, each)]
+  const head = closest(segmentation.heads[0] as Element, (element) => sure.includes(element))
+  return [...(head ? tableLayout(head, sure) : []), ...sidewaysTableLayout(segmentation.heads), { each }]
 }
 
 /** Where records like the samples may be in a page's markup. */
-export function treeLayouts(samples: Sample[], regions: Scope[], words: string[]): Layout[] {
-  const cuts = cutsOf(samples)
-  const isNearBest = ({ coverage }: Cut): boolean => coverage >= (cuts[0]?.coverage ?? 0) - 0.5
-  const single = cuts.find(({ reach }) => !reach.some(Boolean))
-  const chosen = new Set([...cuts.filter(isNearBest).slice(0, MOST_CUTS), ...(single ? [single] : [])])
-  return [...chosen].flatMap((cut) => layoutsFor(cut, regions, words))
+export function proposeTreeLayouts(samples: ExampleRecord[], regions: Scope[], words: string[]): Layout[] {
+  const segmentations = segmentExamples(samples)
+  const isNearBest = ({ coverage }: ExampleSegmentation): boolean =>
+    coverage >= (segmentations[0]?.coverage ?? 0) - 0.5
+  const single = segmentations.find(({ extent }) => !extent.some(Boolean))
+  const chosen = new Set([
+    ...segmentations.filter(isNearBest).slice(0, MAX_SEGMENTATIONS),
+    ...(single ? [single] : []),
+  ])
+  return [...chosen].flatMap((segmentation) => writeLayouts(segmentation, regions, words))
 }

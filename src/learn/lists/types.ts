@@ -3,7 +3,7 @@ import type { Group } from '../../template/format/group.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
 
 /** A record whose values are known, and the page, or the parent's record, in which it lies. */
-export interface Sample {
+export interface ExampleRecord {
   region: Scope
   values: Map<string, ExpectedValue>
 }

@@ -1,7 +1,7 @@
 import type { Scope } from '../../extract/records/scope.ts'
 import { sampleEvenly, shareOf, sumBy } from '../../mine/collections.ts'
-import { layoutsOf, locate, presenceOf, recordsBy } from '../lists/layouts.ts'
-import type { Layout, Sample } from '../lists/types.ts'
+import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../lists/layouts.ts'
+import type { ExampleRecord, Layout } from '../lists/types.ts'
 import type { StoredRecord } from '../types.ts'
 import type { ExpectedValue } from '../values/wanted.ts'
 import { readsPage, storedValue } from './stored.ts'
@@ -13,7 +13,7 @@ export interface StoredRegion {
   records: StoredRecord[]
 }
 
-export interface StoredSample extends Sample {
+export interface StoredSample extends ExampleRecord {
   stored: StoredRecord
 }
 
@@ -35,7 +35,7 @@ export function pickSamples(regions: StoredRegion[], fields: OldField[]): Stored
   )
   const shown = (old: OldField, pair: LocatedRecord): boolean => {
     const expected = storedValue(old, pair)
-    return !!expected && presenceOf(pair.scope, expected) > 0
+    return !!expected && presenceScore(pair.scope, expected) > 0
   }
   const stable = fields.filter((old) => {
     const stated = sampleEvenly(
@@ -65,7 +65,7 @@ export function locateRecords(
   samples: StoredSample[],
   regions: StoredRegion[],
 ): LocatedRecord[] | undefined {
-  const records = recordsBy(
+  const records = findRecords(
     layout,
     regions.map(({ scope }) => scope),
   )
@@ -73,7 +73,7 @@ export function locateRecords(
     stored.length > 0 ? (records.get(scope)?.length ?? 0) : 0,
   )
   if (found > MAX_GROWTH * sumBy(regions, (region) => region.records.length) + 2) return undefined
-  const pairs = locate(samples, records, 0.6).flatMap((scope, index) =>
+  const pairs = locateExamples(samples, records, 0.6).flatMap((scope, index) =>
     scope ? { scope, stored: (samples[index] as StoredSample).stored } : [],
   )
   return pairs.length >= 2 && pairs.length >= samples.length * MIN_FOUND_SHARE ? pairs : undefined
@@ -84,7 +84,7 @@ export function learnLayouts(samples: StoredSample[], regions: StoredRegion[], w
   const fullest = Math.max(...samples.map(({ values }) => values.size))
   const whole = samples.filter(({ values }) => values.size === fullest)
   const seeds = new Set([...samples.slice(0, 1), ...sampleEvenly(whole.length > 2 ? whole : samples, SEEDS)])
-  const layouts = layoutsOf(
+  const layouts = proposeLayouts(
     [...seeds],
     regions.map(({ scope }) => scope),
     words,

@@ -1,7 +1,7 @@
 import { splitWords } from '../../mine/draft/names.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
-import { presenceOf } from '../lists/layouts.ts'
+import { presenceScore } from '../lists/layouts.ts'
 import { generateCandidates } from '../rules/candidates.ts'
 import { chooseRules, type Penalties, type RuleChoice } from '../rules/choose.ts'
 import type { FieldTask, RuleCandidate, TrainingCase } from '../rules/types.ts'
@@ -82,7 +82,7 @@ export function relearn(
   const task = buildTask(old, [...training, ...others], (pair) => {
     const expected = training.includes(pair) ? storedValue(old, pair) : undefined
     const scope = isShared ? { open: pair.scope.open } : pair.scope
-    return expected && (presenceOf(scope, expected) === 0 || isFormerValue(scope, expected, words))
+    return expected && (presenceScore(scope, expected) === 0 || isFormerValue(scope, expected, words))
       ? undefined
       : expected
   })

@@ -1,6 +1,6 @@
 import type { Value } from '../../extract/types.ts'
 import { groupBy, sampleEvenly, shareOf } from '../../mine/collections.ts'
-import { recordsBy } from '../lists/layouts.ts'
+import { findRecords } from '../lists/layouts.ts'
 import type { Layout } from '../lists/types.ts'
 import type { StoredRecord } from '../types.ts'
 import { compileSimilarity } from '../values/likeness.ts'
@@ -41,7 +41,7 @@ export function findsStrays(
     }
   })
   const filled = regions.filter(({ records }) => records.length > 0)
-  const found = recordsBy(
+  const found = findRecords(
     layout,
     filled.map(({ scope }) => scope),
   )

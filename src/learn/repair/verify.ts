@@ -4,7 +4,7 @@ import type { Value } from '../../extract/types.ts'
 import { shareOf } from '../../mine/collections.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field } from '../../template/format/field.ts'
-import { presenceOf } from '../lists/layouts.ts'
+import { presenceScore } from '../lists/layouts.ts'
 import { compileSimilarity } from '../values/likeness.ts'
 import { storedValue } from './stored.ts'
 import type { LocatedRecord, OldField } from './types.ts'
@@ -113,7 +113,7 @@ export function compareWithStored(
     const [now = '', then = ''] = [textsOf(value).join(), textsOf(before).join()]
     const isAnothers = now.length > 2 && unrelated.some((name) => isSame(pair.stored.values[name], value))
     const isCutWrong = old.type === 'string' && (now.includes(then) || then.includes(now))
-    const isStillThere = !!expected && (byPosition || isCutWrong) && presenceOf(pair.scope, expected) === 1
+    const isStillThere = !!expected && (byPosition || isCutWrong) && presenceScore(pair.scope, expected) === 1
     const isUnlike = textsOf(value).some((text) => similarity(text) < MIN_SIMILARITY)
     // Where a value was absent, a rule that counts elements reads its neighbour instead.
     if (isAnothers || isStillThere || isUnlike || (expected === null && byPosition)) comparison.wrong++

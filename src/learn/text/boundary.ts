@@ -1,15 +1,15 @@
 import {
-  type Draft,
-  draftOf,
-  frequencyOf,
-  gainOf,
-  type Option,
+  type CandidateTest,
+  createDraft,
+  type DraftRule,
+  informationGain,
   passing,
-  type Search,
+  type RuleSearch,
   specialize,
-  weightOf,
-} from './search.ts'
-import { RULE_FEATURES, type Sheet } from './sheet.ts'
+  testFrequency,
+  totalWeight,
+} from './rule-search.ts'
+import { RULE_FEATURES, type TokenIndex } from './token-index.ts'
 
 /** The tokens at which a field's values start, or those at which they end. */
 export interface Boundary {
@@ -22,20 +22,20 @@ export interface Boundary {
 /** How many tokens a rule sees on each side of a boundary. */
 const WINDOW = 4
 
-export function boundaryOf(sheet: Sheet, side: Boundary['side']): Boundary {
-  const positions = Int32Array.from(sheet.spans, (span) => span[side])
-  const marks = new Uint8Array(sheet.length)
+export function findBoundaries(tokenIndex: TokenIndex, side: Boundary['side']): Boundary {
+  const positions = Int32Array.from(tokenIndex.spans, (span) => span[side])
+  const marks = new Uint8Array(tokenIndex.length)
   for (const at of positions) marks[at] = 1
   return { side, positions, marks }
 }
 
 /** The most specific rule for one example: all that is true of the tokens around its boundary. */
-export function windowAt(sheet: Sheet, { side }: Boundary, seed: number): Option[] {
+export function windowAt(tokenIndex: TokenIndex, { side }: Boundary, seed: number): CandidateTest[] {
   const from = side === 'first' ? -WINDOW : 1 - WINDOW
-  const options: Option[] = []
+  const options: CandidateTest[] = []
   for (let at = from; at < from + 2 * WINDOW; at++) {
     for (const feature of RULE_FEATURES) {
-      const id = sheet.columns[feature][seed + at]
+      const id = tokenIndex.columns[feature][seed + at]
       if (id && (feature !== 'lineHead' || at === 0))
         options.push({ at, feature, ids: [id], anchors: undefined })
     }
@@ -44,9 +44,9 @@ export function windowAt(sheet: Sheet, { side }: Boundary, seed: number): Option
 }
 
 /** The tokens that pass a test and are no boundary. */
-function negativesOf(sheet: Sheet, { marks }: Boundary, { at, ids }: Option): Int32Array {
-  const negatives = sheet.positionsOf(ids[0] as number).slice()
-  const words = sheet.columns.word
+function findNegatives(tokenIndex: TokenIndex, { marks }: Boundary, { at, ids }: CandidateTest): Int32Array {
+  const negatives = tokenIndex.positionsOf(ids[0] as number).slice()
+  const words = tokenIndex.columns.word
   let count = 0
   for (let index = 0; index < negatives.length; index++) {
     const anchor = (negatives[index] as number) - at
@@ -57,22 +57,26 @@ function negativesOf(sheet: Sheet, { marks }: Boundary, { at, ids }: Option): In
 
 /** Generalisations of the window around `seed`, each grown from one of its most telling tests. */
 export function generalize(
-  search: Search,
+  search: RuleSearch,
   boundary: Boundary,
   { seed, positives, count }: { seed: number; positives: Int32Array; count: number },
-): Draft[] {
-  const { sheet, weights } = search
-  const options = windowAt(sheet, boundary, seed)
-  const everything = { right: weightOf(positives, weights), wrong: sheet.length }
+): DraftRule[] {
+  const { tokenIndex, weights } = search
+  const options = windowAt(tokenIndex, boundary, seed)
+  const everything = { right: totalWeight(positives, weights), wrong: tokenIndex.length }
   return options
     .map((option) => {
-      const kept = passing(sheet, positives, option)
-      return { option, kept, gain: gainOf(everything, weightOf(kept, weights), frequencyOf(sheet, option)) }
+      const kept = passing(tokenIndex, positives, option)
+      return {
+        option,
+        kept,
+        gain: informationGain(everything, totalWeight(kept, weights), testFrequency(tokenIndex, option)),
+      }
     })
     .sort((a, b) => b.gain - a.gain)
     .slice(0, count)
     .map(({ option, kept }) => {
-      const negatives = negativesOf(sheet, boundary, option)
-      return specialize(search, draftOf(search, [option], kept, negatives), options)
+      const negatives = findNegatives(tokenIndex, boundary, option)
+      return specialize(search, createDraft(search, [option], kept, negatives), options)
     })
 }

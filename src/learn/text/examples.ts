@@ -1,9 +1,14 @@
 import { errorFromIssues, GleaneryError, type Issue } from '../../errors.ts'
-import { type Familiarity, Lexicon, type Passage, passageOf } from '../../extract/text-model/features.ts'
-import { MAX_VALUE_TOKENS, type TextModel } from '../../extract/text-model/shapes.ts'
-import { type Span, spanText, type Token, tokenize } from '../../extract/text-model/tokens.ts'
+import {
+  computeFeatures,
+  type Familiarity,
+  Lexicon,
+  type TokenizedText,
+} from '../../extract/text-model/features.ts'
+import { MAX_VALUE_TOKENS, type TextModel } from '../../extract/text-model/schema.ts'
+import { spanText, type Token, type TokenSpan, tokenize } from '../../extract/text-model/tokens.ts'
 import type { Span as Label } from '../shapes.ts'
-import { rounded } from './saving.ts'
+import { rounded } from './serialize.ts'
 
 const MAX_TOKENS = 1_000_000
 const MAX_LISTED_WORDS = 4000
@@ -19,22 +24,22 @@ export interface LabelledText {
 }
 
 /** A text with the places and the distinct texts of one field's values. */
-export interface Example {
-  passage: Passage
-  spans: Span[]
+export interface TextExample {
+  tokenized: TokenizedText
+  spans: TokenSpan[]
   values: Set<string>
 }
 
 /** What a learner is given for one field. */
-export interface Lesson {
-  examples: Example[]
+export interface TextTrainingSet {
+  examples: TextExample[]
   lexicon: Lexicon
   /** Whether a text may hold several values that are all wanted. */
   several: boolean
 }
 
-interface Reading {
-  passages: Passage[]
+interface TokenizedCorpus {
+  tokenizedTexts: TokenizedText[]
   lexicon: Lexicon
   words: TextModel['words']
 }
@@ -43,7 +48,7 @@ export function countInto<Key>(counts: Map<Key, number>, key: Key, amount = 1): 
   counts.set(key, (counts.get(key) ?? 0) + amount)
 }
 
-function wordsOf(tokens: Token[]): { all: Set<string>; lower: Set<string> } {
+function collectWords(tokens: Token[]): { all: Set<string>; lower: Set<string> } {
   const words = tokens.filter(({ word }) => word.length <= MAX_WORD_LENGTH && /^\p{L}\S*$/u.test(word))
   return {
     all: new Set(words.map(({ word }) => word)),
@@ -51,52 +56,52 @@ function wordsOf(tokens: Token[]): { all: Set<string>; lower: Set<string> } {
   }
 }
 
-function commonest(counts: Map<string, number>, least: number): Set<string> {
-  const often = [...counts].filter(([, count]) => count >= least).sort((a, b) => b[1] - a[1])
+function mostFrequent(counts: Map<string, number>, minCount: number): Set<string> {
+  const often = [...counts].filter(([, count]) => count >= minCount).sort((a, b) => b[1] - a[1])
   return new Set(often.slice(0, MAX_LISTED_WORDS).map(([word]) => word))
 }
 
-export function readTexts(texts: LabelledText[]): Reading {
+export function tokenizeCorpus(texts: LabelledText[]): TokenizedCorpus {
   let size = 0
-  const tokenized = texts.map(({ text }) => {
+  const withWords = texts.map(({ text }) => {
     const tokens = tokenize(text)
     size += tokens.length
     if (size > MAX_TOKENS) {
       throw new GleaneryError('too_large', `the texts hold over ${MAX_TOKENS} words and marks; use fewer`)
     }
-    return { tokens, ...wordsOf(tokens) }
+    return { tokens, ...collectWords(tokens) }
   })
   const [anyCase, lowerCase] = [new Map<string, number>(), new Map<string, number>()]
-  for (const { all, lower } of tokenized) {
+  for (const { all, lower } of withWords) {
     for (const word of all) countInto(anyCase, word)
     for (const word of lower) countInto(lowerCase, word)
   }
-  const [everyday, known] = [commonest(lowerCase, 1), commonest(anyCase, KNOWN_IN_TEXTS)]
+  const [everyday, known] = [mostFrequent(lowerCase, 1), mostFrequent(anyCase, KNOWN_IN_TEXTS)]
   const lexicon = new Lexicon()
-  const passages = tokenized.map(({ tokens, lower }) => {
+  const tokenizedTexts = withWords.map(({ tokens, lower }) => {
     // A text does not vouch for its own words, just as an unseen text cannot.
     const familiarityOf = (word: string): Familiarity => {
       if (everyday.has(word) && (lowerCase.get(word) ?? 0) > Number(lower.has(word))) return 'everyday'
       return known.has(word) && (anyCase.get(word) ?? 0) > KNOWN_IN_TEXTS ? 'known' : 'new'
     }
-    return passageOf(tokens, { lexicon, familiarityOf, grows: true })
+    return computeFeatures(tokens, { lexicon, familiarityOf, grows: true })
   })
   const words = {
     everyday: [...everyday].join(' '),
     known: [...known].filter((word) => !everyday.has(word)).join(' '),
   }
-  return { passages, lexicon, words }
+  return { tokenizedTexts, lexicon, words }
 }
 
 /** The tokens that a label touches. */
-function tokensUnder(tokens: Token[], { start, end }: Label): Span {
+function tokensUnder(tokens: Token[], { start, end }: Label): TokenSpan {
   return {
     first: tokens.findIndex((token) => token.end > start),
     last: tokens.findLastIndex((token) => token.start < end),
   }
 }
 
-function faultOf(label: Label, text: string, tokens: Token[]): string | undefined {
+function labelError(label: Label, text: string, tokens: Token[]): string | undefined {
   const { start, end } = label
   if (start < 0 || start >= end || end > text.length) {
     return `${start} to ${end} is not a stretch of the text, which has ${text.length} characters`
@@ -107,35 +112,39 @@ function faultOf(label: Label, text: string, tokens: Token[]): string | undefine
   return `this value of ${label.field} has ${last - first + 1} words and marks, and the limit is ${MAX_VALUE_TOKENS}`
 }
 
-export function checkLabels(texts: LabelledText[], passages: Passage[]): void {
+export function checkLabels(texts: LabelledText[], tokenizedTexts: TokenizedText[]): void {
   const issues = texts.flatMap(({ text, spans }, index) =>
     spans.flatMap((label, at): Issue[] => {
-      const message = faultOf(label, text, (passages[index] as Passage).tokens)
+      const message = labelError(label, text, (tokenizedTexts[index] as TokenizedText).tokens)
       return message ? [{ path: `examples[${index}].spans[${at}]`, message }] : []
     }),
   )
   if (issues.length > 0) throw errorFromIssues('examples_invalid', issues.slice(0, 20))
 }
 
-export function examplesOf(field: string, texts: LabelledText[], passages: Passage[]): Example[] {
+export function buildExamples(
+  field: string,
+  texts: LabelledText[],
+  tokenizedTexts: TokenizedText[],
+): TextExample[] {
   // A copy of a text teaches nothing, and would flatter the validation.
   const seen = new Set<string>()
   return texts.flatMap(({ text, spans: labels, unlabelled }, index) => {
     if (unlabelled?.includes(field) || seen.has(text)) return []
     seen.add(text)
-    const passage = passages[index] as Passage
+    const tokenized = tokenizedTexts[index] as TokenizedText
     const own = labels
       .filter((label) => label.field === field)
       .sort((a, b) => a.start - b.start || b.end - a.end)
-    const spans: Span[] = []
+    const spans: TokenSpan[] = []
     for (const label of own) {
-      const span = tokensUnder(passage.tokens, label)
+      const span = tokensUnder(tokenized.tokens, label)
       if (span.first > (spans.at(-1)?.last ?? -1)) spans.push(span)
     }
     // As labelled, so that a label that cuts a word in two counts against the expected F1.
     const values = own.map(({ start, end }) => tokenize(text.slice(start, end)))
     return {
-      passage,
+      tokenized,
       spans,
       values: new Set(values.map((tokens) => spanText(tokens, { first: 0, last: tokens.length - 1 }))),
     }
@@ -143,7 +152,7 @@ export function examplesOf(field: string, texts: LabelledText[], passages: Passa
 }
 
 /** The longest value to look for: a little past the longest seen. */
-export function maxLengthOf(examples: Example[]): number {
+export function maxValueLength(examples: TextExample[]): number {
   const longest = examples
     .flatMap(({ spans }) => spans)
     .reduce((most, { first, last }) => Math.max(most, last - first + 1), 1)
@@ -151,17 +160,17 @@ export function maxLengthOf(examples: Example[]): number {
 }
 
 /** How usual each length is, as a share of the most usual. */
-export function lengthSharesOf(examples: Example[]): number[] {
+export function lengthHistogram(examples: TextExample[]): number[] {
   const counts = new Map<number, number>()
   for (const { spans } of examples) for (const { first, last } of spans) countInto(counts, last - first)
   const most = Math.max(1, ...counts.values())
-  return Array.from({ length: maxLengthOf(examples) }, (_, extra) =>
+  return Array.from({ length: maxValueLength(examples) }, (_, extra) =>
     rounded(((counts.get(extra) ?? 0) + 0.1) / (most + 0.1)),
   )
 }
 
 /** Spreads whole numbers evenly from 0 to 1. It stands in for chance, so that training is repeatable. */
-export function scatter(step: number): number {
+export function quasiRandom(step: number): number {
   return (step * GOLDEN_RATIO) % 1
 }
 

@@ -5,9 +5,9 @@ import type {
   Detector,
   FinderModel,
   HmmModel,
-  Place,
+  PositionWeights,
   RapierRule,
-} from '../../extract/text-model/shapes.ts'
+} from '../../extract/text-model/schema.ts'
 
 const SHOWN = 3
 
@@ -61,7 +61,7 @@ const WORDINGS: Partial<Record<Feature, (value: string) => string>> = {
   cue: (word) => `next after ${quoted(word)}`,
 }
 
-function tokenName(anchor: Place['anchor'], at: number): string {
+function tokenName(anchor: PositionWeights['anchor'], at: number): string {
   if (anchor === 'inside') return 'a token inside'
   if (at === 0) return `its ${anchor} token`
   const [side, distance] = [at < 0 ? 'before' : 'after', Math.abs(at)]
@@ -69,7 +69,7 @@ function tokenName(anchor: Place['anchor'], at: number): string {
   return distance === 1 ? `the token ${side} ${from}` : `the token ${distance} places ${side} ${from}`
 }
 
-function clausesOf(anchor: Place['anchor'], pattern: Condition[]): string[] {
+function describePattern(anchor: PositionWeights['anchor'], pattern: Condition[]): string[] {
   const byToken = new Map<number, Set<string>>()
   for (const { at, feature, oneOf } of pattern.toSorted((a, b) => a.at - b.at)) {
     const wording = oneOf.map(WORDINGS[feature] ?? quoted).join(' or ')
@@ -78,21 +78,25 @@ function clausesOf(anchor: Place['anchor'], pattern: Condition[]): string[] {
   return [...byToken].map(([at, wordings]) => `${tokenName(anchor, at)} is ${[...wordings].join(', ')}`)
 }
 
-function boundaryRules(starts: Detector[], ends: Detector[]): string[] {
-  const strongest = (detectors: Detector[], anchor: Place['anchor'], verb: string): string[] =>
+function describeBoundaries(starts: Detector[], ends: Detector[]): string[] {
+  const strongest = (detectors: Detector[], anchor: PositionWeights['anchor'], verb: string): string[] =>
     detectors
       .slice(0, SHOWN)
-      .map(({ pattern }) => `a value ${verb} where ${clausesOf(anchor, pattern).join('; ')}`)
+      .map(({ pattern }) => `a value ${verb} where ${describePattern(anchor, pattern).join('; ')}`)
   return [...strongest(starts, 'first', 'starts'), ...strongest(ends, 'last', 'ends')]
 }
 
-function rapierRule({ start, inside, end, minLength, maxLength }: RapierRule): string {
+function describeRapierRule({ start, inside, end, minLength, maxLength }: RapierRule): string {
   const length = minLength === maxLength ? minLength : `${minLength} to ${maxLength}`
-  const clauses = [...clausesOf('first', start), ...clausesOf('inside', inside), ...clausesOf('last', end)]
+  const clauses = [
+    ...describePattern('first', start),
+    ...describePattern('inside', inside),
+    ...describePattern('last', end),
+  ]
   return `a value has ${length} ${maxLength === 1 ? 'token' : 'tokens'}, where ${clauses.join('; ')}`
 }
 
-function heaviestSigns(places: Place[]): string[] {
+function describeTopWeights(places: PositionWeights[]): string[] {
   // Places that look into the span mostly repeat, for short values, what the others say.
   const outward = places.filter(({ anchor, at }) => (anchor === 'first' ? at <= 0 : at >= 0))
   const signs = outward.flatMap(({ anchor, at, weights }) =>
@@ -109,12 +113,12 @@ function heaviestSigns(places: Place[]): string[] {
   return signs
     .sort((a, b) => b.weight - a.weight)
     .slice(0, 2 * SHOWN)
-    .map(({ anchor, condition }) => `a value is likelier where ${clausesOf(anchor, [condition])}`)
+    .map(({ anchor, condition }) => `a value is likelier where ${describePattern(anchor, [condition])}`)
 }
 
 /** Prefix and suffix states stand in the order of their distance, and list their most telling words first. */
-function usualNeighbours({ states }: HmmModel): string[] {
-  const sideOf = (role: string, anchor: Place['anchor'], step: number): string[] =>
+function describeHmm({ states }: HmmModel): string[] {
+  const sideOf = (role: string, anchor: PositionWeights['anchor'], step: number): string[] =>
     states
       .filter((state) => state.role === role)
       .flatMap(({ emits }, index) => {
@@ -123,7 +127,7 @@ function usualNeighbours({ states }: HmmModel): string[] {
         const pattern: Condition[] = [
           { at: step * (index + 1), feature: 'word', oneOf: words.map(([word]) => word) },
         ]
-        return `a value is likelier where ${clausesOf(anchor, pattern)}`
+        return `a value is likelier where ${describePattern(anchor, pattern)}`
       })
   return [...sideOf('prefix', 'first', -1), ...sideOf('suffix', 'last', 1)]
 }
@@ -132,14 +136,14 @@ function usualNeighbours({ states }: HmmModel): string[] {
 export function explain(model: FinderModel): string[] {
   switch (model.method) {
     case 'hmm':
-      return usualNeighbours(model)
+      return describeHmm(model)
     case 'rapier':
-      return model.rules.slice(0, SHOWN).map(rapierRule)
+      return model.rules.slice(0, SHOWN).map(describeRapierRule)
     case 'bwi':
-      return boundaryRules(model.start, model.end)
+      return describeBoundaries(model.start, model.end)
     case 'lp2':
-      return boundaryRules(model.start.tagging, model.end.tagging)
+      return describeBoundaries(model.start.tagging, model.end.tagging)
     case 'ranker':
-      return heaviestSigns(model.places)
+      return describeTopWeights(model.places)
   }
 }

@@ -1,7 +1,7 @@
 import type { Feature } from '../../extract/text-model/features.ts'
-import type { HmmModel } from '../../extract/text-model/shapes.ts'
-import { countInto, type Example, type Lesson, maxLengthOf } from './examples.ts'
-import { rounded, savedWeights } from './saving.ts'
+import type { HmmModel } from '../../extract/text-model/schema.ts'
+import { countInto, maxValueLength, type TextExample, type TextTrainingSet } from './examples.ts'
+import { rounded, serializeWeights } from './serialize.ts'
 
 type Role = HmmModel['states'][number]['role']
 
@@ -33,8 +33,8 @@ const ROLES = [...OUTSIDE, ...PATHS.flat()]
 const PATH_STARTS = [...ROLES.keys()].filter((state) => ROLES[state] === 'first')
 
 /** The labels fix each token's state, so that training is counting. */
-function statesOf({ passage, spans }: Example): Uint8Array {
-  const states = new Uint8Array(passage.tokens.length)
+function labelStates({ tokenized, spans }: TextExample): Uint8Array {
+  const states = new Uint8Array(tokenized.tokens.length)
   for (let distance = CONTEXT; distance >= 1; distance--) {
     for (const { last } of spans) states[last + distance] = CONTEXT + distance
     for (const { first } of spans) states[first - distance] = distance
@@ -50,12 +50,12 @@ function statesOf({ passage, spans }: Example): Uint8Array {
 
 type Counts = Map<number, number>
 
-const totalOf = (counts: Counts): number => [...counts.values()].reduce((sum, count) => sum + count, 0)
+const totalCount = (counts: Counts): number => [...counts.values()].reduce((sum, count) => sum + count, 0)
 
 /** Witten-Bell smoothing: the more varied the counts, the more is left for what they did not see. */
 function smoothed(counts: Counts): { reserve: number; shareOf(id: number): number } {
   const reserved = SHRINKAGE * counts.size || 1
-  const whole = totalOf(counts) + reserved
+  const whole = totalCount(counts) + reserved
   return { reserve: reserved / whole, shareOf: (id) => (counts.get(id) ?? 0) / whole }
 }
 
@@ -68,16 +68,16 @@ interface Emission {
 }
 
 /** For each state, the log odds against the background of an unseen value, and the values seen. */
-function emissionsOf(
-  examples: Example[],
+function estimateEmissions(
+  examples: TextExample[],
   paths: Uint8Array[],
   feature: Feature,
 ): { base: number; seen: Emission[] }[] {
   const own = ROLES.map((): Counts => new Map())
   const [targets, overall]: [Counts, Counts] = [new Map(), new Map()]
   const isTarget = (state: number): boolean => state >= OUTSIDE.length
-  examples.forEach(({ passage }, index) => {
-    passage.columns[feature].forEach((id, at) => {
+  examples.forEach(({ tokenized }, index) => {
+    tokenized.columns[feature].forEach((id, at) => {
       const state = paths[index]?.[at] as number
       countInto(overall, id)
       if (state === 0) return
@@ -85,7 +85,7 @@ function emissionsOf(
       if (isTarget(state)) countInto(targets, id)
     })
   })
-  const tokens = totalOf(overall)
+  const tokens = totalCount(overall)
   return own.map((counts, state) => {
     const [near, family] = [smoothed(counts), smoothed(isTarget(state) ? targets : new Map())]
     const floor = near.reserve * family.reserve
@@ -99,22 +99,23 @@ function emissionsOf(
 }
 
 /** A hidden Markov model with shrinkage (Freitag and McCallum). */
-export function trainHmm({ examples, lexicon }: Lesson): HmmModel {
-  const paths = examples.map(statesOf)
-  const moves = ROLES.map((): Counts => new Map())
+export function trainHmm({ examples, lexicon }: TextTrainingSet): HmmModel {
+  const paths = examples.map(labelStates)
+  const transitions = ROLES.map((): Counts => new Map())
   for (const path of paths) {
     // A text begins and ends in the background, so that every state seen has a way in and a way out.
-    for (let at = 0; at <= path.length; at++) countInto(moves[path[at - 1] ?? 0] as Counts, path[at] ?? 0)
+    for (let at = 0; at <= path.length; at++)
+      countInto(transitions[path[at - 1] ?? 0] as Counts, path[at] ?? 0)
   }
   const emissions = EMITTED.map(([feature, power]) => ({
     power,
-    byState: emissionsOf(examples, paths, feature),
+    byState: estimateEmissions(examples, paths, feature),
   }))
   const states = ROLES.map((role, state) => {
-    const counts = moves[state] as Counts
+    const counts = transitions[state] as Counts
     const next = [...counts].map(([to, count]): [number, number] => [
       to,
-      rounded(Math.log(count / totalOf(counts))),
+      rounded(Math.log(count / totalCount(counts))),
     ])
     const base = emissions.reduce((sum, { power, byState }) => sum + power * (byState[state]?.base ?? 0), 0)
     const weights = emissions
@@ -124,7 +125,7 @@ export function trainHmm({ examples, lexicon }: Lesson): HmmModel {
       .sort((a, b) => b.share * b.odds - a.share * a.odds)
       .slice(0, MAX_EMISSIONS)
       .map(({ id, odds }): [number, number] => [id, odds])
-    return { role, next, base: rounded(base), emits: savedWeights(weights, lexicon) }
+    return { role, next, base: rounded(base), emits: serializeWeights(weights, lexicon) }
   })
-  return { method: 'hmm', states, maxLength: maxLengthOf(examples) }
+  return { method: 'hmm', states, maxLength: maxValueLength(examples) }
 }

@@ -1,21 +1,28 @@
 import type { Feature } from '../../extract/text-model/features.ts'
-import type { Test } from '../../extract/text-model/patterns.ts'
-import type { RapierModel, RapierRule } from '../../extract/text-model/shapes.ts'
-import type { Span } from '../../extract/text-model/tokens.ts'
-import type { Lesson } from './examples.ts'
-import { commonTests, type Filler, fillerOf, type Matches, matchesOf, type Sources } from './filler.ts'
-import { rulesWithin } from './saving.ts'
+import type { TokenTest } from '../../extract/text-model/patterns.ts'
+import type { RapierModel, RapierRule } from '../../extract/text-model/schema.ts'
+import type { TokenSpan } from '../../extract/text-model/tokens.ts'
+import type { TextTrainingSet } from './examples.ts'
 import {
-  confidenceOf,
-  type Draft,
+  commonTests,
+  type Filler,
+  type FillerMatches,
+  generalizeFiller,
+  matchFiller,
+  type Sources,
+} from './filler.ts'
+import {
+  type CandidateTest,
+  type DraftRule,
   isReliable,
-  type Option,
-  patternOf,
   reliability,
-  seedsAmong,
+  ruleConfidence,
+  sampleSeeds,
+  serializeTests,
   specialize,
-} from './search.ts'
-import { RULE_FEATURES, type Sheet, sheetOf } from './sheet.ts'
+} from './rule-search.ts'
+import { rulesWithin } from './serialize.ts'
+import { buildTokenIndex, RULE_FEATURES, type TokenIndex } from './token-index.ts'
 
 const CONTEXT = 4
 const PARTNERS = 4
@@ -26,20 +33,24 @@ const MAX_BYTES = 80_000
 /** What a filler keeps of its pair, from nearly everything to the bare kinds of tokens. */
 const FILLER_LEVELS: Feature[][] = [['word'], ['shape'], ['kind', 'case']]
 
-interface Rule {
+interface CandidateRule {
   sources: Sources
   filler: Filler
-  draft: Draft
-  matches: Matches
+  draft: DraftRule
+  matches: FillerMatches
 }
 
 /** What the sources' pre-fillers and post-fillers have in common, working outwards from the filler. */
-function contextOf(sheet: Sheet, sources: Sources, { firsts, lasts }: Matches): Option[] {
-  const options: Option[] = []
-  const add = (anchors: Int32Array, side: keyof Span, at: number): void => {
+function contextTests(
+  tokenIndex: TokenIndex,
+  sources: Sources,
+  { firsts, lasts }: FillerMatches,
+): CandidateTest[] {
+  const options: CandidateTest[] = []
+  const add = (anchors: Int32Array, side: keyof TokenSpan, at: number): void => {
     const features = RULE_FEATURES.filter((feature) => feature !== 'lineHead' || at === 0)
     const tokens = sources.map((span) => span[side])
-    for (const test of commonTests(sheet, features, tokens, at)) {
+    for (const test of commonTests(tokenIndex, features, tokens, at)) {
       if (test.ids.length <= MAX_CONTEXT_ALTERNATIVES) options.push({ ...test, anchors })
     }
   }
@@ -51,11 +62,11 @@ function contextOf(sheet: Sheet, sources: Sources, { firsts, lasts }: Matches): 
 }
 
 /** The examples whose fillers and nearest neighbours most resemble this one's. */
-function partnersOf(sheet: Sheet, seed: Span): Span[] {
-  const likeness = (other: Span): number => {
+function findPartners(tokenIndex: TokenIndex, seed: TokenSpan): TokenSpan[] {
+  const similarity = (other: TokenSpan): number => {
     let shared = 0
     for (const feature of RULE_FEATURES) {
-      const column = sheet.columns[feature]
+      const column = tokenIndex.columns[feature]
       for (let at = -2; at <= 1; at++) {
         shared += Number(column[seed.first + at] === column[other.first + at])
         shared += Number(column[seed.last - at] === column[other.last - at])
@@ -63,23 +74,24 @@ function partnersOf(sheet: Sheet, seed: Span): Span[] {
     }
     return shared
   }
-  const ranked = sheet.spans
+  const ranked = tokenIndex.spans
     .filter((span) => span !== seed)
-    .map((span) => ({ span, likeness: likeness(span) }))
+    .map((span) => ({ span, likeness: similarity(span) }))
     .sort((a, b) => b.likeness - a.likeness)
   // Ever less alike, since near twins give a rule that covers little else.
   return Array.from({ length: PARTNERS }, (_, rank) => ranked[3 ** rank - 1]?.span ?? []).flat()
 }
 
-function savedRule(sheet: Sheet, { filler, draft, matches }: Rule): RapierRule {
-  const anchoredOn = (anchors: Int32Array): Test[] => draft.tests.filter((test) => test.anchors === anchors)
+function serializeRule(tokenIndex: TokenIndex, { filler, draft, matches }: CandidateRule): RapierRule {
+  const anchoredOn = (anchors: Int32Array): TokenTest[] =>
+    draft.tests.filter((test) => test.anchors === anchors)
   return {
-    start: patternOf(sheet, [...filler.start, ...anchoredOn(matches.firsts)]),
-    inside: patternOf(sheet, filler.inside),
-    end: patternOf(sheet, [...filler.end, ...anchoredOn(matches.lasts)]),
+    start: serializeTests(tokenIndex, [...filler.start, ...anchoredOn(matches.firsts)]),
+    inside: serializeTests(tokenIndex, filler.inside),
+    end: serializeTests(tokenIndex, [...filler.end, ...anchoredOn(matches.lasts)]),
     minLength: filler.minLength,
     maxLength: filler.maxLength,
-    confidence: confidenceOf(draft),
+    confidence: ruleConfidence(draft),
   }
 }
 
@@ -88,30 +100,30 @@ function savedRule(sheet: Sheet, { filler, draft, matches }: Rule): RapierRule {
  * generalised, filler first and then as much context as keeps out wrong matches, and a good
  * generalisation replaces the rules that it subsumes.
  */
-export function trainRapier(lesson: Lesson): RapierModel {
-  const sheet = sheetOf(lesson)
-  const lastOf = new Map(sheet.spans.map(({ first, last }) => [first, last]))
-  const known = new Map<string, Matches | undefined>()
-  const generalizations = (sources: Sources): Rule[] =>
+export function trainRapier(training: TextTrainingSet): RapierModel {
+  const tokenIndex = buildTokenIndex(training)
+  const lastOf = new Map(tokenIndex.spans.map(({ first, last }) => [first, last]))
+  const known = new Map<string, FillerMatches | undefined>()
+  const generalizations = (sources: Sources): CandidateRule[] =>
     FILLER_LEVELS.flatMap((features) => {
-      const filler = fillerOf(sheet, sources, features)
+      const filler = generalizeFiller(tokenIndex, sources, features)
       const key = JSON.stringify(filler)
-      if (!known.has(key)) known.set(key, matchesOf(sheet, filler, lastOf))
+      if (!known.has(key)) known.set(key, matchFiller(tokenIndex, filler, lastOf))
       const matches = known.get(key)
       if (!matches) return []
       return {
         sources,
         filler,
         matches,
-        draft: specialize(matches.search, matches.all, contextOf(sheet, sources, matches)),
+        draft: specialize(matches.search, matches.all, contextTests(tokenIndex, sources, matches)),
       }
     })
 
   const subsumed = new Map<number, Sources>()
   const rules = new Map<string, RapierRule>()
-  for (const seed of seedsAmong(sheet.spans)) {
+  for (const seed of sampleSeeds(tokenIndex.spans)) {
     if (subsumed.has(seed.first)) continue
-    const best = partnersOf(sheet, seed)
+    const best = findPartners(tokenIndex, seed)
       .flatMap((partner) => [[partner], subsumed.get(partner.first)])
       .flatMap((sources) => (sources ? generalizations([seed, ...sources]) : []))
       .filter(({ draft }) => isReliable(draft))
@@ -119,7 +131,7 @@ export function trainRapier(lesson: Lesson): RapierModel {
       .slice(0, BEST_PER_SEED)
     // The best comes last, to be the one that stands for the examples it subsumes.
     for (const rule of best.reverse()) {
-      const saved = savedRule(sheet, rule)
+      const saved = serializeRule(tokenIndex, rule)
       rules.set(JSON.stringify(saved), saved)
       for (const item of rule.draft.positives) subsumed.set(rule.matches.firsts[item] as number, rule.sources)
     }

@@ -1,17 +1,24 @@
 import { errorFromIssues, GleaneryError } from '../../errors.ts'
 import { compileFinder } from '../../extract/text-model/finders.ts'
-import type { FinderMethod, FinderModel, TextModel } from '../../extract/text-model/shapes.ts'
-import { ballotOf } from '../../extract/text-model/vote.ts'
+import type { FinderMethod, FinderModel, TextModel } from '../../extract/text-model/schema.ts'
+import { castBallot } from '../../extract/text-model/vote.ts'
 import type { Method } from '../shapes.ts'
 import { trainBwi } from './bwi.ts'
-import { bestCommittee, type Trial } from './committee.ts'
-import { checkLabels, evenSample, examplesOf, type LabelledText, type Lesson, readTexts } from './examples.ts'
+import { selectEnsemble, type ValidationResult } from './ensemble.ts'
+import {
+  buildExamples,
+  checkLabels,
+  evenSample,
+  type LabelledText,
+  type TextTrainingSet,
+  tokenizeCorpus,
+} from './examples.ts'
 import { explain } from './explain.ts'
 import { trainHmm } from './hmm.ts'
 import { trainLp2 } from './lp2.ts'
 import { trainRanker } from './ranker.ts'
 import { trainRapier } from './rapier.ts'
-import { rounded } from './saving.ts'
+import { rounded } from './serialize.ts'
 
 export type { LabelledText }
 
@@ -26,7 +33,7 @@ export interface TrainedField {
   warnings: string[]
 }
 
-const LEARNERS: Record<FinderMethod, (lesson: Lesson) => FinderModel> = {
+const LEARNERS: Record<FinderMethod, (training: TextTrainingSet) => FinderModel> = {
   ranker: trainRanker,
   bwi: trainBwi,
   rapier: trainRapier,
@@ -39,45 +46,49 @@ const TRUSTED_TEXTS = 20
 const TRUSTED_F1 = 0.8
 const FOLDS = 3
 /** Once this many texts have been tried, further folds would say little more. */
-const ENOUGH_TRIALS = 300
+const ENOUGH_RESULTS = 300
 
 /** A heat on a sample of this size shows which learners are worth validating in full. */
-const HEAT_TEXTS = 180
+const SCREENING_TEXTS = 180
 /** With fewer values than this in the sample, a heat would be decided by luck. */
-const MIN_HEAT_VALUES = 60
+const MIN_SCREENING_VALUES = 60
 
-const textsWithValue = ({ examples }: Lesson): number =>
+const textsWithValue = ({ examples }: TextTrainingSet): number =>
   examples.filter(({ spans }) => spans.length > 0).length
 
 /** Cross-validation: each fold is read by learners trained on the others. */
-function trialsOf(lesson: Lesson, methods: FinderMethod[], folds = FOLDS): Trial[] {
+function crossValidate(
+  training: TextTrainingSet,
+  methods: FinderMethod[],
+  folds = FOLDS,
+): ValidationResult[] {
   // Dealt in this order, every fold gets its share of the texts that have a value.
-  const dealt = lesson.examples.toSorted((a, b) => Math.sign(b.spans.length) - Math.sign(a.spans.length))
-  const trials: Trial[] = []
-  for (let fold = 0; fold < folds && trials.length < ENOUGH_TRIALS; fold++) {
+  const dealt = training.examples.toSorted((a, b) => Math.sign(b.spans.length) - Math.sign(a.spans.length))
+  const results: ValidationResult[] = []
+  for (let fold = 0; fold < folds && results.length < ENOUGH_RESULTS; fold++) {
     const examples = dealt.filter((_, index) => index % FOLDS !== fold)
     const finders = methods.map((method) =>
-      compileFinder(LEARNERS[method]({ ...lesson, examples }), lesson.lexicon),
+      compileFinder(LEARNERS[method]({ ...training, examples }), training.lexicon),
     )
-    for (const { passage, values } of dealt.filter((_, index) => index % FOLDS === fold)) {
-      trials.push({ values, ballots: finders.map((find) => ballotOf(find, passage)) })
+    for (const { tokenized, values } of dealt.filter((_, index) => index % FOLDS === fold)) {
+      results.push({ values, ballots: finders.map((find) => castBallot(find, tokenized)) })
     }
   }
-  return trials
+  return results
 }
 
 /** The ranker, and the learners that beat it in a heat. The others would take most of the time for no gain. */
-function finalistsOf(lesson: Lesson): FinderMethod[] {
+function screenLearners(training: TextTrainingSet): FinderMethod[] {
   const methods = Object.keys(LEARNERS) as FinderMethod[]
-  const sample = { ...lesson, examples: evenSample(lesson.examples, HEAT_TEXTS) }
-  if (textsWithValue(sample) < MIN_HEAT_VALUES) return methods
+  const sample = { ...training, examples: evenSample(training.examples, SCREENING_TEXTS) }
+  if (textsWithValue(sample) < MIN_SCREENING_VALUES) return methods
   const f1Of = (method: FinderMethod): number =>
-    bestCommittee(trialsOf(sample, [method], 1), lesson.several).f1
+    selectEnsemble(crossValidate(sample, [method], 1), training.several).f1
   const toBeat = f1Of('ranker')
   return methods.filter((method) => method === 'ranker' || f1Of(method) > toBeat)
 }
 
-function warningsOf(texts: number, f1: number): string[] {
+function listWarnings(texts: number, f1: number): string[] {
   const warnings: string[] = []
   if (texts < TRUSTED_TEXTS) {
     warnings.push(
@@ -88,12 +99,17 @@ function warningsOf(texts: number, f1: number): string[] {
   return warnings
 }
 
-function trainField(field: string, lesson: Lesson, method: Method, words: TextModel['words']): TrainedField {
-  const methods = method === 'auto' ? finalistsOf(lesson) : [method]
-  const { weights, threshold, f1 } = bestCommittee(trialsOf(lesson, methods), lesson.several)
+function trainField(
+  field: string,
+  training: TextTrainingSet,
+  method: Method,
+  words: TextModel['words'],
+): TrainedField {
+  const methods = method === 'auto' ? screenLearners(training) : [method]
+  const { weights, threshold, f1 } = selectEnsemble(crossValidate(training, methods), training.several)
   const voters = methods.flatMap((name, index) => {
     const weight = weights[index]
-    return weight ? { weight, finder: LEARNERS[name](lesson) } : []
+    return weight ? { weight, finder: LEARNERS[name](training) } : []
   })
   return {
     field,
@@ -101,7 +117,7 @@ function trainField(field: string, lesson: Lesson, method: Method, words: TextMo
     method: voters.map(({ finder }) => finder.method).join('+'),
     f1: rounded(f1),
     rules: voters.flatMap(({ finder }) => explain(finder).map((rule) => `${finder.method}: ${rule}`)),
-    warnings: warningsOf(textsWithValue(lesson), f1),
+    warnings: listWarnings(textsWithValue(training), f1),
   }
 }
 
@@ -114,18 +130,22 @@ export function trainText(texts: LabelledText[], method: Method, lists: string[]
       `no value is labelled; label each field in ${MIN_TEXTS} texts or more`,
     )
   }
-  const { passages, lexicon, words } = readTexts(texts)
-  checkLabels(texts, passages)
-  const lessons = [...fields].map((field) => ({
+  const { tokenizedTexts, lexicon, words } = tokenizeCorpus(texts)
+  checkLabels(texts, tokenizedTexts)
+  const trainingSets = [...fields].map((field) => ({
     field,
-    lesson: { examples: examplesOf(field, texts, passages), lexicon, several: lists.includes(field) },
+    lesson: {
+      examples: buildExamples(field, texts, tokenizedTexts),
+      lexicon,
+      several: lists.includes(field),
+    },
   }))
-  const scarce = lessons
-    .filter(({ lesson }) => textsWithValue(lesson) < MIN_TEXTS)
-    .map(({ field, lesson }) => ({
+  const scarce = trainingSets
+    .filter(({ lesson: training }) => textsWithValue(training) < MIN_TEXTS)
+    .map(({ field, lesson: training }) => ({
       path: 'examples',
-      message: `too few examples of ${field}: a model needs ${MIN_TEXTS} different texts with a value and has ${textsWithValue(lesson)}; ${TRUSTED_TEXTS} or more work best`,
+      message: `too few examples of ${field}: a model needs ${MIN_TEXTS} different texts with a value and has ${textsWithValue(training)}; ${TRUSTED_TEXTS} or more work best`,
     }))
   if (scarce.length > 0) throw errorFromIssues('examples_invalid', scarce)
-  return lessons.map(({ field, lesson }) => trainField(field, lesson, method, words))
+  return trainingSets.map(({ field, lesson: training }) => trainField(field, training, method, words))
 }

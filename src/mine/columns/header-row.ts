@@ -3,7 +3,7 @@ import { visibleText } from '../../document/text.ts'
 import { sampleEvenly, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
 import type { Region } from '../mdr.ts'
-import type { Part } from '../tree/outline.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 
 const MIN_CELLS = 3
 const MAX_HEADER_LENGTH = 40
@@ -16,15 +16,15 @@ function cellsOf<Node extends { children: Node[] }>({ children }: Node): Node[] 
   return children.length === 1 ? cellsOf(children[0] as Node) : children
 }
 
-const cellTexts = (row: Part): string[] => cellsOf(row).map(({ nodes }) => visibleText(nodes))
+const cellTexts = (row: TreeNode): string[] => cellsOf(row).map(({ domNodes: nodes }) => visibleText(nodes))
 
-function findPrevious(part: Part): Part | undefined {
+function findPrevious(part: TreeNode): TreeNode | undefined {
   const siblings = part.parent?.children.slice(0, part.index) ?? []
-  return siblings.findLast(({ letters }) => letters > 0) ?? (part.parent && findPrevious(part.parent))
+  return siblings.findLast(({ chars }) => chars > 0) ?? (part.parent && findPrevious(part.parent))
 }
 
 /** Short, distinct words, one over each cell, also where the records have numbers. */
-function isHeaderOf(row: Part, records: Part[]): boolean {
+function isHeaderOf(row: TreeNode, records: TreeNode[]): boolean {
   const count = cellsOf(row).length
   if (count < MIN_CELLS || shareOf(records, (record) => cellsOf(record).length === count) < 0.9) return false
   const headers = cellTexts(row)
@@ -32,7 +32,9 @@ function isHeaderOf(row: Part, records: Part[]): boolean {
   const body = records.map(cellTexts)
   const overNumbers = headers.filter((_, x) => shareOf(body, (cells) => NUMERIC.test(cells[x] ?? '')) >= 0.7)
   // A record may say "Sold out" for its price, so one with the usual markup needs more than that to be a header.
-  const isUsual = records.some(({ shape }) => shape.marks === row.shape.marks && shape.tag === row.shape.tag)
+  const isUsual = records.some(
+    ({ shape }) => shape.signature === row.shape.signature && shape.tag === row.shape.tag,
+  )
   return (
     (!isUsual || row.links === 0) &&
     new Set(named).size === named.length &&
@@ -45,16 +47,16 @@ function isHeaderOf(row: Part, records: Part[]): boolean {
 /** The headers over a region's cells, and the region without the rows that hold them. */
 export function splitHeader(region: Region): { body: Region; headers: string[] } {
   const [first, ...others] = region.records
-  const isRows = others.length > 1 && region.records.every(({ parts }) => parts.length === 1)
+  const isRows = others.length > 1 && region.records.every(({ nodes: parts }) => parts.length === 1)
   if (!first || !isRows || first.head.shape.tag === 'tr') return { body: region, headers: [] }
   const sample = sampleEvenly(others, SAMPLE_SIZE).map(({ head }) => head)
   const row = [first.head, findPrevious(first.head)].find((each) => each && isHeaderOf(each, sample))
   if (!row) return { body: region, headers: [] }
   const headers = cellTexts(row)
-  const isData = ({ head }: { head: Part }): boolean =>
-    head.letters !== row.letters || cellTexts(head).join() !== headers.join()
+  const isData = ({ head }: { head: TreeNode }): boolean =>
+    head.chars !== row.chars || cellTexts(head).join() !== headers.join()
   return {
-    body: { ...region, records: region.records.filter(isData), spans: region.spans.filter(isData) },
+    body: { ...region, records: region.records.filter(isData), segments: region.segments.filter(isData) },
     headers,
   }
 }

@@ -3,7 +3,7 @@ import { visibleText } from '../../document/text.ts'
 import { groupBy, maxBy } from '../collections.ts'
 import { writeSetSelector } from '../css/write.ts'
 import type { SitePages } from '../finding.ts'
-import type { Part } from '../tree/outline.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 import type { DraftColumn } from './column.ts'
 import { findDateRegex } from './trim.ts'
 
@@ -12,7 +12,7 @@ const NEAR_BLOCKS = 8
 const TITLE_TAG = /^(?:h[1-6]|caption|summary|legend)$/
 
 interface Heading {
-  part: Part
+  part: TreeNode
   element: Element
   text: string
   /** How many records come before it on its page. */
@@ -20,22 +20,22 @@ interface Heading {
 }
 
 /** Short blocks outside the records that are titles or hold a date, up to each page's last record. */
-function findHeadings(records: { head: Part; parts: Part[] }[], roots: Part[]): Heading[] {
+function findHeadings(records: { head: TreeNode; nodes: TreeNode[] }[], roots: TreeNode[]): Heading[] {
   const heads = new Set(records.map(({ head }) => head))
-  const taken = new Set(records.flatMap(({ parts }) => parts))
-  const around = new Set<Part>()
+  const taken = new Set(records.flatMap(({ nodes }) => nodes))
+  const around = new Set<TreeNode>()
   for (const head of heads)
     for (let part = head.parent; part && !around.has(part); part = part.parent) around.add(part)
 
   return roots.flatMap((root) => {
     const headings: Heading[] = []
     let seen = 0
-    const visit = (part: Part): void => {
-      const { element, letters, shape } = part
+    const visit = (part: TreeNode): void => {
+      const { element, chars, shape } = part
       if (heads.has(part)) seen++
-      if (!element || taken.has(part) || letters === 0 || (shape.tag === 'form' && !around.has(part))) return
-      const hasOwnText = part.children.some((child) => !child.element && child.letters > 0)
-      if (!around.has(part) && letters <= MAX_HEADING_LENGTH && (hasOwnText || TITLE_TAG.test(shape.tag))) {
+      if (!element || taken.has(part) || chars === 0 || (shape.tag === 'form' && !around.has(part))) return
+      const hasOwnText = part.children.some((child) => !child.element && child.chars > 0)
+      if (!around.has(part) && chars <= MAX_HEADING_LENGTH && (hasOwnText || TITLE_TAG.test(shape.tag))) {
         headings.push({ part, element, text: visibleText(element), recordsBefore: seen })
       } else part.children.forEach(visit)
     }
@@ -46,7 +46,7 @@ function findHeadings(records: { head: Part; parts: Part[] }[], roots: Part[]): 
 
 /** What the headings over a list say of its records: their date, or the section that they stand in. */
 export function findHeadingColumns(
-  records: { head: Part; parts: Part[] }[],
+  records: { head: TreeNode; nodes: TreeNode[] }[],
   { outline, documents }: SitePages,
 ): DraftColumn[] {
   if (records.length === 0) return []

@@ -4,7 +4,7 @@ import { visibleText } from '../../document/text.ts'
 import { getClassStems, getStableClasses, getStableId, isLayoutClass } from '../css/stable-names.ts'
 import { splitWords, toFieldName } from '../draft/names.ts'
 import { isStruckOut } from '../tree/emphasis.ts'
-import type { Part } from '../tree/outline.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 
 // Words of class names that say nothing of the value.
 const GENERIC_CLASS_WORDS = wordSet(`
@@ -40,8 +40,8 @@ export function nameFromMarkup(
 }
 
 /** The name of a part's element, or of an ancestor that holds nothing else. */
-export function nameFromAncestors(part: Part, context: ReadonlySet<string>): string | undefined {
-  for (let at: Part | undefined = part; at?.parent && at.letters === part.letters; at = at.parent) {
+export function nameFromAncestors(part: TreeNode, context: ReadonlySet<string>): string | undefined {
+  for (let at: TreeNode | undefined = part; at?.parent && at.chars === part.chars; at = at.parent) {
     const name = at.element && nameFromMarkup(at.element, context)
     if (name) return name
     if (at.element && isStruckOut(at.element) && /\d/.test(visibleText(at.element))) return 'oldPrice'

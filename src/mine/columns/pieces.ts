@@ -2,8 +2,8 @@ import { isBlock } from '../../document/display.ts'
 import { findImageUrl } from '../../extract/image/url.ts'
 import { largestGroup, median, shareOf, sumBy } from '../collections.ts'
 import type { Slot } from '../depta.ts'
-import type { Part } from '../tree/outline.ts'
 import { TEXT } from '../tree/shape.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 
 /** Something that aligned records have in one place. */
 export type DataItem =
@@ -19,8 +19,8 @@ const MIN_FILL = 0.08
 const MAX_LIST_ITEM_LENGTH = 60
 const VALUE_ATTRIBUTES = ['datetime', 'content', 'title', 'aria-label', 'alt', 'data-rating', 'data-value']
 
-export const filledNodes = ({ parts }: Slot): Part[] => parts.filter((part) => part !== undefined)
-const withText = (slot: Slot): Part[] => filledNodes(slot).filter(({ letters }) => letters > 0)
+export const filledNodes = ({ nodes: parts }: Slot): TreeNode[] => parts.filter((part) => part !== undefined)
+const withText = (slot: Slot): TreeNode[] => filledNodes(slot).filter(({ chars }) => chars > 0)
 
 export function isUrlItem(piece: DataItem): boolean {
   return piece.kind === 'attribute' && /href|src/.test(piece.attribute)
@@ -43,8 +43,8 @@ function findAttributeItems(slot: Slot): DataItem[] {
 }
 
 function countPerRecord(slot: Slot, children: Slot[]): number[] {
-  return slot.parts.flatMap((part, record) =>
-    part ? sumBy(children, ({ parts }) => (parts[record]?.letters ? 1 : 0)) : [],
+  return slot.nodes.flatMap((part, record) =>
+    part ? sumBy(children, ({ nodes: parts }) => (parts[record]?.chars ? 1 : 0)) : [],
   )
 }
 
@@ -57,7 +57,8 @@ function areCells(slot: Slot, items: Slot[]): boolean {
 function findRepeatedChildren(slot: Slot): Slot[] | undefined {
   const items = slot.children.filter((child) => withText(child).length > 0)
   const shapes = items.flatMap(withText).map(({ shape }) => shape)
-  const isOneKind = largestGroup(shapes, ({ tag, marks }) => `${tag} ${marks}`).length === shapes.length
+  const isOneKind =
+    largestGroup(shapes, ({ tag, signature: marks }) => `${tag} ${marks}`).length === shapes.length
   if (items.length < 2 || !isOneKind || areCells(slot, items) || /^t[dhr]$/.test(items[0]?.tag ?? ''))
     return undefined
   const counts = countPerRecord(slot, items)
@@ -68,13 +69,13 @@ function findRepeatedChildren(slot: Slot): Slot[] | undefined {
 
 /** Like links or named elements that follow one another from this child on, in varying numbers. */
 function findListAt(slot: Slot, start: number): Slot[] {
-  const kindOf = (child: Slot): string => `${child.tag} ${filledNodes(child)[0]?.shape.marks}`
+  const kindOf = (child: Slot): string => `${child.tag} ${filledNodes(child)[0]?.shape.signature}`
   const first = slot.children[start] as Slot
   const [part] = withText(first)
   if (
     !part?.element ||
     part.runs !== 1 ||
-    (first.tag !== 'a' && part.shape.marks === '') ||
+    (first.tag !== 'a' && part.shape.signature === '') ||
     /^t[dhr]$/.test(first.tag)
   )
     return []
@@ -82,15 +83,15 @@ function findListAt(slot: Slot, start: number): Slot[] {
   const end = later.findIndex((child) => kindOf(child) !== kindOf(first))
   const items = end < 0 ? later : later.slice(0, end)
   const counts = new Set(countPerRecord(slot, items).filter(Boolean))
-  return counts.size > (part.shape.marks === '' ? 2 : 1) && !areCells(slot, items) ? items : []
+  return counts.size > (part.shape.signature === '' ? 2 : 1) && !areCells(slot, items) ? items : []
 }
 
 /** Whether a child is a field of its own, rather than a link or a stressed word within its parent's text. */
 function isOwnField(child: Slot, parent: Slot): boolean {
   const [part] = filledNodes(child)
   if (!part?.element) return false
-  if (isBlock(part.element) || part.shape.marks !== '' || child.tag === 'img') return true
-  const inSentence = ({ parent: around, index }: Part): boolean =>
+  if (isBlock(part.element) || part.shape.signature !== '' || child.tag === 'img') return true
+  const inSentence = ({ parent: around, index }: TreeNode): boolean =>
     /[\p{L},]$/u.test(around?.children[index - 1]?.text.slice(-1) ?? '')
   const fill = filledNodes(child).length / filledNodes(parent).length
   return fill >= 0.6 || shareOf(filledNodes(child), inSentence) < 0.3
@@ -138,7 +139,7 @@ function findItems(slot: Slot, minRecords: number): DataItem[] {
     withText(slot).length > 0 ? [{ kind: 'element', slot }, ...attributes] : attributes
   const items = findRepeatedChildren(slot)
   if (items) {
-    const lengths = items.flatMap(withText).map(({ letters }) => letters)
+    const lengths = items.flatMap(withText).map(({ chars }) => chars)
     const isList = items[0]?.tag !== TEXT && items[0]?.tag !== 'p' && median(lengths) <= MAX_LIST_ITEM_LENGTH
     if (isList) return [{ kind: 'list', slot, items }]
     if (filledNodes(slot).some(({ parent }) => parent)) return whole
@@ -152,12 +153,12 @@ function findItems(slot: Slot, minRecords: number): DataItem[] {
     only?.kind === 'element' &&
     only.slot.tag !== 'a' &&
     !/^h\d$/.test(only.slot.tag) &&
-    filledNodes(only.slot)[0]?.shape.marks === ''
+    filledNodes(only.slot)[0]?.shape.signature === ''
   if (isOneText || isOnlyStyled) return [...whole, ...inner.filter(({ kind }) => kind === 'attribute')]
   return [...inner, ...attributes]
 }
 
 /** The pieces of aligned records, in reading order. */
 export function findDataItems(seed: Slot): DataItem[] {
-  return findItems(seed, Math.max(seed.parts.length > 3 ? 2 : 1, Math.round(seed.parts.length * MIN_FILL)))
+  return findItems(seed, Math.max(seed.nodes.length > 3 ? 2 : 1, Math.round(seed.nodes.length * MIN_FILL)))
 }

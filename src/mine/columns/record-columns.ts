@@ -4,7 +4,7 @@ import type { Rule } from '../../template/format/field.ts'
 import { maxBy, median, shareOf } from '../collections.ts'
 import { align, type Slot } from '../depta.ts'
 import { splitWords, toFieldName } from '../draft/names.ts'
-import { outlineOf, type Part } from '../tree/outline.ts'
+import { simplifyTree, type TreeNode } from '../tree/simplified-tree.ts'
 import type { DraftColumn } from './column.ts'
 import { mapHeadersToSlots } from './header-row.ts'
 import { nameFromAncestors } from './naming.ts'
@@ -25,9 +25,9 @@ function writeVaryingClassRegex(values: string[]): string {
 
 /** The link whose text names the record. */
 function findTitle(found: ItemValues[]): ItemValues | undefined {
-  const isLinked = (part: Part): boolean =>
-    part.linkLetters > 0 ||
-    (part.parent !== undefined && part.letters === part.parent.letters && isLinked(part.parent))
+  const isLinked = (part: TreeNode): boolean =>
+    part.linkChars > 0 ||
+    (part.parent !== undefined && part.chars === part.parent.chars && isLinked(part.parent))
   const linked = found.filter(
     ({ piece, present, texts }) =>
       piece.kind === 'element' &&
@@ -42,7 +42,7 @@ function findTitle(found: ItemValues[]): ItemValues | undefined {
 /** The fields of some like records, each with a rule that is known to read it. */
 export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColumn[] {
   const nodes = scopes.map(getScopeNode)
-  const { roots } = outlineOf(nodes)
+  const { roots } = simplifyTree(nodes)
   const seed = align(roots)
   const headerOver = mapHeadersToSlots(seed, headers)
   const { found, fixed } = separateValues(findDataItems(seed), headerOver)
@@ -67,10 +67,10 @@ export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColu
     const { piece } = item
     const label = item.label ?? (headerOver.get(piece.slot) || undefined)
     const named =
-      piece.kind === 'list' && !nameFromAncestors(filledNodes(piece.slot)[0] as Part, context)
+      piece.kind === 'list' && !nameFromAncestors(filledNodes(piece.slot)[0] as TreeNode, context)
         ? (piece.items[0] as Slot)
         : piece.slot
-    const name = nameFromAncestors(filledNodes(named)[0] as Part, context)
+    const name = nameFromAncestors(filledNodes(named)[0] as TreeNode, context)
     if (item === mainLink) return [{ rule, name: 'url' }]
     if (isUrlItem(piece))
       return [

@@ -2,7 +2,7 @@ import type { ParentNode } from 'domhandler'
 import { compileSelector } from '../../document/select.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { shareOf, sumBy } from '../collections.ts'
-import type { Part } from '../tree/outline.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 import type { VerifiedRule } from './proof.ts'
 import type { ItemValues } from './values.ts'
 
@@ -20,14 +20,14 @@ const REGULAR_FILL = 0.7
 export function addRemainder(
   verified: VerifiedColumn[],
   fixed: ItemValues[],
-  records: Part[],
+  records: TreeNode[],
   nodes: ParentNode[],
 ): { kept: VerifiedColumn[]; rest?: Rule } {
   const read = [...verified.filter(({ item }) => item.piece.kind !== 'attribute'), ...fixed]
-  const isBadlyRead = ({ letters, page: at }: Part): boolean => {
+  const isBadlyRead = ({ chars, page: at }: TreeNode): boolean => {
     // The outline counts an ideograph as several letters.
     const covered = sumBy(read, ({ texts }) => Buffer.byteLength(texts[at] ?? ''))
-    return covered < letters * MIN_COVERAGE && letters - covered > 20
+    return covered < chars * MIN_COVERAGE && chars - covered > 20
   }
   if (shareOf(records, isBadlyRead) <= MAX_BADLY_READ_SHARE) return { kept: verified }
 

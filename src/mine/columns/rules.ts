@@ -14,21 +14,21 @@ const isImage = (piece: DataItem): boolean => isUrlItem(piece) && piece.slot.tag
 
 /** What a piece holds in each record; '' for a gap. */
 export function readItemTexts(piece: DataItem): string[] {
-  return piece.slot.parts.map((part, record) => {
+  return piece.slot.nodes.map((part, record) => {
     if (!part?.element) return ''
     if (piece.kind === 'attribute')
       return (
         (isImage(piece) ? findImageUrl(part.element) : part.element.attribs[piece.attribute])?.trim() ?? ''
       )
     if (piece.kind === 'list')
-      return visibleText(piece.items.flatMap(({ parts }) => parts[record]?.nodes ?? []))
+      return visibleText(piece.items.flatMap(({ nodes: parts }) => parts[record]?.domNodes ?? []))
     if (piece.kind !== 'loose') return visibleText(part.element)
     const between = piece.slot.children.slice(piece.from, piece.to)
     const omit = new Set<AnyNode>()
     const nodes = between.flatMap((child) => {
-      const own = child.parts[record]
+      const own = child.nodes[record]
       if (own?.element && !piece.texts.has(child)) omit.add(own.element)
-      return own?.nodes ?? []
+      return own?.domNodes ?? []
     })
     return visibleText(nodes, { omit })
   })
@@ -48,7 +48,7 @@ export class RuleWriter {
     const css =
       this.#known.get(slot) ??
       writeFieldSelector(
-        this.#scopes.map((scope, record) => ({ scope, element: slot.parts[record]?.element })),
+        this.#scopes.map((scope, record) => ({ scope, element: slot.nodes[record]?.element })),
       )
     this.#known.set(slot, css)
     return css
@@ -69,7 +69,7 @@ export class RuleWriter {
     const css = this.#cssOf(slot)
     const own = [...texts].filter(({ tag }) => tag !== TEXT)
     const holdsText = (child: Slot): boolean =>
-      !texts.has(child) && filledNodes(child).some(({ letters }) => letters > 0)
+      !texts.has(child) && filledNodes(child).some(({ chars }) => chars > 0)
     const omitting = (omitted: Slot[]): Rule =>
       omitted.length > 0 ? { omit: this.#kindsOf(omitted, own) } : {}
 

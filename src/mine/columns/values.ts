@@ -1,7 +1,7 @@
 import { visibleText } from '../../document/text.ts'
 import { largestGroup, shareOf } from '../collections.ts'
 import type { Slot } from '../depta.ts'
-import type { Part } from '../tree/outline.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 import { type DataItem, filledNodes, isUrlItem } from './pieces.ts'
 import { readItemTexts } from './rules.ts'
 
@@ -45,13 +45,13 @@ function isConstantValue(item: ItemValues, label: string | undefined, next: Item
     /^(?:button|label|th|dt)$/.test(piece.slot.tag) ||
     (next && arePaired(item, next))
   const isOwnElement = piece.kind === 'element' && !isCaption && !isInLink(part)
-  const isBadge = present.length < texts.length * 0.7 && part?.shape.marks !== ''
+  const isBadge = present.length < texts.length * 0.7 && part?.shape.signature !== ''
   const mayBeChance =
     texts.length <= FEW_RECORDS || (piece.slot.tag === 'td' && (part?.parent?.runs ?? 0) > 2)
   return endsAsLabel(label) || (isOwnElement && (isBadge || mayBeChance)) || /\d|[:：] /.test(text)
 }
 
-function isInLink(part: Part | undefined): boolean {
+function isInLink(part: TreeNode | undefined): boolean {
   return part !== undefined && (/^(?:a|button)$/.test(part.shape.tag) || isInLink(part.parent))
 }
 
@@ -70,14 +70,14 @@ function isClutter({ piece, present, texts }: ItemValues, all: ItemValues[]): bo
   )
 }
 
-function partsOf({ piece }: ItemValues): (Part | undefined)[] {
-  return piece.kind === 'loose' ? ([...piece.texts][0] as Slot).parts : piece.slot.parts
+function partsOf({ piece }: ItemValues): (TreeNode | undefined)[] {
+  return piece.kind === 'loose' ? ([...piece.texts][0] as Slot).nodes : piece.slot.nodes
 }
 
 /** Whether two texts have an element to themselves, as in `<li><b>12</b> reviews</li>`. */
 function arePaired(a: ItemValues, b: ItemValues): boolean {
   const at = a.texts.findIndex((text, record) => text && b.texts[record])
-  const pairOf = (part: Part | undefined): Part | undefined =>
+  const pairOf = (part: TreeNode | undefined): TreeNode | undefined =>
     part && part.runs < 2 ? pairOf(part.parent) : part
   const pair = pairOf(partsOf(a)[at])
   return pair?.runs === 2 && pair === pairOf(partsOf(b)[at])

@@ -4,55 +4,65 @@ import { wordSet } from '../../document/display.ts'
 import { compileSelector } from '../../document/select.ts'
 import { groupBy, sumBy } from '../collections.ts'
 import { writeKindSelector, writeSetSelector } from '../css/write.ts'
-import type { Noise } from '../site-style-tree.ts'
-import { elementsIn } from '../tree/elements.ts'
-import { isAside } from '../tree/furniture.ts'
-import type { Outline, Part } from '../tree/outline.ts'
+import type { NoiseModel } from '../site-style-tree.ts'
+import { isAside } from '../tree/boilerplate.ts'
+import { descendantElements } from '../tree/elements.ts'
+import type { SimplifiedTree, TreeNode } from '../tree/simplified-tree.ts'
 import { isInline } from './prose.ts'
 
 const TEXT_BLOCKS = wordSet('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table figure')
 const NEVER_TEXT = ['aside', 'nav', 'footer', 'form', 'button']
 /** A bare `p`, or a paragraph's position, would take real text from the next page. */
 const RISKY = /^(?:p|[abi]|h\d|em|strong|span|div)$|^p:|:(?:nth|first|last)/
-const LEAST_IMPORTANCE = 0.3
-const SHORTEST_LOOSE_PROSE = 120
-const MOST_KINDS = 20
+const MIN_IMPORTANCE = 0.3
+const MIN_LOOSE_PROSE = 120
+const MAX_KINDS = 20
 
 const isText = ({ name, attribs }: Element): boolean =>
   TEXT_BLOCKS.has(name) || /caption|(?:cross|sub)-?head/i.test(attribs.class ?? '')
 
-function isNoise(part: Part, element: Element, noise: Noise): boolean {
+function isNoise(node: TreeNode, element: Element, noise: NoiseModel): boolean {
   if (isAside(element) || NEVER_TEXT.includes(element.name)) return true
-  const isAmongText = part.parent?.children.some((sibling) => !sibling.element && sibling.letters > 0)
-  if (isInline(part) && isAmongText) return false
-  if (noise.importanceOf(part) < LEAST_IMPORTANCE) return true
-  if (part.hasTitle) return false
-  if (part.linkLetters > part.letters * (element.name === 'p' ? 0.9 : 0.5)) return true
+  const isAmongText = node.parent?.children.some((sibling) => !sibling.element && sibling.chars > 0)
+  if (isInline(node) && isAmongText) return false
+  if (noise.importanceOf(node) < MIN_IMPORTANCE) return true
+  if (node.hasTitle) return false
+  if (node.linkChars > node.chars * (element.name === 'p' ? 0.9 : 0.5)) return true
   if (isText(element) || element.children.some((child) => isTag(child) && child.name === 'blockquote'))
     return false
-  return part.letters < SHORTEST_LOOSE_PROSE || existsOne(({ name }) => name === 'img', element.children)
+  return node.chars < MIN_LOOSE_PROSE || existsOne(({ name }) => name === 'img', element.children)
 }
 
 /** The outermost parts of the containers that are not the main text. `spine` holds that text's ancestors. */
-export function noiseIn(containers: Part[], spine: ReadonlySet<Part>, noise: Noise): Part[] {
+export function findNoise(
+  containers: TreeNode[],
+  spine: ReadonlySet<TreeNode>,
+  noise: NoiseModel,
+): TreeNode[] {
   return containers.flatMap(({ children }) =>
     children.flatMap((child) => {
       const { element } = child
-      if (!element || child.hidden || child.letters === 0) return []
+      if (!element || child.hidden || child.chars === 0) return []
       if (!spine.has(child) && isNoise(child, element, noise)) return [child]
-      return isText(element) || isInline(child) ? [] : noiseIn([child], spine, noise)
+      return isText(element) || isInline(child) ? [] : findNoise([child], spine, noise)
     }),
   )
 }
 
-const lettersOf = (parts: Part[]): number => sumBy(parts, ({ letters }) => letters)
+const totalChars = (parts: TreeNode[]): number => sumBy(parts, ({ chars }) => chars)
 
 /** One selector for the noise that takes nothing of the main text. */
-export function omissionOf(containers: Element[], noise: Part[], { parts }: Outline): string {
-  const dropped = new Set(noise.flatMap(({ element }) => (element ? [element, ...elementsIn(element)] : [])))
+export function writeOmit(
+  containers: Element[],
+  noise: TreeNode[],
+  { byElement: parts }: SimplifiedTree,
+): string {
+  const dropped = new Set(
+    noise.flatMap(({ element }) => (element ? [element, ...descendantElements(element)] : [])),
+  )
   const isKept = (element: Element): boolean => {
-    const part = parts.get(element)
-    return part !== undefined && part.letters > 0 && !part.hidden && !dropped.has(element)
+    const node = parts.get(element)
+    return node !== undefined && node.chars > 0 && !node.hidden && !dropped.has(element)
   }
   const selectors = new Set<string>()
   const covered = new Set<Element>()
@@ -68,8 +78,8 @@ export function omissionOf(containers: Element[], noise: Part[], { parts }: Outl
   }
 
   for (const css of NEVER_TEXT) attempt(css)
-  const kinds = [...groupBy(noise, ({ path }) => path).values()].sort((a, b) => lettersOf(b) - lettersOf(a))
-  for (const alike of kinds.slice(0, MOST_KINDS)) {
+  const kinds = [...groupBy(noise, ({ path }) => path).values()].sort((a, b) => totalChars(b) - totalChars(a))
+  for (const alike of kinds.slice(0, MAX_KINDS)) {
     const elements = alike.flatMap(({ element }) => element ?? [])
     const isLeft = (): boolean => !elements.every((element) => covered.has(element))
     const kind = writeKindSelector(elements, [])

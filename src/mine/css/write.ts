@@ -1,7 +1,7 @@
 import type { Element, ParentNode } from 'domhandler'
 import { parentElement } from '../../document/nodes.ts'
 import { groupBy, largestGroup, sampleEvenly, shareOf } from '../collections.ts'
-import { elementsIn } from '../tree/elements.ts'
+import { descendantElements } from '../tree/elements.ts'
 import { refineSelector } from './narrow.ts'
 import { extendPath, matches, type ScopeRoots, type SelectorPath, writePath } from './path.ts'
 import { attributeConditions, type Condition } from './traits.ts'
@@ -14,7 +14,7 @@ const NAME_COST = 1.5
 const indexes = new WeakMap<ParentNode, Map<string, Element[]>>()
 
 function elementsNamed(scope: ParentNode, tag: string): Element[] {
-  const index = indexes.get(scope) ?? groupBy(elementsIn(scope), ({ name }) => name)
+  const index = indexes.get(scope) ?? groupBy(descendantElements(scope), ({ name }) => name)
   indexes.set(scope, index)
   return index.get(tag) ?? []
 }

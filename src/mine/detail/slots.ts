@@ -1,12 +1,12 @@
 import { groupBy, shareOf } from '../collections.ts'
 import { nameFromAncestors } from '../columns/naming.ts'
 import type { SitePages } from '../finding.ts'
-import { type Passage, passagesOf } from '../page-template-removal.ts'
-import type { Part } from '../tree/outline.ts'
+import { type MarkedText, markTemplateText } from '../page-template-removal.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 
 /** One page's value for a field. */
 export interface PageValue {
-  run: Part
+  run: TreeNode
   label: string | undefined
   /** The label opens the same text as the value. */
   isInline: boolean
@@ -27,38 +27,38 @@ const LABEL_TAGS = /^(?:th|dt|label)$/
 const DATA_NAME = /title|name|price|address|rating|author|date|phone|brand|sku|description/i
 const NO_CONTEXT = new Set<string>()
 
-const isFixed = ({ words, fixedWords }: Passage): boolean => fixedWords === words.length
+const isFixed = ({ words, fixedWords }: MarkedText): boolean => fixedWords === words.length
 const endsAsLabel = (text: string): boolean => /[:：]$/.test(text)
 const mayBeLabel = (text: string): boolean => text.length <= MAX_LABEL_LENGTH && /^\p{L}[^!?]*$/u.test(text)
 
-function isMarkedAsLabel({ run }: Passage): boolean {
+function isMarkedAsLabel({ run }: MarkedText): boolean {
   const tags = [run.parent, run.parent?.parent].map((part) =>
-    part?.letters === run.letters ? part.shape.tag : '',
+    part?.chars === run.chars ? part.shape.tag : '',
   )
   return mayBeLabel(run.text) && (endsAsLabel(run.text) || tags.some((tag) => LABEL_TAGS.test(tag)))
 }
 
 /** Whether a value stands next to a label. A label that is not marked as one must have the value to itself. */
-function areBeside(label: Part, value: Part, isMarked: boolean): boolean {
+function areBeside(label: TreeNode, value: TreeNode, isMarked: boolean): boolean {
   let outer = label
-  while (outer.parent && outer.parent.letters === label.letters) outer = outer.parent
-  let inner: Part | undefined = value
+  while (outer.parent && outer.parent.chars === label.chars) outer = outer.parent
+  let inner: TreeNode | undefined = value
   while (inner && inner.parent !== outer.parent) inner = inner.parent
-  if (!inner || outer.linkLetters > 0) return false
+  if (!inner || outer.linkChars > 0) return false
   if (isMarked) return inner.runs <= MAX_VALUE_TEXTS
   const standsOut =
-    /^(?:h\d|b|strong|td)$/.test(outer.shape.tag) || /label|title|key|name/i.test(outer.shape.marks)
+    /^(?:h\d|b|strong|td)$/.test(outer.shape.tag) || /label|title|key|name/i.test(outer.shape.signature)
   return inner.runs <= 2 && (standsOut || outer.parent?.runs === inner.runs + 1)
 }
 
-function findInlineLabel({ run, words, fixedWords }: Passage): string | undefined {
+function findInlineLabel({ run, words, fixedWords }: MarkedText): string | undefined {
   const end = words.findIndex(endsAsLabel) + 1
   const label = words.slice(0, end).join(' ')
-  const isLabel = end > 0 && end < words.length && (end <= fixedWords || (end <= 3 && run.letters < 100))
+  const isLabel = end > 0 && end < words.length && (end <= fixedWords || (end <= 3 && run.chars < 100))
   return isLabel && mayBeLabel(label) ? label : undefined
 }
 
-function findPageValues(passages: Passage[], hasTemplate: boolean): PageValue[] {
+function findPageValues(passages: MarkedText[], hasTemplate: boolean): PageValue[] {
   return passages.flatMap((passage, at): PageValue[] => {
     const { run } = passage
     if (endsAsLabel(run.text) || isMarkedAsLabel(passage)) return []
@@ -80,7 +80,7 @@ function splitIntoFields(alike: PageValue[]): PageValue[][] {
   const [count = 0] = counts
   const nth = (place: number): PageValue[] => pages.map((pageValues) => pageValues[place] as PageValue)
   if (shareOf(counts, (each) => each > (alike[0]?.label ? 2 : 1)) < 0.5) return [nth(0)]
-  const isItem = (part: Part | undefined): boolean =>
+  const isItem = (part: TreeNode | undefined): boolean =>
     part?.shape.tag === 'li' || part?.parent?.shape.tag === 'li'
   const isFixedSet =
     !alike[0]?.label &&
@@ -97,7 +97,7 @@ function looksLikeData({ label, name, pageValues: [first] }: DetailField): boole
     /\d/.test(text) &&
     text.length <= MAX_FIGURE_LENGTH &&
     !/©|copyright/i.test(text) &&
-    parent?.linkLetters === 0
+    parent?.linkChars === 0
   return (
     label !== undefined ||
     DATA_NAME.test(name ?? '') ||
@@ -109,22 +109,22 @@ function looksLikeData({ label, name, pageValues: [first] }: DetailField): boole
 /** The fields of pages that each describe one thing. */
 export function findDetailFields(
   { outline, noise, pages }: SitePages,
-  isListed: (part: Part) => boolean,
+  isListed: (part: TreeNode) => boolean,
 ): DetailField[] {
   const hasTemplate = pages.length > 1
-  const pageValues = passagesOf(outline.roots)
+  const pageValues = markTemplateText(outline.roots)
     .flatMap((passages) => findPageValues(passages, hasTemplate))
     .filter(
       ({ run, label = '' }) =>
         noise.isInBody(run) &&
-        (endsAsLabel(label) || !isListed(run) || (label !== '' && run.parent?.linkLetters === 0)),
+        (endsAsLabel(label) || !isListed(run) || (label !== '' && run.parent?.linkChars === 0)),
     )
   return [...groupBy(pageValues, ({ run, label }) => label ?? run.parent?.path).values()]
     .flatMap(splitIntoFields)
     .filter((chosen) => chosen[0]?.run.page === 0 && chosen.length * 2 > pages.length)
     .map((chosen): DetailField => {
       const { label, run } = chosen[0] as PageValue
-      return { label, name: nameFromAncestors(run.parent as Part, NO_CONTEXT), pageValues: chosen }
+      return { label, name: nameFromAncestors(run.parent as TreeNode, NO_CONTEXT), pageValues: chosen }
     })
     .filter((field) => hasTemplate || looksLikeData(field))
 }

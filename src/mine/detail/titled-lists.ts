@@ -1,7 +1,7 @@
 import { visibleText } from '../../document/text.ts'
 import { groupBy } from '../collections.ts'
 import type { SitePages } from '../finding.ts'
-import type { Part } from '../tree/outline.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
 
 const MAX_TITLE_LENGTH = 40
 const MAX_ITEM_LENGTH = 80
@@ -10,26 +10,26 @@ const MAX_ITEM_LENGTH = 80
 export interface TitledList {
   title: string
   /** One from each page that has it. */
-  lists: Part[]
+  lists: TreeNode[]
 }
 
 /** Two or more items with one tag and class, which is how their shape counts them. */
-function holdsChips({ shape, children }: Part): boolean {
+function holdsChips({ shape, children }: TreeNode): boolean {
   const [kind, other] = shape.children
-  return children.length > 1 && !other && kind?.marks !== '' && /^(?:span|div)$/.test(kind?.tag ?? '')
+  return children.length > 1 && !other && kind?.signature !== '' && /^(?:span|div)$/.test(kind?.tag ?? '')
 }
 
-function findTitle(list: Part): string | undefined {
-  const { shape, parent, index, children, letters, linkLetters } = list
+function findTitle(list: TreeNode): string | undefined {
+  const { shape, parent, index, children, chars, linkChars } = list
   const heading = /^[uo]l$/.test(shape.tag) || holdsChips(list) ? parent?.children[index - 1] : undefined
-  const isTitled = heading && /^h[2-6]$/.test(heading.shape.tag) && heading.letters <= MAX_TITLE_LENGTH
-  const isPlain = (item: Part): boolean => item.runs <= 1 && item.letters <= MAX_ITEM_LENGTH
-  return isTitled && linkLetters < letters && children.every(isPlain) ? visibleText(heading.nodes) : undefined
+  const isTitled = heading && /^h[2-6]$/.test(heading.shape.tag) && heading.chars <= MAX_TITLE_LENGTH
+  const isPlain = (item: TreeNode): boolean => item.runs <= 1 && item.chars <= MAX_ITEM_LENGTH
+  return isTitled && linkChars < chars && children.every(isPlain) ? visibleText(heading.domNodes) : undefined
 }
 
 /** The first page's lists whose headings most of the pages share, and whose items they do not. */
 export function findTitledLists({ outline, noise, pages }: SitePages): TitledList[] {
-  const titled = [...outline.parts.values()].filter(
+  const titled = [...outline.byElement.values()].filter(
     (part) => findTitle(part) && !part.hidden && noise.isInBody(part),
   )
   return [...groupBy(titled, findTitle)]

@@ -1,52 +1,52 @@
-import type { Part } from '../tree/outline.ts'
-import type { Shape, Shapes } from '../tree/shape.ts'
-import type { Cut, Span } from './spans.ts'
+import type { Shape, ShapeTable } from '../tree/shape.ts'
+import type { TreeNode } from '../tree/simplified-tree.ts'
+import type { Segment, Segmentation } from './segments.ts'
 
-const FARTHEST_LINK = 6
-const SHORTEST_CHAIN = 4
+const MAX_STEP_DEPTH = 6
+const MIN_CHAIN_LENGTH = 4
 
 /** The like element with which a part ends, and the parts on the way down to it. */
-function wayToNext(part: Part): Part[] | undefined {
-  const way: Part[] = []
-  for (let last: Part | undefined = part; way.length < FARTHEST_LINK; ) {
-    last = last.children.findLast(({ letters }) => letters > 0)
+function pathToNext(node: TreeNode): TreeNode[] | undefined {
+  const path: TreeNode[] = []
+  for (let last: TreeNode | undefined = node; path.length < MAX_STEP_DEPTH; ) {
+    last = last.children.findLast(({ chars }) => chars > 0)
     if (!last?.element) return undefined
-    way.push(last)
-    if (last.shape.tag === part.shape.tag && last.shape.marks === part.shape.marks) return way
+    path.push(last)
+    if (last.shape.tag === node.shape.tag && last.shape.signature === node.shape.signature) return path
   }
   return undefined
 }
 
-function shapeWithout(part: Part, [step, ...rest]: Part[], shapes: Shapes): Shape {
-  const children = part.children.flatMap((child) =>
+function shapeWithout(node: TreeNode, [step, ...rest]: TreeNode[], shapes: ShapeTable): Shape {
+  const children = node.children.flatMap((child) =>
     child !== step ? child.shape : rest.length > 0 ? shapeWithout(child, rest, shapes) : [],
   )
-  return shapes.of(part.shape.tag, part.shape.marks, children)
+  return shapes.intern(node.shape.tag, node.shape.signature, children)
 }
 
 /** Records whose closing tag is missing, so that each lies inside the one before. */
-export function chainedCuts(parts: Iterable<Part>, shapes: Shapes): Cut[] {
-  const cuts: Cut[] = []
-  const seen = new Set<Part>()
-  for (const first of parts) {
-    const spans: Span[] = []
-    for (let head: Part | undefined = first; head && !seen.has(head); ) {
+export function segmentChains(nodes: Iterable<TreeNode>, shapes: ShapeTable): Segmentation[] {
+  const segmentations: Segmentation[] = []
+  const seen = new Set<TreeNode>()
+  for (const first of nodes) {
+    const segments: Segment[] = []
+    for (let head: TreeNode | undefined = first; head && !seen.has(head); ) {
       seen.add(head)
-      const way: Part[] = wayToNext(head) ?? []
-      const next = way.at(-1)
-      if (!next && spans.length === 0) break
-      spans.push({
+      const path: TreeNode[] = pathToNext(head) ?? []
+      const next = path.at(-1)
+      if (!next && segments.length === 0) break
+      segments.push({
         head,
-        parts: [head],
-        shape: shapes.of('', '', [shapeWithout(head, way, shapes)]),
-        letters: head.letters - (next?.letters ?? 0),
-        linkLetters: head.linkLetters - (next?.linkLetters ?? 0),
+        nodes: [head],
+        shape: shapes.intern('', '', [shapeWithout(head, path, shapes)]),
+        chars: head.chars - (next?.chars ?? 0),
+        linkChars: head.linkChars - (next?.linkChars ?? 0),
         runs: head.runs - (next?.runs ?? 0),
         links: head.links - (next?.links ?? 0),
       })
       head = next
     }
-    if (spans.length >= SHORTEST_CHAIN) cuts.push({ spans })
+    if (segments.length >= MIN_CHAIN_LENGTH) segmentations.push({ segments })
   }
-  return cuts
+  return segmentations
 }

@@ -6,7 +6,7 @@ import type { DraftColumn } from '../columns/column.ts'
 import { escapeCssName } from '../css/escape.ts'
 import { pluralize } from '../draft/collection.ts'
 import type { GroupPlan } from '../finding.ts'
-import { elementsIn } from '../tree/elements.ts'
+import { descendantElements } from '../tree/elements.ts'
 import { nameFromKeys } from './json-columns.ts'
 
 const SAMPLE_SIZE = 100
@@ -58,7 +58,7 @@ function writeSelector(element: Element): string {
 /** The repeated elements of a feed, with a count of their values; the largest series first. */
 export function findXmlSeries(documents: Document[]): { size: number; plan(): GroupPlan }[] {
   const elements = documents
-    .flatMap((document) => elementsIn(document))
+    .flatMap((document) => descendantElements(document))
     .filter((element) => !isAtomLink(element))
   const kinds = groupBy(elements, writeSelector)
   return [...kinds.values()]

@@ -1,11 +1,11 @@
 import { type Element, isTag, type ParentNode } from 'domhandler'
 
 /** All the elements below a node, in document order. */
-export function elementsIn(node: ParentNode, found: Element[] = []): Element[] {
+export function descendantElements(node: ParentNode, found: Element[] = []): Element[] {
   for (const child of node.children) {
     if (!isTag(child)) continue
     found.push(child)
-    elementsIn(child, found)
+    descendantElements(child, found)
   }
   return found
 }

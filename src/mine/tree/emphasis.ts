@@ -2,13 +2,13 @@ import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domh
 import { wordSet } from '../../document/display.ts'
 import { parentElement } from '../../document/nodes.ts'
 import { groupBy, shareOf } from '../collections.ts'
-import { elementsIn } from './elements.ts'
+import { descendantElements } from './elements.ts'
 
 const INLINE = wordSet('b strong i em u mark sub sup wbr span font abbr acronym code q')
-const MOST_NESTED = 4
+const MAX_NESTING = 4
 const HIGHLIGHT = /highl|hilit|hit|match|keyword|term|query/i
 /** The share of a kind of element that must stand within sentences for all of that kind to be emphasis. */
-const TELLING_SHARE = 0.25
+const MIN_IN_SENTENCE_SHARE = 0.25
 
 function holdsOnlyText({ name, children }: Element, levels: number): boolean {
   return (
@@ -28,7 +28,7 @@ function isInSentence(element: Element): boolean {
   return HIGHLIGHT.test(name) || (follows && /^\s*\p{L}/u.test(textAt(element.next)))
 }
 
-function kindOf(element: Element): string {
+function styleKey(element: Element): string {
   const parent = parentElement(element)
   const { class: name, color } = element.attribs
   return `${parent?.parent && parentElement(parent)?.name} ${parent?.name} ${element.name} ${name} ${color}`
@@ -39,13 +39,13 @@ export function isStruckOut({ name, attribs }: Element): boolean {
 }
 
 /** Elements that only stress words of a running text, as search results do, and so hold no field. */
-export function emphasisIn(roots: ParentNode[]): Set<Element> {
+export function findEmphasis(roots: ParentNode[]): Set<Element> {
   const inline = roots.flatMap((root) =>
-    elementsIn(root).filter((element) => holdsOnlyText(element, MOST_NESTED)),
+    descendantElements(root).filter((element) => holdsOnlyText(element, MAX_NESTING)),
   )
   return new Set(
-    [...groupBy(inline, kindOf).values()].flatMap((kind) =>
-      shareOf(kind, isInSentence) >= TELLING_SHARE ? kind : kind.filter(isInSentence),
+    [...groupBy(inline, styleKey).values()].flatMap((kind) =>
+      shareOf(kind, isInSentence) >= MIN_IN_SENTENCE_SHARE ? kind : kind.filter(isInSentence),
     ),
   )
 }

@@ -1,22 +1,22 @@
 import { type Shape, TEXT } from './shape.ts'
 
 /** What two nodes of one tag add to a matching: less where their classes or labels disagree. */
-function affinity(a: Shape, b: Shape): number {
-  if (a.marks === b.marks) return 1
-  if (!a.marks || !b.marks) return 0.6
+function nodeMatchScore(a: Shape, b: Shape): number {
+  if (a.signature === b.signature) return 1
+  if (!a.signature || !b.signature) return 0.6
   if (a.tag === TEXT) return 0.2
-  const marks = a.marks.split(' ')
-  return b.marks.split(' ').some((mark) => marks.includes(mark)) ? 0.8 : 0.3
+  const names = a.signature.split(' ')
+  return b.signature.split(' ').some((mark) => names.includes(mark)) ? 0.8 : 0.3
 }
 
 /** The table of best totals for pairing the first i of one sequence, in order, with the first j of another. */
-function totalsOf<A, B>(left: A[], right: B[], worth: (a: A, b: B) => number): Float64Array {
+function alignmentTable<A, B>(left: A[], right: B[], score: (a: A, b: B) => number): Float64Array {
   const width = right.length + 1
   const totals = new Float64Array((left.length + 1) * width)
   for (let i = 0; i < left.length; i++) {
     for (let j = 0; j < right.length; j++) {
       const at = i * width + j
-      const paired = (totals[at] as number) + worth(left[i] as A, right[j] as B)
+      const paired = (totals[at] as number) + score(left[i] as A, right[j] as B)
       totals[at + width + 1] = Math.max(paired, totals[at + 1] as number, totals[at + width] as number)
     }
   }
@@ -24,8 +24,8 @@ function totalsOf<A, B>(left: A[], right: B[], worth: (a: A, b: B) => number): F
 }
 
 /** For each item on the right, the index of its partner on the left, or -1. Ties go to the earlier items. */
-export function pairUp<A, B>(left: A[], right: B[], worth: (a: A, b: B) => number): number[] {
-  const totals = totalsOf(left, right, worth)
+export function alignSequences<A, B>(left: A[], right: B[], score: (a: A, b: B) => number): number[] {
+  const totals = alignmentTable(left, right, score)
   const width = right.length + 1
   const partners = right.map(() => -1)
   for (let i = left.length, j = right.length; i > 0 && j > 0; ) {
@@ -41,21 +41,21 @@ export function pairUp<A, B>(left: A[], right: B[], worth: (a: A, b: B) => numbe
 export function matchSize(a: Shape, b: Shape): number {
   if (a === b) return a.size
   if (a.tag !== b.tag) return 0
-  if (a.size === 1 || b.size === 1) return affinity(a, b)
+  if (a.size === 1 || b.size === 1) return nodeMatchScore(a, b)
   if (a.id < b.id) return matchSize(b, a)
   a.matched ??= new Map()
   let size = a.matched.get(b.id)
   if (size === undefined) {
-    size = affinity(a, b) + (totalsOf(a.children, b.children, matchSize).at(-1) as number)
+    size = nodeMatchScore(a, b) + (alignmentTable(a.children, b.children, matchSize).at(-1) as number)
     a.matched.set(b.id, size)
   }
   return size
 }
 
-const MOST_UNEQUAL = 4
+const MAX_SIZE_RATIO = 4
 
 /** From 0 to 1. */
 export function similarity(a: Shape, b: Shape): number {
-  if (a.size > b.size * MOST_UNEQUAL || b.size > a.size * MOST_UNEQUAL) return 0
+  if (a.size > b.size * MAX_SIZE_RATIO || b.size > a.size * MAX_SIZE_RATIO) return 0
   return (2 * matchSize(a, b)) / (a.size + b.size)
 }

@@ -1,12 +1,12 @@
 import type { Element, ParentNode } from 'domhandler'
 import { getClasses, getStableId } from '../css/stable-names.ts'
-import { elementsIn } from './elements.ts'
+import { descendantElements } from './elements.ts'
 
 /** Classes and ids that one element of a page has and some other page lacks, such as the name of its section. */
-function namesOfOnePage(pages: ParentNode[]): Set<string> {
+function pageSpecificNames(pages: ParentNode[]): Set<string> {
   const counts = pages.map((page) => {
     const count = new Map<string, number>()
-    for (const element of elementsIn(page)) {
+    for (const element of descendantElements(page)) {
       for (const name of [...getClasses(element), element.attribs.id ?? '']) {
         const stem = name.replace(/\d+/g, '')
         count.set(stem, (count.get(stem) ?? 0) + 1)
@@ -20,18 +20,18 @@ function namesOfOnePage(pages: ParentNode[]): Set<string> {
 }
 
 /** Numbers the paths of elements, so that those in the same place of any of the pages get the same number. */
-export function pathNumbering(
+export function createPathIds(
   pages: ParentNode[],
-): (element: Element, marks: string, above: number) => number {
+): (element: Element, signature: string, parentPath: number) => number {
   const numbers = new Map<string, number>()
-  const ignored = pages.length > 1 ? namesOfOnePage(pages) : new Set<string>()
+  const ignored = pages.length > 1 ? pageSpecificNames(pages) : new Set<string>()
   const nameIn = (names: string[]): string => names.find((name) => !ignored.has(name)) ?? ''
-  return (element, marks, above) => {
+  return (element, signature, parentPath) => {
     const { name, attribs } = element
-    let key = `${above} ${name}`
+    let key = `${parentPath} ${name}`
     // The classes of <html> and <body> describe the page, and differ between pages of one layout.
     if (name !== 'html' && name !== 'body') {
-      if (marks) key += `.${nameIn(marks.split(' '))}`.replace(/^\.$/, '')
+      if (signature) key += `.${nameIn(signature.split(' '))}`.replace(/^\.$/, '')
       if (attribs.id) key += nameIn([getStableId(element)?.replace(/\d+/g, '') ?? '']).replace(/^./, '#$&')
     }
     // Old pages tell their tables apart by attributes, having no classes.

@@ -4,7 +4,7 @@ export interface Shape {
   /** Only nodes of one tag can match. */
   tag: string
   /** Classes or a label, which make a match closer. */
-  marks: string
+  signature: string
   children: Shape[]
   size: number
   /** Sizes of the best matchings with other shapes, by their ids. */
@@ -13,20 +13,20 @@ export interface Shape {
 
 export const TEXT = '#text'
 /** Children past these say nothing new about what kind of thing their parent is. */
-const MOST_CHILDREN = 40
+const MAX_CHILDREN = 40
 const CELL = /^t[dh]$/
 
-export class Shapes {
+export class ShapeTable {
   readonly #known = new Map<string, Shape>()
 
   /** A child that repeats counts once, so that records stay alike whatever the lengths of their inner lists. */
-  of(tag: string, marks: string, allChildren: Shape[]): Shape {
+  intern(tag: string, signature: string, allChildren: Shape[]): Shape {
     const children: Shape[] = []
-    let key = `${tag} ${marks}\n`
+    let key = `${tag} ${signature}\n`
     let size = 1
     for (const child of allChildren) {
       if (child === children.at(-1) && !CELL.test(child.tag)) continue
-      if (children.push(child) > MOST_CHILDREN) break
+      if (children.push(child) > MAX_CHILDREN) break
       key += `${child.id},`
       size += child.size
     }
@@ -35,8 +35,8 @@ export class Shapes {
       shape = {
         id: this.#known.size,
         tag,
-        marks,
-        children: children.slice(0, MOST_CHILDREN),
+        signature,
+        children: children.slice(0, MAX_CHILDREN),
         size,
         matched: undefined,
       }

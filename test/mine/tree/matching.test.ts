@@ -1,10 +1,10 @@
 import t from 'tap'
-import { matchSize, pairUp, similarity } from '../../../src/mine/tree/matching.ts'
-import { Shapes } from '../../../src/mine/tree/shape.ts'
+import { alignSequences, matchSize, similarity } from '../../../src/mine/tree/matching.ts'
+import { ShapeTable } from '../../../src/mine/tree/shape.ts'
 import { seeded } from '../../support/random.ts'
 
-const shapes = new Shapes()
-const node = (tag, ...children) => shapes.of(tag, '', children)
+const shapes = new ShapeTable()
+const node = (tag, ...children) => shapes.intern(tag, '', children)
 
 t.test('nodes match only in order and on their own level', async (t) => {
   t.equal(matchSize(node('p', node('a'), node('b')), node('p', node('b'), node('a'))), 2)
@@ -26,7 +26,7 @@ t.test('similarity is symmetric, at most 1, and 1 only for equal trees', async (
 
 t.test('pairing keeps the order and leaves gaps', async (t) => {
   t.same(
-    pairUp([...'abcd'], [...'axd'], (a, b) => Number(a === b)),
+    alignSequences([...'abcd'], [...'axd'], (a, b) => Number(a === b)),
     [0, -1, 3],
   )
 })

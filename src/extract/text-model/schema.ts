@@ -93,15 +93,15 @@ const Lp2Model = StrictObject({
 })
 export type Lp2Model = Static<typeof Lp2Model>
 
-const Place = StrictObject({
+const PositionWeights = StrictObject({
   anchor: Type.Enum(['first', 'last', 'inside']),
   at: Within(-8, 8),
   weights: Weights,
 })
-export type Place = Static<typeof Place>
+export type PositionWeights = Static<typeof PositionWeights>
 const RankerModel = StrictObject({
   method: Type.Literal('ranker'),
-  places: List(Place, 32),
+  places: List(PositionWeights, 32),
   lengths: List(Weight, MAX_VALUE_TOKENS),
   /** Weights of what is true of a span as a whole. */
   traits: Packed,
@@ -110,7 +110,7 @@ const RankerModel = StrictObject({
 })
 export type RankerModel = Static<typeof RankerModel>
 
-export const finderShapes = {
+export const finderSchemas = {
   hmm: HmmModel,
   rapier: RapierModel,
   bwi: BwiModel,
@@ -121,7 +121,7 @@ export type FinderModel = HmmModel | RapierModel | BwiModel | Lp2Model | RankerM
 export type FinderMethod = FinderModel['method']
 
 /** Each finder is checked by the shape that its `method` names, which gives a more exact message. */
-const Finder = Type.Unsafe<FinderModel>(Type.Object({ method: Type.Enum(Object.keys(finderShapes)) }))
+const Finder = Type.Unsafe<FinderModel>(Type.Object({ method: Type.Enum(Object.keys(finderSchemas)) }))
 
 export const TextModel = StrictObject({
   version: Type.Literal(1),

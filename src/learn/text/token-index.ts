@@ -1,6 +1,6 @@
-import type { Columns, Feature, Lexicon } from '../../extract/text-model/features.ts'
-import type { Span } from '../../extract/text-model/tokens.ts'
-import type { Lesson } from './examples.ts'
+import type { Feature, FeatureColumns, Lexicon } from '../../extract/text-model/features.ts'
+import type { TokenSpan } from '../../extract/text-model/tokens.ts'
+import type { TextTrainingSet } from './examples.ts'
 
 /** The features that rules may test, the more general first, since the first wins a tie. */
 export const RULE_FEATURES: Feature[] = [
@@ -19,18 +19,18 @@ export const RULE_FEATURES: Feature[] = [
 const MARGIN = 8
 
 /** A lesson's texts laid end to end and indexed, for counting quickly what a rule covers. */
-export interface Sheet {
-  columns: Columns
+export interface TokenIndex {
+  columns: FeatureColumns
   lexicon: Lexicon
   length: number
   /** Where each example begins. */
   offsets: number[]
-  spans: Span[]
+  spans: TokenSpan[]
   /** The positions at which a value of a feature occurs. */
   positionsOf(id: number): Int32Array
 }
 
-function indexOf(columns: Int32Array[], ids: number): Sheet['positionsOf'] {
+function invertColumns(columns: Int32Array[], ids: number): TokenIndex['positionsOf'] {
   const starts = new Int32Array(ids + 1)
   for (const column of columns) for (const id of column) starts[id + 1] = (starts[id + 1] as number) + 1
   for (let id = 1; id <= ids; id++) starts[id] = (starts[id] as number) + (starts[id - 1] as number)
@@ -44,22 +44,22 @@ function indexOf(columns: Int32Array[], ids: number): Sheet['positionsOf'] {
   return (id) => positions.subarray(starts[id], starts[id + 1])
 }
 
-export function sheetOf({ examples, lexicon }: Lesson): Sheet {
+export function buildTokenIndex({ examples, lexicon }: TextTrainingSet): TokenIndex {
   let length = MARGIN
-  const spans: Span[] = []
-  const offsets = examples.map(({ passage, spans: own }) => {
+  const spans: TokenSpan[] = []
+  const offsets = examples.map(({ tokenized, spans: own }) => {
     const offset = length
     for (const { first, last } of own) spans.push({ first: offset + first, last: offset + last })
-    length += passage.tokens.length + MARGIN
+    length += tokenized.tokens.length + MARGIN
     return offset
   })
-  const columns = {} as Columns
+  const columns = {} as FeatureColumns
   for (const feature of RULE_FEATURES) {
     columns[feature] = new Int32Array(length)
-    for (const [index, { passage }] of examples.entries()) {
-      columns[feature].set(passage.columns[feature], offsets[index])
+    for (const [index, { tokenized }] of examples.entries()) {
+      columns[feature].set(tokenized.columns[feature], offsets[index])
     }
   }
-  const positionsOf = indexOf(Object.values(columns), lexicon.size)
+  const positionsOf = invertColumns(Object.values(columns), lexicon.size)
   return { columns, lexicon, length, offsets, spans, positionsOf }
 }

@@ -1,18 +1,18 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../document/display.ts'
-import type { Part } from './outline.ts'
+import type { TreeNode } from './simplified-tree.ts'
 
-const anyWordOf = (words: string): RegExp =>
+const wordRegex = (words: string): RegExp =>
   new RegExp(`(?<![a-z])(?:${[...wordSet(words)].join('|')})(?![a-z])`)
 
 const TAGS = wordSet('nav footer aside menu dialog')
 const ROLES = wordSet('navigation banner contentinfo complementary menu menubar dialog search')
-const FURNITURE = anyWordOf(`
+const BOILERPLATE_NAMES = wordRegex(`
   nav navbar navigation menu submenu megamenu mainmenu topnav subnav leftnav sidenav footer masthead sidebar
   breadcrumb breadcrumbs pagination pager cookie cookies ad ads advert advertisement sponsored sponsor
   dropdown toolbar navbox toc`)
 // Beside an article these are noise too, though on their own they can be the data.
-const ASIDES = anyWordOf(`
+const ASIDE_NAMES = wordRegex(`
   comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe
   byline tags tools popular widget`)
 /** Names such as `has-sidebar` or `tag-social` say what an element has, not what it is. */
@@ -25,18 +25,20 @@ function isNamed({ attribs }: Element, words: RegExp): boolean {
 }
 
 /** A wrapper round the title or most of the page is no sidebar, though it may be named for having one. */
-export function isFrame(part: Part): boolean {
-  let root = part
+export function isPageWrapper(node: TreeNode): boolean {
+  let root = node
   while (root.parent) root = root.parent
-  return part.letters > root.letters * (part.hasTitle ? 0.15 : 0.85)
+  return node.chars > root.chars * (node.hasTitle ? 0.15 : 0.85)
 }
 
 /** Whether the markup itself calls an element a menu, a footer, an advert or the like. */
-export function isFurniture(element: Element): boolean {
-  return TAGS.has(element.name) || ROLES.has(element.attribs.role ?? '') || isNamed(element, FURNITURE)
+export function isBoilerplate(element: Element): boolean {
+  return (
+    TAGS.has(element.name) || ROLES.has(element.attribs.role ?? '') || isNamed(element, BOILERPLATE_NAMES)
+  )
 }
 
 /** Whether the markup calls an element something that accompanies an article. */
 export function isAside(element: Element): boolean {
-  return isFurniture(element) || isNamed(element, ASIDES)
+  return isBoilerplate(element) || isNamed(element, ASIDE_NAMES)
 }

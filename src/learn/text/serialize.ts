@@ -1,6 +1,6 @@
 import type { Feature, Lexicon } from '../../extract/text-model/features.ts'
 import { pack } from '../../extract/text-model/packed.ts'
-import { MAX_RULES, type Weights } from '../../extract/text-model/shapes.ts'
+import { MAX_RULES, type Weights } from '../../extract/text-model/schema.ts'
 
 /** With the caps on counts, this keeps a model small whatever texts it was trained on. */
 const MAX_NAME_BYTES = 64
@@ -10,8 +10,8 @@ export function rounded(number: number): number {
 }
 
 /** The entries of most weight, for or against. */
-export function heaviest(weights: [number, number][], most: number): [number, number][] {
-  return weights.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, most)
+export function largestWeights(weights: [number, number][], limit: number): [number, number][] {
+  return weights.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, limit)
 }
 
 export function isShort(name: string): boolean {
@@ -19,7 +19,7 @@ export function isShort(name: string): boolean {
 }
 
 /** Weights by the lexicon's ids as a model holds them, in the same order. */
-export function savedWeights(byId: [number, number][], lexicon: Lexicon): Weights {
+export function serializeWeights(byId: [number, number][], lexicon: Lexicon): Weights {
   const byFeature = new Map<Feature, [string, number][]>()
   for (const [id, weight] of byId) {
     const { feature, value } = lexicon.entryOf(id)

@@ -1,26 +1,26 @@
-import { type Span, startsLine, type Token } from './tokens.ts'
+import { startsLine, type Token, type TokenSpan } from './tokens.ts'
 
 // These bound the work for a span in a text that repeats itself.
-const MAX_SIGHTINGS = 24
-const MAX_ECHOES = 6
+const MAX_OCCURRENCES = 24
+const MAX_REPEATS = 6
 const MAX_MENTIONS = 3
 /** How many words on each side count as near. */
 const NEARBY = 8
 /** Words beyond those, up to this many, tell what the passage is about. */
-const FARTHEST = 20
+const MAX_DISTANCE = 20
 /** How many words on each side of a mention count as near the span itself. */
 const NEAR_MENTION = 4
 
 /** A text, indexed for finding its words again. */
-interface Concordance {
+interface WordIndex {
   tokens: Token[]
   /** The first places of each word. */
-  sightings: Map<string, number[]>
+  occurrences: Map<string, number[]>
   /** For each token, the first of its line. */
   heads: string[]
 }
 
-function outlineOf({ text }: Token): string {
+function coarseShape({ text }: Token): string {
   if (/^\p{L}/u.test(text)) return /^\p{Lu}/u.test(text) ? 'A' : 'a'
   return /^\p{Nd}/u.test(text) ? '9' : text
 }
@@ -28,19 +28,19 @@ function outlineOf({ text }: Token): string {
 const wordAt = (tokens: Token[], at: number): string => tokens[at]?.word ?? ''
 
 /** What bounds a span on each side: a line break, a wide space, or else its neighbour. */
-function edgesOf(tokens: Token[], { first, last }: Span): string {
+function edgesOf(tokens: Token[], { first, last }: TokenSpan): string {
   const edge = (afterGap: Token | undefined, neighbour: Token | undefined): string => {
     if (!afterGap || !neighbour || startsLine(afterGap)) return 'line'
-    return afterGap.gap === 'wide' ? 'wide' : outlineOf(neighbour)
+    return afterGap.gap === 'wide' ? 'wide' : coarseShape(neighbour)
   }
   return `${edge(tokens[first], tokens[first - 1])} ${edge(tokens[last + 1], tokens[last + 1])}`
 }
 
-function ownTraits({ tokens, heads }: Concordance, span: Span): string[] {
+function localFeatures({ tokens, heads }: WordIndex, span: TokenSpan): string[] {
   const { first, last } = span
   const inside = tokens.slice(first, last + 1)
   const words = inside.map(({ word }) => word)
-  const outline = inside.map(outlineOf).join('')
+  const outline = inside.map(coarseShape).join('')
   const brief = outline.replace(/(.)\1+/g, '$1+')
   const edges = edgesOf(tokens, span)
   const [before, after] = [wordAt(tokens, first - 1), wordAt(tokens, last + 1)]
@@ -65,21 +65,21 @@ function ownTraits({ tokens, heads }: Concordance, span: Span): string[] {
 }
 
 /** The words on each side, up to `reach` tokens away. */
-function surroundings(tokens: Token[], { first, last }: Span, reach: number): string[] {
-  const traits: string[] = []
+function surroundings(tokens: Token[], { first, last }: TokenSpan, reach: number): string[] {
+  const features: string[] = []
   for (let distance = 1; distance <= reach; distance++) {
     const far = distance > NEARBY ? 'far ' : ''
-    traits.push(
+    features.push(
       `${far}preceded by ${wordAt(tokens, first - distance)}`,
       `${far}followed by ${wordAt(tokens, last + distance)}`,
     )
   }
-  return traits
+  return features
 }
 
 /** What surrounds the other places of a span's last words, which says as much as what surrounds the span. */
-function sharedSurroundings({ tokens, sightings }: Concordance, { first, last }: Span): string[] {
-  return (sightings.get(wordAt(tokens, last)) ?? [])
+function sharedSurroundings({ tokens, occurrences }: WordIndex, { first, last }: TokenSpan): string[] {
+  return (occurrences.get(wordAt(tokens, last)) ?? [])
     .filter((at) => at < first || at > last)
     .slice(0, MAX_MENTIONS)
     .flatMap((at) => {
@@ -91,32 +91,33 @@ function sharedSurroundings({ tokens, sightings }: Concordance, { first, last }:
 }
 
 /** What the rest of the text says: an echo is the same words again, a mention only the last of them. */
-function echoTraits({ tokens, sightings, heads }: Concordance, { first, last }: Span): string[] {
+function repeatFeatures({ tokens, occurrences, heads }: WordIndex, { first, last }: TokenSpan): string[] {
   const inside = tokens.slice(first, last + 1)
   const word = (at: number): string => wordAt(tokens, at)
   const elsewhere = (sought: string): number[] =>
-    (sightings.get(sought) ?? []).filter((at) => at < first || at > last)
-  const echoes = elsewhere(word(first))
+    (occurrences.get(sought) ?? []).filter((at) => at < first || at > last)
+  const repeats = elsewhere(word(first))
     .filter((at) => inside.every((token, offset) => word(at + offset) === token.word))
-    .slice(0, MAX_ECHOES)
-  const strays = (at: number): number => Math.min(2, Math.max(0, elsewhere(word(at)).length - echoes.length))
+    .slice(0, MAX_REPEATS)
+  const strays = (at: number): number => Math.min(2, Math.max(0, elsewhere(word(at)).length - repeats.length))
   const alsoInLowerCase = inside.filter(
     (token) =>
-      outlineOf(token) === 'A' && elsewhere(token.word).some((at) => outlineOf(tokens[at] as Token) === 'a'),
+      coarseShape(token) === 'A' &&
+      elsewhere(token.word).some((at) => coarseShape(tokens[at] as Token) === 'a'),
   )
   return [
-    `echoes ${Math.min(3, echoes.length)}`,
-    `earlier echo ${(echoes[0] ?? first) < first}`,
+    `echoes ${Math.min(3, repeats.length)}`,
+    `earlier echo ${(repeats[0] ?? first) < first}`,
     `end words elsewhere ${strays(first)} ${strays(last)}`,
     `also in lower case ${Math.min(2, alsoInLowerCase.length)}`,
-    ...echoes.flatMap((at) => [
+    ...repeats.flatMap((at) => [
       `echo in line ${heads[at]}`,
       `echo after ${word(at - 1)}`,
       `echo before ${word(at + inside.length)}`,
       `echo edges ${edgesOf(tokens, { first: at, last: at + last - first })}`,
     ]),
     ...elsewhere(word(last))
-      .slice(0, MAX_ECHOES)
+      .slice(0, MAX_REPEATS)
       .flatMap((at) => [
         `mention in line ${heads[at]}`,
         `mention after ${word(at - 1) === word(last - 1) ? 'the same' : word(at - 1)}`,
@@ -126,19 +127,19 @@ function echoTraits({ tokens, sightings, heads }: Concordance, { first, last }: 
 }
 
 /** Gives a function that says what is true of a span as a whole. Saved models name these traits. */
-export function traitsIn(tokens: Token[]): (span: Span) => string[] {
-  const text: Concordance = { tokens, sightings: new Map(), heads: [] }
+export function compileSpanFeatures(tokens: Token[]): (span: TokenSpan) => string[] {
+  const text: WordIndex = { tokens, occurrences: new Map(), heads: [] }
   tokens.forEach((token, at) => {
-    const places = text.sightings.get(token.word)
-    if (!places) text.sightings.set(token.word, [at])
-    else if (places.length < MAX_SIGHTINGS) places.push(at)
+    const positions = text.occurrences.get(token.word)
+    if (!positions) text.occurrences.set(token.word, [at])
+    else if (positions.length < MAX_OCCURRENCES) positions.push(at)
     text.heads.push(startsLine(token) ? token.word : (text.heads[at - 1] as string))
   })
   return (span) => [
     ...new Set([
-      ...ownTraits(text, span),
-      ...surroundings(tokens, span, FARTHEST),
-      ...echoTraits(text, span),
+      ...localFeatures(text, span),
+      ...surroundings(tokens, span, MAX_DISTANCE),
+      ...repeatFeatures(text, span),
       ...sharedSurroundings(text, span),
     ]),
   ]

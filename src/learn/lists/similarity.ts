@@ -6,9 +6,9 @@ import { sumBy } from '../../mine/collections.ts'
 import { getStableClasses, getStableId } from '../../mine/css/stable-names.ts'
 import { elementsAbove } from '../rules/tree.ts'
 
-const DEEPEST = 8
-const MOST_FEATURES = 300
-const LONGEST_CONSTANT = 24
+const MAX_DEPTH = 8
+const MAX_FEATURES = 300
+const MAX_CONSTANT_CHARS = 24
 
 function namesOf(element: Element): string {
   const { name, attribs } = element
@@ -40,7 +40,7 @@ function contextOf(node: AnyNode): Step[] {
 }
 
 /** How alike the ancestors of two nodes are, from 0 to 1. The nearest count most. */
-export function contextLikeness(a: AnyNode, b: AnyNode): number {
+export function contextSimilarity(a: AnyNode, b: AnyNode): number {
   if (a.parent === b.parent) return 1
   const [mine, theirs] = [contextOf(a), contextOf(b)]
   let [agreed, total] = [0, 0]
@@ -58,7 +58,7 @@ function isSolid(node: AnyNode): boolean {
 }
 
 /** The siblings around a node, without blank texts and comments; `from` is 0 or less. */
-export function windowOf(node: AnyNode, from: number, to: number): { node: AnyNode; offset: number }[] {
+export function siblingWindow(node: AnyNode, from: number, to: number): { node: AnyNode; offset: number }[] {
   const window = [{ node, offset: 0 }]
   for (const [side, step, end] of [['prev', -1, from] as const, ['next', 1, to] as const]) {
     let offset = 0
@@ -71,14 +71,14 @@ export function windowOf(node: AnyNode, from: number, to: number): { node: AnyNo
   return window
 }
 
-function kindOf(text: string): string {
+function textKind(text: string): string {
   const digits = text.replace(/\D/g, '').length
   const letters = text.replace(/\P{L}/gu, '').length
   return digits + letters === 0 ? 'marks' : digits * 4 > letters ? 'digits' : 'words'
 }
 
 /** What a record is made of, as paths from its top. */
-export interface Makeup {
+export interface FeatureSet {
   features: Set<string>
   /** The path of each text and element. */
   paths: Map<AnyNode, string>
@@ -93,35 +93,39 @@ function isHighlight(node: AnyNode): node is Element {
   )
 }
 
-function describe(node: AnyNode, above: string, depth: number, makeup: Makeup): void {
-  const { features, paths } = makeup
+function describe(node: AnyNode, above: string, depth: number, featureSet: FeatureSet): void {
+  const { features, paths } = featureSet
   if (isText(node)) {
     const text = cleanText(node.data)
     if (!text) return
-    const path = `${above}#${kindOf(text.slice(0, 80))}`
+    const path = `${above}#${textKind(text.slice(0, 80))}`
     paths.set(node, path)
     features.add(path).add(`${above}#`)
-    if (text.length <= LONGEST_CONSTANT) features.add(`${above}=${text}`)
+    if (text.length <= MAX_CONSTANT_CHARS) features.add(`${above}=${text}`)
   } else if (depth > 0 && isHighlight(node)) {
-    for (const child of node.children) describe(child, above, depth, makeup)
-  } else if (isTag(node) && !isUnrendered(node) && depth < DEEPEST && features.size < MOST_FEATURES) {
+    for (const child of node.children) describe(child, above, depth, featureSet)
+  } else if (isTag(node) && !isUnrendered(node) && depth < MAX_DEPTH && features.size < MAX_FEATURES) {
     const isCell = depth > 0 && node.name === 'td' && (node.parent?.children.length ?? 0) < 100
     const path = `${above}/${node.name}${isCell ? node.parent?.children.filter(isTag).indexOf(node) : ''}`
     paths.set(node, path)
     features.add(path)
     for (const name of getStableClasses(node)) features.add(`${path}.${name}`)
     if (depth < 2) for (const name of Object.keys(node.attribs)) features.add(`${path}@${name}`)
-    for (const child of node.children) describe(child, path, depth + 1, makeup)
+    for (const child of node.children) describe(child, path, depth + 1, featureSet)
   }
 }
 
 /** Where loose texts lie between the elements of a record, their offsets vary too much to count. */
-export function makeupOf(lead: AnyNode, [from, to]: [number, number], countsOffsets: boolean): Makeup {
-  const makeup: Makeup = { features: new Set(), paths: new Map() }
-  for (const { node, offset } of windowOf(lead, from, to)) {
-    describe(node, String(countsOffsets ? offset : Math.sign(offset)), 0, makeup)
+export function extractFeatures(
+  head: AnyNode,
+  [from, to]: [number, number],
+  countsOffsets: boolean,
+): FeatureSet {
+  const featureSet: FeatureSet = { features: new Set(), paths: new Map() }
+  for (const { node, offset } of siblingWindow(head, from, to)) {
+    describe(node, String(countsOffsets ? offset : Math.sign(offset)), 0, featureSet)
   }
-  return makeup
+  return featureSet
 }
 
 const unformatted = (path: string): string => path.replace(/\/(?:b|strong|i|em|font|nobr)(?=[/#]|$)/g, '')
@@ -130,7 +134,7 @@ const unformatted = (path: string): string => path.replace(/\/(?:b|strong|i|em|f
  * The share of the paths that a record has. A text of another kind there counts for less, and so, if `isLenient`,
  * does one in other formatting, as a featured item's is.
  */
-export function recallOf(paths: string[], { features }: Makeup, isLenient = false): number {
+export function featureRecall(paths: string[], { features }: FeatureSet, isLenient = false): number {
   let plain: Set<string> | undefined
   const credit = (path: string): number => {
     if (features.has(path)) return 1
