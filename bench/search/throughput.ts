@@ -21,15 +21,17 @@ const POPULAR_QUERIES = 10_000
 const QUERIES_A_RUN = 60_000
 
 const GRAPHQL = `query($q: String, $where: hotels_Where, $sort: String) {
-  hotels(q: $q, where: $where, sort: $sort) { total engine records { _id name address city stars price } } }`
+  hotels(q: $q, where: $where, sort: $sort) { total engine records { _id name endpoint city stars price } } }`
 
 /** All different: one or two words of a hotel, the last maybe unfinished. Half have a filter, a quarter a sort. */
 function distinctQueries(hotels, count: number) {
   const random = seeded(2)
   const queries = new Map()
   for (let tries = 0; queries.size < count && tries < count * 20; tries++) {
-    const { name, address, city } = random.pick(hotels)
-    const words = random.shuffle([...name.split(' '), address.split(' ')[1], city]).slice(0, random.int(1, 2))
+    const { name, endpoint, city } = random.pick(hotels)
+    const words = random
+      .shuffle([...name.split(' '), endpoint.split(' ')[1], city])
+      .slice(0, random.int(1, 2))
     const text = words.join(' ').toLowerCase()
     const query = {
       q: text.slice(0, text.length - random.int(0, 1)),
@@ -44,8 +46,8 @@ function distinctQueries(hotels, count: number) {
 
 /** The same hotels in a Meilisearch of its own, with default settings but for the filter and the sort. */
 async function bareMeilisearch(scope, hotels) {
-  const { address, pid } = await runMeili(scope)
-  const { client, close } = connectMeili(address, 60_000)
+  const { endpoint, pid } = await runMeili(scope)
+  const { client, close } = connectMeili(endpoint, 60_000)
   const index = client.index('hotels')
   const tasks = [
     await index.updateSettings({ filterableAttributes: ['stars'], sortableAttributes: ['price'] }),
@@ -57,8 +59,8 @@ async function bareMeilisearch(scope, hotels) {
   if (failure) throw new Error(failure)
   await close()
   return {
-    url: `${address.url}/indexes/hotels/search`,
-    key: address.key,
+    url: `${endpoint.url}/indexes/hotels/search`,
+    key: endpoint.key,
     pid: pid(),
     expected: '"hits":[',
     bodyOf: ({ q, stars, sorts }) => ({

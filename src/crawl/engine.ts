@@ -62,7 +62,7 @@ export async function runEngine(
     openQueue: (plan: CrawlPlan) => WorkQueue,
     leadOptions: CoordinatorOptions = {},
   ): Promise<void> {
-    const indexer = startIndexer({ store, address: options.meili, log })
+    const indexer = startIndexer({ store, endpoint: options.meili, log })
     await Promise.all([
       coordinateCrawls({ ...deps, store, models, indexer, openQueue }, log, until, leadOptions),
       deliverWebhooks(store, fetcher, log, until),

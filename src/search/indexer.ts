@@ -30,19 +30,19 @@ interface Waiter {
 /** Keeps Meilisearch's indexes up with the store. A store may have one indexer at a time. */
 export function startIndexer({
   store,
-  address,
+  endpoint,
   log,
 }: {
   store: Store
-  address: MeiliEndpoint | undefined
+  endpoint: MeiliEndpoint | undefined
   log: Logger
 }): Indexer {
-  if (!address) {
+  if (!endpoint) {
     // A run with Meilisearch may have left word of trouble.
     const cleared = saveIndexingError(store, undefined).catch((error) => log.error(error, SAVE_FAILED))
     return { caughtUp: async () => {}, stop: () => cleared }
   }
-  const { client, close } = connectMeili(address, REQUEST_TIMEOUT_MS)
+  const { client, close } = connectMeili(endpoint, REQUEST_TIMEOUT_MS)
   const sync = new IndexSync(client, store, log, () => reportBlocked(BLOCKED))
   const waiters = new Set<Waiter>()
   let isStopped = false

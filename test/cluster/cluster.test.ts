@@ -30,8 +30,8 @@ t.test('a cluster', { skip: needsPostgres().skip || needsMeili().skip }, async (
   const [postgres, meili] = [await startPostgres(), await runMeili(t)]
   const settings = {
     DATABASE_URL: await postgres.createDatabase(),
-    MEILI_URL: meili.address.url,
-    MEILI_KEY: meili.address.key,
+    MEILI_URL: meili.endpoint.url,
+    MEILI_KEY: meili.endpoint.key,
     DATA: scratchFolder(),
   }
   async function startWorker() {

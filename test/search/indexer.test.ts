@@ -21,14 +21,14 @@ async function seen(queries, request = {}) {
 }
 
 t.test('with Meilisearch', needsMeili(), async (t) => {
-  const { address } = await runMeili(t)
-  const { client } = connectMeili(address, 10_000)
+  const { endpoint } = await runMeili(t)
+  const { client } = connectMeili(endpoint, 10_000)
   const uidsOf = async (store) => {
     const { prefix } = await loadIndexState(store)
     const all = Object.keys((await client.getStats()).indexes)
     return all.filter((uid) => uid.startsWith(prefix) && !uid.endsWith('_mark'))
   }
-  async function started(t, engine = 'sqlite', meili = address) {
+  async function started(t, engine = 'sqlite', meili = endpoint) {
     const stocked = await stockedStore(t, engine, hotels)
     const indexer = indexing(t, stocked.store, meili)
     await stocked.put('hotels', [palace, inn])
@@ -65,7 +65,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
     await crawl(1, 'done')
     await put('hotels', [{ _id: 'lodge', name: 'Garden Lodge', stars: 1 }], { crawl: 1 })
     t.equal(await seen(queries), 'store: 3 lodge,palace,inn', 'after the crawl, it may not')
-    await indexing(t, store, address).caughtUp()
+    await indexing(t, store, endpoint).caughtUp()
     t.equal(await seen(queries), 'meilisearch: 3 lodge,palace,inn')
   })
 
@@ -77,7 +77,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
     t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
     t.equal(await seen(queries, { sort: 'city' }), 'store: 2 palace,inn')
 
-    await indexing(t, store, address).caughtUp()
+    await indexing(t, store, endpoint).caughtUp()
     t.equal(await seen(queries, { sort: 'city' }), 'meilisearch: 2 palace,inn')
     await eventually(async () => !(await uidsOf(store)).includes(old))
     await drop('hotels')
@@ -99,7 +99,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
 
   t.test('a task that fails is reported, and its records are sent again', async (t) => {
     let spoils = false
-    const proxy = await proxyTo(t, address, {
+    const proxy = await proxyTo(t, endpoint, {
       request(body) {
         if (!spoils || !body.includes('"seq"')) return body
         spoils = false
@@ -124,9 +124,9 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
 
     const restored = await openStore({ dataFolder })
     t.teardown(() => restored.close())
-    const queries = await queriesOn(t, restored, address)
+    const queries = await queriesOn(t, restored, endpoint)
     t.equal(await seen(queries), 'store: 2 inn,palace')
-    await indexing(t, restored, address).caughtUp()
+    await indexing(t, restored, endpoint).caughtUp()
     t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
   })
 
@@ -140,10 +140,10 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
       const uids = await uidsOf(live.store)
 
       const copy = await openStore({ dataFolder })
-      const indexer = indexing(t, copy, address)
+      const indexer = indexing(t, copy, endpoint)
       await stocker(copy).remove(['inn'])
       await indexer.caughtUp()
-      t.equal(await seen(await queriesOn(t, copy, address)), 'meilisearch: 1 palace')
+      t.equal(await seen(await queriesOn(t, copy, endpoint)), 'meilisearch: 1 palace')
       await indexer.stop()
       await copy.close()
       await live.indexer.caughtUp()
@@ -159,7 +159,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
       const [old] = await uidsOf(store)
       const { owner, former, ...released } = await loadIndexState(store)
       await saveIndexState(store, { ...released, format: 2 })
-      const upgraded = indexing(t, store, address)
+      const upgraded = indexing(t, store, endpoint)
       await upgraded.caughtUp()
       await upgraded.stop()
       t.equal(await seen(queries), 'meilisearch: 2 inn,palace')
@@ -173,7 +173,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
           .index(`${released.prefix}mark`)
           .addDocuments([{ id: 0, mark: 'later' }])
           .waitTask()
-      await indexing(t, store, address).caughtUp()
+      await indexing(t, store, endpoint).caughtUp()
       await client.createIndex(`after_${isUsed}`).waitTask()
       t.equal(old in (await client.getStats()).indexes, isUsed)
     }
@@ -182,7 +182,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
   t.test("behind another application's task, the indexer waits and the store answers", async (t) => {
     let isBusy = false
     const made = new Set()
-    const proxy = await proxyTo(t, address, {
+    const proxy = await proxyTo(t, endpoint, {
       answer(path, answer) {
         if (path.endsWith('/settings') && path.includes('hotels')) made.add(path)
         if (!isBusy || !path.startsWith('/tasks')) return answer
@@ -211,7 +211,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
   t.test('a Meilisearch that is killed as it indexes loses nothing, and keeps nobody waiting', async (t) => {
     const meili = await runMeili(t)
     let kills = 0
-    const proxy = await proxyTo(t, meili.address, {
+    const proxy = await proxyTo(t, meili.endpoint, {
       answer(path, answer) {
         if (kills > 0 && /hotels.*documents/.test(path)) {
           kills--
@@ -255,7 +255,7 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
   t.test('where Meilisearch is down or refuses the key, the store answers and nothing waits', async (t) => {
     for (const [meili, cause] of [
       [{ url: `http://127.0.0.1:${await freePort()}` }, /ECONNREFUSED/],
-      [{ ...address, key: 'wrong' }, /invalid_api_key/],
+      [{ ...endpoint, key: 'wrong' }, /invalid_api_key/],
     ]) {
       const { queries, indexer } = await started(t, 'sqlite', meili)
       t.equal(await seen(queries), 'store: 2 inn,palace')

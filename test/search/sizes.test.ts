@@ -106,10 +106,10 @@ onEveryEngine(t, collections, async (t, { queries, put, caughtUp, engine }) => {
 })
 
 t.test('a Meilisearch that cuts searches off gives no wrong order', needsMeili(), async (t) => {
-  const { address } = await runMeili(t)
+  const { endpoint } = await runMeili(t)
   // As version 1.8 does, with every search taking two seconds.
   let cutoff = null
-  const proxy = await proxyTo(t, address, {
+  const proxy = await proxyTo(t, endpoint, {
     request(body, path) {
       if (!body || !path.endsWith('/settings')) return body
       const { searchCutoffMs, ...known } = JSON.parse(body)

@@ -25,14 +25,18 @@ t.test(
       const body = Buffer.concat(await request.toArray()).toString() || undefined
       async function forward() {
         const headers = { authorization: request.headers.authorization, 'content-type': 'application/json' }
-        const answer = await fetch(meili.address.url + request.url, { method: request.method, headers, body })
+        const answer = await fetch(meili.endpoint.url + request.url, {
+          method: request.method,
+          headers,
+          body,
+        })
         response.writeHead(answer.status).end(await answer.text())
       }
       if (request.url !== '/multi-search') return forward()
       held.add(forward)
       response.on('close', () => held.delete(forward))
     })
-    const queries = await queriesOn(t, store, { ...meili.address, url: origin })
+    const queries = await queriesOn(t, store, { ...meili.endpoint, url: origin })
     await eventually(async () => (await queries.engine()) === 'meilisearch', 'Meilisearch to answer')
     const reader = () => new Job({ id: 'reader', isAdmin: false })
 
@@ -65,8 +69,8 @@ t.test('the store answers before the deadline when Meilisearch goes silent', nee
   )
   await put('hotels', [{ _id: 'h1', name: 'Ritz' }])
   await caughtUp()
-  const proxy = await startProxy(t, meili.address.url)
-  const queries = await queriesOn(t, store, { ...meili.address, url: proxy.url })
+  const proxy = await startProxy(t, meili.endpoint.url)
+  const queries = await queriesOn(t, store, { ...meili.endpoint, url: proxy.url })
   let limit = 1
   async function search() {
     // Sooner than the client's own timeout. Each limit is new to the cache.

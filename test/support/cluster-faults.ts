@@ -18,7 +18,7 @@ export async function startCluster(t) {
   const url = await postgres.createDatabase()
   async function startMember() {
     const proxy = await startProxy(t, url)
-    const { url: MEILI_URL, key: MEILI_KEY } = meili.address
+    const { url: MEILI_URL, key: MEILI_KEY } = meili.endpoint
     const server = await spawnServer(t, {
       DATABASE_URL: proxy.url,
       MEILI_URL,

@@ -17,8 +17,8 @@ export function recordingLog() {
 /** A Meilisearch of its own until the test ends. `pid()` is that of its latest run. */
 export async function runMeili(t, dataFolder = scratchFolder()) {
   const log = recordingLog()
-  const { endpoint: address, stop } = await startMeili({ settings: { dataFolder }, log })
+  const { endpoint, stop } = await startMeili({ settings: { dataFolder }, log })
   t.teardown(stop)
   const pid = () => log.entries.findLast((entry) => entry.meilisearchPid).meilisearchPid
-  return { address, stop, pid, log, dataFolder }
+  return { endpoint, stop, pid, log, dataFolder }
 }

@@ -75,10 +75,10 @@ t.test('each level of links takes one lookup', async (t) => {
   const { queries } = app.server.services
   const { forJob } = queries
   const lookups = []
-  t.capture(queries, 'within', (job) => {
+  t.capture(queries, 'forJob', (job) => {
     const bound = forJob(job)
     lookups.push(
-      t.capture(bound, 'childrenOf', bound.children),
+      t.capture(bound, 'children', bound.children),
       t.capture(bound, 'recordsByIds', bound.recordsByIds),
     )
     return bound

@@ -12,7 +12,7 @@ import { indexedStore } from '../engines.ts'
 
 const answers = (url) => fetch(`${url}/health`).then(Boolean, () => false)
 
-t.test('an address in the settings starts nothing, and neither does "off"', async (t) => {
+t.test('a URL in the settings starts nothing, and neither does "off"', async (t) => {
   const addressFor = async (settings) => (await startMeili({ settings, log: recordingLog() })).endpoint
   t.same(await addressFor({ meiliUrl: 'http://search:7700', meiliKey: 'k' }), {
     url: 'http://search:7700',
@@ -31,12 +31,12 @@ t.test('the child', needsMeili(), async (t) => {
   await put('hotels', [{ _id: 'inn', name: 'Garden Inn' }])
   await caughtUp()
 
-  t.match(meili.address.url, /^http:\/\/127\.0\.0\.1:/)
-  t.equal((await fetch(`${meili.address.url}/indexes`)).status, 401, 'needs its key')
+  t.match(meili.endpoint.url, /^http:\/\/127\.0\.0\.1:/)
+  t.equal((await fetch(`${meili.endpoint.url}/indexes`)).status, 401, 'needs its key')
   if (process.platform === 'linux')
     t.notMatch(
       readFileSync(`/proc/${meili.pid()}/cmdline`, 'utf8'),
-      meili.address.key,
+      meili.endpoint.key,
       'which is not on show',
     )
 
@@ -70,7 +70,7 @@ t.test('the child', needsMeili(), async (t) => {
 
   t.test('it ends when it is stopped', async (t) => {
     await meili.stop()
-    t.notOk(await answers(meili.address.url))
+    t.notOk(await answers(meili.endpoint.url))
   })
 })
 
@@ -78,8 +78,8 @@ t.test('the child is gone after a kill -9 of the server', needsMeili(), async (t
   const program = `
     import pino from 'pino'
     import { startMeili } from './src/search/meili/start.ts'
-    const { address } = await startMeili({ settings: { dataFolder: process.argv[1] }, log: pino({ enabled: false }) })
-    console.log(address.url)`
+    const { endpoint } = await startMeili({ settings: { dataFolder: process.argv[1] }, log: pino({ enabled: false }) })
+    console.log(endpoint.url)`
   const server = spawn(process.execPath, [
     '--import=./scripts/typescript.js',
     '--input-type=module',
