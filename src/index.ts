@@ -11,8 +11,8 @@ export type { Discovery, DiscoveryModel, SeedContext } from './discover/types.ts
 export { type ErrorCode, GleaneryError, type Issue } from './errors.ts'
 export type { Extraction, Extractor, Page, Problem, Value } from './extract/types.ts'
 export type { PageRequest } from './fetch/types.ts'
-export { learn } from './learn/learn.ts'
-export { suggest } from './mine/suggest.ts'
+export { learn } from './induce/examples/learn.ts'
+export { suggest } from './induce/suggest/suggest.ts'
 export type { Settings } from './settings.ts'
 export type { Template }
 

@@ -1,8 +1,8 @@
 import { parse } from 'parse5'
 import { compileTemplate } from '../../src/extract/compile.ts'
-import { learn } from '../../src/learn/learn.ts'
-import type { Example } from '../../src/learn/types.ts'
-import { sumBy } from '../../src/mine/collections.ts'
+import { sumBy } from '../../src/induce/arrays.ts'
+import { learn } from '../../src/induce/examples/learn.ts'
+import type { Example } from '../../src/induce/examples/types.ts'
 import {
   examplesFor,
   HELD_OUT_SITES,

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities'
 import type { Page } from '../../src/extract/types.ts'
-import { groupBy } from '../../src/mine/collections.ts'
-import type { Candidate } from '../../src/mine/shapes.ts'
+import { groupBy } from '../../src/induce/arrays.ts'
+import type { Candidate } from '../../src/induce/suggest/shapes.ts'
 import { f1 } from './score.ts'
 import {
   type FoundValue,

@@ -1,6 +1,6 @@
 import { decodePage } from '../../src/document/decode.ts'
 import type { Page } from '../../src/extract/types.ts'
-import type { Candidate } from '../../src/mine/shapes.ts'
+import type { Candidate } from '../../src/induce/suggest/shapes.ts'
 import { describeFields, listRules } from '../../src/template/fields.ts'
 import { compileValueParser } from '../../src/types/index.ts'
 import { bytesOf } from '../../test/support/corpus.ts'

@@ -1,7 +1,7 @@
 import { decodeHTML } from 'entities'
 import { compileTemplate } from '../../src/extract/compile.ts'
 import type { Page } from '../../src/extract/types.ts'
-import type { Candidate } from '../../src/mine/shapes.ts'
+import type { Candidate } from '../../src/induce/suggest/shapes.ts'
 import { f1 } from './score.ts'
 import { type FoundValue, foundValues, normalizeText, type PageScore, wordsOf } from './suggest-pages.ts'
 

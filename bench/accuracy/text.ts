@@ -1,6 +1,6 @@
 import { compileTextModel } from '../../src/extract/text-model/index.ts'
-import type { Method } from '../../src/learn/shapes.ts'
-import { type LabelledText, trainText } from '../../src/learn/text/train.ts'
+import type { Method } from '../../src/induce/examples/shapes.ts'
+import { type LabelledText, trainText } from '../../src/induce/text/train.ts'
 import { bytesOf, truthOf } from '../../test/support/corpus.ts'
 import { f1, mean, type ReportRow } from './score.ts'
 

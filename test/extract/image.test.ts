@@ -1,6 +1,6 @@
 import t from 'tap'
-import { learnFrom } from '../learn/support.ts'
-import { nameOf, pageOf, suggestChecked, times } from '../mine/support.ts'
+import { learnFrom } from '../induce/examples/support.ts'
+import { nameOf, pageOf, suggestChecked, times } from '../induce/suggest/support.ts'
 import { fieldOf } from './support/read.ts'
 
 const INLINE = 'data:image/gif;base64,R0lGODlhAQABAAAAACw='

@@ -1,7 +1,7 @@
 import { GraphQLBoolean, GraphQLNonNull } from 'graphql'
 import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
-import { RepairProposal } from '../../learn/shapes.ts'
+import { RepairProposal } from '../../induce/examples/shapes.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../search/shapes.ts'
 import type { TemplateSource } from '../../service/load-template.ts'
 import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'

@@ -1,6 +1,6 @@
 import Type from 'typebox'
-import { LearnAnswer, LearnRequest } from '../../learn/shapes.ts'
-import { Suggestions } from '../../mine/shapes.ts'
+import { LearnAnswer, LearnRequest } from '../../induce/examples/shapes.ts'
+import { Suggestions } from '../../induce/suggest/shapes.ts'
 import type { Services } from '../../service/services.ts'
 import { PageSource, Preview, PreviewRequest, SuggestRequest } from '../../service/shapes.ts'
 import { StrictObject } from '../../template/format/common.ts'

@@ -1,6 +1,6 @@
 import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
-import { RepairProposal } from '../../learn/shapes.ts'
+import { RepairProposal } from '../../induce/examples/shapes.ts'
 import type { Services } from '../../service/services.ts'
 import {
   AcceptedRepair,

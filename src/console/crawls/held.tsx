@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Crawl } from '../../crawl/shapes.ts'
-import type { RepairProposal } from '../../learn/shapes.ts'
+import type { RepairProposal } from '../../induce/examples/shapes.ts'
 import { api, path } from '../lib/api.ts'
 import { valueAt } from '../lib/format.ts'
 import { linkTo, navigate } from '../lib/router.ts'

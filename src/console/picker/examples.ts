@@ -1,5 +1,5 @@
-import type { ExampleRecord } from '../../learn/shapes.ts'
-import { toFieldName } from '../../mine/draft/names.ts'
+import type { ExampleRecord } from '../../induce/examples/shapes.ts'
+import { toFieldName } from '../../induce/labels/names.ts'
 import { normalizeName, uniqueName } from '../lib/names.ts'
 import type { Pick } from './messages.ts'
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { LearnAnswer } from '../../learn/shapes.ts'
+import type { LearnAnswer } from '../../induce/examples/shapes.ts'
 import type { PageInput, PageSource } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
 import { toPageInput } from '../lib/crawling.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useRef, useState } from 'preact/hooks'
-import type { LearnReport } from '../../learn/shapes.ts'
+import type { LearnReport } from '../../induce/examples/shapes.ts'
 import type { PageSource } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { Editor } from '../editor/editor.tsx'

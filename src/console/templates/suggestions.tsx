@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Suggestions as Answer, Candidate } from '../../mine/shapes.ts'
+import type { Suggestions as Answer, Candidate } from '../../induce/suggest/shapes.ts'
 import type { PageInput, PageSource } from '../../service/shapes.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'

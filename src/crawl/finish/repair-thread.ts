@@ -1,4 +1,4 @@
-import { repair } from '../../learn/repair.ts'
+import { repair } from '../../induce/repair/repair.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 
 const tasks = { repair }

@@ -1,7 +1,7 @@
 import { compileTemplate } from '../../extract/compile.ts'
 import type { DetailExtraction, Extraction, Page } from '../../extract/types.ts'
-import { learn } from '../../learn/learn.ts'
-import { suggest } from '../../mine/suggest.ts'
+import { learn } from '../../induce/examples/learn.ts'
+import { suggest } from '../../induce/suggest/suggest.ts'
 import type { Template } from '../../template/format/template.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 

@@ -1,6 +1,6 @@
 import t from 'tap'
 import { decodePage } from '../../../src/document/decode.ts'
-import { pageOf, suggestChecked } from '../../mine/support.ts'
+import { pageOf, suggestChecked } from '../../induce/suggest/support.ts'
 import { readResponse } from '../support/responses.ts'
 
 const items = [

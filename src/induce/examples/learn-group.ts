@@ -1,0 +1,103 @@
+import type { Scope } from '../../extract/records/scope.ts'
+import { sampleEvenly, sumBy } from '../arrays.ts'
+import { splitWords } from '../labels/names.ts'
+import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../records/by-example/layouts.ts'
+import type { ExampleRecord, Layout } from '../records/by-example/types.ts'
+import type { ExpectedValue } from '../values/expected.ts'
+import { expectGiven, expectTypedOrGiven } from '../values/given.ts'
+import { expectedIn, type LearnedField, learnFields, PLAIN_COST } from './learn-fields.ts'
+import type { LabelledRecord, TrainingSet } from './training-set.ts'
+
+export interface LearnedGroup {
+  layout: Layout
+  fields: LearnedField[]
+}
+
+/** A layout with the records that it finds. */
+interface LayoutCandidate {
+  layout: Layout
+  labelled: LabelledRecord[]
+  /** The labelled records, then some of the others. */
+  scopes: Scope[]
+  /** How many values of a labelled record lie inside it, on average. */
+  coverage: number
+  /** What speaks for the layout before any field is learned. */
+  prior: number
+}
+
+type LearnedLayout = LayoutCandidate & LearnedGroup & { score: number }
+
+const UNLABELLED_RECORDS = 20
+const SEEDS = 6
+const MISSING_FIELD = 14
+const LOST_RECORD = 5
+
+function toSample(each: LabelledRecord, training: TrainingSet): ExampleRecord {
+  const values = new Map<string, ExpectedValue>()
+  for (const { given } of training.fields) {
+    const literal = expectedIn(each, given, training, expectGiven)
+    const isShown = literal && presenceScore(each.page, literal) > 0.5
+    const expected = isShown ? literal : expectedIn(each, given, training, expectTypedOrGiven)
+    if (expected) values.set(given, expected)
+  }
+  return { region: each.page, values }
+}
+
+function tryLayout(layout: Layout, samples: ExampleRecord[], training: TrainingSet): LayoutCandidate[] {
+  const records = findRecords(layout, training.pages)
+  const located = locateExamples(samples, records)
+  const own = located.filter((scope) => scope !== undefined)
+  if (own.length < 2) return []
+  const others = [...records.values()].flat().filter((scope) => !own.includes(scope))
+  const coverage = sumBy(located.entries(), ([at, scope]) =>
+    sumBy(samples[at]?.values.values() ?? [], (expected) => (scope ? presenceScore(scope, expected) : 0)),
+  )
+  // Markup is what the user saw, and what says most about which items belong to the list.
+  const kind = layout.table ? 1 : layout.json || layout.regex ? -1.5 : 0
+  return [
+    {
+      layout,
+      labelled: training.labelled.filter((_, index) => located[index]),
+      scopes: [...own, ...sampleEvenly(others, UNLABELLED_RECORDS)],
+      coverage: coverage / samples.length,
+      prior: kind + 2.5 * Math.log(others.length + own.length) - LOST_RECORD * (samples.length - own.length),
+    },
+  ]
+}
+
+/** Whether it is not worth learning the fields of another layout. */
+function dominates(best: LearnedLayout, { coverage, prior }: LayoutCandidate): boolean {
+  const maxCost = Math.max(...best.fields.map(({ choice }) => choice?.totalCost ?? Infinity))
+  const offersNoMore = coverage <= best.coverage && prior <= best.prior
+  return (
+    prior < best.score ||
+    (maxCost < Infinity && coverage < best.coverage - 1) ||
+    (maxCost < PLAIN_COST && offersNoMore)
+  )
+}
+
+function learnList(training: TrainingSet): LearnedGroup | undefined {
+  const samples = training.labelled.map((each) => toSample(each, training))
+  const words = training.fields.flatMap(({ given }) => splitWords(given))
+  const candidates = proposeLayouts(sampleEvenly(samples, SEEDS), training.pages, words).flatMap((layout) =>
+    tryLayout(layout, samples, training),
+  )
+  let best: LearnedLayout | undefined
+  for (const candidate of candidates) {
+    if (best && dominates(best, candidate)) continue
+    const { labelled, scopes, prior } = candidate
+    const fields = learnFields({ ...training, labelled }, scopes, true)
+    const score =
+      prior - sumBy(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.totalCost ?? Infinity))
+    if (!best || score > best.score) best = { ...candidate, fields, score }
+  }
+  return best
+}
+
+/** A list where some example has several records, and otherwise one record a page. */
+export function learnGroup(training: TrainingSet): LearnedGroup | undefined {
+  if (training.labelled.some(({ index }) => index > 0)) return learnList(training)
+  const own = training.labelled.map(({ page }) => page)
+  const scopes = [...own, ...training.pages.filter((page) => !own.includes(page))]
+  return { layout: {}, fields: learnFields(training, scopes, false) }
+}

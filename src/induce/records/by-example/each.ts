@@ -1,0 +1,47 @@
+import type { Element, ParentNode } from 'domhandler'
+import { compileSelector } from '../../../document/select.ts'
+import { maxBy } from '../../arrays.ts'
+import { elementsAbove } from '../../dom/ancestors.ts'
+import { escapeCssName } from '../../selectors/escape.ts'
+import { getStableClasses } from '../../selectors/stable-names.ts'
+import { writeSetSelector } from '../../selectors/write.ts'
+import type { RecordHeads } from './similar-records.ts'
+
+/** The share of records that a selector may be off by before a longer one is tried. */
+const MAX_ERROR_SHARE = 0.05
+
+const ANY = compileSelector('*')
+
+/** Ever longer paths of children down to an element. */
+function pathsTo(element: Element, roots: ParentNode[]): string[] {
+  const lineage = elementsAbove(element)
+  const top = lineage.findIndex((above) => roots.includes(above) || above.name === 'html')
+  const steps = lineage.slice(0, top < 0 ? undefined : top).map((step) => {
+    const [name] = step.name === 'body' ? [] : getStableClasses(step)
+    return escapeCssName(step.name) + (name ? `.${escapeCssName(name)}` : '')
+  })
+  return steps.map((_, height) =>
+    steps
+      .slice(0, height + 1)
+      .reverse()
+      .join(' > '),
+  )
+}
+
+/** A selector for the members. In deep and nameless markup, only their whole path may tell them from the rest. */
+export function writeEach({ sure, doubtful }: RecordHeads, roots: ParentNode[]): string {
+  const wanted = new Set(sure)
+  const countErrors = (css: string): number => {
+    const selector = compileSelector(css)
+    const found = roots.flatMap((root) => selector.all(root)).filter((element) => !doubtful.has(element))
+    return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length
+  }
+  const bearable = sure.length * MAX_ERROR_SHARE
+  const short = writeSetSelector(sure, roots, doubtful)
+  if (countErrors(short) <= bearable) return short
+  const path = maxBy(pathsTo(sure[0] as Element, roots), (css) => -countErrors(css)) ?? short
+  const reached = new Set(roots.flatMap((root) => compileSelector(path).all(root)))
+  const unreached = roots.flatMap((root) => ANY.all(root)).filter((element) => !reached.has(element))
+  const narrowed = `${path}:is(${writeSetSelector(sure, roots, new Set([...doubtful, ...unreached]))})`
+  return maxBy([short, path, narrowed], (css) => -countErrors(css)) as string
+}

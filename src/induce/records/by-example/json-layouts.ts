@@ -1,0 +1,31 @@
+import { groupBy } from '../../arrays.ts'
+import { findJsonDocuments, writeJsonPath } from '../../rules/json.ts'
+import type { ExampleRecord, Layout } from './types.ts'
+
+const MAX_LAYOUTS = 3
+
+/** Arrays, and objects used as such, with an item that holds a value of the sample. */
+function layoutsHolding({ region, values }: ExampleRecord): Layout[] {
+  const wanted = [...values.values()].map((each) => each.items?.[0] ?? each)
+  return findJsonDocuments(region).flatMap(({ css, leaves }) =>
+    leaves
+      .filter(({ text }) => wanted.some((each) => each.is(text)))
+      .flatMap(({ keys }) => {
+        const general = keys.map((key) => (typeof key === 'number' ? '*' : key))
+        const paths = general.flatMap((key, index) =>
+          key === '*' || index === general.length - 2 ? writeJsonPath([...general.slice(0, index), '*']) : [],
+        )
+        return paths.reverse().map((json) => ({ json, ...(css && { within: css }) }))
+      }),
+  )
+}
+
+/** Where records like the samples may be in a JSON reply, or in the JSON of a page's scripts. */
+export function proposeJsonLayouts(samples: ExampleRecord[]): Layout[] {
+  const same = groupBy(samples.slice(0, 3).flatMap(layoutsHolding), (layout) => JSON.stringify(layout))
+  return [...same.values()]
+    .filter(({ length }) => length > 1)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MAX_LAYOUTS)
+    .map(([layout]) => layout as Layout)
+}

@@ -1,0 +1,70 @@
+import { compileRecordFinder } from '../../../extract/records/find.ts'
+import type { Scope } from '../../../extract/records/scope.ts'
+import { groupBy, maxBy, sumBy } from '../../arrays.ts'
+import { getTextIndex } from '../../dom/text-index.ts'
+import { findJsonDocuments } from '../../rules/json.ts'
+import type { ExpectedValue } from '../../values/expected.ts'
+import { findRecordOccurrences } from '../../values/occurrences.ts'
+import { proposeJsonLayouts } from './json-layouts.ts'
+import { proposeLineLayouts } from './line-layouts.ts'
+import { exactness } from './segment-examples.ts'
+import { proposeTreeLayouts } from './tree-layouts.ts'
+import type { ExampleRecord, Layout } from './types.ts'
+
+const SHORT_LIST = 30
+
+/** Ways to find the records of which the samples are some. `words` are those of the fields' names. */
+export function proposeLayouts(samples: ExampleRecord[], regions: Scope[], words: string[]): Layout[] {
+  const inTree = regions.some(({ open, json }) => open.isMarkup && !json)
+    ? proposeTreeLayouts(samples, regions, words)
+    : []
+  const all = [...inTree, ...proposeLineLayouts(samples), ...proposeJsonLayouts(samples)]
+  return [...groupBy(all, (layout) => JSON.stringify(layout)).values()].map(([layout]) => layout as Layout)
+}
+
+/** The records in each region. */
+export function findRecords(layout: Layout, regions: Scope[]): Map<Scope, Scope[]> {
+  const find = compileRecordFinder(layout)
+  return new Map(regions.map((region) => [region, find(region)]))
+}
+
+/** How plainly a page or a record holds a value, from 0 to 1. */
+export function presenceScore(scope: Scope, whole: ExpectedValue): number {
+  const wanted = whole.items?.[0] ?? whole
+  const spots = scope.json ? [] : findRecordOccurrences(scope, wanted)
+  if (spots.length > 0) return Math.max(...spots.map(exactness))
+  const leaves = findJsonDocuments(scope).flatMap((data) => data.leaves)
+  if (leaves.some(({ text }) => wanted.is(text))) return 1
+  return leaves.some(({ text }) => wanted.findIn(text).length > 0) ? 0.5 : 0
+}
+
+/** In a long list, only the records that show a sample's longest text are worth a closer look. */
+function likelyRecords(scopes: Scope[], { values }: ExampleRecord): Scope[] {
+  const needle = maxBy(values.values(), (wanted) => wanted.needle?.length ?? 0)?.needle
+  const likely =
+    needle && scopes.length > SHORT_LIST
+      ? scopes.filter((scope) => !scope.json && getTextIndex(scope).normalizedText.includes(needle))
+      : []
+  return likely.length > 0 ? likely : scopes
+}
+
+/** For each sample, the record that holds most of its values, and more than a `share` of them. No record serves two. */
+export function locateExamples(
+  samples: ExampleRecord[],
+  records: Map<Scope, Scope[]>,
+  share = 0,
+): (Scope | undefined)[] {
+  const taken = new Set<Scope>()
+  return samples.map((sample) => {
+    const { region, values } = sample
+    let best: Scope | undefined
+    let most = Math.max(0.5, values.size * share)
+    for (const scope of likelyRecords(records.get(region) ?? [], sample)) {
+      const held = taken.has(scope) ? 0 : sumBy(values.values(), (wanted) => presenceScore(scope, wanted))
+      if (held > most) [best, most] = [scope, held]
+      if (most === values.size) break
+    }
+    if (best) taken.add(best)
+    return best
+  })
+}

@@ -1,0 +1,110 @@
+import type { Element } from 'domhandler'
+import { searchElements } from '../../document/nodes.ts'
+import { visibleText } from '../../document/text.ts'
+import { buildGrid, type Grid } from '../../extract/table/grid.ts'
+import type { GridRow } from '../../extract/table/layout.ts'
+import { median, sampleEvenly, shareOf } from '../arrays.ts'
+
+/** A data table, and the texts by which a template knows it. */
+export interface DataGrid extends Grid {
+  headers: string[]
+  sideways: boolean
+}
+
+const SAMPLE_SIZE = 30
+const MAX_HEADER_LENGTH = 60
+const EMPHASIS = /^(?:b|strong|th|h\d)$/
+
+const known = new WeakMap<Element, string>()
+
+export function cellText(cell: Element | undefined): string {
+  if (!cell) return ''
+  if (!known.has(cell)) known.set(cell, visibleText(cell))
+  return known.get(cell) as string
+}
+
+const containsTag = (cell: Element | undefined, tags: RegExp): boolean =>
+  cell !== undefined && searchElements([cell], {}, ({ name }) => tags.test(name))
+
+function styleOf({ element, cells }: GridRow): string {
+  const [cell] = cells.filter(cellText)
+  return [element, cell].map((each) => `${each?.attribs.class} ${each?.attribs.bgcolor}`).join()
+}
+
+/** Whether a first row of plain cells is a header: words that stand out, or stand over numbers. */
+function isHeader(first: GridRow, body: GridRow[]): boolean {
+  const texts = first.cells.map(cellText)
+  const named = [...texts.keys()].filter((x) => texts[x])
+  const areWords = shareOf(named, (x) => /\p{L}/u.test(texts[x] as string)) >= 0.5
+  if (named.length < 2 || !areWords || texts.some(({ length }) => length > MAX_HEADER_LENGTH)) return false
+  const below = (x: number, test: (cell: Element | undefined) => boolean): number =>
+    shareOf(body, ({ cells }) => test(cells[x]))
+  if (texts.some((text) => /[:：]$/.test(text)) && !texts.every((text) => /[:：]$|^$/.test(text)))
+    return false
+  const isNumeric = (cell: Element | undefined): boolean => /^\W{0,3}\d/.test(cellText(cell))
+  const numeric = named.filter((x) => below(x, isNumeric) >= 0.7)
+  if (numeric.length > 0)
+    return numeric.every(
+      (x) => !/\d/.test(texts[x] as string) || (!isNumeric(first.cells[x]) && numeric.length > 1),
+    )
+  const isBold =
+    named.every((x) => containsTag(first.cells[x], EMPHASIS)) &&
+    named.some((x) => below(x, (cell) => containsTag(cell, EMPHASIS)) < 0.3)
+  return isBold || (body.length > 2 && !body.some((row) => styleOf(row) === styleOf(first)))
+}
+
+function addHeaders(table: Element, grid: Grid): DataGrid | undefined {
+  const marked = grid.columns.map(({ header }) => header).filter(Boolean)
+  if (marked.length > 0) return { ...grid, headers: [...new Set(marked)], sideways: false }
+  // A first row with spanning cells may only group the real headers below it.
+  const isGrouping = grid.rows[0]?.cells.some((cell, x, cells) => cell && cell === cells[x + 1])
+  const isHeaderAt = (y: number): boolean => {
+    const [row, ...body] = grid.rows.slice(y)
+    return row !== undefined && body.length >= 2 && isHeader(row, sampleEvenly(body, SAMPLE_SIZE))
+  }
+  const header = grid.rows[(isGrouping ? [1, 0] : [0]).find(isHeaderAt) ?? -1]
+  if (!header) return { ...grid, headers: [], sideways: false }
+  const plain = buildGrid(table, header.cells.map(cellText).filter(Boolean))
+  return plain && addHeaders(table, plain)
+}
+
+/** Rows of a data table fill the same few columns; those of a layout table do as they please. */
+function isRegular({ rows, headers }: DataGrid): boolean {
+  const sample = sampleEvenly(rows, SAMPLE_SIZE)
+  const widths = sample.map(({ cells }) => new Set(cells.filter(cellText)).size)
+  const usual = median(widths)
+  if (headers.length > 1) return rows.length > 0 && Math.max(...widths) > 1
+  const hasNumbers =
+    shareOf(sample, ({ cells }) => cells.some((cell) => /^\W{0,3}\d/.test(cellText(cell)))) > 0.7
+  return (
+    rows.length > 2 &&
+    usual >= (hasNumbers ? 2 : 3) &&
+    shareOf(widths, (width) => width >= usual * 0.6) >= 0.8
+  )
+}
+
+/** A table with labels down its first column, read with each further column as a record. */
+function readSideways(table: Element, { rows, columns }: Grid): DataGrid | undefined {
+  const labels = rows.map(({ cells }) => cellText(cells[0]))
+  const byColon = shareOf(labels, (label) => /[:：]$/.test(label)) >= 0.6
+  const byMarkup =
+    shareOf(rows, ({ cells }) => containsTag(cells[0], EMPHASIS) && !containsTag(cells[1], /^th$/)) >= 0.8
+  const areLabels =
+    labels.every((label) => label.length <= MAX_HEADER_LENGTH) &&
+    shareOf(labels, (label) => /^\p{L}/u.test(label)) >= 0.8
+  const isUnheaded = columns.every(({ header }) => !header)
+  if (rows.length < 2 || rows.length > 100 || !areLabels || !isUnheaded || !(byColon || byMarkup))
+    return undefined
+  const headers = [...new Set(labels.filter(Boolean))].slice(0, 3)
+  const grid = buildGrid(table, headers, true)
+  return grid?.rows.length ? { ...grid, headers, sideways: true } : undefined
+}
+
+/** The ways in which a table can be read as data, the likelier first; none for a table that only lays things out. */
+export function findDataGrids(table: Element): DataGrid[] {
+  const grid = buildGrid(table)
+  if (!grid || grid.columns.length < 2) return []
+  const upright = addHeaders(table, grid)
+  const sideways = upright?.headers.length ? undefined : readSideways(table, grid)
+  return [...(sideways ? [sideways] : []), ...(upright && isRegular(upright) ? [upright] : [])]
+}

@@ -1,0 +1,149 @@
+// Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
+// nodes, each made of one or more siblings.
+import { groupBy, shareOf, sumBy } from '../arrays.ts'
+import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
+import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
+import { segmentChains } from './regions/chains.ts'
+import { scoreRecords, scoreUpperBound } from './regions/score.ts'
+import { type Segment, type Segmentation, segmentAt } from './regions/segments.ts'
+import { type DataRecord, selectRecords } from './regions/select-records.ts'
+import { segmentStack } from './regions/stacks.ts'
+
+export interface Region {
+  /** The records of all the pages, in order. */
+  records: DataRecord[]
+  /** The records, and the siblings that were cut like them but are unlike them. */
+  segments: Segment[]
+  /** The records lie in the columns of this many rows. */
+  stack: number | undefined
+  /** As a part of the pages' text, from 0 to 1. */
+  score: number
+}
+
+const MAX_HEAD_KINDS = 6
+/** A region worth less than this part of the best one is not offered. */
+const MIN_RELATIVE_SCORE = 0.15
+const MAX_REGIONS = 12
+
+/** The tags down to the first descendant that passes. */
+function tagPathTo(node: TreeNode, holds: (node: TreeNode) => boolean): string {
+  let tags = node.shape.tag
+  for (let child = node.children.find(holds); child?.element; child = child.children.find(holds)) {
+    tags += ` ${child.shape.tag}`
+  }
+  return tags
+}
+
+// What the first siblings of records may have in common, and their other siblings lack.
+const HEAD_KINDS: ((node: TreeNode) => string)[] = [
+  ({ shape }) => shape.tag,
+  ({ shape }) => `${shape.tag} ${shape.signature.split(' ', 1)[0]}`,
+  ({ shape }) => `${shape.tag} ${shape.children.length}`,
+  ({ shape, parent, index }) =>
+    `${shape.tag} ${parent?.children.slice(Math.max(0, index - 2), index).findLast(({ element }) => element)?.shape.tag}`,
+  (node) => tagPathTo(node, ({ links }) => links > 0),
+  (node) => tagPathTo(node, ({ chars }) => chars > 0),
+]
+
+function* segmentChildren(parents: TreeNode[], { shapes }: SimplifiedTree): Generator<Segmentation> {
+  const children = parents.flatMap((parent) => parent.children.filter(({ element }) => element))
+  const tried: TreeNode[][] = []
+  for (const kindOf of HEAD_KINDS) {
+    const kinds = [...groupBy(children, kindOf).values()]
+      .filter((heads) => heads.some((head, at) => head.parent === heads[at + 1]?.parent))
+      .sort((a, b) => b.length - a.length)
+    for (const heads of kinds.slice(0, MAX_HEAD_KINDS)) {
+      const isSame = (other: TreeNode[]): boolean =>
+        other.length === heads.length && other.every((head, at) => head === heads[at])
+      if (tried.some(isSame)) continue
+      tried.push(heads)
+      yield* segmentAt(heads, shapes)
+    }
+  }
+  const stacks = parents.flatMap((parent) => segmentStack(parent, shapes) ?? [])
+  for (const [stack, segmentations] of groupBy(stacks, (segmentation) => segmentation.stack))
+    yield { segments: segmentations.flatMap(({ segments }) => segments), stack }
+}
+
+/** Tells, for a part, the record of the region that it lies in. */
+export function recordFinder({ records }: Region): (node: TreeNode) => DataRecord | undefined {
+  const owners = new Map<TreeNode, DataRecord>()
+  for (const record of records) for (const node of record.nodes) owners.set(node, record)
+  return (node) => {
+    let above: TreeNode | undefined = node
+    while (above && !owners.has(above)) above = above.parent
+    return above && owners.get(above)
+  }
+}
+
+/** Whether a region is only the rows or sections in which the other's records are grouped. */
+function onlyGroups(outer: Region, inner: Region): boolean {
+  if (inner.records.length < outer.records.length * 1.4 || inner.score < outer.score * 0.6) return false
+  const meanSimilarity = ({ records }: Region): number =>
+    sumBy(records, ({ similarity }) => similarity) / records.length
+  if (meanSimilarity(inner) < meanSimilarity(outer) - 0.1) return false
+  const ownerOf = recordFinder(outer)
+  return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
+}
+
+/** Whether a region is the other without some of its records: those that lack an optional field, say. */
+function isSubset(node: Region, whole: Region): boolean {
+  if (whole.records.length <= node.records.length || whole.score < node.score * 0.85) return false
+  const kinds = new Set(node.records.map(({ head }) => head.path))
+  const heads = new Set(
+    whole.records.flatMap(({ head, nodes }) =>
+      kinds.has(head.path) && head.shape.signature !== '' && nodes.length === 1 ? head : [],
+    ),
+  )
+  return (
+    heads.size === whole.records.length &&
+    node.records.every(({ head, nodes }) => nodes.length === 1 && heads.has(head))
+  )
+}
+
+/** Keeps the best of the regions that claim the same part of the page. */
+function dropOverlapping(ranked: Region[]): Region[] {
+  const kept: { region: Region; ownerOf: ReturnType<typeof recordFinder> }[] = []
+  for (const region of ranked.filter(
+    (outer) => !ranked.some((inner) => onlyGroups(outer, inner) || isSubset(outer, inner)),
+  )) {
+    const ownerOf = recordFinder(region)
+    const overlaps = (other: (typeof kept)[number]): boolean =>
+      shareOf(region.records, ({ nodes }) => nodes.some(other.ownerOf)) > 0.5 ||
+      shareOf(other.region.records, ({ head }) => ownerOf(head)) > 0.5
+    if (!kept.some(overlaps)) kept.push({ region, ownerOf })
+  }
+  return kept.map(({ region }) => region)
+}
+
+/**
+ * The data regions of some pages, best first. Parents with one path are searched together, which joins
+ * the rows of a grid, the sections of a list, and one list's pages.
+ */
+export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[] {
+  const total = noise.chars
+  const parents = [...outline.byElement.values()].filter(({ chars }) => chars > 0)
+  const families = [...groupBy(parents, ({ path }) => path).values()]
+    .map((members) => ({ members, share: sumBy(members, ({ chars }) => chars) / total }))
+    .sort((a, b) => b.share - a.share)
+
+  const regions: Region[] = []
+  let best = 0
+  function consider({ segments, stack }: Segmentation): void {
+    if (scoreUpperBound(segments) / total < best * MIN_RELATIVE_SCORE) return
+    const records = selectRecords(segments)
+    const score = Math.min(1, scoreRecords(records, noise) / total)
+    if (score === 0 || records[0]?.head.page !== 0) return
+    regions.push({ records, segments, stack, score })
+    best = Math.max(best, score)
+  }
+  segmentChains(parents, outline.shapes).forEach(consider)
+  for (const { members, share } of families) {
+    if (share < best * MIN_RELATIVE_SCORE) break
+    for (const segmentation of segmentChildren(members, outline)) consider(segmentation)
+  }
+  const ranked = regions
+    .filter(({ score }) => score >= best * MIN_RELATIVE_SCORE)
+    .sort((a, b) => b.score - a.score)
+  return dropOverlapping(ranked.slice(0, MAX_REGIONS))
+}

@@ -1,0 +1,97 @@
+import { isTraversal, parse, stringify } from 'css-what'
+import type { Element } from 'domhandler'
+import { compileMatcher } from '../../../document/select.ts'
+import { median, sampleEvenly, shareOf } from '../../arrays.ts'
+import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { attributeConditions } from '../../selectors/conditions.ts'
+import { escapeCssName } from '../../selectors/escape.ts'
+import { writeSetSelector } from '../../selectors/write.ts'
+import type { Layout, SitePages } from '../../suggest/finding.ts'
+import type { Region } from '../mdr.ts'
+import type { Segment } from './segments.ts'
+
+const elementsOf = (nodes: (TreeNode | undefined)[]): Element[] =>
+  nodes.flatMap((node) => node?.element ?? [])
+
+function lastCompound(css: string): string {
+  const [tokens = []] = parse(css)
+  return stringify([tokens.slice(tokens.findLastIndex(isTraversal) + 1)])
+}
+
+function siblingAt(node: TreeNode | undefined, offset: number): TreeNode | undefined {
+  return node?.parent?.children[node.index + offset]
+}
+
+/** A record ends at the next one, and the last at the first thing of a kind that no record holds. */
+function writeUntil({ records }: Region, each: string): string {
+  const tails = elementsOf(
+    records.flatMap(({ head, nodes }) => nodes.filter(({ index }) => index > head.index)),
+  )
+  const short = lastCompound(each)
+  const next = tails.some(compileMatcher(short)) ? each : short
+  const last = records.at(-1)?.nodes.at(-1)
+  const tags = new Set([records[0]?.head.shape.tag, ...tails.map(({ name }) => name)])
+  const outsider = elementsOf(last?.parent?.children.slice(last.index + 1) ?? []).find(
+    ({ name }) => !tags.has(name),
+  )
+  return outsider ? `${next}, ${escapeCssName(outsider.name)}` : next
+}
+
+/** Siblings that a plain selector may take too: the empty, and odd records that are marked as the others are. */
+function toleratedSiblings({ records, segments }: Region): Set<Element> {
+  const markupOf = ({ head }: Segment): string =>
+    `${head.path} ${head.shape.signature || JSON.stringify(head.element?.attribs)}`
+  const usual = new Set(records.map(markupOf))
+  const chars = median(records.map((record) => record.chars))
+  const areLinked = shareOf(records, ({ links }) => links > 0) > 0.9
+  const isOddRecord = (segment: Segment): boolean =>
+    usual.has(markupOf(segment)) &&
+    !markupOf(segment).endsWith('{}') &&
+    segment.chars > chars / 2 &&
+    (segment.links > 0 || !areLinked) &&
+    segment.runs > 1
+  const isEmpty = ({ nodes }: Segment): boolean =>
+    nodes.every((node) => node.children.length === 0 && node.chars === 0)
+  return new Set(
+    elementsOf(
+      segments.filter((segment) => isEmpty(segment) || isOddRecord(segment)).map(({ head }) => head),
+    ),
+  )
+}
+
+/** Where each record is a bare wrapper, such as a grid's cell, the named element that it holds. */
+function namedContents({ records }: Region): Element[] | undefined {
+  const isNamed = (element: Element | undefined): boolean =>
+    element !== undefined && attributeConditions(element).some(({ cost }) => cost <= 1.2)
+  const sample = sampleEvenly(records, 20)
+  const isWrapper = ({ head, nodes }: Segment): boolean =>
+    nodes.length === 1 && head.children.length === 1 && head.shape.tag !== 'a'
+  if (
+    !records.every(isWrapper) ||
+    sample.some(({ head }) => isNamed(head.element) || !isNamed(head.children[0]?.element))
+  )
+    return undefined
+  const contents = records.map(({ head }) => head.children[0] as TreeNode)
+  return contents.every(({ path }) => path === contents[0]?.path) ? elementsOf(contents) : undefined
+}
+
+/** How a template finds a region's records. */
+export function writeLayout(region: Region, { documents }: SitePages): Layout {
+  const { records, stack } = region
+  const named = namedContents(region)
+  if (named) return { each: writeSetSelector(named, documents) }
+  const each = writeSetSelector(
+    elementsOf(records.map(({ head }) => head)),
+    documents,
+    toleratedSiblings(region),
+  )
+  if (stack) return { each, stack }
+  if (records.every(({ nodes }) => nodes.length === 1)) return { each }
+  const until = writeUntil(region, each)
+  if (shareOf(records, ({ head, nodes }) => nodes[0] === head) > 0.5) return { each, until }
+  const breaks = elementsOf(records.map(({ nodes }) => siblingAt(nodes[0], -1))).map(({ name }) =>
+    escapeCssName(name),
+  )
+  const since = [...new Set(breaks)].join(', ') || 'br'
+  return records.every(({ head, nodes }) => nodes.at(-1) === head) ? { each, since } : { each, since, until }
+}

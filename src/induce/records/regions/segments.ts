@@ -1,0 +1,115 @@
+import { isBlock } from '../../../document/display.ts'
+import { median, sampleEvenly, shareOf } from '../../arrays.ts'
+import { similarity } from '../../dom/matching.ts'
+import type { Shape, ShapeTable } from '../../dom/shape.ts'
+import type { TreeNode } from '../../dom/simplified-tree.ts'
+
+/** A generalised node: the siblings that may be one record. */
+export interface Segment {
+  /** The element that a template's `each` selects. */
+  head: TreeNode
+  nodes: TreeNode[]
+  shape: Shape
+  chars: number
+  linkChars: number
+  runs: number
+  links: number
+}
+
+/** A way to cut some siblings into records. */
+export interface Segmentation {
+  segments: Segment[]
+  /** The records lie in the columns of this many rows. */
+  stack?: number
+}
+
+const SAMPLE_SIZE = 40
+
+export function createSegment(head: TreeNode, nodes: TreeNode[], shapes: ShapeTable): Segment {
+  const shown = nodes.length === 1 ? nodes : nodes.filter(({ hidden }) => hidden === head.hidden)
+  const inner = shown.map(({ shape }) => shape)
+  const shape = shapes.intern('', '', inner)
+  const segment = { head, nodes, shape, chars: 0, linkChars: 0, runs: 0, links: 0 }
+  for (const node of shown) {
+    segment.chars += node.chars
+    segment.linkChars += node.linkChars
+    segment.runs += node.runs
+    segment.links += node.links
+  }
+  return segment
+}
+
+export const isInline = ({ element }: TreeNode): boolean => !element || !isBlock(element)
+
+/** Where the line of an inline head begins, unless that is the line of the head before it. */
+function lineStart(head: TreeNode, previous: TreeNode | undefined): number {
+  const siblings = (head.parent as TreeNode).children
+  let start = head.index
+  while (isInline(head) && start > 0 && isInline(siblings[start - 1] as TreeNode)) {
+    if (siblings[--start] === previous) return head.index
+  }
+  return start
+}
+
+function segmentStarts(heads: TreeNode[]): number[] {
+  const lineStarts = heads.map((head, at) => lineStart(head, heads[at - 1]))
+  const hasTextBefore = (at: number): boolean => {
+    const { parent, index } = heads[at] as TreeNode
+    return (parent as TreeNode).children.slice(lineStarts[at], index).some(({ chars }) => chars > 0)
+  }
+  return shareOf([...heads.keys()], hasTextBefore) > 0.5 ? lineStarts : heads.map(({ index }) => index)
+}
+
+/** Whether a span has swallowed the next record, which only lacks something that its head has. */
+function swallowsNextRecord({ head, nodes }: Segment, isRegular: boolean): boolean {
+  const { tag, signature } = head.shape
+  if (isInline(head) || (isRegular && signature === '' && tag !== 'li')) return false
+  return nodes.some(
+    ({ shape }, at) =>
+      nodes[at] !== head &&
+      shape.tag === tag &&
+      shape.signature === signature &&
+      head.runs > 1 &&
+      similarity(shape, head.shape) > 0.7,
+  )
+}
+
+/** Bare lines, each of which ends at one of the breaks. */
+function segmentLines(breaks: TreeNode[], shapes: ShapeTable): Segmentation {
+  const segments = breaks.map((head, at) => {
+    const siblings = (head.parent as TreeNode).children
+    let start = head.index
+    while (start > 0 && isInline(siblings[start - 1] as TreeNode) && siblings[start - 1] !== breaks[at - 1])
+      start--
+    return createSegment(head, siblings.slice(start, head.index + 1), shapes)
+  })
+  return { segments }
+}
+
+/** Cuts siblings at the given heads: into the heads alone, or into each head and all up to the next. */
+export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[] {
+  const starts = segmentStarts(heads)
+  const lengths = heads.map((head, at) =>
+    heads[at + 1]?.parent === head.parent ? (starts[at + 1] as number) - (starts[at] as number) : undefined,
+  )
+  const usual = median(lengths.filter((length) => length !== undefined))
+  const alone = (): Segmentation => ({ segments: heads.map((head) => createSegment(head, [head], shapes)) })
+  if (usual <= 1 && shareOf(lengths, (length = 1) => length > 1) < 0.2) return [alone()]
+
+  const segments = heads.map((head, at) => {
+    const start = starts[at] as number
+    // What follows the last record, or interrupts the list, is no part of a record.
+    const length = lengths[at] ?? Infinity
+    const end = Math.max(start + (length > usual * 2 + 2 ? usual : length), head.index + 1)
+    return createSegment(head, (head.parent as TreeNode).children.slice(start, end), shapes)
+  })
+  const extended = shareOf(segments, ({ head, chars }) => chars > head.chars)
+  if (
+    extended < 0.2 ||
+    shareOf(sampleEvenly(segments, SAMPLE_SIZE), (segment) => swallowsNextRecord(segment, extended > 0.8)) >
+      0.15
+  )
+    return [alone()]
+  if (heads[0]?.shape.tag === 'br') return [{ segments }, segmentLines(heads, shapes)]
+  return extended > 0.8 ? [{ segments }] : [alone(), { segments }]
+}

@@ -1,0 +1,111 @@
+import { memoize, sumBy } from '../arrays.ts'
+import { splitWords } from '../labels/names.ts'
+import { compileSimilarity } from '../values/similarity.ts'
+import { fitRules, type RuleSearch, type Seed } from './fit.ts'
+import { listNarrowings } from './narrowing.ts'
+import { findSources } from './sources.ts'
+import {
+  byCost,
+  type FieldTask,
+  isConstant,
+  priorCost,
+  ROBUST_COST,
+  type RuleCandidate,
+  type TrainingCase,
+} from './types.ts'
+
+const MAX_SEEDS = 4
+const MAX_SOURCES = 120
+const MAX_FITTING_SOURCES = 24
+const SAMPLED_CASES = 6
+const TWIN_MARGIN = 5
+const MISS_MARGIN = 2.6
+
+/** How much dearer than a candidate another may be and still win, by what the other cases hold against it. */
+function searchMargin(candidate: RuleCandidate, { cases, hasTwin }: FieldTask): number {
+  const { texts, hits } = candidate
+  const similarity = compileSimilarity(texts.filter((_, index) => hits[index]) as string[])
+  const faults = texts.flatMap((text, index) => {
+    const { expected } = cases[index] as TrainingCase
+    if (expected) return []
+    return expected === null ? (text ? 3 : 0) : text ? Math.max(0, 0.9 - similarity(text)) : 1
+  })
+  const evidence =
+    faults.length === 0 ? 0 : 0.8 + Math.max(...faults) * 2 + (3 * sumBy(faults, Number)) / faults.length
+  return evidence + (evidence > 0 && isConstant(candidate) ? 1.5 : 0) + (hasTwin ? TWIN_MARGIN : 0)
+}
+
+function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[] {
+  const { task, seed, hints } = search
+  const candidates: RuleCandidate[] = []
+  const sources = new Set<string>()
+  let fitting = 0
+  for (const source of findSources(seed.scope, seed.expected.items?.[0] ?? seed.expected, hints)) {
+    if (sources.size >= MAX_SOURCES || fitting >= MAX_FITTING_SOURCES) break
+    const key = JSON.stringify(source.rule)
+    if (source.cost > search.maxCost || sources.has(key)) continue
+    sources.add(key)
+    let isFitting = false
+    for (const { read, ...option } of fitRules(source, search).sort(byCost)) {
+      const name = JSON.stringify(option.rule)
+      if (option.cost > search.maxCost || tried.has(name)) continue
+      tried.add(name)
+      const texts = task.cases.map(read)
+      const hits = task.cases.map(({ expected }, index) => !!expected && expected.is(texts[index] ?? ''))
+      // Users may type another letter case, but more often they copy.
+      const isRecased =
+        /\p{L}/u.test(seed.expected.needle ?? '') &&
+        !read(seed)?.includes(/\p{L}+/u.exec(String(seed.expected.given))?.[0] ?? '')
+      const candidate = {
+        ...option,
+        cost: option.cost + (isRecased ? 2 : 0),
+        texts,
+        hits,
+        origin: source.origin,
+      }
+      candidates.push(candidate)
+      const misses = task.cases.filter(({ expected }, index) => expected && !hits[index]).length
+      if (task.exhaustive || misses > task.cases.length / 8) continue
+      isFitting = true
+      const margin = searchMargin(candidate, task)
+      search.maxCost = Math.min(
+        search.maxCost,
+        Math.max(
+          task.cases.length === 1 ? ROBUST_COST : 0,
+          priorCost(candidate, task) + margin + misses * MISS_MARGIN,
+        ),
+      )
+    }
+    if (isFitting) fitting++
+  }
+  return candidates
+}
+
+/** Rules that give at least one of a field's values, with what each gives in every case. */
+export function generateCandidates(task: FieldTask): RuleCandidate[] {
+  const candidates: RuleCandidate[] = []
+  const tried = new Set<string>()
+  const labelled = task.cases.filter(({ expected }) => expected).slice(0, SAMPLED_CASES)
+  let seeds = 0
+  for (const [index, each] of task.cases.entries()) {
+    // A case that the likeliest rule so far gets right has the same layout, and would add nothing.
+    const [likeliest] = candidates.toSorted(byCost)
+    if (!each.expected || likeliest?.hits[index] || seeds >= MAX_SEEDS) continue
+    const data = (each.values ?? []).map(splitWords).filter(({ length }) => length < 9)
+    const seed = each as Seed
+    const search: RuleSearch = {
+      task,
+      seed,
+      hints: { words: task.words, data },
+      labelled,
+      maxCost: Infinity,
+      seen: new Map(),
+      cut: new Map(),
+      listNarrowings: memoize((part) => listNarrowings(part, seed.expected, task.repeated)),
+    }
+    const found = searchFromSeed(search, tried)
+    if (found.length > 0 || candidates.length > 0) seeds++
+    candidates.push(...found)
+  }
+  return candidates
+}

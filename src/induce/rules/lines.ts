@@ -1,0 +1,36 @@
+import { getScopeSource, type Scope } from '../../extract/records/scope.ts'
+import { escapeRegExp } from '../schema/template.ts'
+import type { ExpectedValue } from '../values/expected.ts'
+import type { RuleOption } from './types.ts'
+
+const GAP = /\t+| {2,}/
+const GAP_PATTERN = '(?:\\t+| {2,})'
+const CELL_PATTERN = '\\S+(?: \\S+)*'
+const LABEL = /^\s*(\p{L}[^:：<]{0,40})[:：]/u
+
+/** Expressions for text that is laid out by lines and spaces, which a tree does not keep. */
+export function lineSources(scope: Scope, expected: ExpectedValue): RuleOption[] {
+  if (!scope.match && scope.open.page.kind !== 'text') return []
+  return getScopeSource(scope)
+    .split('\n')
+    .flatMap((line, row): RuleOption[] => {
+      const [prefix, label] = LABEL.exec(line) ?? []
+      if (prefix && label && expected.is(line.slice(prefix.length).trim())) {
+        return [{ rule: { regex: `(?m)^[ \\t]*${escapeRegExp(label)}[:：][ \\t]*(.+)` }, cost: 0.6 }]
+      }
+      const column = line
+        .trim()
+        .split(GAP)
+        .findIndex((cell) => expected.is(cell))
+      if (column < 0) return []
+      const above = row > 0 ? `(?:.*\\n){${row}}` : ''
+      const before = column > 0 ? `(?:${CELL_PATTERN}${GAP_PATTERN}){${column}}` : ''
+      return [
+        {
+          rule: { regex: `^${above}[ \\t]*${before}(${CELL_PATTERN})` },
+          cost: 2 + row / 2,
+          byPosition: true,
+        },
+      ]
+    })
+}

@@ -1,0 +1,180 @@
+import { type Element, isTag } from 'domhandler'
+import { isInvisible } from '../../document/display.ts'
+import { siblingElement } from '../../document/nodes.ts'
+import type { Scope } from '../../extract/records/scope.ts'
+import { contains, elementsAbove } from '../dom/ancestors.ts'
+import { getTextIndex, type TextIndex } from '../dom/text-index.ts'
+import { type FieldHints, mentionsField, NAME_BONUS } from '../labels/hints.ts'
+import { asOption, listSelectors } from '../selectors/enumerate.ts'
+import { escapeCssName } from '../selectors/escape.ts'
+import type { ExpectedValue } from '../values/expected.ts'
+import { findOccurrences, findRecordOccurrences, type Occurrence } from '../values/occurrences.ts'
+import { captionSources } from './captions.ts'
+import { jsonSources } from './json.ts'
+import { labelSources } from './labels.ts'
+import { lineSources } from './lines.ts'
+import { byCost, combine, type RuleOption } from './types.ts'
+
+/** A rule that leads to the surroundings of a value. */
+export interface RuleSource extends RuleOption {
+  origin: unknown
+}
+
+const MAX_OCCURRENCES = 10
+const MAX_HOLDER_HEIGHT = 3
+const ASIDE_TAGS = /^(?:nav|footer|aside|select|button)$/
+const ASIDE_NAMES =
+  /crumb|\bnav|menu|footer|related|similar|recommend|recent|sponsor|advert|share|tooltip|popup/i
+const CONTENT_ATTRIBUTES = /^(?:content|datetime|href|src)$/
+
+/** What is unlikely about a place for a field: a menu, a hidden part, a long text, a tooltip. */
+function occurrenceCost(occurrence: Occurrence, { root }: TextIndex): number {
+  const around = elementsAbove(occurrence.holder, root).filter(
+    ({ name }) => name !== 'body' && name !== 'html',
+  )
+  const isAside = ({ name, attribs }: Element): boolean =>
+    ASIDE_TAGS.test(name) || ASIDE_NAMES.test(`${attribs.id} ${attribs.class}`)
+  const attribute = occurrence.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(occurrence.attr) ? 0.9 : 1.9
+  const isHidden = around.some(
+    (element) => element.name !== 'title' && (isInvisible(element) || element.attribs.type === 'hidden'),
+  )
+  const isChoice = around[0]?.name === 'option' && around[0].attribs.selected === undefined
+  return (
+    attribute +
+    (isChoice ? 12 : 0) +
+    (around.some(isAside) ? 1.2 : 0) +
+    (isHidden ? 1 : 0) +
+    Math.log1p(occurrence.excess / 40)
+  )
+}
+
+function readingRule({ attr, isImage }: Occurrence): RuleOption['rule'] {
+  return isImage ? { type: 'url' } : attr ? { attr } : {}
+}
+
+function attributeSources(
+  occurrence: Occurrence,
+  attr: string,
+  { root }: TextIndex,
+  hints: FieldHints,
+): RuleOption[] {
+  const element = occurrence.holder as Element
+  const read: RuleOption = {
+    rule: readingRule(occurrence),
+    cost: mentionsField(attr, hints.words) ? -NAME_BONUS : 0,
+  }
+  if (element === root)
+    return [combine({ rule: occurrence.isImage ? { css: ':scope' } : {}, cost: 0.5 }, read)]
+  const bearer = {
+    css: occurrence.isImage ? 'img' : `${escapeCssName(element.name)}[${escapeCssName(attr)}]`,
+    cost: attr.startsWith('data-') ? 1.3 : 3,
+    risk: 0,
+  }
+  return [bearer, ...listSelectors(element, root, hints)].map((css) => combine(asOption('css', css), read))
+}
+
+function textSources(
+  occurrence: Occurrence,
+  textIndex: TextIndex,
+  expected: ExpectedValue,
+  hints: FieldHints,
+): RuleOption[] {
+  const { root } = textIndex
+  const holders = elementsAbove(occurrence.holder, root).slice(0, MAX_HOLDER_HEIGHT)
+  const sources = holders.flatMap((holder, height) =>
+    // An ancestor is only worth reading for a name that it has.
+    listSelectors(holder, root, hints)
+      .filter(({ byPosition, cost }) => height === 0 || (isTag(root) ? true : !byPosition && cost < 2.3))
+      .map((css) => asOption('css', css, height * 0.6)),
+  )
+  const mark = occurrence.node.parent === occurrence.holder && siblingElement(occurrence.node, 'prev')
+  const marks = mark ? listSelectors(mark, root, hints) : []
+  const isSmall = isTag(root) || !occurrence.holder.parent || !isTag(occurrence.holder)
+  return [
+    ...sources,
+    ...marks.map((css) => asOption('after', css, 0.6)),
+    ...(isSmall
+      ? [{ rule: { css: ':scope' }, cost: holders.length > 0 ? 2.4 + holders.length * 0.4 : 1.4 }]
+      : []),
+    ...labelSources(occurrence, textIndex, expected, hints),
+    ...captionSources(occurrence, expected, textIndex, hints),
+  ]
+}
+
+function columnSources({ row }: Scope, occurrence: Occurrence, hints: FieldHints): RuleOption[] {
+  const index = row?.cells.findIndex((cell) => cell && contains(cell, occurrence.node)) ?? -1
+  const [cell, header] = [row?.cells[index], row?.columns[index]?.header]
+  if (!cell) return []
+  const isUnique = row?.columns.every((other, at) => other.header !== header || row.cells[at] === cell)
+  const column: RuleOption =
+    header && isUnique
+      ? { rule: { column: header }, cost: mentionsField(header, hints.words) ? -1 : -0.4 }
+      : { rule: { column: index }, cost: 1.5, byPosition: true }
+  const read = { rule: readingRule(occurrence), cost: 0 }
+  const inner = occurrence.holder === cell ? [] : listSelectors(occurrence.holder as Element, cell, hints)
+  return [
+    column,
+    ...inner.map((css) => combine(column, asOption('css', { ...css, cost: css.cost / 3 }))),
+  ].map((option) => combine(option, read))
+}
+
+function sourcesAt(
+  scope: Scope,
+  occurrence: Occurrence,
+  expected: ExpectedValue,
+  hints: FieldHints,
+): RuleOption[] {
+  const textIndex = getTextIndex(scope)
+  const own = occurrence.attr
+    ? attributeSources(occurrence, occurrence.attr, textIndex, hints)
+    : textSources(occurrence, textIndex, expected, hints)
+  return [...columnSources(scope, occurrence, hints), ...own]
+}
+
+/** For a value that stands above its record: a section's heading, or something of the whole page. */
+function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleSource[] {
+  const page: Scope = { open: scope.open }
+  const ofPage = findSources(page, expected, hints).map((source) => ({
+    ...combine(source, { rule: { scope: 'page' }, cost: 2 }),
+    origin: source.origin,
+  }))
+  const headings = findOccurrences(page, expected)
+    .filter(({ attr, holder, excess }) => !attr && isTag(holder) && excess < 40)
+    .slice(0, 4)
+    .flatMap(({ holder }) =>
+      listSelectors(holder as Element, page.open.document, hints)
+        .filter(({ byPosition }) => !byPosition)
+        .map((css) => ({ ...asOption('heading', css, 1.8), origin: holder })),
+    )
+  return [...ofPage, ...headings]
+}
+
+/** Rules that lead to where a value stands in a page or a record, the likeliest first. */
+export function findSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleSource[] {
+  const textIndex = getTextIndex(scope)
+  const occurrences = (scope.json ? [] : findRecordOccurrences(scope, expected))
+    .map((occurrence, rank) => ({
+      spot: occurrence,
+      cost: occurrenceCost(occurrence, textIndex) + Math.min(rank, 20) / 100,
+    }))
+    .sort((a, b) => a.cost + Math.sign(a.spot.excess) - b.cost - Math.sign(b.spot.excess))
+    .slice(0, MAX_OCCURRENCES)
+  const isNeeded = ({ spot: occurrence, cost }: (typeof occurrences)[number], rank: number): boolean =>
+    rank < 4 || occurrence.excess === 0 || cost < 0.3
+  const inTree = occurrences.filter(isNeeded).flatMap(({ spot: occurrence, cost }) =>
+    sourcesAt(scope, occurrence, expected, hints).map((option) => ({
+      ...option,
+      cost: option.cost + cost,
+      origin: occurrence.node,
+    })),
+  )
+  const isPlain = occurrences.some(({ spot: occurrence }) => occurrence.excess < 20)
+  const inData = jsonSources(scope, expected, hints, !isPlain).map((option) => ({
+    ...option,
+    origin: option.rule.json,
+  }))
+  const inLines = lineSources(scope, expected).map((option) => ({ ...option, origin: option.rule.regex }))
+  const sources = [...inTree, ...inData, ...inLines]
+  const isRecord = scope.anchor !== undefined
+  return (sources.length === 0 && isRecord ? sharedSources(scope, expected, hints) : sources).sort(byCost)
+}

@@ -1,0 +1,203 @@
+import { type Element, isTag, type ParentNode } from 'domhandler'
+import { siblingElement } from '../../document/nodes.ts'
+import { elementsAbove } from '../dom/ancestors.ts'
+import { type FieldHints, mentionsField, NAME_BONUS, spellsData } from '../labels/hints.ts'
+import type { RuleOption } from '../rules/types.ts'
+import { attributeConditions } from './conditions.ts'
+import { escapeCssName } from './escape.ts'
+
+export interface CostedSelector {
+  css: string
+  cost: number
+  risk: number
+  byPosition?: boolean
+}
+
+/** Traits up to this cost say what an element is; dearer ones, how it looks. */
+const NAME_COST = 1.5
+const MAX_ANCHORS = 4
+const STEP_COST = 0.3
+const POSITION_COST = 1.5
+const STYLE_COST = 2.7
+const SEMANTIC_TAG_COSTS: Record<string, number> = {
+  h1: 1.1,
+  h2: 2.2,
+  h3: 2.8,
+  title: 2,
+  address: 1.8,
+  time: 2,
+}
+
+/** The lasting end of a generated id such as `ctl00_main_ctl03_lblPrice`. */
+function idEndingOf(element: Element): { css: string; cost: number }[] {
+  const ending = /\d.*(_[A-Za-z]{5,})$/.exec(element.attribs.id ?? '')?.[1]
+  return ending ? [{ css: `[id$="${ending}"]`, cost: 1.1 }] : []
+}
+
+/** Compound selectors for one element: from its names, and from its looks. */
+interface Compounds {
+  named: CostedSelector[]
+  styled: CostedSelector[]
+}
+
+const known = new WeakMap<FieldHints, Map<Element, Compounds>>()
+
+export function listCompounds(element: Element, hints: FieldHints): Compounds {
+  const byElement = known.get(hints) ?? new Map<Element, Compounds>()
+  known.set(hints, byElement)
+  if (!byElement.has(element)) byElement.set(element, writeCompounds(element, hints))
+  return byElement.get(element) as Compounds
+}
+
+function writeCompounds(element: Element, hints: FieldHints): Compounds {
+  const tag = escapeCssName(element.name)
+  const conditions = [...attributeConditions(element), ...idEndingOf(element)]
+  const withCost = ({ css }: { css: string }, cost: number): CostedSelector => ({
+    css: css.startsWith('#') ? css : tag + css,
+    cost: cost - (mentionsField(css.replace(/^\[[\w-]+/, ''), hints.words) ? NAME_BONUS : 0),
+    risk: (spellsData(css, hints) ? 3 : 0) + (/\d/.test(css) && cost <= NAME_COST ? 0.7 : 0),
+  })
+  // The names of <html> and <body> describe one page.
+  // Where a link leads is seldom the same in all records.
+  const own = (/^(?:html|body)$/.test(tag) ? [] : conditions).map(({ css, cost }) => ({
+    css,
+    cost: /^\[href\^="(?!mailto|tel)/.test(css) ? STYLE_COST : cost,
+  }))
+  const named = own
+    .filter(({ cost }) => cost <= NAME_COST)
+    .map((condition) => withCost(condition, condition.cost))
+  const styled = own
+    .filter(
+      ({ css, cost }) => cost > NAME_COST && !/^\[(?:(?!selected|checked)[\w-]+\]|colspan|rowspan)/.test(css),
+    )
+    .map((condition) => withCost(condition, STYLE_COST))
+  const best = (list: CostedSelector[]): CostedSelector[] =>
+    list.sort((a, b) => a.cost + a.risk - b.cost - b.risk).slice(0, 3)
+  return { named: best(named), styled: best(styled) }
+}
+
+/** Cells keep their place, also in a table of `<div>`s, whose rows all have as many. */
+function isCell({ name, parent: row }: Element, peers: Element[]): boolean {
+  if (name === 'td' || name === 'th') return true
+  if (!row || !isTag(row)) return false
+  const isLikeRow = (other: Element | undefined): boolean =>
+    other?.name === row.name &&
+    other.attribs.class === row.attribs.class &&
+    other.children.filter((child) => isTag(child) && child.name === name).length === peers.length
+  return (
+    peers.length > 2 && (isLikeRow(siblingElement(row, 'next')) || isLikeRow(siblingElement(row, 'prev')))
+  )
+}
+
+/** The steps down to an element, with a position wherever a sibling of the same tag stands before it. */
+function pathsDown(steps: Element[], hints: FieldHints): CostedSelector[] {
+  const plain = steps.map((step) => {
+    const [name] = listCompounds(step, hints).named
+    return name && name.risk === 0 ? name.css : escapeCssName(step.name)
+  })
+  const cost = STEP_COST * (steps.length - 1)
+  const paths: CostedSelector[] = [{ css: plain.join(' > '), cost, risk: 0 }]
+  for (const fromEnd of [false, true]) {
+    let extra = 0
+    const counted = steps.map((step, index) => {
+      const peers = (step.parent as ParentNode).children
+        .filter(isTag)
+        .filter(({ name }) => name === step.name)
+      if (peers.length === 1) return plain[index]
+      const ordinal = peers.indexOf(step) + 1
+      const isLast = fromEnd && ordinal === peers.length
+      extra += isCell(step, peers)
+        ? 0.7
+        : (ordinal === 1 ? 0.9 : POSITION_COST + Math.log(ordinal) / 3) + (isLast ? 0.1 : 0)
+      const position = isLast ? 'last-of-type' : ordinal === 1 ? 'first-of-type' : `nth-of-type(${ordinal})`
+      return `${escapeCssName(step.name)}:${position}`
+    })
+    if (extra > 0)
+      paths.push({ css: counted.join(' > '), cost: cost + extra, risk: extra / 2, byPosition: true })
+  }
+  return paths
+}
+
+function joinSelectors(
+  first: CostedSelector,
+  combinator: string,
+  second: CostedSelector,
+  extra = 0,
+): CostedSelector {
+  return {
+    css: first.css + combinator + second.css,
+    cost: first.cost + second.cost + extra,
+    risk: first.risk + second.risk,
+    byPosition: first.byPosition || second.byPosition,
+  }
+}
+
+/** Ways from an anchor, which is `steps[0]`'s parent or earlier sibling, down to the last of the steps. */
+export function selectorsBelow(
+  anchor: CostedSelector,
+  combinator: string,
+  steps: Element[],
+  hints: FieldHints,
+): CostedSelector[] {
+  return pathsDown(steps, hints).map((path) => joinSelectors(anchor, combinator, path))
+}
+
+function listAnchors(element: Element, hints: FieldHints): CostedSelector[] {
+  const { named, styled } = listCompounds(element, hints)
+  const semanticCost = SEMANTIC_TAG_COSTS[element.name]
+  const byTag = semanticCost ? [{ css: element.name, cost: semanticCost, risk: 0 }] : []
+  return [...named.slice(0, 2), ...byTag, ...(named.length > 0 ? [] : styled.slice(0, 2))]
+}
+
+/** Selectors that match an element, among others perhaps: by its names, its ancestors', its neighbours', its place. */
+export function listSelectors(element: Element, root: ParentNode, hints: FieldHints): CostedSelector[] {
+  const { named, styled } = listCompounds(element, hints)
+  const inRecord = isTag(root)
+  const isTitle = element.name === 'h1' && mentionsField('title name model headline', hints.words)
+  const tagCost =
+    Math.min(SEMANTIC_TAG_COSTS[element.name] ?? Infinity, inRecord ? 1.6 : 3.6) - (isTitle ? NAME_BONUS : 0)
+  const own = [...named, ...styled, { css: escapeCssName(element.name), cost: tagCost, risk: 0 }]
+  const found = [...own]
+  const lineage = elementsAbove(element, root)
+  let anchored = 0
+  for (const [height, ancestor] of lineage.entries()) {
+    const steps = lineage.slice(0, height).reverse()
+    const previous = height < 3 ? siblingElement(ancestor, 'prev') : undefined
+    for (const neighbour of previous ? listAnchors(previous, hints).slice(0, 2) : []) {
+      found.push(
+        ...selectorsBelow({ ...neighbour, cost: neighbour.cost + 1.4 }, ' + ', [ancestor, ...steps], hints),
+      )
+    }
+    const anchors = height > 0 && anchored < MAX_ANCHORS ? listAnchors(ancestor, hints) : []
+    if (anchors.some(({ cost }) => cost <= NAME_COST)) anchored++
+    for (const anchor of anchors) {
+      for (const inner of own) {
+        // Beside a name of the element's own, the anchor only narrows the search.
+        const alone = inner.cost + 0.2 + Math.max(0, anchor.cost) / 5 + height / 50
+        const cost = Math.min(
+          alone,
+          anchor.cost +
+            0.6 +
+            height * STEP_COST -
+            (Object.hasOwn(SEMANTIC_TAG_COSTS, element.name) ? 0.3 : 0),
+        )
+        found.push({
+          ...joinSelectors(anchor, ' ', inner),
+          cost: cost + (styled.includes(inner) ? 0.15 : inner.cost / 100),
+        })
+      }
+      found.push(...selectorsBelow({ ...anchor, cost: anchor.cost + 0.8 }, ' > ', steps, hints))
+    }
+  }
+  const path = lineage.filter(({ name }) => name !== 'html').reverse()
+  const top: CostedSelector = { css: inRecord ? ':scope > ' : '', cost: inRecord ? 1.3 : 2.5, risk: 0 }
+  return path.length > 0 ? [...found, ...selectorsBelow(top, '', path, hints)] : found
+}
+
+export function asOption(
+  property: 'css' | 'after' | 'heading',
+  { css, ...costs }: CostedSelector,
+  extra = 0,
+): RuleOption {
+  return { rule: { [property]: css }, ...costs, cost: costs.cost + extra }
+}

@@ -1,0 +1,70 @@
+import type { Element } from 'domhandler'
+import { siblingElement } from '../../document/nodes.ts'
+import { ordinals } from '../../document/sibling-positions.ts'
+import { attributeConditions, type Condition } from './conditions.ts'
+import { escapeCssName } from './escape.ts'
+import type { ScopeRoots } from './path.ts'
+
+function greatestDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestDivisor(b, a % b)
+}
+
+function ordinalConditions(
+  name: string,
+  ordinal: (element: Element) => number,
+  elements: Element[],
+): Condition[] {
+  const positions = elements.map((element) => ordinal(element) + 1)
+  const [typical = 1] = positions
+  const lowest = Math.min(...positions)
+  const period = positions.reduce((divisor, position) => greatestDivisor(divisor, position - lowest), 0)
+  const fromEnd = name.includes('last')
+  const edge = `:${fromEnd ? 'last' : 'first'}${name.endsWith('child') ? '-child' : '-of-type'}`
+  // A cell keeps its column far better than other elements keep their place.
+  const isColumn = name === 'nth-child' && /^t[dh]$/.test(elements[0]?.name ?? '')
+  const cost = isColumn ? 2 : 3.6 + (fromEnd ? 0.5 : 0) + (name.endsWith('child') ? 0.1 : 0)
+  const condition = (css: string, extra: number, test: (position: number) => boolean): Condition => ({
+    css,
+    cost: cost + extra,
+    matches: (element) => test(ordinal(element) + 1),
+  })
+
+  const conditions = [
+    condition(typical === 1 ? edge : `:${name}(${typical})`, 0, (position) => position === typical),
+  ]
+  if (period === 0 || isColumn) return conditions
+  if (lowest > 1) {
+    const css = lowest === 2 ? `:not(${edge})` : `:${name}(n+${lowest})`
+    conditions.push(condition(css, lowest === 2 ? 0.5 : 1.5, (position) => position >= lowest))
+  }
+  if (period > 1 && !fromEnd) {
+    const inStep = (position: number): boolean => position >= lowest && (position - lowest) % period === 0
+    conditions.push(condition(`:${name}(${period}n+${lowest})`, 2, inStep))
+  }
+  return conditions
+}
+
+/** Selectors by the sibling that comes just before. */
+export function siblingConditions(element: Element): Condition[] {
+  const previous = siblingElement(element, 'prev')
+  if (!previous) return []
+  const named = attributeConditions(previous).filter(({ cost }) => cost < 2)
+  return [undefined, ...named.slice(0, 1)].map((own) => ({
+    css: `${escapeCssName(previous.name)}${own?.css ?? ''} + `,
+    isPrefix: true,
+    cost: own ? 3.2 : 3.8,
+    matches(other) {
+      const sibling = siblingElement(other, 'prev')
+      return sibling?.name === previous.name && (own?.matches(sibling) ?? true)
+    },
+  }))
+}
+
+/** Selectors by place: among siblings, or in the record. The first of the elements is the typical one. */
+export function positionConditions(elements: Element[], scopes: ScopeRoots): Condition[] {
+  const conditions = [...ordinals].flatMap(([name, ordinal]) => ordinalConditions(name, ordinal, elements))
+  const matches = (element: Element): boolean => scopes.has(element.parent)
+  return matches(elements[0] as Element)
+    ? [{ css: ':scope > ', isPrefix: true, cost: 2.8, matches }, ...conditions]
+    : conditions
+}

@@ -1,0 +1,91 @@
+import { isTag } from 'domhandler'
+import { getScopeNode, type Scope } from '../../../extract/records/scope.ts'
+import type { Rule } from '../../../template/format/field.ts'
+import { maxBy, median, shareOf } from '../../arrays.ts'
+import { simplifyTree, type TreeNode } from '../../dom/simplified-tree.ts'
+import { nameFromAncestors } from '../../labels/markup-names.ts'
+import { splitWords, toFieldName } from '../../labels/names.ts'
+import { align, type Slot } from '../../records/depta.ts'
+import { mapHeadersToSlots } from '../../records/header-row.ts'
+import type { DraftColumn } from './column.ts'
+import { filledNodes, findDataItems, isUrlItem } from './data-items.ts'
+import { findVerifiedRule } from './proof.ts'
+import { addRemainder } from './remainder.ts'
+import { RuleWriter } from './rules.ts'
+import { trimColumn } from './trim.ts'
+import { type ItemValues, separateValues } from './values.ts'
+
+/** An expression for the class that differs, as in `stars four` and `stars two`. */
+function writeVaryingClassRegex(values: string[]): string {
+  const shared = (values[0] as string)
+    .split(' ')
+    .findIndex((name, at) => values.some((value) => value.split(' ')[at] !== name))
+  return shared > 0 ? `^(?:\\S+ ){${shared}}(\\S+)` : '\\S+'
+}
+
+/** The link whose text names the record. */
+function findTitle(found: ItemValues[]): ItemValues | undefined {
+  const isLinked = (part: TreeNode): boolean =>
+    part.linkChars > 0 ||
+    (part.parent !== undefined && part.chars === part.parent.chars && isLinked(part.parent))
+  const linked = found.filter(
+    ({ piece, present, texts }) =>
+      piece.kind === 'element' &&
+      present.length > texts.length / 2 &&
+      shareOf(filledNodes(piece.slot), isLinked) > 0.5,
+  )
+  const lengthOf = ({ present }: ItemValues): number =>
+    /^(?:https?:|www\.)/.test(present[0] ?? '') ? 1 : median(present.map(({ length }) => length))
+  return linked.find((item) => lengthOf(item) >= 12) ?? maxBy(linked, lengthOf)
+}
+
+/** The fields of some like records, each with a rule that is known to read it. */
+export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColumn[] {
+  const nodes = scopes.map(getScopeNode)
+  const { roots } = simplifyTree(nodes)
+  const seed = align(roots)
+  const headerOver = mapHeadersToSlots(seed, headers)
+  const { found, fixed } = separateValues(findDataItems(seed), headerOver)
+  const title = findTitle(found)
+  const links = found.filter(({ piece }) => piece.kind === 'attribute' && piece.attribute === 'href')
+  const mainLink = links.find(({ piece }) => piece.slot === title?.piece.slot) ?? links[0]
+  const context = new Set(splitWords(nodes[0] && isTag(nodes[0]) ? (nodes[0].attribs.class ?? '') : ''))
+  const writer = new RuleWriter(nodes)
+
+  const verified = found.flatMap((item) => {
+    const { piece, label, texts } = item
+    const written = writer.writeRules(piece)
+    const byLabel = label && piece.kind !== 'attribute' ? [{ afterLabel: label.replace(/ ?[:：]$/, '') }] : []
+    const result =
+      piece.kind === 'list'
+        ? { rule: written[0] as Rule, texts }
+        : findVerifiedRule([...byLabel, ...written], texts, scopes)
+    return result ? { ...result, item } : []
+  })
+  const { kept, rest } = addRemainder(verified, fixed, roots, nodes)
+  const columns = kept.flatMap(({ rule, item }): DraftColumn[] => {
+    const { piece } = item
+    const label = item.label ?? (headerOver.get(piece.slot) || undefined)
+    const named =
+      piece.kind === 'list' && !nameFromAncestors(filledNodes(piece.slot)[0] as TreeNode, context)
+        ? (piece.items[0] as Slot)
+        : piece.slot
+    const name = nameFromAncestors(filledNodes(named)[0] as TreeNode, context)
+    if (item === mainLink) return [{ rule, name: 'url' }]
+    if (isUrlItem(piece))
+      return [
+        { rule, name: piece.slot.tag === 'img' ? 'image' : toFieldName(`${label ?? name ?? 'link'} url`) },
+      ]
+    if (piece.kind === 'attribute' && piece.slot.tag === 'img')
+      return [{ rule, name: name && !/im(?:g|age)/i.test(name) ? name : 'caption' }]
+    if (piece.kind === 'attribute' && piece.attribute === 'class')
+      return [{ rule: { ...rule, regex: writeVaryingClassRegex(item.present) }, name }]
+    const column = {
+      rule,
+      label,
+      name: toFieldName(item.unit ?? '') ?? name ?? (item === title ? 'title' : undefined),
+    }
+    return piece.kind === 'element' || piece.kind === 'loose' ? trimColumn(column, item.present) : [column]
+  })
+  return rest ? [...columns, { rule: rest }] : columns
+}

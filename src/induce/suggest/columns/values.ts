@@ -1,0 +1,150 @@
+import { visibleText } from '../../../document/text.ts'
+import { largestGroup, shareOf } from '../../arrays.ts'
+import type { TreeNode } from '../../dom/simplified-tree.ts'
+import type { Slot } from '../../records/depta.ts'
+import { type DataItem, filledNodes, isUrlItem } from './data-items.ts'
+import { readItemTexts } from './rules.ts'
+
+/** A piece and its text in each record. */
+export interface ItemValues {
+  piece: DataItem
+  /** '' for a gap. */
+  texts: string[]
+  present: string[]
+  label?: string | undefined
+  /** A fixed text that follows the value and says what it counts. */
+  unit?: string
+}
+
+const MAX_VALUES = 30
+/** Links that do something, rather than lead to more about the record. */
+const ACTION =
+  /^(?:add to|save|share|e-?mail|print|report|flag|reply|follow|like|compare|bookmark|cached|(?:find )?similar|translate|send)\b/i
+const MAX_LABEL_LENGTH = 40
+const FEW_RECORDS = 3
+
+const endsAsLabel = (text: string | undefined): boolean => /[:：]$/.test(text ?? '')
+const keepAlphanumerics = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '')
+
+/** Whether a text is the template's own, the same in every record. */
+function isConstant({ present }: ItemValues): boolean {
+  return present.length > 1
+    ? largestGroup(present, String).length === present.length
+    : endsAsLabel(present[0])
+}
+
+/** A text that happens to be the same in all records: a labelled value, a date, or a badge that only some have. */
+function isConstantValue(item: ItemValues, label: string | undefined, next: ItemValues | undefined): boolean {
+  const { piece, present, texts } = item
+  const [text = ''] = present
+  if (piece.kind === 'attribute' || endsAsLabel(text)) return false
+  const [part] = filledNodes(piece.slot)
+  const isCaption =
+    !part ||
+    part.links > 0 ||
+    /^(?:button|label|th|dt)$/.test(piece.slot.tag) ||
+    (next && arePaired(item, next))
+  const isOwnElement = piece.kind === 'element' && !isCaption && !isInLink(part)
+  const isBadge = present.length < texts.length * 0.7 && part?.shape.signature !== ''
+  const mayBeChance =
+    texts.length <= FEW_RECORDS || (piece.slot.tag === 'td' && (part?.parent?.runs ?? 0) > 2)
+  return endsAsLabel(label) || (isOwnElement && (isBadge || mayBeChance)) || /\d|[:：] /.test(text)
+}
+
+function isInLink(part: TreeNode | undefined): boolean {
+  return part !== undefined && (/^(?:a|button)$/.test(part.shape.tag) || isInLink(part.parent))
+}
+
+/** Stray images and links, and descriptions of images that only repeat a text or a file name. */
+function isClutter({ piece, present, texts }: ItemValues, all: ItemValues[]): boolean {
+  if (piece.kind !== 'attribute') return false
+  if (present.length < texts.length * 0.3) return true
+  if (isUrlItem(piece)) return false
+  const at = texts.findIndex(Boolean)
+  const own = keepAlphanumerics(texts[at] as string)
+  const repeats = all.some(
+    (other) => other.piece.kind !== 'attribute' && keepAlphanumerics(other.texts[at] ?? '').includes(own),
+  )
+  return (
+    (repeats && piece.attribute !== 'datetime') || /\.(?:gif|jpe?g|png|svg|webp)$/i.test(present[0] as string)
+  )
+}
+
+function partsOf({ piece }: ItemValues): (TreeNode | undefined)[] {
+  return piece.kind === 'loose' ? ([...piece.texts][0] as Slot).nodes : piece.slot.nodes
+}
+
+/** Whether two texts have an element to themselves, as in `<li><b>12</b> reviews</li>`. */
+function arePaired(a: ItemValues, b: ItemValues): boolean {
+  const at = a.texts.findIndex((text, record) => text && b.texts[record])
+  const pairOf = (part: TreeNode | undefined): TreeNode | undefined =>
+    part && part.runs < 2 ? pairOf(part.parent) : part
+  const pair = pairOf(partsOf(a)[at])
+  return pair?.runs === 2 && pair === pairOf(partsOf(b)[at])
+}
+
+/** A fixed text labels a value if they come and go together; a link's text labels only its address. */
+function findLabel(item: ItemValues, caption: ItemValues | undefined): string | undefined {
+  if (!caption || shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > 0.1)
+    return undefined
+  const [text] = caption.present
+  const isItsOwn =
+    item.piece.kind === 'attribute'
+      ? caption.piece.slot === item.piece.slot
+      : caption.piece.slot.tag !== 'a' && (endsAsLabel(text) || arePaired(caption, item))
+  return isItsOwn ? text?.replace(/^[^\p{L}]+/u, '') : undefined
+}
+
+function isAction({ piece }: ItemValues): boolean {
+  const link = filledNodes(piece.slot)[0]?.element
+  return (
+    link?.name === 'a' &&
+    filledNodes(piece.slot).every(({ element }) => ACTION.test(visibleText(element ?? link)))
+  )
+}
+
+/** Tells the records' values from the template's fixed texts, which may be their labels. */
+export function separateValues(
+  pieces: DataItem[],
+  headerOver: Map<Slot, string>,
+): { found: ItemValues[]; fixed: ItemValues[] } {
+  const all = pieces
+    .slice(0, MAX_VALUES * 4)
+    .map((piece): ItemValues => {
+      const texts = readItemTexts(piece)
+      return { piece, texts, present: texts.filter(Boolean) }
+    })
+    .filter(({ present }) => present.length > 0)
+  const found: ItemValues[] = []
+  const fixed: ItemValues[] = []
+  const seen = new Set<string>()
+  let caption: ItemValues | undefined
+  for (const [at, item] of all.entries()) {
+    const isText = item.piece.kind !== 'attribute'
+    const label = findLabel(item, caption)
+    const [text = ''] = item.present
+    const key = item.texts.join('\n')
+    const isCell = isText && !label && !endsAsLabel(text) && !!headerOver.get(item.piece.slot)
+    const isTemplate = isConstant(item) && !isConstantValue(item, label, all[at + 1])
+    if (!isCell && (isTemplate || (seen.has(key) && !(label && isText)))) {
+      if (!isText) continue
+      fixed.push(item)
+      caption = isConstant(item) && text.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(text) ? item : undefined
+      const previous = found.at(-1)
+      if (
+        caption &&
+        previous &&
+        !endsAsLabel(text) &&
+        previous.piece.kind !== 'attribute' &&
+        arePaired(previous, caption)
+      ) {
+        previous.unit = text
+      }
+    } else if (!isClutter(item, all) && !isAction(item)) {
+      seen.add(key)
+      found.push({ ...item, label })
+      if (isText || label) caption = undefined
+    }
+  }
+  return { found: found.slice(0, MAX_VALUES), fixed }
+}

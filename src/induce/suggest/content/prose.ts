@@ -1,0 +1,109 @@
+import { isBlock } from '../../../document/display.ts'
+import { groupBy, maxBy, sumBy } from '../../arrays.ts'
+import { isAside, isPageWrapper } from '../../dom/boilerplate.ts'
+import type { TreeNode } from '../../dom/simplified-tree.ts'
+import type { SitePages } from '../finding.ts'
+
+/** A block with text of its own. */
+export interface Paragraph {
+  node: TreeNode
+  /** Its characters outside links, counted by how particular they are to the page. */
+  prose: number
+  /** Low inside what the markup calls comments, a sidebar or the like. */
+  weight: number
+}
+
+const MIN_PARAGRAPH_CHARS = 40
+/** Longer than any paragraph: this is a text whose paragraphs are set apart by line breaks. */
+const MAX_PARAGRAPH_CHARS = 1200
+/** A page has a layout if that holds at least this part of its best text. */
+const MIN_FIT = 0.1
+const ASIDE_WEIGHT = 0.08
+
+export const isInline = ({ element }: TreeNode): boolean =>
+  !element || element.name === 'br' || !isBlock(element)
+
+function findParagraphs({ outline, noise }: SitePages): Paragraph[] {
+  const paragraphs: Paragraph[] = []
+  function visit(node: TreeNode, weight: number): void {
+    if (node.hidden || node.chars < MIN_PARAGRAPH_CHARS) return
+    const own = node.children.filter(
+      (child) => !child.hidden && isInline(child) && child.children.every(isInline),
+    )
+    const prose = sumBy(own, (child) => (child.chars - child.linkChars) * noise.importanceOf(child))
+    if (prose >= MIN_PARAGRAPH_CHARS) paragraphs.push({ node, prose, weight })
+    const isOwn = new Set(own)
+    for (const child of node.children) {
+      if (child.element && !isOwn.has(child))
+        visit(
+          child,
+          child.chars >= MIN_PARAGRAPH_CHARS && isAside(child.element) && !isPageWrapper(child)
+            ? weight * ASIDE_WEIGHT
+            : weight,
+        )
+    }
+  }
+  for (const root of outline.roots) visit(root, 1)
+  return paragraphs
+}
+
+function holderOf({ node, prose }: Paragraph): TreeNode {
+  const hasBreaks = node.children.filter(({ shape }) => shape.tag === 'br').length > 3
+  return (node.shape.tag !== 'p' && (prose > MAX_PARAGRAPH_CHARS || hasBreaks)) || !node.parent
+    ? node
+    : node.parent
+}
+
+/** Teasers and comments have a holder each, while an article's paragraphs share one or a few. */
+function proseScore(paragraphs: Paragraph[]): number {
+  const holders = groupBy(paragraphs, holderOf).values()
+  return sumBy(holders, (held) => sumBy(held, ({ prose, weight }) => prose * weight) ** 1.5) ** (2 / 3)
+}
+
+const splitByPage = (paragraphs: Paragraph[]): Paragraph[][] => [
+  ...groupBy(paragraphs, ({ node }) => node.page).values(),
+]
+
+/** The paragraphs of the one kind of holder that has the most prose on all pages. */
+function bestParagraphs(paragraphs: Paragraph[]): Paragraph[] {
+  const kinds = groupBy(paragraphs, (paragraph) => holderOf(paragraph).path)
+  return (
+    maxBy(kinds.values(), (kind) => sumBy(splitByPage(kind), (onPage) => Math.sqrt(proseScore(onPage)))) ?? []
+  )
+}
+
+/** The paragraphs of the main text, for each layout that the pages have. */
+export function mainParagraphs(site: SitePages): Paragraph[][] {
+  const layouts: Paragraph[][] = []
+  for (let left = findParagraphs(site); left.length > 0; ) {
+    const remaining = left
+    const onPageOf = (some: Paragraph[]): Paragraph[] =>
+      remaining.filter(({ node }) => node.page === some[0]?.node.page)
+    const kind = splitByPage(bestParagraphs(left))
+    const fitting = kind.filter(
+      (onPage) => proseScore(onPage) >= proseScore(bestParagraphs(onPageOf(onPage))) * MIN_FIT,
+    )
+    const layout = (fitting.length > 0 ? fitting : kind).flat()
+    layouts.push(layout)
+    const done = new Set(layout.map(({ node }) => node.page))
+    left = left.filter(({ node }) => !done.has(node.page))
+  }
+  return layouts
+}
+
+export function ancestryOf(node: TreeNode): TreeNode[] {
+  const line: TreeNode[] = []
+  for (let above: TreeNode | undefined = node; above; above = above.parent) line.push(above)
+  return line.reverse()
+}
+
+/** On each page that has some of the paragraphs, the smallest element round them; all at one depth. */
+export function findContainers(paragraphs: Paragraph[]): TreeNode[] {
+  const pages = [...groupBy(paragraphs.map(holderOf), ({ page }) => page).values()]
+  const lines = pages.map((holders) => {
+    const last = ancestryOf(holders.at(-1) as TreeNode)
+    return ancestryOf(holders[0] as TreeNode).filter((node, depth) => node === last[depth])
+  })
+  const depth = Math.min(...lines.map(({ length }) => length))
+  return lines.map((line) => line[depth - 1] as TreeNode)
+}

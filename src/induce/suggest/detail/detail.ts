@@ -1,0 +1,133 @@
+import type { Document, Element } from 'domhandler'
+import { visibleText, visibleTextNodes } from '../../../document/text.ts'
+import { compileTexts } from '../../../extract/fields/rule.ts'
+import type { OpenPage } from '../../../extract/open-page.ts'
+import type { Scope } from '../../../extract/records/scope.ts'
+import type { Rule } from '../../../template/format/field.ts'
+import { sumBy } from '../../arrays.ts'
+import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { writeFieldSelector, writeSetSelector } from '../../selectors/write.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { findVerifiedRule } from '../columns/proof.ts'
+import type { Finding, SitePages } from '../finding.ts'
+import { type DetailField, findDetailFields, type PageValue } from './fields.ts'
+import { findTitledLists, type TitledList } from './titled-lists.ts'
+
+const MAX_FIELDS = 50
+const MAX_UNLABELLED = 12
+const POSITIONAL = /:(?:nth|eq|first|last)/
+
+const scopeOf = ({ page }: TreeNode, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
+
+function ruleByLabel(label: string, pageValues: PageValue[], site: SitePages): Rule | undefined {
+  const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
+  const read = compileTexts(rule)
+  const isRight = ({ run, isInline }: PageValue): boolean => {
+    const value = visibleText(run.domNodes).slice(isInline ? label.length : 0)
+    return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
+  }
+  return pageValues.every(isRight) ? rule : undefined
+}
+
+/** Reads whole elements, or only the given texts in them. */
+function ruleByElement(holders: TreeNode[], site: SitePages, runs?: TreeNode[]): Rule | undefined {
+  const css = writeFieldSelector(
+    holders.map(({ element, page }) => ({ scope: site.documents[page] as Document, element })),
+  )
+  const texts = holders.map(({ element }, at) => visibleText(runs?.[at]?.domNodes ?? (element as Element)))
+  const textNode = visibleTextNodes(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
+  if (runs && textNode < 0) return undefined
+  const scopes = holders.map((holder) => scopeOf(holder, site))
+  return findVerifiedRule([runs ? { css, textNode } : { css }], texts, scopes)?.rule
+}
+
+function writeColumn(
+  { label, name, pageValues }: DetailField,
+  site: SitePages,
+  wholes: Set<TreeNode>,
+): DraftColumn | undefined {
+  const labelled = label && ruleByLabel(label, pageValues, site)
+  if (labelled) return { rule: labelled, label, name }
+  const runs = pageValues.map(({ run }) => run)
+  const holders = runs.map(({ parent }) => parent as TreeNode)
+  const isLoose = holders.some(({ chars }, at) => chars > (runs[at] as TreeNode).chars * 2)
+  // The second line of an address is read with the first.
+  if (isLoose && !label && wholes.has(holders[0] as TreeNode)) return undefined
+  if (!isLoose) wholes.add(holders[0] as TreeNode)
+  const rule = ruleByElement(holders, site, isLoose ? runs : undefined)
+  // A rule by place alone would give another label's value on a page that lacks this one.
+  return rule && !(label && (isLoose || POSITIONAL.test(rule.css ?? ''))) ? { rule, label, name } : undefined
+}
+
+function writeListColumn({ title: label, lists }: TitledList, site: SitePages): DraftColumn[] {
+  const readsAll = (rule: Rule): boolean => {
+    const read = compileTexts(rule)
+    return lists.every((list) => read(scopeOf(list, site)).length === list.runs)
+  }
+  const byLabel = { afterLabel: label.replace(/ ?[:：]$/, ''), list: true }
+  if (readsAll(byLabel)) return [{ rule: byLabel, label }]
+  const items = lists.flatMap(({ children }) => children.flatMap(({ element }) => element ?? []))
+  const rule = items.length > 0 && { css: writeSetSelector(items, site.documents), list: true }
+  return rule && !POSITIONAL.test(rule.css) && readsAll(rule) ? [{ rule, label }] : []
+}
+
+/** Each page's main heading, unless it is the site's name. */
+function findMainHeadings({ outline, noise }: SitePages): TreeNode[] {
+  const all = [...outline.byElement.values()].filter(
+    (part) => part.shape.tag === 'h1' && part.chars > 0 && !part.hidden && noise.importanceOf(part) > 0.2,
+  )
+  const headings = outline.roots.flatMap(({ page }) => all.find((part) => part.page === page) ?? [])
+  return headings[0]?.page === 0 ? headings : []
+}
+
+/** Of the values without a label, prices and those that the markup names are kept first. */
+function priorityOf({ name, pageValues }: DetailField): number {
+  return (/price/i.test(name ?? '') || /\p{Sc}/u.test(pageValues[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
+}
+
+function liesIn(part: TreeNode | undefined, outer: TreeNode | undefined): boolean {
+  return part !== undefined && (part === outer || liesIn(part.parent, outer))
+}
+
+/** One record a page, from what is left when the site's template is taken away. */
+export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolean): Finding | undefined {
+  const headings = findMainHeadings(site)
+  const titled = findTitledLists(site).flatMap((list) =>
+    writeListColumn(list, site).map((column) => ({ ...list, column })),
+  )
+  const taken = [headings[0], ...titled.map(({ lists }) => lists[0])]
+  const all = findDetailFields(site, isListed).filter(
+    ({ pageValues }) => !taken.some((part) => liesIn(pageValues[0]?.run, part)),
+  )
+  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => priorityOf(b) - priorityOf(a))
+  const dropped = new Set(unlabelled.slice(MAX_UNLABELLED))
+  const fields = all.filter((field) => !dropped.has(field)).slice(0, MAX_FIELDS)
+  if (fields.length === 0) return undefined
+
+  const weightOf = ({ label, pageValues }: DetailField): number => {
+    const { run } = pageValues[0] as PageValue
+    if (site.pages.length > 1) return (label ? 1 : 0.4) * site.noise.importanceOf(run)
+    return isListed(run)
+      ? 0.05
+      : label
+        ? 0.3
+        : 0.15 * Math.max(1, run.text.match(/\d+(?:[.,:]\d+)*/g)?.length ?? 0)
+  }
+  const ofUnlabelled = sumBy(fields, (field) => (field.label ? 0 : weightOf(field))) + 0.1 * headings.length
+  const evidence =
+    sumBy(fields, (field) => (field.label ? weightOf(field) : 0)) +
+    Math.min(ofUnlabelled, site.pages.length > 1 ? 4 : 0.6)
+  return {
+    kind: 'detail',
+    score: (0.9 * evidence) / (evidence + 3),
+    plan() {
+      const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
+      const wholes = new Set<TreeNode>()
+      const columns = [
+        ...fields.flatMap((field) => writeColumn(field, site, wholes) ?? []),
+        ...titled.map(({ column }) => column),
+      ]
+      return { layout: {}, columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns }
+    },
+  }
+}

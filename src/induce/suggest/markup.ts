@@ -1,0 +1,99 @@
+import type { OpenPage } from '../../extract/open-page.ts'
+import { shareOf } from '../arrays.ts'
+import { simplifyTree, type TreeNode } from '../dom/simplified-tree.ts'
+import { findRegions, type Region, recordFinder } from '../records/mdr.ts'
+import type { DataRecord } from '../records/regions/select-records.ts'
+import { type Content, findContent } from './content/content.ts'
+import { buildNoiseModel } from './content/site-style-tree.ts'
+import { findDetail } from './detail/detail.ts'
+import type { Finding, SitePages } from './finding.ts'
+import { createListFinding, regionScore } from './lists.ts'
+import { findTables, type TableFinding } from './tables/tables.ts'
+
+const MAX_LISTS = 3
+/** Below these, a list or a page's details are no more than a menu or a footer. */
+const MIN_SCORE = 0.1
+const MIN_RELATIVE_SCORE = 0.4
+
+function isInBoilerplate({ records }: Region, { noise }: SitePages): boolean {
+  return records.every(({ head, runs }) => runs < 3 && !noise.isInBody(head))
+}
+
+/** A table's header names its rows better than alignment can, so it stands in for the list of those rows. */
+function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
+  const tables = findTables(site)
+  const lists = regions.flatMap((region) => {
+    const rowsIn = ({ nodes: parts }: DataRecord, { rows }: TableFinding): number =>
+      parts.filter(({ element }) => element && rows.has(element)).length
+    const table = tables.find((each) => shareOf(region.records, (record) => rowsIn(record, each)) > 0.6)
+    if (!table) return isInBoilerplate(region, site) ? [] : createListFinding(region, site)
+    const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > 0.6
+    if (table.hasHeader && isRowByRow) {
+      table.score = Math.max(table.score, regionScore(region))
+      return []
+    }
+    table.score = Math.min(table.score, regionScore(region) * 0.9)
+    return createListFinding(region, site)
+  })
+  // Small tables inside a list's records only lay out those records' fields.
+  const [main] = regions
+  const ownerOf = main && recordFinder(main)
+  const isInRecord = ({ part, rows }: TableFinding): boolean =>
+    ownerOf?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
+  for (const table of tables)
+    if (isInRecord(table)) table.score = Math.min(table.score, regionScore(main as Region) * 0.9)
+  return [...tables, ...lists.slice(0, MAX_LISTS)]
+}
+
+/** Prose that lies in a region is either its records' own, as reviews are, or an article that looks like a list. */
+function resolveProseOverlap(content: Content, region: Region, pages: number): void {
+  const ownerOf = recordFinder(region)
+  if (shareOf(content.paragraphs, ownerOf) <= 0.5) return
+  const holders = new Set(content.paragraphs.map(ownerOf))
+  const { records } = region
+  const paragraphs = new Set(content.paragraphs)
+  const isTitled = ({ links, runs, chars, linkChars }: DataRecord): boolean =>
+    runs > 2 || (links > 0 && runs > 1 && linkChars < chars)
+  const isLoose = ({ nodes: parts }: DataRecord): boolean =>
+    parts.some((part) => paragraphs.has(part) && part.shape.tag === 'p' && part.runs === 1)
+  const areAlike = shareOf(records, ({ similarity }) => similarity > 0.75) > 0.7
+  const areLinked = shareOf(records, ({ links }) => links > 0) > 0.8
+  if (shareOf(records, isLoose) > 0.5 && !areLinked)
+    region.score = Math.min(region.score, (content.score * 0.8) ** 2)
+  else if (
+    holders.size > Math.max(2 * pages, records.length / 2) &&
+    areAlike &&
+    shareOf(records, isTitled) > 0.7
+  ) {
+    region.score = Math.max(region.score, content.score ** 2)
+    content.score *= 0.35
+  }
+}
+
+/** What the pages show to readers, by all the methods together. */
+export function findInMarkup(pages: OpenPage[]): Finding[] {
+  const documents = pages.map(({ document }) => document)
+  const outline = simplifyTree(documents)
+  const site: SitePages = { pages, documents, outline, noise: buildNoiseModel(outline) }
+  const regions = findRegions(outline, site.noise)
+  const finders = regions
+    .filter(({ records }) => records.length > (records.some(({ links }) => links > 0) ? 2 : 6) * pages.length)
+    .map(recordFinder)
+  const isListed = (part: TreeNode): boolean => finders.some((ownerOf) => ownerOf(part))
+
+  const content = findContent(site)
+  const [main] = regions
+  if (content && main) resolveProseOverlap(content, main, pages.length)
+  const collections = findListsAndTables(
+    site,
+    regions.toSorted((a, b) => b.score - a.score),
+  )
+
+  const findings = [...collections, findDetail(site, isListed) ?? [], content ?? []].flat()
+  const best = Math.max(0, ...findings.map(({ score }) => score))
+  const isOffered = ({ kind, score }: Finding): boolean =>
+    kind === 'table' ||
+    (kind === 'content' && pages.length > 1) ||
+    score >= Math.max(MIN_SCORE, best * MIN_RELATIVE_SCORE)
+  return findings.filter(isOffered)
+}

@@ -1,0 +1,25 @@
+import Type, { type Static } from 'typebox'
+import { StrictObject } from '../../template/format/common.ts'
+import { Template } from '../../template/format/template.ts'
+
+export const CandidateKind = Type.Enum(['list', 'table', 'detail', 'structured', 'content'])
+export type CandidateKind = Static<typeof CandidateKind>
+
+export const Candidate = StrictObject(
+  {
+    kind: CandidateKind,
+    score: Type.Number({ minimum: 0, maximum: 1, description: "How likely this is the page's main data" }),
+    template: Template,
+    records: Type.Array(Type.Record(Type.String(), Type.Unknown()), {
+      description: 'What the template reads from the first page',
+    }),
+  },
+  'A template that can be registered as it is',
+)
+export type Candidate = Static<typeof Candidate>
+
+export const Suggestions = StrictObject({
+  candidates: Type.Array(Candidate, { description: 'Best first' }),
+  message: Type.Optional(Type.String({ description: 'Why nothing was found, or what could not be read' })),
+})
+export type Suggestions = Static<typeof Suggestions>

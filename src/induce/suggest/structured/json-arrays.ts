@@ -1,0 +1,83 @@
+import type { JSONValue } from 'json-p3'
+import { sampleEvenly, shareOf, sumBy } from '../../arrays.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { findJsonColumns, isObject, stepTo } from './json-columns.ts'
+
+/** Like values in some JSON: the items of an array, or the members of an object that is used as a map. */
+export interface JsonSeries {
+  path: string
+  noun: string | undefined
+  items: JSONValue[]
+  isMap: boolean
+  /** How many plain values the items hold. */
+  size: number
+}
+
+const MAX_DEPTH = 12
+const SAMPLE_SIZE = 20
+
+function countValues(value: JSONValue, weightOfInner: number): number {
+  if (typeof value !== 'object' || value === null) return 1
+  // The items of an inner array count for little: they make a series of their own.
+  const inner = Object.values(value)
+  const count = sumBy(inner, (member) => countValues(member, weightOfInner))
+  return Array.isArray(value) && inner.some(isObject) ? count * weightOfInner : count
+}
+
+/** Keys that are codes, numbers or dates are data, as in `{"EUR": 1.08, "GBP": 1.27}`. */
+function isMap(object: Record<string, JSONValue>): boolean {
+  const entries = sampleEvenly(Object.entries(object), SAMPLE_SIZE)
+  const kindOf = (value: JSONValue): string =>
+    isObject(value) ? Object.keys(value).slice(0, 2).join() : typeof value
+  const [[, first] = []] = entries
+  if (entries.length < 2 || shareOf(entries, ([, value]) => kindOf(value) === kindOf(first)) < 0.9)
+    return false
+  return entries.every(([key]) => /^[A-Z]{2,6}$|\d/.test(key)) || (entries.length > 3 && isObject(first))
+}
+
+function isRow(value: JSONValue): boolean {
+  return isObject(value) || (Array.isArray(value) && value.length > 1 && !value.some(isObject))
+}
+
+function findSeriesAt(
+  values: JSONValue[],
+  path: string,
+  noun: string | undefined,
+  depth: number,
+): JsonSeries[] {
+  if (depth > MAX_DEPTH) return []
+  const objects = values.filter(isObject)
+  const maps = objects.length > 0 && sampleEvenly(objects, SAMPLE_SIZE).every(isMap)
+  const items = maps
+    ? objects.flatMap(Object.values)
+    : values.flatMap((value) => (Array.isArray(value) ? value : []))
+  const found: JsonSeries[] = []
+  if (items.length > 0) {
+    const itemPath = `${path}[*]`
+    if (maps || shareOf(items, isRow) > 0.8) {
+      const sample = sampleEvenly(items, SAMPLE_SIZE)
+      const size =
+        (sumBy(sample, (item) => countValues(item, 0.3) + Number(maps)) / sample.length) * items.length
+      found.push({ path: itemPath, noun, items, isMap: maps, size })
+    }
+    found.push(...findSeriesAt(items, itemPath, noun, depth + 1))
+  }
+  const keys = maps ? [] : new Set(sampleEvenly(objects, SAMPLE_SIZE).flatMap(Object.keys))
+  for (const key of keys) {
+    const members = objects.flatMap((object) =>
+      Object.hasOwn(object, key) && typeof object[key] === 'object' ? [object[key]] : [],
+    )
+    if (members.length > 0)
+      for (const series of findSeriesAt(members, path + stepTo(key), key, depth + 1)) found.push(series)
+  }
+  return found
+}
+
+/** The series in some JSON values, the largest first. */
+export function findJsonSeries(values: JSONValue[]): JsonSeries[] {
+  return findSeriesAt(values, '$', undefined, 0).sort((a, b) => b.size - a.size)
+}
+
+export function findSeriesColumns({ items, isMap: hasKeys }: JsonSeries): DraftColumn[] {
+  return [...(hasKeys ? [{ rule: { json: '$~' }, name: 'id' }] : []), ...findJsonColumns(items)]
+}

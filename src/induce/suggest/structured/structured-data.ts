@@ -1,0 +1,104 @@
+// Data that a page or a reply already holds for programs: JSON-LD, microdata, OpenGraph, JSON and XML.
+import type { Element } from 'domhandler'
+import { compileSelector } from '../../../document/select.ts'
+import type { OpenPage } from '../../../extract/open-page.ts'
+import { pluralize } from '../../schema/collection.ts'
+import { escapeCssName, quoteCssString } from '../../selectors/escape.ts'
+import { getStableId } from '../../selectors/stable-names.ts'
+import type { Finding, GroupPlan } from '../finding.ts'
+import type { ItemSet } from './items.ts'
+import { findJsonSeries, findSeriesColumns, type JsonSeries } from './json-arrays.ts'
+import { findJsonColumns } from './json-columns.ts'
+import { findJsonLd } from './json-ld.ts'
+import { findMicrodata } from './microdata.ts'
+import { findOpenGraph } from './open-graph.ts'
+import { findXmlSeries } from './xml.ts'
+
+const JSON_SCRIPTS = compileSelector('script[type*="json"]')
+const SITE_TYPES =
+  /^(?:WebSite|WebPage|BreadcrumbList|Breadcrumb|Organization|SiteNavigationElement|ImageObject|WP\w+|OpenGraph page)$/
+const MAX_SERIES = 3
+const MIN_EMBEDDED_ITEMS = 3
+
+function toFinding({ type, count, columns, layout }: ItemSet): Finding {
+  const values = columns.length * Math.min(count, 3)
+  const isAboutSite = SITE_TYPES.test(type ?? '')
+  return {
+    kind: 'structured',
+    score: ((isAboutSite ? 0.2 : 0.9) * values) / (values + 8),
+    plan: () => ({
+      layout: layout(),
+      columns,
+      noun: type && pluralize(type),
+      isMachineData: true,
+      onePerPage: count === 1,
+    }),
+  }
+}
+
+function planSeries(series: JsonSeries, within?: string): GroupPlan {
+  return {
+    layout: { ...(within && { within }), json: series.path },
+    columns: findSeriesColumns(series),
+    noun: series.noun,
+    isMachineData: true,
+  }
+}
+
+function cssOfScript(script: Element): string {
+  const id = getStableId(script)
+  return id ? `script#${escapeCssName(id)}` : `script[type=${quoteCssString(script.attribs.type ?? '')}]`
+}
+
+/** Arrays of objects in a page's data scripts, which often hold the very list that the page shows. */
+function findEmbeddedSeries(open: OpenPage): Finding[] {
+  return JSON_SCRIPTS.all(open.document)
+    .flatMap((script) => findJsonSeries(open.getEmbeddedJson(script)).map((series) => ({ series, script })))
+    .filter(
+      ({ series, script }) =>
+        series.items.length >= MIN_EMBEDDED_ITEMS &&
+        !(script.attribs.type?.includes('ld+') && /^\$(?:\["@graph"\])?\[\*\]$/.test(series.path)),
+    )
+    .sort((a, b) => b.series.size - a.series.size)
+    .slice(0, MAX_SERIES)
+    .map(({ series, script }) => ({
+      kind: 'structured',
+      score: (0.3 * series.size) / (series.size + 60),
+      plan: () => planSeries(series, cssOfScript(script)),
+    }))
+}
+
+/** The structured data in HTML pages. */
+export function findStructured(pages: OpenPage[]): Finding[] {
+  const documents = pages.map(({ document }) => document)
+  const sets = [...findJsonLd(pages), ...findMicrodata(documents), ...findOpenGraph(documents)]
+  return [
+    ...sets.filter(({ count }) => count > 0).map(toFinding),
+    ...pages.slice(0, 1).flatMap(findEmbeddedSeries),
+  ]
+}
+
+function toRankedFindings(series: { size: number; plan(): GroupPlan }[]): Finding[] {
+  const largest = series[0]?.size ?? 1
+  return series
+    .slice(0, MAX_SERIES)
+    .map(({ size, plan }) => ({ kind: 'structured', score: (0.95 * size) / largest, plan }))
+}
+
+/** The records of JSON replies: their series, and the whole reply as one record unless it is an array. */
+export function findInJson(pages: OpenPage[]): Finding[] {
+  const values = pages.map(({ json }) => json)
+  const found = findJsonSeries(values).map((series) => ({
+    size: series.size,
+    plan: () => planSeries(series),
+  }))
+  const columns = Array.isArray(values[0]) ? [] : findJsonColumns(values)
+  const size = columns.filter(({ rule }) => !rule.list).length * pages.length
+  if (size > (found[0]?.size ?? 0) / 4)
+    found.push({ size, plan: () => ({ layout: {}, columns, isMachineData: true }) })
+  return toRankedFindings(found.sort((a, b) => b.size - a.size))
+}
+
+export function findInXml(pages: OpenPage[]): Finding[] {
+  return toRankedFindings(findXmlSeries(pages.map(({ document }) => document)))
+}

@@ -1,0 +1,77 @@
+import { parseDocument } from '../../document/document.ts'
+import { compileSelector } from '../../document/select.ts'
+import { visibleText } from '../../document/text.ts'
+import { GleaneryError } from '../../errors.ts'
+import { OpenPage } from '../../extract/open-page.ts'
+import type { Page } from '../../extract/types.ts'
+import { createCollectionNamer } from '../schema/collection.ts'
+import { detectLocale } from '../schema/locale.ts'
+import { findNextLink } from '../selectors/next-link.ts'
+import { buildCandidate, type SuggestContext } from './candidate.ts'
+import type { Finding } from './finding.ts'
+import { findInMarkup } from './markup.ts'
+import type { Suggestions } from './shapes.ts'
+import { findInJson, findInXml, findStructured } from './structured/structured-data.ts'
+
+const MAX_CANDIDATES = 40
+const SCRIPTS = compileSelector('script')
+const MIN_TEXT_LENGTH = 200
+const GARBLED =
+  'Some characters could not be decoded, and values that hold them are null: set `fetch.charset`.'
+
+function findAll(pages: OpenPage[], { page }: OpenPage): Finding[] {
+  if (page.kind === 'json') return findInJson(pages)
+  if (page.kind === 'xml') return findInXml(pages)
+  if (page.kind === 'text') return []
+  return [...findInMarkup(pages), ...findStructured(pages)]
+}
+
+function explainNothingFound({ page, document }: OpenPage, text: string): string {
+  if (page.kind === 'text')
+    return 'Nothing was found: the page is plain text. Give examples of its values to learn from.'
+  const isShell = text.length < MIN_TEXT_LENGTH && SCRIPTS.first(document) !== undefined
+  return isShell
+    ? 'Nothing was found: the page has scripts but almost no text. Try it rendered, or give the JSON that it loads.'
+    : 'Nothing was found: the page has no table, repeated records, labelled values, main text or structured data.'
+}
+
+/** Finds the data on pages of one site, and gives a template for each find, best first. */
+export function suggest(given: Page[]): Suggestions {
+  // A page given twice would make all of its data look like the site's template.
+  const isUsable = ({ kind, text }: Page, at: number): boolean =>
+    kind === given[0]?.kind && given.findIndex((other) => other.text === text) === at
+  const pages = given
+    .filter(isUsable)
+    .map(
+      (page) =>
+        new OpenPage(
+          page,
+          page.kind === 'html' || page.kind === 'xml' ? parseDocument(page.text, page.kind) : undefined,
+        ),
+    )
+  const [first] = pages
+  if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
+
+  const text = visibleText(first.document)
+  const context: SuggestContext = {
+    pages,
+    locale: detectLocale(first.document, text),
+    next: findNextLink(first.document),
+    collectionFor: createCollectionNamer(first),
+  }
+  const candidates = findAll(pages, first)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_CANDIDATES)
+    .flatMap((finding) => buildCandidate(finding, context) ?? [])
+  const notes = [
+    ...(candidates.length === 0 ? [explainNothingFound(first, text)] : []),
+    ...(text.includes('\ufffd') ? [GARBLED] : []),
+    ...given
+      .filter(({ kind }) => kind !== first.page.kind)
+      .map(({ url, kind }) => `${url} was left out: it is ${kind}, unlike the first page.`),
+    ...new Set(
+      pages.flatMap(({ page, problems }) => problems.map(({ message }) => `${page.url}: ${message}.`)),
+    ),
+  ]
+  return { candidates, ...(notes.length > 0 && { message: notes.slice(0, 5).join(' ') }) }
+}

@@ -1,0 +1,145 @@
+import type { Element } from 'domhandler'
+import { siblingElement } from '../../../document/nodes.ts'
+import { visibleText } from '../../../document/text.ts'
+import type { OpenPage } from '../../../extract/open-page.ts'
+import type { Scope } from '../../../extract/records/scope.ts'
+import { findColumns } from '../../../extract/table/columns.ts'
+import { groupBy, shareOf, sumBy } from '../../arrays.ts'
+import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { type DataGrid, findDataGrids } from '../../records/data-grid.ts'
+import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
+import type { DraftColumn } from '../columns/column.ts'
+import { findHeadingColumns } from '../columns/headings.ts'
+import type { Finding, Layout, SitePages } from '../finding.ts'
+import { findTableColumns } from './table-columns.ts'
+
+interface DataTable {
+  part: TreeNode
+  element: Element
+  grid: DataGrid
+}
+
+export interface TableFinding extends Finding {
+  rows: Set<Element>
+  hasHeader: boolean
+  part: TreeNode
+}
+
+const IDENTIFYING_HEADERS = 4
+const PAGE_TITLE: DraftColumn = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
+
+/** Tables that hold most of their text themselves, rather than in further tables. */
+function innermostTables({ outline }: SitePages): TreeNode[] {
+  const tables = [...outline.byElement.values()].filter(
+    ({ shape, chars }) => shape.tag === 'table' && chars > 0,
+  )
+  const nested = new Map<TreeNode | undefined, number>()
+  for (const table of tables) {
+    let outer = table.parent
+    while (outer && outer.shape.tag !== 'table') outer = outer.parent
+    // A table of one or two texts only dresses a cell.
+    if (table.runs > 2 && !table.hidden) nested.set(outer, (nested.get(outer) ?? 0) + table.chars)
+  }
+  return tables.filter(
+    (table) => (nested.get(table) ?? 0) < table.chars / 2 && table.element?.attribs.role !== 'presentation',
+  )
+}
+
+function writeLayout(tables: DataTable[], others: DataTable[], { documents }: SitePages): Layout {
+  const { headers, sideways } = (tables[0] as DataTable).grid
+  const elements = tables.map(({ element }) => element)
+  const isShared = (names: string[]): boolean =>
+    others.some(({ grid }) => names.every((name) => findColumns(grid.columns, name).length > 0))
+  // With fewer headers, the template outlives a column that is renamed or dropped.
+  const distinctive = [headers.slice(0, IDENTIFYING_HEADERS), headers].find(
+    (names) => names.length > 0 && !isShared(names),
+  )
+  const css = distinctive ? writeKindSelector(elements, []) : writeSetSelector(elements, documents)
+  return {
+    table: {
+      headers: distinctive ?? headers,
+      ...(css !== 'table' && { css }),
+      ...(sideways && { sideways }),
+    },
+  }
+}
+
+function rowScopes({ part, grid: { rows, columns, sideways } }: DataTable, { pages }: SitePages): Scope[] {
+  const open = pages[part.page] as OpenPage
+  return rows.map(({ element, cells }) => ({
+    open,
+    node: sideways ? undefined : element,
+    anchor: element,
+    row: { cells, columns },
+  }))
+}
+
+function findTitle({ element }: DataTable): string | undefined {
+  const caption = element.children.find((child) => 'name' in child && child.name === 'caption')
+  const before = siblingElement(element, 'prev')
+  const title = caption ?? (before && /^h\d$/.test(before.name) ? before : undefined)
+  return title && visibleText(title)
+}
+
+function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): TableFinding {
+  const [first] = tables as [DataTable]
+  const { headers, sideways } = first.grid
+  const rows = tables.flatMap(({ grid }) => grid.rows)
+  const share = sumBy(tables, ({ part }) => part.chars * site.noise.weightOf(part)) / site.noise.chars
+  const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
+  const isMenu =
+    headers.length === 0 && shareOf(tables, ({ part }) => part.linkChars > part.chars * 0.8) > 0.5
+  const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? (length > 2 ? 2.2 : 1) : 0.4
+  const isPlainlyData = !sideways && headers.length > 2 && length > 2 && site.noise.weightOf(first.part) > 0.5
+  return {
+    kind: 'table',
+    score: Math.sqrt(Math.min(1, share * certainty + (isPlainlyData ? 0.12 : 0)) * (length / (length + 1.5))),
+    rows: new Set(sideways ? [] : rows.map(({ element }) => element)),
+    hasHeader: headers.length > 0,
+    part: first.part,
+    plan() {
+      const onePerPage = sideways && rows.length <= site.pages.length
+      // Section headings matter where like tables are joined; a date, over a page's main table.
+      const heads =
+        sideways || (tables.length === site.pages.length && share < 0.1)
+          ? []
+          : rows.flatMap(({ element }) => site.outline.byElement.get(element) ?? [])
+      const headings = findHeadingColumns(
+        heads.map((head) => ({ head, nodes: [head] })),
+        site,
+      )
+      return {
+        layout: writeLayout(
+          tables,
+          all.filter(({ element }) => !tables.some((table) => table.element === element)),
+          site,
+        ),
+        scopes: tables.flatMap((table) => rowScopes(table, site)),
+        columns: [
+          ...(onePerPage && site.outline.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
+          ...findTableColumns(first.grid, rows),
+          ...headings,
+        ],
+        noun: tables.length === site.pages.length ? findTitle(first) : undefined,
+        onePerPage,
+      }
+    },
+  }
+}
+
+/** The data tables of the first page. Tables with the same headers are read as one. */
+export function findTables(site: SitePages): TableFinding[] {
+  const tables = innermostTables(site).flatMap((part) => {
+    const element = part.element as Element
+    return findDataGrids(element).map((grid): DataTable => ({ part, element, grid }))
+  })
+  const kindOf = ({ part, grid }: DataTable): string =>
+    JSON.stringify([
+      grid.sideways,
+      grid.sideways ? grid.headers : grid.columns.map(({ header }) => header),
+      grid.headers.length > 0 || part.path,
+    ])
+  return [...groupBy(tables, kindOf).values()]
+    .filter(([first]) => first?.part.page === 0)
+    .map((alike) => toFinding(alike, tables, site))
+}
