@@ -2331,6 +2331,63 @@ components:
                   type: string
                   minLength: 1
                   description: CSS selector that appears once the page is drawn
+                actions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      click:
+                        type: string
+                        minLength: 1
+                        description: CSS selector of the element to click
+                      fill:
+                        type: string
+                        minLength: 1
+                        description: CSS selector of the field to type `value` into
+                      select:
+                        type: string
+                        minLength: 1
+                        description: CSS selector of the list in which to choose `value`
+                      press:
+                        type: string
+                        minLength: 1
+                        description: A key, such as Enter; or a CSS selector, with the key as `value`
+                      scroll:
+                        type: string
+                        minLength: 1
+                        description: "`bottom`, or the CSS selector of a box that scrolls"
+                      waitFor:
+                        type: string
+                        minLength: 1
+                        description: CSS selector of an element to wait for
+                      wait:
+                        type: integer
+                        minimum: 1
+                        maximum: 60000
+                        description: Milliseconds to wait
+                      value:
+                        type: string
+                        description: May hold parameters in braces, and secrets
+                      optional:
+                        type: boolean
+                        description: Skip the action if its element is not there
+                      repeat:
+                        anyOf:
+                          - type: boolean
+                          - type: integer
+                            minimum: 1
+                            maximum: 1000
+                        description: Do it until it adds nothing; a number stops after so many times
+                      pages:
+                        enum:
+                          - list
+                          - detail
+                          - all
+                        description: The pages to do it on; `list` is all but detail pages
+                    additionalProperties: false
+                    description: One thing to do in the browser before the page is read
+                  maxItems: 50
+                  description: Done in order before the page is read
               additionalProperties: false
           description: Run the pages' JavaScript in Chromium
       additionalProperties: false

@@ -97,7 +97,11 @@ export class PageWorker {
     this.#busyLanes++
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
       const { entry, known: cached } = job
-      const fetched = await this.#session.fetch(entry.task.request, getValidators(this.#plan, entry, cached))
+      const fetched = await this.#session.fetch(
+        entry.task.request,
+        getValidators(this.#plan, entry, cached),
+        entry.task.via ?? 'seed',
+      )
       // Closing aborts requests, and that is not the pages' failure.
       if (this.#closed) break
       void this.#extract(job, fetched)

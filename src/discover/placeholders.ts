@@ -3,24 +3,7 @@ import { collectIssues, verifyUrl } from '../fetch/check.ts'
 import { encodeFields, encodeValue } from '../fetch/form/encode.ts'
 import { stripFragment } from '../fetch/url.ts'
 import type { Params } from '../template/format/common.ts'
-
-// `${…}` names a secret, and braces with quotes or colons in them are JSON.
-const PLACEHOLDER = /(?<!\$)\{([^{}\s"':,]+)\}/g
-
-export function findPlaceholders(text: string): string[] {
-  return [...text.matchAll(PLACEHOLDER)].map(([, name]) => name as string)
-}
-
-/** Replaces each `{name}` that is a parameter. */
-export function fillText(
-  text: string,
-  values: Params,
-  write: (value: Params[string], at: number) => string,
-): string {
-  return text.replace(PLACEHOLDER, (whole, name: string, at: number) =>
-    Object.hasOwn(values, name) ? write(values[name] as Params[string], at) : whole,
-  )
-}
+import { fillText, findPlaceholders, PLACEHOLDER } from '../template/parameters.ts'
 
 /** An address with `{name}` in it. A value that begins it is itself an address, and stays unescaped. */
 export class UrlTemplate {

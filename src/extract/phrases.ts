@@ -58,3 +58,8 @@ export const SOLD_OUT = anyOf(String.raw`
   discontinued | expired | cancell?ed | ausverkauft | ausgebucht | verkauft | nicht verfügbar | épuisé | vendu
   indispon[ií] | agotado | vendido | esaurito | esgotado | uitverkocht | slutsåld | wyprzedan | niedostępn
   нет в наличии | продан | tükendi | hết (?:hàng|phòng) | 售[罄完] | 缺货 | 满房 | 売り?切 | 満室 | 품절`)
+
+/** The label of a button that adds to a list. "Show more" alone is as often a filter's or a description's. */
+export const LOAD_MORE = anyOf(String.raw`
+  ^\W*load more\W*$ | ^\W*(?:load|show|view|see) more (?:results|products|items|offers|hotels|flights)\W*$
+  ^\W*mehr laden\W*$ | ^\W*charger plus\W*$ | ^\W*cargar más\W*$ | ^\W*carica altr[io]\W*$ | ^\s*加载更多`)

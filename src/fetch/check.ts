@@ -6,6 +6,7 @@ import { errorMessage, type Issue } from '../errors.ts'
 import type { FetchOptions } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { findSecretNames } from './auth/secrets.ts'
+import { checkActions } from './render/actions/plan.ts'
 import { parseHttpUrl } from './url.ts'
 
 const MANAGED_HEADER = /^(?:connection|content-length|expect|keep-alive|proxy-.*|transfer-encoding|upgrade)$/i
@@ -69,13 +70,30 @@ function checkLogin(login: FetchOptions['login']): Issue[] {
   ]
 }
 
-export function getWaitSelector(render: FetchOptions['render']): string | undefined {
-  if (typeof render === 'object') return render.waitFor
-  return typeof render === 'string' ? render : undefined
+/** `fetch.render` in its long form. */
+export function expandRender(render: FetchOptions['render']): Extract<FetchOptions['render'], object> {
+  if (typeof render === 'object') return render
+  return typeof render === 'string' ? { waitFor: render } : {}
+}
+
+function checkRender(render: FetchOptions['render'], parameters: string[]): Issue[] {
+  const { waitFor, actions = [] } = expandRender(render)
+  const checkSelector = (path: string, selector: string | undefined): Issue[] =>
+    collectIssues(path, selector, compileSelector)
+  return [
+    ...checkSelector('fetch.render', waitFor),
+    ...checkActions(actions, parameters, checkSelector),
+    ...actions.flatMap(({ value }, index) =>
+      collectIssues(`fetch.render.actions[${index}].value`, value, verifySecrets),
+    ),
+  ]
 }
 
 /** Faults in a template's `fetch` that its schema cannot express. */
-export function checkFetchOptions({ fetch = {} }: Pick<Template, 'fetch'>): Issue[] {
+export function checkFetchOptions(
+  { fetch = {} }: Pick<Template, 'fetch'>,
+  parameters: string[] = [],
+): Issue[] {
   const each = (section: 'headers' | 'cookies', verify: typeof verifyHeader): Issue[] =>
     Object.entries(fetch[section] ?? {}).flatMap(([name, value]) =>
       collectIssues(`fetch.${section}.${name}`, value, () => verify(name, value)),
@@ -83,7 +101,7 @@ export function checkFetchOptions({ fetch = {} }: Pick<Template, 'fetch'>): Issu
   return [
     ...collectIssues('fetch.charset', fetch.charset, verifyCharset),
     ...collectIssues('fetch.proxy', fetch.proxy, verifyProxy),
-    ...collectIssues('fetch.render', getWaitSelector(fetch.render), compileSelector),
+    ...checkRender(fetch.render, parameters),
     ...each('headers', verifyHeader),
     ...each('cookies', verifyCookie),
     ...checkLogin(fetch.login),

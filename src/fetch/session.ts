@@ -10,7 +10,7 @@ import { SessionAuth } from './auth/session-auth.ts'
 import { SessionCredentials } from './auth/session-credentials.ts'
 import { findInParams, findInTemplate } from './auth/template-credentials.ts'
 import { compileTrustedOrigins } from './auth/trusted-origins.ts'
-import { getWaitSelector } from './check.ts'
+import { expandRender } from './check.ts'
 import { HttpClient } from './client.ts'
 import { serializeSessionSearches } from './form/session-searches.ts'
 import { createFormSubmitter } from './form/submitter.ts'
@@ -18,6 +18,7 @@ import type { AddressGuard } from './http/address-guard.ts'
 import type { HttpRequest, Send } from './http/redirect.ts'
 import { createDirectTransport, createProxyTransport, type Transport } from './http/transport.ts'
 import { MAX_FILE_BYTES } from './limits.ts'
+import { planActions } from './render/actions/plan.ts'
 import type { Chromium } from './render/chromium.ts'
 import { createRenderer } from './render/renderer.ts'
 import { ResourceLoader } from './render/resources.ts'
@@ -42,7 +43,7 @@ export function openSession(
 ): Session {
   const { guard, hosts, chromium, shared, log } = deps
   const options = template.fetch ?? {}
-  const { charset, concurrency, timeoutMs } = { ...fetchDefaults, ...options }
+  const { charset, concurrency, timeoutMs, delayMs } = { ...fetchDefaults, ...options }
   const secrets = new Secrets([options, template.discover])
   const credentials = new SessionCredentials(findInTemplate(template))
   const isTrustedOrigin = compileTrustedOrigins(template)
@@ -73,6 +74,7 @@ export function openSession(
 
   const sendPage: Send = (request) => send(Object.assign(request, { wants: isPage }))
 
+  const { waitFor, actions: allActions } = expandRender(options.render)
   if (options.render) chromium.acquire()
   const render =
     options.render &&
@@ -87,7 +89,10 @@ export function openSession(
       longPollUrls: new Set(),
       sendPage,
       resources: new ResourceLoader(client, secrets),
-      waitFor: getWaitSelector(options.render),
+      waitFor,
+      template,
+      secrets,
+      delayMs,
       signal: client.signal,
     })
   const getPage = serializeSessionSearches(render ? (request) => render(request).catch(toFailure) : sendPage)
@@ -100,11 +105,15 @@ export function openSession(
   }
 
   return {
-    fetch(request, validators) {
+    fetch(request, validators, via) {
       if (request.params) for (const credential of findInParams(request.params)) credentials.add(credential)
-      if (request.form) return submitForm(request, request.form).catch(toFailure).then(withCredentials)
+      const actions = via && allActions && planActions(allActions, via, request.params)
+      if (request.form)
+        return submitForm(request, request.form, actions).catch(toFailure).then(withCredentials)
       // A rendered page may change while its source stays the same.
-      return getPage(toHttpRequest(request, render ? undefined : validators)).then(withCredentials)
+      return getPage(
+        render ? { ...toHttpRequest(request), actions } : toHttpRequest(request, validators),
+      ).then(withCredentials)
     },
     fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }).then(withCredentials),
     async close() {

@@ -39,6 +39,9 @@ export interface FetchedPage extends Validators {
   credentials?: Credential[]
 }
 
+/** How the crawl came to a page that it reads records from. This decides which browser actions are done on it. */
+export type PageOrigin = 'seed' | 'link' | 'next' | 'detail'
+
 export type FetchResult =
   | FetchedPage
   | { outcome: 'unchanged' }
@@ -51,7 +54,7 @@ export type FetchResult =
 /** One crawl's way to a site, with its cookies, login and headers. */
 export interface Session {
   /** Waits for its turn at the host, follows redirects and retries. Never rejects. */
-  fetch(request: PageRequest, validators?: Validators): Promise<FetchResult>
+  fetch(request: PageRequest, validators?: Validators, via?: PageOrigin): Promise<FetchResult>
   /** The same for a file of any type, such as a sitemap. It is never rendered. */
   fetchFile(url: string): Promise<FetchResult>
   /** Aborts what is waiting or under way. */

@@ -19,7 +19,10 @@ function withoutState(value: unknown): unknown {
 
 function check(value: unknown, models: ReadonlyMap<string, DiscoveryModel>): Template {
   const template = checkTemplate(withoutState(value), (type) => models.get(type), [...models.keys()])
-  const issues = checkFetchOptions(template)
+  const issues = checkFetchOptions(
+    template,
+    models.get(template.discover.type)?.parameters?.(template.discover),
+  )
   if (issues.length > 0) throw errorFromIssues('template_invalid', issues)
   compileTemplate(template)
   return template

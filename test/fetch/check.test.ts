@@ -28,3 +28,24 @@ t.test('each fault is named with its place', async (t) => {
     t.match(checkFetchOptions({ fetch }), [{ path: `fetch.${path}`, message }])
   }
 })
+
+t.test('a mistake in a browser action names its place', async (t) => {
+  const check = (action) =>
+    checkFetchOptions({ fetch: { render: { actions: [{ wait: 1 }, action] } } }, ['city'])
+  for (const action of [
+    { fill: '#city', value: '{city}' },
+    { press: 'Shift+Tab' },
+    { scroll: 'bottom', repeat: 3 },
+  ])
+    t.same(check(action), [])
+  for (const [action, message] of [
+    [{ optional: true }, /needs one of click/],
+    [{ click: 'a', fill: 'input' }, /has both/],
+    [{ select: 'select' }, /needs a `value`/],
+    [{ click: 'a', value: 'x' }, /takes no `value`/],
+    [{ fill: 'input', value: 'x', repeat: true }, /can be repeated/],
+    [{ fill: 'input', value: '{town}' }, /\{town\} is not a parameter; there are: city/],
+    [{ click: 'a[' }, /./],
+  ])
+    t.match(check(action), [{ path: 'fetch.render.actions[1]', message }])
+})

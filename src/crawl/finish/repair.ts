@@ -70,7 +70,7 @@ async function samplePages(
 async function fetchSamples(session: Session, plan: CrawlPlan, samples: Sample[]): Promise<RepairPage[]> {
   const pages = await Promise.all(
     samples.map(async ({ request, records }) => {
-      const fetched = await session.fetch(request)
+      const fetched = await session.fetch(request, undefined, 'seed')
       if (fetched.outcome !== 'page') return []
       const decoded = decodePage(fetched.body, fetched.contentType, plan.template.fetch?.charset)
       const page: Page = { ...decoded, url: fetched.url, params: request.params }

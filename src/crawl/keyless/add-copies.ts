@@ -111,7 +111,7 @@ async function readAgain(
         extractor,
         entry,
         undefined,
-        await session.fetch(entry.task.request),
+        await session.fetch(entry.task.request, undefined, entry.task.via ?? 'seed'),
       )
       if (visit?.result) records.set(key, visit.result.records)
     }

@@ -5,6 +5,7 @@ import { bankSite } from './bank.ts'
 import { flightSite } from './flights.ts'
 import { hotelSite } from './hotels.ts'
 import { layout, link, renderEach, type Site } from './layout.ts'
+import { shopSite } from './shop.ts'
 
 export interface SampleSites {
   origin: string
@@ -16,7 +17,7 @@ function createDirectorySite(sites: Site[]): Site {
     sites,
     ({ name, home, tagline }) => `<li><h3>${link(name, home)}</h3><p>${tagline}</p></li>`,
   )
-  const page = { title: 'Welcome', content: `<h1>Three sites to crawl</h1>\n<ul class="cards">${cards}</ul>` }
+  const page = { title: 'Welcome', content: `<h1>Sites to crawl</h1>\n<ul class="cards">${cards}</ul>` }
   return {
     name: 'Sample sites',
     home: '/',
@@ -32,9 +33,9 @@ const notFound = {
   content: '<h1>Page not found</h1>\n<p>It may have been taken down.</p>',
 }
 
-/** Serves the hotel, flight and bank sites on loopback; without a port, on a free one. */
+/** Serves the sample sites on loopback; without a port, on a free one. */
 export async function startSampleSites({ port = 0 }: { port?: number } = {}): Promise<SampleSites> {
-  const sites = [hotelSite(), flightSite, bankSite]
+  const sites = [hotelSite(), flightSite, bankSite, shopSite]
   const directory = createDirectorySite(sites)
   const server = createServer((request, response) => {
     const url = URL.parse(request.url ?? '', 'http://127.0.0.1')

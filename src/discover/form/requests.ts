@@ -3,7 +3,8 @@ import { buildFormRequest, type Form } from '../../fetch/form/form.ts'
 import type { FormLocator, PageRequest } from '../../fetch/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { FormOptions } from '../../template/format/discover.ts'
-import { fillText, UrlTemplate } from '../placeholders.ts'
+import { fillText } from '../../template/parameters.ts'
+import { UrlTemplate } from '../placeholders.ts'
 
 export type RequestBuilder = (values: Params) => PageRequest
 

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache'
-import type { Send } from '../http/redirect.ts'
+import type { HttpRequest, Send } from '../http/redirect.ts'
 import type { FetchResult, FormLocator, PageRequest } from '../types.ts'
 import { buildSubmission, type Form, requireForm } from './form.ts'
 import { parseHtmlPage } from './html-page.ts'
@@ -13,7 +13,7 @@ const MAX_ATTEMPTS = 3
 export function createFormSubmitter(
   send: Send,
   charset: string | undefined,
-): (request: PageRequest, locator: FormLocator) => Promise<FetchResult> {
+): (request: PageRequest, locator: FormLocator, actions: HttpRequest['actions']) => Promise<FetchResult> {
   const forms = new LRUCache<string, Promise<Form>>({ max: 100, ttl: FORM_TTL_MS })
 
   async function read({ page, selector }: FormLocator, key: string): Promise<Form> {
@@ -25,7 +25,7 @@ export function createFormSubmitter(
     }
   }
 
-  return async (request, locator) => {
+  return async (request, locator, actions) => {
     const key = `${locator.page} ${locator.selector}`
     let refused: { result: FetchResult; pairs: string } | undefined
     for (let attempt = 1; ; attempt++) {
@@ -34,7 +34,7 @@ export function createFormSubmitter(
       const form = await pending
       const pairs = form.pairs.join('&')
       if (refused?.pairs === pairs) return refused.result
-      const result = await send(buildSubmission(form, request))
+      const result = await send({ ...buildSubmission(form, request), actions })
       if (
         attempt === MAX_ATTEMPTS ||
         result.outcome !== 'failed' ||

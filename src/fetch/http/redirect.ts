@@ -1,5 +1,6 @@
 import type { Secrets } from '../auth/secrets.ts'
 import { PermanentError } from '../errors.ts'
+import type { PlannedAction } from '../render/actions/plan.ts'
 import type { FetchResult } from '../types.ts'
 import { escapeBytes, stripFragment } from '../url.ts'
 import { getHeader, type HttpResponse, type TransportRequest } from './dispatch.ts'
@@ -18,6 +19,8 @@ export interface HttpRequest extends Partial<Omit<TransportRequest, 'url' | 'tim
   isAnonymous?: boolean
   /** The page goes on to the browser. */
   isRendered?: boolean
+  /** What to do on the page in the browser. */
+  actions?: PlannedAction[]
   /** Default: a page. robots.txt does not bind `robots` and `login`, and a `resource` keeps no delay. */
   purpose?: 'robots' | 'login' | 'resource'
 }

@@ -9,6 +9,7 @@ import type { HttpRequest, Send } from '../http/redirect.ts'
 import { isTransientStatus } from '../http/retry.ts'
 import type { FetchedPage, FetchResult } from '../types.ts'
 import { BrowserCookies } from './cookies.ts'
+import { type DataRequest, DataRequests } from './data-requests.ts'
 import { type ResourceLoader, toHttpRequest } from './resources.ts'
 
 const FETCHED_TYPES = new Set(['script', 'stylesheet', 'xhr', 'fetch', 'other'])
@@ -16,6 +17,8 @@ const DATA_TYPES = new Set(['script', 'xhr', 'fetch'])
 const POLL_MS = 25
 // A request that is still open after this fraction of the timeout is treated as a long poll.
 const LONG_POLL_SHARE = 0.75
+
+const withoutQuery = (request: Request): string => request.url().split('?')[0] as string
 
 export interface TabDeps {
   charset: string | undefined
@@ -35,13 +38,14 @@ export class Tab {
   lastFailure: string | undefined
   /** The page has navigated to another URL. */
   hasNavigated = false
+  readonly dataRequests = new DataRequests()
   readonly #page: Page
   readonly #deps: TabDeps
   readonly #controller: AbortController
   readonly #cookies: BrowserCookies
   #fetched: FetchedPage | undefined
   readonly #pending = new Set<Request>()
-  readonly #openedAt = Date.now()
+  #stepStartedAt = Date.now()
   #lastActive = 0
 
   /** The tab aborts `controller`, with the cause, when the page would be incomplete. */
@@ -56,6 +60,12 @@ export class Tab {
     this.#fetched = fetched
     await this.#page.context().route('**/*', (route) => this.#handleRoute(route))
     await this.#page.goto(fetched.url, { waitUntil: 'commit' })
+  }
+
+  /** Call it before each action, so that the requests that follow are taken for that action's. */
+  beginStep(): void {
+    this.#stepStartedAt = Date.now()
+    this.dataRequests.reset()
   }
 
   /** Waits for `quietMs` without a request. After `maxWaitMs`, only pending data requests are waited for. */
@@ -82,7 +92,6 @@ export class Tab {
   /** Returns a test for whether the data requests that are pending now still have to be rendered. */
   #watchLoading(quietMs: number): () => boolean {
     const { longPollUrls: endless, timeoutMs } = this.#deps
-    const withoutQuery = (request: Request): string => request.url().split('?')[0] as string
     const awaited = [...this.#pending].filter(
       (request) => this.#isSiteData(request) && !endless.has(withoutQuery(request)),
     )
@@ -90,7 +99,7 @@ export class Tab {
     return () => {
       const loading = awaited.filter((request) => this.#pending.has(request))
       if (loading.length > 0) lastLoading = Date.now()
-      if (Date.now() - this.#openedAt < timeoutMs * LONG_POLL_SHARE)
+      if (Date.now() - this.#stepStartedAt < timeoutMs * LONG_POLL_SHARE)
         return Date.now() - lastLoading <= quietMs
       for (const request of loading) endless.add(withoutQuery(request))
       return false
@@ -110,12 +119,15 @@ export class Tab {
 
   async #handleRoute(route: Route): Promise<void> {
     const request = route.request()
+    const isData = /^(xhr|fetch)$/.test(request.resourceType())
+    const data = isData ? this.dataRequests.add(request.url(), this.#isSiteData(request)) : undefined
     this.#pending.add(request)
     try {
       if (request.isNavigationRequest()) await this.#navigate(route)
-      else if (FETCHED_TYPES.has(request.resourceType())) await this.#loadResource(route)
+      else if (FETCHED_TYPES.has(request.resourceType())) await this.#loadResource(route, data)
       else await route.abort()
     } catch (error) {
+      if (data) data.result ??= { cause: describeError(error) }
       this.#recordFailure(request, describeError(error), !(error instanceof PermanentError))
       await route.abort().catch((late) => this.#deps.log.debug({ err: late }, 'a request outlived its page'))
     } finally {
@@ -155,12 +167,13 @@ export class Tab {
     return this.#deps.sendPage({ ...toHttpRequest(request), ...this.#requestOptions() })
   }
 
-  async #loadResource(route: Route): Promise<void> {
+  async #loadResource(route: Route, data: DataRequest | undefined): Promise<void> {
     const request = route.request()
     await this.#cookies.copyFromBrowser(request.url())
     const resource = await this.#deps.resources.load(request, this.#requestOptions())
-    if (resource.status >= 400)
-      this.#recordFailure(request, `HTTP ${resource.status}`, isTransientStatus(resource.status))
+    const { status } = resource
+    if (data) data.result = status < 400 ? 'ok' : { cause: `HTTP ${status}`, status }
+    if (status >= 400) this.#recordFailure(request, `HTTP ${status}`, isTransientStatus(status))
     await this.#copyCookiesToBrowser(this.#page.url())
     await route.fulfill(resource)
   }

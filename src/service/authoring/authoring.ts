@@ -10,11 +10,13 @@ import { loadTemplate } from '../load-template.ts'
 import type { AuthoringService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
 import type { AuthoringTasks } from './authoring-thread.ts'
-import { fetchPageSource, loadPage } from './pages.ts'
+import { fetchPageSource, type LoadOptions, loadPage } from './pages.ts'
 import { buildPreview, readUrlParams, withoutUnknownParams } from './preview.ts'
 
 const TIMEOUTS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
 const MAX_PREVIEWED_DETAILS = 20
+
+type PageLoader = (input: PageInput, path: string, options?: LoadOptions) => Promise<Page>
 
 export interface AuthoringOptions {
   fetcher: Fetcher
@@ -48,7 +50,7 @@ export function createAuthoring({
   /** The session is opened, and a login made, only if a page has to be fetched. */
   async function withPages<T>(
     template: Partial<Template>,
-    work: (get: (input: PageInput, path: string) => Promise<Page>) => Promise<T>,
+    work: (get: PageLoader) => Promise<T>,
   ): Promise<T> {
     let session: Session | undefined
     const open = (): Session => {
@@ -56,7 +58,9 @@ export function createAuthoring({
       return session
     }
     try {
-      return await work((input, path) => loadPage(open, input, path, template.fetch?.charset))
+      return await work((input, path, options) =>
+        loadPage(open, input, path, { ...options, charset: template.fetch?.charset }),
+      )
     } finally {
       await session?.close()
     }
@@ -71,14 +75,14 @@ export function createAuthoring({
     template: Template,
     from: Page,
     { records, problems }: Extraction,
-    get: (input: PageInput, path: string) => Promise<Page>,
+    get: PageLoader,
   ): Promise<void> {
     const linked = records.filter(({ detailUrl }) => detailUrl !== undefined)
     if (linked.length > MAX_PREVIEWED_DETAILS)
       problems.push({ message: `A preview reads only the first ${MAX_PREVIEWED_DETAILS} detail pages` })
     const fetched = await Promise.all(
       linked.slice(0, MAX_PREVIEWED_DETAILS).map((record) =>
-        get({ url: record.detailUrl }, 'detail').then(
+        get({ url: record.detailUrl }, 'detail', { via: 'detail', params: from.params }).then(
           (page) => [{ record, group: record.group, page: { ...page, params: from.params } }],
           (error) => {
             problems.push({ message: errorMessage(error) })
@@ -99,8 +103,9 @@ export function createAuthoring({
     async preview(request) {
       const whole = await resolveTemplate(request)
       return withPages(whole, async (get) => {
-        const page = await get(request, '')
-        page.params = { ...readUrlParams(whole, request.url ?? page.url), ...request.params }
+        const { url = '' } = request
+        const params = { ...(URL.canParse(url) && readUrlParams(whole, url)), ...request.params }
+        const page = { ...(await get(request, '', { params })), params }
         const { template, problems } = withoutUnknownParams(whole, page.params)
         const extraction = await run('read', { template, page })
         if ((request.html ?? request.text) === undefined)

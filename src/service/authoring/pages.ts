@@ -3,19 +3,26 @@ import { errorFromIssues, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
 import { describeFailure } from '../../fetch/errors.ts'
 import { requestKey } from '../../fetch/request-key.ts'
-import type { Session } from '../../fetch/types.ts'
+import type { PageOrigin, Session } from '../../fetch/types.ts'
 import { parseHttpUrl } from '../../fetch/url.ts'
+import type { Params } from '../../template/format/common.ts'
 import type { PageInput, PageSource } from '../shapes.ts'
 
 /** Links on a page that was given without a URL resolve against this, which is no real site. */
 const PLACEHOLDER_URL = 'https://site.example/'
+
+export interface LoadOptions {
+  charset?: string
+  params?: Params
+  via?: PageOrigin
+}
 
 /** The page that a request gives or names. `path` is its place in the request. */
 export async function loadPage(
   session: () => Session,
   input: PageInput,
   path: string,
-  charset?: string,
+  { charset, params, via = 'seed' }: LoadOptions,
 ): Promise<Page> {
   const refuse = (message: string): GleaneryError => errorFromIssues('bad_request', [{ path, message }])
   const { html, text } = input
@@ -28,7 +35,7 @@ export async function loadPage(
   if (text !== undefined) return { url, requestKey: key, text, kind: 'text' }
   if (html !== undefined)
     return { url, requestKey: key, ...decodePage(Buffer.from(html), 'text/html; charset=utf-8') }
-  const fetched = await session().fetch({ url })
+  const fetched = await session().fetch({ url, params }, undefined, via)
   if (fetched.outcome === 'page')
     return { url: fetched.url, requestKey: key, ...decodePage(fetched.body, fetched.contentType, charset) }
   throw new GleaneryError('page_failed', `${url}: ${describeFailure(fetched)}`)

@@ -1,4 +1,5 @@
 import Type, { type Static, type TInteger, type TRecord, type TString } from 'typebox'
+import { BrowserAction, MAX_ACTIONS } from './browser-action.ts'
 import { Scalar, StrictObject, Text } from './common.ts'
 
 export const fetchDefaults = { concurrency: 4, delayMs: 0, maxPages: 100_000, timeoutMs: 30_000, retries: 3 }
@@ -29,6 +30,12 @@ export type LoginOptions = Static<typeof Login>
 
 const Render = StrictObject({
   waitFor: Type.Optional(Text('CSS selector that appears once the page is drawn')),
+  actions: Type.Optional(
+    Type.Array(BrowserAction, {
+      maxItems: MAX_ACTIONS,
+      description: 'Done in order before the page is read',
+    }),
+  ),
 })
 
 export const FetchOptions = StrictObject({

@@ -1,0 +1,50 @@
+export interface DataRequest {
+  url: string
+  /** It went to the page's own site. */
+  isOwn: boolean
+  /** Absent while it is in flight. */
+  result?: 'ok' | { cause: string; status?: number }
+}
+
+/** Requests that differ only in their query or numbers ask one service. */
+function getEndpoint({ url }: DataRequest): string {
+  return (url.split('?')[0] as string).replace(/\d+/g, '0')
+}
+
+/** What a page's scripts have asked for, to tell a list that has ended from one whose next part did not come. */
+export class DataRequests {
+  #recent: DataRequest[] = []
+  /** Endpoints that have given data, and those that the page has done without. */
+  readonly #useful = new Set<string>()
+  readonly #needless = new Set<string>()
+
+  add(url: string, isOwn: boolean): DataRequest {
+    const request = { url, isOwn }
+    this.#recent.push(request)
+    return request
+  }
+
+  /** Starts a new step. The page has got this far, so what has failed or still hangs was not needed. */
+  reset(): void {
+    for (const request of this.#recent.splice(0))
+      (request.result === 'ok' ? this.#useful : this.#needless).add(getEndpoint(request))
+  }
+
+  #matters(request: DataRequest): boolean {
+    const endpoint = getEndpoint(request)
+    return this.#useful.has(endpoint) || (request.isOwn && !this.#needless.has(endpoint))
+  }
+
+  isLoading(): boolean {
+    return this.#recent.some((request) => !request.result && !this.#needless.has(getEndpoint(request)))
+  }
+
+  /** A request of this step that failed, and was not made again with success. */
+  findFailure(): { url: string; cause: string; status?: number } | undefined {
+    const latest = new Map(this.#recent.map((request) => [request.url, request]))
+    for (const request of latest.values())
+      if (typeof request.result === 'object' && this.#matters(request))
+        return { url: request.url, ...request.result }
+    return undefined
+  }
+}
