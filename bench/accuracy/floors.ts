@@ -15,6 +15,7 @@ const FLOORS: Record<string, [score: number, heldOut?: number]> = {
   'Learn: swde and exalg, three pages': [99.1969, 100],
   'Learn: swde and exalg, one page': [97.8444, 100],
   'Learn: wien, two records': [96.9186, 99.1453],
+  'Learn: search-results, two titles': [92.1557, 96.8125],
   'Repair: broken fields recovered': [99.1304, 95.2381],
   // An error rate, so these two are ceilings.
   'Repair: wrong values': [0.01, 0.0135],

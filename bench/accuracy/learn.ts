@@ -1,8 +1,10 @@
 import { parse } from 'parse5'
+import { GleaneryError } from '../../src/errors.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
 import { sumBy } from '../../src/induce/arrays.ts'
 import { learn } from '../../src/induce/examples/learn.ts'
 import type { Example } from '../../src/induce/examples/types.ts'
+import { loadSearchSites } from './learn-searches.ts'
 import {
   examplesFor,
   HELD_OUT_SITES,
@@ -11,7 +13,7 @@ import {
   normalizeLabel,
   withoutTypes,
 } from './learn-sites.ts'
-import { cpuTime, f1, mean, type ReportRow } from './score.ts'
+import { cpuTime, f1, isHeldOut, mean, type ReportRow } from './score.ts'
 
 interface Counts {
   right: number
@@ -21,11 +23,23 @@ interface Counts {
 
 const TIMED_RUNS = 5
 
-/** For each field that the examples label, how the template does on the site's other pages. */
+/** Examples that `learn` refuses give no extractor, and so score nothing. */
+function learnExtractor(examples: Example[]) {
+  try {
+    return compileTemplate(withoutTypes(learn({ examples }).template))
+  } catch (error) {
+    if (!(error instanceof GleaneryError)) throw error
+  }
+}
+
+/** For each field that the examples label, how the template does on the site's other pages, or on its only one. */
 function countFields(site: LabelledSite, examples: Example[]): Counts[] {
-  const extractor = compileTemplate(withoutTypes(learn({ examples }).template))
+  const extractor = learnExtractor(examples)
   const unseen = site.pages.filter(({ page }) => !examples.some((example) => example.page === page))
-  const read = unseen.map(({ page, records }) => ({ records, rows: extractor.read(page).records }))
+  const read = (unseen.length > 0 ? unseen : site.pages).map(({ page, records }) => ({
+    records,
+    rows: extractor?.read(page).records ?? [],
+  }))
   const given = examples.flatMap(({ records = [] }) => records.flatMap(Object.entries))
   const fields = new Set(given.filter(([, value]) => value !== null).map(([name]) => name))
   return [...fields].map((field) => {
@@ -56,9 +70,10 @@ const microF1 = (all: Counts[]): number =>
 function measureSplits(
   sites: LabelledSite[],
   measure: (some: LabelledSite[]) => number,
+  isAside = (name: string): boolean => HELD_OUT_SITES.has(name),
 ): Pick<ReportRow, 'score' | 'heldOut'> {
   const [score, heldOut] = [false, true].map((side) =>
-    measure(sites.filter(({ name }) => HELD_OUT_SITES.has(name) === side)),
+    measure(sites.filter(({ name }) => isAside(name) === side)),
   )
   return { score, heldOut }
 }
@@ -89,6 +104,7 @@ export function scoreLearn(): ReportRow[] {
     },
     { work: 'Learn: swde and exalg, one page', ...measureSplits(details, byField(1)), target: 90 },
     { work: 'Learn: wien, two records', ...measureSplits(lists, bySite), target: 95 },
+    { work: 'Learn: search-results, two titles', ...measureSplits(loadSearchSites(), bySite, isHeldOut) },
   ]
 }
 
