@@ -10,8 +10,8 @@ const layers = [
   ['settings', 'log', 'threads', 'template'],
   ['document'],
   ['extract', 'query'],
-  ['fetch', 'mine'],
-  ['learn', 'discover'],
+  ['fetch', 'induce'],
+  ['discover'],
   ['store'],
   ['search', 'export'],
   ['crawl', 'demo'],
@@ -45,8 +45,8 @@ t.test('imports run one way', async (t) => {
   )
 })
 
-t.test('extraction, mining and learning touch no network, store or server', async (t) => {
-  const pure = imports.filter(({ from }) => ['document', 'extract', 'mine', 'learn'].includes(from))
+t.test('extraction and induction touch no network, store or server', async (t) => {
+  const pure = imports.filter(({ from }) => ['document', 'extract', 'induce'].includes(from))
   t.same(
     pure.filter(
       ({ to, target }) => to === 'fetch' || /^(undici|fastify|kysely|node:(fs|net|http))/.test(target),

@@ -1,7 +1,7 @@
+import { sumBy } from 'es-toolkit'
 import { parse } from 'parse5'
 import { GleaneryError } from '../../src/errors.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
-import { sumBy } from '../../src/induce/arrays.ts'
 import { learn } from '../../src/induce/examples/learn.ts'
 import type { Example } from '../../src/induce/examples/types.ts'
 import { loadSearchSites } from './learn-searches.ts'

@@ -1,3 +1,4 @@
+import { maxBy, sumBy } from 'es-toolkit'
 /** Up to `count` items, evenly spaced, with the first and the last among them. */
 export function sampleEvenly<Item>(items: Item[], count: number): Item[] {
   if (items.length <= count) return items
@@ -5,6 +6,7 @@ export function sampleEvenly<Item>(items: Item[], count: number): Item[] {
   return Array.from({ length: count }, (_, index) => items[Math.round(index * gap)] as Item)
 }
 
+/** As `Map.groupBy`, which Node 20 lacks. es-toolkit's takes no objects as keys, and reorders numeric ones. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>()
   for (const item of items) {
@@ -16,51 +18,17 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups
 }
 
-export function sumBy<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
-  let sum = 0
-  for (const item of items) sum += amountOf(item)
-  return sum
-}
-
-/** Does the work once for each key. */
-export function memoize<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
-  const known = new Map<Key, Result>()
-  return (key) => {
-    let result = known.get(key)
-    if (result === undefined && !known.has(key)) {
-      result = work(key)
-      known.set(key, result)
-    }
-    return result as Result
-  }
-}
-
-/** The first of the items that measure highest. The search ends at one that reaches the `ceiling`. */
-export function maxBy<Item>(
-  items: Iterable<Item>,
-  measure: (item: Item) => number,
-  ceiling = Infinity,
-): Item | undefined {
-  let best: Item | undefined
-  let highest = -Infinity
-  for (const item of items) {
-    const value = measure(item)
-    if (value >= ceiling) return item
-    if (value > highest) [best, highest] = [item, value]
-  }
-  return best
-}
-
 /** The items that share the most frequent key. */
 export function largestGroup<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
-  return maxBy(groupBy(items, keyOf).values(), (group) => group.length) ?? []
+  return maxBy([...groupBy(items, keyOf).values()], (group) => group.length) ?? []
 }
 
-/** The part of the items that pass, from 0 to 1. */
+/** The share of the items that pass, from 0 to 1. */
 export function shareOf<Item>(items: Item[], test: (item: Item) => unknown): number {
   return items.length === 0 ? 0 : sumBy(items, (item) => (test(item) ? 1 : 0)) / items.length
 }
 
+/** The upper median, which is always one of the values; 0 for none. */
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0
 }

@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit'
 import type { Scope } from '../../extract/records/scope.ts'
-import { sampleEvenly, sumBy } from '../arrays.ts'
+import { sampleEvenly } from '../arrays.ts'
 import { splitWords } from '../labels/names.ts'
 import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../records/by-example/layouts.ts'
 import type { ExampleRecord, Layout } from '../records/by-example/types.ts'
@@ -49,8 +50,10 @@ function tryLayout(layout: Layout, samples: ExampleRecord[], training: TrainingS
   const own = located.filter((scope) => scope !== undefined)
   if (own.length < 2) return []
   const others = [...records.values()].flat().filter((scope) => !own.includes(scope))
-  const coverage = sumBy(located.entries(), ([at, scope]) =>
-    sumBy(samples[at]?.values.values() ?? [], (expected) => (scope ? presenceScore(scope, expected) : 0)),
+  const coverage = sumBy(located, (scope, at) =>
+    sumBy([...(samples[at]?.values.values() ?? [])], (expected) =>
+      scope ? presenceScore(scope, expected) : 0,
+    ),
   )
   // Markup is what the user saw, and what says most about which items belong to the list.
   const kind = layout.table ? 1 : layout.json || layout.regex ? -1.5 : 0

@@ -1,6 +1,6 @@
 // Partial tree alignment (Zhai and Liu, 2005): the largest record is the seed, and grows by each node of the
 // others whose place in it is certain. Records with an uncertain node wait until the seed has grown.
-import { maxBy } from '../arrays.ts'
+import { maxBy } from 'es-toolkit'
 import { alignSequences, matchSize } from '../dom/matching.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
 

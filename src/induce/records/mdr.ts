@@ -1,6 +1,7 @@
 // Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
 // nodes, each made of one or more siblings.
-import { groupBy, shareOf, sumBy } from '../arrays.ts'
+import { sumBy } from 'es-toolkit'
+import { groupBy, shareOf } from '../arrays.ts'
 import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
 import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
 import { segmentChains } from './regions/chains.ts'

@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit'
 import type { Scope } from '../../extract/records/scope.ts'
-import { sampleEvenly, shareOf, sumBy } from '../arrays.ts'
+import { sampleEvenly, shareOf } from '../arrays.ts'
 import type { StoredRecord } from '../examples/types.ts'
 import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../records/by-example/layouts.ts'
 import type { ExampleRecord, Layout } from '../records/by-example/types.ts'

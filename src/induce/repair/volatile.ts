@@ -1,4 +1,5 @@
-import { groupBy, maxBy, shareOf } from '../arrays.ts'
+import { maxBy } from 'es-toolkit'
+import { groupBy, shareOf } from '../arrays.ts'
 import { splitWords } from '../labels/names.ts'
 import { generateCandidates } from '../rules/candidates.ts'
 import { byCost, type RuleCandidate } from '../rules/types.ts'

@@ -1,4 +1,4 @@
-import { memoize, sumBy } from '../arrays.ts'
+import { memoize, sumBy } from 'es-toolkit'
 import { splitWords } from '../labels/names.ts'
 import { compileSimilarity } from '../values/similarity.ts'
 import { fitRules, type RuleSearch, type Seed } from './fit.ts'

@@ -1,4 +1,5 @@
-import { groupBy, maxBy, shareOf, sumBy } from '../arrays.ts'
+import { maxBy, sumBy } from 'es-toolkit'
+import { groupBy, shareOf } from '../arrays.ts'
 import { compileSimilarity, MIN_SIMILARITY } from '../values/similarity.ts'
 import { findFallback } from './fallback.ts'
 import { type FieldTask, isConstant, priorCost, type RuleCandidate, type ScoredRule } from './types.ts'
@@ -61,7 +62,7 @@ function scoreCandidates(
     return maxBy(votes, ({ weight }) => weight)?.text
   })
   return priced.map((candidate) => {
-    const faults = sumBy(unknown.entries(), ([rank, index]) => {
+    const faults = sumBy(unknown, (index, rank) => {
       const text = candidate.texts[index]
       const dissent = text === likeliest[rank] ? 0 : 0.4
       return dissent + (text === undefined ? 0.3 : 1 - similarity(text))
@@ -85,7 +86,7 @@ function evaluateRules(
   const answering = task.cases.map((_, index) => rules.find(({ texts }) => texts[index] !== undefined))
   const texts = answering.map((rule, index) => rule?.texts[index])
   const hits = answering.map((rule, index) => rule?.hits[index] ?? false)
-  const faults = sumBy(task.cases.entries(), ([index, { expected }]) => {
+  const faults = sumBy(task.cases, ({ expected }, index) => {
     const text = texts[index]
     if (expected === undefined || hits[index]) return 0
     if (expected === null) return text === undefined ? 0 : penalties.surplus

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit'
 import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { compileLocator, type Part } from '../../extract/fields/locate.ts'
 import { compilePartReader } from '../../extract/fields/read-part.ts'
@@ -6,7 +7,6 @@ import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { compileRegex, getCapture } from '../../extract/regex.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import { memoize } from '../arrays.ts'
 import { ITEM_BREAK } from '../values/expected.ts'
 
 export type ReadText = (scope: Scope) => string | undefined

@@ -1,6 +1,6 @@
+import { sumBy } from 'es-toolkit'
 import type { Scope } from '../../extract/records/scope.ts'
 import type { Rule } from '../../template/format/field.ts'
-import { sumBy } from '../arrays.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 
 /** A page or a record on which rules are tried. */

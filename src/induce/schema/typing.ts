@@ -1,8 +1,9 @@
+import { maxBy, sumBy, uniq } from 'es-toolkit'
 import type { Field, Fields, Rule } from '../../template/format/field.ts'
 import { inferType } from '../../types/infer.ts'
 import { ParseFailure } from '../../types/parse/failure.ts'
 import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
-import { maxBy, shareOf, sumBy } from '../arrays.ts'
+import { shareOf } from '../arrays.ts'
 import type { FieldName } from '../examples/training-set.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 
@@ -131,7 +132,7 @@ export function typeFields(
   const locales = isFixed ? [] : [...options.values()].flat().flatMap(({ locale }) => locale ?? [])
   // A date has `format` to fall back on, but a number has only the locale.
   const weightOf = (evidence: FieldEvidence): number => (options.get(evidence)?.[0]?.type === 'date' ? 1 : 3)
-  const locale = maxBy(new Set([pageLocale, ...locales]), (each) =>
+  const locale = maxBy(uniq([pageLocale, ...locales]), (each) =>
     sumBy(all, (evidence) => (under(evidence, each) ? weightOf(evidence) : 0)),
   ) as string
   const fieldOf = (evidence: FieldEvidence): Field => {

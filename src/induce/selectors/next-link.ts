@@ -1,8 +1,8 @@
 import { type Document, type Element, isTag } from 'domhandler'
+import { maxBy } from 'es-toolkit'
 import { parentElement } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { cleanText, visibleText } from '../../document/text.ts'
-import { maxBy } from '../arrays.ts'
 import { escapeCssName, quoteCssString } from './escape.ts'
 import { getStableClasses, getStableId } from './stable-names.ts'
 

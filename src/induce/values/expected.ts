@@ -1,7 +1,7 @@
+import { memoize } from 'es-toolkit'
 import type { SingleValue } from '../../extract/types.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
-import { memoize } from '../arrays.ts'
 
 export type TextRange = [start: number, end: number]
 

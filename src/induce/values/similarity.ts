@@ -1,4 +1,4 @@
-import { memoize } from '../arrays.ts'
+import { memoize } from 'es-toolkit'
 
 /** From this likeness on, a text may well be a value of the same field. */
 export const MIN_SIMILARITY = 0.6

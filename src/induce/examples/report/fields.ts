@@ -1,11 +1,12 @@
+import { maxBy } from 'es-toolkit'
 import type { Scope } from '../../../extract/records/scope.ts'
-import type { Extraction, Value } from '../../../extract/types.ts'
+import type { ExtractedRecord, Extraction, Value } from '../../../extract/types.ts'
 import { describeField } from '../../../template/fields.ts'
 import type { Scalar } from '../../../template/format/common.ts'
 import type { Field, Rule } from '../../../template/format/field.ts'
 import type { Template } from '../../../template/format/template.ts'
 import { compileValueParser } from '../../../types/registry.ts'
-import { maxBy, shareOf } from '../../arrays.ts'
+import { shareOf } from '../../arrays.ts'
 import { expectText } from '../../values/expected.ts'
 import { expectTyped } from '../../values/given.ts'
 import type { LearnedField } from '../learn-fields.ts'
@@ -49,13 +50,12 @@ export function reportFields(
     }
     return isReproduced(each, given, rule as Rule, value, template.locale ?? 'en')
   }
-  const matched = training.labelled.map((each) =>
-    maxBy(
-      extractions.get(each.page)?.records ?? [],
-      ({ values }) => shareOf(fields, (field) => gives(each, field, values[field.name])),
-      1,
-    ),
-  )
+  const matched = training.labelled.map((each) => {
+    const records = extractions.get(each.page)?.records ?? []
+    const agreement = ({ values }: ExtractedRecord): number =>
+      shareOf(fields, (field) => gives(each, field, values[field.name]))
+    return records.find((record) => agreement(record) === 1) ?? maxBy(records, agreement)
+  })
   return fields.map((field) => {
     const { name, given, choice } = field
     const stated = training.labelled.flatMap((each, index) =>

@@ -1,6 +1,6 @@
 import type { Element, ParentNode } from 'domhandler'
+import { maxBy } from 'es-toolkit'
 import { compileSelector } from '../../../document/select.ts'
-import { maxBy } from '../../arrays.ts'
 import { elementsAbove } from '../../dom/ancestors.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
 import { getStableClasses } from '../../selectors/stable-names.ts'

@@ -1,6 +1,7 @@
+import { maxBy, sumBy } from 'es-toolkit'
 import { compileRecordFinder } from '../../../extract/records/find.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
-import { groupBy, maxBy, sumBy } from '../../arrays.ts'
+import { groupBy } from '../../arrays.ts'
 import { getTextIndex } from '../../dom/text-index.ts'
 import { findJsonDocuments } from '../../rules/json.ts'
 import type { ExpectedValue } from '../../values/expected.ts'
@@ -40,7 +41,7 @@ export function presenceScore(scope: Scope, whole: ExpectedValue): number {
 
 /** In a long list, only the records that show a sample's longest text are worth a closer look. */
 function likelyRecords(scopes: Scope[], { values }: ExampleRecord): Scope[] {
-  const needle = maxBy(values.values(), (wanted) => wanted.needle?.length ?? 0)?.needle
+  const needle = maxBy([...values.values()], (wanted) => wanted.needle?.length ?? 0)?.needle
   const likely =
     needle && scopes.length > SHORT_LIST
       ? scopes.filter((scope) => !scope.json && getTextIndex(scope).normalizedText.includes(needle))
@@ -60,7 +61,9 @@ export function locateExamples(
     let best: Scope | undefined
     let most = Math.max(0.5, values.size * share)
     for (const scope of likelyRecords(records.get(region) ?? [], sample)) {
-      const held = taken.has(scope) ? 0 : sumBy(values.values(), (wanted) => presenceScore(scope, wanted))
+      const held = taken.has(scope)
+        ? 0
+        : sumBy([...values.values()], (wanted) => presenceScore(scope, wanted))
       if (held > most) [best, most] = [scope, held]
       if (most === values.size) break
     }

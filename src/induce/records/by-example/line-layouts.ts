@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities'
+import { maxBy } from 'es-toolkit'
 import { closest } from '../../../document/nodes.ts'
-import { maxBy } from '../../arrays.ts'
 import { escapeRegExp } from '../../schema/template.ts'
 import type { ExpectedValue } from '../../values/expected.ts'
 import { findOccurrences } from '../../values/occurrences.ts'

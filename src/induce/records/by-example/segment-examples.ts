@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
+import { maxBy, sumBy } from 'es-toolkit'
 import { siblingElement } from '../../../document/nodes.ts'
-import { maxBy, sumBy } from '../../arrays.ts'
 import { contains, lineageOf } from '../../dom/ancestors.ts'
 import { findOccurrences, type Occurrence } from '../../values/occurrences.ts'
 import { contextSimilarity, siblingWindow } from './similarity.ts'

@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
+import { sumBy } from 'es-toolkit'
 import { isBlock, isUnrendered } from '../../../document/display.ts'
 import { closest, parentElement } from '../../../document/nodes.ts'
 import { cleanText } from '../../../document/text.ts'
-import { sumBy } from '../../arrays.ts'
 import { elementsAbove } from '../../dom/ancestors.ts'
 import { getStableClasses, getStableId } from '../../selectors/stable-names.ts'
 

@@ -1,4 +1,5 @@
-import { median, sampleEvenly, shareOf, sumBy } from '../../arrays.ts'
+import { sumBy } from 'es-toolkit'
+import { median, sampleEvenly, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import type { NoiseModel } from '../../suggest/content/site-style-tree.ts'
 import { isInline, type Segment } from './segments.ts'

@@ -1,4 +1,5 @@
-import { groupBy, maxBy, median, sampleEvenly, shareOf, sumBy } from '../../arrays.ts'
+import { maxBy, sumBy } from 'es-toolkit'
+import { groupBy, median, sampleEvenly, shareOf } from '../../arrays.ts'
 import { similarity } from '../../dom/matching.ts'
 import type { Segment } from './segments.ts'
 

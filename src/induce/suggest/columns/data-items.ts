@@ -1,6 +1,7 @@
+import { sumBy } from 'es-toolkit'
 import { isBlock } from '../../../document/display.ts'
 import { findImageUrl } from '../../../extract/image/url.ts'
-import { largestGroup, median, shareOf, sumBy } from '../../arrays.ts'
+import { largestGroup, median, shareOf } from '../../arrays.ts'
 import { TEXT } from '../../dom/shape.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import type { Slot } from '../../records/depta.ts'

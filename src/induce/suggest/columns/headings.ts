@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler'
+import { maxBy } from 'es-toolkit'
 import { visibleText } from '../../../document/text.ts'
-import { groupBy, maxBy } from '../../arrays.ts'
+import { groupBy } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { writeSetSelector } from '../../selectors/write.ts'
 import type { SitePages } from '../finding.ts'

@@ -1,7 +1,7 @@
+import { maxBy, sumBy } from 'es-toolkit'
 import { compileTexts } from '../../../extract/fields/rule.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import type { Rule } from '../../../template/format/field.ts'
-import { maxBy, sumBy } from '../../arrays.ts'
 
 /** A rule, and the wanted texts that it reads; '' where it does not. */
 export interface VerifiedRule {

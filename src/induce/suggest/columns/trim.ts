@@ -1,4 +1,5 @@
-import { largestGroup, maxBy, shareOf } from '../../arrays.ts'
+import { maxBy } from 'es-toolkit'
+import { largestGroup, shareOf } from '../../arrays.ts'
 import { escapeRegExp } from '../../schema/template.ts'
 import type { DraftColumn } from './column.ts'
 

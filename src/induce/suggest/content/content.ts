@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
+import { sumBy } from 'es-toolkit'
 import type { Rule } from '../../../template/format/field.ts'
-import { sumBy } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { writeFieldSelector } from '../../selectors/write.ts'
 import type { Finding, SitePages } from '../finding.ts'

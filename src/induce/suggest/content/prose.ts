@@ -1,5 +1,6 @@
+import { maxBy, sumBy } from 'es-toolkit'
 import { isBlock } from '../../../document/display.ts'
-import { groupBy, maxBy, sumBy } from '../../arrays.ts'
+import { groupBy } from '../../arrays.ts'
 import { isAside, isPageWrapper } from '../../dom/boilerplate.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import type { SitePages } from '../finding.ts'
@@ -56,7 +57,7 @@ function holderOf({ node, prose }: Paragraph): TreeNode {
 
 /** Teasers and comments have a holder each, while an article's paragraphs share one or a few. */
 function proseScore(paragraphs: Paragraph[]): number {
-  const holders = groupBy(paragraphs, holderOf).values()
+  const holders = [...groupBy(paragraphs, holderOf).values()]
   return sumBy(holders, (held) => sumBy(held, ({ prose, weight }) => prose * weight) ** 1.5) ** (2 / 3)
 }
 
@@ -68,7 +69,9 @@ const splitByPage = (paragraphs: Paragraph[]): Paragraph[][] => [
 function bestParagraphs(paragraphs: Paragraph[]): Paragraph[] {
   const kinds = groupBy(paragraphs, (paragraph) => holderOf(paragraph).path)
   return (
-    maxBy(kinds.values(), (kind) => sumBy(splitByPage(kind), (onPage) => Math.sqrt(proseScore(onPage)))) ?? []
+    maxBy([...kinds.values()], (kind) =>
+      sumBy(splitByPage(kind), (onPage) => Math.sqrt(proseScore(onPage))),
+    ) ?? []
   )
 }
 

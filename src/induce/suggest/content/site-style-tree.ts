@@ -1,6 +1,7 @@
 // The Site Style Tree (Yi, Liu and Li, 2003): the pages' trees merged into one, in which a node matters as
 // much as its layout and its content vary from page to page.
-import { groupBy, sumBy } from '../../arrays.ts'
+import { sumBy } from 'es-toolkit'
+import { groupBy } from '../../arrays.ts'
 import { isBoilerplate, isPageWrapper } from '../../dom/boilerplate.ts'
 import type { SimplifiedTree, TreeNode } from '../../dom/simplified-tree.ts'
 

@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit'
 import type { JSONValue } from 'json-p3'
-import { sampleEvenly, shareOf, sumBy } from '../../arrays.ts'
+import { sampleEvenly, shareOf } from '../../arrays.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findJsonColumns, isObject, stepTo } from './json-columns.ts'
 

@@ -1,0 +1,5 @@
+// Every word list of template induction.
+
+// Page regions
+
+// Field names, labels and links
