@@ -15,6 +15,7 @@ const run = promisify(execFile)
 const pages = readdirSync(join(root, 'docs'))
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`)
+const documents = ['README.md', 'bench/README.md', ...pages]
 
 t.test('the first template works as written, and so do the queries of the README', async (t) => {
   const demo = await spawnServer(t, { DATA: scratchFolder() }, ['demo'])
@@ -51,7 +52,7 @@ t.test('the README lists every page, and every link leads somewhere', async (t) 
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     )
-  const broken = ['README.md', ...pages].flatMap((page) =>
+  const broken = documents.flatMap((page) =>
     [
       ...read(page)
         .replace(/```.*?```|`[^`]*`/gs, '')
@@ -64,6 +65,21 @@ t.test('the README lists every page, and every link leads somewhere', async (t) 
     }),
   )
   t.same(broken, [])
+})
+
+t.test('every source path that the manual names exists', async (t) => {
+  const named = documents.flatMap((page) =>
+    [
+      ...read(page).matchAll(
+        /(?<=[\s`[@]|\.\/)(?:src|test|bench|scripts|schema|templates|\.ci)\/[\w./-]*[\w/]/g,
+      ),
+    ].map(([path]) => ({ page, path })),
+  )
+  t.ok(named.length > 50)
+  t.same(
+    named.filter(({ path }) => !existsSync(join(root, path))),
+    [],
+  )
 })
 
 t.test('every setting is documented', async (t) => {
