@@ -5,6 +5,7 @@ import { toStorableString } from '../document/strings.ts'
 import { visibleText } from '../document/text.ts'
 import { describeField, isGiven, listRules } from '../template/fields.ts'
 import type { Fields } from '../template/format/field.ts'
+import { fieldTypes } from '../types/registry.ts'
 import type { OpenPage } from './open-page.ts'
 import type { Landmarks, Values } from './types.ts'
 
@@ -39,9 +40,9 @@ export function compileLandmarks(fields: Fields): (open: OpenPage, values: Value
     return { ...describeField(name, field), css: rules[0]?.css, isGiven: rules.some(isGiven) }
   })
   const texts = described.filter(
-    ({ type, list, track, isGiven }) => type === 'string' && !list && track && !isGiven,
+    ({ type, list, track, isGiven }) => fieldTypes[type].isFreeText && !list && track && !isGiven,
   )
-  const typed = described.filter(({ type }) => type !== 'string' && type !== 'url')
+  const typed = described.filter(({ type }) => !fieldTypes[type].isLenient)
   const probes = [texts, typed].flatMap((kind) => {
     const field = kind.find(({ css }) => css !== undefined)
     return field ? { name: field.name, selector: lazySelector(field.css as string) } : []

@@ -1,8 +1,9 @@
 import type { SingleValue, Value } from '../extract/types.ts'
 import type { FieldType } from '../template/format/field.ts'
 import type { Template } from '../template/format/template.ts'
-import { compileValueParser, ParseFailure } from '../types/index.ts'
-import { isDateOrTime } from './is-date-or-time.ts'
+import { compileValueParser, fieldTypes, ParseFailure } from '../types/index.ts'
+import { getDecimalMark } from '../types/parse/numeral.ts'
+import { compileLocalFormatter } from '../types/parse/temporal.ts'
 
 export interface NewType {
   type: FieldType
@@ -15,13 +16,12 @@ function createFormatter(
   from: FieldType,
   to: FieldType,
 ): (value: SingleValue) => string | number | boolean {
-  if (from === 'datetime' && isDateOrTime(to)) {
-    // Swedish writes a moment as ISO 8601 does.
-    const local = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' })
-    return (value) => local.format(new Date(value as string))
+  if (fieldTypes[from].isInstant && fieldTypes[to].isTemporal) {
+    const formatLocal = compileLocalFormatter(timeZone)
+    return (value) => formatLocal(Date.parse(value as string))
   }
-  if (from === 'number' && to === 'string') {
-    const mark = new Intl.NumberFormat(locale ?? 'en', { numberingSystem: 'latn' }).format(1.5).charAt(1)
+  if (fieldTypes[from].isFloat && fieldTypes[to].isFreeText) {
+    const mark = getDecimalMark(locale)
     return (value) => String(value).replace('.', mark)
   }
   return (value) => (typeof value === 'object' ? `${value.lat}, ${value.lng}` : value)
@@ -35,7 +35,12 @@ export function compileConverter(
 ): (value: Value, url: string) => Value {
   const { locale, timezone } = template
   // A stored moment is in ISO 8601, whatever the site's format.
-  const read = compileValueParser({ type, locale, timezone, format: isDateOrTime(from) ? undefined : format })
+  const read = compileValueParser({
+    type,
+    locale,
+    timezone,
+    format: fieldTypes[from].isTemporal ? undefined : format,
+  })
   const formatValue = createFormatter(template, from, type)
   const convert = (value: SingleValue, url: string): SingleValue | null => {
     const converted = read(formatValue(value), url)

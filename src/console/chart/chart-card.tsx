@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { SeriesAnswer } from '../../store/query/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { api, path } from '../lib/api.ts'
 import { formatLabel, isNumeric, isSortable } from '../lib/format.ts'
 import { setQuery, useRoute } from '../lib/router.ts'
@@ -29,7 +30,7 @@ const readChoice = (field: CollectionField): Choice => [field.name, formatLabel(
 /** Fractions come first: a whole number is often just an id. */
 export function listChartableFields({ fields }: Collection): CollectionField[] {
   const numbers = fields.filter((field) => isNumeric(field) && !field.list)
-  return numbers.toSorted((a, b) => Number(b.type === 'number') - Number(a.type === 'number'))
+  return numbers.toSorted((a, b) => Number(fieldTypes[b.type].isFloat) - Number(fieldTypes[a.type].isFloat))
 }
 
 interface Props {
@@ -42,9 +43,11 @@ interface Props {
 export function ChartCard({ collection, where, record }: Props): VNode {
   const { query } = useRoute()
   const singles = record ? [] : collection.fields.filter(isSortable)
-  const dates = singles.filter(({ type }) => type === 'date' || type === 'datetime')
+  const dates = singles.filter(({ type }) => fieldTypes[type].hasDate)
   const facets = singles.filter((field) => field.facet && !isNumeric(field))
-  const texts = singles.filter(({ facet, type }) => !facet && (type === 'string' || type === 'currency'))
+  const texts = singles.filter(
+    ({ facet, type }) => !facet && fieldTypes[type].isText && !fieldTypes[type].isUrl,
+  )
   // By parameter of the URL, its label and its choices, of which the first is the default.
   const settings = {
     number: ['Number', listChartableFields(collection).map(readChoice)],

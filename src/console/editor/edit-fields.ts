@@ -1,8 +1,8 @@
-import { isDateOrTime } from '../../store/is-date-or-time.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field, Fields, FieldType, Rule } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
 
 type FieldEntry = [name: string, field: Field]
 
@@ -48,8 +48,8 @@ export function withProperties(group: Group, field: string, properties: Rule): G
 
 /** A date's format stays for as long as the type can use one. */
 export function withType(group: Group, field: string, type: FieldType): Group {
-  const format = isDateOrTime(type) ? {} : { format: undefined }
-  return withProperties(group, field, { type: type === 'string' ? undefined : type, ...format })
+  const format = fieldTypes[type].isTemporal ? {} : { format: undefined }
+  return withProperties(group, field, { type: type === DEFAULT_TYPE ? undefined : type, ...format })
 }
 
 export function withKey(group: Group, field: string, isKey: boolean): Group {

@@ -5,6 +5,7 @@ import { describeField } from '../../template/fields.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { valueAt } from '../lib/format.ts'
 import { normalizeName } from '../lib/names.ts'
 import { Check, type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
@@ -21,18 +22,7 @@ import {
 } from './edit-fields.ts'
 import { IssueList } from './issue-list.tsx'
 
-const TYPES: Record<FieldType, string> = {
-  string: 'Text',
-  integer: 'Whole number',
-  number: 'Number',
-  boolean: 'Yes or no',
-  date: 'Date',
-  datetime: 'Date and time',
-  time: 'Time',
-  currency: 'Currency',
-  url: 'Link',
-  geo: 'Place',
-}
+const TYPES = Object.entries(fieldTypes).map(([type, { label }]) => [type, label])
 
 const HEADINGS = ['Name', 'Type', 'Example', 'Key', 'Filter', <VisuallyHiddenHeading key="" label="Drop" />]
 
@@ -88,7 +78,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
                 label={`Type of ${name}`}
                 hideLabel
                 value={type}
-                choices={Object.entries(TYPES) as unknown as Choice<FieldType>[]}
+                choices={TYPES as unknown as Choice<FieldType>[]}
                 onChange={(next) => change(withType(group, name, next))}
               />
             </td>

@@ -1,4 +1,5 @@
 import type { CollectionField } from '../../store/shapes.ts'
+import { fieldTypes } from '../../types/registry.ts'
 
 const instants = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
@@ -16,16 +17,16 @@ export function formatLabel({ name, label }: { name: string; label?: string }): 
 
 /** The field that names a record, where one may. */
 export function findTitleField(fields: CollectionField[]): CollectionField | undefined {
-  const texts = fields.filter(({ type, list }) => type === 'string' && !list)
+  const texts = fields.filter(({ type, list }) => fieldTypes[type].isFreeText && !list)
   return texts.find(({ name }) => /^(name|title)$/i.test(name)) ?? texts[0]
 }
 
 export function isNumeric({ type }: Pick<CollectionField, 'type'>): boolean {
-  return type === 'integer' || type === 'number'
+  return fieldTypes[type].isNumeric
 }
 
 export function isSortable({ type, list }: CollectionField): boolean {
-  return !list && type !== 'geo'
+  return !list && fieldTypes[type].compare !== undefined
 }
 
 /** A field's value, where a name such as `constructor` must not find what every object inherits. */

@@ -63,7 +63,7 @@ function Range({ field, extent, condition }: RangeProps): VNode {
     <TextInput
       label={`${formatLabel(field)} ${end === 'min' ? 'from' : 'to'}`}
       hideLabel
-      type={field.type === 'date' ? 'date' : 'number'}
+      type={isNumeric(field) ? 'number' : 'date'}
       placeholder={String(extent?.[end] ?? end)}
       value={value}
       onChange={(text) => setQuery({ [`${end}.${field.name}`]: text, page: '' }, { replace: true })}

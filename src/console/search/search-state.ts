@@ -1,6 +1,7 @@
 import { MAX_FACETS } from '../../query/limits.ts'
 import type { SearchAnswer } from '../../search/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { api, path } from '../lib/api.ts'
 import { isNumeric } from '../lib/format.ts'
 
@@ -28,12 +29,16 @@ const SITE: CollectionField = {
 }
 
 export function listFacetFields({ fields, templates }: Collection): CollectionField[] {
-  const facets = fields.filter(({ facet, type }) => facet || type === 'boolean')
+  const facets = fields.filter(({ facet, type }) => facet || fieldTypes[type].isBoolean)
   return templates.length > 1 ? [...facets, SITE] : facets
 }
 
 export function listRangeFields({ fields }: Collection): CollectionField[] {
-  return fields.filter((field) => !field.facet && (isNumeric(field) || field.type === 'date'))
+  return fields.filter(
+    (field) =>
+      !field.facet &&
+      (isNumeric(field) || (fieldTypes[field.type].hasDate && !fieldTypes[field.type].hasTime)),
+  )
 }
 
 export function readSearchState(query: URLSearchParams): SearchState {

@@ -1,4 +1,5 @@
 import type { Collection } from '../../store/shapes.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { buildUrl, path, savedKey } from '../lib/api.ts'
 import { isNumeric } from '../lib/format.ts'
 import { buildSearchRequest, type SearchState } from './search-state.ts'
@@ -26,7 +27,7 @@ function toGraphqlLiteral(value: unknown, isQuoted: boolean): string {
 function toGraphqlWhere({ fields }: Collection, { where }: SearchState): string {
   const conditions = Object.entries(where).map(([name, tests]) => {
     const field = fields.find((candidate) => candidate.name === name)
-    const isQuoted = !field || !(isNumeric(field) || field.type === 'boolean')
+    const isQuoted = !field || !(isNumeric(field) || fieldTypes[field.type].isBoolean)
     const text = Object.entries(tests).map(([test, value]) => `${test}: ${toGraphqlLiteral(value, isQuoted)}`)
     return name.split('.').reduceRight((inner, step) => `${step}: {${inner}}`, text.join(', '))
   })
@@ -38,7 +39,9 @@ export function buildGraphqlQuery(collection: Collection, state: SearchState): s
     ([name, value]) =>
       `${name}: ${name === 'where' ? toGraphqlWhere(collection, state) : JSON.stringify(value)}`,
   )
-  const fields = collection.fields.map(({ name, type }) => (type === 'geo' ? `${name} { lat lng }` : name))
+  const fields = collection.fields.map(({ name, type }) =>
+    fieldTypes[type].isGeo ? `${name} { lat lng }` : name,
+  )
   return `{
   ${collection.name}(${args.join(', ')}) {
     total

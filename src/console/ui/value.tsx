@@ -2,6 +2,7 @@ import { decodeXML } from 'entities/decode'
 import type { ComponentChildren, VNode } from 'preact'
 import type { GeoPoint } from '../../extract/types.ts'
 import type { FieldType } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { formatInstant } from '../lib/format.ts'
 
 /** Only http and https URLs become links. */
@@ -40,8 +41,8 @@ export function Value({ value, type, highlight }: Props): VNode {
   if (typeof value === 'boolean') return <>{value ? 'yes' : 'no'}</>
   if (typeof value === 'object') return <>{`${(value as GeoPoint).lat}, ${(value as GeoPoint).lng}`}</>
   const text = String(value)
-  if (type === 'url') return <UrlLink url={text} />
-  if (type !== 'datetime' || Number.isNaN(Date.parse(text))) return <>{text}</>
+  if (type && fieldTypes[type].isUrl) return <UrlLink url={text} />
+  if (!type || !fieldTypes[type].isInstant || Number.isNaN(Date.parse(text))) return <>{text}</>
   return (
     <time dateTime={text} title={text}>
       {formatInstant(text)}

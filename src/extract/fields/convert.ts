@@ -7,6 +7,7 @@ import {
   compileLocaleCheck,
   compileValueParser,
   divide,
+  fieldTypes,
   ParseFailure,
   type ValueParser,
 } from '../../types/index.ts'
@@ -20,7 +21,6 @@ import { readMachineDateTime } from './machine-date-time.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
 import { hasMergedNumeral } from './merged-numerals.ts'
 import { isMojibake } from './mojibake.ts'
-import { isNumeric } from './read-part.ts'
 import type { LookUp } from './source.ts'
 
 export type LocaleSettings = Pick<Template, 'locale' | 'timezone'>
@@ -53,7 +53,7 @@ export function compileConversion(
   const locale = issues.compile(rule, 'locale', checkLocale) ?? settings.locale
   const readerWith = (format?: string): ValueParser => compileValueParser({ type, locale, timezone, format })
   const readValue = issues.compile(rule, 'format', readerWith) ?? readerWith()
-  const numeric = isNumeric(type)
+  const numeric = fieldTypes[type].isNumeric
   const isDerived = (rule.from ?? rule.join) !== undefined
   const { divideBy } = rule
   const readPoint = numeric ? compileDecimalPointReader(rule, type, locale) : undefined
@@ -61,9 +61,9 @@ export function compileConversion(
   let readStandard: ValueParser | undefined
 
   return (given, open, lookUp) => {
-    if (given instanceof MachineValue && (type === 'date' || type === 'time' || type === 'datetime')) {
+    if (given instanceof MachineValue && fieldTypes[type].isTemporal) {
       readStandard ??= compileValueParser({ type, timezone })
-      return readMachineDateTime(given, type, readStandard, readValue)
+      return readMachineDateTime(given, fieldTypes[type], readStandard, readValue)
     }
     const raw = readPoint?.(given, open) ?? (given instanceof MachineValue ? given.text : given)
     if (raw instanceof ParseFailure) return raw
@@ -71,10 +71,9 @@ export function compileConversion(
     if (typeof raw === 'string' && isMojibake(raw, open)) return MOJIBAKE
     if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return SPLIT_DIGITS
     if (typeof raw === 'string' && numeric && isDerived && hasMergedNumeral(raw, open)) return SPLIT_DIGITS
-    const read =
-      type === 'url'
-        ? readValue(encodeQuery(open.page.encoding, String(raw)), open.baseUrl)
-        : readValue(raw, open.page.url)
+    const read = fieldTypes[type].isUrl
+      ? readValue(encodeQuery(open.page.encoding, String(raw)), open.baseUrl)
+      : readValue(raw, open.page.url)
     const value =
       spelling && typeof given === 'string' && raw === given
         ? checkAgainstLocale(spelling, given, read, open)

@@ -3,7 +3,7 @@
 
 import { visibleText } from '../../document/text.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
-import { compileValueParser, ParseFailure } from '../../types/index.ts'
+import { compileValueParser, fieldTypes, ParseFailure } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
 
@@ -107,6 +107,6 @@ export function compileDecimalPointReader(
     if (!differs || !(isStandard || readsData(rule, open))) return undefined
     const point = findPointMeaning(text, open, isStandard)
     if (point) return point === 'decimal' ? Number(text) : undefined
-    return type === 'integer' && !Number.isInteger(Number(text)) ? undefined : UNDECIDED
+    return fieldTypes[type].isInteger && !Number.isInteger(Number(text)) ? undefined : UNDECIDED
   }
 }

@@ -2,7 +2,7 @@ import { type FieldInfo, listRules } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Field } from '../../template/format/field.ts'
 import { listPlaceholders } from '../../template/placeholders.ts'
-import { ParseFailure } from '../../types/index.ts'
+import { fieldTypes, ParseFailure } from '../../types/index.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { MAX_VALUE_LENGTH } from '../limits.ts'
 import type { Scope } from '../records/scope.ts'
@@ -10,7 +10,6 @@ import type { SingleValue, Value } from '../types.ts'
 import { compileConversion, type LocaleSettings } from './convert.ts'
 import { compileCurrencySampler } from './currencies.ts'
 import type { RawValue } from './machine-value.ts'
-import { isNumeric } from './read-part.ts'
 import { compileRule, MAPPED_TO_NULL } from './rule.ts'
 import type { LookUp } from './source.ts'
 
@@ -95,7 +94,7 @@ export function compileField(
   })
   const fallback = rules.find((rule) => rule.default !== undefined)?.default
   const convertFallback = compileConversion({}, info.type, context.template, issues)
-  const sampleCurrency = isNumeric(info.type)
+  const sampleCurrency = fieldTypes[info.type].isNumeric
     ? compileCurrencySampler(`${context.collection}.${name}`, context.template.locale)
     : undefined
 
@@ -118,7 +117,7 @@ export function compileField(
       else if (raws.includes(MAPPED_TO_NULL)) {
         state.answered = [...(state.answered ?? []), name]
         // "Sold out" in the place of a price shows that the page is still about its record.
-        state.found ||= isEvidence && isNumeric(info.type)
+        state.found ||= isEvidence && fieldTypes[info.type].isNumeric
       }
       if (hasValue || !chosen?.length || (items.some(isFailure) && !chosen.some(isFailure))) chosen = items
       if (hasValue) break

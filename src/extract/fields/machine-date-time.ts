@@ -1,3 +1,4 @@
+import type { FieldTypeDescriptor } from '../../types/descriptor.ts'
 import { ParseFailure, type ValueParser } from '../../types/index.ts'
 import type { SingleValue } from '../types.ts'
 import { CLOCK, type MachineValue } from './machine-value.ts'
@@ -19,13 +20,13 @@ function isNear(a: ParsedValue, b: string): boolean {
 /** The stated moment, unless the text that people see says more of the same one. */
 export function readMachineDateTime(
   { text, visibleText: shown }: MachineValue,
-  type: 'date' | 'time' | 'datetime',
+  { isInstant, hasDate }: FieldTypeDescriptor,
   readStandard: ValueParser,
   readShown: ValueParser,
 ): ParsedValue {
   const stated = readStandard(text, '')
   if (typeof stated !== 'string') return (shown && readShown(shown, '')) || stated
-  if (type === 'datetime') {
+  if (isInstant) {
     if (HAS_ZONE.test(text) || !CLOCK.test(shown)) return stated
     const full = readShown(shown, '')
     if (!CLOCK.test(text)) return isNear(full, stated) ? full : NO_TIME
@@ -35,7 +36,5 @@ export function readMachineDateTime(
   // A date or a time is local, and an attribute in UTC does not say where.
   if (!IN_UTC.test(text)) return stated
   const local = readShown(shown, '')
-  return (type === 'date' ? isNear(local, stated) : typeof local === 'string' && CLOCK.test(shown))
-    ? local
-    : stated
+  return (hasDate ? isNear(local, stated) : typeof local === 'string' && CLOCK.test(shown)) ? local : stated
 }

@@ -1,4 +1,5 @@
 // Markup may state a value twice: in its text for people, and in an attribute for programs.
+
 import { type Element, isTag, isText } from 'domhandler'
 import { isInvisible } from '../../document/display.ts'
 import { parentElement, toNodes } from '../../document/nodes.ts'
@@ -6,6 +7,7 @@ import { visibleText } from '../../document/text.ts'
 import { isXml } from '../../document/xml.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import type { Part } from './locate.ts'
 
 /** A value in the notation of a standard, such as a `datetime` attribute, and the text that stands for it. */
@@ -31,18 +33,8 @@ const DATE = /\d{4}|\d[./-]\d\d?[./-]\d/
 /** Beside a number, any of these may be its sign, its multiplier or its cents. */
 const AFFECTS_NUMBER = /[\p{L}\p{N}\-−–(]/u
 
-const FLOAT = /^-?\d*\.?\d+(?:e[-+]?\d+)?$/i
-const NOTATIONS: Partial<Record<FieldType, RegExp>> = {
-  number: FLOAT,
-  integer: FLOAT,
-  date: /^\d{4}-\d\d-\d\d/,
-  datetime: /^(?:\d{4}-\d\d-\d\d|\d\d:\d\d)/,
-  time: /^(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d/,
-  currency: /^[A-Z]{3}$/,
-}
-
 function readMachineAttribute({ name, attribs }: Element, type: FieldType): string | undefined {
-  if (name === 'time' && attribs.datetime) return NOTATIONS[type] === FLOAT ? undefined : attribs.datetime
+  if (name === 'time' && attribs.datetime) return fieldTypes[type].isNumeric ? undefined : attribs.datetime
   if (name === 'data' || name === 'meter' || name === 'progress') return attribs.value
   return name === 'meta' || (attribs.itemprop ?? attribs.property) !== undefined ? attribs.content : undefined
 }
@@ -52,7 +44,7 @@ export function compileMachineReader(
   rule: Rule,
   type: FieldType,
 ): ((part: Part, shown: string) => RawValue) | undefined {
-  const notation = NOTATIONS[type]
+  const { machineNotation: notation, isNumeric } = fieldTypes[type]
   const { attr, regex, model, line, textNode, omit } = rule
   if (!notation || (attr ?? regex ?? model ?? line ?? textNode ?? omit) !== undefined) return undefined
 
@@ -76,7 +68,7 @@ export function compileMachineReader(
     if (elements.length === 0) return undefined
     const stated = [...new Set(elements.map(readValidAttribute))].join(' ')
     const rest = visibleText(part, { omit: new Set(elements) })
-    if (notation === FLOAT)
+    if (isNumeric)
       return elements.length === 1 && !(/\p{N}/u.test(shown) && AFFECTS_NUMBER.test(rest))
         ? stated
         : undefined

@@ -6,14 +6,11 @@ import { decodeProtectedLink } from '../../document/text/protected-email.ts'
 import { cleanText, visibleLines, visibleText, visibleTextNodes } from '../../document/text.ts'
 import { isXml } from '../../document/xml.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { pickFromSrcset } from '../image/attributes.ts'
 import { findImageUrl } from '../image/url.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import type { Part } from './locate.ts'
-
-export function isNumeric(type: FieldType): boolean {
-  return type === 'number' || type === 'integer'
-}
 
 function getAttribute(element: Element, name: string): string | undefined {
   return element.attribs[isXml(element) ? name : name.toLowerCase()]
@@ -95,7 +92,7 @@ export function compilePartReader(
   if (attr !== undefined) {
     // A cell or a labelled value is only the surroundings of the element that has the attribute.
     const looksInside = rule.css === undefined && rule.column !== undefined
-    const isSrcset = type === 'url' && rule.regex === undefined && /srcset$/i.test(attr)
+    const isSrcset = fieldTypes[type].isUrl && rule.regex === undefined && /srcset$/i.test(attr)
     return (part) => {
       const value =
         Array.isArray(part) || looksInside
@@ -104,7 +101,7 @@ export function compilePartReader(
             ? (getAttribute(part, attr) ?? findAttribute(openFeedHtml(part) ?? [], attr))
             : undefined
       if (isSrcset) return pickFromSrcset(value)
-      return value && (type === 'url' ? value.trim() : cleanText(decodeProtectedLink(value)))
+      return value && (fieldTypes[type].isUrl ? value.trim() : cleanText(decodeProtectedLink(value)))
     }
   }
 
@@ -116,8 +113,8 @@ export function compilePartReader(
   }
 
   const lines = rule.model !== undefined
-  const wantsUrl = type === 'url' && rule.regex === undefined
-  return (located, asNumber = isNumeric(type)) => {
+  const wantsUrl = fieldTypes[type].isUrl && rule.regex === undefined
+  return (located, asNumber = fieldTypes[type].isNumeric) => {
     const part = openPart(located)
     const numeric = asNumber && !lines
     const omit = findOmitted(part)

@@ -1,12 +1,12 @@
 import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { cleanText } from '../../document/text.ts'
 import type { Rule } from '../../template/format/field.ts'
+import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
 import { IssueCollector } from '../issue-collector.ts'
 import type { Scope } from '../records/scope.ts'
 import { compileRegex, findMatches, getCapture } from '../regex.ts'
 import { compileTextModel } from '../text-model/index.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
-import { isNumeric } from './read-part.ts'
 import { compileSource, type FieldShape, type LookUp, orEmptyItem } from './source.ts'
 
 /** Stands for a text that `map` turns into null. No text of a page is this, as cleaning removes the character. */
@@ -51,7 +51,7 @@ export function compileRule(rule: Rule, field: FieldShape, issues: IssueCollecto
   const regex = source.usesRegex ? undefined : issues.compile(rule, 'regex', compileRegex)
   const model = issues.compile(rule, 'model', compileTextModel)
   const steps = [
-    regex && regexStep(regex, limit, isNumeric(field.type)),
+    regex && regexStep(regex, limit, fieldTypes[field.type].isNumeric),
     model && ((raw: RawValue): RawValue[] => model(String(raw)).slice(0, limit).map(cleanText)),
     rule.map && mapStep(rule.map),
   ].filter((step) => step !== undefined)
@@ -70,7 +70,7 @@ export function compileRule(rule: Rule, field: FieldShape, issues: IssueCollecto
 /** One rule by itself, for trying rules out: its non-blank texts before the type. Throws `template_invalid`. */
 export function compileTexts(rule: Rule): (scope: Scope) => string[] {
   const issues = new IssueCollector()
-  const field = { name: '', type: rule.type ?? 'string', list: rule.list ?? false, captured: false }
+  const field = { name: '', type: rule.type ?? DEFAULT_TYPE, list: rule.list ?? false, captured: false }
   const { read } = compileRule(rule, field, issues)
   issues.throwIfAny()
   return (scope) =>

@@ -6,6 +6,7 @@ import { cleanText, visibleText } from '../../document/text.ts'
 import { parseFragment } from '../../document/xml.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { compileJsonPath, compileListPath, type JsonMatch, type JsonPath } from '../json/path.ts'
 import { findJson, getScopeNode, getScopeSource, type Scope } from '../records/scope.ts'
@@ -15,7 +16,7 @@ import { interpolate, valueAsText } from './join.ts'
 import { compileLocator } from './locate.ts'
 import { compileMachineReader, type RawValue } from './machine-value.ts'
 import { readMarkup } from './merged-numerals.ts'
-import { compilePartReader, isNumeric } from './read-part.ts'
+import { compilePartReader } from './read-part.ts'
 
 /** Gives the value of another field of the record, or of `parent.<field>`. */
 export type LookUp = (name: string) => Value
@@ -59,7 +60,7 @@ function flattenJson(value: JSONValue, field: FieldShape): RawValue[] {
   if (value === null || value === undefined) return field.list ? [''] : []
   if (typeof value === 'string') return [cleanText(value)]
   if (typeof value !== 'object') return [value]
-  const isPoint = field.type === 'geo' && Array.isArray(value) && typeof value[0] === 'number'
+  const isPoint = fieldTypes[field.type].isGeo && Array.isArray(value) && typeof value[0] === 'number'
   if (!Array.isArray(value) || isPoint) return [JSON.stringify(value)]
   const items = value.flatMap((item) => flattenJson(item, field))
   return field.list ? orEmptyItem(items) : items
@@ -69,9 +70,9 @@ function flattenJson(value: JSONValue, field: FieldShape): RawValue[] {
 function toVisibleText(source: string, { open, json }: Scope, type: FieldType): string {
   if (!open.isMarkup || json) return cleanText(source)
   if (!source.includes('<'))
-    return cleanText(type === 'url' ? decodeHTMLAttribute(source) : decodeHTML(source))
+    return cleanText(fieldTypes[type].isUrl ? decodeHTMLAttribute(source) : decodeHTML(source))
   const fragment = parseFragment(source, open.page.kind === 'xml')
-  return readMarkup(open, isNumeric(type), (numeric) => visibleText(fragment, { numeric }))
+  return readMarkup(open, fieldTypes[type].isNumeric, (numeric) => visibleText(fragment, { numeric }))
 }
 
 /** A fourth decimal keeps a locale from taking the point of 1.085 for a separator of thousands. */
@@ -84,7 +85,12 @@ function compileDerivedSource(rule: Rule, { type, list }: FieldShape): FieldSour
   if (value !== undefined) return () => [value]
   if (join !== undefined) {
     return (_scope, lookUp) =>
-      [interpolate(join, isNumeric(type) ? (name) => disambiguateDecimal(lookUp(name)) : lookUp) ?? []].flat()
+      [
+        interpolate(
+          join,
+          fieldTypes[type].isNumeric ? (name) => disambiguateDecimal(lookUp(name)) : lookUp,
+        ) ?? [],
+      ].flat()
   }
   if (param !== undefined) {
     return ({ open: { page } }) =>
@@ -132,12 +138,13 @@ function compilePageSource(
     const locate = compileLocator(rule, list, issues)
     const readPart = compilePartReader(rule, type, issues)
     const preferMachineValue = compileMachineReader(rule, type)
-    const isLink = type === 'url' && rule.regex === undefined
+    const isLink = fieldTypes[type].isUrl && rule.regex === undefined
     return {
       read: (scope) =>
         locate(scope).map((part) => {
           const { open } = scope
-          const text = readMarkup(open, isNumeric(type), (numeric) => readPart(part, numeric)) ?? ''
+          const text =
+            readMarkup(open, fieldTypes[type].isNumeric, (numeric) => readPart(part, numeric)) ?? ''
           if (isLink && open.page.kind === 'xml' && !Array.isArray(part) && isTag(part))
             return applyXmlBase(text, part, open.page.url)
           return preferMachineValue ? preferMachineValue(part, text) : text

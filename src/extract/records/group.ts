@@ -1,6 +1,7 @@
 import { isRepeated, listNamedGroups } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
 import { compileRecordReader, type RecordReader, type RecordResult } from '../fields/record.ts'
 import { compileIdentity } from '../identity.ts'
@@ -51,7 +52,7 @@ export function compileGroup(
   const tracked = reader.fields.filter((field) => field.track).map(({ name }) => name)
   const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(group.fields ?? {})
   const absence = context.repeated ? 'absent' : 'otherPage'
-  const amounts = context.repeated ? reader.fields.filter(({ type }) => type === 'number') : []
+  const amounts = context.repeated ? reader.fields.filter(({ type }) => fieldTypes[type].isFloat) : []
   const amount = amounts.find(({ list }) => !list)
   const sampleRow = amount && compileRowSampler(`${collection}.${amount.name}`, template.locale)
   const identify = compileIdentity(template, group)

@@ -4,8 +4,8 @@ import { describeFields, listRules } from '../../template/fields.ts'
 import type { Field, Fields } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import { type FieldRenames, findParamsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { compileConverter, type NewType } from '../convert.ts'
-import { isDateOrTime } from '../is-date-or-time.ts'
 import { addVersion, notifyCatalogChanged } from '../save-template.ts'
 import type { Collection } from '../shapes.ts'
 import type { WriteContext } from '../store.ts'
@@ -26,7 +26,7 @@ export interface FieldEdits {
 function retypeField(field: Field, { type, format }: NewType): Field {
   const rules = listRules(field).map(({ format: stated, ...rule }) => {
     // The site writes its dates as before, and the locale alone could take the day for the month.
-    const kept = format || (isDateOrTime(type) ? stated : undefined)
+    const kept = format || (fieldTypes[type].isTemporal ? stated : undefined)
     return { ...rule, type, ...(kept && { format: kept }) }
   })
   return Array.isArray(field) ? rules : (rules[0] as Field)

@@ -9,11 +9,11 @@ import { SEASONS } from './zone-names.ts'
 
 type TemporalType = 'date' | 'datetime' | 'time'
 
-/** Writes an instant as the clocks of a zone show it. */
-function compileLocalFormatter(timeZone = 'UTC'): (instant: number) => string {
+/** Writes an instant as the clocks of a zone show it: `2027-03-04 14:05:00`. */
+export function compileLocalFormatter(timeZone = 'UTC'): (instant: number) => string {
   let format: Intl.DateTimeFormat | undefined
   return (instant) => {
-    // Swedish writes a moment as ISO 8601 does.
+    // Swedish writes a date and time as ISO 8601 does.
     format ??= new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' })
     return format.format(instant)
   }
