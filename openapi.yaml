@@ -3209,6 +3209,11 @@ components:
             - type: string
             - type: number
             - type: boolean
+        crawl:
+          enum:
+            - date
+            - time
+          description: "Source: the day of the crawl in the template's time zone, or its date and time"
         until:
           type: string
           minLength: 1
@@ -3226,11 +3231,41 @@ components:
         regex:
           type: string
           minLength: 1
-          description: "Step, or alone the source: the group `value` of this expression, or its first group, or its whole match"
+          description: "Step, or alone the source: the group `value` of this regex, or its first group, or its whole match"
         model:
           type: object
           description: "Step, or alone the source: a trained model that finds the value in running text"
           additionalProperties: {}
+        replace:
+          anyOf:
+            - type: object
+              required:
+                - regex
+              properties:
+                regex:
+                  type: string
+                  minLength: 1
+                  description: Every match of this regex is replaced
+                with:
+                  type: string
+                  description: "May hold `$1` or `$<name>` for a group; default: nothing"
+              additionalProperties: false
+            - type: array
+              items:
+                type: object
+                required:
+                  - regex
+                properties:
+                  regex:
+                    type: string
+                    minLength: 1
+                    description: Every match of this regex is replaced
+                  with:
+                    type: string
+                    description: "May hold `$1` or `$<name>` for a group; default: nothing"
+                additionalProperties: false
+              minItems: 1
+          description: "Step: replace matches of a regex, or of several in turn"
         map:
           type: object
           description: "Step: replace these exact texts"
@@ -3256,10 +3291,28 @@ components:
           type: string
           minLength: 1
           description: How this value is written, where the template's `locale` does not say it
+        multiplyBy:
+          anyOf:
+            - type: number
+            - type: string
+              pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+          description: A number or a field to multiply by, for amounts given in thousands or in cents
         divideBy:
           type: string
           minLength: 1
           description: A field to divide by, for rates quoted per 100
+        min:
+          anyOf:
+            - type: number
+            - type: string
+              pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+          description: A smaller number, or an earlier date or time, is null and a problem
+        max:
+          anyOf:
+            - type: number
+            - type: string
+              pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+          description: A larger number, or a later date or time, is null and a problem
         scope:
           enum:
             - record

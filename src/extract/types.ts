@@ -16,6 +16,9 @@ export interface Page {
   /** What the page was decoded from, in which its links' queries are written. Default UTF-8. */
   encoding?: string
   params?: Params
+  /** When the crawl was created, in milliseconds since the epoch, for the source `crawl`. Default: now. */
+  crawledAt?: number
+
   /** Identifies the request, and so a one-a-page record that has no key. Default: the address. */
   requestKey?: string
 }

@@ -1,6 +1,7 @@
 import { DEFAULT_TYPE } from '../types/registry.ts'
 import type { Field, FieldType, Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
+import { listPlaceholders } from './placeholders.ts'
 
 /** What a field is, apart from how it is read. */
 export interface FieldInfo {
@@ -13,6 +14,8 @@ export interface FieldInfo {
   label?: string
 }
 
+const CRAWL_TYPES = { date: 'date', time: 'datetime' } as const
+
 export function listRules(field: Field): Rule[] {
   const rules = Array.isArray(field) ? field : [field]
   return rules.map((rule) => (typeof rule === 'string' ? { css: rule } : rule))
@@ -20,7 +23,30 @@ export function listRules(field: Field): Rule[] {
 
 /** Whether a rule can fill its field with something other than what the page holds. */
 export function isGiven(rule: Rule): boolean {
-  return (rule.param ?? rule.value ?? rule.default ?? rule.from ?? rule.join) !== undefined
+  return rule.default !== undefined || !readsPage(rule)
+}
+
+export function readsPage({ param, from, join, value, crawl }: Rule): boolean {
+  return (param ?? from ?? join ?? value ?? crawl) === undefined
+}
+
+/** The other fields that a rule reads, each with the property that names it. */
+export function listReferences({
+  from,
+  join,
+  multiplyBy,
+  divideBy,
+}: Rule): [property: string, field: string][] {
+  const joined = listPlaceholders(join ?? '').map((name) => ['join', name])
+  return [['from', from], ...joined, ['multiplyBy', multiplyBy], ['divideBy', divideBy]].filter(
+    (pair): pair is [string, string] => typeof pair[1] === 'string',
+  )
+}
+
+/** The crawl's date or time needs no `type`, unless a step makes something else of it. */
+function getDefaultType(rules: Rule[]): FieldType {
+  const { crawl } = rules.find((rule) => rule.crawl && !(rule.regex ?? rule.replace ?? rule.map)) ?? {}
+  return crawl ? CRAWL_TYPES[crawl] : DEFAULT_TYPE
 }
 
 /** Any one of a field's alternatives may state these properties for all of them. */
@@ -29,7 +55,7 @@ export function describeField(name: string, field: Field): FieldInfo {
   const label = rules.find((rule) => rule.label)?.label
   return {
     name,
-    type: rules.find((rule) => rule.type)?.type ?? DEFAULT_TYPE,
+    type: rules.find((rule) => rule.type)?.type ?? getDefaultType(rules),
     list: rules.some((rule) => rule.list),
     facet: rules.some((rule) => rule.facet),
     track: rules.every((rule) => rule.track !== false),
@@ -56,9 +82,27 @@ export function replaceNamedGroups(regex: string, open: (name: string) => string
 export function describeFields(group: Group): FieldInfo[] {
   const fields: Record<string, Field> = { ...group.fields }
   for (const name of listNamedGroups(group.regex ?? '')) if (!Object.hasOwn(fields, name)) fields[name] = {}
-  return Object.entries({ ...fields, ...group.detail?.fields }).map(([name, field]) =>
-    describeField(name, field),
-  )
+  const dated = findCrawlTimeFields(group)
+  return Object.entries({ ...fields, ...group.detail?.fields }).map(([name, field]) => {
+    const info = describeField(name, field)
+    // Otherwise every crawl would change every record, and give new ids to those without a key.
+    const isTimestamp =
+      dated.has(name) && !group.key?.includes(name) && !(isKeyless(group) && group.accumulate)
+    return isTimestamp && !listRules(field).some(({ track }) => track) ? { ...info, track: false } : info
+  })
+}
+
+/** The fields whose only source is the crawl's time, and those made from them or from the `inherited` ones. */
+export function findCrawlTimeFields(group: Group, inherited: string[] = []): Set<string> {
+  const fields = Object.entries({ ...group.fields, ...group.detail?.fields })
+  const found = new Set(inherited)
+  const isDated = (rule: Rule): boolean =>
+    rule.crawl !== undefined || listReferences(rule).some(([, name]) => found.has(name))
+  for (let size = -1; size < found.size; ) {
+    size = found.size
+    for (const [name, field] of fields) if (listRules(field).every(isDated)) found.add(name)
+  }
+  return found
 }
 
 export function isRepeated(group: Group): boolean {

@@ -3,8 +3,9 @@ import Big from 'big.js'
 const Decimal = Big()
 Decimal.DP = 30
 
-/** Divides in decimal, so that 61.2345 / 100 is 0.612345. A zero divisor gives NaN. */
-export function divide(dividend: number, divisor: number): number {
-  if (divisor === 1) return dividend
-  return divisor === 0 ? Number.NaN : new Decimal(dividend).div(divisor).toNumber()
+/** Multiplies and divides in decimal, so that 1.1 × 100 is 110 and 61.2345 / 100 is 0.612345. The divisor is not zero. */
+export function scale(value: number, factor: number, divisor = 1): number {
+  if (factor === 1 && divisor === 1) return value
+  const product = new Decimal(value).times(factor)
+  return (divisor === 1 ? product : product.div(divisor)).toNumber()
 }

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { compileValueParser, divide, ParseFailure } from '../../src/types/index.ts'
+import { compileValueParser, ParseFailure, scale } from '../../src/types/index.ts'
 import { needsCorpus, truthOf } from '../support/corpus.ts'
 import { seeded } from '../support/random.ts'
 import { problem, reads } from '../support/values.ts'
@@ -351,9 +351,10 @@ t.test('an integer is whole and exact', (t) =>
 )
 
 t.test('division is decimal', async (t) => {
-  t.equal(divide(61.2345, 100), 0.612345)
-  t.equal(divide(0.3, 0.1), 3)
-  t.ok(Number.isNaN(divide(1, 0)))
+  t.equal(scale(61.2345, 1, 100), 0.612345)
+  t.equal(scale(0.3, 1, 0.1), 3)
+  t.equal(scale(1.1, 100), 110)
+  t.equal(scale(1, 3, 3), 1)
 })
 
 t.test('whatever Intl writes reads back', async (t) => {

@@ -72,6 +72,7 @@ function withReferences(group: Group, from: string, to: string): Group {
     (rule) => ({
       ...rule,
       from: renamed(rule.from),
+      multiplyBy: typeof rule.multiplyBy === 'string' ? renamed(rule.multiplyBy) : rule.multiplyBy,
       divideBy: renamed(rule.divideBy),
       join: rule.join && inBraces(rule.join),
     }),

@@ -6,7 +6,6 @@ import type { Template } from '../../template/format/template.ts'
 import {
   compileLocaleCheck,
   compileValueParser,
-  divide,
   fieldTypes,
   ParseFailure,
   type ValueParser,
@@ -15,6 +14,7 @@ import type { IssueCollector } from '../issue-collector.ts'
 import { encodeQuery } from '../links/resolve.ts'
 import type { OpenPage } from '../open-page.ts'
 import type { SingleValue } from '../types.ts'
+import { compileRangeCheck, compileScaling } from './arithmetic.ts'
 import { compileDecimalPointReader } from './decimal-point.ts'
 import { checkAgainstLocale } from './locale-evidence.ts'
 import { readMachineDateTime } from './machine-date-time.ts'
@@ -43,7 +43,7 @@ function checkLocale(locale: string): string {
   throw new Error('It is not a known locale; write it like en-US, de or zh-CN')
 }
 
-export function compileConversion(
+function compileParsing(
   rule: Rule,
   type: FieldType,
   settings: LocaleSettings,
@@ -55,12 +55,12 @@ export function compileConversion(
   const readValue = issues.compile(rule, 'format', readerWith) ?? readerWith()
   const numeric = fieldTypes[type].isNumeric
   const isDerived = (rule.from ?? rule.join) !== undefined
-  const { divideBy } = rule
+
   const readPoint = numeric ? compileDecimalPointReader(rule, type, locale) : undefined
   const spelling = compileLocaleCheck({ type, locale, format: rule.format })
   let readStandard: ValueParser | undefined
 
-  return (given, open, lookUp) => {
+  return (given, open) => {
     if (given instanceof MachineValue && fieldTypes[type].isTemporal) {
       readStandard ??= compileValueParser({ type, timezone })
       return readMachineDateTime(given, fieldTypes[type], readStandard, readValue)
@@ -78,10 +78,34 @@ export function compileConversion(
       spelling && typeof given === 'string' && raw === given
         ? checkAgainstLocale(spelling, given, read, open)
         : read
-    if (typeof value === 'string') return toStorableString(value)
-    if (divideBy === undefined || typeof value !== 'number') return value
-    const divisor = lookUp(divideBy)
-    if (typeof divisor === 'number' && divisor !== 0) return divide(value, divisor)
-    return new ParseFailure(`cannot be divided, as ${divideBy} is ${divisor}`)
+    return typeof value === 'string' ? toStorableString(value) : value
+  }
+}
+
+/** Parses a raw value, does the rule's arithmetic, and checks the result against `min` and `max`. */
+export function compileConversion(
+  rule: Rule,
+  type: FieldType,
+  settings: LocaleSettings,
+  issues: IssueCollector,
+): Convert {
+  const applyScaling = compileScaling(rule)
+  const checkRange = compileRangeCheck(rule, type, settings.timezone)
+  // An integer may be written with decimals before it is scaled, as 1.5 is in a column of thousands.
+  const parse = compileParsing(
+    rule,
+    applyScaling && fieldTypes[type].isInteger ? 'number' : type,
+    settings,
+    issues,
+  )
+  if (!applyScaling && !checkRange) return parse
+  const parseResult = compileValueParser({ type })
+  return (raw, open, lookUp) => {
+    let value = parse(raw, open, lookUp)
+    if (applyScaling && typeof value === 'number') {
+      const scaled = applyScaling(value, lookUp)
+      value = scaled instanceof ParseFailure ? scaled : parseResult(scaled, '')
+    }
+    return value === null || value instanceof ParseFailure ? value : (checkRange?.(value) ?? value)
   }
 }

@@ -1,7 +1,6 @@
-import { type FieldInfo, listRules } from '../../template/fields.ts'
+import { type FieldInfo, listReferences, listRules } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Field } from '../../template/format/field.ts'
-import { listPlaceholders } from '../../template/placeholders.ts'
 import { fieldTypes, ParseFailure } from '../../types/index.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { MAX_VALUE_LENGTH } from '../limits.ts'
@@ -81,7 +80,12 @@ export function compileField(
 ): CompiledField {
   const { name, list } = info
   const rules = listRules(field)
-  const shape = { ...info, captured: context.captures.includes(name) }
+  const shape = { ...info, captured: context.captures.includes(name), timezone: context.template.timezone }
+  // Like `type`, the bounds need to be stated on only one of a field's rules.
+  const bounds = {
+    min: rules.find(({ min }) => min !== undefined)?.min,
+    max: rules.find(({ max }) => max !== undefined)?.max,
+  }
   const alternatives = rules.map((rule, index) => {
     const here = Array.isArray(field) ? issues.at(index) : issues
     const { read, readsPage } = compileRule(rule, shape, here)
@@ -89,7 +93,7 @@ export function compileField(
     return {
       read,
       isEvidence: readsPage && !isShared,
-      convert: compileConversion(rule, info.type, context.template, here),
+      convert: compileConversion({ ...bounds, ...rule }, info.type, context.template, here),
     }
   })
   const fallback = rules.find((rule) => rule.default !== undefined)?.default
@@ -139,8 +143,6 @@ export function compileField(
     return null
   }
 
-  const needs = rules.flatMap((rule) =>
-    [rule.from ?? [], rule.divideBy ?? [], listPlaceholders(rule.join ?? '')].flat(),
-  )
+  const needs = rules.flatMap(listReferences).map(([, field]) => field)
   return { ...info, dependencies: needs, isEvidence: alternatives.some(({ isEvidence }) => isEvidence), read }
 }

@@ -45,8 +45,9 @@ export function compileMachineReader(
   type: FieldType,
 ): ((part: Part, shown: string) => RawValue) | undefined {
   const { machineNotation: notation, isNumeric } = fieldTypes[type]
-  const { attr, regex, model, line, textNode, omit } = rule
-  if (!notation || (attr ?? regex ?? model ?? line ?? textNode ?? omit) !== undefined) return undefined
+  const { attr, regex, replace, model, line, textNode, omit } = rule
+  if (!notation || (attr ?? regex ?? replace ?? model ?? line ?? textNode ?? omit) !== undefined)
+    return undefined
 
   function readValidAttribute(element: Element | undefined): string | undefined {
     const value = element && readMachineAttribute(element, type)?.trim()

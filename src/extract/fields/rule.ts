@@ -7,6 +7,7 @@ import type { Scope } from '../records/scope.ts'
 import { compileRegex, findMatches, getCapture } from '../regex.ts'
 import { compileTextModel } from '../text-model/index.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
+import { compileReplacement } from './replace.ts'
 import { compileSource, type FieldShape, type LookUp, orEmptyItem } from './source.ts'
 
 /** Stands for a text that `map` turns into null. No text of a page is this, as cleaning removes the character. */
@@ -20,6 +21,11 @@ export interface CompiledRule {
   readsPage: boolean
 }
 
+/** What was a number must not be read again by the locale, which may take its point for a separator. */
+function keepNumber(raw: RawValue, text: string, numeric: boolean): RawValue {
+  return numeric && typeof raw === 'number' && /^-?\d+\.\d+$/.test(text) ? Number(text) : text
+}
+
 function regexStep(regex: RegExp, limit: number, numeric: boolean): Step {
   return (raw) => {
     const text = String(raw)
@@ -27,11 +33,27 @@ function regexStep(regex: RegExp, limit: number, numeric: boolean): Step {
     const seen = text.replaceAll(DIGIT_BREAK, ' ')
     return findMatches(regex, seen, limit).map((match) => {
       const capture = getCapture(match).trim()
-      // What was a number must not be read again by the locale, which may take its point for a separator.
-      if (numeric && typeof raw === 'number' && /^-?\d+\.\d+$/.test(capture)) return Number(capture)
+
       const start = seen === text ? -1 : seen.indexOf(capture, match.index)
-      return start < 0 ? capture : text.slice(start, start + capture.length)
+      return keepNumber(raw, start < 0 ? capture : text.slice(start, start + capture.length), numeric)
     })
+  }
+}
+
+function replaceStep(replace: NonNullable<Rule['replace']>, numeric: boolean, issues: IssueCollector): Step {
+  const replacements = Array.isArray(replace)
+    ? replace.map((each, index) => compileReplacement(each, issues.at(index)))
+    : [compileReplacement(replace, issues)]
+  return (raw) => {
+    // A regex such as `^` must not make a value out of nothing.
+    if (raw === '') return []
+    return [
+      keepNumber(
+        raw,
+        replacements.reduce((text, apply) => apply(text), String(raw)),
+        numeric,
+      ),
+    ]
   }
 }
 
@@ -53,6 +75,7 @@ export function compileRule(rule: Rule, field: FieldShape, issues: IssueCollecto
   const steps = [
     regex && regexStep(regex, limit, fieldTypes[field.type].isNumeric),
     model && ((raw: RawValue): RawValue[] => model(String(raw)).slice(0, limit).map(cleanText)),
+    rule.replace && replaceStep(rule.replace, fieldTypes[field.type].isNumeric, issues.at('replace')),
     rule.map && mapStep(rule.map),
   ].filter((step) => step !== undefined)
 

@@ -4,6 +4,7 @@ import type { JSONValue } from 'json-p3'
 import { applyXmlBase } from '../../document/feed.ts'
 import { cleanText, visibleText } from '../../document/text.ts'
 import { parseFragment } from '../../document/xml.ts'
+import { compileCrawlTime } from '../../template/crawl-time.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { fieldTypes } from '../../types/registry.ts'
@@ -36,6 +37,8 @@ export interface FieldShape {
   list: boolean
   /** The group's expression has a named group for this field. */
   captured: boolean
+  /** The template's. */
+  timezone?: string
 }
 
 const TREE_PROPERTIES = [
@@ -80,8 +83,16 @@ function disambiguateDecimal(value: Value): Value {
   return typeof value === 'number' ? String(value).replace(/\.\d{3}$/, '$&0') : value
 }
 
-function compileDerivedSource(rule: Rule, { type, list }: FieldShape): FieldSource['read'] | undefined {
-  const { param, from, join, value } = rule
+function compileDerivedSource(
+  rule: Rule,
+  { type, list, timezone }: FieldShape,
+): FieldSource['read'] | undefined {
+  const { param, from, join, value, crawl } = rule
+  if (crawl) {
+    const format = compileCrawlTime(crawl, timezone)
+    // Without a crawl, as in a preview, all the fields of a page still share one instant.
+    return ({ open }) => [open.memo(format, () => format(open.page.crawledAt ?? open.memo(Date, Date.now)))]
+  }
   if (value !== undefined) return () => [value]
   if (join !== undefined) {
     return (_scope, lookUp) =>

@@ -10,6 +10,7 @@ interface Schema {
   anyOf?: Schema[]
   enum?: unknown[]
   const?: unknown
+  pattern?: string
   items?: Schema
   properties?: Record<string, Schema>
   patternProperties?: Record<string, Schema>
@@ -53,7 +54,7 @@ function coerce(shape: Schema, value: unknown): unknown {
   if (type === 'array') return value === null || Array.isArray(value) ? value : [value]
   if (typeof value === 'object') return value
   if (type === 'string') return String(value)
-  return (type === 'number' || type === 'integer') && /^[-+]?\d*\.?\d+(?:e\d+)?$/.test(`${value}`)
+  return (type === 'number' || type === 'integer') && /^[-+]?\d*\.?\d+(?:e[-+]?\d+)?$/.test(`${value}`)
     ? Number(value)
     : value
 }
@@ -115,7 +116,11 @@ export function coerceToSchema(schema: object, value: unknown, path: string, iss
   if (isSwitch && typeof value === 'string' && /^(?:true|yes|false|no)$/i.test(value))
     return /^[ty]/i.test(value)
 
-  const fitting = branches.filter((branch) => hasType(branch, value))
+  // Text that misses a branch's pattern may be meant for another branch, as `100` in XML is for a number.
+  const fitting = branches.filter(
+    (branch) =>
+      hasType(branch, value) && new RegExp(branch.pattern ?? '').test(typeof value === 'string' ? value : ''),
+  )
   const convertible = (): Schema[] =>
     branches.filter(
       (branch) =>

@@ -1,9 +1,10 @@
 import type { Issue } from '../../errors.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { describeField, describeFields, type FieldInfo, listRules } from '../fields.ts'
+import { compileBoundParser } from '../bounds.ts'
+import { describeField, describeFields, type FieldInfo, listReferences, listRules } from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
-import { listLinkPlaceholders, listPlaceholders } from '../placeholders.ts'
+import { listLinkPlaceholders } from '../placeholders.ts'
 import { didYouMean } from './did-you-mean.ts'
 import { checkSource, type RuleContext } from './sources.ts'
 
@@ -11,13 +12,6 @@ import { checkSource, type RuleContext } from './sources.ts'
 interface FieldScope extends RuleContext {
   /** By name; the parent's as `parent.<name>`. */
   fields: Map<string, FieldInfo>
-}
-
-function listReferences({ from, join, divideBy }: Rule): [property: string, field: string][] {
-  const joined = listPlaceholders(join ?? '').map((name) => ['join', name])
-  return [['from', from], ...joined, ['divideBy', divideBy]].filter(
-    (pair): pair is [string, string] => !!pair[1],
-  )
 }
 
 function unknownField(name: string, fields: FieldScope['fields']): string {
@@ -31,11 +25,28 @@ function* checkReferences(rule: Rule, { type }: FieldInfo, { fields }: FieldScop
         path: `.${property}`,
         message: unknownField(name, fields),
       }
-  if (!rule.divideBy) return
-  const divisor = fields.get(rule.divideBy)
-  if (!fieldTypes[type].isFloat) yield { path: '.divideBy', message: 'needs `type: number`' }
-  if (divisor && (divisor.list || !fieldTypes[divisor.type].isNumeric))
-    yield { path: '.divideBy', message: `"${divisor.name}" must be one number or integer` }
+  const { isNumeric, isFloat } = fieldTypes[type]
+  if (rule.multiplyBy !== undefined && !isNumeric)
+    yield { path: '.multiplyBy', message: 'needs the type number or integer' }
+  if (rule.divideBy && !isFloat) yield { path: '.divideBy', message: 'needs `type: number`' }
+  for (const property of ['multiplyBy', 'divideBy'] as const) {
+    const operand = fields.get(String(rule[property] ?? ''))
+    if (operand && (operand.list || !fieldTypes[operand.type].isNumeric))
+      yield { path: `.${property}`, message: `"${operand.name}" must be one number or integer` }
+  }
+}
+
+function* checkBounds(rule: Rule, { type }: FieldInfo): Generator<Issue> {
+  const { compare, isNumeric, isTemporal } = fieldTypes[type]
+  const parse = compileBoundParser(type)
+  for (const name of ['min', 'max'] as const) {
+    if (rule[name] === undefined) continue
+    if (!isNumeric && !isTemporal) yield { path: `.${name}`, message: 'needs a number, date or time type' }
+    else if (parse(rule[name]) === undefined)
+      yield { path: `.${name}`, message: `must be ${compare?.operand.expected}` }
+  }
+  const [min, max] = [parse(rule.min), parse(rule.max)]
+  if (min !== undefined && max !== undefined && min > max) yield { path: '.max', message: 'is below `min`' }
 }
 
 function* checkType({ type: stated, format }: Rule, { type }: FieldInfo): Generator<Issue> {
@@ -70,6 +81,7 @@ function* checkPageFields(fields: Fields, base: string, scope: FieldScope): Gene
         ...checkSource(rule, name, scope),
         ...checkReferences(rule, info, scope),
         ...checkType(rule, info),
+        ...checkBounds(rule, info),
       ])
         yield { path: at + path, message }
     }

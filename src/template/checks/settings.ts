@@ -1,7 +1,7 @@
 import { Cron } from 'croner'
 import { errorMessage, type Issue } from '../../errors.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { describeFields } from '../fields.ts'
+import { describeFields, findCrawlTimeFields } from '../fields.ts'
 import type { Template } from '../format/template.ts'
 import { checkTemplateName } from './names.ts'
 
@@ -18,7 +18,12 @@ function checkLocale({ locale, extract }: Template): string | undefined {
     const isKnown = succeeds(() => Intl.NumberFormat.supportedLocalesOf(locale).length)
     return isKnown ? undefined : `"${locale}" is not a known locale; write it like en-US, de or zh-CN`
   }
-  const field = extract.flatMap(describeFields).find(({ type }) => fieldTypes[type].needsLocale)
+  const field = extract
+    .flatMap((group) => {
+      const dated = findCrawlTimeFields(group)
+      return describeFields(group).filter(({ name }) => !dated.has(name))
+    })
+    .find(({ type }) => fieldTypes[type].needsLocale)
   return (
     field &&
     `is required, since "${field.name}" is of type ${field.type}; say how the site writes, such as en-US`

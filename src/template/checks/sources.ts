@@ -11,7 +11,7 @@ export interface RuleContext {
 }
 
 const ELEMENT_SOURCES = ['css', 'afterLabel', 'after', 'heading', 'column'] as const
-const SOURCES = [...ELEMENT_SOURCES, 'json', 'param', 'from', 'join', 'value'] as const
+const SOURCES = [...ELEMENT_SOURCES, 'json', 'param', 'from', 'join', 'value', 'crawl'] as const
 const ELEMENT_STEPS = ['attr', 'until', 'omit', 'line', 'textNode'] as const
 
 /** Sources of which one narrows the other down. */
@@ -40,6 +40,8 @@ export function* checkSource(rule: Rule, name: string, context: RuleContext): Ge
     if (other && rule[step] !== undefined && !(step === 'attr' && other === 'json'))
       yield { path: `.${step}`, message: `needs an element, which \`${other}\` does not give` }
 
+  if (rule.crawl && rule.format)
+    yield { path: '.format', message: 'cannot go with `crawl`, which is not written by the site' }
   const { group, isDetail, parameters } = context
   if (rule.column !== undefined && (isDetail || !group.table))
     yield { path: '.column', message: "needs the group's `table`" }

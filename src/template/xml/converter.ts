@@ -1,9 +1,14 @@
 import type { GleaneryError } from '../../errors.ts'
 import { joinPath } from '../path.ts'
 import { syntaxErrorAt } from '../syntax/parsed.ts'
-import { childrenNamed, childrenOtherThan, type XmlElement } from './elements.ts'
+import { childrenNamed, childrenOtherThan, isNamed, type XmlElement } from './elements.ts'
 
 export type Properties = Record<string, unknown>
+
+/** A replacement may be a single space. */
+function readText(element: XmlElement): string {
+  return isNamed(element, 'with') && !element.text.includes('\n') ? element.text : element.text.trim()
+}
 
 /** Turns elements into the values of a JSON template, noting where each came from. */
 export class XmlConverter {
@@ -44,7 +49,7 @@ export class XmlConverter {
 
   value(element: XmlElement, path: string): unknown {
     this.recordPosition(path, element)
-    return element.children.length ? this.properties(element.children, path) : element.text.trim()
+    return element.children.length ? this.properties(element.children, path) : readText(element)
   }
 
   /**
@@ -53,7 +58,7 @@ export class XmlConverter {
    */
   properties(elements: XmlElement[], path: string, renamed: Record<string, string> = {}): Properties {
     const byName = new Map<string, XmlElement[]>()
-    for (const element of elements.filter(({ children, text }) => children.length || text.trim())) {
+    for (const element of elements.filter((each) => each.children.length || readText(each))) {
       const lower = element.name.toLowerCase()
       const name = (Object.hasOwn(renamed, lower) && renamed[lower]) || element.name
       byName.get(name)?.push(element) ?? byName.set(name, [element])
