@@ -1,26 +1,27 @@
-import type { Store, WriteContext } from '../store/store.ts'
+import type { CrawlFilter } from '../store/crawl/crawls.ts'
+import { listCrawls, loadCrawlRows } from '../store/crawl/crawls.ts'
+import { deleteEntries } from '../store/crawl/frontier.ts'
+import { clearStaged } from '../store/crawl/staged.ts'
+import type { DbContext, Store } from '../store/store.ts'
 import { loadCurrentTemplates } from '../store/templates.ts'
 import { computeNextBaseline } from './baseline.ts'
 import { planGroups } from './group-plan.ts'
-import { type CrawlState, loadCrawl, parseCrawlRow, STATE_COLUMNS, saveCrawl } from './state.ts'
+import { type CrawlState, GOOD_STATUSES, loadCrawl, parseCrawlRow, saveCrawl } from './state.ts'
 import { createStats } from './stats.ts'
 
 /** How many of a template's crawls keep their lists of pages. */
 const KEPT_PAGE_LISTS = 10
 const PRUNE_STEP = 20_000
 
-/** A good crawl of the whole site is preferred to a narrowed one, and that to whatever else stored records. */
-async function findLastGoodCrawl({ db }: WriteContext, template: string): Promise<CrawlState | undefined> {
-  const latest = db
-    .selectFrom('crawls')
-    .select(STATE_COLUMNS)
-    .where('template', '=', template)
-    .orderBy('id', 'desc')
-    .limit(1)
-  const good = latest.where('status', 'in', ['done', 'partial'])
-  const cutShort = latest.where('status', 'in', ['cancelled', 'failed']).where('started_at', 'is not', null)
-  for (const query of [good.where('params', 'is', null), good, cutShort]) {
-    const row = await query.executeTakeFirst()
+/** Prefers a good crawl of the whole site, then a narrowed one, then any other that may have stored records. */
+async function findLastGoodCrawl(reader: DbContext, template: string): Promise<CrawlState | undefined> {
+  const filters: CrawlFilter[] = [
+    { statuses: GOOD_STATUSES, unnarrowed: true },
+    { statuses: GOOD_STATUSES },
+    { statuses: ['cancelled', 'failed'], started: true },
+  ]
+  for (const filter of filters) {
+    const [row] = await loadCrawlRows(reader, { template, ...filter }, 1)
     if (row) return parseCrawlRow(row)
   }
   return undefined
@@ -39,31 +40,20 @@ export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
     crawl.progress.notes = before?.progress.notes ?? {}
     await saveCrawl(writer, crawl)
     // Earlier crawls can no longer be accepted.
-    const earlier = writer.db.selectFrom('crawls').select('id').where('template', '=', crawl.template)
-    await writer.db.deleteFrom('staged').where('crawl', 'in', earlier).execute()
+    await clearStaged(writer, crawl.template)
     return crawl
   })
 }
 
 /** Deletes the page lists of a template's old crawls, in steps, so that other writers get their turn. */
 export async function prunePageLists(store: Store, template: string): Promise<void> {
-  const old = await store.db
-    .selectFrom('crawls')
-    .select('id')
-    .where('template', '=', template)
-    .where('started_at', 'is not', null)
-    .orderBy('id', 'desc')
-    .offset(KEPT_PAGE_LISTS)
-    .limit(KEPT_PAGE_LISTS)
-    .execute()
-  for (const { id } of old) {
+  const recent = await listCrawls(store, { template, started: true }, 2 * KEPT_PAGE_LISTS)
+  for (const { id } of recent.slice(KEPT_PAGE_LISTS)) {
     const crawl = await loadCrawl(store, id)
     if (crawl.progress.pruned) continue
     for (let upTo = 0; upTo < crawl.progress.size; ) {
       upTo += PRUNE_STEP
-      await store.write(({ db }) =>
-        db.deleteFrom('frontier').where('crawl', '=', id).where('position', '<=', upTo).execute(),
-      )
+      await store.write((writer) => deleteEntries(writer, id, upTo))
     }
     crawl.progress.pruned = true
     await store.write((writer) => saveCrawl(writer, crawl))

@@ -1,7 +1,9 @@
 import { addAbortListener } from 'node:events'
+import { uniqBy } from 'es-toolkit'
 import type { Logger } from 'pino'
 import { errorMessage } from '../errors.ts'
 import { reportFailures } from '../log.ts'
+import { listCrawls } from '../store/crawl/crawls.ts'
 import { loadCurrentTemplates } from '../store/templates.ts'
 import { watch } from '../store/watch.ts'
 import { AsyncEvent } from '../threads/async-event.ts'
@@ -88,15 +90,13 @@ export async function coordinateCrawls(
   }
 
   async function updateCandidates(): Promise<void> {
-    const active = await store.db
-      .selectFrom('crawls')
-      .select(['id', 'template'])
-      .where('status', 'in', ACTIVE_STATUSES)
-      .orderBy('status', 'desc')
-      .orderBy('id')
-      .execute()
-    const firsts = new Map<string, number>()
-    for (const { id, template } of active) if (!firsts.has(template)) firsts.set(template, id)
+    // A running crawl goes before a queued one, and an older before a newer. The order is that of starting, too.
+    const active = (await listCrawls(store, { statuses: ACTIVE_STATUSES }))
+      .reverse()
+      .sort((a, b) => Number(b.status === 'running') - Number(a.status === 'running'))
+    const firsts = new Map(
+      uniqBy(active, ({ template }) => template).map(({ id, template }) => [template, id]),
+    )
     for (const [template, { id, turn }] of candidates) {
       if (firsts.get(template) === id) continue
       if (turn) turn.cancel.abort()

@@ -1,8 +1,8 @@
-import { sql } from 'kysely'
+import type { FrontierEntry } from '../store/crawl/frontier.ts'
+import { countWaiting, loadWaitingEntries } from '../store/crawl/frontier.ts'
 import type { Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { AsyncEvent } from '../threads/async-event.ts'
-import { type FrontierEntry, loadWaitingEntries } from './frontier.ts'
 import { type CrawlDeps, PageWorker } from './page-worker.ts'
 import type { CrawlPlan } from './plan.ts'
 
@@ -57,15 +57,7 @@ export async function dispatch(
   for await (const _ of watch(store, [`crawl ${plan.id}`], stop, bell)) {
     if (failure) throw failure.error
     const wasSeeded = seeded
-    const inFlight = await store.db
-      .selectFrom('frontier')
-      .select([sql<number>`count(*)`.as('count'), sql<number | null>`min(position)`.as('first')])
-      .where('crawl', '=', plan.id)
-      .where('position', '>', done)
-      .where('position', '<=', sent)
-      .where('state', '=', 'waiting')
-      .$if(maxDepth !== undefined, (query) => query.where('depth', '<=', maxDepth as number))
-      .executeTakeFirstOrThrow()
+    const inFlight = await countWaiting(store, plan.id, { after: done, upTo: sent, maxDepth })
     done = inFlight.first === null ? sent : inFlight.first - 1
 
     const room = queue.maxInFlight - inFlight.count

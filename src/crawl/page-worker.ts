@@ -1,21 +1,17 @@
 import type { Fetcher } from '../fetch/fetcher.ts'
 import type { FetchResult, Session } from '../fetch/types.ts'
 import type { Settings } from '../settings.ts'
+import type { FrontierEntry } from '../store/crawl/frontier.ts'
+import { loadCachedPages } from '../store/crawl/page-cache.ts'
 import type { Store } from '../store/store.ts'
+import type { CachedPage } from '../store/tables.ts'
 import { type CommitCaches, commitVisits } from './commit/commit.ts'
 import { SeenTexts } from './commit/dubious.ts'
 import { SeenUrls } from './commit/outlinks.ts'
-import type { FrontierEntry } from './frontier.ts'
 import type { CrawlPlan } from './plan.ts'
 import type { ExtractorPool } from './visit/extractor-pool.ts'
 import { PageExtractor } from './visit/page-extractor.ts'
-import {
-  type CachedPage,
-  getValidators,
-  loadCachedPages,
-  processResponse,
-  type Visit,
-} from './visit/visit.ts'
+import { getValidators, processResponse, type Visit } from './visit/visit.ts'
 
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
 const COMMIT_PAGES = 400
@@ -116,10 +112,10 @@ export class PageWorker {
     this.#extracting++
     try {
       const visit = await processResponse(this.#plan, this.#extractor, entry, cached, fetched)
-      if (job.isRetry) this.#futileRetries = visit?.isWorthRetrying ? this.#futileRetries + 1 : 0
+      if (job.isRetry) this.#futileRetries = visit?.shouldRetry ? this.#futileRetries + 1 : 0
       if (!visit) this.#enqueue([job])
       else if (
-        visit.isWorthRetrying &&
+        visit.shouldRetry &&
         !job.isRetry &&
         !entry.firstState &&
         this.#futileRetries < MAX_FUTILE_RETRIES

@@ -1,4 +1,5 @@
 import type { Indexer } from '../search/indexer.ts'
+import { updateCrawl } from '../store/crawl/crawls.ts'
 import { untilAborted } from '../threads/until-aborted.ts'
 import { dispatch, type WorkQueue } from './dispatch.ts'
 import { concludeCrawl } from './finish/conclude.ts'
@@ -91,11 +92,7 @@ export async function runCrawl(deps: LeaderDeps, crawl: CrawlState, stop: AbortS
 
   await whileRunning(store, plan.id, async (writer, current) => {
     if (repair) {
-      await writer.db
-        .updateTable('crawls')
-        .set({ repair: JSON.stringify(repair) })
-        .where('id', '=', plan.id)
-        .execute()
+      await updateCrawl(writer, plan.id, { repair: JSON.stringify(repair) })
       current.progress.repair = 'reason' in repair ? 'none' : 'offered'
       if ('template' in repair && (await mayAutoRepair(writer, current, repair)))
         await applyRepair(writer, current, repair)

@@ -1,6 +1,5 @@
-import { nextDueTime } from '../store/due-time.ts'
 import type { Store } from '../store/store.ts'
-import { loadCurrentTemplates } from '../store/templates.ts'
+import { advanceSchedule, listDueTemplates, loadCurrentTemplates } from '../store/templates.ts'
 import { loadActiveCrawls, queueCrawl } from './state.ts'
 
 /**
@@ -8,22 +7,13 @@ import { loadActiveCrawls, queueCrawl } from './state.ts'
  * are missed, by that or while the server is down, one is made up for.
  */
 export async function queueDueCrawls(store: Store): Promise<void> {
-  const due = await store.db
-    .selectFrom('templates')
-    .select('name')
-    .where('due_at', '<=', Date.now())
-    .execute()
-  for (const { name } of due) {
+  for (const name of await listDueTemplates(store)) {
     if ((await loadActiveCrawls(store, name)).length > 0) continue
     await store.write(async (writer) => {
       const [current] = await loadCurrentTemplates(writer, name)
       if (!current?.dueAt || current.dueAt > Date.now()) return
       await queueCrawl(writer, name, current.version)
-      await writer.db
-        .updateTable('templates')
-        .set({ due_at: nextDueTime(current.template) })
-        .where('name', '=', name)
-        .execute()
+      await advanceSchedule(writer, current.template)
     })
   }
 }

@@ -1,6 +1,6 @@
 import type { PageOutcome, SeedContext } from '../discover/types.ts'
 import { requestKey } from '../fetch/request-key.ts'
-import { loadFrontierRows } from '../store/crawl/frontier.ts'
+import { loadFrontierRows } from '../store/crawl/frontier-outcomes.ts'
 import type { Store } from '../store/store.ts'
 import type { FrontierRow } from '../store/tables.ts'
 import { watch } from '../store/watch.ts'

@@ -1,5 +1,7 @@
 import { GleaneryError } from '../errors.ts'
 import { redactCrawl } from '../fetch/auth/crawl-redactor.ts'
+import type { CrawlSummaryRow } from '../store/crawl/crawls.ts'
+import { insertCrawl, loadCrawlRows, updateCrawl } from '../store/crawl/crawls.ts'
 import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'
@@ -15,19 +17,10 @@ export interface CrawlState extends Omit<CrawlRow, 'params' | 'progress' | 'repa
   progress: CrawlProgress
 }
 
-export const STATE_COLUMNS = [
-  'id',
-  'template',
-  'version',
-  'status',
-  'params',
-  'progress',
-  'created_at',
-  'started_at',
-  'ended_at',
-] as const
+/** The statuses of a crawl whose results were applied. */
+export const GOOD_STATUSES: CrawlStatus[] = ['done', 'partial']
 
-export function parseCrawlRow(row: Omit<CrawlRow, 'repair'>): CrawlState {
+export function parseCrawlRow(row: CrawlSummaryRow): CrawlState {
   return {
     ...row,
     params: JSON.parse(row.params ?? 'null'),
@@ -35,24 +28,21 @@ export function parseCrawlRow(row: Omit<CrawlRow, 'repair'>): CrawlState {
   }
 }
 
-export async function loadCrawl({ db }: DbContext, id: number): Promise<CrawlState> {
-  const row = await db.selectFrom('crawls').select(STATE_COLUMNS).where('id', '=', id).executeTakeFirst()
+export async function loadCrawl(reader: DbContext, id: number): Promise<CrawlState> {
+  const [row] = await loadCrawlRows(reader, { id })
   if (!row) throw new GleaneryError('not_found', `There is no crawl "${id}"`)
   return parseCrawlRow(row)
 }
 
-export async function loadActiveCrawls({ db }: DbContext, template: string): Promise<CrawlState[]> {
-  const query = db.selectFrom('crawls').select(STATE_COLUMNS).where('template', '=', template)
-  return (await query.where('status', 'in', ACTIVE_STATUSES).execute()).map(parseCrawlRow)
+/** Oldest first. */
+export async function loadActiveCrawls(reader: DbContext, template: string): Promise<CrawlState[]> {
+  return (await loadCrawlRows(reader, { template, statuses: ACTIVE_STATUSES })).reverse().map(parseCrawlRow)
 }
 
 async function saveProgress(writer: WriteContext, crawl: CrawlState): Promise<void> {
   const { id, version, status, started_at, ended_at } = crawl
-  await writer.db
-    .updateTable('crawls')
-    .set({ version, status, started_at, ended_at, progress: JSON.stringify(crawl.progress) })
-    .where('id', '=', id)
-    .execute()
+  const progress = JSON.stringify(crawl.progress)
+  await updateCrawl(writer, id, { version, status, started_at, ended_at, progress })
   writer.signal(`crawl ${id}`)
 }
 
@@ -77,7 +67,7 @@ export async function queueCrawl(
     (crawl) => crawl.status === 'queued' && serializeParams(crawl.params) === serializeParams(params),
   )
   if (equal) return equal
-  const row: Omit<CrawlRow, 'repair'> = {
+  const row: CrawlSummaryRow = {
     id: await writer.reserve('crawl'),
     template,
     version,
@@ -88,7 +78,7 @@ export async function queueCrawl(
     started_at: null,
     ended_at: null,
   }
-  await writer.db.insertInto('crawls').values(row).execute()
+  await insertCrawl(writer, row)
   writer.signal('crawls')
   return parseCrawlRow(row)
 }

@@ -1,8 +1,9 @@
-import { sql } from 'kysely'
-import type { PageTask } from '../crawl/frontier.ts'
 import { STATUS_BY_STATE } from '../crawl/progress.ts'
-import { loadCrawl, parseCrawlRow, presentCrawl, STATE_COLUMNS } from '../crawl/state.ts'
+import { loadCrawl, parseCrawlRow, presentCrawl } from '../crawl/state.ts'
 import { GleaneryError } from '../errors.ts'
+import { loadCrawlRows } from '../store/crawl/crawls.ts'
+import type { PageTask } from '../store/crawl/frontier.ts'
+import { listPages } from '../store/crawl/frontier-outcomes.ts'
 import type { Store } from '../store/store.ts'
 import type { PageState } from '../store/tables.ts'
 import type { CrawlService, Paging } from './services.ts'
@@ -36,15 +37,8 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
   return {
     async list({ template, status, ...paging }) {
       const { limit, cursor } = parsePaging(paging)
-      let query = store.db
-        .selectFrom('crawls')
-        .select(STATE_COLUMNS)
-        .orderBy('id', 'desc')
-        .limit(limit + 1)
-      if (template !== undefined) query = query.where('template', '=', template)
-      if (status !== undefined) query = query.where('status', '=', status)
-      if (cursor !== undefined) query = query.where('id', '<', cursor)
-      const rows = await query.execute()
+      const filter = { template, statuses: status && [status], before: cursor }
+      const rows = await loadCrawlRows(store, filter, limit + 1)
       const next = takeNextCursor(rows, limit, (row) => row.id)
       return { crawls: rows.map((row) => presentCrawl(parseCrawlRow(row))), next }
     },
@@ -57,18 +51,7 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
       const states = (Object.keys(STATUS_BY_STATE) as PageState[]).filter(
         (state) => STATUS_BY_STATE[state] === (status ?? STATUS_BY_STATE[state]),
       )
-      // A page that waits for its second look stands as the first left it.
-      const state = sql<PageState>`case when state = 'waiting' then coalesce(first_state, state) else state end`
-      const rows = await store.db
-        .selectFrom('frontier')
-        .select(['position', 'task', state.as('state'), 'cause'])
-        .where('crawl', '=', crawl.id)
-        .where('position', '>', cursor)
-        .where(state, 'in', states)
-        .where('first_state', 'is distinct from', 'unlinked')
-        .orderBy('position')
-        .limit(limit + 1)
-        .execute()
+      const rows = await listPages(store, crawl.id, states, cursor, limit + 1)
       const next = takeNextCursor(rows, limit, (row) => row.position)
       const pages = rows.map(({ task, state, cause }) => {
         const { url, params = null } = (JSON.parse(task) as PageTask).request

@@ -15,6 +15,8 @@ import { errorFromIssues, GleaneryError } from '../errors.ts'
 import type { RepairProposal } from '../induce/examples/shapes.ts'
 import type { RepairResult } from '../induce/examples/types.ts'
 import type { Catalog } from '../store/catalog.ts'
+import { listCrawls, loadRepair } from '../store/crawl/crawls.ts'
+import { hasSuspectPages } from '../store/crawl/frontier-outcomes.ts'
 import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
@@ -55,11 +57,7 @@ function checkCrawlParams(
 
 async function loadRepairProposal(reader: DbContext, id: string): Promise<RepairProposal> {
   const crawl = await loadCrawl(reader, parseCrawlId(id))
-  const { repair } = await reader.db
-    .selectFrom('crawls')
-    .select('repair')
-    .where('id', '=', crawl.id)
-    .executeTakeFirstOrThrow()
+  const repair = await loadRepair(reader, crawl.id)
   const result: RepairResult =
     repair === null ? { reason: 'It was not held, or `repair` is off' } : JSON.parse(repair)
   if ('reason' in result)
@@ -68,27 +66,15 @@ async function loadRepairProposal(reader: DbContext, id: string): Promise<Repair
 }
 
 async function assertAcceptable(writer: WriteContext, crawl: CrawlState): Promise<void> {
-  const { db } = writer
-  const doubted = db
-    .selectFrom('frontier')
-    .select('key')
-    .where('crawl', '=', crawl.id)
-    .where((page) => page.or([page('state', '=', 'suspect'), page('doubt', '=', 'leftovers')]))
   const { verdict, accepted, kept } = crawl.progress
   const holdsSomething =
     !ACTIVE_STATUSES.includes(crawl.status) &&
     verdict &&
     !accepted &&
-    (kept.length > 0 || (await doubted.limit(1).executeTakeFirst()))
+    (kept.length > 0 || (await hasSuspectPages(writer, crawl.id)))
   if (crawl.status !== 'held' && !holdsSomething)
     throw conflict(`Crawl ${crawl.id} is ${crawl.status}, and holds nothing back`)
-  const later = await db
-    .selectFrom('crawls')
-    .select('id')
-    .where('template', '=', crawl.template)
-    .where('id', '>', crawl.id)
-    .where('started_at', 'is not', null)
-    .executeTakeFirst()
+  const [later] = await listCrawls(writer, { template: crawl.template, after: crawl.id, started: true }, 1)
   if (later)
     throw conflict(`Crawl ${later.id} has read the site since, so what crawl ${crawl.id} saw is out of date`)
   if (!(await isOnCurrentVersion(writer, crawl)))
@@ -128,12 +114,8 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Disco
       store.write(async (writer) => {
         const { template, version } = await getTemplate(writer, request.template)
         const params = checkCrawlParams(models, template, request.params)
-        const queued = writer.db
-          .selectFrom('crawls')
-          .select('id')
-          .where('status', '=', 'queued')
-          .where('template', '=', template.name)
-        if ((await queued.execute()).length >= MAX_QUEUED_PER_TEMPLATE) {
+        const queued = await listCrawls(writer, { template: template.name, statuses: ['queued'] })
+        if (queued.length >= MAX_QUEUED_PER_TEMPLATE) {
           throw conflict(`${MAX_QUEUED_PER_TEMPLATE} crawls of "${template.name}" are queued already`)
         }
         return presentCrawl(await queueCrawl(writer, template.name, version, params))

@@ -1,13 +1,17 @@
+import { uniqBy } from 'es-toolkit'
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client'
 import type { CrawlProgress } from '../crawl/progress.ts'
+import { GOOD_STATUSES } from '../crawl/state.ts'
 import type { Queries } from '../search/queries.ts'
+import { countCrawls, loadLatestCrawlRows } from '../store/crawl/crawls.ts'
 import type { Store } from '../store/store.ts'
+import { countWaitingDeliveries } from '../store/webhooks.ts'
 import type { CollectionService } from './services.ts'
 
 type Sample = [labels: Record<string, string>, value: number]
 
 /** The figures are read from the store when they are scraped, so any server of a cluster gives the same. */
-export function createMetrics({ db }: Store, collections: CollectionService, queries: Queries): Registry {
+export function createMetrics(store: Store, collections: CollectionService, queries: Queries): Registry {
   const registry = new Registry()
   collectDefaultMetrics({ register: registry })
   const gauge = (name: string, help: string, labelNames: string[], read: () => Promise<Sample[]>): Gauge =>
@@ -26,25 +30,11 @@ export function createMetrics({ db }: Store, collections: CollectionService, que
   gauge('records', 'Records in each collection', ['collection'], async () =>
     (await collections.list()).map(({ name, count }) => [{ collection: name }, count]),
   )
-  gauge('crawls', 'Crawls by template and status', ['template', 'status'], async () => {
-    const rows = await db
-      .selectFrom('crawls')
-      .select(({ fn }) => ['template', 'status', fn.countAll<number>().as('count')])
-      .groupBy(['template', 'status'])
-      .execute()
-    return rows.map(({ count, ...labels }) => [labels, count])
-  })
+  gauge('crawls', 'Crawls by template and status', ['template', 'status'], async () =>
+    (await countCrawls(store)).map(({ template, status, count }) => [{ template, status }, count]),
+  )
   gauge('crawl_pages', "Pages of each template's latest crawl", ['template', 'outcome'], async () => {
-    const latest = db
-      .selectFrom('crawls')
-      .select(({ fn }) => fn.max('id').as('id'))
-      .where('started_at', 'is not', null)
-      .groupBy('template')
-    const rows = await db
-      .selectFrom('crawls')
-      .select(['template', 'progress'])
-      .where('id', 'in', latest)
-      .execute()
+    const rows = await loadLatestCrawlRows(store)
     return rows.flatMap(({ template, progress }) =>
       Object.entries((JSON.parse(progress) as CrawlProgress).pages).map(
         ([outcome, count]): Sample => [{ template, outcome }, count],
@@ -56,22 +46,17 @@ export function createMetrics({ db }: Store, collections: CollectionService, que
     'When each template was last crawled as done or partial',
     ['template'],
     async () => {
-      const rows = await db
-        .selectFrom('crawls')
-        .select(({ fn }) => ['template', fn.max('ended_at').as('ended')])
-        .where('status', 'in', ['done', 'partial'])
-        .groupBy('template')
-        .execute()
-      return rows.map(({ template, ended }) => [{ template }, Number(ended) / 1000])
+      const good = (await countCrawls(store)).filter(({ status }) => GOOD_STATUSES.includes(status))
+      good.sort((a, b) => Number(b.lastEnded) - Number(a.lastEnded))
+      return uniqBy(good, ({ template }) => template).map(({ template, lastEnded }) => [
+        { template },
+        Number(lastEnded) / 1000,
+      ])
     },
   )
-  gauge('webhook_messages_waiting', 'Webhook messages not yet delivered', [], async () => {
-    const { count } = await db
-      .selectFrom('deliveries')
-      .select(({ fn }) => fn.count<number>('due_at').as('count'))
-      .executeTakeFirstOrThrow()
-    return [[{}, count]]
-  })
+  gauge('webhook_messages_waiting', 'Webhook messages not yet delivered', [], async () => [
+    [{}, await countWaitingDeliveries(store)],
+  ])
   gauge('meilisearch_up', 'Whether Meilisearch answers', [], async () => [
     [{}, Number((await queries.engine()) === 'meilisearch')],
   ])

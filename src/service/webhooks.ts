@@ -6,6 +6,7 @@ import { errorFromIssues, errorMessage, GleaneryError } from '../errors.ts'
 import { parseHttpUrl } from '../fetch/url.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Store } from '../store/store.ts'
+import { deleteWebhook, insertWebhook, summarizeDeliveries } from '../store/webhooks.ts'
 import type { WebhookService } from './services.ts'
 import { getTemplate } from './templates.ts'
 
@@ -37,21 +38,8 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
     created_at,
     ...webhook
   }: StoredWebhook): Promise<Webhook> {
-    const own = store.db.selectFrom('deliveries').where('webhook', '=', webhook.id)
-    const { all, waiting } = await own
-      .select(({ fn }) => [fn.countAll<number>().as('all'), fn.count<number>('due_at').as('waiting')])
-      .executeTakeFirstOrThrow()
-    const failed = await own
-      .select('last_error')
-      .where('last_error', 'is not', null)
-      .orderBy('created_at', 'desc')
-      .limit(1)
-      .executeTakeFirst()
-    const deliveries = {
-      waiting,
-      abandoned: all - waiting,
-      lastError: findFilterError(webhook) ?? failed?.last_error ?? null,
-    }
+    const deliveries = await summarizeDeliveries(store, webhook.id)
+    deliveries.lastError = findFilterError(webhook) ?? deliveries.lastError
     return { ...webhook, createdAt: new Date(created_at).toISOString(), deliveries }
   }
 
@@ -75,20 +63,15 @@ export function createWebhookService(store: Store, catalog: Catalog): WebhookSer
         if ((await loadWebhooks(writer)).length >= MAX_WEBHOOKS)
           throw new GleaneryError('too_large', `There may be ${MAX_WEBHOOKS} webhooks at most`)
         const after_seq = (await writer.reserve('seq', 0)) - 1
-        await writer.db
-          .insertInto('webhooks')
-          .values({ id, definition: JSON.stringify(request), secret, after_seq, created_at: Date.now() })
-          .execute()
+        const definition = JSON.stringify(request)
+        await insertWebhook(writer, { id, definition, secret, after_seq, created_at: Date.now() })
       })
       return { ...(await get(id)), secret }
     },
 
     async remove(id) {
       await get(id)
-      await store.write(async ({ db }) => {
-        await db.deleteFrom('deliveries').where('webhook', '=', id).execute()
-        await db.deleteFrom('webhooks').where('id', '=', id).execute()
-      })
+      await store.write((writer) => deleteWebhook(writer, id))
     },
   }
 }

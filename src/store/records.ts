@@ -1,6 +1,8 @@
+import { chunk } from 'es-toolkit'
 import { sql } from 'kysely'
 import type { Values } from '../extract/types.ts'
 import type { SqlValue } from './backend.ts'
+import { BATCH_ROWS, scanByKey } from './scan.ts'
 import { upsertClause, type WriteContext } from './store.ts'
 import type { ChangeKind, RecordRow } from './tables.ts'
 
@@ -108,20 +110,14 @@ export async function touchRecords(
   await notifyRecordsChanged(writer)
 }
 
-const PAGE_SIZE = 2000
-
 export async function removeRecords(
   writer: WriteContext,
   nums: number[],
   crawl: number | null,
 ): Promise<void> {
   const removed_at = Date.now()
-  for (let start = 0; start < nums.length; start += PAGE_SIZE) {
-    const rows = await writer.db
-      .selectFrom('records')
-      .selectAll()
-      .where(writer.isIn('num', nums.slice(start, start + PAGE_SIZE)))
-      .execute()
+  for (const batch of chunk(nums, BATCH_ROWS)) {
+    const rows = await writer.db.selectFrom('records').selectAll().where(writer.isIn('num', batch)).execute()
     await writeRecords(
       writer,
       rows.map((row) => ({ ...row, seq: undefined, removed_at, change: { kind: 'removed' } })),
@@ -137,22 +133,13 @@ export async function* scanRecords(
   template: string,
 ): AsyncIterable<RecordRow[]> {
   const end = await writer.reserve('seq', 0)
-  for (let after = 0; ; ) {
-    const rows = await writer.db
-      .selectFrom('records')
-      .selectAll()
-      .where('collection', '=', collection)
-      .where('seq', '>', after)
-      .where('seq', '<', end)
-      .where('template', '=', template)
-      .orderBy('seq')
-      .limit(PAGE_SIZE)
-      .execute()
-    const last = rows.at(-1)
-    if (!last) return
-    yield rows
-    after = last.seq
-  }
+  const query = writer.db
+    .selectFrom('records')
+    .selectAll()
+    .where('collection', '=', collection)
+    .where('seq', '<', end)
+    .where('template', '=', template)
+  yield* scanByKey(query, 'seq')
 }
 
 /** Erases values and history. An empty stub stays, through which the index and the feed learn of it. */

@@ -158,8 +158,7 @@ export interface AbsenceRow {
 }
 
 /** What a page gave when it was last read well. An unchanged page gives this again. */
-export interface PageRow {
-  template: string
+export interface CachedPage {
   key: string
   version: number
   request: Json
@@ -218,7 +217,7 @@ export interface Tables {
   field_edits: FieldEditRow
   crawls: CrawlRow
   frontier: FrontierRow
-  pages: PageRow
+  pages: CachedPage & { template: string }
   staged: StagedRow
   absences: AbsenceRow
   webhooks: WebhookRow

@@ -1,5 +1,6 @@
 import type { Template } from '../template/format/template.ts'
-import type { DbContext } from './store.ts'
+import { nextDueTime } from './due-time.ts'
+import type { DbContext, WriteContext } from './store.ts'
 import type { TemplateVersionRow } from './tables.ts'
 
 export type VersionOrigin = TemplateVersionRow['origin']
@@ -44,4 +45,18 @@ export async function loadVersions(
     .orderBy('version', 'desc')
     .execute()
   return rows.map(({ body, ...rest }) => ({ template: JSON.parse(body), ...rest }))
+}
+
+/** The names of the templates whose schedules have fired. */
+export async function listDueTemplates({ db }: DbContext): Promise<string[]> {
+  const rows = await db.selectFrom('templates').select('name').where('due_at', '<=', Date.now()).execute()
+  return rows.map(({ name }) => name)
+}
+
+export async function advanceSchedule({ db }: WriteContext, template: Template): Promise<void> {
+  await db
+    .updateTable('templates')
+    .set({ due_at: nextDueTime(template) })
+    .where('name', '=', template.name)
+    .execute()
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import { errorMessage } from '../../errors.ts'
+import type { FrontierEntry, FrontierRange } from '../../store/crawl/frontier.ts'
 import { addBatches, closeQueue, countBatches, openQueue } from '../../store/postgres/queue.ts'
 import type { Store } from '../../store/store.ts'
 import type { WorkQueue } from '../dispatch.ts'
-import type { FrontierEntry, FrontierRange } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
 
 const MAX_BATCHES_IN_FLIGHT = 64

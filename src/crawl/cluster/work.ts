@@ -1,5 +1,6 @@
 import type { Logger } from 'pino'
 import { reportFailures } from '../../log.ts'
+import { loadWaitingEntries } from '../../store/crawl/frontier.ts'
 import {
   deleteBatch,
   LEASE_MS,
@@ -12,7 +13,6 @@ import {
 import { watch } from '../../store/watch.ts'
 import { AsyncEvent } from '../../threads/async-event.ts'
 import { pause } from '../../threads/pause.ts'
-import { loadWaitingEntries } from '../frontier.ts'
 import { interruptCrawl } from '../interrupt.ts'
 import { type CrawlDeps, PageWorker } from '../page-worker.ts'
 import { type DiscoveryModels, loadPlan } from '../plan.ts'

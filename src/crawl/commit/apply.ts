@@ -1,10 +1,11 @@
+import type { ExistingRecord } from '../../store/crawl/records.ts'
 import { type RecordWrite, touchRecords, writeRecords } from '../../store/records.ts'
 import type { WriteContext } from '../../store/store.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { CrawlProgress } from '../progress.ts'
 import { diffRecord, type RecordDiff } from './diff.ts'
-import type { ExistingRecord, ScrapedRecord } from './scraped-record.ts'
+import type { ScrapedRecord } from './scraped-record.ts'
 
 /** A sighting beside what the store has of its record. */
 export interface RecordUpdate {

@@ -1,29 +1,26 @@
+import { partition } from 'es-toolkit'
 import { getValue } from '../../extract/record-values.ts'
-import { type Store, upsertClause, type WriteContext } from '../../store/store.ts'
-import { detailPageKey, findStillWaiting, isFirstOutcome, saveOutcomes } from '../frontier.ts'
+import { findStillWaiting } from '../../store/crawl/frontier.ts'
+import { saveCachedPages } from '../../store/crawl/page-cache.ts'
+import type { ExistingRecord } from '../../store/crawl/records.ts'
+import { loadExistingRecords } from '../../store/crawl/records.ts'
+import { loadStaged, unstage } from '../../store/crawl/staged.ts'
+import type { Store, WriteContext } from '../../store/store.ts'
+import { detailPageKey, isFirstOutcome, saveOutcomes } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import { resolveVisitedIds } from '../keyless/resolve-ids.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { type CrawlProgress, isRead } from '../progress.ts'
 import { whileRunning } from '../state.ts'
-import type { CachedPage, Visit } from '../visit/visit.ts'
+import type { Visit } from '../visit/visit.ts'
 import { applyUpdates, compareWithStore } from './apply.ts'
-import { countDropped, countPage, countSuspectPage } from './count-page.ts'
+import { countPage, countSuspectPage } from './count-page.ts'
 import { deduplicate } from './deduplicate.ts'
 import { completeFromDetails } from './details.ts'
 import { markDubious, type SeenTexts } from './dubious.ts'
 import { Outlinks, type SeenUrls } from './outlinks.ts'
-import {
-  type ExistingRecord,
-  loadExistingRecords,
-  loadStaged,
-  type ScrapedRecord,
-  stage,
-  unstage,
-} from './scraped-record.ts'
+import { type ScrapedRecord, stage } from './scraped-record.ts'
 import { triageUpdates } from './triage.ts'
-
-const PAGE_COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
 
 /** What a worker keeps from one commit to the next. */
 export interface CommitCaches {
@@ -39,7 +36,7 @@ function classifyRecheck(visit: Visit): void {
   if (firstState === 'gone') visit.recheck = visit.state === 'gone' ? 'same' : isGood ? 'differs' : 'failed'
   else
     visit.recheck = !isGood ? 'failed' : visit.isSameAsBefore || visit.doubt === 'repeat' ? 'same' : 'differs'
-  if (!isGood) visit.result = visit.remember = undefined
+  if (!isGood) visit.result = visit.cacheUpdate = undefined
 }
 
 function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord[] {
@@ -101,12 +98,19 @@ async function deduplicateRecords(
   visits: Visit[],
 ): Promise<{ winners: ScrapedRecord[]; stored: Map<string, ExistingRecord> }> {
   const all = visits.flatMap((visit) => listScrapedRecords(plan, visit))
-  const ids = all.map(({ id }) => id)
-  const stored = await loadExistingRecords(writer, plan.id, ids)
+  const stored = await loadExistingRecords(writer, plan.id, all)
   const records = all.filter((scraped) => mayCount(plan, scraped, stored.get(scraped.id)))
-  const stagedRecords = progress.hasStaged ? await loadStaged(writer, plan.id, 'id', ids) : []
+  const stagedRecords = progress.hasStaged
+    ? await loadStaged<ScrapedRecord>(
+        writer,
+        plan.id,
+        'id',
+        all.map(({ id }) => id),
+      )
+    : []
   const staged = new Map(stagedRecords.map((scraped) => [scraped.id, scraped]))
-  const { winners, collisions } = deduplicate(plan, progress, records, { stored, staged })
+  const byPosition = new Map(visits.map((visit) => [visit.entry.position, visit]))
+  const winners = deduplicate(plan, progress, records, { stored, staged, visits: byPosition })
   if (staged.size > 0)
     await unstage(
       writer,
@@ -114,25 +118,13 @@ async function deduplicateRecords(
       winners.filter(({ id }) => staged.has(id)),
     )
 
-  const byPosition = new Map(visits.map((visit) => [visit.entry.position, visit]))
   for (const { position } of winners) {
     const visit = byPosition.get(position) as Visit
     visit.newRecordCount = (visit.newRecordCount ?? 0) + 1
   }
-  for (const position of collisions) countDropped(progress, byPosition.get(position) as Visit, 1)
-  progress.records.rejected += collisions.length
-  if (collisions.length > 0) progress.hasCollisions = true
+
   for (const visit of visits) if (visit.doubt === 'dubious') markFamiliar(plan, visit, stored)
   return { winners, stored }
-}
-
-export function saveCachedPages(writer: WriteContext, template: string, pages: CachedPage[]): Promise<void> {
-  return writer.insertRows(
-    'pages',
-    ['template', 'key', ...PAGE_COLUMNS],
-    pages.map((page) => [template, page.key, ...PAGE_COLUMNS.map((column) => page[column])]),
-    upsertClause('template, key', PAGE_COLUMNS),
-  )
 }
 
 async function commitPages(
@@ -156,7 +148,7 @@ async function commitPages(
   await saveCachedPages(
     writer,
     plan.template.name,
-    visits.flatMap(({ remember }) => remember ?? []),
+    visits.flatMap(({ cacheUpdate }) => cacheUpdate ?? []),
   )
 }
 
@@ -184,11 +176,7 @@ export async function commitDetails(
   keys: string[],
 ): Promise<void> {
   const completed = await completeFromDetails(writer, plan, keys)
-  const stored = await loadExistingRecords(
-    writer,
-    plan.id,
-    completed.map(({ id }) => id),
-  )
+  const stored = await loadExistingRecords(writer, plan.id, completed)
   await writeOrStage(writer, plan, progress, completed, stored)
 }
 
@@ -199,15 +187,9 @@ async function commitRecords(
   visits: Visit[],
   { winners, stored }: Awaited<ReturnType<typeof deduplicateRecords>>,
 ): Promise<void> {
-  const waiting = winners.filter(({ waitsFor }) => waitsFor !== undefined)
+  const [waiting, complete] = partition(winners, ({ waitsFor }) => waitsFor !== undefined)
   await stage(writer, plan.id, progress, waiting)
-  await writeOrStage(
-    writer,
-    plan,
-    progress,
-    winners.filter(({ waitsFor }) => waitsFor === undefined),
-    stored,
-  )
+  await writeOrStage(writer, plan, progress, complete, stored)
   await commitDetails(writer, plan, progress, [
     ...waiting.map(({ waitsFor }) => waitsFor as string),
     ...visits.filter(({ entry }) => entry.task.via === 'detail').map(({ entry }) => entry.key),

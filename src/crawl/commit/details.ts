@@ -1,8 +1,10 @@
+import { loadFinishedDetails } from '../../store/crawl/page-cache.ts'
+import { loadStaged, unstage } from '../../store/crawl/staged.ts'
 import type { WriteContext } from '../../store/store.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { isRead } from '../progress.ts'
 import type { PageResult } from '../visit/page-result.ts'
-import { loadStaged, type ScrapedRecord, unstage } from './scraped-record.ts'
+import type { ScrapedRecord } from './scraped-record.ts'
 
 /** Takes out of staging the records whose detail pages, among these, are settled, and completes them. */
 export async function completeFromDetails(
@@ -11,19 +13,9 @@ export async function completeFromDetails(
   keys: string[],
 ): Promise<ScrapedRecord[]> {
   if (keys.length === 0) return []
-  const pages = await writer.db
-    .selectFrom('frontier')
-    .leftJoin('pages', (join) =>
-      join.on('template', '=', plan.template.name).onRef('pages.key', '=', 'frontier.key'),
-    )
-    .select(['frontier.key', 'state', 'reading'])
-    .where('crawl', '=', plan.id)
-    .where(writer.isIn('frontier.key', keys))
-    .where('state', '!=', 'waiting')
-    .where('doubt', 'is distinct from', 'dubious')
-    .execute()
+  const pages = await loadFinishedDetails(writer, plan.template.name, plan.id, keys)
   const details = new Map(pages.map(({ key, state, reading }) => [key, { state, reading }]))
-  const records = await loadStaged(writer, plan.id, 'waits_for', [...details.keys()])
+  const records = await loadStaged<ScrapedRecord>(writer, plan.id, 'waits_for', [...details.keys()])
   await unstage(writer, plan.id, records)
   return records.map(({ waitsFor, ...scraped }): ScrapedRecord => {
     const { state, reading } = details.get(waitsFor as string) ?? {}

@@ -1,7 +1,7 @@
 import { getValue, isEmpty, isSameValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
+import type { ExistingRecord } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
-import type { ExistingRecord } from './scraped-record.ts'
 
 export interface RecordDiff {
   before: Values

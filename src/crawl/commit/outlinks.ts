@@ -1,16 +1,17 @@
 import { requestKey } from '../../fetch/request-key.ts'
+import type { NewPage } from '../../store/crawl/frontier.ts'
+import { loadChainsByKey } from '../../store/crawl/frontier.ts'
 import type { WriteContext } from '../../store/store.ts'
-import { addPages, detailPageKey, loadChainsByKey, type NewPage } from '../frontier.ts'
+import { addPages, detailPageKey } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
+import { decideNextPage } from '../policy/paging.ts'
 import { addProblem, type CrawlProgress, setStopReason } from '../progress.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
 
-const MAX_EMPTY_PAGES = 3
-const MAX_STALE_PAGES = 50
 const MAX_SEEN_URLS = 50_000
 
-/** The links that a crawl has already judged, as most of a page's links are. The frontier has the last word. */
+/** Recently seen links, which saves looking most of a page's links up in the frontier. Forgetting one is harmless. */
 export class SeenUrls {
   #recent = new Set<string>()
   #older = new Set<string>()
@@ -28,7 +29,7 @@ export class SeenUrls {
 /** Collects the pages that a batch of visits leads to. */
 export class Outlinks {
   readonly #found: NewPage[] = []
-  /** To be remembered once the batch is committed. */
+  /** Added to the `SeenUrls` once the batch is committed. */
   readonly seen = new Set<string>()
   /** Keys of the links that a limit cut off, with the reason. They matter only if not found another way. */
   readonly #limited = new Map<string, string>()
@@ -74,7 +75,7 @@ export class Outlinks {
     for (const [key, because] of this.#limited)
       if (!reached.has(key)) setStopReason(progress, because, 'bounds')
 
-    // A site that keeps the search in its session gives every search the same address for its next page.
+    // A site that keeps the search in its session gives every search the same URL for its next page.
     const nextPages =
       plan.template.discover.type === 'form' ? this.#found.filter(({ task }) => task.via === 'next') : []
     const chains = await loadChainsByKey(
@@ -91,36 +92,17 @@ export class Outlinks {
     }
   }
 
-  #followNext(visit: Visit, { next, deadPager, records, url }: PageResult, newLinks: string[]): void {
-    const { entry, newRecordCount: harvest, contentHash: content = null } = visit
-    // A link that does nothing is how some sites end a list, but not one that has yet to lead anywhere.
-    if (
-      deadPager &&
-      (!this.#progress.deadPager || (this.#progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage))
-    )
-      this.#progress.deadPager = { ...deadPager, url }
-    if (next === undefined || visit.doubt === 'repeat') return
-    this.#progress.followedPager = true
-    // One new link besides the next page's may be only the pager moving along.
-    const hasNewContent =
-      Boolean(harvest || visit.evidence?.dropped || entry.firstState) ||
-      newLinks.filter((link) => link !== next).length > 1
-    const idle = hasNewContent ? 0 : (entry.task.idle ?? 0) + 1
-    const isBare = records.length === 0 && this.#plan.discovery.follows === undefined
-    if (idle >= (isBare ? MAX_EMPTY_PAGES : MAX_STALE_PAGES)) {
-      setStopReason(
-        this.#progress,
-        `Paging stopped at ${url}, after ${idle} pages in a row with nothing new`,
-        isBare ? 'whole' : 'cut',
-      )
-      return
-    }
-    const request = { url: next, params: entry.task.request.params }
-    this.#found.push({
-      key: requestKey({ url: next }),
-      task: { request, via: 'next', previous: [content, entry.task.previous?.at(-1) ?? content], idle },
-      depth: entry.depth,
-      chain: entry.chain ?? entry.key,
-    })
+  #followNext(visit: Visit, result: PageResult, newLinks: string[]): void {
+    const progress = this.#progress
+    const { deadPager, url } = result
+    // A pager that is surely broken is reported in preference to one that may just mark the last page.
+    if (deadPager && (!progress.deadPager || (progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage)))
+      progress.deadPager = { ...deadPager, url }
+    if (visit.doubt === 'repeat') return
+    const decision = decideNextPage(visit, result, this.#plan.discovery.follows && newLinks)
+    if (!decision) return
+    progress.followedPager = true
+    if ('stop' in decision) setStopReason(progress, decision.stop, decision.reach)
+    else this.#found.push(decision.next)
   }
 }

@@ -1,5 +1,5 @@
-import { countMisses } from '../../store/crawl/absences.ts'
 import { evictUnreachedPages } from '../../store/crawl/page-cache.ts'
+import { countMisses } from '../../store/crawl/records.ts'
 import { removeRecords } from '../../store/records.ts'
 import type { WriteContext } from '../../store/store.ts'
 import type { CrawlStatus } from '../../store/tables.ts'

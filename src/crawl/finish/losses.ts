@@ -1,5 +1,7 @@
 // Judges every record that a crawl did not find, and sums up each collection's losses for the health check.
-import { loadRecordFields, type MissingRecord } from '../../store/crawl/absences.ts'
+
+import type { MissingRecord } from '../../store/crawl/records.ts'
+import { loadRecordFields } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import { type Absence, decideRemoval, type RemovalVerdict } from '../policy/removal.ts'
 import { addSample, type CollectionStats, countTrusted, findStats } from '../stats.ts'

@@ -1,8 +1,9 @@
 // Gathers, for each record that a crawl did not find, the evidence by which it is judged.
 import type { PageRequest } from '../../fetch/types.ts'
-import { findMissingRecords, loadRecordFields, type MissingRecord } from '../../store/crawl/absences.ts'
-import { loadFrontierRows } from '../../store/crawl/frontier.ts'
+import { loadFrontierRows } from '../../store/crawl/frontier-outcomes.ts'
 import { type CachedRequest, loadCachedRequests } from '../../store/crawl/page-cache.ts'
+import type { MissingRecord } from '../../store/crawl/records.ts'
+import { findMissingRecords, loadRecordFields } from '../../store/crawl/records.ts'
 import type { DbContext } from '../../store/store.ts'
 import type { FrontierRow } from '../../store/tables.ts'
 import { parseEvidence } from '../evidence.ts'

@@ -5,6 +5,9 @@ import type { Page } from '../../extract/types.ts'
 import type { PageRequest, Session } from '../../fetch/types.ts'
 import type { RepairProposal } from '../../induce/examples/shapes.ts'
 import type { RepairPage, RepairResult, StoredRecord } from '../../induce/examples/types.ts'
+import { listCrawls } from '../../store/crawl/crawls.ts'
+import { loadCachedPages } from '../../store/crawl/page-cache.ts'
+import { sampleRecordsByPage } from '../../store/crawl/records.ts'
 import { saveTemplate } from '../../store/save-template.ts'
 import type { DbContext, WriteContext } from '../../store/store.ts'
 import { loadCurrentTemplates, loadVersions } from '../../store/templates.ts'
@@ -13,7 +16,7 @@ import { TaskPool } from '../../threads/task-pool.ts'
 import { applyAliases } from '../keyless/resolve-ids.ts'
 import type { CrawlDeps } from '../page-worker.ts'
 import type { CrawlPlan } from '../plan.ts'
-import { type CrawlState, queueCrawl } from '../state.ts'
+import { type CrawlState, GOOD_STATUSES, queueCrawl } from '../state.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { RepairTasks } from './repair-thread.ts'
 
@@ -26,45 +29,20 @@ interface Sample {
 }
 
 /** Pages with the records stored from them, starting with those whose records the crawl could not confirm. */
-async function samplePages(
-  reader: DbContext,
-  plan: CrawlPlan,
-): Promise<(Sample & { reading: PageResult })[]> {
+async function samplePages(reader: DbContext, plan: CrawlPlan): Promise<(Sample & { result: PageResult })[]> {
   const collections = plan.groups.map(({ collection }) => collection)
-  const stored = reader.db
-    .selectFrom('records')
-    .where('collection', 'in', collections)
-    .where('removed_at', 'is', null)
-    .where('records.template', '=', plan.template.name)
-  const keys = await stored
-    .select('page_key')
-    .groupBy('page_key')
-    .orderBy((query) => query.fn.min('crawl'))
-    .orderBy((query) => query.fn.min('num'))
-    .limit(SAMPLE_PAGES)
-    .execute()
-  const pageKeys = keys.map(({ page_key }) => page_key)
-  const records = await stored.selectAll().where(reader.isIn('page_key', pageKeys)).orderBy('num').execute()
-  const pages = await reader.db
-    .selectFrom('pages')
-    .select(['key', 'request', 'reading'])
-    .where('template', '=', plan.template.name)
-    .where(reader.isIn('key', pageKeys))
-    .execute()
-  return pages
-    .sort((a, b) => pageKeys.indexOf(a.key) - pageKeys.indexOf(b.key))
-    .map(({ key, request, reading }) => ({
-      request: JSON.parse(request),
-      reading: JSON.parse(reading),
-      records: records
-        .filter(({ page_key }) => page_key === key)
-        .map(({ id, parent_id, collection, fields }) => ({
-          id,
-          group: collections.indexOf(collection),
-          parentId: parent_id ?? undefined,
-          values: JSON.parse(fields),
-        })),
+  const recordsByPage = await sampleRecordsByPage(reader, plan.template.name, collections, SAMPLE_PAGES)
+  const pages = await loadCachedPages(reader, plan.template.name, [...recordsByPage.keys()])
+  return [...recordsByPage].flatMap(([key, rows]) => {
+    const page = pages.get(key)
+    const records = rows.map(({ id, parent_id, collection, fields }) => ({
+      id,
+      group: collections.indexOf(collection),
+      parentId: parent_id ?? undefined,
+      values: JSON.parse(fields),
     }))
+    return page ? { request: JSON.parse(page.request), result: JSON.parse(page.reading), records } : []
+  })
 }
 
 async function fetchSamples(session: Session, plan: CrawlPlan, samples: Sample[]): Promise<RepairPage[]> {
@@ -90,11 +68,11 @@ export async function proposeRepair(
   await applyAliases(
     store,
     plan,
-    samples.flatMap(({ reading }) => reading.records),
+    samples.flatMap(({ result }) => result.records),
   )
   const detailSamples = samples
-    .flatMap(({ reading, records, request: { params } }) =>
-      reading.records.flatMap(({ id, detailUrl: url }) => {
+    .flatMap(({ result, records, request: { params } }) =>
+      result.records.flatMap(({ id, detailUrl: url }) => {
         const record = url !== undefined && records.find((candidate) => candidate.id === id)
         return record ? { request: { url, params }, records: [record] } : []
       }),
@@ -140,15 +118,8 @@ export async function mayAutoRepair(
   const [current] = await loadCurrentTemplates(reader, crawl.template)
   if (current?.template.repair !== 'auto' || !(await isOnCurrentVersion(reader, crawl))) return false
   if ((await loadVersions(reader, crawl.template, crawl.version))[0]?.origin !== 'repair') return true
-  const good = await reader.db
-    .selectFrom('crawls')
-    .select('id')
-    .where('template', '=', crawl.template)
-    .where('version', '=', crawl.version)
-    .where('status', 'in', ['done', 'partial'])
-    .limit(1)
-    .executeTakeFirst()
-  return good !== undefined
+  const { template, version } = crawl
+  return (await listCrawls(reader, { template, version, statuses: GOOD_STATUSES }, 1)).length > 0
 }
 
 /** Stores a crawl's repair as a new version, and queues the crawl that tries it. The caller saves the crawl. */
@@ -161,13 +132,11 @@ export async function applyRepair(
   if (!current || !(await isOnCurrentVersion(writer, crawl))) {
     throw new GleaneryError('crawl_conflict', 'The template has changed since this repair was proposed')
   }
-  const later = await writer.db
-    .selectFrom('crawls')
-    .select('id')
-    .where('template', '=', crawl.template)
-    .where('id', '>', crawl.id)
-    .where('status', 'in', ['done', 'partial'])
-    .executeTakeFirst()
+  const [later] = await listCrawls(
+    writer,
+    { template: crawl.template, after: crawl.id, statuses: GOOD_STATUSES },
+    1,
+  )
   if (later) {
     throw new GleaneryError(
       'crawl_conflict',

@@ -1,6 +1,6 @@
 // Compares all pages of a crawl, to find those that are not what they were asked for.
 
-import { loadFrontierRows, loadPagesWithAnomaly } from '../../store/crawl/frontier.ts'
+import { loadFrontierRows, loadPagesWithAnomaly } from '../../store/crawl/frontier-outcomes.ts'
 import { countSharedValues, loadPagesWith, sampleDistinctPages } from '../../store/crawl/similar-pages.ts'
 import type { DbContext } from '../../store/store.ts'
 import type { FrontierRow, PageAnomaly } from '../../store/tables.ts'

@@ -2,15 +2,11 @@
 import { hash } from 'node:crypto'
 import { getValue, isEmpty } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
+import { loadExistingRecords } from '../../store/crawl/records.ts'
+import { scanStaged, unstage } from '../../store/crawl/staged.ts'
 import type { WriteContext } from '../../store/store.ts'
 import { applyUpdates, compareWithStore } from '../commit/apply.ts'
-import {
-  loadExistingRecords,
-  type ScrapedRecord,
-  scanStaged,
-  stage,
-  unstage,
-} from '../commit/scraped-record.ts'
+import { type ScrapedRecord, stage } from '../commit/scraped-record.ts'
 import { countRecord } from '../commit/triage.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
@@ -72,7 +68,7 @@ export async function summarizeStaged(
     addSample(noted.samplePages, url)
     return noted
   }
-  for await (const staged of progress.hasStaged ? scanStaged(writer, plan.id) : []) {
+  for await (const staged of progress.hasStaged ? scanStaged<ScrapedRecord>(writer, plan.id) : []) {
     const untallied = staged.filter(({ tallied, unlinked }) => !tallied && !unlinked)
     for (const scraped of untallied)
       countRecord(progress, plan.groups[scraped.group]?.collection as string, scraped)
@@ -114,13 +110,9 @@ async function applySome(
   progress: CrawlProgress,
   choose: (scraped: ScrapedRecord) => ScrapedRecord | undefined,
 ): Promise<void> {
-  for await (const staged of progress.hasStaged ? scanStaged(writer, plan.id) : []) {
+  for await (const staged of progress.hasStaged ? scanStaged<ScrapedRecord>(writer, plan.id) : []) {
     const chosen = staged.flatMap((scraped) => choose(scraped) ?? [])
-    const stored = await loadExistingRecords(
-      writer,
-      plan.id,
-      chosen.map(({ id }) => id),
-    )
+    const stored = await loadExistingRecords(writer, plan.id, chosen)
     await applyUpdates(
       writer,
       plan,

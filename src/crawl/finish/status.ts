@@ -1,6 +1,6 @@
 // How a crawl that was not held ends, and why.
 import { describeDeadPager } from '../../extract/outcome.ts'
-import { findFirstCause } from '../../store/crawl/frontier.ts'
+import { findFirstCause } from '../../store/crawl/frontier-outcomes.ts'
 import type { DbContext } from '../../store/store.ts'
 import type { CrawlStatus, PageState } from '../../store/tables.ts'
 import type { CrawlPlan } from '../plan.ts'

@@ -1,11 +1,15 @@
 // Settles, at a crawl's end, which of its pages are believed.
-import { loadRecordsFromPages } from '../../store/crawl/absences.ts'
-import { type IrregularPage, loadPagesWithAnomaly, reclassifyPages } from '../../store/crawl/frontier.ts'
+
+import type { IrregularPage } from '../../store/crawl/frontier-outcomes.ts'
+import { loadPagesWithAnomaly, reclassifyPages } from '../../store/crawl/frontier-outcomes.ts'
+import { saveCachedPages } from '../../store/crawl/page-cache.ts'
+import { loadRecordsFromPages } from '../../store/crawl/records.ts'
+import { scanStaged } from '../../store/crawl/staged.ts'
 import { removeRecords } from '../../store/records.ts'
 import type { WriteContext } from '../../store/store.ts'
 import type { FrontierRow, PageState } from '../../store/tables.ts'
-import { commitDetails, saveCachedPages } from '../commit/commit.ts'
-import { type ScrapedRecord, scanStaged, stage } from '../commit/scraped-record.ts'
+import { commitDetails } from '../commit/commit.ts'
+import { type ScrapedRecord, stage } from '../commit/scraped-record.ts'
 import { parseEvidence } from '../evidence.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { type CrawlProgress, isRead, recountPages } from '../progress.ts'
@@ -108,7 +112,7 @@ export async function resolveDubiousPages(
   if (soft404s.length === 0) return
 
   const keys = new Set(soft404s.map(({ page }) => page.key))
-  for await (const staged of scanStaged(writer, plan.id)) {
+  for await (const staged of scanStaged<ScrapedRecord>(writer, plan.id)) {
     const doubted = staged.filter(({ pageKey, doubted }) => keys.has(pageKey) && !doubted)
     for (const { group, tallied } of doubted)
       if (tallied)

@@ -2,15 +2,17 @@
 // rows are counted, and the ones that went without an id get the next numbers. No id depends on a row's page.
 import { compileNumbering } from '../../extract/identity.ts'
 import type { ExtractedRecord } from '../../extract/types.ts'
-import { type CachedResultRow, scanCachedResults } from '../../store/readings.ts'
+import type { FrontierEntry } from '../../store/crawl/frontier.ts'
+import type { CachedResultRow } from '../../store/crawl/page-cache.ts'
+import { scanCachedResults } from '../../store/crawl/page-cache.ts'
+import { loadExistingRecords } from '../../store/crawl/records.ts'
 import type { WriteContext } from '../../store/store.ts'
 import { isKeyless } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import { untilAborted } from '../../threads/until-aborted.ts'
 import { applyUpdates, compareWithStore } from '../commit/apply.ts'
-import { loadExistingRecords, type ScrapedRecord } from '../commit/scraped-record.ts'
+import type { ScrapedRecord } from '../commit/scraped-record.ts'
 import { countRecord } from '../commit/triage.ts'
-import type { FrontierEntry } from '../frontier.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlDeps } from '../page-worker.ts'
 import type { CrawlPlan } from '../plan.ts'
@@ -191,7 +193,7 @@ async function storeCopies(
   const stored = await loadExistingRecords(
     writer,
     plan.id,
-    pages.flatMap(({ records }) => records.map(({ id }) => id)),
+    pages.flatMap(({ records }) => records),
   )
   const scrapedRecords = pages.flatMap(({ key, url, position, records }) =>
     records

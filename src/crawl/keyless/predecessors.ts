@@ -3,11 +3,8 @@
 
 import { getValue } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
-import {
-  findLastCompleteVersion,
-  loadPredecessors,
-  type PredecessorRow,
-} from '../../store/crawl/predecessors.ts'
+import { listCrawls } from '../../store/crawl/crawls.ts'
+import { type PredecessorRow, scanPredecessors } from '../../store/crawl/predecessors.ts'
 import type { DbContext } from '../../store/store.ts'
 import { loadVersions } from '../../store/templates.ts'
 import { describeFields, isKeyless, listRules } from '../../template/fields.ts'
@@ -152,7 +149,12 @@ export async function indexPredecessors(
   { template, version }: CrawlPlan,
 ): Promise<Map<number, PredecessorIndex>> {
   const indexes = new Map<number, PredecessorIndex>()
-  const settled = await findLastCompleteVersion(reader, template.name)
+  const [lastComplete] = await listCrawls(
+    reader,
+    { template: template.name, statuses: ['done'], unnarrowed: true },
+    1,
+  )
+  const settled = lastComplete?.version ?? 0
   if (settled === version) return indexes
   const earlier = (await loadVersions(reader, template.name)).filter(
     (old) => old.version >= settled && old.version < version,
@@ -174,7 +176,7 @@ export async function indexPredecessors(
     const same =
       group.key ?? (isKeyless(group) ? listFields(group).filter((name) => !edited.includes(name)) : [])
     const predecessors = new PredecessorIndex(template, same, edited)
-    for await (const rows of loadPredecessors(reader, template.name, group.collection, first)) {
+    for await (const rows of scanPredecessors(reader, template.name, group.collection, first)) {
       for (const row of rows) predecessors.add(row)
     }
     indexes.set(index, predecessors)

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto'
 import type { ExtractedRecord } from '../../extract/types.ts'
 import { type Alias, hasAliases, loadAliases, saveAliases } from '../../store/aliases.ts'
+import { loadCachedPages } from '../../store/crawl/page-cache.ts'
 import { findKnownIds } from '../../store/crawl/predecessors.ts'
 import type { DbContext, WriteContext } from '../../store/store.ts'
 import { isKeyless } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { CrawlPlan } from '../plan.ts'
-import { loadCachedPages, type Visit } from '../visit/visit.ts'
+import type { Visit } from '../visit/visit.ts'
 import { indexPredecessors, type NewRow, type PredecessorIndex } from './predecessors.ts'
 
 /** The records that a page gave in this crawl, under their computed ids. */
@@ -157,8 +158,10 @@ export async function resolveVisitedIds(
   plan: CrawlPlan,
   visits: Visit[],
 ): Promise<void> {
-  const pages = visits.flatMap(({ entry: { key, task }, result, remember }): PageRecords[] =>
-    result ? [{ key, params: task.request.params, records: result.records, digest: remember?.digest }] : [],
+  const pages = visits.flatMap(({ entry: { key, task }, result, cacheUpdate }): PageRecords[] =>
+    result
+      ? [{ key, params: task.request.params, records: result.records, digest: cacheUpdate?.digest }]
+      : [],
   )
   await resolveIds(writer, plan, pages)
   for (const { result, evidence } of visits) {

@@ -1,18 +1,15 @@
 // Why a page that answered well is not believed, judged by itself and by what it gave before.
 import { getValue, isEmpty, isSameValue } from '../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../extract/types.ts'
-import type { PageAnomaly } from '../../store/tables.ts'
-import type { PageTask } from '../frontier.ts'
+import type { PageTask } from '../../store/crawl/frontier.ts'
 import { type GroupPlan, isNumeric, isText } from '../group-plan.ts'
 import { ENDINGS } from '../inspect/ending.ts'
 import { isReplaced } from '../inspect/signature.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { PageResult } from '../visit/page-result.ts'
+import type { Visit } from '../visit/visit.ts'
 
-export interface Suspicion {
-  doubt: PageAnomaly
-  cause: string
-}
+type Suspicion = Required<Pick<Visit, 'doubt' | 'cause'>>
 
 const ADVICE = 'It may be a block page or a redesign, so its stored records are kept'
 const MIN_PLACEHOLDER_ROWS = 3

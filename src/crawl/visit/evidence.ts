@@ -27,7 +27,7 @@ export function hashContent({ groups }: CrawlPlan, { records }: PageResult): str
   )
 }
 
-/** Equal for two looks that find the same records, whatever their prices are by then. */
+/** Equal for two visits that find the same records, whatever their prices are by then. */
 export function hashMembers({ groups }: CrawlPlan, { records }: PageResult): string | undefined {
   const members = records.map(({ group, id, values }) => {
     const { hasKey, content } = groups[group] as GroupPlan

@@ -6,43 +6,41 @@ import { BUFFER_BYTES } from './shared-buffer-pool.ts'
 
 const BATCH_PAGES = 128
 
-/** Undefined when the page went down with another that overran, and has to be fetched again. */
-type Outcome = ExtractorOutput | undefined
-
 interface PendingPage {
   page: ExtractorInput
-  resolve(outcome: Outcome): void
+  resolve(output: ExtractorOutput | undefined): void
   reject(error: unknown): void
 }
 
-/** Reads one crawl's pages in the pool, many to a message. A page that overruns costs only itself. */
+/** Extracts one crawl's pages in the pool, in batches. A page that times out is the only one to fail. */
 export class PageExtractor {
   readonly #pool: ExtractorPool
   readonly #config: string
   readonly #jobs: PendingPage[] = []
-  #hasAsked = false
+  #isScheduled = false
 
   constructor(pool: ExtractorPool, { template, discovery }: CrawlPlan, plugins: string[]) {
     this.#pool = pool
-    const judgesAddresses = Boolean(discovery.follows ?? discovery.extracts)
+    const hasUrlRules = Boolean(discovery.follows ?? discovery.extracts)
     this.#config = JSON.stringify({
       template,
-      plugins: judgesAddresses ? plugins : undefined,
+      plugins: hasUrlRules ? plugins : undefined,
     } satisfies ExtractorConfig)
   }
 
-  extract(page: ExtractorInput): Promise<Outcome> {
+  /** Resolves to undefined if another page of its batch stopped the thread, so that it must be fetched again. */
+  extract(page: ExtractorInput): Promise<ExtractorOutput | undefined> {
     this.#pool.addToBacklog(page)
     return new Promise((resolve, reject) => {
       this.#jobs.push({ page, resolve, reject })
-      this.#askForThread()
+      this.#scheduleBatch()
     })
   }
 
-  #askForThread(): void {
-    if (this.#hasAsked || this.#jobs.length === 0) return
-    this.#hasAsked = true
-    // Replies that have arrived together are sent together.
+  #scheduleBatch(): void {
+    if (this.#isScheduled || this.#jobs.length === 0) return
+    this.#isScheduled = true
+    // Responses that have arrived together are sent together.
     setImmediate(() => void this.#extractBatch())
   }
 
@@ -53,8 +51,8 @@ export class PageExtractor {
       return index >= BATCH_PAGES || (index > 0 && bytes > BUFFER_BYTES)
     })
     const jobs = this.#jobs.splice(0, excess < 0 ? BATCH_PAGES : excess)
-    this.#hasAsked = false
-    this.#askForThread()
+    this.#isScheduled = false
+    this.#scheduleBatch()
     return jobs
   }
 
@@ -70,7 +68,7 @@ export class PageExtractor {
       // The first step compiles the template, and each later one reads a page.
       const culprit = error instanceof TaskStopped && jobs[error.step - 2]
       if (culprit) {
-        const cause = `Reading the page ${error.message}: it is too large, or an expression runs away on it`
+        const cause = `Reading the page ${error.message}: it is too large, or a regex runs away on it`
         culprit.resolve({ state: 'failed', cause })
       }
       for (const job of jobs) culprit ? job.resolve(undefined) : job.reject(error)

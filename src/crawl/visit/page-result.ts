@@ -6,13 +6,13 @@ import type { ResponseEnding } from '../inspect/ending.ts'
 import type { Leftover } from '../inspect/leftovers/comparison.ts'
 import type { PageSignature } from '../inspect/signature.ts'
 
-/** What a page gave. It is stored, so that an unchanged page can give it again unread. */
+/** A page's records and links, and what inspection found. It is cached as JSON, and replayed while the page is unchanged. */
 export interface PageResult extends Extraction {
   /** The URL after redirects, without credentials: for showing, not for fetching. */
   url: string
-  /** Discovery reads no records from this address. */
+  /** Discovery reads no records from this URL. */
   linksOnly?: true
-  /** From a detail page, which gives nothing else. */
+  /** A detail page's values. */
   detail?: Values
   /** The detail page's fields that are null because it says so. */
   answered?: string[]
@@ -22,12 +22,12 @@ export interface PageResult extends Extraction {
   ending?: ResponseEnding
   /** For a page of one record. */
   signature?: PageSignature
-  /** What it gave before it lost all that it said, to compare with should it come back. */
+  /** Its records from before its content was replaced, to compare with if that content comes back. */
   formerRecords?: ExtractedRecord[]
   leftovers?: Leftover[]
   /** The texts of the rows in its list that the template does not match. */
   unreadTexts?: string[]
-  /** It has lost its content, and looks like a page that stands in front of the real one. */
+  /** It has lost its content, and looks like a block page. */
   looksBlocked?: true
   /** It says outright that it turns robots away, or that it has failed. */
   isRefusal?: true
@@ -40,10 +40,10 @@ export interface PageResult extends Extraction {
   movedColumn?: string
 }
 
-/** How a crawl's pages are read. */
+/** What an extractor thread needs to know about a crawl. */
 export interface ExtractorConfig {
   template: Template
-  /** Present when the discovery model has to be loaded, to judge addresses. */
+  /** Present when the discovery model has to be loaded, to filter URLs. */
   plugins: string[] | undefined
 }
 
@@ -58,11 +58,11 @@ export interface ExtractorInput {
   requestKey: string
   /** For a detail page, the group whose records it completes. */
   group: number | undefined
-  /** It was asked for by a link, and answered from another address. */
+  /** It was reached by a link, and redirected to another URL. */
   redirected: boolean
-  /** What it gave when it was last believed, in JSON. */
+  /** Its last trusted `PageResult`, in JSON. */
   before: string | undefined
 }
 
-/** The reading is in JSON. */
+/** `reading` is a `PageResult` in JSON. */
 export type ExtractorOutput = { reading: string } | { state: 'failed' | 'skipped'; cause: string }

@@ -1,20 +1,21 @@
 import { MessageChannel } from 'node:worker_threads'
+import { sumBy } from 'es-toolkit'
 import { copyInto } from '../../document/fast-html/bytes.ts'
 import type { ExtractorInput } from './page-result.ts'
 
-/** Pages are taken for one tray while they fit. A larger page gets a larger tray. */
+/** A batch holds the pages that fit in one buffer. A larger page gets a larger buffer. */
 export const BUFFER_BYTES = 4 * 2 ** 20
 
 /**
- * Shared memory in which bodies go to a reader. Left to its collector they would set off full collections,
- * and once a thread has freed a buffer itself, V8 checks every read of every array in it.
+ * Shared memory in which bodies go to an extractor thread. Transferred buffers would trigger full garbage collections
+ * there, and once a thread has detached a buffer itself, V8 adds a check to every typed array read in it.
  */
 export class SharedBufferPool {
   readonly #spare: Buffer[] = []
 
-  /** Moves the pages' bodies into a tray for as long as the work takes. */
+  /** Moves the pages' bodies into a shared buffer for as long as the work takes. */
   async withSharedBodies<Result>(pages: ExtractorInput[], work: () => Promise<Result>): Promise<Result> {
-    const size = pages.reduce((sum, { body }) => sum + body.length, 0)
+    const size = sumBy(pages, ({ body }) => body.length)
     let shared = this.#spare.pop()
     if (!shared || shared.length < size)
       shared = Buffer.from(
@@ -39,7 +40,7 @@ export class SharedBufferPool {
 const { port1: closedPort } = new MessageChannel()
 closedPort.close()
 
-/** Moving bodies to nowhere frees them now. Each must have a buffer of its own. */
+/** Transferring buffers to a closed port frees them at once. Each must have a buffer of its own. */
 function free(bodies: Uint8Array[]): void {
   closedPort.postMessage(
     undefined,

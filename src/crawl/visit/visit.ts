@@ -1,10 +1,11 @@
 import xxhash from 'xxhash-wasm'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { FetchedPage, FetchResult, Validators } from '../../fetch/types.ts'
-import type { DbContext } from '../../store/store.ts'
-import type { PageRow } from '../../store/tables.ts'
-import type { FrontierEntry, Settled } from '../frontier.ts'
+import type { FrontierEntry } from '../../store/crawl/frontier.ts'
+import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '../../store/tables.ts'
+import type { PageEvidence } from '../evidence.ts'
 import type { CrawlPlan } from '../plan.ts'
+import { describeRepeat } from '../policy/paging.ts'
 import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
 import { classifyRole, collectEvidence, hashContent, hashMembers } from './evidence.ts'
 import type { PageExtractor } from './page-extractor.ts'
@@ -12,39 +13,37 @@ import type { PageResult } from './page-result.ts'
 
 const { h32, h64Raw } = await xxhash()
 
-/** In the place of a page's digest: an admin has accepted it, so the next crawl takes it as it is. */
+/** Replaces the digest of a page that an admin has accepted, so that the next crawl trusts it. */
 export const ACCEPTED_DIGEST = 'accepted'
 
-export type CachedPage = Omit<PageRow, 'template'>
-
-/** What became of one page. */
-export interface Visit extends Settled {
+/** What became of one frontier entry. It is made from the response, and completed and saved by the commit. */
+export interface Visit {
+  entry: FrontierEntry
+  state: Exclude<PageState, 'waiting'>
+  cause?: string
   result?: PageResult
-  /** What to remember of the page, where that has changed. */
-  remember?: CachedPage
-  /** Hash of its records, by which a later page of its chain is known to repeat it. */
+  /** The page's new row in the page cache, if that has changed. */
+  cacheUpdate?: CachedPage
+  role?: PageRole
+  doubt?: PageAnomaly
+  evidence?: PageEvidence
+  /** The key of the URL to which it redirects. */
+  target?: string
+  /** Hash of its records, to detect a later page of its chain that repeats it. */
   contentHash?: string
-  /** For a second look, whether it found the same records as the first. */
+  /** The same, for a numbered page of a list. */
+  listing?: string
+  /** The fault looks transient, so the page is fetched once more at once. */
+  shouldRetry?: boolean
+  /** For a recheck, whether it found the same records as the first visit. */
   isSameAsBefore?: boolean
-  /** It looks like a passing fault, so the page is asked for once more at once. */
-  isWorthRetrying?: boolean
+  recheck?: FrontierRow['second_look']
+  /** How many records it was the first page of the crawl to give. */
+  newRecordCount?: number
+  emptyGroups?: number[]
 }
 
-export async function loadCachedPages(
-  reader: DbContext,
-  template: string,
-  keys: string[],
-): Promise<Map<string, CachedPage>> {
-  const rows = await reader.db
-    .selectFrom('pages')
-    .select(['key', 'version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'])
-    .where('template', '=', template)
-    .where(reader.isIn('key', keys))
-    .execute()
-  return new Map(rows.map((row) => [row.key, row]))
-}
-
-/** Whether the same content would give the same reading again. */
+/** Whether the cached result was made by this template version from this request. */
 function isCurrent(
   plan: CrawlPlan,
   entry: FrontierEntry,
@@ -73,20 +72,20 @@ function classifyGone(
   if (via === 'detail') return { entry, state: 'failed', cause }
   if (via === undefined && plan.discovery.expectsGaps)
     return { entry, state: 'gone', cause: `${cause}: a gap` }
-  // The rest of a chain hangs on its next page, so that is not given up at once.
-  const isWorthRetrying = via === 'next' && (!before || before.records.length + before.links.length > 0)
-  if (!before) return { entry, state: 'missing', cause, isWorthRetrying }
+  // The rest of a chain depends on its next page, so that page is retried.
+  const shouldRetry = via === 'next' && (!before || before.records.length + before.links.length > 0)
+  if (!before) return { entry, state: 'missing', cause, shouldRetry }
   // A start page that held only links has more likely moved than taken all its pages with it.
   return via === undefined && before.records.length === 0
     ? { entry, state: 'failed', cause }
-    : { entry, state: 'gone', cause: `${cause}: the page is gone`, isWorthRetrying }
+    : { entry, state: 'gone', cause: `${cause}: the page is gone`, shouldRetry }
 }
 
 function isBlankDetail({ detail }: PageResult): boolean {
   return detail !== undefined && Object.values(detail).every((value) => value === null)
 }
 
-/** `before` is absent if the page is new, and is the same as `reading` if it is unchanged. */
+/** `before` is absent if the page is new, and is the same object as `result` if it is unchanged. */
 function classifyResult(
   plan: CrawlPlan,
   entry: FrontierEntry,
@@ -94,7 +93,7 @@ function classifyResult(
   result: PageResult,
   digest: string,
 ): Visit {
-  const { via, previous = [] } = entry.task
+  const { via } = entry.task
   const { next, type } = plan.template.discover
   const role = classifyRole(plan, result)
   const isNumberedList = type === 'sequence' && role === 'list' && via === undefined
@@ -112,15 +111,16 @@ function classifyResult(
     visit.doubt = 'leftovers'
   if (entry.firstState)
     visit.isSameAsBefore = before && hashMembers(plan, before) === hashMembers(plan, result)
-  if (via !== 'next' || content === undefined || !previous.includes(content)) return visit
+  const cause = describeRepeat(entry.task, content)
+  if (!cause) return visit
   const formerRole = before && before !== result ? classifyRole(plan, before) : undefined
-  const cause = `It repeats ${content === previous[0] ? 'the page before it' : 'the first page'}`
-  return { ...visit, role: formerRole, doubt: 'repeat', cause, isWorthRetrying: formerRole === 'list' }
+
+  return { ...visit, role: formerRole, doubt: 'repeat', cause, shouldRetry: formerRole === 'list' }
 }
 
 async function extractAndClassify(
   plan: CrawlPlan,
-  reader: PageExtractor,
+  extractor: PageExtractor,
   entry: FrontierEntry,
   cached: CachedPage | undefined,
   fetched: FetchedPage,
@@ -129,12 +129,12 @@ async function extractAndClassify(
   const { request, via, group } = entry.task
   const isRedirected = fetched.redirected !== undefined
   const movedInLinks = plan.discovery.follows !== undefined && url !== request.url
-  // The URL is a part of what is read, as links resolve against it.
+  // Links resolve against the URL, so it is part of the digest.
   const digest = `${h64Raw(body).toString(36)}.${h32(url).toString(36)}`
   const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
   const output = isUnchanged
     ? { reading: cached.reading }
-    : await reader.extract({
+    : await extractor.extract({
         url,
         contentType,
         body,
@@ -164,19 +164,19 @@ async function extractAndClassify(
   const before: PageResult | undefined = isUnchanged ? result : cached && JSON.parse(cached.reading)
   const visit = classifyResult(plan, entry, before, result, digest)
   if (isRedirected) visit.target = requestKey({ url })
-  if (visit.doubt === 'repeat') return { ...visit, isWorthRetrying: visit.isWorthRetrying || !cached }
+  if (visit.doubt === 'repeat') return { ...visit, shouldRetry: visit.shouldRetry || !cached }
   if (isUnchanged) {
     const isSame =
       page.etag === cached.etag && page.last_modified === cached.last_modified && page.chain === cached.chain
-    return isSame ? visit : Object.assign(visit, { remember: page })
+    return isSame ? visit : Object.assign(visit, { cacheUpdate: page })
   }
-  // The same response read by another version of the template is the template's matter, and not the page's.
+  // If the response is unchanged, any difference comes from a new template version, so the page is not suspect.
   const isExempt = cached?.digest === digest || cached?.digest === ACCEPTED_DIGEST
   const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, before, result, isRedirected)
   if (!suspicion)
     return Object.assign(visit, {
-      remember: page,
-      isWorthRetrying:
+      cacheUpdate: page,
+      shouldRetry:
         !isExempt &&
         (mayBeTruncated(before, result) ||
           (!before && isBlankDetail(result)) ||
@@ -187,14 +187,14 @@ async function extractAndClassify(
     ...suspicion,
     state: 'suspect',
     role: before && classifyRole(plan, before),
-    isWorthRetrying: true,
+    shouldRetry: true,
   }
 }
 
 /** Undefined when the page has to be fetched again. */
 export async function processResponse(
   plan: CrawlPlan,
-  reader: PageExtractor,
+  extractor: PageExtractor,
   entry: FrontierEntry,
   cached: CachedPage | undefined,
   fetched: FetchResult,
@@ -206,11 +206,11 @@ export async function processResponse(
   }
   const visit: Visit | undefined =
     fetched.outcome === 'page'
-      ? await extractAndClassify(plan, reader, entry, cached, fetched)
+      ? await extractAndClassify(plan, extractor, entry, cached, fetched)
       : fetched.outcome === 'gone'
         ? classifyGone(plan, entry, before(), fetched.status)
         : fetched.outcome === 'unchanged'
-          ? { entry, state: 'failed', cause: 'HTTP 304 in answer to a request that was not conditional' }
+          ? { entry, state: 'failed', cause: 'HTTP 304 in response to a request that was not conditional' }
           : { entry, state: fetched.outcome, cause: fetched.cause }
   if (visit && cached && !visit.result) visit.role = classifyRole(plan, before() as PageResult)
   return visit

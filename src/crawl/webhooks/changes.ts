@@ -6,7 +6,8 @@ import { parseFeedScope, readChangesAfter } from '../../store/query/feed/changes
 import { writeFeedCursor } from '../../store/query/feed/cursor.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
-import { enqueueDelivery, hasPendingDelivery, loadWebhooks } from './outbox.ts'
+import { advanceWebhook, hasPendingDelivery } from '../../store/webhooks.ts'
+import { bodyPrefix, enqueueDelivery, loadWebhooks } from './outbox.ts'
 import type { WebhookRequest } from './shapes.ts'
 
 const MAX_CHANGES_PER_MESSAGE = 100
@@ -35,7 +36,7 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   const webhook = (await loadWebhooks(store, id))[0]
   if (!webhook?.events.includes('records.changed') || webhook.after_seq === (await store.counter('seq')))
     return
-  if (await hasPendingDelivery(store, id, 'records.changed')) return
+  if (await hasPendingDelivery(store, id, bodyPrefix('records.changed'))) return
   const scope = await parseFeedScope(store, webhook, await loadCollections(store))
   const { changes, reached, more } = await readChangesAfter(
     store,
@@ -45,13 +46,8 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   )
   const next = await writeFeedCursor(store, reached)
   await store.write(async (writer) => {
-    const { numUpdatedRows } = await writer.db
-      .updateTable('webhooks')
-      .set({ after_seq: reached })
-      .where('id', '=', id)
-      .where('after_seq', '=', webhook.after_seq)
-      .executeTakeFirstOrThrow()
-    if (numUpdatedRows > 0 && changes.length > 0)
+    const hasAdvanced = await advanceWebhook(writer, id, webhook.after_seq, reached)
+    if (hasAdvanced && changes.length > 0)
       await enqueueDelivery(writer, id, 'records.changed', { changes, next })
     else if (more) writer.signal('webhooks')
   })

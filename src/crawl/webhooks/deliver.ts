@@ -6,6 +6,7 @@ import { reportFailures } from '../../log.ts'
 import type { Store } from '../../store/store.ts'
 import type { DeliveryRow } from '../../store/tables.ts'
 import { watch } from '../../store/watch.ts'
+import { deleteDelivery, findDueDelivery, updateDelivery } from '../../store/webhooks.ts'
 import { untilAborted } from '../../threads/until-aborted.ts'
 import { enqueueChanges } from './changes.ts'
 import { bodyPrefix, loadWebhooks, type StoredWebhook } from './outbox.ts'
@@ -52,20 +53,12 @@ async function sendDueMessages(
 ): Promise<void> {
   while (!stop.aborted) {
     await enqueue()
-    const delivery = await store.db
-      .selectFrom('deliveries')
-      .selectAll()
-      .where('webhook', '=', webhook.id)
-      .where('due_at', '<=', Date.now())
-      .orderBy('created_at')
-      .limit(1)
-      .executeTakeFirst()
+    const delivery = await findDueDelivery(store, webhook.id)
     if (!delivery) return
     const failure = await untilAborted(post(fetcher, webhook, delivery), stop)
     if (stop.aborted) return
-    await store.write(async ({ db, signal }) => {
-      signal('webhooks')
-      if (!failure) return db.deleteFrom('deliveries').where('id', '=', delivery.id).execute()
+    await store.write((writer) => {
+      if (!failure) return deleteDelivery(writer, delivery.id)
       log.warn({ webhook: webhook.id, message: delivery.id }, `webhook not delivered: ${failure.error}`)
       const seconds = failure.final ? undefined : secondsUntilRetry(delivery)
       const due_at = seconds === undefined ? null : Date.now() + seconds * 1000
@@ -76,7 +69,7 @@ async function sendDueMessages(
         last_error: failure.error,
         ...(due_at === null && { body: '' }),
       }
-      return db.updateTable('deliveries').set(change).where('id', '=', delivery.id).execute()
+      return updateDelivery(writer, delivery.id, change)
     })
   }
 }

@@ -1,18 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import type { DbContext, WriteContext } from '../../store/store.ts'
 import type { WebhookRow } from '../../store/tables.ts'
+import { insertDelivery, loadWebhookRows } from '../../store/webhooks.ts'
 import type { WebhookEvent, WebhookRequest } from './shapes.ts'
 
 export type StoredWebhook = Omit<WebhookRow, 'definition'> & WebhookRequest
 
 /** All webhooks, or just the one with this id. */
-export async function loadWebhooks({ db }: DbContext, id?: string): Promise<StoredWebhook[]> {
-  const rows = await db
-    .selectFrom('webhooks')
-    .selectAll()
-    .$if(id !== undefined, (query) => query.where('id', '=', id as string))
-    .orderBy('created_at')
-    .execute()
+export async function loadWebhooks(reader: DbContext, id?: string): Promise<StoredWebhook[]> {
+  const rows = await loadWebhookRows(reader, id)
   return rows.map(({ definition, ...row }) => ({ ...JSON.parse(definition), ...row }))
 }
 
@@ -21,23 +17,7 @@ export function bodyPrefix(type: WebhookEvent): string {
   return `{"type":"${type}"`
 }
 
-export async function hasPendingDelivery(
-  { db }: DbContext,
-  webhook: string,
-  type: WebhookEvent,
-): Promise<boolean> {
-  const delivery = await db
-    .selectFrom('deliveries')
-    .select('id')
-    .where('webhook', '=', webhook)
-    .where('due_at', 'is not', null)
-    .where('body', 'like', `${bodyPrefix(type)}%`)
-    .limit(1)
-    .executeTakeFirst()
-  return delivery !== undefined
-}
-
-/** A message commits with the event that it tells of, so neither exists without the other. */
+/** A message commits with its event, so neither exists without the other. */
 export async function enqueueDelivery(
   writer: WriteContext,
   webhook: string,
@@ -46,19 +26,16 @@ export async function enqueueDelivery(
 ): Promise<void> {
   const now = Date.now()
   const body = JSON.stringify({ type, timestamp: new Date(now).toISOString(), data })
-  await writer.db
-    .insertInto('deliveries')
-    .values({
-      id: `msg_${randomUUID()}`,
-      webhook,
-      body,
-      attempts: 0,
-      due_at: now,
-      last_error: null,
-      created_at: now,
-    })
-    .execute()
-  writer.signal('webhooks')
+  const id = `msg_${randomUUID()}`
+  await insertDelivery(writer, {
+    id,
+    webhook,
+    body,
+    attempts: 0,
+    due_at: now,
+    last_error: null,
+    created_at: now,
+  })
 }
 
 export async function enqueueEvent(

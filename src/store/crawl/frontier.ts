@@ -1,131 +1,165 @@
-// What became of a crawl's pages, as its end needs to know it.
+// The frontier as a queue: every page of a crawl, in discovery order, until it has an outcome.
+import type { SelectQueryBuilder } from 'kysely'
+import type { PageRequest } from '../../fetch/types.ts'
 import type { DbContext, WriteContext } from '../store.ts'
-import type { FrontierRow, PageAnomaly, PageState } from '../tables.ts'
+import { upsertClause } from '../store.ts'
+import type { Db, FrontierRow, Tables } from '../tables.ts'
 
-export async function loadFrontierRows(
+export interface PageTask {
+  request: PageRequest
+  /** How the page was found. Absent for a seed. */
+  via?: 'link' | 'next' | 'detail'
+  /** For a detail page, the group whose records it completes. */
+  group?: number
+  /** For a next page, the hashes of the records on the page before it and on the first of its chain. */
+  previous?: (string | null)[]
+  /** For a next page, how many pages in a row before it gave nothing new. */
+  idle?: number
+}
+
+export interface NewPage {
+  key: string
+  task: PageTask
+  depth: number
+  chain: string | null
+}
+
+export interface FrontierEntry extends NewPage {
+  position: number
+  /** Set for a recheck: the state that the first visit gave, or `unlinked` if there was none. */
+  firstState?: FrontierRow['first_state']
+}
+
+const ENTRY_COLUMNS = ['crawl', 'position', 'key', 'task', 'depth', 'chain'] as const
+const OUTCOME_COLUMNS = [
+  'state',
+  'harvest',
+  'cause',
+  'empty_groups',
+  'role',
+  'doubt',
+  'fingerprint',
+  'target',
+  'evidence',
+  'second_look',
+] as const
+const RECHECK_COLUMNS = ['state', 'second_look'] as const
+
+export type OutcomeColumns = Pick<FrontierRow, 'position' | 'key' | (typeof OUTCOME_COLUMNS)[number]>
+
+export function insertEntries(
+  writer: WriteContext,
+  crawl: number,
+  entries: FrontierEntry[],
+  firstState: FrontierRow['first_state'],
+): Promise<void> {
+  const rows = entries.map(({ position, key, task, depth, chain }) => {
+    return [crawl, position, key, JSON.stringify(task), depth, chain, 'waiting', 0, firstState]
+  })
+  return writer.insertRows('frontier', [...ENTRY_COLUMNS, 'state', 'harvest', 'first_state'], rows)
+}
+
+/** Writes the outcomes of first visits in full, and of rechecks only the state and the comparison. */
+export function updateOutcomes(
+  writer: WriteContext,
+  crawl: number,
+  outcomes: OutcomeColumns[],
+  visit: 'first' | 'recheck',
+): Promise<void> {
+  // An upsert updates many rows in one statement. Every row exists, so the placeholder values are never written.
+  const rows = outcomes.map((outcome) => [
+    crawl,
+    outcome.position,
+    outcome.key,
+    '',
+    0,
+    null,
+    ...OUTCOME_COLUMNS.map((column) => outcome[column]),
+  ])
+  const update = upsertClause('crawl, position', visit === 'first' ? OUTCOME_COLUMNS : RECHECK_COLUMNS)
+  return writer.insertRows('frontier', [...ENTRY_COLUMNS, ...OUTCOME_COLUMNS], rows, update)
+}
+
+/** The chain of each of these pages that is in the frontier. */
+export async function loadChainsByKey(
   reader: DbContext,
   crawl: number,
   keys: string[],
-): Promise<Map<string, FrontierRow>> {
+): Promise<Map<string, string | null>> {
+  if (keys.length === 0) return new Map()
   const rows = await reader.db
     .selectFrom('frontier')
-    .selectAll()
+    .select(['key', 'chain'])
     .where('crawl', '=', crawl)
     .where(reader.isIn('key', keys))
     .execute()
-  return new Map(rows.map((row) => [row.key, row]))
+  return new Map(rows.map(({ key, chain }) => [key, chain]))
 }
 
-export interface IrregularPage extends FrontierRow {
-  /** In the template's previous whole crawl. */
-  previous_state: PageState | null
-  previous_doubt: PageAnomaly | null
+export interface FrontierRange {
+  after: number
+  upTo?: number
+  maxDepth?: number
+  limit?: number
 }
 
-/** The pages that were not simply read or found absent. */
-export async function loadIrregularPages(
+function selectWaiting(
+  db: Db,
+  crawl: number,
+  { after, upTo, maxDepth }: FrontierRange,
+): SelectQueryBuilder<Tables, 'frontier', object> {
+  let query = db
+    .selectFrom('frontier')
+    .where('crawl', '=', crawl)
+    .where('position', '>', after)
+    .where('state', '=', 'waiting')
+  if (upTo !== undefined) query = query.where('position', '<=', upTo)
+  return maxDepth === undefined ? query : query.where('depth', '<=', maxDepth)
+}
+
+export async function loadWaitingEntries(
   { db }: DbContext,
   crawl: number,
-  template: string,
-): Promise<IrregularPage[]> {
-  const { previous } = await db
-    .selectFrom('crawls')
-    .select(({ fn }) => fn.max('id').as('previous'))
-    .where('template', '=', template)
-    .where('id', '<', crawl)
-    .where('params', 'is', null)
-    .where('started_at', 'is not', null)
+  range: FrontierRange,
+): Promise<FrontierEntry[]> {
+  const rows = await selectWaiting(db, crawl, range)
+    .select(['position', 'key', 'task', 'depth', 'chain', 'first_state as firstState'])
+    .orderBy('position')
+    .$if(range.limit !== undefined, (query) => query.limit(range.limit as number))
+    .execute()
+  return rows.map((row) => ({ ...row, task: JSON.parse(row.task) }))
+}
+
+/** How many pages of a range wait, and the position of the first. */
+export function countWaiting(
+  { db }: DbContext,
+  crawl: number,
+  range: FrontierRange,
+): Promise<{ count: number; first: number | null }> {
+  return selectWaiting(db, crawl, range)
+    .select(({ fn }) => [fn.countAll<number>().as('count'), fn.min('position').as('first')])
     .executeTakeFirstOrThrow()
-  return db
-    .selectFrom('frontier as page')
-    .leftJoin('frontier as before', (join) =>
-      join.on('before.crawl', '=', previous).onRef('before.key', '=', 'page.key'),
-    )
-    .selectAll('page')
-    .select(['before.state as previous_state', 'before.doubt as previous_doubt'])
-    .where('page.crawl', '=', crawl)
-    .where((page) =>
-      page.or([
-        page('page.state', 'in', ['failed', 'suspect', 'missing', 'skipped']),
-        page.and([page('page.state', '=', 'gone'), page('page.role', '=', 'list')]),
-        page('page.doubt', 'in', ['repeat', 'leftovers']),
-        page('page.second_look', 'in', ['differs', 'failed']),
-      ]),
-    )
-    .orderBy('page.position')
-    .execute()
 }
 
-/**
- * The pages of chains that are no longer linked and gave a record that no other page gave; in the `doubted` chains,
- * any record at all, or an error.
- */
-export async function findContinuingChains(
-  { db, isIn }: DbContext,
+/** The positions of the entries that still wait for this visit. A late first visit must not count as the recheck. */
+export async function findStillWaiting(
+  reader: DbContext,
   crawl: number,
-  doubted: string[],
-): Promise<Pick<FrontierRow, 'chain' | 'task' | 'state'>[]> {
-  const givers = db
-    .selectFrom('staged')
-    .select('page_key')
-    .where('crawl', '=', crawl)
-    .where('kind', '=', 'unlinked')
-  return db
+  entries: FrontierEntry[],
+): Promise<Set<number>> {
+  const firstStates = new Map(entries.map(({ position, firstState }) => [position, firstState ?? null]))
+  const rows = await reader.db
     .selectFrom('frontier')
-    .select(['chain', 'task', 'state'])
+    .select(['position', 'first_state'])
     .where('crawl', '=', crawl)
-    .where('first_state', '=', 'unlinked')
-    .where((page) =>
-      page.or([
-        page('key', 'in', givers),
-        page.and([
-          isIn('chain', doubted),
-          page('role', '=', 'list'),
-          page('state', 'in', ['fetched', 'unchanged', 'failed']),
-        ]),
-      ]),
-    )
-    .where('chain', 'is not', null)
-    .orderBy('position')
+    .where(reader.isIn('position', [...firstStates.keys()]))
+    .where('state', '=', 'waiting')
     .execute()
+  return new Set(
+    rows.filter((row) => row.first_state === firstStates.get(row.position)).map(({ position }) => position),
+  )
 }
 
-export async function reclassifyPages(
-  writer: WriteContext,
-  crawl: number,
-  keys: string[],
-  change: Partial<Pick<FrontierRow, 'state' | 'doubt' | 'cause'>>,
-): Promise<void> {
-  if (keys.length === 0) return
-  await writer.db
-    .updateTable('frontier')
-    .set(change)
-    .where('crawl', '=', crawl)
-    .where(writer.isIn('key', keys))
-    .execute()
-}
-
-export function loadPagesWithAnomaly(
-  { db }: DbContext,
-  crawl: number,
-  doubt: PageAnomaly,
-): Promise<FrontierRow[]> {
-  return db.selectFrom('frontier').selectAll().where('crawl', '=', crawl).where('doubt', '=', doubt).execute()
-}
-
-/** The cause of the first page in one of these states. */
-export async function findFirstCause(
-  { db }: DbContext,
-  crawl: number,
-  states: PageState[],
-): Promise<Pick<FrontierRow, 'cause' | 'task'> | undefined> {
-  return db
-    .selectFrom('frontier')
-    .select(['cause', 'task'])
-    .where('crawl', '=', crawl)
-    .where('state', 'in', states)
-    .where('first_state', 'is distinct from', 'unlinked')
-    .orderBy('position')
-    .limit(1)
-    .executeTakeFirst()
+export async function deleteEntries({ db }: WriteContext, crawl: number, upTo: number): Promise<void> {
+  await db.deleteFrom('frontier').where('crawl', '=', crawl).where('position', '<=', upTo).execute()
 }

@@ -1,46 +1,80 @@
-import { sql } from 'kysely'
+// What each page gave when it was last read well, so that an unchanged page need not be extracted again.
+
+import { scanByKey } from '../scan.ts'
 import type { DbContext, WriteContext } from '../store.ts'
-import type { PageRow } from '../tables.ts'
+import { upsertClause } from '../store.ts'
+import type { CachedPage, FrontierRow, PageState } from '../tables.ts'
 
-export interface PagesToRequeue {
-  keys: string[]
-  /** Keys of the first pages of chains, all of whose pages are meant. */
-  chains: string[]
-  /** Every page that gave entries of a list. */
-  lists: boolean
+const COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
+/** A page's result may be large. */
+const BATCH_PAGES = 200
+
+export async function loadCachedPages(
+  reader: DbContext,
+  template: string,
+  keys: string[],
+): Promise<Map<string, CachedPage>> {
+  const rows = await reader.db
+    .selectFrom('pages')
+    .select(['key', ...COLUMNS])
+    .where('template', '=', template)
+    .where(reader.isIn('key', keys))
+    .execute()
+  return new Map(rows.map((row) => [row.key, row]))
 }
 
-/** Sets pages back to waiting, unless they failed or have had their second look. Gives their number. */
-export async function requeuePages(
-  writer: WriteContext,
+export function saveCachedPages(writer: WriteContext, template: string, pages: CachedPage[]): Promise<void> {
+  const rows = pages.map((page) => [template, page.key, ...COLUMNS.map((column) => page[column])])
+  return writer.insertRows(
+    'pages',
+    ['template', 'key', ...COLUMNS],
+    rows,
+    upsertClause('template, key', COLUMNS),
+  )
+}
+
+/** A cached page, with its position and state in a crawl that has it in its frontier. */
+export type CachedResultRow = Pick<CachedPage, 'key' | 'chain' | 'request' | 'reading'> & {
+  [Column in 'position' | 'state']: FrontierRow[Column] | null
+}
+
+/** All of a template's cached pages, or those with these keys. */
+export async function* scanCachedResults(
+  reader: DbContext,
+  template: string,
   crawl: number,
-  { keys, chains, lists }: PagesToRequeue,
-): Promise<number> {
-  if (keys.length + chains.length === 0 && !lists) return 0
-  const { numUpdatedRows } = await writer.db
-    .updateTable('frontier')
-    .set({ first_state: sql`state`, state: 'waiting' })
-    .where('crawl', '=', crawl)
-    .where('first_state', 'is', null)
-    .where('state', 'in', ['fetched', 'unchanged', 'gone'])
-    .where((page) =>
-      page.or([
-        writer.isIn('key', [...keys, ...chains]),
-        writer.isIn('chain', chains),
-        ...(lists ? [page('role', '=', 'list')] : []),
-      ]),
+  keys?: string[],
+): AsyncIterable<CachedResultRow> {
+  const query = reader.db
+    .selectFrom('pages')
+    .leftJoin('frontier', (join) =>
+      join.on('frontier.crawl', '=', crawl).onRef('frontier.key', '=', 'pages.key'),
     )
-    .executeTakeFirstOrThrow()
-  return Number(numUpdatedRows)
+    .select(['pages.key', 'pages.chain', 'request', 'reading', 'position', 'state'])
+    .where('template', '=', template)
+    .$if(keys !== undefined, (all) => all.where(reader.isIn('pages.key', keys as string[])))
+  for await (const rows of scanByKey(query, 'pages.key', BATCH_PAGES)) yield* rows
 }
 
-/** The pages that would take a stored value away. */
-export async function findLossyPages({ db }: DbContext, crawl: number): Promise<string[]> {
-  const query = db.selectFrom('staged').select('page_key').distinct().where('crawl', '=', crawl)
-  return (await query.where('kind', '=', 'lossy').execute()).map(({ page_key }) => page_key)
+/** The cached results of those of these detail pages that a crawl has finished with. */
+export function loadFinishedDetails(
+  reader: DbContext,
+  template: string,
+  crawl: number,
+  keys: string[],
+): Promise<{ key: string; state: PageState; reading: string | null }[]> {
+  return reader.db
+    .selectFrom('frontier')
+    .leftJoin('pages', (join) => join.on('template', '=', template).onRef('pages.key', '=', 'frontier.key'))
+    .select(['frontier.key', 'state', 'reading'])
+    .where('crawl', '=', crawl)
+    .where(reader.isIn('frontier.key', keys))
+    .where('state', '!=', 'waiting')
+    .where('doubt', 'is distinct from', 'dubious')
+    .execute()
 }
 
-export type CachedRequest = Pick<PageRow, 'key' | 'request' | 'chain'>
+export type CachedRequest = Pick<CachedPage, 'key' | 'request' | 'chain'>
 
 /** Pages that earlier crawls read: those with these keys, and those of these chains. */
 export function loadCachedRequests(

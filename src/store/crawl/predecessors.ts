@@ -1,7 +1,6 @@
+import { scanByKey } from '../scan.ts'
 import type { DbContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
-
-const PAGE_SIZE = 2000
 
 /** A live record that was last read by an earlier version of its template, with its page's request. */
 export type PredecessorRow = Pick<
@@ -11,47 +10,24 @@ export type PredecessorRow = Pick<
   request: string | null
 }
 
-/** The latest version with which the whole site was read, or 0. */
-export async function findLastCompleteVersion({ db }: DbContext, template: string): Promise<number> {
-  const crawl = await db
-    .selectFrom('crawls')
-    .select('version')
-    .where('template', '=', template)
-    .where('status', '=', 'done')
-    .where('params', 'is', null)
-    .orderBy('id', 'desc')
-    .limit(1)
-    .executeTakeFirst()
-  return crawl?.version ?? 0
-}
-
-export async function* loadPredecessors(
+export function scanPredecessors(
   { db }: DbContext,
   template: string,
   collection: string,
   beforeVersion: number,
 ): AsyncIterable<PredecessorRow[]> {
-  for (let after = 0; ; ) {
-    const rows = await db
-      .selectFrom('records')
-      .innerJoin('crawls', 'crawls.id', 'records.crawl')
-      .leftJoin('pages', (join) =>
-        join.on('pages.template', '=', template).onRef('pages.key', '=', 'page_key'),
-      )
-      .select(['num', 'records.id', 'parent_id', 'fields', 'page_key', 'last_seen', 'request'])
-      .where('collection', '=', collection)
-      .where('removed_at', 'is', null)
-      .where('num', '>', after)
-      .where('records.template', '=', template)
-      .where('crawls.version', '<', beforeVersion)
-      .orderBy('num')
-      .limit(PAGE_SIZE)
-      .execute()
-    const last = rows.at(-1)
-    if (!last) return
-    yield rows
-    after = last.num
-  }
+  const query = db
+    .selectFrom('records')
+    .innerJoin('crawls', 'crawls.id', 'records.crawl')
+    .leftJoin('pages', (join) => join.on('pages.template', '=', template).onRef('pages.key', '=', 'page_key'))
+    .select(['num', 'records.id', 'parent_id', 'fields', 'page_key', 'last_seen', 'request'])
+    .where('collection', '=', collection)
+    .where('removed_at', 'is', null)
+
+    .where('records.template', '=', template)
+    .where('crawls.version', '<', beforeVersion)
+
+  return scanByKey(query, 'num')
 }
 
 /** Of these ids, those of live records and of staged ones, each with whether this crawl has seen it. */

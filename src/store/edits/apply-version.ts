@@ -3,6 +3,7 @@ import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
+import { listCrawls } from '../crawl/crawls.ts'
 import type { WriteContext } from '../store.ts'
 import { findRemovedCollections, findRemovedFields, listCollections } from './compare-versions.ts'
 import { editRecords, removeAll } from './edit-records.ts'
@@ -19,17 +20,12 @@ function keepsEveryField(before: Template, after: Template): boolean {
 
 /** A running crawl goes on writing by the version that it began with, so it allows only additions. */
 export async function refuseWhileCrawling(
-  { db }: WriteContext,
+  writer: WriteContext,
   before: Template,
   after: Template,
 ): Promise<void> {
   if (findRekeyedCollections(before, after).size === 0 && keepsEveryField(before, after)) return
-  const crawl = await db
-    .selectFrom('crawls')
-    .select('id')
-    .where('template', '=', after.name)
-    .where('status', '=', 'running')
-    .executeTakeFirst()
+  const [crawl] = await listCrawls(writer, { template: after.name, statuses: ['running'] }, 1)
   if (crawl) {
     throw new GleaneryError(
       'crawl_conflict',

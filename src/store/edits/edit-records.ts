@@ -1,10 +1,10 @@
+import { chunk } from 'es-toolkit'
 import { getValue, isSameValue } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
 import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { type RecordWrite, removeRecords, scanRecords, writeRecords } from '../records.ts'
+import { BATCH_ROWS } from '../scan.ts'
 import { upsertClause, type WriteContext } from '../store.ts'
-
-const PAGE_SIZE = 2000
 
 export type Converters = ReadonlyMap<string, (value: Value, url: string) => Value>
 
@@ -35,16 +35,14 @@ async function renameInHistory(writer: WriteContext, nums: number[], names: Fiel
     .select('seq')
     .where(writer.isIn('record', nums))
     .execute()
-  for (let start = 0; start < seqs.length; start += PAGE_SIZE) {
+  for (const batch of chunk(
+    seqs.map(({ seq }) => seq),
+    BATCH_ROWS,
+  )) {
     const changes = await writer.db
       .selectFrom('changes')
       .select(['seq', 'record', 'kind', 'at', 'fields', 'previous'])
-      .where(
-        writer.isIn(
-          'seq',
-          seqs.slice(start, start + PAGE_SIZE).map(({ seq }) => seq),
-        ),
-      )
+      .where(writer.isIn('seq', batch))
       .execute()
     await writer.insertRows(
       'changes',

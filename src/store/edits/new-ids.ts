@@ -4,6 +4,7 @@ import type { Extraction } from '../../extract/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { loadAliases } from '../aliases.ts'
+import { loadCachedPages } from '../crawl/page-cache.ts'
 import { scanRecords } from '../records.ts'
 import type { WriteContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
@@ -60,13 +61,7 @@ async function loadOrigins(
   occurrences: IdContext['occurrences'],
 ): Promise<Map<string, StoredOrigin>> {
   const keys = [...new Set(rows.map((row) => row.page_key))]
-  const pages = await writer.db
-    .selectFrom('pages')
-    .select(['key', 'request', 'reading'])
-    .where('template', '=', template)
-    .where(writer.isIn('key', keys))
-    .execute()
-  const byKey = new Map(pages.map((page) => [page.key, page]))
+  const byKey = await loadCachedPages(writer, template, keys)
   return new Map(
     keys.map((key) => {
       const { request = '{}', reading = '{}' } = byKey.get(key) ?? {}

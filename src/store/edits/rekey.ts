@@ -4,11 +4,12 @@ import type { Template } from '../../template/format/template.ts'
 import { deleteAliases, saveAliases } from '../aliases.ts'
 import { loadCollections } from '../catalog.ts'
 import { type RecordWrite, removeRecords, scanRecords, writeRecords } from '../records.ts'
+import { scanByKey } from '../scan.ts'
 import type { WriteContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
 import { assignNewIds, type IdAssignment, type IdAssignments, loadAssignments } from './new-ids.ts'
 
-const PAGE_SIZE = 500
+const BATCH_PAGES = 500
 /** No id starts with it. */
 const TEMP_ID_PREFIX = '~'
 const QUOTED_ID = /(?<="(?:id|parentId)":)"([\w-]+)"/g
@@ -135,13 +136,9 @@ async function renameInPages(
   template: string,
   computedIds: Map<string, string>,
 ): Promise<void> {
+  if (computedIds.size === 0) return
   const own = writer.db.selectFrom('pages').select(['key', 'reading']).where('template', '=', template)
-  for (let after: string | undefined = ''; after !== undefined && computedIds.size > 0; ) {
-    const pages: { key: string; reading: string }[] = await own
-      .where('key', '>', after)
-      .orderBy('key')
-      .limit(PAGE_SIZE)
-      .execute()
+  for await (const pages of scanByKey(own, 'key', BATCH_PAGES)) {
     for (const page of pages) {
       const reading = page.reading.replace(QUOTED_ID, (quoted, id: string) => {
         const newId = computedIds.get(id)
@@ -155,7 +152,6 @@ async function renameInPages(
         .where('key', '=', page.key)
         .execute()
     }
-    after = pages.at(-1)?.key
   }
 }
 

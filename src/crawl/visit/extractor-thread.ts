@@ -1,4 +1,4 @@
-// All that runs an admin's expressions on a site's text runs here, where it can be stopped.
+// Everything that runs a template's regexes on a site's text runs in this thread, which can be stopped.
 import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 import type { UrlRules } from '../../discover/types.ts'
@@ -22,19 +22,20 @@ interface CompiledConfig {
   groups: GroupPlan[]
   charset: string | undefined
   rules: UrlRules
-  /** What `rules.follows` said of each link, as most links are on every page. */
-  followed: Map<string, boolean>
+  /** Caches `rules.follows`, as most links are on every page. */
+  followed: LRUCache<string, boolean>
   redactorFor(credentials: Credential[] | undefined): RecordRedactor
 }
 
 async function compile({ template, plugins }: ExtractorConfig): Promise<CompiledConfig> {
+  const rules = plugins ? await loadUrlRules(template.discover, plugins) : {}
   return {
     extractor: compileTemplate(template),
     ids: new RedactedIds(template),
     groups: planGroups(template),
     charset: template.fetch?.charset,
-    rules: plugins ? await loadUrlRules(template.discover, plugins) : {},
-    followed: new Map(),
+    rules,
+    followed: new LRUCache({ max: MAX_CACHED_LINKS, memoMethod: (link) => rules.follows?.(link) ?? false }),
     redactorFor: cacheRedactors(template),
   }
 }
@@ -43,16 +44,6 @@ const compiledConfigs = new LRUCache<string, Promise<CompiledConfig>>({
   max: 16,
   memoMethod: (json) => compile(JSON.parse(json)),
 })
-
-function isFollowed({ rules, followed }: CompiledConfig, link: string): boolean {
-  let answer = followed.get(link)
-  if (answer === undefined) {
-    if (followed.size >= MAX_CACHED_LINKS) followed.clear()
-    answer = rules.follows?.(link) ?? false
-    followed.set(link, answer)
-  }
-  return answer
-}
 
 function extractResult(
   compiled: CompiledConfig,
@@ -68,7 +59,7 @@ function extractResult(
   }
   const records = rules.extracts?.(url) ?? true
   const extraction = extractor.read(page, { records, links: rules.follows !== undefined, identified })
-  const links = extraction.links.filter((link) => isFollowed(compiled, link))
+  const links = extraction.links.filter((link) => compiled.followed.memo(link))
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
 
@@ -77,8 +68,8 @@ function extractPage(compiled: CompiledConfig, fetched: ExtractorInput): Extract
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
-  const reply = new DecodedResponse(body, fetched.contentType, compiled.charset)
-  const page: Page = Object.assign(reply, { url, params, requestKey })
+  const response = new DecodedResponse(body, fetched.contentType, compiled.charset)
+  const page: Page = Object.assign(response, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
   const result = extractResult(compiled, page, fetched.group, identified)
@@ -93,11 +84,11 @@ function extractPage(compiled: CompiledConfig, fetched: ExtractorInput): Extract
 
 const tasks = {
   start: (): void => {},
-  async read(
-    { recipe, pages }: { recipe: string; pages: ExtractorInput[] },
+  async extract(
+    { config, pages }: { config: string; pages: ExtractorInput[] },
     nextStep: () => void,
   ): Promise<ExtractorOutput[]> {
-    const compiled = await compiledConfigs.memo(recipe)
+    const compiled = await compiledConfigs.memo(config)
     return pages.map((page): ExtractorOutput => {
       nextStep()
       try {

@@ -1,0 +1,162 @@
+import { scanByKey } from '../scan.ts'
+import { type DbContext, upsertClause, type WriteContext } from '../store.ts'
+import type { PageState, RecordRow, StagedRow } from '../tables.ts'
+
+const BATCH_SIZE = 5000
+
+export interface MissingRecord
+  extends Pick<RecordRow, 'num' | 'id' | 'parent_id' | 'url' | 'page_key' | 'crawl'> {
+  /** Set if a page that is not believed, or no longer linked, gave it. */
+  staged: StagedRow['kind']
+  /** Where this crawl saw its parent. */
+  parent_page: string | null
+  /** In how many crawls in a row it has been missed before. */
+  misses: number | null
+}
+
+export interface MissingRecordsQuery {
+  crawl: number
+  template: string
+  collection: string
+  /** A narrowed crawl can say nothing of the other pages, which may be very many. */
+  onlyReachedChains: boolean
+}
+
+/** The live records that no believed page of a crawl gave, in batches. */
+export function findMissingRecords(
+  { db }: DbContext,
+  { crawl, template, collection, onlyReachedChains }: MissingRecordsQuery,
+): AsyncIterable<MissingRecord[]> {
+  const reached = db.selectFrom('frontier').select('key').where('crawl', '=', crawl)
+  const behindReached = db
+    .selectFrom('pages')
+    .select('key')
+    .where('template', '=', template)
+    .where('chain', 'in', reached)
+  const query = db
+    .selectFrom('records')
+    .leftJoin('staged', (join) => join.on('staged.crawl', '=', crawl).onRef('staged.id', '=', 'records.id'))
+    .leftJoin('records as parent', (join) =>
+      join.onRef('parent.id', '=', 'records.parent_id').on('parent.crawl', '=', crawl),
+    )
+    .leftJoin('absences', (join) =>
+      join.onRef('absences.record', '=', 'records.num').onRef('absences.seen_in', '=', 'records.crawl'),
+    )
+    .select([
+      'records.num',
+      'records.id',
+      'records.parent_id',
+      'records.url',
+      'records.page_key',
+      'records.crawl',
+    ])
+    .select(['staged.kind as staged', 'parent.page_key as parent_page', 'absences.crawls as misses'])
+    .where('records.collection', '=', collection)
+    .where('records.removed_at', 'is', null)
+
+    .where('records.template', '=', template)
+    .where('records.crawl', '!=', crawl)
+    .where((row) => row.or([row('staged.id', 'is', null), row('staged.kind', 'in', ['doubted', 'unlinked'])]))
+    .$if(onlyReachedChains, (query) => query.where('records.page_key', 'in', reached.union(behindReached)))
+
+  return scanByKey(query, 'records.num', BATCH_SIZE)
+}
+
+/** Counts one more miss for each record, and forgets the misses of those that have returned or been removed. */
+export async function countMisses(writer: WriteContext, records: MissingRecord[]): Promise<void> {
+  await writer.insertRows(
+    'absences',
+    ['record', 'seen_in', 'crawls'],
+    records.map(({ num, crawl, misses }) => [num, crawl, (misses ?? 0) + 1]),
+    upsertClause('record', ['seen_in', 'crawls']),
+  )
+  await writer.db
+    .deleteFrom('absences')
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('records')
+            .select('num')
+            .whereRef('num', '=', 'absences.record')
+            .whereRef('crawl', '=', 'absences.seen_in')
+            .where('removed_at', 'is', null),
+        ),
+      ),
+    )
+    .execute()
+}
+
+/** The records that a crawl has stored or confirmed from some of its pages. */
+export function loadRecordsFromPages(
+  reader: DbContext,
+  crawl: number,
+  collections: string[],
+  pageKeys: string[],
+): Promise<RecordRow[]> {
+  return reader.db
+    .selectFrom('records')
+    .selectAll()
+    .where('collection', 'in', collections)
+    .where('removed_at', 'is', null)
+    .where('crawl', '=', crawl)
+    .where(reader.isIn('page_key', pageKeys))
+    .execute()
+}
+
+/** The stored values of records, in JSON, by their numbers. */
+export async function loadRecordFields(reader: DbContext, nums: number[]): Promise<Map<number, string>> {
+  const rows = await reader.db
+    .selectFrom('records')
+    .select(['num', 'fields'])
+    .where(reader.isIn('num', nums))
+    .execute()
+  return new Map(rows.map(({ num, fields }) => [num, fields]))
+}
+
+/** Live records of the pages that crawls have confirmed least recently, page by page. */
+export async function sampleRecordsByPage(
+  reader: DbContext,
+  template: string,
+  collections: string[],
+  maxPages: number,
+): Promise<Map<string, RecordRow[]>> {
+  const live = reader.db
+    .selectFrom('records')
+    .where('collection', 'in', collections)
+    .where('removed_at', 'is', null)
+    .where('template', '=', template)
+  const pages = await live
+    .select('page_key')
+    .groupBy('page_key')
+    .orderBy(({ fn }) => fn.min('crawl'))
+    .orderBy(({ fn }) => fn.min('num'))
+    .limit(maxPages)
+    .execute()
+  const keys = pages.map(({ page_key }) => page_key)
+  const records = await live.selectAll().where(reader.isIn('page_key', keys)).orderBy('num').execute()
+  return new Map(keys.map((key) => [key, records.filter(({ page_key }) => page_key === key)]))
+}
+
+/** A stored record, with the position and state in this crawl of the page that last gave it. */
+export interface ExistingRecord
+  extends Pick<RecordRow, 'num' | 'id' | 'fields' | 'url' | 'page_key' | 'crawl' | 'removed_at' | 'seq'> {
+  position: number | null
+  state: PageState | null
+}
+
+export async function loadExistingRecords(
+  reader: DbContext,
+  crawl: number,
+  records: { id: string }[],
+): Promise<Map<string, ExistingRecord>> {
+  if (records.length === 0) return new Map()
+  const ids = records.map(({ id }) => id)
+  const rows = await reader.db
+    .selectFrom('records')
+    .leftJoin('frontier', (join) => join.on('frontier.crawl', '=', crawl).onRef('key', '=', 'page_key'))
+    .select(['num', 'id', 'fields', 'url', 'page_key', 'records.crawl', 'removed_at', 'seq'])
+    .select(['position', 'state'])
+    .where(reader.isIn('id', ids))
+    .execute()
+  return new Map(rows.map((row) => [row.id, row]))
+}
