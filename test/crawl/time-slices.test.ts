@@ -65,29 +65,32 @@ onBothDatabases(t, async (t, engine) => {
   })
 })
 
-t.test('turns keep within the places, and every crawl ends, though a pause loses all its work', async (t) => {
-  const { int, pick } = seeded(1)
-  for (let round = 0; round < 20; round++) {
-    let crawls = range(1, int(1, 300)).map(() => ({
-      places: pick([1, 1, BROWSER_SLOTS]),
-      pauses: 0,
-      needsMs: int(1, 200) * 1000,
-      runningMs: undefined as number | undefined,
-    }))
-    let mostTaken = 0
-    for (let second = 0; crawls.length > 0 && second < 10_000; second++) {
-      const { start, pause } = planTimeSlices(crawls)
-      for (const crawl of start) crawl.runningMs = 0
-      const running = crawls.filter(({ runningMs }) => runningMs !== undefined)
-      mostTaken = Math.max(
-        mostTaken,
-        running.reduce((sum, { places }) => sum + places, 0),
-      )
-      for (const crawl of running) crawl.runningMs += 1000
-      for (const crawl of pause) Object.assign(crawl, { runningMs: undefined, pauses: crawl.pauses + 1 })
-      crawls = crawls.filter(({ runningMs = 0, needsMs }) => runningMs < needsMs)
+t.test(
+  'time slices keep within the slots, and every crawl ends, though a pause loses all its work',
+  async (t) => {
+    const { int, pick } = seeded(1)
+    for (let round = 0; round < 20; round++) {
+      let crawls = range(1, int(1, 300)).map(() => ({
+        slots: pick([1, 1, BROWSER_SLOTS]),
+        pauses: 0,
+        needsMs: int(1, 200) * 1000,
+        runningMs: undefined as number | undefined,
+      }))
+      let mostTaken = 0
+      for (let second = 0; crawls.length > 0 && second < 10_000; second++) {
+        const { start, pause } = planTimeSlices(crawls)
+        for (const crawl of start) crawl.runningMs = 0
+        const running = crawls.filter(({ runningMs }) => runningMs !== undefined)
+        mostTaken = Math.max(
+          mostTaken,
+          running.reduce((sum, { slots }) => sum + slots, 0),
+        )
+        for (const crawl of running) crawl.runningMs += 1000
+        for (const crawl of pause) Object.assign(crawl, { runningMs: undefined, pauses: crawl.pauses + 1 })
+        crawls = crawls.filter(({ runningMs = 0, needsMs }) => runningMs < needsMs)
+      }
+      t.ok(mostTaken <= MAX_SLOTS)
+      t.same(crawls, [])
     }
-    t.ok(mostTaken <= MAX_SLOTS)
-    t.same(crawls, [])
-  }
-})
+  },
+)
