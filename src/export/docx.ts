@@ -1,3 +1,4 @@
+import { sum } from 'es-toolkit'
 import type { PublicRecord } from '../store/shapes.ts'
 import { type Cell, type Column, reportColumns } from './columns.ts'
 import { escapeMarkup } from './markup.ts'
@@ -31,7 +32,7 @@ function row(paragraphs: string[], properties = ''): string {
 }
 
 function tableStart(shares: number[]): string {
-  const unit = textWidth / shares.reduce((sum, share) => sum + share)
+  const unit = textWidth / sum(shares)
   const grid = shares.map((share) => `<w:gridCol w:w="${Math.floor(share * unit)}"/>`)
   const borders = ['top', 'bottom', 'insideH'].map(
     (side) => `<w:${side} w:val="single" w:sz="4" w:color="BBBBBB"/>`,

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit'
 import { type Cell, dataColumns } from './columns.ts'
 import type { ExportFormat } from './types.ts'
 
@@ -22,8 +23,8 @@ export const sql: ExportFormat = {
     yield `BEGIN;\nCREATE TABLE ${table} (\n${definitions.join('')}  PRIMARY KEY ("_id")\n);\n`
     for await (const records of pages) {
       const rows = records.map((record) => `(${columns.map(({ read }) => literal(read(record))).join(', ')})`)
-      for (let start = 0; start < rows.length; start += ROWS_PER_INSERT)
-        yield `INSERT INTO ${table} VALUES\n${rows.slice(start, start + ROWS_PER_INSERT).join(',\n')};\n`
+      for (const batch of chunk(rows, ROWS_PER_INSERT))
+        yield `INSERT INTO ${table} VALUES\n${batch.join(',\n')};\n`
     }
     yield 'COMMIT;\n'
   },

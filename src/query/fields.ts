@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein'
 import { type FieldType, fieldTypes } from '../types/registry.ts'
 import { describeValue, rejectQuery } from './input.ts'
 
-/** Something that a query can name: a field of the collection, or what the store notes about each record. */
+/** Something that a query can name: a field of the collection, or a part of its metadata. */
 export interface QueryField {
   name: string
   type: FieldType

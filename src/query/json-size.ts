@@ -1,4 +1,4 @@
-/** Roughly the length of a value as JSON, at a fraction of the cost of writing it. Counting ends past `enough`. */
+/** Roughly the length of a value as JSON, at a fraction of the cost of writing it. Counting ends past `limit`. */
 export function estimateJsonSize(value: unknown, limit = Infinity): number {
   if (typeof value === 'string') return value.length
   let size = 10

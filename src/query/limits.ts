@@ -13,5 +13,5 @@ export const MAX_FACET_VALUES = 100
 export const MAX_SERIES_POINTS = 100_000
 /** A page ends with the record that passes this, even if it has fewer than were asked for. */
 export const MAX_PAGE_BYTES = 8 * 1024 * 1024
-/** For what does not come in pages, such as a whole GraphQL answer. */
+/** For what does not come in pages, such as a whole GraphQL response. */
 export const MAX_RESPONSE_BYTES = 32 * 1024 * 1024

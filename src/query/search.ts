@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit'
 import { isObject } from '../template/path.ts'
 import { fieldTypes } from '../types/registry.ts'
 import type { GeoPoint } from '../types/value.ts'
@@ -42,7 +43,7 @@ function parseFacets(facets: unknown, collection: QueryCollection): QueryField[]
       ? field
       : rejectQuery('facets', `"${name}" is a ${label.toLowerCase()}, which cannot be counted`)
   })
-  return [...new Set(fields)]
+  return uniq(fields)
 }
 
 function parseNear(near: unknown, collection: QueryCollection): GeoFilter {

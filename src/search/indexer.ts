@@ -38,7 +38,7 @@ export function startIndexer({
   log: Logger
 }): Indexer {
   if (!endpoint) {
-    // A run with Meilisearch may have left word of trouble.
+    // A run with Meilisearch may have saved an error.
     const cleared = saveIndexingError(store, undefined).catch((error) => log.error(error, SAVE_FAILED))
     return { caughtUp: async () => {}, stop: () => cleared }
   }

@@ -7,7 +7,7 @@ import { type Job, SharedJob } from '../threads/job.ts'
 const CACHE_CHARACTERS = 32_000_000
 const ENTRY_CHARACTERS = 500
 
-/** What may be said of a result: about how many characters it holds, and for how long it is worth keeping. */
+/** About how many characters a result holds, and how long it may be cached. */
 export type CachePolicy<Result> = (result: Result) => { size: number; ttl?: number }
 
 interface CacheEntry {
@@ -16,7 +16,7 @@ interface CacheEntry {
   job?: SharedJob
 }
 
-/** Results of reading the store. They hold until its next write, which begins a new view. */
+/** Results of reading the store. They hold until its next write, which begins a new cache. */
 export class QueryCache {
   readonly #results = new LRUCache<string, CacheEntry>({ maxSize: CACHE_CHARACTERS })
 
@@ -78,7 +78,7 @@ export class QueryCache {
 }
 
 /**
- * Gives the function that gives a view no older than its call, with the catalog as current. It asks the store
+ * Gives the function that returns the cache for the present state of the store, and refreshes the catalog. It asks
  * each time, since a signal from another process could be late; all who call during one question share the next.
  */
 export function createCacheProvider(store: Store, catalog: Catalog): () => Promise<QueryCache> {

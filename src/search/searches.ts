@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit'
 import { GleaneryError } from '../errors.ts'
 import { MATCH_ALL } from '../query/filter.ts'
 import { readBoolean } from '../query/input.ts'
@@ -19,7 +20,7 @@ import type {
   SearchRequest,
 } from './shapes.ts'
 
-/** Meilisearch can come back with no write to the store, so an answer given in its stead is not kept for long. */
+/** Meilisearch can come back with no write to the store, so the store's fallback result is cached only briefly. */
 const FALLBACK_TTL_MS = 500
 
 export interface Searches {
@@ -99,7 +100,7 @@ export function createSearches(
               Object.assign(hit, { _collection: search.collection.name }),
             ),
           ),
-          total: parts.reduce((sum, { total }) => sum + total, 0),
+          total: sumBy(parts, ({ total }) => total),
           collections: Object.fromEntries(
             parts
               .filter(({ total }) => total > 0)

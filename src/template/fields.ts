@@ -78,7 +78,7 @@ export function replaceNamedGroups(regex: string, open: (name: string) => string
   )
 }
 
-/** Every field of a group's records: its own, its expression's named groups, then its detail page's. */
+/** Every field of a group's records: its own, its regex's named groups, then its detail page's. */
 export function describeFields(group: Group): FieldInfo[] {
   const fields: Record<string, Field> = { ...group.fields }
   for (const name of listNamedGroups(group.regex ?? '')) if (!Object.hasOwn(fields, name)) fields[name] = {}

@@ -30,7 +30,7 @@ function detectTextFormat(text: string): TemplateFormat {
 
 function decode(source: Uint8Array): string {
   const bytes = Buffer.from(source.buffer, source.byteOffset, source.byteLength)
-  // Left to itself, the sniffer would obey a `<meta charset>` inside one of the template's expressions.
+  // Left to itself, the sniffer would obey a `<meta charset>` inside one of the template's regexes.
   const declared = /^\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf-16)([\w-]+)/i.exec(
     bytes.toString('latin1', 0, 200),
   )?.[1]

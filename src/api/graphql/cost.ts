@@ -1,7 +1,7 @@
 import { type DocumentNode, type FragmentDefinitionNode, Kind, type SelectionSetNode, visit } from 'graphql'
 import { limits } from '../limits.ts'
 
-/** How many values a JSON value holds, at any depth. Counting ends past `enough`. */
+/** How many values a JSON value holds, at any depth. Counting ends past `limit`. */
 export function countValues(value: unknown, limit: number): number {
   let count = 1
   if (typeof value !== 'object' || value === null) return count

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit'
 import { GraphQLInt, GraphQLNonNull, type GraphQLObjectType } from 'graphql'
 import { GleaneryError } from '../../errors.ts'
 import { MAX_PAGE_SIZE } from '../../query/limits.ts'
@@ -32,12 +33,8 @@ async function loadChildren(
 ): Promise<Map<string, PublicRecord[]>> {
   const children = new Map<string, PublicRecord[]>()
   let loaded = 0
-  for (
-    let start = 0;
-    start < parentIds.length && loaded <= limits.graphql.records;
-    start += PARENTS_AT_ONCE
-  ) {
-    const ids = parentIds.slice(start, start + PARENTS_AT_ONCE)
+  for (const ids of chunk(parentIds, PARENTS_AT_ONCE)) {
+    if (loaded > limits.graphql.records) break
     for (const [id, records] of await work.services.queries.children(collection, ids, limit)) {
       children.set(id, records)
       loaded += records.length

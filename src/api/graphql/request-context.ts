@@ -27,7 +27,7 @@ export class RequestContext {
     this.#job = job
   }
 
-  /** Set once a limit is passed, the deadline among them. It then stands in for the whole answer. */
+  /** Set once a limit is passed, the deadline among them. It then replaces the whole response. */
   get limitError(): Error | undefined {
     return this.#job.reason
   }
@@ -61,7 +61,7 @@ export class RequestContext {
   }
 
   /**
-   * The answer as JSON, unless a limit has been passed. Aliases and links can repeat a value many times, so it may be
+   * The result as JSON, unless a limit has been passed. Aliases and links can repeat a value many times, so it may be
    * far larger than what was read for it. A large one is written a field at a time.
    */
   async serialize(data: object): Promise<string | undefined> {

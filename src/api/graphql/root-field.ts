@@ -19,7 +19,7 @@ interface Operation<Request extends TObject> {
   run(services: Services, request: Static<Request>): Promise<unknown>
 }
 
-/** Answers hold their records under one of these names, or in the points of series. */
+/** Results hold their records under one of these names, or in the points of series. */
 function countRecords(result: unknown): number {
   const { records, changes, versions, series } = (result ?? {}) as Record<
     string,

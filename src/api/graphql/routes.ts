@@ -37,7 +37,7 @@ function formatError({ message, code, issues }: GleaneryError): ReportedError {
   return { message, extensions: { code, issues } }
 }
 
-/** An error with a path arose while a field ran. Any other is a fault of the document or its variables. */
+/** An error with a path arose while a field ran. Any other is an error in the document or its variables. */
 function formatGraphqlError(error: GraphQLError, request: FastifyRequest): ReportedError {
   const { message, locations, path, originalError } = error
   const cause = path

@@ -39,10 +39,10 @@ function matchSymbol({ text, isPrefix }: Term): string {
 /** The term from the start of a word, with a separator allowed between any two of its characters. */
 function matchSeparated({ text, isPrefix }: Term, inWord: string): string {
   const characters = [...text]
-  const steps = characters.map((character, place) =>
-    place === 0
+  const steps = characters.map((character, position) =>
+    position === 0
       ? startWord(character, LETTER_OR_DIGIT)
-      : `${separatorPattern(characters[place - 1], character)}?${character}`,
+      : `${separatorPattern(characters[position - 1], character)}?${character}`,
   )
   return steps.join('') + (isPrefix ? '' : `(?![${inWord}])`)
 }

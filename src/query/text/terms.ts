@@ -23,12 +23,12 @@ export interface Term {
   compound?: { text: string; isPrefix: boolean }
 }
 
-/** The ways to read `q`. One of them answers, so that hits, total and facets agree. */
+/** The variants of `q`. A search uses only one of them, so that hits, total and facets agree. */
 export interface TextQuery {
   terms: Term[]
-  /** With a code's spaces left out. It answers if it matches more of the collection. */
+  /** With a code's spaces left out. Used if it matches more of the collection. */
   joinedTerms?: Term[]
-  /** With codes in parts, and no little words. It answers if nothing in the collection matches otherwise. */
+  /** With codes in parts, and no stop words. Used if nothing in the collection matches otherwise. */
   looseTerms?: Term[]
 }
 
@@ -42,8 +42,8 @@ type WordGroup = Word[]
 
 function groupWords(words: Word[], joins: (word: Word, before: Word) => boolean): WordGroup[] {
   const groups: WordGroup[] = []
-  for (const [place, word] of words.entries()) {
-    const before = words[place - 1]
+  for (const [position, word] of words.entries()) {
+    const before = words[position - 1]
     if (before && word.separator && joins(word, before)) groups.at(-1)?.push(word)
     else groups.push([word])
   }
@@ -115,16 +115,16 @@ class TermBuilder {
   }
 }
 
-/** The little words of a query: `all` of them, and those that only link others and so are never required. */
+/** The stop words of a query: `all` of them, and those that only link others and so are never required. */
 function findStopWords(query: string, groups: WordGroup[]): { all: Set<Word>; linking: Set<Word> } {
   // Among small letters, IN is a state and not a preposition.
   const capitals = /\p{Ll}/u.test(query) ? (query.match(/\b[A-Z]{2,}\b/g) ?? []) : []
   const abbreviations = new Set(capitals.map(foldWords))
   const all = new Set<Word>()
-  for (const [place, [word, ...more]] of groups.entries()) {
+  for (const [position, [word, ...more]] of groups.entries()) {
     if (!word || more.length > 0 || word.suffix || abbreviations.has(word.text)) continue
     // The a of "with a view", but not of "vitamin a".
-    const isArticle = word.text === 'a' && (place === 0 || all.has(groups[place - 1]?.[0] as Word))
+    const isArticle = word.text === 'a' && (position === 0 || all.has(groups[position - 1]?.[0] as Word))
     if (isArticle || STOP_WORDS.has(word.text)) all.add(word)
   }
   const others = groups.flat().filter((word) => !all.has(word))

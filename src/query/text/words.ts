@@ -57,8 +57,8 @@ export interface Word {
   suffix?: string
 }
 
-function matchAt(regex: RegExp, text: string, place: number): string | undefined {
-  regex.lastIndex = place
+function matchAt(regex: RegExp, text: string, position: number): string | undefined {
+  regex.lastIndex = position
   return regex.exec(text)?.[0]
 }
 

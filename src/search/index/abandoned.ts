@@ -1,7 +1,7 @@
 import type { Meilisearch } from 'meilisearch'
 import { type AbandonedIndexes, readSyncToken } from './state.ts'
 
-/** A server that uses them would have changed their mark many times by then. */
+/** A server that uses them would have changed their sync token many times by then. */
 const UNUSED_AFTER_MS = 24 * 60 * 60_000
 
 export async function deleteIndexes(client: Meilisearch, prefix: string, kept: string[]): Promise<string[]> {

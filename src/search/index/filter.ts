@@ -17,7 +17,7 @@ const NONE = 'num < 0'
 
 export interface FilterContext {
   store: Store
-  view: QueryCache
+  cache: QueryCache
   job: Job
   index: SearchIndex
   collection: QueryCollection
@@ -85,7 +85,7 @@ function writeAsList(
   context: FilterContext,
   filter: Condition | RelationFilter,
 ): Promise<string | undefined> {
-  const { store, view, job, index, collection } = context
+  const { store, cache, job, index, collection } = context
   async function list(shared: Job): Promise<string | undefined> {
     if (filter.kind !== 'parent') {
       const nums = await selectKeys(store.readerFor(shared), { collection, filter }, 'num', MAX_LISTED_KEYS)
@@ -96,7 +96,7 @@ function writeAsList(
     const field = findField(collection, '_parent', 'where')
     return ids && writeCondition(index, { kind: 'in', field, values: ids })
   }
-  return view.share(job, `list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({
+  return cache.share(job, `list ${index.uid} ${JSON.stringify(filter)}`, list, (text) => ({
     size: text?.length ?? 0,
   }))
 }

@@ -11,14 +11,14 @@ interface IndexingError {
 }
 
 export interface IndexHealth {
-  /** Whether indexing has been held up for a minute or more. The store answers searches meanwhile. */
+  /** Whether indexing has been blocked for a minute or more. The store answers searches meanwhile. */
   stuck: boolean
-  /** When indexing was first held up, and what holds it up now. Absent while it works. */
+  /** When indexing was first blocked, and what blocks it now. Absent while it works. */
   since?: string
   cause?: string
 }
 
-/** Any thread or process may ask, since the indexer leaves word in the store. */
+/** Any thread or process may ask, since the indexer saves its error in the store. */
 export async function readIndexHealth(reader: DbContext, now = Date.now()): Promise<IndexHealth> {
   const error = await readNote<IndexingError>(reader, NOTE)
   if (!error) return { stuck: false }
@@ -26,7 +26,7 @@ export async function readIndexHealth(reader: DbContext, now = Date.now()): Prom
   return { stuck: now - since >= STUCK_AFTER_MS, since: new Date(since).toISOString(), cause }
 }
 
-/** Notes what holds indexing up or, with no cause, that nothing does. */
+/** Saves why indexing is blocked. Without a cause, it clears the error. */
 export async function saveIndexingError(store: Store, cause: string | undefined): Promise<void> {
   const saved = await readNote<IndexingError>(store, NOTE)
   if (saved?.cause === cause) return

@@ -16,7 +16,7 @@ function countWords(terms: Term[]): number {
   return terms.length + plain.flatMap(({ text }) => text.match(DIVISION) ?? []).length
 }
 
-/** Stretches that fit in a query. They overlap where they can, as more words leave fewer candidates. */
+/** Runs of terms that fit in a query. They overlap where they can, as more words leave fewer candidates. */
 function splitTerms(terms: Term[]): Term[][] {
   const chunks: Term[][] = []
   for (let covered = 0; covered < terms.length; ) {
@@ -30,7 +30,7 @@ function splitTerms(terms: Term[]): Term[][] {
 }
 
 /**
- * The `q` and `filter` that find all the terms among what `filter` leaves. A long query is asked a stretch at a
+ * The `q` and `filter` that find all the terms among what `filter` leaves. A long query is sent a chunk at a
  * time, each among the hits of the one before. Undefined where those are too many.
  */
 export async function fitTerms(

@@ -43,7 +43,7 @@ export class IndexSearcher {
   readonly #client: Meilisearch
   readonly #prober: Meilisearch
   readonly #find: ReturnType<typeof createSearchBatcher>
-  /** The prefix of the indexes that are known to share the store's past. Unknown again after an outage. */
+  /** The prefix of the indexes that are known to have been built from this store. Unknown again after an outage. */
   #trusted: string | undefined
   #probe: { isUp: Promise<boolean>; until: number } | undefined
   /** The last probe timed out, so searches do not wait for the next. */
@@ -78,17 +78,17 @@ export class IndexSearcher {
 
   /** Undefined when the store must answer instead. */
   async match(
-    view: QueryCache,
+    cache: QueryCache,
     job: Job,
     search: SearchQuery,
     showRankingScore = false,
   ): Promise<RankedResult | undefined> {
     try {
-      const index = await view.memoize(`index ${search.collection.name}`, () =>
-        this.#usableIndex(view, search.collection),
+      const index = await cache.memoize(`index ${search.collection.name}`, () =>
+        this.#usableIndex(cache, search.collection),
       )
       if (!index || !(await this.#trusts(index))) return undefined
-      return await this.#withWatchdog(this.#search(view, job, index, search, showRankingScore))
+      return await this.#withWatchdog(this.#search(cache, job, index, search, showRankingScore))
     } catch (error) {
       // A request that was stopped says nothing about Meilisearch.
       if (job.reason) throw job.reason
@@ -122,8 +122,8 @@ export class IndexSearcher {
   }
 
   /** An index may lag only close behind a crawl that is still running. */
-  async #usableIndex(view: QueryCache, collection: QueryCollection): Promise<SearchIndex | undefined> {
-    const state = await view.memoize('state', () => loadIndexState(this.#store))
+  async #usableIndex(cache: QueryCache, collection: QueryCollection): Promise<SearchIndex | undefined> {
+    const state = await cache.memoize('state', () => loadIndexState(this.#store))
     for (const index of state?.format === INDEX_FORMAT ? state.indexes : []) {
       if (index.collection !== collection.name || !hasCurrentFields(index, collection)) continue
       const lacking = await findFirstWriteAfter(this.#store, index)
@@ -143,25 +143,25 @@ export class IndexSearcher {
   }
 
   /** Whether the words may be in records where the index would not find them. */
-  async #mayLackMatches({ view, job, index }: FilterContext, search: SearchQuery): Promise<boolean> {
+  async #mayLackMatches({ cache, job, index }: FilterContext, search: SearchQuery): Promise<boolean> {
     const query = writeCompletionsQuery(index, search.terms)
     const countSampled = async (shared: Job): Promise<number> =>
       (await this.#find(query as MultiSearchQuery, shared)).result.estimatedTotalHits ?? 0
-    if (query && (await view.share(job, `completions ${query.q}`, countSampled)) >= MIN_SAMPLED_COMPLETIONS)
+    if (query && (await cache.share(job, `completions ${query.q}`, countSampled)) >= MIN_SAMPLED_COMPLETIONS)
       return true
     if (search.terms.length === 0 || index.partial.length === 0) return false
     return matchesAny(this.#store.readerFor(job), search, index.partial)
   }
 
   async #search(
-    view: QueryCache,
+    cache: QueryCache,
     job: Job,
     index: SearchIndex,
     search: SearchQuery,
     showRankingScore: boolean,
   ): Promise<RankedResult | undefined> {
     const { collection } = search
-    const context = { store: this.#store, view, job, index, collection, collectionNamed: this.#catalog.get }
+    const context = { store: this.#store, cache, job, index, collection, collectionNamed: this.#catalog.get }
     const request = await buildSearchRequest(this.#client, context, search)
     if (!request) return undefined
     const [{ result: answer, rows: stored }, mayLackMatches] = await Promise.all([

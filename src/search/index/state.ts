@@ -14,7 +14,7 @@ export interface SearchIndex {
   collection: string
   /** The collection's fields when the index was made. */
   fields: QueryField[]
-  /** It holds every write up to this place in the write sequence. */
+  /** It holds every write up to this position in the write sequence. */
   seq: number
   /** Whether the indexer is close behind the writes. If not, the index may answer only while it lacks none. */
   isFollowing: boolean
@@ -24,7 +24,7 @@ export interface SearchIndex {
   partial: number[]
 }
 
-/** Indexes that the store no longer uses, with the mark that they had then. */
+/** Indexes that the store no longer uses, with the sync token that they had then. */
 export interface AbandonedIndexes {
   prefix: string
   mark: string | null
@@ -39,8 +39,8 @@ export interface IndexState {
   /** The identity of the store that made them. A copy of it makes its own. */
   owner: string
   /**
-   * Before each round of writes the indexer notes a random mark here, and then in Meilisearch. Any other mark
-   * there shows that the two have different pasts: one of them was wiped, restored or copied.
+   * Before each round of writes the indexer saves a random sync token here, and then in Meilisearch. Any other token
+   * there shows that the two have diverged: one of them was wiped, restored or copied.
    */
   marks: (string | null)[]
   /** Newest first: a collection has two while its new one is being built. */
@@ -55,7 +55,7 @@ export function loadIndexState(reader: DbContext): Promise<IndexState | undefine
 export function saveIndexState(store: Store, state: IndexState): Promise<void> {
   return store.write(async (writer) => {
     await writeNote(writer, NOTE, state)
-    // Searches give other answers from now on, so their caches must go.
+    // Searches give other results from now on, so their caches must go.
     await writer.reserve('records')
     writer.signal('index')
   })

@@ -25,7 +25,7 @@ import { type Upload, uploadChanges } from './upload.ts'
 import { VOCABULARY_SETTINGS } from './vocabulary.ts'
 
 const MAX_SYNC_TOKENS = 20
-/** An idle store changes its mark too, which shows that its indexes are in use and that its copies are copies. */
+/** An idle store renews its sync token too. That shows that its indexes are in use, and outdates the token in any copy of it. */
 const SYNC_TOKEN_INTERVAL_MS = 5 * 60_000
 const MAX_RETRY_MS = 5 * 60_000
 
@@ -68,7 +68,7 @@ export class IndexSync {
     return first && `The index of ${first[0]} failed: ${first[1].cause}`
   }
 
-  /** Gives the place in the write sequence, at most `head`, that every working index has then reached. */
+  /** Gives the position in the write sequence, at most `head`, that every working index has then reached. */
   async round(head: number): Promise<number> {
     const collections = await loadCollections(this.#store)
     const state = await this.#loadVerifiedState()
@@ -76,7 +76,7 @@ export class IndexSync {
     for (const failed of this.#failures.keys())
       if (!collections.some(({ name }) => name === failed)) this.#failures.delete(failed)
     const current = collections.flatMap((collection) => this.#indexFor(state, collection) ?? [])
-    // An index that is being replaced is fed no more, but may answer for as long as it lacks nothing.
+    // An index that is being replaced gets no more writes, but may answer for as long as it lacks nothing.
     const replaced = before
       .filter((index) => !current.includes(index))
       .map((index) => ({ ...index, isFollowing: false }))
@@ -119,7 +119,7 @@ export class IndexSync {
     this.#saved = json
   }
 
-  /** The stored state, or a new one where Meilisearch does not bear it out. */
+  /** The stored state, or a new one where Meilisearch does not match it. */
   async #loadVerifiedState(): Promise<IndexState> {
     const stored = await loadIndexState(this.#store)
     this.#saved = JSON.stringify(stored)
@@ -206,7 +206,7 @@ export class IndexSync {
 
   async #writeSyncToken(state: IndexState): Promise<number> {
     const mark = randomName()
-    // Of the earlier marks, Meilisearch holds one, and another may still wait in its queue.
+    // Of the earlier tokens, Meilisearch holds one, and another may still wait in its queue.
     state.marks = [...state.marks.slice(-MAX_SYNC_TOKENS), mark]
     await this.#save(state)
     return (await this.#client.index(syncTokenIndexUid(state)).addDocuments([{ id: 0, mark }])).taskUid

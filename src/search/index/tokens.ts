@@ -80,7 +80,7 @@ function addCode(codes: Set<string>, code: string): void {
   }
 }
 
-/** Adds the word at a place as one with the next, with the next two, and so on while separators join them. */
+/** Adds the word at a position as one with the next, with the next two, and so on while separators join them. */
 function addJoined(codes: Set<string>, words: Word[], position: number): void {
   let joined = words[position]?.text ?? ''
   for (let next = position + 1; words[next]?.separator && joined.length < MAX_JOINED_LENGTH; next++) {

@@ -5,7 +5,7 @@ import type { SearchIndex } from './state.ts'
 import { encodeTerm } from './tokens.ts'
 
 // Meilisearch tries only the first 1,000 completions of a prefix, gives no sign of it, and cannot count words.
-// So one in 16 of each index's tokens, chosen by a hash, is also a document of its own in the store's mark index.
+// So one in 16 of each index's tokens, chosen by a hash, is also a document of its own in the index that holds the sync token.
 
 /** Meilisearch keeps all the matches of a prefix up to this length. */
 const MAX_KEPT_PREFIX_BYTES = 4

@@ -1,7 +1,7 @@
 import type { Meilisearch, Settings } from 'meilisearch'
 
 // From version 1.8 on, Meilisearch stops sorting after `searchCutoffMs`, and gives the rest of the hits in no order.
-// Its answer shows this by nothing but the time that it took.
+// The only sign of this in its response is the processing time.
 
 const DEFAULT_CUTOFF_MS = 1500
 /** Beyond the time for which any search is waited for. */

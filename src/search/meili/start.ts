@@ -30,11 +30,11 @@ async function freePort(): Promise<number> {
   return port
 }
 
-/** Whether it came to answer, rather than ending first. */
+/** True once it responds, or false if it exits first. */
 async function waitUntilUp(child: MeiliProcess, endpoint: MeiliEndpoint, log: Logger): Promise<boolean> {
   const { client, close } = connectMeili(endpoint, 1000)
   let outcome: boolean | undefined
-  // It refuses connections until it listens, which is news only if it lasts.
+  // It refuses connections until it listens, which is worth a warning only if it lasts.
   let warnAt = Date.now() + START_TIMEOUT_MS
   while (outcome === undefined) {
     const answered = await client.getVersion().catch((error) => {

@@ -1,3 +1,4 @@
+import { groupBy } from 'es-toolkit'
 import { sql } from 'kysely'
 import type { Selection } from '../../query/selection.ts'
 import type { PublicRecord } from '../shapes.ts'
@@ -15,22 +16,17 @@ export async function selectChildren(
   parentIds: readonly string[],
   limit: number,
 ): Promise<Map<string, PublicRecord[]>> {
-  const rows = await selectUnpaged<ResultRow & { place: number }>(
+  const rows = await selectUnpaged<ResultRow & { ordinal: number }>(
     reader,
     // Only the numbers are sorted, so the database never holds all the records.
-    sql`select ${rowColumns}, place from (
+    sql`select ${rowColumns}, ordinal from (
         select num as child,
-          row_number() over (partition by parent_id order by ${orderSql(buildOrder(reader, sort))}) as place
+          row_number() over (partition by parent_id order by ${orderSql(buildOrder(reader, sort))}) as ordinal
         from records
         where ${byKeysSql(reader, collection, 'parent_id', parentIds)} and ${filterSql(dialects[reader.engine], filter)}
-      ) as children cross join records where num = child and place <= ${limit}`,
+      ) as children cross join records where num = child and ordinal <= ${limit}`,
     collection,
   )
-  const childrenByParent = new Map<string, PublicRecord[]>()
-  for (const row of rows.sort((a, b) => a.place - b.place)) {
-    const siblings = childrenByParent.get(row.parent_id as string) ?? []
-    childrenByParent.set(row.parent_id as string, siblings)
-    siblings.push(toRecord(row, collection))
-  }
-  return childrenByParent
+  const records = rows.sort((a, b) => a.ordinal - b.ordinal).map((row) => toRecord(row, collection))
+  return new Map(Object.entries(groupBy(records, ({ _parent }) => _parent as string)))
 }

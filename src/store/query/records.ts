@@ -15,7 +15,7 @@ import { indexPredicateSql } from './sort-indexes.ts'
 
 const EXPORT_PAGE_SIZE = 1000
 
-/** A record's place in an order: its value for each key. */
+/** A record's position in an order: its value for each key. */
 type CursorPosition = (string | number)[]
 
 function hashSort({ collection, sort }: Selection): string {
@@ -39,7 +39,7 @@ function readCursor(selection: Selection, keys: OrderKey[], cursor: unknown): Cu
 }
 
 /**
- * What follows a place, as stretches that an index can each seek to: its ties on every key but the last, then
+ * What follows a position, as ranges that an index can each seek to: its ties on every key but the last, then
  * those on one key fewer, and so on. A single condition would read through all earlier ties.
  */
 function rangesAfter(keys: OrderKey[], position: CursorPosition): { condition: Sql; order: OrderKey[] }[] {

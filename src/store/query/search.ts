@@ -91,7 +91,7 @@ async function countFacet(reader: DbContext, field: QueryField, condition: Sql):
   }
 }
 
-/** The records of a page of hits, as many as fit in an answer. */
+/** The records of a page of hits, as many as fit in a response. */
 export async function readHits(
   reader: QueryContext,
   { offset }: SearchQuery,

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { uniq } from 'es-toolkit'
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
 import { type Condition, listConjuncts } from '../../query/filter.ts'
@@ -35,7 +36,7 @@ function planIndex({ collection, filter, sort }: Selection): IndexPlan {
     .sort((a, b) => (a.field.name < b.field.name ? -1 : 1))
   const isEquality = (test: Condition): boolean => test.kind === 'in' && test.values.length === 1
   const distinctFields = (some: Condition[]): QueryField[] =>
-    [...new Set(some.map((test) => test.field))].slice(0, MAX_TESTED_COLUMNS)
+    uniq(some.map((test) => test.field)).slice(0, MAX_TESTED_COLUMNS)
   const equal = distinctFields(tests.filter(isEquality))
   const tested = distinctFields(tests.filter((test) => !isEquality(test)))
   const described = JSON.stringify(
@@ -53,7 +54,7 @@ export function indexPredicateSql({ engine }: DbContext, selection: Selection): 
   return sql`${dialects[engine].indexStopCheck} and num <> ${sql.lit(-1 - planIndex(selection).digest)}`
 }
 
-/** Oldest first, as a name holds the time of its making. */
+/** Oldest first, as each name holds its creation time. */
 async function listIndexNames(store: Store): Promise<string[]> {
   const all =
     store.engine === 'sqlite'
@@ -119,7 +120,7 @@ export async function ensureIndexFor(store: Store, selection: Selection, minReco
   )
 }
 
-/** Gives the function that is told of each query and, if it was slow, makes an index for it in the background. */
+/** Gives the function to call after each query. It builds an index for a slow one in the background. */
 export function createAutoIndexer(
   store: Store,
   report: (error: unknown) => void,

@@ -22,7 +22,7 @@ export function findFirstWriteAfter(
     .executeTakeFirst()
 }
 
-/** The first `limit` live records that were last written in a stretch of the sequence, and the place of the last. */
+/** The first `limit` live records that were last written in a range of the sequence, and the `seq` of the last. */
 export async function listWrittenBetween(
   reader: DbContext,
   collection: string,

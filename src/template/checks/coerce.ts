@@ -105,13 +105,13 @@ function coerceBranch(shape: Schema, value: unknown, path: string, issues: Issue
 }
 
 /**
- * Gives the value as the schema wants it, and adds its faults to `issues`. Of a union, only the branch
- * that the author most likely meant is reported, where a validator would list every branch's faults.
+ * Gives the value as the schema wants it, and adds its errors to `issues`. Of a union, only the branch
+ * that the author most likely meant is reported, where a validator would list every branch's errors.
  */
 export function coerceToSchema(schema: object, value: unknown, path: string, issues: Issue[]): unknown {
   const branches = listBranches(schema)
   const types = branches.map(schemaType)
-  // Where a switch may also be a selector or an address, the text `true` is the switch.
+  // Where a switch may also be a selector or a URL, the text `true` is the switch.
   const isSwitch = types.includes('boolean') && !types.includes('number')
   if (isSwitch && typeof value === 'string' && /^(?:true|yes|false|no)$/i.test(value))
     return /^[ty]/i.test(value)
@@ -128,14 +128,14 @@ export function coerceToSchema(schema: object, value: unknown, path: string, iss
         (!branch.items || listBranches(branch.items).some((item) => hasType(item, coerce(item, value)))),
     )
   const attempts = (fitting.length ? fitting : convertible()).map((branch) => {
-    const faults: Issue[] = []
-    const result = coerceBranch(branch, coerce(branch, value), path, faults)
+    const errors: Issue[] = []
+    const result = coerceBranch(branch, coerce(branch, value), path, errors)
     const shared = isObject(value) ? Object.keys(value).filter((name) => branch.properties?.[name]).length : 0
-    return { result, faults, rank: faults.length && 1000 + faults.length - shared }
+    return { result, errors, rank: errors.length && 1000 + errors.length - shared }
   })
   const [best] = attempts.sort((a, b) => a.rank - b.rank)
   if (best) {
-    for (const fault of best.faults) issues.push(fault)
+    for (const error of best.errors) issues.push(error)
     return best.result
   }
   const wanted = [...new Set(types.map((type) => TYPE_NAMES[type ?? '']))].join(' or ')

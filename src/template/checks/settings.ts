@@ -37,7 +37,7 @@ function checkTimezone(timeZone: string): string | undefined {
 
 function checkSchedule(schedule: string): string | undefined {
   const hint = 'write minute, hour, day, month and weekday, such as "0 3 * * *"'
-  // Croner would take a text with a colon for one moment.
+  // Croner would take a text with a colon for a single date and time.
   if (schedule.includes(':')) return `is not a cron expression; ${hint}`
   try {
     return new Cron(schedule).nextRun() ? undefined : 'names a day that never comes'

@@ -68,7 +68,7 @@ function property(token: string, inClass: boolean): string {
 /** One backslash escape of Java or .NET, as JavaScript writes it under the `u` flag. */
 export function translateEscape(token: string, inClass: boolean): string {
   const letter = token.charAt(1)
-  if (!letter) throw new Error('the expression ends in a backslash')
+  if (!letter) throw new Error('the regex ends in a backslash')
   if (letter === 'Q') return literal(token.slice(2).replace(/\\E$/, ''), inClass)
   if (letter === 'p' || letter === 'P') return property(token, inClass)
   if (letter === '0') return String.raw`\u{${Number.parseInt(token.slice(1), 8).toString(16)}}`

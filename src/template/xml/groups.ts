@@ -47,7 +47,7 @@ function readRegx(regx: XmlElement, converter: XmlConverter): Regx {
   return { exp, regex, props }
 }
 
-/** The expression that starts each record. With others to follow, a record runs on to the next start. */
+/** The regex that starts each record. With others to follow, a record runs on to the next start. */
 function buildRecordRegex({ regex, props }: Regx, hasOthers: boolean): string {
   const names = new Map(props.toReversed().map(({ capture = 0, field }) => [capture, field]))
   const start = regex.write(names)

@@ -1,6 +1,6 @@
 import { escapeToken, literal, translateClass, translateEscape, unsupported } from './escapes.ts'
 
-/** An expression written for Java or .NET, ready to be written for JavaScript. */
+/** A regex written for Java or .NET, ready to be written for JavaScript. */
 export interface ForeignRegex {
   /** `(?i)` or nothing; it goes before whatever is written. */
   flags: string
@@ -96,7 +96,7 @@ export function parseForeignRegex(source: string): ForeignRegex {
   const groupNumber = (group: string): number => {
     const isNumber = /^\d+$/.test(group)
     const number = isNumber ? Number(group) : names.indexOf(group) + 1 || Number.NaN
-    if (!(number <= names.length)) throw new Error(`the expression has no group ${group}`)
+    if (!(number <= names.length)) throw new Error(`the regex has no group ${group}`)
     const firstNamed = names.findIndex(Boolean) + 1
     // .NET counts named groups after all the others.
     if (isNumber && firstNamed > 0 && number >= firstNamed && names.includes(undefined, firstNamed))

@@ -5,7 +5,7 @@ import { alternation, normalizeCharacters } from './text.ts'
 import { getDayPeriods, toTimeOfDay } from './time.ts'
 import { DATE_MARK, TIME_MARK } from './time-context.ts'
 
-/** What a text says of a moment. */
+/** The date, time and zone that were found in a text. */
 export interface DateTimeParts {
   date: string | ParseFailure
   /** Milliseconds since midnight. */

@@ -8,7 +8,7 @@ export class ParseFailure {
   }
 }
 
-/** The one value that all the readings agree on. */
+/** The one value that all the candidates have. */
 export function requireUnique<T>(candidates: (T | ParseFailure)[], what: string): T | ParseFailure {
   const [first] = candidates
   if (first === undefined) return new ParseFailure(`holds no ${what}`)

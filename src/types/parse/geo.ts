@@ -12,7 +12,7 @@ const named = (names: string): RegExp =>
   )
 const [latitude, longitude] = [named('lat|latitude'), named('lng|lon|long|longitude')]
 
-/** A bare pair, or one in the address of a map. `48,85` is one number, so a comma alone needs decimals. */
+/** A bare pair, or one in the URL of a map. `48,85` is one number, so a comma alone needs decimals. */
 const latitudeFirst = [
   new RegExp(String.raw`^\(?${degrees}°?(?:\s*;\s*|\s*,\s+)${degrees}°?\)?$`),
   new RegExp(String.raw`^\(?${precise}°?[\s,]+${precise}°?\)?$`),

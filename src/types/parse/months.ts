@@ -3,7 +3,7 @@ import { alternation, memoizeByLocale, normalizeCharacters } from './text.ts'
 export interface MonthNames {
   /** From a name in lower case to its number. */
   numbers: Map<string, number>
-  /** An expression that matches any name. */
+  /** A regex that matches any name. */
   pattern: string
 }
 

@@ -162,7 +162,7 @@ function isNeutralWord(word: SuffixWord): boolean {
   return !needsMeaning || getCurrencyWords(locale).has(lower)
 }
 
-/** The length of the currency that stands at a place, or zero. */
+/** The length of the currency that starts at an offset, or zero. */
 function measureCurrency(text: string, at: number, mentions: CurrencyMention[]): number {
   const end = mentions.find(({ start }) => start === at)?.end
   // Dollars and balboas that the table of signs lacks.

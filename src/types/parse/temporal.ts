@@ -96,7 +96,7 @@ export function compileTemporalParser(
     return instant instanceof ParseFailure ? instant : new Date(instant).toISOString()
   }
 
-  /** UTC says nothing of a place, so it is converted. Another zone may be that of the event, or not. */
+  /** A time in UTC is converted to the template's zone. One in another zone may be meant as it stands, so it fails. */
   function checkZone(
     shown: string,
     { date, time, zone, rest }: DateTimeParts,

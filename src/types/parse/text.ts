@@ -34,7 +34,7 @@ export function normalizeCharacters(text: string): string {
   return NON_ASCII.test(text) ? text.replace(REPLACEABLE, normalizeCharacter).trim() : text
 }
 
-/** An expression that matches any of the words, the longest first. */
+/** A regex that matches any of the words, the longest first. */
 export function alternation(words: Iterable<string>): string {
   return [...words]
     .sort((a, b) => b.length - a.length)

@@ -68,7 +68,7 @@ const DAY_SHIFT =
   /(?<![\p{L}\d])[-+] ?\d+(?![\d:]) ?(?:d|days?)\b|\+ ?\d|(?<=\ue000 ?\(?)-\d|[⁺⁻]|(?<!\p{L})(?:(?:next|following|previous) (?:day|morning)|(?:days?|hours?|minutes?|weeks?) (?:before|after|later|earlier)|folgetag|lendemain|día siguiente)(?!\p{L})|[翌次隔][日天]|翌|다음 ?날|익일/u
 /** The words up to the next mark, digit or bar, but not a label such as `Source:`. */
 const PHRASE = /[\0\ue000]((?:[\s,.()[\]/–-]*[\p{L}\p{M}]+(?![\p{L}\p{M}]| ?:))+)/gu
-/** Words that attach to the time itself. After any other harmless word comes an author, a venue or a place. */
+/** Words that attach to the time itself. After any other neutral word comes an author, a venue or a place. */
 const CLOCK_WORD = /^(?:h|hrs?|hs|hours|horas|heures|uhr|uur|sharp)$/
 /** Shaped like the abbreviation of a zone, and before the date or the time. */
 const LEADING_LETTERS = /(?<!\p{L})[a-z]{2,3}t(?=[\s):]*[\0\ue000])/gu
@@ -109,7 +109,7 @@ function findPlaceName(text: string, locale?: string): string | undefined {
   )
 }
 
-/** An unknown word that directly follows the moment, a place that does, or a word that says whose time it is. */
+/** An unknown word that directly follows the time, a place name there, or a word that says whose time it is. */
 function findUnknownWord(rest: string, locale?: string): string | undefined {
   const isUnknown = (word: string): boolean => !getNeutralWords(locale).has(word)
   for (const [, phrase = ''] of rest.slice(Math.max(0, rest.indexOf(TIME_MARK))).matchAll(PHRASE)) {
@@ -151,7 +151,7 @@ export function readTimeContext(rest: string, text: string, locale?: string): Ti
     if (zone && looksLikeZone(word, text)) take(word, [zone])
   }
   left = left.replace(US_WORD, '$& time').replace(/\(us (?:&|and) canada\)/, '')
-  // The table of names is slow to build, and a name stands after the moment or has a word for "time".
+  // The table of names is slow to build, and a name stands after the time or has a word for "time".
   const following = splitWords(left.replace(/^[^\0\ue000]*/, ''))
   if (TIME_WORD.test(left) || following.some((word) => !getNeutralWords(locale).has(word))) {
     const { meanings, pattern } = getZoneNames(locale)

@@ -2,7 +2,7 @@ import { describeValue, readText, rejectQuery } from '../../../query/input.ts'
 import type { DbContext } from '../../store.ts'
 import type { CounterName } from '../../tables.ts'
 
-// A cursor is a place in the write sequence, then the `seq` and time of the newest change when it was given.
+// A cursor is a position in the write sequence, then the `seq` and time of the newest change when it was given.
 // A restored store reuses sequence numbers, but at other times, so it needs no notice that it was restored.
 
 const CURSOR = /^(\d{1,15})(?:-(\d{1,15})-([\da-z]+))?$/
@@ -28,7 +28,7 @@ async function isFromThisStore(
   newest?: string,
   time?: string,
 ): Promise<boolean> {
-  // Version 0.1 gave the place alone.
+  // Version 0.1 gave the position alone.
   if (newest === undefined) return after <= (await readCounter(reader, 'plain_cursors'))
   const change = await reader.db
     .selectFrom('changes')
