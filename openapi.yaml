@@ -2319,6 +2319,56 @@ components:
               description: Text that pages hold only when the session has expired
           additionalProperties: false
           description: Done before the first page, and again when the session expires
+        before:
+          type: array
+          items:
+            type: object
+            required:
+              - url
+            properties:
+              url:
+                type: string
+                minLength: 1
+                description: Where the request goes
+              method:
+                enum:
+                  - GET
+                  - POST
+                description: Default GET, or POST with a body
+              headers:
+                type: object
+                description: Added to this request
+                additionalProperties:
+                  type: string
+              json:
+                anyOf:
+                  - type: object
+                    additionalProperties: {}
+                  - type: array
+                    items: {}
+                description: Post this as JSON
+              body:
+                anyOf:
+                  - type: string
+                  - type: object
+                    additionalProperties:
+                      anyOf:
+                        - type: string
+                        - type: number
+                        - type: boolean
+                description: Post this text, or these form fields
+              contentType:
+                type: string
+                minLength: 1
+                description: The media type of `body`
+              fields:
+                type: object
+                additionalProperties:
+                  $ref: "#/components/schemas/Field"
+            additionalProperties: false
+          minItems: 1
+          maxItems: 20
+          description: Sent first, and again after a 401 or 403. Later requests use their fields as `{name}`
         render:
           anyOf:
             - type: boolean

@@ -1,5 +1,5 @@
 import type { Issue } from '../errors.ts'
-import { collectIssues, verifyUrl } from '../fetch/check.ts'
+import { collectIssues, verifyPlaceholders, verifyUrl } from '../fetch/check.ts'
 import { encodeFields, encodeValue } from '../fetch/form/encode.ts'
 import { stripFragment } from '../fetch/url.ts'
 import type { Params } from '../template/format/common.ts'
@@ -52,8 +52,7 @@ function encodeQuery(url: string, charset: string | undefined): string {
 
 export function checkUrlTemplate(pattern: string, parameters: string[]): Issue[] {
   return collectIssues('discover.url', pattern, () => {
-    const unknown = findPlaceholders(pattern).find((name) => !parameters.includes(name))
-    if (unknown) throw new Error(`{${unknown}} is not a parameter; there are: ${parameters.join(', ')}`)
+    verifyPlaceholders(pattern, parameters)
     if (pattern.search(PLACEHOLDER) !== 0) verifyUrl(pattern.replace(PLACEHOLDER, '1'))
   })
 }

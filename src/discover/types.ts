@@ -57,8 +57,8 @@ export interface DiscoveryModel<Options = DiscoverOptions> {
   type: string
   /** Schema of the template's whole `discover` object. */
   schema: TSchema
-  /** Faults that the schema cannot express. */
-  check?(options: Options): Issue[]
+  /** Faults that the schema cannot express. `lateParams` may stand in braces too: the crawl fills them in. */
+  check?(options: Options, lateParams?: string[]): Issue[]
   /** The names that `param` fields may read. */
   parameters?(options: Options): string[]
   /** How many seeds there will be at least, as far as is known without a request. */

@@ -9,6 +9,7 @@ import { extractLinks } from './links/collect.ts'
 import { compileDeadPager } from './links/dead-pager.ts'
 import { compileLinkFinder } from './links/link-finder.ts'
 import { OpenPage } from './open-page.ts'
+import { compilePageValues } from './page-values.ts'
 import { ExtractionBuilder } from './records/extraction-builder.ts'
 import { compileGroup, type GroupMatch } from './records/group.ts'
 import type { DetailExtraction, Extraction, Extractor, Page, ReadOptions } from './types.ts'
@@ -36,6 +37,8 @@ export function compileTemplate(template: Template): TreeExtractor {
     compileGroup(template, group, index, issues.at('extract').at(index)),
   )
   const findNextUrl = issues.at('discover').compile(template.discover, 'next', compileLinkFinder)
+  for (const [index, { fields = {} }] of (template.fetch?.before ?? []).entries())
+    compilePageValues(fields, template, issues.at('fetch').at('before').at(index).at('fields'))
   issues.throwIfAny()
   const findDeadPager =
     template.discover.next === undefined ? undefined : compileDeadPager(template.discover.next)

@@ -3,8 +3,11 @@ import { normalizeEncoding } from '@exodus/bytes/encoding.js'
 import { jsonpath } from 'json-p3'
 import { compileSelector } from '../document/select.ts'
 import { errorMessage, type Issue } from '../errors.ts'
-import type { FetchOptions } from '../template/format/fetch.ts'
+import { describeField } from '../template/fields.ts'
+import type { BeforeRequest, FetchOptions } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
+import { listBeforeNames } from '../template/late-params.ts'
+import { findPlaceholders } from '../template/parameters.ts'
 import { findSecretNames } from './auth/secrets.ts'
 import { checkActions } from './render/actions/plan.ts'
 import { parseHttpUrl } from './url.ts'
@@ -33,6 +36,18 @@ export function verifyUrl(url: string): void {
 export function verifySecrets(text: string): void {
   const other = text.match(/\$\{\w+\}/g)?.find((placeholder) => findSecretNames(placeholder).length === 0)
   if (other) throw new Error(`${other} cannot be read: only variables named GLEANERY_SECRET_… can`)
+}
+
+export function verifyPlaceholders(text: string, parameters: string[]): void {
+  const unknown = findPlaceholders(text).find((name) => !parameters.includes(name))
+  if (unknown)
+    throw new Error(`{${unknown}} is not a parameter; there are: ${parameters.join(', ') || 'none'}`)
+}
+
+export function verifyContentType(contentType: string): void {
+  if (!/^[\w.+-]+\/[\w.+-]+\s*(?:;|$)/.test(contentType))
+    throw new Error('must be a media type, such as text/xml')
+  verifyHeader('content-type', contentType)
 }
 
 function verifyCharset(label: string): void {
@@ -70,6 +85,44 @@ function checkLogin(login: FetchOptions['login']): Issue[] {
   ]
 }
 
+function checkBefore(steps: BeforeRequest[], parameters: string[]): Issue[] {
+  const known: string[] = []
+  return steps.flatMap(({ url, method, headers = {}, json, body, contentType, fields = {} }, index) => {
+    const path = `fetch.before[${index}]`
+    const issues = [
+      ...collectIssues(`${path}.url`, url, () => {
+        verifyPlaceholders(url, known)
+        verifyUrl(url)
+      }),
+      ...Object.entries(headers).flatMap(([name, value]) =>
+        collectIssues(`${path}.headers.${name}`, value, () => {
+          verifyPlaceholders(value, known)
+          verifyHeader(name, value)
+        }),
+      ),
+      ...collectIssues(`${path}.${json ? 'json' : 'body'}`, json ?? body, (content) => {
+        if (json && body !== undefined) throw new Error('give `json` or `body`, not both')
+        if (method === 'GET') throw new Error('cannot be used with GET')
+        verifySecrets(JSON.stringify(content))
+        const parameter = findPlaceholders(JSON.stringify(content)).find((name) => parameters.includes(name))
+        if (parameter) throw new Error(`cannot use {${parameter}}: it is sent once, not for each search`)
+      }),
+      ...collectIssues(`${path}.contentType`, contentType, verifyContentType),
+    ]
+    for (const [name, field] of Object.entries(fields)) {
+      issues.push(
+        ...collectIssues(`${path}.fields.${name}`, field, () => {
+          if (!/^[a-z_]\w*$/i.test(name)) throw new Error('must be named with letters, digits and _')
+          if ([...known, ...parameters].includes(name)) throw new Error('is the name of another parameter')
+          if (describeField(name, field).list) throw new Error('must be one value, not a list')
+        }),
+      )
+      known.push(name)
+    }
+    return issues
+  })
+}
+
 /** `fetch.render` in its long form. */
 export function expandRender(render: FetchOptions['render']): Extract<FetchOptions['render'], object> {
   if (typeof render === 'object') return render
@@ -96,14 +149,18 @@ export function checkFetchOptions(
 ): Issue[] {
   const each = (section: 'headers' | 'cookies', verify: typeof verifyHeader): Issue[] =>
     Object.entries(fetch[section] ?? {}).flatMap(([name, value]) =>
-      collectIssues(`fetch.${section}.${name}`, value, () => verify(name, value)),
+      collectIssues(`fetch.${section}.${name}`, value, () => {
+        verify(name, value)
+        if (fetch.before) verifyPlaceholders(value, listBeforeNames({ fetch }))
+      }),
     )
   return [
     ...collectIssues('fetch.charset', fetch.charset, verifyCharset),
     ...collectIssues('fetch.proxy', fetch.proxy, verifyProxy),
-    ...checkRender(fetch.render, parameters),
+    ...checkRender(fetch.render, [...parameters, ...listBeforeNames({ fetch })]),
     ...each('headers', verifyHeader),
     ...each('cookies', verifyCookie),
     ...checkLogin(fetch.login),
+    ...checkBefore(fetch.before ?? [], parameters),
   ]
 }

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type FetchOptions, fetchDefaults } from '../template/format/fetch.ts'
-import { escapeJson, type Secrets } from './auth/secrets.ts'
+import type { Secrets } from './auth/secrets.ts'
 import type { SessionAuth } from './auth/session-auth.ts'
+import { encodeBody } from './body.ts'
 import { isTransientError, PermanentError, RedirectLoopError, RobotsDisallowedError } from './errors.ts'
 import { encodeValue } from './form/encode.ts'
 import { toMultipart } from './form/multipart.ts'
@@ -42,13 +43,13 @@ export interface HttpClientDeps {
 
 /** Sends one session's requests: by robots.txt, at the host's pace, through redirects, with retries. */
 export class HttpClient {
-  readonly #parts: HttpClientDeps
+  readonly #deps: HttpClientDeps
   readonly #options: FetchOptions & typeof fetchDefaults
   readonly #closing = new AbortController()
-  readonly #rulesOf = createRobotsCache((url) => this.send({ url, purpose: 'robots' }))
+  readonly #getRobotsRules = createRobotsCache((url) => this.send({ url, purpose: 'robots' }))
 
   constructor(deps: HttpClientDeps) {
-    this.#parts = deps
+    this.#deps = deps
     this.#options = { ...fetchDefaults, ...deps.options }
     setMaxListeners(0, this.#closing.signal)
   }
@@ -58,7 +59,7 @@ export class HttpClient {
   }
 
   async send(first: HttpRequest): Promise<FinalResponse> {
-    const { isTrustedOrigin: isHome, secrets } = this.#parts
+    const { isTrustedOrigin, secrets } = this.#deps
     const obeysRobots =
       this.#options.robots !== false && first.purpose !== 'robots' && first.purpose !== 'login'
     let request = first
@@ -72,11 +73,11 @@ export class HttpClient {
           `Only http and https addresses are fetched, not ${request.url.slice(0, 200)}`,
         )
       const { origin } = url
-      const rules = obeysRobots ? await this.#rulesOf(origin) : ALLOW_ALL
+      const rules = obeysRobots ? await this.#getRobotsRules(origin) : ALLOW_ALL
       if (!rules.allows(url.href))
         throw new RobotsDisallowedError(`Disallowed by robots.txt${redirects ? `: ${url}` : ''}`)
       firstOrigin ??= origin
-      isTrusted &&= origin === firstOrigin && isHome(origin)
+      isTrusted &&= origin === firstOrigin && isTrustedOrigin(origin)
       const response = await this.#sendWithRetries(request, url, rules, isTrusted)
       const next = findRedirect(request, url, response, { secrets, charset: this.#options.charset })
       if (!next) return Object.assign(response, { url: url.href, redirected })
@@ -88,8 +89,8 @@ export class HttpClient {
 
   async close(): Promise<void> {
     this.#closing.abort(new PermanentError('The crawl was stopped'))
-    this.#parts.hosts.dropAborted()
-    await this.#parts.transport.close()
+    this.#deps.hosts.dropAborted()
+    await this.#deps.transport.close()
   }
 
   async #sendWithRetries(
@@ -109,7 +110,7 @@ export class HttpClient {
       delayMs: isUrgent ? 0 : Math.max(delayMs, rules.delayMs),
     }
     for (let attempt = 0; ; attempt++) {
-      const throttle = this.#parts.hosts.get(url.host)
+      const throttle = this.#deps.hosts.get(url.host)
       const start = await throttle.acquire(slotRequest)
       let pauseMs: number | undefined
       try {
@@ -130,23 +131,22 @@ export class HttpClient {
   }
 
   async #sendOnce(request: HttpRequest, target: URL, isTrusted: boolean): Promise<HttpResponse> {
-    const { transport, auth: identity, secrets } = this.#parts
+    const { transport, auth, secrets } = this.#deps
     let url = target
     let { body } = request
+    const contentType = request.headers?.['content-type']
     if (isTrusted) {
-      const escapeForUrl = (value: string): string =>
-        encodeValue(value, request.charset ?? this.#options.charset)
-      const href = secrets.reveal(url.href, escapeForUrl)
+      const charset = request.charset ?? this.#options.charset
+      const href = secrets.reveal(url.href, (value) => encodeValue(value, charset))
       if (href !== url.href) url = new URL(href)
-      const isJson = request.headers?.['content-type']?.includes('json')
-      if (typeof body === 'string') body = secrets.reveal(body, isJson ? escapeJson : escapeForUrl)
+      if (typeof body === 'string') body = secrets.revealInBody(body, contentType, charset)
     }
-    const headers = Object.assign(identity.headersFor(url, isTrusted), request.headers)
+    const headers = auth.headersFor(url, isTrusted, request)
     if (request.multipart && typeof body === 'string') {
       const multipart = toMultipart(body, request.multipart.fileFields)
       headers['content-type'] = multipart.type
       body = multipart.body
-    }
+    } else if (typeof body === 'string') body = encodeBody(body, contentType)
     const response = await transport.send({
       url,
       method: request.method ?? 'GET',
@@ -157,7 +157,7 @@ export class HttpClient {
       accepts: request.accepts,
       signal: request.signal,
     })
-    identity.storeCookies(url.href, response.headers['set-cookie'])
+    auth.storeCookies(url.href, response.headers['set-cookie'])
     return response
   }
 }

@@ -30,7 +30,8 @@ export function responseToResult(
     url,
     redirected: redirected && url !== URL.parse(request.url)?.href ? redirected : undefined,
     contentType,
-    body: secrets.concealInBody(body),
+    // A renewal may give the same token again, which must still be readable.
+    body: request.purpose === 'before' ? body : secrets.concealInBody(body),
     etag: isRepeatable ? getHeader(response, 'etag') : undefined,
     lastModified: isRepeatable ? getHeader(response, 'last-modified') : undefined,
   }

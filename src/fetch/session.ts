@@ -4,7 +4,8 @@ import { isPage } from '../document/media-type.ts'
 import { errorMessage, GleaneryError } from '../errors.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
-import { LoginManager } from './auth/login-manager.ts'
+import { listBeforeNames } from '../template/late-params.ts'
+import { AuthManager } from './auth/auth-manager.ts'
 import { Secrets } from './auth/secrets.ts'
 import { SessionAuth } from './auth/session-auth.ts'
 import { SessionCredentials } from './auth/session-credentials.ts'
@@ -44,7 +45,7 @@ export function openSession(
   const { guard, hosts, chromium, shared, log } = deps
   const options = template.fetch ?? {}
   const { charset, concurrency, timeoutMs, delayMs } = { ...fetchDefaults, ...options }
-  const secrets = new Secrets([options, template.discover])
+  const secrets = new Secrets([options, template.discover], listBeforeNames(template))
   const credentials = new SessionCredentials(findInTemplate(template))
   const isTrustedOrigin = compileTrustedOrigins(template)
   const auth = new SessionAuth(options, secrets, credentials, isTrustedOrigin)
@@ -59,20 +60,21 @@ export function openSession(
 
   const cluster =
     shared && crawlId !== undefined ? { shared, key: `login:${crawlId}`, signal: client.signal } : undefined
-  const login =
-    options.login &&
-    new LoginManager({
-      options: options.login,
+  const authManager =
+    (options.login || options.before) &&
+    new AuthManager({
+      template,
       charset,
       concurrency,
       auth,
+      secrets,
       isTrustedOrigin,
       cluster,
       send: sendDirect,
     })
-  const send: Send = login ? (request) => login.send(request).catch(toFailure) : sendDirect
+  const send: Send = authManager ? (request) => authManager.send(request).catch(toFailure) : sendDirect
 
-  const sendPage: Send = (request) => send(Object.assign(request, { wants: isPage }))
+  const sendPage: Send = (request) => send(Object.assign(request, { accepts: isPage }))
 
   const { waitFor, actions: allActions } = expandRender(options.render)
   if (options.render) chromium.acquire()

@@ -5,6 +5,7 @@ import { checkGroups } from './checks/groups.ts'
 import { checkSettings } from './checks/settings.ts'
 import { checkSize } from './checks/size.ts'
 import { type DiscoverOptions, Template } from './format/template.ts'
+import { listBeforeNames } from './late-params.ts'
 import { templateLimits } from './limits.ts'
 import { isObject, joinPath } from './path.ts'
 
@@ -12,7 +13,7 @@ import { isObject, joinPath } from './path.ts'
 export interface DiscoverFormat {
   schema: object
   /** Paths are relative to `discover`, or start with it. */
-  check?(options: DiscoverOptions): Issue[]
+  check?(options: DiscoverOptions, lateParams: string[]): Issue[]
   parameters?(options: DiscoverOptions): string[]
 }
 
@@ -41,7 +42,8 @@ function checkDiscover(
   const known = issues.length
   template.discover = coerceToSchema(format.schema, template.discover, 'discover', issues) as DiscoverOptions
   if (issues.length > known) return undefined
-  for (const { path, message } of format.check?.(template.discover) ?? [])
+  const lateParams = issues.some(({ path }) => /^fetch/i.test(path)) ? [] : listBeforeNames(template)
+  for (const { path, message } of format.check?.(template.discover, lateParams) ?? [])
     issues.push({
       path: /^discover\b/.test(path) ? path : joinPath('discover', path).replace(/\.$/, ''),
       message,

@@ -1,5 +1,6 @@
 import t from 'tap'
 import { redirect, siteOf, textOf } from '../fetch/support.ts'
+import { serve } from '../support/site.ts'
 import { discoverWith } from './support.ts'
 
 const echo = (response, { method, url, body }) => response.end(`${method} ${url} ${body}`.trim())
@@ -109,4 +110,28 @@ t.test('a missing page, form or list of options stops the crawl with the cause',
   )
   await t.rejects(submissions(t, '<p>', {}), { code: 'page_failed', message: /No form on .* matches "form"/ })
   await t.rejects(submissions(t, '<form></form>', { a: { select: 'select' } }), /"select" finds no options/)
+})
+
+t.test('the selector, or a parameter, picks the button that is pressed', async (t) => {
+  const page =
+    '<form method=post><input type=submit name=show value=S><input type=submit name=csv value=C></form>'
+  const routes = {
+    '/page': (response, request) => (request.body ? echo(response, request) : response.end(page)),
+  }
+  t.same(await submissions(t, '', {}, { routes, form: '[name=csv]' }), ['POST /page csv=C'])
+  t.same(await submissions(t, '', { csv: 'C' }, { routes }), ['POST /page csv=C'])
+})
+
+t.test('a raw body is sent in the charset that its type names', async (t) => {
+  const site = await serve(t, async (request, response) =>
+    response.end(request.method === 'POST' ? Buffer.concat(await request.toArray()).toString('hex') : ''),
+  )
+  const discover = {
+    type: 'form',
+    url: site.origin,
+    body: '<я+>',
+    contentType: 'text/xml; charset=windows-1251',
+  }
+  const { requests, session } = await discoverWith(t, discover)
+  t.equal(textOf(await session.fetch(requests[0])), '3cff2b3e')
 })

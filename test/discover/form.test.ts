@@ -118,3 +118,48 @@ t.test('a stored address can be the whole request', async (t) => {
   const discover = form({ link: { collection: 'hotels', field: 'site' } }, { url: '{link}' })
   t.same(await queriesOf(t, discover, { valuesOf: async () => [`${url}?id=1&a=%20`] }), ['id=1&a=%20'])
 })
+
+t.test('a dependent date follows each value of the other, in its format, also when narrowed', async (t) => {
+  const discover = form({
+    out: { param: 'in', addDays: 2 },
+    in: { fromDate: 'today', days: 3, step: 2, format: 'dd.MM' },
+    month: { param: 'out', format: 'M' },
+  })
+  const { requests } = await discoverWith(t, discover)
+  t.same(requests[0].params, { in: '2027-02-27', out: '2027-03-01', month: '2027-03-01' })
+  t.same(await queriesOf(t, discover), ['in=27.02&out=01.03&month=3', 'in=01.03&out=03.03&month=3'])
+  t.equal(sizeOf(discover), 2)
+  t.same(await queriesOf(t, discover, { narrowed: { in: ['2027-12-31'] } }), ['in=31.12&out=02.01&month=1'])
+  t.same(await queriesOf(t, discover, { narrowed: { in: ['2027-05-01'], out: ['2027-06-09'] } }), [
+    'out=09.06&in=01.05&month=6',
+  ])
+  await t.rejects(queriesOf(t, discover, { narrowed: { in: ['soon'] } }), /out needs a day in in: "soon"/)
+})
+
+t.test('values in a raw body are escaped for its type', async (t) => {
+  const q = `a"<b>&]]> é`
+  for (const [contentType, body, sent] of [
+    ['text/xml', '<q n="{n}">{q}</q>', '<q n="2">a&quot;&lt;b&gt;&amp;]]&gt; é</q>'],
+    [undefined, '<q><![CDATA[{q}]]>{n}</q>', '<q><![CDATA[a"<b>&]]]]><![CDATA[> é]]>2</q>'],
+    ['application/json', '{"a":"\\"{q}","b":{q},"n":{n}}', JSON.stringify({ a: `"${q}`, b: q, n: 2 })],
+    [undefined, 'n={n}&n=3&q={q}', 'n=2&n=3&q=a%22%3Cb%3E%26%5D%5D%3E%20%C3%A9'],
+    ['text/plain', '{q} {n}', `${q} 2`],
+  ]) {
+    const { requests } = await discoverWith(t, form({ q, n: 2 }, { body, contentType }))
+    t.match(requests, [{ url, method: 'POST', contentType: contentType ?? String }])
+    t.equal(requests[0].body, sent)
+  }
+})
+
+t.test('faulty bodies and dependent parameters are refused', async (t) => {
+  for (const [discover, message] of [
+    [form({ a: 1 }, { body: '<a/>' }), /never be sent/],
+    [form({ a: 1 }, { body: '<a>{a}{b}</a>' }), /\{b\} is not a parameter/],
+    [form({ a: 1 }, { body: '{a}', method: 'GET' }), /with GET/],
+    [form({ a: 1 }, { body: '{a}', contentType: 'xml' }), /media type/],
+    [form({ a: { param: 'b' }, b: { param: 'a' } }), /must come first/],
+    [form({ a: { param: 'c' } }), /c is not a parameter/],
+    [form({ a: ['4 May'], b: { param: 'a', addDays: 1 } }), /is not a date/],
+  ])
+    t.match(JSON.stringify(issuesIn(discover)), message)
+})

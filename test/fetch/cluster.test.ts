@@ -81,11 +81,11 @@ t.test('the slots held never pass the limit', async (t) => {
   let most = 0
   for (let now = 0; now < 100_000; now += 50) {
     const id = pick(['a', 'b', 'c', 'd'])
-    const active = int(0, ledger.leases.find((claim) => claim.id === id && claim.expires > now)?.held ?? 0)
+    const active = int(0, ledger.claims.find((claim) => claim.id === id && claim.expires > now)?.held ?? 0)
     ledger = renewLease(ledger, id, demand(active + int(0, 9), 10, active), now)
     most = Math.max(
       most,
-      ledger.leases.reduce((sum, { held }) => sum + held, 0),
+      ledger.claims.reduce((sum, { held }) => sum + held, 0),
     )
   }
   t.equal(most, 10)

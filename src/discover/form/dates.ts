@@ -20,38 +20,49 @@ function parseDay(text: string, today: Temporal.PlainDate): Temporal.PlainDate {
   return Temporal.PlainDate.from(text)
 }
 
+export function parseIsoDay(text: string): Temporal.PlainDate {
+  if (!ISO_DATE.test(text)) throw new Error(`"${text}" is not a date such as 2027-03-04`)
+  return Temporal.PlainDate.from(text)
+}
+
 function formatDay({ year, month, day }: Temporal.PlainDate, format: string): string {
   // `YYYY` and `DD` are what people write for the year and the day, and mean other things to date-fns.
   const pattern = format.replace(/'[^']*'|[YD]/g, (part) => (part.length === 1 ? part.toLowerCase() : part))
   return formatDate(new Date(year, month - 1, day), pattern)
 }
 
-/** Records see each date as `2027-03-04`, which has one reading, whatever the site is sent. */
+/** Records see each date as `2027-03-04`, which is unambiguous, whatever the site is sent. */
+export function assignDay(name: string, day: Temporal.PlainDate, format: string | undefined): Assignment {
+  return { params: { [name]: day.toString() }, ...(format && { sent: { [name]: formatDay(day, format) } }) }
+}
+
 export function datesDomain(
   name: string,
   dates: Dates,
   today: Temporal.PlainDate,
   narrowed?: Scalar[],
 ): ParamDomain {
-  const toAssignment = (day: Temporal.PlainDate): Assignment => ({
-    params: { [name]: day.toString() },
-    ...(dates.format && { sent: { [name]: formatDay(day, dates.format) } }),
-  })
+  const { step = 1, format } = dates
   if (narrowed) {
     const isDay = (value: Scalar): boolean => ISO_DATE.test(String(value)) || /^today/i.test(String(value))
     const assignments = narrowed.map((value) =>
-      isDay(value) ? toAssignment(parseDay(String(value), today)) : { params: { [name]: value } },
+      isDay(value) ? assignDay(name, parseDay(String(value), today), format) : { params: { [name]: value } },
     )
     return listDomain([name], assignments)
   }
   const first = parseDay(dates.fromDate, today)
   const size = dates.toDate ? first.until(parseDay(dates.toDate, today)).days + 1 : (dates.days ?? 1)
   const made: Assignment[] = []
-  const at = (days: number): Assignment => {
-    made[days] ??= toAssignment(first.add({ days }))
-    return made[days]
+  const at = (index: number): Assignment => {
+    made[index] ??= assignDay(name, first.add({ days: index * step }), format)
+    return made[index]
   }
-  return { names: [name], size: Math.max(size, 0), at }
+  return { names: [name], size: Math.max(Math.ceil(size / step), 0), at }
+}
+
+export function verifyDateFormat(format: string): void {
+  if (/m/.test(format) && !/[MH]/.test(format)) throw new Error('`mm` is minutes; the month is `MM`')
+  formatDay(todayInZone(Date.now()), format)
 }
 
 export function checkDates(path: string, { fromDate, toDate, days, format }: Dates): Issue[] {
@@ -64,9 +75,6 @@ export function checkDates(path: string, { fromDate, toDate, days, format }: Dat
       if (parseDay(fromDate, today).until(parseDay(last, today)).days < 0)
         throw new Error('lies before `fromDate`')
     }),
-    ...collectIssues(`${path}.format`, format, (pattern) => {
-      if (/m/.test(pattern) && !/[MH]/.test(pattern)) throw new Error('`mm` is minutes; the month is `MM`')
-      formatDay(today, pattern)
-    }),
+    ...collectIssues(`${path}.format`, format, verifyDateFormat),
   ]
 }

@@ -1,3 +1,4 @@
+import { createBodyEscaper, inferContentType, JSON_TYPE } from '../../fetch/body.ts'
 import { encodeFields, FORM_TYPE } from '../../fetch/form/encode.ts'
 import { buildFormRequest, type Form } from '../../fetch/form/form.ts'
 import type { FormLocator, PageRequest } from '../../fetch/types.ts'
@@ -28,16 +29,17 @@ export function createFormRequestBuilder(
 /** For an address that takes the values. Those with a place in the address are sent only there. */
 export function createUrlRequestBuilder(options: FormOptions, charset: string | undefined): RequestBuilder {
   const urlTemplate = new UrlTemplate(options.url)
-  const { json } = options
-  if (!json && getMethod(options) !== 'POST')
+  const { json, body } = options
+  if (!json && !body && getMethod(options) !== 'POST')
     return (values) => ({ url: urlTemplate.fillWithQuery(values, charset) })
+  const contentType = options.contentType ?? (body ? inferContentType(body) : json ? JSON_TYPE : FORM_TYPE)
   const buildBody = (values: Params): string => {
+    if (body) return fillText(body, values, createBodyEscaper(body, contentType, charset))
     if (!json) return encodeFields(urlTemplate.rest(values), charset)
     return JSON.stringify(
       json === true ? Object.fromEntries(urlTemplate.rest(values)) : fillJson(json, values),
     )
   }
-  const contentType = json ? 'application/json' : FORM_TYPE
   return (values) => ({
     url: urlTemplate.fill(values, charset),
     method: 'POST',

@@ -1,9 +1,9 @@
-import { runInNewContext } from 'node:vm'
 import { errorMessage } from '../../errors.ts'
 import { describeFailure } from '../../fetch/errors.ts'
 import { parseRobots } from '../../fetch/robots.ts'
 import type { Session } from '../../fetch/types.ts'
 import { parseHttpUrl, stripFragment } from '../../fetch/url.ts'
+import { runWithTimeout } from '../../threads/run-with-timeout.ts'
 import type { SeedContext } from '../types.ts'
 import { readSitemap } from './sitemap-file.ts'
 
@@ -54,7 +54,7 @@ export async function* pagesInSitemaps(
 /** A runaway pattern costs this sitemap, not the thread. */
 function filterWithTimeout(urls: string[], test: (url: string) => boolean): string[] {
   try {
-    return runInNewContext('filter()', { filter: () => urls.filter(test) }, { timeout: FILTER_TIMEOUT_MS })
+    return runWithTimeout(() => urls.filter(test), FILTER_TIMEOUT_MS)
   } catch {
     throw new Error(`The \`follow\` patterns took over ${FILTER_TIMEOUT_MS} ms on its addresses`)
   }

@@ -47,11 +47,11 @@ async function* seeds(options: SequenceOptions, context: SeedContext): AsyncGene
   }
 }
 
-function check({ url, params }: SequenceOptions): Issue[] {
+function check({ url, params }: SequenceOptions, lateParams: string[] = []): Issue[] {
   const counters = Object.entries(params)
   const [, secondOpen] = counters.filter(([, { to }]) => to === undefined)
   return [
-    ...checkUrlTemplate(url, Object.keys(params)),
+    ...checkUrlTemplate(url, [...Object.keys(params), ...lateParams]),
     ...counters.flatMap(([name, counter]) => checkCounter(`discover.params.${name}`, counter)),
     ...(secondOpen
       ? [

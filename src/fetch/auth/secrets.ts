@@ -1,45 +1,105 @@
+import { escapeRegExp } from 'es-toolkit'
 import { anyEscapingPattern } from '../../credentials/escapings.ts'
 import { isDistinctive } from '../../credentials/recognize.ts'
 import { GleaneryError } from '../../errors.ts'
+import type { Params, Scalar } from '../../template/format/common.ts'
+import { createBodyEscaper, type EscapeValue, isJsonType } from '../body.ts'
 
-/** `${GLEANERY_SECRET_NAME}`, also as it reads once an address or a form has escaped it, once or twice. */
-const PLACEHOLDER = /(?:\$|%24|%2524)(?:\{|%7B|%257B)(GLEANERY_SECRET_\w+)(?:\}|%7D|%257D)/g
+/** `{name}`, also as it reads after one or two rounds of percent-encoding. */
+export const bracedPattern = (name: string): string => String.raw`(?:\{|%7B|%257B)(${name})(?:\}|%7D|%257D)`
 
-export const escapeJson = (value: string): string => JSON.stringify(value).slice(1, -1)
+const VARIABLE = String.raw`(?:\$|%24|%2524)${bracedPattern(String.raw`GLEANERY_SECRET_\w+`)}`
+// Responses that are still in flight may repeat a value that has been renewed.
+const MAX_VALUES_PER_NAME = 4
 
 export function findSecretNames(text: string): string[] {
-  return [...text.matchAll(PLACEHOLDER)].map(([, name]) => name as string)
+  return [...text.matchAll(new RegExp(VARIABLE, 'g'))].map(([, name]) => name as string)
 }
 
-/** Finds one secret. Each pattern's only group is what leads up to it. */
+/** A URL or a date from `fetch.before` is also a page's own content, which hiding it would falsify. */
+export function isContent(value: Scalar): boolean {
+  return /^(?:https?:\/)?\/.*[/.]|^\d{1,4}([-/.])\d\d?\1\d{1,4}(?:$|[T ])/.test(String(value))
+}
+
+/** Finds one secret in responses. Each regex's only group is the text before the secret. */
 interface Mask {
-  name: string
+  placeholder: string
   value: string
   inPage: RegExp
   inQuery: RegExp
 }
 
-/** The secrets that one template names. Requests hold placeholders until the moment they are sent. */
+/**
+ * A template's secrets: its environment variables, and the values of `fetch.before`. Requests hold placeholders until
+ * they are sent, so nothing that is stored depends on a secret.
+ */
 export class Secrets {
-  readonly #masks: Mask[]
+  readonly #settings: string
+  readonly #placeholder: RegExp
+  readonly #values = new Map<string, Scalar>()
+  /** Oldest first. */
+  readonly #masksByName = new Map<string, Mask[]>()
+  #masks: Mask[] = []
 
-  constructor(settings: object) {
-    const written = JSON.stringify(settings)
-    this.#masks = [...new Set(findSecretNames(written))]
-      .map((name) => createMask(name, written))
-      .sort((a, b) => b.value.length - a.value.length)
+  constructor(settings: object, beforeNames: string[] = []) {
+    this.#settings = JSON.stringify(settings)
+    const before = bracedPattern(beforeNames.map(escapeRegExp).join('|') || '(?!)')
+    this.#placeholder = new RegExp(`${VARIABLE}|${before}`, 'g')
+    for (const name of new Set(findSecretNames(this.#settings))) {
+      const value = process.env[name]
+      if (!value) throw new GleaneryError('crawl_refused', `The environment variable ${name} is not set`)
+      this.#values.set(name, value)
+      this.#addMask(name, `\${${name}}`, value, isDistinctive(value))
+    }
   }
 
-  reveal(text: string, encode: (value: string) => string = String): string {
-    if (this.#masks.length === 0) return text
-    return text.replace(PLACEHOLDER, (placeholder, name: string) => {
-      const value = this.#masks.find((mask) => mask.name === name)?.value
+  setValues(values: Params): void {
+    for (const [name, value] of Object.entries(values)) {
+      if (this.#values.get(name) === value) continue
+      this.#values.set(name, value)
+      const text = String(value)
+      // A placeholder in the place of a bare number would break JSON.
+      const isUnique = isDistinctive(text) && Number.isNaN(Number(text))
+      if (!isContent(value)) this.#addMask(name, `{${name}}`, text, isUnique)
+    }
+  }
+
+  /** The names of the secrets that a text has placeholders for. */
+  findNames(text: string): string[] {
+    return [...text.matchAll(this.#placeholder)].map(([, variable, name]) => (variable ?? name) as string)
+  }
+
+  reveal(text: string, escapeValue: EscapeValue = String): string {
+    if (this.#values.size === 0) return text
+    return text.replace(this.#placeholder, (placeholder, variable, name, at: number) => {
+      const value = this.#values.get(variable ?? name)
       if (value === undefined) return placeholder
-      return placeholder.startsWith('%25') ? encodeURIComponent(encode(value)) : encode(value)
+      const escaped = escapeValue(value, at)
+      return placeholder.startsWith('%25') ? encodeURIComponent(escaped) : escaped
     })
   }
 
-  /** A secret is the proxy's whole address, or else a part of it, such as the password. */
+  revealInBody(body: string, contentType: string | undefined, charset: string | undefined): string {
+    if (this.#values.size === 0) return body
+    // As with parameters, a JSON string that is only a placeholder takes the value's type.
+    const typed = isJsonType(contentType)
+      ? body.replace(/(?<!\\)"(\{(\w+)\})"/g, (quoted, bare, name) =>
+          typeof (this.#values.get(name) ?? '') === 'string' ? quoted : bare,
+        )
+      : body
+    return this.reveal(typed, createBodyEscaper(typed, contentType, charset))
+  }
+
+  /** A link from `fetch.before` that starts a URL's path replaces the URL up to there. */
+  revealLink(url: string): string {
+    const [start, name = ''] = /^https?:\/\/[^/]+\/%7B(\w+)%7D/.exec(url) ?? []
+    const link = String(this.#values.get(name))
+    if (!start || !/^(?:https?:\/)?\//.test(link)) return url
+    const rest = url.slice(start.length)
+    return URL.parse(link + (link.includes('?') ? rest.replace('?', '&') : rest), url)?.href ?? url
+  }
+
+  /** A secret is the proxy's whole URL, or else a part of it, such as the password. */
   revealInProxy(url: string): string {
     return this.reveal(url, /^https?:/i.test(url) ? encodeURIComponent : String)
   }
@@ -56,45 +116,46 @@ export class Secrets {
     return this.concealInBody(Buffer.from(text)).toString()
   }
 
-  /** In a query, even a short secret can be told for what it is. */
+  /** As the whole value of a query parameter, even a short secret can be recognised. */
   concealInUrl(url: string): string {
     return this.#replace(this.conceal(url), 'inQuery')
   }
 
-  #replace(bytes: string, place: 'inPage' | 'inQuery'): string {
+  #replace(bytes: string, where: 'inPage' | 'inQuery'): string {
     return this.#masks.reduce(
-      (rest, { name, value, [place]: pattern }) =>
-        rest.replace(pattern, (found, prefix: string) => {
-          // An address inside a query, such as where to return to, is escaped twice, and must be so again.
+      (rest, { placeholder, value, [where]: regex }) =>
+        rest.replace(regex, (found, prefix: string) => {
+          // A URL inside a query, such as where to return to, is escaped twice, and must be so again.
           const isNested = found.includes('%25') && !value.includes('%')
-          return prefix + (isNested ? `%2524%257B${name}%257D` : `\${${name}}`)
+          return prefix + (isNested ? encodeURIComponent(encodeURIComponent(placeholder)) : placeholder)
         }),
       bytes,
     )
   }
-}
 
-function createMask(name: string, settings: string): Mask {
-  const value = process.env[name]
-  if (!value) throw new GleaneryError('crawl_refused', `The environment variable ${name} is not set`)
-  const secret = anyEscapingPattern(value, 'bytes')
-  const inPage = isDistinctive(value)
-    ? `()${secret}`
-    : `(${
-        findPrefixes(name, settings)
-          .map((prefix) => anyEscapingPattern(prefix, 'bytes'))
-          .join('|') || '(?!)'
-      })${secret}(?![a-zA-Z\\d])`
-  return {
-    name,
-    value,
-    inPage: new RegExp(inPage, 'g'),
-    inQuery: new RegExp(`(=|%3[dD])${secret}(?=$|[&#]|%26)`, 'g'),
+  /** A value that is not unique is matched only after the text that precedes it in the template. */
+  #addMask(name: string, placeholder: string, value: string, isUnique: boolean): void {
+    const secret = anyEscapingPattern(value, 'bytes')
+    const prefixes = findPrefixes(placeholder, this.#settings).map((text) =>
+      anyEscapingPattern(text, 'bytes'),
+    )
+    const inPage = isUnique ? `()${secret}` : `(${prefixes.join('|') || '(?!)'})${secret}(?![a-zA-Z\\d])`
+    const mask = {
+      placeholder,
+      value,
+      inPage: new RegExp(inPage, 'g'),
+      inQuery: new RegExp(
+        isUnique || placeholder.startsWith('$') ? `(=|%3[dD])${secret}(?=$|[&#]|%26)` : inPage,
+        'g',
+      ),
+    }
+    this.#masksByName.set(name, [...(this.#masksByName.get(name) ?? []), mask].slice(-MAX_VALUES_PER_NAME))
+    this.#masks = [...this.#masksByName.values()].flat().sort((a, b) => b.value.length - a.value.length)
   }
 }
 
-/** What stands before a secret when the template sends it, such as `key=` or `v2/`. */
-function findPrefixes(name: string, settings: string): string[] {
-  const uses = new RegExp(String.raw`([\w.-]{1,60})(/|=|":\[?")\$\{${name}\}`, 'g')
+/** What precedes a secret when the template sends it, such as `key=` or `v2/`. */
+function findPrefixes(placeholder: string, settings: string): string[] {
+  const uses = new RegExp(String.raw`([\w.-]{1,60})(/|=|":\[?")${escapeRegExp(placeholder)}`, 'g')
   return [...settings.matchAll(uses)].map(([, word, mark]) => word + (mark === '/' ? '/' : '='))
 }

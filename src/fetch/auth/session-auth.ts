@@ -1,10 +1,12 @@
 import { type Cookie, CookieJar } from 'tough-cookie'
 import type { Credential } from '../../credentials/recognize.ts'
+import type { Params } from '../../template/format/common.ts'
 import type { FetchOptions } from '../../template/format/fetch.ts'
 import type { HttpResponse } from '../http/dispatch.ts'
+import type { HttpRequest } from '../http/redirect.ts'
 import { PRODUCT_TOKEN } from '../robots.ts'
 import { basicAuthorization } from '../url.ts'
-import { findSecretNames, type Secrets } from './secrets.ts'
+import { findSecretNames, isContent, type Secrets } from './secrets.ts'
 import type { SessionCredentials } from './session-credentials.ts'
 import { findInCookie } from './template-credentials.ts'
 import { isTrustedOriginVariant } from './trusted-origins.ts'
@@ -20,74 +22,100 @@ const DEFAULT_HEADERS = {
 const MAX_COOKIES = 150
 const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
 
-/** What a login leaves behind, as plain data. */
+/** The outcome of a login and of `fetch.before`, as plain data that a cluster can share. */
 export interface AuthState {
   cookies: string
   token?: string
   /** Never sent, but pages may repeat them. */
   otherTokens?: Credential[]
+  /** What `fetch.before` has read. */
+  values?: Params
 }
 
-/** How a session presents itself: its headers, cookies and token. */
+/** The headers, cookies and token that a session sends. */
 export class SessionAuth {
   readonly #publicHeaders: Record<string, string> = { ...DEFAULT_HEADERS }
-  readonly #homeHeaders: Record<string, string>
-  readonly #fixedCookies: string[]
+  /** These and `#templateCookies` go only to trusted origins, and may hold placeholders. */
+  readonly #privateHeaders: [name: string, value: string][] = []
+  readonly #templateCookies: string[]
   readonly #openCookies: [name: string, value: string][]
   /** Such as a currency. Without them, a site would give other values and no error. */
-  readonly #settingCookies: string[]
-  readonly #isHome: (origin: string) => boolean
+  readonly #preferenceCookies: string[]
+  readonly #isTrustedOrigin: (origin: string) => boolean
   readonly #known: SessionCredentials
+  readonly #secrets: Secrets
+  readonly #hasLogin: boolean
   #jar: CookieJar | undefined
   #token: string | undefined
+  #otherTokens: Credential[] = []
+  /** The values of `fetch.before` that have been read since the last renewal began. */
+  #values: Params = {}
 
   constructor(
-    { headers = {}, cookies = {} }: FetchOptions,
+    { headers = {}, cookies = {}, login }: FetchOptions,
     secrets: Secrets,
     known: SessionCredentials,
-    isHome: (origin: string) => boolean,
+    isTrustedOrigin: (origin: string) => boolean,
   ) {
-    this.#isHome = isHome
+    this.#isTrustedOrigin = isTrustedOrigin
     this.#known = known
-    const credentials: Record<string, string> = {}
+    this.#secrets = secrets
+    this.#hasLogin = login !== undefined
+    this.#templateCookies = Object.entries(cookies).map(([name, value]) => `${name}=${value}`)
+    const hasSecret = (value: string): boolean => secrets.findNames(value).length > 0
     for (const [rawName, value] of Object.entries(headers)) {
       const name = rawName.toLowerCase()
-      const isCredential = CREDENTIAL_NAME.test(name) || findSecretNames(value).length > 0
-      const kept = isCredential ? credentials : this.#publicHeaders
-      kept[name] = toHeaderValue(secrets.reveal(value))
+      if (name === 'cookie') this.#templateCookies.push(...value.split(/;\s*/))
+      else if (CREDENTIAL_NAME.test(name) || hasSecret(value)) this.#privateHeaders.push([name, value])
+      else this.#publicHeaders[name] = toHeaderValue(value)
     }
-    const { cookie, ...others } = credentials
-    this.#homeHeaders = { ...this.#publicHeaders, ...others }
-    this.#openCookies = Object.entries(cookies).filter(([, value]) => findSecretNames(value).length === 0)
-    this.#settingCookies = this.#openCookies
+    this.#openCookies = Object.entries(cookies).filter(([, value]) => !hasSecret(value))
+    this.#preferenceCookies = this.#openCookies
       .filter(
         ([name, value]) =>
           !CREDENTIAL_NAME.test(name.toLowerCase()) && findInCookie(name, value, true).length === 0,
       )
       .map(([name, value]) => toHeaderValue(`${name}=${value}`))
-    this.#fixedCookies = Object.entries(cookies)
-      .map(([name, value]) => toHeaderValue(`${name}=${secrets.reveal(value)}`))
-      .concat(cookie?.split(/;\s*/) ?? [])
   }
 
   get userAgent(): string {
     return this.#publicHeaders['user-agent'] as string
   }
 
-  headersFor(url: URL, isHome: boolean): Record<string, string> {
-    const headers = { ...(isHome ? this.#homeHeaders : this.#publicHeaders) }
-    const cookies = this.#cookiesFor(url, isHome)
+  headersFor(url: URL, isTrusted: boolean, request: HttpRequest): Record<string, string> {
+    const headers = { ...this.#publicHeaders }
+    if (isTrusted) {
+      for (const [name, value] of this.#privateHeaders)
+        if (this.#isReady(value, request)) headers[name] = this.#reveal(value)
+      if (this.#token) headers.authorization = `Bearer ${this.#token}`
+    }
+    const cookies = this.#cookiesFor(url, isTrusted, request)
     if (cookies.length > 0) headers.cookie = cookies.join('; ')
-    if (isHome && this.#token) headers.authorization = `Bearer ${this.#token}`
     const basic = basicAuthorization(url)
     if (basic) headers.authorization = basic
-    return headers
+    if (isTrusted && request.trustedHeaders) {
+      for (const [name, value] of Object.entries(request.trustedHeaders)) headers[name] = this.#reveal(value)
+    }
+    return Object.assign(headers, request.headers)
+  }
+
+  #reveal(value: string): string {
+    return toHeaderValue(this.#secrets.reveal(value))
+  }
+
+  /** A request that obtains a token must not carry the expired one, or its placeholder. */
+  #isReady(value: string, { purpose }: HttpRequest): boolean {
+    if (purpose === undefined || purpose === 'resource') return true
+    const variables = findSecretNames(value)
+    return this.#secrets
+      .findNames(value)
+      .every((name) => variables.includes(name) || Object.hasOwn(this.#values, name))
   }
 
   /** What a page's scripts may read: no secret, and nothing that is HttpOnly. */
-  cookiesForScripts(url: URL, isHome: boolean): { name: string; value: string; path: string }[] {
+  cookiesForScripts(url: URL, isTrusted: boolean): { name: string; value: string; path: string }[] {
     const set = this.#jar?.getCookiesSync(url.href, { allPaths: true }) ?? []
-    const fixed = isHome ? this.#openCookies.filter(([name]) => !set.some(({ key }) => key === name)) : []
+    const fixed = isTrusted ? this.#openCookies.filter(([name]) => !set.some(({ key }) => key === name)) : []
     return fixed
       .map(([name, value]) => ({ name, value, path: '/' }))
       .concat(
@@ -98,15 +126,14 @@ export class SessionAuth {
   }
 
   /** As `name=value`. A cookie that the site has set replaces the template's of that name. */
-  #cookiesFor(url: URL, isHome: boolean): string[] {
+  #cookiesFor(url: URL, isTrusted: boolean, request: HttpRequest): string[] {
     const set = this.#jar?.getCookiesSync(url.href, { sort: true }) ?? []
     if (set.length > MAX_COOKIES) this.#dropOldest(set)
-    const isNear =
-      !isHome &&
-      this.#settingCookies.length > 0 &&
-      !this.#isHome(url.origin) &&
-      isTrustedOriginVariant(this.#isHome, url)
-    const fixed = isHome ? this.#fixedCookies : isNear ? this.#settingCookies : []
+    const fixed = isTrusted
+      ? this.#templateCookies.filter((pair) => this.#isReady(pair, request)).map((pair) => this.#reveal(pair))
+      : this.#preferenceCookies.filter(
+          () => !this.#isTrustedOrigin(url.origin) && isTrustedOriginVariant(this.#isTrustedOrigin, url),
+        )
     return fixed
       .filter((pair) => !set.some(({ key }) => pair.startsWith(`${key}=`)))
       .concat(set.map((cookie) => cookie.cookieString()))
@@ -136,19 +163,29 @@ export class SessionAuth {
     }
   }
 
-  /** A site that still knows the session may not show its login form. */
-  clearState(): void {
-    this.#jar = undefined
-    this.#token = undefined
+  startRenewal(): void {
+    this.#values = {}
+    // A site that still knows the session may not show its login form.
+    if (this.#hasLogin) this.#jar = this.#token = undefined
+  }
+
+  setValues(values: Params): void {
+    this.#values = { ...this.#values, ...values }
+    this.#secrets.setValues(values)
+    for (const [name, value] of Object.entries(values))
+      if (!isContent(value)) this.#known.add({ name, value: String(value) })
   }
 
   get state(): AuthState {
-    return { cookies: JSON.stringify(this.#jar?.serializeSync() ?? { cookies: [] }), token: this.#token }
+    const cookies = JSON.stringify(this.#jar?.serializeSync() ?? { cookies: [] })
+    return { cookies, token: this.#token, otherTokens: this.#otherTokens, values: this.#values }
   }
 
-  set state({ cookies, token, otherTokens = [] }: AuthState) {
+  set state({ cookies, token, otherTokens = [], values = {} }: AuthState) {
     this.#jar = CookieJar.deserializeSync(cookies)
     this.#token = token
+    this.#otherTokens = otherTokens
+    this.setValues(values)
     for (const cookie of JSON.parse(cookies).cookies) this.#noteCookie(cookie)
     if (token) this.#known.add({ name: 'authorization', value: token })
     for (const credential of otherTokens) this.#known.add(credential)

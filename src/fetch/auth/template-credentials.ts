@@ -106,11 +106,14 @@ export function findInParams(params: Record<string, unknown>): Credential[] {
 
 /** The credentials that a template holds, or names in the environment. */
 export function findInTemplate({ fetch = {}, discover }: Partial<Template>): Credential[] {
-  const { headers = {}, cookies = {}, login, ...others } = fetch
+  const { headers = {}, cookies = {}, login, before = [], ...others } = fetch
   const written = [
     ...findInSettings([discover]),
     ...findInSettings({ ...others, url: login?.url }),
-    ...Object.entries(headers).flatMap(([name, value]) => findInHeader(name, value)),
+    ...findInSettings(before.map(({ url, json, body }) => ({ url, json, body }))),
+    ...[headers, ...before.map((step) => step.headers ?? {})]
+      .flatMap(Object.entries)
+      .flatMap(([name, value]) => findInHeader(name, value)),
     ...Object.entries(cookies).flatMap(([name, value]) => findInCookie(name, value, true)),
     ...Object.entries(login?.fields ?? {})
       .filter(([name]) => PASSWORD_FIELD.test(name))

@@ -9,7 +9,13 @@ const WILDCARD = 'gleanery-parameter'
  */
 export function compileTrustedOrigins(template: Partial<Template>): (origin: string) => boolean {
   const { url, start, sitemap } = template.discover ?? { type: '' }
-  const origins = [url, start, sitemap, template.fetch?.login?.url]
+  const origins = [
+    url,
+    start,
+    sitemap,
+    template.fetch?.login?.url,
+    template.fetch?.before?.map(({ url }) => url),
+  ]
     .flat()
     .filter((href) => typeof href === 'string')
     .flatMap((href) => parseHttpUrl(href.replace(/\{[^{}]*\}/g, WILDCARD))?.origin ?? [])

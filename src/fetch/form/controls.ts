@@ -74,9 +74,8 @@ export function controlsByForm(page: HtmlPage): Map<Element, Element[]> {
   return forms
 }
 
-/** The button that pressing Enter would use. */
-export function defaultButton(controls: Element[]): Element | undefined {
-  return controls.find((control) => ['submit', 'image'].includes(controlType(control)))
+export function isSubmitButton(control: Element): boolean {
+  return ['submit', 'image'].includes(controlType(control))
 }
 
 /** What a control submits, by the HTML Standard's "constructing the entry list". */

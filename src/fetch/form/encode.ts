@@ -23,3 +23,10 @@ export function encodeValue(value: Scalar, charset?: string): string {
 export function encodeFields(fields: [string, Scalar][], charset?: string): string {
   return fields.map((field) => field.map((part) => encode(part, charset, true)).join('=')).join('&')
 }
+
+/** The bytes that an encoded text stands for, as Latin-1. */
+export function percentDecode(part: string): string {
+  return part
+    .replaceAll('+', ' ')
+    .replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+}

@@ -1,9 +1,10 @@
 import { labelToName } from '@exodus/bytes/encoding.js'
+import type { Element } from 'domhandler'
 import { PermanentError } from '../errors.ts'
 import type { HttpRequest } from '../http/redirect.ts'
 import type { PageRequest } from '../types.ts'
 import { parseHttpUrl } from '../url.ts'
-import { controlEntries, controlsByForm, defaultButton } from './controls.ts'
+import { controlEntries, controlsByForm, isSubmitButton } from './controls.ts'
 import { encodeFields, FORM_TYPE } from './encode.ts'
 import type { HtmlPage } from './html-page.ts'
 
@@ -15,6 +16,8 @@ export interface Form {
   charset: string
   /** Encoded `name=value` pairs. */
   pairs: string[]
+  /** The encoded names of its submit buttons. */
+  buttonNames: string[]
   multipart: HttpRequest['multipart']
 }
 
@@ -24,8 +27,12 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
   const [element, controls] =
     [...controlsByForm(page)].find((parts) => parts.flat().some((part) => matches.has(part))) ?? []
   if (!element || !controls) return undefined
+  // Unless the selector picks a button, the first is used, as on pressing Enter.
+  const buttons = controls.filter(isSubmitButton)
+  return readForm(page, element, controls, buttons.find((button) => matches.has(button)) ?? buttons[0])
+}
 
-  const button = defaultButton(controls)
+export function readForm(page: HtmlPage, element: Element, controls: Element[], button?: Element): Form {
   const attribute = (name: string): string => button?.attribs[`form${name}`] ?? element.attribs[name] ?? ''
   const base = URL.parse(page.all('base[href]')[0]?.attribs.href ?? '', page.url)?.href ?? page.url
   const action = parseHttpUrl(attribute('action') || page.url, base)
@@ -33,9 +40,9 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
   action.hash = ''
   const accepted = element.attribs['accept-charset']?.split(/[\s,]+/).map((label) => labelToName(label))
   const charset = accepted?.find(Boolean) ?? page.encoding
-  const fileFields = controls
-    .filter(({ attribs }) => attribs.type?.toLowerCase() === 'file')
-    .map(({ attribs }) => encodeFields([[attribs.name ?? '', '']], charset).slice(0, -1))
+  const encodeName = ({ attribs }: Element): string =>
+    encodeFields([[attribs.name ?? '', '']], charset).slice(0, -1)
+  const fileFields = controls.filter(({ attribs }) => attribs.type?.toLowerCase() === 'file').map(encodeName)
   return {
     pageUrl: page.url,
     action: action.href,
@@ -44,6 +51,7 @@ export function findForm(page: HtmlPage, selector: string): Form | undefined {
     pairs: controls
       .flatMap((control) => controlEntries(control, button, charset))
       .map((entry) => encodeFields([entry], charset)),
+    buttonNames: controls.filter(isSubmitButton).map(encodeName),
     multipart: attribute('enctype').toLowerCase() === 'multipart/form-data' ? { fileFields } : undefined,
   }
 }
@@ -63,12 +71,15 @@ export function buildFormRequest(
   return { url: action.replace(/\?.*/, '') + (fields && `?${fields}`) }
 }
 
-/** Completes a request of `requestOf` with the form's other fields, each in its place. */
+/** Completes a request of `buildFormRequest` with the form's other fields, each in its place. */
 export function buildSubmission(form: Form, { method, url, body }: PageRequest): HttpRequest {
   const given = (method ? (body ?? '') : new URL(url).search.slice(1)).split('&').filter(Boolean)
   const nameOf = (pair: string): string => pair.slice(0, pair.indexOf('='))
   const unplaced = new Map(given.map((pair) => [nameOf(pair), pair]))
   const replaced = new Set(unplaced.keys())
+  // Only one button can be pressed, so a parameter that names one replaces the default.
+  if (form.buttonNames.some((name) => replaced.has(name)))
+    for (const name of form.buttonNames) replaced.add(name)
   const placed = form.pairs.flatMap((pair) => {
     if (!replaced.has(nameOf(pair))) return pair
     const replacement = unplaced.get(nameOf(pair)) ?? []

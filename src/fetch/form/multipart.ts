@@ -1,10 +1,5 @@
 import { randomUUID } from 'node:crypto'
-
-function percentDecode(part: string): string {
-  return part
-    .replaceAll('+', ' ')
-    .replace(/%([\da-f]{2})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
-}
+import { percentDecode } from './encode.ts'
 
 /** URL-encoded fields as multipart/form-data, byte for byte, so that they stay in the site's encoding. */
 export function toMultipart(fields: string, fileFields: string[]): { type: string; body: Buffer } {

@@ -15,6 +15,8 @@ export interface HttpRequest extends Partial<Omit<TransportRequest, 'url' | 'tim
   charset?: string
   /** The URL-encoded body goes as multipart/form-data. The names of file fields are encoded as in it. */
   multipart?: { fileFields: string[] }
+  /** Headers that may hold credentials, and so never follow a redirect to another origin. */
+  trustedHeaders?: Record<string, string>
   /** Another site's page asks for it, so it carries none of the template's credentials. */
   isAnonymous?: boolean
   /** The page goes on to the browser. */
@@ -22,7 +24,7 @@ export interface HttpRequest extends Partial<Omit<TransportRequest, 'url' | 'tim
   /** What to do on the page in the browser. */
   actions?: PlannedAction[]
   /** Default: a page. robots.txt does not bind `robots` and `login`, and a `resource` keeps no delay. */
-  purpose?: 'robots' | 'login' | 'resource'
+  purpose?: 'robots' | 'login' | 'before' | 'resource'
 }
 
 /** One layer of a session: each wraps the next. */

@@ -100,7 +100,7 @@ export class ClusterLease {
     const now = Date.now()
     this.#isOutOfReach = false
     const { wanted, next } = this.#pace.demand()
-    const isClaiming = wanted > 0 || table.leases.some(({ id }) => id === this.#id)
+    const isClaiming = wanted > 0 || table.claims.some(({ id }) => id === this.#id)
     this.#granted = this.#grantIn(table)
     this.#expires = now + LEASE_MS / 2
     this.#mayStartDelayed = table.lastStart.by === this.#id && table.lastStart.at > this.#lastOwnStart
@@ -121,6 +121,6 @@ export class ClusterLease {
   }
 
   #grantIn(table: LeaseTable): number {
-    return table.leases.find(({ id }) => id === this.#id)?.granted ?? 0
+    return table.claims.find(({ id }) => id === this.#id)?.granted ?? 0
   }
 }

@@ -25,20 +25,20 @@ interface Lease {
 
 /** How the processes of a cluster share one host. */
 export interface LeaseTable {
-  leases: Lease[]
+  claims: Lease[]
   pausedUntil: number
   /** The latest request that keeps a delay, and the process that was let start it. */
   lastStart: { at: number; by: string }
 }
 
-export const EMPTY_LEASE_TABLE: LeaseTable = { leases: [], pausedUntil: 0, lastStart: { at: 0, by: '' } }
+export const EMPTY_LEASE_TABLE: LeaseTable = { claims: [], pausedUntil: 0, lastStart: { at: 0, by: '' } }
 
 /** Renews one process's claim: it gets its fair share, as far as the others have let go of it. */
 export function renewLease(table: LeaseTable, id: string, demand: Demand, now: number): LeaseTable {
-  const others = table.leases.filter((lease) => lease.id !== id && lease.expires > now)
+  const others = table.claims.filter((lease) => lease.id !== id && lease.expires > now)
   const pausedUntil = Math.max(table.pausedUntil, demand.pausedUntil)
   const { active, wanted, next } = demand
-  if (wanted === 0) return { ...table, pausedUntil, leases: others }
+  if (wanted === 0) return { ...table, pausedUntil, claims: others }
 
   const own: Lease = { id, wanted, granted: active, held: active, expires: now + LEASE_MS }
   const claims = [...others, own].sort((a, b) => a.id.localeCompare(b.id))
@@ -47,7 +47,7 @@ export function renewLease(table: LeaseTable, id: string, demand: Demand, now: n
     own.granted = Math.max(0, Math.min(free, fairShare(claims, own, next.concurrency, now)))
     own.held = Math.max(active, own.granted)
   }
-  return { ...table, pausedUntil, leases: claims }
+  return { ...table, pausedUntil, claims }
 }
 
 /** Deals the slots out one at a time to those who want more. */

@@ -60,9 +60,19 @@ const Dates = StrictObject({
     Type.Integer({ minimum: 1, maximum: 100_000, description: 'How many days; default 1' }),
   ),
   toDate: Type.Optional(Text('The last day, instead of `days`')),
+  step: Type.Optional(Type.Integer({ minimum: 1, description: 'Take every nth day; default 1' })),
   format: Type.Optional(Text('How the site wants a date; default `yyyy-MM-dd`')),
 })
 export type Dates = Static<typeof Dates>
+
+const Dependent = StrictObject({
+  param: Text('The parameter whose value this one takes'),
+  addDays: Type.Optional(
+    Type.Integer({ minimum: -100_000, maximum: 100_000, description: 'Days to add to that date' }),
+  ),
+  format: Type.Optional(Text("How the site wants this date; default: the other parameter's format")),
+})
+export type Dependent = Static<typeof Dependent>
 
 const SelectOptions = StrictObject({
   select: Text('CSS selector of a `<select>`, whose options are the values'),
@@ -80,6 +90,7 @@ const Domain = Type.Union([
   Type.Array(Type.Record(Type.String(), Scalar), { minItems: 1 }),
   Counter,
   Dates,
+  Dependent,
   SelectOptions,
   StoredValues,
 ])
@@ -96,7 +107,9 @@ export const FormOptions = StrictObject(
         description: 'Post JSON: `true` for an object of the parameters, or a body with `{name}` in it',
       }),
     ),
-    params: Type.Record(Type.String(), Domain, { description: 'Every combination is sent' }),
+    body: Type.Optional(Text('Post this text, with `{name}` for each parameter, as for SOAP')),
+    contentType: Type.Optional(Text('The media type of `body`, for which values are escaped')),
+    params: Type.Optional(Type.Record(Type.String(), Domain, { description: 'Every combination is sent' })),
     distinct: Type.Optional(
       Type.Array(Type.String(), { minItems: 2, description: 'Parameters that must differ from each other' }),
     ),

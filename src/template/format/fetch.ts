@@ -1,6 +1,7 @@
 import Type, { type Static, type TInteger, type TRecord, type TString } from 'typebox'
 import { BrowserAction, MAX_ACTIONS } from './browser-action.ts'
 import { Scalar, StrictObject, Text } from './common.ts'
+import { Fields } from './field.ts'
 
 export const fetchDefaults = { concurrency: 4, delayMs: 0, maxPages: 100_000, timeoutMs: 30_000, retries: 3 }
 
@@ -28,6 +29,25 @@ const Login = StrictObject(
 )
 export type LoginOptions = Static<typeof Login>
 
+const BeforeRequest = StrictObject({
+  url: Text('Where the request goes'),
+  method: Type.Optional(Type.Enum(['GET', 'POST'], { description: 'Default GET, or POST with a body' })),
+  headers: Type.Optional(Strings('Added to this request')),
+  json: Type.Optional(
+    Type.Union([Type.Record(Type.String(), Type.Unknown()), Type.Array(Type.Unknown())], {
+      description: 'Post this as JSON',
+    }),
+  ),
+  body: Type.Optional(
+    Type.Union([Type.String(), Type.Record(Type.String(), Scalar)], {
+      description: 'Post this text, or these form fields',
+    }),
+  ),
+  contentType: Type.Optional(Text('The media type of `body`')),
+  fields: Type.Optional(Fields),
+})
+export type BeforeRequest = Static<typeof BeforeRequest>
+
 const Render = StrictObject({
   waitFor: Type.Optional(Text('CSS selector that appears once the page is drawn')),
   actions: Type.Optional(
@@ -54,6 +74,13 @@ export const FetchOptions = StrictObject({
   cookies: Type.Optional(Strings("Sent to the template's own origins")),
   proxy: Type.Optional(Text('Address of an HTTP proxy')),
   login: Type.Optional(Login),
+  before: Type.Optional(
+    Type.Array(BeforeRequest, {
+      minItems: 1,
+      maxItems: 20,
+      description: 'Sent first, and again after a 401 or 403. Later requests use their fields as `{name}`',
+    }),
+  ),
   render: Type.Optional(
     Type.Union([Type.Boolean(), Text('CSS selector to wait for'), Render], {
       description: "Run the pages' JavaScript in Chromium",

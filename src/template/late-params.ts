@@ -1,0 +1,7 @@
+// Parameters that get their values while a crawl runs, and not from discovery.
+import type { Template } from './format/template.ts'
+
+/** The names of the values that `fetch.before` reads. */
+export function listBeforeNames({ fetch }: Pick<Template, 'fetch'>): string[] {
+  return (fetch?.before ?? []).flatMap(({ fields = {} }) => Object.keys(fields))
+}
