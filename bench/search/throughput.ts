@@ -21,17 +21,15 @@ const POPULAR_QUERIES = 10_000
 const QUERIES_A_RUN = 60_000
 
 const GRAPHQL = `query($q: String, $where: hotels_Where, $sort: String) {
-  hotels(q: $q, where: $where, sort: $sort) { total engine records { _id name endpoint city stars price } } }`
+  hotels(q: $q, where: $where, sort: $sort) { total engine records { _id name address city stars price } } }`
 
 /** All different: one or two words of a hotel, the last maybe unfinished. Half have a filter, a quarter a sort. */
 function distinctQueries(hotels, count: number) {
   const random = seeded(2)
   const queries = new Map()
   for (let tries = 0; queries.size < count && tries < count * 20; tries++) {
-    const { name, endpoint, city } = random.pick(hotels)
-    const words = random
-      .shuffle([...name.split(' '), endpoint.split(' ')[1], city])
-      .slice(0, random.int(1, 2))
+    const { name, address, city } = random.pick(hotels)
+    const words = random.shuffle([...name.split(' '), address.split(' ')[1], city]).slice(0, random.int(1, 2))
     const text = words.join(' ').toLowerCase()
     const query = {
       q: text.slice(0, text.length - random.int(0, 1)),
