@@ -2,12 +2,13 @@
 // as V8 takes no imported value for a constant.
 import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vite'
 import manifest from './package.json' with { type: 'json' }
 
 /** Those that every command loads, and that touch no network or file. The others stay the user's to update. */
 const INLINED =
-  `typebox @fastify/type-provider-typebox kysely yaml jsonc-parser saxes json-p3 date-fns temporal-polyfill parse5
+  `typebox @fastify/type-provider-typebox kysely yaml jsonc-parser saxes json-p3 date-fns temporal-polyfill cheerio
   parse5-htmlparser2-tree-adapter htmlparser2 entities domhandler domutils dom-serializer css-select css-what nth-check`.split(
     /\s+/,
   )
@@ -17,6 +18,8 @@ const threads = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter
 )
 
 export default defineConfig({
+  // cheerio's main module also loads an HTTP client for `fromURL`, which would slow every thread's start.
+  resolve: { alias: { cheerio: fileURLToPath(new URL('load-parse.js', import.meta.resolve('cheerio'))) } },
   ssr: {
     noExternal: true,
     external: Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),

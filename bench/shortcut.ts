@@ -1,10 +1,10 @@
-// How often corpus pages take the shortcut, and the CPU time of reading a page with it and without.
+// How often corpus pages take the fast route, and the CPU time of reading a page with it and without.
 // Arguments choose parts: coverage, costs, growth, retention.
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
+import { parseWithCheerio } from '../src/document/cheerio/parse.ts'
 import { parseDocument } from '../src/document/document.ts'
 import { tryScan } from '../src/document/fast-html/flat-dom.ts'
-import { parseHtml } from '../src/document/parse-html.ts'
 import { compileTemplate } from '../src/extract/compile.ts'
 import { corpusPages } from '../test/extract/support/pages.ts'
 import { extractorOf, pageUrl } from '../test/extract/support/read.ts'
@@ -41,9 +41,9 @@ function measure(work: string, pages, options = {}) {
   return {
     work,
     'mean KB': pages.reduce((sum, { text }) => sum + text.length, 0) / pages.length / 1000,
-    'shortcut, ms': cpuWith(undefined),
+    'fast route, ms': cpuWith(undefined),
     'every node made, ms': cpuWith(parseDocument),
-    'parse5, ms': cpuWith(parseHtml),
+    'cheerio, ms': cpuWith(parseWithCheerio),
   }
 }
 
@@ -54,7 +54,7 @@ function printCoverage(corpus) {
       return {
         set,
         pages: own.length,
-        'take the shortcut': own.filter(({ text }) => tryScan(Buffer.from(text))).length,
+        'take the fast route': own.filter(({ text }) => tryScan(Buffer.from(text))).length,
       }
     }),
   )
@@ -120,9 +120,9 @@ const GROWING: [string, string, (n: number) => string, object][] = [
   ['raised digits', '<p>', () => '1<sup>2</sup>', { fields: { a: { css: 'p', type: 'number' } } }],
   ['misnested tags', '', () => '<b><p>x</b></p>', { fields: { a: 'p' } }],
   ['text astray in a table', '<table>', () => 'x<b><p></b></p><tr>', { fields: { a: 'p' } }],
-  ['the same, on the full parse', '\0<table>', () => 'x<br><tr>', { fields: { a: 'p' } }],
+  ['the same, by cheerio', '\0<table>', () => 'x<br><tr>', { fields: { a: 'p' } }],
   ['attributes of one tag', '<p ', (n) => `a${n}=1 `, { fields: { a: 'p' } }],
-  ['the same, on the full parse', '\0<p ', (n) => `a${n}=1 `, { fields: { a: 'p' } }],
+  ['the same, by cheerio', '\0<p ', (n) => `a${n}=1 `, { fields: { a: 'p' } }],
   [
     'unclosed comments in a script',
     '<script>',

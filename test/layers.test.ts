@@ -30,6 +30,7 @@ const imports = readdirSync(source, { recursive: true, encoding: 'utf8' })
     return [...readFileSync(path, 'utf8').matchAll(/(?:from|import\(?) ?'([^']+)'/g)].map(([, target]) => ({
       file,
       target,
+      path: target.startsWith('.') ? relative(source, join(dirname(path), target)) : target,
       from: partOf(path),
       to: target.startsWith('.') ? partOf(join(dirname(path), target)) : undefined,
     }))
@@ -60,4 +61,11 @@ t.test('the API and the command line know no SQL', async (t) => {
     imports.filter(({ from, target }) => ['api', 'cli'].includes(from) && target === 'kysely'),
     [],
   )
+})
+
+t.test('the fast HTML route is private, but for its entry point', async (t) => {
+  const folder = join('document', 'fast-html')
+  const entered = imports.filter(({ file, path }) => path.startsWith(folder) && !file.startsWith(folder))
+  t.same([...new Set(entered.map(({ path }) => path))], [join(folder, 'index.ts')])
+  t.same([...new Set(entered.map(({ from }) => from))], ['document'])
 })

@@ -1,5 +1,5 @@
+import { load } from 'cheerio'
 import { sumBy } from 'es-toolkit'
-import { parse } from 'parse5'
 import { GleaneryError } from '../../src/errors.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
 import { learn } from '../../src/induce/examples/learn.ts'
@@ -80,7 +80,7 @@ function measureSplits(
 
 function parsesToLearn(sites: LabelledSite[]): number {
   const all = sites.map((site) => examplesFor(site, 3))
-  const parsing = cpuTime(() => all.flat().map(({ page }) => parse(page.text)), TIMED_RUNS)
+  const parsing = cpuTime(() => all.flat().map(({ page }) => load(page.text)), TIMED_RUNS)
   return cpuTime(() => all.map((examples) => learn({ examples })), TIMED_RUNS) / parsing
 }
 
@@ -115,7 +115,7 @@ function timeRow(sets: string, sites: LabelledSite[]): ReportRow {
     target: 50,
     below: true,
     isTiming: true,
-    note: 'in parses by parse5',
+    note: 'in parses by cheerio',
   }
 }
 

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit'
+import { parseWithCheerio } from '../../src/document/cheerio/parse.ts'
 import { parseDocument } from '../../src/document/document.ts'
-import { parseHtml } from '../../src/document/parse-html.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
 import type { Page } from '../../src/extract/types.ts'
 import { groupBy, median } from '../../src/induce/arrays.ts'
@@ -140,10 +140,12 @@ function timeRows(): ReportRow[] {
     truthOf(set).pages.map((labels: PageLabels) => {
       const page = loadPage(set, labels)
       const time = cpuTime(() => suggest([page]))
-      return [parseHtml, parseDocument].map((parse) => time / cpuTime(() => parse(page.text), PARSES_TIMED))
+      return [parseWithCheerio, parseDocument].map(
+        (parse) => time / cpuTime(() => parse(page.text), PARSES_TIMED),
+      )
     }),
   )
-  return ['parses by parse5', "parses by Gleanery's own parser"].map((unit, index) =>
+  return ['parses by cheerio', "parses by Gleanery's own parser"].map((unit, index) =>
     timeRow(
       unit,
       ratios.map((pair) => pair[index]),

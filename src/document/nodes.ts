@@ -1,10 +1,32 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode, type Text } from 'domhandler'
-import { LazyNode } from './fast-html/lazy-nodes.ts'
-import { mayShareTextPrefix } from './fast-html/text-prefix.ts'
 import type { SelectorPrefilter, Visitor } from './prefilter.ts'
+import { mayShareTextPrefix } from './text/prefix.ts'
 
 /** An element's or a document's content, or some nodes. */
 export type Content = ParentNode | AnyNode[]
+
+/** A node of the fast route, which builds its descendants only when they are asked for. */
+export interface LazyParent {
+  readonly isLazy: true
+  /** As `attribs.href`, with no other attribute decoded. */
+  readonly href: string | undefined
+  searchElements(prefilter: SelectorPrefilter, visit: Visitor<Element>): boolean
+  searchTexts(start: string, visit: Visitor<Text>): boolean
+  buildAllNodes(): void
+}
+
+function isLazy(content: Content): content is Content & LazyParent {
+  return (content as Partial<LazyParent>).isLazy === true
+}
+
+/** Readies the whole tree of a node for cheerio and domutils, which cannot walk lazy nodes. */
+export function buildAllNodes(node: ParentNode): void {
+  if (isLazy(node)) node.buildAllNodes()
+}
+
+export function getHref(element: Element): string | undefined {
+  return isLazy(element) ? element.href : element.attribs.href
+}
 
 export function parentElement(node: AnyNode): Element | undefined {
   const { parent } = node
@@ -33,7 +55,7 @@ export function searchElements(
   prefilter: SelectorPrefilter,
   visit: Visitor<Element>,
 ): boolean {
-  if (content instanceof LazyNode) return content.searchElements(prefilter, visit)
+  if (isLazy(content)) return content.searchElements(prefilter, visit)
   for (const node of toNodes(content)) {
     if (isTag(node) && (visit(node) || searchElements(node, prefilter, visit))) return true
   }
@@ -42,7 +64,7 @@ export function searchElements(
 
 /** Visits, in document order, the non-blank text nodes that may begin as `start` does. */
 export function searchTexts(content: Content, start: string, visit: Visitor<Text>): boolean {
-  if (content instanceof LazyNode) return content.searchTexts(start, visit)
+  if (isLazy(content)) return content.searchTexts(start, visit)
   for (const node of toNodes(content)) {
     if (
       isText(node)

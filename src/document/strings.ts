@@ -11,3 +11,7 @@ export function copyString(text: string): string {
 export function toStorableString(text: string): string {
   return copyString((text.includes('\0') ? text.replaceAll('\0', '') : text).toWellFormed())
 }
+
+export function asciiLowerCase(name: string): string {
+  return /[A-Z]/.test(name) ? name.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : name
+}

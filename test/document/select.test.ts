@@ -1,7 +1,11 @@
 import { load } from 'cheerio'
 import t from 'tap'
-import { openHtml, parseDocument } from '../../src/document/document.ts'
+import { compileCheerioQuery } from '../../src/document/cheerio/select.ts'
+import { parseDocument } from '../../src/document/document.ts'
+import { compileQuery } from '../../src/document/fast-html/matcher/query.ts'
+import { openHtml } from '../../src/document/html.ts'
 import { compileSelector } from '../../src/document/select.ts'
+import { parseSelectorList } from '../../src/document/selector-syntax.ts'
 import { visibleText } from '../../src/document/text.ts'
 
 const page = `<div class=outer><ul id=list><li class=a>one</li><li>two <b>2</b></li><li class=a>three <b>3</b></li><li>four</li></ul>
@@ -60,5 +64,50 @@ t.test('a faulty selector is refused with its cause', async (t) => {
   t.throws(() => compileSelector('h1::text'), /`attr` reads an attribute/)
   t.throws(() => compileSelector('li:eq(x)'), /whole number/)
   t.throws(() => compileSelector('li >'), /both sides/)
+  t.throws(() => compileSelector('ul:has(li:first)'), /cannot be used here/)
+  t.throws(() => compileSelector('li:odd b:has(:nope)'), /Unknown pseudo-class/)
   t.throws(() => compileSelector('li:nope'), /Unknown pseudo-class/)
+})
+
+t.test('where cheerio departs from CSS and jQuery, both routes follow CSS and jQuery', async (t) => {
+  const markup = `<div id=a><div id=b><p id=c class=x>1</p><p id=d>2</p><h2 id=e class="w-1/2">3</h2></div></div><ul><li id=f></ul>`
+  const $ = load(markup)
+  const document = openHtml(Buffer.from(markup))
+  const ids = (elements) => elements.map(({ attribs }) => attribs.id).join('')
+  for (const [from, css, wanted] of [
+    ['body', 'li:eq(-1)', 'f'],
+    ['body', 'p:eq(-2)', 'c'],
+    ['body', 'p:lt(-1)', 'c'],
+    ['body', 'p:gt(-1)', ''],
+    ['#a', ':last', 'e'],
+    ['body', 'div:has(div p)', 'a'],
+    ['#a', ':scope div', 'b'],
+    ['#b', 'p:not(#a *)', ''],
+    ['#c', '~ :not(p)', 'e'],
+    ['#c', '~ :header', 'e'],
+    ['#c', ':scope.x + p', 'd'],
+    ['#b', 'p:first + *', 'd'],
+    ['#b', 'p:first.x + p', 'd'],
+    ['#b', '.w-1\\/2, :scope', 'be'],
+  ]) {
+    const scope = compileSelector(from).first(document)
+    const byCheerio = compileCheerioQuery(parseSelectorList(css, 'search'), false)(scope, Infinity)
+    t.same([ids(compileSelector(css).all(scope)), ids(byCheerio)], [wanted, wanted], css)
+    t.not(ids($(from).find(css).toArray()), wanted, `cheerio still needs ${css} rewritten`)
+  }
+})
+
+t.test('the fast matcher takes its subset, and leaves the rest to cheerio', async (t) => {
+  const isFast = (css) => compileQuery(parseSelectorList(css, 'search'), false) !== undefined
+  const fast = ['a, b > c', '+ dd:has(b)', 'tr:gt(0)', 'table:eq(2) tr:last > td', 'li:eq(-1)']
+  const others = [
+    'tr:odd',
+    'tr:gt(0) td',
+    'li:eq(-2)',
+    'li:first.a',
+    'li:not(:first)',
+    'a:first, b',
+    '> a, b',
+  ]
+  t.same([...fast, ...others].filter(isFast), fast)
 })

@@ -1,6 +1,6 @@
 import { MessageChannel } from 'node:worker_threads'
 import { sumBy } from 'es-toolkit'
-import { copyInto } from '../../document/fast-html/bytes.ts'
+import { copyInto } from '../../document/bytes.ts'
 import type { ExtractorInput } from './page-result.ts'
 
 /** A batch holds the pages that fit in one buffer. A larger page gets a larger buffer. */

@@ -10,14 +10,15 @@ import {
   SLASH,
   skipSpace,
   startsWithAt,
-} from './bytes.ts'
+} from '../bytes.ts'
+import { asciiLowerCase } from '../strings.ts'
 import { NO_ATTRIBUTES } from './flat-tree.ts'
 
 export type Attributes = Record<string, string>
 
 const NEEDS_DECODING = /[&\r]/
 
-/** A name from here is a ready property key; one cut from the source must first be looked up. */
+/** These strings are interned already. A name cut from the source would be looked up on each use as a key. */
 const COMMON_NAMES: (string | undefined)[] = []
 for (const name of ['class', 'href', 'id', 'style', 'title', 'width', 'name', 'rel', 'onclick', 'alt']) {
   COMMON_NAMES[name.charCodeAt(0)] = name
@@ -25,10 +26,6 @@ for (const name of ['class', 'href', 'id', 'style', 'title', 'width', 'name', 'r
 
 /** Inherits nothing, not even `constructor`, and unlike `Object.create(null)` keeps V8's fast layout. */
 const EMPTY_PROTOTYPE = Object.freeze(Object.create(null))
-
-export function asciiLowerCase(name: string): string {
-  return /[A-Z]/.test(name) ? name.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : name
-}
 
 export function normalizeNewlines(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text
@@ -87,7 +84,7 @@ function readValue(source: Buffer, start: number, end: number): string {
   return NEEDS_DECODING.test(value) ? decodeHTMLAttribute(normalizeNewlines(value)) : value
 }
 
-/** The first of a name counts. */
+/** Of attributes with the same name, the first counts. */
 export function readAttributes(
   source: Buffer,
   start: number,

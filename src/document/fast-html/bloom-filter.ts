@@ -1,4 +1,4 @@
-// Each element carries a 32-bit Bloom filter of the words in its naming attributes, such as its classes.
+// Each element carries a 32-bit Bloom filter of the words in its indexed attributes, such as `class`.
 // A search reads the attributes of only those elements whose filter has the bits of the wanted word.
 
 export const ALL_BLOOM_BITS = -1

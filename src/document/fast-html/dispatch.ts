@@ -1,6 +1,6 @@
 // Hands each token to the rules of the current insertion mode. The usual cases come first.
 import { decodeHTML } from 'entities'
-import { AMPERSAND, decodeRange, skipSpace } from './bytes.ts'
+import { AMPERSAND, decodeRange, skipSpace } from '../bytes.ts'
 import { COMMENT, RAW_TEXT, TEXT } from './flat-tree.ts'
 import { reopenFormatting } from './formatting.ts'
 import { endInBody, HTML_LEVEL, startInBody } from './in-body.ts'
@@ -122,7 +122,7 @@ export function text(builder: TreeBuilder, start: number, end: number): void {
   else textInOtherMode(builder, start, end)
 }
 
-/** Comments outside the head and the body are dropped, here as in the full parse. */
+/** Comments outside the head and the body are dropped, here as in cheerio's tree. */
 export function comment(builder: TreeBuilder, start: number, end: number): void {
   const { mode, open, tree } = builder
   if (mode === Mode.AfterBody || mode === Mode.Template || open.depth === HTML_LEVEL) return

@@ -2,7 +2,7 @@ import { type ChildNode, Comment, Document, Element, type ParentNode, Text } fro
 import type { FlatDom } from './flat-dom.ts'
 import { COMMENT, NODE_SIZE } from './flat-tree.ts'
 
-/** Makes every node of an outline. */
+/** Builds every node at once, as domhandler's own. */
 export function buildEagerDocument(dom: FlatDom): Document {
   const { tree } = dom
   const document = new Document([])

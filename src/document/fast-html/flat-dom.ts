@@ -1,9 +1,9 @@
 import { decodeHTML } from 'entities'
+import { decodeRange } from '../bytes.ts'
 import { getMaxElements } from '../limits.ts'
 import { type Attributes, normalizeNewlines, readAttributes } from './attributes.ts'
-import { decodeRange } from './bytes.ts'
 import { FlatTree, NO_ATTRIBUTES, TEXT } from './flat-tree.ts'
-import { findPossibleWord, hasRootTag } from './lookahead.ts'
+import { findPossibleWord, hasRetroactiveTag } from './lookahead.ts'
 import { Scanner } from './scanner.ts'
 import { TagTable } from './tag-names.ts'
 import { TreeBuilder } from './tree-builder.ts'
@@ -11,12 +11,12 @@ import { bailOut, UnsupportedMarkup } from './unsupported.ts'
 
 const TYPICAL_BYTES_PER_NODE = 32
 
-/** The scan's memory serves one page at a time. */
+/** The scan buffer holds one page at a time: this one. */
 let activeBuilder: TreeBuilder | undefined
 
 /**
  * The HTML5 tree of a page, with every name, attribute and text left in the source until it is asked for.
- * Whatever scans throws Unsure where only the full parse can tell the tree.
+ * Whatever scans throws UnsupportedMarkup where only cheerio can tell the tree.
  */
 export class FlatDom {
   readonly source: Buffer
@@ -29,7 +29,7 @@ export class FlatDom {
   /** Where each word that was asked for may come next, or -1. */
   readonly #ahead = new Map<string, number>()
 
-  /** With `step`, the page is scanned only as far as it is read, that many bytes at a time. See `confirm`. */
+  /** With `step`, the page is scanned only as far as it is read, that many bytes at a time. See `verifyRemainder`. */
   constructor(source: Buffer, step = source.length + 1) {
     if (source.includes(0)) bailOut('a NUL character')
     this.source = source
@@ -55,10 +55,11 @@ export class FlatDom {
     }
   }
 
-  /** What has been read counts only after this, which throws Unsure if the rest of the page may change it. */
+  /** What has been read counts only after this, which throws UnsupportedMarkup if the rest of the page may change it. */
   verifyRemainder(): void {
     const scanner = this.#unfinished()
-    if (scanner && hasRootTag(this.source, scanner.position)) bailOut('a late root element')
+    if (scanner && hasRetroactiveTag(this.source, scanner.position))
+      bailOut('a late tag that changes earlier nodes')
   }
 
   #unfinished(): Scanner | undefined {
@@ -101,7 +102,7 @@ export class FlatDom {
   }
 }
 
-/** The page is in UTF-8, and must stay as it is while the outline is in use. */
+/** The page is in UTF-8, and must stay as it is while the result is in use. */
 export function tryScan(source: Buffer): FlatDom | undefined {
   try {
     return new FlatDom(source)

@@ -1,6 +1,7 @@
-// SVG, MathML and templates, as far as their content cannot reach the HTML around them.
+// Foreign content (SVG and MathML) and templates. Only content that cannot affect the HTML around it is supported.
 
-import { LESS_THAN, startsWithAt } from './bytes.ts'
+import { LESS_THAN, startsWithAt } from '../bytes.ts'
+import { readAttribute } from './attributes.ts'
 import { NONE } from './flat-tree.ts'
 import {
   EXITS_FOREIGN,
@@ -48,6 +49,7 @@ export function endInForeign(builder: TreeBuilder, tag: number): void {
 
 /** What a template holds is left out of the tree, so it only matters where the template ends. */
 export function enterTemplate(builder: TreeBuilder): void {
+  if (readAttribute(builder.source, builder.attributes, 'shadowrootmode')) bailOut('a shadow root')
   builder.open.push(builder.append(Tag.template), Tag.template)
   builder.outerMode = builder.mode
   builder.mode = Mode.Template

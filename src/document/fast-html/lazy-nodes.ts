@@ -1,24 +1,25 @@
-// Nodes with the shape of domhandler's, made from an outline only when something looks at them.
+// Nodes with the shape of domhandler's, built from a FlatDom only when something looks at them.
 import { type ChildNode, Comment, type Document, type Element, type ParentNode, Text } from 'domhandler'
+import type { LazyParent } from '../nodes.ts'
 import type { SelectorPrefilter, Visitor } from '../prefilter.ts'
+import { bytesMayShareTextPrefix } from '../text/prefix.ts'
 import { type Attributes, readAttribute } from './attributes.ts'
 import type { FlatDom } from './flat-dom.ts'
 import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
 import { searchFlatDom } from './search.ts'
-import { bytesMayShareTextPrefix } from './text-prefix.ts'
 
 const PAST_ALL_NODES = 2 ** 30 - 1
 
 type Child = LazyNode | Text | Comment
 
 /** A document or an element. */
-export class LazyNode {
+export class LazyNode implements LazyParent {
   readonly type: string
   readonly name: string
   readonly namespace: undefined
-  readonly #outline: FlatDom
-  /** What has been made of the page so far. */
-  readonly #made: Map<number, Child | undefined>
+  readonly #dom: FlatDom
+  /** The page's nodes that have been built so far. */
+  readonly #created: Map<number, Child | undefined>
   readonly #node: number
   #attribs: Attributes | undefined
   #children: Child[] | undefined
@@ -28,29 +29,32 @@ export class LazyNode {
     this.name = dom.getName(node)
     this.type =
       node === DOCUMENT ? 'root' : this.name === 'script' || this.name === 'style' ? this.name : 'tag'
-    this.#outline = dom
-    this.#made = created
+    this.#dom = dom
+    this.#created = created
     this.#node = node
     created.set(node, this)
   }
 
   get attribs(): Attributes {
-    this.#attribs ??= this.#outline.getAttributes(this.#node)
+    this.#attribs ??= this.#dom.getAttributes(this.#node)
     return this.#attribs
   }
 
-  /** As `attribs.href`, with no other attribute decoded. */
+  get isLazy(): true {
+    return true
+  }
+
   get href(): string | undefined {
-    const { source, tree } = this.#outline
+    const { source, tree } = this.#dom
     return readAttribute(source, tree.start(this.#node), 'href')
   }
 
   get parent(): LazyNode | null {
-    return this.#node === DOCUMENT ? null : this.#at(this.#outline.tree.parent(this.#node))
+    return this.#node === DOCUMENT ? null : this.#at(this.#dom.tree.parent(this.#node))
   }
 
   get children(): Child[] {
-    this.#children ??= this.#makeChildren()
+    this.#children ??= this.#buildChildren()
     return this.#children
   }
 
@@ -63,13 +67,13 @@ export class LazyNode {
   }
 
   searchElements(prefilter: SelectorPrefilter, visit: Visitor<Element>): boolean {
-    return searchFlatDom(this.#outline, this.#node, prefilter, (node) =>
+    return searchFlatDom(this.#dom, this.#node, prefilter, (node) =>
       visit(this.#at(node) as unknown as Element),
     )
   }
 
   searchTexts(start: string, visit: Visitor<Text>): boolean {
-    const dom = this.#outline
+    const dom = this.#dom
     const { tree, source } = dom
     let visited: Child | undefined
     for (let node = this.#node + NODE_SIZE, end = 0; ; node += NODE_SIZE) {
@@ -83,18 +87,28 @@ export class LazyNode {
       )
         continue
       const { children } = this.#at(tree.parent(node))
-      const text = children.length === 1 ? children[0] : this.#made.get(node)
+      const text = children.length === 1 ? children[0] : this.#created.get(node)
       if (text !== visited && visit(text as Text)) return true
       visited = text
     }
   }
 
-  #at(node: number): LazyNode {
-    return (this.#made.get(node) as LazyNode | undefined) ?? new LazyNode(this.#outline, this.#made, node)
+  /** domutils looks for an own `children` property. */
+  buildAllNodes(): void {
+    if (Object.hasOwn(this, 'children')) return
+    const pending = [this.#at(DOCUMENT)]
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      Object.defineProperty(node, 'children', { value: node.children })
+      for (const child of node.children) if (child instanceof LazyNode) pending.push(child)
+    }
   }
 
-  #makeChildren(): Child[] {
-    const dom = this.#outline
+  #at(node: number): LazyNode {
+    return (this.#created.get(node) as LazyNode | undefined) ?? new LazyNode(this.#dom, this.#created, node)
+  }
+
+  #buildChildren(): Child[] {
+    const dom = this.#dom
     const { tree } = dom
     // The document's only child is there from the start.
     if (this.#node !== DOCUMENT) dom.scanScope(this.#node, PAST_ALL_NODES)
@@ -107,7 +121,7 @@ export class LazyNode {
         later = tag > 0 ? this.#at(node) : new (tag === COMMENT ? Comment : Text)(dom.getData(node))
         children.push(later)
       }
-      this.#made.set(node, later)
+      this.#created.set(node, later)
     }
     children.reverse()
     for (let position = 0; position < children.length; position++) {
@@ -123,7 +137,7 @@ export class LazyNode {
   }
 }
 
-/** For reading only, through the properties above: domutils and cheerio do not work on these nodes. */
+/** For reading only. domutils and cheerio work on these nodes only after `buildAllNodes`. */
 export function createLazyDocument(dom: FlatDom): Document {
   return new LazyNode(dom, new Map(), DOCUMENT) as unknown as Document
 }

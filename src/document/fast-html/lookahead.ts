@@ -1,6 +1,7 @@
-// What the rest of a page cannot hold, told from its bytes alone. Comments and scripts count too, which errs safely.
+// Tells from the bytes alone what the unscanned rest of a page cannot contain. A match in a comment or a script
+// counts too, which only costs time.
 import { decodeHTMLAttribute } from 'entities'
-import { decodeRange, LESS_THAN, startsWithLettersAt } from './bytes.ts'
+import { decodeRange, LESS_THAN, startsWithLettersAt } from '../bytes.ts'
 import { codes, find } from './scan-buffer.ts'
 
 const MAX_ENTITY_LENGTH = 12
@@ -11,8 +12,8 @@ const NAMED_ESCAPES = [
   ['fj', '&fjlig;'],
 ] as const
 /** By their first byte. */
-const ROOT_TAGS = Array.from({ length: 256 }, (_, code) =>
-  ['body', 'html', 'frameset'].find((name) => name.charCodeAt(0) === (code | 0x20)),
+const RETROACTIVE_TAGS = Array.from({ length: 256 }, (_, code) =>
+  ['body', 'html', 'frameset', 'template'].find((name) => name.charCodeAt(0) === (code | 0x20)),
 )
 
 export function isPlainWord(text: string): boolean {
@@ -36,11 +37,16 @@ export function findPossibleWord(word: string, source: Buffer, from: number): nu
   return at < 0 && mayBeEscaped(word, source, from) ? source.length : at
 }
 
-/** Whether a tag follows that reaches back: one that gives attributes to the root or the body, or replaces the body. */
-export function hasRootTag(source: Buffer, from: number): boolean {
+/**
+ * Whether a tag follows that changes earlier nodes: one that gives attributes to the root or the body, replaces the
+ * body, or declares a shadow root.
+ */
+export function hasRetroactiveTag(source: Buffer, from: number): boolean {
   for (let at = find(LESS_THAN, from); at < source.length; at = find(LESS_THAN, at + 1)) {
-    const name = ROOT_TAGS[codes[at + 1] as number]
-    if (name !== undefined && startsWithLettersAt(codes, at + 1, name)) return true
+    const name = RETROACTIVE_TAGS[codes[at + 1] as number]
+    if (name === undefined || !startsWithLettersAt(codes, at + 1, name)) continue
+    if (name !== 'template') return true
+    return /shadowrootmode|<(?:body|html|frameset)/i.test(source.toString('latin1', at))
   }
   return false
 }

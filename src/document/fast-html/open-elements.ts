@@ -3,12 +3,12 @@ import type { FlatTree } from './flat-tree.ts'
 import { BOUNDARY, Tag, tagFlags } from './tags.ts'
 import { bailOut } from './unsupported.ts'
 
-/** Whether a page is too deep is for the full parse alone to say. */
+/** Near the limit, cheerio's parse decides whether a page is too deep. */
 const MAX_SCANNED_DEPTH = MAX_DEPTH - 10
 
 const { p: P, button: BUTTON, table: TABLE } = Tag
 
-// One page is outlined at a time, so all share these.
+// One page is scanned at a time, so all share these.
 const nodes = new Int32Array(MAX_DEPTH)
 const tags = new Int32Array(MAX_DEPTH)
 /** For each level, that of the `<p>` "in button scope" from there, or 0. Every block's start asks for it. */

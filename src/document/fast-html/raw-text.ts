@@ -1,4 +1,4 @@
-import { endsName, GREATER_THAN, LESS_THAN, SLASH, startsWithAt, startsWithLettersAt } from './bytes.ts'
+import { endsName, GREATER_THAN, LESS_THAN, SLASH, startsWithAt, startsWithLettersAt } from '../bytes.ts'
 import { codes, find } from './scan-buffer.ts'
 import { TAG_NAMES, Tag } from './tags.ts'
 

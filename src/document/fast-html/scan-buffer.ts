@@ -1,9 +1,9 @@
-// The page that is being scanned. It is one array for good, as V8 then knows its place and length and reads it
-// far faster. Only the part that pages have reached takes up memory.
-import { copyInto } from './bytes.ts'
+// The page that is being scanned. The array is never replaced, so V8 can treat its address and length as
+// constants, which is far faster. Only the part that pages have reached takes up memory.
+import { copyInto } from '../bytes.ts'
 import { bailOut } from './unsupported.ts'
 
-/** Follow the page, so that every loop ends without a test for the end. The spaces fill the last word. */
+/** These bytes follow the page, so that every loop ends without a test for the end. The spaces fill the last word. */
 const SENTINELS = Buffer.from(`<"'>>   `)
 
 export const codes = new Uint8Array(32 * 2 ** 20)

@@ -1,13 +1,6 @@
 // Finds the tokens of a page as the HTML standard's tokenizer does (13.2.5), but only notes where they lie.
 
 import {
-  ALL_BLOOM_BITS,
-  extendHash,
-  hashToBloomBits,
-  isHashable,
-  isIndexedAttribute,
-} from './bloom-filter.ts'
-import {
   AMPERSAND,
   APOSTROPHE,
   decodeRange,
@@ -20,7 +13,14 @@ import {
   SLASH,
   startsWithAt,
   startsWithLettersAt,
-} from './bytes.ts'
+} from '../bytes.ts'
+import {
+  ALL_BLOOM_BITS,
+  extendHash,
+  hashToBloomBits,
+  isHashable,
+  isIndexedAttribute,
+} from './bloom-filter.ts'
 import { characterData, comment, endOfPage, endTag, startTag, text } from './dispatch.ts'
 import { NO_ATTRIBUTES, NONE, RAW_TEXT, TEXT } from './flat-tree.ts'
 import { findRawTextEnd } from './raw-text.ts'
@@ -52,7 +52,7 @@ export class Scanner {
     this.#tags = tags
   }
 
-  /** Goes on until the tree is settled past some position. Returns whether it came to the page's end instead. */
+  /** Scans past `until`, to a point where later markup can only append. Returns whether it reached the page's end. */
   run(until: number): boolean {
     const length = this.#length
     const builder = this.#builder

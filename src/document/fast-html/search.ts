@@ -2,7 +2,7 @@ import type { SelectorPrefilter, Visitor } from '../prefilter.ts'
 import type { FlatDom } from './flat-dom.ts'
 import { DOCUMENT, NODE_SIZE } from './flat-tree.ts'
 
-/** A clue in the numbers of one page. */
+/** A prefilter with its names turned into one page's tag numbers. */
 interface ResolvedPrefilter {
   /** Undefined for any. */
   tags: number[] | undefined
@@ -20,7 +20,7 @@ function resolvePrefilter(
   return { tags, tagBits: tags?.reduce((bits, tag) => bits | (1 << tag), 0) ?? -1, bloomBits: words, word }
 }
 
-/** The clues that lead from a scope down to the wanted elements, innermost first. */
+/** The prefilters that lead from a scope down to the wanted elements, innermost first. */
 function resolveChain(dom: FlatDom, scope: number, prefilter: SelectorPrefilter): ResolvedPrefilter[] {
   const { tree } = dom
   const chain = [resolvePrefilter(dom, prefilter)]
@@ -62,7 +62,7 @@ function searchChain(
   }
 }
 
-/** Visits, in document order, the elements below `scope` that may fit a clue. */
+/** Visits, in document order, the elements below `scope` that pass a prefilter. */
 export function searchFlatDom(
   dom: FlatDom,
   scope: number,

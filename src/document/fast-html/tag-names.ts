@@ -1,4 +1,4 @@
-import { asciiLowerCase } from './attributes.ts'
+import { asciiLowerCase } from '../strings.ts'
 import { knownTag, TAG_NAMES } from './tags.ts'
 
 // A trie over the known names, so that a tag is recognised while it is read, with no string made.

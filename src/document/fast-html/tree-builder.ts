@@ -1,5 +1,5 @@
-import { html, parse } from 'parse5'
-import { decodeRange } from './bytes.ts'
+import { decodeRange } from '../bytes.ts'
+import { isQuirksDoctype } from '../cheerio/parse.ts'
 import { DOCUMENT, type FlatTree, NO_ATTRIBUTES, NONE } from './flat-tree.ts'
 import { OpenElements } from './open-elements.ts'
 import { FOSTERS, RAW, Tag, tagFlags, VOID } from './tags.ts'
@@ -46,13 +46,13 @@ export class TreeBuilder {
   isInUse = false
   #quirks: boolean | undefined
 
-  // The start tag at hand.
+  // The current start tag.
   attributes = NO_ATTRIBUTES
   bloomBits = 0
   selfClosing = false
   /** Where the tag ends. */
   contentStart = 0
-  /** The element that the tag made, if any. */
+  /** The element that the tag inserted, if any. */
   inserted = NONE
 
   constructor(source: Buffer, tree: FlatTree) {
@@ -65,7 +65,7 @@ export class TreeBuilder {
   }
 
   get quirks(): boolean {
-    this.#quirks ??= parse(decodeRange(this.source, 0, this.doctypeEnd)).mode === html.DOCUMENT_MODE.QUIRKS
+    this.#quirks ??= isQuirksDoctype(decodeRange(this.source, 0, this.doctypeEnd))
     return this.#quirks
   }
 
@@ -77,7 +77,7 @@ export class TreeBuilder {
     return this.mode === Mode.Body && this.formatting.length === 0 && this.tree.ordered
   }
 
-  /** Puts a node in the current one or, where that is a table's frame, before the table. */
+  /** Puts a node in the current one or, where that is a table, a row group or a row, before the table (foster parenting). */
   place(node: number): void {
     const { open, tree } = this
     if (tagFlags(open.currentTag) & FOSTERS)
@@ -85,7 +85,7 @@ export class TreeBuilder {
     else tree.append(open.current, node)
   }
 
-  /** Inserts the start tag at hand as content, and opens it if it can hold elements. */
+  /** Inserts the current start tag as content, and opens it if it can hold elements. */
   insert(tag: number): void {
     const node = this.tree.create(tag, this.attributes, this.bloomBits)
     this.place(node)
@@ -93,7 +93,7 @@ export class TreeBuilder {
     if (!(tagFlags(tag) & (VOID | RAW))) this.open.push(node, tag)
   }
 
-  /** Appends the start tag at hand to the current node, whatever that is, and does not open it. */
+  /** Appends the current start tag to the current node, whatever that is, and does not open it. */
   append(tag: number): number {
     this.inserted = this.tree.create(tag, this.attributes, this.bloomBits)
     this.tree.append(this.open.current, this.inserted)
@@ -111,7 +111,7 @@ export class TreeBuilder {
     if (start < end) this.tree.append(this.open.current, this.tree.create(kind, start, end))
   }
 
-  /** Gives the attributes of the tag at hand to the `<html>` or `<body>` at a level. */
+  /** Gives the attributes of the current tag to the `<html>` or `<body>` at a level. */
   addRootAttributes(level: number): void {
     if (this.isInUse && this.attributes !== NO_ATTRIBUTES) bailOut('late attributes of the root')
     const node = this.open.nodeAt(level)

@@ -1,4 +1,4 @@
-/** Thrown at markup that the outline has no exact rule for. The page then takes the full parse. */
+/** Thrown at markup that the scanner has no exact rule for. The page is then parsed by cheerio. */
 export class UnsupportedMarkup extends Error {}
 
 export function bailOut(cause: string): never {

@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
-import type { ElementTest } from '../../document/fast-html/matcher/simple.ts'
 import { findAlternateLink, isAtomLink, isBareLinkSelector } from '../../document/feed.ts'
 import { searchElements } from '../../document/nodes.ts'
+import type { ElementTest } from '../../document/select.ts'
 import { compileMatcher, compileSelector, type Selector } from '../../document/select.ts'
 import { visibleText } from '../../document/text.ts'
 import type { Rule } from '../../template/format/field.ts'

@@ -1,6 +1,5 @@
 import type { Element } from 'domhandler'
-import { LazyNode } from '../../document/fast-html/lazy-nodes.ts'
-import { searchElements } from '../../document/nodes.ts'
+import { getHref, searchElements } from '../../document/nodes.ts'
 import { copyString } from '../../document/strings.ts'
 import { visibleText } from '../../document/text.ts'
 import type { OpenPage } from '../open-page.ts'
@@ -14,7 +13,7 @@ function getHtmlHref(element: Element): string | undefined {
   switch (element.name) {
     case 'a':
     case 'area':
-      return element instanceof LazyNode ? element.href : element.attribs.href
+      return getHref(element)
     case 'frame':
     case 'iframe':
       return element.attribs.src
@@ -54,11 +53,11 @@ function createCachingResolver({ baseUrl: base, page, resolveUrl: resolve }: Ope
 /** The distinct addresses that a page or a feed leads to, in its order. */
 export function extractLinks(open: OpenPage): string[] {
   if (!open.isMarkup) return []
-  const [prefilter, getHref] = open.page.kind === 'xml' ? [IN_XML, getXmlHref] : [IN_HTML, getHtmlHref]
+  const [prefilter, getTarget] = open.page.kind === 'xml' ? [IN_XML, getXmlHref] : [IN_HTML, getHtmlHref]
   const resolve = createCachingResolver(open)
   const links = new Set<string>()
   searchElements(open.document, prefilter, (element) => {
-    const target = getHref(element)
+    const target = getTarget(element)
     const url = target ? resolve(target) : undefined
     if (url) links.add(url)
     return false

@@ -1,8 +1,8 @@
 import { type AnyNode, Element, isTag, isText, type ParentNode, Text } from 'domhandler'
 import { appendChild } from 'domutils'
 import { isInvisible } from '../../document/display.ts'
-import type { ElementTest } from '../../document/fast-html/matcher/simple.ts'
 import { siblingElement } from '../../document/nodes.ts'
+import type { ElementTest } from '../../document/select.ts'
 
 const WRAPPER = '#record'
 

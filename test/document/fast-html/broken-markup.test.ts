@@ -1,7 +1,8 @@
 import t from 'tap'
-import { openHtml, parseDocument } from '../../../src/document/document.ts'
+import { parseWithCheerio } from '../../../src/document/cheerio/parse.ts'
+import { parseDocument } from '../../../src/document/document.ts'
 import { tryScan } from '../../../src/document/fast-html/flat-dom.ts'
-import { parseHtml } from '../../../src/document/parse-html.ts'
+import { openHtml } from '../../../src/document/html.ts'
 import { fieldOf } from '../../extract/support/read.ts'
 import { seeded } from '../../support/random.ts'
 import { brokenMarkup } from '../support/broken-markup.ts'
@@ -13,26 +14,27 @@ t.setTimeout(120_000 * breadth)
 
 function differencesOver(seeds, check) {
   const differences = []
-  let outlined = 0
+  let scanned = 0
   for (let seed = 0; seed < seeds && differences.length < 5; seed++) {
     const random = seeded(seed)
     const markup = brokenMarkup(random)
-    const outline = tryScan(Buffer.from(markup))
-    const difference = outline && check(outline, random)
-    if (outline) outlined++
+    const dom = tryScan(Buffer.from(markup))
+    const difference = dom && check(dom, random)
+    if (dom) scanned++
     if (difference) differences.push({ seed, markup, difference })
   }
-  return { differences, mostTakeTheShortcut: outlined > seeds * 0.75 }
+  return { differences, mostTakeTheFastRoute: scanned > seeds * 0.75 }
 }
 
-t.test('broken markup gives the tree that parse5 gives', async (t) => {
-  const check = ({ source }) => firstDifference(parseDocument(String(source)), parseHtml(String(source)))
-  t.same(differencesOver(5000 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+t.test('broken markup gives the tree that cheerio gives', async (t) => {
+  const check = ({ source }) =>
+    firstDifference(parseDocument(String(source)), parseWithCheerio(String(source)))
+  t.same(differencesOver(5000 * breadth, check), { differences: [], mostTakeTheFastRoute: true })
 })
 
 t.test('broken markup gives the same matches and records on both routes', async (t) => {
-  const check = (outline, random) => compare(outline, random, 6)
-  t.same(differencesOver(400 * breadth, check), { differences: [], mostTakeTheShortcut: true })
+  const check = (dom, random) => compare(dom, random, 6)
+  t.same(differencesOver(400 * breadth, check), { differences: [], mostTakeTheFastRoute: true })
 })
 
 t.test('what comes after the values still counts where it changes them', async (t) => {
@@ -57,20 +59,20 @@ t.test('what comes after the values still counts where it changes them', async (
 })
 
 t.test('a page is scanned only as far as it is read', async (t) => {
-  // The full parse refuses this page for its depth.
+  // cheerio's parse refuses this page for its depth.
   const page = `<h1>one</h1><ul class=rooms><li>a<li>b</ul>${'<p>filler</p>'.repeat(500)}${'<div>'.repeat(5000)}`
   t.same([fieldOf('h1', page), fieldOf({ css: '.rooms li', list: true }, page)], ['one', ['a', 'b']])
   t.throws(() => fieldOf({ css: 'li', list: true }, page), /nested/)
 })
 
-t.test('markup that the shortcut has no rule for takes the full parse', async (t) => {
+t.test('markup that the scanner has no rule for is parsed by cheerio', async (t) => {
   const markup = '<svg><foreignObject><p>a\0b</p></foreignObject></svg>'
   t.equal(tryScan(Buffer.from(markup)), undefined)
-  t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
+  t.equal(firstDifference(parseDocument(markup), parseWithCheerio(markup)), undefined)
 })
 
 t.test('the comparison tells trees apart', async (t) => {
-  t.match(firstDifference(parseDocument('<b><p>x</b>y'), parseHtml('<b><p>x</p></b>y')), /instead of/)
+  t.match(firstDifference(parseDocument('<b><p>x</b>y'), parseWithCheerio('<b><p>x</p></b>y')), /instead of/)
 })
 
 t.test('bytes that are no UTF-8 read as they do in the decoded page', async (t) => {
@@ -79,14 +81,14 @@ t.test('bytes that are no UTF-8 read as they do in the decoded page', async (t) 
     const random = seeded(seed)
     const bytes = Buffer.from(brokenMarkup(random))
     for (let count = 0; count < 5; count++) bytes[random.int(1, bytes.length)] = random.int(0x80, 0xff)
-    const difference = firstDifference(openHtml(bytes), parseHtml(new TextDecoder().decode(bytes)))
+    const difference = firstDifference(openHtml(bytes), parseWithCheerio(new TextDecoder().decode(bytes)))
     if (difference) differences.push({ seed, difference })
   }
   t.same(differences.slice(0, 5), [])
 })
 
-t.test('a page longer than the reused memory is outlined too', async (t) => {
+t.test('a page longer than the reused memory is scanned too', async (t) => {
   const markup = `<table>${'<tr><td class=a>x<td>y'.repeat(50_000)}`
   t.ok(tryScan(Buffer.from(markup)))
-  t.equal(firstDifference(parseDocument(markup), parseHtml(markup)), undefined)
+  t.equal(firstDifference(parseDocument(markup), parseWithCheerio(markup)), undefined)
 })

@@ -9,21 +9,21 @@ const breadth = Number(process.env.GLEANERY_TEST_BREADTH ?? 1)
 t.setTimeout(300_000 * breadth)
 
 t.test(
-  'the shortcut gives the tree and the values of the full parse on every corpus page',
+  "the fast route gives cheerio's tree, matches and values on every corpus page",
   needsCorpus(),
   async (t) => {
     const random = seeded(breadth)
     const differences = []
-    let [pages, outlined] = [0, 0]
+    let [pages, scanned] = [0, 0]
     for (const { name, text } of corpusPages()) {
-      const outline = tryScan(Buffer.from(text))
+      const dom = tryScan(Buffer.from(text))
       pages++
-      if (!outline) continue
-      outlined++
-      const difference = compare(outline, random, 6 * breadth)
+      if (!dom) continue
+      scanned++
+      const difference = compare(dom, random, 6 * breadth)
       if (difference) differences.push(`${name}: ${difference.slice(0, 300)}`)
     }
     t.same(differences, [])
-    t.ok(outlined > 0.95 * pages, `${outlined} of ${pages} pages take the shortcut`)
+    t.ok(scanned > 0.95 * pages, `${scanned} of ${pages} pages take the fast route`)
   },
 )

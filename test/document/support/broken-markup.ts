@@ -14,7 +14,7 @@ const THEMES = [
 const ATTRIBUTES = [
   '', '', '', '', ' class=a', ' class="a b"', " CLASS='b\tc'", ' id="x"', ' id=y class=c', ' class="&#97;"', ' type=hidden',
   ' class="a\u00a0b"', ' title="a>b"', ' href="?a=1&copy=2&amp;b"', ' a = b', ' a="1"b="2"', ' =x', ' a=b/', '/', ' /', ' x/y',
-  ' class=a class=b', ' __proto__=1', ' data-v="1\r\n2"', ' color=red', ' hidden', ' viewBox="0"', ' xlink:href=z', ' a=', " class=a'b",
+  ' class=a class=b', ' __proto__=1', ' data-v="1\r\n2"', ' color=red', ' hidden', ' viewBox="0"', ' xlink:href=z', ' shadowrootmode=open', ' slot=a', ' a=', " class=a'b",
 ]
 
 // biome-ignore format: a list of fragments

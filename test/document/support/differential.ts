@@ -1,12 +1,14 @@
-import { selectAll } from 'css-select'
+import { load } from 'cheerio'
 import { isTag, isText } from 'domhandler'
 import { filter } from 'domutils'
-import { skimHtml } from '../../../src/document/document.ts'
+import { parseWithCheerio } from '../../../src/document/cheerio/parse.ts'
+import { compileCheerioQuery } from '../../../src/document/cheerio/select.ts'
 import { buildEagerDocument } from '../../../src/document/fast-html/eager-nodes.ts'
+import { skimFast } from '../../../src/document/fast-html/index.ts'
 import { createLazyDocument } from '../../../src/document/fast-html/lazy-nodes.ts'
 import { searchElements } from '../../../src/document/nodes.ts'
-import { parseHtml } from '../../../src/document/parse-html.ts'
 import { compileSelector } from '../../../src/document/select.ts'
+import { parseSelectorList } from '../../../src/document/selector-syntax.ts'
 import { cleanText, rawText } from '../../../src/document/text.ts'
 import { compileTexts } from '../../../src/extract/fields/rule.ts'
 import { OpenPage } from '../../../src/extract/open-page.ts'
@@ -46,11 +48,11 @@ function wrongWhenSkimming(bytes, full, selectors, labels, stepBytes) {
     ]),
   ]
   const skim = (read) =>
-    skimHtml(
+    skimFast(
       () => bytes,
       (open) => String(read(open())),
       stepBytes,
-    )
+    )?.result ?? String(read(full))
   return ways.find(([, read]) => skim(read) !== String(read(full)))?.[0]
 }
 
@@ -62,10 +64,36 @@ function labelsIn(document, random) {
   return labels.length > 0 ? [random.pick(labels), random.pick(labels).toUpperCase(), 'Price'] : ['Price']
 }
 
-/** How the shortcut differs from parse5's tree, and our selectors from css-select's, if at all. */
-export function compare(outline, random, selectorCount) {
-  const source = outline.source.toString()
-  const full = parseHtml(source)
+/** Selectors that are not given to cheerio as they are written: see the cases in select.test.ts. */
+const REWRITTEN =
+  /^[>+~]|^:(?:first|last|eq|lt|gt|even|odd|not\(:first)|:scope|contains|\(-|:has\([^)]*[ >+~]|:(?:is|not)\([^)]* |:(?:first|last|even|odd|eq|lt|gt)(?!-).*[+~]|,/
+
+/** Compares the matches, from the document or from an element, with those that cheerio finds in its own tree. */
+function findWrongSelector(dom, full, selectors, random) {
+  const $ = load(full)
+  const fullNumbers = numbered(full)
+  const fullElements = [...fullNumbers.keys()]
+  const lazy = createLazyDocument(dom)
+  const lazyNumbers = numbered(lazy)
+  const lazyElements = [...lazyNumbers.keys()]
+  return selectors.find((css) => {
+    const at = random.chance(0.5) ? random.int(0, fullElements.length - 1) : -1
+    const [lazyScope, fullScope] = [lazyElements[at] ?? lazy, fullElements[at] ?? full]
+    const found = String(
+      compileSelector(css)
+        .all(lazyScope)
+        .map((element) => lazyNumbers.get(element)),
+    )
+    const references = [compileCheerioQuery(parseSelectorList(css, 'search'), false)(fullScope, Infinity)]
+    if (!REWRITTEN.test(css)) references.push($(fullScope).find(css).toArray())
+    return references.some((wanted) => String(wanted.map((element) => fullNumbers.get(element))) !== found)
+  })
+}
+
+/** How the fast route differs from cheerio in its tree, its matches or its records, if at all. */
+export function compare(dom, random, selectorCount) {
+  const source = dom.source.toString()
+  const full = parseWithCheerio(source)
   const selectors = selectorsFor(full, random, selectorCount)
 
   const [each, inner = each, other = each] = selectors
@@ -90,20 +118,14 @@ export function compare(outline, random, selectorCount) {
   ])
   const read = (document) =>
     JSON.stringify(extractor.read({ url: pageUrl, kind: 'html', text: source }, { links: true, document }))
-  const lazy = createLazyDocument(outline)
-  const found = selectors.map((css) => compileSelector(css).all(lazy))
-
-  const [lazyNumbers, fullNumbers] = [numbered(lazy), numbered(full)]
-  const wrong = selectors.find((css, index) => {
-    const wanted = selectAll(css, full).map((element) => fullNumbers.get(element))
-    return String(found[index].map((element) => lazyNumbers.get(element))) !== String(wanted)
-  })
+  const lazy = createLazyDocument(dom)
+  const wrong = findWrongSelector(dom, full, selectors, random)
   return (
     firstDifference(lazy, full) ??
-    firstDifference(buildEagerDocument(outline), full) ??
-    wrongWhenSkimming(outline.source, full, selectors, labels, random.pick([1, 1, 30, 1000])) ??
+    firstDifference(buildEagerDocument(dom), full) ??
+    wrongWhenSkimming(dom.source, full, selectors, labels, random.pick([1, 1, 30, 1000])) ??
     (wrong && `other matches for ${wrong}`) ??
-    (read(createLazyDocument(outline)) === read(full) && read() === read(full)
+    (read(createLazyDocument(dom)) === read(full) && read() === read(full)
       ? undefined
       : `other records for ${selectors.slice(0, 3)}`)
   )

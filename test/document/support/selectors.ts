@@ -18,7 +18,20 @@ const PSEUDOS = [
   ':has(~ * > b)',
   ':not(.a)',
   ':not([href])',
+  ':not(div *)',
+  ':not(:scope > *)',
+  ':is(p, .a)',
+  ':has(div a)',
+  ':has(+ :not(b))',
+  ':contains(x)',
+  ':icontains(PRICE)',
+  ':header',
+  ':input',
+  ':parent',
 ]
+// biome-ignore format: a list of cases
+const POSITIONS = [':first', ':last', ':eq(0)', ':eq(1)', ':eq(-1)', ':eq(-2)', ':lt(2)', ':lt(-1)', ':gt(0)', ':gt(-2)', ':even', ':odd', ':not(:first)']
+const STARTS = ['> ', '+ ', '~ ', ':scope ', ':scope > ', ':scope:not(.a) ~ ']
 
 function compoundFor(element, random) {
   const tag = NAME.test(element.name) ? element.name : '*'
@@ -33,7 +46,7 @@ function compoundFor(element, random) {
     ...attributes.map(([name, value]) => `[${name}${random.pick(['=', '=', '~=', '*=', '^='])}"${value}"]`),
   ]
   const way = random.pick(ways)
-  return way && random.chance(0.5) ? way : tag + way
+  return (way && random.chance(0.5) ? way : tag + way) + (random.chance(0.15) ? random.pick(POSITIONS) : '')
 }
 
 function previousElement(element) {
@@ -55,6 +68,7 @@ export function selectorsFor(document, random, count) {
       if (!element || !isTag(element)) break
       css = compoundFor(element, random) + combinator + css
     }
+    if (random.chance(0.15)) css = random.pick(STARTS) + css
     return random.chance(0.1) ? `${css}, ${compoundFor(random.pick(elements), random)}` : css
   })
 }

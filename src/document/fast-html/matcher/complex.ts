@@ -2,6 +2,7 @@ import { isTraversal, SelectorType, type Selector as Token } from 'css-what'
 import { type Element, isTag, type ParentNode } from 'domhandler'
 import { closest, parentElement, searchElements, siblingElement } from '../../nodes.ts'
 import type { SelectorPrefilter, Visitor } from '../../prefilter.ts'
+import { getScopeElement, isScope, isSiblingCombinator, SCOPE } from '../../selector-syntax.ts'
 import { buildPrefilter } from './prefilter.ts'
 import { compileSimple } from './simple.ts'
 
@@ -10,20 +11,15 @@ const MIN_WALKS_TO_MEMOIZE = 16
 /** One search, from one scope. */
 export class MatchContext {
   readonly scope: ParentNode
-  /** The elements that a positional pseudo-class chose, from which the selector goes on. */
-  readonly picked: Set<Element> | undefined
   #walks = 0
   #memos: Map<Matcher, Map<Element, boolean>> | undefined
 
-  constructor(scope: ParentNode, picked?: Set<Element>) {
+  constructor(scope: ParentNode) {
     this.scope = scope
-    this.picked = picked
   }
 
-  /** What `:scope` means: the scope's element, or a document's root. */
   get anchor(): Element | undefined {
-    const { scope } = this
-    return isTag(scope) ? scope : scope.children.find(isTag)
+    return getScopeElement(this.scope)
   }
 
   contains(element: Element): boolean {
@@ -31,7 +27,7 @@ export class MatchContext {
     return !isTag(scope) || closest(element, (above) => above === scope) !== undefined
   }
 
-  /** Kept answers of a test. A short search keeps none, as that would cost more than it saves. */
+  /** A test's cached results. A short search caches none, as that would cost more than it saves. */
   getMemo(test: Matcher): Map<Element, boolean> | undefined {
     if (++this.#walks < MIN_WALKS_TO_MEMOIZE) return undefined
     this.#memos ??= new Map()
@@ -44,20 +40,10 @@ export class MatchContext {
 export type Matcher = (element: Element, context: MatchContext) => boolean
 type Step = (element: Element) => Element | undefined
 
-export const SCOPE: Token = { type: SelectorType.Pseudo, name: 'scope', data: null }
-
 const previous: Step = (element) => siblingElement(element, 'prev')
 const next: Step = (element) => siblingElement(element, 'next')
 
-export function isScope(token: Token | undefined): boolean {
-  return token?.type === SelectorType.Pseudo && token.name === 'scope'
-}
-
-export function isSiblingCombinator(token: Token | undefined): boolean {
-  return token?.type === SelectorType.Adjacent || token?.type === SelectorType.Sibling
-}
-
-/** Whether any element along a path passes. Answers are kept, or long paths would be walked again and again. */
+/** Whether any element along a path passes. Results are cached, or long paths would be walked again and again. */
 function anyAlong(step: Step, test: Matcher): Matcher {
   return (element, context) => {
     const memo = context.getMemo(test)
@@ -90,36 +76,28 @@ function memoized(test: Matcher): Matcher {
 }
 
 function compileCombinator(combinator: Token, left: Matcher): Matcher {
-  switch (combinator.type) {
-    case SelectorType.Child:
-      return oneStep(parentElement, left)
-    case SelectorType.Adjacent:
-      return oneStep(previous, left)
-    case SelectorType.Descendant:
-      return anyAlong(parentElement, left)
-    case SelectorType.Sibling:
-      return anyAlong(previous, left)
-    default:
-      throw new Error('The combinators are the space, >, + and ~')
-  }
+  const { type } = combinator
+  const walk = type === SelectorType.Child || type === SelectorType.Adjacent ? oneStep : anyAlong
+  return walk(isSiblingCombinator(combinator) ? previous : parentElement, left)
 }
 
 /** Visits what a relative selector can reach from an element. Returns whether the visitor stopped the search. */
 export function searchFrom(
   element: Element,
-  tokens: Token[],
+  combinators: Token[],
   prefilter: SelectorPrefilter,
   visit: Visitor<Element>,
 ): boolean {
-  if (!isSiblingCombinator(tokens[1])) return searchElements(element, prefilter, visit)
-  const steps = tokens.filter(isSiblingCombinator)
+  if (combinators.length === 0) return visit(element)
+  if (!isSiblingCombinator(combinators[0])) return searchElements(element, prefilter, visit)
+  const steps = combinators.filter(isSiblingCombinator)
   let left = steps.every(({ type }) => type === SelectorType.Adjacent) ? steps.length : Infinity
   for (let sibling = next(element); sibling && left-- > 0; sibling = next(sibling))
     if (searchElements([sibling], prefilter, visit)) return true
   return false
 }
 
-/** `:has(~ a b)` asks for a later sibling that is `a:has(b)`, an answer that all the siblings can share. */
+/** `:has(~ a b)` asks for a later sibling that is `a:has(b)`, a result that all the siblings can share. */
 function compileHasSibling([combinator, ...tokens]: Token[], xml: boolean): Matcher {
   const split = tokens.findIndex(isTraversal)
   const { test } = compileComplex(split < 0 ? tokens : tokens.slice(0, split), xml)
@@ -132,10 +110,11 @@ function compileHas(tokens: Token[], xml: boolean): Matcher {
   if (isSiblingCombinator(first)) return compileHasSibling(tokens, xml)
   const lead: Token[] = first && isTraversal(first) ? [SCOPE] : [SCOPE, { type: SelectorType.Descendant }]
   const relative = isScope(first) ? tokens : [...lead, ...tokens]
-  const { test, clue: prefilter } = compileComplex(relative, xml)
+  const { test, prefilter } = compileComplex(relative, xml)
+  const combinators = relative.filter(isTraversal)
   return (element) => {
     const context = new MatchContext(element)
-    return searchFrom(element, relative, prefilter, (other) => test(other, context))
+    return searchFrom(element, combinators, prefilter, (other) => test(other, context))
   }
 }
 
@@ -160,10 +139,9 @@ export function compileComplex(
   tokens: Token[],
   xml: boolean,
   leftmost?: Matcher,
-): { test: Matcher; clue: SelectorPrefilter } {
+): { test: Matcher; prefilter: SelectorPrefilter } {
   const split = tokens.findLastIndex(isTraversal)
   const compound = tokens.slice(split + 1)
-  if (compound.length === 0) throw new Error('A combinator needs a selector on both sides')
   const tests = compound.map((token) => compileToken(token, xml))
   const combinator = tokens[split]
   const left = combinator && compileComplex(tokens.slice(0, split), xml, leftmost)
@@ -173,6 +151,6 @@ export function compileComplex(
   const rest = left ? compileCombinator(combinator, readsParent ? memoized(left.test) : left.test) : leftmost
   return {
     test: (rest ? [...tests, rest] : tests).reduce(bothOf),
-    clue: buildPrefilter(compound, xml, combinator, left?.clue),
+    prefilter: buildPrefilter(compound, xml, combinator, left?.prefilter),
   }
 }

@@ -1,8 +1,8 @@
 import { AttributeAction, type AttributeSelector, SelectorType, type Selector as Token } from 'css-what'
 import type { SelectorPrefilter } from '../../prefilter.ts'
+import { getName } from '../../selector-syntax.ts'
 import { computeBloomBits } from '../bloom-filter.ts'
 import { isPlainWord } from '../lookahead.ts'
-import { nameOf } from './simple.ts'
 
 /** Whether a token asks for whole words of an attribute. */
 function matchesWholeWords(token: Token): token is AttributeSelector {
@@ -11,7 +11,7 @@ function matchesWholeWords(token: Token): token is AttributeSelector {
   return token.action === AttributeAction.Equals || token.action === AttributeAction.Element
 }
 
-/** What every match of a compound selector has, given the clue to what stands left of its combinator. */
+/** What every match of a compound selector has, given the prefilter of what stands left of its combinator. */
 export function buildPrefilter(
   compound: Token[],
   xml: boolean,
@@ -23,9 +23,9 @@ export function buildPrefilter(
     combinator?.type === SelectorType.Descendant || combinator?.type === SelectorType.Child
   const attributes = compound.filter(matchesWholeWords)
   return {
-    names: tag && [nameOf(tag, xml)],
+    names: tag && [getName(tag, xml)],
     bloomBits: attributes.reduce(
-      (bits, token) => bits | computeBloomBits(nameOf(token, false), token.value),
+      (bits, token) => bits | computeBloomBits(getName(token, false), token.value),
       0,
     ),
     word: attributes.find(({ name, value }) => (name === 'class' || name === 'id') && isPlainWord(value))
@@ -34,7 +34,7 @@ export function buildPrefilter(
   }
 }
 
-/** What holds for an element that any of several clues leads to. */
+/** A prefilter that lets through whatever any of several does. */
 export function mergePrefilters(prefilters: SelectorPrefilter[]): SelectorPrefilter {
   if (prefilters.length === 1) return prefilters[0] as SelectorPrefilter
   return {

@@ -1,4 +1,4 @@
-// A page is outlined as UTF-8. All markup is ASCII, so only what a rule reads has to become text.
+// A page is scanned as UTF-8. All markup is ASCII, so only what a rule reads has to become text.
 
 export const LESS_THAN = 0x3c
 export const GREATER_THAN = 0x3e
@@ -26,7 +26,7 @@ export function decodeRange(bytes: Buffer, start: number, end: number): string {
   return bytes.toString(undefined, start, end)
 }
 
-/** Whether some bytes, written as characters, stand at a position. */
+/** Whether the bytes at a position equal the character codes of `wanted`. */
 export function startsWithAt(bytes: Uint8Array, at: number, wanted: string): boolean {
   if (at + wanted.length > bytes.length) return false
   for (let index = 0; index < wanted.length; index++)
@@ -34,7 +34,7 @@ export function startsWithAt(bytes: Uint8Array, at: number, wanted: string): boo
   return true
 }
 
-/** The same for small letters, which may be written as capitals. */
+/** The same for lower-case letters, ignoring the case of the bytes. */
 export function startsWithLettersAt(bytes: Uint8Array, at: number, letters: string): boolean {
   if (at + letters.length > bytes.length) return false
   for (let index = 0; index < letters.length; index++)

@@ -1,4 +1,4 @@
-import { decodeRange, skipSpace } from './bytes.ts'
+import { decodeRange, skipSpace } from '../bytes.ts'
 
 /** How many characters are compared. */
 const PREFIX_LENGTH = 4

@@ -1,8 +1,8 @@
 import { decodeHTML } from 'entities'
 import t from 'tap'
-import { bytesMayShareTextPrefix, mayShareTextPrefix } from '../../../src/document/fast-html/text-prefix.ts'
-import { normalizeLabel } from '../../../src/document/text.ts'
-import { seeded } from '../../support/random.ts'
+import { bytesMayShareTextPrefix, mayShareTextPrefix } from '../../src/document/text/prefix.ts'
+import { normalizeLabel } from '../../src/document/text.ts'
+import { seeded } from '../support/random.ts'
 
 const PIECES = [
   ...'aAeÉéİıßẞΣςσK价한 \n:：\u00a0\u00ad\u200b\ufeff\u0301𐐀',

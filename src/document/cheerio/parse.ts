@@ -1,3 +1,4 @@
+import { load } from 'cheerio'
 import {
   type ChildNode,
   Document,
@@ -8,24 +9,12 @@ import {
   type ParentNode,
   Text,
 } from 'domhandler'
-import { Parser, type Token, Tokenizer } from 'parse5'
 import { adapter } from 'parse5-htmlparser2-tree-adapter'
-import { asciiLowerCase } from './fast-html/attributes.ts'
-import { checkDepth, getMaxElements, pageError } from './limits.ts'
+import { checkDepth, getMaxElements, pageError } from '../limits.ts'
+import { asciiLowerCase } from '../strings.ts'
+import { attachShadowRoots, declaresShadowRoot } from './shadow-roots.ts'
 
-/** parse5 compares each attribute of a tag with all before it. */
-class LinearTokenizer extends Tokenizer {
-  #names = new Set<string>()
-
-  protected override _leaveAttrName(): void {
-    const { attrs } = this.currentToken as Token.TagToken
-    if (attrs.length === 0) this.#names = new Set()
-    if (!this.#names.has(this.currentAttr.name)) attrs.push(this.currentAttr)
-    this.#names.add(this.currentAttr.name)
-  }
-}
-
-/** The adapter's own looks for the table from the first child, though it is nearly always the last. */
+/** The adapter's own `insertBefore` looks for the table from the first child, though it is nearly always the last. */
 function insertBefore(parent: ParentNode, node: ChildNode, table: ChildNode): void {
   parent.children.splice(parent.children.lastIndexOf(table), 0, node)
   Object.assign(node, { parent, prev: table.prev, next: table })
@@ -33,7 +22,7 @@ function insertBefore(parent: ParentNode, node: ChildNode, table: ChildNode): vo
   table.prev = node
 }
 
-function toAttribs(attributes: Token.Attribute[]): Record<string, string> {
+function toAttribs(attributes: Parameters<typeof adapter.createElement>[2]): Record<string, string> {
   const attribs: Record<string, string> = Object.create(null)
   for (const { prefix, name, value } of attributes) {
     attribs[prefix ? `${prefix}:${name}` : asciiLowerCase(name)] = value
@@ -42,12 +31,13 @@ function toAttribs(attributes: Token.Attribute[]): Record<string, string> {
 }
 
 /**
- * The HTML5 tree by parse5. Names are in lower case, in SVG too, as selectors are. What a `<template>`
- * holds is no part of the page, as in a browser. The doctype, and comments outside the head and the body,
- * are dropped.
+ * The HTML5 tree by cheerio. Names are in lower case, in SVG too, as selectors are. What a `<template>`
+ * holds is no part of the page, as in a browser, unless it declares a shadow root. The doctype, and comments
+ * outside the head and the body, are dropped.
  */
-export function parseHtml(text: string): Document {
+export function parseWithCheerio(text: string): Document {
   const inert = new Document([])
+  const shadowRoots = new Map<Element, Document>()
   let depth = 0
   let elementsLeft = getMaxElements(text)
   const treeAdapter: typeof adapter = {
@@ -70,15 +60,25 @@ export function parseHtml(text: string): Document {
       else insertBefore(parent, new Text(data), table)
     },
     setDocumentType(): void {},
-    setTemplateContent(): void {},
-    getTemplateContent: (): ParentNode & Document => inert,
+    setTemplateContent(template, content): void {
+      if (declaresShadowRoot(template)) shadowRoots.set(template, content as Document)
+    },
+    getTemplateContent: (template): Document => shadowRoots.get(template) ?? inert,
     onItemPush: (): void => checkDepth(++depth),
     onItemPop(): void {
       depth--
     },
   }
-  const parser = new Parser({ treeAdapter })
-  parser.tokenizer = new LinearTokenizer(parser.options, parser)
-  parser.tokenizer.write(text, true)
-  return parser.document
+  const document = load(text, { treeAdapter }).root()[0] as Document
+  attachShadowRoots(shadowRoots)
+  return document
+}
+
+let lastDoctype = { text: '', isQuirks: true }
+
+/** The pages of a site share their doctype, so the last result is kept. */
+export function isQuirksDoctype(text: string): boolean {
+  if (text !== lastDoctype.text)
+    lastDoctype = { text, isQuirks: load(text).root()[0]?.['x-mode'] === 'quirks' }
+  return lastDoctype.isQuirks
 }
