@@ -32,3 +32,14 @@ export function shareOf<Item>(items: Item[], test: (item: Item) => unknown): num
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0
 }
+
+/** Does the work once for each object, and keeps none of them alive. */
+export function memoizeWeakly<Key extends object, Result extends NonNullable<unknown>>(
+  work: (key: Key) => Result,
+): (key: Key) => Result {
+  const known = new WeakMap<Key, Result>()
+  return (key) => {
+    if (!known.has(key)) known.set(key, work(key))
+    return known.get(key) as Result
+  }
+}

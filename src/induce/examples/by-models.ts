@@ -4,12 +4,13 @@ import { errorFromIssues, errorMessage } from '../../errors.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { describeField } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { assembleTemplate } from '../schema/assemble.ts'
-import { type FieldEvidence, typeFields } from '../schema/typing.ts'
+import type { FieldSample } from '../schema/typing.ts'
 import { type LabelledText, trainText } from '../text/train.ts'
 import { type ExpectedValue, expectText, type TextRange } from '../values/expected.ts'
 import { expectGiven, expectTyped } from '../values/given.ts'
 import type { FieldReport, LearnAnswer, NotFound } from './shapes.ts'
+import type { NamedSample } from './template.ts'
+import { writeTemplate } from './template.ts'
 import { givenValues, isList, type TrainingSet } from './training-set.ts'
 import type { LearnInput } from './types.ts'
 
@@ -17,7 +18,7 @@ interface Labelling {
   texts: LabelledText[]
   notFound: NotFound[]
   /** By field: each text that was labelled, with the value that it stands for. */
-  values: Map<string, FieldEvidence['labelled']>
+  values: Map<string, NonNullable<FieldSample['examples']>>
 }
 
 function compileGivenSelector(css: string): Selector {
@@ -38,7 +39,7 @@ function runningText({ open }: Scope, selector: Selector | undefined, example: n
   ])
 }
 
-/** Every place of a value in a text, as it was given or else as its type is spelled there. */
+/** Every occurrence of a value in a text, as it was given or else as its type is spelled there. */
 function findRanges(
   given: Scalar,
   text: string,
@@ -93,30 +94,15 @@ export function learnModels(input: LearnInput, training: TrainingSet): LearnAnsw
   const records = training.labelled.map(({ record }) => record)
   const lists = training.fields.filter(({ given }) => isList(records, given)).map(({ name }) => name)
   const css = training.pages.some(({ open }) => open.isMarkup) ? input.css : undefined
-  const trained = trainText(texts, input.method ?? 'auto', lists).map((result) => {
-    const labelled = values.get(result.field) ?? []
-    const rule = {
-      ...(css && { css }),
-      model: result.model,
-      ...(lists.includes(result.field) && { list: true }),
-    }
-    return {
-      ...result,
-      evidence: {
-        name: result.field,
-        given: training.fields.find(({ name }) => name === result.field)?.given ?? result.field,
-        rules: [rule],
-        labelled,
-        texts: labelled.map(({ text }) => text),
-      },
-    }
+  const trained = trainText(texts, input.method ?? 'auto', lists)
+  const samples = trained.map(({ field: name, model }): NamedSample => {
+    const examples = values.get(name) ?? []
+    const given = training.fields.find((field) => field.name === name)?.given ?? name
+    const rule = { ...(css && { css }), model, ...(lists.includes(name) && { list: true }) }
+    return { name, given, rules: [rule], examples, texts: examples.map(({ text }) => text) }
   })
-  const { locale, fields } = typeFields(
-    trained.map(({ evidence }) => evidence),
-    training.locale,
-    input.locale !== undefined,
-  )
-  const template = assembleTemplate({ fields }, training.pages.slice(0, 3), locale, input.name)
+  const template = writeTemplate(input, {}, samples, training.pages.slice(0, 3), training.locale)
+  const fields = template.extract[0]?.fields ?? {}
   const reports = trained.map(
     ({ field, method, f1, rules, warnings }): FieldReport => ({
       field,

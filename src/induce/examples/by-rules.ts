@@ -1,19 +1,21 @@
-import type { Scope } from '../../extract/records/scope.ts'
-import { assembleTemplate, readAll } from '../schema/assemble.ts'
-import { type FieldEvidence, typeFields } from '../schema/typing.ts'
+import { zip } from 'es-toolkit'
+import { addKey } from '../schema/key.ts'
+import { extractAll } from '../schema/template.ts'
 import { ITEM_BREAK } from '../values/expected.ts'
 import type { LearnedField } from './learn-fields.ts'
 import { learnGroup } from './learn-group.ts'
 import { listWarnings, reportFields } from './report/fields.ts'
 import { listNotFound, rejectExamples } from './report/not-found.ts'
 import type { LearnAnswer } from './shapes.ts'
+import type { NamedSample } from './template.ts'
+import { writeTemplate } from './template.ts'
 import type { TrainingSet } from './training-set.ts'
 import type { LearnInput } from './types.ts'
 
-function collectEvidence({ name, given, task, choice }: LearnedField): FieldEvidence[] {
+function toSample({ name, given, task, choice }: LearnedField): NamedSample[] {
   if (!choice) return []
   const itemsAt = (index: number): string[] => choice.texts[index]?.split(ITEM_BREAK) ?? []
-  const labelled = task.cases.flatMap(({ scope, expected }, index) =>
+  const examples = task.cases.flatMap(({ scope, expected }, index) =>
     expected && choice.hits[index]
       ? itemsAt(index).map((text) => ({
           text,
@@ -23,24 +25,22 @@ function collectEvidence({ name, given, task, choice }: LearnedField): FieldEvid
       : [],
   )
   const rules = choice.rules.map(({ rule }) => rule)
-  return [{ name, given, rules, labelled, texts: task.cases.flatMap((_, index) => itemsAt(index)) }]
+  return [{ name, given, rules, examples, texts: task.cases.flatMap((_, index) => itemsAt(index)) }]
 }
 
-/** Learns selectors, labels and expressions. */
+/** Learns selectors, labels and regexes. */
 export function learnRules(input: LearnInput, training: TrainingSet): LearnAnswer {
   const group = learnGroup(training)
   const notFound = listNotFound(training, group?.fields ?? [])
-  const evidence = group?.fields.flatMap(collectEvidence) ?? []
-  if (!group || evidence.length === 0) rejectExamples(notFound)
-
-  const { locale, fields } = typeFields(evidence, training.locale, input.locale !== undefined)
-  const template = assembleTemplate({ ...group.layout, fields }, training.pages, locale, input.name)
-  const extractions = new Map(
-    readAll(template, training.pages).map((extraction, index) => [
-      training.pages[index] as Scope,
-      extraction,
-    ]),
+  const samples = group?.fields.flatMap(toSample) ?? []
+  if (!group || samples.length === 0) rejectExamples(notFound)
+  const draft = writeTemplate(input, group.layout, samples, training.pages, training.locale)
+  const results = extractAll(
+    draft,
+    training.pages.map(({ open }) => open),
   )
+  const template = addKey(draft, results)
+  const extractions = new Map(zip(training.pages, results))
   return {
     template,
     report: {

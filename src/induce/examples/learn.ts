@@ -1,6 +1,5 @@
 import { OpenPage } from '../../extract/open-page.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { getTextIndex } from '../dom/text-index.ts'
 import { detectLocale } from '../schema/locale.ts'
 import { learnModels } from './by-models.ts'
 import { learnRules } from './by-rules.ts'
@@ -10,18 +9,11 @@ import type { LearnInput } from './types.ts'
 
 /** With fewer plain texts than this no model can be trained, but labels and lines may still give rules. */
 const MIN_TEXTS = 5
-const LOCALE_SAMPLE = 20_000
 
 function needsModels({ examples, method = 'auto', css }: LearnInput): boolean {
   if (method !== 'auto' || css !== undefined || examples.some(({ spans }) => spans)) return true
   const texts = examples.filter(({ page, records = [] }) => page.kind === 'text' && records.length < 2)
   return texts.length === examples.length && texts.length >= MIN_TEXTS
-}
-
-function localeOfPage(page: Scope): string {
-  const { open } = page
-  const text = open.isMarkup ? getTextIndex(page).normalizedText : open.page.text
-  return detectLocale(open.isMarkup ? open.document : undefined, text.slice(0, LOCALE_SAMPLE))
 }
 
 /** Writes a template that gives the examples' values. Throws `examples_invalid`. */
@@ -37,7 +29,7 @@ export function learn(input: LearnInput): LearnAnswer {
     ),
     pages,
     fields: collectFieldNames(input),
-    locale: input.locale ?? localeOfPage(pages[0] as Scope),
+    locale: input.locale ?? detectLocale((pages[0] as Scope).open),
   }
   return usesModels ? learnModels(input, training) : learnRules(input, training)
 }

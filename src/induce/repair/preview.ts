@@ -6,7 +6,7 @@ import type { Template } from '../../template/format/template.ts'
 import { sampleEvenly } from '../arrays.ts'
 import type { PreviewRow } from '../examples/shapes.ts'
 import type { RepairInput, StoredRecord } from '../examples/types.ts'
-import { readAll } from '../schema/assemble.ts'
+import { extractAll } from '../schema/template.ts'
 
 const ROWS_PER_GROUP = 10
 
@@ -29,7 +29,10 @@ export function buildPreview(
 ): PreviewRow[] {
   const versions = [template, repaired].map((version) => ({
     extractor: compileTemplate(version),
-    extractions: readAll(version, scopes),
+    extractions: extractAll(
+      version,
+      scopes.map(({ open }) => open),
+    ),
   }))
   const all = pages.flatMap(({ page, records }, index) =>
     records.map((stored) => ({ url: page.url, index, stored })),

@@ -5,7 +5,7 @@ import { presenceScore } from '../records/by-example/layouts.ts'
 import { generateCandidates } from '../rules/candidates.ts'
 import { chooseRules, type Penalties, type RuleChoice } from '../rules/choose.ts'
 import type { FieldTask, RuleCandidate, TrainingCase } from '../rules/types.ts'
-import { compact } from '../schema/typing.ts'
+import { writeField } from '../schema/field.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { isFormerValue, showsFormerValue } from './former-values.ts'
 import { storedValue } from './stored.ts'
@@ -46,7 +46,7 @@ export function rewriteField(old: OldField, rules: Rule[], pairs: LocatedRecord[
     ),
   )
   const withFormat = (format: string | undefined): Field =>
-    compact(rules.map((rule) => ({ ...rule, ...kept, ...(format && { format }) })))
+    writeField(rules.map((rule) => ({ ...rule, ...kept, ...(format && { format }) })))
   const format = before.find((rule) => rule.format)?.format
   return format && pairs.some((pair) => compileReader(old, withFormat(format))(pair) !== null)
     ? withFormat(format)

@@ -1,7 +1,7 @@
 import { isTag } from 'domhandler'
+import { escapeRegExp } from 'es-toolkit'
 import type { TextIndex } from '../dom/text-index.ts'
 import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from '../labels/hints.ts'
-import { escapeRegExp } from '../schema/template.ts'
 import { escapeCssName, quoteCssString } from '../selectors/escape.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import type { Occurrence } from '../values/occurrences.ts'

@@ -1,5 +1,5 @@
+import { escapeRegExp } from 'es-toolkit'
 import { getScopeSource, type Scope } from '../../extract/records/scope.ts'
-import { escapeRegExp } from '../schema/template.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import type { RuleOption } from './types.ts'
 

@@ -1,5 +1,5 @@
+import { escapeRegExp } from 'es-toolkit'
 import { type FieldHints, sharesWordWithData } from '../labels/hints.ts'
-import { escapeRegExp } from '../schema/template.ts'
 import type { TextRange } from '../values/expected.ts'
 import type { RuleOption } from './types.ts'
 

@@ -1,5 +1,8 @@
 import type { Document } from 'domhandler'
 import { compileSelector } from '../../document/select.ts'
+import { visibleText } from '../../document/text.ts'
+import type { OpenPage } from '../../extract/open-page.ts'
+import { memoizeWeakly } from '../arrays.ts'
 
 const DECLARATIONS = [
   { selector: compileSelector('html'), attribute: 'lang' },
@@ -20,6 +23,8 @@ const SCRIPTS: [string, RegExp][] = [
   ['vi', /\S{0,6}[ơưđẠ-ỹ]\S*/g],
 ]
 const MIN_SCRIPT_LETTERS = 12
+/** The share of the text that a script needs, which is higher where it overrules a declared language. */
+const MIN_SCRIPT_SHARE = { declared: 0.3, undeclared: 0.04 }
 const MAX_SAMPLE_LENGTH = 20_000
 
 function canonical(tag: string | undefined): string | undefined {
@@ -40,15 +45,21 @@ function declaredLocale(document: Document): string | undefined {
   return undefined
 }
 
-function localeByScript(text: string, minShare: number): string | undefined {
-  const enough = Math.max(MIN_SCRIPT_LETTERS, text.length * minShare)
-  return SCRIPTS.find(([, letters]) => (text.match(letters)?.join('').length ?? 0) >= enough)?.[0]
-}
-
 /** The locale that a page declares, or else that of the letters in its text, or else English. */
-export function detectLocale(document: Document | undefined, text: string): string {
-  const declared = document && declaredLocale(document)
+export function detectLocale(open: OpenPage): string {
+  const declared = declaredLocale(open.document)
   // Many sites keep the `lang="en"` of the theme that they started from.
   if (declared && !declared.startsWith('en')) return declared
-  return localeByScript(text.slice(0, MAX_SAMPLE_LENGTH), declared ? 0.3 : 0.04) ?? declared ?? 'en'
+  const text = (open.isMarkup ? pageText(open) : open.page.text).slice(0, MAX_SAMPLE_LENGTH)
+  const enough = Math.max(
+    MIN_SCRIPT_LETTERS,
+    text.length * MIN_SCRIPT_SHARE[declared ? 'declared' : 'undeclared'],
+  )
+  return (
+    SCRIPTS.find(([, letters]) => (text.match(letters)?.join('').length ?? 0) >= enough)?.[0] ??
+    declared ??
+    'en'
+  )
 }
+
+export const pageText = memoizeWeakly(({ document }: OpenPage): string => visibleText(document))

@@ -1,12 +1,10 @@
 import { parseDocument } from '../../document/document.ts'
 import { compileSelector } from '../../document/select.ts'
-import { visibleText } from '../../document/text.ts'
 import { GleaneryError } from '../../errors.ts'
 import { OpenPage } from '../../extract/open-page.ts'
 import type { Page } from '../../extract/types.ts'
 import { createCollectionNamer } from '../schema/collection.ts'
-import { detectLocale } from '../schema/locale.ts'
-import { findNextLink } from '../selectors/next-link.ts'
+import { detectLocale, pageText } from '../schema/locale.ts'
 import { buildCandidate, type SuggestContext } from './candidate.ts'
 import type { Finding } from './finding.ts'
 import { findInMarkup } from './markup.ts'
@@ -52,11 +50,10 @@ export function suggest(given: Page[]): Suggestions {
   const [first] = pages
   if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
 
-  const text = visibleText(first.document)
+  const text = pageText(first)
   const context: SuggestContext = {
     pages,
-    locale: detectLocale(first.document, text),
-    next: findNextLink(first.document),
+    locale: detectLocale(first),
     collectionFor: createCollectionNamer(first),
   }
   const candidates = findAll(pages, first)

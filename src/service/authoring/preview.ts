@@ -1,6 +1,6 @@
+import { escapeRegExp } from 'es-toolkit'
 import { countDroppedRows, describeDeadPager } from '../../extract/outcome.ts'
 import type { Extraction, Problem } from '../../extract/types.ts'
-import { escapeRegExp } from '../../induce/schema/template.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'

@@ -1,7 +1,6 @@
 import { decodeHTML } from 'entities'
-import { maxBy } from 'es-toolkit'
+import { escapeRegExp, maxBy } from 'es-toolkit'
 import { closest } from '../../../document/nodes.ts'
-import { escapeRegExp } from '../../schema/template.ts'
 import type { ExpectedValue } from '../../values/expected.ts'
 import { findOccurrences } from '../../values/occurrences.ts'
 import type { ExampleRecord, Layout } from './types.ts'

@@ -1,6 +1,5 @@
-import { maxBy } from 'es-toolkit'
+import { escapeRegExp, maxBy } from 'es-toolkit'
 import { largestGroup, shareOf } from '../../arrays.ts'
-import { escapeRegExp } from '../../schema/template.ts'
 import type { DraftColumn } from './column.ts'
 
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?'
