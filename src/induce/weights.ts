@@ -11,8 +11,7 @@ export const KEY_SCORE = {
   currencyCode: 4,
   otherId: 3.5,
   title: 3,
-  url: 2,
-  subject: 1.5,
+  subject: 2,
   text: 1,
 }
 

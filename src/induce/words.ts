@@ -18,7 +18,7 @@ export const COUNT_NAME = oneOf(String.raw`
 export const ID_WORD = oneOf('id sku ref reference')
 export const CODE_WORD = oneOf(String.raw`code isbn gtin\d* docket identifier symbol iso`)
 export const TITLE_WORD = oneOf('name title headline currency country')
-export const SUBJECT_WORD = oneOf('number type link flight room hotel product')
+export const SUBJECT_WORD = oneOf('number type url link flight room hotel product')
 /** These change while the record stays the same, or say only where it stands in the list. */
 export const CHANGING_WORD = oneOf(
   'rank position pos score price rate rating count total image updated status postal zip logo thumbnail section',

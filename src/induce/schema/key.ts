@@ -24,7 +24,7 @@ function scoreKeyField(name: string, records: Values[]): number {
   if (values.length < MIN_RECORDS && !KEY_NAME.test(name)) return 0
   if (hasWord(CHANGING_WORD) || any((text) => text.startsWith('#'))) return 0
   if (hasWord(ID_WORD) || hasWord(CODE_WORD)) return words.length === 1 ? KEY_SCORE.id : KEY_SCORE.otherId
-  if (all(/^https?:\/\//)) return name === 'url' ? KEY_SCORE.mainUrl : KEY_SCORE.url
+  if (name === 'url' && all(/^https?:\/\//)) return KEY_SCORE.mainUrl
   // Bare numbers are amounts or positions in the list, and long texts get edited.
   if (all(/^[^\p{L}\d]*\d[\d.,\s]*[^\p{L}\d]*$/u) || any(({ length }) => length > MAX_KEY_LENGTH)) return 0
   if (all(/^[A-Z]{3}$/)) return KEY_SCORE.currencyCode
@@ -33,7 +33,7 @@ function scoreKeyField(name: string, records: Values[]): number {
 
 /**
  * One field, or else two, that every record fills and that tell all the records apart. A wrong key rejects records,
- * while none only costs their history. So among few records, a mere text is a key only if they have no other.
+ * while none only costs their history. So among few records, a mere text is a key only if all else is numbers.
  */
 export function inferKey(records: Values[]): string[] | undefined {
   const score = memoize((name: string) => scoreKeyField(name, records))
@@ -46,8 +46,11 @@ export function inferKey(records: Values[]): string[] | undefined {
     new Set(records.map((record) => JSON.stringify(names.map((name) => record[name])))).size ===
     records.length
   const key = [...fit.map((name) => [name]), ...pairs].find(isDistinct)
+  const isOnlyText = records.every(
+    (record) => Object.values(record).filter((value) => typeof value !== 'number').length === 1,
+  )
   const isSafe =
-    records.length >= MANY_RECORDS || fit.length === 1 || key?.some((name) => score(name) > KEY_SCORE.text)
+    records.length >= MANY_RECORDS || isOnlyText || key?.some((name) => score(name) > KEY_SCORE.text)
   return isSafe ? key : undefined
 }
 
