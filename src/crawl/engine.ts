@@ -4,7 +4,7 @@ import { loadModels } from '../discover/models.ts'
 import { errorMessage } from '../errors.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
 import { startIndexer } from '../search/indexer.ts'
-import type { QueriesOptions } from '../search/queries.ts'
+import type { MeiliEndpoint } from '../search/meili/client.ts'
 import type { Settings } from '../settings.ts'
 import { createSharedState } from '../store/postgres/shared-state.ts'
 import { openStore, type Store } from '../store/store.ts'
@@ -18,7 +18,7 @@ import { deliverWebhooks } from './webhooks/deliver.ts'
 
 export interface EngineOptions extends CoordinatorOptions {
   settings: Settings
-  meili: QueriesOptions['meili']
+  meili: MeiliEndpoint | undefined
   /** In a cluster, whether this process fetches pages too. */
   works: boolean
 }

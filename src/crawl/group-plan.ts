@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto'
 import { compileSelector, type Selector } from '../document/select.ts'
+import { accumulates, hasDatedIds } from '../template/crawl-time.ts'
 import { describeFields, type FieldInfo, isGiven, isRepeated, listRules } from '../template/fields.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
+import { fieldTypes } from '../types/registry.ts'
 import { findPositionalColumns, type PositionalColumns } from './inspect/columns.ts'
 
 export interface FieldPlan extends FieldInfo {
@@ -29,6 +31,8 @@ export interface GroupPlan {
   /** An entry may turn up on any page of the crawl, as no parameter of the request is part of its id. */
   mayMove: boolean
   accumulates: boolean
+  /** The crawl's time is part of its ids, so a later crawl gives the same rows other ids. */
+  hasDatedIds: boolean
   /** It picks only some of the rows that look alike, so a row may leave it and stay on the page. */
   filtersRows: boolean
   /** Its records are found in the page's source rather than in its tree. */
@@ -52,7 +56,8 @@ const ROW_FILTER = /:(?:not|has|i?contains|first|last|nth|eq|lt|gt|even|odd)|\[\
 
 const shortHash = (value: unknown): string => hash('sha1', JSON.stringify(value), 'base64url').slice(0, 8)
 
-function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
+function planGroup(group: Group, template: Template): GroupPlan {
+  const { locale, discover } = template
   const definitions = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
   const isParam = (name: string): boolean =>
     listRules(definitions.get(name) ?? {}).some(({ param }) => param !== undefined)
@@ -61,7 +66,7 @@ function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
     return {
       ...field,
       fromPage: !rules.some(isGiven),
-      varies: !rules.some((rule) => (rule.param ?? rule.value) !== undefined),
+      varies: !rules.some((rule) => (rule.param ?? rule.value ?? rule.crawl) !== undefined),
       onDetailPage: Object.hasOwn(group.detail?.fields ?? {}, field.name),
       isKey: group.key?.includes(field.name) ?? false,
       ruleHash: shortHash([rules, locale, group.regex]),
@@ -75,12 +80,13 @@ function planGroup(group: Group, { locale, discover }: Template): GroupPlan {
     isChild: group.parent !== undefined,
     usesParams: fields.some(({ name }) => isParam(name)),
     mayMove: isRepeated(group) && !group.parent && discover.type !== 'form' && !group.key?.some(isParam),
-    accumulates: group.accumulate === true,
+    accumulates: accumulates(template, group),
+    hasDatedIds: hasDatedIds(template, group),
     hasKey: group.key !== undefined,
     filtersRows,
     rows: group.each && !group.parent && !filtersRows ? compileSelector(group.each) : undefined,
     readsSource: (group.json ?? group.regex) !== undefined,
-    namesCurrency: fields.some(({ name, type }) => type === 'currency' || /currency/i.test(name)),
+    namesCurrency: fields.some(({ name, type }) => fieldTypes[type].isCurrency || /currency/i.test(name)),
     ruleHash: shortHash([group, locale]),
     keepsSoldOut: fields.some(
       ({ name, required }) =>
@@ -106,9 +112,9 @@ export function listPageFields(group: GroupPlan, isDetailPage: boolean): FieldPl
 }
 
 export function isNumeric({ type, list }: FieldInfo): boolean {
-  return !list && (type === 'number' || type === 'integer')
+  return !list && fieldTypes[type].isNumeric
 }
 
 export function isText({ type, list }: FieldInfo): boolean {
-  return !list && type === 'string'
+  return !list && fieldTypes[type].isFreeText
 }

@@ -2,6 +2,7 @@ import type { Discovery, DiscoveryModel } from '../discover/types.ts'
 import { GleaneryError } from '../errors.ts'
 import type { DbContext } from '../store/store.ts'
 import { loadVersions, type VersionedTemplate } from '../store/templates.ts'
+import { getCrawlStamp } from '../template/crawl-time.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { listKnownCurrencies } from './baseline.ts'
@@ -15,6 +16,10 @@ export interface CrawlPlan {
   id: number
   template: Template
   version: number
+  /** When the crawl was created. It is stored, so every worker and every resumption gives its records the same time. */
+  crawledAt: number
+  /** What the template reads of that time, if anything. */
+  stamp: string | undefined
   discovery: Discovery
   groups: GroupPlan[]
   /** The currencies in which each `collection.field` has been, where no field names the currency. */
@@ -47,6 +52,8 @@ export async function loadPlan(
     id: crawl.id,
     template,
     version,
+    crawledAt: crawl.created_at,
+    stamp: getCrawlStamp(template, crawl.created_at),
     discovery: getDiscoveryModel(models, template).open(template.discover),
     groups,
     currencies: listKnownCurrencies(groups, crawl.progress.baseline),

@@ -45,7 +45,8 @@ export function accumulates(template: Template, group: Group): boolean {
   return group.accumulate ?? hasDatedIds(template, group)
 }
 
-function hasDatedIds(template: Template, group: Group): boolean {
+/** Whether the crawl's time is part of its records' ids. */
+export function hasDatedIds(template: Template, group: Group): boolean {
   const dated = findCrawlTimeFields(group, findInheritedFields(template, group))
   const identifying =
     isKeyless(group) && group.accumulate

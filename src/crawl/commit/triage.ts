@@ -1,5 +1,7 @@
 // Which records may be written while the crawl runs, and which must wait for its health check.
+
 import { getValue } from '../../extract/record-values.ts'
+import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
 import { isNumeric } from '../group-plan.ts'
 import { isWhollyReplaced } from '../policy/suspicion.ts'
 import type { CrawlProgress } from '../progress.ts'
@@ -62,7 +64,7 @@ function findJumps({ group, diff }: RecordUpdate, numbers: FieldStats[]): Scrape
     const [old, value] = [getValue(before, field), getValue(merged, field)]
     if (typeof old !== 'number' || typeof value !== 'number' || old === 0) continue
     // A count may well run down to nothing.
-    if (value === 0 && group.fields.get(field)?.type === 'integer') continue
+    if (value === 0 && fieldTypes[group.fields.get(field)?.type ?? DEFAULT_TYPE].isInteger) continue
     // A price that turns negative is a mark for a missing one, like a price of nothing.
     const factor = old > 0 && value < 0 && isMoney(fieldStats) ? 0 : Math.abs(value / old)
     if (factor >= JUMP_FACTOR || factor <= 1 / JUMP_FACTOR) jumps = { ...jumps, [field]: factor }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { NOT_FOUND, WITHDRAWN } from '../../extract/phrases.ts'
 import { getValue } from '../../extract/record-values.ts'
 import type { Landmarks, Values } from '../../extract/types.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { type FieldPlan, isText } from '../group-plan.ts'
 import { splitIntoTokens } from '../url-tokens.ts'
 
@@ -44,7 +45,7 @@ export function signPage(
     text: digest(texts.join('\n')),
     values: digest(
       JSON.stringify([
-        fields.map(({ name, type }) => type !== 'url' && getValue(values, name)),
+        fields.map(({ name, type }) => !fieldTypes[type].isUrl && getValue(values, name)),
         otherRecords,
       ]),
     ),
@@ -54,7 +55,7 @@ export function signPage(
   if (notice)
     signature.saysNotFound = notice.replace(NOT_FOUND, '').replace(APOLOGY, '') === '' ? 'only' : 'partly'
   else if (WITHDRAWN.test(texts[0] as string)) signature.saysNotFound = 'only'
-  if (fields.some(({ name, type }) => type !== 'string' && type !== 'url' && getValue(values, name) !== null))
+  if (fields.some(({ name, type }) => !fieldTypes[type].isLenient && getValue(values, name) !== null))
     signature.isTyped = true
   return signature
 }

@@ -7,7 +7,7 @@ import { listCrawls } from '../../store/crawl/crawls.ts'
 import { type PredecessorRow, scanPredecessors } from '../../store/crawl/predecessors.ts'
 import type { DbContext } from '../../store/store.ts'
 import { loadVersions } from '../../store/templates.ts'
-import { describeFields, isKeyless, listRules } from '../../template/fields.ts'
+import { describeFields, isKeyless, listReferences, listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -137,7 +137,7 @@ function compareWith(
     (name) => !oldNames.includes(name) || describeRules(old, name) !== describeRules(group, name),
   )
   const derived = names.filter((name) =>
-    listRules(group.fields?.[name] ?? {}).some((rule) => rule.from ?? rule.join ?? rule.divideBy),
+    listRules(group.fields?.[name] ?? {}).some((rule) => listReferences(rule).length > 0),
   )
   const differs = changed.length > 0 || old.detail?.link !== group.detail?.link
   return { edited: differs ? [...changed, ...derived] : [], differs }

@@ -1,7 +1,9 @@
 // Why a page that answered well is not believed, judged by itself and by what it gave before.
+
 import { getValue, isEmpty, isSameValue } from '../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../extract/types.ts'
 import type { PageTask } from '../../store/crawl/frontier.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { type GroupPlan, isNumeric, isText } from '../group-plan.ts'
 import { ENDINGS } from '../inspect/ending.ts'
 import { isReplaced } from '../inspect/signature.ts'
@@ -20,7 +22,7 @@ const MIN_COLLAPSED_ROWS = 5
 export function isWhollyReplaced(group: GroupPlan, before: Values, now: Values): boolean {
   return [...group.fields.values()].every(({ name, type, fromPage }) => {
     const value = getValue(now, name)
-    const isWords = type === 'string' || type === 'url'
+    const isWords = fieldTypes[type].isLenient
     return !fromPage || isEmpty(value) || (isWords && !isSameValue(getValue(before, name), value))
   })
 }
@@ -84,7 +86,7 @@ function findPlaceholder(
     numbers.every((name) => !getValue(values, name) && isEverywhere(name))
   if (count < MIN_PLACEHOLDER_ROWS) return isZero ? unfinished : undefined
   const names = group.content
-    .filter(({ isKey, type }) => (rows.length === 1 || !isKey) && type !== 'url')
+    .filter(({ isKey, type }) => (rows.length === 1 || !isKey) && !fieldTypes[type].isUrl)
     .map(({ name }) => name)
   const areAllSame = names.every((name) => isEverywhere(name))
   const hasCollapsed = count >= MIN_COLLAPSED_ROWS && countDistinct(oldRows, names) >= MIN_COLLAPSED_ROWS

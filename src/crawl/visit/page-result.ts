@@ -55,6 +55,7 @@ export interface ExtractorInput {
   /** What must not reach a record. */
   credentials?: Credential[]
   params: Params | undefined
+  crawledAt: number
   requestKey: string
   /** For a detail page, the group whose records it completes. */
   group: number | undefined

@@ -13,6 +13,9 @@ import type { PageResult } from './page-result.ts'
 
 const { h32, h64Raw } = await xxhash()
 
+/** In a page's digest, precedes the crawl time that its records hold. At another time, they must be read again. */
+const STAMP_MARK = '@'
+
 /** Replaces the digest of a page that an admin has accepted, so that the next crawl trusts it. */
 export const ACCEPTED_DIGEST = 'accepted'
 
@@ -49,7 +52,11 @@ function isCurrent(
   entry: FrontierEntry,
   cached: CachedPage | undefined,
 ): cached is CachedPage {
-  return cached?.version === plan.version && cached.request === JSON.stringify(entry.task.request)
+  return (
+    cached?.version === plan.version &&
+    cached.request === JSON.stringify(entry.task.request) &&
+    cached.digest.split(STAMP_MARK)[1] === plan.stamp
+  )
 }
 
 export function getValidators(
@@ -130,7 +137,8 @@ async function extractAndClassify(
   const isRedirected = fetched.redirected !== undefined
   const movedInLinks = plan.discovery.follows !== undefined && url !== request.url
   // Links resolve against the URL, so it is part of the digest.
-  const digest = `${h64Raw(body).toString(36)}.${h32(url).toString(36)}`
+  const responseDigest = `${h64Raw(body).toString(36)}.${h32(url).toString(36)}`
+  const digest = plan.stamp ? responseDigest + STAMP_MARK + plan.stamp : responseDigest
   const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
   const output = isUnchanged
     ? { reading: cached.reading }
@@ -141,6 +149,7 @@ async function extractAndClassify(
         siteEncoding,
         credentials,
         params: request.params,
+        crawledAt: plan.crawledAt,
         // Two links that lead to one page must not give two records.
         requestKey: movedInLinks ? requestKey({ url }) : entry.key,
         group,
@@ -171,7 +180,8 @@ async function extractAndClassify(
     return isSame ? visit : Object.assign(visit, { cacheUpdate: page })
   }
   // If the response is unchanged, any difference comes from a new template version, so the page is not suspect.
-  const isExempt = cached?.digest === digest || cached?.digest === ACCEPTED_DIGEST
+  const isExempt =
+    cached?.digest.split(STAMP_MARK)[0] === responseDigest || cached?.digest === ACCEPTED_DIGEST
   const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, before, result, isRedirected)
   if (!suspicion)
     return Object.assign(visit, {

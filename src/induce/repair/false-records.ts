@@ -1,4 +1,5 @@
 import type { Value } from '../../extract/types.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { groupBy, sampleEvenly, shareOf } from '../arrays.ts'
 import type { StoredRecord } from '../examples/types.ts'
 import { findRecords } from '../records/by-example/layouts.ts'
@@ -36,7 +37,7 @@ export function findsStrays(
         : similarity(String([value].flat().find((item) => item !== null))) < MIN_SIMILARITY
     return {
       read: compileReader(old, result.field),
-      known: new Set(old.type === 'string' || old.type === 'url' ? texts : []),
+      known: new Set(fieldTypes[old.type].isLenient ? texts : []),
       isOdd,
     }
   })

@@ -1,5 +1,6 @@
 import { sumBy } from 'es-toolkit'
 import type { Scope } from '../../extract/records/scope.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { sampleEvenly, shareOf } from '../arrays.ts'
 import type { StoredRecord } from '../examples/types.ts'
 import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../records/by-example/layouts.ts'
@@ -46,7 +47,7 @@ export function pickSamples(regions: StoredRegion[], fields: OldField[]): Stored
     return readsPage(old) && shareOf(stated, (pair) => shown(old, pair)) >= MIN_SHOWN_SHARE
   })
   // A number turns up by chance too often to say which record it is, so numbers count only beside a text.
-  const textual = stable.filter(({ type }) => /^(?:string|url|currency)$/.test(type))
+  const textual = stable.filter(({ type }) => fieldTypes[type].isText)
   return pairs
     .filter((pair) => (textual.length > 0 ? textual : stable).some((old) => shown(old, pair)))
     .map((pair) => ({

@@ -1,5 +1,6 @@
 import { listRules } from '../../template/fields.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { splitWords } from '../labels/names.ts'
 import { presenceScore } from '../records/by-example/layouts.ts'
 import { generateCandidates } from '../rules/candidates.ts'
@@ -17,9 +18,13 @@ const LENIENT: Penalties = { nothing: 3, other: 2, surplus: 2.5 }
 const KEPT_PROPERTIES = [
   'type',
   'list',
+  'replace',
   'map',
   'default',
+  'multiplyBy',
   'divideBy',
+  'min',
+  'max',
   'required',
   'label',
   'facet',
@@ -59,7 +64,7 @@ export function buildTask(
   expectedAt: (pair: LocatedRecord) => ExpectedValue | null | undefined,
 ): FieldTask {
   // A null may stand for a text such as "Sold out", which the right rule does find.
-  const hidesTexts = old.type !== 'string' || listRules(old.field).some(({ map }) => map)
+  const hidesTexts = !fieldTypes[old.type].isFreeText || listRules(old.field).some(({ map }) => map)
   const cases = pairs.map(
     (pair): TrainingCase => ({
       scope: pair.scope,

@@ -1,14 +1,13 @@
 import type { SingleValue } from '../../extract/types.ts'
-import { listRules } from '../../template/fields.ts'
+import { listRules, readsPage as ruleReadsPage } from '../../template/fields.ts'
 import type { ParseOptions } from '../../types/registry.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { type ExpectedValue, expectList, expectText, expectValue } from '../values/expected.ts'
 import type { LocatedRecord, OldField } from './types.ts'
 
 /** Whether a field is read from the page, rather than from a parameter, a constant or other fields. */
 export function readsPage({ field }: OldField): boolean {
-  return listRules(field).some(
-    ({ param, from, join, value }) => (param ?? from ?? join ?? value) === undefined,
-  )
+  return listRules(field).some(ruleReadsPage)
 }
 
 /** A redesign may also change how dates are written. */
@@ -28,12 +27,15 @@ function eitherOf(first: ExpectedValue, others: ExpectedValue[]): ExpectedValue 
       }
 }
 
-/** What the page must show for a stored value: the value before `divideBy` and `map`. */
+/** What the page must show for a stored value: the value before `multiplyBy`, `divideBy` and `map`. */
 export function shownValue(value: SingleValue, old: OldField, { stored }: LocatedRecord): SingleValue {
-  const divisor = stored.values[listRules(old.field).find(({ divideBy }) => divideBy)?.divideBy ?? '']
-  return typeof value === 'number' && typeof divisor === 'number'
-    ? Number((value * divisor).toPrecision(12))
-    : value
+  const rules = listRules(old.field)
+  const [factor, divisor] = (['multiplyBy', 'divideBy'] as const).map((name) => {
+    const operand = rules.find((rule) => rule[name] !== undefined)?.[name]
+    return typeof operand === 'string' ? stored.values[operand] : operand
+  })
+  if (typeof value !== 'number' || (factor ?? divisor) == null) return value
+  return Number(((value * Number(divisor ?? 1)) / Number(factor || 1)).toPrecision(12))
 }
 
 function expectStored(value: SingleValue, old: OldField, pair: LocatedRecord): ExpectedValue {
@@ -42,10 +44,9 @@ function expectStored(value: SingleValue, old: OldField, pair: LocatedRecord): E
     Object.keys(map).filter((text) => map[text] === value),
   )
   // Other letter case would be another value, and for a key another record.
-  const own =
-    old.type === 'string'
-      ? { ...expectText(String(shown)), is: (text: string): boolean => text === shown }
-      : expectValue(shown, listSpellings(old), pair.scope.open.baseUrl)
+  const own = fieldTypes[old.type].isFreeText
+    ? { ...expectText(String(shown)), is: (text: string): boolean => text === shown }
+    : expectValue(shown, listSpellings(old), pair.scope.open.baseUrl)
   return eitherOf(own, sources.map(expectText))
 }
 

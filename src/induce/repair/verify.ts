@@ -3,6 +3,7 @@ import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { Value } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { shareOf } from '../arrays.ts'
 import { presenceScore } from '../records/by-example/layouts.ts'
 import { compileSimilarity } from '../values/similarity.ts'
@@ -56,11 +57,11 @@ export function isNear(now: unknown, before: unknown, type: OldField['type']): b
     return now === before || (now / before <= MAX_RATIO && now / before >= 1 / MAX_RATIO)
   }
   if (typeof now !== 'string' || typeof before !== 'string') return false
-  if (type === 'date' || type === 'datetime')
-    return Math.abs(Date.parse(now) - Date.parse(before)) <= MAX_DATE_DISTANCE_MS
+  if (fieldTypes[type].hasDate) return Math.abs(Date.parse(now) - Date.parse(before)) <= MAX_DATE_DISTANCE_MS
   const frameOf = (text: string): string => text.replace(/\d(?:[\d.,]*\d)?/g, '0')
   return (
-    type === 'time' || (frameOf(now) === frameOf(before) && isNear(amountOf(now), amountOf(before), type))
+    fieldTypes[type].hasTime ||
+    (frameOf(now) === frameOf(before) && isNear(amountOf(now), amountOf(before), type))
   )
 }
 
@@ -112,7 +113,7 @@ export function compareWithStored(
     }
     const [now = '', then = ''] = [textsOf(value).join(), textsOf(before).join()]
     const isAnothers = now.length > 2 && unrelated.some((name) => isSame(pair.stored.values[name], value))
-    const isCutWrong = old.type === 'string' && (now.includes(then) || then.includes(now))
+    const isCutWrong = fieldTypes[old.type].isFreeText && (now.includes(then) || then.includes(now))
     const isStillThere = !!expected && (byPosition || isCutWrong) && presenceScore(pair.scope, expected) === 1
     const isUnlike = textsOf(value).some((text) => similarity(text) < MIN_SIMILARITY)
     // Where a value was absent, a rule that counts elements reads its neighbour instead.

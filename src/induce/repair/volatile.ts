@@ -1,4 +1,5 @@
 import { maxBy } from 'es-toolkit'
+import { fieldTypes } from '../../types/registry.ts'
 import { groupBy, shareOf } from '../arrays.ts'
 import { splitWords } from '../labels/names.ts'
 import { generateCandidates } from '../rules/candidates.ts'
@@ -17,7 +18,7 @@ const MIN_RANGE_RATIO = 2.5
 
 /** Of texts, only a figure with its unit can be said to be near another. */
 const isFigure = (text: string, { type }: OldField): boolean =>
-  type !== 'string' || /^\D{0,8}\d[\d.,]*\D{0,12}$/.test(text)
+  !fieldTypes[type].isFreeText || /^\D{0,8}\d[\d.,]*\D{0,12}$/.test(text)
 
 function nearValue(old: OldField, pair: LocatedRecord): ExpectedValue | null | undefined {
   const value = pair.stored.values[old.name]
@@ -56,7 +57,8 @@ export function findVolatile(
   training: LocatedRecord[],
   others: LocatedRecord[],
 ): RuleCandidate | undefined {
-  if (old.list || /^(?:url|geo|boolean|currency)$/.test(old.type)) return undefined
+  const { isFreeText, isNumeric, isTemporal } = fieldTypes[old.type]
+  if (old.list || !(isFreeText || isNumeric || isTemporal)) return undefined
   const pairs = [...training, ...others]
   const task = {
     ...buildTask(old, pairs, (pair) => (training.includes(pair) ? nearValue(old, pair) : undefined)),

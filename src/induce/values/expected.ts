@@ -1,7 +1,7 @@
 import { memoize } from 'es-toolkit'
 import type { SingleValue } from '../../extract/types.ts'
 import type { Scalar } from '../../template/format/common.ts'
-import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
+import { compileValueParser, fieldTypes, type ParseOptions } from '../../types/registry.ts'
 
 export type TextRange = [start: number, end: number]
 
@@ -96,12 +96,13 @@ function findShortestWindows(text: string, passes: (text: string) => boolean, lo
 /** A quick test that most texts fail, since reading a typed value is slow. */
 function buildPrefilter(value: SingleValue, { type }: ParseOptions): RegExp {
   const text = String(value)
-  if (type === 'date' || type === 'datetime') {
-    const day = type === 'date' ? `(?=.*(?:(?<!\\d)0?${Number(text.slice(8, 10))}(?!\\d)|\\d{8}))` : ''
+  const { hasDate, hasTime, isUrl } = fieldTypes[type]
+  if (hasDate) {
+    const day = !hasTime ? `(?=.*(?:(?<!\\d)0?${Number(text.slice(8, 10))}(?!\\d)|\\d{8}))` : ''
     return new RegExp(`^${day}.*${text.slice(2, 4)}`, 's')
   }
-  if (type === 'time') return /\d\s?[:.h时時ap]|noon|midnight/i
-  if (typeof value !== 'number') return type === 'url' ? /[/.?]/ : /^.{1,30}$/
+  if (hasTime) return /\d\s?[:.h时時ap]|noon|midnight/i
+  if (typeof value !== 'number') return isUrl ? /[/.?]/ : /^.{1,30}$/
   return new RegExp([...(/[1-9][\d.]?\d?/.exec(text)?.[0].replace(/0+$|\./g, '') ?? '0')].join('\\D{0,2}'))
 }
 
@@ -124,7 +125,9 @@ export function expectReadable(
     findIn(text) {
       if (text.length > MAX_SEARCHED_LENGTH || !prefilter.test(text)) return []
       const parts =
-        spellings[0]?.type === 'url' ? [] : findShortestWindows(text, is, isShort ? 3 : MAX_VALUE_TOKENS)
+        spellings[0] && fieldTypes[spellings[0].type].isUrl
+          ? []
+          : findShortestWindows(text, is, isShort ? 3 : MAX_VALUE_TOKENS)
       return parts.length === 0 && is(text) ? [[0, text.length]] : parts
     },
   }

@@ -1,7 +1,7 @@
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import { ParseFailure } from '../../types/parse/failure.ts'
-import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
+import { compileValueParser, fieldTypes, type ParseOptions } from '../../types/registry.ts'
 import { type ExpectedValue, expectText, expectValue } from './expected.ts'
 
 const TYPED_FORMS: [FieldType, RegExp][] = [
@@ -23,11 +23,11 @@ function guessType(given: Scalar): FieldType | undefined {
 
 /** The page's own locale first, then those that read an ambiguous spelling the other way. */
 function listSpellings(type: FieldType, locale: string): ParseOptions[] {
-  const isDate = type === 'date' || type === 'datetime'
-  const others = type === 'number' ? ['en', 'de'] : isDate ? ['en-US', 'en-GB'] : []
+  const { isFloat, hasDate, hasTime } = fieldTypes[type]
+  const others = isFloat ? ['en', 'de'] : hasDate ? ['en-US', 'en-GB'] : []
   return [
     ...[...new Set([locale, ...others])].map((each) => ({ type, locale: each })),
-    ...(type === 'date' ? ODD_FORMATS.map((format) => ({ type, locale, format })) : []),
+    ...(hasDate && !hasTime ? ODD_FORMATS.map((format) => ({ type, locale, format })) : []),
   ]
 }
 

@@ -2,6 +2,7 @@ import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import { visibleText } from '../../document/text.ts'
 import { findImageUrl } from '../../extract/image/url.ts'
 import type { Scope } from '../../extract/records/scope.ts'
+import { fieldTypes } from '../../types/registry.ts'
 import { commonParent } from '../dom/ancestors.ts'
 import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from '../dom/text-index.ts'
 import type { ExpectedValue } from './expected.ts'
@@ -82,18 +83,14 @@ function findTyped(textIndex: TextIndex, expected: ExpectedValue): Occurrence[] 
 }
 
 function findInAttributes(element: Element, expected: ExpectedValue): Occurrence[] {
-  const isImage =
-    element.name === 'img' &&
-    expected.spellings?.[0]?.type === 'url' &&
-    expected.is(findImageUrl(element) ?? '')
+  const isImage = element.name === 'img' && expectsUrl(expected) && expected.is(findImageUrl(element) ?? '')
   if (isImage) return [{ node: element, holder: element, textPosition: -1, attr: 'src', isImage, excess: 0 }]
   const occurrences: Occurrence[] = []
   for (const attr in element.attribs) {
     const value = element.attribs[attr] as string
     if (value.length < (expected.needle?.length ?? 1) || NO_DATA.test(attr)) continue
     // A long attribute holds almost any small number by chance.
-    const isPlain =
-      expected.needle || expected.spellings?.[0]?.type === 'url' || value.length < MAX_SPLIT_LENGTH
+    const isPlain = expected.needle || expectsUrl(expected) || value.length < MAX_SPLIT_LENGTH
     const [range] = isPlain ? expected.findIn(value) : []
     const excess = range ? value.length - range[1] + range[0] : 0
     if (range) occurrences.push({ node: element, holder: element, textPosition: -1, attr, excess })
@@ -131,4 +128,8 @@ export function findRecordOccurrences(scope: Scope, expected: ExpectedValue): Oc
     ...(isRow ? findOccurrences(scope, expected) : []),
     ...others.map((occurrence) => ({ ...occurrence, textPosition: -1 })),
   ]
+}
+
+function expectsUrl({ spellings }: ExpectedValue): boolean {
+  return spellings?.[0] !== undefined && fieldTypes[spellings[0].type].isUrl
 }

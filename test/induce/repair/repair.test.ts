@@ -198,6 +198,27 @@ t.test('the link to a detail page and its fields are mended', async (t) => {
   t.match(result.preview[1], { before: { phone: null }, after: { phone: '555-0107' } })
 })
 
+t.test("a repair keeps a field's scaling and bounds, and the crawl's date", async (t) => {
+  const template = templateOf({
+    each: '.bank',
+    fields: {
+      name: 'b',
+      day: { crawl: 'date' },
+      assets: { css: 'i', type: 'number', multiplyBy: 1000, min: 1 },
+    },
+  })
+  const banks = [
+    ['Arden', 61.5],
+    ['Bexley', 92.25],
+    ['Corwen', 25.75],
+    ['Dunmore', 87.5],
+  ]
+  const before = each(banks, ([name, assets]) => `<p class="bank"><b>${name}</b> <i>${assets}</i></p>`)
+  const after = `<table><tr><th>Assets<th>Bank${each(banks, ([name, assets]) => `<tr><td>${assets}<td>${name}`)}</table>`
+  const { fields } = repairOn(template, [before], [after]).template.extract[0]
+  t.match(fields, { day: { crawl: 'date' }, assets: { multiplyBy: 1000, min: 1 } })
+})
+
 t.test('values that were mapped or divided are looked for as the page shows them', async (t) => {
   const template = templateOf({
     each: '.rate',

@@ -1,6 +1,7 @@
 import { SOLD_OUT } from '../../../extract/phrases.ts'
 import { getValue } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../../extract/types.ts'
+import { fieldTypes } from '../../../types/registry.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
 import {
   findLostFields,
@@ -32,7 +33,7 @@ function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord)
   return fields.filter(({ name, type }) => {
     const [before, now] = [getValue(old.values, name), getValue(record.values, name)]
     if (
-      type !== 'number' ||
+      !fieldTypes[type].isFloat ||
       typeof before !== 'number' ||
       typeof now !== 'number' ||
       (now * 2 > before && now < before * 2)
@@ -45,7 +46,14 @@ function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord)
 export function compareList(comparison: PageComparison): Leftover[] {
   const { open, group, fields, former, current, explained } = comparison
   const byKeyFirst = fields.toSorted((a, b) => Number(b.isKey) - Number(a.isKey))
-  const joinTexts = ({ values }: { values: Values }): string => listTexts(fields, values).join('\n')
+  // Yesterday's row has another id than today's, but the same values in the rest of its key.
+  const keyFields = group.hasDatedIds ? fields.filter(({ isKey }) => isKey) : []
+  const joinTexts = ({ values }: { values: Values }): string =>
+    (keyFields.length > 0
+      ? keyFields.map(({ name }) => getValue(values, name))
+      : listTexts(fields, values)
+    ).join('\n')
+  const isExplained = (id: string): boolean => (group.hasDatedIds ? explained.size > 0 : explained.has(id))
   const byId = new Map(current.map((record) => [record.id, record]))
   const names = new Set(group.hasKey ? [] : current.map(({ values }) => listTexts(fields, values)[0]))
   let byTexts: Map<string, ExtractedRecord> | undefined
@@ -58,7 +66,7 @@ export function compareList(comparison: PageComparison): Leftover[] {
       ...(old.id === record.id || !group.hasKey ? findHalved(fields, old, record) : []),
     ]
     const isRenamed = !group.hasKey && names.has(listTexts(fields, old.values)[0])
-    const isLost = lost ? lost.length > 0 : !group.filtersRows && !explained.has(old.id) && !isRenamed
+    const isLost = lost ? lost.length > 0 : !group.filtersRows && !isExplained(old.id) && !isRenamed
     return isLost ? { old, record, lost } : []
   })
   const priceless = current.filter((record) => listMissingNumbers(fields, record).length > 0)

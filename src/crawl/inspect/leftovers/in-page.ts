@@ -2,6 +2,7 @@ import { visibleTextNodes } from '../../../document/text.ts'
 import { SOLD_OUT } from '../../../extract/phrases.ts'
 import { getValue } from '../../../extract/record-values.ts'
 import type { ExtractedRecord } from '../../../extract/types.ts'
+import { fieldTypes } from '../../../types/registry.ts'
 import {
   findLostFields,
   type Leftover,
@@ -21,7 +22,7 @@ function findDisplaced(
   record: ExtractedRecord,
 ): Leftover | undefined {
   const [layout, now] = [old.layout ?? layouts[0], layouts[1]]
-  const field = fields.find(({ type }) => type !== 'string' && type !== 'url')
+  const field = fields.find(({ type }) => !fieldTypes[type].isLenient)
   const [value, oldValue] = [record, old].map(({ values }) => field && getValue(values, field.name))
   if (!field || typeof value !== 'number' || typeof oldValue !== 'number' || value === oldValue)
     return undefined

@@ -1,5 +1,7 @@
 // The health of one field: its fill rate, its variety and the size of its numbers.
+
 import { MISSED_AMOUNT } from '../../../extract/fields/currencies.ts'
+import { DEFAULT_TYPE, fieldTypes } from '../../../types/registry.ts'
 import { JUMP_FACTOR } from '../../commit/triage.ts'
 import type { FieldChanges } from '../../finish/staged.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
@@ -87,7 +89,9 @@ function describeJump(
   if (
     isMost ||
     (isOneWay &&
-      (pageJumps || (huge >= MIN_LOST_VALUES && group.fields.get(fieldStats.field)?.type === 'number')))
+      (pageJumps ||
+        (huge >= MIN_LOST_VALUES &&
+          fieldTypes[group.fields.get(fieldStats.field)?.type ?? DEFAULT_TYPE].isFloat)))
   )
     return `is over ${JUMP_FACTOR} times ${up > down ? 'larger' : 'smaller'} than it was, in ${jumps} of ${compared} records`
   if (zeroed >= MIN_LOST_VALUES && isMoney(fieldStats)) return `has fallen to 0 or below in ${zeroed} records`
