@@ -1,8 +1,8 @@
 import { GleaneryError } from '../errors.ts'
 import { exportFormatNames, exportFormats } from '../export/formats.ts'
-import { EXPORT_TIMEOUT_FACTOR, type Queries } from '../search/queries.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { Job } from '../threads/job.ts'
+import { EXPORT_TIMEOUT_FACTOR, type Queries } from './queries/queries.ts'
 import type { Services } from './services.ts'
 
 /** Reads the first page now, so that a query that fails or takes too long is refused before a file has begun. */

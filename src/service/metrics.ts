@@ -2,10 +2,10 @@ import { uniqBy } from 'es-toolkit'
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client'
 import type { CrawlProgress } from '../crawl/progress.ts'
 import { GOOD_STATUSES } from '../crawl/state.ts'
-import type { Queries } from '../search/queries.ts'
 import { countCrawls, loadLatestCrawlRows } from '../store/crawl/crawls.ts'
 import type { Store } from '../store/store.ts'
 import { countWaitingDeliveries } from '../store/webhooks.ts'
+import type { Queries } from './queries/queries.ts'
 import type { CollectionService } from './services.ts'
 
 type Sample = [labels: Record<string, string>, value: number]

@@ -3,11 +3,11 @@ import type { Crawl, CrawlPage, CrawlRequest, PageStatus } from '../crawl/shapes
 import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
 import type { LearnAnswer, LearnRequest, RepairProposal } from '../induce/examples/shapes.ts'
 import type { Suggestions } from '../induce/suggest/shapes.ts'
-import type { Queries } from '../search/queries.ts'
 import type { Catalog } from '../store/catalog.ts'
 import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
 import type { TemplateSource } from './load-template.ts'
+import type { Queries } from './queries/queries.ts'
 import type {
   CollectionUpdate,
   CountedCollection,

@@ -1,4 +1,4 @@
-import { createQueries } from '../../src/search/queries.ts'
+import { createQueries } from '../../src/service/queries/queries.ts'
 import { openCatalog } from '../../src/store/catalog.ts'
 import { removeRecords, touchRecords, writeRecords } from '../../src/store/records.ts'
 import { upsertClause } from '../../src/store/store.ts'

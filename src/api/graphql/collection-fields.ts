@@ -1,6 +1,6 @@
 import { GraphQLID, GraphQLNonNull, GraphQLObjectType, type GraphQLOutputType, GraphQLString } from 'graphql'
 import Type from 'typebox'
-import { Near, SearchAnswer, SearchRequest } from '../../search/shapes.ts'
+import { Near, SearchAnswer, SearchRequest } from '../../service/queries/shapes.ts'
 import {
   HistoryAnswer,
   HistoryRequest,

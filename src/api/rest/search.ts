@@ -1,5 +1,10 @@
 import type { FastifyReply } from 'fastify'
-import { SearchAllAnswer, SearchAllRequest, SearchAnswer, SearchRequest } from '../../search/shapes.ts'
+import {
+  SearchAllAnswer,
+  SearchAllRequest,
+  SearchAnswer,
+  SearchRequest,
+} from '../../service/queries/shapes.ts'
 import type { Services } from '../../service/services.ts'
 import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'

@@ -1,5 +1,5 @@
 import Type from 'typebox'
-import { SearchEngine } from '../../search/shapes.ts'
+import { SearchEngine } from '../../service/queries/shapes.ts'
 import type { Services } from '../../service/services.ts'
 import { Role } from '../access.ts'
 import type { Api } from '../types.ts'

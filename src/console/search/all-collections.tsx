@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { SearchAllAnswer } from '../../search/shapes.ts'
+import type { SearchAllAnswer } from '../../service/queries/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
 import { formatCount, formatLabel, valueAt } from '../lib/format.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { SearchAnswer } from '../../search/shapes.ts'
+import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { formatLabel, isNumeric, valueAt } from '../lib/format.ts'
 import { setQuery } from '../lib/router.ts'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { SearchAnswer } from '../../search/shapes.ts'
+import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
 import { formatCount, formatLabel, isSortable } from '../lib/format.ts'

@@ -1,5 +1,5 @@
 import { MAX_FACETS } from '../../query/limits.ts'
-import type { SearchAnswer } from '../../search/shapes.ts'
+import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { api, path } from '../lib/api.ts'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Hit } from '../../search/shapes.ts'
+import type { Hit } from '../../service/queries/shapes.ts'
 import type { CollectionField } from '../../store/shapes.ts'
 import { findTitleField, formatLabel, isNumeric, isSortable, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'

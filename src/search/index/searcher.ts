@@ -4,6 +4,7 @@ import { errorMessage } from '../../errors.ts'
 import type { QueryCollection } from '../../query/fields.ts'
 import type { SearchQuery } from '../../query/search.ts'
 import type { Catalog } from '../../store/catalog.ts'
+import type { QueryCache } from '../../store/query/cache.ts'
 import {
   type FacetCounts,
   matchesAny,
@@ -16,7 +17,6 @@ import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'
 import { connectMeili, isIndexError, isMeiliError, type MeiliEndpoint, unwrapCause } from '../meili/client.ts'
 import { mayBeCutOff } from '../meili/cutoff.ts'
-import type { QueryCache } from '../query-cache.ts'
 import { createSearchBatcher } from './batches.ts'
 import { readFacet } from './facets.ts'
 import type { FilterContext } from './filter.ts'

@@ -1,10 +1,10 @@
 import { escapeUTF8 } from 'entities'
-import type { GeoPoint } from '../extract/types.ts'
-import { listSearchedFields } from '../query/fields.ts'
-import { EARTH_RADIUS_M, type SearchQuery } from '../query/search.ts'
-import { createHighlighter } from '../query/text/highlight.ts'
-import { type ResultRow, toRecord } from '../store/query/rows.ts'
-import type { FacetCounts } from '../store/query/search.ts'
+import type { GeoPoint } from '../../extract/types.ts'
+import { listSearchedFields } from '../../query/fields.ts'
+import { EARTH_RADIUS_M, type SearchQuery } from '../../query/search.ts'
+import { createHighlighter } from '../../query/text/highlight.ts'
+import { type ResultRow, toRecord } from '../../store/query/rows.ts'
+import type { FacetCounts } from '../../store/query/search.ts'
 import type { Hit, SearchAnswer } from './shapes.ts'
 
 function distanceInMetres(a: GeoPoint, b: GeoPoint): number {

@@ -1,7 +1,7 @@
 import t from 'tap'
-import { openStore } from '../../src/store/store.ts'
-import { collectionOf, queriesOn, stocker } from '../support/records.ts'
-import { emptyLocation, onBothDatabases } from '../support/store.ts'
+import { openStore } from '../../../src/store/store.ts'
+import { collectionOf, queriesOn, stocker } from '../../support/records.ts'
+import { emptyLocation, onBothDatabases } from '../../support/store.ts'
 
 onBothDatabases(t, async (t, engine) => {
   const location = await emptyLocation(engine)

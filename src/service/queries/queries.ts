@@ -1,14 +1,17 @@
 import type { Logger } from 'pino'
-import { readInteger } from '../query/input.ts'
-import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../query/limits.ts'
-import { parseSelection, type Selection } from '../query/selection.ts'
-import type { Catalog } from '../store/catalog.ts'
-import { selectChildren } from '../store/query/children.ts'
-import { readChanges } from '../store/query/feed/changes.ts'
-import { findRecordNum, readHistory, recordNotFound } from '../store/query/history.ts'
-import { countSelected, readAllPages, readPage } from '../store/query/records.ts'
-import { recordsByIds } from '../store/query/rows.ts'
-import { readSeries } from '../store/query/series/series.ts'
+import { readInteger } from '../../query/input.ts'
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
+import { parseSelection, type Selection } from '../../query/selection.ts'
+import { IndexSearcher } from '../../search/index/searcher.ts'
+import type { MeiliEndpoint } from '../../search/meili/client.ts'
+import type { Catalog } from '../../store/catalog.ts'
+import { createCacheProvider, type QueryCache } from '../../store/query/cache.ts'
+import { selectChildren } from '../../store/query/children.ts'
+import { readChanges } from '../../store/query/feed/changes.ts'
+import { findRecordNum, readHistory, recordNotFound } from '../../store/query/history.ts'
+import { countSelected, readAllPages, readPage } from '../../store/query/records.ts'
+import { recordsByIds } from '../../store/query/rows.ts'
+import { readSeries } from '../../store/query/series/series.ts'
 import type {
   ChangesAnswer,
   ChangesRequest,
@@ -18,14 +21,11 @@ import type {
   RecordsRequest,
   SeriesAnswer,
   SeriesRequest,
-} from '../store/query/shapes.ts'
-import { createAutoIndexer } from '../store/query/sort-indexes.ts'
-import type { PublicRecord } from '../store/shapes.ts'
-import type { QueryContext, Store } from '../store/store.ts'
-import { Job } from '../threads/job.ts'
-import { IndexSearcher } from './index/searcher.ts'
-import type { MeiliEndpoint } from './meili/client.ts'
-import { createCacheProvider, type QueryCache } from './query-cache.ts'
+} from '../../store/query/shapes.ts'
+import { createAutoIndexer } from '../../store/query/sort-indexes.ts'
+import type { PublicRecord } from '../../store/shapes.ts'
+import type { QueryContext, Store } from '../../store/store.ts'
+import { Job } from '../../threads/job.ts'
 import { createSearches } from './searches.ts'
 import type {
   SearchAllAnswer,

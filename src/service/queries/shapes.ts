@@ -1,8 +1,8 @@
 import Type, { type Static } from 'typebox'
-import { DEFAULT_HITS, MAX_OFFSET, MAX_QUERY_LENGTH } from '../query/limits.ts'
-import { PageSize, Sort, Where } from '../store/query/shapes.ts'
-import { PublicRecord } from '../store/shapes.ts'
-import { StrictObject } from '../template/format/common.ts'
+import { DEFAULT_HITS, MAX_OFFSET, MAX_QUERY_LENGTH } from '../../query/limits.ts'
+import { PageSize, Sort, Where } from '../../store/query/shapes.ts'
+import { PublicRecord } from '../../store/shapes.ts'
+import { StrictObject } from '../../template/format/common.ts'
 
 export const SearchEngine = Type.Enum(['meilisearch', 'store'], { description: 'What answered' })
 export type SearchEngine = Static<typeof SearchEngine>

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache'
-import type { Catalog } from '../store/catalog.ts'
-import { prepareRevisionQuery } from '../store/query/writes.ts'
-import type { Store } from '../store/store.ts'
-import { type Job, SharedJob } from '../threads/job.ts'
+import { type Job, SharedJob } from '../../threads/job.ts'
+import type { Catalog } from '../catalog.ts'
+import type { Store } from '../store.ts'
+import { prepareRevisionQuery } from './writes.ts'
 
 const CACHE_CHARACTERS = 32_000_000
 const ENTRY_CHARACTERS = 500
