@@ -1,11 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
 import { getEncoding } from 'encoding-sniffer'
-import type { PageKind } from '../extract/types.ts'
-import { findLiteralEnd } from './json/literal.ts'
-import { isJsonResponse, mayBeJsonResponse } from './json/response.ts'
-import { type MediaType, parseMediaType } from './media-type.ts'
-import { convertXhtml } from './xhtml.ts'
+import type { PageContent, PageKind, TextProbe } from './formats/format.ts'
+import { PAGE_FORMATS, PAGE_KINDS } from './formats/index.ts'
+import { parseMediaType } from './media-type.ts'
 
 export interface DecodedPage {
   text: string
@@ -16,20 +14,14 @@ export interface DecodedPage {
 
 const PRESCAN_BYTES = 1024
 const ROOT_ELEMENT = /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<([\w:.-]+)/i
-const FEED_ROOT = /^(?:rss|(?:\w+:)?feed|rdf:RDF|urlset|sitemapindex)$/
-const XHTML = 'http://www.w3.org/1999/xhtml'
 
-function holdsAtMostOneObject(text: string): boolean {
-  return text === '' || (text.startsWith('{') && findLiteralEnd(text, 0) === text.length)
-}
-
-/** A reply as a browser reads it. Its text is made only if it is asked for. */
-export class DecodedResponse implements DecodedPage {
+/** A text response as a browser reads it. Its text is made only if it is asked for. */
+export class DecodedResponse implements DecodedPage, PageContent {
   readonly encoding: string
   readonly kind: PageKind
   readonly utf8: Uint8Array | undefined
   readonly #body: Uint8Array
-  /** Kept apart, as a caller may set `encoding` to that in which the site reads addresses. */
+  /** Kept apart, as a caller may set `encoding` to that in which the site reads URLs. */
   readonly #encoding: string
   #text: string | undefined
 
@@ -45,31 +37,22 @@ export class DecodedResponse implements DecodedPage {
       maxBytes: isUtf8(body) ? PRESCAN_BYTES : body.length,
     })
     const start = legacyHookDecode(body.subarray(0, PRESCAN_BYTES), this.#encoding).trimStart()
-    const root = ROOT_ELEMENT.exec(start)?.[1]
-    const isXhtml =
-      media.syntax === 'xhtml' || (media.kind === 'xml' && root === 'html' && start.includes(XHTML))
-    this.kind = this.#findKind(isXhtml ? 'html' : media.kind, start, root)
-    if (isXhtml && this.kind === 'html') this.#text = convertXhtml(this.text)
-    // JSON Lines opens as an array, however few its lines.
-    if (media.syntax === 'jsonl' && holdsAtMostOneObject(this.text.trim()))
-      this.#text = `[${this.text.trim()}]`
-    this.utf8 = this.encoding === 'UTF-8' && !isXhtml ? body : undefined
+    const probe: TextProbe = {
+      declared: PAGE_KINDS.find((kind) => kind === media.kind),
+      mediaType: media.essence,
+      start,
+      root: ROOT_ELEMENT.exec(start)?.[1],
+      readText: () => this.text,
+    }
+    this.kind = PAGE_KINDS.find((kind) => PAGE_FORMATS[kind].matches(probe)) ?? 'text'
+    const normalized = PAGE_FORMATS[this.kind].normalize?.(probe)
+    if (normalized !== undefined) this.#text = normalized
+    this.utf8 = this.encoding === 'UTF-8' && normalized === undefined ? body : undefined
   }
 
   get text(): string {
     this.#text ??= legacyHookDecode(this.#body, this.#encoding)
     return this.#text
-  }
-
-  /** Servers often label JSON and XML as HTML or plain text, and some label nothing. */
-  #findKind(declared: MediaType['kind'], start: string, root: string | undefined): PageKind {
-    if (declared === 'json' || declared === 'xml') return declared
-    if (!start.startsWith('<') && mayBeJsonResponse(start) && isJsonResponse(this.text)) return 'json'
-    if (root && FEED_ROOT.test(root)) return 'xml'
-    if (start.startsWith('<?xml') && !/<!doctype\s+html/i.test(start) && root?.toLowerCase() !== 'html')
-      return 'xml'
-    if (declared === 'html' || declared === 'text') return declared
-    return start.startsWith('<') ? 'html' : 'text'
   }
 }
 

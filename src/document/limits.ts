@@ -15,3 +15,6 @@ export function pageError(cause: string): GleaneryError {
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw pageError(`The page is nested more than ${MAX_DEPTH} levels deep`)
 }
+
+/** Of all the files in a ZIP or a workbook together. */
+export const MAX_UNPACKED_BYTES = 200 * 2 ** 20

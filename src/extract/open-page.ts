@@ -1,9 +1,10 @@
 import { render } from 'dom-serializer'
-import { Document, type Element, type ParentNode } from 'domhandler'
+import type { Document, Element, ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
-import { parseDocument, stripByteOrderMark } from '../document/document.ts'
-import { parsePlainText } from '../document/formats/text.ts'
-import { openHtml, skimHtml } from '../document/html.ts'
+import { stripByteOrderMark } from '../document/document.ts'
+import { toUtf8 } from '../document/formats/html.ts'
+import { parsePage } from '../document/open.ts'
+import { skimHtml } from '../document/html.ts'
 import { isJsonResponse, parseJsonResponse } from '../document/json/response.ts'
 import { pageError } from '../document/limits.ts'
 import { compileSelector } from '../document/select.ts'
@@ -23,21 +24,6 @@ const QUOTED_NUMERALS = /(?<="-?)\d+\.\d+(?=")/g
 const isJsonLd = ({ name, attribs }: Element): boolean =>
   name === 'script' && /ld\+json/i.test(attribs.type ?? '')
 
-const toUtf8 = (page: Page): Uint8Array => page.utf8 ?? Buffer.from(page.text)
-
-function openDocument(page: Page): Document {
-  switch (page.kind) {
-    case 'html':
-      return openHtml(toUtf8(page))
-    case 'xml':
-      return parseDocument(page.text, 'xml')
-    case 'text':
-      return parsePlainText(page.text)
-    default:
-      return new Document([])
-  }
-}
-
 /** A page while it is read. Each view of it is made once, and only if a rule asks for it. */
 export class OpenPage {
   readonly page: Page
@@ -48,7 +34,7 @@ export class OpenPage {
   /** `document` is the page's tree or the way to it, where the caller has one. */
   constructor(page: Page, document?: Document | (() => Document)) {
     this.page = page
-    this.#document = document ?? ((): Document => openDocument(page))
+    this.#document = document ?? ((): Document => parsePage(page))
   }
 
   /** For work that is done with a page when it returns, and that may be run twice. */
@@ -76,7 +62,7 @@ export class OpenPage {
     return this.#document
   }
 
-  /** The address against which links resolve. */
+  /** The URL against which links resolve. */
   get baseUrl(): string {
     return this.memo('base', () => {
       const { kind, url } = this.page
@@ -91,7 +77,7 @@ export class OpenPage {
     return this.memo('resolve', () => compileResolver(this.baseUrl, this.page.encoding))
   }
 
-  /** What an expression runs on: the page's source, or an element's markup. Lines end in LF. */
+  /** What a regex runs on: the page's source, or an element's markup. Lines end in LF. */
   getSource(node: ParentNode | undefined): string {
     if (!node) return this.memo('source', () => this.page.text.replace(/\r\n?/g, '\n'))
     const nodes = isWrapper(node) ? node.children : node

@@ -1,25 +1,18 @@
+import type { PageContent } from '../document/formats/format.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Values } from '../types/value.ts'
 
 export type { GeoPoint, SingleValue, Value, Values } from '../types/value.ts'
 
-export type PageKind = 'html' | 'xml' | 'json' | 'text'
-
-export interface Page {
-  /** The address after redirects, against which links resolve. */
+export interface Page extends PageContent {
+  /** The URL after redirects, against which links resolve. */
   url: string
-  text: string
-  /** The same in UTF-8, where that is at hand. Selectors read this, so `text` may be a getter that is never called. */
-  utf8?: Uint8Array
-  kind: PageKind
-  /** What the page was decoded from, in which its links' queries are written. Default UTF-8. */
-  encoding?: string
   params?: Params
   /** When the crawl was created, in milliseconds since the epoch, for the source `crawl`. Default: now. */
   crawledAt?: number
 
-  /** Identifies the request, and so a one-a-page record that has no key. Default: the address. */
+  /** Identifies the request, and so a one-a-page record that has no key. Default: the URL. */
   requestKey?: string
 }
 
@@ -38,7 +31,7 @@ export interface ExtractedRecord {
   parentId?: string
   /** Every field but the detail page's, in the template's order. */
   values: Values
-  /** Absolute address of the page that completes this record. */
+  /** Absolute URL of the page that completes this record. */
   detailUrl?: string
   /** For a record with no key whose `detailUrl` holds a credential: that URL without it, as its id has it. */
   identifyingUrl?: string
@@ -90,14 +83,14 @@ export interface Extraction {
   duplicates?: number
   /** Indexes of the groups whose `empty` matched. */
   emptyGroups: number[]
-  /** Absolute address of the next page. */
+  /** Absolute URL of the next page. */
   next?: string
   deadPager?: DeadPager
   /** The currencies shown beside the numbers of each `collection.field`. */
   currencies?: Record<string, string[]>
   /** Of the first record that stands for the whole page. */
   landmarks?: Landmarks
-  /** Distinct absolute http(s) addresses without fragments, in the page's order; only when asked for. */
+  /** Distinct absolute http(s) URLs without fragments, in the page's order; only when asked for. */
   links: string[]
 }
 
