@@ -2605,6 +2605,22 @@ components:
             sideways:
               type: boolean
               description: The headers run down the first column
+            sheet:
+              anyOf:
+                - type: string
+                  minLength: 1
+                - type: array
+                  items:
+                    type: string
+                    minLength: 1
+                  minItems: 1
+              description: Only these sheets of a workbook, or these files of a ZIP; `*` stands for any text
+            unpivot:
+              type: boolean
+              description: One record for each filled cell of the columns that no field names
+            fillDown:
+              type: boolean
+              description: The empty cells that begin a row repeat the row above
           additionalProperties: false
           description: One record for each row of a table
         json:
@@ -2915,7 +2931,10 @@ components:
           description: "The page's source: HTML, XML or JSON"
         text:
           type: string
-          description: Plain text
+          description: Plain text or CSV
+        base64:
+          type: string
+          description: The bytes of a file, such as a workbook, a PDF or a ZIP
       additionalProperties: false
     PageSource:
       type: object
@@ -3027,7 +3046,10 @@ components:
           description: "The page's source: HTML, XML or JSON"
         text:
           type: string
-          description: Plain text
+          description: Plain text or CSV
+        base64:
+          type: string
+          description: The bytes of a file, such as a workbook, a PDF or a ZIP
         params:
           type: object
           description: Values for `param` fields
@@ -3238,6 +3260,11 @@ components:
             - type: integer
               minimum: 0
           description: "Source: the cell of a table group's row, by header or by position from 0"
+        cell:
+          enum:
+            - header
+            - value
+          description: "Source: with `table.unpivot`, the record's own cell or the header above it"
         json:
           type: string
           minLength: 1

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs'
-import { extname } from 'node:path'
 import type { DiscoveryModels } from '../crawl/plan.ts'
 import { loadModels } from '../discover/models.ts'
 import { decodePage } from '../document/decode.ts'
+import { findTypeByExtension } from '../document/media-type.ts'
+import { needsConversion } from '../document/open.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
 import { createAuthoring } from '../service/authoring/authoring.ts'
 import type { AuthoringService } from '../service/services.ts'
@@ -28,17 +29,12 @@ export async function withAuthoring(
   }
 }
 
-/** The types that a file's content need not show. */
-const CONTENT_TYPES: Record<string, string> = {
-  '.txt': 'text/plain',
-  '.xhtml': 'application/xhtml+xml',
-  '.jsonl': 'application/jsonl',
-  '.ndjson': 'application/jsonl',
-}
-
 /** A page named on the command line: a URL to fetch, or a file that came from `url`. */
 export function readPageArgument(page: string, url?: string, charset?: string): PageInput {
   if (/^https?:\/\//i.test(page)) return { url: page }
-  const { text, kind } = decodePage(readFileSync(page), CONTENT_TYPES[extname(page).toLowerCase()], charset)
+  const [body, contentType] = [readFileSync(page), findTypeByExtension(page)]
+  if (needsConversion({ body, contentType, charset }, { tables: false }))
+    return { ...(url && { url }), base64: body.toString('base64') }
+  const { text, kind } = decodePage(body, contentType, charset)
   return { ...(url && { url }), ...(kind === 'text' && !/\.html?$/i.test(page) ? { text } : { html: text }) }
 }

@@ -12,6 +12,7 @@ import { OpenPage } from './open-page.ts'
 import { compilePageValues } from './page-values.ts'
 import { ExtractionBuilder } from './records/extraction-builder.ts'
 import { compileGroup, type GroupMatch } from './records/group.ts'
+import { describeFile } from './records/table.ts'
 import type { DetailExtraction, Extraction, Extractor, Page, ReadOptions } from './types.ts'
 
 export interface TreeExtractor extends Extractor {
@@ -54,6 +55,8 @@ export function compileTemplate(template: Template): TreeExtractor {
     for (const group of records ? groups : []) {
       matches.push(group.read(builder, group.parent === undefined ? undefined : matches[group.parent]))
     }
+    if (records && result.records.length === 0 && result.emptyGroups.length === 0 && open.isFile)
+      result.problems.push({ message: describeFile(open) })
     const next = findNextUrl?.({ open }, {})
     const deadPager = next ? undefined : findDeadPager?.(open)
     const currencies = listCurrencies(open)

@@ -3,11 +3,12 @@ import type { Document, Element, ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import { stripByteOrderMark } from '../document/document.ts'
 import { toUtf8 } from '../document/formats/html.ts'
-import { parsePage } from '../document/open.ts'
 import { skimHtml } from '../document/html.ts'
 import { isJsonResponse, parseJsonResponse } from '../document/json/response.ts'
 import { pageError } from '../document/limits.ts'
+import { parsePage } from '../document/open.ts'
 import { compileSelector } from '../document/select.ts'
+import { isConvertedFile } from '../document/sheet/to-html.ts'
 import { rawText } from '../document/text.ts'
 import { type EmbeddedJson, findEmbeddedJson, readJsonLd } from './json/embedded.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
@@ -29,6 +30,7 @@ export class OpenPage {
   readonly page: Page
   readonly problems: Problem[] = []
   #document: Document | (() => Document)
+  #isFile: boolean | undefined
   #cache: Map<unknown, unknown> | undefined
 
   /** `document` is the page's tree or the way to it, where the caller has one. */
@@ -57,6 +59,12 @@ export class OpenPage {
     return this.page.kind === 'html' || this.page.kind === 'xml'
   }
 
+  /** Whether the page is the HTML that was made of a CSV file, a workbook, a PDF or a ZIP. */
+  get isFile(): boolean {
+    this.#isFile ??= this.page.kind === 'html' && isConvertedFile(this.page)
+    return this.#isFile
+  }
+
   get document(): Document {
     if (typeof this.#document === 'function') this.#document = this.#document()
     return this.#document
@@ -79,7 +87,7 @@ export class OpenPage {
 
   /** What a regex runs on: the page's source, or an element's markup. Lines end in LF. */
   getSource(node: ParentNode | undefined): string {
-    if (!node) return this.memo('source', () => this.page.text.replace(/\r\n?/g, '\n'))
+    if (!node) return this.memo('source', () => (this.page.source ?? this.page.text).replace(/\r\n?/g, '\n'))
     const nodes = isWrapper(node) ? node.children : node
     return this.memo(node, () => render(nodes, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
   }

@@ -1,10 +1,11 @@
 import type { Logger } from 'pino'
 import { Redactor } from '../credentials/redactor.ts'
-import { isPage } from '../document/media-type.ts'
+import { isPage, isPageOrFile } from '../document/media-type.ts'
 import { errorMessage, GleaneryError } from '../errors.ts'
 import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { listBeforeNames } from '../template/late-params.ts'
+import { readsTables } from '../template/reads-tables.ts'
 import { AuthManager } from './auth/auth-manager.ts'
 import { Secrets } from './auth/secrets.ts'
 import { SessionAuth } from './auth/session-auth.ts'
@@ -25,7 +26,7 @@ import { createRenderer } from './render/renderer.ts'
 import { ResourceLoader } from './render/resources.ts'
 import { errorToResult, responseToResult } from './result.ts'
 import type { HostThrottles } from './throttle/host-throttles.ts'
-import type { FetchResult, PageRequest, Session, SharedState, Validators } from './types.ts'
+import type { FetchResult, PageOrigin, PageRequest, Session, SharedState, Validators } from './types.ts'
 import { parseHttpUrl } from './url.ts'
 
 /** What all sessions of a process have in common. */
@@ -74,7 +75,9 @@ export function openSession(
     })
   const send: Send = authManager ? (request) => authManager.send(request).catch(toFailure) : sendDirect
 
-  const sendPage: Send = (request) => send(Object.assign(request, { accepts: isPage }))
+  const sendPage: Send = (request) =>
+    send(Object.assign(request, { accepts: request.accepts ?? isPageOrFile }))
+  const mayBeFile = compileFileTest(template)
 
   const { waitFor, actions: allActions } = expandRender(options.render)
   if (options.render) chromium.acquire()
@@ -113,9 +116,9 @@ export function openSession(
       if (request.form)
         return submitForm(request, request.form, actions).catch(toFailure).then(withCredentials)
       // A rendered page may change while its source stays the same.
-      return getPage(
-        render ? { ...toHttpRequest(request), actions } : toHttpRequest(request, validators),
-      ).then(withCredentials)
+      const sent = render ? { ...toHttpRequest(request), actions } : toHttpRequest(request, validators)
+      if (!via || !mayBeFile(via)) sent.accepts = isPage
+      return getPage(sent).then(withCredentials)
     },
     fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }).then(withCredentials),
     async close() {
@@ -123,6 +126,12 @@ export function openSession(
       await Promise.all([client.close(), render && chromium.release()])
     },
   }
+}
+
+/** Links and sitemaps also lead to manuals and brochures, which are not worth downloading unless tables are wanted. */
+function compileFileTest({ discover, extract = [] }: Partial<Template>): (via: PageOrigin) => boolean {
+  if (discover?.type !== 'links' || readsTables(extract)) return () => true
+  return (via) => via !== 'link' && (via !== 'seed' || !('sitemap' in discover && discover.sitemap))
 }
 
 function toHttpRequest(

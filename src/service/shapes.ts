@@ -38,11 +38,14 @@ export const CollectionUpdate = StrictObject({
 })
 export type CollectionUpdate = Static<typeof CollectionUpdate>
 
-/** A page to work on. With `html` or `text`, nothing is fetched. */
+/** A page to work on. With `html`, `text` or `base64`, nothing is fetched. */
 export const PageInput = StrictObject({
   url: Type.Optional(Type.String()),
   html: Type.Optional(Type.String({ description: "The page's source: HTML, XML or JSON" })),
-  text: Type.Optional(Type.String({ description: 'Plain text' })),
+  text: Type.Optional(Type.String({ description: 'Plain text or CSV' })),
+  base64: Type.Optional(
+    Type.String({ description: 'The bytes of a file, such as a workbook, a PDF or a ZIP' }),
+  ),
 })
 export type PageInput = Static<typeof PageInput>
 

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util'
-import { decodePage } from '../../document/decode.ts'
 import { errorMessage, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
 import type { PageRequest, Session } from '../../fetch/types.ts'
@@ -11,6 +10,7 @@ import { sampleRecordsByPage } from '../../store/crawl/records.ts'
 import { saveTemplate } from '../../store/save-template.ts'
 import type { DbContext, WriteContext } from '../../store/store.ts'
 import { loadCurrentTemplates, loadVersions } from '../../store/templates.ts'
+import { readsTables } from '../../template/reads-tables.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool } from '../../threads/task-pool.ts'
 import { applyAliases } from '../keyless/resolve-ids.ts'
@@ -45,12 +45,23 @@ async function samplePages(reader: DbContext, plan: CrawlPlan): Promise<(Sample 
   })
 }
 
-async function fetchSamples(session: Session, plan: CrawlPlan, samples: Sample[]): Promise<RepairPage[]> {
+async function fetchSamples(
+  session: Session,
+  pool: TaskPool<RepairTasks>,
+  { template }: CrawlPlan,
+  samples: Sample[],
+): Promise<RepairPage[]> {
+  const options = { tables: readsTables(template.extract) }
   const pages = await Promise.all(
     samples.map(async ({ request, records }) => {
       const fetched = await session.fetch(request, undefined, 'seed')
       if (fetched.outcome !== 'page') return []
-      const decoded = decodePage(fetched.body, fetched.contentType, plan.template.fetch?.charset)
+      const response = {
+        body: fetched.body,
+        contentType: fetched.contentType,
+        charset: template.fetch?.charset,
+      }
+      const decoded = await pool.run('open', { response, options }, REPAIR_TIMEOUT_MS)
       const page: Page = { ...decoded, url: fetched.url, params: request.params }
       return { page, records }
     }),
@@ -87,8 +98,8 @@ export async function proposeRepair(
   const close = (): Promise<unknown> => Promise.allSettled([session.close(), pool.close()])
   stop.addEventListener('abort', close)
   try {
-    const pages = await fetchSamples(session, plan, samples)
-    const details = await fetchSamples(session, plan, detailSamples)
+    const pages = await fetchSamples(session, pool, plan, samples)
+    const details = await fetchSamples(session, pool, plan, detailSamples)
     stop.throwIfAborted()
     return await pool.run('repair', { template: plan.template, pages, details }, REPAIR_TIMEOUT_MS)
   } catch (error) {

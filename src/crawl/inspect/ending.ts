@@ -47,9 +47,10 @@ function leavesListOpen(bytes: Buffer): boolean {
   return ['table', 'ul'].some((name) => countTags(bytes, `<${name}`) > countTags(bytes, `</${name}`))
 }
 
-/** JSON and XML that stop short do not parse, so only HTML and plain text need this. */
+/** JSON and XML that stop short do not parse, so only HTML, CSV and plain text need this. */
 export function classifyEnding(page: Page, body: Uint8Array, isList = false): ResponseEnding {
-  if (page.kind === 'text') return /[\r\n]$/.test(page.text) ? 'document' : 'fragment'
+  const plain = page.kind === 'text' ? page.text : page.source
+  if (plain !== undefined) return /[\r\n]$/.test(plain) ? 'document' : 'fragment'
   if (page.kind !== 'html') return 'document'
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length)
   if (!END_OF_DOCUMENT.test(bytes.subarray(-TAIL_BYTES).toString('latin1'))) return classifyHtml(page.text)

@@ -3,12 +3,14 @@ import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 import type { UrlRules } from '../../discover/types.ts'
 import { loadUrlRules } from '../../discover/url-rules.ts'
-import { DecodedResponse } from '../../document/decode.ts'
+import { isPage } from '../../document/media-type.ts'
+import { openResponse } from '../../document/open.ts'
 import { errorMessage } from '../../errors.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import { RedactedIds } from '../../extract/redacted-ids.ts'
 import type { Extractor, IdentifiedRow, Page } from '../../extract/types.ts'
 import { cacheRedactors, type RecordRedactor } from '../../fetch/auth/record-redactor.ts'
+import { readsTables } from '../../template/reads-tables.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
 import { inspectPage } from '../inspect/inspect.ts'
@@ -21,6 +23,7 @@ interface CompiledConfig {
   ids: RedactedIds
   groups: GroupPlan[]
   charset: string | undefined
+  tables: boolean
   rules: UrlRules
   /** Caches `rules.follows`, as most links are on every page. */
   followed: LRUCache<string, boolean>
@@ -34,6 +37,7 @@ async function compile({ template, plugins }: ExtractorConfig): Promise<Compiled
     ids: new RedactedIds(template),
     groups: planGroups(template),
     charset: template.fetch?.charset,
+    tables: readsTables(template.extract),
     rules,
     followed: new LRUCache({ max: MAX_CACHED_LINKS, memoMethod: (link) => rules.follows?.(link) ?? false }),
     redactorFor: cacheRedactors(template),
@@ -63,13 +67,21 @@ function extractResult(
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
 
-function extractPage(compiled: CompiledConfig, fetched: ExtractorInput): ExtractorOutput {
-  const { url, params, requestKey, body } = fetched
+async function extractPage(
+  compiled: CompiledConfig,
+  fetched: ExtractorInput,
+  nextStep: () => void,
+): Promise<ExtractorOutput> {
+  const { url, params, requestKey, body, contentType } = fetched
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
-  const response = new DecodedResponse(body, fetched.contentType, compiled.charset)
-  const page: Page = Object.assign(response, { url, params, requestKey })
+  const { charset, tables, rules } = compiled
+  if (fetched.group === undefined && rules.extracts?.(url) === false && !isPage(contentType, body))
+    return { state: 'skipped', cause: 'It is a file, and not among the pages to `match`' }
+  const content = await openResponse({ body, contentType, charset }, { tables })
+  nextStep()
+  const page: Page = Object.assign(content, { url, params, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
   const result = extractResult(compiled, page, fetched.group, identified)
@@ -89,14 +101,16 @@ const tasks = {
     nextStep: () => void,
   ): Promise<ExtractorOutput[]> {
     const compiled = await compiledConfigs.memo(config)
-    return pages.map((page): ExtractorOutput => {
+    const outputs: ExtractorOutput[] = []
+    for (const page of pages) {
       nextStep()
       try {
-        return extractPage(compiled, page)
+        outputs.push(await extractPage(compiled, page, nextStep))
       } catch (error) {
-        return { state: 'failed', cause: errorMessage(error) }
+        outputs.push({ state: 'failed', cause: errorMessage(error) })
       }
-    })
+    }
+    return outputs
   },
 }
 

@@ -1,3 +1,4 @@
+import { FORMULA_ERROR } from '../../document/sheet/cell-types.ts'
 import { toStorableString } from '../../document/strings.ts'
 import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { EMAIL_NOTICE } from '../../document/text/protected-email.ts'
@@ -38,6 +39,8 @@ const PROTECTED_EMAIL = new ParseFailure(
   "is a CDN's notice in place of an email address; select the element that shows it",
 )
 
+const NO_RESULT = new ParseFailure('stands for a formula that has no result')
+
 function checkLocale(locale: string): string {
   if (Intl.NumberFormat.supportedLocalesOf(locale).length > 0) return locale
   throw new Error('It is not a known locale; write it like en-US, de or zh-CN')
@@ -71,6 +74,7 @@ function compileParsing(
     if (typeof raw === 'string' && isMojibake(raw, open)) return MOJIBAKE
     if (typeof raw === 'string' && numeric && raw.includes(DIGIT_BREAK)) return SPLIT_DIGITS
     if (typeof raw === 'string' && numeric && isDerived && hasMergedNumeral(raw, open)) return SPLIT_DIGITS
+    if (typeof raw === 'string' && raw[0] === '#' && FORMULA_ERROR.test(raw)) return NO_RESULT
     const read = fieldTypes[type].isUrl
       ? readValue(encodeQuery(open.page.encoding, String(raw)), open.baseUrl)
       : readValue(raw, open.page.url)

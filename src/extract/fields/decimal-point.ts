@@ -80,12 +80,13 @@ const UNDECIDED = new ParseFailure(
 const IN_MINOR_UNITS = /^\D*\d[\d., ]*[.,]\d\d\D*$/
 
 /** Whether a rule reads what a site writes for programs, rather than the text of an HTML or plain page. */
-function readsData(rule: Rule, { page: { kind } }: OpenPage): boolean {
+function readsData(rule: Rule, { page: { kind, source } }: OpenPage): boolean {
   if (rule.json !== undefined || kind === 'json' || kind === 'xml') return true
   if (rule.attr !== undefined) return !FOR_PEOPLE.test(rule.attr)
   return (
     kind === 'html' &&
-    (rule.css ?? rule.column ?? rule.afterLabel ?? rule.after ?? rule.heading) === undefined
+    source === undefined &&
+    (rule.css ?? rule.column ?? rule.cell ?? rule.afterLabel ?? rule.after ?? rule.heading) === undefined
   )
 }
 

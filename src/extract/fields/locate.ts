@@ -73,6 +73,10 @@ function compileColumn(column: string | number): (scope: Scope) => Element | und
   }
 }
 
+function findOwnCell({ row }: Scope): Element | undefined {
+  return row?.cells[row.position ?? -1]
+}
+
 function compileHeading(selector: Selector): Locate {
   return ({ open, anchor }) => {
     const headingBefore = open.memo(selector, () => {
@@ -110,8 +114,15 @@ function compileParts(rule: Rule, list: boolean, issues: IssueCollector): Locate
   if (heading) return compileHeading(heading)
   if (rule.afterLabel !== undefined) return compileAfterLabel(rule.afterLabel, css, list)
   const all = list || rule.json !== undefined
-  if (rule.column !== undefined) {
-    const findCell = compileColumn(rule.column)
+  if (rule.cell === 'header') {
+    return ({ row }) => {
+      const cells = row?.columns[row.position ?? -1]?.cells ?? []
+      if (css) return cells.flatMap((cell) => select(css, cell, all))
+      return cells.length > 1 ? [cells] : cells
+    }
+  }
+  if ((rule.column ?? rule.cell) !== undefined) {
+    const findCell = rule.column === undefined ? findOwnCell : compileColumn(rule.column)
     return (scope) => {
       const cell = findCell(scope)
       return cell ? (css ? select(css, cell, all) : [cell]) : []

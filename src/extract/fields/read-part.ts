@@ -91,7 +91,7 @@ export function compilePartReader(
   const { attr, line, textNode } = rule
   if (attr !== undefined) {
     // A cell or a labelled value is only the surroundings of the element that has the attribute.
-    const looksInside = rule.css === undefined && rule.column !== undefined
+    const looksInside = rule.css === undefined && (rule.column ?? rule.cell) !== undefined
     const isSrcset = fieldTypes[type].isUrl && rule.regex === undefined && /srcset$/i.test(attr)
     return (part) => {
       const value =

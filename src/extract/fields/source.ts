@@ -2,6 +2,7 @@ import { isTag } from 'domhandler'
 import { decodeHTML, decodeHTMLAttribute } from 'entities'
 import type { JSONValue } from 'json-p3'
 import { applyXmlBase } from '../../document/feed.ts'
+import { NUMBER } from '../../document/sheet/markup.ts'
 import { cleanText, visibleText } from '../../document/text.ts'
 import { parseFragment } from '../../document/xml.ts'
 import { compileCrawlTime } from '../../template/crawl-time.ts'
@@ -27,7 +28,7 @@ export interface FieldSource {
   read(scope: Scope, lookUp: LookUp): RawValue[]
   /** False for a constant, a parameter, or another field. */
   readsPage: boolean
-  /** The rule's expression is the source itself, and so no step. */
+  /** The rule's regex is the source itself, and so no step. */
   usesRegex?: boolean
 }
 
@@ -35,7 +36,7 @@ export interface FieldShape {
   name: string
   type: FieldType
   list: boolean
-  /** The group's expression has a named group for this field. */
+  /** The group's regex has a named group for this field. */
   captured: boolean
   /** The template's. */
   timezone?: string
@@ -48,6 +49,7 @@ const TREE_PROPERTIES = [
   'after',
   'heading',
   'column',
+  'cell',
   'until',
   'omit',
   'line',
@@ -70,8 +72,9 @@ function flattenJson(value: JSONValue, field: FieldShape): RawValue[] {
 }
 
 /** A piece of a page's source, as a reader would see it. */
-function toVisibleText(source: string, { open, json }: Scope, type: FieldType): string {
-  if (!open.isMarkup || json) return cleanText(source)
+function toVisibleText(source: string, { open, json, anchor }: Scope, type: FieldType): string {
+  const isFromCsv = open.page.source !== undefined && !anchor
+  if (!open.isMarkup || json || isFromCsv) return cleanText(source)
   if (!source.includes('<'))
     return cleanText(fieldTypes[type].isUrl ? decodeHTMLAttribute(source) : decodeHTML(source))
   const fragment = parseFragment(source, open.page.kind === 'xml')
@@ -150,10 +153,15 @@ function compilePageSource(
     const readPart = compilePartReader(rule, type, issues)
     const preferMachineValue = compileMachineReader(rule, type)
     const isLink = fieldTypes[type].isUrl && rule.regex === undefined
+    const takesNumber = fieldTypes[type].isNumeric && (rule.attr ?? rule.model) === undefined
     return {
       read: (scope) =>
         locate(scope).map((part) => {
           const { open } = scope
+          // A spreadsheet's number is no text, so no locale may read it again.
+          const number =
+            takesNumber && open.isFile && !Array.isArray(part) && isTag(part) && part.attribs[NUMBER]
+          if (number) return Number(number)
           const text =
             readMarkup(open, fieldTypes[type].isNumeric, (numeric) => readPart(part, numeric)) ?? ''
           if (isLink && open.page.kind === 'xml' && !Array.isArray(part) && isTag(part))

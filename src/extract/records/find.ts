@@ -1,19 +1,16 @@
-import { type Element, isTag, type ParentNode } from 'domhandler'
 import { compileMatcher, compileSelector, type Selector } from '../../document/select.ts'
 import type { Group } from '../../template/format/group.ts'
 import { IssueCollector } from '../issue-collector.ts'
 import { compileJsonPath, type JsonMatch } from '../json/path.ts'
 import { compileRegex, findMatches } from '../regex.ts'
-import { buildGrid } from '../table/grid.ts'
 import { collectSiblingRuns, collectStacks, wrapNodes } from './runs.ts'
 import { findJson, getScopeNode, getScopeSource, type Scope } from './scope.ts'
+import { compileTable } from './table.ts'
 
 /** Gives the scope of each record of a group. */
 export type FindRecords = (outer: Scope) => Scope[]
 
 type GroupLayout = Omit<Group, 'collection'>
-
-const TABLES = compileSelector('table')
 
 function compileEach(each: Selector, group: GroupLayout, issues: IssueCollector): FindRecords {
   const since = issues.compile(group, 'since', compileMatcher)
@@ -35,38 +32,13 @@ function compileEach(each: Selector, group: GroupLayout, issues: IssueCollector)
   }
 }
 
-/** The tables that a selector matches, or that lie in its matches. */
-function findTables(node: ParentNode, selector: Selector | undefined): Element[] {
-  const tablesAt = (match: ParentNode): Element[] =>
-    isTag(match) && match.name === 'table' ? [match] : TABLES.all(match)
-  return selector ? [...new Set(selector.all(node).flatMap(tablesAt))] : tablesAt(node)
-}
-
-function compileTable(table: NonNullable<Group['table']>, issues: IssueCollector): FindRecords {
-  const selector = issues.compile(table, 'css', compileSelector)
-  return (outer) => {
-    const grids = findTables(getScopeNode(outer), selector).flatMap(
-      (element) => buildGrid(element, table.headers, table.sideways) ?? [],
-    )
-    const chosen = table.index === undefined ? grids : grids.slice(table.index, table.index + 1)
-    return chosen.flatMap(({ columns, rows }) =>
-      rows.map(({ element, cells }) => ({
-        open: outer.open,
-        node: table.sideways ? undefined : element,
-        anchor: element,
-        row: { cells, columns },
-      })),
-    )
-  }
-}
-
 function compileLayout(group: GroupLayout, issues: IssueCollector): FindRecords {
   const each = issues.compile(group, 'each', compileSelector)
   const within = issues.compile(group, 'within', compileSelector)
   const regex = issues.compile(group, 'regex', compileRegex)
   const path = issues.compile(group, 'json', compileJsonPath)
   if (each) return compileEach(each, group, issues)
-  if (group.table) return compileTable(group.table, issues.at('table'))
+  if (group.table) return compileTable(group.table, group, issues.at('table'))
   if (regex) {
     return (outer) => {
       const { open, anchor } = outer
@@ -92,7 +64,7 @@ function compileLayout(group: GroupLayout, issues: IssueCollector): FindRecords 
   return (outer) => [outer]
 }
 
-/** Faults go to `place`; without one, they are thrown as `template_invalid`. */
+/** Faults go to `issues`; without it, they are thrown as `template_invalid`. */
 export function compileRecordFinder(group: GroupLayout, issues?: IssueCollector): FindRecords {
   const collector = issues ?? new IssueCollector()
   const find = compileLayout(group, collector)

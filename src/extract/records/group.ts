@@ -68,25 +68,32 @@ export function compileGroup(
     problems: Problem[],
     earlierProblems: number,
     parent: GroupMatch | undefined,
-  ): { cause: Rejection['cause']; why: string; field?: string } | undefined {
+  ): { cause: Rejection['cause']; reason: string; field?: string } | undefined {
     if (parent && !parent.record)
-      return { cause: parent.rejected ?? 'absent', why: `it has no parent in ${group.parent}` }
+      return { cause: parent.rejected ?? 'absent', reason: `it has no parent in ${group.parent}` }
     if (length > MAX_RECORD_LENGTH)
       return {
         cause: 'unreadable',
-        why: `it has ${length} characters, and a record may have ${MAX_RECORD_LENGTH}`,
+        reason: `it has ${length} characters, and a record may have ${MAX_RECORD_LENGTH}`,
       }
     const field = required.find((name) => values[name] == null)
     if (field === undefined) return undefined
     const isUnreadable = problems.slice(earlierProblems).some((problem) => problem.field === field)
     return {
       cause: answered?.includes(field) ? 'excluded' : isUnreadable ? 'unreadable' : absence,
-      why: `its ${key?.includes(field) ? 'key' : 'required'} field ${field} ${isUnreadable ? 'cannot be read. If its text means "none", `map` it to null' : 'is missing'}`,
+      reason: `its ${key?.includes(field) ? 'key' : 'required'} field ${field} ${isUnreadable ? 'cannot be read. If its text means "none", `map` it to null' : 'is missing'}`,
       field,
     }
   }
 
   function readMatch(scope: Scope, builder: ExtractionBuilder, parent?: GroupMatch): GroupMatch {
+    if (scope.error) {
+      builder.reject(
+        { cause: 'unreadable' },
+        { message: `A part of the file was not read: ${scope.error}`, collection },
+      )
+      return { scope, rejected: 'unreadable' }
+    }
     const { problems } = builder.open
     const earlierProblems = problems.length
     const read = reader.read(scope, parent?.record?.values)
@@ -95,7 +102,7 @@ export function compileGroup(
     const parentId = parent?.record?.id
     const rejection = explainRejection(read, problems, earlierProblems, parent)
     if (rejection) {
-      const { cause, why: reason, field } = rejection
+      const { cause, reason, field } = rejection
       const hasId = (key !== undefined || !context.repeated) && (!parent || parent.record)
       const id = hasId ? identify(values, parentId, builder.origin) : undefined
       builder.reject(

@@ -11,7 +11,10 @@ export interface Scope {
   node?: ParentNode
   /** Where the record stands in the page's tree, when `node` is a copy. */
   anchor?: Element
-  row?: { cells: (Element | undefined)[]; columns: Column[] }
+  /** `position` is that of the record's own cell, with `unpivot`. */
+  row?: { cells: (Element | undefined)[]; columns: Column[]; position?: number }
+  /** Why the record that should be here cannot be read. */
+  error?: string
   match?: RegExpExecArray
   json?: JsonMatch
 }
@@ -25,7 +28,7 @@ export function getScopeNode(scope: Scope): ParentNode {
   return scope.node ?? scope.open.document
 }
 
-/** The text that expressions search. */
+/** The text that regexes search. */
 export function getScopeSource(scope: Scope): string {
   if (scope.match) return scope.match[0]
   if (scope.json)

@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler'
 import { normalizeLabel } from '../../document/text.ts'
 
 export interface Column {
@@ -5,6 +6,8 @@ export interface Column {
   parts: string[]
   /** The parts joined by spaces; empty where the column has no header. */
   header: string
+  /** The cells that hold the parts. */
+  cells: Element[]
 }
 
 const normalizeHeader = (text: string): string => normalizeLabel(text).replaceAll(' ', '')

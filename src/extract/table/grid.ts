@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler'
+import { HEADER_ROW } from '../../document/sheet/markup.ts'
 import { normalizeLabel } from '../../document/text.ts'
 import type { Column } from './columns.ts'
 import { buildColumns, findHeader, getHeaderText, isFilled, isTitleOrEmpty } from './header.ts'
@@ -15,7 +16,7 @@ function getRowLabels(row: GridRow): string[] {
 }
 
 /** Leaves out repeated headers. Where one lists the columns in another order, the rows below follow it. */
-function selectDataRows(rows: GridRow[], header: GridRow[], width: number): GridRow[] {
+function selectDataRows(rows: GridRow[], header: GridRow[], width: number, sideways: boolean): GridRow[] {
   const headerLabels = header.map(getRowLabels)
   const known = new Set(headerLabels.flat())
   const isKnown = (cell: Element | undefined): boolean =>
@@ -23,7 +24,7 @@ function selectDataRows(rows: GridRow[], header: GridRow[], width: number): Grid
   let order: number[] | undefined
   const data: GridRow[] = []
   for (const row of rows) {
-    if (isTitleOrEmpty(row, width)) continue
+    if (isTitleOrEmpty(row, width) || (!sideways && row.element.attribs[HEADER_ROW] !== undefined)) continue
     const labels = header.length > 0 && row.cells.every(isKnown) ? getRowLabels(row) : undefined
     const repeated =
       labels && headerLabels.find((texts) => texts.every((text) => !text || labels.includes(text)))
@@ -60,5 +61,5 @@ export function buildGrid(table: Element, wanted: string[] = [], sideways = fals
   const header = findHeader(rows, width, wanted)
   if (!header) return undefined
   const below = rows.slice(rows.indexOf(header.at(-1) as GridRow) + 1)
-  return { columns: buildColumns(header, width), rows: selectDataRows(below, header, width) }
+  return { columns: buildColumns(header, width), rows: selectDataRows(below, header, width, sideways) }
 }

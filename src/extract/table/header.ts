@@ -61,9 +61,9 @@ function continuesHeader(upper: GridRow, lower: GridRow): boolean {
 
 export function buildColumns(header: GridRow[], width: number): Column[] {
   return Array.from({ length: width }, (_, x) => {
-    const cells = new Set(header.map((row) => row.cells[x]))
-    const parts = [...cells].map(getHeaderText).filter(Boolean)
-    return { parts, header: parts.join(' ') }
+    const cells = [...new Set(header.flatMap((row) => row.cells[x] ?? []))].filter(getHeaderText)
+    const parts = cells.map(getHeaderText)
+    return { parts, header: parts.join(' '), cells }
   })
 }
 

@@ -1,13 +1,14 @@
+import { openTask } from '../../document/open.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import type { DetailExtraction, Extraction, Page } from '../../extract/types.ts'
-import { learn } from '../../induce/examples/learn.ts'
-import { suggest } from '../../induce/suggest/suggest.ts'
 import type { Template } from '../../template/format/template.ts'
 import { serveTasks } from '../../threads/tasks.ts'
+import { learnForCrawl, suggestForCrawl } from './csv-pages.ts'
 
 const tasks = {
-  suggest: (pages: Page[]) => suggest(pages),
-  learn,
+  open: openTask,
+  suggest: suggestForCrawl,
+  learn: learnForCrawl,
   read: ({ template, page }: { template: Template; page: Page }): Extraction =>
     compileTemplate(template).read(page),
   readDetails(

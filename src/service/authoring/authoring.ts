@@ -1,19 +1,22 @@
 import type { DiscoveryModel } from '../../discover/types.ts'
+import { decodePage } from '../../document/decode.ts'
+import { needsConversion } from '../../document/open.ts'
 import { errorMessage, GleaneryError } from '../../errors.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
 import type { Session } from '../../fetch/types.ts'
 import type { Template } from '../../template/format/template.ts'
+import { readsTables } from '../../template/reads-tables.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
 import { loadTemplate } from '../load-template.ts'
 import type { AuthoringService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
 import type { AuthoringTasks } from './authoring-thread.ts'
-import { fetchPageSource, type LoadOptions, loadPage } from './pages.ts'
+import { fetchPageSource, type LoadOptions, loadPage, type OpenResponse } from './pages.ts'
 import { buildPreview, readUrlParams, withoutUnknownParams } from './preview.ts'
 
-const TIMEOUTS_MS = { read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
+const TIMEOUTS_MS = { open: 60_000, read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
 const MAX_PREVIEWED_DETAILS = 20
 
 type PageLoader = (input: PageInput, path: string, options?: LoadOptions) => Promise<Page>
@@ -47,11 +50,17 @@ export function createAuthoring({
     }
   }
 
+  const openResponse: OpenResponse = async (response, options) =>
+    needsConversion(response, options)
+      ? run('open', { response, options })
+      : decodePage(response.body, response.contentType, response.charset)
+
   /** The session is opened, and a login made, only if a page has to be fetched. */
   async function withPages<T>(
     template: Partial<Template>,
     work: (get: PageLoader) => Promise<T>,
   ): Promise<T> {
+    const tables = template.extract ? readsTables(template.extract) : 'auto'
     let session: Session | undefined
     const open = (): Session => {
       session ??= fetcher.openSession(template)
@@ -59,7 +68,7 @@ export function createAuthoring({
     }
     try {
       return await work((input, path, options) =>
-        loadPage(open, input, path, { ...options, charset: template.fetch?.charset }),
+        loadPage(open, openResponse, input, path, { tables, ...options, charset: template.fetch?.charset }),
       )
     } finally {
       await session?.close()
@@ -108,7 +117,7 @@ export function createAuthoring({
         const page = { ...(await get(request, '', { params })), params }
         const { template, problems } = withoutUnknownParams(whole, page.params)
         const extraction = await run('read', { template, page })
-        if ((request.html ?? request.text) === undefined)
+        if ((request.html ?? request.text ?? request.base64) === undefined)
           await completeFromDetails(template, page, extraction, get)
         return buildPreview(template, { ...extraction, problems: [...problems, ...extraction.problems] })
       })
@@ -136,7 +145,7 @@ export function createAuthoring({
 
     fetchPage(url) {
       const session = fetcher.openSession({})
-      return fetchPageSource(session, url).finally(() => session.close())
+      return fetchPageSource(session, openResponse, url).finally(() => session.close())
     },
 
     close: async () => pool?.close(),

@@ -1,5 +1,5 @@
 import type { Issue } from '../../errors.ts'
-import { describeFields, type FieldInfo, listNamedGroups } from '../fields.ts'
+import { describeFields, type FieldInfo, listNamedGroups, listRules } from '../fields.ts'
 import type { Group } from '../format/group.ts'
 import { templateLimits } from '../limits.ts'
 import { didYouMean } from './did-you-mean.ts'
@@ -20,6 +20,9 @@ function* checkSelection(group: Group): Generator<Issue> {
     if (group[extent] && !group.each) yield { path: `.${extent}`, message: 'needs `each`' }
   if (group.stack && (group.until || group.since))
     yield { path: '.stack', message: 'cannot go with `until` or `since`' }
+  const rules = Object.values(group.fields ?? {}).flatMap(listRules)
+  if (group.table?.unpivot && !rules.some(({ cell }) => cell))
+    yield { path: '.table.unpivot', message: 'needs a field with `cell: value` or `cell: header`' }
   if (group.within && !group.json && !group.regex)
     yield { path: '.within', message: 'needs `json` or `regex`' }
 }

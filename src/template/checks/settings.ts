@@ -1,7 +1,7 @@
 import { Cron } from 'croner'
 import { errorMessage, type Issue } from '../../errors.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { describeFields, findCrawlTimeFields } from '../fields.ts'
+import { describeFields, findCrawlTimeFields, listRules } from '../fields.ts'
 import type { Template } from '../format/template.ts'
 import { checkTemplateName } from './names.ts'
 
@@ -21,7 +21,10 @@ function checkLocale({ locale, extract }: Template): string | undefined {
   const field = extract
     .flatMap((group) => {
       const dated = findCrawlTimeFields(group)
-      return describeFields(group).filter(({ name }) => !dated.has(name))
+      // The cells of a spreadsheet need none. Where one turns out to be ambiguous text, it is a problem then.
+      const readsCell = (name: string): boolean =>
+        listRules(group.fields?.[name] ?? {}).every(({ column, cell }) => (column ?? cell) !== undefined)
+      return describeFields(group).filter(({ name }) => !dated.has(name) && !readsCell(name))
     })
     .find(({ type }) => fieldTypes[type].needsLocale)
   return (

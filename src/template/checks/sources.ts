@@ -10,12 +10,12 @@ export interface RuleContext {
   parameters?: string[]
 }
 
-const ELEMENT_SOURCES = ['css', 'afterLabel', 'after', 'heading', 'column'] as const
+const ELEMENT_SOURCES = ['css', 'afterLabel', 'after', 'heading', 'column', 'cell'] as const
 const SOURCES = [...ELEMENT_SOURCES, 'json', 'param', 'from', 'join', 'value', 'crawl'] as const
 const ELEMENT_STEPS = ['attr', 'until', 'omit', 'line', 'textNode'] as const
 
 /** Sources of which one narrows the other down. */
-const COMBINABLE_SOURCES = ['css afterLabel', 'css column', 'css json', 'column json']
+const COMBINABLE_SOURCES = ['css afterLabel', 'css column', 'css cell', 'css json', 'column json']
 
 /** Whether a rule with no source still has something to read. */
 function readsTheRecord(rule: Rule, name: string, { group, isDetail }: RuleContext): boolean {
@@ -45,6 +45,8 @@ export function* checkSource(rule: Rule, name: string, context: RuleContext): Ge
   const { group, isDetail, parameters } = context
   if (rule.column !== undefined && (isDetail || !group.table))
     yield { path: '.column', message: "needs the group's `table`" }
+  if (rule.cell !== undefined && (isDetail || !group.table?.unpivot))
+    yield { path: '.cell', message: "needs `unpivot: true` in the group's `table`" }
   if (!rule.param) return
   if (isDetail)
     yield { path: '.param', message: "belongs among the group's own fields, not the detail page's" }

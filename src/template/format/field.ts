@@ -33,6 +33,9 @@ export const Rule = Type.Partial(
     column: Type.Union([Text('A header'), Type.Integer({ minimum: 0 })], {
       description: "Source: the cell of a table group's row, by header or by position from 0",
     }),
+    cell: Type.Enum(['header', 'value'], {
+      description: "Source: with `table.unpivot`, the record's own cell or the header above it",
+    }),
     json: Text('Source: a JSONPath; with `css`, into the JSON that the element holds'),
     param: Text('Source: a discovery parameter'),
     from: Text('Source: another field, or `parent.<field>`'),

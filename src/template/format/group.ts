@@ -26,6 +26,23 @@ export const Group = StrictObject(
           css: Type.Optional(Text('Only tables that match this selector')),
           index: Type.Optional(Type.Integer({ minimum: 0, description: 'Which such table, from 0' })),
           sideways: Type.Optional(Type.Boolean({ description: 'The headers run down the first column' })),
+          sheet: Type.Optional(
+            Type.Union(
+              [Type.String({ minLength: 1 }), Type.Array(Type.String({ minLength: 1 }), { minItems: 1 })],
+              {
+                description:
+                  'Only these sheets of a workbook, or these files of a ZIP; `*` stands for any text',
+              },
+            ),
+          ),
+          unpivot: Type.Optional(
+            Type.Boolean({
+              description: 'One record for each filled cell of the columns that no field names',
+            }),
+          ),
+          fillDown: Type.Optional(
+            Type.Boolean({ description: 'The empty cells that begin a row repeat the row above' }),
+          ),
         },
         'One record for each row of a table',
       ),

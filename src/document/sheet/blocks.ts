@@ -1,0 +1,137 @@
+// Divides a sheet into its tables and the lines of text around them.
+import { isEqual } from 'es-toolkit'
+import { normalizeLabel } from '../text.ts'
+import {
+  classifyCell,
+  findColumnTypes,
+  hasNumbers,
+  hasValues,
+  isValueType,
+  listLabelsOverValues,
+} from './cell-types.ts'
+import { type Header, headsColumnGroup, looksLikeHeader, readHeader } from './header.ts'
+import { findNotes, isLabelledLine, isNote } from './notes.ts'
+import { getWidth, hasMergedCell, hasOneCell, joinCells, listCells, type SheetRow } from './sheet.ts'
+
+export interface Table {
+  header: Header
+  rows: SheetRow[]
+  /** Those of the rows that are the titles of sections. */
+  titles: Set<SheetRow>
+}
+
+/** A table, or a line of text. */
+export type Block = Table | string
+
+const MAX_PREAMBLE_ROWS = 30
+const LOOK_AHEAD = 3
+
+const getLabels = (row: SheetRow): string[] => row.cells.map((cell) => normalizeLabel(cell?.text ?? ''))
+
+/** Files often begin with rows such as `Source, Central Bank`. This finds the wider header that follows them. */
+function findWiderHeader(rows: SheetRow[], start: number): number {
+  let width = 0
+  for (let y = start; y < Math.min(rows.length - 1, start + MAX_PREAMBLE_ROWS); y++) {
+    const row = rows[y] as SheetRow
+    if (hasOneCell(row) && y > start) continue
+    const first = (rows[start] as SheetRow).cells.findIndex(Boolean)
+    if (y > start && row.cells.length > width) {
+      const isFollowed = getWidth(rows.slice(y + 1, y + 1 + LOOK_AHEAD)) > width
+      return row.cells[first] && !hasNumbers(row) && isFollowed ? y : rows.length
+    }
+    if (hasMergedCell(row) || listCells(row).length < row.cells.length - first) break
+    width = Math.max(width, row.cells.length)
+  }
+  return rows.length
+}
+
+/** Rows that are wrongly taken for a header cut their table short, so this asks for strong signs. */
+function startsNewTable(
+  rows: SheetRow[],
+  y: number,
+  { stacked, types }: Header,
+  isSetApart: boolean,
+): boolean {
+  const row = rows[y] as SheetRow
+  if (hasOneCell(row) || hasValues(row, types)) return false
+  const [top] = stacked
+  const corner = top?.cells.findIndex(Boolean) ?? 0
+  if (top && row.cells[corner]?.text === top.cells[corner]?.text) {
+    if (types.some(isValueType) || isEqual(getLabels(row), getLabels(top))) return true
+  }
+  const followsTitle = hasOneCell(rows[y - 1] as SheetRow)
+  if (!isSetApart && !followsTitle) return false
+  const below = rows.slice(y + 1, y + 1 + LOOK_AHEAD).filter((each) => !hasOneCell(each))
+  const ownTypes = findColumnTypes(rows, y + 1)
+  if (!types.some(isValueType) && !below.some(hasNumbers))
+    return isSetApart && below.length > 0 && [row, ...below].every(({ cells }) => cells.length > types.length)
+  if (!below.some((each) => hasValues(each, ownTypes)) || !looksLikeHeader(row, ownTypes)) return false
+  const labels = new Set(listLabelsOverValues(row, ownTypes))
+  const hasOtherColumns = ownTypes.length !== types.length && row.cells.length === ownTypes.length
+  const hasOtherKey =
+    isValueType(ownTypes[0]) && classifyCell(row.cells[0]) === 'text' && !isValueType(types[0])
+  return labels.size > 1 || (isSetApart && (followsTitle || hasOtherColumns || hasOtherKey))
+}
+
+/** Reads the table that begins at `start`, and gives where it ends. */
+function readTable(rows: SheetRow[], start: number): { table: Table; end: number } {
+  const limit = findWiderHeader(rows, start)
+  const header = readHeader(rows, start, limit)
+  const bodyStart = start + header.stacked.length + header.extra.length
+  let end = Math.max(bodyStart, start + 1)
+  for (let isSetApart = false; end < limit; end++) {
+    const row = rows[end] as SheetRow
+    isSetApart ||= row.afterGap
+    const next = rows[end + 1]
+    const top = hasOneCell(row) && headsColumnGroup(row, next) ? end + 1 : end
+    if (startsNewTable(rows, top, header, isSetApart)) break
+    isSetApart &&= hasOneCell(row)
+  }
+  const body = rows.slice(bodyStart, end)
+  const data = body.filter((row) => hasValues(row, header.types) || !hasOneCell(row)).slice(1)
+  const gapsMatter = data.length < 2 || data.filter(({ afterGap }) => afterGap).length <= data.length / 2
+  body.length = findNotes(body, header.types, gapsMatter)
+  const titles = new Set(body.filter((row) => hasOneCell(row) && isNote(row, header.types, gapsMatter)))
+  return { table: { header, rows: body, titles }, end: Math.max(start + 1, bodyStart + body.length) }
+}
+
+function isText(rows: SheetRow[], y: number): boolean {
+  const row = rows[y] as SheetRow
+  if (hasOneCell(row)) return !headsColumnGroup(row, rows[y + 1])
+  const [label, value, third] = listCells(row).map(({ text }) => /[:：]$/.test(text))
+  if (label && !value && third === undefined) return true
+  return isLabelledLine(row, getWidth(rows.slice(y + 1, y + 1 + LOOK_AHEAD))) && !hasNumbers(row)
+}
+
+const haveSameHeader = (a: Table, b: Table): boolean =>
+  a.header.stacked.length > 0 && isEqual(a.header.stacked.map(getLabels), b.header.stacked.map(getLabels))
+
+export function findBlocks(rows: SheetRow[]): Block[] {
+  if (rows.length > 1 && rows.every(hasOneCell) && getWidth(rows) === 1)
+    return [{ header: { stacked: [], extra: [], types: [] }, rows, titles: new Set() }]
+  const blocks: Block[] = []
+  const lines = new Set<string>()
+  let last: { table: Table; index: number } | undefined
+  for (let y = 0; y < rows.length; ) {
+    if (isText(rows, y)) {
+      const line = joinCells(rows[y++] as SheetRow)
+      if (!lines.has(line)) last = undefined
+      blocks.push(line)
+      continue
+    }
+    const { table, end } = readTable(rows, y)
+    y = end
+    // A header that is repeated, as on each printed page, with no new title, continues its table.
+    if (last && haveSameHeader(last.table, table)) {
+      blocks.length = last.index + 1
+      for (const row of table.rows) last.table.rows.push(row)
+      for (const row of table.titles) last.table.titles.add(row)
+      continue
+    }
+    lines.clear()
+    for (let index = blocks.length - 1; typeof blocks[index] === 'string'; index--)
+      lines.add(blocks[index] as string)
+    last = { table, index: blocks.push(table) - 1 }
+  }
+  return blocks
+}

@@ -1,0 +1,143 @@
+import { readFileSync } from 'node:fs'
+import t from 'tap'
+import { parse } from 'yaml'
+import { openResponse } from '../../../src/document/open.ts'
+import { seeded } from '../../support/random.ts'
+import { clean, columns, readFile } from './support.ts'
+
+const group = columns('Code', 'Buy', 'Sell')
+const plain = 'Code,Buy,Sell\nUSD,1.5,1.75\nJPY,160,162.5\nCHF,0.5,0.75\n'
+const rows = [
+  ['USD', 1.5, 1.75],
+  ['JPY', 160, 162.5],
+  ['CHF', 0.5, 0.75],
+]
+
+t.test('each example in the manual gives the records shown', async (t) => {
+  const manual = readFileSync(new URL('../../../docs/files.md', import.meta.url), 'utf8')
+  const examples = [...manual.matchAll(/```csv\n(.*?)```\s*```yaml\n(.*?)```\s*```json\n(.*?)```/gs)]
+  t.ok(examples.length >= 3)
+  for (const [, file, yaml, records] of examples)
+    t.same(await readFile(file, parse(yaml)), clean(JSON.parse(records).map(Object.values)))
+})
+
+t.test('a file gives the same records however it was saved', async (t) => {
+  const saved = {
+    plain,
+    semicolons: plain.replaceAll(',', ';'),
+    tabs: plain.replaceAll(',', '\t'),
+    pipes: plain.replaceAll(',', '|'),
+    'a named separator': `sep=:\n${plain.replaceAll(',', ':')}`,
+    'spaces and quotes': plain.replace(/,([^,\n]+)/g, ', "$1"'),
+    'a byte order mark': `\ufeff${plain}`,
+    'UTF-16': Buffer.from(`\ufeff${plain}`, 'utf16le'),
+    'mixed line ends': plain.replace('\n', '\r\n').replace(/\n$/, '\r'),
+    titles: `Rates, March, 2027\nBank,,\nDate:,2027-03-04\nRows,3\n\n${plain}`,
+    'many titles': `${'A title\n'.repeat(40)}${plain}`,
+    'empty rows': plain.replaceAll('\n', '\n,,\n\n'),
+    'empty columns': plain.replace(/^(.+)$/gm, ',$1,,'),
+    notes: `${plain}\nSource: the bank, its branches, and others\nAll rates are indicative\n* provisional,,\n`,
+    'a repeated header': plain.replace('JPY', 'Code,Buy,Sell\nJPY'),
+    'a section title': plain.replace('JPY', '\nAsia,,\nJPY'),
+    'a row of units': plain.replace('USD', ',per unit,per unit\nUSD'),
+    'another table': `${plain}\nMetals\nMetal,Price,Change\nGold,4000,1\n`,
+  }
+  for (const [how, file] of Object.entries(saved)) t.same(await readFile(file, group), clean(rows), how)
+  for (const contentType of ['text/csv', 'text/html', 'application/vnd.ms-excel', 'application/octet-stream'])
+    t.same(await readFile(plain, group, { contentType }), clean(rows), contentType)
+})
+
+t.test('decimal commas do not pass for the separator', async (t) => {
+  const file = plain.replaceAll(',', ';').replaceAll('.', ',')
+  t.same(await readFile(file, group, { locale: 'de' }), clean(rows))
+})
+
+t.test('a row that has words in place of its numbers stays a record', async (t) => {
+  const fields = { code: { column: 'Code' } }
+  for (const odd of ['CUP,closed,closed', 'CUP,N/A,N/A', 'CUP,,'])
+    for (const at of [1, 2, 4]) {
+      const lines = plain.trim().split('\n').toSpliced(at, 0, odd)
+      const codes = lines.slice(1).map((line) => [line.slice(0, 3)])
+      t.same((await readFile(lines.join('\n'), { ...group, fields })).rows, codes, `${odd} in line ${at}`)
+    }
+})
+
+t.test('the header may be any of the rows that describe the columns', async (t) => {
+  const file = 'Title,Dollar,Yen\nUnits,USD,JPY\n\nUpdated,2027-03-05,2027-03-05\n2027-03-04,1.5,160\n'
+  const fields = { day: { column: 0 }, code: { cell: 'header' }, rate: { cell: 'value', type: 'number' } }
+  t.same(
+    await readFile(file, { table: { headers: ['Units'], unpivot: true }, fields }),
+    clean([
+      ['2027-03-04', 'USD', 1.5],
+      ['2027-03-04', 'JPY', 160],
+    ]),
+  )
+})
+
+t.test('a table that goes on below with other columns is unpivoted by their headers', async (t) => {
+  const file = 'Code\t2027-03-01\nUSD\t1.5\n\nContinued\n\nCode\t2027-03-02\nUSD\t1.6\n'
+  const fields = { code: { column: 'Code' }, day: { cell: 'header' }, rate: { cell: 'value' } }
+  t.same((await readFile(file, { table: { headers: ['Code'], unpivot: true }, fields })).rows, [
+    ['USD', '2027-03-01', '1.5'],
+    ['USD', '2027-03-02', '1.6'],
+  ])
+})
+
+t.test('a line with too many fields is rejected, and an open quote fails the file', async (t) => {
+  t.match(await readFile(plain.replace('160', '1,600'), group), {
+    rows: [rows[0], rows[2]],
+    rejected: 1,
+    problems: [/line 3 has 4 fields and the header has 3/],
+  })
+  await t.rejects(readFile(plain.replace('JPY', '"JPY'), group), {
+    code: 'page_failed',
+    message: /line 3: a quote/,
+  })
+})
+
+t.test('a file that gives no record says which headers it has', async (t) => {
+  t.match((await readFile(plain, columns('Currency'))).problems, [/headers: Code \| Buy \| Sell/])
+  t.match((await readFile(Buffer.from('Währung;Kurs\nUSD;1\n', 'latin1'), columns('Währung'))).problems, [
+    /fetch.charset/,
+  ])
+})
+
+t.test("regexes read the file's own text, and lines stay lines without a table", async (t) => {
+  const file = 'Name,Rate\nA&amp;B <x>,1\n'
+  t.same((await readFile(file, { regex: '(?m)^(?<name>.+),\\d$' })).rows, [['A&amp;B <x>']])
+  t.same((await readFile(file, { fields: { first: { line: 0 } } })).rows, [['Name,Rate']])
+  const fields = { name: { column: 'Name' }, line: { scope: 'page', regex: '\\n(.+)' } }
+  t.same((await readFile(file, { table: { headers: [] }, fields })).rows, [['A&amp;B <x>', 'A&amp;B <x>,1']])
+})
+
+t.test('without a template, only text that looks like a table becomes one', async (t) => {
+  const kindOf = async (text) => (await openResponse({ body: Buffer.from(text) }, { tables: 'auto' })).kind
+  t.equal(await kindOf(plain), 'html')
+  t.equal(
+    await kindOf('Dear all,\nthe talk is at 4, in room 5, as usual.\nBring pens, paper\nand "ideas.\n'),
+    'text',
+  )
+})
+
+t.test('any quoted values come back whole, with any separator', async (t) => {
+  const { next: random, pick } = seeded(17)
+  const pieces = ['a', 'Zoë', '1', ',', ';', '|', '"', '<b>', '&lt;', ' x', '北', "'", '=']
+  const group = {
+    table: { headers: ['Id'] },
+    fields: { id: { column: 'Id' }, a: { column: 'A' }, b: { column: 'B' } },
+  }
+  for (let round = 0; round < 300; round++) {
+    const word = () =>
+      Array.from({ length: 1 + random() * 4 }, () => pick(pieces))
+        .join('')
+        .trim()
+    const data = Array.from({ length: 1 + random() * 6 }, (_, y) => [`r${y}`, word(), word()])
+    const separator = pick([',', ';', '\t', '|'])
+    const quote = (text) =>
+      text.includes(separator) || text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text
+    const file = [['Id', 'A', 'B'], ...data].map((row) => row.map(quote).join(separator)).join('\n')
+    const { rows } = await readFile(file, group, { contentType: 'text/csv' })
+    if (JSON.stringify(rows) !== JSON.stringify(data)) return t.same(rows, data, file)
+  }
+  t.pass()
+})
