@@ -72,7 +72,7 @@ async function extractPage(
   fetched: ExtractorInput,
   nextStep: () => void,
 ): Promise<ExtractorOutput> {
-  const { url, params, requestKey, body, contentType } = fetched
+  const { url, params, crawledAt, requestKey, body, contentType } = fetched
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
@@ -81,7 +81,7 @@ async function extractPage(
     return { state: 'skipped', cause: 'It is a file, and not among the pages to `match`' }
   const content = await openResponse({ body, contentType, charset }, { tables })
   nextStep()
-  const page: Page = Object.assign(content, { url, params, requestKey })
+  const page: Page = Object.assign(content, { url, params, crawledAt, requestKey })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
   const result = extractResult(compiled, page, fetched.group, identified)
