@@ -104,6 +104,7 @@ export async function saveOutcomes(
     if (entry.firstState === 'gone') progress.pages.skipped--
     if (entry.firstState !== 'unlinked') progress.pages[STATUS_BY_STATE[state]]++
   }
+  if (visits.some(({ recheck }) => recheck !== 'same')) progress.copiesCounted = undefined
   progress.secondLooks += visits.filter(({ entry }) => entry.firstState).length
   await updateOutcomes(writer, crawl, first.map(toOutcomeColumns), 'first')
   const restored = rechecks.map((visit) => ({

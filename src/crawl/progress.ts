@@ -52,6 +52,8 @@ export interface CrawlProgress {
   hasCollisions?: boolean
   /** Some id has come from two pages. */
   hasRepeats?: boolean
+  /** Equal rows with no key have been counted, and no page has shown other rows since. */
+  copiesCounted?: boolean
   collapses: Collapse[]
   /** How it will end, once the index has caught up. */
   verdict?: CrawlStatus

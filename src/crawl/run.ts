@@ -1,9 +1,9 @@
 import type { Indexer } from '../search/indexer.ts'
 import { updateCrawl } from '../store/crawl/crawls.ts'
+import type { CrawlStatus } from '../store/tables.ts'
 import { untilAborted } from '../threads/until-aborted.ts'
 import { dispatch, type WorkQueue } from './dispatch.ts'
-import { concludeCrawl } from './finish/conclude.ts'
-import { queueRechecks } from './finish/recheck.ts'
+import { concludeAcceptedCrawl, concludeCrawl } from './finish/conclude.ts'
 import { applyRepair, mayAutoRepair, proposeRepair } from './finish/repair.ts'
 import { addCopies } from './keyless/add-copies.ts'
 import type { CrawlDeps } from './page-worker.ts'
@@ -51,22 +51,35 @@ async function discoverAndRead(
   }
 }
 
-async function readAllPages(
+/** Fetches every page, and then those that need a recheck, until the crawl has a verdict or is stopped. */
+async function reachVerdict(
   deps: LeaderDeps,
   plan: CrawlPlan,
   crawl: CrawlState,
   stop: AbortSignal,
-): Promise<void> {
-  if (crawl.progress.seeded) await readWaitingPages(deps, plan, Promise.resolve(), stop)
-  else await discoverAndRead(deps, plan, crawl, stop)
+): Promise<CrawlStatus | undefined> {
+  const { verdict, accepted, seeded } = crawl.progress
+  if (verdict) return verdict
+  if (!accepted)
+    await (seeded
+      ? readWaitingPages(deps, plan, Promise.resolve(), stop)
+      : discoverAndRead(deps, plan, crawl, stop))
   while (!stop.aborted) {
-    await addCopies(deps, plan, stop)
-    const hasMore = await whileRunning(deps.store, plan.id, (writer, current) =>
-      queueRechecks(writer, plan, current),
-    )
-    if (!hasMore) return
+    if (!accepted) await addCopies(deps, plan, stop)
+    if (stop.aborted) break
+    const progress = await whileRunning(deps.store, plan.id, async (writer, current) => {
+      current.progress.verdict ??= await (accepted ? concludeAcceptedCrawl : concludeCrawl)(
+        writer,
+        plan,
+        current,
+      )
+      current.progress.copiesCounted = true
+      return current.progress
+    })
+    if (!progress || progress.verdict) return progress?.verdict
     await readWaitingPages(deps, plan, Promise.resolve(), stop)
   }
+  return undefined
 }
 
 /**
@@ -76,14 +89,7 @@ async function readAllPages(
 export async function runCrawl(deps: LeaderDeps, crawl: CrawlState, stop: AbortSignal): Promise<void> {
   const { store } = deps
   const plan = await loadPlan(store, deps.models, crawl)
-  if (!crawl.progress.verdict && !crawl.progress.accepted) await readAllPages(deps, plan, crawl, stop)
-  if (stop.aborted) return
-
-  const concluded = await whileRunning(store, plan.id, async (writer, current) => {
-    current.progress.verdict ??= await concludeCrawl(writer, plan, current)
-    return current
-  })
-  const verdict = concluded?.progress.verdict
+  const verdict = await reachVerdict(deps, plan, crawl, stop)
   if (!verdict) return
   const wantsRepair = verdict === 'held' && plan.template.repair !== 'off'
   const repair = wantsRepair ? await proposeRepair(deps, plan, stop) : undefined

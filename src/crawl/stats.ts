@@ -1,4 +1,6 @@
 // What a crawl counts about the records that it sees, for the health check and as the next crawl's baseline.
+
+import { uniq } from 'es-toolkit'
 import { getValue, isEmpty } from '../extract/record-values.ts'
 import type { ExtractedRecord } from '../extract/types.ts'
 import type { GroupPlan } from './group-plan.ts'
@@ -48,7 +50,7 @@ export interface CollectionStats {
 }
 
 export function createStats(groups: GroupPlan[]): CollectionStats[] {
-  return [...new Set(groups.map(({ collection }) => collection))].map((collection) => {
+  return uniq(groups.map(({ collection }) => collection)).map((collection) => {
     const fields = groups
       .filter((group) => group.collection === collection)
       .flatMap((group) => [...group.fields.values()])
@@ -56,7 +58,7 @@ export function createStats(groups: GroupPlan[]): CollectionStats[] {
       collection,
       records: 0,
       doubted: 0,
-      fields: [...new Set(fields.map(({ name }) => name))].map((field) => {
+      fields: uniq(fields.map(({ name }) => name)).map((field) => {
         const rule = fields
           .filter(({ name }) => name === field)
           .map(({ ruleHash }) => ruleHash)

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { chunk } from 'es-toolkit'
 import type { Logger } from 'pino'
 import { errorMessage } from '../../errors.ts'
 import type { FrontierEntry, FrontierRange } from '../../store/crawl/frontier.ts'
@@ -12,8 +13,7 @@ const NO_WORKER_WARNING_MS = 30_000
 
 /** The stretches of the frontier that hold these entries, `size` in each. */
 function splitIntoRanges(entries: FrontierEntry[], size: number): FrontierRange[] {
-  return Array.from({ length: Math.ceil(entries.length / size) }, (_, index) => {
-    const part = entries.slice(index * size, (index + 1) * size)
+  return chunk(entries, size).map((part) => {
     const positions = part.map(({ position }) => position)
     const maxDepth = Math.max(...part.map(({ depth }) => depth))
     return { after: Math.min(...positions) - 1, upTo: Math.max(...positions), maxDepth }

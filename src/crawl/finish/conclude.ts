@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit'
 import { evictUnreachedPages } from '../../store/crawl/page-cache.ts'
 import { countMisses } from '../../store/crawl/records.ts'
 import { removeRecords } from '../../store/records.ts'
@@ -10,6 +11,8 @@ import type { HealthFinding } from '../policy/health/input.ts'
 import type { CrawlState } from '../state.ts'
 import { type Coverage, measureCoverage, parseTask } from './coverage.ts'
 import { type CollectionLoss, findLosses } from './losses.ts'
+import { findGaps } from './missing.ts'
+import { queueRechecks } from './recheck.ts'
 import { applySafeAdditions, applyStaged, type StagedChanges, summarizeStaged } from './staged.ts'
 import { decideStatus, listKept } from './status.ts'
 import { acceptPages, confirmEmptyPages, resolveDubiousPages } from './suspect-pages.ts'
@@ -44,10 +47,10 @@ async function applyVerdicts(
   crawl: CrawlState,
   coverage: Coverage,
   losses: CollectionLoss[],
-): Promise<void> {
-  const judged = losses.flatMap((loss) => loss.decisions)
-  const removed = judged.filter(({ verdict }) => verdict.action === 'remove')
-  const kept = judged.filter(({ verdict }) => verdict.action !== 'remove')
+  changes: StagedChanges,
+): Promise<CrawlStatus> {
+  const decisions = losses.flatMap((loss) => loss.decisions)
+  const [removed, kept] = partition(decisions, ({ verdict }) => verdict.action === 'remove')
   await removeRecords(
     writer,
     removed.map(({ record }) => record.num),
@@ -69,38 +72,55 @@ async function applyVerdicts(
   })
   if (coverage.isComplete && coverage.chains.size === 0)
     await evictUnreachedPages(writer, plan.id, crawl.template, [...pages])
+  const keptRecords = listKept(losses)
+  crawl.progress.kept = keptRecords.map(({ isFault: _, ...records }) => records)
+  return decideStatus(writer, plan, crawl.progress, { coverage, kept: keptRecords, changes })
 }
 
-/** Checks a crawl's health and, unless it is to be held, applies what waited for that. */
-export async function concludeCrawl(
+/** Applies all that a crawl held back, once an admin has accepted it. */
+export async function concludeAcceptedCrawl(
   writer: WriteContext,
   plan: CrawlPlan,
   crawl: CrawlState,
 ): Promise<CrawlStatus> {
   const { progress } = crawl
-  if (progress.accepted)
-    await acceptPages(writer, plan, progress, (await measureCoverage(writer, plan, crawl)).irregular)
-  else await resolveDubiousPages(writer, plan, progress, crawl.started_at ?? 0)
-  const coverage = await measureCoverage(writer, plan, crawl)
+  const { irregular } = await measureCoverage(writer, plan, crawl)
+  await acceptPages(writer, plan, progress, irregular)
   const changes = await summarizeStaged(writer, plan, progress)
-  const unbelieved = new Set(coverage.irregular.flatMap(({ key, doubt }) => (doubt === 'soft404' ? key : [])))
-  // The records of accepted pages have been seen, and so must be written before the missing ones are looked for.
-  if (progress.accepted) await applyStaged(writer, plan, progress, unbelieved)
-  const losses = await findLosses({ reader: writer, plan, crawl, coverage }, changes)
+  // The records of accepted pages must be written first, or they would count as missing.
+  await applyStaged(writer, plan, progress, irregular)
+  const { coverage, missing } = await findGaps(writer, plan, crawl)
+  const losses = await findLosses({ reader: writer, plan, crawl, coverage }, missing, changes)
+  return applyVerdicts(writer, plan, crawl, coverage, losses, changes)
+}
 
-  if (!progress.accepted) {
-    const findings = findCollapses(plan, crawl, coverage, losses, changes)
-    progress.collapses = findings.map(({ isMisreading: _, ...collapse }) => collapse)
-    if (findings.length > 0) {
-      progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}. Mend it and crawl again, or accept the crawl if the change is real`
-      if (!findings.some(({ isMisreading }) => isMisreading))
-        await applySafeAdditions(writer, plan, progress, findings)
-      return 'held'
-    }
-    await applyStaged(writer, plan, progress, unbelieved)
+/**
+ * Runs when no page waits. Returns undefined if it has queued pages for a recheck. Otherwise it checks the crawl's
+ * health and, unless the crawl is to be held, applies what was staged and removes what has gone.
+ */
+export async function concludeCrawl(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  crawl: CrawlState,
+): Promise<CrawlStatus | undefined> {
+  const { progress } = crawl
+  const gaps = await findGaps(writer, plan, crawl)
+  if (await queueRechecks(writer, plan, progress, gaps)) return undefined
+  const hasReclassified = await resolveDubiousPages(writer, plan, progress, crawl.started_at ?? 0)
+  const changes = await summarizeStaged(writer, plan, progress)
+  // Lists that change are judged by the number of records, which the summary has just completed.
+  const isStale = hasReclassified || gaps.coverage.hasChangingLists
+  const { coverage, missing } = isStale ? await findGaps(writer, plan, crawl) : gaps
+  const losses = await findLosses({ reader: writer, plan, crawl, coverage }, missing, changes)
+
+  const findings = findCollapses(plan, crawl, coverage, losses, changes)
+  progress.collapses = findings.map(({ isMisreading: _, ...collapse }) => collapse)
+  if (findings.length > 0) {
+    progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}. Mend it and crawl again, or accept the crawl if the change is real`
+    if (!findings.some(({ isMisreading }) => isMisreading))
+      await applySafeAdditions(writer, plan, progress, findings)
+    return 'held'
   }
-  await applyVerdicts(writer, plan, crawl, coverage, losses)
-  const kept = listKept(losses)
-  progress.kept = kept.map(({ isFault: _, ...records }) => records)
-  return decideStatus(writer, plan, progress, { coverage, kept, changes })
+  await applyStaged(writer, plan, progress, coverage.irregular)
+  return applyVerdicts(writer, plan, crawl, coverage, losses, changes)
 }

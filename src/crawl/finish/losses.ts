@@ -5,7 +5,7 @@ import { loadRecordFields } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import { type Absence, decideRemoval, type RemovalVerdict } from '../policy/removal.ts'
 import { addSample, type CollectionStats, countTrusted, findStats } from '../stats.ts'
-import { type FinishContext, findMissing, listRemovableCollections, type MissingEvidence } from './missing.ts'
+import type { CrawlGaps, FinishContext, MissingEvidence } from './missing.ts'
 import { hashNonKeyValues, type StagedChanges } from './staged.ts'
 
 /** Fewer lost than this is ordinary life on a small site. */
@@ -103,14 +103,18 @@ function decideAfterAccept(absence: Absence, wasSkipped: boolean): RemovalVerdic
   return decideRemoval({ ...absence, page, list, isStillShown: false, misses: Number.MAX_SAFE_INTEGER })
 }
 
-export async function findLosses(context: FinishContext, changes: StagedChanges): Promise<CollectionLoss[]> {
+export async function findLosses(
+  context: FinishContext,
+  missingRecords: CrawlGaps['missing'],
+  changes: StagedChanges,
+): Promise<CollectionLoss[]> {
   const { plan, crawl, coverage } = context
   const linksAreLost = coverage.irregular.some(
     ({ state, role }) => state === 'suspect' && role !== 'list' && (role === 'links' || coverage.readNoPages),
   )
   const parents = new Map<string, RemovalVerdict>()
   const losses: CollectionLoss[] = []
-  for (const collection of listRemovableCollections(plan)) {
+  for (const [collection, all] of missingRecords) {
     const loss: CollectionLoss = {
       collection,
       decisions: [],
@@ -121,9 +125,7 @@ export async function findLosses(context: FinishContext, changes: StagedChanges)
       wereRekeyed: false,
       samplePages: [],
     }
-    const all: MissingEvidence[] = []
-    for await (const missing of findMissing(context, collection)) {
-      all.push(missing)
+    for (const missing of all) {
       const isHidden = isBehindSuspectPage(missing, context, linksAreLost)
       if (!isHidden && !isUnexplained(missing, context)) continue
       const isLeftover =

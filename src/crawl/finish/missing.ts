@@ -14,7 +14,7 @@ import type { Absence, ListFinding, PageFinding } from '../policy/removal.ts'
 import { isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
 import { findStats } from '../stats.ts'
-import { type Coverage, mayBeReallyEmpty } from './coverage.ts'
+import { type Coverage, mayBeReallyEmpty, measureCoverage } from './coverage.ts'
 
 const PAGE_NUMBER = /page|^pg?$|offset|start|skip|^from$|seite|pagina/i
 
@@ -26,7 +26,7 @@ export interface LastPage {
   /** Absent if the crawl has not asked for it. */
   outcome: FrontierRow | undefined
   headOutcome: FrontierRow | undefined
-  remembered: CachedRequest | undefined
+  cached: CachedRequest | undefined
   finding: PageFinding
   leftovers: Set<string>
   excluded: Set<string>
@@ -116,7 +116,7 @@ async function loadLastPages(
         head,
         outcome,
         headOutcome: outcomes.get(head),
-        remembered: cached.get(key),
+        cached: cached.get(key),
         leftovers: new Set(leftovers),
         excluded: new Set(excluded),
         hidesRows: hasUnknownRow,
@@ -125,7 +125,7 @@ async function loadLastPages(
       }
       return [
         key,
-        { ...page, finding: classifyLastPage(context, groups, page, heads.get(head) ?? page.remembered) },
+        { ...page, finding: classifyLastPage(context, groups, page, heads.get(head) ?? page.cached) },
       ]
     }),
   )
@@ -150,10 +150,7 @@ function classifyOtherLists({ plan, crawl, coverage }: FinishContext, collection
   return coverage.hasChangingLists || (isPaged && coverage.hasEmptiedLists) ? 'unsettled' : 'whole'
 }
 
-export async function* findMissing(
-  context: FinishContext,
-  collection: string,
-): AsyncIterable<MissingEvidence> {
+async function* findMissing(context: FinishContext, collection: string): AsyncIterable<MissingEvidence> {
   const { reader, plan, coverage } = context
   const indexes = plan.groups.flatMap((group, index) => (group.collection === collection ? index : []))
   const groups = indexes.map((index) => plan.groups[index] as GroupPlan)
@@ -214,9 +211,28 @@ export async function* findMissing(
 }
 
 /** The collections whose records may be removed, parents first. */
-export function listRemovableCollections({ groups }: CrawlPlan): string[] {
+function listRemovableCollections({ groups }: CrawlPlan): string[] {
   const accumulating = new Set(
     groups.flatMap(({ collection, accumulates }) => (accumulates ? collection : [])),
   )
   return [...new Set(groups.map(({ collection }) => collection))].filter((name) => !accumulating.has(name))
+}
+
+/** How much of the site a crawl has covered, and the stored records that it did not find. */
+export interface CrawlGaps {
+  coverage: Coverage
+  /** By collection, parents first. */
+  missing: Map<string, MissingEvidence[]>
+}
+
+export async function findGaps(reader: DbContext, plan: CrawlPlan, crawl: CrawlState): Promise<CrawlGaps> {
+  const coverage = await measureCoverage(reader, plan, crawl)
+  const missing = new Map<string, MissingEvidence[]>()
+  for (const collection of listRemovableCollections(plan)) {
+    const records: MissingEvidence[] = []
+    for await (const record of findMissing({ reader, plan, crawl, coverage }, collection))
+      records.push(record)
+    missing.set(collection, records)
+  }
+  return { coverage, missing }
 }

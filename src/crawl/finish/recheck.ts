@@ -5,9 +5,8 @@ import { findLossyPages } from '../../store/crawl/staged.ts'
 import type { WriteContext } from '../../store/store.ts'
 import { addPages } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
-import type { CrawlState } from '../state.ts'
-import { measureCoverage } from './coverage.ts'
-import { findMissing, listRemovableCollections } from './missing.ts'
+import type { CrawlProgress } from '../progress.ts'
+import type { CrawlGaps } from './missing.ts'
 
 /** A site of more pages than this that gave none is not asked for them all again. */
 const MAX_RECHECKS_AFTER_TOTAL_FAILURE = 100
@@ -20,10 +19,9 @@ const MAX_RECHECKS_AFTER_TOTAL_FAILURE = 100
 export async function queueRechecks(
   writer: WriteContext,
   plan: CrawlPlan,
-  crawl: CrawlState,
+  progress: CrawlProgress,
+  { coverage, missing }: CrawlGaps,
 ): Promise<boolean> {
-  const { progress } = crawl
-  const coverage = await measureCoverage(writer, plan, crawl)
   if (coverage.readNoPages && progress.size > MAX_RECHECKS_AFTER_TOTAL_FAILURE) return false
   const keys = new Set(progress.hasStaged ? await findLossyPages(writer, plan.id) : [])
   const chains = new Set<string>()
@@ -31,22 +29,16 @@ export async function queueRechecks(
   const unendedChains = new Set<string>()
   const unlinked = new Set<string>()
   let lists = false
-  for (const collection of listRemovableCollections(plan)) {
-    for await (const { page, absence, mayMove } of findMissing(
-      { reader: writer, plan, crawl, coverage },
-      collection,
-    )) {
-      if (absence.isStillShown || absence.page === 'retired' || absence.page === 'unread') continue
-      if (absence.list === 'broken' && absence.page !== 'declaredEmpty') continue
-      keys.add(page.key)
-      if (page.headOutcome && plan.template.discover.next !== undefined) {
-        chains.add(page.head)
-        if (absence.page !== 'declaredEmpty') unendedChains.add(page.head)
-      }
-      lists ||= mayMove && absence.page !== 'declaredEmpty'
-      if (absence.page === 'unreached' && !coverage.isTruncated && !coverage.readNoPages)
-        unlinked.add(page.key)
+  for (const { page, absence, mayMove } of [...missing.values()].flat()) {
+    if (absence.isStillShown || absence.page === 'retired' || absence.page === 'unread') continue
+    if (absence.list === 'broken' && absence.page !== 'declaredEmpty') continue
+    keys.add(page.key)
+    if (page.headOutcome && plan.template.discover.next !== undefined) {
+      chains.add(page.head)
+      if (absence.page !== 'declaredEmpty') unendedChains.add(page.head)
     }
+    lists ||= mayMove && absence.page !== 'declaredEmpty'
+    if (absence.page === 'unreached' && !coverage.isTruncated && !coverage.readNoPages) unlinked.add(page.key)
   }
   if ((await requeuePages(writer, plan.id, { keys: [...keys], chains: [...chains], lists })) > 0) return true
   if (unlinked.size + unendedChains.size === 0 || coverage.isTruncated || coverage.readNoPages) return false

@@ -1,5 +1,6 @@
 // Compares all pages of a crawl, to find those that are not what they were asked for.
 
+import { groupBy, sumBy } from 'es-toolkit'
 import { loadFrontierRows, loadPagesWithAnomaly } from '../../store/crawl/frontier-outcomes.ts'
 import { countSharedValues, loadPagesWith, sampleDistinctPages } from '../../store/crawl/similar-pages.ts'
 import type { DbContext } from '../../store/store.ts'
@@ -37,15 +38,6 @@ const toComparedPage = (page: FrontierRow): ComparedPage & { page: FrontierRow }
 /** The note by which later crawls know that an admin has accepted pages with this text or target as real. */
 export const acceptedNoteKey = (likeness: string | null): string => `real ${likeness}`
 
-function groupBy(pages: FrontierRow[], column: 'fingerprint' | 'target'): FrontierRow[][] {
-  const groups = new Map<string, FrontierRow[]>()
-  for (const page of pages) {
-    const key = fingerprintPrefix(parseTask(page)) + page[column]
-    groups.get(key)?.push(page) ?? groups.set(key, [page])
-  }
-  return [...groups.values()]
-}
-
 /** The pages that share each value, a few thousand at a time. */
 async function* loadGroups(
   reader: DbContext,
@@ -58,7 +50,8 @@ async function* loadGroups(
   for (const [index, value] of values.entries()) {
     pages += counts.get(value) ?? 1
     if (pages < BATCH_PAGES && index < values.length - 1) continue
-    yield* groupBy(await loadPagesWith(reader, plan.id, column, values.slice(start, index + 1)), column)
+    const rows = await loadPagesWith(reader, plan.id, column, values.slice(start, index + 1))
+    yield* Object.values(groupBy(rows, (page) => fingerprintPrefix(parseTask(page)) + page[column]))
     start = index + 1
     pages = 0
   }
@@ -90,7 +83,7 @@ async function profileSite(
     kind:
       kind === fingerprintPrefix({}) ? (['sequence', 'form'].includes(model) ? model : 'links') : 'detail',
     pages: model === 'form' && total === 0 ? size : total,
-    distinctPages: total - ofKind.reduce((sum, [, count]) => sum + count, 0),
+    distinctPages: total - sumBy(ofKind, ([, count]) => count),
     directPages: direct.length,
     strayPages: members.length - direct.length,
     layouts: new Set(members.flatMap(({ signature }) => signature?.layout ?? [])),

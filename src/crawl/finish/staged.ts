@@ -5,6 +5,7 @@ import type { Values } from '../../extract/types.ts'
 import { loadExistingRecords } from '../../store/crawl/records.ts'
 import { scanStaged, unstage } from '../../store/crawl/staged.ts'
 import type { WriteContext } from '../../store/store.ts'
+import type { FrontierRow } from '../../store/tables.ts'
 import { applyUpdates, compareWithStore } from '../commit/apply.ts'
 import { type ScrapedRecord, stage } from '../commit/scraped-record.ts'
 import { countRecord } from '../commit/triage.ts'
@@ -128,13 +129,14 @@ async function applySome(
   }
 }
 
-/** A value that is still on its page is kept. `unbelieved` are the pages that give no record even when accepted. */
+/** A stored value that its page still shows is kept. A soft 404 gives no record, even when it is accepted. */
 export function applyStaged(
   writer: WriteContext,
   plan: CrawlPlan,
   progress: CrawlProgress,
-  soft404Keys: Set<string>,
+  irregular: FrontierRow[],
 ): Promise<void> {
+  const soft404Keys = new Set(irregular.flatMap(({ key, doubt }) => (doubt === 'soft404' ? key : [])))
   return applySome(writer, plan, progress, (scraped) => {
     const { doubted, leftovers = [], values, pageKey, group, unlinked } = scraped
     if (doubted && (!progress.accepted || unlinked || soft404Keys.has(pageKey))) return undefined

@@ -1,4 +1,6 @@
 // How a crawl that was not held ends, and why.
+
+import { groupBy, uniq } from 'es-toolkit'
 import { describeDeadPager } from '../../extract/outcome.ts'
 import { findFirstCause } from '../../store/crawl/frontier-outcomes.ts'
 import type { DbContext } from '../../store/store.ts'
@@ -7,7 +9,7 @@ import type { CrawlPlan } from '../plan.ts'
 import { describeReason, type KeepReason } from '../policy/removal.ts'
 import type { CrawlProgress } from '../progress.ts'
 import type { KeptRecords } from '../shapes.ts'
-import { addSample, countTrusted } from '../stats.ts'
+import { countTrusted, SAMPLE_PAGES } from '../stats.ts'
 import { type Coverage, parseTask } from './coverage.ts'
 import type { CollectionLoss } from './losses.ts'
 import type { StagedChanges } from './staged.ts'
@@ -17,23 +19,17 @@ const FAILED: PageState[] = ['failed', 'missing', 'suspect']
 const FAULTS: KeepReason[] = ['stillShown', 'pageUnread', 'listPageGone']
 
 export function listKept(losses: CollectionLoss[]): (KeptRecords & { isFault: boolean })[] {
-  return losses.flatMap(({ collection, decisions: judged }) => {
-    const byReason = new Map<KeepReason, KeptRecords & { isFault: boolean }>()
-    for (const { verdict, record } of judged) {
-      if (verdict.action === 'remove') continue
-      const { reason } = verdict
-      const kept = byReason.get(reason) ?? {
-        collection,
-        count: 0,
-        reason: describeReason(reason),
-        samplePages: [],
-        isFault: FAULTS.includes(reason),
-      }
-      byReason.set(reason, kept)
-      kept.count++
-      addSample(kept.samplePages, record.url)
-    }
-    return [...byReason.values()]
+  return losses.flatMap(({ collection, decisions }) => {
+    const kept = decisions.flatMap(({ verdict, record }) =>
+      verdict.action === 'remove' ? [] : { reason: verdict.reason, url: record.url },
+    )
+    return Object.entries(groupBy(kept, ({ reason }) => reason)).map(([reason, records]) => ({
+      collection,
+      count: records.length,
+      reason: describeReason(reason as KeepReason),
+      samplePages: uniq(records.map(({ url }) => url)).slice(0, SAMPLE_PAGES),
+      isFault: FAULTS.includes(reason as KeepReason),
+    }))
   })
 }
 

@@ -1,5 +1,6 @@
 // Settles, at a crawl's end, which of its pages are believed.
 
+import { groupBy } from 'es-toolkit'
 import type { IrregularPage } from '../../store/crawl/frontier-outcomes.ts'
 import { loadPagesWithAnomaly, reclassifyPages } from '../../store/crawl/frontier-outcomes.ts'
 import { saveCachedPages } from '../../store/crawl/page-cache.ts'
@@ -75,13 +76,15 @@ async function retractRecords(
   await stage(writer, plan.id, progress, scrapedRecords)
 }
 
-/** Makes suspects of the pages that are really one page, and believes the others that looked as if they might be. */
+/**
+ * Marks the soft 404s as suspect, and trusts the other dubious pages. Returns whether there were any of either.
+ */
 export async function resolveDubiousPages(
   writer: WriteContext,
   plan: CrawlPlan,
   progress: CrawlProgress,
   startedAt: number,
-): Promise<void> {
+): Promise<boolean> {
   const soft404s = (await findSoft404Pages(writer, plan, progress)).filter(
     ({ page }) => page.doubt !== 'broken',
   )
@@ -89,10 +92,7 @@ export async function resolveDubiousPages(
   const hasLeftovers = (page: FrontierRow): boolean => parseEvidence(page).leftovers !== undefined
   await reclassifyPages(writer, plan.id, listKeys(dubious), { doubt: null })
   await reclassifyPages(writer, plan.id, listKeys(dubious.filter(hasLeftovers)), { doubt: 'leftovers' })
-  const byCause = new Map<string, Soft404Page[]>()
-  for (const found of soft404s)
-    byCause.get(found.doubt + found.cause)?.push(found) ?? byCause.set(found.doubt + found.cause, [found])
-  for (const alike of byCause.values()) {
+  for (const alike of Object.values(groupBy(soft404s, ({ doubt, cause }) => doubt + cause))) {
     const [{ doubt, cause }] = alike as [Soft404Page]
     await changeState(
       writer,
@@ -109,7 +109,7 @@ export async function resolveDubiousPages(
     progress,
     listKeys(dubious.filter((page) => parseTask(page).via === 'detail')),
   )
-  if (soft404s.length === 0) return
+  if (soft404s.length === 0) return dubious.length > 0
 
   const keys = new Set(soft404s.map(({ page }) => page.key))
   for await (const staged of scanStaged<ScrapedRecord>(writer, plan.id)) {
@@ -125,6 +125,7 @@ export async function resolveDubiousPages(
     )
   }
   await retractRecords(writer, plan, progress, soft404s, startedAt)
+  return true
 }
 
 /** The next crawl compares these pages with nothing, and so takes them as they are. */

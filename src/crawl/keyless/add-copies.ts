@@ -1,5 +1,7 @@
 // Each page numbers its equal rows from 0, so those of two pages get one id. Once all pages are read, the
 // rows are counted, and the ones that went without an id get the next numbers. No id depends on a row's page.
+
+import { countBy, groupBy } from 'es-toolkit'
 import { compileNumbering } from '../../extract/identity.ts'
 import type { ExtractedRecord } from '../../extract/types.ts'
 import type { FrontierEntry } from '../../store/crawl/frontier.ts'
@@ -150,9 +152,11 @@ async function findCopies(
 
   const numbered = new Map<string, number>()
   for (const { ids } of pages.filter(({ isRead, key }) => isRead || doubtful.has(key))) {
-    const counts = new Map<string, number>()
-    for (const id of ids.filter((id) => copies.has(id))) counts.set(id, (counts.get(id) ?? 0) + 1)
-    for (const [id, count] of counts) numbered.set(id, Math.max(count, numbered.get(id) ?? 0))
+    const counts = countBy(
+      ids.filter((id) => copies.has(id)),
+      (id) => id,
+    )
+    for (const [id, count] of Object.entries(counts)) numbered.set(id, Math.max(count, numbered.get(id) ?? 0))
   }
   return [...copies].flatMap(([first, keys]) => {
     const isUnsure = keys.some((key) => !byKey.get(key)?.isRead)
@@ -171,14 +175,13 @@ async function storeCopies(
   copies: Copy[],
 ): Promise<void> {
   const number = compileNumbering(plan.template, plan.template.extract[group] as Group)
-  const byPage = new Map<string, Copy[]>()
-  for (const copy of copies) byPage.get(copy.pageKey)?.push(copy) ?? byPage.set(copy.pageKey, [copy])
+  const byPage = groupBy(copies, ({ pageKey }) => pageKey)
   const pages: (CachedResultRow & { url: string; records: (ExtractedRecord & Pick<Copy, 'isUnsure'>)[] })[] =
     []
-  for await (const page of scanCachedResults(writer, plan.template.name, plan.id, [...byPage.keys()])) {
+  for await (const page of scanCachedResults(writer, plan.template.name, plan.id, Object.keys(byPage))) {
     const reading: PageResult = JSON.parse(page.reading)
     const firsts = new Map(reading.records.map((record) => [record.id, record]))
-    const records = (byPage.get(page.key) ?? []).map(({ first, nth, isUnsure }) => {
+    const records = (byPage[page.key] ?? []).map(({ first, nth, isUnsure }) => {
       const record = firsts.get(first) as ExtractedRecord
       return { ...record, id: number(record.parentId, first, nth), isUnsure }
     })
@@ -228,6 +231,7 @@ async function storeCopies(
 export async function addCopies(tools: CrawlDeps, plan: CrawlPlan, stop: AbortSignal): Promise<void> {
   for (const group of findCountedGroups(plan)) {
     const { params, progress } = await loadCrawl(tools.store, plan.id)
+    if (progress.copiesCounted) return
     if (!progress.hasRepeats && progress.pages.failed === 0 && params === null) return
     const copies = await untilAborted(findCopies(tools, plan, group, params !== null), stop)
     if (stop.aborted) return

@@ -1,4 +1,5 @@
 // Equal rows with no key on two pages are two records, unless the pages are two views of one list. Pure.
+import { groupBy, uniqBy } from 'es-toolkit'
 
 /** One group's rows on a page, in order. Equal rows have equal ids. */
 export interface PageRows {
@@ -11,23 +12,19 @@ export interface PageRows {
 /** For each id, the key of the page of each row that has it. */
 type Occurrences = Map<string, string[]>
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const key = keyOf(item)
-    groups.get(key)?.push(item) ?? groups.set(key, [item])
-  }
-  return [...groups.values()]
+/** The prefix keeps a key that is a number in its place, as an object would put it first. */
+function splitBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  return Object.values(groupBy(items, (item) => `:${keyOf(item)}`))
 }
 
 /** Pages whose URLs differ in one number only. Where several numbers vary, the one with most values counts pages. */
 function groupByPageNumber(pages: PageRows[]): PageRows[][] {
-  return groupBy(pages, ({ key }) => key.replace(/\d+/g, '#')).flatMap((alike) => {
+  return splitBy(pages, ({ key }) => key.replace(/\d+/g, '#')).flatMap((alike) => {
     const numbers = new Map(alike.map((page) => [page, page.key.match(/\d+/g) ?? []]))
     const all = [...numbers.values()]
     const varieties = (all[0] ?? []).map((_, place) => new Set(all.map((found) => found[place])).size)
     const counter = varieties.lastIndexOf(Math.max(...varieties))
-    return groupBy(alike, (page) => String(numbers.get(page)?.filter((_, place) => place !== counter)))
+    return splitBy(alike, (page) => String(numbers.get(page)?.filter((_, place) => place !== counter)))
   })
 }
 
@@ -46,11 +43,11 @@ function groupIntoLists(pages: PageRows[]): PageRows[][] {
   for (const numbered of groupByPageNumber(pages))
     for (const { key } of numbered) join(key, (numbered[0] as PageRows).key)
   for (const { key, chain } of pages) join(key, chain ?? key)
-  return groupBy(pages, ({ key }) => findRoot(key))
+  return splitBy(pages, ({ key }) => findRoot(key))
 }
 
 function withoutRepeats<Item>(items: Item[], idsOf: (item: Item) => string[]): Item[] {
-  return groupBy(items, (item) => String(idsOf(item).toSorted())).map(([first]) => first as Item)
+  return uniqBy(items, (item) => String(idsOf(item).toSorted()))
 }
 
 /** Whether the row that ends this page and starts the next is there twice, rather than having slid while they were read. */
@@ -59,9 +56,7 @@ export type IsTwin = (ending: string) => boolean
 /** A run of different rows that ends one page and starts another is an overlap. One row alone may be a twin. */
 function countInList(list: PageRows[], isTwin: IsTwin): Occurrences {
   const pages = withoutRepeats(list, ({ ids }) => ids)
-  const byLastId = new Map(
-    groupBy(pages, ({ ids }) => ids.at(-1) ?? '').map((alike) => [alike[0]?.ids.at(-1), alike]),
-  )
+  const byLastId = groupBy(pages, ({ ids }) => `:${ids.at(-1)}`)
   const occurrences: Occurrences = new Map()
   for (const [index, page] of pages.entries()) {
     const { key, ids } = page
@@ -76,7 +71,7 @@ function countInList(list: PageRows[], isTwin: IsTwin): Occurrences {
       return new Set(run).size > 1 || (other === pages[index - 1] && !isTwin(other.key))
     }
     const overlap =
-      ids.findLastIndex((id, at) => byLastId.get(id)?.some((other) => isOverlap(other, at + 1))) + 1
+      ids.findLastIndex((id, at) => byLastId[`:${id}`]?.some((other) => isOverlap(other, at + 1))) + 1
     for (const id of ids.slice(overlap)) occurrences.get(id)?.push(key) ?? occurrences.set(id, [key])
   }
   return occurrences

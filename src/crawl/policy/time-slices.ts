@@ -1,3 +1,5 @@
+import { sumBy } from 'es-toolkit'
+
 /** Each crawl holds connections and pages in memory, so only so many run at once. */
 export const MAX_SLOTS = 64
 /** A crawl with a browser holds tabs too, and so takes several places. */
@@ -23,7 +25,7 @@ export interface SlotRequest {
 export function planTimeSlices<Crawl extends SlotRequest>(
   crawls: Crawl[],
 ): { start: Crawl[]; pause: Crawl[] } {
-  const countSlots = (some: Crawl[]): number => some.reduce((sum, { slots }) => sum + slots, 0)
+  const countSlots = (some: Crawl[]): number => sumBy(some, ({ slots }) => slots)
   const running = crawls.filter(({ runningMs }) => runningMs !== undefined)
   const staying = running
     .filter(({ isStopping }) => !isStopping)

@@ -1,3 +1,4 @@
+import { chunk, groupBy } from 'es-toolkit'
 import { RedactedIds, type Redaction } from '../../extract/redacted-ids.ts'
 import type { ExtractedRecord } from '../../extract/types.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -39,13 +40,12 @@ export class IdMoves {
 
   /** Where each login gave a record another id, the live one, or else the latest, goes on. */
   async saveAliases(db: Db): Promise<void> {
-    const idsByComputed = new Map<string, string[]>()
-    for (const [id, computed] of this.#moved)
-      idsByComputed.get(computed)?.push(id) ?? idsByComputed.set(computed, [id])
-    for (const [computed, ids] of idsByComputed) {
+    for (const moves of Object.values(groupBy([...this.#moved], ([, computed]) => computed))) {
+      const [[, computed]] = moves as [[string, string]]
+      const ids = moves.map(([id]) => id)
       const stored = []
-      for (const left = [computed, ...ids]; left.length > 0; ) {
-        const some = db.selectFrom('records').where('id', 'in', left.splice(0, BATCH_ROWS))
+      for (const batch of chunk([computed, ...ids], BATCH_ROWS)) {
+        const some = db.selectFrom('records').where('id', 'in', batch)
         stored.push(...(await some.select(['id', 'removed_at', 'last_seen']).execute()))
       }
       const [survivor] = stored.sort(
