@@ -2256,12 +2256,12 @@ components:
           type: integer
           minimum: 1
           maximum: 600000
-          description: Longest time for one reply, to its last byte
+          description: Longest time for one response, to its last byte
         retries:
           type: integer
           minimum: 0
           maximum: 10
-          description: Further tries after a passing fault
+          description: Further tries after a transient error
         charset:
           type: string
           minLength: 1
@@ -2282,7 +2282,7 @@ components:
         proxy:
           type: string
           minLength: 1
-          description: Address of an HTTP proxy
+          description: URL of an HTTP proxy
         login:
           type: object
           required:
@@ -2292,7 +2292,7 @@ components:
             url:
               type: string
               minLength: 1
-              description: The page with the login form, or the address that takes the fields
+              description: The page with the login form, or the URL that takes the fields
             form:
               type: string
               minLength: 1
@@ -2312,7 +2312,7 @@ components:
             token:
               type: string
               minLength: 1
-              description: JSONPath of a bearer token in the login's reply
+              description: JSONPath of a bearer token in the login's response
             loggedOut:
               type: string
               minLength: 1
@@ -2644,7 +2644,7 @@ components:
             link:
               type: string
               minLength: 1
-              description: "The link: a CSS selector, a JSONPath, or an address with fields in braces"
+              description: "The link: a CSS selector, a JSONPath, or a URL with fields in braces"
             fields:
               type: object
               additionalProperties:

@@ -5,7 +5,7 @@ import { Fields } from './field.ts'
 
 export const fetchDefaults = { concurrency: 4, delayMs: 0, maxPages: 100_000, timeoutMs: 30_000, retries: 3 }
 
-/** Nothing waits longer than this for a host or a reply. */
+/** Nothing waits longer than this for a host or a response. */
 export const MAX_WAIT_MS = 600_000
 
 function Milliseconds(minimum: number, description: string): TInteger {
@@ -18,11 +18,11 @@ function Strings(description: string): TRecord<'^.*$', TString> {
 
 const Login = StrictObject(
   {
-    url: Text('The page with the login form, or the address that takes the fields'),
+    url: Text('The page with the login form, or the URL that takes the fields'),
     form: Type.Optional(Text('CSS selector of the form; default: the one with a password field')),
     fields: Type.Record(Type.String(), Scalar, { minProperties: 1, description: 'What a person would type' }),
     json: Type.Optional(Type.Boolean({ description: 'Post the fields to `url` as JSON' })),
-    token: Type.Optional(Text("JSONPath of a bearer token in the login's reply")),
+    token: Type.Optional(Text("JSONPath of a bearer token in the login's response")),
     loggedOut: Type.Optional(Text('Text that pages hold only when the session has expired')),
   },
   'Done before the first page, and again when the session expires',
@@ -64,15 +64,15 @@ export const FetchOptions = StrictObject({
   ),
   delayMs: Type.Optional(Milliseconds(0, 'Least time between the starts of two requests to one host')),
   maxPages: Type.Optional(Type.Integer({ minimum: 1, description: 'Most pages of one crawl' })),
-  timeoutMs: Type.Optional(Milliseconds(1, 'Longest time for one reply, to its last byte')),
+  timeoutMs: Type.Optional(Milliseconds(1, 'Longest time for one response, to its last byte')),
   retries: Type.Optional(
-    Type.Integer({ minimum: 0, maximum: 10, description: 'Further tries after a passing fault' }),
+    Type.Integer({ minimum: 0, maximum: 10, description: 'Further tries after a transient error' }),
   ),
   charset: Type.Optional(Text("The site's encoding, where it declares none or a wrong one")),
   robots: Type.Optional(Type.Boolean({ description: '`false` ignores robots.txt, for a site of your own' })),
   headers: Type.Optional(Strings('Added to each request')),
   cookies: Type.Optional(Strings("Sent to the template's own origins")),
-  proxy: Type.Optional(Text('Address of an HTTP proxy')),
+  proxy: Type.Optional(Text('URL of an HTTP proxy')),
   login: Type.Optional(Login),
   before: Type.Optional(
     Type.Array(BeforeRequest, {

@@ -53,7 +53,7 @@ export const Group = StrictObject(
     detail: Type.Optional(
       StrictObject(
         {
-          link: Text('The link: a CSS selector, a JSONPath, or an address with fields in braces'),
+          link: Text('The link: a CSS selector, a JSONPath, or a URL with fields in braces'),
           fields: Fields,
         },
         'Completes each record from the page that it links to',
