@@ -99,7 +99,7 @@ t.test('where cheerio departs from CSS and jQuery, both routes follow CSS and jQ
 
 t.test('the fast matcher takes its subset, and leaves the rest to cheerio', async (t) => {
   const isFast = (css) => compileQuery(parseSelectorList(css, 'search'), false) !== undefined
-  const fast = ['a, b > c', '+ dd:has(b)', 'tr:gt(0)', 'table:eq(2) tr:last > td', 'li:eq(-1)']
+  const fast = ['a, b > c', '+ dd:has(b)', 'tr:gt(0)', 'table:eq(2) tr:last > td', 'li:eq(-1)', '> a, > b']
   const others = [
     'tr:odd',
     'tr:gt(0) td',
@@ -107,7 +107,7 @@ t.test('the fast matcher takes its subset, and leaves the rest to cheerio', asyn
     'li:first.a',
     'li:not(:first)',
     'a:first, b',
-    '> a, b',
+    '+ a, b',
   ]
   t.same([...fast, ...others].filter(isFast), fast)
 })

@@ -6,7 +6,7 @@
 //
 // Selectors: all of CSS and `:contains`. Of jQuery's positions, one that ends the selector (`tr:gt(0)`) or that
 // keeps one element and is followed by a combinator (`table:eq(2) tr`), with no negative index but `:eq(-1)`.
-// A list (`a, b`) only if no member has a position or begins with `:scope` or a combinator.
+// A list (`a, b`) only if no member has a position, or matches the scope itself or its siblings.
 import type { Selector as Token } from 'css-what'
 import type { Document } from 'domhandler'
 import type { ElementTest, Query } from '../selector-syntax.ts'

@@ -8,6 +8,7 @@ import {
   getInnerSelectors,
   isPositional,
   isScope,
+  isSiblingCombinator,
   type Query,
   SCOPE,
 } from '../../selector-syntax.ts'
@@ -74,10 +75,16 @@ function compileSingle(tokens: Token[], xml: boolean): Query | undefined {
   return tail ? (scope, limit) => pick(scope, 1).flatMap((element) => tail(element, limit)) : undefined
 }
 
+function matchesBelowScope(tokens: Token[]): boolean {
+  const combinator = tokens.find(isTraversal)
+  return !isScope(tokens[0]) || (combinator !== undefined && !isSiblingCombinator(combinator))
+}
+
 export function compileQuery(list: Token[][], xml: boolean): Query | undefined {
   if (list.length === 1) return compileSingle(list[0] as Token[], xml)
-  const isPlain = list.every((tokens) => !isScope(tokens[0]) && !tokens.some(isPositional))
-  return isPlain ? compilePlain(list, xml) : undefined
+  return list.every(matchesBelowScope) && !list.flat().some(isPositional)
+    ? compilePlain(list, xml)
+    : undefined
 }
 
 export function compileTest(list: Token[][], xml: boolean): ElementTest {
