@@ -1,29 +1,23 @@
 import { render } from 'dom-serializer'
-import type { Document, Element, ParentNode } from 'domhandler'
+import type { Document, ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import { stripByteOrderMark } from '../document/document.ts'
 import { toUtf8 } from '../document/formats/html.ts'
 import { skimHtml } from '../document/html.ts'
 import { isJsonResponse, parseJsonResponse } from '../document/json/response.ts'
-import { pageError } from '../document/limits.ts'
 import { parsePage } from '../document/open.ts'
 import { compileSelector } from '../document/select.ts'
 import { isConvertedFile } from '../document/sheet/to-html.ts'
 import { rawText } from '../document/text.ts'
-import { type EmbeddedJson, findEmbeddedJson, readJsonLd } from './json/embedded.ts'
+import { DATA_SCRIPTS, isJsonLd, PageJson } from './json/page-json.ts'
 import type { JsonMatch, JsonPath } from './json/path.ts'
 import { compileResolver, type ResolveUrl } from './links/resolve.ts'
 import { isWrapper } from './records/runs.ts'
 import type { Page, Problem } from './types.ts'
 
 const BASE = compileSelector('base[href]')
-const DATA_SCRIPTS = compileSelector('script[type*=json]')
-const CODE_SCRIPTS = compileSelector('script:not([type*=json])')
 
 const QUOTED_NUMERALS = /(?<="-?)\d+\.\d+(?=")/g
-
-const isJsonLd = ({ name, attribs }: Element): boolean =>
-  name === 'script' && /ld\+json/i.test(attribs.type ?? '')
 
 /** A page while it is read. Each view of it is made once, and only if a rule asks for it. */
 export class OpenPage {
@@ -31,6 +25,7 @@ export class OpenPage {
   readonly problems: Problem[] = []
   #document: Document | (() => Document)
   #isFile: boolean | undefined
+  #embedded: PageJson | undefined
   #cache: Map<unknown, unknown> | undefined
 
   /** `document` is the page's tree or the way to it, where the caller has one. */
@@ -92,31 +87,10 @@ export class OpenPage {
     return this.memo(node, () => render(nodes, { xmlMode: this.page.kind === 'xml', encodeEntities: 'utf8' }))
   }
 
-  /** The JSON values in some text of the page. Broken JSON is a problem. */
-  getEmbeddedJson(owner: Element | undefined, attribute?: string): JSONValue[] {
-    const byAttribute = this.memo(
-      attribute ? `json ${attribute}` : 'json',
-      () => new Map<unknown, JSONValue[]>(),
-    )
-    let values = byAttribute.get(owner)
-    if (!values) {
-      const found = this.#readJson(owner, attribute)
-      if (found.fault)
-        this.problems.push({ message: owner ? `In <${owner.name}>: ${found.fault}` : found.fault })
-      values = found.values
-      byAttribute.set(owner, values)
-    }
-    return values
-  }
-
-  #readJson(owner: Element | undefined, attribute?: string): EmbeddedJson {
-    if (owner && attribute) return findEmbeddedJson(owner.attribs[attribute] ?? '')
-    if (owner) return (isJsonLd(owner) ? readJsonLd : findEmbeddedJson)(rawText(owner))
-    const text = stripByteOrderMark(this.page.text)
-    if (isJsonResponse(text)) return { values: [this.json] }
-    const found = findEmbeddedJson(text)
-    if (found.isCut) throw pageError('The response ends in the middle of its JSON')
-    return found
+  /** The data in the page's scripts and attributes. */
+  get embedded(): PageJson {
+    this.#embedded ??= new PageJson(this.problems, () => this.document)
+    return this.#embedded
   }
 
   /** The value of a response that is JSON as a whole. Throws `page_failed` if it is not valid. */
@@ -135,19 +109,15 @@ export class OpenPage {
     return numerals.has(numeral)
   }
 
-  findInElements(path: JsonPath, elements: Element[], attribute?: string): JsonMatch[] {
-    return elements.flatMap((element) =>
-      this.getEmbeddedJson(element, attribute).flatMap((value) => path.find({ value })),
-    )
-  }
-
-  /** Matches in a JSON reply, or in the scripts below a node: those marked as JSON, or else the others. */
+  /** Matches in a JSON response, or in the scripts below a node. */
   findJson(path: JsonPath, node: ParentNode | undefined): JsonMatch[] {
     const { kind, text } = this.page
     if (kind === 'json') return path.find({ value: this.json })
-    if (kind === 'text' || (/^\s*[[{]/.test(text) && /[\]}]$/.test(text.trimEnd())))
-      return this.getEmbeddedJson(undefined).flatMap((value) => path.find({ value }))
-    const inData = this.findInElements(path, DATA_SCRIPTS.all(node ?? this.document))
-    return inData.length > 0 ? inData : this.findInElements(path, CODE_SCRIPTS.all(node ?? this.document))
+    const isText = kind === 'text' || (/^\s*[[{]/.test(text) && /[\]}]$/.test(text.trimEnd()))
+    if (!isText) return this.embedded.findInScripts(path, node ?? this.document)
+    const source = stripByteOrderMark(text)
+    return this.memo('is JSON', () => isJsonResponse(source))
+      ? path.find({ value: this.json })
+      : this.embedded.findInResponse(path, source)
   }
 }

@@ -90,6 +90,7 @@ refuses('locale, time zone and schedule must be real', [
 refuses('a rule has one source, and refers to what exists', [
   [withField({ css: 'b', param: 'id' }), 'price.param: cannot go with `css`'],
   [withField({ type: 'number' }), 'needs a source'],
+  [withField({ json: '^.name' }), 'steps out of the record'],
   [withField({ column: 'Price' }), "needs the group's `table`"],
   [withField({ param: 'ids' }), 'did you mean "id"?'],
   [withField({ join: '{nme}/RUB' }), 'price.join: "nme" is not a field'],

@@ -18,7 +18,7 @@ function replaceNonFinite(text: string): string {
   )
 }
 
-function inWrittenOrder(entries: Map<string, JSONValue>): JsonObject {
+export function inWrittenOrder(entries: Map<string, JSONValue>): JsonObject {
   const object: JsonObject = Object.fromEntries(entries)
   const keys = [...entries.keys()]
   return keys.some((key) => /^\d+$/.test(key)) ? new Proxy(object, { ownKeys: () => keys }) : object

@@ -134,7 +134,7 @@ function compileJson(
       .flat()
       .filter(isTag)
       .flatMap((holder) => {
-        const values = flattenMatches(scope.open.findInElements(path, [holder], rule.attr))
+        const values = flattenMatches(scope.open.embedded.findInElements(path, [holder], rule.attr))
         // Scripts are only searched, while any other element stands for an item.
         return field.list && holder.name !== 'script' ? orEmptyItem(values) : values
       })

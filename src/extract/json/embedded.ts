@@ -10,12 +10,17 @@ export interface EmbeddedJson {
   fault?: string
   /** The text ends inside a literal. */
   isCut?: boolean
+  /** The values may be scraps of JavaScript data: one is a property's value, or one that looks like JSON is not. */
+  hasScraps?: boolean
+  /** The text around the values. */
+  rest?: string
 }
 
 const LEADING_COMMENTS = /^(?:\s*(?:\/\/[^\n{[]*\n|\/\*.*?\*\/|<!--[^{[]*?-->))+/s
 const WRAPPING = /^\s*(?:\/[/*]\s*)?(?:<!--|<!\[CDATA\[)(?:\s*\*\/)?/
 const BEGINS_AS_JSON = /^\s*(?:\{\s*["}]|\[)/
 const LITERAL_START = /(?:^|[=(,:;])\s*(?=\{\s*"|\[\s*[{["\d])/g
+const QUOTED_KEY = /[[\s]*\{\s*"/y
 const NEXT_OBJECT = /\s*(?=\{\s*")/y
 const BETWEEN_VALUES = /[\s,;]*/y
 const STRING_FAULTS = /\\["\\/bfnrt]|\\u[\da-f]{4}|\\'|[\\\t\n\r]/gi
@@ -48,8 +53,10 @@ const unwrap = (source: string): string => source.replace(LEADING_COMMENTS, '').
 export function findEmbeddedJson(source: string): EmbeddedJson {
   const text = unwrap(source)
   const found: EmbeddedJson = { values: [] }
+  let [rest, restStart] = ['', 0]
   LITERAL_START.lastIndex = 0
-  while (LITERAL_START.test(text)) {
+  for (let lead = LITERAL_START.exec(text); lead; lead = LITERAL_START.exec(text)) {
+    found.hasScraps ||= lead[0].startsWith(':')
     let start = LITERAL_START.lastIndex
     do {
       const end = findLiteralEnd(text, start)
@@ -57,12 +64,16 @@ export function findEmbeddedJson(source: string): EmbeddedJson {
       LITERAL_START.lastIndex = end ?? text.length
       try {
         found.values.push(parseLeniently(text.slice(start, end), repairCodeString))
+        rest += text.slice(restStart, start)
+        restStart = LITERAL_START.lastIndex
       } catch (error) {
+        found.hasScraps ||= skip(QUOTED_KEY, text, start) > start
         if (BEGINS_AS_JSON.test(text)) found.fault ??= errorMessage(error)
       }
       start = skip(NEXT_OBJECT, text, LITERAL_START.lastIndex)
     } while (start > LITERAL_START.lastIndex)
   }
+  found.rest = rest + text.slice(restStart)
   return found
 }
 

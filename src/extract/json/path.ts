@@ -5,51 +5,103 @@ import { MAX_DEPTH } from '../../document/limits.ts'
 export interface JsonMatch {
   value: JSONValue
   key?: string | number
+  /** Where the search began, and the keys that lead from there to the value. */
+  from?: JsonMatch
+  location?: (string | number)[]
 }
 
 export interface JsonPath {
   find(from: JsonMatch): JsonMatch[]
   /** Whether the path names one place. */
   singular: boolean
+  /** Each finds, in source code, one of the keys that a match needs. */
+  keyPatterns: RegExp[]
 }
 
 const environment = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 })
+
+/** What follows a key in code: its closing quote, perhaps escaped, then a colon. */
+const KEY_END = String.raw`(?:\\+(?:x|u00)2[27]|%22|[\\"'\]]*)\s*(?::|\\+(?:x|u00)3[aA]|%3[aA])`
 
 function withRoot(path: string): string {
   if (/^[$@](?:$|[.[])/.test(path)) return `$${path.slice(1)}`
   return path === '' || /^[.[]/.test(path) ? `$${path}` : `$.${path}`
 }
 
-/** RFC 9535. The leading `$.` may be left out, and a final `~` gives the key of each match. */
+/** The nearest object around a match. Arrays are passed over. */
+function findEnclosingObject({ from, location = [] }: JsonMatch): JsonMatch | undefined {
+  if (!from) return undefined
+  let nearest: JsonMatch | undefined
+  let holder = from
+  for (const [index, key] of location.entries()) {
+    if (!Array.isArray(holder.value)) nearest = holder
+    const value = (holder.value as Record<string, JSONValue>)[key]
+    holder = { value, key, from, location: location.slice(0, index + 1) }
+  }
+  return nearest ?? findEnclosingObject(from)
+}
+
+/** A path is RFC 9535 between two extensions: each leading `^` steps out to the enclosing object, and a final `~`. */
+function parsePath(path: string): {
+  query: JSONPathQuery
+  wantsKeys: boolean
+  getStart: (from: JsonMatch) => JsonMatch | undefined
+} {
+  const [, steps = '', standard = '', tilde] = /^(?:[$@]?(\^+))?(.*?)(~?)$/s.exec(path) ?? []
+  return {
+    query: environment.compile(withRoot(standard)),
+    wantsKeys: tilde === '~',
+    getStart(from) {
+      let start: JsonMatch | undefined = from
+      for (let step = 0; start && step < steps.length; step++) start = findEnclosingObject(start)
+      return start
+    },
+  }
+}
+
+function compileKeyPatterns({ segments }: JSONPathQuery): RegExp[] {
+  return segments.flatMap(({ selectors: [only, other] }) =>
+    // Other characters may be written as escapes.
+    only && !other && 'name' in only && /^\w+$/.test(String(only.name))
+      ? new RegExp(`${only.name}(?<![A-Za-z_]${only.name})${KEY_END}`)
+      : [],
+  )
+}
+
+/** The leading `$.` may be left out. `^.name` reads the enclosing object, and a final `~` gives each match's key. */
 export function compileJsonPath(path: string): JsonPath {
-  const wantsKeys = path.endsWith('~')
-  const query = environment.compile(withRoot(wantsKeys ? path.slice(0, -1) : path))
+  const { query, wantsKeys, getStart } = parsePath(path)
   return {
     singular: query.singularQuery(),
-    find: (from) =>
-      query.query(from.value).nodes.map(({ value, location }) => {
+    keyPatterns: compileKeyPatterns(query),
+    find(record) {
+      const from = getStart(record)
+      if (!from) return []
+      return query.query(from.value).nodes.map(({ value, location }) => {
         const key = location.at(-1) ?? from.key
-        return { value: wantsKeys ? key : value, key }
-      }),
+        return { value: wantsKeys ? key : value, key, from, location }
+      })
+    },
   }
 }
 
 /** As `compileJsonPath`, but in `variants[*].stock` a variant that has no stock gives a null in its position. */
 export function compileListPath(path: string): JsonPath {
   const whole = compileJsonPath(path)
-  if (path.endsWith('~')) return whole
-  const { segments } = environment.compile(withRoot(path))
+  const { query, wantsKeys, getStart } = parsePath(path)
+  const { segments } = query
   const split =
     segments.findLastIndex((segment) => !new JSONPathQuery(environment, [segment]).singularQuery()) + 1
-  if (split === 0 || split === segments.length) return whole
+  if (wantsKeys || split === 0 || split === segments.length) return whole
   const items = new JSONPathQuery(environment, segments.slice(0, split))
   const member = new JSONPathQuery(environment, segments.slice(split))
   return {
-    singular: false,
-    find(from) {
-      const members = items.query(from.value).nodes.map(({ value }) => member.match(value))
+    ...whole,
+    find(record) {
+      const members = items.query(getStart(record)?.value).nodes.map(({ value }) => member.match(value))
       // Gaps alone are no match, so that the search goes on in the page's other scripts.
-      return members.some(Boolean) ? members.map((node) => ({ value: node?.value ?? null })) : []
+      if (!members.some(Boolean)) return []
+      return members.map((node) => ({ value: node?.value ?? null, key: node?.location.at(-1) }))
     },
   }
 }

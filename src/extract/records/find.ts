@@ -52,11 +52,13 @@ function compileLayout(group: GroupLayout, issues: IssueCollector): FindRecords 
   if (path) {
     // `$.hotels` means each hotel, as `$.hotels[*]` does.
     const expandArray = (json: JsonMatch): JsonMatch[] =>
-      path.singular && Array.isArray(json.value) ? json.value.map((value, key) => ({ value, key })) : [json]
+      path.singular && Array.isArray(json.value)
+        ? json.value.map((value, key) => ({ value, key, from: json, location: [key] }))
+        : [json]
     return (outer) => {
       const { open, anchor } = outer
       const matches = within
-        ? open.findInElements(path, within.all(getScopeNode(outer)))
+        ? open.embedded.findInElements(path, within.all(getScopeNode(outer)))
         : findJson(outer, path)
       return matches.flatMap(expandArray).map((json) => ({ open, anchor, json }))
     }

@@ -38,7 +38,7 @@ export function getScopeSource(scope: Scope): string {
 
 export function findJson(scope: Scope, path: JsonPath): JsonMatch[] {
   const { open, json, node } = scope
-  if (json) return path.find(json)
-  if (node && 'name' in node && node.name === 'script') return open.findInElements(path, [node])
+  if (json) return open.embedded.dropUnknown(path.find(json))
+  if (node && 'name' in node && node.name === 'script') return open.embedded.findInElements(path, [node])
   return open.findJson(path, node)
 }

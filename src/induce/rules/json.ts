@@ -62,7 +62,7 @@ function dataInScript(scope: Scope, script: Element): JsonDocument {
   return {
     css: id && !type.includes('ld+json') ? `script#${escapeCssName(id)}` : css,
     cost: type.includes('ld+json') ? 1.3 : type.includes('json') ? 2.4 : 3.2,
-    leaves: leavesOf(scope.open.getEmbeddedJson(script)),
+    leaves: leavesOf(scope.open.embedded.getValues(script)),
   }
 }
 

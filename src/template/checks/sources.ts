@@ -47,6 +47,9 @@ export function* checkSource(rule: Rule, name: string, context: RuleContext): Ge
     yield { path: '.column', message: "needs the group's `table`" }
   if (rule.cell !== undefined && (isDetail || !group.table?.unpivot))
     yield { path: '.cell', message: "needs `unpivot: true` in the group's `table`" }
+  const isInJsonRecord = !isDetail && rule.scope !== 'page' && (group.json ?? group.parent) !== undefined
+  if (/^[$@]?\^/.test(rule.json ?? '') && (!isInJsonRecord || (rule.css ?? rule.attr) !== undefined))
+    yield { path: '.json', message: 'begins with `^`, which steps out of the record of a `json` group' }
   if (!rule.param) return
   if (isDetail)
     yield { path: '.param', message: "belongs among the group's own fields, not the detail page's" }

@@ -64,8 +64,8 @@ function writeLayout(items: JsonLdItem[], pages: OpenPage[]): Layout {
 export function findJsonLd(pages: OpenPage[]): ItemSet[] {
   const items = pages.flatMap((open, page) =>
     SCRIPT.all(open.document).flatMap((element: Element, script) =>
-      open
-        .getEmbeddedJson(element)
+      open.embedded
+        .getValues(element)
         .flatMap((value) => findItems(value, '$').map((item): JsonLdItem => ({ ...item, script, page }))),
     ),
   )

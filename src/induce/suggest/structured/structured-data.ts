@@ -53,7 +53,9 @@ function cssOfScript(script: Element): string {
 /** Arrays of objects in a page's data scripts, which often hold the very list that the page shows. */
 function findEmbeddedSeries(open: OpenPage): Finding[] {
   return JSON_SCRIPTS.all(open.document)
-    .flatMap((script) => findJsonSeries(open.getEmbeddedJson(script)).map((series) => ({ series, script })))
+    .flatMap((script) =>
+      findJsonSeries(open.embedded.getValues(script)).map((series) => ({ series, script })),
+    )
     .filter(
       ({ series, script }) =>
         series.items.length >= MIN_EMBEDDED_ITEMS &&
