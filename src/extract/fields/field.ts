@@ -39,6 +39,8 @@ export interface FieldContext {
   /** Names of the group's expression. */
   captures: string[]
   repeated: boolean
+  /** False if no number is taken from another field's text, which spares some bookkeeping. */
+  derivesNumbers?: boolean
 }
 
 class ConversionFailure {
@@ -80,7 +82,12 @@ export function compileField(
 ): CompiledField {
   const { name, list } = info
   const rules = listRules(field)
-  const shape = { ...info, captured: context.captures.includes(name), timezone: context.template.timezone }
+  const shape = {
+    ...info,
+    captured: context.captures.includes(name),
+    timezone: context.template.timezone,
+    mayFeedNumber: context.derivesNumbers !== false,
+  }
   // Like `type`, the bounds need to be stated on only one of a field's rules.
   const bounds = {
     min: rules.find(({ min }) => min !== undefined)?.min,

@@ -1,5 +1,9 @@
 // As plain text, `12<br>500` is "12 500". A number that is taken from another field's text must not trust that.
+import { describeField, listRules } from '../../template/fields.ts'
+import type { Template } from '../../template/format/template.ts'
+import { fieldTypes } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
+import type { FieldShape } from './source.ts'
 
 const NUMERALS = /\d{1,3}(?: \d{3})+(?!\d)|\d{2,}/g
 const TWO_DIGITS = /\d ?\d/
@@ -22,14 +26,25 @@ function getMergedNumerals(open: OpenPage): MergedNumerals {
   return open.memo(MergedNumerals, () => new MergedNumerals())
 }
 
-/** Reads some markup as a number or as plain text, and remembers the latter. */
+/** Whether some number is taken from the text of other fields. */
+export function derivesNumbers({ extract }: Template): boolean {
+  const fields = extract.flatMap((group) => Object.entries({ ...group.fields, ...group.detail?.fields }))
+  return fields.some(
+    ([name, field]) =>
+      fieldTypes[describeField(name, field).type].isNumeric &&
+      listRules(field).some(({ from, join }) => (from ?? join) !== undefined),
+  )
+}
+
+/** Reads some markup as a number or as plain text. It remembers the latter if a number may be taken from it. */
 export function readMarkup<Text extends string | undefined>(
   open: OpenPage,
-  numeric: boolean,
+  { type, mayFeedNumber }: Pick<FieldShape, 'type' | 'mayFeedNumber'>,
   read: (numeric: boolean) => Text,
 ): Text {
+  const numeric = fieldTypes[type].isNumeric
   const text = read(numeric)
-  if (!numeric && text && TWO_DIGITS.test(text))
+  if (mayFeedNumber && !numeric && text && TWO_DIGITS.test(text))
     getMergedNumerals(open).unchecked.push([text, () => read(true)])
   return text
 }

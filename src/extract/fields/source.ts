@@ -38,6 +38,8 @@ export interface FieldShape {
   list: boolean
   /** The group's regex has a named group for this field. */
   captured: boolean
+  /** A number may be taken from this field's text, with `from` or `join`. */
+  mayFeedNumber?: boolean
   /** The template's. */
   timezone?: string
 }
@@ -72,13 +74,14 @@ function flattenJson(value: JSONValue, field: FieldShape): RawValue[] {
 }
 
 /** A piece of a page's source, as a reader would see it. */
-function toVisibleText(source: string, { open, json, anchor }: Scope, type: FieldType): string {
+function toVisibleText(source: string, { open, json, anchor }: Scope, field: FieldShape): string {
+  const { type } = field
   const isFromCsv = open.page.source !== undefined && !anchor
   if (!open.isMarkup || json || isFromCsv) return cleanText(source)
   if (!source.includes('<'))
     return cleanText(fieldTypes[type].isUrl ? decodeHTMLAttribute(source) : decodeHTML(source))
   const fragment = parseFragment(source, open.page.kind === 'xml')
-  return readMarkup(open, fieldTypes[type].isNumeric, (numeric) => visibleText(fragment, { numeric }))
+  return readMarkup(open, field, (numeric) => visibleText(fragment, { numeric }))
 }
 
 /** A fourth decimal keeps a locale from taking the point of 1.085 for a separator of thousands. */
@@ -162,8 +165,7 @@ function compilePageSource(
           const number =
             takesNumber && open.isFile && !Array.isArray(part) && isTag(part) && part.attribs[NUMBER]
           if (number) return Number(number)
-          const text =
-            readMarkup(open, fieldTypes[type].isNumeric, (numeric) => readPart(part, numeric)) ?? ''
+          const text = readMarkup(open, field, (numeric) => readPart(part, numeric)) ?? ''
           if (isLink && open.page.kind === 'xml' && !Array.isArray(part) && isTag(part))
             return applyXmlBase(text, part, open.page.url)
           return preferMachineValue ? preferMachineValue(part, text) : text
@@ -171,7 +173,7 @@ function compilePageSource(
     }
   }
   if (field.captured && rule.scope !== 'page')
-    return { read: (scope) => [toVisibleText(scope.match?.groups?.[name] ?? '', scope, type)] }
+    return { read: (scope) => [toVisibleText(scope.match?.groups?.[name] ?? '', scope, field)] }
   if (rule.model !== undefined && rule.regex === undefined) {
     return {
       read: (scope) => [
@@ -188,7 +190,7 @@ function compilePageSource(
     usesRegex: true,
     read: (scope) =>
       (regex ? findMatches(regex, getScopeSource(scope), list ? Infinity : 1) : []).map((match) =>
-        toVisibleText(getCapture(match), scope, type),
+        toVisibleText(getCapture(match), scope, field),
       ),
   }
 }

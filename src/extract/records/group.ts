@@ -3,6 +3,7 @@ import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
+import { derivesNumbers } from '../fields/merged-numerals.ts'
 import { compileRecordReader, type RecordReader, type RecordResult } from '../fields/record.ts'
 import { compileIdentity } from '../identity.ts'
 import type { IssueCollector } from '../issue-collector.ts'
@@ -43,6 +44,7 @@ export function compileGroup(
     template,
     captures: listNamedGroups(group.regex ?? ''),
     repeated: isRepeated(group),
+    derivesNumbers: derivesNumbers(template),
   }
   const reader = compileRecordReader(group.fields ?? {}, context, issues.at('fields'))
   const required = [
@@ -58,7 +60,7 @@ export function compileGroup(
   const identify = compileIdentity(template, group)
   const isEmptyResult = issues.compile(group, 'empty', compileEmptyTest)
   const detailLink = detail && issues.at('detail').compile(detail, 'link', compileLinkFinder)
-  const detailContext = { collection, template, captures: [], repeated: false }
+  const detailContext = { ...context, captures: [], repeated: false }
   const parentIndex = template.extract
     .slice(0, index)
     .findLastIndex((other) => other.collection === group.parent)
