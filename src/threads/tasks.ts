@@ -1,4 +1,5 @@
 import { GleaneryError } from '../errors.ts'
+import { collectGarbageIfDue } from './collect-garbage.ts'
 import { lowerThreadPriority } from './entry.ts'
 
 /** A task calls `nextStep` to start its time limit afresh. */
@@ -16,6 +17,7 @@ export type TaskResult = { value: unknown } | { error: Pick<GleaneryError, 'code
 export function serveTasks(tasks: Tasks): (call: TaskCall) => Promise<TaskResult> {
   lowerThreadPriority('tasks')
   return async ({ name, input, steps }) => {
+    collectGarbageIfDue()
     const nextStep = (): void => void Atomics.add(steps, 0, 1)
     nextStep()
     try {

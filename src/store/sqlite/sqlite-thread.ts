@@ -4,6 +4,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { LRUCache } from 'lru-cache'
 import { errorMessage } from '../../errors.ts'
+import { collectGarbageIfDue } from '../../threads/collect-garbage.ts'
 import { lowerThreadPriority } from '../../threads/entry.ts'
 import type { SqlValue } from '../backend.ts'
 import { addQueryFunctions } from '../query/sqlite-functions.ts'
@@ -87,4 +88,5 @@ port.on('message', (command: Command) => {
   } catch (error) {
     port.postMessage({ error: errorMessage(error), errcode: (error as { errcode?: number }).errcode })
   }
+  collectGarbageIfDue()
 })
