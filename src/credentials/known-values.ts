@@ -1,3 +1,4 @@
+import { maxBy, uniq } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import { anyEscapingPattern } from './escapings.ts'
 import { looksRandom } from './recognize.ts'
@@ -18,9 +19,9 @@ export function getValueFinder(value: string): ValueFinder {
   return finders.memo(value)
 }
 
-/** Letters and digits are what no encoder escapes. */
+/** No encoder escapes letters and digits, so this part of a value is the same in every escaping. */
 export function longestPlainRun(value: string): string {
-  return value.split(/[^a-z\d]+/i).reduce((longest, run) => (run.length > longest.length ? run : longest))
+  return maxBy(value.split(/[^a-z\d]+/i), (run) => run.length) as string
 }
 
 /** The part of a base64 text that the value alone decides, for each of the three offsets that it can have. */
@@ -33,14 +34,14 @@ function base64Forms(value: string): string[] {
         .slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
     ),
   )
-  return [...new Set(forms)].filter((form) => form.length >= MIN_BASE64_LENGTH)
+  return uniq(forms).filter((form) => form.length >= MIN_BASE64_LENGTH)
 }
 
 function compileFinder(value: string): ValueFinder {
   // Hosts are written in lower case, and hex digits in either. A word in another case may be the page's own.
-  const plain = looksRandom(value) ? [...new Set([value, value.toLowerCase(), value.toUpperCase()])] : [value]
+  const plain = looksRandom(value) ? uniq([value, value.toLowerCase(), value.toUpperCase()]) : [value]
   const hex = Buffer.from(value).toString('hex')
-  const encoded = [...new Set([...base64Forms(value), hex, hex.toUpperCase()])]
+  const encoded = uniq([...base64Forms(value), hex, hex.toUpperCase()])
   let pattern: RegExp | undefined
   return {
     anchors: [...plain, ...encoded].map(longestPlainRun),

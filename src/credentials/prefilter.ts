@@ -13,7 +13,7 @@ const suspectNames = new LRUCache<string, boolean>({
   memoMethod: (name) => mayNameCredential(name.replace(/^u0026/, '')),
 })
 
-/** Whether a text may hold a URL with a credential. It runs on every page, so it only looks around rare marks. */
+/** Whether a text may hold a URL with a credential. It runs on every page, so it only looks near `=`, `@` and `%`. */
 export function mayHoldCredential(text: string): boolean {
   if (text.includes('/(') || (text.includes('@') && USER_INFO.test(text))) return true
   let previous = '='

@@ -3,7 +3,7 @@ export interface Credential {
   /** The cookie, header or parameter that carries it. */
   name: string
   value: string
-  /** Only its looks say so. It may be a product's code, so it is hidden in URLs and nowhere else. */
+  /** It only looks like a credential. It may be a product's code, so it is hidden in URLs and nowhere else. */
   isGuess?: boolean
 }
 
@@ -27,7 +27,7 @@ export function mayNameCredential(name: string): boolean {
   )
 }
 
-/** Whether a machine made it, unlike `blue`, `12` or `summer-sale-2027`. */
+/** Whether a value looks randomly generated, unlike `blue`, `12` or `summer-sale-2027`. */
 export function looksRandom(value: string, minLength = 16): boolean {
   if (value.length < minLength || /\s/.test(value)) return false
   return (

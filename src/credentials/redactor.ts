@@ -6,7 +6,7 @@ import { type Credential, isCredential, isDistinctive, isLikelyToken, looksRando
 /** Stands for a credential that cannot simply be left out. It needs no escaping anywhere. */
 export const REDACTED = 'REDACTED'
 
-// Until the end, a noncharacter tells a redaction from a page's own word.
+// Redactions are marked with a noncharacter until the end, as a page may itself contain "REDACTED".
 const MARK = '\uFDD0'
 const MAX_NESTING = 3
 // In a script, a URL may have `\/` for `/` and `\u0026` for `&`. In a log line, that backslash is doubled.
@@ -26,7 +26,7 @@ export interface RedactorOptions {
   isLoggedIn?(origin: string | undefined): boolean
   /** Parameters such as `sid` that are known to name pages here. */
   pageParameters?: string[]
-  /** Drops every parameter that a machine made. For messages, where a URL need not work. */
+  /** Drops every parameter that looks random. For messages, where a URL need not work. */
   isStrict?: boolean
 }
 

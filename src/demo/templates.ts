@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { readTemplate } from '../template/read.ts'
 
-/** Where the files in templates/ expect the sample sites. */
+/** The origin at which the files in templates/ expect the sample sites. */
 const writtenOrigin = 'http://127.0.0.1:4001'
 
 /** The bundled templates, pointed at the sample sites' real address. They are checked when registered. */

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit'
 import { GleaneryError, type Issue } from '../errors.ts'
 import type { Params, Scalar } from '../template/format/common.ts'
 import type { Counter } from '../template/format/discover.ts'
@@ -8,9 +9,9 @@ export const BATCH_SIZE = 500
 
 /** Values for one or more parameters. */
 export interface Assignment {
-  /** As records see them. */
+  /** The values that `param` fields read. */
   params: Params
-  /** As the site is sent them, where that differs. */
+  /** The values that are sent, where they differ, as for a formatted date. */
   sent?: Params
 }
 
@@ -26,7 +27,7 @@ export function listDomain(names: string[], assignments: Assignment[]): ParamDom
 }
 
 export function valuesDomain(name: string, values: Scalar[]): ParamDomain {
-  const assignments = [...new Set(values)].map((value) => ({ params: { [name]: value } }))
+  const assignments = uniq(values).map((value) => ({ params: { [name]: value } }))
   return listDomain([name], assignments)
 }
 

@@ -5,7 +5,7 @@ import { stripFragment } from '../fetch/url.ts'
 import type { Params } from '../template/format/common.ts'
 import { fillText, findPlaceholders, PLACEHOLDER } from '../template/parameters.ts'
 
-/** An address with `{name}` in it. A value that begins it is itself an address, and stays unescaped. */
+/** A URL with `{name}` in it. A value that begins it is itself a URL, and stays unescaped. */
 export class UrlTemplate {
   readonly #pattern: string
   readonly #names: Set<string>
@@ -17,7 +17,7 @@ export class UrlTemplate {
     this.#queryStart = `${this.#pattern}?`.indexOf('?')
   }
 
-  /** The values for which the address has no place. */
+  /** The values that have no placeholder in the URL. */
   rest(values: Params): [string, Params[string]][] {
     return Object.entries(values).filter(([name]) => !this.#names.has(name))
   }

@@ -7,7 +7,7 @@ import type { DiscoverOptions, Template } from '../template/format/template.ts'
 /** `new`: the page gave a record that no earlier page of this crawl gave. */
 export type PageOutcome = 'new' | 'nothing' | 'failed'
 
-/** What a crawl lends to its discovery model. */
+/** What a crawl provides to its discovery model. */
 export interface SeedContext {
   template: Template
   /** When the crawl was created, in milliseconds since the epoch. It fixes `today`. */
@@ -28,20 +28,20 @@ export interface SeedContext {
   reportStop(because: string, options: { complete: boolean }): void
 }
 
-/** These depend on the address alone: they run where pages are read, on an `open` of their own. */
+/** These may depend only on the URL, as they run in the extractor threads, on separate instances. */
 export interface UrlRules {
   /** Whether a link is in scope. Present when pages' links are followed. */
   follows?(url: string): boolean
-  /** Whether records are read from this address. Default: all. */
+  /** Whether records are read from this URL. Default: all. */
   extracts?(url: string): boolean
 }
 
 export interface Discovery extends UrlRules {
   /** The first requests, in batches. A resumed crawl runs this again and drops the repeats. */
   seeds(context: SeedContext): AsyncIterable<PageRequest[]>
-  /** Why a link that is in scope is cut off, if it is. Start pages have depth 0. */
+  /** The reason for not following a link that is in scope, if any. Start pages have depth 0. */
   limitOf?(url: string, depth: number): string | undefined
-  /** Hears of each page that was read, unchanged ones too, before its links are judged. */
+  /** Called for each page that was read, unchanged ones too, before `limitOf` is called for its links. */
   notePage?(depth: number, harvest: PageOutcome): void
   /** Whether a 404 or 410 for a seed is an expected gap rather than a failure. */
   expectsGaps?: boolean
@@ -57,7 +57,7 @@ export interface DiscoveryModel<Options = DiscoverOptions> {
   type: string
   /** Schema of the template's whole `discover` object. */
   schema: TSchema
-  /** Faults that the schema cannot express. `lateParams` may stand in braces too: the crawl fills them in. */
+  /** Checks what the schema cannot express. `lateParams` may stand in braces too: the crawl fills them in. */
   check?(options: Options, lateParams?: string[]): Issue[]
   /** The names that `param` fields may read. */
   parameters?(options: Options): string[]

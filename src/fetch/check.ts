@@ -30,7 +30,7 @@ export function collectIssues<Value>(
 
 export function verifyUrl(url: string): void {
   verifySecrets(url)
-  if (!parseHttpUrl(url)) throw new Error('must be an absolute http or https address')
+  if (!parseHttpUrl(url)) throw new Error('must be an absolute http or https URL')
 }
 
 export function verifySecrets(text: string): void {
@@ -142,7 +142,7 @@ function checkRender(render: FetchOptions['render'], parameters: string[]): Issu
   ]
 }
 
-/** Faults in a template's `fetch` that its schema cannot express. */
+/** Checks what the schema of a template's `fetch` cannot express. */
 export function checkFetchOptions(
   { fetch = {} }: Pick<Template, 'fetch'>,
   parameters: string[] = [],

@@ -26,7 +26,7 @@ import { parseHttpUrl } from './url.ts'
 
 const MAX_REDIRECTS = 20
 
-/** The last reply of a chain of redirects. */
+/** The response at the end of a chain of redirects. */
 export interface FinalResponse extends HttpResponse {
   url: string
   redirected: FetchedPage['redirected']
@@ -41,7 +41,7 @@ export interface HttpClientDeps {
   isTrustedOrigin(origin: string): boolean
 }
 
-/** Sends one session's requests: by robots.txt, at the host's pace, through redirects, with retries. */
+/** Sends one session's requests. It obeys robots.txt and the host's rate limits, follows redirects and retries. */
 export class HttpClient {
   readonly #deps: HttpClientDeps
   readonly #options: FetchOptions & typeof fetchDefaults
@@ -69,9 +69,7 @@ export class HttpClient {
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const url = parseHttpUrl(request.url)
       if (!url)
-        throw new PermanentError(
-          `Only http and https addresses are fetched, not ${request.url.slice(0, 200)}`,
-        )
+        throw new PermanentError(`Only http and https URLs are fetched, not ${request.url.slice(0, 200)}`)
       const { origin } = url
       const rules = obeysRobots ? await this.#getRobotsRules(origin) : ALLOW_ALL
       if (!rules.allows(url.href))

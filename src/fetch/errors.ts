@@ -2,7 +2,7 @@ import { errorMessage } from '../errors.ts'
 import { NETWORK_ERRORS, type NetworkErrorInfo } from './network-errors.ts'
 import type { FetchResult } from './types.ts'
 
-/** A fault that another try would not mend. */
+/** An error that a retry would not fix. */
 export class PermanentError extends Error {}
 
 export class RobotsDisallowedError extends PermanentError {}
@@ -11,7 +11,7 @@ export class RedirectLoopError extends PermanentError {}
 
 export class TimeoutError extends Error {
   constructor(timeoutMs: number) {
-    super(`Timed out: no complete reply within ${timeoutMs} ms`)
+    super(`Timed out: no complete response within ${timeoutMs} ms`)
   }
 }
 

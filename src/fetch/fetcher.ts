@@ -16,9 +16,9 @@ const MAX_POST_RESPONSE_BYTES = 2 ** 20
 export interface FetcherOptions {
   /** Private or loopback hosts that may be reached. */
   allowHosts: string[]
-  /** In a cluster, what makes pace and logins hold across processes. */
+  /** In a cluster, shares rate limits and logins between processes. */
   shared?: SharedState
-  /** Told of faults that fail no page. */
+  /** Logs the errors that do not fail a page. */
   log?: Logger
 }
 
@@ -28,7 +28,7 @@ export interface PostOptions {
   timeoutMs: number
 }
 
-/** A process's way to the web. Its sessions share each host's pace. */
+/** Opens a process's sessions, which share each host's rate limits. */
 export interface Fetcher {
   /** Throws `crawl_refused` if a secret is not set, the proxy is not allowed or the browser is missing. */
   openSession(template: Partial<Template>, options?: { crawlId?: string | number }): Session
@@ -69,7 +69,7 @@ export function createFetcher({
 
     async post(href, { headers, body, timeoutMs }) {
       const url = parseHttpUrl(href)
-      if (!url) throw new Error('Only http and https addresses are allowed')
+      if (!url) throw new Error('Only http and https URLs are allowed')
       const request = { url, body, timeoutMs, headers: { 'user-agent': USER_AGENT, ...headers } }
       try {
         const { status } = await transport.send({

@@ -1,4 +1,4 @@
-/** Of a reply, after decompression. */
+/** The largest response, after decompression. */
 export const MAX_PAGE_BYTES = 20 * 2 ** 20
 
 /** The Sitemaps protocol allows files of this size. */

@@ -2,13 +2,13 @@
 export interface NetworkErrorInfo {
   code: RegExp
   cause: string
-  /** Another try may succeed. */
+  /** A retry may succeed. */
   isTransient?: true
 }
 
 const TRUST_ADVICE = 'name a PEM file that holds it in NODE_EXTRA_CA_CERTS'
 
-/** The first that matches counts. */
+/** The first match applies. */
 export const NETWORK_ERRORS: NetworkErrorInfo[] = [
   { code: /^ECONNREFUSED$/, cause: 'The connection was refused', isTransient: true },
   { code: /^(?:ECONNRESET|EPIPE)$/, cause: 'The connection was reset', isTransient: true },

@@ -5,7 +5,7 @@ import { normalizeEscapes, stripFragment } from './url.ts'
 const NEEDS_NORMALIZING = /[?#;%(]/
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid)=[^/;]*|\/\(S\([a-z\d]{24}\)\)(?=\/)/gi
 const SESSION_PAIR = /^(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)=/i
-// These names also serve for shops, stories and sittings, so the value must look random too.
+// These names are also used for ids of shops and stories, so the value must look random too.
 const LIKELY_SESSION_PAIR = /^(?:sid|sess(?:ion)?(?:[_-]?id)?)=(?=.*\d)(?=.*[a-z])[\w-]{16,}$/i
 
 /**

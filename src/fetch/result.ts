@@ -1,10 +1,13 @@
 import { STATUS_CODES } from 'node:http'
+import { attempt } from 'es-toolkit'
+import LinkHeader from 'http-link-header'
 import type { Secrets } from './auth/secrets.ts'
 import type { FinalResponse } from './client.ts'
 import { describeError, RobotsDisallowedError } from './errors.ts'
 import { getHeader } from './http/dispatch.ts'
 import type { HttpRequest } from './http/redirect.ts'
 import type { FetchResult } from './types.ts'
+import { escapeBytes, parseHttpUrl, stripFragment } from './url.ts'
 
 export function responseToResult(
   request: HttpRequest,
@@ -13,7 +16,8 @@ export function responseToResult(
 ): FetchResult {
   const { status, url, body, redirected } = response
   const wasConditional = request.headers?.['if-none-match'] ?? request.headers?.['if-modified-since']
-  if (status === 304 && wasConditional && !redirected) return { outcome: 'unchanged' }
+  if (status === 304 && wasConditional && !redirected)
+    return { outcome: 'unchanged', ...findNextLink(response, secrets) }
   if (status === 404 || status === 410) return { outcome: 'gone', status }
   if (status >= 300) {
     const cause = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() + (redirected ? ` at ${url}` : '')
@@ -23,7 +27,7 @@ export function responseToResult(
   if (!body || request.accepts?.(contentType, body) === false) {
     return { outcome: 'skipped', cause: `Not a page: ${contentType ?? 'binary data'}` }
   }
-  // Validators are sent to the address asked for, so those of another address are of no use.
+  // Validators are sent to the requested URL, so those of a redirect's target are useless.
   const isRepeatable = !redirected && request.method !== 'POST'
   return {
     outcome: 'page',

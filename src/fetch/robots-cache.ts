@@ -3,7 +3,7 @@ import { describeError, PermanentError, RedirectLoopError } from './errors.ts'
 import type { HttpResponse } from './http/dispatch.ts'
 import { parseRobots, type RobotsRules } from './robots.ts'
 
-// RFC 9309, 2.4: a copy serves for a day at most.
+// RFC 9309, 2.4: a cached copy may be used for a day at most.
 const TTL_MS = 24 * 3600_000
 const UNREACHABLE_TTL_MS = 5000
 

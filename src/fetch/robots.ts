@@ -19,7 +19,7 @@ interface Rule {
   pattern: string
 }
 
-/** All that the file's groups say to one agent. */
+/** The merged rules for one user agent. */
 interface Group {
   rules: Rule[]
   delaySeconds: number
@@ -31,7 +31,7 @@ export function parseRobots(origin: string, body: Uint8Array, agent = PRODUCT_TO
   const { rules, delaySeconds } = mergeGroups(records, agent.toLowerCase()) ??
     mergeGroups(records, '*') ?? { rules: [], delaySeconds: 0 }
   const interpretations = [compileRules(rules, normalizeEscapes)]
-  // Crawlers differ on rules that escape plain letters, so such a file must allow a page on both readings.
+  // Crawlers differ on rules that escape plain letters, so such a file must allow a page under both interpretations.
   if (rules.some(({ pattern }) => normalizeEscapes(pattern).length < pattern.length)) {
     interpretations.push(compileRules(rules, String))
   }
@@ -49,7 +49,7 @@ export function parseRobots(origin: string, body: Uint8Array, agent = PRODUCT_TO
 function readRecords(body: Uint8Array): [name: string, value: string][] {
   const text = Buffer.from(body.subarray(0, MAX_PARSED_BYTES)).toString('latin1')
   const lines = text.replace(/^\xef(?:\xbb\xbf?)?/, '').split(/[\r\n]+/)
-  // Half a rule would match more than the whole.
+  // The last line may be truncated, and a truncated rule matches too much.
   if (body.length > MAX_PARSED_BYTES) lines.pop()
   return lines.flatMap((line) => {
     const [, name, value = ''] = RECORD.exec(line) ?? []

@@ -1,12 +1,12 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 
-/** The parsed address, if it is one that may be fetched: http or https. */
+/** The parsed URL, if it is one that may be fetched: http or https. */
 export function parseHttpUrl(text: string, base?: string | URL): URL | undefined {
   const url = URL.parse(text, base?.toString())
   return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined
 }
 
-/** Gives each percent-escape one spelling (RFC 3986, 6.2.2). */
+/** Normalizes percent-escapes (RFC 3986, 6.2.2). */
 export function normalizeEscapes(text: string): string {
   return text.replace(/%[\da-f]{2}/gi, (escaped) => {
     const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16))
@@ -20,7 +20,7 @@ export function stripFragment(url: string): string {
   return at < 0 || /^#[/!]./.test(url.slice(at)) ? url : url.slice(0, at)
 }
 
-/** A header's bytes go back to the server as they came, whatever their encoding. */
+/** Percent-encodes a header's non-ASCII bytes, so that they reach the server unchanged in any encoding. */
 export function escapeBytes(header: string): string {
   return header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`)
 }

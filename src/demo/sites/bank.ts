@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit'
 import { dayFromToday, formatAmount, link, longDate, renderEach, type Site, type SitePage } from './layout.ts'
 import { seededRandom } from './random.ts'
 
@@ -63,7 +64,7 @@ export const bankSite: Site = {
   ],
   render({ pathname }) {
     const days = bankDays()
-    const months = [...new Set(days.map((day) => day.slice(0, 7)))]
+    const months = uniq(days.map((day) => day.slice(0, 7)))
     if (pathname === '/bank/') {
       const archive = months.map((month) => link(monthName(month), `/bank/archive/${month}.html`))
       return indexPage(

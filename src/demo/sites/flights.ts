@@ -1,8 +1,8 @@
 import { dayFromToday, formatAmount, longDate, renderEach, type Site, type SitePage } from './layout.ts'
 import { seededRandom } from './random.ts'
 
-/** Each with its place on a line, in minutes of flight. */
-const airports = [
+/** `position` is in minutes of flight along one line, which gives each route's duration. */
+export const airports = [
   { code: 'PEK', city: 'Beijing', position: 0 },
   { code: 'PVG', city: 'Shanghai', position: 80 },
   { code: 'HAN', city: 'Hà Nội', position: 190 },

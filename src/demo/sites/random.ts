@@ -6,7 +6,7 @@ export interface Random {
   pick<Item>(items: readonly Item[]): Item
 }
 
-/** Chance that repeats: the same seed gives the same page on every visit. */
+/** A seeded generator, so that a page is the same on every visit. */
 export function seededRandom(seed: string): Random {
   let draws = 0
   const between = (min: number, max: number): number =>

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit'
 import { compileSelector } from '../../document/select.ts'
 import { GleaneryError, type Issue } from '../../errors.ts'
 import { collectIssues, verifySecrets, verifyUrl } from '../../fetch/check.ts'
@@ -24,10 +25,10 @@ function isRows(options: DomainOptions): options is Params[] {
 
 /** The parameters that one entry of `params` sets. For a list of objects, its own name is only a label. */
 export function parameterNames(name: string, options: DomainOptions): string[] {
-  return isRows(options) ? [...new Set(options.flatMap(Object.keys))] : [name]
+  return isRows(options) ? uniq(options.flatMap(Object.keys)) : [name]
 }
 
-/** Narrowing keeps the rows that fit. Where none does, its values take their place in each row. */
+/** Narrowing keeps the matching rows. If none matches, the given value replaces that of each row. */
 function rowsDomain(names: string[], rows: Params[], narrowed: DomainContext['narrowed']): ParamDomain {
   let kept = rows
   for (const name of names) {

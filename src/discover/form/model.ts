@@ -82,7 +82,7 @@ function size(options: FormOptions, context: DomainContext): number {
   return countDistinct(known, options.distinct ?? [])
 }
 
-/** A page may lose some of its options by a fault, while the template's own values are never in doubt. */
+/** A `<select>` may lose options by a fault, so only a change in the template's own values retires a search. */
 function compileRetirement({ params = {} }: FormOptions): NonNullable<Discovery['isRetired']> {
   const readsOptions = Object.values(params).some(
     (domain) => typeof domain === 'object' && 'select' in domain,

@@ -26,7 +26,7 @@ export function createFormRequestBuilder(
   })
 }
 
-/** For an address that takes the values. Those with a place in the address are sent only there. */
+/** For a URL that takes the values directly. Those with a placeholder in it are sent only there. */
 export function createUrlRequestBuilder(options: FormOptions, charset: string | undefined): RequestBuilder {
   const urlTemplate = new UrlTemplate(options.url)
   const { json, body } = options

@@ -9,7 +9,7 @@ export function toArray(value: string | string[] | undefined): string[] {
   return value === undefined ? [] : [value].flat()
 }
 
-/** Where in an address the first of the patterns matches, or -1. Escaped letters match as letters too. */
+/** Where in a URL the first of the patterns matches, or -1. Escaped letters match as letters too. */
 function compilePatterns(patterns: string[]): (url: string) => number {
   const regexes = patterns.map(compileRegex)
   const search = (text: string): number => {

@@ -12,7 +12,7 @@ export interface Sitemap {
   isTruncated: boolean
 }
 
-/** Reads a sitemap or an index, in XML or as lines of text, or an RSS or Atom feed, which the protocol allows too. The bytes tell whether it is gzip, not the name. */
+/** Reads a sitemap or an index, in XML or as lines of text, or an RSS or Atom feed, which the protocol allows too. Gzip is detected from the bytes. */
 export function readSitemap(body: Uint8Array): Sitemap {
   const text = decodePage(decompress(body, 'gzip', MAX_FILE_BYTES), undefined).text.trim()
   if (text.startsWith('<')) return readXml(text)

@@ -12,7 +12,7 @@ const MAX_SITEMAPS = 50_000
 const MAX_NESTING = 5
 const FILTER_TIMEOUT_MS = 5000
 
-/** What the origins' robots.txt announce, or else the customary address. */
+/** What the origins' robots.txt announce, or else /sitemap.xml. */
 export async function findSitemaps(start: string[], session: Session): Promise<string[]> {
   const origins = new Set(start.map((url) => new URL(url).origin))
   const lists = [...origins].map(async (origin) => {
@@ -23,19 +23,19 @@ export async function findSitemaps(start: string[], session: Session): Promise<s
   return (await Promise.all(lists)).flat()
 }
 
-/** The addresses in each sitemap and in those that it lists. One that cannot be read is a failed page. */
+/** The URLs in each sitemap and in those that it lists. One that cannot be read is a failed page. */
 export async function* pagesInSitemaps(
   urls: string[],
   isInScope: (url: string) => boolean,
   context: SeedContext,
 ): AsyncGenerator<string[]> {
-  // A map also iterates over what is added meanwhile, and never holds an address twice.
+  // A map also iterates over what is added meanwhile, and never holds a URL twice.
   const depths = new Map(urls.map((url) => [url, 0]))
   for (const [url, depth] of depths) {
     try {
       const result = await context.session.fetchFile(url)
       if (result.outcome !== 'page') throw new Error(describeFailure(result))
-      const { pages, sitemaps, isTruncated: isCutShort } = readSitemap(result.body)
+      const { pages, sitemaps, isTruncated } = readSitemap(result.body)
       yield filterWithTimeout(resolve(pages, result.url), isInScope)
       for (const listed of resolve(sitemaps, result.url)) {
         if (depths.has(listed)) continue
@@ -44,19 +44,19 @@ export async function* pagesInSitemaps(
         }
         depths.set(listed, depth + 1)
       }
-      if (isCutShort) throw new Error('It ends before its closing tag')
+      if (isTruncated) throw new Error('It ends before its closing tag')
     } catch (error) {
       await context.reportFailure(url, `Sitemap: ${errorMessage(error)}`)
     }
   }
 }
 
-/** A runaway pattern costs this sitemap, not the thread. */
+/** A runaway regex fails this sitemap rather than blocking the thread. */
 function filterWithTimeout(urls: string[], test: (url: string) => boolean): string[] {
   try {
     return runWithTimeout(() => urls.filter(test), FILTER_TIMEOUT_MS)
   } catch {
-    throw new Error(`The \`follow\` patterns took over ${FILTER_TIMEOUT_MS} ms on its addresses`)
+    throw new Error(`The \`follow\` patterns took over ${FILTER_TIMEOUT_MS} ms on its URLs`)
   }
 }
 

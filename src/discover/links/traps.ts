@@ -4,7 +4,7 @@ const MAX_URL_LENGTH = 2000
 const MAX_SEGMENT_REPEATS = 3
 const MAX_EMPTY_LEVELS = 50
 const MAX_EMPTY_PAGES = 1000
-// Dates are judged only where they were reached step by step, not where a site links to them directly.
+// A far date is a trap only if it was reached step by step, not if the site links to it directly.
 const CALENDAR_DEPTH = 12
 const YEARS_AHEAD = 2
 const YEARS_BACK = 50
@@ -18,38 +18,38 @@ const DATES = [
 const TOKEN_IN_QUERY = /[?&;][^=&]+=(?=[\w-]*\d)(?=[\w-]*[a-z])[\w-]{8,}(?:&|$)/i
 
 /**
- * Recognises links that go on for ever. Size alone never makes a trap: what does is an address that no
+ * Recognises links that go on for ever. Size alone never makes a trap: what does is a URL that no
  * site would write, or going on and on without a new record.
  */
 export class TrapDetector {
   readonly #thisYear = new Date().getUTCFullYear()
   #deepest = 0
-  #barrenLevels = 0
-  #barrenPages = 0
+  #emptyLevels = 0
+  #emptyPages = 0
 
   recordPage(depth: number, outcome: PageOutcome): void {
     if (outcome === 'new') {
-      this.#barrenLevels = 0
-      this.#barrenPages = 0
+      this.#emptyLevels = 0
+      this.#emptyPages = 0
     } else {
-      this.#barrenPages++
-      if (depth > this.#deepest) this.#barrenLevels++
+      this.#emptyPages++
+      if (depth > this.#deepest) this.#emptyLevels++
     }
     this.#deepest = Math.max(this.#deepest, depth)
   }
 
   /** Why the link is not followed, if it is not. */
   detect(url: string, depth: number): string | undefined {
-    if (url.length > MAX_URL_LENGTH) return `addresses grew longer than ${MAX_URL_LENGTH} characters`
+    if (url.length > MAX_URL_LENGTH) return `URLs grew longer than ${MAX_URL_LENGTH} characters`
     if (depth > MAX_SEGMENT_REPEATS && repeatsItself(url)) return 'paths repeat themselves without end'
     if (depth > CALENDAR_DEPTH && this.#isFarDate(url)) {
       return `a calendar goes on for more than ${YEARS_AHEAD} years ahead or ${YEARS_BACK} back`
     }
-    if (depth > this.#deepest && this.#barrenLevels >= MAX_EMPTY_LEVELS) {
+    if (depth > this.#deepest && this.#emptyLevels >= MAX_EMPTY_LEVELS) {
       return `endless pages: ${MAX_EMPTY_LEVELS} links in a row led to no new record`
     }
-    if (this.#barrenPages >= MAX_EMPTY_PAGES && TOKEN_IN_QUERY.test(url)) {
-      return `addresses seem to hold session ids: ${MAX_EMPTY_PAGES} pages in a row gave no new record`
+    if (this.#emptyPages >= MAX_EMPTY_PAGES && TOKEN_IN_QUERY.test(url)) {
+      return `URLs seem to hold session ids: ${MAX_EMPTY_PAGES} pages in a row gave no new record`
     }
     return undefined
   }
@@ -62,7 +62,7 @@ export class TrapDetector {
   }
 }
 
-/** As a relative link does that resolves one folder deeper on every page. Numbers may well repeat. */
+/** Detects a relative link that resolves one folder deeper on every page. Repeated numbers are normal. */
 function repeatsItself(url: string): boolean {
   const segments = (url.split('?')[0] as string).split('/').slice(3)
   if (segments.length <= MAX_SEGMENT_REPEATS) return false

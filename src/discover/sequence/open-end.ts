@@ -4,7 +4,7 @@ import { fetchDefaults } from '../../template/format/fetch.ts'
 import { BATCH_SIZE } from '../domain.ts'
 import type { PageOutcome, SeedContext } from '../types.ts'
 
-// Asking ahead keeps a long run concurrent, at the price of a few needless pages at its end.
+// Requesting ahead keeps a long run concurrent, at the cost of a few needless pages at its end.
 const HITS_PER_PAGE_AHEAD = 16
 const AHEAD_PER_CONNECTION = 16
 const MAX_CONSECUTIVE_FAILURES = 25
@@ -39,7 +39,7 @@ export async function* countUntilMisses(
   misses: number,
   context: SeedContext,
 ): AsyncGenerator<PageRequest[]> {
-  // The last value is noted, not the length, so that it holds when the template's address or start changes.
+  // The last value is noted, not the length, so that it holds when the template's URL or start changes.
   const last = context.notes[note]
   const known = last === undefined ? 0 : Math.floor((last - from) / step) + 1
   const maxAhead = (context.template.fetch?.concurrency ?? fetchDefaults.concurrency) * AHEAD_PER_CONNECTION
@@ -53,7 +53,7 @@ export async function* countUntilMisses(
     const ahead =
       progress.misses < misses ? Math.min(Math.floor(progress.hits / HITS_PER_PAGE_AHEAD), maxAhead) : 0
     const end = isBroken() ? asked : Math.min(needed + ahead, progress.read + 4 * BATCH_SIZE)
-    // Several batches are under way, so that the next is asked for before the connections run dry.
+    // Several batches are in flight, so that the next is asked for before the connections run dry.
     const size = Math.ceil((end - progress.read) / 4)
     while (asked < end) {
       const batch = Array.from({ length: Math.min(size, end - asked) }, () => requestAt(asked++))

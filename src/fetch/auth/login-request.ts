@@ -21,14 +21,14 @@ export interface LoginRequestDeps {
 
 /** Logs in once. The cookies stay in the session's jar; the tokens in the response are returned. */
 export async function logIn(deps: LoginRequestDeps): Promise<Omit<AuthState, 'cookies'>> {
-  const { options, charset, send, isTrustedOrigin: isHome } = deps
+  const { options, charset, send, isTrustedOrigin } = deps
   const request = await buildLoginRequest(deps)
   const { origin } = new URL(request.url)
-  if (!isHome(origin))
+  if (!isTrustedOrigin(origin))
     throw new PermanentError(`its form goes to ${origin}, which the template does not name`)
   const result = await send({ ...request, purpose: 'login' })
   if (result.outcome !== 'page') {
-    // Sites often send a new arrival on to a home page that is missing or that robots may not see.
+    // After a login, sites often redirect to a home page that is missing, though the login worked.
     if (result.outcome === 'gone' && !options.token && !options.json) return {}
     throw new PermanentError(describeFailure(result))
   }
@@ -67,7 +67,7 @@ function readJson(page: FetchedPage): JSONValue {
 
 function readToken(data: JSONValue, path: string): string {
   const token = jsonpath.match(path, data)?.value
-  if (typeof token !== 'string') throw new PermanentError(`its reply has no token at ${path}`)
+  if (typeof token !== 'string') throw new PermanentError(`its response has no token at ${path}`)
   return token
 }
 

@@ -7,7 +7,7 @@ import type { Template } from '../../template/format/template.ts'
 import { findSecretNames } from './secrets.ts'
 import { compileTrustedOrigins } from './trusted-origins.ts'
 
-/** The parts of what a page gave that reach readers. Its links keep their credentials, as the crawl needs them. */
+/** The parts of a page's result that API clients can see. Its links keep their credentials, as the crawl needs them. */
 export interface Redactable
   extends Pick<Extraction, 'records' | 'problems' | 'links' | 'deadPager' | 'landmarks'> {
   url: string
@@ -73,7 +73,7 @@ export class RecordRedactor extends Redactor {
     return names.length > 0 ? new RecordRedactor(this.#template, this.#credentials, names) : this
   }
 
-  /** Also marks the links whose supposed session id is none, so that the crawl does not take them for one page. */
+  /** Also marks links whose `sid` identifies a page, so that they are not deduplicated as one URL. */
   redactPage<Page extends Redactable>(page: Page): Page {
     const names = findParametersOfPage(page)
     const redactor = this.forPage(page, names)

@@ -158,7 +158,7 @@ export class SessionAuth {
 
   #noteCookie({ key = '', value = '', httpOnly = false }: Partial<Cookie>, url = ''): void {
     for (const credential of findInCookie(key, value, httpOnly)) {
-      // A cookie that only repeats a part of the page's URL remembers that page.
+      // A cookie that repeats a part of the page's URL is browsing history, not a credential.
       if (!credential.isGuess || !url.includes(value)) this.#known.add(credential)
     }
   }

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 
-// A site may change a cookie with every response, while pages that show the earlier values are under way.
+// A site may change a cookie with every response, while pages that show the earlier values are in flight.
 const MAX_VALUES_PER_NAME = 8
 const MAX_NAMES = 150
 

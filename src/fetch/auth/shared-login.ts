@@ -22,7 +22,7 @@ interface SharedLogin {
   busyUntil: number
 }
 
-/** Gives a login later than `stale`: another process's if there is one, or else a new one for all. */
+/** Returns a login newer than `stale`: another process's if there is one, or else a new one that it shares. */
 export async function loginOncePerCluster(
   { shared, key, signal }: { shared: SharedState; key: string; signal: AbortSignal },
   stale: LoginAttempt,

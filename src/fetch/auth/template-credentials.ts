@@ -10,9 +10,9 @@ const HISTORY_COOKIE = /last|recent|viewed|visited|history|referr?er|return|redi
 // Frameworks add a signature or a server's name to a session id, and pages show the id alone. `eyJ` begins every JWT.
 const ID_BEFORE_SUFFIX = /^(?:s:)?(?!eyJ)([\w-]{16,}?)(?:[.!|:]|--)/
 const PASSWORD_FIELD = /pass|pwd|secret|token|key|^(?:pw|pin|otp)$/i
-// `{name}` is a place for a parameter or a secret, not a value.
+// `{name}` is a placeholder, not a value.
 const PLACEHOLDER = /\{\w+\}/
-// A key this long is no product code.
+// A value this long is surely a key, not a product code.
 const MIN_CERTAIN_LENGTH = 20
 
 /** The credentials in a cookie. `isPrivate`: the site keeps it from scripts, or the template gives it. */
@@ -76,7 +76,7 @@ function findInSettings(settings: unknown, name = ''): Credential[] {
   if (!Array.isArray(settings))
     return Object.entries(settings).flatMap(([key, item]) => findInSettings(item, key))
   const found = settings.flatMap((item) => findInSettings(item, name))
-  // A `key` or `token` that differs from one request to the next names a page.
+  // A `key` or `token` that differs between requests identifies a page.
   const varies = ({ name, value }: Credential): boolean =>
     !isCredential(name, '') &&
     name !== 'password' &&

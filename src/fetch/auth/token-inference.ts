@@ -4,10 +4,10 @@ import { type Credential, isCredential, isLikelyToken, looksRandom } from '../..
 const PARAMETER = /[?&;]([\w.-]+)=([^&#;?/]+)/g
 const ASSET = /\.(?:avif|css|gif|ico|jpe?g|js|png|svg|webp|woff2?)(?:[?;]|$)/i
 const MAX_NAMES = 1000
-// More values than this are no session's, as each crawl logs in only a few times.
+// A parameter with more values is no session token, as a crawl logs in only a few times.
 const MAX_VALUES = 20
 
-/** Finds the tokens of a logged-in crawl whose cookies are long gone, from the URLs that it has left. */
+/** Infers the tokens of a past logged-in crawl from its stored URLs, for migrating old data. */
 export class TokenInference {
   /** By name and value, up to two of the pages that links with this parameter lead to. */
   readonly #targets = new Map<string, Map<string, Set<string>>>()

@@ -24,7 +24,7 @@ export function compileTrustedOrigins(template: Partial<Template>): (origin: str
   return (origin) => trusted.test(origin)
 }
 
-/** Whether an origin is a home, or one with another scheme or with or without `www.`, as sites redirect to. */
+/** Whether a URL is on a trusted origin apart from its scheme or `www.`, as after a site's own redirect. */
 export function isTrustedOriginVariant(isTrustedOrigin: (origin: string) => boolean, { host }: URL): boolean {
   const other = host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`
   return [host, other].some((name) => isTrustedOrigin(`http://${name}`) || isTrustedOrigin(`https://${name}`))

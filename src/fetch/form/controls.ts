@@ -32,7 +32,7 @@ function isInDisabledGroup(option: Element): boolean {
   )
 }
 
-/** What a person could choose, less the empty "please choose". */
+/** The values that a user could select, except the empty "please choose". */
 export function listOptionValues(element: Element): string[] {
   const options = element.name === 'option' ? [element] : findOptions(element)
   return options
@@ -72,10 +72,6 @@ export function controlsByForm(page: HtmlPage): Map<Element, Element[]> {
     }
   }
   return forms
-}
-
-export function isSubmitButton(control: Element): boolean {
-  return ['submit', 'image'].includes(controlType(control))
 }
 
 /** What a control submits, by the HTML Standard's "constructing the entry list". */

@@ -14,7 +14,7 @@ function encode(value: Scalar, charset: string | undefined, spaceAsPlus: boolean
   return percentEncodeAfterEncoding(sent, String(value), ESCAPED, spaceAsPlus)
 }
 
-/** A value for any part of an address, in the site's encoding. */
+/** A value for any part of a URL, in the site's encoding. */
 export function encodeValue(value: Scalar, charset?: string): string {
   return encode(value, charset, false)
 }

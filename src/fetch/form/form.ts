@@ -1,14 +1,15 @@
 import { labelToName } from '@exodus/bytes/encoding.js'
 import type { Element } from 'domhandler'
+import { isSubmitButton } from '../../extract/links/pager-control.ts'
 import { PermanentError } from '../errors.ts'
 import type { HttpRequest } from '../http/redirect.ts'
 import type { PageRequest } from '../types.ts'
 import { parseHttpUrl } from '../url.ts'
-import { controlEntries, controlsByForm, isSubmitButton } from './controls.ts'
+import { controlEntries, controlsByForm } from './controls.ts'
 import { encodeFields, FORM_TYPE } from './encode.ts'
 import type { HtmlPage } from './html-page.ts'
 
-/** A form as it would be submitted untouched. */
+/** A form with its default values. */
 export interface Form {
   pageUrl: string
   action: string
@@ -36,7 +37,7 @@ export function readForm(page: HtmlPage, element: Element, controls: Element[], 
   const attribute = (name: string): string => button?.attribs[`form${name}`] ?? element.attribs[name] ?? ''
   const base = URL.parse(page.all('base[href]')[0]?.attribs.href ?? '', page.url)?.href ?? page.url
   const action = parseHttpUrl(attribute('action') || page.url, base)
-  if (!action) throw new PermanentError(`The form on ${page.url} is sent by a script, not to an address`)
+  if (!action) throw new PermanentError(`The form on ${page.url} is sent by a script, not to a URL`)
   action.hash = ''
   const accepted = element.attribs['accept-charset']?.split(/[\s,]+/).map((label) => labelToName(label))
   const charset = accepted?.find(Boolean) ?? page.encoding
@@ -88,7 +89,7 @@ export function buildSubmission(form: Form, { method, url, body }: PageRequest):
   })
   const fields = [...placed, ...unplaced.values()].join('&')
   const request = buildFormRequest({ action: form.action, method: method ?? 'GET' }, fields)
-  // Guards against forged requests look at where a form was sent from.
+  // CSRF protection often checks Origin and Referer.
   const { origin } = new URL(form.pageUrl)
   const referer = form.action.startsWith(`${origin}/`) ? form.pageUrl : `${origin}/`
   const headers = { referer, ...(method && { origin, 'content-type': FORM_TYPE }) }

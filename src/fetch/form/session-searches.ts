@@ -2,12 +2,12 @@ import pLimit from 'p-limit'
 import type { HttpRequest, Send } from '../http/redirect.ts'
 import type { FetchResult } from '../types.ts'
 
-// A site may have a few fixed landings, such as "results" and "nothing found".
+// A site may have a few fixed redirect targets, such as "results" and "nothing found".
 const MIN_DISTINCT_TARGETS = 4
 
 /**
- * Some sites keep a posted search in the session and redirect to one fixed address for its results, so two
- * searches at once would swap answers. POSTs go one at a time until the site shows that it is not such a one.
+ * Some sites keep a posted search in the session and redirect to one fixed URL for its results, so two
+ * searches at once would swap answers. POSTs go one at a time until the site proves stateless.
  */
 export function serializeSessionSearches(send: Send): Send {
   const exclusively = pLimit(1)

@@ -7,7 +7,7 @@ import { PermanentError } from '../errors.ts'
 export function isPublicAddress(address: string): boolean {
   const parsed = ipaddr.process(address)
   if (parsed.range() !== 'unicast') return false
-  // Only 2000::/3 is given out; the rest holds old ways to wrap an IPv4 address.
+  // Only 2000::/3 is allocated. The rest includes obsolete ways to embed an IPv4 address.
   return parsed.kind() === 'ipv4' || parsed.match(ipaddr.parseCIDR('2000::/3'))
 }
 
@@ -15,7 +15,7 @@ export function isPublicAddress(address: string): boolean {
 export class AddressGuard {
   readonly #allowed: Set<string>
 
-  /** Each entry is a host as an address spells it, with or without a port. */
+  /** Each entry is a host as in a URL, with or without a port. */
   constructor(allowHosts: string[]) {
     this.#allowed = new Set(allowHosts.map((entry) => normalizeEntry(entry.trim())))
   }
@@ -26,7 +26,7 @@ export class AddressGuard {
   }
 
   /**
-   * The resolver for connections to this origin: the socket gets the very addresses that were checked.
+   * The resolver for connections to this origin: the socket uses the IPs that were checked, which stops DNS rebinding.
    * Sockets resolve no IP literal, so a forbidden one throws here.
    */
   lookupFor(origin: URL): LookupFunction {

@@ -12,7 +12,7 @@ interface Inflated {
 }
 
 export function tooLargeError(maxBytes: number): PermanentError {
-  return new PermanentError(`The reply is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
+  return new PermanentError(`The response is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
 }
 
 /** Undoes `Content-Encoding`. A stream that was cut short is an error, never half a page. */
@@ -29,7 +29,7 @@ export function decompress(body: Uint8Array, codings: string, maxBytes: number):
     return Buffer.from(new Uint8Array(plain).buffer)
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLargeError(maxBytes)
-    throw new Error(`The reply cannot be decompressed as ${codings}: ${errorMessage(error)}`)
+    throw new Error(`The response cannot be decompressed as ${codings}: ${errorMessage(error)}`)
   }
 }
 
@@ -47,7 +47,7 @@ function decode(coding: string, bytes: Uint8Array, options: ZlibOptions): Uint8A
     case 'compress':
       throw new Error('it was not asked for')
     default:
-      // Such as `identity`, `none` or a charset in the wrong header, all of which browsers pass over.
+      // Such as `identity`, `none` or a charset in the wrong header, all of which browsers ignore.
       return bytes
   }
 }

@@ -11,7 +11,7 @@ export interface TransportRequest {
   body?: string | Uint8Array
   timeoutMs: number
   maxBytes: number
-  /** Whether a successful reply of this type, and with this start, is worth reading. Default: yes. */
+  /** Whether to read a successful response with this type and these first bytes. Default: yes. */
   accepts?(contentType: string | undefined, start?: Buffer): boolean
   signal?: AbortSignal
 }
@@ -23,7 +23,7 @@ export interface HttpResponse {
   body?: Buffer<ArrayBuffer>
 }
 
-/** One request and its whole reply, within one deadline, so that a dripping body is caught too. */
+/** One request and its whole response, within one deadline, which also catches a body that trickles in. */
 export function dispatchRequest(dispatcher: Dispatcher, request: TransportRequest): Promise<HttpResponse> {
   const { url, method, headers, body } = request
   return new Promise((resolve, reject) => {
@@ -44,7 +44,7 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   readonly #reject: (error: unknown) => void
   readonly #timer: NodeJS.Timeout
   readonly #chunks: Buffer[] = []
-  #reply: HttpResponse = { status: 0, headers: {} }
+  #response: HttpResponse = { status: 0, headers: {} }
   #size = 0
   #controller: Dispatcher.DispatchController | undefined
   #stopped: Error | undefined
@@ -67,12 +67,12 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_controller: unknown, status: number, headers: IncomingHttpHeaders): void {
-    this.#reply = { status, headers }
+    this.#response = { status, headers }
     if (this.#isUnwanted()) this.#leaveUnread()
   }
 
   onResponseData(_controller: unknown, chunk: Buffer): void {
-    const { headers } = this.#reply
+    const { headers } = this.#response
     const isFirst = this.#chunks.push(chunk) === 1
     this.#size += chunk.length
     const minSize = Math.max(this.#size, isFirst ? Number(headers['content-length'] ?? 0) : 0)
@@ -84,13 +84,13 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
     clearTimeout(this.#timer)
     try {
       if (this.#isIncomplete()) throw new Error('The response holds only a part of the page')
-      const codings = this.#reply.headers['content-encoding']
+      const codings = this.#response.headers['content-encoding']
       const body = concatChunks(this.#chunks, this.#size)
-      this.#reply.body = codings ? decompress(body, String(codings), this.#request.maxBytes) : body
+      this.#response.body = codings ? decompress(body, String(codings), this.#request.maxBytes) : body
     } catch (error) {
       if (this.#succeeded) this.#reject(error)
     }
-    this.#resolve(this.#reply)
+    this.#resolve(this.#response)
   }
 
   onResponseError(_controller: unknown, error: Error): void {
@@ -107,7 +107,7 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
     const isMismatch = error instanceof errors.ResponseContentLengthMismatchError
     if (!isMismatch && !(error instanceof errors.HTTPParserError)) return error
     const reason = isMismatch ? '' : (/ \(.*\)$/.exec(error.message)?.[0] ?? '')
-    if (this.#reply.status < 200) {
+    if (this.#response.status < 200) {
       const advice = 'Check the scheme and port; if they are right, the site must mend it, or fetch.proxy may'
       return new Error(`The response has a malformed header, or is not HTTP${reason}. ${advice}`)
     }
@@ -117,12 +117,12 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   }
 
   get #succeeded(): boolean {
-    return this.#reply.status >= 200 && this.#reply.status < 300
+    return this.#response.status >= 200 && this.#response.status < 300
   }
 
-  /** Two ways to be cut short that the framing of the message does not show. */
+  /** Detects two kinds of truncation that HTTP's framing does not show. */
   #isIncomplete(): boolean {
-    const { status, headers } = this.#reply
+    const { status, headers } = this.#response
     if (status === 206 && !this.#request.headers.range) {
       const [, last, total] = /^bytes 0-(\d+)\/(\d+)$/.exec(String(headers['content-range'])) ?? []
       return Number(last) + 1 !== Number(total)
@@ -132,7 +132,9 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   }
 
   #isUnwanted(start?: Buffer): boolean {
-    return this.#succeeded && this.#request.accepts?.(getHeader(this.#reply, 'content-type'), start) === false
+    return (
+      this.#succeeded && this.#request.accepts?.(getHeader(this.#response, 'content-type'), start) === false
+    )
   }
 
   #overflow(): void {
@@ -141,8 +143,8 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   }
 
   #leaveUnread(): void {
-    this.#resolve(this.#reply)
-    this.#stop(new Error('The reply is not wanted'))
+    this.#resolve(this.#response)
+    this.#stop(new Error('The response was left unread'))
   }
 
   #stop(reason: Error): void {

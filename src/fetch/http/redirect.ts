@@ -23,11 +23,11 @@ export interface HttpRequest extends Partial<Omit<TransportRequest, 'url' | 'tim
   isRendered?: boolean
   /** What to do on the page in the browser. */
   actions?: PlannedAction[]
-  /** Default: a page. robots.txt does not bind `robots` and `login`, and a `resource` keeps no delay. */
+  /** Default: a page. `robots` and `login` ignore robots.txt, and a `resource` ignores the delay. */
   purpose?: 'robots' | 'login' | 'before' | 'resource'
 }
 
-/** One layer of a session: each wraps the next. */
+/** Sends a request. A session is built of these, each wrapping the next, like middleware. */
 export type Send = (request: HttpRequest) => Promise<FetchResult>
 
 export interface Redirect {

@@ -6,7 +6,7 @@ import { escapeBytes, parseHttpUrl, stripFragment } from '../url.ts'
 import { getHeader, type HttpResponse } from './dispatch.ts'
 import { findLastRefreshOffset, scanRefreshMarkup } from './meta-refresh.ts'
 
-// Nobody can read a page that leaves sooner than this.
+// A page that refreshes sooner than this is not meant to be read.
 const MIN_READING_SECONDS = 5
 // A notice such as "We have moved" stays a little longer, and says little.
 const MAX_NOTICE_SECONDS = 15

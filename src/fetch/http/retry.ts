@@ -4,14 +4,14 @@ import { getHeader, type HttpResponse } from './dispatch.ts'
 const INITIAL_BACKOFF_MS = 250
 const MAX_BACKOFF_MS = 30_000
 
-/** Whether the status says that the site is in trouble for now. */
+/** Whether a retry may get another status. */
 export function isTransientStatus(status: number): boolean {
   return status === 408 || status === 429 || (status >= 500 && status !== 501 && status !== 505)
 }
 
 export function retriesForStatus(status: number, retries: number): number {
   if (!isTransientStatus(status)) return 0
-  // Being told to wait is no fault of the page, and may befall it several times.
+  // A 429 says nothing about the page, which may get several in a row.
   return status === 429 ? retries * 2 : retries
 }
 

@@ -7,14 +7,14 @@ import { type AddressGuard, bareHost } from './address-guard.ts'
 import { createGuardedConnector, resolveHost, TLS_OPTIONS } from './connect.ts'
 import { dispatchRequest, type HttpResponse, type TransportRequest } from './dispatch.ts'
 
-/** Guarded connections: every request of the product leaves through one of these. */
+/** Connections behind the address guard. Every outgoing request goes through one of these. */
 export interface Transport {
   send(request: TransportRequest): Promise<HttpResponse>
-  /** Aborts what is under way. */
+  /** Aborts in-flight requests. */
   close(): Promise<void>
 }
 
-// An exchange has one deadline of its own. Headers may be as large as in Chromium.
+// `dispatchRequest` sets one deadline for the whole response. Headers may be as large as in Chromium.
 const CLIENT_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 }
 
 function openTransport(

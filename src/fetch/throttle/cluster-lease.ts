@@ -24,28 +24,28 @@ export class ClusterLease {
   readonly #shared: SharedState
   readonly #log: Logger
   readonly #key: string
-  readonly #pace: LocalThrottle
+  readonly #throttle: LocalThrottle
   #granted = 0
   #asked = 0
-  /** The greatest demand since the last renewal, so that a lull at that instant gives no slots away. */
+  /** The peak demand since the last renewal, so that a brief pause does not lose the slots. */
   #peak: Demand | undefined
   #expires = 0
   #lastOwnStart = 0
   #mayStartDelayed = false
   #isRenewing = false
-  #isOutOfReach = false
+  #isUnreachable = false
   #timer: NodeJS.Timeout | undefined
 
   constructor({ shared, log }: ClusterDeps, host: string, throttle: LocalThrottle) {
     this.#shared = shared
     this.#log = log
     this.#key = `host:${host}`
-    this.#pace = throttle
+    this.#throttle = throttle
   }
 
   /** Whether one more request may start now. If not, `onGrant` is called when that may have changed. */
   tryAcquire(): boolean {
-    const demand = this.#pace.demand()
+    const demand = this.#throttle.demand()
     if (demand.wanted >= (this.#peak?.wanted ?? 0)) this.#peak = demand
     const isShort = demand.active >= this.#granted || Date.now() > this.#expires
     // More slots may be free only if all that was asked for was granted.
@@ -63,15 +63,15 @@ export class ClusterLease {
     clearTimeout(this.#timer)
     this.#update().then(
       (table) => this.#accept(table),
-      // While the shared state is out of reach, the lease runs out and requests wait.
+      // While the shared state is unreachable, the lease runs out and requests wait.
       (error) => {
-        if (!this.#isOutOfReach) {
+        if (!this.#isUnreachable) {
           this.#log.warn(
             { err: error, key: this.#key },
-            "requests wait, as the cluster's pace is out of reach",
+            "requests wait, as the cluster's shared rate limits are unreachable",
           )
         }
-        this.#isOutOfReach = true
+        this.#isUnreachable = true
         this.#asked = Number.POSITIVE_INFINITY
         this.#renewIn(RENEW_MS)
       },
@@ -80,7 +80,7 @@ export class ClusterLease {
 
   #update(): Promise<LeaseTable> {
     return this.#shared.update<LeaseTable>(this.#key, (before = EMPTY_LEASE_TABLE) => {
-      const demand = this.#pace.demand()
+      const demand = this.#throttle.demand()
       const now = Date.now()
       this.#asked = Math.max(demand.wanted, this.#peak?.wanted ?? 0)
       const claimed = { ...demand, wanted: this.#asked, next: demand.next ?? this.#peak?.next }
@@ -98,8 +98,8 @@ export class ClusterLease {
 
   #accept(table: LeaseTable): void {
     const now = Date.now()
-    this.#isOutOfReach = false
-    const { wanted, next } = this.#pace.demand()
+    this.#isUnreachable = false
+    const { wanted, next } = this.#throttle.demand()
     const isClaiming = wanted > 0 || table.claims.some(({ id }) => id === this.#id)
     this.#granted = this.#grantIn(table)
     this.#expires = now + LEASE_MS / 2
@@ -107,7 +107,7 @@ export class ClusterLease {
     if (this.#mayStartDelayed) this.#lastOwnStart = table.lastStart.at
     const untilDue = table.lastStart.at + (next?.delayMs ?? 0) - now
     this.#renewIn(isClaiming ? Math.min(untilDue > 0 ? untilDue + 1 : RENEW_MS, RENEW_MS) : undefined)
-    this.#pace.onGrant(table.pausedUntil)
+    this.#throttle.onGrant(table.pausedUntil)
   }
 
   #renewIn(delayMs: number | undefined): void {
@@ -117,7 +117,7 @@ export class ClusterLease {
 
   #renewIfNeeded(): void {
     this.#timer = undefined
-    if (this.#pace.demand().wanted > 0 || Date.now() < this.#expires) this.renew()
+    if (this.#throttle.demand().wanted > 0 || Date.now() < this.#expires) this.renew()
   }
 
   #grantIn(table: LeaseTable): number {

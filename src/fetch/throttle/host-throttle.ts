@@ -3,15 +3,15 @@ import { PermanentError } from '../errors.ts'
 import { AdaptiveConcurrency, type Timestamp, takeTimestamp } from './adaptive-concurrency.ts'
 import { type ClusterDeps, ClusterLease } from './cluster-lease.ts'
 
-/** The terms on which one request waits. */
+/** A request's conditions for getting a slot at a host. */
 export interface SlotRequest {
-  /** Whose request it is. Sessions take turns. */
+  /** Sessions are served round-robin. */
   session: object
   concurrency: number
   delayMs: number
-  /** It goes to the front, because a page in the browser waits for it. */
+  /** It skips the queue, because a page in the browser waits for it. */
   isUrgent: boolean
-  /** An aborted request gets no turn. */
+  /** An aborted request gets no slot. */
   signal: AbortSignal
 }
 
@@ -23,15 +23,15 @@ interface Waiter extends SlotRequest {
 interface Candidate {
   waiter: Waiter
   waitMs: number
-  /** The turn that its session last had. */
+  /** When its session was last served, as a sequence number. */
   turn: number
 }
 
 /** All requests to a host. Each session has a queue, and the one that was served longest ago goes next. */
 export class HostThrottle {
   readonly #host: string
-  readonly #strain = new AdaptiveConcurrency()
-  readonly #share: ClusterLease | undefined
+  readonly #concurrency = new AdaptiveConcurrency()
+  readonly #lease: ClusterLease | undefined
   readonly #queues = new Map<object, Waiter[]>()
   readonly #lastTurns = new WeakMap<object, { turn: number; at: number }>()
   /** For each delay, when a request that keeps it last started. */
@@ -45,12 +45,12 @@ export class HostThrottle {
 
   constructor(host: string, cluster?: ClusterDeps) {
     this.#host = host
-    this.#share =
+    this.#lease =
       cluster &&
       new ClusterLease(cluster, host, {
         demand: () => ({
           active: this.#active,
-          wanted: Math.min(this.#active + this.#waiting, Math.floor(this.#strain.limit)),
+          wanted: Math.min(this.#active + this.#waiting, Math.floor(this.#concurrency.limit)),
           next: this.#findNext(Date.now())?.waiter,
           pausedUntil: this.#pausedUntil,
         }),
@@ -61,13 +61,13 @@ export class HostThrottle {
       })
   }
 
-  /** Whether forgetting this host would lose nothing that matters. */
+  /** Whether the host has no requests, pause or delay left, so that its throttle can be dropped. */
   get isIdle(): boolean {
     const quietSince = Math.max(this.#lastStart + MAX_WAIT_MS, this.#pausedUntil)
     return this.#active + this.#waiting === 0 && Date.now() > quietSince
   }
 
-  /** Waits for a turn, which must be ended by `leave`. */
+  /** Waits for a slot, which must be given back with `release`. */
   acquire({ session, concurrency, delayMs, isUrgent, signal }: SlotRequest): Promise<Timestamp> {
     return new Promise((resolve, reject) => {
       const waiter = { session, concurrency, delayMs, isUrgent, signal, resolve, reject }
@@ -81,15 +81,15 @@ export class HostThrottle {
   }
 
   release(start: Timestamp, outcome: 'success' | 'fault' | 'none'): void {
-    if (outcome === 'success') this.#strain.recordSuccess(start, this.#active)
-    else if (outcome === 'fault') this.#strain.recordFailure(start, this.#active)
+    if (outcome === 'success') this.#concurrency.recordSuccess(start, this.#active)
+    else if (outcome === 'fault') this.#concurrency.recordFailure(start, this.#active)
     this.#active--
     this.#advance()
   }
 
   pause(durationMs: number): void {
     this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + durationMs)
-    this.#share?.renew()
+    this.#lease?.renew()
   }
 
   /** Ends the waits of a session that was closed, wherever in the queue they are. */
@@ -112,8 +112,8 @@ export class HostThrottle {
       else if (waitMs > 0) {
         this.#timer = setTimeout(() => this.#advance(), waitMs)
         return
-      } else if (this.#active + 1 > Math.min(waiter.concurrency, this.#strain.limit)) return
-      else if (this.#share?.tryAcquire() === false) return
+      } else if (this.#active + 1 > Math.min(waiter.concurrency, this.#concurrency.limit)) return
+      else if (this.#lease?.tryAcquire() === false) return
       else this.#start(waiter, now)
       this.#remove(waiter)
     }

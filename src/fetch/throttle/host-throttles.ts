@@ -1,9 +1,9 @@
 import type { ClusterDeps } from './cluster-lease.ts'
 import { HostThrottle } from './host-throttle.ts'
 
-/** The pace of every host that this process has lately asked. */
+/** The throttle of every host that this process has recently sent requests to. */
 export class HostThrottles {
-  readonly #paces = new Map<string, HostThrottle>()
+  readonly #throttles = new Map<string, HostThrottle>()
   readonly #cluster: ClusterDeps | undefined
   #sweepAtSize = 100
 
@@ -12,20 +12,20 @@ export class HostThrottles {
   }
 
   get(host: string): HostThrottle {
-    return this.#paces.get(host) ?? this.#add(host)
+    return this.#throttles.get(host) ?? this.#add(host)
   }
 
   dropAborted(): void {
-    for (const throttle of this.#paces.values()) throttle.dropAborted()
+    for (const throttle of this.#throttles.values()) throttle.dropAborted()
   }
 
   #add(host: string): HostThrottle {
-    if (this.#paces.size >= this.#sweepAtSize) {
-      for (const [name, throttle] of this.#paces) if (throttle.isIdle) this.#paces.delete(name)
-      this.#sweepAtSize = this.#paces.size * 2 + 100
+    if (this.#throttles.size >= this.#sweepAtSize) {
+      for (const [name, throttle] of this.#throttles) if (throttle.isIdle) this.#throttles.delete(name)
+      this.#sweepAtSize = this.#throttles.size * 2 + 100
     }
     const throttle = new HostThrottle(host, this.#cluster)
-    this.#paces.set(host, throttle)
+    this.#throttles.set(host, throttle)
     return throttle
   }
 }

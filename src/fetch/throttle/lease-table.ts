@@ -1,4 +1,6 @@
-/** A process that stops renewing its claim loses it after this long. */
+import { sumBy } from 'es-toolkit'
+
+/** A lease that is not renewed expires after this long. */
 export const LEASE_MS = 5000
 // Slots that do not divide evenly pass to another process this often, so that none starves.
 const ROTATION_MS = 2000
@@ -6,9 +8,9 @@ const ROTATION_MS = 2000
 /** What one process needs of a host right now. */
 export interface Demand {
   active: number
-  /** Requests under way and waiting. */
+  /** Requests in flight and waiting. */
   wanted: number
-  /** The terms of the first request that waits. */
+  /** The limits of the first queued request. */
   next?: { concurrency: number; delayMs: number }
   pausedUntil: number
 }
@@ -16,7 +18,7 @@ export interface Demand {
 interface Lease {
   id: string
   wanted: number
-  /** How many requests the process may have under way. */
+  /** How many requests the process may have in flight. */
   granted: number
   /** The same, or more while requests from a larger grant are finishing. */
   held: number
@@ -27,13 +29,13 @@ interface Lease {
 export interface LeaseTable {
   claims: Lease[]
   pausedUntil: number
-  /** The latest request that keeps a delay, and the process that was let start it. */
+  /** When the latest request with a delay started, and in which process. */
   lastStart: { at: number; by: string }
 }
 
 export const EMPTY_LEASE_TABLE: LeaseTable = { claims: [], pausedUntil: 0, lastStart: { at: 0, by: '' } }
 
-/** Renews one process's claim: it gets its fair share, as far as the others have let go of it. */
+/** Renews one process's lease. It gets its fair share of slots, as far as the others have released them. */
 export function renewLease(table: LeaseTable, id: string, demand: Demand, now: number): LeaseTable {
   const others = table.claims.filter((lease) => lease.id !== id && lease.expires > now)
   const pausedUntil = Math.max(table.pausedUntil, demand.pausedUntil)
@@ -43,14 +45,14 @@ export function renewLease(table: LeaseTable, id: string, demand: Demand, now: n
   const own: Lease = { id, wanted, granted: active, held: active, expires: now + LEASE_MS }
   const claims = [...others, own].sort((a, b) => a.id.localeCompare(b.id))
   if (next) {
-    const free = others.reduce((left, lease) => left - lease.held, next.concurrency)
+    const free = next.concurrency - sumBy(others, ({ held }) => held)
     own.granted = Math.max(0, Math.min(free, fairShare(claims, own, next.concurrency, now)))
     own.held = Math.max(active, own.granted)
   }
   return { ...table, pausedUntil, claims }
 }
 
-/** Deals the slots out one at a time to those who want more. */
+/** Max-min fairness: slots go out one at a time to the processes that want more. */
 function fairShare(claims: Lease[], own: Lease, slots: number, now: number): number {
   const first = Math.floor(now / ROTATION_MS) % claims.length
   const order = [...claims.slice(first), ...claims.slice(0, first)]
