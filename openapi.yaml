@@ -3027,7 +3027,11 @@ components:
         next:
           anyOf:
             - type: string
+              description: The URL of the next page
             - type: "null"
+        nextBody:
+          type: string
+          description: The body that is posted for the next page
     PreviewRequest:
       type: object
       required:
@@ -3616,9 +3620,193 @@ components:
               minLength: 1
               description: The discovery model
             next:
-              type: string
-              minLength: 1
-              description: CSS selector of the next-page link
+              anyOf:
+                - type: string
+                  minLength: 1
+                  description: CSS selector of the next-page link or button, or JSONPath of its URL
+                - type: object
+                  required:
+                    - counter
+                  properties:
+                    counter:
+                      type: string
+                      minLength: 1
+                      description: The parameter that holds the page number or the offset
+                    from:
+                      type: integer
+                      description: The first page's value; default 1
+                    step:
+                      type: integer
+                      minimum: 1
+                      description: Default 1; for an offset, the page size
+                  additionalProperties: false
+                  description: Counts up until a page has no new record
+                - type: object
+                  properties:
+                    css:
+                      type: string
+                      minLength: 1
+                      description: "Source: the first element that this CSS selector matches"
+                    attr:
+                      type: string
+                      minLength: 1
+                      description: Read this attribute instead of the text; alone, that of the record's own element
+                    afterLabel:
+                      type: string
+                      minLength: 1
+                      description: "Source: the value beside this text; with `css`, inside its matches"
+                    after:
+                      type: string
+                      minLength: 1
+                      description: "Source: the siblings, loose text too, that follow the first match of this CSS selector"
+                    heading:
+                      type: string
+                      minLength: 1
+                      description: "Source: the nearest match of this CSS selector before the record"
+                    column:
+                      anyOf:
+                        - type: string
+                          minLength: 1
+                          description: A header
+                        - type: integer
+                          minimum: 0
+                      description: "Source: the cell of a table group's row, by header or by position from 0"
+                    cell:
+                      enum:
+                        - header
+                        - value
+                      description: "Source: with `table.unpivot`, the record's own cell or the header above it"
+                    json:
+                      type: string
+                      minLength: 1
+                      description: "Source: a JSONPath; with `css`, into the JSON that the element holds"
+                    crawl:
+                      enum:
+                        - date
+                        - time
+                      description: "Source: the day of the crawl in the template's time zone, or its date and time"
+                    until:
+                      type: string
+                      minLength: 1
+                      description: "Step: read only up to the first child, or sibling with `after`, that matches this CSS"
+                    omit:
+                      type: string
+                      minLength: 1
+                      description: "Step: CSS of descendants to leave out"
+                    line:
+                      type: integer
+                      description: "Step: this line of the text, from 0; negative from the end"
+                    textNode:
+                      type: integer
+                      description: "Step: this text between tags, from 0; negative from the end"
+                    regex:
+                      type: string
+                      minLength: 1
+                      description: "Step, or alone the source: the group `value` of this regex, or its first group, or its whole match"
+                    model:
+                      type: object
+                      description: "Step, or alone the source: a trained model that finds the value in running text"
+                      additionalProperties: {}
+                    replace:
+                      anyOf:
+                        - type: object
+                          required:
+                            - regex
+                          properties:
+                            regex:
+                              type: string
+                              minLength: 1
+                              description: Every match of this regex is replaced
+                            with:
+                              type: string
+                              description: "May hold `$1` or `$<name>` for a group; default: nothing"
+                          additionalProperties: false
+                        - type: array
+                          items:
+                            type: object
+                            required:
+                              - regex
+                            properties:
+                              regex:
+                                type: string
+                                minLength: 1
+                                description: Every match of this regex is replaced
+                              with:
+                                type: string
+                                description: "May hold `$1` or `$<name>` for a group; default: nothing"
+                            additionalProperties: false
+                          minItems: 1
+                      description: "Step: replace matches of a regex, or of several in turn"
+                    map:
+                      type: object
+                      description: "Step: replace these exact texts"
+                      additionalProperties:
+                        anyOf:
+                          - anyOf:
+                              - type: string
+                              - type: number
+                              - type: boolean
+                          - type: "null"
+                    type:
+                      $ref: "#/components/schemas/FieldType"
+                    format:
+                      type: string
+                      minLength: 1
+                      description: How a date or time is written, such as `dd/MM/yyyy`
+                    locale:
+                      type: string
+                      minLength: 1
+                      description: How this value is written, where the template's `locale` does not say it
+                    multiplyBy:
+                      anyOf:
+                        - type: number
+                        - type: string
+                          pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+                      description: A number or a field to multiply by, for amounts given in thousands or in cents
+                    divideBy:
+                      type: string
+                      minLength: 1
+                      description: A field to divide by, for rates quoted per 100
+                    min:
+                      anyOf:
+                        - type: number
+                        - type: string
+                          pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+                      description: A smaller number, or an earlier date or time, is null and a problem
+                    max:
+                      anyOf:
+                        - type: number
+                        - type: string
+                          pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+                      description: A larger number, or a later date or time, is null and a problem
+                    scope:
+                      enum:
+                        - record
+                        - page
+                      description: "`page` reads from the whole page"
+                    required:
+                      type: boolean
+                      description: Reject records that lack this field
+                    label:
+                      type: string
+                      minLength: 1
+                      description: A name for people, in any language
+                    facet:
+                      type: boolean
+                      description: Offer this field as a facet
+                    track:
+                      type: boolean
+                      description: With `false`, changes of this field are not history
+                    sendAs:
+                      type: string
+                      minLength: 1
+                      description: Send the same request again, with the value in this parameter
+                  additionalProperties: false
+                  description: Reads a cursor, or without `sendAs` the next page's URL, like a field
+                - type: boolean
+                  description: Do not follow `Link` headers
+                  enum:
+                    - false
           additionalProperties: true
         extract:
           type: array
@@ -3707,9 +3895,193 @@ components:
               minLength: 1
               description: The discovery model
             next:
-              type: string
-              minLength: 1
-              description: CSS selector of the next-page link
+              anyOf:
+                - type: string
+                  minLength: 1
+                  description: CSS selector of the next-page link or button, or JSONPath of its URL
+                - type: object
+                  required:
+                    - counter
+                  properties:
+                    counter:
+                      type: string
+                      minLength: 1
+                      description: The parameter that holds the page number or the offset
+                    from:
+                      type: integer
+                      description: The first page's value; default 1
+                    step:
+                      type: integer
+                      minimum: 1
+                      description: Default 1; for an offset, the page size
+                  additionalProperties: false
+                  description: Counts up until a page has no new record
+                - type: object
+                  properties:
+                    css:
+                      type: string
+                      minLength: 1
+                      description: "Source: the first element that this CSS selector matches"
+                    attr:
+                      type: string
+                      minLength: 1
+                      description: Read this attribute instead of the text; alone, that of the record's own element
+                    afterLabel:
+                      type: string
+                      minLength: 1
+                      description: "Source: the value beside this text; with `css`, inside its matches"
+                    after:
+                      type: string
+                      minLength: 1
+                      description: "Source: the siblings, loose text too, that follow the first match of this CSS selector"
+                    heading:
+                      type: string
+                      minLength: 1
+                      description: "Source: the nearest match of this CSS selector before the record"
+                    column:
+                      anyOf:
+                        - type: string
+                          minLength: 1
+                          description: A header
+                        - type: integer
+                          minimum: 0
+                      description: "Source: the cell of a table group's row, by header or by position from 0"
+                    cell:
+                      enum:
+                        - header
+                        - value
+                      description: "Source: with `table.unpivot`, the record's own cell or the header above it"
+                    json:
+                      type: string
+                      minLength: 1
+                      description: "Source: a JSONPath; with `css`, into the JSON that the element holds"
+                    crawl:
+                      enum:
+                        - date
+                        - time
+                      description: "Source: the day of the crawl in the template's time zone, or its date and time"
+                    until:
+                      type: string
+                      minLength: 1
+                      description: "Step: read only up to the first child, or sibling with `after`, that matches this CSS"
+                    omit:
+                      type: string
+                      minLength: 1
+                      description: "Step: CSS of descendants to leave out"
+                    line:
+                      type: integer
+                      description: "Step: this line of the text, from 0; negative from the end"
+                    textNode:
+                      type: integer
+                      description: "Step: this text between tags, from 0; negative from the end"
+                    regex:
+                      type: string
+                      minLength: 1
+                      description: "Step, or alone the source: the group `value` of this regex, or its first group, or its whole match"
+                    model:
+                      type: object
+                      description: "Step, or alone the source: a trained model that finds the value in running text"
+                      additionalProperties: {}
+                    replace:
+                      anyOf:
+                        - type: object
+                          required:
+                            - regex
+                          properties:
+                            regex:
+                              type: string
+                              minLength: 1
+                              description: Every match of this regex is replaced
+                            with:
+                              type: string
+                              description: "May hold `$1` or `$<name>` for a group; default: nothing"
+                          additionalProperties: false
+                        - type: array
+                          items:
+                            type: object
+                            required:
+                              - regex
+                            properties:
+                              regex:
+                                type: string
+                                minLength: 1
+                                description: Every match of this regex is replaced
+                              with:
+                                type: string
+                                description: "May hold `$1` or `$<name>` for a group; default: nothing"
+                            additionalProperties: false
+                          minItems: 1
+                      description: "Step: replace matches of a regex, or of several in turn"
+                    map:
+                      type: object
+                      description: "Step: replace these exact texts"
+                      additionalProperties:
+                        anyOf:
+                          - anyOf:
+                              - type: string
+                              - type: number
+                              - type: boolean
+                          - type: "null"
+                    type:
+                      $ref: "#/components/schemas/FieldType"
+                    format:
+                      type: string
+                      minLength: 1
+                      description: How a date or time is written, such as `dd/MM/yyyy`
+                    locale:
+                      type: string
+                      minLength: 1
+                      description: How this value is written, where the template's `locale` does not say it
+                    multiplyBy:
+                      anyOf:
+                        - type: number
+                        - type: string
+                          pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+                      description: A number or a field to multiply by, for amounts given in thousands or in cents
+                    divideBy:
+                      type: string
+                      minLength: 1
+                      description: A field to divide by, for rates quoted per 100
+                    min:
+                      anyOf:
+                        - type: number
+                        - type: string
+                          pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+                      description: A smaller number, or an earlier date or time, is null and a problem
+                    max:
+                      anyOf:
+                        - type: number
+                        - type: string
+                          pattern: ^(?![-+]?\d*\.?\d+(e[-+]?\d+)?$).
+                      description: A larger number, or a later date or time, is null and a problem
+                    scope:
+                      enum:
+                        - record
+                        - page
+                      description: "`page` reads from the whole page"
+                    required:
+                      type: boolean
+                      description: Reject records that lack this field
+                    label:
+                      type: string
+                      minLength: 1
+                      description: A name for people, in any language
+                    facet:
+                      type: boolean
+                      description: Offer this field as a facet
+                    track:
+                      type: boolean
+                      description: With `false`, changes of this field are not history
+                    sendAs:
+                      type: string
+                      minLength: 1
+                      description: Send the same request again, with the value in this parameter
+                  additionalProperties: false
+                  description: Reads a cursor, or without `sendAs` the next page's URL, like a field
+                - type: boolean
+                  description: Do not follow `Link` headers
+                  enum:
+                    - false
           additionalProperties: true
         extract:
           type: array

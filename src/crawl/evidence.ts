@@ -25,6 +25,8 @@ export interface PageEvidence {
   showsError?: true
   /** It no longer leads to its next page, whose URL it may still have. */
   lostPager?: 'gone' | 'stillShown'
+  /** It had rows, and is now the empty page that ends its list. */
+  isNewEnd?: true
   /** How many of its rows were rejected for a fault. */
   dropped?: number
 }

@@ -5,10 +5,12 @@ import type { FrontierEntry } from '../store/crawl/frontier.ts'
 import { loadCachedPages } from '../store/crawl/page-cache.ts'
 import type { Store } from '../store/store.ts'
 import type { CachedPage } from '../store/tables.ts'
+import { ChainWalker } from './chain-walker.ts'
 import { type CommitCaches, commitVisits } from './commit/commit.ts'
 import { SeenTexts } from './commit/dubious.ts'
 import { SeenUrls } from './commit/outlinks.ts'
 import type { CrawlPlan } from './plan.ts'
+import { findNextOfVisit } from './policy/paging.ts'
 import type { ExtractorPool } from './visit/extractor-pool.ts'
 import { PageExtractor } from './visit/page-extractor.ts'
 import { getValidators, processResponse, type Visit } from './visit/visit.ts'
@@ -47,6 +49,7 @@ export class PageWorker {
   readonly #session: Session
   readonly #extractors: ExtractorPool
   readonly #extractor: PageExtractor
+  readonly #walker: ChainWalker
   readonly #caches: CommitCaches = { links: new SeenUrls(), texts: new SeenTexts() }
   readonly #queue: PageJob[] = []
   /** The session holds the host's limit. Spare lanes keep it busy while others wait to retry. */
@@ -66,12 +69,21 @@ export class PageWorker {
     this.#session = fetcher.openSession(plan.template, { crawlId: String(plan.id) })
     this.#extractors = extractors
     this.#extractor = new PageExtractor(extractors, plan, settings.plugins)
+    this.#walker = new ChainWalker({
+      store,
+      plan,
+      session: this.#session,
+      extractor: this.#extractor,
+      shared: fetcher.shared,
+      commit: (visit) => this.#commitNow(visit),
+    })
     this.#lanes = Math.min(2 * plan.concurrency, settings.workerConnections)
   }
 
   /** Resolves when all entries are committed. After `close`, it may never settle. */
   async work(entries: FrontierEntry[]): Promise<void> {
     if (entries.length === 0) return
+    for (const { task } of entries) if (task.via === 'next') this.#walker.observe(task.request)
     const cached = await loadCachedPages(
       this.#store,
       this.#plan.template.name,
@@ -93,11 +105,18 @@ export class PageWorker {
     this.#busyLanes++
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
       const { entry, known: cached } = job
-      const fetched = await this.#session.fetch(
-        entry.task.request,
+      if (this.#walker.needsWalk(entry, job.isRetry)) {
+        await this.#walk(job)
+        continue
+      }
+      const { request, shortcut, via = 'seed' } = entry.task
+      const response = this.#session.fetch(
+        shortcut?.request ?? request,
         getValidators(this.#plan, entry, cached),
-        entry.task.via ?? 'seed',
+        via,
       )
+      this.#walker.trackUnlocked(entry, response)
+      const fetched = await response
       // Closing aborts requests, and that is not the pages' failure.
       if (this.#closed) break
       void this.#extract(job, fetched)
@@ -107,11 +126,29 @@ export class PageWorker {
     this.#commitWhenDue()
   }
 
+  async #walk({ entry, isRetry, order }: PageJob): Promise<void> {
+    try {
+      await this.#walker.walk(entry, isRetry)
+      if (!this.#closed && --order.uncommitted === 0) order.resolve()
+    } catch (error) {
+      order.reject(error)
+    }
+  }
+
+  #commitNow(visit: Visit): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#visited.push({ visit, order: { uncommitted: 1, resolve, reject } })
+      this.#commitIsDue = true
+      this.#commitWhenDue()
+    })
+  }
+
   async #extract(job: PageJob, fetched: FetchResult): Promise<void> {
     const { entry, known: cached, order } = job
     this.#extracting++
     try {
       const visit = await processResponse(this.#plan, this.#extractor, entry, cached, fetched)
+      if (visit && !entry.task.via) this.#walker.observe(findNextOfVisit(this.#plan, visit)?.request)
       if (job.isRetry) this.#futileRetries = visit?.shouldRetry ? this.#futileRetries + 1 : 0
       if (!visit) this.#enqueue([job])
       else if (
@@ -170,7 +207,7 @@ export class PageWorker {
   async close(): Promise<void> {
     this.#closed = true
     this.#queue.length = 0
-    await this.#session.close()
+    await Promise.all([this.#walker.close(), this.#session.close()])
     do {
       this.#commitIsDue = true
       this.#commitWhenDue()

@@ -1,3 +1,4 @@
+import { openDiscovery } from '../discover/open.ts'
 import type { Discovery, DiscoveryModel } from '../discover/types.ts'
 import { GleaneryError } from '../errors.ts'
 import type { DbContext } from '../store/store.ts'
@@ -54,7 +55,7 @@ export async function loadPlan(
     version,
     crawledAt: crawl.created_at,
     stamp: getCrawlStamp(template, crawl.created_at),
-    discovery: getDiscoveryModel(models, template).open(template.discover),
+    discovery: openDiscovery(getDiscoveryModel(models, template), template),
     groups,
     currencies: listKnownCurrencies(groups, crawl.progress.baseline),
     concurrency: template.fetch?.concurrency ?? fetchDefaults.concurrency,

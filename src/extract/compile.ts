@@ -6,8 +6,7 @@ import { readConsistently } from './fields/locale-evidence.ts'
 import { IssueCollector } from './issue-collector.ts'
 import { compileLandmarks } from './landmarks.ts'
 import { extractLinks } from './links/collect.ts'
-import { compileDeadPager } from './links/dead-pager.ts'
-import { compileLinkFinder } from './links/link-finder.ts'
+import { compileNextPage } from './links/next-page.ts'
 import { OpenPage } from './open-page.ts'
 import { compilePageValues } from './page-values.ts'
 import { ExtractionBuilder } from './records/extraction-builder.ts'
@@ -37,12 +36,10 @@ export function compileTemplate(template: Template): TreeExtractor {
   const groups = template.extract.map((group, index) =>
     compileGroup(template, group, index, issues.at('extract').at(index)),
   )
-  const findNextUrl = issues.at('discover').compile(template.discover, 'next', compileLinkFinder)
+  const findNextPage = compileNextPage(template, issues.at('discover'))
   for (const [index, { fields = {} }] of (template.fetch?.before ?? []).entries())
     compilePageValues(fields, template, issues.at('fetch').at('before').at(index).at('fields'))
   issues.throwIfAny()
-  const findDeadPager =
-    template.discover.next === undefined ? undefined : compileDeadPager(template.discover.next)
   const detailLandmarks = template.extract.map(({ detail }) => detail && compileLandmarks(detail.fields))
 
   function read(open: OpenPage, { records = true, links = false, identified }: ReadOptions): Extraction {
@@ -57,11 +54,8 @@ export function compileTemplate(template: Template): TreeExtractor {
     }
     if (records && result.records.length === 0 && result.emptyGroups.length === 0 && open.isFile)
       result.problems.push({ message: describeFile(open) })
-    const next = findNextUrl?.({ open }, {})
-    const deadPager = next ? undefined : findDeadPager?.(open)
+    Object.assign(result, findNextPage?.(open))
     const currencies = listCurrencies(open)
-    if (next) result.next = next
-    if (deadPager) result.deadPager = deadPager
     if (currencies) result.currencies = currencies
     return result
   }

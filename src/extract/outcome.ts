@@ -6,5 +6,5 @@ export function countDroppedRows(rejections: Rejection[] = []): number {
 }
 
 export function describeDeadPager({ what }: DeadPager): string {
-  return `\`next\` matches ${what}, which cannot be followed. Point it at a real link, or count the pages with a \`sequence\``
+  return `\`next\` matches ${what}, which cannot be followed. Point it at a real link, give it a \`counter\` or \`sendAs\`, or count the pages with a \`sequence\``
 }

@@ -1,3 +1,4 @@
+import type { JSONValue } from 'json-p3'
 import type { PageContent } from '../document/formats/format.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
@@ -85,6 +86,10 @@ export interface Extraction {
   emptyGroups: number[]
   /** Absolute URL of the next page. */
   next?: string
+  /** The value that `next` reads, to be sent in the parameter `sendAs`. */
+  cursor?: JSONValue
+  /** The URL of the form that `next` submits, by a button or a postback link. */
+  submitsTo?: string
   deadPager?: DeadPager
   /** The currencies shown beside the numbers of each `collection.field`. */
   currencies?: Record<string, string[]>

@@ -43,6 +43,6 @@ export function describeError(error: unknown): string {
 
 /** Why a request gave no page. */
 export function describeFailure(result: FetchResult): string {
-  if ('cause' in result) return result.cause
+  if ('cause' in result && result.cause) return result.cause
   return result.outcome === 'gone' ? `HTTP ${result.status}` : 'HTTP 304'
 }

@@ -30,6 +30,8 @@ export interface PostOptions {
 
 /** Opens a process's sessions, which share each host's rate limits. */
 export interface Fetcher {
+  /** Present in a cluster. */
+  shared?: SharedState
   /** Throws `crawl_refused` if a secret is not set, the proxy is not allowed or the browser is missing. */
   openSession(template: Partial<Template>, options?: { crawlId?: string | number }): Session
   /** One guarded POST, with no redirects, retries or robots.txt. Rejects only if no status came. */
@@ -55,6 +57,8 @@ export function createFetcher({
   const sessions = new Set<Session>()
 
   return {
+    shared,
+
     openSession(template, { crawlId } = {}) {
       const session = openSession(deps, template, crawlId)
       sessions.add(session)

@@ -12,9 +12,10 @@ const LIKELY_SESSION_PAIR = /^(?:sid|sess(?:ion)?(?:[_-]?id)?)=(?=.*\d)(?=.*[a-z
  * Equal for requests that ask for the same page: the query is sorted, and the anchor and session ids
  * are dropped. `url` is as the URL parser writes it. Records' ids depend on this key.
  */
-export function requestKey({ url, method, body, params }: PageRequest): string {
+export function requestKey({ url, method, body, params, page }: PageRequest): string {
   const resource = NEEDS_NORMALIZING.test(url) ? normalizeUrl(url, params ?? {}) : url
-  return method ? `${resource} ${hash('sha256', body ?? '', 'base64url').slice(0, 22)}` : resource
+  const key = method ? `${resource} ${hash('sha256', body ?? '', 'base64url').slice(0, 22)}` : resource
+  return page ? `${key} page ${page}` : key
 }
 
 function normalizeUrl(url: string, params: object): string {

@@ -9,6 +9,15 @@ import type { HttpRequest } from './http/redirect.ts'
 import type { FetchResult } from './types.ts'
 import { escapeBytes, parseHttpUrl, stripFragment } from './url.ts'
 
+function findNextLink({ headers, url }: FinalResponse, secrets: Secrets): { nextLink: string } | undefined {
+  const header = headers.link && [headers.link].flat().join(', ')
+  if (!header || !/next/i.test(header)) return undefined
+  const [, links] = attempt(() => LinkHeader.parse(header).rel('next'))
+  const href = links?.find(({ anchor }) => anchor === undefined)?.uri
+  const next = href && parseHttpUrl(secrets.concealInUrl(escapeBytes(href)), url)
+  return next ? { nextLink: stripFragment(next.href) } : undefined
+}
+
 export function responseToResult(
   request: HttpRequest,
   response: FinalResponse,
@@ -36,6 +45,7 @@ export function responseToResult(
     contentType,
     // A renewal may give the same token again, which must still be readable.
     body: request.purpose === 'before' ? body : secrets.concealInBody(body),
+    ...findNextLink(response, secrets),
     etag: isRepeatable ? getHeader(response, 'etag') : undefined,
     lastModified: isRepeatable ? getHeader(response, 'last-modified') : undefined,
   }

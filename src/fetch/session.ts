@@ -14,6 +14,8 @@ import { findInParams, findInTemplate } from './auth/template-credentials.ts'
 import { compileTrustedOrigins } from './auth/trusted-origins.ts'
 import { expandRender } from './check.ts'
 import { HttpClient } from './client.ts'
+import { parseHtmlPage } from './form/html-page.ts'
+import { buildPostback } from './form/postback.ts'
 import { serializeSessionSearches } from './form/session-searches.ts'
 import { createFormSubmitter } from './form/submitter.ts'
 import type { AddressGuard } from './http/address-guard.ts'
@@ -105,12 +107,14 @@ export function openSession(
 
   function withCredentials(result: FetchResult): FetchResult {
     if (result.outcome === 'page') result.credentials = credentials.all
-    if ('cause' in result) result.cause = new Redactor({ credentials: credentials.all }).redact(result.cause)
+    if ('cause' in result && result.cause)
+      result.cause = new Redactor({ credentials: credentials.all }).redact(result.cause)
     return result
   }
 
   return {
-    fetch(request, validators, via) {
+    async fetch(request, validators, via) {
+      if (request.page) return { outcome: 'failed', cause: 'Only the page before it leads to this page' }
       if (request.params) for (const credential of findInParams(request.params)) credentials.add(credential)
       const actions = via && allActions && planActions(allActions, via, request.params)
       if (request.form)
@@ -119,6 +123,15 @@ export function openSession(
       const sent = render ? { ...toHttpRequest(request), actions } : toHttpRequest(request, validators)
       if (!via || !mayBeFile(via)) sent.accepts = isPage
       return getPage(sent).then(withCredentials)
+    },
+    async submit(page, selector, params) {
+      try {
+        const request = buildPostback(parseHtmlPage(page.url, page, charset), selector)
+        const actions = allActions && planActions(allActions, 'next', params)
+        return withCredentials(await getPage({ ...request, actions }))
+      } catch (error) {
+        return withCredentials(toFailure(error))
+      }
     },
     fetchFile: (url) => send({ url, maxBytes: MAX_FILE_BYTES }).then(withCredentials),
     async close() {

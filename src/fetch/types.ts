@@ -11,6 +11,14 @@ export interface PageRequest {
   params?: Params
   /** The form whose other fields are added on sending, so that its tokens are fresh and never stored. */
   form?: FormLocator
+  /** The URL and the body with the `{name}` of the paging parameter still in them. */
+  pattern?: { url: string; body?: string }
+  /** The value that the counter of `next` has in this request. */
+  counter?: number
+  /** This stands for the nth page, from 2, of the list that the request begins. Only the page before it leads there. */
+  page?: number
+  /** With `page`: the site's session or a view state holds the place in the list. */
+  isStateful?: true
 }
 
 export interface FormLocator {
@@ -18,7 +26,7 @@ export interface FormLocator {
   selector: string
 }
 
-/** What lets a server answer "not modified". */
+/** The values for a conditional request. */
 export interface Validators {
   etag?: string
   lastModified?: string
@@ -26,7 +34,7 @@ export interface Validators {
 
 export interface FetchedPage extends Validators {
   outcome: 'page'
-  /** The address after redirects. */
+  /** The URL after redirects. */
   url: string
   /** Set if `url` is not the one asked for. `permanent`: every hop was a 301, a 308 or a refresh with no delay. */
   redirected?: 'permanent' | 'temporary'
@@ -35,7 +43,9 @@ export interface FetchedPage extends Validators {
   body: Uint8Array<ArrayBuffer>
   /** The encoding that a rendered page came in, which is still that of its forms. */
   siteEncoding?: string
-  /** What the page and its URL may repeat, and no record may hold. */
+  /** The URL of a `Link: rel=next` header. */
+  nextLink?: string
+  /** Credentials that the page or its URL may contain, to be redacted from records. */
   credentials?: Credential[]
 }
 
@@ -44,20 +54,22 @@ export type PageOrigin = 'seed' | 'link' | 'next' | 'detail'
 
 export type FetchResult =
   | FetchedPage
-  | { outcome: 'unchanged' }
+  | { outcome: 'unchanged'; nextLink?: string }
   /** 404 or 410. */
-  | { outcome: 'gone'; status: number }
-  /** Left alone on purpose: forbidden by robots.txt, or not a page. */
+  | { outcome: 'gone'; status: number; cause?: string }
+  /** Not read on purpose: forbidden by robots.txt, or not a page. */
   | { outcome: 'skipped'; cause: string }
   | { outcome: 'failed'; cause: string; status?: number }
 
-/** One crawl's way to a site, with its cookies, login and headers. */
+/** Sends one crawl's requests, with its cookies, login and headers. */
 export interface Session {
   /** Waits for its turn at the host, follows redirects and retries. Never rejects. */
   fetch(request: PageRequest, validators?: Validators, via?: PageOrigin): Promise<FetchResult>
-  /** The same for a file of any type, such as a sitemap. It is never rendered. */
+  /** Submits the form of a page that was just fetched, by the button or postback link that the selector matches. */
+  submit(page: FetchedPage, selector: string, params?: Params): Promise<FetchResult>
+  /** Like `fetch`, for a file of any type, such as a sitemap. It is never rendered. */
   fetchFile(url: string): Promise<FetchResult>
-  /** Aborts what is waiting or under way. */
+  /** Aborts queued and in-flight requests. */
   close(): Promise<void>
 }
 

@@ -72,7 +72,8 @@ export const Preview = Type.Object({
       raw: Type.Optional(Type.String()),
     }),
   ),
-  next: Nullable(Type.String()),
+  next: Nullable(Type.String({ description: 'The URL of the next page' })),
+  nextBody: Type.Optional(Type.String({ description: 'The body that is posted for the next page' })),
 })
 export type Preview = Static<typeof Preview>
 

@@ -2,10 +2,12 @@ import { errorFromIssues, type Issue } from '../errors.ts'
 import { coerceToSchema } from './checks/coerce.ts'
 import { didYouMean } from './checks/did-you-mean.ts'
 import { checkGroups } from './checks/groups.ts'
+import { checkNext } from './checks/next.ts'
 import { checkSettings } from './checks/settings.ts'
 import { checkSize } from './checks/size.ts'
+import { Next } from './format/next.ts'
 import { type DiscoverOptions, Template } from './format/template.ts'
-import { listBeforeNames } from './late-params.ts'
+import { getPagingParam, listBeforeNames } from './late-params.ts'
 import { templateLimits } from './limits.ts'
 import { isObject, joinPath } from './path.ts'
 
@@ -40,9 +42,14 @@ function checkDiscover(
     return undefined
   }
   const known = issues.length
-  template.discover = coerceToSchema(format.schema, template.discover, 'discover', issues) as DiscoverOptions
+  // Every model takes `next`, whether or not a plug-in's schema lists it.
+  const { properties } = format.schema as { properties?: object }
+  const schema = { ...format.schema, properties: { ...properties, next: Next } }
+  template.discover = coerceToSchema(schema, template.discover, 'discover', issues) as DiscoverOptions
   if (issues.length > known) return undefined
-  const lateParams = issues.some(({ path }) => /^fetch/i.test(path)) ? [] : listBeforeNames(template)
+  const sound = issues.some(({ path }) => /^fetch/i.test(path)) ? { ...template, fetch: {} } : template
+  const lateParams = listBeforeNames(sound).concat(getPagingParam(sound) ?? [])
+  issues.push(...checkNext(sound))
   for (const { path, message } of format.check?.(template.discover, lateParams) ?? [])
     issues.push({
       path: /^discover\b/.test(path) ? path : joinPath('discover', path).replace(/\.$/, ''),

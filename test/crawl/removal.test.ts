@@ -156,11 +156,11 @@ onBothDatabases(t, async (t, engine) => {
     t.match(await app.crawl('shallow'), { stoppedBecause: /maxDepth/, records: { removed: 1 } })
   })
 
-  t.test('searches that share the address of their next page are reported', async (t) => {
+  t.test('searches whose next URL seems to name them, but is the same for all, are reported', async (t) => {
     const site = await mutableSite(t, {
-      '/find?to=A': listPage([1], '/more'),
-      '/find?to=B': listPage([2], '/more'),
-      '/more': listPage([3]),
+      '/find?to=A': listPage([1], '/more?to=all'),
+      '/find?to=B': listPage([2], '/more?to=all'),
+      '/more?to=all': listPage([3]),
     })
     const discover = { type: 'form', url: `${site.origin}/find`, params: { to: ['A', 'B'] }, next: 'a.next' }
     await app.register({ ...listTemplate('paged', site.origin), discover })

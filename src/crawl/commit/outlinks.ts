@@ -75,9 +75,11 @@ export class Outlinks {
     for (const [key, because] of this.#limited)
       if (!reached.has(key)) setStopReason(progress, because, 'bounds')
 
-    // A site that keeps the search in its session gives every search the same URL for its next page.
+    // A next URL that seemed to name its search may turn out to be the same for several.
     const nextPages =
-      plan.template.discover.type === 'form' ? this.#found.filter(({ task }) => task.via === 'next') : []
+      plan.template.discover.type === 'form'
+        ? this.#found.filter(({ task }) => task.via === 'next' && !task.request.page)
+        : []
     const chains = await loadChainsByKey(
       writer,
       plan.id,
@@ -98,8 +100,7 @@ export class Outlinks {
     // A pager that is surely broken is reported in preference to one that may just mark the last page.
     if (deadPager && (!progress.deadPager || (progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage)))
       progress.deadPager = { ...deadPager, url }
-    if (visit.doubt === 'repeat') return
-    const decision = decideNextPage(visit, result, this.#plan.discovery.follows && newLinks)
+    const decision = decideNextPage(this.#plan, visit, result, newLinks)
     if (!decision) return
     progress.followedPager = true
     if ('stop' in decision) setStopReason(progress, decision.stop, decision.reach)

@@ -106,8 +106,14 @@ export async function measureCoverage(
   }
   const { chains, interruptedChains: interrupted } = coverage
   for (const page of irregular) {
-    const { via } = parseTask(page)
+    const { via, request } = parseTask(page)
     const head = page.chain ?? page.key
+    // Nothing behind a cursor that is gone can be requested, to see whether the list has really ended there.
+    const lostPager = page.first_state === 'unlinked' && request.page && coverage.lostPagers.get(head)
+    if (lostPager === 'stillShown') {
+      chains.set(head, 'broken')
+      coverage.cutOffPages.push(`page ${request.page} of ${request.url}`)
+    } else if ((lostPager || parseEvidence(page).isNewEnd) && !chains.has(head)) chains.set(head, 'unsettled')
     if (via === 'detail' || page.first_state === 'unlinked') continue
     if (page.second_look === 'differs' || page.second_look === 'failed') {
       if (!chains.has(head)) chains.set(head, 'unsettled')

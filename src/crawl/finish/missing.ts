@@ -160,7 +160,8 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
   const isEntry = groups.some((group) => group.isList)
   const isRepeated = groups.some((group) => group.repeated)
   const otherLists = mayMove ? classifyOtherLists(context, collection) : 'whole'
-  const chainsMayBeCut = coverage.isTruncated && plan.template.discover.next !== undefined
+  const chainsMayBeCut =
+    coverage.isTruncated && Boolean(plan.template.discover.next || context.crawl.progress.followedPager)
   // The children of an entry are wherever the entry is now.
   const keyOf = (record: MissingRecord): string => (parentMoves && record.parent_page) || record.page_key
 

@@ -33,7 +33,10 @@ export async function queueRechecks(
     if (absence.isStillShown || absence.page === 'retired' || absence.page === 'unread') continue
     if (absence.list === 'broken' && absence.page !== 'declaredEmpty') continue
     keys.add(page.key)
-    if (page.headOutcome && plan.template.discover.next !== undefined) {
+    if (
+      page.headOutcome &&
+      (plan.template.discover.next || progress.followedPager || page.head !== page.key)
+    ) {
       chains.add(page.head)
       if (absence.page !== 'declaredEmpty') unendedChains.add(page.head)
     }

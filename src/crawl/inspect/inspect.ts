@@ -7,6 +7,7 @@ import { hasLostContent, isRefusal, looksBlocked } from './blocks.ts'
 import { findMovedColumn, readHeaders } from './columns.ts'
 import { computeSignature } from './compute-signature.ts'
 import { classifyEnding } from './ending.ts'
+import { mayBeErrorBody } from './error-body.ts'
 import { type Inspection, listRecords } from './inspection.ts'
 import type { Leftover } from './leftovers/comparison.ts'
 import { compareList } from './leftovers/in-list.ts'
@@ -14,6 +15,9 @@ import { comparePage } from './leftovers/in-page.ts'
 import { includesWords } from './leftovers/rows.ts'
 import { listUnreadTexts } from './leftovers/unread-rows.ts'
 import { isReplaced } from './signature.ts'
+
+/** JSON that still has a cursor, perhaps under a new name, or says that more follows. */
+const SAYS_MORE = /"(?:next|continuation)\w*"\s*:\s*"[^"]|"has_?(?:more|next)\w*"\s*:\s*true/i
 
 /** Also marks a number as answered where it is missing because the page says that the thing is sold out. */
 function compareWithBefore(
@@ -70,17 +74,19 @@ function compareColumns({ groups, page, before }: Inspection, result: PageResult
 }
 
 /** A list that has really become shorter seldom ends with a page as full as when it went on. */
-function findLostPager(
-  before: PageResult,
-  { next, records }: PageResult,
-  page: Page,
-): PageResult['lostPager'] {
+function findLostPager(before: PageResult, now: PageResult, page: Page): PageResult['lostPager'] {
+  const leadsOn = ({ next, cursor, submitsTo }: PageResult): boolean =>
+    (next ?? cursor ?? submitsTo) !== undefined
+  if (leadsOn(now) || !(leadsOn(before) || before.lostPager) || now.records.length < before.records.length)
+    return undefined
   const url = before.next ?? before.lostPager?.url
-  if (next !== undefined || url === undefined || records.length < before.records.length) return undefined
+  const saysMore = page.kind === 'json' && SAYS_MORE.test(page.text)
+  if (url === undefined) return { isStillShown: saysMore }
   const { pathname, search } = new URL(url)
   return {
     url,
-    isStillShown: includesWords(page.text.replaceAll('&amp;', '&'), (search || pathname).slice(1)),
+    isStillShown:
+      saysMore || includesWords(page.text.replaceAll('&amp;', '&'), (search || pathname).slice(1)),
   }
 }
 
@@ -108,13 +114,18 @@ export function inspectPage(inspection: Inspection, result: PageResult): void {
   if (hasLostContent(inspection, result) && looksBlocked(inspection, open)) result.looksBlocked = true
   compareColumns(inspection, result)
   if (isRefusal(inspection, result, open)) result.isRefusal = result.looksBlocked = true
+  const isBare =
+    result.records.length + result.emptyGroups.length + result.links.length === 0 && !result.detail
+  if (isBare && mayBeErrorBody(open, body.length)) result.mayBeError = true
   if (!before || result.linksOnly) return
   result.lostPager = findLostPager(before, result, page)
   if ((result.records.length < before.records.length || before.showsError) && ERROR.test(page.text))
     result.showsError = true
   // A page in mid-list that is as full as it was has no row to spare.
   const mayHideRows =
-    result.next === undefined || result.records.length < before.records.length || before.unreadTexts
+    (result.next ?? result.cursor ?? result.submitsTo) === undefined ||
+    result.records.length < before.records.length ||
+    before.unreadTexts
   const lists = groups.filter(
     ({ mayMove, ruleHash }, index) => mayMove && mayHideRows && before.rules?.[index] === ruleHash,
   )

@@ -22,6 +22,7 @@ import type { CrawlProgress } from '../progress.ts'
 import { loadCrawl, whileRunning } from '../state.ts'
 import { PageExtractor } from '../visit/page-extractor.ts'
 import type { PageResult } from '../visit/page-result.ts'
+import { replay } from '../visit/replay.ts'
 import { processResponse } from '../visit/visit.ts'
 import { countCopies, type PageRows } from './count-copies.ts'
 import { resolveIds } from './resolve-ids.ts'
@@ -115,7 +116,7 @@ async function readAgain(
         extractor,
         entry,
         undefined,
-        await session.fetch(entry.task.request, undefined, entry.task.via ?? 'seed'),
+        await replay({ plan, session, extractor }, entry.task),
       )
       if (visit?.result) records.set(key, visit.result.records)
     }

@@ -1,13 +1,36 @@
 // When a chain of next pages goes on, and when it ends. Pure.
 
+import { findNextRequest, type NextRequest } from '../../discover/next-request.ts'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { NewPage, PageTask } from '../../store/crawl/frontier.ts'
+import type { CrawlPlan } from '../plan.ts'
 import type { Reach } from '../progress.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
 
 const MAX_EMPTY_PAGES = 3
+// An API that filters after it has paged may give several empty pages in mid-list.
+const MAX_EMPTY_CURSOR_PAGES = 20
 const MAX_STALE_PAGES = 50
+
+export function hasCounter({ template }: CrawlPlan): boolean {
+  const { next } = template.discover
+  return typeof next === 'object' && 'counter' in next
+}
+
+/** The records that paging is about. A record of the whole page is on every page, even past the end. */
+export function listRows({ groups }: CrawlPlan, { records }: PageResult): PageResult['records'] {
+  return groups.some(({ repeated }) => repeated)
+    ? records.filter(({ group }) => groups[group]?.repeated)
+    : records
+}
+
+/** Whether a page with no rows is the ordinary end of its list, as it is with a counter and often with a cursor. */
+export function isEmptyEnd(plan: CrawlPlan, { via, request }: PageTask, result: PageResult): boolean {
+  if (via !== 'next' || !(hasCounter(plan) || request.page) || listRows(plan, result).length > 0) return false
+  const { looksBlocked, mayBeError, leftovers, unreadTexts, rejections, ending } = result
+  return !(looksBlocked || mayBeError || leftovers || unreadTexts || rejections?.length || ending === 'cut')
+}
 
 /** Some sites respond to a page number past the end with the last or the first page. Says so if this page is one. */
 export function describeRepeat(
@@ -15,38 +38,99 @@ export function describeRepeat(
   contentHash: string | undefined,
 ): string | undefined {
   if (via !== 'next' || contentHash === undefined || !previous.includes(contentHash)) return undefined
-  return `It repeats ${contentHash === previous[0] ? 'the page before it' : 'the first page'}`
+  if (contentHash === previous[0]) return 'It repeats the page before it'
+  return `It repeats ${contentHash === previous.at(-1) ? 'the first page' : 'an earlier page'}`
+}
+
+/** A counter goes on after any page that lists something. No page says that there is a next one. */
+function shouldCountOn(plan: CrawlPlan, { entry, role }: Visit, result: PageResult): boolean {
+  const { via, pageSize } = entry.task
+  if (via === 'detail' || (via === 'link' && role !== 'list')) return false
+  if (listRows(plan, result).length > 0 || result.rejections?.some(({ cause }) => cause !== 'otherPage'))
+    return true
+  // A list may also hold only links to the pages that have the records.
+  return !pageSize && result.links.length > 0 && result.emptyGroups.length === 0
+}
+
+export function findNextOfVisit(plan: CrawlPlan, visit: Visit): NextRequest | undefined {
+  const { result, entry, doubt } = visit
+  if (!result || doubt === 'repeat' || (hasCounter(plan) && !shouldCountOn(plan, visit, result)))
+    return undefined
+  return findNextRequest(plan.template, entry.task.request, result, entry.task.via === undefined)
 }
 
 export type PagingDecision = { next: NewPage } | { stop: string; reach: Reach }
 
+/** A cursor says that more follows, so one that leads back leaves the list unfinished. So does a button that does nothing. */
+function judgeRepeat(plan: CrawlPlan, visit: Visit, result: PageResult): PagingDecision | undefined {
+  const { task, firstState } = visit.entry
+  const { page, isStateful } = task.request
+  const wasLastPage =
+    visit.contentHash === task.previous?.[0] && listRows(plan, result).length < (task.pageSize ?? 0)
+  if (!page || firstState || wasLastPage || (isStateful && page > 2)) return undefined
+  return {
+    stop: `Paging is stuck on page ${page} of ${result.url}. ${visit.cause}. Check \`next\``,
+    reach: 'cut',
+  }
+}
+
 /**
- * Decides what follows a page that has a next page. A chain ends after too many pages in a row with nothing new.
- * `newLinks` are the page's links that the crawl had not seen, or undefined if it follows no links.
+ * The hashes that a page is compared with: those of the page before it, of an earlier page, and of the first. The
+ * earlier page moves on at each power of two, which finds a cycle of any length (Brent's algorithm).
+ */
+function listPreviousHashes(
+  { previous = [], request }: PageTask,
+  contentHash: string | null,
+): (string | null)[] {
+  const first = previous.at(-1) ?? contentHash
+  if (!request.page) return [contentHash, first]
+  return [contentHash, Number.isInteger(Math.log2(request.page)) ? contentHash : (previous[1] ?? null), first]
+}
+
+/**
+ * Decides what follows a page. A chain ends after too many pages in a row with nothing new.
+ * `newLinks` are the page's links that the crawl had not seen.
  */
 export function decideNextPage(
-  { entry, newRecordCount, evidence, contentHash }: Visit,
-  { next, records, url }: PageResult,
-  newLinks: string[] | undefined,
+  plan: CrawlPlan,
+  visit: Visit,
+  result: PageResult,
+  newLinks: string[],
 ): PagingDecision | undefined {
-  if (next === undefined) return undefined
+  if (visit.doubt === 'repeat') return judgeRepeat(plan, visit, result)
+  const next = findNextOfVisit(plan, visit)
+  if (!next) return undefined
+  const { request, live } = next
+  const { entry, newRecordCount, evidence, contentHash = null } = visit
   const { task } = entry
   // One new link besides the next page's may be only the pager moving along.
   const hasNewContent =
     Boolean(newRecordCount || evidence?.dropped || entry.firstState) ||
-    (newLinks ?? []).filter((link) => link !== next).length > 1
-  const idle = hasNewContent ? 0 : (task.idle ?? 0) + 1
-  const isEmpty = records.length === 0 && newLinks === undefined
-  if (idle >= (isEmpty ? MAX_EMPTY_PAGES : MAX_STALE_PAGES)) {
-    const stop = `Paging stopped at ${url}, after ${idle} pages in a row with nothing new`
-    return { stop, reach: isEmpty ? 'whole' : 'cut' }
+    newLinks.filter((link) => link !== result.next).length > 1
+  const isEmpty = result.records.length === 0 && (!plan.discovery.follows || result.cursor !== undefined)
+  const idle = hasNewContent && !(isEmpty && entry.firstState) ? 0 : (task.idle ?? 0) + 1
+  const hasCursor = request.page && !request.isStateful
+  const maxIdle =
+    !isEmpty || hasCounter(plan) ? MAX_STALE_PAGES : hasCursor ? MAX_EMPTY_CURSOR_PAGES : MAX_EMPTY_PAGES
+  if (idle >= maxIdle) {
+    const stop = `Paging stopped at ${result.url}, after ${idle} pages in a row with nothing new`
+    return { stop, reach: maxIdle === MAX_STALE_PAGES ? 'cut' : 'whole' }
   }
-  const request = { url: next, params: task.request.params }
-  const previous = [contentHash ?? null, task.previous?.at(-1) ?? contentHash ?? null]
+  const shortcut = hasCursor && !visit.isWalked && live ? { request: live, at: Date.now() } : undefined
+  // An empty page that gives back the cursor that it was sent is the end.
+  if (
+    isEmpty &&
+    shortcut &&
+    task.shortcut &&
+    requestKey(shortcut.request) === requestKey(task.shortcut.request)
+  )
+    return undefined
+  const previous = listPreviousHashes(task, contentHash)
+  const pageSize = Math.max(task.pageSize ?? 0, listRows(plan, result).length)
   return {
     next: {
-      key: requestKey({ url: next }),
-      task: { request, via: 'next', previous, idle },
+      key: requestKey(request),
+      task: { request, via: 'next', previous, idle, pageSize, shortcut },
       depth: entry.depth,
       chain: entry.chain ?? entry.key,
     },

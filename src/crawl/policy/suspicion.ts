@@ -10,6 +10,7 @@ import { isReplaced } from '../inspect/signature.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
+import { isEmptyEnd } from './paging.ts'
 
 type Suspicion = Required<Pick<Visit, 'doubt' | 'cause'>>
 
@@ -175,7 +176,16 @@ export function findSuspicion(
   now: PageResult,
   isRedirected: boolean,
 ): Suspicion | undefined {
-  const loss = before && findLoss(plan, task, before, now)
+  if (
+    now.mayBeError &&
+    (task.via === 'next' || (!task.via && typeof plan.template.discover.next === 'object'))
+  )
+    return {
+      doubt: 'broken',
+      cause:
+        'The response has no records, and reads like an error. If it only marks the end of a list, set `empty`',
+    }
+  const loss = before && !isEmptyEnd(plan, task, now) ? findLoss(plan, task, before, now) : undefined
   if (loss) {
     const isGone =
       isReplaced(now.signature) &&

@@ -1,9 +1,11 @@
 import { hash } from 'node:crypto'
 import { getValue } from '../../extract/record-values.ts'
 import type { PageRole } from '../../store/tables.ts'
+import { getPagingParam } from '../../template/late-params.ts'
 import type { PageEvidence } from '../evidence.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
+import { listRows } from '../policy/paging.ts'
 import type { PageResult } from './page-result.ts'
 
 const MIN_ROWS_TO_SHRINK = 4
@@ -24,6 +26,22 @@ export function hashContent({ groups }: CrawlPlan, { records }: PageResult): str
       (groups[group] as GroupPlan).content.map(({ name }) => getValue(values, name)),
       detailUrl,
     ]),
+  )
+}
+
+/**
+ * Equal for pages of a counter or a cursor that have the same rows, whatever their order and their prices. A page with
+ * no rows is known by its links, less those that hold the counter.
+ */
+export function hashRows(plan: CrawlPlan, result: PageResult): string | undefined {
+  const rows = listRows(plan, result).map(({ group, id, values, detailUrl }) => {
+    const { hasKey, content } = plan.groups[group] as GroupPlan
+    return hasKey ? id : JSON.stringify([content.map(({ name }) => getValue(values, name)), detailUrl])
+  })
+  const parts = [...rows, ...(result.rejections ?? []).map(({ id, cause }) => id ?? cause)]
+  const counter = `${getPagingParam(plan.template)}=`
+  return hashAll(
+    parts.length > 0 ? parts.sort() : result.links.filter((link) => !link.includes(counter)).sort(),
   )
 }
 
@@ -50,7 +68,9 @@ function hasShrunk({ groups }: CrawlPlan, before: PageResult, now: PageResult): 
     if (now.emptyGroups.includes(index)) return false
     return isChild
       ? rowsBefore > 0 && rows === 0
-      : now.next !== undefined && rowsBefore >= MIN_ROWS_TO_SHRINK && rows * 2 < rowsBefore
+      : (now.next ?? now.cursor ?? now.submitsTo) !== undefined &&
+          rowsBefore >= MIN_ROWS_TO_SHRINK &&
+          rows * 2 < rowsBefore
   })
 }
 

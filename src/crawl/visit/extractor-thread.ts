@@ -1,6 +1,7 @@
 // Everything that runs a template's regexes on a site's text runs in this thread, which can be stopped.
 import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
+import { followsLinkHeader } from '../../discover/next-request.ts'
 import type { UrlRules } from '../../discover/types.ts'
 import { loadUrlRules } from '../../discover/url-rules.ts'
 import { isPage } from '../../document/media-type.ts'
@@ -85,6 +86,9 @@ async function extractPage(
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
   const result = extractResult(compiled, page, fetched.group, identified)
+  if (followsLinkHeader(page.kind, fetched.contentType)) result.isData = true
+  if (result.isData && fetched.nextLink && !result.next)
+    Object.assign(result, { next: fetched.nextLink, deadPager: undefined })
   const redactor = compiled.redactorFor(fetched.credentials)
   if (redactor.mayChange(compiled.ids.joinIdentities(identified)))
     compiled.ids.reassignPageIds(result, identified, { requestKey, params }, redactor.forPage(result))

@@ -33,8 +33,12 @@ export interface PageResult extends Extraction {
   isRefusal?: true
   /** It has lost records, and has an error message somewhere. */
   showsError?: true
+  /** It has no records, and may be an error message. */
+  mayBeError?: true
+  /** It is not an HTML page, so its `Link` header counts. */
+  isData?: true
   /** The next page to which it no longer leads, although it is as full as it was; and whether it still has that URL. */
-  lostPager?: { url: string; isStillShown: boolean }
+  lostPager?: { url?: string; isStillShown: boolean }
   /** The header of its table, where the template picks cells by position; and a column that has moved in it. */
   headers?: string[]
   movedColumn?: string
@@ -52,6 +56,8 @@ export interface ExtractorInput {
   contentType: string | undefined
   body: Uint8Array
   siteEncoding: string | undefined
+  /** The next page by the `Link` header, where the template lets that count. */
+  nextLink?: string
   /** What must not reach a record. */
   credentials?: Credential[]
   params: Params | undefined

@@ -5,11 +5,14 @@ import type { FrontierEntry } from '../../store/crawl/frontier.ts'
 import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '../../store/tables.ts'
 import type { PageEvidence } from '../evidence.ts'
 import type { CrawlPlan } from '../plan.ts'
-import { describeRepeat } from '../policy/paging.ts'
+import { describeRepeat, hasCounter, isEmptyEnd, listRows } from '../policy/paging.ts'
 import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
-import { classifyRole, collectEvidence, hashContent, hashMembers } from './evidence.ts'
+import { classifyRole, collectEvidence, hashContent, hashMembers, hashRows } from './evidence.ts'
 import type { PageExtractor } from './page-extractor.ts'
 import type { PageResult } from './page-result.ts'
+
+/** A cursor that has waited this long may have expired. */
+const MIN_CURSOR_LIFE_MS = 5000
 
 const { h32, h64Raw } = await xxhash()
 
@@ -44,6 +47,8 @@ export interface Visit {
   /** How many records it was the first page of the crawl to give. */
   newRecordCount?: number
   emptyGroups?: number[]
+  /** It was read in a walk, which goes on to the next page by itself. */
+  isWalked?: boolean
 }
 
 /** Whether the cached result was made by this template version from this request. */
@@ -64,7 +69,7 @@ export function getValidators(
   entry: FrontierEntry,
   cached: CachedPage | undefined,
 ): Validators | undefined {
-  if (!isCurrent(plan, entry, cached)) return undefined
+  if (!isCurrent(plan, entry, cached) || entry.task.request.page) return undefined
   return { etag: cached.etag ?? undefined, lastModified: cached.last_modified ?? undefined }
 }
 
@@ -72,10 +77,16 @@ function classifyGone(
   plan: CrawlPlan,
   entry: FrontierEntry,
   before: PageResult | undefined,
-  status: number,
+  gone: Extract<FetchResult, { outcome: 'gone' }>,
 ): Visit {
-  const { via } = entry.task
-  const cause = `HTTP ${status}`
+  const { via, request } = entry.task
+  const cause = gone.cause ?? `HTTP ${gone.status}`
+  if (request.page) {
+    // A refused cursor says nothing about the records behind it. Only a replay can tell that the list is shorter.
+    return { entry, state: gone.cause ? 'gone' : 'failed', cause }
+  }
+  if (via === 'next' && hasCounter(plan))
+    return { entry, state: 'gone', cause: `${cause}: the end of the list`, shouldRetry: true }
   if (via === 'detail') return { entry, state: 'failed', cause }
   if (via === undefined && plan.discovery.expectsGaps)
     return { entry, state: 'gone', cause: `${cause}: a gap` }
@@ -104,25 +115,49 @@ function classifyResult(
   const { next, type } = plan.template.discover
   const role = classifyRole(plan, result)
   const isNumberedList = type === 'sequence' && role === 'list' && via === undefined
-  const content = next !== undefined || isNumberedList ? hashContent(plan, result) : undefined
+  const isChained = next !== undefined || via === 'next' || result.next !== undefined
+  const content = isChained || isNumberedList ? hashContent(plan, result) : undefined
+  // Pages of one chain must be hashed alike, and whether they hold cursors shows only after the first.
+  const rows = typeof next === 'object' ? hashRows(plan, result) : content
   const visit: Visit = {
     entry,
     state: before === result ? 'unchanged' : 'fetched',
     result,
-    contentHash: content,
+    contentHash: rows,
     role,
     listing: isNumberedList ? content : undefined,
     evidence: collectEvidence(plan, before, result, digest.split('.')[0] as string),
   }
   if (result.leftovers || result.lostPager || result.unreadTexts || visit.evidence?.unreadable)
     visit.doubt = 'leftovers'
+  if (before && listRows(plan, before).length > 0 && isEmptyEnd(plan, entry.task, result)) {
+    visit.doubt = 'leftovers'
+    visit.evidence = { ...visit.evidence, isNewEnd: true }
+  }
   if (entry.firstState)
     visit.isSameAsBefore = before && hashMembers(plan, before) === hashMembers(plan, result)
-  const cause = describeRepeat(entry.task, content)
+  const cause = describeRepeat(entry.task, rows)
   if (!cause) return visit
   const formerRole = before && before !== result ? classifyRole(plan, before) : undefined
 
   return { ...visit, role: formerRole, doubt: 'repeat', cause, shouldRetry: formerRole === 'list' }
+}
+
+/** A `Link` header counts unless `next` says how else to page. */
+function getNextLink(
+  plan: CrawlPlan,
+  { task }: FrontierEntry,
+  { nextLink }: { nextLink?: string },
+): string | undefined {
+  const { next = '' } = plan.template.discover
+  return typeof next === 'string' && task.via !== 'detail' ? nextLink : undefined
+}
+
+/** Sites answer an expired cursor or view state with an error, with the first page, or with an empty one. */
+function mayHaveExpired(plan: CrawlPlan, { entry: { task }, result, doubt, evidence }: Visit): boolean {
+  if (!task.request.page) return false
+  if (!result || doubt === 'repeat' || evidence?.isNewEnd) return true
+  return isEmptyEnd(plan, task, result) && Date.now() - (task.shortcut?.at ?? Date.now()) > MIN_CURSOR_LIFE_MS
 }
 
 async function extractAndClassify(
@@ -134,10 +169,11 @@ async function extractAndClassify(
 ): Promise<Visit | undefined> {
   const { url, contentType, body, siteEncoding, credentials } = fetched
   const { request, via, group } = entry.task
-  const isRedirected = fetched.redirected !== undefined
-  const movedInLinks = plan.discovery.follows !== undefined && url !== request.url
+  const isRedirected = fetched.redirected !== undefined && !request.page
+  const nextLink = getNextLink(plan, entry, fetched)
+  const movedInLinks = plan.discovery.follows !== undefined && url !== request.url && !request.page
   // Links resolve against the URL, so it is part of the digest.
-  const responseDigest = `${h64Raw(body).toString(36)}.${h32(url).toString(36)}`
+  const responseDigest = `${h64Raw(body).toString(36)}.${h32(nextLink ? url + nextLink : url).toString(36)}`
   const digest = plan.stamp ? responseDigest + STAMP_MARK + plan.stamp : responseDigest
   const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
   const output = isUnchanged
@@ -147,6 +183,7 @@ async function extractAndClassify(
         contentType,
         body,
         siteEncoding,
+        nextLink,
         credentials,
         params: request.params,
         crawledAt: plan.crawledAt,
@@ -189,6 +226,7 @@ async function extractAndClassify(
       shouldRetry:
         !isExempt &&
         (mayBeTruncated(before, result) ||
+          visit.evidence?.isNewEnd ||
           (!before && isBlankDetail(result)) ||
           (result.leftovers !== undefined && !before?.leftovers)),
     })
@@ -212,16 +250,19 @@ export async function processResponse(
   const before = (): PageResult | undefined => cached && JSON.parse(cached.reading)
   if (fetched.outcome === 'unchanged' && isCurrent(plan, entry, cached)) {
     const result = before() as PageResult
+    // A last page gains a next one by its header alone.
+    if (result.isData) result.next ??= getNextLink(plan, entry, fetched)
     return classifyResult(plan, entry, result, result, cached.digest)
   }
   const visit: Visit | undefined =
     fetched.outcome === 'page'
       ? await extractAndClassify(plan, extractor, entry, cached, fetched)
       : fetched.outcome === 'gone'
-        ? classifyGone(plan, entry, before(), fetched.status)
+        ? classifyGone(plan, entry, before(), fetched)
         : fetched.outcome === 'unchanged'
           ? { entry, state: 'failed', cause: 'HTTP 304 in response to a request that was not conditional' }
           : { entry, state: fetched.outcome, cause: fetched.cause }
   if (visit && cached && !visit.result) visit.role = classifyRole(plan, before() as PageResult)
+  if (visit && mayHaveExpired(plan, visit)) visit.shouldRetry = true
   return visit
 }

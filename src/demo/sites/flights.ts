@@ -24,26 +24,48 @@ interface FlightSearch {
   date: string
 }
 
+interface Flight {
+  number: string
+  airline: string
+  departure: string
+  arrival: string
+  minutes: number
+  price: number
+  seats: number
+}
+
 const formatTime = (minutes: number): string => new Date(minutes * 60_000).toISOString().slice(11, 16)
 
 /** A route's timetable is the same every day; fares and seats change. */
-function renderFlights({ origin, destination, date }: FlightSearch): string[] {
+export function listFlights({ origin, destination, date }: FlightSearch): Flight[] {
   const route = `${origin.code}-${destination.code}`
   const timetable = seededRandom(route)
   const fares = seededRandom(`${route} ${date}`)
   const minutes = 45 + Math.abs(origin.position - destination.position)
-  const isServed = !(route.includes('PEK') && route.includes('DAD'))
+  const isServed = origin !== destination && !(route.includes('PEK') && route.includes('DAD'))
   return Array.from({ length: isServed ? timetable.between(2, 8) : 0 }, (_, index) => {
     const [prefix, airline] = timetable.pick(airlines)
     const departure = 360 + index * 95 + timetable.between(0, 12) * 5
-    return `<li class="flight">
-<div><h3 class="number">${prefix}${timetable.between(10, 99)}${index}</h3><p class="airline">${airline}</p></div>
-<div><b class="departure">${formatTime(departure)}</b> → <b class="arrival">${formatTime(departure + minutes)}</b>
-<p><small class="duration">${minutes} min</small></p></div>
-<div><p class="fare">$${formatAmount(minutes * 0.8 + fares.between(2000, 19_000) / 100, 2)}</p>
-<small class="seats">${fares.between(2, 40)} seats left</small></div>
-</li>`
+    return {
+      number: `${prefix}${timetable.between(10, 99)}${index}`,
+      airline,
+      departure: formatTime(departure),
+      arrival: formatTime(departure + minutes),
+      minutes,
+      price: (minutes * 80 + fares.between(2000, 19_000)) / 100,
+      seats: fares.between(2, 40),
+    }
   })
+}
+
+function renderFlight({ number, airline, departure, arrival, minutes, price, seats }: Flight): string {
+  return `<li class="flight">
+<div><h3 class="number">${number}</h3><p class="airline">${airline}</p></div>
+<div><b class="departure">${departure}</b> → <b class="arrival">${arrival}</b>
+<p><small class="duration">${minutes} min</small></p></div>
+<div><p class="fare">$${formatAmount(price, 2)}</p>
+<small class="seats">${seats} seats left</small></div>
+</li>`
 }
 
 function form({ origin, destination, date }: FlightSearch): string {
@@ -67,7 +89,7 @@ function resultsPage({ searchParams }: URL): SitePage | undefined {
     return undefined
 
   const search = { origin, destination, date }
-  const flights = origin === destination ? [] : renderFlights(search)
+  const flights = listFlights(search).map(renderFlight)
   const query = `origin=${origin.code}&amp;destination=${destination.code}&amp;date=${date}&amp;page=${page + 1}`
   const next =
     page * perPage < flights.length ? `<a class="next" rel="next" href="?${query}">Later flights</a>` : ''

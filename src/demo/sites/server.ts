@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { bankSite } from './bank.ts'
+import { createFareApi, FARE_API_PATH } from './fare-api.ts'
 import { flightSite } from './flights.ts'
 import { hotelSite } from './hotels.ts'
 import { layout, link, renderEach, type Site } from './layout.ts'
@@ -37,8 +38,13 @@ const notFound = {
 export async function startSampleSites({ port = 0 }: { port?: number } = {}): Promise<SampleSites> {
   const sites = [hotelSite(), flightSite, bankSite, shopSite]
   const directory = createDirectorySite(sites)
+  const fareApi = createFareApi()
   const server = createServer((request, response) => {
     const url = URL.parse(request.url ?? '', 'http://127.0.0.1')
+    if (url?.pathname.startsWith(FARE_API_PATH)) {
+      const [status, body] = fareApi(request, url)
+      return void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+    }
     const site = sites.find(({ home }) => url?.pathname.startsWith(home)) ?? directory
     const page = url && site.render(url)
     response.writeHead(page ? 200 : 404, { 'content-type': 'text/html; charset=utf-8' })

@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler'
+import type { Document, Element } from 'domhandler'
 import { decodePage } from '../../document/decode.ts'
 import { parseDocument } from '../../document/document.ts'
 import { compileSelector } from '../../document/select.ts'
@@ -9,6 +9,7 @@ import type { FetchResult } from '../types.ts'
 export interface HtmlPage {
   url: string
   encoding: string
+  document: Document
   all(selector: string): Element[]
 }
 
@@ -20,6 +21,7 @@ export function parseHtmlPage(url: string, result: FetchResult, charset: string 
   return {
     url: result.url,
     encoding: result.siteEncoding ?? encoding,
+    document,
     all: (selector) => compileSelector(selector).all(document),
   }
 }

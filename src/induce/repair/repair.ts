@@ -105,7 +105,9 @@ export function repair(input: RepairInput): RepairResult {
   }
   const { next } = template.discover
   const discover =
-    next === undefined ? template.discover : { ...template.discover, next: repairNextLink(next, scopes) }
+    typeof next !== 'string'
+      ? template.discover
+      : { ...template.discover, next: repairNextLink(next, scopes) }
   const repaired = { ...template, discover, extract: groups.map(({ group }) => group) }
   const fields = groups.flatMap(({ outcomes }) => outcomes)
   const lost = fields

@@ -15,11 +15,12 @@ import type { PageInput, PreviewRequest } from '../shapes.ts'
 import type { AuthoringTasks } from './authoring-thread.ts'
 import { fetchPageSource, type LoadOptions, loadPage, type OpenResponse } from './pages.ts'
 import { buildPreview, readUrlParams, withoutUnknownParams } from './preview.ts'
+import { describeNextRequest, findFirstRequest, isPostTarget, toPagedRequest } from './preview-request.ts'
 
 const TIMEOUTS_MS = { open: 60_000, read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
 const MAX_PREVIEWED_DETAILS = 20
 
-type PageLoader = (input: PageInput, path: string, options?: LoadOptions) => Promise<Page>
+type PageLoader = (input: PageInput, path: string, options?: LoadOptions) => ReturnType<typeof loadPage>
 
 export interface AuthoringOptions {
   fetcher: Fetcher
@@ -58,7 +59,7 @@ export function createAuthoring({
   /** The session is opened, and a login made, only if a page has to be fetched. */
   async function withPages<T>(
     template: Partial<Template>,
-    work: (get: PageLoader) => Promise<T>,
+    work: (get: PageLoader, session: () => Session) => Promise<T>,
   ): Promise<T> {
     const tables = template.extract ? readsTables(template.extract) : 'auto'
     let session: Session | undefined
@@ -67,8 +68,10 @@ export function createAuthoring({
       return session
     }
     try {
-      return await work((input, path, options) =>
-        loadPage(open, openResponse, input, path, { tables, ...options, charset: template.fetch?.charset }),
+      return await work(
+        (input, path, options) =>
+          loadPage(open, openResponse, input, path, { tables, ...options, charset: template.fetch?.charset }),
+        open,
       )
     } finally {
       await session?.close()
@@ -111,15 +114,32 @@ export function createAuthoring({
   return {
     async preview(request) {
       const whole = await resolveTemplate(request)
-      return withPages(whole, async (get) => {
-        const { url = '' } = request
-        const params = { ...(URL.canParse(url) && readUrlParams(whole, url)), ...request.params }
-        const page = { ...(await get(request, '', { params })), params }
+      return withPages(whole, async (get, session) => {
+        const isFetched = (request.html ?? request.text ?? request.base64) === undefined
+        const first =
+          isFetched && (request.url === undefined || isPostTarget(whole, request.url))
+            ? await findFirstRequest(
+                models.get(whole.discover.type) as DiscoveryModel,
+                whole,
+                session(),
+                request.params,
+              )
+            : undefined
+        const url = first?.url ?? request.url
+        const params = first?.params ?? {
+          ...(url && URL.canParse(url) && readUrlParams(whole, url)),
+          ...request.params,
+        }
+        const page = { ...(await get({ ...request, url }, '', { params, request: first })), params }
         const { template, problems } = withoutUnknownParams(whole, page.params)
         const extraction = await run('read', { template, page })
-        if ((request.html ?? request.text ?? request.base64) === undefined)
-          await completeFromDetails(template, page, extraction, get)
-        return buildPreview(template, { ...extraction, problems: [...problems, ...extraction.problems] })
+        if (typeof (whole.discover.next ?? '') === 'string') extraction.next ??= page.nextLink
+        const next = describeNextRequest(whole, first ?? toPagedRequest(whole, page.url, params), extraction)
+        if (isFetched) await completeFromDetails(template, page, extraction, get)
+        return {
+          ...buildPreview(template, { ...extraction, problems: [...problems, ...extraction.problems] }),
+          ...next,
+        }
       })
     },
 

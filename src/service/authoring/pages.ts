@@ -1,10 +1,11 @@
+import { followsLinkHeader } from '../../discover/next-request.ts'
 import type { OpenOptions, PageContent, RawResponse } from '../../document/formats/format.ts'
 import { isPageOrFile, parseMediaType } from '../../document/media-type.ts'
 import { errorFromIssues, GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
 import { describeFailure } from '../../fetch/errors.ts'
 import { requestKey } from '../../fetch/request-key.ts'
-import type { PageOrigin, Session } from '../../fetch/types.ts'
+import type { FetchedPage, PageOrigin, PageRequest, Session } from '../../fetch/types.ts'
 import { parseHttpUrl } from '../../fetch/url.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { PageInput, PageSource } from '../shapes.ts'
@@ -16,6 +17,8 @@ export interface LoadOptions extends Partial<OpenOptions> {
   charset?: string
   params?: Params
   via?: PageOrigin
+  /** What to send, where that is more than a GET of the URL. */
+  request?: PageRequest
 }
 
 export type OpenResponse = (response: RawResponse, options: OpenOptions) => Promise<PageContent>
@@ -26,8 +29,8 @@ export async function loadPage(
   open: OpenResponse,
   input: PageInput,
   path: string,
-  { charset, params, via = 'seed', tables = 'auto' }: LoadOptions,
-): Promise<Page> {
+  { charset, params, request, via = 'seed', tables = 'auto' }: LoadOptions,
+): Promise<Page & Pick<FetchedPage, 'nextLink'>> {
   const refuse = (message: string): GleaneryError => errorFromIssues('bad_request', [{ path, message }])
   const { html, text, base64 } = input
   const given = [html, text, base64].filter((content) => content !== undefined)
@@ -36,7 +39,7 @@ export async function loadPage(
   if (base64 !== undefined && /[^\w+/=\s-]/.test(base64)) throw refuse('`base64` is not valid Base64')
   const url = parseHttpUrl(input.url ?? PLACEHOLDER_URL)?.href
   if (!url) throw refuse('`url` must be an http or https URL')
-  const identity = { url, requestKey: requestKey({ url }) }
+  const identity = { url, requestKey: requestKey(request ?? { url }) }
 
   if (text !== undefined) {
     const page = await open({ body: Buffer.from(text), contentType: 'text/plain; charset=utf-8' }, { tables })
@@ -49,11 +52,12 @@ export async function loadPage(
     }
   if (base64 !== undefined)
     return { ...identity, ...(await open({ body: Buffer.from(base64, 'base64'), charset }, { tables })) }
-  const fetched = await session().fetch({ url, params }, undefined, via)
+  const fetched = await session().fetch(request ?? { url, params }, undefined, via)
   if (fetched.outcome !== 'page')
     throw new GleaneryError('page_failed', `${url}: ${describeFailure(fetched)}`)
   const { body, contentType } = fetched
-  return { ...identity, url: fetched.url, ...(await open({ body, contentType, charset }, { tables })) }
+  const page = { ...identity, url: fetched.url, ...(await open({ body, contentType, charset }, { tables })) }
+  return followsLinkHeader(page.kind, contentType) ? { ...page, nextLink: fetched.nextLink } : page
 }
 
 /** A page, a file as HTML, or a style sheet that is needed to show a page. */

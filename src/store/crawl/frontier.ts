@@ -15,6 +15,10 @@ export interface PageTask {
   previous?: (string | null)[]
   /** For a next page, how many pages in a row before it gave nothing new. */
   idle?: number
+  /** For a next page, the most rows that a page before it had. */
+  pageSize?: number
+  /** For a page that is known by its position, the request with the cursor that was given for it, and when. */
+  shortcut?: { request: PageRequest; at: number }
 }
 
 export interface NewPage {
@@ -128,6 +132,20 @@ export async function loadWaitingEntries(
     .$if(range.limit !== undefined, (query) => query.limit(range.limit as number))
     .execute()
   return rows.map((row) => ({ ...row, task: JSON.parse(row.task) }))
+}
+
+export async function loadWaitingEntry(
+  reader: DbContext,
+  crawl: number,
+  key: string,
+): Promise<FrontierEntry | undefined> {
+  const row = await reader.db
+    .selectFrom('frontier')
+    .select('position')
+    .where('crawl', '=', crawl)
+    .where('key', '=', key)
+    .executeTakeFirst()
+  return row && (await loadWaitingEntries(reader, crawl, { after: row.position - 1, upTo: row.position }))[0]
 }
 
 /** How many pages of a range wait, and the position of the first. */

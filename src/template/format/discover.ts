@@ -1,7 +1,8 @@
 import Type, { type Static } from 'typebox'
 import { Scalar, StrictObject, Text } from './common.ts'
+import { Next } from './next.ts'
 
-const next = Type.Optional(Text('CSS selector of the next-page link'))
+const next = Type.Optional(Next)
 
 function OneOrMore(description: string) {
   const text = Type.String({ minLength: 1 })

@@ -2,17 +2,18 @@ import Type, { type Static } from 'typebox'
 import { StrictObject, Text } from './common.ts'
 import { FetchOptions } from './fetch.ts'
 import { Group } from './group.ts'
+import { Next } from './next.ts'
 
 /** What all discovery models share. The model that `type` names checks the other properties. */
 export interface DiscoverOptions {
   type: string
-  next?: string
+  next?: Next
   [property: string]: unknown
 }
 
 const Discover = Type.Unsafe<DiscoverOptions>(
   Type.Object(
-    { type: Text('The discovery model'), next: Type.Optional(Text('CSS selector of the next-page link')) },
+    { type: Text('The discovery model'), next: Type.Optional(Next) },
     { additionalProperties: true },
   ),
 )
