@@ -1,6 +1,6 @@
 import { errorFromIssues, errorMessage, type Issue } from '../errors.ts'
 
-/** A place in a template. It gathers the faults found below it, so that all are reported together. */
+/** Collects the issues found at and below one path of a template, so that all are reported together. */
 export class IssueCollector {
   readonly #path: string
   readonly #issues: Issue[]

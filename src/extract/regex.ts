@@ -1,7 +1,7 @@
 const LEADING_FLAGS = /^\(\?([ims]+)\)/
 const NEEDS_UNICODE = /\\[pP]\{|\\u\{/
 
-/** A JavaScript expression that may begin with flags, as in `(?is)`. The result is global. */
+/** A JavaScript regex that may begin with flags, as in `(?is)`. The result is global. */
 export function compileRegex(regex: string): RegExp {
   const flags = `g${LEADING_FLAGS.exec(regex)?.[1] ?? ''}`
   const source = regex.replace(LEADING_FLAGS, '')

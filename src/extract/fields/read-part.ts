@@ -7,6 +7,7 @@ import { cleanText, visibleLines, visibleText, visibleTextNodes } from '../../do
 import { isXml } from '../../document/xml.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { fieldTypes } from '../../types/registry.ts'
+import { isStruckOut } from '../former-price.ts'
 import { pickFromSrcset } from '../image/attributes.ts'
 import { findImageUrl } from '../image/url.ts'
 import type { IssueCollector } from '../issue-collector.ts'
@@ -68,13 +69,12 @@ function openPart(part: Part): Part {
 
 const TWO_NUMBERS = /\d[^\d.,]+\d/
 const CURRENCY = /\p{Sc}/u
-const STRUCK_OUT = ['del', 's', 'strike']
 
 /** Beside another price, one that is struck out no longer holds. */
 function readCurrentPrice(part: Part, text: string): string {
   const omit = new Set<AnyNode>()
-  searchElements(part, { names: STRUCK_OUT }, (element) => {
-    if (STRUCK_OUT.includes(element.name)) omit.add(element)
+  searchElements(part, {}, (element) => {
+    if (isStruckOut(element)) omit.add(element)
     return false
   })
   const rest = omit.size > 0 ? visibleText(part, { omit, numeric: true }) : text

@@ -29,7 +29,7 @@ function keepNumber(raw: RawValue, text: string, numeric: boolean): RawValue {
 function regexStep(regex: RegExp, limit: number, numeric: boolean): Step {
   return (raw) => {
     const text = String(raw)
-    // The expression sees a space where the markup parts two digits, but the value must remember the break.
+    // The regex sees a space where the markup parts two digits, but the value must remember the break.
     const seen = text.replaceAll(DIGIT_BREAK, ' ')
     return findMatches(regex, seen, limit).map((match) => {
       const capture = getCapture(match).trim()

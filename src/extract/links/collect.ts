@@ -33,24 +33,24 @@ function getXmlHref(element: Element): string | undefined {
 
 const MAX_CACHED_LINKS = 20_000
 const IGNORES_PATH = /^(?:\/|https?:\/\/)/
-let cache = { site: '', addresses: new Map<string, string>() }
+let cache = { site: '', urls: new Map<string, string>() }
 
 /** Most links of a page are its site's menus, which resolve as they did on the page before. */
 function createCachingResolver({ baseUrl: base, page, resolveUrl: resolve }: OpenPage): ResolveUrl {
   const site = `${URL.parse('/', base)?.href} ${page.encoding}`
-  if (site !== cache.site || cache.addresses.size > MAX_CACHED_LINKS) cache = { site, addresses: new Map() }
-  const { addresses } = cache
+  if (site !== cache.site || cache.urls.size > MAX_CACHED_LINKS) cache = { site, urls: new Map() }
+  const { urls } = cache
   return (href) => {
-    const known = addresses.get(href)
+    const known = urls.get(href)
     if (known !== undefined) return known
     const resolved = resolve(href)
     const url = resolved && copyString(resolved)
-    if (url && IGNORES_PATH.test(href)) addresses.set(copyString(href), url)
+    if (url && IGNORES_PATH.test(href)) urls.set(copyString(href), url)
     return url
   }
 }
 
-/** The distinct addresses that a page or a feed leads to, in its order. */
+/** The distinct URLs that a page or a feed leads to, in its order. */
 export function extractLinks(open: OpenPage): string[] {
   if (!open.isMarkup) return []
   const [prefilter, getTarget] = open.page.kind === 'xml' ? [IN_XML, getXmlHref] : [IN_HTML, getHtmlHref]

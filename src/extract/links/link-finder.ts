@@ -11,7 +11,7 @@ import { compileJsonPath } from '../json/path.ts'
 import { findJson, getScopeNode, type Scope } from '../records/scope.ts'
 import type { Values } from '../types.ts'
 
-/** Gives the absolute address of a next page or a detail page. */
+/** Gives the absolute URL of a next page or a detail page. */
 export type LinkFinder = (scope: Scope, values: Values) => string | undefined
 
 const LINK = compileSelector('[href]')
@@ -47,7 +47,7 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
   }
 }
 
-/** A CSS selector, a JSONPath, or an address with fields in braces. Dead links such as `#` are passed over. */
+/** A CSS selector, a JSONPath, or a URL with fields in braces. Dead links such as `#` are passed over. */
 export function compileLinkFinder(link: string): LinkFinder {
   const findReferences = compileReferences(link)
   return (scope, values) => {

@@ -1,7 +1,7 @@
 import '@exodus/bytes/encoding.js'
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js'
 
-/** Gives the absolute http(s) address of a link, without its fragment. */
+/** Gives the absolute http(s) URL of a link, without its fragment. */
 export type ResolveUrl = (href: string) => string | undefined
 
 // Paths and queries that the URL parser would leave as they are: no dot segment, nothing to escape.

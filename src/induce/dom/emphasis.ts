@@ -34,10 +34,6 @@ function styleKey(element: Element): string {
   return `${parent?.parent && parentElement(parent)?.name} ${parent?.name} ${element.name} ${name} ${color}`
 }
 
-export function isStruckOut({ name, attribs }: Element): boolean {
-  return /^(?:s|del|strike)$/.test(name) || /line-through/.test(`${attribs.style} ${attribs.class}`)
-}
-
 /** Elements that only stress words of a running text, as search results do, and so hold no field. */
 export function findEmphasis(roots: ParentNode[]): Set<Element> {
   const inline = roots.flatMap((root) =>

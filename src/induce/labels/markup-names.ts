@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../document/display.ts'
 import { visibleText } from '../../document/text.ts'
-import { isStruckOut } from '../dom/emphasis.ts'
+import { isStruckOut } from '../../extract/former-price.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
 import { getClassStems, getStableClasses, getStableId, isLayoutClass } from '../selectors/stable-names.ts'
 import { splitWords, toFieldName } from './names.ts'

@@ -1,7 +1,7 @@
 import { type AnyNode, isText, Node } from 'domhandler'
 import { closest } from '../../document/nodes.ts'
+import { isStruckOut } from '../../extract/former-price.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { isStruckOut } from '../dom/emphasis.ts'
 import { splitWords } from '../labels/names.ts'
 import type { RuleCandidate } from '../rules/types.ts'
 import type { ExpectedValue } from '../values/expected.ts'

@@ -1,10 +1,9 @@
+import { namesFormerPrice } from '../../../extract/former-price.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import { getValue } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Value, Values } from '../../../extract/types.ts'
 import { type FieldPlan, type GroupPlan, isNumeric, isText } from '../../group-plan.ts'
 import { includesWords, showsNumber } from './rows.ts'
-
-const FORMER_PRICE = /old|was|regular|list|original|before|previous|compare|rrp|msrp/i
 
 /**
  * A record, or some of its values, that the template no longer reads although the page still shows it. That is the
@@ -61,7 +60,7 @@ export function findLostFields(
       getValue(old, name) !== null &&
       getValue(record.values, name) === null &&
       !record.answered?.includes(name) &&
-      !(FORMER_PRICE.test(name) && isReadElsewhere(getValue(old, name))),
+      !(namesFormerPrice(name) && isReadElsewhere(getValue(old, name))),
   )
 }
 

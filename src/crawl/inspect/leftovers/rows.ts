@@ -1,8 +1,8 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
 import { isInvisible } from '../../../document/display.ts'
-import { parentElement, siblingElement } from '../../../document/nodes.ts'
-import { compileSelector } from '../../../document/select.ts'
+import { parentElement, searchElements, siblingElement } from '../../../document/nodes.ts'
 import { cleanText, visibleText, visibleTextNodes } from '../../../document/text.ts'
+import { isStruckOut, namesFormerPrice } from '../../../extract/former-price.ts'
 
 /** The part of a page around a record's name, found without the template's selectors. */
 export interface VisibleRow {
@@ -20,9 +20,6 @@ export interface VisibleRow {
 /** Gives the rows that hold a name. */
 export type FindRows = (name: string) => VisibleRow[]
 
-const STRUCK_OUT = compileSelector(
-  'del, s, strike, [class*=old], [class*=was], [class*=regular], [class*=compare], [style*=line-through]',
-)
 const MAX_ROW_HEIGHT = 6
 const MAX_ROWS_WITH_ONE_NAME = 20
 /** Names that are only a part of a text have to be searched for, so only this many are. */
@@ -38,7 +35,12 @@ export function includesWords(text: string, words: string): boolean {
 }
 
 export function readUnstruckText(root: ParentNode): string {
-  return visibleTextNodes(root, new Set(STRUCK_OUT.all(root))).join('\n')
+  const former = new Set<Element>()
+  searchElements(root, {}, (element) => {
+    if (isStruckOut(element) || namesFormerPrice(element.attribs.class ?? '')) former.add(element)
+    return false
+  })
+  return visibleTextNodes(root, former).join('\n')
 }
 
 function indexTexts(nodes: AnyNode[], index = new Map<string, Element[]>()): Map<string, Element[]> {

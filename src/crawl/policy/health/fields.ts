@@ -1,6 +1,7 @@
 // The health of one field: its fill rate, its variety and the size of its numbers.
 
 import { MISSED_AMOUNT } from '../../../extract/fields/currencies.ts'
+import { namesFormerPrice } from '../../../extract/former-price.ts'
 import { DEFAULT_TYPE, fieldTypes } from '../../../types/registry.ts'
 import { JUMP_FACTOR } from '../../commit/triage.ts'
 import type { FieldChanges } from '../../finish/staged.ts'
@@ -26,7 +27,8 @@ const STEADY_FILL_RATE = 0.9
 /** A field that was more common than this is a part of the record, unless its name says that it comes with a sale. */
 const MAX_OPTIONAL_RATE = 0.6
 const ALWAYS_FILLED = 0.99
-const SALE_FIELD = /old|was|regular|original|discount|sale|saving|badge/i
+const isSaleField = (name: string): boolean =>
+  namesFormerPrice(name) || /discount|sale|saving|badge/i.test(name)
 const MAX_SHOWN_LENGTH = 80
 
 const percent = (rate: number): string => `${Math.round(rate * 100)}%`
@@ -63,7 +65,7 @@ function describeLostFill(
   // What only some records had, such as a badge or a price before a sale, may leave them all and their pages too.
   const mayEnd =
     best > 0 &&
-    best < (SALE_FIELD.test(fieldStats.field) ? STEADY_FILL_RATE : MAX_OPTIONAL_RATE) &&
+    best < (isSaleField(fieldStats.field) ? STEADY_FILL_RATE : MAX_OPTIONAL_RATE) &&
     lost === 0 &&
     old !== undefined &&
     (isMoney(old) ||
