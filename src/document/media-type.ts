@@ -61,9 +61,13 @@ export function readHead(body: Uint8Array): string {
 const hasFileSignature = (head: string): boolean =>
   FILE_FORMATS.some(({ signature }) => signature?.test(head))
 
-/** Text has no zero byte, unless it is UTF-16 with a byte order mark. */
+/** Text has a stray zero byte at most, unless it is UTF-16 with a byte order mark. */
 export function isBinary(head: string): boolean {
-  return head.slice(0, 512).includes('\0') && !/^(?:\xff\xfe|\xfe\xff)/.test(head)
+  return (
+    head.includes('\0') &&
+    !/^(?:\xff\xfe|\xfe\xff)/.test(head) &&
+    /[^\t-\r -\xff].*[^\t-\r -\xff]/s.test(head)
+  )
 }
 
 /** Whether a response may be a page, by its type and, once they have come, its first bytes. */

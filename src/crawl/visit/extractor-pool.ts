@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os'
 import pLimit from 'p-limit'
+import { isPage } from '../../document/media-type.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool } from '../../threads/task-pool.ts'
 import type { ExtractorTasks } from './extractor-thread.ts'
@@ -7,6 +8,9 @@ import type { ExtractorInput, ExtractorOutput } from './page-result.ts'
 import { SharedBufferPool } from './shared-buffer-pool.ts'
 
 const PAGE_TIMEOUT_MS = 10_000
+const FILE_TIMEOUT_MS = 60_000
+/** A CSV file of this size has tens of thousands of rows. */
+const LARGE_BYTES = 2 * 2 ** 20
 /** A core is left to fetching and the store. Each further thread would also have to warm up its own code. */
 const BUSY_THREADS = Math.max(1, Math.min(8, availableParallelism() - 1))
 /** A batch that takes this long no longer keeps others from starting on a spare thread. */
@@ -64,8 +68,11 @@ export class ExtractorPool {
   #extractNow(config: string, pages: ExtractorInput[]): Promise<ExtractorOutput[]> {
     for (const { body } of pages) this.#backlogBytes -= body.length
     if (this.#backlogBytes <= BACKLOG_BYTES) for (const resume of this.#paused.splice(0)) resume()
+    const hasFile = pages.some(
+      ({ body, contentType }) => body.length > LARGE_BYTES || !isPage(contentType, body),
+    )
     return this.#buffers.withSharedBodies(pages, () =>
-      this.#pool.run('extract', { config, pages }, PAGE_TIMEOUT_MS),
+      this.#pool.run('extract', { config, pages }, hasFile ? FILE_TIMEOUT_MS : PAGE_TIMEOUT_MS),
     )
   }
 

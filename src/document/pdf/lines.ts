@@ -1,7 +1,6 @@
 // A PDF has only pieces of text at positions. This puts them together as lines of separate phrases.
 import { countBy, median, sortBy } from 'es-toolkit'
 import { classifyText } from '../sheet/cell-types.ts'
-import { isRuleLine } from '../sheet/sheet.ts'
 
 /** In points, from the top left corner of the page as it is shown. */
 export interface TextItem {
@@ -33,6 +32,7 @@ const MAX_MARK_SIZE = 0.85
 /** Times the usual distance between lines. */
 const MIN_GAP = 1.6
 const MARGIN_LINES = 4
+const RULE = /^[-=_+ ]{4,}$/
 const DECIMAL = /^-?(?:\d+[.,])+\d+$/
 const PAGE_NUMBER =
   /(?<!\p{L})(?:page|seite|p[aá]g(?:ina)?|trang|стр)\.? ?\d+(?: ?(?:\/|\p{L}{2,3}) ?\d+)?|^\W*\d+ ?(?:\/|of) ?\d{1,3}\W*$/iu
@@ -78,7 +78,7 @@ function joinItems(items: TextItem[], fontSize: number): Phrase[] {
 
 export function buildLines(items: TextItem[], page: number): Line[] {
   const groups: { baseline: number; fontSize: number; items: TextItem[] }[] = []
-  for (const item of sortBy(items.filter(({ text }) => !isRuleLine(text)).flatMap(splitNumbers), [
+  for (const item of sortBy(items.filter(({ text }) => !RULE.test(text)).flatMap(splitNumbers), [
     'baseline',
   ])) {
     const { baseline, fontSize } = item

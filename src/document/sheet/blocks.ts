@@ -36,7 +36,10 @@ function findWiderHeader(rows: SheetRow[], start: number): number {
     if (hasOneCell(row) && y > start) continue
     const first = (rows[start] as SheetRow).cells.findIndex(Boolean)
     if (y > start && row.cells.length > width) {
-      const isFollowed = getWidth(rows.slice(y + 1, y + 1 + LOOK_AHEAD)) > width
+      // Rows of words may also be wider because of a separator that lacks its quotes.
+      const wider = rows.slice(y + 1, y + MAX_PREAMBLE_ROWS).filter(({ cells }) => cells.length > width)
+      const isSetApart = row.afterGap || hasOneCell(rows[y - 1] as SheetRow)
+      const isFollowed = wider.length > (isSetApart || wider.some(hasNumbers) ? 0 : y - start)
       return row.cells[first] && !hasNumbers(row) && isFollowed ? y : rows.length
     }
     if (hasMergedCell(row) || listCells(row).length < row.cells.length - first) break

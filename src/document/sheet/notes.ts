@@ -1,9 +1,12 @@
 // Tells titles and notes from rows of data. In doubt a row is data: a stray record shows, and a lost one does not.
+import { sumBy } from 'es-toolkit'
 import { type CellType, classifyCell, hasValues, isValueType } from './cell-types.ts'
 import { hasMergedCell, hasOneCell, listCells, type SheetRow } from './sheet.ts'
 
 const NOTE =
   /^(?:[*†‡©]|# |\(\w\) |(?:foot)?notes?\b|(?:sources?|remarks?|quelle|fuente|fonte|notas?) ?:)|[:：]$/i
+const TOTAL = /^(?:(?:grand )?total[es]?|sum(?:me|a)?|gesamt|average|mean|итого|合计|合計)(?!\p{L})/iu
+const SUM_TOLERANCE = 1e-4
 const LABELLED = /\p{L} ?[:：](?: |$)/u
 
 /** Such as `Date:, 2027-03-04` above a table, or `Email:, …` below it. */
@@ -29,6 +32,22 @@ export function isNote(row: SheetRow, types: CellType[], gapsMatter: boolean): b
   return (NOTE.test(text) && (isNarrow || followsGap)) || (followsGap && isValueType(types[x]))
 }
 
+/** A company may be called Total, so the word counts only in a column of dates, or beside the sum of a column. */
+function isTotal(rows: SheetRow[], y: number, types: CellType[]): boolean {
+  const { cells } = rows[y] as SheetRow
+  const first = cells.findIndex(Boolean)
+  if (!TOTAL.test(cells[first]?.text ?? '')) return false
+  const isSum = (x: number, thousands: RegExp): boolean => {
+    const read = (row: SheetRow): number =>
+      Number(row.cells[x]?.text.replace(thousands, '').replace(',', '.')) || 0
+    const total = read(rows[y] as SheetRow)
+    return total !== 0 && Math.abs(sumBy(rows.slice(0, y), read) / total - 1) < SUM_TOLERANCE
+  }
+  return (
+    isValueType(types[first]) || (y > 1 && cells.some((_, x) => isSum(x, /[^\d.-]/g) || isSum(x, /[^\d,-]/g)))
+  )
+}
+
 /** Where the notes below a table's rows begin. Once they have, they go on over short rows of words. */
 export function findNotes(rows: SheetRow[], types: CellType[], gapsMatter: boolean): number {
   const isShortText = (row: SheetRow): boolean => {
@@ -39,7 +58,7 @@ export function findNotes(rows: SheetRow[], types: CellType[], gapsMatter: boole
   let start = rows.length
   for (let y = rows.length - 1; y >= 0; y--) {
     const row = rows[y] as SheetRow
-    if (isNote(row, types, gapsMatter)) start = y
+    if (isNote(row, types, gapsMatter) || isTotal(rows, y, types)) start = y
     else if (!isShortText(row)) break
   }
   return start

@@ -27,16 +27,15 @@ export interface Sheet {
   error?: string
 }
 
-export const MAX_CELLS = 3_000_000
+/** The tree of so many cells just fits the heap of an extractor thread. */
+const MAX_CELLS = 1_500_000
 
 export function checkCellCount(count: number): void {
   if (count > MAX_CELLS) throw pageError(`The file's tables have more than ${MAX_CELLS} cells`)
 }
 
-/** A line that is drawn with characters, such as `--------`. */
-export function isRuleLine(text: string): boolean {
-  return /^[-=_+ ]{4,}$/.test(text)
-}
+/** A row of these is a rule that is drawn with characters, or a row with no value. */
+const DASHES = /^[-–—=_+: ]+$/
 
 /** Leaves out the empty rows, and notes where they were. */
 export function dropEmptyRows(rows: Omit<SheetRow, 'afterGap'>[]): SheetRow[] {
@@ -44,8 +43,7 @@ export function dropEmptyRows(rows: Omit<SheetRow, 'afterGap'>[]): SheetRow[] {
   let afterGap = false
   for (const { cells, source } of rows) {
     cells.length = cells.findLastIndex(Boolean) + 1
-    if (cells.length > 0 && !cells.every((cell) => !cell || isRuleLine(cell.text)))
-      filled.push({ cells, source, afterGap })
+    if (cells.some((cell) => cell && !DASHES.test(cell.text))) filled.push({ cells, source, afterGap })
     afterGap = cells.length === 0
   }
   return filled

@@ -40,6 +40,9 @@ t.test('a file gives the same records however it was saved', async (t) => {
     'a repeated header': plain.replace('JPY', 'Code,Buy,Sell\nJPY'),
     'a section title': plain.replace('JPY', '\nAsia,,\nJPY'),
     'a row of units': plain.replace('USD', ',per unit,per unit\nUSD'),
+    'a row of dashes': plain.replace('USD', ',-,-\nUSD'),
+    totals: `${plain}Total,162,165\n`,
+    'a stray zero byte': plain.replace('USD', 'USD\0'),
     'another table': `${plain}\nMetals\nMetal,Price,Change\nGold,4000,1\n`,
   }
   for (const [how, file] of Object.entries(saved)) t.same(await readFile(file, group), clean(rows), how)
@@ -60,6 +63,15 @@ t.test('a row that has words in place of its numbers stays a record', async (t) 
       const codes = lines.slice(1).map((line) => [line.slice(0, 3)])
       t.same((await readFile(lines.join('\n'), { ...group, fields })).rows, codes, `${odd} in line ${at}`)
     }
+})
+
+t.test('a last row that is called Total but adds up nothing is a record', async (t) => {
+  t.same(await readFile(`${plain}Total,55,56\n`, group), clean([...rows, ['Total', 55, 56]]))
+})
+
+t.test('rows of words with too many fields do not begin another table', async (t) => {
+  const file = 'Name,City\nA,Oslo\nB,Rome,Italy\nC,Bern,Switzerland\nD,Riga\nE,Kyiv\n'
+  t.has(await readFile(file, columns('Name')), { rows: [['A'], ['D'], ['E']], rejected: 2 })
 })
 
 t.test('the header may be any of the rows that describe the columns', async (t) => {

@@ -149,7 +149,7 @@ t.test('a workbook that cannot be read says why', async (t) => {
     [compound, /old binary Office format such as \.xls/],
     [Buffer.concat([compound, Buffer.from('EncryptedPackage', 'utf16le')]), /locked with a password/],
     [file.subarray(0, 2000), /damaged or cut short/],
-    [far, /more than 3000000 cells/],
+    [far, /more than 1500000 cells/],
   ])
     await t.rejects(readFile(content, columns('Code')), { code: 'page_failed', message })
 })
