@@ -3,13 +3,14 @@ import { isUnrendered } from '../../document/display.ts'
 import { decodeProtectedText } from '../../document/text/protected-email.ts'
 import { cleanText } from '../../document/text.ts'
 import { getScopeNode, type Scope } from '../../extract/records/scope.ts'
+import { memoizeWeakly } from '../arrays.ts'
 import { normalizeText } from '../values/expected.ts'
 
 /** A text between tags. */
 export interface IndexedText {
   node: Text
   text: string
-  /** Where it begins in the survey's `squeezed`. */
+  /** Where it begins in the index's `normalizedText`. */
   start: number
 }
 
@@ -17,12 +18,10 @@ export interface IndexedText {
 export interface TextIndex {
   root: ParentNode
   textNodes: IndexedText[]
-  /** All the pieces, squeezed and joined. */
+  /** All the texts, normalized and joined. */
   normalizedText: string
   elements: Element[]
 }
-
-const indexes = new WeakMap<ParentNode, TextIndex>()
 
 function addContent(parent: ParentNode, index: TextIndex): void {
   for (const node of parent.children) {
@@ -37,18 +36,15 @@ function addContent(parent: ParentNode, index: TextIndex): void {
   }
 }
 
-export function getTextIndex(scope: Scope): TextIndex {
-  const root = getScopeNode(scope)
-  let index = indexes.get(root)
-  if (!index) {
-    index = { root, textNodes: [], normalizedText: '', elements: isTag(root) ? [root] : [] }
-    addContent(root, index)
-    indexes.set(root, index)
-  }
+const indexTexts = memoizeWeakly((root: ParentNode): TextIndex => {
+  const index: TextIndex = { root, textNodes: [], normalizedText: '', elements: isTag(root) ? [root] : [] }
+  addContent(root, index)
   return index
-}
+})
 
-/** Index of the piece that holds an offset of the squeezed text. */
+export const getTextIndex = (scope: Scope): TextIndex => indexTexts(getScopeNode(scope))
+
+/** The position of the text node that holds an offset of `normalizedText`. */
 export function textPositionAt({ textNodes }: TextIndex, offset: number): number {
   let [low, high] = [0, textNodes.length - 1]
   while (low < high) {

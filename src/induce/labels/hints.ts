@@ -32,3 +32,7 @@ export function spellsData(name: string, { words, data }: FieldHints): boolean {
   const own = splitWords(name).filter((word) => word.length > 2 && !words.includes(word))
   return data.some((value) => shareOf(value, (word) => own.includes(word)) > 0.5)
 }
+
+/** What a rule saves by resting on a text that mentions the field. */
+export const nameBonus = (text: string, { words }: FieldHints): number =>
+  mentionsField(text, words) ? NAME_BONUS : 0

@@ -1,20 +1,10 @@
 import type { Element } from 'domhandler'
-import { wordSet } from '../../document/display.ts'
 import { visibleText } from '../../document/text.ts'
 import { isStruckOut } from '../../extract/former-price.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
 import { getClassStems, getStableClasses, getStableId, isLayoutClass } from '../selectors/stable-names.ts'
+import { GENERIC_CLASS_WORDS, STYLE_CLASS } from '../words.ts'
 import { splitWords, toFieldName } from './names.ts'
-
-// Words of class names that say nothing of the value.
-const GENERIC_CLASS_WORDS = wordSet(`
-  views view field fields item items card list result results search entry content wrapper wrap container
-  inner outer box block row col cell td div span el element ui js c o u value val data info text txt link
-  lnk btn button label style font normal default main primary secondary small smaller large big medium
-  bold strong light dark black white grey gray red green blue muted body copy sm md lg xs xl arial verdana
-  left right top bottom center std standard plain regular icon fa common header head lbl ctl pnl file download accordion`)
-const STYLE_CLASS =
-  /margin|padding|float|clear|align|hide|hidden|tooltip|sprite|screen|sr-only|wrap$|nowrap|ellipsis|clamp/i
 
 /** A name from an element's `itemprop`, classes or id: `product-card__price` gives `price`. */
 export function nameFromMarkup(

@@ -1,4 +1,4 @@
-import { translateTerms } from './glossary.ts'
+import { CHINESE_TERMS } from '../words.ts'
 
 const MAX_NAME_LENGTH = 40
 const SIGNS: Record<string, string> = { '#': 'number', '№': 'number', '%': 'percent' }
@@ -15,6 +15,17 @@ export function splitWords(text: string): string[] {
       .replace(/[đłßøæœı]/g, (letter) => UNACCENTED[letter] ?? letter)
       .match(/[a-z\d]+/g) ?? []
   )
+}
+
+const GLOSSARY = CHINESE_TERMS.trim()
+  .split(/\s+/)
+  .map((entry) => entry.split(':') as [string, string])
+  .map(([terms, word]) => ({ pattern: new RegExp(terms, 'g'), word }))
+
+/** Puts English for the Chinese terms that headers and labels commonly have. */
+function translateTerms(text: string): string {
+  if (!/\p{Script=Han}/u.test(text)) return text
+  return GLOSSARY.reduce((result, { pattern, word }) => result.replace(pattern, ` ${word} `), text)
 }
 
 /** `Giá bán (VND)` gives `giaBanVnd`. Text in another script may give nothing. */
@@ -41,4 +52,9 @@ export function createUniqueNamer(): (wanted: string) => string {
     given.add(name)
     return name
   }
+}
+
+export function pluralize(noun: string): string {
+  if (/[^s]s$/.test(noun)) return noun
+  return `${noun.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?:ss|x|ch|sh)$/, '$&e')}s`
 }

@@ -3,7 +3,10 @@ import { searchElements } from '../../document/nodes.ts'
 import { visibleText } from '../../document/text.ts'
 import { buildGrid, type Grid } from '../../extract/table/grid.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
-import { median, sampleEvenly, shareOf } from '../arrays.ts'
+import { median, memoizeWeakly, sampleEvenly, shareOf } from '../arrays.ts'
+import { endsWithColon } from '../labels/syntax.ts'
+import { MOST } from '../weights.ts'
+import { isHeaderRow, isNumeric, MAX_HEADER_LENGTH } from './header-row.ts'
 
 /** A data table, and the texts by which a template knows it. */
 export interface DataGrid extends Grid {
@@ -12,16 +15,11 @@ export interface DataGrid extends Grid {
 }
 
 const SAMPLE_SIZE = 30
-const MAX_HEADER_LENGTH = 60
 const EMPHASIS = /^(?:b|strong|th|h\d)$/
 
-const known = new WeakMap<Element, string>()
+const readCell = memoizeWeakly((cell: Element) => visibleText(cell))
 
-export function cellText(cell: Element | undefined): string {
-  if (!cell) return ''
-  if (!known.has(cell)) known.set(cell, visibleText(cell))
-  return known.get(cell) as string
-}
+export const cellText = (cell: Element | undefined): string => (cell ? readCell(cell) : '')
 
 const containsTag = (cell: Element | undefined, tags: RegExp): boolean =>
   cell !== undefined && searchElements([cell], {}, ({ name }) => tags.test(name))
@@ -33,23 +31,16 @@ function styleOf({ element, cells }: GridRow): string {
 
 /** Whether a first row of plain cells is a header: words that stand out, or stand over numbers. */
 function isHeader(first: GridRow, body: GridRow[]): boolean {
-  const texts = first.cells.map(cellText)
-  const named = [...texts.keys()].filter((x) => texts[x])
-  const areWords = shareOf(named, (x) => /\p{L}/u.test(texts[x] as string)) >= 0.5
-  if (named.length < 2 || !areWords || texts.some(({ length }) => length > MAX_HEADER_LENGTH)) return false
-  const below = (x: number, test: (cell: Element | undefined) => boolean): number =>
-    shareOf(body, ({ cells }) => test(cells[x]))
-  if (texts.some((text) => /[:：]$/.test(text)) && !texts.every((text) => /[:：]$|^$/.test(text)))
-    return false
-  const isNumeric = (cell: Element | undefined): boolean => /^\W{0,3}\d/.test(cellText(cell))
-  const numeric = named.filter((x) => below(x, isNumeric) >= 0.7)
-  if (numeric.length > 0)
-    return numeric.every(
-      (x) => !/\d/.test(texts[x] as string) || (!isNumeric(first.cells[x]) && numeric.length > 1),
-    )
+  const textsOf = ({ cells }: GridRow): string[] => cells.map(cellText)
+  const byTexts = isHeaderRow(textsOf(first), body.map(textsOf))
+  if (byTexts !== undefined) return byTexts
+  const named = [...first.cells.keys()].filter((x) => cellText(first.cells[x]))
+  const isBoldAt =
+    (x: number) =>
+    ({ cells }: GridRow): boolean =>
+      containsTag(cells[x], EMPHASIS)
   const isBold =
-    named.every((x) => containsTag(first.cells[x], EMPHASIS)) &&
-    named.some((x) => below(x, (cell) => containsTag(cell, EMPHASIS)) < 0.3)
+    named.every((x) => isBoldAt(x)(first)) && named.some((x) => shareOf(body, isBoldAt(x)) < 1 - MOST)
   return isBold || (body.length > 2 && !body.some((row) => styleOf(row) === styleOf(first)))
 }
 
@@ -74,8 +65,7 @@ function isRegular({ rows, headers }: DataGrid): boolean {
   const widths = sample.map(({ cells }) => new Set(cells.filter(cellText)).size)
   const usual = median(widths)
   if (headers.length > 1) return rows.length > 0 && Math.max(...widths) > 1
-  const hasNumbers =
-    shareOf(sample, ({ cells }) => cells.some((cell) => /^\W{0,3}\d/.test(cellText(cell)))) > 0.7
+  const hasNumbers = shareOf(sample, ({ cells }) => cells.some((cell) => isNumeric(cellText(cell)))) > MOST
   return (
     rows.length > 2 &&
     usual >= (hasNumbers ? 2 : 3) &&
@@ -86,7 +76,7 @@ function isRegular({ rows, headers }: DataGrid): boolean {
 /** A table with labels down its first column, read with each further column as a record. */
 function readSideways(table: Element, { rows, columns }: Grid): DataGrid | undefined {
   const labels = rows.map(({ cells }) => cellText(cells[0]))
-  const byColon = shareOf(labels, (label) => /[:：]$/.test(label)) >= 0.6
+  const byColon = shareOf(labels, endsWithColon) >= 0.6
   const byMarkup =
     shareOf(rows, ({ cells }) => containsTag(cells[0], EMPHASIS) && !containsTag(cells[1], /^th$/)) >= 0.8
   const areLabels =

@@ -1,15 +1,47 @@
-// Many tables are made of `<div>`s: a list whose records have like cells, under a row that names them.
+// Header rows that the markup does not call so: plain cells of a table, or the first row of a table of `<div>`s.
+
+import { uniq } from 'es-toolkit'
 import { visibleText } from '../../document/text.ts'
 import { sampleEvenly, shareOf } from '../arrays.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
+import { endsWithColon, MAX_LABEL_LENGTH } from '../labels/syntax.ts'
+import { MOST } from '../weights.ts'
 import type { Slot } from './depta.ts'
 import type { Region } from './mdr.ts'
 
 const MIN_CELLS = 3
-const MAX_HEADER_LENGTH = 40
 const SAMPLE_SIZE = 20
-/** `24h change` is a header. */
-const NUMERIC = /^\W{0,3}\d(?!\d*\p{L}+ \p{L})/u
+export const MAX_HEADER_LENGTH = 60
+const MAX_IDENTIFYING_HEADERS = 4
+
+/** `24h change` is no number. */
+export const isNumeric = (text: string | undefined): boolean =>
+  /^\W{0,3}\d(?!\d*\p{L}+ \p{L})/u.test(text ?? '')
+
+/**
+ * Whether a row's texts name the columns below: short words, over at least `minNumeric` columns of numbers.
+ * Undefined where no column has numbers, so that only its looks can tell.
+ */
+export function isHeaderRow(texts: string[], body: string[][], minNumeric = 1): boolean | undefined {
+  const filled = texts.filter(Boolean)
+  const areWords = filled.length > 1 && shareOf(filled, (text) => /\p{L}/u.test(text)) >= 0.5
+  // Colons in only some cells show labels beside their values.
+  const hasLabels = filled.some(endsWithColon) && !filled.every(endsWithColon)
+  if (!areWords || hasLabels || filled.some(({ length }) => length > MAX_HEADER_LENGTH)) return false
+  const overNumbers = texts.filter((text, x) => text && shareOf(body, (row) => isNumeric(row[x])) >= MOST)
+  if (overNumbers.length === 0) return undefined
+  const isName = (text: string): boolean => !/\d/.test(text) || (!isNumeric(text) && overNumbers.length > 1)
+  return overNumbers.length >= minNumeric && overNumbers.every(isName)
+}
+
+/** The headers by which a template knows a table. With few, and if possible none with a date in it, it outlives more changes. */
+export function identifyingHeaders(texts: string[]): string[] {
+  const isLasting = (text: string): boolean =>
+    /\p{L}/u.test(text) && !/\d/.test(text) && text.length <= MAX_HEADER_LENGTH
+  const filled = uniq(texts.filter(Boolean))
+  const lasting = filled.filter(isLasting)
+  return (lasting.length > 1 ? lasting : filled).slice(0, MAX_IDENTIFYING_HEADERS)
+}
 
 /** The children of a row, below any wrappers. */
 function cellsOf<Node extends { children: Node[] }>({ children }: Node): Node[] {
@@ -23,25 +55,22 @@ function findPrevious(part: TreeNode): TreeNode | undefined {
   return siblings.findLast(({ chars }) => chars > 0) ?? (part.parent && findPrevious(part.parent))
 }
 
-/** Short, distinct words, one over each cell, also where the records have numbers. */
 function isHeaderOf(row: TreeNode, records: TreeNode[]): boolean {
   const count = cellsOf(row).length
   if (count < MIN_CELLS || shareOf(records, (record) => cellsOf(record).length === count) < 0.9) return false
-  const headers = cellTexts(row)
-  const named = headers.filter(Boolean)
-  const body = records.map(cellTexts)
-  const overNumbers = headers.filter((_, x) => shareOf(body, (cells) => NUMERIC.test(cells[x] ?? '')) >= 0.7)
   // A record may say "Sold out" for its price, so one with the usual markup needs more than that to be a header.
   const isUsual = records.some(
     ({ shape }) => shape.signature === row.shape.signature && shape.tag === row.shape.tag,
   )
-  return (
-    (!isUsual || row.links === 0) &&
-    new Set(named).size === named.length &&
-    named.every(({ length }) => length <= MAX_HEADER_LENGTH) &&
-    !named.some((text) => NUMERIC.test(text)) &&
-    overNumbers.filter(Boolean).length > (isUsual ? 1 : 0)
+  const texts = cellTexts(row)
+  const filled = texts.filter(Boolean)
+  if (
+    (isUsual && row.links > 0) ||
+    uniq(filled).length < filled.length ||
+    filled.some((text) => isNumeric(text) || text.length > MAX_LABEL_LENGTH)
   )
+    return false
+  return isHeaderRow(texts, records.map(cellTexts), isUsual ? 2 : 1) === true
 }
 
 /** The headers over a region's cells, and the region without the rows that hold them. */

@@ -6,18 +6,20 @@ import { splitWords } from '../labels/names.ts'
 import type { RuleCandidate } from '../rules/types.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { findRecordOccurrences } from '../values/occurrences.ts'
+import { FORMER_WORD } from '../words.ts'
 
 // A shop shows the former price, which is the stored one, beside the new one. `words` are the field's own.
 
-const FORMER = /\b(?:was|old|prev|previous|former|before|strike|struck|yesterday)\b/i
+// A shop shows the former price, which is the stored one, beside the new one. `words` are those of the field's name.
+
 const SHORT = 30
 
 function isStruck(node: AnyNode): boolean {
-  if (isText(node) && node.data.trim().length < SHORT && FORMER.test(node.data)) return true
+  if (isText(node) && node.data.trim().length < SHORT && FORMER_WORD.test(node.data)) return true
   return !!closest(node, isStruckOut)
 }
 
-const isAboutFormer = (words: string[]): boolean => FORMER.test(words.join(' '))
+const isAboutFormer = (words: string[]): boolean => FORMER_WORD.test(words.join(' '))
 const isAmount = (text: unknown): boolean => /^\P{L}*\d\P{L}*$/u.test(String(text).replace(/[A-Z]{3}/, ''))
 
 export function isFormerValue(scope: Scope, expected: ExpectedValue, words: string[]): boolean {

@@ -6,6 +6,7 @@ import type { Field } from '../../template/format/field.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { shareOf } from '../arrays.ts'
 import { presenceScore } from '../records/by-example/layouts.ts'
+import { selectsByPosition } from '../selectors/positions.ts'
 import { compileSimilarity } from '../values/similarity.ts'
 import { storedValue } from './stored.ts'
 import type { LocatedRecord, OldField } from './types.ts'
@@ -25,7 +26,6 @@ export interface Comparison {
 }
 
 const MIN_SIMILARITY = 0.4
-const POSITIONAL = /:(?:nth|first|last|eq)\b|[+~]/
 const MAX_RATIO = 2
 const MAX_DATE_DISTANCE_MS = 400 * 86_400_000
 
@@ -70,7 +70,7 @@ export function isPositional(field: Field): boolean {
     ({ css, after, column, line, textNode }) =>
       typeof column === 'number' ||
       Math.abs(line ?? textNode ?? 0) > 0 ||
-      POSITIONAL.test(`${css} ${after}`.replace(/:contains\(.*\)\)? \+/, '')),
+      selectsByPosition(`${css} ${after}`),
   )
 }
 

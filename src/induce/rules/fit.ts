@@ -4,6 +4,7 @@ import { visibleText } from '../../document/text.ts'
 import type { Part } from '../../extract/fields/locate.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import type { FieldHints } from '../labels/hints.ts'
+import { leadingLabel } from '../labels/syntax.ts'
 import type { ExpectedValue, TextRange } from '../values/expected.ts'
 import { type CachedSource, cacheSource, compileCutter, compileRuleReader } from './read.ts'
 import { listRegexes } from './regexes.ts'
@@ -101,7 +102,7 @@ function fitList(source: RuleOption, { scope, expected }: Seed, type: FieldType)
 /** A type finds its value among other words, but fails once those hold a second one. */
 function surroundingTextCost(text: string, expected: ExpectedValue): number {
   const [start, end] = (expected.spellings && expected.findIn(text)[0]) || [0, text.length]
-  const rest = text.slice(0, start).replace(/^[^:：]{1,30}[:：]/, '') + text.slice(end)
+  const rest = text.slice(leadingLabel(text.slice(0, start)).length, start) + text.slice(end)
   return Math.min(2.5, Math.max(0, rest.length - 4) / 6)
 }
 

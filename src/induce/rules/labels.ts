@@ -1,16 +1,17 @@
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import { closest, parentElement, siblingElement } from '../../document/nodes.ts'
-import { compileSelector } from '../../document/select.ts'
 import { visibleText } from '../../document/text.ts'
 import { compileLabel } from '../../extract/label.ts'
 import { commonParent, contains, elementsAbove, lineageOf } from '../dom/ancestors.ts'
-import type { IndexedText, TextIndex } from '../dom/text-index.ts'
+import type { IndexedText } from '../dom/text-index.ts'
 import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from '../labels/hints.ts'
+import { endsWithColon, findLabelMarkup, leadingLabel, mayBeLabel, stripColon } from '../labels/syntax.ts'
 import { asOption, type CostedSelector, listCompounds, selectorsBelow } from '../selectors/enumerate.ts'
-import { escapeCssName, quoteCssString } from '../selectors/escape.ts'
-import type { ExpectedValue } from '../values/expected.ts'
+import { escapeCssName } from '../selectors/escape.ts'
+import { writeTextSelector } from '../selectors/write.ts'
 import type { Occurrence } from '../values/occurrences.ts'
-import type { RuleOption } from './types.ts'
+import { LABEL_DOUBT } from '../weights.ts'
+import type { OccurrenceContext, RuleOption } from './types.ts'
 
 interface LabelCandidate {
   text: string
@@ -21,31 +22,23 @@ interface LabelCandidate {
 }
 
 const MAX_TEXTS_BACK = 5
-const MAX_LABEL_LENGTH = 48
-const COLON = /\s*[:：]$/
-const INNER_LABEL = /^([^:：]{2,40})[:：](?!\/\/|.*\p{L}[:：])/u
-const LABEL_CLASS = /label|lbl|key|term|caption|head|title|name|bold/i
 
 /** How little a text looks like a label rather than like data. */
-function labelDoubt(text: string, node: AnyNode, hasColon: boolean): number {
-  const marks = elementsAbove(node).slice(0, 3)
-  const wraps = marks.filter(
-    (element) => element.children.length < 6 && visibleText(element).length < text.length + 4,
-  )
-  const is = (tags: RegExp): boolean => wraps.some(({ name }) => tags.test(name))
-  if (hasColon) return 0
-  if (is(/^(?:a|h1|option|button)$/)) return 4
-  if (is(/^(?:th|dt|label)$/)) return 0.2
-  if (wraps.some(({ attribs }) => LABEL_CLASS.test(attribs.class ?? ''))) return 0.9
-  if (is(/^(?:b|strong|h\d)$/)) return 1.3
-  return is(/^td$/) ? 1.6 : wraps.some(({ attribs }) => attribs.class) ? 2.4 : 3.2
+function labelDoubt(text: string, node: AnyNode): number {
+  const wrappers = elementsAbove(node)
+    .slice(0, 3)
+    .filter((element) => element.children.length < 6 && visibleText(element).length < text.length + 4)
+  if (wrappers.some(({ name }) => /^(?:a|h1|option|button)$/.test(name))) return LABEL_DOUBT.control
+  return LABEL_DOUBT[
+    findLabelMarkup(wrappers) ?? (wrappers.some(({ attribs }) => attribs.class) ? 'otherClass' : 'plain')
+  ]
 }
 
 function scoreLabel(written: string, node: AnyNode, hasColon: boolean, hints: FieldHints): LabelCandidate[] {
-  const text = written.replace(COLON, '')
-  if (text.length > MAX_LABEL_LENGTH || !/\p{L}/u.test(text)) return []
+  const text = stripColon(written)
+  if (!mayBeLabel(text)) return []
   const isNamed = mentionsField(text, hints.words)
-  const doubt = labelDoubt(text, node, hasColon || text !== written)
+  const doubt = hasColon || text !== written ? 0 : labelDoubt(text, node)
   const wordy = Math.max(0, text.split(' ').length - 3) * 0.6
   const risk = (isNamed ? doubt / 3 : doubt) + wordy + (/\d/.test(text) && !isNamed ? 1.5 : 0)
   const cost = isNamed ? 0.8 - NAME_BONUS + doubt / 5 : 0.8 + doubt / 2.5
@@ -61,23 +54,21 @@ function headerAbove(node: AnyNode): Element | undefined {
 }
 
 /** The texts that may name a value, the nearest first. */
-function findLabels(
-  occurrence: Occurrence,
-  { textNodes }: TextIndex,
-  expected: ExpectedValue,
-  hints: FieldHints,
-): LabelCandidate[] {
+function findLabels({
+  occurrence,
+  textIndex: { textNodes },
+  expected,
+  hints,
+}: OccurrenceContext): LabelCandidate[] {
   const labels: LabelCandidate[] = []
   const own = textNodes[occurrence.textPosition]
   const before = own?.text.slice(0, expected.findIn(own.text)[0]?.[0]) ?? ''
-  const inner = own && INNER_LABEL.exec(before)?.[1]
-  if (inner) labels.push(...scoreLabel(inner.trim(), own.node, true, hints))
-  let passed = /\p{L}[:：]/u.test(before) ? 2 : 0
-  for (
-    let index = occurrence.textPosition - 1;
-    index >= Math.max(0, occurrence.textPosition - MAX_TEXTS_BACK);
-    index--
-  ) {
+  const inner = leadingLabel(before)
+  const hasLaterLabel = /\p{L}[:：]/u.test(before.slice(inner.length))
+  if (own && inner && !hasLaterLabel) labels.push(...scoreLabel(inner, own.node, true, hints))
+  let passed = inner || hasLaterLabel ? 2 : 0
+  const first = Math.max(0, occurrence.textPosition - MAX_TEXTS_BACK)
+  for (let index = occurrence.textPosition - 1; index >= first; index--) {
     const { text, node } = textNodes[index] as IndexedText
     const hasColon = /^[:：]/.test(textNodes[index + 1]?.text ?? '')
     // A label of several texts, such as `Rating (<a>MPAA</a>)`.
@@ -92,7 +83,7 @@ function findLabels(
       ...scoreLabel(text, node, hasColon, hints),
     ]
     labels.push(...found.map((label) => ({ ...label, cost: label.cost + passed * 0.7 })))
-    if (/[\p{L}\d]/u.test(text)) passed += COLON.test(text) || hasColon ? 3 : 1
+    if (/[\p{L}\d]/u.test(text)) passed += endsWithColon(text) || hasColon ? 3 : 1
   }
   const header = headerAbove(occurrence.node)
   if (header?.name === 'th') labels.push(...scoreLabel(visibleText(header), header, false, hints))
@@ -107,9 +98,7 @@ function branchSelector(
 ): CostedSelector {
   const [inner = branch] = elementsAbove(node)
   const [name] = listCompounds(inner, hints).named
-  const tag = escapeCssName(inner.name)
-  const isNested = !name && /^(?:td|div|li)$/.test(tag) && !compileSelector(tag).first(inner)
-  const own = `${name?.css ?? tag}${isNested ? `:not(:has(${tag}))` : ''}:contains(${quoteCssString(text)})`
+  const own = writeTextSelector(inner, text, name?.css)
   const between = elementsAbove(inner, branch).slice(1).reverse()
   const path = [...between.map((step) => escapeCssName(step.name)), own].join(' > ')
   return {
@@ -126,23 +115,15 @@ function bySelector(label: LabelCandidate, occurrence: Occurrence, hints: FieldH
   if (!branch || !isTag(branch) || contains(branch, occurrence.node)) return []
   const start = branchSelector(label, branch, hints)
   const steps = contains(parent, occurrence.holder) ? elementsAbove(occurrence.holder, parent).reverse() : []
-  let gap = 0
-  for (
-    let next = siblingElement(branch, 'next');
-    next && next !== steps[0];
-    next = siblingElement(next, 'next')
-  )
-    gap++
-  const paths = steps[0] && gap < 3 ? selectorsBelow(start, ` + ${'* + '.repeat(gap)}`, steps, hints) : []
+  const siblings = parent.children.filter(isTag)
+  const gap = steps[0] ? siblings.indexOf(steps[0]) - siblings.indexOf(branch) - 1 : -1
+  const paths = gap >= 0 && gap < 3 ? selectorsBelow(start, ` + ${'* + '.repeat(gap)}`, steps, hints) : []
   return [...paths.map((path) => asOption('css', path, gap * 0.5)), asOption('after', start, 0.2)]
 }
 
 function byLabel(
   label: LabelCandidate,
-  occurrence: Occurrence,
-  textIndex: TextIndex,
-  expected: ExpectedValue,
-  hints: FieldHints,
+  { occurrence, textIndex, expected, hints }: OccurrenceContext,
 ): RuleOption[] {
   const { text, node, cost, risk } = label
   const around = commonParent(node, occurrence.node)
@@ -169,13 +150,6 @@ function byLabel(
   ]
 }
 
-export function labelSources(
-  occurrence: Occurrence,
-  textIndex: TextIndex,
-  expected: ExpectedValue,
-  hints: FieldHints,
-): RuleOption[] {
-  return findLabels(occurrence, textIndex, expected, hints).flatMap((label) =>
-    byLabel(label, occurrence, textIndex, expected, hints),
-  )
+export function labelSources(context: OccurrenceContext): RuleOption[] {
+  return findLabels(context).flatMap((label) => byLabel(label, context))
 }

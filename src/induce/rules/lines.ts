@@ -1,22 +1,24 @@
 import { escapeRegExp } from 'es-toolkit'
 import { getScopeSource, type Scope } from '../../extract/records/scope.ts'
+import { leadingLabel } from '../labels/syntax.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import type { RuleOption } from './types.ts'
 
 const GAP = /\t+| {2,}/
 const GAP_PATTERN = '(?:\\t+| {2,})'
 const CELL_PATTERN = '\\S+(?: \\S+)*'
-const LABEL = /^\s*(\p{L}[^:：<]{0,40})[:：]/u
 
-/** Expressions for text that is laid out by lines and spaces, which a tree does not keep. */
+/** Regexes for text that is laid out by lines and spaces, which a tree does not keep. */
 export function lineSources(scope: Scope, expected: ExpectedValue): RuleOption[] {
   if (!scope.match && scope.open.page.kind !== 'text') return []
   return getScopeSource(scope)
     .split('\n')
     .flatMap((line, row): RuleOption[] => {
-      const [prefix, label] = LABEL.exec(line) ?? []
-      if (prefix && label && expected.is(line.slice(prefix.length).trim())) {
-        return [{ rule: { regex: `(?m)^[ \\t]*${escapeRegExp(label)}[:：][ \\t]*(.+)` }, cost: 0.6 }]
+      const label = leadingLabel(line.trimStart())
+      if (label && expected.is(line.trimStart().slice(label.length).trim())) {
+        return [
+          { rule: { regex: `(?m)^[ \\t]*${escapeRegExp(label.slice(0, -1))}[:：][ \\t]*(.+)` }, cost: 0.6 },
+        ]
       }
       const column = line
         .trim()

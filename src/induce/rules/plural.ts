@@ -1,14 +1,9 @@
 import type { AnyNode } from 'domhandler'
 import { closest } from '../../document/nodes.ts'
+import { pluralize } from '../labels/names.ts'
 import type { RuleChoice } from './choose.ts'
 import { compileRuleReader } from './read.ts'
 import type { FieldTask } from './types.ts'
-
-function togglePlural(label: string): string {
-  if (/[^aeiou]y$|ies$/.test(label))
-    return label.endsWith('y') ? `${label.slice(0, -1)}ies` : `${label.slice(0, -3)}y`
-  return label.endsWith('s') ? label.slice(0, -1) : `${label}s`
-}
 
 /** Where a value is a link, other pages have several under "Directors" for "Director", or the reverse. */
 export function addPluralLabel(choice: RuleChoice, task: FieldTask): RuleChoice {
@@ -18,7 +13,10 @@ export function addPluralLabel(choice: RuleChoice, task: FieldTask): RuleChoice 
   if (!only || second?.rule.afterLabel || task.repeated || !isNoun) return choice
   const link = closest(only.origin as AnyNode, ({ name }) => name === 'a')
   if (!link || /^(?:mailto|tel):/.test(link.attribs.href ?? '')) return choice
-  const rule = { ...only.rule, afterLabel: togglePlural(label) }
+  const rule = {
+    ...only.rule,
+    afterLabel: label.endsWith('s') ? label.replace(/ies$/, 'ys').slice(0, -1) : pluralize(label),
+  }
   const read = compileRuleReader(rule)
   const texts = task.cases.map(({ scope }, index) => choice.texts[index] ?? read(scope))
   const isRefuted = task.cases.some(

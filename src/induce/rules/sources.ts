@@ -3,8 +3,9 @@ import { isInvisible } from '../../document/display.ts'
 import { siblingElement } from '../../document/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { contains, elementsAbove } from '../dom/ancestors.ts'
+import { isAside } from '../dom/boilerplate.ts'
 import { getTextIndex, type TextIndex } from '../dom/text-index.ts'
-import { type FieldHints, mentionsField, NAME_BONUS } from '../labels/hints.ts'
+import { type FieldHints, mentionsField, nameBonus } from '../labels/hints.ts'
 import { asOption, listSelectors } from '../selectors/enumerate.ts'
 import { escapeCssName } from '../selectors/escape.ts'
 import type { ExpectedValue } from '../values/expected.ts'
@@ -13,6 +14,7 @@ import { captionSources } from './captions.ts'
 import { jsonSources } from './json.ts'
 import { labelSources } from './labels.ts'
 import { lineSources } from './lines.ts'
+import type { OccurrenceContext } from './types.ts'
 import { byCost, combine, type RuleOption } from './types.ts'
 
 /** A rule that leads to the surroundings of a value. */
@@ -22,9 +24,6 @@ export interface RuleSource extends RuleOption {
 
 const MAX_OCCURRENCES = 10
 const MAX_HOLDER_HEIGHT = 3
-const ASIDE_TAGS = /^(?:nav|footer|aside|select|button)$/
-const ASIDE_NAMES =
-  /crumb|\bnav|menu|footer|related|similar|recommend|recent|sponsor|advert|share|tooltip|popup/i
 const CONTENT_ATTRIBUTES = /^(?:content|datetime|href|src)$/
 
 /** What is unlikely about a place for a field: a menu, a hidden part, a long text, a tooltip. */
@@ -32,8 +31,7 @@ function occurrenceCost(occurrence: Occurrence, { root }: TextIndex): number {
   const around = elementsAbove(occurrence.holder, root).filter(
     ({ name }) => name !== 'body' && name !== 'html',
   )
-  const isAside = ({ name, attribs }: Element): boolean =>
-    ASIDE_TAGS.test(name) || ASIDE_NAMES.test(`${attribs.id} ${attribs.class}`)
+
   const attribute = occurrence.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(occurrence.attr) ? 0.9 : 1.9
   const isHidden = around.some(
     (element) => element.name !== 'title' && (isInvisible(element) || element.attribs.type === 'hidden'),
@@ -53,15 +51,13 @@ function readingRule({ attr, isImage }: Occurrence): RuleOption['rule'] {
 }
 
 function attributeSources(
-  occurrence: Occurrence,
   attr: string,
-  { root }: TextIndex,
-  hints: FieldHints,
+  { occurrence, textIndex: { root }, hints }: OccurrenceContext,
 ): RuleOption[] {
   const element = occurrence.holder as Element
   const read: RuleOption = {
     rule: readingRule(occurrence),
-    cost: mentionsField(attr, hints.words) ? -NAME_BONUS : 0,
+    cost: -nameBonus(attr, hints),
   }
   if (element === root)
     return [combine({ rule: occurrence.isImage ? { css: ':scope' } : {}, cost: 0.5 }, read)]
@@ -73,18 +69,14 @@ function attributeSources(
   return [bearer, ...listSelectors(element, root, hints)].map((css) => combine(asOption('css', css), read))
 }
 
-function textSources(
-  occurrence: Occurrence,
-  textIndex: TextIndex,
-  expected: ExpectedValue,
-  hints: FieldHints,
-): RuleOption[] {
-  const { root } = textIndex
+function textSources(context: OccurrenceContext): RuleOption[] {
+  const { occurrence, hints } = context
+  const { root } = context.textIndex
   const holders = elementsAbove(occurrence.holder, root).slice(0, MAX_HOLDER_HEIGHT)
   const sources = holders.flatMap((holder, height) =>
     // An ancestor is only worth reading for a name that it has.
     listSelectors(holder, root, hints)
-      .filter(({ byPosition, cost }) => height === 0 || (isTag(root) ? true : !byPosition && cost < 2.3))
+      .filter(({ byPosition, cost }) => height === 0 || isTag(root) || (!byPosition && cost < 2.3))
       .map((css) => asOption('css', css, height * 0.6)),
   )
   const mark = occurrence.node.parent === occurrence.holder && siblingElement(occurrence.node, 'prev')
@@ -96,8 +88,8 @@ function textSources(
     ...(isSmall
       ? [{ rule: { css: ':scope' }, cost: holders.length > 0 ? 2.4 + holders.length * 0.4 : 1.4 }]
       : []),
-    ...labelSources(occurrence, textIndex, expected, hints),
-    ...captionSources(occurrence, expected, textIndex, hints),
+    ...labelSources(context),
+    ...captionSources(context),
   ]
 }
 
@@ -116,19 +108,6 @@ function columnSources({ row }: Scope, occurrence: Occurrence, hints: FieldHints
     column,
     ...inner.map((css) => combine(column, asOption('css', { ...css, cost: css.cost / 3 }))),
   ].map((option) => combine(option, read))
-}
-
-function sourcesAt(
-  scope: Scope,
-  occurrence: Occurrence,
-  expected: ExpectedValue,
-  hints: FieldHints,
-): RuleOption[] {
-  const textIndex = getTextIndex(scope)
-  const own = occurrence.attr
-    ? attributeSources(occurrence, occurrence.attr, textIndex, hints)
-    : textSources(occurrence, textIndex, expected, hints)
-  return [...columnSources(scope, occurrence, hints), ...own]
 }
 
 /** For a value that stands above its record: a section's heading, or something of the whole page. */
@@ -153,28 +132,24 @@ function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints)
 export function findSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleSource[] {
   const textIndex = getTextIndex(scope)
   const occurrences = (scope.json ? [] : findRecordOccurrences(scope, expected))
-    .map((occurrence, rank) => ({
-      spot: occurrence,
-      cost: occurrenceCost(occurrence, textIndex) + Math.min(rank, 20) / 100,
-    }))
-    .sort((a, b) => a.cost + Math.sign(a.spot.excess) - b.cost - Math.sign(b.spot.excess))
+    .map((found, rank) => ({ ...found, cost: occurrenceCost(found, textIndex) + Math.min(rank, 20) / 100 }))
+    .sort((a, b) => a.cost + Math.sign(a.excess) - b.cost - Math.sign(b.excess))
     .slice(0, MAX_OCCURRENCES)
-  const isNeeded = ({ spot: occurrence, cost }: (typeof occurrences)[number], rank: number): boolean =>
-    rank < 4 || occurrence.excess === 0 || cost < 0.3
-  const inTree = occurrences.filter(isNeeded).flatMap(({ spot: occurrence, cost }) =>
-    sourcesAt(scope, occurrence, expected, hints).map((option) => ({
-      ...option,
-      cost: option.cost + cost,
-      origin: occurrence.node,
-    })),
-  )
-  const isPlain = occurrences.some(({ spot: occurrence }) => occurrence.excess < 20)
-  const inData = jsonSources(scope, expected, hints, !isPlain).map((option) => ({
-    ...option,
-    origin: option.rule.json,
-  }))
-  const inLines = lineSources(scope, expected).map((option) => ({ ...option, origin: option.rule.regex }))
-  const sources = [...inTree, ...inData, ...inLines]
+  const inTree = occurrences
+    .filter(({ excess, cost }, rank) => rank < 4 || excess === 0 || cost < 0.3)
+    .flatMap(({ cost, ...occurrence }) => {
+      const context = { occurrence, textIndex, expected, hints }
+      const own = occurrence.attr ? attributeSources(occurrence.attr, context) : textSources(context)
+      const options = [...columnSources(scope, occurrence, hints), ...own]
+      return options.map((option) => ({ ...option, cost: option.cost + cost, origin: occurrence.node }))
+    })
+  const isPlain = occurrences.some(({ excess }) => excess < 20)
+  const inData = jsonSources(scope, expected, hints, !isPlain)
+  const sources = [
+    ...inTree,
+    ...inData.map((option) => ({ ...option, origin: option.rule.json })),
+    ...lineSources(scope, expected).map((option) => ({ ...option, origin: option.rule.regex })),
+  ]
   const isRecord = scope.anchor !== undefined
   return (sources.length === 0 && isRecord ? sharedSources(scope, expected, hints) : sources).sort(byCost)
 }

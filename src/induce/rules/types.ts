@@ -1,7 +1,10 @@
 import { sumBy } from 'es-toolkit'
 import type { Scope } from '../../extract/records/scope.ts'
 import type { Rule } from '../../template/format/field.ts'
+import type { TextIndex } from '../dom/text-index.ts'
+import type { FieldHints } from '../labels/hints.ts'
 import type { ExpectedValue } from '../values/expected.ts'
+import type { Occurrence } from '../values/occurrences.ts'
 
 /** A page or a record on which rules are tried. */
 export interface TrainingCase {
@@ -81,4 +84,12 @@ export const ROBUST_COST = 2.5
 export function isConstant({ texts }: RuleCandidate): boolean {
   const filled = texts.filter(Boolean)
   return filled.length > 2 && new Set(filled).size === 1
+}
+
+/** One occurrence of a value, with all that is needed to write rules for it. */
+export interface OccurrenceContext {
+  occurrence: Occurrence
+  textIndex: TextIndex
+  expected: ExpectedValue
+  hints: FieldHints
 }

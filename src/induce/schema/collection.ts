@@ -2,27 +2,16 @@ import { compileSelector } from '../../document/select.ts'
 import { cleanText, rawText } from '../../document/text.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
 import { checkName } from '../../template/checks/names.ts'
-import { createUniqueNamer, splitWords } from '../labels/names.ts'
+import { createUniqueNamer, pluralize, splitWords } from '../labels/names.ts'
+import { NOT_A_TOPIC, STOP_WORD } from '../words.ts'
 import { findSiteWords } from './template.ts'
 
 const TITLE = compileSelector('title')
-const STOP_WORDS = /^(?:the|a|an|of|for|and|in|on|to|at|by|from|your|welcome|home|page|www|com|list|\d.*)$/
-const NOT_A_TOPIC =
-  /^(?:index|default|search|list|page|home|view|show|html|wiki|main|static|content|detail|results?)$/
 const MAX_WORD_LENGTH = 14
 
 function meaningfulWords(text: string, max: number): string[] {
-  const words = splitWords(text).filter((word) => !STOP_WORDS.test(word) && word.length <= MAX_WORD_LENGTH)
+  const words = splitWords(text).filter((word) => !STOP_WORD.test(word) && word.length <= MAX_WORD_LENGTH)
   return words.slice(0, max)
-}
-
-export function pluralize(noun: string): string {
-  if (/[^s]s$/.test(noun)) return noun
-  return /[^aeiou]y$/.test(noun)
-    ? `${noun.slice(0, -1)}ies`
-    : /(?:ss|x|ch|sh)$/.test(noun)
-      ? `${noun}es`
-      : `${noun}s`
 }
 
 /**

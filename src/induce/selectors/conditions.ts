@@ -1,5 +1,8 @@
 import { type Element, isTag } from 'domhandler'
 import { existsOne } from 'domutils'
+import { memoizeWeakly } from '../arrays.ts'
+import { NAME_COST } from '../weights.ts'
+import { NAMING_ATTRIBUTE, STYLE_ATTRIBUTE } from '../words.ts'
 import { escapeCssName, quoteCssString } from './escape.ts'
 import {
   getClasses,
@@ -19,69 +22,66 @@ export interface Condition {
   matches(element: Element): boolean
 }
 
-const MEANINGFUL =
-  /^(?:itemprop|itemtype|property|role|rel|name|headers|scope|data-(?:test|qa|cy|label|th|title|field).*)$/
-const PRESENTATIONAL =
-  /^(?:v?align|width|height|size|face|(?:bg)?color|border|cell\w+|(?:col|row)span|target|type)$/
 const MAX_VALUE_LENGTH = 60
 
-function attributeCondition(name: string, value: string, cost: number): Condition {
+const OPERATORS = {
+  '=': (own: string, value: string): boolean => own === value,
+  '^=': (own: string, value: string): boolean => own.startsWith(value),
+  '$=': (own: string, value: string): boolean => own.endsWith(value),
+  '*=': (own: string, value: string): boolean => own.includes(value),
+}
+/** The parts of attributes that last: a link's scheme, folder or file type, and the end of `ctl03_lblPrice`. */
+const LASTING_PARTS = [
+  ['href', '^=', /^(mailto:|tel:|(?:(?:https?:)?\/\/[^/]+)?\/?[a-z_.-]+[/?]|https?:|#)/i, 3.5],
+  ['href', '$=', /(\.(?:pdf|docx?|xlsx?|zip|mp3))$/i, 2],
+  ['id', '$=', /(?:ctl\d|^[a-z]\D*\d).*(_[A-Za-z]{5,})$/, 1.1],
+] as const
+
+function attributeCondition(
+  name: string,
+  operator: keyof typeof OPERATORS,
+  value: string,
+  cost: number,
+): Condition {
+  const test = OPERATORS[operator]
   return {
-    css: `[${escapeCssName(name)}=${quoteCssString(value)}]`,
+    css: `[${name}${operator}${quoteCssString(value)}]`,
     cost,
-    matches: (other) => other.attribs[name] === value,
+    matches: ({ attribs }) => test(attribs[name] ?? '', value),
   }
 }
-
-function linkConditions(href: string): Condition[] {
-  const start = /^(?:mailto:|tel:|(?:(?:https?:)?\/\/[^/]+)?\/?[a-z_.-]+[/?]|https?:|#)/i.exec(href)?.[0]
-  const end = /\.(?:pdf|docx?|xlsx?|zip|mp3)$/i.exec(href)?.[0]
-  const conditions: Condition[] = []
-  if (start) {
-    const matches = (other: Element): boolean => other.attribs.href?.startsWith(start) ?? false
-    conditions.push({ css: `[href^=${quoteCssString(start)}]`, cost: 3.5, matches })
-  }
-  if (end) {
-    const matches = (other: Element): boolean => other.attribs.href?.endsWith(end) ?? false
-    conditions.push({ css: `[href$=${quoteCssString(end)}]`, cost: 2, matches })
-  }
-  return conditions
-}
-
-const known = new WeakMap<Element, Condition[]>()
 
 /** The simple selectors that an element's id, classes and other attributes give, best first. */
-export function attributeConditions(element: Element): readonly Condition[] {
-  if (!known.has(element)) known.set(element, listConditions(element))
-  return known.get(element) as Condition[]
-}
-
-function listConditions(element: Element): Condition[] {
+export const attributeConditions = memoizeWeakly((element: Element): readonly Condition[] => {
   const conditions: Condition[] = getStableClasses(element).map((name) => ({
     css: `.${escapeCssName(name)}`,
     cost: isLayoutClass(name) ? 2.4 : 1,
     matches: (other) => (other.attribs.class?.includes(name) ?? false) && getClasses(other).includes(name),
   }))
-  for (const stem of getClassStems(element)) {
-    const matches = (other: Element): boolean => other.attribs.class?.includes(stem) ?? false
-    conditions.push({ css: `[class*=${quoteCssString(stem)}]`, cost: 1.1, matches })
-  }
+  for (const stem of getClassStems(element)) conditions.push(attributeCondition('class', '*=', stem, 1.1))
   const id = getStableId(element)
   if (id)
     conditions.push({ css: `#${escapeCssName(id)}`, cost: 0.9, matches: (other) => other.attribs.id === id })
   for (const [name, value] of Object.entries(element.attribs)) {
     if (name === 'class' || !/^[a-z][\w-]*$/.test(name)) continue
     if (value && value.length <= MAX_VALUE_LENGTH) {
-      if (MEANINGFUL.test(name) && !isGenerated(value)) conditions.push(attributeCondition(name, value, 1.2))
-      else if (PRESENTATIONAL.test(name)) conditions.push(attributeCondition(name, value, 3))
+      if (NAMING_ATTRIBUTE.test(name) && !isGenerated(value))
+        conditions.push(attributeCondition(name, '=', value, 1.2))
+      else if (STYLE_ATTRIBUTE.test(name)) conditions.push(attributeCondition(name, '=', value, 3))
     }
-    if (name === 'href') conditions.push(...linkConditions(value))
+    for (const [attribute, operator, form, cost] of LASTING_PARTS) {
+      const part = attribute === name && form.exec(value)?.[1]
+      if (part) conditions.push(attributeCondition(name, operator, part, cost))
+    }
     if (!name.startsWith('on') && !isGenerated(name)) {
       conditions.push({ css: `[${name}]`, cost: 3.2, matches: (other) => other.attribs[name] !== undefined })
     }
   }
   return conditions.sort((a, b) => a.cost - b.cost)
-}
+})
+
+/** Whether a condition says what an element is, rather than how it looks or where it stands. */
+export const isName = ({ cost }: Pick<Condition, 'cost'>): boolean => cost <= NAME_COST
 
 function hasPath(element: Element, path: string[], from = 0): boolean {
   if (from === path.length) return true

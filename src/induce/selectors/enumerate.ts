@@ -1,10 +1,15 @@
 import { type Element, isTag, type ParentNode } from 'domhandler'
+import { memoize, partition } from 'es-toolkit'
 import { siblingElement } from '../../document/nodes.ts'
+import { memoizeWeakly } from '../arrays.ts'
 import { elementsAbove } from '../dom/ancestors.ts'
-import { type FieldHints, mentionsField, NAME_BONUS, spellsData } from '../labels/hints.ts'
+import { type FieldHints, mentionsField, NAME_BONUS, nameBonus, spellsData } from '../labels/hints.ts'
 import type { RuleOption } from '../rules/types.ts'
-import { attributeConditions } from './conditions.ts'
+import { TITLE_FIELD_WORDS } from '../words.ts'
+import type { Condition } from './conditions.ts'
+import { attributeConditions, isName } from './conditions.ts'
 import { escapeCssName } from './escape.ts'
+import { writePath } from './path.ts'
 
 export interface CostedSelector {
   css: string
@@ -13,8 +18,6 @@ export interface CostedSelector {
   byPosition?: boolean
 }
 
-/** Traits up to this cost say what an element is; dearer ones, how it looks. */
-const NAME_COST = 1.5
 const MAX_ANCHORS = 4
 const STEP_COST = 0.3
 const POSITION_COST = 1.5
@@ -28,52 +31,42 @@ const SEMANTIC_TAG_COSTS: Record<string, number> = {
   time: 2,
 }
 
-/** The lasting end of a generated id such as `ctl00_main_ctl03_lblPrice`. */
-function idEndingOf(element: Element): { css: string; cost: number }[] {
-  const ending = /\d.*(_[A-Za-z]{5,})$/.exec(element.attribs.id ?? '')?.[1]
-  return ending ? [{ css: `[id$="${ending}"]`, cost: 1.1 }] : []
-}
-
 /** Compound selectors for one element: from its names, and from its looks. */
 interface Compounds {
   named: CostedSelector[]
   styled: CostedSelector[]
 }
 
-const known = new WeakMap<FieldHints, Map<Element, Compounds>>()
+const compoundWriter = memoizeWeakly((hints: FieldHints) =>
+  memoize((element: Element) => writeCompounds(element, hints)),
+)
 
-export function listCompounds(element: Element, hints: FieldHints): Compounds {
-  const byElement = known.get(hints) ?? new Map<Element, Compounds>()
-  known.set(hints, byElement)
-  if (!byElement.has(element)) byElement.set(element, writeCompounds(element, hints))
-  return byElement.get(element) as Compounds
-}
+export const listCompounds = (element: Element, hints: FieldHints): Compounds =>
+  compoundWriter(hints)(element)
 
 function writeCompounds(element: Element, hints: FieldHints): Compounds {
-  const tag = escapeCssName(element.name)
-  const conditions = [...attributeConditions(element), ...idEndingOf(element)]
-  const withCost = ({ css }: { css: string }, cost: number): CostedSelector => ({
-    css: css.startsWith('#') ? css : tag + css,
-    cost: cost - (mentionsField(css.replace(/^\[[\w-]+/, ''), hints.words) ? NAME_BONUS : 0),
-    risk: (spellsData(css, hints) ? 3 : 0) + (/\d/.test(css) && cost <= NAME_COST ? 0.7 : 0),
-  })
   // The names of <html> and <body> describe one page.
-  // Where a link leads is seldom the same in all records.
-  const own = (/^(?:html|body)$/.test(tag) ? [] : conditions).map(({ css, cost }) => ({
-    css,
-    cost: /^\[href\^="(?!mailto|tel)/.test(css) ? STYLE_COST : cost,
-  }))
-  const named = own
-    .filter(({ cost }) => cost <= NAME_COST)
-    .map((condition) => withCost(condition, condition.cost))
-  const styled = own
-    .filter(
-      ({ css, cost }) => cost > NAME_COST && !/^\[(?:(?!selected|checked)[\w-]+\]|colspan|rowspan)/.test(css),
-    )
-    .map((condition) => withCost(condition, STYLE_COST))
-  const best = (list: CostedSelector[]): CostedSelector[] =>
-    list.sort((a, b) => a.cost + a.risk - b.cost - b.risk).slice(0, 3)
-  return { named: best(named), styled: best(styled) }
+  const [named, styled] = partition(
+    /^(?:html|body)$/.test(element.name) ? [] : attributeConditions(element),
+    isName,
+  )
+  const toSelector = (condition: Condition): CostedSelector => {
+    const { css } = condition
+    return {
+      css: writePath([{ height: 0, tag: element.name, conditions: [condition] }]),
+      cost:
+        (isName(condition) ? condition.cost : STYLE_COST) - nameBonus(css.replace(/^\[[\w-]+/, ''), hints),
+      risk: (spellsData(css, hints) ? 3 : 0) + (/\d/.test(css) && isName(condition) ? 0.7 : 0),
+    }
+  }
+  const best = (conditions: Condition[]): CostedSelector[] =>
+    conditions
+      .map(toSelector)
+      .sort((a, b) => a.cost + a.risk - b.cost - b.risk)
+      .slice(0, 3)
+  const isTelling = ({ css }: Condition): boolean =>
+    !/^\[(?:(?!selected|checked)[\w-]+\]|colspan|rowspan)/.test(css)
+  return { named: best(named), styled: best(styled.filter(isTelling)) }
 }
 
 /** Cells keep their place, also in a table of `<div>`s, whose rows all have as many. */
@@ -118,15 +111,10 @@ function pathsDown(steps: Element[], hints: FieldHints): CostedSelector[] {
   return paths
 }
 
-function joinSelectors(
-  first: CostedSelector,
-  combinator: string,
-  second: CostedSelector,
-  extra = 0,
-): CostedSelector {
+function joinSelectors(first: CostedSelector, combinator: string, second: CostedSelector): CostedSelector {
   return {
     css: first.css + combinator + second.css,
-    cost: first.cost + second.cost + extra,
+    cost: first.cost + second.cost,
     risk: first.risk + second.risk,
     byPosition: first.byPosition || second.byPosition,
   }
@@ -153,7 +141,7 @@ function listAnchors(element: Element, hints: FieldHints): CostedSelector[] {
 export function listSelectors(element: Element, root: ParentNode, hints: FieldHints): CostedSelector[] {
   const { named, styled } = listCompounds(element, hints)
   const inRecord = isTag(root)
-  const isTitle = element.name === 'h1' && mentionsField('title name model headline', hints.words)
+  const isTitle = element.name === 'h1' && mentionsField(TITLE_FIELD_WORDS, hints.words)
   const tagCost =
     Math.min(SEMANTIC_TAG_COSTS[element.name] ?? Infinity, inRecord ? 1.6 : 3.6) - (isTitle ? NAME_BONUS : 0)
   const own = [...named, ...styled, { css: escapeCssName(element.name), cost: tagCost, risk: 0 }]
@@ -169,7 +157,7 @@ export function listSelectors(element: Element, root: ParentNode, hints: FieldHi
       )
     }
     const anchors = height > 0 && anchored < MAX_ANCHORS ? listAnchors(ancestor, hints) : []
-    if (anchors.some(({ cost }) => cost <= NAME_COST)) anchored++
+    if (anchors.some(isName)) anchored++
     for (const anchor of anchors) {
       for (const inner of own) {
         // Beside a name of the element's own, the anchor only narrows the search.

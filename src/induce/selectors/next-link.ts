@@ -3,14 +3,11 @@ import { maxBy } from 'es-toolkit'
 import { parentElement } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { cleanText, visibleText } from '../../document/text.ts'
-import { escapeCssName, quoteCssString } from './escape.ts'
-import { getStableClasses, getStableId } from './stable-names.ts'
+import { NEXT_CLASS, NEXT_TEXT, NOT_PAGING_CLASS } from '../words.ts'
+import { attributeConditions } from './conditions.ts'
+import { quoteCssString } from './escape.ts'
 
 const LINKS = compileSelector('a[href], link[rel][href]')
-const NEXT_WORDS =
-  /^(?:go to |view |show )?(?:(?:the )?next(?: \d+)?(?: (?:page|results?|matches|hits|items|records|documents))?|older(?: posts| entries)?|more results|weiter|nächste(?: seite)?|(?:page )?suivante?|(?:página )?siguiente|próxim[ao](?: página)?|(?:pagina )?successiva|volgende(?: pagina)?|następna|далее|следующая|(?:trang )?(?:sau|tiếp(?: theo)?|kế tiếp)|[下后後]一?[页頁]|次へ|次のページへ?|다음)$/i
-const NEXT_NAME = /(?:^|[-_])next(?:$|[-_]|page|link|btn|button)|[a-z]Next/i
-const NOT_PAGING = /carousel|slide|swiper|slick|owl-|gallery|calendar|month|post-nav|nav-next/i
 const ARROW = /^[>›»→]$/
 
 interface NextLinkSelector {
@@ -20,18 +17,16 @@ interface NextLinkSelector {
 
 function selectByName(element: Element | undefined, suffix: string): NextLinkSelector[] {
   if (!element) return []
-  const id = getStableId(element)
-  const names = [
-    ...(id ? [`#${escapeCssName(id)}`] : []),
-    ...getStableClasses(element).map((name) => `.${escapeCssName(name)}`),
-  ]
-  const name = names.find((each) => NEXT_NAME.test(each.slice(1)))
-  return name && !names.some((each) => NOT_PAGING.test(each))
+  const names = attributeConditions(element)
+    .map(({ css }) => css)
+    .filter((css) => /^[.#]/.test(css))
+  const name = names.find((each) => NEXT_CLASS.test(each.slice(1)))
+  return name && !names.some((each) => NOT_PAGING_CLASS.test(each))
     ? [{ css: element.name + name + suffix, weight: 3 }]
     : []
 }
 
-const saysNext = (text: string): boolean => NEXT_WORDS.test(text.replace(/^[^\p{L}]+|[^\p{L}\d]+$/gu, ''))
+const saysNext = (text: string): boolean => NEXT_TEXT.test(text.replace(/^[^\p{L}]+|[^\p{L}\d]+$/gu, ''))
 
 function selectByLabel(element: Element, cssWith: (test: string) => string): NextLinkSelector[] {
   return ['aria-label', 'title', 'alt'].flatMap((name) => {

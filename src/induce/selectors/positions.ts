@@ -68,3 +68,9 @@ export function positionConditions(elements: Element[], scopes: ScopeRoots): Con
     ? [{ css: ':scope > ', isPrefix: true, cost: 2.8, matches }, ...conditions]
     : conditions
 }
+
+/** Whether a selector counts or steps over siblings. A step from a label, as in `dt:contains("Age") + dd`, is none. */
+export function selectsByPosition(css: string): boolean {
+  const bare = css.replace(/"(?:[^"\\]|\\.)*"/g, '').replace(/\[[^\]]*\]|:contains\(\)\)? \+/g, '')
+  return /:(?:nth|first|last|eq)\b|[+~]/.test(bare)
+}

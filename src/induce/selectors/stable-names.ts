@@ -1,10 +1,5 @@
 import type { Element } from 'domhandler'
-
-const BUILD_TOOL = /^(?:css|sc|jsx|jss|svelte|emotion|astro|ember|yui|ng-tns|_ng\w+|makeStyles)[-_\d]/
-const STATE =
-  /^(?:(?:is|has|js|no)-.*|.*(?:odd|even|alt|alternate|alternating)(?:[-_]?(?:row|item)\w*)?|(?:.*[-_])?(?:first|last|active|selected|current|hover|open|loaded|lazyloaded))$/i
-const LAYOUT =
-  /^(?:clearfix|clear|cf|row|container|wrapper|inner|left|right|center|bold|small|large|block|flex|grid|hidden|relative|absolute|truncate|group|peer|sticky|fixed|inline|italic|underline|line-through|(?:upper|lower)case|capitalize|transition|border|rounded|shadow|ng-\w+|(?:col|span|[mp][trblxyse]?|[wh]|d|bg|fs|fw|gap|flex|grid|font|text|align|justify|items|float|pull|border|rounded|shadow|leading|hidden|visible|min|max|space|overflow|aspect|object|tracking|whitespace|inset|inline|opacity|cursor|ring|divide|shrink|duration|transition|line-clamp)-.*|-?(?:top|left|right|bottom|z|size)-\d+|(?:col|span|grid)_?\d+|.*[:/[].*)$/
+import { GENERATED_CLASS, LAYOUT_CLASS, STATE_CLASS } from '../words.ts'
 
 function looksRandom(word: string): boolean {
   if (word.length < 5) return false
@@ -19,12 +14,12 @@ function looksRandom(word: string): boolean {
 
 /** Whether a class or id was made by a build tool or from a record's number, and so will not last. */
 export function isGenerated(name: string): boolean {
-  return BUILD_TOOL.test(name) || /\d{3}/.test(name) || name.split(/[-_]+/).some(looksRandom)
+  return GENERATED_CLASS.test(name) || /\d{3}/.test(name) || name.split(/[-_]+/).some(looksRandom)
 }
 
 /** Whether a class says how an element looks (`col-md-4`) rather than what it holds. */
 export function isLayoutClass(name: string): boolean {
-  return LAYOUT.test(name)
+  return LAYOUT_CLASS.test(name)
 }
 
 export function getClasses(element: Element): string[] {
@@ -33,7 +28,7 @@ export function getClasses(element: Element): string[] {
 
 /** Leaves out generated classes, and those for a passing state such as `odd` or `active`. */
 export function getStableClasses(element: Element): string[] {
-  return getClasses(element).filter((name) => !STATE.test(name) && !isGenerated(name))
+  return getClasses(element).filter((name) => !STATE_CLASS.test(name) && !isGenerated(name))
 }
 
 /** The lasting starts of the classes that CSS modules make: `Price_value__` of `Price_value__a8Xk2`. */

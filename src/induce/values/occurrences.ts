@@ -5,6 +5,7 @@ import type { Scope } from '../../extract/records/scope.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { commonParent } from '../dom/ancestors.ts'
 import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from '../dom/text-index.ts'
+import { NO_DATA_ATTRIBUTE } from '../words.ts'
 import type { ExpectedValue } from './expected.ts'
 
 /** A place in a tree where a value stands. */
@@ -25,8 +26,6 @@ export interface Occurrence {
 const MAX_OCCURRENCES = 400
 /** A typed value that markup splits, such as a price with raised cents, lies in a small element. */
 const MAX_SPLIT_LENGTH = 60
-const NO_DATA =
-  /^(?:style|id|on\w+|width|height|size|(?:col|row)span|cell\w+|border|tabindex|d|viewbox|points)$/i
 
 function textOccurrence(textIndex: TextIndex, first: number, last: number, length: number): Occurrence {
   const [from, to] = [textIndex.textNodes[first] as IndexedText, textIndex.textNodes[last] as IndexedText]
@@ -88,7 +87,7 @@ function findInAttributes(element: Element, expected: ExpectedValue): Occurrence
   const occurrences: Occurrence[] = []
   for (const attr in element.attribs) {
     const value = element.attribs[attr] as string
-    if (value.length < (expected.needle?.length ?? 1) || NO_DATA.test(attr)) continue
+    if (value.length < (expected.needle?.length ?? 1) || NO_DATA_ATTRIBUTE.test(attr)) continue
     // A long attribute holds almost any small number by chance.
     const isPlain = expected.needle || expectsUrl(expected) || value.length < MAX_SPLIT_LENGTH
     const [range] = isPlain ? expected.findIn(value) : []

@@ -1,4 +1,5 @@
 import { memoize } from 'es-toolkit'
+import { endsWithColon } from '../labels/syntax.ts'
 
 /** From this likeness on, a text may well be a value of the same field. */
 export const MIN_SIMILARITY = 0.6
@@ -26,7 +27,7 @@ function profileOf(whole: string): TextProfile {
     shape: shapeOf(text),
     length: whole.length + 3,
     digitShare: digits + letters === 0 ? Number.NaN : digits / (digits + letters),
-    isLabel: /[:：]$/.test(whole),
+    isLabel: endsWithColon(whole),
   }
 }
 

@@ -1,5 +1,6 @@
 import { groupBy } from '../../arrays.ts'
-import { findJsonDocuments, writeJsonPath } from '../../rules/json.ts'
+import { findJsonDocuments } from '../../rules/json.ts'
+import { ANY_ITEM, withAnyItem, writeJsonPath, writeScriptSelector } from '../../selectors/json-path.ts'
 import type { ExampleRecord, Layout } from './types.ts'
 
 const MAX_LAYOUTS = 3
@@ -7,15 +8,19 @@ const MAX_LAYOUTS = 3
 /** Arrays, and objects used as such, with an item that holds a value of the sample. */
 function layoutsHolding({ region, values }: ExampleRecord): Layout[] {
   const wanted = [...values.values()].map((each) => each.items?.[0] ?? each)
-  return findJsonDocuments(region).flatMap(({ css, leaves }) =>
+  return findJsonDocuments(region).flatMap(({ script, leaves }) =>
     leaves
       .filter(({ text }) => wanted.some((each) => each.is(text)))
       .flatMap(({ keys }) => {
-        const general = keys.map((key) => (typeof key === 'number' ? '*' : key))
+        const general = withAnyItem(keys)
         const paths = general.flatMap((key, index) =>
-          key === '*' || index === general.length - 2 ? writeJsonPath([...general.slice(0, index), '*']) : [],
+          key === ANY_ITEM || index === general.length - 2
+            ? writeJsonPath([...general.slice(0, index), ANY_ITEM])
+            : [],
         )
-        return paths.reverse().map((json) => ({ json, ...(css && { within: css }) }))
+        return paths
+          .reverse()
+          .map((json) => ({ json, ...(script && { within: writeScriptSelector(script) }) }))
       }),
   )
 }

@@ -12,3 +12,6 @@ export interface DraftColumn {
   /** A date from outside the records, wanted only if they have none of their own. */
   isFallback?: boolean
 }
+
+/** The most fields that a table or a structured item gives. */
+export const MAX_COLUMNS = 200

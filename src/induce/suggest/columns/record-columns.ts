@@ -6,6 +6,7 @@ import { median, shareOf } from '../../arrays.ts'
 import { simplifyTree, type TreeNode } from '../../dom/simplified-tree.ts'
 import { nameFromAncestors } from '../../labels/markup-names.ts'
 import { splitWords, toFieldName } from '../../labels/names.ts'
+import { stripColon } from '../../labels/syntax.ts'
 import { align, type Slot } from '../../records/depta.ts'
 import { mapHeadersToSlots } from '../../records/header-row.ts'
 import type { DraftColumn } from './column.ts'
@@ -56,7 +57,7 @@ export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColu
   const verified = found.flatMap((item) => {
     const { piece, label, texts } = item
     const written = writer.writeRules(piece)
-    const byLabel = label && piece.kind !== 'attribute' ? [{ afterLabel: label.replace(/ ?[:：]$/, '') }] : []
+    const byLabel = label && piece.kind !== 'attribute' ? [{ afterLabel: stripColon(label) }] : []
     const result =
       piece.kind === 'list'
         ? { rule: written[0] as Rule, texts }

@@ -1,7 +1,9 @@
 import { visibleText } from '../../../document/text.ts'
 import { largestGroup, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { endsWithColon, mayBeLabel } from '../../labels/syntax.ts'
 import type { Slot } from '../../records/depta.ts'
+import { ACTION_TEXT } from '../../words.ts'
 import { type DataItem, filledNodes, isUrlItem } from './data-items.ts'
 import { readItemTexts } from './rules.ts'
 
@@ -17,27 +19,22 @@ export interface ItemValues {
 }
 
 const MAX_VALUES = 30
-/** Links that do something, rather than lead to more about the record. */
-const ACTION =
-  /^(?:add to|save|share|e-?mail|print|report|flag|reply|follow|like|compare|bookmark|cached|(?:find )?similar|translate|send)\b/i
-const MAX_LABEL_LENGTH = 40
 const FEW_RECORDS = 3
 
-const endsAsLabel = (text: string | undefined): boolean => /[:：]$/.test(text ?? '')
 const keepAlphanumerics = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '')
 
 /** Whether a text is the template's own, the same in every record. */
 function isConstant({ present }: ItemValues): boolean {
   return present.length > 1
     ? largestGroup(present, String).length === present.length
-    : endsAsLabel(present[0])
+    : endsWithColon(present[0])
 }
 
 /** A text that happens to be the same in all records: a labelled value, a date, or a badge that only some have. */
 function isConstantValue(item: ItemValues, label: string | undefined, next: ItemValues | undefined): boolean {
   const { piece, present, texts } = item
   const [text = ''] = present
-  if (piece.kind === 'attribute' || endsAsLabel(text)) return false
+  if (piece.kind === 'attribute' || endsWithColon(text)) return false
   const [part] = filledNodes(piece.slot)
   const isCaption =
     !part ||
@@ -48,7 +45,7 @@ function isConstantValue(item: ItemValues, label: string | undefined, next: Item
   const isBadge = present.length < texts.length * 0.7 && part?.shape.signature !== ''
   const mayBeChance =
     texts.length <= FEW_RECORDS || (piece.slot.tag === 'td' && (part?.parent?.runs ?? 0) > 2)
-  return endsAsLabel(label) || (isOwnElement && (isBadge || mayBeChance)) || /\d|[:：] /.test(text)
+  return endsWithColon(label) || (isOwnElement && (isBadge || mayBeChance)) || /\d|[:：] /.test(text)
 }
 
 function isInLink(part: TreeNode | undefined): boolean {
@@ -83,7 +80,7 @@ function arePaired(a: ItemValues, b: ItemValues): boolean {
   return pair?.runs === 2 && pair === pairOf(partsOf(b)[at])
 }
 
-/** A fixed text labels a value if they come and go together; a link's text labels only its address. */
+/** A fixed text labels a value if they come and go together; a link's text labels only its URL. */
 function findLabel(item: ItemValues, caption: ItemValues | undefined): string | undefined {
   if (!caption || shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > 0.1)
     return undefined
@@ -91,7 +88,7 @@ function findLabel(item: ItemValues, caption: ItemValues | undefined): string | 
   const isItsOwn =
     item.piece.kind === 'attribute'
       ? caption.piece.slot === item.piece.slot
-      : caption.piece.slot.tag !== 'a' && (endsAsLabel(text) || arePaired(caption, item))
+      : caption.piece.slot.tag !== 'a' && (endsWithColon(text) || arePaired(caption, item))
   return isItsOwn ? text?.replace(/^[^\p{L}]+/u, '') : undefined
 }
 
@@ -99,7 +96,7 @@ function isAction({ piece }: ItemValues): boolean {
   const link = filledNodes(piece.slot)[0]?.element
   return (
     link?.name === 'a' &&
-    filledNodes(piece.slot).every(({ element }) => ACTION.test(visibleText(element ?? link)))
+    filledNodes(piece.slot).every(({ element }) => ACTION_TEXT.test(visibleText(element ?? link)))
   )
 }
 
@@ -124,17 +121,17 @@ export function separateValues(
     const label = findLabel(item, caption)
     const [text = ''] = item.present
     const key = item.texts.join('\n')
-    const isCell = isText && !label && !endsAsLabel(text) && !!headerOver.get(item.piece.slot)
+    const isCell = isText && !label && !endsWithColon(text) && !!headerOver.get(item.piece.slot)
     const isTemplate = isConstant(item) && !isConstantValue(item, label, all[at + 1])
     if (!isCell && (isTemplate || (seen.has(key) && !(label && isText)))) {
       if (!isText) continue
       fixed.push(item)
-      caption = isConstant(item) && text.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(text) ? item : undefined
+      caption = isConstant(item) && mayBeLabel(text) ? item : undefined
       const previous = found.at(-1)
       if (
         caption &&
         previous &&
-        !endsAsLabel(text) &&
+        !endsWithColon(text) &&
         previous.piece.kind !== 'attribute' &&
         arePaired(previous, caption)
       ) {

@@ -6,6 +6,8 @@ import type { OpenPage } from '../../../extract/open-page.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import type { Rule } from '../../../template/format/field.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { stripColon } from '../../labels/syntax.ts'
+import { selectsByPosition } from '../../selectors/positions.ts'
 import { writeFieldSelector, writeSetSelector } from '../../selectors/write.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findVerifiedRule } from '../columns/proof.ts'
@@ -15,12 +17,11 @@ import { findTitledLists, type TitledList } from './titled-lists.ts'
 
 const MAX_FIELDS = 50
 const MAX_UNLABELLED = 12
-const POSITIONAL = /:(?:nth|eq|first|last)/
 
 const scopeOf = ({ page }: TreeNode, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
 
 function ruleByLabel(label: string, pageValues: PageValue[], site: SitePages): Rule | undefined {
-  const rule = { afterLabel: label.replace(/ ?[:：]$/, '') }
+  const rule = { afterLabel: stripColon(label) }
   const read = compileTexts(rule)
   const isRight = ({ run, isInline }: PageValue): boolean => {
     const value = visibleText(run.domNodes).slice(isInline ? label.length : 0)
@@ -55,8 +56,10 @@ function writeColumn(
   if (isLoose && !label && wholes.has(holders[0] as TreeNode)) return undefined
   if (!isLoose) wholes.add(holders[0] as TreeNode)
   const rule = ruleByElement(holders, site, isLoose ? runs : undefined)
-  // A rule by place alone would give another label's value on a page that lacks this one.
-  return rule && !(label && (isLoose || POSITIONAL.test(rule.css ?? ''))) ? { rule, label, name } : undefined
+  // A rule by position alone would give another label's value on a page that lacks this one.
+  return rule && !(label && (isLoose || selectsByPosition(rule.css ?? '')))
+    ? { rule, label, name }
+    : undefined
 }
 
 function writeListColumn({ title: label, lists }: TitledList, site: SitePages): DraftColumn[] {
@@ -64,11 +67,11 @@ function writeListColumn({ title: label, lists }: TitledList, site: SitePages): 
     const read = compileTexts(rule)
     return lists.every((list) => read(scopeOf(list, site)).length === list.runs)
   }
-  const byLabel = { afterLabel: label.replace(/ ?[:：]$/, ''), list: true }
+  const byLabel = { afterLabel: stripColon(label), list: true }
   if (readsAll(byLabel)) return [{ rule: byLabel, label }]
   const items = lists.flatMap(({ children }) => children.flatMap(({ element }) => element ?? []))
   const rule = items.length > 0 && { css: writeSetSelector(items, site.documents), list: true }
-  return rule && !POSITIONAL.test(rule.css) && readsAll(rule) ? [{ rule, label }] : []
+  return rule && !selectsByPosition(rule.css) && readsAll(rule) ? [{ rule, label }] : []
 }
 
 /** Each page's main heading, unless it is the site's name. */

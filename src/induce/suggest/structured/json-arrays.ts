@@ -1,10 +1,11 @@
 import { sumBy } from 'es-toolkit'
 import type { JSONValue } from 'json-p3'
 import { sampleEvenly, shareOf } from '../../arrays.ts'
+import { writeJsonPath } from '../../selectors/json-path.ts'
 import type { DraftColumn } from '../columns/column.ts'
-import { findJsonColumns, isObject, stepTo } from './json-columns.ts'
+import { findJsonColumns, isJsonObject } from './json-columns.ts'
 
-/** Like values in some JSON: the items of an array, or the members of an object that is used as a map. */
+/** Similar values in some JSON: the items of an array, or the members of an object that is used as a map. */
 export interface JsonSeries {
   path: string
   noun: string | undefined
@@ -22,22 +23,22 @@ function countValues(value: JSONValue, weightOfInner: number): number {
   // The items of an inner array count for little: they make a series of their own.
   const inner = Object.values(value)
   const count = sumBy(inner, (member) => countValues(member, weightOfInner))
-  return Array.isArray(value) && inner.some(isObject) ? count * weightOfInner : count
+  return Array.isArray(value) && inner.some(isJsonObject) ? count * weightOfInner : count
 }
 
 /** Keys that are codes, numbers or dates are data, as in `{"EUR": 1.08, "GBP": 1.27}`. */
 function isMap(object: Record<string, JSONValue>): boolean {
   const entries = sampleEvenly(Object.entries(object), SAMPLE_SIZE)
   const kindOf = (value: JSONValue): string =>
-    isObject(value) ? Object.keys(value).slice(0, 2).join() : typeof value
+    isJsonObject(value) ? Object.keys(value).slice(0, 2).join() : typeof value
   const [[, first] = []] = entries
   if (entries.length < 2 || shareOf(entries, ([, value]) => kindOf(value) === kindOf(first)) < 0.9)
     return false
-  return entries.every(([key]) => /^[A-Z]{2,6}$|\d/.test(key)) || (entries.length > 3 && isObject(first))
+  return entries.every(([key]) => /^[A-Z]{2,6}$|\d/.test(key)) || (entries.length > 3 && isJsonObject(first))
 }
 
 function isRow(value: JSONValue): boolean {
-  return isObject(value) || (Array.isArray(value) && value.length > 1 && !value.some(isObject))
+  return isJsonObject(value) || (Array.isArray(value) && value.length > 1 && !value.some(isJsonObject))
 }
 
 function findSeriesAt(
@@ -47,7 +48,7 @@ function findSeriesAt(
   depth: number,
 ): JsonSeries[] {
   if (depth > MAX_DEPTH) return []
-  const objects = values.filter(isObject)
+  const objects = values.filter(isJsonObject)
   const maps = objects.length > 0 && sampleEvenly(objects, SAMPLE_SIZE).every(isMap)
   const items = maps
     ? objects.flatMap(Object.values)
@@ -69,7 +70,8 @@ function findSeriesAt(
       Object.hasOwn(object, key) && typeof object[key] === 'object' ? [object[key]] : [],
     )
     if (members.length > 0)
-      for (const series of findSeriesAt(members, path + stepTo(key), key, depth + 1)) found.push(series)
+      for (const series of findSeriesAt(members, writeJsonPath([key], path), key, depth + 1))
+        found.push(series)
   }
   return found
 }

@@ -3,10 +3,10 @@ import type { JSONValue } from 'json-p3'
 import { compileSelector } from '../../../document/select.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import { groupBy } from '../../arrays.ts'
-import { quoteCssString } from '../../selectors/escape.ts'
+import { writeJsonFilter, writeScriptSelector } from '../../selectors/json-path.ts'
 import { findScopes, type Layout } from '../finding.ts'
 import type { ItemSet } from './items.ts'
-import { findJsonColumns, isObject, type JsonObject } from './json-columns.ts'
+import { findJsonColumns, isJsonObject, type JsonObject } from './json-columns.ts'
 
 const SCRIPTS = 'script[type="application/ld+json"]'
 const SCRIPT = compileSelector(SCRIPTS)
@@ -15,13 +15,15 @@ interface JsonLdItem {
   value: JsonObject
   /** The path to the array that holds it; none where it is the whole script. */
   holder: string | undefined
+  element: Element
+  /** The position of its script among those of JSON-LD. */
   script: number
   page: number
 }
 
 function findItems(value: JSONValue, path: string, holder?: string): Pick<JsonLdItem, 'value' | 'holder'>[] {
   if (Array.isArray(value)) return value.flatMap((item) => findItems(item, `${path}[*]`, path))
-  if (!isObject(value)) return []
+  if (!isJsonObject(value)) return []
   return Array.isArray(value['@graph'])
     ? findItems(value['@graph'], `${path}["@graph"]`)
     : [{ value, holder }]
@@ -32,31 +34,31 @@ function typeOf({ value }: JsonLdItem): string | undefined {
   return typeof type === 'string' ? type : undefined
 }
 
-/** A path can filter the items of an array, but a script that is one item must be told by its text or its place. */
+/** A path can filter the items of an array, but a script that is one item must be told by its text or its position. */
 function writeLayout(items: JsonLdItem[], pages: OpenPage[]): Layout {
   const [first] = items as [JsonLdItem]
   const type = typeOf(first)
   if (first.holder) {
-    const member = Array.isArray(first.value['@type']) ? '@["@type"][0]' : '@["@type"]'
-    return {
-      within: SCRIPTS,
-      json: `${first.holder}[?${type ? `${member} == ${JSON.stringify(type)}` : '!@["@type"]'}]`,
-    }
+    const keys = Array.isArray(first.value['@type']) ? ['@type', 0] : ['@type']
+    return { within: SCRIPTS, json: first.holder + (type ? writeJsonFilter(keys, type) : '[?!@["@type"]]') }
   }
   const wanted = new Set<JSONValue>(items.map(({ value }) => value))
-  const isExact = (layout: Layout): boolean =>
-    findScopes(layout, pages)
-      .flat()
-      .every(({ json }) => wanted.has(json?.value)) && findScopes(layout, pages).flat().length === wanted.size
+  const isExact = (layout: Layout): boolean => {
+    const scopes = findScopes(layout, pages).flat()
+    return scopes.length === wanted.size && scopes.every(({ json }) => wanted.has(json?.value))
+  }
   const marks = [type, ...Object.keys(first.value).filter((key) => !key.startsWith('@'))].slice(0, 8)
   const byText = marks.flatMap((mark) =>
-    mark ? { within: `${SCRIPTS}:contains(${quoteCssString(`"${mark}"`)})`, json: '$' } : [],
+    mark ? { within: writeScriptSelector(first.element, mark), json: '$' } : [],
   )
-  const places = new Set(
+  const positions = new Set(
     items.filter(({ page }) => page === 0).map(({ script }) => `${SCRIPTS}:eq(${script})`),
   )
   return (
-    [...byText, { within: SCRIPTS, json: '$' }].find(isExact) ?? { within: [...places].join(', '), json: '$' }
+    [...byText, { within: SCRIPTS, json: '$' }].find(isExact) ?? {
+      within: [...positions].join(', '),
+      json: '$',
+    }
   )
 }
 
@@ -66,7 +68,9 @@ export function findJsonLd(pages: OpenPage[]): ItemSet[] {
     SCRIPT.all(open.document).flatMap((element: Element, script) =>
       open.embedded
         .getValues(element)
-        .flatMap((value) => findItems(value, '$').map((item): JsonLdItem => ({ ...item, script, page }))),
+        .flatMap((value) =>
+          findItems(value, '$').map((item): JsonLdItem => ({ ...item, element, script, page })),
+        ),
     ),
   )
   const kindOf = (item: JsonLdItem): string =>

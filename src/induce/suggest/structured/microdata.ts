@@ -4,6 +4,7 @@ import type { Rule } from '../../../template/format/field.ts'
 import { groupBy, sampleEvenly } from '../../arrays.ts'
 import { escapeCssName, quoteCssString } from '../../selectors/escape.ts'
 import type { DraftColumn } from '../columns/column.ts'
+import { MAX_COLUMNS } from '../columns/column.ts'
 import type { ItemSet } from './items.ts'
 import { nameFromKeys } from './json-columns.ts'
 
@@ -11,7 +12,6 @@ const TOP_ITEM = '[itemscope]:not([itemprop])'
 const TOP_ITEMS = compileSelector(TOP_ITEM)
 const SAMPLE_SIZE = 100
 const MAX_DEPTH = 5
-const MAX_COLUMNS = 200
 
 // Where an element keeps its value, if not in its text (HTML, "Values" under microdata).
 const VALUE_ATTRIBUTES: [RegExp, string][] = [

@@ -2,13 +2,13 @@ import type { Document } from 'domhandler'
 import { compileSelector } from '../../../document/select.ts'
 import { groupBy } from '../../arrays.ts'
 import { quoteCssString } from '../../selectors/escape.ts'
+import { MAX_COLUMNS } from '../columns/column.ts'
 import type { ItemSet } from './items.ts'
 import { nameFromKeys } from './json-columns.ts'
 
 const METAS = compileSelector('meta[content]')
 /** The protocol's own namespaces, and that of a site's own types, such as `shop-app:price`. */
 const PROPERTY = /^(?!(?:twitter|al|dc|dcterms):)[\w-]+:\S+$/
-const MAX_COLUMNS = 100
 
 /** The pages' OpenGraph tags, as one record a page. */
 export function findOpenGraph(documents: Document[]): ItemSet[] {

@@ -1,10 +1,10 @@
-// Data that a page or a reply already holds for programs: JSON-LD, microdata, OpenGraph, JSON and XML.
-import type { Element } from 'domhandler'
+// Data that a page or a response already holds for programs: JSON-LD, microdata, OpenGraph, JSON and XML.
+
 import { compileSelector } from '../../../document/select.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
-import { pluralize } from '../../schema/collection.ts'
-import { escapeCssName, quoteCssString } from '../../selectors/escape.ts'
-import { getStableId } from '../../selectors/stable-names.ts'
+import { pluralize } from '../../labels/names.ts'
+import { writeScriptSelector } from '../../selectors/json-path.ts'
+import { SITE_TYPE } from '../../words.ts'
 import type { Finding, GroupPlan } from '../finding.ts'
 import type { ItemSet } from './items.ts'
 import { findJsonSeries, findSeriesColumns, type JsonSeries } from './json-arrays.ts'
@@ -15,14 +15,12 @@ import { findOpenGraph } from './open-graph.ts'
 import { findXmlSeries } from './xml.ts'
 
 const JSON_SCRIPTS = compileSelector('script[type*="json"]')
-const SITE_TYPES =
-  /^(?:WebSite|WebPage|BreadcrumbList|Breadcrumb|Organization|SiteNavigationElement|ImageObject|WP\w+|OpenGraph page)$/
 const MAX_SERIES = 3
 const MIN_EMBEDDED_ITEMS = 3
 
 function toFinding({ type, count, columns, layout }: ItemSet): Finding {
   const values = columns.length * Math.min(count, 3)
-  const isAboutSite = SITE_TYPES.test(type ?? '')
+  const isAboutSite = SITE_TYPE.test(type ?? '')
   return {
     kind: 'structured',
     score: ((isAboutSite ? 0.2 : 0.9) * values) / (values + 8),
@@ -45,11 +43,6 @@ function planSeries(series: JsonSeries, within?: string): GroupPlan {
   }
 }
 
-function cssOfScript(script: Element): string {
-  const id = getStableId(script)
-  return id ? `script#${escapeCssName(id)}` : `script[type=${quoteCssString(script.attribs.type ?? '')}]`
-}
-
 /** Arrays of objects in a page's data scripts, which often hold the very list that the page shows. */
 function findEmbeddedSeries(open: OpenPage): Finding[] {
   return JSON_SCRIPTS.all(open.document)
@@ -66,7 +59,7 @@ function findEmbeddedSeries(open: OpenPage): Finding[] {
     .map(({ series, script }) => ({
       kind: 'structured',
       score: (0.3 * series.size) / (series.size + 60),
-      plan: () => planSeries(series, cssOfScript(script)),
+      plan: () => planSeries(series, writeScriptSelector(script)),
     }))
 }
 
@@ -87,7 +80,7 @@ function toRankedFindings(series: { size: number; plan(): GroupPlan }[]): Findin
     .map(({ size, plan }) => ({ kind: 'structured', score: (0.95 * size) / largest, plan }))
 }
 
-/** The records of JSON replies: their series, and the whole reply as one record unless it is an array. */
+/** The records of JSON responses: their series, and the whole response as one record unless it is an array. */
 export function findInJson(pages: OpenPage[]): Finding[] {
   const values = pages.map(({ json }) => json)
   const found = findJsonSeries(values).map((series) => ({

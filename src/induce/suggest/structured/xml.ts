@@ -4,15 +4,15 @@ import { isAtomLink, openFeedHtml } from '../../../document/feed.ts'
 import { parentElement } from '../../../document/nodes.ts'
 import { groupBy, sampleEvenly } from '../../arrays.ts'
 import { descendantElements } from '../../dom/elements.ts'
-import { pluralize } from '../../schema/collection.ts'
+import { pluralize } from '../../labels/names.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
 import type { DraftColumn } from '../columns/column.ts'
+import { MAX_COLUMNS } from '../columns/column.ts'
 import type { GroupPlan } from '../finding.ts'
 import { nameFromKeys } from './json-columns.ts'
 
 const SAMPLE_SIZE = 100
 const MAX_DEPTH = 4
-const MAX_COLUMNS = 200
 
 function findColumns(elements: Element[], keys: string[], list: boolean, isNested: boolean): DraftColumn[] {
   const css = [...(isNested ? [':scope'] : []), ...keys.map(escapeCssName)].join(' > ') || ':scope'

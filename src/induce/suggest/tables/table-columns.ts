@@ -9,17 +9,16 @@ import { nameFromMarkup } from '../../labels/markup-names.ts'
 import { toFieldName } from '../../labels/names.ts'
 import { cellText, type DataGrid } from '../../records/data-grid.ts'
 import { getClasses } from '../../selectors/stable-names.ts'
+import { UNREAD_CLASSES } from '../../words.ts'
 import type { DraftColumn } from '../columns/column.ts'
+import { MAX_COLUMNS } from '../columns/column.ts'
 
 const LINK = 'a[href]:not([href^="#"], [href^="javascript:"])'
 const LINKS = compileSelector(LINK)
 const ANY_LINK = compileSelector('a')
 const IMAGE = compileSelector('img[alt]')
-// Footnote marks, and text that is meant for sorting scripts or screen readers.
-const UNREAD_CLASSES = ['sortkey', 'sr-only', 'visually-hidden']
 const FOOTNOTE = 'sup:has(a[href^="#"])'
 const isFootnote = compileMatcher(FOOTNOTE)
-const MAX_COLUMNS = 200
 const MAX_LABEL_LENGTH = 32
 const MAX_LINK_COLUMNS = 3
 

@@ -8,6 +8,7 @@ import { findColumns } from '../../../extract/table/columns.ts'
 import { groupBy, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { type DataGrid, findDataGrids } from '../../records/data-grid.ts'
+import { identifyingHeaders } from '../../records/header-row.ts'
 import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findHeadingColumns } from '../columns/headings.ts'
@@ -26,7 +27,6 @@ export interface TableFinding extends Finding {
   part: TreeNode
 }
 
-const IDENTIFYING_HEADERS = 4
 const PAGE_TITLE: DraftColumn = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
 
 /** Tables that hold most of their text themselves, rather than in further tables. */
@@ -51,8 +51,8 @@ function writeLayout(tables: DataTable[], others: DataTable[], { documents }: Si
   const elements = tables.map(({ element }) => element)
   const isShared = (names: string[]): boolean =>
     others.some(({ grid }) => names.every((name) => findColumns(grid.columns, name).length > 0))
-  // With fewer headers, the template outlives a column that is renamed or dropped.
-  const distinctive = [headers.slice(0, IDENTIFYING_HEADERS), headers].find(
+
+  const distinctive = [identifyingHeaders(headers), headers].find(
     (names) => names.length > 0 && !isShared(names),
   )
   const css = distinctive ? writeKindSelector(elements, []) : writeSetSelector(elements, documents)
