@@ -1,4 +1,5 @@
 // A crawl reads CSV as a table only for a template that asks for one. So what is induced from that table must ask.
+import { isConvertedFile } from '../../document/sheet/to-html.ts'
 import { GleaneryError } from '../../errors.ts'
 import type { Page } from '../../extract/types.ts'
 import { learn } from '../../induce/examples/learn.ts'
@@ -13,9 +14,11 @@ function toPlainText(page: Page): Page {
 
 export const suggestForCrawl: typeof suggest = (pages) => {
   const suggestions = suggest(pages)
-  if (!pages.some(isCsv)) return suggestions
-  const candidates = suggestions.candidates.filter(({ template }) => readsTables(template.extract))
-  return candidates.length > 0 ? { ...suggestions, candidates } : suggest(pages.map(toPlainText))
+  if (!pages.some(isConvertedFile)) return suggestions
+  // The sheets of a workbook also look like a list of records, but its data is in the tables.
+  const candidates = suggestions.candidates.filter(({ template }) => template.extract.some(({ table }) => table))
+  if (candidates.length > 0) return { ...suggestions, candidates }
+  return pages.some(isCsv) ? suggest(pages.map(toPlainText)) : suggestions
 }
 
 /** Learns from the file's table, and failing that from its text. */
