@@ -1,4 +1,4 @@
-// Words are only ever one sign among others. No judgement of many pages depends on knowing their language.
+// These phrases are only supporting evidence, so that the checks on a crawl also work in languages that are not listed.
 
 const anyOf = (phrases: string): RegExp =>
   new RegExp(
@@ -22,7 +22,7 @@ export const NOT_FOUND = anyOf(String.raw`
   không tìm thấy trang | ไม่พบหน้า | الصفحة غير موجودة | [页頁]面(?:不存在|未找到) | 找不到(?:[页頁]面|网页|網頁)
   ページが見つかりません | 페이지를 찾을 수 없`)
 
-/** In the place of a name. Elsewhere it may only be a state of stock. */
+/** Counts only where it replaces a record's name; elsewhere it may just mean "out of stock". */
 export const WITHDRAWN =
   /\b(?:product|item|article|listing|offer|page|property|job) (?:is|has been) (?:no longer available|removed|discontinued)/i
 
@@ -43,7 +43,7 @@ export const CHALLENGE = anyOf(String.raw`
   ^(?:just a moment|one moment,? please|access denied|too many requests|captcha|robot check)\W*$ | ^attention required!
   ^checking your browser | ^are you (?:a )?(?:human|robot) | ^(?:please )?verify (?:that )?you are (?:a )?human`)
 
-/** The heading or the whole text of a page that stands in front of one whose content has gone. */
+/** A block, login or maintenance page. These words are common, so they count only on a page that has lost its content. */
 export const BLOCKED = anyOf(String.raw`
   captcha | checking your browser | just a moment | attention required | access (?:is )?denied | forbidden
   \bblocked\b | are you (?:a )?(?:human|robot) | not a robot | verify (?:that )?you | unusual traffic

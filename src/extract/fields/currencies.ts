@@ -5,7 +5,7 @@ import { SOLD_OUT } from '../phrases.ts'
 import type { Scope } from '../records/scope.ts'
 import type { RawValue } from './machine-value.ts'
 
-/** A page's first amounts tell its currencies. */
+/** Only a page's first amounts are checked for their currency, to keep extraction fast. */
 const SAMPLED_AMOUNTS = 5
 const MAX_CACHED_SYMBOLS = 1000
 const BARE_NUMBER = /^[\d.,]*$/
@@ -56,7 +56,7 @@ export function compileRowSampler(field: string, locale: string | undefined): (s
 
 export const MISSED_AMOUNT = 'The row shows an amount of money, but the selector finds none'
 
-/** For a row that gave no number at all. */
+/** Whether a row shows a price. If it gave no number at all, the selector has missed it. */
 export function showsAmount({ node }: Scope): boolean {
   const text = node ? visibleText(node) : ''
   return /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text) && !SOLD_OUT.test(text)

@@ -36,7 +36,7 @@ export interface CompiledField extends FieldInfo {
 export interface FieldContext {
   collection: string
   template: LocaleSettings
-  /** Names of the group's expression. */
+  /** The named groups of the group's regex. */
   captures: string[]
   repeated: boolean
   /** False if no number is taken from another field's text, which spares some bookkeeping. */
@@ -122,7 +122,7 @@ export function compileField(
         hasValue ||= isValue(item)
         items[index] = item
       }
-      // One of many records exists if it shows anything; a page's one record needs a value.
+      // A row of a list exists if it has any text, even unreadable. A page's single record needs a valid value.
       state.found ||= isEvidence && (hasValue || (context.repeated && !raws.every(isAbsent)))
       if (hasValue) sampleCurrency?.(scope.open, raws[0])
       else if (raws.includes(MAPPED_TO_NULL)) {

@@ -1,9 +1,9 @@
-// One value that contradicts the locale puts in doubt the field's values that only the locale decides.
+// A value such as `1,5` under `en` shows that the locale is wrong, so the field's ambiguous values cannot be trusted.
 
 import type { LocaleCheck, ParseFailure } from '../../types/index.ts'
 import { OpenPage } from '../open-page.ts'
 
-/** What a page has shown of each rule, which its check stands for. */
+/** What one page has shown about the locale. Each rule has its own check, which serves as its key here. */
 class LocaleEvidence {
   readonly contradicted = new Set<LocaleCheck>()
   /** An ambiguous value was let through. */
@@ -28,7 +28,7 @@ export function checkAgainstLocale<Value>(
   return value
 }
 
-/** Reads a page, and reads it again if a contradiction came only after values that it puts in doubt. */
+/** Reads a page, and reads it again if ambiguous values were accepted before the locale was contradicted. */
 export function readConsistently<Result>(open: OpenPage, read: (open: OpenPage) => Result): Result {
   const result = read(open)
   const { contradicted, trusted } = open.memo(LocaleEvidence, createEvidence)

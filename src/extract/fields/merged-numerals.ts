@@ -8,7 +8,7 @@ import type { FieldShape } from './source.ts'
 const NUMERALS = /\d{1,3}(?: \d{3})+(?!\d)|\d{2,}/g
 const TWO_DIGITS = /\d ?\d/
 
-/** The numerals in a page's texts that only the loss of markup has made. They are worked out on demand. */
+/** Numerals that exist only because markup between their digits was dropped. Computed on demand, as that is rare. */
 class MergedNumerals {
   readonly unchecked: [plain: string, readAsNumber: () => string | undefined][] = []
   readonly #found = new Set<string>()

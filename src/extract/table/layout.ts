@@ -42,7 +42,7 @@ interface HidingRule {
 
 const never = (): boolean => false
 
-/** As a browser does it; then for a header cell that a class hides; then for rows that a script will show. */
+/** Tried in order: a browser's rule; cells that a class probably hides; hidden rows that a script will show. */
 const HIDING_RULES: HidingRule[] = [
   { cell: isInvisible, row: isInvisible },
   { cell: looksHidden, row: isInvisible },

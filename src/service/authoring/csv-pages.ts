@@ -16,7 +16,9 @@ export const suggestForCrawl: typeof suggest = (pages) => {
   const suggestions = suggest(pages)
   if (!pages.some(isConvertedFile)) return suggestions
   // The sheets of a workbook also look like a list of records, but its data is in the tables.
-  const candidates = suggestions.candidates.filter(({ template }) => template.extract.some(({ table }) => table))
+  const candidates = suggestions.candidates.filter(({ template }) =>
+    template.extract.some(({ table }) => table),
+  )
   if (candidates.length > 0) return { ...suggestions, candidates }
   return pages.some(isCsv) ? suggest(pages.map(toPlainText)) : suggestions
 }

@@ -78,7 +78,10 @@ t.test('what is suggested or learned from a file reads that file', async (t) => 
 })
 
 t.test("a workbook's sheets are suggested as one table, not as records", async (t) => {
-  const sheets = ['USD', 'EUR', 'JPY', 'CHF', 'GBP', 'SEK'].map((name) => [name, [[name], ...tableOf(name).slice(1)]])
+  const sheets = ['USD', 'EUR', 'JPY', 'CHF', 'GBP', 'SEK'].map((name) => [
+    name,
+    [[name], ...tableOf(name).slice(1)],
+  ])
   const base64 = (await buildWorkbook(Object.fromEntries(sheets))).toString('base64')
   const [{ template }] = (await app.post('/v1/suggest', { pages: [{ base64 }] })).candidates
   t.equal(Object.values((await app.post('/v1/preview', { template, base64 })).records).flat().length, 24)
