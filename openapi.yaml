@@ -2635,11 +2635,25 @@ components:
           type: integer
           minimum: 1
           description: Take only the first matches
+        empty:
+          type: string
+          minLength: 1
+          description: Selector or text of a real "no results" page
+        accumulate:
+          type: boolean
+          description: Never remove these records
+        expires:
+          type: string
+          minLength: 1
+          description: A date or datetime field. A record is removed once that is past
+        fields:
+          type: object
+          additionalProperties:
+            $ref: "#/components/schemas/Field"
         detail:
           type: object
           required:
             - link
-            - fields
           properties:
             link:
               type: string
@@ -2649,19 +2663,119 @@ components:
               type: object
               additionalProperties:
                 $ref: "#/components/schemas/Field"
+            extract:
+              type: array
+              items:
+                type: object
+                required:
+                  - collection
+                properties:
+                  collection:
+                    type: string
+                    minLength: 1
+                    description: The collection that takes these records
+                  key:
+                    type: array
+                    items:
+                      type: string
+                    minItems: 1
+                    description: Fields that identify a record
+                  parent:
+                    type: string
+                    minLength: 1
+                    description: The collection of an earlier group
+                  each:
+                    type: string
+                    minLength: 1
+                    description: One record for each match of this CSS selector
+                  until:
+                    type: string
+                    minLength: 1
+                    description: "With `each`: a record runs over its siblings up to this selector"
+                  since:
+                    type: string
+                    minLength: 1
+                    description: "With `each`: a record begins after the previous sibling that matches this"
+                  stack:
+                    type: integer
+                    minimum: 2
+                    description: "With `each`: a record runs down a column for this many rows"
+                  regex:
+                    type: string
+                    minLength: 1
+                    description: One record for each match; named groups are fields
+                  table:
+                    type: object
+                    required:
+                      - headers
+                    properties:
+                      headers:
+                        type: array
+                        items:
+                          type: string
+                        description: Header texts that the table must have
+                      css:
+                        type: string
+                        minLength: 1
+                        description: Only tables that match this selector
+                      index:
+                        type: integer
+                        minimum: 0
+                        description: Which such table, from 0
+                      sideways:
+                        type: boolean
+                        description: The headers run down the first column
+                      sheet:
+                        anyOf:
+                          - type: string
+                            minLength: 1
+                          - type: array
+                            items:
+                              type: string
+                              minLength: 1
+                            minItems: 1
+                        description: Only these sheets of a workbook, or these files of a ZIP; `*` stands for any text
+                      unpivot:
+                        type: boolean
+                        description: One record for each filled cell of the columns that no field names
+                      fillDown:
+                        type: boolean
+                        description: The empty cells that begin a row repeat the row above
+                    additionalProperties: false
+                    description: One record for each row of a table
+                  json:
+                    type: string
+                    minLength: 1
+                    description: One record for each match of this JSONPath
+                  within:
+                    type: string
+                    minLength: 1
+                    description: "With `json` or `regex`: look only in the matches of this CSS selector"
+                  limit:
+                    type: integer
+                    minimum: 1
+                    description: Take only the first matches
+                  empty:
+                    type: string
+                    minLength: 1
+                    description: Selector or text of a real "no results" page
+                  accumulate:
+                    type: boolean
+                    description: Never remove these records
+                  expires:
+                    type: string
+                    minLength: 1
+                    description: A date or datetime field. A record is removed once that is past
+                  fields:
+                    type: object
+                    additionalProperties:
+                      $ref: "#/components/schemas/Field"
+                additionalProperties: false
+                description: Where a collection's records are on a detail page
+              minItems: 1
+              description: Groups on the detail page, whose records are the record's children
           additionalProperties: false
           description: Completes each record from the page that it links to
-        empty:
-          type: string
-          minLength: 1
-          description: Selector or text of a real "no results" page
-        accumulate:
-          type: boolean
-          description: Never remove these records
-        fields:
-          type: object
-          additionalProperties:
-            $ref: "#/components/schemas/Field"
       additionalProperties: false
       description: Where a collection's records are on a page
     HistoryAnswer:

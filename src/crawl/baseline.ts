@@ -4,6 +4,7 @@ import { isTruncated } from './progress.ts'
 import type { CrawlState } from './state.ts'
 import {
   type CollectionStats,
+  countStillExpected,
   countTrusted,
   expectedFillRate,
   findComparable,
@@ -44,7 +45,9 @@ export function computeNextBaseline({ status, params, progress }: CrawlState): C
     const before = findStats(progress.baseline, stats.collection)
     const seen = countTrusted(stats)
     const isRepresentative =
-      !before || (seen > 0 && (sawAll || progress.accepted || seen * 2 >= countTrusted(before)))
+      !before ||
+      countStillExpected(before, stats) < Math.min(1, countTrusted(before)) ||
+      (seen > 0 && (sawAll || progress.accepted || seen * 2 >= countStillExpected(before, stats)))
     // An empty collection has no fill rates or values, so those of the crawl before still serve.
     return isRepresentative ? mergeIntoBaseline(stats, before, progress.accepted === true) : before
   })

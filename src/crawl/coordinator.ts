@@ -10,6 +10,7 @@ import { AsyncEvent } from '../threads/async-event.ts'
 import { pause } from '../threads/pause.ts'
 import { beginCrawl, prunePageLists } from './begin.ts'
 import type { WorkQueue } from './dispatch.ts'
+import { expireRecords } from './expire.ts'
 import { interruptCrawl } from './interrupt.ts'
 import type { CrawlPlan } from './plan.ts'
 import { BROWSER_SLOTS, planTimeSlices, type SlotRequest } from './policy/time-slices.ts'
@@ -134,9 +135,10 @@ export async function coordinateCrawls(
   const stopping = addAbortListener(stop, () => {
     for (const { turn } of candidates.values()) turn?.cancel.abort()
   })
+  const expiring = expireRecords(store, log, stop, onlyTemplate)
   for await (const _ of watch(store, ['crawls', 'catalog'], stop, bell)) {
     await poll().then(failures.clear, failures.report)
   }
-  await Promise.all([...candidates.values()].map(({ turn }) => turn?.ended))
+  await Promise.all([expiring, ...[...candidates.values()].map(({ turn }) => turn?.ended)])
   stopping[Symbol.dispose]()
 }

@@ -11,6 +11,10 @@ export interface PageEvidence {
   looksBlocked?: true
   /** Ids of the records that it shows but does not give. */
   leftovers?: string[]
+  /** Ids of the records with merged lists that it had before, and no longer has. */
+  departed?: string[]
+  /** For a detail page that is not trusted, or not yet, the ids of the children that it shows. */
+  withheld?: string[]
   /** The texts of the rows in its list that the template does not match. */
   unreadTexts?: string[]
   /** Ids of the records whose required values could not be read. */

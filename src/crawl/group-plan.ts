@@ -2,8 +2,9 @@ import { hash } from 'node:crypto'
 import { compileSelector, type Selector } from '../document/select.ts'
 import { accumulates, hasDatedIds } from '../template/crawl-time.ts'
 import { describeFields, type FieldInfo, isGiven, isRepeated, listRules } from '../template/fields.ts'
-import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
+import type { ListedGroup } from '../template/groups.ts'
+import { listGroups, listMergedFields } from '../template/groups.ts'
 import { fieldTypes } from '../types/registry.ts'
 import { findPositionalColumns, type PositionalColumns } from './inspect/columns.ts'
 
@@ -25,6 +26,13 @@ export interface GroupPlan {
   /** Its records are the entries of a list, and have no parent. */
   isList: boolean
   isChild: boolean
+  parent: string | undefined
+  /** For a group that is read from a detail page, the index of the group that links to that page. */
+  owner: number | undefined
+  /** The field by which its records expire. */
+  expires: string | undefined
+  /** The list fields that hold the values of every page that has the record. */
+  mergedFields: string[]
   hasKey: boolean
   /** A field takes its value from the request, so one page gives other records for other requests. */
   usesParams: boolean
@@ -56,7 +64,7 @@ const ROW_FILTER = /:(?:not|has|i?contains|first|last|nth|eq|lt|gt|even|odd)|\[\
 
 const shortHash = (value: unknown): string => hash('sha1', JSON.stringify(value), 'base64url').slice(0, 8)
 
-function planGroup(group: Group, template: Template): GroupPlan {
+function planGroup(group: ListedGroup, template: Template): GroupPlan {
   const { locale, discover } = template
   const definitions = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
   const isParam = (name: string): boolean =>
@@ -78,6 +86,10 @@ function planGroup(group: Group, template: Template): GroupPlan {
     repeated: isRepeated(group),
     isList: isRepeated(group) && !group.parent,
     isChild: group.parent !== undefined,
+    parent: group.parent,
+    owner: group.detailOf?.group,
+    expires: group.expires,
+    mergedFields: listMergedFields(group),
     usesParams: fields.some(({ name }) => isParam(name)),
     mayMove: isRepeated(group) && !group.parent && discover.type !== 'form' && !group.key?.some(isParam),
     accumulates: accumulates(template, group),
@@ -100,7 +112,7 @@ function planGroup(group: Group, template: Template): GroupPlan {
 }
 
 export function planGroups(template: Template): GroupPlan[] {
-  return template.extract.map((group) => planGroup(group, template))
+  return listGroups(template).map((group) => planGroup(group, template))
 }
 
 /** The tracked fields that a record's own page fills, or its detail page. */
@@ -117,4 +129,11 @@ export function isNumeric({ type, list }: FieldInfo): boolean {
 
 export function isText({ type, list }: FieldInfo): boolean {
   return !list && fieldTypes[type].isFreeText
+}
+
+/** The collections from detail pages whose records are removed along with their owners. */
+export function listOwnedCollections(groups: GroupPlan[]): string[] {
+  return groups.flatMap(({ collection, owner, accumulates }) =>
+    owner !== undefined && !accumulates ? collection : [],
+  )
 }

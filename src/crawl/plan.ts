@@ -8,6 +8,8 @@ import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { listKnownCurrencies } from './baseline.ts'
 import { type GroupPlan, planGroups } from './group-plan.ts'
+import type { IsPast } from './policy/expiry.ts'
+import { compileIsPast } from './policy/expiry.ts'
 import type { CrawlState } from './state.ts'
 
 export type DiscoveryModels = Map<string, DiscoveryModel>
@@ -23,6 +25,7 @@ export interface CrawlPlan {
   stamp: string | undefined
   discovery: Discovery
   groups: GroupPlan[]
+  isPast: IsPast
   /** The currencies in which each `collection.field` has been, where no field names the currency. */
   currencies: Map<string, string[]>
   concurrency: number
@@ -57,6 +60,7 @@ export async function loadPlan(
     stamp: getCrawlStamp(template, crawl.created_at),
     discovery: openDiscovery(getDiscoveryModel(models, template), template),
     groups,
+    isPast: compileIsPast(template.timezone),
     currencies: listKnownCurrencies(groups, crawl.progress.baseline),
     concurrency: template.fetch?.concurrency ?? fetchDefaults.concurrency,
     maxPages: template.fetch?.maxPages ?? fetchDefaults.maxPages,

@@ -48,6 +48,8 @@ export interface CrawlProgress {
   stoppedBecause?: string
   reach?: Reach
   hasStaged?: boolean
+  /** A staged record has lists that the conclusion has to complete. */
+  hasStagedLists?: boolean
   /** Different records have had one key. */
   hasCollisions?: boolean
   /** Some id has come from two pages. */

@@ -46,16 +46,23 @@ export interface CollectionStats {
   moves?: boolean
   /** How many crawls in a row, up to the one before, kept most of its keys. -1 once a whole turnover was real. */
   stableCrawls?: number
+  /** The crawl that counted these. */
+  crawl?: number
+  /** Rows that were past their `expires`. They are not among `records`. */
+  expired?: number
+  /** How many of the baseline's records have expired since. */
+  expiredSinceBaseline?: number
   fields: FieldStats[]
 }
 
-export function createStats(groups: GroupPlan[]): CollectionStats[] {
+export function createStats(groups: GroupPlan[], crawl: number): CollectionStats[] {
   return uniq(groups.map(({ collection }) => collection)).map((collection) => {
     const fields = groups
       .filter((group) => group.collection === collection)
       .flatMap((group) => [...group.fields.values()])
     return {
       collection,
+      crawl,
       records: 0,
       doubted: 0,
       fields: uniq(fields.map(({ name }) => name)).map((field) => {
@@ -88,6 +95,14 @@ export function findComparable(
 
 export function countTrusted({ records, doubted }: CollectionStats): number {
   return records - doubted
+}
+
+/** How many of the baseline's records a crawl could still have found. */
+export function countStillExpected(
+  before: CollectionStats,
+  { expiredSinceBaseline = 0 }: CollectionStats,
+): number {
+  return Math.max(0, countTrusted(before) - expiredSinceBaseline)
 }
 
 export function addSample(urls: string[], url: string): void {

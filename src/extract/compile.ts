@@ -1,8 +1,10 @@
 import type { Document } from 'domhandler'
 import { pageError } from '../document/limits.ts'
 import type { Template } from '../template/format/template.ts'
+import { listGroups } from '../template/groups.ts'
 import { listCurrencies } from './fields/currencies.ts'
 import { readConsistently } from './fields/locale-evidence.ts'
+import { UNKNOWN_OWNER } from './identity.ts'
 import { IssueCollector } from './issue-collector.ts'
 import { compileLandmarks } from './landmarks.ts'
 import { extractLinks } from './links/collect.ts'
@@ -33,14 +35,25 @@ function catchStackOverflow<Result>(work: () => Result): Result {
 /** Throws `template_invalid` with the place of every faulty selector, expression, path and model. */
 export function compileTemplate(template: Template): TreeExtractor {
   const issues = new IssueCollector()
-  const groups = template.extract.map((group, index) =>
-    compileGroup(template, group, index, issues.at('extract').at(index)),
-  )
+  const listed = listGroups(template)
+  const groups = listed.map((group, index) => {
+    const { detailOf } = group
+    const at = issues.at('extract').at(detailOf?.group ?? index)
+    return compileGroup(
+      template,
+      group,
+      index,
+      detailOf ? at.at('detail').at('extract').at(detailOf.index) : at,
+    )
+  })
+  const pageGroups = groups.slice(0, template.extract.length)
   const findNextPage = compileNextPage(template, issues.at('discover'))
   for (const [index, { fields = {} }] of (template.fetch?.before ?? []).entries())
     compilePageValues(fields, template, issues.at('fetch').at('before').at(index).at('fields'))
   issues.throwIfAny()
-  const detailLandmarks = template.extract.map(({ detail }) => detail && compileLandmarks(detail.fields))
+  const detailLandmarks = template.extract.map(
+    ({ detail }) => detail && compileLandmarks(detail.fields ?? {}),
+  )
 
   function read(open: OpenPage, { records = true, links = false, identified }: ReadOptions): Extraction {
     const builder = new ExtractionBuilder(open)
@@ -49,7 +62,7 @@ export function compileTemplate(template: Template): TreeExtractor {
     // These need the whole page, and so spare the groups their look ahead.
     if (links) result.links = extractLinks(open)
     const matches: GroupMatch[][] = []
-    for (const group of records ? groups : []) {
+    for (const group of records ? pageGroups : []) {
       matches.push(group.read(builder, group.parent === undefined ? undefined : matches[group.parent]))
     }
     if (records && result.records.length === 0 && result.emptyGroups.length === 0 && open.isFile)
@@ -60,7 +73,7 @@ export function compileTemplate(template: Template): TreeExtractor {
     return result
   }
 
-  function readDetail(open: OpenPage, index: number): DetailExtraction {
+  function readDetail(open: OpenPage, index: number, { identified }: ReadOptions = {}): DetailExtraction {
     const reader = groups[index]?.detail
     const { values = {}, answered } = reader?.read({ open }) ?? {}
     const collection = template.extract[index]?.collection
@@ -70,7 +83,15 @@ export function compileTemplate(template: Template): TreeExtractor {
       }
     }
     const landmarks = detailLandmarks[index]?.(open, values)
-    return { values, answered, problems: open.problems, currencies: listCurrencies(open), landmarks }
+    const builder = new ExtractionBuilder(open)
+    builder.origin.identified = identified
+    const owner: GroupMatch[] = [{ scope: { open }, record: { group: index, id: UNKNOWN_OWNER, values } }]
+    const matches: GroupMatch[][] = []
+    for (const [at, group] of groups.entries())
+      if (listed[at]?.detailOf?.group === index)
+        matches[at] = group.read(builder, matches[group.parent as number] ?? owner)
+    const { links: _, ...children } = builder.result
+    return { ...children, values, answered, currencies: listCurrencies(open), landmarks }
   }
 
   return {
@@ -80,9 +101,9 @@ export function compileTemplate(template: Template): TreeExtractor {
         options.document ? work(new OpenPage(page, options.document)) : OpenPage.read(page, work),
       )
     },
-    readDetail: (page, group) =>
+    readDetail: (page, group, options) =>
       catchStackOverflow(() =>
-        OpenPage.read(page, (open) => readConsistently(open, (each) => readDetail(each, group))),
+        OpenPage.read(page, (open) => readConsistently(open, (each) => readDetail(each, group, options))),
       ),
   }
 }

@@ -3,11 +3,33 @@ import { describeFields, isRepeated } from '../template/fields.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Group } from '../template/format/group.ts'
 import type { Template } from '../template/format/template.ts'
-import type { IdentifiedRow, Value, Values } from './types.ts'
+import type { ListedGroup } from '../template/groups.ts'
+import type { ExtractedRecord, IdentifiedRow, Value, Values } from './types.ts'
 
 const ID_LENGTH = 22
 // Children start as their parent does, so that a page's records lie together in the store's index.
 const SHARED_PREFIX = 5
+const RELATIVE_ID_LENGTH = 11
+
+/**
+ * The id of a record from a detail page is its owner's id, which is that of the record that links to the page, and a
+ * part of its own. A detail page is read and cached without its owner, for which this placeholder stands.
+ */
+export const UNKNOWN_OWNER = '-'.repeat(ID_LENGTH)
+
+export function getOwnerId(id: string): string {
+  return id.slice(0, ID_LENGTH)
+}
+
+export function setOwnerId(id: string, owner: string): string {
+  return owner + id.slice(ID_LENGTH)
+}
+
+/** A copy of a detail page's record, as a descendant of `owner`. */
+export function adoptRecord(record: ExtractedRecord, owner: string): ExtractedRecord {
+  const [id, parentId] = [setOwnerId(record.id, owner), setOwnerId(record.parentId ?? '', owner)]
+  return { ...record, id, parentId, values: { ...record.values } }
+}
 
 /** Where records were read. One origin serves all records of a page, as it numbers equal ones. */
 export interface IdContext {
@@ -33,9 +55,14 @@ function dropNullItems(value: Value = null): Value {
 
 function compileHasher(
   template: Template,
-  group: Group,
+  group: ListedGroup,
 ): (parentId: string | undefined, identity: string) => string {
   const scope = `${group.collection}\n${template.name}\n`
+  if (group.detailOf)
+    return (parentId = UNKNOWN_OWNER, identity) => {
+      const digest = hash('sha256', `${scope}${parentId.slice(ID_LENGTH)}\n${identity}`, 'base64url')
+      return getOwnerId(parentId) + digest.slice(0, RELATIVE_ID_LENGTH)
+    }
   return (parentId, identity) => {
     const digest = hash('sha256', `${scope}${parentId ?? ''}\n${identity}`, 'base64url')
     const prefix = parentId?.slice(0, SHARED_PREFIX) ?? ''
@@ -62,7 +89,7 @@ export function compileIdentity(template: Template, group: Group): ComputeId {
 }
 
 /** Stored data depends on these ids: any change here needs a migration. */
-function compileIdFormula(template: Template, group: Group): ComputeId {
+function compileIdFormula(template: Template, group: ListedGroup): ComputeId {
   const hashId = compileHasher(template, group)
   const { key } = group
   if (key) {
@@ -71,7 +98,8 @@ function compileIdFormula(template: Template, group: Group): ComputeId {
       return parts.includes(null) ? undefined : hashId(parentId, JSON.stringify(parts))
     }
   }
-  if (!isRepeated(group)) return (_values, parentId, origin) => hashId(parentId, origin.requestKey)
+  if (!isRepeated(group))
+    return (_values, parentId, origin) => hashId(parentId, group.detailOf ? '' : origin.requestKey)
 
   const number = compileNumbering(template, group)
   const tracked = describeFields({ ...group, detail: undefined })
@@ -83,7 +111,10 @@ function compileIdFormula(template: Template, group: Group): ComputeId {
       .filter((name) => values[name] != null)
       .map((name) => [name, dropNullItems(values[name])])
     // A counter's value is only a page number, and records move between pages.
-    const params = template.discover.type === 'sequence' ? [] : Object.entries(origin.params ?? {}).sort()
+    const params =
+      template.discover.type === 'sequence' || group.detailOf
+        ? []
+        : Object.entries(origin.params ?? {}).sort()
     // Rows may differ in nothing but the page that they link to.
     const first = hashId(parentId, JSON.stringify([params, filled, detailUrl]))
     const occurrence = origin.occurrences.get(first) ?? 0

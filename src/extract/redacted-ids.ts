@@ -2,6 +2,7 @@
 // whole page has been read, so the ids are then computed again.
 import { isRepeated } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
+import { indexOfGroup, listGroups } from '../template/groups.ts'
 import { type ComputeId, compileIdentity, type IdContext } from './identity.ts'
 import type { ExtractedRecord, Extraction, IdentifiedRow, Values } from './types.ts'
 
@@ -19,7 +20,7 @@ export class RedactedIds {
 
   constructor(template: Template) {
     this.#template = template
-    this.#identifiers = template.extract.map((group) => compileIdentity(template, group))
+    this.#identifiers = listGroups(template).map((group) => compileIdentity(template, group))
   }
 
   /** The values that these rows' ids are made of, as one text. */
@@ -93,7 +94,7 @@ export class RedactedIds {
     for (const rejection of page.rejections ?? []) {
       const row = rejection.id === undefined ? undefined : rowsById.get(rejection.id)
       if (!row) continue
-      rejection.id = this.#identifiers[this.#template.extract.indexOf(row.group)]?.(
+      rejection.id = this.#identifiers[indexOfGroup(this.#template, row.group)]?.(
         redaction.redactValues(row.values),
         row.parentId && (moved.get(row.parentId) ?? row.parentId),
         { ...source, occurrences: new Map() },

@@ -99,8 +99,9 @@ export interface Extraction {
   links: string[]
 }
 
+/** `records` are those of `detail.extract`. Their ids hold a placeholder for the record that links to the page. */
 export interface DetailExtraction
-  extends Pick<Extraction, 'problems' | 'currencies' | 'landmarks'>,
+  extends Omit<Extraction, 'links'>,
     Pick<ExtractedRecord, 'values' | 'answered'> {}
 
 export interface ReadOptions {
@@ -115,5 +116,5 @@ export interface ReadOptions {
 /** A template, compiled once to read many pages. */
 export interface Extractor {
   read(page: Page, options?: ReadOptions): Extraction
-  readDetail(page: Page, group: number): DetailExtraction
+  readDetail(page: Page, group: number, options?: Pick<ReadOptions, 'identified'>): DetailExtraction
 }

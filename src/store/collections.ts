@@ -1,6 +1,7 @@
 import { errorFromIssues, type Issue } from '../errors.ts'
 import { describeFields } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
+import { getGroupPath, listGroups } from '../template/groups.ts'
 import { hasStoredValues } from './distinct-values.ts'
 import type { Collection, CollectionField } from './shapes.ts'
 import type { WriteContext } from './store.ts'
@@ -24,18 +25,18 @@ function collectDeclaredFields(
   const paths = new Map<string, string>()
   const declaredBy = new Map<string, string>()
   for (const template of templates) {
-    for (const [index, group] of template.extract.entries()) {
+    for (const group of listGroups(template)) {
       if (group.collection !== name) continue
       if (group.parent && collection.parent && group.parent !== collection.parent) {
         issues.push({
-          path: `extract[${index}].parent`,
+          path: `${getGroupPath(template, group)}.parent`,
           message: `the parents of ${name} are in ${collection.parent}`,
         })
       }
       if (group.parent) collection.parent ??= group.parent
       for (const { required: _, ...field } of describeFields(group)) {
         const inDetail = Object.hasOwn(group.detail?.fields ?? {}, field.name)
-        const path = `extract[${index}].${inDetail ? 'detail.' : ''}fields.${field.name}`
+        const path = `${getGroupPath(template, group)}.${inDetail ? 'detail.' : ''}fields.${field.name}`
         paths.set(field.name, path)
         const known = collection.fields.find((candidate) => candidate.name === field.name)
         if (!known) {
@@ -72,7 +73,7 @@ export async function redefineCollection(writer: WriteContext, name: string, cha
   )
     .flat()
     .map(({ template }) => template)
-    .filter(({ extract }) => extract.some((group) => group.collection === name))
+    .filter((template) => listGroups(template).some((group) => group.collection === name))
 
   const issues: Issue[] = []
   const { collection, paths } = collectDeclaredFields(name, templates, issues)

@@ -4,6 +4,7 @@ import { describeFields, findCrawlTimeFields, isKeyless, listRules } from './fie
 import type { Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
 import type { Template } from './format/template.ts'
+import { indexOfGroup, listGroups } from './groups.ts'
 
 export type CrawlTimeKind = NonNullable<Rule['crawl']>
 
@@ -18,8 +19,9 @@ export function compileCrawlTime(kind: CrawlTimeKind, timezone?: string): (crawl
  * All that a template reads of a crawl's time, or undefined if it reads nothing. A page's kept result is valid only
  * while this stays the same.
  */
-export function getCrawlStamp({ extract, timezone }: Template, crawledAt: number): string | undefined {
-  const kinds = extract
+export function getCrawlStamp(template: Template, crawledAt: number): string | undefined {
+  const { timezone } = template
+  const kinds = listGroups(template)
     .flatMap(({ fields, detail }) => Object.values({ ...fields, ...detail?.fields }))
     .flatMap(listRules)
     .flatMap((rule) => rule.crawl ?? [])
@@ -27,8 +29,10 @@ export function getCrawlStamp({ extract, timezone }: Template, crawledAt: number
   return compileCrawlTime(kinds.includes('time') ? 'time' : 'date', timezone)(crawledAt)
 }
 
-function findParents({ extract }: Template, group: Group): Group[] {
-  return extract.slice(0, extract.indexOf(group)).filter(({ collection }) => collection === group.parent)
+function findParents(template: Template, group: Group): Group[] {
+  return listGroups(template)
+    .slice(0, indexOfGroup(template, group))
+    .filter(({ collection }) => collection === group.parent)
 }
 
 function findInheritedFields(template: Template, group: Group): string[] {

@@ -12,7 +12,9 @@ export function readsTables(groups: Pick<Group, 'table' | 'each' | 'fields' | 'd
     const rules = Object.values(fields).flatMap(listRules)
     const selectors = [each, ...rules.map(({ css }) => css)]
     return (
-      table || selectors.some((css) => NAMES_TABLE_PART.test(css ?? '')) || (detail && readsTables([detail]))
+      table ||
+      selectors.some((css) => NAMES_TABLE_PART.test(css ?? '')) ||
+      (detail && readsTables([detail, ...(detail.extract ?? [])]))
     )
   })
 }

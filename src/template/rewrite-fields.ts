@@ -50,6 +50,7 @@ export function rewriteGroup(
   }
   const group = { ...original }
   if (group.key) group.key = group.key.map(rename)
+  if (group.expires) group.expires = rename(group.expires)
   if (group.fields) group.fields = rewriteFields(group.fields, names, rename)
   if (group.regex) {
     group.regex = replaceNamedGroups(group.regex, (name) =>
@@ -57,13 +58,13 @@ export function rewriteGroup(
     )
   }
   if (group.detail) {
-    const { link, fields } = group.detail
+    const { link, fields, extract } = group.detail
     group.detail = {
       ...group.detail,
       link: listLinkPlaceholders(link).length > 0 ? renameInBraces(link, rename) : link,
-      fields: rewriteFields(fields, names, rename),
+      ...(fields && { fields: rewriteFields(fields, names, rename) }),
     }
-    if (Object.keys(group.detail.fields).length === 0) delete group.detail
+    if (!extract && Object.keys(group.detail.fields ?? {}).length === 0) delete group.detail
   }
   return group
 }
@@ -77,10 +78,13 @@ export function findParamsReading({ discover }: Template, collection: string): {
 
 export function rewriteTemplate(original: Template, collection: string, names: FieldRenames): Template {
   const template = structuredClone(original)
-  template.extract = template.extract.map((group) => {
+  const rewrite = (group: Group, parent = group.parent): Group => {
     if (group.collection === collection) return rewriteGroup(group, names)
-    return group.parent === collection ? rewriteGroup(group, new Map(), names) : group
-  })
+    return parent === collection ? rewriteGroup(group, new Map(), names) : group
+  }
+  template.extract = template.extract.map((group) => rewrite(group))
+  for (const { collection: owner, detail } of template.extract)
+    if (detail?.extract) detail.extract = detail.extract.map((child) => rewrite(child, child.parent ?? owner))
   for (const param of findParamsReading(template, collection))
     param.field = names.get(param.field) ?? param.field
   return template

@@ -21,7 +21,7 @@ function withEntries(group: Group, change: (entries: FieldEntry[]) => FieldEntry
   return {
     ...group,
     ...(group.fields && { fields: changed(group.fields) }),
-    ...(group.detail && { detail: { ...group.detail, fields: changed(group.detail.fields) } }),
+    ...(group.detail?.fields && { detail: { ...group.detail, fields: changed(group.detail.fields) } }),
   }
 }
 
@@ -60,7 +60,9 @@ export function withKey(group: Group, field: string, isKey: boolean): Group {
 export function withoutField(group: Group, field: string): Group {
   // What is left of a key may no longer tell records apart, so the whole key goes.
   const key = group.key?.includes(field) ? undefined : group.key
-  return withEntries({ ...group, key }, (entries) => entries.filter(([name]) => name !== field))
+  return withEntries({ ...group, key, ...(group.expires === field && { expires: undefined }) }, (entries) =>
+    entries.filter(([name]) => name !== field),
+  )
 }
 
 function withReferences(group: Group, from: string, to: string): Group {
@@ -85,7 +87,11 @@ export function withFieldName(template: Template, index: number, from: string, t
   const extract = template.extract.map((group) => {
     if (group.parent === owner.collection) return withReferences(group, `parent.${from}`, `parent.${to}`)
     if (group !== owner) return group
-    const keyed = { ...group, key: group.key?.map((name) => (name === from ? to : name)) }
+    const keyed = {
+      ...group,
+      ...(group.expires === from && { expires: to }),
+      key: group.key?.map((name) => (name === from ? to : name)),
+    }
     return withEntries(withReferences(keyed, from, to), (entries) =>
       entries.map(([name, field]) => [name === from ? to : name, field]),
     )

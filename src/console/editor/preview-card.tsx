@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks'
 import type { Preview } from '../../service/shapes.ts'
 import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import { formatCount, valueAt } from '../lib/format.ts'
 import type { Loaded } from '../lib/use-load.ts'
 import { Form, TextInput } from '../ui/controls.tsx'
@@ -19,7 +20,7 @@ interface RowsProps {
 }
 
 export function PreviewRows({ template, records, limit }: RowsProps): VNode {
-  const groups = new Map(template.extract.map((group) => [group.collection, group]))
+  const groups = new Map(listGroups(template).map((group) => [group.collection, group]))
   return (
     <>
       {[...groups].map(([collection, group]) => {

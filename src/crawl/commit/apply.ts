@@ -1,6 +1,8 @@
+import { getValue } from '../../extract/record-values.ts'
 import type { ExistingRecord } from '../../store/crawl/records.ts'
-import { type RecordWrite, touchRecords, writeRecords } from '../../store/records.ts'
-import type { WriteContext } from '../../store/store.ts'
+import { findChangedInCrawl, removeDescendants } from '../../store/crawl/records.ts'
+import { type RecordWrite, removeRecords, touchRecords, writeRecords } from '../../store/records.ts'
+import type { DbContext, WriteContext } from '../../store/store.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { CrawlProgress } from '../progress.ts'
@@ -13,8 +15,23 @@ export interface RecordUpdate {
   group: GroupPlan
   stored: ExistingRecord | undefined
   isLive: boolean
+  isExpired: boolean
   json: string
   diff: RecordDiff | undefined
+}
+
+/** A record whose detail page has failed keeps its stored values from there, which may hold its expiry. */
+function hasExpired(
+  { isPast }: CrawlPlan,
+  { expires }: GroupPlan,
+  { values, expiries }: ScrapedRecord,
+  stored: ExistingRecord | undefined,
+): boolean {
+  if (expiries?.some((value) => isPast(value))) return true
+  if (expires === undefined) return false
+  return isPast(
+    getValue(stored && !Object.hasOwn(values, expires) ? JSON.parse(stored.fields) : values, expires),
+  )
 }
 
 export function compareWithStore(
@@ -26,10 +43,41 @@ export function compareWithStore(
   const stored = storedById.get(scraped.id)
   const json = JSON.stringify(scraped.values)
   const diff = stored && diffRecord(group, stored, scraped.values, json)
-  return { scraped, group, stored, isLive: stored?.removed_at === null, json, diff }
+  const isExpired = hasExpired(plan, group, scraped, stored)
+  return { scraped, group, stored, isLive: stored?.removed_at === null, isExpired, json, diff }
 }
 
-/** Writes sightings into the store. */
+/** Removes the stored records whose `expires` field the site has moved into the past. */
+async function removeExpired(
+  writer: WriteContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  updates: RecordUpdate[],
+): Promise<void> {
+  const expired = updates.filter(({ isExpired, isLive }) => isExpired && isLive)
+  const nums = expired.map(({ stored }) => (stored as ExistingRecord).num)
+  await removeRecords(writer, nums, plan.id)
+  const collections = plan.groups.map(({ collection }) => collection)
+  progress.records.removed += nums.length + (await removeDescendants(writer, nums, collections, plan.id))
+}
+
+/** A record that was counted as unchanged has changed after all if a later page has added to its lists. */
+async function recountExtended(
+  reader: DbContext,
+  plan: CrawlPlan,
+  progress: CrawlProgress,
+  updates: RecordUpdate[],
+): Promise<void> {
+  const extended = updates.filter(
+    ({ scraped, stored, diff }) => scraped.storedLists && stored?.crawl === plan.id && diff?.previous,
+  )
+  const nums = extended.map(({ stored }) => (stored as ExistingRecord).num)
+  const count = nums.length - (await findChangedInCrawl(reader, plan.id, nums)).size
+  progress.records.unchanged -= count
+  progress.records.changed += count
+}
+
+/** Writes records into the store. */
 export async function applyUpdates(
   writer: WriteContext,
   plan: CrawlPlan,
@@ -40,7 +88,9 @@ export async function applyUpdates(
   const writes: RecordWrite[] = []
   const touched: number[] = []
 
-  for (const { scraped, group, stored, isLive, json, diff } of updates) {
+  await recountExtended(writer, plan, progress, updates)
+  for (const { scraped, group, stored, isLive, isExpired, json, diff } of updates) {
+    if (isExpired) continue
     const kind = !isLive ? 'added' : diff?.previous ? 'changed' : 'unchanged'
     // A page that is no longer linked keeps its record current, but the crawl has not reached the record.
     const crawl = scraped.unlinked && stored ? stored.crawl : plan.id
@@ -71,4 +121,5 @@ export async function applyUpdates(
 
   await writeRecords(writer, writes, plan.id)
   await touchRecords(writer, touched, plan.id, now)
+  await removeExpired(writer, plan, progress, updates)
 }

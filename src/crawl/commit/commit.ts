@@ -6,7 +6,7 @@ import type { ExistingRecord } from '../../store/crawl/records.ts'
 import { loadExistingRecords } from '../../store/crawl/records.ts'
 import { loadStaged, unstage } from '../../store/crawl/staged.ts'
 import type { Store, WriteContext } from '../../store/store.ts'
-import { detailPageKey, isFirstOutcome, saveOutcomes } from '../frontier.ts'
+import { isFirstOutcome, saveOutcomes } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import { resolveVisitedIds } from '../keyless/resolve-ids.ts'
 import type { CrawlPlan } from '../plan.ts'
@@ -16,10 +16,10 @@ import type { Visit } from '../visit/visit.ts'
 import { applyUpdates, compareWithStore } from './apply.ts'
 import { countPage, countSuspectPage } from './count-page.ts'
 import { deduplicate } from './deduplicate.ts'
-import { completeFromDetails } from './details.ts'
+import { completeFromDetails, markWithheld } from './details.ts'
 import { markDubious, type SeenTexts } from './dubious.ts'
 import { Outlinks, type SeenUrls } from './outlinks.ts'
-import { type ScrapedRecord, stage } from './scraped-record.ts'
+import { listScrapedRecords, type ScrapedRecord, stage } from './scraped-record.ts'
 import { triageUpdates } from './triage.ts'
 
 /** What a worker keeps from one commit to the next. */
@@ -39,40 +39,6 @@ function classifyRecheck(visit: Visit): void {
   if (!isGood) visit.result = visit.cacheUpdate = undefined
 }
 
-function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord[] {
-  const { entry, state, result } = visit
-  if (!result || visit.doubt === 'repeat') return []
-  const lostFields = new Map(result.leftovers?.map(({ id, fields }) => [id, fields]))
-  const flags: Partial<ScrapedRecord> = {}
-  if (state === 'suspect') flags.doubted = true
-  if (result.isRefusal) flags.isRefusal = true
-  if (visit.doubt === 'dubious') flags.dubious = true
-  if (flags.dubious && (visit.target !== undefined || result.signature?.former)) flags.isNewcomer = true
-  if (entry.firstState === 'unlinked') flags.unlinked = true
-  if (!isFirstOutcome(visit)) flags.isSecondLook = true
-  if (lostFields.size > 0) flags.isBesideLeftovers = true
-  return result.records.map(({ id, parentId, group, values, detailUrl, answered }) => {
-    const { url } = result
-    const scraped: ScrapedRecord = {
-      id,
-      parentId,
-      group,
-      values,
-      url,
-      pageKey: entry.key,
-      position: entry.position,
-      answered,
-      leftovers: lostFields.get(id),
-      ...flags,
-    }
-    if (detailUrl === undefined) {
-      for (const { name, onDetailPage } of (plan.groups[group] as GroupPlan).fields.values())
-        if (onDetailPage) values[name] = null
-    } else if (!flags.doubted && !flags.unlinked) scraped.waitsFor = detailPageKey(group, detailUrl)
-    return scraped
-  })
-}
-
 /** A look that is only taken for the sake of stored records adds none that may be a changed copy of another. */
 function mayCount(plan: CrawlPlan, scraped: ScrapedRecord, stored: ExistingRecord | undefined): boolean {
   const { unlinked, isSecondLook, group } = scraped
@@ -90,40 +56,33 @@ function markFamiliar(plan: CrawlPlan, visit: Visit, stored: Map<string, Existin
     visit.evidence = { ...visit.evidence, isFamiliar: true }
 }
 
-/** The sightings of these visits that count, each of which takes the place of any staged before. */
+/** Returns the records that count, each of which replaces any staged before, and what the store has of them. */
 async function deduplicateRecords(
   writer: WriteContext,
   plan: CrawlPlan,
   progress: CrawlProgress,
+  all: ScrapedRecord[],
   visits: Visit[],
 ): Promise<{ winners: ScrapedRecord[]; stored: Map<string, ExistingRecord> }> {
-  const all = visits.flatMap((visit) => listScrapedRecords(plan, visit))
   const stored = await loadExistingRecords(writer, plan.id, all)
   const records = all.filter((scraped) => mayCount(plan, scraped, stored.get(scraped.id)))
-  const stagedRecords = progress.hasStaged
-    ? await loadStaged<ScrapedRecord>(
-        writer,
-        plan.id,
-        'id',
-        all.map(({ id }) => id),
-      )
-    : []
-  const staged = new Map(stagedRecords.map((scraped) => [scraped.id, scraped]))
+  const ids = progress.hasStaged ? all.map(({ id }) => id) : []
+  const staged = new Map(
+    (await loadStaged<ScrapedRecord>(writer, plan.id, 'id', ids)).map((scraped) => [scraped.id, scraped]),
+  )
   const byPosition = new Map(visits.map((visit) => [visit.entry.position, visit]))
-  const winners = deduplicate(plan, progress, records, { stored, staged, visits: byPosition })
+  const { winners, extended } = deduplicate(plan, progress, records, { stored, staged, visits: byPosition })
   if (staged.size > 0)
     await unstage(
       writer,
       plan.id,
       winners.filter(({ id }) => staged.has(id)),
     )
-
+  await stage(writer, plan.id, progress, extended)
   for (const { position } of winners) {
-    const visit = byPosition.get(position) as Visit
-    visit.newRecordCount = (visit.newRecordCount ?? 0) + 1
+    const visit = byPosition.get(position)
+    if (visit) visit.newRecordCount = (visit.newRecordCount ?? 0) + 1
   }
-
-  for (const visit of visits) if (visit.doubt === 'dubious') markFamiliar(plan, visit, stored)
   return { winners, stored }
 }
 
@@ -168,16 +127,19 @@ async function writeOrStage(
   await stage(writer, plan.id, progress, deferred)
 }
 
-/** Commits the records that have waited for these detail pages. */
+/** Commits the records that have waited for these detail pages, and their children. `visits` may hold rechecks. */
 export async function commitDetails(
   writer: WriteContext,
   plan: CrawlPlan,
   progress: CrawlProgress,
   keys: string[],
+  visits: Visit[] = [],
 ): Promise<void> {
-  const completed = await completeFromDetails(writer, plan, keys)
-  const stored = await loadExistingRecords(writer, plan.id, completed)
-  await writeOrStage(writer, plan, progress, completed, stored)
+  if (keys.length === 0) return
+  const { completed, children } = await completeFromDetails(writer, plan, keys, visits)
+  const { winners, stored } = await deduplicateRecords(writer, plan, progress, children, [])
+  for (const [id, record] of await loadExistingRecords(writer, plan.id, completed)) stored.set(id, record)
+  await writeOrStage(writer, plan, progress, completed.concat(winners), stored)
 }
 
 async function commitRecords(
@@ -190,10 +152,16 @@ async function commitRecords(
   const [waiting, complete] = partition(winners, ({ waitsFor }) => waitsFor !== undefined)
   await stage(writer, plan.id, progress, waiting)
   await writeOrStage(writer, plan, progress, complete, stored)
-  await commitDetails(writer, plan, progress, [
-    ...waiting.map(({ waitsFor }) => waitsFor as string),
-    ...visits.filter(({ entry }) => entry.task.via === 'detail').map(({ entry }) => entry.key),
-  ])
+  await commitDetails(
+    writer,
+    plan,
+    progress,
+    [
+      ...waiting.map(({ waitsFor }) => waitsFor as string),
+      ...visits.filter(({ entry }) => entry.task.via === 'detail').map(({ entry }) => entry.key),
+    ],
+    visits,
+  )
 }
 
 /**
@@ -219,7 +187,12 @@ export async function commitVisits(
     markDubious(plan, visits, caches.texts)
     await resolveVisitedIds(writer, plan, visits)
     const outlinks = new Outlinks(plan, progress, caches.links)
-    const deduplicated = await deduplicateRecords(writer, plan, progress, visits)
+    const scraped = visits.flatMap((visit) => listScrapedRecords(plan, visit))
+    const deduplicated = await deduplicateRecords(writer, plan, progress, scraped, visits)
+    for (const visit of visits) {
+      if (visit.doubt === 'dubious') markFamiliar(plan, visit, deduplicated.stored)
+      markWithheld(visit)
+    }
     await commitPages(writer, plan, progress, visits, outlinks)
     await commitRecords(writer, plan, progress, visits, deduplicated)
     return outlinks

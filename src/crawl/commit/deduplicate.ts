@@ -1,4 +1,5 @@
-import { getValue, isSameValue } from '../../extract/record-values.ts'
+import { pick } from 'es-toolkit'
+import { getValue, isSameValue, mergeListsInto } from '../../extract/record-values.ts'
 import type { Values } from '../../extract/types.ts'
 import type { ExistingRecord } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
@@ -32,7 +33,9 @@ function findStoredCompetitor(
 function findFirstDifference(group: GroupPlan, values: Values, others: Values): string | undefined {
   return Object.keys(values).find(
     (name) =>
-      group.fields.get(name)?.track !== false && !isSameValue(getValue(values, name), getValue(others, name)),
+      group.fields.get(name)?.track !== false &&
+      !group.mergedFields.includes(name) &&
+      !isSameValue(getValue(values, name), getValue(others, name)),
   )
 }
 
@@ -47,7 +50,42 @@ function takesPrecedence(scraped: ScrapedRecord, competitor: ScrapedRecord): boo
   return (rank(scraped) - rank(competitor) || scraped.position - competitor.position) < 0
 }
 
-/** Returns the records that take precedence over all others with their ids so far, whatever the order of commits. */
+/** Gives the record that counts the lists of one that does not. Returns whether that has changed it. */
+function takeLists({ mergedFields }: GroupPlan, winner: ScrapedRecord, loser: ScrapedRecord): boolean {
+  const pending = {
+    ...loser.pendingLists,
+    ...(loser.dubious && { [loser.pageKey]: pick(loser.values, mergedFields) }),
+  }
+  const hasPending = Object.keys(pending).length > 0
+  if (hasPending) winner.pendingLists = { ...winner.pendingLists, ...pending }
+  return (!loser.dubious && mergeListsInto(winner.values, loser.values, mergedFields)) || hasPending
+}
+
+/** Counts a second row with a record's id as a duplicate or, if its values differ, as a collision of keys. */
+function countRepeat(
+  progress: CrawlProgress,
+  group: GroupPlan,
+  winner: ScrapedRecord,
+  loser: ScrapedRecord,
+  field: string | undefined,
+  visit: Visit | undefined,
+): void {
+  if (!field) {
+    progress.duplicates++
+    return
+  }
+  const message = `Two different records have the same key; the one from ${winner.url} is kept. Add a field to \`key\``
+  addProblem(progress, { message, collection: group.collection, field }, loser.url)
+  if (visit) countDropped(progress, visit, 1)
+  else progress.dropped++
+  progress.records.rejected++
+  progress.hasCollisions = true
+}
+
+/**
+ * Of all rows with one id in a crawl just one counts, whatever the order of commits. Returns the `winners` among these
+ * records, and those winners of earlier commits whose lists these have `extended`.
+ */
 export function deduplicate(
   plan: CrawlPlan,
   progress: CrawlProgress,
@@ -57,28 +95,37 @@ export function deduplicate(
     staged: Map<string, ScrapedRecord>
     visits: Map<number, Visit>
   },
-): ScrapedRecord[] {
+): { winners: ScrapedRecord[]; extended: ScrapedRecord[] } {
   const winners = new Map<string, ScrapedRecord>()
-
+  const extended = new Map<string, ScrapedRecord>()
   for (const scraped of records) {
-    const { id, url } = scraped
+    const { id } = scraped
     const competitor =
-      winners.get(id) ?? batch.staged.get(id) ?? findStoredCompetitor(plan.id, scraped, batch.stored.get(id))
+      winners.get(id) ??
+      extended.get(id) ??
+      batch.staged.get(id) ??
+      findStoredCompetitor(plan.id, scraped, batch.stored.get(id))
     if (competitor) {
       const group = plan.groups[scraped.group] as GroupPlan
       if (!scraped.isSecondLook) progress.hasRepeats = true
       const wins = takesPrecedence(scraped, competitor)
-      if (![scraped, competitor].some((one) => one.doubted || one.unlinked) && !scraped.isSecondLook) {
+      const [winner, loser] = wins ? [scraped, competitor] : [competitor, scraped]
+      const areTrusted = ![scraped, competitor].some((one) => one.doubted || one.unlinked)
+      // A detail page gives its children again when their owner is found on a second page.
+      const isSameRow = scraped.pageKey === competitor.pageKey && (scraped.isSecondLook || scraped.owner)
+      if (areTrusted && !scraped.isSecondLook && !isSameRow) {
         const field = findFirstDifference(group, scraped.values, competitor.values)
-        if (field) {
-          const message = `Two different records have the same key; the one from ${wins ? url : competitor.url} is kept. Add a field to \`key\``
-          addProblem(progress, { message, collection: group.collection, field }, wins ? competitor.url : url)
-          countDropped(progress, batch.visits.get(scraped.position) as Visit, 1)
-          progress.records.rejected++
-          progress.hasCollisions = true
-        } else progress.duplicates++
+        countRepeat(progress, group, winner, loser, field, batch.visits.get(scraped.position))
+      }
+      if (areTrusted && group.mergedFields.length > 0 && (wins || !isSameRow)) {
+        const lists = pick(winner.values, group.mergedFields)
+        if (takeLists(group, winner, loser) && !wins && !winners.has(id)) {
+          if (!batch.staged.has(id)) winner.storedLists ??= lists
+          extended.set(id, winner)
+        }
       }
       if (!wins) continue
+      extended.delete(id)
       if (competitor.doubted && competitor.tallied) {
         const stats = findStats(progress.tallies, group.collection) as CollectionStats
         stats.records--
@@ -87,5 +134,5 @@ export function deduplicate(
     }
     winners.set(id, scraped)
   }
-  return [...winners.values()]
+  return { winners: [...winners.values()], extended: [...extended.values()] }
 }

@@ -1,7 +1,12 @@
 import type { Values } from '../../extract/types.ts'
 import { saveStaged } from '../../store/crawl/staged.ts'
 import type { WriteContext } from '../../store/store.ts'
+import { detailPageKey, isFirstOutcome } from '../frontier.ts'
+import type { GroupPlan } from '../group-plan.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { listExpiries } from '../policy/expiry.ts'
 import type { CrawlProgress } from '../progress.ts'
+import type { Visit } from '../visit/visit.ts'
 
 /** A record as one page of a crawl gave it. */
 export interface ScrapedRecord {
@@ -45,6 +50,16 @@ export interface ScrapedRecord {
   isFresh?: boolean
   /** It is in the crawl's tallies. */
   tallied?: boolean
+  /** For a record from a detail page: the computed id of the record that links to it, and that record's page. */
+  owner?: { id: string; pageKey?: string }
+  /** Its own and its ancestors' `expires` values, as far as they were known when its page was read. */
+  expiries?: string[]
+  /** It is past its `expires`, and is staged only so that the crawl knows that it has seen it. */
+  expired?: boolean
+  /** The stored values of the merged lists that it would change. */
+  storedLists?: Values
+  /** By page key, the lists of dubious pages, which count only if those pages turn out to be real. */
+  pendingLists?: Record<string, Values>
 }
 
 export function stage(
@@ -54,5 +69,48 @@ export function stage(
   records: ScrapedRecord[],
 ): Promise<void> {
   progress.hasStaged ||= records.length > 0
+  if (records.some(({ storedLists, pendingLists }) => storedLists ?? pendingLists))
+    progress.hasStagedLists = true
   return saveStaged(writer, crawl, records)
+}
+
+/** The records of a page that is not a detail page. An expired one loses its `detailUrl`, so that it is not followed. */
+export function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord[] {
+  const { entry, state, result } = visit
+  if (!result || visit.doubt === 'repeat' || entry.task.via === 'detail') return []
+  const lostFields = new Map(result.leftovers?.map(({ id, fields }) => [id, fields]))
+  const expiriesById = listExpiries(plan.groups, result.records)
+  const flags: Partial<ScrapedRecord> = {}
+  if (state === 'suspect') flags.doubted = true
+  if (result.isRefusal) flags.isRefusal = true
+  if (visit.doubt === 'dubious') flags.dubious = true
+  if (flags.dubious && (visit.target !== undefined || result.signature?.former)) flags.isNewcomer = true
+  if (entry.firstState === 'unlinked') flags.unlinked = true
+  if (!isFirstOutcome(visit)) flags.isSecondLook = true
+  if (lostFields.size > 0) flags.isBesideLeftovers = true
+  const { url } = result
+  return result.records.map((record) => {
+    const { id, parentId, group, values, answered } = record
+    const scraped: ScrapedRecord = {
+      id,
+      parentId,
+      group,
+      values,
+      url,
+      pageKey: entry.key,
+      position: entry.position,
+      answered,
+      leftovers: lostFields.get(id),
+      ...flags,
+    }
+    if (expiriesById.size > 0) {
+      scraped.expiries = expiriesById.get(id)
+      if (scraped.expiries?.some((value) => plan.isPast(value))) record.detailUrl = undefined
+    }
+    if (record.detailUrl === undefined) {
+      for (const { name, onDetailPage } of (plan.groups[group] as GroupPlan).fields.values())
+        if (onDetailPage) values[name] = null
+    } else if (!flags.doubted && !flags.unlinked) scraped.waitsFor = detailPageKey(group, record.detailUrl)
+    return scraped
+  })
 }

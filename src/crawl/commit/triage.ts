@@ -1,5 +1,6 @@
 // Which records may be written while the crawl runs, and which must wait for its health check.
 
+import { groupBy, partition, pick } from 'es-toolkit'
 import { getValue } from '../../extract/record-values.ts'
 import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
 import { isNumeric } from '../group-plan.ts'
@@ -81,18 +82,16 @@ function markLosses(update: RecordUpdate, numbers: FieldStats[]): void {
   scraped.jumps = findJumps(update, numbers)
   if (!group.repeated && diff.previous && isWhollyReplaced(group, diff.before, scraped.values))
     scraped.replaces = diff.previous
+  const changedLists = group.mergedFields.filter((name) => diff.names.includes(name))
+  if (changedLists.length > 0) scraped.storedLists = pick(diff.before, changedLists)
   const isEmptied = listEmptiedFields(diff).some((name) => !scraped.answered?.includes(name))
   if (isEmptied || scraped.jumps || scraped.replaces) scraped.lossy = true
 }
 
 function markJumpingPages(updates: RecordUpdate[]): void {
   if (!updates.some(({ scraped }) => scraped.jumps)) return
-  const pages = new Map<string, ScrapedRecord[]>()
-  for (const { scraped, isLive } of updates) {
-    const key = `${scraped.group} ${scraped.pageKey}`
-    if (isLive) pages.get(key)?.push(scraped) ?? pages.set(key, [scraped])
-  }
-  for (const records of pages.values()) {
+  const live = updates.flatMap(({ scraped, isLive }) => (isLive ? scraped : []))
+  for (const records of Object.values(groupBy(live, ({ group, pageKey }) => `${group} ${pageKey}`))) {
     const jumping = records.filter(({ jumps }) => jumps)
     if (jumping.length >= MIN_JUMPS_ON_PAGE && jumping.length * 2 > records.length)
       for (const scraped of jumping) scraped.pageJumps = true
@@ -113,11 +112,23 @@ function isContested({ stored, scraped }: RecordUpdate): boolean {
   return stored?.page_key !== scraped.pageKey && (stored?.state === null || stored?.state === 'waiting')
 }
 
-/** Tallies the sightings that are certain, and parts those that may be written now from those that must wait. */
+/** An expired record is never written. If the site has moved a stored one into the past, its page is rechecked. */
+function markExpired(progress: CrawlProgress, { scraped, group, isLive, diff }: RecordUpdate): ScrapedRecord {
+  scraped.expired = true
+  if (scraped.doubted || scraped.unlinked) return scraped
+  if (isLive && diff?.names.includes(group.expires as string)) scraped.lossy = true
+  const stats = findStats(progress.tallies, group.collection) as CollectionStats
+  stats.expired = (stats.expired ?? 0) + 1
+  scraped.tallied = true
+  return scraped
+}
+
+/** Counts the records that are certain, and separates those that may be written now from those that must wait. */
 export function triageUpdates(
   progress: CrawlProgress,
-  updates: RecordUpdate[],
+  all: RecordUpdate[],
 ): { ready: RecordUpdate[]; deferred: ScrapedRecord[] } {
+  const [expired, updates] = partition(all, ({ isExpired }) => isExpired)
   const numbersByGroup: FieldStats[][] = []
   for (const update of updates) {
     const { scraped, group, stored, isLive } = update
@@ -155,15 +166,22 @@ export function triageUpdates(
     const { scraped, isLive, diff } = update
     if (scraped.doubted || scraped.dubious || scraped.unlinked || scraped.lossy || scraped.leftovers)
       return true
+    // Other pages may yet add to its lists.
+    if (scraped.storedLists || scraped.pendingLists) return true
     if (!isLive) return isOnProbation || lossyPages.has(scraped.pageKey) || scraped.isBesideLeftovers === true
     return diff !== undefined && (isContested(update) || mayCollapse(update, progress))
   }
   const ready: RecordUpdate[] = []
   const deferred: ScrapedRecord[] = []
+  // A child from a detail page must not be stored before its parent.
+  const unwritten = new Set<string | undefined>()
   for (const update of updates) {
-    if (mustWait(update)) deferred.push(update.scraped)
-    else ready.push(update)
+    const { scraped, isLive } = update
+    if (mustWait(update) || (scraped.owner && unwritten.has(scraped.parentId))) {
+      deferred.push(scraped)
+      if (!isLive) unwritten.add(scraped.id)
+    } else ready.push(update)
   }
   progress.deferred += deferred.length
-  return { ready, deferred }
+  return { ready, deferred: deferred.concat(expired.map((update) => markExpired(progress, update))) }
 }

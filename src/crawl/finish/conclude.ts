@@ -1,16 +1,19 @@
 import { partition } from 'es-toolkit'
 import { evictUnreachedPages } from '../../store/crawl/page-cache.ts'
-import { countMisses } from '../../store/crawl/records.ts'
+import { countMisses, removeDescendants } from '../../store/crawl/records.ts'
 import { removeRecords } from '../../store/records.ts'
 import type { WriteContext } from '../../store/store.ts'
 import type { CrawlStatus } from '../../store/tables.ts'
+import { expireBeforeHealthCheck } from '../expire.ts'
 import type { GroupPlan } from '../group-plan.ts'
+import { listOwnedCollections } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { checkHealth } from '../policy/health/health.ts'
 import type { HealthFinding } from '../policy/health/input.ts'
 import type { CrawlState } from '../state.ts'
 import { type Coverage, measureCoverage, parseTask } from './coverage.ts'
 import { type CollectionLoss, findLosses } from './losses.ts'
+import { completeLists } from './merged-lists.ts'
 import { findGaps } from './missing.ts'
 import { queueRechecks } from './recheck.ts'
 import { applySafeAdditions, applyStaged, type StagedChanges, summarizeStaged } from './staged.ts'
@@ -51,12 +54,10 @@ async function applyVerdicts(
 ): Promise<CrawlStatus> {
   const decisions = losses.flatMap((loss) => loss.decisions)
   const [removed, kept] = partition(decisions, ({ verdict }) => verdict.action === 'remove')
-  await removeRecords(
-    writer,
-    removed.map(({ record }) => record.num),
-    plan.id,
-  )
-  crawl.progress.records.removed += removed.length
+  const nums = removed.map(({ record }) => record.num)
+  await removeRecords(writer, nums, plan.id)
+  const owned = await removeDescendants(writer, nums, listOwnedCollections(plan.groups), plan.id)
+  crawl.progress.records.removed += nums.length + owned
   await countMisses(
     writer,
     kept.filter(({ verdict }) => verdict.action === 'wait').map(({ record }) => record),
@@ -84,6 +85,7 @@ export async function concludeAcceptedCrawl(
   crawl: CrawlState,
 ): Promise<CrawlStatus> {
   const { progress } = crawl
+  await expireBeforeHealthCheck(writer, plan, progress)
   const { irregular } = await measureCoverage(writer, plan, crawl)
   await acceptPages(writer, plan, progress, irregular)
   const changes = await summarizeStaged(writer, plan, progress)
@@ -104,6 +106,7 @@ export async function concludeCrawl(
   crawl: CrawlState,
 ): Promise<CrawlStatus | undefined> {
   const { progress } = crawl
+  await expireBeforeHealthCheck(writer, plan, progress)
   const gaps = await findGaps(writer, plan, crawl)
   if (await queueRechecks(writer, plan, progress, gaps)) return undefined
   const hasReclassified = await resolveDubiousPages(writer, plan, progress, crawl.started_at ?? 0)
@@ -111,6 +114,7 @@ export async function concludeCrawl(
   // Lists that change are judged by the number of records, which the summary has just completed.
   const isStale = hasReclassified || gaps.coverage.hasChangingLists
   const { coverage, missing } = isStale ? await findGaps(writer, plan, crawl) : gaps
+  await completeLists(writer, plan, progress, coverage)
   const losses = await findLosses({ reader: writer, plan, crawl, coverage }, missing, changes)
 
   const findings = findCollapses(plan, crawl, coverage, losses, changes)

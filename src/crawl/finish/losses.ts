@@ -4,7 +4,7 @@ import type { MissingRecord } from '../../store/crawl/records.ts'
 import { loadRecordFields } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import { type Absence, decideRemoval, type RemovalVerdict } from '../policy/removal.ts'
-import { addSample, type CollectionStats, countTrusted, findStats } from '../stats.ts'
+import { addSample, type CollectionStats, countStillExpected, countTrusted, findStats } from '../stats.ts'
 import type { CrawlGaps, FinishContext, MissingEvidence } from './missing.ts'
 import { hashNonKeyValues, type StagedChanges } from './staged.ts'
 
@@ -78,7 +78,7 @@ export function countExpected(
 ): number {
   const before = findStats(crawl.progress.baseline, stats.collection)
   // Records that merely make way for others are no loss, so a whole crawl is measured against the last.
-  return (crawl.params === null && before && countTrusted(before)) || countTrusted(stats) + lost
+  return (crawl.params === null && before && countStillExpected(before, stats)) || countTrusted(stats) + lost
 }
 
 async function wereRekeyed(
@@ -128,8 +128,7 @@ export async function findLosses(
     for (const missing of all) {
       const isHidden = isBehindSuspectPage(missing, context, linksAreLost)
       if (!isHidden && !isUnexplained(missing, context)) continue
-      const isLeftover =
-        missing.page.leftovers.has(missing.record.id) && missing.page.outcome?.state !== 'suspect'
+      const isLeftover = missing.isLeftover && missing.page.outcome?.state !== 'suspect'
       loss.unexplained++
       if (isHidden) loss.hidden++
       if (isLeftover) loss.leftovers++
@@ -147,7 +146,7 @@ export async function findLosses(
         loss.hidden,
         all.filter(({ absence }) => absence.page === 'unlinkedButGives').length,
       )
-    const isParent = plan.template.extract.some((group) => group.parent === collection)
+    const isParent = plan.groups.some((group) => group.parent === collection)
     for (const { record, page, absence } of all) {
       absence.isSuddenLoss ||= isHalved && !(absence.page === 'gone' && coverage.isNarrowed)
       // Children go with their parent, and stay with it.

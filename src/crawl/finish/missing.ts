@@ -15,6 +15,7 @@ import { isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
 import { findStats } from '../stats.ts'
 import { type Coverage, mayBeReallyEmpty, measureCoverage } from './coverage.ts'
+import { locateChildren } from './detail-children.ts'
 
 const PAGE_NUMBER = /page|^pg?$|offset|start|skip|^from$|seite|pagina/i
 
@@ -30,6 +31,8 @@ export interface LastPage {
   finding: PageFinding
   leftovers: Set<string>
   excluded: Set<string>
+  unreadable: Set<string>
+  withheld: Set<string>
   hidesRows: boolean
   hasShrunk: boolean
   showsError: boolean
@@ -40,6 +43,10 @@ export interface MissingEvidence {
   page: LastPage
   absence: Absence
   mayMove: boolean
+  /** Its page still shows it. */
+  isLeftover: boolean
+  /** For a record from a detail page, the computed id of the record that links to that page. */
+  owner: string | undefined
 }
 
 export interface FinishContext {
@@ -107,6 +114,8 @@ async function loadLastPages(
       const {
         leftovers = [],
         excluded = [],
+        unreadable = [],
+        withheld = [],
         hasUnknownRow = false,
         hasShrunk = false,
         showsError = false,
@@ -119,6 +128,8 @@ async function loadLastPages(
         cached: cached.get(key),
         leftovers: new Set(leftovers),
         excluded: new Set(excluded),
+        unreadable: new Set(unreadable),
+        withheld: new Set(withheld),
         hidesRows: hasUnknownRow,
         hasShrunk,
         showsError,
@@ -150,20 +161,27 @@ function classifyOtherLists({ plan, crawl, coverage }: FinishContext, collection
   return coverage.hasChangingLists || (isPaged && coverage.hasEmptiedLists) ? 'unsettled' : 'whole'
 }
 
+/** What a page that was read says about one record in particular. */
+function refineFinding({ finding, excluded, withheld }: LastPage, id: string): PageFinding {
+  if (finding !== 'read') return finding
+  return withheld.has(id) ? 'unread' : excluded.has(id) ? 'declaredEmpty' : 'read'
+}
+
 async function* findMissing(context: FinishContext, collection: string): AsyncIterable<MissingEvidence> {
   const { reader, plan, coverage } = context
   const indexes = plan.groups.flatMap((group, index) => (group.collection === collection ? index : []))
   const groups = indexes.map((index) => plan.groups[index] as GroupPlan)
-  const parents = new Set(indexes.map((index) => plan.template.extract[index]?.parent))
+  const parents = new Set(groups.map(({ parent }) => parent))
+  const isOwned = groups.some(({ owner }) => owner !== undefined)
   const parentMoves = plan.groups.some((group) => parents.has(group.collection) && group.repeated)
   const mayMove = groups.some((group) => group.mayMove)
   const isEntry = groups.some((group) => group.isList)
   const isRepeated = groups.some((group) => group.repeated)
   const otherLists = mayMove ? classifyOtherLists(context, collection) : 'whole'
   const chainsMayBeCut =
-    coverage.isTruncated && Boolean(plan.template.discover.next || context.crawl.progress.followedPager)
-  // The children of an entry are wherever the entry is now.
-  const keyOf = (record: MissingRecord): string => (parentMoves && record.parent_page) || record.page_key
+    !isOwned &&
+    coverage.isTruncated &&
+    Boolean(plan.template.discover.next || context.crawl.progress.followedPager)
 
   const query = {
     crawl: plan.id,
@@ -171,17 +189,22 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
     collection,
     onlyReachedChains: coverage.isNarrowed,
   }
-  for await (const records of findMissingRecords(reader, query)) {
+  for await (const batch of findMissingRecords(reader, query)) {
+    const locations = isOwned ? await locateChildren(reader, plan, batch) : undefined
+    const records = batch.filter(({ id }) => locations?.has(id) ?? true)
+    // The children of an entry are wherever the entry is now.
+    const keyOf = ({ id, parent_page, page_key }: MissingRecord): string =>
+      locations?.get(id)?.pageKey ?? ((parentMoves && parent_page) || page_key)
     const pages = await loadLastPages(context, indexes, [...new Set(records.map(keyOf))])
     const mayBeUnread = mayMove && coverage.unreadTexts.size > 0
     const stored = await loadRecordFields(reader, mayBeUnread ? records.map(({ num }) => num) : [])
     for (const record of records) {
       const page = pages.get(keyOf(record)) as LastPage
+      const { owner, idOnPage: id = record.id } = locations?.get(record.id) ?? {}
       const texts = mayBeUnread
         ? listTexts(groups[0]?.content ?? [], JSON.parse(stored.get(record.num) ?? '{}'))
         : []
-      if (texts.length > 0 && texts.every((text) => coverage.unreadTexts.has(text)))
-        page.leftovers.add(record.id)
+      if (texts.length > 0 && texts.every((text) => coverage.unreadTexts.has(text))) page.leftovers.add(id)
       if (!page.outcome && page.headOutcome)
         page.showsError = parseEvidence(page.headOutcome).showsError === true
       // A row that has taken another's key has lost its own.
@@ -189,24 +212,23 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
       const chain = isRepeated ? (chainsMayBeCut ? 'broken' : coverage.chains.get(page.head)) : undefined
       const secondLook = (page.outcome ?? page.headOutcome)?.second_look
       const absence: Absence = {
-        page:
-          record.staged === 'unlinked'
-            ? 'unlinkedButGives'
-            : page.finding === 'read' && page.excluded.has(record.id)
-              ? 'declaredEmpty'
-              : page.finding,
+        page: record.staged === 'unlinked' ? 'unlinkedButGives' : refineFinding(page, id),
         list: chain === 'broken' || otherLists === 'whole' ? (chain ?? 'whole') : otherLists,
         isEntry,
         isConfirmed:
           !page.showsError &&
           !mayBeMisread &&
           (secondLook === 'same' || page.outcome?.first_state === 'unlinked'),
-        isStillShown: page.leftovers.has(record.id) || coverage.unreadable.has(record.id) || page.hidesRows,
+        isStillShown:
+          page.leftovers.has(id) ||
+          page.unreadable.has(id) ||
+          coverage.unreadable.has(record.id) ||
+          page.hidesRows,
         isSuddenLoss: page.hasShrunk,
         isCrawlComplete: coverage.isComplete,
         misses: record.misses ?? 0,
       }
-      yield { record, page, absence, mayMove }
+      yield { record, page, absence, mayMove, owner, isLeftover: page.leftovers.has(id) }
     }
   }
 }

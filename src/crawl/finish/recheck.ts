@@ -6,6 +6,8 @@ import type { WriteContext } from '../../store/store.ts'
 import { addPages } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { CrawlProgress } from '../progress.ts'
+import { assignOwners } from './detail-children.ts'
+import { findPagesLosingItems } from './merged-lists.ts'
 import type { CrawlGaps } from './missing.ts'
 
 /** A site of more pages than this that gave none is not asked for them all again. */
@@ -29,10 +31,17 @@ export async function queueRechecks(
   const unendedChains = new Set<string>()
   const unlinked = new Set<string>()
   let lists = false
-  for (const { page, absence, mayMove } of [...missing.values()].flat()) {
+  for (const { key, head, record } of await findPagesLosingItems(writer, plan, progress, coverage)) {
+    keys.add(key)
+    chains.add(head)
+    lists ||= plan.groups[record.group]?.mayMove === true
+  }
+  const records = [...missing.values()].flat()
+  for (const { page, absence, mayMove, owner } of records) {
     if (absence.isStillShown || absence.page === 'retired' || absence.page === 'unread') continue
     if (absence.list === 'broken' && absence.page !== 'declaredEmpty') continue
     keys.add(page.key)
+    if (owner) continue
     if (
       page.headOutcome &&
       (plan.template.discover.next || progress.followedPager || page.head !== page.key)
@@ -43,7 +52,10 @@ export async function queueRechecks(
     lists ||= mayMove && absence.page !== 'declaredEmpty'
     if (absence.page === 'unreached' && !coverage.isTruncated && !coverage.readNoPages) unlinked.add(page.key)
   }
-  if ((await requeuePages(writer, plan.id, { keys: [...keys], chains: [...chains], lists })) > 0) return true
+  if ((await requeuePages(writer, plan.id, { keys: [...keys], chains: [...chains], lists })) > 0) {
+    await assignOwners(writer, plan, records)
+    return true
+  }
   if (unlinked.size + unendedChains.size === 0 || coverage.isTruncated || coverage.readNoPages) return false
 
   const cached = await loadCachedRequests(writer, plan.template.name, [...unlinked], [...unendedChains])

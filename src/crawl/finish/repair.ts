@@ -30,7 +30,7 @@ interface Sample {
 
 /** Pages with the records stored from them, starting with those whose records the crawl could not confirm. */
 async function samplePages(reader: DbContext, plan: CrawlPlan): Promise<(Sample & { result: PageResult })[]> {
-  const collections = plan.groups.map(({ collection }) => collection)
+  const collections = plan.template.extract.map(({ collection }) => collection)
   const recordsByPage = await sampleRecordsByPage(reader, plan.template.name, collections, SAMPLE_PAGES)
   const pages = await loadCachedPages(reader, plan.template.name, [...recordsByPage.keys()])
   return [...recordsByPage].flatMap(([key, rows]) => {

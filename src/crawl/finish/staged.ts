@@ -75,7 +75,7 @@ export async function summarizeStaged(
       countRecord(progress, plan.groups[scraped.group]?.collection as string, scraped)
     await stage(writer, plan.id, progress, untallied)
     for (const { doubted, unlinked, url, values, ...scraped } of staged) {
-      if ((doubted && !scraped.isRefusal) || unlinked) continue
+      if ((doubted && !scraped.isRefusal) || unlinked || scraped.expired) continue
       const group = plan.groups[scraped.group] as GroupPlan
       const content =
         scraped.isFresh &&
@@ -165,7 +165,7 @@ export function applySafeAdditions(
   collapses: Collapse[],
 ): Promise<void> {
   const isParent = ({ collection }: GroupPlan): boolean =>
-    plan.template.extract.some(({ parent }) => parent === collection)
+    plan.groups.some(({ parent }) => parent === collection)
   // A child must not be stored without its parent.
   const parentsWait = collapses.some(
     ({ collection, field }) =>

@@ -129,7 +129,10 @@ export async function decideStatus(
   const { tallies, records } = progress
   const limit = progress.reach === 'limit' || progress.reach === 'bounds' ? [progress.stoppedBecause] : []
   const hasAnswer =
-    tallies.some((stats) => countTrusted(stats) > 0 || stats.declaredEmpty) || records.removed > 0
+    tallies.some(
+      (stats) =>
+        countTrusted(stats) > 0 || stats.declaredEmpty || stats.expired || stats.expiredSinceBaseline,
+    ) || records.removed > 0
   if (!hasAnswer) {
     progress.stoppedBecause = [await explainEmptyCrawl(reader, plan, progress), ...limit].join('; ')
     return 'failed'

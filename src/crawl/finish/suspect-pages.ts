@@ -4,7 +4,7 @@ import { groupBy } from 'es-toolkit'
 import type { IrregularPage } from '../../store/crawl/frontier-outcomes.ts'
 import { loadPagesWithAnomaly, reclassifyPages } from '../../store/crawl/frontier-outcomes.ts'
 import { saveCachedPages } from '../../store/crawl/page-cache.ts'
-import { loadRecordsFromPages } from '../../store/crawl/records.ts'
+import { loadRecordsFromPages, removeDescendants } from '../../store/crawl/records.ts'
 import { scanStaged } from '../../store/crawl/staged.ts'
 import { removeRecords } from '../../store/records.ts'
 import type { WriteContext } from '../../store/store.ts'
@@ -12,6 +12,7 @@ import type { FrontierRow, PageState } from '../../store/tables.ts'
 import { commitDetails } from '../commit/commit.ts'
 import { type ScrapedRecord, stage } from '../commit/scraped-record.ts'
 import { parseEvidence } from '../evidence.ts'
+import { listOwnedCollections } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { type CrawlProgress, isRead, recountPages } from '../progress.ts'
 import { type CollectionStats, findStats } from '../stats.ts'
@@ -45,9 +46,12 @@ async function retractRecords(
   const collections = plan.groups.map(({ collection }) => collection)
   const pages = new Map(soft404s.map(({ page }) => [page.key, page]))
   const records = await loadRecordsFromPages(writer, plan.id, collections, [...pages.keys()])
-  await removeRecords(
+  const nums = records.map(({ num }) => num)
+  await removeRecords(writer, nums, plan.id)
+  progress.records.removed += await removeDescendants(
     writer,
-    records.map(({ num }) => num),
+    nums,
+    listOwnedCollections(plan.groups),
     plan.id,
   )
   const scrapedRecords = records.map(
@@ -113,9 +117,11 @@ export async function resolveDubiousPages(
 
   const keys = new Set(soft404s.map(({ page }) => page.key))
   for await (const staged of scanStaged<ScrapedRecord>(writer, plan.id)) {
-    const doubted = staged.filter(({ pageKey, doubted }) => keys.has(pageKey) && !doubted)
-    for (const { group, tallied } of doubted)
-      if (tallied)
+    const doubted = staged.filter(
+      ({ pageKey, owner, doubted }) => (keys.has(pageKey) || keys.has(owner?.pageKey ?? '')) && !doubted,
+    )
+    for (const { group, tallied, expired } of doubted)
+      if (tallied && !expired)
         (findStats(progress.tallies, plan.groups[group]?.collection as string) as CollectionStats).doubted++
     await stage(
       writer,
@@ -184,7 +190,7 @@ export async function confirmEmptyPages(
     (page) =>
       !awaited.pages.has(page.key) &&
       !(page.role === 'links' && awaited.links) &&
-      parseTask(page).via !== 'detail',
+      (parseTask(page).via !== 'detail' || page.doubt === 'emptied'),
   )
   // No record waits where they accumulate, so there a page has to be found so twice.
   const accumulates = plan.groups.some((group) => group.accumulates)

@@ -34,7 +34,8 @@ function compareWithBefore(
       .map(({ id }) => id),
   )
   const leftovers = groups.flatMap((group, index) => {
-    if (result.emptyGroups.includes(index) || index !== (detailGroup ?? index)) return []
+    const isOwner = index === detailGroup
+    if (result.emptyGroups.includes(index) || !(isOwner || group.owner === detailGroup)) return []
     const inGroup = (record: ExtractedRecord): boolean => record.group === index
     // What a changed template leaves out may well be meant to go, unless it was lost before the change.
     const former = new Map(
@@ -43,11 +44,11 @@ function compareWithBefore(
         .map((old) => [old.id, old]),
     )
     for (const leftover of before.leftovers?.filter(inGroup) ?? []) former.set(leftover.id, leftover)
-    const compare = group.repeated && detailGroup === undefined ? compareList : comparePage
+    const compare = group.repeated && !isOwner ? compareList : comparePage
     return compare({
       open,
-      group: detailGroup === undefined ? group : { ...group, readsSource: false },
-      fields: listPageFields(group, detailGroup !== undefined),
+      group: isOwner ? { ...group, readsSource: false } : group,
+      fields: listPageFields(group, isOwner),
       unreadable: new Set(
         result.problems.flatMap(
           ({ collection, field, raw }) =>
@@ -57,15 +58,18 @@ function compareWithBefore(
       former: [...former.values()],
       current: records.filter(inGroup),
       explained,
-      layouts: [before.signature?.layout, result.signature?.layout],
+      layouts:
+        group.owner === undefined
+          ? [before.signature?.layout, result.signature?.layout]
+          : [undefined, undefined],
     })
   })
   if (detailGroup !== undefined) result.answered = records[0]?.answered
   return leftovers
 }
 
-function compareColumns({ groups, page, before }: Inspection, result: PageResult): void {
-  const index = groups.findIndex(({ columns }) => columns)
+function compareColumns({ groups, page, before, detailGroup }: Inspection, result: PageResult): void {
+  const index = groups.findIndex(({ columns, owner }) => columns && owner === detailGroup)
   const { columns, ruleHash } = groups[index] ?? {}
   if (!columns || result.records.length === 0) return
   result.headers = readHeaders(page, columns)

@@ -13,7 +13,10 @@ export interface Inspection {
 
 export function listRecords(result: PageResult, detailGroup: number | undefined): ExtractedRecord[] {
   if (detailGroup === undefined) return result.records
-  return [{ id: '', group: detailGroup, values: result.detail ?? {}, answered: result.answered }]
+  return [
+    { id: '', group: detailGroup, values: result.detail ?? {}, answered: result.answered },
+    ...result.records,
+  ]
 }
 
 export function findPageRecord(

@@ -11,6 +11,7 @@ import { describeFields, isKeyless, listReferences, listRules } from '../../temp
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { indexOfGroup, listGroups } from '../../template/groups.ts'
 import { describeRules } from '../../template/rewrite-fields.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { scoreSimilarity, tokenize } from './similarity.ts'
@@ -125,7 +126,8 @@ function compareWith(
   group: Group,
 ): { edited: string[]; differs: boolean } {
   const own = ({ collection }: Group): boolean => collection === group.collection
-  const old = earlier.extract.filter(own)[template.extract.filter(own).indexOf(group)]
+  const nth = listGroups(template).slice(0, indexOfGroup(template, group)).filter(own).length
+  const old = listGroups(earlier).filter(own)[nth]
   const frame = (
     { locale, timezone }: Template,
     { each, until, since, stack, regex, table, json, within }: Group,
@@ -161,7 +163,7 @@ export async function indexPredecessors(
   )
   /** By collection, the first version that reads it as this one does. */
   const since = new Map<string, number>()
-  for (const [index, group] of template.extract.entries()) {
+  for (const [index, group] of listGroups(template).entries()) {
     const differences = (isKeyless(group) ? earlier : [])
       .map((old) => ({ version: old.version, ...compareWith(old.template, template, group) }))
       .filter(({ differs }) => differs)

@@ -6,6 +6,7 @@ import { findKnownIds } from '../../store/crawl/predecessors.ts'
 import type { DbContext, WriteContext } from '../../store/store.ts'
 import { isKeyless } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
+import { listGroups } from '../../template/groups.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { Visit } from '../visit/visit.ts'
 import { indexPredecessors, type NewRow, type PredecessorIndex } from './predecessors.ts'
@@ -40,8 +41,9 @@ function rename(records: ExtractedRecord[], ids: IdMap): void {
 
 /** A record with a key has an alias if its stored id was computed with a credential. No crawl adds such a one. */
 async function mayHaveAliases(reader: DbContext, plan: CrawlPlan): Promise<boolean> {
-  const { extract, name } = plan.template
-  const answer = aliasedPlans.get(plan) ?? (extract.some(isKeyless) || (await hasAliases(reader, name)))
+  const { name } = plan.template
+  const answer =
+    aliasedPlans.get(plan) ?? (listGroups(plan.template).some(isKeyless) || (await hasAliases(reader, name)))
   aliasedPlans.set(plan, answer)
   return answer
 }
@@ -54,6 +56,22 @@ export async function applyAliases(
 ): Promise<void> {
   if (await mayHaveAliases(reader, plan))
     rename(records, await loadIdMap(reader, plan.template.name, records))
+}
+
+/** Returns the function that turns each of these stored ids into its computed one, or the other way round. */
+export async function loadIdTranslation(
+  reader: DbContext,
+  plan: CrawlPlan,
+  from: keyof Alias,
+  ids: string[],
+): Promise<(id: string) => string> {
+  const aliases =
+    ids.length > 0 && (await mayHaveAliases(reader, plan))
+      ? await loadAliases(reader, plan.template.name, from, ids)
+      : []
+  const to = from === 'id' ? 'computed_id' : 'id'
+  const translations = new Map(aliases.map((alias) => [alias[from], alias[to]]))
+  return (id) => translations.get(id) ?? id
 }
 
 /** For each page whose content is as it was, the stored ids of the records that it gave then, in order. */
@@ -158,11 +176,14 @@ export async function resolveVisitedIds(
   plan: CrawlPlan,
   visits: Visit[],
 ): Promise<void> {
-  const pages = visits.flatMap(({ entry: { key, task }, result, cacheUpdate }): PageRecords[] =>
-    result
-      ? [{ key, params: task.request.params, records: result.records, digest: cacheUpdate?.digest }]
-      : [],
-  )
+  // The ids on a detail page are not final until its records have an owner.
+  const pages = visits
+    .filter(({ entry }) => entry.task.via !== 'detail')
+    .flatMap(({ entry: { key, task }, result, cacheUpdate }): PageRecords[] =>
+      result
+        ? [{ key, params: task.request.params, records: result.records, digest: cacheUpdate?.digest }]
+        : [],
+    )
   await resolveIds(writer, plan, pages)
   for (const { result, evidence } of visits) {
     if (!result?.leftovers) continue

@@ -15,6 +15,10 @@ import { isEmptyEnd } from './paging.ts'
 type Suspicion = Required<Pick<Visit, 'doubt' | 'cause'>>
 
 const ADVICE = 'It may be a block page or a redesign, so its stored records are kept'
+const EMPTIED: Suspicion = {
+  doubt: 'emptied',
+  cause: `The page gave records before and gives none now. ${ADVICE}. If it is a real "no results" page, set \`empty\``,
+}
 const MIN_PLACEHOLDER_ROWS = 3
 /** Among fewer rows than this, equal values may be chance. */
 const MIN_COLLAPSED_ROWS = 5
@@ -148,9 +152,12 @@ function findLoss(
   if (now.detail) {
     const old = before.detail ?? {}
     const group = plan.groups[task.group ?? 0] as GroupPlan
-    return hasLostValue(old, now.detail, now.answered) && isWhollyReplaced(group, old, now.detail)
-      ? lostValues
-      : undefined
+    if (!isWhollyReplaced(group, old, now.detail) || now.records.length > 0) return undefined
+    if (hasLostValue(old, now.detail, now.answered)) return lostValues
+    // With no value of its own, only its children show that the page is still itself.
+    const isBlank =
+      Object.values(now.detail).every(isEmpty) && now.emptyGroups.length === 0 && !now.rejections
+    return isBlank && before.records.length > 0 ? EMPTIED : undefined
   }
   if (now.emptyGroups.length > 0) return undefined
   if (before.records.length === 0) {
@@ -163,10 +170,7 @@ function findLoss(
   // Rows that were matched and rejected show that the page is still there, and are judged one by one.
   const isStillItsPage = now.signature && !isReplaced(now.signature) && !now.leftovers && !now.looksBlocked
   if (now.rejections?.some(({ cause }) => cause !== 'otherPage' || isStillItsPage)) return undefined
-  return {
-    doubt: 'emptied',
-    cause: `The page gave records before and gives none now. ${ADVICE}. If it is a real "no results" page, set \`empty\``,
-  }
+  return EMPTIED
 }
 
 export function findSuspicion(

@@ -5,6 +5,7 @@ import { getPagingParam } from '../../template/late-params.ts'
 import type { PageEvidence } from '../evidence.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
+import { withoutExpired } from '../policy/expiry.ts'
 import { listRows } from '../policy/paging.ts'
 import type { PageResult } from './page-result.ts'
 
@@ -74,6 +75,13 @@ function hasShrunk({ groups }: CrawlPlan, before: PageResult, now: PageResult): 
   })
 }
 
+function listDeparted({ groups }: CrawlPlan, before: PageResult, now: PageResult): string[] {
+  const merging = before.records.filter(({ group }) => groups[group]?.mergedFields.length)
+  if (merging.length === 0) return []
+  const present = new Set(now.records.map(({ id }) => id))
+  return merging.flatMap(({ id }) => (present.has(id) ? [] : id))
+}
+
 export function collectEvidence(
   plan: CrawlPlan,
   before: PageResult | undefined,
@@ -92,6 +100,9 @@ export function collectEvidence(
   if (now.lostPager) evidence.lostPager = now.lostPager.isStillShown ? 'stillShown' : 'gone'
   if (now.unreadTexts) evidence.unreadTexts = now.unreadTexts
   if (now.showsError) evidence.showsError = true
-  if (before && hasShrunk(plan, before, now)) evidence.hasShrunk = true
+  if (!before || before === now) return evidence
+  if (hasShrunk(plan, withoutExpired(plan.groups, plan.isPast, before), now)) evidence.hasShrunk = true
+  const departed = listDeparted(plan, before, now)
+  if (departed.length > 0) evidence.departed = departed
   return evidence
 }

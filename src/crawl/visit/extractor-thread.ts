@@ -15,6 +15,8 @@ import { readsTables } from '../../template/reads-tables.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
 import { inspectPage } from '../inspect/inspect.ts'
+import type { IsPast } from '../policy/expiry.ts'
+import { compileIsPast, withoutExpired } from '../policy/expiry.ts'
 import type { ExtractorConfig, ExtractorInput, ExtractorOutput, PageResult } from './page-result.ts'
 
 const MAX_CACHED_LINKS = 10_000
@@ -23,6 +25,7 @@ interface CompiledConfig {
   extractor: Extractor
   ids: RedactedIds
   groups: GroupPlan[]
+  isPast: IsPast
   charset: string | undefined
   tables: boolean
   rules: UrlRules
@@ -37,6 +40,7 @@ async function compile({ template, plugins }: ExtractorConfig): Promise<Compiled
     extractor: compileTemplate(template),
     ids: new RedactedIds(template),
     groups: planGroups(template),
+    isPast: compileIsPast(template.timezone),
     charset: template.fetch?.charset,
     tables: readsTables(template.extract),
     rules,
@@ -59,8 +63,8 @@ function extractResult(
   const { extractor, rules } = compiled
   const { url } = page
   if (group !== undefined) {
-    const { values, ...rest } = extractor.readDetail(page, group)
-    return { ...rest, url, detail: values, records: [], emptyGroups: [], links: [] }
+    const { values, ...rest } = extractor.readDetail(page, group, { identified })
+    return { ...rest, url, detail: values, links: [] }
   }
   const records = rules.extracts?.(url) ?? true
   const extraction = extractor.read(page, { records, links: rules.follows !== undefined, identified })
@@ -92,7 +96,10 @@ async function extractPage(
   const redactor = compiled.redactorFor(fetched.credentials)
   if (redactor.mayChange(compiled.ids.joinIdentities(identified)))
     compiled.ids.reassignPageIds(result, identified, { requestKey, params }, redactor.forPage(result))
-  const before = fetched.before === undefined ? undefined : JSON.parse(fetched.before)
+  const before =
+    fetched.before === undefined
+      ? undefined
+      : withoutExpired(compiled.groups, compiled.isPast, JSON.parse(fetched.before))
   inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, result)
   const json = JSON.stringify(result)
   return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(result)) : json }

@@ -5,6 +5,7 @@ import type { FrontierEntry } from '../../store/crawl/frontier.ts'
 import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '../../store/tables.ts'
 import type { PageEvidence } from '../evidence.ts'
 import type { CrawlPlan } from '../plan.ts'
+import { withoutExpired } from '../policy/expiry.ts'
 import { describeRepeat, hasCounter, isEmptyEnd, listRows } from '../policy/paging.ts'
 import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
 import { classifyRole, collectEvidence, hashContent, hashMembers, hashRows } from './evidence.ts'
@@ -99,8 +100,12 @@ function classifyGone(
     : { entry, state: 'gone', cause: `${cause}: the page is gone`, shouldRetry }
 }
 
-function isBlankDetail({ detail }: PageResult): boolean {
-  return detail !== undefined && Object.values(detail).every((value) => value === null)
+function isBlankDetail({ detail, records, emptyGroups }: PageResult): boolean {
+  return (
+    detail !== undefined &&
+    records.length + emptyGroups.length === 0 &&
+    Object.values(detail).every((value) => value === null)
+  )
 }
 
 /** `before` is absent if the page is new, and is the same object as `result` if it is unchanged. */
@@ -219,7 +224,8 @@ async function extractAndClassify(
   // If the response is unchanged, any difference comes from a new template version, so the page is not suspect.
   const isExempt =
     cached?.digest.split(STAMP_MARK)[0] === responseDigest || cached?.digest === ACCEPTED_DIGEST
-  const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, before, result, isRedirected)
+  const expected = before && withoutExpired(plan.groups, plan.isPast, before)
+  const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, expected, result, isRedirected)
   if (!suspicion)
     return Object.assign(visit, {
       cacheUpdate: page,

@@ -1,6 +1,6 @@
 import type { IdContext } from '../identity.ts'
 import type { OpenPage } from '../open-page.ts'
-import { getValue, isSameValue } from '../record-values.ts'
+import { getValue, isSameValue, mergeListsInto } from '../record-values.ts'
 import type { ExtractedRecord, Extraction, Problem, Rejection } from '../types.ts'
 
 /** One page's extraction while its groups are read. */
@@ -24,8 +24,14 @@ export class ExtractionBuilder {
     if (rejection.cause !== 'excluded') this.result.problems.push(problem)
   }
 
-  /** Gives the record that is kept, which is the earlier one where two have the same identity. */
-  add(record: ExtractedRecord, collection: string, key: string[], tracked: string[]): ExtractedRecord {
+  /** Gives the record that is kept, which is the earlier one where two have the same identity. It gains the `lists` of both. */
+  add(
+    record: ExtractedRecord,
+    collection: string,
+    key: string[],
+    tracked: string[],
+    lists: string[],
+  ): ExtractedRecord {
     const earlier = this.#byId.get(record.id)
     if (!earlier) {
       this.#byId.set(record.id, record)
@@ -39,6 +45,7 @@ export class ExtractionBuilder {
       const message = 'Two different records have the same key; the first is kept. Add a field to `key`'
       this.reject({ cause: 'collision' }, { message, collection, raw })
     }
+    if (earlier) mergeListsInto(earlier.values, record.values, lists)
     return earlier ?? record
   }
 }

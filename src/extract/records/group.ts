@@ -1,6 +1,7 @@
 import { isRepeated, listNamedGroups } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups, listMergedFields } from '../../template/groups.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
 import { derivesNumbers } from '../fields/merged-numerals.ts'
@@ -51,7 +52,10 @@ export function compileGroup(
     ...(key ?? []),
     ...reader.fields.filter((field) => field.required).map(({ name }) => name),
   ]
-  const tracked = reader.fields.filter((field) => field.track).map(({ name }) => name)
+  const lists = listMergedFields(group)
+  const tracked = reader.fields
+    .filter(({ name, track }) => track && !lists.includes(name))
+    .map(({ name }) => name)
   const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(group.fields ?? {})
   const absence = context.repeated ? 'absent' : 'otherPage'
   const amounts = context.repeated ? reader.fields.filter(({ type }) => fieldTypes[type].isFloat) : []
@@ -61,7 +65,7 @@ export function compileGroup(
   const isEmptyResult = issues.compile(group, 'empty', compileEmptyTest)
   const detailLink = detail && issues.at('detail').compile(detail, 'link', compileLinkFinder)
   const detailContext = { ...context, captures: [], repeated: false }
-  const parentIndex = template.extract
+  const parentIndex = listGroups(template)
     .slice(0, index)
     .findLastIndex((other) => other.collection === group.parent)
 
@@ -132,7 +136,7 @@ export function compileGroup(
       problems.push({ message: MISSED_AMOUNT, collection, field: amount.name })
     if (answered) record.answered = answered
     if (findLandmarks) builder.result.landmarks ??= findLandmarks(builder.open, values)
-    return { scope, record: builder.add(record, collection, key ?? [], tracked) }
+    return { scope, record: builder.add(record, collection, key ?? [], tracked, lists) }
   }
 
   function read(builder: ExtractionBuilder, parents: GroupMatch[] | undefined): GroupMatch[] {
@@ -160,7 +164,8 @@ export function compileGroup(
 
   return {
     parent: parentIndex < 0 ? undefined : parentIndex,
-    detail: detail && compileRecordReader(detail.fields, detailContext, issues.at('detail').at('fields')),
+    detail:
+      detail && compileRecordReader(detail.fields ?? {}, detailContext, issues.at('detail').at('fields')),
     read,
   }
 }

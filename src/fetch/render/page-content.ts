@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Locator, Page } from 'playwright-core'
 import type { Template } from '../../template/format/template.ts'
+import { listWrittenGroups } from '../../template/groups.ts'
 import { tooLargeError } from '../http/decompress.ts'
 import { MAX_PAGE_BYTES } from '../limits.ts'
 import { type Row, RowHistory } from './actions/row-history.ts'
@@ -40,7 +41,7 @@ export class PageContent {
   async snapshot(): Promise<Snapshot> {
     const { extract = [], discover } = this.#template
     if (!this.#hasRows) {
-      const rows = locateRows(this.#page, extract)
+      const rows = locateRows(this.#page, listWrittenGroups({ extract }))
       this.#hasRows = (await rows.count()) > 0
       if (this.#hasRows) this.#history = new RowHistory()
       this.#followed = this.#hasRows || discover?.type !== 'links' ? rows : this.#page.locator('css=a[href]')

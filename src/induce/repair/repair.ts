@@ -78,8 +78,8 @@ function repairGroup(
         .filter((record) => record.group === index)
         .map((stored) => ({ scope: { open: new OpenPage(page) }, stored })),
     )
-    const detailFields = repairFields(describeOldFields(old.detail.fields, template), pairs)
-    group.detail = { link, fields: fieldsFrom(detailFields) }
+    const detailFields = repairFields(describeOldFields(old.detail.fields ?? {}, template), pairs)
+    group.detail = { ...old.detail, link, ...(old.detail.fields && { fields: fieldsFrom(detailFields) }) }
     fields.push(...detailFields)
   }
   const outcomes = fields.map(([field, { outcome, evidence }]) => ({ collection, field, outcome, evidence }))

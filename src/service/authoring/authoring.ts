@@ -2,6 +2,7 @@ import type { DiscoveryModel } from '../../discover/types.ts'
 import { decodePage } from '../../document/decode.ts'
 import { needsConversion } from '../../document/open.ts'
 import { errorMessage, GleaneryError } from '../../errors.ts'
+import { adoptRecord } from '../../extract/identity.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
 import type { Session } from '../../fetch/types.ts'
@@ -86,9 +87,10 @@ export function createAuthoring({
   async function completeFromDetails(
     template: Template,
     from: Page,
-    { records, problems }: Extraction,
+    extraction: Extraction,
     get: PageLoader,
   ): Promise<void> {
+    const { records, problems } = extraction
     const linked = records.filter(({ detailUrl }) => detailUrl !== undefined)
     if (linked.length > MAX_PREVIEWED_DETAILS)
       problems.push({ message: `A preview reads only the first ${MAX_PREVIEWED_DETAILS} detail pages` })
@@ -106,7 +108,10 @@ export function createAuthoring({
     const pages = fetched.flat()
     if (pages.length === 0) return
     for (const [index, detail] of (await run('readDetails', { template, pages })).entries()) {
-      Object.assign(pages[index]?.record.values ?? {}, detail.values)
+      const { record } = pages[index] as (typeof pages)[number]
+      Object.assign(record.values, detail.values)
+      for (const child of detail.records) records.push(adoptRecord(child, record.id))
+      if (detail.rejections) extraction.rejections = (extraction.rejections ?? []).concat(detail.rejections)
       problems.push(...detail.problems)
     }
   }

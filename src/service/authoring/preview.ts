@@ -5,6 +5,7 @@ import { listRules } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import type { Preview } from '../shapes.ts'
 
 /** The discovery parameters that a URL shows, in its query or in the places of `discover.url`. */
@@ -48,7 +49,8 @@ export function withoutUnknownParams(
 }
 
 /** A page's records as the API shows them. */
-export function buildPreview({ extract }: Template, extraction: Extraction): Preview {
+export function buildPreview(template: Template, extraction: Extraction): Preview {
+  const extract = listGroups(template)
   const { records, next, deadPager, rejections, emptyGroups } = extraction
   const problems = deadPager
     ? [...extraction.problems, { message: describeDeadPager(deadPager) }]

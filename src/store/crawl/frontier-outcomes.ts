@@ -2,6 +2,7 @@
 
 import { sql } from 'kysely'
 import type { DbContext, WriteContext } from '../store.ts'
+import { upsertClause } from '../store.ts'
 import type { FrontierRow, PageAnomaly, PageState } from '../tables.ts'
 
 export async function loadFrontierRows(
@@ -195,4 +196,24 @@ export function listPages(
     .orderBy('position')
     .limit(limit)
     .execute()
+}
+
+/** The pages whose evidence has a property. */
+export function loadPagesWithEvidence(
+  { db }: DbContext,
+  crawl: number,
+  property: string,
+): Promise<FrontierRow[]> {
+  return db
+    .selectFrom('frontier')
+    .selectAll()
+    .where('crawl', '=', crawl)
+    .where('evidence', 'like', `%"${property}":%`)
+    .execute()
+}
+
+export function updateTasks(writer: WriteContext, pages: FrontierRow[]): Promise<void> {
+  const columns = ['crawl', 'position', 'key', 'task', 'depth', 'state', 'harvest'] as const
+  const rows = pages.map((page) => columns.map((column) => page[column]))
+  return writer.insertRows('frontier', columns, rows, upsertClause('crawl, position', ['task']))
 }

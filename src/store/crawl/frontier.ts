@@ -11,6 +11,8 @@ export interface PageTask {
   via?: 'link' | 'next' | 'detail'
   /** For a detail page, the group whose records it completes. */
   group?: number
+  /** For the recheck of a detail page, the computed ids of the records whose children it is to confirm. */
+  owners?: string[]
   /** For a next page, the hashes of the records on the page before it and on the first of its chain. */
   previous?: (string | null)[]
   /** For a next page, how many pages in a row before it gave nothing new. */

@@ -3,7 +3,7 @@
 import { scanByKey } from '../scan.ts'
 import type { DbContext, WriteContext } from '../store.ts'
 import { upsertClause } from '../store.ts'
-import type { CachedPage, FrontierRow, PageState } from '../tables.ts'
+import type { CachedPage, FrontierRow } from '../tables.ts'
 
 const COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
 /** A page's result may be large. */
@@ -38,12 +38,12 @@ export type CachedResultRow = Pick<CachedPage, 'key' | 'chain' | 'request' | 're
   [Column in 'position' | 'state']: FrontierRow[Column] | null
 }
 
-/** All of a template's cached pages, or those with these keys. */
+/** All of a template's cached pages, those with some keys, or those that the crawl has not read. */
 export async function* scanCachedResults(
   reader: DbContext,
   template: string,
   crawl: number,
-  keys?: string[],
+  only?: string[] | 'unread',
 ): AsyncIterable<CachedResultRow> {
   const query = reader.db
     .selectFrom('pages')
@@ -52,7 +52,12 @@ export async function* scanCachedResults(
     )
     .select(['pages.key', 'pages.chain', 'request', 'reading', 'position', 'state'])
     .where('template', '=', template)
-    .$if(keys !== undefined, (all) => all.where(reader.isIn('pages.key', keys as string[])))
+    .$if(Array.isArray(only), (all) => all.where(reader.isIn('pages.key', only as string[])))
+    .$if(only === 'unread', (all) =>
+      all.where((page) =>
+        page.or([page('state', 'is', null), page('state', 'not in', ['fetched', 'unchanged'])]),
+      ),
+    )
   for await (const rows of scanByKey(query, 'pages.key', BATCH_PAGES)) yield* rows
 }
 
@@ -62,11 +67,11 @@ export function loadFinishedDetails(
   template: string,
   crawl: number,
   keys: string[],
-): Promise<{ key: string; state: PageState; reading: string | null }[]> {
+): Promise<(Pick<FrontierRow, 'key' | 'state' | 'position' | 'task'> & { reading: string | null })[]> {
   return reader.db
     .selectFrom('frontier')
     .leftJoin('pages', (join) => join.on('template', '=', template).onRef('pages.key', '=', 'frontier.key'))
-    .select(['frontier.key', 'state', 'reading'])
+    .select(['frontier.key', 'state', 'position', 'task', 'reading'])
     .where('crawl', '=', crawl)
     .where(reader.isIn('frontier.key', keys))
     .where('state', '!=', 'waiting')

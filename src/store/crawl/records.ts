@@ -1,4 +1,6 @@
-import { scanByKey } from '../scan.ts'
+import { chunk } from 'es-toolkit'
+import { removeRecords } from '../records.ts'
+import { BATCH_ROWS, scanByKey } from '../scan.ts'
 import { type DbContext, upsertClause, type WriteContext } from '../store.ts'
 import type { PageState, RecordRow, StagedRow } from '../tables.ts'
 
@@ -159,4 +161,45 @@ export async function loadExistingRecords(
     .where(reader.isIn('id', ids))
     .execute()
   return new Map(rows.map((row) => [row.id, row]))
+}
+
+/** Removes the live descendants, in these collections, of some records. Returns their number. */
+export async function removeDescendants(
+  writer: WriteContext,
+  nums: number[],
+  collections: string[],
+  crawl: number | null,
+): Promise<number> {
+  let count = 0
+  for (const batch of collections.length > 0 ? chunk(nums, BATCH_ROWS) : []) {
+    const rows = await writer.db
+      .selectFrom('records as parent')
+      .innerJoin('records as child', 'child.parent_id', 'parent.id')
+      .select(['child.num', 'child.collection', 'child.removed_at'])
+      .where(writer.isIn('parent.num', batch))
+      .execute()
+    // Filtering here keeps the database from choosing the index of the collection over that of the parent.
+    const children = rows.flatMap(({ num, collection, removed_at }) =>
+      removed_at === null && collections.includes(collection) ? num : [],
+    )
+    await removeRecords(writer, children, crawl)
+    count += children.length + (await removeDescendants(writer, children, collections, crawl))
+  }
+  return count
+}
+
+/** Of these records, those that a crawl has added or changed. */
+export async function findChangedInCrawl(
+  reader: DbContext,
+  crawl: number,
+  nums: number[],
+): Promise<Set<number>> {
+  if (nums.length === 0) return new Set()
+  const rows = await reader.db
+    .selectFrom('changes')
+    .select('record')
+    .where(reader.isIn('record', nums))
+    .where('crawl', '=', crawl)
+    .execute()
+  return new Set(rows.map(({ record }) => record))
 }

@@ -36,7 +36,7 @@ export function saveStaged(writer: WriteContext, crawl: number, records: Stageab
 export async function loadStaged<Staged extends Stageable>(
   reader: DbContext,
   crawl: number,
-  column: 'id' | 'waits_for',
+  column: 'id' | 'waits_for' | 'kind',
   values: string[],
 ): Promise<Staged[]> {
   if (values.length === 0) return []

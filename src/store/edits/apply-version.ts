@@ -1,6 +1,7 @@
 import { GleaneryError } from '../../errors.ts'
 import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
 import { listCrawls } from '../crawl/crawls.ts'
@@ -10,8 +11,8 @@ import { editRecords, removeAll } from './edit-records.ts'
 import { findRekeyedCollections, moveRecords, rekey } from './rekey.ts'
 
 function keepsEveryField(before: Template, after: Template): boolean {
-  const fieldsIn = ({ extract }: Template): string[] =>
-    extract.flatMap((group) =>
+  const fieldsIn = (template: Template): string[] =>
+    listGroups(template).flatMap((group) =>
       describeFields(group).map(({ name, type, list }) => `${group.collection} ${name} ${type} ${list}`),
     )
   const kept = new Set(fieldsIn(after))

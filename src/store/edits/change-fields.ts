@@ -3,6 +3,7 @@ import { describeValue } from '../../query/input.ts'
 import { describeFields, listRules } from '../../template/fields.ts'
 import type { Field, Fields } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listWrittenGroups } from '../../template/groups.ts'
 import { type FieldRenames, findParamsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { compileConverter, type NewType } from '../convert.ts'
@@ -34,11 +35,13 @@ function retypeField(field: Field, { type, format }: NewType): Field {
 
 function applyFieldEdits(original: Template, collection: string, { types, names }: FieldEdits): Template {
   const template = structuredClone(original)
-  for (const group of template.extract.filter((candidate) => candidate.collection === collection)) {
+  for (const group of listWrittenGroups(template).filter(
+    (candidate) => candidate.collection === collection,
+  )) {
     for (const { name } of describeFields(group).filter((field) => types.has(field.name))) {
       group.fields ??= {}
       const fields: Fields =
-        group.detail && Object.hasOwn(group.detail.fields, name) ? group.detail.fields : group.fields
+        group.detail?.fields && Object.hasOwn(group.detail.fields, name) ? group.detail.fields : group.fields
       fields[name] = retypeField(
         Object.hasOwn(fields, name) ? (fields[name] as Field) : {},
         types.get(name) as NewType,

@@ -2,14 +2,17 @@
 import { describeFields } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import { describeRules, type FieldRenames, rewriteGroup } from '../../template/rewrite-fields.ts'
 
 export function listCollections(...templates: (Template | undefined)[]): Set<string> {
-  return new Set(templates.flatMap((template) => template?.extract.map((group) => group.collection) ?? []))
+  return new Set(
+    templates.flatMap((template) => (template ? listGroups(template) : [])).map((group) => group.collection),
+  )
 }
 
-function listGroups(template: Template, collection: string): Group[] {
-  return template.extract.filter((group) => group.collection === collection)
+function listGroupsOf(template: Template, collection: string): Group[] {
+  return listGroups(template).filter((group) => group.collection === collection)
 }
 
 function readsSameRecords(old: Group, group: Group): boolean {
@@ -27,9 +30,9 @@ function readsSameRecords(old: Group, group: Group): boolean {
 /** The collections that are no longer fed, each with its new name or null. */
 export function findRemovedCollections(before: Template, after: Template): FieldRenames {
   const [earlier, later] = [listCollections(before), listCollections(after)]
-  const added = new Set(after.extract.filter(({ collection }) => !earlier.has(collection)))
+  const added = new Set(listGroups(after).filter(({ collection }) => !earlier.has(collection)))
   const removed = new Map<string, string | null>()
-  for (const old of before.extract) {
+  for (const old of listGroups(before)) {
     if (later.has(old.collection) || removed.has(old.collection)) continue
     const successor = [...added].find((group) => readsSameRecords(old, group))
     if (successor) added.delete(successor)
@@ -40,7 +43,7 @@ export function findRemovedCollections(before: Template, after: Template): Field
 
 /** The fields that are no longer read, each with its new name or null. Both sides may be several groups. */
 export function findRemovedFields(before: Template, from: string, after: Template, to: string): FieldRenames {
-  const [olds, groups] = [listGroups(before, from), listGroups(after, to)]
+  const [olds, groups] = [listGroupsOf(before, from), listGroupsOf(after, to)]
   const [earlier, later] = [olds, groups].map(
     (side) => new Set(side.flatMap(describeFields).map(({ name }) => name)),
   ) as [Set<string>, Set<string>]

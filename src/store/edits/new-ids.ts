@@ -3,6 +3,7 @@ import { compileIdentity, type IdContext } from '../../extract/identity.ts'
 import type { Extraction } from '../../extract/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { getGroupPath, listGroups } from '../../template/groups.ts'
 import { loadAliases } from '../aliases.ts'
 import { loadCachedPages } from '../crawl/page-cache.ts'
 import { scanRecords } from '../records.ts'
@@ -100,13 +101,11 @@ export async function assignNewIds(
   { template, collection, parents, keepsIds }: RekeyOptions,
   assignments: IdAssignments,
 ): Promise<IdAssignment[]> {
-  const groups = template.extract
+  const groups = listGroups(template)
     .filter((group) => group.collection === collection)
     .map((group) => ({ group, identify: compileIdentity(template, group) }))
   const refuse = (group: Group, message: string): GleaneryError =>
-    errorFromIssues('template_conflict', [
-      { path: `extract[${template.extract.indexOf(group)}].key`, message },
-    ])
+    errorFromIssues('template_conflict', [{ path: `${getGroupPath(template, group)}.key`, message }])
   const findParent = compileParentFinder(parents)
   // Equal rows with no key are numbered across all pages.
   const occurrences = new Map<string, number>()

@@ -1,6 +1,7 @@
 import { describeFields, isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import { deleteAliases, saveAliases } from '../aliases.ts'
 import { loadCollections } from '../catalog.ts'
 import { type RecordWrite, removeRecords, scanRecords, writeRecords } from '../records.ts'
@@ -30,19 +31,24 @@ export function findRekeyedCollections(
   after: Template,
 ): Map<string, { keepsIds: boolean }> {
   const rekeyed = new Map<string, { keepsIds: boolean }>()
-  for (const group of after.extract) {
+  const groups = listGroups(after)
+  for (const group of groups) {
     const isOwn = ({ collection }: Group): boolean => collection === group.collection
-    if (after.extract.find(isOwn) !== group) continue
+    if (groups.find(isOwn) !== group) continue
     // A group that an earlier version had may have left records behind.
-    const old = before.extract.find(isOwn)
+    const old = listGroups(before).find(isOwn)
     const parent = rekeyed.get(group.parent as string)
     const hasSameParent = old !== undefined && old.parent === group.parent
     const identities = [old ?? group, group].map(describeIdentity)
-    const isSame = identities[0] === identities[1]
+    const hasMoved = old !== undefined && !old.detailOf !== !group.detailOf
+    const isSame = identities[0] === identities[1] && !hasMoved
     if (hasSameParent && isSame && !parent) continue
     const staysKeyless = identities.every((identity) => identity.startsWith('values'))
     rekeyed.set(group.collection, {
-      keepsIds: hasSameParent && (isSame || staysKeyless) && parent?.keepsIds !== false,
+      keepsIds:
+        hasSameParent &&
+        (isSame || staysKeyless || (hasMoved && identities[0] === identities[1])) &&
+        parent?.keepsIds !== false,
     })
   }
   return rekeyed
@@ -162,7 +168,7 @@ async function updateOrphanedParentIds(
   assigned: Map<string, IdAssignments>,
 ): Promise<void> {
   for (const { name, parent } of await loadCollections(writer)) {
-    const isFed = template.extract.some(({ collection }) => collection === name)
+    const isFed = listGroups(template).some(({ collection }) => collection === name)
     if (isFed || parent === undefined) continue
     const assignments = await loadAssignments(writer, template.name, name)
     for (const assignment of assignments.values()) {
@@ -187,7 +193,9 @@ export async function rekey(
   const assigned = new Map<string, IdAssignments>()
   const computedIds = new Map<string, string>()
   for (const [collection, { keepsIds }] of rekeyed) {
-    const parent = template.extract.find((group) => group.collection === collection && group.parent)?.parent
+    const parent = listGroups(template).find(
+      (group) => group.collection === collection && group.parent,
+    )?.parent
     const parents: IdAssignments = parent
       ? (assigned.get(parent) ?? (await loadAssignments(writer, name, parent)))
       : new Map()

@@ -4,6 +4,7 @@ import { compileBoundParser } from '../bounds.ts'
 import { describeField, describeFields, type FieldInfo, listReferences, listRules } from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
+import type { ListedGroup } from '../groups.ts'
 import { listLinkPlaceholders } from '../placeholders.ts'
 import { didYouMean } from './did-you-mean.ts'
 import { checkSource, type RuleContext } from './sources.ts'
@@ -91,7 +92,7 @@ function* checkPageFields(fields: Fields, base: string, scope: FieldScope): Gene
 }
 
 /** Paths are relative to the group. A list page and a detail page are read apart, so neither sees the other's fields. */
-export function* checkFields(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
+export function* checkFields(group: ListedGroup, earlier: Group[], parameters?: string[]): Generator<Issue> {
   const listed = (of: Group, prefix = ''): [string, FieldInfo][] =>
     describeFields({ ...of, detail: undefined }).map((field) => [prefix + field.name, field])
   const inherited = earlier
@@ -103,7 +104,7 @@ export function* checkFields(group: Group, earlier: Group[], parameters?: string
   for (const name of listLinkPlaceholders(group.detail.link))
     if (!fields.has(name)) yield { path: '.detail.link', message: unknownField(name, fields) }
   const detailed = new Map(listed({ collection: group.collection, fields: group.detail.fields }))
-  yield* checkPageFields(group.detail.fields, '.detail.fields', {
+  yield* checkPageFields(group.detail.fields ?? {}, '.detail.fields', {
     group,
     isDetail: true,
     fields: detailed,

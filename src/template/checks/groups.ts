@@ -1,6 +1,8 @@
 import type { Issue } from '../../errors.ts'
 import { describeFields, type FieldInfo, listNamedGroups, listRules } from '../fields.ts'
 import type { Group } from '../format/group.ts'
+import type { ListedGroup } from '../groups.ts'
+import { getGroupPath, listGroups } from '../groups.ts'
 import { templateLimits } from '../limits.ts'
 import { didYouMean } from './did-you-mean.ts'
 import { checkFields } from './fields.ts'
@@ -68,8 +70,51 @@ function* checkConsistency(group: Group, fields: FieldInfo[], earlier: Group[]):
     yield { path: '.parent', message: `an earlier group gives ${group.collection} another parent` }
 }
 
+function* checkExpires(group: Group, fields: FieldInfo[], earlier: Group[]): Generator<Issue> {
+  const { expires, collection } = group
+  const path = '.expires'
+  if (earlier.some((other) => other.collection === collection && other.expires !== expires))
+    yield { path, message: `must be the same in all groups of ${collection}` }
+  if (expires === undefined) return
+  const names = fields.map(({ name }) => name)
+  const field = fields.find(({ name }) => name === expires)
+  if (!field)
+    yield { path, message: `"${expires}" is not a field of this group${didYouMean(expires, names)}` }
+  else if (field.list || (field.type !== 'date' && field.type !== 'datetime'))
+    yield { path, message: `"${expires}" must be one date or datetime` }
+}
+
+/** A collection's records come either from detail pages or from other pages, as they are removed by different rules. */
+function* checkDetail(group: ListedGroup, earlier: ListedGroup[]): Generator<Issue> {
+  const { detail, detailOf, collection, parent } = group
+  if (detail && !detail.fields && !detail.extract)
+    yield { path: '.detail', message: 'needs `fields` or `extract`' }
+  if (detailOf && earlier.some((other) => other.collection === collection && !other.detailOf))
+    yield {
+      path: '.collection',
+      message: `${collection} is read outside \`detail\` too. Give one of the two another name`,
+    }
+  const hasLateExpiry = (other: Group): boolean =>
+    other.collection === parent && Object.hasOwn(other.detail?.fields ?? {}, other.expires ?? '')
+  if (!detailOf && earlier.some(hasLateExpiry))
+    yield {
+      path: '.parent',
+      message: `${parent} expires by a field of its detail page, so its children must be in \`detail.extract\``,
+    }
+}
+
+/** The groups that a group may name as its parent, each with the fields that it has on the group's own page. */
+function listPossibleParents({ detailOf }: ListedGroup, earlier: ListedGroup[]): Group[] {
+  if (!detailOf) return earlier
+  const { collection, detail } = earlier[detailOf.group] as Group
+  return [
+    { collection, fields: detail?.fields },
+    ...earlier.filter((other) => other.detailOf?.group === detailOf.group),
+  ]
+}
+
 /** Paths are relative to the group. */
-function* checkGroup(group: Group, earlier: Group[], parameters?: string[]): Generator<Issue> {
+function* checkGroup(group: ListedGroup, earlier: ListedGroup[], parameters?: string[]): Generator<Issue> {
   const fields = describeFields(group)
   if (fields.length === 0) yield { path: '.fields', message: 'a group needs at least one field' }
   if (fields.length > templateLimits.fieldsPerGroup)
@@ -89,19 +134,23 @@ function* checkGroup(group: Group, earlier: Group[], parameters?: string[]): Gen
   }
   yield* checkSelection(group)
   yield* checkKey(group, fields)
-  yield* checkParent(group, earlier)
+  const parents = listPossibleParents(group, earlier)
+  yield* checkParent(group, parents)
+  yield* checkExpires(group, fields, earlier)
+  yield* checkDetail(group, earlier)
   yield* checkConsistency(group, fields, earlier)
-  yield* checkFields(group, earlier, parameters)
+  yield* checkFields(group, parents, parameters)
 }
 
 /** `parameters` are those of the discovery model, where it tells them. */
-export function checkGroups(groups: Group[], parameters?: string[]): Issue[] {
+export function checkGroups(extract: Group[], parameters?: string[]): Issue[] {
+  const groups = listGroups({ extract })
   if (groups.length > templateLimits.groups)
     return [{ path: 'extract', message: `a template may have ${templateLimits.groups} groups at most` }]
   return groups.flatMap((group, index) =>
     Array.from(checkGroup(group, groups.slice(0, index), parameters), (issue) => ({
       ...issue,
-      path: `extract[${index}]${issue.path}`,
+      path: getGroupPath({ extract }, group) + issue.path,
     })),
   )
 }

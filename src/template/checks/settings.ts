@@ -3,6 +3,7 @@ import { errorMessage, type Issue } from '../../errors.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { describeFields, findCrawlTimeFields, listRules } from '../fields.ts'
 import type { Template } from '../format/template.ts'
+import { listGroups } from '../groups.ts'
 import { checkTemplateName } from './names.ts'
 
 function succeeds(attempt: () => unknown): boolean {
@@ -13,7 +14,9 @@ function succeeds(attempt: () => unknown): boolean {
   }
 }
 
-function checkLocale({ locale, extract }: Template): string | undefined {
+function checkLocale(template: Template): string | undefined {
+  const { locale } = template
+  const extract = listGroups(template)
   if (locale !== undefined) {
     const isKnown = succeeds(() => Intl.NumberFormat.supportedLocalesOf(locale).length)
     return isKnown ? undefined : `"${locale}" is not a known locale; write it like en-US, de or zh-CN`

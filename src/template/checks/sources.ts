@@ -1,11 +1,11 @@
 import type { Issue } from '../../errors.ts'
 import { listNamedGroups } from '../fields.ts'
 import type { Rule } from '../format/field.ts'
-import type { Group } from '../format/group.ts'
+import type { ListedGroup } from '../groups.ts'
 import { didYouMean } from './did-you-mean.ts'
 
 export interface RuleContext {
-  group: Group
+  group: ListedGroup
   isDetail: boolean
   parameters?: string[]
 }
@@ -51,7 +51,7 @@ export function* checkSource(rule: Rule, name: string, context: RuleContext): Ge
   if (/^[$@]?\^/.test(rule.json ?? '') && (!isInJsonRecord || (rule.css ?? rule.attr) !== undefined))
     yield { path: '.json', message: 'begins with `^`, which steps out of the record of a `json` group' }
   if (!rule.param) return
-  if (isDetail)
+  if (isDetail || group.detailOf)
     yield { path: '.param', message: "belongs among the group's own fields, not the detail page's" }
   else if (parameters && !parameters.includes(rule.param))
     yield {

@@ -1,6 +1,12 @@
 import { countExpected, MIN_LOST_RECORDS } from '../../finish/losses.ts'
 import { type FieldPlan, type GroupPlan, isNumeric, isText } from '../../group-plan.ts'
-import { type CollectionStats, countTrusted, findComparable, findFieldStats } from '../../stats.ts'
+import {
+  type CollectionStats,
+  countStillExpected,
+  countTrusted,
+  findComparable,
+  findFieldStats,
+} from '../../stats.ts'
 import { type HealthFinding, type HealthInput, MIN_LOST_VALUES } from './input.ts'
 
 const MIN_STABLE_CRAWLS = 3
@@ -57,7 +63,7 @@ export function checkRecordCount(input: HealthInput, before: CollectionStats | u
   if (turnover) return finding(turnover, true)
 
   const seenBefore =
-    before && !stats.declaredEmpty && (isWhole || suspects.length > 0) ? countTrusted(before) : 0
+    before && !stats.declaredEmpty && (isWhole || suspects.length > 0) ? countStillExpected(before, stats) : 0
   const shortfall = Math.max(0, seenBefore - seen)
   const [lost, hidden] = loss
     ? [loss.unexplained, loss.hidden]
