@@ -34,7 +34,7 @@ function mergeIntoBaseline(
   }
 }
 
-/** The baseline of the crawl after this one. A crawl that saw little because it missed pages hands on its own. */
+/** The baseline for the next crawl. A crawl that saw little because it missed pages passes on its own baseline. */
 export function computeNextBaseline({ status, params, progress }: CrawlState): CollectionStats[] {
   const sawAll =
     status === 'done' &&

@@ -41,7 +41,7 @@ export interface CrawlProgress {
   problems: CrawlProblem[]
   problemCount: number
   tallies: CollectionStats[]
-  /** The last good crawl's tallies. */
+  /** The last good crawl's statistics. */
   baseline: CollectionStats[]
   /** Notes for the next crawl: the discovery model's, and the pages that an admin has said are real. */
   notes: Record<string, number>
@@ -115,7 +115,7 @@ export function addProblem(progress: CrawlProgress, problem: Problem, url: strin
   }
 }
 
-/** The first of the gravest reasons is the one that is told. */
+/** Keeps the most serious reason, and of those the first. */
 export function setStopReason(progress: CrawlProgress, because: string, reach: Reach): void {
   if (progress.reach && REACHES.indexOf(progress.reach) >= REACHES.indexOf(reach)) return
   progress.stoppedBecause = because

@@ -15,7 +15,7 @@ export interface Engine {
   stop(): Promise<void>
 }
 
-/** Runs the background work in a thread, where it cannot delay an answer. */
+/** Runs the background work in a thread, where it cannot delay a response. */
 export function startEngine(options: EngineOptions): Engine {
   const thread = new Worker(siblingModule(import.meta.url, 'engine-thread'), {
     workerData: options,

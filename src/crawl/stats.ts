@@ -25,7 +25,7 @@ export interface FieldStats {
   /** Numbers that had a stored value to be compared with. */
   compared?: number
   currencies?: string[]
-  /** Records that are not believed because it was in another currency, and one such page. */
+  /** Records that are not trusted because it was in another currency, and one such page. */
   foreign?: { records: number; message: string; url: string }
   /** The best fill rate of the crawls before. */
   bestRate?: number

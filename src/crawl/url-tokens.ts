@@ -8,7 +8,7 @@ export function listUrlTokens(url: string): string[] {
   return splitIntoTokens([pathname, ...searchParams.values()].join(' '))
 }
 
-/** Whether a redirect's target still names what was asked for: its numbers, or else the last part of its path. */
+/** Whether a redirect's target still names what was requested: its numbers, or else the last part of its path. */
 export function namesSameThing(requested: string, target: string): boolean {
   const numbers = listUrlTokens(requested).filter((token) => /\d/.test(token))
   const lastSegment =

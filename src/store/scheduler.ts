@@ -176,7 +176,7 @@ export class QueryScheduler {
     this.#dispatch()
   }
 
-  /** When upkeep is due, no slow statement starts until the running ones have ended and it has been done. */
+  /** When maintenance is due, no slow statement starts until the running ones have ended and it has been done. */
   async #runMaintenance(): Promise<void> {
     const maintenance = this.#maintenance
     if (!this.#maintaining && maintenance?.isDue()) {

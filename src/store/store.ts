@@ -12,7 +12,7 @@ import type { CounterName, Db, Tables } from './tables.ts'
 
 export interface StoreLocation {
   dataFolder: string
-  /** A PostgreSQL address. Without one, the store is SQLite in the data folder. */
+  /** A PostgreSQL URL. Without one, the store is SQLite in the data folder. */
   databaseUrl?: string
 }
 

@@ -20,7 +20,7 @@ function splitIntoRanges(entries: FrontierEntry[], size: number): FrontierRange[
   })
 }
 
-/** Hands a crawl's pages to the cluster's workers. Each outlet has a new queue, so a slow site holds up no other. */
+/** Hands a crawl's pages to the cluster's workers. Each call opens a new queue, so a slow site holds up no other. */
 export function openClusterQueue(store: Store, plan: CrawlPlan, log: Logger): WorkQueue {
   const queue = { id: randomUUID(), crawl: plan.id }
   const batch = Math.min(128, Math.max(16, 2 * plan.concurrency))

@@ -9,7 +9,7 @@ import type { CrawlProgress } from '../progress.ts'
 import { diffRecord, type RecordDiff } from './diff.ts'
 import type { ScrapedRecord } from './scraped-record.ts'
 
-/** A sighting beside what the store has of its record. */
+/** A scraped record beside what the store has of its record. */
 export interface RecordUpdate {
   scraped: ScrapedRecord
   group: GroupPlan

@@ -28,7 +28,7 @@ export interface CommitCaches {
   texts: SeenTexts
 }
 
-/** Compares a second look with the first. What it gives counts only if it was read well. */
+/** Compares a recheck with the first. What it gives counts only if it was read well. */
 function classifyRecheck(visit: Visit): void {
   const { firstState } = visit.entry
   if (!firstState || firstState === 'unlinked') return
@@ -39,7 +39,7 @@ function classifyRecheck(visit: Visit): void {
   if (!isGood) visit.result = visit.cacheUpdate = undefined
 }
 
-/** A look that is only taken for the sake of stored records adds none that may be a changed copy of another. */
+/** A visit that only checks on stored records adds no new one that may be a changed copy of another. */
 function mayCount(plan: CrawlPlan, scraped: ScrapedRecord, stored: ExistingRecord | undefined): boolean {
   const { unlinked, isSecondLook, group } = scraped
   return stored?.removed_at === null || !(unlinked || (isSecondLook && !plan.groups[group]?.hasKey))
@@ -99,7 +99,7 @@ async function commitPages(
     if (state === 'suspect') countSuspectPage(plan, progress, result)
     else if (doubt === 'repeat') progress.duplicates += isFirstOutcome(visit) ? result.records.length : 0
     else if (isFirstOutcome(visit)) countPage(plan, progress, visit, result)
-    // A page that is not believed may still lead to the rest of its list.
+    // A page that is not trusted may still lead to the rest of its list.
     if (!result.looksBlocked || state !== 'suspect') outlinks.follow(visit, result)
   }
   await outlinks.addToFrontier(writer)
@@ -111,7 +111,7 @@ async function commitPages(
   )
 }
 
-/** Writes the sightings that are safe, and stages the others. */
+/** Writes the records that are safe, and stages the others. */
 async function writeOrStage(
   writer: WriteContext,
   plan: CrawlPlan,
@@ -165,7 +165,7 @@ async function commitRecords(
 }
 
 /**
- * Commits pages' records, history, leads and "done" marks together. A page that is already done is passed
+ * Commits pages' records, history, outlinks and "done" marks together. A page that is already done is passed
  * over, so it is safe to visit one twice.
  */
 export async function commitVisits(

@@ -39,11 +39,11 @@ function findFirstDifference(group: GroupPlan, values: Values, others: Values): 
   )
 }
 
-/** A page that is believed goes before one that may not be, and then the earlier in discovery order. */
+/** A page that is trusted goes before one that may not be, and then the earlier in discovery order. */
 function takesPrecedence(scraped: ScrapedRecord, competitor: ScrapedRecord): boolean {
   if (scraped.doubted || scraped.unlinked) return false
   if (competitor.doubted || competitor.unlinked) return true
-  // A second look may only put right what the first would have taken away.
+  // A recheck only replaces a first visit that would have lost a value.
   if (scraped.isSecondLook) return competitor.lossy === true && competitor.pageKey === scraped.pageKey
   const rank = ({ dubious, isNewcomer }: ScrapedRecord): number =>
     Number(dubious ?? 0) + Number(isNewcomer ?? 0)

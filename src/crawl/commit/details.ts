@@ -44,7 +44,7 @@ async function listChildren(
   return pages.flatMap(({ result, shared }, page) => {
     const lostFields = new Map(result.leftovers?.map(({ id, fields }) => [id, fields]))
     const { records } = adopted[page] as (typeof adopted)[number]
- const ownExpiries = listExpiries(plan.groups, result.records)
+    const ownExpiries = listExpiries(plan.groups, result.records)
     return result.records.map((relative, index): ScrapedRecord => {
       const { id, parentId, group, values, answered } = records[index] as ExtractedRecord
       const expiries = [...(shared.expiries ?? []), ...(ownExpiries.get(relative.id) ?? [])]

@@ -4,10 +4,10 @@ import { namesSameThing } from '../url-tokens.ts'
 import type { Visit } from '../visit/visit.ts'
 
 const MAX_TEXTS = 100_000
-/** Once this many pages have shown that the site's pages share their texts as a rule, that is no sign any more. */
+/** After this many pages it is clear whether shared texts are normal on the site, and so no sign of a soft 404. */
 const MIN_SAMPLE_PAGES = 200
 
-/** The texts of the pages that one worker has committed. The crawl's end compares all pages, and has the last word. */
+/** The texts of the pages that one worker has committed. The crawl's end compares all pages, and decides. */
 export class SeenTexts {
   readonly #counts = new Map<string, number>()
   #pages = 0
@@ -38,7 +38,7 @@ export function markDubious({ groups }: CrawlPlan, visits: Visit[], seen: SeenTe
   for (const visit of candidates) {
     const { entry, result, target } = visit
     const signature = result?.signature
-    // Whatever URL a list came from, its entries are what they are, unless the request is a part of them.
+    // A redirect does not matter for a list's entries, unless they take values from the request.
     if (!signature && !result?.records.some(({ group }) => groups[group]?.usesParams))
       visit.target = undefined
     const hasStrayed =

@@ -19,7 +19,7 @@ export interface ScrapedRecord {
   position: number
   /** Key of the detail page that has yet to complete it. */
   waitsFor?: string
-  /** Its page is not believed. */
+  /** Its page is not trusted. */
   doubted?: boolean
   /** The stored values that it would replace, when it has kept nothing of its page's. */
   replaces?: Values
@@ -29,11 +29,11 @@ export interface ScrapedRecord {
   dubious?: boolean
   /** Its page redirects, or has changed its text, so another page with the same record is the likelier owner. */
   isNewcomer?: boolean
-  /** Its page is no longer linked, and was asked for only to see whether the record is still there. */
+  /** Its page is no longer linked, and was requested only to see whether the record is still there. */
   unlinked?: boolean
   /** Its page was read for the second time. */
   isSecondLook?: boolean
-  /** It would take a stored value away, so its page gets a second look. */
+  /** It would take a stored value away, so its page gets a recheck. */
   lossy?: boolean
   answered?: string[]
   /** Fields that are null although the page still shows their stored values. */
@@ -48,7 +48,7 @@ export interface ScrapedRecord {
   isPartial?: boolean
   /** It is not in the store. */
   isFresh?: boolean
-  /** It is in the crawl's tallies. */
+  /** It is in the crawl's statistics. */
   tallied?: boolean
   /** For a record from a detail page: the computed id of the record that links to it, and that record's page. */
   owner?: { id: string; pageKey?: string }

@@ -26,7 +26,7 @@ export const JUMP_FACTOR = 5
 const MIN_JUMPS_ON_PAGE = 5
 /** New records wait until so many stored ones have shown that the template still reads the site. */
 const MIN_CONFIRMED_RECORDS = 100
-/** A crawl of new pages alone has none to show it, and must not keep everything for one last transaction. */
+/** A crawl of only new pages confirms no stored record, so this bounds what is left for its last transaction. */
 const MAX_WAITING_RECORDS = 20_000
 const MIN_DISTINCT_VALUES = 4
 
@@ -64,9 +64,9 @@ function findJumps({ group, diff }: RecordUpdate, numbers: FieldStats[]): Scrape
     const { field } = fieldStats
     const [old, value] = [getValue(before, field), getValue(merged, field)]
     if (typeof old !== 'number' || typeof value !== 'number' || old === 0) continue
-    // A count may well run down to nothing.
+    // A count may really fall to zero.
     if (value === 0 && fieldTypes[group.fields.get(field)?.type ?? DEFAULT_TYPE].isInteger) continue
-    // A price that turns negative is a mark for a missing one, like a price of nothing.
+    // A negative price, like a zero, is a placeholder for a missing one.
     const factor = old > 0 && value < 0 && isMoney(fieldStats) ? 0 : Math.abs(value / old)
     if (factor >= JUMP_FACTOR || factor <= 1 / JUMP_FACTOR) jumps = { ...jumps, [field]: factor }
   }

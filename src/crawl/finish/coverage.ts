@@ -10,7 +10,7 @@ import type { CrawlPlan } from '../plan.ts'
 import { isRead, isTruncated } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
 
-/** How far a crawl's silence about a record can be trusted. */
+/** How completely a crawl read the site, which decides whether a missing record has really gone. */
 export interface Coverage {
   isNarrowed: boolean
   /** It stopped among pages that it should have read. */
@@ -32,7 +32,7 @@ export interface Coverage {
   hasLeftoverRows: boolean
   /** The numbered pages of a list that only repeat an earlier one. */
   repeatedPages: Set<string>
-  /** A second look at a list found other entries than the first, or none. */
+  /** A recheck at a list found other entries than the first, or none. */
   hasChangingLists: boolean
   /** Pages that still give records, although their chains no longer lead to them. */
   cutOffPages: string[]
@@ -135,12 +135,12 @@ export async function measureCoverage(
       coverage.isComplete = false
     }
   }
-  // Behind a pager that has only gone from sight, a site that ignores the page number gives other pages' records.
+  // Pages behind a lost pager count even if they repeat other pages, as the site may be ignoring the page number.
   const goingOn =
     unlinkedPages > 0 ? await findContinuingChains(reader, plan.id, [...coverage.lostPagers.keys()]) : []
   for (const page of goingOn) {
     const head = page.chain as string
-    // A chain that goes on behind a missing page, or a link that `next` misses, has not ended there, however long that lasts.
+    // A chain that continues past a missing page, or past a link that `next` misses, stays broken until that is mended.
     const isBroken =
       interrupted.has(head) || page.state === 'failed' || coverage.lostPagers.get(head) === 'stillShown'
     chains.set(head, isBroken ? 'broken' : (chains.get(head) ?? 'unsettled'))

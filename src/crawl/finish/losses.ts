@@ -8,7 +8,7 @@ import { addSample, type CollectionStats, countStillExpected, countTrusted, find
 import type { CrawlGaps, FinishContext, MissingEvidence } from './missing.ts'
 import { hashNonKeyValues, type StagedChanges } from './staged.ts'
 
-/** Fewer lost than this is ordinary life on a small site. */
+/** Smaller losses are normal on a small site. */
 export const MIN_LOST_RECORDS = 5
 const MAX_SHRINKAGE = 10
 const MAX_SAMPLED_RECORDS = 200
@@ -26,9 +26,9 @@ export interface RemovalDecision {
 export interface CollectionLoss {
   collection: string
   decisions: RemovalDecision[]
-  /** Records that went with no word from the site or the template that they had. */
+  /** Missing records that no `empty` notice, retired request or failed page explains. */
   unexplained: number
-  /** Those of them that are on or behind pages which are not believed. */
+  /** Those of them that are on or behind pages which are not trusted. */
   hidden: number
   /** Those that the pages still show. */
   leftovers: number
@@ -42,7 +42,7 @@ function isUnexplained(
   { absence: { page, list }, record }: MissingEvidence,
   { coverage, crawl }: FinishContext,
 ): boolean {
-  // Whoever narrows a crawl to a page that is gone has no use for being asked about it.
+  // A narrowed crawl of a page that is gone needs no confirmation by an admin.
   if (page === 'retired' || page === 'declaredEmpty' || (page === 'gone' && coverage.isNarrowed)) return false
   if (page === 'unreached')
     return (
@@ -77,7 +77,7 @@ export function countExpected(
   lost: number,
 ): number {
   const before = findStats(crawl.progress.baseline, stats.collection)
-  // Records that merely make way for others are no loss, so a whole crawl is measured against the last.
+  // A whole crawl is compared with the last one, so that records replaced by new ones are no loss.
   return (crawl.params === null && before && countStillExpected(before, stats)) || countTrusted(stats) + lost
 }
 
@@ -96,7 +96,7 @@ async function wereRekeyed(
   return [...contents].filter((content) => freshRows.has(content as string)).length * 2 > sample.size
 }
 
-/** An admin's word settles every doubt, but says nothing of pages that were not read. */
+/** Accepting a crawl removes what was in doubt, but not the records of pages that were not read. */
 function decideAfterAccept(absence: Absence, wasSkipped: boolean): RemovalVerdict {
   const page = wasSkipped ? 'gone' : absence.page
   const list = page.startsWith('unlinked') ? 'whole' : absence.list
@@ -140,7 +140,7 @@ export async function findLosses(
     const isHalved =
       loss.unexplained >= MIN_LOST_RECORDS &&
       countTrusted(stats) * 2 < countExpected(context, stats, loss.unexplained)
-    // So little is still linked that the pages which linked to the rest must have lost their links.
+    // If almost nothing is still linked, the linking pages are more likely broken than the records gone.
     if (countTrusted(stats) * MAX_SHRINKAGE < countExpected(context, stats, loss.unexplained))
       loss.hidden = Math.max(
         loss.hidden,

@@ -24,7 +24,7 @@ export interface LastPage {
   key: string
   /** Key of the first page of its chain. */
   head: string
-  /** Absent if the crawl has not asked for it. */
+  /** Absent if the crawl has not requested it. */
   outcome: FrontierRow | undefined
   headOutcome: FrontierRow | undefined
   cached: CachedRequest | undefined
@@ -68,14 +68,14 @@ function classifyLastPage(
   if (!outcome) {
     if (saysEmpty(headOutcome)) return 'declaredEmpty'
     if (headOutcome || coverage.isNarrowed || coverage.isTruncated || coverage.readNoPages) return 'unreached'
-    // Without its request it cannot be asked for again.
+    // Without its request it cannot be requested again.
     if (!head) return coverage.isComplete ? 'retired' : 'unreached'
     const request: PageRequest = JSON.parse(head.request)
     const context = { template: plan.template, createdAt: crawl.created_at, narrowed: {} }
     return plan.discovery.isRetired?.(request, context) ? 'retired' : 'unreached'
   }
   const showsOthers = isRead(outcome.state) && outcome.role === 'list'
-  // The page answers, but with another's records, as all do when a cache or the pager is at fault.
+  // The page responds, but with another's records, as all do when a cache or the pager is at fault.
   if (outcome.first_state === 'unlinked' && showsOthers && coverage.interruptedChains.has(page.head))
     return 'emptied'
   if (outcome.first_state === 'unlinked' && showsOthers && coverage.lostPagers.has(page.head))
@@ -149,7 +149,7 @@ function classifyOtherLists({ plan, crawl, coverage }: FinishContext, collection
     [tallies, baseline].some((counts) => findStats(counts, collection)?.moves) ||
     Object.keys(plan.template.discover.params ?? {}).some((name) => PAGE_NUMBER.test(name))
   if (coverage.isNarrowed || coverage.isTruncated) return 'broken'
-  // Pages that overlap much, and differ at every look, are in no fixed order, so any walk misses some entries.
+  // Pages that overlap much, and differ at every visit, are in no fixed order, so any walk misses some entries.
   if (
     coverage.hasChangingLists &&
     coverage.repeatedPages.size === 0 &&
@@ -207,7 +207,7 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
       if (texts.length > 0 && texts.every((text) => coverage.unreadTexts.has(text))) page.leftovers.add(id)
       if (!page.outcome && page.headOutcome)
         page.showsError = parseEvidence(page.headOutcome).showsError === true
-      // A row that has taken another's key has lost its own.
+      // After a key collision, a missing record may be the row that was misread.
       const mayBeMisread = isRepeated && context.crawl.progress.hasCollisions === true
       const chain = isRepeated ? (chainsMayBeCut ? 'broken' : coverage.chains.get(page.head)) : undefined
       const secondLook = (page.outcome ?? page.headOutcome)?.second_look

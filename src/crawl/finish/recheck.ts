@@ -10,13 +10,13 @@ import { assignOwners } from './detail-children.ts'
 import { findPagesLosingItems } from './merged-lists.ts'
 import type { CrawlGaps } from './missing.ts'
 
-/** A site of more pages than this that gave none is not asked for them all again. */
+/** If no page could be read, a crawl with more pages than this is not rechecked. */
 const MAX_RECHECKS_AFTER_TOTAL_FAILURE = 100
 
 /**
- * Puts back into the frontier the pages that must be asked for again before anything is removed: the page where a
+ * Puts back into the frontier the pages that must be requested again before anything is removed: the page where a
  * missing record was last seen, the whole list that an entry is missing from, and pages that would empty a value.
- * Once those have been read, pages that are no longer linked are asked for directly. False if there are none left.
+ * Once those have been read, pages that are no longer linked are requested directly. False if there are none left.
  */
 export async function queueRechecks(
   writer: WriteContext,

@@ -1,4 +1,4 @@
-// Compares all pages of a crawl, to find those that are not what they were asked for.
+// Compares all pages of a crawl, to find those that are not what they were requested.
 
 import { groupBy, sumBy } from 'es-toolkit'
 import { loadFrontierRows, loadPagesWithAnomaly } from '../../store/crawl/frontier-outcomes.ts'
@@ -99,7 +99,7 @@ function chooseAnomaly(
 ): PageAnomaly {
   if (members.some(({ looksBlocked }) => looksBlocked)) return 'broken'
   if (likeness === 'alike' || site.kind === 'detail') return 'alike'
-  // Words alone may be a block page's, so such a page is given longer to come back.
+  // A page with only text may be a block page, so its records are kept for longer.
   return isRedirect ||
     members.some(({ signature }) => signature?.isTyped || signature?.saysNotFound || signature?.isFramed)
     ? 'soft404'

@@ -26,7 +26,7 @@ export interface FieldChanges {
   up: number
   down: number
   huge: number
-  /** Numbers that have become nothing. */
+  /** Numbers that have fallen to zero. */
   zeroed: number
   /** On some page most of the numbers jump. */
   pageJumps: boolean
@@ -147,7 +147,7 @@ export function applyStaged(
       stats.doubted--
       countRecord(progress, collection, { ...scraped, doubted: false })
     }
-    // A page that is no longer linked has had no second look.
+    // A page that is no longer linked has had no recheck.
     const isKept = (name: string): boolean =>
       unlinked ? isEmpty(getValue(values, name)) : !progress.accepted && leftovers.includes(name)
     return {

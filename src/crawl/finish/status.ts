@@ -15,7 +15,7 @@ import type { CollectionLoss } from './losses.ts'
 import type { StagedChanges } from './staged.ts'
 
 const FAILED: PageState[] = ['failed', 'missing', 'suspect']
-/** These mean that a part of the site was not read as it should have been. The others only ask for patience. */
+/** These reasons mean that part of the site could not be read. The others only delay a removal. */
 const FAULTS: KeepReason[] = ['stillShown', 'pageUnread', 'listPageGone']
 
 export function listKept(losses: CollectionLoss[]): (KeptRecords & { isFault: boolean })[] {

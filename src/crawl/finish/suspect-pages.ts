@@ -1,4 +1,4 @@
-// Settles, at a crawl's end, which of its pages are believed.
+// Settles, at a crawl's end, which of its pages are trusted.
 
 import { groupBy } from 'es-toolkit'
 import type { IrregularPage } from '../../store/crawl/frontier-outcomes.ts'
@@ -35,7 +35,7 @@ async function changeState(
     if (first_state !== 'unlinked') recountPages(progress, 1, state, change.state)
 }
 
-/** Takes back the records that were written before their pages were seen to be false. */
+/** Removes the records that were written before their pages were found to be soft 404s. */
 async function retractRecords(
   writer: WriteContext,
   plan: CrawlPlan,
@@ -178,7 +178,7 @@ export async function acceptPages(
   )
 }
 
-/** A page that has lost its content is believed once no stored record waits for it to come back. */
+/** A page that has lost its content is trusted once no stored record waits for it to come back. */
 export async function confirmEmptyPages(
   writer: WriteContext,
   plan: CrawlPlan,
@@ -192,7 +192,7 @@ export async function confirmEmptyPages(
       !(page.role === 'links' && awaited.links) &&
       (parseTask(page).via !== 'detail' || page.doubt === 'emptied'),
   )
-  // No record waits where they accumulate, so there a page has to be found so twice.
+  // Accumulating records are never missing, so their page must be suspect in two crawls in a row instead.
   const accumulates = plan.groups.some((group) => group.accumulates)
   const suspects = settled.filter(
     ({ state, previous_state }) => state === 'suspect' && (!accumulates || !isRead(previous_state)),

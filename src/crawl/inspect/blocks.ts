@@ -36,7 +36,7 @@ export function looksBlocked({ body, before }: Inspection, open: OpenPage): bool
   return BLOCKED.test(`${readHeading(open)}\n${shown.length < MAX_NOTICE_LENGTH ? shown : ''}`)
 }
 
-/** Whether a page has nothing to give but a block or an error, which is believed even if the page is new. */
+/** Whether a page has nothing to give but a block or an error, which is trusted even if the page is new. */
 export function isRefusal({ detailGroup, before }: Inspection, result: PageResult, open: OpenPage): boolean {
   const [record, second] = listRecords(result, detailGroup)
   if (second || result.signature?.isTyped || result.links.length > MAX_REFUSAL_LINKS) return false

@@ -10,7 +10,7 @@ import { isNamedIn, type PageSignature, resembles, shareWords, signList, signPag
 
 const FRAME = /<(?:nav|footer)\b/i
 
-/** Says what the page was, if it has lost all that it said, now or when it was last read. */
+/** The page's earlier signature, if its text has changed, now or when it was last read. */
 function findFormer(
   inspection: Inspection,
   result: PageResult,
@@ -21,7 +21,7 @@ function findFormer(
   if (!before || !old) return undefined
   if (before.signature?.text === signature.text)
     return before.signature.layout === signature.layout ? before.signature.former : undefined
-  // It is what it was before, again.
+  // It has gone back to its earlier text.
   if (before.signature?.former?.text === signature.text) return undefined
   const group = groups[old.group] as GroupPlan
   if (before.rules && before.rules[old.group] !== group.ruleHash) return undefined

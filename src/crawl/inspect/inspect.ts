@@ -101,7 +101,7 @@ function excludeSoldOut({ rejections = [], problems }: PageResult): void {
     for (const rejection of unreadable) rejection.cause = 'excluded'
 }
 
-/** Adds to a reading all that is needed to judge whether its page can be believed. */
+/** Adds to a result all that is needed to judge whether its page can be trusted. */
 export function inspectPage(inspection: Inspection, result: PageResult): void {
   const { groups, page, body, before } = inspection
   const open = new OpenPage(page)

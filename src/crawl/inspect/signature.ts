@@ -6,7 +6,7 @@ import { fieldTypes } from '../../types/registry.ts'
 import { type FieldPlan, isText } from '../group-plan.ts'
 import { splitIntoTokens } from '../url-tokens.ts'
 
-/** Marks by which pages of one record are compared with each other, to find those that are really one page. */
+/** Hashes and flags by which single-record pages are compared, to find soft 404s. */
 export interface PageSignature {
   /** Hash of its text values, or else of its heading. */
   text: string
@@ -18,13 +18,13 @@ export interface PageSignature {
   saysNotFound?: 'only' | 'partly'
   /** It has a number or another value that a block page's words would not give. */
   isTyped?: true
-  /** It has lost all that it said, but has the site's menu or footer, which a block page lacks. */
+  /** Its text was replaced, but it has the site's menu or footer, which a block page lacks. */
   isFramed?: true
   /** Its URL spells out its name, as a product's does. */
   isNamedInUrl?: true
   /** It stands for a list whose records take values from the request, and not for one record. */
   isList?: true
-  /** What it was before its text changed. Unless the two are similar, it has lost all that it said. */
+  /** What it was before its text changed. Unless the two are similar, it counts as replaced. */
   former?: Pick<PageSignature, 'text' | 'layout'> & { wasAtAnotherUrl: boolean; isSimilar: boolean }
 }
 

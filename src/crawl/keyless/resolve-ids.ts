@@ -48,7 +48,7 @@ async function mayHaveAliases(reader: DbContext, plan: CrawlPlan): Promise<boole
   return answer
 }
 
-/** Gives the records of a reading the ids under which they are stored. */
+/** Gives the records of a result the ids under which they are stored. */
 export async function applyAliases(
   reader: DbContext,
   plan: CrawlPlan,
@@ -97,7 +97,7 @@ async function loadEarlierRows(
   return new Map(earlier.map(([key, records]) => [key, records.map(({ id }) => id)]))
 }
 
-/** Pairs the rows that no stored record answers to with records of earlier versions, the surest pairs first. */
+/** Pairs the rows whose ids are not stored with records of earlier versions, the surest pairs first. */
 async function matchPredecessors(
   reader: DbContext,
   plan: CrawlPlan,
@@ -153,7 +153,7 @@ export async function resolveIds(writer: WriteContext, plan: CrawlPlan, pages: P
   const records = pages.flatMap((page) => page.records)
   const ids = await loadIdMap(writer, name, records)
   const plain = records.map(({ id }) => id).filter((id) => !ids.has(id))
-  // These ids belong to records that now answer to other computed ones.
+  // These ids belong to records that are now aliases for other computed ids.
   const occupied = new Set((await loadAliases(writer, name, 'id', plain)).map(({ id }) => id))
   let aliases: Alias[] = []
   if (indexes.size > 0) {

@@ -15,7 +15,7 @@ export type IsPast = (value: Value | undefined, now?: number) => boolean
 /** Returns the function that gives the text before which a date or datetime like `value` is past. */
 export function compileCutoff(timezone: string | undefined): (value: string, now: number) => string {
   const formatLocal = compileLocalFormatter(timezone)
-  // Formatting is slow, and a commit asks for every record.
+  // Formatting is slow, and a commit requests every record.
   let last = { second: Number.NaN, today: '' }
   return (value, now) => {
     if (value.length > DATE_LENGTH) return new Date(now).toISOString()

@@ -6,27 +6,27 @@ export type PageFinding =
   | 'read'
   /** It shows the group's `empty` sign, or a value that the template maps to the record's absence. */
   | 'declaredEmpty'
-  /** It answers 404 or 410. */
+  /** It responds with 404 or 410. */
   | 'gone'
   /** It has become a category page or a "not found" notice. */
   | 'soft404'
-  /** It answers, but has lost its content with no word of why. */
+  /** It responds, but has lost its content and does not say why. */
   | 'emptied'
   /** It failed, was skipped, or looks blocked or broken. */
   | 'unread'
-  /** The template no longer asks for it, as for a day that is past. */
+  /** The template no longer requests it, as for a day that is past. */
   | 'retired'
   /** Nothing links to it any more. Asked for directly, it does not give the record; or does; or fails. */
   | 'unlinked'
   | 'unlinkedButGives'
   | 'unlinkedAndFails'
-  /** The crawl ended before it could be asked for. */
+  /** The crawl ended before it could be requested. */
   | 'unreached'
 
 /** How far the pages that the record may have moved to were read. */
 export type ListFinding =
   | 'whole'
-  /** They changed between two looks, or one that had entries has lost them. */
+  /** They changed between two visits, or one that had entries has lost them. */
   | 'unsettled'
   /** A page of another list could not be read. */
   | 'otherUnread'
@@ -40,7 +40,7 @@ export interface Absence {
   list: ListFinding
   /** It was an entry of a list, and not a page's own record. */
   isEntry: boolean
-  /** A second look agreed with the first, and the page shows no error message. */
+  /** A recheck agreed with the first, and the page shows no error message. */
   isConfirmed: boolean
   /** The page still has it, and the template fails to read it. */
   isStillShown: boolean

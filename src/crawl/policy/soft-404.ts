@@ -1,13 +1,13 @@
-// Whether pages that answered well are really one page: a category, the home page, or a "not found" notice. Pure.
+// Whether pages that responded normally are really one page: a category, the home page, or a "not found" notice. Pure.
 import type { PageEvidence } from '../evidence.ts'
 import { isReplaced, type PageSignature } from '../inspect/signature.ts'
 import { leadsUpwards, listUrlTokens, namesSameThing } from '../url-tokens.ts'
 
-/** `soft404`: what was asked for is not there. `alike`: it may not be, and an admin has to tell. */
+/** `soft404`: what was requested is not there. `alike`: it may not be, and an admin has to tell. */
 export type Soft404Verdict = 'soft404' | 'alike' | undefined
 
 export interface ComparedPage extends PageEvidence {
-  /** The URL that was asked for. */
+  /** The URL that was requested. */
   url: string
 }
 
@@ -19,7 +19,7 @@ export interface SiteProfile {
   pages: number
   /** Those whose text no other page has. */
   distinctPages: number
-  /** Those of them that answered for the id that was asked for, counted in a sample. */
+  /** Those in a sample that did not redirect away from the requested id. */
   directPages: number
   /** Those in the sample that are real although they redirect to a URL without the id. */
   strayPages: number
@@ -52,7 +52,7 @@ function areAliases(members: ComparedPage[], { urlTokens }: SiteProfile): boolea
   )
 }
 
-/** What the page was, unless an earlier crawl has already believed what it is now. */
+/** What the page was, unless an earlier crawl has already trusted what it is now. */
 function findReplaced({ signature, isFamiliar }: ComparedPage): PageSignature['former'] {
   return !isFamiliar && isReplaced(signature) ? signature?.former : undefined
 }
@@ -70,7 +70,7 @@ function hasUsualLayout({ signature }: ComparedPage, { layouts }: SiteProfile): 
   return signature !== undefined && layouts.has(signature.layout)
 }
 
-/** A page that is as it has always been, and looks like any other, is not false because others have come to resemble it. */
+/** Spares an unchanged page with the usual layout: it is not a soft 404 just because others now copy it. */
 export function excludeOriginals<Page extends ComparedPage>(members: Page[], site: SiteProfile): Page[] {
   return members.filter(
     (member) =>
@@ -102,7 +102,7 @@ export function classifySameText(members: ComparedPage[], site: SiteProfile): So
   const formerTexts = countFormerTexts(members)
 
   if (signatures[0]?.isList) return undefined
-  // A book may have such words in its title.
+  // A real title may hold words such as "not found".
   const mayBeTitle = !otherLayout && count === 1 && formerTexts === 0 && signatures[0]?.isTyped
   if (signatures.some(({ saysNotFound }) => saysNotFound === 'only' || (saysNotFound && !mayBeTitle)))
     return 'soft404'
@@ -115,7 +115,7 @@ export function classifySameText(members: ComparedPage[], site: SiteProfile): So
     )
   )
     return 'soft404'
-  // Searches have the same results all the time.
+  // Different searches often have the same results.
   if (count < MIN_SIMILAR_PAGES || site.kind === 'form') return undefined
   if (site.kind === 'sequence' && equalBodies && count >= Math.max(MIN_ENDLESS_RUN, others)) return 'alike'
   if (others === 0)
@@ -127,7 +127,7 @@ export function classifySameText(members: ComparedPage[], site: SiteProfile): So
   return equalBodies || otherLayout || manyEqual || count >= MIN_ENDLESS_RUN ? 'alike' : undefined
 }
 
-/** For pages that redirect to one URL. `isRead` tells whether the crawl also asked for that URL itself. */
+/** For pages that redirect to one URL. `isRead` tells whether the crawl also requested that URL itself. */
 export function classifySameTarget(
   members: ComparedPage[],
   site: SiteProfile,
@@ -139,7 +139,7 @@ export function classifySameTarget(
     const isOnePage = members.length >= MIN_SIMILAR_PAGES && areEqual(members.map(({ body }) => body))
     return isOnePage && members.length < site.pages ? 'soft404' : undefined
   }
-  // Then they only give that page's records again.
+  // Redirects to a page that was read only repeat its records.
   if (target.isRead && site.kind !== 'detail') return target.usesParams ? 'soft404' : undefined
   // One record's detail page now leads to another's.
   if (

@@ -1,4 +1,4 @@
-// Why a page that answered well is not believed, judged by itself and by what it gave before.
+// Why a page that responded normally is not trusted, judged by itself and by what it gave before.
 
 import { getValue, isEmpty, isSameValue } from '../../extract/record-values.ts'
 import type { ExtractedRecord, Values } from '../../extract/types.ts'
@@ -23,7 +23,7 @@ const MIN_PLACEHOLDER_ROWS = 3
 /** Among fewer rows than this, equal values may be chance. */
 const MIN_COLLAPSED_ROWS = 5
 
-/** Whether a record has only new words: none of its values is what it was, and none is a number, a date or the like. */
+/** Whether every value from the page is empty or a new text, as on a block page. A number or a date shows a real record. */
 export function isWhollyReplaced(group: GroupPlan, before: Values, now: Values): boolean {
   return [...group.fields.values()].every(({ name, type, fromPage }) => {
     const value = getValue(now, name)

@@ -2,7 +2,7 @@ import { sumBy } from 'es-toolkit'
 
 /** Each crawl holds connections and pages in memory, so only so many run at once. */
 export const MAX_SLOTS = 64
-/** A crawl with a browser holds tabs too, and so takes several places. */
+/** A crawl with a browser holds tabs too, and so takes several slots. */
 export const BROWSER_SLOTS = 4
 const FIRST_SLICE_MS = 5000
 /** Taking a crawl up again repeats its login and discovery, so its turns get longer and it always gets through. */
@@ -14,7 +14,7 @@ export interface SlotRequest {
   pauses: number
   /** For how long it has been running in this turn. Absent while it waits. */
   runningMs?: number
-  /** It has been told to stop, and its places will soon be free. */
+  /** It has been told to stop, and its slots will soon be free. */
   isStopping?: boolean
 }
 

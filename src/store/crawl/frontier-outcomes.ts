@@ -141,7 +141,7 @@ export interface PagesToRequeue {
   lists: boolean
 }
 
-/** Sets pages back to waiting, unless they failed or have had their second look. Gives their number. */
+/** Sets pages back to waiting, unless they failed or have had their recheck. Gives their number. */
 export async function requeuePages(
   writer: WriteContext,
   crawl: number,

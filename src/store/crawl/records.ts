@@ -8,7 +8,7 @@ const BATCH_SIZE = 5000
 
 export interface MissingRecord
   extends Pick<RecordRow, 'num' | 'id' | 'parent_id' | 'url' | 'page_key' | 'crawl'> {
-  /** Set if a page that is not believed, or no longer linked, gave it. */
+  /** Set if a page that is not trusted, or no longer linked, gave it. */
   staged: StagedRow['kind']
   /** Where this crawl saw its parent. */
   parent_page: string | null
@@ -24,7 +24,7 @@ export interface MissingRecordsQuery {
   onlyReachedChains: boolean
 }
 
-/** The live records that no believed page of a crawl gave, in batches. */
+/** The live records that no trusted page of a crawl gave, in batches. */
 export function findMissingRecords(
   { db }: DbContext,
   { crawl, template, collection, onlyReachedChains }: MissingRecordsQuery,

@@ -42,7 +42,7 @@ const STAGED: Source = {
 const DELIVERIES: Source = { table: 'deliveries', key: ['id'], select: 'body' }
 
 /**
- * Takes credentials out of all that readers and webhooks are served, and out of the kept readings and staged
+ * Takes credentials out of all that readers and webhooks are served, and out of the cached results and staged
  * records from which that is written. Ids stay, by an alias where they were computed with a credential, and the
  * change feed gains nothing.
  */
@@ -174,7 +174,7 @@ async function loadRedactors(
   return { redactors, moves }
 }
 
-/** What a template's kept readings tell about the parameters in its URLs. */
+/** What a template's cached results tell about the parameters in its URLs. */
 interface UrlParameters {
   inference: TokenInference
   pageParameters: Set<string>

@@ -110,7 +110,7 @@ export class Client extends pg.Client {
   override end(callback: (error: Error) => void): void
   override end(callback?: (error: Error) => void): Promise<void> | undefined {
     this.lost ??= postgresError('unavailable', 'the connection was closed')
-    // A silent server never answers the goodbye.
+    // An unreachable server never acknowledges the close.
     setTimeout(() => this.#socket.destroy(), CLOSE_TIMEOUT_MS).unref()
     return callback ? void super.end(callback) : super.end()
   }

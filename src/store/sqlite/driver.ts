@@ -31,7 +31,7 @@ function nameCells(rows: unknown[][], columns: string[] = []): object[] {
 export class ThreadConnection implements DatabaseConnection {
   readonly #worker: Worker
   readonly #exited: Promise<unknown>
-  readonly #awaited: ((reply: CommandResult) => void)[] = []
+  readonly #awaited: ((outcome: CommandResult) => void)[] = []
   readonly #stopFlag = new Int32Array(new SharedArrayBuffer(4))
   #crash: CommandResult | undefined
 
@@ -42,7 +42,7 @@ export class ThreadConnection implements DatabaseConnection {
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     })
     this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve))
-    this.#worker.on('message', (reply: CommandResult) => this.#awaited.shift()?.(reply))
+    this.#worker.on('message', (outcome: CommandResult) => this.#awaited.shift()?.(outcome))
     this.#worker.on('error', (error: Error & { errcode?: number }) => {
       this.#crash = { error: `${options.file}: ${error.message}`, errcode: error.errcode }
       for (const settle of this.#awaited.splice(0)) settle(this.#crash)
@@ -73,20 +73,20 @@ export class ThreadConnection implements DatabaseConnection {
   }
 
   async #send(command: Command): Promise<Extract<CommandResult, { rows: unknown }>> {
-    const reply =
+    const outcome =
       this.#crash ??
       (await new Promise<CommandResult>((resolve) => {
         this.#worker.postMessage(command)
         this.#awaited.push(resolve)
       }))
-    if ('rows' in reply) return reply
-    if ([SQLITE_FULL, SQLITE_IOERR_WRITE, SQLITE_IOERR_SHMSIZE].includes(reply.errcode ?? 0)) {
+    if ('rows' in outcome) return outcome
+    if ([SQLITE_FULL, SQLITE_IOERR_WRITE, SQLITE_IOERR_SHMSIZE].includes(outcome.errcode ?? 0)) {
       throw new GleaneryError(
         'disk_full',
-        `The data folder's disk is full or cannot be written (${reply.error})`,
+        `The data folder's disk is full or cannot be written (${outcome.error})`,
       )
     }
-    throw new Error(`SQLite: ${reply.error}`)
+    throw new Error(`SQLite: ${outcome.error}`)
   }
 
   streamQuery(): never {

@@ -43,9 +43,15 @@ function findHalved(fields: FieldPlan[], old: Leftover, record: ExtractedRecord)
   })
 }
 
-export function compareList(comparison: PageComparison): Leftover[] {
-  const { open, group, fields, former, current, explained } = comparison
-  const byKeyFirst = fields.toSorted((a, b) => Number(b.isKey) - Number(a.isKey))
+/** A former row that is no longer read or, if it is read as `record`, has `lost` some fields. */
+interface LostRow {
+  old: Leftover
+  record: ExtractedRecord | undefined
+  lost: FieldPlan[] | undefined
+}
+
+function findLostRows(comparison: PageComparison): LostRow[] {
+  const { group, fields, former, current, explained } = comparison
   // Yesterday's row has another id than today's, but the same values in the rest of its key.
   const keyFields = group.hasDatedIds ? fields.filter(({ isKey }) => isKey) : []
   const joinTexts = ({ values }: { values: Values }): string =>
@@ -57,7 +63,7 @@ export function compareList(comparison: PageComparison): Leftover[] {
   const byId = new Map(current.map((record) => [record.id, record]))
   const names = new Set(group.hasKey ? [] : current.map(({ values }) => listTexts(fields, values)[0]))
   let byTexts: Map<string, ExtractedRecord> | undefined
-  const changes = former.flatMap((old) => {
+  return former.flatMap((old) => {
     if (!byId.has(old.id)) byTexts ??= new Map(current.map((record) => [joinTexts(record), record]))
     // A row whose id has changed with its price or its date is still read.
     const record = byId.get(old.id) ?? byTexts?.get(joinTexts(old))
@@ -69,21 +75,16 @@ export function compareList(comparison: PageComparison): Leftover[] {
     const isLost = lost ? lost.length > 0 : !group.filtersRows && !isExplained(old.id) && !isRenamed
     return isLost ? { old, record, lost } : []
   })
-  const priceless = current.filter((record) => listMissingNumbers(fields, record).length > 0)
-  if (changes.length + priceless.length === 0) return []
+}
 
-  const source = open.page.text
-  const soldOut = priceless.length > 0 && SOLD_OUT.test(source) ? priceless : []
-  const mayShow = (text: string): boolean =>
-    changes.length * source.length > MAX_SEARCHED_BYTES ||
-    source.includes(text.split(/[^\w ]/, 1)[0] as string)
-  const candidates = changes.filter(({ old }) => listTexts(fields, old.values).some(mayShow))
-  if (candidates.length + soldOut.length === 0) return []
-
-  // A record's name is the first of its texts that the page shows: a key may come from an attribute.
-  const everyRecord = [...candidates.map(({ old }) => old), ...current]
+/** Finds a record's rows by its name, which is the first of its texts that the page shows: a key may be in an attribute. */
+function createRowFinder(
+  { open, group, fields, current }: PageComparison,
+  everyRecord: ExtractedRecord[],
+): (values: Values) => VisibleRow[] {
+  const byKeyFirst = fields.toSorted((a, b) => Number(b.isKey) - Number(a.isKey))
   const finders = new Map<string, FindRows>()
-  const findRows = (values: Values): VisibleRow[] => {
+  return (values) => {
     for (const { name } of byKeyFirst.filter(isText)) {
       const value = getValue(values, name) as string | null
       if (value === null) continue
@@ -93,7 +94,7 @@ export function compareList(comparison: PageComparison): Leftover[] {
         finders.get(name) ??
         (open.isMarkup && !group.readsSource
           ? findRowsInTree(open.document.children, names())
-          : findRowsInSource(source, open.page.kind !== 'text'))
+          : findRowsInSource(open.page.text, open.page.kind !== 'text'))
       finders.set(name, find)
       const rows = find(value)
       if (
@@ -104,14 +105,20 @@ export function compareList(comparison: PageComparison): Leftover[] {
     }
     return []
   }
-  const isSoldOut = ({ text, labels }: VisibleRow): boolean => SOLD_OUT.test(`${text} ${labels}`)
-  for (const record of soldOut)
-    if (findRows(record.values).some(isSoldOut)) markAnswered(record, listMissingNumbers(fields, record))
+}
 
-  const liveRows = current.slice(0, MAX_COMPARED_ROWS).flatMap(({ values }) => findRows(values))
+function isSoldOut({ text, labels }: VisibleRow): boolean {
+  return SOLD_OUT.test(`${text} ${labels}`)
+}
+
+/** Tests whether a row shows a record as one of the list's entries. `liveRows` are those that are still read. */
+function createEntryTest(
+  { open, group, fields }: PageComparison,
+  liveRows: VisibleRow[],
+): (row: VisibleRow, values: Values) => boolean {
   const places = new Set(liveRows.map(({ place }) => place))
   const sections = new Set(liveRows.map(({ section }) => section))
-  const showsRecord = (row: VisibleRow, values: Values): boolean => {
+  return (row, values) => {
     const texts = listTexts(fields, values)
     const numbers = fields
       .filter(isNumeric)
@@ -130,21 +137,53 @@ export function compareList(comparison: PageComparison): Leftover[] {
       ? group.keepsSoldOut || /\p{Sc}/u.test(rest) || showsNumbers(NUMBER_TOLERANCE)
       : numbers.length > 0 && showsNumbers(0)
   }
+}
 
-  return candidates.flatMap(({ old, record, lost = [] }): Leftover[] => {
+/** The names of the lost fields whose former values a record's rows still show. */
+function listShownFields(
+  { fields, unreadable }: PageComparison,
+  { old, record, lost = [] }: LostRow,
+  rows: VisibleRow[],
+): string[] {
+  const texts = rows.map((row) => withoutTexts(row.readUnstruck(), listTexts(fields, record?.values ?? {})))
+  return lost
+    .map(({ name }) => name)
+    .filter((name) =>
+      texts.some(
+        (text) => showsValue(text, getValue(old.values, name)) || (unreadable.has(name) && /\d/.test(text)),
+      ),
+    )
+}
+
+/** Finds the rows and values that a list still shows but no longer gives, and marks its sold-out rows as answered. */
+export function compareList(comparison: PageComparison): Leftover[] {
+  const { open, group, fields, current } = comparison
+  const lostRows = findLostRows(comparison)
+  const priceless = current.filter((record) => listMissingNumbers(fields, record).length > 0)
+  if (lostRows.length + priceless.length === 0) return []
+
+  const source = open.page.text
+  const soldOut = priceless.length > 0 && SOLD_OUT.test(source) ? priceless : []
+  const mayShow = (text: string): boolean =>
+    lostRows.length * source.length > MAX_SEARCHED_BYTES ||
+    source.includes(text.split(/[^\w ]/, 1)[0] as string)
+  const candidates = lostRows.filter(({ old }) => listTexts(fields, old.values).some(mayShow))
+  if (candidates.length + soldOut.length === 0) return []
+
+  const findRows = createRowFinder(comparison, [...candidates.map(({ old }) => old), ...current])
+  for (const record of soldOut)
+    if (findRows(record.values).some(isSoldOut)) markAnswered(record, listMissingNumbers(fields, record))
+
+  const liveRows = current.slice(0, MAX_COMPARED_ROWS).flatMap(({ values }) => findRows(values))
+  const places = new Set(liveRows.map(({ place }) => place))
+  const showsEntry = createEntryTest(comparison, liveRows)
+  return candidates.flatMap((lostRow): Leftover[] => {
+    const { old, record } = lostRow
     const rows = findRows((record ?? old).values).filter(
       (row) => (!record && group.keepsSoldOut && places.has(row.place)) || !isSoldOut(row),
     )
-    if (!record)
-      return rows.some((row) => showsRecord(row, old.values)) ? [{ ...old, fields: undefined }] : []
-    const texts = rows.map((row) => withoutTexts(row.readUnstruck(), listTexts(fields, record.values)))
-    const shown = lost.filter(({ name }) =>
-      texts.some(
-        (text) =>
-          showsValue(text, getValue(old.values, name)) ||
-          (comparison.unreadable.has(name) && /\d/.test(text)),
-      ),
-    )
-    return shown.length > 0 ? [{ ...old, id: record.id, fields: shown.map(({ name }) => name) }] : []
+    if (!record) return rows.some((row) => showsEntry(row, old.values)) ? [{ ...old, fields: undefined }] : []
+    const shown = listShownFields(comparison, lostRow, rows)
+    return shown.length > 0 ? [{ ...old, id: record.id, fields: shown }] : []
   })
 }
