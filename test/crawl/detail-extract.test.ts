@@ -41,7 +41,7 @@ onBothDatabases(t, async (t, engine) => {
     const template = {
       name,
       locale: 'en-US',
-      repair: 'off',
+      repair: 'auto',
       fetch: { retries: 0 },
       discover: { type: 'links', start: `${site.origin}/`, follow: '/none' },
       extract: [group],
@@ -150,7 +150,7 @@ onBothDatabases(t, async (t, engine) => {
     })
     await crawl()
     for (const id of range(1, 3)) site.pages[`/inn/${id}`] = detailPage(id, roomsOf(id), 'offer')
-    t.match(await crawl(), { status: 'held', collapses: [{ collection: rooms.collection }] })
+    t.match(await crawl(), { status: 'held', repair: 'none', collapses: [{ collection: rooms.collection }] })
     t.same(await stored(), all)
     for (const id of range(1, 2)) site.pages[`/inn/${id}`] = detailPage(id)
     site.pages['/inn/3'] = '<html><h1>Inn 3</h1><p>Fully booked</p></html>'

@@ -119,6 +119,18 @@ onBothDatabases(t, async (t, engine) => {
     t.equal(await changes(), feed)
   })
 
+  t.test('a record that leaves one page stays while its other page is not read', async (t) => {
+    const { site, stored, crawl } = await setUp(t)
+    await crawl()
+    site.pages['/toys'] = category('Toys', 'ac')
+    t.match(await crawl({ category: 'toys' }), { status: 'done', records: { removed: 0 } })
+    site.pages['/gifts'] = 503
+    t.match(await crawl(), { status: 'partial', records: { removed: 0 } })
+    site.pages['/gifts'] = category('Gifts', 'bcd')
+    await crawl()
+    t.same(await stored(), { ...all, b: 'Gifts' })
+  })
+
   t.test('a value goes with a page that stays gone', async (t) => {
     const { site, stored, crawl } = await setUp(t)
     site.pages['/sale'] = category('Sale', 'c')

@@ -19,6 +19,7 @@ import type { CrawlProgress } from '../progress.ts'
 import { isRead } from '../progress.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Coverage } from './coverage.ts'
+import type { MissingEvidence } from './missing.ts'
 
 /** A page that had a record whose list would change, and did not give it in this crawl. */
 interface FormerSource {
@@ -145,5 +146,35 @@ export async function completeLists(
       return [...pending, ...kept].map((lists) => mergeListsInto(values, lists, mergedFields)).includes(true)
     })
     await stage(writer, plan.id, progress, extended)
+  }
+}
+
+/** A record that has left one of its pages has not gone while another that had it failed, or was left out. */
+export async function spareRecordsOfUnreadPages(
+  reader: DbContext,
+  plan: CrawlPlan,
+  { isNarrowed }: Coverage,
+  missing: MissingEvidence[],
+): Promise<void> {
+  if (missing.length === 0) return
+  const toComputedId = await loadIdTranslation(
+    reader,
+    plan,
+    'id',
+    missing.map(({ record }) => record.id),
+  )
+  const byId = new Map(missing.map((evidence) => [toComputedId(evidence.record.id), evidence]))
+  for await (const { key, chain, state, reading } of scanCachedResults(
+    reader,
+    plan.template.name,
+    plan.id,
+    'unread',
+  )) {
+    if (state === null ? !isNarrowed : state !== 'failed') continue
+    for (const { id } of (JSON.parse(reading) as PageResult).records) {
+      const evidence = byId.get(id)
+      if (evidence && evidence.page.head !== (chain ?? key))
+        evidence.absence.page = state ? 'unread' : 'unreached'
+    }
   }
 }

@@ -16,6 +16,7 @@ import type { CrawlState } from '../state.ts'
 import { findStats } from '../stats.ts'
 import { type Coverage, mayBeReallyEmpty, measureCoverage } from './coverage.ts'
 import { locateChildren } from './detail-children.ts'
+import { spareRecordsOfUnreadPages } from './merged-lists.ts'
 
 const PAGE_NUMBER = /page|^pg?$|offset|start|skip|^from$|seite|pagina/i
 
@@ -255,6 +256,8 @@ export async function findGaps(reader: DbContext, plan: CrawlPlan, crawl: CrawlS
     const records: MissingEvidence[] = []
     for await (const record of findMissing({ reader, plan, crawl, coverage }, collection))
       records.push(record)
+    if (plan.groups.some((group) => group.collection === collection && group.mergedFields.length > 0))
+      await spareRecordsOfUnreadPages(reader, plan, coverage, records)
     missing.set(collection, records)
   }
   return { coverage, missing }
