@@ -86,6 +86,7 @@ t.test('where cheerio departs from CSS and jQuery, both routes follow CSS and jQ
     ['#c', '~ :not(p)', 'e'],
     ['#c', '~ :header', 'e'],
     ['#c', ':scope.x + p', 'd'],
+    ['body', 'div:lt(2) > p', 'cd'],
     ['#b', 'p:first + *', 'd'],
     ['#b', 'p:first.x + p', 'd'],
     ['#b', '.w-1\\/2, :scope', 'be'],

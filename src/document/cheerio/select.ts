@@ -18,6 +18,7 @@ import {
   SCOPE,
 } from '../selector-syntax.ts'
 
+const SIBLING_METHODS: Record<string, 'next' | 'nextAll'> = { adjacent: 'next', sibling: 'nextAll' }
 const COMBINATORS: Record<string, string> = { descendant: ' ', child: '>', adjacent: '+', sibling: '~' }
 // biome-ignore format: one line
 const OPERATORS = { exists: '', equals: '=', element: '~=', start: '^=', end: '$=', any: '*=', not: '!=', hyphen: '|=' }
@@ -120,16 +121,21 @@ function startAtScope(tokens: Token[]): Token[] {
 }
 
 /**
- * Splits a selector before each sibling combinator that leads away from `:scope` or from a position. There cheerio
- * takes all later siblings for starting points too, so that `dt:first + dd` matches every `dd`.
+ * Splits a selector before each combinator that leads away from a position, and each sibling combinator that leads
+ * away from `:scope`. cheerio would go on from the wrong elements there: it adds their later siblings, so that
+ * `dt:first + dd` matches every `dd`, and drops those that lie inside one another.
  */
-function splitAtSiblings(tokens: Token[]): Token[][] {
+function splitIntoSteps(tokens: Token[]): Token[][] {
   const parts: Token[][] = [[]]
-  let isStartingPoint = isScope(tokens[0])
+  let isAtContext = isScope(tokens[0])
+  let followsPosition = false
   for (const token of tokens) {
-    if (isStartingPoint && isSiblingCombinator(token)) parts.push([])
-    else if (isTraversal(token)) isStartingPoint = false
-    else isStartingPoint ||= isPositional(token)
+    if (isTraversal(token)) {
+      const splits: boolean = followsPosition || (isAtContext && isSiblingCombinator(token))
+      if (splits) parts.push([])
+      isAtContext = splits && isSiblingCombinator(token)
+    }
+    followsPosition = !isTraversal(token) && (followsPosition || isPositional(token))
     parts.at(-1)?.push(token)
   }
   return parts
@@ -139,28 +145,28 @@ function compileQuery(tokens: Token[], xml: boolean): Query {
   const selector = new CheerioSelector(xml)
   // A tag cannot follow `:scope` directly, and with nothing in between cheerio's `:scope a` matches the scope too.
   const writeFromContext = (part: Token[]): string => {
-    const start = part[0] && isPositional(part[0]) ? 0 : 1
+    const start = part[0]?.type === SelectorType.Tag || part[0]?.type === SelectorType.Universal ? 1 : 0
     return `:scope:is(${selector.write(part.slice(0, start)) || '*'})${selector.write(part.slice(start))}`
   }
-  const [first = [], ...later] = splitAtSiblings(tokens)
+  const [first = [], ...later] = splitIntoSteps(tokens)
   const isAnchored = isScope(first[0])
   const split = first.findIndex((token) => isTraversal(token) || isPositional(token))
   const [head, rest] = split < 0 ? [first, []] : [first.slice(0, split), first.slice(split)]
   const firstCss = isAnchored
     ? writeFromContext(first)
     : selector.write(head) + selector.writeWithinScope() + selector.write(rest)
-  const steps = later.map(([combinator, ...part]) => ({
-    method: combinator?.type === SelectorType.Adjacent ? ('next' as const) : ('nextAll' as const),
-    css: writeFromContext(part),
-  }))
+  const steps = later.map((part) => {
+    const method = SIBLING_METHODS[(part[0] as Token).type]
+    return { method, css: writeFromContext(method ? part.slice(1) : part) }
+  })
   return (scope) => {
     selector.scope = scope
     const start = isAnchored ? (getScopeElement(scope) ?? scope) : scope
     let found = selector.wrap([start]).find(firstCss).toArray()
     for (const { method, css } of steps) {
-      const siblings = selector.wrap(found)[method]().toArray()
+      const context = method ? selector.wrap(found)[method]().toArray() : found
       found = selector
-        .wrap(found.length > 1 ? uniqueSort(siblings) : siblings)
+        .wrap(method && found.length > 1 ? uniqueSort(context) : context)
         .find(css)
         .toArray()
     }

@@ -66,7 +66,7 @@ function labelsIn(document, random) {
 
 /** Selectors that are not given to cheerio as they are written: see the cases in select.test.ts. */
 const REWRITTEN =
-  /^[>+~]|^:(?:first|last|eq|lt|gt|even|odd|not\(:first)|:scope|contains|\(-|:has\([^)]*[ >+~]|:(?:is|not)\([^)]* |:(?:first|last|even|odd|eq|lt|gt)(?!-).*[+~]|,/
+  /^[>+~]|^:(?:first|last|eq|lt|gt|even|odd|not\(:first)|:scope|contains|\(-|:has\([^)]*[ >+~]|:(?:is|not)\([^)]* |:(?:first|last|even|odd|eq|lt|gt)(?!-).*[+~]|(?::even|:odd|:[lg]t\(\d\)|:first\)).* |,/
 
 /** Compares the matches, from the document or from an element, with those that cheerio finds in its own tree. */
 function findWrongSelector(dom, full, selectors, random) {
