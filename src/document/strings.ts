@@ -7,7 +7,7 @@ export function copyString(text: string): string {
   return text.length < MIN_SLICE_LENGTH ? text : ` ${text}`.slice(1)
 }
 
-/** Detached, and with nothing that a database or UTF-8 cannot hold. */
+/** A copy without NUL characters and lone surrogates, which PostgreSQL and UTF-8 cannot hold. */
 export function toStorableString(text: string): string {
   return copyString((text.includes('\0') ? text.replaceAll('\0', '') : text).toWellFormed())
 }

@@ -64,7 +64,7 @@ function isNumberSuffix(element: Element): boolean {
 }
 
 /**
- * Text as a reader sees it: space collapsed, a break between blocks, nothing from scripts or hidden
+ * The text that a browser shows: space collapsed, a break between blocks, nothing from scripts or hidden
  * descendants. A node that is asked for by itself is read even if it is hidden.
  */
 export function visibleText(source: AnyNode | AnyNode[], options: TextOptions = {}): string {
@@ -90,7 +90,7 @@ function countVisible(nodes: AnyNode[], enough: number): number {
   return count
 }
 
-/** Whether a reader sees more than some characters, spaces aside. It stops early, unlike `textOf`. */
+/** Whether the visible text has more than `characters` characters, not counting spaces. It stops early, unlike `visibleText`. */
 export function hasMoreTextThan(source: AnyNode | AnyNode[], characters: number): boolean {
   return countVisible(contentNodes(source), characters + 1) > characters
 }
@@ -101,7 +101,7 @@ export function visibleLines(source: AnyNode | AnyNode[], options: TextOptions =
   return text ? text.split('\n') : []
 }
 
-/** The non-blank texts between tags that a reader sees, at any depth. */
+/** The visible, non-blank text nodes, at any depth. */
 export function visibleTextNodes(source: AnyNode | AnyNode[], omit?: ReadonlySet<AnyNode>): string[] {
   return contentNodes(source).flatMap((node) => {
     if (isText(node)) return cleanText(decodeProtectedText(node)) || []
@@ -121,7 +121,7 @@ function keepsLines(element: Element): boolean {
   return element.name === 'pre' || element.name === 'textarea' || isXml(element)
 }
 
-/** The characters that a node holds, untouched: the code of a script, for one. */
+/** A node's text exactly as written, such as the code of a script. */
 export function rawText(node: AnyNode): string {
   return isText(node) ? node.data : childNodes(node).map(rawText).join('')
 }

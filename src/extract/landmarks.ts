@@ -18,7 +18,7 @@ function describeTagPath(element: Element | undefined): string {
   return names.join()
 }
 
-/** A faulty selector is reported where its field is compiled, with its place. */
+/** A faulty selector is reported, with its path in the template, where its field is compiled. */
 function lazySelector(css: string): () => Selector {
   let selector: Selector | undefined
   return () => {
@@ -33,7 +33,7 @@ export function readHeading(open: OpenPage): string {
   return toStorableString(headings.map((heading) => visibleText(heading)).find(Boolean) ?? '')
 }
 
-/** For a page of one record. The places of its first text and its first typed value stand for the whole layout. */
+/** For a page of one record. The tag paths of its first text field and its first typed field identify its layout. */
 export function compileLandmarks(fields: Fields): (open: OpenPage, values: Values) => Landmarks {
   const described = Object.entries(fields).map(([name, field]) => {
     const rules = listRules(field)

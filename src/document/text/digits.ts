@@ -1,4 +1,4 @@
-// Markup never changes the size of a number: digits that it sets apart are not glued onto their neighbours.
+// Joining the text of `19<sup>99</sup>` would give 1999. So digits in separate elements are never simply joined.
 import type { Element } from 'domhandler'
 import { appendDecimal, interpretSuperscript } from '../../types/parse/superscript.ts'
 
@@ -33,7 +33,7 @@ export function resolveDigitBreaks(text: string): string {
     .trim()
 }
 
-/** Text in an element of its own: raised, small, or of a class such as `cents`. */
+/** Text after a number in an element of its own: `<sup>`, `<sub>`, `<small>`, or one with a class such as `cents`. */
 export interface NumberSuffix {
   text: string
   /** Above or below the line. */
@@ -43,7 +43,7 @@ export interface NumberSuffix {
   namedCents: boolean
 }
 
-/** Raised digits with no ASCII number before them: a mark or a unit's power, unless they are the only number. */
+/** A superscript that follows no ASCII number is a footnote mark or a power, and is dropped unless it is the only number. */
 function withoutNumber(before: string, { text, raised }: NumberSuffix, after: string): string {
   const standsAlone = !/\p{L}$/u.test(before) && !DIGIT.test(before + after)
   const followsOtherDigits = /\p{Nd}\s*$/u.test(before)
@@ -51,8 +51,8 @@ function withoutNumber(before: string, { text, raised }: NumberSuffix, after: st
 }
 
 /**
- * Continues a number with what is set apart after it. Cents and tenths of a cent become its decimals, and footnote marks go.
- * What could be either, or a power or a fraction, stays behind a break, and so reads as no number at all.
+ * Appends a suffix to the number before it. Cents and tenths of a cent become decimals, and footnote marks are dropped.
+ * An ambiguous suffix, a power or a fraction is kept after a DIGIT_BREAK, so that the value is reported as a problem.
  */
 export function appendNumberSuffix(before: string, suffix: NumberSuffix, following: string): string {
   const { text, raised, linked, namedCents } = suffix

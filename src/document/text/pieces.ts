@@ -1,6 +1,6 @@
 import { appendNumberSuffix, DIGIT_BREAK, type NumberSuffix } from './digits.ts'
 
-/** What stood between two strings of a text. Of several, the greatest counts. */
+/** The kind of tag between two pieces of text. Where there are several, the greatest counts. */
 export const Boundary = { None: 0, Inline: 1, Raised: 2, Block: 3 } as const
 
 export type Piece = string | NumberSuffix | number
@@ -36,7 +36,7 @@ export function joinPieces(pieces: Piece[], options: JoinOptions): string {
       const before = done.splice(-CONTEXT_PIECES).join('') + last + gap
       const after = pieces.slice(index + 1, index + CONTEXT_PIECES).filter((next) => typeof next === 'string')
       const continued = appendNumberSuffix(before, piece, after.join(''))
-      // Short pieces again, so that the next join is short too.
+      // Empty pieces keep the next suffix from joining all this text again, which would be quadratic.
       done.push(
         continued.slice(0, -CONTEXT_PIECES * CONTEXT_PIECES),
         ...new Array<string>(CONTEXT_PIECES).fill(''),
