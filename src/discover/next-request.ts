@@ -1,4 +1,5 @@
 // The request for the page after another. Pure.
+import { looksRandom } from '../credentials/recognize.ts'
 import type { PageKind } from '../document/formats/format.ts'
 import type { Extraction } from '../extract/types.ts'
 import { setParameter } from '../fetch/set-parameter.ts'
@@ -63,6 +64,11 @@ function namesSearch(next: URL, search: PageRequest, { params: domains }: Templa
   })
 }
 
+/** Whether `next` is a link or a button on the page, as opposed to a value in an API's response. */
+export function pagesBySelector({ discover: { next } }: Template): boolean {
+  return typeof next === 'string' && !next.startsWith('$')
+}
+
 /** Whether a request may replace the search that the site keeps for the session. */
 export function isSearch({ discover }: Template, request: PageRequest): boolean {
   return discover.type === 'form' || request.method !== undefined
@@ -94,9 +100,17 @@ export function findNextRequest(
   if (url === undefined) return undefined
   const live = { url, params: request.params }
   if (request.page) return { request: positioned, live }
-  const isSelector = typeof next === 'string' && !next.startsWith('$')
-  if (!isSelector && holdsCursor(new URL(url), new URL(request.url))) return { request: positioned, live }
-  if (isSeed && isSearch(template, request) && !namesSearch(new URL(url), request, template.discover))
+  const target = new URL(url)
+  const hasCursor = !pagesBySelector(template) && holdsCursor(target, new URL(request.url))
+  // A long random cursor holds its search. A short one, such as `after=20`, may count within the session's.
+  const holdsSearch =
+    hasCursor && listUrlValues(target).some((value) => looksRandom(value.replaceAll(' ', '+'), 20))
+  if (
+    isSeed &&
+    !holdsSearch &&
+    isSearch(template, request) &&
+    !namesSearch(target, request, template.discover)
+  )
     return { request: { ...positioned, isStateful: true }, live }
-  return { request: live, live }
+  return { request: hasCursor ? positioned : live, live }
 }

@@ -161,7 +161,7 @@ function toHttpRequest(
 function openProxy(guard: AddressGuard, timeoutMs: number, href: string): Transport {
   try {
     const url = parseHttpUrl(href)
-    if (!url) throw new Error('it is not an http or https address')
+    if (!url) throw new Error('it is not an http or https URL')
     return createProxyTransport(guard, timeoutMs, url)
   } catch (error) {
     throw new GleaneryError('crawl_refused', `fetch.proxy cannot be used: ${errorMessage(error)}`)

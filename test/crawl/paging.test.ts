@@ -293,3 +293,21 @@ t.test("the demo's fare API is read whole, and previewed with no URL", async (t)
     next: /origin=SIN.*&cursor=\w/,
   })
 })
+
+t.test("an API's short cursor may count within the search that its session keeps", async (t) => {
+  let city = ''
+  const { crawl, ids } = await apiOf(
+    t,
+    ({ query }) => {
+      city = query.get('city') ?? city
+      const after = Number(query.get('after'))
+      return { ids: pageOf(after + 1, idsOf(city, 8)), next: after < 2 ? `/more?after=${after + 1}` : null }
+    },
+    { type: 'form', url: 'ORIGIN/', params: { city: ['a', 'b', 'c'] }, next: '$.next' },
+  )
+  t.match(await crawl(), { status: 'done' })
+  t.same(
+    await ids(),
+    [...'abc'].flatMap((city) => idsOf(city, 8)),
+  )
+})

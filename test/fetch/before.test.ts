@@ -130,3 +130,14 @@ t.test('faults in `before` are refused with their place', async (t) => {
     t.throws(() => loadTemplate({ value }, builtInModels), { issues: [{ path, message }] })
   }
 })
+
+t.test(
+  'a date or a link from `before` stays in pages, and a token that looks like a path does not',
+  async (t) => {
+    const values = { day: '2027-03-04', file: '/files/Rates.xlsx', token: '/Qm3x/9TfLw2Zk' }
+    const { origin } = await siteOf(t, { '*': (response) => json(response, values) })
+    const fields = Object.fromEntries(Object.keys(values).map((name) => [name, { json: name }]))
+    const page = await sessionAt(t, origin, { before: [{ url: origin, fields }] }).get('/data')
+    t.same(JSON.parse(textOf(page)), { ...values, token: '{token}' })
+  },
+)

@@ -1,6 +1,6 @@
 // When a chain of next pages goes on, and when it ends. Pure.
 
-import { findNextRequest, type NextRequest } from '../../discover/next-request.ts'
+import { findNextRequest, type NextRequest, pagesBySelector } from '../../discover/next-request.ts'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { NewPage, PageTask } from '../../store/crawl/frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
@@ -64,10 +64,10 @@ export type PagingDecision = { next: NewPage } | { stop: string; reach: Reach }
 /** A cursor says that more follows, so one that leads back leaves the list unfinished. So does a button that does nothing. */
 function judgeRepeat(plan: CrawlPlan, visit: Visit, result: PageResult): PagingDecision | undefined {
   const { task, firstState } = visit.entry
-  const { page, isStateful } = task.request
+  const { page } = task.request
   const wasLastPage =
     visit.contentHash === task.previous?.[0] && listRows(plan, result).length < (task.pageSize ?? 0)
-  if (!page || firstState || wasLastPage || (isStateful && page > 2)) return undefined
+  if (!page || firstState || wasLastPage || (pagesBySelector(plan.template) && page > 2)) return undefined
   return {
     stop: `Paging is stuck on page ${page} of ${result.url}. ${visit.cause}. Check \`next\``,
     reach: 'cut',
@@ -109,14 +109,17 @@ export function decideNextPage(
     newLinks.filter((link) => link !== result.next).length > 1
   const isEmpty = result.records.length === 0 && (!plan.discovery.follows || result.cursor !== undefined)
   const idle = hasNewContent && !(isEmpty && entry.firstState) ? 0 : (task.idle ?? 0) + 1
-  const hasCursor = request.page && !request.isStateful
+  const hasCursor = request.page && !pagesBySelector(plan.template)
   const maxIdle =
     !isEmpty || hasCounter(plan) ? MAX_STALE_PAGES : hasCursor ? MAX_EMPTY_CURSOR_PAGES : MAX_EMPTY_PAGES
   if (idle >= maxIdle) {
     const stop = `Paging stopped at ${result.url}, after ${idle} pages in a row with nothing new`
     return { stop, reach: maxIdle === MAX_STALE_PAGES ? 'cut' : 'whole' }
   }
-  const shortcut = hasCursor && !visit.isWalked && live ? { request: live, at: Date.now() } : undefined
+  const shortcut =
+    request.page && !request.isStateful && !visit.isWalked && live
+      ? { request: live, at: Date.now() }
+      : undefined
   // An empty page that gives back the cursor that it was sent is the end.
   if (
     isEmpty &&

@@ -9,6 +9,9 @@ import { createBodyEscaper, type EscapeValue, isJsonType } from '../body.ts'
 export const bracedPattern = (name: string): string => String.raw`(?:\{|%7B|%257B)(${name})(?:\}|%7D|%257D)`
 
 const VARIABLE = String.raw`(?:\$|%24|%2524)${bracedPattern(String.raw`GLEANERY_SECRET_\w+`)}`
+// A token in Base64 may also start with a slash, but has no dot and is not all in lower case.
+const LINK = /^https?:\/\/|^\/\S*\.[a-z]\w{1,4}(?:$|\?)|^(?:\/[a-z\d_-]+){2,}\/?$/
+const DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}(?:$|[T ])/
 // Responses that are still in flight may repeat a value that has been renewed.
 const MAX_VALUES_PER_NAME = 4
 
@@ -18,7 +21,7 @@ export function findSecretNames(text: string): string[] {
 
 /** A URL or a date from `fetch.before` is also a page's own content, which hiding it would falsify. */
 export function isContent(value: Scalar): boolean {
-  return /^(?:https?:\/)?\/.*[/.]|^\d{1,4}([-/.])\d\d?\1\d{1,4}(?:$|[T ])/.test(String(value))
+  return LINK.test(String(value)) || DATE.test(String(value))
 }
 
 /** Finds one secret in responses. Each regex's only group is the text before the secret. */

@@ -12,13 +12,13 @@ function OneOrMore(description: string) {
 export const LinksOptions = StrictObject(
   {
     type: Type.Literal('links'),
-    start: OneOrMore('Addresses of the first pages'),
+    start: OneOrMore('URLs of the first pages'),
     follow: Type.Optional(OneOrMore('Patterns of the links to follow; default: all on the start hosts')),
     match: Type.Optional(OneOrMore('Patterns of the pages to read records from; default: all')),
     maxDepth: Type.Optional(Type.Integer({ minimum: 0, description: 'Most links away from a start page' })),
     sitemap: Type.Optional(
       Type.Union([Type.Boolean(), ...OneOrMore('').anyOf], {
-        description: 'Addresses of sitemaps, or `true` for those that the start hosts announce',
+        description: 'URLs of sitemaps, or `true` for those that the start hosts announce',
       }),
     ),
     next,
@@ -40,7 +40,7 @@ export type Counter = Static<typeof Counter>
 export const SequenceOptions = StrictObject(
   {
     type: Type.Literal('sequence'),
-    url: Text('An address with `{name}` for each parameter; others are added to its query'),
+    url: Text('A URL with `{name}` for each parameter; others are added to its query'),
     params: Type.Record(Type.String(), Counter, { minProperties: 1 }),
     stopAfterMisses: Type.Optional(
       Type.Integer({
@@ -51,7 +51,7 @@ export const SequenceOptions = StrictObject(
     ),
     next,
   },
-  'Counts through numbered addresses',
+  'Counts through numbered URLs',
 )
 export type SequenceOptions = Static<typeof SequenceOptions>
 
