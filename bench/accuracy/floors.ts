@@ -5,7 +5,7 @@ import type { ReportRow } from './score.ts'
  * deterministic, so they are exact to the last place shown. Raise a floor when its figure rises.
  */
 const FLOORS: Record<string, [score: number, heldOut?: number]> = {
-  'suggest: search-results, record F1': [95.8716, 97.4092],
+  'suggest: search-results, record F1': [95.9382, 97.4092],
   'suggest: wien, court-lists, review-lists, F1 of the count': [98.1683, 97.9564],
   'suggest: wien, court-lists, values in the right column': [96.8461, 98.4966],
   "suggest: wien, F1 of the count on the site's other pages": [98.3009, 98.9349],
@@ -14,8 +14,8 @@ const FLOORS: Record<string, [score: number, heldOut?: number]> = {
   'suggest: structured-data, values found': [100, 99.7157],
   'Learn: swde and exalg, three pages': [99.1969, 100],
   'Learn: swde and exalg, one page': [97.8444, 100],
-  'Learn: wien, two records': [96.9186, 99.1453],
-  'Learn: search-results, two titles': [92.1557, 96.8125],
+  'Learn: wien, two records': [97.0653, 99.1453],
+  'Learn: search-results, two titles': [95.0983, 97.2543],
   'Repair: broken fields recovered': [99.1304, 95.2381],
   // An error rate, so these two are ceilings.
   'Repair: wrong values': [0.01, 0.0135],

@@ -82,8 +82,10 @@ class TreeBuilder {
   readonly #emphasis: Set<Element>
   readonly #pathId: ReturnType<typeof createPathIds>
   readonly #roots: Set<AnyNode>
+  readonly #isKept: (element: Element) => boolean
 
-  constructor(roots: ParentNode[]) {
+  constructor(roots: ParentNode[], isKept: (element: Element) => boolean) {
+    this.#isKept = isKept
     this.#emphasis = findEmphasis(roots)
     this.#pathId = createPathIds(roots.filter(isDocument))
     this.#roots = new Set(roots)
@@ -131,7 +133,7 @@ class TreeBuilder {
     node.path = this.#pathId(element, signature, parent.path)
     node.hidden ||= isInvisible(element)
     this.byElement.set(element, node)
-    this.#fill(node, OPAQUE.has(element.name) ? [] : element.children, signature)
+    this.#fill(node, OPAQUE.has(element.name) && !this.#isKept(element) ? [] : element.children, signature)
     if (element.name === 'a' && element.attribs.href !== undefined) {
       node.linkChars = node.chars
       node.links = 1
@@ -157,15 +159,12 @@ class TreeBuilder {
   #addChildren(domNodes: AnyNode[], node: TreeNode): void {
     let run: AnyNode[] = []
     for (const domNode of domNodes) {
-      if (isText(domNode) || (isTag(domNode) && this.#emphasis.has(domNode) && !isInvisible(domNode)))
-        run.push(domNode)
+      if (isText(domNode)) run.push(domNode)
       // A record inside a record is read by itself.
-      else if (
-        isTag(domNode) &&
-        !isUnrendered(domNode) &&
-        !IGNORED.has(domNode.name) &&
-        !this.#roots.has(domNode)
-      ) {
+      if (!isTag(domNode) || this.#roots.has(domNode)) continue
+      const isKept = this.#isKept(domNode)
+      if (!isKept && this.#emphasis.has(domNode) && !isInvisible(domNode)) run.push(domNode)
+      else if (isKept || !(isUnrendered(domNode) || IGNORED.has(domNode.name))) {
         this.#addRun(run, node)
         run = []
         if (isStrayStyle(domNode)) this.#addChildren(domNode.children, node)
@@ -191,9 +190,22 @@ class TreeBuilder {
   }
 }
 
-/** Reduces pages, or records, to the trees that all the methods work on. */
-export function simplifyTree(domNodes: ParentNode[]): SimplifiedTree {
-  const builder = new TreeBuilder(domNodes)
+/**
+ * Reduces pages, or records, to the trees that all the methods work on. Emphasis and elements that show no text
+ * get no node, unless `isKept` says that they may hold data.
+ */
+export function simplifyTree(
+  domNodes: ParentNode[],
+  isKept = (_: Element): boolean => false,
+): SimplifiedTree {
+  const builder = new TreeBuilder(domNodes, isKept)
   const roots = domNodes.map((domNode, page) => builder.root(domNode, page))
   return { roots, byElement: builder.byElement, shapes: builder.shapes }
+}
+
+/** From the root down to the node itself. */
+export function lineage(node: TreeNode): TreeNode[] {
+  const nodes: TreeNode[] = []
+  for (let above: TreeNode | undefined = node; above; above = above.parent) nodes.push(above)
+  return nodes.reverse()
 }

@@ -2,6 +2,7 @@
 // nodes, each made of one or more siblings.
 import { sumBy } from 'es-toolkit'
 import { groupBy, shareOf } from '../arrays.ts'
+import type { ShapeTable } from '../dom/shape.ts'
 import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
 import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
 import { segmentChains } from './regions/chains.ts'
@@ -46,7 +47,8 @@ const HEAD_KINDS: ((node: TreeNode) => string)[] = [
   (node) => tagPathTo(node, ({ chars }) => chars > 0),
 ]
 
-function* segmentChildren(parents: TreeNode[], { shapes }: SimplifiedTree): Generator<Segmentation> {
+/** Ways to segment the children of some like parents. */
+export function* segmentChildren(parents: TreeNode[], shapes: ShapeTable): Generator<Segmentation> {
   const children = parents.flatMap((parent) => parent.children.filter(({ element }) => element))
   const tried: TreeNode[][] = []
   for (const kindOf of HEAD_KINDS) {
@@ -66,9 +68,9 @@ function* segmentChildren(parents: TreeNode[], { shapes }: SimplifiedTree): Gene
     yield { segments: segmentations.flatMap(({ segments }) => segments), stack }
 }
 
-/** Tells, for a part, the record of the region that it lies in. */
-export function recordFinder({ records }: Region): (node: TreeNode) => DataRecord | undefined {
-  const owners = new Map<TreeNode, DataRecord>()
+/** Gives the record in which a node lies. */
+export function recordFinder<Owner extends Segment>(records: Owner[]): (node: TreeNode) => Owner | undefined {
+  const owners = new Map<TreeNode, Owner>()
   for (const record of records) for (const node of record.nodes) owners.set(node, record)
   return (node) => {
     let above: TreeNode | undefined = node
@@ -78,12 +80,12 @@ export function recordFinder({ records }: Region): (node: TreeNode) => DataRecor
 }
 
 /** Whether a region is only the rows or sections in which the other's records are grouped. */
-function onlyGroups(outer: Region, inner: Region): boolean {
+export function onlyGroups(outer: Region, inner: Region): boolean {
   if (inner.records.length < outer.records.length * 1.4 || inner.score < outer.score * 0.6) return false
   const meanSimilarity = ({ records }: Region): number =>
     sumBy(records, ({ similarity }) => similarity) / records.length
   if (meanSimilarity(inner) < meanSimilarity(outer) - 0.1) return false
-  const ownerOf = recordFinder(outer)
+  const ownerOf = recordFinder(outer.records)
   return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
 }
 
@@ -104,11 +106,11 @@ function isSubset(node: Region, whole: Region): boolean {
 
 /** Keeps the best of the regions that claim the same part of the page. */
 function dropOverlapping(ranked: Region[]): Region[] {
-  const kept: { region: Region; ownerOf: ReturnType<typeof recordFinder> }[] = []
+  const kept: { region: Region; ownerOf: (node: TreeNode) => unknown }[] = []
   for (const region of ranked.filter(
     (outer) => !ranked.some((inner) => onlyGroups(outer, inner) || isSubset(outer, inner)),
   )) {
-    const ownerOf = recordFinder(region)
+    const ownerOf = recordFinder(region.records)
     const overlaps = (other: (typeof kept)[number]): boolean =>
       shareOf(region.records, ({ nodes }) => nodes.some(other.ownerOf)) > 0.5 ||
       shareOf(other.region.records, ({ head }) => ownerOf(head)) > 0.5
@@ -133,7 +135,7 @@ export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[
   function consider({ segments, stack }: Segmentation): void {
     if (scoreUpperBound(segments) / total < best * MIN_RELATIVE_SCORE) return
     const records = selectRecords(segments)
-    const score = Math.min(1, scoreRecords(records, noise) / total)
+    const score = Math.min(1, scoreRecords(records, noise.weightOf) / total)
     if (score === 0 || records[0]?.head.page !== 0) return
     regions.push({ records, segments, stack, score })
     best = Math.max(best, score)
@@ -141,7 +143,7 @@ export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[
   segmentChains(parents, outline.shapes).forEach(consider)
   for (const { members, share } of families) {
     if (share < best * MIN_RELATIVE_SCORE) break
-    for (const segmentation of segmentChildren(members, outline)) consider(segmentation)
+    for (const segmentation of segmentChildren(members, outline.shapes)) consider(segmentation)
   }
   const ranked = regions
     .filter(({ score }) => score >= best * MIN_RELATIVE_SCORE)

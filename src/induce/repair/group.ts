@@ -2,7 +2,7 @@ import { describeField, isRepeated, listNamedGroups } from '../../template/field
 import type { Fields } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
-import { LAYOUT_PROPERTIES, type Layout } from '../records/by-example/types.ts'
+import { LAYOUT_PROPERTIES, type Layout } from '../records/regions/layout.ts'
 import { findsStrays } from './false-records.ts'
 import { repairField } from './fields.ts'
 import { learnLayouts, locateRecords, pickSamples, type StoredRegion } from './records.ts'

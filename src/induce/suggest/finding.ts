@@ -2,8 +2,8 @@ import type { Document } from 'domhandler'
 import type { OpenPage } from '../../extract/open-page.ts'
 import { compileRecordFinder } from '../../extract/records/find.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import type { Group } from '../../template/format/group.ts'
 import type { SimplifiedTree } from '../dom/simplified-tree.ts'
+import type { Layout } from '../records/regions/layout.ts'
 import type { DraftColumn } from './columns/column.ts'
 import type { NoiseModel } from './content/site-style-tree.ts'
 import type { CandidateKind } from './shapes.ts'
@@ -15,9 +15,6 @@ export interface SitePages {
   outline: SimplifiedTree
   noise: NoiseModel
 }
-
-/** Where a group's records are. */
-export type Layout = Pick<Group, 'each' | 'since' | 'until' | 'stack' | 'table' | 'json' | 'within'>
 
 export interface GroupPlan {
   layout: Layout

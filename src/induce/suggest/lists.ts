@@ -23,7 +23,7 @@ export function createListFinding(region: Region, site: SitePages): Finding {
     score: regionScore(region),
     plan() {
       const { body, headers } = splitHeader(region)
-      const layout = writeLayout(body, site)
+      const layout = writeLayout(body, site.documents)
       const scopes = findScopes(layout, site.pages).flat()
       // No selector could tell these records from other things.
       if (scopes.length < body.records.length * 0.7) return { layout, columns: [] }

@@ -37,7 +37,7 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   })
   // Small tables inside a list's records only lay out those records' fields.
   const [main] = regions
-  const ownerOf = main && recordFinder(main)
+  const ownerOf = main && recordFinder(main.records)
   const isInRecord = ({ part, rows }: TableFinding): boolean =>
     ownerOf?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
   for (const table of tables)
@@ -47,7 +47,7 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
 
 /** Prose that lies in a region is either its records' own, as reviews are, or an article that looks like a list. */
 function resolveProseOverlap(content: Content, region: Region, pages: number): void {
-  const ownerOf = recordFinder(region)
+  const ownerOf = recordFinder(region.records)
   if (shareOf(content.paragraphs, ownerOf) <= 0.5) return
   const holders = new Set(content.paragraphs.map(ownerOf))
   const { records } = region
@@ -78,7 +78,7 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
   const regions = findRegions(outline, site.noise)
   const finders = regions
     .filter(({ records }) => records.length > (records.some(({ links }) => links > 0) ? 2 : 6) * pages.length)
-    .map(recordFinder)
+    .map(({ records }) => recordFinder(records))
   const isListed = (part: TreeNode): boolean => finders.some((ownerOf) => ownerOf(part))
 
   const content = findContent(site)

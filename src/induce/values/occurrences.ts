@@ -132,3 +132,8 @@ export function findRecordOccurrences(scope: Scope, expected: ExpectedValue): Oc
 function expectsUrl({ spellings }: ExpectedValue): boolean {
   return spellings?.[0] !== undefined && fieldTypes[spellings[0].type].isUrl
 }
+
+/** From 0 to 1: a whole text is the plainest place for a value, and a part of an attribute the least plain. */
+export function exactness({ attr, excess }: Occurrence): number {
+  return excess === 0 ? (attr ? 0.9 : 1) : attr ? 0.4 : 0.75
+}

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit'
 import t from 'tap'
 import { learnFrom } from './support.ts'
 
@@ -15,7 +16,24 @@ const others = [
 const each = (records, write) => records.map(write).join('\n')
 const maybe = (value, write) => (value === null ? '' : write(value))
 
+const card = ({ name, view, price }, extra = '') =>
+  `<div class="card"><h3><a href="/${name}">${name}</a></h3>${maybe(view, (v) => `<p class="view">${v}</p>`)}<span class="cost">$${price}</span>${extra}</div>`
+const PERKS =
+  '<ul><li><img src="a.png"><b>Perk</b></li><li><a href="/x">More</a><i>x</i></li><li><table><tr><td>a<td>b</table></ul>'
+
 const layouts = {
+  'cards among adverts': (all) =>
+    `<div>${each(all, (room) => `${card(room)}<div class="ad"><h3><a href="/ad">Buy a car</a></h3><p>Cheap cars</p></div>`)}</div>`,
+  'a featured card apart from the others': ([first, ...rest]) =>
+    `<section id="top">${card(first)}</section><main><div class="found">${each(rest, (room) => card(room))}</div></main>`,
+  'examples that are much richer than the rest': (all) =>
+    `<div>${each(all, (room, at) => card(room, at < 2 ? PERKS : ''))}</div>`,
+  'options of a select': (all) =>
+    `<select>${each(all, ({ name, view, price }) => `<option data-price="${price}" ${maybe(view, (v) => `data-view="${v}"`)}>${name}</option>`)}</select>`,
+  'images without text': (all) =>
+    `<div>${each(all, ({ name, view, price }) => `<img alt="${name}" data-price="${price}" ${maybe(view, (v) => `title="${v}"`)}>`)}</div><img alt="Logo">`,
+  'words within a sentence': (all) =>
+    `<p>We have ${all.map(({ name, view, price }) => `<span data-price="${price}" ${maybe(view, (v) => `title="${v}"`)}>${name}</span>`).join(', ')}.</p>`,
   cards: (all) =>
     `<div class="list">${each(all, ({ name, view, price }) => `<div class="card"><h3>${name}</h3>${maybe(view, (v) => `<p class="view">${v}</p>`)}<p class="cost">$${price}</p></div>`)}</div><div class="card"><h3>Newsletter</h3></div>`,
   'nameless items': (all) =>
@@ -65,6 +83,16 @@ for (const [name, layout] of Object.entries(layouts)) {
     t.strictSame(read(layout(others)), others)
   })
 }
+
+t.test('examples need not be the first records, nor neighbours', async (t) => {
+  const all = [...rooms, ...others]
+  const grid = (some) =>
+    each(chunk(some, 2), (row) => `<div class="row">${each(row, (room) => card(room))}</div>`)
+  for (const layout of [grid, layouts['runs of siblings'], layouts['lines that begin with loose text']]) {
+    const { read, group } = learnFrom([[layout(all), all[1], all[5]]])
+    t.strictSame(read(layout(all)), all, JSON.stringify(group))
+  }
+})
 
 t.test('a table is read by its headers, with a key and the next-page link', async (t) => {
   const table = (columns) =>

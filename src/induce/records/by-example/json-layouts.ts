@@ -1,7 +1,8 @@
 import { groupBy } from '../../arrays.ts'
 import { findJsonDocuments } from '../../rules/json.ts'
 import { ANY_ITEM, withAnyItem, writeJsonPath, writeScriptSelector } from '../../selectors/json-path.ts'
-import type { ExampleRecord, Layout } from './types.ts'
+import type { Layout } from '../regions/layout.ts'
+import type { ExampleRecord } from './types.ts'
 
 const MAX_LAYOUTS = 3
 

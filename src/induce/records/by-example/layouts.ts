@@ -5,12 +5,12 @@ import { groupBy } from '../../arrays.ts'
 import { getTextIndex } from '../../dom/text-index.ts'
 import { findJsonDocuments } from '../../rules/json.ts'
 import type { ExpectedValue } from '../../values/expected.ts'
-import { findRecordOccurrences } from '../../values/occurrences.ts'
+import { exactness, findRecordOccurrences } from '../../values/occurrences.ts'
+import type { Layout } from '../regions/layout.ts'
 import { proposeJsonLayouts } from './json-layouts.ts'
 import { proposeLineLayouts } from './line-layouts.ts'
-import { exactness } from './segment-examples.ts'
 import { proposeTreeLayouts } from './tree-layouts.ts'
-import type { ExampleRecord, Layout } from './types.ts'
+import type { ExampleRecord } from './types.ts'
 
 const SHORT_LIST = 30
 

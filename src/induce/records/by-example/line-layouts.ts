@@ -3,7 +3,8 @@ import { escapeRegExp, maxBy } from 'es-toolkit'
 import { closest } from '../../../document/nodes.ts'
 import type { ExpectedValue } from '../../values/expected.ts'
 import { findOccurrences } from '../../values/occurrences.ts'
-import type { ExampleRecord, Layout } from './types.ts'
+import type { Layout } from '../regions/layout.ts'
+import type { ExampleRecord } from './types.ts'
 
 interface LineBlock {
   /** The record's first line, without its values. */

@@ -1,14 +1,29 @@
 import { isTraversal, parse, stringify } from 'css-what'
-import type { Element } from 'domhandler'
+import type { Element, ParentNode } from 'domhandler'
 import { compileMatcher } from '../../../document/select.ts'
+import type { Group } from '../../../template/format/group.ts'
 import { median, sampleEvenly, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { attributeConditions } from '../../selectors/conditions.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
 import { writeSetSelector } from '../../selectors/write.ts'
-import type { Layout, SitePages } from '../../suggest/finding.ts'
 import type { Region } from '../mdr.ts'
+import { writeEach } from './each.ts'
 import type { Segment } from './segments.ts'
+
+export const LAYOUT_PROPERTIES = [
+  'each',
+  'since',
+  'until',
+  'stack',
+  'table',
+  'json',
+  'within',
+  'regex',
+] as const
+
+/** The part of a group that says where its records are. */
+export type Layout = Pick<Group, (typeof LAYOUT_PROPERTIES)[number]>
 
 const elementsOf = (nodes: (TreeNode | undefined)[]): Element[] =>
   nodes.flatMap((node) => node?.element ?? [])
@@ -29,12 +44,15 @@ function writeUntil({ records }: Region, each: string): string {
   )
   const short = lastCompound(each)
   const next = tails.some(compileMatcher(short)) ? each : short
-  const last = records.at(-1)?.nodes.at(-1)
   const tags = new Set([records[0]?.head.shape.tag, ...tails.map(({ name }) => name)])
-  const outsider = elementsOf(last?.parent?.children.slice(last.index + 1) ?? []).find(
-    ({ name }) => !tags.has(name),
-  )
-  return outsider ? `${next}, ${escapeCssName(outsider.name)}` : next
+  const lasts = [records.at(-1), records.findLast(({ head }) => head.parent === records[0]?.head.parent)]
+  const outsiders = lasts.flatMap((record) => {
+    const last = record?.nodes.at(-1)
+    return (
+      elementsOf(last?.parent?.children.slice(last.index + 1) ?? []).find(({ name }) => !tags.has(name)) ?? []
+    )
+  })
+  return [next, ...new Set(outsiders.map(({ name }) => escapeCssName(name)))].join(', ')
 }
 
 /** Siblings that a plain selector may take too: the empty, and odd records that are marked as the others are. */
@@ -75,16 +93,16 @@ function namedContents({ records }: Region): Element[] | undefined {
   return contents.every(({ path }) => path === contents[0]?.path) ? elementsOf(contents) : undefined
 }
 
-/** How a template finds a region's records. */
-export function writeLayout(region: Region, { documents }: SitePages): Layout {
+/** How a template finds a region's records. Its selector may take or leave the `tolerated` elements. */
+export function writeLayout(
+  region: Region,
+  documents: ParentNode[],
+  tolerated = toleratedSiblings(region),
+): Layout {
   const { records, stack } = region
   const named = namedContents(region)
   if (named) return { each: writeSetSelector(named, documents) }
-  const each = writeSetSelector(
-    elementsOf(records.map(({ head }) => head)),
-    documents,
-    toleratedSiblings(region),
-  )
+  const each = writeEach(elementsOf(records.map(({ head }) => head)), documents, tolerated)
   if (stack) return { each, stack }
   if (records.every(({ nodes }) => nodes.length === 1)) return { each }
   const until = writeUntil(region, each)

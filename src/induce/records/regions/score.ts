@@ -1,7 +1,6 @@
 import { sumBy } from 'es-toolkit'
 import { median, sampleEvenly, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
-import type { NoiseModel } from '../../suggest/content/site-style-tree.ts'
 import { isInline, type Segment } from './segments.ts'
 import type { DataRecord } from './select-records.ts'
 
@@ -16,7 +15,8 @@ function richness(sample: DataRecord[]): number {
 }
 
 function evenness(sample: DataRecord[], usual: number): number {
-  const spreadOfLengths = sumBy(sample, ({ chars }) => Math.abs(Math.log(chars / usual))) / sample.length
+  const spreadOfLengths =
+    sumBy(sample, ({ chars }) => Math.abs(Math.log((chars || 1) / usual))) / sample.length
   return 1 / (1 + spreadOfLengths ** 2)
 }
 
@@ -64,14 +64,14 @@ export function scoreUpperBound(segments: Segment[]): number {
 }
 
 /** How much of a page's data some records seem to be, as a number of characters. */
-export function scoreRecords(records: DataRecord[], noise: NoiseModel): number {
+export function scoreRecords(records: DataRecord[], weightOf: (node: TreeNode) => number): number {
   if (records.length < 2) return 0
   const sample = sampleEvenly(records, SAMPLE_SIZE)
   const mean = (measure: (record: DataRecord) => number): number => sumBy(sample, measure) / sample.length
   const usual = median(sample.map(({ chars }) => chars))
   const chars = sumBy(records, (record) => Math.min(valueChars(record), usual * 3))
   const perPage = records.length / new Set(records.map(({ head }) => head.page)).size
-  if (isTrivial(sample, perPage, usual) || areLabelledValues(sample)) return 0
+  if (usual === 0 || isTrivial(sample, perPage, usual) || areLabelledValues(sample)) return 0
   return (
     chars *
     mean(({ similarity }) => similarity) ** (perPage < 4 ? 4 : 1.5) *
@@ -82,6 +82,6 @@ export function scoreRecords(records: DataRecord[], noise: NoiseModel): number {
     (0.75 + 0.25 * shareOf(sample, ({ runs }) => runs > 2)) *
     mean(boundaryScore) *
     (0.7 + 0.3 * shareOf(sample, ({ links }) => links > 0)) *
-    mean(({ head }) => noise.weightOf(head))
+    mean(({ head }) => weightOf(head))
   )
 }

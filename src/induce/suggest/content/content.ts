@@ -1,11 +1,11 @@
 import type { Element } from 'domhandler'
 import { sumBy } from 'es-toolkit'
 import type { Rule } from '../../../template/format/field.ts'
-import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { lineage, type TreeNode } from '../../dom/simplified-tree.ts'
 import { writeFieldSelector } from '../../selectors/write.ts'
 import type { Finding, SitePages } from '../finding.ts'
 import { findNoise, writeOmit } from './omit.ts'
-import { ancestryOf, findContainers, mainParagraphs, type Paragraph } from './prose.ts'
+import { findContainers, mainParagraphs, type Paragraph } from './prose.ts'
 
 export interface Content extends Finding {
   paragraphs: TreeNode[]
@@ -31,7 +31,7 @@ function withTitles(containers: TreeNode[], spine: ReadonlySet<TreeNode>, { nois
 }
 
 function writeRule(paragraphs: Paragraph[], site: SitePages): Rule {
-  const spine = new Set(paragraphs.flatMap(({ node }) => ancestryOf(node)))
+  const spine = new Set(paragraphs.flatMap(({ node }) => lineage(node)))
   const containers = withTitles(findContainers(paragraphs), spine, site)
   const css = writeFieldSelector(
     site.documents.map((scope, at) => ({

@@ -2,7 +2,7 @@ import { maxBy, sumBy } from 'es-toolkit'
 import { isBlock } from '../../../document/display.ts'
 import { groupBy } from '../../arrays.ts'
 import { isAside, isPageWrapper } from '../../dom/boilerplate.ts'
-import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { lineage, type TreeNode } from '../../dom/simplified-tree.ts'
 import type { SitePages } from '../finding.ts'
 
 /** A block with text of its own. */
@@ -94,18 +94,12 @@ export function mainParagraphs(site: SitePages): Paragraph[][] {
   return layouts
 }
 
-export function ancestryOf(node: TreeNode): TreeNode[] {
-  const line: TreeNode[] = []
-  for (let above: TreeNode | undefined = node; above; above = above.parent) line.push(above)
-  return line.reverse()
-}
-
 /** On each page that has some of the paragraphs, the smallest element round them; all at one depth. */
 export function findContainers(paragraphs: Paragraph[]): TreeNode[] {
   const pages = [...groupBy(paragraphs.map(holderOf), ({ page }) => page).values()]
   const lines = pages.map((holders) => {
-    const last = ancestryOf(holders.at(-1) as TreeNode)
-    return ancestryOf(holders[0] as TreeNode).filter((node, depth) => node === last[depth])
+    const last = lineage(holders.at(-1) as TreeNode)
+    return lineage(holders[0] as TreeNode).filter((node, depth) => node === last[depth])
   })
   const depth = Math.min(...lines.map(({ length }) => length))
   return lines.map((line) => line[depth - 1] as TreeNode)

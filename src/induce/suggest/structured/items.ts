@@ -1,5 +1,5 @@
+import type { Layout } from '../../records/regions/layout.ts'
 import type { DraftColumn } from '../columns/column.ts'
-import type { Layout } from '../finding.ts'
 
 /** Items of one type that the pages describe for programs. */
 export interface ItemSet {

@@ -9,10 +9,11 @@ import { groupBy, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { type DataGrid, findDataGrids } from '../../records/data-grid.ts'
 import { identifyingHeaders } from '../../records/header-row.ts'
+import type { Layout } from '../../records/regions/layout.ts'
 import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findHeadingColumns } from '../columns/headings.ts'
-import type { Finding, Layout, SitePages } from '../finding.ts'
+import type { Finding, SitePages } from '../finding.ts'
 import { findTableColumns } from './table-columns.ts'
 
 interface DataTable {

@@ -5,7 +5,6 @@ import { elementsAbove } from '../../dom/ancestors.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
 import { getStableClasses } from '../../selectors/stable-names.ts'
 import { writeSetSelector } from '../../selectors/write.ts'
-import type { RecordHeads } from './similar-records.ts'
 
 /** The share of records that a selector may be off by before a longer one is tried. */
 const MAX_ERROR_SHARE = 0.05
@@ -28,20 +27,20 @@ function pathsTo(element: Element, roots: ParentNode[]): string[] {
   )
 }
 
-/** A selector for the members. In deep and nameless markup, only their whole path may tell them from the rest. */
-export function writeEach({ sure, doubtful }: RecordHeads, roots: ParentNode[]): string {
-  const wanted = new Set(sure)
+/** A selector for the records' heads. In deep and nameless markup, only their whole path may tell them from the rest. */
+export function writeEach(heads: Element[], roots: ParentNode[], tolerated: Set<Element>): string {
+  const wanted = new Set(heads)
   const countErrors = (css: string): number => {
     const selector = compileSelector(css)
-    const found = roots.flatMap((root) => selector.all(root)).filter((element) => !doubtful.has(element))
+    const found = roots.flatMap((root) => selector.all(root)).filter((element) => !tolerated.has(element))
     return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length
   }
-  const bearable = sure.length * MAX_ERROR_SHARE
-  const short = writeSetSelector(sure, roots, doubtful)
+  const bearable = heads.length * MAX_ERROR_SHARE
+  const short = writeSetSelector(heads, roots, tolerated)
   if (countErrors(short) <= bearable) return short
-  const path = maxBy(pathsTo(sure[0] as Element, roots), (css) => -countErrors(css)) ?? short
+  const path = maxBy(pathsTo(heads[0] as Element, roots), (css) => -countErrors(css)) ?? short
   const reached = new Set(roots.flatMap((root) => compileSelector(path).all(root)))
   const unreached = roots.flatMap((root) => ANY.all(root)).filter((element) => !reached.has(element))
-  const narrowed = `${path}:is(${writeSetSelector(sure, roots, new Set([...doubtful, ...unreached]))})`
+  const narrowed = `${path}:is(${writeSetSelector(heads, roots, new Set([...tolerated, ...unreached]))})`
   return maxBy([short, path, narrowed], (css) => -countErrors(css)) as string
 }
