@@ -153,3 +153,18 @@ t.test('any quoted values come back whole, with any separator', async (t) => {
   }
   t.pass()
 })
+
+t.test('whatever the layout, no number of a file is lost from its page', async (t) => {
+  const { int, pick } = seeded(3)
+  const words = ['', '', '', 'Code', 'Note:', 'Total', 'n/a', 'closed', '2027-03-04', '* a note']
+  let serial = 0
+  for (let round = 0; round < 1000; round++) {
+    const cell = () => (int(0, 2) === 0 ? `${++serial}.5` : pick(words))
+    const line = () => Array.from({ length: int(0, 5) }, cell).join(';')
+    const file = `sep=;\n${Array.from({ length: int(1, 14) }, line).join('\n')}`
+    const { text } = await openResponse({ body: Buffer.from(file) }, { tables: true })
+    const lost = file.match(/\d+\.5/g)?.filter((number) => !text.includes(number)) ?? []
+    if (lost.length > 0) return t.same(lost, [], file)
+  }
+  t.pass()
+})

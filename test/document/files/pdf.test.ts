@@ -1,4 +1,5 @@
 import t from 'tap'
+import { openResponse } from '../../../src/document/open.ts'
 import { seeded } from '../../support/random.ts'
 import { buildPdf, clean, columns, layOut, readFile, SCAN } from './support.ts'
 
@@ -108,4 +109,18 @@ t.test('a PDF that cannot be read says why', async (t) => {
     [table.slice(0, table.indexOf('Swiss')), /damaged or cut short/],
   ])
     await t.rejects(readFile(content, group), { code: 'page_failed', message })
+})
+
+t.test('wherever its texts stand, none is lost from the page', async (t) => {
+  const { int, pick } = seeded(8)
+  let serial = 100
+  for (let round = 0; round < 100; round++) {
+    const item = (y) => [int(0, 7) * 70 + int(0, 20), y, pick([`${++serial}.5`, `Word${++serial}x`])]
+    const line = (_, at) => Array.from({ length: int(0, 4) }, () => item(60 + at * 14))
+    const page = Array.from({ length: int(4, 14) }, line).flat()
+    const { text } = await openResponse({ body: Buffer.from(buildPdf([[[50, 20, 'Title'], ...page]])) }, { tables: true })
+    const lost = page.filter(([, , word]) => !text.includes(word as string))
+    if (lost.length > 0) return t.same(lost, [], `round ${round}`)
+  }
+  t.pass()
 })
