@@ -21,7 +21,7 @@ export interface TreeExtractor extends Extractor {
   read(page: Page, options?: ReadOptions & { document?: Document }): Extraction
 }
 
-/** The depth of a tree is limited, but a deep one may still exhaust the stack, and so may an expression. */
+/** The depth of a tree is limited, but a deep one may still exhaust the stack, and so may a regex. */
 function catchStackOverflow<Result>(work: () => Result): Result {
   try {
     return work()
@@ -32,7 +32,7 @@ function catchStackOverflow<Result>(work: () => Result): Result {
   }
 }
 
-/** Throws `template_invalid` with the place of every faulty selector, expression, path and model. */
+/** Throws `template_invalid` with the place of every faulty selector, regex, path and model. */
 export function compileTemplate(template: Template): TreeExtractor {
   const issues = new IssueCollector()
   const listed = listGroups(template)
@@ -59,7 +59,7 @@ export function compileTemplate(template: Template): TreeExtractor {
     const builder = new ExtractionBuilder(open)
     builder.origin.identified = identified
     const { result } = builder
-    // These need the whole page, and so spare the groups their look ahead.
+    // Links come first: they scan the whole page, which spares the groups from scanning it piece by piece.
     if (links) result.links = extractLinks(open)
     const matches: GroupMatch[][] = []
     for (const group of records ? pageGroups : []) {

@@ -31,7 +31,7 @@ export function adoptRecord(record: ExtractedRecord, owner: string): ExtractedRe
   return { ...record, id, parentId, values: { ...record.values } }
 }
 
-/** Where records were read. One origin serves all records of a page, as it numbers equal ones. */
+/** What a page contributes to its records' ids. Its records share one, so that identical rows are numbered. */
 export interface IdContext {
   requestKey: string
   params: Params | undefined

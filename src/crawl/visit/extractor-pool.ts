@@ -9,8 +9,8 @@ import { SharedBufferPool } from './shared-buffer-pool.ts'
 
 const PAGE_TIMEOUT_MS = 10_000
 const FILE_TIMEOUT_MS = 60_000
-/** A CSV file of this size has tens of thousands of rows. */
-const LARGE_BYTES = 2 * 2 ** 20
+/** A CSV file of this size may give a hundred thousand records. */
+const LARGE_BYTES = 500_000
 /** A core is left to fetching and the store. Each further thread would also have to warm up its own code. */
 const BUSY_THREADS = Math.max(1, Math.min(8, availableParallelism() - 1))
 /** A batch that takes this long no longer keeps others from starting on a spare thread. */

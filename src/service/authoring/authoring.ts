@@ -1,6 +1,7 @@
 import type { DiscoveryModel } from '../../discover/types.ts'
 import { decodePage } from '../../document/decode.ts'
 import { needsConversion } from '../../document/open.ts'
+import { isConvertedFile } from '../../document/sheet/to-html.ts'
 import { errorMessage, GleaneryError } from '../../errors.ts'
 import { adoptRecord } from '../../extract/identity.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
@@ -39,10 +40,11 @@ export function createAuthoring({
   async function run<Name extends keyof AuthoringTasks>(
     name: Name,
     input: Parameters<AuthoringTasks[Name]>[0],
+    timeoutMs = TIMEOUTS_MS[name],
   ): Promise<Awaited<ReturnType<AuthoringTasks[Name]>>> {
     pool ??= new TaskPool(siblingModule(import.meta.url, 'authoring-thread'), { min: 1, max: 3 })
     try {
-      return await pool.run(name, input, TIMEOUTS_MS[name])
+      return await pool.run(name, input, timeoutMs)
     } catch (error) {
       if (!(error instanceof TaskStopped)) throw error
       throw new GleaneryError(
@@ -137,7 +139,11 @@ export function createAuthoring({
         }
         const page = { ...(await get({ ...request, url }, '', { params, request: first })), params }
         const { template, problems } = withoutUnknownParams(whole, page.params)
-        const extraction = await run('read', { template, page })
+        const extraction = await run(
+          'read',
+          { template, page },
+          isConvertedFile(page) ? TIMEOUTS_MS.open : undefined,
+        )
         if (typeof (whole.discover.next ?? '') === 'string') extraction.next ??= page.nextLink
         const next = describeNextRequest(whole, first ?? toPagedRequest(whole, page.url, params), extraction)
         if (isFetched) await completeFromDetails(template, page, extraction, get)

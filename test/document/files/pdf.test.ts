@@ -118,7 +118,10 @@ t.test('wherever its texts stand, none is lost from the page', async (t) => {
     const item = (y) => [int(0, 7) * 70 + int(0, 20), y, pick([`${++serial}.5`, `Word${++serial}x`])]
     const line = (_, at) => Array.from({ length: int(0, 4) }, () => item(60 + at * 14))
     const page = Array.from({ length: int(4, 14) }, line).flat()
-    const { text } = await openResponse({ body: Buffer.from(buildPdf([[[50, 20, 'Title'], ...page]])) }, { tables: true })
+    const { text } = await openResponse(
+      { body: Buffer.from(buildPdf([[[50, 20, 'Title'], ...page]])) },
+      { tables: true },
+    )
     const lost = page.filter(([, , word]) => !text.includes(word as string))
     if (lost.length > 0) return t.same(lost, [], `round ${round}`)
   }
