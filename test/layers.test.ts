@@ -9,7 +9,7 @@ const layers = [
   ['types'],
   ['settings', 'log', 'threads', 'template'],
   ['document'],
-  ['extract', 'query'],
+  ['extract', 'query', 'match'],
   ['fetch', 'induce'],
   ['discover'],
   ['store'],
@@ -47,7 +47,7 @@ t.test('imports run one way', async (t) => {
 })
 
 t.test('extraction and induction touch no network, store or server', async (t) => {
-  const pure = imports.filter(({ from }) => ['document', 'extract', 'induce'].includes(from))
+  const pure = imports.filter(({ from }) => ['document', 'extract', 'induce', 'match'].includes(from))
   t.same(
     pure.filter(
       ({ to, target }) => to === 'fetch' || /^(undici|fastify|kysely|node:(fs|net|http))/.test(target),

@@ -1,0 +1,163 @@
+import { Aligner, type Side } from './align.ts'
+import type { ComparedField, Role } from './fields.ts'
+import { DEGREE, decodeNumber, type Profiles } from './profiles.ts'
+import { CODE, NUMBER } from './vocabulary.ts'
+import { PRIOR_BIAS, PRIOR_WEIGHTS, TEXT_FEATURES, VALUE_FEATURES } from './weights.ts'
+
+const METRES_PER_DEGREE = 111_195
+/** Two sites place one building up to about this far apart. */
+const NEAR_METRES = 150
+const FAR_METRES = 3000
+
+/** One side's tokens in one field. */
+interface Coverage {
+  total: number
+  shared: number
+  missing: number
+  sameNumber: number
+  otherNumber: number
+  sameCode: number
+  otherCode: number
+  surprise: number
+}
+
+function isText(role: Role): boolean {
+  return !('agree' in PRIOR_WEIGHTS[role])
+}
+
+function clamp(value: number): number {
+  return Math.max(0, Math.min(1, value))
+}
+
+/** Exact enough at the short distances that matter. */
+function measureMetres(a: Int32Array, i: number, b: Int32Array, j: number): number {
+  const east = Math.abs(a[i + 1]! - b[j + 1]!) / DEGREE
+  const scale = Math.cos(((a[i]! / DEGREE) * Math.PI) / 180)
+  return Math.hypot((a[i]! - b[j]!) / DEGREE, Math.min(east, 360 - east) * scale) * METRES_PER_DEGREE
+}
+
+/** Turns a pair of records into the features that the model weighs. A field that a record lacks gives zeros. */
+export class Comparator {
+  /** Feature 0 is the constant 1. Each field's features start at its offset. */
+  readonly offsets: number[] = [1]
+  readonly priors: number[] = [PRIOR_BIAS]
+  /** By field, how alike the last pair was, from 0 to 1; NaN where it could not be compared. */
+  readonly similarities: Float64Array
+  /** By token id, how much it counts against a pair that only one name has it. */
+  wordSurprises = new Map<number, number>()
+  /** By field, how much it counts against a pair that the two have nothing of it in common. */
+  fieldSurprises: number[] = []
+  readonly fields: ComparedField[]
+  readonly aligner: Aligner
+  readonly #profiles: Profiles
+  readonly #isText: boolean[]
+
+  constructor(profiles: Profiles) {
+    this.#profiles = profiles
+    this.fields = profiles.fields
+    this.aligner = new Aligner(profiles)
+    this.similarities = new Float64Array(profiles.fields.length)
+    this.#isText = profiles.fields.map(({ role }) => isText(role))
+    for (const { role } of profiles.fields) {
+      for (const feature of isText(role) ? TEXT_FEATURES : VALUE_FEATURES)
+        this.priors.push(PRIOR_WEIGHTS[role][feature] ?? 0)
+      this.offsets.push(this.priors.length)
+    }
+  }
+
+  compare(a: number, b: number, features: Float32Array): void {
+    this.aligner.align(a, b)
+    features.fill(0)
+    features[0] = 1
+    for (let field = 0; field < this.#isText.length; field++) {
+      this.similarities[field] = this.#isText[field]!
+        ? this.#compareText(field, features)
+        : this.#compareValues(field, features)
+    }
+    if (this.fields[0]?.role !== 'name') return
+    const namesakes = Math.max(this.#profiles.countNamesakes(a), this.#profiles.countNamesakes(b))
+    features[1 + TEXT_FEATURES.indexOf('repeated')] = Math.min(1, (namesakes - 1) / 3)
+  }
+
+  #measureCoverage({ profile, found }: Side, field: number): Coverage {
+    const { vocabulary, fields } = this.#profiles
+    const coverage = {
+      total: 0,
+      shared: 0,
+      missing: 0,
+      sameNumber: 0,
+      otherNumber: 0,
+      sameCode: 0,
+      otherCode: 0,
+      surprise: 0,
+    }
+    for (let at = profile[field]!; at < profile[field + 1]!; at++) {
+      const id = profile[at]!
+      if (profile.indexOf(id, profile[field]!) < at) continue
+      const rarity = vocabulary.rarity(id)
+      const kind = vocabulary.kinds.items[id]!
+      coverage.total += rarity * rarity
+      coverage.shared += rarity * rarity * found[at]!
+      if (kind === CODE) {
+        coverage.sameCode = Math.max(coverage.sameCode, found[at]! * rarity ** 2)
+        coverage.otherCode = Math.max(coverage.otherCode, (1 - found[at]!) * rarity)
+      } else if (kind === NUMBER) {
+        if (found[at]! > 0) coverage.sameNumber = 1
+        else coverage.otherNumber = 1
+      } else if (found[at] === 0) coverage.missing += rarity
+      if (found[at] === 0 && fields[field]!.role === 'name')
+        coverage.surprise += this.wordSurprises.get(id) ?? 0
+    }
+    return coverage
+  }
+
+  #compareText(field: number, features: Float32Array): number {
+    const a = this.#measureCoverage(this.aligner.left, field)
+    const b = this.#measureCoverage(this.aligner.right, field)
+    const at = this.offsets[field]!
+    if (a.total === 0 || b.total === 0) {
+      const shared = a.shared + b.shared
+      if (shared === 0) return Number.NaN
+      features[at + TEXT_FEATURES.indexOf('oneSided')] = Math.min(1, shared)
+      return shared / (a.total + b.total)
+    }
+    const [shareA, shareB] = [a.shared / a.total, b.shared / b.total]
+    const sameCode = Math.max(a.sameCode, b.sameCode)
+    // In the order of TEXT_FEATURES.
+    features[at] = Math.min(shareA, shareB) - 0.4
+    features[at + 1] = Math.max(shareA, shareB) - 0.6
+    features[at + 2] = Math.log1p(a.shared + b.shared)
+    features[at + 3] = Math.min(a.missing, b.missing, 1)
+    features[at + 4] = Math.min(a.sameNumber, b.sameNumber)
+    features[at + 5] = Math.min(a.otherNumber, b.otherNumber)
+    features[at + 6] = sameCode
+    features[at + 7] = Math.min(a.otherCode, b.otherCode) * (1 - sameCode)
+    features[at + 9] =
+      a.surprise + b.surprise + (this.fieldSurprises[field] ?? 0) * (1 - Math.max(shareA, shareB)) ** 2
+    return (shareA + shareB) / 2
+  }
+
+  #compareValues(field: number, features: Float32Array): number {
+    const { role } = this.#profiles.fields[field]!
+    const [a, b] = [this.aligner.left.profile, this.aligner.right.profile]
+    const [i, j] = [a[field]!, b[field]!]
+    if (i === a[field + 1] || j === b[field + 1]) return Number.NaN
+    let [agree, differ] = [0, 1]
+    if (role === 'point') {
+      const metres = measureMetres(a, i, b, j)
+      agree = clamp(1 - metres / NEAR_METRES)
+      differ = clamp(Math.log(metres / NEAR_METRES) / Math.log(FAR_METRES / NEAR_METRES))
+    } else if (role === 'number') {
+      const ratio = decodeNumber(a[i]!) / decodeNumber(b[j]!)
+      const gap = ratio > 0 ? Math.abs(Math.log(ratio)) : Number.POSITIVE_INFINITY
+      agree = clamp(1 - gap / 0.3)
+      differ = clamp(gap - 0.2)
+    } else {
+      const shared = a.subarray(i, a[field + 1]!).find((id) => b.subarray(j, b[field + 1]!).includes(id))
+      if (shared !== undefined) [agree, differ] = [this.#profiles.vocabulary.rarity(shared), 0]
+    }
+    features[this.offsets[field]!] = agree
+    features[this.offsets[field]! + 1] = differ
+    return role === 'url' || role === 'date' ? 1 - differ : (1 + agree - differ) / 2
+  }
+}

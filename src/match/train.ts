@@ -1,0 +1,165 @@
+// Learns a collection's weights without labels, by self-training. What it learns from is that a record
+// has at most one match in each other source: the rivals of a clear match show what a near miss looks like.
+import { meanBy } from 'es-toolkit'
+import { applyDecision, estimateProbabilities, type ScoredPair } from './assignment.ts'
+import type { Comparator } from './compare.ts'
+import { type Model, scoreFeatures } from './model.ts'
+import { type Example, improveWeights } from './regression.ts'
+
+const ROUNDS = 8
+/** The round after which the matches are good enough to show what they differ in. */
+const SURPRISE_ROUND = 2
+const STIFFNESS = 3
+/** Pairs above this probability teach as matches, and their rivals as near misses. The rest teach nothing. */
+const MIN_CLEAR_PROBABILITY = 0.6
+/** A person's decision counts as this share of the pairs that the model has labelled itself, up to a limit. */
+const DECISION_SHARE = 0.2
+const MAX_DECISION_WEIGHT = 20
+/** So many records without a match are assumed beside those seen. */
+const ASSUMED_UNMATCHED = 20
+const BONUS_SCALE = 2.4
+const MAX_BONUS = 3
+/** A word's own record counts once it has been seen in about so many matches. */
+const WORD_SMOOTHING = 4
+const MIN_WORD_SIGHTINGS = 3
+
+export interface TrainingPair {
+  a: number
+  b: number
+  /** A person's decision. */
+  same?: boolean
+}
+
+export interface TrainingSet {
+  pairs: TrainingPair[]
+  /** Records taken evenly from the collection. All their candidates are among the pairs. */
+  sample: number[]
+  sources: Int32Array
+  sourceCount: number
+}
+
+interface Tally {
+  seen: number
+  missed: number
+}
+
+type TrainingExample = TrainingPair & ScoredPair & Example
+
+/**
+ * Learns what matches rarely differ in. Of a name's words, a missing "upgrade" counts against a pair and a missing
+ * "hotel" does not. Of the other fields, a different country counts for more than a different cuisine.
+ */
+function* learnSurprises(comparator: Comparator, matches: TrainingPair[]): Generator<void> {
+  const { aligner, similarities, priors, fields } = comparator
+  const words = new Map<number, Tally>()
+  const allWords: Tally = { seen: 2, missed: 1 }
+  const byField = fields.map((): Tally => ({ seen: 2, missed: 1 }))
+  const features = new Float32Array(priors.length)
+  for (const { a, b } of matches) {
+    comparator.compare(a, b, features)
+    for (const [field, tally] of byField.entries()) {
+      if (!Number.isNaN(similarities[field]!)) tally.seen++
+      if (similarities[field]! < 0.2) tally.missed++
+    }
+    for (const { profile, found } of fields[0]?.role === 'name' ? [aligner.left, aligner.right] : []) {
+      for (let at = profile[0]!; at < profile[1]!; at++) {
+        const word = words.get(profile[at]!) ?? { seen: 0, missed: 0 }
+        words.set(profile[at]!, word)
+        for (const tally of [word, allWords]) {
+          // A word that both have comes twice.
+          tally.seen += found[at]! > 0 ? 0.5 : 1
+          if (found[at] === 0) tally.missed++
+        }
+      }
+    }
+    yield
+  }
+  const usual = allWords.missed / allWords.seen
+  for (const [id, { seen, missed }] of words) {
+    const rate = (missed + WORD_SMOOTHING * usual) / (seen + WORD_SMOOTHING)
+    if (seen >= MIN_WORD_SIGHTINGS) comparator.wordSurprises.set(id, Math.log(usual / rate))
+  }
+  comparator.fieldSurprises = byField.map(({ seen, missed }, field) =>
+    fields[field]!.role === 'name' ? 0 : Math.log(seen / missed / 2),
+  )
+}
+
+function labelExamples(examples: TrainingExample[], probabilities: Float64Array, sources: Int32Array): void {
+  const toChoice = (slot: number, other: number): number => sources[other]! * sources.length + slot
+  const settled = new Set<number>()
+  for (const [index, example] of examples.entries()) {
+    const { a, b, same } = example
+    example.label = Number(same ?? probabilities[index]! > MIN_CLEAR_PROBABILITY)
+    if (example.label) settled.add(toChoice(a, b)).add(toChoice(b, a))
+  }
+  const decisionWeight = Math.min(MAX_DECISION_WEIGHT, 1 + (DECISION_SHARE * settled.size) / 2)
+  for (const example of examples) {
+    const { a, b, same } = example
+    example.weight =
+      same === undefined ? Number(settled.has(toChoice(a, b)) || settled.has(toChoice(b, a))) : decisionWeight
+  }
+}
+
+/** From the share of the sample that has a match. */
+function estimateBonus(
+  { sample, sources, sourceCount }: TrainingSet,
+  examples: TrainingExample[],
+  probabilities: Float64Array,
+): number {
+  const isSampled = new Set(sample)
+  const seen = new Float64Array(sourceCount).fill(ASSUMED_UNMATCHED)
+  const matched = new Float64Array(sourceCount)
+  for (const slot of sample) seen[sources[slot]!]! += sourceCount - 1
+  for (const [index, { a, b }] of examples.entries())
+    for (const slot of [a, b]) if (isSampled.has(slot)) matched[sources[slot]!]! += probabilities[index]!
+  const logOdds = meanBy([...seen.keys()], (source) => -Math.log(1 - matched[source]! / seen[source]!))
+  return Math.min(MAX_BONUS, BONUS_SCALE * logOdds)
+}
+
+/** It yields now and then, to let other work run. */
+export function* train(comparator: Comparator, set: TrainingSet): Generator<void, Model> {
+  const { priors } = comparator
+  const examples = set.pairs.map(
+    ({ a, b, same }): TrainingExample => ({
+      a,
+      b,
+      same,
+      features: new Float32Array(priors.length),
+      score: 0,
+      label: 0,
+      weight: 0,
+    }),
+  )
+  function* measure(): Generator<void> {
+    for (const { a, b, features } of examples) {
+      comparator.compare(a, b, features)
+      yield
+    }
+  }
+  const model: Model = { weights: priors, bonus: 0 }
+  comparator.wordSurprises = new Map()
+  comparator.fieldSurprises = []
+  yield* measure()
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const example of examples)
+      example.score = applyDecision(example.same, scoreFeatures(model, comparator, example.features))
+    const probabilities = estimateProbabilities(examples, set.sources)
+    labelExamples(examples, probabilities, set.sources)
+    model.bonus = estimateBonus(set, examples, probabilities)
+    if (round === SURPRISE_ROUND) {
+      yield* learnSurprises(
+        comparator,
+        examples.filter(({ label }) => label),
+      )
+      yield* measure()
+    }
+    model.weights = improveWeights(
+      model.weights,
+      examples.filter(({ weight }) => weight),
+      priors,
+      STIFFNESS,
+    )
+    yield
+  }
+  return model
+}

@@ -1,0 +1,63 @@
+import { IntList } from './int-list.ts'
+import { toSkeleton } from './tokenize.ts'
+
+export const WORD = 0
+export const NUMBER = 1
+/** A model number, phone number or the like: long, and with a digit. */
+export const CODE = 2
+
+/** Few records say little about which words are rare, so they count as part of a larger collection. */
+const ASSUMED_RECORDS = 50
+const HASH_BASE = 0x01000193
+
+/** `extendHash(hashText(a), b)` equals `hashText(a + b)`, so words hash alike whether written apart or together. */
+export function extendHash(start: number, text: string): number {
+  let hash = start
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, HASH_BASE) + text.charCodeAt(at)) | 0
+  return hash
+}
+
+export function hashText(text: string): number {
+  return extendHash(0, text)
+}
+
+export function combineHashes(a: number, b: number): number {
+  return (Math.imul(a ^ (a >>> 15), 0x2c1b3c6d) + b) | 0
+}
+
+function classify(token: string): number {
+  if (!/\d/.test(token)) return WORD
+  return token.length >= (/[a-z]/.test(token) ? 4 : 6) ? CODE : NUMBER
+}
+
+/** Numbers the tokens of a collection, and counts the records that hold each. */
+export class Vocabulary {
+  readonly texts: string[] = []
+  readonly kinds = new IntList()
+  readonly initials = new IntList()
+  /** The hash of a word's consonants, or 0 if it has too few to tell it by. */
+  readonly skeletons = new IntList()
+  readonly counts = new IntList()
+  records = 0
+  readonly #ids = new Map<string, number>()
+
+  intern(token: string): number {
+    const known = this.#ids.get(token)
+    if (known !== undefined) return known
+    const id = this.texts.push(token) - 1
+    const kind = classify(token)
+    const skeleton = kind === WORD ? toSkeleton(token) : ''
+    this.#ids.set(token, id)
+    this.kinds.push(kind)
+    this.initials.push(token.charCodeAt(0))
+    this.skeletons.push(skeleton.length >= 3 ? hashText(skeleton) : 0)
+    this.counts.push(0)
+    return id
+  }
+
+  /** Inverse document frequency: 1 for a token that only one pair of records holds, and near 0 for one that all do. */
+  rarity(id: number): number {
+    const records = this.records + ASSUMED_RECORDS
+    return Math.log(records / Math.max(this.counts.items[id]!, 2)) / Math.log(records / 2)
+  }
+}
