@@ -1010,7 +1010,7 @@ paths:
                 $ref: "#/components/schemas/Problem"
     patch:
       operationId: retypeCollection
-      summary: Retype, rename or drop fields, in the records and in all the templates that feed them
+      summary: Change a collection's settings; or retype, rename or drop fields, in its records and templates
       tags:
         - Collections
       requestBody:
@@ -1038,6 +1038,89 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/CountedCollection"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/matches:
+    post:
+      operationId: decideMatch
+      summary: Say whether two records are one thing
+      tags:
+        - Collections
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/MatchDecision"
+            example:
+              a: q3Xb0mJcT1yVw8Kd
+              b: Zt7pLw2nRk4sHc9A
+              same: true
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MatchDecision"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listMatches
+      summary: Page through pairs of like records, by default the unsure ones, with their reasons
+      tags:
+        - Records
+      parameters:
+        - schema:
+            $ref: "#/components/schemas/MatchStatus"
+          in: query
+          name: status
+          required: false
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+          in: query
+          name: limit
+          required: false
+          description: Default 100
+        - schema:
+            type: string
+          in: query
+          name: cursor
+          required: false
+          description: The `next` of the answer before
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - readKey: []
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/MatchesAnswer"
         default:
           description: A failure
           content:
@@ -1807,6 +1890,9 @@ components:
           anyOf:
             - type: string
             - type: "null"
+        _entity:
+          type: string
+          description: "In a collection with `match`: shared by the records that are one real thing"
         url:
           type: string
         kind:
@@ -1836,8 +1922,9 @@ components:
             - enum:
                 - unmatched
                 - rekeyed
+                - entity
             - type: "null"
-          description: "`unmatched`: the record is still stored, but no longer meets `where`. `rekeyed`: it goes under its old `_id` and comes under its new one"
+          description: "`unmatched`: the record is still stored, but no longer meets `where`. `rekeyed`: it goes under its old `_id` and comes under its new one. `entity`: only its `_entity` has changed"
     ChangesAnswer:
       type: object
       required:
@@ -1932,9 +2019,22 @@ components:
                   - type: "null"
     CollectionUpdate:
       type: object
-      required:
-        - fields
       properties:
+        match:
+          anyOf:
+            - type: boolean
+            - type: object
+              required:
+                - fields
+              properties:
+                fields:
+                  type: array
+                  items:
+                    type: string
+                  minItems: 1
+                  uniqueItems: true
+              additionalProperties: false
+          description: Give the records of different templates that are one real thing one `_entity`. `fields` are the only ones to compare
         fields:
           type: object
           description: By name; null drops the field
@@ -1978,8 +2078,31 @@ components:
           items:
             type: string
           description: The templates that feed it
+        match:
+          anyOf:
+            - type: boolean
+            - type: object
+              required:
+                - fields
+              properties:
+                fields:
+                  type: array
+                  items:
+                    type: string
+                  minItems: 1
+                  uniqueItems: true
+              additionalProperties: false
+          description: Give the records of different templates that are one real thing one `_entity`. `fields` are the only ones to compare
         count:
           type: integer
+        matching:
+          type: object
+          required:
+            - pending
+          properties:
+            pending:
+              type: integer
+              description: Records and decisions that wait to be matched
     Crawl:
       type: object
       required:
@@ -2806,6 +2929,9 @@ components:
           anyOf:
             - type: string
             - type: "null"
+        _entity:
+          type: string
+          description: "In a collection with `match`: shared by the records that are one real thing"
         _meta:
           type: object
           required:
@@ -2977,6 +3103,107 @@ components:
           minLength: 1
           description: "How the site writes numbers and dates; default: inferred"
       additionalProperties: false
+    Match:
+      type: object
+      required:
+        - a
+        - b
+        - status
+        - score
+        - doubt
+        - same
+        - reasons
+      properties:
+        a:
+          type: string
+          description: One record's `_id`
+        b:
+          type: string
+          description: The other's
+        status:
+          $ref: "#/components/schemas/MatchStatus"
+        score:
+          type: number
+          description: The estimated probability that they are one thing
+        doubt:
+          anyOf:
+            - enum:
+                - weak
+                - rival
+                - conflict
+            - type: "null"
+          description: "Why it is unsure. `weak`: too little agrees. `rival`: another record fits about as well. `conflict`: the records that they are linked to do not fit"
+        same:
+          anyOf:
+            - type: boolean
+            - type: "null"
+          description: A person's decision
+        reasons:
+          type: array
+          items:
+            type: object
+            required:
+              - field
+              - a
+              - b
+              - similarity
+              - weight
+            properties:
+              field:
+                type: string
+              a:
+                anyOf:
+                  - {}
+                  - type: "null"
+              b:
+                anyOf:
+                  - {}
+                  - type: "null"
+              similarity:
+                type: number
+                description: From 0 to 1
+              weight:
+                type: number
+                description: "Log odds: above 0 it speaks for the pair, and below 0 against it"
+          description: Strongest first
+    MatchDecision:
+      type: object
+      required:
+        - a
+        - b
+        - same
+      properties:
+        a:
+          type: string
+          description: One record's `_id`
+        b:
+          type: string
+          description: The other's
+        same:
+          anyOf:
+            - type: boolean
+            - type: "null"
+          description: Whether they are one thing. Null withdraws an earlier decision
+      additionalProperties: false
+    MatchStatus:
+      enum:
+        - unsure
+        - linked
+        - rejected
+    MatchesAnswer:
+      type: object
+      required:
+        - matches
+        - next
+      properties:
+        matches:
+          type: array
+          items:
+            $ref: "#/components/schemas/Match"
+        next:
+          anyOf:
+            - type: string
+            - type: "null"
     Method:
       enum:
         - auto
@@ -3281,6 +3508,9 @@ components:
           anyOf:
             - type: string
             - type: "null"
+        _entity:
+          type: string
+          description: "In a collection with `match`: shared by the records that are one real thing"
         _meta:
           type: object
           required:

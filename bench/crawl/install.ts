@@ -29,6 +29,10 @@ export function scrapyPython() {
   return join(condaPackage('scrapy', 'scrapy=2.14'), 'python')
 }
 
+export function scikitPython() {
+  return join(condaPackage('python', 'scikit-learn'), 'python')
+}
+
 export function crawleeFolder() {
   const folder = join(cache, 'crawlee')
   if (!existsSync(join(folder, 'node_modules/@crawlee/cheerio'))) {

@@ -11,6 +11,7 @@ import { openStore, type Store } from '../store/store.ts'
 import { lowerThreadPriority, relaxHeapGrowth } from '../threads/entry.ts'
 import { type CoordinatorOptions, coordinateCrawls } from './coordinator.ts'
 import { openLocalQueue, type WorkQueue } from './dispatch.ts'
+import { startMatcher } from './matching/matcher.ts'
 import type { CrawlDeps } from './page-worker.ts'
 import type { CrawlPlan } from './plan.ts'
 import { ExtractorPool } from './visit/extractor-pool.ts'
@@ -24,7 +25,7 @@ export interface EngineOptions extends CoordinatorOptions {
 }
 
 /**
- * All background work, until `stop` is aborted: crawls, schedules, indexing and webhooks. It hears from the
+ * All background work, until `stop` is aborted: crawls, schedules, matching, indexing and webhooks. It hears from the
  * API only through the store.
  */
 export async function runEngine(
@@ -63,8 +64,10 @@ export async function runEngine(
     leadOptions: CoordinatorOptions = {},
   ): Promise<void> {
     const indexer = startIndexer({ store, endpoint: options.meili, log })
+    const matcher = startMatcher(store, log, until)
     await Promise.all([
-      coordinateCrawls({ ...deps, store, models, indexer, openQueue }, log, until, leadOptions),
+      matcher.stopped,
+      coordinateCrawls({ ...deps, store, models, indexer, matcher, openQueue }, log, until, leadOptions),
       deliverWebhooks(store, fetcher, log, until),
       // The next leader's indexer may start before the crawls here have wound down.
       new Promise((resolve) => addAbortListener(until, resolve)).then(indexer.stop),

@@ -6,6 +6,7 @@ import { dispatch, type WorkQueue } from './dispatch.ts'
 import { concludeAcceptedCrawl, concludeCrawl } from './finish/conclude.ts'
 import { applyRepair, mayAutoRepair, proposeRepair } from './finish/repair.ts'
 import { addCopies } from './keyless/add-copies.ts'
+import type { Matcher } from './matching/matcher.ts'
 import type { CrawlDeps } from './page-worker.ts'
 import { type CrawlPlan, type DiscoveryModels, loadPlan } from './plan.ts'
 import { seedFrontier } from './seeding.ts'
@@ -14,6 +15,7 @@ import { type CrawlState, endCrawl, whileRunning } from './state.ts'
 export interface LeaderDeps extends CrawlDeps {
   models: DiscoveryModels
   indexer: Indexer
+  matcher: Matcher
   openQueue(plan: CrawlPlan): WorkQueue
 }
 
@@ -93,6 +95,7 @@ export async function runCrawl(deps: LeaderDeps, crawl: CrawlState, stop: AbortS
   if (!verdict) return
   const wantsRepair = verdict === 'held' && plan.template.repair !== 'off'
   const repair = wantsRepair ? await proposeRepair(deps, plan, stop) : undefined
+  await untilAborted(deps.matcher.caughtUp(plan.template.name), stop)
   await untilAborted(deps.indexer.caughtUp(), stop)
   if (stop.aborted) return
 

@@ -14,6 +14,8 @@ export interface QueryCollection {
   name: string
   fields: (QueryField & { facet: boolean })[]
   parent?: string
+  /** Truthy if its records have an `_entity`. */
+  match?: unknown
 }
 
 /** A template's own field names start with a letter, so these cannot clash with them. */
@@ -26,7 +28,28 @@ export const META_FIELDS = [
   { name: '_meta.lastSeen', type: 'datetime', list: false },
 ] as const satisfies QueryField[]
 
+export const ENTITY_FIELD = { name: '_entity', type: 'string', list: false } as const satisfies QueryField
+export const ENTITY_PREFIX = 'e'
+
+export function formatEntity(entity: number): string {
+  return ENTITY_PREFIX + entity
+}
+
+export function parseEntity(text: string): number {
+  return Number(text.slice(ENTITY_PREFIX.length))
+}
+
+/** For `_entity`, and what else only matching gives. */
+export function requireMatching({ name, match }: QueryCollection, path: string): void {
+  if (!match)
+    rejectQuery(path, `${name} is not matched. Send {"match": true} to PATCH /v1/collections/${name}`)
+}
+
 export function findField(collection: QueryCollection, name: string, path: string): QueryField {
+  if (name === ENTITY_FIELD.name) {
+    requireMatching(collection, path)
+    return ENTITY_FIELD
+  }
   const fields = [...collection.fields, ...META_FIELDS]
   const field = fields.find((candidate) => candidate.name === name)
   if (field) return field

@@ -1,10 +1,15 @@
 import type { DiscoveryModels } from '../crawl/plan.ts'
 import { errorFromIssues, GleaneryError, type Issue } from '../errors.ts'
+import { requireMatching } from '../query/fields.ts'
 import { type Catalog, loadCollections } from '../store/catalog.ts'
+import { changeSettings } from '../store/collection-settings.ts'
 import type { NewType } from '../store/convert.ts'
 import { changeFields, type FieldEdits } from '../store/edits/change-fields.ts'
+import { saveDecision } from '../store/matching/decisions.ts'
+import { countPending, loadMatchState } from '../store/matching/state.ts'
 import type { Collection } from '../store/shapes.ts'
-import type { Store } from '../store/store.ts'
+import type { DbContext, Store } from '../store/store.ts'
+import { watch } from '../store/watch.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
 import { checkName } from '../template/checks/names.ts'
 import type { Template } from '../template/format/template.ts'
@@ -13,7 +18,19 @@ import type { Queries } from './queries/queries.ts'
 import type { CollectionService } from './services.ts'
 import type { CollectionUpdate, CountedCollection } from './shapes.ts'
 
-function readFieldChanges(collection: Collection, { fields, force = false }: CollectionUpdate): FieldEdits {
+/** After this a decision is still stored, and counts as pending. */
+const DECISION_WAIT_MS = 10_000
+
+async function loadCollection(reader: DbContext, name: string): Promise<Collection> {
+  const collection = (await loadCollections(reader)).find((candidate) => candidate.name === name)
+  if (!collection) throw new GleaneryError('not_found', `There is no collection "${name}"`)
+  return collection
+}
+
+function readFieldChanges(
+  collection: Collection,
+  { fields = {}, force = false }: CollectionUpdate,
+): FieldEdits {
   const known = collection.fields.map((field) => field.name)
   const types = new Map<string, NewType>()
   const names = new Map<string, string | null>()
@@ -60,10 +77,11 @@ export function createCollectionService(
   queries: Queries,
   models: DiscoveryModels,
 ): CollectionService {
-  const withCount = async (collection: Collection): Promise<CountedCollection> => ({
-    ...collection,
-    count: await queries.count(collection.name),
-  })
+  async function withCount(collection: Collection): Promise<CountedCollection> {
+    const count = await queries.count(collection.name)
+    if (!collection.match) return { ...collection, count }
+    return { ...collection, count, matching: { pending: await countPending(store, collection, count) } }
+  }
 
   return {
     list: () => Promise.all(catalog.all().map(withCount)),
@@ -71,14 +89,28 @@ export function createCollectionService(
 
     async update(name, update) {
       await store.write(async (writer) => {
-        const collection = (await loadCollections(writer)).find((candidate) => candidate.name === name)
-        if (!collection) throw new GleaneryError('not_found', `There is no collection "${name}"`)
-        await changeFields(writer, collection, readFieldChanges(collection, update), (template) =>
-          checkRewritten(template, models),
-        )
+        if (update.fields) {
+          const collection = await loadCollection(writer, name)
+          await changeFields(writer, collection, readFieldChanges(collection, update), (template) =>
+            checkRewritten(template, models),
+          )
+        }
+        // Settings go by the fields' new names.
+        await changeSettings(writer, await loadCollection(writer, name), update)
       })
       await catalog.refresh()
       return withCount(catalog.get(name))
+    },
+
+    async decideMatch(name, decision) {
+      const seq = await store.write(async (writer) => {
+        const collection = await loadCollection(writer, name)
+        requireMatching(collection, '')
+        return saveDecision(writer, collection, decision)
+      })
+      for await (const _ of watch(store, ['matches'], AbortSignal.timeout(DECISION_WAIT_MS)))
+        if (((await loadMatchState(store, name))?.seq ?? 0) >= seq) break
+      return decision
     },
   }
 }

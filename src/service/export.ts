@@ -1,5 +1,6 @@
 import { GleaneryError } from '../errors.ts'
 import { exportFormatNames, exportFormats } from '../export/formats.ts'
+import { ENTITY_FIELD } from '../query/fields.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { Job } from '../threads/job.ts'
 import { EXPORT_TIMEOUT_FACTOR, type Queries } from './queries/queries.ts'
@@ -20,7 +21,10 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
     if (!known)
       throw new GleaneryError('query_invalid', `format must be one of ${exportFormatNames.join(', ')}`)
     const { contentType, extension, maxRecords, write } = exportFormats[known]
-    const { fields } = catalog.get(name)
+    const collection = catalog.get(name)
+    const fields = collection.match
+      ? [...collection.fields, { ...ENTITY_FIELD, label: 'Entity' }]
+      : collection.fields
     const pages = queries.forJob(job).recordPages(name, { where, sort })
     const count =
       maxRecords === undefined

@@ -4,6 +4,7 @@ import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
 import type { LearnAnswer, LearnRequest, RepairProposal } from '../induce/examples/shapes.ts'
 import type { Suggestions } from '../induce/suggest/shapes.ts'
 import type { Catalog } from '../store/catalog.ts'
+import type { MatchDecision } from '../store/query/shapes.ts'
 import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
 import type { TemplateSource } from './load-template.ts'
@@ -44,6 +45,8 @@ export interface CollectionService {
   list(): Promise<CountedCollection[]>
   get(name: string): Promise<CountedCollection>
   update(name: string, update: CollectionUpdate): Promise<CountedCollection>
+  /** Stores a person's decision on two records, and waits a while for matching to apply it. */
+  decideMatch(name: string, decision: MatchDecision): Promise<MatchDecision>
 }
 
 export interface Paging {

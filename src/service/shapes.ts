@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox'
-import { Collection, Instant, Nullable } from '../store/shapes.ts'
+import { Collection, CollectionSettings, Instant, Nullable } from '../store/shapes.ts'
 import { Scalar, StrictObject } from '../template/format/common.ts'
 import { FieldType } from '../template/format/field.ts'
 import { Template } from '../template/format/template.ts'
@@ -23,7 +23,13 @@ export const TemplateVersion = Type.Object({
 })
 export type TemplateVersion = Static<typeof TemplateVersion>
 
-export const CountedCollection = Type.Object({ ...Collection.properties, count: Type.Integer() })
+export const CountedCollection = Type.Object({
+  ...Collection.properties,
+  count: Type.Integer(),
+  matching: Type.Optional(
+    Type.Object({ pending: Type.Integer({ description: 'Records and decisions that wait to be matched' }) }),
+  ),
+})
 export type CountedCollection = Static<typeof CountedCollection>
 
 const FieldChange = StrictObject({
@@ -33,7 +39,10 @@ const FieldChange = StrictObject({
 })
 
 export const CollectionUpdate = StrictObject({
-  fields: Type.Record(Type.String(), Nullable(FieldChange), { description: 'By name; null drops the field' }),
+  ...CollectionSettings.properties,
+  fields: Type.Optional(
+    Type.Record(Type.String(), Nullable(FieldChange), { description: 'By name; null drops the field' }),
+  ),
   force: Type.Optional(Type.Boolean({ description: 'Make null what cannot be read as its new type' })),
 })
 export type CollectionUpdate = Static<typeof CollectionUpdate>

@@ -9,7 +9,8 @@ export type SqlValue = string | number | null
  * What changed. A signal is only a hint to look at the store again: it carries no data, and may be lost.
  * `crawls` is for a crawl that starts or ends, and `crawl <id>` for any change to one.
  */
-export type Topic = 'catalog' | 'crawls' | `crawl ${number}` | 'records' | 'index' | 'webhooks' | 'batches'
+export type Topic =
+  'catalog' | 'crawls' | `crawl ${number}` | 'records' | 'index' | 'webhooks' | 'batches' | 'matches'
 
 export interface QueryOptions {
   /** Stops the statement in the database. */

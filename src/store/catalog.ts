@@ -2,7 +2,7 @@ import type { Logger } from 'pino'
 import { GleaneryError } from '../errors.ts'
 import { createLog, reportFailures } from '../log.ts'
 import type { Collection } from './shapes.ts'
-import type { DbContext, Store } from './store.ts'
+import type { DbContext, Store, WriteContext } from './store.ts'
 
 // Signals can be lost while PostgreSQL restarts.
 const POLL_MS = 500
@@ -21,6 +21,11 @@ export interface Catalog {
 export async function loadCollections({ db }: DbContext): Promise<Collection[]> {
   const rows = await db.selectFrom('collections').select('definition').orderBy('name').execute()
   return rows.map((row) => JSON.parse(row.definition))
+}
+
+export async function notifyCatalogChanged(writer: WriteContext): Promise<void> {
+  await writer.reserve('catalog')
+  writer.signal('catalog')
 }
 
 export async function openCatalog(store: Store, log: Logger = createLog('error')): Promise<Catalog> {

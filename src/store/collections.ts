@@ -2,6 +2,8 @@ import { errorFromIssues, type Issue } from '../errors.ts'
 import { describeFields } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
 import { getGroupPath, listGroups } from '../template/groups.ts'
+import type { FieldRenames } from '../template/rewrite-fields.ts'
+import { carrySettings } from './collection-settings.ts'
 import { hasStoredValues } from './distinct-values.ts'
 import type { Collection, CollectionField } from './shapes.ts'
 import type { WriteContext } from './store.ts'
@@ -60,7 +62,12 @@ function collectDeclaredFields(
  * Brings a collection's definition into line with its templates, after the named one has changed. A field
  * that no template reads any more stays for as long as a record holds a value in it, as a deleted template's do.
  */
-export async function redefineCollection(writer: WriteContext, name: string, changed: string): Promise<void> {
+export async function redefineCollection(
+  writer: WriteContext,
+  name: string,
+  changed: string,
+  renames?: FieldRenames,
+): Promise<void> {
   const row = await writer.db
     .selectFrom('collections')
     .select('definition')
@@ -93,6 +100,9 @@ export async function redefineCollection(writer: WriteContext, name: string, cha
   }
   if (issues.length > 0) throw errorFromIssues('template_conflict', issues)
   if (templates.length === 0 && before?.parent) collection.parent = before.parent
+  const findField = (old: string): string | null =>
+    [old, renames?.get(old)].find((field) => collection.fields.some((each) => each.name === field)) ?? null
+  Object.assign(collection, before && carrySettings(before, findField))
 
   await writer.db.deleteFrom('collections').where('name', '=', name).execute()
   if (templates.length > 0 || collection.fields.length > 0) {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../errors.ts'
 import type { SqlValue } from './backend.ts'
-import { notifyCatalogChanged } from './save-template.ts'
+import { notifyCatalogChanged } from './catalog.ts'
 import type { Store } from './store.ts'
 import type { Tables } from './tables.ts'
 
@@ -21,6 +21,8 @@ const TABLES = Object.keys({
   pages: 0,
   staged: 0,
   absences: 0,
+  match_pairs: 0,
+  match_decisions: 0,
   webhooks: 0,
   deliveries: 0,
   counters: 0,

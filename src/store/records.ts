@@ -23,7 +23,7 @@ const RECORD_COLUMNS = [...IMMUTABLE_COLUMNS, ...WRITTEN_COLUMNS]
 const OVERWRITE = upsertClause('num', WRITTEN_COLUMNS)
 
 /** A record as it is to be. Without `num` it is new; with `seq`, nothing that is searched has changed. */
-export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
+export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq' | 'entity'> {
   num?: number
   seq?: number
   /** For a stored record, what goes into its history. */
@@ -31,7 +31,7 @@ export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq'> {
 }
 
 /** Invalidates cached answers, and wakes the indexer. */
-async function notifyRecordsChanged(writer: WriteContext): Promise<void> {
+export async function notifyRecordsChanged(writer: WriteContext): Promise<void> {
   await writer.reserve('records')
   writer.signal('records')
 }

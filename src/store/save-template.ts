@@ -1,5 +1,6 @@
 import type { Template } from '../template/format/template.ts'
-import { loadCollections } from './catalog.ts'
+import type { FieldRenames } from '../template/rewrite-fields.ts'
+import { loadCollections, notifyCatalogChanged } from './catalog.ts'
 import { redefineCollection } from './collections.ts'
 import { nextDueTime } from './due-time.ts'
 import { applyVersion, refuseWhileCrawling } from './edits/apply-version.ts'
@@ -8,11 +9,6 @@ import { renameInWebhooks } from './edits/rename-in-webhooks.ts'
 import { eraseRecords } from './records.ts'
 import type { WriteContext } from './store.ts'
 import { loadCurrentTemplates, loadVersions, type VersionOrigin } from './templates.ts'
-
-export async function notifyCatalogChanged(writer: WriteContext): Promise<void> {
-  await writer.reserve('catalog')
-  writer.signal('catalog')
-}
 
 /** Adds a version, and looks neither at stored records nor at the collections' definitions. */
 export async function addVersion(
@@ -55,10 +51,12 @@ export async function saveTemplate(
   // The records of a deleted template are still those of its last version.
   const before = (await loadVersions(writer, template.name, 'latest'))[0]?.template
   if (before) await refuseWhileCrawling(writer, before, template)
-  const removedFields = before ? await applyVersion(writer, before, template) : []
+  const removedFields = before
+    ? await applyVersion(writer, before, template)
+    : new Map<string, FieldRenames>()
   const version = await addVersion(writer, template, origin)
   for (const collection of listCollections(template, before)) {
-    await redefineCollection(writer, collection, template.name)
+    await redefineCollection(writer, collection, template.name, removedFields.get(collection))
   }
   for (const [collection, names] of removedFields) await renameInWebhooks(writer, collection, names)
   await notifyCatalogChanged(writer)

@@ -1,5 +1,6 @@
 import Type, { type Static, type TNull, type TSchema, type TUnion } from 'typebox'
 import type { Value } from '../extract/types.ts'
+import { StrictObject } from '../template/format/common.ts'
 import { FieldType } from '../template/format/field.ts'
 
 export const Instant = Type.String({ format: 'date-time' })
@@ -18,13 +19,35 @@ export const CollectionField = Type.Object({
 })
 export type CollectionField = Static<typeof CollectionField>
 
+/** A setting that is off is left out, and is turned off with `false`. */
+export const CollectionSettings = Type.Object({
+  match: Type.Optional(
+    Type.Union(
+      [
+        Type.Boolean(),
+        StrictObject({ fields: Type.Array(Type.String(), { minItems: 1, uniqueItems: true }) }),
+      ],
+      {
+        description:
+          'Give the records of different templates that are one real thing one `_entity`. `fields` are the only ones to compare',
+      },
+    ),
+  ),
+})
+export type CollectionSettings = Static<typeof CollectionSettings>
+
 export const Collection = Type.Object({
   name: Type.String(),
   fields: Type.Array(CollectionField),
   parent: Type.Optional(Type.String({ description: "The collection of its records' parents" })),
   templates: Type.Array(Type.String(), { description: 'The templates that feed it' }),
+  ...CollectionSettings.properties,
 })
 export type Collection = Static<typeof Collection>
+
+export const Entity = Type.Optional(
+  Type.String({ description: 'In a collection with `match`: shared by the records that are one real thing' }),
+)
 
 const RecordMeta = Type.Object({
   url: Type.String(),
@@ -36,13 +59,14 @@ const RecordMeta = Type.Object({
 export interface PublicRecord {
   _id: string
   _parent: string | null
+  _entity?: string
   _meta: Static<typeof RecordMeta>
-  [field: string]: Value | object
+  [field: string]: Value | object | undefined
 }
 
 export const PublicRecord = Type.Unsafe<PublicRecord>(
   Type.Object(
-    { _id: Type.String(), _parent: Nullable(Type.String()), _meta: RecordMeta },
+    { _id: Type.String(), _parent: Nullable(Type.String()), _entity: Entity, _meta: RecordMeta },
     {
       additionalProperties: true,
       description: "A record: its collection's fields, flat, and where it came from",

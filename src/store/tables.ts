@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely'
+import type { PairStatus } from '../match/cluster.ts'
 
 // Times are milliseconds since the epoch. `Json` columns are read and written as text.
 type Json = string
@@ -40,8 +41,10 @@ export interface RecordRow {
   first_seen: number
   last_seen: number
   removed_at: number | null
-  /** The write sequence: rises, in commit order, whenever `id`, `parent_id`, `fields` or `removed_at` change. */
+  /** The write sequence: rises, in commit order, whenever `id`, `parent_id`, `fields`, `entity` or `removed_at` change. */
   seq: number
+  /** The real thing that it describes. Null stands for its own `num`, and is for a record that was never linked. */
+  entity: number | null
 }
 
 export type ChangeKind = 'added' | 'changed' | 'removed'
@@ -60,9 +63,12 @@ export interface ChangeRow {
   previous: Json | null
   /**
    * Null for an entry of history. `rekeyed` tells the feed that an id has gone or come. `erased` has lost its
-   * values, and stays for the cursors that name it and, if it is a removal, for the feed.
+   * values, and stays for the cursors that name it and, if it is a removal, for the feed. `matched` tells the feed
+   * that the record is in another entity.
    */
-  role: 'rekeyed' | 'erased' | null
+  role: 'rekeyed' | 'erased' | 'matched' | null
+  /** Set only where the entity changes. */
+  new_entity: number | null
   /** What the record's id, parent and collection were at the time, once one of them has changed. */
   former_id: string | null
   former_parent_id: string | null
@@ -207,6 +213,24 @@ export interface DeliveryRow {
   created_at: number
 }
 
+/** Two records that matching found alike, by their `num`, the lower one first. */
+export interface MatchPairRow {
+  a: number
+  b: number
+  collection: string
+  status: PairStatus
+  details: Json
+}
+
+/** A person's word on such a pair. `same` is 1 or 0, or null once it is withdrawn. */
+export interface MatchDecisionRow {
+  a: number
+  b: number
+  collection: string
+  same: number | null
+  seq: number
+}
+
 export interface Tables {
   templates: TemplateRow
   template_versions: TemplateVersionRow
@@ -220,6 +244,8 @@ export interface Tables {
   pages: CachedPage & { template: string }
   staged: StagedRow
   absences: AbsenceRow
+  match_pairs: MatchPairRow
+  match_decisions: MatchDecisionRow
   webhooks: WebhookRow
   deliveries: DeliveryRow
   counters: { name: CounterName; value: number }

@@ -5,7 +5,13 @@ import { RepairProposal } from '../../induce/examples/shapes.ts'
 import type { TemplateSource } from '../../service/load-template.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../service/queries/shapes.ts'
 import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
-import { ChangesAnswer, ChangesRequest } from '../../store/query/shapes.ts'
+import {
+  ChangesAnswer,
+  ChangesRequest,
+  MatchDecision,
+  MatchesAnswer,
+  MatchesRequest,
+} from '../../store/query/shapes.ts'
 import {
   AcceptedRepair,
   ById,
@@ -48,6 +54,13 @@ export const fixedQueries: GraphqlFields = {
     request: SearchAllRequest,
     type: toOutputType(SearchAllAnswer),
     run: ({ queries }, request) => queries.searchAll(request),
+  }),
+  collectionMatches: rootField({
+    description: 'Pairs of like records, by default the unsure ones, with their reasons',
+    needs: 'read',
+    request: Type.Object({ ...ByName.properties, ...MatchesRequest.properties }),
+    type: toOutputType(MatchesAnswer),
+    run: ({ queries }, { name, ...request }) => queries.matches(name, request),
   }),
   changes: rootField({
     description: 'The feed of added, changed and removed records',
@@ -136,10 +149,21 @@ export const mutations: GraphqlFields = {
     run: ({ templates }, { name, records = false }) => templates.remove(name, { records }).then(() => true),
   }),
   updateCollection: rootField({
-    description: 'Retypes, renames or drops fields, in the records and in all the templates that feed them',
+    description:
+      "Changes a collection's settings; or retypes, renames or drops fields, in its records and templates",
     request: Type.Object({ ...ByName.properties, ...CollectionUpdate.properties }),
     type: toOutputType(CountedCollection),
     run: ({ collections }, { name, ...update }) => collections.update(name, update),
+  }),
+  decideMatch: rootField({
+    description: 'Says whether two records are one thing. Without `same`, withdraws a decision',
+    request: Type.Object({
+      ...ByName.properties,
+      ...MatchDecision.properties,
+      same: Type.Optional(Type.Boolean()),
+    }),
+    type: toOutputType(MatchDecision),
+    run: ({ collections }, { name, a, b, same = null }) => collections.decideMatch(name, { a, b, same }),
   }),
   startCrawl: rootField({
     description: 'Starts a crawl, which runs in the background',

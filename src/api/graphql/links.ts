@@ -24,6 +24,22 @@ export function parentField(collection: string, type: GraphQLObjectType): Graphq
   }
 }
 
+export function matchesField(collection: string, type: GraphQLObjectType): GraphqlField<PublicRecord> {
+  return {
+    type: new GraphQLNonNull(listOf(type)),
+    description: 'The other records of its `_entity`',
+    async resolve({ _id, _entity }, _args, { work }) {
+      if (_entity === undefined || !work.spend('records', 1)) return []
+      const members = await work.load(`${collection} entities`, _entity, async (entities) => {
+        const records = await work.services.queries.recordsByEntities(collection, entities)
+        return work.countBytes([...records.values()]) ? records : new Map<string, PublicRecord[]>()
+      })
+      const others = members?.filter((member) => member._id !== _id) ?? []
+      return work.spend('records', others.length) ? others : []
+    },
+  }
+}
+
 /** Stops early only with more records than the request may have, which then fails as a whole. */
 async function loadChildren(
   work: RequestContext,

@@ -10,7 +10,7 @@ import { type Collection, type CollectionField, PublicRecord } from '../../store
 import type { GraphqlField, GraphqlFields } from './context.ts'
 import { graphqlTypes } from './field-types.ts'
 import { listOf, toFields } from './from-schemas.ts'
-import { childrenField, parentField } from './links.ts'
+import { childrenField, matchesField, parentField } from './links.ts'
 import { typeName, uniqueNames } from './names.ts'
 import { Json } from './scalars.ts'
 
@@ -52,9 +52,10 @@ export function buildRecordTypes(collections: Collection[]): (collection: string
   const types = new Map<string, RecordTypes>()
   const getTypes = (name: string): RecordTypes => types.get(name) as RecordTypes
 
-  function recordFields({ name, fields, parent }: Collection): GraphqlFields<PublicRecord> {
+  function recordFields({ name, fields, parent, match }: Collection): GraphqlFields<PublicRecord> {
     const own = {
       ...commonFields,
+      ...(match && { _matches: matchesField(name, getTypes(name).record) }),
       ...Object.fromEntries(fields.map((field) => [field.name, valueField(field)])),
       ...(parent && types.has(parent) && { parent: parentField(parent, getTypes(parent).record) }),
     }
@@ -67,11 +68,12 @@ export function buildRecordTypes(collections: Collection[]): (collection: string
   }
 
   for (const collection of collections) {
-    const { name, fields, parent } = collection
+    const { name, fields, parent, match } = collection
     const where: GraphQLInputObjectType = new GraphQLInputObjectType({
       name: typeName(name, 'Where'),
       fields: () => ({
         ...commonFilters,
+        ...(match && { _entity: textFilter }),
         ...Object.fromEntries(fields.map((field) => [field.name, { type: graphqlTypes[field.type].filter }])),
         ...(parent && types.has(parent) && { parent: { type: getTypes(parent).where } }),
         and: { type: listOf(where) },

@@ -21,11 +21,11 @@ interface Operation<Request extends TObject> {
 
 /** Results hold their records under one of these names, or in the points of series. */
 function countRecords(result: unknown): number {
-  const { records, changes, versions, series } = (result ?? {}) as Record<
+  const { records, changes, versions, matches, series } = (result ?? {}) as Record<
     string,
     { points: [] }[] | undefined
   >
-  return (records ?? changes ?? versions ?? series?.flatMap(({ points }) => points))?.length ?? 0
+  return (records ?? changes ?? versions ?? matches ?? series?.flatMap(({ points }) => points))?.length ?? 0
 }
 
 /** Whether it surely follows no links, which are loaded together and so have to be met in one turn. */

@@ -61,6 +61,7 @@ export const examples: Record<string, { request?: unknown; answer?: unknown }> =
     answer: { pages: [{ url, params: { id: 17 }, status: 'failed', cause: 'HTTP 503' }], next: null },
   },
   retypeCollection: { request: { fields: { stars: { type: 'number' } } } },
+  decideMatch: { request: { a: record._id, b: 'Zt7pLw2nRk4sHc9A', same: true } },
   search: { answer: found },
   searchByPost: {
     request: { q: 'garden', where: { stars: { gte: 4 } }, sort: '-stars,name', facets: ['city'] },

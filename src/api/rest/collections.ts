@@ -1,6 +1,7 @@
 import Type from 'typebox'
 import type { Services } from '../../service/services.ts'
 import { CollectionUpdate, CountedCollection } from '../../service/shapes.ts'
+import { MatchDecision } from '../../store/query/shapes.ts'
 import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { forReaders } from './common.ts'
@@ -34,12 +35,25 @@ export function collectionRoutes(app: Api, { collections }: Services): void {
   app.patch('/v1/collections/:name', {
     schema: {
       operationId: 'retypeCollection',
-      summary: 'Retype, rename or drop fields, in the records and in all the templates that feed them',
+      summary:
+        "Change a collection's settings; or retype, rename or drop fields, in its records and templates",
       tags,
       params: ByName,
       body: CollectionUpdate,
       response: { 200: CountedCollection },
     },
     handler: ({ params, body }) => collections.update(params.name, body),
+  })
+
+  app.post('/v1/collections/:name/matches', {
+    schema: {
+      operationId: 'decideMatch',
+      summary: 'Say whether two records are one thing',
+      tags,
+      params: ByName,
+      body: MatchDecision,
+      response: { 200: MatchDecision },
+    },
+    handler: ({ params, body }) => collections.decideMatch(params.name, body),
   })
 }

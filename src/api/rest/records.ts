@@ -7,6 +7,8 @@ import {
   ChangesRequest,
   HistoryAnswer,
   HistoryRequest,
+  MatchesAnswer,
+  MatchesRequest,
   RecordsAnswer,
   RecordsRequest,
   SeriesAnswer,
@@ -40,6 +42,19 @@ export function recordRoutes(app: Api, services: Services): void {
       response: { 200: RecordsAnswer },
     },
     handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).records(params.name, query),
+  })
+
+  app.get('/v1/collections/:name/matches', {
+    ...forReaders,
+    schema: {
+      operationId: 'listMatches',
+      summary: 'Page through pairs of like records, by default the unsure ones, with their reasons',
+      tags,
+      params: ByName,
+      querystring: MatchesRequest,
+      response: { 200: MatchesAnswer },
+    },
+    handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).matches(params.name, query),
   })
 
   app.get('/v1/collections/:name/records/:id', {

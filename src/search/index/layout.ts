@@ -1,5 +1,5 @@
 import type { Settings } from 'meilisearch'
-import { isGeoPointField, META_FIELDS, type QueryField } from '../../query/fields.ts'
+import { ENTITY_FIELD, isGeoPointField, META_FIELDS, type QueryField } from '../../query/fields.ts'
 import { MAX_FACET_VALUES } from '../../query/limits.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { isSameField, type SearchIndex } from './state.ts'
@@ -25,8 +25,8 @@ export function findGeoField({ fields }: SearchIndex): QueryField | undefined {
 }
 
 /** In a list of numbers, nothing would tie a key to its remainder. */
-export function listIndexedFields({ fields }: SearchIndex): IndexedField[] {
-  return [...INDEXED_META, ...fields]
+export function listIndexedFields({ fields, hasEntity }: SearchIndex): IndexedField[] {
+  return [...INDEXED_META, ...fields, ...(hasEntity ? [ENTITY_FIELD] : [])]
     .filter(({ type, list }) => fieldTypes[type].compare && !(fieldTypes[type].isFloat && list))
     .map((field, position) => ({
       field,

@@ -14,6 +14,8 @@ export interface SearchIndex {
   collection: string
   /** The collection's fields when the index was made. */
   fields: QueryField[]
+  /** Whether its documents hold `_entity`. */
+  hasEntity?: boolean
   /** It holds every write up to this position in the write sequence. */
   seq: number
   /** Whether the indexer is close behind the writes. If not, the index may answer only while it lacks none. */

@@ -34,7 +34,11 @@ function randomName(): string {
 }
 
 function matchesCollection(index: SearchIndex, collection: Collection): boolean {
-  return hasCurrentFields(index, collection) && index.fields.length === collection.fields.length
+  return (
+    hasCurrentFields(index, collection) &&
+    index.fields.length === collection.fields.length &&
+    !index.hasEntity === !collection.match
+  )
 }
 
 /** Brings Meilisearch up to the store, a round at a time. */
@@ -152,6 +156,7 @@ export class IndexSync {
       uid,
       collection: name,
       fields,
+      hasEntity: Boolean(collection.match),
       seq: 0,
       isFollowing: false,
       vocabulary: syncTokenIndexUid({ prefix }),

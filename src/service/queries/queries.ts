@@ -9,6 +9,7 @@ import { createCacheProvider, type QueryCache } from '../../store/query/cache.ts
 import { selectChildren } from '../../store/query/children.ts'
 import { readChanges } from '../../store/query/feed/changes.ts'
 import { findRecordNum, readHistory, recordNotFound } from '../../store/query/history.ts'
+import { readMatches, recordsByEntities } from '../../store/query/matches.ts'
 import { countSelected, readAllPages, readPage } from '../../store/query/records.ts'
 import { recordsByIds } from '../../store/query/rows.ts'
 import { readSeries } from '../../store/query/series/series.ts'
@@ -17,6 +18,8 @@ import type {
   ChangesRequest,
   HistoryAnswer,
   HistoryRequest,
+  MatchesAnswer,
+  MatchesRequest,
   RecordsAnswer,
   RecordsRequest,
   SeriesAnswer,
@@ -56,6 +59,9 @@ export interface Queries {
     limit: number,
     request?: SelectionRequest,
   ): Promise<Map<string, PublicRecord[]>>
+  /** By `_entity`, its records. An entity of one record may be left out. */
+  recordsByEntities(collection: string, entities: readonly string[]): Promise<Map<string, PublicRecord[]>>
+  matches(collection: string, request: MatchesRequest): Promise<MatchesAnswer>
   history(collection: string, id: string, request?: HistoryRequest): Promise<HistoryAnswer>
   changes(request: ChangesRequest): Promise<ChangesAnswer>
   series(collection: string, request: SeriesRequest): Promise<SeriesAnswer>
@@ -135,6 +141,10 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       recordsByIds: (name, ids) => read((reader) => recordsByIds(reader, catalog.get(name), ids)),
       children: (name, parentIds, limit, request) =>
         read((reader) => selectChildren(reader, select(name, request), parentIds, limit)),
+      recordsByEntities: (name, entities) =>
+        read((reader) => recordsByEntities(reader, catalog.get(name), entities)),
+      matches: (name, request) =>
+        read((reader) => readMatches(reader, catalog.get(name), request, readPageSize(request.limit))),
       history: (name, id, { limit, cursor } = {}) =>
         read(async (reader) =>
           readHistory(reader, await findRecordNum(store, name, id), cursor, readPageSize(limit)),

@@ -6,8 +6,10 @@ import type { Template } from '../../template/format/template.ts'
 import { listWrittenGroups } from '../../template/groups.ts'
 import { type FieldRenames, findParamsReading, rewriteTemplate } from '../../template/rewrite-fields.ts'
 import { fieldTypes } from '../../types/registry.ts'
+import { notifyCatalogChanged } from '../catalog.ts'
+import { carrySettings } from '../collection-settings.ts'
 import { compileConverter, type NewType } from '../convert.ts'
-import { addVersion, notifyCatalogChanged } from '../save-template.ts'
+import { addVersion } from '../save-template.ts'
 import type { Collection } from '../shapes.ts'
 import type { WriteContext } from '../store.ts'
 import { loadCurrentTemplates, loadVersions, type VersionedTemplate } from '../templates.ts'
@@ -140,9 +142,10 @@ export async function changeFields(
       name: names.get(field.name) ?? field.name,
       type: types.get(field.name)?.type ?? field.type,
     }))
+  const settings = carrySettings(collection, (name) => (names.has(name) ? (names.get(name) ?? null) : name))
   await writer.db
     .updateTable('collections')
-    .set({ definition: JSON.stringify({ ...collection, fields }) })
+    .set({ definition: JSON.stringify({ ...collection, ...settings, fields }) })
     .where('name', '=', collection.name)
     .execute()
   await renameInWebhooks(writer, collection.name, names)

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
+import { addMatching } from './add-matching.ts'
 import { addRemovalEvidence } from './add-removal-evidence.ts'
 import { createQueues } from './create-queues.ts'
 import { createTables } from './create-tables.ts'
@@ -16,6 +17,7 @@ const migrations: Migration[] = [
   trackEdits,
   redactCredentials,
   addRemovalEvidence,
+  addMatching,
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */

@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { META_FIELDS, QueryField } from '../../query/fields.ts'
+import { type ENTITY_FIELD, ENTITY_PREFIX, type META_FIELDS, type QueryField } from '../../query/fields.ts'
 import type { SortField } from '../../query/sort.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { fieldTypes } from '../../types/registry.ts'
@@ -10,11 +10,12 @@ const META_COLUMNS = new Map<string, keyof RecordRow>(
   Object.entries({
     _id: 'id',
     _parent: 'parent_id',
+    _entity: 'entity',
     '_meta.url': 'url',
     '_meta.template': 'template',
     '_meta.firstSeen': 'first_seen',
     '_meta.lastSeen': 'last_seen',
-  } satisfies Record<(typeof META_FIELDS)[number]['name'], keyof RecordRow>),
+  } satisfies Record<((typeof META_FIELDS)[number] | typeof ENTITY_FIELD)['name'], keyof RecordRow>),
 )
 
 /** The column that holds a field, unless it is in the record's JSON. */
@@ -34,6 +35,7 @@ export function getStorage(field: QueryField): SqlStorage {
 
 export function valueSql(dialect: Dialect, field: QueryField): Sql {
   const column = findColumn(field)
+  if (column === 'entity') return sql`(${sql.lit(ENTITY_PREFIX)} || cast(coalesce(entity, num) as text))`
   return column ? sql.ref(column) : dialect.read(getStorage(field), field.name)
 }
 

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { GleaneryError } from '../../errors.ts'
 import { getValue } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
-import type { QueryCollection, QueryField } from '../../query/fields.ts'
+import { formatEntity, type QueryCollection, type QueryField } from '../../query/fields.ts'
 import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { DbContext, QueryContext } from '../store.ts'
@@ -17,6 +17,7 @@ const COLUMNS = [
   'seq',
   'id',
   'parent_id',
+  'entity',
   'template',
   'url',
   'first_seen',
@@ -35,9 +36,14 @@ export async function select<Result = ResultRow>({ db }: DbContext, query: Sql):
 /** Records that were stored together share their times. */
 const instants = new LRUCache<number, string>({ max: 4000, memoMethod: (at) => new Date(at).toISOString() })
 
-export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: QueryCollection): PublicRecord {
+export function readEntity({ entity, num }: Pick<RecordRow, 'entity' | 'num'>): string {
+  return formatEntity(entity ?? num)
+}
+
+export function toRecord(row: Omit<ResultRow, 'seq'>, collection: QueryCollection): PublicRecord {
   const values: Values = JSON.parse(row.fields)
   const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
+  if (collection.match) record._entity = readEntity(row)
   for (const { name } of collection.fields) record[name] = getValue(values, name)
   record._meta = {
     url: row.url,
@@ -51,6 +57,7 @@ export function toRecord(row: Omit<ResultRow, 'num' | 'seq'>, collection: QueryC
 /** A field's value as the store holds it. `values` is the row's parsed `fields`. */
 export function getRowValue(row: ResultRow, values: Values, field: QueryField): Value {
   const column = findColumn(field)
+  if (column === 'entity') return readEntity(row)
   return column ? row[column as keyof ResultRow] : getValue(values, field.name)
 }
 
@@ -70,21 +77,22 @@ export function byKeysSql(
 const CELL_END = '\x1f'
 const ROW_END = '\x1e'
 const packedRow = sql.raw(
-  COLUMNS.map((name) => (name === 'parent_id' ? `coalesce(${name}, '')` : name)).join(
-    ` || '${CELL_END}' || `,
-  ),
+  COLUMNS.map((name) =>
+    name === 'parent_id' || name === 'entity' ? `coalesce(cast(${name} as text), '')` : name,
+  ).join(` || '${CELL_END}' || `),
 )
 
 function unpack(packedRows: string[]): Map<number, ResultRow> {
   const rows = new Map<number, ResultRow>()
   for (const packed of packedRows) {
-    const [num, seq, id = '', parentId, template = '', url = '', firstSeen, lastSeen, fields = ''] =
+    const [num, seq, id = '', parentId, entity, template = '', url = '', firstSeen, lastSeen, fields = ''] =
       packed.split(CELL_END)
     rows.set(Number(num), {
       num: Number(num),
       seq: Number(seq),
       id,
       parent_id: parentId || null,
+      entity: entity ? Number(entity) : null,
       template,
       url,
       first_seen: Number(firstSeen),

@@ -2,7 +2,7 @@ import Type, { type Static, type TInteger, type TOptional } from 'typebox'
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
 import { operators } from '../../query/operators/registry.ts'
 import { Scalar, StrictObject } from '../../template/format/common.ts'
-import { Instant, Nullable, PublicRecord } from '../shapes.ts'
+import { Entity, Instant, Nullable, PublicRecord } from '../shapes.ts'
 
 const Fields = Type.Record(Type.String(), Type.Unknown())
 
@@ -63,11 +63,12 @@ export const Change = Type.Object({
   template: Type.String(),
   _id: Type.String(),
   _parent: Nullable(Type.String()),
+  _entity: Entity,
   url: Type.String(),
   ...Version.properties,
-  reason: Type.Union([Type.Enum(['unmatched', 'rekeyed']), Type.Null()], {
+  reason: Type.Union([Type.Enum(['unmatched', 'rekeyed', 'entity']), Type.Null()], {
     description:
-      '`unmatched`: the record is still stored, but no longer meets `where`. `rekeyed`: it goes under its old `_id` and comes under its new one',
+      '`unmatched`: the record is still stored, but no longer meets `where`. `rekeyed`: it goes under its old `_id` and comes under its new one. `entity`: only its `_entity` has changed',
   }),
 })
 export type Change = Static<typeof Change>
@@ -89,6 +90,52 @@ export const ChangesAnswer = Type.Object({
   more: Type.Boolean({ description: 'Whether more changes are waiting already' }),
 })
 export type ChangesAnswer = Static<typeof ChangesAnswer>
+
+export const MatchStatus = Type.Enum(['unsure', 'linked', 'rejected'])
+
+export const Match = Type.Object({
+  a: Type.String({ description: "One record's `_id`" }),
+  b: Type.String({ description: "The other's" }),
+  status: MatchStatus,
+  score: Type.Number({ description: 'The estimated probability that they are one thing' }),
+  doubt: Type.Union([Type.Enum(['weak', 'rival', 'conflict']), Type.Null()], {
+    description:
+      'Why it is unsure. `weak`: too little agrees. `rival`: another record fits about as well. `conflict`: the records that they are linked to do not fit',
+  }),
+  same: Type.Union([Type.Boolean(), Type.Null()], { description: "A person's decision" }),
+  reasons: Type.Array(
+    Type.Object({
+      field: Type.String(),
+      a: Nullable(Type.Unknown()),
+      b: Nullable(Type.Unknown()),
+      similarity: Type.Number({ description: 'From 0 to 1' }),
+      weight: Type.Number({
+        description: 'Log odds: above 0 it speaks for the pair, and below 0 against it',
+      }),
+    }),
+    { description: 'Strongest first' },
+  ),
+})
+export type Match = Static<typeof Match>
+
+export const MatchesRequest = StrictObject({
+  status: Type.Optional(MatchStatus),
+  limit: PageSize(1, DEFAULT_PAGE_SIZE),
+  cursor: Cursor,
+})
+export type MatchesRequest = Static<typeof MatchesRequest>
+
+export const MatchesAnswer = Type.Object({ matches: Type.Array(Match), next: Nullable(Type.String()) })
+export type MatchesAnswer = Static<typeof MatchesAnswer>
+
+export const MatchDecision = StrictObject({
+  a: Type.String({ description: "One record's `_id`" }),
+  b: Type.String({ description: "The other's" }),
+  same: Type.Union([Type.Boolean(), Type.Null()], {
+    description: 'Whether they are one thing. Null withdraws an earlier decision',
+  }),
+})
+export type MatchDecision = Static<typeof MatchDecision>
 
 export const Interval = Type.Enum(['day', 'week', 'month'])
 export type Interval = Static<typeof Interval>

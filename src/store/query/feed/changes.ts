@@ -11,10 +11,11 @@ import type { ChangeRow, RecordRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { andSql } from '../filter-sql.ts'
 import { toVersion, type VersionRow } from '../history.ts'
-import { select } from '../rows.ts'
+import { readEntity, select } from '../rows.ts'
 import type { Change, ChangesAnswer, ChangesRequest } from '../shapes.ts'
 import { readCounter, readFeedCursor, writeFeedCursor } from './cursor.ts'
 import {
+  entityAtChangeSql,
   type FilterLevel,
   listAncestorLevels,
   matchedBeforeSql,
@@ -27,6 +28,8 @@ export interface FeedScope {
   collection?: string
   template?: string
   filter: Filter
+  /** The collections whose records have an `_entity`. */
+  matched: string[]
 }
 
 export interface ChangePage {
@@ -38,14 +41,16 @@ export interface ChangePage {
 
 type FeedRow = VersionRow &
   Pick<ChangeRow, 'seq' | 'record' | 'role'> &
-  Pick<RecordRow, 'id' | 'parent_id' | 'collection' | 'template' | 'url'> & { matches: boolean | number }
+  Pick<RecordRow, 'num' | 'entity' | 'id' | 'parent_id' | 'collection' | 'template' | 'url'> & {
+    matches: boolean | number
+  }
 
 /** A change of an ancestor that moves its descendants into or out of the filter. */
 type AncestorChange = Pick<ChangeRow, 'seq' | 'record' | 'at' | 'crawl'> & { depth: number }
 
 // SQLite keeps the order of a cross join, and so reads only as many changes as it needs.
 const FEED = sql`(
-  select changes.*, template, url, first_seen, last_seen,
+  select changes.*, template, url, first_seen, last_seen, num, ${entityAtChangeSql} as entity,
     coalesce(former_id, id) as id,
     coalesce(former_collection, collection) as collection,
     case when former_id is null then parent_id else former_parent_id end as parent_id
@@ -53,7 +58,9 @@ const FEED = sql`(
   where num = changes.record and (role is null or role <> 'erased' or kind = 'removed')
 ) as feed`
 
-function toChange(row: FeedRow): Change {
+const REASONS = { rekeyed: 'rekeyed', matched: 'entity', erased: null } as const
+
+function toChange(row: FeedRow, { matched }: FeedScope): Change {
   const hasLeft = !row.matches && row.kind !== 'removed'
   return {
     seq: row.seq,
@@ -61,9 +68,10 @@ function toChange(row: FeedRow): Change {
     template: row.template,
     _id: row.id,
     _parent: row.parent_id,
+    ...(matched.includes(row.collection) && { _entity: readEntity(row) }),
     url: row.url,
     ...toVersion(hasLeft ? { ...row, kind: 'removed' } : row),
-    reason: hasLeft ? 'unmatched' : row.role === 'rekeyed' ? 'rekeyed' : null,
+    reason: hasLeft ? 'unmatched' : row.role && REASONS[row.role],
   }
 }
 
@@ -161,7 +169,7 @@ export async function readChangesAfter(
     const rows = 'depth' in event ? await selectDescendants(reader, scope, event) : [event]
     for (const row of rows) {
       if (changes.length > 0 && changes.length % RECORDS_PER_TURN === 0) await waitForTurn()
-      changes.push(toChange(row))
+      changes.push(toChange(row, scope))
     }
     for (const { fields } of rows) bytes += fields.length
     count += Math.max(rows.length, 1)
@@ -191,13 +199,16 @@ export async function parseFeedScope(
 ): Promise<FeedScope> {
   const template = request.template ? readText(request.template, 'template') : undefined
   const name = request.collection || undefined
+  const matched = collections.filter(({ match }) => match).map((collection) => collection.name)
   if (name === undefined) {
-    return request.where ? rejectQuery('where', 'needs a `collection`') : { template, filter: MATCH_ALL }
+    return request.where
+      ? rejectQuery('where', 'needs a `collection`')
+      : { template, matched, filter: MATCH_ALL }
   }
   const collection = collections.find((candidate) => candidate.name === name)
   if (collection)
-    return { collection: name, template, filter: parseWhere(request.where, collection, collections) }
-  if (await hasExisted(reader, name)) return { collection: name, template, filter: MATCH_ALL }
+    return { collection: name, template, matched, filter: parseWhere(request.where, collection, collections) }
+  if (await hasExisted(reader, name)) return { collection: name, template, matched, filter: MATCH_ALL }
   throw new GleaneryError('not_found', `There is no collection "${name}"`)
 }
 

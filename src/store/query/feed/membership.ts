@@ -25,6 +25,11 @@ export function listAncestorLevels({ filter, depth }: FilterLevel): FilterLevel[
   })
 }
 
+/** For a query on `changes`: the record's `entity` as that change left it. */
+export const entityAtChangeSql: Sql = sql`(select new_entity from changes as moves
+  where moves.record = changes.record and moves.seq <= changes.seq and moves.new_entity is not null
+  order by moves.seq desc limit 1)`
+
 /** For a query on `feed`: whether the record as the change left it meets the filter. */
 export function matchesSql({ engine }: DbContext, filter: Filter): Sql<boolean> {
   return sql`coalesce(${filterSql(dialects[engine], filter, 'feed')}, false)`
@@ -33,7 +38,7 @@ export function matchesSql({ engine }: DbContext, filter: Filter): Sql<boolean> 
 /** The same, for the record as the change before left it. */
 export function matchedBeforeSql(reader: DbContext, filter: Filter): Sql<boolean> {
   return sql`exists (select 1 from (
-      select fields from changes where changes.record = feed.record and changes.seq < feed.seq
+      select fields, ${entityAtChangeSql} as entity from changes where changes.record = feed.record and changes.seq < feed.seq
       order by changes.seq desc limit 1
     ) as earlier where ${matchesSql(reader, filter)})`
 }
