@@ -3726,6 +3726,10 @@ components:
           type: string
           minLength: 1
           description: A field to divide by, for rates quoted per 100
+        averageWith:
+          type: string
+          minLength: 1
+          description: A field to take the mean with, for the middle of a buying and a selling rate
         min:
           anyOf:
             - type: number
@@ -4111,6 +4115,10 @@ components:
                       type: string
                       minLength: 1
                       description: A field to divide by, for rates quoted per 100
+                    averageWith:
+                      type: string
+                      minLength: 1
+                      description: A field to take the mean with, for the middle of a buying and a selling rate
                     min:
                       anyOf:
                         - type: number
@@ -4386,6 +4394,10 @@ components:
                       type: string
                       minLength: 1
                       description: A field to divide by, for rates quoted per 100
+                    averageWith:
+                      type: string
+                      minLength: 1
+                      description: A field to take the mean with, for the middle of a buying and a selling rate
                     min:
                       anyOf:
                         - type: number

@@ -4,6 +4,7 @@ import type { JSONValue } from 'json-p3'
 import { stripByteOrderMark } from '../document/document.ts'
 import { toUtf8 } from '../document/formats/html.ts'
 import { skimHtml } from '../document/html.ts'
+import { addObservations } from '../document/json/json-stat.ts'
 import { isJsonResponse, parseJsonResponse } from '../document/json/response.ts'
 import { parsePage } from '../document/open.ts'
 import { compileSelector } from '../document/select.ts'
@@ -95,7 +96,7 @@ export class OpenPage {
 
   /** The value of a response that is JSON as a whole. Throws `page_failed` if it is not valid. */
   get json(): JSONValue {
-    return this.memo('response', () => parseJsonResponse(stripByteOrderMark(this.page.text)))
+    return this.memo('response', () => addObservations(parseJsonResponse(stripByteOrderMark(this.page.text))))
   }
 
   /** Whether a numeral is a whole string in the page's JSON-LD. */

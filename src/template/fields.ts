@@ -36,11 +36,16 @@ export function listReferences({
   join,
   multiplyBy,
   divideBy,
+  averageWith,
 }: Rule): [property: string, field: string][] {
   const joined = listPlaceholders(join ?? '').map((name) => ['join', name])
-  return [['from', from], ...joined, ['multiplyBy', multiplyBy], ['divideBy', divideBy]].filter(
-    (pair): pair is [string, string] => typeof pair[1] === 'string',
-  )
+  return [
+    ['from', from],
+    ...joined,
+    ['multiplyBy', multiplyBy],
+    ['divideBy', divideBy],
+    ['averageWith', averageWith],
+  ].filter((pair): pair is [string, string] => typeof pair[1] === 'string')
 }
 
 /** The crawl's date or time needs no `type`, unless a step makes something else of it. */

@@ -18,12 +18,13 @@ function renameInBraces(text: string, rename: Rename): string {
 function renameReferences(field: Field, rename: Rename): Field {
   if (typeof field === 'string') return field
   if (Array.isArray(field)) return field.map((rule) => renameReferences(rule, rename) as Rule)
-  const { from, multiplyBy, divideBy, join } = field
+  const { from, multiplyBy, divideBy, averageWith, join } = field
   return {
     ...field,
     ...(from && { from: rename(from) }),
     ...(typeof multiplyBy === 'string' && { multiplyBy: rename(multiplyBy) }),
     ...(divideBy && { divideBy: rename(divideBy) }),
+    ...(averageWith && { averageWith: rename(averageWith) }),
     ...(join && { join: renameInBraces(join, rename) }),
   }
 }

@@ -9,3 +9,8 @@ export function scale(value: number, factor: number, divisor = 1): number {
   const product = new Decimal(value).times(factor)
   return (divisor === 1 ? product : product.div(divisor)).toNumber()
 }
+
+/** The mean of two numbers, in decimal. */
+export function average(a: number, b: number): number {
+  return new Decimal(a).plus(b).div(2).toNumber()
+}

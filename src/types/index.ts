@@ -1,4 +1,4 @@
-export { scale } from './decimal.ts'
+export { average, scale } from './decimal.ts'
 export { type InferredType, inferType, type TypeHints } from './infer.ts'
 export { ParseFailure } from './parse/failure.ts'
 export type { LocaleCheck } from './parse/locale-check.ts'

@@ -76,6 +76,7 @@ function withReferences(group: Group, from: string, to: string): Group {
       from: renamed(rule.from),
       multiplyBy: typeof rule.multiplyBy === 'string' ? renamed(rule.multiplyBy) : rule.multiplyBy,
       divideBy: renamed(rule.divideBy),
+      averageWith: renamed(rule.averageWith),
       join: rule.join && inBraces(rule.join),
     }),
   )

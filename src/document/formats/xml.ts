@@ -1,4 +1,5 @@
 import { stripByteOrderMark } from '../document.ts'
+import { unwrapSoapResults } from '../soap.ts'
 import { parseXml } from '../xml.ts'
 import type { PageFormat } from './format.ts'
 import { isXhtml } from './html.ts'
@@ -13,5 +14,5 @@ export const xml: PageFormat = {
     if (root && FEED_ROOT.test(root)) return true
     return start.startsWith('<?xml') && !/<!doctype\s+html/i.test(start) && root?.toLowerCase() !== 'html'
   },
-  parse: ({ text }) => parseXml(stripByteOrderMark(text)),
+  parse: ({ text }) => unwrapSoapResults(parseXml(stripByteOrderMark(text))),
 }

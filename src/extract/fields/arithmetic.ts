@@ -1,16 +1,17 @@
-// The steps that follow parsing: `multiplyBy` and `divideBy`, then `min` and `max`.
+// The steps that follow parsing: `multiplyBy`, `divideBy` and `averageWith`, then `min` and `max`.
 
 import { compileBoundParser } from '../../template/bounds.ts'
 import type { Rule } from '../../template/format/field.ts'
-import { type FieldType, ParseFailure, scale } from '../../types/index.ts'
+import { average, type FieldType, ParseFailure, scale } from '../../types/index.ts'
 import type { SingleValue } from '../types.ts'
 import type { LookUp } from './source.ts'
 
 export function compileScaling({
   multiplyBy,
   divideBy,
+  averageWith,
 }: Rule): ((value: number, lookUp: LookUp) => number | ParseFailure) | undefined {
-  if (multiplyBy === undefined && divideBy === undefined) return undefined
+  if ((multiplyBy ?? divideBy ?? averageWith) === undefined) return undefined
   return (value, lookUp) => {
     const factor = typeof multiplyBy === 'string' ? lookUp(multiplyBy) : (multiplyBy ?? 1)
     const divisor = divideBy === undefined ? 1 : lookUp(divideBy)
@@ -18,7 +19,12 @@ export function compileScaling({
       return new ParseFailure(`cannot be multiplied, as ${multiplyBy} is ${factor}`)
     if (typeof divisor !== 'number' || divisor === 0)
       return new ParseFailure(`cannot be divided, as ${divideBy} is ${divisor}`)
-    return scale(value, factor, divisor)
+    const scaled = scale(value, factor, divisor)
+    if (averageWith === undefined) return scaled
+    const other = lookUp(averageWith)
+    return typeof other === 'number'
+      ? average(scaled, other)
+      : new ParseFailure(`cannot be averaged, as ${averageWith} is ${other}`)
   }
 }
 

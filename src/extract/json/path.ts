@@ -23,6 +23,9 @@ const environment = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 }
 /** What follows a key in code: its closing quote, perhaps escaped, then a colon. */
 const KEY_END = String.raw`(?:\\+(?:x|u00)2[27]|%22|[\\"'\]]*)\s*(?::|\\+(?:x|u00)3[aA]|%3[aA])`
 
+/** A path around its first `[~]` that is not in quotes. */
+const OWN_KEY = /^((?:[^'"]|'[^']*'|"[^"]*")*?)\[~\](.*)$/s
+
 function withRoot(path: string): string {
   if (/^[$@](?:$|[.[])/.test(path)) return `$${path.slice(1)}`
   return path === '' || /^[.[]/.test(path) ? `$${path}` : `$.${path}`
@@ -68,8 +71,26 @@ function compileKeyPatterns({ segments }: JSONPathQuery): RegExp[] {
   )
 }
 
+/** In `^.dates[~]`, the brackets hold the record's own position or key. This pairs up arrays that run side by side. */
+function compileParallelPath(head: JsonPath, tail: JsonPath): JsonPath {
+  return {
+    singular: head.singular && tail.singular,
+    keyPatterns: head.keyPatterns,
+    find(record) {
+      const { key = '' } = record
+      return head.find(record).flatMap((from) => {
+        const holder = from.value as Record<string, JSONValue> | null
+        if (typeof holder !== 'object' || !holder || !Object.hasOwn(holder, key)) return []
+        return tail.find({ value: holder[key], key, from, location: [key] })
+      })
+    },
+  }
+}
+
 /** The leading `$.` may be left out. `^.name` reads the enclosing object, and a final `~` gives each match's key. */
 export function compileJsonPath(path: string): JsonPath {
+  const [, head, tail = ''] = OWN_KEY.exec(path) ?? []
+  if (head !== undefined) return compileParallelPath(compileJsonPath(head), compileJsonPath(tail))
   const { query, wantsKeys, getStart } = parsePath(path)
   return {
     singular: query.singularQuery(),
@@ -88,6 +109,7 @@ export function compileJsonPath(path: string): JsonPath {
 /** As `compileJsonPath`, but in `variants[*].stock` a variant that has no stock gives a null in its position. */
 export function compileListPath(path: string): JsonPath {
   const whole = compileJsonPath(path)
+  if (OWN_KEY.test(path)) return whole
   const { query, wantsKeys, getStart } = parsePath(path)
   const { segments } = query
   const split =

@@ -23,6 +23,7 @@ const KEPT_PROPERTIES = [
   'default',
   'multiplyBy',
   'divideBy',
+  'averageWith',
   'min',
   'max',
   'required',

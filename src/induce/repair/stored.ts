@@ -27,15 +27,16 @@ function eitherOf(first: ExpectedValue, others: ExpectedValue[]): ExpectedValue 
       }
 }
 
-/** What the page must show for a stored value: the value before `multiplyBy`, `divideBy` and `map`. */
+/** What the page must show for a stored value: the value before its arithmetic and `map`. */
 export function shownValue(value: SingleValue, old: OldField, { stored }: LocatedRecord): SingleValue {
   const rules = listRules(old.field)
-  const [factor, divisor] = (['multiplyBy', 'divideBy'] as const).map((name) => {
+  const [factor, divisor, other] = (['multiplyBy', 'divideBy', 'averageWith'] as const).map((name) => {
     const operand = rules.find((rule) => rule[name] !== undefined)?.[name]
     return typeof operand === 'string' ? stored.values[operand] : operand
   })
-  if (typeof value !== 'number' || (factor ?? divisor) == null) return value
-  return Number(((value * Number(divisor ?? 1)) / Number(factor || 1)).toPrecision(12))
+  if (typeof value !== 'number' || (factor ?? divisor ?? other) == null) return value
+  const scaled = other == null ? value : 2 * value - Number(other)
+  return Number(((scaled * Number(divisor ?? 1)) / Number(factor || 1)).toPrecision(12))
 }
 
 function expectStored(value: SingleValue, old: OldField, pair: LocatedRecord): ExpectedValue {

@@ -29,8 +29,9 @@ function* checkReferences(rule: Rule, { type }: FieldInfo, { fields }: FieldScop
   const { isNumeric, isFloat } = fieldTypes[type]
   if (rule.multiplyBy !== undefined && !isNumeric)
     yield { path: '.multiplyBy', message: 'needs the type number or integer' }
-  if (rule.divideBy && !isFloat) yield { path: '.divideBy', message: 'needs `type: number`' }
-  for (const property of ['multiplyBy', 'divideBy'] as const) {
+  for (const property of ['divideBy', 'averageWith'] as const)
+    if (rule[property] && !isFloat) yield { path: `.${property}`, message: 'needs `type: number`' }
+  for (const property of ['multiplyBy', 'divideBy', 'averageWith'] as const) {
     const operand = fields.get(String(rule[property] ?? ''))
     if (operand && (operand.list || !fieldTypes[operand.type].isNumeric))
       yield { path: `.${property}`, message: `"${operand.name}" must be one number or integer` }

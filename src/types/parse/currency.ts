@@ -36,6 +36,10 @@ export function findCurrencyMentions(text: string): CurrencyMention[] {
 
 export const getRegion = memoizeByLocale((locale) => new Intl.Locale(locale).maximize().region ?? 'none')
 
+const getCurrencyNames = memoizeByLocale(
+  (locale) => new Intl.DisplayNames(locale, { type: 'currency', fallback: 'none' }),
+)
+
 const getCodesByName = memoizeByLocale((locale) => {
   const names = ['en', locale].map((language) => new Intl.DisplayNames(language, { type: 'currency' }))
   return new Map(
@@ -71,6 +75,8 @@ function selectRelevantMentions(all: CurrencyMention[], text: string): CurrencyM
 
 function parseCurrency(text: string, locale?: string): string | ParseFailure {
   if (text.length === 3 && currencyCodes.has(text.toUpperCase())) return text.toUpperCase()
+  // A withdrawn code, such as DEM, counts only when it is the whole text.
+  if (/^[A-Z]{3}$/.test(text) && getCurrencyNames('en').of(text)) return text
   const named = text.length > 3 && !/\d/.test(text) && getCodesByName(locale).get(text.toLowerCase())
   if (named) return named
 

@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../../schema/template.schema.json
+# A page that links to a workbook with a sheet for each currency.
+name: rates-boa
+label: Bank of Algeria
+locale: fr
+timezone: Africa/Algiers
+discover:
+  type: links
+  start: https://www.bank-of-algeria.dz/donnees-historiques/
+  follow: ['journalier\.xlsx$']
+  match: ['\.xlsx$']
+  maxDepth: 1
+extract:
+  - collection: rates
+    accumulate: true
+    key: [day, base, quote]
+    table: { headers: [], sheet: "* - DZD" }
+    fields:
+      day: { column: 0, type: date }
+      base: { heading: h2, regex: "^[A-Z]{3}", type: currency, facet: true }
+      quote: { value: DZD, type: currency, facet: true }
+      units: { from: base, regex: JPY, map: { JPY: 100 }, default: 1, type: integer }
+      rate: { column: 1, type: number, divideBy: units }

@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../../schema/template.schema.json
+# XML for one day at a time.
+name: rates-nbk
+label: National Bank of Kazakhstan
+locale: en
+timezone: Asia/Almaty
+discover:
+  type: form
+  url: https://nationalbank.kz/rss/get_rates.cfm
+  params:
+    fdate: { fromDate: today-6, days: 7, format: dd.MM.yyyy }
+extract:
+  - collection: rates
+    accumulate: true
+    key: [day, base, quote]
+    each: item
+    fields:
+      day: { css: rates > date, scope: page, type: date, format: dd.MM.yyyy }
+      base: { css: title, type: currency, facet: true }
+      quote: { value: KZT, type: currency, facet: true }
+      units: { css: quant, type: integer }
+      rate: { css: description, type: number, divideBy: units }

@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../../schema/template.schema.json
+# A workbook with buying, middle and selling rates side by side, and a column for each currency.
+name: rates-nrbt
+label: National Reserve Bank of Tonga
+locale: en-NZ
+timezone: Pacific/Tongatapu
+discover:
+  type: links
+  start: https://www.reservebank.to/data/docs/fmarkets/exrates/average_daily_exchange_rates.xlsx
+  maxDepth: 0
+extract:
+  - collection: rates
+    accumulate: true
+    key: [day, base, quote]
+    table: { headers: [AUD], unpivot: true }
+    fields:
+      day: { column: 0, type: date }
+      base: { value: TOP, type: currency, facet: true }
+      quote:
+        cell: header
+        replace: { regex: '(?s)^.*\b(BUY|SELL)\b.*|^.*MID\s+', with: $1 }
+        map: { BUY: null, SELL: null }
+        required: true
+        type: currency
+        facet: true
+      rate: { cell: value, type: number }
