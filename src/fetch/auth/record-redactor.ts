@@ -4,6 +4,7 @@ import { REDACTED, Redactor } from '../../credentials/redactor.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import { findSecretNames } from './secrets.ts'
 import { compileTrustedOrigins } from './trusted-origins.ts'
 
@@ -46,7 +47,7 @@ export class RecordRedactor extends Redactor {
     })
     this.#template = template
     this.#credentials = credentials
-    const copies = template.extract
+    const copies = listGroups(template)
       .flatMap(({ fields, detail }) => Object.entries({ ...fields, ...detail?.fields }))
       .filter(([, field]) =>
         listRules(field).some(({ param }) => param !== undefined && isCredential(param, '')),
