@@ -1152,7 +1152,23 @@ paths:
           in: query
           name: sort
           required: false
-          description: "Fields with commas between; `-` descends: `-stars,name`"
+          description: "Fields with commas between; `-` descends: `-stars,name`. Also `parent.city`, and `rooms.price` for children"
+        - schema:
+            type: string
+          in: query
+          name: distinct
+          required: false
+          description: Keep only the first record for each value of this field
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+          in: query
+          name: include
+          required: false
+          description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
         - schema:
             anyOf:
               - type: string
@@ -1354,7 +1370,23 @@ paths:
           in: query
           name: sort
           required: false
-          description: "Fields with commas between; `-` descends: `-stars,name`"
+          description: "Fields with commas between; `-` descends: `-stars,name`. Also `parent.city`, and `rooms.price` for children"
+        - schema:
+            type: string
+          in: query
+          name: distinct
+          required: false
+          description: Keep only the first record for each value of this field
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+          in: query
+          name: include
+          required: false
+          description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
         - schema:
             type: integer
             minimum: 1
@@ -1412,6 +1444,16 @@ paths:
       tags:
         - Records
       parameters:
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+          in: query
+          name: include
+          required: false
+          description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
         - schema:
             type: string
           in: path
@@ -1666,6 +1708,13 @@ paths:
           description: Default `csv`
         - schema:
             type: string
+            maxLength: 500
+          in: query
+          name: q
+          required: false
+          description: Words that must all occur
+        - schema:
+            type: string
           in: query
           name: where
           required: false
@@ -1675,7 +1724,23 @@ paths:
           in: query
           name: sort
           required: false
-          description: "Fields with commas between; `-` descends: `-stars,name`"
+          description: "Fields with commas between; `-` descends: `-stars,name`. Also `parent.city`, and `rooms.price` for children"
+        - schema:
+            type: string
+          in: query
+          name: distinct
+          required: false
+          description: Keep only the first record for each value of this field
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+          in: query
+          name: include
+          required: false
+          description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
         - schema:
             type: string
           in: path
@@ -2969,6 +3034,13 @@ components:
           description: From `near`
       additionalProperties: true
       description: A record that a search found
+    Include:
+      anyOf:
+        - type: string
+        - type: array
+          items:
+            type: string
+      description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
     Interval:
       enum:
         - day
@@ -3232,7 +3304,7 @@ components:
           description: Only records within so many metres
         field:
           type: string
-          description: "Default: the first geo field"
+          description: "Such as `parent.location`. Default: the first geo field"
       additionalProperties: false
     NotFound:
       type: object
@@ -3839,11 +3911,16 @@ components:
           description: Words that must all occur
         where:
           type: object
-          description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in exists gt gte lt lte`, `and`, `or` and `parent`'
+          description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in exists gt gte lt lte`, `and`, `or` and `parent`. A child collection takes `some` or `none`'
           additionalProperties: {}
         sort:
           type: string
-          description: "Fields with commas between; `-` descends: `-stars,name`"
+          description: "Fields with commas between; `-` descends: `-stars,name`. Also `parent.city`, and `rooms.price` for children"
+        distinct:
+          type: string
+          description: Keep only the first record for each value of this field
+        include:
+          $ref: "#/components/schemas/Include"
         facets:
           anyOf:
             - type: string

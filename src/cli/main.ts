@@ -70,8 +70,14 @@ program
   .description("write a collection's records, also while the server runs")
   .argument('<collection>')
   .option('-f, --format <name>', `${exportFormatNames.join(', ')}; default: by the file's name, or csv`)
+  .option('-q, --query <words>', 'only the records that have these words')
   .option('-w, --where <json>', 'a filter, such as {"stars": {"gte": 4}}')
   .option('-s, --sort <fields>', 'such as -stars,name')
+  .option('--distinct <field>', 'only the first record for each value of this field')
+  .option(
+    '--include <names>',
+    "parent, for the parent's fields; in jsonl also a child collection or _matches",
+  )
   .option('-o, --output <file>', 'default: standard output')
   .action(action(() => import('./commands/export.ts')))
 program

@@ -19,9 +19,14 @@ type ListWriter = (items: (SingleValue | null)[]) => string
 const joinItems: ListWriter = (items) =>
   items.map((item) => (item && typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
 
-function toColumns({ name, type, list, label = name }: ExportField, writeList: ListWriter): Column[] {
-  const valueIn = (record: PublicRecord): Value =>
-    (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
+function readValue(record: PublicRecord, { name, ofParent }: ExportField): Value {
+  if (ofParent) return record.parent ? readValue(record.parent as PublicRecord, ofParent) : null
+  return (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
+}
+
+function toColumns(field: ExportField, writeList: ListWriter): Column[] {
+  const { name, type, list, label = name } = field
+  const valueIn = (record: PublicRecord): Value => readValue(record, field)
   const descriptor = fieldTypes[type]
   if (descriptor.isGeo && !list)
     return (['lat', 'lng'] as const).map((part) => ({

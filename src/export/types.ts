@@ -1,7 +1,10 @@
 import type { PublicRecord } from '../store/shapes.ts'
 import type { FieldInfo } from '../template/fields.ts'
 
-export type ExportField = Pick<FieldInfo, 'name' | 'type' | 'list' | 'label'>
+export type ExportField = Pick<FieldInfo, 'name' | 'type' | 'list' | 'label'> & {
+  /** For `parent.city`, the field `city` of the record's `parent`. */
+  ofParent?: ExportField
+}
 
 export interface ExportSource {
   /** The collection's name. */
@@ -16,5 +19,7 @@ export interface ExportFormat {
   extension: string
   /** The caller refuses a larger export before it starts. */
   maxRecords?: number
+  /** It can hold records within records. The others get a column for each field of a parent. */
+  isNested?: boolean
   write(source: ExportSource): AsyncIterable<string | Uint8Array>
 }

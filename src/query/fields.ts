@@ -1,12 +1,16 @@
 import { closest } from 'fastest-levenshtein'
 import { type FieldType, fieldTypes } from '../types/registry.ts'
 import { describeValue, rejectQuery } from './input.ts'
+import { MAX_WHERE_DEPTH } from './limits.ts'
+import { findParent } from './relations.ts'
 
 /** Something that a query can name: a field of the collection, or a part of its metadata. */
 export interface QueryField {
   name: string
   type: FieldType
   list: boolean
+  /** For `parent.city`, the field `city` of the parent. */
+  ofParent?: QueryField
 }
 
 /** What a query needs to know of a collection. */
@@ -63,14 +67,42 @@ export function findField(collection: QueryCollection, name: string, path: strin
   )
 }
 
-/** A field with one value that can be compared, as sorting and grouping need. */
-export function findScalarField(collection: QueryCollection, name: string, path: string): QueryField {
-  const field = findField(collection, name, path)
-  const { compare, label } = fieldTypes[field.type]
-  if (field.list) rejectQuery(path, `"${name}" is a list, and only a single value can be used here`)
+/** As `findField`, but it also takes `parent.city` and `parent.parent.name`. */
+export function findFieldPath(
+  collection: QueryCollection,
+  collections: readonly QueryCollection[],
+  name: string,
+  path: string,
+): QueryField {
+  if (!name.startsWith('parent.')) return findField(collection, name, path)
+  if (name.split('.').length > MAX_WHERE_DEPTH)
+    rejectQuery(path, `is nested more than ${MAX_WHERE_DEPTH} deep`)
+  const parent = findParent(collection, collections, path)
+  return asParentField(findFieldPath(parent, collections, name.slice('parent.'.length), path))
+}
+
+/** A field of a parent, as its children name it. */
+export function asParentField(field: QueryField): QueryField {
+  return { name: `parent.${field.name}`, type: field.type, list: field.list, ofParent: field }
+}
+
+/** The field as the record that holds it names it. */
+export function getOwnField(field: QueryField): QueryField {
+  return field.ofParent ? getOwnField(field.ofParent) : field
+}
+
+/** Requires one value that can be compared, as sorting and grouping need. */
+export function checkScalar(field: QueryField, path: string): QueryField {
+  const { name, type, list } = field
+  const { compare, label } = fieldTypes[type]
+  if (list) rejectQuery(path, `"${name}" is a list, and only a single value can be used here`)
   if (!compare)
     rejectQuery(path, `"${name}" is a ${label.toLowerCase()}; a search with \`near\` orders by distance`)
   return field
+}
+
+export function findScalarField(collection: QueryCollection, name: string, path: string): QueryField {
+  return checkScalar(findField(collection, name, path), path)
 }
 
 /** The fields that `q` looks in. */

@@ -12,9 +12,9 @@ export type Condition = { field: QueryField } & (
   | { kind: 'exists'; value: boolean }
 )
 
-/** A filter on the related records of another collection. */
+/** A filter on the related records of another collection: the parent, or some or none of the children. */
 export interface RelationFilter {
-  kind: 'parent'
+  kind: 'parent' | 'some' | 'none'
   collection: string
   filter: Filter
 }
@@ -31,4 +31,25 @@ export function allOf(parts: Filter[]): Filter {
 /** The filters that must all hold. */
 export function listConjuncts(filter: Filter): Filter[] {
   return filter.kind === 'and' ? filter.parts.flatMap(listConjuncts) : [filter]
+}
+
+/** The conditions on one collection, without those that they hold on related records. */
+export function listLeaves(filter: Filter): (Condition | RelationFilter)[] {
+  return 'parts' in filter ? filter.parts.flatMap(listLeaves) : [filter]
+}
+
+/** Every `some` and `none`, at any depth. */
+export function listChildFilters(filter: Filter): RelationFilter[] {
+  return listLeaves(filter).flatMap((leaf) => {
+    if ('field' in leaf) return []
+    return [...(leaf.kind === 'parent' ? [] : [leaf]), ...listChildFilters(leaf.filter)]
+  })
+}
+
+/** The children that a query is about: those that pass any `some` on their collection, or all if it has none. */
+export function findChildFilter(filter: Filter, collection: string): Filter {
+  const parts = listLeaves(filter).flatMap((leaf) =>
+    leaf.kind === 'some' && leaf.collection === collection ? [leaf.filter] : [],
+  )
+  return parts.length > 1 ? { kind: 'or', parts } : (parts[0] ?? MATCH_ALL)
 }

@@ -8,6 +8,7 @@ export const MAX_WHERE_DEPTH = 8
 export const MAX_CONDITIONS = 100
 export const MAX_IN_VALUES = 1000
 export const MAX_SORT_FIELDS = 5
+export const MAX_INCLUDES = 10
 export const MAX_FACETS = 20
 export const MAX_FACET_VALUES = 100
 export const MAX_SERIES_POINTS = 100_000

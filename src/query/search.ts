@@ -1,11 +1,18 @@
-import { uniq } from 'es-toolkit'
+import { uniqBy } from 'es-toolkit'
 import { isObject } from '../template/path.ts'
 import { fieldTypes } from '../types/registry.ts'
 import type { GeoPoint } from '../types/value.ts'
-import { findField, isGeoPointField, type QueryCollection, type QueryField } from './fields.ts'
+import {
+  asParentField,
+  findFieldPath,
+  isGeoPointField,
+  type QueryCollection,
+  type QueryField,
+} from './fields.ts'
+import { listChildFilters } from './filter.ts'
 import { describeValue, readBetween, readInteger, readNames, readText, rejectQuery } from './input.ts'
 import { DEFAULT_HITS, MAX_FACETS, MAX_OFFSET, MAX_PAGE_SIZE, MAX_QUERY_LENGTH } from './limits.ts'
-import { parseSelection, type Selection } from './selection.ts'
+import { hasComputedOrder, parseSelection, type Selection } from './selection.ts'
 import { parseTextQuery, type TextQuery } from './text/terms.ts'
 
 /** The mean radius, which Meilisearch uses too. */
@@ -24,6 +31,21 @@ export interface SearchQuery extends Selection, TextQuery {
   offset: number
 }
 
+export function usesChildren({ filter, sort }: Selection): boolean {
+  return sort.some(({ children }) => children) || listChildFilters(filter).length > 0
+}
+
+/** Whether it needs more than one record at a time, which a search index of single records cannot give. */
+export function isRelational(search: SearchQuery): boolean {
+  const { near, facets } = search
+  return (
+    hasComputedOrder(search) ||
+    usesChildren(search) ||
+    near?.field.ofParent !== undefined ||
+    facets.some(({ ofParent }) => ofParent)
+  )
+}
+
 export function parseTerms(q: unknown): TextQuery {
   const text = readText(q ?? '', 'q')
   if (text.length > MAX_QUERY_LENGTH) rejectQuery('q', `is longer than ${MAX_QUERY_LENGTH} characters`)
@@ -34,19 +56,40 @@ export function parseHitLimit(limit: unknown): number {
   return readInteger(limit ?? DEFAULT_HITS, 'limit', 0, MAX_PAGE_SIZE)
 }
 
-function parseFacets(facets: unknown, collection: QueryCollection): QueryField[] {
+function parseFacets(
+  facets: unknown,
+  collection: QueryCollection,
+  collections: readonly QueryCollection[],
+): QueryField[] {
   const fields = readNames(facets, 'facets', MAX_FACETS).flatMap((name): QueryField | QueryField[] => {
     if (name === '*') return collection.fields.filter(({ facet, type }) => facet && fieldTypes[type].compare)
-    const field = findField(collection, name, 'facets')
+    const field = findFieldPath(collection, collections, name, 'facets')
     const { compare, label } = fieldTypes[field.type]
     return compare
       ? field
       : rejectQuery('facets', `"${name}" is a ${label.toLowerCase()}, which cannot be counted`)
   })
-  return uniq(fields)
+  return uniqBy(fields, ({ name }) => name)
 }
 
-function parseNear(near: unknown, collection: QueryCollection): GeoFilter {
+/** The first geo field of the collection, or else of its nearest ancestor that has one. */
+function findDefaultPoint(
+  collection: QueryCollection,
+  collections: readonly QueryCollection[],
+): QueryField | undefined {
+  const own = collection.fields.find(isGeoPointField)
+  const others = collections.filter((other) => other !== collection)
+  const parent = others.find(({ name }) => name === collection.parent)
+  if (own || !parent) return own
+  const inherited = findDefaultPoint(parent, others)
+  return inherited && asParentField(inherited)
+}
+
+function parseNear(
+  near: unknown,
+  collection: QueryCollection,
+  collections: readonly QueryCollection[],
+): GeoFilter {
   const parts = typeof near === 'string' ? near.split(',') : []
   if (!isObject(near) && parts.length !== 2 && parts.length !== 3)
     rejectQuery('near', `must be \`lat,lng\` or \`lat,lng,radiusM\`, not ${describeValue(near)}`)
@@ -58,8 +101,8 @@ function parseNear(near: unknown, collection: QueryCollection): GeoFilter {
   } = isObject(near) ? near : { lat: parts[0], lng: parts[1], radiusM: parts[2], field: undefined }
 
   const field = name
-    ? findField(collection, readText(name, 'near.field'), 'near.field')
-    : collection.fields.find(isGeoPointField)
+    ? findFieldPath(collection, collections, readText(name, 'near.field'), 'near.field')
+    : findDefaultPoint(collection, collections)
   if (!field) rejectQuery('near', `${collection.name} has no geo field`)
   if (!isGeoPointField(field)) rejectQuery('near.field', `"${field.name}" is not a single geo point`)
   return {
@@ -71,15 +114,17 @@ function parseNear(near: unknown, collection: QueryCollection): GeoFilter {
 }
 
 export function parseSearch(
-  request: Partial<Record<'q' | 'where' | 'sort' | 'near' | 'facets' | 'limit' | 'offset', unknown>>,
+  request: Partial<
+    Record<'q' | 'where' | 'sort' | 'distinct' | 'near' | 'facets' | 'limit' | 'offset', unknown>
+  >,
   collection: QueryCollection,
   collections: readonly QueryCollection[],
 ): SearchQuery {
   return {
     ...parseSelection(request, collection, collections),
     ...parseTerms(request.q),
-    near: request.near ? parseNear(request.near, collection) : undefined,
-    facets: parseFacets(request.facets, collection),
+    near: request.near ? parseNear(request.near, collection, collections) : undefined,
+    facets: parseFacets(request.facets, collection, collections),
     limit: parseHitLimit(request.limit),
     offset: readInteger(request.offset ?? 0, 'offset', 0, MAX_OFFSET),
   }

@@ -1,10 +1,12 @@
 import { closest } from 'fastest-levenshtein'
 import { isObject } from '../template/path.ts'
+import { fieldTypes } from '../types/registry.ts'
 import { findField, type QueryCollection, type QueryField } from './fields.ts'
 import { allOf, type Filter, MATCH_ALL } from './filter.ts'
 import { asList, describeValue, rejectQuery } from './input.ts'
 import { MAX_CONDITIONS, MAX_WHERE_DEPTH } from './limits.ts'
 import { operators } from './operators/registry.ts'
+import { findChildLink, findParent } from './relations.ts'
 
 function parseCondition(field: QueryField, name: string, operand: unknown, path: string): Filter {
   const operator = operators.get(name)
@@ -30,11 +32,21 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Checks a `where` on one of `collections`. Throws `query_invalid`. */
+type Quantifier = 'some' | 'none'
+
+function isQuantifier(key: string): boolean {
+  return key === 'some' || key === 'none'
+}
+
+/**
+ * Checks a `where` on one of `collections`. Throws `query_invalid`. The change feed tells of a record only when it or
+ * an ancestor changes, so with `isFeed` whatever else could move a record into the filter is refused.
+ */
 export function parseWhere(
   where: unknown,
   collection: QueryCollection,
   collections: readonly QueryCollection[],
+  { isFeed = false } = {},
 ): Filter {
   let conditions = 0
   function count(path: string): void {
@@ -43,12 +55,36 @@ export function parseWhere(
 
   function parseField(owner: QueryCollection, name: string, value: unknown, path: string): Filter {
     const field = findField(owner, name, path)
+    if (isFeed && fieldTypes[field.type].hasDate && /today/i.test(JSON.stringify(value)))
+      rejectQuery(
+        path,
+        'cannot use `today` in the change feed or a webhook, as no record changes when a day ends. Give a date',
+      )
     if (!isObject(value)) return parseCondition(field, Array.isArray(value) ? 'in' : 'eq', value, path)
     return allOf(
       readEntries(value, path).map(([operator, operand], index) => {
         if (index > 0) count(path)
         return parseCondition(field, operator, operand, `${path}.${operator.slice(0, 20)}`)
       }),
+    )
+  }
+
+  function parseChildren(child: QueryCollection, value: unknown, path: string, depth: number): Filter {
+    if (isFeed)
+      rejectQuery(
+        path,
+        `cannot use \`some\` or \`none\` in the change feed or a webhook. Follow ${child.name}, with a filter on \`parent\``,
+      )
+    const entries = isObject(value) ? readEntries(value, path) : []
+    if (entries.length === 0 || entries.some(([key]) => !isQuantifier(key)))
+      rejectQuery(path, 'is a child collection, and takes {"some": {...}} or {"none": {...}}')
+    return allOf(
+      entries.map(([kind, item]) => ({
+        kind: kind as Quantifier,
+        collection: child.name,
+        // A query string cannot spell an empty object.
+        filter: parse(child, item === '' ? {} : item, `${path}.${kind}`, depth + 1),
+      })),
     )
   }
 
@@ -68,10 +104,13 @@ export function parseWhere(
       }
     }
     if (key === 'parent') {
-      const parent = collections.find(({ name }) => name === owner.parent)
-      if (!parent) rejectQuery(path, `${owner.name} has no parent collection`)
+      const parent = findParent(owner, collections, path)
       return { kind: 'parent', collection: parent.name, filter: parse(parent, value, path, depth + 1) }
     }
+    const isQuantified = isObject(value) && Object.keys(value).some(isQuantifier)
+    const link = findChildLink(owner, collections, key)
+    if (link && (isQuantified || link.name === key)) return parseChildren(link.collection, value, path, depth)
+    if (isQuantified) rejectQuery(path, `${owner.name} has no child collection ${describeValue(key)}`)
     if (key !== '_meta') return parseField(owner, key, value, path)
     return allOf(
       readEntries(value, path).map(([name, tests]) =>

@@ -1,9 +1,13 @@
 import { GleaneryError } from '../errors.ts'
 import { exportFormatNames, exportFormats } from '../export/formats.ts'
-import { ENTITY_FIELD } from '../query/fields.ts'
+import type { ExportField } from '../export/types.ts'
+import { asParentField, ENTITY_FIELD, type QueryCollection } from '../query/fields.ts'
+import { parseIncludes } from '../query/include.ts'
+import { rejectQuery } from '../query/input.ts'
+import { parseSelection } from '../query/selection.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { Job } from '../threads/job.ts'
-import { EXPORT_TIMEOUT_FACTOR, type Queries } from './queries/queries.ts'
+import { EXPORT_TIMEOUT_FACTOR, type ExportQuery, type Queries } from './queries/queries.ts'
 import type { Services } from './services.ts'
 
 /** Reads the first page now, so that a query that fails or takes too long is refused before a file has begun. */
@@ -15,22 +19,54 @@ async function prefetchFirstPage<Page>(pages: AsyncIterable<Page>): Promise<Asyn
   })()
 }
 
+/** The fields of a collection, then those of each ancestor that follows it. */
+function listFields([collection, ...ancestors]: QueryCollection[]): ExportField[] {
+  if (!collection) return []
+  const entity = collection.match ? [{ ...ENTITY_FIELD, label: 'Entity' }] : []
+  const inherited = listFields(ancestors).map((field) => ({
+    ...asParentField(field),
+    label: field.label && `${field.label} (parent)`,
+  }))
+  return [...collection.fields, ...entity, ...inherited]
+}
+
+async function countRecords(
+  queries: Queries,
+  name: string,
+  { q, where, distinct }: ExportQuery,
+): Promise<number> {
+  if (!q && !distinct) return queries.count(name, where)
+  return (await queries.search(name, { q, where, distinct, limit: 0 })).total
+}
+
 export function createExport(catalog: Catalog, queries: Queries): Services['export'] {
-  return async (name, { format: formatName, where, sort }, job = new Job()) => {
+  return async (name, { format: formatName, ...query }, job = new Job()) => {
     const known = exportFormatNames.find((candidate) => candidate === formatName.toLowerCase())
     if (!known)
       throw new GleaneryError('query_invalid', `format must be one of ${exportFormatNames.join(', ')}`)
-    const { contentType, extension, maxRecords, write } = exportFormats[known]
+    const { contentType, extension, maxRecords, isNested, write } = exportFormats[known]
     const collection = catalog.get(name)
-    const fields = collection.match
-      ? [...collection.fields, { ...ENTITY_FIELD, label: 'Entity' }]
-      : collection.fields
-    const pages = queries.forJob(job).recordPages(name, { where, sort })
+    const includes = parseIncludes(
+      query.include,
+      parseSelection(query, collection, catalog.all()),
+      catalog.all(),
+    )
+    const nested = includes.find(({ kind }) => kind !== 'parent')
+    if (nested && !isNested)
+      rejectQuery(
+        'include',
+        `${known} has one row for a record, and cannot hold its ${nested.name}. Use jsonl, or export children with include=parent`,
+      )
+    const fields = listFields([
+      collection,
+      ...includes.flatMap((include) => (include.kind === 'parent' ? include.chain : [])),
+    ])
+    const pages = queries.forJob(job).recordPages(name, query)
     const count =
       maxRecords === undefined
         ? 0
         : await job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, (step) =>
-            queries.forJob(step).count(name, where),
+            countRecords(queries.forJob(step), name, query),
           )
     if (maxRecords !== undefined && count > maxRecords) {
       throw new GleaneryError(

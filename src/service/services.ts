@@ -8,7 +8,7 @@ import type { MatchDecision } from '../store/query/shapes.ts'
 import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
 import type { TemplateSource } from './load-template.ts'
-import type { Queries } from './queries/queries.ts'
+import type { ExportQuery, Queries } from './queries/queries.ts'
 import type {
   CollectionUpdate,
   CountedCollection,
@@ -107,11 +107,7 @@ export interface Services {
   webhooks: WebhookService
   queries: Queries
   /** Rejects before the first byte when the query is bad or the format cannot hold the records. */
-  export(
-    collection: string,
-    request: { format: string; where?: unknown; sort?: string },
-    job?: Job,
-  ): Promise<ExportFile>
+  export(collection: string, request: ExportQuery & { format: string }, job?: Job): Promise<ExportFile>
   /** Throws `unavailable`, with an issue for each part that does not work. */
   checkReadiness(): Promise<void>
   metrics: Registry

@@ -50,6 +50,11 @@ t.test('crawl fills the data folder, and export reads it', async (t) => {
     linesOf(stdout).map(({ price }) => price),
     [83, 82],
   )
+  const related = await gleanery(
+    'export inns_rooms -f jsonl --sort=-price --distinct parent._meta.template --include parent',
+  )
+  t.match(linesOf(related.stdout), { length: 1, 0: { price: 83, parent: { name: 'Inn 3' } } })
+  t.match(linesOf((await gleanery('export inns -f jsonl -q 2')).stdout), { length: 1, 0: { name: 'Inn 2' } })
   await gleanery('export inns -o inns.csv')
   t.match(readFileSync(join(cwd, 'inns.csv'), 'utf8'), /Inn 3/)
 })

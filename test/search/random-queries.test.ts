@@ -1,9 +1,12 @@
+import { Readable } from 'node:stream'
+import { range } from 'es-toolkit'
 import t from 'tap'
+import { parseSelection } from '../../src/query/selection.ts'
+import { ensureIndexFor } from '../../src/store/query/sort-indexes.ts'
 import { seeded } from '../support/random.ts'
 import { collectionOf, idsOf } from '../support/records.ts'
 import { onEveryEngine } from './engines.ts'
-
-// Each answer is checked against a plain reading of the query, written out below.
+import { listFields, Model } from './model.ts'
 
 const SEED = Number(process.env.SEED ?? 1)
 const long = (end) => `${'Grand Hôtel '.repeat(60)}${end}`
@@ -35,6 +38,7 @@ texts.push(
   long('A'),
   long('B'),
 )
+const NOW = Date.parse('2027-03-04T23:00:00Z')
 const domains = {
   string: texts,
   integer: [0, 1, 2, 3, -4, 2 ** 40, Number.MAX_SAFE_INTEGER],
@@ -46,44 +50,74 @@ const domains = {
   currency: ['EUR', 'USD'],
   url: ['https://a.example/', 'https://a.example/A', 'https://a.example/a'],
 }
-const hotels = collectionOf('hotels', { city: 'string', stars: 'integer', opened: 'date' })
+const points = [
+  { lat: 48.85, lng: 2.35 },
+  { lat: 48.86, lng: 2.29 },
+  { lat: 51.5, lng: -0.12 },
+  { lat: -33.87, lng: 151.2 },
+]
+const chains = collectionOf('chains', { brand: 'string', size: 'integer', about: 'string' })
+const hotels = {
+  ...collectionOf(
+    'hotels',
+    { city: 'string', stars: 'integer', opened: 'date', perks: 'string[]', location: 'geo', about: 'string' },
+    'chains',
+  ),
+  match: true,
+}
 const rooms = collectionOf(
   'rooms',
   {
     ...Object.fromEntries(Object.keys(domains).map((type) => [`a_${type}`, type])),
     tags: 'string[]',
     sizes: 'number[]',
+    about: 'string',
   },
   'hotels',
 )
-const template = { name: '_meta.template', type: 'string', list: false }
-const isText = ({ type }) => ['string', 'currency', 'url'].includes(type)
+const collections = [chains, hotels, rooms]
+const parentOf = ({ parent }) => collections.find(({ name }) => name === parent)
+const childOf = ({ name }) => collections.find(({ parent }) => parent === name)
+const comparable = (collection) => listFields(collection).filter(({ type }) => type !== 'geo')
 
-function randomData(random) {
-  const valueFor = ({ type, list }) => {
+function randomRecord(random, { name, fields, parent }, n) {
+  const valueFor = ({ name, type, list }) => {
     if (random.chance(0.2)) return null
-    return list
-      ? Array.from({ length: random.int(0, 3) }, () => random.pick(domains[type]))
-      : random.pick(domains[type])
+    if (name === 'about') return random.pick(['garden', 'terrace', 'garden terrace'])
+    const pick = () => random.pick(domains[type] ?? points)
+    return list ? Array.from({ length: random.int(0, 3) }, pick) : pick()
   }
-  const recordOf = ({ fields }, _id, _parent = null) => ({
-    _id,
-    _parent,
-    _meta: { template: _id.endsWith('1') ? 'Paris' : 'dong' },
+  return {
+    _id: `${name[0]}${n}`,
+    // Some records have no children, and the parent of some is not stored.
+    _parent: { chains: `c${n % 6}`, hotels: n % 50 === 49 ? 'h99' : `h${n % 20}` }[parent] ?? null,
+    _meta: { template: n % 10 === 1 ? 'Paris' : 'dong' },
     ...Object.fromEntries(fields.map((field) => [field.name, valueFor(field)])),
-  })
-  return { hotel: (n) => recordOf(hotels, `h${n}`), room: (n) => recordOf(rooms, `r${n}`, `h${n % 20}`) }
+  }
 }
 
-function randomWhere(random, collection, depth = 0) {
-  const roll = random.next()
-  if (depth < 2 && roll < 0.3) {
-    const parts = Array.from({ length: random.int(0, 3) }, () => randomWhere(random, collection, depth + 1))
-    return { [random.pick(['and', 'or'])]: parts }
+function randomWhere(random, collection, byChildren, depth = 0) {
+  const nested = (owner) => randomWhere(random, owner, byChildren, depth + 1)
+  const roll = depth < 3 ? random.next() : 0.6
+  if (depth < 2 && roll < 0.25)
+    return {
+      [random.pick(['and', 'or'])]: Array.from({ length: random.int(0, 3) }, () => nested(collection)),
+    }
+  const child = childOf(collection)
+  if (byChildren && child && roll < 0.58) {
+    const kinds = random.pick([['some'], ['some'], ['none'], ['some', 'none']])
+    return {
+      [child.name]: Object.fromEntries(kinds.map((kind) => [kind, random.chance(0.1) ? {} : nested(child)])),
+    }
   }
-  if (collection.parent && roll > 0.85) return { parent: randomWhere(random, hotels, depth + 1) }
-  const field = random.pick([...collection.fields, template])
-  const value = () => random.pick(domains[field.type])
+  if (collection.parent && roll > 0.85) return { parent: nested(parentOf(collection)) }
+  const field = random.pick(comparable(collection))
+  const value = () =>
+    random.pick(
+      field.type.startsWith('date') && random.chance(0.4)
+        ? ['today', 'today+1', 'today-400']
+        : domains[field.type],
+    )
   const operator = random.pick(['eq', 'eq', 'ne', 'in', 'gt', 'gte', 'lt', 'lte', 'exists'])
   const operand = {
     in: () => Array.from({ length: random.int(0, 4) }, value),
@@ -92,123 +126,140 @@ function randomWhere(random, collection, depth = 0) {
   return { [field.name]: { [operator]: (operand[operator] ?? value)() } }
 }
 
-const valueIn = (record, name) => (name === template.name ? record._meta.template : record[name])
-const plain = (text) =>
-  text.normalize('NFKD').toLowerCase().replace(/\p{M}/gu, '').replace('đ', 'd').replace('ς', 'σ')
-const compare = (field, a, b) => {
-  if (isText(field)) return Buffer.compare(Buffer.from(plain(a)), Buffer.from(plain(b)))
-  return Number(a > b) - Number(a < b)
+function randomSort(random, fields) {
+  return random
+    .shuffle(fields.filter(({ list }) => !list))
+    .slice(0, random.int(0, 3))
+    .map(({ name }) => (random.chance(0.5) ? '-' : '') + name)
+    .join()
 }
 
-function passes(record, where, collection, parents) {
-  const [[key, value]] = Object.entries(where)
-  if (key === 'and') return value.every((part) => passes(record, part, collection, parents))
-  if (key === 'or') return value.some((part) => passes(record, part, collection, parents))
-  if (key === 'parent') return passes(parents.get(record._parent), value, hotels, parents)
-  const field = [...collection.fields, template].find(({ name }) => name === key)
-  const items = [valueIn(record, key) ?? []].flat()
-  const [[operator, operand]] = Object.entries(value)
-  if (operator === 'exists') return items.length > 0 === operand
-  if (operator === 'ne') return items.length > 0 && !items.includes(operand)
-  if (operator === 'eq' || operator === 'in') return items.some((item) => [operand].flat().includes(item))
-  const signs = { gt: [1], gte: [0, 1], lt: [-1], lte: [-1, 0] }[operator]
-  return items.some((item) => signs.includes(compare(field, item, operand)))
-}
+const prefixed = (prefix, fields) => fields.map((field) => ({ ...field, name: `${prefix}.${field.name}` }))
+const withAncestors = (collection) =>
+  collection ? [...comparable(collection), ...prefixed('parent', withAncestors(parentOf(collection)))] : []
 
-/** Texts that differ only in case, accents or past 100 characters may come in either order. */
-function isInOrder(a, b, sort) {
-  for (const { field, descending } of sort) {
-    const [x, y] = [a, b].map((record) => valueIn(record, field.name))
-    if (x === y) continue
-    if (x === null || y === null) return y === null
-    const order = isText(field) ? compare(field, x.slice(0, 100), y.slice(0, 100)) : compare(field, x, y)
-    return descending ? order >= 0 : order <= 0
+/** A query that may use all that reaches across collections. */
+function randomRelational(random, collection) {
+  const child = childOf(collection)
+  const fields = withAncestors(collection)
+  const sort = randomSort(random, [...fields, ...(child ? prefixed(child.name, comparable(child)) : [])])
+  const groups = fields.filter(({ list }) => !list).map(({ name }) => name)
+  const includes = {
+    chains: ['hotels'],
+    hotels: ['rooms', 'rooms', 'parent', '_matches'],
+    rooms: ['parent', 'parent.parent'],
   }
-  return Number(a._id.slice(1)) < Number(b._id.slice(1))
+  const isNear = collection === rooms && random.chance(0.4)
+  return {
+    // The model knows no relevance.
+    q: sort && random.chance(0.3) ? random.pick(['garden', 'terrace']) : undefined,
+    where: random.chance(0.15) ? {} : randomWhere(random, collection, true),
+    sort,
+    distinct: random.chance(0.5)
+      ? random.pick(collection.match && random.chance(0.4) ? ['_entity'] : groups)
+      : undefined,
+    include: random.chance(0.7) ? random.pick(includes[collection.name]) : undefined,
+    facets: random.pick(fields).name,
+    near: isNear
+      ? { field: 'parent.location', lat: 49, lng: 2, radiusM: random.pick([undefined, 1e5, 1e6]) }
+      : undefined,
+  }
 }
 
-const orders = new Map()
+/** Only the ids of a record and of those that it embeds. */
+function outline(record) {
+  if (Array.isArray(record)) return record.map(outline)
+  const related = ['parent', 'hotels', 'rooms', '_matches'].filter((name) => record && name in record)
+  return related.length > 0 ? [record._id, ...related.map((name) => outline(record[name]))] : record?._id
+}
 
-onEveryEngine(t, [hotels, rooms], async (t, { queries, put, remove, caughtUp, engine }) => {
+onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp, engine }) => {
+  // The clock runs on, from a day that the records have.
+  const shift = NOW - Date.now()
+  const { now } = Date
+  t.intercept(Date, 'now', { value: () => now() + shift })
   const random = seeded(SEED)
-  const data = randomData(random)
-  const records = { hotels: new Map(), rooms: new Map() }
-  const write = async (name, batch) => {
-    for (const record of batch) records[name].set(record._id, record)
-    await put(name, batch)
-    await caughtUp()
+  const model = new Model(collections)
+  const write = async (collection, numbers) => {
+    const batch = numbers.map((n) => randomRecord(random, collection, n))
+    for (const record of batch) model.records[collection.name].set(record._id, record)
+    await put(collection.name, batch)
   }
-  await write(
-    'hotels',
-    Array.from({ length: 20 }, (_, n) => data.hotel(n)),
-  )
-  await write(
-    'rooms',
-    Array.from({ length: 200 }, (_, n) => data.room(n)),
-  )
-  await write('hotels', [3, 7, 11].map(data.hotel))
-  await write(
-    'rooms',
-    Array.from({ length: 30 }, (_, n) => data.room(n * 5)),
-  )
-  const gone = ['r0', 'r17', 'r150']
-  for (const id of gone) records.rooms.delete(id)
-  await remove(gone)
+  await write(chains, range(5))
+  await write(hotels, range(24))
+  await write(rooms, range(200))
+  await caughtUp()
+  await write(hotels, [3, 7, 11])
+  await write(rooms, range(0, 150, 5))
+  await store.write(async ({ db }) => {
+    for (const hotel of model.all('hotels')) {
+      const entity = 1e6 + random.int(1, 10)
+      hotel._entity = `e${entity}`
+      await db.updateTable('records').set({ entity }).where('id', '=', hotel._id).execute()
+    }
+  })
+  const gone = { rooms: ['r0', 'r17', 'r150'], hotels: ['h22'] }
+  for (const [name, ids] of Object.entries(gone)) for (const id of ids) model.records[name].delete(id)
+  await remove(Object.values(gone).flat())
   await caughtUp()
 
-  const fields = [...rooms.fields, template]
-  for (let round = 0; round < 80; round++) {
-    const where = randomWhere(random, rooms)
-    const sort = random
-      .shuffle(fields.filter(({ list }) => !list))
-      .slice(0, random.int(0, 3))
-      .map((field) => ({ field, descending: random.chance(0.5) }))
-    const request = {
-      where,
-      sort: sort.map(({ field, descending }) => (descending ? '-' : '') + field.name).join(),
-    }
-    const { name: facet, type: facetType } = random.pick(fields)
-    const expected = [...records.rooms.values()].filter((record) =>
-      passes(record, where, rooms, records.hotels),
-    )
-    const counts = new Map()
-    for (const record of expected)
-      for (const item of new Set([valueIn(record, facet) ?? []].flat()))
-        counts.set(`${item}`, (counts.get(`${item}`) ?? 0) + 1)
+  async function check(name, request, expectedEngine?) {
+    const { q, near, facets, ...selection } = request
+    const expect = (query) => model.select(name, query).map((record) => model.embed(name, record, request))
+    const hits = expect(request)
+    const listed = expect(selection)
 
-    const answer = await queries.search('rooms', { ...request, facets: facet, limit: 1000 })
-    const paged = []
-    for (let cursor = ''; cursor !== null; ) {
-      const page = await queries.records('rooms', { ...request, limit: 45, cursor })
-      paged.push(...idsOf(page))
-      cursor = page.next
-    }
-    if (!orders.has(round)) orders.set(round, paged)
-    const isSorted = answer.records.every(
-      (record, place, all) => place === 0 || isInOrder(all[place - 1], record, sort),
-    )
+    const answer = await queries.search(name, { ...request, limit: 1000 })
+    const middle = await queries.search(name, { ...request, limit: 4, offset: 3 })
+    const pages = []
+    for (let cursor = ''; cursor !== null; cursor = pages.at(-1).next)
+      pages.push(
+        await queries.records(name, { ...selection, limit: Math.ceil(listed.length / 3) || 1, cursor }),
+      )
+    const exported = await Readable.from(queries.recordPages(name, { q, ...selection })).toArray()
     t.strictSame(
       {
         engine: answer.engine,
-        total: answer.total,
-        ids: idsOf(answer).sort(),
-        isSorted,
-        order: idsOf(answer),
-        paged,
-        facet: answer.facets[facet],
+        totals: [answer.total, middle.total, pages[0].total],
+        hits: outline(answer.records),
+        middle: outline(middle.records),
+        facet: middle.facets[facets],
+        distances: near && answer.records.map(({ _distanceM }) => _distanceM),
+        paged: outline(pages.flatMap(({ records }) => records)),
+        exported: outline(exported.flat()),
       },
       {
-        // The store counts long fractions, which the index cannot give back.
-        engine: facetType === 'number' ? answer.engine : engine,
-        total: expected.length,
-        ids: idsOf({ records: expected }).sort(),
-        isSorted: true,
-        order: orders.get(round),
-        paged: orders.get(round),
-        facet: Object.fromEntries(counts),
+        engine: expectedEngine ?? answer.engine,
+        totals: [hits.length, hits.length, listed.length],
+        hits: outline(hits),
+        middle: outline(hits.slice(3, 7)),
+        facet: model.countFacet(name, hits, facets),
+        distances:
+          near &&
+          hits.map((hit) => model.distanceTo(name, hit, near)).map((metres) => metres && Math.round(metres)),
+        paged: outline(listed),
+        exported: outline(expect({ q, ...selection })),
       },
-      `${JSON.stringify(request).slice(0, 300)} by ${facet}`,
+      `${name} ${JSON.stringify(request).slice(0, 600)}`,
     )
+  }
+
+  for (let round = 0; round < 80; round++) {
+    const facet = random.pick(comparable(rooms))
+    const request = {
+      where: randomWhere(random, rooms, false),
+      sort: randomSort(random, comparable(rooms)),
+      facets: facet.name,
+    }
+    // The store counts long fractions, which the index cannot give back.
+    await check('rooms', request, facet.type === 'number' ? undefined : engine)
+  }
+  for (let round = 0; round < 100; round++) {
+    const collection = random.pick([chains, hotels, hotels, rooms, rooms])
+    const request = randomRelational(random, collection)
+    // Some are run with the indexes that a large collection would get.
+    if (round % 15 === 0) await ensureIndexFor(store, parseSelection(request, collection, collections), 1)
+    await check(collection.name, request, request.q && request.distinct ? engine : undefined)
   }
 })
 

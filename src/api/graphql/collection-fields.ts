@@ -18,6 +18,10 @@ import { rootField } from './root-field.ts'
 
 const HistoryOfRecord = Type.Object({ ...ById.properties, ...HistoryRequest.properties })
 
+// A document names the related records that it wants, and so has no use for `include`.
+const SearchArguments = Type.Omit(SearchRequest, ['include'])
+const RecordsArguments = Type.Omit(RecordsRequest, ['include'])
+
 const id = { type: new GraphQLNonNull(GraphQLID), description: "A record's `_id`" }
 
 const searchAnswerFields = toFields(SearchAnswer, 'SearchAnswer')
@@ -35,7 +39,7 @@ export function searchField(name: string, { record, where }: RecordTypes): Graph
   return rootField({
     description: `Searches ${name}`,
     needs: 'read',
-    request: SearchRequest,
+    request: SearchArguments,
     args: { where: { type: where }, facets: { type: listOf(GraphQLString) }, near: { type: nearType } },
     type: resultType(typeName(name, 'Search'), searchAnswerFields, record),
     run: ({ queries }, request) => queries.search(name, request),
@@ -48,7 +52,7 @@ export function storeFields(name: string, { record, where }: RecordTypes): Graph
     [`${name}Records`]: rootField({
       description: `Pages through ${name}, straight from the store`,
       needs: 'read',
-      request: RecordsRequest,
+      request: RecordsArguments,
       args: { where: { type: where } },
       type: resultType(typeName(name, 'Page'), recordsAnswerFields, record),
       run: ({ queries }, request) => queries.records(name, request),

@@ -1,10 +1,18 @@
 import { chunk } from 'es-toolkit'
-import { GraphQLInt, GraphQLNonNull, type GraphQLObjectType } from 'graphql'
+import {
+  type GraphQLInputObjectType,
+  GraphQLInt,
+  GraphQLNonNull,
+  type GraphQLObjectType,
+  GraphQLString,
+} from 'graphql'
 import { GleaneryError } from '../../errors.ts'
 import { MAX_PAGE_SIZE } from '../../query/limits.ts'
+import type { SelectionRequest } from '../../service/queries/queries.ts'
 import type { PublicRecord } from '../../store/shapes.ts'
 import { limits } from '../limits.ts'
 import type { GraphqlField } from './context.ts'
+import { countConditions } from './cost.ts'
 import { listOf } from './from-schemas.ts'
 import type { RequestContext } from './request-context.ts'
 
@@ -46,12 +54,14 @@ async function loadChildren(
   collection: string,
   parentIds: string[],
   limit: number,
+  request: SelectionRequest,
 ): Promise<Map<string, PublicRecord[]>> {
   const children = new Map<string, PublicRecord[]>()
+  if (!work.spend('conditions', countConditions(request.where))) return children
   let loaded = 0
   for (const ids of chunk(parentIds, PARENTS_AT_ONCE)) {
     if (loaded > limits.graphql.records) break
-    for (const [id, records] of await work.services.queries.children(collection, ids, limit)) {
+    for (const [id, records] of await work.services.queries.children(collection, ids, limit, request)) {
       children.set(id, records)
       loaded += records.length
       work.countBytes(records)
@@ -60,15 +70,23 @@ async function loadChildren(
   return children
 }
 
-export function childrenField(collection: string, type: GraphQLObjectType): GraphqlField<PublicRecord> {
+export function childrenField(
+  collection: string,
+  type: GraphQLObjectType,
+  whereType: GraphQLInputObjectType,
+): GraphqlField<PublicRecord> {
   async function resolveChildren(
     work: RequestContext,
     parentId: string,
     limit: number,
+    request: SelectionRequest,
+    node: object,
   ): Promise<PublicRecord[]> {
     const load = (ids: string[]): ReturnType<typeof loadChildren> =>
-      loadChildren(work, collection, ids, limit)
-    const records = (await work.load(`${collection} ${limit}`, parentId, load)) ?? []
+      loadChildren(work, collection, ids, limit, request)
+    // A `where` may be large, so its place in the document stands for it.
+    const key = request.where || request.sort ? node : `${collection} ${limit}`
+    const records = (await work.load(key, parentId, load)) ?? []
     if (records.length > MAX_PAGE_SIZE) {
       const advice = `give a limit, or page through ${collection}Records where _parent is "${parentId}"`
       throw new GleaneryError('too_large', `A record has more than ${MAX_PAGE_SIZE} ${collection}; ${advice}`)
@@ -78,14 +96,24 @@ export function childrenField(collection: string, type: GraphQLObjectType): Grap
 
   return {
     type: new GraphQLNonNull(listOf(type)),
-    args: { limit: { type: GraphQLInt, description: 'Only the first so many. Default: all' } },
-    resolve({ _id }, { limit }, { work }) {
+    args: {
+      where: { type: whereType },
+      sort: { type: GraphQLString, description: 'Such as `-size,price`' },
+      limit: { type: GraphQLInt, description: 'Only the first so many. Default: all' },
+    },
+    resolve({ _id }, { where, sort, limit }, { work }, { fieldNodes }) {
       if (!work.spend('records', 1)) return []
       if (limit != null && (limit < 1 || limit > MAX_PAGE_SIZE)) {
         throw new GleaneryError('query_invalid', `limit must be from 1 to ${MAX_PAGE_SIZE}`)
       }
       // One more than fits shows that the list would be cut short.
-      return resolveChildren(work, _id, limit ?? MAX_PAGE_SIZE + 1)
+      return resolveChildren(
+        work,
+        _id,
+        limit ?? MAX_PAGE_SIZE + 1,
+        { where: where ?? undefined, sort },
+        fieldNodes[0] as object,
+      )
     },
   }
 }

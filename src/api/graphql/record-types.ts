@@ -6,17 +6,20 @@ import {
   GraphQLNonNull,
   GraphQLObjectType,
 } from 'graphql'
+import { listChildLinks } from '../../query/relations.ts'
 import { type Collection, type CollectionField, PublicRecord } from '../../store/shapes.ts'
 import type { GraphqlField, GraphqlFields } from './context.ts'
 import { graphqlTypes } from './field-types.ts'
 import { listOf, toFields } from './from-schemas.ts'
 import { childrenField, matchesField, parentField } from './links.ts'
-import { typeName, uniqueNames } from './names.ts'
+import { typeName } from './names.ts'
 import { Json } from './scalars.ts'
 
 export interface RecordTypes {
   record: GraphQLObjectType
   where: GraphQLInputObjectType
+  /** How its parent's `where` tests it. */
+  quantified: GraphQLInputObjectType
 }
 
 const textFilter = { type: graphqlTypes.string.filter }
@@ -52,19 +55,22 @@ export function buildRecordTypes(collections: Collection[]): (collection: string
   const types = new Map<string, RecordTypes>()
   const getTypes = (name: string): RecordTypes => types.get(name) as RecordTypes
 
-  function recordFields({ name, fields, parent, match }: Collection): GraphqlFields<PublicRecord> {
-    const own = {
+  const mapChildren = <Field>(parent: Collection, build: (child: string) => Field): Record<string, Field> =>
+    Object.fromEntries(
+      listChildLinks(parent, collections).map(({ name, collection }) => [name, build(collection.name)]),
+    )
+
+  function recordFields(collection: Collection): GraphqlFields<PublicRecord> {
+    const { name, fields, parent, match } = collection
+    return {
       ...commonFields,
       ...(match && { _matches: matchesField(name, getTypes(name).record) }),
       ...Object.fromEntries(fields.map((field) => [field.name, valueField(field)])),
       ...(parent && types.has(parent) && { parent: parentField(parent, getTypes(parent).record) }),
+      ...mapChildren(collection, (child) =>
+        childrenField(child, getTypes(child).record, getTypes(child).where),
+      ),
     }
-    const children = collections.filter((other) => other.parent === name).map((child) => child.name)
-    const links = [...uniqueNames(children, new Set(Object.keys(own)))].map(([child, fieldName]) => [
-      fieldName,
-      childrenField(child, getTypes(child).record),
-    ])
-    return { ...own, ...Object.fromEntries(links) }
   }
 
   for (const collection of collections) {
@@ -76,6 +82,7 @@ export function buildRecordTypes(collections: Collection[]): (collection: string
         ...(match && { _entity: textFilter }),
         ...Object.fromEntries(fields.map((field) => [field.name, { type: graphqlTypes[field.type].filter }])),
         ...(parent && types.has(parent) && { parent: { type: getTypes(parent).where } }),
+        ...mapChildren(collection, (child) => ({ type: getTypes(child).quantified })),
         and: { type: listOf(where) },
         or: { type: listOf(where) },
       }),
@@ -84,7 +91,14 @@ export function buildRecordTypes(collections: Collection[]): (collection: string
       name: typeName(name, 'Record'),
       fields: () => recordFields(collection),
     })
-    types.set(name, { record, where })
+    const quantified = new GraphQLInputObjectType({
+      name: typeName(name, 'Children'),
+      fields: {
+        some: { type: where, description: 'At least one child meets this' },
+        none: { type: where, description: 'No child meets this' },
+      },
+    })
+    types.set(name, { record, where, quantified })
   }
   return getTypes
 }

@@ -1,9 +1,9 @@
 import { GraphQLObjectType, GraphQLSchema } from 'graphql'
+import { uniqueNames } from '../../query/names.ts'
 import type { Collection } from '../../store/shapes.ts'
 import { searchField, storeFields } from './collection-fields.ts'
 import type { GraphqlFields } from './context.ts'
 import { fixedQueries, mutations } from './fixed-fields.ts'
-import { uniqueNames } from './names.ts'
 import { buildRecordTypes } from './record-types.ts'
 
 export function buildSchema(collections: Collection[]): GraphQLSchema {

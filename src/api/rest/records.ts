@@ -1,12 +1,15 @@
 import { Readable } from 'node:stream'
 import Type from 'typebox'
 import { exportFormatNames } from '../../export/formats.ts'
+import { Words } from '../../service/queries/shapes.ts'
 import type { Services } from '../../service/services.ts'
 import {
   ChangesAnswer,
   ChangesRequest,
+  Distinct,
   HistoryAnswer,
   HistoryRequest,
+  Include,
   MatchesAnswer,
   MatchesRequest,
   RecordsAnswer,
@@ -64,9 +67,11 @@ export function recordRoutes(app: Api, services: Services): void {
       summary: 'Get a record by its `_id`',
       tags,
       params: ByRecord,
+      querystring: Type.Object({ include: Type.Optional(Include) }),
       response: { 200: PublicRecord },
     },
-    handler: ({ params }, reply) => queries.forJob(reply.startJob()).record(params.name, params.id),
+    handler: ({ params, query }, reply) =>
+      queries.forJob(reply.startJob()).record(params.name, params.id, query),
   })
 
   app.get('/v1/collections/:name/records/:id/history', {
@@ -118,8 +123,11 @@ export function recordRoutes(app: Api, services: Services): void {
       params: ByName,
       querystring: StrictObject({
         format: Type.Optional(Type.Enum(exportFormatNames, { description: 'Default `csv`' })),
+        q: Type.Optional(Words),
         where: Type.Optional(Where),
         sort: Type.Optional(Sort),
+        distinct: Type.Optional(Distinct),
+        include: Type.Optional(Include),
       }),
       produces: ['*/*'],
       response: {

@@ -10,8 +10,11 @@ import { withStore } from '../store.ts'
 
 interface Options {
   format?: string
+  query?: string
   where?: string
   sort?: string
+  distinct?: string
+  include?: string
   output?: string
 }
 
@@ -38,14 +41,20 @@ async function writeAtomically(path: string, content: AsyncIterable<string | Uin
   }
 }
 
-export function run(collection: string, { format, where, sort, output }: Options): Promise<void> {
+export function run(
+  collection: string,
+  { format, query, where, sort, distinct, include, output }: Options,
+): Promise<void> {
   return withStore(readSettings(), async (store) => {
     const catalog = await openCatalog(store)
     await catalog.close()
     const request = {
       format: format ?? (extname(output ?? '').slice(1) || 'csv'),
+      q: query,
       where: parseWhere(where),
       sort,
+      distinct,
+      include,
     }
     const { content } = await createExport(catalog, createQueries({ store, catalog }))(collection, request)
     if (output === undefined) return pipeline(content, process.stdout, { end: false })

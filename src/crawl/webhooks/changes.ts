@@ -25,7 +25,7 @@ export function parseWebhookFilter(
       name === undefined ? '`where` needs a `collection`' : `There is no collection "${name}"`,
     )
   }
-  return where && parseWhere(where, collection, collections)
+  return where && parseWhere(where, collection, collections, { isFeed: true })
 }
 
 /**

@@ -5,13 +5,8 @@ import type { QueryCollection } from '../../query/fields.ts'
 import type { SearchQuery } from '../../query/search.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
-import {
-  type FacetCounts,
-  matchesAny,
-  readHits,
-  recheckHits,
-  type SearchResult,
-} from '../../store/query/search.ts'
+import type { FacetCounts } from '../../store/query/facets.ts'
+import { matchesAny, readHits, recheckHits, type SearchResult } from '../../store/query/search.ts'
 import { findFirstWriteAfter } from '../../store/query/writes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'

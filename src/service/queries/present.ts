@@ -3,8 +3,8 @@ import type { GeoPoint } from '../../extract/types.ts'
 import { listSearchedFields } from '../../query/fields.ts'
 import { EARTH_RADIUS_M, type SearchQuery } from '../../query/search.ts'
 import { createHighlighter } from '../../query/text/highlight.ts'
+import type { FacetCounts } from '../../store/query/facets.ts'
 import { type ResultRow, toRecord } from '../../store/query/rows.ts'
-import type { FacetCounts } from '../../store/query/search.ts'
 import type { Hit, SearchAnswer } from './shapes.ts'
 
 function distanceInMetres(a: GeoPoint, b: GeoPoint): number {
@@ -35,6 +35,7 @@ export function buildHits(
   rows: ResultRow[],
   { collection, terms, near }: SearchQuery,
   highlight: boolean,
+  parentPoints?: Map<number, GeoPoint>,
 ): Hit[] {
   const hits: Hit[] = rows.map((row) => toRecord(row, collection))
   if (highlight) {
@@ -43,9 +44,10 @@ export function buildHits(
     for (const hit of hits) hit._highlights = buildHighlights(hit, names, mark)
   }
   if (near) {
-    for (const hit of hits) {
-      const point = hit[near.field.name] as GeoPoint | null
-      hit._distanceM = point && distanceInMetres(near, point)
+    for (const [position, hit] of hits.entries()) {
+      const point =
+        parentPoints?.get((rows[position] as ResultRow).num) ?? (hit[near.field.name] as GeoPoint | null)
+      hit._distanceM = point ? distanceInMetres(near, point) : null
     }
   }
   return hits

@@ -1,6 +1,8 @@
 import type { Logger } from 'pino'
+import { parseIncludes } from '../../query/include.ts'
 import { readInteger } from '../../query/input.ts'
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
+import { parseSearch } from '../../query/search.ts'
 import { parseSelection, type Selection } from '../../query/selection.ts'
 import { IndexSearcher } from '../../search/index/searcher.ts'
 import type { MeiliEndpoint } from '../../search/meili/client.ts'
@@ -9,8 +11,9 @@ import { createCacheProvider, type QueryCache } from '../../store/query/cache.ts
 import { selectChildren } from '../../store/query/children.ts'
 import { readChanges } from '../../store/query/feed/changes.ts'
 import { findRecordNum, readHistory, recordNotFound } from '../../store/query/history.ts'
+import { embedIncludes } from '../../store/query/include.ts'
 import { readMatches, recordsByEntities } from '../../store/query/matches.ts'
-import { countSelected, readAllPages, readPage } from '../../store/query/records.ts'
+import { countSelected, listSelected, readAllPages, readPage } from '../../store/query/records.ts'
 import { recordsByIds } from '../../store/query/rows.ts'
 import { readSeries } from '../../store/query/series/series.ts'
 import type {
@@ -39,6 +42,7 @@ import type {
 } from './shapes.ts'
 
 export type SelectionRequest = Pick<RecordsRequest, 'where' | 'sort'>
+export type ExportQuery = Pick<SearchRequest, 'q' | 'where' | 'sort' | 'distinct' | 'include'>
 
 /**
  * Every way of reading records. Requests may be unchecked, and their numbers and booleans may be text: a bad one
@@ -49,7 +53,7 @@ export interface Queries {
   searchAll(request: SearchAllRequest): Promise<SearchAllAnswer>
   records(collection: string, request: RecordsRequest): Promise<RecordsAnswer>
   /** Throws `not_found`. */
-  record(collection: string, id: string): Promise<PublicRecord>
+  record(collection: string, id: string, request?: Pick<RecordsRequest, 'include'>): Promise<PublicRecord>
   /** By `_id`; one that does not exist is left out. */
   recordsByIds(collection: string, ids: readonly string[]): Promise<Map<string, PublicRecord>>
   /** By parent's `_id`, its first `limit` children in `collection`; a parent with none is left out. */
@@ -67,7 +71,7 @@ export interface Queries {
   series(collection: string, request: SeriesRequest): Promise<SeriesAnswer>
   count(collection: string, where?: unknown): Promise<number>
   /** Throws at once for a bad query, and reads nothing until it is iterated. */
-  recordPages(collection: string, request: SelectionRequest): AsyncIterable<PublicRecord[]>
+  recordPages(collection: string, request: ExportQuery): AsyncIterable<PublicRecord[]>
   /** Whether Meilisearch answers at present. */
   engine(): Promise<SearchEngine>
   /** The same queries, for a caller's job. Without one they are the server's own, and have no deadline. */
@@ -91,32 +95,52 @@ function readPageSize(limit: unknown): number {
 export function createQueries({ store, catalog, meili, log }: QueriesOptions): Queries {
   const currentCache = createCacheProvider(store, catalog)
   const searcher = meili && new IndexSearcher(store, catalog, meili, log)
-  const searches = createSearches(store, catalog, searcher)
   const indexIfSlow = createAutoIndexer(store, (error) =>
     log?.warn(error, 'An index for a slow query could not be made'),
   )
+  const searches = createSearches(store, catalog, searcher, indexIfSlow)
 
   const select = (name: string, request: SelectionRequest = {}): Selection =>
     parseSelection(request, catalog.get(name), catalog.all())
   const countOnce = (cache: QueryCache, job: Job, selection: Selection): Promise<number> =>
-    cache.share(job, `total ${selection.collection.name} ${JSON.stringify(selection.filter)}`, (shared) =>
-      countSelected(store.readerFor(shared), selection),
+    cache.share(
+      job,
+      `total ${selection.collection.name} ${JSON.stringify([selection.filter, selection.distinct])}`,
+      (shared) => countSelected(store.readerFor(shared), selection),
     )
 
   async function records(job: Job, name: string, request: RecordsRequest): Promise<RecordsAnswer> {
     const cache = await currentCache()
     const selection = select(name, request)
-    const spentBefore = job.spentMs
-    try {
-      const [page, total] = await Promise.all([
+    const includes = parseIncludes(request.include, selection, catalog.all())
+    const [page, total] = await indexIfSlow(job, selection, () =>
+      Promise.all([
         readPage(store.readerFor(job), selection, readPageSize(request.limit), request.cursor),
         countOnce(cache, job, selection),
-      ])
-      return { records: page.records, total, next: page.next }
-    } finally {
-      // A query that passed its deadline needs the index most.
-      indexIfSlow(selection, job.spentMs - spentBefore)
-    }
+      ]),
+    )
+    await embedIncludes(store.readerFor(job), page.records, includes)
+    return { records: page.records, total, next: page.next }
+  }
+
+  function recordPages(job: Job, name: string, request: ExportQuery): AsyncIterable<PublicRecord[]> {
+    const search = parseSearch(request, catalog.get(name), catalog.all())
+    const includes = parseIncludes(request.include, search, catalog.all())
+    const runStep = <Result>(work: (step: Job) => Promise<Result>): Promise<Result> =>
+      job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, work)
+    return (async function* () {
+      const nums = await runStep(async (step) =>
+        search.terms.length > 0
+          ? searches.list(await currentCache(), step, search)
+          : listSelected(store.readerFor(step), search),
+      )
+      yield* readAllPages(
+        (work) => runStep((step) => work(store.readerFor(step))),
+        search.collection,
+        nums,
+        includes,
+      )
+    })()
   }
 
   function forJob(given?: Job): Queries {
@@ -131,11 +155,12 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       search: (name, request) => run(async (job) => searches.one(await currentCache(), job, name, request)),
       searchAll: (request) => run(async (job) => searches.all(await currentCache(), job, request)),
       records: (name, request) => run((job) => records(job, name, request)),
-      record: (name, id) =>
+      record: (name, id, request) =>
         read(async (reader) => {
           const collection = catalog.get(name)
           const record = (await recordsByIds(reader, collection, [id])).get(id)
           if (!record) throw recordNotFound(name, id)
+          await embedIncludes(reader, [record], parseIncludes(request?.include, select(name), catalog.all()))
           return record
         }),
       recordsByIds: (name, ids) => read((reader) => recordsByIds(reader, catalog.get(name), ids)),
@@ -155,13 +180,7 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
         read((reader) => readSeries(reader, request, catalog.get(name), catalog.all())),
       count: (name, where) =>
         run(async (job) => countOnce(await currentCache(), job, select(name, { where }))),
-      recordPages(name, request) {
-        const job = given ?? new Job()
-        return readAllPages(
-          (work) => job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, (step) => work(store.readerFor(step))),
-          select(name, request),
-        )
-      },
+      recordPages: (name, request) => recordPages(given ?? new Job(), name, request),
       engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
       forJob,
     }

@@ -1,14 +1,18 @@
 import { sumBy } from 'es-toolkit'
 import { GleaneryError } from '../../errors.ts'
 import { MATCH_ALL } from '../../query/filter.ts'
+import { parseIncludes } from '../../query/include.ts'
 import { readBoolean } from '../../query/input.ts'
 import { estimateJsonSize } from '../../query/json-size.ts'
-import { parseHitLimit, parseSearch, parseTerms, type SearchQuery } from '../../query/search.ts'
+import { isRelational, parseHitLimit, parseSearch, parseTerms, type SearchQuery } from '../../query/search.ts'
 import { searchBestVariant } from '../../query/variants.ts'
+import { rankMatches } from '../../search/index/rank.ts'
 import type { IndexSearcher, RankedResult } from '../../search/index/searcher.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
-import { searchInStore } from '../../store/query/search.ts'
+import { embedIncludes } from '../../store/query/include.ts'
+import { listMatches, readPoints, searchInStore } from '../../store/query/search.ts'
+import type { AutoIndexer } from '../../store/query/sort-indexes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'
 import { buildHits, formatFacets } from './present.ts'
@@ -26,12 +30,15 @@ const FALLBACK_TTL_MS = 500
 export interface Searches {
   one(cache: QueryCache, job: Job, collection: string, request: SearchRequest): Promise<SearchAnswer>
   all(cache: QueryCache, job: Job, request: SearchAllRequest): Promise<SearchAllAnswer>
+  /** The `num` of every match in order, with commas between. */
+  list(cache: QueryCache, job: Job, search: SearchQuery): Promise<string>
 }
 
 export function createSearches(
   store: Store,
   catalog: Catalog,
   searcher: IndexSearcher | undefined,
+  indexIfSlow: AutoIndexer,
 ): Searches {
   async function match(
     cache: QueryCache,
@@ -39,6 +46,11 @@ export function createSearches(
     search: SearchQuery,
     ranked = false,
   ): Promise<RankedResult & { engine: SearchEngine }> {
+    if (isRelational(search)) {
+      const nums = searcher && (await rankMatches(searcher, cache, job, search))
+      const found = await searchInStore(store.readerFor(job), search, nums)
+      return { ...found, engine: nums ? 'meilisearch' : 'store' }
+    }
     const indexed = await searcher?.match(cache, job, search, ranked)
     return indexed
       ? { ...indexed, engine: 'meilisearch' }
@@ -61,14 +73,34 @@ export function createSearches(
     one(cache, job, name, request) {
       const search = parseSearch(request, catalog.get(name), catalog.all())
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      return cached(cache, job, [highlight, { ...search, collection: name }], async (shared) => {
-        const { rows, total, facets, engine, terms, nextOffset } = await searchBestVariant(
-          search,
-          (variant) => match(cache, shared, variant),
-        )
-        const records = buildHits(rows, { ...search, terms }, highlight)
-        return { records, total, ...(nextOffset && { nextOffset }), ...formatFacets(facets), engine }
-      })
+      const includes = parseIncludes(request.include, search, catalog.all())
+      const answer = (): Promise<SearchAnswer> =>
+        cached(cache, job, [highlight, request.include, { ...search, collection: name }], async (shared) => {
+          const { rows, total, facets, engine, terms, nextOffset } = await searchBestVariant(
+            search,
+            (variant) => match(cache, shared, variant),
+          )
+          const points =
+            search.near?.field.ofParent &&
+            (await readPoints(
+              store.readerFor(shared),
+              search.near.field,
+              rows.map(({ num }) => num),
+            ))
+          const records = buildHits(rows, { ...search, terms }, highlight, points)
+          await embedIncludes(store.readerFor(shared), records, includes)
+          return { records, total, ...(nextOffset && { nextOffset }), ...formatFacets(facets), engine }
+        })
+      // The other searches are for Meilisearch, and those with words spend their time on them.
+      return isRelational(search) && search.terms.length === 0 ? indexIfSlow(job, search, answer) : answer()
+    },
+
+    async list(cache, job, search) {
+      const { terms } = await searchBestVariant(search, (variant) =>
+        match(cache, job, { ...variant, limit: 0 }),
+      )
+      const ranked = searcher && (await rankMatches(searcher, cache, job, { ...search, terms }))
+      return listMatches(store.readerFor(job), { ...search, terms }, ranked)
     },
 
     all(cache, job, request) {

@@ -1,20 +1,22 @@
 import Type, { type Static } from 'typebox'
 import { DEFAULT_HITS, MAX_OFFSET, MAX_QUERY_LENGTH } from '../../query/limits.ts'
-import { PageSize, Sort, Where } from '../../store/query/shapes.ts'
+import { Distinct, Include, PageSize, Sort, Where } from '../../store/query/shapes.ts'
 import { PublicRecord } from '../../store/shapes.ts'
 import { StrictObject } from '../../template/format/common.ts'
 
 export const SearchEngine = Type.Enum(['meilisearch', 'store'], { description: 'What answered' })
 export type SearchEngine = Static<typeof SearchEngine>
 
-const Words = Type.String({ maxLength: MAX_QUERY_LENGTH, description: 'Words that must all occur' })
+export const Words = Type.String({ maxLength: MAX_QUERY_LENGTH, description: 'Words that must all occur' })
 const Highlight = Type.Optional(Type.Boolean({ description: 'Add `_highlights` to each record' }))
 
 export const Near = StrictObject({
   lat: Type.Number({ minimum: -90, maximum: 90 }),
   lng: Type.Number({ minimum: -180, maximum: 180 }),
   radiusM: Type.Optional(Type.Number({ minimum: 0, description: 'Only records within so many metres' })),
-  field: Type.Optional(Type.String({ description: 'Default: the first geo field' })),
+  field: Type.Optional(
+    Type.String({ description: 'Such as `parent.location`. Default: the first geo field' }),
+  ),
 })
 export type Near = Static<typeof Near>
 
@@ -22,6 +24,8 @@ export const SearchRequest = StrictObject({
   q: Type.Optional(Words),
   where: Type.Optional(Where),
   sort: Type.Optional(Sort),
+  distinct: Type.Optional(Distinct),
+  include: Type.Optional(Include),
   facets: Type.Optional(
     Type.Union([Type.String(), Type.Array(Type.String())], {
       description:

@@ -1,13 +1,13 @@
 import { groupBy } from 'es-toolkit'
 import { sql } from 'kysely'
 import type { Selection } from '../../query/selection.ts'
+import { mapInTurns } from '../../threads/event-loop-turns.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { QueryContext } from '../store.ts'
 import { dialects } from './dialect.ts'
-import { orderSql } from './field-sql.ts'
 import { filterSql } from './filter-sql.ts'
+import { buildOrder, orderSql } from './order.ts'
 import { byKeysSql, type ResultRow, rowColumns, selectUnpaged, toRecord } from './rows.ts'
-import { buildOrder } from './selection.ts'
 
 /** By parent's id, the first `limit` of its children that are selected. */
 export async function selectChildren(
@@ -27,6 +27,9 @@ export async function selectChildren(
       ) as children cross join records where num = child and ordinal <= ${limit}`,
     collection,
   )
-  const records = rows.sort((a, b) => a.ordinal - b.ordinal).map((row) => toRecord(row, collection))
+  const records = await mapInTurns(
+    rows.sort((a, b) => a.ordinal - b.ordinal),
+    (row) => toRecord(row, collection),
+  )
   return new Map(Object.entries(groupBy(records, ({ _parent }) => _parent as string)))
 }

@@ -35,6 +35,8 @@ export interface Dialect {
   /** The same for an index's condition. It must differ, as SQLite drops from a query what the index implies. */
   indexStopCheck: Sql
   infinity: Sql
+  /** A table of these numbers as `listed`, each with its `position`. */
+  numberTable(numbers: number[]): Sql
   /** Joins numbers with commas. */
   joinNumbers(number: Sql, order: Sql): Sql
 }
@@ -75,6 +77,8 @@ const sqlite: Dialect = {
   recordStopCheck: sql`(num % 37 or not_stopped(num))`,
   indexStopCheck: sql`(num % 61 or not_stopped(num))`,
   infinity: sql`9e999`,
+  numberTable: (numbers) =>
+    sql`(select value as listed, key as position from json_each(${JSON.stringify(numbers)})) as list`,
   joinNumbers: (number, order) => sql`group_concat(${number}, ',' order by ${order})`,
 }
 
@@ -133,6 +137,7 @@ const postgres: Dialect = {
   recordStopCheck: sql`true`,
   indexStopCheck: sql`true`,
   infinity: sql`'infinity'::float8`,
+  numberTable: (numbers) => sql`unnest(${numbers}::int8[]) with ordinality as list (listed, position)`,
   joinNumbers: (number, order) => sql`string_agg(${number}::text, ',' order by ${order})`,
 }
 

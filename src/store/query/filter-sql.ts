@@ -1,11 +1,12 @@
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
-import type { Comparison, Condition, Filter } from '../../query/filter.ts'
+import type { Comparison, Condition, Filter, RelationFilter } from '../../query/filter.ts'
 import { fold, KEY_CHARACTERS, truncateCodePoints } from '../../query/text/fold.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import type { Dialect, Sql } from './dialect.ts'
 import { findColumn, getStorage, toSqlValue, valueSql } from './field-sql.ts'
+import { type IndexPlan, indexPredicateSql, planIndex } from './index-plan.ts'
 
 export function andSql(conditions: Sql[]): Sql<boolean> {
   return conditions.length === 0 ? sql`true` : sql`(${sql.join(conditions, sql` and `)})`
@@ -18,7 +19,7 @@ export function liveSql(collection: string): Sql<boolean> {
 
 /** Hides `collection` from the planner, where another index finds a few records faster than its own. */
 export function checkCollectionSql(collection: string): Sql<boolean> {
-  return sql`collection || '' = ${collection}`
+  return sql`collection || '' = ${sql.lit(collection)}`
 }
 
 /** A field as an index holds it. PostgreSQL would refuse to store a record with a long text in an index. */
@@ -71,10 +72,18 @@ function singleConditionSql(dialect: Dialect, condition: Condition): Sql {
   }
 }
 
+/**
+ * The limit keeps it from being turned into a join. SQLite would then count an offset in joined rows, and PostgreSQL,
+ * which has no statistics on fields, might read whole collections.
+ */
+function existsSql(clauses: Sql): Sql<boolean> {
+  return sql`exists (select 1 ${clauses} limit 1 offset 0)`
+}
+
 function listConditionSql(dialect: Dialect, condition: Condition): Sql {
   const { field } = condition
   const { table, item } = dialect.items(getStorage(field), field.name)
-  const some = (test: Sql): Sql => sql`exists (select 1 from ${table} where ${test})`
+  const some = (test: Sql): Sql => existsSql(sql`from ${table} where ${test}`)
   const filled = some(sql`${item} is not null`)
   switch (condition.kind) {
     case 'exists':
@@ -86,6 +95,24 @@ function listConditionSql(dialect: Dialect, condition: Condition): Sql {
     case 'compare':
       return some(comparisonSql(dialect, field, item, condition.sign, condition.value))
   }
+}
+
+/** The records that an index holds. */
+export function indexScopeSql(dialect: Dialect, plan: IndexPlan): Sql {
+  const { collection, byParent } = plan
+  const live = byParent ? sql`${checkCollectionSql(collection)} and removed_at is null` : liveSql(collection)
+  return sql`${live} and ${indexPredicateSql(dialect, plan)}`
+}
+
+/** The `from` and `where` of a subquery for the children, of the record under `alias`, that pass a filter. */
+export function childrenSql(
+  dialect: Dialect,
+  { collection, filter }: Omit<RelationFilter, 'kind'>,
+  alias: string,
+): Sql {
+  const childAlias = `${alias}_c`
+  return sql`from records as ${sql.id(childAlias)} where parent_id = ${sql.id(alias, 'id')}
+    and ${indexScopeSql(dialect, planIndex(collection, filter, [], true))} and ${nodeSql(dialect, filter, childAlias)}`
 }
 
 function nodeSql(dialect: Dialect, filter: Filter, alias: string): Sql<boolean> {
@@ -103,6 +130,10 @@ function nodeSql(dialect: Dialect, filter: Filter, alias: string): Sql<boolean> 
       const condition = sql`${dialect.recordStopCheck} and collection = ${filter.collection} and ${nodeSql(dialect, filter.filter, parentAlias)}`
       return andSql([dialect.hasParent(alias, parentAlias, condition)])
     }
+    case 'some':
+      return existsSql(childrenSql(dialect, filter, alias))
+    case 'none':
+      return sql`not ${existsSql(childrenSql(dialect, filter, alias))}`
   }
 }
 

@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit'
 import { sql } from 'kysely'
 import { getValue } from '../../extract/record-values.ts'
-import { parseEntity, requireMatching } from '../../query/fields.ts'
+import { parseEntity, type QueryCollection, requireMatching } from '../../query/fields.ts'
 import { describeValue, readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
 import type { PairDetails } from '../matching/pairs.ts'
@@ -64,7 +64,7 @@ export async function readMatches(
 /** By `_entity`, its records. An entity of one record may be left out. */
 export async function recordsByEntities(
   reader: QueryContext,
-  collection: Collection,
+  collection: QueryCollection,
   entities: readonly string[],
 ): Promise<Map<string, PublicRecord[]>> {
   const rows = await selectUnpaged(

@@ -1,17 +1,22 @@
 import { hash } from 'node:crypto'
+import { chunk } from 'es-toolkit'
 import { sql } from 'kysely'
+import { GleaneryError } from '../../errors.ts'
+import type { QueryCollection } from '../../query/fields.ts'
+import type { Include } from '../../query/include.ts'
 import { readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
-import type { Selection } from '../../query/selection.ts'
+import { hasComputedOrder, type Selection } from '../../query/selection.ts'
 import { mapInTurns, RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { DbContext, QueryContext } from '../store.ts'
-import type { Sql } from './dialect.ts'
-import { type OrderKey, orderSql } from './field-sql.ts'
+import { dialects, type Sql } from './dialect.ts'
+import { valueSql } from './field-sql.ts'
 import { andSql } from './filter-sql.ts'
-import { type ResultRow, rowColumns, rowsByNumsWithin, toRecord } from './rows.ts'
-import { buildOrder, countWhere, listNums, selectionSql } from './selection.ts'
-import { indexPredicateSql } from './sort-indexes.ts'
+import { embedIncludes } from './include.ts'
+import { buildOrder, byKeyColumns, keyColumnsSql, type OrderKey, orderSql } from './order.ts'
+import { type ResultRow, rowColumns, rowsByNumsWithin, select, toRecord } from './rows.ts'
+import { countWhere, indexedSelectionSql, keptSql, listNums, selectionSql, splitNums } from './selection.ts'
 
 const EXPORT_PAGE_SIZE = 1000
 
@@ -19,7 +24,11 @@ const EXPORT_PAGE_SIZE = 1000
 type CursorPosition = (string | number)[]
 
 function hashSort({ collection, sort }: Selection): string {
-  const order = sort.map(({ field, descending }) => [field.name, field.type, descending])
+  const order = sort.map(({ field, descending, children }) => [
+    children ? `${children.collection}.${field.name}` : field.name,
+    field.type,
+    descending,
+  ])
   return hash('md5', JSON.stringify([collection.name, order])).slice(0, 8)
 }
 
@@ -42,7 +51,8 @@ function readCursor(selection: Selection, keys: OrderKey[], cursor: unknown): Cu
  * What follows a position, as ranges that an index can each seek to: its ties on every key but the last, then
  * those on one key fewer, and so on. A single condition would read through all earlier ties.
  */
-function rangesAfter(keys: OrderKey[], position: CursorPosition): { condition: Sql; order: OrderKey[] }[] {
+function rangesAfter(keys: OrderKey[], position?: CursorPosition): { condition: Sql; order: OrderKey[] }[] {
+  if (!position) return [{ condition: sql`true`, order: keys }]
   return keys
     .map(({ value, descending }, index) => {
       const ties = keys.slice(0, index).map((key, tied) => sql`${key.value} = ${position[tied]}`)
@@ -52,12 +62,45 @@ function rangesAfter(keys: OrderKey[], position: CursorPosition): { condition: S
     .reverse()
 }
 
-function indexedSelectionSql(reader: DbContext, selection: Selection): Sql {
-  return sql`${selectionSql(reader, selection)} and ${indexPredicateSql(reader, selection)}`
+export async function countSelected(reader: DbContext, selection: Selection): Promise<number> {
+  const condition = indexedSelectionSql(reader, selection)
+  if (!selection.distinct) return countWhere(reader, condition)
+  const [row] = await select<{ total: number }>(
+    reader,
+    sql`with found as materialized (
+        select ${valueSql(dialects[reader.engine], selection.distinct)} as shared from records where ${condition})
+      select count(distinct shared) + count(*) - count(shared) as total from found`,
+  )
+  return row?.total ?? 0
 }
 
-export function countSelected(reader: DbContext, selection: Selection): Promise<number> {
-  return countWhere(reader, indexedSelectionSql(reader, selection))
+/** The queries that give the records after a position, one after another. Each takes how many it may give. */
+function buildPageQueries(
+  reader: DbContext,
+  selection: Selection,
+  keys: OrderKey[],
+  position: CursorPosition | undefined,
+): ((limit: number) => Sql)[] {
+  const selected = indexedSelectionSql(reader, selection)
+  if (!hasComputedOrder(selection)) {
+    return rangesAfter(keys, position).map(
+      ({ condition, order }) =>
+        (limit) =>
+          sql`select ${rowColumns}, ${keyColumnsSql(keys)} from records
+          where ${selected} and ${condition} order by ${orderSql(order)} limit ${limit}`,
+    )
+  }
+  const order = byKeyColumns(keys)
+  const after = sql.join(
+    rangesAfter(order, position).map(({ condition }) => condition),
+    sql` or `,
+  )
+  return [
+    (limit) => sql`${keptSql(reader, { condition: selected, order: keys, distinct: selection.distinct })}
+      select ${rowColumns}, ${keyColumnsSql(order)}
+      from (select * from kept where ${after} order by ${orderSql(order)} limit ${limit}) as page cross join records
+      where num = kept_num order by ${orderSql(order)}`,
+  ]
 }
 
 export async function readPage(
@@ -67,20 +110,21 @@ export async function readPage(
   cursor: unknown,
 ): Promise<{ records: PublicRecord[]; next: string | null }> {
   const keys = buildOrder(reader, selection.sort)
-  const ranges = cursor
-    ? rangesAfter(keys, readCursor(selection, keys, cursor))
-    : [{ condition: sql`true`, order: keys }]
-  const selected = indexedSelectionSql(reader, selection)
-  const keyColumns = sql.join(keys.map(({ value }, index) => sql`${value} as ${sql.id(`key${index}`)}`))
+  const queries = buildPageQueries(
+    reader,
+    selection,
+    keys,
+    cursor ? readCursor(selection, keys, cursor) : undefined,
+  )
 
   const rows: (ResultRow & Record<`key${number}`, CursorPosition[number]>)[] = []
   let bytes = 0
   let hasMore = false
-  for (const { condition, order } of ranges) {
-    const query = sql`select ${rowColumns}, ${keyColumns} from records
-      where ${selected} and ${condition}
-      order by ${orderSql(order)} limit ${limit + 1 - rows.length}`
-    const read = await reader.selectWithin<(typeof rows)[number]>(query, MAX_PAGE_BYTES - bytes)
+  for (const query of queries) {
+    const read = await reader.selectWithin<(typeof rows)[number]>(
+      query(limit + 1 - rows.length),
+      MAX_PAGE_BYTES - bytes,
+    )
     rows.push(...read.rows)
     for (const { fields } of read.rows) bytes += fields.length
     hasMore = read.isCut || rows.length > limit
@@ -98,13 +142,46 @@ export async function readPage(
 /** Runs one step of long work with a reader of its own, and so with its own turn and deadline. */
 export type RunStep = <Result>(work: (reader: QueryContext) => Promise<Result>) => Promise<Result>
 
-export async function* readAllPages(runStep: RunStep, selection: Selection): AsyncGenerator<PublicRecord[]> {
-  const batches = await runStep((reader) =>
-    listNums(reader, selectionSql(reader, selection), buildOrder(reader, selection.sort), EXPORT_PAGE_SIZE),
-  )
+/** The `num` of each selected record in order, with commas between. */
+export function listSelected(reader: DbContext, selection: Selection): Promise<string> {
+  const { sort, distinct } = selection
+  return listNums(reader, {
+    condition: selectionSql(reader, selection),
+    order: buildOrder(reader, sort),
+    distinct,
+  })
+}
+
+/** In halves, where the related records of all would be too large for one read. */
+async function* embedInParts(
+  runStep: RunStep,
+  records: PublicRecord[],
+  includes: Include[],
+): AsyncGenerator<PublicRecord[]> {
+  // Copies, so that what was read for a part can be collected once it is written.
+  const copies = records.map((record) => ({ ...record }))
+  try {
+    await runStep((reader) => embedIncludes(reader, copies, includes))
+  } catch (error) {
+    if (records.length === 1 || !(error instanceof GleaneryError && error.code === 'too_large')) throw error
+    copies.length = 0
+    for (const half of chunk(records, Math.ceil(records.length / 2)))
+      yield* embedInParts(runStep, half, includes)
+    return
+  }
+  yield copies
+}
+
+/** The records whose `num`s are listed in `all`, in that order. */
+export async function* readAllPages(
+  runStep: RunStep,
+  collection: QueryCollection,
+  all: string,
+  includes: Include[],
+): AsyncGenerator<PublicRecord[]> {
   // The size of records is not known until they are read, so the size of a page follows those that came before.
   let size = EXPORT_PAGE_SIZE
-  for (const batch of batches) {
+  for (const batch of splitNums(all, EXPORT_PAGE_SIZE)) {
     while (batch.length > 0) {
       const nums = batch.slice(0, size)
       const { rows, isCut, bytes } = await runStep((reader) => rowsByNumsWithin(reader, nums, MAX_PAGE_BYTES))
@@ -118,7 +195,9 @@ export async function* readAllPages(runStep: RunStep, selection: Selection): Asy
       const found = nums.flatMap((num) => rows.get(num) ?? [])
       while (found.length > 0) {
         await waitForTurn()
-        yield found.splice(0, RECORDS_PER_TURN).map((row) => toRecord(row, selection.collection))
+        const records = found.splice(0, RECORDS_PER_TURN).map((row) => toRecord(row, collection))
+        if (includes.length === 0) yield records
+        else yield* embedInParts(runStep, records, includes)
       }
     }
   }

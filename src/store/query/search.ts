@@ -1,22 +1,39 @@
+import { groupBy } from 'es-toolkit'
 import { sql } from 'kysely'
 import { listSearchedFields, type QueryField } from '../../query/fields.ts'
-import { MAX_FACET_VALUES, MAX_RESPONSE_BYTES } from '../../query/limits.ts'
-import { EARTH_RADIUS_M, type GeoFilter, type SearchQuery } from '../../query/search.ts'
+import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
+import {
+  EARTH_RADIUS_M,
+  type GeoFilter,
+  isRelational,
+  type SearchQuery,
+  usesChildren,
+} from '../../query/search.ts'
 import type { Term } from '../../query/text/terms.ts'
-import { fieldTypes } from '../../types/registry.ts'
+import type { GeoPoint } from '../../types/value.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import { type Dialect, dialects, type Sql } from './dialect.ts'
-import { fromSqlValue, getStorage, type OrderKey, orderSql, valueSql } from './field-sql.ts'
+import {
+  countValuesSql,
+  type FacetCounts,
+  type FacetRow,
+  facetValuesSql,
+  NO_NUMBER,
+  toFacetCounts,
+} from './facets.ts'
+import { onOwnerSql, valueSql } from './field-sql.ts'
 import { andSql } from './filter-sql.ts'
+import { BY_NUM, buildOrder, byKeyColumns, type OrderKey, orderSql } from './order.ts'
 import { readLeadingRows } from './row-batches.ts'
 import { type ResultRow, rowColumns, select } from './rows.ts'
-import { buildOrder, countWhere, selectionSql } from './selection.ts'
-
-export interface FacetCounts {
-  field: QueryField
-  counts: [value: string, count: number][]
-  range?: { min: number; max: number }
-}
+import {
+  countWhere,
+  indexedSelectionSql,
+  keptSql,
+  type Listing,
+  listNums,
+  selectionSql,
+} from './selection.ts'
 
 export interface SearchResult {
   rows: ResultRow[]
@@ -28,9 +45,27 @@ export interface SearchResult {
 
 /** The haversine of the angle between two geo points, which rises with the distance. Null for a record without one. */
 function haversineSql(dialect: Dialect, { field, lat, lng }: GeoFilter): Sql {
-  const [ownLat, ownLng] = ['lat', 'lng'].map((part) => dialect.read('number', field.name, part))
-  return sql`(power(sin(radians(${ownLat} - ${lat}) / 2), 2)
+  return onOwnerSql(field, ({ name }) => {
+    const [ownLat, ownLng] = ['lat', 'lng'].map((part) => dialect.read('number', name, part))
+    return sql`(power(sin(radians(${ownLat} - ${lat}) / 2), 2)
     + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
+  })
+}
+
+/** By `num`, the geo point that each of these records, or its ancestor, has in a field. */
+export async function readPoints(
+  reader: DbContext,
+  field: QueryField,
+  nums: number[],
+): Promise<Map<number, GeoPoint>> {
+  const [lat, lng] = ['lat', 'lng'].map((part) =>
+    onOwnerSql(field, ({ name }) => dialects[reader.engine].read('number', name, part)),
+  )
+  const rows = await select<GeoPoint & { num: number }>(
+    reader,
+    sql`select num, ${lat} as lat, ${lng} as lng from records where ${reader.isIn('num', nums)}`,
+  )
+  return new Map(rows.filter((row) => row.lat !== null).map((row) => [row.num, row]))
 }
 
 /** A space could join the end of one value and the start of the next into one code. */
@@ -46,7 +81,7 @@ function searchedTextSql(dialect: Dialect, { name, list }: QueryField): Sql {
 function searchConditionSql(reader: DbContext, search: SearchQuery, terms: Term[]): Sql {
   const dialect = dialects[reader.engine]
   const { collection, near } = search
-  const conditions = [selectionSql(reader, search)]
+  const conditions = [(isRelational(search) ? indexedSelectionSql : selectionSql)(reader, search)]
   if (near?.radiusM !== undefined) {
     const halfAngle = Math.min(near.radiusM / EARTH_RADIUS_M, Math.PI) / 2
     conditions.push(sql`${haversineSql(dialect, near)} <= ${Math.sin(halfAngle) ** 2}`)
@@ -61,34 +96,12 @@ function searchConditionSql(reader: DbContext, search: SearchQuery, terms: Term[
   return andSql(conditions)
 }
 
-function searchOrderSql(reader: DbContext, { sort, near }: SearchQuery): Sql {
+function buildSearchOrder(reader: DbContext, { sort, near }: SearchQuery): OrderKey[] {
   const dialect = dialects[reader.engine]
   const nearest: OrderKey[] = near
     ? [{ value: sql`coalesce(${haversineSql(dialect, near)}, 2)`, storage: 'number', descending: false }]
     : []
-  return orderSql(buildOrder(reader, sort, nearest))
-}
-
-async function countFacet(reader: DbContext, field: QueryField, condition: Sql): Promise<FacetCounts> {
-  const dialect = dialects[reader.engine]
-  const { table, item } = dialect.items(getStorage(field), field.name)
-  const values = field.list
-    ? sql`select distinct num, ${item} as value from (select num, fields from records where ${condition}) as lists, ${table}`
-    : sql`select ${valueSql(dialect, field)} as value from records where ${condition}`
-  const range = fieldTypes[field.type].isNumeric
-    ? sql`, min(value) over () as min, max(value) over () as max`
-    : sql``
-  const rows = await select<{ value: string | number; count: number; min?: number; max: number }>(
-    reader,
-    sql`select value, count(*) as count ${range} from (${values}) as found where value is not null
-      group by value order by 2 desc, value limit ${MAX_FACET_VALUES}`,
-  )
-  const [first] = rows
-  return {
-    field,
-    counts: rows.map(({ value, count }) => [String(fromSqlValue(field, value)), count]),
-    range: first?.min === undefined ? undefined : { min: first.min, max: first.max },
-  }
+  return buildOrder(reader, sort, nearest)
 }
 
 /** The records of a page of hits, as many as fit in a response. */
@@ -101,55 +114,91 @@ export async function readHits(
   return { rows, nextOffset: count < nums.length ? offset + count : undefined }
 }
 
-/** The page, the total, and a condition for all the matches. */
-interface MatchedNums {
-  nums: number[]
-  total: number
-  condition: Sql
-}
+/** The `num`s of the page, with the counts of all the matches. */
+type Found = Pick<SearchResult, 'total' | 'facets'> & { nums: number[] }
 
-/** Matching words costs far more than anything else, so each record is tested once, for page, total and facets. */
-async function findByWords(reader: DbContext, search: SearchQuery): Promise<MatchedNums> {
-  const { terms, limit, offset } = search
-  const list = dialects[reader.engine].joinNumbers(sql`num`, searchOrderSql(reader, search))
-  const [found] = await select<{ nums: string | null }>(
-    reader,
-    sql`select ${list} as nums from records where ${searchConditionSql(reader, search, terms)}`,
-  )
-  const all: number[] = JSON.parse(`[${found?.nums ?? ''}]`)
+/** `ranked` is the records in which an index has found the words, best first. Without it, the store looks for them. */
+function toListing(reader: DbContext, search: SearchQuery, ranked?: number[]): Listing {
+  const { terms, sort, near, distinct } = search
+  const order = buildSearchOrder(reader, search)
+  if (!ranked) return { condition: searchConditionSql(reader, search, terms), order, distinct }
   return {
-    nums: all.slice(offset, offset + limit),
-    total: all.length,
-    condition: sql`${reader.isIn('num', all)}`,
+    from: sql`${dialects[reader.engine].numberTable(ranked)} cross join records`,
+    condition: sql`num = listed and ${searchConditionSql(reader, search, [])}`,
+    order: sort.length > 0 || near ? order : [{ ...BY_NUM, value: sql.ref('position') }],
+    distinct,
   }
 }
 
-async function findByFilter(reader: DbContext, search: SearchQuery): Promise<MatchedNums> {
+/** The `num` of every match in order, with commas between. */
+export function listMatches(reader: DbContext, search: SearchQuery, ranked?: number[]): Promise<string> {
+  return listNums(reader, toListing(reader, search, ranked))
+}
+
+/** Words, children and groups cost far more than anything else, so one statement gives page, total and facets. */
+async function findAtOnce(reader: DbContext, search: SearchQuery, ranked?: number[]): Promise<Found> {
+  const { facets, limit, offset } = search
+  const dialect = dialects[reader.engine]
+  const listing = toListing(reader, search, ranked)
+  const order = orderSql(byKeyColumns(listing.order))
+  const carried = facets.flatMap((field, index) =>
+    field.list ? [] : [sql`${valueSql(dialect, field)} as ${sql.id(`facet${index}`)}`],
+  )
+  const counts = facets.map((field, index) => {
+    const values = field.list
+      ? facetValuesSql(dialect, field, sql`num in (select kept_num from kept)`)
+      : sql`select ${sql.id(`facet${index}`)} as value from kept`
+    return sql`select ${sql.lit(index)}, * from (${countValuesSql(field, values)}) as facet`
+  })
+  // The page and the total come as one more row of the same columns.
+  const page = sql`select -1 as part, ${dialect.joinNumbers(sql`kept_num`, order)} as text, ${NO_NUMBER} as number,
+      (select count(*) from kept) as count, ${NO_NUMBER} as min, ${NO_NUMBER} as max
+    from (select * from kept order by ${order} limit ${limit} offset ${offset}) as page`
+  const rows = await select<FacetRow & { part: number }>(
+    reader,
+    sql`${keptSql(reader, listing, carried)} ${sql.join([page, ...counts], sql` union all `)}`,
+  )
+  const parts = groupBy(rows, ({ part }) => part)
+  const [found] = parts[-1] as [FacetRow & { part: number }]
+  return {
+    nums: found.text?.split(',').map(Number) ?? [],
+    total: found.count,
+    facets: facets.map((field, index) => toFacetCounts(field, parts[index] ?? [])),
+  }
+}
+
+async function findByFilter(reader: DbContext, search: SearchQuery): Promise<Found> {
   const { limit, offset } = search
   const condition = searchConditionSql(reader, search, [])
   const page = await select(
     reader,
     sql`select num from records where ${condition}
-      order by ${searchOrderSql(reader, search)} limit ${limit} offset ${offset}`,
+      order by ${orderSql(buildSearchOrder(reader, search))} limit ${limit} offset ${offset}`,
   )
   const isLastPage = page.length < limit && (page.length > 0 || offset === 0)
   const total = isLastPage ? offset + page.length : await countWhere(reader, condition)
-  return { nums: page.map(({ num }) => num), total, condition }
+  const facets: FacetCounts[] = []
+  for (const field of search.facets) {
+    const values = facetValuesSql(dialects[reader.engine], field, condition)
+    facets.push(toFacetCounts(field, await select<FacetRow>(reader, countValuesSql(field, values))))
+  }
+  return { nums: page.map(({ num }) => num), total, facets }
 }
 
 /**
- * A search with no index: it reads every record that `where` leaves, and knows no typos and no relevance. It runs one
- * statement at a time, which leaves the other connections to other searches.
+ * A search with no index: it reads every record that `where` leaves, and knows no typos and no relevance but those of
+ * `ranked`. It runs one statement at a time, which leaves the other connections to other searches.
  */
-export async function searchInStore(reader: QueryContext, search: SearchQuery): Promise<SearchResult> {
-  const { nums, total, condition } = await (search.terms.length > 0 ? findByWords : findByFilter)(
-    reader,
-    search,
-  )
-  const page = await readHits(reader, search, nums)
-  const facets: FacetCounts[] = []
-  for (const field of search.facets) facets.push(await countFacet(reader, field, condition))
-  return { ...page, total, facets }
+export async function searchInStore(
+  reader: QueryContext,
+  search: SearchQuery,
+  ranked?: number[],
+): Promise<SearchResult> {
+  const isCostly = search.terms.length > 0 || search.distinct || usesChildren(search)
+  const { nums, ...counts } = await (isCostly
+    ? findAtOnce(reader, search, ranked)
+    : findByFilter(reader, search))
+  return { ...(await readHits(reader, search, nums)), ...counts }
 }
 
 export async function matchesAny(reader: DbContext, search: SearchQuery, nums: number[]): Promise<boolean> {
@@ -174,7 +223,7 @@ export async function recheckHits(
         'num',
         hits.map(({ num }) => num),
       )} and ${searchConditionSql(reader, search, [])}
-      order by ${searchOrderSql(reader, search)}`,
+      order by ${orderSql(buildSearchOrder(reader, search))}`,
   )
   if (search.sort.length > 0 || search.near) return rows
   const ranks = new Map(hits.map(({ num }, rank) => [num, rank]))

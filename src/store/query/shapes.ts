@@ -8,11 +8,23 @@ const Fields = Type.Record(Type.String(), Type.Unknown())
 
 export const Where = Type.Unsafe<unknown>(
   Type.Record(Type.String(), Type.Unknown(), {
-    description: `Conditions by field, such as \`{"stars": {"gte": 4}}\`, with \`${[...operators.keys()].join(' ')}\`, \`and\`, \`or\` and \`parent\``,
+    description: `Conditions by field, such as \`{"stars": {"gte": 4}}\`, with \`${[...operators.keys()].join(' ')}\`, \`and\`, \`or\` and \`parent\`. A child collection takes \`some\` or \`none\``,
   }),
 )
 
-export const Sort = Type.String({ description: 'Fields with commas between; `-` descends: `-stars,name`' })
+export const Sort = Type.String({
+  description:
+    'Fields with commas between; `-` descends: `-stars,name`. Also `parent.city`, and `rooms.price` for children',
+})
+
+export const Distinct = Type.String({
+  description: 'Keep only the first record for each value of this field',
+})
+
+export const Include = Type.Union([Type.String(), Type.Array(Type.String())], {
+  description:
+    'Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`',
+})
 
 export function PageSize(minimum: number, fallback: number): TOptional<TInteger> {
   return Type.Optional(
@@ -25,6 +37,8 @@ const Cursor = Type.Optional(Type.String({ description: 'The `next` of the answe
 export const RecordsRequest = StrictObject({
   where: Type.Optional(Where),
   sort: Type.Optional(Sort),
+  distinct: Type.Optional(Distinct),
+  include: Type.Optional(Include),
   limit: PageSize(1, DEFAULT_PAGE_SIZE),
   cursor: Cursor,
 })

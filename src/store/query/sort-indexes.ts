@@ -1,58 +1,24 @@
-import { hash } from 'node:crypto'
-import { uniq } from 'es-toolkit'
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
-import { type Condition, listConjuncts } from '../../query/filter.ts'
+import { listChildFilters } from '../../query/filter.ts'
 import type { Selection } from '../../query/selection.ts'
-import type { DbContext, Store } from '../store.ts'
+import type { Job } from '../../threads/job.ts'
+import type { Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
-import { orderSql } from './field-sql.ts'
-import { indexedSql, liveSql } from './filter-sql.ts'
+import { indexedSql, indexScopeSql, liveSql } from './filter-sql.ts'
+import { type IndexPlan, planIndex } from './index-plan.ts'
+import { buildOrder, orderSql } from './order.ts'
 import { select } from './rows.ts'
-import { buildOrder } from './selection.ts'
+import { planSelectionIndex } from './selection.ts'
 
-const SLOW_MS = 50
-const LARGE_COLLECTION = 50_000
+/** When a query is worth an index. One by children reads many rows for each that it returns, and so gains more. */
+const PLAIN = { slowMs: 50, minRecords: 50_000 }
+const WITH_CHILDREN = { slowMs: 10, minRecords: 10_000 }
 // Each index slows the writes to its collection.
 const MAX_INDEXES = 12
+const MAX_CHILD_INDEXES = 2
 const REPLACE_AFTER_MS = 10 * 60_000
-const MAX_TESTED_COLUMNS = 2
 const PREFIX = 'records_for_'
-
-/** What an index for a kind of query holds, besides its order. */
-interface IndexPlan {
-  equal: QueryField[]
-  /** They come after the order, and spare a look at the row. */
-  tested: QueryField[]
-  /** The same for all queries of the kind, whatever values they test for. */
-  digest: number
-}
-
-function planIndex({ collection, filter, sort }: Selection): IndexPlan {
-  const tests = listConjuncts(filter)
-    .filter(
-      (part): part is Condition => 'field' in part && !part.field.list && part.field.name !== '_meta.url',
-    )
-    .sort((a, b) => (a.field.name < b.field.name ? -1 : 1))
-  const isEquality = (test: Condition): boolean => test.kind === 'in' && test.values.length === 1
-  const distinctFields = (some: Condition[]): QueryField[] =>
-    uniq(some.map((test) => test.field)).slice(0, MAX_TESTED_COLUMNS)
-  const equal = distinctFields(tests.filter(isEquality))
-  const tested = distinctFields(tests.filter((test) => !isEquality(test)))
-  const described = JSON.stringify(
-    [collection.name, equal, sort, tested],
-    ['name', 'type', 'field', 'descending'],
-  )
-  return { equal, tested, digest: Number.parseInt(hash('md5', described).slice(0, 7), 16) }
-}
-
-/**
- * True of every record. An index is partial on it, so only the queries that repeat it can use that index. SQLite
- * would otherwise scan through it for any query, and read the table at random, five times as slowly.
- */
-export function indexPredicateSql({ engine }: DbContext, selection: Selection): Sql {
-  return sql`${dialects[engine].indexStopCheck} and num <> ${sql.lit(-1 - planIndex(selection).digest)}`
-}
 
 /** Oldest first, as each name holds its creation time. */
 async function listIndexNames(store: Store): Promise<string[]> {
@@ -85,17 +51,15 @@ async function dropUnfinishedIndexes(store: Store): Promise<void> {
   for (const { name } of unfinished) await alterIndex(store, 'drop', sql`if exists ${sql.id(name)}`)
 }
 
-/** Gives a large collection an index for a kind of query, whatever the values that it tests for. */
-export async function ensureIndexFor(store: Store, selection: Selection, minRecords: number): Promise<void> {
-  const { equal, tested, digest } = planIndex(selection)
-  if (equal.length + selection.sort.length + tested.length === 0) return
+async function ensureIndex(store: Store, plan: IndexPlan, minRecords: number): Promise<void> {
+  const { collection, byParent, equal, sort, tested, withId, digest } = plan
+  if (equal.length + sort.length + tested.length === 0) return
   await dropUnfinishedIndexes(store)
   const names = await listIndexNames(store)
   if (names.some((name) => name.endsWith(`_${digest}`))) return
-  const live = liveSql(selection.collection.name)
   const beyond = await select(
     store,
-    sql`select 1 from records where ${live} limit 1 offset ${minRecords - 1}`,
+    sql`select 1 from records where ${liveSql(collection)} limit 1 offset ${minRecords - 1}`,
   )
   if (beyond.length === 0) return
 
@@ -108,31 +72,50 @@ export async function ensureIndexFor(store: Store, selection: Selection, minReco
   const toColumns = (fields: QueryField[]): Sql[] =>
     fields.map((field) => indexedSql(dialects[store.engine], field))
   const columns = sql.join([
-    sql`collection`,
+    byParent ? sql`parent_id` : sql`collection`,
     ...toColumns(equal),
-    orderSql(buildOrder(store, selection.sort)),
+    ...(byParent ? [] : [orderSql(buildOrder(store, sort))]),
     ...toColumns(tested),
+    ...(withId ? [sql`id`] : []),
   ])
   await alterIndex(
     store,
     'create',
-    sql`${name} on records (${columns}) where ${live} and ${indexPredicateSql(store, selection)}`,
+    sql`${name} on records (${columns}) where ${indexScopeSql(dialects[store.engine], plan)}`,
   )
 }
 
-/** Gives the function to call after each query. It builds an index for a slow one in the background. */
-export function createAutoIndexer(
-  store: Store,
-  report: (error: unknown) => void,
-): (selection: Selection, spentMs: number) => void {
+/** Gives each large collection that a kind of query reads an index, whatever the values that it tests for. */
+export async function ensureIndexFor(store: Store, selection: Selection, minRecords: number): Promise<void> {
+  await ensureIndex(store, planSelectionIndex(selection), minRecords)
+  for (const { collection, filter } of listChildFilters(selection.filter).slice(0, MAX_CHILD_INDEXES))
+    await ensureIndex(store, planIndex(collection, filter, [], true), minRecords)
+}
+
+/** Runs a query, and if it was slow builds its indexes in the background. */
+export type AutoIndexer = <Result>(
+  job: Job,
+  selection: Selection,
+  query: () => Promise<Result>,
+) => Promise<Result>
+
+export function createAutoIndexer(store: Store, report: (error: unknown) => void): AutoIndexer {
   let isBusy = false
-  return (selection, spentMs) => {
-    if (isBusy || spentMs < SLOW_MS) return
-    isBusy = true
-    void ensureIndexFor(store, selection, LARGE_COLLECTION)
-      .catch(report)
-      .then(() => {
-        isBusy = false
-      })
+  return async (job, selection, query) => {
+    const spentBefore = job.spentMs
+    try {
+      return await query()
+    } finally {
+      // A query that passed its deadline needs the index most.
+      const { slowMs, minRecords } = listChildFilters(selection.filter).length > 0 ? WITH_CHILDREN : PLAIN
+      if (!isBusy && job.spentMs - spentBefore >= slowMs) {
+        isBusy = true
+        void ensureIndexFor(store, selection, minRecords)
+          .catch(report)
+          .then(() => {
+            isBusy = false
+          })
+      }
+    }
   }
 }

@@ -207,7 +207,12 @@ export async function parseFeedScope(
   }
   const collection = collections.find((candidate) => candidate.name === name)
   if (collection)
-    return { collection: name, template, matched, filter: parseWhere(request.where, collection, collections) }
+    return {
+      collection: name,
+      template,
+      matched,
+      filter: parseWhere(request.where, collection, collections, { isFeed: true }),
+    }
   if (await hasExisted(reader, name)) return { collection: name, template, matched, filter: MATCH_ALL }
   throw new GleaneryError('not_found', `There is no collection "${name}"`)
 }

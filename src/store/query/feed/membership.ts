@@ -1,6 +1,6 @@
 // Which changes take a record into or out of a `where`.
 import { sql } from 'kysely'
-import type { Filter } from '../../../query/filter.ts'
+import { type Filter, listLeaves } from '../../../query/filter.ts'
 import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { filterSql } from '../filter-sql.ts'
@@ -10,11 +10,6 @@ export interface FilterLevel {
   collection: string
   filter: Filter
   depth: number
-}
-
-/** The conditions on one collection, without those that they hold on its parents. */
-function listLeaves(filter: Filter): Filter[] {
-  return 'parts' in filter ? filter.parts.flatMap(listLeaves) : [filter]
 }
 
 export function listAncestorLevels({ filter, depth }: FilterLevel): FilterLevel[] {

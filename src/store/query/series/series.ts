@@ -6,11 +6,12 @@ import { fieldTypes } from '../../../types/registry.ts'
 import type { Collection } from '../../shapes.ts'
 import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
-import { BY_NUM, fromSqlValue, valueSql } from '../field-sql.ts'
+import { fromSqlValue, valueSql } from '../field-sql.ts'
 import { andSql, filterSql, liveSql } from '../filter-sql.ts'
 import { findRecordNum } from '../history.ts'
+import { BY_NUM } from '../order.ts'
 import { select } from '../rows.ts'
-import { listNums } from '../selection.ts'
+import { listNums, splitNums } from '../selection.ts'
 import { Interval, type SeriesAnswer, type SeriesRequest } from '../shapes.ts'
 import { type GroupValue, SeriesAggregator } from './aggregator.ts'
 import { createDayResolver, DAY_MS, toDayNumber } from './calendar.ts'
@@ -83,7 +84,8 @@ export async function readSeries(
     conditions: Sql[],
     size: number,
   ): AsyncGenerator<(Row & { group: GroupValue })[]> {
-    for (const nums of await listNums(reader, andSql([...conditions, filter]), [BY_NUM], size)) {
+    const all = await listNums(reader, { condition: andSql([...conditions, filter]), order: [BY_NUM] })
+    for (const nums of splitNums(all, size)) {
       const rows = await select<Row & { group: GroupValue }>(
         reader,
         sql`select num, ${columns}, ${groupBy ? valueSql(dialect, groupBy) : sql`null`} as "group" from records
