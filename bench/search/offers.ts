@@ -1,0 +1,186 @@
+// Hotels in one city with a double under a price on one date: one for each entity, cheapest first, with facets.
+import { deepStrictEqual } from 'node:assert'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { chunk, range } from 'es-toolkit'
+import pg from 'pg'
+import { openStore } from '../../src/store/store.ts'
+import { eventually, keys } from '../../test/support/client.ts'
+import { spawnServer } from '../../test/support/command.ts'
+import { emptyDatabase } from '../../test/support/postgres.ts'
+import { seeded } from '../../test/support/random.ts'
+import { collectionOf, stocker } from '../../test/support/records.ts'
+import { emptyLocation } from '../../test/support/store.ts'
+import { percentile, printTable } from '../support/report.ts'
+import { hotelBatches } from './hotels.ts'
+
+const HOTELS = Number(process.env.RECORDS ?? 100_000)
+const HOTELS_A_CITY = 1000
+const SITES = ['north', 'south', 'west']
+const CURRENCIES = ['EUR', 'USD', 'GBP', 'CHF', 'CNY']
+const TYPES = ['double', 'single']
+const DAYS = range(1, 6).map((day) => `2027-03-0${day}`)
+const QUERIES = 300
+const PAGE_SIZE = 20
+
+const GRAPHQL = `query($where: hotels_Where) {
+  hotels(where: $where, sort: "offers.price", distinct: "_entity", facets: ["stars", "_meta.template"]) {
+    total facets records { _id name address city stars } } }`
+
+const TABLES = `
+  create table hotels (num int primary key, id text, entity text, site text, name text, address text, city text, stars int);
+  create table offers (hotel int, type text, day date, price float8, currency text)`
+const INDEXES = [
+  'create index on hotels (city)',
+  'create index on offers (hotel, type, day, price) include (currency)',
+  'vacuum analyze',
+]
+const BY_HAND = `
+  with best as materialized (
+    select distinct on (entity) hotels.*, cheapest from hotels, lateral (
+      select min(price) as cheapest from offers where hotel = num and type = 'double' and day = $2 and price < $3
+    ) as offer where city = $1 and cheapest is not null order by entity, cheapest, num)
+  select (select count(*)::int from best) as total,
+    (select json_agg(page) from (
+      select id as _id, name, address, city, stars from best order by cheapest, num limit ${PAGE_SIZE}) as page) as records,
+    json_build_object(
+      'stars', (select json_object_agg(stars, count) from (select stars, count(*) from best group by 1) as counts),
+      '_meta.template', (select json_object_agg(site, count) from (select site, count(*) from best group by 1) as counts)
+    ) as facets`
+
+/** Each place is on all three sites. As in a crawl, the sites come one after another, and the cities are mixed. */
+function listHotels() {
+  const places = [...hotelBatches(Math.ceil(HOTELS / SITES.length))].flat()
+  const cities = Math.ceil(HOTELS / HOTELS_A_CITY)
+  return SITES.flatMap((template) =>
+    places.map(({ _id, name, address, stars }, n) => ({
+      _id: `${template}-${_id}`,
+      _meta: { template },
+      name,
+      address,
+      city: `City ${n % cities}`,
+      stars,
+    })),
+  ).slice(0, HOTELS)
+}
+
+/** Fills a store, and the table of offers beside it. */
+async function stock(location, hotels, database) {
+  const random = seeded(3)
+  const store = await openStore(location)
+  const { define, put } = stocker(store)
+  const hotelFields = { name: 'string', address: 'string', city: 'string', stars: 'integer' }
+  await define(
+    { ...collectionOf('hotels', hotelFields), templates: SITES, match: true },
+    collectionOf('offers', { type: 'string', day: 'date', price: 'number', currency: 'currency' }, 'hotels'),
+  )
+  for (const nums of chunk(range(hotels.length), 1000)) {
+    const offers = nums.flatMap((hotel) => {
+      const currency = random.pick(CURRENCIES)
+      return TYPES.flatMap((type) =>
+        DAYS.map((day) => ({ hotel, type, day, price: random.int(4000, 40_000) / 100, currency })),
+      )
+    })
+    await put(
+      'hotels',
+      nums.map((num) => hotels[num]),
+    )
+    await put(
+      'offers',
+      offers.map(({ hotel, ...offer }, n) => ({
+        _id: `offer-${hotel}-${n}`,
+        _parent: hotels[hotel]._id,
+        ...offer,
+      })),
+    )
+    await database.query('insert into offers select * from json_populate_recordset(null::offers, $1)', [
+      JSON.stringify(offers),
+    ])
+  }
+  await store.close()
+}
+
+export async function offers(scope) {
+  const database = new pg.Client(await emptyDatabase())
+  await database.connect()
+  scope.teardown(() => database.end())
+  await database.query(`set jit = off; ${TABLES}`)
+  const location = await emptyLocation(process.env.ENGINE)
+  await stock(location, listHotels(), database)
+  const server = await spawnServer(scope, {
+    DATA: location.dataFolder,
+    DATABASE_URL: location.databaseUrl ?? '',
+  })
+  await eventually(
+    async () => (await server.get('/v1/collections/hotels')).matching.pending === 0 || sleep(1000),
+    'matching',
+    1800,
+  )
+  const rows = (await server.records('hotels')).map(({ _id, _entity, _meta, ...fields }, num) => ({
+    ...fields,
+    num,
+    id: _id,
+    entity: _entity,
+    site: _meta.template,
+  }))
+  await database.query('insert into hotels select * from json_populate_recordset(null::hotels, $1)', [
+    JSON.stringify(rows),
+  ])
+  for (const statement of INDEXES) await database.query(statement)
+
+  // Not the tests' client, whose check of each answer would be timed too.
+  async function post(path: string, body) {
+    const headers = { authorization: `Bearer ${keys.admin}`, 'content-type': 'application/json' }
+    return (await fetch(server.origin + path, { method: 'POST', headers, body: JSON.stringify(body) })).json()
+  }
+  const toWhere = ({ city, day, below }) => ({
+    city: { eq: city },
+    offers: { some: { type: { eq: 'double' }, day: { eq: day }, price: { lt: below } } },
+  })
+  const ways = {
+    REST: (query) =>
+      post('/v1/collections/hotels/search', {
+        where: toWhere(query),
+        sort: 'offers.price',
+        distinct: '_entity',
+        facets: 'stars,_meta.template',
+      }),
+    GraphQL: async (query) =>
+      (await post('/graphql', { query: GRAPHQL, variables: { where: toWhere(query) } })).data.hotels,
+    'By hand on PostgreSQL, with no HTTP': async ({ city, day, below }) =>
+      (await database.query({ name: 'offers', text: BY_HAND, values: [city, day, below] })).rows[0],
+  }
+
+  const random = seeded(4)
+  let sent = 0
+  /** Runs one query in each way. The bounds differ by less than a cent, so no answer comes from a cache. */
+  async function timeEach() {
+    const query = { city: random.pick(rows).city, day: random.pick(DAYS) }
+    const [times, answers] = [[], []]
+    for (const ask of Object.values(ways)) {
+      const start = performance.now()
+      const { total, facets, records } = await ask({ ...query, below: 150 - ++sent / 1e8 })
+      times.push(performance.now() - start)
+      answers.push({ total, facets, ids: records.map(({ _id }) => _id) })
+      deepStrictEqual(answers.at(-1), answers[0])
+    }
+    return times
+  }
+
+  const first = await timeEach()
+  // The store builds its indexes in the background after the first slow query.
+  await sleep(HOTELS / 2)
+  for (const _ of range(QUERIES / 3)) await timeEach()
+  const times = []
+  while (times.length < QUERIES) times.push(await timeEach())
+  printTable(
+    Object.keys(ways).map((way, index) => {
+      const own = times.map((each) => each[index])
+      return {
+        Through: way,
+        'Median ms': percentile(own, 0.5),
+        '95th percentile ms': percentile(own, 0.95),
+        'First ever ms': first[index],
+      }
+    }),
+  )
+}
