@@ -1,5 +1,5 @@
 import t from 'tap'
-import { extract, fieldOf, readField } from '../extract/support/read.ts'
+import { extract, extractorOf, fieldOf, pageUrl, readField } from '../extract/support/read.ts'
 
 const textIn = (markup) => fieldOf('#x', `<div id=x>${markup}</div>`)
 const numberIn = (markup, rule = {}) =>
@@ -120,4 +120,19 @@ t.test('in a string, too, cents stay apart', async (t) => {
   t.equal(textIn('$12<sup>50</sup>'), '$12 50')
   t.equal(textIn('$12<span class=c>50</span>'), '$12 50')
   t.equal(textIn('CA<b>1</b>234'), 'CA1234')
+})
+
+t.test("a number from a text is checked in a detail page's groups too", async (t) => {
+  const rooms = {
+    collection: 'rooms',
+    each: 'p',
+    fields: { text: ':scope', price: { from: 'text', type: 'number' } },
+  }
+  const extractor = extractorOf({
+    each: 'li',
+    fields: { name: 'a' },
+    detail: { link: 'a', fields: {}, extract: [rooms] },
+  })
+  const { problems } = extractor.readDetail({ url: pageUrl, kind: 'html', text: '<p>12<br>500' }, 0)
+  t.match(problems, [{ field: 'price', message: /sets apart/ }])
 })

@@ -1,6 +1,7 @@
 // As plain text, `12<br>500` is "12 500". A number that is taken from another field's text must not trust that.
 import { describeField, listRules } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import { fieldTypes } from '../../types/index.ts'
 import type { OpenPage } from '../open-page.ts'
 import type { FieldShape } from './source.ts'
@@ -27,8 +28,10 @@ function getMergedNumerals(open: OpenPage): MergedNumerals {
 }
 
 /** Whether some number is taken from the text of other fields. */
-export function derivesNumbers({ extract }: Template): boolean {
-  const fields = extract.flatMap((group) => Object.entries({ ...group.fields, ...group.detail?.fields }))
+export function derivesNumbers(template: Template): boolean {
+  const fields = listGroups(template).flatMap((group) =>
+    Object.entries({ ...group.fields, ...group.detail?.fields }),
+  )
   return fields.some(
     ([name, field]) =>
       fieldTypes[describeField(name, field).type].isNumeric &&
