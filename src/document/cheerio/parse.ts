@@ -69,7 +69,10 @@ export function parseWithCheerio(text: string): Document {
       depth--
     },
   }
-  const document = load(text, { treeAdapter }).root()[0] as Document
+  const root = load(text, { treeAdapter }).root()[0] as Document
+  // `load` makes a class that holds its root until a full garbage collection, so the tree gets another root.
+  const document = new Document(root.children.splice(0))
+  for (const child of document.children) child.parent = document
   attachShadowRoots(shadowRoots)
   return document
 }
