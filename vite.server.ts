@@ -9,9 +9,8 @@ import manifest from './package.json' with { type: 'json' }
 /** Those that every command loads, and that touch no network or file. The others stay the user's to update. */
 const INLINED =
   `typebox @fastify/type-provider-typebox kysely yaml jsonc-parser saxes json-p3 date-fns temporal-polyfill cheerio es-toolkit
-  parse5-htmlparser2-tree-adapter htmlparser2 entities domhandler domutils dom-serializer css-select css-what nth-check`.split(
-    /\s+/,
-  )
+  parse5-htmlparser2-tree-adapter htmlparser2 entities domhandler domutils dom-serializer css-select css-what nth-check
+  lru-cache big.js srcset fastest-levenshtein whatwg-mimetype`.split(/\s+/)
 
 const threads = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) =>
   file.endsWith('-thread.ts'),
