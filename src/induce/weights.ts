@@ -47,6 +47,7 @@ export const LOCALE_VOTE = { date: 1, other: 3 }
 
 /** The share of records or values that must have a property for it to count as the rule. */
 export const MOST = 0.7
+export const NEARLY_ALL = 0.8
 
 /** How little a text without a colon looks like a label, by its markup. */
 export const LABEL_DOUBT = {
@@ -61,3 +62,310 @@ export const LABEL_DOUBT = {
 
 /** Conditions up to this cost are names. */
 export const NAME_COST = 1.5
+
+/** Names, headings and table columns cost no more than this. */
+export const CHEAP_COST = 2.7
+
+/** What a rule saves by resting on a word of the field's name. */
+export const NAME_BONUS = 0.8
+
+/** Up to this cost, a rule rests on a label, a name or structured data. */
+export const ROBUST_COST = 2.5
+
+/** Tags that say what an element is, even without a name. */
+export const SEMANTIC_TAG_COSTS: Record<string, number> = {
+  h1: 1.1,
+  h2: 2.2,
+  h3: 2.8,
+  title: 2,
+  address: 1.8,
+  time: 2,
+}
+
+/** What a wrong result costs on a user's example, and on a stored value, which may just be out of date. */
+export const PENALTIES = {
+  example: { nothing: 8, other: 10, surplus: 8 },
+  stored: { nothing: 3, other: 2, surplus: 2.5 },
+}
+
+/** What a condition in a selector costs. The lower, the better it reads and the longer it lasts. */
+export const CONDITION_COST = {
+  layoutClass: 2.4,
+  class: 1,
+  partOfName: 1.1,
+  id: 0.9,
+  namingAttribute: 1.2,
+  styleAttribute: 3,
+  hasAttribute: 3.2,
+  linkStart: 3.5,
+  fileType: 2,
+  hasTag: 2.6,
+  hasPath: 2.8,
+  perPathStep: 0.2,
+  hasNamed: 1.8,
+  /** The share of an inner element's own cost that `:has()` adds. */
+  innerShare: 0.6,
+  negation: 1,
+  column: 2,
+  position: 3.6,
+  fromEnd: 0.5,
+  anyTag: 0.1,
+  notFirst: 0.5,
+  fromNth: 1.5,
+  everyNth: 2,
+  afterNamed: 3.2,
+  afterTag: 3.8,
+  childOfRecord: 2.8,
+  ancestor: 0.4,
+  perLevel: 0.05,
+  inHeading: 0.6,
+  inTag: 1.6,
+  perWrittenLevel: 0.5,
+}
+
+/** How a condition is chosen: by the share of negatives that it shuts out, less these. */
+export const REFINEMENT = {
+  /** For each unit of its cost. */
+  perCost: 0.09,
+  /** The share of positives that it may give up. */
+  maxLoss: 0.12,
+  anyLoss: 0.6,
+}
+
+/** The parts of a selector that is written from one example. A `Risk` fades as the rule holds on other pages. */
+export const SELECTOR_COST = {
+  style: 2.7,
+  perStep: 0.3,
+  nth: 1.5,
+  spellsDataRisk: 3,
+  cell: 0.7,
+  first: 0.9,
+  tagInRecord: 1.6,
+  tagInPage: 3.6,
+  afterSibling: 1.4,
+  narrowed: 0.2,
+  anchorDivisor: 5,
+  descendant: 0.6,
+  semanticBonus: 0.3,
+  child: 0.8,
+  fromRecord: 1.3,
+  fromPage: 2.5,
+}
+
+/** Where a value stands, and the way by which a rule gets there. */
+export const SOURCE_COST = {
+  contentAttribute: 0.9,
+  otherAttribute: 1.9,
+  unselectedOption: 12,
+  aside: 1.2,
+  hidden: 1,
+  /** The cost grows with the logarithm of the surrounding characters over this. */
+  excessScale: 40,
+  ownAttribute: 0.5,
+  byDataAttribute: 1.3,
+  byAttribute: 3,
+  maxAncestor: 2.3,
+  perAncestor: 0.6,
+  after: 0.6,
+  wholeRecord: 2.8,
+  recordText: 1.4,
+  namedColumn: -1,
+  column: -0.4,
+  columnNumber: 1.5,
+  inCellDivisor: 3,
+  pageScope: 2,
+  heading: 1.8,
+  labelledLine: 0.6,
+  textColumn: 2,
+  rowDivisor: 2,
+  otherMatches: 1.1,
+  splitList: 0.5,
+  maxSurrounding: 2.5,
+  otherCase: 2,
+}
+
+/** Rules that start from a label, or from words in the same text as the value. */
+export const LABEL_COST = {
+  digitsRisk: 1.5,
+  base: 0.8,
+  doubtDivisor: 2.5,
+  echoesDataRisk: 3,
+  perTextBetween: 0.7,
+  asSelector: 0.9,
+  repeated: 0.3,
+  inContainer: 0.4,
+  wordsBeside: 2,
+  wordsBesideRisk: 1.2,
+  unit: 2.4,
+  unitRisk: 2.5,
+  titleRisk: 4,
+  ownLabelInSource: 2.1,
+  ownLabel: 1.4,
+}
+
+/** Rules that read JSON. */
+export const JSON_COST = {
+  response: 1,
+  jsonLd: 1.3,
+  dataScript: 2.4,
+  codeScript: 3.2,
+  perKey: 0.15,
+  idInKeyRisk: 4,
+  byType: 0.2,
+  perIndex: 1.5,
+  anyValue: 0.1,
+  anyItem: 0.4,
+  filterBonus: 0.1,
+  assignment: 5,
+}
+
+/** Steps that take a part of an element's text. */
+export const STEP_COST = {
+  last: 0.9,
+  first: 0.4,
+  counted: 0.6,
+  perPosition: 0.3,
+  omit: 0.5,
+  omitByTag: 0.2,
+  firstOfLinks: -0.05,
+  textNodeInList: 0.3,
+}
+
+/** The parts of a regex that cuts a value out of its text. */
+export const REGEX_COST = {
+  base: 0.7,
+  wordRisk: 1.2,
+  echoesDataRisk: 3,
+  caption: 0.2,
+  word: 0.45,
+  noPrefix: 0.9,
+  firstMark: 0.5,
+  lastSeparator: 0.45,
+  lastMark: 0.7,
+  countedMarks: 1.2,
+  countedWords: 0.8,
+  countDivisor: 5,
+  countedWordsRisk: 1,
+  digit: 1,
+  noSuffix: 0.4,
+  nextMark: 0.4,
+  marksToEnd: 0.5,
+  number: -0.1,
+  price: -0.3,
+  distinctForm: 0.1,
+  form: 0.7,
+  code: 0.3,
+  oneWord: 0.8,
+  /** The cost grows with the logarithm of the text's length over this. */
+  lengthScale: 150,
+}
+
+/** How rules are ranked by what they read from the other pages or records. */
+export const CHOICE = {
+  /** The weight of the mean fault on unlabelled cases. */
+  evidence: 5,
+  perAlternative: 1.5,
+  /** How much more than the best rule another may cost, and still show that values vary. */
+  voterMargin: 2.2,
+  voteForNothing: 0.15,
+  dissent: 0.4,
+  nothingFound: 0.3,
+  constant: 1,
+  unlabelledSupport: 0.5,
+  riskDecay: 1.3,
+  /** Fields with equal values in the examples are still likelier to come from different elements. */
+  sharedOrigin: 5,
+  /** For a rule that gives another field's value where its own is missing. */
+  shift: 12,
+  /** A record that leaves a field out probably lacks it, but the user may just have saved the typing. */
+  silentSurplus: 2.5,
+}
+
+/** How much more than a fitting rule another may cost and still be tried. */
+export const SEARCH_MARGIN = {
+  twin: 5,
+  perMiss: 2.6,
+  surplus: 3,
+  minSimilarity: 0.9,
+  base: 0.8,
+  worstFault: 2,
+  meanFault: 3,
+}
+
+/** The shares of the stored records that verify a repair. */
+export const REPAIR_SHARE = {
+  sameOrNear: 0.8,
+  maxEmpty: 0.4,
+  inRange: 0.7,
+  maxFar: 0.1,
+  volatileHits: 0.75,
+  takenByOther: 0.6,
+  alwaysFilled: 0.95,
+  allFound: 0.9,
+  valuesInRecord: 0.6,
+}
+
+/** The evidence that each page describes one thing, from several pages or from one. */
+export const DETAIL_SCORE = {
+  unlabelled: 0.4,
+  aloneInList: 0.05,
+  aloneLabelled: 0.3,
+  aloneUnlabelled: 0.15,
+  perHeading: 0.1,
+  maxUnlabelled: 4,
+  aloneMaxUnlabelled: 0.6,
+  max: 0.9,
+  halfAt: 3,
+  minHeadingImportance: 0.2,
+  minListImportance: 0.05,
+}
+
+/** The factors on a table's share of the page's text. */
+export const TABLE_SCORE = {
+  menu: 0.1,
+  sideways: 0.5,
+  headed: 2.2,
+  unheaded: 0.4,
+  /** Added, so that a small table of data is still offered. */
+  plainlyData: 0.12,
+  halfAtRows: 1.5,
+  minMainShare: 0.1,
+}
+
+/** The highest score of each kind of structured data, and how many values give half of it. */
+export const STRUCTURED_SCORE = {
+  aboutSite: 0.2,
+  item: 0.9,
+  itemHalfAt: 8,
+  embedded: 0.3,
+  embeddedHalfAt: 60,
+  response: 0.95,
+  /** What a value counts for in an inner array, which makes a series of its own. */
+  innerArray: 0.3,
+  xmlText: 0.5,
+}
+
+/** The shares of aligned records that make something a column. */
+export const COLUMN_SHARE = {
+  ownField: 0.6,
+  maxInSentence: 0.3,
+  delimiter: 0.85,
+  attribute: 0.3,
+  maxUnlabelled: 0.1,
+  rowWidth: 0.6,
+  colons: 0.6,
+  sameKind: 0.9,
+}
+
+/** How surely each sign marks the link to the next page. */
+export const NEXT_LINK_SCORE = { rel: 4, name: 3, label: 2.5, text: 2, arrow: 1 }
+
+/** How much a text must look like the known values, from 0 to 1. */
+export const SIMILARITY = {
+  plausible: 0.6,
+  changed: 0.4,
+  unremarkable: 0.35,
+  newRecord: 0.3,
+  /** The most that a text of another shape gets. */
+  otherShape: 0.9,
+}

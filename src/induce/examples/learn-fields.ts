@@ -4,11 +4,12 @@ import { getTextIndex } from '../dom/text-index.ts'
 import { mentionsField } from '../labels/hints.ts'
 import { splitWords } from '../labels/names.ts'
 import { generateCandidates } from '../rules/candidates.ts'
-import { chooseRules, type RuleChoice, STRICT } from '../rules/choose.ts'
+import { chooseRules, type RuleChoice } from '../rules/choose.ts'
 import { addPluralLabel } from '../rules/plural.ts'
 import type { FieldTask, RuleCandidate, TrainingCase } from '../rules/types.ts'
 import { type ExpectedValue, expectList } from '../values/expected.ts'
 import { expectGiven, expectTyped, expectTypedOrGiven } from '../values/given.ts'
+import { CHOICE, PENALTIES } from '../weights.ts'
 import { type FieldName, givenValues, isList, type LabelledRecord, type TrainingSet } from './training-set.ts'
 
 export interface LearnedField extends FieldName {
@@ -17,14 +18,8 @@ export interface LearnedField extends FieldName {
   choice: RuleChoice | undefined
 }
 
-/** Past this price, the value is also looked for as its type may be spelled. */
+/** Past this cost, the value is also looked for as its type may be spelled. */
 export const PLAIN_COST = 6
-/** Fields with equal values in the examples are still likelier to stand in different places. */
-const SHARED_ORIGIN_COST = 5
-/** For a rule that gives another field's value where its own is missing. */
-const SHIFT_COST = 12
-/** A record that leaves a field out probably lacks it, but the user may just have saved the typing. */
-const SILENT_SURPLUS = 2.5
 
 type Expect = typeof expectGiven
 
@@ -86,10 +81,10 @@ function learnField(
     })
     const task = { words: splitWords(field.given), cases, repeated, hasTwin: twin !== undefined }
     const isSilent = labelled.some(({ record }) => !givenValues(record, field.given))
-    const penalties = isSilent ? { ...STRICT, surplus: SILENT_SURPLUS } : STRICT
+    const penalties = isSilent ? { ...PENALTIES.example, surplus: CHOICE.silentSurplus } : PENALTIES.example
     const extra = (candidate: RuleCandidate): number =>
-      (twin && candidate.origin === twin.choice?.rules[0]?.origin ? SHARED_ORIGIN_COST : 0) +
-      (candidate.byPosition ? SHIFT_COST * shiftOf(candidate) : 0)
+      (twin && candidate.origin === twin.choice?.rules[0]?.origin ? CHOICE.sharedOrigin : 0) +
+      (candidate.byPosition ? CHOICE.shift * shiftOf(candidate) : 0)
     const choice = chooseRules(generateCandidates(task), task, penalties, extra)
     return { ...field, task, choice: choice && addPluralLabel(choice, task) }
   }
@@ -120,7 +115,7 @@ function orderTwins(earlier: LearnedField, later: LearnedField): void {
   Object.assign(later, { choice, task })
 }
 
-/** The first of the scopes are those of the lesson's labelled records, in order. */
+/** The first of the scopes are those of the training set's labelled records, in order. */
 export function learnFields(training: TrainingSet, scopes: Scope[], repeated: boolean): LearnedField[] {
   const fields: LearnedField[] = []
   for (const field of training.fields) {

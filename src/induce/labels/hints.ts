@@ -1,7 +1,8 @@
 import { shareOf } from '../arrays.ts'
+import { NAME_BONUS } from '../weights.ts'
 import { splitWords } from './names.ts'
 
-/** What is known of a field and its page when rules are priced. */
+/** What is known of a field and its page when rules are scored. */
 export interface FieldHints {
   /** Words of the field's name. */
   words: string[]
@@ -10,7 +11,6 @@ export interface FieldHints {
 }
 
 const MIN_STEM_LENGTH = 4
-export const NAME_BONUS = 0.8
 
 function isSameWord(a: string, b: string): boolean {
   return a === b || (Math.min(a.length, b.length) >= MIN_STEM_LENGTH && (a.startsWith(b) || b.startsWith(a)))

@@ -29,7 +29,7 @@ export function nameFromMarkup(
   return undefined
 }
 
-/** The name of a part's element, or of an ancestor that holds nothing else. */
+/** The name of a node's element, or of an ancestor that holds nothing else. */
 export function nameFromAncestors(part: TreeNode, context: ReadonlySet<string>): string | undefined {
   for (let at: TreeNode | undefined = part; at?.parent && at.chars === part.chars; at = at.parent) {
     const name = at.element && nameFromMarkup(at.element, context)

@@ -5,7 +5,7 @@ import { buildGrid, type Grid } from '../../extract/table/grid.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
 import { median, memoizeWeakly, sampleEvenly, shareOf } from '../arrays.ts'
 import { endsWithColon } from '../labels/syntax.ts'
-import { MOST } from '../weights.ts'
+import { COLUMN_SHARE, MOST, NEARLY_ALL } from '../weights.ts'
 import { isHeaderRow, isNumeric, MAX_HEADER_LENGTH } from './header-row.ts'
 
 /** A data table, and the texts by which a template knows it. */
@@ -69,19 +69,20 @@ function isRegular({ rows, headers }: DataGrid): boolean {
   return (
     rows.length > 2 &&
     usual >= (hasNumbers ? 2 : 3) &&
-    shareOf(widths, (width) => width >= usual * 0.6) >= 0.8
+    shareOf(widths, (width) => width >= usual * COLUMN_SHARE.rowWidth) >= NEARLY_ALL
   )
 }
 
 /** A table with labels down its first column, read with each further column as a record. */
 function readSideways(table: Element, { rows, columns }: Grid): DataGrid | undefined {
   const labels = rows.map(({ cells }) => cellText(cells[0]))
-  const byColon = shareOf(labels, endsWithColon) >= 0.6
+  const byColon = shareOf(labels, endsWithColon) >= COLUMN_SHARE.colons
   const byMarkup =
-    shareOf(rows, ({ cells }) => containsTag(cells[0], EMPHASIS) && !containsTag(cells[1], /^th$/)) >= 0.8
+    shareOf(rows, ({ cells }) => containsTag(cells[0], EMPHASIS) && !containsTag(cells[1], /^th$/)) >=
+    NEARLY_ALL
   const areLabels =
     labels.every((label) => label.length <= MAX_HEADER_LENGTH) &&
-    shareOf(labels, (label) => /^\p{L}/u.test(label)) >= 0.8
+    shareOf(labels, (label) => /^\p{L}/u.test(label)) >= NEARLY_ALL
   const isUnheaded = columns.every(({ header }) => !header)
   if (rows.length < 2 || rows.length > 100 || !areLabels || !isUnheaded || !(byColon || byMarkup))
     return undefined

@@ -5,7 +5,7 @@ import { visibleText } from '../../document/text.ts'
 import { sampleEvenly, shareOf } from '../arrays.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
 import { endsWithColon, MAX_LABEL_LENGTH } from '../labels/syntax.ts'
-import { MOST } from '../weights.ts'
+import { COLUMN_SHARE, MOST } from '../weights.ts'
 import type { Slot } from './depta.ts'
 import type { Region } from './mdr.ts'
 
@@ -57,7 +57,11 @@ function findPrevious(part: TreeNode): TreeNode | undefined {
 
 function isHeaderOf(row: TreeNode, records: TreeNode[]): boolean {
   const count = cellsOf(row).length
-  if (count < MIN_CELLS || shareOf(records, (record) => cellsOf(record).length === count) < 0.9) return false
+  if (
+    count < MIN_CELLS ||
+    shareOf(records, (record) => cellsOf(record).length === count) < COLUMN_SHARE.sameKind
+  )
+    return false
   // A record may say "Sold out" for its price, so one with the usual markup needs more than that to be a header.
   const isUsual = records.some(
     ({ shape }) => shape.signature === row.shape.signature && shape.tag === row.shape.tag,

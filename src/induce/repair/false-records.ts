@@ -5,13 +5,13 @@ import type { StoredRecord } from '../examples/types.ts'
 import { findRecords } from '../records/by-example/layouts.ts'
 import type { Layout } from '../records/regions/layout.ts'
 import { compileSimilarity } from '../values/similarity.ts'
+import { REPAIR_SHARE, SIMILARITY } from '../weights.ts'
 import type { StoredRegion } from './records.ts'
 import { readsPage } from './stored.ts'
 import type { OldField, RepairedField } from './types.ts'
 import { compileReader } from './verify.ts'
 
 const SAMPLE_SIZE = 60
-const MIN_SIMILARITY = 0.3
 const MAX_STRAY_SHARE = 0.01
 
 /**
@@ -29,12 +29,12 @@ export function findsStrays(
     const result = repaired.get(old.name)
     if (!result || result.outcome === 'lost' || !readsPage(old)) return []
     const texts = stored.flatMap(({ values }) => values[old.name] ?? []).map(String)
-    const isUsual = shareOf(stored, ({ values }) => values[old.name] != null) > 0.95
+    const isUsual = shareOf(stored, ({ values }) => values[old.name] != null) > REPAIR_SHARE.alwaysFilled
     const similarity = compileSimilarity(sampleEvenly(texts, SAMPLE_SIZE))
     const isOdd = (value: Value): boolean =>
       value === null
         ? isUsual
-        : similarity(String([value].flat().find((item) => item !== null))) < MIN_SIMILARITY
+        : similarity(String([value].flat().find((item) => item !== null))) < SIMILARITY.newRecord
     return {
       read: compileReader(old, result.field),
       known: new Set(fieldTypes[old.type].isLenient ? texts : []),

@@ -8,8 +8,6 @@ import type { ExpectedValue } from '../values/expected.ts'
 import { findRecordOccurrences } from '../values/occurrences.ts'
 import { FORMER_WORD } from '../words.ts'
 
-// A shop shows the former price, which is the stored one, beside the new one. `words` are the field's own.
-
 // A shop shows the former price, which is the stored one, beside the new one. `words` are those of the field's name.
 
 const SHORT = 30

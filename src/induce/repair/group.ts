@@ -3,6 +3,7 @@ import type { Fields } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { LAYOUT_PROPERTIES, type Layout } from '../records/regions/layout.ts'
+import { REPAIR_SHARE } from '../weights.ts'
 import { findsStrays } from './false-records.ts'
 import { repairField } from './fields.ts'
 import { learnLayouts, locateRecords, pickSamples, type StoredRegion } from './records.ts'
@@ -54,7 +55,7 @@ function repairList(group: Group, fields: OldField[], regions: StoredRegion[]): 
     if (layout !== old && findsStrays(layout, regions, own, repaired.fields)) return false
     if (!best || (countLost(repaired) - countLost(best) || best.pairs.length - pairs.length) < 0)
       best = repaired
-    return countLost(best) === 0 && best.pairs.length >= samples.length * 0.9
+    return countLost(best) === 0 && best.pairs.length >= samples.length * REPAIR_SHARE.allFound
   }
   if (!attempt(old) && samples.length > 1)
     learnLayouts(samples, regions, fields.flatMap(knownWords))

@@ -5,6 +5,7 @@ import type { RepairPage } from '../examples/types.ts'
 import { findSources } from '../rules/sources.ts'
 import { findNextLink } from '../selectors/next-link.ts'
 import { expectValue } from '../values/expected.ts'
+import { NEARLY_ALL } from '../weights.ts'
 import type { LocatedRecord } from './types.ts'
 
 const MAX_TRIED = 40
@@ -18,7 +19,7 @@ export function repairNextLink(next: string, pages: Scope[]): string {
   return found.find((link) => leadsOn(link).every((url) => origins.has(new URL(url).origin))) ?? next
 }
 
-/** The selector of the link from each record to its detail page. Undefined where none gives the known addresses. */
+/** The selector of the link from each record to its detail page. Undefined where none gives the known URLs. */
 export function repairDetailLink(
   link: string,
   pairs: LocatedRecord[],
@@ -31,20 +32,20 @@ export function repairDetailLink(
     const url = urls.get(pair.stored.id)
     return url ? { ...pair, url } : []
   })
-  // A detail page's address is known only after its redirects, so any link will do for the old selector.
+  // A detail page's URL is known only after its redirects, so any link will do for the old selector.
   const [first] = known
   const old = compileLinkFinder(link)
   const gives = (pointer: typeof old): number =>
     shareOf(known, ({ scope, stored, url }) => pointer(scope, stored.values) === url)
   const isAlive =
     pairs.length === 0 || shareOf(pairs, ({ scope, stored }) => old(scope, stored.values)) >= 0.5
-  if (!first || gives(old) >= 0.8) return first || isAlive ? link : undefined
+  if (!first || gives(old) >= NEARLY_ALL) return first || isAlive ? link : undefined
   const expected = expectValue(first.url, [{ type: 'url' }], first.scope.open.baseUrl)
   const selectors = findSources(first.scope, expected, { words: [], data: [] }).flatMap(({ rule }) =>
     rule.attr === 'href' && (rule.column ?? rule.scope) === undefined ? (rule.css ?? ':scope') : [],
   )
   return (
-    selectors.slice(0, MAX_TRIED).find((css) => gives(compileLinkFinder(css)) >= 0.8) ??
+    selectors.slice(0, MAX_TRIED).find((css) => gives(compileLinkFinder(css)) >= NEARLY_ALL) ??
     (isAlive ? link : undefined)
   )
 }

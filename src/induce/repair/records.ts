@@ -7,6 +7,7 @@ import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../r
 import type { ExampleRecord } from '../records/by-example/types.ts'
 import type { Layout } from '../records/regions/layout.ts'
 import type { ExpectedValue } from '../values/expected.ts'
+import { REPAIR_SHARE } from '../weights.ts'
 import { readsPage, storedValue } from './stored.ts'
 import type { LocatedRecord, OldField } from './types.ts'
 
@@ -76,7 +77,7 @@ export function locateRecords(
     stored.length > 0 ? (records.get(scope)?.length ?? 0) : 0,
   )
   if (found > MAX_GROWTH * sumBy(regions, (region) => region.records.length) + 2) return undefined
-  const pairs = locateExamples(samples, records, 0.6).flatMap((scope, index) =>
+  const pairs = locateExamples(samples, records, REPAIR_SHARE.valuesInRecord).flatMap((scope, index) =>
     scope ? { scope, stored: (samples[index] as StoredSample).stored } : [],
   )
   return pairs.length >= 2 && pairs.length >= samples.length * MIN_FOUND_SHARE ? pairs : undefined

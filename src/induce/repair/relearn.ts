@@ -4,17 +4,16 @@ import { fieldTypes } from '../../types/registry.ts'
 import { splitWords } from '../labels/names.ts'
 import { presenceScore } from '../records/by-example/layouts.ts'
 import { generateCandidates } from '../rules/candidates.ts'
-import { chooseRules, type Penalties, type RuleChoice } from '../rules/choose.ts'
+import { chooseRules, type RuleChoice } from '../rules/choose.ts'
 import type { FieldTask, RuleCandidate, TrainingCase } from '../rules/types.ts'
 import { writeField } from '../schema/field.ts'
 import type { ExpectedValue } from '../values/expected.ts'
+import { PENALTIES } from '../weights.ts'
 import { isFormerValue, showsFormerValue } from './former-values.ts'
 import { storedValue } from './stored.ts'
 import type { LocatedRecord, OldField } from './types.ts'
 import { compileReader } from './verify.ts'
 
-/** A stored value may be out of date, so a miss costs far less than with a user's examples. */
-const LENIENT: Penalties = { nothing: 3, other: 2, surplus: 2.5 }
 const KEPT_PROPERTIES = [
   'type',
   'list',
@@ -95,5 +94,5 @@ export function relearn(
   const candidates = generateCandidates(task).filter((candidate) => !showsFormerValue(candidate, words))
   const mayBeShared = ({ rule }: RuleCandidate): boolean =>
     isShared || (rule.scope ?? rule.heading) === undefined
-  return chooseRules(candidates.filter(mayBeShared), task, LENIENT, () => 0)
+  return chooseRules(candidates.filter(mayBeShared), task, PENALTIES.stored, () => 0)
 }

@@ -15,7 +15,7 @@ export interface LocatedRecord {
 export interface OldField extends FieldInfo {
   field: Field
   settings: Pick<Template, 'locale' | 'timezone'>
-  /** Names of the group's expression. */
+  /** Names of the group's regex. */
   captures: string[]
   repeated: boolean
   /** The group now finds its records in another way, so it has none of its old columns or named groups. */

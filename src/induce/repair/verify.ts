@@ -8,6 +8,7 @@ import { shareOf } from '../arrays.ts'
 import { presenceScore } from '../records/by-example/layouts.ts'
 import { selectsByPosition } from '../selectors/positions.ts'
 import { compileSimilarity } from '../values/similarity.ts'
+import { REPAIR_SHARE, SIMILARITY } from '../weights.ts'
 import { storedValue } from './stored.ts'
 import type { LocatedRecord, OldField } from './types.ts'
 
@@ -25,7 +26,6 @@ export interface Comparison {
   wrong: number
 }
 
-const MIN_SIMILARITY = 0.4
 const MAX_RATIO = 2
 const MAX_DATE_DISTANCE_MS = 400 * 86_400_000
 
@@ -115,7 +115,7 @@ export function compareWithStored(
     const isAnothers = now.length > 2 && unrelated.some((name) => isSame(pair.stored.values[name], value))
     const isCutWrong = fieldTypes[old.type].isFreeText && (now.includes(then) || then.includes(now))
     const isStillThere = !!expected && (byPosition || isCutWrong) && presenceScore(pair.scope, expected) === 1
-    const isUnlike = textsOf(value).some((text) => similarity(text) < MIN_SIMILARITY)
+    const isUnlike = textsOf(value).some((text) => similarity(text) < SIMILARITY.changed)
     // Where a value was absent, a rule that counts elements reads its neighbour instead.
     if (isAnothers || isStillThere || isUnlike || (expected === null && byPosition)) comparison.wrong++
     else if (expected) {
@@ -131,11 +131,12 @@ const isClean = ({ wrong, stated }: Comparison): boolean => wrong <= stated / 30
 /** The rule gives the stored values again, but for some that have changed. */
 export function isConfirmed(comparison: Comparison): boolean {
   const { stated, same, near, empty } = comparison
-  const isMostlySame = same >= stated / 2 || (same >= stated / 4 && same + near >= stated * 0.8)
+  const isMostlySame =
+    same >= stated / 2 || (same >= stated / 4 && same + near >= stated * REPAIR_SHARE.sameOrNear)
   return (
     same >= Math.min(2, Math.max(1, stated - 1)) &&
     isMostlySame &&
-    empty <= stated * 0.4 &&
+    empty <= stated * REPAIR_SHARE.maxEmpty &&
     isClean(comparison)
   )
 }
@@ -143,5 +144,10 @@ export function isConfirmed(comparison: Comparison): boolean {
 /** The rule gives values close to the stored ones, which is all that can be asked where they keep changing. */
 export function isInRange(comparison: Comparison): boolean {
   const { stated, same, near, changed } = comparison
-  return stated > 0 && same + near >= stated * 0.7 && changed - near <= stated * 0.1 && isClean(comparison)
+  return (
+    stated > 0 &&
+    same + near >= stated * REPAIR_SHARE.inRange &&
+    changed - near <= stated * REPAIR_SHARE.maxFar &&
+    isClean(comparison)
+  )
 }

@@ -5,6 +5,7 @@ import { splitWords } from '../labels/names.ts'
 import { generateCandidates } from '../rules/candidates.ts'
 import { byCost, type RuleCandidate } from '../rules/types.ts'
 import { type ExpectedValue, expectReadable } from '../values/expected.ts'
+import { REPAIR_SHARE } from '../weights.ts'
 import { showsFormerValue } from './former-values.ts'
 import { buildTask, knownWords, rewriteField } from './relearn.ts'
 import { listSpellings, shownValue } from './stored.ts'
@@ -72,7 +73,8 @@ export function findVolatile(
   const fitting = generateCandidates(task)
     .filter(
       (candidate) =>
-        shareOf(stated, (index) => candidate.hits[index]) >= 0.75 && !showsFormerValue(candidate, known),
+        shareOf(stated, (index) => candidate.hits[index]) >= REPAIR_SHARE.volatileHits &&
+        !showsFormerValue(candidate, known),
     )
     .sort(byCost)
     .map((candidate) => ({
@@ -81,7 +83,8 @@ export function findVolatile(
     }))
     .filter(({ values }) => {
       const isAnothers = (name: string): boolean =>
-        shareOf([...pairs.entries()], ([at, pair]) => pair.stored.values[name] === values[at]) > 0.6
+        shareOf([...pairs.entries()], ([at, pair]) => pair.stored.values[name] === values[at]) >
+        REPAIR_SHARE.takenByOther
       const isStuck = new Set(values).size === 1 && new Set(stored).size > 1
       return !isStuck && !findUnrelatedFields(old, pairs).some(isAnothers)
     })

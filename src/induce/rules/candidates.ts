@@ -1,38 +1,39 @@
 import { memoize, sumBy } from 'es-toolkit'
 import { splitWords } from '../labels/names.ts'
 import { compileSimilarity } from '../values/similarity.ts'
+import { ROBUST_COST, SEARCH_MARGIN, SOURCE_COST } from '../weights.ts'
 import { fitRules, type RuleSearch, type Seed } from './fit.ts'
 import { listNarrowings } from './narrowing.ts'
 import { findSources } from './sources.ts'
-import {
-  byCost,
-  type FieldTask,
-  isConstant,
-  priorCost,
-  ROBUST_COST,
-  type RuleCandidate,
-  type TrainingCase,
-} from './types.ts'
+import { byCost, type FieldTask, priorCost, type RuleCandidate, type TrainingCase } from './types.ts'
 
 const MAX_SEEDS = 4
 const MAX_SOURCES = 120
 const MAX_FITTING_SOURCES = 24
 const SAMPLED_CASES = 6
-const TWIN_MARGIN = 5
-const MISS_MARGIN = 2.6
 
-/** How much dearer than a candidate another may be and still win, by what the other cases hold against it. */
+/** How much more than a candidate another may cost and still win, by what the other cases hold against it. */
 function searchMargin(candidate: RuleCandidate, { cases, hasTwin }: FieldTask): number {
   const { texts, hits } = candidate
   const similarity = compileSimilarity(texts.filter((_, index) => hits[index]) as string[])
   const faults = texts.flatMap((text, index) => {
     const { expected } = cases[index] as TrainingCase
     if (expected) return []
-    return expected === null ? (text ? 3 : 0) : text ? Math.max(0, 0.9 - similarity(text)) : 1
+    return expected === null
+      ? text
+        ? SEARCH_MARGIN.surplus
+        : 0
+      : text
+        ? Math.max(0, SEARCH_MARGIN.minSimilarity - similarity(text))
+        : 1
   })
   const evidence =
-    faults.length === 0 ? 0 : 0.8 + Math.max(...faults) * 2 + (3 * sumBy(faults, Number)) / faults.length
-  return evidence + (evidence > 0 && isConstant(candidate) ? 1.5 : 0) + (hasTwin ? TWIN_MARGIN : 0)
+    faults.length === 0
+      ? 0
+      : SEARCH_MARGIN.base +
+        Math.max(...faults) * SEARCH_MARGIN.worstFault +
+        (SEARCH_MARGIN.meanFault * sumBy(faults, Number)) / faults.length
+  return evidence + (hasTwin ? SEARCH_MARGIN.twin : 0)
 }
 
 function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[] {
@@ -58,7 +59,7 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
         !read(seed)?.includes(/\p{L}+/u.exec(String(seed.expected.given))?.[0] ?? '')
       const candidate = {
         ...option,
-        cost: option.cost + (isRecased ? 2 : 0),
+        cost: option.cost + (isRecased ? SOURCE_COST.otherCase : 0),
         texts,
         hits,
         origin: source.origin,
@@ -72,7 +73,7 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
         search.maxCost,
         Math.max(
           task.cases.length === 1 ? ROBUST_COST : 0,
-          priorCost(candidate, task) + margin + misses * MISS_MARGIN,
+          priorCost(candidate, task) + margin + misses * SEARCH_MARGIN.perMiss,
         ),
       )
     }

@@ -3,6 +3,7 @@ import { escapeRegExp } from 'es-toolkit'
 import { nameBonus, sharesWordWithData } from '../labels/hints.ts'
 import { leadingLabel } from '../labels/syntax.ts'
 import { writeTextSelector } from '../selectors/write.ts'
+import { LABEL_COST } from '../weights.ts'
 import type { OccurrenceContext, RuleOption } from './types.ts'
 
 const MAX_EXCESS = 80
@@ -32,15 +33,22 @@ export function captionSources({
     ]
   }
   const beside = [WORDS_BEFORE.exec(text.slice(0, start))?.[0], WORDS_AFTER.exec(text.slice(end))?.[0]]
-  const sources = beside.flatMap((words = '', side) =>
-    sharesWordWithData(words, hints) ? [] : holding(words, 2 + side / 2, 1.2),
+  const sources = beside.flatMap((words = '') =>
+    sharesWordWithData(words, hints)
+      ? []
+      : holding(words, LABEL_COST.wordsBeside, LABEL_COST.wordsBesideRisk),
   )
   const value = text.slice(start, end)
   const label = leadingLabel(value)
-  if (!label) return [...sources, ...holding(UNIT.exec(value)?.[0], 2.4, 2.5)]
+  if (!label) return [...sources, ...holding(UNIT.exec(value)?.[0], LABEL_COST.unit, LABEL_COST.unitRisk)]
   // A title may have a colon too, but no field is named for what stands before it.
   const bonus = nameBonus(label, hints)
-  const risk = bonus > 0 ? 0 : /\d/.test(value.slice(label.length)) ? 1.5 : 4
-  const inSource = { rule: { regex: `>\\s*(${escapeRegExp(label)}[^<]+)` }, cost: 2.1 - bonus, risk }
-  return [...sources, ...holding(label, 1.4, risk), ...(excess === 0 ? [inSource] : [])]
+  const risk =
+    bonus > 0 ? 0 : /\d/.test(value.slice(label.length)) ? LABEL_COST.digitsRisk : LABEL_COST.titleRisk
+  const inSource = {
+    rule: { regex: `>\\s*(${escapeRegExp(label)}[^<]+)` },
+    cost: LABEL_COST.ownLabelInSource - bonus,
+    risk,
+  }
+  return [...sources, ...holding(label, LABEL_COST.ownLabel, risk), ...(excess === 0 ? [inSource] : [])]
 }

@@ -1,6 +1,7 @@
 import { maxBy, sumBy } from 'es-toolkit'
 import { groupBy, shareOf } from '../arrays.ts'
-import { compileSimilarity, MIN_SIMILARITY } from '../values/similarity.ts'
+import { compileSimilarity } from '../values/similarity.ts'
+import { CHOICE, MOST, SIMILARITY } from '../weights.ts'
 import { findFallback } from './fallback.ts'
 import { type FieldTask, isConstant, priorCost, type RuleCandidate, type ScoredRule } from './types.ts'
 
@@ -23,15 +24,9 @@ export interface Penalties {
   surplus: number
 }
 
-export const STRICT: Penalties = { nothing: 8, other: 10, surplus: 8 }
-
-const EVIDENCE_WEIGHT = 5
-const ALTERNATIVE_COST = 1.5
 const MAX_ALTERNATIVES = 4
-/** How much dearer than the best rule another may be, and still count as a witness. */
-const VOTER_MARGIN = 2.2
 
-/** Prices each candidate by what it gives on the unlabelled cases, beside what the others give there. */
+/** Scores each candidate by what it gives on the unlabelled cases, beside what the others give there. */
 function scoreCandidates(
   candidates: RuleCandidate[],
   task: FieldTask,
@@ -43,36 +38,39 @@ function scoreCandidates(
   const maxHits = Math.max(...priced.map(({ hits }) => sumBy(hits, Number)))
   const fullest = priced.filter(({ hits }) => sumBy(hits, Number) === maxHits)
   // A value that never changes is rather the site's own, if a sound rule finds one that does.
-  const near = Math.min(...fullest.map(({ totalCost }) => totalCost)) + VOTER_MARGIN
+  const near = Math.min(...fullest.map(({ totalCost }) => totalCost)) + CHOICE.voterMargin
   const isVarying = (rival: ScoredRule): boolean =>
     !rival.byPosition &&
     rival.totalCost <= near &&
     !isConstant(rival) &&
-    shareOf(rival.texts, (text) => text && similarity(text) >= MIN_SIMILARITY) > 0.7
+    shareOf(rival.texts, (text) => text && similarity(text) >= SIMILARITY.plausible) > MOST
   const isStuck = fullest.some(isVarying) ? isConstant : (): boolean => false
   const voting = fullest.filter((voter) => !isStuck(voter))
   const likeliest = unknown.map((index) => {
     // Rules from one place of the page tend to err together, so each place has one vote for a text.
     const votes = [...groupBy(voting, ({ texts }) => texts[index])].map(([text, voters]) => {
       const weights = [...groupBy(voters, ({ origin }) => origin).values()].map((same) =>
-        Math.exp(-Math.min(...same.map(({ totalCost, byPosition }) => totalCost + (byPosition ? 1 : 0)))),
+        Math.exp(-Math.min(...same.map(({ totalCost }) => totalCost))),
       )
-      return { text, weight: sumBy(weights, Number) * (text === undefined ? 0.15 : similarity(text) ** 3) }
+      return {
+        text,
+        weight: sumBy(weights, Number) * (text === undefined ? CHOICE.voteForNothing : similarity(text) ** 3),
+      }
     })
     return maxBy(votes, ({ weight }) => weight)?.text
   })
   return priced.map((candidate) => {
     const faults = sumBy(unknown, (index, rank) => {
       const text = candidate.texts[index]
-      const dissent = text === likeliest[rank] ? 0 : 0.4
-      return dissent + (text === undefined ? 0.3 : 1 - similarity(text))
+      const dissent = text === likeliest[rank] ? 0 : CHOICE.dissent
+      return dissent + (text === undefined ? CHOICE.nothingFound : 1 - similarity(text))
     })
     return {
       ...candidate,
       totalCost:
         candidate.totalCost +
-        (EVIDENCE_WEIGHT * faults) / (unknown.length + 0.5) +
-        (isStuck(candidate) ? 1 : 0),
+        (CHOICE.evidence * faults) / unknown.length +
+        (isStuck(candidate) ? CHOICE.constant : 0),
     }
   })
 }
@@ -94,7 +92,7 @@ function evaluateRules(
   })
   const costs = rules.map(({ totalCost }) => totalCost)
   const totalCost =
-    Math.max(...costs) + sumBy(costs, Number) / 100 + ALTERNATIVE_COST * (rules.length - 1) + faults
+    Math.max(...costs) + sumBy(costs, Number) / 100 + CHOICE.perAlternative * (rules.length - 1) + faults
   return { rules, texts, hits, totalCost, ranking }
 }
 
@@ -129,7 +127,7 @@ function searchRuleLists(
   return best
 }
 
-/** The best rule, or several where the cases have several layouts. `extra` adds to a candidate's price. */
+/** The best rule, or several where the cases have several layouts. `extra` adds to a candidate's cost. */
 export function chooseRules(
   candidates: RuleCandidate[],
   task: FieldTask,

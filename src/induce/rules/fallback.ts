@@ -1,6 +1,6 @@
 import { mentionsField } from '../labels/hints.ts'
-import { MIN_SIMILARITY } from '../values/similarity.ts'
-import { type FieldTask, ROBUST_COST, type ScoredRule } from './types.ts'
+import { ROBUST_COST, SIMILARITY } from '../weights.ts'
+import type { FieldTask, ScoredRule } from './types.ts'
 
 const AGREEING_VALUES = 5
 
@@ -30,7 +30,7 @@ function isIndependent(other: ScoredRule, first: ScoredRule): boolean {
 }
 
 /**
- * A firm rule to try after the chosen ones: one that agrees with them and fills their gaps on unlabelled cases
+ * A robust rule to try after the chosen ones: one that agrees with them and fills their gaps on unlabelled cases
  * or, since a single page cannot show the site's other layouts, one that rests on something else.
  */
 export function findFallback(
@@ -44,7 +44,7 @@ export function findFallback(
     text === texts[index] ||
     (texts[index] === undefined &&
       task.cases[index]?.expected === undefined &&
-      similarity(text) >= MIN_SIMILARITY)
+      similarity(text) >= SIMILARITY.plausible)
   const isUseful = (other: ScoredRule): boolean =>
     task.cases.length === 1
       ? other.totalCost <= ROBUST_COST && isIndependent(other, first)

@@ -3,9 +3,11 @@ import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { visibleText } from '../../document/text.ts'
 import type { Part } from '../../extract/fields/locate.ts'
 import type { FieldType } from '../../template/format/field.ts'
+import { fieldTypes } from '../../types/index.ts'
 import type { FieldHints } from '../labels/hints.ts'
 import { leadingLabel } from '../labels/syntax.ts'
 import type { ExpectedValue, TextRange } from '../values/expected.ts'
+import { REGEX_COST, SOURCE_COST } from '../weights.ts'
 import { type CachedSource, cacheSource, compileCutter, compileRuleReader } from './read.ts'
 import { listRegexes } from './regexes.ts'
 import { byCost, combine, type FieldTask, type RuleOption, type TrainingCase } from './types.ts'
@@ -20,7 +22,6 @@ interface FittedRule extends RuleOption {
 
 const MAX_TRIMS = 5
 const MAX_TRIED_TRIMS = 60
-const MIN_TRIM_COST = 0.7
 const MAX_TRIMMED_LENGTH = 1500
 const MAX_NARROWED_LENGTH = 40_000
 const LIST_SPLITTERS = ['[^,]+', '[^;]+', '[^|]+', '[^/]+', '[^·•]+', '[^、，]+']
@@ -32,11 +33,11 @@ export interface RuleSearch {
   hints: FieldHints
   /** Some of the cases that have a value. */
   labelled: TrainingCase[]
-  /** Dearer rules can no longer win. */
+  /** Costlier rules can no longer win. */
   maxCost: number
   /** The sources tried so far, by what they lead to in the seed. */
   seen: Map<Part, { option: RuleOption; trial: CachedSource }[]>
-  /** The cheapest source that expressions were tried on, by its texts in all cases. */
+  /** The cheapest source that regexes were tried on, by its texts in all cases. */
   cut: Map<string, RuleOption>
   listNarrowings(part: Part): RuleOption[]
 }
@@ -46,9 +47,9 @@ const countHits = (read: FittedRule['read'], { labelled }: RuleSearch): number =
 
 function fitRegexes(fit: FittedRule, text: string, search: RuleSearch): FittedRule[] {
   const { seed, hints, labelled, maxCost } = search
-  // The longer the text, the likelier that an expression finds something else in it.
-  const base = combine(fit, { rule: {}, cost: Math.log1p(text.length / 150) })
-  if (text.length > MAX_TRIMMED_LENGTH || base.cost + MIN_TRIM_COST > maxCost) return []
+  // The longer the text, the likelier that a regex finds something else in it.
+  const base = combine(fit, { rule: {}, cost: Math.log1p(text.length / REGEX_COST.lengthScale) })
+  if (text.length > MAX_TRIMMED_LENGTH || base.cost + REGEX_COST.base > maxCost) return []
   // A number that only markup parts from the next has a text of its own, which is read more safely.
   const isLoose = ([start, end]: TextRange): boolean => ![text[start - 1], text[end]].includes(DIGIT_BREAK)
   const ranges = seed.expected.findIn(text).filter(isLoose).slice(0, 2)
@@ -83,14 +84,17 @@ function ambiguityCost([first, ...others]: Part[]): RuleOption {
   const isLink = (part: Part | undefined): part is Element =>
     !!part && !Array.isArray(part) && isTag(part) && part.name === 'a'
   const isSeries = isLink(first) && differing.every((other) => isLink(other) && other.parent === first.parent)
-  if (differing.length === 0 || isSeries) return { rule: {}, cost: others.length > 0 ? 0.2 : 0 }
-  return { rule: {}, cost: 0.9 + Math.log(others.length) / 4, risk: 0.5, byPosition: true }
+  if (differing.length === 0 || isSeries) return { rule: {}, cost: 0 }
+  return { rule: {}, cost: SOURCE_COST.otherMatches, byPosition: true }
 }
 
 function fitList(source: RuleOption, { scope, expected }: Seed, type: FieldType): FittedRule[] {
   const steps = [{}, { textNode: 0 }, ...LIST_SPLITTERS.map((regex) => ({ regex }))]
   for (const [rank, step] of steps.entries()) {
-    const option = combine(source, { rule: { ...step, list: true }, cost: rank > 0 ? 0.5 : 0 })
+    const option = combine(source, {
+      rule: { ...step, list: true },
+      cost: rank > 0 ? SOURCE_COST.splitList : 0,
+    })
     const read = compileRuleReader({ ...option.rule, type })
     const text = read(scope)
     if (expected.is(text ?? '')) return [{ ...option, read: (each) => read(each.scope) }]
@@ -103,7 +107,7 @@ function fitList(source: RuleOption, { scope, expected }: Seed, type: FieldType)
 function surroundingTextCost(text: string, expected: ExpectedValue): number {
   const [start, end] = (expected.spellings && expected.findIn(text)[0]) || [0, text.length]
   const rest = text.slice(leadingLabel(text.slice(0, start)).length, start) + text.slice(end)
-  return Math.min(2.5, Math.max(0, rest.length - 4) / 6)
+  return Math.min(SOURCE_COST.maxSurrounding, Math.max(0, rest.length - 4) / 6)
 }
 
 /** Most selectors lead to the same elements as a cheaper one, in every case. */
@@ -121,11 +125,11 @@ function isRedundant(option: RuleOption, trial: CachedSource, { task, seed, seen
   return false
 }
 
-/** The ways to get the seed's value from a source: as it is, narrowed, or cut out by an expression. */
+/** The ways to get the seed's value from a source: as it is, narrowed, or cut out by a regex. */
 export function fitRules(source: RuleOption, search: RuleSearch): FittedRule[] {
   const { seed, labelled, maxCost } = search
   const { scope, expected } = seed
-  const type = /^(?:number|integer)$/.test(expected.spellings?.[0]?.type ?? '') ? 'number' : 'string'
+  const type = fieldTypes[expected.spellings?.[0]?.type ?? 'string'].isNumeric ? 'number' : 'string'
   if (expected.items) return fitList(source, seed, type)
   const trial = cacheSource(source.rule, type)
   const parts = trial.partsIn(scope)

@@ -6,7 +6,7 @@ import type { Scope } from '../../extract/records/scope.ts'
 import { isObject } from '../../template/path.ts'
 import { memoizeWeakly } from '../arrays.ts'
 import { getTextIndex } from '../dom/text-index.ts'
-import { type FieldHints, mentionsField, NAME_BONUS, nameBonus, sharesWordWithData } from '../labels/hints.ts'
+import { type FieldHints, mentionsField, nameBonus, sharesWordWithData } from '../labels/hints.ts'
 import type { JsonLeaf } from '../selectors/json-path.ts'
 import {
   listLeaves,
@@ -16,6 +16,7 @@ import {
   writeScriptSelector,
 } from '../selectors/json-path.ts'
 import type { ExpectedValue } from '../values/expected.ts'
+import { JSON_COST, NAME_BONUS } from '../weights.ts'
 import type { RuleOption } from './types.ts'
 
 type TextLeaf = JsonLeaf & { text: string }
@@ -51,7 +52,13 @@ export const findJsonDocuments = memoizeWeakly((scope: Scope): JsonDocument[] =>
 
 function documentCost(script: Element | undefined): number {
   const type = script?.attribs.type ?? ''
-  return !script ? 1 : type.includes('ld+json') ? 1.3 : type.includes('json') ? 2.4 : 3.2
+  return !script
+    ? JSON_COST.response
+    : type.includes('ld+json')
+      ? JSON_COST.jsonLd
+      : type.includes('json')
+        ? JSON_COST.dataScript
+        : JSON_COST.codeScript
 }
 
 /** Paths that choose an item of an array by its `@type` or its name rather than by its position. */
@@ -72,9 +79,9 @@ function filteredPaths({ keys, holders }: JsonLeaf, hints: FieldHints): string[]
 function leafSources(leaf: JsonLeaf, { script }: JsonDocument, hints: FieldHints): RuleOption[] {
   const { keys, holders } = leaf
   const isNamed = keys.slice(-2).some((key) => mentionsField(String(key), hints.words))
-  const baseCost = documentCost(script) + keys.length * 0.15 - (isNamed ? NAME_BONUS : 0)
+  const baseCost = documentCost(script) + keys.length * JSON_COST.perKey - (isNamed ? NAME_BONUS : 0)
   const counted = keys.filter((key) => typeof key === 'number' && key > 0).length
-  const risk = keys.some((key) => /\d{3}/.test(String(key))) ? 4 : 0
+  const risk = keys.some((key) => /\d{3}/.test(String(key))) ? JSON_COST.idInKeyRisk : 0
   // A page may describe its site and its breadcrumbs too, each in a script of its own.
   const type = isObject(holders[0]) && holders[0]['@type']
   const option = (json: string, extra: number, containing?: string): RuleOption => ({
@@ -84,10 +91,12 @@ function leafSources(leaf: JsonLeaf, { script }: JsonDocument, hints: FieldHints
   })
   const isItem = Array.isArray(holders.at(-1))
   return [
-    ...(script && typeof type === 'string' ? [option(writeJsonPath(keys), 0.2 + counted * 1.5, type)] : []),
-    { ...option(writeJsonPath(keys), counted * 1.5), byPosition: counted > 0 },
-    option(writeJsonPath(withAnyItem(keys)), isItem ? 0.1 : 0.4),
-    ...filteredPaths(leaf, hints).map((path, rank) => option(path, rank / 10 - 0.1)),
+    ...(script && typeof type === 'string'
+      ? [option(writeJsonPath(keys), JSON_COST.byType + counted * JSON_COST.perIndex, type)]
+      : []),
+    { ...option(writeJsonPath(keys), counted * JSON_COST.perIndex), byPosition: counted > 0 },
+    option(writeJsonPath(withAnyItem(keys)), isItem ? JSON_COST.anyValue : JSON_COST.anyItem),
+    ...filteredPaths(leaf, hints).map((path, rank) => option(path, rank / 10 - JSON_COST.filterBonus)),
   ]
 }
 
@@ -98,7 +107,7 @@ function assignmentSources(scope: Scope, expected: ExpectedValue, hints: FieldHi
       if (!expected.is(double ?? single ?? bare ?? '')) return []
       const value = double ? '"([^"]*)"' : single ? "'([^']*)'" : '([\\d.]+)'
       const regex = `${quote || '\\b'}${escapeRegExp(key)}${quote}\\s*[:=]\\s*${value}`
-      return { rule: { regex }, cost: 5 - nameBonus(key, hints) }
+      return { rule: { regex }, cost: JSON_COST.assignment - nameBonus(key, hints) }
     }),
   )
 }

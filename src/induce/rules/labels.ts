@@ -4,13 +4,13 @@ import { visibleText } from '../../document/text.ts'
 import { compileLabel } from '../../extract/label.ts'
 import { commonParent, contains, elementsAbove, lineageOf } from '../dom/ancestors.ts'
 import type { IndexedText } from '../dom/text-index.ts'
-import { type FieldHints, mentionsField, NAME_BONUS, sharesWordWithData } from '../labels/hints.ts'
+import { type FieldHints, mentionsField, sharesWordWithData } from '../labels/hints.ts'
 import { endsWithColon, findLabelMarkup, leadingLabel, mayBeLabel, stripColon } from '../labels/syntax.ts'
 import { asOption, type CostedSelector, listCompounds, selectorsBelow } from '../selectors/enumerate.ts'
 import { escapeCssName } from '../selectors/escape.ts'
 import { writeTextSelector } from '../selectors/write.ts'
 import type { Occurrence } from '../values/occurrences.ts'
-import { LABEL_DOUBT } from '../weights.ts'
+import { LABEL_COST, LABEL_DOUBT, NAME_BONUS } from '../weights.ts'
 import type { OccurrenceContext, RuleOption } from './types.ts'
 
 interface LabelCandidate {
@@ -39,10 +39,11 @@ function scoreLabel(written: string, node: AnyNode, hasColon: boolean, hints: Fi
   if (!mayBeLabel(text)) return []
   const isNamed = mentionsField(text, hints.words)
   const doubt = hasColon || text !== written ? 0 : labelDoubt(text, node)
-  const wordy = Math.max(0, text.split(' ').length - 3) * 0.6
-  const risk = (isNamed ? doubt / 3 : doubt) + wordy + (/\d/.test(text) && !isNamed ? 1.5 : 0)
-  const cost = isNamed ? 0.8 - NAME_BONUS + doubt / 5 : 0.8 + doubt / 2.5
-  return [{ text, node, cost, risk: risk + (sharesWordWithData(text, hints) ? (doubt > 0.5 ? 3 : 1) : 0) }]
+  const risk = (isNamed ? doubt / 3 : doubt) + (/\d/.test(text) && !isNamed ? LABEL_COST.digitsRisk : 0)
+  const cost = LABEL_COST.base + doubt / LABEL_COST.doubtDivisor - (isNamed ? NAME_BONUS : 0)
+  return [
+    { text, node, cost, risk: risk + (sharesWordWithData(text, hints) ? LABEL_COST.echoesDataRisk : 0) },
+  ]
 }
 
 function headerAbove(node: AnyNode): Element | undefined {
@@ -82,7 +83,9 @@ function findLabels({
         : []),
       ...scoreLabel(text, node, hasColon, hints),
     ]
-    labels.push(...found.map((label) => ({ ...label, cost: label.cost + passed * 0.7 })))
+    labels.push(
+      ...found.map((label) => ({ ...label, cost: label.cost + passed * LABEL_COST.perTextBetween })),
+    )
     if (/[\p{L}\d]/u.test(text)) passed += endsWithColon(text) || hasColon ? 3 : 1
   }
   const header = headerAbove(occurrence.node)
@@ -103,7 +106,7 @@ function branchSelector(
   const path = [...between.map((step) => escapeCssName(step.name)), own].join(' > ')
   return {
     css: inner === branch ? own : `${escapeCssName(branch.name)}:has(> ${path})`,
-    cost: cost + 0.9,
+    cost: cost + LABEL_COST.asSelector,
     risk,
   }
 }
@@ -118,7 +121,7 @@ function bySelector(label: LabelCandidate, occurrence: Occurrence, hints: FieldH
   const siblings = parent.children.filter(isTag)
   const gap = steps[0] ? siblings.indexOf(steps[0]) - siblings.indexOf(branch) - 1 : -1
   const paths = gap >= 0 && gap < 3 ? selectorsBelow(start, ` + ${'* + '.repeat(gap)}`, steps, hints) : []
-  return [...paths.map((path) => asOption('css', path, gap * 0.5)), asOption('after', start, 0.2)]
+  return [...paths.map((path) => asOption('css', path)), asOption('after', start)]
 }
 
 function byLabel(
@@ -140,10 +143,10 @@ function byLabel(
   const holders = twins.length > 1 ? elementsAbove(around, textIndex.root) : []
   const insides = holders.flatMap((holder) => listCompounds(holder, hints).named.slice(0, 1)).slice(0, 3)
   return [
-    { rule: { afterLabel: text }, cost: cost + (twins.length > 1 ? 0.3 : 0), risk },
-    ...insides.map((inside, rank) => ({
+    { rule: { afterLabel: text }, cost: cost + (twins.length > 1 ? LABEL_COST.repeated : 0), risk },
+    ...insides.map((inside) => ({
       rule: { css: inside.css, afterLabel: text },
-      cost: cost + 0.4 + rank / 10,
+      cost: cost + LABEL_COST.inContainer,
       risk: risk + inside.risk,
     })),
     ...(twins.length > 1 ? bySelector(label, occurrence, hints) : []),

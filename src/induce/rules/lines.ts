@@ -2,6 +2,7 @@ import { escapeRegExp } from 'es-toolkit'
 import { getScopeSource, type Scope } from '../../extract/records/scope.ts'
 import { leadingLabel } from '../labels/syntax.ts'
 import type { ExpectedValue } from '../values/expected.ts'
+import { SOURCE_COST } from '../weights.ts'
 import type { RuleOption } from './types.ts'
 
 const GAP = /\t+| {2,}/
@@ -17,7 +18,10 @@ export function lineSources(scope: Scope, expected: ExpectedValue): RuleOption[]
       const label = leadingLabel(line.trimStart())
       if (label && expected.is(line.trimStart().slice(label.length).trim())) {
         return [
-          { rule: { regex: `(?m)^[ \\t]*${escapeRegExp(label.slice(0, -1))}[:：][ \\t]*(.+)` }, cost: 0.6 },
+          {
+            rule: { regex: `(?m)^[ \\t]*${escapeRegExp(label.slice(0, -1))}[:：][ \\t]*(.+)` },
+            cost: SOURCE_COST.labelledLine,
+          },
         ]
       }
       const column = line
@@ -30,7 +34,7 @@ export function lineSources(scope: Scope, expected: ExpectedValue): RuleOption[]
       return [
         {
           rule: { regex: `^${above}[ \\t]*${before}(${CELL_PATTERN})` },
-          cost: 2 + row / 2,
+          cost: SOURCE_COST.textColumn + row / SOURCE_COST.rowDivisor,
           byPosition: true,
         },
       ]

@@ -1,9 +1,10 @@
-import { type AnyNode, isTag, isText } from 'domhandler'
-import { searchElements } from '../../document/nodes.ts'
+import { type AnyNode, isTag } from 'domhandler'
+import { searchElements, toNodes } from '../../document/nodes.ts'
 import { visibleLines, visibleTextNodes } from '../../document/text.ts'
 import type { Part } from '../../extract/fields/locate.ts'
 import { escapeCssName } from '../selectors/escape.ts'
 import type { ExpectedValue } from '../values/expected.ts'
+import { STEP_COST } from '../weights.ts'
 import type { RuleOption } from './types.ts'
 
 const MAX_DISTANCE = 12
@@ -18,12 +19,14 @@ function positionSteps(
   const holding = texts.flatMap((text, index) =>
     Math.min(index, texts.length - index) < MAX_DISTANCE && expected.findIn(text).length > 0 ? index : [],
   )
-  const crowding = Math.max(0, Math.log(texts.length / 4) / 2)
   return holding.slice(0, 2).flatMap((index) =>
     [index, index - texts.length].map((position) => {
       const distance = position < 0 ? -position - 1 : position
-      const cost = (position < 0 ? 0.9 : 0.4) + (distance > 0 ? 0.6 + distance * 0.3 : 0) + extra + crowding
-      return { rule: { [step]: position }, cost, risk: distance > 0 ? 0.6 : 0, byPosition: distance > 0 }
+      const cost =
+        (position < 0 ? STEP_COST.last : STEP_COST.first) +
+        (distance > 0 ? STEP_COST.counted + distance * STEP_COST.perPosition : 0) +
+        extra
+      return { rule: { [step]: position }, cost, byPosition: distance > 0 }
     }),
   )
 }
@@ -36,9 +39,8 @@ function omitSteps(nodes: AnyNode[], expected: ExpectedValue): RuleOption[] {
   )
   const tags = [...new Set(foreign.map(({ name }) => escapeCssName(name)))]
   if (tags.length === 0 || children.length > MAX_DISTANCE) return []
-  const ownTexts = nodes.filter((node) => isText(node) && /\S/.test(node.data)).length
-  const cost = ownTexts === 1 && !nodes.some((node) => isTag(node) && node.name === 'br') ? 0.3 : 0.7
-  const byTag = tags.length < 4 ? [{ rule: { omit: tags.join(', ') }, cost: cost + 0.2 }] : []
+  const cost = STEP_COST.omit
+  const byTag = tags.length < 4 ? [{ rule: { omit: tags.join(', ') }, cost: cost + STEP_COST.omitByTag }] : []
   return foreign.length === children.length ? [{ rule: { omit: '*' }, cost }, ...byTag] : byTag
 }
 
@@ -48,21 +50,25 @@ export function listNarrowings(part: Part, expected: ExpectedValue, repeated: bo
   const textNodes = visibleTextNodes(part)
   if (textNodes.length === 1) {
     // On other pages, more links or a "see all" often follow a link, or a text on its label's line.
-    const nodes = Array.isArray(part) ? part : part.children
+
     const isLoose =
-      (Array.isArray(part) && !part.some(isTag)) || searchElements(nodes, {}, ({ name }) => name === 'a')
+      (Array.isArray(part) && !part.some(isTag)) || searchElements(part, {}, ({ name }) => name === 'a')
     const isText =
       expected.needle !== undefined && !/^[^\p{L}\d]*\d[\d.,]*[^\p{L}\d]*$/u.test(textNodes[0] ?? '-')
-    return [whole, { rule: { textNode: 0 }, cost: isLoose && isText && !repeated ? -0.05 : 0.4 }]
+    return [
+      whole,
+      {
+        rule: { textNode: 0 },
+        cost: isLoose && isText && !repeated ? STEP_COST.firstOfLinks : STEP_COST.first,
+      },
+    ]
   }
   const lines = visibleLines(part)
   return [
     whole,
-    ...(Array.isArray(part)
-      ? omitSteps(part, expected).map((option) => ({ ...option, cost: option.cost + 0.3 }))
-      : omitSteps(part.children, expected)),
+    ...omitSteps(toNodes(part), expected),
     // Lists of results mark the words that were searched for, which splits their texts.
-    ...positionSteps('textNode', textNodes, expected, repeated ? 0.3 : 0),
-    ...(lines.length > 1 ? positionSteps('line', lines, expected, repeated ? -0.1 : 0.05) : []),
+    ...positionSteps('textNode', textNodes, expected, repeated ? STEP_COST.textNodeInList : 0),
+    ...(lines.length > 1 ? positionSteps('line', lines, expected, 0) : []),
   ]
 }

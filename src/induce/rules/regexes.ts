@@ -1,9 +1,10 @@
 import { escapeRegExp } from 'es-toolkit'
 import { type FieldHints, sharesWordWithData } from '../labels/hints.ts'
 import type { TextRange } from '../values/expected.ts'
+import { REGEX_COST } from '../weights.ts'
 import type { RuleOption } from './types.ts'
 
-/** One part of an expression. */
+/** One part of a regex. */
 interface RegexPart {
   pattern: string
   cost: number
@@ -37,19 +38,19 @@ function allBut(mark: string): string {
 
 function wordTerm(words: string, hints: FieldHints, pattern: string): RegexPart {
   const isCaption = /[:#：]\s*$/.test(words)
-  const risk = (isCaption ? 0 : 1.2) + (sharesWordWithData(words, hints) ? 3 : 0)
-  return { pattern, cost: isCaption ? 0.2 : 0.45, risk }
+  const risk =
+    (isCaption ? 0 : REGEX_COST.wordRisk) + (sharesWordWithData(words, hints) ? REGEX_COST.echoesDataRisk : 0)
+  return { pattern, cost: isCaption ? REGEX_COST.caption : REGEX_COST.word, risk }
 }
 
 /** Patterns that pass over the text before a value. */
 function listPrefixes(before: string, hints: FieldHints): RegexPart[] {
   const text = before.trimEnd()
   if (!text) return [{ pattern: '^', cost: 0 }]
-  const terms: RegexPart[] = [{ pattern: '', cost: 0.4 + Math.min(1, text.length / 20) }]
+  const terms: RegexPart[] = [{ pattern: '', cost: REGEX_COST.noPrefix }]
   for (const words of new Set([CAPTION, LAST_WORD].flatMap((form) => form.exec(text)?.[0] ?? []))) {
     const edge = /^\w/.test(words) ? '\\b' : ''
-    const term = wordTerm(words, hints, `${edge}${escapeRegExp(words)}\\s*`)
-    terms.push({ ...term, risk: (term.risk ?? 0) + (/\p{L} \p{L}/u.test(words) ? 0.3 : 0) })
+    terms.push(wordTerm(words, hints, `${edge}${escapeRegExp(words)}\\s*`))
   }
   const mark = LAST_MARK.exec(text)?.[0]
   if (mark) {
@@ -57,11 +58,17 @@ function listPrefixes(before: string, hints: FieldHints): RegexPart[] {
     const pattern = `${escapeRegExp(written)}\\s*`.replace(' \\s*', ' ')
     const count = countOf(before, written)
     // A label ends at the first colon, but more parts of an address or a path come at its start.
-    terms.push({ pattern, cost: 0.5 }, { pattern: `^.*${pattern}`, cost: /[,/>›]/.test(mark) ? 0.45 : 0.7 })
+    terms.push(
+      { pattern, cost: REGEX_COST.firstMark },
+      {
+        pattern: `^.*${pattern}`,
+        cost: /[,/>›]/.test(mark) ? REGEX_COST.lastSeparator : REGEX_COST.lastMark,
+      },
+    )
     if (count > 1 && count <= MAX_COUNTED) {
       terms.push({
         pattern: `^(?:${allBut(written)}${escapeRegExp(written)}){${count}}\\s*`,
-        cost: 0.9 + count / 8,
+        cost: REGEX_COST.countedMarks,
         byPosition: true,
       })
     }
@@ -71,12 +78,16 @@ function listPrefixes(before: string, hints: FieldHints): RegexPart[] {
     const pattern = words === 1 ? '^\\S+ ' : `^(?:\\S+ ){${words}}`
     terms.push({
       pattern,
-      cost: 0.8 + words / 5,
-      risk: /^[^\p{L} ]+$/u.test(text) ? 0 : 1,
+      cost: REGEX_COST.countedWords + words / REGEX_COST.countDivisor,
+      risk: REGEX_COST.countedWordsRisk,
       byPosition: true,
     })
   }
-  if (/\d$/.test(text)) terms.push({ pattern: '\\d\\s*', cost: 1 }, { pattern: '^.*\\d\\s*', cost: 1.1 })
+  if (/\d$/.test(text))
+    terms.push(
+      { pattern: '\\d\\s*', cost: REGEX_COST.digit },
+      { pattern: '^.*\\d\\s*', cost: REGEX_COST.digit },
+    )
   return terms
 }
 
@@ -84,7 +95,7 @@ function listPrefixes(before: string, hints: FieldHints): RegexPart[] {
 function listSuffixes(after: string, hints: FieldHints): RegexPart[] {
   const text = after.trimStart()
   if (!text) return [{ pattern: '$', cost: 0 }]
-  const terms: RegexPart[] = [{ pattern: '', cost: 0.4 }]
+  const terms: RegexPart[] = [{ pattern: '', cost: REGEX_COST.noSuffix }]
   const word = FIRST_WORD.exec(text)?.[0]
   if (word) terms.push(wordTerm(word, hints, `\\s*${escapeRegExp(word)}${/\w$/.test(word) ? '\\b' : ''}`))
   const mark = FIRST_MARK.exec(text)?.[0]
@@ -92,30 +103,34 @@ function listSuffixes(after: string, hints: FieldHints): RegexPart[] {
     const written = markPattern(mark, text !== after, text.startsWith(`${mark} `))
     const pattern = escapeRegExp(written)
     const count = countOf(after, written)
-    terms.push({ pattern: `\\s*(?:${pattern}|$)`, cost: 0.4 })
+    terms.push({ pattern: `\\s*(?:${pattern}|$)`, cost: REGEX_COST.nextMark })
     if (count <= MAX_COUNTED) {
       const simple = pattern + allBut(written)
       terms.push({
         pattern: count === 1 ? `\\s*${simple}$` : `\\s*(?:${simple}){${count}}$`,
-        cost: 0.5 + count / 5,
+        cost: REGEX_COST.marksToEnd + count / REGEX_COST.countDivisor,
       })
     }
   }
   const words = countOf(after, ' ')
   if (text !== after && words <= MAX_COUNTED) {
-    terms.push({ pattern: words === 1 ? ' \\S+$' : `(?: \\S+){${words}}$`, cost: 0.8 + words / 5, risk: 1 })
+    terms.push({
+      pattern: words === 1 ? ' \\S+$' : `(?: \\S+){${words}}$`,
+      cost: REGEX_COST.countedWords + words / REGEX_COST.countDivisor,
+      risk: REGEX_COST.countedWordsRisk,
+    })
   }
-  if (/^\d/.test(text)) terms.push({ pattern: '\\s*\\d', cost: 1 })
+  if (/^\d/.test(text)) terms.push({ pattern: '\\s*\\d', cost: REGEX_COST.digit })
   return terms
 }
 
 /** Patterns for the value itself that say where it begins and ends. */
 function listValuePatterns(value: string): RegexPart[] {
   if (/^\d+(?:[.,' ]\d+)*$/.test(value)) {
-    return [{ pattern: value.includes(' ') ? "\\d(?:[\\d.,' ]*\\d)?" : NUMBER, cost: -0.1 }]
+    return [{ pattern: value.includes(' ') ? "\\d(?:[\\d.,' ]*\\d)?" : NUMBER, cost: REGEX_COST.number }]
   }
   if (/^\p{Sc}$/u.test(value)) return [{ pattern: '\\p{Sc}', cost: 0, standsAlone: true }]
-  if (/^\p{Sc} ?\d[\d.,]*$/u.test(value)) return [{ pattern: `\\p{Sc} ?${NUMBER}`, cost: -0.3 }]
+  if (/^\p{Sc} ?\d[\d.,]*$/u.test(value)) return [{ pattern: `\\p{Sc} ?${NUMBER}`, cost: REGEX_COST.price }]
   const tokens = value.match(/\d+(?:[.,]\d+)*|\p{L}+|./gu) ?? []
   const general = (token: string): string =>
     /^\d+$/.test(token)
@@ -131,22 +146,26 @@ function listValuePatterns(value: string): RegexPart[] {
   if (/\d/.test(value) && tokens.length <= MAX_FORM_TOKENS) {
     forms.push({
       pattern: tokens.map(general).join(''),
-      cost: isDistinct ? 0.1 : 0.7,
-      risk: 0.4,
+      cost: isDistinct ? REGEX_COST.distinctForm : REGEX_COST.form,
       standsAlone: isDistinct,
     })
   }
   if (/^[A-Z]{2,4}$/.test(value))
-    forms.push({ pattern: `\\b[A-Z]{${value.length}}\\b`, cost: 0.3, risk: 0.3 })
-  if (!value.includes(' ')) forms.push({ pattern: '\\S+', cost: 0.8, risk: /\d/.test(value) ? 0 : 1.2 })
+    forms.push({ pattern: `\\b[A-Z]{${value.length}}\\b`, cost: REGEX_COST.code })
+  if (!value.includes(' '))
+    forms.push({
+      pattern: '\\S+',
+      cost: REGEX_COST.oneWord,
+      risk: /\d/.test(value) ? 0 : REGEX_COST.wordRisk,
+    })
   return forms
 }
 
-/** Expressions that may cut a value out of its text, to be tried in this order. */
+/** Regexes that may cut a value out of its text, to be tried in this order. */
 export function listRegexes(text: string, [start, end]: TextRange, hints: FieldHints): RuleOption[] {
   const value = text.slice(start, end)
   const forms = listValuePatterns(value)
-  const open: RegexPart = { pattern: '.+?', cost: 0.05 }
+  const open: RegexPart = { pattern: '.+?', cost: 0 }
   const trims: RuleOption[] = []
   for (const prefix of listPrefixes(text.slice(0, start), hints)) {
     for (const suffix of listSuffixes(text.slice(end), hints)) {
@@ -162,7 +181,7 @@ export function listRegexes(text: string, [start, end]: TextRange, hints: FieldH
             regex: isToEnd ? `${prefix.pattern}(.+)` : `${prefix.pattern}(${body.pattern})${suffix.pattern}`,
           },
           // A form that must reach the text's very edge fails as soon as anything is added there.
-          cost: 0.7 + sum('cost') + (body !== open && suffix.pattern === '$' ? 0.1 : 0),
+          cost: REGEX_COST.base + sum('cost'),
           risk: sum('risk'),
           byPosition: prefix.byPosition,
         })

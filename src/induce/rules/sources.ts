@@ -10,6 +10,7 @@ import { asOption, listSelectors } from '../selectors/enumerate.ts'
 import { escapeCssName } from '../selectors/escape.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { findOccurrences, findRecordOccurrences, type Occurrence } from '../values/occurrences.ts'
+import { SOURCE_COST } from '../weights.ts'
 import { captionSources } from './captions.ts'
 import { jsonSources } from './json.ts'
 import { labelSources } from './labels.ts'
@@ -32,17 +33,22 @@ function occurrenceCost(occurrence: Occurrence, { root }: TextIndex): number {
     ({ name }) => name !== 'body' && name !== 'html',
   )
 
-  const attribute = occurrence.attr === undefined ? 0 : CONTENT_ATTRIBUTES.test(occurrence.attr) ? 0.9 : 1.9
+  const attribute =
+    occurrence.attr === undefined
+      ? 0
+      : CONTENT_ATTRIBUTES.test(occurrence.attr)
+        ? SOURCE_COST.contentAttribute
+        : SOURCE_COST.otherAttribute
   const isHidden = around.some(
     (element) => element.name !== 'title' && (isInvisible(element) || element.attribs.type === 'hidden'),
   )
   const isChoice = around[0]?.name === 'option' && around[0].attribs.selected === undefined
   return (
     attribute +
-    (isChoice ? 12 : 0) +
-    (around.some(isAside) ? 1.2 : 0) +
-    (isHidden ? 1 : 0) +
-    Math.log1p(occurrence.excess / 40)
+    (isChoice ? SOURCE_COST.unselectedOption : 0) +
+    (around.some(isAside) ? SOURCE_COST.aside : 0) +
+    (isHidden ? SOURCE_COST.hidden : 0) +
+    Math.log1p(occurrence.excess / SOURCE_COST.excessScale)
   )
 }
 
@@ -60,10 +66,12 @@ function attributeSources(
     cost: -nameBonus(attr, hints),
   }
   if (element === root)
-    return [combine({ rule: occurrence.isImage ? { css: ':scope' } : {}, cost: 0.5 }, read)]
+    return [
+      combine({ rule: occurrence.isImage ? { css: ':scope' } : {}, cost: SOURCE_COST.ownAttribute }, read),
+    ]
   const bearer = {
     css: occurrence.isImage ? 'img' : `${escapeCssName(element.name)}[${escapeCssName(attr)}]`,
-    cost: attr.startsWith('data-') ? 1.3 : 3,
+    cost: attr.startsWith('data-') ? SOURCE_COST.byDataAttribute : SOURCE_COST.byAttribute,
     risk: 0,
   }
   return [bearer, ...listSelectors(element, root, hints)].map((css) => combine(asOption('css', css), read))
@@ -76,17 +84,25 @@ function textSources(context: OccurrenceContext): RuleOption[] {
   const sources = holders.flatMap((holder, height) =>
     // An ancestor is only worth reading for a name that it has.
     listSelectors(holder, root, hints)
-      .filter(({ byPosition, cost }) => height === 0 || isTag(root) || (!byPosition && cost < 2.3))
-      .map((css) => asOption('css', css, height * 0.6)),
+      .filter(
+        ({ byPosition, cost }) =>
+          height === 0 || isTag(root) || (!byPosition && cost < SOURCE_COST.maxAncestor),
+      )
+      .map((css) => asOption('css', css, height * SOURCE_COST.perAncestor)),
   )
   const mark = occurrence.node.parent === occurrence.holder && siblingElement(occurrence.node, 'prev')
   const marks = mark ? listSelectors(mark, root, hints) : []
   const isSmall = isTag(root) || !occurrence.holder.parent || !isTag(occurrence.holder)
   return [
     ...sources,
-    ...marks.map((css) => asOption('after', css, 0.6)),
+    ...marks.map((css) => asOption('after', css, SOURCE_COST.after)),
     ...(isSmall
-      ? [{ rule: { css: ':scope' }, cost: holders.length > 0 ? 2.4 + holders.length * 0.4 : 1.4 }]
+      ? [
+          {
+            rule: { css: ':scope' },
+            cost: holders.length > 0 ? SOURCE_COST.wholeRecord : SOURCE_COST.recordText,
+          },
+        ]
       : []),
     ...labelSources(context),
     ...captionSources(context),
@@ -100,13 +116,18 @@ function columnSources({ row }: Scope, occurrence: Occurrence, hints: FieldHints
   const isUnique = row?.columns.every((other, at) => other.header !== header || row.cells[at] === cell)
   const column: RuleOption =
     header && isUnique
-      ? { rule: { column: header }, cost: mentionsField(header, hints.words) ? -1 : -0.4 }
-      : { rule: { column: index }, cost: 1.5, byPosition: true }
+      ? {
+          rule: { column: header },
+          cost: mentionsField(header, hints.words) ? SOURCE_COST.namedColumn : SOURCE_COST.column,
+        }
+      : { rule: { column: index }, cost: SOURCE_COST.columnNumber, byPosition: true }
   const read = { rule: readingRule(occurrence), cost: 0 }
   const inner = occurrence.holder === cell ? [] : listSelectors(occurrence.holder as Element, cell, hints)
   return [
     column,
-    ...inner.map((css) => combine(column, asOption('css', { ...css, cost: css.cost / 3 }))),
+    ...inner.map((css) =>
+      combine(column, asOption('css', { ...css, cost: css.cost / SOURCE_COST.inCellDivisor })),
+    ),
   ].map((option) => combine(option, read))
 }
 
@@ -114,7 +135,7 @@ function columnSources({ row }: Scope, occurrence: Occurrence, hints: FieldHints
 function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleSource[] {
   const page: Scope = { open: scope.open }
   const ofPage = findSources(page, expected, hints).map((source) => ({
-    ...combine(source, { rule: { scope: 'page' }, cost: 2 }),
+    ...combine(source, { rule: { scope: 'page' }, cost: SOURCE_COST.pageScope }),
     origin: source.origin,
   }))
   const headings = findOccurrences(page, expected)
@@ -123,7 +144,7 @@ function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints)
     .flatMap(({ holder }) =>
       listSelectors(holder as Element, page.open.document, hints)
         .filter(({ byPosition }) => !byPosition)
-        .map((css) => ({ ...asOption('heading', css, 1.8), origin: holder })),
+        .map((css) => ({ ...asOption('heading', css, SOURCE_COST.heading), origin: holder })),
     )
   return [...ofPage, ...headings]
 }
@@ -132,11 +153,11 @@ function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints)
 export function findSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleSource[] {
   const textIndex = getTextIndex(scope)
   const occurrences = (scope.json ? [] : findRecordOccurrences(scope, expected))
-    .map((found, rank) => ({ ...found, cost: occurrenceCost(found, textIndex) + Math.min(rank, 20) / 100 }))
+    .map((found) => ({ ...found, cost: occurrenceCost(found, textIndex) }))
     .sort((a, b) => a.cost + Math.sign(a.excess) - b.cost - Math.sign(b.excess))
     .slice(0, MAX_OCCURRENCES)
   const inTree = occurrences
-    .filter(({ excess, cost }, rank) => rank < 4 || excess === 0 || cost < 0.3)
+    .filter(({ excess }, rank) => rank < 4 || excess === 0)
     .flatMap(({ cost, ...occurrence }) => {
       const context = { occurrence, textIndex, expected, hints }
       const own = occurrence.attr ? attributeSources(occurrence.attr, context) : textSources(context)

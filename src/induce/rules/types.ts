@@ -5,6 +5,7 @@ import type { TextIndex } from '../dom/text-index.ts'
 import type { FieldHints } from '../labels/hints.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import type { Occurrence } from '../values/occurrences.ts'
+import { CHOICE } from '../weights.ts'
 
 /** A page or a record on which rules are tried. */
 export interface TrainingCase {
@@ -41,7 +42,7 @@ export interface RuleOption {
 export interface RuleCandidate extends RuleOption {
   /** What the rule gives in each of the task's cases. */
   texts: (string | undefined)[]
-  /** Whether that is the wanted value. */
+  /** Whether that is the expected value. */
   hits: boolean[]
   /** Stands for the place on the page that the rule was made from. */
   origin: unknown
@@ -72,14 +73,11 @@ export function priorCost({ cost, risk = 0, texts, hits }: RuleCandidate, task: 
     sumBy(hits, Number) +
     Math.min(
       2,
-      sumBy(unknown, (text) => (text ? 0.5 : 0)),
+      sumBy(unknown, (text) => (text ? CHOICE.unlabelledSupport : 0)),
     )
   const isRefuted = support <= 1 && unknown.length > 1
-  return cost + (isRefuted ? risk * 2 : risk / Math.max(1, support) ** 1.3)
+  return cost + (isRefuted ? risk * 2 : risk / Math.max(1, support) ** CHOICE.riskDecay)
 }
-
-/** Up to this price, a rule rests on a label, a name or structured data. */
-export const ROBUST_COST = 2.5
 
 export function isConstant({ texts }: RuleCandidate): boolean {
   const filled = texts.filter(Boolean)

@@ -1,7 +1,7 @@
 import { type Element, isTag } from 'domhandler'
 import { existsOne } from 'domutils'
 import { memoizeWeakly } from '../arrays.ts'
-import { NAME_COST } from '../weights.ts'
+import { CONDITION_COST, NAME_COST } from '../weights.ts'
 import { NAMING_ATTRIBUTE, STYLE_ATTRIBUTE } from '../words.ts'
 import { escapeCssName, quoteCssString } from './escape.ts'
 import {
@@ -32,9 +32,14 @@ const OPERATORS = {
 }
 /** The parts of attributes that last: a link's scheme, folder or file type, and the end of `ctl03_lblPrice`. */
 const LASTING_PARTS = [
-  ['href', '^=', /^(mailto:|tel:|(?:(?:https?:)?\/\/[^/]+)?\/?[a-z_.-]+[/?]|https?:|#)/i, 3.5],
-  ['href', '$=', /(\.(?:pdf|docx?|xlsx?|zip|mp3))$/i, 2],
-  ['id', '$=', /(?:ctl\d|^[a-z]\D*\d).*(_[A-Za-z]{5,})$/, 1.1],
+  [
+    'href',
+    '^=',
+    /^(mailto:|tel:|(?:(?:https?:)?\/\/[^/]+)?\/?[a-z_.-]+[/?]|https?:|#)/i,
+    CONDITION_COST.linkStart,
+  ],
+  ['href', '$=', /(\.(?:pdf|docx?|xlsx?|zip|mp3))$/i, CONDITION_COST.fileType],
+  ['id', '$=', /(?:ctl\d|^[a-z]\D*\d).*(_[A-Za-z]{5,})$/, CONDITION_COST.partOfName],
 ] as const
 
 function attributeCondition(
@@ -55,26 +60,36 @@ function attributeCondition(
 export const attributeConditions = memoizeWeakly((element: Element): readonly Condition[] => {
   const conditions: Condition[] = getStableClasses(element).map((name) => ({
     css: `.${escapeCssName(name)}`,
-    cost: isLayoutClass(name) ? 2.4 : 1,
+    cost: isLayoutClass(name) ? CONDITION_COST.layoutClass : CONDITION_COST.class,
     matches: (other) => (other.attribs.class?.includes(name) ?? false) && getClasses(other).includes(name),
   }))
-  for (const stem of getClassStems(element)) conditions.push(attributeCondition('class', '*=', stem, 1.1))
+  for (const stem of getClassStems(element))
+    conditions.push(attributeCondition('class', '*=', stem, CONDITION_COST.partOfName))
   const id = getStableId(element)
   if (id)
-    conditions.push({ css: `#${escapeCssName(id)}`, cost: 0.9, matches: (other) => other.attribs.id === id })
+    conditions.push({
+      css: `#${escapeCssName(id)}`,
+      cost: CONDITION_COST.id,
+      matches: (other) => other.attribs.id === id,
+    })
   for (const [name, value] of Object.entries(element.attribs)) {
     if (name === 'class' || !/^[a-z][\w-]*$/.test(name)) continue
     if (value && value.length <= MAX_VALUE_LENGTH) {
       if (NAMING_ATTRIBUTE.test(name) && !isGenerated(value))
-        conditions.push(attributeCondition(name, '=', value, 1.2))
-      else if (STYLE_ATTRIBUTE.test(name)) conditions.push(attributeCondition(name, '=', value, 3))
+        conditions.push(attributeCondition(name, '=', value, CONDITION_COST.namingAttribute))
+      else if (STYLE_ATTRIBUTE.test(name))
+        conditions.push(attributeCondition(name, '=', value, CONDITION_COST.styleAttribute))
     }
     for (const [attribute, operator, form, cost] of LASTING_PARTS) {
       const part = attribute === name && form.exec(value)?.[1]
       if (part) conditions.push(attributeCondition(name, operator, part, cost))
     }
     if (!name.startsWith('on') && !isGenerated(name)) {
-      conditions.push({ css: `[${name}]`, cost: 3.2, matches: (other) => other.attribs[name] !== undefined })
+      conditions.push({
+        css: `[${name}]`,
+        cost: CONDITION_COST.hasAttribute,
+        matches: (other) => other.attribs[name] !== undefined,
+      })
     }
   }
   return conditions.sort((a, b) => a.cost - b.cost)
@@ -105,14 +120,20 @@ export function contentConditions(element: Element): Condition[] {
       if (conditions.size >= MAX_CONTENT_CONDITIONS) return [...conditions.values()]
       const childPath = [...path, child.name]
       const tag = escapeCssName(child.name)
-      add(tag, 2.6, (other) => existsOne((inner) => inner.name === child.name, other.children))
-      add(`> ${childPath.map(escapeCssName).join(' > ')}`, 2.8 + path.length * 0.2, (other) =>
-        hasPath(other, childPath),
+      add(tag, CONDITION_COST.hasTag, (other) =>
+        existsOne((inner) => inner.name === child.name, other.children),
+      )
+      add(
+        `> ${childPath.map(escapeCssName).join(' > ')}`,
+        CONDITION_COST.hasPath + path.length * CONDITION_COST.perPathStep,
+        (other) => hasPath(other, childPath),
       )
       const own = attributeConditions(child)[0]
-      if (own && own.cost <= 3) {
+      if (own && own.cost <= CONDITION_COST.styleAttribute) {
         const isLike = (inner: Element): boolean => inner.name === child.name && own.matches(inner)
-        add(tag + own.css, 1.8 + own.cost * 0.6, (other) => existsOne(isLike, other.children))
+        add(tag + own.css, CONDITION_COST.hasNamed + own.cost * CONDITION_COST.innerShare, (other) =>
+          existsOne(isLike, other.children),
+        )
       }
       if (childPath.length < MAX_PATH_DEPTH) queue.push({ parent: child, path: childPath })
     }
@@ -121,5 +142,9 @@ export function contentConditions(element: Element): Condition[] {
 }
 
 export function negate({ css, cost, matches }: Condition): Condition {
-  return { css: `:not(${css})`, cost: cost + 1, matches: (element) => !matches(element) }
+  return {
+    css: `:not(${css})`,
+    cost: cost + CONDITION_COST.negation,
+    matches: (element) => !matches(element),
+  }
 }

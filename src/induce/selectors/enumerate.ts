@@ -3,8 +3,9 @@ import { memoize, partition } from 'es-toolkit'
 import { siblingElement } from '../../document/nodes.ts'
 import { memoizeWeakly } from '../arrays.ts'
 import { elementsAbove } from '../dom/ancestors.ts'
-import { type FieldHints, mentionsField, NAME_BONUS, nameBonus, spellsData } from '../labels/hints.ts'
+import { type FieldHints, mentionsField, nameBonus, spellsData } from '../labels/hints.ts'
 import type { RuleOption } from '../rules/types.ts'
+import { NAME_BONUS, SELECTOR_COST, SEMANTIC_TAG_COSTS } from '../weights.ts'
 import { TITLE_FIELD_WORDS } from '../words.ts'
 import type { Condition } from './conditions.ts'
 import { attributeConditions, isName } from './conditions.ts'
@@ -19,17 +20,6 @@ export interface CostedSelector {
 }
 
 const MAX_ANCHORS = 4
-const STEP_COST = 0.3
-const POSITION_COST = 1.5
-const STYLE_COST = 2.7
-const SEMANTIC_TAG_COSTS: Record<string, number> = {
-  h1: 1.1,
-  h2: 2.2,
-  h3: 2.8,
-  title: 2,
-  address: 1.8,
-  time: 2,
-}
 
 /** Compound selectors for one element: from its names, and from its looks. */
 interface Compounds {
@@ -55,8 +45,9 @@ function writeCompounds(element: Element, hints: FieldHints): Compounds {
     return {
       css: writePath([{ height: 0, tag: element.name, conditions: [condition] }]),
       cost:
-        (isName(condition) ? condition.cost : STYLE_COST) - nameBonus(css.replace(/^\[[\w-]+/, ''), hints),
-      risk: (spellsData(css, hints) ? 3 : 0) + (/\d/.test(css) && isName(condition) ? 0.7 : 0),
+        (isName(condition) ? condition.cost : SELECTOR_COST.style) -
+        nameBonus(css.replace(/^\[[\w-]+/, ''), hints),
+      risk: spellsData(css, hints) ? SELECTOR_COST.spellsDataRisk : 0,
     }
   }
   const best = (conditions: Condition[]): CostedSelector[] =>
@@ -88,7 +79,7 @@ function pathsDown(steps: Element[], hints: FieldHints): CostedSelector[] {
     const [name] = listCompounds(step, hints).named
     return name && name.risk === 0 ? name.css : escapeCssName(step.name)
   })
-  const cost = STEP_COST * (steps.length - 1)
+  const cost = SELECTOR_COST.perStep * (steps.length - 1)
   const paths: CostedSelector[] = [{ css: plain.join(' > '), cost, risk: 0 }]
   for (const fromEnd of [false, true]) {
     let extra = 0
@@ -100,8 +91,10 @@ function pathsDown(steps: Element[], hints: FieldHints): CostedSelector[] {
       const ordinal = peers.indexOf(step) + 1
       const isLast = fromEnd && ordinal === peers.length
       extra += isCell(step, peers)
-        ? 0.7
-        : (ordinal === 1 ? 0.9 : POSITION_COST + Math.log(ordinal) / 3) + (isLast ? 0.1 : 0)
+        ? SELECTOR_COST.cell
+        : ordinal === 1
+          ? SELECTOR_COST.first
+          : SELECTOR_COST.nth
       const position = isLast ? 'last-of-type' : ordinal === 1 ? 'first-of-type' : `nth-of-type(${ordinal})`
       return `${escapeCssName(step.name)}:${position}`
     })
@@ -143,7 +136,10 @@ export function listSelectors(element: Element, root: ParentNode, hints: FieldHi
   const inRecord = isTag(root)
   const isTitle = element.name === 'h1' && mentionsField(TITLE_FIELD_WORDS, hints.words)
   const tagCost =
-    Math.min(SEMANTIC_TAG_COSTS[element.name] ?? Infinity, inRecord ? 1.6 : 3.6) - (isTitle ? NAME_BONUS : 0)
+    Math.min(
+      SEMANTIC_TAG_COSTS[element.name] ?? Infinity,
+      inRecord ? SELECTOR_COST.tagInRecord : SELECTOR_COST.tagInPage,
+    ) - (isTitle ? NAME_BONUS : 0)
   const own = [...named, ...styled, { css: escapeCssName(element.name), cost: tagCost, risk: 0 }]
   const found = [...own]
   const lineage = elementsAbove(element, root)
@@ -153,7 +149,12 @@ export function listSelectors(element: Element, root: ParentNode, hints: FieldHi
     const previous = height < 3 ? siblingElement(ancestor, 'prev') : undefined
     for (const neighbour of previous ? listAnchors(previous, hints).slice(0, 2) : []) {
       found.push(
-        ...selectorsBelow({ ...neighbour, cost: neighbour.cost + 1.4 }, ' + ', [ancestor, ...steps], hints),
+        ...selectorsBelow(
+          { ...neighbour, cost: neighbour.cost + SELECTOR_COST.afterSibling },
+          ' + ',
+          [ancestor, ...steps],
+          hints,
+        ),
       )
     }
     const anchors = height > 0 && anchored < MAX_ANCHORS ? listAnchors(ancestor, hints) : []
@@ -161,24 +162,28 @@ export function listSelectors(element: Element, root: ParentNode, hints: FieldHi
     for (const anchor of anchors) {
       for (const inner of own) {
         // Beside a name of the element's own, the anchor only narrows the search.
-        const alone = inner.cost + 0.2 + Math.max(0, anchor.cost) / 5 + height / 50
+        const alone =
+          inner.cost + SELECTOR_COST.narrowed + Math.max(0, anchor.cost) / SELECTOR_COST.anchorDivisor
         const cost = Math.min(
           alone,
           anchor.cost +
-            0.6 +
-            height * STEP_COST -
-            (Object.hasOwn(SEMANTIC_TAG_COSTS, element.name) ? 0.3 : 0),
+            SELECTOR_COST.descendant +
+            height * SELECTOR_COST.perStep -
+            (Object.hasOwn(SEMANTIC_TAG_COSTS, element.name) ? SELECTOR_COST.semanticBonus : 0),
         )
-        found.push({
-          ...joinSelectors(anchor, ' ', inner),
-          cost: cost + (styled.includes(inner) ? 0.15 : inner.cost / 100),
-        })
+        found.push({ ...joinSelectors(anchor, ' ', inner), cost })
       }
-      found.push(...selectorsBelow({ ...anchor, cost: anchor.cost + 0.8 }, ' > ', steps, hints))
+      found.push(
+        ...selectorsBelow({ ...anchor, cost: anchor.cost + SELECTOR_COST.child }, ' > ', steps, hints),
+      )
     }
   }
   const path = lineage.filter(({ name }) => name !== 'html').reverse()
-  const top: CostedSelector = { css: inRecord ? ':scope > ' : '', cost: inRecord ? 1.3 : 2.5, risk: 0 }
+  const top: CostedSelector = {
+    css: inRecord ? ':scope > ' : '',
+    cost: inRecord ? SELECTOR_COST.fromRecord : SELECTOR_COST.fromPage,
+    risk: 0,
+  }
   return path.length > 0 ? [...found, ...selectorsBelow(top, '', path, hints)] : found
 }
 

@@ -3,6 +3,7 @@ import { maxBy } from 'es-toolkit'
 import { parentElement } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { cleanText, visibleText } from '../../document/text.ts'
+import { NEXT_LINK_SCORE } from '../weights.ts'
 import { NEXT_CLASS, NEXT_TEXT, NOT_PAGING_CLASS } from '../words.ts'
 import { attributeConditions } from './conditions.ts'
 import { quoteCssString } from './escape.ts'
@@ -22,7 +23,7 @@ function selectByName(element: Element | undefined, suffix: string): NextLinkSel
     .filter((css) => /^[.#]/.test(css))
   const name = names.find((each) => NEXT_CLASS.test(each.slice(1)))
   return name && !names.some((each) => NOT_PAGING_CLASS.test(each))
-    ? [{ css: element.name + name + suffix, weight: 3 }]
+    ? [{ css: element.name + name + suffix, weight: NEXT_LINK_SCORE.name }]
     : []
 }
 
@@ -32,7 +33,7 @@ function selectByLabel(element: Element, cssWith: (test: string) => string): Nex
   return ['aria-label', 'title', 'alt'].flatMap((name) => {
     const value = element.attribs[name]
     return value && saysNext(cleanText(value))
-      ? { css: cssWith(`[${name}=${quoteCssString(value)}]`), weight: 2.5 }
+      ? { css: cssWith(`[${name}=${quoteCssString(value)}]`), weight: NEXT_LINK_SCORE.label }
       : []
   })
 }
@@ -40,7 +41,7 @@ function selectByLabel(element: Element, cssWith: (test: string) => string): Nex
 /** Ways to select a link as "the next page" that do not depend on which page this is. */
 function listSelectors(link: Element): NextLinkSelector[] {
   if (/(?:^|\s)next(?:\s|$)/i.test(link.attribs.rel ?? ''))
-    return [{ css: `${link.name}[rel~="next"]`, weight: 4 }]
+    return [{ css: `${link.name}[rel~="next"]`, weight: NEXT_LINK_SCORE.rel }]
   if (link.name !== 'a' || /^\s*(?:#|javascript:|$)/i.test(link.attribs.href ?? '')) return []
   const text = visibleText(link)
   if (text.length > 40) return []
@@ -53,7 +54,10 @@ function listSelectors(link: Element): NextLinkSelector[] {
   ]
   if (saysNext(text) || ARROW.test(text)) {
     const words = /\p{L}+(?: \p{L}+)*/u.exec(text)?.[0]
-    selectors.push({ css: `a:contains(${quoteCssString(words ?? text)})`, weight: words ? 2 : 1 })
+    selectors.push({
+      css: `a:contains(${quoteCssString(words ?? text)})`,
+      weight: words ? NEXT_LINK_SCORE.text : NEXT_LINK_SCORE.arrow,
+    })
   }
   return selectors
 }

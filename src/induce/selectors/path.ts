@@ -3,14 +3,14 @@ import { parentElement } from '../../document/nodes.ts'
 import type { Condition } from './conditions.ts'
 import { escapeCssName } from './escape.ts'
 
-/** One compound of a selector, for the wanted element (height 0) or one of its ancestors. */
+/** One compound of a selector, for the target element (height 0) or one of its ancestors. */
 export interface SelectorStep {
   height: number
   tag: string
   conditions: Condition[]
 }
 
-/** A selector being written, from the wanted element upwards. */
+/** A selector being written, from the target element upwards. */
 export type SelectorPath = SelectorStep[]
 
 /** The records that a field's selector is relative to. It sees nothing outside them. */
@@ -66,7 +66,7 @@ export function writePath(path: SelectorPath): string {
   }, '')
 }
 
-/** Every path that is one step or one trait shorter. */
+/** Every path that is one step or one condition shorter. */
 export function listShorterPaths(path: SelectorPath): SelectorPath[] {
   return path.flatMap((step, index) => [
     ...(index > 0 ? [path.toSpliced(index, 1)] : []),

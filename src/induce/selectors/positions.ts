@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler'
 import { siblingElement } from '../../document/nodes.ts'
 import { ordinals } from '../../document/sibling-positions.ts'
+import { CONDITION_COST } from '../weights.ts'
 import { attributeConditions, type Condition } from './conditions.ts'
 import { escapeCssName } from './escape.ts'
 import type { ScopeRoots } from './path.ts'
@@ -22,7 +23,11 @@ function ordinalConditions(
   const edge = `:${fromEnd ? 'last' : 'first'}${name.endsWith('child') ? '-child' : '-of-type'}`
   // A cell keeps its column far better than other elements keep their place.
   const isColumn = name === 'nth-child' && /^t[dh]$/.test(elements[0]?.name ?? '')
-  const cost = isColumn ? 2 : 3.6 + (fromEnd ? 0.5 : 0) + (name.endsWith('child') ? 0.1 : 0)
+  const cost = isColumn
+    ? CONDITION_COST.column
+    : CONDITION_COST.position +
+      (fromEnd ? CONDITION_COST.fromEnd : 0) +
+      (name.endsWith('child') ? CONDITION_COST.anyTag : 0)
   const condition = (css: string, extra: number, test: (position: number) => boolean): Condition => ({
     css,
     cost: cost + extra,
@@ -35,11 +40,17 @@ function ordinalConditions(
   if (period === 0 || isColumn) return conditions
   if (lowest > 1) {
     const css = lowest === 2 ? `:not(${edge})` : `:${name}(n+${lowest})`
-    conditions.push(condition(css, lowest === 2 ? 0.5 : 1.5, (position) => position >= lowest))
+    conditions.push(
+      condition(
+        css,
+        lowest === 2 ? CONDITION_COST.notFirst : CONDITION_COST.fromNth,
+        (position) => position >= lowest,
+      ),
+    )
   }
   if (period > 1 && !fromEnd) {
     const inStep = (position: number): boolean => position >= lowest && (position - lowest) % period === 0
-    conditions.push(condition(`:${name}(${period}n+${lowest})`, 2, inStep))
+    conditions.push(condition(`:${name}(${period}n+${lowest})`, CONDITION_COST.everyNth, inStep))
   }
   return conditions
 }
@@ -52,7 +63,7 @@ export function siblingConditions(element: Element): Condition[] {
   return [undefined, ...named.slice(0, 1)].map((own) => ({
     css: `${escapeCssName(previous.name)}${own?.css ?? ''} + `,
     isPrefix: true,
-    cost: own ? 3.2 : 3.8,
+    cost: own ? CONDITION_COST.afterNamed : CONDITION_COST.afterTag,
     matches(other) {
       const sibling = siblingElement(other, 'prev')
       return sibling?.name === previous.name && (own?.matches(sibling) ?? true)
@@ -65,7 +76,7 @@ export function positionConditions(elements: Element[], scopes: ScopeRoots): Con
   const conditions = [...ordinals].flatMap(([name, ordinal]) => ordinalConditions(name, ordinal, elements))
   const matches = (element: Element): boolean => scopes.has(element.parent)
   return matches(elements[0] as Element)
-    ? [{ css: ':scope > ', isPrefix: true, cost: 2.8, matches }, ...conditions]
+    ? [{ css: ':scope > ', isPrefix: true, cost: CONDITION_COST.childOfRecord, matches }, ...conditions]
     : conditions
 }
 

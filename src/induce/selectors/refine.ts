@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler'
 import { parentElement } from '../../document/nodes.ts'
 import { sampleEvenly } from '../arrays.ts'
+import { CONDITION_COST, REFINEMENT } from '../weights.ts'
 import { attributeConditions, type Condition, contentConditions, negate } from './conditions.ts'
 import {
   extendPath,
@@ -30,10 +31,6 @@ const MAX_CHEAP_HEIGHT = 4
 const MAX_CONTENT_HEIGHT = 2
 const MAX_REFINEMENTS = 6
 const NEGATIVE_SAMPLE_SIZE = 24
-/** The share of wanted elements that may be given up to shut out more unwanted ones. */
-const MAX_LOSS = 0.12
-/** How much of the unwanted a move must shut out to be worth one unit of cost. */
-const COST_WEIGHT = 0.09
 
 function listRefinements({ positives, negatives, scopes }: SelectorExamples, maxCost: number): Refinement[] {
   const cheapOnly = maxCost < Infinity
@@ -57,14 +54,16 @@ function listRefinements({ positives, negatives, scopes }: SelectorExamples, max
         ])
       conditions.push(...foreign.map(negate), ...(height === 0 ? contentConditions(typical) : []))
     }
-    const reach = height === 0 ? 0 : 0.4 + height * 0.05
+    const reach = height === 0 ? 0 : CONDITION_COST.ancestor + height * CONDITION_COST.perLevel
     const choices = [...new Map(conditions.map((condition) => [condition.css, [condition]])).values()]
     for (const chosen of height > 0 ? [[], ...choices] : choices) {
       const step = { height, tag, conditions: chosen }
-      const cost = reach + (chosen[0]?.cost ?? (/^h\d$/.test(tag) ? 0.6 : 1.6))
+      const cost =
+        reach + (chosen[0]?.cost ?? (/^h\d$/.test(tag) ? CONDITION_COST.inHeading : CONDITION_COST.inTag))
       if (cost <= maxCost) refinements.push({ steps: [step], cost })
       // Naming every level between them tells apart what nested tables and lists confuse.
-      if (height > 1 && !cheapOnly) refinements.push({ steps: [...between, step], cost: cost + height * 0.5 })
+      if (height > 1 && !cheapOnly)
+        refinements.push({ steps: [...between, step], cost: cost + height * CONDITION_COST.perWrittenLevel })
     }
     if (height > 0) between.push({ height, tag, conditions: [] })
     if (scopes.has(typical.parent)) break
@@ -95,11 +94,11 @@ function applyBestRefinement(
   let best: SelectorPath | undefined
   let bestScore = -Infinity
   for (const { steps, cost } of refinements) {
-    if (1 - cost * COST_WEIGHT <= bestScore) break
+    if (1 - cost * REFINEMENT.perCost <= bestScore) break
     const next = extendPath(path, steps)
     if (!next) continue
-    // Counting stops once the move has let through too many to be the best.
-    const maxLeft = sample.length * (1 - cost * COST_WEIGHT - bestScore)
+    // Counting stops once a refinement has let through too many to be the best.
+    const maxLeft = sample.length * (1 - cost * REFINEMENT.perCost - bestScore)
     let left = 0
     for (const element of sample) if (matches(next, element, scopes) && ++left > maxLeft) break
     if (left > maxLeft || left === sample.length) continue
@@ -107,15 +106,17 @@ function applyBestRefinement(
     const lost = countMisses(next, positives, scopes, maxLost)
     if (lost > maxLost) continue
     const score =
-      excluded / sample.length - (lost > 0 ? 0.6 + lost / positives.length : 0) - cost * COST_WEIGHT
+      excluded / sample.length -
+      (lost > 0 ? REFINEMENT.anyLoss + lost / positives.length : 0) -
+      cost * REFINEMENT.perCost
     if (excluded > lost && score > bestScore) [best, bestScore] = [next, score]
   }
   return best
 }
 
 /**
- * Adds to a path, one condition at a time, whatever shuts out the most unwanted elements for its cost.
- * With `dearest`, only conditions up to that cost are used, and no wanted element is given up.
+ * Adds to a path, one condition at a time, whatever shuts out the most negatives for its cost.
+ * With `maxCost`, only conditions up to that cost are used, and no positive is given up.
  */
 export function refineSelector(
   start: SelectorPath,
@@ -134,7 +135,7 @@ export function refineSelector(
   let rounds = 0
   for (; rounds < MAX_REFINEMENTS && left.negatives.length > 0 && left.positives.length > 0; rounds++) {
     const refinements = listRefinements(left, maxCost ?? Infinity)
-    const next = applyBestRefinement(path, refinements, left, maxCost === undefined ? MAX_LOSS : 0)
+    const next = applyBestRefinement(path, refinements, left, maxCost === undefined ? REFINEMENT.maxLoss : 0)
     if (!next) break
     path = next
     left = keepMatching(path, left)

@@ -26,7 +26,7 @@ export function getClasses(element: Element): string[] {
   return element.attribs.class?.match(/[^ \t\n\f\r]+/g) ?? []
 }
 
-/** Leaves out generated classes, and those for a passing state such as `odd` or `active`. */
+/** Leaves out generated classes, and those for a transient state such as `odd` or `active`. */
 export function getStableClasses(element: Element): string[] {
   return getClasses(element).filter((name) => !STATE_CLASS.test(name) && !isGenerated(name))
 }

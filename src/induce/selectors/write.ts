@@ -4,14 +4,13 @@ import { compileSelector } from '../../document/select.ts'
 import { groupBy, largestGroup, memoizeWeakly, sampleEvenly, shareOf } from '../arrays.ts'
 import { elementsAbove } from '../dom/ancestors.ts'
 import { descendantElements } from '../dom/elements.ts'
+import { CHEAP_COST } from '../weights.ts'
 import { attributeConditions, type Condition, isName } from './conditions.ts'
 import { escapeCssName, quoteCssString } from './escape.ts'
 import { extendPath, matches, type ScopeRoots, type SelectorPath, writePath } from './path.ts'
 import { refineSelector } from './refine.ts'
 
 const SAMPLE_SIZE = 30
-/** Names, headings and table columns cost no more than this. */
-const CHEAP_COST = 2.7
 
 const elementsByTag = memoizeWeakly((scope: ParentNode) =>
   groupBy(descendantElements(scope), ({ name }) => name),

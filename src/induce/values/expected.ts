@@ -8,7 +8,7 @@ export type TextRange = [start: number, end: number]
 /** A value that a rule should give, and how to know it on a page. */
 export interface ExpectedValue {
   given: Scalar
-  /** The squeezed text to search for, where the page spells the value as it was given. */
+  /** The normalized text to search for, where the page spells the value as it was given. */
   needle?: string
   /** The ways of reading a text that may give the value, where it is spelled otherwise. */
   spellings?: ParseOptions[]

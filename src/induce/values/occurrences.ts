@@ -14,7 +14,7 @@ export interface Occurrence {
   node: AnyNode
   /** The lowest node that holds all of it. */
   holder: ParentNode
-  /** Index of `node` among the survey's pieces; -1 for an attribute. */
+  /** Index of `node` among the index's text nodes; -1 for an attribute. */
   textPosition: number
   attr?: string
   /** The value is the element's picture, in whichever attribute a lazy loader keeps it. */

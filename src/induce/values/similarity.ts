@@ -1,8 +1,6 @@
 import { memoize } from 'es-toolkit'
 import { endsWithColon } from '../labels/syntax.ts'
-
-/** From this likeness on, a text may well be a value of the same field. */
-export const MIN_SIMILARITY = 0.6
+import { SIMILARITY } from '../weights.ts'
 
 const MAX_COMPARED_LENGTH = 400
 const USUAL_LENGTH_RATIO = 2.5
@@ -36,7 +34,7 @@ function compare(a: TextProfile, b: TextProfile): number {
   const ratio = Math.max(a.length / b.length, b.length / a.length)
   const length = Math.min(1, Math.sqrt(USUAL_LENGTH_RATIO / ratio))
   if (a.shape === b.shape) return length
-  return 0.9 * length * (1 - Math.abs(a.digitShare - b.digitShare) || 0)
+  return SIMILARITY.otherShape * length * (1 - Math.abs(a.digitShare - b.digitShare) || 0)
 }
 
 /** How much a text looks like one of the samples, from 0 to 1, by its length and its kinds of characters. */

@@ -1,10 +1,10 @@
 import { isAbsent } from '../../../types/parse/parser.ts'
 import { shareOf } from '../../arrays.ts'
 import { compileSimilarity } from '../../values/similarity.ts'
+import { SIMILARITY } from '../../weights.ts'
 import type { LearnedField } from '../learn-fields.ts'
 import { describeRule, quote } from './words.ts'
 
-const MIN_SIMILARITY = 0.35
 const HIGH_RISK = 1.5
 const RIVAL_MARGIN = 0.5
 
@@ -18,7 +18,7 @@ export function listDoubts({ task, choice }: LearnedField): string[] {
   const filled = texts.filter((text) => text !== undefined)
   const similarity = compileSimilarity(filled.filter((text) => hits[texts.indexOf(text)]))
   const odd = unknown.filter(
-    (text) => text !== undefined && !isAbsent(text) && similarity(text) < MIN_SIMILARITY,
+    (text) => text !== undefined && !isAbsent(text) && similarity(text) < SIMILARITY.unremarkable,
   )
   const surplus = texts.find((text, index) => text !== undefined && task.cases[index]?.expected === null)
   const best = rules[0]

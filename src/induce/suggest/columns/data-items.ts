@@ -5,12 +5,13 @@ import { largestGroup, median, shareOf } from '../../arrays.ts'
 import { TEXT } from '../../dom/shape.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import type { Slot } from '../../records/depta.ts'
+import { COLUMN_SHARE } from '../../weights.ts'
 
 /** Something that aligned records have in one place. */
 export type DataItem =
   | { kind: 'element'; slot: Slot }
   | { kind: 'attribute'; slot: Slot; attribute: string }
-  /** Like elements, of which each record has its own number. */
+  /** Similar elements, of which each record has its own number. */
   | { kind: 'list'; slot: Slot; items: Slot[] }
   /** The text among the children of `slot` from one index up to another. */
   | { kind: 'loose'; slot: Slot; from: number; to: number; texts: Set<Slot> }
@@ -23,8 +24,8 @@ const VALUE_ATTRIBUTES = ['datetime', 'content', 'title', 'aria-label', 'alt', '
 export const filledNodes = ({ nodes: parts }: Slot): TreeNode[] => parts.filter((part) => part !== undefined)
 const withText = (slot: Slot): TreeNode[] => filledNodes(slot).filter(({ chars }) => chars > 0)
 
-export function isUrlItem(piece: DataItem): boolean {
-  return piece.kind === 'attribute' && /href|src/.test(piece.attribute)
+export function isUrlItem(dataItem: DataItem): boolean {
+  return dataItem.kind === 'attribute' && /href|src/.test(dataItem.attribute)
 }
 
 function findAttributeItems(slot: Slot): DataItem[] {
@@ -68,7 +69,7 @@ function findRepeatedChildren(slot: Slot): Slot[] | undefined {
   return new Set(counts).size > (isPlain && !isLoose ? 1 : 2) && (isPlain || isLoose) ? items : undefined
 }
 
-/** Like links or named elements that follow one another from this child on, in varying numbers. */
+/** Similar links or named elements that follow one another from this child on, in varying numbers. */
 function findListAt(slot: Slot, start: number): Slot[] {
   const kindOf = (child: Slot): string => `${child.tag} ${filledNodes(child)[0]?.shape.signature}`
   const first = slot.children[start] as Slot
@@ -95,27 +96,27 @@ function isOwnField(child: Slot, parent: Slot): boolean {
   const inSentence = ({ parent: around, index }: TreeNode): boolean =>
     /[\p{L},]$/u.test(around?.children[index - 1]?.text.slice(-1) ?? '')
   const fill = filledNodes(child).length / filledNodes(parent).length
-  return fill >= 0.6 || shareOf(filledNodes(child), inSentence) < 0.3
+  return fill >= COLUMN_SHARE.ownField || shareOf(filledNodes(child), inSentence) < COLUMN_SHARE.maxInSentence
 }
 
 /** Groups the texts between those children that nearly every record has. */
 function findChildItems(slot: Slot, minRecords: number): DataItem[] {
-  const pieces: DataItem[] = []
+  const dataItems: DataItem[] = []
   const apart = new Set(
     slot.children.filter((child) => filledNodes(child).length >= minRecords && isOwnField(child, slot)),
   )
   const isDelimiter = (child: Slot): boolean =>
-    apart.has(child) && filledNodes(child).length >= filledNodes(slot).length * 0.85
+    apart.has(child) && filledNodes(child).length >= filledNodes(slot).length * COLUMN_SHARE.delimiter
   let open: (DataItem & { kind: 'loose' }) | undefined
   let from = 0
   const listed = new Set<Slot>()
   for (const [index, child] of slot.children.entries()) {
     const items = listed.has(child) ? [] : findListAt(slot, index)
-    if (items.length > 0) pieces.push({ kind: 'list', slot, items })
+    if (items.length > 0) dataItems.push({ kind: 'list', slot, items })
     for (const item of items) listed.add(item)
     if (listed.has(child)) continue
     if (apart.has(child)) {
-      pieces.push(...findItems(child, minRecords))
+      dataItems.push(...findItems(child, minRecords))
       if (!isDelimiter(child)) continue
       if (open) open.to = index
       open = undefined
@@ -123,14 +124,14 @@ function findChildItems(slot: Slot, minRecords: number): DataItem[] {
     } else if (open) open.texts.add(child)
     else if (withText(child).length > 0) {
       open = { kind: 'loose', slot, from, to: slot.children.length, texts: new Set([child]) }
-      pieces.push(open)
+      dataItems.push(open)
     }
   }
-  return pieces.filter(
-    (piece) =>
-      piece.kind !== 'loose' ||
-      piece.slot !== slot ||
-      countPerRecord(slot, [...piece.texts]).filter(Boolean).length >= minRecords,
+  return dataItems.filter(
+    (dataItem) =>
+      dataItem.kind !== 'loose' ||
+      dataItem.slot !== slot ||
+      countPerRecord(slot, [...dataItem.texts]).filter(Boolean).length >= minRecords,
   )
 }
 
@@ -159,7 +160,7 @@ function findItems(slot: Slot, minRecords: number): DataItem[] {
   return [...inner, ...attributes]
 }
 
-/** The pieces of aligned records, in reading order. */
+/** The data items of aligned records, in reading order. */
 export function findDataItems(seed: Slot): DataItem[] {
   return findItems(seed, Math.max(seed.nodes.length > 3 ? 2 : 1, Math.round(seed.nodes.length * MIN_FILL)))
 }

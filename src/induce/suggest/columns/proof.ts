@@ -3,7 +3,7 @@ import { compileTexts } from '../../../extract/fields/rule.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import type { Rule } from '../../../template/format/field.ts'
 
-/** A rule, and the wanted texts that it reads; '' where it does not. */
+/** A rule, and the expected texts that it reads; '' where it does not. */
 export interface VerifiedRule {
   rule: Rule
   texts: string[]

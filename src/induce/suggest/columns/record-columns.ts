@@ -17,7 +17,7 @@ import { RuleWriter } from './rules.ts'
 import { trimColumn } from './trim.ts'
 import { type ItemValues, separateValues } from './values.ts'
 
-/** An expression for the class that differs, as in `stars four` and `stars two`. */
+/** A regex for the class that differs, as in `stars four` and `stars two`. */
 function writeVaryingClassRegex(values: string[]): string {
   const shared = (values[0] as string)
     .split(' ')
@@ -31,17 +31,17 @@ function findTitle(found: ItemValues[]): ItemValues | undefined {
     part.linkChars > 0 ||
     (part.parent !== undefined && part.chars === part.parent.chars && isLinked(part.parent))
   const linked = found.filter(
-    ({ piece, present, texts }) =>
-      piece.kind === 'element' &&
+    ({ dataItem, present, texts }) =>
+      dataItem.kind === 'element' &&
       present.length > texts.length / 2 &&
-      shareOf(filledNodes(piece.slot), isLinked) > 0.5,
+      shareOf(filledNodes(dataItem.slot), isLinked) > 0.5,
   )
   const lengthOf = ({ present }: ItemValues): number =>
     /^(?:https?:|www\.)/.test(present[0] ?? '') ? 1 : median(present.map(({ length }) => length))
   return linked.find((item) => lengthOf(item) >= 12) ?? maxBy(linked, lengthOf)
 }
 
-/** The fields of some like records, each with a rule that is known to read it. */
+/** The fields of some similar records, each with a rule that is known to read it. */
 export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColumn[] {
   const nodes = scopes.map(getScopeNode)
   const { roots } = simplifyTree(nodes)
@@ -49,45 +49,47 @@ export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColu
   const headerOver = mapHeadersToSlots(seed, headers)
   const { found, fixed } = separateValues(findDataItems(seed), headerOver)
   const title = findTitle(found)
-  const links = found.filter(({ piece }) => piece.kind === 'attribute' && piece.attribute === 'href')
-  const mainLink = links.find(({ piece }) => piece.slot === title?.piece.slot) ?? links[0]
+  const links = found.filter(({ dataItem }) => dataItem.kind === 'attribute' && dataItem.attribute === 'href')
+  const mainLink = links.find(({ dataItem }) => dataItem.slot === title?.dataItem.slot) ?? links[0]
   const context = new Set(splitWords(nodes[0] && isTag(nodes[0]) ? (nodes[0].attribs.class ?? '') : ''))
   const writer = new RuleWriter(nodes)
 
   const verified = found.flatMap((item) => {
-    const { piece, label, texts } = item
-    const written = writer.writeRules(piece)
-    const byLabel = label && piece.kind !== 'attribute' ? [{ afterLabel: stripColon(label) }] : []
+    const { dataItem, label, texts } = item
+    const written = writer.writeRules(dataItem)
+    const byLabel = label && dataItem.kind !== 'attribute' ? [{ afterLabel: stripColon(label) }] : []
     const result =
-      piece.kind === 'list'
+      dataItem.kind === 'list'
         ? { rule: written[0] as Rule, texts }
         : findVerifiedRule([...byLabel, ...written], texts, scopes)
     return result ? { ...result, item } : []
   })
   const { kept, rest } = addRemainder(verified, fixed, roots, nodes)
   const columns = kept.flatMap(({ rule, item }): DraftColumn[] => {
-    const { piece } = item
-    const label = item.label ?? (headerOver.get(piece.slot) || undefined)
+    const { dataItem } = item
+    const label = item.label ?? (headerOver.get(dataItem.slot) || undefined)
     const named =
-      piece.kind === 'list' && !nameFromAncestors(filledNodes(piece.slot)[0] as TreeNode, context)
-        ? (piece.items[0] as Slot)
-        : piece.slot
+      dataItem.kind === 'list' && !nameFromAncestors(filledNodes(dataItem.slot)[0] as TreeNode, context)
+        ? (dataItem.items[0] as Slot)
+        : dataItem.slot
     const name = nameFromAncestors(filledNodes(named)[0] as TreeNode, context)
     if (item === mainLink) return [{ rule, name: 'url' }]
-    if (isUrlItem(piece))
+    if (isUrlItem(dataItem))
       return [
-        { rule, name: piece.slot.tag === 'img' ? 'image' : toFieldName(`${label ?? name ?? 'link'} url`) },
+        { rule, name: dataItem.slot.tag === 'img' ? 'image' : toFieldName(`${label ?? name ?? 'link'} url`) },
       ]
-    if (piece.kind === 'attribute' && piece.slot.tag === 'img')
+    if (dataItem.kind === 'attribute' && dataItem.slot.tag === 'img')
       return [{ rule, name: name && !/im(?:g|age)/i.test(name) ? name : 'caption' }]
-    if (piece.kind === 'attribute' && piece.attribute === 'class')
+    if (dataItem.kind === 'attribute' && dataItem.attribute === 'class')
       return [{ rule: { ...rule, regex: writeVaryingClassRegex(item.present) }, name }]
     const column = {
       rule,
       label,
       name: toFieldName(item.unit ?? '') ?? name ?? (item === title ? 'title' : undefined),
     }
-    return piece.kind === 'element' || piece.kind === 'loose' ? trimColumn(column, item.present) : [column]
+    return dataItem.kind === 'element' || dataItem.kind === 'loose'
+      ? trimColumn(column, item.present)
+      : [column]
   })
   return rest ? [...columns, { rule: rest }] : columns
 }

@@ -24,16 +24,16 @@ export function addRemainder(
   records: TreeNode[],
   nodes: ParentNode[],
 ): { kept: VerifiedColumn[]; rest?: Rule } {
-  const read = [...verified.filter(({ item }) => item.piece.kind !== 'attribute'), ...fixed]
+  const read = [...verified.filter(({ item }) => item.dataItem.kind !== 'attribute'), ...fixed]
   const isBadlyRead = ({ chars, page: at }: TreeNode): boolean => {
-    // The outline counts an ideograph as several letters.
+    // The simplified tree counts an ideograph as several letters.
     const covered = sumBy(read, ({ texts }) => Buffer.byteLength(texts[at] ?? ''))
     return covered < chars * MIN_COVERAGE && chars - covered > 20
   }
   if (shareOf(records, isBadlyRead) <= MAX_BADLY_READ_SHARE) return { kept: verified }
 
   const isRegular = ({ texts, item }: VerifiedColumn): boolean =>
-    shareOf(texts, Boolean) >= REGULAR_FILL && (item.piece.kind !== 'loose' || item.label !== undefined)
+    shareOf(texts, Boolean) >= REGULAR_FILL && (item.dataItem.kind !== 'loose' || item.label !== undefined)
   const kept = verified.filter(isRegular)
   const takesOnlyItsOwn = (css: string): boolean => {
     const selector = compileSelector(css)
@@ -41,7 +41,7 @@ export function addRemainder(
   }
   const omit = kept
     .flatMap(({ rule: { css }, item }) =>
-      item.piece.kind === 'element' && css && css !== ':scope' ? css : [],
+      item.dataItem.kind === 'element' && css && css !== ':scope' ? css : [],
     )
     .filter(takesOnlyItsOwn)
   return { kept, rest: omit.length > 0 ? { omit: omit.join(', ') } : { css: ':scope' } }

@@ -10,31 +10,32 @@ import { type DataItem, filledNodes, isUrlItem } from './data-items.ts'
 
 type LooseText = DataItem & { kind: 'loose' }
 
-const isImage = (piece: DataItem): boolean => isUrlItem(piece) && piece.slot.tag === 'img'
+const isImage = (dataItem: DataItem): boolean => isUrlItem(dataItem) && dataItem.slot.tag === 'img'
 
-/** What a piece holds in each record; '' for a gap. */
-export function readItemTexts(piece: DataItem): string[] {
-  return piece.slot.nodes.map((part, record) => {
+/** What a data item holds in each record; '' for a gap. */
+export function readItemTexts(dataItem: DataItem): string[] {
+  return dataItem.slot.nodes.map((part, record) => {
     if (!part?.element) return ''
-    if (piece.kind === 'attribute')
+    if (dataItem.kind === 'attribute')
       return (
-        (isImage(piece) ? findImageUrl(part.element) : part.element.attribs[piece.attribute])?.trim() ?? ''
+        (isImage(dataItem) ? findImageUrl(part.element) : part.element.attribs[dataItem.attribute])?.trim() ??
+        ''
       )
-    if (piece.kind === 'list')
-      return visibleText(piece.items.flatMap(({ nodes: parts }) => parts[record]?.domNodes ?? []))
-    if (piece.kind !== 'loose') return visibleText(part.element)
-    const between = piece.slot.children.slice(piece.from, piece.to)
+    if (dataItem.kind === 'list')
+      return visibleText(dataItem.items.flatMap(({ nodes: parts }) => parts[record]?.domNodes ?? []))
+    if (dataItem.kind !== 'loose') return visibleText(part.element)
+    const between = dataItem.slot.children.slice(dataItem.from, dataItem.to)
     const omit = new Set<AnyNode>()
     const nodes = between.flatMap((child) => {
       const own = child.nodes[record]
-      if (own?.element && !piece.texts.has(child)) omit.add(own.element)
+      if (own?.element && !dataItem.texts.has(child)) omit.add(own.element)
       return own?.domNodes ?? []
     })
     return visibleText(nodes, { omit })
   })
 }
 
-/** Writes the rules for the pieces of some records. */
+/** Writes the rules for the data items of some records. */
 export class RuleWriter {
   readonly #scopes: ParentNode[]
   readonly #known = new Map<Slot, string>()
@@ -90,20 +91,20 @@ export class RuleWriter {
     return [...alone, range]
   }
 
-  /** Ways to read a piece, the most robust first. */
-  writeRules(piece: DataItem): Rule[] {
-    if (piece.kind === 'loose') return this.#looseRules(piece)
-    if (piece.kind === 'list')
-      return [{ css: writeSetSelector(elementsOf(piece.items), this.#scopes), list: true }]
-    const css = this.#cssOf(piece.slot)
-    if (piece.kind === 'element') return [{ css }]
+  /** Ways to read a data item, the most robust first. */
+  writeRules(dataItem: DataItem): Rule[] {
+    if (dataItem.kind === 'loose') return this.#looseRules(dataItem)
+    if (dataItem.kind === 'list')
+      return [{ css: writeSetSelector(elementsOf(dataItem.items), this.#scopes), list: true }]
+    const css = this.#cssOf(dataItem.slot)
+    if (dataItem.kind === 'element') return [{ css }]
     // No one attribute will do: lazy loaders leave the first images of a list as they are.
-    if (isImage(piece)) return [{ css, type: 'url' }]
+    if (isImage(dataItem)) return [{ css, type: 'url' }]
     return [
       {
         ...(css !== ':scope' && { css }),
-        attr: piece.attribute,
-        ...(isUrlItem(piece) && { type: 'url' }),
+        attr: dataItem.attribute,
+        ...(isUrlItem(dataItem) && { type: 'url' }),
       },
     ]
   }

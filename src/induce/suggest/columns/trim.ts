@@ -1,5 +1,6 @@
 import { escapeRegExp, maxBy } from 'es-toolkit'
 import { largestGroup, shareOf } from '../../arrays.ts'
+import { MOST, NEARLY_ALL } from '../../weights.ts'
 import type { DraftColumn } from './column.ts'
 
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?'
@@ -14,9 +15,9 @@ const DATES = [
   `${MONTH.toUpperCase()} \\d\\d?, \\d{4}`,
 ].map((source) => ({ source, pattern: new RegExp(source) }))
 
-/** An expression for the dates that most of these texts hold. */
+/** A regex for the dates that most of these texts hold. */
 export function findDateRegex(texts: string[]): string | undefined {
-  return DATES.find(({ pattern }) => shareOf(texts, (text) => pattern.test(text)) >= 0.8)?.source
+  return DATES.find(({ pattern }) => shareOf(texts, (text) => pattern.test(text)) >= NEARLY_ALL)?.source
 }
 
 const LABEL = /(?:\p{L}[\p{L}.'-]{0,20} ){0,2}\p{L}[\p{L}.'-]{0,20}(?: ?#)? ?(?::(?!\/\/)|：)/gu
@@ -29,7 +30,7 @@ function findCommonLabels(texts: string[]): string[] {
       0,
       MAX_LABELLED_TEXT_LENGTH,
     ) ?? ''
-  const isCommon = (label: string): boolean => shareOf(texts, (text) => text.includes(label)) >= 0.8
+  const isCommon = (label: string): boolean => shareOf(texts, (text) => text.includes(label)) >= NEARLY_ALL
   const labels = [...sample.matchAll(LABEL)].flatMap(({ 0: words, index }) => {
     const endings = words.split(' ').map((_, from, all) => all.slice(from).join(' '))
     // Within a text, the words before a label's capital are the end of the previous value.
@@ -66,7 +67,7 @@ function trimPunctuation(column: DraftColumn, texts: string[]): DraftColumn {
       ),
       String,
     )
-    return marks.length >= texts.length * 0.7 ? (marks[0] ?? '') : ''
+    return marks.length >= texts.length * MOST ? (marks[0] ?? '') : ''
   }
   if (texts.every((text) => /^\d+[.)]$/.test(text)))
     return { ...column, rule: { ...column.rule, regex: '\\d+' } }

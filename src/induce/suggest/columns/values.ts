@@ -3,13 +3,14 @@ import { largestGroup, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { endsWithColon, mayBeLabel } from '../../labels/syntax.ts'
 import type { Slot } from '../../records/depta.ts'
+import { COLUMN_SHARE, MOST } from '../../weights.ts'
 import { ACTION_TEXT } from '../../words.ts'
 import { type DataItem, filledNodes, isUrlItem } from './data-items.ts'
 import { readItemTexts } from './rules.ts'
 
-/** A piece and its text in each record. */
+/** A data item and its text in each record. */
 export interface ItemValues {
-  piece: DataItem
+  dataItem: DataItem
   /** '' for a gap. */
   texts: string[]
   present: string[]
@@ -32,19 +33,19 @@ function isConstant({ present }: ItemValues): boolean {
 
 /** A text that happens to be the same in all records: a labelled value, a date, or a badge that only some have. */
 function isConstantValue(item: ItemValues, label: string | undefined, next: ItemValues | undefined): boolean {
-  const { piece, present, texts } = item
+  const { dataItem, present, texts } = item
   const [text = ''] = present
-  if (piece.kind === 'attribute' || endsWithColon(text)) return false
-  const [part] = filledNodes(piece.slot)
+  if (dataItem.kind === 'attribute' || endsWithColon(text)) return false
+  const [part] = filledNodes(dataItem.slot)
   const isCaption =
     !part ||
     part.links > 0 ||
-    /^(?:button|label|th|dt)$/.test(piece.slot.tag) ||
+    /^(?:button|label|th|dt)$/.test(dataItem.slot.tag) ||
     (next && arePaired(item, next))
-  const isOwnElement = piece.kind === 'element' && !isCaption && !isInLink(part)
-  const isBadge = present.length < texts.length * 0.7 && part?.shape.signature !== ''
+  const isOwnElement = dataItem.kind === 'element' && !isCaption && !isInLink(part)
+  const isBadge = present.length < texts.length * MOST && part?.shape.signature !== ''
   const mayBeChance =
-    texts.length <= FEW_RECORDS || (piece.slot.tag === 'td' && (part?.parent?.runs ?? 0) > 2)
+    texts.length <= FEW_RECORDS || (dataItem.slot.tag === 'td' && (part?.parent?.runs ?? 0) > 2)
   return endsWithColon(label) || (isOwnElement && (isBadge || mayBeChance)) || /\d|[:：] /.test(text)
 }
 
@@ -53,22 +54,23 @@ function isInLink(part: TreeNode | undefined): boolean {
 }
 
 /** Stray images and links, and descriptions of images that only repeat a text or a file name. */
-function isClutter({ piece, present, texts }: ItemValues, all: ItemValues[]): boolean {
-  if (piece.kind !== 'attribute') return false
-  if (present.length < texts.length * 0.3) return true
-  if (isUrlItem(piece)) return false
+function isClutter({ dataItem, present, texts }: ItemValues, all: ItemValues[]): boolean {
+  if (dataItem.kind !== 'attribute') return false
+  if (present.length < texts.length * COLUMN_SHARE.attribute) return true
+  if (isUrlItem(dataItem)) return false
   const at = texts.findIndex(Boolean)
   const own = keepAlphanumerics(texts[at] as string)
   const repeats = all.some(
-    (other) => other.piece.kind !== 'attribute' && keepAlphanumerics(other.texts[at] ?? '').includes(own),
+    (other) => other.dataItem.kind !== 'attribute' && keepAlphanumerics(other.texts[at] ?? '').includes(own),
   )
   return (
-    (repeats && piece.attribute !== 'datetime') || /\.(?:gif|jpe?g|png|svg|webp)$/i.test(present[0] as string)
+    (repeats && dataItem.attribute !== 'datetime') ||
+    /\.(?:gif|jpe?g|png|svg|webp)$/i.test(present[0] as string)
   )
 }
 
-function partsOf({ piece }: ItemValues): (TreeNode | undefined)[] {
-  return piece.kind === 'loose' ? ([...piece.texts][0] as Slot).nodes : piece.slot.nodes
+function partsOf({ dataItem }: ItemValues): (TreeNode | undefined)[] {
+  return dataItem.kind === 'loose' ? ([...dataItem.texts][0] as Slot).nodes : dataItem.slot.nodes
 }
 
 /** Whether two texts have an element to themselves, as in `<li><b>12</b> reviews</li>`. */
@@ -82,34 +84,37 @@ function arePaired(a: ItemValues, b: ItemValues): boolean {
 
 /** A fixed text labels a value if they come and go together; a link's text labels only its URL. */
 function findLabel(item: ItemValues, caption: ItemValues | undefined): string | undefined {
-  if (!caption || shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > 0.1)
+  if (
+    !caption ||
+    shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > COLUMN_SHARE.maxUnlabelled
+  )
     return undefined
   const [text] = caption.present
   const isItsOwn =
-    item.piece.kind === 'attribute'
-      ? caption.piece.slot === item.piece.slot
-      : caption.piece.slot.tag !== 'a' && (endsWithColon(text) || arePaired(caption, item))
+    item.dataItem.kind === 'attribute'
+      ? caption.dataItem.slot === item.dataItem.slot
+      : caption.dataItem.slot.tag !== 'a' && (endsWithColon(text) || arePaired(caption, item))
   return isItsOwn ? text?.replace(/^[^\p{L}]+/u, '') : undefined
 }
 
-function isAction({ piece }: ItemValues): boolean {
-  const link = filledNodes(piece.slot)[0]?.element
+function isAction({ dataItem }: ItemValues): boolean {
+  const link = filledNodes(dataItem.slot)[0]?.element
   return (
     link?.name === 'a' &&
-    filledNodes(piece.slot).every(({ element }) => ACTION_TEXT.test(visibleText(element ?? link)))
+    filledNodes(dataItem.slot).every(({ element }) => ACTION_TEXT.test(visibleText(element ?? link)))
   )
 }
 
 /** Tells the records' values from the template's fixed texts, which may be their labels. */
 export function separateValues(
-  pieces: DataItem[],
+  dataItems: DataItem[],
   headerOver: Map<Slot, string>,
 ): { found: ItemValues[]; fixed: ItemValues[] } {
-  const all = pieces
+  const all = dataItems
     .slice(0, MAX_VALUES * 4)
-    .map((piece): ItemValues => {
-      const texts = readItemTexts(piece)
-      return { piece, texts, present: texts.filter(Boolean) }
+    .map((dataItem): ItemValues => {
+      const texts = readItemTexts(dataItem)
+      return { dataItem, texts, present: texts.filter(Boolean) }
     })
     .filter(({ present }) => present.length > 0)
   const found: ItemValues[] = []
@@ -117,11 +122,11 @@ export function separateValues(
   const seen = new Set<string>()
   let caption: ItemValues | undefined
   for (const [at, item] of all.entries()) {
-    const isText = item.piece.kind !== 'attribute'
+    const isText = item.dataItem.kind !== 'attribute'
     const label = findLabel(item, caption)
     const [text = ''] = item.present
     const key = item.texts.join('\n')
-    const isCell = isText && !label && !endsWithColon(text) && !!headerOver.get(item.piece.slot)
+    const isCell = isText && !label && !endsWithColon(text) && !!headerOver.get(item.dataItem.slot)
     const isTemplate = isConstant(item) && !isConstantValue(item, label, all[at + 1])
     if (!isCell && (isTemplate || (seen.has(key) && !(label && isText)))) {
       if (!isText) continue
@@ -132,7 +137,7 @@ export function separateValues(
         caption &&
         previous &&
         !endsWithColon(text) &&
-        previous.piece.kind !== 'attribute' &&
+        previous.dataItem.kind !== 'attribute' &&
         arePaired(previous, caption)
       ) {
         previous.unit = text

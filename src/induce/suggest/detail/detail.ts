@@ -9,6 +9,7 @@ import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { stripColon } from '../../labels/syntax.ts'
 import { selectsByPosition } from '../../selectors/positions.ts'
 import { writeFieldSelector, writeSetSelector } from '../../selectors/write.ts'
+import { DETAIL_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findVerifiedRule } from '../columns/proof.ts'
 import type { Finding, SitePages } from '../finding.ts'
@@ -77,7 +78,11 @@ function writeListColumn({ title: label, lists }: TitledList, site: SitePages): 
 /** Each page's main heading, unless it is the site's name. */
 function findMainHeadings({ outline, noise }: SitePages): TreeNode[] {
   const all = [...outline.byElement.values()].filter(
-    (part) => part.shape.tag === 'h1' && part.chars > 0 && !part.hidden && noise.importanceOf(part) > 0.2,
+    (part) =>
+      part.shape.tag === 'h1' &&
+      part.chars > 0 &&
+      !part.hidden &&
+      noise.importanceOf(part) > DETAIL_SCORE.minHeadingImportance,
   )
   const headings = outline.roots.flatMap(({ page }) => all.find((part) => part.page === page) ?? [])
   return headings[0]?.page === 0 ? headings : []
@@ -109,20 +114,24 @@ export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolea
 
   const weightOf = ({ label, pageValues }: DetailField): number => {
     const { run } = pageValues[0] as PageValue
-    if (site.pages.length > 1) return (label ? 1 : 0.4) * site.noise.importanceOf(run)
+    if (site.pages.length > 1) return (label ? 1 : DETAIL_SCORE.unlabelled) * site.noise.importanceOf(run)
     return isListed(run)
-      ? 0.05
+      ? DETAIL_SCORE.aloneInList
       : label
-        ? 0.3
-        : 0.15 * Math.max(1, run.text.match(/\d+(?:[.,:]\d+)*/g)?.length ?? 0)
+        ? DETAIL_SCORE.aloneLabelled
+        : DETAIL_SCORE.aloneUnlabelled * Math.max(1, run.text.match(/\d+(?:[.,:]\d+)*/g)?.length ?? 0)
   }
-  const ofUnlabelled = sumBy(fields, (field) => (field.label ? 0 : weightOf(field))) + 0.1 * headings.length
+  const ofUnlabelled =
+    sumBy(fields, (field) => (field.label ? 0 : weightOf(field))) + DETAIL_SCORE.perHeading * headings.length
   const evidence =
     sumBy(fields, (field) => (field.label ? weightOf(field) : 0)) +
-    Math.min(ofUnlabelled, site.pages.length > 1 ? 4 : 0.6)
+    Math.min(
+      ofUnlabelled,
+      site.pages.length > 1 ? DETAIL_SCORE.maxUnlabelled : DETAIL_SCORE.aloneMaxUnlabelled,
+    )
   return {
     kind: 'detail',
-    score: (0.9 * evidence) / (evidence + 3),
+    score: (DETAIL_SCORE.max * evidence) / (evidence + DETAIL_SCORE.halfAt),
     plan() {
       const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
       const wholes = new Set<TreeNode>()

@@ -1,6 +1,7 @@
 import { visibleText } from '../../../document/text.ts'
 import { groupBy } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { DETAIL_SCORE } from '../../weights.ts'
 import type { SitePages } from '../finding.ts'
 
 const MAX_TITLE_LENGTH = 40
@@ -36,5 +37,5 @@ export function findTitledLists({ outline, noise, pages }: SitePages): TitledLis
     .map(([title = '', lists]) => ({ title, lists }))
     .filter(({ lists }) => lists[0]?.page === 0 && lists.length * 2 > pages.length)
     .filter(({ lists }) => new Set(lists.map(({ page }) => page)).size === lists.length)
-    .filter(({ lists }) => lists.some((list) => noise.importanceOf(list) > 0.05))
+    .filter(({ lists }) => lists.some((list) => noise.importanceOf(list) > DETAIL_SCORE.minListImportance))
 }

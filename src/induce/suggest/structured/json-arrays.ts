@@ -2,6 +2,7 @@ import { sumBy } from 'es-toolkit'
 import type { JSONValue } from 'json-p3'
 import { sampleEvenly, shareOf } from '../../arrays.ts'
 import { writeJsonPath } from '../../selectors/json-path.ts'
+import { COLUMN_SHARE, NEARLY_ALL, STRUCTURED_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findJsonColumns, isJsonObject } from './json-columns.ts'
 
@@ -32,7 +33,10 @@ function isMap(object: Record<string, JSONValue>): boolean {
   const kindOf = (value: JSONValue): string =>
     isJsonObject(value) ? Object.keys(value).slice(0, 2).join() : typeof value
   const [[, first] = []] = entries
-  if (entries.length < 2 || shareOf(entries, ([, value]) => kindOf(value) === kindOf(first)) < 0.9)
+  if (
+    entries.length < 2 ||
+    shareOf(entries, ([, value]) => kindOf(value) === kindOf(first)) < COLUMN_SHARE.sameKind
+  )
     return false
   return entries.every(([key]) => /^[A-Z]{2,6}$|\d/.test(key)) || (entries.length > 3 && isJsonObject(first))
 }
@@ -56,10 +60,12 @@ function findSeriesAt(
   const found: JsonSeries[] = []
   if (items.length > 0) {
     const itemPath = `${path}[*]`
-    if (maps || shareOf(items, isRow) > 0.8) {
+    if (maps || shareOf(items, isRow) > NEARLY_ALL) {
       const sample = sampleEvenly(items, SAMPLE_SIZE)
       const size =
-        (sumBy(sample, (item) => countValues(item, 0.3) + Number(maps)) / sample.length) * items.length
+        (sumBy(sample, (item) => countValues(item, STRUCTURED_SCORE.innerArray) + Number(maps)) /
+          sample.length) *
+        items.length
       found.push({ path: itemPath, noun, items, isMap: maps, size })
     }
     found.push(...findSeriesAt(items, itemPath, noun, depth + 1))

@@ -4,6 +4,7 @@ import { compileSelector } from '../../../document/select.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import { pluralize } from '../../labels/names.ts'
 import { writeScriptSelector } from '../../selectors/json-path.ts'
+import { STRUCTURED_SCORE } from '../../weights.ts'
 import { SITE_TYPE } from '../../words.ts'
 import type { Finding, GroupPlan } from '../finding.ts'
 import type { ItemSet } from './items.ts'
@@ -23,7 +24,9 @@ function toFinding({ type, count, columns, layout }: ItemSet): Finding {
   const isAboutSite = SITE_TYPE.test(type ?? '')
   return {
     kind: 'structured',
-    score: ((isAboutSite ? 0.2 : 0.9) * values) / (values + 8),
+    score:
+      ((isAboutSite ? STRUCTURED_SCORE.aboutSite : STRUCTURED_SCORE.item) * values) /
+      (values + STRUCTURED_SCORE.itemHalfAt),
     plan: () => ({
       layout: layout(),
       columns,
@@ -58,7 +61,7 @@ function findEmbeddedSeries(open: OpenPage): Finding[] {
     .slice(0, MAX_SERIES)
     .map(({ series, script }) => ({
       kind: 'structured',
-      score: (0.3 * series.size) / (series.size + 60),
+      score: (STRUCTURED_SCORE.embedded * series.size) / (series.size + STRUCTURED_SCORE.embeddedHalfAt),
       plan: () => planSeries(series, writeScriptSelector(script)),
     }))
 }
@@ -77,7 +80,11 @@ function toRankedFindings(series: { size: number; plan(): GroupPlan }[]): Findin
   const largest = series[0]?.size ?? 1
   return series
     .slice(0, MAX_SERIES)
-    .map(({ size, plan }) => ({ kind: 'structured', score: (0.95 * size) / largest, plan }))
+    .map(({ size, plan }) => ({
+      kind: 'structured',
+      score: (STRUCTURED_SCORE.response * size) / largest,
+      plan,
+    }))
 }
 
 /** The records of JSON responses: their series, and the whole response as one record unless it is an array. */

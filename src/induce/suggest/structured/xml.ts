@@ -6,6 +6,7 @@ import { groupBy, sampleEvenly } from '../../arrays.ts'
 import { descendantElements } from '../../dom/elements.ts'
 import { pluralize } from '../../labels/names.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
+import { STRUCTURED_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { MAX_COLUMNS } from '../columns/column.ts'
 import type { GroupPlan } from '../finding.ts'
@@ -68,7 +69,9 @@ export function findXmlSeries(documents: Document[]): { size: number; plan(): Gr
       size: sumBy(
         alike,
         ({ attribs, children }) =>
-          Object.keys(attribs).length + new Set(children.filter(isTag).map(({ name }) => name)).size + 0.5,
+          Object.keys(attribs).length +
+          new Set(children.filter(isTag).map(({ name }) => name)).size +
+          STRUCTURED_SCORE.xmlText,
       ),
       plan: () => ({
         layout: { each: writeSelector(alike[0] as Element) },

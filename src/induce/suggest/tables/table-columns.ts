@@ -9,6 +9,7 @@ import { nameFromMarkup } from '../../labels/markup-names.ts'
 import { toFieldName } from '../../labels/names.ts'
 import { cellText, type DataGrid } from '../../records/data-grid.ts'
 import { getClasses } from '../../selectors/stable-names.ts'
+import { MOST } from '../../weights.ts'
 import { UNREAD_CLASSES } from '../../words.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { MAX_COLUMNS } from '../columns/column.ts'
@@ -50,7 +51,7 @@ function labelOf({ columns }: DataGrid, x: number): string | undefined {
 function findLinkColumns(grid: DataGrid, cellsAt: Element[][]): DraftColumn[] {
   const linked = [...cellsAt.entries()].filter(([, all]) => {
     const urls = sampleEvenly(all, 40).map((cell) => LINKS.first(cell)?.attribs.href)
-    return shareOf(urls, Boolean) >= 0.7 && new Set(urls).size > Math.min(1, urls.length - 1)
+    return shareOf(urls, Boolean) >= MOST && new Set(urls).size > Math.min(1, urls.length - 1)
   })
   const distinctness = ([, cells]: (typeof linked)[number]): number =>
     new Set(sampleEvenly(cells, 40).map((cell) => LINKS.first(cell)?.attribs.href)).size
@@ -65,7 +66,7 @@ function findLinkColumns(grid: DataGrid, cellsAt: Element[][]): DraftColumn[] {
   })
 }
 
-/** The columns of a table's rows, which may come from several like tables. */
+/** The columns of a table's rows, which may come from several similar tables. */
 export function findTableColumns(grid: DataGrid, rows: GridRow[]): DraftColumn[] {
   // A cell that spans several columns in every row is one column.
   const cellsAt = grid.columns

@@ -11,6 +11,7 @@ import { type DataGrid, findDataGrids } from '../../records/data-grid.ts'
 import { identifyingHeaders } from '../../records/header-row.ts'
 import type { Layout } from '../../records/regions/layout.ts'
 import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
+import { NEARLY_ALL, TABLE_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findHeadingColumns } from '../columns/headings.ts'
 import type { Finding, SitePages } from '../finding.ts'
@@ -39,7 +40,7 @@ function innermostTables({ outline }: SitePages): TreeNode[] {
   for (const table of tables) {
     let outer = table.parent
     while (outer && outer.shape.tag !== 'table') outer = outer.parent
-    // A table of one or two texts only dresses a cell.
+    // A table of one or two texts only styles a cell.
     if (table.runs > 2 && !table.hidden) nested.set(outer, (nested.get(outer) ?? 0) + table.chars)
   }
   return tables.filter(
@@ -90,20 +91,31 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
   const share = sumBy(tables, ({ part }) => part.chars * site.noise.weightOf(part)) / site.noise.chars
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
-    headers.length === 0 && shareOf(tables, ({ part }) => part.linkChars > part.chars * 0.8) > 0.5
-  const certainty = isMenu ? 0.1 : sideways ? 0.5 : headers.length > 0 ? (length > 2 ? 2.2 : 1) : 0.4
+    headers.length === 0 && shareOf(tables, ({ part }) => part.linkChars > part.chars * NEARLY_ALL) > 0.5
+  const certainty = isMenu
+    ? TABLE_SCORE.menu
+    : sideways
+      ? TABLE_SCORE.sideways
+      : headers.length > 0
+        ? length > 2
+          ? TABLE_SCORE.headed
+          : 1
+        : TABLE_SCORE.unheaded
   const isPlainlyData = !sideways && headers.length > 2 && length > 2 && site.noise.weightOf(first.part) > 0.5
   return {
     kind: 'table',
-    score: Math.sqrt(Math.min(1, share * certainty + (isPlainlyData ? 0.12 : 0)) * (length / (length + 1.5))),
+    score: Math.sqrt(
+      Math.min(1, share * certainty + (isPlainlyData ? TABLE_SCORE.plainlyData : 0)) *
+        (length / (length + TABLE_SCORE.halfAtRows)),
+    ),
     rows: new Set(sideways ? [] : rows.map(({ element }) => element)),
     hasHeader: headers.length > 0,
     part: first.part,
     plan() {
       const onePerPage = sideways && rows.length <= site.pages.length
-      // Section headings matter where like tables are joined; a date, over a page's main table.
+      // Section headings matter where similar tables are joined; a date, over a page's main table.
       const heads =
-        sideways || (tables.length === site.pages.length && share < 0.1)
+        sideways || (tables.length === site.pages.length && share < TABLE_SCORE.minMainShare)
           ? []
           : rows.flatMap(({ element }) => site.outline.byElement.get(element) ?? [])
       const headings = findHeadingColumns(
