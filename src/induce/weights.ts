@@ -1,4 +1,4 @@
-// Every tuned number of template induction. `npm run bench:accuracy` shows what a change does.
+// The tuned weights of template induction. `npm run bench:accuracy` shows what a change does.
 
 // Finding records and main text
 

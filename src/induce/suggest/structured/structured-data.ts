@@ -78,13 +78,11 @@ export function findStructured(pages: OpenPage[]): Finding[] {
 
 function toRankedFindings(series: { size: number; plan(): GroupPlan }[]): Finding[] {
   const largest = series[0]?.size ?? 1
-  return series
-    .slice(0, MAX_SERIES)
-    .map(({ size, plan }) => ({
-      kind: 'structured',
-      score: (STRUCTURED_SCORE.response * size) / largest,
-      plan,
-    }))
+  return series.slice(0, MAX_SERIES).map(({ size, plan }) => ({
+    kind: 'structured',
+    score: (STRUCTURED_SCORE.response * size) / largest,
+    plan,
+  }))
 }
 
 /** The records of JSON responses: their series, and the whole response as one record unless it is an array. */
