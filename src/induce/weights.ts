@@ -2,6 +2,154 @@
 
 // Finding records and main text
 
+/** What two nodes of one tag add to a tree matching, where two of the same name add 1. */
+export const NODE_MATCH = {
+  sharedClass: 0.8,
+  oneUnnamed: 0.6,
+  otherClasses: 0.3,
+  otherLabel: 0.2,
+  /** Trees that differ more in size are not compared. */
+  maxSizeRatio: 4,
+}
+
+/** DEPTA's score for putting two nodes in one column: two factors on their tree matching, and a bonus. */
+export const ALIGNMENT = { emptyElement: 0.4, unequalLength: 0.4, sameText: 1 }
+
+/** When a record is several siblings rather than its head alone. */
+export const SIBLING_RUN = {
+  /** This share of the heads must be followed by more. */
+  minShare: 0.2,
+  /** A run that is this many times the usual length has taken in something else. */
+  maxStretch: 2,
+  /** A sibling this like the head is the next record, and few runs may hold one. */
+  nextRecordSimilarity: 0.7,
+  maxSwallowedShare: 0.15,
+}
+
+/** The similarity to a list's typical record, from 0 to 1, that makes a segment a record. */
+export const LIKE_TYPICAL = {
+  min: 0.5,
+  minBetweenRecords: 0.3,
+  /** At either end of a list, how far below the records' median. Page links have only a short share of their text. */
+  maxDropAtEnds: 0.4,
+  maxDropIfShort: 0.25,
+  shortShare: 1 / 3,
+}
+
+/** A region's score is the length of its text, times these factors. */
+export const REGION_SCORE = {
+  /** Longer text is prose, which makes a record no likelier. */
+  maxValueChars: 110,
+  /** The power of the records' mean similarity. A short list must be more regular, as a few blocks agree by chance. */
+  similarityPower: 1.5,
+  shortListPower: 4,
+  shortList: 4,
+  /** This many of a page's records are not counted. The factor never falls below `oneRecord`. */
+  chanceRecords: 1.5,
+  oneRecord: 0.1,
+  menuItem: 0.35,
+  fewTexts: 0.75,
+  noLink: 0.7,
+  /** For a record of several siblings, by what it begins with. */
+  titledHead: 0.99,
+  plainHead: 0.96,
+  emptyHead: 0.8,
+  /** A line of more texts than this is no label with its value. */
+  maxLabelledRuns: 3,
+}
+
+/** The factor for how many values a record has. A link counts as part of one. */
+export const RICHNESS = { oneValue: 0.15, perValue: 0.42, maxValues: 4, link: 0.8 }
+
+/** A menu's items are short and nearly all link. A short menu of very short ones is no list at all. */
+export const MENU = { linkShare: 0.85, maxLinkChars: 25, trivialChars: 16, trivialItems: 12 }
+
+/** Choosing among regions, and writing their layout. */
+export const REGION = {
+  /** A region is offered if it has this share of the best score. */
+  minRelativeScore: 0.15,
+  /** Inner records replace the rows that group them if they are this many more, and nearly as good. */
+  minInnerRatio: 1.4,
+  minInnerScore: 0.6,
+  maxInnerSimilarityDrop: 0.1,
+  /** A list replaces a subset of itself if it has this share of the subset's score. */
+  minWholeScore: 0.85,
+  stackedCellSimilarity: 0.8,
+  /** A condition that costs no more than this is the element's own name. */
+  maxNameCost: 1.2,
+  /** A selector that is off by a greater share of the records gives way to a longer one. */
+  maxSelectorErrorShare: 0.05,
+  /** A `table` group is tried if this share of the table's rows are records. */
+  minTableRowShare: 0.9,
+}
+
+/** How much a node counts as data. */
+export const NOISE = {
+  /** The Site Style Tree's factor on a node's content for each further style that it has. */
+  attenuation: 0.9,
+  template: 0.15,
+  boilerplate: 0.35,
+  hidden: 0.3,
+  /** An element with this share of the page's text wraps the page, whatever its name. */
+  wrapperShare: 0.85,
+  titledWrapperShare: 0.15,
+  /** All of a kind of inline element are emphasis if this share of them stand within sentences. */
+  emphasisShare: 0.25,
+}
+
+export const PARAGRAPH = {
+  minChars: 40,
+  /** Past either of these, a block is a whole text whose paragraphs are set apart by line breaks. */
+  maxChars: 1200,
+  maxBreaks: 3,
+  /** The factor for prose in comments, a sidebar or the like. */
+  aside: 0.08,
+  /** Above 1, so that prose in one element outweighs as much spread over many. */
+  norm: 1.5,
+}
+
+/** The main text of a page. Prose is measured in characters. */
+export const CONTENT = {
+  minProse: 200,
+  /** On a single page, less prose than this is as likely an introduction to other data. */
+  articleProse: 3000,
+  /** The highest scores. */
+  onePage: 0.7,
+  severalPages: 0.9,
+  /** A page has a layout if that holds this share of its best text. */
+  minLayoutFit: 0.1,
+  maxGrowthForTitle: 1.2,
+  /** A block within the text is left out if it passes one of these. */
+  minImportance: 0.3,
+  minLooseProse: 120,
+  maxLinkShare: 0.5,
+  maxLinkShareOfParagraph: 0.9,
+}
+
+/** Which findings `suggest` offers, and which ranks first where two claim the same part of a page. */
+export const OFFER = {
+  /** Below these, a finding is no more than a menu or a footer. */
+  minScore: 0.1,
+  minRelativeScore: 0.4,
+  /** A list is a table's if this share of its records are the table's rows. */
+  tableOverlap: 0.6,
+  /** Factors for the loser. */
+  layoutTable: 0.9,
+  listInArticle: 0.8,
+  articleInList: 0.35,
+  /** Blocks of prose that are this similar are records, as reviews are. */
+  alikeProseRecords: 0.75,
+  /** A list with no more records on a page than this may be the page's own details. */
+  maxLinkedDetails: 2,
+  maxPlainDetails: 6,
+}
+
+/** How plainly a place holds an example's value, where a whole text counts 1. */
+export const EXACTNESS = { attribute: 0.9, partOfText: 0.75, partOfJson: 0.5, partOfAttribute: 0.4 }
+
+/** What speaks for a layout in `learn`, in the units of a rule's cost. The last two count against it. */
+export const LAYOUT_PRIOR = { table: 1, notMarkup: -1.5, logCount: 2.5, missingField: 14, lostRecord: 5 }
+
 /** The similarity to an example, from 0 to 1, that makes a segment a record. */
 export const LIKE_EXAMPLE = {
   /** The part of the similarity that comes from having the places of the example's values. The rest is tree matching. */

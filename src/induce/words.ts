@@ -3,6 +3,26 @@ import { wordSet } from '../document/display.ts'
 
 // Page regions
 
+const wordRegex = (words: string): RegExp =>
+  new RegExp(`(?<![a-z])(?:${[...wordSet(words)].join('|')})(?![a-z])`)
+
+export const BOILERPLATE_TAGS = wordSet('nav footer aside menu dialog')
+export const BOILERPLATE_ROLES = wordSet(
+  'navigation banner contentinfo complementary menu menubar dialog search',
+)
+export const BOILERPLATE_NAMES = wordRegex(`
+  nav navbar navigation menu submenu megamenu mainmenu topnav subnav leftnav sidenav footer masthead sidebar
+  breadcrumb breadcrumbs pagination pager cookie cookies ad ads advert advertisement sponsored sponsor
+  dropdown toolbar navbox toc`)
+// Beside an article these are noise too, though on their own they can be the data.
+export const ASIDE_NAMES = wordRegex(`
+  comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe
+  byline tags tools popular widget`)
+/** Classes of a searched word that is marked in a result. */
+export const HIGHLIGHT_CLASS = /highl|hilit|hit|match|keyword|term|query/i
+/** Classes of an article's own captions and subheadings. */
+export const CAPTION_CLASS = /caption|(?:cross|sub)-?head/i
+
 // Field names, labels and links
 
 /** Matches any one of the words, whole. Each may be a regex. */

@@ -14,7 +14,7 @@ const NEAR_MENTION = 4
 /** A text, indexed for finding its words again. */
 interface WordIndex {
   tokens: Token[]
-  /** The first places of each word. */
+  /** The first positions of each word. */
   occurrences: Map<string, number[]>
   /** For each token, the first of its line. */
   heads: string[]
@@ -90,7 +90,7 @@ function sharedSurroundings({ tokens, occurrences }: WordIndex, { first, last }:
     })
 }
 
-/** What the rest of the text says: an echo is the same words again, a mention only the last of them. */
+/** What the rest of the text says: a repeat (`echo` in saved models) is the same words again, a mention only the last of them. */
 function repeatFeatures({ tokens, occurrences, heads }: WordIndex, { first, last }: TokenSpan): string[] {
   const inside = tokens.slice(first, last + 1)
   const word = (at: number): string => wordAt(tokens, at)

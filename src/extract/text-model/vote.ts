@@ -8,7 +8,7 @@ export interface SpanCandidate extends TokenSpan {
 
 export type SpanFinder = (tokenized: TokenizedText) => SpanCandidate[]
 
-/** One finder's candidates by their text. Each stands where it was surest. */
+/** One finder's candidates by their text. Each is the occurrence with the highest confidence. */
 export type Ballot = Map<string, SpanCandidate>
 
 export interface VotedValue {
@@ -16,10 +16,10 @@ export interface VotedValue {
   vote: number
 }
 
-/** What the lesser of two signs of one thing counts for, as they are far from independent. */
+/** How much the weaker of two pieces of evidence counts, as they are far from independent. */
 const SECOND_EVIDENCE_WEIGHT = 0.4
 
-/** The confidence that two agreeing signs give together. */
+/** The confidence that two agreeing pieces of evidence give together. */
 export function combineConfidence(one: number, other: number): number {
   const surer = Math.min(1, Math.max(one, other))
   return surer + (1 - surer) * Math.min(one, other) * SECOND_EVIDENCE_WEIGHT

@@ -1,20 +1,8 @@
 import type { Element } from 'domhandler'
-import { wordSet } from '../../document/display.ts'
+import { NOISE } from '../weights.ts'
+import { ASIDE_NAMES, BOILERPLATE_NAMES, BOILERPLATE_ROLES, BOILERPLATE_TAGS } from '../words.ts'
 import type { TreeNode } from './simplified-tree.ts'
 
-const wordRegex = (words: string): RegExp =>
-  new RegExp(`(?<![a-z])(?:${[...wordSet(words)].join('|')})(?![a-z])`)
-
-const TAGS = wordSet('nav footer aside menu dialog')
-const ROLES = wordSet('navigation banner contentinfo complementary menu menubar dialog search')
-const BOILERPLATE_NAMES = wordRegex(`
-  nav navbar navigation menu submenu megamenu mainmenu topnav subnav leftnav sidenav footer masthead sidebar
-  breadcrumb breadcrumbs pagination pager cookie cookies ad ads advert advertisement sponsored sponsor
-  dropdown toolbar navbox toc`)
-// Beside an article these are noise too, though on their own they can be the data.
-const ASIDE_NAMES = wordRegex(`
-  comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe
-  byline tags tools popular widget`)
 /** Names such as `has-sidebar` or `tag-social` say what an element has, not what it is. */
 const QUALIFIED = /(?<!\S)(?:has|with|no|is|tag|category)[-_]\S*/g
 
@@ -28,13 +16,15 @@ function isNamed({ attribs }: Element, words: RegExp): boolean {
 export function isPageWrapper(node: TreeNode): boolean {
   let root = node
   while (root.parent) root = root.parent
-  return node.chars > root.chars * (node.hasTitle ? 0.15 : 0.85)
+  return node.chars > root.chars * (node.hasTitle ? NOISE.titledWrapperShare : NOISE.wrapperShare)
 }
 
 /** Whether the markup itself calls an element a menu, a footer, an advert or the like. */
 export function isBoilerplate(element: Element): boolean {
   return (
-    TAGS.has(element.name) || ROLES.has(element.attribs.role ?? '') || isNamed(element, BOILERPLATE_NAMES)
+    BOILERPLATE_TAGS.has(element.name) ||
+    BOILERPLATE_ROLES.has(element.attribs.role ?? '') ||
+    isNamed(element, BOILERPLATE_NAMES)
   )
 }
 

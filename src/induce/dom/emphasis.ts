@@ -2,13 +2,12 @@ import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domh
 import { wordSet } from '../../document/display.ts'
 import { parentElement } from '../../document/nodes.ts'
 import { groupBy, shareOf } from '../arrays.ts'
+import { NOISE } from '../weights.ts'
+import { HIGHLIGHT_CLASS } from '../words.ts'
 import { descendantElements } from './elements.ts'
 
 const INLINE = wordSet('b strong i em u mark sub sup wbr span font abbr acronym code q')
 const MAX_NESTING = 4
-const HIGHLIGHT = /highl|hilit|hit|match|keyword|term|query/i
-/** The share of a kind of element that must stand within sentences for all of that kind to be emphasis. */
-const MIN_IN_SENTENCE_SHARE = 0.25
 
 function holdsOnlyText({ name, children }: Element, levels: number): boolean {
   return (
@@ -25,7 +24,7 @@ function isInSentence(element: Element): boolean {
   const follows = /[\p{L},(]$/u.test(textAt(element.prev).trimEnd().slice(-1))
   const { class: name } = element.attribs
   if (name === undefined) return follows
-  return HIGHLIGHT.test(name) || (follows && /^\s*\p{L}/u.test(textAt(element.next)))
+  return HIGHLIGHT_CLASS.test(name) || (follows && /^\s*\p{L}/u.test(textAt(element.next)))
 }
 
 function styleKey(element: Element): string {
@@ -41,7 +40,7 @@ export function findEmphasis(roots: ParentNode[]): Set<Element> {
   )
   return new Set(
     [...groupBy(inline, styleKey).values()].flatMap((kind) =>
-      shareOf(kind, isInSentence) >= MIN_IN_SENTENCE_SHARE ? kind : kind.filter(isInSentence),
+      shareOf(kind, isInSentence) >= NOISE.emphasisShare ? kind : kind.filter(isInSentence),
     ),
   )
 }

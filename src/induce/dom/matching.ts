@@ -1,12 +1,15 @@
+import { NODE_MATCH } from '../weights.ts'
 import { type Shape, TEXT } from './shape.ts'
 
 /** What two nodes of one tag add to a matching: less where their classes or labels disagree. */
 function nodeMatchScore(a: Shape, b: Shape): number {
   if (a.signature === b.signature) return 1
-  if (!a.signature || !b.signature) return 0.6
-  if (a.tag === TEXT) return 0.2
+  if (!a.signature || !b.signature) return NODE_MATCH.oneUnnamed
+  if (a.tag === TEXT) return NODE_MATCH.otherLabel
   const names = a.signature.split(' ')
-  return b.signature.split(' ').some((mark) => names.includes(mark)) ? 0.8 : 0.3
+  return b.signature.split(' ').some((name) => names.includes(name))
+    ? NODE_MATCH.sharedClass
+    : NODE_MATCH.otherClasses
 }
 
 /** The table of best totals for pairing the first i of one sequence, in order, with the first j of another. */
@@ -52,10 +55,8 @@ export function matchSize(a: Shape, b: Shape): number {
   return size
 }
 
-const MAX_SIZE_RATIO = 4
-
 /** From 0 to 1. */
 export function similarity(a: Shape, b: Shape): number {
-  if (a.size > b.size * MAX_SIZE_RATIO || b.size > a.size * MAX_SIZE_RATIO) return 0
+  if (a.size > b.size * NODE_MATCH.maxSizeRatio || b.size > a.size * NODE_MATCH.maxSizeRatio) return 0
   return (2 * matchSize(a, b)) / (a.size + b.size)
 }

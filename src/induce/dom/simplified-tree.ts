@@ -6,16 +6,16 @@ import { findEmphasis } from './emphasis.ts'
 import { createPathIds } from './paths.ts'
 import { type Shape, ShapeTable, TEXT } from './shape.ts'
 
-/** An element, or a run of text with its emphasis, and what mining needs to know of it. */
+/** An element, or a run of text with its emphasis, and what the list and text finders need to know of it. */
 export interface TreeNode {
   element: Element | undefined
   domNodes: AnyNode[]
   parent: TreeNode | undefined
-  /** Its place among the parent's children. */
+  /** Its position among the parent's children. */
   index: number
   children: TreeNode[]
   shape: Shape
-  /** Equal for parts with the same tags and names from the root down, on any of the pages. */
+  /** Equal for nodes with the same tags and names from the root down, on any of the pages. */
   path: number
   page: number
   /** A run's text, with its space collapsed. */
@@ -34,7 +34,7 @@ export interface TreeNode {
 export interface SimplifiedTree {
   /** One for each page or record. */
   roots: TreeNode[]
-  /** Every element's part, in document order. */
+  /** Every element's node, in document order. */
   byElement: Map<Element, TreeNode>
   shapes: ShapeTable
 }
@@ -49,7 +49,7 @@ const IDEOGRAPH = /[぀-ヿ一-鿿가-힣]/g
 
 const STYLES = wordSet('font b i u strong em small big nobr center span')
 
-/** A style tag that was left open is repeated round all that follows, by chance and to no end. */
+/** The parser reopens a style tag that was left open round all that follows, so such a tag says nothing of structure. */
 function isStrayStyle(element: Element): boolean {
   if (!STYLES.has(element.name) || element.attribs.class !== undefined || element.attribs.id !== undefined)
     return false
@@ -65,7 +65,7 @@ function isStrayStyle(element: Element): boolean {
 
 const OWN_LINE = wordSet('p li dl dt dd')
 
-/** A link within a long sentence, or the text after such a link, is no text of its own. */
+/** A link within a long sentence, or the text after such a link, does not count as a separate text. */
 function continuesSentence({ parent, index, shape }: TreeNode): boolean {
   const before = parent?.children[index - 1]
   if (!before) return false

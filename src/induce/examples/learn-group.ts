@@ -7,6 +7,7 @@ import type { ExampleRecord } from '../records/by-example/types.ts'
 import type { Layout } from '../records/regions/layout.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { expectGiven, expectTypedOrGiven } from '../values/given.ts'
+import { EXACTNESS, LAYOUT_PRIOR } from '../weights.ts'
 import { expectedIn, type LearnedField, learnFields, PLAIN_COST } from './learn-fields.ts'
 import type { LabelledRecord, TrainingSet } from './training-set.ts'
 
@@ -31,14 +32,12 @@ type LearnedLayout = LayoutCandidate & LearnedGroup & { score: number }
 
 const UNLABELLED_RECORDS = 20
 const SEEDS = 6
-const MISSING_FIELD = 14
-const LOST_RECORD = 5
 
 function toSample(each: LabelledRecord, training: TrainingSet): ExampleRecord {
   const values = new Map<string, ExpectedValue>()
   for (const { given } of training.fields) {
     const literal = expectedIn(each, given, training, expectGiven)
-    const isShown = literal && presenceScore(each.page, literal) > 0.5
+    const isShown = literal && presenceScore(each.page, literal) > EXACTNESS.partOfJson
     const expected = isShown ? literal : expectedIn(each, given, training, expectTypedOrGiven)
     if (expected) values.set(given, expected)
   }
@@ -57,14 +56,17 @@ function tryLayout(layout: Layout, samples: ExampleRecord[], training: TrainingS
     ),
   )
   // Markup is what the user saw, and what says most about which items belong to the list.
-  const kind = layout.table ? 1 : layout.json || layout.regex ? -1.5 : 0
+  const kind = layout.table ? LAYOUT_PRIOR.table : layout.json || layout.regex ? LAYOUT_PRIOR.notMarkup : 0
   return [
     {
       layout,
       labelled: training.labelled.filter((_, index) => located[index]),
       scopes: [...own, ...sampleEvenly(others, UNLABELLED_RECORDS)],
       coverage: coverage / samples.length,
-      prior: kind + 2.5 * Math.log(others.length + own.length) - LOST_RECORD * (samples.length - own.length),
+      prior:
+        kind +
+        LAYOUT_PRIOR.logCount * Math.log(others.length + own.length) -
+        LAYOUT_PRIOR.lostRecord * (samples.length - own.length),
     },
   ]
 }
@@ -92,7 +94,8 @@ function learnList(training: TrainingSet): LearnedGroup | undefined {
     const { labelled, scopes, prior } = candidate
     const fields = learnFields({ ...training, labelled }, scopes, true)
     const score =
-      prior - sumBy(fields, ({ choice }) => Math.min(MISSING_FIELD, choice?.totalCost ?? Infinity))
+      prior -
+      sumBy(fields, ({ choice }) => Math.min(LAYOUT_PRIOR.missingField, choice?.totalCost ?? Infinity))
     if (!best || score > best.score) best = { ...candidate, fields, score }
   }
   return best

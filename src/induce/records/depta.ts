@@ -1,13 +1,15 @@
 // Partial tree alignment (Zhai and Liu, 2005): the largest record is the seed, and grows by each node of the
 // others whose place in it is certain. Records with an uncertain node wait until the seed has grown.
+
 import { maxBy } from 'es-toolkit'
 import { alignSequences, matchSize } from '../dom/matching.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
+import { ALIGNMENT } from '../weights.ts'
 
 /** A node of the seed tree. */
 export interface Slot {
   tag: string
-  /** The part that each record has here, or a gap. */
+  /** The node that each record has here, or a gap. */
   nodes: (TreeNode | undefined)[]
   children: Slot[]
 }
@@ -17,7 +19,7 @@ const MAX_CHILDREN = 80
 const MAX_MODELS = 3
 
 interface SeedSlot extends Slot {
-  /** Parts of different shapes, to compare new ones with. */
+  /** Nodes of different shapes, to compare new ones with. */
   models: TreeNode[]
 }
 
@@ -26,9 +28,13 @@ function matchScore(model: TreeNode, node: TreeNode): number {
   if (size === 0) return 0
   const isSameText = node.text !== '' && node.text === model.text
   const balance = (Math.min(model.chars, node.chars) + 1) / (Math.max(model.chars, node.chars) + 1)
-  // A break says little about its place, and must not pull texts out of line.
+  // An empty element such as `<br>` says little about its position, and must not pull texts out of line.
   return (
-    size * (node.children.length === 0 && node.element ? 0.4 : 0.6 + 0.4 * balance) + (isSameText ? 1 : 0)
+    size *
+      (node.children.length === 0 && node.element
+        ? ALIGNMENT.emptyElement
+        : 1 - ALIGNMENT.unequalLength * (1 - balance)) +
+    (isSameText ? ALIGNMENT.sameText : 0)
   )
 }
 
@@ -49,7 +55,7 @@ function matchToSeed(seed: SeedSlot[], nodes: TreeNode[], isGrid: boolean): numb
   return isFullRow || isOnlyChild ? [...nodes.keys()] : alignSequences(seed, nodes, slotScore)
 }
 
-/** Whether each unmatched part lies between two that are neighbours in the seed. */
+/** Whether each unmatched node lies between two that are neighbours in the seed. */
 function hasUniquePositions(partners: number[], seedLength: number): boolean {
   let previous = -1
   let isWaiting = false

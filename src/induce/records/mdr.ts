@@ -1,10 +1,12 @@
 // Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
 // nodes, each made of one or more siblings.
+
 import { sumBy } from 'es-toolkit'
 import { groupBy, shareOf } from '../arrays.ts'
 import type { ShapeTable } from '../dom/shape.ts'
 import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
 import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
+import { MOST, REGION } from '../weights.ts'
 import { segmentChains } from './regions/chains.ts'
 import { scoreRecords, scoreUpperBound } from './regions/score.ts'
 import { type Segment, type Segmentation, segmentAt } from './regions/segments.ts'
@@ -14,17 +16,15 @@ import { segmentStack } from './regions/stacks.ts'
 export interface Region {
   /** The records of all the pages, in order. */
   records: DataRecord[]
-  /** The records, and the siblings that were cut like them but are unlike them. */
+  /** The records, and the siblings that were segmented like them but are unlike them. */
   segments: Segment[]
   /** The records lie in the columns of this many rows. */
   stack: number | undefined
-  /** As a part of the pages' text, from 0 to 1. */
+  /** As a share of the pages' text, from 0 to 1. */
   score: number
 }
 
 const MAX_HEAD_KINDS = 6
-/** A region worth less than this part of the best one is not offered. */
-const MIN_RELATIVE_SCORE = 0.15
 const MAX_REGIONS = 12
 
 /** The tags down to the first descendant that passes. */
@@ -81,18 +81,23 @@ export function recordFinder<Owner extends Segment>(records: Owner[]): (node: Tr
 
 /** Whether a region is only the rows or sections in which the other's records are grouped. */
 export function onlyGroups(outer: Region, inner: Region): boolean {
-  if (inner.records.length < outer.records.length * 1.4 || inner.score < outer.score * 0.6) return false
+  if (
+    inner.records.length < outer.records.length * REGION.minInnerRatio ||
+    inner.score < outer.score * REGION.minInnerScore
+  )
+    return false
   const meanSimilarity = ({ records }: Region): number =>
     sumBy(records, ({ similarity }) => similarity) / records.length
-  if (meanSimilarity(inner) < meanSimilarity(outer) - 0.1) return false
+  if (meanSimilarity(inner) < meanSimilarity(outer) - REGION.maxInnerSimilarityDrop) return false
   const ownerOf = recordFinder(outer.records)
-  return shareOf(inner.records, ({ head }) => ownerOf(head)) > 0.7
+  return shareOf(inner.records, ({ head }) => ownerOf(head)) > MOST
 }
 
 /** Whether a region is the other without some of its records: those that lack an optional field, say. */
-function isSubset(node: Region, whole: Region): boolean {
-  if (whole.records.length <= node.records.length || whole.score < node.score * 0.85) return false
-  const kinds = new Set(node.records.map(({ head }) => head.path))
+function isSubset(subset: Region, whole: Region): boolean {
+  if (whole.records.length <= subset.records.length || whole.score < subset.score * REGION.minWholeScore)
+    return false
+  const kinds = new Set(subset.records.map(({ head }) => head.path))
   const heads = new Set(
     whole.records.flatMap(({ head, nodes }) =>
       kinds.has(head.path) && head.shape.signature !== '' && nodes.length === 1 ? head : [],
@@ -100,7 +105,7 @@ function isSubset(node: Region, whole: Region): boolean {
   )
   return (
     heads.size === whole.records.length &&
-    node.records.every(({ head, nodes }) => nodes.length === 1 && heads.has(head))
+    subset.records.every(({ head, nodes }) => nodes.length === 1 && heads.has(head))
   )
 }
 
@@ -133,7 +138,7 @@ export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[
   const regions: Region[] = []
   let best = 0
   function consider({ segments, stack }: Segmentation): void {
-    if (scoreUpperBound(segments) / total < best * MIN_RELATIVE_SCORE) return
+    if (scoreUpperBound(segments) / total < best * REGION.minRelativeScore) return
     const records = selectRecords(segments)
     const score = Math.min(1, scoreRecords(records, noise.weightOf) / total)
     if (score === 0 || records[0]?.head.page !== 0) return
@@ -142,11 +147,11 @@ export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[
   }
   segmentChains(parents, outline.shapes).forEach(consider)
   for (const { members, share } of families) {
-    if (share < best * MIN_RELATIVE_SCORE) break
+    if (share < best * REGION.minRelativeScore) break
     for (const segmentation of segmentChildren(members, outline.shapes)) consider(segmentation)
   }
   const ranked = regions
-    .filter(({ score }) => score >= best * MIN_RELATIVE_SCORE)
+    .filter(({ score }) => score >= best * REGION.minRelativeScore)
     .sort((a, b) => b.score - a.score)
   return dropOverlapping(ranked.slice(0, MAX_REGIONS))
 }

@@ -3,6 +3,7 @@ import { shareOf } from '../arrays.ts'
 import { simplifyTree, type TreeNode } from '../dom/simplified-tree.ts'
 import { findRegions, type Region, recordFinder } from '../records/mdr.ts'
 import type { DataRecord } from '../records/regions/select-records.ts'
+import { MOST, NEARLY_ALL, OFFER } from '../weights.ts'
 import { type Content, findContent } from './content/content.ts'
 import { buildNoiseModel } from './content/site-style-tree.ts'
 import { findDetail } from './detail/detail.ts'
@@ -11,9 +12,6 @@ import { createListFinding, regionScore } from './lists.ts'
 import { findTables, type TableFinding } from './tables/tables.ts'
 
 const MAX_LISTS = 3
-/** Below these, a list or a page's details are no more than a menu or a footer. */
-const MIN_SCORE = 0.1
-const MIN_RELATIVE_SCORE = 0.4
 
 function isInBoilerplate({ records }: Region, { noise }: SitePages): boolean {
   return records.every(({ head, runs }) => runs < 3 && !noise.isInBody(head))
@@ -23,16 +21,18 @@ function isInBoilerplate({ records }: Region, { noise }: SitePages): boolean {
 function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   const tables = findTables(site)
   const lists = regions.flatMap((region) => {
-    const rowsIn = ({ nodes: parts }: DataRecord, { rows }: TableFinding): number =>
-      parts.filter(({ element }) => element && rows.has(element)).length
-    const table = tables.find((each) => shareOf(region.records, (record) => rowsIn(record, each)) > 0.6)
+    const rowsIn = ({ nodes }: DataRecord, { rows }: TableFinding): number =>
+      nodes.filter(({ element }) => element && rows.has(element)).length
+    const table = tables.find(
+      (each) => shareOf(region.records, (record) => rowsIn(record, each)) > OFFER.tableOverlap,
+    )
     if (!table) return isInBoilerplate(region, site) ? [] : createListFinding(region, site)
-    const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > 0.6
+    const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > OFFER.tableOverlap
     if (table.hasHeader && isRowByRow) {
       table.score = Math.max(table.score, regionScore(region))
       return []
     }
-    table.score = Math.min(table.score, regionScore(region) * 0.9)
+    table.score = Math.min(table.score, regionScore(region) * OFFER.layoutTable)
     return createListFinding(region, site)
   })
   // Small tables inside a list's records only lay out those records' fields.
@@ -41,7 +41,8 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   const isInRecord = ({ part, rows }: TableFinding): boolean =>
     ownerOf?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
   for (const table of tables)
-    if (isInRecord(table)) table.score = Math.min(table.score, regionScore(main as Region) * 0.9)
+    if (isInRecord(table))
+      table.score = Math.min(table.score, regionScore(main as Region) * OFFER.layoutTable)
   return [...tables, ...lists.slice(0, MAX_LISTS)]
 }
 
@@ -54,19 +55,19 @@ function resolveProseOverlap(content: Content, region: Region, pages: number): v
   const paragraphs = new Set(content.paragraphs)
   const isTitled = ({ links, runs, chars, linkChars }: DataRecord): boolean =>
     runs > 2 || (links > 0 && runs > 1 && linkChars < chars)
-  const isLoose = ({ nodes: parts }: DataRecord): boolean =>
-    parts.some((part) => paragraphs.has(part) && part.shape.tag === 'p' && part.runs === 1)
-  const areAlike = shareOf(records, ({ similarity }) => similarity > 0.75) > 0.7
-  const areLinked = shareOf(records, ({ links }) => links > 0) > 0.8
+  const isLoose = ({ nodes }: DataRecord): boolean =>
+    nodes.some((part) => paragraphs.has(part) && part.shape.tag === 'p' && part.runs === 1)
+  const areAlike = shareOf(records, ({ similarity }) => similarity > OFFER.alikeProseRecords) > MOST
+  const areLinked = shareOf(records, ({ links }) => links > 0) > NEARLY_ALL
   if (shareOf(records, isLoose) > 0.5 && !areLinked)
-    region.score = Math.min(region.score, (content.score * 0.8) ** 2)
+    region.score = Math.min(region.score, (content.score * OFFER.listInArticle) ** 2)
   else if (
     holders.size > Math.max(2 * pages, records.length / 2) &&
     areAlike &&
-    shareOf(records, isTitled) > 0.7
+    shareOf(records, isTitled) > MOST
   ) {
     region.score = Math.max(region.score, content.score ** 2)
-    content.score *= 0.35
+    content.score *= OFFER.articleInList
   }
 }
 
@@ -77,7 +78,12 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
   const site: SitePages = { pages, documents, outline, noise: buildNoiseModel(outline) }
   const regions = findRegions(outline, site.noise)
   const finders = regions
-    .filter(({ records }) => records.length > (records.some(({ links }) => links > 0) ? 2 : 6) * pages.length)
+    .filter(
+      ({ records }) =>
+        records.length >
+        (records.some(({ links }) => links > 0) ? OFFER.maxLinkedDetails : OFFER.maxPlainDetails) *
+          pages.length,
+    )
     .map(({ records }) => recordFinder(records))
   const isListed = (part: TreeNode): boolean => finders.some((ownerOf) => ownerOf(part))
 
@@ -94,6 +100,6 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
   const isOffered = ({ kind, score }: Finding): boolean =>
     kind === 'table' ||
     (kind === 'content' && pages.length > 1) ||
-    score >= Math.max(MIN_SCORE, best * MIN_RELATIVE_SCORE)
+    score >= Math.max(OFFER.minScore, best * OFFER.minRelativeScore)
   return findings.filter(isOffered)
 }

@@ -1,5 +1,5 @@
 const LEARNING_RATE = 0.1
-/** Keeps a weight's first steps in proportion to their slope. */
+/** Keeps a weight's first steps in proportion to their gradient. */
 const DAMPING = 0.3
 const NEGLIGIBLE = 0.005
 

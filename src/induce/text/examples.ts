@@ -23,7 +23,7 @@ export interface LabelledText {
   unlabelled?: string[]
 }
 
-/** A text with the places and the distinct texts of one field's values. */
+/** A text with the spans and the distinct texts of one field's values. */
 export interface TextExample {
   tokenized: TokenizedText
   spans: TokenSpan[]
@@ -79,7 +79,7 @@ export function tokenizeCorpus(texts: LabelledText[]): TokenizedCorpus {
   const [everyday, known] = [mostFrequent(lowerCase, 1), mostFrequent(anyCase, KNOWN_IN_TEXTS)]
   const lexicon = new Lexicon()
   const tokenizedTexts = withWords.map(({ tokens, lower }) => {
-    // A text does not vouch for its own words, just as an unseen text cannot.
+    // A text's own words are left out of the counts, as those of an unseen text will be.
     const familiarityOf = (word: string): Familiarity => {
       if (everyday.has(word) && (lowerCase.get(word) ?? 0) > Number(lower.has(word))) return 'everyday'
       return known.has(word) && (anyCase.get(word) ?? 0) > KNOWN_IN_TEXTS ? 'known' : 'new'
@@ -169,7 +169,7 @@ export function lengthHistogram(examples: TextExample[]): number[] {
   )
 }
 
-/** Spreads whole numbers evenly from 0 to 1. It stands in for chance, so that training is repeatable. */
+/** Spreads whole numbers evenly from 0 to 1. It replaces random numbers, so that training is repeatable. */
 export function quasiRandom(step: number): number {
   return (step * GOLDEN_RATIO) % 1
 }

@@ -97,7 +97,7 @@ function describeRapierRule({ start, inside, end, minLength, maxLength }: Rapier
 }
 
 function describeTopWeights(places: PositionWeights[]): string[] {
-  // Places that look into the span mostly repeat, for short values, what the others say.
+  // Positions that look into the span mostly repeat, for short values, what the others say.
   const outward = places.filter(({ anchor, at }) => (anchor === 'first' ? at <= 0 : at >= 0))
   const signs = outward.flatMap(({ anchor, at, weights }) =>
     weights

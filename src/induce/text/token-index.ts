@@ -18,7 +18,7 @@ export const RULE_FEATURES: Feature[] = [
 /** Blank tokens around each text, so that no rule sees from one into the next. */
 const MARGIN = 8
 
-/** A lesson's texts laid end to end and indexed, for counting quickly what a rule covers. */
+/** The training texts laid end to end and indexed, for counting quickly what a rule covers. */
 export interface TokenIndex {
   columns: FeatureColumns
   lexicon: Lexicon

@@ -48,9 +48,9 @@ const FOLDS = 3
 /** Once this many texts have been tried, further folds would say little more. */
 const ENOUGH_RESULTS = 300
 
-/** A heat on a sample of this size shows which learners are worth validating in full. */
+/** A first round on a sample of this size shows which learners are worth validating in full. */
 const SCREENING_TEXTS = 180
-/** With fewer values than this in the sample, a heat would be decided by luck. */
+/** With fewer values than this in the sample, that round would be decided by luck. */
 const MIN_SCREENING_VALUES = 60
 
 const textsWithValue = ({ examples }: TextTrainingSet): number =>
@@ -62,7 +62,7 @@ function crossValidate(
   methods: FinderMethod[],
   folds = FOLDS,
 ): ValidationResult[] {
-  // Dealt in this order, every fold gets its share of the texts that have a value.
+  // Split in this order, every fold gets its share of the texts that have a value.
   const dealt = training.examples.toSorted((a, b) => Math.sign(b.spans.length) - Math.sign(a.spans.length))
   const results: ValidationResult[] = []
   for (let fold = 0; fold < folds && results.length < ENOUGH_RESULTS; fold++) {
@@ -77,7 +77,7 @@ function crossValidate(
   return results
 }
 
-/** The ranker, and the learners that beat it in a heat. The others would take most of the time for no gain. */
+/** The ranker, and the learners that beat it on a sample. The others would take most of the time for no gain. */
 function screenLearners(training: TextTrainingSet): FinderMethod[] {
   const methods = Object.keys(LEARNERS) as FinderMethod[]
   const sample = { ...training, examples: evenSample(training.examples, SCREENING_TEXTS) }

@@ -5,6 +5,7 @@ import type { Scope } from '../../extract/records/scope.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { commonParent } from '../dom/ancestors.ts'
 import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from '../dom/text-index.ts'
+import { EXACTNESS } from '../weights.ts'
 import { NO_DATA_ATTRIBUTE } from '../words.ts'
 import type { ExpectedValue } from './expected.ts'
 
@@ -135,5 +136,11 @@ function expectsUrl({ spellings }: ExpectedValue): boolean {
 
 /** From 0 to 1: a whole text is the plainest place for a value, and a part of an attribute the least plain. */
 export function exactness({ attr, excess }: Occurrence): number {
-  return excess === 0 ? (attr ? 0.9 : 1) : attr ? 0.4 : 0.75
+  return excess === 0
+    ? attr
+      ? EXACTNESS.attribute
+      : 1
+    : attr
+      ? EXACTNESS.partOfAttribute
+      : EXACTNESS.partOfText
 }

@@ -6,12 +6,12 @@ import type { ExampleRecord } from './types.ts'
 
 const MAX_LAYOUTS = 3
 
-/** Arrays, and objects used as such, with an item that holds a value of the sample. */
+/** Arrays, and objects used as such, with an item that holds a value of the example. */
 function layoutsHolding({ region, values }: ExampleRecord): Layout[] {
-  const wanted = [...values.values()].map((each) => each.items?.[0] ?? each)
+  const expected = [...values.values()].map((each) => each.items?.[0] ?? each)
   return findJsonDocuments(region).flatMap(({ script, leaves }) =>
     leaves
-      .filter(({ text }) => wanted.some((each) => each.is(text)))
+      .filter(({ text }) => expected.some((each) => each.is(text)))
       .flatMap(({ keys }) => {
         const general = withAnyItem(keys)
         const paths = general.flatMap((key, index) =>
@@ -26,9 +26,9 @@ function layoutsHolding({ region, values }: ExampleRecord): Layout[] {
   )
 }
 
-/** Where records like the samples may be in a JSON reply, or in the JSON of a page's scripts. */
-export function proposeJsonLayouts(samples: ExampleRecord[]): Layout[] {
-  const same = groupBy(samples.slice(0, 3).flatMap(layoutsHolding), (layout) => JSON.stringify(layout))
+/** Where records like the examples may be in a JSON response, or in the JSON of a page's scripts. */
+export function proposeJsonLayouts(examples: ExampleRecord[]): Layout[] {
+  const same = groupBy(examples.slice(0, 3).flatMap(layoutsHolding), (layout) => JSON.stringify(layout))
   return [...same.values()]
     .filter(({ length }) => length > 1)
     .sort((a, b) => b.length - a.length)

@@ -6,6 +6,7 @@ import { getTextIndex } from '../../dom/text-index.ts'
 import { findJsonDocuments } from '../../rules/json.ts'
 import type { ExpectedValue } from '../../values/expected.ts'
 import { exactness, findRecordOccurrences } from '../../values/occurrences.ts'
+import { EXACTNESS } from '../../weights.ts'
 import type { Layout } from '../regions/layout.ts'
 import { proposeJsonLayouts } from './json-layouts.ts'
 import { proposeLineLayouts } from './line-layouts.ts'
@@ -14,12 +15,12 @@ import type { ExampleRecord } from './types.ts'
 
 const SHORT_LIST = 30
 
-/** Ways to find the records of which the samples are some. `words` are those of the fields' names. */
-export function proposeLayouts(samples: ExampleRecord[], regions: Scope[], words: string[]): Layout[] {
+/** Ways to find the records of which the examples are some. `words` are those of the fields' names. */
+export function proposeLayouts(examples: ExampleRecord[], regions: Scope[], words: string[]): Layout[] {
   const inTree = regions.some(({ open, json }) => open.isMarkup && !json)
-    ? proposeTreeLayouts(samples, regions, words)
+    ? proposeTreeLayouts(examples, regions, words)
     : []
-  const all = [...inTree, ...proposeLineLayouts(samples), ...proposeJsonLayouts(samples)]
+  const all = [...inTree, ...proposeLineLayouts(examples), ...proposeJsonLayouts(examples)]
   return [...groupBy(all, (layout) => JSON.stringify(layout)).values()].map(([layout]) => layout as Layout)
 }
 
@@ -31,17 +32,17 @@ export function findRecords(layout: Layout, regions: Scope[]): Map<Scope, Scope[
 
 /** How plainly a page or a record holds a value, from 0 to 1. */
 export function presenceScore(scope: Scope, whole: ExpectedValue): number {
-  const wanted = whole.items?.[0] ?? whole
-  const spots = scope.json ? [] : findRecordOccurrences(scope, wanted)
-  if (spots.length > 0) return Math.max(...spots.map(exactness))
+  const expected = whole.items?.[0] ?? whole
+  const occurrences = scope.json ? [] : findRecordOccurrences(scope, expected)
+  if (occurrences.length > 0) return Math.max(...occurrences.map(exactness))
   const leaves = findJsonDocuments(scope).flatMap((data) => data.leaves)
-  if (leaves.some(({ text }) => wanted.is(text))) return 1
-  return leaves.some(({ text }) => wanted.findIn(text).length > 0) ? 0.5 : 0
+  if (leaves.some(({ text }) => expected.is(text))) return 1
+  return leaves.some(({ text }) => expected.findIn(text).length > 0) ? EXACTNESS.partOfJson : 0
 }
 
-/** In a long list, only the records that show a sample's longest text are worth a closer look. */
+/** In a long list, only the records that show an example's longest text are worth a closer look. */
 function likelyRecords(scopes: Scope[], { values }: ExampleRecord): Scope[] {
-  const needle = maxBy([...values.values()], (wanted) => wanted.needle?.length ?? 0)?.needle
+  const needle = maxBy([...values.values()], (expected) => expected.needle?.length ?? 0)?.needle
   const likely =
     needle && scopes.length > SHORT_LIST
       ? scopes.filter((scope) => !scope.json && getTextIndex(scope).normalizedText.includes(needle))
@@ -49,21 +50,21 @@ function likelyRecords(scopes: Scope[], { values }: ExampleRecord): Scope[] {
   return likely.length > 0 ? likely : scopes
 }
 
-/** For each sample, the record that holds most of its values, and more than a `share` of them. No record serves two. */
+/** For each example, the record that holds most of its values, and more than a `share` of them. No record serves two. */
 export function locateExamples(
-  samples: ExampleRecord[],
+  examples: ExampleRecord[],
   records: Map<Scope, Scope[]>,
   share = 0,
 ): (Scope | undefined)[] {
   const taken = new Set<Scope>()
-  return samples.map((sample) => {
-    const { region, values } = sample
+  return examples.map((example) => {
+    const { region, values } = example
     let best: Scope | undefined
-    let most = Math.max(0.5, values.size * share)
-    for (const scope of likelyRecords(records.get(region) ?? [], sample)) {
+    let most = Math.max(EXACTNESS.partOfJson, values.size * share)
+    for (const scope of likelyRecords(records.get(region) ?? [], example)) {
       const held = taken.has(scope)
         ? 0
-        : sumBy([...values.values()], (wanted) => presenceScore(scope, wanted))
+        : sumBy([...values.values()], (expected) => presenceScore(scope, expected))
       if (held > most) [best, most] = [scope, held]
       if (most === values.size) break
     }

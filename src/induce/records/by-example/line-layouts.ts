@@ -18,8 +18,8 @@ const MAX_MARKS = 5
 const VALUE = '\0'
 
 function findBlock(lines: string[], values: ExpectedValue[]): LineBlock | undefined {
-  const rows = values.map((wanted) =>
-    lines.flatMap((line, row) => (wanted.findIn(line).length > 0 ? row : [])),
+  const rows = values.map((expected) =>
+    lines.flatMap((line, row) => (expected.findIn(line).length > 0 ? row : [])),
   )
   const anchor = maxBy(
     rows.filter(({ length }) => length > 0),
@@ -31,8 +31,8 @@ function findBlock(lines: string[], values: ExpectedValue[]): LineBlock | undefi
     .filter((row) => Math.abs(row - anchor) < MAX_LINES)
   const [top, bottom] = [Math.min(...near), Math.max(...near)]
   let frame = lines[top] as string
-  for (const wanted of values) {
-    const [range] = wanted.findIn(frame)
+  for (const expected of values) {
+    const [range] = expected.findIn(frame)
     const stand = range && /^[\d.,]+$/.test(frame.slice(...range)) ? '0' : VALUE
     if (range) frame = frame.slice(0, range[0]) + stand + frame.slice(range[1])
   }
@@ -75,17 +75,17 @@ function writeRegex(blocks: LineBlock[]): string {
 }
 
 /** For plain text and `<pre>`, where line breaks rather than tags part the records. */
-export function proposeLineLayouts(samples: ExampleRecord[]): Layout[] {
+export function proposeLineLayouts(examples: ExampleRecord[]): Layout[] {
   let within: string | undefined
-  const blocks = samples.flatMap(({ region, values }) => {
+  const blocks = examples.flatMap(({ region, values }) => {
     const { open } = region
-    const wanted = [...values.values()]
+    const expected = [...values.values()]
     const isText = open.page.kind === 'text'
-    const spots = isText ? [] : wanted.flatMap((each) => findOccurrences(region, each).slice(0, 3))
-    const pre = spots.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
+    const occurrences = isText ? [] : expected.flatMap((each) => findOccurrences(region, each).slice(0, 3))
+    const pre = occurrences.map(({ node }) => closest(node, ({ name }) => name === 'pre')).find(Boolean)
     if (pre) within = 'pre'
     const text = isText ? open.getSource(undefined) : pre && decodeHTML(open.getSource(pre))
-    return (text && findBlock(text.split('\n'), wanted)) || []
+    return (text && findBlock(text.split('\n'), expected)) || []
   })
   return blocks.length < 2 ? [] : [{ regex: writeRegex(blocks), ...(within && { within }) }]
 }

@@ -3,12 +3,13 @@ import { visibleTextNodes } from '../../../document/text.ts'
 import { getScopeNode, type Scope } from '../../../extract/records/scope.ts'
 import { groupBy, sampleEvenly, shareOf } from '../../arrays.ts'
 import { mentionsField } from '../../labels/hints.ts'
+import { MAX_HEADER_LENGTH } from '../header-row.ts'
 import type { Layout } from '../regions/layout.ts'
 import { writeLayout } from '../regions/layout.ts'
 import type { Segment } from '../regions/segments.ts'
 import type { DataRecord } from '../regions/select-records.ts'
 import { type ExampleRegion, findExampleRegions, findValues } from './example-regions.ts'
-import { MAX_HEADER_CHARS, sidewaysTableLayout, tableLayout } from './table-layouts.ts'
+import { sidewaysTableLayout, tableLayout } from './table-layouts.ts'
 import type { ExampleRecord } from './types.ts'
 
 const SAMPLE_SIZE = 20
@@ -33,7 +34,7 @@ function dropHeaders({ records, examples }: ExampleRegion, words: string[]): Dat
     (firsts.every(namesFields) && !examples.some(namesFields)) ||
     (variantsAt(0) === 1 && variantsAt(1) > 1) ||
     (firsts.every(
-      (first) => !hasDigits(first) && textsOf(first).every(({ length }) => length <= MAX_HEADER_CHARS),
+      (first) => !hasDigits(first) && textsOf(first).every(({ length }) => length <= MAX_HEADER_LENGTH),
     ) &&
       lists.every((list) => sampleEvenly(list.slice(1), SAMPLE_SIZE).every(hasDigits)))
   return areHeaders ? records.filter(({ head }) => !heads.has(head)) : records

@@ -5,9 +5,7 @@ import { elementsAbove } from '../../dom/ancestors.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
 import { getStableClasses } from '../../selectors/stable-names.ts'
 import { writeSetSelector } from '../../selectors/write.ts'
-
-/** The share of records that a selector may be off by before a longer one is tried. */
-const MAX_ERROR_SHARE = 0.05
+import { REGION } from '../../weights.ts'
 
 const ANY = compileSelector('*')
 
@@ -35,7 +33,7 @@ export function writeEach(heads: Element[], roots: ParentNode[], tolerated: Set<
     const found = roots.flatMap((root) => selector.all(root)).filter((element) => !tolerated.has(element))
     return found.length + wanted.size - 2 * found.filter((element) => wanted.has(element)).length
   }
-  const bearable = heads.length * MAX_ERROR_SHARE
+  const bearable = heads.length * REGION.maxSelectorErrorShare
   const short = writeSetSelector(heads, roots, tolerated)
   if (countErrors(short) <= bearable) return short
   const path = maxBy(pathsTo(heads[0] as Element, roots), (css) => -countErrors(css)) ?? short

@@ -7,6 +7,7 @@ import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { attributeConditions } from '../../selectors/conditions.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
 import { writeSetSelector } from '../../selectors/write.ts'
+import { NEARLY_ALL, REGION } from '../../weights.ts'
 import type { Region } from '../mdr.ts'
 import { writeEach } from './each.ts'
 import type { Segment } from './segments.ts'
@@ -24,6 +25,8 @@ export const LAYOUT_PROPERTIES = [
 
 /** The part of a group that says where its records are. */
 export type Layout = Pick<Group, (typeof LAYOUT_PROPERTIES)[number]>
+
+const SAMPLE_SIZE = 20
 
 const elementsOf = (nodes: (TreeNode | undefined)[]): Element[] =>
   nodes.flatMap((node) => node?.element ?? [])
@@ -61,7 +64,7 @@ function toleratedSiblings({ records, segments }: Region): Set<Element> {
     `${head.path} ${head.shape.signature || JSON.stringify(head.element?.attribs)}`
   const usual = new Set(records.map(markupOf))
   const chars = median(records.map((record) => record.chars))
-  const areLinked = shareOf(records, ({ links }) => links > 0) > 0.9
+  const areLinked = shareOf(records, ({ links }) => links > 0) > NEARLY_ALL
   const isOddRecord = (segment: Segment): boolean =>
     usual.has(markupOf(segment)) &&
     !markupOf(segment).endsWith('{}') &&
@@ -80,8 +83,8 @@ function toleratedSiblings({ records, segments }: Region): Set<Element> {
 /** Where each record is a bare wrapper, such as a grid's cell, the named element that it holds. */
 function namedContents({ records }: Region): Element[] | undefined {
   const isNamed = (element: Element | undefined): boolean =>
-    element !== undefined && attributeConditions(element).some(({ cost }) => cost <= 1.2)
-  const sample = sampleEvenly(records, 20)
+    element !== undefined && attributeConditions(element).some(({ cost }) => cost <= REGION.maxNameCost)
+  const sample = sampleEvenly(records, SAMPLE_SIZE)
   const isWrapper = ({ head, nodes }: Segment): boolean =>
     nodes.length === 1 && head.children.length === 1 && head.shape.tag !== 'a'
   if (

@@ -1,17 +1,19 @@
 import { sumBy } from 'es-toolkit'
 import { median, sampleEvenly, shareOf } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
-import { isInline, type Segment } from './segments.ts'
+import { leadingLabel } from '../../labels/syntax.ts'
+import { MENU, MOST, NEARLY_ALL, REGION_SCORE, RICHNESS } from '../../weights.ts'
+import type { Segment } from './segments.ts'
 import type { DataRecord } from './select-records.ts'
 
 const SAMPLE_SIZE = 60
-/** Text past this length is prose, which makes a record no likelier. */
-const MAX_VALUE_CHARS = 110
 
 /** One text is a paragraph, a cell or a menu item; a record has several. */
 function richness(sample: DataRecord[]): number {
-  const values = sumBy(sample, ({ runs, links }) => Math.min(4, runs + (links > 0 ? 0.8 : 0))) / sample.length
-  return Math.min(1, 0.15 + 0.42 * (values - 1))
+  const values =
+    sumBy(sample, ({ runs, links }) => Math.min(RICHNESS.maxValues, runs + (links > 0 ? RICHNESS.link : 0))) /
+    sample.length
+  return Math.min(1, RICHNESS.oneValue + RICHNESS.perValue * (values - 1))
 }
 
 function evenness(sample: DataRecord[], usual: number): number {
@@ -22,43 +24,48 @@ function evenness(sample: DataRecord[], usual: number): number {
 
 /** Menus are short texts that are all link. */
 function isMenuItem({ chars, linkChars, links }: DataRecord): boolean {
-  return linkChars > chars * 0.85 && chars / links < 25
+  return linkChars > chars * MENU.linkShare && chars / links < MENU.maxLinkChars
 }
 
 /** A few short links, or a few bare texts, are no list. */
 function isTrivial(sample: DataRecord[], perPage: number, usual: number): boolean {
-  if (shareOf(sample, isMenuItem) > 0.8 && usual < 16 && perPage <= 12) return true
-  return perPage < 4 && sample.every(({ runs, links }) => runs + links <= 1)
+  if (shareOf(sample, isMenuItem) > NEARLY_ALL && usual < MENU.trivialChars && perPage <= MENU.trivialItems)
+    return true
+  return perPage < REGION_SCORE.shortList && sample.every(({ runs, links }) => runs + links <= 1)
 }
 
-function leadingLabel(nodes: TreeNode[]): string | undefined {
+function firstLabel(nodes: TreeNode[]): string | undefined {
   const first = nodes.find(({ chars }) => chars > 0)
   if (!first || first.shape.tag === 'a') return undefined
-  return first.element ? leadingLabel(first.children) : /^\p{L}[^\d:：]{0,30}[:：]/u.exec(first.text)?.[0]
+  return first.element ? firstLabel(first.children) : leadingLabel(first.text)
 }
 
 /** Lines that each have another label are the fields of one record. */
 function areLabelledValues(sample: DataRecord[]): boolean {
   const onPage = sample.filter(({ head }) => head.page === 0)
-  const labels = new Set(onPage.flatMap(({ nodes, runs }) => (runs <= 3 && leadingLabel(nodes)) || []))
-  return labels.size > Math.max(1, onPage.length * 0.6)
+  const labels = new Set(
+    onPage.flatMap(({ nodes, runs }) => (runs <= REGION_SCORE.maxLabelledRuns && firstLabel(nodes)) || []),
+  )
+  return labels.size > Math.max(1, onPage.length * MOST)
 }
 
-/** Of several ways to cut one list, the best begins each record on a new line, with its title. */
+/** Of several segmentations of one list, the best begins each record with its title. */
 function boundaryScore({ head, nodes }: DataRecord): number {
   if (nodes.length === 1) return 1
-  const [first] = nodes as [TreeNode]
-  const before = first.parent?.children[first.index - 1]
-  const splitsLine =
-    isInline(first) && before !== undefined && isInline(before) && (before.chars > 0 || before.text !== '')
   const isTitled = head.linkChars > 0 || /^(?:h\d|dt)$/.test(head.shape.tag)
-  return (splitsLine ? 0.3 : 1) * (head.chars === 0 || head.shape.tag === 'dd' ? 0.8 : isTitled ? 0.99 : 0.96)
+  return head.chars === 0 || head.shape.tag === 'dd'
+    ? REGION_SCORE.emptyHead
+    : isTitled
+      ? REGION_SCORE.titledHead
+      : REGION_SCORE.plainHead
 }
 
-const countFactor = (records: number): number => Math.max(0.1, (records - 1.5) / records)
-const valueChars = ({ chars, runs }: Segment): number => Math.min(chars, (runs + 1) * MAX_VALUE_CHARS)
+const countFactor = (records: number): number =>
+  Math.max(REGION_SCORE.oneRecord, 1 - REGION_SCORE.chanceRecords / records)
+const valueChars = ({ chars, runs }: Segment): number =>
+  Math.min(chars, (runs + 1) * REGION_SCORE.maxValueChars)
 
-/** What records among these spans could be worth at best. It is much quicker to tell than their worth. */
+/** The most that records among these segments could score. It is much quicker to compute than their score. */
 export function scoreUpperBound(segments: Segment[]): number {
   return sumBy(segments, valueChars) * countFactor(segments.length)
 }
@@ -68,20 +75,23 @@ export function scoreRecords(records: DataRecord[], weightOf: (node: TreeNode) =
   if (records.length < 2) return 0
   const sample = sampleEvenly(records, SAMPLE_SIZE)
   const mean = (measure: (record: DataRecord) => number): number => sumBy(sample, measure) / sample.length
+  const penalty = (factor: number, test: (record: DataRecord) => boolean): number =>
+    mean((record) => (test(record) ? factor : 1))
   const usual = median(sample.map(({ chars }) => chars))
-  const chars = sumBy(records, (record) => Math.min(valueChars(record), usual * 3))
+  const chars = sumBy(records, valueChars)
   const perPage = records.length / new Set(records.map(({ head }) => head.page)).size
   if (usual === 0 || isTrivial(sample, perPage, usual) || areLabelledValues(sample)) return 0
   return (
     chars *
-    mean(({ similarity }) => similarity) ** (perPage < 4 ? 4 : 1.5) *
+    mean(({ similarity }) => similarity) **
+      (perPage < REGION_SCORE.shortList ? REGION_SCORE.shortListPower : REGION_SCORE.similarityPower) *
     countFactor(perPage) *
     richness(sample) *
     evenness(sample, usual) *
-    (1 - 0.65 * shareOf(sample, isMenuItem)) *
-    (0.75 + 0.25 * shareOf(sample, ({ runs }) => runs > 2)) *
+    penalty(REGION_SCORE.menuItem, isMenuItem) *
+    penalty(REGION_SCORE.fewTexts, ({ runs }) => runs <= 2) *
     mean(boundaryScore) *
-    (0.7 + 0.3 * shareOf(sample, ({ links }) => links > 0)) *
+    penalty(REGION_SCORE.noLink, ({ links }) => links === 0) *
     mean(({ head }) => weightOf(head))
   )
 }

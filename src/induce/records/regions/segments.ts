@@ -3,6 +3,7 @@ import { median, sampleEvenly, shareOf } from '../../arrays.ts'
 import { similarity } from '../../dom/matching.ts'
 import type { Shape, ShapeTable } from '../../dom/shape.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { NEARLY_ALL, SIBLING_RUN } from '../../weights.ts'
 
 /** A generalised node: the siblings that may be one record. */
 export interface Segment {
@@ -16,7 +17,7 @@ export interface Segment {
   links: number
 }
 
-/** A way to cut some siblings into records. */
+/** One way to divide some siblings into records. */
 export interface Segmentation {
   segments: Segment[]
   /** The records lie in the columns of this many rows. */
@@ -60,7 +61,7 @@ function segmentStarts(heads: TreeNode[]): number[] {
   return shareOf([...heads.keys()], hasTextBefore) > 0.5 ? lineStarts : heads.map(({ index }) => index)
 }
 
-/** Whether a span has swallowed the next record, which only lacks something that its head has. */
+/** Whether a segment has swallowed the next record, which only lacks something that its head has. */
 function swallowsNextRecord({ head, nodes }: Segment, isRegular: boolean): boolean {
   const { tag, signature } = head.shape
   if (isInline(head) || (isRegular && signature === '' && tag !== 'li')) return false
@@ -70,7 +71,7 @@ function swallowsNextRecord({ head, nodes }: Segment, isRegular: boolean): boole
       shape.tag === tag &&
       shape.signature === signature &&
       head.runs > 1 &&
-      similarity(shape, head.shape) > 0.7,
+      similarity(shape, head.shape) > SIBLING_RUN.nextRecordSimilarity,
   )
 }
 
@@ -86,7 +87,7 @@ function segmentLines(breaks: TreeNode[], shapes: ShapeTable): Segmentation {
   return { segments }
 }
 
-/** Cuts siblings at the given heads: into the heads alone, or into each head and all up to the next. */
+/** Divides siblings at the given heads: into the heads alone, or into each head and all up to the next. */
 export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[] {
   const starts = segmentStarts(heads)
   const lengths = heads.map((head, at) =>
@@ -94,22 +95,26 @@ export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[]
   )
   const usual = median(lengths.filter((length) => length !== undefined))
   const alone = (): Segmentation => ({ segments: heads.map((head) => createSegment(head, [head], shapes)) })
-  if (usual <= 1 && shareOf(lengths, (length = 1) => length > 1) < 0.2) return [alone()]
+  if (usual <= 1 && shareOf(lengths, (length = 1) => length > 1) < SIBLING_RUN.minShare) return [alone()]
 
   const segments = heads.map((head, at) => {
     const start = starts[at] as number
     // What follows the last record, or interrupts the list, is no part of a record.
     const length = lengths[at] ?? Infinity
-    const end = Math.max(start + (length > usual * 2 + 2 ? usual : length), head.index + 1)
+    const end = Math.max(
+      start + (length > (usual + 1) * SIBLING_RUN.maxStretch ? usual : length),
+      head.index + 1,
+    )
     return createSegment(head, (head.parent as TreeNode).children.slice(start, end), shapes)
   })
   const extended = shareOf(segments, ({ head, chars }) => chars > head.chars)
   if (
-    extended < 0.2 ||
-    shareOf(sampleEvenly(segments, SAMPLE_SIZE), (segment) => swallowsNextRecord(segment, extended > 0.8)) >
-      0.15
+    extended < SIBLING_RUN.minShare ||
+    shareOf(sampleEvenly(segments, SAMPLE_SIZE), (segment) =>
+      swallowsNextRecord(segment, extended > NEARLY_ALL),
+    ) > SIBLING_RUN.maxSwallowedShare
   )
     return [alone()]
   if (heads[0]?.shape.tag === 'br') return [{ segments }, segmentLines(heads, shapes)]
-  return extended > 0.8 ? [{ segments }] : [alone(), { segments }]
+  return extended > NEARLY_ALL ? [{ segments }] : [alone(), { segments }]
 }

@@ -1,32 +1,27 @@
 import { maxBy, sumBy } from 'es-toolkit'
 import { groupBy, median, sampleEvenly, shareOf } from '../../arrays.ts'
 import { similarity } from '../../dom/matching.ts'
+import { LIKE_TYPICAL, MOST } from '../../weights.ts'
 import type { Segment } from './segments.ts'
 
+const SAMPLE_SIZE = 27
 const MAX_MODELS = 9
-/** Less alike than this, a span is something else that stands among the records. */
-const MIN_SIMILARITY = 0.5
 
 export interface DataRecord extends Segment {
   /** To the typical record, from 0 to 1. */
   similarity: number
 }
 
-/** The span most like the others, counting long ones for more: headers and menus are short. */
+/** The segment most like the others, counting long ones for more, since headers and menus are short. */
 function findTypical(segments: Segment[]): Segment | undefined {
-  const sample = sampleEvenly(segments, MAX_MODELS * 3)
-  const kinds = [...groupBy(sample, ({ shape }) => shape).values()]
-    .map((kind) => ({ span: kind[0] as Segment, weight: sumBy(kind, ({ chars }) => Math.sqrt(chars)) }))
-    .sort((a, b) => b.weight - a.weight)
+  const sample = sampleEvenly(segments, SAMPLE_SIZE)
+  const models = [...groupBy(sample, ({ shape }) => shape).values()]
+    .sort((a, b) => b.length - a.length)
     .slice(0, MAX_MODELS)
-  // A span's likeness to itself must not let one very long span win.
-  const cap = Math.sqrt(median(sample.map(({ chars }) => chars))) * 3
-  return maxBy(kinds, ({ span: segment }) =>
-    sumBy(
-      sample,
-      (other) => similarity(segment.shape, other.shape) ** 2 * Math.min(cap, Math.sqrt(other.chars)),
-    ),
-  )?.span
+    .map(([first]) => first as Segment)
+  return maxBy(models, ({ shape }) =>
+    sumBy(sample, (other) => similarity(shape, other.shape) ** 2 * Math.sqrt(other.chars)),
+  )
 }
 
 /** Headers, page links and footers stand first or last among a list's siblings, and only look like records. */
@@ -40,7 +35,7 @@ function trimOutliers(records: DataRecord[], isOutlier: (record: DataRecord) => 
   )
 }
 
-/** The spans that are records of one kind. */
+/** The segments that are records of one kind. */
 export function selectRecords(segments: Segment[]): DataRecord[] {
   const filled = segments.filter(({ chars }) => chars > 0)
   const typical = findTypical(filled)
@@ -58,24 +53,21 @@ export function selectRecords(segments: Segment[]): DataRecord[] {
       similarity: similarity(shape, typical.shape),
     }),
   )
-  const alike = all.filter((record) => record.similarity >= MIN_SIMILARITY)
+  const alike = all.filter((record) => record.similarity >= LIKE_TYPICAL.min)
   if (alike.length < 3) return alike
 
   const usualChars = median(alike.map(({ chars }) => chars))
   const usualSimilarity = median(alike.map((record) => record.similarity))
-  const areLinked = shareOf(alike, ({ links }) => links > 0) >= 0.75
+  const areLinked = shareOf(alike, ({ links }) => links > 0) >= MOST
   const lacksLink = (record: DataRecord): boolean => areLinked && record.links === 0
+  const maxDrop = ({ chars }: DataRecord): number =>
+    chars < usualChars * LIKE_TYPICAL.shortShare ? LIKE_TYPICAL.maxDropIfShort : LIKE_TYPICAL.maxDropAtEnds
   const isOutlier = (record: DataRecord): boolean =>
-    (lacksLink(record) && record.similarity < 0.95) ||
-    record.similarity <
-      Math.max(MIN_SIMILARITY, usualSimilarity - (record.chars < usualChars / 2 ? 0.3 : 0.4)) ||
-    (record.chars < usualChars / 3 &&
-      record.similarity < usualSimilarity - (record.links > 0 && areLinked ? 0.25 : 0.1))
-  // Between two records, a sibling needs less likeness.
+    record.similarity < Math.max(LIKE_TYPICAL.min, usualSimilarity - maxDrop(record))
   const belongs = (record: DataRecord): boolean =>
-    record.similarity >= MIN_SIMILARITY
+    record.similarity >= LIKE_TYPICAL.min
       ? !(lacksLink(record) && record.runs === 1 && typical.runs > 1)
-      : record.similarity >= 0.3 && !lacksLink(record) && record.runs > 1 && record.chars > usualChars / 3
+      : record.similarity >= LIKE_TYPICAL.minBetweenRecords && !lacksLink(record) && record.runs > 1
   return [...groupBy(all, ({ head }) => head.parent).values()].flatMap((siblings) =>
     trimOutliers(siblings, isOutlier).filter(belongs),
   )

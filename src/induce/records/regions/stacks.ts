@@ -2,9 +2,9 @@ import { existsOne } from 'domutils'
 import { similarity } from '../../dom/matching.ts'
 import type { ShapeTable } from '../../dom/shape.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { REGION } from '../../weights.ts'
 import { createSegment, type Segmentation } from './segments.ts'
 
-const MIN_SIMILARITY = 0.8
 const MAX_HEIGHT = 5
 
 function filledCells({ children }: TreeNode): TreeNode[] {
@@ -15,7 +15,7 @@ function filledCells({ children }: TreeNode): TreeNode[] {
 }
 
 function isAlike(a: TreeNode | undefined, b: TreeNode | undefined): boolean {
-  return a !== undefined && b !== undefined && similarity(a.shape, b.shape) >= MIN_SIMILARITY
+  return a !== undefined && b !== undefined && similarity(a.shape, b.shape) >= REGION.stackedCellSimilarity
 }
 
 function showsItem({ domNodes }: TreeNode): boolean {

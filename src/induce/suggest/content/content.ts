@@ -3,6 +3,7 @@ import { sumBy } from 'es-toolkit'
 import type { Rule } from '../../../template/format/field.ts'
 import { lineage, type TreeNode } from '../../dom/simplified-tree.ts'
 import { writeFieldSelector } from '../../selectors/write.ts'
+import { CONTENT } from '../../weights.ts'
 import type { Finding, SitePages } from '../finding.ts'
 import { findNoise, writeOmit } from './omit.ts'
 import { findContainers, mainParagraphs, type Paragraph } from './prose.ts'
@@ -11,9 +12,6 @@ export interface Content extends Finding {
   paragraphs: TreeNode[]
 }
 
-const MIN_PROSE = 200
-/** On a single page, less prose than this is as likely an introduction to other data. */
-const ARTICLE_PROSE = 3000
 /** How far above the text its title is looked for. */
 const TITLE_LEVELS = 2
 
@@ -27,7 +25,9 @@ function withTitles(containers: TreeNode[], spine: ReadonlySet<TreeNode>, { nois
   for (let level = 0; level < TITLE_LEVELS && !wider.every(holdsTitle); level++) {
     wider = wider.map((node) => (node.parent?.element && node.shape.tag !== 'body' ? node.parent : node))
   }
-  return wider.every(holdsTitle) && keptIn(wider) < keptIn(containers) * 1.2 ? wider : containers
+  return wider.every(holdsTitle) && keptIn(wider) < keptIn(containers) * CONTENT.maxGrowthForTitle
+    ? wider
+    : containers
 }
 
 function writeRule(paragraphs: Paragraph[], site: SitePages): Rule {
@@ -46,11 +46,16 @@ function writeRule(paragraphs: Paragraph[], site: SitePages): Rule {
 
 /** The main text of the pages, without what the Site Style Tree and the markup show to be noise. */
 export function findContent(site: SitePages): Content | undefined {
-  const layouts = mainParagraphs(site).filter((layout) => sumBy(layout, ({ prose }) => prose) >= MIN_PROSE)
+  const layouts = mainParagraphs(site).filter(
+    (layout) => sumBy(layout, ({ prose }) => prose) >= CONTENT.minProse,
+  )
   const paragraphs = layouts.flat()
   if (!paragraphs.some(({ node }) => node.page === 0)) return undefined
   const prose = sumBy(paragraphs, (paragraph) => paragraph.prose * paragraph.weight)
-  const certainty = site.pages.length > 1 ? 0.9 : 0.7 * Math.min(1, prose / ARTICLE_PROSE) ** 0.5
+  const certainty =
+    site.pages.length > 1
+      ? CONTENT.severalPages
+      : CONTENT.onePage * Math.sqrt(Math.min(1, prose / CONTENT.articleProse))
   return {
     kind: 'content',
     score: certainty * Math.sqrt(Math.min(1, prose / site.noise.chars)),

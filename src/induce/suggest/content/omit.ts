@@ -8,6 +8,8 @@ import { isAside } from '../../dom/boilerplate.ts'
 import { descendantElements } from '../../dom/elements.ts'
 import type { SimplifiedTree, TreeNode } from '../../dom/simplified-tree.ts'
 import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
+import { CONTENT } from '../../weights.ts'
+import { CAPTION_CLASS } from '../../words.ts'
 import { isInline } from './prose.ts'
 import type { NoiseModel } from './site-style-tree.ts'
 
@@ -15,26 +17,28 @@ const TEXT_BLOCKS = wordSet('p h1 h2 h3 h4 h5 h6 blockquote pre ul ol dl table f
 const NEVER_TEXT = ['aside', 'nav', 'footer', 'form', 'button']
 /** A bare `p`, or a paragraph's position, would take real text from the next page. */
 const RISKY = /^(?:p|[abi]|h\d|em|strong|span|div)$|^p:|:(?:nth|first|last)/
-const MIN_IMPORTANCE = 0.3
-const MIN_LOOSE_PROSE = 120
 const MAX_KINDS = 20
 
 const isText = ({ name, attribs }: Element): boolean =>
-  TEXT_BLOCKS.has(name) || /caption|(?:cross|sub)-?head/i.test(attribs.class ?? '')
+  TEXT_BLOCKS.has(name) || CAPTION_CLASS.test(attribs.class ?? '')
 
 function isNoise(node: TreeNode, element: Element, noise: NoiseModel): boolean {
   if (isAside(element) || NEVER_TEXT.includes(element.name)) return true
   const isAmongText = node.parent?.children.some((sibling) => !sibling.element && sibling.chars > 0)
   if (isInline(node) && isAmongText) return false
-  if (noise.importanceOf(node) < MIN_IMPORTANCE) return true
+  if (noise.importanceOf(node) < CONTENT.minImportance) return true
   if (node.hasTitle) return false
-  if (node.linkChars > node.chars * (element.name === 'p' ? 0.9 : 0.5)) return true
+  if (
+    node.linkChars >
+    node.chars * (element.name === 'p' ? CONTENT.maxLinkShareOfParagraph : CONTENT.maxLinkShare)
+  )
+    return true
   if (isText(element) || element.children.some((child) => isTag(child) && child.name === 'blockquote'))
     return false
-  return node.chars < MIN_LOOSE_PROSE || existsOne(({ name }) => name === 'img', element.children)
+  return node.chars < CONTENT.minLooseProse || existsOne(({ name }) => name === 'img', element.children)
 }
 
-/** The outermost parts of the containers that are not the main text. `spine` holds that text's ancestors. */
+/** The outermost nodes of the containers that are not the main text. `spine` holds that text's ancestors. */
 export function findNoise(
   containers: TreeNode[],
   spine: ReadonlySet<TreeNode>,

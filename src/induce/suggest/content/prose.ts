@@ -3,6 +3,7 @@ import { isBlock } from '../../../document/display.ts'
 import { groupBy } from '../../arrays.ts'
 import { isAside, isPageWrapper } from '../../dom/boilerplate.ts'
 import { lineage, type TreeNode } from '../../dom/simplified-tree.ts'
+import { CONTENT, PARAGRAPH } from '../../weights.ts'
 import type { SitePages } from '../finding.ts'
 
 /** A block with text of its own. */
@@ -14,32 +15,25 @@ export interface Paragraph {
   weight: number
 }
 
-const MIN_PARAGRAPH_CHARS = 40
-/** Longer than any paragraph: this is a text whose paragraphs are set apart by line breaks. */
-const MAX_PARAGRAPH_CHARS = 1200
-/** A page has a layout if that holds at least this part of its best text. */
-const MIN_FIT = 0.1
-const ASIDE_WEIGHT = 0.08
-
 export const isInline = ({ element }: TreeNode): boolean =>
   !element || element.name === 'br' || !isBlock(element)
 
 function findParagraphs({ outline, noise }: SitePages): Paragraph[] {
   const paragraphs: Paragraph[] = []
   function visit(node: TreeNode, weight: number): void {
-    if (node.hidden || node.chars < MIN_PARAGRAPH_CHARS) return
+    if (node.hidden || node.chars < PARAGRAPH.minChars) return
     const own = node.children.filter(
       (child) => !child.hidden && isInline(child) && child.children.every(isInline),
     )
     const prose = sumBy(own, (child) => (child.chars - child.linkChars) * noise.importanceOf(child))
-    if (prose >= MIN_PARAGRAPH_CHARS) paragraphs.push({ node, prose, weight })
+    if (prose >= PARAGRAPH.minChars) paragraphs.push({ node, prose, weight })
     const isOwn = new Set(own)
     for (const child of node.children) {
       if (child.element && !isOwn.has(child))
         visit(
           child,
-          child.chars >= MIN_PARAGRAPH_CHARS && isAside(child.element) && !isPageWrapper(child)
-            ? weight * ASIDE_WEIGHT
+          child.chars >= PARAGRAPH.minChars && isAside(child.element) && !isPageWrapper(child)
+            ? weight * PARAGRAPH.aside
             : weight,
         )
     }
@@ -49,8 +43,8 @@ function findParagraphs({ outline, noise }: SitePages): Paragraph[] {
 }
 
 function holderOf({ node, prose }: Paragraph): TreeNode {
-  const hasBreaks = node.children.filter(({ shape }) => shape.tag === 'br').length > 3
-  return (node.shape.tag !== 'p' && (prose > MAX_PARAGRAPH_CHARS || hasBreaks)) || !node.parent
+  const hasBreaks = node.children.filter(({ shape }) => shape.tag === 'br').length > PARAGRAPH.maxBreaks
+  return (node.shape.tag !== 'p' && (prose > PARAGRAPH.maxChars || hasBreaks)) || !node.parent
     ? node
     : node.parent
 }
@@ -58,7 +52,10 @@ function holderOf({ node, prose }: Paragraph): TreeNode {
 /** Teasers and comments have a holder each, while an article's paragraphs share one or a few. */
 function proseScore(paragraphs: Paragraph[]): number {
   const holders = [...groupBy(paragraphs, holderOf).values()]
-  return sumBy(holders, (held) => sumBy(held, ({ prose, weight }) => prose * weight) ** 1.5) ** (2 / 3)
+  return (
+    sumBy(holders, (held) => sumBy(held, ({ prose, weight }) => prose * weight) ** PARAGRAPH.norm) **
+    (1 / PARAGRAPH.norm)
+  )
 }
 
 const splitByPage = (paragraphs: Paragraph[]): Paragraph[][] => [
@@ -84,7 +81,7 @@ export function mainParagraphs(site: SitePages): Paragraph[][] {
       remaining.filter(({ node }) => node.page === some[0]?.node.page)
     const kind = splitByPage(bestParagraphs(left))
     const fitting = kind.filter(
-      (onPage) => proseScore(onPage) >= proseScore(bestParagraphs(onPageOf(onPage))) * MIN_FIT,
+      (onPage) => proseScore(onPage) >= proseScore(bestParagraphs(onPageOf(onPage))) * CONTENT.minLayoutFit,
     )
     const layout = (fitting.length > 0 ? fitting : kind).flat()
     layouts.push(layout)

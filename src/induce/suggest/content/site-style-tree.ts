@@ -1,26 +1,22 @@
 // The Site Style Tree (Yi, Liu and Li, 2003): the pages' trees merged into one, in which a node matters as
 // much as its layout and its content vary from page to page.
+
 import { sumBy } from 'es-toolkit'
 import { groupBy } from '../../arrays.ts'
 import { isBoilerplate, isPageWrapper } from '../../dom/boilerplate.ts'
 import type { SimplifiedTree, TreeNode } from '../../dom/simplified-tree.ts'
+import { NOISE } from '../../weights.ts'
 
 export interface NoiseModel {
   /** From 0, for what every page shows alike, to 1. All is 1 where there is a single page. */
   importanceOf(node: TreeNode): number
-  /** How likely a part is to be data, by its importance and the markup around it. */
+  /** How likely a node is to be data, by its importance and the markup around it. */
   weightOf(node: TreeNode): number
-  /** Whether a part lies outside the menus, footers and adverts that the markup names. */
+  /** Whether a node lies outside the menus, footers and adverts that the markup names. */
   isInBody(node: TreeNode): boolean
   /** How much text the pages have, the template's counting for little. */
   chars: number
 }
-
-/** The more styles a node has, the more they count against its content. */
-const ATTENUATION = 0.9
-const MIN_WEIGHT = 0.15
-const BOILERPLATE_WEIGHT = 0.35
-const HIDDEN_WEIGHT = 0.3
 
 /** From 0, when one outcome has all the counts, to 1, when `outcomes` share them evenly. */
 function entropy(counts: number[], outcomes: number): number {
@@ -54,7 +50,7 @@ function mergedChildren(merged: TreeNode[]): TreeNode[][] {
   return [...groups.values()]
 }
 
-/** A node of the merged tree is its parts, one from each page that has it. Its styles are their layouts. */
+/** A node of the merged tree is a list of nodes, one from each page that has it. Its styles are their layouts. */
 function weighNode(merged: TreeNode[], importance: Map<TreeNode, number>): void {
   for (const child of mergedChildren(merged)) weighNode(child, importance)
   const styles = [...groupBy(merged, ({ children }) => children.map(({ path }) => path).join()).values()]
@@ -62,7 +58,7 @@ function weighNode(merged: TreeNode[], importance: Map<TreeNode, number>): void 
     styles.map(({ length }) => length),
     merged.length,
   )
-  const contentShare = ATTENUATION ** (styles.length - 1)
+  const contentShare = NOISE.attenuation ** (styles.length - 1)
   for (const node of merged) {
     const shown = node.children.filter(({ hidden }) => hidden === node.hidden)
     const ofContent =
@@ -88,13 +84,13 @@ export function buildNoiseModel(outline: SimplifiedTree): NoiseModel {
     inBoilerplate.set(node, answer)
     return answer
   }
-  const noveltyOf = (node: TreeNode): number => MIN_WEIGHT + (1 - MIN_WEIGHT) * importanceOf(node)
+  const noveltyOf = (node: TreeNode): number => NOISE.template + (1 - NOISE.template) * importanceOf(node)
 
   return {
     importanceOf,
     isInBody: (node) => !isInBoilerplate(node),
     weightOf: (node) =>
-      noveltyOf(node) * (isInBoilerplate(node) ? BOILERPLATE_WEIGHT : 1) * (node.hidden ? HIDDEN_WEIGHT : 1),
+      noveltyOf(node) * (isInBoilerplate(node) ? NOISE.boilerplate : 1) * (node.hidden ? NOISE.hidden : 1),
     chars: Math.max(
       1,
       sumBy(outline.roots, (root) => root.chars * noveltyOf(root)),
