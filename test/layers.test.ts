@@ -56,9 +56,27 @@ t.test('extraction and induction touch no network, store or server', async (t) =
   )
 })
 
-t.test('the API and the command line know no SQL', async (t) => {
+t.test('only the store knows SQL', async (t) => {
   t.same(
-    imports.filter(({ from, target }) => ['api', 'cli'].includes(from) && target === 'kysely'),
+    imports.filter(({ from, target }) => from !== 'store' && target === 'kysely'),
+    [],
+  )
+  // A context's query builder can be used without an import.
+  const buildsQuery = /\.(?:selectFrom|insertInto|updateTable|deleteFrom|insertRows|selectWithin)\(|\.db\./
+  const outside = new Set(imports.flatMap(({ from, file }) => (from === 'store' ? [] : file)))
+  t.same(
+    [...outside].filter((file) => buildsQuery.test(readFileSync(join(source, file), 'utf8'))),
+    [],
+  )
+})
+
+t.test('the policies of a crawl do no I/O', async (t) => {
+  const policies = new Set(
+    imports.flatMap(({ file }) => (file.startsWith(join('crawl', 'policy')) ? file : [])),
+  )
+  t.ok(policies.size > 5)
+  t.same(
+    [...policies].filter((file) => /\basync\b|\bPromise\b/.test(readFileSync(join(source, file), 'utf8'))),
     [],
   )
 })

@@ -63,7 +63,7 @@ export async function openCatalog(store: Store, log: Logger = createLog('error')
     async close() {
       clearInterval(poll)
       stopListening()
-      // Whoever asked for that load has its error.
+      // Whoever requested that load has its error.
       await Promise.allSettled([loading])
     },
   }

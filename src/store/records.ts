@@ -30,7 +30,7 @@ export interface RecordWrite extends Omit<RecordRow, 'num' | 'seq' | 'entity'> {
   change?: { kind: ChangeKind; previous?: Values; role?: 'rekeyed' }
 }
 
-/** Invalidates cached answers, and wakes the indexer. */
+/** Invalidates cached responses, and wakes the indexer. */
 export async function notifyRecordsChanged(writer: WriteContext): Promise<void> {
   await writer.reserve('records')
   writer.signal('records')

@@ -149,9 +149,9 @@ export interface FrontierRow {
   /** The key of the URL to which it redirects. */
   target: string | null
   evidence: Json | null
-  /** Set when it is asked for a second time. `unlinked` is for a page that only earlier crawls reached. */
+  /** Set when it is requested a second time. `unlinked` is for a page that only earlier crawls reached. */
   first_state: PageState | 'unlinked' | null
-  /** How the second look compared with the first. */
+  /** How the recheck compared with the first. */
   second_look: 'same' | 'differs' | 'failed' | null
 }
 
@@ -181,7 +181,7 @@ export interface StagedRow {
   id: string
   waits_for: string | null
   page_key: string
-  /** Its page is not believed, or no longer linked; or it would take a stored value away. */
+  /** Its page is not trusted, or no longer linked; or it would take a stored value away. */
   kind: 'doubted' | 'unlinked' | 'lossy' | null
   sighting: Json
 }

@@ -42,7 +42,7 @@ onBothDatabases(t, async (t, engine) => {
       name,
       locale: 'en-US',
       repair: 'auto',
-      fetch: { retries: 0 },
+      fetch: { retries: 0, timeoutMs: 300_000 },
       discover: { type: 'links', start: `${site.origin}/`, follow: '/none' },
       extract: [group],
     }

@@ -38,7 +38,7 @@ onBothDatabases(t, async (t, engine) => {
     await app.register({
       name,
       locale: 'en-US',
-      fetch: { retries: 0 },
+      fetch: { retries: 0, timeoutMs: 300_000 },
       discover: {
         type: 'form',
         url: `${site.origin}/{category}`,
