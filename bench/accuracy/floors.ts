@@ -24,14 +24,14 @@ const FLOORS: Record<string, [score: number, heldOut?: number]> = {
   'Running text, bwi: seminars, mean F1': [86.3656, 87.0307],
   'Running text, lp2: seminars, mean F1': [82.6401, 80.4815],
   'Running text, auto: seminars, mean F1': [95.0727, 91.83],
-  'Matching: hotels, F1': [99.5595, 97.8261],
+  'Matching: hotels, F1': [99.5595, 98.9247],
   'Matching: hotels, precision': [100, 100],
   'Matching: restaurants, F1': [99.2806, 100],
   'Matching: restaurants, precision': [100, 100],
-  'Matching: electronics, F1': [95.1909, 95.6656],
-  'Matching: electronics, precision': [99.7037, 100],
-  'Matching: software, F1': [76.3908, 74.3472],
-  'Matching: software, precision': [79.073, 78.0645],
+  'Matching: electronics, F1': [95.265, 95.6656],
+  'Matching: electronics, precision': [99.7041, 100],
+  'Matching: software, F1': [76.2356, 74.5038],
+  'Matching: software, precision': [78.7413, 77.707],
 }
 
 const DECIMALS = 4

@@ -83,12 +83,10 @@ export class Aligner {
     const { profile: b, found: foundB } = this.right
     for (const fieldA of this.#textFields) {
       for (const fieldB of this.#textFields) {
-        const [roleA, roleB, start, end] = [
-          fields[fieldA]!.role,
-          fields[fieldB]!.role,
-          b[fieldB]!,
-          b[fieldB + 1]!,
-        ]
+        const roleA = fields[fieldA]!.role
+        const roleB = fields[fieldB]!.role
+        const start = b[fieldB]!
+        const end = b[fieldB + 1]!
         if (fieldA !== fieldB && (roleA === 'date' || roleB === 'date')) continue
         const isLoose = fieldA !== fieldB && roleA !== 'prose' && roleB !== 'prose'
         for (let i = a[fieldA]!; i < a[fieldA + 1]!; i++) {

@@ -5,19 +5,23 @@ import { DEGREE, hasTokens, type Profiles } from './profiles.ts'
 import { CODE, combineHashes, extendHash, hashText } from './vocabulary.ts'
 
 /** For each other template: how many index entries one search reads, and how many records it gives. */
-const ENTRIES_PER_SOURCE = 250
+const ENTRIES_PER_SOURCE = 150
 const MAX_CANDIDATES = 6
 /** A candidate must share this much of what the best one shares. */
 const MIN_SHARE_OF_BEST = 0.45
 /** Enough for a search to go on with. A key that is commoner still is of no use. */
 const MAX_ENTRIES_PER_KEY = 4000
+/** Once a candidate shares this much, about three rare words, only keys with so few records are still read. */
+const CLEAR_SHARE = 15
+const RARE_PER_SOURCE = 20
+const MAX_KEYS = 256
+/** A key that so many records have counts for little. */
+const COMMON_KEY_SIZE = 500
 const BUCKETS_PER_RECORD = 16
 /** About 200 m. */
 const CELL = DEGREE / 500
 
 const KEY_WEIGHTS: Partial<Record<Role, number>> = { name: 1, identifier: 1, phone: 1, prose: 0.3 }
-
-type KeyVisitor = (key: number, weight: number) => void
 
 /** An inverted index from the hashes of a record's keys to its slot. A collision only adds a poor candidate. */
 export class BlockingIndex {
@@ -26,10 +30,15 @@ export class BlockingIndex {
   /** For each bucket, its newest entry and its number of entries. */
   readonly #heads: Int32Array
   readonly #sizes: Uint16Array
-  /** For each entry, its slot and the bucket's previous entry. Entry 0 ends a bucket. */
-  readonly #slots = new IntList()
-  readonly #previous = new IntList()
-  readonly #keyCounts = new IntList()
+  /** Two integers for each entry: its slot, and the position of the bucket's previous entry. Position 0 ends a bucket. */
+  readonly #entries = new IntList()
+  /** By slot, the weight of all its keys. */
+  readonly #totalWeights = new IntList()
+  // The keys of the record at hand. Searching is the largest cost of matching, so it reuses its memory.
+  readonly #keyBuckets = new Int32Array(MAX_KEYS)
+  readonly #keyWeights = new Float32Array(MAX_KEYS)
+  readonly #keyOrder = new Int32Array(MAX_KEYS)
+  #keyCount = 0
   #shared = new Float32Array(0)
 
   constructor(profiles: Profiles, expectedRecords: number) {
@@ -38,28 +47,30 @@ export class BlockingIndex {
     this.#shift = 32 - bits
     this.#heads = new Int32Array(2 ** bits)
     this.#sizes = new Uint16Array(2 ** bits)
-    this.#slots.push(0)
-    this.#previous.push(0)
+    this.#entries.push(0)
+    this.#entries.push(0)
   }
 
   /**
    * Keys are words, pairs of adjacent words, the consonants of a name's words, the ends of codes, and map cells. The
    * whole name is also combined with each other field, for collections so large that no word is rare.
    */
-  #visitKeys(slot: number, isSearch: boolean, visit: KeyVisitor): void {
+  #listKeys(slot: number, isSearch: boolean): void {
+    this.#keyCount = 0
     const { fields, vocabulary } = this.#profiles
     const profile = this.#profiles.get(slot)
     let name = 0
     for (let index = 0; index < fields.length; index++) {
       const { role } = fields[index]!
-      const [start, end] = [profile[index]!, profile[index + 1]!]
+      const start = profile[index]!
+      const end = profile[index + 1]!
       if (start === end) continue
       if (role === 'point') {
         // A search takes the four nearest cells, so that it does not miss a neighbour across a border.
         const offsets = isSearch ? [-0.5, 0.5] : [0]
         for (const north of offsets)
           for (const east of offsets)
-            visit(
+            this.#addKey(
               combineHashes(
                 Math.floor(profile[start]! / CELL + north),
                 Math.floor(profile[start + 1]! / CELL + east),
@@ -69,81 +80,111 @@ export class BlockingIndex {
       }
       if (!hasTokens(role)) continue
       const weight = KEY_WEIGHTS[role] ?? 0.6
-      let [whole, before] = [0, 0]
+      let whole = 0
+      let before = 0
       for (let at = start; at < end; at++) {
         const id = profile[at]!
         const text = vocabulary.texts[id]!
-        const hash = hashText(text)
-        visit(hash, weight)
-        if (at > start && (role === 'name' || role === 'detail')) visit(extendHash(before, text), weight / 2)
-        if (role === 'name' && vocabulary.skeletons.items[id]) visit(~vocabulary.skeletons.items[id], 0.4)
+        const hash = vocabulary.hashes.items[id]!
+        this.#addKey(hash, weight)
+        if (at > start && (role === 'name' || role === 'detail'))
+          this.#addKey(extendHash(before, text), weight / 2)
+        if (role === 'name' && vocabulary.skeletons.items[id])
+          this.#addKey(~vocabulary.skeletons.items[id], 0.4)
         if (role !== 'prose' && vocabulary.kinds.items[id] === CODE) {
-          if (role === 'name' && text.length > 5) visit(hashText(text.slice(0, 5)), weight)
-          if (text.length > 7) visit(hashText(text.slice(-7)), weight)
+          if (role === 'name' && text.length > 5) this.#addKey(hashText(text.slice(0, 5)), weight)
+          if (text.length > 7) this.#addKey(hashText(text.slice(-7)), weight)
         }
         whole = (whole + combineHashes(hash, 0)) | 0
         before = hash
       }
       if (role === 'name') name = whole
-      if (role !== 'prose' && role !== 'url') visit(combineHashes(name, whole), 0.5)
+      if (role !== 'prose' && role !== 'url') this.#addKey(combineHashes(name, whole), 0.5)
     }
   }
 
-  #toBucket(key: number): number {
-    return Math.imul(key ^ (key >>> 16), 0x9e3779b1) >>> this.#shift
+  #addKey(key: number, weight: number): void {
+    const bucket = Math.imul(key ^ (key >>> 16), 0x9e3779b1) >>> this.#shift
+    if (this.#keyCount === MAX_KEYS) return
+    for (let known = 0; known < this.#keyCount; known++) if (this.#keyBuckets[known] === bucket) return
+    this.#keyBuckets[this.#keyCount] = bucket
+    this.#keyWeights[this.#keyCount++] = weight
   }
 
   /** Slots must be added in order. */
   add(slot: number): void {
-    let count = 0
-    this.#visitKeys(slot, false, (key, weight) => {
-      const bucket = this.#toBucket(key)
-      const head = this.#heads[bucket]!
-      if (head && this.#slots.items[head] === slot) return
-      count += weight
-      if (this.#sizes[bucket] === MAX_ENTRIES_PER_KEY) return
-      this.#heads[bucket] = this.#slots.length
+    this.#listKeys(slot, false)
+    const entries = this.#entries
+    let total = 0
+    for (let key = 0; key < this.#keyCount; key++) {
+      const bucket = this.#keyBuckets[key]!
+      total += this.#keyWeights[key]!
+      if (this.#sizes[bucket] === MAX_ENTRIES_PER_KEY) continue
       this.#sizes[bucket]!++
-      this.#slots.push(slot)
-      this.#previous.push(head)
-    })
-    this.#keyCounts.push(Math.ceil(count))
+      entries.push(slot)
+      entries.push(this.#heads[bucket]!)
+      this.#heads[bucket] = entries.length - 2
+    }
+    this.#totalWeights.push(Math.ceil(total))
   }
 
   /** The likeliest records of each other source, best first. `sources` has each slot's, or -1 if it was removed. */
   search(slot: number, sources: Int32Array, sourceCount: number): number[] {
-    const keys: { bucket: number; size: number; weight: number }[] = []
-    this.#visitKeys(slot, true, (key, weight) => {
-      const bucket = this.#toBucket(key)
-      const size = this.#sizes[bucket]!
-      if (size > 0 && !keys.some((known) => known.bucket === bucket)) keys.push({ bucket, size, weight })
-    })
     if (this.#shared.length < sources.length) this.#shared = new Float32Array(sources.length)
-    const [shared, slots, previous] = [this.#shared, this.#slots.items, this.#previous.items]
+    const shared = this.#shared
+    const found = this.#readRarestKeys(slot, sources, sourceCount)
+    const best: number[] = new Array(sourceCount).fill(0)
+    for (const other of found) {
+      const share = shared[other]! / Math.sqrt(this.#totalWeights.items[other]! + 10)
+      shared[other] = share
+      if (share > best[sources[other]!]!) best[sources[other]!] = share
+    }
+    const likely: number[] = []
+    for (const other of found) {
+      if (shared[other]! >= best[sources[other]!]! * MIN_SHARE_OF_BEST) likely.push(other)
+      else shared[other] = 0
+    }
+    likely.sort((a, b) => shared[b]! - shared[a]! || a - b)
+    const taken = best.fill(0)
+    for (const other of likely) shared[other] = 0
+    return likely.filter((other) => taken[sources[other]!]!++ < MAX_CANDIDATES)
+  }
+
+  /** Adds up in `#shared` what the records of other sources share with this one, and returns those records. */
+  #readRarestKeys(slot: number, sources: Int32Array, sourceCount: number): number[] {
+    const maxEntries = ENTRIES_PER_SOURCE * sourceCount
+    this.#listKeys(slot, true)
+    // Each key's size and position in one integer, kept in order by insertion.
+    const order = this.#keyOrder
+    let count = 0
+    for (let key = 0; key < this.#keyCount; key++) {
+      const size = this.#sizes[this.#keyBuckets[key]!]!
+      if (size === 0 || size > maxEntries) continue
+      const item = size * MAX_KEYS + key
+      let at = count++
+      for (; at > 0 && order[at - 1]! > item; at--) order[at] = order[at - 1]!
+      order[at] = item
+    }
+    const shared = this.#shared
+    const entries = this.#entries.items
+    const own = sources[slot]
     const found: number[] = []
-    let budget = ENTRIES_PER_SOURCE * sourceCount
-    for (const { bucket, size, weight } of keys.sort((a, b) => a.size - b.size)) {
+    // The sources that have a clear candidate, which commoner keys would not displace.
+    const settled = [own]
+    for (let at = 0, budget = maxEntries; at < count; at++) {
+      const key = order[at]! % MAX_KEYS
+      const size = (order[at]! - key) / MAX_KEYS
       budget -= size
-      if (budget < 0) break
-      const gain = weight * Math.log(1 + (ENTRIES_PER_SOURCE * sourceCount) / size)
-      for (let entry = this.#heads[bucket]!; entry; entry = previous[entry]!) {
-        const other = slots[entry]!
-        if (sources[other]! < 0 || sources[other] === sources[slot]) continue
+      if (budget < 0 || (settled.length === sourceCount && size > RARE_PER_SOURCE * sourceCount)) break
+      const gain = this.#keyWeights[key]! * Math.log(1 + COMMON_KEY_SIZE / size)
+      for (let entry = this.#heads[this.#keyBuckets[key]!]!; entry; entry = entries[entry + 1]!) {
+        const other = entries[entry]!
+        if (sources[other]! < 0 || sources[other] === own) continue
         if (shared[other] === 0) found.push(other)
         shared[other]! += gain
+        if (shared[other]! > CLEAR_SHARE && !settled.includes(sources[other])) settled.push(sources[other])
       }
     }
-    const best = new Float32Array(sourceCount)
-    for (const other of found) {
-      shared[other]! /= Math.sqrt(this.#keyCounts.items[other]! + 10)
-      best[sources[other]!] = Math.max(best[sources[other]!]!, shared[other]!)
-    }
-    const taken = new Int32Array(sourceCount)
-    const candidates = found
-      .filter((other) => shared[other]! >= best[sources[other]!]! * MIN_SHARE_OF_BEST)
-      .sort((a, b) => shared[b]! - shared[a]! || a - b)
-      .filter((other) => taken[sources[other]!]!++ < MAX_CANDIDATES)
-    for (const other of found) shared[other] = 0
-    return candidates
+    return found
   }
 }

@@ -118,8 +118,9 @@ export class Comparator {
     if (a.total === 0 || b.total === 0) {
       const shared = a.shared + b.shared
       if (shared === 0) return Number.NaN
-      features[at + TEXT_FEATURES.indexOf('oneSided')] = Math.min(1, shared)
-      return shared / (a.total + b.total)
+      const share = shared / (a.total + b.total)
+      features[at + TEXT_FEATURES.indexOf('oneSided')] = Math.min(1, shared) * share ** 2
+      return share
     }
     const [shareA, shareB] = [a.shared / a.total, b.shared / b.total]
     const sameCode = Math.max(a.sameCode, b.sameCode)

@@ -11,7 +11,7 @@ import { type TrainingPair, train } from './train.ts'
 const TRAINING_RECORDS = 2500
 /** A pair that both its records can better by this much has no bearing on either. */
 const DECISIVE_MARGIN = 6
-/** A few decisions do not overturn a link with these log odds. */
+/** The log odds of a link that neither a further search nor a few decisions will overturn. */
 const CLEAR_SCORE = 8
 const REMOVED = -1
 const NO_PAIRS: Pair[] = []
@@ -262,8 +262,11 @@ export class Linker {
     this.#unsearched = []
     if (this.#sourceIds.size < 2 || slots.length === 0) return slots
     if (!this.#isTrained) yield* this.#train()
+    const isEveryRecord = slots.length === this.size
     for (const slot of slots) {
-      for (const other of [...this.#search(slot), ...this.#listDecided(slot)]) {
+      // Its rivals are searched too, and will find it.
+      const candidates = isEveryRecord && this.#hasClearMatches(slot) ? [] : this.#search(slot)
+      for (const other of [...candidates, ...this.#listDecided(slot)]) {
         if (this.#pairs[slot]!.some((pair) => otherEnd(pair, slot) === other)) continue
         const score = this.#score(slot, other)
         if (score >= MIN_SCORE || this.#findDecision(slot, other) !== undefined)
@@ -272,6 +275,15 @@ export class Linker {
       yield
     }
     return slots
+  }
+
+  /** Whether it has one in every other source. */
+  #hasClearMatches(slot: number): boolean {
+    const clear = this.#pairs[slot]!.filter(({ score }) => score > CLEAR_SCORE)
+    return (
+      new Set(clear.map((pair) => this.#sources.items[otherEnd(pair, slot)])).size ===
+      this.#sourceIds.size - 1
+    )
   }
 
   #isOutclassed(pair: Pair, slot: number): boolean {

@@ -99,14 +99,15 @@ export class Profiles {
     return this.#data.items.subarray(start, start + this.#data.items[start + this.fields.length]!)
   }
 
-  /** How many records of its source have its name, itself among them. */
+  /** How many records of its source have its name, itself among them. Records with no name are no namesakes. */
   countNamesakes(slot: number): number {
-    return this.#nameCounts.get(this.#names.items[slot]!) ?? 0
+    return this.#nameCounts.get(this.#names.items[slot]!) ?? 1
   }
 
   #count(slot: number, step: number): void {
-    this.#nameCounts.set(this.#names.items[slot]!, this.countNamesakes(slot) + step)
     const profile = this.get(slot)
+    const name = this.#names.items[slot]!
+    if (profile[0] !== profile[1]) this.#nameCounts.set(name, (this.#nameCounts.get(name) ?? 0) + step)
     const counted: number[] = []
     for (const [index, { role }] of this.fields.entries()) {
       if (!hasTokens(role)) continue
@@ -116,6 +117,6 @@ export class Profiles {
         this.vocabulary.counts.items[profile[at]!]! += step
       }
     }
-    this.vocabulary.records += step
+    this.vocabulary.countRecord(step)
   }
 }

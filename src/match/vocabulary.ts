@@ -34,11 +34,13 @@ function classify(token: string): number {
 export class Vocabulary {
   readonly texts: string[] = []
   readonly kinds = new IntList()
+  readonly hashes = new IntList()
   readonly initials = new IntList()
   /** The hash of a word's consonants, or 0 if it has too few to tell it by. */
   readonly skeletons = new IntList()
   readonly counts = new IntList()
-  records = 0
+  #records = 0
+  #logRecords = 1
   readonly #ids = new Map<string, number>()
 
   intern(token: string): number {
@@ -49,15 +51,21 @@ export class Vocabulary {
     const skeleton = kind === WORD ? toSkeleton(token) : ''
     this.#ids.set(token, id)
     this.kinds.push(kind)
+    this.hashes.push(hashText(token))
     this.initials.push(token.charCodeAt(0))
     this.skeletons.push(skeleton.length >= 3 ? hashText(skeleton) : 0)
     this.counts.push(0)
     return id
   }
 
+  countRecord(step: number): void {
+    this.#records += step
+    this.#logRecords = Math.log((this.#records + ASSUMED_RECORDS) / 2)
+  }
+
   /** Inverse document frequency: 1 for a token that only one pair of records holds, and near 0 for one that all do. */
   rarity(id: number): number {
-    const records = this.records + ASSUMED_RECORDS
-    return Math.log(records / Math.max(this.counts.items[id]!, 2)) / Math.log(records / 2)
+    const count = this.counts.items[id]!
+    return count <= 2 ? 1 : 1 - Math.log(count / 2) / this.#logRecords
   }
 }

@@ -43,6 +43,7 @@ export const PRIOR_WEIGHTS: Record<Role, Partial<Record<Feature, number>>> = {
     otherNumber: -4.5,
     sameCode: 5,
     otherCode: -4,
+    oneSided: 6,
     repeated: -2.5,
     surprise: -1,
   },

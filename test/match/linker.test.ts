@@ -35,6 +35,7 @@ t.test('one thing is recognised in other spellings, even with nothing to learn f
       { name: 'Garden Inn', address: '12 Rose Street' },
       { name: 'The Garden Inn Hotel', address: '12 Rose St.' },
     ],
+    [{ name: 'Blue Heron Lodge' }, { title: 'Blue Heron Lodge' }],
     [{ name: 'Метрополь Москва' }, { name: 'Metropol Moskva' }],
     [{ name: '北京王府井' }, { name: 'Beijing Wangfujing' }],
     [{ name: '臺北國際飯店' }, { name: '台北国际饭店' }],
@@ -87,6 +88,7 @@ t.test('like things stay apart', async (t) => {
       { name: 'Steel kettle', ean: '5012345678900' },
     ],
     [{ name: 'Swan Lake', day: '2027-03-01' }, { name: 'Swan Lake', day: '2027-03-02' }, { day: 'date' }],
+    [{ name: 'Blue Heron Lodge' }, { title: 'Blue Lagoon Lodge' }],
     [{ name: null }, { name: null }],
     [{ name: '---' }, { name: '!' }],
   ])
