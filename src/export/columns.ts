@@ -4,14 +4,14 @@ import type { FieldTypeDescriptor } from '../types/descriptor.ts'
 import { fieldTypes } from '../types/registry.ts'
 import type { ExportField } from './types.ts'
 
-export type Cell = string | number | boolean | null
+export type ExportCell = string | number | boolean | null
 
-export interface Column {
+export interface ExportColumn {
   /** Unique whatever the letter case, as SQLite needs. */
   name: string
   label: string
   type: FieldTypeDescriptor
-  read(record: PublicRecord): Cell
+  read(record: PublicRecord): ExportCell
 }
 
 type ListWriter = (items: (SingleValue | null)[]) => string
@@ -24,7 +24,7 @@ function readValue(record: PublicRecord, { name, ofParent }: ExportField): Value
   return (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
 }
 
-function toColumns(field: ExportField, writeList: ListWriter): Column[] {
+function toColumns(field: ExportField, writeList: ListWriter): ExportColumn[] {
   const { name, type, list, label = name } = field
   const valueIn = (record: PublicRecord): Value => readValue(record, field)
   const descriptor = fieldTypes[type]
@@ -35,21 +35,26 @@ function toColumns(field: ExportField, writeList: ListWriter): Column[] {
       type: fieldTypes.number,
       read: (record) => (valueIn(record) as GeoPoint | null)?.[part] ?? null,
     }))
-  const read = (record: PublicRecord): Cell => {
+  const read = (record: PublicRecord): ExportCell => {
     const value = valueIn(record)
     return typeof value === 'object' && value !== null ? writeList([value].flat()) : value
   }
   return [{ name, label, type: list ? fieldTypes.string : descriptor, read }]
 }
 
-const source: Column = { name: '_url', label: 'Source', type: fieldTypes.url, read: ({ _meta }) => _meta.url }
-const lastSeen: Column = {
+const source: ExportColumn = {
+  name: '_url',
+  label: 'Source',
+  type: fieldTypes.url,
+  read: ({ _meta }) => _meta.url,
+}
+const lastSeen: ExportColumn = {
   name: '_lastSeen',
   label: 'Last seen',
   type: fieldTypes.datetime,
   read: ({ _meta }) => _meta.lastSeen,
 }
-const provenance: Column[] = [
+const provenance: ExportColumn[] = [
   { name: '_id', label: 'Id', type: fieldTypes.string, read: ({ _id }) => _id },
   { name: '_parent', label: 'Parent', type: fieldTypes.string, read: ({ _parent }) => _parent ?? null },
   source,
@@ -64,7 +69,7 @@ const provenance: Column[] = [
 ]
 
 /** For programs: every field, then all that is known of the record. */
-export function dataColumns(fields: ExportField[], writeList = joinItems): Column[] {
+export function dataColumns(fields: ExportField[], writeList = joinItems): ExportColumn[] {
   const taken = new Set<string>()
   return [...fields.flatMap((field) => toColumns(field, writeList)), ...provenance].map((column) => {
     let { name } = column
@@ -74,9 +79,9 @@ export function dataColumns(fields: ExportField[], writeList = joinItems): Colum
   })
 }
 
-function withReadableTimes(column: Column): Column {
+function withReadableTimes(column: ExportColumn): ExportColumn {
   if (!column.type.isInstant) return column
-  const read = (record: PublicRecord): Cell =>
+  const read = (record: PublicRecord): ExportCell =>
     column
       .read(record)
       ?.toString()
@@ -85,6 +90,6 @@ function withReadableTimes(column: Column): Column {
 }
 
 /** For readers: every field, then where and when it was seen. */
-export function reportColumns(fields: ExportField[]): Column[] {
+export function reportColumns(fields: ExportField[]): ExportColumn[] {
   return [...fields.flatMap((field) => toColumns(field, joinItems)), source, lastSeen].map(withReadableTimes)
 }

@@ -1,4 +1,4 @@
-import { type Cell, dataColumns } from './columns.ts'
+import { dataColumns, type ExportCell } from './columns.ts'
 import type { ExportFormat } from './types.ts'
 
 /** Without it, Excel takes the file for the system's legacy encoding. */
@@ -7,7 +7,7 @@ const FORMULA_START = /^(?:[\t\r]|\s*[-=+@－＝＋＠])/
 const NEEDS_QUOTES = /[",;\t\r\n]/
 
 /** Only text is guarded against becoming a formula, so a negative number stays a number. */
-function formatCell(cell: Cell): string {
+function formatCell(cell: ExportCell): string {
   if (typeof cell !== 'string') return cell === null ? '' : String(cell)
   const text = FORMULA_START.test(cell) ? `'${cell}` : cell
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text

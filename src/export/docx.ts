@@ -1,6 +1,6 @@
 import { sum } from 'es-toolkit'
 import type { PublicRecord } from '../store/shapes.ts'
-import { type Cell, type Column, reportColumns } from './columns.ts'
+import { type ExportCell, type ExportColumn, reportColumns } from './columns.ts'
 import { escapeMarkup } from './markup.ts'
 import { officePackage, officeType, schemas } from './office.ts'
 import type { ExportFormat, ExportSource } from './types.ts'
@@ -21,7 +21,7 @@ const styles = `<w:styles ${namespace}><w:docDefaults><w:rPrDefault><w:rPr>
 
 const bold = '<w:b/>'
 
-function paragraph(cell: Cell, style = '', isRight = false): string {
+function paragraph(cell: ExportCell, style = '', isRight = false): string {
   const text = escapeMarkup(String(cell ?? '')).replaceAll('\n', '</w:t><w:br/><w:t xml:space="preserve">')
   const alignment = isRight ? '<w:pPr><w:jc w:val="right"/></w:pPr>' : ''
   return `<w:p>${alignment}<w:r>${style && `<w:rPr>${style}</w:rPr>`}<w:t xml:space="preserve">${text}</w:t></w:r></w:p>`
@@ -51,7 +51,7 @@ interface Layout {
   end: string
 }
 
-function oneTable(columns: Column[]): Layout {
+function oneTable(columns: ExportColumn[]): Layout {
   const shares = columns.map(({ type }) => type.export.pageWidth)
   const headers = columns.map((column) => paragraph(column.label, bold, column.type.isNumeric))
   return {
@@ -62,11 +62,11 @@ function oneTable(columns: Column[]): Layout {
   }
 }
 
-function tablePerRecord(columns: Column[]): Layout {
+function tablePerRecord(columns: ExportColumn[]): Layout {
   const start = tableStart([1, 5])
-  const rowsOf = (record: PublicRecord): string[] =>
+  const writeRows = (record: PublicRecord): string[] =>
     columns.map(({ label, read }) => row([paragraph(label, bold), paragraph(read(record))]))
-  return { start: '', write: (record) => start + rowsOf(record).join('') + tableEnd, end: '' }
+  return { start: '', write: (record) => start + writeRows(record).join('') + tableEnd, end: '' }
 }
 
 async function* body({ name, fields, pages }: ExportSource): AsyncGenerator<string> {

@@ -1,4 +1,4 @@
-import { type Cell, type Column, reportColumns } from './columns.ts'
+import { type ExportCell, type ExportColumn, reportColumns } from './columns.ts'
 import { escapeMarkup } from './markup.ts'
 import type { ExportFormat } from './types.ts'
 
@@ -8,7 +8,7 @@ th, td { padding: .3rem .7rem; border-bottom: 1px solid #8884; text-align: left;
 th { position: sticky; top: 0; background: Canvas }
 .number { text-align: right; font-variant-numeric: tabular-nums }`
 
-function formatCell(cell: Cell, { type }: Column): string {
+function formatCell(cell: ExportCell, { type }: ExportColumn): string {
   if (typeof cell === 'number') return `<td class="number">${cell}</td>`
   const text = escapeMarkup(String(cell ?? ''))
   const isLink = type.isUrl && /^https?:\/\//.test(text)

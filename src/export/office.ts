@@ -4,7 +4,7 @@ export const schemas = 'http://schemas.openxmlformats.org'
 export const officeType = 'application/vnd.openxmlformats-officedocument'
 
 /** One XML file of an Office Open XML package (ECMA-376). */
-export interface Part {
+export interface OfficePart {
   path: string
   /** The middle of its content type, such as `spreadsheetml.styles`. */
   kind: string
@@ -27,7 +27,11 @@ function relationships(targets: [type: string, path: string][]): string[] {
 }
 
 /** Zips a main part and the parts below its folder, which it knows as rId1, rId2 and so on. */
-export function officePackage(folder: string, main: Part, others: Part[]): AsyncIterable<Uint8Array> {
+export function officePackage(
+  folder: string,
+  main: OfficePart,
+  others: OfficePart[],
+): AsyncIterable<Uint8Array> {
   const parts = [main, ...others]
   const overrides = parts.map(
     ({ path, kind }) => `<Override PartName="/${folder}/${path}" ContentType="${officeType}.${kind}+xml"/>`,

@@ -1,5 +1,5 @@
 import { chunk } from 'es-toolkit'
-import { type Cell, dataColumns } from './columns.ts'
+import { dataColumns, type ExportCell } from './columns.ts'
 import type { ExportFormat } from './types.ts'
 
 const ROWS_PER_INSERT = 250
@@ -7,7 +7,7 @@ const ROWS_PER_INSERT = 250
 const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
 /** PostgreSQL's text cannot hold NUL, and SQLite's shell ends a line at it. */
-function literal(cell: Cell): string {
+function literal(cell: ExportCell): string {
   if (typeof cell !== 'string') return cell === null ? 'NULL' : String(cell)
   return /['\0]/.test(cell) ? `'${cell.replaceAll("'", "''").replaceAll('\0', '')}'` : `'${cell}'`
 }

@@ -1,5 +1,5 @@
 import { fieldTypes } from '../types/registry.ts'
-import { type Cell, type Column, dataColumns } from './columns.ts'
+import { dataColumns, type ExportCell, type ExportColumn } from './columns.ts'
 import { escapeMarkup } from './markup.ts'
 import { officePackage, officeType, schemas } from './office.ts'
 import type { ExportFormat, ExportSource } from './types.ts'
@@ -35,17 +35,17 @@ function textCell(text: string, attributes: string): string {
   return `<c ${attributes} t="inlineStr"><is><t${space}>${escaped}</t></is></c>`
 }
 
-function toSerialDate(text: string, { hasDate }: Column['type']): number | undefined {
+function toSerialDate(text: string, { hasDate }: ExportColumn['type']): number | undefined {
   const days = (Date.parse(hasDate ? text : `1899-12-30T${text}Z`) - EPOCH) / DAY_MS
   return days >= (hasDate ? FIRST_SAFE_DAY : 0) ? days : undefined
 }
 
 /** In `cellXfs`, the styles of the number formats follow that of the header. */
-function styleAttribute({ export: { sheetFormat } }: Column['type']): string {
+function styleAttribute({ export: { sheetFormat } }: ExportColumn['type']): string {
   return sheetFormat ? ` s="${HEADER_STYLE + 1 + numberFormats.indexOf(sheetFormat)}"` : ''
 }
 
-function formatCell(cell: Cell, type: Column['type'], reference: string): string {
+function formatCell(cell: ExportCell, type: ExportColumn['type'], reference: string): string {
   if (cell === null) return ''
   if (typeof cell === 'boolean') return `<c ${reference} t="b"><v>${Number(cell)}</v></c>`
   const number = typeof cell === 'number' ? cell : type.isTemporal ? toSerialDate(cell, type) : undefined

@@ -24,7 +24,7 @@ export function largestGroup<Item>(items: Item[], keyOf: (item: Item) => unknown
 }
 
 /** The share of the items that pass, from 0 to 1. */
-export function shareOf<Item>(items: Item[], test: (item: Item) => unknown): number {
+export function fractionWhere<Item>(items: Item[], test: (item: Item) => unknown): number {
   return items.length === 0 ? 0 : sumBy(items, (item) => (test(item) ? 1 : 0)) / items.length
 }
 

@@ -7,7 +7,7 @@ import { type Loaded, useLoad } from '../lib/use-load.ts'
 const RECONNECT_MS = 1000
 
 /** EventSource cannot send a key, so the stream is read by hand. */
-async function* eventsOf(id: string, signal: AbortSignal): AsyncIterable<Crawl> {
+async function* streamEvents(id: string, signal: AbortSignal): AsyncIterable<Crawl> {
   const { body } = await request(path`v1/crawls/${id}/events`, { signal })
   const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
   let rest = ''
@@ -23,7 +23,7 @@ export function useCrawl(id: string): Loaded<Crawl> {
   const [latest, setLatest] = useState<Crawl>()
   async function follow(signal: AbortSignal): Promise<void> {
     for (;;) {
-      for await (const crawl of eventsOf(id, signal)) {
+      for await (const crawl of streamEvents(id, signal)) {
         setLatest(crawl)
         if (!isActive(crawl)) return
       }

@@ -53,7 +53,7 @@ export function countPage(plan: CrawlPlan, progress: CrawlProgress, visit: Visit
   const givesNothing = result.records.length + rejections.length + result.emptyGroups.length === 0
   if (givesNothing && plan.discovery.extracts && !result.linksOnly && via !== 'detail')
     addProblem(progress, { message: 'The page fits `match`, but gives no record' }, url)
-  const siteHost = (address: string): string | undefined => URL.parse(address)?.host.replace(/^www\./, '')
+  const siteHost = (href: string): string | undefined => URL.parse(href)?.host.replace(/^www\./, '')
   if (!via && plan.discovery.follows && result.links.length === 0 && siteHost(url) !== siteHost(request.url))
     addFault(
       progress,

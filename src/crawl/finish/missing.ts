@@ -194,13 +194,13 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
     const locations = isOwned ? await locateChildren(reader, plan, batch) : undefined
     const records = batch.filter(({ id }) => locations?.has(id) ?? true)
     // The children of an entry are wherever the entry is now.
-    const keyOf = ({ id, parent_page, page_key }: MissingRecord): string =>
+    const getKey = ({ id, parent_page, page_key }: MissingRecord): string =>
       locations?.get(id)?.pageKey ?? ((parentMoves && parent_page) || page_key)
-    const pages = await loadLastPages(context, indexes, [...new Set(records.map(keyOf))])
+    const pages = await loadLastPages(context, indexes, [...new Set(records.map(getKey))])
     const mayBeUnread = mayMove && coverage.unreadTexts.size > 0
     const stored = await loadRecordFields(reader, mayBeUnread ? records.map(({ num }) => num) : [])
     for (const record of records) {
-      const page = pages.get(keyOf(record)) as LastPage
+      const page = pages.get(getKey(record)) as LastPage
       const { owner, idOnPage: id = record.id } = locations?.get(record.id) ?? {}
       const texts = mayBeUnread
         ? listTexts(groups[0]?.content ?? [], JSON.parse(stored.get(record.num) ?? '{}'))

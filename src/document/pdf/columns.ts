@@ -4,14 +4,14 @@ import { classifyText } from '../sheet/cell-types.ts'
 import type { Cell } from '../sheet/sheet.ts'
 import type { Line, Phrase } from './lines.ts'
 
-export interface Column {
+export interface PdfColumn {
   left: number
   right: number
   /** The lines that have a phrase in it alone. */
   lines: Set<Line>
 }
 
-type Extent = Pick<Column, 'left' | 'right'>
+type Extent = Pick<PdfColumn, 'left' | 'right'>
 /** The first and the last of some neighbouring columns. */
 type Span = [from: number, to: number]
 
@@ -38,7 +38,7 @@ function findOverlapping(columns: Extent[], phrase: Extent): number[] {
   return range(columns.length).filter((x) => overlap(columns[x] as Extent, phrase))
 }
 
-function widen(column: Column, { left, right }: Extent): void {
+function widen(column: PdfColumn, { left, right }: Extent): void {
   column.left = Math.min(column.left, left)
   column.right = Math.max(column.right, right)
 }
@@ -55,9 +55,9 @@ function fillsInOrder(columns: Extent[], { phrases }: Line): boolean {
 }
 
 /** Neighbours that no line fills both of are one column, whose phrases are aligned in two ways. */
-function mergeAlternating(columns: Column[]): void {
+function mergeAlternating(columns: PdfColumn[]): void {
   for (;;) {
-    const pairs = columns.slice(1).map((column, x) => [columns[x] as Column, column] as const)
+    const pairs = columns.slice(1).map((column, x) => [columns[x] as PdfColumn, column] as const)
     const alternating = pairs.filter(([a, b]) => ![...a.lines].some((line) => b.lines.has(line)))
     const [left, right] = minBy(alternating, ([a, b]) => getDistance(a, b)) ?? []
     if (!left || !right) return
@@ -67,8 +67,8 @@ function mergeAlternating(columns: Column[]): void {
   }
 }
 
-export function findColumns(lines: Line[]): Column[] {
-  const columns: Column[] = []
+export function findColumns(lines: Line[]): PdfColumn[] {
+  const columns: PdfColumn[] = []
   // The fullest rows of data come first, so that a header over two columns cannot join them.
   const ordered = sortBy(lines, [(line) => -line.phrases.length, (line) => Number(!hasNumber(line))])
   for (const line of ordered) {
@@ -91,11 +91,11 @@ export function findColumns(lines: Line[]): Column[] {
 }
 
 /** Whether some lines keep to the columns of the lines before them. */
-export function fitsColumns(columns: Column[], lines: Line[]): boolean {
+export function fitsColumns(columns: PdfColumn[], lines: Line[]): boolean {
   const rows = lines.some(hasNumber) ? lines.filter(hasNumber) : lines
   // Columns that have moved may overlap their neighbours' old places by chance.
   const own = findColumns(rows)
-  const keepsPlace = (column: Column, x: number): boolean =>
+  const keepsPlace = (column: PdfColumn, x: number): boolean =>
     findOverlapping(columns, column).every((other) => other === x)
   if (own.length === columns.length && !own.every(keepsPlace)) return false
   const fitting = rows.filter((line) => {
@@ -112,23 +112,23 @@ export function fitsColumns(columns: Column[], lines: Line[]): boolean {
 }
 
 /** The columns, within some bounds, that a header stands in the middle of. */
-function findGroup(columns: Column[], phrase: Phrase, own: Span, [min, max]: Span): Span {
+function findGroup(columns: PdfColumn[], phrase: Phrase, own: Span, [min, max]: Span): Span {
   const spans = range(min, own[0] + 1).flatMap((from) => range(own[1], max + 1).map((to): Span => [from, to]))
   const getCost = ([from, to]: Span): number => {
-    const extent = { left: (columns[from] as Column).left, right: (columns[to] as Column).right }
+    const extent = { left: (columns[from] as PdfColumn).left, right: (columns[to] as PdfColumn).right }
     return Math.abs(getCentre(extent) - getCentre(phrase)) + (extent.right - extent.left) * WIDTH_PENALTY
   }
   return minBy(spans, getCost) ?? own
 }
 
 /** A line's cells. Where further lines of a header lie `below` it, each phrase may head several columns. */
-export function placePhrases(columns: Column[], line: Line, below: Line[]): (Cell | undefined)[] {
+export function placePhrases(columns: PdfColumn[], line: Line, below: Line[]): (Cell | undefined)[] {
   if (fillsInOrder(columns, line)) return line.phrases.map(({ text }) => ({ text }))
   const cells: (Cell | undefined)[] = columns.map(() => undefined)
   const spans = line.phrases.map((phrase): Span => {
     const found = findOverlapping(columns, phrase)
     const first =
-      found[0] ?? minBy(range(columns.length), (x) => getDistance(columns[x] as Column, phrase)) ?? 0
+      found[0] ?? minBy(range(columns.length), (x) => getDistance(columns[x] as PdfColumn, phrase)) ?? 0
     return [first, found.at(-1) ?? first]
   })
   for (const [index, phrase] of line.phrases.entries()) {

@@ -2,7 +2,7 @@
 import { maxBy, range } from 'es-toolkit'
 import { classifyCell, hasNumbers } from '../sheet/cell-types.ts'
 import { hasMergedCell, hasOneCell, listCells, type SheetRow } from '../sheet/sheet.ts'
-import { type Column, hasNumber, placePhrases } from './columns.ts'
+import { hasNumber, type PdfColumn, placePhrases } from './columns.ts'
 import type { Line } from './lines.ts'
 
 interface PlacedLine extends SheetRow {
@@ -18,7 +18,7 @@ const MAX_SHARE_OF_PITCH = 0.9
 /** A line that fills less of its column has not been wrapped for want of room. */
 const MIN_FILL = 0.7
 
-function place(columns: Column[], line: Line, following: Line[]): PlacedLine {
+function place(columns: PdfColumn[], line: Line, following: Line[]): PlacedLine {
   const end = [line, ...following].findIndex(hasNumber)
   // The rest of the header, if this line is a part of one.
   const below = following.slice(0, Math.max(0, end - 1))
@@ -56,14 +56,14 @@ function areClose(upper: PlacedLine, lower: PlacedLine): boolean {
 }
 
 /** Whether a phrase by itself goes on with a sentence, or its first word would not have fitted in the line above. */
-function overflows(upper: PlacedLine, lower: PlacedLine, columns: Column[]): boolean {
+function overflows(upper: PlacedLine, lower: PlacedLine, columns: PdfColumn[]): boolean {
   const [phrase] = lower.line.phrases
   const x = lower.cells.findIndex(Boolean)
   const above = upper.line.phrases.find(({ text }) => text === upper.cells[x]?.text)
   if (!phrase || !above || !hasOneCell(lower) || classifyCell(upper.cells[x]) !== 'text') return false
   if (/^[\p{Ll}(]/u.test(phrase.text)) return true
   const word = ((phrase.right - phrase.left) * `${phrase.text} `.indexOf(' ')) / phrase.text.length
-  const { left, right } = columns[x] as Column
+  const { left, right } = columns[x] as PdfColumn
   return (
     above.right + word > right &&
     above.right + word - left > ((columns[x + 1]?.left ?? right) - left) * MIN_FILL
@@ -87,7 +87,7 @@ function holdsValues(row: SheetRow): boolean {
 }
 
 /** The positions of the lines that continue the line before them. */
-function findWrappedLines(placed: PlacedLine[], columns: Column[]): Set<number> {
+function findWrappedLines(placed: PlacedLine[], columns: PdfColumn[]): Set<number> {
   const at = (index: number): PlacedLine => placed[index] as PlacedLine
   const isNumeric = placed.some(holdsValues)
   // Each row has one main line: that with its numbers, or in a table of words that with all its cells.
@@ -134,7 +134,7 @@ function findWrappedLines(placed: PlacedLine[], columns: Column[]): Set<number> 
   return wrapped
 }
 
-export function buildRows(columns: Column[], lines: Line[]): SheetRow[] {
+export function buildRows(columns: PdfColumn[], lines: Line[]): SheetRow[] {
   const placed = lines.map((line, index) =>
     place(columns, line, lines.slice(index + 1, index + 1 + MAX_HEADER_LINES)),
   )

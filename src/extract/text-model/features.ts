@@ -38,12 +38,12 @@ function wordShape({ text, word }: Token): string {
   return word.replace(/\p{Nd}/gu, '9').slice(0, 8)
 }
 
-function kindOf(shape: string): string {
+function classifyToken(shape: string): string {
   if (/^[Aac]/.test(shape)) return 'word'
   return shape.startsWith('9') ? 'number' : 'punctuation'
 }
 
-function caseOf(shape: string): string {
+function classifyCase(shape: string): string {
   if (shape.startsWith('A')) return 'capital'
   return shape.startsWith('a') ? 'lower' : 'none'
 }
@@ -54,13 +54,13 @@ const magnitude = (count: number): string => String(Math.round(1.5 * Math.log2(c
 /** Every feature of a token. Saved models name these, so a change of meaning needs a new model version. */
 const FEATURE_FUNCTIONS = {
   word: ({ token }) => token.word,
-  kind: ({ shape }) => kindOf(shape),
-  case: ({ shape }) => caseOf(shape),
+  kind: ({ shape }) => classifyToken(shape),
+  case: ({ shape }) => classifyCase(shape),
   shape: ({ shape }) => shape,
   gapBefore: ({ token }) => token.gap,
   gapAfter,
   lineHead: ({ line }) => line.head,
-  familiarity: ({ shape, familiarity }) => `${familiarity} ${caseOf(shape)}`,
+  familiarity: ({ shape, familiarity }) => `${familiarity} ${classifyCase(shape)}`,
   lineEdge: ({ token, next }) =>
     `${startsLine(token) ? 'first' : 'later'} ${!next || startsLine(next.token) ? 'last' : 'earlier'}`,
   cue: ({ cue }) => cue,
@@ -140,7 +140,7 @@ function buildContexts(tokens: Token[], vocabulary: Vocabulary): TokenContext[] 
     const shape = wordShape(token)
     const familiarity = vocabulary.familiarityOf(token.word)
     const context: TokenContext = { token, shape, previous, next: undefined, line, cue, familiarity }
-    const kind = kindOf(shape)
+    const kind = classifyToken(shape)
     if (kind !== 'punctuation') {
       cue = kind === 'word' ? token.word : shape
       line.head ||= cue

@@ -14,11 +14,15 @@ export function compileTextModel(model: unknown): (text: string) => string[] {
   const finders = voters.map(({ finder }) => compileFinder(finder, lexicon))
   const weights = voters.map(({ weight }) => weight)
   const [everyday, known] = [new Set(words.everyday.split(' ')), new Set(words.known.split(' '))]
-  const familiarityOf = (word: string): Familiarity =>
+  const getFamiliarity = (word: string): Familiarity =>
     everyday.has(word) ? 'everyday' : known.has(word) ? 'known' : 'new'
 
   return (text) => {
-    const tokenized = computeFeatures(tokenize(text), { lexicon, familiarityOf, grows: false })
+    const tokenized = computeFeatures(tokenize(text), {
+      lexicon,
+      familiarityOf: getFamiliarity,
+      grows: false,
+    })
     const ballots = finders.map((find) => castBallot(find, tokenized))
     return tally(ballots, weights)
       .filter(({ vote }) => vote >= threshold)

@@ -1,5 +1,5 @@
 import type { Feature, FeatureColumns, Lexicon, TokenizedText } from './features.ts'
-import type { Condition } from './schema.ts'
+import type { TokenCondition } from './schema.ts'
 
 /** A condition whose values are the lexicon's ids. */
 export interface TokenTest {
@@ -8,7 +8,7 @@ export interface TokenTest {
   ids: number[]
 }
 
-export function compileTests(pattern: Condition[], lexicon: Lexicon): TokenTest[] {
+export function compileTests(pattern: TokenCondition[], lexicon: Lexicon): TokenTest[] {
   return pattern.map(({ at, feature, oneOf }) => ({
     at,
     feature,
@@ -30,7 +30,7 @@ export type PatternMatcher<Rule> = (
 ) => void
 
 /** Files each rule under its first condition, so that a token meets only rules that may hold there. */
-export function compilePatterns<Rule extends { pattern: Condition[] }>(
+export function compilePatterns<Rule extends { pattern: TokenCondition[] }>(
   rules: Rule[],
   lexicon: Lexicon,
 ): PatternMatcher<Rule> {

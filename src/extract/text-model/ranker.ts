@@ -101,10 +101,11 @@ export function compileRanker(model: RankerModel, lexicon: Lexicon): SpanFinder 
   }))
   const traitWeights = new Map(unpack(model.traits))
   return (tokenized) => {
-    const traitsOf = compileSpanFeatures(tokenized.tokens)
+    const listFeatures = compileSpanFeatures(tokenized.tokens)
     const size = { length: tokenized.tokens.length, maxLength: lengths.length, several }
     return shortlist(spanScorer(places, lengths, tokenized), size).flatMap((spans) => {
-      for (const span of spans) for (const trait of traitsOf(span)) span.score += traitWeights.get(trait) ?? 0
+      for (const span of spans)
+        for (const trait of listFeatures(span)) span.score += traitWeights.get(trait) ?? 0
       return several ? softmaxByOverlap(spans) : softmaxByValue(spans, tokenized.tokens)
     })
   }

@@ -17,14 +17,14 @@ const Length = Within(1, MAX_VALUE_TOKENS)
 const FeatureName = Type.Enum(FEATURES)
 
 /** Holds when the token `at` places from an anchor has one of these values of a feature. */
-const Condition = StrictObject({
+const TokenCondition = StrictObject({
   at: Within(-MAX_VALUE_TOKENS, MAX_VALUE_TOKENS),
   feature: FeatureName,
   oneOf: Type.Array(Type.String(), { minItems: 1, maxItems: 16 }),
 })
-export type Condition = Static<typeof Condition>
+export type TokenCondition = Static<typeof TokenCondition>
 
-const Pattern = List(Condition, 3 * MAX_VALUE_TOKENS)
+const Pattern = List(TokenCondition, 3 * MAX_VALUE_TOKENS)
 
 /** Names with their weights, as packed.ts writes them. */
 const Packed = Type.String()

@@ -28,7 +28,7 @@ function coarseShape({ text }: Token): string {
 const wordAt = (tokens: Token[], at: number): string => tokens[at]?.word ?? ''
 
 /** What bounds a span on each side: a line break, a wide space, or else its neighbour. */
-function edgesOf(tokens: Token[], { first, last }: TokenSpan): string {
+function describeEdges(tokens: Token[], { first, last }: TokenSpan): string {
   const edge = (afterGap: Token | undefined, neighbour: Token | undefined): string => {
     if (!afterGap || !neighbour || startsLine(afterGap)) return 'line'
     return afterGap.gap === 'wide' ? 'wide' : coarseShape(neighbour)
@@ -42,7 +42,7 @@ function localFeatures({ tokens, heads }: WordIndex, span: TokenSpan): string[] 
   const words = inside.map(({ word }) => word)
   const outline = inside.map(coarseShape).join('')
   const brief = outline.replace(/(.)\1+/g, '$1+')
-  const edges = edgesOf(tokens, span)
+  const edges = describeEdges(tokens, span)
   const [before, after] = [wordAt(tokens, first - 1), wordAt(tokens, last + 1)]
   const count = (mark: string): number => words.filter((word) => word === mark).length
   return [
@@ -114,7 +114,7 @@ function repeatFeatures({ tokens, occurrences, heads }: WordIndex, { first, last
       `echo in line ${heads[at]}`,
       `echo after ${word(at - 1)}`,
       `echo before ${word(at + inside.length)}`,
-      `echo edges ${edgesOf(tokens, { first: at, last: at + last - first })}`,
+      `echo edges ${describeEdges(tokens, { first: at, last: at + last - first })}`,
     ]),
     ...elsewhere(word(last))
       .slice(0, MAX_REPEATS)

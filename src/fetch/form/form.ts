@@ -75,16 +75,16 @@ export function buildFormRequest(
 /** Completes a request of `buildFormRequest` with the form's other fields, each in its place. */
 export function buildSubmission(form: Form, { method, url, body }: PageRequest): HttpRequest {
   const given = (method ? (body ?? '') : new URL(url).search.slice(1)).split('&').filter(Boolean)
-  const nameOf = (pair: string): string => pair.slice(0, pair.indexOf('='))
-  const unplaced = new Map(given.map((pair) => [nameOf(pair), pair]))
+  const getFieldName = (pair: string): string => pair.slice(0, pair.indexOf('='))
+  const unplaced = new Map(given.map((pair) => [getFieldName(pair), pair]))
   const replaced = new Set(unplaced.keys())
   // Only one button can be pressed, so a parameter that names one replaces the default.
   if (form.buttonNames.some((name) => replaced.has(name)))
     for (const name of form.buttonNames) replaced.add(name)
   const placed = form.pairs.flatMap((pair) => {
-    if (!replaced.has(nameOf(pair))) return pair
-    const replacement = unplaced.get(nameOf(pair)) ?? []
-    unplaced.delete(nameOf(pair))
+    if (!replaced.has(getFieldName(pair))) return pair
+    const replacement = unplaced.get(getFieldName(pair)) ?? []
+    unplaced.delete(getFieldName(pair))
     return replacement
   })
   const fields = [...placed, ...unplaced.values()].join('&')

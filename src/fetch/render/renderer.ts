@@ -15,7 +15,7 @@ import type { PlannedAction } from './actions/plan.ts'
 import { ActionRunner } from './actions/runner.ts'
 import type { Chromium } from './chromium.ts'
 import { locate } from './locate.ts'
-import { PageContent } from './page-content.ts'
+import { RenderedContent } from './rendered-content.ts'
 import { Tab, type TabDeps } from './tab.ts'
 import { TabPool } from './tab-pool.ts'
 
@@ -82,7 +82,7 @@ async function renderWithTimeout(
   const controller = new AbortController()
   setMaxListeners(0, controller.signal)
   const tab = new Tab(page, deps, controller)
-  const content = new PageContent(page, deps.template)
+  const content = new RenderedContent(page, deps.template)
   const deadline = Date.now() + Math.max(MAX_PAGE_MS, timeoutMs)
   let timer: NodeJS.Timeout | undefined
   let current: PlannedAction | undefined

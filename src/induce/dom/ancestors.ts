@@ -1,14 +1,14 @@
 import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 
 /** A node and its ancestors, nearest first, up to but without `root`. */
-export function lineageOf(node: AnyNode, root?: ParentNode): AnyNode[] {
+export function listLineage(node: AnyNode, root?: ParentNode): AnyNode[] {
   const lineage: AnyNode[] = []
   for (let each: AnyNode = node; each.parent && each !== root; each = each.parent) lineage.push(each)
   return lineage
 }
 
 export function elementsAbove(node: AnyNode, root?: ParentNode): Element[] {
-  return lineageOf(node, root).filter(isTag)
+  return listLineage(node, root).filter(isTag)
 }
 
 export function contains(outer: AnyNode, inner: AnyNode): boolean {

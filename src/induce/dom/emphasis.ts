@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
 import { wordSet } from '../../document/display.ts'
 import { parentElement } from '../../document/nodes.ts'
-import { groupBy, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy } from '../arrays.ts'
 import { NOISE } from '../weights.ts'
 import { HIGHLIGHT_CLASS } from '../words.ts'
 import { descendantElements } from './elements.ts'
@@ -40,7 +40,7 @@ export function findEmphasis(roots: ParentNode[]): Set<Element> {
   )
   return new Set(
     [...groupBy(inline, styleKey).values()].flatMap((kind) =>
-      shareOf(kind, isInSentence) >= NOISE.emphasisShare ? kind : kind.filter(isInSentence),
+      fractionWhere(kind, isInSentence) >= NOISE.emphasisShare ? kind : kind.filter(isInSentence),
     ),
   )
 }

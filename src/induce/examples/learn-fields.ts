@@ -1,5 +1,5 @@
 import type { Scope } from '../../extract/records/scope.ts'
-import { shareOf } from '../arrays.ts'
+import { fractionWhere } from '../arrays.ts'
 import { getTextIndex } from '../dom/text-index.ts'
 import { mentionsField } from '../labels/hints.ts'
 import { splitWords } from '../labels/names.ts'
@@ -46,9 +46,9 @@ function findTwin(
   earlier: LearnedField[],
   { labelled }: TrainingSet,
 ): LearnedField | undefined {
-  const valuesOf = ({ given }: FieldName): string =>
+  const describeValues = ({ given }: FieldName): string =>
     JSON.stringify(labelled.map(({ record }) => givenValues(record, given)))
-  return earlier.findLast((other) => valuesOf(other) === valuesOf(field))
+  return earlier.findLast((other) => describeValues(other) === describeValues(field))
 }
 
 function learnField(
@@ -63,8 +63,8 @@ function learnField(
   const others = earlier
     .filter((other) => other !== twin)
     .flatMap(({ choice }) => (choice ? [choice.texts] : []))
-  const shiftOf = ({ texts, hits }: RuleCandidate): number =>
-    shareOf(
+  const measureShift = ({ texts, hits }: RuleCandidate): number =>
+    fractionWhere(
       [...texts.entries()],
       ([at, text]) => !hits[at] && text && /\D/.test(text) && others.some((theirs) => theirs[at] === text),
     )
@@ -84,7 +84,7 @@ function learnField(
     const penalties = isSilent ? { ...PENALTIES.example, surplus: CHOICE.silentSurplus } : PENALTIES.example
     const extra = (candidate: RuleCandidate): number =>
       (twin && candidate.origin === twin.choice?.rules[0]?.origin ? CHOICE.sharedOrigin : 0) +
-      (candidate.byPosition ? CHOICE.shift * shiftOf(candidate) : 0)
+      (candidate.byPosition ? CHOICE.shift * measureShift(candidate) : 0)
     const choice = chooseRules(generateCandidates(task), task, penalties, extra)
     return { ...field, task, choice: choice && addPluralLabel(choice, task) }
   }

@@ -1,4 +1,4 @@
-import { shareOf } from '../arrays.ts'
+import { fractionWhere } from '../arrays.ts'
 import { NAME_BONUS } from '../weights.ts'
 import { splitWords } from './names.ts'
 
@@ -30,7 +30,7 @@ export function sharesWordWithData(text: string, { words, data }: FieldHints): b
 /** Stricter, for names: `.team-boston-celtics` spells its value, but `.hotel-name` only echoes "Grand Hotel". */
 export function spellsData(name: string, { words, data }: FieldHints): boolean {
   const own = splitWords(name).filter((word) => word.length > 2 && !words.includes(word))
-  return data.some((value) => shareOf(value, (word) => own.includes(word)) > 0.5)
+  return data.some((value) => fractionWhere(value, (word) => own.includes(word)) > 0.5)
 }
 
 /** What a rule saves by resting on a text that mentions the field. */

@@ -3,7 +3,7 @@ import { searchElements } from '../../document/nodes.ts'
 import { visibleText } from '../../document/text.ts'
 import { buildGrid, type Grid } from '../../extract/table/grid.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
-import { median, memoizeWeakly, sampleEvenly, shareOf } from '../arrays.ts'
+import { fractionWhere, median, memoizeWeakly, sampleEvenly } from '../arrays.ts'
 import { endsWithColon } from '../labels/syntax.ts'
 import { COLUMN_SHARE, MOST, NEARLY_ALL } from '../weights.ts'
 import { isHeaderRow, isNumeric, MAX_HEADER_LENGTH } from './header-row.ts'
@@ -24,15 +24,15 @@ export const cellText = (cell: Element | undefined): string => (cell ? readCell(
 const containsTag = (cell: Element | undefined, tags: RegExp): boolean =>
   cell !== undefined && searchElements([cell], {}, ({ name }) => tags.test(name))
 
-function styleOf({ element, cells }: GridRow): string {
+function describeStyle({ element, cells }: GridRow): string {
   const [cell] = cells.filter(cellText)
   return [element, cell].map((each) => `${each?.attribs.class} ${each?.attribs.bgcolor}`).join()
 }
 
 /** Whether a first row of plain cells is a header: words that stand out, or stand over numbers. */
 function isHeader(first: GridRow, body: GridRow[]): boolean {
-  const textsOf = ({ cells }: GridRow): string[] => cells.map(cellText)
-  const byTexts = isHeaderRow(textsOf(first), body.map(textsOf))
+  const readTexts = ({ cells }: GridRow): string[] => cells.map(cellText)
+  const byTexts = isHeaderRow(readTexts(first), body.map(readTexts))
   if (byTexts !== undefined) return byTexts
   const named = [...first.cells.keys()].filter((x) => cellText(first.cells[x]))
   const isBoldAt =
@@ -40,8 +40,8 @@ function isHeader(first: GridRow, body: GridRow[]): boolean {
     ({ cells }: GridRow): boolean =>
       containsTag(cells[x], EMPHASIS)
   const isBold =
-    named.every((x) => isBoldAt(x)(first)) && named.some((x) => shareOf(body, isBoldAt(x)) < 1 - MOST)
-  return isBold || (body.length > 2 && !body.some((row) => styleOf(row) === styleOf(first)))
+    named.every((x) => isBoldAt(x)(first)) && named.some((x) => fractionWhere(body, isBoldAt(x)) < 1 - MOST)
+  return isBold || (body.length > 2 && !body.some((row) => describeStyle(row) === describeStyle(first)))
 }
 
 function addHeaders(table: Element, grid: Grid): DataGrid | undefined {
@@ -65,24 +65,25 @@ function isRegular({ rows, headers }: DataGrid): boolean {
   const widths = sample.map(({ cells }) => new Set(cells.filter(cellText)).size)
   const usual = median(widths)
   if (headers.length > 1) return rows.length > 0 && Math.max(...widths) > 1
-  const hasNumbers = shareOf(sample, ({ cells }) => cells.some((cell) => isNumeric(cellText(cell)))) > MOST
+  const hasNumbers =
+    fractionWhere(sample, ({ cells }) => cells.some((cell) => isNumeric(cellText(cell)))) > MOST
   return (
     rows.length > 2 &&
     usual >= (hasNumbers ? 2 : 3) &&
-    shareOf(widths, (width) => width >= usual * COLUMN_SHARE.rowWidth) >= NEARLY_ALL
+    fractionWhere(widths, (width) => width >= usual * COLUMN_SHARE.rowWidth) >= NEARLY_ALL
   )
 }
 
 /** A table with labels down its first column, read with each further column as a record. */
 function readSideways(table: Element, { rows, columns }: Grid): DataGrid | undefined {
   const labels = rows.map(({ cells }) => cellText(cells[0]))
-  const byColon = shareOf(labels, endsWithColon) >= COLUMN_SHARE.colons
+  const byColon = fractionWhere(labels, endsWithColon) >= COLUMN_SHARE.colons
   const byMarkup =
-    shareOf(rows, ({ cells }) => containsTag(cells[0], EMPHASIS) && !containsTag(cells[1], /^th$/)) >=
+    fractionWhere(rows, ({ cells }) => containsTag(cells[0], EMPHASIS) && !containsTag(cells[1], /^th$/)) >=
     NEARLY_ALL
   const areLabels =
     labels.every((label) => label.length <= MAX_HEADER_LENGTH) &&
-    shareOf(labels, (label) => /^\p{L}/u.test(label)) >= NEARLY_ALL
+    fractionWhere(labels, (label) => /^\p{L}/u.test(label)) >= NEARLY_ALL
   const isUnheaded = columns.every(({ header }) => !header)
   if (rows.length < 2 || rows.length > 100 || !areLabels || !isUnheaded || !(byColon || byMarkup))
     return undefined

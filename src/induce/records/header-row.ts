@@ -2,7 +2,7 @@
 
 import { uniq } from 'es-toolkit'
 import { visibleText } from '../../document/text.ts'
-import { sampleEvenly, shareOf } from '../arrays.ts'
+import { fractionWhere, sampleEvenly } from '../arrays.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
 import { endsWithColon, MAX_LABEL_LENGTH } from '../labels/syntax.ts'
 import { COLUMN_SHARE, MOST } from '../weights.ts'
@@ -24,11 +24,13 @@ export const isNumeric = (text: string | undefined): boolean =>
  */
 export function isHeaderRow(texts: string[], body: string[][], minNumeric = 1): boolean | undefined {
   const filled = texts.filter(Boolean)
-  const areWords = filled.length > 1 && shareOf(filled, (text) => /\p{L}/u.test(text)) >= 0.5
+  const areWords = filled.length > 1 && fractionWhere(filled, (text) => /\p{L}/u.test(text)) >= 0.5
   // Colons in only some cells show labels beside their values.
   const hasLabels = filled.some(endsWithColon) && !filled.every(endsWithColon)
   if (!areWords || hasLabels || filled.some(({ length }) => length > MAX_HEADER_LENGTH)) return false
-  const overNumbers = texts.filter((text, x) => text && shareOf(body, (row) => isNumeric(row[x])) >= MOST)
+  const overNumbers = texts.filter(
+    (text, x) => text && fractionWhere(body, (row) => isNumeric(row[x])) >= MOST,
+  )
   if (overNumbers.length === 0) return undefined
   const isName = (text: string): boolean => !/\d/.test(text) || (!isNumeric(text) && overNumbers.length > 1)
   return overNumbers.length >= minNumeric && overNumbers.every(isName)
@@ -44,22 +46,22 @@ export function identifyingHeaders(texts: string[]): string[] {
 }
 
 /** The children of a row, below any wrappers. */
-function cellsOf<Node extends { children: Node[] }>({ children }: Node): Node[] {
-  return children.length === 1 ? cellsOf(children[0] as Node) : children
+function listCells<Node extends { children: Node[] }>({ children }: Node): Node[] {
+  return children.length === 1 ? listCells(children[0] as Node) : children
 }
 
-const cellTexts = (row: TreeNode): string[] => cellsOf(row).map(({ domNodes: nodes }) => visibleText(nodes))
+const cellTexts = (row: TreeNode): string[] => listCells(row).map(({ domNodes: nodes }) => visibleText(nodes))
 
 function findPrevious(part: TreeNode): TreeNode | undefined {
   const siblings = part.parent?.children.slice(0, part.index) ?? []
   return siblings.findLast(({ chars }) => chars > 0) ?? (part.parent && findPrevious(part.parent))
 }
 
-function isHeaderOf(row: TreeNode, records: TreeNode[]): boolean {
-  const count = cellsOf(row).length
+function isHeaderFor(row: TreeNode, records: TreeNode[]): boolean {
+  const count = listCells(row).length
   if (
     count < MIN_CELLS ||
-    shareOf(records, (record) => cellsOf(record).length === count) < COLUMN_SHARE.sameKind
+    fractionWhere(records, (record) => listCells(record).length === count) < COLUMN_SHARE.sameKind
   )
     return false
   // A record may say "Sold out" for its price, so one with the usual markup needs more than that to be a header.
@@ -83,7 +85,7 @@ export function splitHeader(region: Region): { body: Region; headers: string[] }
   const isRows = others.length > 1 && region.records.every(({ nodes: parts }) => parts.length === 1)
   if (!first || !isRows || first.head.shape.tag === 'tr') return { body: region, headers: [] }
   const sample = sampleEvenly(others, SAMPLE_SIZE).map(({ head }) => head)
-  const row = [first.head, findPrevious(first.head)].find((each) => each && isHeaderOf(each, sample))
+  const row = [first.head, findPrevious(first.head)].find((each) => each && isHeaderFor(each, sample))
   if (!row) return { body: region, headers: [] }
   const headers = cellTexts(row)
   const isData = ({ head }: { head: TreeNode }): boolean =>
@@ -101,7 +103,7 @@ export function mapHeadersToSlots(seed: Slot, headers: string[]): Map<Slot, stri
     over.set(slot, header)
     for (const child of slot.children) add(child, header)
   }
-  const cells = cellsOf(seed)
+  const cells = listCells(seed)
   if (cells.length === headers.length)
     for (const [x, cell] of cells.entries()) add(cell, headers[x] as string)
   return over

@@ -2,7 +2,7 @@
 // nodes, each made of one or more siblings.
 
 import { sumBy } from 'es-toolkit'
-import { groupBy, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy } from '../arrays.ts'
 import type { ShapeTable } from '../dom/shape.ts'
 import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
 import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
@@ -51,8 +51,8 @@ const HEAD_KINDS: ((node: TreeNode) => string)[] = [
 export function* segmentChildren(parents: TreeNode[], shapes: ShapeTable): Generator<Segmentation> {
   const children = parents.flatMap((parent) => parent.children.filter(({ element }) => element))
   const tried: TreeNode[][] = []
-  for (const kindOf of HEAD_KINDS) {
-    const kinds = [...groupBy(children, kindOf).values()]
+  for (const getKind of HEAD_KINDS) {
+    const kinds = [...groupBy(children, getKind).values()]
       .filter((heads) => heads.some((head, at) => head.parent === heads[at + 1]?.parent))
       .sort((a, b) => b.length - a.length)
     for (const heads of kinds.slice(0, MAX_HEAD_KINDS)) {
@@ -89,8 +89,8 @@ export function onlyGroups(outer: Region, inner: Region): boolean {
   const meanSimilarity = ({ records }: Region): number =>
     sumBy(records, ({ similarity }) => similarity) / records.length
   if (meanSimilarity(inner) < meanSimilarity(outer) - REGION.maxInnerSimilarityDrop) return false
-  const ownerOf = recordFinder(outer.records)
-  return shareOf(inner.records, ({ head }) => ownerOf(head)) > MOST
+  const findOwner = recordFinder(outer.records)
+  return fractionWhere(inner.records, ({ head }) => findOwner(head)) > MOST
 }
 
 /** Whether a region is the other without some of its records: those that lack an optional field, say. */
@@ -115,11 +115,11 @@ function dropOverlapping(ranked: Region[]): Region[] {
   for (const region of ranked.filter(
     (outer) => !ranked.some((inner) => onlyGroups(outer, inner) || isSubset(outer, inner)),
   )) {
-    const ownerOf = recordFinder(region.records)
+    const findOwner = recordFinder(region.records)
     const overlaps = (other: (typeof kept)[number]): boolean =>
-      shareOf(region.records, ({ nodes }) => nodes.some(other.ownerOf)) > 0.5 ||
-      shareOf(other.region.records, ({ head }) => ownerOf(head)) > 0.5
-    if (!kept.some(overlaps)) kept.push({ region, ownerOf })
+      fractionWhere(region.records, ({ nodes }) => nodes.some(other.ownerOf)) > 0.5 ||
+      fractionWhere(other.region.records, ({ head }) => findOwner(head)) > 0.5
+    if (!kept.some(overlaps)) kept.push({ region, ownerOf: findOwner })
   }
   return kept.map(({ region }) => region)
 }

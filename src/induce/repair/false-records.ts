@@ -1,6 +1,6 @@
 import type { Value } from '../../extract/types.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { groupBy, sampleEvenly, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy, sampleEvenly } from '../arrays.ts'
 import type { StoredRecord } from '../examples/types.ts'
 import { findRecords } from '../records/by-example/layouts.ts'
 import type { Layout } from '../records/regions/layout.ts'
@@ -29,7 +29,8 @@ export function findsStrays(
     const result = repaired.get(old.name)
     if (!result || result.outcome === 'lost' || !readsPage(old)) return []
     const texts = stored.flatMap(({ values }) => values[old.name] ?? []).map(String)
-    const isUsual = shareOf(stored, ({ values }) => values[old.name] != null) > REPAIR_SHARE.alwaysFilled
+    const isUsual =
+      fractionWhere(stored, ({ values }) => values[old.name] != null) > REPAIR_SHARE.alwaysFilled
     const similarity = compileSimilarity(sampleEvenly(texts, SAMPLE_SIZE))
     const isOdd = (value: Value): boolean =>
       value === null
@@ -57,7 +58,7 @@ export function findsStrays(
   const strays = [...groupBy(unknown, String).values()].filter(
     (same) =>
       same.length > Math.max(2, filled.length / 2) ||
-      shareOf([...columns.entries()], ([at, { isOdd }]) => isOdd(same[0]?.[at] ?? null)) >= 1 / 3,
+      fractionWhere([...columns.entries()], ([at, { isOdd }]) => isOdd(same[0]?.[at] ?? null)) >= 1 / 3,
   )
   return strays.flat().length > rows.length * MAX_STRAY_SHARE
 }

@@ -5,12 +5,12 @@ import { relearn, rewriteField } from './relearn.ts'
 import { readsPage } from './stored.ts'
 import type { LocatedRecord, OldField, RepairedField } from './types.ts'
 import {
-  type Comparison,
   compareWithStored,
   compileReader,
   isConfirmed,
   isInRange,
   isPositional,
+  type ValueComparison,
 } from './verify.ts'
 import { findVolatile } from './volatile.ts'
 
@@ -29,7 +29,7 @@ function splitInHalves(old: OldField, pairs: LocatedRecord[]): [LocatedRecord[],
   ]
 }
 
-function describeVerdict({ stated, same, changed }: Comparison, which: string): string {
+function describeVerdict({ stated, same, changed }: ValueComparison, which: string): string {
   return `Of ${stated} ${which}, ${same} have the stored value${changed > 0 ? ` and ${changed} a plausible new one` : ''}`
 }
 
@@ -39,10 +39,10 @@ const UNSEEN = 'records that were not learned from'
 function repairByValues(
   old: OldField,
   pairs: LocatedRecord[],
-): (RepairedField & { verdict: Comparison }) | undefined {
+): (RepairedField & { verdict: ValueComparison }) | undefined {
   const [first, second] = splitInHalves(old, pairs)
   const isConstant = new Set(pairs.map(({ stored }) => JSON.stringify(stored.values[old.name]))).size === 1
-  let best: (RepairedField & { verdict: Comparison }) | undefined
+  let best: (RepairedField & { verdict: ValueComparison }) | undefined
   for (const [training, tested] of [[first, second] as const, [second, first] as const]) {
     const choice = relearn(old, training, tested)
     if (!choice) continue
@@ -56,7 +56,7 @@ function repairByValues(
     )
     const [unseen, verdict] = [tested, pairs].map((some) =>
       compareWithStored(old, field, some, pairs, byPosition),
-    ) as [Comparison, Comparison]
+    ) as [ValueComparison, ValueComparison]
     const isVerified = isConfirmed(verdict) && unseen.same >= Math.min(2, Math.ceil(unseen.stated / 2) || 1)
     if (isVerified && verdict.same > (best?.verdict.same ?? 0))
       best = { field, verdict, outcome: 'repaired', evidence: describeVerdict(unseen, UNSEEN) }

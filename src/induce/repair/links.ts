@@ -1,6 +1,6 @@
 import { compileLinkFinder } from '../../extract/links/link-finder.ts'
 import type { Scope } from '../../extract/records/scope.ts'
-import { shareOf } from '../arrays.ts'
+import { fractionWhere } from '../arrays.ts'
 import type { RepairPage } from '../examples/types.ts'
 import { findSources } from '../rules/sources.ts'
 import { findNextLink } from '../selectors/next-link.ts'
@@ -36,9 +36,9 @@ export function repairDetailLink(
   const [first] = known
   const old = compileLinkFinder(link)
   const gives = (pointer: typeof old): number =>
-    shareOf(known, ({ scope, stored, url }) => pointer(scope, stored.values) === url)
+    fractionWhere(known, ({ scope, stored, url }) => pointer(scope, stored.values) === url)
   const isAlive =
-    pairs.length === 0 || shareOf(pairs, ({ scope, stored }) => old(scope, stored.values)) >= 0.5
+    pairs.length === 0 || fractionWhere(pairs, ({ scope, stored }) => old(scope, stored.values)) >= 0.5
   if (!first || gives(old) >= NEARLY_ALL) return first || isAlive ? link : undefined
   const expected = expectValue(first.url, [{ type: 'url' }], first.scope.open.baseUrl)
   const selectors = findSources(first.scope, expected, { words: [], data: [] }).flatMap(({ rule }) =>

@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit'
 import type { Scope } from '../../extract/records/scope.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { sampleEvenly, shareOf } from '../arrays.ts'
+import { fractionWhere, sampleEvenly } from '../arrays.ts'
 import type { StoredRecord } from '../examples/types.ts'
 import { findRecords, locateExamples, presenceScore, proposeLayouts } from '../records/by-example/layouts.ts'
 import type { ExampleRecord } from '../records/by-example/types.ts'
@@ -46,7 +46,7 @@ export function pickSamples(regions: StoredRegion[], fields: OldField[]): Stored
       pairs.filter((pair) => storedValue(old, pair)),
       12,
     )
-    return readsPage(old) && shareOf(stated, (pair) => shown(old, pair)) >= MIN_SHOWN_SHARE
+    return readsPage(old) && fractionWhere(stated, (pair) => shown(old, pair)) >= MIN_SHOWN_SHARE
   })
   // A number turns up by chance too often to say which record it is, so numbers count only beside a text.
   const textual = stable.filter(({ type }) => fieldTypes[type].isText)

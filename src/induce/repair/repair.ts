@@ -113,9 +113,12 @@ export function repair(input: RepairInput): RepairResult {
   const lost = fields
     .filter(({ outcome }) => outcome === 'lost')
     .map(({ collection, field }) => `${collection}.${field}`)
-  const frameOf = ({ discover: found, extract }: typeof repaired): string =>
+  const describeStructure = ({ discover: found, extract }: typeof repaired): string =>
     JSON.stringify([found.next, extract.map((group) => [pickLayout(group), group.detail?.link])])
-  if (!fields.some(({ outcome }) => outcome === 'repaired') && frameOf(repaired) === frameOf(template)) {
+  if (
+    !fields.some(({ outcome }) => outcome === 'repaired') &&
+    describeStructure(repaired) === describeStructure(template)
+  ) {
     return {
       reason:
         lost.length > 0

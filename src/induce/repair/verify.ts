@@ -4,7 +4,7 @@ import type { Value } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field } from '../../template/format/field.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { shareOf } from '../arrays.ts'
+import { fractionWhere } from '../arrays.ts'
 import { presenceScore } from '../records/by-example/layouts.ts'
 import { selectsByPosition } from '../selectors/positions.ts'
 import { compileSimilarity } from '../values/similarity.ts'
@@ -13,7 +13,7 @@ import { storedValue } from './stored.ts'
 import type { LocatedRecord, OldField } from './types.ts'
 
 /** How a field's values on the new pages compare with the stored ones, in numbers of records. */
-export interface Comparison {
+export interface ValueComparison {
   /** Records with a stored value. */
   stated: number
   same: number
@@ -47,7 +47,7 @@ export function compileReader(old: OldField, field: Field): (pair: LocatedRecord
     })
 }
 
-function amountOf(text: string): number {
+function parseAmount(text: string): number {
   return Number(text.replace(/[.,]\d\d?(?!\d)/, '').replace(/\D/g, '') || Number.NaN)
 }
 
@@ -58,10 +58,10 @@ export function isNear(now: unknown, before: unknown, type: OldField['type']): b
   }
   if (typeof now !== 'string' || typeof before !== 'string') return false
   if (fieldTypes[type].hasDate) return Math.abs(Date.parse(now) - Date.parse(before)) <= MAX_DATE_DISTANCE_MS
-  const frameOf = (text: string): string => text.replace(/\d(?:[\d.,]*\d)?/g, '0')
+  const maskNumbers = (text: string): string => text.replace(/\d(?:[\d.,]*\d)?/g, '0')
   return (
     fieldTypes[type].hasTime ||
-    (frameOf(now) === frameOf(before) && isNear(amountOf(now), amountOf(before), type))
+    (maskNumbers(now) === maskNumbers(before) && isNear(parseAmount(now), parseAmount(before), type))
   )
 }
 
@@ -86,7 +86,7 @@ function isSame(a: Value | undefined, b: Value | undefined): boolean {
 export function findUnrelatedFields({ name }: OldField, pairs: LocatedRecord[]): string[] {
   const rows = pairs.map(({ stored }) => stored.values)
   return Object.keys(rows[0] ?? {}).filter(
-    (other) => shareOf(rows, (row) => isSame(row[other], row[name])) < 0.5,
+    (other) => fractionWhere(rows, (row) => isSame(row[other], row[name])) < 0.5,
   )
 }
 
@@ -97,13 +97,13 @@ export function compareWithStored(
   tested: LocatedRecord[],
   all: LocatedRecord[],
   byPosition = isPositional(field),
-): Comparison {
+): ValueComparison {
   const read = compileReader(old, field)
-  const textsOf = (value: Value | undefined): string[] =>
+  const listTexts = (value: Value | undefined): string[] =>
     [value ?? []].flat().map((item) => String(JSON.stringify(item)).replace(/^"|"$/g, ''))
-  const similarity = compileSimilarity(all.flatMap(({ stored }) => textsOf(stored.values[old.name])))
+  const similarity = compileSimilarity(all.flatMap(({ stored }) => listTexts(stored.values[old.name])))
   const unrelated = findUnrelatedFields(old, all)
-  const comparison: Comparison = { stated: 0, same: 0, changed: 0, near: 0, empty: 0, wrong: 0 }
+  const comparison: ValueComparison = { stated: 0, same: 0, changed: 0, near: 0, empty: 0, wrong: 0 }
   for (const pair of tested) {
     const [expected, value, before] = [storedValue(old, pair), read(pair), pair.stored.values[old.name]]
     if (expected) comparison.stated++
@@ -111,11 +111,11 @@ export function compareWithStored(
       if (expected) comparison[value === null ? 'empty' : 'same']++
       continue
     }
-    const [now = '', then = ''] = [textsOf(value).join(), textsOf(before).join()]
+    const [now = '', then = ''] = [listTexts(value).join(), listTexts(before).join()]
     const isAnothers = now.length > 2 && unrelated.some((name) => isSame(pair.stored.values[name], value))
     const isCutWrong = fieldTypes[old.type].isFreeText && (now.includes(then) || then.includes(now))
     const isStillThere = !!expected && (byPosition || isCutWrong) && presenceScore(pair.scope, expected) === 1
-    const isUnlike = textsOf(value).some((text) => similarity(text) < SIMILARITY.changed)
+    const isUnlike = listTexts(value).some((text) => similarity(text) < SIMILARITY.changed)
     // Where a value was absent, a rule that counts elements reads its neighbour instead.
     if (isAnothers || isStillThere || isUnlike || (expected === null && byPosition)) comparison.wrong++
     else if (expected) {
@@ -126,10 +126,10 @@ export function compareWithStored(
   return comparison
 }
 
-const isClean = ({ wrong, stated }: Comparison): boolean => wrong <= stated / 30
+const isClean = ({ wrong, stated }: ValueComparison): boolean => wrong <= stated / 30
 
 /** The rule gives the stored values again, but for some that have changed. */
-export function isConfirmed(comparison: Comparison): boolean {
+export function isConfirmed(comparison: ValueComparison): boolean {
   const { stated, same, near, empty } = comparison
   const isMostlySame =
     same >= stated / 2 || (same >= stated / 4 && same + near >= stated * REPAIR_SHARE.sameOrNear)
@@ -142,7 +142,7 @@ export function isConfirmed(comparison: Comparison): boolean {
 }
 
 /** The rule gives values close to the stored ones, which is all that can be asked where they keep changing. */
-export function isInRange(comparison: Comparison): boolean {
+export function isInRange(comparison: ValueComparison): boolean {
   const { stated, same, near, changed } = comparison
   return (
     stated > 0 &&

@@ -1,6 +1,6 @@
 import { maxBy } from 'es-toolkit'
 import { fieldTypes } from '../../types/registry.ts'
-import { groupBy, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy } from '../arrays.ts'
 import { splitWords } from '../labels/names.ts'
 import { generateCandidates } from '../rules/candidates.ts'
 import { byCost, type RuleCandidate } from '../rules/types.ts'
@@ -46,7 +46,9 @@ function scoreName({ rule }: RuleCandidate, known: string[]): number {
     json.match(/\w+/g)?.at(-1),
     attr?.replace(/^data-/, ''),
   ]
-  return Math.max(...names.map((name) => shareOf(splitWords(name ?? ''), (word) => known.includes(word))))
+  return Math.max(
+    ...names.map((name) => fractionWhere(splitWords(name ?? ''), (word) => known.includes(word))),
+  )
 }
 
 /**
@@ -73,7 +75,7 @@ export function findVolatile(
   const fitting = generateCandidates(task)
     .filter(
       (candidate) =>
-        shareOf(stated, (index) => candidate.hits[index]) >= REPAIR_SHARE.volatileHits &&
+        fractionWhere(stated, (index) => candidate.hits[index]) >= REPAIR_SHARE.volatileHits &&
         !showsFormerValue(candidate, known),
     )
     .sort(byCost)
@@ -83,7 +85,7 @@ export function findVolatile(
     }))
     .filter(({ values }) => {
       const isAnothers = (name: string): boolean =>
-        shareOf([...pairs.entries()], ([at, pair]) => pair.stored.values[name] === values[at]) >
+        fractionWhere([...pairs.entries()], ([at, pair]) => pair.stored.values[name] === values[at]) >
         REPAIR_SHARE.takenByOther
       const isStuck = new Set(values).size === 1 && new Set(stored).size > 1
       return !isStuck && !findUnrelatedFields(old, pairs).some(isAnothers)

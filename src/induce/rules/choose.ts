@@ -1,5 +1,5 @@
 import { maxBy, sumBy } from 'es-toolkit'
-import { groupBy, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy } from '../arrays.ts'
 import { compileSimilarity } from '../values/similarity.ts'
 import { CHOICE, MOST, SIMILARITY } from '../weights.ts'
 import { findFallback } from './fallback.ts'
@@ -43,7 +43,7 @@ function scoreCandidates(
     !rival.byPosition &&
     rival.totalCost <= near &&
     !isConstant(rival) &&
-    shareOf(rival.texts, (text) => text && similarity(text) >= SIMILARITY.plausible) > MOST
+    fractionWhere(rival.texts, (text) => text && similarity(text) >= SIMILARITY.plausible) > MOST
   const isStuck = fullest.some(isVarying) ? isConstant : (): boolean => false
   const voting = fullest.filter((voter) => !isStuck(voter))
   const likeliest = unknown.map((index) => {
@@ -102,13 +102,13 @@ function searchRuleLists(
   task: FieldTask,
   penalties: Penalties,
 ): RuleChoice | undefined {
-  const patternOf = ({ texts, hits }: ScoredRule): string =>
+  const describeResults = ({ texts, hits }: ScoredRule): string =>
     task.cases
       .map(({ expected }, index) =>
         expected === undefined ? '' : hits[index] ? '+' : texts[index] ? 'x' : '-',
       )
       .join('')
-  const distinct = [...groupBy(ranking, patternOf).values()].map(([best]) => best as ScoredRule)
+  const distinct = [...groupBy(ranking, describeResults).values()].map(([best]) => best as ScoredRule)
   let beam: ScoredRule[][] = [[]]
   let best: RuleChoice | undefined
   for (let length = 1; length <= MAX_ALTERNATIVES; length++) {

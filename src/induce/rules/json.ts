@@ -31,7 +31,7 @@ const MAX_LEAF_LENGTH = 5000
 const ASSIGNMENT =
   /(?<![\w$.-])(["']?)([A-Za-z_][\w.-]{1,40})\1\s*[:=]\s*(?:"([^"\n]{1,300})"|'([^'\n]{1,300})'|([\d.]+))/g
 
-const scriptsOf = (scope: Scope): Element[] =>
+const findScripts = (scope: Scope): Element[] =>
   getTextIndex(scope).elements.filter(({ name }) => name === 'script')
 
 const textLeaves = (values: JSONValue[]): TextLeaf[] =>
@@ -44,7 +44,7 @@ export const findJsonDocuments = memoizeWeakly((scope: Scope): JsonDocument[] =>
   const { json, open } = scope
   if (json || open.page.kind === 'json') return [{ leaves: textLeaves([json ? json.value : open.json]) }]
   const read = (script: Element): TextLeaf[] => textLeaves(open.embedded.getValues(script))
-  return scriptsOf(scope).map((script) => ({
+  return findScripts(scope).map((script) => ({
     script,
     leaves: open.memo(textLeaves, () => memoize(read))(script),
   }))
@@ -102,7 +102,7 @@ function leafSources(leaf: JsonLeaf, { script }: JsonDocument, hints: FieldHints
 
 /** Values that a script's code assigns, as in `price: '12.50'`. */
 function assignmentSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleOption[] {
-  return scriptsOf(scope).flatMap((script) =>
+  return findScripts(scope).flatMap((script) =>
     [...rawText(script).matchAll(ASSIGNMENT)].flatMap(([, quote, key = '', double, single, bare]) => {
       if (!expected.is(double ?? single ?? bare ?? '')) return []
       const value = double ? '"([^"]*)"' : single ? "'([^']*)'" : '([\\d.]+)'

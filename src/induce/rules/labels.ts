@@ -2,7 +2,7 @@ import { type AnyNode, type Element, isTag } from 'domhandler'
 import { closest, parentElement, siblingElement } from '../../document/nodes.ts'
 import { visibleText } from '../../document/text.ts'
 import { compileLabel } from '../../extract/label.ts'
-import { commonParent, contains, elementsAbove, lineageOf } from '../dom/ancestors.ts'
+import { commonParent, contains, elementsAbove, listLineage } from '../dom/ancestors.ts'
 import type { IndexedText } from '../dom/text-index.ts'
 import { type FieldHints, mentionsField, sharesWordWithData } from '../labels/hints.ts'
 import { endsWithColon, findLabelMarkup, leadingLabel, mayBeLabel, stripColon } from '../labels/syntax.ts'
@@ -114,7 +114,7 @@ function branchSelector(
 /** Rules that start from a label which `afterLabel` does not tie to the value. */
 function bySelector(label: LabelCandidate, occurrence: Occurrence, hints: FieldHints): RuleOption[] {
   const parent = commonParent(label.node, occurrence.node)
-  const branch = lineageOf(label.node, parent).at(-1)
+  const branch = listLineage(label.node, parent).at(-1)
   if (!branch || !isTag(branch) || contains(branch, occurrence.node)) return []
   const start = branchSelector(label, branch, hints)
   const steps = contains(parent, occurrence.holder) ? elementsAbove(occurrence.holder, parent).reverse() : []

@@ -23,7 +23,7 @@ const NUMBER = '\\d+(?:[.,]\\d+)*'
 const MAX_COUNTED = 8
 const MAX_FORM_TOKENS = 14
 
-const countOf = (text: string, part: string): number => text.split(part).length - 1
+const countOccurrences = (text: string, part: string): number => text.split(part).length - 1
 
 /** A mark such as `-` or `.` parts values only with the spaces that it has here. */
 function markPattern(mark: string, spaceBefore: boolean, spaceAfter: boolean): string {
@@ -56,7 +56,7 @@ function listPrefixes(before: string, hints: FieldHints): RegexPart[] {
   if (mark) {
     const written = markPattern(mark, text.endsWith(` ${mark}`), text !== before)
     const pattern = `${escapeRegExp(written)}\\s*`.replace(' \\s*', ' ')
-    const count = countOf(before, written)
+    const count = countOccurrences(before, written)
     // A label ends at the first colon, but more parts of an address or a path come at its start.
     terms.push(
       { pattern, cost: REGEX_COST.firstMark },
@@ -73,7 +73,7 @@ function listPrefixes(before: string, hints: FieldHints): RegexPart[] {
       })
     }
   }
-  const words = countOf(before, ' ')
+  const words = countOccurrences(before, ' ')
   if (text !== before && words <= MAX_COUNTED) {
     const pattern = words === 1 ? '^\\S+ ' : `^(?:\\S+ ){${words}}`
     terms.push({
@@ -102,7 +102,7 @@ function listSuffixes(after: string, hints: FieldHints): RegexPart[] {
   if (mark) {
     const written = markPattern(mark, text !== after, text.startsWith(`${mark} `))
     const pattern = escapeRegExp(written)
-    const count = countOf(after, written)
+    const count = countOccurrences(after, written)
     terms.push({ pattern: `\\s*(?:${pattern}|$)`, cost: REGEX_COST.nextMark })
     if (count <= MAX_COUNTED) {
       const simple = pattern + allBut(written)
@@ -112,7 +112,7 @@ function listSuffixes(after: string, hints: FieldHints): RegexPart[] {
       })
     }
   }
-  const words = countOf(after, ' ')
+  const words = countOccurrences(after, ' ')
   if (text !== after && words <= MAX_COUNTED) {
     terms.push({
       pattern: words === 1 ? ' \\S+$' : `(?: \\S+){${words}}$`,

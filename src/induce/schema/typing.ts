@@ -4,7 +4,7 @@ import { fieldTypes } from '../../types/index.ts'
 import { inferType } from '../../types/infer.ts'
 import { ParseFailure } from '../../types/parse/failure.ts'
 import { compileValueParser, type ParseOptions } from '../../types/registry.ts'
-import { groupBy, memoizeWeakly, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy, memoizeWeakly } from '../arrays.ts'
 import { splitWords, toFieldName } from '../labels/names.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { LOCALE_VOTE } from '../weights.ts'
@@ -30,7 +30,7 @@ const MIN_PARSED_SHARE = 0.8
 
 function parsedShare(texts: string[], options: ParseOptions): number {
   const parse = compileValueParser(options)
-  return shareOf(texts, (text) => !(parse(text, ANY_BASE) instanceof ParseFailure))
+  return fractionWhere(texts, (text) => !(parse(text, ANY_BASE) instanceof ParseFailure))
 }
 
 /** Whether another locale gives the same values for these texts, and for ambiguous ones of their kind. */

@@ -14,7 +14,7 @@ import {
 } from './stable-names.ts'
 
 /** One simple selector, with a quick test for it. The lower its cost, the better it reads and lasts. */
-export interface Condition {
+export interface SelectorCondition {
   css: string
   cost: number
   /** It is written before the tag name, as `h2 + ` is. */
@@ -47,7 +47,7 @@ function attributeCondition(
   operator: keyof typeof OPERATORS,
   value: string,
   cost: number,
-): Condition {
+): SelectorCondition {
   const test = OPERATORS[operator]
   return {
     css: `[${name}${operator}${quoteCssString(value)}]`,
@@ -57,8 +57,8 @@ function attributeCondition(
 }
 
 /** The simple selectors that an element's id, classes and other attributes give, best first. */
-export const attributeConditions = memoizeWeakly((element: Element): readonly Condition[] => {
-  const conditions: Condition[] = getStableClasses(element).map((name) => ({
+export const attributeConditions = memoizeWeakly((element: Element): readonly SelectorCondition[] => {
+  const conditions: SelectorCondition[] = getStableClasses(element).map((name) => ({
     css: `.${escapeCssName(name)}`,
     cost: isLayoutClass(name) ? CONDITION_COST.layoutClass : CONDITION_COST.class,
     matches: (other) => (other.attribs.class?.includes(name) ?? false) && getClasses(other).includes(name),
@@ -96,7 +96,7 @@ export const attributeConditions = memoizeWeakly((element: Element): readonly Co
 })
 
 /** Whether a condition says what an element is, rather than how it looks or where it stands. */
-export const isName = ({ cost }: Pick<Condition, 'cost'>): boolean => cost <= NAME_COST
+export const isName = ({ cost }: Pick<SelectorCondition, 'cost'>): boolean => cost <= NAME_COST
 
 function hasPath(element: Element, path: string[], from = 0): boolean {
   if (from === path.length) return true
@@ -109,9 +109,9 @@ const MAX_CONTENT_CONDITIONS = 24
 const MAX_PATH_DEPTH = 4
 
 /** `:has()` selectors for what an element holds, nearest descendants first. */
-export function contentConditions(element: Element): Condition[] {
-  const conditions = new Map<string, Condition>()
-  const add = (inner: string, cost: number, matches: Condition['matches']): void => {
+export function contentConditions(element: Element): SelectorCondition[] {
+  const conditions = new Map<string, SelectorCondition>()
+  const add = (inner: string, cost: number, matches: SelectorCondition['matches']): void => {
     if (!conditions.has(inner)) conditions.set(inner, { css: `:has(${inner})`, cost, matches })
   }
   const queue = [{ parent: element, path: [] as string[] }]
@@ -141,7 +141,7 @@ export function contentConditions(element: Element): Condition[] {
   return [...conditions.values()]
 }
 
-export function negate({ css, cost, matches }: Condition): Condition {
+export function negate({ css, cost, matches }: SelectorCondition): SelectorCondition {
   return {
     css: `:not(${css})`,
     cost: cost + CONDITION_COST.negation,

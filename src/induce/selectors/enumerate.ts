@@ -7,7 +7,7 @@ import { type FieldHints, mentionsField, nameBonus, spellsData } from '../labels
 import type { RuleOption } from '../rules/types.ts'
 import { NAME_BONUS, SELECTOR_COST, SEMANTIC_TAG_COSTS } from '../weights.ts'
 import { TITLE_FIELD_WORDS } from '../words.ts'
-import type { Condition } from './conditions.ts'
+import type { SelectorCondition } from './conditions.ts'
 import { attributeConditions, isName } from './conditions.ts'
 import { escapeCssName } from './escape.ts'
 import { writePath } from './path.ts'
@@ -40,7 +40,7 @@ function writeCompounds(element: Element, hints: FieldHints): Compounds {
     /^(?:html|body)$/.test(element.name) ? [] : attributeConditions(element),
     isName,
   )
-  const toSelector = (condition: Condition): CostedSelector => {
+  const toSelector = (condition: SelectorCondition): CostedSelector => {
     const { css } = condition
     return {
       css: writePath([{ height: 0, tag: element.name, conditions: [condition] }]),
@@ -50,12 +50,12 @@ function writeCompounds(element: Element, hints: FieldHints): Compounds {
       risk: spellsData(css, hints) ? SELECTOR_COST.spellsDataRisk : 0,
     }
   }
-  const best = (conditions: Condition[]): CostedSelector[] =>
+  const best = (conditions: SelectorCondition[]): CostedSelector[] =>
     conditions
       .map(toSelector)
       .sort((a, b) => a.cost + a.risk - b.cost - b.risk)
       .slice(0, 3)
-  const isTelling = ({ css }: Condition): boolean =>
+  const isTelling = ({ css }: SelectorCondition): boolean =>
     !/^\[(?:(?!selected|checked)[\w-]+\]|colspan|rowspan)/.test(css)
   return { named: best(named), styled: best(styled.filter(isTelling)) }
 }

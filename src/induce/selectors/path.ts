@@ -1,13 +1,13 @@
 import type { Element, ParentNode } from 'domhandler'
 import { parentElement } from '../../document/nodes.ts'
-import type { Condition } from './conditions.ts'
+import type { SelectorCondition } from './conditions.ts'
 import { escapeCssName } from './escape.ts'
 
 /** One compound of a selector, for the target element (height 0) or one of its ancestors. */
 export interface SelectorStep {
   height: number
   tag: string
-  conditions: Condition[]
+  conditions: SelectorCondition[]
 }
 
 /** A selector being written, from the target element upwards. */

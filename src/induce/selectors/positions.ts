@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { siblingElement } from '../../document/nodes.ts'
 import { ordinals } from '../../document/sibling-positions.ts'
 import { CONDITION_COST } from '../weights.ts'
-import { attributeConditions, type Condition } from './conditions.ts'
+import { attributeConditions, type SelectorCondition } from './conditions.ts'
 import { escapeCssName } from './escape.ts'
 import type { ScopeRoots } from './path.ts'
 
@@ -14,7 +14,7 @@ function ordinalConditions(
   name: string,
   ordinal: (element: Element) => number,
   elements: Element[],
-): Condition[] {
+): SelectorCondition[] {
   const positions = elements.map((element) => ordinal(element) + 1)
   const [typical = 1] = positions
   const lowest = Math.min(...positions)
@@ -28,7 +28,7 @@ function ordinalConditions(
     : CONDITION_COST.position +
       (fromEnd ? CONDITION_COST.fromEnd : 0) +
       (name.endsWith('child') ? CONDITION_COST.anyTag : 0)
-  const condition = (css: string, extra: number, test: (position: number) => boolean): Condition => ({
+  const condition = (css: string, extra: number, test: (position: number) => boolean): SelectorCondition => ({
     css,
     cost: cost + extra,
     matches: (element) => test(ordinal(element) + 1),
@@ -56,7 +56,7 @@ function ordinalConditions(
 }
 
 /** Selectors by the sibling that comes just before. */
-export function siblingConditions(element: Element): Condition[] {
+export function siblingConditions(element: Element): SelectorCondition[] {
   const previous = siblingElement(element, 'prev')
   if (!previous) return []
   const named = attributeConditions(previous).filter(({ cost }) => cost < 2)
@@ -72,7 +72,7 @@ export function siblingConditions(element: Element): Condition[] {
 }
 
 /** Selectors by place: among siblings, or in the record. The first of the elements is the typical one. */
-export function positionConditions(elements: Element[], scopes: ScopeRoots): Condition[] {
+export function positionConditions(elements: Element[], scopes: ScopeRoots): SelectorCondition[] {
   const conditions = [...ordinals].flatMap(([name, ordinal]) => ordinalConditions(name, ordinal, elements))
   const matches = (element: Element): boolean => scopes.has(element.parent)
   return matches(elements[0] as Element)

@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { parentElement } from '../../document/nodes.ts'
 import { sampleEvenly } from '../arrays.ts'
 import { CONDITION_COST, REFINEMENT } from '../weights.ts'
-import { attributeConditions, type Condition, contentConditions, negate } from './conditions.ts'
+import { attributeConditions, contentConditions, negate, type SelectorCondition } from './conditions.ts'
 import {
   extendPath,
   listShorterPaths,
@@ -43,7 +43,10 @@ function listRefinements({ positives, negatives, scopes }: SelectorExamples, max
     if (!typical || typical.name === 'html') break
     if (cheapOnly && height > MAX_CHEAP_HEIGHT) break
     const tag = typical.name
-    const conditions: Condition[] = [...attributeConditions(typical), ...positionConditions(level, scopes)]
+    const conditions: SelectorCondition[] = [
+      ...attributeConditions(typical),
+      ...positionConditions(level, scopes),
+    ]
     if (!cheapOnly) conditions.push(...siblingConditions(typical))
     if (!cheapOnly && height <= MAX_CONTENT_HEIGHT) {
       const foreign = others

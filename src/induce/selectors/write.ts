@@ -1,11 +1,11 @@
 import type { Element, ParentNode } from 'domhandler'
 import { takeWhile } from 'es-toolkit'
 import { compileSelector } from '../../document/select.ts'
-import { groupBy, largestGroup, memoizeWeakly, sampleEvenly, shareOf } from '../arrays.ts'
+import { fractionWhere, groupBy, largestGroup, memoizeWeakly, sampleEvenly } from '../arrays.ts'
 import { elementsAbove } from '../dom/ancestors.ts'
 import { descendantElements } from '../dom/elements.ts'
 import { CHEAP_COST } from '../weights.ts'
-import { attributeConditions, type Condition, isName } from './conditions.ts'
+import { attributeConditions, isName, type SelectorCondition } from './conditions.ts'
 import { escapeCssName, quoteCssString } from './escape.ts'
 import { extendPath, matches, type ScopeRoots, type SelectorPath, writePath } from './path.ts'
 import { refineSelector } from './refine.ts'
@@ -18,11 +18,11 @@ const elementsByTag = memoizeWeakly((scope: ParentNode) =>
 const elementsNamed = (scope: ParentNode, tag: string): Element[] => elementsByTag(scope).get(tag) ?? []
 
 /** The name that all the elements share, and that the fewest others have. */
-function findSharedName(elements: Element[], others: Element[]): Condition | undefined {
+function findSharedName(elements: Element[], others: Element[]): SelectorCondition | undefined {
   const sample = sampleEvenly(others, SAMPLE_SIZE)
   return attributeConditions(elements[0] as Element)
     .filter((condition) => isName(condition) && elements.every(condition.matches))
-    .sort((a, b) => shareOf(sample, a.matches) - shareOf(sample, b.matches))[0]
+    .sort((a, b) => fractionWhere(sample, a.matches) - fractionWhere(sample, b.matches))[0]
 }
 
 function startingPath(positives: Element[], others: Element[]): SelectorPath {

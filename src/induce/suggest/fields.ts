@@ -5,7 +5,7 @@ import type { Field, Fields } from '../../template/format/field.ts'
 import type { FieldTypeDescriptor } from '../../types/descriptor.ts'
 import type { FieldType, ParseOptions } from '../../types/index.ts'
 import { fieldTypes } from '../../types/index.ts'
-import { largestGroup, median, shareOf } from '../arrays.ts'
+import { fractionWhere, largestGroup, median } from '../arrays.ts'
 import { createUniqueNamer, splitWords, toFieldName } from '../labels/names.ts'
 import { stripColon } from '../labels/syntax.ts'
 import { writeField } from '../schema/field.ts'
@@ -36,7 +36,7 @@ const FACET = { maxValues: 12, maxLength: 40, minRecords: 8, minRecordsPerValue:
 
 const medianLength = (texts: string[]): number => median(texts.map(({ length }) => length))
 const mostMatch = (texts: string[], form: RegExp): boolean =>
-  shareOf(texts, (text) => form.test(text)) >= MOST
+  fractionWhere(texts, (text) => form.test(text)) >= MOST
 
 function sampleColumn(column: DraftColumn, scopes: Scope[]): SampledColumn {
   const rules = [column.rule, ...(column.alternatives ?? [])]
@@ -92,20 +92,20 @@ function isFacet(texts: string[]): boolean {
 /** The columns that are not empty, and those that can be derived from them. */
 function sampleColumns(columns: DraftColumn[], scopes: Scope[], locale: string): SampledColumn[] {
   const sample = (some: DraftColumn[]): SampledColumn[] => some.map((column) => sampleColumn(column, scopes))
-  const typeOf = (column: SampledColumn): FieldTypeDescriptor =>
+  const getType = (column: SampledColumn): FieldTypeDescriptor =>
     fieldTypes[inferFieldType(column)(locale).type]
   const [fallbacks, usual] = partition(columns, ({ isFallback }) => isFallback === true)
   const own = sample(usual).filter(({ texts }) => texts.length > 0)
-  const plain = own.filter((column) => typeOf(column).isFreeText && !column.rule.list && !column.rule.json)
-  const lacksDate = own.length > 0 && !own.some((column) => typeOf(column).hasDate && !column.rule.regex)
+  const plain = own.filter((column) => getType(column).isFreeText && !column.rule.list && !column.rule.json)
+  const lacksDate = own.length > 0 && !own.some((column) => getType(column).hasDate && !column.rule.regex)
   const dates = [
     ...plain.flatMap(deriveDateColumn).slice(0, MAX_DERIVED_DATES),
     ...(lacksDate ? fallbacks : []),
   ]
   return [
     ...own,
-    ...sample(plain.flatMap(deriveAmountColumn)).filter((column) => typeOf(column).isNumeric),
-    ...sample(dates).filter((column) => typeOf(column).hasDate),
+    ...sample(plain.flatMap(deriveAmountColumn)).filter((column) => getType(column).isNumeric),
+    ...sample(dates).filter((column) => getType(column).hasDate),
   ]
 }
 

@@ -16,7 +16,7 @@ export interface SitePages {
   noise: NoiseModel
 }
 
-export interface GroupPlan {
+export interface GroupDraft {
   layout: Layout
   columns: DraftColumn[]
   /** Records of the layout, where planning has found them already. */
@@ -33,7 +33,7 @@ export interface GroupPlan {
 export interface Finding {
   kind: CandidateKind
   score: number
-  plan(): GroupPlan
+  plan(): GroupDraft
 }
 
 /** The records of a layout, page by page. */

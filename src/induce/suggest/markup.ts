@@ -1,5 +1,5 @@
 import type { OpenPage } from '../../extract/open-page.ts'
-import { shareOf } from '../arrays.ts'
+import { fractionWhere } from '../arrays.ts'
 import { simplifyTree, type TreeNode } from '../dom/simplified-tree.ts'
 import { findRegions, type Region, recordFinder } from '../records/mdr.ts'
 import type { DataRecord } from '../records/regions/select-records.ts'
@@ -24,10 +24,11 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
     const rowsIn = ({ nodes }: DataRecord, { rows }: TableFinding): number =>
       nodes.filter(({ element }) => element && rows.has(element)).length
     const table = tables.find(
-      (each) => shareOf(region.records, (record) => rowsIn(record, each)) > OFFER.tableOverlap,
+      (each) => fractionWhere(region.records, (record) => rowsIn(record, each)) > OFFER.tableOverlap,
     )
     if (!table) return isInBoilerplate(region, site) ? [] : createListFinding(region, site)
-    const isRowByRow = shareOf(region.records, (record) => rowsIn(record, table) <= 1) > OFFER.tableOverlap
+    const isRowByRow =
+      fractionWhere(region.records, (record) => rowsIn(record, table) <= 1) > OFFER.tableOverlap
     if (table.hasHeader && isRowByRow) {
       table.score = Math.max(table.score, regionScore(region))
       return []
@@ -37,9 +38,9 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
   })
   // Small tables inside a list's records only lay out those records' fields.
   const [main] = regions
-  const ownerOf = main && recordFinder(main.records)
+  const findOwner = main && recordFinder(main.records)
   const isInRecord = ({ part, rows }: TableFinding): boolean =>
-    ownerOf?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
+    findOwner?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
   for (const table of tables)
     if (isInRecord(table))
       table.score = Math.min(table.score, regionScore(main as Region) * OFFER.layoutTable)
@@ -48,23 +49,23 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
 
 /** Prose that lies in a region is either its records' own, as reviews are, or an article that looks like a list. */
 function resolveProseOverlap(content: Content, region: Region, pages: number): void {
-  const ownerOf = recordFinder(region.records)
-  if (shareOf(content.paragraphs, ownerOf) <= 0.5) return
-  const holders = new Set(content.paragraphs.map(ownerOf))
+  const findOwner = recordFinder(region.records)
+  if (fractionWhere(content.paragraphs, findOwner) <= 0.5) return
+  const holders = new Set(content.paragraphs.map(findOwner))
   const { records } = region
   const paragraphs = new Set(content.paragraphs)
   const isTitled = ({ links, runs, chars, linkChars }: DataRecord): boolean =>
     runs > 2 || (links > 0 && runs > 1 && linkChars < chars)
   const isLoose = ({ nodes }: DataRecord): boolean =>
     nodes.some((part) => paragraphs.has(part) && part.shape.tag === 'p' && part.runs === 1)
-  const areAlike = shareOf(records, ({ similarity }) => similarity > OFFER.alikeProseRecords) > MOST
-  const areLinked = shareOf(records, ({ links }) => links > 0) > NEARLY_ALL
-  if (shareOf(records, isLoose) > 0.5 && !areLinked)
+  const areAlike = fractionWhere(records, ({ similarity }) => similarity > OFFER.alikeProseRecords) > MOST
+  const areLinked = fractionWhere(records, ({ links }) => links > 0) > NEARLY_ALL
+  if (fractionWhere(records, isLoose) > 0.5 && !areLinked)
     region.score = Math.min(region.score, (content.score * OFFER.listInArticle) ** 2)
   else if (
     holders.size > Math.max(2 * pages, records.length / 2) &&
     areAlike &&
-    shareOf(records, isTitled) > MOST
+    fractionWhere(records, isTitled) > MOST
   ) {
     region.score = Math.max(region.score, content.score ** 2)
     content.score *= OFFER.articleInList
@@ -85,7 +86,7 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
           pages.length,
     )
     .map(({ records }) => recordFinder(records))
-  const isListed = (part: TreeNode): boolean => finders.some((ownerOf) => ownerOf(part))
+  const isListed = (part: TreeNode): boolean => finders.some((findOwner) => findOwner(part))
 
   const content = findContent(site)
   const [main] = regions

@@ -80,11 +80,11 @@ export function tokenizeCorpus(texts: LabelledText[]): TokenizedCorpus {
   const lexicon = new Lexicon()
   const tokenizedTexts = withWords.map(({ tokens, lower }) => {
     // A text's own words are left out of the counts, as those of an unseen text will be.
-    const familiarityOf = (word: string): Familiarity => {
+    const getFamiliarity = (word: string): Familiarity => {
       if (everyday.has(word) && (lowerCase.get(word) ?? 0) > Number(lower.has(word))) return 'everyday'
       return known.has(word) && (anyCase.get(word) ?? 0) > KNOWN_IN_TEXTS ? 'known' : 'new'
     }
-    return computeFeatures(tokens, { lexicon, familiarityOf, grows: true })
+    return computeFeatures(tokens, { lexicon, familiarityOf: getFamiliarity, grows: true })
   })
   const words = {
     everyday: [...everyday].join(' '),

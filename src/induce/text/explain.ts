@@ -1,12 +1,12 @@
 import type { Feature } from '../../extract/text-model/features.ts'
 import { unpack } from '../../extract/text-model/packed.ts'
 import type {
-  Condition,
   Detector,
   FinderModel,
   HmmModel,
   PositionWeights,
   RapierRule,
+  TokenCondition,
 } from '../../extract/text-model/schema.ts'
 
 const SHOWN = 3
@@ -69,7 +69,7 @@ function tokenName(anchor: PositionWeights['anchor'], at: number): string {
   return distance === 1 ? `the token ${side} ${from}` : `the token ${distance} places ${side} ${from}`
 }
 
-function describePattern(anchor: PositionWeights['anchor'], pattern: Condition[]): string[] {
+function describePattern(anchor: PositionWeights['anchor'], pattern: TokenCondition[]): string[] {
   const byToken = new Map<number, Set<string>>()
   for (const { at, feature, oneOf } of pattern.toSorted((a, b) => a.at - b.at)) {
     const wording = oneOf.map(WORDINGS[feature] ?? quoted).join(' or ')
@@ -118,18 +118,18 @@ function describeTopWeights(places: PositionWeights[]): string[] {
 
 /** Prefix and suffix states stand in the order of their distance, and list their most telling words first. */
 function describeHmm({ states }: HmmModel): string[] {
-  const sideOf = (role: string, anchor: PositionWeights['anchor'], step: number): string[] =>
+  const explainSide = (role: string, anchor: PositionWeights['anchor'], step: number): string[] =>
     states
       .filter((state) => state.role === role)
       .flatMap(({ emits }, index) => {
         const words = unpack(emits.find(({ feature }) => feature === 'word')?.values ?? '').slice(0, SHOWN)
         if (words.length === 0) return []
-        const pattern: Condition[] = [
+        const pattern: TokenCondition[] = [
           { at: step * (index + 1), feature: 'word', oneOf: words.map(([word]) => word) },
         ]
         return `a value is likelier where ${describePattern(anchor, pattern)}`
       })
-  return [...sideOf('prefix', 'first', -1), ...sideOf('suffix', 'last', 1)]
+  return [...explainSide('prefix', 'first', -1), ...explainSide('suffix', 'last', 1)]
 }
 
 /** A model's strongest rules, in words. */

@@ -113,7 +113,7 @@ export function trainLp2(training: TextTrainingSet): Lp2Model {
   }
   const starts = learnTagging(search, findBoundaries(tokenIndex, 'first'))
   const ends = learnTagging(search, findBoundaries(tokenIndex, 'last'))
-  const rulesOf = (own: Tagging, other: Tagging): TagRules => ({
+  const buildRules = (own: Tagging, other: Tagging): TagRules => ({
     tagging: rulesWithin(MAX_LIST_BYTES, own.rules),
     contextual: rulesWithin(
       MAX_LIST_BYTES,
@@ -123,8 +123,8 @@ export function trainLp2(training: TextTrainingSet): Lp2Model {
   })
   return {
     method: 'lp2',
-    start: rulesOf(starts, ends),
-    end: rulesOf(ends, starts),
+    start: buildRules(starts, ends),
+    end: buildRules(ends, starts),
     lengths: lengthHistogram(training.examples),
   }
 }

@@ -55,20 +55,20 @@ function cacheSpanFacts(
   { traits, traitIds }: Ranker,
 ): (span: TokenSpan) => SpanFacts {
   const { tokens } = tokenized
-  const traitsOf = compileSpanFeatures(tokens)
-  const keyOf = ({ first, last }: TokenSpan): number => first * tokens.length + last
-  const labelled = new Set(spans.map(keyOf))
+  const listFeatures = compileSpanFeatures(tokens)
+  const getSpanKey = ({ first, last }: TokenSpan): number => first * tokens.length + last
+  const labelled = new Set(spans.map(getSpanKey))
   const known = new Map<number, SpanFacts>()
-  const idOf = (trait: string): number => {
+  const getFeatureId = (trait: string): number => {
     const id = traitIds.get(trait) ?? traitIds.size
     traitIds.set(trait, id)
     traits.include(id)
     return id
   }
   return (span) => {
-    const key = keyOf(span)
+    const key = getSpanKey(span)
     const facts = known.get(key) ?? {
-      traits: Int32Array.from(traitsOf(span).map(idOf)),
+      traits: Int32Array.from(listFeatures(span).map(getFeatureId)),
       right: labelled.has(key) || values.has(spanText(tokens, span)),
     }
     known.set(key, facts)
@@ -97,15 +97,18 @@ function trainStep(
   factsOf: (span: TokenSpan) => SpanFacts,
 ): void {
   const { places, lengths, traits, several } = ranker
-  const scoreOf = spanScorer(places, lengths.values, tokenized)
+  const scoreSpan = spanScorer(places, lengths.values, tokenized)
   const toTrainingSpan = (span: TokenSpan): TrainingSpan & SpanFacts => {
     const { first, last } = span
     const facts = factsOf(span)
-    const score = facts.traits.reduce((sum, id) => sum + (traits.values[id] as number), scoreOf(first, last))
+    const score = facts.traits.reduce(
+      (sum, id) => sum + (traits.values[id] as number),
+      scoreSpan(first, last),
+    )
     return { first, last, score, gradient: 0, traits: facts.traits, right: facts.right }
   }
   const size = { length: tokenized.tokens.length, maxLength: lengths.values.length, several }
-  const wrong = shortlist(scoreOf, size)
+  const wrong = shortlist(scoreSpan, size)
     .flat()
     .map(toTrainingSpan)
     .filter(({ right }) => !right)

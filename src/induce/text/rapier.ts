@@ -102,13 +102,13 @@ function serializeRule(tokenIndex: TokenIndex, { filler, draft, matches }: Candi
  */
 export function trainRapier(training: TextTrainingSet): RapierModel {
   const tokenIndex = buildTokenIndex(training)
-  const lastOf = new Map(tokenIndex.spans.map(({ first, last }) => [first, last]))
+  const lastByFirst = new Map(tokenIndex.spans.map(({ first, last }) => [first, last]))
   const known = new Map<string, FillerMatches | undefined>()
   const generalizations = (sources: Sources): CandidateRule[] =>
     FILLER_LEVELS.flatMap((features) => {
       const filler = generalizeFiller(tokenIndex, sources, features)
       const key = JSON.stringify(filler)
-      if (!known.has(key)) known.set(key, matchFiller(tokenIndex, filler, lastOf))
+      if (!known.has(key)) known.set(key, matchFiller(tokenIndex, filler, lastByFirst))
       const matches = known.get(key)
       if (!matches) return []
       return {

@@ -1,5 +1,5 @@
 import type { TokenTest } from '../../extract/text-model/patterns.ts'
-import type { Condition } from '../../extract/text-model/schema.ts'
+import type { TokenCondition } from '../../extract/text-model/schema.ts'
 import { evenSample } from './examples.ts'
 import { rounded } from './serialize.ts'
 import type { TokenIndex } from './token-index.ts'
@@ -157,7 +157,7 @@ export function specialize(search: RuleSearch, start: DraftRule, options: Candid
 }
 
 /** The rarest test goes first, as that is the one under which a matcher files the rule. */
-export function serializeTests(tokenIndex: TokenIndex, tests: TokenTest[]): Condition[] {
+export function serializeTests(tokenIndex: TokenIndex, tests: TokenTest[]): TokenCondition[] {
   return tests
     .toSorted((a, b) => testFrequency(tokenIndex, a) - testFrequency(tokenIndex, b))
     .map(({ at, feature, ids }) => ({

@@ -60,6 +60,6 @@ export function buildTokenIndex({ examples, lexicon }: TextTrainingSet): TokenIn
       columns[feature].set(tokenized.columns[feature], offsets[index])
     }
   }
-  const positionsOf = invertColumns(Object.values(columns), lexicon.size)
-  return { columns, lexicon, length, offsets, spans, positionsOf }
+  const positionsByValue = invertColumns(Object.values(columns), lexicon.size)
+  return { columns, lexicon, length, offsets, spans, positionsOf: positionsByValue }
 }

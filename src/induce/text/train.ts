@@ -82,10 +82,10 @@ function screenLearners(training: TextTrainingSet): FinderMethod[] {
   const methods = Object.keys(LEARNERS) as FinderMethod[]
   const sample = { ...training, examples: evenSample(training.examples, SCREENING_TEXTS) }
   if (textsWithValue(sample) < MIN_SCREENING_VALUES) return methods
-  const f1Of = (method: FinderMethod): number =>
+  const computeF1 = (method: FinderMethod): number =>
     selectEnsemble(crossValidate(sample, [method], 1), training.several).f1
-  const toBeat = f1Of('ranker')
-  return methods.filter((method) => method === 'ranker' || f1Of(method) > toBeat)
+  const toBeat = computeF1('ranker')
+  return methods.filter((method) => method === 'ranker' || computeF1(method) > toBeat)
 }
 
 function listWarnings(texts: number, f1: number): string[] {

@@ -13,16 +13,16 @@ interface TextProfile {
 }
 
 /** `Feb-02 17:09` gives `a-9 9:9`. */
-function shapeOf(text: string): string {
+function computeShape(text: string): string {
   return text.replace(/\p{L}[\p{L}\p{M} .'’&-]*\p{L}|\p{L}/gu, 'a').replace(/\d(?:[\d.,]*\d)?/g, '9')
 }
 
-function profileOf(whole: string): TextProfile {
+function computeProfile(whole: string): TextProfile {
   const text = whole.slice(0, MAX_COMPARED_LENGTH)
   const digits = text.replace(/\D/g, '').length
   const letters = text.replace(/\P{L}/gu, '').length
   return {
-    shape: shapeOf(text),
+    shape: computeShape(text),
     length: whole.length + 3,
     digitShare: digits + letters === 0 ? Number.NaN : digits / (digits + letters),
     isLabel: endsWithColon(whole),
@@ -39,9 +39,9 @@ function compare(a: TextProfile, b: TextProfile): number {
 
 /** How much a text looks like one of the samples, from 0 to 1, by its length and its kinds of characters. */
 export function compileSimilarity(samples: string[]): (text: string) => number {
-  const profiles = [...new Set(samples)].map(profileOf)
+  const profiles = [...new Set(samples)].map(computeProfile)
   return memoize((text) => {
-    const profile = profileOf(text)
+    const profile = computeProfile(text)
     return Math.max(0, ...profiles.map((other) => compare(profile, other)))
   })
 }

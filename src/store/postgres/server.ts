@@ -38,7 +38,7 @@ export interface Pool {
 }
 
 /** A checked PostgreSQL server: pools of connections to it, and its signals. */
-export interface Server {
+export interface PostgresServer {
   openPool(size: number): Pool
   /** Call it after the pools have ended. */
   close(): Promise<void>
@@ -48,7 +48,7 @@ export async function connectServer(
   givenUrl: string,
   receive: (topic: Topic) => void,
   log: Logger,
-): Promise<Server> {
+): Promise<PostgresServer> {
   const url = await checkDatabase(givenUrl)
   const inUse = new Set<Client>()
   const failures = reportFailures(log, 'the connection to the database is lost')

@@ -5,7 +5,7 @@ import { LOAD_MORE } from '../../../extract/phrases.ts'
 import { MAX_REPEATS } from '../../../template/format/browser-action.ts'
 import { findClickable, scrollDown } from '../in-page.ts'
 import { locate } from '../locate.ts'
-import type { PageContent, Snapshot } from '../page-content.ts'
+import type { RenderedContent, Snapshot } from '../rendered-content.ts'
 import type { Tab } from '../tab.ts'
 import type { PlannedAction } from './plan.ts'
 
@@ -21,7 +21,7 @@ const END_OF_LIST_STATUSES = [404, 410, 416]
 export interface ActionDeps {
   page: Page
   tab: Tab
-  content: PageContent
+  content: RenderedContent
   signal: AbortSignal
   delayMs: number
   /** Starts the time limit afresh, with `extraMs` more. `what` says what will have gone wrong if it passes. */

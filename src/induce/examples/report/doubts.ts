@@ -1,5 +1,5 @@
 import { isAbsent } from '../../../types/parse/parser.ts'
-import { shareOf } from '../../arrays.ts'
+import { fractionWhere } from '../../arrays.ts'
 import { compileSimilarity } from '../../values/similarity.ts'
 import { SIMILARITY } from '../../weights.ts'
 import type { LearnedField } from '../learn-fields.ts'
@@ -40,7 +40,7 @@ export function listDoubts({ task, choice }: LearnedField): string[] {
   }
   if (surplus !== undefined) doubts.push(`It gives ${quote(surplus)} for an example that has no value`)
   if (odd.length > 0) doubts.push(`It gives ${quote(odd[0])}, which is unlike the examples`)
-  if (shareOf(unknown, (text) => text === undefined) > (task.repeated ? 0.5 : 0)) {
+  if (fractionWhere(unknown, (text) => text === undefined) > (task.repeated ? 0.5 : 0)) {
     doubts.push(
       `It finds nothing in ${unknown.length - unknown.filter(Boolean).length} of ${unknown.length} unlabelled ${unit}`,
     )

@@ -6,7 +6,7 @@ import type { Scalar } from '../../../template/format/common.ts'
 import type { Field, Rule } from '../../../template/format/field.ts'
 import type { Template } from '../../../template/format/template.ts'
 import { compileValueParser } from '../../../types/registry.ts'
-import { shareOf } from '../../arrays.ts'
+import { fractionWhere } from '../../arrays.ts'
 import { expectText } from '../../values/expected.ts'
 import { expectTyped } from '../../values/given.ts'
 import type { LearnedField } from '../learn-fields.ts'
@@ -53,7 +53,7 @@ export function reportFields(
   const matched = training.labelled.map((each) => {
     const records = extractions.get(each.page)?.records ?? []
     const agreement = ({ values }: ExtractedRecord): number =>
-      shareOf(fields, (field) => gives(each, field, values[field.name]))
+      fractionWhere(fields, (field) => gives(each, field, values[field.name]))
     return records.find((record) => agreement(record) === 1) ?? maxBy(records, agreement)
   })
   return fields.map((field) => {
@@ -84,7 +84,7 @@ export function reportFields(
       rules: choice?.rules.map(({ rule }) => describeRule(rule)) ?? [],
       examples: { given: stated.length, reproduced: stated.length - missed.length },
       filled: Number(
-        shareOf(
+        fractionWhere(
           all.flatMap(({ records }) => records),
           ({ values }) => values[name] != null,
         ).toFixed(2),

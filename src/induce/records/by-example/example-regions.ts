@@ -9,7 +9,7 @@ import { EXAMPLE_REGION } from '../../weights.ts'
 import { onlyGroups, type Region, recordFinder, segmentChildren } from '../mdr.ts'
 import { scoreRecords } from '../regions/score.ts'
 import { createSegment, isInline, type Segment, type Segmentation, segmentAt } from '../regions/segments.ts'
-import { type Hit, type PlacedExample, selectSimilar } from './similar-records.ts'
+import { type PlacedExample, type SimilarRecord, selectSimilar } from './similar-records.ts'
 import type { ExampleRecord } from './types.ts'
 
 const MAX_REGIONS = 3
@@ -27,10 +27,10 @@ export function findValues({ region, values }: ExampleRecord): Occurrence[][] {
 }
 
 const tagPair = ({ name, parent }: Element): string => `${(parent as Element).name} ${name}`
-const kindOf = ({ shape }: TreeNode): string => `${shape.tag} ${shape.signature.split(' ', 1)[0]}`
-const totalExactness = (hits: Hit[]): number => sumBy(hits, (hit) => hit.exactness)
+const getKind = ({ shape }: TreeNode): string => `${shape.tag} ${shape.signature.split(' ', 1)[0]}`
+const totalExactness = (hits: SimilarRecord[]): number => sumBy(hits, (hit) => hit.exactness)
 
-function toHit({ byElement, roots }: SimplifiedTree, occurrence: Occurrence): Hit {
+function toHit({ byElement, roots }: SimplifiedTree, occurrence: Occurrence): SimilarRecord {
   const above: AnyNode[] = [occurrence.node, ...elementsAbove(occurrence.node)]
   const holder =
     above.map((each) => byElement.get(each as Element)).find(Boolean) ??
@@ -41,13 +41,16 @@ function toHit({ byElement, roots }: SimplifiedTree, occurrence: Occurrence): Hi
 }
 
 /** MDR's segmentations of the parents above the hits, and then at each kind of ancestor, wherever it stands. */
-function* segmentAround(hits: Hit[], { roots, byElement, shapes }: SimplifiedTree): Generator<Segmentation> {
+function* segmentAround(
+  hits: SimilarRecord[],
+  { roots, byElement, shapes }: SimplifiedTree,
+): Generator<Segmentation> {
   const ancestors = [...new Set(hits.flatMap(({ node }) => lineage(node)))].filter(({ element }) => element)
   const families = groupBy([...roots, ...byElement.values()], ({ path }) => path)
   for (const path of new Set(ancestors.map(({ path }) => path)))
     yield* segmentChildren(families.get(path) ?? [], shapes)
-  const kinds = groupBy(byElement.values(), kindOf)
-  for (const kind of new Set(ancestors.map(kindOf))) {
+  const kinds = groupBy(byElement.values(), getKind)
+  for (const kind of new Set(ancestors.map(getKind))) {
     const all = kinds.get(kind) ?? []
     const holders = new Set(all.flatMap((node) => lineage(node).slice(0, -1)))
     const heads = all.filter((node) => !holders.has(node))
@@ -64,15 +67,18 @@ function* segmentAround(hits: Hit[], { roots, byElement, shapes }: SimplifiedTre
 }
 
 /** For each example, the segment that holds most of its values. No segment serves two. */
-function placeExamples(segments: Segment[], hits: Hit[][][]): PlacedExample[] {
-  const ownerOf = recordFinder(segments)
-  const placed = new Map<Segment, Hit[]>()
+function placeExamples(segments: Segment[], hits: SimilarRecord[][][]): PlacedExample[] {
+  const findOwner = recordFinder(segments)
+  const placed = new Map<Segment, SimilarRecord[]>()
   for (const fields of hits) {
-    const held = new Map<Segment, Hit[]>()
+    const held = new Map<Segment, SimilarRecord[]>()
     for (const field of fields) {
-      for (const [segment, own] of groupBy(field, ({ node }) => ownerOf(node))) {
+      for (const [segment, own] of groupBy(field, ({ node }) => findOwner(node))) {
         if (segment && !placed.has(segment))
-          held.set(segment, [...(held.get(segment) ?? []), maxBy(own, (hit) => hit.exactness) as Hit])
+          held.set(segment, [
+            ...(held.get(segment) ?? []),
+            maxBy(own, (hit) => hit.exactness) as SimilarRecord,
+          ])
       }
     }
     const best = maxBy([...held], ([, own]) => totalExactness(own))

@@ -42,12 +42,12 @@ function findBlock(lines: string[], values: ExpectedValue[]): LineBlock | undefi
 
 /** The marks and numbers that all the frames have, in order. */
 function commonMarks(frames: string[]): string[] {
-  const marksOf = (frame: string): string[] =>
+  const listMarks = (frame: string): string[] =>
     frame
       .replace(/<[^>]*>/g, '<')
       .replace(/\d+/g, '0')
       .match(/[^\p{L}\s\0]/gu) ?? []
-  return frames.map(marksOf).reduce((common, marks) => {
+  return frames.map(listMarks).reduce((common, marks) => {
     let at = 0
     return common.filter((mark) => {
       const found = marks.indexOf(mark, at)

@@ -3,7 +3,7 @@ import { closest } from '../../../document/nodes.ts'
 import { visibleText } from '../../../document/text.ts'
 import { buildGrid } from '../../../extract/table/grid.ts'
 import { layOutRows } from '../../../extract/table/layout.ts'
-import { shareOf } from '../../arrays.ts'
+import { fractionWhere } from '../../arrays.ts'
 import type { Occurrence } from '../../values/occurrences.ts'
 import { REGION } from '../../weights.ts'
 import { identifyingHeaders } from '../header-row.ts'
@@ -26,17 +26,17 @@ export function tableLayout(head: Element, records: Element[]): Layout[] {
     chosen.has(element) ||
     width(element) === width(head) ||
     cells.some((cell) => cell && cell.parent !== element)
-  const fits = data && shareOf(data, isRecord) >= REGION.minTableRowShare
+  const fits = data && fractionWhere(data, isRecord) >= REGION.minTableRowShare
   return fits ? [{ table: { headers } }] : []
 }
 
 /** A table whose records are its columns, if a field has the first two examples' values in one row. */
 export function sidewaysTableLayout([first = [], second = []]: Occurrence[][][]): Layout[] {
-  const cellsOf = (occurrences: Occurrence[] = []): Element[] =>
+  const findCells = (occurrences: Occurrence[] = []): Element[] =>
     occurrences.flatMap(({ node }) => closest(node, ({ name }) => name === 'td' || name === 'th') ?? [])
   const [cell] = first.flatMap((field, at) => {
-    const others = cellsOf(second[at])
-    return cellsOf(field).filter((own) =>
+    const others = findCells(second[at])
+    return findCells(field).filter((own) =>
       others.some((other) => other !== own && other.parent === own.parent),
     )
   })

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler'
 import { visibleTextNodes } from '../../../document/text.ts'
 import { getScopeNode, type Scope } from '../../../extract/records/scope.ts'
-import { groupBy, sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, groupBy, sampleEvenly } from '../../arrays.ts'
 import { mentionsField } from '../../labels/hints.ts'
 import { MAX_HEADER_LENGTH } from '../header-row.ts'
 import type { Layout } from '../regions/layout.ts'
@@ -14,8 +14,9 @@ import type { ExampleRecord } from './types.ts'
 
 const SAMPLE_SIZE = 20
 
-const textsOf = ({ nodes }: Segment): string[] => visibleTextNodes(nodes.flatMap(({ domNodes }) => domNodes))
-const hasDigits = (record: Segment): boolean => textsOf(record).some((text) => /\d/.test(text))
+const readTexts = ({ nodes }: Segment): string[] =>
+  visibleTextNodes(nodes.flatMap(({ domNodes }) => domNodes))
+const hasDigits = (record: Segment): boolean => readTexts(record).some((text) => /\d/.test(text))
 
 /**
  * A header may be built just like the rows below it. It shows by coming first, and by naming the fields,
@@ -27,14 +28,14 @@ function dropHeaders({ records, examples }: ExampleRegion, words: string[]): Dat
   const heads = new Set(firsts.map(({ head }) => head))
   if (examples.some(({ head }) => heads.has(head))) return records
   const namesFields = (record: Segment): boolean =>
-    shareOf(textsOf(record), (text) => mentionsField(text, words)) >= 0.5
+    fractionWhere(readTexts(record), (text) => mentionsField(text, words)) >= 0.5
   const variantsAt = (at: number): number =>
-    new Set(lists.map((list) => textsOf(list[at] as Segment).join())).size
+    new Set(lists.map((list) => readTexts(list[at] as Segment).join())).size
   const areHeaders =
     (firsts.every(namesFields) && !examples.some(namesFields)) ||
     (variantsAt(0) === 1 && variantsAt(1) > 1) ||
     (firsts.every(
-      (first) => !hasDigits(first) && textsOf(first).every(({ length }) => length <= MAX_HEADER_LENGTH),
+      (first) => !hasDigits(first) && readTexts(first).every(({ length }) => length <= MAX_HEADER_LENGTH),
     ) &&
       lists.every((list) => sampleEvenly(list.slice(1), SAMPLE_SIZE).every(hasDigits)))
   return areHeaders ? records.filter(({ head }) => !heads.has(head)) : records

@@ -2,7 +2,7 @@ import { isTraversal, parse, stringify } from 'css-what'
 import type { Element, ParentNode } from 'domhandler'
 import { compileMatcher } from '../../../document/select.ts'
 import type { Group } from '../../../template/format/group.ts'
-import { median, sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, median, sampleEvenly } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { attributeConditions } from '../../selectors/conditions.ts'
 import { escapeCssName } from '../../selectors/escape.ts'
@@ -28,7 +28,7 @@ export type Layout = Pick<Group, (typeof LAYOUT_PROPERTIES)[number]>
 
 const SAMPLE_SIZE = 20
 
-const elementsOf = (nodes: (TreeNode | undefined)[]): Element[] =>
+const listElements = (nodes: (TreeNode | undefined)[]): Element[] =>
   nodes.flatMap((node) => node?.element ?? [])
 
 function lastCompound(css: string): string {
@@ -42,7 +42,7 @@ function siblingAt(node: TreeNode | undefined, offset: number): TreeNode | undef
 
 /** A record ends at the next one, and the last at the first thing of a kind that no record holds. */
 function writeUntil({ records }: Region, each: string): string {
-  const tails = elementsOf(
+  const tails = listElements(
     records.flatMap(({ head, nodes }) => nodes.filter(({ index }) => index > head.index)),
   )
   const short = lastCompound(each)
@@ -52,7 +52,8 @@ function writeUntil({ records }: Region, each: string): string {
   const outsiders = lasts.flatMap((record) => {
     const last = record?.nodes.at(-1)
     return (
-      elementsOf(last?.parent?.children.slice(last.index + 1) ?? []).find(({ name }) => !tags.has(name)) ?? []
+      listElements(last?.parent?.children.slice(last.index + 1) ?? []).find(({ name }) => !tags.has(name)) ??
+      []
     )
   })
   return [next, ...new Set(outsiders.map(({ name }) => escapeCssName(name)))].join(', ')
@@ -60,21 +61,21 @@ function writeUntil({ records }: Region, each: string): string {
 
 /** Siblings that a plain selector may take too: the empty, and odd records that are marked as the others are. */
 function toleratedSiblings({ records, segments }: Region): Set<Element> {
-  const markupOf = ({ head }: Segment): string =>
+  const describeMarkup = ({ head }: Segment): string =>
     `${head.path} ${head.shape.signature || JSON.stringify(head.element?.attribs)}`
-  const usual = new Set(records.map(markupOf))
+  const usual = new Set(records.map(describeMarkup))
   const chars = median(records.map((record) => record.chars))
-  const areLinked = shareOf(records, ({ links }) => links > 0) > NEARLY_ALL
+  const areLinked = fractionWhere(records, ({ links }) => links > 0) > NEARLY_ALL
   const isOddRecord = (segment: Segment): boolean =>
-    usual.has(markupOf(segment)) &&
-    !markupOf(segment).endsWith('{}') &&
+    usual.has(describeMarkup(segment)) &&
+    !describeMarkup(segment).endsWith('{}') &&
     segment.chars > chars / 2 &&
     (segment.links > 0 || !areLinked) &&
     segment.runs > 1
   const isEmpty = ({ nodes }: Segment): boolean =>
     nodes.every((node) => node.children.length === 0 && node.chars === 0)
   return new Set(
-    elementsOf(
+    listElements(
       segments.filter((segment) => isEmpty(segment) || isOddRecord(segment)).map(({ head }) => head),
     ),
   )
@@ -93,7 +94,7 @@ function namedContents({ records }: Region): Element[] | undefined {
   )
     return undefined
   const contents = records.map(({ head }) => head.children[0] as TreeNode)
-  return contents.every(({ path }) => path === contents[0]?.path) ? elementsOf(contents) : undefined
+  return contents.every(({ path }) => path === contents[0]?.path) ? listElements(contents) : undefined
 }
 
 /** How a template finds a region's records. Its selector may take or leave the `tolerated` elements. */
@@ -105,12 +106,12 @@ export function writeLayout(
   const { records, stack } = region
   const named = namedContents(region)
   if (named) return { each: writeSetSelector(named, documents) }
-  const each = writeEach(elementsOf(records.map(({ head }) => head)), documents, tolerated)
+  const each = writeEach(listElements(records.map(({ head }) => head)), documents, tolerated)
   if (stack) return { each, stack }
   if (records.every(({ nodes }) => nodes.length === 1)) return { each }
   const until = writeUntil(region, each)
-  if (shareOf(records, ({ head, nodes }) => nodes[0] === head) > 0.5) return { each, until }
-  const breaks = elementsOf(records.map(({ nodes }) => siblingAt(nodes[0], -1))).map(({ name }) =>
+  if (fractionWhere(records, ({ head, nodes }) => nodes[0] === head) > 0.5) return { each, until }
+  const breaks = listElements(records.map(({ nodes }) => siblingAt(nodes[0], -1))).map(({ name }) =>
     escapeCssName(name),
   )
   const since = [...new Set(breaks)].join(', ') || 'br'

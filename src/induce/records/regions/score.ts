@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit'
-import { median, sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, median, sampleEvenly } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { leadingLabel } from '../../labels/syntax.ts'
 import { MENU, MOST, NEARLY_ALL, REGION_SCORE, RICHNESS } from '../../weights.ts'
@@ -29,7 +29,11 @@ function isMenuItem({ chars, linkChars, links }: DataRecord): boolean {
 
 /** A few short links, or a few bare texts, are no list. */
 function isTrivial(sample: DataRecord[], perPage: number, usual: number): boolean {
-  if (shareOf(sample, isMenuItem) > NEARLY_ALL && usual < MENU.trivialChars && perPage <= MENU.trivialItems)
+  if (
+    fractionWhere(sample, isMenuItem) > NEARLY_ALL &&
+    usual < MENU.trivialChars &&
+    perPage <= MENU.trivialItems
+  )
     return true
   return perPage < REGION_SCORE.shortList && sample.every(({ runs, links }) => runs + links <= 1)
 }

@@ -1,5 +1,5 @@
 import { isBlock } from '../../../document/display.ts'
-import { median, sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, median, sampleEvenly } from '../../arrays.ts'
 import { similarity } from '../../dom/matching.ts'
 import type { Shape, ShapeTable } from '../../dom/shape.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
@@ -58,7 +58,7 @@ function segmentStarts(heads: TreeNode[]): number[] {
     const { parent, index } = heads[at] as TreeNode
     return (parent as TreeNode).children.slice(lineStarts[at], index).some(({ chars }) => chars > 0)
   }
-  return shareOf([...heads.keys()], hasTextBefore) > 0.5 ? lineStarts : heads.map(({ index }) => index)
+  return fractionWhere([...heads.keys()], hasTextBefore) > 0.5 ? lineStarts : heads.map(({ index }) => index)
 }
 
 /** Whether a segment has swallowed the next record, which only lacks something that its head has. */
@@ -95,7 +95,8 @@ export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[]
   )
   const usual = median(lengths.filter((length) => length !== undefined))
   const alone = (): Segmentation => ({ segments: heads.map((head) => createSegment(head, [head], shapes)) })
-  if (usual <= 1 && shareOf(lengths, (length = 1) => length > 1) < SIBLING_RUN.minShare) return [alone()]
+  if (usual <= 1 && fractionWhere(lengths, (length = 1) => length > 1) < SIBLING_RUN.minShare)
+    return [alone()]
 
   const segments = heads.map((head, at) => {
     const start = starts[at] as number
@@ -107,10 +108,10 @@ export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[]
     )
     return createSegment(head, (head.parent as TreeNode).children.slice(start, end), shapes)
   })
-  const extended = shareOf(segments, ({ head, chars }) => chars > head.chars)
+  const extended = fractionWhere(segments, ({ head, chars }) => chars > head.chars)
   if (
     extended < SIBLING_RUN.minShare ||
-    shareOf(sampleEvenly(segments, SAMPLE_SIZE), (segment) =>
+    fractionWhere(sampleEvenly(segments, SAMPLE_SIZE), (segment) =>
       swallowsNextRecord(segment, extended > NEARLY_ALL),
     ) > SIBLING_RUN.maxSwallowedShare
   )

@@ -1,5 +1,5 @@
 import { maxBy, sumBy } from 'es-toolkit'
-import { groupBy, median, sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, groupBy, median, sampleEvenly } from '../../arrays.ts'
 import { similarity } from '../../dom/matching.ts'
 import { LIKE_TYPICAL, MOST } from '../../weights.ts'
 import type { Segment } from './segments.ts'
@@ -58,7 +58,7 @@ export function selectRecords(segments: Segment[]): DataRecord[] {
 
   const usualChars = median(alike.map(({ chars }) => chars))
   const usualSimilarity = median(alike.map((record) => record.similarity))
-  const areLinked = shareOf(alike, ({ links }) => links > 0) >= MOST
+  const areLinked = fractionWhere(alike, ({ links }) => links > 0) >= MOST
   const lacksLink = (record: DataRecord): boolean => areLinked && record.links === 0
   const maxDrop = ({ chars }: DataRecord): number =>
     chars < usualChars * LIKE_TYPICAL.shortShare ? LIKE_TYPICAL.maxDropIfShort : LIKE_TYPICAL.maxDropAtEnds

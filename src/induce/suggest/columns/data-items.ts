@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit'
 import { isBlock } from '../../../document/display.ts'
 import { findImageUrl } from '../../../extract/image/url.ts'
-import { largestGroup, median, shareOf } from '../../arrays.ts'
+import { fractionWhere, largestGroup, median } from '../../arrays.ts'
 import { TEXT } from '../../dom/shape.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import type { Slot } from '../../records/depta.ts'
@@ -31,10 +31,10 @@ export function isUrlItem(dataItem: DataItem): boolean {
 function findAttributeItems(slot: Slot): DataItem[] {
   const elements = filledNodes(slot).flatMap(({ element }) => element ?? [])
   const has = (name: string, test = /\S/): boolean =>
-    shareOf(elements, ({ attribs }) => test.test(attribs[name] ?? '')) > 0.5
+    fractionWhere(elements, ({ attribs }) => test.test(attribs[name] ?? '')) > 0.5
   const attributes: (string | undefined)[] = []
   if (slot.tag === 'a' && has('href', /^\s*(?!#|javascript:|mailto:|tel:)\S/i)) attributes.push('href')
-  if (slot.tag === 'img' && shareOf(elements, findImageUrl) > 0.5) attributes.push('src')
+  if (slot.tag === 'img' && fractionWhere(elements, findImageUrl) > 0.5) attributes.push('src')
   // Its text may be `3 days ago`.
   if (slot.tag === 'time' && has('datetime')) attributes.push('datetime')
   else if (withText(slot).length === 0) attributes.push(VALUE_ATTRIBUTES.find((name) => has(name)))
@@ -71,7 +71,7 @@ function findRepeatedChildren(slot: Slot): Slot[] | undefined {
 
 /** Similar links or named elements that follow one another from this child on, in varying numbers. */
 function findListAt(slot: Slot, start: number): Slot[] {
-  const kindOf = (child: Slot): string => `${child.tag} ${filledNodes(child)[0]?.shape.signature}`
+  const getKind = (child: Slot): string => `${child.tag} ${filledNodes(child)[0]?.shape.signature}`
   const first = slot.children[start] as Slot
   const [part] = withText(first)
   if (
@@ -82,7 +82,7 @@ function findListAt(slot: Slot, start: number): Slot[] {
   )
     return []
   const later = slot.children.slice(start).filter((child) => withText(child).length > 0)
-  const end = later.findIndex((child) => kindOf(child) !== kindOf(first))
+  const end = later.findIndex((child) => getKind(child) !== getKind(first))
   const items = end < 0 ? later : later.slice(0, end)
   const counts = new Set(countPerRecord(slot, items).filter(Boolean))
   return counts.size > (part.shape.signature === '' ? 2 : 1) && !areCells(slot, items) ? items : []
@@ -96,7 +96,10 @@ function isOwnField(child: Slot, parent: Slot): boolean {
   const inSentence = ({ parent: around, index }: TreeNode): boolean =>
     /[\p{L},]$/u.test(around?.children[index - 1]?.text.slice(-1) ?? '')
   const fill = filledNodes(child).length / filledNodes(parent).length
-  return fill >= COLUMN_SHARE.ownField || shareOf(filledNodes(child), inSentence) < COLUMN_SHARE.maxInSentence
+  return (
+    fill >= COLUMN_SHARE.ownField ||
+    fractionWhere(filledNodes(child), inSentence) < COLUMN_SHARE.maxInSentence
+  )
 }
 
 /** Groups the texts between those children that nearly every record has. */

@@ -2,7 +2,7 @@ import { isTag } from 'domhandler'
 import { maxBy } from 'es-toolkit'
 import { getScopeNode, type Scope } from '../../../extract/records/scope.ts'
 import type { Rule } from '../../../template/format/field.ts'
-import { median, shareOf } from '../../arrays.ts'
+import { fractionWhere, median } from '../../arrays.ts'
 import { simplifyTree, type TreeNode } from '../../dom/simplified-tree.ts'
 import { nameFromAncestors } from '../../labels/markup-names.ts'
 import { splitWords, toFieldName } from '../../labels/names.ts'
@@ -34,11 +34,11 @@ function findTitle(found: ItemValues[]): ItemValues | undefined {
     ({ dataItem, present, texts }) =>
       dataItem.kind === 'element' &&
       present.length > texts.length / 2 &&
-      shareOf(filledNodes(dataItem.slot), isLinked) > 0.5,
+      fractionWhere(filledNodes(dataItem.slot), isLinked) > 0.5,
   )
-  const lengthOf = ({ present }: ItemValues): number =>
+  const measureLength = ({ present }: ItemValues): number =>
     /^(?:https?:|www\.)/.test(present[0] ?? '') ? 1 : median(present.map(({ length }) => length))
-  return linked.find((item) => lengthOf(item) >= 12) ?? maxBy(linked, lengthOf)
+  return linked.find((item) => measureLength(item) >= 12) ?? maxBy(linked, measureLength)
 }
 
 /** The fields of some similar records, each with a rule that is known to read it. */

@@ -2,7 +2,7 @@ import type { ParentNode } from 'domhandler'
 import { sumBy } from 'es-toolkit'
 import { compileSelector } from '../../../document/select.ts'
 import type { Rule } from '../../../template/format/field.ts'
-import { shareOf } from '../../arrays.ts'
+import { fractionWhere } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import type { VerifiedRule } from './proof.ts'
 import type { ItemValues } from './values.ts'
@@ -30,10 +30,11 @@ export function addRemainder(
     const covered = sumBy(read, ({ texts }) => Buffer.byteLength(texts[at] ?? ''))
     return covered < chars * MIN_COVERAGE && chars - covered > 20
   }
-  if (shareOf(records, isBadlyRead) <= MAX_BADLY_READ_SHARE) return { kept: verified }
+  if (fractionWhere(records, isBadlyRead) <= MAX_BADLY_READ_SHARE) return { kept: verified }
 
   const isRegular = ({ texts, item }: VerifiedColumn): boolean =>
-    shareOf(texts, Boolean) >= REGULAR_FILL && (item.dataItem.kind !== 'loose' || item.label !== undefined)
+    fractionWhere(texts, Boolean) >= REGULAR_FILL &&
+    (item.dataItem.kind !== 'loose' || item.label !== undefined)
   const kept = verified.filter(isRegular)
   const takesOnlyItsOwn = (css: string): boolean => {
     const selector = compileSelector(css)

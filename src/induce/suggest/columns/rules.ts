@@ -59,7 +59,7 @@ export class RuleWriter {
   #kindsOf(children: Slot[], spared: Slot[]): string {
     const kinds = children.map((child) =>
       spared.some(({ tag }) => tag === child.tag)
-        ? writeKindSelector(elementsOf([child]), elementsOf(spared))
+        ? writeKindSelector(listElements([child]), listElements(spared))
         : escapeCssName(child.tag),
     )
     return [...new Set(kinds)].join(', ')
@@ -95,7 +95,7 @@ export class RuleWriter {
   writeRules(dataItem: DataItem): Rule[] {
     if (dataItem.kind === 'loose') return this.#looseRules(dataItem)
     if (dataItem.kind === 'list')
-      return [{ css: writeSetSelector(elementsOf(dataItem.items), this.#scopes), list: true }]
+      return [{ css: writeSetSelector(listElements(dataItem.items), this.#scopes), list: true }]
     const css = this.#cssOf(dataItem.slot)
     if (dataItem.kind === 'element') return [{ css }]
     // No one attribute will do: lazy loaders leave the first images of a list as they are.
@@ -110,6 +110,6 @@ export class RuleWriter {
   }
 }
 
-function elementsOf(slots: Slot[]): Element[] {
+function listElements(slots: Slot[]): Element[] {
   return slots.flatMap(filledNodes).flatMap(({ element }) => element ?? [])
 }

@@ -1,5 +1,5 @@
 import { escapeRegExp, maxBy } from 'es-toolkit'
-import { largestGroup, shareOf } from '../../arrays.ts'
+import { fractionWhere, largestGroup } from '../../arrays.ts'
 import { MOST, NEARLY_ALL } from '../../weights.ts'
 import type { DraftColumn } from './column.ts'
 
@@ -17,7 +17,7 @@ const DATES = [
 
 /** A regex for the dates that most of these texts hold. */
 export function findDateRegex(texts: string[]): string | undefined {
-  return DATES.find(({ pattern }) => shareOf(texts, (text) => pattern.test(text)) >= NEARLY_ALL)?.source
+  return DATES.find(({ pattern }) => fractionWhere(texts, (text) => pattern.test(text)) >= NEARLY_ALL)?.source
 }
 
 const LABEL = /(?:\p{L}[\p{L}.'-]{0,20} ){0,2}\p{L}[\p{L}.'-]{0,20}(?: ?#)? ?(?::(?!\/\/)|：)/gu
@@ -30,7 +30,8 @@ function findCommonLabels(texts: string[]): string[] {
       0,
       MAX_LABELLED_TEXT_LENGTH,
     ) ?? ''
-  const isCommon = (label: string): boolean => shareOf(texts, (text) => text.includes(label)) >= NEARLY_ALL
+  const isCommon = (label: string): boolean =>
+    fractionWhere(texts, (text) => text.includes(label)) >= NEARLY_ALL
   const labels = [...sample.matchAll(LABEL)].flatMap(({ 0: words, index }) => {
     const endings = words.split(' ').map((_, from, all) => all.slice(from).join(' '))
     // Within a text, the words before a label's capital are the end of the previous value.

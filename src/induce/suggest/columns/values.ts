@@ -1,5 +1,5 @@
 import { visibleText } from '../../../document/text.ts'
-import { largestGroup, shareOf } from '../../arrays.ts'
+import { fractionWhere, largestGroup } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { endsWithColon, mayBeLabel } from '../../labels/syntax.ts'
 import type { Slot } from '../../records/depta.ts'
@@ -69,24 +69,25 @@ function isClutter({ dataItem, present, texts }: ItemValues, all: ItemValues[]):
   )
 }
 
-function partsOf({ dataItem }: ItemValues): (TreeNode | undefined)[] {
+function listParts({ dataItem }: ItemValues): (TreeNode | undefined)[] {
   return dataItem.kind === 'loose' ? ([...dataItem.texts][0] as Slot).nodes : dataItem.slot.nodes
 }
 
 /** Whether two texts have an element to themselves, as in `<li><b>12</b> reviews</li>`. */
 function arePaired(a: ItemValues, b: ItemValues): boolean {
   const at = a.texts.findIndex((text, record) => text && b.texts[record])
-  const pairOf = (part: TreeNode | undefined): TreeNode | undefined =>
-    part && part.runs < 2 ? pairOf(part.parent) : part
-  const pair = pairOf(partsOf(a)[at])
-  return pair?.runs === 2 && pair === pairOf(partsOf(b)[at])
+  const findPair = (part: TreeNode | undefined): TreeNode | undefined =>
+    part && part.runs < 2 ? findPair(part.parent) : part
+  const pair = findPair(listParts(a)[at])
+  return pair?.runs === 2 && pair === findPair(listParts(b)[at])
 }
 
 /** A fixed text labels a value if they come and go together; a link's text labels only its URL. */
 function findLabel(item: ItemValues, caption: ItemValues | undefined): string | undefined {
   if (
     !caption ||
-    shareOf([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) > COLUMN_SHARE.maxUnlabelled
+    fractionWhere([...item.texts.keys()], (at) => item.texts[at] && !caption.texts[at]) >
+      COLUMN_SHARE.maxUnlabelled
   )
     return undefined
   const [text] = caption.present

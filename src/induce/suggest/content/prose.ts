@@ -42,7 +42,7 @@ function findParagraphs({ outline, noise }: SitePages): Paragraph[] {
   return paragraphs
 }
 
-function holderOf({ node, prose }: Paragraph): TreeNode {
+function findContainer({ node, prose }: Paragraph): TreeNode {
   const hasBreaks = node.children.filter(({ shape }) => shape.tag === 'br').length > PARAGRAPH.maxBreaks
   return (node.shape.tag !== 'p' && (prose > PARAGRAPH.maxChars || hasBreaks)) || !node.parent
     ? node
@@ -51,7 +51,7 @@ function holderOf({ node, prose }: Paragraph): TreeNode {
 
 /** Teasers and comments have a holder each, while an article's paragraphs share one or a few. */
 function proseScore(paragraphs: Paragraph[]): number {
-  const holders = [...groupBy(paragraphs, holderOf).values()]
+  const holders = [...groupBy(paragraphs, findContainer).values()]
   return (
     sumBy(holders, (held) => sumBy(held, ({ prose, weight }) => prose * weight) ** PARAGRAPH.norm) **
     (1 / PARAGRAPH.norm)
@@ -64,7 +64,7 @@ const splitByPage = (paragraphs: Paragraph[]): Paragraph[][] => [
 
 /** The paragraphs of the one kind of holder that has the most prose on all pages. */
 function bestParagraphs(paragraphs: Paragraph[]): Paragraph[] {
-  const kinds = groupBy(paragraphs, (paragraph) => holderOf(paragraph).path)
+  const kinds = groupBy(paragraphs, (paragraph) => findContainer(paragraph).path)
   return (
     maxBy([...kinds.values()], (kind) =>
       sumBy(splitByPage(kind), (onPage) => Math.sqrt(proseScore(onPage))),
@@ -77,11 +77,11 @@ export function mainParagraphs(site: SitePages): Paragraph[][] {
   const layouts: Paragraph[][] = []
   for (let left = findParagraphs(site); left.length > 0; ) {
     const remaining = left
-    const onPageOf = (some: Paragraph[]): Paragraph[] =>
+    const keepOnPage = (some: Paragraph[]): Paragraph[] =>
       remaining.filter(({ node }) => node.page === some[0]?.node.page)
     const kind = splitByPage(bestParagraphs(left))
     const fitting = kind.filter(
-      (onPage) => proseScore(onPage) >= proseScore(bestParagraphs(onPageOf(onPage))) * CONTENT.minLayoutFit,
+      (onPage) => proseScore(onPage) >= proseScore(bestParagraphs(keepOnPage(onPage))) * CONTENT.minLayoutFit,
     )
     const layout = (fitting.length > 0 ? fitting : kind).flat()
     layouts.push(layout)
@@ -93,7 +93,7 @@ export function mainParagraphs(site: SitePages): Paragraph[][] {
 
 /** On each page that has some of the paragraphs, the smallest element round them; all at one depth. */
 export function findContainers(paragraphs: Paragraph[]): TreeNode[] {
-  const pages = [...groupBy(paragraphs.map(holderOf), ({ page }) => page).values()]
+  const pages = [...groupBy(paragraphs.map(findContainer), ({ page }) => page).values()]
   const lines = pages.map((holders) => {
     const last = lineage(holders.at(-1) as TreeNode)
     return lineage(holders[0] as TreeNode).filter((node, depth) => node === last[depth])

@@ -73,7 +73,7 @@ export function buildNoiseModel(outline: SimplifiedTree): NoiseModel {
     weighTexts(outline, importance)
     weighNode(outline.roots, importance)
   }
-  const importanceOf = (node: TreeNode): number => importance.get(node) ?? 1
+  const getImportance = (node: TreeNode): number => importance.get(node) ?? 1
 
   const inBoilerplate = new Map<TreeNode | undefined, boolean>([[undefined, false]])
   function isInBoilerplate(node: TreeNode): boolean {
@@ -84,16 +84,16 @@ export function buildNoiseModel(outline: SimplifiedTree): NoiseModel {
     inBoilerplate.set(node, answer)
     return answer
   }
-  const noveltyOf = (node: TreeNode): number => NOISE.template + (1 - NOISE.template) * importanceOf(node)
+  const getNovelty = (node: TreeNode): number => NOISE.template + (1 - NOISE.template) * getImportance(node)
 
   return {
-    importanceOf,
+    importanceOf: getImportance,
     isInBody: (node) => !isInBoilerplate(node),
     weightOf: (node) =>
-      noveltyOf(node) * (isInBoilerplate(node) ? NOISE.boilerplate : 1) * (node.hidden ? NOISE.hidden : 1),
+      getNovelty(node) * (isInBoilerplate(node) ? NOISE.boilerplate : 1) * (node.hidden ? NOISE.hidden : 1),
     chars: Math.max(
       1,
-      sumBy(outline.roots, (root) => root.chars * noveltyOf(root)),
+      sumBy(outline.roots, (root) => root.chars * getNovelty(root)),
     ),
   }
 }

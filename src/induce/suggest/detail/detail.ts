@@ -19,14 +19,14 @@ import { findTitledLists, type TitledList } from './titled-lists.ts'
 const MAX_FIELDS = 50
 const MAX_UNLABELLED = 12
 
-const scopeOf = ({ page }: TreeNode, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
+const getScope = ({ page }: TreeNode, { pages }: SitePages): Scope => ({ open: pages[page] as OpenPage })
 
 function ruleByLabel(label: string, pageValues: PageValue[], site: SitePages): Rule | undefined {
   const rule = { afterLabel: stripColon(label) }
   const read = compileTexts(rule)
   const isRight = ({ run, isInline }: PageValue): boolean => {
     const value = visibleText(run.domNodes).slice(isInline ? label.length : 0)
-    return read(scopeOf(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
+    return read(getScope(run, site))[0]?.includes(value.replace(/^[:：\s]+|[\s,;|]+$/g, '')) ?? false
   }
   return pageValues.every(isRight) ? rule : undefined
 }
@@ -39,7 +39,7 @@ function ruleByElement(holders: TreeNode[], site: SitePages, runs?: TreeNode[]):
   const texts = holders.map(({ element }, at) => visibleText(runs?.[at]?.domNodes ?? (element as Element)))
   const textNode = visibleTextNodes(holders[0]?.element as Element, undefined).indexOf(texts[0] as string)
   if (runs && textNode < 0) return undefined
-  const scopes = holders.map((holder) => scopeOf(holder, site))
+  const scopes = holders.map((holder) => getScope(holder, site))
   return findVerifiedRule([runs ? { css, textNode } : { css }], texts, scopes)?.rule
 }
 
@@ -66,7 +66,7 @@ function writeColumn(
 function writeListColumn({ title: label, lists }: TitledList, site: SitePages): DraftColumn[] {
   const readsAll = (rule: Rule): boolean => {
     const read = compileTexts(rule)
-    return lists.every((list) => read(scopeOf(list, site)).length === list.runs)
+    return lists.every((list) => read(getScope(list, site)).length === list.runs)
   }
   const byLabel = { afterLabel: stripColon(label), list: true }
   if (readsAll(byLabel)) return [{ rule: byLabel, label }]
@@ -89,7 +89,7 @@ function findMainHeadings({ outline, noise }: SitePages): TreeNode[] {
 }
 
 /** Of the values without a label, prices and those that the markup names are kept first. */
-function priorityOf({ name, pageValues }: DetailField): number {
+function getPriority({ name, pageValues }: DetailField): number {
   return (/price/i.test(name ?? '') || /\p{Sc}/u.test(pageValues[0]?.run.text ?? '') ? 2 : 0) + (name ? 1 : 0)
 }
 
@@ -107,12 +107,12 @@ export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolea
   const all = findDetailFields(site, isListed).filter(
     ({ pageValues }) => !taken.some((part) => liesIn(pageValues[0]?.run, part)),
   )
-  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => priorityOf(b) - priorityOf(a))
+  const unlabelled = all.filter(({ label }) => !label).sort((a, b) => getPriority(b) - getPriority(a))
   const dropped = new Set(unlabelled.slice(MAX_UNLABELLED))
   const fields = all.filter((field) => !dropped.has(field)).slice(0, MAX_FIELDS)
   if (fields.length === 0) return undefined
 
-  const weightOf = ({ label, pageValues }: DetailField): number => {
+  const getWeight = ({ label, pageValues }: DetailField): number => {
     const { run } = pageValues[0] as PageValue
     if (site.pages.length > 1) return (label ? 1 : DETAIL_SCORE.unlabelled) * site.noise.importanceOf(run)
     return isListed(run)
@@ -122,9 +122,9 @@ export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolea
         : DETAIL_SCORE.aloneUnlabelled * Math.max(1, run.text.match(/\d+(?:[.,:]\d+)*/g)?.length ?? 0)
   }
   const ofUnlabelled =
-    sumBy(fields, (field) => (field.label ? 0 : weightOf(field))) + DETAIL_SCORE.perHeading * headings.length
+    sumBy(fields, (field) => (field.label ? 0 : getWeight(field))) + DETAIL_SCORE.perHeading * headings.length
   const evidence =
-    sumBy(fields, (field) => (field.label ? weightOf(field) : 0)) +
+    sumBy(fields, (field) => (field.label ? getWeight(field) : 0)) +
     Math.min(
       ofUnlabelled,
       site.pages.length > 1 ? DETAIL_SCORE.maxUnlabelled : DETAIL_SCORE.aloneMaxUnlabelled,

@@ -1,4 +1,4 @@
-import { groupBy, shareOf } from '../../arrays.ts'
+import { fractionWhere, groupBy } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { nameFromAncestors } from '../../labels/markup-names.ts'
 import { endsWithColon, findLabelMarkup, mayBeLabel } from '../../labels/syntax.ts'
@@ -77,7 +77,7 @@ function splitIntoFields(alike: PageValue[]): PageValue[][] {
   const counts = pages.map(({ length }) => length)
   const [count = 0] = counts
   const nth = (position: number): PageValue[] => pages.map((pageValues) => pageValues[position] as PageValue)
-  if (shareOf(counts, (each) => each > (alike[0]?.label ? 2 : 1)) < 0.5) return [nth(0)]
+  if (fractionWhere(counts, (each) => each > (alike[0]?.label ? 2 : 1)) < 0.5) return [nth(0)]
   const isItem = (part: TreeNode | undefined): boolean =>
     part?.shape.tag === 'li' || part?.parent?.shape.tag === 'li'
   const isFixedSet =

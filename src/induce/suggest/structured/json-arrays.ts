@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit'
 import type { JSONValue } from 'json-p3'
-import { sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, sampleEvenly } from '../../arrays.ts'
 import { writeJsonPath } from '../../selectors/json-path.ts'
 import { COLUMN_SHARE, NEARLY_ALL, STRUCTURED_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
@@ -30,12 +30,12 @@ function countValues(value: JSONValue, weightOfInner: number): number {
 /** Keys that are codes, numbers or dates are data, as in `{"EUR": 1.08, "GBP": 1.27}`. */
 function isMap(object: Record<string, JSONValue>): boolean {
   const entries = sampleEvenly(Object.entries(object), SAMPLE_SIZE)
-  const kindOf = (value: JSONValue): string =>
+  const getKind = (value: JSONValue): string =>
     isJsonObject(value) ? Object.keys(value).slice(0, 2).join() : typeof value
   const [[, first] = []] = entries
   if (
     entries.length < 2 ||
-    shareOf(entries, ([, value]) => kindOf(value) === kindOf(first)) < COLUMN_SHARE.sameKind
+    fractionWhere(entries, ([, value]) => getKind(value) === getKind(first)) < COLUMN_SHARE.sameKind
   )
     return false
   return entries.every(([key]) => /^[A-Z]{2,6}$|\d/.test(key)) || (entries.length > 3 && isJsonObject(first))
@@ -60,7 +60,7 @@ function findSeriesAt(
   const found: JsonSeries[] = []
   if (items.length > 0) {
     const itemPath = `${path}[*]`
-    if (maps || shareOf(items, isRow) > NEARLY_ALL) {
+    if (maps || fractionWhere(items, isRow) > NEARLY_ALL) {
       const sample = sampleEvenly(items, SAMPLE_SIZE)
       const size =
         (sumBy(sample, (item) => countValues(item, STRUCTURED_SCORE.innerArray) + Number(maps)) /

@@ -30,7 +30,7 @@ function findItems(value: JSONValue, path: string, holder?: string): Pick<JsonLd
     : [{ value, holder }]
 }
 
-function typeOf({ value }: JsonLdItem): string | undefined {
+function getType({ value }: JsonLdItem): string | undefined {
   const [type] = [value['@type']].flat()
   return typeof type === 'string' ? type : undefined
 }
@@ -38,7 +38,7 @@ function typeOf({ value }: JsonLdItem): string | undefined {
 /** A path can filter the items of an array, but a script that is one item must be told by its text or its position. */
 function writeLayout(items: JsonLdItem[], pages: OpenPage[]): Layout {
   const [first] = items as [JsonLdItem]
-  const type = typeOf(first)
+  const type = getType(first)
   if (first.holder) {
     const keys = Array.isArray(first.value['@type']) ? ['@type', 0] : ['@type']
     return { within: SCRIPTS, json: first.holder + (type ? writeJsonFilter(keys, type) : '[?!@["@type"]]') }
@@ -74,10 +74,10 @@ export function findJsonLd(pages: OpenPage[]): ItemSet[] {
         ),
     ),
   )
-  const kindOf = (item: JsonLdItem): string =>
-    `${typeOf(item)} ${Array.isArray(item.value['@type'])} ${item.holder}`
-  return [...groupBy(items, kindOf).values()].map((alike) => ({
-    type: typeOf(alike[0] as JsonLdItem),
+  const getKind = (item: JsonLdItem): string =>
+    `${getType(item)} ${Array.isArray(item.value['@type'])} ${item.holder}`
+  return [...groupBy(items, getKind).values()].map((alike) => ({
+    type: getType(alike[0] as JsonLdItem),
     count: alike.filter(({ page }) => page === 0).length,
     columns: findJsonColumns(alike.map(({ value }) => value)),
     layout: () => writeLayout(alike, pages),

@@ -69,7 +69,8 @@ function findProperties(
   return [...item.children.filter(isTag).flatMap((child) => visit(child, place.reference)), ...reference]
 }
 
-const chainOf = (keys: string[]): string => keys.map((key) => `[itemprop~=${quoteCssString(key)}]`).join(' ')
+const writeSelector = (keys: string[]): string =>
+  keys.map((key) => `[itemprop~=${quoteCssString(key)}]`).join(' ')
 
 /** The plainest selector that takes no property of that name from an inner item. */
 function writeRule(alike: ItemProperty[], items: Element[]): Rule {
@@ -82,10 +83,10 @@ function writeRule(alike: ItemProperty[], items: Element[]): Rule {
   }
   const isList = [...groupBy(alike, ({ owner }) => owner).values()].some(({ length }) => length > 1)
   if (reference) {
-    const [id, chain] = [`#${escapeCssName(reference.id)}`, chainOf(keys.slice(reference.from))]
+    const [id, chain] = [`#${escapeCssName(reference.id)}`, writeSelector(keys.slice(reference.from))]
     return { css: `${id}${chain}, ${id} ${chain}`, ...reading, scope: 'page', ...(isList && { list: true }) }
   }
-  const plain = chainOf(keys)
+  const plain = writeSelector(keys)
   const notInner = `:not(:scope ${'[itemscope] '.repeat(keys.length)}*)${'itemscope' in element.attribs ? '[itemscope]:not(:has([itemprop]))' : ':not([itemscope])'}`
   const sameKind = attr ? `[${attr}]` : ':not([content], a, link, img)'
   const wanted = new Set(alike.map((property) => property.element))

@@ -6,7 +6,7 @@ import { pluralize } from '../../labels/names.ts'
 import { writeScriptSelector } from '../../selectors/json-path.ts'
 import { STRUCTURED_SCORE } from '../../weights.ts'
 import { SITE_TYPE } from '../../words.ts'
-import type { Finding, GroupPlan } from '../finding.ts'
+import type { Finding, GroupDraft } from '../finding.ts'
 import type { ItemSet } from './items.ts'
 import { findJsonSeries, findSeriesColumns, type JsonSeries } from './json-arrays.ts'
 import { findJsonColumns } from './json-columns.ts'
@@ -37,7 +37,7 @@ function toFinding({ type, count, columns, layout }: ItemSet): Finding {
   }
 }
 
-function planSeries(series: JsonSeries, within?: string): GroupPlan {
+function planSeries(series: JsonSeries, within?: string): GroupDraft {
   return {
     layout: { ...(within && { within }), json: series.path },
     columns: findSeriesColumns(series),
@@ -76,7 +76,7 @@ export function findStructured(pages: OpenPage[]): Finding[] {
   ]
 }
 
-function toRankedFindings(series: { size: number; plan(): GroupPlan }[]): Finding[] {
+function toRankedFindings(series: { size: number; plan(): GroupDraft }[]): Finding[] {
   const largest = series[0]?.size ?? 1
   return series.slice(0, MAX_SERIES).map(({ size, plan }) => ({
     kind: 'structured',

@@ -9,7 +9,7 @@ import { escapeCssName } from '../../selectors/escape.ts'
 import { STRUCTURED_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { MAX_COLUMNS } from '../columns/column.ts'
-import type { GroupPlan } from '../finding.ts'
+import type { GroupDraft } from '../finding.ts'
 import { nameFromKeys } from './json-columns.ts'
 
 const SAMPLE_SIZE = 100
@@ -58,7 +58,7 @@ function writeSelector(element: Element): string {
 }
 
 /** The repeated elements of a feed, with a count of their values; the largest series first. */
-export function findXmlSeries(documents: Document[]): { size: number; plan(): GroupPlan }[] {
+export function findXmlSeries(documents: Document[]): { size: number; plan(): GroupDraft }[] {
   const elements = documents
     .flatMap((document) => descendantElements(document))
     .filter((element) => !isAtomLink(element))

@@ -4,7 +4,7 @@ import { searchElements } from '../../../document/nodes.ts'
 import { compileMatcher, compileSelector } from '../../../document/select.ts'
 import { findColumns } from '../../../extract/table/columns.ts'
 import type { GridRow } from '../../../extract/table/layout.ts'
-import { largestGroup, sampleEvenly, shareOf } from '../../arrays.ts'
+import { fractionWhere, largestGroup, sampleEvenly } from '../../arrays.ts'
 import { nameFromMarkup } from '../../labels/markup-names.ts'
 import { toFieldName } from '../../labels/names.ts'
 import { cellText, type DataGrid } from '../../records/data-grid.ts'
@@ -42,7 +42,7 @@ function referenceTo({ columns }: DataGrid, x: number): string | number {
 }
 
 /** A long title over many columns is left out of their labels. */
-function labelOf({ columns }: DataGrid, x: number): string | undefined {
+function findLabel({ columns }: DataGrid, x: number): string | undefined {
   const { parts = [], header = '' } = columns[x] ?? {}
   const label = header.length > MAX_LABEL_LENGTH ? (parts.at(-1) as string) : header
   return label.replace(/\[\w{1,3}\]/g, '').trim() || undefined
@@ -51,7 +51,7 @@ function labelOf({ columns }: DataGrid, x: number): string | undefined {
 function findLinkColumns(grid: DataGrid, cellsAt: Element[][]): DraftColumn[] {
   const linked = [...cellsAt.entries()].filter(([, all]) => {
     const urls = sampleEvenly(all, 40).map((cell) => LINKS.first(cell)?.attribs.href)
-    return shareOf(urls, Boolean) >= MOST && new Set(urls).size > Math.min(1, urls.length - 1)
+    return fractionWhere(urls, Boolean) >= MOST && new Set(urls).size > Math.min(1, urls.length - 1)
   })
   const distinctness = ([, cells]: (typeof linked)[number]): number =>
     new Set(sampleEvenly(cells, 40).map((cell) => LINKS.first(cell)?.attribs.href)).size
@@ -61,7 +61,7 @@ function findLinkColumns(grid: DataGrid, cellsAt: Element[][]): DraftColumn[] {
     const css = sampleEvenly(cells, 40).every((cell) => ANY_LINK.first(cell) === LINKS.first(cell))
       ? 'a'
       : LINK
-    const name = entry === main ? 'url' : toFieldName(`${labelOf(grid, x) ?? 'link'} url`)
+    const name = entry === main ? 'url' : toFieldName(`${findLabel(grid, x) ?? 'link'} url`)
     return { rule: { column: referenceTo(grid, x), css, attr: 'href', type: 'url' }, name }
   })
 }
@@ -78,7 +78,7 @@ export function findTableColumns(grid: DataGrid, rows: GridRow[]): DraftColumn[]
     const [first] = cells
     if (!first) return []
     const column = referenceTo(grid, x)
-    const label = labelOf(grid, x)
+    const label = findLabel(grid, x)
     const name = nameFromMarkup(first)
     if (!cells.some(cellText)) {
       const alts = cells.map((cell) => IMAGE.first(cell)?.attribs.alt)

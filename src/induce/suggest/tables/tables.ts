@@ -5,7 +5,7 @@ import { visibleText } from '../../../document/text.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import { findColumns } from '../../../extract/table/columns.ts'
-import { groupBy, shareOf } from '../../arrays.ts'
+import { fractionWhere, groupBy } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
 import { type DataGrid, findDataGrids } from '../../records/data-grid.ts'
 import { identifyingHeaders } from '../../records/header-row.ts'
@@ -91,7 +91,8 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
   const share = sumBy(tables, ({ part }) => part.chars * site.noise.weightOf(part)) / site.noise.chars
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
-    headers.length === 0 && shareOf(tables, ({ part }) => part.linkChars > part.chars * NEARLY_ALL) > 0.5
+    headers.length === 0 &&
+    fractionWhere(tables, ({ part }) => part.linkChars > part.chars * NEARLY_ALL) > 0.5
   const certainty = isMenu
     ? TABLE_SCORE.menu
     : sideways
@@ -147,13 +148,13 @@ export function findTables(site: SitePages): TableFinding[] {
     const element = part.element as Element
     return findDataGrids(element).map((grid): DataTable => ({ part, element, grid }))
   })
-  const kindOf = ({ part, grid }: DataTable): string =>
+  const getKind = ({ part, grid }: DataTable): string =>
     JSON.stringify([
       grid.sideways,
       grid.sideways ? grid.headers : grid.columns.map(({ header }) => header),
       grid.headers.length > 0 || part.path,
     ])
-  return [...groupBy(tables, kindOf).values()]
+  return [...groupBy(tables, getKind).values()]
     .filter(([first]) => first?.part.page === 0)
     .map((alike) => toFinding(alike, tables, site))
 }

@@ -16,7 +16,7 @@ export interface Snapshot extends Omit<RowSnapshot, 'rows'> {
 }
 
 /** What a page in the browser has shown, including the rows that it has dropped since. */
-export class PageContent {
+export class RenderedContent {
   readonly #page: Page
   readonly #template: Partial<Template>
   readonly #marker = randomUUID()
