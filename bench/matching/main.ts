@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { chunk, range } from 'es-toolkit'
 import { CollectionMatcher } from '../../src/crawl/matching/round.ts'
+import { relaxHeapGrowth } from '../../src/threads/entry.ts'
 import { describeHotel, hotelFields } from '../../test/support/hotels-on-sites.ts'
 import { collectionOf, stockedStore } from '../../test/support/records.ts'
 import { linkSet, loadSets, type MatchingSet, scorePairs } from '../accuracy/matching.ts'
@@ -108,6 +109,8 @@ async function measureSize(scope, size: number) {
 }
 
 async function measureSizes() {
+  // As in the engine's thread.
+  relaxHeapGrowth()
   const rows = []
   for (const size of SIZES) rows.push(await withScope((scope) => measureSize(scope, size)))
   printTable(rows)

@@ -3,6 +3,7 @@ import { type Doubt, MIN_SCORE, type Pair, type PairStatus, resolvePairs } from 
 import { Comparator } from './compare.ts'
 import type { ComparedField, FieldValues } from './fields.ts'
 import { IntList } from './int-list.ts'
+import { IntMap } from './int-map.ts'
 import { type Model, scoreFeatures, weighField } from './model.ts'
 import { Profiles } from './profiles.ts'
 import { type TrainingPair, train } from './train.ts'
@@ -55,7 +56,8 @@ export class Linker {
   readonly #comparator: Comparator
   readonly #features: Float32Array
   readonly #sourceIds = new Map<string, number>()
-  readonly #slots = new Map<number, number>()
+  readonly #slots = new IntMap()
+  #size = 0
   // By slot.
   readonly #nums: number[] = []
   readonly #sources = new IntList()
@@ -77,7 +79,7 @@ export class Linker {
   }
 
   get size(): number {
-    return this.#slots.size
+    return this.#size
   }
 
   hasSource(source: string): boolean {
@@ -90,7 +92,7 @@ export class Linker {
    */
   put(num: number, source: string, values: FieldValues, isLinked = false): boolean {
     const profile = this.#profiles.encode(values)
-    const known = this.#slots.get(num)
+    const known = this.#findSlot(num)
     if (known !== undefined) {
       const old = this.#profiles.get(known)
       if (old.length === profile.length && old.every((item, at) => item === profile[at])) return false
@@ -101,6 +103,7 @@ export class Linker {
     const slot = this.#profiles.add(profile, sourceId)
     this.#index.add(slot)
     this.#slots.set(num, slot)
+    this.#size++
     this.#nums.push(num)
     this.#sources.push(sourceId)
     this.#pairs.push(NO_PAIRS)
@@ -111,7 +114,7 @@ export class Linker {
   /** Tells whether it was there. */
   remove(num: number): boolean {
     this.#unresolved.add(num)
-    const slot = this.#slots.get(num)
+    const slot = this.#findSlot(num)
     if (slot === undefined) return false
     for (const pair of this.#pairs[slot]!) {
       const other = otherEnd(pair, slot)
@@ -121,12 +124,13 @@ export class Linker {
     this.#pairs[slot] = NO_PAIRS
     this.#sources.items[slot] = REMOVED
     this.#profiles.remove(slot)
-    return this.#slots.delete(num)
+    this.#size--
+    return true
   }
 
   /** Takes back a link that `listLinks` gave. If one of its records has changed since, the other is linked anew. */
   restore(link: Link, hasChanged: (num: number) => boolean): void {
-    const [a, b] = [this.#slots.get(link.a), this.#slots.get(link.b)]
+    const [a, b] = [this.#findSlot(link.a), this.#findSlot(link.b)]
     if (a !== undefined && b !== undefined && !hasChanged(link.a) && !hasChanged(link.b)) {
       const { score, probability, status, doubt } = link
       this.#addPair({ a, b, score, probability, status, doubt })
@@ -145,7 +149,7 @@ export class Linker {
   *reconsider(): Generator<void> {
     if (this.#sourceIds.size < 2) return
     yield* this.#train()
-    for (const [num, slot] of this.#slots) {
+    for (const [slot, num] of this.#nums.entries()) {
       if (this.#decisions.has(num)) this.#unsearched.push(slot)
       for (const pair of this.#pairs[slot]!) {
         if (pair.status === 'linked' && pair.score > CLEAR_SCORE) continue
@@ -159,8 +163,8 @@ export class Linker {
   /** Brings the links up to date. Returns the records whose links may have changed, removed ones too. */
   *update(): Generator<void, number[]> {
     const searched = yield* this.#findPairs()
-    const touched = [...this.#unresolved].filter((num) => !this.#slots.has(num))
-    const starts = [...searched, ...[...this.#unresolved].flatMap((num) => this.#slots.get(num) ?? [])]
+    const touched = [...this.#unresolved].filter((num) => this.#findSlot(num) === undefined)
+    const starts = searched.concat([...this.#unresolved].flatMap((num) => this.#findSlot(num) ?? []))
     this.#unresolved = new Set()
     const isVisited = new Uint8Array(this.#nums.length)
     for (const start of starts) {
@@ -173,7 +177,7 @@ export class Linker {
 
   /** The records of this one's entity, itself among them. None, if it is not known. */
   listMembers(num: number): number[] {
-    const start = this.#slots.get(num)
+    const start = this.#findSlot(num)
     const members = new Set(start === undefined ? [] : [start])
     for (const slot of members)
       for (const pair of this.#pairs[slot]!) if (pair.status === 'linked') members.add(otherEnd(pair, slot))
@@ -182,7 +186,7 @@ export class Linker {
 
   /** The links in which this record has the lower number. */
   listLinks(num: number): Link[] {
-    const slot = this.#slots.get(num)
+    const slot = this.#findSlot(num)
     if (slot === undefined) return []
     return this.#pairs[slot]!.map((pair) => ({
       ...pair,
@@ -193,7 +197,7 @@ export class Linker {
 
   /** Strongest first. */
   explain({ a, b }: Link): Reason[] {
-    this.#comparator.compare(this.#slots.get(a) as number, this.#slots.get(b) as number, this.#features)
+    this.#comparator.compare(this.#findSlot(a) as number, this.#findSlot(b) as number, this.#features)
     const reasons = this.#profiles.fields
       .map(({ name }, field) => ({
         field: name,
@@ -202,6 +206,11 @@ export class Linker {
       }))
       .filter(({ similarity }) => !Number.isNaN(similarity))
     return reasons.sort((x, y) => Math.abs(y.weight) - Math.abs(x.weight))
+  }
+
+  #findSlot(num: number): number | undefined {
+    const slot = this.#slots.get(num)
+    return slot === undefined || this.#sources.items[slot] === REMOVED ? undefined : slot
   }
 
   #search(slot: number): number[] {
@@ -214,7 +223,7 @@ export class Linker {
 
   #listDecided(slot: number): number[] {
     const decided = this.#decisions.get(this.#nums[slot]!)
-    return decided ? [...decided.keys()].flatMap((num) => this.#slots.get(num) ?? []) : []
+    return decided ? [...decided.keys()].flatMap((num) => this.#findSlot(num) ?? []) : []
   }
 
   #score(a: number, b: number): number {
@@ -248,7 +257,7 @@ export class Linker {
       yield
     }
     for (const num of this.#decisions.keys()) {
-      const slot = this.#slots.get(num)
+      const slot = this.#findSlot(num)
       if (slot !== undefined) for (const other of this.#listDecided(slot)) addPair(slot, other)
     }
     const sources = this.#sources.items
@@ -258,7 +267,12 @@ export class Linker {
 
   /** Scores each waiting record against its candidates, and returns those records. */
   *#findPairs(): Generator<void, number[]> {
-    const slots = [...new Set(this.#unsearched)].filter((slot) => this.#sources.items[slot] !== REMOVED)
+    const isListed = new Uint8Array(this.#nums.length)
+    const slots = this.#unsearched.filter((slot) => {
+      const isNew = !isListed[slot] && this.#sources.items[slot] !== REMOVED
+      isListed[slot] = 1
+      return isNew
+    })
     this.#unsearched = []
     if (this.#sourceIds.size < 2 || slots.length === 0) return slots
     if (!this.#isTrained) yield* this.#train()

@@ -1,6 +1,7 @@
 import type { GeoPoint } from '../types/value.ts'
 import { type ComparedField, type FieldValues, getFieldValue, type Role } from './fields.ts'
 import { IntList } from './int-list.ts'
+import { IntMap } from './int-map.ts'
 import { readDigits, tokenize } from './tokenize.ts'
 import { combineHashes, Vocabulary } from './vocabulary.ts'
 
@@ -40,7 +41,7 @@ export class Profiles {
   readonly #starts = new IntList()
   /** By slot, a hash of its source and its first field; and by that hash, the number of records. */
   readonly #names = new IntList()
-  readonly #nameCounts = new Map<number, number>()
+  readonly #nameCounts = new IntMap()
 
   constructor(fields: ComparedField[]) {
     this.fields = fields
@@ -101,12 +102,12 @@ export class Profiles {
 
   /** How many records of its source have its name, itself among them. Records with no name are no namesakes. */
   countNamesakes(slot: number): number {
-    return this.#nameCounts.get(this.#names.items[slot]!) ?? 1
+    return this.#nameCounts.get(this.#names.items[slot]! >>> 0) ?? 1
   }
 
   #count(slot: number, step: number): void {
     const profile = this.get(slot)
-    const name = this.#names.items[slot]!
+    const name = this.#names.items[slot]! >>> 0
     if (profile[0] !== profile[1]) this.#nameCounts.set(name, (this.#nameCounts.get(name) ?? 0) + step)
     const counted: number[] = []
     for (const [index, { role }] of this.fields.entries()) {

@@ -1,4 +1,5 @@
 import { IntList } from './int-list.ts'
+import { IntMap } from './int-map.ts'
 import { toSkeleton } from './tokenize.ts'
 
 export const WORD = 0
@@ -41,15 +42,19 @@ export class Vocabulary {
   readonly counts = new IntList()
   #records = 0
   #logRecords = 1
-  readonly #ids = new Map<string, number>()
+  readonly #ids = new IntMap()
 
   intern(token: string): number {
-    const known = this.#ids.get(token)
-    if (known !== undefined) return known
+    let key = hashText(token) >>> 0
+    // Tokens with one hash take keys above it.
+    for (let known = this.#ids.get(key); known !== undefined; known = this.#ids.get(key)) {
+      if (this.texts[known] === token) return known
+      key += 2 ** 32
+    }
     const id = this.texts.push(token) - 1
     const kind = classify(token)
     const skeleton = kind === WORD ? toSkeleton(token) : ''
-    this.#ids.set(token, id)
+    this.#ids.set(key, id)
     this.kinds.push(kind)
     this.hashes.push(hashText(token))
     this.initials.push(token.charCodeAt(0))

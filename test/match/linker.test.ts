@@ -2,6 +2,7 @@ import { range } from 'es-toolkit'
 import t from 'tap'
 import { chooseEntityIds } from '../../src/match/entities.ts'
 import { chooseRoles } from '../../src/match/fields.ts'
+import { IntMap } from '../../src/match/int-map.ts'
 import { Linker } from '../../src/match/linker.ts'
 import { describeHotel, hotelFields } from '../support/hotels-on-sites.ts'
 import { seeded } from '../support/random.ts'
@@ -199,3 +200,22 @@ t.test('an entity id follows most of its members, or else the one that did not c
   t.same(chooseEntityIds([[member(1, 1, 9)], [member(2, 1)]]), [undefined, 1])
   t.same(chooseEntityIds([[member(1, 1), member(2, 2), member(3, 2)]]), [2])
 })
+
+t.test(
+  'the map of integers agrees with a Map, also for keys that are equal in their low 32 bits',
+  async (t) => {
+    const random = seeded(3)
+    const [map, model] = [new IntMap(), new Map()]
+    const pickKey = () => random.int(0, 2000) + 2 ** 32 * random.int(0, 2)
+    for (let value = -2000; value < 2000; value++) {
+      const key = pickKey()
+      map.set(key, value)
+      model.set(key, value)
+    }
+    const keys = range(4000).map(pickKey)
+    t.same(
+      keys.map((key) => map.get(key)),
+      keys.map((key) => model.get(key)),
+    )
+  },
+)

@@ -1,5 +1,6 @@
 import { chunk, uniq } from 'es-toolkit'
 import { chooseEntityIds } from '../../match/entities.ts'
+import { IntMap } from '../../match/int-map.ts'
 import type { Linker } from '../../match/linker.ts'
 import { replacePairs } from '../../store/matching/pairs.ts'
 import {
@@ -27,15 +28,15 @@ async function loadGroups(
   writer: WriteContext,
   { collection, linker }: RoundResult,
   nums: number[],
-  done: Set<number>,
+  done: IntMap,
 ): Promise<StoredMember[][]> {
   const groups: StoredMember[][] = []
   for (let waiting = nums; waiting.length > 0; ) {
     const found: number[][] = []
     for (const num of waiting) {
-      if (done.has(num)) continue
+      if (done.get(num)) continue
       const members = linker.listMembers(num)
-      for (const member of members) done.add(member)
+      for (const member of members) done.set(member, 1)
       found.push(members)
     }
     const members = await loadMembers(writer, collection, 'num', found.flat())
@@ -85,7 +86,7 @@ async function saveEntities(
 export async function saveRound(store: Store, result: RoundResult, stop: AbortSignal): Promise<void> {
   const { collection, linker, touched, before, after } = result
   const batches = touched.length > 0 ? chunk(touched, BATCH_ROWS) : [[]]
-  const done = new Set<number>()
+  const done = new IntMap()
   let { seq } = after
   for (const batch of batches) {
     stop.throwIfAborted()
