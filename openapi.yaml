@@ -2047,6 +2047,11 @@ components:
           type: boolean
         label:
           type: string
+        currencies:
+          type: object
+          description: "For money: by template, an ISO code or the field that holds one"
+          additionalProperties:
+            type: string
     CollectionHealth:
       type: object
       required:
@@ -2085,6 +2090,28 @@ components:
     CollectionUpdate:
       type: object
       properties:
+        exchangeRates:
+          anyOf:
+            - type: boolean
+              enum:
+                - false
+            - type: object
+              required:
+                - base
+                - quote
+                - rate
+                - date
+              properties:
+                base:
+                  type: string
+                quote:
+                  type: string
+                rate:
+                  type: string
+                date:
+                  type: string
+              additionalProperties: false
+          description: "Its records are exchange rates: on `date`, 1 `base` is `rate` of `quote`. Each names a field; `base` and `quote` may be ISO codes"
         match:
           anyOf:
             - type: boolean
@@ -2143,6 +2170,28 @@ components:
           items:
             type: string
           description: The templates that feed it
+        exchangeRates:
+          anyOf:
+            - type: boolean
+              enum:
+                - false
+            - type: object
+              required:
+                - base
+                - quote
+                - rate
+                - date
+              properties:
+                base:
+                  type: string
+                quote:
+                  type: string
+                rate:
+                  type: string
+                date:
+                  type: string
+              additionalProperties: false
+          description: "Its records are exchange rates: on `date`, 1 `base` is `rate` of `quote`. Each names a field; `base` and `quote` may be ISO codes"
         match:
           anyOf:
             - type: boolean
@@ -3802,6 +3851,10 @@ components:
           type: string
           minLength: 1
           description: A field to take the mean with, for the middle of a buying and a selling rate
+        currency:
+          type: string
+          minLength: 1
+          description: "Makes a number money: an ISO code such as `EUR`, or the field that holds its currency"
         min:
           anyOf:
             - type: number
@@ -4196,6 +4249,10 @@ components:
                       type: string
                       minLength: 1
                       description: A field to take the mean with, for the middle of a buying and a selling rate
+                    currency:
+                      type: string
+                      minLength: 1
+                      description: "Makes a number money: an ISO code such as `EUR`, or the field that holds its currency"
                     min:
                       anyOf:
                         - type: number
@@ -4475,6 +4532,10 @@ components:
                       type: string
                       minLength: 1
                       description: A field to take the mean with, for the middle of a buying and a selling rate
+                    currency:
+                      type: string
+                      minLength: 1
+                      description: "Makes a number money: an ISO code such as `EUR`, or the field that holds its currency"
                     min:
                       anyOf:
                         - type: number

@@ -11,6 +11,8 @@ export interface QueryField {
   list: boolean
   /** For `parent.city`, the field `city` of the parent. */
   ofParent?: QueryField
+  /** For money: by template, an ISO code or the field that holds one. */
+  currencies?: Record<string, string>
 }
 
 /** What a query needs to know of a collection. */

@@ -15,7 +15,8 @@ export async function searchBestVariant<Result extends { total: number }>(
   const searchWith = async (terms: Term[]) => ({ ...(await match({ ...search, terms })), terms })
   const count = async (terms: Term[]): Promise<number> =>
     (await match({ collection, terms, filter: MATCH_ALL, sort: [], facets: [], limit: 0, offset: 0 })).total
-  const isFiltered = search.filter !== MATCH_ALL || search.near?.radiusM !== undefined || search.distinct !== undefined
+  const isFiltered =
+    search.filter !== MATCH_ALL || search.near?.radiusM !== undefined || search.distinct !== undefined
 
   const asTyped = await searchWith(typed)
   const countTyped = async (): Promise<number> => (isFiltered ? count(typed) : asTyped.total)

@@ -1,8 +1,10 @@
 // A collection's own settings, which no template declares. To add one, give it a schema in `CollectionSettings`
 // and an entry in `rules`: PATCH, GET, GraphQL and the edits of templates and fields then handle it.
-import { pick } from 'es-toolkit'
+import { mapValues, pick } from 'es-toolkit'
 import { errorFromIssues, type Issue } from '../errors.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
+import { isCurrencyCode } from '../types/builtin/currency.ts'
+import { fieldTypes } from '../types/registry.ts'
 import { notifyCatalogChanged } from './catalog.ts'
 import type { Collection, CollectionSettings } from './shapes.ts'
 import type { WriteContext } from './store.ts'
@@ -27,7 +29,29 @@ function checkFieldName({ name, fields }: Collection, field: string, path: strin
     : [{ path, message: `"${field}" is not a field of ${name}${didYouMean(field, known)}` }]
 }
 
+const RATE_PARTS = {
+  base: { trait: 'isCurrency', expected: 'currency' },
+  quote: { trait: 'isCurrency', expected: 'currency' },
+  rate: { trait: 'isNumeric', expected: 'number' },
+  date: { trait: 'hasDate', expected: 'date or datetime' },
+} as const
+
 const rules: { [Name in SettingName]-?: SettingRules<SettingValue<Name>> } = {
+  exchangeRates: {
+    check: (value, collection) =>
+      Object.entries(RATE_PARTS).flatMap(([part, { trait, expected }]) => {
+        const name = value[part as keyof typeof RATE_PARTS]
+        if (trait === 'isCurrency' && isCurrencyCode(name)) return []
+        const field = collection.fields.find((each) => each.name === name)
+        if (!field) return checkFieldName(collection, name, `.${part}`)
+        const fits = !field.list && fieldTypes[field.type][trait]
+        return fits ? [] : [{ path: `.${part}`, message: `"${name}" must be one ${expected}` }]
+      }),
+    followFields(value, rename) {
+      const renamed = mapValues(value, (name) => rename(name) ?? (isCurrencyCode(name) ? name : ''))
+      return Object.values(renamed).includes('') ? undefined : renamed
+    },
+  },
   match: {
     check: (value, collection) =>
       value === true

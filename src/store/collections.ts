@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit'
 import { errorFromIssues, type Issue } from '../errors.ts'
 import { describeFields } from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
@@ -36,7 +37,11 @@ function collectDeclaredFields(
         })
       }
       if (group.parent) collection.parent ??= group.parent
-      for (const { required: _, ...field } of describeFields(group)) {
+      for (const { required: _, currency, ...declared } of describeFields(group)) {
+        const field: CollectionField = {
+          ...declared,
+          ...(currency && { currencies: { [template.name]: currency } }),
+        }
         const inDetail = Object.hasOwn(group.detail?.fields ?? {}, field.name)
         const path = `${getGroupPath(template, group)}.${inDetail ? 'detail.' : ''}fields.${field.name}`
         paths.set(field.name, path)
@@ -51,6 +56,13 @@ function collectDeclaredFields(
           known.facet ||= field.facet
           known.track ||= field.track
           if (field.label) known.label ??= field.label
+          const earlier = known.currencies?.[template.name]
+          if (currency && typeof earlier === 'string' && earlier !== currency)
+            issues.push({
+              path,
+              message: `is in ${currency} here, but in ${earlier} in an earlier group. Give both a currency field`,
+            })
+          if (currency) known.currencies = { ...known.currencies, ...field.currencies }
         }
       }
     }
@@ -86,7 +98,12 @@ export async function redefineCollection(
   const { collection, paths } = collectDeclaredFields(name, templates, issues)
   for (const old of before?.fields ?? []) {
     const now = collection.fields.find((field) => field.name === old.name)
-    if (now && typeName(now) === typeName(old)) continue
+    if (now && typeName(now) === typeName(old)) {
+      // The records of a deleted template stay, and so does their currency.
+      const kept = omit(old.currencies ?? {}, collection.templates)
+      if (Object.keys(kept).length > 0) now.currencies = { ...kept, ...now.currencies }
+      continue
+    }
     if (!(await hasStoredValues(writer, name, old.name))) continue
     if (!now) collection.fields.push(old)
     else {

@@ -16,11 +16,28 @@ export const CollectionField = Type.Object({
   facet: Type.Boolean(),
   track: Type.Boolean(),
   label: Type.Optional(Type.String()),
+  currencies: Type.Optional(
+    Type.Record(Type.String(), Type.String(), {
+      description: 'For money: by template, an ISO code or the field that holds one',
+    }),
+  ),
 })
 export type CollectionField = Static<typeof CollectionField>
 
 /** A setting that is off is left out, and is turned off with `false`. */
 export const CollectionSettings = Type.Object({
+  exchangeRates: Type.Optional(
+    Type.Union(
+      [
+        Type.Literal(false),
+        StrictObject({ base: Type.String(), quote: Type.String(), rate: Type.String(), date: Type.String() }),
+      ],
+      {
+        description:
+          'Its records are exchange rates: on `date`, 1 `base` is `rate` of `quote`. Each names a field; `base` and `quote` may be ISO codes',
+      },
+    ),
+  ),
   match: Type.Optional(
     Type.Union(
       [

@@ -12,6 +12,8 @@ export interface FieldInfo {
   track: boolean
   required: boolean
   label?: string
+  /** For money, an ISO code or the field that holds one. */
+  currency?: string
 }
 
 const CRAWL_TYPES = { date: 'date', time: 'datetime' } as const
@@ -58,6 +60,7 @@ function getDefaultType(rules: Rule[]): FieldType {
 export function describeField(name: string, field: Field): FieldInfo {
   const rules = listRules(field)
   const label = rules.find((rule) => rule.label)?.label
+  const currency = rules.find((rule) => rule.currency)?.currency
   return {
     name,
     type: rules.find((rule) => rule.type)?.type ?? getDefaultType(rules),
@@ -66,6 +69,7 @@ export function describeField(name: string, field: Field): FieldInfo {
     track: rules.every((rule) => rule.track !== false),
     required: rules.some((rule) => rule.required),
     ...(label && { label }),
+    ...(currency && { currency }),
   }
 }
 

@@ -18,13 +18,14 @@ function renameInBraces(text: string, rename: Rename): string {
 function renameReferences(field: Field, rename: Rename): Field {
   if (typeof field === 'string') return field
   if (Array.isArray(field)) return field.map((rule) => renameReferences(rule, rename) as Rule)
-  const { from, multiplyBy, divideBy, averageWith, join } = field
+  const { from, multiplyBy, divideBy, averageWith, currency, join } = field
   return {
     ...field,
     ...(from && { from: rename(from) }),
     ...(typeof multiplyBy === 'string' && { multiplyBy: rename(multiplyBy) }),
     ...(divideBy && { divideBy: rename(divideBy) }),
     ...(averageWith && { averageWith: rename(averageWith) }),
+    ...(currency && { currency: rename(currency) }),
     ...(join && { join: renameInBraces(join, rename) }),
   }
 }
@@ -95,7 +96,7 @@ export function rewriteTemplate(original: Template, collection: string, names: F
 export function describeRules(group: Group, name: string): string {
   const fields = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
   const rules = listRules(fields.get(name) ?? {}).map(
-    ({ label: _label, facet: _facet, track: _track, required: _required, ...rule }) =>
+    ({ label: _label, facet: _facet, track: _track, required: _required, currency: _currency, ...rule }) =>
       Object.entries(rule).sort(),
   )
   const capture = replaceNamedGroups(group.regex ?? '', (other) => (other === name ? '(?<>' : '('))

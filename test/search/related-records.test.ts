@@ -27,9 +27,15 @@ t.test('words keep their typos and ranking in a query that the store completes',
 t.test('`distinct` does not change what the words mean', async (t) => {
   const { queries, put } = await stockedStore(t, 'sqlite', hotels, rooms)
   const names = ['4050 or 120', '1204050', '120 4050', '120 or 4050']
-  await put('hotels', names.map((name, n) => ({ _id: `h${n}`, name, rooms: 1 })))
+  await put(
+    'hotels',
+    names.map((name, n) => ({ _id: `h${n}`, name, rooms: 1 })),
+  )
   const all = await queries.search('hotels', { q: '120 4050' })
-  t.strictSame(idsOf(await queries.search('hotels', { q: '120 4050', distinct: 'rooms' })), idsOf(all).slice(0, 1))
+  t.strictSame(
+    idsOf(await queries.search('hotels', { q: '120 4050', distinct: 'rooms' })),
+    idsOf(all).slice(0, 1),
+  )
 })
 
 t.test('a field and a child collection of one name can both be used', async (t) => {

@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit'
 import { errorFromIssues, type Issue } from '../../errors.ts'
 import { describeValue } from '../../query/input.ts'
 import { describeFields, listRules } from '../../template/fields.ts'
@@ -141,6 +142,7 @@ export async function changeFields(
       ...field,
       name: names.get(field.name) ?? field.name,
       type: types.get(field.name)?.type ?? field.type,
+      currencies: field.currencies && mapValues(field.currencies, (source) => names.get(source) ?? source),
     }))
   const settings = carrySettings(collection, (name) => (names.has(name) ? (names.get(name) ?? null) : name))
   await writer.db

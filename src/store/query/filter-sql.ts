@@ -101,7 +101,9 @@ function listConditionSql(dialect: Dialect, condition: Condition): Sql {
 export function indexScopeSql(dialect: Dialect, plan: IndexPlan): Sql {
   const { collection, byParent } = plan
   // Until it has statistics, PostgreSQL would scan the index of live records for each parent if it saw `is null`.
-  const live = byParent ? sql`${checkCollectionSql(collection)} and coalesce(removed_at, 0) = 0` : liveSql(collection)
+  const live = byParent
+    ? sql`${checkCollectionSql(collection)} and coalesce(removed_at, 0) = 0`
+    : liveSql(collection)
   return sql`${live} and ${indexPredicateSql(dialect, plan)}`
 }
 

@@ -1,4 +1,5 @@
 import type { Issue } from '../../errors.ts'
+import { isCurrencyCode } from '../../types/builtin/currency.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { compileBoundParser } from '../bounds.ts'
 import { describeField, describeFields, type FieldInfo, listReferences, listRules } from '../fields.ts'
@@ -58,6 +59,25 @@ function* checkType({ type: stated, format }: Rule, { type }: FieldInfo): Genera
     yield { path: '.format', message: 'needs the type date, datetime or time' }
 }
 
+/** The currency is not read to fill the field, so it may come from the list page or the detail page. */
+function* checkCurrency({ currency }: Rule, info: FieldInfo, { group }: FieldScope): Generator<Issue> {
+  if (currency === undefined) return
+  const issue = (message: string): Issue => ({ path: '.currency', message })
+  if (!fieldTypes[info.type].isFloat || info.list) yield issue('needs `type: number`, and no `list`')
+  if (currency !== info.currency) yield issue(`is ${currency} here, but ${info.currency} in an earlier rule`)
+  const fields = describeFields(group)
+  const source = fields.find(({ name }) => name === currency)
+  if (isCurrencyCode(currency)) {
+    if (source) yield issue(`"${currency}" is both a currency and a field. Rename the field`)
+  } else if (!source) {
+    const names = fields.map(({ name }) => name)
+    yield issue(
+      `"${currency}" is neither an ISO code such as EUR nor a field of this record${didYouMean(currency, names)}`,
+    )
+  } else if (source.list || !fieldTypes[source.type].isCurrency)
+    yield issue(`"${currency}" must be one value with \`type: currency\``)
+}
+
 /** The first chain of fields that leads back to its own start. */
 function findCycle(fields: Map<string, Field>): string[] | undefined {
   const cleared = new Set<string>()
@@ -84,6 +104,7 @@ function* checkPageFields(fields: Fields, base: string, scope: FieldScope): Gene
         ...checkReferences(rule, info, scope),
         ...checkType(rule, info),
         ...checkBounds(rule, info),
+        ...checkCurrency(rule, info, scope),
       ])
         yield { path: at + path, message }
     }

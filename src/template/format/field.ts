@@ -67,6 +67,7 @@ export const Rule = Type.Partial(
     ),
     divideBy: Text('A field to divide by, for rates quoted per 100'),
     averageWith: Text('A field to take the mean with, for the middle of a buying and a selling rate'),
+    currency: Text('Makes a number money: an ISO code such as `EUR`, or the field that holds its currency'),
     min: NumberOrText('A smaller number, or an earlier date or time, is null and a problem'),
     max: NumberOrText('A larger number, or a later date or time, is null and a problem'),
     scope: Type.Enum(['record', 'page'], { description: '`page` reads from the whole page' }),
