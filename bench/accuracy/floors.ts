@@ -15,8 +15,8 @@ const FLOORS: Record<string, [score: number, heldOut?: number]> = {
   'Learn: swde and exalg, three pages': [99.1969, 100],
   'Learn: swde and exalg, one page': [97.8444, 100],
   'Learn: wien, two records': [97.0653, 99.1453],
-  'Learn: search-results, two titles': [95.0983, 97.2543],
-  'Repair: broken fields recovered': [99.1304, 95.2381],
+  'Learn: search-results, two titles': [96.4713, 97.2543],
+  'Repair: broken fields recovered': [99.1453, 95.4545],
   // An error rate, so these two are ceilings.
   'Repair: wrong values': [0.01, 0.0135],
   'Running text, hmm: seminars, mean F1': [86.8047, 85.7209],

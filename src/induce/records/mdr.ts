@@ -128,9 +128,9 @@ function dropOverlapping(ranked: Region[]): Region[] {
  * The data regions of some pages, best first. Parents with one path are searched together, which joins
  * the rows of a grid, the sections of a list, and one list's pages.
  */
-export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[] {
+export function findRegions(tree: SimplifiedTree, noise: NoiseModel): Region[] {
   const total = noise.chars
-  const parents = [...outline.byElement.values()].filter(({ chars }) => chars > 0)
+  const parents = [...tree.byElement.values()].filter(({ chars }) => chars > 0)
   const families = [...groupBy(parents, ({ path }) => path).values()]
     .map((members) => ({ members, share: sumBy(members, ({ chars }) => chars) / total }))
     .sort((a, b) => b.share - a.share)
@@ -145,10 +145,10 @@ export function findRegions(outline: SimplifiedTree, noise: NoiseModel): Region[
     regions.push({ records, segments, stack, score })
     best = Math.max(best, score)
   }
-  segmentChains(parents, outline.shapes).forEach(consider)
+  segmentChains(parents, tree.shapes).forEach(consider)
   for (const { members, share } of families) {
     if (share < best * REGION.minRelativeScore) break
-    for (const segmentation of segmentChildren(members, outline.shapes)) consider(segmentation)
+    for (const segmentation of segmentChildren(members, tree.shapes)) consider(segmentation)
   }
   const ranked = regions
     .filter(({ score }) => score >= best * REGION.minRelativeScore)

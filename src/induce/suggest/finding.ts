@@ -12,7 +12,7 @@ import type { CandidateKind } from './shapes.ts'
 export interface SitePages {
   pages: OpenPage[]
   documents: Document[]
-  outline: SimplifiedTree
+  tree: SimplifiedTree
   noise: NoiseModel
 }
 

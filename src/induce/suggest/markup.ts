@@ -75,9 +75,9 @@ function resolveProseOverlap(content: Content, region: Region, pages: number): v
 /** What the pages show to readers, by all the methods together. */
 export function findInMarkup(pages: OpenPage[]): Finding[] {
   const documents = pages.map(({ document }) => document)
-  const outline = simplifyTree(documents)
-  const site: SitePages = { pages, documents, outline, noise: buildNoiseModel(outline) }
-  const regions = findRegions(outline, site.noise)
+  const tree = simplifyTree(documents)
+  const site: SitePages = { pages, documents, tree, noise: buildNoiseModel(tree) }
+  const regions = findRegions(tree, site.noise)
   const finders = regions
     .filter(
       ({ records }) =>

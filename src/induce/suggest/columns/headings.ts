@@ -48,10 +48,10 @@ function findHeadings(records: { head: TreeNode; nodes: TreeNode[] }[], roots: T
 /** What the headings over a list say of its records: their date, or the section that they stand in. */
 export function findHeadingColumns(
   records: { head: TreeNode; nodes: TreeNode[] }[],
-  { outline, documents }: SitePages,
+  { tree, documents }: SitePages,
 ): DraftColumn[] {
   if (records.length === 0) return []
-  const headings = findHeadings(records, outline.roots)
+  const headings = findHeadings(records, tree.roots)
   const isDated = ({ text }: Heading): boolean => /\d/.test(text) && findDateRegex([text]) !== undefined
   const countSections = (kind: Heading[]): number =>
     new Set(kind.filter(({ part }) => part.page === 0).map(({ recordsBefore }) => recordsBefore)).size

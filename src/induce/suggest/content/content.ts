@@ -40,7 +40,7 @@ function writeRule(paragraphs: Paragraph[], site: SitePages): Rule {
     })),
   )
   const elements = containers.map(({ element }) => element as Element)
-  const omit = writeOmit(elements, findNoise(containers, spine, site.noise), site.outline)
+  const omit = writeOmit(elements, findNoise(containers, spine, site.noise), site.tree)
   return { css, ...(omit && { omit }) }
 }
 

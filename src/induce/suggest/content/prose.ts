@@ -18,7 +18,7 @@ export interface Paragraph {
 export const isInline = ({ element }: TreeNode): boolean =>
   !element || element.name === 'br' || !isBlock(element)
 
-function findParagraphs({ outline, noise }: SitePages): Paragraph[] {
+function findParagraphs({ tree, noise }: SitePages): Paragraph[] {
   const paragraphs: Paragraph[] = []
   function visit(node: TreeNode, weight: number): void {
     if (node.hidden || node.chars < PARAGRAPH.minChars) return
@@ -38,7 +38,7 @@ function findParagraphs({ outline, noise }: SitePages): Paragraph[] {
         )
     }
   }
-  for (const root of outline.roots) visit(root, 1)
+  for (const root of tree.roots) visit(root, 1)
   return paragraphs
 }
 

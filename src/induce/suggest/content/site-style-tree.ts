@@ -67,11 +67,11 @@ function weighNode(merged: TreeNode[], importance: Map<TreeNode, number>): void 
   }
 }
 
-export function buildNoiseModel(outline: SimplifiedTree): NoiseModel {
+export function buildNoiseModel(tree: SimplifiedTree): NoiseModel {
   const importance = new Map<TreeNode, number>()
-  if (outline.roots.length > 1) {
-    weighTexts(outline, importance)
-    weighNode(outline.roots, importance)
+  if (tree.roots.length > 1) {
+    weighTexts(tree, importance)
+    weighNode(tree.roots, importance)
   }
   const getImportance = (node: TreeNode): number => importance.get(node) ?? 1
 
@@ -93,7 +93,7 @@ export function buildNoiseModel(outline: SimplifiedTree): NoiseModel {
       getNovelty(node) * (isInBoilerplate(node) ? NOISE.boilerplate : 1) * (node.hidden ? NOISE.hidden : 1),
     chars: Math.max(
       1,
-      sumBy(outline.roots, (root) => root.chars * getNovelty(root)),
+      sumBy(tree.roots, (root) => root.chars * getNovelty(root)),
     ),
   }
 }

@@ -76,15 +76,15 @@ function writeListColumn({ title: label, lists }: TitledList, site: SitePages): 
 }
 
 /** Each page's main heading, unless it is the site's name. */
-function findMainHeadings({ outline, noise }: SitePages): TreeNode[] {
-  const all = [...outline.byElement.values()].filter(
+function findMainHeadings({ tree, noise }: SitePages): TreeNode[] {
+  const all = [...tree.byElement.values()].filter(
     (part) =>
       part.shape.tag === 'h1' &&
       part.chars > 0 &&
       !part.hidden &&
       noise.importanceOf(part) > DETAIL_SCORE.minHeadingImportance,
   )
-  const headings = outline.roots.flatMap(({ page }) => all.find((part) => part.page === page) ?? [])
+  const headings = tree.roots.flatMap(({ page }) => all.find((part) => part.page === page) ?? [])
   return headings[0]?.page === 0 ? headings : []
 }
 

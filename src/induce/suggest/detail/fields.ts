@@ -106,11 +106,11 @@ function looksLikeData({ label, name, pageValues: [first] }: DetailField): boole
 
 /** The fields of pages that each describe one thing. */
 export function findDetailFields(
-  { outline, noise, pages }: SitePages,
+  { tree, noise, pages }: SitePages,
   isListed: (part: TreeNode) => boolean,
 ): DetailField[] {
   const hasTemplate = pages.length > 1
-  const pageValues = markTemplateText(outline.roots)
+  const pageValues = markTemplateText(tree.roots)
     .flatMap((texts) => findPageValues(texts, hasTemplate))
     .filter(
       ({ run, label = '' }) =>

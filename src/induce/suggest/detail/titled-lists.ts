@@ -29,8 +29,8 @@ function findTitle(list: TreeNode): string | undefined {
 }
 
 /** The first page's lists whose headings most of the pages share, and whose items they do not. */
-export function findTitledLists({ outline, noise, pages }: SitePages): TitledList[] {
-  const titled = [...outline.byElement.values()].filter(
+export function findTitledLists({ tree, noise, pages }: SitePages): TitledList[] {
+  const titled = [...tree.byElement.values()].filter(
     (part) => findTitle(part) && !part.hidden && noise.isInBody(part),
   )
   return [...groupBy(titled, findTitle)]

@@ -32,10 +32,8 @@ export interface TableFinding extends Finding {
 const PAGE_TITLE: DraftColumn = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
 
 /** Tables that hold most of their text themselves, rather than in further tables. */
-function innermostTables({ outline }: SitePages): TreeNode[] {
-  const tables = [...outline.byElement.values()].filter(
-    ({ shape, chars }) => shape.tag === 'table' && chars > 0,
-  )
+function innermostTables({ tree }: SitePages): TreeNode[] {
+  const tables = [...tree.byElement.values()].filter(({ shape, chars }) => shape.tag === 'table' && chars > 0)
   const nested = new Map<TreeNode | undefined, number>()
   for (const table of tables) {
     let outer = table.parent
@@ -118,7 +116,7 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
       const heads =
         sideways || (tables.length === site.pages.length && share < TABLE_SCORE.minMainShare)
           ? []
-          : rows.flatMap(({ element }) => site.outline.byElement.get(element) ?? [])
+          : rows.flatMap(({ element }) => site.tree.byElement.get(element) ?? [])
       const headings = findHeadingColumns(
         heads.map((head) => ({ head, nodes: [head] })),
         site,
@@ -131,7 +129,7 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
         ),
         scopes: tables.flatMap((table) => rowScopes(table, site)),
         columns: [
-          ...(onePerPage && site.outline.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
+          ...(onePerPage && site.tree.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
           ...findTableColumns(first.grid, rows),
           ...headings,
         ],
