@@ -18,7 +18,7 @@ async function measure(scope, column: string, scale: number) {
     const times = []
     for (const run of range(1, runs)) {
       const began = performance.now()
-      const result = await work(run)
+      const result = (await work(run)) as { code?: number; stderr?: string } | undefined
       if (result?.code) throw new Error(`${Feature}: ${result.stderr}`)
       times.push(performance.now() - began)
     }

@@ -8,6 +8,7 @@ import type { Example } from '../../src/induce/examples/types.ts'
 import { listRules } from '../../src/template/fields.ts'
 import type { Template } from '../../src/template/format/template.ts'
 import { bytesOf, truthOf } from '../../test/support/corpus.ts'
+import type { PageLabels } from './suggest-pages.ts'
 
 export interface LabelledPage {
   page: Page
@@ -53,20 +54,23 @@ function parseLabels({ fields, records }): LabelledPage['records'] {
 }
 
 export function loadSites(set: string): LabelledSite[] {
-  return [...groupBy<{ site: string }, string>(truthOf(set).pages, ({ site }) => site)].map(
-    ([name, pages]) => ({
-      name,
-      pages: pages.map((truth: never) => {
-        const { file, url } = truth as { file: string; url?: string }
-        const bytes = bytesOf(set, file)
-        const { text } = decodePage(bytes, 'text/html', isUtf8(bytes) ? 'utf-8' : 'windows-1252')
-        return {
-          page: { url: url ?? `https://example.com/${file}`, text, kind: 'html' },
-          records: parseLabels(truth),
-        }
-      }),
+  return [
+    ...groupBy<PageLabels & Parameters<typeof parseLabels>[0], string>(
+      truthOf(set).pages,
+      ({ site }) => site,
+    ),
+  ].map(([name, pages]) => ({
+    name,
+    pages: pages.map((truth) => {
+      const { file, url } = truth
+      const bytes = bytesOf(set, file)
+      const { text } = decodePage(bytes, 'text/html', isUtf8(bytes) ? 'utf-8' : 'windows-1252')
+      return {
+        page: { url: url ?? `https://example.com/${file}`, text, kind: 'html' },
+        records: parseLabels(truth),
+      }
     }),
-  )
+  }))
 }
 
 /** An example as a user gives it: one value for a field, or null. */

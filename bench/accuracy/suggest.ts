@@ -102,7 +102,9 @@ export function scoreLists(): ReportRow[] {
   const columns = scorePages([...wien, ...courts], ({ labels, page, candidates }) =>
     columnRecall(
       candidates[0],
-      labels.records.map(({ values, name, docket, date }) => values ?? [name, docket, date]),
+      (labels.records as Record<string, never>[]).map(
+        ({ values, name, docket, date }) => values ?? [name, docket, date],
+      ),
       page,
     ),
   )

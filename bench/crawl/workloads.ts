@@ -1,3 +1,4 @@
+import type { DiscoverOptions } from '../../src/template/format/template.ts'
 import { HOTELS, SWDE_COPIES, swdeSites } from './sites.ts'
 import { swdeSelectors } from './swde-selectors.ts'
 
@@ -6,7 +7,7 @@ export const CONNECTIONS = 16
 /** One site's pages and selectors, which every crawler is given alike. */
 export interface Part {
   urls: string[]
-  discover: object
+  discover: DiscoverOptions
   fields: Record<string, string>
   rows?: { each: string; fields: Record<string, string> }
   follow?: string

@@ -82,7 +82,7 @@ export async function limits(scope) {
   const rows = []
   for (const [limit, request] of Object.entries(cases)) {
     const began = performance.now()
-    const { status, body } = await server.call(...request)
+    const { status, body } = await server.call(...(request as Parameters<typeof server.call>))
     rows.push({
       Limit: limit,
       Status: status,

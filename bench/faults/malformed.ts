@@ -159,8 +159,8 @@ export async function malformed(scope) {
   const statuses: Record<string, number> = {}
   const faults: string[] = []
   for (let count = 0; count < REQUESTS; count++) {
-    const request = random.pick(requests)()
-    const hung = new Promise((_, reject) =>
+    const request = random.pick(requests)() as Parameters<typeof server.call>
+    const hung = new Promise<never>((_, reject) =>
       AbortSignal.timeout(HANG_MS).addEventListener('abort', () => reject(new Error('no answer'))),
     )
     const fault = await Promise.race([server.call(...request), hung]).then(

@@ -34,7 +34,12 @@ function runPeer({ fields, sites }: MatchingSet) {
 
 function timeThroughStore({ name, fields, sites }: MatchingSet) {
   return withScope(async (scope) => {
-    const collection = { name, fields, templates: [], match: true }
+    const collection = {
+      name,
+      fields: fields.map((field) => ({ list: false, facet: false, track: true, ...field })),
+      templates: [],
+      match: true,
+    }
     const { store, put } = await stockedStore(scope, 'sqlite', collection)
     for (const [site, records] of sites.entries())
       await put(

@@ -130,7 +130,12 @@ export async function offers(scope) {
   // Not the tests' client, whose check of each answer would be timed too.
   async function post(path: string, body) {
     const headers = { authorization: `Bearer ${keys.admin}`, 'content-type': 'application/json' }
-    return (await fetch(server.origin + path, { method: 'POST', headers, body: JSON.stringify(body) })).json()
+    const response = await fetch(server.origin + path, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+    })
+    return JSON.parse(await response.text())
   }
   const toWhere = ({ city, day, below }) => ({
     city: { eq: city },

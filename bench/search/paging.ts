@@ -38,7 +38,7 @@ export async function paging(scope) {
       headers,
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
     })
-    const answer = await response.json()
+    const answer = JSON.parse(await response.text())
     const page = answer.data?.hotelsRecords ?? answer
     if (page.records?.length !== PAGE_SIZE) throw new Error(JSON.stringify(answer).slice(0, 500))
     return page

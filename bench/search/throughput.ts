@@ -24,7 +24,7 @@ const GRAPHQL = `query($q: String, $where: hotels_Where, $sort: String) {
   hotels(q: $q, where: $where, sort: $sort) { total engine records { _id name address city stars price } } }`
 
 /** All different: one or two words of a hotel, the last maybe unfinished. Half have a filter, a quarter a sort. */
-function distinctQueries(hotels, count: number) {
+function distinctQueries(hotels: { name: string; address: string; city: string }[], count: number) {
   const random = seeded(2)
   const queries = new Map()
   for (let tries = 0; queries.size < count && tries < count * 20; tries++) {

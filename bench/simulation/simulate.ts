@@ -94,7 +94,7 @@ export async function simulate(
     if (crawl.status === 'held' && !wasFaulty) await client.post(`/v1/crawls/${crawl.id}/accept`)
 
     const stored: Values[] = []
-    for (const { collection } of template.extract as { collection: string }[]) {
+    for (const { collection } of template.extract) {
       for (const { _id, _parent, _meta, ...values } of await client.records(collection)) stored.push(values)
     }
     const faultName = wasFaulty && `FAULT ${fault?.name}${fault?.crawls ? `, step ${fault.step + 1}` : ''}`

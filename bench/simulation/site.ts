@@ -111,7 +111,7 @@ export async function openSite(cleanup: Cleanup, name: string, kind: Kind, rando
       .end(body)
   })
 
-  const group = { collection: name, key: kind.key, ...kind.group(style) } as { fields: object }
+  const group = { collection: name, key: kind.key, ...(kind.group(style) as { fields: object }) }
   const fields = [...Object.keys(group.fields), ...(hasDetails ? ['phone'] : [])]
   const roomGroup = {
     collection: `${name}_rooms`,

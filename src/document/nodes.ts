@@ -36,7 +36,7 @@ export function parentElement(node: AnyNode): Element | undefined {
 export function siblingElement(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
   let sibling = node[side]
   while (sibling && !isTag(sibling)) sibling = sibling[side]
-  return sibling ?? undefined
+  return (sibling as Element | null) ?? undefined
 }
 
 export function closest(node: AnyNode, test: (element: Element) => boolean): Element | undefined {

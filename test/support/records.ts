@@ -2,13 +2,15 @@ import { createQueries } from '../../src/service/queries/queries.ts'
 import { openCatalog } from '../../src/store/catalog.ts'
 import { removeRecords, touchRecords, writeRecords } from '../../src/store/records.ts'
 import { upsertClause } from '../../src/store/store.ts'
+import type { RecordRow } from '../../src/store/tables.ts'
+import type { FieldType } from '../../src/types/index.ts'
 import { emptyStore } from './store.ts'
 
 /** Fields are `{name: type}`; `string[]` is a list, and a trailing `!` is not tracked. */
 export function collectionOf(name, types, parent?) {
   const fields = Object.entries<string>(types).map(([name, type]) => ({
     name,
-    type: /\w+/.exec(type)[0],
+    type: /\w+/.exec(type)[0] as FieldType,
     list: type.includes('[]'),
     facet: name === 'city',
     track: !type.endsWith('!'),
@@ -50,7 +52,7 @@ export function stocker(store) {
     /** Adds records, or changes those whose `_id` is known. */
     put: (collection, records, { crawl = 0, at = Date.now() } = {}) =>
       store.write(async (writer) => {
-        const known = new Map(
+        const known = new Map<string, RecordRow>(
           (
             await rowsOf(
               writer.db,
@@ -59,23 +61,25 @@ export function stocker(store) {
           ).map((row) => [row.id, row]),
         )
         const after = (await writer.reserve('seq', 0)) - 1
-        const writes = records.map(({ _id, _parent = null, _meta = {}, ...values }) => {
-          const old = known.get(_id)
-          const row = {
-            id: _id,
-            parent_id: _parent,
-            fields: JSON.stringify(values),
-            crawl,
-            last_seen: at,
-            removed_at: null,
-          }
-          if (old) {
-            const kind = old.removed_at ? 'added' : 'changed'
-            return { ...old, ...row, seq: undefined, change: { kind, previous: JSON.parse(old.fields) } }
-          }
-          const { template = 'site', url = `https://site.example/${_id}` } = _meta
-          return { ...row, collection, template, url, page_key: _id, first_seen: at }
-        })
+        const writes = records.map(
+          ({ _id, _parent = null, _meta = {} as Record<string, string>, ...values }) => {
+            const old = known.get(_id)
+            const row = {
+              id: _id,
+              parent_id: _parent,
+              fields: JSON.stringify(values),
+              crawl,
+              last_seen: at,
+              removed_at: null,
+            }
+            if (old) {
+              const kind = old.removed_at ? 'added' : 'changed'
+              return { ...old, ...row, seq: undefined, change: { kind, previous: JSON.parse(old.fields) } }
+            }
+            const { template = 'site', url = `https://site.example/${_id}` } = _meta
+            return { ...row, collection, template, url, page_key: _id, first_seen: at }
+          },
+        )
         await writeRecords(writer, writes, crawl)
         await writer.db.updateTable('changes').set({ at }).where('seq', '>', after).execute()
       }),

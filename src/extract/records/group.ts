@@ -104,7 +104,7 @@ export function compileGroup(
     const earlierProblems = problems.length
     const read = reader.read(scope, parent?.record?.values)
     const { values, answered } = read
-    if (!read.found) return { scope, rejected: answered && 'excluded' }
+    if (!read.found) return { scope, rejected: answered ? 'excluded' : undefined }
     const parentId = parent?.record?.id
     const rejection = explainRejection(read, problems, earlierProblems, parent)
     if (rejection) {

@@ -32,7 +32,10 @@ const FORMS: Record<string, string> = {
 /** Each script's digits are ten code points in a row. */
 function listDigits(): [form: string, digit: string][] {
   const all = Array.from({ length: 0xac00 - 0x80 }, (_, offset) => String.fromCharCode(0x80 + offset))
-  return (all.join('').match(/\p{Nd}/gu) ?? []).map((form, position) => [form, String(position % 10)])
+  return (all.join('').match(/\p{Nd}/gu) ?? []).map((form: string, position): [string, string] => [
+    form,
+    String(position % 10),
+  ])
 }
 
 /** From each form to the one that stands for it. */
