@@ -1894,6 +1894,19 @@ components:
           $ref: "#/components/schemas/StoredTemplate"
         crawl:
           $ref: "#/components/schemas/Crawl"
+    Bounds:
+      type: object
+      properties:
+        lt:
+          type: number
+        lte:
+          type: number
+        gt:
+          type: number
+        gte:
+          type: number
+      additionalProperties: false
+      minProperties: 1
     Candidate:
       type: object
       required:
@@ -3159,7 +3172,7 @@ components:
               url:
                 type: string
                 minLength: 1
-                description: The address of the page, which is fetched unless `html` or `text` is given
+                description: The URL of the page, which is fetched unless `html` or `text` is given
               html:
                 type: string
                 description: The markup of the page
@@ -3200,7 +3213,7 @@ components:
               url:
                 type: string
                 minLength: 1
-                description: The address of the page, which is fetched unless `html` or `text` is given
+                description: The URL of the page, which is fetched unless `html` or `text` is given
               html:
                 type: string
                 description: The markup of the page
@@ -4663,6 +4676,32 @@ components:
         where:
           type: object
           additionalProperties: {}
+        kinds:
+          type: array
+          items:
+            enum:
+              - added
+              - changed
+              - removed
+          minItems: 1
+          description: Only changes of these kinds
+        change:
+          type: object
+          minProperties: 1
+          description: By field, how its number must have moved
+          additionalProperties:
+            type: object
+            properties:
+              percent:
+                $ref: "#/components/schemas/Bounds"
+              amount:
+                $ref: "#/components/schemas/Bounds"
+            additionalProperties: false
+            description: Bounds on the new value minus the old. With none, any move counts
+        currency:
+          type: string
+          pattern: ^[A-Z]{3}$
+          description: The currency of the money in `where` and `change`
         secret:
           type: string
           description: The signing secret, shown only on creation
@@ -4711,4 +4750,30 @@ components:
         where:
           type: object
           additionalProperties: {}
+        kinds:
+          type: array
+          items:
+            enum:
+              - added
+              - changed
+              - removed
+          minItems: 1
+          description: Only changes of these kinds
+        change:
+          type: object
+          minProperties: 1
+          description: By field, how its number must have moved
+          additionalProperties:
+            type: object
+            properties:
+              percent:
+                $ref: "#/components/schemas/Bounds"
+              amount:
+                $ref: "#/components/schemas/Bounds"
+            additionalProperties: false
+            description: Bounds on the new value minus the old. With none, any move counts
+        currency:
+          type: string
+          pattern: ^[A-Z]{3}$
+          description: The currency of the money in `where` and `change`
       additionalProperties: false

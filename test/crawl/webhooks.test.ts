@@ -45,6 +45,36 @@ onBothDatabases(t, async (t, engine) => {
     t.notOk((await app.get(`/v1/webhooks/${id}`)).secret)
   })
 
+  t.test('an alert tells only of the moves and kinds that it asks for, also after a rename', async (t) => {
+    const [site, hook] = [await mutableSite(t, innPages(3)), await receiver(t)]
+    await app.register(innTemplate('moved', site.origin, 3))
+    await app.crawl('moved')
+    const alert = { url: hook.url, events: ['records.changed'], collection: 'moved_rooms' }
+    await app.post('/v1/webhooks', {
+      ...alert,
+      kinds: ['changed', 'added'],
+      change: { price: { percent: { lte: -10 } } },
+    })
+    await app.call('PATCH', '/v1/collections/moved_rooms', { fields: { price: { rename: 'cost' } } })
+    // From 52 and 82, and from 53 and 83.
+    site.pages['/inn/2'] = innPage(2, { rooms: { Single: 46.8, Twin: 74 } })
+    site.pages['/inn/3'] = innPage(3, { rooms: { Single: 70, Twin: 83, Suite: 99 } })
+    await app.crawl('moved')
+    const told = () =>
+      hook.messages.flatMap(({ data }) => data.changes.map(({ kind, fields }) => `${kind} ${fields.cost}`))
+    await eventually(() => told().length >= 2)
+    t.same(told().sort(), ['added 99', 'changed 46.8'])
+
+    for (const [wrong, detail] of [
+      [{ change: { cots: {} } }, /change.cots: is not a field.*cost/],
+      [{ change: { type: {} } }, /must be one number/],
+      [{ change: { cost: {} }, kinds: ['added'] }, /must include "changed"/],
+      [{ change: { cost: {} }, collection: undefined }, /needs a `collection`/],
+      [{ kinds: ['added'], events: ['crawl.ended'] }, /needs the event records.changed/],
+    ])
+      t.match((await app.call('POST', '/v1/webhooks', { ...alert, ...wrong })).body, { status: 400, detail })
+  })
+
   t.test('a copy kept by a webhook equals the store, though messages fail and the key changes', async (t) => {
     const [site, hook] = [await mutableSite(t, innPages(60)), await receiver(t)]
     const template = innTemplate('copied', site.origin, 60)

@@ -4,28 +4,28 @@ import { parseWhere } from '../../query/where.ts'
 import { loadCollections } from '../../store/catalog.ts'
 import { parseFeedScope, readChangesAfter } from '../../store/query/feed/changes.ts'
 import { writeFeedCursor } from '../../store/query/feed/cursor.ts'
+import { loadExchangeRates } from '../../store/query/rates.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
 import { advanceWebhook, hasPendingDelivery } from '../../store/webhooks.ts'
+import { checkAlert, matchesAlert } from './alerts.ts'
 import { bodyPrefix, enqueueDelivery, loadWebhooks } from './outbox.ts'
 import type { WebhookRequest } from './shapes.ts'
 
 const MAX_CHANGES_PER_MESSAGE = 100
 
 /** Throws if the collection or the `where` does not fit the collections as they are. */
-export function parseWebhookFilter(
-  { collection: name, where }: WebhookRequest,
-  collections: Collection[],
-): Filter | undefined {
-  if (name === undefined && where === undefined) return undefined
+export function parseWebhookFilter(webhook: WebhookRequest, collections: Collection[]): Filter | undefined {
+  const { collection: name, where } = webhook
   const collection = collections.find((candidate) => candidate.name === name)
-  if (!collection) {
+  if (!collection && (name ?? where) !== undefined) {
     throw new GleaneryError(
       'bad_request',
       name === undefined ? '`where` needs a `collection`' : `There is no collection "${name}"`,
     )
   }
-  return where && parseWhere(where, collection, collections, { isFeed: true })
+  checkAlert(webhook, collection)
+  return collection && where && parseWhere(where, collection, collections, { isFeed: true })
 }
 
 /**
@@ -37,13 +37,18 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   if (!webhook?.events.includes('records.changed') || webhook.after_seq === (await store.counter('seq')))
     return
   if (await hasPendingDelivery(store, id, bodyPrefix('records.changed'))) return
-  const scope = await parseFeedScope(store, webhook, await loadCollections(store))
-  const { changes, reached, more } = await readChangesAfter(
-    store,
-    scope,
-    webhook.after_seq,
-    MAX_CHANGES_PER_MESSAGE,
-  )
+  const collections = await loadCollections(store)
+  const collection = collections.find(({ name }) => name === webhook.collection)
+  // A `change` on a field that has gone would let nothing through, so the changes wait, as they do for a `where`.
+  if (collection) checkAlert(webhook, collection)
+  const rates = await loadExchangeRates(store, collections)
+  const scope = await parseFeedScope(store, webhook, collections)
+  const {
+    changes: all,
+    reached,
+    more,
+  } = await readChangesAfter(store, scope, webhook.after_seq, MAX_CHANGES_PER_MESSAGE)
+  const changes = all.filter((change) => matchesAlert(webhook, collection, rates, change))
   const next = await writeFeedCursor(store, reached)
   await store.write(async (writer) => {
     const hasAdvanced = await advanceWebhook(writer, id, webhook.after_seq, reached)

@@ -3,7 +3,7 @@ import type { FieldRenames } from '../../template/rewrite-fields.ts'
 import { loadCollections } from '../catalog.ts'
 import type { WriteContext } from '../store.ts'
 
-/** A webhook's `where` goes on testing the same values under their new names. */
+/** A webhook's `where` and `change` go on testing the same values under their new names. */
 export async function renameInWebhooks(
   writer: WriteContext,
   collection: string,
@@ -25,8 +25,12 @@ export async function renameInWebhooks(
   }
 
   for (const row of await writer.db.selectFrom('webhooks').select(['id', 'definition']).execute()) {
-    const webhook: { collection?: string; where?: unknown } = JSON.parse(row.definition)
-    const definition = JSON.stringify({ ...webhook, where: rename(webhook.where, webhook.collection) })
+    const webhook: { collection?: string; where?: unknown; change?: unknown } = JSON.parse(row.definition)
+    const definition = JSON.stringify({
+      ...webhook,
+      where: rename(webhook.where, webhook.collection),
+      change: rename(webhook.change, webhook.collection),
+    })
     if (definition !== row.definition)
       await writer.db.updateTable('webhooks').set({ definition }).where('id', '=', row.id).execute()
   }
