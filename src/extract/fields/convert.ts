@@ -4,6 +4,7 @@ import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { EMAIL_NOTICE } from '../../document/text/protected-email.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
+import { isCurrencyCode } from '../../types/builtin/currency.ts'
 import {
   compileLocaleCheck,
   compileValueParser,
@@ -11,6 +12,7 @@ import {
   ParseFailure,
   type ValueParser,
 } from '../../types/index.ts'
+import { showsOtherCurrency } from '../../types/parse/currency.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { encodeQuery } from '../links/resolve.ts'
 import type { OpenPage } from '../open-page.ts'
@@ -102,10 +104,13 @@ export function compileConversion(
     settings,
     issues,
   )
-  if (!applyScaling && !checkRange) return parse
+  const code = rule.currency !== undefined && isCurrencyCode(rule.currency) ? rule.currency : undefined
+  if (!applyScaling && !checkRange && !code) return parse
   const parseResult = compileValueParser({ type })
   return (raw, open, lookUp) => {
     let value = parse(raw, open, lookUp)
+    if (code && typeof value === 'number' && typeof raw === 'string' && showsOtherCurrency(raw, code))
+      return new ParseFailure(`is not in ${code}, which is the field's \`currency\``)
     if (applyScaling && typeof value === 'number') {
       const scaled = applyScaling(value, lookUp)
       value = scaled instanceof ParseFailure ? scaled : parseResult(scaled, '')

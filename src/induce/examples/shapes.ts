@@ -26,7 +26,7 @@ export const ExampleRecord = Type.Record(
 export type ExampleRecord = Static<typeof ExampleRecord>
 
 const pageProperties = {
-  url: Type.Optional(Text('The address of the page, which is fetched unless `html` or `text` is given')),
+  url: Type.Optional(Text('The URL of the page, which is fetched unless `html` or `text` is given')),
   html: Type.Optional(Type.String({ description: 'The markup of the page' })),
   text: Type.Optional(Type.String({ description: 'Plain text, in place of `html`' })),
 }

@@ -1,10 +1,12 @@
 import type { Scope } from '../../extract/records/scope.ts'
 import { checkName, checkTemplateName } from '../../template/checks/names.ts'
+import type { Field } from '../../template/format/field.ts'
 import type { Template } from '../../template/format/template.ts'
 import { fieldTypes } from '../../types/index.ts'
 import { toFieldName } from '../labels/names.ts'
 import type { Layout } from '../records/regions/layout.ts'
 import { writeField } from '../schema/field.ts'
+import { addCurrencies } from '../schema/money.ts'
 import { draftTemplate } from '../schema/template.ts'
 import type { FieldSample } from '../schema/typing.ts'
 import { typeFields } from '../schema/typing.ts'
@@ -28,11 +30,15 @@ export function writeTemplate(
   pageLocale: string,
 ): Template {
   const { locale, types } = typeFields(samples, pageLocale, input.locale !== undefined)
-  const fields = samples.map(({ name, given, rules }, at) => [
+  const fields = samples.map(({ name, given, rules }, at): [string, Field] => [
     name,
     writeField(rules, types[at], given && given !== name ? { label: given } : {}),
   ])
-  const group = { collection: toCollectionName(input.name), ...layout, fields: Object.fromEntries(fields) }
+  const group = {
+    collection: toCollectionName(input.name),
+    ...layout,
+    fields: addCurrencies(fields, samples, types, locale),
+  }
   const usesLocale = types
     .map(({ type }) => fieldTypes[type])
     .some((type) => type.isNumeric || type.isTemporal || type.isCurrency)

@@ -23,6 +23,7 @@ const KEPT_PROPERTIES = [
   'multiplyBy',
   'divideBy',
   'averageWith',
+  'currency',
   'min',
   'max',
   'required',

@@ -9,6 +9,7 @@ import { fractionWhere, largestGroup, median } from '../arrays.ts'
 import { createUniqueNamer, splitWords, toFieldName } from '../labels/names.ts'
 import { stripColon } from '../labels/syntax.ts'
 import { writeField } from '../schema/field.ts'
+import { addCurrencies } from '../schema/money.ts'
 import type { FieldSample } from '../schema/typing.ts'
 import { inferFieldType, typeFields } from '../schema/typing.ts'
 import { MOST } from '../weights.ts'
@@ -140,5 +141,5 @@ export function buildFields(
     }
     return [name, writeField(rules, options, settings)]
   })
-  return { fields: Object.fromEntries(entries), locale }
+  return { fields: addCurrencies(entries, columns, types, locale), locale }
 }

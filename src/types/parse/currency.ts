@@ -34,6 +34,14 @@ export function findCurrencyMentions(text: string): CurrencyMention[] {
   return mentions
 }
 
+/** Whether an amount's text has a currency, and none that may be this one. */
+export function showsOtherCurrency(text: string, code: string): boolean {
+  const signs = findCurrencyMentions(text).filter((mention) => isBesideNumber(text, mention))
+  const mayBe = ({ sign }: CurrencyMention): boolean =>
+    (currencySigns.get(sign) ?? [sign]).some((meaning) => meaning.startsWith(code))
+  return signs.length > 0 && !signs.some(mayBe)
+}
+
 export const getRegion = memoizeByLocale((locale) => new Intl.Locale(locale).maximize().region ?? 'none')
 
 const getCurrencyNames = memoizeByLocale(
