@@ -29,7 +29,7 @@ class LiteralHandler extends DomHandler {
   }
 }
 
-/** Lenient, as real feeds need, but a reply that is cut short must not pass for one with fewer records. */
+/** Lenient, as real feeds need, but a response that is cut short must not pass for one with fewer records. */
 export function parseXml(text: string): Document {
   const handler = new LiteralHandler(true)
   const parser = new Parser(handler, { xmlMode: true })

@@ -75,7 +75,6 @@ export function byKeysSql(
 
 // Neither JSON, nor a URL, nor a name holds a control character.
 const CELL_END = '\x1f'
-const ROW_END = '\x1e'
 const packedRow = sql.raw(
   COLUMNS.map((name) =>
     name === 'parent_id' || name === 'entity' ? `coalesce(cast(${name} as text), '')` : name,
@@ -103,15 +102,6 @@ function unpack(packedRows: string[]): Map<number, ResultRow> {
   return rows
 }
 
-/** The rows of a query on `records`, by `num`. They travel as one text, at a quarter of the cost. */
-export async function selectPacked(reader: DbContext, clauses: Sql): Promise<Map<number, ResultRow>> {
-  const [all] = await select<{ packed: string | null }>(
-    reader,
-    sql`select string_agg(${packedRow}, ${ROW_END}) as packed from (select * from records ${clauses}) as found`,
-  )
-  return unpack(all?.packed?.split(ROW_END) ?? [])
-}
-
 /** The live records among `nums`. If they pass `maxBytes`, only some of them. */
 export async function rowsByNumsWithin(
   reader: QueryContext,
@@ -124,12 +114,6 @@ export async function rowsByNumsWithin(
   )
   const texts = rows.map(({ packed }) => packed)
   return { rows: unpack(texts), isCut, bytes: texts.reduce((sum, text) => sum + text.length, 0) }
-}
-
-/** The live records among `nums`. */
-export async function rowsByNums(reader: DbContext, nums: number[]): Promise<Map<number, ResultRow>> {
-  if (nums.length === 0) return new Map()
-  return selectPacked(reader, sql`where ${reader.isIn('num', nums)} and removed_at is null`)
 }
 
 /** For rows that cannot come in pages. Throws `too_large`. */
