@@ -15,6 +15,8 @@ export interface SheetLayout {
   merges: [start: CellAddress, end: CellAddress][]
   /** Numbers that a format such as 00000 shows with leading zeros. */
   padded: (CellAddress & { digits: number })[]
+  /** Lengths of time, in a format such as [h]:mm, which the library would take for dates. */
+  durations: (CellAddress & { days: number })[]
   /** Errors such as #DIV/0!, and formulas that were saved without a result. Neither may pass for an empty cell. */
   unevaluated: (CellAddress & { text: string })[]
 }
@@ -24,6 +26,9 @@ const MERGE = /<(?:\w+:)?mergeCell [^>]*?ref=["']([A-Z]+\d+):([A-Z]+\d+)/g
 const REFERENCE = /\br=["']([A-Z]+\d+)/
 const STYLE = /\bs=["'](\d+)/
 const VALUE = /<(?:\w+:)?(?:v|is)(?: [^>]*)?>(?!<\/)([^<]*)/
+const DURATION = /\[(?:h+|m+|s+)\]/i
+/** The one built-in format that is a duration, which a file names only by its number. */
+const BUILT_IN_DURATION = ['46', '[h]:mm:ss'] as const
 const FORMULA = /<(?:\w+:)?f\b/
 /** The library fills the whole rectangle of a sheet, its empty rows too. */
 const MAX_EMPTY_TO_FILLED = 10
@@ -38,8 +43,8 @@ function findElements(parent: ParentNode | undefined, localName: string): Elemen
   return findAll(({ name }) => name.replace(/^.*:/, '') === localName, parent?.children ?? [])
 }
 
-function readLayout(xml: string, digitsByStyle: number[]): Omit<SheetLayout, 'hidden'> {
-  const layout: Omit<SheetLayout, 'hidden'> = { merges: [], padded: [], unevaluated: [] }
+function readLayout(xml: string, formats: string[]): Omit<SheetLayout, 'hidden'> {
+  const layout: Omit<SheetLayout, 'hidden'> = { merges: [], padded: [], durations: [], unevaluated: [] }
   let [width, height] = [0, 0]
   for (const { groups: { attributes = '', content = '' } = {} } of xml.matchAll(CELL)) {
     const address = parseAddress(REFERENCE.exec(attributes)?.[1] ?? 'A1')
@@ -48,7 +53,9 @@ function readLayout(xml: string, digitsByStyle: number[]): Omit<SheetLayout, 'hi
     if (value === undefined && !lacksResult) continue
     width = Math.max(width, address.x + 1)
     height = Math.max(height, address.y + 1)
-    const digits = digitsByStyle[Number(STYLE.exec(attributes)?.[1])]
+    const format = formats[Number(STYLE.exec(attributes)?.[1])] ?? ''
+    if (DURATION.test(format)) layout.durations.push({ ...address, days: Number(value) })
+    const digits = /^0{2,30}$/.exec(format)?.[0].length
     if (digits) layout.padded.push({ ...address, digits })
     if (lacksResult || /\bt=["']e["']/.test(attributes))
       layout.unevaluated.push({ ...address, text: value ?? '#NO_RESULT!' })
@@ -63,11 +70,12 @@ function readLayout(xml: string, digitsByStyle: number[]): Omit<SheetLayout, 'hi
 export function readLayouts(files: Map<string, Buffer>): Map<string, SheetLayout> {
   const read = (path: string): string => files.get(path)?.toString() ?? ''
   const styles = parseXml(read('xl/styles.xml'))
-  const codes = new Map(
-    findElements(styles, 'numFmt').map(({ attribs }) => [attribs.numFmtId, attribs.formatCode]),
-  )
-  const digitsByStyle = findElements(findElements(styles, 'cellXfs')[0], 'xf').map(
-    ({ attribs }) => /^0{2,30}$/.exec(codes.get(attribs.numFmtId) ?? '')?.[0].length ?? 0,
+  const codes = new Map([
+    BUILT_IN_DURATION,
+    ...findElements(styles, 'numFmt').map(({ attribs }) => [attribs.numFmtId, attribs.formatCode] as const),
+  ])
+  const formats = findElements(findElements(styles, 'cellXfs')[0], 'xf').map(
+    ({ attribs }) => codes.get(attribs.numFmtId) ?? '',
   )
   const relations = findElements(parseXml(read('xl/_rels/workbook.xml.rels')), 'Relationship')
   const layouts = new Map<string, SheetLayout>()
@@ -77,7 +85,7 @@ export function readLayouts(files: Map<string, Buffer>): Map<string, SheetLayout
     const xml = read(target.startsWith('/') ? target.slice(1) : `xl/${target}`)
     layouts.set(attribs.name ?? '', {
       hidden: /hidden/i.test(attribs.state ?? ''),
-      ...readLayout(xml, digitsByStyle),
+      ...readLayout(xml, formats),
     })
   }
   return layouts

@@ -19,6 +19,12 @@ function formatDate(date: Date): string {
   return FIRST_DAY.test(text) ? text.replace(FIRST_DAY, '') : text.replace(' 00:00:00', '')
 }
 
+function formatDuration(days: number): string {
+  const seconds = Math.round(Math.abs(days) * 86_400)
+  const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60]
+  return (days < 0 ? '-' : '') + parts.map((part) => String(Math.floor(part)).padStart(2, '0')).join(':')
+}
+
 function toCell(value: unknown): Cell | undefined {
   if (value === null) return undefined
   if (value instanceof Date) return { text: formatDate(value), isDate: true }
@@ -28,7 +34,7 @@ function toCell(value: unknown): Cell | undefined {
 }
 
 function toSheet(name: string, data: unknown[][], layout: SheetLayout | undefined): Sheet {
-  const { hidden, merges = [], padded = [], unevaluated = [] } = layout ?? {}
+  const { hidden, merges = [], padded = [], durations = [], unevaluated = [] } = layout ?? {}
   const grid = data.map((values) =>
     values.slice(0, values.findLastIndex((value) => value !== null) + 1).map(toCell),
   )
@@ -39,6 +45,13 @@ function toSheet(name: string, data: unknown[][], layout: SheetLayout | undefine
   for (const { x, y, digits } of padded) {
     const cell = grid[y]?.[x]
     if (cell?.number !== undefined && /^\d+$/.test(cell.text)) cell.text = cell.text.padStart(digits, '0')
+  }
+  for (const { x, y, days } of durations) {
+    const cells = grid[y]
+    // One of less than a day stays a time, as such formats are used for times of day too.
+    const isTime = cells?.[x]?.isDate && days >= 0 && days < 1
+    if (cells && (cells[x]?.isDate || cells[x]?.number !== undefined) && !isTime)
+      cells[x] = { text: formatDuration(days) }
   }
   const width = grid.reduce((widest, { length }) => Math.max(widest, length), 0)
   let covered = 0

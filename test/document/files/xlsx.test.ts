@@ -32,6 +32,19 @@ t.test('numbers and dates need no locale, while text is read by it', async (t) =
   )
 })
 
+t.test('a duration keeps its hours beyond a day', async (t) => {
+  const sheet = [
+    ['Hours', 'N'],
+    [0.25, 1],
+    [1.25, 2],
+    [4.1875, 3],
+  ]
+  const file = await buildWorkbook({ A: sheet }, (workbook) => {
+    workbook.getWorksheet('A').getColumn(1).numFmt = '[h]:mm'
+  })
+  t.same(await readFile(file, columns('Hours')), clean([['06:00:00'], ['30:00:00'], ['100:30:00']]))
+})
+
 t.test('dates count from 1904 where the workbook says so, in either spelling', async (t) => {
   const file = await buildWorkbook(
     {
