@@ -2,6 +2,7 @@ import { maxBy } from 'es-toolkit'
 import type Papa from 'papaparse'
 import { pageError } from '../limits.ts'
 import { findBlocks } from '../sheet/blocks.ts'
+import { hasNumbers } from '../sheet/cell-types.ts'
 import { checkCellCount, dropEmptyRows, type SheetRow } from '../sheet/sheet.ts'
 import { renderSheets } from '../sheet/to-html.ts'
 import type { FileFormat } from './format.ts'
@@ -42,8 +43,11 @@ function parseRows(parser: Parser, source: string): SheetRow[] {
   const sample = text.slice(0, SAMPLE_LENGTH)
   const delimiter =
     named?.[1] ?? (maxBy(SEPARATORS, (each) => scoreSeparator(parser, sample, each)) as string)
-  // Papa Parse takes a quote for text if a space stands before it, as in `a, "b, c"`.
-  const tight = text.replace(new RegExp(`(^|[\\n\\${delimiter}]) *("[^"]*(?:""[^"]*)*")`, 'g'), '$1$2')
+  // Papa Parse takes a quote for text if a space stands before it, as in `a, "b, c"`, or an equals sign, as in
+  // the `="007"` by which exports make Excel keep leading zeros.
+  const edge = `[\\n\\${delimiter}]`
+  const prefix = ` *(?:=(?="[^"]*"(?:${edge}|$)))?`
+  const tight = text.replace(new RegExp(`(^|${edge})${prefix}("[^"]*(?:""[^"]*)*")`, 'g'), '$1$2')
   const { data, errors } = parser.parse<string[]>(tight, { delimiter, newline: '\n' })
   const unclosed = errors[0]?.row
   const padsFields = data.filter(isSentence).length > data.filter(({ length }) => length > 1).length / 2
@@ -59,7 +63,7 @@ function parseRows(parser: Parser, source: string): SheetRow[] {
       const fields = isLine ? [written.filter(Boolean).join(delimiter)] : written
       const row = {
         cells: fields.map((field) => (field.trim() ? { text: field.trim() } : undefined)),
-        source: { line: line++, fields: fields.length },
+        source: { line: line++, fields: fields.length, isUnended: index === data.length - 1 },
       }
       for (const field of written) if (field.includes('\n')) line += field.split('\n').length - 1
       return row
@@ -81,7 +85,11 @@ function looksLikeTable(rows: SheetRow[]): boolean {
     if (typeof block === 'string') continue
     const fields = (block.header.stacked.at(-1) ?? block.rows[0])?.source?.fields ?? 0
     const even = block.rows.filter(({ source }) => source?.fields === fields).length
-    if (fields > 1 && even > 1 && even >= block.rows.length * 0.8) count += even + block.header.stacked.length
+    // Short lines of words among rows of numbers are titles or notes.
+    const data = block.rows.some(hasNumbers)
+      ? block.rows.filter((row) => hasNumbers(row) || (row.source?.fields ?? 0) >= fields)
+      : block.rows
+    if (fields > 1 && even > 1 && even >= data.length * 0.8) count += even + block.header.stacked.length
   }
   return count > 0 && count >= rows.length * MIN_SHARE_IN_TABLES
 }

@@ -128,9 +128,10 @@ export function dropRunningLines(pages: Line[][]): Line[] {
   function countRunning(fromEdge: Line[], keepsRepeated: boolean): number {
     const end = fromEdge.slice(0, MARGIN_LINES).findIndex((line, index) => {
       if (isPageNumber(line)) return false
-      // The top line of a repeated header is no running head.
+      // The top line of a repeated header is no running head, which is in smaller type if it stands so close.
       const next = fromEdge[index + 1]
-      if (next && next.phrases.length > 1 && next.baseline > line.baseline && !next.afterGap) return true
+      const isAboveRow = next && next.phrases.length > 1 && next.baseline > line.baseline && !next.afterGap
+      if (isAboveRow && line.fontSize >= next.fontSize * MAX_MARK_SIZE) return true
       return keepsRepeated || !isRepeated(line) || line.phrases.length > 1
     })
     return end < 0 ? Math.min(MARGIN_LINES, fromEdge.length) : end

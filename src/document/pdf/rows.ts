@@ -1,8 +1,15 @@
 // A cell's text may wrap over several lines. This joins such lines to the row that they belong to.
 import { maxBy, range } from 'es-toolkit'
-import { classifyCell, hasNumbers } from '../sheet/cell-types.ts'
+import {
+  classifyCell,
+  findColumnTypes,
+  findFirstColumn,
+  hasNumbers,
+  isValueType,
+} from '../sheet/cell-types.ts'
 import { hasMergedCell, hasOneCell, listCells, type SheetRow } from '../sheet/sheet.ts'
 import { hasNumber, type PdfColumn, placePhrases } from './columns.ts'
+import { findKeyPattern, isWordRow } from '../sheet/word-rows.ts'
 import type { Line } from './lines.ts'
 
 interface PlacedLine extends SheetRow {
@@ -86,14 +93,40 @@ function holdsValues(row: SheetRow): boolean {
   return !hasOneCell(row) && (hasNumbers(row) || listCells(row).some((cell) => classifyCell(cell) === 'none'))
 }
 
+/** The positions of the lines that hold a row's numbers, or words in their place. */
+function findValueLines(placed: PlacedLine[]): number[] {
+  const types = findColumnTypes(placed, 0)
+  const keyPattern = findKeyPattern(placed, types)
+  const first = findFirstColumn(types)
+  const fillsValues = ({ cells }: SheetRow): boolean =>
+    types.every((type, x) => (cells[x] && cells[x] !== cells[x - 1]) || !(x === first || isValueType(type)))
+  const found: number[] = []
+  // Whether the lines since the last row have had no gap, title or page break, after which a header could come.
+  let isInBody = false
+  for (const [index, row] of placed.entries()) {
+    if (
+      row.afterGap ||
+      row.line.page !== placed[index - 1]?.line.page ||
+      (hasOneCell(row) && row.cells[first])
+    )
+      isInBody = false
+    const hasWords: boolean =
+      !hasOneCell(row) && ((isInBody && fillsValues(row)) || isWordRow(row, types, keyPattern))
+    if (!hasWords && !holdsValues(row)) continue
+    found.push(index)
+    isInBody = true
+  }
+  return found
+}
+
 /** The positions of the lines that continue the line before them. */
 function findWrappedLines(placed: PlacedLine[], columns: PdfColumn[]): Set<number> {
   const at = (index: number): PlacedLine => placed[index] as PlacedLine
   const isNumeric = placed.some(holdsValues)
   // Each row has one main line: that with its numbers, or in a table of words that with all its cells.
-  const mains = range(placed.length).filter((index) =>
-    isNumeric ? holdsValues(at(index)) : at(index).line.phrases.length === columns.length,
-  )
+  const mains = isNumeric
+    ? findValueLines(placed)
+    : range(placed.length).filter((index) => at(index).line.phrases.length === columns.length)
   const distances = mains.slice(1).map((main, index) => getDistance(at(mains[index] as number), at(main)))
   const pitch = distances.filter(Number.isFinite).sort((a, b) => a - b)[Math.floor(distances.length / 4)] ?? 0
 

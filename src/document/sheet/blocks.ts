@@ -2,22 +2,27 @@
 import { isEqual } from 'es-toolkit'
 import { normalizeLabel } from '../text.ts'
 import {
+  type CellType,
   classifyCell,
   findColumnTypes,
+  findFirstColumn,
   hasNumbers,
   hasValues,
   isValueType,
   listLabelsOverValues,
 } from './cell-types.ts'
 import { type Header, headsColumnGroup, looksLikeHeader, readHeader } from './header.ts'
-import { findNotes, isLabelledLine, isNote } from './notes.ts'
+import { findNotes, findTotals, isLabelledLine, isNote } from './notes.ts'
 import { getWidth, hasMergedCell, hasOneCell, joinCells, listCells, type SheetRow } from './sheet.ts'
+import { findKeyPattern, haveOtherKeys, isWordRow } from './word-rows.ts'
 
 export interface Table {
   header: Header
   rows: SheetRow[]
-  /** Those of the rows that are the titles of sections. */
+  /** Those of the rows that are the titles or the totals of sections. */
   titles: Set<SheetRow>
+  /** Its header may as well be a row of the table before it. */
+  mayContinue?: boolean
 }
 
 /** A table, or a line of text. */
@@ -25,6 +30,7 @@ export type Block = Table | string
 
 const MAX_PREAMBLE_ROWS = 30
 const LOOK_AHEAD = 3
+const SAMPLED_KEYS = 5
 
 const getLabels = (row: SheetRow): string[] => row.cells.map((cell) => normalizeLabel(cell?.text ?? ''))
 
@@ -64,6 +70,8 @@ function startsNewTable(
   }
   const followsTitle = hasOneCell(rows[y - 1] as SheetRow)
   if (!isSetApart && !followsTitle) return false
+  const around = rows.slice(Math.max(0, y - SAMPLED_KEYS), y + SAMPLED_KEYS)
+  if (isWordRow(row, types, findKeyPattern(around, types))) return false
   const below = rows.slice(y + 1, y + 1 + LOOK_AHEAD).filter((each) => !hasOneCell(each))
   const ownTypes = findColumnTypes(rows, y + 1)
   if (!types.some(isValueType) && !below.some(hasNumbers))
@@ -93,8 +101,10 @@ function readTable(rows: SheetRow[], start: number): { table: Table; end: number
   const body = rows.slice(bodyStart, end)
   const data = body.filter((row) => hasValues(row, header.types) || !hasOneCell(row)).slice(1)
   const gapsMatter = data.length < 2 || data.filter(({ afterGap }) => afterGap).length <= data.length / 2
-  body.length = findNotes(body, header.types, gapsMatter)
+  const totals = findTotals(body, header.types)
+  body.length = findNotes(body, header.types, gapsMatter, totals)
   const titles = new Set(body.filter((row) => hasOneCell(row) && isNote(row, header.types, gapsMatter)))
+  for (const row of totals) titles.add(row)
   return { table: { header, rows: body, titles }, end: Math.max(start + 1, bodyStart + body.length) }
 }
 
@@ -109,12 +119,32 @@ function isText(rows: SheetRow[], y: number): boolean {
 const haveSameHeader = (a: Table, b: Table): boolean =>
   a.header.stacked.length > 0 && isEqual(a.header.stacked.map(getLabels), b.header.stacked.map(getLabels))
 
+/** Whether nothing but the wording of one row tells a table from the one above it. */
+function mayContinue(upper: Table, lower: Table): boolean {
+  const [row, second] = lower.header.stacked
+  const { stacked, types } = upper.header
+  if (!row || second || stacked.length === 0 || !types.some(isValueType)) return false
+  // A column may be empty on either side.
+  const conflicts = (type: CellType, x: number): boolean =>
+    isValueType(type) ? types[x] === 'text' || x >= width : type === 'text' && isValueType(types[x])
+  const width = Math.max(types.length, getWidth(stacked))
+  if (lower.header.types.some(conflicts) || row.cells.length > width) return false
+  if (Math.max(row.cells.length, lower.header.types.length) <= types.findLastIndex(isValueType)) return false
+  if (listCells(row).some((cell) => isValueType(classifyCell(cell)))) return false
+  // In a column of dates or numbers, a row of data would have one too.
+  if (isValueType(types[findFirstColumn(types)])) return false
+  const known = new Set(stacked.flatMap(getLabels))
+  if (getLabels(row).some((label) => label && known.has(label))) return false
+  return !haveOtherKeys(upper.rows.slice(-SAMPLED_KEYS), lower.rows.slice(0, SAMPLED_KEYS), types)
+}
+
 export function findBlocks(rows: SheetRow[]): Block[] {
   if (rows.length > 1 && rows.every(hasOneCell) && getWidth(rows) === 1)
     return [{ header: { stacked: [], extra: [], types: [] }, rows, titles: new Set() }]
   const blocks: Block[] = []
   const lines = new Set<string>()
   let last: { table: Table; index: number } | undefined
+  let previous: Table | undefined
   for (let y = 0; y < rows.length; ) {
     if (isText(rows, y)) {
       const line = joinCells(rows[y++] as SheetRow)
@@ -131,6 +161,8 @@ export function findBlocks(rows: SheetRow[]): Block[] {
       for (const row of table.titles) last.table.titles.add(row)
       continue
     }
+    table.mayContinue = previous && mayContinue(previous, table)
+    previous = table
     lines.clear()
     for (let index = blocks.length - 1; typeof blocks[index] === 'string'; index--)
       lines.add(blocks[index] as string)

@@ -35,6 +35,8 @@ export function isValueType(type: CellType | undefined): boolean {
   return type === 'number' || type === 'date'
 }
 
+export const findFirstColumn = (types: CellType[]): number => types.findIndex((type) => type !== 'none')
+
 /** Columns may be headed by years, or by days or sizes that count up. */
 function areLabels(numbers: Cell[]): boolean {
   const values = numbers.map(({ text }) => Number(text))

@@ -2,6 +2,7 @@ import {
   type CellType,
   classifyCell,
   findColumnTypes,
+  findFirstColumn,
   hasValues,
   isValueType,
   listLabelsOverValues,
@@ -19,8 +20,6 @@ export interface Header {
 
 const MAX_STACKED_ROWS = 5
 const MAX_EXTRA_ROWS = 30
-
-const findFirstColumn = (types: CellType[]): number => types.findIndex((type) => type !== 'none')
 
 /** A table of words alone is taken to begin with its header, as CSV files usually do. */
 export function looksLikeHeader(row: SheetRow, types: CellType[]): boolean {

@@ -6,6 +6,8 @@ export const SHEET = 'data-gleanery-sheet'
 export const FILE = 'data-gleanery-file'
 /** On a `<section>` or a `<tr>`: why it cannot be read. */
 export const ERROR = 'data-gleanery-error'
+/** On a `<table>`: its header may as well be a row of the table before it. */
+export const MAY_CONTINUE = 'data-gleanery-may-continue'
 /** On a `<tr>`: it describes the columns, and is no data. */
 export const HEADER_ROW = 'data-gleanery-header'
 /** On a cell: its value as a number. */

@@ -1,11 +1,12 @@
 // Tells titles and notes from rows of data. In doubt a row is data: a stray record shows, and a lost one does not.
-import { sumBy } from 'es-toolkit'
+import { zipWith } from 'es-toolkit'
 import { type CellType, classifyCell, hasValues, isValueType } from './cell-types.ts'
 import { hasMergedCell, hasOneCell, listCells, type SheetRow } from './sheet.ts'
 
 const NOTE =
   /^(?:[*†‡©]|# |\(\w\) |(?:foot)?notes?\b|(?:sources?|remarks?|quelle|fuente|fonte|notas?) ?:)|[:：]$/i
-const TOTAL = /^(?:(?:grand )?total[es]?|sum(?:me|a)?|gesamt|average|mean|итого|合计|合計)(?!\p{L})/iu
+const TOTAL =
+  /^(?:(?:grand |sub[- ]?|sous-)?total[es]?|zwischensumme|sum(?:me|a)?|gesamt|average|mean|итого|合计|合計)(?!\p{L})/iu
 const SUM_TOLERANCE = 1e-4
 const LABELLED = /\p{L} ?[:：](?: |$)/u
 
@@ -32,24 +33,52 @@ export function isNote(row: SheetRow, types: CellType[], gapsMatter: boolean): b
   return (NOTE.test(text) && (isNarrow || followsGap)) || (followsGap && isValueType(types[x]))
 }
 
-/** A company may be called Total, so the word counts only in a column of dates, or beside the sum of a column. */
-function isTotal(rows: SheetRow[], y: number, types: CellType[]): boolean {
-  const { cells } = rows[y] as SheetRow
-  const first = cells.findIndex(Boolean)
-  if (!TOTAL.test(cells[first]?.text ?? '')) return false
-  const isSum = (x: number, thousands: RegExp): boolean => {
-    const read = (row: SheetRow): number =>
-      Number(row.cells[x]?.text.replace(thousands, '').replace(',', '.')) || 0
-    const total = read(rows[y] as SheetRow)
-    return total !== 0 && Math.abs(sumBy(rows.slice(0, y), read) / total - 1) < SUM_TOLERANCE
-  }
-  return (
-    isValueType(types[first]) || (y > 1 && cells.some((_, x) => isSum(x, /[^\d.-]/g) || isSum(x, /[^\d,-]/g)))
+const isCalledTotal = ({ cells }: SheetRow): boolean => TOTAL.test(cells.find(Boolean)?.text ?? '')
+
+/** Each cell twice: with a point for its decimal mark, and with a comma. */
+function readAmounts({ cells }: SheetRow): number[] {
+  return Array.from(cells).flatMap((cell) =>
+    [/[^\d.-]/g, /[^\d,-]/g].map((other) => Number(cell?.text.replace(other, '').replace(',', '.')) || 0),
   )
 }
 
+/**
+ * The rows of totals and subtotals. A company may be called Total, so the word counts only in a column of dates, or
+ * beside the sum of a column: of all the rows above, or of those since the last total.
+ */
+export function findTotals(rows: SheetRow[], types: CellType[]): Set<SheetRow> {
+  const totals = new Set<SheetRow>()
+  if (!rows.some(isCalledTotal)) return totals
+  const lastData = rows.findLastIndex((row) => hasValues(row, types) && !isCalledTotal(row))
+  let [all, section]: [number[], number[]] = [[], []]
+  for (const [y, row] of rows.entries()) {
+    const amounts = readAmounts(row)
+    const matches = (sums: number[]): boolean => {
+      const isSum = (at: number): boolean =>
+        Math.abs((sums[at] ?? 0) / (amounts[at] ?? 0) - 1) < SUM_TOLERANCE
+      const found = row.cells.flatMap((cell, x) =>
+        classifyCell(cell) === 'number' && amounts[x * 2] !== 0 ? isSum(x * 2) || isSum(x * 2 + 1) : [],
+      )
+      // Among the data one column may add up by chance, as ranks 1 and 2 do.
+      return found.includes(true) && (y > lastData || !found.includes(false))
+    }
+    const add = (sums: number[]): number[] => zipWith(sums, amounts, (a = 0, b = 0) => a + b)
+    const isInValues = isValueType(types[row.cells.findIndex(Boolean)])
+    if (isCalledTotal(row) && (isInValues || (y > 1 && (matches(all) || matches(section))))) {
+      totals.add(row)
+      section = []
+    } else [all, section] = [add(all), add(section)]
+  }
+  return totals
+}
+
 /** Where the notes below a table's rows begin. Once they have, they go on over short rows of words. */
-export function findNotes(rows: SheetRow[], types: CellType[], gapsMatter: boolean): number {
+export function findNotes(
+  rows: SheetRow[],
+  types: CellType[],
+  gapsMatter: boolean,
+  totals: Set<SheetRow>,
+): number {
   const isShortText = (row: SheetRow): boolean => {
     const cells = listCells(row)
     const isShort = cells.length === 1 || (types.includes('number') && cells.length < types.length / 2)
@@ -58,7 +87,7 @@ export function findNotes(rows: SheetRow[], types: CellType[], gapsMatter: boole
   let start = rows.length
   for (let y = rows.length - 1; y >= 0; y--) {
     const row = rows[y] as SheetRow
-    if (isNote(row, types, gapsMatter) || isTotal(rows, y, types)) start = y
+    if (isNote(row, types, gapsMatter) || totals.has(row)) start = y
     else if (!isShortText(row)) break
   }
   return start

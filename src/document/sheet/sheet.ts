@@ -14,8 +14,8 @@ export interface SheetRow {
   cells: (Cell | undefined)[]
   /** An empty row or a gap comes before it. */
   afterGap: boolean
-  /** In a CSV file: where the row begins, and how many fields it has, empty ones included. */
-  source?: { line: number; fields: number }
+  /** In a CSV file: where the row begins, and how many fields it has, empty ones included. The last may lack a line end. */
+  source?: { line: number; fields: number; isUnended?: boolean }
 }
 
 export interface Sheet {

@@ -1,7 +1,8 @@
 import { escapeAttribute, escapeText } from 'entities'
 import type { PageContent } from '../formats/format.ts'
 import { findBlocks, type Table } from './blocks.ts'
-import { ERROR, HEADER_ROW, NUMBER, SHEET } from './markup.ts'
+import { classifyCell, hasValues, isValueType } from './cell-types.ts'
+import { ERROR, HEADER_ROW, MAY_CONTINUE, NUMBER, SHEET } from './markup.ts'
 import { type Cell, checkCellCount, getWidth, joinCells, type Sheet, type SheetRow } from './sheet.ts'
 
 const STYLE =
@@ -37,17 +38,33 @@ function writeCells({ cells }: SheetRow, tag: string, width: number, above?: She
   return parts.join('')
 }
 
-/** A separator that should have been quoted moves the rest of its line into the wrong columns. */
+/** A separator too many or too few moves the rest of its line into the wrong columns. */
 function compileFieldCheck({ header, rows }: Table): (row: SheetRow) => string | undefined {
   const expected = Math.max(...header.stacked.map(({ source }) => source?.fields ?? Infinity))
-  const isRule = rows.filter(({ source }) => source?.fields === expected).length >= rows.length / 2
-  return ({ cells, source }) =>
-    source &&
-    header.stacked.length > 0 &&
-    cells.length > expected &&
-    (isRule || header.types.length > expected)
-      ? `line ${source.line} has ${cells.length} fields and the header has ${expected}; a value that holds the separator needs quotes`
-      : undefined
+  const even = rows.filter(({ source }) => source?.fields === expected).length
+  const isRule = even >= rows.length / 2
+  // Many programs leave out the empty fields that end a line, so a short line needs a further sign.
+  const isShifted = ({ cells }: SheetRow): boolean =>
+    cells.some(
+      (cell, x) =>
+        header.types[x] === 'text' &&
+        isValueType(header.types[x + 1]) &&
+        classifyCell(cell) === header.types[x + 1],
+    )
+  const isOnlyShortLine = even > 1 && even === rows.length - 1
+  return (row) => {
+    const { cells, source } = row
+    if (!source || header.stacked.length === 0) return undefined
+    const describe = (fields: number, cause: string): string =>
+      `line ${source.line} has ${fields} fields and the header has ${expected}; ${cause}`
+    if (cells.length > expected && (isRule || header.types.length > expected))
+      return describe(cells.length, 'a value that holds the separator needs quotes')
+    if (source.fields >= expected || !isRule) return undefined
+    if (isShifted(row)) return describe(source.fields, 'a field seems to be missing before its numbers')
+    if (source.isUnended && isOnlyShortLine && !row.afterGap && hasValues(row, header.types))
+      return describe(source.fields, 'the file seems to be cut short')
+    return undefined
+  }
 }
 
 function writeTable(table: Table): string {
@@ -63,7 +80,7 @@ function writeTable(table: Table): string {
       ? `<tr><th colspan="${width}">${writeText(joinCells(row))}</th></tr>\n`
       : `<tr${writeAttribute(ERROR, checkFields(row))}>${writeCells(row, 'td', width)}</tr>\n`,
   )
-  return `<table>${head.length > 0 ? `<thead>${head.join('')}</thead>` : ''}<tbody>${extra.join('')}${body.join('')}</tbody></table>\n`
+  return `<table${table.mayContinue ? ` ${MAY_CONTINUE}` : ''}>${head.length > 0 ? `<thead>${head.join('')}</thead>` : ''}<tbody>${extra.join('')}${body.join('')}</tbody></table>\n`
 }
 
 export function writeErrorSection(error: string, attributes = ''): string {

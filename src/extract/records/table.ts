@@ -1,9 +1,9 @@
 // A `table` group: a record for each row of some tables, or for each of their cells.
 import { type Element, isTag, type ParentNode } from 'domhandler'
-import { escapeRegExp, range, uniq } from 'es-toolkit'
+import { compact, escapeRegExp, range, uniq } from 'es-toolkit'
 import { closest } from '../../document/nodes.ts'
 import { compileSelector, type Selector } from '../../document/select.ts'
-import { ERROR, FILE, SHEET } from '../../document/sheet/markup.ts'
+import { ERROR, FILE, MAY_CONTINUE, SHEET } from '../../document/sheet/markup.ts'
 import { normalizeLabel, visibleText } from '../../document/text.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
@@ -82,6 +82,17 @@ function compileUnpivot({ fields = {} }: Pick<Group, 'fields'>): (grid: Grid, ro
   }
 }
 
+function listHeaders(table: Element): string {
+  return (buildGrid(table)?.columns ?? [])
+    .flatMap(({ header }) => header || [])
+    .slice(0, MAX_LISTED)
+    .join(' | ')
+}
+
+function describeDoubtfulTable(table: Element): string {
+  return `the row "${listHeaders(table)}" was taken for the header of another table, but it and the rows below it may be data. If it is a header, choose your table with \`index\``
+}
+
 export function compileTable(
   table: TableOptions,
   group: Pick<Group, 'fields'>,
@@ -113,7 +124,8 @@ export function compileTable(
     const tables = findTables(node, selector).filter((element) =>
       isFile ? isInChosenSheet(element) : sheets.length === 0,
     )
-    const grids = tables.flatMap((element) => buildGrid(element, table.headers, table.sideways) ?? [])
+    const matches = tables.map((element) => buildGrid(element, table.headers, table.sideways))
+    const grids = compact(matches)
     const chosen = table.index === undefined ? grids : grids.slice(table.index, table.index + 1)
     const scopes = chosen.flatMap((grid) => {
       const rows = (table.fillDown ? fillDown(grid.rows) : grid.rows).map(
@@ -127,7 +139,13 @@ export function compileTable(
       )
       return unpivot ? unpivot(grid, rows) : rows
     })
-    return isFile && !outer.node ? [...scopes, ...findErrors(node).map((error) => ({ open, error }))] : scopes
+    if (!isFile || outer.node) return scopes
+    const doubtful = tables.filter(
+      ({ attribs }, at) =>
+        table.index === undefined && MAY_CONTINUE in attribs && matches[at - 1] && !matches[at],
+    )
+    const errors = [...findErrors(node), ...doubtful.map(describeDoubtfulTable)]
+    return [...scopes, ...errors.map((error) => ({ open, error }))]
   }
 }
 
@@ -135,13 +153,7 @@ export function compileTable(
 export function describeFile({ document }: OpenPage): string {
   const headers = TABLES.all(document)
     .slice(0, MAX_LISTED)
-    .map(
-      (table) =>
-        (buildGrid(table)?.columns ?? [])
-          .flatMap(({ header }) => header || [])
-          .slice(0, MAX_LISTED)
-          .join(' | ') || '(none)',
-    )
+    .map((table) => listHeaders(table) || '(none)')
   const garbled = headers.some((header) => header.includes('\ufffd'))
   const advice = garbled
     ? '. Some characters were decoded wrongly: set `fetch.charset` to the encoding of the file'

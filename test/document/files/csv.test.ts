@@ -42,6 +42,8 @@ t.test('a file gives the same records however it was saved', async (t) => {
     'a row of units': plain.replace('USD', ',per unit,per unit\nUSD'),
     'a row of dashes': plain.replace('USD', ',-,-\nUSD'),
     totals: `${plain}Total,162,165\n`,
+    subtotals: `${plain.replace('CHF', 'Subtotal,161.5,164.25\nCHF')}Subtotal,0.5,0.75\nTotal,162,165\n`,
+    'text kept by a formula': plain.replace('USD', '="USD"'),
     'a stray zero byte': plain.replace('USD', 'USD\0'),
     'another table': `${plain}\nMetals\nMetal,Price,Change\nGold,4000,1\n`,
   }
@@ -65,8 +67,73 @@ t.test('a row that has words in place of its numbers stays a record', async (t) 
     }
 })
 
+t.test('a row of words after a gap or a title does not begin another table', async (t) => {
+  const tables = {
+    'a currency': ['USD', 'JPY', 'RUB,Ask at desk,By phone', 'CHF'],
+    'numbers like years': ['USD', 'JPY', 'RUB,2024,2025', 'CHF'],
+    'an article number': ['A-1', 'A-22', 'B-3,Soon,Later', 'B-4'],
+    statuses: ['Dollar', 'Yen', 'Rouble,Closed,not quoted', 'Franc'],
+  }
+  for (const [how, keys] of Object.entries(tables))
+    for (const before of ['\n', 'Asia\n', '\nAsia,,\n']) {
+      const lines = keys.map((key) => (key.includes(',') ? before + key : `${key},1.5,2.5`))
+      t.same(
+        await readFile(`Code,Buy,Sell\n${lines.join('\n')}\n`, columns('Code')),
+        clean(keys.map((key) => [key.split(',')[0]])),
+        `${how} after ${JSON.stringify(before)}`,
+      )
+    }
+})
+
+t.test('a row that may be a header or data is reported, unless the template settles it', async (t) => {
+  const file = 'Name,Buy,Sell\nDollar,1.5,2.5\nYen,3.5,4.5\n\nRouble,Soon,Later\nFranc,5.5,6.5\n'
+  const above = [['Dollar'], ['Yen']]
+  t.match(await readFile(file, columns('Name')), {
+    rows: above,
+    rejected: 1,
+    problems: [/"Rouble \| Soon \| Later" was taken for the header/],
+  })
+  t.same(await readFile(file, { ...columns('Name'), table: { headers: ['Name'], index: 0 } }), clean(above))
+  t.same(await readFile(file, columns('Rouble')), clean([['Franc']]))
+  t.same(await readFile(file.replace('Soon', 'Buy'), columns('Name')), clean(above))
+})
+
+t.test('wherever a row of words stands, the rows below it are read or reported', async (t) => {
+  const { int, pick } = seeded(5)
+  for (let round = 0; round < 500; round++) {
+    const keys = pick(['USD JPY SDR CHF XYZ GBP', 'Tea Milk Rice Salt Oil Jam', 'A1 A2 B3 B4 C5 C6']).split(
+      ' ',
+    )
+    const words = int(0, 5)
+    const lines = keys.map((key, y) => {
+      const values =
+        y === words
+          ? pick(['Soon,Later', 'Soon,Soon', 'closed,Ask', 'Soon,'])
+          : pick(['1.5,2.5', '3.5,4.5', '1.5,'])
+      return `${y === words ? pick(['', '\n', 'Asia\n', '\nAsia,,,\n']) : ''}${key},${values},${pick(['', '', 'new'])}`
+    })
+    const file = `Code,Buy,Sell,Remark\n${lines.join('\n')}\n`
+    const { rows, rejected } = await readFile(file, columns('Code'))
+    if (rejected === 0 && !keys.every((key) => rows.flat().includes(key)))
+      return t.same(rows.flat(), keys, JSON.stringify(file))
+  }
+  t.pass()
+})
+
+t.test('a short line is rejected if its values have moved or the file ends in it', async (t) => {
+  const file = 'Code,Name,Buy,Sell\nUSD,Dollar,1.5,1.75\nJPY,Yen,160,162.5\nCHF,Franc,0.5,0.75\n'
+  t.match(await readFile(file.replace('Yen,', ''), group), { rejected: 1, problems: [/line 3 .* missing/] })
+  t.match(await readFile(file.slice(0, -8), group), { rejected: 1, problems: [/line 4 .* cut short/] })
+  t.same(await readFile(file.replace(',0.75', ''), group), clean([rows[0], rows[1], ['CHF', 0.5, null]]))
+})
+
 t.test('a last row that is called Total but adds up nothing is a record', async (t) => {
   t.same(await readFile(`${plain}Total,55,56\n`, group), clean([...rows, ['Total', 55, 56]]))
+})
+
+t.test('a row among the data that is called Total is a record unless all its numbers are sums', async (t) => {
+  const file = 'Name,Rank,Sales\nShell,1,300\nBP,2,250\nTotal,3,200\nEni,4,90\n'
+  t.same(await readFile(file, columns('Name')), clean([['Shell'], ['BP'], ['Total'], ['Eni']]))
 })
 
 t.test('rows of words with too many fields do not begin another table', async (t) => {
@@ -125,6 +192,7 @@ t.test("regexes read the file's own text, and lines stay lines without a table",
 t.test('without a template, only text that looks like a table becomes one', async (t) => {
   const kindOf = async (text) => (await openResponse({ body: Buffer.from(text) }, { tables: 'auto' })).kind
   t.equal(await kindOf(plain), 'html')
+  t.equal(await kindOf(`${plain}\nChecked by,Ann\nPrinted by,Bo\n`), 'html')
   t.equal(
     await kindOf('Dear all,\nthe talk is at 4, in room 5, as usual.\nBring pens, paper\nand "ideas.\n'),
     'text',

@@ -70,6 +70,44 @@ t.test('a cell whose text wraps is one cell, above or below its numbers', async 
   ])
 })
 
+t.test('a row with words in place of its numbers is a row, and its text may wrap', async (t) => {
+  const fields = { name: { column: 'Name' }, buy: { column: 'Buy' } }
+  const row = (y, name, buy = '1.5', sell = '2.5') => layOut([['Item', name, buy, sell]], y)
+  const page = [
+    ...layOut([['Kind', 'Name', 'Buy', 'Sell']]),
+    ...row(114, 'Rouble', 'closed', 'suspended'),
+    ...row(132, 'Yen'),
+    ...row(150, 'Krona'),
+    [184, 168, 'United'],
+    ...row(174, null, 'Soon', 'Later'),
+    [184, 180, 'Dirham'],
+    ...row(198, 'Pound'),
+    ...row(216, 'Franc'),
+  ]
+  t.same(
+    await readFile(buildPdf([page]), { table: { headers: ['Kind'] }, fields }),
+    clean([
+      ['Rouble', 'closed'],
+      ['Yen', '1.5'],
+      ['Krona', '1.5'],
+      ['United Dirham', 'Soon'],
+      ['Pound', '1.5'],
+      ['Franc', '1.5'],
+    ]),
+  )
+})
+
+t.test('a running head in small type is left out, however close it is to the rows', async (t) => {
+  const head = [50, 89, 'Printed today', 7]
+  const pages = [
+    [[50, 40, 'Printed today', 7], ...layOut([header, ...first])],
+    [head, ...layOut(second)],
+  ]
+  const { text } = await openResponse({ body: Buffer.from(buildPdf(pages)) }, { tables: true })
+  t.equal(text.match(/Printed today/g)?.length, 1)
+  t.same(await readFile(buildPdf(pages), group), clean([...first, ...second]))
+})
+
 t.test('any grid of numbers with gaps comes back as it was laid out', async (t) => {
   const { next: random } = seeded(4)
   const number = () => Number((random() * 10 ** Math.floor(random() * 5)).toFixed(3)) + 1

@@ -41,14 +41,14 @@ export function buildZip(files, level: 0 | 6 = 6) {
 export const CHARACTER = 6
 export const SCAN = 'q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q'
 
-/** A page is a list of `[x, y, text]`, with y from the top, or a content stream. */
+/** A page is a list of `[x, y, text, size?]`, with y from the top, or a content stream. */
 export function buildPdf(pages, trailer = '') {
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${4 + at * 2} 0 R`).join(' ')}] >>`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>',
     ...pages.flatMap((page, at) => {
-      const draw = ([x, y, text]) => `BT /F 10 Tf ${x} ${842 - y} Td (${text}) Tj ET`
+      const draw = ([x, y, text, size = 10]) => `BT /F ${size} Tf ${x} ${842 - y} Td (${text}) Tj ET`
       const stream = typeof page === 'string' ? page : page.map(draw).join('\n')
       return [
         `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents ${5 + at * 2} 0 R /Resources << /Font << /F 3 0 R >> >> >>`,
