@@ -8,8 +8,8 @@ import {
   isValueType,
 } from '../sheet/cell-types.ts'
 import { hasMergedCell, hasOneCell, listCells, type SheetRow } from '../sheet/sheet.ts'
-import { hasNumber, type PdfColumn, placePhrases } from './columns.ts'
 import { findKeyPattern, isWordRow } from '../sheet/word-rows.ts'
+import { hasNumber, type PdfColumn, placePhrases } from './columns.ts'
 import type { Line } from './lines.ts'
 
 interface PlacedLine extends SheetRow {

@@ -122,14 +122,20 @@ const haveSameHeader = (a: Table, b: Table): boolean =>
 /** Whether nothing but the wording of one row tells a table from the one above it. */
 function mayContinue(upper: Table, lower: Table): boolean {
   const [row, second] = lower.header.stacked
-  const { stacked, types } = upper.header
+  const { stacked } = upper.header
+  // The header's own types may have been sampled from the lower table too.
+  const types = upper.rows.some(hasNumbers) ? findColumnTypes(upper.rows, 0) : upper.header.types
   if (!row || second || stacked.length === 0 || !types.some(isValueType)) return false
   // A column may be empty on either side.
   const conflicts = (type: CellType, x: number): boolean =>
     isValueType(type) ? types[x] === 'text' || x >= width : type === 'text' && isValueType(types[x])
   const width = Math.max(types.length, getWidth(stacked))
   if (lower.header.types.some(conflicts) || row.cells.length > width) return false
-  if (Math.max(row.cells.length, lower.header.types.length) <= types.findLastIndex(isValueType)) return false
+  // Several rows with fewer columns are another table, unless rows above leave the last ones empty too.
+  const filled = Math.max(row.cells.length, lower.header.types.length)
+  const end = types.findLastIndex(isValueType) + 1
+  const fillsRest = ({ cells }: SheetRow): boolean => cells.slice(filled, end).some(Boolean)
+  if (filled < end && lower.rows.length > 1 && upper.rows.filter(hasNumbers).every(fillsRest)) return false
   if (listCells(row).some((cell) => isValueType(classifyCell(cell)))) return false
   // In a column of dates or numbers, a row of data would have one too.
   if (isValueType(types[findFirstColumn(types)])) return false

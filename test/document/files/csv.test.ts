@@ -98,27 +98,30 @@ t.test('a row that may be a header or data is reported, unless the template sett
   t.same(await readFile(file.replace('Soon', 'Buy'), columns('Name')), clean(above))
 })
 
-t.test('wherever a row of words stands, the rows below it are read or reported', async (t) => {
-  const { int, pick } = seeded(5)
-  for (let round = 0; round < 500; round++) {
-    const keys = pick(['USD JPY SDR CHF XYZ GBP', 'Tea Milk Rice Salt Oil Jam', 'A1 A2 B3 B4 C5 C6']).split(
-      ' ',
-    )
-    const words = int(0, 5)
-    const lines = keys.map((key, y) => {
-      const values =
-        y === words
-          ? pick(['Soon,Later', 'Soon,Soon', 'closed,Ask', 'Soon,'])
-          : pick(['1.5,2.5', '3.5,4.5', '1.5,'])
-      return `${y === words ? pick(['', '\n', 'Asia\n', '\nAsia,,,\n']) : ''}${key},${values},${pick(['', '', 'new'])}`
-    })
-    const file = `Code,Buy,Sell,Remark\n${lines.join('\n')}\n`
-    const { rows, rejected } = await readFile(file, columns('Code'))
-    if (rejected === 0 && !keys.every((key) => rows.flat().includes(key)))
-      return t.same(rows.flat(), keys, JSON.stringify(file))
-  }
-  t.pass()
-})
+t.test(
+  'wherever a row of words as wide as its table stands, the rows below it are read or reported',
+  async (t) => {
+    const { int, pick } = seeded(5)
+    for (let round = 0; round < 500; round++) {
+      const keys = pick(['USD JPY SDR CHF XYZ GBP', 'Tea Milk Rice Salt Oil Jam', 'A1 A2 B3 B4 C5 C6']).split(
+        ' ',
+      )
+      const words = int(0, 5)
+      const lines = keys.map((key, y) => {
+        const values =
+          y === words
+            ? pick(['Soon,Later', 'Soon,Soon', 'closed,Ask', ',Soon'])
+            : pick(['1.5,2.5', '3.5,4.5', '1.5,'])
+        return `${y === words ? pick(['', '\n', 'Asia\n', '\nAsia,,,\n']) : ''}${key},${values},${pick(['', '', 'new'])}`
+      })
+      const file = `Code,Buy,Sell,Remark\n${lines.join('\n')}\n`
+      const { rows, rejected } = await readFile(file, columns('Code'))
+      if (rejected === 0 && !keys.every((key) => rows.flat().includes(key)))
+        return t.same(rows.flat(), keys, JSON.stringify(file))
+    }
+    t.pass()
+  },
+)
 
 t.test('a short line is rejected if its values have moved or the file ends in it', async (t) => {
   const file = 'Code,Name,Buy,Sell\nUSD,Dollar,1.5,1.75\nJPY,Yen,160,162.5\nCHF,Franc,0.5,0.75\n'
