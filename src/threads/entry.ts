@@ -18,6 +18,11 @@ export function relaxHeapGrowth(): void {
   setFlagsFromString('--heap-growing-percent=150')
 }
 
+/** The opposite, while work fills a heap with data that stays. */
+export function tightenHeapGrowth(): void {
+  setFlagsFromString('--heap-growing-percent=25')
+}
+
 /** The file of a thread that lies beside a module, whether that runs as source or compiled. */
 export function siblingModule(moduleUrl: string, name: string): URL {
   return new URL(`./${name}${extname(moduleUrl)}`, moduleUrl)

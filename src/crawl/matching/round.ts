@@ -13,6 +13,7 @@ import {
 } from '../../store/matching/state.ts'
 import type { Collection } from '../../store/shapes.ts'
 import type { Store } from '../../store/store.ts'
+import { relaxHeapGrowth, tightenHeapGrowth } from '../../threads/entry.ts'
 import { saveRound } from './save.ts'
 
 const SAMPLE_SIZE = 300
@@ -23,6 +24,8 @@ const SAMPLE_SIZE = 300
 const MAX_DRIFT = 0.2
 /** How long matching keeps the thread from the crawls. */
 const SLICE_MS = 20
+/** From this size on, the heap's usual headroom would be hundreds of megabytes. */
+const LARGE_COLLECTION = 200_000
 
 /** Matches one collection. It keeps its linker between rounds, so that a round costs only what has changed. */
 export class CollectionMatcher {
@@ -64,6 +67,8 @@ export class CollectionMatcher {
       // It is ahead of the store.
       this.#linker = undefined
       throw error
+    } finally {
+      relaxHeapGrowth()
     }
   }
 
@@ -84,6 +89,7 @@ export class CollectionMatcher {
     // The old one must be collected before the new one grows.
     this.#linker = undefined
     const { size, samples } = await sampleRecords(this.#store, collection.name, SAMPLE_SIZE)
+    if (size >= LARGE_COLLECTION) tightenHeapGrowth()
     const linker = new Linker(chooseRoles(listMatchedFields(collection), samples), size)
     for await (const rows of scanLiveRecords(this.#store, collection.name)) {
       this.#stop.throwIfAborted()
