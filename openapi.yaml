@@ -1170,6 +1170,12 @@ paths:
           required: false
           description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
         - schema:
+            type: string
+          in: query
+          name: currency
+          required: false
+          description: An ISO code such as `EUR`, into which money is converted
+        - schema:
             anyOf:
               - type: string
               - type: array
@@ -1388,6 +1394,12 @@ paths:
           required: false
           description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
         - schema:
+            type: string
+          in: query
+          name: currency
+          required: false
+          description: An ISO code such as `EUR`, into which money is converted
+        - schema:
             type: integer
             minimum: 1
             maximum: 1000
@@ -1454,6 +1466,12 @@ paths:
           name: include
           required: false
           description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
+        - schema:
+            type: string
+          in: query
+          name: currency
+          required: false
+          description: An ISO code such as `EUR`, into which money is converted
         - schema:
             type: string
           in: path
@@ -1638,6 +1656,12 @@ paths:
         - schema:
             type: string
           in: query
+          name: currency
+          required: false
+          description: An ISO code such as `EUR`, into which money is converted
+        - schema:
+            type: string
+          in: query
           name: groupBy
           required: false
           description: One series for each value of this field
@@ -1741,6 +1765,12 @@ paths:
           name: include
           required: false
           description: "Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`"
+        - schema:
+            type: string
+          in: query
+          name: currency
+          required: false
+          description: An ISO code such as `EUR`, into which money is converted
         - schema:
             type: string
           in: path
@@ -3059,6 +3089,13 @@ components:
         _entity:
           type: string
           description: "In a collection with `match`: shared by the records that are one real thing"
+        _converted:
+          type: object
+          description: "With `currency`: each money field in that currency, or null with no rate"
+          additionalProperties:
+            anyOf:
+              - type: number
+              - type: "null"
         _meta:
           type: object
           required:
@@ -3645,6 +3682,13 @@ components:
         _entity:
           type: string
           description: "In a collection with `match`: shared by the records that are one real thing"
+        _converted:
+          type: object
+          description: "With `currency`: each money field in that currency, or null with no rate"
+          additionalProperties:
+            anyOf:
+              - type: number
+              - type: "null"
         _meta:
           type: object
           required:
@@ -3679,6 +3723,14 @@ components:
         total:
           type: integer
           description: How many records match, over all pages
+        unconverted:
+          type: integer
+          description: "With `currency`: how many records, or values of a series, have no rate"
+        ratesDate:
+          anyOf:
+            - type: string
+            - type: "null"
+          description: "With `currency`: the day of the newest rate"
         next:
           anyOf:
             - type: string
@@ -3938,6 +3990,14 @@ components:
             $ref: "#/components/schemas/Hit"
         total:
           type: integer
+        unconverted:
+          type: integer
+          description: "With `currency`: how many records, or values of a series, have no rate"
+        ratesDate:
+          anyOf:
+            - type: string
+            - type: "null"
+          description: "With `currency`: the day of the newest rate"
         nextOffset:
           type: integer
           description: "Only where large records ended the page early: the `offset` to go on from"
@@ -3987,6 +4047,9 @@ components:
           description: Keep only the first record for each value of this field
         include:
           $ref: "#/components/schemas/Include"
+        currency:
+          type: string
+          description: An ISO code such as `EUR`, into which money is converted
         facets:
           anyOf:
             - type: string
@@ -4023,6 +4086,14 @@ components:
           type: string
         interval:
           $ref: "#/components/schemas/Interval"
+        unconverted:
+          type: integer
+          description: "With `currency`: how many records, or values of a series, have no rate"
+        ratesDate:
+          anyOf:
+            - type: string
+            - type: "null"
+          description: "With `currency`: the day of the newest rate"
         series:
           type: array
           items:

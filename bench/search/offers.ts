@@ -1,4 +1,4 @@
-// Hotels in one city with a double under a price on one date: one for each entity, cheapest first, with facets.
+// Hotels in one city with a double under 150 EUR on one date: one for each entity, cheapest first, with facets.
 import { deepStrictEqual } from 'node:assert'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chunk, range } from 'es-toolkit'
@@ -16,19 +16,20 @@ import { hotelBatches } from './hotels.ts'
 const HOTELS = Number(process.env.RECORDS ?? 100_000)
 const HOTELS_A_CITY = 1000
 const SITES = ['north', 'south', 'west']
-const CURRENCIES = ['EUR', 'USD', 'GBP', 'CHF', 'CNY']
+const RATES = { EUR: 1, USD: 1.08, GBP: 0.86, CHF: 0.94, CNY: 7.8 }
 const TYPES = ['double', 'single']
 const DAYS = range(1, 6).map((day) => `2027-03-0${day}`)
 const QUERIES = 300
 const PAGE_SIZE = 20
 
 const GRAPHQL = `query($where: hotels_Where) {
-  hotels(where: $where, sort: "offers.price", distinct: "_entity", facets: ["stars", "_meta.template"]) {
+  hotels(where: $where, currency: "EUR", sort: "offers.price", distinct: "_entity", facets: ["stars", "_meta.template"]) {
     total facets records { _id name address city stars } } }`
 
 const TABLES = `
   create table hotels (num int primary key, id text, entity text, site text, name text, address text, city text, stars int);
-  create table offers (hotel int, type text, day date, price float8, currency text)`
+  create table offers (hotel int, type text, day date, price float8, currency text);
+  create table rates (currency text primary key, rate float8)`
 const INDEXES = [
   'create index on hotels (city)',
   'create index on offers (hotel, type, day, price) include (currency)',
@@ -37,8 +38,9 @@ const INDEXES = [
 const BY_HAND = `
   with best as materialized (
     select distinct on (entity) hotels.*, cheapest from hotels, lateral (
-      select min(price) as cheapest from offers where hotel = num and type = 'double' and day = $2 and price < $3
-    ) as offer where city = $1 and cheapest is not null order by entity, cheapest, num)
+      select min(round(price / rate * 1e6) / 1e6) as cheapest from offers join rates using (currency)
+      where hotel = num and type = 'double' and day = $2
+    ) as offer where city = $1 and cheapest < $3 order by entity, cheapest, num)
   select (select count(*)::int from best) as total,
     (select json_agg(page) from (
       select id as _id, name, address, city, stars from best order by cheapest, num limit ${PAGE_SIZE}) as page) as records,
@@ -69,15 +71,31 @@ async function stock(location, hotels, database) {
   const store = await openStore(location)
   const { define, put } = stocker(store)
   const hotelFields = { name: 'string', address: 'string', city: 'string', stars: 'integer' }
-  await define(
-    { ...collectionOf('hotels', hotelFields), templates: SITES, match: true },
-    collectionOf('offers', { type: 'string', day: 'date', price: 'number', currency: 'currency' }, 'hotels'),
+  const priced = collectionOf(
+    'offers',
+    { type: 'string', day: 'date', price: 'number', currency: 'currency' },
+    'hotels',
   )
+  Object.assign(priced.fields[2], { currencies: { site: 'currency' } })
+  await define({ ...collectionOf('hotels', hotelFields), templates: SITES, match: true }, priced, {
+    ...collectionOf('rates', { day: 'date', code: 'currency', rate: 'number' }),
+    exchangeRates: { base: 'EUR', quote: 'code', rate: 'rate', date: 'day' },
+  })
+  for (const [code, rate] of Object.entries(RATES)) {
+    await put('rates', [{ _id: code, day: DAYS[0], code, rate }])
+    await database.query('insert into rates values ($1, $2)', [code, rate])
+  }
   for (const nums of chunk(range(hotels.length), 1000)) {
     const offers = nums.flatMap((hotel) => {
-      const currency = random.pick(CURRENCIES)
+      const currency = random.pick(Object.keys(RATES))
       return TYPES.flatMap((type) =>
-        DAYS.map((day) => ({ hotel, type, day, price: random.int(4000, 40_000) / 100, currency })),
+        DAYS.map((day) => ({
+          hotel,
+          type,
+          day,
+          price: Math.round(random.int(4000, 40_000) * RATES[currency]) / 100,
+          currency,
+        })),
       )
     })
     await put(
@@ -145,6 +163,7 @@ export async function offers(scope) {
     REST: (query) =>
       post('/v1/collections/hotels/search', {
         where: toWhere(query),
+        currency: 'EUR',
         sort: 'offers.price',
         distinct: '_entity',
         facets: 'stars,_meta.template',

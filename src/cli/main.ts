@@ -73,6 +73,7 @@ program
   .option('-q, --query <words>', 'only the records that have these words')
   .option('-w, --where <json>', 'a filter, such as {"stars": {"gte": 4}}')
   .option('-s, --sort <fields>', 'such as -stars,name')
+  .option('--currency <code>', 'convert money into this currency, such as EUR')
   .option('--distinct <field>', 'only the first record for each value of this field')
   .option(
     '--include <names>',

@@ -4,6 +4,8 @@ import type { FieldInfo } from '../template/fields.ts'
 export type ExportField = Pick<FieldInfo, 'name' | 'type' | 'list' | 'label'> & {
   /** For `parent.city`, the field `city` of the record's `parent`. */
   ofParent?: ExportField
+  /** The money field whose converted amount it is. */
+  convertedFrom?: string
 }
 
 export interface ExportSource {

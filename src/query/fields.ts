@@ -2,6 +2,7 @@ import { closest } from 'fastest-levenshtein'
 import { type FieldType, fieldTypes } from '../types/registry.ts'
 import { describeValue, rejectQuery } from './input.ts'
 import { MAX_WHERE_DEPTH } from './limits.ts'
+import type { Conversion } from './money.ts'
 import { findParent } from './relations.ts'
 
 /** Something that a query can name: a field of the collection, or a part of its metadata. */
@@ -13,6 +14,10 @@ export interface QueryField {
   ofParent?: QueryField
   /** For money: by template, an ISO code or the field that holds one. */
   currencies?: Record<string, string>
+  /** For money in a query with `currency`. */
+  conversion?: Conversion
+  /** It stands for the currency of this money field. */
+  currencyOf?: QueryField
 }
 
 /** What a query needs to know of a collection. */
@@ -22,6 +27,8 @@ export interface QueryCollection {
   parent?: string
   /** Truthy if its records have an `_entity`. */
   match?: unknown
+  /** In a query with `currency`. */
+  conversion?: Conversion
 }
 
 /** A template's own field names start with a letter, so these cannot clash with them. */

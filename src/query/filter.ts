@@ -5,11 +5,17 @@ import type { QueryField } from './fields.ts'
 export type Comparison = '>' | '>=' | '<' | '<='
 
 /** A test of one field. Values have the form in which records hold them. A null passes no test but `exists`. */
-export type Condition = { field: QueryField } & (
+export type Condition = {
+  field: QueryField
+  /** An amount with no rate passes too. */
+  orUnconverted?: boolean
+} & (
   | { kind: 'in'; values: ScalarValue[] }
   | { kind: 'ne'; value: ScalarValue }
   | { kind: 'compare'; sign: Comparison; value: ScalarValue }
   | { kind: 'exists'; value: boolean }
+  /** It has an amount, but no rate to convert it by. */
+  | { kind: 'unconverted' }
 )
 
 /** A filter on the related records of another collection: the parent, or some or none of the children. */

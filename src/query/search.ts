@@ -14,6 +14,7 @@ import { describeValue, readBetween, readInteger, readNames, readText, rejectQue
 import { DEFAULT_HITS, MAX_FACETS, MAX_OFFSET, MAX_PAGE_SIZE, MAX_QUERY_LENGTH } from './limits.ts'
 import { hasComputedOrder, parseSelection, type Selection } from './selection.ts'
 import { parseTextQuery, type TextQuery } from './text/terms.ts'
+import { testsConverted } from './unconverted.ts'
 
 /** The mean radius, which Meilisearch uses too. */
 export const EARTH_RADIUS_M = 6_371_000
@@ -41,8 +42,9 @@ export function isRelational(search: SearchQuery): boolean {
   return (
     hasComputedOrder(search) ||
     usesChildren(search) ||
+    testsConverted(search.filter) ||
     near?.field.ofParent !== undefined ||
-    facets.some(({ ofParent }) => ofParent)
+    facets.some(({ ofParent, conversion, currencyOf }) => ofParent ?? conversion ?? currencyOf)
   )
 }
 

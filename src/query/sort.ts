@@ -12,9 +12,9 @@ export interface SortField {
   children?: Omit<RelationFilter, 'kind'>
 }
 
-/** Whether it needs other records than the one that is sorted, so that no index holds its order. */
+/** Whether it needs rates, or other records than the one that is sorted, so that no index holds its order. */
 export function isRelatedSort({ field, children }: SortField): boolean {
-  return Boolean(children ?? field.ofParent)
+  return Boolean(children ?? field.ofParent ?? field.conversion)
 }
 
 export function parseSort(

@@ -1,9 +1,10 @@
 import { GleaneryError } from '../errors.ts'
 import { exportFormatNames, exportFormats } from '../export/formats.ts'
 import type { ExportField } from '../export/types.ts'
-import { asParentField, ENTITY_FIELD, type QueryCollection } from '../query/fields.ts'
+import { asParentField, ENTITY_FIELD, type QueryCollection, type QueryField } from '../query/fields.ts'
 import { parseIncludes } from '../query/include.ts'
 import { rejectQuery } from '../query/input.ts'
+import { readCurrency } from '../query/money.ts'
 import { parseSelection } from '../query/selection.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { Job } from '../threads/job.ts'
@@ -20,23 +21,31 @@ async function prefetchFirstPage<Page>(pages: AsyncIterable<Page>): Promise<Asyn
 }
 
 /** The fields of a collection, then those of each ancestor that follows it. */
-function listFields([collection, ...ancestors]: QueryCollection[]): ExportField[] {
+function listFields([collection, ...ancestors]: QueryCollection[], currency?: string): ExportField[] {
   if (!collection) return []
   const entity = collection.match ? [{ ...ENTITY_FIELD, label: 'Entity' }] : []
-  const inherited = listFields(ancestors).map((field) => ({
+  const inherited = listFields(ancestors, currency).map((field) => ({
     ...asParentField(field),
     label: field.label && `${field.label} (parent)`,
   }))
-  return [...collection.fields, ...entity, ...inherited]
+  const own = collection.fields.flatMap((field: QueryField & ExportField): ExportField[] => {
+    if (!currency || !field.currencies) return [field]
+    const { name, type, list, label = name } = field
+    return [
+      field,
+      { name: `${name}_${currency}`, type, list, label: `${label} (${currency})`, convertedFrom: name },
+    ]
+  })
+  return [...own, ...entity, ...inherited]
 }
 
 async function countRecords(
   queries: Queries,
   name: string,
-  { q, where, distinct }: ExportQuery,
+  { q, where, distinct, currency }: ExportQuery,
 ): Promise<number> {
-  if (!q && !distinct) return queries.count(name, where)
-  return (await queries.search(name, { q, where, distinct, limit: 0 })).total
+  if (!q && !distinct && !currency) return queries.count(name, where)
+  return (await queries.search(name, { q, where, distinct, currency, limit: 0 })).total
 }
 
 export function createExport(catalog: Catalog, queries: Queries): Services['export'] {
@@ -57,10 +66,10 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
         'include',
         `${known} has one row for a record, and cannot hold its ${nested.name}. Use jsonl, or export children with include=parent`,
       )
-    const fields = listFields([
-      collection,
-      ...includes.flatMap((include) => (include.kind === 'parent' ? include.chain : [])),
-    ])
+    const fields = listFields(
+      [collection, ...includes.flatMap((include) => (include.kind === 'parent' ? include.chain : []))],
+      query.currency && readCurrency(query.currency),
+    )
     const pages = queries.forJob(job).recordPages(name, query)
     const count =
       maxRecords === undefined

@@ -66,6 +66,12 @@ export const Entity = Type.Optional(
   Type.String({ description: 'In a collection with `match`: shared by the records that are one real thing' }),
 )
 
+const Converted = Type.Optional(
+  Type.Record(Type.String(), Nullable(Type.Number()), {
+    description: 'With `currency`: each money field in that currency, or null with no rate',
+  }),
+)
+
 const RecordMeta = Type.Object({
   url: Type.String(),
   template: Type.String(),
@@ -77,13 +83,20 @@ export interface PublicRecord {
   _id: string
   _parent: string | null
   _entity?: string
+  _converted?: Record<string, number | null>
   _meta: Static<typeof RecordMeta>
   [field: string]: Value | object | undefined
 }
 
 export const PublicRecord = Type.Unsafe<PublicRecord>(
   Type.Object(
-    { _id: Type.String(), _parent: Nullable(Type.String()), _entity: Entity, _meta: RecordMeta },
+    {
+      _id: Type.String(),
+      _parent: Nullable(Type.String()),
+      _entity: Entity,
+      _converted: Converted,
+      _meta: RecordMeta,
+    },
     {
       additionalProperties: true,
       description: "A record: its collection's fields, flat, and where it came from",

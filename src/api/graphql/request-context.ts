@@ -19,7 +19,7 @@ export class RequestContext {
   readonly #job: Job
   #spent = { queries: 0, conditions: 0, records: 0, bytes: 0 }
   #fields: Promise<unknown>[] = []
-  readonly #loaders = new Map<string | object, DataLoader<string, unknown>>()
+  readonly #loaders = new Map<string, DataLoader<string, unknown>>()
 
   constructor(services: Services, role: Role, job: Job) {
     this.services = { ...services, queries: services.queries.forJob(job) }
@@ -76,7 +76,7 @@ export class RequestContext {
   }
 
   /** The ids that are asked of one loader in one turn of the event loop are loaded together. */
-  load<Value>(loaderKey: string | object, id: string, load: Load<Value>): Promise<Value | undefined> {
+  load<Value>(loaderKey: string, id: string, load: Load<Value>): Promise<Value | undefined> {
     const loader = this.#loaders.get(loaderKey) ?? this.#createLoader(load)
     this.#loaders.set(loaderKey, loader)
     return loader.load(id) as Promise<Value | undefined>

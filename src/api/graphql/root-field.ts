@@ -7,6 +7,7 @@ import { validate } from '../validation.ts'
 import type { GraphqlArguments, GraphqlField } from './context.ts'
 import { countConditions } from './cost.ts'
 import { toArguments } from './from-schemas.ts'
+import { inheritCurrency } from './links.ts'
 
 interface Operation<Request extends TObject> {
   description: string
@@ -66,6 +67,7 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
       return work.runField(async () => {
         const result = await run(work.services, validate(request, stated as Static<Request>, code))
+        inheritCurrency((result as { records?: object[] } | undefined)?.records ?? [], given.currency)
         const records = countRecords(result)
         if (records > RECORDS_PER_TURN) await waitForTurn()
         if (!work.spend('records', records) || !work.countBytes(result)) throw work.limitError

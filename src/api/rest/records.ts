@@ -6,6 +6,7 @@ import type { Services } from '../../service/services.ts'
 import {
   ChangesAnswer,
   ChangesRequest,
+  Currency,
   Distinct,
   HistoryAnswer,
   HistoryRequest,
@@ -67,7 +68,7 @@ export function recordRoutes(app: Api, services: Services): void {
       summary: 'Get a record by its `_id`',
       tags,
       params: ByRecord,
-      querystring: Type.Object({ include: Type.Optional(Include) }),
+      querystring: Type.Object({ include: Type.Optional(Include), currency: Type.Optional(Currency) }),
       response: { 200: PublicRecord },
     },
     handler: ({ params, query }, reply) =>
@@ -128,6 +129,7 @@ export function recordRoutes(app: Api, services: Services): void {
         sort: Type.Optional(Sort),
         distinct: Type.Optional(Distinct),
         include: Type.Optional(Include),
+        currency: Type.Optional(Currency),
       }),
       produces: ['*/*'],
       response: {

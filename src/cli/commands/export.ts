@@ -15,6 +15,7 @@ interface Options {
   sort?: string
   distinct?: string
   include?: string
+  currency?: string
   output?: string
 }
 
@@ -43,7 +44,7 @@ async function writeAtomically(path: string, content: AsyncIterable<string | Uin
 
 export function run(
   collection: string,
-  { format, query, where, sort, distinct, include, output }: Options,
+  { format, query, where, sort, distinct, include, currency, output }: Options,
 ): Promise<void> {
   return withStore(readSettings(), async (store) => {
     const catalog = await openCatalog(store)
@@ -55,6 +56,7 @@ export function run(
       sort,
       distinct,
       include,
+      currency,
     }
     const { content } = await createExport(catalog, createQueries({ store, catalog }))(collection, request)
     if (output === undefined) return pipeline(content, process.stdout, { end: false })

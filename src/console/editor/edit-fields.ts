@@ -77,6 +77,7 @@ function withReferences(group: Group, from: string, to: string): Group {
       multiplyBy: typeof rule.multiplyBy === 'string' ? renamed(rule.multiplyBy) : rule.multiplyBy,
       divideBy: renamed(rule.divideBy),
       averageWith: renamed(rule.averageWith),
+      currency: renamed(rule.currency),
       join: rule.join && inBraces(rule.join),
     }),
   )

@@ -61,8 +61,10 @@ function writeComparison(
 
 function writeCondition(index: SearchIndex, condition: Condition): string | undefined {
   const indexed = findIndexedField(index, condition.field)
-  if (!indexed) return undefined
+  if (!indexed || condition.field.conversion) return undefined
   switch (condition.kind) {
+    case 'unconverted':
+      return undefined
     case 'exists':
       return `${indexed.attribute} ${condition.value ? '' : 'NOT '}EXISTS`
     case 'in':

@@ -1,5 +1,6 @@
 import { allOf, listChildFilters, listConjuncts } from '../../query/filter.ts'
 import type { SearchQuery } from '../../query/search.ts'
+import { testsConverted } from '../../query/unconverted.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
 import type { Job } from '../../threads/job.ts'
 import type { IndexSearcher } from './searcher.ts'
@@ -10,7 +11,7 @@ const MAX_RANKED_HITS = 10_000
 
 /**
  * The `num` of each record that has a search's words, best first, for the store to filter, sort and group. It applies
- * the conditions that need no children. Undefined if the index cannot answer, or if too many match.
+ * the conditions that need no children and no rates. Undefined if the index cannot answer, or if too many match.
  */
 export async function rankMatches(
   searcher: IndexSearcher,
@@ -19,7 +20,9 @@ export async function rankMatches(
   { collection, terms, filter }: SearchQuery,
 ): Promise<number[] | undefined> {
   if (terms.length === 0) return undefined
-  const own = allOf(listConjuncts(filter).filter((part) => listChildFilters(part).length === 0))
+  const own = allOf(
+    listConjuncts(filter).filter((part) => listChildFilters(part).length === 0 && !testsConverted(part)),
+  )
   for (const limit of [FIRST_HITS, MAX_RANKED_HITS]) {
     const words = { collection, terms, filter: own, sort: [], facets: [], limit, offset: 0 }
     const found = await searcher.match(cache, job, words)

@@ -1,9 +1,10 @@
 import type { Logger } from 'pino'
-import { parseIncludes } from '../../query/include.ts'
+import { type Include, parseIncludes } from '../../query/include.ts'
 import { readInteger } from '../../query/input.ts'
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
-import { parseSearch } from '../../query/search.ts'
+import { parseSearch, type SearchQuery } from '../../query/search.ts'
 import { parseSelection, type Selection } from '../../query/selection.ts'
+import { buildUnconvertedFilter } from '../../query/unconverted.ts'
 import { IndexSearcher } from '../../search/index/searcher.ts'
 import type { MeiliEndpoint } from '../../search/meili/client.ts'
 import type { Catalog } from '../../store/catalog.ts'
@@ -40,9 +41,10 @@ import type {
   SearchEngine,
   SearchRequest,
 } from './shapes.ts'
+import { type CatalogView, openView } from './view.ts'
 
-export type SelectionRequest = Pick<RecordsRequest, 'where' | 'sort'>
-export type ExportQuery = Pick<SearchRequest, 'q' | 'where' | 'sort' | 'distinct' | 'include'>
+export type SelectionRequest = Pick<RecordsRequest, 'where' | 'sort' | 'currency'>
+export type ExportQuery = Pick<SearchRequest, 'q' | 'where' | 'sort' | 'distinct' | 'include' | 'currency'>
 
 /**
  * Every way of reading records. Requests may be unchecked, and their numbers and booleans may be text: a bad one
@@ -53,9 +55,17 @@ export interface Queries {
   searchAll(request: SearchAllRequest): Promise<SearchAllAnswer>
   records(collection: string, request: RecordsRequest): Promise<RecordsAnswer>
   /** Throws `not_found`. */
-  record(collection: string, id: string, request?: Pick<RecordsRequest, 'include'>): Promise<PublicRecord>
+  record(
+    collection: string,
+    id: string,
+    request?: Pick<RecordsRequest, 'include' | 'currency'>,
+  ): Promise<PublicRecord>
   /** By `_id`; one that does not exist is left out. */
-  recordsByIds(collection: string, ids: readonly string[]): Promise<Map<string, PublicRecord>>
+  recordsByIds(
+    collection: string,
+    ids: readonly string[],
+    currency?: string,
+  ): Promise<Map<string, PublicRecord>>
   /** By parent's `_id`, its first `limit` children in `collection`; a parent with none is left out. */
   children(
     collection: string,
@@ -64,7 +74,11 @@ export interface Queries {
     request?: SelectionRequest,
   ): Promise<Map<string, PublicRecord[]>>
   /** By `_entity`, its records. An entity of one record may be left out. */
-  recordsByEntities(collection: string, entities: readonly string[]): Promise<Map<string, PublicRecord[]>>
+  recordsByEntities(
+    collection: string,
+    entities: readonly string[],
+    currency?: string,
+  ): Promise<Map<string, PublicRecord[]>>
   matches(collection: string, request: MatchesRequest): Promise<MatchesAnswer>
   history(collection: string, id: string, request?: HistoryRequest): Promise<HistoryAnswer>
   changes(request: ChangesRequest): Promise<ChangesAnswer>
@@ -100,8 +114,9 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
   )
   const searches = createSearches(store, catalog, searcher, indexIfSlow)
 
-  const select = (name: string, request: SelectionRequest = {}): Selection =>
-    parseSelection(request, catalog.get(name), catalog.all())
+  const viewIn = (currency: unknown): Promise<CatalogView> => openView(store, catalog, currency)
+  const select = (view: CatalogView, name: string, request: SelectionRequest = {}): Selection =>
+    parseSelection(request, view.get(name), view.all())
   const countOnce = (cache: QueryCache, job: Job, selection: Selection): Promise<number> =>
     cache.share(
       job,
@@ -111,8 +126,9 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
 
   async function records(job: Job, name: string, request: RecordsRequest): Promise<RecordsAnswer> {
     const cache = await currentCache()
-    const selection = select(name, request)
-    const includes = parseIncludes(request.include, selection, catalog.all())
+    const view = await viewIn(request.currency)
+    const selection = select(view, name, request)
+    const includes = parseIncludes(request.include, selection, view.all())
     const [page, total] = await indexIfSlow(job, selection, () =>
       Promise.all([
         readPage(store.readerFor(job), selection, readPageSize(request.limit), request.cursor),
@@ -120,15 +136,29 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       ]),
     )
     await embedIncludes(store.readerFor(job), page.records, includes)
-    return { records: page.records, total, next: page.next }
+    const { collection } = selection
+    if (!collection.conversion) return { records: page.records, total, next: page.next }
+    const filter = buildUnconvertedFilter(selection)
+    const unconverted = filter ? await countOnce(cache, job, { collection, filter, sort: [] }) : 0
+    return {
+      records: page.records,
+      total,
+      unconverted,
+      ratesDate: collection.conversion.ratesDate,
+      next: page.next,
+    }
   }
 
   function recordPages(job: Job, name: string, request: ExportQuery): AsyncIterable<PublicRecord[]> {
-    const search = parseSearch(request, catalog.get(name), catalog.all())
-    const includes = parseIncludes(request.include, search, catalog.all())
+    function parse(view: CatalogView): { search: SearchQuery; includes: Include[] } {
+      const search = parseSearch(request, view.get(name), view.all())
+      return { search, includes: parseIncludes(request.include, search, view.all()) }
+    }
+    const asStored = parse(catalog)
     const runStep = <Result>(work: (step: Job) => Promise<Result>): Promise<Result> =>
       job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, work)
     return (async function* () {
+      const { search, includes } = request.currency ? parse(await viewIn(request.currency)) : asStored
       const nums = await runStep(async (step) =>
         search.terms.length > 0
           ? searches.list(await currentCache(), step, search)
@@ -152,22 +182,33 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       run((job) => work(store.readerFor(job)))
 
     return {
-      search: (name, request) => run(async (job) => searches.one(await currentCache(), job, name, request)),
+      search: (name, request) =>
+        run(async (job) =>
+          searches.one(await currentCache(), job, await viewIn(request.currency), name, request),
+        ),
       searchAll: (request) => run(async (job) => searches.all(await currentCache(), job, request)),
       records: (name, request) => run((job) => records(job, name, request)),
       record: (name, id, request) =>
         read(async (reader) => {
-          const collection = catalog.get(name)
+          const view = await viewIn(request?.currency)
+          const collection = view.get(name)
           const record = (await recordsByIds(reader, collection, [id])).get(id)
           if (!record) throw recordNotFound(name, id)
-          await embedIncludes(reader, [record], parseIncludes(request?.include, select(name), catalog.all()))
+          await embedIncludes(
+            reader,
+            [record],
+            parseIncludes(request?.include, select(view, name), view.all()),
+          )
           return record
         }),
-      recordsByIds: (name, ids) => read((reader) => recordsByIds(reader, catalog.get(name), ids)),
+      recordsByIds: (name, ids, currency) =>
+        read(async (reader) => recordsByIds(reader, (await viewIn(currency)).get(name), ids)),
       children: (name, parentIds, limit, request) =>
-        read((reader) => selectChildren(reader, select(name, request), parentIds, limit)),
-      recordsByEntities: (name, entities) =>
-        read((reader) => recordsByEntities(reader, catalog.get(name), entities)),
+        read(async (reader) =>
+          selectChildren(reader, select(await viewIn(request?.currency), name, request), parentIds, limit),
+        ),
+      recordsByEntities: (name, entities, currency) =>
+        read(async (reader) => recordsByEntities(reader, (await viewIn(currency)).get(name), entities)),
       matches: (name, request) =>
         read((reader) => readMatches(reader, catalog.get(name), request, readPageSize(request.limit))),
       history: (name, id, { limit, cursor } = {}) =>
@@ -177,9 +218,12 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       changes: (request) =>
         read((reader) => readChanges(reader, request, catalog.all(), readPageSize(request.limit))),
       series: (name, request) =>
-        read((reader) => readSeries(reader, request, catalog.get(name), catalog.all())),
+        read(async (reader) => {
+          const view = await viewIn(request.currency)
+          return readSeries(reader, request, view.get(name), view.all())
+        }),
       count: (name, where) =>
-        run(async (job) => countOnce(await currentCache(), job, select(name, { where }))),
+        run(async (job) => countOnce(await currentCache(), job, select(catalog, name, { where }))),
       recordPages: (name, request) => recordPages(given ?? new Job(), name, request),
       engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
       forJob,

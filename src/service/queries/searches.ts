@@ -4,7 +4,9 @@ import { MATCH_ALL } from '../../query/filter.ts'
 import { parseIncludes } from '../../query/include.ts'
 import { readBoolean } from '../../query/input.ts'
 import { estimateJsonSize } from '../../query/json-size.ts'
+import { mayMixCurrencies, toCurrencyField } from '../../query/money.ts'
 import { isRelational, parseHitLimit, parseSearch, parseTerms, type SearchQuery } from '../../query/search.ts'
+import { buildUnconvertedFilter } from '../../query/unconverted.ts'
 import { searchBestVariant } from '../../query/variants.ts'
 import { rankMatches } from '../../search/index/rank.ts'
 import type { IndexSearcher, RankedResult } from '../../search/index/searcher.ts'
@@ -23,12 +25,19 @@ import type {
   SearchEngine,
   SearchRequest,
 } from './shapes.ts'
+import type { CatalogView } from './view.ts'
 
 /** Meilisearch can come back with no write to the store, so the store's fallback result is cached only briefly. */
 const FALLBACK_TTL_MS = 500
 
 export interface Searches {
-  one(cache: QueryCache, job: Job, collection: string, request: SearchRequest): Promise<SearchAnswer>
+  one(
+    cache: QueryCache,
+    job: Job,
+    view: CatalogView,
+    collection: string,
+    request: SearchRequest,
+  ): Promise<SearchAnswer>
   all(cache: QueryCache, job: Job, request: SearchAllRequest): Promise<SearchAllAnswer>
   /** The `num` of every match in order, with commas between. */
   list(cache: QueryCache, job: Job, search: SearchQuery): Promise<string>
@@ -57,6 +66,22 @@ export function createSearches(
       : { ...(await searchInStore(store.readerFor(job), search)), engine: 'store' }
   }
 
+  async function countUnconverted(cache: QueryCache, job: Job, search: SearchQuery): Promise<number> {
+    const filter = buildUnconvertedFilter(search, search.facets)
+    if (!filter) return 0
+    return (
+      await match(cache, job, {
+        ...search,
+        filter,
+        sort: [],
+        distinct: undefined,
+        facets: [],
+        limit: 0,
+        offset: 0,
+      })
+    ).total
+  }
+
   function cached<Answer extends Pick<SearchAnswer, 'records' | 'engine'>>(
     cache: QueryCache,
     job: Job,
@@ -70,27 +95,52 @@ export function createSearches(
   }
 
   return {
-    one(cache, job, name, request) {
-      const search = parseSearch(request, catalog.get(name), catalog.all())
+    one(cache, job, view, name, request) {
+      const search = parseSearch(request, view.get(name), view.all())
+      const { conversion } = search.collection
+      // Counted too, since a range over several currencies would mean nothing.
+      const mixable = search.facets.filter(mayMixCurrencies)
+      const counted = { ...search, facets: [...search.facets, ...mixable.map(toCurrencyField)] }
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      const includes = parseIncludes(request.include, search, catalog.all())
+      const includes = parseIncludes(request.include, search, view.all())
       const answer = (): Promise<SearchAnswer> =>
-        cached(cache, job, [highlight, request.include, { ...search, collection: name }], async (shared) => {
-          const { rows, total, facets, engine, terms, nextOffset } = await searchBestVariant(
-            search,
-            (variant) => match(cache, shared, variant),
-          )
-          const points =
-            search.near?.field.ofParent &&
-            (await readPoints(
-              store.readerFor(shared),
-              search.near.field,
-              rows.map(({ num }) => num),
-            ))
-          const records = buildHits(rows, { ...search, terms }, highlight, points)
-          await embedIncludes(store.readerFor(shared), records, includes)
-          return { records, total, ...(nextOffset && { nextOffset }), ...formatFacets(facets), engine }
-        })
+        cached(
+          cache,
+          job,
+          [highlight, request.include, conversion, { ...search, collection: name }],
+          async (shared) => {
+            const { rows, total, facets, engine, terms, nextOffset } = await searchBestVariant(
+              counted,
+              (variant) => match(cache, shared, variant),
+            )
+            const points =
+              search.near?.field.ofParent &&
+              (await readPoints(
+                store.readerFor(shared),
+                search.near.field,
+                rows.map(({ num }) => num),
+              ))
+            const records = buildHits(rows, { ...search, terms }, highlight, points)
+            await embedIncludes(store.readerFor(shared), records, includes)
+            const currencies = facets.slice(search.facets.length)
+            const mixed = mixable.filter((_, index) => (currencies[index]?.counts.length ?? 0) > 1)
+            const asked = facets
+              .slice(0, search.facets.length)
+              .map((facet) => (mixed.includes(facet.field) ? { ...facet, range: undefined } : facet))
+            const report = conversion && {
+              unconverted: await countUnconverted(cache, shared, { ...search, terms }),
+              ratesDate: conversion.ratesDate,
+            }
+            return {
+              records,
+              total,
+              ...report,
+              ...(nextOffset && { nextOffset }),
+              ...formatFacets(asked),
+              engine,
+            }
+          },
+        )
       // The other searches are for Meilisearch, and those with words spend their time on them.
       return isRelational(search) && search.terms.length === 0 ? indexIfSlow(job, search, answer) : answer()
     },

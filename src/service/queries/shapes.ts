@@ -1,6 +1,14 @@
 import Type, { type Static } from 'typebox'
 import { DEFAULT_HITS, MAX_OFFSET, MAX_QUERY_LENGTH } from '../../query/limits.ts'
-import { Distinct, Include, PageSize, Sort, Where } from '../../store/query/shapes.ts'
+import {
+  Currency,
+  conversionReport,
+  Distinct,
+  Include,
+  PageSize,
+  Sort,
+  Where,
+} from '../../store/query/shapes.ts'
 import { PublicRecord } from '../../store/shapes.ts'
 import { StrictObject } from '../../template/format/common.ts'
 
@@ -26,6 +34,7 @@ export const SearchRequest = StrictObject({
   sort: Type.Optional(Sort),
   distinct: Type.Optional(Distinct),
   include: Type.Optional(Include),
+  currency: Type.Optional(Currency),
   facets: Type.Optional(
     Type.Union([Type.String(), Type.Array(Type.String())], {
       description:
@@ -68,6 +77,7 @@ export const Hit = Type.Unsafe<Hit>(
 export const SearchAnswer = Type.Object({
   records: Type.Array(Hit),
   total: Type.Integer(),
+  ...conversionReport,
   nextOffset: Type.Optional(
     Type.Integer({
       description: 'Only where large records ended the page early: the `offset` to go on from',

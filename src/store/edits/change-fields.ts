@@ -142,7 +142,10 @@ export async function changeFields(
       ...field,
       name: names.get(field.name) ?? field.name,
       type: types.get(field.name)?.type ?? field.type,
-      currencies: field.currencies && mapValues(field.currencies, (source) => names.get(source) ?? source),
+      currencies:
+        field.currencies && fieldTypes[types.get(field.name)?.type ?? field.type].isFloat
+          ? mapValues(field.currencies, (source) => names.get(source) ?? source)
+          : undefined,
     }))
   const settings = carrySettings(collection, (name) => (names.has(name) ? (names.get(name) ?? null) : name))
   await writer.db

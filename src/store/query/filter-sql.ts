@@ -5,7 +5,7 @@ import { fold, KEY_CHARACTERS, truncateCodePoints } from '../../query/text/fold.
 import type { Scalar } from '../../template/format/common.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import type { Dialect, Sql } from './dialect.ts'
-import { findColumn, getStorage, toSqlValue, valueSql } from './field-sql.ts'
+import { findColumn, getStorage, storedSql, toSqlValue, valueSql } from './field-sql.ts'
 import { type IndexPlan, indexPredicateSql, planIndex } from './index-plan.ts'
 
 export function andSql(conditions: Sql[]): Sql<boolean> {
@@ -24,7 +24,7 @@ export function checkCollectionSql(collection: string): Sql<boolean> {
 
 /** A field as an index holds it. PostgreSQL would refuse to store a record with a long text in an index. */
 export function indexedSql(dialect: Dialect, field: QueryField): Sql {
-  const value = valueSql(dialect, field)
+  const value = storedSql(dialect, field)
   return fieldTypes[field.type].isText && !findColumn(field)
     ? sql`substr(${value}, 1, ${sql.lit(KEY_CHARACTERS)})`
     : value
@@ -37,6 +37,7 @@ function oneOfSql(dialect: Dialect, field: QueryField, value: Sql, choices: Scal
 }
 
 function equalitySql(dialect: Dialect, field: QueryField, choices: Scalar[]): Sql {
+  if (field.conversion) return oneOfSql(dialect, field, valueSql(dialect, field), choices)
   const starts = choices.map((choice) =>
     typeof choice === 'string' && !findColumn(field) ? truncateCodePoints(choice, KEY_CHARACTERS) : choice,
   )
@@ -60,9 +61,15 @@ function comparisonSql(
 function singleConditionSql(dialect: Dialect, condition: Condition): Sql {
   const { field } = condition
   const value = valueSql(dialect, field)
+  if (condition.orUnconverted) {
+    const test = singleConditionSql(dialect, { ...condition, orUnconverted: false })
+    return sql`coalesce(${test}, ${storedSql(dialect, field)} is not null)`
+  }
   switch (condition.kind) {
+    case 'unconverted':
+      return sql`${value} is null and ${storedSql(dialect, field)} is not null`
     case 'exists':
-      return condition.value ? sql`${value} is not null` : sql`${value} is null`
+      return sql`${storedSql(dialect, field)} is ${sql.raw(condition.value ? 'not null' : 'null')}`
     case 'in':
       return equalitySql(dialect, field, condition.values)
     case 'ne':
@@ -86,6 +93,8 @@ function listConditionSql(dialect: Dialect, condition: Condition): Sql {
   const some = (test: Sql): Sql => existsSql(sql`from ${table} where ${test}`)
   const filled = some(sql`${item} is not null`)
   switch (condition.kind) {
+    case 'unconverted':
+      return sql`false`
     case 'exists':
       return condition.value ? filled : sql`not ${filled}`
     case 'in':

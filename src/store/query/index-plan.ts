@@ -34,14 +34,23 @@ export function planIndex(
       (part): part is Condition => 'field' in part && !part.field.list && part.field.name !== '_meta.url',
     )
     .sort((a, b) => (a.field.name < b.field.name ? -1 : 1))
-  const isEquality = (test: Condition): boolean => test.kind === 'in' && test.values.length === 1
+  const isEquality = (test: Condition): boolean =>
+    test.kind === 'in' && test.values.length === 1 && !test.field.conversion
   const distinctFields = (some: Condition[]): QueryField[] =>
     uniq(some.map((test) => test.field)).slice(0, MAX_TESTED_COLUMNS)
   const equal = distinctFields(tests.filter(isEquality))
   const tested = distinctFields(tests.filter((test) => !isEquality(test)))
   const withId = listLeaves(filter).some(({ kind }) => kind === 'some' || kind === 'none')
   const described = JSON.stringify(
-    [collection, equal, sort, tested, ...(byParent ? ['_parent'] : []), ...(withId ? ['_id'] : [])],
+    [
+      collection,
+      equal,
+      sort,
+      tested,
+      ...(byParent ? ['_parent'] : []),
+      ...(withId ? ['_id'] : []),
+      ...tested.flatMap(({ conversion, currencies }) => (conversion ? JSON.stringify(currencies) : [])),
+    ],
     ['name', 'type', 'field', 'descending'],
   )
   const digest = Number.parseInt(hash('md5', described).slice(0, 7), 16)

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { chunk } from 'es-toolkit'
 import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
-import type { QueryCollection } from '../../query/fields.ts'
+import { getOwnField, type QueryCollection } from '../../query/fields.ts'
 import type { Include } from '../../query/include.ts'
 import { readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
@@ -28,6 +28,7 @@ function hashSort({ collection, sort }: Selection): string {
     children ? `${children.collection}.${field.name}` : field.name,
     field.type,
     descending,
+    ...[getOwnField(field).conversion ?? []].flat(),
   ])
   return hash('md5', JSON.stringify([collection.name, order])).slice(0, 8)
 }

@@ -5,6 +5,7 @@ import { getValue } from '../../extract/record-values.ts'
 import type { Value, Values } from '../../extract/types.ts'
 import { formatEntity, type QueryCollection, type QueryField } from '../../query/fields.ts'
 import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
+import { convertAmounts } from '../../query/money.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
@@ -45,6 +46,8 @@ export function toRecord(row: Omit<ResultRow, 'seq'>, collection: QueryCollectio
   const record = { _id: row.id, _parent: row.parent_id } as PublicRecord
   if (collection.match) record._entity = readEntity(row)
   for (const { name } of collection.fields) record[name] = getValue(values, name)
+  const converted = convertAmounts(collection, row.template, values)
+  if (converted) record._converted = converted
   record._meta = {
     url: row.url,
     template: row.template,

@@ -26,6 +26,20 @@ export const Include = Type.Union([Type.String(), Type.Array(Type.String())], {
     'Related records to embed, as a list or with commas between: `parent`, a child collection, `_matches`',
 })
 
+export const Currency = Type.String({
+  description: 'An ISO code such as `EUR`, into which money is converted',
+})
+
+/** What an answer gains with `currency`. */
+export const conversionReport = {
+  unconverted: Type.Optional(
+    Type.Integer({ description: 'With `currency`: how many records, or values of a series, have no rate' }),
+  ),
+  ratesDate: Type.Optional(
+    Type.Union([Type.String(), Type.Null()], { description: 'With `currency`: the day of the newest rate' }),
+  ),
+}
+
 export function PageSize(minimum: number, fallback: number): TOptional<TInteger> {
   return Type.Optional(
     Type.Integer({ minimum: minimum, maximum: MAX_PAGE_SIZE, description: `Default ${fallback}` }),
@@ -39,6 +53,7 @@ export const RecordsRequest = StrictObject({
   sort: Type.Optional(Sort),
   distinct: Type.Optional(Distinct),
   include: Type.Optional(Include),
+  currency: Type.Optional(Currency),
   limit: PageSize(1, DEFAULT_PAGE_SIZE),
   cursor: Cursor,
 })
@@ -47,6 +62,7 @@ export type RecordsRequest = Static<typeof RecordsRequest>
 export const RecordsAnswer = Type.Object({
   records: Type.Array(PublicRecord),
   total: Type.Integer({ description: 'How many records match, over all pages' }),
+  ...conversionReport,
   next: Nullable(Type.String()),
 })
 export type RecordsAnswer = Static<typeof RecordsAnswer>
@@ -161,6 +177,7 @@ export const SeriesRequest = StrictObject({
   to: Type.Optional(Type.String({ description: 'The last day' })),
   timezone: Type.Optional(Type.String({ description: 'In which days begin. Default UTC' })),
   where: Type.Optional(Where),
+  currency: Type.Optional(Currency),
   groupBy: Type.Optional(Type.String({ description: 'One series for each value of this field' })),
   dateField: Type.Optional(
     Type.String({ description: 'The field that dates each record. Without one, history is read' }),
@@ -183,6 +200,7 @@ export type Point = Static<typeof Point>
 export const SeriesAnswer = Type.Object({
   field: Type.String(),
   interval: Interval,
+  ...conversionReport,
   series: Type.Array(Type.Object({ group: Nullable(Scalar), points: Type.Array(Point) })),
 })
 export type SeriesAnswer = Static<typeof SeriesAnswer>

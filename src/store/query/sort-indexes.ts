@@ -5,6 +5,7 @@ import type { Selection } from '../../query/selection.ts'
 import type { Job } from '../../threads/job.ts'
 import type { Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
+import { currencySql } from './field-sql.ts'
 import { indexedSql, indexScopeSql, liveSql } from './filter-sql.ts'
 import { type IndexPlan, planIndex } from './index-plan.ts'
 import { buildOrder, orderSql } from './order.ts'
@@ -76,6 +77,8 @@ async function ensureIndex(store: Store, plan: IndexPlan, minRecords: number): P
     ...toColumns(equal),
     ...(byParent ? [] : [orderSql(buildOrder(store, sort))]),
     ...toColumns(tested),
+    // Rates change, so the index holds what they are applied to.
+    ...tested.flatMap((field) => (field.conversion ? currencySql(dialects[store.engine], field) : [])),
     ...(withId ? [sql`id`] : []),
   ])
   await alterIndex(

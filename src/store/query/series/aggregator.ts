@@ -1,5 +1,6 @@
 import { rejectQuery } from '../../../query/input.ts'
 import { MAX_SERIES_POINTS } from '../../../query/limits.ts'
+import type { Conversion } from '../../../query/money.ts'
 import type { Scalar } from '../../../template/format/common.ts'
 import type { Interval, Point, SeriesAnswer } from '../shapes.ts'
 import { fromDayNumber, startOfPeriod } from './calendar.ts'
@@ -15,19 +16,36 @@ interface Period extends Omit<Point, 'date' | 'mean'> {
 /** Sums up values by group and period. They may come in any order; of two at one time, the later is the last. */
 export class SeriesAggregator {
   readonly #groups = new Map<GroupValue, Map<number, Period>>()
+  readonly #currencies = new Map<GroupValue, string | null>()
   readonly #interval: Interval
   readonly #fromDay: number
   readonly #toDay: number
+  readonly #conversion: Conversion | undefined
   #points = 0
+  /** How many values were left out, as their day has no rate. */
+  unconverted = 0
 
-  constructor(interval: Interval, fromDay: number, toDay: number) {
+  constructor(interval: Interval, fromDay: number, toDay: number, conversion?: Conversion) {
+    this.#conversion = conversion
     this.#interval = interval
     this.#fromDay = fromDay
     this.#toDay = toDay
   }
 
-  add(group: GroupValue, day: number, at: number, value: number): void {
+  add(group: GroupValue, day: number, at: number, amount: number, given: string | null = null): void {
     if (!(day >= this.#fromDay && day <= this.#toDay)) return
+    const { rates, currency = given } = this.#conversion ?? {}
+    const value = rates ? rates.convert(amount, given, currency as string, fromDayNumber(day)) : amount
+    if (value === null) {
+      this.unconverted++
+      return
+    }
+    if (this.#currencies.has(group) && this.#currencies.get(group) !== currency)
+      rejectQuery(
+        'field',
+        `has amounts in both ${this.#currencies.get(group) ?? 'no currency'} and ${currency ?? 'no currency'}. Give a \`currency\` to convert them into, or keep them apart with \`groupBy\` or \`where\``,
+      )
+    this.#currencies.set(group, currency)
     const periods = this.#groups.get(group) ?? new Map<number, Period>()
     const start = startOfPeriod(this.#interval, day)
     const period = periods.get(start)

@@ -19,7 +19,10 @@ interface CrawlDay {
   day: number
 }
 
-type ValueChange = Pick<ChangeRow, 'record' | 'kind' | 'at' | 'crawl'> & { value: number | null }
+type ValueChange = Pick<ChangeRow, 'record' | 'kind' | 'at' | 'crawl'> & {
+  value: number | null
+  currency: string | null
+}
 
 async function selectCrawlDays(
   { db }: DbContext,
@@ -42,7 +45,7 @@ async function selectCrawlDays(
 /** Tallies records' changes, and the value that they kept on each day on which they were crawled. */
 export function createHistoryAggregator(
   reader: DbContext,
-  value: Sql,
+  columns: Sql,
   toDay: (at: number) => number,
   aggregator: SeriesAggregator,
 ): (records: TrackedRecord[]) => Promise<void> {
@@ -51,17 +54,19 @@ export function createHistoryAggregator(
   function follow({ group, last_seen }: TrackedRecord, changes: ValueChange[], crawlDays: CrawlDay[]): void {
     let next = 0
     let kept: number | null = null
+    let keptCurrency: string | null = null
     const carryUntil = (end: number, changedBy: number | null): void => {
       for (; next < crawlDays.length; next++) {
         const { crawl, at, day } = crawlDays[next] as CrawlDay
         if (at > end) return
-        if (kept !== null && crawl !== changedBy) aggregator.add(group, day, at, kept)
+        if (kept !== null && crawl !== changedBy) aggregator.add(group, day, at, kept, keptCurrency)
       }
     }
-    for (const { kind, at, crawl, value } of changes) {
+    for (const { kind, at, crawl, value, currency } of changes) {
       carryUntil(Math.min(at, last_seen), crawl)
       kept = kind === 'removed' ? null : value
-      if (kept !== null) aggregator.add(group, toDay(at), at, kept)
+      keptCurrency = currency
+      if (kept !== null) aggregator.add(group, toDay(at), at, kept, currency)
     }
     carryUntil(last_seen, null)
   }
@@ -70,8 +75,10 @@ export function createHistoryAggregator(
     const changes = new Map(records.map(({ num }) => [num, [] as ValueChange[]]))
     const rows = await select<ValueChange>(
       reader,
-      sql`select record, kind, at, crawl, ${value} as value from changes
-        where ${reader.isIn('record', [...changes.keys()])} and role is null order by record, seq`,
+      sql`select record, kind, at, crawl, ${columns} from (
+          select changes.*, (select template from records where num = changes.record) as template from changes
+          where ${reader.isIn('record', [...changes.keys()])} and role is null
+        ) as versions order by record, seq`,
     )
     for (const row of rows) changes.get(row.record)?.push(row)
     for (const record of records) {

@@ -6,7 +6,7 @@ import { fieldTypes } from '../../../types/registry.ts'
 import type { Collection } from '../../shapes.ts'
 import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
-import { fromSqlValue, valueSql } from '../field-sql.ts'
+import { currencySql, fromSqlValue, storedSql, valueSql } from '../field-sql.ts'
 import { andSql, filterSql, liveSql } from '../filter-sql.ts'
 import { findRecordNum } from '../history.ts'
 import { BY_NUM } from '../order.ts'
@@ -64,7 +64,13 @@ function parseSeries(
   const to = request.to ? toDayNumber(readDate(request.to, 'to')) : Infinity
   if (from > to) rejectQuery('to', 'is before `from`')
   const groupBy = request.groupBy ? fieldAt('groupBy') : undefined
-  return { field, dateField, groupBy, interval, aggregator: new SeriesAggregator(interval, from, to) }
+  return {
+    field,
+    dateField,
+    groupBy,
+    interval,
+    aggregator: new SeriesAggregator(interval, from, to, field.conversion),
+  }
 }
 
 export async function readSeries(
@@ -77,7 +83,8 @@ export async function readSeries(
   const dialect = dialects[reader.engine]
   const toDay = readTimeZone(request.timezone)
   const filter = filterSql(dialect, parseWhere(request.where, collection, collections))
-  const value = valueSql(dialect, field)
+  // The aggregator converts money, by the rate of each value's day.
+  const amount = sql`${storedSql(dialect, field)} as value, ${field.currencies ? currencySql(dialect, field) : sql`null`} as currency`
 
   async function* readPages<Row>(
     columns: Sql,
@@ -98,13 +105,19 @@ export async function readSeries(
   }
 
   if (dateField) {
-    const columns = sql`${value} as value, ${valueSql(dialect, dateField)} as date`
-    type Dated = { value: number | null; date: string | number | null }
+    const columns = sql`${amount}, ${valueSql(dialect, dateField)} as date`
+    type Dated = { value: number | null; currency: string | null; date: string | number | null }
     for await (const rows of readPages<Dated>(columns, [liveSql(collection.name)], DATED_PAGE_SIZE)) {
-      for (const { group, value, date } of rows) {
+      for (const { group, value, currency, date } of rows) {
         const at = new Date(date ?? Number.NaN).getTime()
         if (value === null || Number.isNaN(at)) continue
-        aggregator.add(group, fieldTypes[dateField.type].hasTime ? toDay(at) : at / DAY_MS, at, value)
+        aggregator.add(
+          group,
+          fieldTypes[dateField.type].hasTime ? toDay(at) : at / DAY_MS,
+          at,
+          value,
+          currency,
+        )
       }
     }
   } else {
@@ -113,7 +126,7 @@ export async function readSeries(
       conditions.push(
         sql`num = ${await findRecordNum(reader, collection.name, readText(request.record, 'record'))}`,
       )
-    const readHistories = createHistoryAggregator(reader, value, toDay, aggregator)
+    const readHistories = createHistoryAggregator(reader, amount, toDay, aggregator)
     for await (const records of readPages<TrackedRecord>(
       sql`template, last_seen`,
       conditions,
@@ -121,5 +134,9 @@ export async function readSeries(
     ))
       await readHistories(records)
   }
-  return { field: field.name, interval, series: aggregator.series() }
+  const report = field.conversion && {
+    unconverted: aggregator.unconverted,
+    ratesDate: field.conversion.ratesDate,
+  }
+  return { field: field.name, interval, ...report, series: aggregator.series() }
 }
