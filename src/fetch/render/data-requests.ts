@@ -1,9 +1,26 @@
+import type { Resource } from './resources.ts'
+
+const MAX_NOTICE_BYTES = 500
+/** A bare "error" does not count, since many sites end a list with one. */
+const OUTAGE =
+  /rate.?limit|too many requests|quota|service.unavailable|timed.out|\bbusy\b|(?:internal|server).error|try again/i
+
 export interface DataRequest {
   url: string
   /** It went to the page's own site. */
   isOwn: boolean
   /** Absent while it is in flight. */
   result?: 'ok' | { cause: string; status?: number }
+}
+
+/** Some services report an outage with status 200, in a short JSON object with no list. */
+export function classifyResponse({ status, body }: Resource): DataRequest['result'] {
+  if (status >= 400) return { cause: `HTTP ${status}`, status }
+  const text = body.length > MAX_NOTICE_BYTES ? '' : body.toString()
+  // Only values count: a normal response may have a property such as `rateLimit`.
+  const values = text.replace(/"[^"]*"\s*:/g, '')
+  const [notice] = (/^\s*\{[^[<]*$/.test(text) && OUTAGE.exec(values)) || []
+  return notice ? { cause: `its response says "${notice}"` } : 'ok'
 }
 
 /** Requests that differ only in their query or numbers ask one service. */

@@ -9,7 +9,7 @@ import type { HttpRequest, Send } from '../http/redirect.ts'
 import { isTransientStatus } from '../http/retry.ts'
 import type { FetchedPage, FetchResult } from '../types.ts'
 import { BrowserCookies } from './cookies.ts'
-import { type DataRequest, DataRequests } from './data-requests.ts'
+import { classifyResponse, type DataRequest, DataRequests } from './data-requests.ts'
 import { type ResourceLoader, toHttpRequest } from './resources.ts'
 
 const FETCHED_TYPES = new Set(['script', 'stylesheet', 'xhr', 'fetch', 'other'])
@@ -172,7 +172,7 @@ export class Tab {
     await this.#cookies.copyFromBrowser(request.url())
     const resource = await this.#deps.resources.load(request, this.#requestOptions())
     const { status } = resource
-    if (data) data.result = status < 400 ? 'ok' : { cause: `HTTP ${status}`, status }
+    if (data) data.result = classifyResponse(resource)
     if (status >= 400) this.#recordFailure(request, `HTTP ${status}`, isTransientStatus(status))
     await this.#copyCookiesToBrowser(this.#page.url())
     await route.fulfill(resource)
