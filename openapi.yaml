@@ -4196,7 +4196,7 @@ components:
                       description: The parameter that holds the page number or the offset
                     from:
                       type: integer
-                      description: The first page's value; default 1
+                      description: The first page's value; default 1, or 0 for `offset` and `skip`
                     step:
                       type: integer
                       minimum: 1
@@ -4479,7 +4479,7 @@ components:
                       description: The parameter that holds the page number or the offset
                     from:
                       type: integer
-                      description: The first page's value; default 1
+                      description: The first page's value; default 1, or 0 for `offset` and `skip`
                     step:
                       type: integer
                       minimum: 1

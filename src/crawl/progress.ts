@@ -34,6 +34,9 @@ export interface CrawlProgress {
   /** The first pager that could not be followed, and whether any other could. */
   deadPager?: DeadPager & { url: string }
   followedPager?: boolean
+  /** A sign that `next` does not work at all. Any next page with rows of its own disproves it. */
+  pagingDoubt?: string
+  hasSecondPage?: boolean
   faults: string[]
   kept: Crawl['kept']
   /** Discovery has given all its first requests. */

@@ -7,6 +7,8 @@ import { getPagingParam, listBeforeNames } from '../template/late-params.ts'
 import { isObject } from '../template/path.ts'
 import type { Discovery, DiscoveryModel } from './types.ts'
 
+const OFFSET_NAME = /(?:offset|skip)\]?$/i
+
 /** The counter's value on a page that the counter has not led to. */
 export function readCounter({ url }: PageRequest, name: string, fallback = 1): number {
   const written = URL.parse(url)?.searchParams.get(name) ?? ''
@@ -51,7 +53,8 @@ export function openDiscovery(model: DiscoveryModel, template: Template): Discov
     const isFromSitemap = sitemap && !startUrls.has(seed.url)
     if (name === undefined || isFromSitemap) return request
     if (!counter) return setParameter(request, name, given, fetch?.charset)
-    const first = counter.from ?? readCounter(request, name, Number(given ?? 1))
+    const first =
+      counter.from ?? readCounter(request, name, Number(given ?? (OFFSET_NAME.test(name) ? 0 : 1)))
     return { ...setParameter(request, name, first, fetch?.charset), counter: first }
   }
 

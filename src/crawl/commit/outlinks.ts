@@ -4,8 +4,8 @@ import { loadChainsByKey } from '../../store/crawl/frontier.ts'
 import type { WriteContext } from '../../store/store.ts'
 import { addPages, detailPageKey } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
-import { decideNextPage } from '../policy/paging.ts'
-import { addProblem, type CrawlProgress, setStopReason } from '../progress.ts'
+import { decideNextPage, describePagingDoubt, skipsPageZero } from '../policy/paging.ts'
+import { addFault, addProblem, type CrawlProgress, setStopReason } from '../progress.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
 
@@ -100,6 +100,14 @@ export class Outlinks {
     // A pager that is surely broken is reported in preference to one that may just mark the last page.
     if (deadPager && (!progress.deadPager || (progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage)))
       progress.deadPager = { ...deadPager, url }
+    progress.pagingDoubt ??= describePagingDoubt(this.#plan, visit, result)
+    if (visit.entry.task.via === 'next' && visit.role === 'list' && visit.doubt !== 'repeat')
+      progress.hasSecondPage = true
+    if (skipsPageZero(visit, result))
+      addFault(
+        progress,
+        `${url} links to a page 0, which was not read. In \`next\`, set \`from\` to the first page's number`,
+      )
     const decision = decideNextPage(this.#plan, visit, result, newLinks)
     if (!decision) return
     progress.followedPager = true

@@ -92,6 +92,7 @@ async function listFaults(
     return kept.length > 0
       ? [...faults, 'Some records are on pages that it did not read. Crawl again']
       : faults
+  if (progress.pagingDoubt && !progress.hasSecondPage) faults.push(progress.pagingDoubt)
   if (coverage.cutOffPages.length > 0)
     faults.push(
       `The pager no longer leads to ${coverage.cutOffPages[0]}, which had records and is not gone. Check \`next\``,

@@ -107,6 +107,7 @@ export function inspectPage(inspection: Inspection, result: PageResult): void {
   const open = new OpenPage(page)
   result.rules = groups.map(({ ruleHash }) => ruleHash)
   excludeSoldOut(result)
+  if (!result.detail) result.claims = inspection.readClaims?.(open)
   result.bytes = body.length
   result.ending = classifyEnding(
     page,

@@ -1,6 +1,8 @@
+import type { OpenPage } from '../../extract/open-page.ts'
 import type { ExtractedRecord, Page } from '../../extract/types.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { PageResult } from '../visit/page-result.ts'
+import type { ListClaims } from './list-claims.ts'
 
 export interface Inspection {
   groups: GroupPlan[]
@@ -9,6 +11,7 @@ export interface Inspection {
   /** For a detail page, the group whose records it completes. */
   detailGroup: number | undefined
   before: PageResult | undefined
+  readClaims?: (open: OpenPage) => ListClaims | undefined
 }
 
 export function listRecords(result: PageResult, detailGroup: number | undefined): ExtractedRecord[] {

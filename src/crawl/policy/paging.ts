@@ -2,20 +2,41 @@
 
 import { findNextRequest, type NextRequest, pagesBySelector } from '../../discover/next-request.ts'
 import { requestKey } from '../../fetch/request-key.ts'
-import type { NewPage, PageTask } from '../../store/crawl/frontier.ts'
+import type { ListTally, NewPage, PageTask } from '../../store/crawl/frontier.ts'
+import type { NextCounter } from '../../template/format/next.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { Reach } from '../progress.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
+import {
+  addToTally,
+  describeShortfall,
+  EMPTY_TALLY,
+  endsWithFullPage,
+  isListComplete,
+  saysMore,
+} from './list-end.ts'
 
 const MAX_EMPTY_PAGES = 3
 // An API that filters after it has paged may give several empty pages in mid-list.
 const MAX_EMPTY_CURSOR_PAGES = 20
 const MAX_STALE_PAGES = 50
 
-export function hasCounter({ template }: CrawlPlan): boolean {
+/** What APIs respond with when a page number is out of range. */
+const OUT_OF_RANGE = [400, 416, 422]
+
+function getCounter({ template }: CrawlPlan): NextCounter | undefined {
   const { next } = template.discover
-  return typeof next === 'object' && 'counter' in next
+  return typeof next === 'object' && 'counter' in next ? next : undefined
+}
+
+export function hasCounter(plan: CrawlPlan): boolean {
+  return getCounter(plan) !== undefined
+}
+
+/** Whether an error only says that a counter has passed a page that was evidently the last. */
+export function isRefusedEnd(plan: CrawlPlan, { tally }: PageTask, status = 0): boolean {
+  return hasCounter(plan) && OUT_OF_RANGE.includes(status) && tally !== undefined && isListComplete(tally)
 }
 
 /** The records that paging is about. A record of the whole page is on every page, even past the end. */
@@ -42,10 +63,32 @@ export function describeRepeat(
   return `It repeats ${contentHash === previous.at(-1) ? 'the first page' : 'an earlier page'}`
 }
 
-/** A counter goes on after any page that lists something. No page says that there is a next one. */
-function shouldCountOn(plan: CrawlPlan, { entry, role }: Visit, result: PageResult): boolean {
-  const { via, pageSize } = entry.task
-  if (via === 'detail' || (via === 'link' && role !== 'list')) return false
+/** The list up to and including this page. Undefined if the chain may have begun in mid-list. */
+function tallyList(
+  plan: CrawlPlan,
+  { entry: { task }, doubt }: Visit,
+  result: PageResult,
+): ListTally | undefined {
+  const { counter } = task.request
+  const isFirst =
+    !task.via && (counter === undefined ? plan.template.discover.type !== 'sequence' : counter <= 1)
+  const tally = isFirst ? EMPTY_TALLY : task.tally
+  if (!tally || doubt === 'repeat') return tally
+  const rows = listRows(plan, result)
+  return addToTally(
+    tally,
+    result.claims?.items ?? rows.length + (result.rejections?.length ?? 0),
+    result.claims,
+  )
+}
+
+/** A counter goes on after any page that lists something, and past a few empty ones if the site says that there is more. */
+function shouldCountOn(plan: CrawlPlan, visit: Visit, result: PageResult): boolean {
+  const { via, pageSize, idle = 0 } = visit.entry.task
+  if (via === 'detail' || (via === 'link' && visit.role !== 'list')) return false
+  if (result.claims?.isFiltered && result.claims.items) return true
+  const tally = tallyList(plan, visit, result)
+  if (tally?.pages && saysMore(tally) && endsWithFullPage(tally) && idle + 1 < MAX_EMPTY_PAGES) return true
   if (listRows(plan, result).length > 0 || result.rejections?.some(({ cause }) => cause !== 'otherPage'))
     return true
   // A list may also hold only links to the pages that have the records.
@@ -74,6 +117,38 @@ function judgeRepeat(plan: CrawlPlan, visit: Visit, result: PageResult): PagingD
   }
 }
 
+/** Says why the list is not whole, if its chain ends with this page. */
+function judgeEnd(plan: CrawlPlan, visit: Visit, result: PageResult): PagingDecision | undefined {
+  const tally = tallyList(plan, visit, result)
+  if (!tally || visit.entry.firstState || visit.state === 'suspect' || result.deadPager) return undefined
+  const counter = getCounter(plan)
+  const { nextProperty, items, hasMore } = result.claims ?? {}
+  const hasMissedCursor = !counter && nextProperty && items && !visit.entry.task.via && hasMore !== false
+  const cause = hasMissedCursor
+    ? `\`next\` finds nothing there, but the response has \`${nextProperty}\``
+    : describeShortfall(tally, counter)
+  return cause ? { stop: `Paging stopped early at ${result.url}. ${cause}`, reach: 'cut' } : undefined
+}
+
+/** Describes a sign that `next` does not work, which a list of just one page may show too. */
+export function describePagingDoubt(
+  plan: CrawlPlan,
+  { entry, doubt, role }: Visit,
+  { url, claims }: PageResult,
+): string | undefined {
+  const { tally, via } = entry.task
+  if (claims?.hasMissedLink && role === 'list' && !via)
+    return `\`next\` matches nothing on ${url}, which has a link with rel="next". Try \`next: a[rel~=next]\``
+  if (doubt !== 'repeat' || !hasCounter(plan) || tally?.pages !== 1) return undefined
+  if (saysMore(tally) !== undefined || !endsWithFullPage(tally)) return undefined
+  return `${url} repeats the first page, which looks full, so the site may ignore the counter. Check its name and \`from\`. If the list has only one page, remove \`next\``
+}
+
+/** Whether a counter began at 1 on a site whose first page is 0. */
+export function skipsPageZero({ entry: { task } }: Visit, { claims }: PageResult): boolean {
+  return !task.via && task.request.counter === 1 && claims?.linksToZero === true
+}
+
 /**
  * The hashes that a page is compared with: those of the page before it, of an earlier page, and of the first. The
  * earlier page moves on at each power of two, which finds a cycle of any length (Brent's algorithm).
@@ -97,9 +172,9 @@ export function decideNextPage(
   result: PageResult,
   newLinks: string[],
 ): PagingDecision | undefined {
-  if (visit.doubt === 'repeat') return judgeRepeat(plan, visit, result)
+  if (visit.doubt === 'repeat') return judgeRepeat(plan, visit, result) ?? judgeEnd(plan, visit, result)
   const next = findNextOfVisit(plan, visit)
-  if (!next) return undefined
+  if (!next) return judgeEnd(plan, visit, result)
   const { request, live } = next
   const { entry, newRecordCount, evidence, contentHash = null } = visit
   const { task } = entry
@@ -133,7 +208,15 @@ export function decideNextPage(
   return {
     next: {
       key: requestKey(request),
-      task: { request, via: 'next', previous, idle, pageSize, shortcut },
+      task: {
+        request,
+        via: 'next',
+        previous,
+        idle,
+        pageSize,
+        shortcut,
+        tally: tallyList(plan, visit, result),
+      },
       depth: entry.depth,
       chain: entry.chain ?? entry.key,
     },

@@ -15,6 +15,7 @@ import { readsTables } from '../../template/reads-tables.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
 import { inspectPage } from '../inspect/inspect.ts'
+import { compileListClaims } from '../inspect/list-claims.ts'
 import type { IsPast } from '../policy/expiry.ts'
 import { compileIsPast, withoutExpired } from '../policy/expiry.ts'
 import type { ExtractorConfig, ExtractorInput, ExtractorOutput, PageResult } from './page-result.ts'
@@ -26,8 +27,10 @@ interface CompiledConfig {
   ids: RedactedIds
   groups: GroupPlan[]
   isPast: IsPast
+  readClaims: ReturnType<typeof compileListClaims>
   charset: string | undefined
   tables: boolean
+  hasNext: boolean
   rules: UrlRules
   /** Caches `rules.follows`, as most links are on every page. */
   followed: LRUCache<string, boolean>
@@ -41,8 +44,10 @@ async function compile({ template, plugins }: ExtractorConfig): Promise<Compiled
     ids: new RedactedIds(template),
     groups: planGroups(template),
     isPast: compileIsPast(template.timezone),
+    readClaims: compileListClaims(template),
     charset: template.fetch?.charset,
     tables: readsTables(template.extract),
+    hasNext: Boolean(template.discover.next),
     rules,
     followed: new LRUCache({ max: MAX_CACHED_LINKS, memoMethod: (link) => rules.follows?.(link) ?? false }),
     redactorFor: cacheRedactors(template),
@@ -100,7 +105,11 @@ async function extractPage(
     fetched.before === undefined
       ? undefined
       : withoutExpired(compiled.groups, compiled.isPast, JSON.parse(fetched.before))
-  inspectPage({ groups: compiled.groups, page, body, detailGroup: fetched.group, before }, result)
+  const { groups } = compiled
+  // Claims cost a second parse, which a list that is not paged can do without.
+  const readClaims =
+    compiled.hasNext || result.next || before?.next || before?.claims ? compiled.readClaims : undefined
+  inspectPage({ groups, page, body, detailGroup: fetched.group, before, readClaims }, result)
   const json = JSON.stringify(result)
   return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(result)) : json }
 }

@@ -4,6 +4,7 @@ import type { Params } from '../../template/format/common.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { ResponseEnding } from '../inspect/ending.ts'
 import type { Leftover } from '../inspect/leftovers/comparison.ts'
+import type { ListClaims } from '../inspect/list-claims.ts'
 import type { PageSignature } from '../inspect/signature.ts'
 
 /** A page's records and links, and what inspection found. It is cached as JSON, and replayed while the page is unchanged. */
@@ -18,6 +19,7 @@ export interface PageResult extends Extraction {
   answered?: string[]
   /** The hash of each group's rules when it was read. */
   rules?: string[]
+  claims?: ListClaims
   bytes?: number
   ending?: ResponseEnding
   /** For a page of one record. */

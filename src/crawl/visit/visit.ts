@@ -6,7 +6,7 @@ import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '
 import type { PageEvidence } from '../evidence.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { withoutExpired } from '../policy/expiry.ts'
-import { describeRepeat, hasCounter, isEmptyEnd, listRows } from '../policy/paging.ts'
+import { describeRepeat, hasCounter, isEmptyEnd, isRefusedEnd, listRows } from '../policy/paging.ts'
 import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
 import { classifyRole, collectEvidence, hashContent, hashMembers, hashRows } from './evidence.ts'
 import type { PageExtractor } from './page-extractor.ts'
@@ -260,6 +260,8 @@ export async function processResponse(
     if (result.isData) result.next ??= getNextLink(plan, entry, fetched)
     return classifyResult(plan, entry, result, result, cached.digest)
   }
+  if (fetched.outcome === 'failed' && fetched.status && isRefusedEnd(plan, entry.task, fetched.status))
+    return processResponse(plan, extractor, entry, cached, { outcome: 'gone', status: fetched.status })
   const visit: Visit | undefined =
     fetched.outcome === 'page'
       ? await extractAndClassify(plan, extractor, entry, cached, fetched)

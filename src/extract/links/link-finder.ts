@@ -23,7 +23,9 @@ function findHref(element: Element, pageUrl: string): string | undefined {
   return applyXmlBase(link?.attribs.href ?? visibleText(element), link ?? element, pageUrl)
 }
 
-function compileReferences(link: string): (scope: Scope, values: Values) => unknown[] {
+type MatchPicker = (matches: Element[]) => Element[]
+
+function compileReferences(link: string, pick?: MatchPicker): (scope: Scope, values: Values) => unknown[] {
   if (link.startsWith('$')) {
     const path = compileJsonPath(link)
     return (scope) => findJson(scope, path).map(({ value }) => value)
@@ -43,13 +45,13 @@ function compileReferences(link: string): (scope: Scope, values: Values) => unkn
       return alternate ? [findHref(alternate, url)] : []
     }
     const isOwnLink = matches.length === 0 && isTag(node) && node.attribs.href !== undefined
-    return (isOwnLink ? [node] : matches).map((match) => findHref(match, url))
+    return (isOwnLink ? [node] : (pick?.(matches) ?? matches)).map((match) => findHref(match, url))
   }
 }
 
 /** A CSS selector, a JSONPath, or a URL with fields in braces. Dead links such as `#` are passed over. */
-export function compileLinkFinder(link: string): LinkFinder {
-  const findReferences = compileReferences(link)
+export function compileLinkFinder(link: string, pick?: MatchPicker): LinkFinder {
+  const findReferences = compileReferences(link, pick)
   return (scope, values) => {
     for (const reference of findReferences(scope, values)) {
       const url =

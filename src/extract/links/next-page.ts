@@ -11,7 +11,7 @@ import { compilePageValues } from '../page-values.ts'
 import { findJson } from '../records/scope.ts'
 import type { Extraction } from '../types.ts'
 import { compileLinkFinder } from './link-finder.ts'
-import { describeDeadControl, findPagerControls, findSubmission } from './pager-control.ts'
+import { describeDeadControl, findPagerControls, findSubmission, skipToNextControl } from './pager-control.ts'
 
 const MAX_SHOWN_LENGTH = 80
 
@@ -47,7 +47,7 @@ function compileFallback(next: string): FindNextPage {
 }
 
 function compileShortForm(next: string): FindNextPage {
-  const findUrl = compileLinkFinder(next)
+  const findUrl = compileLinkFinder(next, skipToNextControl)
   const fallBack = compileFallback(next)
   return (open) => {
     const url = findUrl({ open }, {})

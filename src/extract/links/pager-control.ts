@@ -4,6 +4,7 @@ import { isInvisible } from '../../document/display.ts'
 import { closest, parentElement } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { toStorableString } from '../../document/strings.ts'
+import { visibleText } from '../../document/text.ts'
 import type { DeadPager } from '../types.ts'
 
 const CONTROL = compileSelector('a, button, input')
@@ -11,6 +12,8 @@ const FORM = compileSelector('form')
 const DISABLED_CLASS = /disabled|inactive|unavailable|\b(?:off|current|hidden)\b/i
 const DOES_NOTHING = /^\s*(?:#|javascript:\s*(?:void\s*\(?0\)?)?;?)?\s*$/i
 const POSTBACK = /(?:__doPostBack|WebForm_PostBackOptions)\(\s*\\?(['"])(.*?)\\?\1\s*,\s*\\?(['"])(.*?)\\?\3/
+const LEADS_BACK = /prev|\b(?:back|first)\b|^[\d\s«‹←<]+$/i
+const LEADS_ON = /next|^\s*[›→>]\s*$/i
 const MAX_SHOWN_LENGTH = 80
 
 /** A form, with either the button that submits it or the fields that an ASP.NET postback sets. */
@@ -33,6 +36,23 @@ export function isSubmitButton({ name, attribs }: Element): boolean {
   return name === 'button'
     ? type !== 'button' && type !== 'reset'
     : name === 'input' && /^(?:submit|image)$/.test(type ?? '')
+}
+
+function readsAs(pattern: RegExp, element: Element): boolean {
+  const { rel, title, 'aria-label': label } = element.attribs
+  return [visibleText(element), rel, title, label].some((text) => text && pattern.test(text))
+}
+
+/** A selector for a pager's links often matches "Previous" or a page number before it matches "Next". */
+export function skipToNextControl(matches: Element[]): Element[] {
+  const [first, second] = matches
+  if (!first || !second || !readsAs(LEADS_BACK, first)) return matches
+  return matches.slice(
+    Math.max(
+      0,
+      matches.findIndex((match) => readsAs(LEADS_ON, match)),
+    ),
+  )
 }
 
 /** The controls at these matches that a visitor could use. A disabled or hidden one marks the last page. */

@@ -5,6 +5,18 @@ import type { DbContext, WriteContext } from '../store.ts'
 import { upsertClause } from '../store.ts'
 import type { Db, FrontierRow, Tables } from '../tables.ts'
 
+/** What the pages of a list have held so far, and what they said about the rest. */
+export interface ListTally {
+  /** Only pages with items count. */
+  pages: number
+  items: number
+  /** The number of items on the largest page, and on the latest. */
+  largest: number
+  last: number
+  total?: number
+  hasMore?: boolean
+}
+
 export interface PageTask {
   request: PageRequest
   /** How the page was found. Absent for a seed. */
@@ -19,6 +31,8 @@ export interface PageTask {
   idle?: number
   /** For a next page, the most rows that a page before it had. */
   pageSize?: number
+  /** For a next page, the pages before it, if they go back to the start of the list. */
+  tally?: ListTally
   /** For a page that is known by its position, the request with the cursor that was given for it, and when. */
   shortcut?: { request: PageRequest; at: number }
 }

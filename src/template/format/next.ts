@@ -5,7 +5,9 @@ import { Rule } from './field.ts'
 const NextCounter = StrictObject(
   {
     counter: Text('The parameter that holds the page number or the offset'),
-    from: Type.Optional(Type.Integer({ description: "The first page's value; default 1" })),
+    from: Type.Optional(
+      Type.Integer({ description: "The first page's value; default 1, or 0 for `offset` and `skip`" }),
+    ),
     step: Type.Optional(Type.Integer({ minimum: 1, description: 'Default 1; for an offset, the page size' })),
   },
   'Counts up until a page has no new record',
