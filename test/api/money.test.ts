@@ -90,6 +90,18 @@ t.test("GraphQL's links keep the currency of their query", async (t) => {
   t.match(stored.records, [{ rooms: { length: 0 } }, { rooms: [{ _converted: null }] }])
 })
 
+t.test('an amount with no rate is counted as soon as it is stored', async (t) => {
+  const count = async (route) => (await app.get(`/v1/collections/rooms/${route}?currency=EUR`)).unconverted
+  t.strictSame([await count('search'), await count('records')], [0, 0])
+  const before = pages.west
+  pages.west = before.replace('EUR', 'JPY')
+  await app.crawl('west')
+  t.strictSame([await count('search'), await count('records')], [1, 1])
+  pages.west = before
+  await app.crawl('west')
+  t.strictSame([await count('search'), await count('records')], [0, 0])
+})
+
 t.test('money stays money when fields are renamed and a template is deleted', async (t) => {
   t.equal((await patch('rooms', { fields: { cur: { rename: 'unit' } } })).status, 200)
   t.equal((await patch('rates', { fields: { code: { rename: 'quote' } } })).status, 200)

@@ -10,6 +10,7 @@ import type { MeiliEndpoint } from '../../search/meili/client.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import { createCacheProvider, type QueryCache } from '../../store/query/cache.ts'
 import { selectChildren } from '../../store/query/children.ts'
+import { CurrencyTracker } from '../../store/query/currencies.ts'
 import { readChanges } from '../../store/query/feed/changes.ts'
 import { findRecordNum, readHistory, recordNotFound } from '../../store/query/history.ts'
 import { embedIncludes } from '../../store/query/include.ts'
@@ -112,7 +113,10 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
   const indexIfSlow = createAutoIndexer(store, (error) =>
     log?.warn(error, 'An index for a slow query could not be made'),
   )
-  const searches = createSearches(store, catalog, searcher, indexIfSlow)
+  const tracker = new CurrencyTracker(store, (error) =>
+    log?.warn(error, 'The currencies of records could not be listed'),
+  )
+  const searches = createSearches(store, catalog, searcher, indexIfSlow, tracker)
 
   const viewIn = (currency: unknown): Promise<CatalogView> => openView(store, catalog, currency)
   const select = (view: CatalogView, name: string, request: SelectionRequest = {}): Selection =>
@@ -139,7 +143,8 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
     const { collection } = selection
     if (!collection.conversion) return { records: page.records, total, next: page.next }
     const filter = buildUnconvertedFilter(selection)
-    const unconverted = filter ? await countOnce(cache, job, { collection, filter, sort: [] }) : 0
+    const mayLackRates = filter && !(await tracker.areAllIn(catalog.all(), collection.conversion.latest))
+    const unconverted = mayLackRates ? await countOnce(cache, job, { collection, filter, sort: [] }) : 0
     return {
       records: page.records,
       total,

@@ -12,6 +12,7 @@ import { rankMatches } from '../../search/index/rank.ts'
 import type { IndexSearcher, RankedResult } from '../../search/index/searcher.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
+import type { CurrencyTracker } from '../../store/query/currencies.ts'
 import { embedIncludes } from '../../store/query/include.ts'
 import { listMatches, readPoints, searchInStore } from '../../store/query/search.ts'
 import type { AutoIndexer } from '../../store/query/sort-indexes.ts'
@@ -48,6 +49,7 @@ export function createSearches(
   catalog: Catalog,
   searcher: IndexSearcher | undefined,
   indexIfSlow: AutoIndexer,
+  tracker: CurrencyTracker,
 ): Searches {
   async function match(
     cache: QueryCache,
@@ -68,7 +70,8 @@ export function createSearches(
 
   async function countUnconverted(cache: QueryCache, job: Job, search: SearchQuery): Promise<number> {
     const filter = buildUnconvertedFilter(search, search.facets)
-    if (!filter) return 0
+    const { conversion } = search.collection
+    if (!filter || !conversion || (await tracker.areAllIn(catalog.all(), conversion.latest))) return 0
     return (
       await match(cache, job, {
         ...search,
