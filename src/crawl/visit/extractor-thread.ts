@@ -1,4 +1,5 @@
 // Everything that runs a template's regexes on a site's text runs in this thread, which can be stopped.
+import { once } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 import { followsLinkHeader } from '../../discover/next-request.ts'
@@ -124,11 +125,14 @@ const tasks = {
     const outputs: ExtractorOutput[] = []
     for (const page of pages) {
       nextStep()
+      // The step's number tells which page timed out, so a page that ends early takes its second step too.
+      const secondStep = once(nextStep)
       try {
-        outputs.push(await extractPage(compiled, page, nextStep))
+        outputs.push(await extractPage(compiled, page, secondStep))
       } catch (error) {
         outputs.push({ state: 'failed', cause: errorMessage(error) })
       }
+      secondStep()
     }
     return outputs
   },

@@ -65,8 +65,8 @@ export class PageExtractor {
       })
       for (const [index, job] of jobs.entries()) job.resolve(results[index])
     } catch (error) {
-      // The first step compiles the template, and each later one reads a page.
-      const culprit = error instanceof TaskStopped && jobs[error.step - 2]
+      // The first step compiles the template, and then each page takes two: opening it, and reading it.
+      const culprit = error instanceof TaskStopped && jobs[Math.floor(error.step / 2) - 1]
       if (culprit) {
         const cause = `Reading the page ${error.message}: it is too large, or a regex runs away on it`
         culprit.resolve({ state: 'failed', cause })
