@@ -54,7 +54,7 @@ t.test('crawl fills the data folder, and export reads it', async (t) => {
     'export inns_rooms -f jsonl --sort=-price --distinct parent._meta.template --include parent',
   )
   t.match(linesOf(related.stdout), { length: 1, 0: { price: 83, parent: { name: 'Inn 3' } } })
-  t.match(linesOf((await gleanery('export inns -f jsonl -q 2')).stdout), { length: 1, 0: { name: 'Inn 2' } })
+  t.match(linesOf((await gleanery('export inns -f jsonl -q 1')).stdout), { length: 1, 0: { name: 'Inn 1' } })
   await gleanery('export inns -o inns.csv')
   t.match(readFileSync(join(cwd, 'inns.csv'), 'utf8'), /Inn 3/)
 })
