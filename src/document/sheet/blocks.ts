@@ -120,7 +120,7 @@ const haveSameHeader = (a: Table, b: Table): boolean =>
   a.header.stacked.length > 0 && isEqual(a.header.stacked.map(getLabels), b.header.stacked.map(getLabels))
 
 /** Whether nothing but the wording of one row tells a table from the one above it. */
-function mayContinue(upper: Table, lower: Table): boolean {
+function mayContinue(upper: Table, lower: Table, hasTitle: boolean): boolean {
   const [row, second] = lower.header.stacked
   const { stacked } = upper.header
   // The header's own types may have been sampled from the lower table too.
@@ -131,11 +131,11 @@ function mayContinue(upper: Table, lower: Table): boolean {
     isValueType(type) ? types[x] === 'text' || x >= width : type === 'text' && isValueType(types[x])
   const width = Math.max(types.length, getWidth(stacked))
   if (lower.header.types.some(conflicts) || row.cells.length > width) return false
-  // Several rows with fewer columns are another table, unless rows above leave the last ones empty too.
+  // Under a title, several rows with fewer columns are another table, unless rows above leave the last ones empty too.
   const filled = Math.max(row.cells.length, lower.header.types.length)
   const end = types.findLastIndex(isValueType) + 1
   const fillsRest = ({ cells }: SheetRow): boolean => cells.slice(filled, end).some(Boolean)
-  if (filled < end && lower.rows.length > 1 && upper.rows.filter(hasNumbers).every(fillsRest)) return false
+  if (hasTitle && filled < end && lower.rows.length > 1 && upper.rows.filter(hasNumbers).every(fillsRest)) return false
   if (listCells(row).some((cell) => isValueType(classifyCell(cell)))) return false
   // In a column of dates or numbers, a row of data would have one too.
   if (isValueType(types[findFirstColumn(types)])) return false
@@ -167,7 +167,7 @@ export function findBlocks(rows: SheetRow[]): Block[] {
       for (const row of table.titles) last.table.titles.add(row)
       continue
     }
-    table.mayContinue = previous && mayContinue(previous, table)
+    table.mayContinue = previous && mayContinue(previous, table, typeof blocks.at(-1) === 'string')
     previous = table
     lines.clear()
     for (let index = blocks.length - 1; typeof blocks[index] === 'string'; index--)

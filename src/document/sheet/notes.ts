@@ -42,6 +42,17 @@ function readAmounts({ cells }: SheetRow): number[] {
   )
 }
 
+/** Whether a row has a text, beside its first, that no other row has in that column. */
+function hasOwnWords(row: SheetRow, rows: SheetRow[]): boolean {
+  const first = row.cells.findIndex(Boolean)
+  return row.cells.some(
+    (cell, x) =>
+      x > first &&
+      classifyCell(cell) === 'text' &&
+      !rows.some((other) => other !== row && other.cells[x]?.text === cell?.text),
+  )
+}
+
 /**
  * The rows of totals and subtotals. A company may be called Total, so the word counts only in a column of dates, or
  * beside the sum of a column: of all the rows above, or of those since the last total.
@@ -59,7 +70,8 @@ export function findTotals(rows: SheetRow[], types: CellType[]): Set<SheetRow> {
       const found = row.cells.flatMap((cell, x) =>
         classifyCell(cell) === 'number' && amounts[x * 2] !== 0 ? isSum(x * 2) || isSum(x * 2 + 1) : [],
       )
-      // Among the data one column may add up by chance, as ranks 1 and 2 do.
+      // Among the data one column may add up by chance, as ranks 1 and 2 do. A total has no words of its own.
+      if (found.filter(Boolean).length < 2 && hasOwnWords(row, rows)) return false
       return found.includes(true) && (y > lastData || !found.includes(false))
     }
     const add = (sums: number[]): number[] => zipWith(sums, amounts, (a = 0, b = 0) => a + b)

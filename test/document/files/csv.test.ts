@@ -139,6 +139,17 @@ t.test('a row among the data that is called Total is a record unless all its num
   t.same(await readFile(file, columns('Name')), clean([['Shell'], ['BP'], ['Total'], ['Eni']]))
 })
 
+t.test('a last row that is called Total and has words of its own is a record', async (t) => {
+  const file = 'Name,City,Rank\nShell,London,1\nEni,Rome,2\nTotal,Paris,3\n'
+  t.same(await readFile(file, columns('Name')), clean([['Shell'], ['Eni'], ['Total']]))
+})
+
+t.test('rows that leave the last column empty below a row of words are not lost in silence', async (t) => {
+  const file = 'Code,Buy,Sell\nTea,1.5,2.5\nMilk,3.5,4.5\nRice,1.5,2.5\n\nSalt,Soon,\nOil,1.5,\nJam,1.5,\n'
+  const { rows, rejected } = await readFile(file, columns('Code'))
+  t.ok(rows.length === 6 || rejected > 0)
+})
+
 t.test('rows of words with too many fields do not begin another table', async (t) => {
   const file = 'Name,City\nA,Oslo\nB,Rome,Italy\nC,Bern,Switzerland\nD,Riga\nE,Kyiv\n'
   t.has(await readFile(file, columns('Name')), { rows: [['A'], ['D'], ['E']], rejected: 2 })
