@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schema/template.schema.json
-# Hotels and their rooms, found by counting through the ids in the address.
+# Hotels and their rooms, found by counting through the ids in the URL.
 name: hotels
 label: Lantern Stays
 locale: en-US
@@ -31,5 +31,5 @@ extract:
       type: { css: td.type, facet: true }
       sleeps: { css: td.sleeps, type: integer }
       breakfast: { css: td.breakfast, type: boolean }
-      price: { css: td.price, type: number, map: { Sold out: null } }
+      price: { css: td.price, type: number, currency: currency, map: { Sold out: null } }
       currency: { css: td.price, type: currency, map: { Sold out: null }, facet: true }

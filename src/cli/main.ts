@@ -27,7 +27,7 @@ program
   .action(action(() => import('./commands/serve.ts')))
 program
   .command('demo')
-  .description('crawl three bundled sample sites, and keep serving their records')
+  .description('crawl the bundled sample sites, and keep serving their records')
   .action(action(() => import('./commands/demo.ts')))
 program
   .command('setup')

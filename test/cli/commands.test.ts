@@ -109,9 +109,21 @@ t.test('the demo crawls its sites and serves them to anyone', async (t) => {
   )
   t.same(
     (await demo.get('/v1/crawls')).crawls.map(({ status, problemCount }) => [status, problemCount]),
-    Array(3).fill(['done', 0]),
+    Array(5).fill(['done', 0]),
   )
-  t.match(demo.output.stdout, /"_id"/)
+  t.match(demo.output.stdout, /"_converted"/)
+
+  // Each site's id gives away which of the sample hotels a record is.
+  const findHotel = { hotels: (id) => id, roam: (id) => (id - 7000) / 3, merlion: (id) => id - 400 }
+  const links = (await demo.records('hotels')).map(({ id, _entity, _meta }) => [
+    findHotel[_meta.template](id),
+    _entity,
+  ])
+  const [hotels, entities, pairs] = [([hotel]) => hotel, ([, entity]) => entity, String].map(
+    (key) => new Set(links.map(key)).size,
+  )
+  t.equal(pairs, entities, 'no entity holds two hotels')
+  t.ok(entities < hotels * 1.1, `${links.length} records of ${hotels} hotels are ${entities} entities`)
   t.equal((await demo.stop('SIGINT')).code, 0)
 })
 

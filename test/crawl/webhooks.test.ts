@@ -75,6 +75,44 @@ onBothDatabases(t, async (t, engine) => {
       t.match((await app.call('POST', '/v1/webhooks', { ...alert, ...wrong })).body, { status: 400, detail })
   })
 
+  t.test('`where` and `change` are in the currency of the alert', async (t) => {
+    const list = (prices) => prices.map((price, at) => `<li><b>${at}</b> <i>${price}</i>`).join('')
+    const pages = { '/': list(['¥30000', '€200', '€100', '€120']), '/rate': '<b>2027-03-04</b><i>160</i>' }
+    const [site, hook] = [await mutableSite(t, pages), await receiver(t)]
+    const crawl = async (name, path, group) => {
+      const discover = { type: 'links', start: [site.origin + path] }
+      await app.register({ name, locale: 'ja', discover, extract: [{ collection: name, ...group }] })
+      t.equal((await app.crawl(name)).status, 'done')
+    }
+    await crawl('yen', '/rate', {
+      fields: { day: { css: 'b', type: 'date' }, rate: { css: 'i', type: 'number' } },
+    })
+    await app.call('PATCH', '/v1/collections/yen', {
+      exchangeRates: { base: 'EUR', quote: 'JPY', rate: 'rate', date: 'day' },
+    })
+    const fields = {
+      id: 'b',
+      price: { css: 'i', type: 'number', currency: 'cur' },
+      cur: { css: 'i', type: 'currency' },
+    }
+    await crawl('offers', '/', { each: 'li', key: ['id'], fields })
+    await app.post('/v1/webhooks', {
+      url: hook.url,
+      events: ['records.changed'],
+      collection: 'offers',
+      currency: 'EUR',
+      where: { price: { lt: 150 } },
+      kinds: ['changed', 'removed'],
+      change: { price: { amount: { lte: -10 } } },
+    })
+    site.pages['/'] = list(['¥20000', '€180', '€95', '€160'])
+    await app.crawl('offers')
+    const told = () =>
+      hook.messages.flatMap(({ data }) => data.changes.map(({ kind, fields }) => `${kind} ${fields.price}`))
+    await eventually(() => told().length >= 2)
+    t.same(told().sort(), ['changed 20000', 'removed 160'])
+  })
+
   t.test('a copy kept by a webhook equals the store, though messages fail and the key changes', async (t) => {
     const [site, hook] = [await mutableSite(t, innPages(60)), await receiver(t)]
     const template = innTemplate('copied', site.origin, 60)

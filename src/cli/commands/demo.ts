@@ -8,7 +8,9 @@ import { readSettings, type Settings } from '../../settings.ts'
 import { followCrawl } from '../progress.ts'
 import { stopRequested } from '../shutdown.ts'
 
-const SEARCH = '/v1/collections/hotels/search?q=garden&where[stars][gte]=4&limit=2'
+const SEARCH =
+  '/v1/collections/hotels/search?where[city]=Paris&where[rooms][some][type]=Double&where[rooms][some][price][lt]=150' +
+  '&currency=EUR&sort=rooms.price&distinct=_entity&include=rooms&limit=2'
 
 /** The samples never go into a real store or index. */
 function demoSettings(): Settings {
@@ -25,10 +27,14 @@ function demoSettings(): Settings {
 }
 
 async function crawlSamples({ services }: Server, origin: string): Promise<void> {
-  for (const value of await sampleTemplates(origin)) {
-    const { template } = await services.templates.put({ value })
-    await followCrawl(services.crawls, await services.crawls.start({ template: template.name }))
-  }
+  const names: string[] = []
+  for (const value of await sampleTemplates(origin))
+    names.push((await services.templates.put({ value })).template.name)
+  await services.collections.update('hotels', { match: { fields: ['name', 'address', 'city', 'location'] } })
+  await services.collections.update('rates', {
+    exchangeRates: { base: 'code', quote: 'VND', rate: 'transfer', date: 'day' },
+  })
+  for (const template of names) await followCrawl(services.crawls, await services.crawls.start({ template }))
 }
 
 export async function run(): Promise<void> {

@@ -1,5 +1,6 @@
 import { GleaneryError } from '../../errors.ts'
 import type { Filter } from '../../query/filter.ts'
+import { Conversion, readCurrency, withConversion } from '../../query/money.ts'
 import { parseWhere } from '../../query/where.ts'
 import { loadCollections } from '../../store/catalog.ts'
 import { parseFeedScope, readChangesAfter } from '../../store/query/feed/changes.ts'
@@ -25,6 +26,7 @@ export function parseWebhookFilter(webhook: WebhookRequest, collections: Collect
     )
   }
   checkAlert(webhook, collection)
+  if (webhook.currency) readCurrency(webhook.currency)
   return collection && where && parseWhere(where, collection, collections, { isFeed: true })
 }
 
@@ -42,7 +44,9 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   // A `change` on a field that has gone would let nothing through, so the changes wait, as they do for a `where`.
   if (collection) checkAlert(webhook, collection)
   const rates = await loadExchangeRates(store, collections)
-  const scope = await parseFeedScope(store, webhook, collections)
+  const conversion = webhook.currency && new Conversion(webhook.currency, rates)
+  const converted = conversion ? collections.map((each) => withConversion(each, conversion)) : collections
+  const scope = await parseFeedScope(store, webhook, converted)
   const {
     changes: all,
     reached,

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { bankSite } from './bank.ts'
 import { createFareApi, FARE_API_PATH } from './fare-api.ts'
 import { flightSite } from './flights.ts'
+import { createResellerSites } from './hotel-resellers.ts'
 import { hotelSite } from './hotels.ts'
 import { layout, link, renderEach, type Site } from './layout.ts'
 import { shopSite } from './shop.ts'
@@ -36,7 +37,7 @@ const notFound = {
 
 /** Serves the sample sites on loopback; without a port, on a free one. */
 export async function startSampleSites({ port = 0 }: { port?: number } = {}): Promise<SampleSites> {
-  const sites = [hotelSite(), flightSite, bankSite, shopSite]
+  const sites = [hotelSite(), ...createResellerSites(), flightSite, bankSite, shopSite]
   const directory = createDirectorySite(sites)
   const fareApi = createFareApi()
   const server = createServer((request, response) => {

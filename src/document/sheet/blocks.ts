@@ -135,7 +135,8 @@ function mayContinue(upper: Table, lower: Table, hasTitle: boolean): boolean {
   const filled = Math.max(row.cells.length, lower.header.types.length)
   const end = types.findLastIndex(isValueType) + 1
   const fillsRest = ({ cells }: SheetRow): boolean => cells.slice(filled, end).some(Boolean)
-  if (hasTitle && filled < end && lower.rows.length > 1 && upper.rows.filter(hasNumbers).every(fillsRest)) return false
+  if (hasTitle && filled < end && lower.rows.length > 1 && upper.rows.filter(hasNumbers).every(fillsRest))
+    return false
   if (listCells(row).some((cell) => isValueType(classifyCell(cell)))) return false
   // In a column of dates or numbers, a row of data would have one too.
   if (isValueType(types[findFirstColumn(types)])) return false
