@@ -7,7 +7,7 @@ import { openapi } from '../support/openapi.ts'
 
 const OPEN = ['getHealth', 'getReadiness', 'getRole']
 const RECORD_QUERIES =
-  `listCollections getCollection search searchByPost searchAll listRecords getRecord getHistory
+  `listCollections getCollection search searchByPost searchAll listRecords listMatches getRecord getHistory
   listChanges getSeries exportRecords`.split(/\s+/)
 
 const operations = Object.entries(openapi.paths).flatMap(([path, methods]) =>
