@@ -3,8 +3,8 @@ import { setImmediate, setTimeout } from 'node:timers/promises'
 /** About the time that a light request needs for its trips to the store and back. */
 const PAUSE_MS = 2
 
-/** Converting so many records keeps the thread busy for about a millisecond. */
-export const RECORDS_PER_TURN = 250
+/** Converting so many records keeps the thread busy for about half a millisecond. */
+export const RECORDS_PER_TURN = 100
 
 let last: Promise<unknown> = Promise.resolve()
 let waiting = 0
