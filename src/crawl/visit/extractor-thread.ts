@@ -66,7 +66,7 @@ function extractResult(
   group: number | undefined,
   identified: IdentifiedRow[],
 ): PageResult {
-  const { extractor, rules } = compiled
+  const { extractor, rules, followed } = compiled
   const { url } = page
   if (group !== undefined) {
     const { values, ...rest } = extractor.readDetail(page, group, { identified })
@@ -74,7 +74,8 @@ function extractResult(
   }
   const records = rules.extracts?.(url) ?? true
   const extraction = extractor.read(page, { records, links: rules.follows !== undefined, identified })
-  const links = extraction.links.filter((link) => compiled.followed.memo(link))
+  // `peek` is several times as fast as `memo`, and a page has hundreds of links.
+  const links = extraction.links.filter((link) => followed.peek(link) ?? followed.memo(link))
   return { ...extraction, links, url, linksOnly: !records || undefined }
 }
 

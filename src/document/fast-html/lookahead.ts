@@ -11,9 +11,12 @@ const NAMED_ESCAPES = [
   ['_', '&UnderBar;'],
   ['fj', '&fjlig;'],
 ] as const
-/** By their first byte. */
-const RETROACTIVE_TAGS = Array.from({ length: 256 }, (_, code) =>
-  ['body', 'html', 'frameset', 'template'].find((name) => name.charCodeAt(0) === (code | 0x20)),
+/** Two letters in either case. One alone would not rule out the commonest tags, such as `td` and `br`. */
+const hashLetters = (first: number, second: number): number => ((first & 31) << 5) | (second & 31)
+const RETROACTIVE_TAGS = Array.from({ length: 1024 }, (_, hash) =>
+  ['body', 'html', 'frameset', 'template'].find(
+    (name) => hashLetters(name.charCodeAt(0), name.charCodeAt(1)) === hash,
+  ),
 )
 
 export function isPlainWord(text: string): boolean {
@@ -43,7 +46,7 @@ export function findPossibleWord(word: string, source: Buffer, from: number): nu
  */
 export function hasRetroactiveTag(source: Buffer, from: number): boolean {
   for (let at = find(LESS_THAN, from); at < source.length; at = find(LESS_THAN, at + 1)) {
-    const name = RETROACTIVE_TAGS[codes[at + 1] as number]
+    const name = RETROACTIVE_TAGS[hashLetters(codes[at + 1] as number, codes[at + 2] as number)]
     if (name === undefined || !startsWithLettersAt(codes, at + 1, name)) continue
     if (name !== 'template') return true
     return /shadowrootmode|<(?:body|html|frameset)/i.test(source.toString('latin1', at))
