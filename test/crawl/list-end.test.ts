@@ -48,6 +48,11 @@ t.test('a first crawl is partial if the site shows that its list goes on', async
       ({ offset }) => ({ ids: pageOf(offset / 10 + 1), total: 35 }),
       /A page has 10, so set `step`/,
     ],
+    [
+      counter,
+      ({ page }) => ({ ids: +page === 2 ? [...pageOf(2).slice(1), pageOf(1)[3]] : pageOf(page), total: 35 }),
+      /fixed order/,
+    ],
     ['.nxt', () => toHtml(pageOf(1), '<a rel=next href="?p=2">2</a>'), /rel="next"/, HTML_GROUP],
     [cursor, () => ({ ids: pageOf(1), has_more: true }), /more follows/],
     [cursor, () => ({ ids: pageOf(1), next_cursor: 'abc' }), /has `next_cursor`/],

@@ -141,3 +141,22 @@ t.test(
     t.same(JSON.parse(textOf(page)), { ...values, token: '{token}' })
   },
 )
+
+t.test(
+  'a value that is ordinary words stays in the text of pages, unless it is named as a secret',
+  async (t) => {
+    const site = await siteOf(t, {
+      '/session': (response) => json(response, { region: 'northern-europe', apiKey: 'correct-horse' }),
+      '/data': 'Lamp for northern-europe, by correct-horse',
+    })
+    const fields = { region: { json: 'region' }, apiKey: { json: 'apiKey' } }
+    const fetch = {
+      before: [{ url: `${site.origin}/session`, fields }],
+      headers: { 'X-Both': '{region} {apiKey}' },
+    }
+    t.equal(
+      textOf(await sessionAt(t, site.origin, fetch).get('/data')),
+      'Lamp for northern-europe, by {apiKey}',
+    )
+  },
+)

@@ -1,11 +1,17 @@
 // Whether a chain that has ended has read its whole list, judged by what its pages say. Pure.
+import { intersection } from 'es-toolkit'
 import type { ListTally } from '../../store/crawl/frontier.ts'
 import type { NextCounter } from '../../template/format/next.ts'
 import type { ListClaims } from '../inspect/list-claims.ts'
 
 export const EMPTY_TALLY: ListTally = { pages: 0, items: 0, largest: 0, last: 0 }
 
-export function addToTally(tally: ListTally, items: number, claims: ListClaims = {}): ListTally {
+export function addToTally(
+  tally: ListTally,
+  items: number,
+  ids: string[],
+  claims: ListClaims = {},
+): ListTally {
   if (items === 0) return { ...tally, hasMore: claims.hasMore ?? tally.hasMore }
   // A list may grow while it is read, so the smallest total counts.
   const totals = [tally.total, claims.total].filter((total) => total !== undefined)
@@ -16,6 +22,10 @@ export function addToTally(tally: ListTally, items: number, claims: ListClaims =
     last: items,
     total: totals.length > 0 ? Math.min(...totals) : undefined,
     hasMore: claims.hasMore,
+    ...(totals.length > 0 && {
+      lastIds: ids,
+      repeats: (tally.repeats ?? 0) + intersection(ids, tally.lastIds ?? []).length,
+    }),
   }
 }
 
@@ -36,10 +46,12 @@ export function isListComplete(tally: ListTally): boolean {
 
 /** Totals are often estimates, so a shortfall counts only if the pages show how it came about. */
 export function describeShortfall(tally: ListTally, counter: NextCounter | undefined): string | undefined {
-  const { items, total = 0, largest, pages, hasMore } = tally
+  const { items, total = 0, largest, pages, hasMore, repeats = 0 } = tally
   const advice = counter ? `Check that the site takes \`${counter.counter}\`` : 'Check `next`'
   if (hasMore && items > 0 && (tally.total === undefined || total > items))
     return `The site says that more follows. ${advice}`
+  if (total === items && repeats > 0)
+    return `The site has ${total} items, but its pages repeat some in the place of others. Ask it for a fixed order`
   if (total <= items) return undefined
   const shortfall = `The site says that the list has ${total} items, but its pages had ${items}`
   if (counter && pages > 1 && (counter.step ?? 1) > largest)

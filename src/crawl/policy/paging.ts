@@ -78,6 +78,7 @@ function tallyList(
   return addToTally(
     tally,
     result.claims?.items ?? rows.length + (result.rejections?.length ?? 0),
+    rows.flatMap(({ id, group, parentId }) => (plan.groups[group]?.hasKey && !parentId ? id : [])),
     result.claims,
   )
 }

@@ -1,6 +1,6 @@
 import { escapeRegExp } from 'es-toolkit'
 import { anyEscapingPattern } from '../../credentials/escapings.ts'
-import { isDistinctive } from '../../credentials/recognize.ts'
+import { isDistinctive, mayNameCredential } from '../../credentials/recognize.ts'
 import { GleaneryError } from '../../errors.ts'
 import type { Params, Scalar } from '../../template/format/common.ts'
 import { createBodyEscaper, type EscapeValue, isJsonType } from '../body.ts'
@@ -12,6 +12,7 @@ const VARIABLE = String.raw`(?:\$|%24|%2524)${bracedPattern(String.raw`GLEANERY_
 // A token in Base64 may also start with a slash, but has no dot and is not all in lower case.
 const LINK = /^https?:\/\/|^\/\S*\.[a-z]\w{1,4}(?:$|\?)|^(?:\/[a-z\d_-]+){2,}\/?$/
 const DATE = /^\d{1,4}([-/.])\d\d?\1\d{1,4}(?:$|[T ])/
+const WORDS = /^\p{Lu}?\p{Ll}{1,14}(?:[ _-]\p{Lu}?\p{Ll}{1,14})*$/u
 // Responses that are still in flight may repeat a value that has been renewed.
 const MAX_VALUES_PER_NAME = 4
 
@@ -22,6 +23,11 @@ export function findSecretNames(text: string): string[] {
 /** A URL or a date from `fetch.before` is also a page's own content, which hiding it would falsify. */
 export function isContent(value: Scalar): boolean {
   return LINK.test(String(value)) || DATE.test(String(value))
+}
+
+/** Ordinary words, such as a region's name, are in records for their own sake, unless the field's name says otherwise. */
+function isPhrase(name: string, value: string): boolean {
+  return WORDS.test(value) && !mayNameCredential(name) && !/key|nonce|pass|secret|token/i.test(name)
 }
 
 /** Finds one secret in responses. Each regex's only group is the text before the secret. */
@@ -62,7 +68,7 @@ export class Secrets {
       this.#values.set(name, value)
       const text = String(value)
       // A placeholder in the place of a bare number would break JSON.
-      const isUnique = isDistinctive(text) && Number.isNaN(Number(text))
+      const isUnique = isDistinctive(text) && Number.isNaN(Number(text)) && !isPhrase(name, text)
       if (!isContent(value)) this.#addMask(name, `{${name}}`, text, isUnique)
     }
   }

@@ -15,6 +15,9 @@ export interface ListTally {
   last: number
   total?: number
   hasMore?: boolean
+  /** Where there is a total: the ids on the latest page, and how many were also on the page before theirs. */
+  lastIds?: string[]
+  repeats?: number
 }
 
 export interface PageTask {
