@@ -21,7 +21,7 @@ t.test('one page gives a readable template with types, a locale and a key', asyn
     fields: {
       id: { css: 'span.hotel-id', type: 'integer' },
       name: 'h1',
-      price: { css: 'p.price', type: 'number' },
+      price: { css: 'p.price', type: 'number', currency: 'USD' },
     },
   })
   t.strictSame(read(hotel(8, 'Bellevue', '80')), [{ id: 8, name: 'Bellevue', price: 80 }])
