@@ -71,13 +71,13 @@ export function matchesAlert(
   return Object.entries(conditions).every(([name, { percent, amount }]) => {
     const field = collection?.fields.find((candidate) => candidate.name === name)
     // A percentage is the same in every currency, so it needs no rate.
-    const [own, converted] = [undefined, currency].map(
-      (target) => field && readMove(field, change, rates, target),
-    )
-    if (!own) return false
+    const own = field && readMove(field, change, rates, undefined)
+    if (!field || !own) return false
     const [before, after] = own
     if (percent && (before.eq(0) || !isWithin(after.minus(before).times(100).div(before.abs()), percent)))
       return false
-    return !amount || (converted !== undefined && isWithin(converted[1].minus(converted[0]), amount))
+    if (!amount) return true
+    const converted = currency ? readMove(field, change, rates, currency) : own
+    return converted !== undefined && isWithin(converted[1].minus(converted[0]), amount)
   })
 }

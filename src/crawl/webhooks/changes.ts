@@ -1,4 +1,5 @@
 import { GleaneryError } from '../../errors.ts'
+import { ExchangeRates } from '../../query/exchange-rates.ts'
 import type { Filter } from '../../query/filter.ts'
 import { Conversion, readCurrency, withConversion } from '../../query/money.ts'
 import { parseWhere } from '../../query/where.ts'
@@ -43,7 +44,8 @@ export async function enqueueChanges(store: Store, id: string): Promise<void> {
   const collection = collections.find(({ name }) => name === webhook.collection)
   // A `change` on a field that has gone would let nothing through, so the changes wait, as they do for a `where`.
   if (collection) checkAlert(webhook, collection)
-  const rates = await loadExchangeRates(store, collections)
+  const needsRates = (webhook.currency ?? webhook.change) !== undefined
+  const rates = needsRates ? await loadExchangeRates(store, collections) : new ExchangeRates([])
   const conversion = webhook.currency && new Conversion(webhook.currency, rates)
   const converted = conversion ? collections.map((each) => withConversion(each, conversion)) : collections
   const scope = await parseFeedScope(store, webhook, converted)

@@ -49,7 +49,7 @@ const getCurrencyNames = memoizeByLocale(
 )
 
 const getCodesByName = memoizeByLocale((locale) => {
-  const names = ['en', locale].map((language) => new Intl.DisplayNames(language, { type: 'currency' }))
+  const names = ['en', locale].map((language) => getCurrencyNames(language))
   return new Map(
     names.flatMap((name) => [...currencyCodes].map((code) => [name.of(code)?.toLowerCase(), code] as const)),
   )
