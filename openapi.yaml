@@ -1960,6 +1960,13 @@ components:
             type: object
             additionalProperties: {}
           description: What the template reads from the first page
+        questions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Question"
+          description: What could not be decided
+        trial:
+          $ref: "#/components/schemas/Trial"
       additionalProperties: false
       description: A template that can be registered as it is
     CandidateKind:
@@ -3174,6 +3181,13 @@ components:
           $ref: "#/components/schemas/Template"
         report:
           $ref: "#/components/schemas/LearnReport"
+        questions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Question"
+          description: What could not be decided
+        trial:
+          $ref: "#/components/schemas/Trial"
       additionalProperties: false
     LearnReport:
       type: object
@@ -3273,6 +3287,9 @@ components:
           type: string
           minLength: 1
           description: "How the site writes numbers and dates; default: inferred"
+        trial:
+          type: boolean
+          description: "Whether to test the template on more pages of the site. Default: only if the first page is given by its `url` alone"
       additionalProperties: false
     Match:
       type: object
@@ -3709,6 +3726,52 @@ components:
               format: date-time
       additionalProperties: true
       description: "A record: its collection's fields, flat, and where it came from"
+    Question:
+      type: object
+      required:
+        - field
+        - text
+        - options
+      properties:
+        field:
+          type: string
+          minLength: 1
+          description: The field that it is about, or else `_key` or `_paging`
+        text:
+          type: string
+          minLength: 1
+          description: The question
+        options:
+          type: array
+          items:
+            $ref: "#/components/schemas/QuestionOption"
+        valuesAt:
+          type: string
+          minLength: 1
+          description: Set if the answer may instead be a list of texts, which is put at this JSON Pointer
+      additionalProperties: false
+      description: What the pages leave open. Questions can be answered in any order, or not at all
+    QuestionOption:
+      type: object
+      required:
+        - id
+        - label
+        - patch
+      properties:
+        id:
+          type: string
+          minLength: 1
+          description: Names the option in an answer
+        label:
+          type: string
+          minLength: 1
+          description: What it means, for people
+        patch:
+          type: array
+          items:
+            $ref: "#/components/schemas/TemplateChange"
+          description: What choosing it changes in the template
+      additionalProperties: false
     RecordsAnswer:
       type: object
       required:
@@ -4405,6 +4468,9 @@ components:
             $ref: "#/components/schemas/PageInput"
           minItems: 1
           maxItems: 20
+        trial:
+          type: boolean
+          description: "Whether to test the template on more pages of the site. Default: only if the first page is given by its `url` alone"
       additionalProperties: false
     Suggestions:
       type: object
@@ -4668,6 +4734,24 @@ components:
           minItems: 1
       additionalProperties: false
       description: How to find one site's pages and read records from them
+    TemplateChange:
+      type: object
+      required:
+        - op
+        - path
+      properties:
+        op:
+          enum:
+            - add
+            - replace
+            - remove
+        path:
+          type: string
+          minLength: 1
+          description: A JSON Pointer into the template
+        value: {}
+      additionalProperties: false
+      description: An operation of a JSON Patch (RFC 6902)
     TemplateVersion:
       type: object
       required:
@@ -4689,6 +4773,52 @@ components:
           format: date-time
         template:
           $ref: "#/components/schemas/Template"
+    Trial:
+      type: object
+      required:
+        - pages
+        - requests
+        - rows
+        - complete
+        - corrections
+      properties:
+        pages:
+          type: array
+          items:
+            $ref: "#/components/schemas/TriedPage"
+          description: The pages that the template was run on
+        requests:
+          type: integer
+          description: All the pages that were asked for, with the guesses that failed
+        rows:
+          type: integer
+          description: The different records on `pages`
+        complete:
+          type: boolean
+          description: "`pages` are all that a crawl would read, apart from detail pages"
+        corrections:
+          type: array
+          items:
+            type: string
+          description: What was changed because of them, in words
+        stoppedBecause:
+          type: string
+          minLength: 1
+          description: Set if the budget ran out, or a page could not be read
+      additionalProperties: false
+      description: What running the template on more pages of the site has shown
+    TriedPage:
+      type: object
+      required:
+        - url
+        - rows
+      properties:
+        url:
+          type: string
+        rows:
+          type: integer
+          description: The records that the template reads from it
+      additionalProperties: false
     Version:
       type: object
       required:

@@ -3,6 +3,7 @@ import * as crawl from '../crawl/shapes.ts'
 import * as webhooks from '../crawl/webhooks/shapes.ts'
 import * as learn from '../induce/examples/shapes.ts'
 import * as mine from '../induce/suggest/shapes.ts'
+import * as trial from '../induce/trial/shapes.ts'
 import * as search from '../service/queries/shapes.ts'
 import * as service from '../service/shapes.ts'
 import * as query from '../store/query/shapes.ts'
@@ -21,6 +22,7 @@ const shapes = {
   ...crawl,
   ...learn,
   ...mine,
+  ...trial,
   ...search,
   ...query,
   ...api,

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox'
+import { TrialSwitch } from '../induce/trial/shapes.ts'
 import { Collection, CollectionSettings, Instant, Nullable } from '../store/shapes.ts'
 import { Scalar, StrictObject } from '../template/format/common.ts'
 import { FieldType } from '../template/format/field.ts'
@@ -86,7 +87,10 @@ export const Preview = Type.Object({
 })
 export type Preview = Static<typeof Preview>
 
-export const SuggestRequest = StrictObject({ pages: Type.Array(PageInput, { minItems: 1, maxItems: 20 }) })
+export const SuggestRequest = StrictObject({
+  pages: Type.Array(PageInput, { minItems: 1, maxItems: 20 }),
+  trial: Type.Optional(TrialSwitch),
+})
 export type SuggestRequest = Static<typeof SuggestRequest>
 
 export const PageSource = Type.Object({

@@ -1,11 +1,11 @@
 import { labelToName } from '@exodus/bytes/encoding.js'
 import type { Element } from 'domhandler'
+import { controlEntries, controlsByForm } from '../../document/form-controls.ts'
 import { isSubmitButton } from '../../extract/links/pager-control.ts'
 import { PermanentError } from '../errors.ts'
 import type { HttpRequest } from '../http/redirect.ts'
 import type { PageRequest } from '../types.ts'
 import { parseHttpUrl } from '../url.ts'
-import { controlEntries, controlsByForm } from './controls.ts'
 import { encodeFields, FORM_TYPE } from './encode.ts'
 import type { HtmlPage } from './html-page.ts'
 
@@ -26,7 +26,7 @@ export interface Form {
 export function findForm(page: HtmlPage, selector: string): Form | undefined {
   const matches = new Set(page.all(selector))
   const [element, controls] =
-    [...controlsByForm(page)].find((parts) => parts.flat().some((part) => matches.has(part))) ?? []
+    [...controlsByForm(page.document)].find((parts) => parts.flat().some((part) => matches.has(part))) ?? []
   if (!element || !controls) return undefined
   // Unless the selector picks a button, the first is used, as on pressing Enter.
   const buttons = controls.filter(isSubmitButton)

@@ -1,7 +1,7 @@
+import { controlsByForm } from '../../document/form-controls.ts'
 import { findPagerControls, findSubmission } from '../../extract/links/pager-control.ts'
 import { PermanentError } from '../errors.ts'
 import type { HttpRequest } from '../http/redirect.ts'
-import { controlsByForm } from './controls.ts'
 import { encodeFields } from './encode.ts'
 import { buildFormRequest, buildSubmission, readForm } from './form.ts'
 import type { HtmlPage } from './html-page.ts'
@@ -11,6 +11,6 @@ export function buildPostback(page: HtmlPage, selector: string): HttpRequest {
   const submission = findSubmission(findPagerControls(page.all(selector)), page.document)
   if (!submission) throw new PermanentError(`"${selector}" submits no form on ${page.url}`)
   const { form: element, button, fields } = submission
-  const form = readForm(page, element, controlsByForm(page).get(element) ?? [], button)
+  const form = readForm(page, element, controlsByForm(page.document).get(element) ?? [], button)
   return buildSubmission(form, buildFormRequest(form, encodeFields(fields, form.charset)))
 }

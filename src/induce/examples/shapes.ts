@@ -2,6 +2,7 @@ import Type, { type Static } from 'typebox'
 import { Scalar, StrictObject, Text } from '../../template/format/common.ts'
 import { FieldType } from '../../template/format/field.ts'
 import { Template } from '../../template/format/template.ts'
+import { Questions, Trial, TrialSwitch } from '../trial/shapes.ts'
 
 const Index = (description: string): Type.TInteger => Type.Integer({ minimum: 0, description })
 
@@ -53,6 +54,7 @@ export const LearnRequest = StrictObject({
   css: Type.Optional(Text('The element whose running text holds the values: trains a model on that text')),
   name: Type.Optional(Text('The name of the template and its collection; default: from the host')),
   locale: Type.Optional(Text('How the site writes numbers and dates; default: inferred')),
+  trial: Type.Optional(TrialSwitch),
 })
 export type LearnRequest = Static<typeof LearnRequest>
 
@@ -92,7 +94,12 @@ export const LearnReport = StrictObject({
 })
 export type LearnReport = Static<typeof LearnReport>
 
-export const LearnAnswer = StrictObject({ template: Template, report: LearnReport })
+export const LearnAnswer = StrictObject({
+  template: Template,
+  report: LearnReport,
+  questions: Type.Optional(Questions),
+  trial: Type.Optional(Trial),
+})
 export type LearnAnswer = Static<typeof LearnAnswer>
 
 export const FieldOutcome = StrictObject({

@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox'
 import { StrictObject } from '../../template/format/common.ts'
 import { Template } from '../../template/format/template.ts'
+import { Questions, Trial } from '../trial/shapes.ts'
 
 export const CandidateKind = Type.Enum(['list', 'table', 'detail', 'structured', 'content'])
 export type CandidateKind = Static<typeof CandidateKind>
@@ -13,6 +14,8 @@ export const Candidate = StrictObject(
     records: Type.Array(Type.Record(Type.String(), Type.Unknown()), {
       description: 'What the template reads from the first page',
     }),
+    questions: Type.Optional(Questions),
+    trial: Type.Optional(Trial),
   },
   'A template that can be registered as it is',
 )

@@ -1,8 +1,11 @@
-import type { Element } from 'domhandler'
+import type { Document, Element } from 'domhandler'
 import { findAll } from 'domutils'
-import { closest } from '../../document/nodes.ts'
-import { rawText } from '../../document/text.ts'
-import type { HtmlPage } from './html-page.ts'
+import { closest } from './nodes.ts'
+import { compileSelector } from './select.ts'
+import { rawText } from './text.ts'
+
+const FORMS = compileSelector('form')
+const FORMS_AND_CONTROLS = compileSelector('form, input, select, textarea, button')
 
 export type FormEntry = [name: string, value: string]
 
@@ -22,7 +25,7 @@ function optionValue(option: Element): string {
   return option.attribs.value ?? text.replace(/^ | $/g, '')
 }
 
-function findOptions(select: Element): Element[] {
+export function findOptions(select: Element): Element[] {
   return findAll(({ name }) => name === 'option', select.children)
 }
 
@@ -52,17 +55,17 @@ function selectedValues(select: Element): string[] {
   return selected.filter((option) => !isDisabled(option)).map(optionValue)
 }
 
-function controlType(control: Element): string {
+export function controlType(control: Element): string {
   if (control.name === 'select' || control.name === 'textarea') return control.name
   return control.attribs.type?.toLowerCase() ?? (control.name === 'button' ? 'submit' : 'text')
 }
 
 /** Each form of a page with its enabled controls, in the page's order. */
-export function controlsByForm(page: HtmlPage): Map<Element, Element[]> {
-  const forms = new Map<Element, Element[]>(page.all('form').map((form) => [form, []]))
+export function controlsByForm(document: Document): Map<Element, Element[]> {
+  const forms = new Map<Element, Element[]>(FORMS.all(document).map((form) => [form, []]))
   // Between a table and its rows, the parser leaves a form empty, yet it owns the controls that follow.
   let emptyForm: Element | undefined
-  for (const element of page.all('form, input, select, textarea, button')) {
+  for (const element of FORMS_AND_CONTROLS.all(document)) {
     if (element.name === 'form') emptyForm = element.children.length === 0 ? element : undefined
     else if (!isDisabled(element)) {
       const owner = hasAttribute(element, 'form')
