@@ -1,10 +1,16 @@
 // npm run bench [-- part ...]
+import { mapValues, once } from 'es-toolkit'
+import { bulkParts } from './crawl/bulk/run.ts'
 import { comparisons } from './crawl/compare.ts'
 import { latency, memory } from './crawl/scale.ts'
 import { startStaticSite } from './crawl/sites.ts'
 import { runParts, withScope } from './support/report.ts'
 
 await withScope(async (site) => {
-  const origin = await startStaticSite(site)
-  await runParts({ ...comparisons, memory, latency }, (part) => withScope((scope) => part(origin, scope)))
+  const startSite = once(() => startStaticSite(site))
+  const pageParts = mapValues(
+    { ...comparisons, memory, latency },
+    (part) => async (scope) => part(await startSite(), scope),
+  )
+  await runParts({ ...pageParts, ...bulkParts }, withScope)
 })

@@ -1,18 +1,17 @@
 import { printTable } from '../support/report.ts'
-import { type Run, runCrawlee, runGleanery, runScrapy } from './runners.ts'
+import { PEERS, type Run, runCrawlee, runGleanery, runScrapy } from './runners.ts'
 import { startSlowSite } from './sites.ts'
 import { hotelLinks, hotelSequence, type Part, realPages } from './workloads.ts'
 
-const PEERS = (process.env.BENCH_PEERS ?? 'Scrapy,Crawlee').split(',')
-
 /** The crawlers break words between blocks differently, and only Gleanery parses numbers. */
+export function plain(value: unknown) {
+  const text = String(value ?? '')
+    .replace(/\s/g, '')
+    .normalize('NFC')
+  return /^\$?\d+(\.\d+)?$/.test(text) ? Number(text.replace('$', '')) : text
+}
+
 function comparable({ values, rows }: Run['items'][number]) {
-  const plain = (value: unknown) => {
-    const text = String(value ?? '')
-      .replace(/\s/g, '')
-      .normalize('NFC')
-    return /^\$?\d+(\.\d+)?$/.test(text) ? Number(text.replace('$', '')) : text
-  }
   return JSON.stringify([values, ...(rows ?? [])].map((record) => Object.values(record).map(plain)))
 }
 

@@ -1,11 +1,11 @@
 import { seeded } from '../../test/support/random.ts'
 
-const WORDS =
+export const WORDS =
   `garden harbour quiet station market river terrace breakfast museum courtyard sunny historic family
   lounge balcony central spacious modern friendly walking old town beach bright linen coffee evening`.split(
     /\s+/,
   )
-const CITIES = [
+export const CITIES = [
   'Lisbon',
   'Kraków',
   'Hà Nội',

@@ -9,6 +9,8 @@ import { withScope } from '../support/report.ts'
 import { crawleeFolder, scrapyPython } from './install.ts'
 import { CONNECTIONS, type Part, templateOf } from './workloads.ts'
 
+export const PEERS = (process.env.BENCH_PEERS ?? 'Scrapy,Crawlee').split(',')
+
 export interface Run {
   pages: number
   seconds: number
@@ -18,7 +20,7 @@ export interface Run {
 }
 
 /** A peer times itself from its first request, so that its start-up is left out, as Gleanery's is. */
-async function runPeer(parts: Part[], program: string, script: string, ...more: string[]): Promise<Run> {
+async function runPeer(parts: object[], program: string, script: string, ...more: string[]): Promise<Run> {
   const folder = scratchFolder()
   const [workload, records] = [join(folder, 'workload.json'), join(folder, 'records.jsonl')]
   writeFileSync(workload, JSON.stringify({ parts, connections: CONNECTIONS }))
@@ -34,7 +36,7 @@ async function runPeer(parts: Part[], program: string, script: string, ...more: 
   return { ...JSON.parse(stdout.trim().split('\n').at(-1)), items }
 }
 
-export const runScrapy = (parts: Part[]) => runPeer(parts, scrapyPython(), 'spider.py')
+export const runScrapy = (parts: object[]) => runPeer(parts, scrapyPython(), 'spider.py')
 export const runCrawlee = (parts: Part[]) => runPeer(parts, process.execPath, 'crawlee.js', crawleeFolder())
 
 /** Starts the crawls and waits on their event streams, which costs the server less than polling. */

@@ -20,6 +20,22 @@ def read(node, fields):
     return values
 
 
+def read_json_ld(response, name):
+    for text in response.css('script[type="application/ld+json"]::text').getall():
+        try:
+            return json.loads(text)[name]
+        except (ValueError, KeyError, TypeError):
+            continue
+    return None
+
+
+def read_rows(response, part):
+    if part["format"] == "json":
+        return ({name: row[name] for name in part["fields"]} for row in response.json()[part["each"]])
+    texts = {name: f"{css}::text" for name, css in part["fields"].items()}
+    return ({name: row.css(css).get() for name, css in texts.items()} for row in response.css(part["each"]))
+
+
 class Spider(scrapy.Spider):
     name = "bench"
     pages = 0
@@ -34,8 +50,13 @@ class Spider(scrapy.Spider):
 
     def parse(self, response, part):
         self.pages += 1
-        if re.search(part.get("match", ""), response.url):
+        if "each" in part:
+            for values in read_rows(response, part):
+                yield {"values": values}
+        elif re.search(part.get("match", ""), response.url):
             item = {"url": response.url, "values": read(response, part["fields"])}
+            if "jsonLd" in part:
+                item["values"][part["jsonLd"]] = read_json_ld(response, part["jsonLd"])
             if "rows" in part:
                 item["rows"] = [read(row, part["rows"]["fields"]) for row in response.css(part["rows"]["each"])]
             yield item
@@ -59,6 +80,7 @@ class Spider(scrapy.Spider):
 process = CrawlerProcess({
     "CONCURRENT_REQUESTS": workload["connections"],
     "CONCURRENT_REQUESTS_PER_DOMAIN": workload["connections"],
+    "DOWNLOAD_WARNSIZE": 0,
     "COOKIES_ENABLED": False,
     "TELNETCONSOLE_ENABLED": False,
     "LOG_LEVEL": "ERROR",
