@@ -2220,6 +2220,11 @@ components:
           items:
             type: string
           description: The templates that feed it
+        timezones:
+          type: object
+          description: By template, the zone in which a query takes `today`. Where absent, all are UTC
+          additionalProperties:
+            type: string
         exchangeRates:
           anyOf:
             - type: boolean

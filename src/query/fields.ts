@@ -27,16 +27,25 @@ export interface QueryCollection {
   parent?: string
   /** Truthy if its records have an `_entity`. */
   match?: unknown
+  /** By template, the zone of its days. Where absent, all are UTC. */
+  timezones?: Record<string, string>
   /** In a query with `currency`. */
   conversion?: Conversion
 }
 
+export const PARENT_FIELD = { name: '_parent', type: 'string', list: false } as const satisfies QueryField
+export const TEMPLATE_FIELD = {
+  name: '_meta.template',
+  type: 'string',
+  list: false,
+} as const satisfies QueryField
+
 /** A template's own field names start with a letter, so these cannot clash with them. */
 export const META_FIELDS = [
   { name: '_id', type: 'string', list: false },
-  { name: '_parent', type: 'string', list: false },
+  PARENT_FIELD,
   { name: '_meta.url', type: 'url', list: false },
-  { name: '_meta.template', type: 'string', list: false },
+  TEMPLATE_FIELD,
   { name: '_meta.firstSeen', type: 'datetime', list: false },
   { name: '_meta.lastSeen', type: 'datetime', list: false },
 ] as const satisfies QueryField[]

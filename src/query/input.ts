@@ -5,7 +5,6 @@ import { dateOperand } from '../types/builtin/date.ts'
 import { numberOperand } from '../types/builtin/number.ts'
 import type { Operand } from '../types/descriptor.ts'
 import type { ScalarValue } from '../types/value.ts'
-import { resolveToday } from './today.ts'
 
 // Queries arrive from JSON and from query strings, where every value is text.
 
@@ -50,7 +49,7 @@ export function readBoolean(value: unknown, path: string): boolean {
 }
 
 export function readDate(value: unknown, path: string): string {
-  return readOperand(dateOperand, resolveToday(value), path) as string
+  return readOperand(dateOperand, value, path) as string
 }
 
 /** A query string gives a long list as an object with the keys 0, 1, 2 and so on. */

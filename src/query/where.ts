@@ -7,6 +7,7 @@ import { asList, describeValue, rejectQuery } from './input.ts'
 import { MAX_CONDITIONS, MAX_WHERE_DEPTH } from './limits.ts'
 import { operators } from './operators/registry.ts'
 import { findChildLink, findParent } from './relations.ts'
+import { filterByLocalDay, mentionsToday, resolveToday } from './today.ts'
 
 function parseCondition(field: QueryField, name: string, operand: unknown, path: string): Filter {
   const operator = operators.get(name)
@@ -22,6 +23,15 @@ function readEntries(value: unknown, path: string): [string, unknown][] {
   if (!isObject(value))
     rejectQuery(path, `must be an object such as {"stars": {"gte": 4}}, not ${describeValue(value)}`)
   return Object.entries(value).filter(([, item]) => item !== undefined)
+}
+
+function parseTests(field: QueryField, value: unknown, path: string): Filter {
+  if (!isObject(value)) return parseCondition(field, Array.isArray(value) ? 'in' : 'eq', value, path)
+  return allOf(
+    readEntries(value, path).map(([operator, operand]) =>
+      parseCondition(field, operator, operand, `${path}.${operator.slice(0, 20)}`),
+    ),
+  )
 }
 
 function parseJson(text: string): unknown {
@@ -55,18 +65,15 @@ export function parseWhere(
 
   function parseField(owner: QueryCollection, name: string, value: unknown, path: string): Filter {
     const field = findField(owner, name, path)
-    if (isFeed && fieldTypes[field.type].hasDate && /today/i.test(JSON.stringify(value)))
+    if (isObject(value)) for (const _ of readEntries(value, path).slice(1)) count(path)
+    const { hasDate, hasTime } = fieldTypes[field.type]
+    if (!hasDate || !mentionsToday(value)) return parseTests(field, value, path)
+    if (isFeed)
       rejectQuery(
         path,
         'cannot use `today` in the change feed or a webhook, as no record changes when a day ends. Give a date',
       )
-    if (!isObject(value)) return parseCondition(field, Array.isArray(value) ? 'in' : 'eq', value, path)
-    return allOf(
-      readEntries(value, path).map(([operator, operand], index) => {
-        if (index > 0) count(path)
-        return parseCondition(field, operator, operand, `${path}.${operator.slice(0, 20)}`)
-      }),
-    )
+    return filterByLocalDay(owner, (zone) => parseTests(field, resolveToday(value, zone, hasTime), path))
   }
 
   function parseChildren(child: QueryCollection, value: unknown, path: string, depth: number): Filter {

@@ -3,6 +3,7 @@ import { GleaneryError } from '../errors.ts'
 import { createLog, reportFailures } from '../log.ts'
 import type { Collection } from './shapes.ts'
 import type { DbContext, Store, WriteContext } from './store.ts'
+import { loadCurrentTemplates } from './templates.ts'
 
 // Signals can be lost while PostgreSQL restarts.
 const POLL_MS = 500
@@ -23,6 +24,17 @@ export async function loadCollections({ db }: DbContext): Promise<Collection[]> 
   return rows.map((row) => JSON.parse(row.definition))
 }
 
+/** The collections with their `timezones`, which are not stored twice but taken from the templates. */
+async function loadWithTimezones(store: Store): Promise<Collection[]> {
+  const [collections, templates] = await Promise.all([loadCollections(store), loadCurrentTemplates(store)])
+  const zones = new Map(templates.map(({ template }) => [template.name, template.timezone]))
+  return collections.map((collection) => {
+    if (!collection.templates.some((name) => zones.get(name))) return collection
+    const timezones = Object.fromEntries(collection.templates.map((name) => [name, zones.get(name) ?? 'UTC']))
+    return { ...collection, timezones }
+  })
+}
+
 export async function notifyCatalogChanged(writer: WriteContext): Promise<void> {
   await writer.reserve('catalog')
   writer.signal('catalog')
@@ -37,7 +49,7 @@ export async function openCatalog(store: Store, log: Logger = createLog('error')
   async function load(): Promise<void> {
     const current = await store.counter('catalog')
     if (current === revision) return
-    collections = new Map((await loadCollections(store)).map((collection) => [collection.name, collection]))
+    collections = new Map((await loadWithTimezones(store)).map((collection) => [collection.name, collection]))
     revision = current
     for (const listener of listeners) listener()
   }

@@ -58,6 +58,11 @@ export const Collection = Type.Object({
   fields: Type.Array(CollectionField),
   parent: Type.Optional(Type.String({ description: "The collection of its records' parents" })),
   templates: Type.Array(Type.String(), { description: 'The templates that feed it' }),
+  timezones: Type.Optional(
+    Type.Record(Type.String(), Type.String(), {
+      description: 'By template, the zone in which a query takes `today`. Where absent, all are UTC',
+    }),
+  ),
   ...CollectionSettings.properties,
 })
 export type Collection = Static<typeof Collection>

@@ -3,7 +3,6 @@ import type { ScalarValue } from '../../types/value.ts'
 import type { QueryField } from '../fields.ts'
 import type { Filter } from '../filter.ts'
 import { readOperand, rejectQuery } from '../input.ts'
-import { resolveToday } from '../today.ts'
 
 export interface Operator {
   /** For OpenAPI and GraphQL. */
@@ -16,8 +15,8 @@ export interface Operator {
 
 /** Reads a value of the field's type. */
 export function readFieldOperand({ type }: QueryField, value: unknown, path: string): ScalarValue {
-  const { compare, label, hasDate } = fieldTypes[type]
-  if (compare) return readOperand(compare.operand, hasDate ? resolveToday(value) : value, path)
+  const { compare, label } = fieldTypes[type]
+  if (compare) return readOperand(compare.operand, value, path)
   return rejectQuery(
     path,
     `a ${label.toLowerCase()} can only be tested with \`exists\`; a search takes \`near\``,

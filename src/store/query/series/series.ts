@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import { findScalarField, type QueryField } from '../../../query/fields.ts'
 import { describeValue, readDate, readText, rejectQuery } from '../../../query/input.ts'
+import { resolveToday } from '../../../query/today.ts'
 import { parseWhere } from '../../../query/where.ts'
 import { fieldTypes } from '../../../types/registry.ts'
 import type { Collection } from '../../shapes.ts'
@@ -60,8 +61,10 @@ function parseSeries(
   const interval = request.interval ?? 'day'
   if (!Interval.enum.includes(interval))
     rejectQuery('interval', `must be day, week or month, not ${describeValue(interval)}`)
-  const from = request.from ? toDayNumber(readDate(request.from, 'from')) : -Infinity
-  const to = request.to ? toDayNumber(readDate(request.to, 'to')) : Infinity
+  const readDay = (path: 'from' | 'to'): number =>
+    toDayNumber(readDate(resolveToday(request[path], String(request.timezone ?? 'UTC')), path))
+  const from = request.from ? readDay('from') : -Infinity
+  const to = request.to ? readDay('to') : Infinity
   if (from > to) rejectQuery('to', 'is before `from`')
   const groupBy = request.groupBy ? fieldAt('groupBy') : undefined
   return {
@@ -79,9 +82,9 @@ export async function readSeries(
   collection: Collection,
   collections: readonly Collection[],
 ): Promise<SeriesAnswer> {
+  const toDay = readTimeZone(request.timezone)
   const { field, dateField, groupBy, interval, aggregator } = parseSeries(request, collection)
   const dialect = dialects[reader.engine]
-  const toDay = readTimeZone(request.timezone)
   const filter = filterSql(dialect, parseWhere(request.where, collection, collections))
   // The aggregator converts money, by the rate of each value's day.
   const amount = sql`${storedSql(dialect, field)} as value, ${field.currencies ? currencySql(dialect, field) : sql`null`} as currency`
