@@ -6,7 +6,7 @@ import type { Scalar } from '../../template/format/common.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import type { Dialect, Sql } from './dialect.ts'
 import { findColumn, getStorage, storedSql, toSqlValue, valueSql } from './field-sql.ts'
-import { type IndexPlan, indexPredicateSql, planIndex } from './index-plan.ts'
+import { type IndexPlan, indexPredicateSql, planRelationIndex } from './index-plan.ts'
 
 export function andSql(conditions: Sql[]): Sql<boolean> {
   return conditions.length === 0 ? sql`true` : sql`(${sql.join(conditions, sql` and `)})`
@@ -108,12 +108,15 @@ function listConditionSql(dialect: Dialect, condition: Condition): Sql {
 
 /** The records that an index holds. */
 export function indexScopeSql(dialect: Dialect, plan: IndexPlan): Sql {
-  const { collection, byParent } = plan
-  // Until it has statistics, PostgreSQL would scan the index of live records for each parent if it saw `is null`.
-  const live = byParent
-    ? sql`${checkCollectionSql(collection)} and coalesce(removed_at, 0) = 0`
-    : liveSql(collection)
-  return sql`${live} and ${indexPredicateSql(dialect, plan)}`
+  const { collection, role } = plan
+  const scope = {
+    own: () => liveSql(collection),
+    // Until it has statistics, PostgreSQL would scan the index of live records for each parent if it saw `is null`.
+    children: () => sql`${checkCollectionSql(collection)} and coalesce(removed_at, 0) = 0`,
+    // A removed parent counts too: its children went with it, and the change feed reports them.
+    parents: () => sql`collection = ${sql.lit(collection)}`,
+  }
+  return sql`${scope[role]()} and ${indexPredicateSql(dialect, plan)}`
 }
 
 /** The `from` and `where` of a subquery for the children, of the record under `alias`, that pass a filter. */
@@ -124,7 +127,7 @@ export function childrenSql(
 ): Sql {
   const childAlias = `${alias}_c`
   return sql`from records as ${sql.id(childAlias)} where parent_id = ${sql.id(alias, 'id')}
-    and ${indexScopeSql(dialect, planIndex(collection, filter, [], true))} and ${nodeSql(dialect, filter, childAlias)}`
+    and ${indexScopeSql(dialect, planRelationIndex({ kind: 'some', collection, filter }))} and ${nodeSql(dialect, filter, childAlias)}`
 }
 
 function nodeSql(dialect: Dialect, filter: Filter, alias: string): Sql<boolean> {
@@ -137,9 +140,8 @@ function nodeSql(dialect: Dialect, filter: Filter, alias: string): Sql<boolean> 
     case 'or':
       return filter.parts.length === 0 ? sql`false` : sql`(${sql.join(partsSql(filter.parts), sql` or `)})`
     case 'parent': {
-      // A removed parent counts too: its children went with it, and the change feed reports them.
       const parentAlias = `${alias}_p`
-      const condition = sql`${dialect.recordStopCheck} and collection = ${filter.collection} and ${nodeSql(dialect, filter.filter, parentAlias)}`
+      const condition = sql`${dialect.recordStopCheck} and ${indexScopeSql(dialect, planRelationIndex(filter))} and ${nodeSql(dialect, filter.filter, parentAlias)}`
       return andSql([dialect.hasParent(alias, parentAlias, condition)])
     }
     case 'some':

@@ -2,32 +2,39 @@ import { hash } from 'node:crypto'
 import { uniq } from 'es-toolkit'
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
-import { type Condition, type Filter, listConjuncts, listLeaves } from '../../query/filter.ts'
+import {
+  type Condition,
+  type Filter,
+  listConjuncts,
+  listLeaves,
+  type RelationFilter,
+} from '../../query/filter.ts'
+import { hasComputedOrder, type Selection } from '../../query/selection.ts'
 import type { SortField } from '../../query/sort.ts'
 import type { Dialect, Sql } from './dialect.ts'
 
 const MAX_TESTED_COLUMNS = 2
 
-/** An index for a kind of query. */
+/** An index for a kind of query. Its columns are in the order of these properties. */
 export interface IndexPlan {
   collection: string
-  /** It starts with the parent's id, to find the children of one record. */
-  byParent: boolean
+  /** It finds the query's own records, or the children or parents that the query tests. */
+  role: 'own' | 'children' | 'parents'
   equal: QueryField[]
+  /** It has the parent's id, to find the children of given records. */
+  byParent: boolean
   sort: SortField[]
-  /** They come after the order, and spare a look at the row. */
+  /** They spare a look at the row. */
   tested: QueryField[]
-  /** It ends with the record's id, by which its children are found. */
+  /** It has the record's id, by which its children are found. */
   withId: boolean
   /** The same for all queries of the kind, whatever values they test for. */
   digest: number
 }
 
-export function planIndex(
-  collection: string,
+function planIndex(
+  { collection, role, byParent, sort }: Pick<IndexPlan, 'collection' | 'role' | 'byParent' | 'sort'>,
   filter: Filter,
-  sort: SortField[],
-  byParent = false,
 ): IndexPlan {
   const tests = listConjuncts(filter)
     .filter(
@@ -40,13 +47,15 @@ export function planIndex(
     uniq(some.map((test) => test.field)).slice(0, MAX_TESTED_COLUMNS)
   const equal = distinctFields(tests.filter(isEquality))
   const tested = distinctFields(tests.filter((test) => !isEquality(test)))
-  const withId = listLeaves(filter).some(({ kind }) => kind === 'some' || kind === 'none')
+  const withId =
+    role === 'parents' || listLeaves(filter).some(({ kind }) => kind === 'some' || kind === 'none')
   const described = JSON.stringify(
     [
       collection,
       equal,
       sort,
       tested,
+      ...(role === 'own' ? [] : [role]),
       ...(byParent ? ['_parent'] : []),
       ...(withId ? ['_id'] : []),
       ...tested.flatMap(({ conversion, currencies }) => (conversion ? JSON.stringify(currencies) : [])),
@@ -54,7 +63,20 @@ export function planIndex(
     ['name', 'type', 'field', 'descending'],
   )
   const digest = Number.parseInt(hash('md5', described).slice(0, 7), 16)
-  return { collection, byParent, equal, sort, tested, withId, digest }
+  return { collection, role, equal, byParent, sort, tested, withId, digest }
+}
+
+/** Where all the records of a selection are read, their order in the index is of no use, but their parents' ids are. */
+export function planSelectionIndex(selection: Selection): IndexPlan {
+  const { collection, filter, sort } = selection
+  const readsAll = hasComputedOrder(selection)
+  const byParent = readsAll && listConjuncts(filter).some(({ kind }) => kind === 'parent')
+  return planIndex({ collection: collection.name, role: 'own', byParent, sort: readsAll ? [] : sort }, filter)
+}
+
+export function planRelationIndex({ kind, collection, filter }: RelationFilter): IndexPlan {
+  const byParent = kind !== 'parent'
+  return planIndex({ collection, role: byParent ? 'children' : 'parents', byParent, sort: [] }, filter)
 }
 
 /**

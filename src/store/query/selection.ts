@@ -1,22 +1,16 @@
 import { sql } from 'kysely'
 import type { QueryField } from '../../query/fields.ts'
-import { hasComputedOrder, type Selection } from '../../query/selection.ts'
+import type { Selection } from '../../query/selection.ts'
 import type { DbContext } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { getStorage, valueSql } from './field-sql.ts'
 import { filterSql, liveSql } from './filter-sql.ts'
-import { type IndexPlan, indexPredicateSql, planIndex } from './index-plan.ts'
+import { indexPredicateSql, planSelectionIndex } from './index-plan.ts'
 import { byKeyColumns, keyColumnsSql, type OrderKey, orderSql } from './order.ts'
 import { type ResultRow, select } from './rows.ts'
 
 export function selectionSql({ engine }: DbContext, { collection, filter }: Omit<Selection, 'sort'>): Sql {
   return sql`${liveSql(collection.name)} and ${filterSql(dialects[engine], filter)}`
-}
-
-/** The index that would serve a selection. Where all its records are read, their order in the index is of no use. */
-export function planSelectionIndex(selection: Selection): IndexPlan {
-  const { collection, filter, sort } = selection
-  return planIndex(collection.name, filter, hasComputedOrder(selection) ? [] : sort)
 }
 
 /** As `selectionSql`, and lets the database use the index that was made for this kind of query. */
