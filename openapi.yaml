@@ -5,7 +5,7 @@ info:
   description: |-
     Register a template, start a crawl, and query the records. GraphQL is at `/graphql`.
 
-    Keys go in `Authorization: Bearer`. The admin key may do everything; the read key may only query records.
+    Keys go in `Authorization: Bearer`. The admin key may do everything; the read key may only query records; a scoped key is limited to some collections and actions.
   license:
     name: MIT
     identifier: MIT
@@ -83,15 +83,7 @@ paths:
           content:
             application/json:
               schema:
-                type: object
-                required:
-                  - role
-                properties:
-                  role:
-                    enum:
-                      - admin
-                      - read
-                      - none
+                $ref: "#/components/schemas/Me"
         default:
           description: A failure
           content:
@@ -678,6 +670,8 @@ paths:
             example:
               template: hotels
       security:
+        - scopedKey:
+            - crawl
         - adminKey: []
       responses:
         "202":
@@ -722,6 +716,8 @@ paths:
           required: false
           description: The `next` of the answer before
       security:
+        - scopedKey:
+            - crawl
         - adminKey: []
       responses:
         "200":
@@ -749,6 +745,8 @@ paths:
           name: id
           required: true
       security:
+        - scopedKey:
+            - crawl
         - adminKey: []
       responses:
         "200":
@@ -829,6 +827,8 @@ paths:
           name: id
           required: true
       security:
+        - scopedKey:
+            - crawl
         - adminKey: []
       responses:
         "200":
@@ -857,6 +857,8 @@ paths:
           name: id
           required: true
       security:
+        - scopedKey:
+            - crawl
         - adminKey: []
       responses:
         "200":
@@ -959,6 +961,7 @@ paths:
         - Collections
       security:
         - readKey: []
+        - scopedKey: []
         - adminKey: []
       responses:
         "200":
@@ -994,6 +997,7 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey: []
         - adminKey: []
       responses:
         "200":
@@ -1113,6 +1117,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - records
         - adminKey: []
       responses:
         "200":
@@ -1221,6 +1227,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - search
         - adminKey: []
       responses:
         "200":
@@ -1281,6 +1289,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - search
         - adminKey: []
       responses:
         "200":
@@ -1344,6 +1354,8 @@ paths:
           description: Default 20
       security:
         - readKey: []
+        - scopedKey:
+            - search
         - adminKey: []
       responses:
         "200":
@@ -1420,6 +1432,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - records
         - adminKey: []
       responses:
         "200":
@@ -1484,6 +1498,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - records
         - adminKey: []
       responses:
         "200":
@@ -1543,6 +1559,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - records
         - adminKey: []
       responses:
         "200":
@@ -1597,6 +1615,8 @@ paths:
           description: The `next` of the answer before, or `now` to skip the past
       security:
         - readKey: []
+        - scopedKey:
+            - changes
         - adminKey: []
       responses:
         "200":
@@ -1684,6 +1704,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - records
         - adminKey: []
       responses:
         "200":
@@ -1778,6 +1800,8 @@ paths:
           required: true
       security:
         - readKey: []
+        - scopedKey:
+            - export
         - adminKey: []
       responses:
         "200":
@@ -1904,6 +1928,92 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/keys:
+    post:
+      operationId: createKey
+      summary: Create a scoped key; only this answer shows it
+      tags:
+        - Keys
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/KeyRequest"
+            example:
+              name: Paris guide
+              collections:
+                - hotels
+              actions:
+                - search
+              where:
+                hotels:
+                  city: Paris
+      security:
+        - adminKey: []
+      responses:
+        "201":
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/CreatedKey"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    get:
+      operationId: listKeys
+      summary: List the scoped keys, with their limits
+      tags:
+        - Keys
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - keys
+                properties:
+                  keys:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/ScopedKey"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/keys/{id}:
+    delete:
+      operationId: revokeKey
+      summary: Revoke a scoped key, at once and on every server
+      tags:
+        - Keys
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "204":
+          description: Done
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
 components:
   securitySchemes:
     adminKey:
@@ -1913,6 +2023,10 @@ components:
       type: http
       scheme: bearer
       description: Not needed where public read is on
+    scopedKey:
+      type: http
+      scheme: bearer
+      description: Made by `POST /v1/keys`
   schemas:
     AcceptedRepair:
       type: object
@@ -2527,6 +2641,50 @@ components:
         - held
         - failed
         - cancelled
+    CreatedKey:
+      type: object
+      required:
+        - id
+        - name
+        - collections
+        - actions
+        - createdAt
+        - key
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: What it is for
+        collections:
+          type: array
+          items:
+            type: string
+          minItems: 1
+          description: To the key, there are no others
+        actions:
+          type: array
+          items:
+            $ref: "#/components/schemas/KeyAction"
+          minItems: 1
+        expiresAt:
+          type: string
+          description: "Such as `2030-01-01T00:00:00Z`. Default: never"
+        where:
+          type: object
+          description: By collection, the filter that its records must pass for the key to see them
+          additionalProperties:
+            type: object
+            description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in exists gt gte lt lte`, `and`, `or` and `parent`. A child collection takes `some` or `none`'
+            additionalProperties: {}
+        createdAt:
+          type: string
+          format: date-time
+        key:
+          type: string
+          description: Shown only here, as the server keeps just its hash
     FetchOptions:
       type: object
       properties:
@@ -3176,6 +3334,47 @@ components:
           type: array
           items:
             type: string
+    KeyAction:
+      enum:
+        - search
+        - records
+        - changes
+        - export
+        - crawl
+    KeyRequest:
+      type: object
+      required:
+        - name
+        - collections
+        - actions
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: What it is for
+        collections:
+          type: array
+          items:
+            type: string
+          minItems: 1
+          description: To the key, there are no others
+        actions:
+          type: array
+          items:
+            $ref: "#/components/schemas/KeyAction"
+          minItems: 1
+        expiresAt:
+          type: string
+          description: "Such as `2030-01-01T00:00:00Z`. Default: never"
+        where:
+          type: object
+          description: By collection, the filter that its records must pass for the key to see them
+          additionalProperties:
+            type: object
+            description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in exists gt gte lt lte`, `and`, `or` and `parent`. A child collection takes `some` or `none`'
+            additionalProperties: {}
+      additionalProperties: false
     LearnAnswer:
       type: object
       required:
@@ -3397,6 +3596,34 @@ components:
           anyOf:
             - type: string
             - type: "null"
+    Me:
+      type: object
+      required:
+        - role
+      properties:
+        role:
+          $ref: "#/components/schemas/Role"
+        limits:
+          type: object
+          required:
+            - collections
+            - actions
+          properties:
+            collections:
+              type: array
+              items:
+                type: string
+              minItems: 1
+              description: To the key, there are no others
+            actions:
+              type: array
+              items:
+                $ref: "#/components/schemas/KeyAction"
+              minItems: 1
+            expiresAt:
+              type: string
+              description: "Such as `2030-01-01T00:00:00Z`. Default: never"
+          description: Of a scoped key
     Method:
       enum:
         - auto
@@ -3821,6 +4048,12 @@ components:
           items:
             $ref: "#/components/schemas/PreviewRow"
       additionalProperties: false
+    Role:
+      enum:
+        - admin
+        - read
+        - scoped
+        - none
     Rollback:
       type: object
       required:
@@ -4022,6 +4255,46 @@ components:
           type: boolean
           description: With `false`, changes of this field are not history
       additionalProperties: false
+    ScopedKey:
+      type: object
+      required:
+        - id
+        - name
+        - collections
+        - actions
+        - createdAt
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: What it is for
+        collections:
+          type: array
+          items:
+            type: string
+          minItems: 1
+          description: To the key, there are no others
+        actions:
+          type: array
+          items:
+            $ref: "#/components/schemas/KeyAction"
+          minItems: 1
+        expiresAt:
+          type: string
+          description: "Such as `2030-01-01T00:00:00Z`. Default: never"
+        where:
+          type: object
+          description: By collection, the filter that its records must pass for the key to see them
+          additionalProperties:
+            type: object
+            description: 'Conditions by field, such as `{"stars": {"gte": 4}}`, with `eq ne in exists gt gte lt lte`, `and`, `or` and `parent`. A child collection takes `some` or `none`'
+            additionalProperties: {}
+        createdAt:
+          type: string
+          format: date-time
     SearchAllAnswer:
       type: object
       required:

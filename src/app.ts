@@ -6,6 +6,7 @@ import { loadModels } from './discover/models.ts'
 import { createFetcher } from './fetch/fetcher.ts'
 import { createLog } from './log.ts'
 import { startMeili } from './search/meili/start.ts'
+import { createKeyService } from './service/access/scoped-keys.ts'
 import { createAuthoring } from './service/authoring/authoring.ts'
 import { createCollectionService } from './service/collections.ts'
 import { createCrawlService } from './service/crawls.ts'
@@ -94,6 +95,7 @@ export async function openApp(
       templates: createTemplateService(store, catalog, models),
       crawls: createCrawlService(store, catalog, models),
       webhooks: createWebhookService(store, catalog),
+      keys: createKeyService(store, catalog),
       export: createExport(catalog, queries),
       checkReadiness: createReadinessCheck(store, engine, log),
       metrics: createMetrics(store, collections, queries),

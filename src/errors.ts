@@ -3,7 +3,7 @@ export const errorCatalogue = {
   bad_request: { status: 400, title: 'The request is not valid' },
   query_invalid: { status: 400, title: 'The query is not valid' },
   unauthorized: { status: 401, title: 'A valid key is needed' },
-  forbidden: { status: 403, title: 'The admin key is needed' },
+  forbidden: { status: 403, title: 'The key does not allow this' },
   not_found: { status: 404, title: 'Not found' },
   template_exists: { status: 409, title: 'A template of that name exists' },
   template_conflict: { status: 409, title: 'The template conflicts with stored data' },

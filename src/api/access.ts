@@ -1,8 +1,16 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import rateLimit from '@fastify/rate-limit'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
-import Type, { type Static } from 'typebox'
 import { GleaneryError } from '../errors.ts'
+import {
+  describeRefusal,
+  isPermitted,
+  type Permission,
+  type Principal,
+} from '../service/access/permissions.ts'
+import { SCOPED_KEY_PREFIX } from '../service/access/scoped-keys.ts'
+import { restrictServices } from '../service/access/scoped-services.ts'
+import type { Services } from '../service/services.ts'
 import type { Settings } from '../settings.ts'
 
 export interface Keys {
@@ -10,34 +18,35 @@ export interface Keys {
   read: string
 }
 
-export const Role = Type.Enum(['admin', 'read', 'none'])
-export type Role = Static<typeof Role>
-
 declare module 'fastify' {
   interface FastifyRequest {
-    role: Role
+    principal: Principal
+    /** The services within the limits of the caller's key. Every route that is not the admin's alone must use these. */
+    services: Services
   }
   interface FastifyContextConfig {
-    /** The least role that may call the route. Without it, only the admin may. */
-    needs?: Role
+    /** What the route asks of its caller. Without it, only the admin may call. */
+    needs?: Permission
   }
 }
 
-export function checkAccess(role: Role, needs: Role = 'admin'): GleaneryError | undefined {
-  if (role === 'admin' || needs === 'none' || role === needs) return undefined
-  return role === 'none'
-    ? new GleaneryError('unauthorized', 'Send a valid key in the header "Authorization: Bearer <key>"')
-    : new GleaneryError('forbidden', 'The read key may only query records; this needs the admin key')
+function readKey({ headers }: FastifyRequest): string | undefined {
+  return headers.authorization?.match(/^bearer +(.+)/i)?.[1]
+}
+
+/** What the request presents as a scoped key, valid or not. */
+export function readScopedKey(request: FastifyRequest): string | undefined {
+  const key = readKey(request)
+  return key?.startsWith(SCOPED_KEY_PREFIX) ? key : undefined
 }
 
 // Digests have one length, so that a comparison gives away neither a key's text nor its length.
 const sha256 = (key: string): Buffer => hash('sha256', key, 'buffer')
 
-function createRoleLookup(keys: Keys, publicRead: boolean): (authorization?: string) => Role {
+function createRoleLookup(keys: Keys, publicRead: boolean): (key?: string) => 'admin' | 'read' | 'none' {
   const admin = sha256(keys.admin)
   const read = sha256(keys.read)
-  return (authorization) => {
-    const key = authorization?.match(/^bearer +(.+)/i)?.[1]
+  return (key) => {
     if (key === undefined) return publicRead ? 'read' : 'none'
     const given = sha256(key)
     if (timingSafeEqual(given, admin)) return 'admin'
@@ -46,7 +55,12 @@ function createRoleLookup(keys: Keys, publicRead: boolean): (authorization?: str
 }
 
 /** Settles who is calling, how often and whether they may, all before a body is read. */
-export async function guardRoutes(app: FastifyInstance, keys: Keys, settings: Settings): Promise<void> {
+export async function guardRoutes(
+  app: FastifyInstance,
+  services: Services,
+  keys: Keys,
+  settings: Settings,
+): Promise<void> {
   const lookUpRole = createRoleLookup(keys, settings.publicRead)
   await app.register(rateLimit, { global: false, max: settings.rateLimit, timeWindow: 60_000 })
   const count = app.createRateLimit()
@@ -61,12 +75,26 @@ export async function guardRoutes(app: FastifyInstance, keys: Keys, settings: Se
     )
   }
 
-  app.decorateRequest('role', 'none')
+  async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    // First, so that guesses at a key cannot keep the store busy.
+    if (settings.rateLimit > 0) await checkRate(request, reply)
+    const presented = request.principal.role === 'none' && readScopedKey(request)
+    const key = presented && (await services.keys.authenticate(presented))
+    if (key) {
+      request.principal = { role: 'scoped', key }
+      request.services = restrictServices(services, key)
+    }
+    const { needs } = request.routeOptions.config
+    if (!request.is404 && !isPermitted(request.principal, needs))
+      throw describeRefusal(request.principal, needs)
+  }
+
+  app.decorateRequest('principal')
+  app.decorateRequest('services')
   app.addHook('onRequest', (request, reply, done) => {
-    request.role = lookUpRole(request.headers.authorization)
-    if (request.role === 'admin') return done()
-    const denial = request.is404 ? undefined : checkAccess(request.role, request.routeOptions.config.needs)
-    if (settings.rateLimit === 0) done(denial)
-    else checkRate(request, reply).then(() => done(denial), done)
+    request.principal = { role: lookUpRole(readKey(request)) }
+    request.services = services
+    if (request.principal.role === 'admin') done()
+    else admit(request, reply).then(() => done(), done)
   })
 }

@@ -10,8 +10,9 @@ declare module 'fastify' {
 
 export function provideJobs(app: FastifyInstance, timeoutMs: number): void {
   app.decorateReply('startJob', function startJob(this: FastifyReply): Job {
-    // Many callers may share the read key, so they are told apart by their IP address.
-    const { role, ip } = this.request
+    // Many callers may share a key, so they are told apart by their IP address.
+    const { principal, ip } = this.request
+    const { role } = principal
     const job = new Job({ id: `${role} ${ip}`, isAdmin: role === 'admin' }, timeoutMs)
     if (this.raw.destroyed) job.stop()
     else this.raw.once('close', () => job.stop())

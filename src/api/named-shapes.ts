@@ -4,6 +4,7 @@ import * as webhooks from '../crawl/webhooks/shapes.ts'
 import * as learn from '../induce/examples/shapes.ts'
 import * as mine from '../induce/suggest/shapes.ts'
 import * as trial from '../induce/trial/shapes.ts'
+import * as access from '../service/access/shapes.ts'
 import * as search from '../service/queries/shapes.ts'
 import * as service from '../service/shapes.ts'
 import * as query from '../store/query/shapes.ts'
@@ -18,6 +19,7 @@ import * as api from './shapes.ts'
 const shapes = {
   ...{ Template, FetchOptions, Group, Field, Rule, FieldType, CollectionField, PublicRecord, Problem },
   ...service,
+  ...access,
   ...webhooks,
   ...crawl,
   ...learn,

@@ -1,10 +1,10 @@
-import cors from '@fastify/cors'
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify'
 import type { Logger } from 'pino'
 import type { Services } from '../service/services.ts'
 import type { Settings } from '../settings.ts'
 import { guardRoutes, type Keys } from './access.ts'
 import { acceptJson } from './bodies.ts'
+import { allowOrigins } from './cors.ts'
 import { drainOnClose } from './drain.ts'
 import { graphqlRoutes } from './graphql/routes.ts'
 import { provideJobs } from './jobs.ts'
@@ -16,6 +16,7 @@ import { observeRequests } from './request-metrics.ts'
 import { authoringRoutes } from './rest/authoring.ts'
 import { collectionRoutes } from './rest/collections.ts'
 import { crawlRoutes } from './rest/crawls.ts'
+import { keyRoutes } from './rest/keys.ts'
 import { recordRoutes } from './rest/records.ts'
 import { searchRoutes } from './rest/search.ts'
 import { systemRoutes } from './rest/system.ts'
@@ -40,6 +41,7 @@ const ROUTES = [
   searchRoutes,
   recordRoutes,
   webhookRoutes,
+  keyRoutes,
   graphqlRoutes,
 ]
 
@@ -71,16 +73,8 @@ export async function buildApi({ services, settings, keys, log }: ApiOptions): P
   drainOnClose(app)
   serializeLargeResponsesInTurns(app)
   provideJobs(app, settings.queryTimeoutMs)
-  if (settings.corsOrigins.length > 0) {
-    await app.register(cors, {
-      origin: settings.corsOrigins.includes('*') ? '*' : settings.corsOrigins,
-      methods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
-      exposedHeaders: ['content-disposition', 'etag', 'location', 'retry-after'],
-      strictPreflight: false,
-      maxAge: 3600,
-    })
-  }
-  await guardRoutes(app, keys, settings)
+  await allowOrigins(app, settings.corsOrigins)
+  await guardRoutes(app, services, keys, settings)
   await describeRoutes(app)
 
   await app.register(servePages)

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { errorMessage, GleaneryError } from '../errors.ts'
 import { exportFormatNames } from '../export/formats.ts'
-import { collectParam, parseCandidateNumber } from './params.ts'
+import { collectNames, collectParam, parseCandidateNumber, parseJsonOption } from './params.ts'
 
 const { version, description } = JSON.parse(
   readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
@@ -71,7 +71,7 @@ program
   .argument('<collection>')
   .option('-f, --format <name>', `${exportFormatNames.join(', ')}; default: by the file's name, or csv`)
   .option('-q, --query <words>', 'only the records that have these words')
-  .option('-w, --where <json>', 'a filter, such as {"stars": {"gte": 4}}')
+  .option('-w, --where <json>', 'a filter, such as {"stars": {"gte": 4}}', parseJsonOption)
   .option('-s, --sort <fields>', 'such as -stars,name')
   .option('--currency <code>', 'convert money into this currency, such as EUR')
   .option('--distinct <field>', 'only the first record for each value of this field')
@@ -81,6 +81,24 @@ program
   )
   .option('-o, --output <file>', 'default: standard output')
   .action(action(() => import('./commands/export.ts')))
+const keys = program.command('keys').description('manage scoped keys, also while the server runs')
+const keyAction = (name: 'create' | 'list' | 'revoke') =>
+  action(async () => ({ run: (await import('./commands/keys.ts'))[name] }))
+keys
+  .command('create')
+  .description('create a key, and print it as JSON; it cannot be shown again')
+  .argument('<name>', 'what it is for')
+  .requiredOption('-c, --collections <names>', 'such as hotels,rooms', collectNames)
+  .requiredOption('-a, --actions <names>', 'of search, records, changes, export, crawl', collectNames)
+  .option(
+    '-w, --where <json>',
+    'filters by collection, such as {"hotels": {"city": "Paris"}}',
+    parseJsonOption,
+  )
+  .option('--expires-at <time>', 'such as 2030-01-01T00:00:00Z')
+  .action(keyAction('create'))
+keys.command('list').description('print the keys and their limits as JSON Lines').action(keyAction('list'))
+keys.command('revoke').description('revoke a key at once').argument('<id>').action(keyAction('revoke'))
 program
   .command('backup')
   .description('copy the data folder as it is at one instant, also while the server runs')

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander'
+import { errorMessage } from '../errors.ts'
 
 export type ParamOptions = Record<string, string[]>
 
@@ -6,6 +7,19 @@ export function collectParam(text: string, params: ParamOptions = {}): ParamOpti
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? []
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as name=value.')
   return { ...params, [name]: [...(Object.hasOwn(params, name) ? (params[name] ?? []) : []), value] }
+}
+
+/** Names with commas between, in an option that may be repeated. */
+export function collectNames(text: string, names: string[] = []): string[] {
+  return [...names, ...text.split(',').map((name) => name.trim())]
+}
+
+export function parseJsonOption(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${errorMessage(error)}`)
+  }
 }
 
 export function parseCandidateNumber(text: string): string {

@@ -6,7 +6,7 @@ import { Check, Form, TextInput } from './ui/controls.tsx'
 import { PageHeader } from './ui/page.tsx'
 import { Failure } from './ui/states.tsx'
 
-export type Role = 'admin' | 'read' | 'none'
+export type Role = 'admin' | 'read' | 'scoped' | 'none'
 
 export async function fetchRole(key: string | null): Promise<Role> {
   return (await api<{ role: Role }>('v1/me', { key })).role

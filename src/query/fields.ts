@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein'
 import { type FieldType, fieldTypes } from '../types/registry.ts'
+import type { Filter } from './filter.ts'
 import { describeValue, rejectQuery } from './input.ts'
 import { MAX_WHERE_DEPTH } from './limits.ts'
 import type { Conversion } from './money.ts'
@@ -12,6 +13,8 @@ export interface QueryField {
   list: boolean
   /** For `parent.city`, the field `city` of the parent. */
   ofParent?: QueryField
+  /** With `ofParent`: it is null where the parent fails this, a scoped key's filter. */
+  parentScope?: Filter
   /** For money: by template, an ISO code or the field that holds one. */
   currencies?: Record<string, string>
   /** For money in a query with `currency`. */
@@ -31,6 +34,8 @@ export interface QueryCollection {
   timezones?: Record<string, string>
   /** In a query with `currency`. */
   conversion?: Conversion
+  /** For a scoped key: the records that it may see. */
+  scope?: Filter
 }
 
 export const PARENT_FIELD = { name: '_parent', type: 'string', list: false } as const satisfies QueryField
@@ -96,12 +101,12 @@ export function findFieldPath(
   if (name.split('.').length > MAX_WHERE_DEPTH)
     rejectQuery(path, `is nested more than ${MAX_WHERE_DEPTH} deep`)
   const parent = findParent(collection, collections, path)
-  return asParentField(findFieldPath(parent, collections, name.slice('parent.'.length), path))
+  return asParentField(findFieldPath(parent, collections, name.slice('parent.'.length), path), parent.scope)
 }
 
 /** A field of a parent, as its children name it. */
-export function asParentField(field: QueryField): QueryField {
-  return { name: `parent.${field.name}`, type: field.type, list: field.list, ofParent: field }
+export function asParentField(field: QueryField, parentScope?: Filter): QueryField {
+  return { name: `parent.${field.name}`, type: field.type, list: field.list, ofParent: field, parentScope }
 }
 
 /** The field as the record that holds it names it. */

@@ -29,6 +29,7 @@ export interface RelationFilter {
 export type Filter = Condition | RelationFilter | { kind: 'and' | 'or'; parts: Filter[] }
 
 export const MATCH_ALL: Filter = { kind: 'and', parts: [] }
+export const MATCH_NONE: Filter = { kind: 'or', parts: [] }
 
 export function allOf(parts: Filter[]): Filter {
   return parts.length === 1 ? (parts[0] as Filter) : { kind: 'and', parts }
@@ -50,12 +51,4 @@ export function listChildFilters(filter: Filter): RelationFilter[] {
     if ('field' in leaf) return []
     return [...(leaf.kind === 'parent' ? [] : [leaf]), ...listChildFilters(leaf.filter)]
   })
-}
-
-/** The children that a query is about: those that pass any `some` on their collection, or all if it has none. */
-export function findChildFilter(filter: Filter, collection: string): Filter {
-  const parts = listLeaves(filter).flatMap((leaf) =>
-    leaf.kind === 'some' && leaf.collection === collection ? [leaf.filter] : [],
-  )
-  return parts.length > 1 ? { kind: 'or', parts } : (parts[0] ?? MATCH_ALL)
 }

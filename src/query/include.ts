@@ -1,9 +1,9 @@
 import { uniqBy } from 'es-toolkit'
 import { type QueryCollection, requireMatching } from './fields.ts'
-import { findChildFilter } from './filter.ts'
 import { describeValue, readNames, rejectQuery } from './input.ts'
 import { MAX_INCLUDES, MAX_WHERE_DEPTH } from './limits.ts'
 import { findChildLink, findParent, listChildLinks } from './relations.ts'
+import { findChildFilter } from './scope.ts'
 import type { Selection } from './selection.ts'
 
 /** Related records, which each record of an answer carries under `name`. */
@@ -47,7 +47,7 @@ function parseInclude(name: string, selection: Selection, collections: readonly 
     kind: 'children',
     selection: {
       collection: child,
-      filter: findChildFilter(filter, child.name),
+      filter: findChildFilter(filter, collection, child),
       // So the child that gave a record its place comes first.
       sort: sort.flatMap(({ children, ...own }) => (children?.collection === child.name ? [own] : [])),
     },

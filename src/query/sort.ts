@@ -1,8 +1,9 @@
 import { checkScalar, findField, findFieldPath, type QueryCollection, type QueryField } from './fields.ts'
-import { type Filter, findChildFilter, type RelationFilter } from './filter.ts'
+import type { Filter, RelationFilter } from './filter.ts'
 import { readNames, rejectQuery } from './input.ts'
 import { MAX_SORT_FIELDS } from './limits.ts'
 import { findChildLink } from './relations.ts'
+import { findChildFilter } from './scope.ts'
 
 /** Nulls come last in either direction, and ties are in the order of first sight. */
 export interface SortField {
@@ -33,7 +34,7 @@ export function parseSort(
     return {
       field: checkScalar(findField(child, rest.join('.'), 'sort'), 'sort'),
       descending,
-      children: { collection: child.name, filter: findChildFilter(filter, child.name) },
+      children: { collection: child.name, filter: findChildFilter(filter, collection, child) },
     }
   })
   if (

@@ -2,11 +2,12 @@ import { closest } from 'fastest-levenshtein'
 import { isObject } from '../template/path.ts'
 import { fieldTypes } from '../types/registry.ts'
 import { findField, type QueryCollection, type QueryField } from './fields.ts'
-import { allOf, type Filter, MATCH_ALL } from './filter.ts'
+import { allOf, type Filter } from './filter.ts'
 import { asList, describeValue, rejectQuery } from './input.ts'
 import { MAX_CONDITIONS, MAX_WHERE_DEPTH } from './limits.ts'
 import { operators } from './operators/registry.ts'
 import { findChildLink, findParent } from './relations.ts'
+import { withinScope } from './scope.ts'
 import { filterByLocalDay, mentionsToday, resolveToday } from './today.ts'
 
 function parseCondition(field: QueryField, name: string, operand: unknown, path: string): Filter {
@@ -49,8 +50,9 @@ function isQuantifier(key: string): boolean {
 }
 
 /**
- * Checks a `where` on one of `collections`. Throws `query_invalid`. The change feed tells of a record only when it or
- * an ancestor changes, so with `isFeed` whatever else could move a record into the filter is refused.
+ * Checks a `where` on one of `collections`, and adds the `scope` of each that it tests. Throws `query_invalid`. The
+ * change feed tells of a record only when it or an ancestor changes, so with `isFeed` whatever else could move a record
+ * into the filter is refused.
  */
 export function parseWhere(
   where: unknown,
@@ -90,7 +92,7 @@ export function parseWhere(
         kind: kind as Quantifier,
         collection: child.name,
         // A query string cannot spell an empty object.
-        filter: parse(child, item === '' ? {} : item, `${path}.${kind}`, depth + 1),
+        filter: withinScope(child, parse(child, item === '' ? {} : item, `${path}.${kind}`, depth + 1)),
       })),
     )
   }
@@ -112,7 +114,11 @@ export function parseWhere(
     }
     if (key === 'parent') {
       const parent = findParent(owner, collections, path)
-      return { kind: 'parent', collection: parent.name, filter: parse(parent, value, path, depth + 1) }
+      return {
+        kind: 'parent',
+        collection: parent.name,
+        filter: withinScope(parent, parse(parent, value, path, depth + 1)),
+      }
     }
     const isQuantified = isObject(value) && Object.keys(value).some(isQuantifier)
     const link = findChildLink(owner, collections, key)
@@ -138,6 +144,9 @@ export function parseWhere(
     )
   }
 
-  if (where === undefined || where === null || where === '') return MATCH_ALL
-  return parse(collection, typeof where === 'string' ? parseJson(where) : where, 'where', 1)
+  if (where === undefined || where === null || where === '') return withinScope(collection)
+  return withinScope(
+    collection,
+    parse(collection, typeof where === 'string' ? parseJson(where) : where, 'where', 1),
+  )
 }

@@ -35,9 +35,9 @@ function takeNextCursor<Row>(rows: Row[], limit: number, cursorOf: (row: Row) =>
 
 export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pages'> {
   return {
-    async list({ template, status, ...paging }) {
+    async list({ template, templates, status, ...paging }) {
       const { limit, cursor } = parsePaging(paging)
-      const filter = { template, statuses: status && [status], before: cursor }
+      const filter = { template, templates, statuses: status && [status], before: cursor }
       const rows = await loadCrawlRows(store, filter, limit + 1)
       const next = takeNextCursor(rows, limit, (row) => row.id)
       return { crawls: rows.map((row) => presentCrawl(parseCrawlRow(row))), next }

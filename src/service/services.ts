@@ -7,6 +7,8 @@ import type { Catalog } from '../store/catalog.ts'
 import type { MatchDecision } from '../store/query/shapes.ts'
 import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
+import type { PresentedKey } from './access/permissions.ts'
+import type { CreatedKey, KeyRequest, ScopedKey } from './access/shapes.ts'
 import type { TemplateSource } from './load-template.ts'
 import type { ExportQuery, Queries } from './queries/queries.ts'
 import type {
@@ -58,7 +60,7 @@ export interface CrawlService {
   start(request: CrawlRequest): Promise<Crawl>
   /** Newest first. */
   list(
-    query: Paging & { template?: string; status?: Crawl['status'] },
+    query: Paging & { template?: string; templates?: string[]; status?: Crawl['status'] },
   ): Promise<{ crawls: Crawl[]; next: string | null }>
   get(id: string): Promise<Crawl>
   pages(
@@ -91,6 +93,14 @@ export interface WebhookService {
   remove(id: string): Promise<void>
 }
 
+export interface KeyService {
+  list(): Promise<ScopedKey[]>
+  create(request: KeyRequest): Promise<CreatedKey>
+  revoke(id: string): Promise<void>
+  /** Undefined for a key that is unknown, revoked or expired. */
+  authenticate(key: string): Promise<PresentedKey | undefined>
+}
+
 export interface ExportFile {
   fileName: string
   contentType: string
@@ -105,6 +115,7 @@ export interface Services {
   crawls: CrawlService
   authoring: AuthoringService
   webhooks: WebhookService
+  keys: KeyService
   queries: Queries
   /** Rejects before the first byte when the query is bad or the format cannot hold the records. */
   export(collection: string, request: ExportQuery & { format: string }, job?: Job): Promise<ExportFile>

@@ -25,6 +25,7 @@ const TABLES = Object.keys({
   match_decisions: 0,
   webhooks: 0,
   deliveries: 0,
+  scoped_keys: 0,
   counters: 0,
 } satisfies Record<Exclude<keyof Tables, 'notes'>, 0>) as (keyof Tables)[]
 

@@ -5,7 +5,7 @@ import { redefineCollection } from './collections.ts'
 import { nextDueTime } from './due-time.ts'
 import { applyVersion, refuseWhileCrawling } from './edits/apply-version.ts'
 import { listCollections } from './edits/compare-versions.ts'
-import { renameInWebhooks } from './edits/rename-in-webhooks.ts'
+import { renameInFilters } from './edits/rename-in-filters.ts'
 import { eraseRecords } from './records.ts'
 import type { WriteContext } from './store.ts'
 import { loadCurrentTemplates, loadVersions, type VersionOrigin } from './templates.ts'
@@ -58,7 +58,7 @@ export async function saveTemplate(
   for (const collection of listCollections(template, before)) {
     await redefineCollection(writer, collection, template.name, removedFields.get(collection))
   }
-  for (const [collection, names] of removedFields) await renameInWebhooks(writer, collection, names)
+  for (const [collection, names] of removedFields) await renameInFilters(writer, collection, names)
   await notifyCatalogChanged(writer)
   return version
 }

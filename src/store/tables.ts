@@ -231,6 +231,14 @@ export interface MatchDecisionRow {
   seq: number
 }
 
+export interface ScopedKeyRow {
+  /** SHA-256 of the key, which itself is stored nowhere. */
+  hash: string
+  id: string
+  definition: Json
+  created_at: number
+}
+
 export interface Tables {
   templates: TemplateRow
   template_versions: TemplateVersionRow
@@ -248,6 +256,7 @@ export interface Tables {
   match_decisions: MatchDecisionRow
   webhooks: WebhookRow
   deliveries: DeliveryRow
+  scoped_keys: ScopedKeyRow
   counters: { name: CounterName; value: number }
   /** State that can be rebuilt, such as how far the search index has come. */
   notes: { key: string; value: Json }

@@ -38,7 +38,7 @@ function resultType(name: string, fields: GraphqlFields, record: GraphQLObjectTy
 export function searchField(name: string, { record, where }: RecordTypes): GraphqlField {
   return rootField({
     description: `Searches ${name}`,
-    needs: 'read',
+    needs: 'search',
     request: SearchArguments,
     args: { where: { type: where }, facets: { type: listOf(GraphQLString) }, near: { type: nearType } },
     type: resultType(typeName(name, 'Search'), searchAnswerFields, record),
@@ -51,7 +51,7 @@ export function storeFields(name: string, { record, where }: RecordTypes): Graph
   return {
     [`${name}Records`]: rootField({
       description: `Pages through ${name}, straight from the store`,
-      needs: 'read',
+      needs: 'records',
       request: RecordsArguments,
       args: { where: { type: where } },
       type: resultType(typeName(name, 'Page'), recordsAnswerFields, record),
@@ -59,7 +59,7 @@ export function storeFields(name: string, { record, where }: RecordTypes): Graph
     }),
     [`${name}ById`]: rootField({
       description: `One record of ${name}, or null`,
-      needs: 'read',
+      needs: 'records',
       request: ById,
       args: { id },
       type: record,
@@ -67,7 +67,7 @@ export function storeFields(name: string, { record, where }: RecordTypes): Graph
     }),
     [`${name}History`]: rootField({
       description: `The versions of a record of ${name}, which may have been removed`,
-      needs: 'read',
+      needs: 'records',
       request: HistoryOfRecord,
       args: { id },
       type: historyType,
@@ -75,7 +75,7 @@ export function storeFields(name: string, { record, where }: RecordTypes): Graph
     }),
     [`${name}Series`]: rootField({
       description: `A number of ${name} by day, week or month`,
-      needs: 'read',
+      needs: 'records',
       request: SeriesRequest,
       args: { where: { type: where } },
       type: seriesType,

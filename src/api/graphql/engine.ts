@@ -9,8 +9,10 @@ import {
   parse,
   type ValidationContext,
 } from 'graphql'
+import { LRUCache } from 'lru-cache'
 import mercurius from 'mercurius'
 import type { Catalog } from '../../store/catalog.ts'
+import type { Collection } from '../../store/shapes.ts'
 import { limits } from '../limits.ts'
 import { checkComplexity, countValues } from './cost.ts'
 import type { RequestContext } from './request-context.ts'
@@ -34,6 +36,7 @@ export interface GraphqlEngine {
 }
 
 const RUNS_BEFORE_COMPILING = 3
+const MAX_SCHEMAS = 50
 
 const reporting = {
   propagateOnRejection: false,
@@ -71,15 +74,11 @@ function isMutation({ query, operationName }: GraphqlRequest): boolean {
 }
 
 /** Mercurius has a Fastify instance to itself, with no routes, so that it can be loaded at first use. */
-export async function startGraphqlEngine(catalog: Catalog): Promise<GraphqlEngine> {
-  let isStale = false
-  catalog.onChange(() => {
-    isStale = true
-  })
+async function startEngine(collections: Collection[]): Promise<GraphqlEngine> {
   const { tokens, depth, aliases, variableValues } = limits.graphql
   const host = Fastify()
   await host.register(mercurius.default, {
-    schema: buildSchema(catalog.all()),
+    schema: buildSchema(collections),
     routes: false,
     jit: RUNS_BEFORE_COMPILING,
     graphql: { parseOptions: { maxTokens: tokens } },
@@ -96,13 +95,10 @@ export async function startGraphqlEngine(catalog: Catalog): Promise<GraphqlEngin
     work: RequestContext,
   ): Promise<GraphqlResult> {
     // The admin's variables may be a template with trained models.
-    if (work.role !== 'admin' && countValues(variables, variableValues) > variableValues)
+    if (work.principal.role !== 'admin' && countValues(variables, variableValues) > variableValues)
       return {
         errors: [new GraphQLError(`The variables hold more than the limit of ${variableValues} values`)],
       }
-    // Rebuilt only when asked, so that registering many templates stays cheap.
-    if (isStale) host.graphql.replaceSchema(buildSchema(catalog.all()))
-    isStale = false
     try {
       return await host.graphql(
         query,
@@ -117,4 +113,17 @@ export async function startGraphqlEngine(catalog: Catalog): Promise<GraphqlEngin
     }
   }
   return { run, isMutation }
+}
+
+/** Gives the engine whose schema has just these collections, so that neither introspection nor a hint names others. */
+export type EngineProvider = (collections: Collection[]) => Promise<GraphqlEngine>
+
+export function createEngineProvider(catalog: Catalog): EngineProvider {
+  const engines = new LRUCache<string, Promise<GraphqlEngine>, Collection[]>({
+    max: MAX_SCHEMAS,
+    memoMethod: (_names, _stale, { context }) => startEngine(context),
+  })
+  // Rebuilt only when asked, so that registering many templates stays cheap.
+  catalog.onChange(() => engines.clear())
+  return (collections) => engines.memo(collections.map(({ name }) => name).join(), { context: collections })
 }

@@ -2,6 +2,7 @@ import { GraphQLBoolean, GraphQLNonNull } from 'graphql'
 import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../induce/examples/shapes.ts'
+import { CreatedKey, KeyRequest, ScopedKey } from '../../service/access/shapes.ts'
 import type { TemplateSource } from '../../service/load-template.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../service/queries/shapes.ts'
 import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
@@ -50,21 +51,21 @@ export const fixedQueries: GraphqlFields = {
   }),
   search: rootField({
     description: 'Searches all collections',
-    needs: 'read',
+    needs: 'search',
     request: SearchAllRequest,
     type: toOutputType(SearchAllAnswer),
     run: ({ queries }, request) => queries.searchAll(request),
   }),
   collectionMatches: rootField({
     description: 'Pairs of like records, by default the unsure ones, with their reasons',
-    needs: 'read',
+    needs: 'records',
     request: Type.Object({ ...ByName.properties, ...MatchesRequest.properties }),
     type: toOutputType(MatchesAnswer),
     run: ({ queries }, { name, ...request }) => queries.matches(name, request),
   }),
   changes: rootField({
     description: 'The feed of added, changed and removed records',
-    needs: 'read',
+    needs: 'changes',
     request: ChangesRequest,
     type: toOutputType(ChangesAnswer),
     run: ({ queries }, request) => queries.changes(request),
@@ -89,12 +90,14 @@ export const fixedQueries: GraphqlFields = {
   }),
   crawls: rootField({
     description: 'Crawls, newest first',
+    needs: 'crawl',
     request: CrawlListRequest,
     type: toOutputType(CrawlList),
     run: ({ crawls }, request) => crawls.list(request),
   }),
   crawl: rootField({
     description: 'One crawl',
+    needs: 'crawl',
     request: ById,
     type: crawlType,
     run: ({ crawls }, { id }) => crawls.get(id),
@@ -110,6 +113,12 @@ export const fixedQueries: GraphqlFields = {
     request: ById,
     type: toOutputType(RepairProposal),
     run: ({ crawls }, { id }) => crawls.getRepair(id),
+  }),
+  scopedKeys: rootField({
+    description: 'The scoped keys, with their limits',
+    request: NoArguments,
+    type: toOutputType(Type.Array(ScopedKey)),
+    run: ({ keys }) => keys.list(),
   }),
 }
 
@@ -165,14 +174,28 @@ export const mutations: GraphqlFields = {
     type: toOutputType(MatchDecision),
     run: ({ collections }, { name, a, b, same = null }) => collections.decideMatch(name, { a, b, same }),
   }),
+  createKey: rootField({
+    description: 'Creates a scoped key; only this answer shows it',
+    request: KeyRequest,
+    type: toOutputType(CreatedKey),
+    run: ({ keys }, request) => keys.create(request),
+  }),
+  revokeKey: rootField({
+    description: 'Revokes a scoped key, at once and on every server',
+    request: ById,
+    type: new GraphQLNonNull(GraphQLBoolean),
+    run: ({ keys }, { id }) => keys.revoke(id).then(() => true),
+  }),
   startCrawl: rootField({
     description: 'Starts a crawl, which runs in the background',
+    needs: 'crawl',
     request: CrawlRequest,
     type: crawlType,
     run: ({ crawls }, request) => crawls.start(request),
   }),
   cancelCrawl: rootField({
     description: 'Cancels a crawl',
+    needs: 'crawl',
     request: ById,
     type: crawlType,
     run: ({ crawls }, { id }) => crawls.cancel(id),

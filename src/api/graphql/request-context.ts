@@ -1,10 +1,10 @@
 import DataLoader from 'dataloader'
 import { GleaneryError } from '../../errors.ts'
 import { estimateJsonSize } from '../../query/json-size.ts'
+import type { Principal } from '../../service/access/permissions.ts'
 import type { Services } from '../../service/services.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
 import type { Job } from '../../threads/job.ts'
-import type { Role } from '../access.ts'
 import { limits } from '../limits.ts'
 
 type Load<Value> = (ids: string[]) => Promise<Map<string, Value>>
@@ -15,15 +15,15 @@ const MAX_CONCURRENT_FIELDS = 4
 /** One request: who asks, what it has cost so far, and the lookups that wait to be made together. */
 export class RequestContext {
   readonly services: Services
-  readonly role: Role
+  readonly principal: Principal
   readonly #job: Job
   #spent = { queries: 0, conditions: 0, records: 0, bytes: 0 }
   #fields: Promise<unknown>[] = []
   readonly #loaders = new Map<string, DataLoader<string, unknown>>()
 
-  constructor(services: Services, role: Role, job: Job) {
+  constructor(services: Services, principal: Principal, job: Job) {
     this.services = { ...services, queries: services.queries.forJob(job) }
-    this.role = role
+    this.principal = principal
     this.#job = job
   }
 

@@ -1,8 +1,8 @@
 import type { GraphQLOutputType, SelectionNode } from 'graphql'
 import type { Static, TObject } from 'typebox'
+import { describeRefusal, isPermitted, type Permission } from '../../service/access/permissions.ts'
 import type { Services } from '../../service/services.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../threads/event-loop-turns.ts'
-import { checkAccess, type Role } from '../access.ts'
 import { validate } from '../validation.ts'
 import type { GraphqlArguments, GraphqlField } from './context.ts'
 import { countConditions } from './cost.ts'
@@ -12,7 +12,7 @@ import { inheritCurrency } from './links.ts'
 interface Operation<Request extends TObject> {
   description: string
   /** Without it, only the admin may ask. */
-  needs?: Role
+  needs?: Permission
   request: Request
   /** GraphQL's own types for some of the request's properties. */
   args?: GraphqlArguments
@@ -54,14 +54,13 @@ function releaseInTurns(result: object): object {
 /** A field of Query or Mutation, with the same guards as the REST route that does the same. */
 export function rootField<Request extends TObject>(operation: Operation<Request>): GraphqlField {
   const { description, needs, request, args, type, run } = operation
-  const code = needs === 'read' ? 'query_invalid' : 'bad_request'
+  const code = needs && needs !== 'crawl' ? 'query_invalid' : 'bad_request'
   return {
     description,
     type,
     args: { ...toArguments(request, 'Argument'), ...args },
     async resolve(_root, given, { work }, { fieldNodes }) {
-      const refusal = checkAccess(work.role, needs)
-      if (refusal) throw refusal
+      if (!isPermitted(work.principal, needs)) throw describeRefusal(work.principal, needs)
       if (!work.spend('queries', 1) || !work.spend('conditions', countConditions(given.where)))
         throw work.limitError
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))

@@ -5,9 +5,9 @@ import { GleaneryError } from '../../errors.ts'
 import type { Services } from '../../service/services.ts'
 import { Nullable } from '../../store/shapes.ts'
 import { setErrorHeaders, toPublicError } from '../problems.ts'
-import { forReaders } from '../rest/common.ts'
+import { needs } from '../rest/common.ts'
 import type { Api } from '../types.ts'
-import type { GraphqlEngine, GraphqlRequest } from './engine.ts'
+import type { EngineProvider, GraphqlRequest } from './engine.ts'
 import { RequestContext } from './request-context.ts'
 
 const STRICT_TYPE = 'application/graphql-response+json'
@@ -47,16 +47,17 @@ function formatGraphqlError(error: GraphQLError, request: FastifyRequest): Repor
 }
 
 /** GraphQL over HTTP, as https://graphql.github.io/graphql-over-http/ describes it. */
-export function graphqlRoutes(app: Api, services: Services): void {
-  let starting: Promise<GraphqlEngine> | undefined
+export function graphqlRoutes(app: Api, { catalog }: Services): void {
+  let loading: Promise<EngineProvider> | undefined
 
   async function handle(
     operation: GraphqlRequest,
     request: FastifyRequest,
     reply: FastifyReply,
   ): Promise<unknown> {
-    starting ??= import('./engine.ts').then(({ startGraphqlEngine }) => startGraphqlEngine(services.catalog))
-    const engine = await starting
+    loading ??= import('./engine.ts').then(({ createEngineProvider }) => createEngineProvider(catalog))
+    const { services, principal } = request
+    const engine = await (await loading)(services.catalog.all())
     if (request.method !== 'POST' && engine.isMutation(operation)) {
       const error = new GleaneryError('bad_request', 'A mutation must be sent by POST')
       return reply
@@ -67,7 +68,7 @@ export function graphqlRoutes(app: Api, services: Services): void {
     const isStrict = request.headers.accept?.includes(STRICT_TYPE)
     reply.type(`${isStrict ? STRICT_TYPE : 'application/json'}; charset=utf-8`)
 
-    const work = new RequestContext(services, request.role, reply.startJob())
+    const work = new RequestContext(services, principal, reply.startJob())
     const { data, errors } = await engine.run(operation, work)
     const json = data ? await work.serialize(data) : JSON.stringify(data)
     if (work.limitError) return { data: null, errors: [formatError(toPublicError(work.limitError, request))] }
@@ -83,12 +84,12 @@ export function graphqlRoutes(app: Api, services: Services): void {
     setErrorHeaders(reply, error).send({ errors: [formatError(error)] })
   })
   app.get('/graphql', {
-    ...forReaders,
+    ...needs('read'),
     schema: { querystring: Query },
     handler: (request, reply) => handle(request.query, request, reply),
   })
   app.post('/graphql', {
-    ...forReaders,
+    ...needs('read'),
     schema: { body: Body },
     handler: (request, reply) => handle(request.body, request, reply),
   })

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http'
 import swagger, { type SwaggerTransform, type SwaggerTransformObject } from '@fastify/swagger'
 import type { FastifyInstance, FastifySchema } from 'fastify'
 import Type, { type TObject } from 'typebox'
-import type { Role } from '../access.ts'
+import { isPermitted, type Permission } from '../../service/access/permissions.ts'
 import { namedShapes } from '../named-shapes.ts'
 import { PROBLEM_TYPE, Problem } from '../problems.ts'
 import { examples } from './examples.ts'
@@ -10,13 +10,14 @@ import { shareSchemas } from './references.ts'
 
 const DESCRIPTION = [
   'Register a template, start a crawl, and query the records. GraphQL is at `/graphql`.',
-  'Keys go in `Authorization: Bearer`. The admin key may do everything; the read key may only query records.',
+  'Keys go in `Authorization: Bearer`. The admin key may do everything; the read key may only query records; a scoped key is limited to some collections and actions.',
 ].join('\n\n')
 
-const SECURITY: Record<Role, FastifySchema['security']> = {
-  none: [],
-  read: [{ readKey: [] }, { adminKey: [] }],
-  admin: [{ adminKey: [] }],
+function describeSecurity(needs: Permission = 'admin'): FastifySchema['security'] {
+  if (needs === 'none') return []
+  const keys: Record<string, string[]>[] = [{ adminKey: [] }]
+  if (needs !== 'admin') keys.unshift({ scopedKey: needs === 'read' ? [] : [needs] })
+  return isPermitted({ role: 'read' }, needs) ? [{ readKey: [] }, ...keys] : keys
 }
 
 const FAILURE = { description: 'A failure', content: { [PROBLEM_TYPE]: { schema: Problem } } }
@@ -47,7 +48,7 @@ const completeRoute: SwaggerTransform = ({ schema, url, route }) => {
       ...(query?.properties.where && {
         querystring: Type.Object({ ...query.properties, where: WHERE_AS_TEXT }),
       }),
-      security: SECURITY[route.config?.needs ?? 'admin'],
+      security: describeSecurity(route.config?.needs),
       response: { ...(schema?.response as object), default: FAILURE },
     },
   }
@@ -87,6 +88,7 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
         securitySchemes: {
           adminKey: { type: 'http', scheme: 'bearer' },
           readKey: { type: 'http', scheme: 'bearer', description: 'Not needed where public read is on' },
+          scopedKey: { type: 'http', scheme: 'bearer', description: 'Made by `POST /v1/keys`' },
         },
         schemas: namedShapes as Record<string, object>,
       },

@@ -70,6 +70,14 @@ export const examples: Record<string, { request?: unknown; answer?: unknown }> =
   listRecords: { answer: { records: [record], total: 1, next: null } },
   getRecord: { answer: record },
   getSeries: { answer: { field: 'price', interval: 'month', series: [{ group: null, points: [point] }] } },
+  createKey: {
+    request: {
+      name: 'Paris guide',
+      collections: ['hotels'],
+      actions: ['search'],
+      where: { hotels: { city: 'Paris' } },
+    },
+  },
   createWebhook: {
     request: {
       url: 'https://alerts.example/hook',

@@ -4,24 +4,24 @@ import { CollectionUpdate, CountedCollection } from '../../service/shapes.ts'
 import { MatchDecision } from '../../store/query/shapes.ts'
 import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { forReaders } from './common.ts'
+import { needs } from './common.ts'
 
 const tags = ['Collections']
 
 export function collectionRoutes(app: Api, { collections }: Services): void {
   app.get('/v1/collections', {
-    ...forReaders,
+    ...needs('read'),
     schema: {
       operationId: 'listCollections',
       summary: 'List the collections, with their fields and counts',
       tags,
       response: { 200: Type.Object({ collections: Type.Array(CountedCollection) }) },
     },
-    handler: async () => ({ collections: await collections.list() }),
+    handler: async ({ services }) => ({ collections: await services.collections.list() }),
   })
 
   app.get('/v1/collections/:name', {
-    ...forReaders,
+    ...needs('read'),
     schema: {
       operationId: 'getCollection',
       summary: 'Get a collection',
@@ -29,7 +29,7 @@ export function collectionRoutes(app: Api, { collections }: Services): void {
       params: ByName,
       response: { 200: CountedCollection },
     },
-    handler: ({ params }) => collections.get(params.name),
+    handler: ({ params, services }) => services.collections.get(params.name),
   })
 
   app.patch('/v1/collections/:name', {

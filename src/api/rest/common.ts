@@ -1,8 +1,8 @@
 import Type from 'typebox'
+import type { Permission } from '../../service/access/permissions.ts'
 import { limits } from '../limits.ts'
 
 export const NoContent = Type.Null({ description: 'Done' })
 
-export const forReaders = { config: { needs: 'read' } } as const
-export const forAnyone = { config: { needs: 'none' } } as const
+export const needs = (permission: Permission) => ({ config: { needs: permission } })
 export const withLargeBody = { bodyLimit: limits.largeBodyBytes }

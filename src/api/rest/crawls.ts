@@ -11,6 +11,7 @@ import {
   CrawlPagesRequest,
 } from '../shapes.ts'
 import type { Api } from '../types.ts'
+import { needs } from './common.ts'
 import { createEventSender } from './events.ts'
 
 const tags = ['Crawls']
@@ -19,6 +20,7 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
   const sendEvents = createEventSender(app)
 
   app.post('/v1/crawls', {
+    ...needs('crawl'),
     schema: {
       operationId: 'startCrawl',
       summary: 'Start a crawl, which runs in the background',
@@ -26,14 +28,15 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       body: CrawlRequest,
       response: { 202: Crawl },
     },
-    handler: async ({ body }, reply) => {
-      const crawl = await crawls.start(body)
+    handler: async ({ body, services }, reply) => {
+      const crawl = await services.crawls.start(body)
       reply.code(202).header('location', `/v1/crawls/${crawl.id}`)
       return crawl
     },
   })
 
   app.get('/v1/crawls', {
+    ...needs('crawl'),
     schema: {
       operationId: 'listCrawls',
       summary: 'List crawls, newest first',
@@ -41,12 +44,13 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       querystring: CrawlListRequest,
       response: { 200: CrawlList },
     },
-    handler: ({ query }) => crawls.list(query),
+    handler: ({ query, services }) => services.crawls.list(query),
   })
 
   app.get('/v1/crawls/:id', {
+    ...needs('crawl'),
     schema: { operationId: 'getCrawl', summary: 'Get a crawl', tags, params: ById, response: { 200: Crawl } },
-    handler: ({ params }) => crawls.get(params.id),
+    handler: ({ params, services }) => services.crawls.get(params.id),
   })
 
   app.get('/v1/crawls/:id/pages', {
@@ -62,6 +66,7 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
   })
 
   app.get('/v1/crawls/:id/events', {
+    ...needs('crawl'),
     exposeHeadRoute: false,
     schema: {
       operationId: 'watchCrawl',
@@ -71,13 +76,14 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       produces: ['text/event-stream'],
       response: { 200: Type.String({ description: "Each event's data is the whole crawl, as JSON" }) },
     },
-    handler: async ({ params }, reply) => {
-      const { id } = await crawls.get(params.id)
-      return sendEvents(reply, (signal) => crawls.watch(id, signal))
+    handler: async ({ params, services }, reply) => {
+      const { id } = await services.crawls.get(params.id)
+      return sendEvents(reply, (signal) => services.crawls.watch(id, signal))
     },
   })
 
   app.post('/v1/crawls/:id/cancel', {
+    ...needs('crawl'),
     schema: {
       operationId: 'cancelCrawl',
       summary: 'Cancel a crawl',
@@ -85,7 +91,7 @@ export function crawlRoutes(app: Api, { crawls }: Services): void {
       params: ById,
       response: { 200: Crawl },
     },
-    handler: ({ params }) => crawls.cancel(params.id),
+    handler: ({ params, services }) => services.crawls.cancel(params.id),
   })
 
   app.post('/v1/crawls/:id/accept', {

@@ -2,7 +2,6 @@ import { Readable } from 'node:stream'
 import Type from 'typebox'
 import { exportFormatNames } from '../../export/formats.ts'
 import { Words } from '../../service/queries/shapes.ts'
-import type { Services } from '../../service/services.ts'
 import {
   ChangesAnswer,
   ChangesRequest,
@@ -25,18 +24,17 @@ import { StrictObject } from '../../template/format/common.ts'
 import { ById, ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { validatorCompiler } from '../validation.ts'
-import { forReaders } from './common.ts'
+import { needs } from './common.ts'
 
 const tags = ['Records']
 
 const ByRecord = Type.Object({ ...ByName.properties, ...ById.properties })
 
-export function recordRoutes(app: Api, services: Services): void {
-  const { queries } = services
+export function recordRoutes(app: Api): void {
   app.setValidatorCompiler(validatorCompiler('query_invalid'))
 
   app.get('/v1/collections/:name/records', {
-    ...forReaders,
+    ...needs('records'),
     schema: {
       operationId: 'listRecords',
       summary: "Page through a collection's records, straight from the store",
@@ -45,11 +43,12 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: RecordsRequest,
       response: { 200: RecordsAnswer },
     },
-    handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).records(params.name, query),
+    handler: ({ params, query, services }, reply) =>
+      services.queries.forJob(reply.startJob()).records(params.name, query),
   })
 
   app.get('/v1/collections/:name/matches', {
-    ...forReaders,
+    ...needs('records'),
     schema: {
       operationId: 'listMatches',
       summary: 'Page through pairs of like records, by default the unsure ones, with their reasons',
@@ -58,11 +57,12 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: MatchesRequest,
       response: { 200: MatchesAnswer },
     },
-    handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).matches(params.name, query),
+    handler: ({ params, query, services }, reply) =>
+      services.queries.forJob(reply.startJob()).matches(params.name, query),
   })
 
   app.get('/v1/collections/:name/records/:id', {
-    ...forReaders,
+    ...needs('records'),
     schema: {
       operationId: 'getRecord',
       summary: 'Get a record by its `_id`',
@@ -71,12 +71,12 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: Type.Object({ include: Type.Optional(Include), currency: Type.Optional(Currency) }),
       response: { 200: PublicRecord },
     },
-    handler: ({ params, query }, reply) =>
-      queries.forJob(reply.startJob()).record(params.name, params.id, query),
+    handler: ({ params, query, services }, reply) =>
+      services.queries.forJob(reply.startJob()).record(params.name, params.id, query),
   })
 
   app.get('/v1/collections/:name/records/:id/history', {
-    ...forReaders,
+    ...needs('records'),
     schema: {
       operationId: 'getHistory',
       summary: "List a record's versions",
@@ -85,12 +85,12 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: HistoryRequest,
       response: { 200: HistoryAnswer },
     },
-    handler: ({ params, query }, reply) =>
-      queries.forJob(reply.startJob()).history(params.name, params.id, query),
+    handler: ({ params, query, services }, reply) =>
+      services.queries.forJob(reply.startJob()).history(params.name, params.id, query),
   })
 
   app.get('/v1/changes', {
-    ...forReaders,
+    ...needs('changes'),
     schema: {
       operationId: 'listChanges',
       summary: 'Follow the feed of added, changed and removed records',
@@ -98,11 +98,11 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: ChangesRequest,
       response: { 200: ChangesAnswer },
     },
-    handler: ({ query }, reply) => queries.forJob(reply.startJob()).changes(query),
+    handler: ({ query, services }, reply) => services.queries.forJob(reply.startJob()).changes(query),
   })
 
   app.get('/v1/collections/:name/series', {
-    ...forReaders,
+    ...needs('records'),
     schema: {
       operationId: 'getSeries',
       summary: 'Get a number by day, week or month',
@@ -111,11 +111,12 @@ export function recordRoutes(app: Api, services: Services): void {
       querystring: SeriesRequest,
       response: { 200: SeriesAnswer },
     },
-    handler: ({ params, query }, reply) => queries.forJob(reply.startJob()).series(params.name, query),
+    handler: ({ params, query, services }, reply) =>
+      services.queries.forJob(reply.startJob()).series(params.name, query),
   })
 
   app.get('/v1/collections/:name/export', {
-    ...forReaders,
+    ...needs('export'),
     exposeHeadRoute: false,
     schema: {
       operationId: 'exportRecords',
@@ -136,7 +137,7 @@ export function recordRoutes(app: Api, services: Services): void {
         200: Type.Unsafe<Readable>({ type: 'string', description: 'The file, in the format asked for' }),
       },
     },
-    handler: async ({ params, query }, reply) => {
+    handler: async ({ params, query, services }, reply) => {
       const job = reply.startJob()
       const file = await services.export(params.name, { format: 'csv', ...query }, job)
       reply.type(file.contentType).header('content-disposition', `attachment; filename="${file.fileName}"`)

@@ -5,11 +5,10 @@ import {
   SearchAnswer,
   SearchRequest,
 } from '../../service/queries/shapes.ts'
-import type { Services } from '../../service/services.ts'
 import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
 import { validatorCompiler } from '../validation.ts'
-import { forReaders } from './common.ts'
+import { needs } from './common.ts'
 
 const tags = ['Search']
 
@@ -22,11 +21,11 @@ function send(reply: FastifyReply, answer: object): void {
   reply.type('application/json; charset=utf-8').send(json)
 }
 
-export function searchRoutes(app: Api, { queries }: Services): void {
+export function searchRoutes(app: Api): void {
   app.setValidatorCompiler(validatorCompiler('query_invalid'))
 
   app.get('/v1/collections/:name/search', {
-    ...forReaders,
+    ...needs('search'),
     schema: {
       operationId: 'search',
       summary: 'Search a collection',
@@ -35,12 +34,12 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       querystring: SearchRequest,
       response: { 200: SearchAnswer },
     },
-    handler: async ({ params, query }, reply) =>
-      send(reply, await queries.forJob(reply.startJob()).search(params.name, query)),
+    handler: async ({ params, query, services }, reply) =>
+      send(reply, await services.queries.forJob(reply.startJob()).search(params.name, query)),
   })
 
   app.post('/v1/collections/:name/search', {
-    ...forReaders,
+    ...needs('search'),
     schema: {
       operationId: 'searchByPost',
       summary: 'Search a collection, with the query as JSON',
@@ -49,12 +48,12 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       body: SearchRequest,
       response: { 200: SearchAnswer },
     },
-    handler: async ({ params, body }, reply) =>
-      send(reply, await queries.forJob(reply.startJob()).search(params.name, body)),
+    handler: async ({ params, body, services }, reply) =>
+      send(reply, await services.queries.forJob(reply.startJob()).search(params.name, body)),
   })
 
   app.get('/v1/search', {
-    ...forReaders,
+    ...needs('search'),
     schema: {
       operationId: 'searchAll',
       summary: 'Search all collections',
@@ -62,6 +61,7 @@ export function searchRoutes(app: Api, { queries }: Services): void {
       querystring: SearchAllRequest,
       response: { 200: SearchAllAnswer },
     },
-    handler: async ({ query }, reply) => send(reply, await queries.forJob(reply.startJob()).searchAll(query)),
+    handler: async ({ query, services }, reply) =>
+      send(reply, await services.queries.forJob(reply.startJob()).searchAll(query)),
   })
 }

@@ -1,15 +1,16 @@
+import { pick } from 'es-toolkit'
 import Type from 'typebox'
+import { Me } from '../../service/access/shapes.ts'
 import { SearchEngine } from '../../service/queries/shapes.ts'
 import type { Services } from '../../service/services.ts'
-import { Role } from '../access.ts'
 import type { Api } from '../types.ts'
-import { forAnyone } from './common.ts'
+import { needs } from './common.ts'
 
 const tags = ['Server']
 
 export function systemRoutes(app: Api, { queries, metrics, checkReadiness }: Services): void {
   app.get('/health', {
-    ...forAnyone,
+    ...needs('none'),
     schema: {
       operationId: 'getHealth',
       summary: 'Whether the server is up, and what answers searches',
@@ -20,7 +21,7 @@ export function systemRoutes(app: Api, { queries, metrics, checkReadiness }: Ser
   })
 
   app.get('/ready', {
-    ...forAnyone,
+    ...needs('none'),
     schema: {
       operationId: 'getReadiness',
       summary: 'Whether the store answers, the index moves and the engine runs; 503 names what does not',
@@ -31,14 +32,17 @@ export function systemRoutes(app: Api, { queries, metrics, checkReadiness }: Ser
   })
 
   app.get('/v1/me', {
-    ...forAnyone,
+    ...needs('none'),
     schema: {
       operationId: 'getRole',
       summary: "What the caller's key, or the lack of one, allows",
       tags,
-      response: { 200: Type.Object({ role: Role }) },
+      response: { 200: Me },
     },
-    handler: ({ role }) => ({ role }),
+    handler: ({ principal: { role, key } }) => ({
+      role,
+      limits: key && pick(key, ['collections', 'actions', 'expiresAt']),
+    }),
   })
 
   app.get('/metrics', {

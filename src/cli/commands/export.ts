@@ -1,7 +1,6 @@
 import { createWriteStream, realpathSync, renameSync, rmSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { errorMessage, GleaneryError } from '../../errors.ts'
 import { createExport } from '../../service/export.ts'
 import { createQueries } from '../../service/queries/queries.ts'
 import { readSettings } from '../../settings.ts'
@@ -11,20 +10,12 @@ import { withStore } from '../store.ts'
 interface Options {
   format?: string
   query?: string
-  where?: string
+  where?: unknown
   sort?: string
   distinct?: string
   include?: string
   currency?: string
   output?: string
-}
-
-function parseWhere(json: string | undefined): unknown {
-  try {
-    return json === undefined ? undefined : JSON.parse(json)
-  } catch (error) {
-    throw new GleaneryError('query_invalid', `--where is not JSON: ${errorMessage(error)}`)
-  }
 }
 
 /** A failure leaves neither half a file nor a damaged earlier one. */
@@ -52,7 +43,7 @@ export function run(
     const request = {
       format: format ?? (extname(output ?? '').slice(1) || 'csv'),
       q: query,
-      where: parseWhere(where),
+      where,
       sort,
       distinct,
       include,

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino'
+import { MATCH_NONE } from '../../query/filter.ts'
 import { type Include, parseIncludes } from '../../query/include.ts'
 import { readInteger } from '../../query/input.ts'
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../query/limits.ts'
@@ -12,7 +13,8 @@ import { createCacheProvider, type QueryCache } from '../../store/query/cache.ts
 import { selectChildren } from '../../store/query/children.ts'
 import { CurrencyTracker } from '../../store/query/currencies.ts'
 import { readChanges } from '../../store/query/feed/changes.ts'
-import { findRecordNum, readHistory, recordNotFound } from '../../store/query/history.ts'
+import { parseFeedScope } from '../../store/query/feed/scope.ts'
+import { readHistory, recordNotFound } from '../../store/query/history.ts'
 import { embedIncludes } from '../../store/query/include.ts'
 import { readMatches, recordsByEntities } from '../../store/query/matches.ts'
 import { countSelected, listSelected, readAllPages, readPage } from '../../store/query/records.ts'
@@ -30,10 +32,11 @@ import type {
   SeriesAnswer,
   SeriesRequest,
 } from '../../store/query/shapes.ts'
-import { createAutoIndexer } from '../../store/query/sort-indexes.ts'
+import { type AutoIndexer, createAutoIndexer } from '../../store/query/sort-indexes.ts'
 import type { PublicRecord } from '../../store/shapes.ts'
 import type { QueryContext, Store } from '../../store/store.ts'
 import { Job } from '../../threads/job.ts'
+import type { ScopedCatalog } from '../access/scoped-catalog.ts'
 import { createSearches } from './searches.ts'
 import type {
   SearchAllAnswer,
@@ -90,7 +93,9 @@ export interface Queries {
   /** Whether Meilisearch answers at present. */
   engine(): Promise<SearchEngine>
   /** The same queries, for a caller's job. Without one they are the server's own, and have no deadline. */
-  forJob(job: Job): Queries
+  forJob(job?: Job): Queries
+  /** The same queries, over only what a scoped key sees. */
+  forKey(catalog: ScopedCatalog): Queries
 }
 
 export interface QueriesOptions {
@@ -107,8 +112,18 @@ function readPageSize(limit: unknown): number {
   return readInteger(limit ?? DEFAULT_PAGE_SIZE, 'limit', 1, MAX_PAGE_SIZE)
 }
 
+/** What the queries of all callers share. */
+interface Backends {
+  store: Store
+  wholeCatalog: Catalog
+  wholeCache(): Promise<QueryCache>
+  searcher: IndexSearcher | undefined
+  indexIfSlow: AutoIndexer
+  tracker: CurrencyTracker
+}
+
 export function createQueries({ store, catalog, meili, log }: QueriesOptions): Queries {
-  const currentCache = createCacheProvider(store, catalog)
+  const wholeCache = createCacheProvider(store, catalog)
   const searcher = meili && new IndexSearcher(store, catalog, meili, log)
   const indexIfSlow = createAutoIndexer(store, (error) =>
     log?.warn(error, 'An index for a slow query could not be made'),
@@ -116,9 +131,17 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
   const tracker = new CurrencyTracker(store, (error) =>
     log?.warn(error, 'The currencies of records could not be listed'),
   )
+  return bindQueries({ store, wholeCatalog: catalog, wholeCache, searcher, indexIfSlow, tracker })
+}
+
+/** A query keeps within a scoped key's limits by taking its collections from `catalog`, and its cache from `currentCache`. */
+function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
+  const { store, wholeCatalog, wholeCache, searcher, indexIfSlow, tracker } = backends
+  const catalog = scoped ?? wholeCatalog
+  const currentCache = scoped ? async () => (await wholeCache()).partition(scoped.digest()) : wholeCache
   const searches = createSearches(store, catalog, searcher, indexIfSlow, tracker)
 
-  const viewIn = (currency: unknown): Promise<CatalogView> => openView(store, catalog, currency)
+  const viewIn = (currency: unknown): Promise<CatalogView> => openView(store, wholeCatalog, catalog, currency)
   const select = (view: CatalogView, name: string, request: SelectionRequest = {}): Selection =>
     parseSelection(request, view.get(name), view.all())
   const countOnce = (cache: QueryCache, job: Job, selection: Selection): Promise<number> =>
@@ -217,11 +240,15 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       matches: (name, request) =>
         read((reader) => readMatches(reader, catalog.get(name), request, readPageSize(request.limit))),
       history: (name, id, { limit, cursor } = {}) =>
-        read(async (reader) =>
-          readHistory(reader, await findRecordNum(store, name, id), cursor, readPageSize(limit)),
-        ),
+        read(async (reader) => {
+          const scope = scoped && (scoped.scopes().get(name) ?? MATCH_NONE)
+          return readHistory(reader, { name, scope }, id, cursor, readPageSize(limit))
+        }),
       changes: (request) =>
-        read((reader) => readChanges(reader, request, catalog.all(), readPageSize(request.limit))),
+        read(async (reader) => {
+          const scope = await parseFeedScope(reader, request, catalog.all(), scoped?.scopes())
+          return readChanges(reader, scope, request.cursor, readPageSize(request.limit))
+        }),
       series: (name, request) =>
         read(async (reader) => {
           const view = await viewIn(request.currency)
@@ -232,6 +259,7 @@ export function createQueries({ store, catalog, meili, log }: QueriesOptions): Q
       recordPages: (name, request) => recordPages(given ?? new Job(), name, request),
       engine: async () => ((await searcher?.isUp()) ? 'meilisearch' : 'store'),
       forJob,
+      forKey: (limited) => bindQueries(backends, limited).forJob(given),
     }
   }
   return forJob()

@@ -1,10 +1,10 @@
 import { sumBy } from 'es-toolkit'
 import { GleaneryError } from '../../errors.ts'
-import { MATCH_ALL } from '../../query/filter.ts'
 import { parseIncludes } from '../../query/include.ts'
 import { readBoolean } from '../../query/input.ts'
 import { estimateJsonSize } from '../../query/json-size.ts'
 import { mayMixCurrencies, toCurrencyField } from '../../query/money.ts'
+import { withinScope } from '../../query/scope.ts'
 import { isRelational, parseHitLimit, parseSearch, parseTerms, type SearchQuery } from '../../query/search.ts'
 import { buildUnconvertedFilter } from '../../query/unconverted.ts'
 import { searchBestVariant } from '../../query/variants.ts'
@@ -162,7 +162,14 @@ export function createSearches(
       return cached(cache, job, [highlight, common], async (shared) => {
         const parts = await Promise.all(
           catalog.all().map(async (collection) => {
-            const search = { ...common, collection, filter: MATCH_ALL, sort: [], facets: [], offset: 0 }
+            const search = {
+              ...common,
+              collection,
+              filter: withinScope(collection),
+              sort: [],
+              facets: [],
+              offset: 0,
+            }
             const found = await searchBestVariant(search, (variant) => match(cache, shared, variant, true))
             if (found.nextOffset)
               throw new GleaneryError(

@@ -7,8 +7,14 @@ import type { Store } from '../../store/store.ts'
 /** The collections as one query sees them. */
 export type CatalogView = Pick<Catalog, 'get' | 'all'>
 
-export async function openView(store: Store, catalog: Catalog, currency: unknown): Promise<CatalogView> {
-  if (!currency) return catalog
+/** Money is converted by the rates of the whole `catalog`, also where their collection is not `visible`. */
+export async function openView(
+  store: Store,
+  catalog: Catalog,
+  visible: CatalogView,
+  currency: unknown,
+): Promise<CatalogView> {
+  if (!currency) return visible
   const code = readCurrency(currency)
   if (!catalog.all().some(({ exchangeRates }) => exchangeRates))
     rejectQuery(
@@ -17,7 +23,7 @@ export async function openView(store: Store, catalog: Catalog, currency: unknown
     )
   const conversion = new Conversion(code, await loadExchangeRates(store, catalog.all()))
   return {
-    get: (name) => withConversion(catalog.get(name), conversion),
-    all: () => catalog.all().map((collection) => withConversion(collection, conversion)),
+    get: (name) => withConversion(visible.get(name), conversion),
+    all: () => visible.all().map((collection) => withConversion(collection, conversion)),
   }
 }

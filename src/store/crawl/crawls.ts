@@ -20,6 +20,7 @@ export type CrawlSummaryRow = Omit<CrawlRow, 'repair'>
 export interface CrawlFilter {
   id?: number
   template?: string
+  templates?: string[]
   version?: number
   statuses?: CrawlStatus[]
   /** Only crawls that have begun. */
@@ -35,6 +36,8 @@ function selectCrawls(db: Db, filter: CrawlFilter): SelectQueryBuilder<Tables, '
   let query = db.selectFrom('crawls')
   for (const column of ['id', 'template', 'version'] as const)
     if (filter[column] !== undefined) query = query.where(column, '=', filter[column])
+  // PostgreSQL refuses an empty list, and no template has an empty name.
+  if (filter.templates) query = query.where('template', 'in', ['', ...filter.templates])
   if (filter.statuses) query = query.where('status', 'in', filter.statuses)
   if (filter.started) query = query.where('started_at', 'is not', null)
   if (filter.unnarrowed) query = query.where('params', 'is', null)

@@ -17,7 +17,7 @@ import { loadCurrentTemplates, loadVersions, type VersionedTemplate } from '../t
 import { refuseWhileCrawling } from './apply-version.ts'
 import { type ConversionLosses, editRecords } from './edit-records.ts'
 import { findRekeyedCollections, rekey } from './rekey.ts'
-import { renameInWebhooks } from './rename-in-webhooks.ts'
+import { renameInFilters } from './rename-in-filters.ts'
 
 /** Both go by the fields' old names. */
 export interface FieldEdits {
@@ -153,6 +153,6 @@ export async function changeFields(
     .set({ definition: JSON.stringify({ ...collection, ...settings, fields }) })
     .where('name', '=', collection.name)
     .execute()
-  await renameInWebhooks(writer, collection.name, names)
+  await renameInFilters(writer, collection.name, names)
   await notifyCatalogChanged(writer)
 }

@@ -4,6 +4,7 @@ import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
 import { addMatching } from './add-matching.ts'
 import { addRemovalEvidence } from './add-removal-evidence.ts'
+import { addScopedKeys } from './add-scoped-keys.ts'
 import { createQueues } from './create-queues.ts'
 import { createTables } from './create-tables.ts'
 import { redactCredentials } from './redact-credentials.ts'
@@ -18,6 +19,7 @@ const migrations: Migration[] = [
   redactCredentials,
   addRemovalEvidence,
   addMatching,
+  addScopedKeys,
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */

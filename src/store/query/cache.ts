@@ -18,7 +18,18 @@ interface CacheEntry {
 
 /** Results of reading the store. They hold until its next write, which begins a new cache. */
 export class QueryCache {
-  readonly #results = new LRUCache<string, CacheEntry>({ maxSize: CACHE_CHARACTERS })
+  readonly #results: LRUCache<string, CacheEntry>
+  readonly #prefix: string
+
+  constructor(results = new LRUCache<string, CacheEntry>({ maxSize: CACHE_CHARACTERS }), prefix = '') {
+    this.#results = results
+    this.#prefix = prefix
+  }
+
+  /** A part of the cache that shares its room with the rest, but none of its results. */
+  partition(name: string): QueryCache {
+    return new QueryCache(this.#results, `\0${name} `)
+  }
 
   /** For short reads. Callers that come while the result is being worked out share it. A failure is not kept. */
   memoize<Result>(
@@ -26,8 +37,8 @@ export class QueryCache {
     compute: () => Promise<Result>,
     policy?: CachePolicy<Result>,
   ): Promise<Result> {
-    const known = this.#results.get(key)
-    return known ? (known.result as Promise<Result>) : this.#keep(key, compute(), policy)
+    const known = this.#results.get(this.#prefix + key)
+    return known ? (known.result as Promise<Result>) : this.#keep(this.#prefix + key, compute(), policy)
   }
 
   /** The same for work that may take long. It goes on for as long as one of the jobs that share it does. */
@@ -38,7 +49,7 @@ export class QueryCache {
     policy?: CachePolicy<Result>,
   ): Promise<Result> {
     if (job.reason) return Promise.reject(job.reason)
-    const known = this.#results.get(key)
+    const known = this.#results.get(this.#prefix + key)
     if (known && !known.job?.reason) {
       known.job?.join(job)
       return known.result as Promise<Result>
@@ -46,7 +57,7 @@ export class QueryCache {
     const shared = new SharedJob()
     shared.join(job)
     return this.#keep(
-      key,
+      this.#prefix + key,
       shared.run(() => compute(shared)),
       policy,
       shared,

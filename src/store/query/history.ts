@@ -1,12 +1,16 @@
 import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
+import type { QueryCollection } from '../../query/fields.ts'
 import { describeValue, readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
+import { isFiltered } from '../../query/scope.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import type { ChangeRow } from '../tables.ts'
+import type { Sql } from './dialect.ts'
+import { FEED } from './feed/membership.ts'
+import { hideOutsideScope, type VersionRow, visibilitySql } from './feed/visibility.ts'
+import { scopeSql, select } from './rows.ts'
 import type { HistoryAnswer, Version } from './shapes.ts'
-
-export type VersionRow = Pick<ChangeRow, 'kind' | 'at' | 'crawl' | 'fields' | 'previous'>
 
 export function toVersion({ kind, at, crawl, fields, previous }: VersionRow): Version {
   return {
@@ -22,8 +26,7 @@ export function recordNotFound(collection: string, id: string): GleaneryError {
   return new GleaneryError('not_found', `${collection} has no record ${describeValue(id)}`)
 }
 
-/** The `num` of a record, live or removed, also by an id or collection that it once had. Throws `not_found`. */
-export async function findRecordNum({ db }: DbContext, collection: string, id: string): Promise<number> {
+async function findByAnyId({ db }: DbContext, collection: string, id: string): Promise<number> {
   // PostgreSQL refuses a NUL, which no name holds.
   if (`${collection}${id}`.includes('\0')) throw recordNotFound(collection, id)
   const row = await db
@@ -44,23 +47,47 @@ export async function findRecordNum({ db }: DbContext, collection: string, id: s
   return change.record
 }
 
+/** All that history needs of a collection, which may no longer exist. */
+export type NamedScope = Pick<QueryCollection, 'name' | 'scope'>
+
+/** The `num` of a record, live or removed, also by an id or collection that it once had. Throws `not_found`. */
+export async function findRecordNum(reader: DbContext, collection: NamedScope, id: string): Promise<number> {
+  const num = await findByAnyId(reader, collection.name, id)
+  if (!collection.scope) return num
+  const visible = await select(
+    reader,
+    sql`select 1 from records where num = ${num} and collection = ${collection.name} and ${scopeSql(reader, collection)}`,
+  )
+  if (visible.length === 0) throw recordNotFound(collection.name, id)
+  return num
+}
+
+function versionsSql(reader: DbContext, { name, scope }: NamedScope): Sql {
+  if (!isFiltered(scope)) return sql`changes`
+  const { is_visible, was_visible } = visibilitySql(reader, name, scope)
+  return sql`(select feed.*, ${is_visible} as is_visible, ${was_visible} as was_visible from ${FEED}
+    where ${is_visible} or (kind = 'changed' and ${was_visible})) as versions`
+}
+
 export async function readHistory(
   reader: QueryContext,
-  num: number,
+  collection: NamedScope,
+  id: string,
   cursor: unknown,
   limit: number,
 ): Promise<HistoryAnswer> {
+  const num = await findRecordNum(reader, collection, id)
   const after = readText(cursor ?? '', 'cursor')
   if (!/^\d{0,15}$/.test(after))
     rejectQuery('cursor', `must be the \`next\` of an earlier answer, not ${describeValue(after)}`)
   const { rows, isCut } = await reader.selectWithin<ChangeRow>(
-    sql`select * from changes where record = ${num} and seq > ${Number(after)} and role is null
+    sql`select * from ${versionsSql(reader, collection)} where record = ${num} and seq > ${Number(after)} and role is null
       order by seq limit ${limit + 1}`,
     MAX_PAGE_BYTES,
   )
   const page = rows.slice(0, limit)
   return {
-    versions: page.map(toVersion),
+    versions: page.map((row) => toVersion(hideOutsideScope(row))),
     next: isCut || rows.length > limit ? String(page.at(-1)?.seq) : null,
   }
 }

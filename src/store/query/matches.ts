@@ -4,12 +4,13 @@ import { getValue } from '../../extract/record-values.ts'
 import { parseEntity, type QueryCollection, requireMatching } from '../../query/fields.ts'
 import { describeValue, readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
+import { isFiltered } from '../../query/scope.ts'
 import type { PairDetails } from '../matching/pairs.ts'
-import type { Collection, PublicRecord } from '../shapes.ts'
+import type { PublicRecord } from '../shapes.ts'
 import type { QueryContext } from '../store.ts'
 import type { MatchDecisionRow, MatchPairRow } from '../tables.ts'
 import { checkCollectionSql } from './filter-sql.ts'
-import { rowColumns, selectUnpaged, toRecord } from './rows.ts'
+import { rowColumns, scopeSql, selectUnpaged, toRecord } from './rows.ts'
 import type { Match, MatchesAnswer, MatchesRequest } from './shapes.ts'
 
 type PairRow = MatchPairRow &
@@ -38,7 +39,7 @@ function toMatch(row: PairRow): Match {
 
 export async function readMatches(
   reader: QueryContext,
-  collection: Collection,
+  collection: QueryCollection,
   { status = 'unsure', cursor }: MatchesRequest,
   limit: number,
 ): Promise<MatchesAnswer> {
@@ -47,12 +48,16 @@ export async function readMatches(
   const [, a, b] =
     /^(\d{1,15})-(\d{1,15})$/.exec(text || '0-0') ??
     rejectQuery('cursor', `must be the \`next\` of an earlier answer, not ${describeValue(text)}`)
+  const areVisible = isFiltered(collection.scope)
+    ? sql`(select count(*) from records where num in (pair.a, pair.b) and ${scopeSql(reader, collection)}) = 2`
+    : sql`true`
   const { rows, isCut } = await reader.selectWithin<PairRow>(
     sql`select pair.*, one.id as a_id, one.fields as a_fields, other.id as b_id, other.fields as b_fields,
         (select same from match_decisions as decision where decision.a = pair.a and decision.b = pair.b) as same
       from match_pairs as pair cross join records as one cross join records as other
       where pair.collection = ${collection.name} and status = ${status} and (a, b) > (${Number(a)}, ${Number(b)})
         and one.num = a and other.num = b and one.removed_at is null and other.removed_at is null
+        and ${areVisible}
       order by a, b limit ${limit + 1}`,
     MAX_PAGE_BYTES,
   )
@@ -70,7 +75,8 @@ export async function recordsByEntities(
   const rows = await selectUnpaged(
     reader,
     sql`select ${rowColumns} from records
-      where ${reader.isIn('entity', entities.map(parseEntity))} and ${checkCollectionSql(collection.name)} and removed_at is null`,
+      where ${reader.isIn('entity', entities.map(parseEntity))} and ${checkCollectionSql(collection.name)}
+        and removed_at is null and ${scopeSql(reader, collection)}`,
     collection,
   )
   const records = rows.sort((a, b) => a.num - b.num).map((row) => toRecord(row, collection))

@@ -6,12 +6,13 @@ import type { Value, Values } from '../../extract/types.ts'
 import { formatEntity, type QueryCollection, type QueryField } from '../../query/fields.ts'
 import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import { convertAmounts } from '../../query/money.ts'
+import { isFiltered } from '../../query/scope.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
-import type { Sql } from './dialect.ts'
+import { dialects, type Sql } from './dialect.ts'
 import { findColumn } from './field-sql.ts'
-import { checkCollectionSql } from './filter-sql.ts'
+import { checkCollectionSql, filterSql } from './filter-sql.ts'
 
 const COLUMNS = [
   'num',
@@ -62,6 +63,11 @@ export function getRowValue(row: ResultRow, values: Values, field: QueryField): 
   const column = findColumn(field)
   if (column === 'entity') return readEntity(row)
   return column ? row[column as keyof ResultRow] : getValue(values, field.name)
+}
+
+/** For reads that have no `where`: the records of a collection that the caller may see. */
+export function scopeSql({ engine }: DbContext, { scope }: Pick<QueryCollection, 'scope'>): Sql {
+  return isFiltered(scope) ? filterSql(dialects[engine], scope) : sql`true`
 }
 
 /** The live records with these values in an indexed column. */
@@ -141,7 +147,7 @@ export async function recordsByIds(
 ): Promise<Map<string, PublicRecord>> {
   const rows = await selectUnpaged(
     reader,
-    sql`select ${rowColumns} from records where ${byKeysSql(reader, collection, 'id', ids)}`,
+    sql`select ${rowColumns} from records where ${byKeysSql(reader, collection, 'id', ids)} and ${scopeSql(reader, collection)}`,
     collection,
   )
   return new Map(rows.map((row) => [row.id, toRecord(row, collection)]))

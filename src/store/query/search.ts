@@ -45,7 +45,7 @@ export interface SearchResult {
 
 /** The haversine of the angle between two geo points, which rises with the distance. Null for a record without one. */
 function haversineSql(dialect: Dialect, { field, lat, lng }: GeoFilter): Sql {
-  return onOwnerSql(field, ({ name }) => {
+  return onOwnerSql(dialect, field, ({ name }) => {
     const [ownLat, ownLng] = ['lat', 'lng'].map((part) => dialect.read('number', name, part))
     return sql`(power(sin(radians(${ownLat} - ${lat}) / 2), 2)
     + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
@@ -58,8 +58,9 @@ export async function readPoints(
   field: QueryField,
   nums: number[],
 ): Promise<Map<number, GeoPoint>> {
+  const dialect = dialects[reader.engine]
   const [lat, lng] = ['lat', 'lng'].map((part) =>
-    onOwnerSql(field, ({ name }) => dialects[reader.engine].read('number', name, part)),
+    onOwnerSql(dialect, field, ({ name }) => dialect.read('number', name, part)),
   )
   const rows = await select<GeoPoint & { num: number }>(
     reader,

@@ -1,36 +1,29 @@
+import { groupBy, sortBy } from 'es-toolkit'
 import { sql } from 'kysely'
-import { GleaneryError } from '../../../errors.ts'
-import { type Filter, listConjuncts, MATCH_ALL } from '../../../query/filter.ts'
-import { readText, rejectQuery } from '../../../query/input.ts'
+import { listConjuncts } from '../../../query/filter.ts'
+import { rejectQuery } from '../../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../../query/limits.ts'
-import { parseWhere } from '../../../query/where.ts'
+import { isFiltered } from '../../../query/scope.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../../threads/event-loop-turns.ts'
-import type { Collection } from '../../shapes.ts'
 import type { DbContext, QueryContext } from '../../store.ts'
 import type { ChangeRow, RecordRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
 import { andSql } from '../filter-sql.ts'
-import { toVersion, type VersionRow } from '../history.ts'
+import { toVersion } from '../history.ts'
 import { readEntity, select } from '../rows.ts'
-import type { Change, ChangesAnswer, ChangesRequest } from '../shapes.ts'
-import { readCounter, readFeedCursor, writeFeedCursor } from './cursor.ts'
+import type { Change, ChangesAnswer } from '../shapes.ts'
+import { readCounter, readCursorOrigin, readFeedCursor, writeFeedCursor } from './cursor.ts'
+import { FEED, listAncestorLevels, matchedBeforeSql, matchesSql, untestableSql } from './membership.ts'
+import type { FeedScope, FeedSource } from './scope.ts'
 import {
-  entityAtChangeSql,
-  type FilterLevel,
-  listAncestorLevels,
-  matchedBeforeSql,
-  matchesSql,
-  untestableSql,
-} from './membership.ts'
-
-/** Which changes a reader of the feed wants. */
-export interface FeedScope {
-  collection?: string
-  template?: string
-  filter: Filter
-  /** The collections whose records have an `_entity`. */
-  matched: string[]
-}
+  hasLostTrack,
+  hideOutsideScope,
+  ignoreParents,
+  isLevelOfScope,
+  type VersionRow,
+  type Visibility,
+  visibilitySql,
+} from './visibility.ts'
 
 export interface ChangePage {
   changes: Change[]
@@ -40,23 +33,19 @@ export interface ChangePage {
 }
 
 type FeedRow = VersionRow &
+  Partial<Visibility> &
   Pick<ChangeRow, 'seq' | 'record' | 'role'> &
   Pick<RecordRow, 'num' | 'entity' | 'id' | 'parent_id' | 'collection' | 'template' | 'url'> & {
     matches: boolean | number
   }
 
-/** A change of an ancestor that moves its descendants into or out of the filter. */
-type AncestorChange = Pick<ChangeRow, 'seq' | 'record' | 'at' | 'crawl'> & { depth: number }
-
-// SQLite keeps the order of a cross join, and so reads only as many changes as it needs.
-const FEED = sql`(
-  select changes.*, template, url, first_seen, last_seen, num, ${entityAtChangeSql} as entity,
-    coalesce(former_id, id) as id,
-    coalesce(former_collection, collection) as collection,
-    case when former_id is null then parent_id else former_parent_id end as parent_id
-  from changes cross join records
-  where num = changes.record and (role is null or role <> 'erased' or kind = 'removed')
-) as feed`
+/** A change of an ancestor that moves its descendants in `source` into or out of the filter. */
+interface AncestorChange extends Pick<ChangeRow, 'seq' | 'record' | 'at' | 'crawl'> {
+  source: FeedSource
+  depth: number
+  /** It takes them out of a scoped key's filter. */
+  hides: boolean | number
+}
 
 const REASONS = { rekeyed: 'rekeyed', matched: 'entity', erased: null } as const
 
@@ -70,63 +59,89 @@ function toChange(row: FeedRow, { matched }: FeedScope): Change {
     _parent: row.parent_id,
     ...(matched.includes(row.collection) && { _entity: readEntity(row) }),
     url: row.url,
-    ...toVersion(hasLeft ? { ...row, kind: 'removed' } : row),
+    ...toVersion(hideOutsideScope(hasLeft ? { ...row, kind: 'removed' } : row)),
     reason: hasLeft ? 'unmatched' : row.role && REASONS[row.role],
   }
 }
 
+/** Which changes of a source's own records a reader is told of. */
+function ownChangesSql(reader: DbContext, { collection, filter, scope }: FeedSource): Sql {
+  const conditions = [sql`collection = ${collection}`]
+  if (listConjuncts(filter).length > 0) {
+    const mayBeHeld = sql`${untestableSql({ collection, filter, depth: 0 })} or ${matchedBeforeSql(reader, filter)}`
+    conditions.push(sql`(${matchesSql(reader, filter)} or (kind <> 'added' and (${mayBeHeld})))`)
+  }
+  if (isFiltered(scope)) {
+    const { is_visible, was_visible } = visibilitySql(reader, collection, scope)
+    conditions.push(sql`(${is_visible} or ${was_visible})`)
+  }
+  return andSql(conditions)
+}
+
 function selectOwnChanges(
   reader: QueryContext,
-  scope: FeedScope,
+  { sources }: FeedScope,
   within: Sql,
   limit: number,
 ): Promise<{ rows: FeedRow[]; isCut: boolean }> {
-  const { collection, filter } = scope
-  const matches = matchesSql(reader, filter)
-  const conditions = [within]
-  if (collection !== undefined) conditions.push(sql`collection = ${collection}`)
-  if (collection !== undefined && listConjuncts(filter).length > 0) {
-    const mayBeHeld = sql`${untestableSql({ collection, filter, depth: 0 })} or ${matchedBeforeSql(reader, filter)}`
-    conditions.push(sql`(${matches} or (kind <> 'added' and (${mayBeHeld})))`)
+  const bySource = (test: (source: FeedSource) => Sql): Sql => {
+    const cases = sources?.map((source) => sql`when ${source.collection} then ${test(source)}`)
+    return cases ? sql`(case collection ${sql.join(cases, sql` `)} end)` : sql`true`
   }
+  const columns = [sql`feed.*`, sql`${bySource(({ filter }) => matchesSql(reader, filter))} as matches`]
+  if (sources?.some(({ scope }) => isFiltered(scope))) {
+    for (const name of ['is_visible', 'was_visible'] as const) {
+      const test = ({ collection, scope }: FeedSource): Sql =>
+        isFiltered(scope) ? visibilitySql(reader, collection, scope)[name] : sql`true`
+      columns.push(sql`${bySource(test)} as ${sql.id(name)}`)
+    }
+  }
+  const wanted = sql.join(sources?.map((source) => ownChangesSql(reader, source)) ?? [sql`true`], sql` or `)
   return reader.selectWithin(
-    sql`select feed.*, ${matches} as matches from ${FEED} where ${andSql(conditions)} order by seq limit ${limit}`,
+    sql`select ${sql.join(columns)} from ${FEED} where ${within} and (${wanted}) order by seq limit ${limit}`,
     MAX_PAGE_BYTES,
   )
 }
 
 async function selectAncestorChanges(
   reader: DbContext,
-  level: FilterLevel,
+  source: FeedSource,
   within: Sql,
   limit: number,
 ): Promise<AncestorChange[]> {
-  const { collection, filter, depth } = level
-  // A new record matters only to children that were stored before it, while it waited for its detail page.
-  const rows = await select<AncestorChange>(
-    reader,
-    sql`select seq, record, at, crawl from ${FEED}
-      where ${within} and collection = ${collection}
-        and (seq <> record or exists (select 1 from records as child where child.parent_id = feed.id and child.num < feed.seq))
-        and (${untestableSql(level)} or ${matchesSql(reader, filter)} <> ${matchedBeforeSql(reader, filter)})
-      order by seq limit ${limit}`,
-  )
-  return rows.map((row) => ({ ...row, depth }))
+  const changes: AncestorChange[] = []
+  for (const level of listAncestorLevels({ ...source, depth: 0 })) {
+    const { collection, filter, depth } = level
+    const [matches, matchedBefore] = [matchesSql(reader, filter), matchedBeforeSql(reader, filter)]
+    const isOfScope = source.scope && isLevelOfScope(filter, source.scope)
+    // A new record matters only to children that were stored before it, while it waited for its detail page.
+    const rows = await select<AncestorChange>(
+      reader,
+      sql`select seq, record, at, crawl, ${isOfScope ? sql`(${matchedBefore} and not ${matches})` : sql`false`} as hides
+        from ${FEED} where ${within} and collection = ${collection}
+          and (seq <> record or exists (select 1 from records as child where child.parent_id = feed.id and child.num < feed.seq))
+          and (${untestableSql(level)} or ${matches} <> ${matchedBefore})
+        order by seq limit ${limit}`,
+    )
+    changes.push(...rows.map((row) => ({ ...row, source, depth })))
+  }
+  return changes
 }
 
 /** The descendants as they are now. Removed ones come too: their removal may have been read under the new parent. */
 async function selectDescendants(
   reader: DbContext,
-  scope: FeedScope,
-  change: AncestorChange,
+  { source: { collection, filter, scope }, depth, hides, ...change }: AncestorChange,
 ): Promise<FeedRow[]> {
   let parents = sql`select id from records where num = ${change.record}`
-  for (let depth = 1; depth < change.depth; depth++)
+  for (let step = 1; step < depth; step++)
     parents = sql`select id from records where parent_id in (${parents})`
-  const rows = await select<RecordRow & Pick<FeedRow, 'matches'>>(
+  const isVisible = scope ? matchesSql(reader, scope) : sql`true`
+  const mayBeHeld = scope && hides ? matchesSql(reader, ignoreParents(scope)) : isVisible
+  const rows = await select<RecordRow & Pick<FeedRow, 'matches' | 'is_visible'>>(
     reader,
-    sql`select feed.*, ${matchesSql(reader, scope.filter)} as matches from records as feed
-      where parent_id in (${parents}) and collection || '' = ${scope.collection} order by num`,
+    sql`select feed.*, ${matchesSql(reader, filter)} as matches, ${isVisible} as is_visible from records as feed
+      where parent_id in (${parents}) and collection || '' = ${collection} and ${mayBeHeld} order by num`,
   )
   return rows.map((row) => ({
     ...row,
@@ -137,6 +152,20 @@ async function selectDescendants(
   }))
 }
 
+/** A change's own row, and its descendants in each source once, though several tests of a filter may have noticed it. */
+async function expandChange(reader: DbContext, events: (FeedRow | AncestorChange)[]): Promise<FeedRow[]> {
+  let rows: FeedRow[] = []
+  const expanded = new Set<FeedSource>()
+  for (const event of sortBy(events, [(each) => ('hides' in each ? 2 - Number(each.hides) : 0)])) {
+    if (!('source' in event)) rows.push(event)
+    else if (!expanded.has(event.source)) {
+      expanded.add(event.source)
+      rows = rows.concat(await selectDescendants(reader, event))
+    }
+  }
+  return rows
+}
+
 /** The descendants of one record stay on one page, even past `limit`, as they share a `seq`. */
 export async function readChangesAfter(
   reader: QueryContext,
@@ -144,7 +173,7 @@ export async function readChangesAfter(
   after: number,
   limit: number,
 ): Promise<ChangePage> {
-  const { collection = '', template, filter } = scope
+  const { sources = [], template } = scope
   // Read first, so that a commit between the queries is not skipped.
   const last = await readCounter(reader, 'seq')
   const within = andSql([
@@ -155,80 +184,58 @@ export async function readChangesAfter(
   const own = await selectOwnChanges(reader, scope, within, limit + 1)
   const cutAt = own.isCut ? own.rows.at(-1)?.seq : undefined
   const events: (FeedRow | AncestorChange)[] = [...own.rows]
-  for (const level of listAncestorLevels({ collection, filter, depth: 0 })) {
-    events.push(...(await selectAncestorChanges(reader, level, within, limit + 1)))
-  }
+  for (const source of sources)
+    events.push(...(await selectAncestorChanges(reader, source, within, limit + 1)))
+  events.sort((a, b) => a.seq - b.seq)
 
   const changes: Change[] = []
   let count = 0
   let bytes = 0
   let reached = after
-  for (const event of events.sort((a, b) => a.seq - b.seq)) {
+  for (const [seq, shared] of Object.entries(groupBy(events, (event) => event.seq))) {
     if (count >= limit || bytes > MAX_PAGE_BYTES || reached === cutAt) return { changes, reached, more: true }
-    if (event.seq === reached) continue
-    const rows = 'depth' in event ? await selectDescendants(reader, scope, event) : [event]
+    const rows = await expandChange(reader, shared)
     for (const row of rows) {
       if (changes.length > 0 && changes.length % RECORDS_PER_TURN === 0) await waitForTurn()
       changes.push(toChange(row, scope))
     }
     for (const { fields } of rows) bytes += fields.length
     count += Math.max(rows.length, 1)
-    reached = event.seq
+    reached = Number(seq)
   }
   return own.isCut ? { changes, reached, more: true } : { changes, reached: last, more: false }
 }
 
-async function hasExisted({ db }: DbContext, collection: string): Promise<boolean> {
-  if (collection.includes('\0')) return false
-  const erased = db.selectFrom('records').select('num').where('collection', '=', collection)
-  const renamed = db
-    .selectFrom('changes')
-    .select('record')
-    .where('former_collection', '=', collection)
-    .where('former_id', 'is not', null)
-  return (
-    ((await erased.limit(1).executeTakeFirst()) ?? (await renamed.limit(1).executeTakeFirst())) !== undefined
-  )
-}
-
-/** A collection that was erased or renamed still has a feed, which ends with the removal of all its records. */
-export async function parseFeedScope(
+/** After an edit, other readers are told of every record that they may hold. That would name hidden ones to a key. */
+async function refuseLostCursor(
   reader: DbContext,
-  request: Pick<ChangesRequest, 'collection' | 'template' | 'where'>,
-  collections: Collection[],
-): Promise<FeedScope> {
-  const template = request.template ? readText(request.template, 'template') : undefined
-  const name = request.collection || undefined
-  const matched = collections.filter(({ match }) => match).map((collection) => collection.name)
-  if (name === undefined) {
-    return request.where
-      ? rejectQuery('where', 'needs a `collection`')
-      : { template, matched, filter: MATCH_ALL }
+  { sources = [] }: FeedScope,
+  cursor: unknown,
+): Promise<void> {
+  const origin = readCursorOrigin(cursor)
+  for (const { collection, scope } of sources) {
+    if (origin !== undefined && isFiltered(scope) && (await hasLostTrack(reader, collection, scope, origin)))
+      rejectQuery(
+        'cursor',
+        `is from before an edit of ${collection} that this key cannot follow. Empty your copy, and start again without a cursor`,
+      )
   }
-  const collection = collections.find((candidate) => candidate.name === name)
-  if (collection)
-    return {
-      collection: name,
-      template,
-      matched,
-      filter: parseWhere(request.where, collection, collections, { isFeed: true }),
-    }
-  if (await hasExisted(reader, name)) return { collection: name, template, matched, filter: MATCH_ALL }
-  throw new GleaneryError('not_found', `There is no collection "${name}"`)
 }
 
 export async function readChanges(
   reader: QueryContext,
-  request: ChangesRequest,
-  collections: Collection[],
+  scope: FeedScope,
+  cursor: unknown,
   limit: number,
 ): Promise<ChangesAnswer> {
-  const scope = await parseFeedScope(reader, request, collections)
   const { changes, reached, more } = await readChangesAfter(
     reader,
     scope,
-    await readFeedCursor(reader, request.cursor),
+    await readFeedCursor(reader, cursor),
     limit,
   )
-  return { changes, next: await writeFeedCursor(reader, reached), more }
+  const next = await writeFeedCursor(reader, reached)
+  // Checked last, so that an edit cannot slip in between the check and the new cursor.
+  await refuseLostCursor(reader, scope, cursor)
+  return { changes, next, more }
 }

@@ -38,6 +38,12 @@ async function isFromThisStore(
   return after <= Number(newest) && change?.at.toString(36) === time
 }
 
+/** The `seq` of the newest change at the time when a cursor was given, if it says so. */
+export function readCursorOrigin(cursor: unknown): number | undefined {
+  const newest = CURSOR.exec(String(cursor))?.[2]
+  return newest === undefined ? undefined : Number(newest)
+}
+
 /** The `seq` after which the feed goes on. */
 export async function readFeedCursor(reader: DbContext, cursor: unknown): Promise<number> {
   const text = readText(cursor ?? '', 'cursor')

@@ -21,9 +21,19 @@ export function listAncestorLevels({ filter, depth }: FilterLevel): FilterLevel[
 }
 
 /** For a query on `changes`: the record's `entity` as that change left it. */
-export const entityAtChangeSql: Sql = sql`(select new_entity from changes as moves
+const entityAtChangeSql: Sql = sql`(select new_entity from changes as moves
   where moves.record = changes.record and moves.seq <= changes.seq and moves.new_entity is not null
   order by moves.seq desc limit 1)`
+
+/** Each change beside its record. SQLite keeps the order of a cross join, and so reads only as many as it needs. */
+export const FEED: Sql = sql`(
+  select changes.*, template, url, first_seen, last_seen, num, ${entityAtChangeSql} as entity,
+    coalesce(former_id, id) as id,
+    coalesce(former_collection, collection) as collection,
+    case when former_id is null then parent_id else former_parent_id end as parent_id
+  from changes cross join records
+  where num = changes.record and (role is null or role <> 'erased' or kind = 'removed')
+) as feed`
 
 /** For a query on `feed`: whether the record as the change left it meets the filter. */
 export function matchesSql({ engine }: DbContext, filter: Filter): Sql<boolean> {
@@ -38,17 +48,20 @@ export function matchedBeforeSql(reader: DbContext, filter: Filter): Sql<boolean
     ) as earlier where ${matchesSql(reader, filter)})`
 }
 
+/** Whether a field of the filter has had another name or type since the change. */
+export function precedesEditSql({ collection, filter }: Omit<FilterLevel, 'depth'>): Sql<boolean> {
+  const fields = listLeaves(filter).flatMap((leaf) => ('field' in leaf ? [leaf.field.name] : []))
+  if (fields.length === 0) return sql`false`
+  return sql`(feed.seq <= (select coalesce(max(field_edits.seq), 0) from field_edits
+    where field_edits.collection = ${collection} and field in (${sql.join(fields)})))`
+}
+
 /**
  * Whether what the record was before the change can no longer be tested: it was erased, a field of the filter
  * has since had another name or type, or its parent another id. A reader may hold it, so it must be told.
  */
 export function untestableSql(level: FilterLevel): Sql<boolean> {
-  const fields = listLeaves(level.filter).flatMap((leaf) => ('field' in leaf ? [leaf.field.name] : []))
-  const cases = [sql`fields = '{}'`]
+  const cases = [sql`fields = '{}'`, precedesEditSql(level)]
   if (listAncestorLevels(level).length > 0) cases.push(sql`former_id is not null`)
-  if (fields.length > 0) {
-    cases.push(sql`seq <= (select coalesce(max(field_edits.seq), 0) from field_edits
-      where field_edits.collection = ${level.collection} and field in (${sql.join(fields)}))`)
-  }
   return sql`(${sql.join(cases, sql` or `)})`
 }

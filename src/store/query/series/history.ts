@@ -1,7 +1,11 @@
 import { sql } from 'kysely'
+import { isFiltered } from '../../../query/scope.ts'
 import type { DbContext } from '../../store.ts'
 import type { ChangeRow } from '../../tables.ts'
 import type { Sql } from '../dialect.ts'
+import { FEED } from '../feed/membership.ts'
+import { visibilitySql } from '../feed/visibility.ts'
+import type { NamedScope } from '../history.ts'
 import { select } from '../rows.ts'
 import type { GroupValue, SeriesAggregator } from './aggregator.ts'
 
@@ -42,9 +46,17 @@ async function selectCrawlDays(
     .filter(({ day }, index, crawlDays) => day !== crawlDays[index - 1]?.day)
 }
 
+/** For a query on `versions`. To a scoped key, one that fails its filter is a removal. */
+function kindSql(reader: DbContext, { name, scope }: NamedScope): Sql {
+  if (!isFiltered(scope)) return sql`kind`
+  return sql`(case when exists (select 1 from ${FEED}
+    where feed.seq = versions.seq and ${visibilitySql(reader, name, scope).is_visible}) then kind else 'removed' end)`
+}
+
 /** Tallies records' changes, and the value that they kept on each day on which they were crawled. */
 export function createHistoryAggregator(
   reader: DbContext,
+  collection: NamedScope,
   columns: Sql,
   toDay: (at: number) => number,
   aggregator: SeriesAggregator,
@@ -75,7 +87,7 @@ export function createHistoryAggregator(
     const changes = new Map(records.map(({ num }) => [num, [] as ValueChange[]]))
     const rows = await select<ValueChange>(
       reader,
-      sql`select record, kind, at, crawl, ${columns} from (
+      sql`select record, ${kindSql(reader, collection)} as kind, at, crawl, ${columns} from (
           select changes.*, (select template from records where num = changes.record) as template from changes
           where ${reader.isIn('record', [...changes.keys()])} and role is null
         ) as versions order by record, seq`,

@@ -127,9 +127,9 @@ export async function readSeries(
     const conditions: Sql[] = [sql`collection = ${collection.name}`]
     if (request.record)
       conditions.push(
-        sql`num = ${await findRecordNum(reader, collection.name, readText(request.record, 'record'))}`,
+        sql`num = ${await findRecordNum(reader, collection, readText(request.record, 'record'))}`,
       )
-    const readHistories = createHistoryAggregator(reader, amount, toDay, aggregator)
+    const readHistories = createHistoryAggregator(reader, collection, amount, toDay, aggregator)
     for await (const records of readPages<TrackedRecord>(
       sql`template, last_seen`,
       conditions,

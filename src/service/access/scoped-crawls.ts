@@ -1,0 +1,73 @@
+import type { Crawl } from '../../crawl/shapes.ts'
+import { GleaneryError } from '../../errors.ts'
+import type { Catalog } from '../../store/catalog.ts'
+import type { CrawlService } from '../services.ts'
+import type { ScopedKey } from './shapes.ts'
+
+/** What the action `crawl` allows. */
+export type ScopedCrawls = Pick<CrawlService, 'start' | 'list' | 'get' | 'watch' | 'cancel'>
+
+export function restrictCrawls(crawls: CrawlService, catalog: Catalog, key: ScopedKey): ScopedCrawls {
+  const seesWhole = (name: string): boolean =>
+    key.collections.includes(name) && !Object.hasOwn(key.where ?? {}, name)
+
+  /** A crawl writes all the collections of its template, and its report tells of any of their records. */
+  async function listTemplates(): Promise<string[]> {
+    await catalog.refresh()
+    const feeding = (isWhole: boolean): string[] =>
+      catalog.all().flatMap(({ name, templates }) => (seesWhole(name) === isWhole ? templates : []))
+    const barred = feeding(false)
+    return feeding(true).filter((template) => !barred.includes(template))
+  }
+
+  /** An earlier version of the template may have fed other collections. */
+  function present(crawl: Crawl): Crawl {
+    const keep = <Entry extends { collection?: string }>(entries: Entry[]): Entry[] =>
+      entries.filter(({ collection }) => collection === undefined || seesWhole(collection))
+    const { kept, problems, health, collapses } = crawl
+    return {
+      ...crawl,
+      kept: keep(kept),
+      problems: keep(problems),
+      health: keep(health),
+      collapses: keep(collapses),
+    }
+  }
+
+  async function get(id: string): Promise<Crawl> {
+    const crawl = await crawls.get(id)
+    if (!(await listTemplates()).includes(crawl.template))
+      throw new GleaneryError('not_found', `There is no crawl "${id}"`)
+    return present(crawl)
+  }
+
+  return {
+    get,
+
+    async start({ template, params, ...others }) {
+      const [other] = Object.keys(others)
+      if (other) throw new GleaneryError('forbidden', `A crawl with \`${other}\` needs the admin key`)
+      if (!(await listTemplates()).includes(template))
+        throw new GleaneryError(
+          'forbidden',
+          'This key may crawl only a template whose collections are all its own, with no filter on them',
+        )
+      return crawls.start({ template, params })
+    },
+
+    async list(query) {
+      const page = await crawls.list({ ...query, templates: await listTemplates() })
+      return { ...page, crawls: page.crawls.map(present) }
+    },
+
+    async *watch(id, signal) {
+      await get(id)
+      for await (const crawl of crawls.watch(id, signal)) yield present(crawl)
+    },
+
+    async cancel(id) {
+      await get(id)
+      return present(await crawls.cancel(id))
+    },
+  }
+}
