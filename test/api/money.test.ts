@@ -1,5 +1,6 @@
 import t from 'tap'
 import { startApp } from '../support/app.ts'
+import { runCommand } from '../support/command.ts'
 import { serve } from '../support/site.ts'
 
 const pages = {
@@ -74,6 +75,19 @@ t.test("each site's prices are converted from its own currency", async (t) => {
     await app.get('/v1/collections/rooms/export?currency=USD&where[price][lt]=130'),
     /type,price,price_USD,.*\r\nDouble,800,125,[^\n]*\n$/,
   )
+})
+
+t.test('the command exports in one currency', async (t) => {
+  const exportRooms = (options: string) =>
+    runCommand(`export rooms ${options}`.split(' '), { DATA: app.settings.dataFolder })
+  const { stdout } = await exportRooms('--currency eur --sort price --where {"price":{"lt":150}}')
+  t.match(stdout.split('\r\n'), {
+    length: 4,
+    0: /type,price,price_EUR,/,
+    1: /^Double,800,100,/,
+    2: /^Double,150,120,/,
+  })
+  t.match(await exportRooms('--currency euro'), { code: 1, stdout: /^$/, stderr: /currency.*ISO code/ })
 })
 
 t.test("GraphQL's links keep the currency of their query", async (t) => {

@@ -21,11 +21,31 @@ function compareInSort(field, a, b, descending) {
   return descending ? -order : order
 }
 
-function resolveOperand({ type }, operand) {
+/** `hoursEast` is the offset of the site's time zone. */
+function resolveOperand({ type }, operand, hoursEast = 0) {
   const [text, days = 0] = /^today([+-]\d+)?$/.exec(operand) ?? []
   if (!text) return operand
-  const instant = `${new Date(Date.now() + Number(days) * 86_400_000).toISOString().slice(0, 10)}T00:00:00.000Z`
-  return type === 'date' ? instant.slice(0, 10) : instant
+  const day = new Date(Date.now() + (Number(days) * 24 + hoursEast) * 3_600_000).toISOString().slice(0, 10)
+  return type === 'date' ? day : new Date(Date.parse(day) - hoursEast * 3_600_000).toISOString()
+}
+
+const toMillionths = (number) => BigInt(Math.round(number * 1e6))
+
+/** As a fraction, by the last quotes up to a day, in three steps at most. The currencies must form no ring. */
+function findRate(quotes, from, to, day, steps = 3) {
+  if (from === to) return [1n, 1n]
+  const known = steps > 0 ? quotes.filter((quote) => quote.day <= day) : []
+  for (const next of new Set(known.flatMap(({ base, quote }) => [base, quote]))) {
+    const last = known
+      .filter(({ base, quote }) => (base === from && quote === next) || (base === next && quote === from))
+      .sort((a, b) => compareBytes(b.day, a.day))[0]
+    const onward = last && findRate(quotes, next, to, day, steps - 1)
+    if (!onward) continue
+    const step = [toMillionths(last.rate), toMillionths(1)]
+    if (last.base !== from) step.reverse()
+    return [onward[0] * step[0], onward[1] * step[1]]
+  }
+  return undefined
 }
 
 /** By the angle between the two points' unit vectors. */
@@ -45,7 +65,13 @@ export class Model {
   /** By collection and then by id, in the order of first sight. */
   records = {}
 
-  constructor(collections) {
+  /** The `currency` of the query at hand. */
+  currency
+  hoursEast
+
+  /** `hoursEast` is by template. */
+  constructor(collections, hoursEast) {
+    this.hoursEast = hoursEast
     this.collections = Object.fromEntries(collections.map((collection) => [collection.name, collection]))
     for (const { name } of collections) this.records[name] = new Map()
   }
@@ -58,32 +84,50 @@ export class Model {
     return this.records[this.collections[name].parent].get(record._parent)
   }
 
-  /** A field, and the record's value for it. */
+  convert(amount, from, day = '9999') {
+    const [times, over] = findRate(this.all('rates'), from, this.currency, day) ?? []
+    if (!times) return null
+    return (
+      (Math.sign(amount) * Number((2n * toMillionths(Math.abs(amount)) * times + over) / (2n * over))) / 1e6
+    )
+  }
+
+  /** A field, and the record's value for it. Money also has its `stored` amount and its `code`, and may lack a rate. */
   read(name, record, path) {
     if (path.startsWith('parent.'))
       return this.read(this.collections[name].parent, record && this.parentOf(name, record), path.slice(7))
     const field = listFields(this.collections[name]).find((candidate) => candidate.name === path)
-    return { field, value: (path === '_meta.template' ? record?._meta.template : record?.[path]) ?? null }
+    const stored = (path === '_meta.template' ? record?._meta.template : record?.[path]) ?? null
+    if (!field?.currencies || stored === null) return { field, value: stored }
+    const source = field.currencies[record._meta.template] ?? null
+    const code = source in record ? record[source] : source
+    const value = this.currency ? this.convert(stored, code) : stored
+    return { field, value, stored, code, lacksRate: value === null }
   }
 
-  passes(name, record, where) {
+  /** With `isLenient`, an amount with no rate passes each comparison. */
+  passes(name, record, where, isLenient = false) {
     return Object.keys(where).every((key) => {
       const test = where[key]
-      if (key === 'and') return test.every((part) => this.passes(name, record, part))
-      if (key === 'or') return test.some((part) => this.passes(name, record, part))
+      if (key === 'and') return test.every((part) => this.passes(name, record, part, isLenient))
+      if (key === 'or') return test.some((part) => this.passes(name, record, part, isLenient))
       if (key === 'parent') {
         const parent = this.parentOf(name, record)
-        return parent !== undefined && this.passes(this.collections[name].parent, parent, test)
+        return parent !== undefined && this.passes(this.collections[name].parent, parent, test, isLenient)
       }
       if (key in this.collections) {
-        const has = (filter) => this.children(key, record).some((child) => this.passes(key, child, filter))
-        return (!test.some || has(test.some)) && (!test.none || !has(test.none))
+        const has = (filter, leniently) =>
+          this.children(key, record).some((child) => this.passes(key, child, filter, leniently))
+        return (!test.some || has(test.some, isLenient)) && (!test.none || !has(test.none, false))
       }
-      const { field, value } = this.read(name, record, key)
+      const { field, value, lacksRate } = this.read(name, record, key)
       const items = [value ?? []].flat()
       const [[operator, given]] = Object.entries(test)
-      if (operator === 'exists') return items.length > 0 === given
-      const operands = [given].flat().map((operand) => resolveOperand(field, operand))
+      if (operator === 'exists') return (items.length > 0 || lacksRate === true) === given
+      const operands = [given]
+        .flat()
+        .map((operand) => resolveOperand(field, operand, this.hoursEast[record._meta.template]))
+      if (lacksRate) return isLenient && operands.length > 0
       if (operator === 'ne') return items.length > 0 && !items.includes(operands[0])
       if (operator === 'eq' || operator === 'in') return items.some((item) => operands.includes(item))
       const signs = { gt: [1], gte: [0, 1], lt: [-1], lte: [-1, 0] }[operator]
@@ -91,19 +135,58 @@ export class Model {
     })
   }
 
+  /** Whether `where` tests an amount with no rate, of the record or of a relative that meets its other conditions. */
+  testsUnconverted(name, record, where) {
+    const inRelative = (owner, relative, part) =>
+      relative &&
+      part &&
+      this.passes(owner, relative, part, true) &&
+      this.testsUnconverted(owner, relative, part)
+    return Object.keys(where).some((key) => {
+      const test = where[key]
+      if (key === 'and' || key === 'or') return test.some((part) => this.testsUnconverted(name, record, part))
+      if (key === 'parent')
+        return inRelative(this.collections[name].parent, this.parentOf(name, record), test)
+      if (!(key in this.collections)) return this.read(name, record, key).lacksRate
+      return this.children(key, record).some((child) =>
+        [test.some, test.none].some((part) => inRelative(key, child, part)),
+      )
+    })
+  }
+
+  countUnconverted(name, { q, where, sort, near, facets }) {
+    const paths = [
+      ...this.collections[name].fields.map((field) => field.name),
+      ...(sort.match(/[^-,]+/g) ?? []),
+      facets ?? [],
+    ].flat()
+    const readsUnconverted = (record, path) => {
+      const [head, rest] = path.split(/\.(.*)/)
+      if (!(head in this.collections)) return this.read(name, record, path).lacksRate
+      return this.chosenChildren(head, record, where, true).some(
+        (child) => this.read(head, child, rest).lacksRate,
+      )
+    }
+    return this.select(name, { q, near, where: {}, sort: '' }).filter(
+      (record) =>
+        this.passes(name, record, where, true) &&
+        (this.testsUnconverted(name, record, where) || paths.some((path) => readsUnconverted(record, path))),
+    ).length
+  }
+
   children(name, parent) {
     return this.all(name).filter(({ _parent }) => _parent === parent._id)
   }
 
   /** The children that pass a `some` of the parent's `where`. */
-  chosenChildren(name, parent, where) {
+  chosenChildren(name, parent, where, isLenient = false) {
     const listSomes = (part) => [
       ...(part[name]?.some ? [part[name].some] : []),
       ...[...(part.and ?? []), ...(part.or ?? [])].flatMap(listSomes),
     ]
     const somes = listSomes(where)
     return this.children(name, parent).filter(
-      (child) => somes.length === 0 || somes.some((some) => this.passes(name, child, some)),
+      (child) => somes.length === 0 || somes.some((some) => this.passes(name, child, some, isLenient)),
     )
   }
 
@@ -139,7 +222,7 @@ export class Model {
     return point && distance(point, near)
   }
 
-  select(name, { q, where, sort, distinct, near }) {
+  select(name, { q, where, sort, distinct = '', near }) {
     let found = this.all(name).filter((record) => this.passes(name, record, where))
     if (q) found = found.filter(({ about }) => about?.split(' ').includes(q))
     if (near) {
@@ -163,12 +246,48 @@ export class Model {
     return Object.fromEntries(counts)
   }
 
+  /** Amounts of several currencies have none. */
+  findRange(name, records, path) {
+    const read = records.map((record) => this.read(name, record, path)).filter(({ value }) => value !== null)
+    const numbers = read.flatMap(({ value }) => value).filter((value) => typeof value === 'number')
+    if (numbers.length === 0 || (!this.currency && new Set(read.map(({ code }) => code)).size > 1))
+      return undefined
+    return { min: Math.min(...numbers), max: Math.max(...numbers) }
+  }
+
+  /** By day, the least, the greatest and the count of the amounts, each at the rate of its day. */
+  series(name, { field, dateField, where }) {
+    const dated = this.all(name)
+      .filter(
+        (record) => this.passes(name, record, where) && record[field] !== null && record[dateField] !== null,
+      )
+      .map((record) => ({
+        date: record[dateField],
+        value: this.convert(record[field], this.read(name, record, field).code, record[dateField]),
+      }))
+    const converted = dated.filter(({ value }) => value !== null)
+    const points = [...new Set(converted.map(({ date }) => date))].sort().map((day) => {
+      const values = converted.filter(({ date }) => date === day).map(({ value }) => value)
+      return [day, Math.min(...values), Math.max(...values), values.length]
+    })
+    return { points, unconverted: dated.length - converted.length }
+  }
+
+  withConverted(name, record) {
+    const money = this.currency ? this.collections[name].fields.filter(({ currencies }) => currencies) : []
+    const amounts = money.map((field) => [field.name, this.read(name, record, field.name).value])
+    return money.length > 0 ? { ...record, _converted: Object.fromEntries(amounts) } : record
+  }
+
   /** The record as an answer gives it, with what `include` adds. */
-  embed(name, record, { include, where, sort }) {
+  embed(name, stored, { include, where, sort }) {
+    const record = this.withConverted(name, stored)
     if (include === '_matches')
       return {
         ...record,
-        _matches: this.all(name).filter((other) => other !== record && other._entity === record._entity),
+        _matches: this.all(name)
+          .filter((other) => other !== stored && other._entity === record._entity)
+          .map((other) => this.withConverted(name, other)),
       }
     if (include in this.collections) {
       const own = sort
@@ -176,7 +295,9 @@ export class Model {
         .flatMap((text) => (text.includes(`${include}.`) ? text.replace(`${include}.`, '') : []))
       return {
         ...record,
-        [include]: this.sort(include, this.chosenChildren(include, record, where), own, {}),
+        [include]: this.sort(include, this.chosenChildren(include, record, where), own, {}).map((child) =>
+          this.withConverted(include, child),
+        ),
       }
     }
     if (!include) return record

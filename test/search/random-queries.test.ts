@@ -1,8 +1,13 @@
 import { Readable } from 'node:stream'
-import { range } from 'es-toolkit'
+import { omit, range, uniq } from 'es-toolkit'
 import t from 'tap'
-import { parseSelection } from '../../src/query/selection.ts'
+import { Conversion, withConversion } from '../../src/query/money.ts'
+import { parseSearch } from '../../src/query/search.ts'
+import { notifyCatalogChanged } from '../../src/store/catalog.ts'
+import { loadExchangeRates } from '../../src/store/query/rates.ts'
 import { ensureIndexFor } from '../../src/store/query/sort-indexes.ts'
+import { addVersion } from '../../src/store/save-template.ts'
+import type { Template } from '../../src/template/format/template.ts'
 import { seeded } from '../support/random.ts'
 import { collectionOf, idsOf } from '../support/records.ts'
 import { onEveryEngine } from './engines.ts'
@@ -47,7 +52,9 @@ const domains = {
   date: ['1969-12-31', '2027-03-04', '2027-03-05', '2028-01-01'],
   datetime: ['2027-03-04T06:05:00.000Z', '2027-03-04T06:05:00.001Z', '1950-01-01T00:00:00.000Z'],
   time: ['00:00:00', '09:30:00', '23:59:59'],
-  currency: ['EUR', 'USD'],
+  currency: ['EUR', 'EUR', 'USD', 'USD', 'GBP', 'CNY', 'VND', 'JPY'],
+  // Some are equal once converted.
+  money: [0, 0.01, 80, 100, 125, 99.99, 887.5, 1234.567, -20],
   url: ['https://a.example/', 'https://a.example/A', 'https://a.example/a'],
 }
 const points = [
@@ -60,7 +67,15 @@ const chains = collectionOf('chains', { brand: 'string', size: 'integer', about:
 const hotels = {
   ...collectionOf(
     'hotels',
-    { city: 'string', stars: 'integer', opened: 'date', perks: 'string[]', location: 'geo', about: 'string' },
+    {
+      city: 'string',
+      stars: 'integer',
+      opened: 'date',
+      perks: 'string[]',
+      location: 'geo',
+      about: 'string',
+      a_currency: 'currency',
+    },
     'chains',
   ),
   match: true,
@@ -68,30 +83,58 @@ const hotels = {
 const rooms = collectionOf(
   'rooms',
   {
-    ...Object.fromEntries(Object.keys(domains).map((type) => [`a_${type}`, type])),
+    ...Object.fromEntries(Object.keys(omit(domains, ['money'])).map((type) => [`a_${type}`, type])),
     tags: 'string[]',
     sizes: 'number[]',
     about: 'string',
   },
   'hotels',
 )
-const collections = [chains, hotels, rooms]
+// One site has a currency field, one a fixed currency, and one gives none. The first is a day ahead of the others.
+const SITES = { dong: 9, Paris: -5, other: 0 }
+const ZONES = { dong: 'Asia/Tokyo', Paris: 'America/Bogota' }
+for (const collection of [hotels, rooms]) {
+  const [price] = collectionOf('', { price: 'number' }).fields
+  collection.fields.push(Object.assign(price, { currencies: { dong: 'a_currency', Paris: 'GBP' } }))
+  collection.templates = Object.keys(SITES)
+}
+const rates = {
+  ...collectionOf('rates', { day: 'date', base: 'currency', quote: 'currency', rate: 'number' }),
+  exchangeRates: { base: 'base', quote: 'quote', rate: 'rate', date: 'day' },
+}
+// JPY has no rate, and VND is too many steps from GBP.
+const quotes = [
+  ['2027-03-05', 'EUR', 'USD', 1.25],
+  ['2027-03-01', 'USD', 'EUR', 0.93],
+  ['2027-03-02', 'GBP', 'EUR', 1.25],
+  ['2027-03-03', 'USD', 'CNY', 7.1],
+  ['2027-03-05', 'CNY', 'VND', 3511.37],
+].map(([day, base, quote, rate], n) => ({ _id: `q${n}`, day, base, quote, rate }))
+const collections = [chains, hotels, rooms, rates]
 const parentOf = ({ parent }) => collections.find(({ name }) => name === parent)
 const childOf = ({ name }) => collections.find(({ parent }) => parent === name)
 const comparable = (collection) => listFields(collection).filter(({ type }) => type !== 'geo')
+const domainOf = ({ type, currencies }) => domains[currencies ? 'money' : type]
+
+/** Money comes more often than the other fields. */
+function pickField(random, fields) {
+  const money = fields.filter(({ currencies }) => currencies)
+  return random.pick(money.length > 0 && random.chance(0.3) ? money : fields)
+}
 
 function randomRecord(random, { name, fields, parent }, n) {
-  const valueFor = ({ name, type, list }) => {
+  const valueFor = (field) => {
+    const { name, list } = field
     if (random.chance(0.2)) return null
     if (name === 'about') return random.pick(['garden', 'terrace', 'garden terrace'])
-    const pick = () => random.pick(domains[type] ?? points)
+    const pick = () => random.pick(domainOf(field) ?? points)
     return list ? Array.from({ length: random.int(0, 3) }, pick) : pick()
   }
   return {
     _id: `${name[0]}${n}`,
     // Some records have no children, and the parent of some is not stored.
     _parent: { chains: `c${n % 6}`, hotels: n % 50 === 49 ? 'h99' : `h${n % 20}` }[parent] ?? null,
-    _meta: { template: n % 10 === 1 ? 'Paris' : 'dong' },
+    _meta: { template: { 1: 'Paris', 2: 'Paris', 3: 'other' }[n % 10] ?? 'dong' },
     ...Object.fromEntries(fields.map((field) => [field.name, valueFor(field)])),
   }
 }
@@ -111,12 +154,12 @@ function randomWhere(random, collection, byChildren, depth = 0) {
     }
   }
   if (collection.parent && roll > 0.85) return { parent: nested(parentOf(collection)) }
-  const field = random.pick(comparable(collection))
+  const field = pickField(random, comparable(collection))
   const value = () =>
     random.pick(
       field.type.startsWith('date') && random.chance(0.4)
         ? ['today', 'today+1', 'today-400']
-        : domains[field.type],
+        : domainOf(field),
     )
   const operator = random.pick(['eq', 'eq', 'ne', 'in', 'gt', 'gte', 'lt', 'lte', 'exists'])
   const operand = {
@@ -127,9 +170,8 @@ function randomWhere(random, collection, byChildren, depth = 0) {
 }
 
 function randomSort(random, fields) {
-  return random
-    .shuffle(fields.filter(({ list }) => !list))
-    .slice(0, random.int(0, 3))
+  const single = fields.filter(({ list }) => !list)
+  return uniq(range(random.int(0, 3)).map(() => pickField(random, single)))
     .map(({ name }) => (random.chance(0.5) ? '-' : '') + name)
     .join()
 }
@@ -143,7 +185,10 @@ function randomRelational(random, collection) {
   const child = childOf(collection)
   const fields = withAncestors(collection)
   const sort = randomSort(random, [...fields, ...(child ? prefixed(child.name, comparable(child)) : [])])
-  const groups = fields.filter(({ list }) => !list).map(({ name }) => name)
+  const group = pickField(
+    random,
+    fields.filter(({ list }) => !list),
+  ).name
   const includes = {
     chains: ['hotels'],
     hotels: ['rooms', 'rooms', 'parent', '_matches'],
@@ -155,22 +200,21 @@ function randomRelational(random, collection) {
     q: sort && random.chance(0.3) ? random.pick(['garden', 'terrace']) : undefined,
     where: random.chance(0.15) ? {} : randomWhere(random, collection, true),
     sort,
-    distinct: random.chance(0.5)
-      ? random.pick(collection.match && random.chance(0.4) ? ['_entity'] : groups)
-      : undefined,
+    distinct: random.chance(0.5) ? (collection.match && random.chance(0.4) ? '_entity' : group) : undefined,
     include: random.chance(0.7) ? random.pick(includes[collection.name]) : undefined,
-    facets: random.pick(fields).name,
+    facets: pickField(random, fields).name,
+    currency: random.pick([undefined, 'EUR', 'EUR', 'GBP', 'CNY']),
     near: isNear
       ? { field: 'parent.location', lat: 49, lng: 2, radiusM: random.pick([undefined, 1e5, 1e6]) }
       : undefined,
   }
 }
 
-/** Only the ids of a record and of those that it embeds. */
+/** Only the id and the converted amounts of a record, and of those that it embeds. */
 function outline(record) {
   if (Array.isArray(record)) return record.map(outline)
   const related = ['parent', 'hotels', 'rooms', '_matches'].filter((name) => record && name in record)
-  return related.length > 0 ? [record._id, ...related.map((name) => outline(record[name]))] : record?._id
+  return record && [record._id, record._converted, ...related.map((name) => outline(record[name]))]
 }
 
 onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp, engine }) => {
@@ -179,7 +223,14 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
   const { now } = Date
   t.intercept(Date, 'now', { value: () => now() + shift })
   const random = seeded(SEED)
-  const model = new Model(collections)
+  const model = new Model(collections, SITES)
+  await store.write(async (writer) => {
+    for (const [name, timezone] of Object.entries(ZONES))
+      await addVersion(writer, { name, timezone } as Template, 'edit')
+    await notifyCatalogChanged(writer)
+  })
+  for (const quote of quotes) model.records.rates.set(quote._id, quote)
+  await put('rates', quotes)
   const write = async (collection, numbers) => {
     const batch = numbers.map((n) => randomRecord(random, collection, n))
     for (const record of batch) model.records[collection.name].set(record._id, record)
@@ -205,6 +256,7 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
 
   async function check(name, request, expectedEngine?) {
     const { q, near, facets, ...selection } = request
+    model.currency = request.currency
     const expect = (query) => model.select(name, query).map((record) => model.embed(name, record, request))
     const hits = expect(request)
     const listed = expect(selection)
@@ -224,6 +276,8 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
         hits: outline(answer.records),
         middle: outline(middle.records),
         facet: middle.facets[facets],
+        range: middle.ranges[facets],
+        unconverted: [middle.unconverted, pages[0].unconverted],
         distances: near && answer.records.map(({ _distanceM }) => _distanceM),
         paged: outline(pages.flatMap(({ records }) => records)),
         exported: outline(exported.flat()),
@@ -234,6 +288,10 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
         hits: outline(hits),
         middle: outline(hits.slice(3, 7)),
         facet: model.countFacet(name, hits, facets),
+        range: model.findRange(name, hits, facets),
+        unconverted: [request, selection].map(
+          (query) => request.currency && model.countUnconverted(name, query),
+        ),
         distances:
           near &&
           hits.map((hit) => model.distanceTo(name, hit, near)).map((metres) => metres && Math.round(metres)),
@@ -244,7 +302,7 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
     )
   }
 
-  for (let round = 0; round < 80; round++) {
+  for (let round = 0; round < 60; round++) {
     const facet = random.pick(comparable(rooms))
     const request = {
       where: randomWhere(random, rooms, false),
@@ -254,12 +312,31 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
     // The store counts long fractions, which the index cannot give back.
     await check('rooms', request, facet.type === 'number' ? undefined : engine)
   }
-  for (let round = 0; round < 100; round++) {
+  for (let round = 0; round < 120; round++) {
     const collection = random.pick([chains, hotels, hotels, rooms, rooms])
     const request = randomRelational(random, collection)
     // Some are run with the indexes that a large collection would get.
-    if (round % 15 === 0) await ensureIndexFor(store, parseSelection(request, collection, collections), 1)
+    if (round % 15 === 0) {
+      const conversion = new Conversion(request.currency ?? '', await loadExchangeRates(store, [rates]))
+      const seen = collections.map((each) => (request.currency ? withConversion(each, conversion) : each))
+      await ensureIndexFor(store, parseSearch(request, seen[collections.indexOf(collection)], seen), 1)
+    }
     await check(collection.name, request, request.q && request.distinct ? engine : undefined)
+  }
+  for (let round = 0; round < 10; round++) {
+    const currency = random.pick(['EUR', 'GBP', 'CNY'])
+    const where = round === 0 ? {} : randomWhere(random, rooms, false)
+    const request = { field: 'price', dateField: 'a_date', where, currency }
+    model.currency = currency
+    const { series, unconverted } = await queries.series('rooms', request)
+    const points = series
+      .flatMap((one) => one.points)
+      .map(({ date, min, max, count }) => [date, min, max, count])
+    t.strictSame(
+      { points, unconverted },
+      model.series('rooms', request),
+      `series ${JSON.stringify(request).slice(0, 600)}`,
+    )
   }
 })
 
