@@ -1,19 +1,23 @@
 // Hotels in one city with a double under 150 EUR on one date: one for each entity, cheapest first, with facets.
+// KEEP=folder keeps the data and its indexes, so that a later run takes seconds.
 import { deepStrictEqual } from 'node:assert'
+import { mkdirSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chunk, range } from 'es-toolkit'
 import pg from 'pg'
 import { openStore } from '../../src/store/store.ts'
 import { eventually, keys } from '../../test/support/client.ts'
 import { spawnServer } from '../../test/support/command.ts'
-import { emptyDatabase } from '../../test/support/postgres.ts'
+import { startPostgres } from '../../test/support/postgres.ts'
 import { seeded } from '../../test/support/random.ts'
 import { collectionOf, stocker } from '../../test/support/records.ts'
-import { emptyLocation } from '../../test/support/store.ts'
+import { scratchFolder } from '../../test/support/store.ts'
 import { percentile, printTable } from '../support/report.ts'
 import { hotelBatches } from './hotels.ts'
 
 const HOTELS = Number(process.env.RECORDS ?? 100_000)
+const ENGINE = process.env.ENGINE ?? 'sqlite'
 const HOTELS_A_CITY = 1000
 const SITES = ['north', 'south', 'west']
 const RATES = { EUR: 1, USD: 1.08, GBP: 0.86, CHF: 0.94, CNY: 7.8 }
@@ -27,6 +31,7 @@ const GRAPHQL = `query($where: hotels_Where) {
     total facets records { _id name address city stars } } }`
 
 const TABLES = `
+  create schema by_hand;
   create table hotels (num int primary key, id text, entity text, site text, name text, address text, city text, stars int);
   create table offers (hotel int, type text, day date, price float8, currency text);
   create table rates (currency text primary key, rate float8)`
@@ -117,17 +122,8 @@ async function stock(location, hotels, database) {
   await store.close()
 }
 
-export async function offers(scope) {
-  const database = new pg.Client(await emptyDatabase())
-  await database.connect()
-  scope.teardown(() => database.end())
-  await database.query(`set jit = off; ${TABLES}`)
-  const location = await emptyLocation(process.env.ENGINE)
-  await stock(location, listHotels(), database)
-  const server = await spawnServer(scope, {
-    DATA: location.dataFolder,
-    DATABASE_URL: location.databaseUrl ?? '',
-  })
+/** Waits for matching, and gives the table of hotels the same entities. */
+async function copyHotels(server, database) {
   await eventually(
     async () => (await server.get('/v1/collections/hotels')).matching.pending === 0 || sleep(1000),
     'matching',
@@ -144,6 +140,31 @@ export async function offers(scope) {
     JSON.stringify(rows),
   ])
   for (const statement of INDEXES) await database.query(statement)
+}
+
+export async function offers(scope) {
+  const kept = process.env.KEEP && resolve(process.env.KEEP, `${ENGINE}-${HOTELS}`)
+  if (kept) mkdirSync(resolve(kept, 'store'), { recursive: true })
+  const url = `${(await startPostgres({ keptIn: kept })).address}/postgres`
+  const database = new pg.Client(url)
+  await database.connect()
+  scope.teardown(() => database.end())
+  await database.query('set jit = off; set search_path = by_hand')
+  const location = {
+    dataFolder: kept ? resolve(kept, 'store') : scratchFolder(),
+    databaseUrl: ENGINE === 'postgres' ? url : undefined,
+  }
+  const isNew = (await database.query(`select to_regclass('offers') as name`)).rows[0].name === null
+  if (isNew) {
+    await database.query(TABLES)
+    await stock(location, listHotels(), database)
+  }
+  const server = await spawnServer(scope, {
+    DATA: location.dataFolder,
+    DATABASE_URL: location.databaseUrl ?? '',
+  })
+  if (isNew) await copyHotels(server, database)
+  const cities = (await database.query('select distinct city from hotels order by 1')).rows
 
   // Not the tests' client, whose check of each answer would be timed too.
   async function post(path: string, body) {
@@ -178,7 +199,7 @@ export async function offers(scope) {
   let sent = 0
   /** Runs one query in each way. The bounds differ by less than a cent, so no answer comes from a cache. */
   async function timeEach() {
-    const query = { city: random.pick(rows).city, day: random.pick(DAYS) }
+    const query = { city: random.pick(cities).city, day: random.pick(DAYS) }
     const [times, answers] = [[], []]
     for (const ask of Object.values(ways)) {
       const start = performance.now()
@@ -192,7 +213,7 @@ export async function offers(scope) {
 
   const first = await timeEach()
   // The store builds its indexes in the background after the first slow query.
-  await sleep(HOTELS / 2)
+  if (isNew) await sleep(HOTELS / 8)
   for (const _ of range(QUERIES / 3)) await timeEach()
   const times = []
   while (times.length < QUERIES) times.push(await timeEach())
@@ -203,7 +224,7 @@ export async function offers(scope) {
         Through: way,
         'Median ms': percentile(own, 0.5),
         '95th percentile ms': percentile(own, 0.95),
-        'First ever ms': first[index],
+        ...(isNew && { 'First ever ms': first[index] }),
       }
     }),
   )

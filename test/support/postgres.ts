@@ -37,9 +37,9 @@ export async function freePort() {
   return port
 }
 
-/** A PostgreSQL server of its own, in a temporary folder. Only a `durable` one waits for the disk. */
-export async function startPostgres({ durable = false } = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'gleanery-postgres-'))
+/** A PostgreSQL server of its own, in a temporary folder or in `keptIn`. Only a `durable` one waits for the disk. */
+export async function startPostgres({ durable = false, keptIn = '' } = {}) {
+  const folder = keptIn || mkdtempSync(join(tmpdir(), 'gleanery-postgres-'))
   chmodSync(folder, 0o777)
   const run = (program: string, ...args: string[]) =>
     execFileSync(join(postgresFolder as string, program), ['-D', join(folder, 'data'), ...args], {
@@ -52,9 +52,11 @@ export async function startPostgres({ durable = false } = {}) {
   const start = () => run('pg_ctl', '-w', '-o', options, '-l', join(folder, 'log'), 'start')
   const crash = () => run('pg_ctl', '-w', '-m', 'immediate', 'stop')
   const stop = () => run('pg_ctl', '-w', '-m', 'fast', 'stop')
-  run('initdb', '-U', 'gleanery', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync')
+  if (!existsSync(join(folder, 'data')))
+    run('initdb', '-U', 'gleanery', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync')
   start()
   process.once('exit', () => {
+    if (keptIn) return stop()
     crash()
     rmSync(folder, { recursive: true, force: true })
   })
@@ -65,7 +67,7 @@ export async function startPostgres({ durable = false } = {}) {
     await runSql(`${address}/postgres`, `create database ${name} ${options}`)
     return `${address}/${name}`
   }
-  return { createDatabase, start, stop, crash, folder, port }
+  return { createDatabase, address, start, stop, crash, folder, port }
 }
 
 let shared: ReturnType<typeof startPostgres> | undefined
