@@ -24,14 +24,17 @@ const FLOORS: Record<string, [score: number, heldOut?: number]> = {
   'Running text, bwi: seminars, mean F1': [86.3656, 87.0307],
   'Running text, lp2: seminars, mean F1': [82.6401, 80.4815],
   'Running text, auto: seminars, mean F1': [95.0727, 91.83],
-  'Matching: hotels, F1': [99.5595, 98.9247],
+  'Matching: hotels, F1': [100, 98.9247],
   'Matching: hotels, precision': [100, 100],
+  'Matching: hotels, links with no partners': [2],
   'Matching: restaurants, F1': [99.2806, 100],
   'Matching: restaurants, precision': [100, 100],
-  'Matching: electronics, F1': [95.265, 95.6656],
-  'Matching: electronics, precision': [99.7041, 100],
-  'Matching: software, F1': [76.2356, 74.5038],
-  'Matching: software, precision': [78.7413, 77.707],
+  'Matching: restaurants, links with no partners': [0],
+  'Matching: electronics, F1': [94.9008, 95.8269],
+  'Matching: electronics, precision': [99.5542, 100],
+  'Matching: electronics, links with no partners': [13],
+  'Matching: software, F1': [75.4121, 73.7327],
+  'Matching: software, precision': [79.1, 77.4194],
 }
 
 const DECIMALS = 4

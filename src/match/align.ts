@@ -40,7 +40,19 @@ function compareCodes(short: string, long: string): number {
   // Letters vary with the seller and the colour, but other digits are another model.
   const digits = short.replace(/\D/g, '')
   if (digits.length < 2 || digits !== long.replace(/\D/g, '')) return 0
+  // So is another letter in place of one before the last digit, as in WH1000 and WF1000.
+  const [stem, otherStem] = [short.replace(/\D+$/, ''), long.replace(/\D+$/, '')]
+  if (stem !== otherStem && stem.length === otherStem.length) return 0
   return Math.max(0, 0.9 - (1.5 * distance(short, long)) / long.length)
+}
+
+/** Whether one record has in a field what the other has in another, as with the two ends of a route. */
+function isCrossed(a: Int32Array, fieldA: number, b: Int32Array, fieldB: number): boolean {
+  const length = a[fieldA + 1]! - a[fieldA]!
+  if (length !== b[fieldB + 1]! - b[fieldB]! || a[fieldB] === a[fieldB + 1] || b[fieldA] === b[fieldA + 1])
+    return false
+  for (let at = 0; at < length; at++) if (a[a[fieldA]! + at] !== b[b[fieldB]! + at]) return false
+  return true
 }
 
 export class Aligner {
@@ -87,7 +99,8 @@ export class Aligner {
         const roleB = fields[fieldB]!.role
         const start = b[fieldB]!
         const end = b[fieldB + 1]!
-        if (fieldA !== fieldB && (roleA === 'date' || roleB === 'date')) continue
+        if (fieldA !== fieldB && (roleA === 'date' || roleB === 'date' || isCrossed(a, fieldA, b, fieldB)))
+          continue
         const isLoose = fieldA !== fieldB && roleA !== 'prose' && roleB !== 'prose'
         for (let i = a[fieldA]!; i < a[fieldA + 1]!; i++) {
           for (let j = start; j < end; j++) {
@@ -120,6 +133,7 @@ export class Aligner {
     const kinds = this.#profiles.vocabulary.kinds.items
     const initials = this.#profiles.vocabulary.initials.items
     const skeletons = this.#profiles.vocabulary.skeletons.items
+    const variantKinds = this.#profiles.vocabulary.variantKinds.items
     for (const field of this.#shortFields) {
       for (let i = profile[field]!; i < profile[field + 1]!; i++) {
         if (found[i] === 1) continue
@@ -138,6 +152,7 @@ export class Aligner {
               otherFound.fill(1, j, joinedEnd)
               break
             }
+            if (variantKinds[id]! & variantKinds[otherId]!) continue
             const isWords = kinds[id] === WORD && kinds[otherId] === WORD
             const soundsAlike = isWords && skeletons[id] !== 0 && skeletons[id] === skeletons[otherId]
             if (isWords ? otherFound[j] === 1 || !(hasSameInitial || soundsAlike) : kinds[id] !== CODE)

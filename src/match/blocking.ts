@@ -21,17 +21,26 @@ const BUCKETS_PER_RECORD = 16
 /** About 200 m. */
 const CELL = DEGREE / 500
 
-const KEY_WEIGHTS: Partial<Record<Role, number>> = { name: 1, identifier: 1, phone: 1, prose: 0.3 }
+const KEY_WEIGHTS: Partial<Record<Role, number>> = {
+  name: 1,
+  identifier: 1,
+  barcode: 1,
+  phone: 1,
+  prose: 0.3,
+}
 
 /** An inverted index from the hashes of a record's keys to its slot. A collision only adds a poor candidate. */
 export class BlockingIndex {
   readonly #profiles: Profiles
   readonly #shift: number
-  /** For each bucket, its newest entry and its number of entries. */
-  readonly #heads: Int32Array
+  readonly #definingDates: number[]
+  /** For each bucket, where its entries start and how many they are. */
+  readonly #starts: Int32Array
   readonly #sizes: Uint16Array
-  /** Two integers for each entry: its slot, and the position of the bucket's previous entry. Position 0 ends a bucket. */
+  /** Slots. A bucket's lie together, which makes them fast to read, and move to twice the room when it is full. */
   readonly #entries = new IntList()
+  /** The starts of the rooms that buckets have left, by the leading zeros of their size. */
+  readonly #freeRooms = Array.from({ length: 32 }, (): number[] => [])
   /** By slot, the weight of all its keys. */
   readonly #totalWeights = new IntList()
   // The keys of the record at hand. Searching is the largest cost of matching, so it reuses its memory.
@@ -44,22 +53,27 @@ export class BlockingIndex {
   constructor(profiles: Profiles, expectedRecords: number) {
     const bits = Math.max(18, Math.ceil(Math.log2(1 + expectedRecords * BUCKETS_PER_RECORD)))
     this.#profiles = profiles
+    this.#definingDates = profiles.fields.flatMap(({ role, isDefining }, index) =>
+      role === 'date' && isDefining ? index : [],
+    )
     this.#shift = 32 - bits
-    this.#heads = new Int32Array(2 ** bits)
+    this.#starts = new Int32Array(2 ** bits)
     this.#sizes = new Uint16Array(2 ** bits)
-    this.#entries.push(0)
-    this.#entries.push(0)
   }
 
   /**
    * Keys are words, pairs of adjacent words, the consonants of a name's words, the ends of codes, and map cells. The
-   * whole name is also combined with each other field, for collections so large that no word is rare.
+   * whole name is also combined with each other field, for collections so large that no word is rare. So are the dates
+   * of things that recur, such as flights.
    */
   #listKeys(slot: number, isSearch: boolean): void {
     this.#keyCount = 0
     const { fields, vocabulary } = this.#profiles
     const profile = this.#profiles.get(slot)
     let name = 0
+    let when = 0
+    for (const index of this.#definingDates)
+      if (profile[index] !== profile[index + 1]) when = combineHashes(when, profile[profile[index]!]! + 1)
     for (let index = 0; index < fields.length; index++) {
       const { role } = fields[index]!
       const start = profile[index]!
@@ -100,6 +114,7 @@ export class BlockingIndex {
       }
       if (role === 'name') name = whole
       if (role !== 'prose' && role !== 'url') this.#addKey(combineHashes(name, whole), 0.5)
+      if (when && role !== 'prose' && role !== 'url') this.#addKey(combineHashes(when, whole), 1)
     }
   }
 
@@ -119,13 +134,25 @@ export class BlockingIndex {
     for (let key = 0; key < this.#keyCount; key++) {
       const bucket = this.#keyBuckets[key]!
       total += this.#keyWeights[key]!
-      if (this.#sizes[bucket] === MAX_ENTRIES_PER_KEY) continue
-      this.#sizes[bucket]!++
-      entries.push(slot)
-      entries.push(this.#heads[bucket]!)
-      this.#heads[bucket] = entries.length - 2
+      const size = this.#sizes[bucket]!
+      if (size === MAX_ENTRIES_PER_KEY) continue
+      // It is full if its size is 0 or a power of two.
+      if ((size & (size - 1)) === 0) this.#move(bucket, size)
+      entries.items[this.#starts[bucket]! + size] = slot
+      this.#sizes[bucket] = size + 1
     }
     this.#totalWeights.push(Math.ceil(total))
+  }
+
+  #move(bucket: number, size: number): void {
+    const from = this.#starts[bucket]!
+    const room = 2 * size || 1
+    const to = this.#freeRooms[Math.clz32(room)]!.pop() ?? this.#entries.extend(room)
+    this.#starts[bucket] = to
+    if (size === 0) return
+    const { items } = this.#entries
+    for (let at = 0; at < size; at++) items[to + at] = items[from + at]!
+    this.#freeRooms[Math.clz32(size)]!.push(from)
   }
 
   /** The likeliest records of each other source, best first. `sources` has each slot's, or -1 if it was removed. */
@@ -177,12 +204,15 @@ export class BlockingIndex {
       budget -= size
       if (budget < 0 || (settled.length === sourceCount && size > RARE_PER_SOURCE * sourceCount)) break
       const gain = this.#keyWeights[key]! * Math.log(1 + COMMON_KEY_SIZE / size)
-      for (let entry = this.#heads[this.#keyBuckets[key]!]!; entry; entry = entries[entry + 1]!) {
+      const start = this.#starts[this.#keyBuckets[key]!]!
+      for (let entry = start; entry < start + size; entry++) {
         const other = entries[entry]!
-        if (sources[other]! < 0 || sources[other] === own) continue
-        if (shared[other] === 0) found.push(other)
-        shared[other]! += gain
-        if (shared[other]! > CLEAR_SHARE && !settled.includes(sources[other])) settled.push(sources[other])
+        const source = sources[other]!
+        if (source < 0 || source === own) continue
+        const before = shared[other]!
+        if (before === 0) found.push(other)
+        shared[other] = before + gain
+        if (before + gain > CLEAR_SHARE && !settled.includes(source)) settled.push(source)
       }
     }
     return found

@@ -1,6 +1,7 @@
 import { Aligner, type Side } from './align.ts'
 import type { ComparedField, Role } from './fields.ts'
 import { DEGREE, decodeNumber, type Profiles } from './profiles.ts'
+import { EDITION } from './variants.ts'
 import { CODE, NUMBER } from './vocabulary.ts'
 import { PRIOR_BIAS, PRIOR_WEIGHTS, TEXT_FEATURES, VALUE_FEATURES } from './weights.ts'
 
@@ -8,6 +9,10 @@ const METRES_PER_DEGREE = 111_195
 /** Two sites place one building up to about this far apart. */
 const NEAR_METRES = 150
 const FAR_METRES = 3000
+/** Two values of a defining field that have less in common are different values. */
+const MIN_DEFINING_SHARE = 0.6
+/** Sites round a measure differently. */
+const MAX_DEFINING_GAP = 0.02
 
 /** One side's tokens in one field. */
 interface Coverage {
@@ -19,6 +24,8 @@ interface Coverage {
   sameCode: number
   otherCode: number
   surprise: number
+  /** The kinds of variant of which it has one that the other record lacks. */
+  variants: number
 }
 
 function isText(role: Role): boolean {
@@ -79,6 +86,10 @@ export class Comparator {
     features[1 + TEXT_FEATURES.indexOf('repeated')] = Math.min(1, (namesakes - 1) / 3)
   }
 
+  hasContradiction(features: Float32Array, field: number): boolean {
+    return features[this.offsets[field + 1]! - 1] === 1
+  }
+
   #measureCoverage({ profile, found }: Side, field: number): Coverage {
     const { vocabulary, fields } = this.#profiles
     const coverage = {
@@ -90,6 +101,7 @@ export class Comparator {
       sameCode: 0,
       otherCode: 0,
       surprise: 0,
+      variants: 0,
     }
     for (let at = profile[field]!; at < profile[field + 1]!; at++) {
       const id = profile[at]!
@@ -105,6 +117,7 @@ export class Comparator {
         if (found[at]! > 0) coverage.sameNumber = 1
         else coverage.otherNumber = 1
       } else if (found[at] === 0) coverage.missing += rarity
+      if (found[at] === 0) coverage.variants |= vocabulary.variantKinds.items[id]!
       if (found[at] === 0 && fields[field]!.role === 'name')
         coverage.surprise += this.wordSurprises.get(id) ?? 0
     }
@@ -135,15 +148,23 @@ export class Comparator {
     features[at + 7] = Math.min(a.otherCode, b.otherCode) * (1 - sameCode)
     features[at + 9] =
       a.surprise + b.surprise + (this.fieldSurprises[field] ?? 0) * (1 - Math.max(shareA, shareB)) ** 2
+    const { role, isDefining } = this.fields[field]!
+    const hasOtherNumber = features[at + 5]! > features[at + 4]! || features[at + 7]! > 0.2
+    features[at + 11] = (a.variants | b.variants) & EDITION
+    features[at + 12] = Number(
+      ((role === 'name' || role === 'category') && (a.variants & b.variants) !== 0) ||
+        (isDefining === true && (hasOtherNumber || Math.max(shareA, shareB) < MIN_DEFINING_SHARE)),
+    )
     return (shareA + shareB) / 2
   }
 
   #compareValues(field: number, features: Float32Array): number {
-    const { role } = this.#profiles.fields[field]!
+    const { role, isDefining } = this.fields[field]!
     const [a, b] = [this.aligner.left.profile, this.aligner.right.profile]
     const [i, j] = [a[field]!, b[field]!]
     if (i === a[field + 1] || j === b[field + 1]) return Number.NaN
     let [agree, differ] = [0, 1]
+    let isOtherValue = false
     if (role === 'point') {
       const metres = measureMetres(a, i, b, j)
       agree = clamp(1 - metres / NEAR_METRES)
@@ -153,12 +174,21 @@ export class Comparator {
       const gap = ratio > 0 ? Math.abs(Math.log(ratio)) : Number.POSITIVE_INFINITY
       agree = clamp(1 - gap / 0.3)
       differ = clamp(gap - 0.2)
+      isOtherValue = gap > MAX_DEFINING_GAP
+    } else if (role === 'year') {
+      // A film or a book comes out a year later in another country.
+      const gap = Math.abs(decodeNumber(a[i]!) - decodeNumber(b[j]!))
+      agree = clamp(1 - gap)
+      differ = clamp(gap - 1)
+      isOtherValue = gap > 0
     } else {
       const shared = a.subarray(i, a[field + 1]!).find((id) => b.subarray(j, b[field + 1]!).includes(id))
       if (shared !== undefined) [agree, differ] = [this.#profiles.vocabulary.rarity(shared), 0]
+      isOtherValue = shared === undefined
     }
     features[this.offsets[field]!] = agree
     features[this.offsets[field]! + 1] = differ
+    features[this.offsets[field]! + 2] = Number(isDefining === true && isOtherValue)
     return role === 'url' || role === 'date' ? 1 - differ : (1 + agree - differ) / 2
   }
 }

@@ -4,11 +4,18 @@ export class IntList {
   length = 0
 
   push(value: number): void {
-    if (this.length === this.items.length) {
+    const at = this.extend(1)
+    this.items[at] = value
+  }
+
+  /** Adds so many zeros, and returns the position of the first. */
+  extend(count: number): number {
+    this.length += count
+    if (this.length > this.items.length) {
       const grown = new Int32Array(this.length * 2)
       grown.set(this.items)
       this.items = grown
     }
-    this.items[this.length++] = value
+    return this.length - count
   }
 }

@@ -4,7 +4,7 @@ import { Comparator } from './compare.ts'
 import type { ComparedField, FieldValues } from './fields.ts'
 import { IntList } from './int-list.ts'
 import { IntMap } from './int-map.ts'
-import { type Model, scoreFeatures, weighField } from './model.ts'
+import { type Model, scoreFeatures } from './model.ts'
 import { Profiles } from './profiles.ts'
 import { type TrainingPair, train } from './train.ts'
 
@@ -74,7 +74,7 @@ export class Linker {
     this.#profiles = new Profiles(fields)
     this.#index = new BlockingIndex(this.#profiles, expectedRecords)
     this.#comparator = new Comparator(this.#profiles)
-    this.#model = { weights: this.#comparator.priors, bonus: 0 }
+    this.#model = { weights: this.#comparator.priors, bonus: 0, overruled: [] }
     this.#features = new Float32Array(this.#comparator.priors.length)
   }
 
@@ -198,11 +198,13 @@ export class Linker {
   /** Strongest first. */
   explain({ a, b }: Link): Reason[] {
     this.#comparator.compare(this.#findSlot(a) as number, this.#findSlot(b) as number, this.#features)
+    const weights: number[] = []
+    scoreFeatures(this.#model, this.#comparator, this.#features, weights)
     const reasons = this.#profiles.fields
       .map(({ name }, field) => ({
         field: name,
         similarity: this.#comparator.similarities[field]!,
-        weight: weighField(this.#model, this.#comparator, this.#features, field),
+        weight: weights[field]!,
       }))
       .filter(({ similarity }) => !Number.isNaN(similarity))
     return reasons.sort((x, y) => Math.abs(y.weight) - Math.abs(x.weight))

@@ -1,31 +1,45 @@
 import type { Comparator } from './compare.ts'
 
+/** The most that a pair with a contradiction scores. It is enough to be shown to a person. */
+const MAX_CONTRADICTED_SCORE = -1
+
 export interface Model {
   weights: number[]
-  /** Where most records have a match, a record's best candidate is likelier to be it, by these log odds. */
+  /** Where most records have a match, a record's best candidate is likelier to be it, by these log odds. Where few have, it is negative. */
   bonus: number
+  /** The fields whose contradictions people have overruled. */
+  overruled: number[]
 }
 
-/** What one field adds to a pair's log odds. */
-export function weighField(
-  { weights }: Model,
-  { offsets }: Comparator,
+/**
+ * A pair's log odds. `byField` is given what each field adds to them.
+ *
+ * The bonus makes up for a lack of evidence, and not for a field that sets the two apart. And no amount of agreement
+ * makes up for a contradiction, as the variants of one thing agree in everything else.
+ */
+export function scoreFeatures(
+  model: Model,
+  comparator: Comparator,
   features: Float32Array,
-  field: number,
+  byField: number[] = [],
 ): number {
-  let sum = 0
-  for (let at = offsets[field]!; at < offsets[field + 1]!; at++) sum += weights[at]! * features[at]!
-  return sum
-}
-
-/** A pair's log odds. The bonus makes up for a lack of evidence, and not for a field that sets the two apart. */
-export function scoreFeatures(model: Model, comparator: Comparator, features: Float32Array): number {
-  let [score, bonus] = [model.weights[0]!, model.bonus]
-  for (let field = 0; field < comparator.fields.length; field++) {
-    const { role } = comparator.fields[field]!
-    const weight = weighField(model, comparator, features, field)
+  const { fields, offsets } = comparator
+  const { weights, overruled } = model
+  let { bonus } = model
+  let score = weights[0]!
+  let contradicted: number | undefined
+  for (let field = 0; field < fields.length; field++) {
+    const { role } = fields[field]!
+    let weight = 0
+    for (let at = offsets[field]!; at < offsets[field + 1]!; at++) weight += weights[at]! * features[at]!
+    byField[field] = weight
     score += weight
     if (weight < 0 && role !== 'name' && role !== 'prose' && role !== 'number') bonus += weight
+    if (comparator.hasContradiction(features, field) && !overruled.includes(field)) contradicted = field
   }
-  return score + Math.max(0, bonus)
+  score += Math.min(0, model.bonus)
+  if (contradicted === undefined) return score + Math.max(0, bonus)
+  const excess = Math.max(0, score - MAX_CONTRADICTED_SCORE)
+  byField[contradicted]! -= excess
+  return score - excess
 }

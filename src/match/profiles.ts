@@ -2,7 +2,7 @@ import type { GeoPoint } from '../types/value.ts'
 import { type ComparedField, type FieldValues, getFieldValue, type Role } from './fields.ts'
 import { IntList } from './int-list.ts'
 import { IntMap } from './int-map.ts'
-import { readDigits, tokenize } from './tokenize.ts'
+import { readDigits, readShortCode, tokenize } from './tokenize.ts'
 import { combineHashes, Vocabulary } from './vocabulary.ts'
 
 /** The start of a text says what it is about, and the limit bounds the cost of a record. */
@@ -20,14 +20,14 @@ export function decodeNumber(bits: number): number {
 }
 
 export function hasTokens(role: Role): boolean {
-  return role !== 'number' && role !== 'point'
+  return role !== 'number' && role !== 'year' && role !== 'point'
 }
 
 function readTokens(role: Role, text: string): string[] {
   if (role === 'date') return [text]
   if (role === 'url') return [text.toLowerCase().replace(/^https?:\/\/(www\.)?|\/?([?#].*)?$/g, '')]
-  const digits = readDigits(text)
-  return digits ? [digits] : tokenize(text.slice(0, MAX_TEXT_LENGTH))
+  const code = readDigits(text) ?? (role === 'identifier' ? readShortCode(text) : undefined)
+  return code ? [code] : tokenize(text.slice(0, MAX_TEXT_LENGTH))
 }
 
 /**
@@ -57,7 +57,7 @@ export class Profiles {
       // Sites write 0, 0 for a position that they do not know.
       return lat || lng ? [Math.round(lat * DEGREE) | 0, Math.round(lng * DEGREE) | 0] : []
     }
-    if (role === 'number') {
+    if (!hasTokens(role)) {
       float[0] = Number(items[0]!)
       // The same goes for a price or a rating of 0.
       return float[0] && Number.isFinite(float[0]) ? [floatBits[0]!] : []

@@ -1,4 +1,5 @@
 import anyAscii from 'any-ascii'
+import { normalizeQuantities, SPELLINGS } from './variants.ts'
 
 const NUMBER_WORDS = new Map(
   [
@@ -8,8 +9,12 @@ const NUMBER_WORDS = new Map(
   ].flatMap((words) => words.split(' ').map((word, index) => [word, String(index + 1)] as const)),
 )
 
+const STANDARD_WORDS = new Map([...NUMBER_WORDS, ...SPELLINGS])
+
 const MAX_TOKEN_LENGTH = 40
 const MIN_CODE_LENGTH = 5
+const SOUNDS: Record<string, string> = { x: 'ks', c: 'k', q: 'k', z: 's' }
+for (const letter of 'aeiouyjhwv') SOUNDS[letter] = ''
 
 /** Lower-case ASCII. Each Han character becomes a word, as sites join its syllables in different ways. */
 function transliterate(text: string): string {
@@ -25,7 +30,7 @@ function transliterate(text: string): string {
 }
 
 function normalizeWord(word: string): string {
-  return NUMBER_WORDS.get(word) ?? word.slice(0, MAX_TOKEN_LENGTH)
+  return STANDARD_WORDS.get(word) ?? word.slice(0, MAX_TOKEN_LENGTH)
 }
 
 /** `KX-TG4321` is one code and `6.0` one number, but `4-channel` is two words. */
@@ -40,13 +45,18 @@ function splitChunk(chunk: string): string[] {
 
 /** The words, numbers and codes of a text, in order. */
 export function tokenize(text: string): string[] {
-  const plain = transliterate(text).replace(/(?<=\d)(?:st|nd|rd|th)\b|\bv(?=\d\b)/g, '')
-  const tokens: string[] = []
-  for (const chunk of plain.match(/[a-z\d]+(?:[-./][a-z\d]+)*/g) ?? []) {
-    if (/[-./]/.test(chunk)) tokens.push(...splitChunk(chunk).map(normalizeWord))
-    else tokens.push(normalizeWord(chunk))
+  let plain = transliterate(text)
+  if (plain.includes('+')) plain = plain.replace(/(?<=\w)\+(?!\S)/g, ' plus')
+  if (/\d/.test(plain)) {
+    // Ordinals, the v of a version, and a decimal comma.
+    plain = normalizeQuantities(
+      plain
+        .replace(/(?<=\d)(?:st|nd|rd|th)\b|\bv(?=\d\b)/g, '')
+        .replace(/(?<=\d),(?=\d\d? ?[a-z]{1,2}\b)/g, '.'),
+    )
   }
-  return tokens
+  const chunks: string[] = plain.match(/[a-z\d]+(?:[-./][a-z\d]+)*/g) ?? []
+  return (/\w[-./]\w/.test(plain) ? chunks.flatMap(splitChunk) : chunks).map(normalizeWord)
 }
 
 /** The digits of a phone number or bar code, without the zeros that may lead it. */
@@ -56,13 +66,17 @@ export function readDigits(text: string): string | undefined {
   return digits.length >= 7 ? digits.replace(/^0+(?=\d)/, '') : undefined
 }
 
+/** A flight number or the like, without the space and the zeros that some sites write in it. */
+export function readShortCode(text: string): string | undefined {
+  return /^([a-z]{1,3}|[a-z]\d|\d[a-z])[ -]?0*(\d{1,5}[a-z]?)$/i.exec(text)?.slice(1).join('').toLowerCase()
+}
+
 /** A word's consonants, with those that romanisations confuse made one. */
 export function toSkeleton(word: string): string {
-  return word
-    .replace(/ph/g, 'f')
-    .replace(/x/g, 'ks')
-    .replace(/[cq]/g, 'k')
-    .replace(/z/g, 's')
-    .replace(/[aeiouyjhwv]/g, '')
-    .replace(/(.)\1+/g, '$1')
+  let skeleton = ''
+  for (let at = 0; at < word.length; at++) {
+    const sound = word.startsWith('ph', at) ? 'f' : (SOUNDS[word[at]!] ?? word[at]!)
+    if (sound) skeleton += skeleton.endsWith(sound[0]!) ? sound.slice(1) : sound
+  }
+  return skeleton
 }

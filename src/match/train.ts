@@ -1,6 +1,6 @@
 // Learns a collection's weights without labels, by self-training. What it learns from is that a record
 // has at most one match in each other source: the rivals of a clear match show what a near miss looks like.
-import { meanBy } from 'es-toolkit'
+import { meanBy, sumBy } from 'es-toolkit'
 import { applyDecision, estimateProbabilities, type ScoredPair } from './assignment.ts'
 import type { Comparator } from './compare.ts'
 import { type Model, scoreFeatures } from './model.ts'
@@ -19,9 +19,14 @@ const MAX_DECISION_WEIGHT = 20
 const ASSUMED_UNMATCHED = 20
 const BONUS_SCALE = 2.4
 const MAX_BONUS = 3
+const MAX_PENALTY = 2
+const USUAL_SHARE = 0.25
 /** A word's own record counts once it has been seen in about so many matches. */
 const WORD_SMOOTHING = 4
 const MIN_WORD_SIGHTINGS = 3
+/** Until matches show otherwise, one in ten is taken to differ in a field. */
+const ASSUMED_FIELD_TALLY: Tally = { seen: 2, missed: 0.2 }
+const MIN_OVERRULING_DECISIONS = 3
 
 export interface TrainingPair {
   a: number
@@ -53,7 +58,7 @@ function* learnSurprises(comparator: Comparator, matches: TrainingPair[]): Gener
   const { aligner, similarities, priors, fields } = comparator
   const words = new Map<number, Tally>()
   const allWords: Tally = { seen: 2, missed: 1 }
-  const byField = fields.map((): Tally => ({ seen: 2, missed: 1 }))
+  const byField = fields.map((): Tally => ({ seen: 0, missed: 0 }))
   const features = new Float32Array(priors.length)
   for (const { a, b } of matches) {
     comparator.compare(a, b, features)
@@ -79,9 +84,12 @@ function* learnSurprises(comparator: Comparator, matches: TrainingPair[]): Gener
     const rate = (missed + WORD_SMOOTHING * usual) / (seen + WORD_SMOOTHING)
     if (seen >= MIN_WORD_SIGHTINGS) comparator.wordSurprises.set(id, Math.log(usual / rate))
   }
-  comparator.fieldSurprises = byField.map(({ seen, missed }, field) =>
-    fields[field]!.role === 'name' ? 0 : Math.log(seen / missed / 2),
-  )
+  comparator.fieldSurprises = byField.map(({ seen, missed }, field) => {
+    // A pair that differs must not vouch for itself, so one is left out.
+    const own = Math.min(1, missed)
+    const rate = (missed - own + ASSUMED_FIELD_TALLY.missed) / (seen - own + ASSUMED_FIELD_TALLY.seen)
+    return fields[field]!.role === 'name' ? 0 : -Math.log(rate)
+  })
 }
 
 function labelExamples(examples: TrainingExample[], probabilities: Float64Array, sources: Int32Array): void {
@@ -113,7 +121,17 @@ function estimateBonus(
   for (const [index, { a, b }] of examples.entries())
     for (const slot of [a, b]) if (isSampled.has(slot)) matched[sources[slot]!]! += probabilities[index]!
   const logOdds = meanBy([...seen.keys()], (source) => -Math.log(1 - matched[source]! / seen[source]!))
-  return Math.min(MAX_BONUS, BONUS_SCALE * logOdds)
+  // Where few have one, a likeness is more often chance. Here, a few records are taken to have one.
+  const share = Math.max(...seen.map((count, source) => (matched[source]! + ASSUMED_UNMATCHED / 2) / count))
+  return Math.min(MAX_BONUS, BONUS_SCALE * logOdds) - MAX_PENALTY * Math.max(0, 1 - share / USUAL_SHARE)
+}
+
+function listOverruled(comparator: Comparator, examples: TrainingExample[]): number[] {
+  const decided = examples.filter(({ same }) => same !== undefined)
+  return [...comparator.fields.keys()].filter((field) => {
+    const contradicted = decided.filter(({ features }) => comparator.hasContradiction(features, field))
+    return sumBy(contradicted, ({ same }) => (same ? 1 : -1)) >= MIN_OVERRULING_DECISIONS
+  })
 }
 
 /** It yields now and then, to let other work run. */
@@ -136,10 +154,10 @@ export function* train(comparator: Comparator, set: TrainingSet): Generator<void
       yield
     }
   }
-  const model: Model = { weights: priors, bonus: 0 }
   comparator.wordSurprises = new Map()
   comparator.fieldSurprises = []
   yield* measure()
+  const model: Model = { weights: priors, bonus: 0, overruled: listOverruled(comparator, examples) }
   for (let round = 0; round < ROUNDS; round++) {
     for (const example of examples)
       example.score = applyDecision(example.same, scoreFeatures(model, comparator, example.features))

@@ -1,6 +1,7 @@
 import { IntList } from './int-list.ts'
 import { IntMap } from './int-map.ts'
 import { toSkeleton } from './tokenize.ts'
+import { findVariantKind, isQuantity } from './variants.ts'
 
 export const WORD = 0
 export const NUMBER = 1
@@ -28,6 +29,7 @@ export function combineHashes(a: number, b: number): number {
 
 function classify(token: string): number {
   if (!/\d/.test(token)) return WORD
+  if (isQuantity(token)) return NUMBER
   return token.length >= (/[a-z]/.test(token) ? 4 : 6) ? CODE : NUMBER
 }
 
@@ -39,6 +41,7 @@ export class Vocabulary {
   readonly initials = new IntList()
   /** The hash of a word's consonants, or 0 if it has too few to tell it by. */
   readonly skeletons = new IntList()
+  readonly variantKinds = new IntList()
   readonly counts = new IntList()
   #records = 0
   #logRecords = 1
@@ -59,6 +62,7 @@ export class Vocabulary {
     this.hashes.push(hashText(token))
     this.initials.push(token.charCodeAt(0))
     this.skeletons.push(skeleton.length >= 3 ? hashText(skeleton) : 0)
+    this.variantKinds.push(findVariantKind(token))
     this.counts.push(0)
     return id
   }

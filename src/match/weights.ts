@@ -9,6 +9,8 @@ import type { Role } from './fields.ts'
  * - `oneSided`: only one record has the field, and the other has its words elsewhere
  * - `surprise`: they differ in something that matching records rarely differ in
  * - `repeated`: a site has several records of this name, as with the branches of a chain
+ * - `edition`: only one side says "Pro", "Max" or the like
+ * - `contradiction`: they are variants of one thing, such as two sizes. See `scoreFeatures`
  */
 export const TEXT_FEATURES = [
   'overlap',
@@ -22,10 +24,12 @@ export const TEXT_FEATURES = [
   'oneSided',
   'surprise',
   'repeated',
+  'edition',
+  'contradiction',
 ] as const
 
-/** For the other fields: they agree, or they differ, each from 0 to 1. */
-export const VALUE_FEATURES = ['agree', 'differ'] as const
+/** For the other fields: they agree, or they differ, each from 0 to 1. In both lists, `contradiction` is the last. */
+export const VALUE_FEATURES = ['agree', 'differ', 'contradiction'] as const
 
 type Feature = (typeof TEXT_FEATURES)[number] | (typeof VALUE_FEATURES)[number]
 
@@ -46,6 +50,8 @@ export const PRIOR_WEIGHTS: Record<Role, Partial<Record<Feature, number>>> = {
     oneSided: 6,
     repeated: -2.5,
     surprise: -1,
+    edition: -5,
+    contradiction: -2,
   },
   detail: {
     overlap: 1.5,
@@ -53,16 +59,29 @@ export const PRIOR_WEIGHTS: Record<Role, Partial<Record<Feature, number>>> = {
     evidence: 1,
     conflict: -1.5,
     sameNumber: 0.5,
-    otherNumber: -2,
+    otherNumber: -2.5,
     oneSided: 0.5,
+    surprise: -0.3,
+    contradiction: -2,
   },
-  identifier: { containment: 3, evidence: 3, sameCode: 1.5, otherCode: -2, oneSided: 3 },
+  identifier: {
+    containment: 3,
+    evidence: 3,
+    sameCode: 1.5,
+    otherCode: -2,
+    otherNumber: -2,
+    oneSided: 3,
+    contradiction: -2,
+  },
+  barcode: { containment: 4, evidence: 3, sameCode: 6, otherCode: -4, oneSided: 3 },
+  reference: { sameCode: 3, oneSided: 1 },
   // A business may have several numbers, so another one says less than another bar code.
   phone: { containment: 2, evidence: 3, sameCode: 2, oneSided: 3 },
-  category: { containment: 1, surprise: -0.7, evidence: 0.5, oneSided: 0.5 },
+  category: { containment: 1, surprise: -1.5, evidence: 0.5, oneSided: 0.5, contradiction: -2 },
   prose: { overlap: 0.5, containment: 0.5, evidence: 0.5 },
   url: { agree: 3, differ: 0 },
   date: { agree: 1, differ: -6 },
-  number: { agree: 0.5, differ: -1 },
+  year: { agree: 1, differ: -6 },
+  number: { agree: 0.5, differ: -1, contradiction: -2 },
   point: { agree: 3, differ: -8 },
 }

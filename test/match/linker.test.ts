@@ -1,10 +1,11 @@
-import { range } from 'es-toolkit'
+import { groupBy, range } from 'es-toolkit'
 import t from 'tap'
 import { chooseEntityIds } from '../../src/match/entities.ts'
 import { chooseRoles } from '../../src/match/fields.ts'
 import { IntMap } from '../../src/match/int-map.ts'
 import { Linker } from '../../src/match/linker.ts'
 import { describeHotel, hotelFields } from '../support/hotels-on-sites.ts'
+import { listings, readListing } from '../support/listings.ts'
 import { seeded } from '../support/random.ts'
 
 function finish(steps: Generator) {
@@ -96,6 +97,71 @@ t.test('like things stay apart', async (t) => {
     t.notOk(isLinked(a, b, types), `${JSON.stringify(a)} is not ${JSON.stringify(b)}`)
 })
 
+for (const [kind, listing] of Object.entries(listings)) {
+  t.test(`a small collection gives exactly the real things: ${kind}`, async (t) => {
+    const { types, records } = readListing(listing)
+    const sites = Object.values(groupBy(records, ({ site }) => site))
+    const things = new Map(
+      sites.flatMap((own, site) => own.map(({ thing }, at) => [1000 * site + at, thing])),
+    )
+    const linker = link(
+      sites.map((own) => own.map(({ values }) => values)),
+      types,
+    )
+    const nums = [...things.keys()]
+    t.same(
+      nums.map((num) => membersOf(linker, num)),
+      nums.map((num) => nums.filter((other) => things.get(other) === things.get(num))),
+    )
+  })
+}
+
+t.test('things that recur are linked by their day, also where no field is rare', async (t) => {
+  const airports = ['LHR', 'CDG', 'FRA', 'AMS']
+  const flights = (days: number[], site: number) =>
+    days.flatMap((day) =>
+      range(12).map((id) => ({
+        flight: `BA${site ? ' 0' : ''}${100 + id}`,
+        from: airports[id % 4],
+        to: airports[(id + 1) % 4],
+        day: new Date(Date.UTC(2027, 0, day)).toISOString().slice(0, 10),
+      })),
+    )
+  const linker = link([flights(range(0, 80), 0), flights(range(60, 140), 1)], { day: 'date' })
+  t.same(
+    range(960).map((num) => membersOf(linker, num)),
+    range(960).map((num) => (num < 720 ? [num] : [num, 1000 + num - 720])),
+  )
+})
+
+t.test("a site's own ids neither join records nor part them", async (t) => {
+  const linker = link([
+    [
+      { id: '1', name: 'Garden Inn' },
+      { id: '2', name: 'Harbour View' },
+    ],
+    [
+      { id: '2', name: 'The Garden Inn' },
+      { id: '1', name: 'Harbour Lights' },
+    ],
+  ])
+  t.same([membersOf(linker, 0), membersOf(linker, 1)], [[0, 1000], [1]])
+})
+
+t.test('a contradiction leaves a pair to a person, whose decisions can overrule it', async (t) => {
+  const names = range(8).map(
+    (id) => `${describeHotel(id, 2).address.split(' ')[0]} kettle KT${4000 + 17 * id}`,
+  )
+  const linker = link(
+    ['silver', 'grey'].map((colour) => names.map((name) => ({ name: `${name} ${colour}` }))),
+  )
+  t.match(linker.listLinks(7), [{ b: 1007, status: 'unsure' }])
+  linker.setDecisions(range(3).map((a) => ({ a, b: 1000 + a, same: true })))
+  finish(linker.reconsider())
+  finish(linker.update())
+  t.same(membersOf(linker, 7), [7, 1007])
+})
+
 t.test('three sites that overlap in part give exactly the real hotels', async (t) => {
   const ids = [range(0, 200), range(50, 250), range(100, 300)]
   const linker = link(ids.map(hotels), hotelFields)
@@ -149,15 +215,15 @@ t.test('decisions teach what the records alone cannot', async (t) => {
     (id) => describeHotel(id, 2).address.split(' ')[0] + id.toString(36).replace(/\d/g, 'x'),
   )
   const linker = link([
-    names.map((name) => ({ name: `${name} blender`, colour: 'red' })),
-    names.map((name, index) => ({ name: `${name} blender`, colour: index % 2 ? 'red' : 'blue' })),
+    names.map((name) => ({ name: `${name} blender`, finish: 'matt' })),
+    names.map((name, index) => ({ name: `${name} blender`, finish: index % 2 ? 'matt' : 'gloss' })),
   ])
   const countLinked = (nums) => nums.filter((num) => linker.listMembers(num).length > 1).length
   t.equal(countLinked(range(12, 40, 2)), 14)
   linker.setDecisions(range(12).map((a) => ({ a, b: 1000 + a, same: a % 2 === 1 })))
   finish(linker.reconsider())
   finish(linker.update())
-  t.equal(countLinked(range(12, 40, 2)), 0, 'other colours are now other things')
+  t.equal(countLinked(range(12, 40, 2)), 0, 'other finishes are now other things')
   t.equal(countLinked(range(13, 40, 2)), 14)
 })
 

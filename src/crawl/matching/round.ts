@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { chooseRoles } from '../../match/fields.ts'
+import { chooseRoles, SAMPLE_SIZE } from '../../match/fields.ts'
 import { Linker } from '../../match/linker.ts'
 import { loadDecisions } from '../../store/matching/decisions.ts'
 import { scanPairs } from '../../store/matching/pairs.ts'
@@ -16,7 +16,6 @@ import type { Store } from '../../store/store.ts'
 import { relaxHeapGrowth, tightenHeapGrowth } from '../../threads/entry.ts'
 import { saveRound } from './save.ts'
 
-const SAMPLE_SIZE = 300
 /**
  * Once this share of the records has changed, what was learned from them is out of date, and all are matched again.
  * So each change pays for five more, at any size.
