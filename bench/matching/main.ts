@@ -1,7 +1,7 @@
 // Times matching beside a peer, and at growing sizes.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { chunk, range } from 'es-toolkit'
+import { chunk, medianBy, range } from 'es-toolkit'
 import { CollectionMatcher } from '../../src/crawl/matching/round.ts'
 import { relaxHeapGrowth } from '../../src/threads/entry.ts'
 import { describeHotel, hotelFields } from '../../test/support/hotels-on-sites.ts'
@@ -11,6 +11,8 @@ import { scikitPython } from '../crawl/install.ts'
 import { printTable, runParts, withScope } from '../support/report.ts'
 
 const SIZES = (process.env.RECORDS ?? '10000,100000,1000000').split(',').map(Number)
+const SETS = process.env.SETS?.split(',')
+const RUNS = 3
 const CHANGED = 100
 const never = new AbortController().signal
 
@@ -27,9 +29,11 @@ function runPeer({ fields, sites }: MatchingSet) {
   const input = JSON.stringify(
     sites.map((site) => site.map((values) => names.map((name) => values[name]).join(' '))),
   )
-  const output = execFileSync(scikitPython(), [join(import.meta.dirname, 'tfidf.py')], { input })
-  const { pairs, ...times } = JSON.parse(String(output))
-  return { result: pairs.map(([a, b]) => [sites[0][a].id, sites[1][b].id]), ...times }
+  const output = execFileSync(scikitPython(), [join(import.meta.dirname, 'tfidf.py'), String(RUNS)], {
+    input,
+  })
+  const { pairs, runs } = JSON.parse(String(output))
+  return { linked: pairs.map(([a, b]) => [sites[0][a].id, sites[1][b].id]), runs }
 }
 
 function timeThroughStore({ name, fields, sites }: MatchingSet) {
@@ -50,14 +54,34 @@ function timeThroughStore({ name, fields, sites }: MatchingSet) {
   })
 }
 
+async function repeat<Run>(run: () => Promise<Run>): Promise<Run[]> {
+  const runs = []
+  while (runs.length < RUNS) runs.push(await run())
+  return runs
+}
+
+/** The first run also compiles the code, which a server does once. */
+function summarize(runs: { seconds: number; cpuSeconds: number }[]) {
+  return {
+    seconds: medianBy(runs, ({ seconds }) => seconds),
+    'CPU seconds': medianBy(runs, ({ cpuSeconds }) => cpuSeconds),
+    'first run: seconds': runs[0].seconds,
+    'first run: CPU seconds': runs[0].cpuSeconds,
+  }
+}
+
+/** Both go from records in memory to linked pairs. The peer has no counterpart of the store. */
 async function comparePeer() {
   const rows = []
-  for (const set of loadSets()) {
-    const runs = { Gleanery: await measure(() => linkSet(set)), 'TF-IDF': runPeer(set) }
-    for (const [matcher, { result, ...times }] of Object.entries(runs))
-      rows.push({ set: set.name, matcher, ...scorePairs(set, result), ...times })
-    const { seconds, cpuSeconds } = await timeThroughStore(set)
-    rows.push({ set: set.name, matcher: 'Gleanery, reading and writing SQLite', seconds, cpuSeconds })
+  for (const set of loadSets().filter(({ name }) => SETS?.includes(name) ?? true)) {
+    const own = await repeat(() => measure(() => linkSet(set)))
+    const peer = runPeer(set)
+    const stored = await repeat(() => timeThroughStore(set))
+    rows.push(
+      { set: set.name, matcher: 'Gleanery', ...scorePairs(set, own[0].result), ...summarize(own) },
+      { set: set.name, matcher: 'TF-IDF', ...scorePairs(set, peer.linked), ...summarize(peer.runs) },
+      { set: set.name, matcher: 'Gleanery, reading and writing SQLite', ...summarize(stored) },
+    )
   }
   printTable(rows)
 }
