@@ -4,7 +4,7 @@ import { readScopedKey } from './access.ts'
 
 const OPTIONS: FastifyCorsOptions = {
   methods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
-  exposedHeaders: ['content-disposition', 'etag', 'location', 'retry-after'],
+  exposedHeaders: ['content-disposition', 'etag', 'gleanery-unconverted', 'location', 'retry-after'],
   strictPreflight: false,
   maxAge: 3600,
 }

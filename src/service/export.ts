@@ -9,6 +9,7 @@ import { parseSelection } from '../query/selection.ts'
 import type { Catalog } from '../store/catalog.ts'
 import { Job } from '../threads/job.ts'
 import { EXPORT_TIMEOUT_FACTOR, type ExportQuery, type Queries } from './queries/queries.ts'
+import type { SearchAnswer } from './queries/shapes.ts'
 import type { Services } from './services.ts'
 
 /** Reads the first page now, so that a query that fails or takes too long is refused before a file has begun. */
@@ -42,10 +43,10 @@ function listFields([collection, ...ancestors]: QueryCollection[], currency?: st
 async function countRecords(
   queries: Queries,
   name: string,
-  { q, where, distinct, currency }: ExportQuery,
-): Promise<number> {
-  if (!q && !distinct && !currency) return queries.count(name, where)
-  return (await queries.search(name, { q, where, distinct, currency, limit: 0 })).total
+  { q, where, sort, distinct, currency }: ExportQuery,
+): Promise<Pick<SearchAnswer, 'total' | 'unconverted'>> {
+  if (!q && !distinct && !currency) return { total: await queries.count(name, where) }
+  return queries.search(name, { q, where, sort, distinct, currency, limit: 0 })
 }
 
 export function createExport(catalog: Catalog, queries: Queries): Services['export'] {
@@ -71,21 +72,22 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
       query.currency && readCurrency(query.currency),
     )
     const pages = queries.forJob(job).recordPages(name, query)
-    const count =
-      maxRecords === undefined
-        ? 0
+    const { total, unconverted } =
+      maxRecords === undefined && !query.currency
+        ? { total: 0 }
         : await job.runStep(job.timeoutMs * EXPORT_TIMEOUT_FACTOR, (step) =>
             countRecords(queries.forJob(step), name, query),
           )
-    if (maxRecords !== undefined && count > maxRecords) {
+    if (maxRecords !== undefined && total > maxRecords) {
       throw new GleaneryError(
         'too_large',
-        `${count} records match, but ${known} holds ${maxRecords} at most. Narrow \`where\`, or use csv.`,
+        `${total} records match, but ${known} holds ${maxRecords} at most. Narrow \`where\`, or use csv.`,
       )
     }
     return {
       fileName: `${name}.${extension}`,
       contentType,
+      unconverted,
       content: write({ name, fields, pages: await prefetchFirstPage(pages) }),
     }
   }

@@ -104,6 +104,8 @@ export interface KeyService {
 export interface ExportFile {
   fileName: string
   contentType: string
+  /** With `currency`: how many records have an amount with no rate. */
+  unconverted?: number
   content: AsyncIterable<string | Uint8Array>
 }
 

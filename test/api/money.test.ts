@@ -34,6 +34,8 @@ const siteOf = (name, price, others = {}) =>
 
 const app = await startApp(t)
 const patch = (name, body) => app.call('PATCH', `/v1/collections/${name}`, body)
+const exportRooms = (options: string) =>
+  runCommand(`export rooms ${options}`.split(' '), { DATA: app.settings.dataFolder })
 const readPrices = async () =>
   (await app.records('rooms', 'currency=eur&sort=price')).map(({ _converted }) => _converted.price)
 for (const template of [
@@ -78,8 +80,6 @@ t.test("each site's prices are converted from its own currency", async (t) => {
 })
 
 t.test('the command exports in one currency', async (t) => {
-  const exportRooms = (options: string) =>
-    runCommand(`export rooms ${options}`.split(' '), { DATA: app.settings.dataFolder })
   const { stdout } = await exportRooms('--currency eur --sort price --where {"price":{"lt":150}}')
   t.match(stdout.split('\r\n'), {
     length: 4,
@@ -102,6 +102,10 @@ t.test("GraphQL's links keep the currency of their query", async (t) => {
   })
   t.strictSame(euros, { unconverted: 0, ratesDate: '2027-03-01', records: [priced(100), priced(120)] })
   t.match(stored.records, [{ rooms: { length: 0 } }, { rooms: [{ _converted: null }] }])
+  const [{ _id }] = await app.records('hotels', 'where[name]=Ming')
+  t.strictSame(await app.graphql(`{ hotelsById(id: "${_id}", currency: "EUR") { rooms { _converted } } }`), {
+    hotelsById: { rooms: [{ _converted: { price: 100 } }] },
+  })
 })
 
 t.test('an amount with no rate is counted as soon as it is stored', async (t) => {
@@ -111,6 +115,9 @@ t.test('an amount with no rate is counted as soon as it is stored', async (t) =>
   pages.west = before.replace('EUR', 'JPY')
   await app.crawl('west')
   t.strictSame([await count('search'), await count('records')], [1, 1])
+  const { headers } = await app.call('GET', '/v1/collections/rooms/export?currency=EUR&where[price][lt]=150')
+  t.equal(headers.get('gleanery-unconverted'), '1')
+  t.match(await exportRooms('--currency EUR'), { code: 0, stderr: /no rate.*: 1\n/ })
   pages.west = before
   await app.crawl('west')
   t.strictSame([await count('search'), await count('records')], [0, 0])

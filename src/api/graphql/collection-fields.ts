@@ -16,6 +16,7 @@ import { typeName } from './names.ts'
 import type { RecordTypes } from './record-types.ts'
 import { rootField } from './root-field.ts'
 
+const OneRecord = Type.Object({ ...ById.properties, currency: RecordsRequest.properties.currency })
 const HistoryOfRecord = Type.Object({ ...ById.properties, ...HistoryRequest.properties })
 
 // A document names the related records that it wants, and so has no use for `include`.
@@ -60,10 +61,11 @@ export function storeFields(name: string, { record, where }: RecordTypes): Graph
     [`${name}ById`]: rootField({
       description: `One record of ${name}, or null`,
       needs: 'records',
-      request: ById,
+      request: OneRecord,
       args: { id },
       type: record,
-      run: async ({ queries }, request) => (await queries.recordsByIds(name, [request.id])).get(request.id),
+      run: async ({ queries }, request) =>
+        (await queries.recordsByIds(name, [request.id], request.currency)).get(request.id),
     }),
     [`${name}History`]: rootField({
       description: `The versions of a record of ${name}, which may have been removed`,

@@ -66,7 +66,10 @@ export function rootField<Request extends TObject>(operation: Operation<Request>
       const stated = Object.fromEntries(Object.entries(given).filter(([, value]) => value != null))
       return work.runField(async () => {
         const result = await run(work.services, validate(request, stated as Static<Request>, code))
-        inheritCurrency((result as { records?: object[] } | undefined)?.records ?? [], given.currency)
+        inheritCurrency(
+          result ? ((result as { records?: object[] }).records ?? [result]) : [],
+          given.currency,
+        )
         const records = countRecords(result)
         if (records > RECORDS_PER_TURN) await waitForTurn()
         if (!work.spend('records', records) || !work.countBytes(result)) throw work.limitError

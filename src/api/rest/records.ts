@@ -141,6 +141,7 @@ export function recordRoutes(app: Api): void {
       const job = reply.startJob()
       const file = await services.export(params.name, { format: 'csv', ...query }, job)
       reply.type(file.contentType).header('content-disposition', `attachment; filename="${file.fileName}"`)
+      if (file.unconverted !== undefined) reply.header('gleanery-unconverted', file.unconverted)
       return Readable.from(file.content, { objectMode: false }).on('error', (error) =>
         // A client may leave whenever it likes.
         reply.log[job.reason ? 'debug' : 'error']({ err: error }, 'export broke off'),

@@ -49,7 +49,14 @@ export function run(
       include,
       currency,
     }
-    const { content } = await createExport(catalog, createQueries({ store, catalog }))(collection, request)
+    const { content, unconverted } = await createExport(catalog, createQueries({ store, catalog }))(
+      collection,
+      request,
+    )
+    if (unconverted)
+      console.error(
+        `gleanery: records with an amount that has no rate, which passes no comparison: ${unconverted}`,
+      )
     if (output === undefined) return pipeline(content, process.stdout, { end: false })
     await writeAtomically(output, content)
   })

@@ -141,7 +141,8 @@ function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
   const currentCache = scoped ? async () => (await wholeCache()).partition(scoped.digest()) : wholeCache
   const searches = createSearches(store, catalog, searcher, indexIfSlow, tracker)
 
-  const viewIn = (currency: unknown): Promise<CatalogView> => openView(store, wholeCatalog, catalog, currency)
+  const viewIn = async (currency: unknown, cache?: QueryCache): Promise<CatalogView> =>
+    currency ? openView(store, wholeCatalog, catalog, currency, cache ?? (await currentCache())) : catalog
   const select = (view: CatalogView, name: string, request: SelectionRequest = {}): Selection =>
     parseSelection(request, view.get(name), view.all())
   const countOnce = (cache: QueryCache, job: Job, selection: Selection): Promise<number> =>
@@ -153,7 +154,7 @@ function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
 
   async function records(job: Job, name: string, request: RecordsRequest): Promise<RecordsAnswer> {
     const cache = await currentCache()
-    const view = await viewIn(request.currency)
+    const view = await viewIn(request.currency, cache)
     const selection = select(view, name, request)
     const includes = parseIncludes(request.include, selection, view.all())
     const [page, total] = await indexIfSlow(job, selection, () =>
@@ -166,7 +167,8 @@ function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
     const { collection } = selection
     if (!collection.conversion) return { records: page.records, total, next: page.next }
     const filter = buildUnconvertedFilter(selection)
-    const mayLackRates = filter && !(await tracker.areAllIn(catalog.all(), collection.conversion.latest))
+    const mayLackRates =
+      filter && !(await tracker.areAllIn(cache, catalog.all(), collection.conversion.latest))
     const unconverted = mayLackRates ? await countOnce(cache, job, { collection, filter, sort: [] }) : 0
     return {
       records: page.records,
@@ -211,9 +213,10 @@ function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
 
     return {
       search: (name, request) =>
-        run(async (job) =>
-          searches.one(await currentCache(), job, await viewIn(request.currency), name, request),
-        ),
+        run(async (job) => {
+          const cache = await currentCache()
+          return searches.one(cache, job, await viewIn(request.currency, cache), name, request)
+        }),
       searchAll: (request) => run(async (job) => searches.all(await currentCache(), job, request)),
       records: (name, request) => run((job) => records(job, name, request)),
       record: (name, id, request) =>

@@ -71,7 +71,7 @@ export function createSearches(
   async function countUnconverted(cache: QueryCache, job: Job, search: SearchQuery): Promise<number> {
     const filter = buildUnconvertedFilter(search, search.facets)
     const { conversion } = search.collection
-    if (!filter || !conversion || (await tracker.areAllIn(catalog.all(), conversion.latest))) return 0
+    if (!filter || !conversion || (await tracker.areAllIn(cache, catalog.all(), conversion.latest))) return 0
     return (
       await match(cache, job, {
         ...search,

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { QueryCollection, QueryField } from '../../query/fields.ts'
 import { Job } from '../../threads/job.ts'
 import type { Store } from '../store.ts'
+import type { QueryCache } from './cache.ts'
 import { dialects } from './dialect.ts'
 import { currencySql, storedSql } from './field-sql.ts'
 import { select } from './rows.ts'
@@ -28,8 +29,12 @@ export class CurrencyTracker {
   }
 
   /** False also where it is not known yet. */
-  async areAllIn(collections: QueryCollection[], known: ReadonlyMap<string, unknown>): Promise<boolean> {
-    const head = await this.#store.counter('seq')
+  async areAllIn(
+    cache: QueryCache,
+    collections: QueryCollection[],
+    known: ReadonlyMap<string, unknown>,
+  ): Promise<boolean> {
+    const head = await cache.memoize('seq', () => this.#store.counter('seq'))
     const lists = await Promise.all(
       collections.flatMap(({ name, fields }) =>
         fields.filter(({ currencies }) => currencies).map((field) => this.#list(name, field, head)),
