@@ -1,4 +1,5 @@
 import type { Fetcher } from '../fetch/fetcher.ts'
+import { Spool } from '../fetch/http/spool.ts'
 import type { FetchResult, Session } from '../fetch/types.ts'
 import type { Settings } from '../settings.ts'
 import type { FrontierEntry } from '../store/crawl/frontier.ts'
@@ -9,6 +10,7 @@ import { ChainWalker } from './chain-walker.ts'
 import { type CommitCaches, commitVisits } from './commit/commit.ts'
 import { SeenTexts } from './commit/dubious.ts'
 import { SeenUrls } from './commit/outlinks.ts'
+import { FeedAbandoned, FeedVisitor } from './feed/feed-visitor.ts'
 import type { CrawlPlan } from './plan.ts'
 import { findNextOfVisit } from './policy/paging.ts'
 import type { ExtractorPool } from './visit/extractor-pool.ts'
@@ -50,6 +52,7 @@ export class PageWorker {
   readonly #extractors: ExtractorPool
   readonly #extractor: PageExtractor
   readonly #walker: ChainWalker
+  readonly #feeds: FeedVisitor
   readonly #caches: CommitCaches = { links: new SeenUrls(), texts: new SeenTexts() }
   readonly #queue: PageJob[] = []
   /** The session holds the host's limit. Spare lanes keep it busy while others wait to retry. */
@@ -77,6 +80,7 @@ export class PageWorker {
       shared: fetcher.shared,
       commit: (visit) => this.#commitNow(visit),
     })
+    this.#feeds = new FeedVisitor({ store, plan, extractor: this.#extractor, caches: this.#caches })
     this.#lanes = Math.min(2 * plan.concurrency, settings.workerConnections)
   }
 
@@ -110,16 +114,23 @@ export class PageWorker {
         continue
       }
       const { request, shortcut, via = 'seed' } = entry.task
+      const spool = via === 'detail' ? undefined : new Spool()
       const response = this.#session.fetch(
         shortcut?.request ?? request,
         getValidators(this.#plan, entry, cached),
         via,
+        spool,
       )
       this.#walker.trackUnlocked(entry, response)
       const fetched = await response
       // Closing aborts requests, and that is not the pages' failure.
-      if (this.#closed) break
-      void this.#extract(job, fetched)
+      if (!this.#closed) {
+        const isFeed = this.#feeds.takes({ entry, cached }, fetched)
+        const extraction = this.#extract(job, fetched, isFeed)
+        // A feed keeps its lane, so that downloads do not pile up.
+        if (isFeed) await extraction
+      }
+      spool?.close()
       await this.#extractors.waitForCapacity()
     }
     this.#busyLanes--
@@ -143,24 +154,23 @@ export class PageWorker {
     })
   }
 
-  async #extract(job: PageJob, fetched: FetchResult): Promise<void> {
+  async #extract(job: PageJob, fetched: FetchResult, isFeed: boolean): Promise<void> {
     const { entry, known: cached, order } = job
+    const mayRetry = !job.isRetry && !entry.firstState && this.#futileRetries < MAX_FUTILE_RETRIES
     this.#extracting++
     try {
-      const visit = await processResponse(this.#plan, this.#extractor, entry, cached, fetched)
+      const visit = await (isFeed
+        ? this.#feeds.visit({ entry, cached, mayRetry }, fetched)
+        : processResponse(this.#plan, this.#extractor, entry, cached, fetched))
       if (visit && !entry.task.via) this.#walker.observe(findNextOfVisit(this.#plan, visit)?.request)
       if (job.isRetry) this.#futileRetries = visit?.shouldRetry ? this.#futileRetries + 1 : 0
-      if (!visit) this.#enqueue([job])
-      else if (
-        visit.shouldRetry &&
-        !job.isRetry &&
-        !entry.firstState &&
-        this.#futileRetries < MAX_FUTILE_RETRIES
-      )
-        this.#enqueue([{ ...job, isRetry: true }])
+      // This time the body is needed, so the request must not be conditional.
+      if (!visit) this.#enqueue([{ ...job, known: cached && { ...cached, etag: null, last_modified: null } }])
+      else if (visit.shouldRetry && mayRetry) this.#enqueue([{ ...job, isRetry: true }])
       else this.#visited.push({ visit, order })
     } catch (error) {
-      order.reject(error)
+      if (!(error instanceof FeedAbandoned)) order.reject(error)
+      else if (!this.#closed && --order.uncommitted === 0) order.resolve()
     }
     this.#extracting--
     this.#commitWhenDue()
@@ -207,7 +217,7 @@ export class PageWorker {
   async close(): Promise<void> {
     this.#closed = true
     this.#queue.length = 0
-    await Promise.all([this.#walker.close(), this.#session.close()])
+    await Promise.all([this.#walker.close(), this.#feeds.close(), this.#session.close()])
     do {
       this.#commitIsDue = true
       this.#commitWhenDue()

@@ -1,5 +1,6 @@
 import type { DeadPager, Problem } from '../extract/types.ts'
 import type { CrawlStatus, PageState } from '../store/tables.ts'
+import type { FeedProgress } from './feed/resume.ts'
 import type { Collapse, Crawl, CrawlProblem, PageStatus } from './shapes.ts'
 import type { CollectionStats } from './stats.ts'
 
@@ -59,6 +60,8 @@ export interface CrawlProgress {
   hasRepeats?: boolean
   /** Equal rows with no key have been counted, and no page has shown other rows since. */
   copiesCounted?: boolean
+  /** By their positions in the frontier, the large feeds that are partly committed. */
+  feeds?: Record<number, FeedProgress>
   collapses: Collapse[]
   /** How it will end, once the index has caught up. */
   verdict?: CrawlStatus
@@ -106,15 +109,15 @@ export function countWaitingPages({ size, unlinkedPages, pages }: CrawlProgress)
   return size - unlinkedPages - pages.fetched - pages.unchanged - pages.failed - pages.skipped
 }
 
-export function addProblem(progress: CrawlProgress, problem: Problem, url: string): void {
-  progress.problemCount++
+export function addProblem(progress: CrawlProgress, problem: Problem, url: string, count = 1): void {
+  progress.problemCount += count
   const alike = progress.problems.filter(
     ({ collection, field }) => collection === problem.collection && field === problem.field,
   )
   const same = alike.find(({ message, raw }) => message === problem.message && raw === problem.raw)
-  if (same) same.count++
+  if (same) same.count += count
   else if (alike.length < MAX_PROBLEMS_PER_FIELD && progress.problems.length < MAX_PROBLEMS) {
-    progress.problems.push({ ...problem, url, count: 1 })
+    progress.problems.push({ ...problem, url, count })
   }
 }
 

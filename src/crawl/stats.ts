@@ -1,6 +1,6 @@
 // What a crawl counts about the records that it sees, for the health check and as the next crawl's baseline.
 
-import { uniq } from 'es-toolkit'
+import { mergeWith, union, uniq } from 'es-toolkit'
 import { getValue, isEmpty } from '../extract/record-values.ts'
 import type { ExtractedRecord } from '../extract/types.ts'
 import type { GroupPlan } from './group-plan.ts'
@@ -135,6 +135,21 @@ export function countFields(
     const magnitude = Math.round(Math.log2(Math.abs(value)))
     fieldStats.magnitudes ??= {}
     fieldStats.magnitudes[magnitude] = (fieldStats.magnitudes[magnitude] ?? 0) + 1
+  }
+}
+
+/** Adds the counts of records that were seen again just as they are stored. */
+export function addStats(stats: CollectionStats, more: CollectionStats): void {
+  stats.records += more.records
+  for (const { field, filled, answered, emptyOn, distinct = [], magnitudes } of more.fields) {
+    const fieldStats = findFieldStats(stats, field) as FieldStats
+    fieldStats.filled += filled
+    if (answered) fieldStats.answered = (fieldStats.answered ?? 0) + answered
+    for (const url of emptyOn) addSample(fieldStats.emptyOn, url)
+    fieldStats.distinct = union(fieldStats.distinct ?? [], distinct).slice(0, MAX_DISTINCT)
+    if (!magnitudes) continue
+    fieldStats.compared = (fieldStats.compared ?? 0) + filled
+    fieldStats.magnitudes = mergeWith(fieldStats.magnitudes ?? {}, magnitudes, (a = 0, b) => a + b)
   }
 }
 

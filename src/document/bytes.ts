@@ -46,3 +46,31 @@ export function startsWithLettersAt(bytes: Uint8Array, at: number, letters: stri
 export function copyInto(target: Buffer, bytes: Uint8Array, at: number): void {
   if (bytes.length > 0) target.fill(bytes, at, at + bytes.length)
 }
+
+/** Unlike `Buffer.concat`, never gives a slice of the shared pool, which could not be transferred. */
+export function concatBytes(pieces: Uint8Array[]): Buffer<ArrayBuffer> {
+  const whole = Buffer.allocUnsafeSlow(pieces.reduce((size, { length }) => size + length, 0))
+  let offset = 0
+  for (const piece of pieces) {
+    whole.set(piece, offset)
+    offset += piece.length
+  }
+  return whole
+}
+
+/** Bytes that may be too many to hold in memory. */
+export interface ByteSource {
+  size: number
+  read(start: number, end: number): Buffer
+}
+
+export function toByteSource({ buffer, byteOffset, length }: Uint8Array): ByteSource {
+  const bytes = Buffer.from(buffer, byteOffset, length)
+  return { size: length, read: (start, end) => bytes.subarray(start, end) }
+}
+
+const BLOCK_BYTES = 2 ** 20
+
+export function* readBlocks(source: ByteSource): Iterable<Buffer> {
+  for (let start = 0; start < source.size; start += BLOCK_BYTES) yield source.read(start, start + BLOCK_BYTES)
+}

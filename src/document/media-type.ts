@@ -83,3 +83,10 @@ export function isPageOrFile(contentType: string | undefined, start?: Uint8Array
   if (kind === 'file' || isPage(contentType, start)) return true
   return kind === 'unknown' && start !== undefined && hasFileSignature(readHead(start))
 }
+
+/** Whether a response with this start may be CSV, JSON or XML, as opposed to a web page or a binary file. */
+export function mayBeFeed(contentType: string | undefined, start: Uint8Array): boolean {
+  const head = readHead(start)
+  const isHtml = parseMediaType(contentType).kind === 'html' && /^\s*<(?!\?xml|rss|feed)/.test(head)
+  return !isHtml && !hasFileSignature(head) && !isBinary(head)
+}

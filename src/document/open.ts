@@ -30,7 +30,7 @@ function detect(
 
 async function open(
   response: RawResponse,
-  { tables, budget }: Pick<ConvertOptions, 'tables' | 'budget'>,
+  { tables, csvRows, budget }: OpenOptions & Pick<ConvertOptions, 'budget'>,
   depth: number,
 ): Promise<PageContent | undefined> {
   if (depth > MAX_ARCHIVE_DEPTH) throw pageError(`Archives are nested more than ${MAX_ARCHIVE_DEPTH} deep`)
@@ -39,10 +39,15 @@ async function open(
   const { body, contentType, charset } = response
   const options: ConvertOptions = {
     tables,
+    csvRows,
     budget,
     decode: () => new DecodedResponse(body, contentType, charset),
     open: (file, name) =>
-      open({ body: file, contentType: findTypeByExtension(name), charset }, options, depth + 1),
+      open(
+        { body: file, contentType: name ? findTypeByExtension(name) : contentType, charset },
+        options,
+        depth + 1,
+      ),
   }
   try {
     for (const format of found)
@@ -61,8 +66,8 @@ export function needsConversion(response: RawResponse, options: OpenOptions): bo
 }
 
 /** Makes a page of a response in any format. Throws `page_failed` if the format is unknown or the file unreadable. */
-export async function openResponse(response: RawResponse, { tables }: OpenOptions): Promise<PageContent> {
-  const page = await open(response, { tables, budget: { bytes: MAX_UNPACKED_BYTES } }, 0)
+export async function openResponse(response: RawResponse, options: OpenOptions): Promise<PageContent> {
+  const page = await open(response, { ...options, budget: { bytes: MAX_UNPACKED_BYTES } }, 0)
   if (page) return page
   throw unknownFormat(
     `this binary file (${parseMediaType(response.contentType).essence || 'no content type'})`,

@@ -1,9 +1,11 @@
 import type { Document } from 'domhandler'
+import { once } from 'es-toolkit'
 import { pageError } from '../document/limits.ts'
 import type { Template } from '../template/format/template.ts'
 import { listGroups } from '../template/groups.ts'
+import { compileFrameValues } from './feed/frame-values.ts'
 import { listCurrencies } from './fields/currencies.ts'
-import { readConsistently } from './fields/locale-evidence.ts'
+import { getLocaleEvidence, readConsistently } from './fields/locale-evidence.ts'
 import { UNKNOWN_OWNER } from './identity.ts'
 import { IssueCollector } from './issue-collector.ts'
 import { compileLandmarks } from './landmarks.ts'
@@ -55,6 +57,8 @@ export function compileTemplate(template: Template): TreeExtractor {
     ({ detail }) => detail && compileLandmarks(detail.fields ?? {}),
   )
 
+  const getFrameReader = once(() => compileFrameValues(template))
+
   function read(open: OpenPage, { records = true, links = false, identified }: ReadOptions): Extraction {
     const builder = new ExtractionBuilder(open)
     builder.origin.identified = identified
@@ -70,6 +74,15 @@ export function compileTemplate(template: Template): TreeExtractor {
     Object.assign(result, findNextPage?.(open))
     const currencies = listCurrencies(open)
     if (currencies) result.currencies = currencies
+    if (open.page.otherParts) {
+      const { trusted, contradicted } = getLocaleEvidence(open)
+      result.part = {
+        occurrences: [...builder.origin.occurrences],
+        trusted: [...trusted],
+        contradicted: [...contradicted],
+        frameValues: getFrameReader()(open),
+      }
+    }
     return result
   }
 

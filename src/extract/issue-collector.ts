@@ -2,17 +2,16 @@ import { errorFromIssues, errorMessage, type Issue } from '../errors.ts'
 
 /** Collects the issues found at and below one path of a template, so that all are reported together. */
 export class IssueCollector {
-  readonly #path: string
+  readonly path: string
   readonly #issues: Issue[]
 
   constructor(path = '', issues: Issue[] = []) {
-    this.#path = path
+    this.path = path
     this.#issues = issues
   }
 
   at(step: string | number): IssueCollector {
-    const path =
-      typeof step === 'number' ? `${this.#path}[${step}]` : `${this.#path}${this.#path && '.'}${step}`
+    const path = typeof step === 'number' ? `${this.path}[${step}]` : `${this.path}${this.path && '.'}${step}`
     return new IssueCollector(path, this.#issues)
   }
 
@@ -28,7 +27,7 @@ export class IssueCollector {
       return compile(value)
     } catch (error) {
       const shown = typeof value === 'string' ? `cannot use \`${value}\`: ` : ''
-      this.#issues.push({ path: this.at(name).#path, message: shown + errorMessage(error) })
+      this.#issues.push({ path: this.at(name).path, message: shown + errorMessage(error) })
       return undefined
     }
   }

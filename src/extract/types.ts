@@ -15,6 +15,23 @@ export interface Page extends PageContent {
 
   /** Identifies the request, and so a one-a-page record that has no key. Default: the URL. */
   requestKey?: string
+  /** Set if it is one part of a large feed. */
+  otherParts?: OtherParts
+}
+
+/** What the other parts of a feed have shown, and changes how this one is read. */
+export interface OtherParts {
+  /** How often each row with no key has occurred, by the id of the first. */
+  occurrences: [id: string, count: number][]
+  /** The rules whose values contradict the locale, by their paths in the template. */
+  contradicted: string[]
+}
+
+/** The same with this part added, and what must be checked against the other parts. */
+export interface PartNotes extends OtherParts {
+  /** The rules that have trusted the locale with an ambiguous value. */
+  trusted: string[]
+  frameValues: [label: string, hash: string][]
 }
 
 export interface Problem {
@@ -95,6 +112,7 @@ export interface Extraction {
   currencies?: Record<string, string[]>
   /** Of the first record that stands for the whole page. */
   landmarks?: Landmarks
+  part?: PartNotes
   /** Distinct absolute http(s) URLs without fragments, in the page's order; only when asked for. */
   links: string[]
 }

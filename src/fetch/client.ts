@@ -152,6 +152,7 @@ export class HttpClient {
       body,
       timeoutMs: this.#options.timeoutMs,
       maxBytes: request.maxBytes ?? MAX_PAGE_BYTES,
+      spool: request.spool,
       accepts: request.accepts,
       signal: request.signal,
     })

@@ -9,6 +9,14 @@ export class RobotsDisallowedError extends PermanentError {}
 
 export class RedirectLoopError extends PermanentError {}
 
+export class TooLargeError extends PermanentError {
+  constructor(maxBytes: number, detail?: string) {
+    super(
+      `The response is too large: over the limit of ${maxBytes / 2 ** 20} MB${detail ? `, and ${detail}` : ''}`,
+    )
+  }
+}
+
 export class TimeoutError extends Error {
   constructor(timeoutMs: number) {
     super(`Timed out: no complete response within ${timeoutMs} ms`)

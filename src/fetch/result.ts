@@ -23,7 +23,7 @@ export function responseToResult(
   response: FinalResponse,
   secrets: Secrets,
 ): FetchResult {
-  const { status, url, body, redirected } = response
+  const { status, url, body, file, redirected } = response
   const wasConditional = request.headers?.['if-none-match'] ?? request.headers?.['if-modified-since']
   if (status === 304 && wasConditional && !redirected)
     return { outcome: 'unchanged', ...findNextLink(response, secrets) }
@@ -45,6 +45,11 @@ export function responseToResult(
     contentType,
     // A renewal may give the same token again, which must still be readable.
     body: request.purpose === 'before' ? body : secrets.concealInBody(body),
+    file: file && {
+      size: file.size,
+      read: (start, end) => file.read(start, end),
+      conceal: (bytes) => secrets.concealInBody(bytes),
+    },
     ...findNextLink(response, secrets),
     etag: isRepeatable ? getHeader(response, 'etag') : undefined,
     lastModified: isRepeatable ? getHeader(response, 'last-modified') : undefined,

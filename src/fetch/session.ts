@@ -113,15 +113,17 @@ export function openSession(
   }
 
   return {
-    async fetch(request, validators, via) {
+    async fetch(request, validators, via, feedSpool) {
+      const spool = render ? undefined : feedSpool
       if (request.page) return { outcome: 'failed', cause: 'Only the page before it leads to this page' }
       if (request.params) for (const credential of findInParams(request.params)) credentials.add(credential)
       const actions = via && allActions && planActions(allActions, via, request.params)
       if (request.form)
-        return submitForm(request, request.form, actions).catch(toFailure).then(withCredentials)
+        return submitForm(request, request.form, { actions, spool }).catch(toFailure).then(withCredentials)
       // A rendered page may change while its source stays the same.
       const sent = render ? { ...toHttpRequest(request), actions } : toHttpRequest(request, validators)
       if (!via || !mayBeFile(via)) sent.accepts = isPage
+      sent.spool = spool
       return getPage(sent).then(withCredentials)
     },
     async submit(page, selector, params) {

@@ -1,5 +1,7 @@
 import type { Credential } from '../credentials/recognize.ts'
+import type { ByteSource } from '../document/bytes.ts'
 import type { Params } from '../template/format/common.ts'
+import type { Spool } from './http/spool.ts'
 
 /** Plain data, as the frontier stores it. It holds the names of secrets, never their values. */
 export interface PageRequest {
@@ -41,6 +43,10 @@ export interface FetchedPage extends Validators {
   contentType: string | undefined
   /** Decompressed. It spans its whole buffer, which may be transferred to another thread. */
   body: Uint8Array<ArrayBuffer>
+  /** A feed that is too large for memory. `body` is then only its start. */
+  file?: ByteSource & { conceal(bytes: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> }
+  /** A hash of the whole body, where the caller has one. */
+  digest?: string
   /** The encoding that a rendered page came in, which is still that of its forms. */
   siteEncoding?: string
   /** The URL of a `Link: rel=next` header. */
@@ -63,8 +69,8 @@ export type FetchResult =
 
 /** Sends one crawl's requests, with its cookies, login and headers. */
 export interface Session {
-  /** Waits for its turn at the host, follows redirects and retries. Never rejects. */
-  fetch(request: PageRequest, validators?: Validators, via?: PageOrigin): Promise<FetchResult>
+  /** Waits for its turn at the host, follows redirects and retries. Never rejects. With a `spool`, it takes large feeds too. */
+  fetch(request: PageRequest, validators?: Validators, via?: PageOrigin, spool?: Spool): Promise<FetchResult>
   /** Submits the form of a page that was just fetched, by the button or postback link that the selector matches. */
   submit(page: FetchedPage, selector: string, params?: Params): Promise<FetchResult>
   /** Like `fetch`, for a file of any type, such as a sitemap. It is never rendered. */

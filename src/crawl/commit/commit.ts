@@ -6,6 +6,7 @@ import type { ExistingRecord } from '../../store/crawl/records.ts'
 import { loadExistingRecords } from '../../store/crawl/records.ts'
 import { loadStaged, unstage } from '../../store/crawl/staged.ts'
 import type { Store, WriteContext } from '../../store/store.ts'
+import { admitVisit } from '../feed/resume.ts'
 import { isFirstOutcome, saveOutcomes } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import { resolveVisitedIds } from '../keyless/resolve-ids.ts'
@@ -103,7 +104,12 @@ async function commitPages(
     if (!result.looksBlocked || state !== 'suspect') outlinks.follow(visit, result)
   }
   await outlinks.addToFrontier(writer)
-  await saveOutcomes(writer, plan.id, progress, visits)
+  await saveOutcomes(
+    writer,
+    plan.id,
+    progress,
+    visits.filter(({ part }) => !part),
+  )
   await saveCachedPages(
     writer,
     plan.template.name,
@@ -181,7 +187,7 @@ export async function commitVisits(
       batch.map(({ entry }) => entry),
     )
     const visits = batch
-      .filter(({ entry }) => waiting.delete(entry.position))
+      .filter((visit) => waiting.delete(visit.entry.position) && admitVisit(progress, visit))
       .sort((a, b) => a.entry.position - b.entry.position)
     visits.forEach(classifyRecheck)
     markDubious(plan, visits, caches.texts)

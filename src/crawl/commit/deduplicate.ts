@@ -45,6 +45,7 @@ function takesPrecedence(scraped: ScrapedRecord, competitor: ScrapedRecord): boo
   if (competitor.doubted || competitor.unlinked) return true
   // A recheck only replaces a first visit that would have lost a value.
   if (scraped.isSecondLook) return competitor.lossy === true && competitor.pageKey === scraped.pageKey
+  if (scraped.isReread && competitor.pageKey === scraped.pageKey) return true
   const rank = ({ dubious, isNewcomer }: ScrapedRecord): number =>
     Number(dubious ?? 0) + Number(isNewcomer ?? 0)
   return (rank(scraped) - rank(competitor) || scraped.position - competitor.position) < 0
@@ -112,7 +113,8 @@ export function deduplicate(
       const [winner, loser] = wins ? [scraped, competitor] : [competitor, scraped]
       const areTrusted = ![scraped, competitor].some((one) => one.doubted || one.unlinked)
       // A detail page gives its children again when their owner is found on a second page.
-      const isSameRow = scraped.pageKey === competitor.pageKey && (scraped.isSecondLook || scraped.owner)
+      const isSameRow =
+        scraped.pageKey === competitor.pageKey && (scraped.isSecondLook || scraped.owner || scraped.isReread)
       if (areTrusted && !scraped.isSecondLook && !isSameRow) {
         const field = findFirstDifference(group, scraped.values, competitor.values)
         countRepeat(progress, group, winner, loser, field, batch.visits.get(scraped.position))

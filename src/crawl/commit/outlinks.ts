@@ -46,10 +46,11 @@ export class Outlinks {
   follow(visit: Visit, result: PageResult): void {
     const { depth } = visit.entry
     const { discovery } = this.#plan
-    if (!visit.entry.firstState) discovery.notePage?.(depth, visit.newRecordCount ? 'new' : 'nothing')
+    if (!visit.entry.firstState && !visit.part)
+      discovery.notePage?.(depth, visit.newRecordCount ? 'new' : 'nothing')
     const links = result.links.filter((link) => !this.#seenBefore.has(link) && !this.seen.has(link))
-    this.#followNext(visit, result, links)
-    for (const { detailUrl: url, group } of visit.state === 'suspect' ? [] : result.records) {
+    if (!visit.part) this.#followNext(visit, result, links)
+    for (const { detailUrl: url, group } of visit.state === 'suspect' || result.feed ? [] : result.records) {
       if (url === undefined) continue
       const request = { url, params: visit.entry.task.request.params }
       this.#found.push({

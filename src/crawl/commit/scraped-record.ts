@@ -33,6 +33,8 @@ export interface ScrapedRecord {
   unlinked?: boolean
   /** Its page was read for the second time. */
   isSecondLook?: boolean
+  /** Its page was interrupted and is read again, so it replaces what the same row gave then. */
+  isReread?: boolean
   /** It would take a stored value away, so its page gets a recheck. */
   lossy?: boolean
   answered?: string[]
@@ -77,7 +79,7 @@ export function stage(
 /** The records of a page that is not a detail page. An expired one loses its `detailUrl`, so that it is not followed. */
 export function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord[] {
   const { entry, state, result } = visit
-  if (!result || visit.doubt === 'repeat' || entry.task.via === 'detail') return []
+  if (!result || result.feed || visit.doubt === 'repeat' || entry.task.via === 'detail') return []
   const lostFields = new Map(result.leftovers?.map(({ id, fields }) => [id, fields]))
   const expiriesById = listExpiries(plan.groups, result.records)
   const flags: Partial<ScrapedRecord> = {}
@@ -103,6 +105,7 @@ export function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord
       leftovers: lostFields.get(id),
       ...flags,
     }
+    if (visit.isReread?.(id)) scraped.isReread = true
     if (expiriesById.size > 0) {
       scraped.expiries = expiriesById.get(id)
       if (scraped.expiries?.some((value) => plan.isPast(value))) record.detailUrl = undefined

@@ -20,6 +20,8 @@ export interface RemovalDecision {
   head: string
   absence: Absence
   verdict: RemovalVerdict
+  /** How many records it stands for. */
+  count: number
 }
 
 /** What a collection has lost. */
@@ -129,8 +131,8 @@ export async function findLosses(
       const isHidden = isBehindSuspectPage(missing, context, linksAreLost)
       if (!isHidden && !isUnexplained(missing, context)) continue
       const isLeftover = missing.isLeftover && missing.page.outcome?.state !== 'suspect'
-      loss.unexplained++
-      if (isHidden) loss.hidden++
+      loss.unexplained += missing.count
+      if (isHidden) loss.hidden += missing.count
       if (isLeftover) loss.leftovers++
       if (isLeftover) addSample(loss.leftoverPages, missing.record.url)
       addSample(loss.samplePages, missing.record.url)
@@ -147,7 +149,7 @@ export async function findLosses(
         all.filter(({ absence }) => absence.page === 'unlinkedButGives').length,
       )
     const isParent = plan.groups.some((group) => group.parent === collection)
-    for (const { record, page, absence } of all) {
+    for (const { record, page, absence, count } of all) {
       absence.isSuddenLoss ||= isHalved && !(absence.page === 'gone' && coverage.isNarrowed)
       // Children go with their parent, and stay with it.
       const verdict =
@@ -156,7 +158,7 @@ export async function findLosses(
           ? decideAfterAccept(absence, page.outcome?.state === 'skipped')
           : decideRemoval(absence))
       if (isParent) parents.set(record.id, verdict)
-      loss.decisions.push({ record, pageKey: page.key, head: page.head, absence, verdict })
+      loss.decisions.push({ record, pageKey: page.key, head: page.head, absence, verdict, count })
     }
     loss.wereRekeyed = await wereRekeyed(context, loss, changes)
     losses.push(loss)

@@ -48,6 +48,8 @@ export interface MissingEvidence {
   isLeftover: boolean
   /** For a record from a detail page, the computed id of the record that links to that page. */
   owner: string | undefined
+  /** How many records it stands for. Those of a page that could not be read are all kept, and may be millions. */
+  count: number
 }
 
 export interface FinishContext {
@@ -229,7 +231,7 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
         isCrawlComplete: coverage.isComplete,
         misses: record.misses ?? 0,
       }
-      yield { record, page, absence, mayMove, owner, isLeftover: page.leftovers.has(id) }
+      yield { record, page, absence, mayMove, owner, isLeftover: page.leftovers.has(id), count: 1 }
     }
   }
 }
@@ -254,8 +256,17 @@ export async function findGaps(reader: DbContext, plan: CrawlPlan, crawl: CrawlS
   const missing = new Map<string, MissingEvidence[]>()
   for (const collection of listRemovableCollections(plan)) {
     const records: MissingEvidence[] = []
-    for await (const record of findMissing({ reader, plan, crawl, coverage }, collection))
-      records.push(record)
+    const byUnreadPage = new Map<string, MissingEvidence>()
+    for await (const record of findMissing({ reader, plan, crawl, coverage }, collection)) {
+      const { page, absence, owner } = record
+      // An admin may accept that a skipped page is gone, and children from a detail page follow their owners.
+      const isSurelyKept =
+        absence.page === 'unread' && page.outcome?.state !== 'skipped' && !owner && !absence.isStillShown
+      const first = isSurelyKept ? byUnreadPage.get(page.key) : undefined
+      if (first) first.count++
+      else records.push(record)
+      if (isSurelyKept && !first) byUnreadPage.set(page.key, record)
+    }
     if (plan.groups.some((group) => group.collection === collection && group.mergedFields.length > 0))
       await spareRecordsOfUnreadPages(reader, plan, coverage, records)
     missing.set(collection, records)

@@ -1,6 +1,6 @@
 // How a crawl that was not held ends, and why.
 
-import { groupBy, uniq } from 'es-toolkit'
+import { groupBy, sumBy, uniq } from 'es-toolkit'
 import { describeDeadPager } from '../../extract/outcome.ts'
 import { findFirstCause } from '../../store/crawl/frontier-outcomes.ts'
 import type { DbContext } from '../../store/store.ts'
@@ -20,12 +20,12 @@ const FAULTS: KeepReason[] = ['stillShown', 'pageUnread', 'listPageGone']
 
 export function listKept(losses: CollectionLoss[]): (KeptRecords & { isFault: boolean })[] {
   return losses.flatMap(({ collection, decisions }) => {
-    const kept = decisions.flatMap(({ verdict, record }) =>
-      verdict.action === 'remove' ? [] : { reason: verdict.reason, url: record.url },
+    const kept = decisions.flatMap(({ verdict, record, count }) =>
+      verdict.action === 'remove' ? [] : { reason: verdict.reason, url: record.url, count },
     )
     return Object.entries(groupBy(kept, ({ reason }) => reason)).map(([reason, records]) => ({
       collection,
-      count: records.length,
+      count: sumBy(records, ({ count }) => count),
       reason: describeReason(reason as KeepReason),
       samplePages: uniq(records.map(({ url }) => url)).slice(0, SAMPLE_PAGES),
       isFault: FAULTS.includes(reason as KeepReason),

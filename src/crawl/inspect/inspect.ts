@@ -97,7 +97,8 @@ function findLostPager(before: PageResult, now: PageResult, page: Page): PageRes
 /** "Sold out" in the place of a required price is no reading fault: the record has gone. */
 function excludeSoldOut({ rejections = [], problems }: PageResult): void {
   const unreadable = rejections.filter(({ cause }) => cause === 'unreadable')
-  if (unreadable.length > 0 && problems.every(({ raw }) => raw === undefined || SOLD_OUT.test(raw)))
+  const texts = unreadable.length > 0 ? problems.flatMap(({ raw }) => raw ?? []) : []
+  if (texts.length > 0 && texts.every((text) => SOLD_OUT.test(text)))
     for (const rejection of unreadable) rejection.cause = 'excluded'
 }
 

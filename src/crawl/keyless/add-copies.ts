@@ -18,7 +18,7 @@ import { countRecord } from '../commit/triage.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlDeps } from '../page-worker.ts'
 import type { CrawlPlan } from '../plan.ts'
-import type { CrawlProgress } from '../progress.ts'
+import { addFault, type CrawlProgress } from '../progress.ts'
 import { loadCrawl, whileRunning } from '../state.ts'
 import { PageExtractor } from '../visit/page-extractor.ts'
 import type { PageResult } from '../visit/page-result.ts'
@@ -66,25 +66,28 @@ function listRows(plan: CrawlPlan, group: number, records: ExtractedRecord[]): s
     })
 }
 
-/** A page that failed, or that a narrowed crawl left out, counts as it last was. */
+/** A page that failed, or that a narrowed crawl left out, counts as it last was. The rows of large feeds are not cached. */
 async function loadPages(
   { store }: CrawlDeps,
   plan: CrawlPlan,
   group: number,
   isNarrowed: boolean,
-): Promise<PositionedRows[]> {
+): Promise<{ pages: PositionedRows[]; feeds: number }> {
   const pages: PositionedRows[] = []
+  let feeds = 0
   for await (const { key, chain, reading, position, state } of scanCachedResults(
     store,
     plan.template.name,
     plan.id,
   )) {
     if (state === 'gone' || (state === null && !isNarrowed)) continue
-    const ids = listRows(plan, group, (JSON.parse(reading) as PageResult).records)
+    const { records, feed }: PageResult = JSON.parse(reading)
+    if (feed) feeds++
+    const ids = feed ? [] : listRows(plan, group, records)
     const isRead = state === 'fetched' || state === 'unchanged'
     if (ids.length > 0) pages.push({ key, chain, ids, isRead, position: position ?? Number.MAX_SAFE_INTEGER })
   }
-  return pages.sort((a, b) => a.position - b.position)
+  return { pages: pages.sort((a, b) => a.position - b.position), feeds }
 }
 
 /** What these pages give now. Nothing of it is stored. */
@@ -130,9 +133,8 @@ async function findCopies(
   tools: CrawlDeps,
   plan: CrawlPlan,
   group: number,
-  isNarrowed: boolean,
+  pages: PositionedRows[],
 ): Promise<Copy[]> {
-  const pages = await loadPages(tools, plan, group, isNarrowed)
   const byKey = new Map(pages.map((page) => [page.key, page]))
   // A row that ends one page and starts the next has slid, unless it still ends the first.
   const doubtful = new Set<string>()
@@ -234,7 +236,15 @@ export async function addCopies(tools: CrawlDeps, plan: CrawlPlan, stop: AbortSi
     const { params, progress } = await loadCrawl(tools.store, plan.id)
     if (progress.copiesCounted) return
     if (!progress.hasRepeats && progress.pages.failed === 0 && params === null) return
-    const copies = await untilAborted(findCopies(tools, plan, group, params !== null), stop)
+    const { pages, feeds } = await loadPages(tools, plan, group, params !== null)
+    if (progress.hasRepeats && feeds > 0 && feeds + pages.length > 1)
+      await whileRunning(tools.store, plan.id, (_, crawl) =>
+        addFault(
+          crawl.progress,
+          `Equal rows on two pages were stored once, as a large feed is not compared with other pages. Give ${plan.groups[group]?.collection} a \`key\``,
+        ),
+      )
+    const copies = await untilAborted(findCopies(tools, plan, group, pages), stop)
     if (stop.aborted) return
     if (copies?.length)
       await whileRunning(tools.store, plan.id, (writer, crawl) =>

@@ -118,8 +118,9 @@ function isTruncatedResponse(before: PageResult | undefined, now: PageResult): b
     before.detail ?? before.records.at(-1)?.values,
     now.detail ?? now.records.at(-1)?.values,
   ]
+  const countRows = ({ feed, records }: PageResult): number => feed?.rows ?? records.length
   return (
-    now.records.length < before.records.length ||
+    countRows(now) < countRows(before) ||
     now.links.length < before.links.length ||
     (before.next !== undefined && now.next === undefined) ||
     hasLostValue(oldLast ?? {}, last ?? {})

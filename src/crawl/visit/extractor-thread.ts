@@ -84,16 +84,16 @@ async function extractPage(
   fetched: ExtractorInput,
   nextStep: () => void,
 ): Promise<ExtractorOutput> {
-  const { url, params, crawledAt, requestKey, body, contentType } = fetched
+  const { url, params, crawledAt, requestKey, body, contentType, otherParts, csvRows } = fetched
   if (fetched.redirected && !compiled.rules.follows?.(url)) {
     return { state: 'skipped', cause: `It redirects to ${url}, which is not to be followed` }
   }
   const { charset, tables, rules } = compiled
   if (fetched.group === undefined && rules.extracts?.(url) === false && !isPage(contentType, body))
     return { state: 'skipped', cause: 'It is a file, and not among the pages to `match`' }
-  const content = await openResponse({ body, contentType, charset }, { tables })
+  const content = await openResponse({ body, contentType, charset }, { tables, csvRows })
   nextStep()
-  const page: Page = Object.assign(content, { url, params, crawledAt, requestKey })
+  const page: Page = Object.assign(content, { url, params, crawledAt, requestKey, otherParts })
   page.encoding = fetched.siteEncoding ?? page.encoding
   const identified: IdentifiedRow[] = []
   const result = extractResult(compiled, page, fetched.group, identified)

@@ -12,6 +12,8 @@ interface PendingPage {
   reject(error: unknown): void
 }
 
+export type ExtractPage = Pick<PageExtractor, 'extract'>
+
 /** Extracts one crawl's pages in the pool, in batches. A page that times out is the only one to fail. */
 export class PageExtractor {
   readonly #pool: ExtractorPool

@@ -1,7 +1,9 @@
 import type { Credential } from '../../credentials/recognize.ts'
-import type { ExtractedRecord, Extraction, Values } from '../../extract/types.ts'
+import type { CsvRows } from '../../document/formats/format.ts'
+import type { ExtractedRecord, Extraction, OtherParts, Values } from '../../extract/types.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { Template } from '../../template/format/template.ts'
+import type { FeedCounts } from '../feed/summary.ts'
 import type { ResponseEnding } from '../inspect/ending.ts'
 import type { Leftover } from '../inspect/leftovers/comparison.ts'
 import type { ListClaims } from '../inspect/list-claims.ts'
@@ -44,6 +46,8 @@ export interface PageResult extends Extraction {
   /** The header of its table, where the template picks cells by position; and a column that has moved in it. */
   headers?: string[]
   movedColumn?: string
+  /** Set for a feed that was read in parts. `records` are then only a sample. */
+  feed?: { rows: number; counts?: FeedCounts }
 }
 
 /** What an extractor thread needs to know about a crawl. */
@@ -71,6 +75,9 @@ export interface ExtractorInput {
   redirected: boolean
   /** Its last trusted `PageResult`, in JSON. */
   before: string | undefined
+  /** For a part of a feed. */
+  otherParts?: OtherParts
+  csvRows?: CsvRows
 }
 
 /** `reading` is a `PageResult` in JSON. */

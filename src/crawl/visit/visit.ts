@@ -4,13 +4,14 @@ import type { FetchedPage, FetchResult, Validators } from '../../fetch/types.ts'
 import type { FrontierEntry } from '../../store/crawl/frontier.ts'
 import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '../../store/tables.ts'
 import type { PageEvidence } from '../evidence.ts'
+import type { PartOfFeed } from '../feed/resume.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { withoutExpired } from '../policy/expiry.ts'
 import { describeRepeat, hasCounter, isEmptyEnd, isRefusedEnd, listRows } from '../policy/paging.ts'
 import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
 import { classifyRole, collectEvidence, hashContent, hashMembers, hashRows } from './evidence.ts'
-import type { PageExtractor } from './page-extractor.ts'
-import type { PageResult } from './page-result.ts'
+import type { ExtractPage } from './page-extractor.ts'
+import type { ExtractorInput, PageResult } from './page-result.ts'
 
 /** A cursor that has waited this long may have expired. */
 const MIN_CURSOR_LIFE_MS = 5000
@@ -50,6 +51,10 @@ export interface Visit {
   emptyGroups?: number[]
   /** It was read in a walk, which goes on to the next page by itself. */
   isWalked?: boolean
+  /** It is only a part of a large feed, whose page stays waiting. */
+  part?: PartOfFeed
+  /** Whether an interrupted visit of this page, in this crawl, may have committed the row with this id. */
+  isReread?: (id: string) => boolean
 }
 
 /** Whether the cached result was made by this template version from this request. */
@@ -165,39 +170,50 @@ function mayHaveExpired(plan: CrawlPlan, { entry: { task }, result, doubt, evide
   return isEmptyEnd(plan, task, result) && Date.now() - (task.shortcut?.at ?? Date.now()) > MIN_CURSOR_LIFE_MS
 }
 
+export function toExtractorInput(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  cached: CachedPage | undefined,
+  fetched: FetchedPage,
+): ExtractorInput {
+  const { url, contentType, body, siteEncoding, credentials } = fetched
+  const { request, via, group } = entry.task
+  const movedInLinks = plan.discovery.follows !== undefined && url !== request.url && !request.page
+  return {
+    url,
+    contentType,
+    body,
+    siteEncoding,
+    nextLink: getNextLink(plan, entry, fetched),
+    credentials,
+    params: request.params,
+    crawledAt: plan.crawledAt,
+    // Two links that lead to one page must not give two records.
+    requestKey: movedInLinks ? requestKey({ url }) : entry.key,
+    group,
+    redirected: movedInLinks && via === 'link',
+    before: cached?.reading,
+  }
+}
+
 async function extractAndClassify(
   plan: CrawlPlan,
-  extractor: PageExtractor,
+  extractor: ExtractPage,
   entry: FrontierEntry,
   cached: CachedPage | undefined,
   fetched: FetchedPage,
 ): Promise<Visit | undefined> {
-  const { url, contentType, body, siteEncoding, credentials } = fetched
-  const { request, via, group } = entry.task
+  const { url, body } = fetched
+  const { request } = entry.task
   const isRedirected = fetched.redirected !== undefined && !request.page
   const nextLink = getNextLink(plan, entry, fetched)
-  const movedInLinks = plan.discovery.follows !== undefined && url !== request.url && !request.page
   // Links resolve against the URL, so it is part of the digest.
-  const responseDigest = `${h64Raw(body).toString(36)}.${h32(nextLink ? url + nextLink : url).toString(36)}`
+  const responseDigest = `${fetched.digest ?? h64Raw(body).toString(36)}.${h32(nextLink ? url + nextLink : url).toString(36)}`
   const digest = plan.stamp ? responseDigest + STAMP_MARK + plan.stamp : responseDigest
   const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
   const output = isUnchanged
     ? { reading: cached.reading }
-    : await extractor.extract({
-        url,
-        contentType,
-        body,
-        siteEncoding,
-        nextLink,
-        credentials,
-        params: request.params,
-        crawledAt: plan.crawledAt,
-        // Two links that lead to one page must not give two records.
-        requestKey: movedInLinks ? requestKey({ url }) : entry.key,
-        group,
-        redirected: movedInLinks && via === 'link',
-        before: cached?.reading,
-      })
+    : await extractor.extract(toExtractorInput(plan, entry, cached, fetched))
   if (!output) return undefined
   if ('cause' in output) return { entry, ...output }
 
@@ -248,7 +264,7 @@ async function extractAndClassify(
 /** Undefined when the page has to be fetched again. */
 export async function processResponse(
   plan: CrawlPlan,
-  extractor: PageExtractor,
+  extractor: ExtractPage,
   entry: FrontierEntry,
   cached: CachedPage | undefined,
   fetched: FetchResult,

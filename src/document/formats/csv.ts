@@ -5,7 +5,7 @@ import { findBlocks } from '../sheet/blocks.ts'
 import { hasNumbers } from '../sheet/cell-types.ts'
 import { checkCellCount, dropEmptyRows, type SheetRow } from '../sheet/sheet.ts'
 import { renderSheets } from '../sheet/to-html.ts'
-import type { FileFormat } from './format.ts'
+import type { CsvRows, FileFormat } from './format.ts'
 
 type Parser = typeof Papa
 
@@ -36,13 +36,23 @@ function isSentence(fields: string[]): boolean {
   return rest.length > 0 && rest.every((field) => /^ \S/.test(field))
 }
 
-function parseRows(parser: Parser, source: string): SheetRow[] {
+/** The text with line feeds and without the line that names its separator, and that separator. */
+function prepare(parser: Parser, source: string): { text: string; delimiter: string } {
   const unix = source.replace(/\r\n?/g, '\n')
   const named = SEPARATOR_LINE.exec(unix)
   const text = named ? unix.slice(named[0].length - 1) : unix
   const sample = text.slice(0, SAMPLE_LENGTH)
   const delimiter =
     named?.[1] ?? (maxBy(SEPARATORS, (each) => scoreSeparator(parser, sample, each)) as string)
+  return { text, delimiter }
+}
+
+export async function findDelimiter(start: string): Promise<string> {
+  return prepare((await import('papaparse')).default, start).delimiter
+}
+
+function parseRows(parser: Parser, source: string, own?: CsvRows): SheetRow[] {
+  const { text, delimiter } = prepare(parser, source)
   // Papa Parse takes a quote for text if a space stands before it, as in `a, "b, c"`, or an equals sign, as in
   // the `="007"` by which exports make Excel keep leading zeros.
   const edge = `[\\n\\${delimiter}]`
@@ -50,6 +60,8 @@ function parseRows(parser: Parser, source: string): SheetRow[] {
   const tight = text.replace(new RegExp(`(^|${edge})${prefix}("[^"]*(?:""[^"]*)*")`, 'g'), '$1$2')
   const { data, errors } = parser.parse<string[]>(tight, { delimiter, newline: '\n' })
   const unclosed = errors[0]?.row
+  if (own && unclosed === undefined && data.length !== own.count)
+    throw pageError('The quotes of the CSV leave it unclear where its rows end')
   const padsFields = data.filter(isSentence).length > data.filter(({ length }) => length > 1).length / 2
   let [line, count] = [1, 0]
   return dropEmptyRows(
@@ -63,7 +75,12 @@ function parseRows(parser: Parser, source: string): SheetRow[] {
       const fields = isLine ? [written.filter(Boolean).join(delimiter)] : written
       const row = {
         cells: fields.map((field) => (field.trim() ? { text: field.trim() } : undefined)),
-        source: { line: line++, fields: fields.length, isUnended: index === data.length - 1 },
+        source: {
+          line: line++,
+          fields: fields.length,
+          isUnended: index === data.length - 1,
+          isContext: own && (index < own.from || index >= own.to),
+        },
       }
       for (const field of written) if (field.includes('\n')) line += field.split('\n').length - 1
       return row
@@ -105,12 +122,12 @@ export const csv: FileFormat = {
     const start = page.utf8 ? Buffer.from(page.utf8.subarray(0, 2048)).toString() : page.text.slice(0, 2048)
     return !/^\s*</.test(start) && !TAG.test(start) && /[\t;|,].*[\r\n]/.test(start)
   },
-  async convert(_body, { tables, decode }) {
+  async convert(_body, { tables, csvRows, decode }) {
     const { default: parser } = await import('papaparse')
     const page = decode()
     let rows: SheetRow[]
     try {
-      rows = parseRows(parser, page.text)
+      rows = parseRows(parser, page.text, csvRows)
     } catch (error) {
       if (tables === 'auto') return page
       throw error

@@ -46,16 +46,24 @@ export interface RawResponse {
   charset?: string
 }
 
+/** In a part of a large CSV file: how many rows it has, and which are its own. The others are there as context. */
+export interface CsvRows {
+  count: number
+  from: number
+  to: number
+}
+
 export interface OpenOptions {
   /** Whether text is read as CSV. With `auto` it is if it looks like a table. */
   tables: boolean | 'auto'
+  csvRows?: CsvRows
 }
 
 export interface ConvertOptions extends OpenOptions {
   /** Reads this file as text. */
   decode(): PageContent
-  /** Opens a file that lies inside this one. Undefined if it is of no known format. */
-  open(body: Uint8Array, name: string): Promise<PageContent | undefined>
+  /** Opens a file that lies inside this one. One with no name has this one's type. Undefined if it is of no known format. */
+  open(body: Uint8Array, name?: string): Promise<PageContent | undefined>
   /** How many more bytes may be unpacked. All archives inside one response share it. */
   budget: { bytes: number }
 }

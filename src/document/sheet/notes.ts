@@ -61,12 +61,16 @@ export function findTotals(rows: SheetRow[], types: CellType[]): Set<SheetRow> {
   const totals = new Set<SheetRow>()
   if (!rows.some(isCalledTotal)) return totals
   const lastData = rows.findLastIndex((row) => hasValues(row, types) && !isCalledTotal(row))
+  const isPart = rows.some(({ source }) => source?.isContext)
   let [all, section]: [number[], number[]] = [[], []]
   for (const [y, row] of rows.entries()) {
     const amounts = readAmounts(row)
     const matches = (sums: number[]): boolean => {
-      const isSum = (at: number): boolean =>
-        Math.abs((sums[at] ?? 0) / (amounts[at] ?? 0) - 1) < SUM_TOLERANCE
+      const isSum = (at: number): boolean => {
+        const share = (sums[at] ?? 0) / (amounts[at] ?? 0)
+        // A part of a file holds only some of the rows that its last one adds up.
+        return Math.abs(share - 1) < SUM_TOLERANCE || (isPart && y > lastData && share > 0 && share < 1)
+      }
       const found = row.cells.flatMap((cell, x) =>
         classifyCell(cell) === 'number' && amounts[x * 2] !== 0 ? isSum(x * 2) || isSum(x * 2 + 1) : [],
       )

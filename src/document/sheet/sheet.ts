@@ -14,8 +14,11 @@ export interface SheetRow {
   cells: (Cell | undefined)[]
   /** An empty row or a gap comes before it. */
   afterGap: boolean
-  /** In a CSV file: where the row begins, and how many fields it has, empty ones included. The last may lack a line end. */
-  source?: { line: number; fields: number; isUnended?: boolean }
+  /**
+   * In a CSV file: where the row begins, and how many fields it has, empty ones included. The last may lack a line end.
+   * In a part of a large file, a row that is context helps to find the table, but another part gives it.
+   */
+  source?: { line: number; fields: number; isUnended?: boolean; isContext?: boolean }
 }
 
 export interface Sheet {

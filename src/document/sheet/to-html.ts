@@ -75,7 +75,8 @@ function writeTable(table: Table): string {
     (row, y) => `<tr>${writeCells(row, 'th', width, header.stacked[y - 1])}</tr>\n`,
   )
   const extra = header.extra.map((row) => `<tr ${HEADER_ROW}>${writeCells(row, 'th', width)}</tr>\n`)
-  const body = rows.map((row) =>
+  const own = rows.filter(({ source }) => !source?.isContext)
+  const body = own.map((row) =>
     titles.has(row)
       ? `<tr><th colspan="${width}">${writeText(joinCells(row))}</th></tr>\n`
       : `<tr${writeAttribute(ERROR, checkFields(row))}>${writeCells(row, 'td', width)}</tr>\n`,

@@ -82,7 +82,7 @@ function compileParsing(
       : readValue(raw, open.page.url)
     const value =
       spelling && typeof given === 'string' && raw === given
-        ? checkAgainstLocale(spelling, given, read, open)
+        ? checkAgainstLocale(issues.path, spelling, given, read, open)
         : read
     return typeof value === 'string' ? toStorableString(value) : value
   }

@@ -62,6 +62,16 @@ function parsePath(path: string): {
   }
 }
 
+/** The steps of a path after any `^`. One that `isDeep` begins with `..`, and one with a `name` takes just that member. */
+export function listSegments(path: string): { text: string; isDeep: boolean; name?: string }[] {
+  return parsePath(path).query.segments.map((segment) => {
+    const [only, other] = segment.selectors
+    const text = segment.toString()
+    const name = only && !other && 'name' in only ? String(only.name) : undefined
+    return { text, isDeep: text.startsWith('..'), name }
+  })
+}
+
 function compileKeyPatterns({ segments }: JSONPathQuery): RegExp[] {
   return segments.flatMap(({ selectors: [only, other] }) =>
     // Other characters may be written as escapes.

@@ -11,9 +11,9 @@ export class ExtractionBuilder {
   readonly #byId = new Map<string, ExtractedRecord>()
 
   constructor(open: OpenPage) {
-    const { url, requestKey = url, params } = open.page
+    const { url, requestKey = url, params, otherParts } = open.page
     this.open = open
-    this.origin = { requestKey, params, occurrences: new Map() }
+    this.origin = { requestKey, params, occurrences: new Map(otherParts?.occurrences) }
     this.result = { records: [], problems: open.problems, emptyGroups: [], links: [] }
   }
 

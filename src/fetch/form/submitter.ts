@@ -13,7 +13,11 @@ const MAX_ATTEMPTS = 3
 export function createFormSubmitter(
   send: Send,
   charset: string | undefined,
-): (request: PageRequest, locator: FormLocator, actions: HttpRequest['actions']) => Promise<FetchResult> {
+): (
+  request: PageRequest,
+  locator: FormLocator,
+  options: Pick<HttpRequest, 'actions' | 'spool'>,
+) => Promise<FetchResult> {
   const forms = new LRUCache<string, Promise<Form>>({ max: 100, ttl: FORM_TTL_MS })
 
   async function read({ page, selector }: FormLocator, key: string): Promise<Form> {
@@ -25,7 +29,7 @@ export function createFormSubmitter(
     }
   }
 
-  return async (request, locator, actions) => {
+  return async (request, locator, options) => {
     const key = `${locator.page} ${locator.selector}`
     let refused: { result: FetchResult; pairs: string } | undefined
     for (let attempt = 1; ; attempt++) {
@@ -34,7 +38,7 @@ export function createFormSubmitter(
       const form = await pending
       const pairs = form.pairs.join('&')
       if (refused?.pairs === pairs) return refused.result
-      const result = await send({ ...buildSubmission(form, request), actions })
+      const result = await send({ ...buildSubmission(form, request), ...options })
       if (
         attempt === MAX_ATTEMPTS ||
         result.outcome !== 'failed' ||

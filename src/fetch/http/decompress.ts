@@ -1,7 +1,21 @@
-import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync, type ZlibOptions } from 'node:zlib'
+import { pipeline, Readable, type Transform } from 'node:stream'
+import {
+  brotliDecompressSync,
+  createBrotliDecompress,
+  createGunzip,
+  createInflate,
+  createInflateRaw,
+  gunzipSync,
+  inflateRawSync,
+  inflateSync,
+  type ZlibOptions,
+} from 'node:zlib'
+import { noop } from 'es-toolkit'
+import { type ByteSource, concatBytes, readBlocks } from '../../document/bytes.ts'
 import { errorMessage } from '../../errors.ts'
-import { PermanentError } from '../errors.ts'
+import { TooLargeError } from '../errors.ts'
 
+const CHUNK_BYTES = 64 * 1024
 const GZIP_HEADER_BYTES = 10
 const GZIP_TRAILER_BYTES = 8
 
@@ -11,45 +25,76 @@ interface Inflated {
   engine: { bytesWritten: number }
 }
 
-export function tooLargeError(maxBytes: number): PermanentError {
-  return new PermanentError(`The response is too large: over the limit of ${maxBytes / 2 ** 20} MB`)
+interface Codec {
+  decode(bytes: Uint8Array, options: ZlibOptions): Uint8Array
+  createStream(options: ZlibOptions): Transform
 }
 
-/** Undoes `Content-Encoding`. A stream that was cut short is an error, never half a page. */
-export function decompress(body: Uint8Array, codings: string, maxBytes: number): Buffer<ArrayBuffer> {
-  const options = { maxOutputLength: maxBytes, chunkSize: 64 * 1024 }
-  try {
-    const plain = codings
-      .toLowerCase()
-      .split(',')
-      .reduceRight(
-        (bytes, coding) => (bytes.length > 0 ? decode(coding.trim(), bytes, options) : bytes),
-        body,
-      )
-    return Buffer.from(new Uint8Array(plain).buffer)
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLargeError(maxBytes)
-    throw new Error(`The response cannot be decompressed as ${codings}: ${errorMessage(error)}`)
-  }
+/** The codings of a `Content-Encoding` header, in the order in which they are undone. */
+export function listCodings(header: string | undefined): string[] {
+  return (
+    header
+      ?.toLowerCase()
+      .trim()
+      .split(/\s*,\s*/)
+      .reverse() ?? []
+  )
 }
 
-function decode(coding: string, bytes: Uint8Array, options: ZlibOptions): Uint8Array {
+function findCodec(coding: string, start: Uint8Array): Codec | undefined {
   switch (coding) {
     case 'gzip':
     case 'x-gzip':
-      return startsAsGzip(bytes) ? gunzip(bytes, options) : bytes
+      return startsAsGzip(start) ? { decode: gunzip, createStream: createGunzip } : undefined
     case 'deflate':
       // RFC 9110 asks for the zlib wrapper, which many servers leave out.
-      return ((bytes[0] ?? 0) & 0x0f) === 8 ? inflateSync(bytes, options) : inflateRawSync(bytes, options)
+      return ((start[0] ?? 0) & 0x0f) === 8
+        ? { decode: inflateSync, createStream: createInflate }
+        : { decode: inflateRawSync, createStream: createInflateRaw }
     case 'br':
-      return brotliDecompressSync(bytes, options)
+      return { decode: brotliDecompressSync, createStream: createBrotliDecompress }
     case 'zstd':
     case 'compress':
-      throw new Error('it was not asked for')
+      throw decodingError(coding, 'it was not asked for')
     default:
       // Such as `identity`, `none` or a charset in the wrong header, all of which browsers ignore.
-      return bytes
+      return undefined
   }
+}
+
+function decodingError(coding: string, cause: unknown): Error {
+  return new Error(`The response cannot be decompressed as ${coding}: ${errorMessage(cause)}`)
+}
+
+/** Undoes one coding. A stream that was cut short is an error, never half a page. */
+export function decompress<Bytes extends Uint8Array>(
+  body: Bytes,
+  coding: string,
+  maxBytes: number,
+): Bytes | Buffer<ArrayBuffer> {
+  const codec = body.length > 0 ? findCodec(coding, body) : undefined
+  if (!codec) return body
+  try {
+    return concatBytes([codec.decode(body, { maxOutputLength: maxBytes, chunkSize: CHUNK_BYTES })])
+  } catch (error) {
+    const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
+    throw isTooLarge ? new TooLargeError(maxBytes) : decodingError(coding, error)
+  }
+}
+
+/** The same for a body of any size. Undefined if there is nothing to undo. */
+export function decompressInPieces(source: ByteSource, coding: string): AsyncIterable<Buffer> | undefined {
+  const codec = findCodec(coding, source.read(0, 2))
+  async function* decode({ createStream }: Codec): AsyncIterable<Buffer> {
+    try {
+      const blocks = Readable.from(readBlocks(source), { objectMode: false })
+      // The stream that is returned carries any error.
+      yield* pipeline(blocks, createStream({ chunkSize: 4 * CHUNK_BYTES }), noop)
+    } catch (error) {
+      throw decodingError(coding, error)
+    }
+  }
+  return codec && decode(codec)
 }
 
 function gunzip(bytes: Uint8Array, options: ZlibOptions): Uint8Array {
@@ -67,6 +112,6 @@ function gunzip(bytes: Uint8Array, options: ZlibOptions): Uint8Array {
   }
 }
 
-function startsAsGzip(bytes: Uint8Array): boolean {
+export function startsAsGzip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x1f && (bytes[1] ?? 0x8b) === 0x8b
 }

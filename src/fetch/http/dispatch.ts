@@ -1,7 +1,12 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { type Dispatcher, errors } from 'undici'
-import { TimeoutError } from '../errors.ts'
-import { decompress, tooLargeError } from './decompress.ts'
+import { TimeoutError, TooLargeError } from '../errors.ts'
+import { type Body, BodyCollector } from './body-collector.ts'
+import type { Spool } from './spool.ts'
+
+/** A feed has the whole time limit again for each such step of its download, up to a limit in all. */
+const PROGRESS_BYTES = 2 ** 20
+const MAX_DOWNLOAD_MS = 2 * 3_600_000
 
 export interface TransportRequest {
   url: URL
@@ -11,16 +16,17 @@ export interface TransportRequest {
   body?: string | Uint8Array
   timeoutMs: number
   maxBytes: number
+  /** Takes a feed that is larger than `maxBytes`. */
+  spool?: Spool
   /** Whether to read a successful response with this type and these first bytes. Default: yes. */
   accepts?(contentType: string | undefined, start?: Buffer): boolean
   signal?: AbortSignal
 }
 
-export interface HttpResponse {
+/** It has no body if that was left unread. */
+export interface HttpResponse extends Partial<Body> {
   status: number
   headers: IncomingHttpHeaders
-  /** Absent if it was left unread. */
-  body?: Buffer<ArrayBuffer>
 }
 
 /** One request and its whole response, within one deadline, which also catches a body that trickles in. */
@@ -43,9 +49,10 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   readonly #resolve: (response: HttpResponse) => void
   readonly #reject: (error: unknown) => void
   readonly #timer: NodeJS.Timeout
-  readonly #chunks: Buffer[] = []
+  readonly #began = performance.now()
   #response: HttpResponse = { status: 0, headers: {} }
-  #size = 0
+  #body: BodyCollector | undefined
+  #limit = 0
   #controller: Dispatcher.DispatchController | undefined
   #stopped: Error | undefined
 
@@ -68,26 +75,48 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
 
   onResponseStart(_controller: unknown, status: number, headers: IncomingHttpHeaders): void {
     this.#response = { status, headers }
+    this.#body = new BodyCollector({
+      maxBytes: this.#request.maxBytes,
+      spool: this.#succeeded ? this.#request.spool : undefined,
+      contentType: getHeader(this.#response, 'content-type'),
+    })
     if (this.#isUnwanted()) this.#leaveUnread()
   }
 
   onResponseData(_controller: unknown, chunk: Buffer): void {
     const { headers } = this.#response
-    const isFirst = this.#chunks.push(chunk) === 1
-    this.#size += chunk.length
-    const minSize = Math.max(this.#size, isFirst ? Number(headers['content-length'] ?? 0) : 0)
-    if (isFirst && !headers['content-encoding'] && this.#isUnwanted(chunk)) this.#leaveUnread()
-    else if (minSize > this.#request.maxBytes) this.#overflow()
+    const body = this.#body as BodyCollector
+    const isEncoded = Boolean(headers['content-encoding'])
+    const isFirst = body.size === 0
+    if (isFirst) this.#limit = body.getLimit(isEncoded ? undefined : chunk)
+    const minSize = Math.max(body.size + chunk.length, isFirst ? Number(headers['content-length'] ?? 0) : 0)
+    if (isFirst && !isEncoded && this.#isUnwanted(chunk)) this.#leaveUnread()
+    else if (minSize > this.#limit) this.#overflow()
+    else this.#collect(body, chunk)
+  }
+
+  #collect(body: BodyCollector, chunk: Buffer): void {
+    const isStep = (body.size % PROGRESS_BYTES) + chunk.length >= PROGRESS_BYTES
+    if (isStep && this.#limit > this.#request.maxBytes && performance.now() - this.#began < MAX_DOWNLOAD_MS)
+      this.#timer.refresh()
+    try {
+      body.add(chunk)
+    } catch (error) {
+      this.#stop(error as Error)
+    }
   }
 
   onResponseEnd(): void {
     clearTimeout(this.#timer)
+    void this.#finish(this.#body as BodyCollector)
+  }
+
+  async #finish(body: BodyCollector): Promise<void> {
     try {
-      if (this.#isIncomplete()) throw new Error('The response holds only a part of the page')
-      const codings = this.#response.headers['content-encoding']
-      const body = concatChunks(this.#chunks, this.#size)
-      this.#response.body = codings ? decompress(body, String(codings), this.#request.maxBytes) : body
+      if (this.#isIncomplete(body)) throw new Error('The response holds only a part of the page')
+      Object.assign(this.#response, await body.finish(this.#response.headers['content-encoding']?.toString()))
     } catch (error) {
+      body.discard()
       if (this.#succeeded) this.#reject(error)
     }
     this.#resolve(this.#response)
@@ -95,6 +124,7 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
 
   onResponseError(_controller: unknown, error: Error): void {
     clearTimeout(this.#timer)
+    this.#body?.discard()
     this.#reject(this.#explain(error))
   }
 
@@ -121,14 +151,14 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   }
 
   /** Detects two kinds of truncation that HTTP's framing does not show. */
-  #isIncomplete(): boolean {
+  #isIncomplete({ size }: BodyCollector): boolean {
     const { status, headers } = this.#response
     if (status === 206 && !this.#request.headers.range) {
       const [, last, total] = /^bytes 0-(\d+)\/(\d+)$/.exec(String(headers['content-range'])) ?? []
       return Number(last) + 1 !== Number(total)
     }
     const isUnframed = !headers['content-length'] && !headers['transfer-encoding']
-    return status === 200 && this.#size === 0 && isUnframed && headers['content-encoding'] !== undefined
+    return status === 200 && size === 0 && isUnframed && headers['content-encoding'] !== undefined
   }
 
   #isUnwanted(start?: Buffer): boolean {
@@ -138,7 +168,7 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
   }
 
   #overflow(): void {
-    if (this.#succeeded) this.#stop(tooLargeError(this.#request.maxBytes))
+    if (this.#succeeded) this.#stop(new TooLargeError(this.#limit))
     else this.#leaveUnread()
   }
 
@@ -152,15 +182,4 @@ class ResponseHandler implements Dispatcher.DispatchHandler {
     this.onResponseError(undefined, reason)
     this.#controller?.abort(reason)
   }
-}
-
-/** Unlike `Buffer.concat`, never gives a slice of the shared pool, which could not be transferred. */
-function concatChunks(chunks: Buffer[], size: number): Buffer<ArrayBuffer> {
-  const whole = Buffer.allocUnsafeSlow(size)
-  let offset = 0
-  for (const chunk of chunks) {
-    whole.set(chunk, offset)
-    offset += chunk.length
-  }
-  return whole
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Locator, Page } from 'playwright-core'
 import type { Template } from '../../template/format/template.ts'
 import { listWrittenGroups } from '../../template/groups.ts'
-import { tooLargeError } from '../http/decompress.ts'
+import { TooLargeError } from '../errors.ts'
 import { MAX_PAGE_BYTES } from '../limits.ts'
 import { type Row, RowHistory } from './actions/row-history.ts'
 import { type RowSnapshot, readRows, serializePage } from './in-page.ts'
@@ -78,7 +78,7 @@ export class RenderedContent {
     this.#maxTextLength = Math.max(this.#maxTextLength, textLength)
     const { dropped } = this.#history
     if (dropped.reduce((length, { html }) => length + html.length, textLength) > MAX_PAGE_BYTES)
-      throw tooLargeError(MAX_PAGE_BYTES)
+      throw new TooLargeError(MAX_PAGE_BYTES)
     // A list that only grows never ends on an empty page, and would be costly to copy at each step.
     if (rows.length > 0 && (dropped.length > 0 || this.#lastHtml === undefined))
       this.#lastHtml = await this.#serialize()

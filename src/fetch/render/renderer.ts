@@ -5,8 +5,7 @@ import { decodePage } from '../../document/decode.ts'
 import { errorMessage } from '../../errors.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Secrets } from '../auth/secrets.ts'
-import { PermanentError } from '../errors.ts'
-import { tooLargeError } from '../http/decompress.ts'
+import { PermanentError, TooLargeError } from '../errors.ts'
 import type { Send } from '../http/redirect.ts'
 import { MAX_PAGE_BYTES } from '../limits.ts'
 import type { FetchedPage } from '../types.ts'
@@ -143,7 +142,7 @@ async function renderWithTimeout(
 
     // The byte order mark overrides the page's <meta> and the template's charset, which no longer apply.
     const body = new TextEncoder().encode(`\uFEFF${secrets.conceal(await content.toHtml(runner.keepsRows))}`)
-    if (body.length > MAX_PAGE_BYTES) throw tooLargeError(MAX_PAGE_BYTES)
+    if (body.length > MAX_PAGE_BYTES) throw new TooLargeError(MAX_PAGE_BYTES)
     const url = secrets.concealInUrl(stripFragment(page.url()))
     return {
       outcome: 'page',

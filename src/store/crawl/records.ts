@@ -5,6 +5,8 @@ import { type DbContext, upsertClause, type WriteContext } from '../store.ts'
 import type { PageState, RecordRow, StagedRow } from '../tables.ts'
 
 const BATCH_SIZE = 5000
+/** One page may be a feed of millions. */
+const MAX_SAMPLED_RECORDS = 50_000
 
 export interface MissingRecord
   extends Pick<RecordRow, 'num' | 'id' | 'parent_id' | 'url' | 'page_key' | 'crawl'> {
@@ -135,7 +137,12 @@ export async function sampleRecordsByPage(
     .limit(maxPages)
     .execute()
   const keys = pages.map(({ page_key }) => page_key)
-  const records = await live.selectAll().where(reader.isIn('page_key', keys)).orderBy('num').execute()
+  const records = await live
+    .selectAll()
+    .where(reader.isIn('page_key', keys))
+    .orderBy('num')
+    .limit(MAX_SAMPLED_RECORDS)
+    .execute()
   return new Map(keys.map((key) => [key, records.filter(({ page_key }) => page_key === key)]))
 }
 

@@ -1,0 +1,251 @@
+// Visits a large feed. It is one page of the crawl, whose parts are committed one by one before the page itself is.
+import { setImmediate } from 'node:timers/promises'
+import { attempt, memoize, omit, once } from 'es-toolkit'
+import pLimit from 'p-limit'
+import xxhash from 'xxhash-wasm'
+import { type ByteSource, readBlocks, toByteSource } from '../../document/bytes.ts'
+import { DividedFeed, detectFeed, type FeedFormat } from '../../document/parts/feed.ts'
+import { IndivisibleError, type PartRange } from '../../document/parts/layout.ts'
+import { GleaneryError } from '../../errors.ts'
+import { locateRows } from '../../extract/feed/locate-rows.ts'
+import { TooLargeError } from '../../fetch/errors.ts'
+import { MAX_PAGE_BYTES } from '../../fetch/limits.ts'
+import type { FetchedPage, FetchResult } from '../../fetch/types.ts'
+import type { FrontierEntry } from '../../store/crawl/frontier.ts'
+import type { Store } from '../../store/store.ts'
+import type { CachedPage } from '../../store/tables.ts'
+import { readsTables } from '../../template/reads-tables.ts'
+import { type CommitCaches, commitVisits } from '../commit/commit.ts'
+import type { PageEvidence } from '../evidence.ts'
+import { isFirstOutcome } from '../frontier.ts'
+import type { CrawlPlan } from '../plan.ts'
+import { loadCrawl } from '../state.ts'
+import type { ExtractPage } from '../visit/page-extractor.ts'
+import type { PageResult } from '../visit/page-result.ts'
+import { processResponse, toExtractorInput, type Visit } from '../visit/visit.ts'
+import { IdCounts } from './id-counts.ts'
+import { findLostRows, findLostValues, hasUnreadRows } from './leftovers.ts'
+import { FeedSkipped, PartReader } from './part-reader.ts'
+import { FeedSummary, toSample } from './summary.ts'
+import { confirmUnchanged } from './unchanged.ts'
+
+/** A smaller feed is read whole. */
+const MIN_FEED_BYTES = 2 ** 20
+const PART_SIZE = { rows: 5000, bytes: 2 ** 19 }
+/** One is extracted while another is committed. */
+const MAX_OPEN_FEEDS = 2
+/** Keeps a reader of whole pages from taking the cached sample for all that the page gives. */
+const DIGEST_PREFIX = 'feed-'
+
+const { create64 } = await xxhash()
+
+export interface FeedVisitorDeps {
+  store: Store
+  plan: CrawlPlan
+  extractor: ExtractPage
+  caches: CommitCaches
+}
+
+export interface FeedJob {
+  entry: FrontierEntry
+  cached: CachedPage | undefined
+  /** Whether a response that looks faulty will be fetched again, and so is not worth committing. */
+  mayRetry: boolean
+}
+
+/** The worker is closing, or another has taken the feed over. */
+export class FeedAbandoned extends Error {}
+
+async function hashFeed(source: ByteSource): Promise<string> {
+  const hash = create64()
+  for (const block of readBlocks(source)) {
+    hash.update(block)
+    await setImmediate()
+  }
+  return DIGEST_PREFIX + hash.digest().toString(36)
+}
+
+export class FeedVisitor {
+  readonly #deps: FeedVisitorDeps
+  readonly #limit = pLimit(MAX_OPEN_FEEDS)
+  readonly #running = new Set<Promise<unknown>>()
+  readonly #isDivisible = memoize(
+    (format: FeedFormat) => attempt(() => locateRows(this.#deps.plan.template.extract, format))[0] === null,
+  )
+  #isClosed = false
+
+  constructor(deps: FeedVisitorDeps) {
+    this.#deps = deps
+  }
+
+  /** Whether a response is for `visit`, rather than to be read as a page. */
+  takes({ entry, cached }: Omit<FeedJob, 'mayRetry'>, fetched: FetchResult): boolean {
+    if (fetched.outcome === 'unchanged') return cached?.digest.startsWith(DIGEST_PREFIX) === true
+    if (fetched.outcome !== 'page' || entry.task.via === 'detail') return false
+    if (fetched.file) return true
+    const feed = fetched.body.length > MIN_FEED_BYTES && this.#detect(fetched)
+    return feed ? this.#isDivisible(feed.format) : false
+  }
+
+  /** Commits the feed's records, and gives the visit that completes its page. Undefined if it must be fetched again. */
+  visit(job: FeedJob, fetched: FetchResult): Promise<Visit | undefined> {
+    const visit = this.#limit(() =>
+      fetched.outcome === 'page' ? this.#visitPage(job, fetched) : this.#visitCached(job, fetched),
+    )
+    this.#running.add(visit)
+    return visit.finally(() => this.#running.delete(visit))
+  }
+
+  /** Stops after the part that is being committed. */
+  async close(): Promise<void> {
+    this.#isClosed = true
+    await Promise.allSettled(this.#running)
+  }
+
+  #detect({ body, contentType }: FetchedPage): ReturnType<typeof detectFeed> {
+    const { fetch, extract } = this.#deps.plan.template
+    return detectFeed({ body, contentType, charset: fetch?.charset }, { tables: readsTables(extract) })
+  }
+
+  #throwIfClosed(): void {
+    if (this.#isClosed) throw new FeedAbandoned()
+  }
+
+  async #visitCached({ entry, cached }: FeedJob, fetched: FetchResult): Promise<Visit | undefined> {
+    const { plan, extractor } = this.#deps
+    const visit = (await processResponse(plan, extractor, entry, cached, fetched)) as Visit
+    return visit.result ? this.#confirm(visit, cached as CachedPage) : visit
+  }
+
+  /** Completes the visit of a feed that is unchanged, if that can be done without reading it. */
+  async #confirm(visit: Visit, cached: CachedPage): Promise<Visit | undefined> {
+    const { store, plan } = this.#deps
+    if (!isFirstOutcome(visit) || visit.doubt === 'repeat') return visit
+    const sample = visit.result as PageResult
+    const counts = sample.feed?.counts
+    const [digest = ''] = cached.digest.split('.')
+    if (
+      !counts ||
+      visit.entry.firstState ||
+      !(await confirmUnchanged(store, plan, visit.entry, digest, counts))
+    )
+      return undefined
+    counts.crawl = plan.id
+    return completeVisit({ ...visit, newRecordCount: sample.feed?.rows }, cached, counts.evidence)
+  }
+
+  async #visitPage(job: FeedJob, fetched: FetchedPage): Promise<Visit | undefined> {
+    const { plan, extractor } = this.#deps
+    const { entry, cached } = job
+    try {
+      this.#throwIfClosed()
+      return await this.#readInParts(job, fetched)
+    } catch (error) {
+      if (error instanceof FeedSkipped) return { entry, state: 'skipped', cause: error.message }
+      if (!(error instanceof GleaneryError && error.code === 'page_failed')) throw error
+      // As a whole it is either read after all, or gives the exact place of its fault.
+      if (!fetched.file) return processResponse(plan, extractor, entry, cached, fetched)
+      const cause =
+        error instanceof IndivisibleError
+          ? new TooLargeError(MAX_PAGE_BYTES, `it cannot be read in parts: ${error.message}`).message
+          : error.message
+      return processResponse(plan, extractor, entry, cached, { outcome: 'failed', cause })
+    }
+  }
+
+  async #readInParts({ entry, cached, mayRetry }: FeedJob, fetched: FetchedPage): Promise<Visit | undefined> {
+    const { plan, extractor } = this.#deps
+    const { format, head } = this.#detect(fetched) ?? {}
+    if (!format || !head) throw new IndivisibleError('it is not JSON, XML, or CSV for a `table` group')
+    const rows = locateRows(plan.template.extract, format)
+    const source = fetched.file ?? toByteSource(fetched.body)
+    const digest = await hashFeed(source)
+    const page = toExtractorInput(plan, entry, cached, fetched)
+    const open = once(async () => {
+      const feed = await DividedFeed.open(source, head, rows, PART_SIZE)
+      return new PartReader(plan, extractor, feed, page, fetched.file)
+    })
+    // The feed is judged as any page is, by a sample that stands for it.
+    const extractSample = async (): Promise<{ reading: string }> => {
+      const reader = await open()
+      return { reading: JSON.stringify(toSample(await reader.readSample(), reader.rows, digest)) }
+    }
+    const visit = (await processResponse(plan, { extract: extractSample }, entry, cached, {
+      ...fetched,
+      digest,
+    })) as Visit
+    if (visit.doubt === 'repeat' || (visit.shouldRetry && mayRetry)) return visit
+    const cacheRow = visit.cacheUpdate ?? (visit.state === 'unchanged' ? cached : undefined)
+    const confirmed = visit.state === 'unchanged' && (await this.#confirm(visit, cacheRow as CachedPage))
+    if (confirmed) return confirmed
+
+    const { summary, newRecordCount } = await this.#commitParts(
+      visit,
+      await open(),
+      digest,
+      cached !== undefined,
+      format,
+    )
+    const sample = visit.result as PageResult
+    const { rows: rowCount = 0 } = sample.feed ?? {}
+    sample.feed = { rows: rowCount, counts: entry.firstState ? undefined : summary.toCounts() }
+    sample.emptyGroups = summary.emptyGroups ?? []
+    if (sample.claims || sample.next || plan.template.discover.next)
+      sample.claims = { ...sample.claims, items: summary.items }
+    const isSameAsBefore = newRecordCount === 0 && rowCount === JSON.parse(cached?.reading ?? '{}').feed?.rows
+    return completeVisit({ ...visit, newRecordCount, isSameAsBefore }, cacheRow, summary.evidence)
+  }
+
+  async #commitParts(
+    { entry, state }: Visit,
+    reader: PartReader,
+    digest: string,
+    isKnown: boolean,
+    format: FeedFormat,
+  ): Promise<{ summary: FeedSummary; newRecordCount: number }> {
+    const { store, plan, caches } = this.#deps
+    const wasBegun = (await loadCrawl(store, plan.id)).progress.feeds?.[entry.position] !== undefined
+    const seen = wasBegun ? new IdCounts() : undefined
+    const summary = new FeedSummary(plan)
+    const unread: PartRange[] = []
+    let newRecordCount = Number(wasBegun)
+    let index = 0
+    for await (const part of reader.readAll()) {
+      // An XML row whose element has another name lies in the frame, which any part has.
+      if (hasUnreadRows(plan, part) || (format === 'xml' && index === 0)) unread.push(part.range)
+      const read = isKnown ? await findLostValues(store, plan, part) : part.result
+      const currencies = state === 'suspect' ? read.currencies : undefined
+      const result = { ...read, emptyGroups: [], signature: undefined, currencies }
+      const visit: Visit = { entry, state, result, part: { digest, index: index++ } }
+      if (seen) visit.isReread = findRereads(result, seen)
+      summary.add(visit, read)
+      this.#throwIfClosed()
+      await commitVisits(store, plan, [visit], caches)
+      if (!visit.part?.isCurrent) throw new FeedAbandoned()
+      newRecordCount += visit.newRecordCount ?? 0
+    }
+    for (const evidence of isKnown ? await findLostRows(store, plan, entry, reader, unread) : [])
+      summary.addEvidence(evidence)
+    return { summary, newRecordCount }
+  }
+}
+
+/** After a crash, a row may meet its own record. It repeats another row only if this pass has seen its id. */
+function findRereads({ records }: PageResult, seen: IdCounts): (id: string) => boolean {
+  const repeats = new Set(records.flatMap(({ id }) => (seen.get(id) > 0 ? id : [])))
+  for (const { id } of records) seen.set(id, 1)
+  return (id) => !repeats.has(id)
+}
+
+/** Gives the visit of the sample what the whole feed has shown. Its rejected rows have been counted with their parts. */
+function completeVisit(visit: Visit, cacheRow: CachedPage | undefined, found: PageEvidence): Visit {
+  const sample = visit.result as PageResult
+  const { leftovers, unreadable, unreadTexts } = found
+  return {
+    ...visit,
+    result: { ...sample, rejections: undefined },
+    cacheUpdate: cacheRow && { ...cacheRow, reading: JSON.stringify(sample) },
+    evidence: { ...omit(visit.evidence ?? {}, ['departed']), ...found },
+    doubt: visit.doubt ?? ((leftovers ?? unreadable ?? unreadTexts) ? 'leftovers' : undefined),
+  }
+}

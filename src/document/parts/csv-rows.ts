@@ -1,0 +1,55 @@
+import { escapeRegExp } from 'es-toolkit'
+import type { CsvRows } from '../formats/format.ts'
+import type { FeedLayout, LayoutBuilder, PartRange, RowScanner } from './layout.ts'
+
+// The first and the last rows belong to the frame, since they decide what is a title, a header or a note.
+const LEADING_ROWS = 64
+const TRAILING_ROWS = 24
+
+/** Finds the lines of a CSV file, passing over line breaks in quotes. */
+export class CsvRowScanner implements RowScanner {
+  readonly #layout: LayoutBuilder
+  readonly #tokens: RegExp
+  /** Where the rows begin that may yet turn out to be the last. */
+  readonly #starts = [0]
+  #count = 0
+
+  constructor(layout: LayoutBuilder, delimiter: string) {
+    this.#layout = layout
+    // A quote opens only at the start of a field, perhaps after a byte order mark.
+    const opening = String.raw`"(?<=(?:^(?:\xef\xbb\xbf)?|[\r\n]|${escapeRegExp(delimiter)}) *=?")`
+    this.#tokens = new RegExp(`${opening}[^"]*(?:""[^"]*)*"?|(\\r\\n?|\\n)`, 'g')
+  }
+
+  scan(bytes: Buffer, offset: number, isEnd: boolean): number {
+    let done = 0
+    for (const { 1: lineEnd, index } of bytes.toString('latin1').matchAll(this.#tokens)) {
+      // A carriage return at the end may be followed by a line feed.
+      if (lineEnd === undefined || (!isEnd && index + 1 === bytes.length)) continue
+      done = index + lineEnd.length
+      this.#starts.push(offset + done)
+    }
+    const starts = this.#starts
+    const ready = Math.max(0, starts.length - TRAILING_ROWS)
+    for (let index = 0; index < ready; index++) {
+      if (++this.#count > LEADING_ROWS)
+        this.#layout.addRow(
+          starts[index] as number,
+          starts[index + 1] as number,
+          this.#count > LEADING_ROWS + 1,
+        )
+    }
+    starts.splice(0, ready)
+    return done
+  }
+}
+
+/** The first part gives the frame's leading rows, and the last its trailing ones. */
+export function locateCsvRows({ parts }: FeedLayout, part: PartRange): CsvRows {
+  const count = LEADING_ROWS + part.rows + TRAILING_ROWS
+  return {
+    count,
+    from: part === parts[0] ? 0 : LEADING_ROWS,
+    to: part === parts.at(-1) ? count : count - TRAILING_ROWS,
+  }
+}

@@ -1,0 +1,276 @@
+import { gzipSync } from 'node:zlib'
+import t from 'tap'
+import { openResponse } from '../../src/document/open.ts'
+import { compileTemplate } from '../../src/extract/compile.ts'
+import { startApp } from '../support/app.ts'
+import { eventually } from '../support/client.ts'
+import { spawnServer } from '../support/command.ts'
+import { feedFormats, feedRows, feedTemplate, sendFeed } from '../support/feeds.ts'
+import { counts, mutableSite } from '../support/mutable-site.ts'
+import { onBothDatabases, scratchFolder } from '../support/store.ts'
+
+/** These rows come to more than can be held in memory, so a feed of them is never read whole. */
+const hugeRows = () => feedRows(1100, 20_000)
+
+let made = 0
+async function setUp(t, app, format: string, group = {}) {
+  const site = await mutableSite(t)
+  const name = `feed${++made}`
+  const template = feedTemplate(name, site.origin, format, group)
+  let text = ''
+  function publish(rows, { more = undefined, ...options } = {}) {
+    text = typeof rows === 'string' ? rows : feedFormats[format].write(rows, more)
+    site.pages['/1'] = sendFeed(format, text, options)
+  }
+  async function crawl() {
+    await app.register(template)
+    return app.crawl(name)
+  }
+  /** Compares the stored records with those of the feed read whole. */
+  async function checkRecords() {
+    const url = `${site.origin}/1`
+    const page = await openResponse(
+      { body: Buffer.from(text), contentType: feedFormats[format].type },
+      { tables: true },
+    )
+    const { records } = compileTemplate(template).read(Object.assign(page, { url }))
+    for (const [index, { collection, fields }] of template.extract.entries()) {
+      const names = Object.keys(fields)
+      const describe = (id, values) => JSON.stringify([id, names.map((field) => values[field])])
+      t.same(
+        (await app.records(collection)).map((record) => describe(record._id, record)).sort(),
+        records.flatMap(({ id, group, values }) => (group === index ? describe(id, values) : [])).sort(),
+      )
+    }
+  }
+  return { site, name, template, publish, crawl, checkRecords }
+}
+
+onBothDatabases(t, async (t, engine) => {
+  const app = await startApp(t, { engine })
+
+  t.test('a large feed is stored, confirmed, changed and shortened as a small one is', async (t) => {
+    const { site, name, publish, crawl, checkRecords } = await setUp(t, app, 'json')
+    const rows = feedRows()
+    publish(rows, { etag: '"1"' })
+    const first = await crawl()
+    t.match(first, { status: 'done', pages: { fetched: 1 }, records: counts({ added: 1200 }) })
+    const unchanged = { status: 'done', pages: { unchanged: 1 }, records: counts({ unchanged: 1200 }) }
+    for (const etag of ['"1"', '"2"', '"2"']) {
+      publish(rows, { etag })
+      const again = await crawl()
+      t.match(again, { ...unchanged, health: [{ records: 1200, fields: [{ fillRate: 1 }] }] })
+      t.ok((await app.records(name)).every(({ _meta }) => _meta.lastSeen >= again.startedAt))
+    }
+    t.equal(site.requests.filter((path) => path === '/1').length, 4)
+
+    rows[700].price = 750
+    publish(rows.slice(3).reverse())
+    t.match(await crawl(), { status: 'done', records: counts({ changed: 1, unchanged: 1196, removed: 3 }) })
+    await checkRecords()
+    publish(rows.slice(3, 900))
+    t.match(
+      await crawl(),
+      { status: 'done', records: counts({ unchanged: 897, removed: 300 }) },
+      'now read whole',
+    )
+  })
+
+  t.test('a row or a value that the feed still shows is kept', async (t) => {
+    const { name, publish, crawl } = await setUp(t, app, 'json')
+    const rows = feedRows()
+    publish(rows)
+    await crawl()
+    const { price, ...withoutPrice } = rows[600]
+    const { sku, ...withoutKey } = rows[1100]
+    publish(rows.with(600, { ...withoutPrice, cost: price }).with(1100, { code: sku, ...withoutKey }))
+    for (const _ of [1, 2]) {
+      const result = await crawl()
+      t.match(result, { status: 'partial', records: { removed: 0, changed: 0 }, kept: [{ count: 1 }] })
+      t.match(result.stoppedBecause, /price is no longer read/)
+    }
+    t.equal((await app.records(name)).find((record) => record.sku === 'P601').price, 701)
+  })
+})
+
+const app = await startApp(t)
+
+for (const [format, gzip] of [
+  ['csv', 'file'],
+  ['jsonl', 'encoding'],
+  ['json', ''],
+  ['xml', 'file'],
+]) {
+  t.test(
+    `${format} over the limit of a page gives the records of the whole, and loses none if cut off`,
+    async (t) => {
+      const { site, publish, crawl, checkRecords } = await setUp(t, app, format)
+      const rows = hugeRows()
+      publish(rows, { gzip })
+      t.match(await crawl(), { status: 'done', records: counts({ added: 1100 }) })
+      await checkRecords()
+
+      const text = feedFormats[format].write(rows)
+      site.pages['/1'] = (_request, response) => {
+        response.writeHead(200, { 'content-type': feedFormats[format].type })
+        response.write(text.slice(0, -100_000), () => response.destroy())
+      }
+      t.match(await crawl(), { status: 'failed', records: counts({}), kept: [{ count: 1100 }] })
+      // This time HTTP does not show the cut.
+      publish(text.slice(0, -100_000))
+      t.match(await crawl(), { status: /failed|held/, pages: { failed: 1 }, records: { removed: 0 } })
+      publish(rows, { gzip })
+      t.match(await crawl(), { status: 'done', records: counts({ unchanged: 1100 }) })
+    },
+  )
+}
+
+t.test('a small file in gzip is read too', async (t) => {
+  const body = gzipSync('sku,price\nP1,5\n')
+  t.match((await openResponse({ body }, { tables: true })).text, /<td>P1<\/td>/)
+  await t.rejects(
+    openResponse({ body: body.subarray(0, -12) }, { tables: true }),
+    /gzip file is damaged or cut short/,
+  )
+})
+
+t.test('values after the rows, a parent for the whole feed and children of its rows are read', async (t) => {
+  const fields = { currency: { css: 'currency', scope: 'page' } }
+  const { name, template, publish, crawl, checkRecords } = await setUp(t, app, 'xml', { fields })
+  Object.assign(template.extract[0], { parent: `${name}_shops` })
+  template.extract.unshift({ collection: `${name}_shops`, fields: { day: 'day' } })
+  template.extract.push({
+    collection: `${name}_tags`,
+    parent: name,
+    each: 'tag',
+    fields: { tag: { attr: 'is' } },
+  })
+  const rows = hugeRows().map((row) => ({ ...row, tags: '<tag is="a"/><tag is="a"/>' }))
+  publish(rows, { more: { currency: 'EUR', day: 'Monday' } })
+  t.match(await crawl(), { status: 'done', duplicates: 0, records: counts({ added: 3301 }) })
+  await checkRecords()
+})
+
+t.test('equal rows with no key are numbered across parts', async (t) => {
+  const { publish, crawl, checkRecords } = await setUp(t, app, 'jsonl', { key: undefined })
+  const rows = feedRows(400)
+  publish([...rows, ...rows, ...rows])
+  t.match(await crawl(), { status: 'done', duplicates: 0, records: counts({ added: 1200 }) })
+  await checkRecords()
+})
+
+t.test('a key that repeats in another part is a duplicate or a collision, in every crawl', async (t) => {
+  const fields = { tags: { json: 'tags', list: true } }
+  const { publish, crawl, checkRecords } = await setUp(t, app, 'json', { fields })
+  const rows = feedRows().map((row) => ({ ...row, tags: ['b'] }))
+  publish([...rows, { ...rows[0], tags: ['a'] }, { ...rows[1], price: 1 }], { etag: '"1"' })
+  for (const records of [{ added: 1200 }, { unchanged: 1200 }]) {
+    t.match(await crawl(), { status: 'partial', duplicates: 1, records: counts({ ...records, rejected: 1 }) })
+    await checkRecords()
+  }
+})
+
+t.test('a late value that contradicts the locale counts for the earlier parts', async (t) => {
+  const fields = { day: { column: 'day', type: 'date' } }
+  const { name, publish, crawl, checkRecords } = await setUp(t, app, 'csv', { fields })
+  publish(feedRows(1500).map((row, index) => ({ ...row, day: index === 1300 ? '13/04/2027' : '03/04/2027' })))
+  for (const _ of [1, 2]) t.match(await crawl(), { problemCount: 1500 })
+  t.same(new Set((await app.records(name)).map(({ day }) => day)), new Set([null]))
+  await checkRecords()
+})
+
+t.test('a fault is reported with its line in the feed', async (t) => {
+  const rows = hugeRows()
+  const csv = await setUp(t, app, 'csv')
+  csv.publish(rows.with(800, { ...rows[800], name: 'Lamp, red' }))
+  t.match(await csv.crawl(), {
+    status: 'partial',
+    records: { added: 1099 },
+    problems: [{ message: /line 802 has 5/ }],
+  })
+  const lines = await setUp(t, app, 'jsonl')
+  lines.publish(feedFormats.jsonl.write(rows).replace('"P801",', '"P801"'))
+  t.match(await lines.crawl(), { status: 'partial', stoppedBecause: /not valid at line 801:/ })
+})
+
+t.test('a template that needs the whole feed gets it, or else is told why not', async (t) => {
+  const fields = { first: { json: '$.items[0].name', scope: 'page' } }
+  const { publish, crawl, checkRecords } = await setUp(t, app, 'json', { fields })
+  publish(feedRows())
+  t.match(await crawl(), { status: 'done', records: counts({ added: 1200 }) })
+  await checkRecords()
+  publish(hugeRows())
+  t.match(await crawl(), {
+    status: 'failed',
+    records: counts({}),
+    stoppedBecause: /limit of 20 MB, and it cannot be read in parts: the field \w+\.first differs/,
+  })
+})
+
+t.test('a value that turns out to depend on a middle part is read from the whole after all', async (t) => {
+  const fields = { sale: { json: '$..sale', scope: 'page' } }
+  const { publish, crawl, checkRecords } = await setUp(t, app, 'json', { fields })
+  const rows = feedRows()
+  publish(rows.with(700, { ...rows[700], sale: 'yes' }))
+  t.match(await crawl(), { status: 'done', duplicates: 0, records: counts({ added: 1200 }) })
+  await checkRecords()
+})
+
+t.test('`next` is followed, and a total is checked against all the rows', async (t) => {
+  const { site, template, publish, crawl } = await setUp(t, app, 'json')
+  Object.assign(template, { discover: { type: 'links', start: `${site.origin}/1`, next: '$.next' } })
+  const rows = feedRows(2400)
+  publish(rows.slice(0, 1200), { more: { next: '/2', total: 2400 } })
+  site.pages['/2'] = sendFeed('json', feedFormats.json.write(rows.slice(1200), { total: 2400 }))
+  t.match(await crawl(), { status: 'done', pages: { fetched: 2 }, records: counts({ added: 2400 }) })
+  t.match(await crawl(), { status: 'done', pages: { unchanged: 2 }, records: counts({ unchanged: 2400 }) })
+  publish(rows.slice(0, 1200), { more: { total: 2400 } })
+  t.match(await crawl(), {
+    status: 'partial',
+    stoppedBecause: /stopped early.*1,?200/,
+    records: { removed: 0 },
+  })
+})
+
+t.test('the health check holds a feed that has lost a field', async (t) => {
+  const { name, publish, crawl } = await setUp(t, app, 'csv')
+  publish(feedRows())
+  await crawl()
+  await crawl()
+  publish(feedRows().map((row) => ({ ...row, price: '' })))
+  t.match(await crawl(), { status: 'held', collapses: [{ field: 'price' }], records: { changed: 0 } })
+  t.ok((await app.records(name)).every(({ price }) => price > 100))
+})
+
+t.test('a bomb, and a feed that announces too much, are refused', async (t) => {
+  const { site, publish, crawl } = await setUp(t, app, 'csv')
+  site.pages['/1'] = (_request, response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync(`sku\n${'1\n'.repeat(2e7)}`))
+  t.match(await crawl(), { status: 'failed', stoppedBecause: /unpacks to over 300 times its size/ })
+  site.pages['/1'] = (_request, response) => response.writeHead(200, { 'content-length': 3e9 }).write('sku\n')
+  t.match(await crawl(), { status: 'failed', stoppedBecause: /over the limit of 2048 MB/ })
+  publish(feedRows(2))
+  t.match(await crawl(), { status: 'done' })
+})
+
+for (const [what, day] of [
+  ['goes on', 1],
+  ['starts over, as it has changed', 2],
+]) {
+  t.test(`after a crash a feed ${what}, and no row counts twice`, async (t) => {
+    const [site, DATA] = [await mutableSite(t), scratchFolder()]
+    const rows = feedRows(12_000, 400)
+    const publish = (more) =>
+      Object.assign(site.pages, { '/1': sendFeed('xml', feedFormats.xml.write(rows, more)) })
+    publish({ day: 1 })
+    const first = await spawnServer(t, { DATA })
+    await first.register(feedTemplate('feed', site.origin, 'xml'))
+    const { id } = await first.post('/v1/crawls', { template: 'feed' })
+    await eventually(async () => (await first.get(`/v1/crawls/${id}`)).records.added > 0)
+    await first.stop('SIGKILL')
+    publish({ day })
+    const second = await spawnServer(t, { DATA })
+    t.match(await second.ended(id), { status: 'done', duplicates: 0, records: counts({ added: 12_000 }) })
+    t.match(await second.get('/v1/collections/feed'), { count: 12_000 })
+  })
+}
