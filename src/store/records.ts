@@ -3,6 +3,7 @@ import { sql } from 'kysely'
 import type { Values } from '../extract/types.ts'
 import type { SqlValue } from './backend.ts'
 import { BATCH_ROWS, scanByKey } from './scan.ts'
+import { NewRecordBatch } from './sqlite/new-record-batch.ts'
 import { upsertClause, type WriteContext } from './store.ts'
 import type { ChangeKind, RecordRow } from './tables.ts'
 
@@ -36,62 +37,67 @@ export async function notifyRecordsChanged(writer: WriteContext): Promise<void> 
   writer.signal('records')
 }
 
-/** Writes records and their history. `crawl` is null for an admin's change. */
-export async function writeRecords(
-  writer: WriteContext,
-  writes: RecordWrite[],
-  crawl: number | null,
-): Promise<void> {
-  if (writes.length === 0) return
-  const firstSeq = await writer.reserve('seq', writes.length)
-  const now = Date.now()
-  const changes: SqlValue[][] = []
-  const rows = writes.map((write, index): SqlValue[] => {
-    const seq = write.seq ?? firstSeq + index
-    const num = write.num ?? seq
-    const { change, fields } = write
-    if (change)
-      changes.push([
-        seq,
-        num,
-        change.kind,
-        now,
-        crawl,
-        fields,
-        change.previous ? JSON.stringify(change.previous) : null,
-        change.role ?? null,
-      ])
-    const { collection, template, first_seen, id, parent_id, url, page_key, last_seen, removed_at } = write
-    return [
-      num,
-      collection,
-      template,
-      first_seen,
-      id,
-      parent_id,
-      fields,
-      url,
-      page_key,
-      write.crawl,
-      last_seen,
-      removed_at,
-      seq,
-    ]
-  })
-  await writer.insertRows('records', RECORD_COLUMNS, rows, OVERWRITE)
-  await writer.insertRows('changes', CHANGE_COLUMNS, changes)
-  // Copying inside the database spares sending each new record twice.
-  await writer.db
+function toRow(num: number, seq: number, write: RecordWrite): SqlValue[] {
+  const { collection, template, first_seen, id, parent_id, fields, url, page_key, crawl, last_seen } = write
+  return [
+    num,
+    collection,
+    template,
+    first_seen,
+    id,
+    parent_id,
+    fields,
+    url,
+    page_key,
+    crawl,
+    last_seen,
+    write.removed_at,
+    seq,
+  ]
+}
+
+/** Copying inside the database spares sending each new record twice. */
+async function startHistories({ db }: WriteContext, firstNum: number): Promise<void> {
+  await db
     .insertInto('changes')
     .columns(['seq', 'record', 'kind', 'at', 'crawl', 'fields'])
     .expression((query) =>
       query
         .selectFrom('records')
         .select(['seq', 'num', sql.lit('added').as('kind'), 'first_seen', 'crawl', 'fields'])
-        .where('num', '>=', firstSeq),
+        .where('num', '>=', firstNum),
     )
     .execute()
+}
+
+/** Writes records and their history, and returns their numbers. `crawl` is null for an admin's change. */
+export async function writeRecords(
+  writer: WriteContext,
+  writes: RecordWrite[],
+  crawl: number | null,
+): Promise<number[]> {
+  if (writes.length === 0) return []
+  const firstSeq = await writer.reserve('seq', writes.length)
+  const now = Date.now()
+  const rows: SqlValue[][] = []
+  const changes: SqlValue[][] = []
+  const batch = writer.engine === 'sqlite' ? new NewRecordBatch() : undefined
+  const nums = writes.map((write, index) => {
+    const { seq = firstSeq + index, num = seq, change, fields } = write
+    if (batch && write.num === undefined) batch.add(num, write)
+    else rows.push(toRow(num, seq, write))
+    if (change) {
+      const previous = change.previous ? JSON.stringify(change.previous) : null
+      changes.push([seq, num, change.kind, now, crawl, fields, previous, change.role ?? null])
+    }
+    return num
+  })
+  await writer.insertRows('records', RECORD_COLUMNS, rows, OVERWRITE)
+  await batch?.insert(writer.db)
+  await writer.insertRows('changes', CHANGE_COLUMNS, changes)
+  await startHistories(writer, firstSeq)
   await notifyRecordsChanged(writer)
+  return nums
 }
 
 /** Notes that records were seen again just as they are. */
