@@ -9,6 +9,13 @@ import { connectMeili, type MeiliEndpoint, unwrapCause } from './meili/client.ts
 const REQUEST_TIMEOUT_MS = 10_000
 /** A round has a fixed cost, so writes are left to gather between two. */
 const DEBOUNCE_MS = 200
+/**
+ * Meilisearch rebuilds parts of an index for each batch, so a fast crawl is indexed in half the time if its writes
+ * gather for some seconds. They do so for as long as each step brings this many.
+ */
+const BURST_WRITES = 1000
+const BURST_STEP_MS = 500
+const MAX_BURST_MS = 5000
 /** With no signal, a round still looks for a Meilisearch that was wiped, and for writes whose signal was lost. */
 const IDLE_MS = 3000
 const RETRY_MS = 500
@@ -77,9 +84,8 @@ export function startIndexer({
     release([...waiters])
   }
 
-  /** Whether the indexes reached what the store held at its start. */
-  async function round(present: Waiter[]): Promise<boolean> {
-    const head = await store.counter('seq')
+  /** Whether the indexes reached `head`, which the store had at its start. */
+  async function round(present: Waiter[], head: number): Promise<boolean> {
     for (const waiter of present) waiter.seq ??= head
     const reached = await sync.round(head)
     await saveIndexingError(store, sync.error)
@@ -89,14 +95,28 @@ export function startIndexer({
     return reached >= head
   }
 
+  async function waitOutBurst(seq: number, deadline: number): Promise<void> {
+    for (let before = seq; Date.now() < deadline && waiters.size === 0 && !isStopped; ) {
+      const head = await store.counter('seq')
+      if (head - before < BURST_WRITES) return
+      before = head
+      await urgent.wait(BURST_STEP_MS)
+    }
+  }
+
   async function run(): Promise<void> {
     // Nobody knows how far the indexes fell behind while no indexer ran.
     await sync.markLagging().catch((error) => log.error(error, SAVE_FAILED))
     while (!isStopped) {
       try {
-        if (!(await round([...waiters]))) continue
+        const [startedAt, present] = [Date.now(), [...waiters]]
+        const head = await store.counter('seq')
+        if (!(await round(present, head))) continue
+        const duration = Date.now() - startedAt
         await urgent.wait(DEBOUNCE_MS)
         await work.wait(IDLE_MS)
+        // Writes have been gathering during the round too.
+        await waitOutBurst(head, Date.now() + MAX_BURST_MS - duration)
       } catch (error) {
         if (isStopped) break
         await reportBlocked(errorMessage(unwrapCause(error)))

@@ -20,6 +20,12 @@ export function isDigit(character: string | undefined): boolean {
   return character !== undefined && character >= '0' && character <= '9'
 }
 
+/** The position of the first digit, or -1. */
+export function findDigit(text: string): number {
+  for (let position = 0; position < text.length; position++) if (isDigit(text[position])) return position
+  return -1
+}
+
 /** The last is the zero-width non-joiner, which Persian writes inside words. */
 const PUNCTUATION = "-_./'&\u200c"
 const SEPARATORS = {
@@ -70,7 +76,7 @@ export function splitWords(folded: string): Word[] {
   for (let run = RUN.exec(folded); run; run = RUN.exec(folded)) {
     const { 0: text, 1: spaceless, index: start } = run
     const last = words[words.length - 1]
-    const kind = spaceless ? 'spaceless' : /\d/.test(text) ? 'code' : 'plain'
+    const kind = spaceless ? 'spaceless' : findDigit(text) >= 0 ? 'code' : 'plain'
     if (last && start === end && (last.kind === 'spaceless') === (kind === 'spaceless')) {
       last.text += text
       if (kind === 'code') last.kind = kind
@@ -88,7 +94,13 @@ export function splitWords(folded: string): Word[] {
 
 /** Its runs of letters and of digits. A code is found by each, so that 5101 finds MU5101. */
 export function splitCode(code: string): string[] {
-  return code.match(/\d+|\D+/g) ?? []
+  const parts: string[] = []
+  for (let start = 0, end = 1; start < code.length; end++) {
+    if (end < code.length && isDigit(code[end]) === isDigit(code[start])) continue
+    parts.push(code.slice(start, end))
+    start = end
+  }
+  return parts
 }
 
 export function shortenWord(text: string): string {

@@ -1,9 +1,11 @@
+import { LRUCache } from 'lru-cache'
 import { listInflections } from '../../query/text/grammar.ts'
 import { foldWords, toCanonicalCharacter } from '../../query/text/letters.ts'
 import type { Term } from '../../query/text/terms.ts'
 import { areThousands } from '../../query/text/thousands.ts'
 import {
   areInitials,
+  findDigit,
   isDigit,
   MAX_JOINED_LENGTH,
   MIN_JOINED_DIGITS,
@@ -35,9 +37,10 @@ function encodeCharacter(character: string): string {
 
 /** Meilisearch would divide a token at a sign, and where its script changes. */
 function escapeText(text: string): string {
-  return text
-    .replace(/[^a-z0-9]/gu, (character) => ESCAPE_MARK + encodeCharacter(character))
-    .slice(0, MAX_CODE_TOKEN_LENGTH)
+  const escaped = /[^a-z0-9]/.test(text)
+    ? text.replace(/[^a-z0-9]/gu, (character) => ESCAPE_MARK + encodeCharacter(character))
+    : text
+  return escaped.slice(0, MAX_CODE_TOKEN_LENGTH)
 }
 
 function encodeSpaceless(characters: string[]): string {
@@ -54,7 +57,7 @@ function encodeSymbol(text: string): string {
  */
 function encodeCode(code: string): string {
   const text = shortenWord(code)
-  const letters = text.search(/\d/)
+  const letters = findDigit(text)
   if (letters < 0 || (text.length < MIN_JOINED_DIGITS && !/\D/.test(text))) return text
   const escaped = escapeText(text)
   const head = MIN_TYPO_LENGTH - 1
@@ -71,8 +74,9 @@ export interface Tokens {
 }
 
 function addCode(codes: Set<string>, code: string): void {
-  codes.add(encodeCode(code))
-  for (const part of splitCode(code)) {
+  const parts = splitCode(code)
+  if (parts.length > 1) codes.add(encodeCode(code))
+  for (const part of parts) {
     codes.add(encodeCode(part))
     // For the shorter numbers that it begins with.
     if (part.length >= MIN_JOINED_DIGITS && isDigit(part[0]))
@@ -82,11 +86,13 @@ function addCode(codes: Set<string>, code: string): void {
 
 /** Adds the word at a position as one with the next, with the next two, and so on while separators join them. */
 function addJoined(codes: Set<string>, words: Word[], position: number): void {
-  let joined = words[position]?.text ?? ''
+  const { kind, text: own } = words[position] as Word
+  let joined = own
   for (let next = position + 1; words[next]?.separator && joined.length < MAX_JOINED_LENGTH; next++) {
     joined += words[next]?.text.slice(0, MAX_JOINED_LENGTH)
     const [first = ''] = splitCode(joined)
-    for (const text of first === joined ? [joined] : [joined, first]) {
+    const isKnown = first === joined || (first === own && kind === 'plain')
+    for (const text of isKnown ? [joined] : [joined, first]) {
       if (
         text.length < MIN_JOINED_DIGITS &&
         !/\D/.test(text) &&
@@ -99,10 +105,16 @@ function addJoined(codes: Set<string>, words: Word[], position: number): void {
   }
 }
 
+const inflections = new LRUCache<string, string[]>({
+  maxSize: 200_000,
+  sizeCalculation: (_others, word) => word.length,
+  memoMethod: listInflections,
+})
+
 /** Most singulars and plurals are one typo apart, and need no token: those of a longer word that only takes an s. */
 function addInflections(codes: Set<string>, word: string): void {
   if (word.length >= MIN_TYPO_LENGTH - 1 && !'hosxyz'.includes(word.slice(-1))) return
-  for (const other of listInflections(word))
+  for (const other of inflections.peek(word) ?? inflections.memo(word))
     if (other.length < MIN_TYPO_LENGTH || Math.abs(other.length - word.length) > 1) codes.add(other)
 }
 
@@ -121,8 +133,8 @@ export function tokenize(value: string, maxCodes: number): Tokens {
   const all = splitWords(folded)
   const words: string[] = []
   const codes = new Set<string>()
-  for (const [position, word] of all.entries()) {
-    if (codes.size > maxCodes) break
+  for (let position = 0; position < all.length && codes.size <= maxCodes; position++) {
+    const word = all[position] as Word
     const { kind, text, start, suffix } = word
     if (kind === 'spaceless') {
       addSpaceless(codes, text)
@@ -135,9 +147,10 @@ export function tokenize(value: string, maxCodes: number): Tokens {
     }
     addJoined(codes, all, position)
     if (suffix) codes.add(encodeSymbol(shortenWord(text) + suffix))
-    if (folded[start - 1] === '.' && !isDigit(text[0]))
+    if (start > 0 && folded[start - 1] === '.' && !isDigit(text[0]))
       codes.add(encodeSymbol(`.${shortenWord(splitCode(text)[0] as string)}`))
-    if (areInitials(all[position - 1], word)) codes.add(encodeSymbol(`${all[position - 1]?.text}&${text}`))
+    if (word.separator && areInitials(all[position - 1], word))
+      codes.add(encodeSymbol(`${all[position - 1]?.text}&${text}`))
   }
   return { words, codes: [...codes] }
 }

@@ -11,7 +11,7 @@ const BYTES_PER_READ = 8_000_000
 /** Far below the 100 MB that Meilisearch takes. */
 const BATCH_CHARACTERS = 4_000_000
 /** Then the other collections have their turn, and the progress is saved. */
-const ROWS_PER_ROUND = 100_000
+const ROWS_PER_ROUND = 300_000
 const CHARACTERS_PER_ROUND = 200_000_000
 
 export interface Upload extends Pick<SearchIndex, 'seq' | 'partial'> {
