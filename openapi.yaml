@@ -4435,6 +4435,9 @@ components:
             - type: string
             - type: "null"
           description: "With `currency`: the day of the newest rate"
+        prunedUntil:
+          type: string
+          description: History has been pruned up to this time, and only later samples count
         series:
           type: array
           items:

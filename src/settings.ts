@@ -27,9 +27,12 @@ export interface Settings {
   logLevel: string
   /** Most requests at once from this process for one crawl. */
   workerConnections: number
+  /** Older history is pruned. Where absent, all is kept. */
+  historyMaxAgeMs?: number
 }
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 
 export function readSettings(environment: NodeJS.ProcessEnv = process.env): Settings {
   const text = (name: string): string | undefined => environment[`GLEANERY_${name}`]?.trim() || undefined
@@ -57,6 +60,14 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     const value = text(name)
     return value === undefined || pattern.test(value) ? value : refuse(name, expected)
   }
+  const duration = (name: string): number | undefined => {
+    const value = matching(
+      name,
+      /^[1-9]\d{0,5}[smhd]$/,
+      'a whole number and one of d, h, m or s, such as 90d',
+    )
+    return value === undefined ? undefined : Number.parseInt(value, 10) * (UNIT_MS[value.slice(-1)] as number)
+  }
 
   return {
     host: text('HOST') ?? '127.0.0.1',
@@ -76,5 +87,6 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     trustProxy: list('TRUST_PROXY'),
     logLevel: choice('LOG_LEVEL', 'info', LOG_LEVELS),
     workerConnections: integer('WORKER_CONNECTIONS', 256, 1, 4096),
+    historyMaxAgeMs: duration('HISTORY_MAX_AGE'),
   }
 }

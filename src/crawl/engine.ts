@@ -14,6 +14,7 @@ import { openLocalQueue, type WorkQueue } from './dispatch.ts'
 import { startMatcher } from './matching/matcher.ts'
 import type { CrawlDeps } from './page-worker.ts'
 import type { CrawlPlan } from './plan.ts'
+import { keepPruning } from './prune-history.ts'
 import { ExtractorPool } from './visit/extractor-pool.ts'
 import { deliverWebhooks } from './webhooks/deliver.ts'
 
@@ -25,8 +26,8 @@ export interface EngineOptions extends CoordinatorOptions {
 }
 
 /**
- * All background work, until `stop` is aborted: crawls, schedules, matching, indexing and webhooks. It hears from the
- * API only through the store.
+ * All background work, until `stop` is aborted: crawls, schedules, matching, indexing, webhooks and pruning. It hears
+ * from the API only through the store.
  */
 export async function runEngine(
   options: EngineOptions,
@@ -69,6 +70,7 @@ export async function runEngine(
       matcher.stopped,
       coordinateCrawls({ ...deps, store, models, indexer, matcher, openQueue }, log, until, leadOptions),
       deliverWebhooks(store, fetcher, log, until),
+      settings.historyMaxAgeMs && keepPruning(store, settings.historyMaxAgeMs, log, until),
       // The next leader's indexer may start before the crawls here have wound down.
       new Promise((resolve) => addAbortListener(until, resolve)).then(indexer.stop),
     ])

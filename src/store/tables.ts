@@ -67,7 +67,7 @@ export interface ChangeRow {
    * that the record is in another entity.
    */
   role: 'rekeyed' | 'erased' | 'matched' | null
-  /** Set only where the entity changes. */
+  /** Set where the entity changes, and on the version that pruning has kept. */
   new_entity: number | null
   /** What the record's id, parent and collection were at the time, once one of them has changed. */
   former_id: string | null
@@ -189,9 +189,11 @@ export interface StagedRow {
 /**
  * `seq` is the write sequence. `records` rises with every commit that alters what a query could return,
  * `lastSeen` included, and `catalog` with every change of a template or collection. `plain_cursors` is the
- * last `seq` that version 0.1 could have given as a cursor.
+ * last `seq` that version 0.1 could have given as a cursor. The last two are the `PrunedPoint`, and are absent until
+ * history is pruned.
  */
-export type CounterName = 'seq' | 'records' | 'catalog' | 'crawl' | 'plain_cursors'
+export type CounterName =
+  'seq' | 'records' | 'catalog' | 'crawl' | 'plain_cursors' | 'pruned_seq' | 'pruned_at'
 
 export interface WebhookRow {
   id: string

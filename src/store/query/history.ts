@@ -4,6 +4,7 @@ import type { QueryCollection } from '../../query/fields.ts'
 import { describeValue, readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
 import { isFiltered } from '../../query/scope.ts'
+import { loadPrunedPoint } from '../pruned.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import type { ChangeRow } from '../tables.ts'
 import type { Sql } from './dialect.ts'
@@ -69,6 +70,16 @@ function versionsSql(reader: DbContext, { name, scope }: NamedScope): Sql {
     where ${is_visible} or (kind = 'changed' and ${was_visible})) as versions`
 }
 
+/** A record's versions are pruned oldest first, so while the cursor's own is there, all later ones are. */
+async function refusePrunedCursor(reader: DbContext, seq: number): Promise<void> {
+  if (seq === 0 || seq > (await loadPrunedPoint(reader)).seq) return
+  if (!(await reader.db.selectFrom('changes').select('seq').where('seq', '=', seq).executeTakeFirst()))
+    rejectQuery(
+      'cursor',
+      'is from before the point to which history has been pruned. Start again without a cursor',
+    )
+}
+
 export async function readHistory(
   reader: QueryContext,
   collection: NamedScope,
@@ -85,6 +96,7 @@ export async function readHistory(
       order by seq limit ${limit + 1}`,
     MAX_PAGE_BYTES,
   )
+  await refusePrunedCursor(reader, Number(after))
   const page = rows.slice(0, limit)
   return {
     versions: page.map((row) => toVersion(hideOutsideScope(row))),

@@ -201,6 +201,9 @@ export const SeriesAnswer = Type.Object({
   field: Type.String(),
   interval: Interval,
   ...conversionReport,
+  prunedUntil: Type.Optional(
+    Type.String({ description: 'History has been pruned up to this time, and only later samples count' }),
+  ),
   series: Type.Array(Type.Object({ group: Nullable(Scalar), points: Type.Array(Point) })),
 })
 export type SeriesAnswer = Static<typeof SeriesAnswer>

@@ -5,6 +5,7 @@ import { rejectQuery } from '../../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../../query/limits.ts'
 import { isFiltered } from '../../../query/scope.ts'
 import { RECORDS_PER_TURN, waitForTurn } from '../../../threads/event-loop-turns.ts'
+import { loadPrunedPoint } from '../../pruned.ts'
 import type { DbContext, QueryContext } from '../../store.ts'
 import type { ChangeRow, RecordRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
@@ -228,13 +229,13 @@ export async function readChanges(
   cursor: unknown,
   limit: number,
 ): Promise<ChangesAnswer> {
-  const { changes, reached, more } = await readChangesAfter(
-    reader,
-    scope,
-    await readFeedCursor(reader, cursor),
-    limit,
-  )
-  const next = await writeFeedCursor(reader, reached)
+  const pruned = (await loadPrunedPoint(reader)).seq
+  const after = await readFeedCursor(reader, cursor, pruned)
+  const { changes, reached, more } = await readChangesAfter(reader, scope, after, limit)
+  const next = await writeFeedCursor(reader, reached, pruned)
+  // Pruning may have taken changes from under this read.
+  if ((await loadPrunedPoint(reader)).seq > Math.max(pruned, after))
+    return readChanges(reader, scope, cursor, limit)
   // Checked last, so that an edit cannot slip in between the check and the new cursor.
   await refuseLostCursor(reader, scope, cursor)
   return { changes, next, more }

@@ -21,7 +21,7 @@ export function listAncestorLevels({ filter, depth }: FilterLevel): FilterLevel[
 }
 
 /** For a query on `changes`: the record's `entity` as that change left it. */
-const entityAtChangeSql: Sql = sql`(select new_entity from changes as moves
+export const entityAtChangeSql: Sql = sql`(select new_entity from changes as moves
   where moves.record = changes.record and moves.seq <= changes.seq and moves.new_entity is not null
   order by moves.seq desc limit 1)`
 

@@ -32,13 +32,14 @@ async function selectCrawlDays(
   { db }: DbContext,
   template: string,
   toDay: (at: number) => number,
+  prunedAt: number,
 ): Promise<CrawlDay[]> {
   const crawls = await db
     .selectFrom('crawls')
     .select(['id', 'started_at'])
     .where('template', '=', template)
     .where('status', 'in', ['running', 'done', 'partial'])
-    .where('started_at', 'is not', null)
+    .where('started_at', '>', prunedAt)
     .orderBy('started_at')
     .execute()
   return crawls
@@ -53,13 +54,14 @@ function kindSql(reader: DbContext, { name, scope }: NamedScope): Sql {
     where feed.seq = versions.seq and ${visibilitySql(reader, name, scope).is_visible}) then kind else 'removed' end)`
 }
 
-/** Tallies records' changes, and the value that they kept on each day on which they were crawled. */
+/** Tallies records' changes, and the value that they kept on each day on which they were crawled, after `prunedAt`. */
 export function createHistoryAggregator(
   reader: DbContext,
   collection: NamedScope,
   columns: Sql,
   toDay: (at: number) => number,
   aggregator: SeriesAggregator,
+  prunedAt: number,
 ): (records: TrackedRecord[]) => Promise<void> {
   const crawlDaysByTemplate = new Map<string, CrawlDay[]>()
 
@@ -78,7 +80,7 @@ export function createHistoryAggregator(
       carryUntil(Math.min(at, last_seen), crawl)
       kept = kind === 'removed' ? null : value
       keptCurrency = currency
-      if (kept !== null) aggregator.add(group, toDay(at), at, kept, currency)
+      if (kept !== null && at > prunedAt) aggregator.add(group, toDay(at), at, kept, currency)
     }
     carryUntil(last_seen, null)
   }
@@ -95,7 +97,8 @@ export function createHistoryAggregator(
     for (const row of rows) changes.get(row.record)?.push(row)
     for (const record of records) {
       const crawlDays =
-        crawlDaysByTemplate.get(record.template) ?? (await selectCrawlDays(reader, record.template, toDay))
+        crawlDaysByTemplate.get(record.template) ??
+        (await selectCrawlDays(reader, record.template, toDay, prunedAt))
       crawlDaysByTemplate.set(record.template, crawlDays)
       follow(record, changes.get(record.num) ?? [], crawlDays)
     }

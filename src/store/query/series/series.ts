@@ -4,6 +4,7 @@ import { describeValue, readDate, readText, rejectQuery } from '../../../query/i
 import { resolveToday } from '../../../query/today.ts'
 import { parseWhere } from '../../../query/where.ts'
 import { fieldTypes } from '../../../types/registry.ts'
+import { loadPrunedPoint } from '../../pruned.ts'
 import type { Collection } from '../../shapes.ts'
 import type { DbContext } from '../../store.ts'
 import { dialects, type Sql } from '../dialect.ts'
@@ -107,6 +108,7 @@ export async function readSeries(
     }
   }
 
+  const prunedAt = dateField ? 0 : (await loadPrunedPoint(reader)).at
   if (dateField) {
     const columns = sql`${amount}, ${valueSql(dialect, dateField)} as date`
     type Dated = { value: number | null; currency: string | null; date: string | number | null }
@@ -129,17 +131,26 @@ export async function readSeries(
       conditions.push(
         sql`num = ${await findRecordNum(reader, collection, readText(request.record, 'record'))}`,
       )
-    const readHistories = createHistoryAggregator(reader, collection, amount, toDay, aggregator)
+    const readHistories = createHistoryAggregator(reader, collection, amount, toDay, aggregator, prunedAt)
     for await (const records of readPages<TrackedRecord>(
       sql`template, last_seen`,
       conditions,
       HISTORY_PAGE_SIZE,
     ))
       await readHistories(records)
+    // Pruning may have taken versions from under this read.
+    if ((await loadPrunedPoint(reader)).at > prunedAt)
+      return readSeries(reader, request, collection, collections)
   }
   const report = field.conversion && {
     unconverted: aggregator.unconverted,
     ratesDate: field.conversion.ratesDate,
   }
-  return { field: field.name, interval, ...report, series: aggregator.series() }
+  return {
+    field: field.name,
+    interval,
+    ...report,
+    ...(prunedAt > 0 && { prunedUntil: new Date(prunedAt).toISOString() }),
+    series: aggregator.series(),
+  }
 }
