@@ -4,6 +4,8 @@ import { expandEntities } from './entities.ts'
 import { checkDepth, pageError } from './limits.ts'
 
 const XML_NAMESPACE = 'xml'
+/** An object that inherits from this has no `constructor` either, and is a third the size of one with no prototype. */
+const NO_ATTRIBUTES = Object.freeze(Object.create(null))
 
 /** Builds the tree that the tags spell out, with none of HTML5's corrections. */
 class LiteralHandler extends DomHandler {
@@ -16,7 +18,7 @@ class LiteralHandler extends DomHandler {
 
   override onopentag(name: string, attribs: Record<string, string>): void {
     checkDepth(this.tagStack.length)
-    super.onopentag(name, Object.assign(Object.create(null), attribs))
+    super.onopentag(name, Object.assign(Object.create(NO_ATTRIBUTES), attribs))
     ;(this.tagStack.at(-1) as Element).namespace = this.#namespace
   }
 

@@ -1,6 +1,7 @@
 import { render } from 'dom-serializer'
 import type { Document, ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
+import { LESS_THAN, skipSpace } from '../document/bytes.ts'
 import { stripByteOrderMark } from '../document/document.ts'
 import { toUtf8 } from '../document/formats/html.ts'
 import { skimHtml } from '../document/html.ts'
@@ -19,6 +20,13 @@ import type { Page, Problem } from './types.ts'
 const BASE = compileSelector('base[href]')
 
 const QUOTED_NUMERALS = /(?<="-?)\d+\.\d+(?=")/g
+
+/** Whether a response is no markup, whatever its type says. A page that begins with a tag is not even decoded. */
+function isText(page: Page): boolean {
+  if (page.kind === 'text') return true
+  if (page.utf8 && page.utf8[skipSpace(page.utf8, 0)] === LESS_THAN) return false
+  return /^\s*[[{]/.test(page.text) && /[\]}]$/.test(page.text.trimEnd())
+}
 
 /** A page while it is read. Each view of it is made once, and only if a rule asks for it. */
 export class OpenPage {
@@ -102,9 +110,10 @@ export class OpenPage {
   /** Whether a numeral is a whole string in the page's JSON-LD. */
   isInJsonLd(numeral: string): boolean {
     const numerals = this.memo(QUOTED_NUMERALS, () => {
-      const { kind, text } = this.page
+      const { page } = this
+      const { kind } = page
       const scripts = kind === 'html' ? DATA_SCRIPTS.all(this.document).filter(isJsonLd).map(rawText) : []
-      const sources = kind === 'json' && text.includes('"@context"') ? [text] : scripts
+      const sources = kind === 'json' && page.text.includes('"@context"') ? [page.text] : scripts
       return new Set(sources.flatMap((source) => source.match(QUOTED_NUMERALS) ?? []))
     })
     return numerals.has(numeral)
@@ -112,11 +121,10 @@ export class OpenPage {
 
   /** Matches in a JSON response, or in the scripts below a node. */
   findJson(path: JsonPath, node: ParentNode | undefined): JsonMatch[] {
-    const { kind, text } = this.page
-    if (kind === 'json') return path.find({ value: this.json })
-    const isText = kind === 'text' || (/^\s*[[{]/.test(text) && /[\]}]$/.test(text.trimEnd()))
-    if (!isText) return this.embedded.findInScripts(path, node ?? this.document)
-    const source = stripByteOrderMark(text)
+    if (this.page.kind === 'json') return path.find({ value: this.json })
+    if (!this.memo(isText, () => isText(this.page)))
+      return this.embedded.findInScripts(path, node ?? this.document)
+    const source = stripByteOrderMark(this.page.text)
     return this.memo('is JSON', () => isJsonResponse(source))
       ? path.find({ value: this.json })
       : this.embedded.findInResponse(path, source)

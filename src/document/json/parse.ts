@@ -4,8 +4,11 @@ import { checkDepth, MAX_DEPTH, pageError } from '../limits.ts'
 
 type JsonObject = Record<string, JSONValue>
 
-/** What `JSON.parse` would alter: it rounds long numbers, and moves keys that are numbers to the front. */
-const NEEDS_EXACT_PARSE = /\d{16}|"\d+"\s*:/
+/** `JSON.parse` would round it. */
+const BARE_LONG_INTEGER = /\d{16}(?<![^:,[\s-]\d{16})/
+/** `JSON.parse` would move it to the front of its object, unless it is marked. */
+const NUMERIC_KEY = /"(\d+"\s*:)(?<=[{,]\s*"\1)/g
+const KEY_MARK = '\\u0000'
 const LONG_INTEGER = /^-?\d{16,}$/
 
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|\bNaN\b|-?\bInfinity\b/gs
@@ -63,21 +66,34 @@ function parseExactly(source: string): JSONValue {
   return root[0]
 }
 
-function checkNesting(value: JSONValue, depth: number): void {
-  if (typeof value !== 'object' || value === null) return
+/** Checks the depth, and takes the marks off numeric keys. */
+function finishValue(value: JSONValue, depth: number, hasMarks: boolean): JSONValue {
+  if (typeof value !== 'object' || value === null) return value
   checkDepth(depth)
-  for (const child of Object.values(value)) checkNesting(child, depth + 1)
+  const members = value as JsonObject
+  let isMarked = false
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    const member = members[key]
+    const finished = finishValue(member, depth + 1, hasMarks)
+    if (finished !== member) members[key] = finished
+    isMarked ||= hasMarks && typeof key === 'string' && key[0] === '\0'
+  }
+  if (!isMarked) return value
+  return inWrittenOrder(
+    new Map(Object.entries(value).map(([key, member]) => [key.replace('\0', ''), member])),
+  )
 }
 
 /** Throws `page_failed` with the place of a fault. */
 export function parseJson(text: string): JSONValue {
-  if (NEEDS_EXACT_PARSE.test(text)) return parseExactly(text)
+  const marked = text.replace(NUMERIC_KEY, `"${KEY_MARK}$1`)
+  const hasMarks = marked.length > text.length
+  if (BARE_LONG_INTEGER.test(text) || (hasMarks && text.includes(KEY_MARK))) return parseExactly(text)
   let value: JSONValue
   try {
-    value = JSON.parse(text)
+    value = JSON.parse(marked)
   } catch {
     return parseExactly(text)
   }
-  if (text.length > MAX_DEPTH) checkNesting(value, 1)
-  return value
+  return hasMarks || text.length > MAX_DEPTH ? finishValue(value, 1, hasMarks) : value
 }

@@ -2,7 +2,7 @@
 import type { Element, ParentNode } from 'domhandler'
 import type { JSONValue } from 'json-p3'
 import { pageError } from '../../document/limits.ts'
-import { compileSelector } from '../../document/select.ts'
+import { compileSelector, type Selector } from '../../document/select.ts'
 import { rawText } from '../../document/text.ts'
 import type { Problem } from '../types.ts'
 import { type EmbeddedJson, findEmbeddedJson, readJsonLd } from './embedded.ts'
@@ -68,11 +68,13 @@ class JsonHolder {
     return this.#hasJsonInString || this.#hidesKeys || this.json.hasScraps === true
   }
 
-  /** Code that lacks a key of the path is not worth reading. JSON always is, so that its faults are reported. */
-  isWorthReading({ keyPatterns }: JsonPath): boolean {
-    const isJson =
-      this.syntax !== 'script' || /^\s*[{[]/.test(this.#text) || this.element?.attribs.type?.includes('json')
-    return isJson || this.#hidesKeys || keyPatterns.every((key) => key.test(this.#text))
+  /** Whether it is in a format of its own, or has every key of the path. */
+  mayMatch({ keyPatterns }: JsonPath): boolean {
+    return this.syntax !== 'script' || this.#hidesKeys || keyPatterns.every((key) => key.test(this.#text))
+  }
+
+  get isJson(): boolean {
+    return /^\s*[{[]/.test(this.#text) || this.element?.attribs.type?.includes('json') === true
   }
 
   /** Parsing is costly, and can find something new only if a key of the path stands outside the JSON literals. */
@@ -120,22 +122,35 @@ export class PageJson {
   }
 
   findInElements(path: JsonPath, elements: Element[], attribute?: string): JsonMatch[] {
+    const holders = elements.map((element) => this.#getHolder(element, attribute))
+    // JSON that the template points at is read even if it cannot match, so that its faults are reported.
     return this.#find(
       path,
-      elements.map((element) => this.#getHolder(element, attribute)),
+      holders.filter((holder) => holder.isJson || holder.mayMatch(path)),
     )
   }
 
   /** Matches in the scripts below a node: those marked as JSON, or else the others. */
   findInScripts(path: JsonPath, node: ParentNode): JsonMatch[] {
-    const inData = this.findInElements(path, DATA_SCRIPTS.all(node))
-    return inData.length > 0 ? inData : this.findInElements(path, CODE_SCRIPTS.all(node))
+    const search = (scripts: Selector): JsonMatch[] =>
+      this.#find(
+        path,
+        scripts
+          .all(node)
+          .map((script) => this.#getHolder(script))
+          .filter((holder) => holder.mayMatch(path)),
+      )
+    const inData = search(DATA_SCRIPTS)
+    return inData.length > 0 ? inData : search(CODE_SCRIPTS)
   }
 
   /** Matches in a response that is text or a script. Throws `page_failed` if it is cut short. */
   findInResponse(path: JsonPath, text: string): JsonMatch[] {
     this.#response ??= new JsonHolder(text, 'script')
-    const matches = this.#find(path, [this.#response])
+    const matches = this.#find(
+      path,
+      this.#response.isJson || this.#response.mayMatch(path) ? [this.#response] : [],
+    )
     const isCut =
       this.#response.json.isCut || (matches.length === 0 && this.#response.readJavaScript(path).isCut)
     if (isCut) throw pageError('The response ends in the middle of its JSON')
@@ -155,8 +170,7 @@ export class PageJson {
   }
 
   /** JSON literals come first. Only where the path matches none of them is JavaScript searched. */
-  #find(path: JsonPath, all: JsonHolder[]): JsonMatch[] {
-    const holders = all.filter((holder) => holder.isWorthReading(path))
+  #find(path: JsonPath, holders: JsonHolder[]): JsonMatch[] {
     const inJson = holders.flatMap((holder) => {
       const inCode = holder.hasScraps ? findInValues(path, holder.readJavaScript(path)) : []
       if (inCode.length > 0) return inCode

@@ -97,17 +97,31 @@ function compileParallelPath(head: JsonPath, tail: JsonPath): JsonPath {
   }
 }
 
+/** Most fields name just a member, which is looked up many times faster than the library would. */
+function findMember(from: JsonMatch, names: string[]): JsonMatch[] {
+  let { value } = from
+  for (const name of names) {
+    if (typeof value !== 'object' || value === null || Array.isArray(value) || !Object.hasOwn(value, name))
+      return []
+    value = value[name]
+  }
+  return [{ value, key: names.at(-1) ?? from.key, from, location: names }]
+}
+
 /** The leading `$.` may be left out. `^.name` reads the enclosing object, and a final `~` gives each match's key. */
 export function compileJsonPath(path: string): JsonPath {
   const [, head, tail = ''] = OWN_KEY.exec(path) ?? []
   if (head !== undefined) return compileParallelPath(compileJsonPath(head), compileJsonPath(tail))
   const { query, wantsKeys, getStart } = parsePath(path)
+  const names = listSegments(path).map(({ name, isDeep }) => (isDeep ? undefined : name))
+  const isMember = !wantsKeys && names.every((name) => name !== undefined)
   return {
     singular: query.singularQuery(),
     keyPatterns: compileKeyPatterns(query),
     find(record) {
       const from = getStart(record)
       if (!from) return []
+      if (isMember) return findMember(from, names)
       return query.query(from.value).nodes.map(({ value, location }) => {
         const key = location.at(-1) ?? from.key
         return { value: wantsKeys ? key : value, key, from, location }

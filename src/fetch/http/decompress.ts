@@ -62,6 +62,13 @@ function findCodec(coding: string, start: Uint8Array): Codec | undefined {
   }
 }
 
+/** gzip ends with the size of its content. Unpacking into one buffer of that size spares two copies. */
+function guessSize(body: Uint8Array, maxBytes: number): number {
+  const hasTrailer = startsAsGzip(body) && body.length > GZIP_HEADER_BYTES + GZIP_TRAILER_BYTES
+  const size = hasTrailer ? new DataView(body.buffer, body.byteOffset).getUint32(body.length - 4, true) : 0
+  return size > CHUNK_BYTES && size <= maxBytes ? size : CHUNK_BYTES
+}
+
 function decodingError(coding: string, cause: unknown): Error {
   return new Error(`The response cannot be decompressed as ${coding}: ${errorMessage(cause)}`)
 }
@@ -75,7 +82,10 @@ export function decompress<Bytes extends Uint8Array>(
   const codec = body.length > 0 ? findCodec(coding, body) : undefined
   if (!codec) return body
   try {
-    return concatBytes([codec.decode(body, { maxOutputLength: maxBytes, chunkSize: CHUNK_BYTES })])
+    const plain = codec.decode(body, { maxOutputLength: maxBytes, chunkSize: guessSize(body, maxBytes) })
+    return plain.length === plain.buffer.byteLength
+      ? Buffer.from(plain.buffer as ArrayBuffer)
+      : concatBytes([plain])
   } catch (error) {
     const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
     throw isTooLarge ? new TooLargeError(maxBytes) : decodingError(coding, error)
