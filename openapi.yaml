@@ -2073,7 +2073,15 @@ components:
           items:
             type: object
             additionalProperties: {}
-          description: What the template reads from the first page
+          description: What the template's first group reads from the first page
+        children:
+          type: object
+          description: What its child groups read there, by collection
+          additionalProperties:
+            type: array
+            items:
+              type: object
+              additionalProperties: {}
         questions:
           type: array
           items:
@@ -3438,7 +3446,7 @@ components:
                 type: array
                 items:
                   type: object
-                  description: The values wanted, by field. `null` says that the page lacks one; an array asks for a list
+                  description: The values wanted, by field. `null` says that the page lacks one; an array of values asks for a list, and one of records for a child group
                   additionalProperties:
                     anyOf:
                       - anyOf:
@@ -3452,6 +3460,54 @@ components:
                             - type: number
                             - type: boolean
                       - type: "null"
+                      - type: object
+                        required:
+                          - value
+                          - css
+                        properties:
+                          value:
+                            anyOf:
+                              - type: string
+                              - type: number
+                              - type: boolean
+                          css:
+                            type: string
+                            minLength: 1
+                            description: Selects the element of the example's page that has the value
+                        additionalProperties: false
+                        description: A value that the page may show in several places
+                      - type: array
+                        items:
+                          type: object
+                          additionalProperties:
+                            anyOf:
+                              - anyOf:
+                                  - type: string
+                                  - type: number
+                                  - type: boolean
+                              - type: array
+                                items:
+                                  anyOf:
+                                    - type: string
+                                    - type: number
+                                    - type: boolean
+                              - type: "null"
+                              - type: object
+                                required:
+                                  - value
+                                  - css
+                                properties:
+                                  value:
+                                    anyOf:
+                                      - type: string
+                                      - type: number
+                                      - type: boolean
+                                  css:
+                                    type: string
+                                    minLength: 1
+                                    description: Selects the element of the example's page that has the value
+                                additionalProperties: false
+                                description: A value that the page may show in several places
                 description: The page's one record, or two or more of its list
               spans:
                 type: array

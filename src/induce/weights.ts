@@ -83,6 +83,18 @@ export const REGION = {
   minTableRowShare: 0.9,
 }
 
+/** When the blocks inside a list's records are a list themselves. */
+export const INNER_LIST = {
+  /** A title, and two items of two texts each. */
+  minOuterRuns: 5,
+  /** Items for each outer record. */
+  minRatio: 1.3,
+  minSimilarity: 0.8,
+}
+
+/** When records elsewhere on a page are a further section of a list. */
+export const SECTION = { maxTitleChars: 100, minSimilarity: 0.85 }
+
 /** How much a node counts as data. */
 export const NOISE = {
   /** The Site Style Tree's factor on a node's content for each further style that it has. */
@@ -466,6 +478,10 @@ export const DETAIL_SCORE = {
   halfAt: 3,
   minHeadingImportance: 0.2,
   minListImportance: 0.05,
+  /** With this many values such as an address, the page ranks just above a list of its own that is no longer than this. */
+  minNamedFields: 2,
+  maxOwnRecords: 15,
+  overOwnList: 0.01,
 }
 
 /** The factors on a table's share of the page's text. */

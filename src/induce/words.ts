@@ -18,6 +18,9 @@ export const BOILERPLATE_NAMES = wordRegex(`
 export const ASIDE_NAMES = wordRegex(`
   comment comments commentlist disqus share sharing social related recommended promo newsletter subscribe
   byline tags tools popular widget`)
+/** The title of a list that only accompanies a page's data. */
+export const ASIDE_TITLE =
+  /\b(?:related|similar|recommend\w*|sponsored|nearby|recently|you (?:may|might)|also (?:like|bought|viewed)|see also)\b/i
 /** Classes of a searched word that is marked in a result. */
 export const HIGHLIGHT_CLASS = /highl|hilit|hit|match|keyword|term|query/i
 /** Classes of an article's own captions and subheadings. */
@@ -49,6 +52,13 @@ export const KEY_NAME = oneOf('id sku isbn code url name title headline')
 
 /** In the class of an element that is a label. */
 export const LABEL_CLASS = /label|lbl|key|term|caption|head|title|name|bold/i
+
+/** Labels of one thing's several prices. */
+export const PRICE_LABEL =
+  /^(?:was|now|from|rrp|msrp|net|gross|buy|sell|bid|ask)$|\b(?:price|total|subtotal|save|shipping|delivery|tax(?:es)?|vat|fees?|discount)\b/i
+
+/** In the class of an element that holds a part of a price. */
+export const PRICE_PIECE_CLASS = /price|amount|(?<![a-z])(?:dec|frac|cts?|su[pb]|small|raised|top)/i
 
 /** Words of class names that say nothing of the value. */
 export const GENERIC_CLASS_WORDS = wordSet(`
@@ -102,6 +112,9 @@ export const ACTION_TEXT =
 
 /** In the name of an element that holds data, on a page with no other to compare. */
 export const DATA_NAME = /title|name|price|address|rating|author|date|phone|brand|sku|description/i
+
+/** In the name of a value that a page about one thing has, and the page of a list has not. */
+export const SUBJECT_DATA_NAME = /price|address|city|location|rating|stars|phone|check.?in|brand|sku/i
 
 /** Words that are left out of a collection's name. */
 export const STOP_WORD =

@@ -15,6 +15,10 @@ const HOSTILE_PAGE = `<!doctype html>
 <img src="/leak/image" onerror="fetch('/leak/error')"><iframe src="/leak/frame"></iframe>
 <svg onload="fetch('/leak/svg')"></svg><form action="/leak/form"><button>Send</button></form>`
 
+/** A browser that runs no scripts moves this image into the body. */
+const salePage = (price: string) => `<!doctype html><head><noscript><img src="/pixel"></noscript></head>
+<h1>Kettle</h1><div><p>List price <b>$20</b></p><p>Our price <b>$${price}</b></p></div>`
+
 /** Else the picker would ask the real sites for their style sheets. */
 function withLocalSheets(page: Buffer) {
   const local = page.toString('latin1').replace(/(<(?:link|base)\b[^>]*href=["']?)(?:https?:)?\/\//gi, '$1/')
@@ -25,6 +29,7 @@ t.test('the picker', needsChromium(), async (t) => {
   const { open } = await startConsole(t)
   const site = await serve(t, ({ url = '' }, response) => {
     const [, set, ...file] = url.split('/')
+    if (set === 'sale') return response.setHeader('content-type', 'text/html').end(salePage(file[0]))
     if (url === '/site.css')
       return response.setHeader('content-type', 'text/css').end('h1 { color: rgb(1, 2, 3) }')
     if (url !== '/hostile' && !url.endsWith('.html.gz')) return response.writeHead(404).end()
@@ -99,6 +104,13 @@ t.test('the picker', needsChromium(), async (t) => {
     return preview.innerText()
   }
 
+  t.test('learns the value that was clicked, where another is equal to it', async (t) => {
+    const page = await pickerOn(t, 'sale/20')
+    await page.frameLocator('iframe').getByText('$20').last().click()
+    await page.getByLabel('Value of price').waitFor()
+    t.notMatch(await previewOf(page, 'sale/13.75', '13.75'), /\b20\b/)
+  })
+
   t.test("learns from a real flat's page what its neighbour says", needsCorpus(), async (t) => {
     const [first, second] = truthOf('lodging').pages.filter(({ site }) => site === 'lodgis')
     const page = await pickerOn(t, `lodging/${first.file}`)
@@ -113,8 +125,8 @@ t.test('the picker', needsChromium(), async (t) => {
   t.test("learns a real bank's table from two of its rows", needsCorpus(), async (t) => {
     const { file, rows } = truthOf('rate-pages').pages.find(({ site }) => site === 'bi')
     const page = await pickerOn(t, `rate-pages/${file}`)
-    const click = (text) =>
-      page.frameLocator('iframe').getByRole('cell', { name: text, exact: true }).first().click()
+    const table = page.frameLocator('iframe').getByRole('table').filter({ hasText: rows[1][2] })
+    const click = (text) => table.getByRole('cell', { name: text, exact: true }).first().click()
     for (const column of [0, 2]) await click(rows[1][column])
     await page.getByLabel('Value of sell').waitFor()
     await page.getByLabel('The page lists many').click()

@@ -39,7 +39,10 @@ export function toExampleRecords(fields: PickedField[], count: number): ExampleR
     throw new Error('Give each field a name of its own.')
   const records = Array.from({ length: count }, (_, record) =>
     Object.fromEntries(
-      fields.flatMap(({ values }, row) => (values[record]?.text ? [[names[row], values[record].text]] : [])),
+      fields.flatMap(({ values }, row) => {
+        const { text: value, css } = values[record] ?? {}
+        return value ? [[names[row], css ? { value, css } : value]] : []
+      }),
     ),
   )
   return records.filter((record) => Object.keys(record).length > 0)

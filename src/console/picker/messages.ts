@@ -3,6 +3,8 @@ export interface Pick {
   /** Names the element in later messages. */
   id: number
   text: string
+  /** Selects the element in the page's source, to tell it from others with the same text. */
+  css?: string
   /** Where it links to, or an image's source. */
   link?: string
   /** The words beside it or the markup's name for it, as a first name for the field. */

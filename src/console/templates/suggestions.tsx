@@ -41,7 +41,7 @@ export function Suggestions({ page, others, onChoose }: Props): VNode {
             <p>You can still pick the values yourself.</p>
           </Empty>
         ) : (
-          candidates.map(({ kind, template, records }, index) => (
+          candidates.map(({ kind, template, records, children }, index) => (
             <Card
               key={index}
               title={`${index + 1}. ${KINDS[kind]}`}
@@ -57,7 +57,7 @@ export function Suggestions({ page, others, onChoose }: Props): VNode {
             >
               <PreviewRows
                 template={template}
-                records={{ [(template.extract[0] as Group).collection]: records }}
+                records={{ [(template.extract[0] as Group).collection]: records, ...children }}
                 limit={4}
               />
             </Card>

@@ -5,6 +5,7 @@ import { getClassStems, getStableClasses } from '../selectors/stable-names.ts'
 import { findEmphasis } from './emphasis.ts'
 import { createPathIds } from './paths.ts'
 import { type Shape, ShapeTable, TEXT } from './shape.ts'
+import { findPricePieces } from './split-prices.ts'
 
 /** An element, or a run of text with its emphasis, and what the list and text finders need to know of it. */
 export interface TreeNode {
@@ -79,14 +80,15 @@ class TreeBuilder {
   readonly byElement = new Map<Element, TreeNode>()
   readonly shapes = new ShapeTable()
   readonly #signatures = new Map<string, string>()
-  readonly #emphasis: Set<Element>
+  /** Elements that are part of the text around them. */
+  readonly #inText: Set<Element>
   readonly #pathId: ReturnType<typeof createPathIds>
   readonly #roots: Set<AnyNode>
   readonly #isKept: (element: Element) => boolean
 
   constructor(roots: ParentNode[], isKept: (element: Element) => boolean) {
     this.#isKept = isKept
-    this.#emphasis = findEmphasis(roots)
+    this.#inText = new Set([...findEmphasis(roots), ...findPricePieces(roots)])
     this.#pathId = createPathIds(roots.filter(isDocument))
     this.#roots = new Set(roots)
   }
@@ -163,7 +165,7 @@ class TreeBuilder {
       // A record inside a record is read by itself.
       if (!isTag(domNode) || this.#roots.has(domNode)) continue
       const isKept = this.#isKept(domNode)
-      if (!isKept && this.#emphasis.has(domNode) && !isInvisible(domNode)) run.push(domNode)
+      if (!isKept && this.#inText.has(domNode) && !isInvisible(domNode)) run.push(domNode)
       else if (isKept || !(isUnrendered(domNode) || IGNORED.has(domNode.name))) {
         this.#addRun(run, node)
         run = []
@@ -191,8 +193,8 @@ class TreeBuilder {
 }
 
 /**
- * Reduces pages, or records, to the trees that all the methods work on. Emphasis and elements that show no text
- * get no node, unless `isKept` says that they may hold data.
+ * Reduces pages, or records, to the trees that all the methods work on. Emphasis, pieces of prices and elements
+ * that show no text get no node, unless `isKept` says that they may hold data.
  */
 export function simplifyTree(
   domNodes: ParentNode[],
@@ -208,4 +210,18 @@ export function lineage(node: TreeNode): TreeNode[] {
   const nodes: TreeNode[] = []
   for (let above: TreeNode | undefined = node; above; above = above.parent) nodes.push(above)
   return nodes.reverse()
+}
+
+/** The runs of text that a node shows, in order. */
+export function listRuns(node: TreeNode): TreeNode[] {
+  if (!node.element) return node.runs > 0 ? [node] : []
+  return node.children.filter(({ hidden }) => hidden === node.hidden).flatMap(listRuns)
+}
+
+const HEADING_TAG = /^(?:h[1-6]|caption|summary|legend)$/
+
+/** Whether a node is a heading, or all the text of one. */
+export function isHeading(node: TreeNode): boolean {
+  const { shape, parent, chars } = node
+  return HEADING_TAG.test(shape.tag) || (parent?.chars === chars && isHeading(parent))
 }

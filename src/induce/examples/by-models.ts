@@ -8,6 +8,7 @@ import type { FieldSample } from '../schema/typing.ts'
 import { type LabelledText, trainText } from '../text/train.ts'
 import { type ExpectedValue, expectText, type TextRange } from '../values/expected.ts'
 import { expectGiven, expectTyped } from '../values/given.ts'
+import { toValues } from './read-examples.ts'
 import type { FieldReport, LearnAnswer, NotFound } from './shapes.ts'
 import type { NamedSample } from './template.ts'
 import { writeTemplate } from './template.ts'
@@ -73,7 +74,7 @@ function labelTexts({ examples, css }: LearnInput, { pages, fields, locale }: Tr
         result.values.get(name)?.push({ text: value, expected: expected ?? expectText(value), base })
       }
       for (const span of stated ?? []) if (span.field === field) add(span.start, span.end)
-      for (const [record, values] of records.entries()) {
+      for (const [record, values] of records.map(toValues).entries()) {
         for (const value of givenValues(values, field) ?? []) {
           const { expected, ranges } = findRanges(value, text, locale, base)
           for (const [start, end] of ranges) add(start, end, expected)

@@ -9,6 +9,7 @@ import { addPluralLabel } from '../rules/plural.ts'
 import type { FieldTask, RuleCandidate, TrainingCase } from '../rules/types.ts'
 import { type ExpectedValue, expectList } from '../values/expected.ts'
 import { expectGiven, expectTyped, expectTypedOrGiven } from '../values/given.ts'
+import { findOccurrences } from '../values/occurrences.ts'
 import { CHOICE, PENALTIES } from '../weights.ts'
 import { type FieldName, givenValues, isList, type LabelledRecord, type TrainingSet } from './training-set.ts'
 
@@ -24,7 +25,7 @@ export const PLAIN_COST = 6
 type Expect = typeof expectGiven
 
 export function expectedIn(
-  { page, record }: LabelledRecord,
+  { page, record, elements }: LabelledRecord,
   field: string,
   { labelled, locale }: TrainingSet,
   read: Expect,
@@ -33,12 +34,11 @@ export function expectedIn(
     read(given, locale, page.open.baseUrl),
   )
   if (!first) return null
-  return isList(
-    labelled.map((each) => each.record),
-    field,
-  )
-    ? expectList([first, ...rest])
-    : first
+  const records = labelled.map((each) => each.record)
+  if (isList(records, field)) return expectList([first, ...rest])
+  // An element that does not have the value is ignored, and the report says so.
+  const named = { ...first, within: elements.get(field) }
+  return named.within && findOccurrences({ open: page.open }, named).length > 0 ? named : first
 }
 
 function findTwin(
@@ -46,6 +46,7 @@ function findTwin(
   earlier: LearnedField[],
   { labelled }: TrainingSet,
 ): LearnedField | undefined {
+  if (labelled.some(({ elements }) => elements.has(field.given))) return undefined
   const describeValues = ({ given }: FieldName): string =>
     JSON.stringify(labelled.map(({ record }) => givenValues(record, given)))
   return earlier.findLast((other) => describeValues(other) === describeValues(field))
@@ -121,7 +122,7 @@ export function learnFields(training: TrainingSet, scopes: Scope[], repeated: bo
   for (const field of training.fields) {
     const twin = findTwin(field, fields, training)
     const learned = learnField(field, training, scopes, repeated, fields)
-    if (twin?.choice) orderTwins(twin, learned)
+    if (twin?.choice && !twin.task.cases.some(({ expected }) => expected?.within)) orderTwins(twin, learned)
     fields.push(learned)
   }
   return fields

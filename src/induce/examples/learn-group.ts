@@ -9,19 +9,19 @@ import type { ExpectedValue } from '../values/expected.ts'
 import { expectGiven, expectTypedOrGiven } from '../values/given.ts'
 import { EXACTNESS, LAYOUT_PRIOR } from '../weights.ts'
 import { expectedIn, type LearnedField, learnFields, PLAIN_COST } from './learn-fields.ts'
-import type { LabelledRecord, TrainingSet } from './training-set.ts'
+import { collectFieldNames, type LabelledRecord, type TrainingSet } from './training-set.ts'
 
 export interface LearnedGroup {
   layout: Layout
   fields: LearnedField[]
+  /** The labelled records that the layout finds. */
+  labelled: LabelledRecord[]
+  /** Their scopes, then those of some other records. */
+  scopes: Scope[]
 }
 
 /** A layout with the records that it finds. */
-interface LayoutCandidate {
-  layout: Layout
-  labelled: LabelledRecord[]
-  /** The labelled records, then some of the others. */
-  scopes: Scope[]
+interface LayoutCandidate extends Omit<LearnedGroup, 'fields'> {
   /** How many values of a labelled record lie inside it, on average. */
   coverage: number
   /** What speaks for the layout before any field is learned. */
@@ -40,6 +40,12 @@ function toSample(each: LabelledRecord, training: TrainingSet): ExampleRecord {
     const isShown = literal && presenceScore(each.page, literal) > EXACTNESS.partOfJson
     const expected = isShown ? literal : expectedIn(each, given, training, expectTypedOrGiven)
     if (expected) values.set(given, expected)
+  }
+  // A record must be large enough to hold its children.
+  for (const [list, [child]] of each.children) {
+    const inner =
+      child && toSample(child, { ...training, labelled: [child], fields: collectFieldNames([child]) })
+    for (const [name, expected] of inner?.values ?? []) values.set(`${list}.${name}`, expected)
   }
   return { region: each.page, values }
 }
@@ -82,14 +88,16 @@ function dominates(best: LearnedLayout, { coverage, prior }: LayoutCandidate): b
   )
 }
 
-function learnList(training: TrainingSet): LearnedGroup | undefined {
+export function learnList(training: TrainingSet): LearnedGroup | undefined {
   const samples = training.labelled.map((each) => toSample(each, training))
   const words = training.fields.flatMap(({ given }) => splitWords(given))
   const candidates = proposeLayouts(sampleEvenly(samples, SEEDS), training.pages, words).flatMap((layout) =>
     tryLayout(layout, samples, training),
   )
+  const hasChildren = training.labelled.some(({ children }) => children.size > 0)
+  const minCoverage = hasChildren ? Math.max(...candidates.map(({ coverage }) => coverage)) : 0
   let best: LearnedLayout | undefined
-  for (const candidate of candidates) {
+  for (const candidate of candidates.filter(({ coverage }) => coverage >= minCoverage)) {
     if (best && dominates(best, candidate)) continue
     const { labelled, scopes, prior } = candidate
     const fields = learnFields({ ...training, labelled }, scopes, true)
@@ -106,5 +114,5 @@ export function learnGroup(training: TrainingSet): LearnedGroup | undefined {
   if (training.labelled.some(({ index }) => index > 0)) return learnList(training)
   const own = training.labelled.map(({ page }) => page)
   const scopes = [...own, ...training.pages.filter((page) => !own.includes(page))]
-  return { layout: {}, fields: learnFields(training, scopes, false) }
+  return { layout: {}, fields: learnFields(training, scopes, false), labelled: training.labelled, scopes }
 }

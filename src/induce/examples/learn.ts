@@ -3,6 +3,7 @@ import type { Scope } from '../../extract/records/scope.ts'
 import { detectLocale } from '../schema/locale.ts'
 import { learnModels } from './by-models.ts'
 import { learnRules } from './by-rules.ts'
+import { readExamples } from './read-examples.ts'
 import type { LearnAnswer } from './shapes.ts'
 import { checkExamples, collectFieldNames, learnLimits, type TrainingSet } from './training-set.ts'
 import type { LearnInput } from './types.ts'
@@ -19,17 +20,16 @@ function needsModels({ examples, method = 'auto', css }: LearnInput): boolean {
 /** Writes a template that gives the examples' values. Throws `examples_invalid`. */
 export function learn(input: LearnInput): LearnAnswer {
   const usesModels = needsModels(input)
-  checkExamples(input, usesModels ? learnLimits.texts : learnLimits.pages)
   const pages = [...input.examples.map(({ page }) => page), ...(input.pages ?? [])].map(
     (page): Scope => ({ open: new OpenPage(page) }),
   )
-  const training: TrainingSet = {
-    labelled: input.examples.flatMap(({ records = [] }, example) =>
-      records.map((record, index) => ({ example, index, page: pages[example] as Scope, record })),
-    ),
-    pages,
-    fields: collectFieldNames(input),
-    locale: input.locale ?? detectLocale((pages[0] as Scope).open),
-  }
+  const labelled = readExamples(input.examples, pages)
+  const fields = collectFieldNames(
+    labelled,
+    input.examples.flatMap(({ spans = [] }) => spans),
+  )
+  checkExamples(input, fields, usesModels ? learnLimits.texts : learnLimits.pages)
+  const locale = input.locale ?? detectLocale((pages[0] as Scope).open)
+  const training: TrainingSet = { labelled, pages, fields, locale }
   return usesModels ? learnModels(input, training) : learnRules(input, training)
 }

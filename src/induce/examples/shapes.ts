@@ -17,11 +17,25 @@ export const Span = StrictObject(
 )
 export type Span = Static<typeof Span>
 
+const Values = [Scalar, Type.Array(Scalar), Type.Null()] as const
+
+/** A record's plain values. */
+export type ExampleValues = Record<string, Static<(typeof Values)[number]>>
+
+const ClickedValue = StrictObject(
+  { value: Scalar, css: Text("Selects the element of the example's page that has the value") },
+  'A value that the page may show in several places',
+)
+export type ClickedValue = Static<typeof ClickedValue>
+
+const InnerRecord = Type.Record(Type.String(), Type.Union([...Values, ClickedValue]))
+
 export const ExampleRecord = Type.Record(
   Type.String(),
-  Type.Union([Scalar, Type.Array(Scalar), Type.Null()]),
+  Type.Union([...Values, ClickedValue, Type.Array(InnerRecord)]),
   {
-    description: 'The values wanted, by field. `null` says that the page lacks one; an array asks for a list',
+    description:
+      'The values wanted, by field. `null` says that the page lacks one; an array of values asks for a list, and one of records for a child group',
   },
 )
 export type ExampleRecord = Static<typeof ExampleRecord>

@@ -1,15 +1,23 @@
 // Mining data records (Liu, Grossman and Zhai, 2003): a data region is a series of similar generalised
 // nodes, each made of one or more siblings.
 
-import { sumBy } from 'es-toolkit'
+import { sumBy, uniq, uniqBy } from 'es-toolkit'
 import { fractionWhere, groupBy } from '../arrays.ts'
 import type { ShapeTable } from '../dom/shape.ts'
 import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
 import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
 import { MOST, REGION } from '../weights.ts'
 import { segmentChains } from './regions/chains.ts'
+import { findInnerList, type InnerList } from './regions/inner-lists.ts'
 import { scoreRecords, scoreUpperBound } from './regions/score.ts'
-import { type Segment, type Segmentation, segmentAt } from './regions/segments.ts'
+import { isAccompanying, joinSections } from './regions/sections.ts'
+import {
+  createSegment,
+  recordFinder,
+  type Segment,
+  type Segmentation,
+  segmentAt,
+} from './regions/segments.ts'
 import { type DataRecord, selectRecords } from './regions/select-records.ts'
 import { segmentStack } from './regions/stacks.ts'
 
@@ -22,6 +30,8 @@ export interface Region {
   stack: number | undefined
   /** As a share of the pages' text, from 0 to 1. */
   score: number
+  /** The list of which each record holds its own part, as a hotel's card holds its rooms. */
+  inner?: InnerList
 }
 
 const MAX_HEAD_KINDS = 6
@@ -68,20 +78,10 @@ export function* segmentChildren(parents: TreeNode[], shapes: ShapeTable): Gener
     yield { segments: segmentations.flatMap(({ segments }) => segments), stack }
 }
 
-/** Gives the record in which a node lies. */
-export function recordFinder<Owner extends Segment>(records: Owner[]): (node: TreeNode) => Owner | undefined {
-  const owners = new Map<TreeNode, Owner>()
-  for (const record of records) for (const node of record.nodes) owners.set(node, record)
-  return (node) => {
-    let above: TreeNode | undefined = node
-    while (above && !owners.has(above)) above = above.parent
-    return above && owners.get(above)
-  }
-}
-
 /** Whether a region is only the rows or sections in which the other's records are grouped. */
 export function onlyGroups(outer: Region, inner: Region): boolean {
   if (
+    outer.inner ||
     inner.records.length < outer.records.length * REGION.minInnerRatio ||
     inner.score < outer.score * REGION.minInnerScore
   )
@@ -124,6 +124,36 @@ function dropOverlapping(ranked: Region[]): Region[] {
   return kept.map(({ region }) => region)
 }
 
+/** A card with no children is unlike the others, or is taken for the end of the one before, but it has their class. */
+function addChildless({ records }: Region, inner: InnerList, shapes: ShapeTable): DataRecord[] {
+  const { path, shape } = (records[0] as DataRecord).head
+  const cards = uniq(records.map(({ head }) => head.parent as TreeNode))
+    .flatMap(({ children }) => children.filter((child) => child.path === path && child.runs > 1))
+    .map((head) => ({ ...createSegment(head, [head], shapes), similarity: 1 }))
+  const findCard = recordFinder(cards)
+  const isNamed = shape.signature !== '' || /^(?:li|article)$/.test(shape.tag)
+  return isNamed && inner.records.every(({ head }) => findCard(head)) ? cards : records
+}
+
+/** Records that are only sections give way to their items. Those with values of their own keep theirs as children. */
+function resolveNesting(region: Region, shapes: ShapeTable): Region {
+  const inner = region.stack ? undefined : findInnerList(region.records, shapes)
+  if (!inner) return region
+  const { records, segments, hasParents } = inner
+  if (hasParents) return { ...region, inner, records: addChildless(region, inner, shapes) }
+  const lists = [...groupBy(records, ({ head }) => head.parent).values()]
+  const own = lists.filter(([first]) => first && !isAccompanying(first.head)).flat()
+  return resolveNesting({ ...region, records: own.length > 1 ? own : records, segments }, shapes)
+}
+
+/** Parents rank above any list inside them, as they give its records too. */
+function rankParents(region: Region, all: Region[]): Region {
+  if (!region.inner) return region
+  const findOwner = recordFinder(region.records)
+  const inside = all.filter(({ records }) => records.every(({ head }) => findOwner(head)))
+  return { ...region, score: Math.max(...inside.map(({ score }) => score)) }
+}
+
 /**
  * The data regions of some pages, best first. Parents with one path are searched together, which joins
  * the rows of a grid, the sections of a list, and one list's pages.
@@ -135,12 +165,14 @@ export function findRegions(tree: SimplifiedTree, noise: NoiseModel): Region[] {
     .map((members) => ({ members, share: sumBy(members, ({ chars }) => chars) / total }))
     .sort((a, b) => b.share - a.share)
 
+  const measure = (records: DataRecord[]): number =>
+    Math.min(1, scoreRecords(records, noise.weightOf) / total)
   const regions: Region[] = []
   let best = 0
   function consider({ segments, stack }: Segmentation): void {
     if (scoreUpperBound(segments) / total < best * REGION.minRelativeScore) return
     const records = selectRecords(segments)
-    const score = Math.min(1, scoreRecords(records, noise.weightOf) / total)
+    const score = measure(records)
     if (score === 0 || records[0]?.head.page !== 0) return
     regions.push({ records, segments, stack, score })
     best = Math.max(best, score)
@@ -150,8 +182,26 @@ export function findRegions(tree: SimplifiedTree, noise: NoiseModel): Region[] {
     if (share < best * REGION.minRelativeScore) break
     for (const segmentation of segmentChildren(members, tree.shapes)) consider(segmentation)
   }
+  function addSections(region: Region): Region {
+    const segments = region.stack ? undefined : joinSections(region.records, tree)
+    const records = segments && selectRecords(segments)
+    if (!records || records.length <= region.records.length) return region
+    const score = Math.max(region.score, measure(records))
+    return {
+      ...region,
+      records,
+      segments: uniqBy([...segments, ...region.segments], ({ head }) => head),
+      score,
+    }
+  }
   const ranked = regions
     .filter(({ score }) => score >= best * REGION.minRelativeScore)
     .sort((a, b) => b.score - a.score)
-  return dropOverlapping(ranked.slice(0, MAX_REGIONS))
+    .slice(0, MAX_REGIONS)
+    .map((region) => resolveNesting(addSections(region), tree.shapes))
+  return dropOverlapping(
+    ranked
+      .map((region) => rankParents(region, ranked))
+      .sort((a, b) => b.score - a.score || Number(!a.inner) - Number(!b.inner)),
+  )
 }

@@ -1,9 +1,12 @@
 import { memoize, sumBy } from 'es-toolkit'
+import type { Rule } from '../../template/format/field.ts'
 import { splitWords } from '../labels/names.ts'
+import { holdsNamedValue } from '../values/named-elements.ts'
 import { compileSimilarity } from '../values/similarity.ts'
 import { ROBUST_COST, SEARCH_MARGIN, SOURCE_COST } from '../weights.ts'
 import { fitRules, type RuleSearch, type Seed } from './fit.ts'
 import { listNarrowings } from './narrowing.ts'
+import { cacheSource } from './read.ts'
 import { findSources } from './sources.ts'
 import { byCost, type FieldTask, priorCost, type RuleCandidate, type TrainingCase } from './types.ts'
 
@@ -36,6 +39,12 @@ function searchMargin(candidate: RuleCandidate, { cases, hasTwin }: FieldTask): 
   return evidence + (hasTwin ? SEARCH_MARGIN.twin : 0)
 }
 
+/** Where an example names its element, a source that leads to an equal text elsewhere is right only by chance. */
+function compilePlaceTest(source: Rule): (each: TrainingCase) => boolean {
+  return ({ scope, expected }) =>
+    !expected?.within || holdsNamedValue(cacheSource(source, 'string').partsIn(scope)[0], expected, scope)
+}
+
 function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[] {
   const { task, seed, hints } = search
   const candidates: RuleCandidate[] = []
@@ -46,13 +55,17 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
     const key = JSON.stringify(source.rule)
     if (source.cost > search.maxCost || sources.has(key)) continue
     sources.add(key)
+    const leadsToValue = compilePlaceTest(source.rule)
+    if (!leadsToValue(seed)) continue
     let isFitting = false
     for (const { read, ...option } of fitRules(source, search).sort(byCost)) {
       const name = JSON.stringify(option.rule)
       if (option.cost > search.maxCost || tried.has(name)) continue
       tried.add(name)
       const texts = task.cases.map(read)
-      const hits = task.cases.map(({ expected }, index) => !!expected && expected.is(texts[index] ?? ''))
+      const hits = task.cases.map(
+        (each, index) => !!each.expected?.is(texts[index] ?? '') && leadsToValue(each),
+      )
       // Users may type another letter case, but more often they copy.
       const isRecased =
         /\p{L}/u.test(seed.expected.needle ?? '') &&

@@ -2,7 +2,8 @@ import { mentionsField } from '../labels/hints.ts'
 import { ROBUST_COST, SIMILARITY } from '../weights.ts'
 import type { FieldTask, ScoredRule } from './types.ts'
 
-const AGREEING_VALUES = 5
+/** Two rules that agree on this many different values read the same field. */
+export const AGREEING_VALUES = 5
 
 /** A film's writer may be its director, so equal values do not show that two rules read the same field. */
 function readsSameField(other: ScoredRule, first: ScoredRule, { words }: FieldTask): boolean {

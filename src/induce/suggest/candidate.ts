@@ -7,6 +7,7 @@ import type { Template } from '../../template/format/template.ts'
 import { sampleEvenly } from '../arrays.ts'
 import { addKey } from '../schema/key.ts'
 import { draftTemplate, extractAll } from '../schema/template.ts'
+import { addChildren } from './children.ts'
 import { buildFields } from './fields.ts'
 import { type Finding, findScopes } from './finding.ts'
 import type { Candidate } from './shapes.ts'
@@ -34,6 +35,7 @@ export function buildCandidate(
     noun,
     isMachineData,
     onePerPage: isSingle,
+    children = [],
   } = plan()
   const repeats = isRepeated({ collection: '', ...layout })
   const onePerPage = isSingle ?? !repeats
@@ -54,10 +56,11 @@ export function buildCandidate(
   const records = extractions[0]?.records.map(({ values }) => values)
   if (!template || !records?.length) return undefined
   // No user has said that a page's id is that of its subject, rather than of the site or the author.
-  return {
+  const candidate = {
     kind,
     score: round(score, 3),
     template: repeats ? addKey(template, extractions) : template,
     records,
   }
+  return addChildren(candidate, children, context)
 }

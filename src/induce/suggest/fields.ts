@@ -1,5 +1,4 @@
 import { partition } from 'es-toolkit'
-import { compileTexts } from '../../extract/fields/rule.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import type { Field, Fields } from '../../template/format/field.ts'
 import type { FieldTypeDescriptor } from '../../types/descriptor.ts'
@@ -8,6 +7,7 @@ import { fieldTypes } from '../../types/index.ts'
 import { fractionWhere, largestGroup, median } from '../arrays.ts'
 import { createUniqueNamer, splitWords, toFieldName } from '../labels/names.ts'
 import { stripColon } from '../labels/syntax.ts'
+import { joinSplitPrices, readTexts } from '../schema/amounts.ts'
 import { writeField } from '../schema/field.ts'
 import { addCurrencies } from '../schema/money.ts'
 import type { FieldSample } from '../schema/typing.ts'
@@ -39,13 +39,15 @@ const medianLength = (texts: string[]): number => median(texts.map(({ length }) 
 const mostMatch = (texts: string[], form: RegExp): boolean =>
   fractionWhere(texts, (text) => form.test(text)) >= MOST
 
-function sampleColumn(column: DraftColumn, scopes: Scope[]): SampledColumn {
+function sampleColumn(column: DraftColumn, scopes: Scope[], locale: string): SampledColumn {
   const rules = [column.rule, ...(column.alternatives ?? [])]
-  const readers = rules.map(compileTexts)
-  const texts = scopes.flatMap(
-    (scope) => readers.map((read) => read(scope)).find(({ length }) => length > 0) ?? [],
-  )
-  return { ...column, given: column.label ?? column.name ?? '', rules, texts }
+  const sample = {
+    ...column,
+    given: column.label ?? column.name ?? '',
+    rules,
+    texts: readTexts(rules, scopes),
+  }
+  return joinSplitPrices(sample, scopes, locale)
 }
 
 /** A text with a date in it, such as `Filed 3/4/2027 (revised)`, gives the date as a field too. */
@@ -92,7 +94,8 @@ function isFacet(texts: string[]): boolean {
 
 /** The columns that are not empty, and those that can be derived from them. */
 function sampleColumns(columns: DraftColumn[], scopes: Scope[], locale: string): SampledColumn[] {
-  const sample = (some: DraftColumn[]): SampledColumn[] => some.map((column) => sampleColumn(column, scopes))
+  const sample = (some: DraftColumn[]): SampledColumn[] =>
+    some.map((column) => sampleColumn(column, scopes, locale))
   const getType = (column: SampledColumn): FieldTypeDescriptor =>
     fieldTypes[inferFieldType(column)(locale).type]
   const [fallbacks, usual] = partition(columns, ({ isFallback }) => isFallback === true)

@@ -4,6 +4,7 @@ import { compileRecordFinder } from '../../extract/records/find.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import type { SimplifiedTree } from '../dom/simplified-tree.ts'
 import type { Layout } from '../records/regions/layout.ts'
+import type { Segment } from '../records/regions/segments.ts'
 import type { DraftColumn } from './columns/column.ts'
 import type { NoiseModel } from './content/site-style-tree.ts'
 import type { CandidateKind } from './shapes.ts'
@@ -27,6 +28,8 @@ export interface GroupDraft {
   isMachineData?: boolean
   /** Each page describes one thing, though the layout could match several. */
   onePerPage?: boolean
+  /** The lists inside each record. */
+  children?: GroupDraft[]
 }
 
 /** Data that a method has noticed. Planning its template costs more, and is done only for the best. */
@@ -34,6 +37,13 @@ export interface Finding {
   kind: CandidateKind
   score: number
   plan(): GroupDraft
+}
+
+/** A list or a table. */
+export interface ListFinding extends Finding {
+  /** None for a table that is read sideways. */
+  records: Pick<Segment, 'head' | 'nodes'>[]
+  hasHeader: boolean
 }
 
 /** The records of a layout, page by page. */

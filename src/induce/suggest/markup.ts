@@ -1,13 +1,15 @@
 import type { OpenPage } from '../../extract/open-page.ts'
 import { fractionWhere } from '../arrays.ts'
 import { simplifyTree, type TreeNode } from '../dom/simplified-tree.ts'
-import { findRegions, type Region, recordFinder } from '../records/mdr.ts'
+import { findRegions, type Region } from '../records/mdr.ts'
+import { recordFinder } from '../records/regions/segments.ts'
 import type { DataRecord } from '../records/regions/select-records.ts'
 import { MOST, NEARLY_ALL, OFFER } from '../weights.ts'
 import { type Content, findContent } from './content/content.ts'
 import { buildNoiseModel } from './content/site-style-tree.ts'
 import { findDetail } from './detail/detail.ts'
-import type { Finding, SitePages } from './finding.ts'
+import { selectOwnLists } from './detail/own-lists.ts'
+import type { Finding, ListFinding, SitePages } from './finding.ts'
 import { createListFinding, regionScore } from './lists.ts'
 import { findTables, type TableFinding } from './tables/tables.ts'
 
@@ -18,7 +20,7 @@ function isInBoilerplate({ records }: Region, { noise }: SitePages): boolean {
 }
 
 /** A table's header names its rows better than alignment can, so it stands in for the list of those rows. */
-function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
+function findListsAndTables(site: SitePages, regions: Region[]): ListFinding[] {
   const tables = findTables(site)
   const lists = regions.flatMap((region) => {
     const rowsIn = ({ nodes }: DataRecord, { rows }: TableFinding): number =>
@@ -36,11 +38,12 @@ function findListsAndTables(site: SitePages, regions: Region[]): Finding[] {
     table.score = Math.min(table.score, regionScore(region) * OFFER.layoutTable)
     return createListFinding(region, site)
   })
-  // Small tables inside a list's records only lay out those records' fields.
+  // Small tables inside a list's records only lay out those records' fields, and others may be their children.
   const [main] = regions
   const findOwner = main && recordFinder(main.records)
   const isInRecord = ({ part, rows }: TableFinding): boolean =>
-    findOwner?.(part) !== undefined && rows.size < (main?.records.length ?? 0) * 2
+    findOwner?.(part) !== undefined &&
+    (main?.inner !== undefined || rows.size < (main?.records.length ?? 0) * 2)
   for (const table of tables)
     if (isInRecord(table))
       table.score = Math.min(table.score, regionScore(main as Region) * OFFER.layoutTable)
@@ -96,7 +99,11 @@ export function findInMarkup(pages: OpenPage[]): Finding[] {
     regions.toSorted((a, b) => b.score - a.score),
   )
 
-  const findings = [...collections, findDetail(site, isListed) ?? [], content ?? []].flat()
+  const findings = [
+    ...collections,
+    findDetail(site, isListed, selectOwnLists(collections, site)) ?? [],
+    content ?? [],
+  ].flat()
   const best = Math.max(0, ...findings.map(({ score }) => score))
   const isOffered = ({ kind, score }: Finding): boolean =>
     kind === 'table' ||

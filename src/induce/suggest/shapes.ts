@@ -6,14 +6,19 @@ import { Questions, Trial } from '../trial/shapes.ts'
 export const CandidateKind = Type.Enum(['list', 'table', 'detail', 'structured', 'content'])
 export type CandidateKind = Static<typeof CandidateKind>
 
+const Row = Type.Record(Type.String(), Type.Unknown())
+
 export const Candidate = StrictObject(
   {
     kind: CandidateKind,
     score: Type.Number({ minimum: 0, maximum: 1, description: "How likely this is the page's main data" }),
     template: Template,
-    records: Type.Array(Type.Record(Type.String(), Type.Unknown()), {
-      description: 'What the template reads from the first page',
-    }),
+    records: Type.Array(Row, { description: "What the template's first group reads from the first page" }),
+    children: Type.Optional(
+      Type.Record(Type.String(), Type.Array(Row), {
+        description: 'What its child groups read there, by collection',
+      }),
+    ),
     questions: Type.Optional(Questions),
     trial: Type.Optional(Trial),
   },

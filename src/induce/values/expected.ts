@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler'
 import { memoize } from 'es-toolkit'
 import type { SingleValue } from '../../extract/types.ts'
 import type { Scalar } from '../../template/format/common.ts'
@@ -14,6 +15,8 @@ export interface ExpectedValue {
   spellings?: ParseOptions[]
   /** The values of a list; the other properties then describe its first. */
   items?: ExpectedValue[]
+  /** The value stands in one of these elements. An equal text elsewhere is not it. */
+  within?: Element[]
   is(text: string): boolean
   /** The parts of a text that are the value. */
   findIn(text: string): TextRange[]

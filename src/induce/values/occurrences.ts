@@ -8,6 +8,7 @@ import { getTextIndex, type IndexedText, type TextIndex, textPositionAt } from '
 import { EXACTNESS } from '../weights.ts'
 import { NO_DATA_ATTRIBUTE } from '../words.ts'
 import type { ExpectedValue } from './expected.ts'
+import { findAmong, liesWithin } from './named-elements.ts'
 
 /** A place in a tree where a value stands. */
 export interface Occurrence {
@@ -111,6 +112,11 @@ export function findOccurrences(scope: Scope, expected: ExpectedValue): Occurren
       ? findLiteral(textIndex, expected, expected.needle)
       : findTyped(textIndex, expected)
     for (const element of textIndex.elements) occurrences.push(...findInAttributes(element, expected))
+    const { within } = expected
+    // The text that was clicked may lie inside the link that has the value.
+    const isNamed = ({ holder, attr }: Occurrence, elements: Element[]): boolean =>
+      liesWithin(holder, elements, scope) || (attr !== undefined && findAmong([holder], elements).size > 0)
+    if (within) occurrences = occurrences.filter((occurrence) => isNamed(occurrence, within))
     known.set(textIndex, occurrences)
   }
   return occurrences

@@ -20,7 +20,8 @@ export function pageOf(text: string, path = '/', kind = 'html') {
 export function recordsOf(template, page) {
   return compileTemplate(template)
     .read(page)
-    .records.map(({ values }) => values)
+    .records.filter(({ group }) => group === 0)
+    .map(({ values }) => values)
 }
 
 /** Suggests, and holds every candidate to its promise: a valid template that gives the records shown. */

@@ -1,13 +1,14 @@
 // Runs in the sandbox, where it has no origin and no network. It shares no module with the console.
 import type { FromFrame, ToFrame } from '../messages.ts'
-import { copyAttributes, copyChildren } from './copy.ts'
+import { copyAttributes, copyChildren, originals } from './copy.ts'
 import ownStyle from './frame.css?inline'
-import { absolute, collapseSpace, describePick } from './read.ts'
+import { absolute, collapseSpace, describePick, writePath } from './read.ts'
 
 const picked: Element[] = []
 const siteStyles = document.createElement('div')
 let inlineSheets: string[] = []
 let base = ''
+let isMarkup = false
 let current: Element | undefined
 
 const postToConsole = (message: FromFrame): void => parent.postMessage(message, '*')
@@ -16,6 +17,7 @@ const createStyle = (textContent: string): Element =>
 
 function show({ url, html, isText }: Extract<ToFrame, { kind: 'page' }>): void {
   const source = new DOMParser().parseFromString(isText ? '<pre></pre>' : html, 'text/html')
+  isMarkup = !isText
   if (isText) source.querySelector('pre')?.append(html)
   base = absolute(source.querySelector('base')?.getAttribute('href'), url) ?? url
   const forScreens = (selector: string): Element[] => [
@@ -58,8 +60,14 @@ function pick(): void {
   const selected = collapseSpace(selection?.rangeCount ? selection.getRangeAt(0).toString() : '')
   if (!current) return
   const value = describePick(current, picked.push(current) - 1, base)
+  const around = selected ? selection?.getRangeAt(0).commonAncestorContainer : current
+  const original =
+    isMarkup &&
+    around &&
+    originals.get(around instanceof Element ? around : (around.parentElement as Element))
+  const css = original ? writePath(original) : undefined
   if (selected || value.text)
-    postToConsole({ kind: 'pick', pick: { ...value, text: selected || value.text } })
+    postToConsole({ kind: 'pick', pick: { ...value, text: selected || value.text, css } })
   selection?.removeAllRanges()
 }
 

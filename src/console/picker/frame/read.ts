@@ -56,6 +56,14 @@ function findPictureUrl(image: Element): string | undefined {
   return findDeclaredUrl(attribs) ?? guessUrl(attribs)
 }
 
+/** Counts by tag, since a parser that runs no scripts moves what a `<noscript>` holds among the other elements. */
+export function writePath(original: Element): string {
+  const { localName, parentElement: parent } = original
+  if (!parent || localName === 'body') return localName
+  const position = [...parent.children].filter((sibling) => sibling.localName === localName).indexOf(original)
+  return `${writePath(parent)} > ${CSS.escape(localName)}:nth-of-type(${position + 1})`
+}
+
 export function describePick(element: Element, id: number, base: string): Pick {
   const original = originals.get(element)
   const isImage = original?.localName === 'img'

@@ -3,13 +3,15 @@ import { fractionWhere } from '../../arrays.ts'
 import { compileSimilarity } from '../../values/similarity.ts'
 import { SIMILARITY } from '../../weights.ts'
 import type { LearnedField } from '../learn-fields.ts'
+import { findRivals } from '../rivals.ts'
 import { describeRule, quote } from './words.ts'
 
 const HIGH_RISK = 1.5
 const RIVAL_MARGIN = 0.5
 
 /** Why a field's rules may fail on pages to come. */
-export function listDoubts({ task, choice }: LearnedField): string[] {
+export function listDoubts(field: LearnedField): string[] {
+  const { task, choice } = field
   if (!choice) return []
   const { rules, texts, hits, ranking } = choice
   const unit = task.repeated ? 'records' : 'pages'
@@ -45,7 +47,12 @@ export function listDoubts({ task, choice }: LearnedField): string[] {
       `It finds nothing in ${unknown.length - unknown.filter(Boolean).length} of ${unknown.length} unlabelled ${unit}`,
     )
   }
-  if (rival)
+  const [elsewhere] = findRivals(field)
+  if (elsewhere)
+    doubts.push(
+      `The examples' values are also ${describeRule(elsewhere.rule)}; name the element with \`css\`, or add an example in which they differ`,
+    )
+  else if (rival)
     doubts.push(
       `Another rule fits the examples as well, but differs in other ${unit}: ${describeRule(rival.rule)}`,
     )

@@ -65,6 +65,9 @@ export function reportFields(
     const unreadable = all
       .flatMap(({ problems }) => problems)
       .find((problem) => problem.field === name && problem.raw)
+    const isMisnamed =
+      stated.some(({ each }) => each.elements.has(given)) &&
+      !field.task.cases.some(({ expected }) => expected?.within)
     const reasons = [
       ...(stated.length === 0 ? ['No example has a value for it'] : []),
       ...missed
@@ -73,6 +76,7 @@ export function reportFields(
           ({ each, value }) =>
             `For ${quote(each.record[given])} of example ${each.example} it gives ${value == null ? 'nothing' : quote(value)}`,
         ),
+      ...(isMisnamed ? ['The element that an example names with `css` does not have its value'] : []),
       ...listDoubts(field),
       ...(unreadable ? [`${quote(unreadable.raw)} cannot be read as its type`] : []),
     ]

@@ -6,9 +6,16 @@ import { elementsAbove } from '../../dom/ancestors.ts'
 import { lineage, type SimplifiedTree, simplifyTree, type TreeNode } from '../../dom/simplified-tree.ts'
 import { exactness, findOccurrences, type Occurrence } from '../../values/occurrences.ts'
 import { EXAMPLE_REGION } from '../../weights.ts'
-import { onlyGroups, type Region, recordFinder, segmentChildren } from '../mdr.ts'
+import { onlyGroups, type Region, segmentChildren } from '../mdr.ts'
 import { scoreRecords } from '../regions/score.ts'
-import { createSegment, isInline, type Segment, type Segmentation, segmentAt } from '../regions/segments.ts'
+import {
+  createSegment,
+  isInline,
+  recordFinder,
+  type Segment,
+  type Segmentation,
+  segmentAt,
+} from '../regions/segments.ts'
 import { type PlacedExample, type SimilarRecord, selectSimilar } from './similar-records.ts'
 import type { ExampleRecord } from './types.ts'
 

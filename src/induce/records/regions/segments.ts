@@ -40,6 +40,19 @@ export function createSegment(head: TreeNode, nodes: TreeNode[], shapes: ShapeTa
   return segment
 }
 
+/** Gives the record in which a node lies. */
+export function recordFinder<Owner extends Pick<Segment, 'nodes'>>(
+  records: Owner[],
+): (node: TreeNode) => Owner | undefined {
+  const owners = new Map<TreeNode, Owner>()
+  for (const record of records) for (const node of record.nodes) owners.set(node, record)
+  return (node) => {
+    let above: TreeNode | undefined = node
+    while (above && !owners.has(above)) above = above.parent
+    return above && owners.get(above)
+  }
+}
+
 export const isInline = ({ element }: TreeNode): boolean => !element || !isBlock(element)
 
 /** Where the line of an inline head begins, unless that is the line of the head before it. */

@@ -1,4 +1,4 @@
-import { isTag } from 'domhandler'
+import { type Element, isTag } from 'domhandler'
 import { maxBy } from 'es-toolkit'
 import { getScopeNode, type Scope } from '../../../extract/records/scope.ts'
 import type { Rule } from '../../../template/format/field.ts'
@@ -41,10 +41,10 @@ function findTitle(found: ItemValues[]): ItemValues | undefined {
   return linked.find((item) => measureLength(item) >= 12) ?? maxBy(linked, measureLength)
 }
 
-/** The fields of some similar records, each with a rule that is known to read it. */
-export function findRecordColumns(scopes: Scope[], headers: string[]): DraftColumn[] {
+/** The fields of some similar records, each with a rule that is known to read it. A child group reads `taken`. */
+export function findRecordColumns(scopes: Scope[], headers: string[], taken: Element[] = []): DraftColumn[] {
   const nodes = scopes.map(getScopeNode)
-  const { roots } = simplifyTree(nodes)
+  const roots = simplifyTree([...nodes, ...taken]).roots.slice(0, nodes.length)
   const seed = align(roots)
   const headerOver = mapHeadersToSlots(seed, headers)
   const { found, fixed } = separateValues(findDataItems(seed), headerOver)

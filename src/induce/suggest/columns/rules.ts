@@ -1,4 +1,4 @@
-import type { AnyNode, Element, ParentNode } from 'domhandler'
+import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler'
 import { visibleText } from '../../../document/text.ts'
 import { findImageUrl } from '../../../extract/image/url.ts'
 import type { Rule } from '../../../template/format/field.ts'
@@ -57,9 +57,11 @@ export class RuleWriter {
 
   /** A selector for the children's kinds that spares the loose text's own elements. */
   #kindsOf(children: Slot[], spared: Slot[]): string {
+    // A text may run through elements, as a price does.
+    const kept = spared.flatMap(filledNodes).flatMap(({ domNodes }) => domNodes.filter(isTag))
     const kinds = children.map((child) =>
-      spared.some(({ tag }) => tag === child.tag)
-        ? writeKindSelector(listElements([child]), listElements(spared))
+      kept.some(({ name }) => name === child.tag)
+        ? writeKindSelector(listElements([child]), kept)
         : escapeCssName(child.tag),
     )
     return [...new Set(kinds)].join(', ')
@@ -68,7 +70,7 @@ export class RuleWriter {
   #looseRules({ slot, from, to, texts }: LooseText): Rule[] {
     const { children } = slot
     const css = this.#cssOf(slot)
-    const own = [...texts].filter(({ tag }) => tag !== TEXT)
+    const own = [...texts]
     const holdsText = (child: Slot): boolean =>
       !texts.has(child) && filledNodes(child).some(({ chars }) => chars > 0)
     const omitting = (omitted: Slot[]): Rule =>
@@ -81,10 +83,7 @@ export class RuleWriter {
     const range: Rule = {
       ...(opening ? { after: this.#cssOf(opening) } : { css }),
       ...(closing && {
-        until: this.#kindsOf(
-          [closing],
-          between.filter(({ tag }) => tag !== TEXT),
-        ),
+        until: this.#kindsOf([closing], between),
       }),
       ...omitting(between.filter(holdsText).filter(({ tag }) => tag !== TEXT)),
     }

@@ -1,18 +1,22 @@
 import type { Document, Element } from 'domhandler'
-import { sumBy } from 'es-toolkit'
+import { sumBy, takeWhile } from 'es-toolkit'
 import { visibleText, visibleTextNodes } from '../../../document/text.ts'
 import { compileTexts } from '../../../extract/fields/rule.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import type { Rule } from '../../../template/format/field.ts'
-import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { isHeading, listRuns, type TreeNode } from '../../dom/simplified-tree.ts'
 import { stripColon } from '../../labels/syntax.ts'
+import { findTitle } from '../../records/regions/sections.ts'
+import { recordFinder } from '../../records/regions/segments.ts'
+import { findNextLink } from '../../selectors/next-link.ts'
 import { selectsByPosition } from '../../selectors/positions.ts'
 import { writeFieldSelector, writeSetSelector } from '../../selectors/write.ts'
 import { DETAIL_SCORE } from '../../weights.ts'
+import { SUBJECT_DATA_NAME } from '../../words.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findVerifiedRule } from '../columns/proof.ts'
-import type { Finding, SitePages } from '../finding.ts'
+import type { Finding, ListFinding, SitePages } from '../finding.ts'
 import { type DetailField, findDetailFields, type PageValue } from './fields.ts'
 import { findTitledLists, type TitledList } from './titled-lists.ts'
 
@@ -97,15 +101,52 @@ function liesIn(part: TreeNode | undefined, outer: TreeNode | undefined): boolea
   return part !== undefined && (part === outer || liesIn(part.parent, outer))
 }
 
-/** One record a page, from what is left when the site's template is taken away. */
-export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolean): Finding | undefined {
+/** Whether the pages are about one thing each, so that their short lists are only a part of it. */
+function describeOneThing(
+  fields: DetailField[],
+  lists: ListFinding[],
+  headings: TreeNode[],
+  site: SitePages,
+): boolean {
+  const findChild = recordFinder(lists.flatMap(({ records }) => records))
+  // The address below a list is the site's own.
+  const above = new Set(
+    takeWhile(site.tree.roots[0]?.children.flatMap(listRuns) ?? [], (run) => !findChild(run)),
+  )
+  const named = fields.filter(
+    ({ label, name, pageValues: [first] }) =>
+      SUBJECT_DATA_NAME.test(`${label} ${name}`) &&
+      (site.pages.length > 1 || (first && above.has(first.run))),
+  )
+  const isShort = ({ records }: ListFinding): boolean =>
+    records.length <= DETAIL_SCORE.maxOwnRecords * site.pages.length
+  return (
+    headings.length === site.pages.length &&
+    named.length >= DETAIL_SCORE.minNamedFields &&
+    lists.every(isShort) &&
+    !findNextLink(site.documents[0] as Document)
+  )
+}
+
+/** One record a page, from what is left when the site's template is taken away. `lists` become its children. */
+export function findDetail(
+  site: SitePages,
+  isListed: (part: TreeNode) => boolean,
+  lists: ListFinding[],
+): Finding | undefined {
   const headings = findMainHeadings(site)
   const titled = findTitledLists(site).flatMap((list) =>
     writeListColumn(list, site).map((column) => ({ ...list, column })),
   )
-  const taken = [headings[0], ...titled.map(({ lists }) => lists[0])]
+  const titles = lists
+    .map(({ records: [first] }) => first && findTitle(first.head))
+    .map((title) => (title && isHeading(title) && !title.hasTitle ? title : undefined))
+  const taken = [headings[0], ...titled.map(({ lists }) => lists[0]), ...titles]
+  const findChild = recordFinder(lists.flatMap(({ records }) => records))
   const all = findDetailFields(site, isListed).filter(
-    ({ pageValues }) => !taken.some((part) => liesIn(pageValues[0]?.run, part)),
+    ({ pageValues }) =>
+      !taken.some((part) => liesIn(pageValues[0]?.run, part)) &&
+      !pageValues.some(({ run }) => findChild(run)),
   )
   const unlabelled = all.filter(({ label }) => !label).sort((a, b) => getPriority(b) - getPriority(a))
   const dropped = new Set(unlabelled.slice(MAX_UNLABELLED))
@@ -129,17 +170,29 @@ export function findDetail(site: SitePages, isListed: (part: TreeNode) => boolea
       ofUnlabelled,
       site.pages.length > 1 ? DETAIL_SCORE.maxUnlabelled : DETAIL_SCORE.aloneMaxUnlabelled,
     )
+  const outranked = lists.length > 0 && describeOneThing(fields, lists, headings, site) ? lists : []
   return {
     kind: 'detail',
-    score: (DETAIL_SCORE.max * evidence) / (evidence + DETAIL_SCORE.halfAt),
+    score: Math.max(
+      (DETAIL_SCORE.max * evidence) / (evidence + DETAIL_SCORE.halfAt),
+      ...outranked.map(({ score }) => Math.min(1, score + DETAIL_SCORE.overOwnList)),
+    ),
     plan() {
       const title = headings.length > 0 ? ruleByElement(headings, site) : undefined
+      const children = lists.map((list, at) => {
+        const draft = list.plan()
+        return { ...draft, noun: titles[at] ? visibleText(titles[at].domNodes) : draft.noun }
+      })
       const wholes = new Set<TreeNode>()
       const columns = [
         ...fields.flatMap((field) => writeColumn(field, site, wholes) ?? []),
         ...titled.map(({ column }) => column),
       ]
-      return { layout: {}, columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns }
+      return {
+        layout: {},
+        columns: title ? [{ rule: title, name: 'title' }, ...columns] : columns,
+        children,
+      }
     },
   }
 }

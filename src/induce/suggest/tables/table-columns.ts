@@ -3,7 +3,6 @@ import { maxBy, sumBy } from 'es-toolkit'
 import { searchElements } from '../../../document/nodes.ts'
 import { compileMatcher, compileSelector } from '../../../document/select.ts'
 import { findColumns } from '../../../extract/table/columns.ts'
-import type { GridRow } from '../../../extract/table/layout.ts'
 import { fractionWhere, largestGroup, sampleEvenly } from '../../arrays.ts'
 import { nameFromMarkup } from '../../labels/markup-names.ts'
 import { toFieldName } from '../../labels/names.ts'
@@ -36,8 +35,8 @@ function findOmitted(cells: Element[]): string[] {
 }
 
 /** A column is named by its header where that names it alone, so that it may move. */
-function referenceTo({ columns }: DataGrid, x: number): string | number {
-  const header = columns[x]?.header ?? ''
+function referenceTo({ columns, headers }: DataGrid, x: number): string | number {
+  const header = headers.length > 0 && columns[x]?.header
   return header && findColumns(columns, header).length === 1 ? header : x
 }
 
@@ -67,7 +66,8 @@ function findLinkColumns(grid: DataGrid, cellsAt: Element[][]): DraftColumn[] {
 }
 
 /** The columns of a table's rows, which may come from several similar tables. */
-export function findTableColumns(grid: DataGrid, rows: GridRow[]): DraftColumn[] {
+export function findTableColumns(grid: DataGrid): DraftColumn[] {
+  const { rows } = grid
   // A cell that spans several columns in every row is one column.
   const cellsAt = grid.columns
     .slice(0, MAX_COLUMNS)

@@ -5,27 +5,21 @@ import { visibleText } from '../../../document/text.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import { findColumns } from '../../../extract/table/columns.ts'
-import { fractionWhere, groupBy } from '../../arrays.ts'
+import { fractionWhere } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
-import { type DataGrid, findDataGrids } from '../../records/data-grid.ts'
+import { findDataGrids } from '../../records/data-grid.ts'
 import { identifyingHeaders } from '../../records/header-row.ts'
 import type { Layout } from '../../records/regions/layout.ts'
 import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
 import { NEARLY_ALL, TABLE_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findHeadingColumns } from '../columns/headings.ts'
-import type { Finding, SitePages } from '../finding.ts'
+import type { ListFinding, SitePages } from '../finding.ts'
+import { type DataTable, joinTables, type TableSet } from './join-tables.ts'
 import { findTableColumns } from './table-columns.ts'
 
-interface DataTable {
-  part: TreeNode
-  element: Element
-  grid: DataGrid
-}
-
-export interface TableFinding extends Finding {
+export interface TableFinding extends ListFinding {
   rows: Set<Element>
-  hasHeader: boolean
   part: TreeNode
 }
 
@@ -46,11 +40,11 @@ function innermostTables({ tree }: SitePages): TreeNode[] {
   )
 }
 
-function writeLayout(tables: DataTable[], others: DataTable[], { documents }: SitePages): Layout {
-  const { headers, sideways } = (tables[0] as DataTable).grid
+function writeLayout({ tables, grid }: TableSet, others: DataTable[], { documents }: SitePages): Layout {
+  const { headers, sideways } = grid
   const elements = tables.map(({ element }) => element)
   const isShared = (names: string[]): boolean =>
-    others.some(({ grid }) => names.every((name) => findColumns(grid.columns, name).length > 0))
+    others.some((other) => names.every((name) => findColumns(other.grid.columns, name).length > 0))
 
   const distinctive = [identifyingHeaders(headers), headers].find(
     (names) => names.length > 0 && !isShared(names),
@@ -82,10 +76,11 @@ function findTitle({ element }: DataTable): string | undefined {
   return title && visibleText(title)
 }
 
-function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): TableFinding {
+function toFinding(set: TableSet, all: DataTable[], site: SitePages): TableFinding {
+  const { tables } = set
   const [first] = tables as [DataTable]
   const { headers, sideways } = first.grid
-  const rows = tables.flatMap(({ grid }) => grid.rows)
+  const { rows } = set.grid
   const share = sumBy(tables, ({ part }) => part.chars * site.noise.weightOf(part)) / site.noise.chars
   const length = sideways ? first.grid.columns.length : rows.length / site.pages.length
   const isMenu =
@@ -101,8 +96,12 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
           : 1
         : TABLE_SCORE.unheaded
   const isPlainlyData = !sideways && headers.length > 2 && length > 2 && site.noise.weightOf(first.part) > 0.5
+  const records = (sideways ? [] : rows)
+    .flatMap(({ element }) => site.tree.byElement.get(element) ?? [])
+    .map((head) => ({ head, nodes: [head] }))
   return {
     kind: 'table',
+    records,
     score: Math.sqrt(
       Math.min(1, share * certainty + (isPlainlyData ? TABLE_SCORE.plainlyData : 0)) *
         (length / (length + TABLE_SCORE.halfAtRows)),
@@ -113,24 +112,18 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
     plan() {
       const onePerPage = sideways && rows.length <= site.pages.length
       // Section headings matter where similar tables are joined; a date, over a page's main table.
-      const heads =
-        sideways || (tables.length === site.pages.length && share < TABLE_SCORE.minMainShare)
-          ? []
-          : rows.flatMap(({ element }) => site.tree.byElement.get(element) ?? [])
-      const headings = findHeadingColumns(
-        heads.map((head) => ({ head, nodes: [head] })),
-        site,
-      )
+      const isMinor = tables.length === site.pages.length && share < TABLE_SCORE.minMainShare
+      const headings = findHeadingColumns(isMinor ? [] : records, site)
       return {
         layout: writeLayout(
-          tables,
+          set,
           all.filter(({ element }) => !tables.some((table) => table.element === element)),
           site,
         ),
         scopes: tables.flatMap((table) => rowScopes(table, site)),
         columns: [
           ...(onePerPage && site.tree.roots[0]?.hasTitle ? [PAGE_TITLE] : []),
-          ...findTableColumns(first.grid, rows),
+          ...findTableColumns(set.grid),
           ...headings,
         ],
         noun: tables.length === site.pages.length ? findTitle(first) : undefined,
@@ -140,19 +133,14 @@ function toFinding(tables: DataTable[], all: DataTable[], site: SitePages): Tabl
   }
 }
 
-/** The data tables of the first page. Tables with the same headers are read as one. */
+/** The data tables of the first page. Those that are parts of one list are read as one. */
 export function findTables(site: SitePages): TableFinding[] {
-  const tables = innermostTables(site).flatMap((part) => {
+  const parts = innermostTables(site)
+  const tables = parts.flatMap((part) => {
     const element = part.element as Element
     return findDataGrids(element).map((grid): DataTable => ({ part, element, grid }))
   })
-  const getKind = ({ part, grid }: DataTable): string =>
-    JSON.stringify([
-      grid.sideways,
-      grid.sideways ? grid.headers : grid.columns.map(({ header }) => header),
-      grid.headers.length > 0 || part.path,
-    ])
-  return [...groupBy(tables, getKind).values()]
-    .filter(([first]) => first?.part.page === 0)
-    .map((alike) => toFinding(alike, tables, site))
+  return joinTables(tables, parts)
+    .filter(({ tables: [first] }) => first?.part.page === 0)
+    .map((set) => toFinding(set, tables, site))
 }
