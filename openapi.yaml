@@ -3022,6 +3022,11 @@ components:
           type: string
           minLength: 1
           description: The collection of an earlier group
+        auto:
+          enum:
+            - product
+            - hotel
+          description: One record for a page about such an item, read from any site with no selectors
         each:
           type: string
           minLength: 1
@@ -3142,6 +3147,11 @@ components:
                     type: string
                     minLength: 1
                     description: The collection of an earlier group
+                  auto:
+                    enum:
+                      - product
+                      - hotel
+                    description: One record for a page about such an item, read from any site with no selectors
                   each:
                     type: string
                     minLength: 1
@@ -4160,6 +4170,26 @@ components:
           type: string
           minLength: 1
           description: "Source: a JSONPath; with `css`, into the JSON that the element holds"
+        auto:
+          enum:
+            - product.name
+            - product.price
+            - product.currency
+            - product.sku
+            - product.gtin
+            - product.brand
+            - product.availability
+            - product.image
+            - hotel.name
+            - hotel.address
+            - hotel.city
+            - hotel.country
+            - hotel.location
+            - hotel.stars
+            - hotel.rating
+            - hotel.phone
+            - hotel.image
+          description: "Source: a value of the page's product or hotel, found with no selector"
         param:
           type: string
           minLength: 1
@@ -4642,6 +4672,26 @@ components:
                       type: string
                       minLength: 1
                       description: "Source: a JSONPath; with `css`, into the JSON that the element holds"
+                    auto:
+                      enum:
+                        - product.name
+                        - product.price
+                        - product.currency
+                        - product.sku
+                        - product.gtin
+                        - product.brand
+                        - product.availability
+                        - product.image
+                        - hotel.name
+                        - hotel.address
+                        - hotel.city
+                        - hotel.country
+                        - hotel.location
+                        - hotel.stars
+                        - hotel.rating
+                        - hotel.phone
+                        - hotel.image
+                      description: "Source: a value of the page's product or hotel, found with no selector"
                     crawl:
                       enum:
                         - date
@@ -4928,6 +4978,26 @@ components:
                       type: string
                       minLength: 1
                       description: "Source: a JSONPath; with `css`, into the JSON that the element holds"
+                    auto:
+                      enum:
+                        - product.name
+                        - product.price
+                        - product.currency
+                        - product.sku
+                        - product.gtin
+                        - product.brand
+                        - product.availability
+                        - product.image
+                        - hotel.name
+                        - hotel.address
+                        - hotel.city
+                        - hotel.country
+                        - hotel.location
+                        - hotel.stars
+                        - hotel.rating
+                        - hotel.phone
+                        - hotel.image
+                      description: "Source: a value of the page's product or hotel, found with no selector"
                     crawl:
                       enum:
                         - date

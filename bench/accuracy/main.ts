@@ -3,7 +3,7 @@ import { corpusFolder } from '../../test/support/corpus.ts'
 import { checkFloors, type FloorCheck } from './floors.ts'
 import type { ReportRow } from './score.ts'
 
-const PARTS = ['suggest', 'learn', 'repair', 'text', 'matching']
+const PARTS = ['suggest', 'auto', 'learn', 'repair', 'text', 'matching']
 
 function fail(message: string): never {
   console.error(message)

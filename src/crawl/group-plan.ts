@@ -1,7 +1,14 @@
 import { hash } from 'node:crypto'
 import { compileSelector, type Selector } from '../document/select.ts'
 import { accumulates, hasDatedIds } from '../template/crawl-time.ts'
-import { describeFields, type FieldInfo, isGiven, isRepeated, listRules } from '../template/fields.ts'
+import {
+  describeFields,
+  type FieldInfo,
+  getOwnFields,
+  isGiven,
+  isRepeated,
+  listRules,
+} from '../template/fields.ts'
 import type { Template } from '../template/format/template.ts'
 import type { ListedGroup } from '../template/groups.ts'
 import { listGroups, listMergedFields } from '../template/groups.ts'
@@ -66,7 +73,7 @@ const shortHash = (value: unknown): string => hash('sha1', JSON.stringify(value)
 
 function planGroup(group: ListedGroup, template: Template): GroupPlan {
   const { locale, discover } = template
-  const definitions = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
+  const definitions = new Map(Object.entries({ ...getOwnFields(group), ...group.detail?.fields }))
   const isParam = (name: string): boolean =>
     listRules(definitions.get(name) ?? {}).some(({ param }) => param !== undefined)
   const fields = describeFields(group).map((field): FieldPlan => {

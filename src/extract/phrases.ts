@@ -1,6 +1,7 @@
 // These phrases are only supporting evidence, so that the checks on a crawl also work in languages that are not listed.
 
-const anyOf = (phrases: string): RegExp =>
+/** A regex from lines of alternatives, which ` | ` or a line break separates. */
+export const anyOf = (phrases: string): RegExp =>
   new RegExp(
     phrases
       .trim()

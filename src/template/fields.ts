@@ -1,5 +1,6 @@
 import { DEFAULT_TYPE } from '../types/registry.ts'
-import type { Field, FieldType, Rule } from './format/field.ts'
+import { listAutoRules } from './auto.ts'
+import type { Field, Fields, FieldType, Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
 import { listPlaceholders } from './placeholders.ts'
 
@@ -21,6 +22,39 @@ const CRAWL_TYPES = { date: 'date', time: 'datetime' } as const
 export function listRules(field: Field): Rule[] {
   const rules = Array.isArray(field) ? field : [field]
   return rules.map((rule) => (typeof rule === 'string' ? { css: rule } : rule))
+}
+
+/** A field that overrides a built-in one changes how it is read. It keeps its type and the like, unless it states another. */
+function overrideField({ auto: _, ...properties }: Rule, field: Field): Field {
+  const [first, ...others] = listRules(field)
+  const { type = DEFAULT_TYPE } = properties
+  if ([first, ...others].some((rule) => rule?.list || (rule?.type ?? type) !== type)) return field
+  const rule = {
+    ...properties,
+    currency: others.find(({ currency }) => currency)?.currency ?? properties.currency,
+    ...first,
+  }
+  return Array.isArray(field) ? [rule, ...others] : rule
+}
+
+/** The fields that a group reads from its own page: those that `auto` stands for, and those that it writes. */
+export function getOwnFields({ auto, fields = {} }: Pick<Group, 'auto' | 'fields'>): Fields {
+  if (!auto) return fields
+  const own: Fields = {}
+  for (const [name, rule] of listAutoRules(auto))
+    own[name] = fields[name] ? overrideField(rule, fields[name]) : rule
+  return { ...own, ...fields, ...own }
+}
+
+/** The same group with its fields listed in place of `auto`, which would bring back any that is renamed or dropped. */
+export function writeOutAuto(group: Group): Group {
+  const { auto, ...rest } = group
+  if (!auto) return group
+  const fields = getOwnFields(group)
+  // Only a page of the right kind has a name, so other pages still give no record.
+  const [first, ...others] = listRules(fields.name ?? [])
+  const name = { ...first, required: true }
+  return { ...rest, fields: { ...fields, name: others.length > 0 ? [name, ...others] : name } }
 }
 
 /** Whether a rule can fill its field with something other than what the page holds. */
@@ -89,7 +123,7 @@ export function replaceNamedGroups(regex: string, open: (name: string) => string
 
 /** Every field of a group's records: its own, its regex's named groups, then its detail page's. */
 export function describeFields(group: Group): FieldInfo[] {
-  const fields: Record<string, Field> = { ...group.fields }
+  const fields: Record<string, Field> = { ...getOwnFields(group) }
   for (const name of listNamedGroups(group.regex ?? '')) if (!Object.hasOwn(fields, name)) fields[name] = {}
   const dated = findCrawlTimeFields(group)
   return Object.entries({ ...fields, ...group.detail?.fields }).map(([name, field]) => {

@@ -1,5 +1,6 @@
 // Renames or drops a collection's fields wherever a template names them.
-import { listRules, replaceNamedGroups } from './fields.ts'
+import { listAutoRules } from './auto.ts'
+import { getOwnFields, listRules, replaceNamedGroups, writeOutAuto } from './fields.ts'
 import type { Field, Fields, Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
 import type { Template } from './format/template.ts'
@@ -50,7 +51,8 @@ export function rewriteGroup(
       ? `parent.${parentNames.get(inherited) ?? inherited}`
       : (names.get(reference) ?? reference)
   }
-  const group = { ...original }
+  const changesBuiltIn = original.auto && listAutoRules(original.auto).some(([name]) => names.has(name))
+  const group = { ...(changesBuiltIn ? writeOutAuto(original) : original) }
   if (group.key) group.key = group.key.map(rename)
   if (group.expires) group.expires = rename(group.expires)
   if (group.fields) group.fields = rewriteFields(group.fields, names, rename)
@@ -94,7 +96,7 @@ export function rewriteTemplate(original: Template, collection: string, names: F
 
 /** Equal for two fields that read the same value, whatever they are called. */
 export function describeRules(group: Group, name: string): string {
-  const fields = new Map(Object.entries({ ...group.fields, ...group.detail?.fields }))
+  const fields = new Map(Object.entries({ ...getOwnFields(group), ...group.detail?.fields }))
   const rules = listRules(fields.get(name) ?? {}).map(
     ({ label: _label, facet: _facet, track: _track, required: _required, currency: _currency, ...rule }) =>
       Object.entries(rule).sort(),

@@ -1,4 +1,4 @@
-import { listRules } from '../../template/fields.ts'
+import { listRules, writeOutAuto } from '../../template/fields.ts'
 import type { Field, Fields, FieldType, Rule } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -16,7 +16,8 @@ function compactField(rules: Rule[]): Field {
 }
 
 /** Changes the entries of a group's own fields and of its detail page's. */
-function withEntries(group: Group, change: (entries: FieldEntry[]) => FieldEntry[]): Group {
+function withEntries(written: Group, change: (entries: FieldEntry[]) => FieldEntry[]): Group {
+  const group = writeOutAuto(written)
   const changed = (fields: Fields): Fields => Object.fromEntries(change(Object.entries(fields)))
   return {
     ...group,

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
-import { describeField } from '../../template/fields.ts'
+import { describeField, getOwnFields } from '../../template/fields.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -37,7 +37,7 @@ interface Props {
 export function FieldsCard({ template, index, sample, issues, onChange }: Props): VNode {
   const [refusal, setRefusal] = useState<Issue[]>([])
   const group = template.extract[index] as Group
-  const fields = Object.entries({ ...group.fields, ...group.detail?.fields }).map((entry) =>
+  const fields = Object.entries({ ...getOwnFields(group), ...group.detail?.fields }).map((entry) =>
     describeField(...entry),
   )
   const change = (changed: Group): void => onChange(withGroup(template, index, changed))

@@ -9,8 +9,8 @@ import type { SingleValue, Value } from '../types.ts'
 import { compileConversion, type LocaleSettings } from './convert.ts'
 import { compileCurrencySampler } from './currencies.ts'
 import type { RawValue } from './machine-value.ts'
-import { compileRule, MAPPED_TO_NULL } from './rule.ts'
-import type { LookUp } from './source.ts'
+import { compileRule } from './rule.ts'
+import { type LookUp, MAPPED_TO_NULL } from './source.ts'
 
 /** The record whose fields are being read. */
 export interface RecordState {

@@ -8,10 +8,7 @@ import { compileRegex, findMatches, getCapture } from '../regex.ts'
 import { compileTextModel } from '../text-model/index.ts'
 import { MachineValue, type RawValue } from './machine-value.ts'
 import { compileReplacement } from './replace.ts'
-import { compileSource, type FieldShape, type LookUp, orEmptyItem } from './source.ts'
-
-/** Stands for a text that `map` turns into null. No text of a page is this, as cleaning removes the character. */
-export const MAPPED_TO_NULL = '\0'
+import { compileSource, type FieldShape, type LookUp, MAPPED_TO_NULL, orEmptyItem } from './source.ts'
 
 type Step = (raw: RawValue) => RawValue[]
 

@@ -5,10 +5,12 @@ import { applyXmlBase } from '../../document/feed.ts'
 import { NUMBER } from '../../document/sheet/markup.ts'
 import { cleanText, visibleText } from '../../document/text.ts'
 import { parseFragment } from '../../document/xml.ts'
+import { splitAutoSource } from '../../template/auto.ts'
 import { compileCrawlTime } from '../../template/crawl-time.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { FieldType, Rule } from '../../template/format/field.ts'
 import { fieldTypes } from '../../types/registry.ts'
+import { readAuto } from '../auto/index.ts'
 import type { IssueCollector } from '../issue-collector.ts'
 import { compileJsonPath, compileListPath, type JsonMatch, type JsonPath } from '../json/path.ts'
 import { findJson, getScopeNode, getScopeSource, type Scope } from '../records/scope.ts'
@@ -43,6 +45,12 @@ export interface FieldShape {
   /** The template's. */
   timezone?: string
 }
+
+/**
+ * Stands for a text that `map` turns into null, or a value that `auto` knows the page to lack. No text of a page is
+ * this, as cleaning removes the character.
+ */
+export const MAPPED_TO_NULL = '\0'
 
 const TREE_PROPERTIES = [
   'css',
@@ -149,6 +157,15 @@ function compilePageSource(
   issues: IssueCollector,
 ): Omit<FieldSource, 'readsPage'> {
   const { name, type, list } = field
+  if (rule.auto) {
+    const [kind, property] = splitAutoSource(rule.auto)
+    return {
+      read({ open }) {
+        const value = readAuto(open, kind)?.[property]
+        return value === undefined ? [] : [value ?? MAPPED_TO_NULL]
+      },
+    }
+  }
   const path = issues.compile(rule, 'json', list ? compileListPath : compileJsonPath)
   if (path) return { read: compileJson(path, rule, field, issues) }
   if (TREE_PROPERTIES.some((property) => rule[property] !== undefined)) {

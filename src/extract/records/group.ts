@@ -1,8 +1,9 @@
-import { isRepeated, listNamedGroups } from '../../template/fields.ts'
+import { getOwnFields, isRepeated, listNamedGroups } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { listGroups, listMergedFields } from '../../template/groups.ts'
 import { fieldTypes } from '../../types/registry.ts'
+import { readAuto } from '../auto/index.ts'
 import { compileRowSampler, MISSED_AMOUNT, showsAmount } from '../fields/currencies.ts'
 import { derivesNumbers } from '../fields/merged-numerals.ts'
 import { compileRecordReader, type RecordReader, type RecordResult } from '../fields/record.ts'
@@ -47,7 +48,8 @@ export function compileGroup(
     repeated: isRepeated(group),
     derivesNumbers: derivesNumbers(template),
   }
-  const reader = compileRecordReader(group.fields ?? {}, context, issues.at('fields'))
+  const fields = getOwnFields(group)
+  const reader = compileRecordReader(fields, context, issues.at('fields'))
   const required = [
     ...(key ?? []),
     ...reader.fields.filter((field) => field.required).map(({ name }) => name),
@@ -56,7 +58,7 @@ export function compileGroup(
   const tracked = reader.fields
     .filter(({ name, track }) => track && !lists.includes(name))
     .map(({ name }) => name)
-  const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(group.fields ?? {})
+  const findLandmarks = context.repeated || group.parent ? undefined : compileLandmarks(fields)
   const absence = context.repeated ? 'absent' : 'otherPage'
   const amounts = context.repeated ? reader.fields.filter(({ type }) => fieldTypes[type].isFloat) : []
   const amount = amounts.find(({ list }) => !list)
@@ -99,6 +101,11 @@ export function compileGroup(
         { message: `A part of the file was not read: ${scope.error}`, collection },
       )
       return { scope, rejected: 'unreadable' }
+    }
+    if (group.auto && !readAuto(scope.open, group.auto)) {
+      const message = `The page is not about one ${group.auto}. If a script draws it, set \`fetch.render\``
+      builder.reject({ cause: 'otherPage' }, { message, collection })
+      return { scope, rejected: 'otherPage' }
     }
     const { problems } = builder.open
     const earlierProblems = problems.length

@@ -2,7 +2,14 @@ import type { Issue } from '../../errors.ts'
 import { isCurrencyCode } from '../../types/builtin/currency.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { compileBoundParser } from '../bounds.ts'
-import { describeField, describeFields, type FieldInfo, listReferences, listRules } from '../fields.ts'
+import {
+  describeField,
+  describeFields,
+  type FieldInfo,
+  getOwnFields,
+  listReferences,
+  listRules,
+} from '../fields.ts'
 import type { Field, Fields, Rule } from '../format/field.ts'
 import type { Group } from '../format/group.ts'
 import type { ListedGroup } from '../groups.ts'
@@ -121,7 +128,7 @@ export function* checkFields(group: ListedGroup, earlier: Group[], parameters?: 
     .filter(({ collection }) => collection === group.parent)
     .flatMap((parent) => listed(parent, 'parent.'))
   const fields = new Map([...listed(group), ...inherited])
-  yield* checkPageFields(group.fields ?? {}, '.fields', { group, isDetail: false, fields, parameters })
+  yield* checkPageFields(getOwnFields(group), '.fields', { group, isDetail: false, fields, parameters })
   if (!group.detail) return
   for (const name of listLinkPlaceholders(group.detail.link))
     if (!fields.has(name)) yield { path: '.detail.link', message: unknownField(name, fields) }

@@ -1,5 +1,5 @@
 import type { Issue } from '../../errors.ts'
-import { describeFields, type FieldInfo, listNamedGroups, listRules } from '../fields.ts'
+import { describeFields, type FieldInfo, getOwnFields, listNamedGroups, listRules } from '../fields.ts'
 import type { Group } from '../format/group.ts'
 import type { ListedGroup } from '../groups.ts'
 import { getGroupPath, listGroups } from '../groups.ts'
@@ -9,7 +9,7 @@ import { checkFields } from './fields.ts'
 import { checkName } from './names.ts'
 
 function* checkSelection(group: Group): Generator<Issue> {
-  const [first, second] = (['each', 'regex', 'table', 'json'] as const).filter(
+  const [first, second] = (['each', 'regex', 'table', 'json', 'auto'] as const).filter(
     (way) => group[way] !== undefined,
   )
   const hint = second === 'json' ? '; `within` says where the JSON is' : ''
@@ -52,9 +52,9 @@ function* checkParent({ parent, collection }: Group, earlier: Group[]): Generato
     }
 }
 
-function fieldPath({ fields = {}, detail }: Group, name: string): string {
+function fieldPath({ auto, fields = {}, detail }: Group, name: string): string {
   if (Object.hasOwn(detail?.fields ?? {}, name)) return `.detail.fields.${name}`
-  return Object.hasOwn(fields, name) ? `.fields.${name}` : '.regex'
+  return Object.hasOwn(fields, name) ? `.fields.${name}` : auto ? '.auto' : '.regex'
 }
 
 function* checkConsistency(group: Group, fields: FieldInfo[], earlier: Group[]): Generator<Issue> {
@@ -125,7 +125,7 @@ function* checkGroup(group: ListedGroup, earlier: ListedGroup[], parameters?: st
 
   const collectionError = checkName(group.collection, 'collection')
   if (collectionError) yield { path: '.collection', message: collectionError }
-  const listed = [...Object.keys(group.fields ?? {}), ...listNamedGroups(group.regex ?? '')]
+  const listed = [...Object.keys(getOwnFields(group)), ...listNamedGroups(group.regex ?? '')]
   for (const { name } of fields) {
     const path = fieldPath(group, name)
     const isDoubled = path.startsWith('.detail') && listed.includes(name)

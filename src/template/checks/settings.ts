@@ -1,7 +1,7 @@
 import { Cron } from 'croner'
 import { errorMessage, type Issue } from '../../errors.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { describeFields, findCrawlTimeFields, listRules } from '../fields.ts'
+import { describeFields, findCrawlTimeFields, getOwnFields, listRules } from '../fields.ts'
 import type { Template } from '../format/template.ts'
 import { listGroups } from '../groups.ts'
 import { checkTemplateName } from './names.ts'
@@ -25,9 +25,13 @@ function checkLocale(template: Template): string | undefined {
     .flatMap((group) => {
       const dated = findCrawlTimeFields(group)
       // The cells of a spreadsheet need none. Where one turns out to be ambiguous text, it is a problem then.
-      const readsCell = (name: string): boolean =>
-        listRules(group.fields?.[name] ?? {}).every(({ column, cell }) => (column ?? cell) !== undefined)
-      return describeFields(group).filter(({ name }) => !dated.has(name) && !readsCell(name))
+      // Nor does `auto`, which works out how each site writes.
+      const fields = { ...getOwnFields(group), ...group.detail?.fields }
+      const needsNone = (name: string): boolean =>
+        listRules(fields[name] ?? {}).every(
+          ({ column, cell, auto }) => (column ?? cell ?? auto) !== undefined,
+        )
+      return describeFields(group).filter(({ name }) => !dated.has(name) && !needsNone(name))
     })
     .find(({ type }) => fieldTypes[type].needsLocale)
   return (

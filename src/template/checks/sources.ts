@@ -1,5 +1,5 @@
 import type { Issue } from '../../errors.ts'
-import { listNamedGroups } from '../fields.ts'
+import { isRepeated, listNamedGroups } from '../fields.ts'
 import type { Rule } from '../format/field.ts'
 import type { ListedGroup } from '../groups.ts'
 import { didYouMean } from './did-you-mean.ts'
@@ -11,7 +11,7 @@ export interface RuleContext {
 }
 
 const ELEMENT_SOURCES = ['css', 'afterLabel', 'after', 'heading', 'column', 'cell'] as const
-const SOURCES = [...ELEMENT_SOURCES, 'json', 'param', 'from', 'join', 'value', 'crawl'] as const
+const SOURCES = [...ELEMENT_SOURCES, 'json', 'auto', 'param', 'from', 'join', 'value', 'crawl'] as const
 const ELEMENT_STEPS = ['attr', 'until', 'omit', 'line', 'textNode'] as const
 
 /** Sources of which one narrows the other down. */
@@ -43,6 +43,11 @@ export function* checkSource(rule: Rule, name: string, context: RuleContext): Ge
   if (rule.crawl && rule.format)
     yield { path: '.format', message: 'cannot go with `crawl`, which is not written by the site' }
   const { group, isDetail, parameters } = context
+  if (rule.auto && !isDetail && isRepeated(group) && rule.scope !== 'page')
+    yield {
+      path: '.auto',
+      message: 'reads a whole page, not a row of a list. Move it to `detail.fields`, or add `scope: page`',
+    }
   if (rule.column !== undefined && (isDetail || !group.table))
     yield { path: '.column', message: "needs the group's `table`" }
   if (rule.cell !== undefined && (isDetail || !group.table?.unpivot))

@@ -1,5 +1,6 @@
 import Type, { type Static } from 'typebox'
 import { type FieldType as FieldTypeName, fieldTypes } from '../../types/registry.ts'
+import { autoSources } from '../auto.ts'
 import { Scalar, StrictObject, Text } from './common.ts'
 
 export const FieldType = Type.Enum(Object.keys(fieldTypes) as [FieldTypeName])
@@ -37,6 +38,9 @@ export const Rule = Type.Partial(
       description: "Source: with `table.unpivot`, the record's own cell or the header above it",
     }),
     json: Text('Source: a JSONPath; with `css`, into the JSON that the element holds'),
+    auto: Type.Enum(autoSources, {
+      description: "Source: a value of the page's product or hotel, found with no selector",
+    }),
     param: Text('Source: a discovery parameter'),
     from: Text('Source: another field, or `parent.<field>`'),
     join: Text('Source: text with other fields in braces, such as `{code}/RUB`'),

@@ -1,4 +1,5 @@
 import Type, { type Static } from 'typebox'
+import { autoKinds } from '../auto.ts'
 import { StrictObject, Text } from './common.ts'
 import { Fields } from './field.ts'
 
@@ -8,6 +9,11 @@ const groupProperties = {
     Type.Array(Type.String(), { minItems: 1, description: 'Fields that identify a record' }),
   ),
   parent: Type.Optional(Text('The collection of an earlier group')),
+  auto: Type.Optional(
+    Type.Enum(autoKinds, {
+      description: 'One record for a page about such an item, read from any site with no selectors',
+    }),
+  ),
   each: Type.Optional(Text('One record for each match of this CSS selector')),
   until: Type.Optional(Text('With `each`: a record runs over its siblings up to this selector')),
   since: Type.Optional(Text('With `each`: a record begins after the previous sibling that matches this')),

@@ -1,0 +1,136 @@
+// Reads the product that a page is about.
+import { once } from 'es-toolkit'
+import type { OpenPage } from '../../open-page.ts'
+import { ItemPage } from '../page/item-page.ts'
+import { findLabelled } from '../page/labelled.ts'
+import { findStateObjects, getImage, getText } from '../page/state.ts'
+import type { AutoValues } from '../types.ts'
+import { chooseAvailability, findBuyButton, readStockNotice } from './availability.ts'
+import {
+  cleanCode,
+  findProductId,
+  findShownGtin,
+  findShownSku,
+  findSkuInAttributes,
+  parseGtin,
+} from './codes.ts'
+import { chooseCurrency } from './currency.ts'
+import { isProductPage } from './kind.ts'
+import { chooseVariant, type Offer, readMarkedOffers, readStateOffers } from './offer.ts'
+import { chooseShownPrice, findPriceCandidates } from './price.ts'
+import { BRAND_LABEL } from './words.ts'
+
+const PRODUCT_TYPE = /^(?:product(?:group|model)?|individualproduct|someproducts|vehicle|car|book)$/
+const STATE = {
+  mention: /price/i,
+  ownKey: /^(?:(?:current|selected|initial)_?)?(?:product|item|pdp)_?(?:data|details?|info)?$/i,
+}
+const MAX_BRAND_LENGTH = 40
+const BRAND_REACH = 8
+const NAMES_BRAND = /\b(?:brand|vendor|manufacturer)\b/
+
+const findFirst = <Key extends keyof Offer>(offers: Offer[], key: Key): Offer[Key] | undefined =>
+  offers.find((offer) => offer[key])?.[key]
+const listPrices = (offers: Offer[][]): number[] => offers.flat().flatMap(({ prices }) => prices)
+
+/** A price with two readings needs the page to tell which is meant, or a currency that has no cents. */
+function readStatedPrice({ prices, currency }: Offer, page: ItemPage): number | undefined {
+  if (prices.length < 2) return prices[0]
+  const code = chooseCurrency(page, undefined, currency)
+  const decimals =
+    code &&
+    new Intl.NumberFormat('en', { style: 'currency', currency: code }).resolvedOptions().maximumFractionDigits
+  return decimals === 0 ? Math.max(...prices) : decimals === 3 ? prices[0] : undefined
+}
+
+function findShownBrand(page: ItemPage): string | undefined {
+  const labelled = findLabelled(page, BRAND_LABEL).map(({ value }) => value)
+  const named = page.texts
+    .filter(
+      ({ box }) =>
+        Math.abs(page.getDistance(box)) < BRAND_REACH &&
+        box.listWrappers(1).some(({ names }) => NAMES_BRAND.test(names)),
+    )
+    .map(({ text }) => text.replace(/^by /i, ''))
+  return [...labelled, ...named].find(
+    (brand) => brand && brand.length <= MAX_BRAND_LENGTH && !/[:：]/.test(brand),
+  )
+}
+
+/** The code that a reader sees is the one to quote, so it beats one that is only in the markup. */
+function chooseSku(page: ItemPage, shown: string | undefined, offers: Offer[]): string | undefined {
+  const offer = offers.find(({ sku }) => cleanCode(sku))
+  const marked = cleanCode(offer?.sku)
+  const isShownToo = marked !== undefined && page.texts.some(({ text }) => text.includes(marked))
+  return isShownToo || offer?.isSelected ? marked : (shown ?? marked)
+}
+
+export function readProduct(open: OpenPage): AutoValues<'product'> | undefined {
+  const page = new ItemPage(open, PRODUCT_TYPE)
+  if (page.isErrorPage) return undefined
+  // Scripts are costly to read, so they are asked only for what the rest of the page leaves open.
+  const getState = once(() => findStateObjects(open, { ...STATE, name: page.name }))
+  const getStateOffers = once(() => readStateOffers(getState()))
+  const button = findBuyButton(page)
+  const shownSku = findShownSku(page)
+  const markedOffers = readMarkedOffers(page)
+  const candidates = findPriceCandidates(page, button?.box)
+  const markedPrices = listPrices(markedOffers)
+  const shown =
+    chooseShownPrice(candidates, markedPrices, page) ??
+    (markedPrices.length > 0 ? undefined : chooseShownPrice(candidates, listPrices(getStateOffers()), page))
+  const choose = (offers: Offer[][]): Offer[] =>
+    offers.flatMap((variants) => chooseVariant(variants, page, { price: shown?.value, sku: shownSku }) ?? [])
+  const marked = choose(markedOffers)
+  const inState = once(() => choose(getStateOffers()))
+  const selected = [...(page.url?.search ? inState() : []), ...marked].filter(({ isSelected }) => isSelected)
+  const isPriced = ({ prices }: Offer): boolean => prices.length > 0
+  const offer =
+    selected.find(isPriced) ?? marked.find(isPriced) ?? (shown ? undefined : inState().find(isPriced))
+  // Until a script has run, a page may show another variant than the one that its URL selects.
+  const showsOtherVariant = offer?.isSelected && offer.otherPrices?.includes(shown?.value as number)
+  const price = (showsOtherVariant ? undefined : shown?.value) ?? (offer && readStatedPrice(offer, page))
+
+  const offers = [...selected, ...marked]
+  const sku = chooseSku(page, shownSku, offers) ?? cleanCode(page.getProperty('productid', 'productgroupid'))
+  const notice = readStockNotice(page, button, shown?.box)
+  const signs = {
+    shownPrice: shown,
+    amounts: candidates,
+    offer,
+    button: button?.box,
+    hasCode: sku !== undefined,
+    availability: notice?.availability ?? findFirst(marked, 'availability'),
+  }
+  if (!isProductPage(page, signs)) return undefined
+  const availability =
+    findFirst(selected, 'availability') ??
+    chooseAvailability(page, {
+      notice,
+      button,
+      marked: findFirst(marked, 'availability'),
+      inState: () => findFirst(inState(), 'availability'),
+      hasPrice: price !== undefined,
+    })
+  const noPrice = availability === 'OutOfStock' ? null : undefined
+  return {
+    name: page.name ?? getText(getState(), ['name', 'title', 'productname']) ?? page.titleName,
+    price: price ?? noPrice,
+    currency:
+      price === undefined
+        ? noPrice
+        : chooseCurrency(page, shown?.written, offer?.currency ?? findFirst(marked, 'currency')),
+    sku: sku ?? findSkuInAttributes(page) ?? cleanCode(findFirst(inState(), 'sku')) ?? findProductId(page),
+    gtin:
+      parseGtin(findFirst(offers, 'gtin')) ??
+      findShownGtin(page) ??
+      (page.items.length > 0 ? undefined : parseGtin(findFirst(inState(), 'gtin'))),
+    brand:
+      page.getProperty('brand', 'manufacturer') ??
+      page.getMeta('product:brand', 'og:brand') ??
+      findShownBrand(page) ??
+      getText(getState(), ['brand', 'brandname', 'vendor', 'manufacturer']),
+    availability,
+    image: page.findImage() ?? getImage(getState()),
+  }
+}
