@@ -12,7 +12,8 @@ export async function startStockedApp(t, options = {}) {
   const stock = stocker(store)
   return {
     ...app,
-    ...stock,
+    put: stock.put,
+    remove: stock.remove,
     store,
     async define(...collections) {
       await stock.define(...collections)

@@ -1,6 +1,6 @@
 import { groupBy, sortBy } from 'es-toolkit'
 import { sql } from 'kysely'
-import { listConjuncts } from '../../../query/filter.ts'
+import { listConjuncts, MATCH_ALL } from '../../../query/filter.ts'
 import { rejectQuery } from '../../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../../query/limits.ts'
 import { isFiltered } from '../../../query/scope.ts'
@@ -14,7 +14,14 @@ import { toVersion } from '../history.ts'
 import { readEntity, select } from '../rows.ts'
 import type { Change, ChangesAnswer } from '../shapes.ts'
 import { readCounter, readCursorOrigin, readFeedCursor, writeFeedCursor } from './cursor.ts'
-import { FEED, listAncestorLevels, matchedBeforeSql, matchesSql, untestableSql } from './membership.ts'
+import {
+  everMatchedSql,
+  FEED,
+  listAncestorLevels,
+  matchedBeforeSql,
+  matchesSql,
+  untestableSql,
+} from './membership.ts'
 import type { FeedScope, FeedSource } from './scope.ts'
 import {
   hasLostTrack,
@@ -137,8 +144,11 @@ async function selectDescendants(
   let parents = sql`select id from records where num = ${change.record}`
   for (let step = 1; step < depth; step++)
     parents = sql`select id from records where parent_id in (${parents})`
-  const isVisible = scope ? matchesSql(reader, scope) : sql`true`
-  const mayBeHeld = scope && hides ? matchesSql(reader, ignoreParents(scope)) : isVisible
+  const isVisible = matchesSql(reader, scope ?? MATCH_ALL)
+  // A key may hold one that it no longer sees, as that one's own changes are tested under the new parent.
+  const mayBeHeld = isFiltered(scope)
+    ? sql`(${isVisible} or ${everMatchedSql(reader, hides ? ignoreParents(scope) : scope, change.seq)})`
+    : sql`true`
   const rows = await select<RecordRow & Pick<FeedRow, 'matches' | 'is_visible'>>(
     reader,
     sql`select feed.*, ${matchesSql(reader, filter)} as matches, ${isVisible} as is_visible from records as feed

@@ -48,6 +48,13 @@ export function matchedBeforeSql(reader: DbContext, filter: Filter): Sql<boolean
     ) as earlier where ${matchesSql(reader, filter)})`
 }
 
+/** The same, for the record as any change up to `seq` left it. */
+export function everMatchedSql(reader: DbContext, filter: Filter, seq: number): Sql<boolean> {
+  return sql`exists (select 1 from (
+      select fields, ${entityAtChangeSql} as entity from changes where changes.record = feed.num and changes.seq <= ${seq}
+    ) as earlier where ${matchesSql(reader, filter)})`
+}
+
 /** Whether a field of the filter has had another name or type since the change. */
 export function precedesEditSql({ collection, filter }: Omit<FilterLevel, 'depth'>): Sql<boolean> {
   const fields = listLeaves(filter).flatMap((leaf) => ('field' in leaf ? [leaf.field.name] : []))
