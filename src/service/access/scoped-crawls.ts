@@ -1,13 +1,20 @@
 import type { Crawl } from '../../crawl/shapes.ts'
 import { GleaneryError } from '../../errors.ts'
-import type { Catalog } from '../../store/catalog.ts'
-import type { CrawlService } from '../services.ts'
+import type { Template } from '../../template/format/template.ts'
+import { findPlaceholders } from '../../template/parameters.ts'
+import type { CrawlService, Services } from '../services.ts'
 import type { ScopedKey } from './shapes.ts'
 
 /** What the action `crawl` allows. */
 export type ScopedCrawls = Pick<CrawlService, 'start' | 'list' | 'get' | 'watch' | 'cancel'>
 
-export function restrictCrawls(crawls: CrawlService, catalog: Catalog, key: ScopedKey): ScopedCrawls {
+/** The parameters that stand before the path of the template's URL, and so choose the site. */
+function listHostParams({ discover }: Template): string[] {
+  const url = 'url' in discover ? String(discover.url) : ''
+  return findPlaceholders(url.replace('://', '').split(/[/?#]/)[0] as string)
+}
+
+export function restrictCrawls({ crawls, catalog, templates }: Services, key: ScopedKey): ScopedCrawls {
   const seesWhole = (name: string): boolean =>
     key.collections.includes(name) && !Object.hasOwn(key.where ?? {}, name)
 
@@ -15,7 +22,9 @@ export function restrictCrawls(crawls: CrawlService, catalog: Catalog, key: Scop
   async function listTemplates(): Promise<string[]> {
     await catalog.refresh()
     const feeding = (isWhole: boolean): string[] =>
-      catalog.all().flatMap(({ name, templates }) => (seesWhole(name) === isWhole ? templates : []))
+      catalog
+        .all()
+        .flatMap((collection) => (seesWhole(collection.name) === isWhole ? collection.templates : []))
     const barred = feeding(false)
     return feeding(true).filter((template) => !barred.includes(template))
   }
@@ -52,6 +61,11 @@ export function restrictCrawls(crawls: CrawlService, catalog: Catalog, key: Scop
           'forbidden',
           'This key may crawl only a template whose collections are all its own, with no filter on them',
         )
+      const host = listHostParams(await templates.get(template)).find((name) =>
+        Object.hasOwn(params ?? {}, name),
+      )
+      if (host)
+        throw new GleaneryError('forbidden', `params.${host} chooses the site, and needs the admin key`)
       return crawls.start({ template, params })
     },
 

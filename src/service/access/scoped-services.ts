@@ -70,7 +70,7 @@ export function restrictServices(services: Services, key: PresentedKey): Service
     return { ...collection, count, matching }
   }
 
-  const crawls = restrictCrawls(services.crawls, services.catalog, key)
+  const crawls = restrictCrawls(services, key)
   return {
     catalog,
     queries: guardQueries(queries),
