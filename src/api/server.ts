@@ -10,6 +10,7 @@ import { graphqlRoutes } from './graphql/routes.ts'
 import { provideJobs } from './jobs.ts'
 import { serializeLargeResponsesInTurns } from './large-responses.ts'
 import { limits } from './limits.ts'
+import { mcpRoutes } from './mcp/routes.ts'
 import { describeRoutes } from './openapi/document.ts'
 import { handleClientError, sendNotFound, sendProblem } from './problems.ts'
 import { observeRequests } from './request-metrics.ts'
@@ -43,6 +44,7 @@ const ROUTES = [
   webhookRoutes,
   keyRoutes,
   graphqlRoutes,
+  mcpRoutes,
 ]
 
 // Helmet computes its headers for each request, so it is used for the web pages only. JSON needs just these two.

@@ -1,16 +1,13 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs'
 import { Command } from 'commander'
 import { errorMessage, GleaneryError } from '../errors.ts'
 import { exportFormatNames } from '../export/formats.ts'
+import { manifest } from '../service/manifest.ts'
 import { collectNames, collectParam, parseCandidateNumber, parseJsonOption } from './params.ts'
 
-const { version, description } = JSON.parse(
-  readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
-)
 const program = new Command('gleanery')
-  .version(version)
-  .description(description)
+  .version(manifest.version)
+  .description(manifest.description)
   .showHelpAfterError('(--help lists the options)')
 
 /** A command's code is loaded only when it runs, so each starts quickly. */

@@ -10,6 +10,11 @@ import { readTemplate, type TemplateFormat, withLineNumbers } from '../template/
 /** A template as it arrived: a file's content, or an object that is not yet checked. */
 export type TemplateSource = { content: Uint8Array | string; format?: TemplateFormat } | { value: unknown }
 
+/** A template that came inside JSON, as an object or as text. */
+export function toTemplateSource(template: unknown): TemplateSource {
+  return typeof template === 'string' ? { content: template } : { value: template }
+}
+
 /** A template that was fetched from the API can be sent back as it is. */
 function withoutState(value: unknown): unknown {
   if (!isObject(value) || !('version' in value && 'updatedAt' in value)) return value
