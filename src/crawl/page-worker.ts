@@ -1,9 +1,10 @@
+import DataLoader from 'dataloader'
 import type { Fetcher } from '../fetch/fetcher.ts'
 import { Spool } from '../fetch/http/spool.ts'
 import type { FetchResult, Session } from '../fetch/types.ts'
 import type { Settings } from '../settings.ts'
 import type { FrontierEntry } from '../store/crawl/frontier.ts'
-import { loadCachedPages } from '../store/crawl/page-cache.ts'
+import { loadCachedPages, loadPageHeads, type PageHead } from '../store/crawl/page-cache.ts'
 import type { Store } from '../store/store.ts'
 import type { CachedPage } from '../store/tables.ts'
 import { ChainWalker } from './chain-walker.ts'
@@ -15,10 +16,11 @@ import type { CrawlPlan } from './plan.ts'
 import { findNextOfVisit } from './policy/paging.ts'
 import type { ExtractorPool } from './visit/extractor-pool.ts'
 import { PageExtractor } from './visit/page-extractor.ts'
-import { getValidators, processResponse, type Visit } from './visit/visit.ts'
+import { getValidators, processResponse, type Visit, visitByReceipt } from './visit/visit.ts'
 
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
 const COMMIT_PAGES = 400
+const COMMIT_RECORDS = 10_000
 const COMMIT_WAIT_MS = 250
 /** After so many retries in a row that changed nothing, the site is not asked twice any more. */
 const MAX_FUTILE_RETRIES = 50
@@ -39,7 +41,7 @@ interface Batch {
 
 interface PageJob {
   entry: FrontierEntry
-  known: CachedPage | undefined
+  known: PageHead | undefined
   order: Batch
   isRetry?: boolean
 }
@@ -54,6 +56,13 @@ export class PageWorker {
   readonly #walker: ChainWalker
   readonly #feeds: FeedVisitor
   readonly #caches: CommitCaches = { links: new SeenUrls(), texts: new SeenTexts() }
+  readonly #cachedPages = new DataLoader(
+    async (keys: readonly string[]) => {
+      const pages = await loadCachedPages(this.#store, this.#plan.template.name, [...keys])
+      return keys.map((key) => pages.get(key))
+    },
+    { cache: false, batchScheduleFn: setImmediate },
+  )
   readonly #queue: PageJob[] = []
   /** The session holds the host's limit. Spare lanes keep it busy while others wait to retry. */
   readonly #lanes: number
@@ -61,6 +70,7 @@ export class PageWorker {
   #extracting = 0
   #futileRetries = 0
   #visited: { visit: Visit; order: Batch }[] = []
+  #visitedRecords = 0
   #commitTimer: NodeJS.Timeout | undefined
   #commitIsDue = false
   #committing: Promise<void> | undefined
@@ -88,7 +98,7 @@ export class PageWorker {
   async work(entries: FrontierEntry[]): Promise<void> {
     if (entries.length === 0) return
     for (const { task } of entries) if (task.via === 'next') this.#walker.observe(task.request)
-    const cached = await loadCachedPages(
+    const cached = await loadPageHeads(
       this.#store,
       this.#plan.template.name,
       entries.map(({ key }) => key),
@@ -108,7 +118,7 @@ export class PageWorker {
   async #runLane(): Promise<void> {
     this.#busyLanes++
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
-      const { entry, known: cached } = job
+      const { entry, known } = job
       if (this.#walker.needsWalk(entry, job.isRetry)) {
         await this.#walk(job)
         continue
@@ -117,24 +127,39 @@ export class PageWorker {
       const spool = via === 'detail' ? undefined : new Spool()
       const response = this.#session.fetch(
         shortcut?.request ?? request,
-        getValidators(this.#plan, entry, cached),
+        getValidators(this.#plan, entry, known),
         via,
         spool,
       )
       this.#walker.trackUnlocked(entry, response)
       const fetched = await response
       // Closing aborts requests, and that is not the pages' failure.
-      if (!this.#closed) {
-        const isFeed = this.#feeds.takes({ entry, cached }, fetched)
-        const extraction = this.#extract(job, fetched, isFeed)
-        // A feed keeps its lane, so that downloads do not pile up.
-        if (isFeed) await extraction
-      }
+      if (!this.#closed) await this.#accept(job, fetched).catch(job.order.reject)
       spool?.close()
       await this.#extractors.waitForCapacity()
+      // Records that pile up behind a commit would fill the memory.
+      while (this.#committing && this.#visitedRecords >= COMMIT_RECORDS && !this.#closed)
+        await this.#committing
     }
     this.#busyLanes--
     this.#commitWhenDue()
+  }
+
+  /** Resolves once the lane may go on, which for a page is before it has been extracted. */
+  async #accept(job: PageJob, fetched: FetchResult): Promise<void> {
+    const { entry, known, order } = job
+    const visit = visitByReceipt(this.#plan, entry, known, fetched)
+    if (visit) {
+      this.#addVisited(visit, order)
+      return this.#commitWhenDue()
+    }
+    const cached =
+      known?.reading === null ? await this.#cachedPages.load(entry.key) : (known as CachedPage | undefined)
+    if (this.#closed) return
+    const isFeed = this.#feeds.takes({ entry, cached }, fetched)
+    const extraction = this.#extract(job, cached, fetched, isFeed)
+    // A feed keeps its lane, so that downloads do not pile up.
+    if (isFeed) await extraction
   }
 
   async #walk({ entry, isRetry, order }: PageJob): Promise<void> {
@@ -148,14 +173,19 @@ export class PageWorker {
 
   #commitNow(visit: Visit): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.#visited.push({ visit, order: { uncommitted: 1, resolve, reject } })
+      this.#addVisited(visit, { uncommitted: 1, resolve, reject })
       this.#commitIsDue = true
       this.#commitWhenDue()
     })
   }
 
-  async #extract(job: PageJob, fetched: FetchResult, isFeed: boolean): Promise<void> {
-    const { entry, known: cached, order } = job
+  async #extract(
+    job: PageJob,
+    cached: CachedPage | undefined,
+    fetched: FetchResult,
+    isFeed: boolean,
+  ): Promise<void> {
+    const { entry, order } = job
     const mayRetry = !job.isRetry && !entry.firstState && this.#futileRetries < MAX_FUTILE_RETRIES
     this.#extracting++
     try {
@@ -167,7 +197,7 @@ export class PageWorker {
       // This time the body is needed, so the request must not be conditional.
       if (!visit) this.#enqueue([{ ...job, known: cached && { ...cached, etag: null, last_modified: null } }])
       else if (visit.shouldRetry && mayRetry) this.#enqueue([{ ...job, isRetry: true }])
-      else this.#visited.push({ visit, order })
+      else this.#addVisited(visit, order)
     } catch (error) {
       if (!(error instanceof FeedAbandoned)) order.reject(error)
       else if (!this.#closed && --order.uncommitted === 0) order.resolve()
@@ -176,12 +206,18 @@ export class PageWorker {
     this.#commitWhenDue()
   }
 
+  #addVisited(visit: Visit, order: Batch): void {
+    this.#visited.push({ visit, order })
+    this.#visitedRecords += visit.result?.records.length ?? 0
+  }
+
   #commitWhenDue(): void {
     if (this.#committing || this.#visited.length === 0) return
     // With nothing left to fetch, only a commit can bring more.
     const starved =
       this.#busyLanes < this.#plan.concurrency && this.#queue.length === 0 && this.#extracting === 0
-    if (!starved && !this.#commitIsDue && this.#visited.length < COMMIT_PAGES) {
+    const isFull = this.#visited.length >= COMMIT_PAGES || this.#visitedRecords >= COMMIT_RECORDS
+    if (!starved && !this.#commitIsDue && !isFull) {
       this.#commitTimer ??= setTimeout(() => {
         this.#commitIsDue = true
         this.#commitWhenDue()
@@ -200,6 +236,7 @@ export class PageWorker {
   async #commit(): Promise<void> {
     const batch = this.#visited
     this.#visited = []
+    this.#visitedRecords = 0
     try {
       await commitVisits(
         this.#store,

@@ -173,6 +173,8 @@ export interface CachedPage {
   last_modified: string | null
   digest: string
   reading: Json
+  /** Set if the records of `reading` were all stored as they are. */
+  receipt: Json | null
 }
 
 /** A record that waits for its detail page, or else for the crawl's end. */

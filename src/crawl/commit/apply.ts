@@ -18,6 +18,8 @@ export interface RecordUpdate {
   isExpired: boolean
   json: string
   diff: RecordDiff | undefined
+  /** The record's number, which a new one gets when it is written. */
+  num: number | undefined
 }
 
 /** A record whose detail page has failed keeps its stored values from there, which may hold its expiry. */
@@ -44,7 +46,16 @@ export function compareWithStore(
   const json = JSON.stringify(scraped.values)
   const diff = stored && diffRecord(group, stored, scraped.values, json)
   const isExpired = hasExpired(plan, group, scraped, stored)
-  return { scraped, group, stored, isLive: stored?.removed_at === null, isExpired, json, diff }
+  return {
+    scraped,
+    group,
+    stored,
+    isLive: stored?.removed_at === null,
+    isExpired,
+    json,
+    diff,
+    num: stored?.num,
+  }
 }
 
 /** Removes the stored records whose `expires` field the site has moved into the past. */
@@ -86,10 +97,12 @@ export async function applyUpdates(
 ): Promise<void> {
   const now = Date.now()
   const writes: RecordWrite[] = []
+  const written: RecordUpdate[] = []
   const touched: number[] = []
 
   await recountExtended(writer, plan, progress, updates)
-  for (const { scraped, group, stored, isLive, isExpired, json, diff } of updates) {
+  for (const update of updates) {
+    const { scraped, group, stored, isLive, isExpired, json, diff } = update
     if (isExpired) continue
     const kind = !isLive ? 'added' : diff?.previous ? 'changed' : 'unchanged'
     // A page that is no longer linked keeps its record current, but the crawl has not reached the record.
@@ -100,6 +113,7 @@ export async function applyUpdates(
       touched.push(stored.num)
       continue
     }
+    written.push(update)
     writes.push({
       num: stored?.num,
       seq: same ? stored.seq : undefined,
@@ -119,7 +133,10 @@ export async function applyUpdates(
     })
   }
 
-  await writeRecords(writer, writes, plan.id)
+  const nums = await writeRecords(writer, writes, plan.id)
+  written.forEach((update, index) => {
+    update.num = nums[index]
+  })
   await touchRecords(writer, touched, plan.id, now)
   await removeExpired(writer, plan, progress, updates)
 }

@@ -14,12 +14,13 @@ import type { CrawlPlan } from '../plan.ts'
 import { type CrawlProgress, isRead } from '../progress.ts'
 import { whileRunning } from '../state.ts'
 import type { Visit } from '../visit/visit.ts'
-import { applyUpdates, compareWithStore } from './apply.ts'
+import { applyUpdates, compareWithStore, type RecordUpdate } from './apply.ts'
 import { countPage, countSuspectPage } from './count-page.ts'
 import { deduplicate } from './deduplicate.ts'
 import { completeFromDetails, markWithheld } from './details.ts'
 import { markDubious, type SeenTexts } from './dubious.ts'
 import { Outlinks, type SeenUrls } from './outlinks.ts'
+import { issueReceipts, redeemReceipts } from './receipts.ts'
 import { listScrapedRecords, type ScrapedRecord, stage } from './scraped-record.ts'
 import { triageUpdates } from './triage.ts'
 
@@ -110,27 +111,23 @@ async function commitPages(
     progress,
     visits.filter(({ part }) => !part),
   )
-  await saveCachedPages(
-    writer,
-    plan.template.name,
-    visits.flatMap(({ cacheUpdate }) => cacheUpdate ?? []),
-  )
 }
 
-/** Writes the records that are safe, and stages the others. */
+/** Writes the records that are safe, and stages the others. Returns the former. */
 async function writeOrStage(
   writer: WriteContext,
   plan: CrawlPlan,
   progress: CrawlProgress,
   records: ScrapedRecord[],
   stored: Map<string, ExistingRecord>,
-): Promise<void> {
+): Promise<RecordUpdate[]> {
   const { ready, deferred } = triageUpdates(
     progress,
     records.map((scraped) => compareWithStore(plan, scraped, stored)),
   )
   await applyUpdates(writer, plan, progress, ready)
   await stage(writer, plan.id, progress, deferred)
+  return ready
 }
 
 /** Commits the records that have waited for these detail pages, and their children. `visits` may hold rechecks. */
@@ -157,7 +154,13 @@ async function commitRecords(
 ): Promise<void> {
   const [waiting, complete] = partition(winners, ({ waitsFor }) => waitsFor !== undefined)
   await stage(writer, plan.id, progress, waiting)
-  await writeOrStage(writer, plan, progress, complete, stored)
+  const applied = await writeOrStage(writer, plan, progress, complete, stored)
+  await issueReceipts(writer, plan, progress, visits, applied)
+  await saveCachedPages(
+    writer,
+    plan.template.name,
+    visits.flatMap(({ cacheUpdate }) => cacheUpdate ?? []),
+  )
   await commitDetails(
     writer,
     plan,
@@ -191,6 +194,7 @@ export async function commitVisits(
       .sort((a, b) => a.entry.position - b.entry.position)
     visits.forEach(classifyRecheck)
     markDubious(plan, visits, caches.texts)
+    await redeemReceipts(writer, plan, progress, visits)
     await resolveVisitedIds(writer, plan, visits)
     const outlinks = new Outlinks(plan, progress, caches.links)
     const scraped = visits.flatMap((visit) => listScrapedRecords(plan, visit))

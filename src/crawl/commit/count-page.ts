@@ -50,7 +50,8 @@ export function countPage(plan: CrawlPlan, progress: CrawlProgress, visit: Visit
       )
   }
   const { request, via } = visit.entry.task
-  const givesNothing = result.records.length + rejections.length + result.emptyGroups.length === 0
+  const givesNothing =
+    !visit.receipt && result.records.length + rejections.length + result.emptyGroups.length === 0
   if (givesNothing && plan.discovery.extracts && !result.linksOnly && via !== 'detail')
     addProblem(progress, { message: 'The page fits `match`, but gives no record' }, url)
   const siteHost = (href: string): string | undefined => URL.parse(href)?.host.replace(/^www\./, '')

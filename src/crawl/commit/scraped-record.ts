@@ -79,7 +79,8 @@ export function stage(
 /** The records of a page that is not a detail page. An expired one loses its `detailUrl`, so that it is not followed. */
 export function listScrapedRecords(plan: CrawlPlan, visit: Visit): ScrapedRecord[] {
   const { entry, state, result } = visit
-  if (!result || result.feed || visit.doubt === 'repeat' || entry.task.via === 'detail') return []
+  if (!result || result.feed || visit.receipt || visit.doubt === 'repeat' || entry.task.via === 'detail')
+    return []
   const lostFields = new Map(result.leftovers?.map(({ id, fields }) => [id, fields]))
   const expiriesById = listExpiries(plan.groups, result.records)
   const flags: Partial<ScrapedRecord> = {}

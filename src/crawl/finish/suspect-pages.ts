@@ -154,6 +154,7 @@ function resetCachedPages(
       last_modified: null,
       digest,
       reading: JSON.stringify(reading),
+      receipt: null,
     }
   })
   return saveCachedPages(writer, plan.template.name, cachedPages)

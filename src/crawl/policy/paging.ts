@@ -39,6 +39,15 @@ export function isRefusedEnd(plan: CrawlPlan, { tally }: PageTask, status = 0): 
   return hasCounter(plan) && OUT_OF_RANGE.includes(status) && tally !== undefined && isListComplete(tally)
 }
 
+/** Whether a page is, or may be, one of a chain. */
+export function isChained(
+  { template }: CrawlPlan,
+  { via }: PageTask,
+  { next }: Pick<PageResult, 'next'>,
+): boolean {
+  return template.discover.next !== undefined || via === 'next' || next !== undefined
+}
+
 /** The records that paging is about. A record of the whole page is on every page, even past the end. */
 export function listRows({ groups }: CrawlPlan, { records }: PageResult): PageResult['records'] {
   return groups.some(({ repeated }) => repeated)

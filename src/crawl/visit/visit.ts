@@ -2,16 +2,25 @@ import xxhash from 'xxhash-wasm'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { FetchedPage, FetchResult, Validators } from '../../fetch/types.ts'
 import type { FrontierEntry } from '../../store/crawl/frontier.ts'
+import type { PageHead } from '../../store/crawl/page-cache.ts'
 import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '../../store/tables.ts'
 import type { PageEvidence } from '../evidence.ts'
 import type { PartOfFeed } from '../feed/resume.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { withoutExpired } from '../policy/expiry.ts'
-import { describeRepeat, hasCounter, isEmptyEnd, isRefusedEnd, listRows } from '../policy/paging.ts'
+import {
+  describeRepeat,
+  hasCounter,
+  isChained,
+  isEmptyEnd,
+  isRefusedEnd,
+  listRows,
+} from '../policy/paging.ts'
 import { findSuspicion, mayBeTruncated } from '../policy/suspicion.ts'
 import { classifyRole, collectEvidence, hashContent, hashMembers, hashRows } from './evidence.ts'
 import type { ExtractPage } from './page-extractor.ts'
 import type { ExtractorInput, PageResult } from './page-result.ts'
+import { parseReceipt, type Receipt } from './receipt.ts'
 
 /** A cursor that has waited this long may have expired. */
 const MIN_CURSOR_LIFE_MS = 5000
@@ -32,6 +41,10 @@ export interface Visit {
   result?: PageResult
   /** The page's new row in the page cache, if that has changed. */
   cacheUpdate?: CachedPage
+  /** Its row there, if the page is unchanged. */
+  cached?: CachedPage
+  /** With this, its records are confirmed as a whole, and `result` may lack them. */
+  receipt?: Receipt
   role?: PageRole
   doubt?: PageAnomaly
   evidence?: PageEvidence
@@ -58,11 +71,11 @@ export interface Visit {
 }
 
 /** Whether the cached result was made by this template version from this request. */
-function isCurrent(
+function isCurrent<Page extends PageHead>(
   plan: CrawlPlan,
   entry: FrontierEntry,
-  cached: CachedPage | undefined,
-): cached is CachedPage {
+  cached: Page | undefined,
+): cached is Page {
   return (
     cached?.version === plan.version &&
     cached.request === JSON.stringify(entry.task.request) &&
@@ -73,7 +86,7 @@ function isCurrent(
 export function getValidators(
   plan: CrawlPlan,
   entry: FrontierEntry,
-  cached: CachedPage | undefined,
+  cached: PageHead | undefined,
 ): Validators | undefined {
   if (!isCurrent(plan, entry, cached) || entry.task.request.page) return undefined
   return { etag: cached.etag ?? undefined, lastModified: cached.last_modified ?? undefined }
@@ -125,8 +138,8 @@ function classifyResult(
   const { next, type } = plan.template.discover
   const role = classifyRole(plan, result)
   const isNumberedList = type === 'sequence' && role === 'list' && via === undefined
-  const isChained = next !== undefined || via === 'next' || result.next !== undefined
-  const content = isChained || isNumberedList ? hashContent(plan, result) : undefined
+  const content =
+    isChained(plan, entry.task, result) || isNumberedList ? hashContent(plan, result) : undefined
   // Pages of one chain must be hashed alike, and whether they hold cursors shows only after the first.
   const rows = typeof next === 'object' ? hashRows(plan, result) : content
   const visit: Visit = {
@@ -151,6 +164,57 @@ function classifyResult(
   const formerRole = before && before !== result ? classifyRole(plan, before) : undefined
 
   return { ...visit, role: formerRole, doubt: 'repeat', cause, shouldRetry: formerRole === 'list' }
+}
+
+/** A page that is unchanged gives its cached result again. */
+function classifyUnchanged(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  cached: CachedPage,
+  nextLink?: string,
+): Visit {
+  const result: PageResult = JSON.parse(cached.reading)
+  // A last page gains a next one by its header alone.
+  if (result.isData) result.next ??= nextLink
+  const visit = classifyResult(plan, entry, result, result, cached.digest)
+  return Object.assign(visit, { cached, receipt: parseReceipt(cached) })
+}
+
+function hashResponse(plan: CrawlPlan, entry: FrontierEntry, fetched: FetchedPage): string {
+  const { url, body } = fetched
+  const nextLink = getNextLink(plan, entry, fetched)
+  // Links resolve against the URL, so it is part of the digest.
+  const digest = `${fetched.digest ?? h64Raw(body).toString(36)}.${h32(nextLink ? url + nextLink : url).toString(36)}`
+  return plan.stamp ? digest + STAMP_MARK + plan.stamp : digest
+}
+
+function keepsCacheRow(entry: FrontierEntry, cached: PageHead, { etag, lastModified }: FetchedPage): boolean {
+  return (
+    (etag ?? null) === cached.etag &&
+    (lastModified ?? null) === cached.last_modified &&
+    entry.chain === cached.chain
+  )
+}
+
+/** The visit of an unchanged page whose receipt says all that its cached result would. */
+export function visitByReceipt(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  cached: PageHead | undefined,
+  fetched: FetchResult,
+): Visit | undefined {
+  if (!cached?.receipt || entry.firstState || !isCurrent(plan, entry, cached)) return undefined
+  const isUnchanged =
+    fetched.outcome === 'unchanged' ||
+    (fetched.outcome === 'page' &&
+      !fetched.redirected &&
+      keepsCacheRow(entry, cached, fetched) &&
+      hashResponse(plan, entry, fetched) === cached.digest)
+  if (!isUnchanged || isChained(plan, entry.task, { next: fetched.nextLink })) return undefined
+  const receipt = parseReceipt(cached)
+  if (!receipt?.summary) return undefined
+  const { result, role, listing } = receipt.summary
+  return Object.assign(classifyResult(plan, entry, result, result, cached.digest), { role, listing, receipt })
 }
 
 /** A `Link` header counts unless `next` says how else to page. */
@@ -203,13 +267,10 @@ async function extractAndClassify(
   cached: CachedPage | undefined,
   fetched: FetchedPage,
 ): Promise<Visit | undefined> {
-  const { url, body } = fetched
+  const { url } = fetched
   const { request } = entry.task
   const isRedirected = fetched.redirected !== undefined && !request.page
-  const nextLink = getNextLink(plan, entry, fetched)
-  // Links resolve against the URL, so it is part of the digest.
-  const responseDigest = `${fetched.digest ?? h64Raw(body).toString(36)}.${h32(nextLink ? url + nextLink : url).toString(36)}`
-  const digest = plan.stamp ? responseDigest + STAMP_MARK + plan.stamp : responseDigest
+  const digest = hashResponse(plan, entry, fetched)
   const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
   const output = isUnchanged
     ? { reading: cached.reading }
@@ -226,20 +287,20 @@ async function extractAndClassify(
     last_modified: fetched.lastModified ?? null,
     digest,
     reading: output.reading,
+    receipt: isUnchanged ? cached.receipt : null,
   }
-  const result: PageResult = JSON.parse(page.reading)
-  const before: PageResult | undefined = isUnchanged ? result : cached && JSON.parse(cached.reading)
-  const visit = classifyResult(plan, entry, before, result, digest)
+  const before: PageResult | undefined = isUnchanged ? undefined : cached && JSON.parse(cached.reading)
+  const visit = isUnchanged
+    ? classifyUnchanged(plan, entry, cached)
+    : classifyResult(plan, entry, before, JSON.parse(page.reading), digest)
+  const result = visit.result as PageResult
   if (isRedirected) visit.target = requestKey({ url })
   if (visit.doubt === 'repeat') return { ...visit, shouldRetry: visit.shouldRetry || !cached }
-  if (isUnchanged) {
-    const isSame =
-      page.etag === cached.etag && page.last_modified === cached.last_modified && page.chain === cached.chain
-    return isSame ? visit : Object.assign(visit, { cacheUpdate: page })
-  }
+  if (isUnchanged)
+    return keepsCacheRow(entry, cached, fetched) ? visit : Object.assign(visit, { cacheUpdate: page })
   // If the response is unchanged, any difference comes from a new template version, so the page is not suspect.
   const isExempt =
-    cached?.digest.split(STAMP_MARK)[0] === responseDigest || cached?.digest === ACCEPTED_DIGEST
+    cached?.digest.split(STAMP_MARK)[0] === digest.split(STAMP_MARK)[0] || cached?.digest === ACCEPTED_DIGEST
   const expected = before && withoutExpired(plan.groups, plan.isPast, before)
   const suspicion = isExempt ? undefined : findSuspicion(plan, entry.task, expected, result, isRedirected)
   if (!suspicion)
@@ -270,12 +331,8 @@ export async function processResponse(
   fetched: FetchResult,
 ): Promise<Visit | undefined> {
   const before = (): PageResult | undefined => cached && JSON.parse(cached.reading)
-  if (fetched.outcome === 'unchanged' && isCurrent(plan, entry, cached)) {
-    const result = before() as PageResult
-    // A last page gains a next one by its header alone.
-    if (result.isData) result.next ??= getNextLink(plan, entry, fetched)
-    return classifyResult(plan, entry, result, result, cached.digest)
-  }
+  if (fetched.outcome === 'unchanged' && isCurrent(plan, entry, cached))
+    return classifyUnchanged(plan, entry, cached, getNextLink(plan, entry, fetched))
   if (fetched.outcome === 'failed' && fetched.status && isRefusedEnd(plan, entry.task, fetched.status))
     return processResponse(plan, extractor, entry, cached, { outcome: 'gone', status: fetched.status })
   const visit: Visit | undefined =

@@ -1,24 +1,44 @@
 // What each page gave when it was last read well, so that an unchanged page need not be extracted again.
 
+import { sql } from 'kysely'
 import { scanByKey } from '../scan.ts'
 import type { DbContext, WriteContext } from '../store.ts'
 import { upsertClause } from '../store.ts'
 import type { CachedPage, FrontierRow } from '../tables.ts'
 
-const COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'reading'] as const
+const HEAD_COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'receipt'] as const
+const COLUMNS = [...HEAD_COLUMNS, 'reading'] as const
 /** A page's result may be large. */
 const BATCH_PAGES = 200
+
+function selectPages(reader: DbContext, template: string, keys: string[]) {
+  return reader.db
+    .selectFrom('pages')
+    .select(['key', ...HEAD_COLUMNS])
+    .where('template', '=', template)
+    .where(reader.isIn('key', keys))
+}
 
 export async function loadCachedPages(
   reader: DbContext,
   template: string,
   keys: string[],
 ): Promise<Map<string, CachedPage>> {
-  const rows = await reader.db
-    .selectFrom('pages')
-    .select(['key', ...COLUMNS])
-    .where('template', '=', template)
-    .where(reader.isIn('key', keys))
+  const rows = await selectPages(reader, template, keys).select('reading').execute()
+  return new Map(rows.map((row) => [row.key, row]))
+}
+
+/** A cached page that may lack its result. */
+export type PageHead = Omit<CachedPage, 'reading'> & { reading: string | null }
+
+/** The results of pages with a receipt are left out, as they are large and often not needed. */
+export async function loadPageHeads(
+  reader: DbContext,
+  template: string,
+  keys: string[],
+): Promise<Map<string, PageHead>> {
+  const rows = await selectPages(reader, template, keys)
+    .select(sql<string | null>`case when receipt is null then reading end`.as('reading'))
     .execute()
   return new Map(rows.map((row) => [row.key, row]))
 }

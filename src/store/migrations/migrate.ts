@@ -3,6 +3,7 @@ import { GleaneryError } from '../../errors.ts'
 import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
 import { addMatching } from './add-matching.ts'
+import { addReceipts } from './add-receipts.ts'
 import { addRemovalEvidence } from './add-removal-evidence.ts'
 import { addScopedKeys } from './add-scoped-keys.ts'
 import { createQueues } from './create-queues.ts'
@@ -20,6 +21,7 @@ const migrations: Migration[] = [
   addRemovalEvidence,
   addMatching,
   addScopedKeys,
+  addReceipts,
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */
