@@ -54,6 +54,9 @@ program
     "print only that candidate's template, as YAML; default: the first",
     parseCandidateNumber,
   )
+  .option('--answer <field=option>', 'answer a question about the template; may be repeated', collectParam)
+  .option('--trial', 'test the template on more pages of the site; the default for URLs')
+  .option('--no-trial', 'fetch only the given pages')
   .action(action(() => import('./commands/suggest.ts')))
 program
   .command('learn')
@@ -61,6 +64,9 @@ program
   .argument('<examples>', 'a JSON or YAML file')
   .option('--method <name>', 'for running text: auto, hmm, rapier, bwi or lp2')
   .option('--template', 'print only the template, as YAML')
+  .option('--answer <field=option>', 'answer a question about the template; may be repeated', collectParam)
+  .option('--trial', 'test the template on more pages of the site; the default for URLs')
+  .option('--no-trial', 'fetch only the given pages')
   .action(action(() => import('./commands/learn.ts')))
 program
   .command('export')

@@ -34,6 +34,12 @@ export interface Validators {
   lastModified?: string
 }
 
+/** A request by which a rendered page has got a list in JSON. */
+export interface ListRequest extends Pick<PageRequest, 'url' | 'method' | 'body' | 'contentType'> {
+  /** Those of its headers that only say what it asks for. */
+  headers?: Record<string, string>
+}
+
 export interface FetchedPage extends Validators {
   outcome: 'page'
   /** The URL after redirects. */
@@ -49,6 +55,8 @@ export interface FetchedPage extends Validators {
   digest?: string
   /** The encoding that a rendered page came in, which is still that of its forms. */
   siteEncoding?: string
+  /** The first few that a rendered page has sent. */
+  listRequests?: ListRequest[]
   /** The URL of a `Link: rel=next` header. */
   nextLink?: string
   /** Credentials that the page or its URL may contain, to be redacted from records. */

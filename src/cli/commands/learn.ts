@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
+import { isUndefined, omitBy } from 'es-toolkit'
 import { stringify } from 'yaml'
 import { errorFromIssues, type Issue } from '../../errors.ts'
 import { type LearnReport, LearnRequest } from '../../induce/examples/shapes.ts'
@@ -8,9 +9,10 @@ import { isObject } from '../../template/path.ts'
 import { detectFileFormat, readTemplate, withLineNumbers } from '../../template/read.ts'
 import { readPageArgument, withAuthoring } from '../authoring.ts'
 import { withFileName } from '../files.ts'
+import { applyAnswers, describeProposal, type TrialOptions } from '../questions.ts'
 
 /** The file is a request of POST /v1/learn in which a page may also be a `file`, relative to this one. */
-function readRequestFile(file: string, method: string | undefined): LearnRequest {
+function readRequestFile(file: string, options: Record<string, unknown>): LearnRequest {
   const source = readTemplate(readFileSync(file), detectFileFormat(file))
   const withPage = (entry: unknown): unknown => {
     if (!isObject(entry) || typeof entry.file !== 'string') return entry
@@ -19,7 +21,7 @@ function readRequestFile(file: string, method: string | undefined): LearnRequest
   }
   const request: Record<string, unknown> = {
     ...(isObject(source.value) && source.value),
-    ...(method && { method }),
+    ...omitBy(options, isUndefined),
   }
   for (const list of ['examples', 'pages'])
     if (Array.isArray(request[list])) request[list] = request[list].map(withPage)
@@ -44,10 +46,14 @@ function listWarnings({ fields, notFound, warnings }: LearnReport): string[] {
   ]
 }
 
-export function run(file: string, { method, template }: { method?: string; template?: true }): Promise<void> {
+export function run(
+  file: string,
+  { method, template, answer: answers, trial }: { method?: string; template?: true } & TrialOptions,
+): Promise<void> {
   return withAuthoring(async (authoring) => {
-    const answer = await withFileName(file, () => authoring.learn(readRequestFile(file, method)))
-    for (const doubt of listWarnings(answer.report)) console.error(doubt)
+    const learned = await withFileName(file, () => authoring.learn(readRequestFile(file, { method, trial })))
+    const answer = applyAnswers(learned, answers)
+    for (const line of [...listWarnings(answer.report), ...describeProposal(answer)]) console.error(line)
     process.stdout.write(template ? stringify(answer.template) : `${JSON.stringify(answer, null, 2)}\n`)
   })
 }

@@ -1,6 +1,10 @@
+import { pickBy } from 'es-toolkit'
+import type { Request } from 'playwright-core'
+import type { ListRequest } from '../types.ts'
 import type { Resource } from './resources.ts'
 
 const MAX_NOTICE_BYTES = 500
+const LIST_SNIFF_BYTES = 50_000
 /** A bare "error" does not count, since many sites end a list with one. */
 const OUTAGE =
   /rate.?limit|too many requests|quota|service.unavailable|timed.out|\bbusy\b|(?:internal|server).error|try again/i
@@ -21,6 +25,24 @@ export function classifyResponse({ status, body }: Resource): DataRequest['resul
   const values = text.replace(/"[^"]*"\s*:/g, '')
   const [notice] = (/^\s*\{[^[<]*$/.test(text) && OUTAGE.exec(values)) || []
   return notice ? { cause: `its response says "${notice}"` } : 'ok'
+}
+
+/** The request as it could be sent again, if its response looks like JSON with a list of objects or rows. */
+export function toListRequest(request: Request, { body }: Resource): ListRequest[] {
+  const isList = /^\s*(?=[[{]).*\[\s*[[{]/s.test(body.subarray(0, LIST_SNIFF_BYTES).toString())
+  const isPost = request.method() === 'POST'
+  if (!isList || (!isPost && request.method() !== 'GET')) return []
+  const all = request.headers()
+  const headers = pickBy(
+    all,
+    (value, name) => name === 'x-requested-with' || (name === 'accept' && value.startsWith('application/')),
+  ) as Record<string, string>
+  const post = isPost && {
+    method: 'POST' as const,
+    body: request.postData() ?? '',
+    contentType: all['content-type'],
+  }
+  return [{ url: request.url(), ...post, ...(Object.keys(headers).length > 0 && { headers }) }]
 }
 
 /** Requests that differ only in their query or numbers ask one service. */

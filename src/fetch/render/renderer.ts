@@ -150,6 +150,7 @@ async function renderWithTimeout(
       redirected: hasMoved ? 'temporary' : fetched.redirected,
       contentType: 'text/html',
       body,
+      listRequests: tab.listRequests,
     }
   }
 

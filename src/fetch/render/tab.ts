@@ -7,13 +7,14 @@ import type { SessionAuth } from '../auth/session-auth.ts'
 import { describeError, describeFailure, PermanentError } from '../errors.ts'
 import type { HttpRequest, Send } from '../http/redirect.ts'
 import { isTransientStatus } from '../http/retry.ts'
-import type { FetchedPage, FetchResult } from '../types.ts'
+import type { FetchedPage, FetchResult, ListRequest } from '../types.ts'
 import { BrowserCookies } from './cookies.ts'
-import { classifyResponse, type DataRequest, DataRequests } from './data-requests.ts'
+import { classifyResponse, type DataRequest, DataRequests, toListRequest } from './data-requests.ts'
 import { type ResourceLoader, toHttpRequest } from './resources.ts'
 
 const FETCHED_TYPES = new Set(['script', 'stylesheet', 'xhr', 'fetch', 'other'])
 const DATA_TYPES = new Set(['script', 'xhr', 'fetch'])
+const MAX_LIST_REQUESTS = 10
 const POLL_MS = 25
 // A request that is still open after this fraction of the timeout is treated as a long poll.
 const LONG_POLL_SHARE = 0.75
@@ -39,6 +40,7 @@ export class Tab {
   /** The page has navigated to another URL. */
   hasNavigated = false
   readonly dataRequests = new DataRequests()
+  readonly listRequests: ListRequest[] = []
   readonly #page: Page
   readonly #deps: TabDeps
   readonly #controller: AbortController
@@ -173,6 +175,8 @@ export class Tab {
     const resource = await this.#deps.resources.load(request, this.#requestOptions())
     const { status } = resource
     if (data) data.result = classifyResponse(resource)
+    if (data?.result === 'ok' && this.listRequests.length < MAX_LIST_REQUESTS)
+      this.listRequests.push(...toListRequest(request, resource))
     if (status >= 400) this.#recordFailure(request, `HTTP ${status}`, isTransientStatus(status))
     await this.#copyCookiesToBrowser(this.#page.url())
     await route.fulfill(resource)

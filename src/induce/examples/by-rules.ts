@@ -4,7 +4,7 @@ import type { Extraction } from '../../extract/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import { joinSplitPrices } from '../schema/amounts.ts'
 import { addChildGroup } from '../schema/child-group.ts'
-import { addKey } from '../schema/key.ts'
+
 import { extractAll } from '../schema/template.ts'
 import { ITEM_BREAK } from '../values/expected.ts'
 import type { LearnedField } from './learn-fields.ts'
@@ -88,17 +88,17 @@ export function learnRules(input: LearnInput, training: TrainingSet): LearnAnswe
   const notFound = listNotFound(training, group?.fields ?? [])
   const samples = group?.fields.flatMap((field) => toSample(field, training.locale)) ?? []
   if (!group || samples.length === 0) rejectExamples(notFound)
-  const draft = writeTemplate(input, group.layout, samples, training.pages, training.locale)
+  const template = writeTemplate(input, group.layout, samples, training.pages, training.locale)
   const results = extractAll(
-    draft,
+    template,
     training.pages.map(({ open }) => open),
   )
-  const template = addKey(draft, results)
+
   const extractions = new Map(zip(training.pages, results))
   const report = {
     fields: reportFields(group.fields, template, training, extractions),
     notFound,
-    warnings: listWarnings(template, extractions),
+    warnings: listWarnings(extractions),
   }
   const lists = uniq(training.labelled.flatMap(({ children }) => [...children.keys()]))
   return lists.reduce((answer, list) => addInnerList(answer, list, group, input, training), {

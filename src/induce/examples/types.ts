@@ -1,5 +1,6 @@
 import type { Page, Values } from '../../extract/types.ts'
 import type { Template } from '../../template/format/template.ts'
+import type { Evidence } from '../discovery/types.ts'
 import type { ExampleRecord, Method, RepairProposal, Span } from './shapes.ts'
 
 export interface Example {
@@ -16,6 +17,7 @@ export interface LearnInput {
   css?: string
   name?: string
   locale?: string
+  evidence?: Evidence
 }
 
 export interface StoredRecord {

@@ -37,7 +37,7 @@ function canonical(tag: string | undefined): string | undefined {
   }
 }
 
-function declaredLocale(document: Document): string | undefined {
+export function declaredLocale(document: Document): string | undefined {
   for (const { selector, attribute } of DECLARATIONS) {
     const locale = canonical(selector.first(document)?.attribs[attribute])
     if (locale) return locale

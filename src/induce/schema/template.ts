@@ -1,27 +1,27 @@
 import { escapeRegExp, uniq } from 'es-toolkit'
+import { parseDocument } from '../../document/document.ts'
 import { compileTemplate } from '../../extract/compile.ts'
-import type { OpenPage } from '../../extract/open-page.ts'
-import type { Extraction, Page } from '../../extract/types.ts'
+import { OpenPage } from '../../extract/open-page.ts'
+import type { Extraction, Page, Values } from '../../extract/types.ts'
 import { isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { DiscoverOptions, Template } from '../../template/format/template.ts'
+import { memoizeWeakly } from '../arrays.ts'
+import { escapeBraces } from '../discovery/url-numbers.ts'
 import { splitWords } from '../labels/names.ts'
-import { findNextLink } from '../selectors/next-link.ts'
 
 /** Stands in for the URL of a page that came from a file. */
 const UNKNOWN_SITE = 'https://example.com/'
 const MAX_NAME_LENGTH = 60
-/** A last page has no next-page link, so a few are searched. */
-const MAX_PAGES_FOR_NEXT = 3
 
-function parsePageUrl({ url }: Pick<Page, 'url'>): URL {
+export function parsePageUrl({ url }: Pick<Page, 'url'>): URL {
   const parsed = new URL(/^https?:\/\//i.test(url) && URL.canParse(url) ? url : UNKNOWN_SITE)
   parsed.hash = ''
   return parsed
 }
 
 /** What the URLs have in common: `/hotel/12.html` and `/hotel/97.html` give `/hotel/[^/?]+\.html`. */
-function writeUrlPattern(urls: URL[]): string {
+export function writeUrlPattern(urls: URL[]): string {
   const paths = urls.map(({ pathname }) => pathname.split('/'))
   const hasQuery = urls.every(({ search }) => search)
   const shapes = paths.map((segments) => {
@@ -46,16 +46,16 @@ export function findSiteWords(page: Pick<Page, 'url'>): string[] {
   return splitWords(hostname.replace(/^www\d?\.|(?:\.(?:com?|org|net|go[vb]?|edu|ac))?\.[^.]+$/g, ''))
 }
 
-/** A list is followed through its next-page link. For one record a page, the site is searched for similar URLs. */
+/** For one record a page, the site is searched for similar URLs. A list gets its pager when the template is completed. */
 function writeDiscovery(pages: OpenPage[], onePerPage: boolean): DiscoverOptions {
   const urls = pages.map(({ page }) => parsePageUrl(page))
-  const start = uniq(urls.map(({ href }) => href.replace(/[{}]/g, encodeURIComponent)))
-  if (onePerPage) return { type: 'links', start, match: [writeUrlPattern(urls)] }
-  const next = pages
-    .slice(0, MAX_PAGES_FOR_NEXT)
-    .map((open) => open.isMarkup && open.memo(findNextLink, () => findNextLink(open.document)))
-    .find(Boolean)
-  return { type: 'links', start, maxDepth: 0, ...(next && { next }) }
+  const start = uniq(urls.map(({ href }) => escapeBraces(href)))
+  return { type: 'links', start, ...(onePerPage ? { match: [writeUrlPattern(urls)] } : { maxDepth: 0 }) }
+}
+
+/** Whether a drafted template reads a list, and not one thing from each page. */
+export function readsList({ discover }: Template): boolean {
+  return discover.match === undefined
 }
 
 /** A whole template around one group, named for the site and the collection. */
@@ -77,8 +77,22 @@ export function draftTemplate(
   }
 }
 
+/** Many candidates are tried on the same pages, which are parsed once. */
+export const openPage = memoizeWeakly(
+  (page: Page): OpenPage =>
+    new OpenPage(
+      page,
+      page.kind === 'html' || page.kind === 'xml' ? parseDocument(page.text, page.kind) : undefined,
+    ),
+)
+
 /** Runs a template on pages that are parsed already. */
 export function extractAll(template: Template, pages: OpenPage[]): Extraction[] {
   const extractor = compileTemplate(template)
   return pages.map((open) => extractor.read(open.page, open.isMarkup ? { document: open.document } : {}))
+}
+
+/** The records of a template's first group. */
+export function listValues({ records }: Extraction): Values[] {
+  return records.filter(({ group }) => group === 0).map(({ values }) => values)
 }

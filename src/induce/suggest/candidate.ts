@@ -5,7 +5,7 @@ import type { Extraction } from '../../extract/types.ts'
 import { isRepeated } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import { sampleEvenly } from '../arrays.ts'
-import { addKey } from '../schema/key.ts'
+
 import { draftTemplate, extractAll } from '../schema/template.ts'
 import { addChildren } from './children.ts'
 import { buildFields } from './fields.ts'
@@ -37,8 +37,7 @@ export function buildCandidate(
     onePerPage: isSingle,
     children = [],
   } = plan()
-  const repeats = isRepeated({ collection: '', ...layout })
-  const onePerPage = isSingle ?? !repeats
+  const onePerPage = isSingle ?? !isRepeated({ collection: '', ...layout })
   const collection = context.collectionFor(noun, onePerPage)
   function draft(sample: Scope[]): { template: Template; extractions: Extraction[] } | undefined {
     const { fields, locale } = buildFields(columns, sample, isMachineData ? 'en' : context.locale)
@@ -55,12 +54,6 @@ export function buildCandidate(
   const { template, extractions = [] } = (all.length === sample.length ? trial : draft(all)) ?? {}
   const records = extractions[0]?.records.map(({ values }) => values)
   if (!template || !records?.length) return undefined
-  // No user has said that a page's id is that of its subject, rather than of the site or the author.
-  const candidate = {
-    kind,
-    score: round(score, 3),
-    template: repeats ? addKey(template, extractions) : template,
-    records,
-  }
-  return addChildren(candidate, children, context)
+
+  return addChildren({ kind, score: round(score, 3), template, records }, children, context)
 }

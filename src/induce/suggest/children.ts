@@ -1,12 +1,11 @@
-import { groupBy, mapValues } from 'es-toolkit'
 import { compileRecordFinder } from '../../extract/records/find.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { addChildGroup } from '../schema/child-group.ts'
-import { extractAll } from '../schema/template.ts'
 import type { SuggestContext } from './candidate.ts'
 import { buildFields } from './fields.ts'
 import { findScopes, type GroupDraft } from './finding.ts'
+import { readFirstPage } from './records.ts'
 import type { Candidate } from './shapes.ts'
 
 /** Adds a child group to a candidate for each of the lists inside its records. */
@@ -24,9 +23,6 @@ export function addChildren(candidate: Candidate, drafts: GroupDraft[], context:
     return addChildGroup(template, { collection, parent, ...draft.layout, fields }, locale)
   }
   const template = drafts.reduce(addGroup, candidate.template)
-  const [first] = extractAll(template, pages.slice(0, 1))
-  const records = (first?.records ?? []).filter(({ group }) => group > 0)
-  const byCollection = groupBy(records, ({ group }) => template.extract[group]?.collection ?? '')
-  const children = mapValues(byCollection, (own) => own.map(({ values }) => values))
-  return records.length > 0 ? { ...candidate, template, children } : candidate
+  const { children } = readFirstPage(template, pages)
+  return children ? { ...candidate, template, children } : candidate
 }

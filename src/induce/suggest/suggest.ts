@@ -1,11 +1,13 @@
-import { parseDocument } from '../../document/document.ts'
 import { compileSelector } from '../../document/select.ts'
 import { GleaneryError } from '../../errors.ts'
-import { OpenPage } from '../../extract/open-page.ts'
+import type { OpenPage } from '../../extract/open-page.ts'
 import type { Page } from '../../extract/types.ts'
+import type { Evidence } from '../discovery/types.ts'
 import { createCollectionNamer } from '../schema/collection.ts'
 import { detectLocale, pageText } from '../schema/locale.ts'
+import { openPage } from '../schema/template.ts'
 import { buildCandidate, type SuggestContext } from './candidate.ts'
+import { completeCandidate } from './complete.ts'
 import type { Finding } from './finding.ts'
 import { findInMarkup } from './markup.ts'
 import type { Suggestions } from './shapes.ts'
@@ -33,20 +35,12 @@ function explainNothingFound({ page, document }: OpenPage, text: string): string
     : 'Nothing was found: the page has no table, repeated records, labelled values, main text or structured data.'
 }
 
-/** Finds the data on pages of one site, and gives a template for each find, best first. */
-export function suggest(given: Page[]): Suggestions {
+/** Finds the data on pages of one site, and gives a template for each find, best first. `evidence` comes from a trial. */
+export function suggest(given: Page[], evidence?: Evidence): Suggestions {
   // A page given twice would make all of its data look like the site's template.
   const isUsable = ({ kind, text }: Page, at: number): boolean =>
     kind === given[0]?.kind && given.findIndex((other) => other.text === text) === at
-  const pages = given
-    .filter(isUsable)
-    .map(
-      (page) =>
-        new OpenPage(
-          page,
-          page.kind === 'html' || page.kind === 'xml' ? parseDocument(page.text, page.kind) : undefined,
-        ),
-    )
+  const pages = given.filter(isUsable).map(openPage)
   const [first] = pages
   if (!first) throw new GleaneryError('bad_request', 'Give at least one page')
 
@@ -60,6 +54,7 @@ export function suggest(given: Page[]): Suggestions {
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_CANDIDATES)
     .flatMap((finding) => buildCandidate(finding, context) ?? [])
+    .map((draft) => completeCandidate(draft, pages, evidence))
   const notes = [
     ...(candidates.length === 0 ? [explainNothingFound(first, text)] : []),
     ...(text.includes('\ufffd') ? [GARBLED] : []),

@@ -1,14 +1,17 @@
 import { openTask } from '../../document/open.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import type { DetailExtraction, Extraction, Page } from '../../extract/types.ts'
+import type { Evidence } from '../../induce/discovery/types.ts'
 import type { Template } from '../../template/format/template.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { learnForCrawl, suggestForCrawl } from './csv-pages.ts'
+import { trialTasks } from './trial/tasks.ts'
 
 const tasks = {
   open: openTask,
-  suggest: suggestForCrawl,
+  suggest: ({ pages, evidence }: { pages: Page[]; evidence?: Evidence }) => suggestForCrawl(pages, evidence),
   learn: learnForCrawl,
+  ...trialTasks,
   read: ({ template, page }: { template: Template; page: Page }): Extraction =>
     compileTemplate(template).read(page),
   readDetails(
@@ -24,4 +27,10 @@ const tasks = {
 }
 
 export type AuthoringTasks = typeof tasks
+export type RunTask = <Name extends keyof AuthoringTasks>(
+  name: Name,
+  input: Parameters<AuthoringTasks[Name]>[0],
+  timeoutMs?: number,
+) => Promise<Awaited<ReturnType<AuthoringTasks[Name]>>>
+
 export default serveTasks(tasks)

@@ -7,6 +7,7 @@ import { adoptRecord } from '../../extract/identity.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
 import type { Session } from '../../fetch/types.ts'
+import { needsModels } from '../../induce/examples/method.ts'
 import type { Template } from '../../template/format/template.ts'
 import { readsTables } from '../../template/reads-tables.ts'
 import { siblingModule } from '../../threads/entry.ts'
@@ -18,8 +19,15 @@ import type { AuthoringTasks } from './authoring-thread.ts'
 import { fetchPageSource, type LoadOptions, loadPage, type OpenResponse } from './pages.ts'
 import { buildPreview, readUrlParams, withoutUnknownParams } from './preview.ts'
 import { describeNextRequest, findFirstRequest, isPostTarget, toPagedRequest } from './preview-request.ts'
+import { TrialSite } from './trial/site.ts'
+import { learnWithTrial, suggestWithTrial, wantsTrial } from './trial/trial.ts'
 
-const TIMEOUTS_MS = { open: 60_000, read: 10_000, readDetails: 10_000, suggest: 60_000, learn: 600_000 }
+const DEFAULT_TIMEOUT_MS = 60_000
+const TIMEOUTS_MS: Partial<Record<keyof AuthoringTasks, number>> = {
+  read: 10_000,
+  readDetails: 10_000,
+  learn: 600_000,
+}
 const MAX_PREVIEWED_DETAILS = 20
 
 type PageLoader = (input: PageInput, path: string, options?: LoadOptions) => ReturnType<typeof loadPage>
@@ -40,7 +48,7 @@ export function createAuthoring({
   async function run<Name extends keyof AuthoringTasks>(
     name: Name,
     input: Parameters<AuthoringTasks[Name]>[0],
-    timeoutMs = TIMEOUTS_MS[name],
+    timeoutMs: number = TIMEOUTS_MS[name] ?? DEFAULT_TIMEOUT_MS,
   ): Promise<Awaited<ReturnType<AuthoringTasks[Name]>>> {
     pool ??= new TaskPool(siblingModule(import.meta.url, 'authoring-thread'), { min: 1, max: 3 })
     try {
@@ -79,6 +87,11 @@ export function createAuthoring({
     } finally {
       await session?.close()
     }
+  }
+
+  async function withTrial<T>(session: Session, work: (site: TrialSite) => Promise<T>): Promise<T> {
+    const site = new TrialSite({ run, open: openResponse, models, openSession: fetcher.openSession }, session)
+    return work(site).finally(() => site.close())
   }
 
   function resolveTemplate({ template }: PreviewRequest): Promise<Template> | Template {
@@ -142,7 +155,7 @@ export function createAuthoring({
         const extraction = await run(
           'read',
           { template, page },
-          isConvertedFile(page) ? TIMEOUTS_MS.open : undefined,
+          isConvertedFile(page) ? DEFAULT_TIMEOUT_MS : undefined,
         )
         if (typeof (whole.discover.next ?? '') === 'string') extraction.next ??= page.nextLink
         const next = describeNextRequest(whole, first ?? toPagedRequest(whole, page.url, params), extraction)
@@ -154,13 +167,16 @@ export function createAuthoring({
       })
     },
 
-    suggest: (request) =>
-      withPages({}, async (get) =>
-        run('suggest', await Promise.all(request.pages.map((page, index) => get(page, `pages[${index}]`)))),
-      ),
+    suggest: ({ pages: inputs, trial }) =>
+      withPages({}, async (get, session) => {
+        const pages = await Promise.all(inputs.map((page, index) => get(page, `pages[${index}]`)))
+        return wantsTrial(trial, inputs, pages)
+          ? withTrial(session(), (site) => suggestWithTrial(site, pages))
+          : run('suggest', { pages })
+      }),
 
-    learn: ({ examples, pages = [], ...options }) =>
-      withPages({}, async (get) => {
+    learn: ({ examples, pages = [], trial, ...options }) =>
+      withPages({}, async (get, session) => {
         const [labelled, unlabelled] = await Promise.all([
           Promise.all(
             examples.map(async ({ records, spans, ...page }, index) => ({
@@ -171,7 +187,15 @@ export function createAuthoring({
           ),
           Promise.all(pages.map((page, index) => get(page, `pages[${index}]`))),
         ])
-        return run('learn', { ...options, examples: labelled, pages: unlabelled })
+        const input = { ...options, examples: labelled, pages: unlabelled }
+        return !needsModels(input) &&
+          wantsTrial(
+            trial,
+            examples,
+            labelled.map(({ page }) => page),
+          )
+          ? withTrial(session(), (site) => learnWithTrial(site, input))
+          : run('learn', input)
       }),
 
     fetchPage(url) {

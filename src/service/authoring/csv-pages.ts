@@ -12,8 +12,8 @@ function toPlainText(page: Page): Page {
   return page.source === undefined ? page : { ...page, kind: 'text', text: page.source, source: undefined }
 }
 
-export const suggestForCrawl: typeof suggest = (pages) => {
-  const suggestions = suggest(pages)
+export const suggestForCrawl: typeof suggest = (pages, evidence) => {
+  const suggestions = suggest(pages, evidence)
   if (!pages.some(isConvertedFile)) return suggestions
   // The sheets of a workbook also look like a list of records, but its data is in the tables.
   const candidates = suggestions.candidates.filter(({ template }) =>

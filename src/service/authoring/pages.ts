@@ -55,8 +55,16 @@ export async function loadPage(
   const fetched = await session().fetch(request ?? { url, params }, undefined, via)
   if (fetched.outcome !== 'page')
     throw new GleaneryError('page_failed', `${url}: ${describeFailure(fetched)}`)
-  const { body, contentType } = fetched
-  const page = { ...identity, url: fetched.url, ...(await open({ body, contentType, charset }, { tables })) }
+  return { ...identity, ...(await openFetchedPage(open, fetched, { charset, tables })) }
+}
+
+export async function openFetchedPage(
+  open: OpenResponse,
+  fetched: FetchedPage,
+  { charset, tables }: OpenOptions & { charset?: string | undefined },
+): Promise<Page & Pick<FetchedPage, 'nextLink'>> {
+  const { url, body, contentType } = fetched
+  const page = { url, ...(await open({ body, contentType, charset }, { tables })) }
   return followsLinkHeader(page.kind, contentType) ? { ...page, nextLink: fetched.nextLink } : page
 }
 

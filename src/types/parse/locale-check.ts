@@ -12,7 +12,7 @@ export interface LocaleCheck {
   failure: ParseFailure
 }
 
-const AMBIGUOUS_NUMBER = /(?<!\d[.,' ]?)[1-9]\d{0,2}[.,]\d{3}(?!\d|[.,][-–\d])/
+export const AMBIGUOUS_NUMBER = /(?<!\d[.,' ]?)[1-9]\d{0,2}[.,]\d{3}(?!\d|[.,][-–\d])/
 /** By the locale's decimal mark: decimals after the other mark, or that mark twice. */
 const CONTRARY_NUMBER = {
   '.': /\d,(?:\d\d?|\d{4,})(?!\d|[.,]\d)|\.\d{3}[.,]\d|(?<![\d.,])0,\d/,

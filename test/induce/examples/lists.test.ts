@@ -94,14 +94,19 @@ t.test('examples need not be the first records, nor neighbours', async (t) => {
   }
 })
 
-t.test('a table is read by its headers, with a key and the next-page link', async (t) => {
-  const table = (columns) =>
-    `<table><tr>${each(columns, (c) => `<th>${c}`)}${each(rooms, (room) => `<tr>${each(columns, (c) => `<td>${room[c] ?? ''}`)}`)}</table><a rel="next" href="?p=2">More</a>`
-  const { read, group, template } = learnFrom([[table(['name', 'view', 'price']), rooms[0], rooms[3]]])
-  t.strictSame(group.key, ['name'])
-  t.equal(template.discover.next, 'a[rel~="next"]')
-  t.strictSame(read(table(['price', 'name', 'view'])), rooms)
-})
+t.test(
+  'a table is read by its headers, with the next-page link, and a key that is only asked about',
+  async (t) => {
+    const table = (columns) =>
+      `<table><tr>${each(columns, (c) => `<th>${c}`)}${each(rooms, (room) => `<tr>${each(columns, (c) => `<td>${room[c] ?? ''}`)}`)}</table><a rel="next" href="?p=2">More</a>`
+    const { read, group, template, questions } = learnFrom([
+      [table(['name', 'view', 'price']), rooms[0], rooms[3]],
+    ])
+    t.match([group.key, questions], [undefined, [{ field: '_key', text: /by its name\?/ }]])
+    t.equal(template.discover.next, 'a[rel~="next"]')
+    t.strictSame(read(table(['price', 'name', 'view'])), rooms)
+  },
+)
 
 t.test('a value above the records comes from their heading or from the page', async (t) => {
   const floor = (name, all) =>

@@ -20,11 +20,18 @@ export function rowsOf(template, page) {
 export function learnFrom(examples, { pages = [], lang = 'en', ...options } = {}) {
   const asPage = (body, index) =>
     typeof body === 'string' ? pageOf(body, `hotel/${index}.html`, lang) : body
-  const { template, report } = learn({
+  const { template, report, questions } = learn({
     examples: examples.map(([body, ...records], index) => ({ page: asPage(body, index), records })),
     pages: pages.map((body, index) => asPage(body, index + 10)),
     ...options,
   })
   const [group] = template.extract
-  return { template, report, group, fields: group.fields, read: (body) => rowsOf(template, asPage(body, 99)) }
+  return {
+    template,
+    report,
+    questions,
+    group,
+    fields: group.fields,
+    read: (body) => rowsOf(template, asPage(body, 99)),
+  }
 }

@@ -97,18 +97,13 @@ export function reportFields(
   })
 }
 
-export function listWarnings(template: Template, extractions: Map<Scope, Extraction>): string[] {
+export function listWarnings(extractions: Map<Scope, Extraction>): string[] {
   const empty = [...extractions].filter(([, { records }]) => records.length === 0)
   const total = [...extractions.values()].flatMap(({ records }) => records).length
   return [
     ...empty.map(([{ open }]) => `No record was found on ${open.page.url}`),
     ...(total === 1
       ? ['The rules were tried on one page only; add unlabelled `pages` of the site to test them']
-      : []),
-    ...(template.extract[0]?.key
-      ? [
-          `Records are told apart by ${template.extract[0].key.join(' and ')}; change \`key\` if two may share that`,
-        ]
       : []),
   ]
 }

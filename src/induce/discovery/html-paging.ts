@@ -1,0 +1,243 @@
+// How a list in an HTML page may go on, and where it may begin.
+import type { Element } from 'domhandler'
+import { maxBy, uniq, uniqBy } from 'es-toolkit'
+import { closest } from '../../document/nodes.ts'
+import { compileSelector } from '../../document/select.ts'
+import { cleanText, hasMoreTextThan } from '../../document/text.ts'
+import { findPagerControls, findSubmission } from '../../extract/links/pager-control.ts'
+import type { OpenPage } from '../../extract/open-page.ts'
+import type { BrowserAction } from '../../template/format/browser-action.ts'
+import { pageText } from '../schema/locale.ts'
+import { parsePageUrl } from '../schema/template.ts'
+import { attributeConditions, isName } from '../selectors/conditions.ts'
+import { quoteCssString } from '../selectors/escape.ts'
+import { findNextLink } from '../selectors/next-link.ts'
+import { NEXT_CLASS, NEXT_TEXT, NOT_PAGING_CLASS } from '../words.ts'
+import {
+  type Counting,
+  findCurrentPage,
+  findPageControls,
+  listCountings,
+  readLabel,
+  readTarget,
+} from './numbered-pager.ts'
+import type { PagerGuess, PagingClues } from './types.ts'
+import {
+  escapeBraces,
+  isPagingParam,
+  listUrlNumbers,
+  readNumberAt,
+  removePaging,
+  removeParams,
+  writeNumberPattern,
+  writeUrlTemplate,
+} from './url-numbers.ts'
+import {
+  CURSOR_PARAM,
+  FIRST_TEXT,
+  LAST_TEXT,
+  MORE_CLASS,
+  MORE_TEXT,
+  normalizeName,
+  PAGE_PARAM,
+  PREVIOUS_TEXT,
+  SCROLL_SIGN,
+} from './words.ts'
+
+const CONTROLS = compileSelector(
+  'a, button, input[type=submit], input[type=button], [role=button], link[rel]',
+)
+const HIDDEN_INPUTS = compileSelector('input[type=hidden][name]')
+const SCRIPTS = compileSelector('script')
+const MAX_LABEL_LENGTH = 40
+/** A pager may stand above and below its list. More controls with one label belong to the records. */
+const MAX_COPIES = 2
+const MIN_SCROLLED_ROWS = 10
+const MAX_GUESSES_OF_KIND = 2
+const NUMBER = String.raw`\d{1,3}(?:[., ]\d{3})+|\d+`
+const TOTAL = new RegExp(
+  String.raw`(?:\d ?(?:[-–]|to|bis|à|a) ?\d+|showing (?:the first )?\d+) (?:of|von|sur|de|di|van) (${NUMBER})|(?<![\d.,])(${NUMBER}) (?:results|matches|hits|Treffer|Ergebnisse|résultats|resultados)\b(?! (?:per|pro|par|por))`,
+  'i',
+)
+
+interface Control {
+  element: Element
+  /** Its text, or else the text for those who cannot see it, without arrows and other signs. */
+  words: string
+  url: string | undefined
+}
+
+function listControls(open: OpenPage): Control[] {
+  return CONTROLS.all(open.document).flatMap((element) => {
+    if (hasMoreTextThan(element, MAX_LABEL_LENGTH)) return []
+    const { title = '', 'aria-label': label = title } = element.attribs
+    const trim = (text: string): string => text.replace(/[^\p{L}\d]+/gu, ' ').trim()
+    const text = readLabel(element)
+    return { element, words: trim(text) || trim(label) || text, url: readTarget(element, open) }
+  })
+}
+
+function findTargets(controls: Control[], rel: string, words: RegExp): string[] {
+  return controls.flatMap((control) =>
+    control.url && (control.element.attribs.rel?.startsWith(rel) || words.test(control.words))
+      ? control.url
+      : [],
+  )
+}
+
+function leadsOn({ element, words }: Control): boolean {
+  const names = `${element.attribs.class ?? ''} ${element.attribs.id ?? ''}`
+  return (
+    (NEXT_TEXT.test(words) ||
+      MORE_TEXT.test(words) ||
+      /^[>›»→]$/.test(words) ||
+      MORE_CLASS.test(names) ||
+      names.split(' ').some((name) => NEXT_CLASS.test(name))) &&
+    !closest(element, ({ attribs }) => NOT_PAGING_CLASS.test(attribs.class ?? '')) &&
+    findPagerControls([element]).length + Number(element.attribs.role === 'button') > 0
+  )
+}
+
+/** Selects a control by a name that says what it does, or else by its label. "Previous" often has the same class. */
+function writeControlSelector({ element }: Control, open: OpenPage): string | undefined {
+  const label = readLabel(element)
+  const words = /\p{L}+(?: \p{L}+)*/u.exec(label)?.[0] ?? label
+  const attributes = ['aria-label', 'title', ...(element.name === 'input' ? ['value'] : [])]
+  return [
+    ...attributeConditions(element).flatMap((name) =>
+      isName(name) && /next|more/i.test(name.css) ? name.css : [],
+    ),
+    ...(words && element.name !== 'input' ? [`:contains(${quoteCssString(words)})`] : []),
+    ...attributes.flatMap((name) => {
+      const value = element.attribs[name]
+      return value ? `[${name}=${quoteCssString(value)}]` : []
+    }),
+  ]
+    .map((condition) => element.name + condition)
+    .find((css) => {
+      const matches = compileSelector(css).all(open.document)
+      return (
+        matches.includes(element) &&
+        matches.length <= MAX_COPIES &&
+        matches.every((match) => readLabel(match) === label)
+      )
+    })
+}
+
+function listOnwardControls(controls: Control[], open: OpenPage): (Control & { css: string })[] {
+  const onward = controls.filter(leadsOn).flatMap((control) => {
+    const css = writeControlSelector(control, open)
+    return css ? { ...control, css } : []
+  })
+  // A pager follows its list, and a filter's "Show more" comes before it.
+  return uniqBy(onward.reverse(), ({ css }) => css).slice(0, MAX_GUESSES_OF_KIND)
+}
+
+/** A button that a script handles often holds the URL or the cursor that the script asks for. */
+function guessFromData({ element, css }: Control & { css: string }): PagerGuess[] {
+  return Object.entries(element.attribs).flatMap(([attr, value]): PagerGuess[] => {
+    if (!/^(?:data-|hx-get)/.test(attr)) return []
+    if (/^(?:https?:|[/?])/.test(value)) return [{ next: { css, attr }, isBlind: true }]
+    const sendAs = attr.replace(/^data-(?:next-)?/, '')
+    return isPagingParam(sendAs, value) ? [{ next: { css, attr, sendAs }, isBlind: true }] : []
+  })
+}
+
+function guessCounter({ place, from, step }: Counting): PagerGuess[] {
+  const { before, digits, after, param } = place
+  const next = { counter: param ?? 'page', from, ...(step > 1 && { step }) }
+  if (!param) return [{ next, start: writeUrlTemplate(place, 'page') }]
+  return [
+    { next, start: escapeBraces(removeParams(before + digits + after, (name) => name === param)) },
+    { next },
+  ]
+}
+
+/** Where a link back counts down, the start of the list need not be reached page by page. */
+function skipBack(current: string, previous: string): string[] {
+  return listUrlNumbers(previous).flatMap((place) => {
+    const step = (readNumberAt(place, current) ?? 0) - Number(place.digits)
+    return step > 0 ? place.before + (step === 1 ? 1 : Number(place.digits) % step) + place.after : []
+  })
+}
+
+function readTotal(open: OpenPage): number | undefined {
+  const [, ofRange, ofResults] = TOTAL.exec(cleanText(pageText(open))) ?? []
+  return Number((ofRange ?? ofResults)?.replace(/\D/g, '')) || undefined
+}
+
+export function findHtmlPaging(open: OpenPage, rowCount: number): PagingClues {
+  const url = parsePageUrl(open.page).href
+  const controls = listControls(open)
+  const numbers = findPageControls(open, rowCount)
+  const countings = listCountings(numbers, rowCount).slice(0, MAX_GUESSES_OF_KIND)
+  const [counting] = countings
+  const marked = findCurrentPage(numbers)
+  const readPage = (href: string): number | undefined => {
+    const value = counting && readNumberAt(counting.place, href)
+    return counting && value !== undefined ? (value - counting.from) / counting.step + 1 : undefined
+  }
+  const current = marked?.page ?? readPage(url) ?? 1
+  const last = maxBy(numbers, ({ page }) => page)
+
+  const onward = listOnwardControls(controls, open)
+  // An arrow may lead to the last page, or ten pages on.
+  const skipsPages = (css: string): boolean => {
+    const target = readTarget(compileSelector(css).first(open.document) as Element, open)
+    return ((target && readPage(target)) || 0) > current + 1
+  }
+  const followable = onward.filter((each) => each.url || findSubmission([each.element], open.document))
+  const selectors = [findNextLink(open.document) ?? [], followable.map(({ css }) => css)].flat()
+  const pageNames = [
+    ...HIDDEN_INPUTS.all(open.document).map(({ attribs }) => attribs.name as string),
+    ...numbers.flatMap(({ element }) => element.attribs.name ?? []),
+  ].filter((name) => PAGE_PARAM.test(normalizeName(name)))
+  const previous = findTargets(controls, 'prev', PREVIOUS_TEXT).concat(
+    findTargets(controls, 'prev', /^[<‹«←]$/),
+  )
+  const isCursor = [...new URL(url).searchParams.keys()].some((name) =>
+    CURSOR_PARAM.test(normalizeName(name)),
+  )
+
+  return {
+    earlierPages: uniq([
+      ...numbers.flatMap(({ page, url: target }) => (page === 1 && current > 1 && target) || []),
+      ...findTargets(controls, 'first', FIRST_TEXT),
+      ...(counting && current > 1 ? [counting.place.before + counting.from + counting.place.after] : []),
+      removePaging(url),
+      ...(isCursor ? [] : previous.flatMap((target) => skipBack(url, target))),
+      ...previous,
+      ...numbers.flatMap(({ page, url: target }) => (page < current && target) || []).slice(0, 1),
+    ]).filter((target) => target !== url),
+    pagers: [
+      ...uniq(selectors).flatMap((next) => (skipsPages(next) ? [] : { next })),
+      ...countings.flatMap(guessCounter),
+      ...(marked?.next ? [{ next: marked.next }] : []),
+      ...(counting ? [{ follow: writeNumberPattern(counting.place) }] : []),
+      ...onward.flatMap(guessFromData),
+      ...[1, 0].map(
+        (from): PagerGuess => ({ next: { counter: pageNames[0] ?? 'page', from }, isBlind: true }),
+      ),
+    ],
+    lastPage: findTargets(controls, 'last', LAST_TEXT)[0] ?? last?.url,
+    hasLaterPages: (last?.page ?? 0) > current,
+    total: readTotal(open),
+  }
+}
+
+/** What a visitor might do to see more of a list, where no link or form leads on. */
+export function listPagingActions(open: OpenPage, rowCount: number): BrowserAction[] {
+  if (open.page.kind !== 'html') return []
+  if (!SCRIPTS.first(open.document) && !/\sonclick=/i.test(open.page.text)) return []
+  const buttons = listOnwardControls(listControls(open), open).flatMap(({ url, css }) => (url ? [] : css))
+  const numbers = findPageControls(open, rowCount).filter(({ url }) => !url)
+  // What a script in another file does cannot be seen, but such lists come in round numbers.
+  const isRound = rowCount >= MIN_SCROLLED_ROWS && [4, 5].some((factor) => rowCount % factor === 0)
+  const mayScroll =
+    SCROLL_SIGN.test(open.page.text) ||
+    (isRound && SCRIPTS.all(open.document).some(({ attribs }) => attribs.src))
+  return [
+    ...[...buttons, findCurrentPage(numbers)?.next ?? []].flat().map((click) => ({ click, repeat: true })),
+    ...(mayScroll ? [{ scroll: 'bottom', repeat: true }] : []),
+  ]
+}

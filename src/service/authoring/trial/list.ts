@@ -1,0 +1,153 @@
+// Finds where a list begins, and how it goes on.
+import { errorMessage, GleaneryError } from '../../../errors.ts'
+import type { Page } from '../../../extract/types.ts'
+import type { PageRequest } from '../../../fetch/types.ts'
+import { startAt } from '../../../induce/discovery/route.ts'
+import type { PagingClues } from '../../../induce/discovery/types.ts'
+import { askAboutPaging, askAboutStart } from '../../../induce/trial/questions.ts'
+import type { BrowserAction } from '../../../template/format/browser-action.ts'
+import type { FetchOptions } from '../../../template/format/fetch.ts'
+import type { DiscoverOptions, Template } from '../../../template/format/template.ts'
+import type { Loaded, TrialSite } from './site.ts'
+import { collectRows, type ReadPage, type Survey } from './types.ts'
+import { findPager, inspectPaging, readPage } from './walk.ts'
+
+const MAX_PAGES = 12
+const MAX_STEPS_BACK = 15
+const MAX_REPEATS = 8
+
+/** Goes back for as long as some link or some shorter URL gives other rows. */
+async function findStart(
+  site: TrialSite,
+  draft: Template,
+  given: ReadPage,
+): Promise<{ start: ReadPage; clues: PagingClues; isReached: boolean }> {
+  const seen = [given]
+  for (let start = given; ; ) {
+    const clues = await inspectPaging(site, draft, start)
+    let earlier: ReadPage | undefined
+    let isReached = seen.length <= MAX_STEPS_BACK
+    for (const url of isReached ? clues.earlierPages : []) {
+      const outcome = await site.get({ url })
+      const read = 'page' in outcome ? await readPage(site, draft, outcome.page) : undefined
+      const known = collectRows(seen)
+      if (read?.rows.some((row) => !known.has(row))) earlier = read
+      if (site.budget.stoppedBecause) isReached = false
+      if (earlier) break
+    }
+    if (!earlier) return { start, clues, isReached }
+    start = earlier
+    seen.push(earlier)
+  }
+}
+
+export function addAction(fetch: FetchOptions | undefined, action: BrowserAction): FetchOptions {
+  const render = typeof fetch?.render === 'object' ? fetch.render : {}
+  return { ...fetch, render: { ...render, actions: [{ ...action, pages: 'list' }] } }
+}
+
+/** Does an action a few times in the browser. Throws `crawl_refused` if there is none. */
+export async function tryAction(
+  site: TrialSite,
+  template: Template,
+  action: BrowserAction,
+  repeat: number,
+  params?: Page['params'],
+): Promise<Loaded | undefined> {
+  const browser = site.with(addAction(site.fetch, { ...action, repeat }), template)
+  const request = await browser.findFirstRequest(template, params)
+  const outcome = request && (await browser.get(request))
+  return outcome && 'page' in outcome ? outcome : undefined
+}
+
+/** For a list that no link continues: the click or the scrolling that adds rows to `start`, which is one of its pages. */
+export async function findAction(survey: Survey, start: ReadPage): Promise<Survey> {
+  const { site, draft, route } = survey
+  const template = { ...draft, discover: route.discover }
+  const others = route.questions?.filter(({ field }) => field !== '_paging') ?? []
+  for (const action of await site.run('listPagingActions', {
+    page: start.page,
+    rowCount: start.rows.length,
+  })) {
+    let loaded: Loaded | undefined
+    try {
+      loaded = await tryAction(site, template, action, MAX_REPEATS, start.page.params)
+    } catch (error) {
+      if (!(error instanceof GleaneryError)) throw error
+      const question = askAboutPaging(start.rows.length, undefined, {
+        fetch: addAction(site.fetch, action),
+        cause: errorMessage(error),
+      })
+      return action.click
+        ? { ...survey, isComplete: false, route: { ...route, questions: [...others, question] } }
+        : survey
+    }
+    const read = loaded && (await readPage(site, template, loaded.page))
+    if (!read || new Set(read.rows).size <= start.rows.length) continue
+    return {
+      ...survey,
+      route: { ...route, fetch: addAction(site.fetch, action), questions: others },
+      read: survey.read.map((each) => (each === start ? read : each)),
+      isComplete: survey.read.length === 1 && read.rows.length <= start.rows.length * MAX_REPEATS,
+    }
+  }
+  return survey
+}
+
+/** An API is asked as the page's script asked it: `requests` are that first request and, if seen, the one after it. */
+export interface ApiRoute {
+  discover: DiscoverOptions
+  requests: PageRequest[]
+}
+
+export async function surveyList(
+  site: TrialSite,
+  draft: Template,
+  given: Page[],
+  api?: ApiRoute,
+): Promise<Survey> {
+  const reads: ReadPage[] = []
+  const starts: Awaited<ReturnType<typeof findStart>>[] = []
+  for (const page of given) {
+    const read = await readPage(site, draft, page)
+    reads.push(read)
+    starts.push(
+      api
+        ? { start: read, clues: await inspectPaging(site, draft, read, api.requests), isReached: true }
+        : await findStart(site, draft, read),
+    )
+  }
+  const paged = starts.find(({ clues }) => clues.pagers.some(({ isBlind }) => !isBlind)) ?? starts[0]
+  const { start, clues } = paged as (typeof starts)[number]
+  const others = starts.filter((each) => each.start.rows.join() !== start.rows.join())
+  const discover =
+    api?.discover ?? startAt([start, ...others.map((each) => each.start)].map(({ page }) => page.url))
+  const walk = await findPager(site, { ...draft, discover }, clues, { maxPages: MAX_PAGES })
+
+  const read = [...walk.read]
+  const { lastPage } =
+    walk.isComplete || !read[0] ? {} : await inspectPaging(site, draft, read.at(-1) as ReadPage)
+  const last = lastPage && (await site.get({ url: lastPage }, 'next'))
+  for (const each of [
+    ...reads,
+    ...(last && 'page' in last ? [await readPage(site, draft, last.page)] : []),
+  ]) {
+    const known = collectRows(read)
+    if (each.rows.some((row) => !known.has(row))) read.push(each)
+  }
+  const question = starts.every(({ isReached }) => isReached) ? walk.question : askAboutStart(start.page.url)
+  const survey: Survey = {
+    site,
+    draft,
+    route: {
+      discover: walk.discover,
+      ...(site.fetch && { fetch: site.fetch }),
+      questions: question ? [question] : [],
+    },
+    read,
+    blankPages: walk.blankPages,
+    isComplete: walk.isComplete && !question && others.length === 0,
+    unread: walk.unread,
+  }
+  return walk.read.length === 1 && walk.isComplete ? findAction(survey, walk.read[0] as ReadPage) : survey
+}
