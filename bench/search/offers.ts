@@ -6,6 +6,7 @@ import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chunk, range } from 'es-toolkit'
 import pg from 'pg'
+import { request } from 'undici'
 import { openStore } from '../../src/store/store.ts'
 import { eventually, keys } from '../../test/support/client.ts'
 import { spawnServer } from '../../test/support/command.ts'
@@ -166,15 +167,15 @@ export async function offers(scope) {
   if (isNew) await copyHotels(server, database)
   const cities = (await database.query('select distinct city from hotels order by 1')).rows
 
-  // Not the tests' client, whose check of each answer would be timed too.
+  // Not the tests' client or `fetch`, whose own work would be timed too.
   async function post(path: string, body) {
     const headers = { authorization: `Bearer ${keys.admin}`, 'content-type': 'application/json' }
-    const response = await fetch(server.origin + path, {
+    const response = await request(server.origin + path, {
       method: 'POST',
       headers,
       body: JSON.stringify(body),
     })
-    return JSON.parse(await response.text())
+    return JSON.parse(await response.body.text())
   }
   const toWhere = ({ city, day, below }) => ({
     city: { eq: city },
