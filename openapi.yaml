@@ -1192,6 +1192,20 @@ paths:
           required: false
           description: Fields whose values to count, as a list or with commas between; `*` is each `facet` field
         - schema:
+            enum:
+              - all
+              - any
+          in: query
+          name: facetMode
+          required: false
+          description: "`any` counts each facet without the conditions of `where` on its own field. Default `all`"
+        - schema:
+            type: string
+          in: query
+          name: facetQuery
+          required: false
+          description: 'By facet, words that its values must have, as JSON: `{"city":"par"}`. Or `facetQuery[city]=par`'
+        - schema:
             anyOf:
               - type: string
               - $ref: "#/components/schemas/Near"
@@ -1338,6 +1352,16 @@ paths:
           name: q
           required: true
           description: Words that must all occur
+        - schema:
+            anyOf:
+              - type: string
+              - type: array
+                items:
+                  type: string
+          in: query
+          name: collections
+          required: false
+          description: "The collections to search, as a list or with commas between. Default: all"
         - schema:
             type: boolean
           in: query
@@ -2299,6 +2323,21 @@ components:
                   uniqueItems: true
               additionalProperties: false
           description: Give the records of different templates that are one real thing one `_entity`. `fields` are the only ones to compare
+        synonyms:
+          anyOf:
+            - type: boolean
+              enum:
+                - false
+            - type: array
+              items:
+                type: array
+                items:
+                  type: string
+                  maxLength: 200
+                minItems: 2
+                maxItems: 50
+              maxItems: 5000
+          description: Groups of words or phrases. A search for one of a group finds the others too
         fields:
           type: object
           description: By name; null drops the field
@@ -2384,6 +2423,21 @@ components:
                   uniqueItems: true
               additionalProperties: false
           description: Give the records of different templates that are one real thing one `_entity`. `fields` are the only ones to compare
+        synonyms:
+          anyOf:
+            - type: boolean
+              enum:
+                - false
+            - type: array
+              items:
+                type: array
+                items:
+                  type: string
+                  maxLength: 200
+                minItems: 2
+                maxItems: 50
+              maxItems: 5000
+          description: Groups of words or phrases. A search for one of a group finds the others too
         count:
           type: integer
         matching:
@@ -4484,6 +4538,18 @@ components:
               items:
                 type: string
           description: Fields whose values to count, as a list or with commas between; `*` is each `facet` field
+        facetMode:
+          enum:
+            - all
+            - any
+          description: "`any` counts each facet without the conditions of `where` on its own field. Default `all`"
+        facetQuery:
+          type: object
+          description: By facet, words that its values must have
+          additionalProperties:
+            type: string
+            maxLength: 500
+            description: Words that must all occur
         near:
           anyOf:
             - type: string

@@ -30,6 +30,7 @@ export interface QueryCollection {
   parent?: string
   /** Truthy if its records have an `_entity`. */
   match?: unknown
+  synonyms?: string[][] | false
   /** By template, the zone of its days. Where absent, all are UTC. */
   timezones?: Record<string, string>
   /** In a query with `currency`. */

@@ -11,6 +11,9 @@ export const MAX_SORT_FIELDS = 5
 export const MAX_INCLUDES = 10
 export const MAX_FACETS = 20
 export const MAX_FACET_VALUES = 100
+export const MAX_SYNONYM_GROUPS = 5000
+export const MAX_SYNONYMS_EACH = 50
+export const MAX_SYNONYM_TERMS = 10
 export const MAX_SERIES_POINTS = 100_000
 /** A page ends with the record that passes this, even if it has fewer than were asked for. */
 export const MAX_PAGE_BYTES = 8 * 1024 * 1024

@@ -1,7 +1,6 @@
-import { uniqBy } from 'es-toolkit'
 import { isObject } from '../template/path.ts'
-import { fieldTypes } from '../types/registry.ts'
 import type { GeoPoint } from '../types/value.ts'
+import { type Facet, parseFacets } from './facets.ts'
 import {
   asParentField,
   findFieldPath,
@@ -10,10 +9,11 @@ import {
   type QueryField,
 } from './fields.ts'
 import { listChildFilters } from './filter.ts'
-import { describeValue, readBetween, readInteger, readNames, readText, rejectQuery } from './input.ts'
-import { DEFAULT_HITS, MAX_FACETS, MAX_OFFSET, MAX_PAGE_SIZE, MAX_QUERY_LENGTH } from './limits.ts'
+import { describeValue, readBetween, readInteger, readText, rejectQuery } from './input.ts'
+import { DEFAULT_HITS, MAX_OFFSET, MAX_PAGE_SIZE } from './limits.ts'
 import { hasComputedOrder, parseSelection, type Selection } from './selection.ts'
-import { parseTextQuery, type TextQuery } from './text/terms.ts'
+import { type Clause, countWordings, toClauses } from './text/synonyms.ts'
+import { parseTerms, type TextQuery } from './text/terms.ts'
 import { testsConverted } from './unconverted.ts'
 
 /** The mean radius, which Meilisearch uses too. */
@@ -27,7 +27,7 @@ export interface GeoFilter extends GeoPoint {
 /** A checked search. */
 export interface SearchQuery extends Selection, TextQuery {
   near?: GeoFilter
-  facets: QueryField[]
+  facets: Facet[]
   limit: number
   offset: number
 }
@@ -36,42 +36,29 @@ export function usesChildren({ filter, sort }: Selection): boolean {
   return sort.some(({ children }) => children) || listChildFilters(filter).length > 0
 }
 
-/** Whether it needs more than one record at a time, which a search index of single records cannot give. */
-export function isRelational(search: SearchQuery): boolean {
+/** What a record must hold to match the search's words or their synonyms. */
+export function listClauses({ terms, collection }: Pick<SearchQuery, 'terms' | 'collection'>): Clause[] {
+  return toClauses(terms, collection.synonyms)
+}
+
+/** Whether it needs what one search of an index cannot give: other records, rates, synonyms or a facet's own words. */
+export function needsStore(search: SearchQuery): boolean {
   const { near, facets } = search
   return (
     hasComputedOrder(search) ||
     usesChildren(search) ||
     testsConverted(search.filter) ||
     near?.field.ofParent !== undefined ||
-    facets.some(({ ofParent, conversion, currencyOf }) => ofParent ?? conversion ?? currencyOf)
+    facets.some(
+      ({ ofParent, conversion, currencyOf, valueTerms }) =>
+        ofParent ?? conversion ?? currencyOf ?? valueTerms,
+    ) ||
+    countWordings(listClauses(search)) > 1
   )
-}
-
-export function parseTerms(q: unknown): TextQuery {
-  const text = readText(q ?? '', 'q')
-  if (text.length > MAX_QUERY_LENGTH) rejectQuery('q', `is longer than ${MAX_QUERY_LENGTH} characters`)
-  return parseTextQuery(text)
 }
 
 export function parseHitLimit(limit: unknown): number {
   return readInteger(limit ?? DEFAULT_HITS, 'limit', 0, MAX_PAGE_SIZE)
-}
-
-function parseFacets(
-  facets: unknown,
-  collection: QueryCollection,
-  collections: readonly QueryCollection[],
-): QueryField[] {
-  const fields = readNames(facets, 'facets', MAX_FACETS).flatMap((name): QueryField | QueryField[] => {
-    if (name === '*') return collection.fields.filter(({ facet, type }) => facet && fieldTypes[type].compare)
-    const field = findFieldPath(collection, collections, name, 'facets')
-    const { compare, label } = fieldTypes[field.type]
-    return compare
-      ? field
-      : rejectQuery('facets', `"${name}" is a ${label.toLowerCase()}, which cannot be counted`)
-  })
-  return uniqBy(fields, ({ name }) => name)
 }
 
 /** The first geo field of the collection, or else of its nearest ancestor that has one. */
@@ -117,7 +104,10 @@ function parseNear(
 
 export function parseSearch(
   request: Partial<
-    Record<'q' | 'where' | 'sort' | 'distinct' | 'near' | 'facets' | 'limit' | 'offset', unknown>
+    Record<
+      'q' | 'where' | 'sort' | 'distinct' | 'near' | 'facets' | 'facetQuery' | 'limit' | 'offset',
+      unknown
+    >
   >,
   collection: QueryCollection,
   collections: readonly QueryCollection[],
@@ -126,7 +116,7 @@ export function parseSearch(
     ...parseSelection(request, collection, collections),
     ...parseTerms(request.q),
     near: request.near ? parseNear(request.near, collection, collections) : undefined,
-    facets: parseFacets(request.facets, collection, collections),
+    facets: parseFacets(request, collection, collections),
     limit: parseHitLimit(request.limit),
     offset: readInteger(request.offset ?? 0, 'offset', 0, MAX_OFFSET),
   }

@@ -35,11 +35,16 @@ function parseTests(field: QueryField, value: unknown, path: string): Filter {
   )
 }
 
-function parseJson(text: string): unknown {
+/** A `where` may come as JSON text. Undefined if there is none. */
+export function readWhere(where: unknown): unknown {
+  if (typeof where !== 'string') return where ?? undefined
   try {
-    return JSON.parse(text)
+    return where === '' ? undefined : JSON.parse(where)
   } catch {
-    return rejectQuery('where', `must be JSON, or written as where[stars][gte]=4, not ${describeValue(text)}`)
+    return rejectQuery(
+      'where',
+      `must be JSON, or written as where[stars][gte]=4, not ${describeValue(where)}`,
+    )
   }
 }
 
@@ -144,9 +149,6 @@ export function parseWhere(
     )
   }
 
-  if (where === undefined || where === null || where === '') return withinScope(collection)
-  return withinScope(
-    collection,
-    parse(collection, typeof where === 'string' ? parseJson(where) : where, 'where', 1),
-  )
+  const given = readWhere(where)
+  return withinScope(collection, given === undefined ? undefined : parse(collection, given, 'where', 1))
 }

@@ -2,6 +2,8 @@
 // and an entry in `rules`: PATCH, GET, GraphQL and the edits of templates and fields then handle it.
 import { mapValues, pick } from 'es-toolkit'
 import { errorFromIssues, type Issue } from '../errors.ts'
+import { MAX_SYNONYM_TERMS } from '../query/limits.ts'
+import { parseSynonym } from '../query/text/synonyms.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
 import { isCurrencyCode } from '../types/builtin/currency.ts'
 import { fieldTypes } from '../types/registry.ts'
@@ -62,6 +64,19 @@ const rules: { [Name in SettingName]-?: SettingRules<SettingValue<Name>> } = {
       const fields = value.fields.flatMap((field) => rename(field) ?? [])
       return fields.length > 0 ? { fields } : undefined
     },
+  },
+  synonyms: {
+    check: (groups) =>
+      groups.flatMap((phrases, group) =>
+        phrases.flatMap((phrase, index) => {
+          const { length } = parseSynonym(phrase)
+          const fits = length > 0 && length <= MAX_SYNONYM_TERMS
+          return fits
+            ? []
+            : { path: `[${group}][${index}]`, message: `must have 1 to ${MAX_SYNONYM_TERMS} words` }
+        }),
+      ),
+    followFields: (groups) => groups,
   },
 }
 

@@ -1,5 +1,6 @@
 import Type, { type Static, type TNull, type TSchema, type TUnion } from 'typebox'
 import type { Value } from '../extract/types.ts'
+import { MAX_SYNONYM_GROUPS, MAX_SYNONYMS_EACH } from '../query/limits.ts'
 import { StrictObject } from '../template/format/common.ts'
 import { FieldType } from '../template/format/field.ts'
 
@@ -48,6 +49,18 @@ export const CollectionSettings = Type.Object({
         description:
           'Give the records of different templates that are one real thing one `_entity`. `fields` are the only ones to compare',
       },
+    ),
+  ),
+  synonyms: Type.Optional(
+    Type.Union(
+      [
+        Type.Literal(false),
+        Type.Array(
+          Type.Array(Type.String({ maxLength: 200 }), { minItems: 2, maxItems: MAX_SYNONYMS_EACH }),
+          { maxItems: MAX_SYNONYM_GROUPS },
+        ),
+      ],
+      { description: 'Groups of words or phrases. A search for one of a group finds the others too' },
     ),
   ),
 })

@@ -323,6 +323,37 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
     }
     await check(collection.name, request, request.q && request.distinct ? engine : undefined)
   }
+  for (let round = 0; round < 25; round++) {
+    const { where, sort, distinct, q, currency, facets: other } = randomRelational(random, rooms)
+    const field = pickField(random, withAncestors(rooms))
+    const testOwn = () =>
+      field.name
+        .split(/(?<=parent)\./)
+        .reduceRight((inner, key) => ({ [key]: inner }), { eq: random.pick(domainOf(field)) } as object)
+    const own = random.pick([testOwn(), { or: [testOwn(), testOwn()] }, { and: [testOwn(), testOwn()] }])
+    // A condition that also tests another field stays.
+    const rest = { or: [where, { a_time: { eq: '12:34:56' }, a_boolean: { eq: true } }] }
+    const request = { where: { and: [own, rest] }, sort, distinct, q, currency }
+    model.currency = currency
+    const answer = await queries.search('rooms', {
+      ...request,
+      facets: [other, field.name],
+      facetMode: 'any',
+    })
+    const [hits, counted] = [request, { ...request, where: rest }].map((query) =>
+      model.select('rooms', query),
+    )
+    t.strictSame(
+      [answer.total, answer.facets[field.name], answer.ranges[field.name], answer.facets[other]],
+      [
+        hits.length,
+        model.countFacet('rooms', counted, field.name),
+        model.findRange('rooms', counted, field.name),
+        model.countFacet('rooms', other === field.name ? counted : hits, other),
+      ],
+      `any ${field.name} ${JSON.stringify(request).slice(0, 600)}`,
+    )
+  }
   for (let round = 0; round < 10; round++) {
     const currency = random.pick(['EUR', 'GBP', 'CNY'])
     const where = round === 0 ? {} : randomWhere(random, rooms, false)

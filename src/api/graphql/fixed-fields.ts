@@ -1,4 +1,4 @@
-import { GraphQLBoolean, GraphQLNonNull } from 'graphql'
+import { GraphQLBoolean, GraphQLNonNull, GraphQLString } from 'graphql'
 import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../induce/examples/shapes.ts'
@@ -25,7 +25,7 @@ import {
   Rollback,
 } from '../shapes.ts'
 import type { GraphqlFields } from './context.ts'
-import { toOutputType } from './from-schemas.ts'
+import { listOf, toOutputType } from './from-schemas.ts'
 import { rootField } from './root-field.ts'
 
 const NoArguments = Type.Object({})
@@ -53,6 +53,7 @@ export const fixedQueries: GraphqlFields = {
     description: 'Searches all collections',
     needs: 'search',
     request: SearchAllRequest,
+    args: { collections: { type: listOf(GraphQLString) } },
     type: toOutputType(SearchAllAnswer),
     run: ({ queries }, request) => queries.searchAll(request),
   }),

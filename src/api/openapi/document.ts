@@ -23,11 +23,18 @@ function describeSecurity(needs: Permission = 'admin'): FastifySchema['security'
 const FAILURE = { description: 'A failure', content: { [PROBLEM_TYPE]: { schema: Problem } } }
 
 // OpenAPI has no style for nested objects in a query string.
-const WHERE_AS_TEXT = Type.Optional(
-  Type.String({
-    description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`',
-  }),
-)
+const AS_TEXT = {
+  where: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`',
+  facetQuery:
+    'By facet, words that its values must have, as JSON: `{"city":"par"}`. Or `facetQuery[city]=par`',
+}
+
+function describeQueryString({ properties }: TObject): TObject {
+  const texts = Object.entries(AS_TEXT).flatMap(([name, description]) =>
+    name in properties ? [[name, Type.Optional(Type.String({ description }))]] : [],
+  )
+  return Type.Object({ ...properties, ...Object.fromEntries(texts) })
+}
 
 interface Content {
   content?: Record<string, { example?: unknown }>
@@ -46,7 +53,7 @@ const completeRoute: SwaggerTransform = ({ schema, url, route }) => {
     schema: {
       ...schema,
       ...(query?.properties.where && {
-        querystring: Type.Object({ ...query.properties, where: WHERE_AS_TEXT }),
+        querystring: describeQueryString(query),
       }),
       security: describeSecurity(route.config?.needs),
       response: { ...(schema?.response as object), default: FAILURE },

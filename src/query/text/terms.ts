@@ -1,3 +1,5 @@
+import { readText, rejectQuery } from '../input.ts'
+import { MAX_QUERY_LENGTH } from '../limits.ts'
 import { STOP_WORDS } from './grammar.ts'
 import { foldWords } from './letters.ts'
 import { areThousands } from './thousands.ts'
@@ -165,4 +167,11 @@ export function parseTextQuery(query: string): TextQuery {
   const ifOther = (some: Term[]): Term[] | undefined =>
     describe(some) === describe(terms) ? undefined : some
   return { terms, joinedTerms: ifOther(joinedTerms), looseTerms: ifOther(looseTerms) }
+}
+
+/** As `parseTextQuery`, for what stands at `path` in a request. */
+export function parseTerms(words: unknown, path = 'q'): TextQuery {
+  const text = readText(words ?? '', path)
+  if (text.length > MAX_QUERY_LENGTH) rejectQuery(path, `is longer than ${MAX_QUERY_LENGTH} characters`)
+  return parseTextQuery(text)
 }

@@ -29,6 +29,11 @@ function splitTerms(terms: Term[]): Term[][] {
   return chunks
 }
 
+/** A space says that the last word is whole. */
+function writeChunk(terms: Term[]): string {
+  return writeQuery(terms) + (terms.at(-1)?.isPrefix === false ? ' ' : '')
+}
+
 /**
  * The `q` and `filter` that find all the terms among what `filter` leaves. A long query is sent a chunk at a
  * time, each among the hits of the one before. Undefined where those are too many.
@@ -44,8 +49,7 @@ export async function fitTerms(
   if (chunks.slice(0, -1).some((chunk) => chunk.at(-1)?.compound)) return undefined
   let candidates = filter
   for (const chunk of chunks.slice(0, -1)) {
-    // The space says that the last word is whole.
-    const q = `${writeQuery(chunk)} `
+    const q = writeChunk(chunk)
     const request = { filter: candidates, matchingStrategy: 'all' as const, attributesToRetrieve: ['num'] }
     const find = (limit: number) =>
       client.index(index.uid).search(q, { ...request, limit }, { signal: job.signal })
@@ -59,5 +63,5 @@ export async function fitTerms(
       ),
     ]
   }
-  return { q: writeQuery(chunks.at(-1) ?? []), filter: candidates }
+  return { q: writeChunk(chunks.at(-1) ?? []), filter: candidates }
 }

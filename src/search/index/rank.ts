@@ -1,33 +1,52 @@
 import { allOf, listChildFilters, listConjuncts } from '../../query/filter.ts'
-import type { SearchQuery } from '../../query/search.ts'
+import { listClauses, type SearchQuery } from '../../query/search.ts'
+import { countWordings, listWordings } from '../../query/text/synonyms.ts'
+import type { Term } from '../../query/text/terms.ts'
 import { testsConverted } from '../../query/unconverted.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
 import type { Job } from '../../threads/job.ts'
-import type { IndexSearcher } from './searcher.ts'
+import type { IndexSearcher, RankedResult } from './searcher.ts'
 
 /** Meilisearch's time grows with the hits that it ranks, so it is asked for many only if they are all. */
 const FIRST_HITS = 500
 const MAX_RANKED_HITS = 10_000
+/** Each wording of a query with synonyms is a search of its own. */
+const MAX_WORDINGS = 32
 
 /**
- * The `num` of each record that has a search's words, best first, for the store to filter, sort and group. It applies
- * the conditions that need no children and no rates. Undefined if the index cannot answer, or if too many match.
+ * The records that have a search's words, for the store to filter, sort and group: best first, and those with the words
+ * as typed before those with synonyms. By `num`, each has its relevance if that was asked for. It applies the conditions
+ * that need no children and no rates. Undefined if the index cannot answer, or if too many match.
  */
 export async function rankMatches(
   searcher: IndexSearcher,
   cache: QueryCache,
   job: Job,
-  { collection, terms, filter }: SearchQuery,
-): Promise<number[] | undefined> {
-  if (terms.length === 0) return undefined
-  const own = allOf(
-    listConjuncts(filter).filter((part) => listChildFilters(part).length === 0 && !testsConverted(part)),
+  search: SearchQuery,
+  withScores = false,
+): Promise<Map<number, number | undefined> | undefined> {
+  const clauses = listClauses(search)
+  if (search.terms.length === 0 || countWordings(clauses) > MAX_WORDINGS) return undefined
+  const filter = allOf(
+    listConjuncts(search.filter).filter(
+      (part) => listChildFilters(part).length === 0 && !testsConverted(part),
+    ),
   )
-  for (const limit of [FIRST_HITS, MAX_RANKED_HITS]) {
-    const words = { collection, terms, filter: own, sort: [], facets: [], limit, offset: 0 }
-    const found = await searcher.match(cache, job, words)
-    if (!found || found.nextOffset || found.total > MAX_RANKED_HITS) break
-    if (found.total === found.rows.length) return found.rows.map(({ num }) => num)
+  async function findAll(terms: Term[]): Promise<RankedResult | undefined> {
+    for (const limit of [FIRST_HITS, MAX_RANKED_HITS]) {
+      const words = { collection: search.collection, terms, filter, sort: [], facets: [], limit, offset: 0 }
+      const found = await searcher.match(cache, job, words, withScores)
+      if (!found || found.nextOffset || found.total > MAX_RANKED_HITS) break
+      if (found.total === found.rows.length) return found
+    }
+    return undefined
   }
-  return undefined
+
+  const ranked = new Map<number, number | undefined>()
+  for (const terms of listWordings(clauses)) {
+    const found = await findAll(terms)
+    for (const { num } of found?.rows ?? []) if (!ranked.has(num)) ranked.set(num, found?.scores?.get(num))
+    if (!found || ranked.size > MAX_RANKED_HITS) return undefined
+  }
+  return ranked
 }

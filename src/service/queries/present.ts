@@ -1,7 +1,7 @@
 import { escapeUTF8 } from 'entities'
 import type { GeoPoint } from '../../extract/types.ts'
 import { listSearchedFields } from '../../query/fields.ts'
-import { EARTH_RADIUS_M, type SearchQuery } from '../../query/search.ts'
+import { EARTH_RADIUS_M, listClauses, type SearchQuery } from '../../query/search.ts'
 import { createHighlighter } from '../../query/text/highlight.ts'
 import type { FacetCounts } from '../../store/query/facets.ts'
 import { type ResultRow, toRecord } from '../../store/query/rows.ts'
@@ -39,7 +39,7 @@ export function buildHits(
 ): Hit[] {
   const hits: Hit[] = rows.map((row) => toRecord(row, collection))
   if (highlight) {
-    const mark = createHighlighter(terms)
+    const mark = createHighlighter(listClauses({ collection, terms }).flat(2))
     const names = listSearchedFields(collection).map(({ name }) => name)
     for (const hit of hits) hit._highlights = buildHighlights(hit, names, mark)
   }

@@ -1,31 +1,28 @@
-import { sumBy } from 'es-toolkit'
+import { sumBy, uniq } from 'es-toolkit'
 import { GleaneryError } from '../../errors.ts'
+import { listCurrencyFacets, parseFacetFilters } from '../../query/facets.ts'
 import { parseIncludes } from '../../query/include.ts'
-import { readBoolean } from '../../query/input.ts'
+import { readBoolean, readNames } from '../../query/input.ts'
 import { estimateJsonSize } from '../../query/json-size.ts'
-import { mayMixCurrencies, toCurrencyField } from '../../query/money.ts'
+import { mayMixCurrencies } from '../../query/money.ts'
 import { withinScope } from '../../query/scope.ts'
-import { isRelational, parseHitLimit, parseSearch, parseTerms, type SearchQuery } from '../../query/search.ts'
+import { needsStore, parseHitLimit, parseSearch, type SearchQuery } from '../../query/search.ts'
+import { parseTerms } from '../../query/text/terms.ts'
 import { buildUnconvertedFilter } from '../../query/unconverted.ts'
 import { searchBestVariant } from '../../query/variants.ts'
 import { rankMatches } from '../../search/index/rank.ts'
-import type { IndexSearcher, RankedResult } from '../../search/index/searcher.ts'
+import type { IndexSearcher } from '../../search/index/searcher.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
 import type { CurrencyTracker } from '../../store/query/currencies.ts'
 import { embedIncludes } from '../../store/query/include.ts'
-import { listMatches, readPoints, searchInStore } from '../../store/query/search.ts'
+import { listMatches, readPoints } from '../../store/query/search.ts'
 import type { AutoIndexer } from '../../store/query/sort-indexes.ts'
 import type { Store } from '../../store/store.ts'
 import type { Job } from '../../threads/job.ts'
+import { runFacetedSearch, runSearch, type SearchContext } from './engines.ts'
 import { buildHits, formatFacets } from './present.ts'
-import type {
-  SearchAllAnswer,
-  SearchAllRequest,
-  SearchAnswer,
-  SearchEngine,
-  SearchRequest,
-} from './shapes.ts'
+import type { SearchAllAnswer, SearchAllRequest, SearchAnswer, SearchRequest } from './shapes.ts'
 import type { CatalogView } from './view.ts'
 
 /** Meilisearch can come back with no write to the store, so the store's fallback result is cached only briefly. */
@@ -51,29 +48,14 @@ export function createSearches(
   indexIfSlow: AutoIndexer,
   tracker: CurrencyTracker,
 ): Searches {
-  async function match(
-    cache: QueryCache,
-    job: Job,
-    search: SearchQuery,
-    ranked = false,
-  ): Promise<RankedResult & { engine: SearchEngine }> {
-    if (isRelational(search)) {
-      const nums = searcher && (await rankMatches(searcher, cache, job, search))
-      const found = await searchInStore(store.readerFor(job), search, nums)
-      return { ...found, engine: nums ? 'meilisearch' : 'store' }
-    }
-    const indexed = await searcher?.match(cache, job, search, ranked)
-    return indexed
-      ? { ...indexed, engine: 'meilisearch' }
-      : { ...(await searchInStore(store.readerFor(job), search)), engine: 'store' }
-  }
+  const contextFor = (cache: QueryCache, job: Job): SearchContext => ({ store, searcher, cache, job })
 
   async function countUnconverted(cache: QueryCache, job: Job, search: SearchQuery): Promise<number> {
     const filter = buildUnconvertedFilter(search, search.facets)
     const { conversion } = search.collection
     if (!filter || !conversion || (await tracker.areAllIn(cache, catalog.all(), conversion.latest))) return 0
     return (
-      await match(cache, job, {
+      await runSearch(contextFor(cache, job), {
         ...search,
         filter,
         sort: [],
@@ -101,20 +83,20 @@ export function createSearches(
     one(cache, job, view, name, request) {
       const search = parseSearch(request, view.get(name), view.all())
       const { conversion } = search.collection
-      // Counted too, since a range over several currencies would mean nothing.
+      const facetFilters = parseFacetFilters(request, search.facets, search.collection, view.all())
       const mixable = search.facets.filter(mayMixCurrencies)
-      const counted = { ...search, facets: [...search.facets, ...mixable.map(toCurrencyField)] }
+      const counted = { ...search, facets: [...search.facets, ...listCurrencyFacets(search.facets)] }
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
       const includes = parseIncludes(request.include, search, view.all())
       const answer = (): Promise<SearchAnswer> =>
         cached(
           cache,
           job,
-          [highlight, request.include, conversion, { ...search, collection: name }],
+          [highlight, request.include, conversion, { ...search, collection: name }, ...facetFilters],
           async (shared) => {
             const { rows, total, facets, engine, terms, nextOffset } = await searchBestVariant(
               counted,
-              (variant) => match(cache, shared, variant),
+              (variant) => runFacetedSearch(contextFor(cache, shared), variant, facetFilters),
             )
             const points =
               search.near?.field.ofParent &&
@@ -145,23 +127,25 @@ export function createSearches(
           },
         )
       // The other searches are for Meilisearch, and those with words spend their time on them.
-      return isRelational(search) && search.terms.length === 0 ? indexIfSlow(job, search, answer) : answer()
+      return needsStore(search) && search.terms.length === 0 ? indexIfSlow(job, search, answer) : answer()
     },
 
     async list(cache, job, search) {
       const { terms } = await searchBestVariant(search, (variant) =>
-        match(cache, job, { ...variant, limit: 0 }),
+        runSearch(contextFor(cache, job), { ...variant, limit: 0 }),
       )
       const ranked = searcher && (await rankMatches(searcher, cache, job, { ...search, terms }))
-      return listMatches(store.readerFor(job), { ...search, terms }, ranked)
+      return listMatches(store.readerFor(job), { ...search, terms }, ranked && [...ranked.keys()])
     },
 
     all(cache, job, request) {
       const common = { ...parseTerms(request.q), limit: parseHitLimit(request.limit) }
       const highlight = readBoolean(request.highlight ?? false, 'highlight')
-      return cached(cache, job, [highlight, common], async (shared) => {
+      const names = uniq(readNames(request.collections, 'collections', Infinity)).sort()
+      const searched = names.length > 0 ? names.map((name) => catalog.get(name)) : catalog.all()
+      return cached(cache, job, [highlight, common, names], async (shared) => {
         const parts = await Promise.all(
-          catalog.all().map(async (collection) => {
+          searched.map(async (collection) => {
             const search = {
               ...common,
               collection,
@@ -170,7 +154,9 @@ export function createSearches(
               facets: [],
               offset: 0,
             }
-            const found = await searchBestVariant(search, (variant) => match(cache, shared, variant, true))
+            const found = await searchBestVariant(search, (variant) =>
+              runSearch(contextFor(cache, shared), variant, true),
+            )
             if (found.nextOffset)
               throw new GleaneryError(
                 'too_large',

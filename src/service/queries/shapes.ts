@@ -41,6 +41,15 @@ export const SearchRequest = StrictObject({
         'Fields whose values to count, as a list or with commas between; `*` is each `facet` field',
     }),
   ),
+  facetMode: Type.Optional(
+    Type.Enum(['all', 'any'], {
+      description:
+        '`any` counts each facet without the conditions of `where` on its own field. Default `all`',
+    }),
+  ),
+  facetQuery: Type.Optional(
+    Type.Record(Type.String(), Words, { description: 'By facet, words that its values must have' }),
+  ),
   near: Type.Optional(
     Type.Union([Type.String(), Near], {
       description: 'Nearest first. As text: `lat,lng` or `lat,lng,radiusM`',
@@ -95,6 +104,11 @@ export type SearchAnswer = Static<typeof SearchAnswer>
 
 export const SearchAllRequest = StrictObject({
   q: Words,
+  collections: Type.Optional(
+    Type.Union([Type.String(), Type.Array(Type.String())], {
+      description: 'The collections to search, as a list or with commas between. Default: all',
+    }),
+  ),
   highlight: Highlight,
   limit: PageSize(0, DEFAULT_HITS),
 })

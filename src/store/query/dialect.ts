@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely'
 import { ACCENTS, KEY_CHARACTERS, KEY_DIGEST_LENGTH, PLAIN_LETTERS } from '../../query/text/fold.ts'
 import { CANONICAL_FORMS, IGNORED, TRADE_MARK, VARIANT_FORM } from '../../query/text/letters.ts'
 import { buildTermRegex } from '../../query/text/patterns.ts'
-import type { Term } from '../../query/text/terms.ts'
+import type { Clause } from '../../query/text/synonyms.ts'
 import type { DbEngine } from '../backend.ts'
 
 export type Sql<Result = unknown> = RawBuilder<Result>
@@ -21,8 +21,8 @@ export interface Dialect {
   items(storage: SqlStorage, name: string): { table: Sql; item: Sql }
   fold(text: Sql): Sql
   textKey(text: Sql): Sql
-  /** Whether text, as `foldWords` gives it, holds each of the terms. */
-  matchesAll(text: Sql, terms: Term[]): Sql
+  /** Whether text, as `foldWords` gives it, meets each of the clauses. */
+  matchesAll(text: Sql, clauses: Clause[]): Sql
   isOneOf(value: Sql, storage: SqlStorage, choices: (string | number)[]): Sql
   /** Text that compares by code point. */
   ordered(text: Sql): Sql
@@ -66,7 +66,7 @@ const sqlite: Dialect = {
   fold: (text) => sql`fold(${text})`,
   textKey: (text) => sql`text_key(${text})`,
   // An argument is copied to JavaScript for every row, and patterns are a hundred times as long as terms.
-  matchesAll: (text, terms) => sql`matches_all(${text}, ${JSON.stringify(terms)})`,
+  matchesAll: (text, clauses) => sql`matches_all(${text}, ${JSON.stringify(clauses)})`,
   isOneOf: (value, _storage, choices) =>
     sql`${value} in (select value from json_each(${JSON.stringify(choices)}))`,
   ordered: (text) => text,
@@ -88,14 +88,17 @@ function fromJsonb(storage: SqlStorage, json: Sql): Sql {
   return sql`(case when jsonb_typeof(${json}) = 'number' then (${json})::float8 end)`
 }
 
-/** `offset 0` has each step worked out once. `translate` is slow with so many forms, and most texts have none. */
+/**
+ * A query for the folded text. `offset 0` has each step worked out once. `translate` is slow with so many forms, and
+ * most texts have none.
+ */
 function foldWordsSql(text: Sql): Sql {
   const [forms, common] = [CANONICAL_FORMS.keys(), CANONICAL_FORMS.values()].map((all) => [...all].join(''))
-  return sql`(select case when octet_length(plain) = length(plain) then plain
+  return sql`select case when octet_length(plain) = length(plain) then plain
       else normalize(regexp_replace(case when plain ~ ${VARIANT_FORM} then translate(plain, ${forms}, ${common})
         else plain end, ${`[${IGNORED}]`}, '', 'g'), nfc) end
     from (select ${postgres.fold(sql`whole`)} as plain
-      from (select replace(${text}, ${TRADE_MARK}, ' ') as whole offset 0) as joined offset 0) as folded)`
+      from (select replace(${text}, ${TRADE_MARK}, ' ') as whole offset 0) as joined offset 0) as folded`
 }
 
 // Written out once, since a query may fold a hundred times.
@@ -125,7 +128,16 @@ const postgres: Dialect = {
   textKey: (text) =>
     sql`('k' || left(${postgres.fold(text)}, ${sql.lit(KEY_CHARACTERS)}) || chr(1)
       || left(md5(${text}), ${sql.lit(KEY_DIGEST_LENGTH)}))`,
-  matchesAll: (text, terms) => sql`${foldWordsSql(text)} ~ all(${terms.map(buildTermRegex)}::text[])`,
+  matchesAll(text, clauses) {
+    const tests = clauses.map(
+      (wordings) =>
+        sql`(${sql.join(
+          wordings.map((terms) => sql`words ~ all(${terms.map(buildTermRegex)}::text[])`),
+          sql` or `,
+        )})`,
+    )
+    return sql`(select ${sql.join(tests, sql` and `)} from (${foldWordsSql(text)} offset 0) as searched (words))`
+  },
   isOneOf: (value, storage, choices) =>
     sql`${value} = any(${choices}::${sql.raw(storage === 'text' ? 'text' : 'float8')}[])`,
   ordered: (text) => sql`(${text} collate "C")`,

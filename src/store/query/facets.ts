@@ -1,4 +1,5 @@
 import { sql } from 'kysely'
+import type { Facet } from '../../query/facets.ts'
 import { getOwnField, type QueryField } from '../../query/fields.ts'
 import { MAX_FACET_VALUES } from '../../query/limits.ts'
 import { fieldTypes } from '../../types/registry.ts'
@@ -31,16 +32,20 @@ export function facetValuesSql(dialect: Dialect, field: QueryField, condition: S
 export const NO_NUMBER: Sql = sql`cast(null as float8)`
 
 /** A query for the `FacetRow`s of the commonest of these values. */
-export function countValuesSql(field: QueryField, values: Sql): Sql {
+export function countValuesSql(dialect: Dialect, field: Facet, values: Sql): Sql {
   const [text, number] =
     getStorage(field) === 'text'
       ? [sql`value`, NO_NUMBER]
       : [sql`cast(null as text)`, sql`cast(value as float8)`]
   const bound = (name: 'min' | 'max'): Sql =>
     sql`${fieldTypes[field.type].isNumeric ? sql`${sql.raw(name)}(value) over ()` : NO_NUMBER} as ${sql.id(name)}`
+  // On an aggregate, as either database would otherwise test each record rather than each value.
+  const isWanted = field.valueTerms
+    ? dialect.matchesAll(sql`min(counted.value)`, [[field.valueTerms]])
+    : sql`true`
   return sql`select ${text} as text, ${number} as number, count(*) as count, ${bound('min')}, ${bound('max')}
     from (${values}) as counted where value is not null
-    group by value order by 3 desc, value limit ${MAX_FACET_VALUES}`
+    group by value having ${isWanted} order by 3 desc, value limit ${MAX_FACET_VALUES}`
 }
 
 export function toFacetCounts(field: QueryField, rows: FacetRow[]): FacetCounts {

@@ -5,7 +5,8 @@ import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import {
   EARTH_RADIUS_M,
   type GeoFilter,
-  isRelational,
+  listClauses,
+  needsStore,
   type SearchQuery,
   usesChildren,
 } from '../../query/search.ts'
@@ -82,7 +83,7 @@ function searchedTextSql(dialect: Dialect, { name, list }: QueryField): Sql {
 function searchConditionSql(reader: DbContext, search: SearchQuery, terms: Term[]): Sql {
   const dialect = dialects[reader.engine]
   const { collection, near } = search
-  const conditions = [(isRelational(search) ? indexedSelectionSql : selectionSql)(reader, search)]
+  const conditions = [(needsStore(search) ? indexedSelectionSql : selectionSql)(reader, search)]
   if (near?.radiusM !== undefined) {
     const halfAngle = Math.min(near.radiusM / EARTH_RADIUS_M, Math.PI) / 2
     conditions.push(sql`${haversineSql(dialect, near)} <= ${Math.sin(halfAngle) ** 2}`)
@@ -92,7 +93,7 @@ function searchConditionSql(reader: DbContext, search: SearchQuery, terms: Term[
       (field) => sql`coalesce(${searchedTextSql(dialect, field)}, '')`,
     )
     const text = sql`(${sql.join([sql`''`, ...texts], sql` || ${VALUE_SEPARATOR} || `)})`
-    conditions.push(dialect.matchesAll(text, terms))
+    conditions.push(dialect.matchesAll(text, listClauses({ collection, terms })))
   }
   return andSql(conditions)
 }
@@ -149,7 +150,7 @@ async function findAtOnce(reader: DbContext, search: SearchQuery, ranked?: numbe
     const values = field.list
       ? facetValuesSql(dialect, field, sql`num in (select kept_num from kept)`)
       : sql`select ${sql.id(`facet${index}`)} as value from kept`
-    return sql`select ${sql.lit(index)}, * from (${countValuesSql(field, values)}) as facet`
+    return sql`select ${sql.lit(index)}, * from (${countValuesSql(dialect, field, values)}) as facet`
   })
   // The page and the total come as one more row of the same columns.
   const page = sql`select -1 as part, ${dialect.joinNumbers(sql`kept_num`, order)} as text, ${NO_NUMBER} as number,
@@ -170,6 +171,7 @@ async function findAtOnce(reader: DbContext, search: SearchQuery, ranked?: numbe
 
 async function findByFilter(reader: DbContext, search: SearchQuery): Promise<Found> {
   const { limit, offset } = search
+  const dialect = dialects[reader.engine]
   const condition = searchConditionSql(reader, search, [])
   const page = await select(
     reader,
@@ -180,8 +182,8 @@ async function findByFilter(reader: DbContext, search: SearchQuery): Promise<Fou
   const total = isLastPage ? offset + page.length : await countWhere(reader, condition)
   const facets: FacetCounts[] = []
   for (const field of search.facets) {
-    const values = facetValuesSql(dialects[reader.engine], field, condition)
-    facets.push(toFacetCounts(field, await select<FacetRow>(reader, countValuesSql(field, values))))
+    const values = facetValuesSql(dialect, field, condition)
+    facets.push(toFacetCounts(field, await select<FacetRow>(reader, countValuesSql(dialect, field, values))))
   }
   return { nums: page.map(({ num }) => num), total, facets }
 }

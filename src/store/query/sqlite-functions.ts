@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { fold, textKey } from '../../query/text/fold.ts'
 import { foldWords } from '../../query/text/letters.ts'
 import { buildTermRegex } from '../../query/text/patterns.ts'
-import type { Term } from '../../query/text/terms.ts'
+import type { Clause } from '../../query/text/synonyms.ts'
 
 /**
  * Every connection needs these, a writer too: indexes on large collections use them. Each can end the statement,
@@ -11,9 +11,12 @@ import type { Term } from '../../query/text/terms.ts'
  */
 export function addQueryFunctions(database: DatabaseSyncInstance, throwIfStopped: () => void): void {
   const options = { deterministic: true }
-  const patterns = new LRUCache<string, RegExp[]>({
+  const patterns = new LRUCache<string, RegExp[][][]>({
     max: 20,
-    memoMethod: (list) => (JSON.parse(list) as Term[]).map((term) => new RegExp(buildTermRegex(term), 'u')),
+    memoMethod: (list) =>
+      (JSON.parse(list) as Clause[]).map((wordings) =>
+        wordings.map((terms) => terms.map((term) => new RegExp(buildTermRegex(term), 'u'))),
+      ),
   })
   const addTextFunction = (name: string, convert: (text: string) => string): void =>
     database.function(name, options, (text: string | null) => {
@@ -29,6 +32,7 @@ export function addQueryFunctions(database: DatabaseSyncInstance, throwIfStopped
   database.function('matches_all', options, (text: string, list: string) => {
     throwIfStopped()
     const folded = foldWords(text)
-    return Number(patterns.memo(list).every((pattern) => pattern.test(folded)))
+    const hasAll = (wording: RegExp[]): boolean => wording.every((pattern) => pattern.test(folded))
+    return Number(patterns.memo(list).every((wordings) => wordings.some(hasAll)))
   })
 }

@@ -30,6 +30,7 @@ const hotels = {
     place: 'geo',
   }),
   match: { fields: ['name'] },
+  synonyms: [['park', 'garden']],
 }
 const rooms = collectionOf(
   'rooms',
@@ -146,9 +147,23 @@ const READS: Record<string, [action: string, ...requests: (string | [string, obj
       'near=9,2',
     ),
     'rooms/search?facets=price&currency=EUR',
+    'hotels/search?facets=city&facetMode=any&where[city]=Paris',
+    'rooms/search?facets=price,parent.city&facetMode=any&where[price][gt]=100&where[parent][city]=Lyon',
+    'hotels/search?facets=city,tags&facetQuery[city]=o&facetQuery[tags]=gard',
+    'hotels/search?q=park',
   ],
   searchByPost: ['search', ['hotels/search', { facets: ['*'] }], ['notes/search', {}]],
-  searchAll: ['search', ...expand('/v1/search?', 'q=garden&highlight=true&limit=5', 'q=secret', 'q=')],
+  searchAll: [
+    'search',
+    ...expand(
+      '/v1/search?',
+      'q=garden&highlight=true&limit=5',
+      'q=secret',
+      'q=',
+      'q=garden&collections=hotels',
+      'q=&collections=notes',
+    ),
+  ],
   listRecords: ['records', ...inAllWays('records?'), 'hotels/records?limit=3&cursor='],
   getRecord: [
     'records',
