@@ -30,9 +30,13 @@ export default defineConfig({
     outDir: 'dist/server',
     license: { fileName: 'licenses.md' },
     rolldownOptions: {
-      input: Object.fromEntries(
-        ['cli/main.ts', 'index.ts', ...threads].map((file) => [basename(file, '.ts'), `src/${file}`]),
-      ),
+      input: {
+        ...Object.fromEntries(
+          ['cli/main.ts', 'index.ts', ...threads].map((file) => [basename(file, '.ts'), `src/${file}`]),
+        ),
+        // It shares no code with the server, so it comes out as one file that a browser can load.
+        instantsearch: 'src/instantsearch/index.ts',
+      },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', comments: false },
     },
   },

@@ -34,6 +34,7 @@ check() {
     -d '{"pages": [{"html": "<table><tr><th>A<th>B<tr><td>x<td>1<tr><td>y<td>2<tr><td>z<td>3</table>"}]}' | grep -F '"table"' >/dev/null
   stop
   node --input-type=module -e "import { compileTemplate, suggest, learn, buildServer } from 'gleanery'"
+  node --input-type=module -e "import { searchClient } from 'gleanery/instantsearch'"
   echo "ok - installs from $1"
 }
 

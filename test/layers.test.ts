@@ -5,7 +5,7 @@ import t from 'tap'
 const source = join(import.meta.dirname, '../src')
 /** A part may import only from itself and from the rows above it. */
 const layers = [
-  ['errors', 'credentials'],
+  ['errors', 'credentials', 'instantsearch'],
   ['types'],
   ['settings', 'log', 'threads', 'template'],
   ['document'],

@@ -13,18 +13,21 @@ export function needsChromium() {
   return needs(findChromium() !== undefined, 'Chromium')
 }
 
-/** The real server with the built console, and a browser that can reach nothing but loopback. */
+/** A browser that can reach nothing but loopback. */
+export async function launchChromium(t) {
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  })
+  t.teardown(() => browser.close())
+  return browser
+}
+
+/** The real server with the built console, and a browser. */
 export async function startConsole(t, settings = {}) {
   if (!existsSync(new URL('dist/console/index.html', root)))
     execFileSync('npx', ['vite', 'build', '-c', 'vite.console.ts'], { cwd: root })
-  const [app, browser] = await Promise.all([
-    startApp(t, settings),
-    chromium.launch({
-      executablePath: findChromium(),
-      args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-    }),
-  ])
-  t.teardown(() => browser.close())
+  const [app, browser] = await Promise.all([startApp(t, settings), launchChromium(t)])
 
   /** A fresh tab, signed in with `key`. An uncaught error or a breach of the console's policy fails the test. */
   async function open(t, address: string, { key = keys.admin as string | null, ...options } = {}) {
