@@ -31,7 +31,7 @@ import { confirmUnchanged } from './unchanged.ts'
 
 /** A smaller feed is read whole. */
 const MIN_FEED_BYTES = 2 ** 20
-const PART_SIZE = { rows: 5000, bytes: 2 ** 19 }
+const PART_SIZE = { rows: 5000, bytes: 2 ** 18 }
 /** One is extracted while another is committed. */
 const MAX_OPEN_FEEDS = 2
 /** Keeps a reader of whole pages from taking the cached sample for all that the page gives. */
