@@ -19,6 +19,7 @@ const TABLES = Object.keys({
   crawls: 0,
   frontier: 0,
   pages: 0,
+  feed_rows: 0,
   staged: 0,
   absences: 0,
   match_pairs: 0,

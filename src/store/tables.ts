@@ -177,6 +177,15 @@ export interface CachedPage {
   receipt: Json | null
 }
 
+/** A piece of the index of a large feed's rows, in Base64, and the crawl that saved it. */
+export interface FeedRowsRow {
+  template: string
+  key: string
+  piece: number
+  crawl: number
+  entries: string
+}
+
 /** A record that waits for its detail page, or else for the crawl's end. */
 export interface StagedRow {
   crawl: number
@@ -254,6 +263,7 @@ export interface Tables {
   crawls: CrawlRow
   frontier: FrontierRow
   pages: CachedPage & { template: string }
+  feed_rows: FeedRowsRow
   staged: StagedRow
   absences: AbsenceRow
   match_pairs: MatchPairRow

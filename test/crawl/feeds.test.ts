@@ -6,7 +6,8 @@ import { startApp } from '../support/app.ts'
 import { eventually } from '../support/client.ts'
 import { spawnServer } from '../support/command.ts'
 import { feedFormats, feedRows, feedTemplate, sendFeed } from '../support/feeds.ts'
-import { counts, mutableSite } from '../support/mutable-site.ts'
+import { counts, mutableSite, range } from '../support/mutable-site.ts'
+import { seeded } from '../support/random.ts'
 import { onBothDatabases, scratchFolder } from '../support/store.ts'
 
 /** These rows come to more than can be held in memory, so a feed of them is never read whole. */
@@ -74,6 +75,34 @@ onBothDatabases(t, async (t, engine) => {
       { status: 'done', records: counts({ unchanged: 897, removed: 300 }) },
       'now read whole',
     )
+  })
+
+  t.test('rows that are as they were keep their records, however the others change', async (t) => {
+    for (const format of engine === 'sqlite' ? ['json', 'jsonl', 'xml'] : ['xml']) {
+      const { name, publish, crawl, checkRecords } = await setUp(t, app, format)
+      const { int, shuffle } = seeded(format.length)
+      let rows = feedRows()
+      publish(rows, { more: { at: 0 } })
+      await crawl()
+      for (const at of [1, 2]) {
+        const added = range(1, 4).map((id) => ({ ...rows[0], sku: `N${at}-${id}` }))
+        const kept = shuffle(rows).slice(3)
+        rows = shuffle([
+          ...added,
+          ...kept.map((row, index) => (index < 9 ? { ...row, price: row.price + int(1, 9) } : row)),
+        ])
+        publish(rows, { more: { at } })
+        const { next } = await app.get(`/v1/changes?collection=${name}&cursor=now`)
+        const result = await crawl()
+        t.match(result, {
+          status: 'done',
+          records: counts({ added: 4, changed: 9, removed: 3, unchanged: rows.length - 13 }),
+          health: [{ records: rows.length, fields: range(1, 3).map(() => ({ fillRate: 1 })) }],
+        })
+        t.equal((await app.get(`/v1/changes?collection=${name}&cursor=${next}`)).changes.length, 16)
+      }
+      await checkRecords()
+    }
   })
 
   t.test('a row or a value that the feed still shows is kept', async (t) => {
@@ -150,6 +179,26 @@ t.test('values after the rows, a parent for the whole feed and children of its r
   t.match(await crawl(), { status: 'done', duplicates: 0, records: counts({ added: 3301 }) })
   await checkRecords()
 })
+
+t.test(
+  'rows that are as they were follow a value that changes around them, and meet a new row with their key',
+  async (t) => {
+    const fields = { day: { json: '$.day', scope: 'page' }, week: { json: '^.week' } }
+    for (const field of ['day', 'week']) {
+      const { publish, crawl, checkRecords } = await setUp(t, app, 'json', {
+        fields: { [field]: fields[field] },
+      })
+      const rows = feedRows()
+      publish(rows, { more: { [field]: 1 } })
+      await crawl()
+      publish(rows, { more: { [field]: 2 } })
+      t.match(await crawl(), { status: 'done', records: counts({ changed: 1200 }) })
+      publish([...rows, rows[500], { ...rows[600], price: 1 }], { more: { [field]: 2 } })
+      t.match(await crawl(), { duplicates: 1, records: counts({ unchanged: 1200, rejected: 1 }) })
+      await checkRecords()
+    }
+  },
+)
 
 t.test('equal rows with no key are numbered across parts', async (t) => {
   const { publish, crawl, checkRecords } = await setUp(t, app, 'jsonl', { key: undefined })

@@ -24,7 +24,11 @@ const escapeXml = (text: string) => text.replaceAll('<', '&lt;').replaceAll('"',
 async function divide(text: string, groups, rows: number, contentType?: string) {
   const body = Buffer.from(text)
   const { format, head } = detectFeed({ body, contentType }, { tables: true })
-  return DividedFeed.open(toByteSource(body), head, locateRows(groups, format), { rows, bytes: 1e6 })
+  return DividedFeed.open(toByteSource(body), {
+    head,
+    rows: locateRows(groups, format),
+    size: { rows, bytes: 1e6 },
+  })
 }
 
 /** The records of a feed, read whole and in parts. */

@@ -5,29 +5,30 @@ import pLimit from 'p-limit'
 import xxhash from 'xxhash-wasm'
 import { type ByteSource, readBlocks, toByteSource } from '../../document/bytes.ts'
 import { DividedFeed, detectFeed, type FeedFormat } from '../../document/parts/feed.ts'
-import { IndivisibleError, type PartRange } from '../../document/parts/layout.ts'
+import { IndivisibleError } from '../../document/parts/layout.ts'
 import { GleaneryError } from '../../errors.ts'
 import { locateRows } from '../../extract/feed/locate-rows.ts'
 import { TooLargeError } from '../../fetch/errors.ts'
 import { MAX_PAGE_BYTES } from '../../fetch/limits.ts'
 import type { FetchedPage, FetchResult } from '../../fetch/types.ts'
+import { saveRowIndex } from '../../store/crawl/feeds.ts'
 import type { FrontierEntry } from '../../store/crawl/frontier.ts'
 import type { Store } from '../../store/store.ts'
 import type { CachedPage } from '../../store/tables.ts'
 import { readsTables } from '../../template/reads-tables.ts'
-import { type CommitCaches, commitVisits } from '../commit/commit.ts'
+import type { CommitCaches } from '../commit/commit.ts'
 import type { PageEvidence } from '../evidence.ts'
 import { isFirstOutcome } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
-import { loadCrawl } from '../state.ts'
+import { whileRunning } from '../state.ts'
 import type { ExtractPage } from '../visit/page-extractor.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import { processResponse, toExtractorInput, type Visit } from '../visit/visit.ts'
-import { IdCounts } from './id-counts.ts'
-import { findLostRows, findLostValues, hasUnreadRows } from './leftovers.ts'
+import { type FeedPass, hashRowContext, indexRows, skipKnownRows } from './changed-rows.ts'
+import { commitParts, FeedAbandoned } from './commit-parts.ts'
 import { FeedSkipped, PartReader } from './part-reader.ts'
-import { FeedSummary, toSample } from './summary.ts'
-import { confirmUnchanged } from './unchanged.ts'
+import { toSample } from './summary.ts'
+import { confirmUnchanged, describeFeedRecords } from './unchanged.ts'
 
 /** A smaller feed is read whole. */
 const MIN_FEED_BYTES = 2 ** 20
@@ -53,9 +54,6 @@ export interface FeedJob {
   mayRetry: boolean
 }
 
-/** The worker is closing, or another has taken the feed over. */
-export class FeedAbandoned extends Error {}
-
 async function hashFeed(source: ByteSource): Promise<string> {
   const hash = create64()
   for (const block of readBlocks(source)) {
@@ -72,7 +70,7 @@ export class FeedVisitor {
   readonly #isDivisible = memoize(
     (format: FeedFormat) => attempt(() => locateRows(this.#deps.plan.template.extract, format))[0] === null,
   )
-  #isClosed = false
+  readonly #closing = new AbortController()
 
   constructor(deps: FeedVisitorDeps) {
     this.#deps = deps
@@ -98,17 +96,13 @@ export class FeedVisitor {
 
   /** Stops after the part that is being committed. */
   async close(): Promise<void> {
-    this.#isClosed = true
+    this.#closing.abort(new FeedAbandoned())
     await Promise.allSettled(this.#running)
   }
 
   #detect({ body, contentType }: FetchedPage): ReturnType<typeof detectFeed> {
     const { fetch, extract } = this.#deps.plan.template
     return detectFeed({ body, contentType, charset: fetch?.charset }, { tables: readsTables(extract) })
-  }
-
-  #throwIfClosed(): void {
-    if (this.#isClosed) throw new FeedAbandoned()
   }
 
   async #visitCached({ entry, cached }: FeedJob, fetched: FetchResult): Promise<Visit | undefined> {
@@ -123,11 +117,11 @@ export class FeedVisitor {
     if (!isFirstOutcome(visit) || visit.doubt === 'repeat') return visit
     const sample = visit.result as PageResult
     const counts = sample.feed?.counts
-    const [digest = ''] = cached.digest.split('.')
+    const next = { digest: cached.digest.split('.')[0] as string, parts: Number.MAX_SAFE_INTEGER }
     if (
       !counts ||
       visit.entry.firstState ||
-      !(await confirmUnchanged(store, plan, visit.entry, digest, counts))
+      !(await confirmUnchanged(store, plan, visit.entry, counts, { next }))
     )
       return undefined
     counts.crawl = plan.id
@@ -138,7 +132,7 @@ export class FeedVisitor {
     const { plan, extractor } = this.#deps
     const { entry, cached } = job
     try {
-      this.#throwIfClosed()
+      this.#closing.signal.throwIfAborted()
       return await this.#readInParts(job, fetched)
     } catch (error) {
       if (error instanceof FeedSkipped) return { entry, state: 'skipped', cause: error.message }
@@ -162,13 +156,13 @@ export class FeedVisitor {
     const digest = await hashFeed(source)
     const page = toExtractorInput(plan, entry, cached, fetched)
     const open = once(async () => {
-      const feed = await DividedFeed.open(source, head, rows, PART_SIZE)
+      const feed = await DividedFeed.open(source, { head, rows, size: PART_SIZE })
       return new PartReader(plan, extractor, feed, page, fetched.file)
     })
     // The feed is judged as any page is, by a sample that stands for it.
     const extractSample = async (): Promise<{ reading: string }> => {
       const reader = await open()
-      return { reading: JSON.stringify(toSample(await reader.readSample(), reader.rows, digest)) }
+      return { reading: JSON.stringify(toSample(await reader.readSample(), reader.feed.rows, digest)) }
     }
     const visit = (await processResponse(plan, { extract: extractSample }, entry, cached, {
       ...fetched,
@@ -179,62 +173,40 @@ export class FeedVisitor {
     const confirmed = visit.state === 'unchanged' && (await this.#confirm(visit, cacheRow as CachedPage))
     if (confirmed) return confirmed
 
-    const { summary, newRecordCount } = await this.#commitParts(
-      visit,
-      await open(),
-      digest,
-      cached !== undefined,
-      format,
-    )
+    return this.#commit(visit, cached, cacheRow, await open(), digest)
+  }
+
+  async #commit(
+    visit: Visit,
+    cached: CachedPage | undefined,
+    cacheRow: CachedPage | undefined,
+    reader: PartReader,
+    digest: string,
+  ): Promise<Visit> {
+    const { store, plan, caches } = this.#deps
+    const { entry } = visit
+    const before = cached && (JSON.parse(cached.reading) as PageResult).feed
+    const isOrdinary = !entry.firstState && visit.state !== 'suspect'
+    const all: FeedPass = { reader, digest, index: isOrdinary ? indexRows(plan, reader) : undefined }
+    const pass = (before?.counts && (await skipKnownRows(store, plan, entry, all, before.counts))) ?? all
+    const deps = { store, plan, caches, closing: this.#closing.signal }
+    const { summary, newRecordCount, index } = await commitParts(deps, visit, pass, cached !== undefined)
+
+    const counts = isOrdinary ? summary.toCounts() : undefined
+    if (counts && index) {
+      await whileRunning(store, plan.id, (writer) =>
+        saveRowIndex(writer, describeFeedRecords(plan, entry), plan.id, index.bytes),
+      )
+      counts.index = { crawl: plan.id, context: hashRowContext(plan, entry, reader) }
+    }
     const sample = visit.result as PageResult
-    const { rows: rowCount = 0 } = sample.feed ?? {}
-    sample.feed = { rows: rowCount, counts: entry.firstState ? undefined : summary.toCounts() }
+    sample.feed = { rows: reader.feed.rows, counts }
     sample.emptyGroups = summary.emptyGroups ?? []
     if (sample.claims || sample.next || plan.template.discover.next)
       sample.claims = { ...sample.claims, items: summary.items }
-    const isSameAsBefore = newRecordCount === 0 && rowCount === JSON.parse(cached?.reading ?? '{}').feed?.rows
+    const isSameAsBefore = newRecordCount === 0 && reader.feed.rows === before?.rows
     return completeVisit({ ...visit, newRecordCount, isSameAsBefore }, cacheRow, summary.evidence)
   }
-
-  async #commitParts(
-    { entry, state }: Visit,
-    reader: PartReader,
-    digest: string,
-    isKnown: boolean,
-    format: FeedFormat,
-  ): Promise<{ summary: FeedSummary; newRecordCount: number }> {
-    const { store, plan, caches } = this.#deps
-    const wasBegun = (await loadCrawl(store, plan.id)).progress.feeds?.[entry.position] !== undefined
-    const seen = wasBegun ? new IdCounts() : undefined
-    const summary = new FeedSummary(plan)
-    const unread: PartRange[] = []
-    let newRecordCount = Number(wasBegun)
-    let index = 0
-    for await (const part of reader.readAll()) {
-      // An XML row whose element has another name lies in the frame, which any part has.
-      if (hasUnreadRows(plan, part) || (format === 'xml' && index === 0)) unread.push(part.range)
-      const read = isKnown ? await findLostValues(store, plan, part) : part.result
-      const currencies = state === 'suspect' ? read.currencies : undefined
-      const result = { ...read, emptyGroups: [], signature: undefined, currencies }
-      const visit: Visit = { entry, state, result, part: { digest, index: index++ } }
-      if (seen) visit.isReread = findRereads(result, seen)
-      summary.add(visit, read)
-      this.#throwIfClosed()
-      await commitVisits(store, plan, [visit], caches)
-      if (!visit.part?.isCurrent) throw new FeedAbandoned()
-      newRecordCount += visit.newRecordCount ?? 0
-    }
-    for (const evidence of isKnown ? await findLostRows(store, plan, entry, reader, unread) : [])
-      summary.addEvidence(evidence)
-    return { summary, newRecordCount }
-  }
-}
-
-/** After a crash, a row may meet its own record. It repeats another row only if this pass has seen its id. */
-function findRereads({ records }: PageResult, seen: IdCounts): (id: string) => boolean {
-  const repeats = new Set(records.flatMap(({ id }) => (seen.get(id) > 0 ? id : [])))
-  for (const { id } of records) seen.set(id, 1)
-  return (id) => !repeats.has(id)
 }
 
 /** Gives the visit of the sample what the whole feed has shown. Its rejected rows have been counted with their parts. */

@@ -1,5 +1,5 @@
 // Extracts the parts of one feed so that together they give what the whole would.
-import { isEqual, sumBy } from 'es-toolkit'
+import { isEqual } from 'es-toolkit'
 import { pageError } from '../../document/limits.ts'
 import type { DividedFeed } from '../../document/parts/feed.ts'
 import { IndivisibleError, type PartRange } from '../../document/parts/layout.ts'
@@ -9,7 +9,7 @@ import type { FetchedPage } from '../../fetch/types.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { ExtractPage } from '../visit/page-extractor.ts'
 import type { ExtractorInput, PageResult } from '../visit/page-result.ts'
-import { IdCounts } from './id-counts.ts'
+import { HashTable, hashId } from './hash-table.ts'
 
 export type PartResult = PageResult & { part: PartNotes }
 
@@ -26,7 +26,7 @@ export class FeedSkipped extends Error {}
 export class PartReader {
   readonly #plan: CrawlPlan
   readonly #extractor: ExtractPage
-  readonly #feed: DividedFeed
+  readonly feed: DividedFeed
   readonly #page: ExtractorInput
   readonly #file: FetchedPage['file']
   /** The rules whose locale some part contradicts. Complete once `#isLocaleSettled`. */
@@ -45,18 +45,28 @@ export class PartReader {
   ) {
     this.#plan = plan
     this.#extractor = extractor
-    this.#feed = feed
+    this.feed = feed
     this.#page = page
     this.#file = file
   }
 
-  get rows(): number {
-    return sumBy(this.#feed.parts, ({ rows }) => rows)
+  /** What the records take from outside the rows. It is known once a part has been read. */
+  get context(): unknown {
+    return [this.#page.url, this.#page.contentType, this.feed.encoding, this.#frame?.slice(0, -1)]
+  }
+
+  /** A reader of just these rows. Undefined if they are too large to hold. */
+  async select(rows: number[], maxBytes: number): Promise<PartReader | undefined> {
+    const feed = await this.feed.select(rows, maxBytes)
+    if (!feed) return undefined
+    const reader = new PartReader(this.#plan, this.#extractor, feed, this.#page, this.#file)
+    reader.#frame = this.#frame
+    return reader
   }
 
   /** The first part that has a row's record, compared with what the page gave before. It stands for the feed. */
   async readSample(): Promise<PartResult> {
-    const { parts } = this.#feed
+    const { parts } = this.feed
     const roles = listGroupRoles(this.#plan.template.extract)
     const read = (range: PartRange): Promise<PartResult> => this.#extract(range, [], this.#page.before)
     const first = await read(parts[0] as PartRange)
@@ -76,8 +86,8 @@ export class PartReader {
 
   /** All parts in order. Each is extracted while the caller works on the one before. */
   async *readAll(): AsyncIterable<ReadPart> {
-    const { parts } = this.#feed
-    const equalRows = new IdCounts()
+    const { parts } = this.feed
+    const equalRows = new HashTable()
     let next = this.#read(0, equalRows)
     for (let index = 1; index <= parts.length; index++) {
       const part = await next
@@ -101,20 +111,20 @@ export class PartReader {
     return this.#extract(range, occurrences, JSON.stringify(before))
   }
 
-  async #read(index: number, equalRows: IdCounts): Promise<ReadPart> {
-    const range = this.#feed.parts[index] as PartRange
+  async #read(index: number, equalRows: HashTable): Promise<ReadPart> {
+    const range = this.feed.parts[index] as PartRange
     let result = (index === 0 && this.#first) || (await this.#extract(range, []))
     if (result.part.trusted.length > 0 && !this.#isLocaleSettled) {
       // An ambiguous value is right only if no later row contradicts the locale.
       this.#isLocaleSettled = true
-      for (const later of this.#feed.parts.slice(index + 1)) await this.#extract(later, [])
+      for (const later of this.feed.parts.slice(index + 1)) await this.#extract(later, [])
     }
     const occurrences = result.part.occurrences
-      .map(([id]): [string, number] => [id, equalRows.get(id)])
+      .map(([id]): [string, number] => [id, equalRows.get(hashId(id))])
       .filter(([, count]) => count > 0)
     if (occurrences.length > 0 || result.part.trusted.some((rule) => this.#contradicted.has(rule)))
       result = await this.#extract(range, occurrences)
-    for (const [id, count] of result.part.occurrences) equalRows.set(id, count)
+    for (const [id, count] of result.part.occurrences) equalRows.set(hashId(id), count)
     const tidy = (read: PartResult): PartResult => (index === 0 ? read : this.#withoutFrame(read))
     return {
       range,
@@ -142,7 +152,7 @@ export class PartReader {
   }
 
   async #extract(range: PartRange, occurrences: [string, number][], before?: string): Promise<PartResult> {
-    const { body, csvRows } = this.#feed.read(range)
+    const { body, csvRows } = this.feed.read(range)
     const output = await this.#extractor.extract({
       ...this.#page,
       body: this.#file?.conceal(body) ?? body,
@@ -154,11 +164,11 @@ export class PartReader {
     if ('cause' in output)
       throw output.state === 'skipped'
         ? new FeedSkipped(output.cause)
-        : pageError(this.#feed.relocate(output.cause, range))
+        : pageError(this.feed.relocate(output.cause, range))
     const result: PartResult = JSON.parse(output.reading)
     this.#checkFrame(result)
     for (const rule of result.part.contradicted) this.#contradicted.add(rule)
-    for (const problem of result.problems) problem.message = this.#feed.relocate(problem.message, range)
+    for (const problem of result.problems) problem.message = this.feed.relocate(problem.message, range)
     return result
   }
 

@@ -25,6 +25,8 @@ export interface FeedCounts
   crawl: number
   rejected: number
   evidence: PageEvidence
+  /** The crawl that saved an index of these rows, and the hash of their context. */
+  index?: { crawl: number; context: string }
 }
 
 /** The result that stands for a feed in the page cache, in paging, and where the page is judged as a whole. */
@@ -44,16 +46,18 @@ export function toSample({ part: _, ...result }: PartResult, rows: number, diges
 export class FeedSummary {
   readonly evidence: PageEvidence = {}
   /** The length of its list. */
-  items = 0
+  items: number
   emptyGroups: number[] | undefined
   readonly #plan: CrawlPlan
   readonly #progress = createProgress()
   /** Other pages or the date have a say in its records, so an unchanged feed may give other ones. */
   #dependsOnMore: boolean
 
-  constructor(plan: CrawlPlan) {
+  /** It begins with the counts of the rows that are not read again. */
+  constructor(plan: CrawlPlan, unchanged?: CollectionStats) {
     this.#plan = plan
-    this.#progress.tallies = createStats(plan.groups, plan.id)
+    this.#progress.tallies = unchanged ? [structuredClone(unchanged)] : createStats(plan.groups, plan.id)
+    this.items = unchanged?.records ?? 0
     this.#dependsOnMore = plan.template.extract.some(({ detail, expires }) => detail ?? expires)
   }
 

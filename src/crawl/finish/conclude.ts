@@ -1,4 +1,5 @@
 import { partition } from 'es-toolkit'
+import { evictRowIndexes } from '../../store/crawl/feeds.ts'
 import { evictUnreachedPages } from '../../store/crawl/page-cache.ts'
 import { countMisses, removeDescendants } from '../../store/crawl/records.ts'
 import { removeRecords } from '../../store/records.ts'
@@ -71,8 +72,10 @@ async function applyVerdicts(
     pages: new Set(kept.map(({ pageKey }) => pageKey)),
     links,
   })
-  if (coverage.isComplete && coverage.chains.size === 0)
+  if (coverage.isComplete && coverage.chains.size === 0) {
     await evictUnreachedPages(writer, plan.id, crawl.template, [...pages])
+    await evictRowIndexes(writer, crawl.template)
+  }
   const keptRecords = listKept(losses)
   crawl.progress.kept = keptRecords.map(({ isFault: _, ...records }) => records)
   return decideStatus(writer, plan, crawl.progress, { coverage, kept: keptRecords, changes })

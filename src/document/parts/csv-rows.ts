@@ -1,6 +1,6 @@
 import { escapeRegExp } from 'es-toolkit'
 import type { CsvRows } from '../formats/format.ts'
-import type { FeedLayout, LayoutBuilder, PartRange, RowScanner } from './layout.ts'
+import type { LayoutBuilder, PartRange, RowScanner } from './layout.ts'
 
 // The first and the last rows belong to the frame, since they decide what is a title, a header or a note.
 const LEADING_ROWS = 64
@@ -45,7 +45,7 @@ export class CsvRowScanner implements RowScanner {
 }
 
 /** The first part gives the frame's leading rows, and the last its trailing ones. */
-export function locateCsvRows({ parts }: FeedLayout, part: PartRange): CsvRows {
+export function locateCsvRows(parts: PartRange[], part: PartRange): CsvRows {
   const count = LEADING_ROWS + part.rows + TRAILING_ROWS
   return {
     count,

@@ -1,6 +1,7 @@
 // Divides a large feed into parts, without holding it in memory.
 import { setImmediate } from 'node:timers/promises'
-import { type ByteSource, concatBytes } from '../bytes.ts'
+import { sumBy } from 'es-toolkit'
+import { type ByteSource, concatBytes, toByteSource } from '../bytes.ts'
 import { DecodedResponse } from '../decode.ts'
 import { csv, findDelimiter } from '../formats/csv.ts'
 import type { CsvRows, OpenOptions, RawResponse } from '../formats/format.ts'
@@ -24,6 +25,13 @@ export type FeedFormat = 'csv' | 'json' | 'xml'
 /** Where a template's rows are. For XML, each set of element names is tried in turn. */
 export type RowLocation =
   { format: 'csv' } | { format: 'json'; lists: ListPath[] } | { format: 'xml'; names: string[][] }
+
+export interface FeedOptions {
+  /** Its first text. */
+  head: DecodedResponse
+  rows: RowLocation
+  size: PartSize
+}
 
 const HEAD_BYTES = 128 * 1024
 const WINDOW_BYTES = 2 ** 19
@@ -57,12 +65,7 @@ async function scanRows(source: ByteSource, scanner: RowScanner): Promise<void> 
   }
 }
 
-async function findLayout(
-  source: ByteSource,
-  head: DecodedResponse,
-  rows: RowLocation,
-  size: PartSize,
-): Promise<FeedLayout> {
+async function findLayout(source: ByteSource, { head, rows, size }: FeedOptions): Promise<FeedLayout> {
   const { encoding, text } = head
   const delimiter = rows.format === 'csv' ? await findDelimiter(text) : undefined
   const hasRiskyBytes = DOUBLE_BYTE.test(encoding) && (rows.format === 'json' || delimiter === '|')
@@ -84,50 +87,84 @@ async function findLayout(
     return layout.finish()
   } catch (error) {
     if (others.length === 0 || !(error instanceof IndivisibleError)) throw error
-    return findLayout(source, head, { ...rows, names: others }, size)
+    return findLayout(source, { head, rows: { ...rows, names: others }, size })
   }
 }
 
 /** A feed whose parts can be read one at a time. */
 export class DividedFeed {
+  readonly format: FeedFormat
+  readonly encoding: string
+  readonly frame: Buffer
   readonly parts: PartRange[]
+  readonly rows: number
   readonly #source: ByteSource
-  readonly #layout: FeedLayout
-  readonly #isCsv: boolean
+  readonly #bounds: FeedLayout['bounds']
+  readonly #options: FeedOptions
   #counted = { offset: 0, lines: 0 }
 
   /** Throws `IndivisibleError`, or `page_failed` for a feed that is cut short. */
-  static async open(
-    source: ByteSource,
-    head: DecodedResponse,
-    rows: RowLocation,
-    size: PartSize,
-  ): Promise<DividedFeed> {
-    return new DividedFeed(source, await findLayout(source, head, rows, size), rows.format === 'csv')
+  static async open(source: ByteSource, options: FeedOptions): Promise<DividedFeed> {
+    return new DividedFeed(source, await findLayout(source, options), options)
   }
 
-  private constructor(source: ByteSource, layout: FeedLayout, isCsv: boolean) {
-    this.parts = layout.parts
+  private constructor(source: ByteSource, { frame, parts, bounds }: FeedLayout, options: FeedOptions) {
+    this.format = options.rows.format
+    this.encoding = options.head.encoding
+    this.frame = frame
+    this.parts = parts
+    this.rows = sumBy(parts, ({ rows }) => rows)
     this.#source = source
-    this.#layout = layout
-    this.#isCsv = isCsv
+    // The frame of a CSV file holds rows too.
+    this.#bounds = this.format === 'csv' ? undefined : bounds
+    this.#options = options
+  }
+
+  /** The bytes of each row, if the rows can be taken apart. */
+  listRows(): Iterable<Buffer> | undefined {
+    return this.#bounds && this.#readRows(this.#bounds)
+  }
+
+  *#readRows(bounds: number[]): Iterable<Buffer> {
+    let at = 0
+    for (const { start, end, rows } of this.parts) {
+      const bytes = this.#source.read(start, end)
+      for (const last = at + 2 * rows; at < last; at += 2)
+        yield bytes.subarray((bounds[at] as number) - start, (bounds[at + 1] as number) - start)
+    }
+  }
+
+  /** The same feed with only some of the rows that `listRows` gives. Undefined if they are over `maxBytes`. */
+  async select(rows: number[], maxBytes: number): Promise<DividedFeed | undefined> {
+    const bounds = this.#bounds as number[]
+    const getRange = (at: number): [number, number] => [bounds[at] as number, bounds[at + 1] as number]
+    const separator = getRange(1)
+    const ranges = rows.flatMap((row) => [separator, getRange(2 * row)]).slice(1)
+    if (sumBy(ranges, ([start, end]) => end - start) > maxBytes) return undefined
+    const { frameEnd } = this.parts[0] as PartRange
+    const pieces = ranges.map((range) => this.#source.read(...range))
+    const body = concatBytes([this.frame.subarray(0, frameEnd), ...pieces, this.frame.subarray(frameEnd)])
+    return DividedFeed.open(toByteSource(body), this.#options)
   }
 
   /** The body has a buffer of its own. */
   read(part: PartRange): { body: Buffer<ArrayBuffer>; csvRows: CsvRows | undefined } {
-    const { frame } = this.#layout
+    const { frame } = this
     const pieces = [
       frame.subarray(0, part.frameEnd),
       this.#source.read(part.start, part.end),
       frame.subarray(part.frameResume),
     ]
-    return { body: concatBytes(pieces), csvRows: this.#isCsv ? locateCsvRows(this.#layout, part) : undefined }
+    return {
+      body: concatBytes(pieces),
+      csvRows: this.format === 'csv' ? locateCsvRows(this.parts, part) : undefined,
+    }
   }
 
   /** Rewrites a message about a part, so that its line number is that in the feed. */
   relocate(message: string, part: PartRange): string {
     return message.replace(/\bline (\d+)(?:, column \d+)?/, (place, written) => {
-      const frameLines = countLines(this.#layout.frame.subarray(0, part.frameEnd))
+      const frameLines = countLines(this.frame.subarray(0, part.frameEnd))
       const line = Number(written)
       return line <= frameLines ? place : `line ${line - frameLines + this.#countLinesBefore(part.start)}`
     })

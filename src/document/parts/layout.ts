@@ -10,6 +10,7 @@ export interface PartSize {
 
 /** Every part repeats the frame. */
 const MAX_FRAME_BYTES = 2 * 2 ** 20
+const MAX_LISTED_ROWS = 1_000_000
 export const MAX_ROW_BYTES = 16 * 2 ** 20
 
 export interface PartRange {
@@ -24,6 +25,8 @@ export interface PartRange {
 export interface FeedLayout {
   frame: Buffer
   parts: PartRange[]
+  /** The start and the end of each row in turn, if the rows are one list and not too many. */
+  bounds: number[] | undefined
 }
 
 /** The feed may be sound, but its parts would not give what it gives as a whole. */
@@ -45,6 +48,7 @@ export class LayoutBuilder {
   readonly #size: PartSize
   readonly #frame: Buffer[] = []
   readonly #parts: PartRange[] = []
+  #bounds: number[] | undefined = []
   #frameLength = 0
   #end = 0
 
@@ -58,6 +62,8 @@ export class LayoutBuilder {
     if (end - start > MAX_ROW_BYTES) throw rowTooLargeError(start)
     if (!isAdjacent) this.#addFrame(start)
     let part = this.#parts.at(-1)
+    if ((part && !isAdjacent) || this.#bounds?.length === 2 * MAX_LISTED_ROWS) this.#bounds = undefined
+    this.#bounds?.push(start, end)
     if (!part || this.#isFull(part)) {
       part = { start, end, rows: 0, frameEnd: this.#frameLength, frameResume: 0 }
       this.#parts.push(part)
@@ -70,13 +76,14 @@ export class LayoutBuilder {
   finish(): FeedLayout {
     const parts = this.#parts
     const [previous, last] = parts.slice(-2)
-    if (!previous) throw new IndivisibleError('it has no list where the template looks for one')
+    if (!previous || previous.rows < 2)
+      throw new IndivisibleError('it has no list where the template looks for one')
     this.#addFrame(this.#source.size)
     if (last?.rows === 1) {
       const { start, frameEnd } = previous
       parts.splice(-2, 2, { ...last, start, frameEnd, rows: previous.rows + 1 })
     }
-    return { frame: Buffer.concat(this.#frame), parts }
+    return { frame: Buffer.concat(this.#frame), parts, bounds: this.#bounds }
   }
 
   /** A part has at least two rows, as one line of JSON Lines would not be read as a list. */

@@ -138,7 +138,9 @@ function compileJson(
   const locate =
     (rule.css ?? rule.attr ?? rule.column) === undefined ? undefined : compileLocator(rule, true, issues)
   const flattenMatches = (matches: JsonMatch[]): RawValue[] =>
-    matches.flatMap(({ value }) => flattenJson(value, field))
+    matches.length === 1
+      ? flattenJson(matches[0]?.value, field)
+      : matches.flatMap(({ value }) => flattenJson(value, field))
   if (!locate) return (scope) => flattenMatches(findJson(scope, path))
   return (scope) =>
     locate(scope)

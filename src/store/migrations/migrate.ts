@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
+import { addFeedRows } from './add-feed-rows.ts'
 import { addMatching } from './add-matching.ts'
 import { addReceipts } from './add-receipts.ts'
 import { addRemovalEvidence } from './add-removal-evidence.ts'
@@ -22,6 +23,7 @@ const migrations: Migration[] = [
   addMatching,
   addScopedKeys,
   addReceipts,
+  addFeedRows,
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */

@@ -1,0 +1,75 @@
+import xxhash from 'xxhash-wasm'
+import { HashTable, readHash } from './hash-table.ts'
+import type { ReadPart } from './part-reader.ts'
+
+const HASH_BYTES = 8
+const ID_BYTES = 22
+const ENTRY_BYTES = HASH_BYTES + ID_BYTES
+/** So many rows count as changed in any case, as a feed needs them to be a list. */
+const MIN_CHANGED_ROWS = 2
+
+const { h64Raw } = await xxhash()
+
+/** Whether each row gave just one record, and would give it whatever the other rows are. */
+export function isPlain({ range, result }: ReadPart): boolean {
+  const { records, problems, part } = result
+  return (
+    records.length === range.rows &&
+    problems.length + part.trusted.length + part.contradicted.length === 0 &&
+    records.every(({ answered }) => !answered)
+  )
+}
+
+/** For each row of a feed, the hash of its bytes and the id of its record. It tells the next crawl which rows are new. */
+export class RowIndex {
+  readonly bytes: Buffer
+  /** The rows before this one have their ids. */
+  #next = 0
+
+  constructor(bytes: Buffer) {
+    this.bytes = bytes
+  }
+
+  /** The ids are yet to be added. */
+  static ofRows(rows: Iterable<Uint8Array>, count: number): RowIndex {
+    const bytes = Buffer.alloc(count * ENTRY_BYTES)
+    const view = new DataView(bytes.buffer, bytes.byteOffset)
+    let row = 0
+    for (const each of rows) view.setBigUint64(row++ * ENTRY_BYTES, h64Raw(each))
+    return new RowIndex(bytes)
+  }
+
+  get size(): number {
+    return this.bytes.length / ENTRY_BYTES
+  }
+
+  /** Gives their ids to the next rows that have none. */
+  addIds(records: { id: string }[]): void {
+    for (const { id } of records) {
+      while (this.bytes[this.#next * ENTRY_BYTES + HASH_BYTES]) this.#next++
+      this.bytes.write(id, this.#next * ENTRY_BYTES + HASH_BYTES, ID_BYTES, 'latin1')
+    }
+  }
+
+  /** A copy with the ids of the rows that an earlier index has too; the other rows; and the ids of its rows that are gone. */
+  compare(earlier: RowIndex): { index: RowIndex; changed: number[]; goneIds: string[] } {
+    const places = new HashTable()
+    for (let row = 0; row < earlier.size; row++)
+      places.set(readHash(earlier.bytes, row * ENTRY_BYTES), row + 1)
+    const bytes = Buffer.from(this.bytes)
+    const isKept = new Uint8Array(earlier.size)
+    const changed: number[] = []
+    for (let row = 0; row < this.size; row++) {
+      const place = row < MIN_CHANGED_ROWS ? -1 : places.get(readHash(bytes, row * ENTRY_BYTES)) - 1
+      if (place < 0 || isKept[place]) changed.push(row)
+      else {
+        isKept[place] = 1
+        earlier.bytes.copy(bytes, row * ENTRY_BYTES, place * ENTRY_BYTES, (place + 1) * ENTRY_BYTES)
+      }
+    }
+    const goneIds: string[] = []
+    for (let row = isKept.indexOf(0); row >= 0; row = isKept.indexOf(0, row + 1))
+      goneIds.push(earlier.bytes.toString('latin1', row * ENTRY_BYTES + HASH_BYTES, (row + 1) * ENTRY_BYTES))
+    return { index: new RowIndex(bytes), changed, goneIds }
+  }
+}
