@@ -3,7 +3,7 @@ import Type from 'typebox'
 import { Crawl, CrawlRequest } from '../../crawl/shapes.ts'
 import { RepairProposal } from '../../induce/examples/shapes.ts'
 import { CreatedKey, KeyRequest, ScopedKey } from '../../service/access/shapes.ts'
-import type { TemplateSource } from '../../service/load-template.ts'
+import { toTemplateSource } from '../../service/load-template.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../service/queries/shapes.ts'
 import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
 import {
@@ -33,10 +33,6 @@ const NoArguments = Type.Object({})
 const WithTemplate = Type.Object({
   template: Type.Unknown({ description: 'A template, or its text in JSON, YAML or XML' }),
 })
-
-function toTemplateSource(template: unknown): TemplateSource {
-  return typeof template === 'string' ? { content: template } : { value: template }
-}
 
 const templateType = toOutputType(StoredTemplate)
 const crawlType = toOutputType(Crawl)

@@ -1,4 +1,4 @@
-// Walks every route and GraphQL field. What the read key is told while a store holds only the records that a scoped key
+// Walks every route, GraphQL field and MCP tool. What the read key is told while a store holds only the records that a scoped key
 // may see, that key must be told after others have been added. A new route, field or parameter fails here until it is
 // either refused or has a request below.
 import {
@@ -208,7 +208,7 @@ const READS: Record<string, [action: string, ...requests: (string | [string, obj
     'rooms/export?include=parent',
   ],
 }
-/** What these tell a key is tested in crawl.test.ts. */
+/** What these tell a key is tested in lifecycle.test.ts. */
 const CRAWL_OPERATIONS = ['startCrawl', 'listCrawls', 'getCrawl', 'watchCrawl', 'cancelCrawl']
 const OPEN_OPERATIONS = ['getHealth', 'getReadiness', 'getRole']
 
@@ -244,6 +244,22 @@ const GRAPHQL_DOCUMENTS = [
   'query($where: note_Where) { hotels(where: $where) { total } }',
 ]
 
+/** By tool of MCP, its action and its inputs. */
+const MCP_READS: Record<string, [action: string, ...inputs: object[]]> = {
+  list_collections: ['any', {}],
+  search: ['search', { collection: 'hotels', include: 'rooms', facets: 'city' }, { collection: 'notes' }],
+  search_all: ['search', { q: 'garden' }],
+  list_records: ['records', { collection: 'rooms', include: 'parent' }],
+  get_record: ['records', { collection: 'hotels', id: 'x1' }],
+  get_history: ['records', { collection: 'rooms', id: 'x4' }],
+  get_series: ['records', { collection: 'rooms', field: 'price' }],
+  list_changes: ['changes', {}],
+}
+const CRAWL_TOOLS = ['start_crawl', 'get_crawl']
+
+const headers = { accept: 'application/json, text/event-stream' }
+const toMessage = (method: string, params = {}) => ({ jsonrpc: '2.0', id: 1, method, params })
+
 const operations = Object.entries(openapi.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({
     ...operation,
@@ -275,13 +291,16 @@ async function askEverything(app, key: string, schema) {
       ]),
     ),
     ...GRAPHQL_DOCUMENTS.map((query): [string, object] => ['/graphql', { query }]),
+    ...Object.entries(MCP_READS).flatMap(([name, [, ...inputs]]) =>
+      inputs.map((input): [string, object] => ['/mcp', toMessage('tools/call', { name, arguments: input })]),
+    ),
   ]
   const answers = new Map<string, string>()
   for (const [path, body] of requests) {
     const url = path.startsWith('/') ? path : `/v1/collections/${path}`
-    const { status, text } = await app.call(body ? 'POST' : 'GET', url, body, { key })
-    const stable = text.replace(/"next":"\d+-\d+-\w+"|"weight":[\d.]+|,"matching":(null|\{.*?\})/g, '')
-    answers.set(`${url} ${JSON.stringify(body)?.slice(0, 120) ?? ''}`, `${status} ${stable}`)
+    const { status, text } = await app.call(body ? 'POST' : 'GET', url, body, { key, headers })
+    const stable = text.replace(/\b\d+-\d+-\w{8}\b|"weight":[\d.]+|,\\?"matching\\?":(null|\{.*?\})/g, '')
+    answers.set(`${url} ${JSON.stringify(body)?.slice(0, 150) ?? ''}`, `${status} ${stable}`)
   }
   return answers
 }
@@ -366,8 +385,11 @@ t.test('each action opens its routes and fields, and all others are refused', as
     }),
   )
 
+  const listTools = async (key: string) =>
+    (await app.call('POST', '/mcp', toMessage('tools/list'), { key, headers })).body.result.tools
+
   for (const action of ACTIONS) {
-    const { call } = await createKey(app, { collections: LIMITS.collections, actions: [action] })
+    const { call, key } = await createKey(app, { collections: LIMITS.collections, actions: [action] })
     const listAllowed = (reads: Record<string, unknown[]>, ofCrawls: string[]) => [
       ...Object.keys(reads).filter((name) => [action, 'any'].includes(reads[name][0] as string)),
       ...(action === 'crawl' ? ofCrawls : []),
@@ -382,5 +404,31 @@ t.test('each action opens its routes and fields, and all others are refused', as
     for (const { name, query } of documents)
       if (!/This key allows only/.test((await call('POST', '/graphql', { query })).text)) fields.push(name)
     t.same(fields.sort(), listAllowed(GRAPHQL_READS, CRAWL_FIELDS).sort(), action)
+
+    const usable = []
+    for (const { name } of await listTools(keys.admin)) {
+      const { text } = await app.call('POST', '/mcp', toMessage('tools/call', { name }), { key, headers })
+      if (!/This key allows only/.test(text)) usable.push(name)
+    }
+    t.same(usable.toSorted(), listAllowed(MCP_READS, CRAWL_TOOLS).sort(), action)
+    t.same(
+      (await listTools(key)).map(({ name }) => name),
+      usable,
+    )
   }
+
+  const steps: string[] = []
+  const paths = [...app.server.api.printRoutes({ commonPrefix: false }).matchAll(/^(.*?)── (\S+)/gm)].map(
+    ([, indent, step]) => {
+      steps.splice((indent.length - 1) / 4, Infinity, step)
+      return steps.join('').replace(/:(\w+)/g, '{$1}')
+    },
+  )
+  t.same(
+    paths
+      .filter((path) => !(path in openapi.paths) && !/^\/($|docs|picker|assets\/|\w+\.\w+$)/.test(path))
+      .sort(),
+    ['*', '/graphql', '/mcp'],
+    'no route is outside the walk, but the web pages and the preflight',
+  )
 })
