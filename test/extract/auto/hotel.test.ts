@@ -84,6 +84,9 @@ t.test("a footer gives the address on the hotel's own site, but not on a booking
     address: 'Via Appia 4, Roma',
     phone: '+39065550101',
   })
+  const greeting = `<title>Hotel Seeblick | Urlaub</title><h1>Willkommen im Hotel Seeblick</h1>
+    <footer><p>Hotel Seeblick<br>Seestraße 3<br>82319 Starnberg</p><p>Tel. +49 8151 1234</p></footer>`
+  t.match(readHotel(greeting), { name: /^Hotel Seeblick$/, city: 'Starnberg', phone: '+49 8151 1234' })
   t.match(readHotel(framed(jsonLd({ '@type': 'Hotel', name: 'Hotel Aurora' }))), {
     address: null,
     phone: null,
@@ -93,6 +96,7 @@ t.test("a footer gives the address on the hotel's own site, but not on a booking
 t.test('a page that is not about one hotel gives no record', async (t) => {
   for (const html of [
     `<h1>Hotels in Roma</h1>${others}`,
+    `<h1>Hotels in Roma</h1>${[1, 2, 3].map((id) => `<h2>Hotel ${id}</h2><address>Via Nova ${id}, Roma</address>`).join('')}`,
     '<h1>Page not found</h1><address>Via Appia 4, Roma</address> Hotels',
     '<h1>Contact us</h1><address>Via Appia 4, Roma</address>',
     `<h1>Hotel slippers</h1><p class="price">$9.00</p>${BUY}`,

@@ -39,6 +39,10 @@ t.test('each kind of markup gives the whole product', async (t) => {
       <b itemprop="brand">Ridge</b><meta itemprop="sku" content="TT-200"><meta itemprop="gtin13" content="${tent.gtin}">
       <p itemprop="offers" itemscope itemtype="http://schema.org/Offer"><meta itemprop="price" content="79"><meta itemprop="priceCurrency" content="EUR">
       <link itemprop="availability" href="${offer.availability}"></p></div>`,
+    RDFa: `<div vocab="https://schema.org/" typeof="Product"><h1 property="name">Trail Tent</h1><img property="image" src="/tent.jpg">
+      <b property="brand">Ridge</b><meta property="sku" content="TT-200"><meta property="gtin13" content="${tent.gtin}">
+      <p property="offers" typeof="Offer"><meta property="price" content="79"><meta property="priceCurrency" content="EUR">
+      <link property="availability" href="${offer.availability}"></p></div>`,
     'Open Graph': Object.entries({
       'og:title': 'Trail Tent | Outdoor',
       'og:image': '/tent.jpg',
@@ -89,6 +93,7 @@ t.test('recommendations lend the product nothing', async (t) => {
     '<section class="related-products"><p>SKU: CS-1</p><p class="price">$11.00</p></section>',
     '<ul><li><a href="/p/stove">Camp Stove</a> $11.00</li><li><a href="/p/mat">Mat</a> $15.00</li></ul>',
     '<div><a href="/p/stove"><img src="/s.jpg"><b>Camp Stove</b><span class="price">$11.00</span></a></div>',
+    '<aside><h3>People liked</h3><div><a href="/p/stove">Stove</a><span class="price">$11.00</span></div></aside>',
     stove + cards(),
   ])
     t.match(
@@ -167,6 +172,10 @@ t.test('availability follows the button, the notice and the markup', async (t) =
       marked('InStock'),
     ],
     [`<p>Sold by Ridge</p><p>120 sold</p><p>Pickup unavailable</p>${BUY}`, 'InStock'],
+    ['<p>0 in stock</p>', 'OutOfStock'],
+    ['<p>In stock: No</p>', 'OutOfStock'],
+    ['<p>Out of stock. Ships in 3 weeks.</p>', 'OutOfStock'],
+    ['<button disabled>Add to cart</button><button>Add to wish list</button>', null],
     ['', null],
   ])
     t.equal(readTent(PRICE + body, head).availability, expected, body || head)
@@ -214,6 +223,8 @@ t.test('a page that is not about one product gives no record', async (t) => {
     'a category with markup for each item': `<h1>Stoves</h1>${listed.map(jsonLd).join('')}${cards(3)}`,
     'a category with a list in its markup': `<h1>Stoves</h1>${jsonLd({ '@type': 'ItemList', itemListElement: listed })}`,
     'a category marked as a product': `<h1>Trail Tent</h1>${productLd({ '@type': 'AggregateOffer', lowPrice: 11, highPrice: 81 })}${cards(8)}`,
+    'a category whose items are named like it': `<h1>Stove</h1>${listed.map(jsonLd).join('')}${cards(3)}`,
+    'a category in microdata': `<h1>Tents</h1>${[1, 2].map((id) => `<div itemscope itemtype="http://schema.org/Product"><b itemprop="name">Stove ${id}</b><i class="price">$${id}5.00</i>${BUY}</div>`).join('')}`,
     'a search': `<h1>Results for “Stove 1”</h1>${cards(3)}`,
     'a missing page': `<h1>Page not found</h1>${productLd({ price: 79 }, { sku: 'TT-200' })}${cards()}`,
     'a missing page in other words': `<h1>Oops!</h1><p>This product is no longer available.</p>${cards()}`,

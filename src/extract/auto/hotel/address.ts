@@ -5,7 +5,7 @@ import { memoizeByLocale } from '../../../types/parse/text.ts'
 import { anyOf } from '../../phrases.ts'
 import type { ItemPage } from '../page/item-page.ts'
 import { compileLabels, findLabelled } from '../page/labelled.ts'
-import type { Box } from '../page/layout.ts'
+import { type Box, readBoxText } from '../page/layout.ts'
 import { getMember, getText, type StateObject } from '../page/state.ts'
 
 export interface Address {
@@ -17,6 +17,7 @@ export interface Address {
 const HTML = compileSelector('html')
 const MAX_LENGTH = 160
 const MAX_TEXTS = 10
+const MIN_LISTED = 3
 /** How many texts from the heading an address with no label may stand. */
 const REACH = 12
 const LABEL = compileLabels(
@@ -109,19 +110,27 @@ export function readStateAddress(objects: StateObject[], page: ItemPage): Addres
 }
 
 /** `boxes` are those that speak of the hotel. */
-export function findShownAddress(page: ItemPage, boxes: Box[]): Address {
+export function findShownAddress(page: ItemPage, boxes: Box[], name: string | undefined): Address {
   const readLines = ({ element }: Box): string =>
     visibleLines(element)
-      .filter((line) => !CONTACT.test(line) && line !== page.name && LABEL.exec(line)?.[1] !== '')
+      .filter((line) => !CONTACT.test(line) && line !== name && LABEL.exec(line)?.[1] !== '')
       .map((line) => (LABEL.exec(line)?.[1] ?? line).replace(/,$| [-–—|·] .*\bmap\b.*/i, ''))
       .join(', ')
+  const isBlockOfLines = (box: Box): boolean =>
+    box.children.some(({ tag }) => tag === 'br') &&
+    page.layout.texts[box.textStart]?.text === name &&
+    STREET.test(readBoxText(page.layout, box))
   const named = boxes
     .filter(
       (box) =>
         box.textCount <= MAX_TEXTS &&
-        (box.tag === 'address' || (NAMES_ADDRESS.test(box.names) && !/mail/.test(box.names))),
+        (box.tag === 'address' ||
+          isBlockOfLines(box) ||
+          (NAMES_ADDRESS.test(box.names) && !/mail/.test(box.names))),
     )
     .map(readLines)
+  // A list of hotels has an address for each.
+  if (new Set(named.filter((text) => text.includes(','))).size >= MIN_LISTED) return {}
   const labelled = findLabelled(page, LABEL).map(({ value }) => value)
   const nearby = page.texts
     .filter(

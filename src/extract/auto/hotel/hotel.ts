@@ -13,6 +13,7 @@ import { findShownRating, findShownStars, toNumber } from './ratings.ts'
 
 const HOTEL_TYPE =
   /^(?:hotel|lodgingbusiness|motel|hostel|resort|bedandbreakfast|campground|vacationrental|apartment|accommodation|house)$/
+const HOTEL_OR_BUSINESS = new RegExp(`${HOTEL_TYPE.source}|^localbusiness$`)
 const STATE = {
   mention: /address|latitude|"lat"/i,
   ownKey: /^(?:hotel|property|accommodation)_?(?:data|details?|info)?$/i,
@@ -28,9 +29,18 @@ const OTHER_TYPE = /^(?:restaurant|foodestablishment|store|jobposting|event|(?:n
 const MAX_TEXTS_SEARCHED = 60
 const MIN_MENTIONS = 2
 
+/** A hotel's own site greets its visitors in the heading, as in "Welcome to Hotel Aurora". */
+function findName(page: ItemPage): string | undefined {
+  const shown = page.name?.replace(/ ?[★⭐*]+$/u, '')
+  const stated = page.getProperty('name') ?? page.titleName
+  return stated && LODGING.test(stated) && stated.includes(' ') && shown?.endsWith(` ${stated}`)
+    ? stated
+    : shown
+}
+
 /** The boxes that speak of the hotel. On its own site, the footer does too, while a booking site's gives the company's address. */
-function listOwnBoxes(page: ItemPage): Box[] {
-  const { layout, name } = page
+function listOwnBoxes(page: ItemPage, name: string | undefined): Box[] {
+  const { layout } = page
   const footers = layout.boxes.filter(
     (box) => box.tag === 'footer' && name && readBoxText(layout, box).includes(name),
   )
@@ -48,7 +58,8 @@ function findShownPhone(page: ItemPage, boxes: Box[]): string | undefined {
       readBoxText(page.layout, box).replace(/^[^\d+(]+/, ''),
       box.element.attribs.href?.slice('tel:'.length) ?? '',
     ])
-  const labelled = findLabelled(page, PHONE_LABEL).map(({ value }) => value)
+  const own = new Set(boxes)
+  const labelled = findLabelled(page, PHONE_LABEL, (box) => own.has(box)).map(({ value }) => value)
   return [...linked, ...labelled].map((text) => PHONE.exec(text)?.[0]).find(Boolean)
 }
 
@@ -62,15 +73,15 @@ function isLodging(page: ItemPage, name: string | undefined, stars: number | und
 }
 
 export function readHotel(open: OpenPage): AutoValues<'hotel'> | undefined {
-  const page = new ItemPage(open, HOTEL_TYPE)
+  const page = new ItemPage(open, HOTEL_OR_BUSINESS)
   if (page.isErrorPage) return undefined
   const getState = once(() => findStateObjects(open, { ...STATE, name: page.name }))
-  const boxes = listOwnBoxes(page)
+  const name = findName(page) ?? getText(getState(), ['name', 'title', 'hotelname']) ?? page.titleName
+  const boxes = listOwnBoxes(page, name)
   const marked = readMarkedAddress(page)
-  const shown = marked.address ? {} : findShownAddress(page, boxes)
+  const shown = marked.address ? {} : findShownAddress(page, boxes, name)
   const inState = marked.address || (shown.city && shown.country) ? {} : readStateAddress(getState(), page)
   const address = marked.address ?? shown.address ?? inState.address
-  const name = page.name ?? getText(getState(), ['name', 'title', 'hotelname']) ?? page.titleName
   const stars =
     toNumber(
       page.items
@@ -81,10 +92,11 @@ export function readHotel(open: OpenPage): AutoValues<'hotel'> | undefined {
     findShownStars(page) ??
     toNumber(getText(getState(), ['stars', 'starrating', 'hotelclass']), 7)
 
-  if (page.items.length === 0 && !(address && isLodging(page, name, stars))) return undefined
+  if (!page.items.some((item) => item.is(HOTEL_TYPE)) && !(address && isLodging(page, name, stars)))
+    return undefined
   const rated = page.items.flatMap((item) => item.items('aggregaterating'))
   return {
-    name: name?.replace(/ ?[★⭐*]+$/u, ''),
+    name,
     address,
     city: marked.city ?? inState.city ?? shown.city,
     country: marked.country ?? inState.country ?? shown.country,

@@ -29,13 +29,15 @@ function scoreBox(box: Box, text: string, known: Set<string>[], siteName: string
   const isLink =
     near.some(({ tag }) => tag === 'li') ||
     (box.tag !== 'h1' && [...near, ...box.children].some(({ tag }) => tag === 'a'))
+  const isInMasthead = around.some(({ tag, parent }) => tag === 'header' && parent?.tag === 'body')
   const isHidden = near.some((wrapper) => wrapper.isHidden)
   return (
     score +
     (NAMES_TITLE.test(box.names) ? 0.3 : 0) -
     (isOfSite ? 1.2 : 0) -
     (isLink ? 0.5 : 0) -
-    (isHidden ? 0.5 : 0)
+    (isHidden ? 0.5 : 0) -
+    (isInMasthead && similarity > 0 ? 0.6 : 0)
   )
 }
 

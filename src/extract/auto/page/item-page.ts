@@ -1,6 +1,6 @@
 // What products and hotels share: a page that is about one item, seen through its markup and as a reader sees it.
 import type { Element } from 'domhandler'
-import { clamp, maxBy } from 'es-toolkit'
+import { clamp, difference, maxBy } from 'es-toolkit'
 import { compileSelector } from '../../../document/select.ts'
 import { cleanText, rawText, visibleText } from '../../../document/text.ts'
 import { findImageUrl } from '../../image/url.ts'
@@ -79,12 +79,16 @@ export class ItemPage {
       heading: this.heading,
       leadsElsewhere: (href) => this.leadsElsewhere(href),
     })
+    this.items = this.#selectOwnItems(candidates)
+    for (const other of candidates.length > 1 ? difference(candidates, this.items) : []) {
+      const box = other.text('name') === undefined ? undefined : this.findBox(other.element)
+      if (box && !(this.heading && box.contains(this.heading))) this.#regions.fill('card', box.index, box.end)
+    }
     this.texts = []
     for (const text of this.layout.texts) {
       this.#ranks.push(this.texts.length)
       if (this.getRegion(text.box) === 'own') this.texts.push(text)
     }
-    this.items = this.#selectOwnItems(candidates)
   }
 
   /** A heading may also hold a badge or a code, which the name in the markup lacks. */
@@ -108,7 +112,7 @@ export class ItemPage {
   /** A "not found" or block page may keep the markup of what was asked for. */
   get isErrorPage(): boolean {
     const heading = this.shownName ?? this.#title
-    return NOT_FOUND.test(heading) || CHALLENGE.test(heading)
+    return heading !== this.getProperty('name') && (NOT_FOUND.test(heading) || CHALLENGE.test(heading))
   }
 
   getRegion(box: Box): Region {
@@ -199,6 +203,12 @@ export class ItemPage {
     const isOnly = new Set(candidates.map((item) => item.text('name'))).size === 1
     const best = maxBy(rated, ({ rating }) => rating)?.rating ?? 0
     const enough = isOnly ? Number.MIN_VALUE : clamp(best, MIN_SIMILARITY, 0.9)
-    return rated.filter(({ rating }) => rating >= enough).map(({ item }) => item)
+    const own = rated.filter(({ rating }) => rating >= enough).map(({ item }) => item)
+    const names = new Set(own.flatMap((item) => item.text('name') ?? []))
+    // The items of a category all resemble its heading, and a recommendation is named where others are.
+    const isListed = (name: string): boolean =>
+      this.layout.texts.some(({ text, box }) => text.startsWith(name) && this.isAboutOthers(box))
+    const isDoubtful = names.size > 1 ? best < 1 : best < MIN_SIMILARITY && [...names].some(isListed)
+    return isDoubtful ? [] : own
   }
 }

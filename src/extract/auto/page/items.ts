@@ -12,6 +12,7 @@ import type { OpenPage } from '../../open-page.ts'
 type Property = string | number | Item
 
 const MARKED = compileSelector('[itemscope], [itemprop], [typeof], [typeof] [property]')
+const OFFER_PROPERTY = /^(?:price|priceCurrency|availability|sku)$/
 
 /** `https://schema.org/Product` and `schema:Product` give `product`. */
 export const toLocalName = (name: string): string =>
@@ -105,11 +106,15 @@ function readPropertyValue(element: Element, name: string): string {
 
 function readMarkedItems(open: OpenPage): Item[] {
   const items = new Map<Element, Item>()
+  let loose: Item | undefined
   for (const element of MARKED.all(open.document)) {
     const { itemscope, itemtype, itemprop, typeof: rdfaType, property, rel } = element.attribs
     const parent = parentElement(element)
     const scope = parent && closest(parent, (ancestor) => items.has(ancestor))
-    const holder = scope && items.get(scope)
+    // Shops also mark a price with no item around it.
+    if (!scope && itemscope === undefined && OFFER_PROPERTY.test(itemprop ?? ''))
+      loose ??= new Item(['Offer'], undefined, element)
+    const holder = scope ? items.get(scope) : itemscope === undefined ? loose : undefined
     const names = (itemprop ?? property ?? rel)?.match(/\S+/g)?.map(toLocalName) ?? []
     let inner: Item | undefined
     if ((itemscope ?? rdfaType) !== undefined) {
@@ -122,7 +127,7 @@ function readMarkedItems(open: OpenPage): Item[] {
     }
     for (const name of names) holder?.add(name, inner ?? readPropertyValue(element, name))
   }
-  return [...items.values()]
+  return [...items.values(), ...(loose && new Set(loose.properties.get('price')).size === 1 ? [loose] : [])]
 }
 
 /** Every item, nested ones too, with those of JSON-LD first. */

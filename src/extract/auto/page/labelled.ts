@@ -1,6 +1,6 @@
 import { anyOf } from '../../phrases.ts'
 import type { ItemPage } from './item-page.ts'
-import type { PageText } from './layout.ts'
+import type { Box, PageText } from './layout.ts'
 
 const MAX_LENGTH = 200
 const ONLY_PUNCTUATION = /^[:：#.\s-]+$/
@@ -19,11 +19,15 @@ export function compileLabels(labels: string): RegExp {
 }
 
 /** The values after a label, in the same text or the next, nearest to the heading first. A closed tab counts too. */
-export function findLabelled(page: ItemPage, labels: RegExp): LabelledValue[] {
+export function findLabelled(
+  page: ItemPage,
+  labels: RegExp,
+  isWanted = (box: Box): boolean => !page.isAboutOthers(box),
+): LabelledValue[] {
   const { texts } = page.layout
   return texts
     .flatMap((text) => {
-      if (text.text.length > MAX_LENGTH || page.isAboutOthers(text.box)) return []
+      if (text.text.length > MAX_LENGTH || !isWanted(text.box)) return []
       const rest = labels.exec(text.text)?.[1]
       if (rest === undefined) return []
       const next = texts

@@ -20,7 +20,7 @@ const ASIDE_NAMES = anyOf(String.raw`
 const ASIDE_HEADING = anyOf(String.raw`
   \b(?:may|might) (?:also )?(?:like|be interested|need) | \balso (?:bought|viewed|like|purchased|considered) | ^(?:related|similar|recommendations)
   ^recommended(?:$| for you| products| items)
-  bought together | recently viewed | complete the look | (?:goes|pairs) well with | ^more (?:from|like) | ^accessories | ^best ?sellers | nearby
+  bought together | recently viewed | complete the look | (?:goes|pairs) well with | ^more (?:from|like) | ^accessories | ^(?:best|top) ?sell | ^(?:popular|featured|trending|other) (?:products|items) | nearby
   ähnliche | kauften auch | auch (?:gefallen|interessieren) | ^zubehör | zuletzt angesehen | passt dazu | dazu pass | empfehl
   aimerez (?:aussi|également) | similaires | associés | ^accessoires | relacionados | similares | semelhantes | te puede (?:interesar|gustar)
   también (?:te|compraron) | também (?:pode|compr|gost) | correlati | simili | anche piacer | interessarti | gerelateerde | vergelijkbare
@@ -84,7 +84,16 @@ function isAsideHeading(box: Box, { texts }: Layout): boolean {
   return isHeading && text.length <= MAX_HEADING_LENGTH && ASIDE_HEADING.test(text)
 }
 
-function isFrame(box: Box, heading: Box | undefined): boolean {
+function isFrame(box: Box, { layout, heading }: RegionContext): boolean {
+  // A sidebar is either the place to buy, or has a subject of its own.
+  if (box.tag === 'aside') {
+    const tags = layout.boxes.slice(box.index, box.end).map(({ tag }) => tag)
+    return (
+      tags.some((tag) => /^h[2-4]$/.test(tag)) &&
+      tags.includes('a') &&
+      !tags.some((tag) => /^(?:button|form|address)$/.test(tag))
+    )
+  }
   if (box.tag === 'nav' || box.tag === 'dialog') return true
   if (box.tag !== 'header' && box.tag !== 'footer') return false
   const isInContent = box.listWrappers(Infinity).some(({ tag }) => tag === 'main' || tag === 'article')
@@ -103,21 +112,22 @@ export function classifyRegions(context: RegionContext): Region[] {
   for (const box of layout.boxes) {
     const region = regions[box.index]
     if (region === 'card' || region === 'aside') continue
-    if (isFrame(box, heading) || (box.children.length > 0 && ASIDE_NAMES.test(box.names))) mark(box, 'aside')
+    if (isFrame(box, context) || (box.children.length > 0 && ASIDE_NAMES.test(box.names))) mark(box, 'aside')
     else if (region === 'own' && box.isHidden) mark(box, 'hidden')
     else if (box !== heading && isAsideHeading(box, layout))
-      for (const part of listSection(box, holdsHeading)) mark(part, 'aside')
+      for (const part of listSection(box, layout, holdsHeading)) mark(part, 'aside')
     if (regions[box.index] !== 'aside') for (const card of findCards(box, context)) mark(card, 'card')
   }
   return regions
 }
 
 /** A heading, and what follows it up to the next one of its kind. */
-function listSection(heading: Box, holdsMainHeading: (box: Box) => boolean): Box[] {
+function listSection(heading: Box, { boxes }: Layout, holdsMainHeading: (box: Box) => boolean): Box[] {
   const top = heading.listWrappers(1).at(-1) as Box
-  const following = top.parent?.children.filter(({ index }) => index > top.index) ?? []
-  const end = following.findIndex(
-    (box) => (box.tag === heading.tag && /^h\d$/.test(box.tag)) || holdsMainHeading(box),
-  )
-  return [top, ...following.slice(0, end < 0 ? undefined : end)]
+  const section = [top]
+  for (let box = boxes[top.end]; box && box.parent === top.parent; box = boxes[box.end]) {
+    if ((box.tag === heading.tag && /^h\d$/.test(box.tag)) || holdsMainHeading(box)) break
+    section.push(box)
+  }
+  return section
 }

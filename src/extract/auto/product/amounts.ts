@@ -73,6 +73,15 @@ function joinCents(texts: PageText[], index: number): { text: string; last: numb
   }
 }
 
+/** A text on a line of its own labels the amount after it if it ends in a colon, is a term, or alternates with amounts. */
+function isCaption({ text, box }: PageText, ...neighbours: (PageText | undefined)[]): boolean {
+  const isAmount = (other: PageText | undefined): boolean =>
+    other !== undefined &&
+    other.box.parent === box.parent &&
+    BARE_AMOUNT.test(other.text.replace(/\p{Sc}/u, ''))
+  return /[:：]$/.test(text) || box.tag === 'dt' || neighbours.some(isAmount)
+}
+
 /** A label belongs to an amount if they share a line, or a box that holds nothing else. */
 function readLabel(texts: PageText[], own: { first: number; last: number }, side: 1 | -1): string {
   const edge = texts[side < 0 ? own.first : own.last] as PageText
@@ -88,7 +97,7 @@ function readLabel(texts: PageText[], own: { first: number; last: number }, side
     const shared = edge.box.findCommonAncestor(other.box)
     const isPair =
       shared.textCount <= own.last - own.first + 2 ||
-      (side < 0 && parts.length === 0 && /[:：]$/.test(other.text))
+      (side < 0 && parts.length === 0 && isCaption(other, texts[at - 1], texts[own.last + 2]))
     if (
       /^h[1-3]$/.test(other.box.tag) ||
       !(isPair || (other.line === edge.line && shared.textCount <= 2 * MAX_PARTS))
@@ -123,7 +132,9 @@ function assembleText(
   const current = texts[index] as PageText
   if (current.text.length > MAX_TEXT_LENGTH || !/\p{Nd}/u.test(current.text)) return undefined
   if (page.heading?.contains(current.box) && !namesPrice(current.box)) return undefined
-  const { text, last } = joinCents(texts, index)
+  const joined = joinCents(texts, index)
+  // Swedish shops write `799:-` for 799 kronor.
+  const [text, last] = [joined.text.replace(/(?<=\d):-$/, ' kr'), joined.last]
   const own = { text, first: index, last, box: current.box.findCommonAncestor((texts[last] as PageText).box) }
   if (findCurrencyMentions(text).length > 0) return own
   const [previous, next] = [texts[index - 1], texts[last + 1]]

@@ -76,8 +76,9 @@ export function readStockNotice(
     anchors.some((anchor) => inRange(page.getDistance(box, anchor), -REACH.before, REACH.after))
   const notices = page.texts.flatMap(({ text, box }, index): StockNotice | [] => {
     if (text.length > MAX_NOTICE_LENGTH || !isNear(box) || text === page.name) return []
-    const isOut = OUT_OF_STOCK.test(text)
-    if (isOut ? NOT_THE_PRODUCT.test(text) : !IN_STOCK.test(text)) return []
+    const denial = text.split(/(?<=[.!]) /).find((sentence) => OUT_OF_STOCK.test(sentence))
+    const isOut = denial !== undefined
+    if (isOut ? NOT_THE_PRODUCT.test(denial) : !IN_STOCK.test(text)) return []
     // Themes keep a "Sold out" badge in every page, for a style sheet to hide.
     if (button?.isEnabled && /\bbadge\b/.test(box.names)) return []
     if (box.listWrappers(3).some(({ tag, names }) => tag === 'label' || NAMES_VARIANT.test(names))) return []
@@ -116,5 +117,5 @@ export function chooseAvailability(page: ItemPage, evidence: StockEvidence): Ava
   const canRespond = page.layout.boxes.some(
     (box) => box.tag === 'button' && page.getRegion(box) === 'own' && !isDisabled(box),
   )
-  return inState() ?? (hasPrice && canRespond ? 'InStock' : undefined)
+  return inState() ?? (hasPrice && canRespond && !button ? 'InStock' : undefined)
 }

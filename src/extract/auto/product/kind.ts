@@ -3,12 +3,13 @@ import { uniqBy } from 'es-toolkit'
 import type { ItemPage } from '../page/item-page.ts'
 import type { Box } from '../page/layout.ts'
 import type { Availability, Offer } from './offer.ts'
-import type { PriceCandidate } from './price.ts'
+import type { PriceCandidate } from './shown-price.ts'
 
 const MIN_LISTED_ITEMS = 3
 const MAX_ROW_TEXTS = 20
 /** A price that stands right under the heading, in a box that is named for it. */
 const PROMINENT_SCORE = 5.5
+const LIKELY_SCORE = 4.5
 const AMOUNT = /\p{Sc}|\d[.,]\d\d\b|\d (?:[A-Z]{3}|kr|zł|Kč|lei|Ft|руб|грн)|\d[円元원]/u
 const OTHER_PAGE_TYPE =
   /^(?:collectionpage|searchresultspage|(?:news)?article|blogposting|recipe|hotel|lodgingbusiness|jobposting)$/
@@ -41,6 +42,11 @@ function hasPricedRows({ amounts, shownPrice = amounts[0] }: ProductSigns, page:
   const describe = ({ tag, element }: Box): string => `${tag} ${element.attribs.class}`
   return (shownPrice?.box.listWrappers(MAX_ROW_TEXTS) ?? []).some((row) => {
     if (row.textCount < 2 || (page.heading && row.contains(page.heading))) return false
+    // The rows of a table of prices by quantity have no picture, name or button.
+    if (
+      !page.layout.boxes.slice(row.index, row.end).some(({ tag }) => /^(?:img|h\d|a|button|input)$/.test(tag))
+    )
+      return false
     const rows =
       row.parent?.children.filter((other) => describe(other) === describe(row)).slice(0, MIN_LISTED_ITEMS) ??
       []
@@ -67,7 +73,8 @@ export function isProductPage(page: ItemPage, signs: ProductSigns): boolean {
   if (!hasCode && countTeasers(page, anchor?.index ?? Infinity) >= MIN_LISTED_ITEMS) return false
   if (offer) return true
   if (!page.heading) return isMarked && support > 1
-  if (shownPrice) return support > 0 || shownPrice.score >= PROMINENT_SCORE
-  if (button && amounts.length > 0) return true
+  const isOnlyPrice = amounts.length === 1 && !shownPrice?.before && !shownPrice?.after
+  if (shownPrice) return support > 0 || isOnlyPrice || shownPrice.score >= PROMINENT_SCORE
+  if (button && amounts.some(({ score }) => score >= LIKELY_SCORE)) return true
   return support > 1 && (isDeclared || hasCode || availability === 'OutOfStock')
 }

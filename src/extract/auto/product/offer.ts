@@ -74,9 +74,11 @@ const STOCK_KEYS = [
   'availableforsale',
   'availability',
   'stockstatus',
+  'stock',
 ]
 
 function parseAvailability(stated: unknown): Availability | undefined {
+  if (typeof stated === 'number') return stated > 0 ? 'InStock' : 'OutOfStock'
   const word = toLocalName(String(stated)).replace(/[^a-z]/g, '')
   if (/^(?:outofstock|soldout|discontinued|oos|unavailable|notavailable|false)$/.test(word))
     return 'OutOfStock'
@@ -186,7 +188,10 @@ function readStateOffer(object: unknown): Offer {
     availability: parseAvailability(
       typeof isSoldOut === 'boolean' ? !isSoldOut : getMember(object, STOCK_KEYS),
     ),
-    sku: getText([object], ['sku', 'skucode', 'productsku', 'articlenumber', 'itemnumber', 'productcode']),
+    sku: getText(
+      [object],
+      ['sku', 'skucode', 'productsku', 'articlenumber', 'itemnumber', 'productcode', 'itemid'],
+    ),
     gtin: getText([object], GTIN_KEYS),
     id: getText([object], ['id']),
   }

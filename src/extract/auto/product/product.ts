@@ -16,8 +16,8 @@ import {
 } from './codes.ts'
 import { chooseCurrency } from './currency.ts'
 import { isProductPage } from './kind.ts'
-import { chooseVariant, type Offer, readMarkedOffers, readStateOffers } from './offer.ts'
-import { chooseShownPrice, findPriceCandidates } from './price.ts'
+import type { Offer } from './offer.ts'
+import { readPricing } from './pricing.ts'
 import { BRAND_LABEL } from './words.ts'
 
 const PRODUCT_TYPE = /^(?:product(?:group|model)?|individualproduct|someproducts|vehicle|car|book)$/
@@ -31,17 +31,6 @@ const NAMES_BRAND = /\b(?:brand|vendor|manufacturer)\b/
 
 const findFirst = <Key extends keyof Offer>(offers: Offer[], key: Key): Offer[Key] | undefined =>
   offers.find((offer) => offer[key])?.[key]
-const listPrices = (offers: Offer[][]): number[] => offers.flat().flatMap(({ prices }) => prices)
-
-/** A price with two readings needs the page to tell which is meant, or a currency that has no cents. */
-function readStatedPrice({ prices, currency }: Offer, page: ItemPage): number | undefined {
-  if (prices.length < 2) return prices[0]
-  const code = chooseCurrency(page, undefined, currency)
-  const decimals =
-    code &&
-    new Intl.NumberFormat('en', { style: 'currency', currency: code }).resolvedOptions().maximumFractionDigits
-  return decimals === 0 ? Math.max(...prices) : decimals === 3 ? prices[0] : undefined
-}
 
 function findShownBrand(page: ItemPage): string | undefined {
   const labelled = findLabelled(page, BRAND_LABEL).map(({ value }) => value)
@@ -70,27 +59,13 @@ export function readProduct(open: OpenPage): AutoValues<'product'> | undefined {
   if (page.isErrorPage) return undefined
   // Scripts are costly to read, so they are asked only for what the rest of the page leaves open.
   const getState = once(() => findStateObjects(open, { ...STATE, name: page.name }))
-  const getStateOffers = once(() => readStateOffers(getState()))
   const button = findBuyButton(page)
   const shownSku = findShownSku(page)
-  const markedOffers = readMarkedOffers(page)
-  const candidates = findPriceCandidates(page, button?.box)
-  const markedPrices = listPrices(markedOffers)
-  const shown =
-    chooseShownPrice(candidates, markedPrices, page) ??
-    (markedPrices.length > 0 ? undefined : chooseShownPrice(candidates, listPrices(getStateOffers()), page))
-  const choose = (offers: Offer[][]): Offer[] =>
-    offers.flatMap((variants) => chooseVariant(variants, page, { price: shown?.value, sku: shownSku }) ?? [])
-  const marked = choose(markedOffers)
-  const inState = once(() => choose(getStateOffers()))
-  const selected = [...(page.url?.search ? inState() : []), ...marked].filter(({ isSelected }) => isSelected)
-  const isPriced = ({ prices }: Offer): boolean => prices.length > 0
-  const offer =
-    selected.find(isPriced) ?? marked.find(isPriced) ?? (shown ? undefined : inState().find(isPriced))
-  // Until a script has run, a page may show another variant than the one that its URL selects.
-  const showsOtherVariant = offer?.isSelected && offer.otherPrices?.includes(shown?.value as number)
-  const price = (showsOtherVariant ? undefined : shown?.value) ?? (offer && readStatedPrice(offer, page))
-
+  const { candidates, shown, offer, price, selected, marked, inState } = readPricing(page, {
+    button: button?.box,
+    shownSku,
+    getState,
+  })
   const offers = [...selected, ...marked]
   const sku = chooseSku(page, shownSku, offers) ?? cleanCode(page.getProperty('productid', 'productgroupid'))
   const notice = readStockNotice(page, button, shown?.box)
@@ -129,7 +104,7 @@ export function readProduct(open: OpenPage): AutoValues<'product'> | undefined {
       page.getProperty('brand', 'manufacturer') ??
       page.getMeta('product:brand', 'og:brand') ??
       findShownBrand(page) ??
-      getText(getState(), ['brand', 'brandname', 'vendor', 'manufacturer']),
+      getText(getState(), ['brand', 'brandname', 'itembrand', 'vendor', 'manufacturer']),
     availability,
     image: page.findImage() ?? getImage(getState()),
   }

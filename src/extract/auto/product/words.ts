@@ -5,21 +5,24 @@ import { compileLabels } from '../page/labelled.ts'
 export const PRICE_NAMES =
   /price|\b(?:preis|prix|precio|prezzo|preco|prijs|pris|cena|pret|fiyat|hinta|prc|amount|cost|money)\b/
 
+export const PRICE_LABEL =
+  /^(?:price|preis|prix|precio|prezzo|preço|prijs|pris|cena|preț|fiyat|hinta|цена|ціна|giá|価格|价格|價格|가격)\W*$/i
+
 /** Prices that no longer hold. */
 export const FORMER_NAMES = anyOf(String.raw`
   \b(?:old|was|before|previous|prev|former|compare|rrp|msrp|uvp|strike\w*|striked?|crossed|barre|tachado|line ?through|slashed)\b
   (?:old|was|list|compare)price | price(?:old|was) | \blist price | \bprice (?:list|de)\b | \b(?:streich|alter? )preis`)
 export const FORMER_LABEL = anyOf(String.raw`
   \b(?:was|rrp|msrp|srp|uvp|pvpr|prp|previous(?:ly)?|formerly|before|compare (?:at|to)|list price|old price|retail price|lowest price|starting price)\b
-  \b(?:statt|vorher|bisher|ehemalig\w*|niedrigster|avant|au lieu de|ancien prix|prix (?:conseillé|barré|de référence)|antes|anterior|prima|listino|anziché)
-  \b(?:adviesprijs|ord\.? ?pris|tidigare|førpris|před|původn|pôvodn|poprzedni|najniższa|vechi|eski) | старая | было | 原价 | 原價 | 定価 | 参考価格 | 정가 | giá gốc`)
+  \b(?:statt|vorher|bisher|ehemalig\w*|niedrigster|avant|au lieu de|ancien prix|prix (?:public|(?:de vente )?conseillé|barré|de référence)|consigliato|recomendado|antes|anterior|prima|listino|anziché)
+  \b(?:adviesprijs|ord\.? ?pris|tidigare|førpris|před|původn|pôvodn|poprzedni|najniższa|vechi|eski) | старая | было | 原价 | 原價 | 定価 | 参考価格 | 希望小売 | 정가 | 소비자가 | giá (?:gốc|niêm yết)`)
 
 /** Shops call a price regular both where it stands alone and where a lower one replaces it. */
 export const REGULAR_NAMES = /\b(?:regular|original|normal|standard|base|retail|full|initial|market)\b/
 export const REGULAR_LABEL =
-  /\b(?:reg(?:ular\w*|ulär\w*)?|original\w*|normal\w*|habituel|ursprünglich\w*)\b|^(?:de|van):?$|обычная|通常/i
+  /\b(?:reg(?:ular\w*|ulär\w*)?|original\w*|normal\w*|habituel|ursprünglich\w*|pvp|mrp)\b|běžn|bežn|^(?:de|van):?$|обычная|通常/i
 export const CURRENT_NAMES =
-  /\b(?:sales?|special|final|current|now|our|offer|promo\w*|actual|new|main|selling|reduced|discounted|best|deal|primary)\b|(?:sale|our|final|now)price/
+  /\b(?:sales?|special|final|current|now|our|offer|promo\w*|actual|new|main|selling|reduced|discounted|best|deal|primary)\b|(?:sale|our|final|now|new)price|price(?:new|now|sale)|discount price/
 export const CURRENT_LABEL = anyOf(String.raw`
   \b(?:now|sale|our price|your price|special|current|today|deal|jetzt|nur|aktuell\w*|angebot\w*|maintenant|ahora|agora|oferta|ora|nu)\b
   ^(?:por|voor):?$ | 现价 | 促销价 | 特価 | 販売価格 | 판매가 | 할인가`)
@@ -30,13 +33,13 @@ export const OTHER_NAMES = anyOf(String.raw`
   \b(?:shipping|delivery|postage|versand\w*|frete|envio|savings?|saved?|economy|coupon|voucher|cashback|bonus|points|warranty|insurance|deposit|eco ?(?:tax|part\w*)|filter|facet|estimate)\b`)
 export const OTHER_BEFORE = anyOf(String.raw`
   \d ?[x×](?: (?:de|of|sem juros de))?$ | (?:payments?|instal+ments?|raten|mensualités|fois|cuotas|parcelas|rate|rat[ay]?)\b\D{0,25}$ | \d or more$ | ^buy \d+ for$
-  \b(?:monthly|monatlich|mtl|financ\w+|finanzier\w+|leasing) | кредит | рассрочк | 月々 | 分期 | [+]$
+  \b(?:monthly|monatlich|mtl|financ\w+|finanzier\w+|leasing) | кредит | рассрочк | splátk | delbetal | trả góp | taksit | 月々 | 分期 | [+]$
   \b(?:shipping|delivery|postage|p&p|versand\w*|lieferung|livraison|frais de port|env[ií]o|frete|portes|entrega|spedizione|consegna|verzend\w*|dostaw\w+|wysyłk\w+|doprava|frakt|livrare|kargo)\b(?:(?!\bprice\b)\D){0,30}$
-  доставк\D{0,25}$ | 送料\W*$ | 运费 | 運費 | 배송비
+  доставк\D{0,25}$ | 送料\W*$ | 运费 | 運費 | 배송비 | 적립 | poštovn | vận chuyển
   \b(?:save|savings?|discount(?! price)|sparen|spar|ersparnis|économi\w+|ahorr\w+|economi\w+|poup\w+|risparmi\w*|bespaar\w*|oszczędz\w+|ušetříte)\b\W*(?:up to|of|de)?\W*$ | экономия | выгода | скидка\W*$ | 节省 | 立减
   \b(?:over|above|under|spend|orders?|worth|deposit|pfand|coupon|voucher|warranty|protection|gift wrap\w*|dont|éco-?part\w*|subtotal|estimate|starting bid)\b\W*(?:of|plan|from)?\W*$`)
 export const OTHER_AFTER = anyOf(String.raw`
-  ^\W*(?:\/|per|a|pro|im|par|al|por|ao|na|в|p\/)\s?(?:mo|mth|month|week|wk|monat|mois|mes|mês|mese|maand|mån|mies|měs|lun[aă]|мес|月|월) | ^\W*(?:monthly|mtl|monatl|p\.?m\b|\/ ?m$)
+  ^\W*(?:\/|per|a|pro|im|par|al|por|ao|na|в|p\/)\s?(?:mo|mth|month|week|wk|monat|mois|mes|mês|mese|maand|mån|mies|měs|lun[aă]|tháng|ay\b|мес|月|월) | ^\W*(?:monthly|mtl|monatl|měsíčně|mesačne|miesięcznie|mensil|mensua|mensa|taksit|p\.?m\b|\/ ?m$)
   ^ ?[x×] ?\d | ^ ?(?:sem juros|sin inter[eé]s) | ^ ?(?:for |de |di |in )?(?:shipping|delivery|postage|versand|livraison|env[ií]o|frete|spedizione|verzend)
   ^ ?(?:off|discount|savings?|cashback|gift card|deposit|pfand|rabatt|gespart|günstiger|de (?:réduction|remise|descuento|desconto)|di sconto|korting|d'éco|or more)\b`)
 
@@ -56,22 +59,23 @@ export const CONDITIONAL = anyOf(String.raw`
 export const TRAILING_NOTE = anyOf(String.raw`
   ^\W*(?:\/|(?:per|pro|par|por|a) )\s?[\d.,]*\s?[^\s,)]+ | ^\W*(?:off|each|monthly|mtl|sem juros|sin inter[eé]s|ht|ttc|netto|brutto)\b
   ^\W*(?:ex|in[ck]|with|zzgl|ohne|bez|sin|sem|con|com|s)\w*\.? (?:\d+ ?% )?(?:vat|tax|gst|mwst|ust|btw|iva|dph|moms|tva|pdv)`)
+export const SAVING = /^[-–−]|\b(?:sav|spar|off\b|ahorr|econom|risparm|bespaar)|économ|эконом|выгод/i
 export const RANGE_LINK = /^(?:[-–—~]|to|bis|à)$/
 
 export const BUY = anyOf(String.raw`
-  \badd(?: item)? to (?:my |your |shopping )?(?:cart|bag|basket|trolley|order) | ^buy\b | ^(?:pre-?)?order(?: now)?$ | ^purchase | (?:place|make)(?: an?)? (?:bid|offer)
+  \badd(?: item)? to (?:my |your |shopping )?(?:cart|bag|basket|trolley|order) | ^buy\b | ^(?:pre-?)?order(?: now)?$ | ^purchase | ^start order | (?:place|make)(?: an?)? (?:bid|offer)
   in den (?:warenkorb|einkaufswagen) | zum warenkorb | kaufen$ | bestellen$ | au panier | ^acheter | ^commander | (?:añadir|agregar|adicionar) (?:al?|ao|à) | ^comprar?\b
   al carrello | ^acquista | in (?:de |het )?winkel(?:wagen|mand) | aan winkelwagen | do koszyka | ^kup(?:i|uję| teraz)?$ | do košíku | do košíka | ^k[oú]u?pi[tť] | kosárba | [iî]n co[sș]\b
   (?:i|till) (?:varu|kund)(?:korg|vagn) | i (?:handle|indkøbs)?kurv | ^k[öø]p\b | ^kjøp | ostoskoriin | ostukorvi | į krepšelį | grozam | u ko[sš]aricu | u korpu | v košarico | sepete ekle | στο καλάθι
   в корзину | ^купить | ^купити | в кошик | до кошика | в количката | (?:vào|thêm) giỏ | mua ngay | keranjang$ | ใส่ตะกร้า | (?:إلى|الى|لل) ?(?:ال)?سلة | לסל
-  加入购物[车袋] | 加入購物車 | 立即[购購][买買] | カートに(?:入れる|追加) | 購入(?:する|手続き) | 장바구니 ?담기 | 구매하기 | 바로 ?구매`)
+  加入购物[车袋] | 加入購物車 | 立即[购購][买買] | (?:カート|かご|カゴ)[にへ](?:入れる|追加) | 購入(?:する|手続き) | 장바구니 ?담기 | 구매하기 | 바로 ?구매`)
 export const BUY_NAMES =
   /\badd ?(?:to|2) ?(?:cart|bag|basket)|\b(?:buy (?:now|button|btn)|(?:btn|button) (?:buy|cart)|atc)\b/
 
 export const OUT_OF_STOCK = new RegExp(
   `${SOLD_OUT.source}|${
     anyOf(`
-  not in stock | no stock | (?:notify|email|alert) me when | back in stock soon | listing (?:has|was) ended | nicht (?:mehr )?(?:lieferbar|vorrätig|auf lager|erhältlich|verfügbar) | vergriffen
+  not in stock | no stock | ^0 (?:in stock|available|left) | in stock: no$ | ^coming soon$ | (?:notify|email|alert) me when | back in stock soon | listing (?:has|was) ended | nicht (?:mehr )?(?:lieferbar|vorrätig|auf lager|erhältlich|verfügbar) | vergriffen
   rupture | (?:plus|non|pas) disponible | hors stock | sin (?:stock|existencias) | no (?:está )?disponible | fuera de stock | sem (?:estoque|stock) | fora de estoque | avise-me | non (?:è )?disponibile
   niet (?:meer )?(?:op voorraad|leverbaar|beschikbaar) | slut i lager | (?:ej|inte) i lager | udsolgt | utsolgt | ikke på lager | loppuunmyyty | ei varastossa | läbi müüdud | pole (?:laos|saadaval) | otsas
   brak (?:w magazynie|towaru|na stanie) | vyprod[aá]n | vypredan | není skladem | nedostupn | elfogyott | nincs (?:raktáron|készleten) | epuizat | rasprodan | nema na | stokta yok | εξαντλ | μη διαθέσιμ

@@ -4,6 +4,7 @@ import { isStruckOut } from '../../former-price.ts'
 import type { ItemPage } from '../page/item-page.ts'
 import type { Box } from '../page/layout.ts'
 import { findShownAmounts, namesPrice, type ShownAmount } from './amounts.ts'
+import { isStruckByStyleSheet } from './style-sheets.ts'
 import * as words from './words.ts'
 
 const WEIGHTS = {
@@ -74,7 +75,7 @@ function describe(
   > = {
     nearHeading: Math.exp(distance < 0 ? distance / REACH.before : -distance / REACH.after),
     nearButton: button ? Math.exp(-Math.abs(page.getDistance(box, button)) / REACH.button) : 0,
-    namedPrice: namesPrice(box) || words.PRICE_NAMES.test(before.toLowerCase()),
+    namedPrice: namesPrice(box) || words.PRICE_LABEL.test(before) || words.CURRENT_LABEL.test(before),
     currency: amount.hasCurrency,
     emphasised: box.listWrappers(box.textCount).some(({ tag }) => /^h\d$/.test(tag)),
     current:
@@ -98,7 +99,7 @@ function describe(
       0,
     ),
     isFormer:
-      around.some(({ element }) => isStruckOut(element)) ||
+      around.some(({ element }) => isStruckOut(element) || isStruckByStyleSheet(element, page.open)) ||
       words.FORMER_NAMES.test(names) ||
       words.FORMER_LABEL.test(before),
     isCurrent: Boolean(signs.current),
@@ -134,10 +135,20 @@ function isReduction(higher: PriceCandidate, lower: PriceCandidate, page: ItemPa
   if (lower.first <= higher.first && [lower.after, higher.before].some((text) => words.RANGE_LINK.test(text)))
     return true
   const percent = 100 * (1 - share)
+  const saving = (higher.value - lower.value).toFixed(2).replace(/\.00$/, '')
+  const statesSaving = (text: string): boolean =>
+    Math.abs(Number(/(\d+) ?%/.exec(text)?.[1]) - percent) < 1 ||
+    (words.SAVING.test(text) && /\d[\d.,]*/.exec(text)?.[0].replace(',', '.').replace(/\.00$/, '') === saving)
   return page.texts
     .slice(Math.max(0, lower.first - MAX_PAIR_GAP), lower.last + MAX_PAIR_GAP)
-    .some(({ text }) => Math.abs(Number(/(\d+) ?%/.exec(text)?.[1]) - percent) < 1)
+    .some(({ text }) => statesSaving(text))
 }
+
+/** In a table of prices by quantity, the first row is what one costs. */
+const isBulkPrice = (amount: ShownAmount, previous: ShownAmount | undefined): boolean =>
+  previous !== undefined &&
+  amount.value < previous.value &&
+  [previous, amount].every(({ before }) => /^\W*\d[^%]*$/.test(before))
 
 /** A script may uncover the box that has the stated price, and what is shown so far is then some other amount. */
 function isInHiddenPrice(value: number, page: ItemPage): boolean {
@@ -160,7 +171,12 @@ export function chooseShownPrice(
   const former = new Set(candidates.filter(({ isFormer }) => isFormer).map(({ value }) => value))
   const rate = ({ score, value }: PriceCandidate): number =>
     score + (stated.includes(value) && !former.has(value) ? WEIGHTS.stated : 0)
-  const eligible = candidates.filter((candidate) => !candidate.isFormer && rate(candidate) >= MIN_SCORE)
+  const eligible = candidates
+    .filter(
+      (candidate, index) =>
+        stated.includes(candidate.value) || !isBulkPrice(candidate, candidates[index - 1]),
+    )
+    .filter((candidate) => !candidate.isFormer && rate(candidate) >= MIN_SCORE)
   const best = maxBy(eligible, rate)
   if (!best) return undefined
   const reduced = eligible.find((other) => isReduction(best, other, page))
