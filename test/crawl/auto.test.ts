@@ -90,3 +90,18 @@ t.test('a whole shop gives its products, by its links or by the detail pages of 
   t.match(await app.records('rows', 'sort=name'), [{ name: 'Amber', sku: 'A-100' }])
   t.match(await app.records('offers', 'sort=name'), [{ name: 'Amber Tent', price: 20.5 }])
 })
+
+t.test("from a product's URL, the first suggestion crawls the shop's products", async (t) => {
+  const links = ids.map((id) => `<a href="/p/${id}">${NAMES[id]}</a>`).join('')
+  const { origin } = await mutableSite(
+    t,
+    pagesOf((id) => `<nav>${links}</nav>${dollarPage(id)}`),
+  )
+  const { candidates } = await app.post('/v1/suggest', { pages: [{ url: `${origin}/p/0` }] })
+  const [{ template, records }] = candidates
+  t.match(records, [{ name: 'Amber Tent', price: 20.5, currency: 'USD' }])
+  t.same(template.extract, [{ collection: template.extract[0].collection, auto: 'product' }])
+  await app.register(template)
+  t.equal((await app.crawl(template.name)).status, 'done')
+  t.equal((await app.records(template.extract[0].collection)).length, ids.length)
+})

@@ -1,3 +1,4 @@
+import { autoSources } from '../../template/auto.ts'
 import { listRules } from '../../template/fields.ts'
 import type { Field, Rule } from '../../template/format/field.ts'
 import { groupBy } from '../arrays.ts'
@@ -75,6 +76,23 @@ function repairByRange(old: OldField, pairs: LocatedRecord[]): RepairedField | u
   return { field, outcome: 'repaired', evidence }
 }
 
+/** The last resort for a page's one record: a field that is named as a product's or a hotel's may be read as one. */
+function repairByAuto(old: OldField, pairs: LocatedRecord[]): RepairedField | undefined {
+  for (const auto of old.repeated || old.list
+    ? []
+    : autoSources.filter((source) => source.endsWith(`.${old.name}`))) {
+    const field = rewriteField(old, [{ auto }], pairs)
+    const verdict = compareWithStored(old, field, pairs, pairs)
+    if (isConfirmed(verdict) || isInRange(verdict))
+      return {
+        field,
+        outcome: 'repaired',
+        evidence: `Found with no selector. ${describeVerdict(verdict, 'records')}`,
+      }
+  }
+  return undefined
+}
+
 /** The old rules; or, where they no longer make sense in their group, one that reads nothing. */
 function keepOrDisable(old: OldField): Field {
   const isBound = ({ column, css, afterLabel, after, heading, json, attr }: Rule): boolean =>
@@ -85,6 +103,8 @@ function keepOrDisable(old: OldField): Field {
 export function repairField(old: OldField, pairs: LocatedRecord[]): RepairedField {
   const keep = (evidence: string): RepairedField => ({ field: old.field, outcome: 'kept', evidence })
   if (!readsPage(old)) return keep('It is not read from the page')
+  // A selector learned from one site would replace a rule that serves many.
+  if (listRules(old.field).some(({ auto }) => auto)) return keep('It is read with no selector')
   const verdict = compareWithStored(old, old.field, pairs, pairs)
   if (verdict.stated === 0) {
     const field = keepOrDisable(old)
@@ -104,7 +124,7 @@ export function repairField(old: OldField, pairs: LocatedRecord[]): RepairedFiel
     return repaired
   }
   if (works) return keep(describeVerdict(verdict, 'records'))
-  const found = isLearnable ? repairByRange(old, pairs) : undefined
+  const found = isLearnable ? (repairByRange(old, pairs) ?? repairByAuto(old, pairs)) : undefined
   const [before, after] = [old.field, found?.field ?? old.field].map((field) =>
     JSON.stringify(pairs.map(compileReader(old, field))),
   )

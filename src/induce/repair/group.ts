@@ -1,4 +1,5 @@
-import { describeField, isRepeated, listNamedGroups } from '../../template/fields.ts'
+import { pick } from 'es-toolkit'
+import { describeField, getOwnFields, isRepeated, listNamedGroups } from '../../template/fields.ts'
 import type { Fields } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -70,7 +71,11 @@ export function repairRecords(
   group: Group,
   regions: StoredRegion[],
 ): RepairedGroup | undefined {
-  const fields = describeOldFields(group.fields ?? {}, template, group)
+  const fields = describeOldFields(
+    pick(getOwnFields(group), Object.keys(group.fields ?? {})),
+    template,
+    group,
+  )
   const pairs = regions.flatMap(({ scope, records }) => records.map((stored) => ({ scope, stored })))
   if (isRepeated(group) && pairs.length > 0) return repairList(group, fields, regions)
   return { layout: pickLayout(group), pairs, fields: repairFields(fields, pairs) }

@@ -96,6 +96,8 @@ export function repair(input: RepairInput): RepairResult {
   const { template, pages } = input
   if (!pages.some(({ records }) => records.length > 0))
     return { reason: 'No records are stored for these pages' }
+  if (template.extract.every(({ auto, fields, detail }) => auto && !fields && !detail))
+    return { reason: 'The template has no selectors to repair' }
   const scopes = pages.map(({ page }): Scope => ({ open: new OpenPage(page) }))
   const groups: GroupResult[] = []
   for (const index of template.extract.keys()) {

@@ -6,6 +6,7 @@ import type { Evidence } from '../discovery/types.ts'
 import { createCollectionNamer } from '../schema/collection.ts'
 import { detectLocale, pageText } from '../schema/locale.ts'
 import { openPage } from '../schema/template.ts'
+import { addAutoCandidate } from './auto.ts'
 import { buildCandidate, type SuggestContext } from './candidate.ts'
 import { completeCandidate } from './complete.ts'
 import type { Finding } from './finding.ts'
@@ -50,11 +51,13 @@ export function suggest(given: Page[], evidence?: Evidence): Suggestions {
     locale: detectLocale(first),
     collectionFor: createCollectionNamer(first),
   }
-  const candidates = findAll(pages, first)
+  const found = findAll(pages, first)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_CANDIDATES)
     .flatMap((finding) => buildCandidate(finding, context) ?? [])
-    .map((draft) => completeCandidate(draft, pages, evidence))
+  const candidates = addAutoCandidate(found, context).map((draft) =>
+    completeCandidate(draft, pages, evidence),
+  )
   const notes = [
     ...(candidates.length === 0 ? [explainNothingFound(first, text)] : []),
     ...(text.includes('\ufffd') ? [GARBLED] : []),

@@ -243,3 +243,26 @@ t.test('values that were mapped or divided are looked for as the page shows them
   const after = `<table><tr><th>Rate<th>Per<th>Trading<th>Code${each(rates, (cells) => `<tr>${each(cells.toReversed(), (cell) => `<td>${cell}`)}`)}</table>`
   t.strictSame(repairOn(template, [before], [after]).rows, rowsOf(template, pageOf(before)))
 })
+
+t.test('a field that no selector finds any more may be read as that of a product', async (t) => {
+  const inMarkup = ({ name, city, price }) =>
+    `<h1 class="name">${name}</h1><p class="city">${city}</p>
+    <script type="application/json">{"title": "${name}", "priceCents": ${price * 100}, "currency": "USD"}</script>`
+  const { template, outcomes, rows } = repairOn(detail, hotels.map(oldPage), dearer.map(inMarkup))
+  t.equal(outcomes.price, 'repaired')
+  t.match(template.extract[0].fields.price, { auto: 'product.price' })
+  t.same(rows, dearer)
+})
+
+t.test('only the selectors of an auto group are repaired', async (t) => {
+  const before = hotels.map((hotel) => `${oldPage(hotel)}<p>SKU: H-${hotel.price}</p><button>Buy</button>`)
+  const after = before.map((page) => page.replace('"price"', '"cost"').replace('SKU:', 'Was'))
+  t.match(repairOn(templateOf({ auto: 'product' }), before, after), { reason: 'no selectors to repair' })
+  const written = { price: '.price', code: { auto: 'product.sku' } }
+  const { outcomes, rows } = repairOn(templateOf({ auto: 'product', fields: written }), before, after)
+  t.same(outcomes, { price: 'repaired', code: 'kept' })
+  t.match(
+    rows,
+    hotels.map(({ price }) => ({ price })),
+  )
+})
