@@ -4899,6 +4899,44 @@ components:
           items:
             $ref: "#/components/schemas/Group"
           minItems: 1
+        tests:
+          type: array
+          items:
+            type: object
+            properties:
+              file:
+                type: string
+                minLength: 1
+                description: A saved page, relative to the template's file
+              url:
+                type: string
+                minLength: 1
+                description: The page to fetch; with `file`, the URL that it came from
+              params:
+                type: object
+                description: Values for `param` fields
+                additionalProperties:
+                  anyOf:
+                    - type: string
+                    - type: number
+                    - type: boolean
+              records:
+                anyOf:
+                  - type: array
+                    items:
+                      type: object
+                      additionalProperties: {}
+                  - type: object
+                    additionalProperties:
+                      type: array
+                      items:
+                        type: object
+                        additionalProperties: {}
+                  - type: string
+                    minLength: 1
+                description: The records that the page must give, or a JSON or YAML file that holds them
+            additionalProperties: false
+            description: What `gleanery test` expects of one page
         version:
           type: integer
         updatedAt:
@@ -5205,6 +5243,44 @@ components:
           items:
             $ref: "#/components/schemas/Group"
           minItems: 1
+        tests:
+          type: array
+          items:
+            type: object
+            properties:
+              file:
+                type: string
+                minLength: 1
+                description: A saved page, relative to the template's file
+              url:
+                type: string
+                minLength: 1
+                description: The page to fetch; with `file`, the URL that it came from
+              params:
+                type: object
+                description: Values for `param` fields
+                additionalProperties:
+                  anyOf:
+                    - type: string
+                    - type: number
+                    - type: boolean
+              records:
+                anyOf:
+                  - type: array
+                    items:
+                      type: object
+                      additionalProperties: {}
+                  - type: object
+                    additionalProperties:
+                      type: array
+                      items:
+                        type: object
+                        additionalProperties: {}
+                  - type: string
+                    minLength: 1
+                description: The records that the page must give, or a JSON or YAML file that holds them
+            additionalProperties: false
+            description: What `gleanery test` expects of one page
       additionalProperties: false
       description: How to find one site's pages and read records from them
     TemplateChange:

@@ -30,3 +30,21 @@ extract:
       price: { json: price, type: number }
       currency: { json: currency, scope: page, type: currency }
       seats: { json: seats, type: integer, track: false }
+tests:
+  - file: pages/fares.json
+    params:
+      origin: PEK
+      date: 2027-03-01
+    records:
+      fares:
+        - {
+            number: HF210,
+            airline: Heron Air,
+            origin: PEK,
+            destination: SIN,
+            date: 2027-03-01,
+            departure: 08:15:00,
+            price: 2340,
+            currency: CNY,
+            seats: 7,
+          }

@@ -33,3 +33,24 @@ extract:
       breakfast: { css: td.breakfast, type: boolean }
       price: { css: td.price, type: number, currency: currency, map: { Sold out: null } }
       currency: { css: td.price, type: currency, map: { Sold out: null }, facet: true }
+tests:
+  - file: pages/hotels.html
+    url: http://127.0.0.1:4001/hotels/7.html
+    records:
+      hotels:
+        - {
+            id: 7,
+            name: Harbour Light Inn,
+            address: "12 Quay Street, Singapore",
+            city: Singapore,
+            stars: 4,
+            rating: 8.6,
+            reviews: 1204,
+            checkIn: 14:00:00,
+            location: { lat: 1.285, lng: 103.852 },
+            amenities: [Pool, Wi-Fi],
+            description: A small inn by the water.,
+          }
+      rooms:
+        - { type: Double, sleeps: 2, breakfast: true, price: 120.5, currency: EUR }
+        - { type: Suite, sleeps: 4, breakfast: false, price: null, currency: null }

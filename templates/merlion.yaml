@@ -26,3 +26,11 @@ extract:
       type: dt
       price: { css: dd, type: number, currency: currency }
       currency: { css: dd, type: currency }
+tests:
+  - file: pages/merlion.html
+    records:
+      hotels:
+        - { id: 31, name: Harbour Light, address: 12 Quay St, city: Singapore }
+      rooms:
+        - { type: Double, price: 175, currency: SGD }
+        - { type: Suite, price: 1050, currency: SGD }

@@ -13,3 +13,18 @@ discover:
 extract:
   - collection: watched_products
     auto: product
+tests:
+  - file: pages/price-watch.html
+    url: https://shop.example/backpack
+    records:
+      watched_products:
+        - {
+            name: Canvas Backpack,
+            price: 59.9,
+            currency: USD,
+            sku: WG-001,
+            gtin: "2000000000015",
+            brand: Wayfarer,
+            availability: InStock,
+            image: https://shop.example/images/backpack.jpg,
+          }

@@ -26,4 +26,5 @@
       <prop field="day" css="h1 time" scope="page" type="date"/>
     </group>
   </props>
+  <tests file="pages/rates.html" records="pages/rates.html.records.json"/>
 </template>

@@ -27,3 +27,17 @@ extract:
       type: span
       price: { css: b, type: number, currency: currency }
       currency: { value: USD, type: currency }
+tests:
+  - file: pages/roam.html
+    records:
+      hotels:
+        - {
+            id: 905,
+            name: The Harbour Light Inn,
+            address: 12 Quay St.,
+            city: Singapore,
+            stars: 4,
+            location: { lat: 1.2851, lng: 103.8521 },
+          }
+      rooms:
+        - { type: Double, price: 131, currency: USD }

@@ -19,3 +19,9 @@ extract:
       sku: .sku
       name: h3
       price: { css: .price, type: number }
+tests:
+  - file: pages/shop.html
+    records:
+      products:
+        - { sku: WG-001, name: Canvas Backpack, price: 59.9 }
+        - { sku: WG-002, name: Steel Flask, price: 18 }

@@ -7,7 +7,7 @@ import { needsConversion } from '../document/open.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
 import { createAuthoring } from '../service/authoring/authoring.ts'
 import type { AuthoringService } from '../service/services.ts'
-import type { PageInput } from '../service/shapes.ts'
+import type { PageInput, Preview } from '../service/shapes.ts'
 import { readSettings } from '../settings.ts'
 
 /** Preview, suggest and learn, with no store and no server. */
@@ -29,9 +29,17 @@ export async function withAuthoring(
   }
 }
 
+export function describeProblem({ collection, field, message }: Preview['problems'][number]): string {
+  return [[collection, field].filter(Boolean).join('.'), message].filter(Boolean).join(': ')
+}
+
+export function isUrlArgument(page: string): boolean {
+  return /^https?:\/\//i.test(page)
+}
+
 /** A page named on the command line: a URL to fetch, or a file that came from `url`. */
 export function readPageArgument(page: string, url?: string, charset?: string): PageInput {
-  if (/^https?:\/\//i.test(page)) return { url: page }
+  if (isUrlArgument(page)) return { url: page }
   const [body, contentType] = [readFileSync(page), findTypeByExtension(page)]
   if (needsConversion({ body, contentType, charset }, { tables: false }))
     return { ...(url && { url }), base64: body.toString('base64') }

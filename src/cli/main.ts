@@ -32,7 +32,7 @@ program
   .action(action(() => import('./commands/setup.ts')))
 program
   .command('crawl')
-  .description('register a template and run one crawl into the data folder, with no server')
+  .description('register a template and run one crawl into the data folder, by its server if one runs')
   .argument('<template>', 'a JSON, YAML or XML file')
   .option('-p, --param <name=value>', 'narrow the crawl; may be repeated', collectParam)
   .action(action(() => import('./commands/crawl.ts')))
@@ -44,6 +44,15 @@ program
   .option('--url <url>', 'the URL that the files came from')
   .option('-p, --param <name=value>', 'a value for `param` fields; may be repeated', collectParam)
   .action(action(() => import('./commands/extract.ts')))
+program
+  .command('test')
+  .description("compare the records of the pages in templates' `tests` with the expected ones")
+  .argument('<template...>', 'JSON, YAML or XML files')
+  .option('-u, --update', 'where a test differs, write what the page gives now as its records')
+  .option('--add <page>', 'add a test of this URL or file, with the records that it gives now')
+  .option('--url <url>', 'with --add: the URL that the file came from')
+  .option('-p, --param <name=value>', 'with --add: a value for `param` fields; may be repeated', collectParam)
+  .action(action(() => import('./commands/test.ts')))
 program
   .command('suggest')
   .description('find the tables, lists and content of pages, and print templates for them')

@@ -9,6 +9,11 @@ export function collectParam(text: string, params: ParamOptions = {}): ParamOpti
   return { ...params, [name]: [...(Object.hasOwn(params, name) ? (params[name] ?? []) : []), value] }
 }
 
+/** For one page, where a parameter has one value. */
+export function takeLastValues(params: ParamOptions): Record<string, string> {
+  return Object.fromEntries(Object.entries(params).map(([name, values]) => [name, values.at(-1) as string]))
+}
+
 /** Names with commas between, in an option that may be repeated. */
 export function collectNames(text: string, names: string[] = []): string[] {
   return [...names, ...text.split(',').map((name) => name.trim())]

@@ -3,10 +3,10 @@ import { GleaneryError } from '../errors.ts'
 import { openStore, type Store, type StoreLocation, sqliteFilePath } from '../store/store.ts'
 
 /** Opens a store that exists, beside any server that uses it. */
-export async function withStore(
+export async function withStore<Result>(
   location: StoreLocation,
-  work: (store: Store) => Promise<void>,
-): Promise<void> {
+  work: (store: Store) => Promise<Result>,
+): Promise<Result> {
   if (!location.databaseUrl && !existsSync(sqliteFilePath(location.dataFolder))) {
     throw new GleaneryError(
       'not_found',
@@ -15,7 +15,7 @@ export async function withStore(
   }
   const store = await openStore(location, 1)
   try {
-    await work(store)
+    return await work(store)
   } finally {
     await store.close()
   }

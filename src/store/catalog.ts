@@ -5,7 +5,7 @@ import type { Collection } from './shapes.ts'
 import type { DbContext, Store, WriteContext } from './store.ts'
 import { loadCurrentTemplates } from './templates.ts'
 
-// Signals can be lost while PostgreSQL restarts.
+// Signals can be lost while PostgreSQL restarts, and on SQLite none come from other processes.
 const POLL_MS = 500
 
 /** The collections, held in memory and kept current. A definition is replaced, never altered. */
@@ -62,7 +62,7 @@ export async function openCatalog(store: Store, log: Logger = createLog('error')
 
   await refresh()
   const stopListening = store.on('catalog', refreshInBackground)
-  const poll = store.engine === 'postgres' ? setInterval(refreshInBackground, POLL_MS) : undefined
+  const poll = setInterval(refreshInBackground, POLL_MS).unref()
   return {
     all: () => [...collections.values()],
     get(name) {

@@ -86,6 +86,9 @@ export function checkTemplate(
       : undefined
   if (hasGroups && template.name && isValid('name', 'locale', 'timezone', 'schedule'))
     issues.push(...checkSettings(template))
+  if (isValid('tests'))
+    for (const [index, { file, url }] of (template.tests ?? []).entries())
+      if (!file && !url) issues.push({ path: `tests[${index}]`, message: 'needs a `file` or a `url`' })
   const all = hasGroups ? issues.concat(checkGroups(template.extract, parameters)) : issues
   return all.length > 0 ? throwIssues(all) : template
 }

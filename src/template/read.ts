@@ -23,12 +23,12 @@ export function detectFileFormat(name: string): TemplateFormat | undefined {
   return /\.ya?ml$/i.test(name) ? 'yaml' : undefined
 }
 
-function detectTextFormat(text: string): TemplateFormat {
+export function detectTextFormat(text: string): TemplateFormat {
   if (/^\s*</.test(text)) return 'xml'
   return /^\s*(?:\{\s*["/]|\/[/*])/.test(text) ? 'json' : 'yaml'
 }
 
-function decode(source: Uint8Array): string {
+export function decodeTemplateFile(source: Uint8Array): string {
   const bytes = Buffer.from(source.buffer, source.byteOffset, source.byteLength)
   // Left to itself, the sniffer would obey a `<meta charset>` inside one of the template's regexes.
   const declared = /^\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf-16)([\w-]+)/i.exec(
@@ -41,7 +41,7 @@ function decode(source: Uint8Array): string {
 export function readTemplate(source: Uint8Array | string, format?: TemplateFormat): ParsedTemplate {
   if (source.length > templateLimits.bytes)
     throw new GleaneryError('too_large', `A template may have ${templateLimits.bytes / 1e6} MB at most`)
-  const text = (typeof source === 'string' ? source : decode(source))
+  const text = (typeof source === 'string' ? source : decodeTemplateFile(source))
     .replace(/^\ufeff+/, '')
     .replace(/\r\n?/g, '\n')
   const undecodable = text.search(/[\0\ufffd]/)

@@ -20,3 +20,9 @@ extract:
       quote: { css: OrigCurrency, scope: page, type: currency }
       units: { attr: multiplier, default: 1, type: integer }
       rate: { css: ":scope", type: number, divideBy: units, label: Price of one unit }
+tests:
+  - file: ../pages/feeds/bnr.xml
+    records:
+      referenceRates:
+        - { day: 2027-03-01, pair: EUR/RON, base: EUR, quote: RON, units: 1, rate: 5.05 }
+        - { day: 2027-03-01, pair: JPY/RON, base: JPY, quote: RON, units: 100, rate: 0.029 }

@@ -20,3 +20,9 @@ extract:
       quote: { value: RUB, type: currency }
       units: { css: Nominal, type: integer }
       rate: { css: Value, type: number, divideBy: units, label: Price of one unit }
+tests:
+  - file: ../pages/feeds/cbr.xml
+    records:
+      referenceRates:
+        - { day: 2027-03-01, pair: USD/RUB, base: USD, quote: RUB, units: 1, rate: 80.5 }
+        - { day: 2027-03-01, pair: JPY/RUB, base: JPY, quote: RUB, units: 100, rate: 0.5225 }

@@ -20,3 +20,9 @@ extract:
       quote: { value: CZK, type: currency }
       units: { type: integer }
       rate: { type: number, divideBy: units, label: Price of one unit }
+tests:
+  - file: ../pages/feeds/cnb.txt
+    records:
+      referenceRates:
+        - { day: 2027-03-01, pair: EUR/CZK, base: EUR, quote: CZK, units: 1, rate: 24.5 }
+        - { day: 2027-03-01, pair: JPY/CZK, base: JPY, quote: CZK, units: 100, rate: 0.1375 }

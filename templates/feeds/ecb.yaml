@@ -19,3 +19,9 @@ extract:
       base: { value: EUR, type: currency }
       quote: { attr: currency, type: currency }
       rate: { attr: rate, type: number, label: Price of one unit }
+tests:
+  - file: ../pages/feeds/ecb.xml
+    records:
+      referenceRates:
+        - { day: 2027-03-01, pair: EUR/USD, base: EUR, quote: USD, rate: 1.125 }
+        - { day: 2027-03-01, pair: EUR/JPY, base: EUR, quote: JPY, rate: 170.5 }

@@ -20,3 +20,9 @@ extract:
       quote: { value: GEL, type: currency }
       units: { json: $.quantity, type: integer }
       rate: { json: $.rate, type: number, divideBy: units, label: Price of one unit }
+tests:
+  - file: ../pages/feeds/nbg.json
+    records:
+      referenceRates:
+        - { day: 2027-03-01, pair: USD/GEL, base: USD, quote: GEL, units: 1, rate: 2.75 }
+        - { day: 2027-03-01, pair: JPY/GEL, base: JPY, quote: GEL, units: 100, rate: 0.018 }

@@ -32,3 +32,8 @@ extract:
       quote: { value: GTQ, type: currency, facet: true }
       sell: { css: venta, type: number }
       rate: { css: compra, type: number, averageWith: sell }
+tests:
+  - file: ../pages/rates/banguat.xml
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: GTQ, sell: 7.8, rate: 7.7 }

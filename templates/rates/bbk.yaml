@@ -19,3 +19,9 @@ extract:
       quote: { value: DEM, type: currency, facet: true }
       units: { column: BBK_TITLE, regex: '/ ([\d ]+) [A-Z]{3} =', type: integer }
       rate: { column: OBS_VALUE, map: { .: null }, required: true, type: number, divideBy: units }
+tests:
+  - file: ../pages/rates/bbk.csv
+    records:
+      rates:
+        - { day: 1998-12-01, base: USD, quote: DEM, units: 1, rate: 1.65 }
+        - { day: 1998-12-01, base: ITL, quote: DEM, units: 1000, rate: 0.00101 }

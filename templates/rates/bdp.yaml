@@ -47,3 +47,9 @@ extract:
           2777: XEU
       quote: { value: PTE, type: currency, facet: true }
       rate: { json: value, type: number }
+tests:
+  - file: ../pages/rates/bdp.json
+    records:
+      rates:
+        - { day: 1998-12-02, base: USD, quote: PTE, rate: 170.5 }
+        - { day: 1998-12-02, base: GBP, quote: PTE, rate: 285.25 }

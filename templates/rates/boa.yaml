@@ -21,3 +21,9 @@ extract:
       quote: { value: DZD, type: currency, facet: true }
       units: { from: base, regex: JPY, map: { JPY: 100 }, default: 1, type: integer }
       rate: { column: 1, type: number, divideBy: units }
+tests:
+  - file: ../pages/rates/boa.xlsx
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: DZD, units: 1, rate: 130.5 }
+        - { day: 2027-03-01, base: JPY, quote: DZD, units: 100, rate: 0.8525 }

@@ -19,3 +19,9 @@ extract:
       base: { json: "~", regex: "^FX(...)CAD$", type: currency, facet: true }
       quote: { value: CAD, type: currency, facet: true }
       rate: { json: v, type: number }
+tests:
+  - file: ../pages/rates/boc.json
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: CAD, rate: 1.375 }
+        - { day: 2027-03-01, base: EUR, quote: CAD, rate: 1.55 }

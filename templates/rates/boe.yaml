@@ -53,3 +53,10 @@ extract:
           XUDLBK97: INR
           XUDLZOS4: RON
       rate: { cell: value, type: number }
+tests:
+  - file: ../pages/rates/boe.csv
+    records:
+      rates:
+        - { day: 2027-03-01, base: GBP, quote: USD, rate: 1.325 }
+        - { day: 2027-03-01, base: GBP, quote: EUR, rate: 1.175 }
+        - { day: 2027-03-02, base: GBP, quote: USD, rate: 1.33 }

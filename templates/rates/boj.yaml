@@ -20,3 +20,9 @@ extract:
       base: { json: ^^.SERIES_CODE, map: { FXERD04: USD, FXERD34: EUR }, type: currency, facet: true }
       quote: { json: ^^.SERIES_CODE, map: { FXERD04: JPY, FXERD34: USD }, type: currency, facet: true }
       rate: { json: $, type: number }
+tests:
+  - file: ../pages/rates/boj.json
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: JPY, rate: 151.5 }
+        - { day: 2027-03-01, base: EUR, quote: USD, rate: 1.125 }

@@ -40,3 +40,8 @@ extract:
       quote: { value: JMD, type: currency, facet: true }
       sell: { json: "[5]", type: number }
       rate: { json: "[2]", type: number, averageWith: sell }
+tests:
+  - file: ../pages/rates/boja.json
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: JMD, sell: 160, rate: 158 }

@@ -22,3 +22,8 @@ extract:
       quote: { value: TZS, type: currency, facet: true }
       # The site puts commas among the decimals too: 2,602.0,545.
       rate: { column: Mean, replace: { regex: "," }, type: number }
+tests:
+  - file: ../pages/rates/bota.html
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: TZS, rate: 2600.125 }

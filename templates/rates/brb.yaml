@@ -43,3 +43,10 @@ extract:
           Riyal Saoudien: SAR
       quote: { value: BIF, type: currency, facet: true }
       rate: { column: Cours moyen jour, type: number }
+tests:
+  - file: ../pages/rates/brb.pdf
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: BIF, rate: 2975.5 }
+        - { day: 2027-03-01, base: EUR, quote: BIF, rate: 3350.25 }
+        - { day: 2027-03-01, base: XDR, quote: BIF, rate: 4040.75 }

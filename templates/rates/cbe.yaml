@@ -47,3 +47,9 @@ extract:
       units: { column: Currency, regex: '\d+$', default: 1, type: integer }
       sell: { column: Sell, type: number, divideBy: units }
       rate: { column: Buy, type: number, divideBy: units, averageWith: sell }
+tests:
+  - file: ../pages/rates/cbe.xlsx
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: EGP, units: 1, sell: 48.7, rate: 48.6 }
+        - { day: 2027-03-01, base: JPY, quote: EGP, units: 100, sell: 0.32, rate: 0.315 }

@@ -46,3 +46,10 @@ extract:
         }
       units: { json: "[1]", regex: '\((\d+)\)', default: 1, type: integer }
       rate: { json: "[2]", type: number, divideBy: units }
+tests:
+  - file: ../pages/rates/cbk.json
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: KES, units: 1, rate: 129.5 }
+        - { day: 2027-03-01, base: JPY, quote: KES, units: 100, rate: 0.855 }
+        - { day: 2027-03-01, base: KES, quote: UGX, units: 1, rate: 28.25 }

@@ -41,3 +41,9 @@ extract:
       base: { heading: "th:nth-child(2)", regex: '^1 (\w+)', type: currency, facet: true }
       quote: { value: LKR, type: currency, facet: true }
       rate: { column: 1, type: number }
+tests:
+  - file: ../pages/rates/cbsl.html
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: LKR, rate: 300.5 }
+        - { day: 2027-03-01, base: EUR, quote: LKR, rate: 338.25 }

@@ -19,3 +19,9 @@ extract:
       base: { value: EUR, type: currency, facet: true }
       quote: { column: CURRENCY, type: currency, facet: true }
       rate: { column: OBS_VALUE, type: number }
+tests:
+  - file: ../pages/rates/ecb.csv
+    records:
+      rates:
+        - { day: 2027-03-01, base: EUR, quote: USD, rate: 1.125 }
+        - { day: 2027-03-01, base: EUR, quote: JPY, rate: 170.5 }

@@ -37,3 +37,10 @@ extract:
           Trinidadian dollar: TTD
           U.A.E. dirham: AED
       rate: { cell: value, map: { NA: null }, required: true, type: number }
+tests:
+  - file: ../pages/rates/imf.tsv
+    records:
+      rates:
+        - { day: 2027-03-01, base: EUR, quote: USD, rate: 1.125 }
+        - { day: 2027-03-01, base: USD, quote: KRW, rate: 1400.5 }
+        - { day: 2027-03-02, base: USD, quote: KRW, rate: 1402 }

@@ -60,3 +60,47 @@ extract:
       quote: { value: SGD, type: currency, facet: true }
       units: { cell: header, regex: 'Per (\d+)', default: 1, type: integer }
       rate: { cell: value, type: number, divideBy: units }
+tests:
+  - file: ../pages/rates/mas.csv
+    records:
+      rates:
+        - {
+            year: "2027",
+            month: Mar,
+            dayOfMonth: "01",
+            day: 2027-03-01,
+            base: GBP,
+            quote: SGD,
+            units: 1,
+            rate: 1.725,
+          }
+        - {
+            year: "2027",
+            month: Mar,
+            dayOfMonth: "01",
+            day: 2027-03-01,
+            base: KRW,
+            quote: SGD,
+            units: 100,
+            rate: 0.00095,
+          }
+        - {
+            year: "2027",
+            month: Mar,
+            dayOfMonth: "02",
+            day: 2027-03-02,
+            base: GBP,
+            quote: SGD,
+            units: 1,
+            rate: 1.73,
+          }
+        - {
+            year: "2027",
+            month: Mar,
+            dayOfMonth: "02",
+            day: 2027-03-02,
+            base: KRW,
+            quote: SGD,
+            units: 100,
+            rate: 0.00096,
+          }

@@ -36,3 +36,9 @@ extract:
       quote: { value: HUF, type: currency, facet: true }
       units: { attr: unit, type: integer }
       rate: { css: ":scope", type: number, divideBy: units }
+tests:
+  - file: ../pages/rates/mnb.xml
+    records:
+      rates:
+        - { day: 2027-03-01, base: EUR, quote: HUF, units: 1, rate: 395.5 }
+        - { day: 2027-03-01, base: JPY, quote: HUF, units: 100, rate: 2.3225 }

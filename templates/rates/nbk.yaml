@@ -20,3 +20,9 @@ extract:
       quote: { value: KZT, type: currency, facet: true }
       units: { css: quant, type: integer }
       rate: { css: description, type: number, divideBy: units }
+tests:
+  - file: ../pages/rates/nbk.xml
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: KZT, units: 1, rate: 505.5 }
+        - { day: 2027-03-01, base: AMD, quote: KZT, units: 10, rate: 1.325 }

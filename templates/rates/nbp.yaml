@@ -21,3 +21,9 @@ extract:
       base: { json: code, type: currency, facet: true }
       quote: { value: PLN, type: currency, facet: true }
       rate: { json: mid, type: number }
+tests:
+  - file: ../pages/rates/nbp.json
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: PLN, rate: 3.75 }
+        - { day: 2027-03-01, base: EUR, quote: PLN, rate: 4.225 }

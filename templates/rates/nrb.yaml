@@ -23,3 +23,8 @@ extract:
       units: { json: currency.unit, type: integer }
       sell: { json: sell, type: number, divideBy: units }
       rate: { json: buy, type: number, divideBy: units, averageWith: sell }
+tests:
+  - file: ../pages/rates/nrb.json
+    records:
+      rates:
+        - { day: 2027-03-01, base: INR, quote: NPR, units: 100, sell: 1.605, rate: 1.6025 }

@@ -24,3 +24,11 @@ extract:
         type: currency
         facet: true
       rate: { cell: value, type: number }
+tests:
+  - file: ../pages/rates/nrbt.xlsx
+    records:
+      rates:
+        - { day: 2027-03-01, base: TOP, quote: AUD, rate: 0.65 }
+        - { day: 2027-03-01, base: TOP, quote: USD, rate: 0.42 }
+        - { day: 2027-03-02, base: TOP, quote: AUD, rate: 0.655 }
+        - { day: 2027-03-02, base: TOP, quote: USD, rate: 0.425 }

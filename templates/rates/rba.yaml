@@ -18,3 +18,11 @@ extract:
       base: { value: AUD, type: currency, facet: true }
       quote: { cell: header, map: { Index: null, SDR: XDR }, required: true, type: currency, facet: true }
       rate: { cell: value, type: number }
+tests:
+  - file: ../pages/rates/rba.csv
+    records:
+      rates:
+        - { day: 2027-03-01, base: AUD, quote: USD, rate: 0.665 }
+        - { day: 2027-03-01, base: AUD, quote: XDR, rate: 0.495 }
+        - { day: 2027-03-02, base: AUD, quote: USD, rate: 0.67 }
+        - { day: 2027-03-02, base: AUD, quote: XDR, rate: 0.5 }

@@ -58,3 +58,9 @@ extract:
           19254: KWD
       quote: { value: ISK, type: currency, facet: true }
       rate: { css: Value, type: number }
+tests:
+  - file: ../pages/rates/sbi.xml
+    records:
+      rates:
+        - { day: 2027-03-01, base: USD, quote: ISK, rate: 125.5 }
+        - { day: 2027-03-01, base: EUR, quote: ISK, rate: 142.25 }

@@ -1,18 +1,16 @@
 import { errorMessage } from '../../errors.ts'
 import { loadTemplate } from '../../service/load-template.ts'
 import type { Preview } from '../../service/shapes.ts'
-import { readPageArgument, withAuthoring } from '../authoring.ts'
+import { describeProblem, readPageArgument, withAuthoring } from '../authoring.ts'
 import { readTemplateFile, withFileName } from '../files.ts'
-import type { ParamOptions } from '../params.ts'
+import { type ParamOptions, takeLastValues } from '../params.ts'
 
 export function run(
   file: string,
   pages: string[],
   { url, param = {} }: { url?: string; param?: ParamOptions },
 ): Promise<void> {
-  const params = Object.fromEntries(
-    Object.entries(param).map(([name, values]) => [name, values.at(-1) as string]),
-  )
+  const params = takeLastValues(param)
   return withAuthoring(async (authoring, models) => {
     const template = await withFileName(file, () => loadTemplate(readTemplateFile(file), models))
     const statuses: Preview['status'][] = []
@@ -30,11 +28,7 @@ export function run(
           list.map((record) => `${JSON.stringify({ ...record, _collection })}\n`),
         )
         process.stdout.write(lines.join(''))
-        for (const { collection, field, message } of problems) {
-          console.error(
-            [page, [collection, field].filter(Boolean).join('.'), message].filter(Boolean).join(': '),
-          )
-        }
+        for (const problem of problems) console.error(`${page}: ${describeProblem(problem)}`)
       } catch (error) {
         console.error(`${page}: ${errorMessage(error)}`)
         process.exitCode = 1

@@ -9,10 +9,12 @@ export async function run(): Promise<void> {
   if (!databaseUrl)
     throw new GleaneryError('setting_invalid', 'Set GLEANERY_DATABASE_URL to the database to migrate into')
   await withStore({ dataFolder }, async (source) => {
-    const unlock = lockDataFolder(dataFolder)
+    const unlocks = [lockDataFolder(dataFolder), lockDataFolder(dataFolder, 'migration')]
     const report = (table: string, rows: number): void => console.error(`${table}: ${rows} rows`)
     await withStore({ dataFolder, databaseUrl }, (target) => copyStore(source, target, report)).finally(
-      unlock,
+      () => {
+        for (const unlock of unlocks) unlock()
+      },
     )
   })
   console.log(`Copied ${dataFolder} into PostgreSQL. The folder is unchanged.`)

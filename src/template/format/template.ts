@@ -3,6 +3,7 @@ import { StrictObject, Text } from './common.ts'
 import { FetchOptions } from './fetch.ts'
 import { Group } from './group.ts'
 import { Next } from './next.ts'
+import { TemplateTest } from './test.ts'
 
 /** What all discovery models share. The model that `type` names checks the other properties. */
 export interface DiscoverOptions {
@@ -33,6 +34,7 @@ export const Template = StrictObject(
     fetch: Type.Optional(FetchOptions),
     discover: Discover,
     extract: Type.Array(Group, { minItems: 1 }),
+    tests: Type.Optional(Type.Array(TemplateTest)),
   },
   "How to find one site's pages and read records from them",
 )

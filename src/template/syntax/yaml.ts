@@ -24,7 +24,7 @@ const SELECTOR_PATH =
   /(?:\.(?:css|each|until|since|within|after|heading|form|waitFor|omit|link|next|empty|regex|afterLabel|select)|\.fields\.[^.]+)$/
 
 /** Paths where the format asks for no kind, so YAML's own stands. */
-const FREE_FORM_PATH = /\.fields\.[^.]+\.model\.|^discover\.json[.[]/
+const FREE_FORM_PATH = /\.fields\.[^.]+\.model\.|^discover\.json[.[]|^tests(?:\[\d+\])?\.records[.[]/
 
 function toSyntaxError(
   text: string,

@@ -4,7 +4,7 @@ import { convertDiscover } from './discover.ts'
 import { childrenNamed, childrenOtherThan, parseElements } from './elements.ts'
 import { convertGroups } from './groups.ts'
 
-const TEMPLATE_ELEMENTS = ['key', 'name', 'locale', 'timezone', 'schedule', 'repair', 'fetch']
+const TEMPLATE_ELEMENTS = ['key', 'name', 'locale', 'timezone', 'schedule', 'repair', 'fetch', 'tests']
 
 export function parseXmlTemplate(text: string): ParseResult {
   const root = parseElements(text)
