@@ -34,6 +34,9 @@ export const LIKE_TYPICAL = {
   maxDropAtEnds: 0.4,
   maxDropIfShort: 0.25,
   shortShare: 1 / 3,
+  /** A less similar one is a record if this share of its nodes match, and it is no row of short links. */
+  contained: 0.9,
+  minCharsPerLink: 15,
 }
 
 /** A region's score is the length of its text, times these factors. */
@@ -93,7 +96,12 @@ export const INNER_LIST = {
 }
 
 /** When records elsewhere on a page are a further section of a list. */
-export const SECTION = { maxTitleChars: 100, minSimilarity: 0.85 }
+export const SECTION = {
+  maxTitleChars: 100,
+  minSimilarity: 0.85,
+  /** With no title to go by, smaller records are alike only by chance. */
+  minUntitledNodes: 8,
+}
 
 /** How much a node counts as data. */
 export const NOISE = {
@@ -261,6 +269,7 @@ export const CONDITION_COST = {
   fileType: 2,
   hasTag: 2.6,
   hasPath: 2.8,
+  hasSeveralCells: 3.4,
   perPathStep: 0.2,
   hasNamed: 1.8,
   /** The share of an inner element's own cost that `:has()` adds. */
@@ -494,6 +503,8 @@ export const TABLE_SCORE = {
   plainlyData: 0.12,
   halfAtRows: 1.5,
   minMainShare: 0.1,
+  /** A table is not `headed` if its columns with no header have this many times the text of the others. */
+  maxUnnamedRatio: 4,
 }
 
 /** The highest score of each kind of structured data, and how many values give half of it. */

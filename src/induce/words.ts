@@ -100,6 +100,9 @@ export const NO_DATA_ATTRIBUTE =
 export const NEXT_TEXT =
   /^(?:go to |view |show )?(?:(?:the )?next(?: \d+)?(?: (?:page|results?|matches|hits|items|records|documents))?|older(?: posts| entries)?|more results|weiter|nächste(?: seite)?|(?:page )?suivante?|(?:página )?siguiente|próxim[ao](?: página)?|(?:pagina )?successiva|volgende(?: pagina)?|następna|далее|следующая|(?:trang )?(?:sau|tiếp(?: theo)?|kế tiếp)|[下后後]一?[页頁]|次へ|次のページへ?|다음)$/i
 
+/** The text of a link that leads out of a list. */
+export const NAVIGATION_TEXT = /^\W*(?:(?:back|return) to|(?:see|view|show) (?:all|more))\b/i
+
 /** In its class or id. */
 export const NEXT_CLASS = /(?:^|[-_])next(?:$|[-_]|page|link|btn|button)|[a-z]Next/i
 

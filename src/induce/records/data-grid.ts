@@ -2,6 +2,7 @@ import type { Element } from 'domhandler'
 import { searchElements } from '../../document/nodes.ts'
 import { visibleText } from '../../document/text.ts'
 import { buildGrid, type Grid } from '../../extract/table/grid.ts'
+import { isFilled } from '../../extract/table/header.ts'
 import type { GridRow } from '../../extract/table/layout.ts'
 import { fractionWhere, median, memoizeWeakly, sampleEvenly } from '../arrays.ts'
 import { endsWithColon } from '../labels/syntax.ts'
@@ -15,6 +16,7 @@ export interface DataGrid extends Grid {
 }
 
 const SAMPLE_SIZE = 30
+const MIN_TITLED_COLUMNS = 3
 const EMPHASIS = /^(?:b|strong|th|h\d)$/
 
 const readCell = memoizeWeakly((cell: Element) => visibleText(cell))
@@ -90,6 +92,15 @@ function readSideways(table: Element, { rows, columns }: Grid): DataGrid | undef
   const headers = [...new Set(labels.filter(Boolean))].slice(0, 3)
   const grid = buildGrid(table, headers, true)
   return grid?.rows.length ? { ...grid, headers, sideways: true } : undefined
+}
+
+/** Rows with only their first cell filled, if the table begins with one, has more, and has other rows below each. */
+export function findTitleRows({ rows, columns }: Grid): GridRow[] {
+  const isTitle = (row: GridRow | undefined): boolean =>
+    !row || (isFilled(row.cells[0]) && !row.cells.slice(1).some(isFilled))
+  if (columns.length < MIN_TITLED_COLUMNS || !isTitle(rows[0])) return []
+  const titles = rows.filter(isTitle)
+  return titles.length > 1 && rows.every((row, at) => !isTitle(row) || !isTitle(rows[at + 1])) ? titles : []
 }
 
 /** The ways in which a table can be read as data, the likelier first; none for a table that only lays things out. */

@@ -2,11 +2,11 @@
 // nodes, each made of one or more siblings.
 
 import { sumBy, uniq, uniqBy } from 'es-toolkit'
-import { fractionWhere, groupBy } from '../arrays.ts'
+import { fractionWhere, groupBy, median } from '../arrays.ts'
 import type { ShapeTable } from '../dom/shape.ts'
 import type { SimplifiedTree, TreeNode } from '../dom/simplified-tree.ts'
 import type { NoiseModel } from '../suggest/content/site-style-tree.ts'
-import { MOST, REGION } from '../weights.ts'
+import { MENU, MOST, REGION } from '../weights.ts'
 import { segmentChains } from './regions/chains.ts'
 import { findInnerList, type InnerList } from './regions/inner-lists.ts'
 import { scoreRecords, scoreUpperBound } from './regions/score.ts'
@@ -98,23 +98,27 @@ function isSubset(subset: Region, whole: Region): boolean {
   if (whole.records.length <= subset.records.length || whole.score < subset.score * REGION.minWholeScore)
     return false
   const kinds = new Set(subset.records.map(({ head }) => head.path))
-  const heads = new Set(
-    whole.records.flatMap(({ head, nodes }) =>
-      kinds.has(head.path) && head.shape.signature !== '' && nodes.length === 1 ? head : [],
-    ),
-  )
-  return (
-    heads.size === whole.records.length &&
-    subset.records.every(({ head, nodes }) => nodes.length === 1 && heads.has(head))
-  )
+  const known = new Set(subset.records.map(({ head }) => head))
+  const length = median(subset.records.map(({ nodes }) => nodes.length))
+  const others = whole.records.filter(({ head }) => !known.has(head))
+  // With no class to go by, a further record must show by its link and its texts that it is one.
+  const isRecord = ({ head, nodes, links, runs, chars, linkChars }: DataRecord): boolean =>
+    kinds.has(head.path) &&
+    nodes.length === length &&
+    (head.shape.signature !== '' || (links > 0 && runs > 1 && linkChars < chars * MENU.linkShare))
+  return others.length === whole.records.length - known.size && others.every(isRecord)
+}
+
+/** A region that is a subset of another gives its place to that. */
+function widen(region: Region, all: Region[]): Region {
+  const whole = all.find((other) => isSubset(region, other))
+  return whole ? { ...widen(whole, all), score: Math.max(region.score, whole.score) } : region
 }
 
 /** Keeps the best of the regions that claim the same part of the page. */
 function dropOverlapping(ranked: Region[]): Region[] {
   const kept: { region: Region; ownerOf: (node: TreeNode) => unknown }[] = []
-  for (const region of ranked.filter(
-    (outer) => !ranked.some((inner) => onlyGroups(outer, inner) || isSubset(outer, inner)),
-  )) {
+  for (const region of ranked.filter((outer) => !ranked.some((inner) => onlyGroups(outer, inner)))) {
     const findOwner = recordFinder(region.records)
     const overlaps = (other: (typeof kept)[number]): boolean =>
       fractionWhere(region.records, ({ nodes }) => nodes.some(other.ownerOf)) > 0.5 ||
@@ -144,6 +148,30 @@ function resolveNesting(region: Region, shapes: ShapeTable): Region {
   const lists = [...groupBy(records, ({ head }) => head.parent).values()]
   const own = lists.filter(([first]) => first && !isAccompanying(first.head)).flat()
   return resolveNesting({ ...region, records: own.length > 1 ? own : records, segments }, shapes)
+}
+
+/** Whether two regions are one run of siblings, whose first records are shown more fully than the rest. */
+function areOneRun(first: Region, second: Region): boolean {
+  const [end, start] = [first.records.at(-1) as DataRecord, second.records[0] as DataRecord]
+  const isList = ({ records }: Region): boolean =>
+    records.length > 2 &&
+    records.every(({ nodes, links, runs }) => nodes.length === 1 && links > 0 && runs > 1)
+  return (
+    end.head.parent?.children[end.head.index + 1] === start.head &&
+    end.head.path === start.head.path &&
+    isList(first) &&
+    isList(second)
+  )
+}
+
+function joinRun(region: Region, all: Region[]): Region {
+  const rest = all.find((other) => areOneRun(region, other))
+  if (!rest || region.inner) return region
+  return {
+    ...region,
+    records: [...region.records, ...rest.records],
+    score: Math.min(1, region.score + rest.score),
+  }
 }
 
 /** Parents rank above any list inside them, as they give its records too. */
@@ -201,7 +229,7 @@ export function findRegions(tree: SimplifiedTree, noise: NoiseModel): Region[] {
     .map((region) => resolveNesting(addSections(region), tree.shapes))
   return dropOverlapping(
     ranked
-      .map((region) => rankParents(region, ranked))
+      .map((region) => rankParents(joinRun(widen(region, ranked), ranked), ranked))
       .sort((a, b) => b.score - a.score || Number(!a.inner) - Number(!b.inner)),
   )
 }

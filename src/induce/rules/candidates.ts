@@ -1,4 +1,5 @@
 import { memoize, sumBy } from 'es-toolkit'
+import { findColumns } from '../../extract/table/columns.ts'
 import type { Rule } from '../../template/format/field.ts'
 import { splitWords } from '../labels/names.ts'
 import { holdsNamedValue } from '../values/named-elements.ts'
@@ -45,6 +46,18 @@ function compilePlaceTest(source: Rule): (each: TrainingCase) => boolean {
     !expected?.within || holdsNamedValue(cacheSource(source, 'string').partsIn(scope)[0], expected, scope)
 }
 
+/** The tables of one list may head a column differently, or not at all, and then only its position finds it. */
+function isRenamedColumn({ column }: Rule, seed: Seed, { cases }: FieldTask): boolean {
+  const width = seed.scope.row?.columns.length
+  return (
+    typeof column === 'string' &&
+    cases.some(
+      ({ scope: { row } }) =>
+        row && row.columns.length === width && findColumns(row.columns, column).length === 0,
+    )
+  )
+}
+
 function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[] {
   const { task, seed, hints } = search
   const candidates: RuleCandidate[] = []
@@ -56,7 +69,7 @@ function searchFromSeed(search: RuleSearch, tried: Set<string>): RuleCandidate[]
     if (source.cost > search.maxCost || sources.has(key)) continue
     sources.add(key)
     const leadsToValue = compilePlaceTest(source.rule)
-    if (!leadsToValue(seed)) continue
+    if (!leadsToValue(seed) || isRenamedColumn(source.rule, seed, task)) continue
     let isFitting = false
     for (const { read, ...option } of fitRules(source, search).sort(byCost)) {
       const name = JSON.stringify(option.rule)

@@ -1,6 +1,6 @@
-import { type Element, isTag } from 'domhandler'
+import { type Element, isTag, type ParentNode } from 'domhandler'
 import { isInvisible } from '../../document/display.ts'
-import { siblingElement } from '../../document/nodes.ts'
+import { closest, siblingElement } from '../../document/nodes.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { contains, elementsAbove } from '../dom/ancestors.ts'
 import { isAside } from '../dom/boilerplate.ts'
@@ -10,7 +10,7 @@ import { asOption, listSelectors } from '../selectors/enumerate.ts'
 import { escapeCssName } from '../selectors/escape.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { findOccurrences, findRecordOccurrences, type Occurrence } from '../values/occurrences.ts'
-import { SOURCE_COST } from '../weights.ts'
+import { SELECTOR_COST, SOURCE_COST } from '../weights.ts'
 import { captionSources } from './captions.ts'
 import { jsonSources } from './json.ts'
 import { labelSources } from './labels.ts'
@@ -131,6 +131,17 @@ function columnSources({ row }: Scope, occurrence: Occurrence, hints: FieldHints
   ].map((option) => combine(option, read))
 }
 
+/** A section's title in a table has no name, but a place: alone in its row, or first in the header. */
+function titleCellSources(holder: ParentNode, { anchor }: Scope): RuleSource[] {
+  const isTable = ({ name }: Element): boolean => name === 'table'
+  const cell = closest(holder, ({ name }) => name === 'td' || name === 'th')
+  if (!cell || !anchor || siblingElement(cell, 'prev')) return []
+  const isAlone = !siblingElement(cell, 'next')
+  const isOwn = cell.name === 'th' || (isAlone && closest(cell, isTable) === closest(anchor, isTable))
+  const heading = `${cell.name}:${isAlone ? 'only' : 'first'}-child`
+  return isOwn ? [{ rule: { heading }, cost: SOURCE_COST.heading + SELECTOR_COST.cell, origin: holder }] : []
+}
+
 /** For a value that stands above its record: a section's heading, or something of the whole page. */
 function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints): RuleSource[] {
   const page: Scope = { open: scope.open }
@@ -141,11 +152,12 @@ function sharedSources(scope: Scope, expected: ExpectedValue, hints: FieldHints)
   const headings = findOccurrences(page, expected)
     .filter(({ attr, holder, excess }) => !attr && isTag(holder) && excess < 40)
     .slice(0, 4)
-    .flatMap(({ holder }) =>
-      listSelectors(holder as Element, page.open.document, hints)
+    .flatMap(({ holder }) => [
+      ...listSelectors(holder as Element, page.open.document, hints)
         .filter(({ byPosition }) => !byPosition)
         .map((css) => ({ ...asOption('heading', css, SOURCE_COST.heading), origin: holder })),
-    )
+      ...titleCellSources(holder, scope),
+    ])
   return [...ofPage, ...headings]
 }
 

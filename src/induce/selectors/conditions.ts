@@ -114,6 +114,10 @@ export function contentConditions(element: Element): SelectorCondition[] {
   const add = (inner: string, cost: number, matches: SelectorCondition['matches']): void => {
     if (!conditions.has(inner)) conditions.set(inner, { css: `:has(${inner})`, cost, matches })
   }
+  const hasCells = ({ children }: Element): boolean =>
+    children.filter((child) => isTag(child) && child.name === 'td').length > 1
+  // The title of a section has a row to itself.
+  if (hasCells(element)) add('> td + td', CONDITION_COST.hasSeveralCells, hasCells)
   const queue = [{ parent: element, path: [] as string[] }]
   for (const { parent, path } of queue) {
     for (const child of parent.children.slice(0, 30).filter(isTag)) {

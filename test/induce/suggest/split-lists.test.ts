@@ -1,4 +1,5 @@
 import t from 'tap'
+import { learnFrom } from '../examples/support.ts'
 import { best, MENU, nameOf, times } from './support.ts'
 
 const REGIONS = ['Europe', 'Asia', 'Americas']
@@ -52,8 +53,24 @@ const SECTIONS: Record<string, Section> = {
     `<table><tr><th>${title}<th>Beds<th>Price${list(row)}</table>`,
   'title rows in one table': (title, list, at) =>
     `${at ? '' : `<table>${HEAD}`}<tr><td colspan=3>${title}${list(row)}`,
+  'titles in the first cell of a row': (title, list, at) =>
+    `${at ? '' : `<table>${HEAD}`}<tr><td><b>${title}</b><td><td>${list(row)}`,
+  'titles in rows of one cell': (title, list, at) =>
+    `${at ? '' : `<table>${HEAD}`}<tr><td>${title}${list(row)}`,
   'bodies of one table': (title, list, at) =>
     `${at ? '' : `<table><thead>${HEAD}`}<tbody><tr><th colspan=3>${title}${list(row)}</tbody>`,
+}
+
+/** A page with sections of these sizes, and the name, the price and the title of each of its rows. */
+function writePage(section: Section, sizes: number[]) {
+  const titles = sizes.flatMap((size, at) => new Array(size).fill(REGIONS[at]))
+  const listAt = (at: number) => (write: Write) =>
+    times(sizes[at], (n) => write(titles.indexOf(REGIONS[at]) + n))
+  const html = times(sizes.length, (at) => section(REGIONS[at], listAt(at), at))
+  return {
+    html: `${MENU}<main><h1>Our inns</h1>${html}</main>`,
+    rows: titles.map((title, n) => [nameOf(n), 40 + n, title]),
+  }
 }
 
 for (const [name, section] of Object.entries(SECTIONS)) {
@@ -62,17 +79,24 @@ for (const [name, section] of Object.entries(SECTIONS)) {
       [4, 4, 4],
       [1, 8, 2],
     ]) {
-      const titles = sizes.flatMap((size, at) => new Array(size).fill(REGIONS[at]))
-      const html = times(sizes.length, (at) =>
-        section(REGIONS[at], (write) => times(sizes[at], (n) => write(titles.indexOf(REGIONS[at]) + n)), at),
+      const { html, rows } = writePage(section, sizes)
+      const found = best(html).records.map((record, n) =>
+        rows[n]?.filter((value) => Object.values(record).includes(value)),
       )
-      const { records } = best(`${MENU}<main><h1>Our inns</h1>${html}</main>`)
-      const wanted = titles.map((title, n) => [nameOf(n), 40 + n, title])
-      const found = records.map((record, n) =>
-        wanted[n]?.filter((value) => Object.values(record).includes(value)),
-      )
-      t.same(found, wanted)
+      t.same(found, rows)
     }
+  })
+
+  t.test(`${name} are learned whole from two rows`, async (t) => {
+    const { html, rows } = writePage(section, [4, 4, 4])
+    const example = (n: number) => ({ name: rows[n][0], price: rows[n][1] })
+    const ofOneSection = learnFrom([[html, example(0), example(1)]])
+    t.same(
+      ofOneSection.read(html).map(Object.values),
+      rows.map((row) => row.slice(0, 2)),
+    )
+    const titled = learnFrom([[html, ...[0, 5].map((n) => ({ ...example(n), region: rows[n][2] }))]])
+    t.same(titled.read(html).map(Object.values), rows)
   })
 }
 

@@ -9,7 +9,7 @@ import { writeLayout } from '../regions/layout.ts'
 import type { Segment } from '../regions/segments.ts'
 import type { DataRecord } from '../regions/select-records.ts'
 import { type ExampleRegion, findExampleRegions, findValues } from './example-regions.ts'
-import { sidewaysTableLayout, tableLayout } from './table-layouts.ts'
+import { findTitleElements, joinedTablesLayout, sidewaysTableLayout, tableLayout } from './table-layouts.ts'
 import type { ExampleRecord } from './types.ts'
 
 const SAMPLE_SIZE = 20
@@ -47,11 +47,15 @@ const headElements = (segments: Segment[]): Element[] => segments.map(({ head })
 export function proposeTreeLayouts(examples: ExampleRecord[], scopes: Scope[], words: string[]): Layout[] {
   const roots = scopes.map(getScopeNode)
   const layouts = findExampleRegions(examples, roots).flatMap((region) => {
-    const records = dropHeaders(region, words)
     const [first] = headElements(region.examples) as [Element]
+    const titles = findTitleElements(first)
+    const isData = ({ head }: Segment): boolean => titles.has(first) || !titles.has(head.element)
+    const records = dropHeaders(region, words).filter(isData)
+    const areRows = records.every(({ nodes }) => nodes.length === 1)
+    const joined = areRows && joinedTablesLayout(region.examples[0] as Segment, records, roots)
     return [
-      ...(records.every(({ nodes }) => nodes.length === 1) ? tableLayout(first, headElements(records)) : []),
-      writeLayout({ ...region, records }, roots, new Set(headElements(region.doubtful))),
+      ...(joined ? [joined] : areRows ? tableLayout(first, headElements(records)) : []),
+      writeLayout({ ...region, records }, roots, new Set(headElements(region.doubtful.filter(isData)))),
     ]
   })
   return [...sidewaysTableLayout(examples.slice(0, 2).map(findValues)), ...layouts]

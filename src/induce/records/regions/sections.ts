@@ -37,16 +37,28 @@ export function isAccompanying(node: TreeNode): boolean {
 
 const hasHeaderCell = ({ domNodes }: TreeNode): boolean => existsOne(({ name }) => name === 'th', domNodes)
 
-/** A list's segments with those of its other sections, if it has any: like records, under a like title. */
+/** The lowest node that holds all the records. */
+function findContainer(records: Segment[]): TreeNode {
+  const [first = [], last = []] = [records[0], records.at(-1)].map((record) =>
+    lineage(record?.head.parent as TreeNode),
+  )
+  return first.findLast((node) => last.includes(node)) ?? (first[0] as TreeNode)
+}
+
+/**
+ * A list's segments with the like ones under other parents, if there are any: those under a like title, and those
+ * that stand among the list's own in a wrapper of theirs, as an indented search result does.
+ */
 export function joinSections(
   records: Segment[],
   { byElement, shapes }: SimplifiedTree,
 ): Segment[] | undefined {
-  const { head, nodes } = records[0] as Segment
-  const titleTag = findTitle(nodes[0] as TreeNode)?.shape.tag
+  const { head, nodes, shape } = records[0] as Segment
   // Whether tables belong together shows in their headers, which the table finder compares.
   const isHeadedRow = head.shape.tag === 'tr' && hasHeaderCell(head.parent?.parent as TreeNode)
-  if (!titleTag || /^t[dh]$/.test(titleTag) || isHeadedRow || isAccompanying(head)) return undefined
+  if (isHeadedRow || /^t[dh]$/.test(head.shape.tag) || isAccompanying(head)) return undefined
+  const titleTag = findTitle(nodes[0] as TreeNode)?.shape.tag
+  const container = findContainer(records)
   const models = sampleEvenly(records, MAX_MODELS)
   const parents = new Set(records.map((record) => record.head.parent))
   const holders = new Set([...parents].flatMap((parent) => lineage(parent as TreeNode)))
@@ -55,23 +67,27 @@ export function joinSections(
     (node) =>
       node.shape.tag === head.shape.tag &&
       node.shape.signature === head.shape.signature &&
-      node.parent?.shape.tag === head.parent?.shape.tag &&
       !parents.has(node.parent) &&
       !holders.has(node) &&
       !findOwner(node),
   )
-  const measureLikeness = ({ shape, runs }: Segment): number =>
-    runs < 2 ? 0 : Math.max(...models.map((model) => similarity(shape, model.shape)))
-  const isSection = (heads: TreeNode[]): boolean =>
-    findTitle(heads[0] as TreeNode)?.shape.tag === titleTag && !isAccompanying(heads[0] as TreeNode)
+  const isSection = (first: TreeNode): boolean =>
+    titleTag !== undefined &&
+    first.parent?.shape.tag === head.parent?.shape.tag &&
+    findTitle(first)?.shape.tag === titleTag
+  const isAmong = (first: TreeNode): boolean =>
+    shape.size >= SECTION.minUntitledNodes && [first.parent, first.parent?.parent].includes(container)
+  const isAlike = (segment: Segment): boolean =>
+    segment.runs > 1 &&
+    models.some((model) => similarity(segment.shape, model.shape) >= SECTION.minSimilarity)
   const selectAlike = (heads: TreeNode[]): Segment[] => {
-    const ways = segmentAt(heads, shapes).map(({ segments }) =>
-      segments.filter((segment) => measureLikeness(segment) >= SECTION.minSimilarity),
-    )
+    const first = heads[0] as TreeNode
+    if (!(isAmong(first) || isSection(first)) || isAccompanying(first)) return []
+    const ways = segmentAt(heads, shapes).map(({ segments }) => segments.filter(isAlike))
     const most = maxBy(ways, ({ length }) => length) ?? []
     return most.length * 2 >= heads.length ? most : []
   }
-  const added = [...groupBy(others, ({ parent }) => parent).values()].filter(isSection).flatMap(selectAlike)
+  const added = [...groupBy(others, ({ parent }) => parent).values()].flatMap(selectAlike)
   if (added.length === 0) return undefined
   const byHead = new Map([...records, ...added].map((segment) => [segment.head, segment]))
   return [...byElement.values()].flatMap((node) => byHead.get(node) ?? [])

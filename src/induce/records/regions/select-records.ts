@@ -1,7 +1,9 @@
 import { maxBy, sumBy } from 'es-toolkit'
 import { fractionWhere, groupBy, median, sampleEvenly } from '../../arrays.ts'
-import { similarity } from '../../dom/matching.ts'
+import { matchSize, similarity } from '../../dom/matching.ts'
+import { listRuns } from '../../dom/simplified-tree.ts'
 import { LIKE_TYPICAL, MOST } from '../../weights.ts'
+import { NAVIGATION_TEXT } from '../../words.ts'
 import type { Segment } from './segments.ts'
 
 const SAMPLE_SIZE = 27
@@ -35,6 +37,9 @@ function trimOutliers(records: DataRecord[], isOutlier: (record: DataRecord) => 
   )
 }
 
+const isNavigation = ({ runs, links, nodes }: Segment): boolean =>
+  runs === 1 && links > 0 && NAVIGATION_TEXT.test(nodes.flatMap(listRuns)[0]?.text ?? '')
+
 /** The segments that are records of one kind. */
 export function selectRecords(segments: Segment[]): DataRecord[] {
   const filled = segments.filter(({ chars }) => chars > 0)
@@ -62,8 +67,17 @@ export function selectRecords(segments: Segment[]): DataRecord[] {
   const lacksLink = (record: DataRecord): boolean => areLinked && record.links === 0
   const maxDrop = ({ chars }: DataRecord): number =>
     chars < usualChars * LIKE_TYPICAL.shortShare ? LIKE_TYPICAL.maxDropIfShort : LIKE_TYPICAL.maxDropAtEnds
+  // A record that lacks optional values has nothing that the others have not.
+  const isShortened = ({ shape, runs, links, chars }: DataRecord): boolean =>
+    areLinked &&
+    links > 0 &&
+    runs > 1 &&
+    chars / links >= LIKE_TYPICAL.minCharsPerLink &&
+    matchSize(shape, typical.shape) >= shape.size * LIKE_TYPICAL.contained
   const isOutlier = (record: DataRecord): boolean =>
-    record.similarity < Math.max(LIKE_TYPICAL.min, usualSimilarity - maxDrop(record))
+    (typical.runs > 1 && isNavigation(record)) ||
+    (record.similarity < Math.max(LIKE_TYPICAL.min, usualSimilarity - maxDrop(record)) &&
+      !isShortened(record))
   const belongs = (record: DataRecord): boolean =>
     record.similarity >= LIKE_TYPICAL.min
       ? !(lacksLink(record) && record.runs === 1 && typical.runs > 1)

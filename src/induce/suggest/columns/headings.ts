@@ -98,6 +98,8 @@ function findSectionRule(headings: Heading[], heads: TreeNode[], site: SitePages
     const titles = listTitles(kind)
     if (new Set(titles).size < 2) continue
     const rule = writeRule(kind, site)
+    // Sections of other lengths would put other elements at these positions.
+    if (rule.heading?.includes(':nth-')) continue
     const read = compileTexts(rule)
     if (sample.every(([, { element }], at) => read({ open, anchor: element })[0] === titles[at])) return rule
   }

@@ -138,6 +138,7 @@ export function separateValues(
         caption &&
         previous &&
         !endsWithColon(text) &&
+        caption.dataItem.slot.tag !== 'a' &&
         previous.dataItem.kind !== 'attribute' &&
         arePaired(previous, caption)
       ) {

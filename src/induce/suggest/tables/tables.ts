@@ -5,24 +5,26 @@ import { visibleText } from '../../../document/text.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
 import type { Scope } from '../../../extract/records/scope.ts'
 import { findColumns } from '../../../extract/table/columns.ts'
-import { fractionWhere } from '../../arrays.ts'
+import { fractionWhere, sampleEvenly } from '../../arrays.ts'
 import type { TreeNode } from '../../dom/simplified-tree.ts'
-import { findDataGrids } from '../../records/data-grid.ts'
+import { cellText, type DataGrid } from '../../records/data-grid.ts'
 import { identifyingHeaders } from '../../records/header-row.ts'
+import { type DataTable, joinTables, type TableSet } from '../../records/join-tables.ts'
 import type { Layout } from '../../records/regions/layout.ts'
 import { writeKindSelector, writeSetSelector } from '../../selectors/write.ts'
 import { NEARLY_ALL, TABLE_SCORE } from '../../weights.ts'
 import type { DraftColumn } from '../columns/column.ts'
 import { findHeadingColumns } from '../columns/headings.ts'
 import type { ListFinding, SitePages } from '../finding.ts'
-import { type DataTable, joinTables, type TableSet } from './join-tables.ts'
 import { findTableColumns } from './table-columns.ts'
+import { planAroundTitleRows } from './title-rows.ts'
 
 export interface TableFinding extends ListFinding {
   rows: Set<Element>
   part: TreeNode
 }
 
+const SAMPLE_SIZE = 20
 const PAGE_TITLE: DraftColumn = { rule: { css: 'h1', scope: 'page' }, name: 'title' }
 
 /** Tables that hold most of their text themselves, rather than in further tables. */
@@ -76,6 +78,18 @@ function findTitle({ element }: DataTable): string | undefined {
   return title && visibleText(title)
 }
 
+/** Headers over only a small part of a table's text, such as the prices of some adverts, say little for it. */
+function isMostlyNamed({ columns, rows }: DataGrid): boolean {
+  const sample = sampleEvenly(rows, SAMPLE_SIZE)
+  const measure = (isNamed: boolean): number =>
+    sumBy(sample, ({ cells }) =>
+      sumBy([...columns.entries()], ([x, { header }]) =>
+        !!header === isNamed ? cellText(cells[x]).length : 0,
+      ),
+    )
+  return measure(false) <= measure(true) * TABLE_SCORE.maxUnnamedRatio
+}
+
 function toFinding(set: TableSet, all: DataTable[], site: SitePages): TableFinding {
   const { tables } = set
   const [first] = tables as [DataTable]
@@ -91,7 +105,7 @@ function toFinding(set: TableSet, all: DataTable[], site: SitePages): TableFindi
     : sideways
       ? TABLE_SCORE.sideways
       : headers.length > 0
-        ? length > 2
+        ? length > 2 && isMostlyNamed(set.grid)
           ? TABLE_SCORE.headed
           : 1
         : TABLE_SCORE.unheaded
@@ -113,6 +127,8 @@ function toFinding(set: TableSet, all: DataTable[], site: SitePages): TableFindi
       const onePerPage = sideways && rows.length <= site.pages.length
       // Section headings matter where similar tables are joined; a date, over a page's main table.
       const isMinor = tables.length === site.pages.length && share < TABLE_SCORE.minMainShare
+      const titled = planAroundTitleRows(set.grid, site)
+      if (titled) return titled
       const headings = findHeadingColumns(isMinor ? [] : records, site)
       return {
         layout: writeLayout(
@@ -135,12 +151,7 @@ function toFinding(set: TableSet, all: DataTable[], site: SitePages): TableFindi
 
 /** The data tables of the first page. Those that are parts of one list are read as one. */
 export function findTables(site: SitePages): TableFinding[] {
-  const parts = innermostTables(site)
-  const tables = parts.flatMap((part) => {
-    const element = part.element as Element
-    return findDataGrids(element).map((grid): DataTable => ({ part, element, grid }))
-  })
-  return joinTables(tables, parts)
-    .filter(({ tables: [first] }) => first?.part.page === 0)
-    .map((set) => toFinding(set, tables, site))
+  const sets = joinTables(innermostTables(site))
+  const all = sets.flatMap(({ tables }) => tables)
+  return sets.filter(({ tables: [first] }) => first?.part.page === 0).map((set) => toFinding(set, all, site))
 }

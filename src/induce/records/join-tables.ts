@@ -1,14 +1,14 @@
 // One list is often set as several tables, one under each heading, whose headers need not quite agree.
 import type { Element } from 'domhandler'
 import { range, uniqBy } from 'es-toolkit'
-import { normalizeLabel } from '../../../document/text.ts'
-import type { Column } from '../../../extract/table/columns.ts'
-import { buildGrid } from '../../../extract/table/grid.ts'
-import { fractionWhere, groupBy, memoizeWeakly, sampleEvenly } from '../../arrays.ts'
-import type { TreeNode } from '../../dom/simplified-tree.ts'
-import { cellText, type DataGrid } from '../../records/data-grid.ts'
-import { isNumeric } from '../../records/header-row.ts'
-import { isAccompanying } from '../../records/regions/sections.ts'
+import { normalizeLabel } from '../../document/text.ts'
+import type { Column } from '../../extract/table/columns.ts'
+import { buildGrid } from '../../extract/table/grid.ts'
+import { fractionWhere, groupBy, memoizeWeakly, sampleEvenly } from '../arrays.ts'
+import type { TreeNode } from '../dom/simplified-tree.ts'
+import { cellText, type DataGrid, findDataGrids } from './data-grid.ts'
+import { isNumeric } from './header-row.ts'
+import { isAccompanying } from './regions/sections.ts'
 
 export interface DataTable {
   part: TreeNode
@@ -117,8 +117,12 @@ const describeKind = ({ part, grid }: DataTable): string =>
     grid.headers.length > 0 || part.path,
   ])
 
-/** Groups the data tables. Any other of the page's tables, `parts`, may be a continuation too short to tell. */
-export function joinTables(tables: DataTable[], parts: TreeNode[]): TableSet[] {
+/** The data tables among some, grouped by list. One that is too short to be told as data may still continue another. */
+export function joinTables(parts: TreeNode[]): TableSet[] {
+  const tables = parts.flatMap((part) => {
+    const element = part.element as Element
+    return findDataGrids(element).map((grid): DataTable => ({ part, element, grid }))
+  })
   const known = new Set(tables.map(({ part }) => part))
   const short = parts.flatMap((part): DataTable[] => {
     const element = part.element as Element

@@ -1,0 +1,40 @@
+import t from 'tap'
+import { best, nameOf, times, wordOf } from './support.ts'
+
+const link = (n: number) => `<a href="/inn/${n}">${nameOf(n)}</a>`
+const about = (n: number) =>
+  `A quiet place by the ${wordOf(n)}, with rooms over the ${wordOf(n + 2)} and a garden.`
+const result = (n: number) =>
+  `<p><b>${link(n)}</b><br><span>${about(n)}</span><br><cite>inns.example/${n}</cite></p>`
+const listTitles = (html: string) => best(html).records.map(({ title }) => title)
+const names = (count: number) => Array.from({ length: count }, (_, n) => nameOf(n))
+
+t.test('an indented record belongs to its list', async (t) => {
+  const html = times(7, (n) => (n === 2 ? `<blockquote>${result(n)}</blockquote>` : result(n)))
+  t.same(listTitles(`<div>${html}</div>`), names(7))
+})
+
+t.test('a first record that lacks most values is kept', async (t) => {
+  const full = (n: number) =>
+    `<li>${link(n)} <i>${n + 2} rooms</i><div><p>${about(n)}</p><small><b>${wordOf(n)}</b> <u>${n}</u></small></div></li>`
+  t.same(listTitles(`<ul><li>${link(0)} <i>2 rooms</i></li>${times(6, (n) => full(n + 1))}</ul>`), names(7))
+})
+
+t.test('the first few records may be shown more fully than the rest', async (t) => {
+  const full = (n: number) =>
+    `<li><img src="/${n}.jpg"><div><h3>${link(n)}</h3><p>${about(n)}</p><p><s>$${n + 90}</s> <b>$${n + 70}</b></p></div></li>`
+  const brief = (n: number) =>
+    `<li><span><b>${link(n)}</b></span> <i>${wordOf(n)} quarter, near the station</i></li>`
+  t.equal(best(`<ul>${times(11, (n) => (n < 3 ? full(n) : brief(n)))}</ul>`).records.length, 11)
+})
+
+t.test('a link back is no record', async (t) => {
+  const html = times(8, (n) => `<p>${link(n)}, filed in ${2000 + n}</p>`)
+  t.same(listTitles(`<div><p><a href="/">Back to all the opinions</a></p>${html}</div>`), names(8))
+})
+
+t.test("adverts with headers over their prices alone do not outrank the page's list", async (t) => {
+  const adverts = times(6, (n) => `<tr><td>${nameOf(n + 7)}. ${about(n)}<td>$${n + 20}<td>$${n + 2}`)
+  const html = `<div>${times(7, result)}</div><table><tr><th><th>Price<th>Save${adverts}</table>`
+  t.same(listTitles(html), names(7))
+})
