@@ -24,6 +24,8 @@ export interface TableSet {
 }
 
 const SAMPLE_SIZE = 20
+/** A table is compared with this many lists before it, and this many parts of each, which keeps the time linear. */
+const MAX_COMPARED = 8
 const MIN_SHARED_HEADERS = 2
 const UNNAMED: Column = { parts: [], header: '', cells: [] }
 
@@ -136,9 +138,13 @@ export function joinTables(parts: TreeNode[]): TableSet[] {
     some.toSorted((a, b) => (order.get(a.part) as number) - (order.get(b.part) as number))
   const sets: DataTable[][][] = []
   for (const alike of groupBy(inOrder([...tables, ...short]), describeKind).values()) {
-    const set = sets.find((kinds) =>
-      kinds.every(([first]) => areOneList(first as DataTable, alike[0] as DataTable)),
-    )
+    const set = sets
+      .slice(-MAX_COMPARED)
+      .find((kinds) =>
+        sampleEvenly(kinds, MAX_COMPARED).every(([first]) =>
+          areOneList(first as DataTable, alike[0] as DataTable),
+        ),
+      )
     if (set) set.push(alike)
     else sets.push([alike])
   }

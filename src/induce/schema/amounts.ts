@@ -56,7 +56,8 @@ export function joinSplitPrices<Sample extends FieldSample>(
     texts: readAmounts(marked).map(trimToAmount),
     examples: undefined,
   }
-  return joined.texts.some(isBroken) || !fieldTypes[inferFieldType(joined)(locale).type].isNumeric
+  const figures = { ...joined, texts: joined.texts.filter((text) => /\d/.test(text)) }
+  return joined.texts.some(isBroken) || !fieldTypes[inferFieldType(figures)(locale).type].isNumeric
     ? sample
     : joined
 }

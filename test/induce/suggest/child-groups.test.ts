@@ -129,3 +129,22 @@ t.test('an inner list that cannot be found is left out, with a warning', async (
   t.match(report, { notFound: [{ field: 'rooms.type', value: 'Twin' }] })
   t.match(report.warnings.at(-1), /records of rooms/)
 })
+
+t.test(
+  'a linked name is enough to make a parent, and a header to make rows of two values children',
+  async (t) => {
+    const rooms = (n: number) => writeRooms(ROOMS['a list'], n, 2 + (n % 3))
+    t.equal(
+      best(times(4, (n) => `<div class="hotel"><h3><a href="/${n}">${nameOf(n)}</a></h3>${rooms(n)}</div>`))
+        .records.length,
+      4,
+    )
+    const sizes = (n: number) =>
+      `<table><tr><th>Size<th>Stock${times(2 + (n % 3), (at) => `<tr><td>${'SMLX'[at]}<td>${n + at}`)}</table>`
+    const { records, children } = best(
+      times(5, (n) => `<div class="item"><h3>${nameOf(n)}</h3><i>A-${n}</i>${sizes(n)}</div>`),
+    )
+    t.equal(records.length, 5)
+    t.same(Object.values(children)[0][1], { size: 'M', stock: 1 })
+  },
+)

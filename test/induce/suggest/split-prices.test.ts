@@ -87,3 +87,14 @@ t.test('a count beside a price is not its cents, nor a code beside a rate its cu
   )
   t.same(Object.values(best(`<ul>${rates}</ul>`).records[0]), ['USD', 1.05])
 })
+
+t.test('split prices among which one says "Sold out" still give their amounts', async (t) => {
+  const price = (n: number) => (n === 3 ? 'Sold out' : `$${n + 5}<sup>60</sup>`)
+  const { records } = best(
+    times(6, (n) => `<div><h3><a href="/${n}">${nameOf(n)}</a></h3><p class="price">${price(n)}</p></div>`),
+  )
+  t.same(
+    records.map(({ amount }) => amount),
+    [5.6, 6.6, 7.6, null, 9.6, 10.6],
+  )
+})

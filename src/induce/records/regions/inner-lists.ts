@@ -26,7 +26,17 @@ interface Family {
   items: Segment[]
 }
 
-/** The elements that hold several texts, by their tags down from the record and their own first class. */
+interface ItemTraits {
+  /** The texts of some of the items. */
+  texts: string[][]
+  arePriced: boolean
+  /** Each begins with a link. */
+  areLinked: boolean
+  /** Their first texts recur from one outer record to the next, as the types of rooms do. */
+  namesRepeat: boolean
+}
+
+/** The elements inside some records, by their tags down from the record and their own first class. */
 function groupByPlace(records: Segment[]): Map<string, TreeNode[]> {
   const places: [string, TreeNode][] = []
   const visit = (node: TreeNode, above: string): void => {
@@ -47,7 +57,8 @@ function toFamilies(outers: Segment[], items: Segment[]): Family[] {
   return sampleEvenly(outers, SAMPLE_SIZE).map((outer) => ({ outer, items: owned.get(outer) ?? [] }))
 }
 
-const readTexts = ({ nodes }: Segment): string[] => nodes.flatMap(listRuns).map(({ text }) => text)
+const most = <Item>(items: Item[], test: (item: Item) => boolean): boolean =>
+  fractionWhere(items, test) >= MOST
 
 const isInHeaderCell = (run: TreeNode): boolean => lineage(run).some(({ shape }) => shape.tag === 'th')
 
@@ -75,35 +86,58 @@ function findOwnRuns(families: Family[]): TreeNode[][] {
 export const startsWithLabel = ([first = '']: string[]): boolean =>
   endsWithColon(first) || PRICE_LABEL.test(first)
 
-/** Whether the items are things, rather than a record's labelled values or the blocks of its layout. */
-function judgeItems(families: Family[]): Pick<InnerList, 'hasParents'> | undefined {
-  const items = families.flatMap((family) => sampleEvenly(family.items, SAMPLE_SIZE))
-  const texts = items.map(readTexts)
-  const most = (test: (own: string[]) => boolean): boolean => fractionWhere(texts, test) >= MOST
-  if (fractionWhere(texts, startsWithLabel) > 1 - MOST || !haveSameHeaders(families)) return undefined
-  const arePriced = most((own) => own.some(hasCurrency))
-  const namesRepeat = uniq(texts.map(([first]) => first)).length <= texts.length * MOST
-  const areCounts = most(([first = '']) => /^[\d.,]+$/.test(first))
-  if ((namesRepeat || areCounts) && !arePriced && most(({ length }) => length <= 2)) return undefined
+const isLinked = (run: TreeNode | undefined): boolean =>
+  run !== undefined && lineage(run).some(({ shape }) => shape.tag === 'a')
 
-  const ownRuns = findOwnRuns(families)
-  const mostOwn = (test: (own: TreeNode[]) => boolean): boolean => fractionWhere(ownRuns, test) > 0.5
-  const counts = uniq(families.map((family) => family.items.length).filter(Boolean))
-  // A section may have a sentence below its title.
-  const hasParents = mostOwn(
-    (own) =>
-      own.length > 2 ||
-      (own.length === 2 && (namesRepeat || own.some((run) => /\d/.test(run.text) || isLinked(run)))),
+/** `Beds 2` and `12 reviews` are a record's own values, unless a header above them calls them rows. */
+function areLabelledValues({ texts, arePriced, namesRepeat }: ItemTraits, families: Family[]): boolean {
+  if (fractionWhere(texts, startsWithLabel) > 1 - MOST) return true
+  const areCounts = most(texts, ([first = '']) => /^[\d.,]+$/.test(first))
+  const isHeaded = ({ outer, items }: Family): boolean =>
+    outer.nodes.flatMap(listRuns).some(isInHeaderCell) &&
+    !items[0]?.nodes.flatMap(listRuns).some(isInHeaderCell)
+  return (
+    (namesRepeat || areCounts) &&
+    !arePriced &&
+    most(texts, ({ length }) => length <= 2) &&
+    !families.some(isHeaded)
   )
-  if (hasParents)
-    return arePriced || (counts.length > 1 && most((own) => own.some((text) => /\d/.test(text))))
-      ? { hasParents }
-      : undefined
-  const areTitled = mostOwn(([title]) => title !== undefined && isHeading(title))
-  return areTitled || Math.max(...counts) > 2 ? { hasParents } : undefined
 }
 
-const isLinked = ({ parent }: TreeNode): boolean => (parent?.linkChars ?? 0) > 0 && parent?.runs === 1
+/** A section has a title, and may have a sentence or a count below it. Its items have names of their own. */
+function hasOwnValues(own: TreeNode[], { namesRepeat, areLinked }: ItemTraits): boolean {
+  if (own.length === 1) return namesRepeat && isLinked(own[0])
+  const isTelling = (run: TreeNode): boolean => /\d/.test(run.text) || isLinked(run)
+  return own.length > 2 || (own.length === 2 && (namesRepeat || (!areLinked && own.some(isTelling))))
+}
+
+function describeItems(families: Family[]): ItemTraits {
+  const runs = families
+    .flatMap(({ items }) => sampleEvenly(items, SAMPLE_SIZE))
+    .map(({ nodes }) => nodes.flatMap(listRuns))
+  const texts = runs.map((own) => own.map(({ text }) => text))
+  return {
+    texts,
+    arePriced: most(texts, (own) => own.some(hasCurrency)),
+    areLinked: most(runs, ([first]) => isLinked(first)),
+    namesRepeat: uniq(texts.map(([first]) => first)).length <= texts.length * MOST,
+  }
+}
+
+/** What the items are to the outer records; undefined if only their labelled values or the blocks of their layout. */
+function judgeItems(families: Family[]): Pick<InnerList, 'hasParents'> | undefined {
+  const traits = describeItems(families)
+  if (areLabelledValues(traits, families) || !haveSameHeaders(families)) return undefined
+  const ownRuns = findOwnRuns(families)
+  const counts = uniq(families.map(({ items }) => items.length).filter(Boolean))
+  const hasParents = fractionWhere(ownRuns, (own) => hasOwnValues(own, traits)) > 0.5
+  const haveFigures = most(traits.texts, (own) => own.some((text) => /\d/.test(text)))
+  const areTitled = fractionWhere(ownRuns, ([title]) => title && isHeading(title)) > 0.5
+  const isList = hasParents
+    ? traits.arePriced || (counts.length > 1 && haveFigures)
+    : areTitled || Math.max(...counts) > 2
+  return isList ? { hasParents } : undefined
+}
 
 /** The list of which most of these records hold a part, if there is one. */
 export function findInnerList(outers: Segment[], shapes: ShapeTable): InnerList | undefined {

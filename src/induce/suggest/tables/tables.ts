@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler'
-import { sumBy } from 'es-toolkit'
+import { differenceBy, sumBy } from 'es-toolkit'
 import { siblingElement } from '../../../document/nodes.ts'
 import { visibleText } from '../../../document/text.ts'
 import type { OpenPage } from '../../../extract/open-page.ts'
@@ -133,7 +133,7 @@ function toFinding(set: TableSet, all: DataTable[], site: SitePages): TableFindi
       return {
         layout: writeLayout(
           set,
-          all.filter(({ element }) => !tables.some((table) => table.element === element)),
+          differenceBy(all, tables, ({ element }) => element),
           site,
         ),
         scopes: tables.flatMap((table) => rowScopes(table, site)),
