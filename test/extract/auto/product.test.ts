@@ -36,7 +36,7 @@ t.test('each kind of markup gives the whole product', async (t) => {
       ],
     }),
     microdata: `<div itemscope itemtype="http://schema.org/Product"><h1 itemprop="name">Trail Tent</h1><img itemprop="image" src="/tent.jpg">
-      <b itemprop="brand">Ridge</b><meta itemprop="sku" content="TT-200"><meta itemprop="gtin13" content="${tent.gtin}">
+      <b itemprop="brand">Brand: Ridge</b><meta itemprop="sku" content="TT-200"><meta itemprop="gtin13" content="${tent.gtin}">
       <p itemprop="offers" itemscope itemtype="http://schema.org/Offer"><meta itemprop="price" content="79"><meta itemprop="priceCurrency" content="EUR">
       <link itemprop="availability" href="${offer.availability}"></p></div>`,
     RDFa: `<div vocab="https://schema.org/" typeof="Product"><h1 property="name">Trail Tent</h1><img property="image" src="/tent.jpg">

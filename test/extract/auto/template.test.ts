@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import t from 'tap'
+import { withFieldName, withoutField } from '../../../src/console/editor/edit-fields.ts'
 import { describeFields } from '../../../src/template/fields.ts'
 import { rewriteGroup } from '../../../src/template/rewrite-fields.ts'
 import { check, load, refusal } from '../../template/support.ts'
@@ -75,4 +76,11 @@ t.test('a built-in field stays renamed or dropped', async (t) => {
   t.same(Object.keys(record), ['name', 'price', 'cur', 'sku', 'brand', 'availability', 'image'])
   t.match(record, { price: 79, cur: 'USD' })
   t.same(recordsOf(group, category), [])
+})
+
+t.test("the console's editor renames and drops built-in fields too", async (t) => {
+  const [renamed] = withFieldName(checkGroup({ auto: 'product' }), 0, 'price', 'cost').extract
+  const [record] = recordsOf(withoutField(renamed, 'gtin'), tent)
+  t.same(Object.keys(record), ['name', 'cost', 'currency', 'sku', 'brand', 'availability', 'image'])
+  t.equal(record.cost, 79)
 })

@@ -101,7 +101,8 @@ export function readProduct(open: OpenPage): AutoValues<'product'> | undefined {
       findShownGtin(page) ??
       (page.items.length > 0 ? undefined : parseGtin(findFirst(inState(), 'gtin'))),
     brand:
-      page.getProperty('brand', 'manufacturer') ??
+      // A marked element may hold its label too.
+      page.getProperty('brand', 'manufacturer')?.replace(/^.*: /, '') ??
       page.getMeta('product:brand', 'og:brand') ??
       findShownBrand(page) ??
       getText(getState(), ['brand', 'brandname', 'itembrand', 'vendor', 'manufacturer']),
