@@ -67,20 +67,27 @@ export async function load(scope) {
   // Meilisearch's threads come and go, so walking the tree of processes would fail now and then.
   const pids = [server.child.pid, Number(/"meilisearchPid":(\d+)/.exec(server.output.stderr)[1])]
   const samples = range(1, INTERVALS).map(() => [] as { own: number; meili: number }[])
+  const currentInterval = () => Math.floor(INTERVALS * (1 - (end - Date.now()) / (SECONDS * 1000)))
+  // Memory follows the rate of work, so a line is only worth reading if that rate was steady.
+  const queryCounts = samples.map(() => 0)
+  async function query() {
+    await pick(queries)()
+    queryCounts[Math.min(currentInterval(), INTERVALS - 1)]++
+  }
   function sample() {
-    const interval = Math.floor(INTERVALS * (1 - (end - Date.now()) / (SECONDS * 1000)))
     const [own, meili] = pids.map((pid) => usageOf(pid, { alone: true }).residentMb)
-    samples[interval]?.push({ own, meili })
+    samples[currentInterval()]?.push({ own, meili })
   }
   const [crawls, , ...requests] = await Promise.all([
     repeat(recrawl, 1000),
     repeat(sample, 500),
     repeat(() => pick(chores)(), 300),
-    ...range(1, 4).map(() => repeat(() => pick(queries)(), 10)),
+    ...range(1, 4).map(() => repeat(query, 10)),
   ])
 
   const medians = samples.map((interval, index) => ({
     Minute: ((index + 1) * SECONDS) / INTERVALS / 60,
+    Queries: queryCounts[index],
     'Gleanery, MB': percentile(
       interval.map(({ own }) => own),
       0.5,
