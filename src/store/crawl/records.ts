@@ -1,4 +1,6 @@
 import { chunk } from 'es-toolkit'
+import { sql } from 'kysely'
+import { CELL_END, packCells } from '../packed-cells.ts'
 import { removeRecords } from '../records.ts'
 import { BATCH_ROWS, scanByKey } from '../scan.ts'
 import { type DbContext, upsertClause, type WriteContext } from '../store.ts'
@@ -153,6 +155,34 @@ export interface ExistingRecord
   state: PageState | null
 }
 
+const packedExisting = packCells(
+  ['id', 'num', 'fields', 'url', 'page_key', 'records.crawl', 'seq', 'removed_at', 'position', 'state'],
+  ['removed_at', 'position', 'state'],
+)
+
+function unpackExisting(cells: string[]): Map<string, ExistingRecord> {
+  const records = new Map<string, ExistingRecord>()
+  let position = 0
+  const next = (): string => cells[position++] as string
+  const toNumber = (cell: string): number | null => (cell === '' ? null : Number(cell))
+  while (position < cells.length) {
+    const id = next()
+    records.set(id, {
+      id,
+      num: Number(next()),
+      fields: next(),
+      url: next(),
+      page_key: next(),
+      crawl: Number(next()),
+      seq: Number(next()),
+      removed_at: toNumber(next()),
+      position: toNumber(next()),
+      state: (next() || null) as PageState | null,
+    })
+  }
+  return records
+}
+
 export async function loadExistingRecords(
   reader: DbContext,
   crawl: number,
@@ -160,14 +190,13 @@ export async function loadExistingRecords(
 ): Promise<Map<string, ExistingRecord>> {
   if (records.length === 0) return new Map()
   const ids = records.map(({ id }) => id)
-  const rows = await reader.db
+  const { packed } = await reader.db
     .selectFrom('records')
     .leftJoin('frontier', (join) => join.on('frontier.crawl', '=', crawl).onRef('key', '=', 'page_key'))
-    .select(['num', 'id', 'fields', 'url', 'page_key', 'records.crawl', 'removed_at', 'seq'])
-    .select(['position', 'state'])
+    .select(sql<string | null>`string_agg(${packedExisting}, ${sql.lit(CELL_END)})`.as('packed'))
     .where(reader.isIn('id', ids))
-    .execute()
-  return new Map(rows.map((row) => [row.id, row]))
+    .executeTakeFirstOrThrow()
+  return unpackExisting(packed?.split(CELL_END) ?? [])
 }
 
 /** Removes the live descendants, in these collections, of some records. Returns their number. */

@@ -7,6 +7,7 @@ import { formatEntity, type QueryCollection, type QueryField } from '../../query
 import { MAX_RESPONSE_BYTES } from '../../query/limits.ts'
 import { convertAmounts } from '../../query/money.ts'
 import { isFiltered } from '../../query/scope.ts'
+import { CELL_END, packCells } from '../packed-cells.ts'
 import type { PublicRecord } from '../shapes.ts'
 import type { DbContext, QueryContext } from '../store.ts'
 import type { RecordRow } from '../tables.ts'
@@ -82,13 +83,7 @@ export function byKeysSql(
   return sql`${reader.isIn(column, possible)} and ${checkCollectionSql(collection.name)} and removed_at is null`
 }
 
-// Neither JSON, nor a URL, nor a name holds a control character.
-const CELL_END = '\x1f'
-const packedRow = sql.raw(
-  COLUMNS.map((name) =>
-    name === 'parent_id' || name === 'entity' ? `coalesce(cast(${name} as text), '')` : name,
-  ).join(` || '${CELL_END}' || `),
-)
+const packedRow = packCells(COLUMNS, ['parent_id', 'entity'])
 
 function unpack(packedRows: string[]): Map<number, ResultRow> {
   const rows = new Map<number, ResultRow>()
