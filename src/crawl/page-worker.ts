@@ -21,7 +21,7 @@ import { getValidators, processResponse, type Visit, visitByReceipt } from './vi
 
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
 const COMMIT_PAGES = 400
-const COMMIT_RECORDS = 10_000
+const COMMIT_RECORDS = 5000
 const COMMIT_WAIT_MS = 250
 /** After so many retries in a row that changed nothing, the site is not asked twice any more. */
 const MAX_FUTILE_RETRIES = 50

@@ -1,3 +1,4 @@
+import { meanBy } from 'es-toolkit'
 import { TaskStopped } from '../../threads/task-pool.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { ExtractorPool } from './extractor-pool.ts'
@@ -5,6 +6,8 @@ import type { ExtractorConfig, ExtractorInput, ExtractorOutput } from './page-re
 import { BUFFER_BYTES } from './shared-buffer-pool.ts'
 
 const BATCH_PAGES = 128
+/** A batch's results arrive at once and wait in memory for their commit, so long lists go in smaller batches. */
+const BATCH_RESULT_LENGTH = 400_000
 
 interface PendingPage {
   page: ExtractorInput
@@ -20,6 +23,7 @@ export class PageExtractor {
   readonly #config: string
   readonly #jobs: PendingPage[] = []
   #isScheduled = false
+  #batchPages = BATCH_PAGES
 
   constructor(pool: ExtractorPool, { template, discovery }: CrawlPlan, plugins: string[]) {
     this.#pool = pool
@@ -50,9 +54,9 @@ export class PageExtractor {
     let bytes = 0
     const excess = this.#jobs.findIndex(({ page }, index) => {
       bytes += page.body.length
-      return index >= BATCH_PAGES || (index > 0 && bytes > BUFFER_BYTES)
+      return index >= this.#batchPages || (index > 0 && bytes > BUFFER_BYTES)
     })
-    const jobs = this.#jobs.splice(0, excess < 0 ? BATCH_PAGES : excess)
+    const jobs = this.#jobs.splice(0, excess < 0 ? this.#batchPages : excess)
     this.#isScheduled = false
     this.#scheduleBatch()
     return jobs
@@ -65,6 +69,8 @@ export class PageExtractor {
         jobs = this.#takeJobs()
         return jobs.map(({ page }) => page)
       })
+      const length = meanBy(results, (result) => ('reading' in result ? result.reading.length : 0)) || 1
+      this.#batchPages = Math.min(BATCH_PAGES, Math.ceil(BATCH_RESULT_LENGTH / length))
       for (const [index, job] of jobs.entries()) job.resolve(results[index])
     } catch (error) {
       // The first step compiles the template, and then each page takes two: opening it, and reading it.

@@ -9,7 +9,7 @@ import { writeVocabularyEntry } from './vocabulary.ts'
 const ROWS_PER_READ = 1000
 const BYTES_PER_READ = 8_000_000
 /** Far below the 100 MB that Meilisearch takes. */
-const BATCH_CHARACTERS = 4_000_000
+const BATCH_CHARACTERS = 2_000_000
 /** Then the other collections have their turn, and the progress is saved. */
 const ROWS_PER_ROUND = 300_000
 const CHARACTERS_PER_ROUND = 200_000_000
