@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { legacyHookDecode } from '@exodus/bytes/encoding.js'
-import { getEncoding } from 'encoding-sniffer'
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer'
 import type { PageContent, PageKind, TextProbe } from './formats/format.ts'
 import { PAGE_FORMATS, PAGE_KINDS } from './formats/index.ts'
 import { parseMediaType } from './media-type.ts'
@@ -13,7 +13,25 @@ export interface DecodedPage {
 }
 
 const PRESCAN_BYTES = 1024
+const BOM_BYTES = 3
 const ROOT_ELEMENT = /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<([\w:.-]+)/i
+
+function sniffEncoding(
+  body: Uint8Array,
+  userEncoding?: string,
+  transportLayerEncodingLabel?: string,
+): string {
+  // Browsers also honour a late <meta>, which can only matter where the default does not fit.
+  const sniffer = new Sniffer({
+    userEncoding,
+    transportLayerEncodingLabel,
+    defaultEncoding: 'utf-8',
+    maxBytes: body.length,
+  })
+  const isDeclared = sniffer.resultType === ResultType.PASSED
+  sniffer.write(body.subarray(0, isDeclared ? BOM_BYTES : isUtf8(body) ? PRESCAN_BYTES : body.length))
+  return sniffer.encoding
+}
 
 /** A text response as a browser reads it. Its text is made only if it is asked for. */
 export class DecodedResponse implements DecodedPage, PageContent {
@@ -29,13 +47,7 @@ export class DecodedResponse implements DecodedPage, PageContent {
   constructor(body: Uint8Array, contentType: string | undefined, charset?: string) {
     const media = parseMediaType(contentType)
     this.#body = body
-    this.#encoding = this.encoding = getEncoding(body, {
-      userEncoding: charset,
-      transportLayerEncodingLabel: media.charset,
-      defaultEncoding: 'utf-8',
-      // Browsers also honour a late <meta>, which can only matter where the default does not fit.
-      maxBytes: isUtf8(body) ? PRESCAN_BYTES : body.length,
-    })
+    this.#encoding = this.encoding = sniffEncoding(body, charset, media.charset)
     const start = legacyHookDecode(body.subarray(0, PRESCAN_BYTES), this.#encoding).trimStart()
     const probe: TextProbe = {
       declared: PAGE_KINDS.find((kind) => kind === media.kind),

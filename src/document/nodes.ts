@@ -10,6 +10,10 @@ export interface LazyParent {
   readonly isLazy: true
   /** As `attribs.href`, with no other attribute decoded. */
   readonly href: string | undefined
+  /** Its content, if that is one text and has not been built yet. */
+  readonly soleText: string | undefined
+  /** True only if it has the class, which it tells with no attribute decoded. False proves nothing. */
+  showsClass(word: string): boolean
   searchElements(prefilter: SelectorPrefilter, visit: Visitor<Element>): boolean
   searchTexts(start: string, visit: Visitor<Text>): boolean
   buildAllNodes(): void
@@ -26,6 +30,14 @@ export function buildAllNodes(node: ParentNode): void {
 
 export function getHref(element: Element): string | undefined {
   return isLazy(element) ? element.href : element.attribs.href
+}
+
+export function peekSoleText(node: AnyNode): string | undefined {
+  return (node as Partial<LazyParent>).soleText
+}
+
+export function showsClass(element: Element, word: string): boolean {
+  return isLazy(element) && element.showsClass(word)
 }
 
 export function parentElement(node: AnyNode): Element | undefined {

@@ -1,9 +1,9 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler'
 import { isBlock, isInvisible } from './display.ts'
-import { parentElement, searchElements } from './nodes.ts'
+import { parentElement, peekSoleText, searchElements } from './nodes.ts'
 import { isSupOrSub, looksLikeCents, type NumberSuffix, resolveDigitBreaks } from './text/digits.ts'
 import { Boundary, type JoinOptions, joinPieces, type Piece } from './text/pieces.ts'
-import { decodeProtectedText } from './text/protected-email.ts'
+import { decodeProtectedText, mayBeProtected } from './text/protected-email.ts'
 import { isXml } from './xml.ts'
 
 export interface TextOptions extends JoinOptions {
@@ -68,6 +68,8 @@ function isNumberSuffix(element: Element): boolean {
  * descendants. A node that is asked for by itself is read even if it is hidden.
  */
 export function visibleText(source: AnyNode | AnyNode[], options: TextOptions = {}): string {
+  const sole = Array.isArray(source) || options.lines ? undefined : peekSoleText(source)
+  if (sole !== undefined && !mayBeProtected(sole)) return cleanText(sole)
   const nodes = contentNodes(source)
   const [only] = nodes
   if (nodes.length === 1 && only && isText(only) && !options.lines)

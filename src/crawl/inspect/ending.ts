@@ -1,3 +1,4 @@
+import { countBy } from 'es-toolkit'
 import type { Page } from '../../extract/types.ts'
 
 /**
@@ -11,6 +12,7 @@ const TAIL_BYTES = 256
 const END_OF_DOCUMENT = /<\/(?:html|body)\s*>/i
 const NOT_MARKUP = /<!--.*?-->|<(script|style)\b.*?<\/\1\s*>/gis
 const TAG = /<(\/?)([a-z][\w-]*)[^<>]*>/gi
+const LIST_TAG = /<\/?(?:table|ul)/g
 const CONTAINERS = ['table', 'ul', 'ol', 'dl', 'div', 'main', 'section', 'article']
 const NEEDS_END_TAG = /^(?:a|b|i|em|strong|span|small|sup|time|div|h[1-6]|title|script)$/
 
@@ -36,15 +38,10 @@ function classifyHtml(html: string): ResponseEnding {
   return isOpen ? 'open' : 'fragment'
 }
 
-function countTags(bytes: Buffer, start: string): number {
-  let count = 0
-  for (let at = bytes.indexOf(start); at >= 0; at = bytes.indexOf(start, at + start.length)) count++
-  return count
-}
-
 /** A framework may still write the page's last tags after the list in it has broken off. */
 function leavesListOpen(bytes: Buffer): boolean {
-  return ['table', 'ul'].some((name) => countTags(bytes, `<${name}`) > countTags(bytes, `</${name}`))
+  const tags = countBy(bytes.toString('latin1').match(LIST_TAG) ?? [], String)
+  return ['table', 'ul'].some((name) => (tags[`<${name}`] ?? 0) > (tags[`</${name}`] ?? 0))
 }
 
 /** JSON and XML that stop short do not parse, so only HTML, CSV and plain text need this. */

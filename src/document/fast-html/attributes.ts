@@ -101,3 +101,16 @@ export function readAttribute(source: Buffer, start: number, wanted: string): st
     name === wanted ? readValue(source, from, to) : undefined,
   )
 }
+
+/** Whether a plain word stands in the tag's `class` between plain spaces. If not, entities may still spell it. */
+export function showsClass(source: Buffer, start: number, word: string): boolean {
+  const isShown = walkAttributes(source, start, (name, from, to) => {
+    if (name !== 'class') return undefined
+    for (let at = from, end = from + word.length; end <= to; at++, end++) {
+      const isWhole = (at === from || isSpace(source[at - 1])) && (end === to || isSpace(source[end]))
+      if (isWhole && startsWithAt(source, at, word)) return true
+    }
+    return false
+  })
+  return isShown === true
+}

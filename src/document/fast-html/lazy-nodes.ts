@@ -3,9 +3,9 @@ import { type ChildNode, Comment, type Document, type Element, type ParentNode, 
 import type { LazyParent } from '../nodes.ts'
 import type { SelectorPrefilter, Visitor } from '../prefilter.ts'
 import { bytesMayShareTextPrefix } from '../text/prefix.ts'
-import { type Attributes, readAttribute } from './attributes.ts'
+import { type Attributes, readAttribute, showsClass } from './attributes.ts'
 import type { FlatDom } from './flat-dom.ts'
-import { COMMENT, DOCUMENT, NODE_SIZE, NONE } from './flat-tree.ts'
+import { COMMENT, DOCUMENT, NODE_SIZE, NONE, TEXT } from './flat-tree.ts'
 import { searchFlatDom } from './search.ts'
 
 const PAST_ALL_NODES = 2 ** 30 - 1
@@ -47,6 +47,20 @@ export class LazyNode implements LazyParent {
   get href(): string | undefined {
     const { source, tree } = this.#dom
     return readAttribute(source, tree.start(this.#node), 'href')
+  }
+
+  get soleText(): string | undefined {
+    if (this.#children || this.#node === DOCUMENT) return undefined
+    const dom = this.#dom
+    dom.scanScope(this.#node, PAST_ALL_NODES)
+    const last = dom.tree.lastChild(this.#node)
+    const isSole = last !== NONE && dom.tree.tag(last) === TEXT && dom.tree.previous(last) === NONE
+    return isSole ? dom.getData(last) : undefined
+  }
+
+  showsClass(word: string): boolean {
+    const { source, tree } = this.#dom
+    return !this.#attribs && showsClass(source, tree.start(this.#node), word)
   }
 
   get parent(): LazyNode | null {

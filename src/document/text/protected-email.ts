@@ -11,9 +11,13 @@ function decode(hex: string | undefined): string | undefined {
   return Buffer.from(bytes.map((byte) => byte ^ key)).toString()
 }
 
+export function mayBeProtected(text: string): boolean {
+  return text.length <= 60 && text.includes('[email')
+}
+
 /** The characters of a text node, or those that the notice in it stands for. */
 export function decodeProtectedText({ data, parent }: Text): string {
-  if (data.length > 60 || !data.includes('[email') || !parent || !isTag(parent)) return data
+  if (!mayBeProtected(data) || !parent || !isTag(parent)) return data
   return decode(parent.attribs['data-cfemail']) ?? data
 }
 

@@ -2,7 +2,7 @@
 
 import { type Element, isTag, isText } from 'domhandler'
 import { isInvisible } from '../../document/display.ts'
-import { parentElement, toNodes } from '../../document/nodes.ts'
+import { parentElement, peekSoleText, toNodes } from '../../document/nodes.ts'
 import { visibleText } from '../../document/text.ts'
 import { isXml } from '../../document/xml.ts'
 import type { Scalar } from '../../template/format/common.ts'
@@ -37,6 +37,10 @@ function readMachineAttribute({ name, attribs }: Element, type: FieldType): stri
   if (name === 'time' && attribs.datetime) return fieldTypes[type].isNumeric ? undefined : attribs.datetime
   if (name === 'data' || name === 'meter' || name === 'progress') return attribs.value
   return name === 'meta' || (attribs.itemprop ?? attribs.property) !== undefined ? attribs.content : undefined
+}
+
+function holdsOnlyText(part: Part): boolean {
+  return (!Array.isArray(part) && peekSoleText(part) !== undefined) || toNodes(part).every(isText)
 }
 
 /** Gives the function that prefers a part's machine-readable value to its text, if the rule can have one. */
@@ -86,7 +90,7 @@ export function compileMachineReader(
     const element = !Array.isArray(part) && isTag(part) ? part : undefined
     const stated =
       readValidAttribute(element) ??
-      (toNodes(part).every(isText) ? undefined : readInside(part, shown)) ??
+      (holdsOnlyText(part) ? undefined : readInside(part, shown)) ??
       (element && readAround(element))
     if (stated !== undefined) return new MachineValue(stated, shown)
     // A value that is not in the standard's notation is text like any other, where there is no other.

@@ -1,12 +1,19 @@
 import { compile } from 'css-select'
-import { type PseudoSelector, SelectorType, type Selector as Token } from 'css-what'
+import {
+  AttributeAction,
+  type AttributeSelector,
+  type PseudoSelector,
+  SelectorType,
+  type Selector as Token,
+} from 'css-what'
 import { type AnyNode, type Element, isTag } from 'domhandler'
 import * as domutils from 'domutils'
 import nthCheck from 'nth-check'
-import { searchElements, toNodes } from '../../nodes.ts'
+import { searchElements, showsClass, toNodes } from '../../nodes.ts'
 import { compileContains, type ElementTest, getName } from '../../selector-syntax.ts'
 import { ordinals } from '../../sibling-positions.ts'
 import { rawText } from '../../text.ts'
+import { isPlainWord } from '../lookahead.ts'
 
 // domutils looks for an own `children` property, which nodes that are built on demand do not have.
 const adapter = {
@@ -26,6 +33,15 @@ function compileNth(token: PseudoSelector): ElementTest | undefined {
   return (element) => check(ordinal(element))
 }
 
+function isPlainClass(token: Token): token is AttributeSelector {
+  return (
+    token.type === SelectorType.Attribute &&
+    token.name === 'class' &&
+    token.action === AttributeAction.Element &&
+    isPlainWord(token.value)
+  )
+}
+
 /** A tag, an attribute, or a pseudo-class that holds no selector. Most go to css-select, as they do in cheerio. */
 export function compileSimple(token: Token, xml: boolean): ElementTest {
   if (token.type === SelectorType.Tag) {
@@ -36,5 +52,6 @@ export function compileSimple(token: Token, xml: boolean): ElementTest {
   if (own) return own
   const plain =
     token.type === SelectorType.Attribute ? { ...token, name: getName(token, xml), namespace: null } : token
-  return compile<AnyNode, Element>([[plain]], { adapter, xmlMode: xml, cacheResults: false })
+  const test = compile<AnyNode, Element>([[plain]], { adapter, xmlMode: xml, cacheResults: false })
+  return isPlainClass(plain) ? (element) => showsClass(element, plain.value) || test(element) : test
 }
