@@ -55,6 +55,8 @@ t.test("stars are the hotel's class, not its guests' rating", async (t) => {
     '<p><i>★</i><i>★</i><i>★</i></p>',
     '<p>3-star hotel</p>',
     '<p>3 Sterne</p>',
+    '<p>Set on a quiet street, this 3-star hotel has a garden, a terrace and free parking.</p>',
+    `<p class="stars">${'<i class="fas fa-star"></i>'.repeat(3)}<i class="far fa-star"></i></p>`,
     '<i class="stars-3"></i>',
     '<p class="stars">3</p>',
     '<p>Stars: <b>3</b></p>',
@@ -87,6 +89,10 @@ t.test("a footer gives the address on the hotel's own site, but not on a booking
   const greeting = `<title>Hotel Seeblick | Urlaub</title><h1>Willkommen im Hotel Seeblick</h1>
     <footer><p>Hotel Seeblick<br>Seestraße 3<br>82319 Starnberg</p><p>Tel. +49 8151 1234</p></footer>`
   t.match(readHotel(greeting), { name: /^Hotel Seeblick$/, city: 'Starnberg', phone: '+49 8151 1234' })
+  t.equal(
+    readHotel(greeting.replace('Willkommen im Hotel Seeblick', 'Herzlich willkommen!')).name,
+    'Hotel Seeblick',
+  )
   t.match(readHotel(framed(jsonLd({ '@type': 'Hotel', name: 'Hotel Aurora' }))), {
     address: null,
     phone: null,

@@ -130,7 +130,7 @@ t.test('a price in doubt is null', async (t) => {
   const coded = '<p>SKU: TT-200</p>'
   for (const body of [
     '<i>$99.00</i> <i>$79.00</i>',
-    '<p>Call for price</p>',
+    '<p>Call for price</p><p>Optional stand: $19.00</p>',
     '<del>$99.00</del>',
     '<p>Delivery $4.95</p>',
     '<p class="price">$0.00</p>',

@@ -225,6 +225,8 @@ t.test('a page that is not about one product gives no record', async (t) => {
     'a category marked as a product': `<h1>Trail Tent</h1>${productLd({ '@type': 'AggregateOffer', lowPrice: 11, highPrice: 81 })}${cards(8)}`,
     'a category whose items are named like it': `<h1>Stove</h1>${listed.map(jsonLd).join('')}${cards(3)}`,
     'a category in microdata': `<h1>Tents</h1>${[1, 2].map((id) => `<div itemscope itemtype="http://schema.org/Product"><b itemprop="name">Stove ${id}</b><i class="price">$${id}5.00</i>${BUY}</div>`).join('')}`,
+    'a review':
+      '<h1>Trail Tent review</h1><p>At $249 it is not cheap.</p><a class="btn" href="https://store.test/t">Buy now</a>',
     'a search': `<h1>Results for “Stove 1”</h1>${cards(3)}`,
     'a missing page': `<h1>Page not found</h1>${productLd({ price: 79 }, { sku: 'TT-200' })}${cards()}`,
     'a missing page in other words': `<h1>Oops!</h1><p>This product is no longer available.</p>${cards()}`,

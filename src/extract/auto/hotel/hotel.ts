@@ -21,6 +21,7 @@ const STATE = {
 const LODGING = anyOf(String.raw`
   h[oô]tel | hostel | hostal | \b(?:motel|inn|resort|lodge|guest ?house|b&b|suites|pension|gasthof|albergo|pousada|ryokan|studio|check-in|per night|(?:bed)?rooms|zimmer|chambres|habitaciones|camere)\b
   ap+art[ae]?ment | ferienwohnung | отель | гостиниц | khách sạn | โรงแรม | فندق | 酒店 | 宾馆 | 飯店 | ホテル | 旅館 | 호텔`)
+const GREETING = /!$|^(?:\S+ )?(?:welcome|willkommen|bienven|benvenut|welkom|bem-vind)/i
 const PHONE_LABEL = compileLabels(
   'tel | (?:tele)?phone | t[eé]l[eé](?:fono?|phone|fone) | tél | телефон | тел | 电话 | 電話 | 전화',
 )
@@ -33,9 +34,8 @@ const MIN_MENTIONS = 2
 function findName(page: ItemPage): string | undefined {
   const shown = page.name?.replace(/ ?[★⭐*]+$/u, '')
   const stated = page.getProperty('name') ?? page.titleName
-  return stated && LODGING.test(stated) && stated.includes(' ') && shown?.endsWith(` ${stated}`)
-    ? stated
-    : shown
+  if (!shown || !stated?.includes(' ') || !LODGING.test(stated)) return shown
+  return shown.endsWith(` ${stated}`) || GREETING.test(shown) ? stated : shown
 }
 
 /** The boxes that speak of the hotel. On its own site, the footer does too, while a booking site's gives the company's address. */

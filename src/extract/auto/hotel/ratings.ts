@@ -8,6 +8,8 @@ const REACH = { stars: 8, rating: 40 }
 const MAX_LENGTH = 60
 const STARS_IN_WORDS =
   /(?<![\d.,/]|\b(?:of|von|sur|de|su) )([1-5](?:[.,][05])?)[- ]?(?:stars?\b|sterne?|étoiles?|estrellas?|estrelas?|stelle|sterren|gwiazd|зв[её]зд|sao\b|星|つ星|성급|[★*](?![★*]))/i
+const CLASS_IN_PROSE = /(?<![\d.,])([1-5])[- ](?:star|sterne)[- ](?:hotel|resort)\b/i
+const EMPTY_ICON = /\b(?:far|regular|empty|outline|off|inactive|o)\b/
 const STAR_SIGNS = /(?<![★⭐*])(?:[★⭐]{1,5}|\*{2,5})(?![★⭐*])/u
 const STARS_IN_NAMES = /\bstars? ?([1-5])\b|\b([1-5]) ?stars?\b/
 const STARS_LABEL = compileLabels('stars | star rating | hotel class | sterne | étoiles | estrellas | stelle')
@@ -30,9 +32,13 @@ function listNear(page: ItemPage, reach: number): Box[] {
 
 export function findShownStars(page: ItemPage): number | undefined {
   const labelled = findLabelled(page, STARS_LABEL).find(({ value }) => /^[1-5]$/.test(value))
-  if (labelled) return Number(labelled.value)
+  const inProse = page.texts
+    .filter(({ box }) => Math.abs(page.getDistance(box)) <= REACH.stars)
+    .map(({ text }) => CLASS_IN_PROSE.exec(text)?.[1])
+  const stated = labelled?.value ?? inProse.find(Boolean)
+  if (stated) return Number(stated)
   for (const box of listNear(page, REACH.stars)) {
-    const { title, alt, 'aria-label': label, 'data-stars': stated } = box.element.attribs
+    const { title, alt, 'aria-label': label, 'data-stars': declared } = box.element.attribs
     const own = page.layout.texts.slice(box.textStart, box.textEnd).filter((text) => text.box === box)
     const text = [label, title, alt, ...own.map(({ text }) => text)]
       .filter((part) => part && part.length <= MAX_LENGTH)
@@ -45,9 +51,13 @@ export function findShownStars(page: ItemPage): number | undefined {
         ? readBoxText(page.layout, box.parent).replaceAll(' ', '')
         : text
     const stars =
-      toNumber(stated ?? STARS_IN_WORDS.exec(text)?.[1] ?? named?.[1] ?? named?.[2], 5) ??
+      toNumber(declared ?? STARS_IN_WORDS.exec(text)?.[1] ?? named?.[1] ?? named?.[2], 5) ??
       STAR_SIGNS.exec(signs)?.[0].length
-    if (stars) return stars
+    const icons = box.children.filter(
+      ({ names, textCount }) => textCount === 0 && /\bstar\b/.test(names) && !EMPTY_ICON.test(names),
+    )
+    if (stars ?? (/\bstars\b/.test(box.names) && icons.length > 0 && icons.length <= 5))
+      return stars ?? icons.length
   }
   return undefined
 }

@@ -150,6 +150,14 @@ export class ItemPage {
     return !url || !this.#ownPaths.includes(url.pathname) || (isByQuery && url.search !== this.url?.search)
   }
 
+  /** Subdomains count as one site, as a cart often has its own. */
+  leadsToOtherSite(href: string | undefined): boolean {
+    const [own, other] = [this.url, this.parseUrl(href)].map((url) =>
+      url?.hostname.split('.').slice(-2).join('.'),
+    )
+    return Boolean(own && other) && own !== other
+  }
+
   /** The first of these properties that any of the item's descriptions has. */
   getProperty(...names: string[]): string | undefined {
     return this.items.map((item) => item.text(...names)).find(Boolean)

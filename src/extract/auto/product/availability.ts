@@ -39,6 +39,9 @@ function isDisabled({ element: { attribs } }: Box): boolean {
 function readButton(box: Box, page: ItemPage): BuyButton | undefined {
   const isReal = isControl(box)
   if (!isReal && !hasOwnCaption(box)) return undefined
+  // A review links to the shop that sells the thing.
+  if (box.listWrappers(box.textCount).some(({ element }) => page.leadsToOtherSite(element.attribs.href)))
+    return undefined
   const { texts, boxes } = page.layout
   const shown = texts.slice(box.textStart, box.textEnd).filter((text) => page.getRegion(text.box) === 'own')
   const caption = shown.map(({ text }) => text).join(' ') || (box.element.attribs['aria-label'] ?? '')

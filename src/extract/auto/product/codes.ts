@@ -24,7 +24,7 @@ export function cleanCode(code: string | undefined): string | undefined {
 
 function readCode(text: string): string | undefined {
   const code = CODE.exec(text)?.[0].replace(/\.$/, '')
-  return code && code.length >= 3 && (/\d/.test(code) || /^[A-Z]+(?:-[A-Z]+)+$/.test(code))
+  return code && code.length >= 2 && (/\d/.test(code) || /^[A-Z]+(?:-[A-Z]+)+$/.test(code))
     ? cleanCode(code)
     : undefined
 }

@@ -109,7 +109,11 @@ function describe(
 }
 
 export function findPriceCandidates(page: ItemPage, button: Box | undefined): PriceCandidate[] {
-  const candidates = findShownAmounts(page).map((amount, index, all) =>
+  const amounts = findShownAmounts(page)
+  // Where the place of the price says to ask for it, the amounts that follow are those of extras.
+  const above = page.texts.slice(0, amounts[0]?.first ?? 0)
+  if (above.some(({ text, box }) => page.getDistance(box) > 0 && words.ON_REQUEST.test(text))) return []
+  const candidates = amounts.map((amount, index, all) =>
     describe(amount, listOwnWrappers(amount, [all[index - 1], all[index + 1]], page.heading), page, button),
   )
   const counts = countBy(candidates, ({ value }) => value)

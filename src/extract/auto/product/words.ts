@@ -8,6 +8,10 @@ export const PRICE_NAMES =
 export const PRICE_LABEL =
   /^(?:price|preis|prix|precio|prezzo|preço|prijs|pris|cena|preț|fiyat|hinta|цена|ціна|giá|価格|价格|價格|가격)\W*$/i
 
+export const ON_REQUEST = anyOf(`
+  (?:call|ask|contact us|log ?in|sign in) (?:for|to see) (?:a |the )?pric | price (?:up)?on (?:request|application) | preis auf anfrage
+  prix sur demande | consultar precio | precio a consultar | sob consulta | prezzo su richiesta | prijs op aanvraag | цена по запросу`)
+
 /** Prices that no longer hold. */
 export const FORMER_NAMES = anyOf(String.raw`
   \b(?:old|was|before|previous|prev|former|compare|rrp|msrp|uvp|strike\w*|striked?|crossed|barre|tachado|line ?through|slashed)\b
@@ -18,7 +22,8 @@ export const FORMER_LABEL = anyOf(String.raw`
   \b(?:adviesprijs|ord\.? ?pris|tidigare|førpris|před|původn|pôvodn|poprzedni|najniższa|vechi|eski) | старая | было | 原价 | 原價 | 定価 | 参考価格 | 希望小売 | 정가 | 소비자가 | giá (?:gốc|niêm yết)`)
 
 /** Shops call a price regular both where it stands alone and where a lower one replaces it. */
-export const REGULAR_NAMES = /\b(?:regular|original|normal|standard|base|retail|full|initial|market)\b/
+export const REGULAR_NAMES =
+  /\b(?:regular|original|orig|org|normal|standard|base|retail|full|initial|market)\b/
 export const REGULAR_LABEL =
   /\b(?:reg(?:ular\w*|ulär\w*)?|original\w*|normal\w*|habituel|ursprünglich\w*|pvp|mrp)\b|běžn|bežn|^(?:de|van):?$|обычная|通常/i
 export const CURRENT_NAMES =
