@@ -43,6 +43,9 @@ t.test('the price is told from the other amounts beside it', async (t) => {
     '<p class="price">79,00 € <small>(1 l = 15,80 €)</small></p>',
     '<p>£65.83 ex VAT</p><p>£79.00 inc VAT</p>',
     '<p class="price">£65.83 ex. VAT £79.00 inc. VAT</p>',
+    '<p class="price-old">79,00 €</p><p class="price">Brez DDV: 64,75 €</p>',
+    '<p class="price">Be PVM: 65,29 €</p><p>79,00 €</p>',
+    '<p>Get 5% back, up to <b class="price">$15.00</b></p><p>$79.00</p>',
     '<p>Member price $69.00</p><p>$79.00</p>',
     '<p>$79.00</p><label><input type="checkbox"> Footprint <span class="price">$15.00</span></label>',
     '<p>79,00 € <span>dont 0,50 € d’éco-participation</span></p>',
@@ -146,4 +149,10 @@ t.test('a shared sign takes its currency from the host, the language or the scri
   t.equal(readTent(body, '', 'https://shop.example/en-ca/p/1').currency, 'CAD')
   t.equal(readTent(body, '<script>shop = {"currencyCode":"NZD"}</script>').currency, 'NZD')
   t.equal(readTent(`<p class="price">79 kr</p>${BUY}`).currency, null)
+})
+
+t.test('a class on some other mention of the price does not make it a former one', async (t) => {
+  const filler = '<p>Light</p><p>Dry</p><p>Green</p><p>Roomy</p><p>Quick to pitch</p>'
+  const body = `<p>$79.00</p>${filler}<p class="price">$15.00</p>${filler}<p class="compare-table">The best price is $79.00</p>`
+  t.equal(priceIn(body, productLd({ price: 79, priceCurrency: 'USD' })), 79)
 })

@@ -38,6 +38,9 @@ const MAX_CONTEXT_LENGTH = 50
 export interface PriceCandidate extends ShownAmount {
   score: number
   isFormer: boolean
+  /** A class says that it is a former price, and nothing that a reader sees does. */
+  isFormerByName: boolean
+  isConditional: boolean
   isCurrent: boolean
   isRegular: boolean
   /** Nothing says that it is a unit price, an instalment or the like. */
@@ -92,16 +95,19 @@ function describe(
     inSentence: before.length > MAX_CONTEXT_LENGTH / 2 && before.length + after.length > MAX_CONTEXT_LENGTH,
     other: words.OTHER_BEFORE.test(label) || words.OTHER_AFTER.test(after) || words.OTHER_NAMES.test(names),
   }
+  const isShownAsFormer =
+    around.some(({ element }) => isStruckOut(element) || isStruckByStyleSheet(element, page.open)) ||
+    words.FORMER_LABEL.test(before)
+  const isFormerByName = !isShownAsFormer && words.FORMER_NAMES.test(names)
   return {
     ...amount,
     score: Object.entries(signs).reduce(
       (sum, [sign, degree]) => sum + WEIGHTS[sign as keyof typeof signs] * Number(degree),
       0,
     ),
-    isFormer:
-      around.some(({ element }) => isStruckOut(element) || isStruckByStyleSheet(element, page.open)) ||
-      words.FORMER_NAMES.test(names) ||
-      words.FORMER_LABEL.test(before),
+    isFormer: isShownAsFormer || isFormerByName,
+    isFormerByName,
+    isConditional: Boolean(signs.conditional),
     isCurrent: Boolean(signs.current),
     isRegular: Boolean(signs.regular),
     isPlain: !signs.other && !signs.unit && !signs.conditional && !signs.inChoice,
@@ -123,12 +129,19 @@ export function findPriceCandidates(page: ItemPage, button: Box | undefined): Pr
     if (counts[candidate.value] !== 1) candidate.score += WEIGHTS.repeated
     if (replaces(candidates[index - 1]) || replaces(candidates[index + 1]))
       candidate.score += WEIGHTS.besideFormer
+    // Some themes call the price old whether or not there is a new one. A line without tax belongs to a price that holds.
+    const lower = listLowerNeighbours(candidate, candidates)
+    if (candidate.isFormerByName && lower.length > 0 && lower.every(({ isConditional }) => isConditional))
+      candidate.isFormer = false
   }
   return candidates
 }
 
 const arePaired = (first: ShownAmount, second: ShownAmount): boolean =>
   Math.max(first.first - second.last, second.first - first.last) <= MAX_PAIR_GAP
+
+const listLowerNeighbours = (candidate: PriceCandidate, all: PriceCandidate[]): PriceCandidate[] =>
+  all.filter((other) => other.value < candidate.value && arePaired(candidate, other))
 
 /** Whether the page presents the lower of two amounts as a reduction of the higher, or as the start of a range. */
 function isReduction(higher: PriceCandidate, lower: PriceCandidate, page: ItemPage): boolean {
@@ -172,7 +185,10 @@ export function chooseShownPrice(
   stated: number[],
   page: ItemPage,
 ): PriceCandidate | undefined {
-  const former = new Set(candidates.filter(({ isFormer }) => isFormer).map(({ value }) => value))
+  // A class alone is too weak to overrule the markup, unless a lower price stands beside it.
+  const isReplaced = (candidate: PriceCandidate): boolean =>
+    candidate.isFormer && (!candidate.isFormerByName || listLowerNeighbours(candidate, candidates).length > 0)
+  const former = new Set(candidates.filter(isReplaced).map(({ value }) => value))
   const rate = ({ score, value }: PriceCandidate): number =>
     score + (stated.includes(value) && !former.has(value) ? WEIGHTS.stated : 0)
   const eligible = candidates

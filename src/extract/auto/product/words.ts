@@ -42,7 +42,7 @@ export const OTHER_BEFORE = anyOf(String.raw`
   \b(?:shipping|delivery|postage|p&p|versand\w*|lieferung|livraison|frais de port|env[ií]o|frete|portes|entrega|spedizione|consegna|verzend\w*|dostaw\w+|wysyłk\w+|doprava|frakt|livrare|kargo)\b(?:(?!\bprice\b)\D){0,30}$
   доставк\D{0,25}$ | 送料\W*$ | 运费 | 運費 | 배송비 | 적립 | poštovn | vận chuyển
   \b(?:save|savings?|discount(?! price)|sparen|spar|ersparnis|économi\w+|ahorr\w+|economi\w+|poup\w+|risparmi\w*|bespaar\w*|oszczędz\w+|ušetříte)\b\W*(?:up to|of|de)?\W*$ | экономия | выгода | скидка\W*$ | 节省 | 立减
-  \b(?:over|above|under|spend|orders?|worth|deposit|pfand|coupon|voucher|warranty|protection|gift wrap\w*|dont|éco-?part\w*|subtotal|estimate|starting bid)\b\W*(?:of|plan|from)?\W*$`)
+  \b(?:over|above|under|up to|bis zu|jusqu.à|hasta|spend|orders?|worth|deposit|pfand|coupon|voucher|warranty|protection|gift wrap\w*|dont|éco-?part\w*|subtotal|estimate|starting bid)\b\W*(?:of|plan|from)?\W*$`)
 export const OTHER_AFTER = anyOf(String.raw`
   ^\W*(?:\/|per|a|pro|im|par|al|por|ao|na|в|p\/)\s?(?:mo|mth|month|week|wk|monat|mois|mes|mês|mese|maand|mån|mies|měs|lun[aă]|tháng|ay\b|мес|月|월) | ^\W*(?:monthly|mtl|monatl|měsíčně|mesačne|miesięcznie|mensil|mensua|mensa|taksit|p\.?m\b|\/ ?m$)
   ^ ?[x×] ?\d | ^ ?(?:sem juros|sin inter[eé]s) | ^ ?(?:for |de |di |in )?(?:shipping|delivery|postage|versand|livraison|env[ií]o|frete|spedizione|verzend)
@@ -57,8 +57,8 @@ export const UNIT_AFTER =
 
 /** Prices that most buyers do not pay: without tax, for members, or converted. */
 export const CONDITIONAL = anyOf(String.raw`
-  \b(?:ex(?:cl?)?\.?|excluding|without|exkl\.?|ohne|zzgl\.?|sin|sem|senza|bez|fără|fara) ?(?:\d+ ?% )?(?:vat|tax|gst|mwst|ust|btw|iva|dph|moms|tva|pdv)
-  \b(?:netto|ht|hors taxes?|iva esclusa|members?|club|loyalty|subscri\w+|approx\w*|circa|environ|used|refurbished)\b | без ндс | 税抜 | 税別`)
+  \b(?:e(?:x[ck]?|ksk)l?\.?|excluding|without|ohne|zzgl\.?|sin|sem|senza|br?ez|be|ilma|uten|fără|fara) ?(?:\d+ ?% )?(?:vat|tax|gst|mwst|ust|btw|iva|dph|moms|mva|tva|pdv|ddv|pv[mn]|km)
+  \b(?:netto|ht|hors taxes?|iva esclusa|members?|club|loyalty|subscri\w+|approx\w*|circa|environ|used|refurbished)\b | без (?:ндс|ддс|пдв) | χωρίς φπα | áfa nélkül | nettó | kdv hariç | veroton | 税抜 | 税別`)
 
 /** What may follow an amount as a note on it: a unit, a period, or the tax. */
 export const TRAILING_NOTE = anyOf(String.raw`
