@@ -1,15 +1,18 @@
 import type { Meilisearch } from 'meilisearch'
 import { readInBatches } from '../../store/query/row-batches.ts'
+import type { ResultRow } from '../../store/query/rows.ts'
 import { listRemovedBetween, listWrittenBetween } from '../../store/query/writes.ts'
 import type { QueryContext } from '../../store/store.ts'
+import { streamDocuments } from '../meili/client.ts'
 import { createDocumentBuilder } from './documents.ts'
 import type { SearchIndex } from './state.ts'
 import { writeVocabularyEntry } from './vocabulary.ts'
 
 const ROWS_PER_READ = 1000
 const BYTES_PER_READ = 8_000_000
-/** Far below the 100 MB that Meilisearch takes. */
-const BATCH_CHARACTERS = 2_000_000
+const CHUNK_CHARACTERS = 200_000
+/** With one more chunk, this stays below the 100 MB that Meilisearch takes. */
+const TASK_BYTES = 80_000_000
 /** Then the other collections have their turn, and the progress is saved. */
 const ROWS_PER_ROUND = 300_000
 const CHARACTERS_PER_ROUND = 200_000_000
@@ -19,62 +22,81 @@ export interface Upload extends Pick<SearchIndex, 'seq' | 'partial'> {
   tasks: number[]
 }
 
-/** Gathers documents for an index, and sends them whenever they make a batch. */
-function createSender(client: Meilisearch, uid: string, primaryKey: string, tasks: number[]) {
-  let batch = ''
-  async function flush(): Promise<void> {
-    if (!batch) return
-    const task = await client
-      .index(uid)
-      .addDocumentsFromString(`[${batch}]`, 'application/json', { primaryKey })
-    tasks.push(task.taskUid)
-    batch = ''
+/** Joins documents into pieces of a JSON array. */
+function* toChunks<Item>(items: Iterable<Item>, toDocument: (item: Item) => object): Generator<string> {
+  let chunk = ''
+  for (const item of items) {
+    chunk += (chunk && ',') + JSON.stringify(toDocument(item))
+    if (chunk.length < CHUNK_CHARACTERS) continue
+    yield chunk
+    chunk = ''
   }
-  function add(document: object): Promise<void> | undefined {
-    batch += (batch && ',') + JSON.stringify(document)
-    return batch.length > BATCH_CHARACTERS ? flush() : undefined
-  }
-  return { add, flush }
+  if (chunk) yield chunk
 }
 
-/** Sends the writes up to `head` that an index lacks. It waits for no task, so Meilisearch merges the batches. */
+/**
+ * Sends chunks as they are made, in as few tasks as can hold them. Meilisearch starts on a task as soon as it has it,
+ * and rebuilds parts of the index for each batch, so several small tasks cost far more than one large one.
+ */
+async function sendChunks(
+  client: Meilisearch,
+  uid: string,
+  primaryKey: string,
+  chunks: Iterator<string> | AsyncIterator<string>,
+): Promise<number[]> {
+  let next = await chunks.next()
+  async function* writeArray(): AsyncGenerator<Buffer> {
+    for (let bytes = 0; !next.done && bytes < TASK_BYTES; next = await chunks.next()) {
+      const piece = Buffer.from((bytes === 0 ? '[' : ',') + next.value)
+      bytes += piece.length
+      yield piece
+    }
+    yield Buffer.from(']')
+  }
+  const tasks: number[] = []
+  while (!next.done) tasks.push(await streamDocuments(client, uid, primaryKey, writeArray()))
+  return tasks
+}
+
+/** Sends the writes up to `head` that an index lacks, and waits for no task. */
 export async function uploadChanges(
   client: Meilisearch,
   store: QueryContext,
   index: SearchIndex,
   head: number,
 ): Promise<Upload> {
-  const tasks: number[] = []
-  const documents = createSender(client, index.uid, 'num', tasks)
-  const vocabulary = createSender(client, index.vocabulary, 'id', tasks)
   const sample = new Set<string>()
-  const toDocument = createDocumentBuilder(index, sample)
+  const buildDocument = createDocumentBuilder(index, sample)
   const partial = new Set(index.partial)
-
   let { seq } = index
   let characters = 0
-  for (
-    let count = 0;
-    seq < head && count < ROWS_PER_ROUND && characters < CHARACTERS_PER_ROUND;
-    count += ROWS_PER_READ
-  ) {
-    const written = await listWrittenBetween(store, index.collection, seq, head, ROWS_PER_READ)
-    for await (const rows of readInBatches(store, written.nums, BYTES_PER_READ)) {
-      for (const row of rows) {
-        const { document, isPartial } = toDocument(row)
-        if (isPartial) partial.add(row.num)
-        else partial.delete(row.num)
-        characters += row.fields.length
-        await documents.add(document)
-      }
-    }
-    seq = written.nums.length < ROWS_PER_READ ? head : written.lastSeq
+
+  function toDocument(row: ResultRow): object {
+    const { document, isPartial } = buildDocument(row)
+    if (isPartial) partial.add(row.num)
+    else partial.delete(row.num)
+    characters += row.fields.length
+    return document
   }
-  await documents.flush()
+
+  async function* readDocuments(): AsyncGenerator<string> {
+    for (
+      let count = 0;
+      seq < head && count < ROWS_PER_ROUND && characters < CHARACTERS_PER_ROUND;
+      count += ROWS_PER_READ
+    ) {
+      const written = await listWrittenBetween(store, index.collection, seq, head, ROWS_PER_READ)
+      for await (const rows of readInBatches(store, written.nums, BYTES_PER_READ))
+        yield* toChunks(rows, toDocument)
+      seq = written.nums.length < ROWS_PER_READ ? head : written.lastSeq
+    }
+  }
+
+  const tasks = await sendChunks(client, index.uid, 'num', readDocuments())
   const removed = index.seq === 0 ? [] : await listRemovedBetween(store, index.collection, index.seq, seq)
   if (removed.length > 0) tasks.push((await client.index(index.uid).deleteDocuments(removed)).taskUid)
   for (const num of removed) partial.delete(num)
-  for (const token of sample) await vocabulary.add(writeVocabularyEntry(index, token))
-  await vocabulary.flush()
+  const entries = toChunks(sample, (token) => writeVocabularyEntry(index, token))
+  tasks.push(...(await sendChunks(client, index.vocabulary, 'id', entries)))
   return { tasks, seq, partial: [...partial] }
 }

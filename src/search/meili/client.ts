@@ -1,4 +1,5 @@
-import { Meilisearch, MeilisearchError } from 'meilisearch'
+import { Readable } from 'node:stream'
+import { type EnqueuedTask, Meilisearch, MeilisearchError } from 'meilisearch'
 import { Pool } from 'undici'
 
 export interface MeiliEndpoint {
@@ -60,7 +61,7 @@ export function connectMeili({ url, key }: MeiliEndpoint, timeoutMs: number): Me
       const { statusCode, body } = await pool.request({
         path: pathname + search,
         method: init?.method ?? 'GET',
-        body: init?.body as string | undefined,
+        body: init?.body as string | Readable | undefined,
         headers,
         signal: init?.signal,
       })
@@ -69,4 +70,20 @@ export function connectMeili({ url, key }: MeiliEndpoint, timeoutMs: number): Me
     },
   })
   return { client, close: () => pool.destroy() }
+}
+
+/** Adds the documents of a JSON array that is written while it is sent, and gives the task's uid. */
+export async function streamDocuments(
+  client: Meilisearch,
+  uid: string,
+  primaryKey: string,
+  array: AsyncIterable<Buffer>,
+): Promise<number> {
+  const { taskUid } = await client.httpRequest.post<EnqueuedTask>({
+    path: `indexes/${uid}/documents`,
+    params: { primaryKey },
+    // The client would serialise a `body`, but hands this to `httpClient` as it is.
+    extraRequestInit: { body: Readable.from(array, { objectMode: false }) } as RequestInit,
+  })
+  return taskUid
 }
