@@ -5,8 +5,8 @@ import type { ReportRow } from './score.ts'
  * deterministic, so they are exact to the last place shown. Raise a floor when its figure rises.
  */
 const FLOORS: Record<string, [score: number, heldOut?: number]> = {
-  'suggest: search-results, record F1': [95.9382, 97.4092],
-  'suggest: wien, court-lists, review-lists, F1 of the count': [98.1683, 97.9564],
+  'suggest: search-results, record F1': [97.1033, 97.4092],
+  'suggest: wien, court-lists, review-lists, F1 of the count': [98.2195, 97.9564],
   'suggest: wien, court-lists, values in the right column': [96.8461, 98.4966],
   "suggest: wien, F1 of the count on the site's other pages": [98.3009, 98.9349],
   'suggest: boilerplate, word F1': [98.1152],

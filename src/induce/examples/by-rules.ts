@@ -4,18 +4,25 @@ import type { Extraction } from '../../extract/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import { joinSplitPrices } from '../schema/amounts.ts'
 import { addChildGroup } from '../schema/child-group.ts'
-
 import { extractAll } from '../schema/template.ts'
 import { ITEM_BREAK } from '../values/expected.ts'
 import type { LearnedField } from './learn-fields.ts'
 import { type LearnedGroup, learnGroup, learnList } from './learn-group.ts'
 import { listWarnings, reportFields } from './report/fields.ts'
 import { listNotFound, rejectExamples } from './report/not-found.ts'
+import type { PlacedField } from './rival-questions.ts'
 import type { LearnAnswer } from './shapes.ts'
 import type { NamedSample } from './template.ts'
 import { writeTemplate } from './template.ts'
 import { collectFieldNames, type TrainingSet } from './training-set.ts'
 import type { LearnInput } from './types.ts'
+
+export interface LearnDraft extends LearnAnswer {
+  placed: PlacedField[]
+}
+
+const placeFields = ({ fields }: LearnedGroup, group: number): PlacedField[] =>
+  fields.map((learned) => ({ field: learned.name, group, learned }))
 
 function toSample({ name, given, task, choice }: LearnedField, locale: string): NamedSample[] {
   if (!choice) return []
@@ -42,12 +49,12 @@ function toSample({ name, given, task, choice }: LearnedField, locale: string): 
 
 /** Adds the child group for one of the lists that the examples' records hold, if its records can be found. */
 function addInnerList(
-  { template, report }: LearnAnswer,
+  { template, report, placed }: LearnDraft,
   list: string,
   parents: LearnedGroup,
   input: LearnInput,
   { pages, locale }: TrainingSet,
-): LearnAnswer {
+): LearnDraft {
   const labelled = parents.labelled.flatMap(({ children }, at) =>
     (children.get(list) ?? []).map((child) => ({ ...child, page: parents.scopes[at] as Scope })),
   )
@@ -61,7 +68,7 @@ function addInnerList(
   const samples = group?.fields.flatMap((field) => toSample(field, locale)) ?? []
   if (!group || samples.length === 0) {
     const warning = `No rule gives the records of ${list}, so they are left out; give two whole ones`
-    return { template, report: { ...report, notFound, warnings: [...report.warnings, warning] } }
+    return { template, placed, report: { ...report, notFound, warnings: [...report.warnings, warning] } }
   }
   const own = writeTemplate({ ...input, name: list }, group.layout, samples, pages, template.locale ?? locale)
   const { collection, ...rest } = own.extract[0] as Group
@@ -79,11 +86,15 @@ function addInnerList(
     }),
   )
   const fields = [...report.fields, ...reportFields(group.fields, own, training, extractions).map(qualify)]
-  return { template: whole, report: { ...report, fields, notFound } }
+  return {
+    template: whole,
+    report: { ...report, fields, notFound },
+    placed: [...placed, ...placeFields(group, template.extract.length).map(qualify)],
+  }
 }
 
 /** Learns selectors, labels and regexes. */
-export function learnRules(input: LearnInput, training: TrainingSet): LearnAnswer {
+export function learnRules(input: LearnInput, training: TrainingSet): LearnDraft {
   const group = learnGroup(training)
   const notFound = listNotFound(training, group?.fields ?? [])
   const samples = group?.fields.flatMap((field) => toSample(field, training.locale)) ?? []
@@ -104,5 +115,6 @@ export function learnRules(input: LearnInput, training: TrainingSet): LearnAnswe
   return lists.reduce((answer, list) => addInnerList(answer, list, group, input, training), {
     template,
     report,
+    placed: placeFields(group, 0),
   })
 }

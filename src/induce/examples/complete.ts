@@ -3,6 +3,8 @@ import { describeFields } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import type { Group } from '../../template/format/group.ts'
 import { completeTemplate } from '../schema/complete.ts'
+import type { LearnDraft } from './by-rules.ts'
+import { askAboutRivals } from './rival-questions.ts'
 import type { LearnAnswer } from './shapes.ts'
 import { collectFieldNames, givenValues, type LabelledRecord, type TrainingSet } from './training-set.ts'
 import type { LearnInput } from './types.ts'
@@ -26,17 +28,24 @@ function listExamples(labelled: LabelledRecord[], prefix = ''): [string, Scalar[
 
 /** Gives a learned template its route, its key and its questions, and keeps the report true. */
 export function completeAnswer(
-  draft: LearnAnswer,
+  draft: LearnDraft,
   { evidence, locale }: LearnInput,
   training: TrainingSet,
 ): LearnAnswer {
   const examples = Object.fromEntries(listExamples(training.labelled))
   const pages = training.pages.map(({ open }) => open)
-  const { template, questions, trial } = completeTemplate(draft.template, pages, {
+  const {
+    template,
+    questions: asked,
+    trial,
+  } = completeTemplate(draft.template, pages, {
     evidence,
     examples,
     isLocaleGiven: locale !== undefined,
   })
+  // Two answers would each rewrite the field, so one that has a question already is only reported as unsure.
+  const unasked = draft.placed.filter(({ field }) => !asked.some((question) => question.field === field))
+  const questions = [...asked, ...unasked.flatMap((field) => askAboutRivals(field, template))]
   const group = template.extract[0] as Group
   const types = new Map(
     template.extract.flatMap((each) =>

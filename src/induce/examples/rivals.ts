@@ -3,7 +3,7 @@
 import { type Element, isTag, type ParentNode } from 'domhandler'
 import { isEqual, minBy, uniq } from 'es-toolkit'
 import { isInvisible } from '../../document/display.ts'
-import { fractionWhere } from '../arrays.ts'
+import { fractionWhere, memoizeWeakly } from '../arrays.ts'
 import { elementsAbove } from '../dom/ancestors.ts'
 import { isAside } from '../dom/boilerplate.ts'
 import { getTextIndex } from '../dom/text-index.ts'
@@ -86,7 +86,7 @@ function findHolders({ scope, expected }: TrainingCase): Element[] {
 }
 
 /** The best rule for each other place that has a field's values in all the examples, unless one names its element. */
-export function findRivals({ task, choice }: LearnedField): ScoredRule[] {
+export const findRivals = memoizeWeakly(({ task, choice }: LearnedField): ScoredRule[] => {
   const [chosen] = choice?.rules ?? []
   if (!chosen || task.cases.some(({ expected }) => expected?.within)) return []
   const examples = task.cases.flatMap((each, at) =>
@@ -100,4 +100,4 @@ export function findRivals({ task, choice }: LearnedField): ScoredRule[] {
     rules.find(({ origin }) => origin === chosen.origin) ??
     rules.find(({ texts }) => isEqual(texts, chosen.texts))
   return rules.filter((other) => !isEqual(other.rule, own?.rule) && isRival(other, chosen, task))
-}
+})

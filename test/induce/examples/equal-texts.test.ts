@@ -1,6 +1,8 @@
 import t from 'tap'
+import { learn } from '../../../src/induce/examples/learn.ts'
+import { applyAnswer } from '../../../src/induce/trial/answer.ts'
 import { nameOf, times } from '../suggest/support.ts'
-import { learnFrom } from './support.ts'
+import { learnFrom, pageOf, rowsOf } from './support.ts'
 
 type Write = (first: unknown, second: unknown) => string
 
@@ -90,3 +92,15 @@ t.test(
       t.match(learnAt(css).report.fields[0], { status: 'unsure', reasons: [/does not have/] })
   },
 )
+
+t.test('a question offers each of the places, and its answer keeps the type', async (t) => {
+  const page = (list: number, ours: number) =>
+    pageOf(`<h1>Kettle</h1><dl><dt>List price<dd>£${list}<dt>Our price<dd>£${ours}</dl>`)
+  const { template, questions } = learn({ examples: [{ page: page(20, 20), records: [{ price: '£20' }] }] })
+  t.match(questions, [{ field: 'price', options: { length: 2 } }])
+  const read = (words: string) => {
+    const { id } = questions[0].options.find(({ label }) => label.includes(words))
+    return rowsOf(applyAnswer(template, questions[0], [id]), page(30, 25))
+  }
+  t.same([read('List price'), read('Our price')], [[{ price: 30 }], [{ price: 25 }]])
+})

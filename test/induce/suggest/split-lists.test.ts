@@ -114,3 +114,19 @@ t.test('tables about different things stay apart', async (t) => {
   t.same(Object.keys(records[0]), ['inn', 'beds', 'price'])
   t.equal(records.length, 6)
 })
+
+t.test('a title is no part of the record before it, and gives its date to those below', async (t) => {
+  const lesson = (n: number) =>
+    `<div class="lesson"><span>${n + 10}:00</span> <span class="name">${nameOf(n)}</span> <i>Room ${n}</i></div>`
+  for (const tag of ['h3', 'p class="day"']) {
+    for (const size of [2, 4]) {
+      const day = (at: number) =>
+        `<${tag}>Monday 1${at} March 2027</${tag.split(' ')[0]}>${times(size, (n) => lesson(at + n))}`
+      const { records } = best(`<h1>Lessons</h1>${times(10, day)}`)
+      t.same(
+        records.map(({ date }) => date),
+        Array.from({ length: size * 10 }, (_, n) => `2027-03-1${Math.floor(n / size)}`),
+      )
+    }
+  }
+})

@@ -2,7 +2,7 @@ import { isBlock } from '../../../document/display.ts'
 import { fractionWhere, median, sampleEvenly } from '../../arrays.ts'
 import { similarity } from '../../dom/matching.ts'
 import type { Shape, ShapeTable } from '../../dom/shape.ts'
-import type { TreeNode } from '../../dom/simplified-tree.ts'
+import { isHeading, type TreeNode } from '../../dom/simplified-tree.ts'
 import { NEARLY_ALL, SIBLING_RUN } from '../../weights.ts'
 
 /** A generalised node: the siblings that may be one record. */
@@ -88,6 +88,22 @@ function swallowsNextRecord({ head, nodes }: Segment, isRegular: boolean): boole
   )
 }
 
+/** A block like the one above the first record, with which only some records end, is the next section's title. */
+function dropTitles(segments: Segment[], shapes: ShapeTable): Segment[] {
+  const first = segments[0]?.nodes[0]
+  const title = first?.parent?.children.slice(0, first.index).findLast(({ chars }) => chars > 0)
+  if (!title || isInline(title) || title.runs > 2) return segments
+  const isTitle = ({ path, shape }: TreeNode): boolean =>
+    path === title.path || (isHeading(title) && shape.tag === title.shape.tag)
+  const endsInTitle = ({ head, nodes }: Segment): boolean =>
+    nodes.at(-1) !== head && isTitle(nodes.at(-1) as TreeNode)
+  const isNamed = isHeading(title) || title.shape.signature !== ''
+  if (!isNamed || fractionWhere(segments, endsInTitle) >= NEARLY_ALL) return segments
+  return segments.map((segment) =>
+    endsInTitle(segment) ? createSegment(segment.head, segment.nodes.slice(0, -1), shapes) : segment,
+  )
+}
+
 /** Bare lines, each of which ends at one of the breaks. */
 function segmentLines(breaks: TreeNode[], shapes: ShapeTable): Segmentation {
   const segments = breaks.map((head, at) => {
@@ -111,7 +127,7 @@ export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[]
   if (usual <= 1 && fractionWhere(lengths, (length = 1) => length > 1) < SIBLING_RUN.minShare)
     return [alone()]
 
-  const segments = heads.map((head, at) => {
+  const runs = heads.map((head, at) => {
     const start = starts[at] as number
     // What follows the last record, or interrupts the list, is no part of a record.
     const length = lengths[at] ?? Infinity
@@ -121,6 +137,7 @@ export function segmentAt(heads: TreeNode[], shapes: ShapeTable): Segmentation[]
     )
     return createSegment(head, (head.parent as TreeNode).children.slice(start, end), shapes)
   })
+  const segments = dropTitles(runs, shapes)
   const extended = fractionWhere(segments, ({ head, chars }) => chars > head.chars)
   if (
     extended < SIBLING_RUN.minShare ||
