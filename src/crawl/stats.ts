@@ -138,6 +138,21 @@ export function countFields(
   }
 }
 
+/** Counts all of a page's records into these tallies, and returns them. */
+export function tallyRecords(
+  tallies: CollectionStats[],
+  groups: GroupPlan[],
+  { records, url }: { records: ExtractedRecord[]; url: string },
+): CollectionStats[] {
+  const byGroup = groups.map(({ collection }) => findStats(tallies, collection))
+  for (const record of records) {
+    const stats = byGroup[record.group] as CollectionStats
+    stats.records++
+    countFields(stats, record, url)
+  }
+  return tallies
+}
+
 /** Adds the counts of records that were seen again just as they are stored. */
 export function addStats(stats: CollectionStats, more: CollectionStats): void {
   stats.records += more.records

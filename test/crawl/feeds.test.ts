@@ -291,6 +291,19 @@ t.test('the health check holds a feed that has lost a field', async (t) => {
   t.ok((await app.records(name)).every(({ price }) => price > 100))
 })
 
+t.test('when most of a feed goes at once, its records wait for the next crawl', async (t) => {
+  const { site, name, publish, crawl } = await setUp(t, app, 'jsonl')
+  const rows = feedRows(3000)
+  publish(rows)
+  await crawl()
+  publish(rows.slice(0, 1200))
+  t.match(await crawl(), { records: counts({ unchanged: 1200 }), kept: [{ count: 1800 }] })
+  t.match(await crawl(), { status: 'done', records: counts({ unchanged: 1200, removed: 1800 }) })
+  site.pages['/1'] = 404
+  t.match(await crawl(), { status: 'held', records: counts({}) })
+  t.match(await app.get(`/v1/collections/${name}`), { count: 1200 })
+})
+
 t.test('a bomb, and a feed that announces too much, are refused', async (t) => {
   const { site, publish, crawl } = await setUp(t, app, 'csv')
   site.pages['/1'] = (_request, response) =>

@@ -10,7 +10,7 @@ import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { isChained } from '../policy/paging.ts'
 import { type CrawlProgress, isRead } from '../progress.ts'
-import { addStats, type CollectionStats, countFields, createStats, findStats } from '../stats.ts'
+import { addStats, type CollectionStats, createStats, findStats, tallyRecords } from '../stats.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Receipt } from '../visit/receipt.ts'
 import type { Visit } from '../visit/visit.ts'
@@ -81,17 +81,6 @@ function toRuns(nums: number[]): Receipt['runs'] {
   return runs
 }
 
-function tallyRecords({ groups, id }: CrawlPlan, { records, url }: PageResult): CollectionStats[] {
-  const tallies = createStats(groups, id)
-  const byGroup = groups.map(({ collection }) => findStats(tallies, collection))
-  for (const record of records) {
-    const stats = byGroup[record.group] as CollectionStats
-    stats.records++
-    countFields(stats, record, url)
-  }
-  return tallies
-}
-
 /** A record expires with time alone, and one with lists may have been stored with those of another page. */
 function mayDifferFromPage({ expires, mergedFields }: GroupPlan, { hasRepeats }: CrawlProgress): boolean {
   return expires !== undefined || (mergedFields.length > 0 && hasRepeats === true)
@@ -117,7 +106,11 @@ export async function issueReceipts(
     const [result, page] = [visit.result as PageResult, visit.cacheUpdate ?? visit.cached]
     const nums = numsByPosition.get(entry.position) as number[]
     if (!page || nums.length < result.records.length) continue
-    const receipt: Receipt = { seq, runs: toRuns(nums), tallies: tallyRecords(plan, result) }
+    const receipt: Receipt = {
+      seq,
+      runs: toRuns(nums),
+      tallies: tallyRecords(createStats(plan.groups, plan.id), plan.groups, result),
+    }
     if (!isChained(plan, entry.task, result) && !result.claims)
       receipt.summary = { result: { ...result, records: [] }, role, listing }
     visit.cacheUpdate = { ...page, receipt: JSON.stringify(receipt) }

@@ -6,7 +6,7 @@ import { signList } from '../inspect/signature.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { listRows } from '../policy/paging.ts'
 import { type CrawlProgress, createProgress } from '../progress.ts'
-import { type CollectionStats, countFields, createStats, findStats } from '../stats.ts'
+import { type CollectionStats, createStats, tallyRecords } from '../stats.ts'
 import { collectEvidence } from '../visit/evidence.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
@@ -63,7 +63,7 @@ export class FeedSummary {
 
   add(visit: Visit, result: PageResult): void {
     const plan = this.#plan
-    const { claims, rejections = [], records, url } = result
+    const { claims, rejections = [] } = result
     this.items += claims?.items ?? listRows(plan, result).length + rejections.length
     this.emptyGroups = intersection(this.emptyGroups ?? result.emptyGroups, result.emptyGroups)
     this.#dependsOnMore ||= result.links.length > 0
@@ -71,12 +71,7 @@ export class FeedSummary {
     // With only values lost, the list of ids is empty.
     if (result.leftovers) this.evidence.leftovers ??= []
     countPage(plan, this.#progress, { ...visit }, { ...result, emptyGroups: [], currencies: undefined })
-    const tallies = plan.groups.map(({ collection }) => findStats(this.#progress.tallies, collection))
-    for (const record of records) {
-      const stats = tallies[record.group] as CollectionStats
-      stats.records++
-      countFields(stats, record, url)
-    }
+    tallyRecords(this.#progress.tallies, plan.groups, result)
   }
 
   addEvidence(found: PageEvidence): void {

@@ -55,13 +55,13 @@ async function applyVerdicts(
 ): Promise<CrawlStatus> {
   const decisions = losses.flatMap((loss) => loss.decisions)
   const [removed, kept] = partition(decisions, ({ verdict }) => verdict.action === 'remove')
-  const nums = removed.map(({ record }) => record.num)
+  const nums = removed.flatMap((decision) => decision.nums)
   await removeRecords(writer, nums, plan.id)
   const owned = await removeDescendants(writer, nums, listOwnedCollections(plan.groups), plan.id)
   crawl.progress.records.removed += nums.length + owned
   await countMisses(
     writer,
-    kept.filter(({ verdict }) => verdict.action === 'wait').map(({ record }) => record),
+    kept.filter(({ verdict }) => verdict.action === 'wait'),
   )
 
   const pages = new Set(kept.flatMap(({ pageKey, head }) => [pageKey, head]))

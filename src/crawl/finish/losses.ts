@@ -1,5 +1,6 @@
 // Judges every record that a crawl did not find, and sums up each collection's losses for the health check.
 
+import { sumBy } from 'es-toolkit'
 import type { MissingRecord } from '../../store/crawl/records.ts'
 import { loadRecordFields } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
@@ -20,8 +21,8 @@ export interface RemovalDecision {
   head: string
   absence: Absence
   verdict: RemovalVerdict
-  /** How many records it stands for. */
-  count: number
+  /** The numbers of the records that it stands for. */
+  nums: number[]
 }
 
 /** What a collection has lost. */
@@ -92,7 +93,7 @@ async function wereRekeyed(
   const group = plan.groups.find(({ collection }) => collection === loss.collection) as GroupPlan
   const sample = await loadRecordFields(
     reader,
-    loss.decisions.slice(0, MAX_SAMPLED_RECORDS).map(({ record }) => record.num),
+    loss.decisions.flatMap(({ nums }) => nums).slice(0, MAX_SAMPLED_RECORDS),
   )
   const contents = new Set([...sample.values()].map((fields) => hashNonKeyValues(group, JSON.parse(fields))))
   return [...contents].filter((content) => freshRows.has(content as string)).length * 2 > sample.size
@@ -131,8 +132,8 @@ export async function findLosses(
       const isHidden = isBehindSuspectPage(missing, context, linksAreLost)
       if (!isHidden && !isUnexplained(missing, context)) continue
       const isLeftover = missing.isLeftover && missing.page.outcome?.state !== 'suspect'
-      loss.unexplained += missing.count
-      if (isHidden) loss.hidden += missing.count
+      loss.unexplained += missing.nums.length
+      if (isHidden) loss.hidden += missing.nums.length
       if (isLeftover) loss.leftovers++
       if (isLeftover) addSample(loss.leftoverPages, missing.record.url)
       addSample(loss.samplePages, missing.record.url)
@@ -146,10 +147,10 @@ export async function findLosses(
     if (countTrusted(stats) * MAX_SHRINKAGE < countExpected(context, stats, loss.unexplained))
       loss.hidden = Math.max(
         loss.hidden,
-        all.filter(({ absence }) => absence.page === 'unlinkedButGives').length,
+        sumBy(all, ({ absence, nums }) => (absence.page === 'unlinkedButGives' ? nums.length : 0)),
       )
     const isParent = plan.groups.some((group) => group.parent === collection)
-    for (const { record, page, absence, count } of all) {
+    for (const { record, page, absence, nums } of all) {
       absence.isSuddenLoss ||= isHalved && !(absence.page === 'gone' && coverage.isNarrowed)
       // Children go with their parent, and stay with it.
       const verdict =
@@ -158,7 +159,7 @@ export async function findLosses(
           ? decideAfterAccept(absence, page.outcome?.state === 'skipped')
           : decideRemoval(absence))
       if (isParent) parents.set(record.id, verdict)
-      loss.decisions.push({ record, pageKey: page.key, head: page.head, absence, verdict, count })
+      loss.decisions.push({ record, pageKey: page.key, head: page.head, absence, verdict, nums })
     }
     loss.wereRekeyed = await wereRekeyed(context, loss, changes)
     losses.push(loss)

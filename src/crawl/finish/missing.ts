@@ -14,6 +14,7 @@ import type { Absence, ListFinding, PageFinding } from '../policy/removal.ts'
 import { isRead } from '../progress.ts'
 import type { CrawlState } from '../state.ts'
 import { findStats } from '../stats.ts'
+import { joinAlikeRecords } from './alike-records.ts'
 import { type Coverage, mayBeReallyEmpty, measureCoverage } from './coverage.ts'
 import { locateChildren } from './detail-children.ts'
 import { spareRecordsOfUnreadPages } from './merged-lists.ts'
@@ -48,8 +49,8 @@ export interface MissingEvidence {
   isLeftover: boolean
   /** For a record from a detail page, the computed id of the record that links to that page. */
   owner: string | undefined
-  /** How many records it stands for. Those of a page that could not be read are all kept, and may be millions. */
-  count: number
+  /** The numbers of the records that it stands for: its own, and those with the same evidence. */
+  nums: number[]
 }
 
 export interface FinishContext {
@@ -231,7 +232,7 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
         isCrawlComplete: coverage.isComplete,
         misses: record.misses ?? 0,
       }
-      yield { record, page, absence, mayMove, owner, isLeftover: page.leftovers.has(id), count: 1 }
+      yield { record, page, absence, mayMove, owner, isLeftover: page.leftovers.has(id), nums: [record.num] }
     }
   }
 }
@@ -255,18 +256,8 @@ export async function findGaps(reader: DbContext, plan: CrawlPlan, crawl: CrawlS
   const coverage = await measureCoverage(reader, plan, crawl)
   const missing = new Map<string, MissingEvidence[]>()
   for (const collection of listRemovableCollections(plan)) {
-    const records: MissingEvidence[] = []
-    const byUnreadPage = new Map<string, MissingEvidence>()
-    for await (const record of findMissing({ reader, plan, crawl, coverage }, collection)) {
-      const { page, absence, owner } = record
-      // An admin may accept that a skipped page is gone, and children from a detail page follow their owners.
-      const isSurelyKept =
-        absence.page === 'unread' && page.outcome?.state !== 'skipped' && !owner && !absence.isStillShown
-      const first = isSurelyKept ? byUnreadPage.get(page.key) : undefined
-      if (first) first.count++
-      else records.push(record)
-      if (isSurelyKept && !first) byUnreadPage.set(page.key, record)
-    }
+    const context = { reader, plan, crawl, coverage }
+    const records = await joinAlikeRecords(context, collection, findMissing(context, collection))
     if (plan.groups.some((group) => group.collection === collection && group.mergedFields.length > 0))
       await spareRecordsOfUnreadPages(reader, plan, coverage, records)
     missing.set(collection, records)

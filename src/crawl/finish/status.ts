@@ -20,8 +20,8 @@ const FAULTS: KeepReason[] = ['stillShown', 'pageUnread', 'listPageGone']
 
 export function listKept(losses: CollectionLoss[]): (KeptRecords & { isFault: boolean })[] {
   return losses.flatMap(({ collection, decisions }) => {
-    const kept = decisions.flatMap(({ verdict, record, count }) =>
-      verdict.action === 'remove' ? [] : { reason: verdict.reason, url: record.url, count },
+    const kept = decisions.flatMap(({ verdict, record, nums }) =>
+      verdict.action === 'remove' ? [] : { reason: verdict.reason, url: record.url, count: nums.length },
     )
     return Object.entries(groupBy(kept, ({ reason }) => reason)).map(([reason, records]) => ({
       collection,

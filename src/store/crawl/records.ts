@@ -68,14 +68,22 @@ export function findMissingRecords(
   return scanByKey(query, 'records.num', BATCH_SIZE)
 }
 
-/** Counts one more miss for each record, and forgets the misses of those that have returned or been removed. */
-export async function countMisses(writer: WriteContext, records: MissingRecord[]): Promise<void> {
-  await writer.insertRows(
-    'absences',
-    ['record', 'seen_in', 'crawls'],
-    records.map(({ num, crawl, misses }) => [num, crawl, (misses ?? 0) + 1]),
-    upsertClause('record', ['seen_in', 'crawls']),
-  )
+/**
+ * Counts one more miss for each of the `nums`, which were seen and missed as their `record` was. It forgets the misses of
+ * those that have returned or been removed.
+ */
+export async function countMisses(
+  writer: WriteContext,
+  missing: { record: MissingRecord; nums: number[] }[],
+): Promise<void> {
+  const columns = ['record', 'seen_in', 'crawls'] as const
+  const save = (rows: number[][]): Promise<void> =>
+    writer.insertRows('absences', columns, rows, upsertClause('record', ['seen_in', 'crawls']))
+  const rows: number[][] = []
+  for (const { record, nums } of missing)
+    for (const num of nums)
+      if (rows.push([num, record.crawl, (record.misses ?? 0) + 1]) === BATCH_SIZE) await save(rows.splice(0))
+  await save(rows)
   await writer.db
     .deleteFrom('absences')
     .where(({ not, exists, selectFrom }) =>
