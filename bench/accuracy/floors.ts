@@ -12,7 +12,7 @@ const FLOORS: Record<string, [score: number, heldOut?: number]> = {
   'suggest: boilerplate, word F1': [98.1152],
   'suggest: tables, rate-pages, cells right': [99.919, 100],
   'suggest: structured-data, values found': [100, 99.7157],
-  'auto: products, F1 of price': [91.6667, 82.6087],
+  'auto: products, F1 of price': [91.6667, 100],
   'auto: products, F1 of SKU': [95.7447, 91.3043],
   'auto: products, F1 of availability': [95.8333, 91.3043],
   'auto: products, F1 of availability with nulls as misses': [92.4731, 88.8889],
