@@ -2,7 +2,7 @@ import { Aligner, type Side } from './align.ts'
 import type { ComparedField, Role } from './fields.ts'
 import { DEGREE, decodeNumber, type Profiles } from './profiles.ts'
 import { EDITION } from './variants.ts'
-import { CODE, NUMBER } from './vocabulary.ts'
+import { CODE, NUMBER, WORD } from './vocabulary.ts'
 import { PRIOR_BIAS, PRIOR_WEIGHTS, TEXT_FEATURES, VALUE_FEATURES } from './weights.ts'
 
 const METRES_PER_DEGREE = 111_195
@@ -13,6 +13,11 @@ const FAR_METRES = 3000
 const MIN_DEFINING_SHARE = 0.6
 /** Sites round a measure differently. */
 const MAX_DEFINING_GAP = 0.02
+
+/** Other streets still share words such as "road". */
+const MIN_STREET_SHARE = 0.3
+/** For a position, it means nearer than `NEAR_METRES`. */
+const VOUCHING_SIMILARITIES: Partial<Record<Role, number>> = { phone: 0.9, barcode: 0.9, point: 0.5 }
 
 /** One side's tokens in one field. */
 interface Coverage {
@@ -54,6 +59,8 @@ export class Comparator {
   wordSurprises = new Map<number, number>()
   /** By field, how much it counts against a pair that the two have nothing of it in common. */
   fieldSurprises: number[] = []
+  /** The addresses and towns that the sites agree on, so that another place is a contradiction. */
+  placeFields: number[] = []
   readonly fields: ComparedField[]
   readonly aligner: Aligner
   readonly #profiles: Profiles
@@ -81,6 +88,8 @@ export class Comparator {
         ? this.#compareText(field, features)
         : this.#compareValues(field, features)
     }
+    for (const field of this.placeFields)
+      if (this.isElsewhere(a, b, field, features)) features[this.offsets[field + 1]! - 1] = 1
     if (this.fields[0]?.role !== 'name') return
     const namesakes = Math.max(this.#profiles.countNamesakes(a), this.#profiles.countNamesakes(b))
     features[1 + TEXT_FEATURES.indexOf('repeated')] = Math.min(1, (namesakes - 1) / 3)
@@ -88,6 +97,48 @@ export class Comparator {
 
   hasContradiction(features: Float32Array, field: number): boolean {
     return features[this.offsets[field + 1]! - 1] === 1
+  }
+
+  /** Whether this field of the pair that was just compared names two places. */
+  isElsewhere(a: number, b: number, field: number, features: Float32Array): boolean {
+    const { place } = this.fields[field]!
+    const { left, right } = this.aligner
+    if (!place || [left, right].some(({ profile }) => profile[field] === profile[field + 1])) return false
+    if (this.#isVouchedFor()) return false
+    const wordShare = Math.max(this.#measureWordShare(left, field), this.#measureWordShare(right, field))
+    // Wien may be Vienna, unless one site has both.
+    if (place === 'town')
+      return (
+        wordShare < MIN_DEFINING_SHARE &&
+        (this.#profiles.isTownKnown(a, field, b) || this.#profiles.isTownKnown(b, field, a))
+      )
+    const read = (feature: (typeof TEXT_FEATURES)[number]): number =>
+      features[this.offsets[field]! + TEXT_FEATURES.indexOf(feature)]!
+    // A street may be translated and a building may have two numbers, so the names must differ too.
+    return (
+      this.similarities[0] !== 1 && (read('otherNumber') > read('sameNumber') || wordShare < MIN_STREET_SHARE)
+    )
+  }
+
+  /** Whether a phone number, a code or a position says that the last pair is in one place after all. */
+  #isVouchedFor(): boolean {
+    return this.fields.some(
+      ({ role }, field) => this.similarities[field]! > (VOUCHING_SIMILARITIES[role] ?? 1),
+    )
+  }
+
+  /** How much of a field's words the other record has, numbers aside. With no words, nothing differs. */
+  #measureWordShare({ profile, found }: Side, field: number): number {
+    const { vocabulary } = this.#profiles
+    let total = 0
+    let shared = 0
+    for (let at = profile[field]!; at < profile[field + 1]!; at++) {
+      if (vocabulary.kinds.items[profile[at]!] !== WORD) continue
+      const weight = vocabulary.rarity(profile[at]!) ** 2
+      total += weight
+      shared += weight * found[at]!
+    }
+    return total > 0 ? shared / total : 1
   }
 
   #measureCoverage({ profile, found }: Side, field: number): Coverage {

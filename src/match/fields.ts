@@ -1,6 +1,7 @@
-import { groupBy, meanBy, sumBy } from 'es-toolkit'
+import { groupBy, meanBy, sumBy, without } from 'es-toolkit'
 import { type FieldType, fieldTypes } from '../types/registry.ts'
 import type { Value } from '../types/value.ts'
+import { type Column, groupAliases } from './aliases.ts'
 import { readDigits, readShortCode, tokenize } from './tokenize.ts'
 
 export interface MatchField {
@@ -32,7 +33,11 @@ export type Role =
 
 export interface ComparedField {
   name: string
+  /** What other sites call it. */
+  aliases?: string[]
   role: Role
+  /** Set if it says where the thing is. */
+  place?: 'address' | 'town'
   /** Whether a site has records that differ in nothing else, as with a shirt's size or a flight's day. */
   isDefining?: boolean
 }
@@ -49,12 +54,20 @@ const MIN_TWIN_SHARE = 0.1
 const TEXT_ROLES: Role[] = ['name', 'detail', 'category']
 const DEFINING_ROLES: Role[] = ['detail', 'category', 'date', 'year', 'number']
 const REFERENCE_NAME = /(^|_)(id|sku|ref)$|[a-z](Id|ID)$|^(ID|SKU)$/
+const TITLE_NAME = /^(name|title)$/i
+const ADDRESS_NAME = /^(?!e_?mail|web).*(addr|adres|street|strasse|direccion|indirizzo)/i
+const TOWN_NAME = /^(city|town|locality|country|ville|stadt|ort|ciudad|citta)(_?name)?$/i
 /** What a site says of its offer, and not of the thing. */
 const OFFER_NAME =
   /price|cost|amount|total|fare|fee|rat(e|ing)|score|review|vote|rank|stock|avail|count$|seats/i
 
 export function getFieldValue(values: FieldValues, name: string): Value {
   return (Object.hasOwn(values, name) ? values[name] : null) ?? null
+}
+
+/** A record's value of a field, under whichever of its names. */
+export function findFieldValue(values: FieldValues, name: string, aliases: string[] = []): Value {
+  return aliases.reduce((found, alias) => found ?? getFieldValue(values, alias), getFieldValue(values, name))
 }
 
 function isMostly<Item>(items: Item[], test: (item: Item) => unknown): boolean {
@@ -135,8 +148,7 @@ function isDefining(field: ComparedField, others: ComparedField[], samples: Fiel
   })
 }
 
-/** Gives each field its role, from its type and from `samples`: some records of each template. The name comes first. */
-export function chooseRoles(fields: MatchField[], samples: FieldValues[][]): ComparedField[] {
+function assignRoles(fields: MatchField[], samples: FieldValues[][]): ComparedField[] {
   const compared = fields.flatMap((field) => {
     const role = chooseRole(field, samples)
     return role ? [{ name: field.name, role }] : []
@@ -147,7 +159,7 @@ export function chooseRoles(fields: MatchField[], samples: FieldValues[][]): Com
       samples.flat().some((values) => getFieldValue(values, name) !== null),
   )
   const title =
-    texts.find(({ name }) => /^(name|title)$/i.test(name)) ??
+    texts.find(({ name }) => TITLE_NAME.test(name)) ??
     texts.find(({ name, role }) => role !== 'category' && /name|title/i.test(name)) ??
     texts.find(({ role }) => role === 'detail' || role === 'prose')
   // With no name, as for a journey, the categories together say what the thing is.
@@ -161,4 +173,47 @@ export function chooseRoles(fields: MatchField[], samples: FieldValues[][]): Com
   for (const field of own)
     if (DEFINING_ROLES.includes(field.role)) field.isDefining = isDefining(field, own, samples)
   return named
+}
+
+function describeColumn(field: MatchField, samples: FieldValues[][]): Column {
+  const { name, type } = field
+  const role = chooseRole(field, samples)
+  const columns = samples.map((records) => records.flatMap((values) => getFieldValue(values, name) ?? []))
+  const sites = [...columns.keys()].filter((site) => columns[site]!.length > 0)
+  // Numbers of any meaning have like values, and ids and links are each site's own.
+  if (!role || sites.length === 0 || ['number', 'reference', 'url'].includes(role))
+    return { name, kind: `only ${name}`, sites }
+  if (role === 'point' || role === 'phone' || role === 'barcode') return { name, kind: role, sites }
+  const kind = role === 'date' ? type : TEXT_ROLES.includes(role) ? 'text' : role
+  const words = new Set(columns.flat().flatMap((value) => tokenize(String(value)).slice(0, MIN_PROSE_TOKENS)))
+  return { name, kind, sites, words, meaning: TITLE_NAME.test(name) ? 'title' : findPlace([name]) }
+}
+
+function findPlace(names: string[]): ComparedField['place'] {
+  if (names.some((name) => ADDRESS_NAME.test(name))) return 'address'
+  return names.some((name) => TOWN_NAME.test(name)) ? 'town' : undefined
+}
+
+/** Gives each field its role, from its type and from `samples`: some records of each template. The name comes first. */
+export function chooseRoles(fields: MatchField[], samples: FieldValues[][]): ComparedField[] {
+  const groups = groupAliases(fields.map((field) => describeColumn(field, samples)))
+  // The role may go by the name, so a telling one leads.
+  const aliases = new Map(
+    groups.map((names) => {
+      const name = names.find((each) => TITLE_NAME.test(each)) ?? names[0]!
+      return [name, without(names, name)]
+    }),
+  )
+  const unify = (values: FieldValues): FieldValues =>
+    Object.fromEntries([...aliases].map(([name, others]) => [name, findFieldValue(values, name, others)]))
+  const compared = assignRoles(
+    fields.filter(({ name }) => aliases.has(name)),
+    samples.map((records) => records.map(unify)),
+  )
+  for (const field of compared) {
+    field.aliases = aliases.get(field.name)!
+    if (field.role === 'detail' || field.role === 'category')
+      field.place = findPlace([field.name, ...field.aliases])
+  }
+  return compared
 }

@@ -36,6 +36,7 @@ export interface Link {
 
 export interface Reason {
   field: string
+  aliases: string[]
   /** From 0 to 1. */
   similarity: number
   /** What the field adds to the pair's log odds. */
@@ -201,8 +202,9 @@ export class Linker {
     const weights: number[] = []
     scoreFeatures(this.#model, this.#comparator, this.#features, weights)
     const reasons = this.#profiles.fields
-      .map(({ name }, field) => ({
+      .map(({ name, aliases = [] }, field) => ({
         field: name,
+        aliases,
         similarity: this.#comparator.similarities[field]!,
         weight: weights[field]!,
       }))

@@ -1,8 +1,8 @@
 import type { GeoPoint } from '../types/value.ts'
-import { type ComparedField, type FieldValues, getFieldValue, type Role } from './fields.ts'
+import { type ComparedField, type FieldValues, findFieldValue, type Role } from './fields.ts'
 import { IntList } from './int-list.ts'
 import { IntMap } from './int-map.ts'
-import { readDigits, readShortCode, tokenize } from './tokenize.ts'
+import { dropTrunkPrefix, readDigits, readShortCode, tokenize } from './tokenize.ts'
 import { combineHashes, Vocabulary } from './vocabulary.ts'
 
 /** The start of a text says what it is about, and the limit bounds the cost of a record. */
@@ -26,7 +26,9 @@ export function hasTokens(role: Role): boolean {
 function readTokens(role: Role, text: string): string[] {
   if (role === 'date') return [text]
   if (role === 'url') return [text.toLowerCase().replace(/^https?:\/\/(www\.)?|\/?([?#].*)?$/g, '')]
-  const code = readDigits(text) ?? (role === 'identifier' ? readShortCode(text) : undefined)
+  const code =
+    readDigits(role === 'phone' ? dropTrunkPrefix(text) : text) ??
+    (role === 'identifier' ? readShortCode(text) : undefined)
   return code ? [code] : tokenize(text.slice(0, MAX_TEXT_LENGTH))
 }
 
@@ -39,16 +41,16 @@ export class Profiles {
   readonly vocabulary = new Vocabulary()
   readonly #data = new IntList()
   readonly #starts = new IntList()
-  /** By slot, a hash of its source and its first field; and by that hash, the number of records. */
-  readonly #names = new IntList()
-  readonly #nameCounts = new IntMap()
+  readonly #sources = new IntList()
+  /** For the first field and for towns: how many records of a source have a value, by `#hashValue`. */
+  readonly #valueCounts = new IntMap()
 
   constructor(fields: ComparedField[]) {
     this.fields = fields
   }
 
-  #encodeField({ name, role }: ComparedField, values: FieldValues): number[] {
-    const value = getFieldValue(values, name)
+  #encodeField({ name, aliases, role }: ComparedField, values: FieldValues): number[] {
+    const value = findFieldValue(values, name, aliases)
     if (value === null) return []
     const items = Array.isArray(value) ? value.filter((item) => item !== null) : [value]
     if (items.length === 0) return []
@@ -85,7 +87,7 @@ export class Profiles {
   add(profile: number[], source: number): number {
     const slot = this.#starts.length
     this.#starts.push(this.#data.length)
-    this.#names.push(profile.slice(profile[0], profile[1]).reduce(combineHashes, source + 1))
+    this.#sources.push(source)
     for (const item of profile) this.#data.push(item)
     this.#count(slot, 1)
     return slot
@@ -102,15 +104,31 @@ export class Profiles {
 
   /** How many records of its source have its name, itself among them. Records with no name are no namesakes. */
   countNamesakes(slot: number): number {
-    return this.#nameCounts.get(this.#names.items[slot]! >>> 0) ?? 1
+    return this.#valueCounts.get(this.#hashValue(slot, 0)) ?? 1
+  }
+
+  /** Whether the source of `other` has a record in this one's town. */
+  isTownKnown(slot: number, field: number, other: number): boolean {
+    return Boolean(this.#valueCounts.get(this.#hashValue(slot, field, this.#sources.items[other]!)))
+  }
+
+  #hashValue(slot: number, field: number, source = this.#sources.items[slot]!): number {
+    const { items } = this.#data
+    const start = this.#starts.items[slot]!
+    let hash = combineHashes(source + 1, field)
+    for (let at = items[start + field]!; at < items[start + field + 1]!; at++)
+      hash = combineHashes(hash, items[start + at]!)
+    return hash >>> 0
   }
 
   #count(slot: number, step: number): void {
     const profile = this.get(slot)
-    const name = this.#names.items[slot]! >>> 0
-    if (profile[0] !== profile[1]) this.#nameCounts.set(name, (this.#nameCounts.get(name) ?? 0) + step)
     const counted: number[] = []
-    for (const [index, { role }] of this.fields.entries()) {
+    for (const [index, { role, place }] of this.fields.entries()) {
+      if ((index === 0 || place === 'town') && profile[index] !== profile[index + 1]) {
+        const hash = this.#hashValue(slot, index)
+        this.#valueCounts.set(hash, (this.#valueCounts.get(hash) ?? 0) + step)
+      }
       if (!hasTokens(role)) continue
       for (let at = profile[index]!; at < profile[index + 1]!; at++) {
         if (counted.includes(profile[at]!)) continue

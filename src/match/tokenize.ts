@@ -66,6 +66,11 @@ export function readDigits(text: string): string | undefined {
   return digits.length >= 7 ? digits.replace(/^0+(?=\d)/, '') : undefined
 }
 
+/** Russia and its neighbours write 8 before a national number, where most countries write 0. */
+export function dropTrunkPrefix(phone: string): string {
+  return phone.replace(/^\s*8(?=(\D*\d){10}\s*$)/, '')
+}
+
 /** A flight number or the like, without the space and the zeros that some sites write in it. */
 export function readShortCode(text: string): string | undefined {
   return /^([a-z]{1,3}|[a-z]\d|\d[a-z])[ -]?0*(\d{1,5}[a-z]?)$/i.exec(text)?.slice(1).join('').toLowerCase()

@@ -27,6 +27,9 @@ const MIN_WORD_SIGHTINGS = 3
 /** Until matches show otherwise, one in ten is taken to differ in a field. */
 const ASSUMED_FIELD_TALLY: Tally = { seen: 2, missed: 0.2 }
 const MIN_OVERRULING_DECISIONS = 3
+/** Where so many matches, and such a share, are in two places, the sites describe places loosely. */
+const MIN_LOOSE_MATCHES = 5
+const MIN_LOOSE_SHARE = 0.005
 
 export interface TrainingPair {
   a: number
@@ -59,12 +62,14 @@ function* learnSurprises(comparator: Comparator, matches: TrainingPair[]): Gener
   const words = new Map<number, Tally>()
   const allWords: Tally = { seen: 2, missed: 1 }
   const byField = fields.map((): Tally => ({ seen: 0, missed: 0 }))
+  const elsewhere = fields.map(() => 0)
   const features = new Float32Array(priors.length)
   for (const { a, b } of matches) {
     comparator.compare(a, b, features)
     for (const [field, tally] of byField.entries()) {
       if (!Number.isNaN(similarities[field]!)) tally.seen++
       if (similarities[field]! < 0.2) tally.missed++
+      if (comparator.isElsewhere(a, b, field, features)) elsewhere[field]!++
     }
     for (const { profile, found } of fields[0]?.role === 'name' ? [aligner.left, aligner.right] : []) {
       for (let at = profile[0]!; at < profile[1]!; at++) {
@@ -84,6 +89,10 @@ function* learnSurprises(comparator: Comparator, matches: TrainingPair[]): Gener
     const rate = (missed + WORD_SMOOTHING * usual) / (seen + WORD_SMOOTHING)
     if (seen >= MIN_WORD_SIGHTINGS) comparator.wordSurprises.set(id, Math.log(usual / rate))
   }
+  const minLoose = Math.max(MIN_LOOSE_MATCHES, MIN_LOOSE_SHARE * matches.length)
+  comparator.placeFields = [...fields.keys()].filter(
+    (field) => fields[field]!.place && elsewhere[field]! < minLoose,
+  )
   comparator.fieldSurprises = byField.map(({ seen, missed }, field) => {
     // A pair that differs must not vouch for itself, so one is left out.
     const own = Math.min(1, missed)
@@ -156,6 +165,7 @@ export function* train(comparator: Comparator, set: TrainingSet): Generator<void
   }
   comparator.wordSurprises = new Map()
   comparator.fieldSurprises = []
+  comparator.placeFields = []
   yield* measure()
   const model: Model = { weights: priors, bonus: 0, overruled: listOverruled(comparator, examples) }
   for (let round = 0; round < ROUNDS; round++) {
@@ -170,6 +180,7 @@ export function* train(comparator: Comparator, set: TrainingSet): Generator<void
         examples.filter(({ label }) => label),
       )
       yield* measure()
+      model.overruled = listOverruled(comparator, examples)
     }
     model.weights = improveWeights(
       model.weights,

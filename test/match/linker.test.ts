@@ -1,4 +1,4 @@
-import { groupBy, range } from 'es-toolkit'
+import { groupBy, mapKeys, range } from 'es-toolkit'
 import t from 'tap'
 import { chooseEntityIds } from '../../src/match/entities.ts'
 import { chooseRoles } from '../../src/match/fields.ts'
@@ -97,9 +97,33 @@ t.test('like things stay apart', async (t) => {
     t.notOk(isLinked(a, b, types), `${JSON.stringify(a)} is not ${JSON.stringify(b)}`)
 })
 
-for (const [kind, listing] of Object.entries(listings)) {
+const OTHER_NAMES = {
+  name: 'title',
+  title: 'name',
+  address: 'where',
+  city: 'area',
+  place: 'position',
+  phone: 'contact',
+  day: 'date',
+  isbn: 'code',
+}
+
+/** Site `b` has its own names for the fields. */
+function renameFields({ types, records }: ReturnType<typeof readListing>) {
+  const rename = (values) => mapKeys(values, (_, name: string) => OTHER_NAMES[name] ?? name)
+  return {
+    types: { ...types, ...rename(types) },
+    records: records.map((record) =>
+      record.site === 'b' ? { ...record, values: rename(record.values) } : record,
+    ),
+  }
+}
+
+for (const [kind, { types, records }] of Object.entries(listings).flatMap(([kind, listing]) => [
+  [kind, readListing(listing)] as const,
+  [`${kind}, with other field names`, renameFields(readListing(listing))] as const,
+])) {
   t.test(`a small collection gives exactly the real things: ${kind}`, async (t) => {
-    const { types, records } = readListing(listing)
     const sites = Object.values(groupBy(records, ({ site }) => site))
     const things = new Map(
       sites.flatMap((own, site) => own.map(({ thing }, at) => [1000 * site + at, thing])),
@@ -115,6 +139,31 @@ for (const [kind, listing] of Object.entries(listings)) {
     )
   })
 }
+
+t.test('fields are taken for one only where no other is as like, and no site has both', async (t) => {
+  const sites = [
+    [
+      { name: 'Night train', from: 'Paris', to: 'Lyon' },
+      { name: 'Day train', from: 'Lyon', to: 'Paris' },
+    ],
+    [
+      { title: 'Express', end: 'Paris', start: 'Lyon' },
+      { title: 'Local', end: 'Lyon', start: 'Paris' },
+    ],
+  ]
+  const fields = sites
+    .flatMap(([first]) => Object.keys(first))
+    .map((name) => ({ name, type: 'string' as const }))
+  t.same(
+    chooseRoles(fields, sites).map(({ name, aliases = [] }) => [name, ...aliases]),
+    [['name', 'title'], ['from'], ['to'], ['end'], ['start']],
+  )
+})
+
+t.test("a town's name in another language does not part a pair", async (t) => {
+  const inn = { name: 'Hotel Sacher', address: 'Philharmonikerstrasse 4' }
+  t.ok(isLinked({ ...inn, city: 'Wien' }, { ...inn, city: 'Vienna' }))
+})
 
 t.test('things that recur are linked by their day, also where no field is rare', async (t) => {
   const airports = ['LHR', 'CDG', 'FRA', 'AMS']
@@ -285,3 +334,18 @@ t.test(
     )
   },
 )
+
+t.test('another town does not part a pair where the sites often disagree on towns', async (t) => {
+  const inns = (shift: number) =>
+    range(30).map((id) => ({
+      ...describeHotel(id, 0),
+      place: null,
+      phone: null,
+      city: ['Hanoi', 'Hue', 'Vinh'][(id + (id < 10 ? shift : 0)) % 3],
+    }))
+  const linker = link([inns(0), inns(1)], hotelFields)
+  t.same(
+    range(10).map((num) => membersOf(linker, num)),
+    range(10).map((num) => [num, 1000 + num]),
+  )
+})

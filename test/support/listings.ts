@@ -22,6 +22,7 @@ export const listings: Record<string, Listing> = {
       5 b | Hotel Ibis Styles Berlin-Mitte | Brunnenstr. 1, 10119 | Berlin | 52.5302,13.4009 | 110
       6 a | ibis budget Berlin Ost | Allee der Kosmonauten 33 | Berlin | 52.5259,13.5331 | 55
       7 c | Ibis Spandau | 4 Klosterstrasse | Berlin | | 520
+      12 c | Ibis Ost | 35 Allee der Kosmonauten | Berlin | | 520
       8 a | Motel One Berlin Hauptbahnhof | Invalidenstraße 54 | Berlin | 52.5261,13.3662 | 99
       8 c | Motel One Hauptbahnhof | 54 Invalidenstrasse | Berlin | | 800
       9 b | Hotel Ibis Berlin Hauptbahnhof | Invalidenstr. 53, 10557 | Berlin | 52.5263,13.3667 | 115
@@ -46,7 +47,7 @@ export const listings: Record<string, Listing> = {
       9 a | Olive Tree | 55 Rodley Lane | Leeds | 0113 496 0222
       9 b | The Olive Tree Restaurant | 55 Rodley Ln | Leeds | +44 113 496 0222
       10 a | Red Lion | 5 Church Street | Leeds | 0113 496 0301
-      11 b | Red Lion | 2 Merchantgate | York | +44 1904 496 077`,
+      11 b | Red Lion | 5 Church St | York | +44 1904 496 077`,
   },
   'products that differ in size, model or colour': {
     fields: 'name | price:number',
@@ -178,7 +179,7 @@ export const listings: Record<string, Listing> = {
       5 a | 如家酒店(北京西站店) | 莲花池东路120号 |
       5 b | 如家酒店 北京西站店 | 丰台区莲花池东路120号 |
       6 a | 如家酒店(北京南站店) | 开阳路8号 |
-      7 b | 如家酒店 北京北站店 | 西城区西直门北大街1号 |
+      7 b | 如家酒店 北京北站店 | 西城区西直门北大街8号 |
       8 a | 호텔 신라 | 동호로 249 | 02-2233-3131
       8 b | The Shilla Hotel | 249 Dongho-ro | +82 2 2233 3131
       9 a | ホテルニューオータニ | 紀尾井町4-1 | 03-3265-1111
@@ -187,6 +188,8 @@ export const listings: Record<string, Listing> = {
       11 b | 東横INN 新宿御苑前 | 新宿2-7-4 |
       12 a | فندق النيل الأزرق | ١٢ شارع التحرير |
       12 b | فندق النيل الازرق | 12 شارع التحرير |
+      14 a | Космос | проспект Мира, 150 | 8 (495) 234-12-06
+      14 b | Cosmos Moscow VDNH | | +7 495 234 1206
       13 a | Ξενοδοχείο Ακρόπολη | Ερμού 5 |
       13 b | Akropoli Hotel | 5 Ermou Street |`,
   },

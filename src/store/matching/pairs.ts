@@ -10,7 +10,7 @@ export type PairDetails = [
   score: number,
   probability: number,
   doubt: Doubt | null,
-  reasons: [field: string, similarity: number, weight: number][],
+  reasons: [field: string, similarity: number, weight: number, ...aliases: string[]][],
 ]
 
 /** Replaces the pairs in which these records come first. */
@@ -29,7 +29,12 @@ export async function replacePairs(
         round(score, 3),
         round(probability, 4),
         doubt,
-        reasons.map(({ field, similarity, weight }) => [field, round(similarity, 2), round(weight, 2)]),
+        reasons.map(({ field, aliases, similarity, weight }) => [
+          field,
+          round(similarity, 2),
+          round(weight, 2),
+          ...aliases,
+        ]),
       ]
       return [a, b, collection, status, JSON.stringify(details)]
     }),

@@ -1,6 +1,6 @@
 import { groupBy } from 'es-toolkit'
 import { sql } from 'kysely'
-import { getValue } from '../../extract/record-values.ts'
+import { findFieldValue } from '../../match/fields.ts'
 import { parseEntity, type QueryCollection, requireMatching } from '../../query/fields.ts'
 import { describeValue, readText, rejectQuery } from '../../query/input.ts'
 import { MAX_PAGE_BYTES } from '../../query/limits.ts'
@@ -27,10 +27,10 @@ function toMatch(row: PairRow): Match {
     score: probability,
     doubt,
     same: row.same === null ? null : row.same === 1,
-    reasons: reasons.map(([field, similarity, weight]) => ({
+    reasons: reasons.map(([field, similarity, weight, ...aliases]) => ({
       field,
-      a: getValue(a, field),
-      b: getValue(b, field),
+      a: findFieldValue(a, field, aliases),
+      b: findFieldValue(b, field, aliases),
       similarity,
       weight,
     })),
