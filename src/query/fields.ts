@@ -81,6 +81,8 @@ export function findField(collection: QueryCollection, name: string, path: strin
   const fields = [...collection.fields, ...META_FIELDS]
   const field = fields.find((candidate) => candidate.name === name)
   if (field) return field
+  if (name.startsWith('parent.'))
+    rejectQuery(path, `takes only the fields of ${collection.name}, and not a parent's`)
   const nearest = closest(
     name.slice(0, 100),
     fields.map((candidate) => candidate.name),

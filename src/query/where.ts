@@ -125,6 +125,11 @@ export function parseWhere(
         filter: withinScope(parent, parse(parent, value, path, depth + 1)),
       }
     }
+    const [head = '', ...rest] = key.split('.')
+    if (rest.length > 0 && (head === 'parent' || findChildLink(owner, collections, head))) {
+      const steps = head === 'parent' ? [head, ...rest] : [head, 'some', ...rest]
+      rejectQuery(path, `must be nested, as in where[${steps.join('][').slice(0, 100)}]`)
+    }
     const isQuantified = isObject(value) && Object.keys(value).some(isQuantifier)
     const link = findChildLink(owner, collections, key)
     if (link && (isQuantified || link.name === key)) return parseChildren(link.collection, value, path, depth)

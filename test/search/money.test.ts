@@ -106,6 +106,25 @@ onEveryEngine(t, collections, async (t, { store, queries, put, caughtUp }) => {
     })
   })
 
+  t.test("a series can be grouped by a parent's field", async (t) => {
+    t.match(
+      await queries.series('offers', { field: 'price', dateField: 'day', currency, groupBy: 'parent.name' }),
+      {
+        series: { length: 1, 0: { group: 'Garden', points: [{ min: 82.5, max: 140 }] } },
+      },
+    )
+  })
+
+  t.test("a related record's field in the wrong form is refused with the right one", async (t) => {
+    await t.rejects(queries.search('offers', { where: { 'parent.name': 'Garden' } }), {
+      message: /where\[parent]\[name]/,
+    })
+    await t.rejects(queries.search('hotels', { where: { 'offers.price': 1 } }), {
+      message: /where\[offers]\[some]\[price]/,
+    })
+    await t.rejects(queries.series('offers', { field: 'parent.name' }), { message: /not a parent's/ })
+  })
+
   t.test('a new rate counts at once', async (t) => {
     await put('rates', [{ _id: 'jpy', day: '2027-03-04', code: 'JPY', rate: 100 }])
     t.match(await queries.search('offers', { sort: 'price', currency }), {

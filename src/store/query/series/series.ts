@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { findScalarField, type QueryField } from '../../../query/fields.ts'
+import { checkScalar, findFieldPath, findScalarField, type QueryField } from '../../../query/fields.ts'
 import { describeValue, readDate, readText, rejectQuery } from '../../../query/input.ts'
 import { resolveToday } from '../../../query/today.ts'
 import { parseWhere } from '../../../query/where.ts'
@@ -36,6 +36,7 @@ function readTimeZone(name: unknown): (instant: number) => number {
 function parseSeries(
   request: SeriesRequest,
   collection: Collection,
+  collections: readonly Collection[],
 ): {
   field: QueryField
   dateField?: QueryField
@@ -43,7 +44,7 @@ function parseSeries(
   interval: Interval
   aggregator: SeriesAggregator
 } {
-  const fieldAt = (path: 'field' | 'dateField' | 'groupBy'): QueryField =>
+  const fieldAt = (path: 'field' | 'dateField'): QueryField =>
     findScalarField(collection, readText(request[path], path), path)
   const field = fieldAt('field')
   if (!fieldTypes[field.type].isNumeric)
@@ -67,7 +68,12 @@ function parseSeries(
   const from = request.from ? readDay('from') : -Infinity
   const to = request.to ? readDay('to') : Infinity
   if (from > to) rejectQuery('to', 'is before `from`')
-  const groupBy = request.groupBy ? fieldAt('groupBy') : undefined
+  const groupBy = request.groupBy
+    ? checkScalar(
+        findFieldPath(collection, collections, readText(request.groupBy, 'groupBy'), 'groupBy'),
+        'groupBy',
+      )
+    : undefined
   return {
     field,
     dateField,
@@ -84,7 +90,7 @@ export async function readSeries(
   collections: readonly Collection[],
 ): Promise<SeriesAnswer> {
   const toDay = readTimeZone(request.timezone)
-  const { field, dateField, groupBy, interval, aggregator } = parseSeries(request, collection)
+  const { field, dateField, groupBy, interval, aggregator } = parseSeries(request, collection, collections)
   const dialect = dialects[reader.engine]
   const filter = filterSql(dialect, parseWhere(request.where, collection, collections))
   // The aggregator converts money, by the rate of each value's day.
