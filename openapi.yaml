@@ -2495,6 +2495,17 @@ components:
                     - type: number
                     - type: boolean
             - type: "null"
+        retry:
+          type: string
+          description: The id of a crawl, whose failed pages alone are read
+        urls:
+          type: array
+          items:
+            type: string
+            maxLength: 8192
+          minItems: 1
+          maxItems: 1000
+          description: Only these pages are read, with their detail pages
         createdAt:
           type: string
           format: date-time
@@ -2693,6 +2704,17 @@ components:
                     - type: number
                     - type: boolean
                 minItems: 1
+        retry:
+          type: string
+          description: The id of a crawl, whose failed pages alone are read
+        urls:
+          type: array
+          items:
+            type: string
+            maxLength: 8192
+          minItems: 1
+          maxItems: 1000
+          description: Only these pages are read, with their detail pages
       additionalProperties: false
     CrawlStatus:
       enum:

@@ -35,6 +35,8 @@ program
   .description('register a template and run one crawl into the data folder, by its server if one runs')
   .argument('<template>', 'a JSON, YAML or XML file')
   .option('-p, --param <name=value>', 'narrow the crawl; may be repeated', collectParam)
+  .option('--retry <crawl>', "read only that crawl's failed pages")
+  .option('--urls <url...>', 'read only these pages')
   .action(action(() => import('./commands/crawl.ts')))
 program
   .command('extract')

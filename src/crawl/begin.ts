@@ -13,7 +13,7 @@ import { createStats } from './stats.ts'
 const KEPT_PAGE_LISTS = 10
 const PRUNE_STEP = 20_000
 
-/** Prefers a good crawl of the whole site, then a narrowed one, then any other that may have stored records. */
+/** Prefers a good crawl of the whole site, then a narrowed one, then any other that may have stored records. A scope is no sample of the site. */
 async function findLastGoodCrawl(reader: DbContext, template: string): Promise<CrawlState | undefined> {
   const filters: CrawlFilter[] = [
     { statuses: GOOD_STATUSES, unnarrowed: true },
@@ -21,7 +21,7 @@ async function findLastGoodCrawl(reader: DbContext, template: string): Promise<C
     { statuses: ['cancelled', 'failed'], started: true },
   ]
   for (const filter of filters) {
-    const [row] = await loadCrawlRows(reader, { template, ...filter }, 1)
+    const [row] = await loadCrawlRows(reader, { template, unscoped: true, ...filter }, 1)
     if (row) return parseCrawlRow(row)
   }
   return undefined

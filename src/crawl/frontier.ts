@@ -18,6 +18,18 @@ export function detailPageKey(group: number, url: string): string {
   return `${group}>${requestKey({ url })}`
 }
 
+export function toDetailPage(group: number, request: PageRequest, depth: number): NewPage {
+  return {
+    key: detailPageKey(group, request.url),
+    task: { request, via: 'detail', group },
+    depth,
+    chain: null,
+  }
+}
+
+/** Marks the key of a page that discovery needed, such as a sitemap, and that is listed only because it failed. */
+export const DISCOVERY_KEY_PREFIX = '!'
+
 /**
  * Adds the pages that are new to this crawl, as far as `maxPages` allows, and returns their entries. `unlinked` pages
  * are fetched only to check on their stored records, and do not count as pages of the crawl.

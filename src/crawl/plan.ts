@@ -10,6 +10,7 @@ import { listKnownCurrencies } from './baseline.ts'
 import { type GroupPlan, planGroups } from './group-plan.ts'
 import type { IsPast } from './policy/expiry.ts'
 import { compileIsPast } from './policy/expiry.ts'
+import type { CrawlScope } from './scope/scope.ts'
 import type { CrawlState } from './state.ts'
 
 export type DiscoveryModels = Map<string, DiscoveryModel>
@@ -19,6 +20,7 @@ export interface CrawlPlan {
   id: number
   template: Template
   version: number
+  scope: CrawlScope | null
   /** When the crawl was created. It is stored, so every worker and every resumption gives its records the same time. */
   crawledAt: number
   /** What the template reads of that time, if anything. */
@@ -56,6 +58,7 @@ export async function loadPlan(
     id: crawl.id,
     template,
     version,
+    scope: crawl.scope,
     crawledAt: crawl.created_at,
     stamp: getCrawlStamp(template, crawl.created_at),
     discovery: openDiscovery(getDiscoveryModel(models, template), template),
@@ -64,6 +67,6 @@ export async function loadPlan(
     currencies: listKnownCurrencies(groups, crawl.progress.baseline),
     concurrency: template.fetch?.concurrency ?? fetchDefaults.concurrency,
     maxPages: template.fetch?.maxPages ?? fetchDefaults.maxPages,
-    isBreadthFirst: template.discover.maxDepth !== undefined,
+    isBreadthFirst: !crawl.scope && template.discover.maxDepth !== undefined,
   }
 }

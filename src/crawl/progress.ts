@@ -105,6 +105,8 @@ export const STATUS_BY_STATE = {
   failed: 'failed',
 } as const satisfies Record<PageState, PageStatus>
 
+export const FAILED_STATES: PageState[] = ['failed', 'missing', 'suspect']
+
 export function countWaitingPages({ size, unlinkedPages, pages }: CrawlProgress): number {
   return size - unlinkedPages - pages.fetched - pages.unchanged - pages.failed - pages.skipped
 }

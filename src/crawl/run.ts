@@ -9,6 +9,7 @@ import { addCopies } from './keyless/add-copies.ts'
 import type { Matcher } from './matching/matcher.ts'
 import type { CrawlDeps } from './page-worker.ts'
 import { type CrawlPlan, type DiscoveryModels, loadPlan } from './plan.ts'
+import { seedScope } from './scope/seed.ts'
 import { seedFrontier } from './seeding.ts'
 import { type CrawlState, endCrawl, whileRunning } from './state.ts'
 
@@ -62,8 +63,9 @@ async function reachVerdict(
 ): Promise<CrawlStatus | undefined> {
   const { verdict, accepted, seeded } = crawl.progress
   if (verdict) return verdict
+  if (plan.scope && !seeded) await seedScope(deps.store, plan, plan.scope)
   if (!accepted)
-    await (seeded
+    await (seeded || plan.scope
       ? readWaitingPages(deps, plan, Promise.resolve(), stop)
       : discoverAndRead(deps, plan, crawl, stop))
   while (!stop.aborted) {
@@ -93,7 +95,8 @@ export async function runCrawl(deps: LeaderDeps, crawl: CrawlState, stop: AbortS
   const plan = await loadPlan(store, deps.models, crawl)
   const verdict = await reachVerdict(deps, plan, crawl, stop)
   if (!verdict) return
-  const wantsRepair = verdict === 'held' && plan.template.repair !== 'off'
+  // A repair requests pages of its own choice.
+  const wantsRepair = verdict === 'held' && !plan.scope && plan.template.repair !== 'off'
   const repair = wantsRepair ? await proposeRepair(deps, plan, stop) : undefined
   await untilAborted(deps.matcher.caughtUp(plan.template.name), stop)
   await untilAborted(deps.indexer.caughtUp(), stop)

@@ -4,7 +4,7 @@ import type { Session } from '../fetch/types.ts'
 import { loadDistinctValues } from '../store/distinct-values.ts'
 import type { Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
-import { addPages, saveOutcomes, toSeedPage } from './frontier.ts'
+import { addPages, DISCOVERY_KEY_PREFIX, saveOutcomes, toSeedPage } from './frontier.ts'
 import type { CrawlPlan } from './plan.ts'
 import { countWaitingPages, isTruncated, setStopReason } from './progress.ts'
 import { watchSeedOutcomes } from './seed-outcomes.ts'
@@ -35,7 +35,7 @@ export async function seedFrontier(
       // Stopping aborts requests, and that is not the page's failure.
       stop.throwIfAborted()
       await whileRunning(store, plan.id, async (writer, { progress }) => {
-        const found = { ...toSeedPage({ url }), key: `!${requestKey({ url })}` }
+        const found = { ...toSeedPage({ url }), key: DISCOVERY_KEY_PREFIX + requestKey({ url }) }
         const entries = await addPages(writer, plan, progress, [found])
         await saveOutcomes(
           writer,

@@ -6,6 +6,19 @@ const Count = Type.Integer({ minimum: 0 })
 
 export const CrawlStatus = Type.Enum(['queued', 'running', 'done', 'partial', 'held', 'failed', 'cancelled'])
 
+const MAX_URLS = 1000
+
+const scope = {
+  retry: Type.Optional(Type.String({ description: 'The id of a crawl, whose failed pages alone are read' })),
+  urls: Type.Optional(
+    Type.Array(Type.String({ maxLength: 8192 }), {
+      minItems: 1,
+      maxItems: MAX_URLS,
+      description: 'Only these pages are read, with their detail pages',
+    }),
+  ),
+}
+
 export const CrawlRequest = StrictObject({
   template: Type.String(),
   params: Type.Optional(
@@ -13,6 +26,7 @@ export const CrawlRequest = StrictObject({
       description: "Narrows the crawl: each value or list replaces that parameter's domain",
     }),
   ),
+  ...scope,
 })
 export type CrawlRequest = Static<typeof CrawlRequest>
 
@@ -61,6 +75,7 @@ export const Crawl = Type.Object({
   status: CrawlStatus,
   stoppedBecause: Nullable(Type.String()),
   params: Nullable(Type.Record(Type.String(), Type.Array(Scalar))),
+  ...scope,
   createdAt: Instant,
   startedAt: Nullable(Instant),
   endedAt: Nullable(Instant),

@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit'
 import { GleaneryError } from '../errors.ts'
 import { redactCrawl } from '../fetch/auth/crawl-redactor.ts'
 import type { CrawlSummaryRow } from '../store/crawl/crawls.ts'
@@ -6,14 +7,16 @@ import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import type { CrawlRow, CrawlStatus } from '../store/tables.ts'
 import type { Scalar } from '../template/format/common.ts'
 import { type CrawlProgress, countWaitingPages, createProgress } from './progress.ts'
+import type { CrawlScope } from './scope/scope.ts'
 import type { CollectionHealth, Crawl } from './shapes.ts'
 import { type CollectionStats, countTrusted, findFieldStats, findStats } from './stats.ts'
 import { enqueueEvent } from './webhooks/outbox.ts'
 
 export const ACTIVE_STATUSES: CrawlStatus[] = ['queued', 'running']
 
-export interface CrawlState extends Omit<CrawlRow, 'params' | 'progress' | 'repair'> {
+export interface CrawlState extends Omit<CrawlRow, 'params' | 'scope' | 'progress' | 'repair'> {
   params: Record<string, Scalar[]> | null
+  scope: CrawlScope | null
   progress: CrawlProgress
 }
 
@@ -24,6 +27,7 @@ export function parseCrawlRow(row: CrawlSummaryRow): CrawlState {
   return {
     ...row,
     params: JSON.parse(row.params ?? 'null'),
+    scope: JSON.parse(row.scope ?? 'null'),
     progress: { ...createProgress(), ...JSON.parse(row.progress) },
   }
 }
@@ -51,20 +55,16 @@ export async function saveCrawl(writer: WriteContext, crawl: CrawlState): Promis
   writer.signal('crawls')
 }
 
-/** A crawl's parameters in a form that is equal whenever they are, in whatever order their names were given. */
-function serializeParams(params: CrawlState['params']): string {
-  return JSON.stringify(params, Object.keys(params ?? {}).sort())
-}
-
 /** If an equal crawl is waiting already, that one is given: it has yet to read anything, so it serves as well. */
 export async function queueCrawl(
   writer: WriteContext,
   template: string,
   version: number,
   params: CrawlState['params'] = null,
+  scope: CrawlScope | null = null,
 ): Promise<CrawlState> {
   const equal = (await loadActiveCrawls(writer, template)).find(
-    (crawl) => crawl.status === 'queued' && serializeParams(crawl.params) === serializeParams(params),
+    (crawl) => crawl.status === 'queued' && isEqual([crawl.params, crawl.scope], [params, scope]),
   )
   if (equal) return equal
   const row: CrawlSummaryRow = {
@@ -73,6 +73,7 @@ export async function queueCrawl(
     version,
     status: 'queued',
     params: params && JSON.stringify(params),
+    scope: scope && JSON.stringify(scope),
     progress: JSON.stringify(createProgress()),
     created_at: Date.now(),
     started_at: null,
@@ -147,6 +148,7 @@ export function presentCrawl(crawl: CrawlState): Crawl {
     status: crawl.status,
     stoppedBecause: progress.stoppedBecause ?? null,
     params: crawl.params,
+    ...crawl.scope,
     createdAt: new Date(crawl.created_at).toISOString(),
     startedAt: toIsoTime(crawl.started_at),
     endedAt: toIsoTime(crawl.ended_at),

@@ -22,6 +22,7 @@ import { watch } from '../store/watch.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
 import type { Template } from '../template/format/template.ts'
 import { createCrawlLists, parseCrawlId } from './crawl-lists.ts'
+import { checkCrawlScope } from './crawl-scope.ts'
 import type { CrawlService } from './services.ts'
 import { getTemplate, presentTemplate } from './templates.ts'
 
@@ -113,12 +114,13 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Disco
     start: (request) =>
       store.write(async (writer) => {
         const { template, version } = await getTemplate(writer, request.template)
-        const params = checkCrawlParams(models, template, request.params)
+        const scope = await checkCrawlScope(writer, request)
+        const params = scope ? null : checkCrawlParams(models, template, request.params)
         const queued = await listCrawls(writer, { template: template.name, statuses: ['queued'] })
         if (queued.length >= MAX_QUEUED_PER_TEMPLATE) {
           throw conflict(`${MAX_QUEUED_PER_TEMPLATE} crawls of "${template.name}" are queued already`)
         }
-        return presentCrawl(await queueCrawl(writer, template.name, version, params))
+        return presentCrawl(await queueCrawl(writer, template.name, version, params, scope))
       }),
 
     cancel: (id) =>

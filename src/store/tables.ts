@@ -98,6 +98,8 @@ export interface CrawlRow {
   status: CrawlStatus
   /** The values that narrow it. */
   params: Json | null
+  /** Chooses its pages, in place of discovery. */
+  scope: Json | null
   progress: Json
   repair: Json | null
   created_at: number

@@ -1,4 +1,6 @@
+import { isEqual, pick } from 'es-toolkit'
 import { openApp } from '../../app.ts'
+import type { CrawlScope } from '../../crawl/scope/scope.ts'
 import type { Crawl } from '../../crawl/shapes.ts'
 import { loadModels } from '../../discover/models.ts'
 import { GleaneryError } from '../../errors.ts'
@@ -12,17 +14,19 @@ import { followCrawl } from '../progress.ts'
 import { stopRequested } from '../shutdown.ts'
 
 const SHOWN_FAILURES = 10
+const SCOPE_NAMES: (keyof CrawlScope)[] = ['retry', 'urls']
 
 interface Order {
   file: string
   template: Template
   params: ParamOptions | undefined
+  scope: CrawlScope
 }
 
 /** The template's unfinished crawls: the one that this command would repeat, and a running one that is another. */
 async function findUnfinished(
   { crawls, templates }: CrawlServices,
-  { template, params }: Order,
+  { template, params, scope }: Order,
 ): Promise<{ same?: Crawl; other?: Crawl }> {
   const [running] = (await crawls.list({ template: template.name, status: 'running' })).crawls
   const { crawls: queued } = await crawls.list({ template: template.name, status: 'queued' })
@@ -30,7 +34,10 @@ async function findUnfinished(
   const versions = unfinished.length > 0 ? await templates.versions(template.name) : []
   const same = unfinished.find((crawl) => {
     const ran = versions.find(({ version }) => version === crawl.version)
-    return JSON.stringify([ran?.template, crawl.params]) === JSON.stringify([template, params ?? null])
+    return (
+      JSON.stringify([ran?.template, crawl.params]) === JSON.stringify([template, params ?? null]) &&
+      isEqual(pick(crawl, SCOPE_NAMES), scope)
+    )
   })
   return { same, other: running === same ? undefined : running }
 }
@@ -46,12 +53,12 @@ async function cancelInterrupted({ crawls }: CrawlServices, { id }: Crawl): Prom
 /** Registers the template, and follows its crawl until that ends or `stop` is aborted. */
 async function runCrawl(
   { crawls, templates }: CrawlServices,
-  { file, template, params }: Order,
+  { file, template, params, scope }: Order,
   resumed: Crawl | undefined,
   stop: AbortSignal,
 ): Promise<Crawl> {
   await withFileName(file, () => templates.put({ value: template }))
-  const started = resumed ?? (await crawls.start({ template: template.name, params }))
+  const started = resumed ?? (await crawls.start({ template: template.name, params, ...scope }))
   await followCrawl(crawls, started, stop)
   const { pages } = await crawls.pages(started.id, { status: 'failed', limit: SHOWN_FAILURES })
   for (const { url, cause } of pages) console.error(`failed: ${url}: ${cause}`)
@@ -74,11 +81,14 @@ async function crawlHere(settings: Settings, order: Order, stop: AbortSignal): P
   }
 }
 
-export async function run(file: string, { param: params }: { param?: ParamOptions }): Promise<void> {
+export async function run(
+  file: string,
+  { param: params, ...scope }: { param?: ParamOptions } & CrawlScope,
+): Promise<void> {
   const settings = readSettings()
   const models = await loadModels(settings.plugins)
   const template = await withFileName(file, () => loadTemplate(readTemplateFile(file), models))
-  const order = { file, template, params }
+  const order = { file, template, params, scope }
   const stop = new AbortController()
   void stopRequested().then(() => stop.abort())
 

@@ -1,11 +1,13 @@
+import { partition } from 'es-toolkit'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { NewPage } from '../../store/crawl/frontier.ts'
 import { loadChainsByKey } from '../../store/crawl/frontier.ts'
 import type { WriteContext } from '../../store/store.ts'
-import { addPages, detailPageKey } from '../frontier.ts'
+import { addPages, toDetailPage } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { decideNextPage, describePagingDoubt, skipsPageZero } from '../policy/paging.ts'
 import { addFault, addProblem, type CrawlProgress, setStopReason } from '../progress.ts'
+import { reportUnreadPages } from '../scope/unread.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import type { Visit } from '../visit/visit.ts'
 
@@ -52,13 +54,7 @@ export class Outlinks {
     if (!visit.part) this.#followNext(visit, result, links)
     for (const { detailUrl: url, group } of visit.state === 'suspect' || result.feed ? [] : result.records) {
       if (url === undefined) continue
-      const request = { url, params: visit.entry.task.request.params }
-      this.#found.push({
-        key: detailPageKey(group, url),
-        task: { request, via: 'detail', group },
-        depth,
-        chain: null,
-      })
+      this.#found.push(toDetailPage(group, { url, params: visit.entry.task.request.params }, depth))
     }
     for (const url of links) {
       this.seen.add(url)
@@ -71,6 +67,11 @@ export class Outlinks {
 
   async addToFrontier(writer: WriteContext): Promise<void> {
     const [plan, progress] = [this.#plan, this.#progress]
+    if (plan.scope) {
+      const [details, others] = partition(this.#found, ({ task }) => task.via === 'detail')
+      await addPages(writer, plan, progress, details)
+      return reportUnreadPages(writer, plan, progress, others)
+    }
     await addPages(writer, plan, progress, this.#found)
     const reached = await loadChainsByKey(writer, plan.id, [...this.#limited.keys()])
     for (const [key, because] of this.#limited)
@@ -97,6 +98,12 @@ export class Outlinks {
 
   #followNext(visit: Visit, result: PageResult, newLinks: string[]): void {
     const progress = this.#progress
+    const decision = decideNextPage(this.#plan, visit, result, newLinks)
+    if (decision) progress.followedPager = true
+    if (decision && 'next' in decision) this.#found.push(decision.next)
+    // A page that is read alone says nothing about how its list ends.
+    if (this.#plan.scope) return
+    if (decision && 'stop' in decision) setStopReason(progress, decision.stop, decision.reach)
     const { deadPager, url } = result
     // A pager that is surely broken is reported in preference to one that may just mark the last page.
     if (deadPager && (!progress.deadPager || (progress.deadPager.mayBeLastPage && !deadPager.mayBeLastPage)))
@@ -109,10 +116,5 @@ export class Outlinks {
         progress,
         `${url} links to a page 0, which was not read. In \`next\`, set \`from\` to the first page's number`,
       )
-    const decision = decideNextPage(this.#plan, visit, result, newLinks)
-    if (!decision) return
-    progress.followedPager = true
-    if ('stop' in decision) setStopReason(progress, decision.stop, decision.reach)
-    else this.#found.push(decision.next)
   }
 }

@@ -8,6 +8,7 @@ import { type PageEvidence, parseEvidence } from '../evidence.ts'
 import { LIST_FINGERPRINT_PREFIX } from '../frontier.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { isRead, isTruncated } from '../progress.ts'
+import { isNarrowed } from '../scope/scope.ts'
 import type { CrawlState } from '../state.ts'
 
 /** How completely a crawl read the site, which decides whether a missing record has really gone. */
@@ -71,8 +72,8 @@ export async function measureCoverage(
   crawl: CrawlState,
 ): Promise<Coverage> {
   const { pages, unlinkedPages } = crawl.progress
-  const isNarrowed = crawl.params !== null
-  const wasTruncated = isTruncated(crawl.progress)
+  // A scope leaves out the rest of every list, and no page may be added to it.
+  const wasTruncated = isTruncated(crawl.progress) || crawl.scope !== null
   const readNoPages = pages.fetched + pages.unchanged === 0
   const irregular = await loadIrregularPages(reader, plan.id, crawl.template)
   const isNumbered = plan.template.discover.type === 'sequence' && plan.groups.some(({ mayMove }) => mayMove)
@@ -80,10 +81,10 @@ export async function measureCoverage(
     isNumbered ? await findDuplicatePages(reader, plan.id, LIST_FINGERPRINT_PREFIX) : [],
   )
   const coverage: Coverage = {
-    isNarrowed,
+    isNarrowed: isNarrowed(crawl),
     isTruncated: wasTruncated,
     readNoPages,
-    isComplete: !isNarrowed && !wasTruncated && !readNoPages,
+    isComplete: !isNarrowed(crawl) && !wasTruncated && !readNoPages,
     chains: new Map(),
     hasUnreadLists: false,
     hasEmptiedLists: repeatedPages.size > 0,

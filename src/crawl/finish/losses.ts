@@ -5,6 +5,7 @@ import type { MissingRecord } from '../../store/crawl/records.ts'
 import { loadRecordFields } from '../../store/crawl/records.ts'
 import type { GroupPlan } from '../group-plan.ts'
 import { type Absence, decideRemoval, type RemovalVerdict } from '../policy/removal.ts'
+import { isNarrowed } from '../scope/scope.ts'
 import { addSample, type CollectionStats, countStillExpected, countTrusted, findStats } from '../stats.ts'
 import type { CrawlGaps, FinishContext, MissingEvidence } from './missing.ts'
 import { hashNonKeyValues, type StagedChanges } from './staged.ts'
@@ -81,7 +82,7 @@ export function countExpected(
 ): number {
   const before = findStats(crawl.progress.baseline, stats.collection)
   // A whole crawl is compared with the last one, so that records replaced by new ones are no loss.
-  return (crawl.params === null && before && countStillExpected(before, stats)) || countTrusted(stats) + lost
+  return (!isNarrowed(crawl) && before && countStillExpected(before, stats)) || countTrusted(stats) + lost
 }
 
 async function wereRekeyed(

@@ -204,6 +204,8 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
     const stored = await loadRecordFields(reader, mayBeUnread ? records.map(({ num }) => num) : [])
     for (const record of records) {
       const page = pages.get(getKey(record)) as LastPage
+      // A crawl of chosen pages says nothing of the later pages of their lists.
+      if (plan.scope && !page.outcome) continue
       const { owner, idOnPage: id = record.id } = locations?.get(record.id) ?? {}
       const texts = mayBeUnread
         ? listTexts(groups[0]?.content ?? [], JSON.parse(stored.get(record.num) ?? '{}'))

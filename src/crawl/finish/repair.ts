@@ -130,7 +130,9 @@ export async function mayAutoRepair(
   if (current?.template.repair !== 'auto' || !(await isOnCurrentVersion(reader, crawl))) return false
   if ((await loadVersions(reader, crawl.template, crawl.version))[0]?.origin !== 'repair') return true
   const { template, version } = crawl
-  return (await listCrawls(reader, { template, version, statuses: GOOD_STATUSES }, 1)).length > 0
+  return (
+    (await listCrawls(reader, { template, version, statuses: GOOD_STATUSES, unscoped: true }, 1)).length > 0
+  )
 }
 
 /** Stores a crawl's repair as a new version, and queues the crawl that tries it. The caller saves the crawl. */
@@ -145,7 +147,7 @@ export async function applyRepair(
   }
   const [later] = await listCrawls(
     writer,
-    { template: crawl.template, after: crawl.id, statuses: GOOD_STATUSES },
+    { template: crawl.template, after: crawl.id, statuses: GOOD_STATUSES, unscoped: true },
     1,
   )
   if (later) {

@@ -23,6 +23,8 @@ const MAX_SAMPLED_ROWS = 5000
 export interface FieldChanges {
   /** Values that are lost although their pages still show them. */
   leftovers: number
+  /** In a crawl with a scope: it is null in a record that would lose a value. */
+  mayBeLost?: boolean
   up: number
   down: number
   huge: number
@@ -84,6 +86,8 @@ export async function summarizeStaged(
         hashNonKeyValues(group, values)
       if (content) changes.freshRows.add(content)
       for (const field of scraped.leftovers ?? []) note(group.collection, field, url).leftovers++
+      for (const field of plan.scope && scraped.lossy ? Object.keys(values) : [])
+        if (isEmpty(getValue(values, field))) note(group.collection, field, url).mayBeLost = true
       for (const [field, factor] of Object.entries(scraped.jumps ?? {})) {
         const noted = note(group.collection, field, url)
         noted[factor > 1 ? 'up' : 'down']++

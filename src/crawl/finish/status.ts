@@ -7,14 +7,13 @@ import type { DbContext } from '../../store/store.ts'
 import type { CrawlStatus, PageState } from '../../store/tables.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { describeReason, type KeepReason } from '../policy/removal.ts'
-import type { CrawlProgress } from '../progress.ts'
+import { type CrawlProgress, FAILED_STATES } from '../progress.ts'
 import type { KeptRecords } from '../shapes.ts'
 import { countTrusted, SAMPLE_PAGES } from '../stats.ts'
 import { type Coverage, parseTask } from './coverage.ts'
 import type { CollectionLoss } from './losses.ts'
 import type { StagedChanges } from './staged.ts'
 
-const FAILED: PageState[] = ['failed', 'missing', 'suspect']
 /** These reasons mean that part of the site could not be read. The others only delay a removal. */
 const FAULTS: KeepReason[] = ['stillShown', 'pageUnread', 'listPageGone']
 
@@ -55,12 +54,13 @@ async function explainEmptyCrawl(
   const { pages, records, faults } = progress
   if (pages.fetched + pages.unchanged === 0) {
     const cause =
-      (await describeFirst(reader, plan, FAILED)) ?? (await describeFirst(reader, plan, ['skipped', 'gone']))
+      (await describeFirst(reader, plan, FAILED_STATES)) ??
+      (await describeFirst(reader, plan, ['skipped', 'gone']))
     return cause ? `No page could be read: ${cause}` : 'Discovery gave no page to read. Check `discover`'
   }
   if (records.rejected > 0) return `No record is valid: ${describeRejections(progress)}`
   const advice = 'Try the template on one of them with a preview. If the site really has nothing, set `empty`'
-  const unread = await describeFirst(reader, plan, [...FAILED, 'skipped'])
+  const unread = await describeFirst(reader, plan, [...FAILED_STATES, 'skipped'])
   return (
     faults[0] ??
     `Nothing matched on the ${pages.fetched + pages.unchanged} pages that were read. ${advice}${unread ? `. Not read: ${unread}` : ''}`
@@ -82,7 +82,9 @@ async function listFaults(
   const { pages, dropped, deadPager, followedPager, reach, stoppedBecause, accepted } = progress
   const faults = [...progress.faults]
   if (pages.failed > 0)
-    faults.push(`${pages.failed} of its pages failed, such as: ${await describeFirst(reader, plan, FAILED)}`)
+    faults.push(
+      `${pages.failed} of its pages failed, such as: ${await describeFirst(reader, plan, FAILED_STATES)}`,
+    )
   if (dropped > 0) faults.push(describeRejections(progress))
   if (reach === 'cut' && stoppedBecause && !accepted) faults.push(stoppedBecause)
   if (deadPager && !(deadPager.mayBeLastPage && followedPager)) {

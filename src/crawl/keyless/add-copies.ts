@@ -19,6 +19,7 @@ import type { GroupPlan } from '../group-plan.ts'
 import type { CrawlDeps } from '../page-worker.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { addFault, type CrawlProgress } from '../progress.ts'
+import { isNarrowed } from '../scope/scope.ts'
 import { loadCrawl, whileRunning } from '../state.ts'
 import { PageExtractor } from '../visit/page-extractor.ts'
 import type { PageResult } from '../visit/page-result.ts'
@@ -71,7 +72,7 @@ async function loadPages(
   { store }: CrawlDeps,
   plan: CrawlPlan,
   group: number,
-  isNarrowed: boolean,
+  leavesPagesOut: boolean,
 ): Promise<{ pages: PositionedRows[]; feeds: number }> {
   const pages: PositionedRows[] = []
   let feeds = 0
@@ -80,7 +81,7 @@ async function loadPages(
     plan.template.name,
     plan.id,
   )) {
-    if (state === 'gone' || (state === null && !isNarrowed)) continue
+    if (state === 'gone' || (state === null && !leavesPagesOut)) continue
     const { records, feed }: PageResult = JSON.parse(reading)
     if (feed) feeds++
     const ids = feed ? [] : listRows(plan, group, records)
@@ -233,22 +234,23 @@ async function storeCopies(
 /** Stores the rows that equal one on another page. It runs when every page is read, and may run again. */
 export async function addCopies(tools: CrawlDeps, plan: CrawlPlan, stop: AbortSignal): Promise<void> {
   for (const group of findCountedGroups(plan)) {
-    const { params, progress } = await loadCrawl(tools.store, plan.id)
+    const crawl = await loadCrawl(tools.store, plan.id)
+    const { progress } = crawl
     if (progress.copiesCounted) return
-    if (!progress.hasRepeats && progress.pages.failed === 0 && params === null) return
-    const { pages, feeds } = await loadPages(tools, plan, group, params !== null)
+    if (!progress.hasRepeats && progress.pages.failed === 0 && !isNarrowed(crawl)) return
+    const { pages, feeds } = await loadPages(tools, plan, group, isNarrowed(crawl))
     if (progress.hasRepeats && feeds > 0 && feeds + pages.length > 1)
-      await whileRunning(tools.store, plan.id, (_, crawl) =>
+      await whileRunning(tools.store, plan.id, (_, current) =>
         addFault(
-          crawl.progress,
+          current.progress,
           `Equal rows on two pages were stored once, as a large feed is not compared with other pages. Give ${plan.groups[group]?.collection} a \`key\``,
         ),
       )
     const copies = await untilAborted(findCopies(tools, plan, group, pages), stop)
     if (stop.aborted) return
     if (copies?.length)
-      await whileRunning(tools.store, plan.id, (writer, crawl) =>
-        storeCopies(writer, plan, crawl.progress, group, copies),
+      await whileRunning(tools.store, plan.id, (writer, current) =>
+        storeCopies(writer, plan, current.progress, group, copies),
       )
   }
 }

@@ -53,7 +53,7 @@ export function restrictCrawls({ crawls, catalog, templates }: Services, key: Sc
   return {
     get,
 
-    async start({ template, params, ...others }) {
+    async start({ template, params, retry, ...others }) {
       const [other] = Object.keys(others)
       if (other) throw new GleaneryError('forbidden', `A crawl with \`${other}\` needs the admin key`)
       if (!(await listTemplates()).includes(template))
@@ -66,7 +66,8 @@ export function restrictCrawls({ crawls, catalog, templates }: Services, key: Sc
       )
       if (host)
         throw new GleaneryError('forbidden', `params.${host} chooses the site, and needs the admin key`)
-      return crawls.start({ template, params })
+      if (retry !== undefined) await get(retry)
+      return crawls.start({ template, params, retry })
     },
 
     async list(query) {

@@ -8,6 +8,7 @@ const COLUMNS = [
   'version',
   'status',
   'params',
+  'scope',
   'progress',
   'created_at',
   'started_at',
@@ -25,7 +26,9 @@ export interface CrawlFilter {
   statuses?: CrawlStatus[]
   /** Only crawls that have begun. */
   started?: true
-  /** Only crawls that no `params` narrow. */
+  /** Only crawls that discover their pages. */
+  unscoped?: true
+  /** Of those, only the ones that no `params` narrow. */
   unnarrowed?: true
   /** Bounds on the id, both exclusive. */
   after?: number
@@ -40,6 +43,7 @@ function selectCrawls(db: Db, filter: CrawlFilter): SelectQueryBuilder<Tables, '
   if (filter.templates) query = query.where('template', 'in', ['', ...filter.templates])
   if (filter.statuses) query = query.where('status', 'in', filter.statuses)
   if (filter.started) query = query.where('started_at', 'is not', null)
+  if (filter.unscoped || filter.unnarrowed) query = query.where('scope', 'is', null)
   if (filter.unnarrowed) query = query.where('params', 'is', null)
   if (filter.after !== undefined) query = query.where('id', '>', filter.after)
   return filter.before === undefined ? query : query.where('id', '<', filter.before)

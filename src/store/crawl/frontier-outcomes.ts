@@ -37,6 +37,7 @@ export async function loadIrregularPages(
     .where('template', '=', template)
     .where('id', '<', crawl)
     .where('params', 'is', null)
+    .where('scope', 'is', null)
     .where('started_at', 'is not', null)
     .executeTakeFirstOrThrow()
   return db

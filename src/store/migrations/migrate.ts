@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { GleaneryError } from '../../errors.ts'
 import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
+import { addCrawlScope } from './add-crawl-scope.ts'
 import { addFeedRows } from './add-feed-rows.ts'
 import { addMatching } from './add-matching.ts'
 import { addReceipts } from './add-receipts.ts'
@@ -24,6 +25,7 @@ const migrations: Migration[] = [
   addScopedKeys,
   addReceipts,
   addFeedRows,
+  addCrawlScope,
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */

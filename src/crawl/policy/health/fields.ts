@@ -158,7 +158,9 @@ export function checkField(
   const missed = wasSteady ? (problems.find(({ message }) => message === MISSED_AMOUNT)?.count ?? 0) : 0
   const lost = Math.max(changes?.leftovers ?? 0, missed)
   const misreading = plan && describeMisreading(input, plan, fieldStats, before)
-  const what = misreading ?? describeLostFill(stats, fieldStats, before, problems.length > 0, lost)
+  // Chosen pages may well be those that never had the field, so their fill rate counts only if values would be lost.
+  const usual = !input.crawl.scope || changes?.mayBeLost ? before : undefined
+  const what = misreading ?? describeLostFill(stats, fieldStats, usual, problems.length > 0, lost)
   const samplePages = changes?.samplePages ?? fieldStats.emptyOn
   return what
     ? [
