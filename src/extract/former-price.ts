@@ -10,7 +10,8 @@ export function namesFormerPrice(name: string): boolean {
 }
 
 /** Whether a reader sees a line through an element's text. */
-export function isStruckOut({ name, attribs: { style = '', class: classes = '' } }: Element): boolean {
+export function isStruckOut({ name, attribs }: Pick<Element, 'name' | 'attribs'>): boolean {
+  const { style = '', class: classes = '' } = attribs
   return (
     name === 'del' ||
     name === 's' ||

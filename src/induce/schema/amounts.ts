@@ -18,8 +18,10 @@ export function readTexts(rules: Rule[], scopes: Scope[]): string[] {
   return scopes.flatMap((scope) => readers.map((read) => read(scope)).find(({ length }) => length > 0) ?? [])
 }
 
+export const keepDigits = (text: string): string => text.replace(/\D/g, '')
+
 /** A price without the words around it, as in `from $5.60 each`. */
-function trimToAmount(text: string): string {
+export function trimToAmount(text: string): string {
   const [numeral, other] = text.match(NUMERAL) ?? []
   const [currency] = findCurrencyMentions(text)
   return numeral && !other && currency && /\p{L}{2}/u.test(text)

@@ -15,6 +15,7 @@ import type { Evidence, Route } from '../discovery/types.ts'
 import { applyPatch } from '../trial/answer.ts'
 import type { Question, Trial } from '../trial/shapes.ts'
 import { excludeBlankPages } from './blank-pages.ts'
+import { skipFormerPrices } from './former-prices.ts'
 import { type Coverage, chooseKey } from './key.ts'
 
 import { settleReadings } from './readings.ts'
@@ -134,9 +135,10 @@ export function completeTemplate(
         )
       : draft)
   const routed = addRoute(draft, route, pages, drafted)
+  const priced = skipFormerPrices(routed.template, pages, examples)
   const readings = isLocaleGiven
-    ? { template: routed.template, questions: [] }
-    : settleReadings(routed.template, { pages, examples })
+    ? { template: priced, questions: [] }
+    : settleReadings(priced, { pages, examples })
 
   const assumed = assumeAnswers(readings)
   const isSame = isEqual(assumed.extract, draft.extract)

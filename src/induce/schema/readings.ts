@@ -1,10 +1,9 @@
 // `01/03/2027` and `1.250` each have two readings. The site's other values decide, or else a language that can be
 // trusted. If nothing does, the field stays text, and a question offers both.
-import { memoize, omit, uniq } from 'es-toolkit'
+import { omit, uniq } from 'es-toolkit'
 import { compileRule } from '../../extract/fields/rule.ts'
 import { IssueCollector } from '../../extract/issue-collector.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
-import { compileRecordFinder } from '../../extract/records/find.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { describeField, listRules, readsPage } from '../../template/fields.ts'
 import type { Scalar } from '../../template/format/common.ts'
@@ -17,6 +16,7 @@ import type { Question, TemplateChange } from '../trial/shapes.ts'
 import { type Ambiguity, DATE_ORDER, DECIMAL_MARK, type Reading, type WrittenValues } from './ambiguities.ts'
 import { writeField } from './field.ts'
 import { pageText } from './locale.ts'
+import { createScopeFinder } from './scopes.ts'
 
 export interface ReadingContext {
   pages: OpenPage[]
@@ -74,11 +74,7 @@ function listTypedFields(
 }
 
 function listGroupFields(groups: Group[], pages: OpenPage[], path: (string | number)[]): TypedField[] {
-  const findScopes = memoize((group: Group): Scope[] => {
-    const parent = groups.find(({ collection }) => collection === group.parent)
-    const find = compileRecordFinder(group)
-    return (parent ? findScopes(parent) : pages.map((open) => ({ open }))).flatMap((outer) => find(outer))
-  })
+  const findScopes = createScopeFinder(groups, pages)
   return groups.flatMap((group, index) => {
     const prefix = index > 0 || path.length > 1 ? `${group.collection}.` : ''
     return listTypedFields(group.fields ?? {}, () => findScopes(group), [...path, index], prefix)

@@ -3,11 +3,12 @@ import type { Scope } from '../../extract/records/scope.ts'
 import type { Field, Fields } from '../../template/format/field.ts'
 import type { FieldTypeDescriptor } from '../../types/descriptor.ts'
 import type { FieldType, ParseOptions } from '../../types/index.ts'
-import { fieldTypes } from '../../types/index.ts'
+import { compileValueParser, fieldTypes } from '../../types/index.ts'
 import { fractionWhere, largestGroup, median } from '../arrays.ts'
+import { hasCurrency } from '../dom/split-prices.ts'
 import { createUniqueNamer, splitWords, toFieldName } from '../labels/names.ts'
 import { stripColon } from '../labels/syntax.ts'
-import { joinSplitPrices, readTexts } from '../schema/amounts.ts'
+import { joinSplitPrices, readTexts, trimToAmount } from '../schema/amounts.ts'
 import { writeField } from '../schema/field.ts'
 import { addCurrencies } from '../schema/money.ts'
 import type { FieldSample } from '../schema/typing.ts'
@@ -31,6 +32,7 @@ const NAMES_BY_TYPE: Partial<Record<FieldType, string>> = {
   boolean: 'flag',
 }
 const MAX_DATED_TEXT_LENGTH = 400
+const MAX_WORDED_AMOUNT_LENGTH = 30
 const MAX_DERIVED_DATES = 2
 const MAX_SHORT_TEXT_LENGTH = 70
 const FACET = { maxValues: 12, maxLength: 40, minRecords: 8, minRecordsPerValue: 3 }
@@ -62,6 +64,20 @@ function deriveAmountColumn({ rule, texts }: SampledColumn): DraftColumn[] {
   const isMixed = figures.length < texts.length && figures.length * 2 > texts.length
   const hasAmounts = !rule.regex && isMixed && figures.every((text) => PRICE.test(text))
   return hasAmounts ? [{ rule: { ...rule, regex: '^.*\\d.*' }, name: 'amount' }] : []
+}
+
+/** So do prices with a word or two around them, such as `from $5` or `£900 pcm`. */
+function deriveWordedAmount(column: SampledColumn, locale: string): SampledColumn[] {
+  const parse = compileValueParser({ type: 'number', locale })
+  const texts = column.texts.map(trimToAmount)
+  // A word may scale the amount, as in `$5 million`, and then the two differ.
+  const isAmount = (text: string, at: number): boolean =>
+    text.length <= MAX_WORDED_AMOUNT_LENGTH &&
+    hasCurrency(text) &&
+    typeof parse(text, '') === 'number' &&
+    parse(text, '') === parse(texts[at] as string, '')
+  const { rule, rules } = column
+  return column.texts.every(isAmount) ? [{ rule, rules, texts, name: 'amount', given: 'amount' }] : []
 }
 
 function nameByValues(texts: string[], type: FieldType): string {
@@ -108,7 +124,10 @@ function sampleColumns(columns: DraftColumn[], scopes: Scope[], locale: string):
   ]
   return [
     ...own,
-    ...sample(plain.flatMap(deriveAmountColumn)).filter((column) => getType(column).isNumeric),
+    ...[
+      ...sample(plain.flatMap(deriveAmountColumn)),
+      ...plain.flatMap((column) => deriveWordedAmount(column, locale)),
+    ].filter((column) => getType(column).isNumeric),
     ...sample(dates).filter((column) => getType(column).hasDate),
   ]
 }

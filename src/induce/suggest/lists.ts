@@ -17,6 +17,7 @@ import { createSegment, type Segment } from '../records/regions/segments.ts'
 import { MOST } from '../weights.ts'
 import { findHeadingColumns } from './columns/headings.ts'
 import { findRecordColumns } from './columns/record-columns.ts'
+import { joinSalePrices } from './columns/sale-prices.ts'
 import { findScopes, type GroupDraft, type ListFinding, type SitePages } from './finding.ts'
 import { findTableColumns } from './tables/table-columns.ts'
 
@@ -92,7 +93,7 @@ export function createListFinding(region: Region, site: SitePages): ListFinding 
         layout,
         scopes,
         columns: [
-          ...findRecordColumns(sample, headers, inner?.taken),
+          ...joinSalePrices(findRecordColumns(sample, headers, inner?.taken), sample),
           ...findHeadingColumns(body.records, site),
         ],
         noun: findNoun([scopes[0]?.anchor]),
