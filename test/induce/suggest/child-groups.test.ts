@@ -148,3 +148,20 @@ t.test(
     t.same(Object.values(children)[0][1], { size: 'M', stock: 1 })
   },
 )
+
+t.test('an array that holds most of a JSON response stays with its items', async (t) => {
+  const variantsOf = (n: number) =>
+    ['S', 'M', 'L'].map((size, at) => ({ size, sku: `K${n}${size}`, price: n + at }))
+  const products = [1, 2, 3].map((n) => ({
+    id: n,
+    title: nameOf(n),
+    handle: `p-${n}`,
+    variants: variantsOf(n),
+  }))
+  const { records, children } = best(pageOf(JSON.stringify({ products }), '/products.json', 'json'))
+  t.same(
+    records,
+    products.map(({ variants: _, ...own }) => own),
+  )
+  t.same(Object.values(children), [[1, 2, 3].flatMap(variantsOf)])
+})

@@ -38,3 +38,19 @@ t.test("adverts with headers over their prices alone do not outrank the page's l
   const html = `<div>${times(7, result)}</div><table><tr><th><th>Price<th>Save${adverts}</table>`
   t.same(listTitles(html), names(7))
 })
+
+for (const [name, hasArea] of Object.entries({ all: () => true, some: (n: number) => n % 3 !== 1 }))
+  t.test(`the terms of a definition list name its values, where ${name} records have each`, async (t) => {
+    const area = (n: number) => (hasArea(n) ? `<dt>Area</dt><dd>${40 + n}</dd>` : '')
+    const flat = (n: number) =>
+      `<div class="flat"><h2>${nameOf(n)}</h2><dl><dt>Rent</dt><dd>${700 + n}</dd>${area(n)}<dt>Floor</dt><dd>${n}</dd></dl></div>`
+    t.same(
+      best(times(9, flat)).records,
+      Array.from({ length: 9 }, (_, n) => ({
+        title: nameOf(n),
+        rent: 700 + n,
+        area: hasArea(n) ? 40 + n : null,
+        floor: n,
+      })),
+    )
+  })

@@ -91,10 +91,11 @@ function findLabel(item: ItemValues, caption: ItemValues | undefined): string | 
   )
     return undefined
   const [text] = caption.present
+  const { tag } = caption.dataItem.slot
   const isItsOwn =
     item.dataItem.kind === 'attribute'
       ? caption.dataItem.slot === item.dataItem.slot
-      : caption.dataItem.slot.tag !== 'a' && (endsWithColon(text) || arePaired(caption, item))
+      : tag === 'dt' || (tag !== 'a' && (endsWithColon(text) || arePaired(caption, item)))
   return isItsOwn ? text?.replace(/^[^\p{L}]+/u, '') : undefined
 }
 

@@ -18,6 +18,8 @@ export interface JsonSeries {
 
 const MAX_DEPTH = 12
 const SAMPLE_SIZE = 20
+/** With fewer, an item is only a heading over its inner array. */
+const MIN_OWN_VALUES = 3
 
 function countValues(value: JSONValue, weightOfInner: number): number {
   if (typeof value !== 'object' || value === null) return 1
@@ -85,6 +87,19 @@ function findSeriesAt(
 /** The series in some JSON values, the largest first. */
 export function findJsonSeries(values: JSONValue[]): JsonSeries[] {
   return findSeriesAt(values, '$', undefined, 0).sort((a, b) => b.size - a.size)
+}
+
+/** The series whose items each hold a part of this one and are things themselves, as a product is to its variants. */
+export function findOwnerSeries(inner: JsonSeries, all: JsonSeries[]): JsonSeries | undefined {
+  const isThing = (item: JSONValue): boolean =>
+    isJsonObject(item) &&
+    Object.values(item).filter((value) => typeof value !== 'object').length >= MIN_OWN_VALUES
+  return all.find(
+    ({ path, items }) =>
+      inner.path.startsWith(`${path}.`) &&
+      items.length > 1 &&
+      fractionWhere(sampleEvenly(items, SAMPLE_SIZE), isThing) > NEARLY_ALL,
+  )
 }
 
 export function findSeriesColumns({ items, isMap: hasKeys }: JsonSeries): DraftColumn[] {

@@ -8,7 +8,7 @@ import { STRUCTURED_SCORE } from '../../weights.ts'
 import { SITE_TYPE } from '../../words.ts'
 import type { Finding, GroupDraft } from '../finding.ts'
 import type { ItemSet } from './items.ts'
-import { findJsonSeries, findSeriesColumns, type JsonSeries } from './json-arrays.ts'
+import { findJsonSeries, findOwnerSeries, findSeriesColumns, type JsonSeries } from './json-arrays.ts'
 import { findJsonColumns } from './json-columns.ts'
 import { findJsonLd } from './json-ld.ts'
 import { findMicrodata } from './microdata.ts'
@@ -43,6 +43,17 @@ function planSeries(series: JsonSeries, within?: string): GroupDraft {
     columns: findSeriesColumns(series),
     noun: series.noun,
     isMachineData: true,
+  }
+}
+
+/** An inner series by itself would lose whose each item is. */
+function planOwner(owner: JsonSeries, inner: JsonSeries): GroupDraft {
+  const draft = planSeries(owner)
+  const steps = inner.path.slice(`${owner.path}.`.length)
+  return {
+    ...draft,
+    columns: draft.columns.filter(({ rule }) => !rule.json?.startsWith(steps)),
+    children: [planSeries({ ...inner, path: `$.${steps}` })],
   }
 }
 
@@ -88,10 +99,13 @@ function toRankedFindings(series: { size: number; plan(): GroupDraft }[]): Findi
 /** The records of JSON responses: their series, and the whole response as one record unless it is an array. */
 export function findInJson(pages: OpenPage[]): Finding[] {
   const values = pages.map(({ json }) => json)
-  const found = findJsonSeries(values).map((series) => ({
-    size: series.size,
-    plan: () => planSeries(series),
-  }))
+  const all = findJsonSeries(values)
+  const [largest] = all
+  const owner = largest && findOwnerSeries(largest, all)
+  const found = all
+    .filter((series) => series !== owner)
+    .map((series) => ({ size: series.size, plan: () => planSeries(series) }))
+  if (owner) found.unshift({ size: owner.size + largest.size, plan: () => planOwner(owner, largest) })
   const columns = Array.isArray(values[0]) ? [] : findJsonColumns(values)
   const size = columns.filter(({ rule }) => !rule.list).length * pages.length
   if (size > (found[0]?.size ?? 0) / 4)
