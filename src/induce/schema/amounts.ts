@@ -1,3 +1,4 @@
+import { maxBy } from 'es-toolkit'
 import { DIGIT_BREAK } from '../../document/text/digits.ts'
 import { compileTexts } from '../../extract/fields/rule.ts'
 import type { Scope } from '../../extract/records/scope.ts'
@@ -23,7 +24,8 @@ export const keepDigits = (text: string): string => text.replace(/\D/g, '')
 /** A price without the words around it, as in `from $5.60 each`. */
 export function trimToAmount(text: string): string {
   const [numeral, other] = text.match(NUMERAL) ?? []
-  const [currency] = findCurrencyMentions(text)
+  // A code says more than a sign, as in `$5 CAD`.
+  const currency = maxBy(findCurrencyMentions(text), ({ start, end }) => end - start)
   return numeral && !other && currency && /\p{L}{2}/u.test(text)
     ? `${text.slice(currency.start, currency.end)} ${numeral}`
     : text

@@ -63,5 +63,6 @@ t.test('a price with words around it gives its amount too', async (t) => {
     amountsOf((n) => `£${PRICES[n]}0 pcm`),
     PRICES,
   )
+  t.equal(best(MENU + listOf((n) => `From $${PRICES[n]}0 CAD`)).group.fields.amount.currency, 'CAD')
   t.notOk(amountsOf((n) => `about $${PRICES[n]} million`).includes(PRICES[0]), 'not without its scale')
 })
