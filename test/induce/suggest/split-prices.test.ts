@@ -54,7 +54,7 @@ for (const [name, [currency, write]] of Object.entries(PRICES)) {
     )
     const pages = [0, 1, 2].map(
       (n) =>
-        `${MENU}<h1>${nameOf(n)}</h1><div class="price">${price(n)}</div><p class="brand">${nameOf(n + 4)}</p>`,
+        `${MENU}<h1>${nameOf(n)}</h1><div class="price">${price(n)}</div><p class="owner">${nameOf(n + 4)}</p>`,
     )
     t.same(findPrices(best(pages, 'detail')), [[[5.6], currency]], 'on a detail page')
   })
