@@ -17,11 +17,14 @@ import type { CrawlPlan } from './plan.ts'
 import { findNextOfVisit } from './policy/paging.ts'
 import type { ExtractorPool } from './visit/extractor-pool.ts'
 import { PageExtractor } from './visit/page-extractor.ts'
+import { countRecords } from './visit/receipt.ts'
 import { getValidators, processResponse, type Visit, visitByReceipt } from './visit/visit.ts'
 
 // Each commit waits for the disk and rewrites the same index pages, so large ones cost less a page.
 const COMMIT_PAGES = 400
 const COMMIT_RECORDS = 5000
+/** The records of a receipt take no memory, unless it proves stale and the commit has to load them. */
+const RECEIPT_WEIGHT = 0.25
 const COMMIT_WAIT_MS = 250
 /** After so many retries in a row that changed nothing, the site is not asked twice any more. */
 const MAX_FUTILE_RETRIES = 50
@@ -209,7 +212,8 @@ export class PageWorker {
 
   #addVisited(visit: Visit, order: Batch): void {
     this.#visited.push({ visit, order })
-    this.#visitedRecords += visit.result?.records.length ?? 0
+    const { result, receipt } = visit
+    this.#visitedRecords += result?.records.length || (receipt ? countRecords(receipt) * RECEIPT_WEIGHT : 0)
   }
 
   #commitWhenDue(): void {

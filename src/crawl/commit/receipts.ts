@@ -1,6 +1,5 @@
 // Issuing and redeeming the receipts of pages with many records.
 
-import { sumBy } from 'es-toolkit'
 import { loadCachedPages } from '../../store/crawl/page-cache.ts'
 import { findStaleRuns, type RecordRun } from '../../store/crawl/receipts.ts'
 import { touchRecords } from '../../store/records.ts'
@@ -12,7 +11,7 @@ import { isChained } from '../policy/paging.ts'
 import { type CrawlProgress, isRead } from '../progress.ts'
 import { addStats, type CollectionStats, createStats, findStats, tallyRecords } from '../stats.ts'
 import type { PageResult } from '../visit/page-result.ts'
-import type { Receipt } from '../visit/receipt.ts'
+import { countRecords, type Receipt } from '../visit/receipt.ts'
 import type { Visit } from '../visit/visit.ts'
 import type { RecordUpdate } from './apply.ts'
 
@@ -63,7 +62,7 @@ export async function redeemReceipts(
     for (const [first, last] of receipt.runs) for (let num = first; num <= last; num++) nums.push(num)
     for (const stats of receipt.tallies)
       addStats(findStats(progress.tallies, stats.collection) as CollectionStats, stats)
-    visit.newRecordCount = sumBy(receipt.tallies, ({ records }) => records)
+    visit.newRecordCount = countRecords(receipt)
   }
   progress.records.unchanged += nums.length
   progress.confirmed += nums.length

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit'
 import type { CachedPage, PageRole } from '../../store/tables.ts'
 import type { CollectionStats } from '../stats.ts'
 import type { PageResult } from './page-result.ts'
@@ -15,6 +16,10 @@ export interface Receipt {
   tallies: CollectionStats[]
   /** Stands for the cached result, without its records. Paging looks at those, so a page of a chain has none. */
   summary?: { result: PageResult; role: PageRole | undefined; listing: string | undefined }
+}
+
+export function countRecords({ tallies }: Receipt): number {
+  return sumBy(tallies, ({ records }) => records)
 }
 
 export function parseReceipt({ receipt }: Pick<CachedPage, 'receipt'>): Receipt | undefined {
