@@ -1,12 +1,13 @@
 // How a list in an HTML page may go on, and where it may begin.
 import type { Element } from 'domhandler'
-import { maxBy, uniq, uniqBy } from 'es-toolkit'
+import { escapeRegExp, maxBy, uniq, uniqBy } from 'es-toolkit'
 import { closest } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
 import { cleanText, hasMoreTextThan } from '../../document/text.ts'
 import { findPagerControls, findSubmission } from '../../extract/links/pager-control.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
 import type { BrowserAction } from '../../template/format/browser-action.ts'
+import { largestGroup } from '../arrays.ts'
 import { pageText } from '../schema/locale.ts'
 import { parsePageUrl } from '../schema/template.ts'
 import { attributeConditions, isName } from '../selectors/conditions.ts'
@@ -42,6 +43,7 @@ import {
   PAGE_PARAM,
   PREVIOUS_TEXT,
   SCROLL_SIGN,
+  YEAR,
 } from './words.ts'
 
 const CONTROLS = compileSelector(
@@ -161,6 +163,25 @@ function skipBack(current: string, previous: string): string[] {
   })
 }
 
+/** Links to the parts of a list by their first letter or their year, each of which is in its URL. */
+function findIndex(controls: Control[]): PagingClues['index'] {
+  const links = controls.flatMap(({ words, url }) => {
+    const token = YEAR.test(words) ? String.raw`\d{4}` : /^\p{Lu}$/u.test(words) && '[^/&?]{1,6}'
+    const place =
+      token &&
+      url &&
+      new RegExp(`^\\w+://[^/]+(.*[/=_-])${encodeURIComponent(words)}(?![a-z\\d])(.*)$`, 'i').exec(url)
+    return place
+      ? {
+          url: url as string,
+          follow: `${escapeRegExp(place[1] as string)}${token}${escapeRegExp(place[2] as string)}$`,
+        }
+      : []
+  })
+  const alike = largestGroup(links, ({ follow }) => follow)
+  return alike[0] && { follow: alike[0].follow, urls: uniq(alike.map(({ url }) => url)) }
+}
+
 function readTotal(open: OpenPage): number | undefined {
   const [, ofRange, ofResults] = TOTAL.exec(cleanText(pageText(open))) ?? []
   return Number((ofRange ?? ofResults)?.replace(/\D/g, '')) || undefined
@@ -186,7 +207,12 @@ export function findHtmlPaging(open: OpenPage, rowCount: number): PagingClues {
     const target = readTarget(compileSelector(css).first(open.document) as Element, open)
     return ((target && readPage(target)) || 0) > current + 1
   }
-  const followable = onward.filter((each) => each.url || findSubmission([each.element], open.document))
+  // "More venues" leads to another list, unless its URL says where this one goes on.
+  const followable = onward.filter(({ url: target, element }) =>
+    target
+      ? /[?\d]/.test(target.slice(new URL(target).origin.length))
+      : findSubmission([element], open.document),
+  )
   const selectors = [findNextLink(open.document) ?? [], followable.map(({ css }) => css)].flat()
   const pageNames = [
     ...HIDDEN_INPUTS.all(open.document).map(({ attribs }) => attribs.name as string),
@@ -222,6 +248,7 @@ export function findHtmlPaging(open: OpenPage, rowCount: number): PagingClues {
     lastPage: findTargets(controls, 'last', LAST_TEXT)[0] ?? last?.url,
     hasLaterPages: (last?.page ?? 0) > current,
     total: readTotal(open),
+    index: findIndex(controls),
   }
 }
 

@@ -12,11 +12,11 @@ import { attributeConditions, isName } from '../selectors/conditions.ts'
 import { escapeCssName } from '../selectors/escape.ts'
 import { getClasses } from '../selectors/stable-names.ts'
 import { isPagingParam, listUrlNumbers, type UrlNumber } from './url-numbers.ts'
-import { CURRENT_CLASS } from './words.ts'
+import { CURRENT_CLASS, YEAR } from './words.ts'
 
 const CONTROLS = compileSelector('a, button, option, input[type=submit]')
 const ROWS = compileSelector('tr')
-const LABEL = /^\W*(?:\p{L}+\.? )?(\d{1,5})(?: ?[-–] ?(\d{1,6}))?\W*$/u
+const LABEL = /^\W*(?:(?:p\.|page|seite|p[aá]gina|trang) ?)?(\d{1,5})(?: ?[-–] ?(\d{1,6}))?\W*$/iu
 const MAX_PAGER_LENGTH = 600
 const MAX_PAGER_LETTERS = 100
 const MAX_PAGER_HEIGHT = 3
@@ -40,7 +40,7 @@ export interface Counting {
 function readPageNumber(text: string, pageSize: number): number | undefined {
   const [, first, last] = LABEL.exec(text) ?? []
   const page = last ? (Number(first) - 1) / pageSize + 1 : Number(first)
-  return Number.isInteger(page) && page > 0 ? page : undefined
+  return Number.isInteger(page) && page > 0 && !YEAR.test(text) ? page : undefined
 }
 
 /** Ids and ratings are linked numbers too, but stand among other text and not beside the next number. */

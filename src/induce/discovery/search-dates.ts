@@ -6,12 +6,15 @@ import { compileValueParser } from '../../types/index.ts'
 import { detectLocale } from '../schema/locale.ts'
 import { writePointer } from '../trial/answer.ts'
 import type { Question } from '../trial/shapes.ts'
-import { DATE_PARAM, normalizeName } from './words.ts'
+import { DATE_PARAM, normalizeName, PERIOD_END_PARAM } from './words.ts'
 
 const DAY_MS = 86_400_000
 /** Enough to show that the days differ, and few enough to be gentle with a form that has other parameters. */
 const DEFAULT_DAYS = 3
 const OFFERED_DAYS = [1, 3, 7, 30]
+const DEFAULT_PERIOD_DAYS = 30
+const OFFERED_YEARS = [1, 5, 20]
+const DAYS_OF_YEAR = 365
 /** A longer range is asked about before it is crawled. */
 const MAX_STATED_DAYS = 62
 /** A day that is nearer than this is taken to move with the calendar. */
@@ -124,4 +127,44 @@ export function planDates({ name, format, day, min, max }: DateControl): DatePla
 export function planLaterDate(later: DateControl, first: DateControl): Dependent {
   const addDays = later.day !== undefined && first.day !== undefined ? later.day - first.day : 1
   return { param: first.name, addDays }
+}
+
+export function isPeriod(first: DateControl, later: DateControl): boolean {
+  return (first.day ?? 0) < 0 || PERIOD_END_PARAM.test(normalizeName(later.name))
+}
+
+/** One search covers a period: as wide as the controls allow, or else as the form has it, with a question. */
+export function planPeriod(
+  first: DateControl,
+  later: DateControl,
+): { params: Record<string, Dates>; questions: Question[] } {
+  const write = (fromDate: string, { format }: DateControl): Dates => ({
+    fromDate,
+    ...(format && { format }),
+  })
+  const start = toIsoDay(first.min ?? first.day ?? -DEFAULT_PERIOD_DAYS)
+  const params = {
+    [first.name]: write(start, first),
+    [later.name]: write(writeDay(later.max ?? later.day ?? 0), later),
+  }
+  if (first.min !== undefined) return { params, questions: [] }
+  const path = writePointer('discover', 'params', first.name)
+  const options = OFFERED_YEARS.map((years) => {
+    const day = toIsoDay(-years * DAYS_OF_YEAR)
+    return {
+      id: `${years}y`,
+      label: day,
+      patch: [{ op: 'replace' as const, path, value: write(day, first) }],
+    }
+  })
+  return {
+    params,
+    questions: [
+      {
+        field: first.name,
+        text: `From which day should the search begin? Until you say, it is ${start}.`,
+        options,
+      },
+    ],
+  }
 }

@@ -11,6 +11,7 @@ import { isBoilerplate } from '../dom/boilerplate.ts'
 import { parsePageUrl } from '../schema/template.ts'
 import { escapeCssName, quoteCssString } from '../selectors/escape.ts'
 import { getStableId } from '../selectors/stable-names.ts'
+import { writeSetSelector } from '../selectors/write.ts'
 import { readLabel } from './numbered-pager.ts'
 import { listSearchControls, type SearchControl } from './search-controls.ts'
 import { isPagingParam } from './url-numbers.ts'
@@ -23,6 +24,8 @@ export interface SearchForm {
   /** The page that has it. */
   url: string
   selector: string
+  /** A selector of the button that sends it. */
+  button: string | undefined
   action: string
   controls: SearchControl[]
   /** The page shows one of its searches. These are the values of that search that no control stands for. */
@@ -75,10 +78,13 @@ function readForm(form: Element, elements: Element[], open: OpenPage): SearchFor
     ([name, value]) => !isPagingParam(name, value) && !chosen.some((control) => control.name === name),
   )
   const outer = parentElement(form)
+  const button =
+    elements.find(isSubmitButton) ?? elements.find((element) => controlType(element) === 'button')
   return [
     {
       url: page.href,
       selector: writeFormSelector(form, controls[0], open),
+      button: button && writeSetSelector([button], [open.document]),
       action,
       controls,
       ...(chosen.length > 0 && { shown: Object.fromEntries(others) }),

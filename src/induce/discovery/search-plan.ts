@@ -1,20 +1,23 @@
 // The `form` discovery that asks a search form for everything that it has.
 import { isEqual, range, uniqBy } from 'es-toolkit'
+import type { BrowserAction } from '../../template/format/browser-action.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { DomainOptions } from '../../template/format/discover.ts'
 import type { Fields } from '../../template/format/field.ts'
 import { inferType } from '../../types/infer.ts'
 import { createUniqueNamer, toFieldName } from '../labels/names.ts'
+import { quoteCssString } from '../selectors/escape.ts'
 import { writePointer } from '../trial/answer.ts'
 import type { Question } from '../trial/shapes.ts'
 import type { ChoiceControl, SearchControl, TextControl } from './search-controls.ts'
-import { planDates, planLaterDate } from './search-dates.ts'
+import { isPeriod, planDates, planLaterDate, planPeriod } from './search-dates.ts'
 import type { SearchForm } from './search-form.ts'
 import type { Route } from './types.ts'
 import { escapeBraces } from './url-numbers.ts'
 
 const MAX_SEARCHES = 20_000
 const MAX_SAMPLED_SEARCHES = 16
+const MAX_BROWSER_SEARCHES = 4
 const MAX_NAMED_OPTIONS = 100
 /** Finds something on most sites, where a form needs a word and the page proposes none. */
 const COMMON_TERM = 'a'
@@ -29,8 +32,11 @@ export interface SearchPlan {
   isWhole: boolean
   /** It leaves open some choice that another plan goes through. */
   isBroad: boolean
-  /** It goes through some choice, so its searches should not all give the same. */
-  hasChoices: boolean
+  /** The choices that it goes through. */
+  choices: ChoiceControl[]
+  form: SearchForm
+  /** The controls that it leaves blank, or on their option for "any". */
+  open: SearchControl[]
 }
 
 /** A parameter whose values are gone through. */
@@ -134,11 +140,12 @@ function sampleSearches(
   return { searches: searches.slice(0, MAX_SAMPLED_SEARCHES), isWhole: size <= MAX_SAMPLED_SEARCHES }
 }
 
-/** `open` are the controls that are left blank, or on their option for "any". */
 function writePlan(form: SearchForm, open: SearchControl[]): SearchPlan {
   const used = form.controls.filter((control) => !open.includes(control))
   const choices = used.filter((control) => control.kind === 'choice')
-  const [date, ...laterDates] = used.filter((control) => control.kind === 'date')
+  const days = used.filter((control) => control.kind === 'date')
+  const period = days[0] && days[1] && isPeriod(days[0], days[1]) ? planPeriod(days[0], days[1]) : undefined
+  const [date, ...laterDates] = period ? [] : days
   const dates = date && planDates(date)
   const dimensions = limitSearches([
     ...choices.map(planChoice),
@@ -158,6 +165,7 @@ function writePlan(form: SearchForm, open: SearchControl[]): SearchPlan {
     ),
     ...Object.fromEntries(dimensions.map(({ name, domain }) => [name, domain])),
     ...Object.fromEntries(date ? laterDates.map((later) => [later.name, planLaterDate(later, date)]) : []),
+    ...period?.params,
   }
   // Two lists of the same places are the ends of a journey. Two of the same numbers may well be equal.
   const getValues = ({ options }: ChoiceControl): string[] => options.map(([value]) => value).sort()
@@ -176,10 +184,13 @@ function writePlan(form: SearchForm, open: SearchControl[]): SearchPlan {
     ...(distinct.length > 0 && { distinct }),
   }
   const own = Object.fromEntries(used.map(({ name, value }) => [name, value]))
+  const { questions = [], ...fields } = writeParamFields(dimensions)
   return {
-    route: { discover, ...writeParamFields(dimensions) },
+    route: { discover, ...fields, questions: [...questions, ...(period?.questions ?? [])] },
+    form,
+    open,
     ...sampleSearches(dimensions, distinct, own),
-    hasChoices: choices.length > 0,
+    choices,
     isBroad: open.some(({ kind }) => kind === 'choice'),
   }
 }
@@ -192,13 +203,42 @@ export function listSearchPlans(form: SearchForm): SearchPlan[] {
   const [dates, texts] = [ofKind('date'), ofKind('text')].map((controls) =>
     controls.filter(({ value }) => !value),
   ) as [SearchControl[], SearchControl[]]
+  const [first, later] = form.controls.filter((control) => control.kind === 'date')
   const openSets = [
     [...choices, ...dates, ...texts],
     [...choices.slice(1), ...dates, ...texts],
     [...dates, ...texts],
-    [...dates.slice(1), ...texts],
+    // A return may be left out, but a period needs both its ends.
+    [...(first && later && isPeriod(first, later) ? [] : dates.slice(1)), ...texts],
     texts,
     texts.slice(1),
   ]
   return uniqBy(openSets, (open) => open.length).map((open) => writePlan(form, open))
+}
+
+/** The same plan, but these choices keep the values that they have. */
+export function holdChoices({ form, open }: SearchPlan, held: ChoiceControl[]): SearchPlan {
+  const controls = form.controls.filter((control) => !held.some(({ name }) => name === control.name))
+  const values = held.map(({ name, value, any, options }) => [name, value === any ? options[0]?.[0] : value])
+  return writePlan({ ...form, controls, shown: { ...form.shown, ...Object.fromEntries(values) } }, open)
+}
+
+/** The same searches, typed into the form in a browser, for a form that a script handles. */
+export function typeInBrowser(plan: SearchPlan): SearchPlan {
+  const { form, route, searches } = plan
+  const { form: _, ...discover } = route.discover
+  const actions = form.controls.flatMap((control): BrowserAction[] => {
+    const { name, kind } = control
+    if (!Object.hasOwn(discover.params ?? {}, name)) return []
+    const [css, value] = [`[name=${quoteCssString(name)}]`, `{${name}}`]
+    return [kind === 'choice' ? { select: css, value } : { fill: css, value }]
+  })
+  const fetch = { render: { actions: [...actions, ...(form.button ? [{ click: form.button }] : [])] } }
+  const isWhole = plan.isWhole && searches.length <= MAX_BROWSER_SEARCHES
+  return {
+    ...plan,
+    route: { ...route, discover, fetch },
+    searches: searches.slice(0, MAX_BROWSER_SEARCHES),
+    isWhole,
+  }
 }

@@ -4,7 +4,11 @@ import type { Counter } from '../../template/format/discover.ts'
 import type { Route } from './types.ts'
 import { listUrlNumbers, readNumberAt, type UrlNumber, writeUrlTemplate } from './url-numbers.ts'
 
-const DAY = /(?:19|20)\d\d[-/_]?[01]\d(?:[-/_]?[0-3]\d)?(?!\d)|\d\d[-.]\d\d[-.](?:19|20)\d\d/
+const DAY = /(?<!\d)(?:(?:19|20)\d\d(?:[-/_][01]\d|[01]\d[0-3]\d)|\d\d[-.]\d\d[-.](?:19|20)\d\d)(?!\d)/
+
+export function namesDay(url: string): boolean {
+  return DAY.test(url.slice(new URL(url).origin.length))
+}
 
 /** The number that may count these pages: one in the query, or in the last part of the path. A day is no such number. */
 export function findSeriesNumber(urls: string[]): UrlNumber | undefined {
@@ -15,7 +19,7 @@ export function findSeriesNumber(urls: string[]): UrlNumber | undefined {
   const isLate = ({ param, before, after }: UrlNumber): boolean =>
     before.includes('?') ? param !== undefined : !/\/[^?]*\/[^?]/.test(after) && !/\/v$/.test(before)
   const place = places.find(({ param = '' }) => /id$/i.test(param)) ?? places.findLast(isLate)
-  return place && !DAY.test(url.slice(new URL(url).origin.length)) ? place : undefined
+  return namesDay(url) ? undefined : place
 }
 
 /** The two neighbours that are furthest apart. */

@@ -34,6 +34,8 @@ export interface PagingClues {
   hasLaterPages?: boolean
   /** The length of the whole list. */
   total?: number
+  /** Links to its parts by letter or by year, and a regex for them. */
+  index?: { urls: string[]; follow: string } | undefined
 }
 
 /** What a trial has found. */

@@ -27,6 +27,8 @@ export const PAGE_SIZE_PARAM = whole(String.raw`
 export const DISPLAY_PARAM = anyOf(`
   sort | order | ^dir(?:ection)?$ | ^view | layout | display | ^format$ | ^lang | ^locale$ | radius | distance
   adult | child | infant | passenger | ^pax$ | guest | travell?er | ^(?:qty|quantity|nights)$ | ^trip(?:type)?$`)
+/** The end of a period that is searched, as opposed to the end of a stay or a journey. */
+export const PERIOD_END_PARAM = anyOf('^to | to(?:date)?$ | end | until | bis | hasta | max')
 export const DATE_PARAM = anyOf(
   'date | ^day$ | datum | fecha | checkin | checkout | ^depart | ^return | ^arriv',
 )
@@ -47,6 +49,7 @@ export const MORE_TEXT = anyOf(String.raw`
   ^(?:continue|forward)$ | ^(?:mehr|weitere)(?: \p{L}+){0,2}$ | ^(?:voir|afficher|charger) plus | ^plus de | ^(?:ver|mostrar|cargar|carregar) m[aá]i?s
   ^(?:carica|mostra) altr | ^(?:meer|toon meer|laad meer) | ^(?:visa|vis) (?:fler|mer) | ^pokaż więcej | ^показать ещ | ^xem thêm | 更多 | もっと見る | 더 ?보기`)
 export const MORE_CLASS = /(?:load|show)[-_]?more|more[-_]?(?:btn|button|results)/i
+export const YEAR = /^(?:19|20)\d\d$/
 export const CURRENT_CLASS = /current|active|selected/i
 /** In the source of a page whose list grows as it is scrolled. */
 export const SCROLL_SIGN = /IntersectionObserver|infinite|sentinel|onscroll|["']scroll["']/i

@@ -24,6 +24,8 @@ export interface ReadingContext {
   details?: OpenPage[]
   /** The values that a user gave, by field. */
   examples?: Record<string, Scalar[]>
+  /** Fields that are left as they are. */
+  decided?: string[]
 }
 
 /** A typed field, with the texts that it reads. */
@@ -147,7 +149,7 @@ export function settleReadings(
   template: Template,
   context: ReadingContext,
 ): { template: Template; questions: Question[] } {
-  const { pages, details, examples = {} } = context
+  const { pages, details, examples = {}, decided = [] } = context
   const fields = listAllFields(template, context)
   const patch: TemplateChange[] = []
   const questions: Question[] = []
@@ -155,7 +157,7 @@ export function settleReadings(
     const { name, type, ambiguity, texts } = typed
     const ambiguous = texts.filter(ambiguity.isAmbiguous)
     const [text] = ambiguous
-    if (!text || (details && !typed.isDetail)) continue
+    if (!text || decided.includes(name) || (details && !typed.isDetail)) continue
     const current = findCurrent(typed, template, text)
     const givesExample = (reading: Reading): boolean =>
       ambiguous.some((each) => examples[name]?.includes(parse(each, type, reading) as Scalar))

@@ -58,6 +58,11 @@ export function readsList({ discover }: Template): boolean {
   return discover.match === undefined
 }
 
+/** Whether it reads nothing but the text of a page, as nearly any page lets it. */
+export function isArticle({ extract: [group] }: Template): boolean {
+  return !isRepeated(group as Group) && Object.keys(group?.fields ?? {}).join() === 'text'
+}
+
 /** A whole template around one group, named for the site and the collection. */
 export function draftTemplate(
   group: Group,

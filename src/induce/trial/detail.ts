@@ -6,24 +6,23 @@ import type { Fields } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { fieldTypes } from '../../types/index.ts'
-import { fractionWhere, sampleEvenly } from '../arrays.ts'
+import { fractionWhere } from '../arrays.ts'
 import { ACTION_URL } from '../discovery/words.ts'
 import { createUniqueNamer } from '../labels/names.ts'
 import { assumeAnswers, type Proposal, variesByPage } from '../schema/complete.ts'
 import { writeField } from '../schema/field.ts'
-import { settleReadings } from '../schema/readings.ts'
+import { type ReadingContext, settleReadings } from '../schema/readings.ts'
 import { extractAll, listValues, openPage } from '../schema/template.ts'
 import type { Candidate } from '../suggest/shapes.ts'
 import { suggest } from '../suggest/suggest.ts'
 import { MOST } from '../weights.ts'
 
-const SAMPLED_DETAILS = 5
 const MIN_CHILD_SCORE = 0.3
 const FILE = /\.(?:jpe?g|png|gif|webp|avif|svg|pdf|zip|docx?|xlsx?|mp[34])$/i
 
 export interface DetailLinks {
   field: string
-  /** Some records of the list, each with a page of its own. */
+  /** The records that have a page of their own. */
   records: Values[]
 }
 
@@ -58,11 +57,11 @@ export function findDetailLinks({
         uniq(records.map((record) => record[name])).length >= records.length * MOST,
     )
   const linked = field ? records.filter((record) => isDetail(record[field])) : []
-  return field ? { field, records: sampleEvenly(linked, SAMPLED_DETAILS) } : undefined
+  return field ? { field, records: linked } : undefined
 }
 
 /** Fields that were typed under another locale than the list's keep theirs. */
-function keepLocale(fields: Fields, locale: string | undefined, outer: string | undefined): Fields {
+export function keepLocale(fields: Fields, locale: string | undefined, outer: string | undefined): Fields {
   if (!locale || locale === outer) return fields
   return mapValues(fields, (field, name) =>
     fieldTypes[describeField(name, field).type].needsLocale
@@ -112,6 +111,16 @@ function listChildren(own: Template | undefined, candidates: Candidate[], detail
   return table ? [assumeAnswers(table)] : []
 }
 
+export function attachDetail(
+  { template, questions }: Proposal,
+  detail: NonNullable<Group['detail']>,
+  context: ReadingContext,
+): Proposal {
+  const [list, ...others] = template.extract as [Group, ...Group[]]
+  const settled = settleReadings({ ...template, extract: [{ ...list, detail }, ...others] }, context)
+  return { template: settled.template, questions: [...questions, ...settled.questions] }
+}
+
 export interface DetailInput extends DetailLinks {
   proposal: Proposal
   pages: Page[]
@@ -122,7 +131,7 @@ export interface DetailInput extends DetailLinks {
 /** Gives the proposal as it is if the detail pages add nothing. */
 export function addDetail({ proposal, pages, field, records, details }: DetailInput): Proposal {
   const { template } = proposal
-  const [list, ...others] = template.extract as [Group, ...Group[]]
+  const list = template.extract[0] as Group
   const { candidates } = suggest(details)
   const best = candidates.find(
     ({ kind, template: { extract } }) =>
@@ -148,9 +157,5 @@ export function addDetail({ proposal, pages, field, records, details }: DetailIn
     ...(Object.keys(fields).length > 0 && { fields }),
     ...(children.length > 0 && { extract: children }),
   }
-  const settled = settleReadings(
-    { ...template, extract: [{ ...list, detail }, ...others] },
-    { pages: pages.map(openPage), details: details.map(openPage) },
-  )
-  return { template: settled.template, questions: [...proposal.questions, ...settled.questions] }
+  return attachDetail(proposal, detail, { pages: pages.map(openPage), details: details.map(openPage) })
 }

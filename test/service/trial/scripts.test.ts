@@ -1,7 +1,7 @@
 import t from 'tap'
 import { startApp } from '../../support/app.ts'
 import { needsChromium } from '../../support/browser.ts'
-import { card, cards, checkFirstTry, crawlProposed, pagesOf, serveSite } from './support.ts'
+import { card, cards, checkFirstTry, crawlProposed, pagesOf, select, serveSite } from './support.ts'
 
 const options = needsChromium()
 const app = await startApp(t)
@@ -59,4 +59,22 @@ new IntersectionObserver(async ([{ isIntersecting }]) => {
       : `<style>.item { height: 200px }</style>${cards(parts[0])}<div id="end">·</div><script>${script}</script>`,
   )
   await checkFirstTry(t, app, origin, rows)
+})
+
+t.test('a form that a script handles is filled in by the browser', options, async (t) => {
+  const regions = ['North', 'South', 'East']
+  const form = `<form id="find">${select('region', regions)}<button>Search</button></form><ul class="items" id="out"></ul><script>
+document.forms[0].onsubmit = async (event) => {
+  event.preventDefault()
+  out.innerHTML = (await (await fetch('/api?in=' + event.target.region.value)).json()).lamps.map(${card}).join('')
+}</script>`
+  const { origin } = await serveSite(t, ({ path, params }) =>
+    path === '/api' ? part(regions.indexOf(params.get('in'))) : form,
+  )
+  await checkFirstTry(
+    t,
+    app,
+    origin,
+    parts.flatMap((own, at) => own.map((row) => ({ ...row, region: regions[at] }))),
+  )
 })

@@ -144,6 +144,26 @@ t.test('a list is read from its first page to its last', async (t) => {
     })
 })
 
+t.test('a list in parts by letter, by year or by day is read in all of them', async (t) => {
+  const PARTS = {
+    letter: ['A', 'B', 'C', 'D', 'E'],
+    year: ['2019', '2020', '2021', '2022', '2023'],
+    day: range(1, 6).map((day) => `2027-03-0${day}`),
+  }
+  for (const labels of Object.values(PARTS)) {
+    const paths = labels.map((label) => `/lamps/${label.toLowerCase()}.html`)
+    const index = `<p>${paths.map((path, at) => `<a href="${path}">${labels[at]}</a>`).join(' ')}</p>`
+    const { origin } = await serveSite(t, ({ path }) =>
+      paths.includes(path)
+        ? index + cards(pagesOf[paths.indexOf(path)])
+        : path === '/'
+          ? 'Welcome'
+          : undefined,
+    )
+    await checkFirstTry(t, app, origin + paths[2], all)
+  }
+})
+
 t.test('a list that says it is longer than can be reached is asked about', async (t) => {
   const { origin } = await serveSite(t, () => `<p>Showing 1–12 of 57</p>${cards(pagesOf[0])}`)
   const [{ questions }] = (await app.post('/v1/suggest', { pages: [{ url: origin }] })).candidates
@@ -255,8 +275,8 @@ t.test('a search form is asked for everything', async (t) => {
           ? form('<option value="0">Please choose</option>')
           : cards(inRegion(params.get('region'))),
     ],
-    'a choice that may be left open': [
-      all,
+    'a choice that may be left open, but that the rows do not show': [
+      regional,
       ({ path, params }) =>
         path === '/' ? form(ANY) : cards(params.get('region') ? inRegion(params.get('region')) : all),
     ],
@@ -266,6 +286,25 @@ t.test('a search form is asked for everything', async (t) => {
         path === '/'
           ? form(ANY)
           : cards(params.get('region') ? inRegion(params.get('region')) : all.slice(0, 20)),
+    ],
+    'rows that only an open choice gives': [
+      lamps(60),
+      ({ path, params }) =>
+        path === '/' ? form(ANY) : cards(params.get('region') ? inRegion(params.get('region')) : lamps(60)),
+    ],
+    'a choice that changes nothing': [
+      regional,
+      ({ path, params }) =>
+        path === '/'
+          ? form().replace('<button', `${select('index', ['Main', 'Mirror'])}<button`)
+          : cards(inRegion(params.get('region'))),
+    ],
+    'a period': [
+      all,
+      ({ path, params }) =>
+        path === '/'
+          ? '<form action="/find"><input type="date" name="from" min="2020-01-01" value="2020-06-01"><input type="date" name="to" value="2020-07-01"><button>Show</button></form>'
+          : cards(params.get('from') === '2020-01-01' ? all : pagesOf[0]),
     ],
     'a list that shows only the first choice': [
       regional,
@@ -376,4 +415,10 @@ t.test("a list's records are completed from their own pages", async (t) => {
   const { group, registered } = await checkFirstTry(t, app, origin, detailed(range(14)))
   t.same(Object.keys(group.detail.fields), ['maker', 'watts'], 'what the list has is not read twice')
   t.equal((await app.records(registered.extract[0].detail.extract[0].collection)).length, 42)
+
+  const records = detailed([0, 1])
+  const { template, report } = await app.post('/v1/learn', { examples: [{ url: origin, records }] })
+  t.same([report.notFound, report.fields.map(({ status }) => status)], [[], ['sure', 'sure', 'sure']])
+  const learned = await crawlProposed(app, template)
+  t.same(learned.records.map(({ watts }) => watts).sort(), range(20, 34))
 })

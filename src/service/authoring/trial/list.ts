@@ -2,19 +2,27 @@
 import { errorMessage, GleaneryError } from '../../../errors.ts'
 import type { Page } from '../../../extract/types.ts'
 import type { PageRequest } from '../../../fetch/types.ts'
-import { startAt } from '../../../induce/discovery/route.ts'
+import { sampleEvenly } from '../../../induce/arrays.ts'
+import { addPager, startAt } from '../../../induce/discovery/route.ts'
 import type { PagingClues } from '../../../induce/discovery/types.ts'
 import { askAboutPaging, askAboutStart } from '../../../induce/trial/questions.ts'
 import type { BrowserAction } from '../../../template/format/browser-action.ts'
 import type { FetchOptions } from '../../../template/format/fetch.ts'
 import type { DiscoverOptions, Template } from '../../../template/format/template.ts'
 import type { Loaded, TrialSite } from './site.ts'
-import { collectRows, type ReadPage, type Survey } from './types.ts'
+import { addIfNew, type ReadPage, type Survey } from './types.ts'
 import { findPager, inspectPaging, readPage } from './walk.ts'
 
 const MAX_PAGES = 12
 const MAX_STEPS_BACK = 15
+const MAX_INDEX_PAGES = 6
 const MAX_REPEATS = 8
+
+/** Adds a page to those that were read, if it has a row that they lack. */
+async function addPage(site: TrialSite, draft: Template, url: string, read: ReadPage[]): Promise<boolean> {
+  const outcome = await site.get({ url })
+  return 'page' in outcome && addIfNew(read, await readPage(site, draft, outcome.page))
+}
 
 /** Goes back for as long as some link or some shorter URL gives other rows. */
 async function findStart(
@@ -23,27 +31,22 @@ async function findStart(
   given: ReadPage,
 ): Promise<{ start: ReadPage; clues: PagingClues; isReached: boolean }> {
   const seen = [given]
-  for (let start = given; ; ) {
+  for (;;) {
+    const start = seen.at(-1) as ReadPage
     const clues = await inspectPaging(site, draft, start)
-    let earlier: ReadPage | undefined
-    let isReached = seen.length <= MAX_STEPS_BACK
-    for (const url of isReached ? clues.earlierPages : []) {
-      const outcome = await site.get({ url })
-      const read = 'page' in outcome ? await readPage(site, draft, outcome.page) : undefined
-      const known = collectRows(seen)
-      if (read?.rows.some((row) => !known.has(row))) earlier = read
-      if (site.budget.stoppedBecause) isReached = false
-      if (earlier) break
-    }
-    if (!earlier) return { start, clues, isReached }
-    start = earlier
-    seen.push(earlier)
+    if (seen.length > MAX_STEPS_BACK) return { start, clues, isReached: false }
+    for (const url of clues.earlierPages) if (await addPage(site, draft, url, seen)) break
+    if (seen.at(-1) === start)
+      return { start, clues, isReached: clues.earlierPages.length === 0 || !site.budget.stoppedBecause }
   }
 }
 
 export function addAction(fetch: FetchOptions | undefined, action: BrowserAction): FetchOptions {
   const render = typeof fetch?.render === 'object' ? fetch.render : {}
-  return { ...fetch, render: { ...render, actions: [{ ...action, pages: 'list' }] } }
+  return {
+    ...fetch,
+    render: { ...render, actions: [...(render.actions ?? []), { ...action, pages: 'list' }] },
+  }
 }
 
 /** Does an action a few times in the browser. Throws `crawl_refused` if there is none. */
@@ -94,6 +97,20 @@ export async function findAction(survey: Survey, start: ReadPage): Promise<Surve
   return survey
 }
 
+/** The list that was read whole is only a part, if the other letters or years have other rows. */
+async function followIndex(
+  survey: Survey,
+  { urls, follow }: NonNullable<PagingClues['index']>,
+): Promise<Survey> {
+  const { site, draft, route } = survey
+  const read = [...survey.read]
+  for (const url of sampleEvenly(urls, MAX_INDEX_PAGES)) await addPage(site, draft, url, read)
+  const discover = addPager(route.discover, { follow })
+  if (!discover || read.length === survey.read.length) return survey
+  const questions = route.questions?.filter(({ field }) => field !== '_paging')
+  return { ...survey, route: { ...route, discover, questions }, read, isComplete: false }
+}
+
 /** An API is asked as the page's script asked it: `requests` are that first request and, if seen, the one after it. */
 export interface ApiRoute {
   discover: DiscoverOptions
@@ -117,8 +134,8 @@ export async function surveyList(
         : await findStart(site, draft, read),
     )
   }
-  const paged = starts.find(({ clues }) => clues.pagers.some(({ isBlind }) => !isBlind)) ?? starts[0]
-  const { start, clues } = paged as (typeof starts)[number]
+  const leading = starts.find(({ clues }) => clues.pagers.some(({ isBlind }) => !isBlind)) ?? starts[0]
+  const { start, clues } = leading as (typeof starts)[number]
   const others = starts.filter((each) => each.start.rows.join() !== start.rows.join())
   const discover =
     api?.discover ?? startAt([start, ...others.map((each) => each.start)].map(({ page }) => page.url))
@@ -127,14 +144,8 @@ export async function surveyList(
   const read = [...walk.read]
   const { lastPage } =
     walk.isComplete || !read[0] ? {} : await inspectPaging(site, draft, read.at(-1) as ReadPage)
-  const last = lastPage && (await site.get({ url: lastPage }, 'next'))
-  for (const each of [
-    ...reads,
-    ...(last && 'page' in last ? [await readPage(site, draft, last.page)] : []),
-  ]) {
-    const known = collectRows(read)
-    if (each.rows.some((row) => !known.has(row))) read.push(each)
-  }
+  if (lastPage) await addPage(site, draft, lastPage, read)
+  for (const each of reads) addIfNew(read, each)
   const question = starts.every(({ isReached }) => isReached) ? walk.question : askAboutStart(start.page.url)
   const survey: Survey = {
     site,
@@ -149,5 +160,7 @@ export async function surveyList(
     isComplete: walk.isComplete && !question && others.length === 0,
     unread: walk.unread,
   }
-  return walk.read.length === 1 && walk.isComplete ? findAction(survey, walk.read[0] as ReadPage) : survey
+  const paged =
+    walk.read.length === 1 && walk.isComplete ? await findAction(survey, walk.read[0] as ReadPage) : survey
+  return clues.index && walk.isComplete ? followIndex(paged, clues.index) : paged
 }

@@ -1,8 +1,15 @@
 // Tries the plans for a search form, and finds the list in its results.
-import { maxBy, uniq, uniqBy } from 'es-toolkit'
+import { maxBy, uniq, uniqBy, xor } from 'es-toolkit'
 import type { Page } from '../../../extract/types.ts'
+import { sampleEvenly } from '../../../induce/arrays.ts'
+import type { ChoiceControl } from '../../../induce/discovery/search-controls.ts'
 import type { SearchForm } from '../../../induce/discovery/search-form.ts'
-import { listSearchPlans, type SearchPlan } from '../../../induce/discovery/search-plan.ts'
+import {
+  holdChoices,
+  listSearchPlans,
+  type SearchPlan,
+  typeInBrowser,
+} from '../../../induce/discovery/search-plan.ts'
 import type { PagingClues } from '../../../induce/discovery/types.ts'
 import { readsList } from '../../../induce/schema/template.ts'
 import type { Params } from '../../../template/format/common.ts'
@@ -17,7 +24,7 @@ const MIN_SEARCHES = 6
 const MAX_DRAFTED_PAGES = 3
 const MAX_TRIED_DRAFTS = 3
 const MAX_PAGES_OF_SEARCH = 4
-const MAX_WALKED_SEARCHES = 5
+const MAX_WALKED_SEARCHES = 8
 const MAX_COMPARED_SEARCHES = 4
 /** Where no search that was tried has a second page, others may. The standard's link costs nothing if it is not there. */
 const STANDARD_NEXT = 'a[rel~="next"]'
@@ -63,6 +70,26 @@ async function draftFromResults(
   return undefined
 }
 
+/** Choices that change nothing, such as which index is searched. Going through them would store each row many times. */
+async function findIdleChoices(
+  site: TrialSite,
+  plan: SearchPlan,
+  template: Template,
+  { search, rows }: Results,
+): Promise<ChoiceControl[]> {
+  const idle: ChoiceControl[] = []
+  for (const choice of plan.choices) {
+    const others = choice.options.filter(([value]) => !Object.values(search).includes(value))
+    let isIdle = others.length > 0
+    for (const [value] of sampleEvenly(others, 2)) {
+      const page = isIdle && (await submit(site, plan, { ...search, [choice.name]: value }))
+      isIdle = Boolean(page) && xor(rows, (await readPage(site, template, page as Page)).rows).length === 0
+    }
+    if (isIdle) idle.push(choice)
+  }
+  return idle
+}
+
 async function surveyPlan(site: TrialSite, plan: SearchPlan, draft: Template): Promise<Survey | undefined> {
   const template = { ...draft, discover: plan.route.discover }
   const all: Results[] = []
@@ -76,12 +103,16 @@ async function surveyPlan(site: TrialSite, plan: SearchPlan, draft: Template): P
   }
   const found = all.filter(({ rows }) => rows.length > 0)
   const longest = maxBy(found, (each) => each.rows.length + Number(showsPager(each)) / 2)
+  if (!longest) return undefined
+  const idle = plan.route.fetch ? [] : await findIdleChoices(site, plan, template, longest)
   // A form that a script handles gives the same page whatever it is sent.
   if (
-    !longest ||
-    (all.length > 1 && uniq(all.map(({ rows }) => rows.join())).length === 1 && plan.hasChoices)
+    idle.length > 0 &&
+    found.every(({ rows }) => rows.join() === longest.rows.join()) &&
+    idle.length === plan.form.controls.length
   )
     return undefined
+  if (idle.length > 0) return surveyPlan(site, holdChoices(plan, idle), draft)
 
   const options = { maxPages: MAX_PAGES_OF_SEARCH * (found.length === 1 ? 3 : 1) }
   const walk = await findPager(
@@ -136,6 +167,21 @@ async function findsMore(survey: Survey, plan: SearchPlan): Promise<boolean> {
   return false
 }
 
+/** Whether narrower searches give the same rows, each once, and so add a value that the rows do not show. */
+function tellsMore(narrow: Survey, broad: Survey): boolean {
+  const rows = narrow.read.flatMap((each) => each.rows)
+  const showsSearch = ({ page, rows: own }: ReadPage): boolean =>
+    Object.values(page.params ?? {}).every((value) =>
+      own.every((row) => row.toLowerCase().includes(String(value).toLowerCase())),
+    )
+  return (
+    narrow.isComplete &&
+    rows.length === broad.read.flatMap((each) => each.rows).length &&
+    xor(rows, [...collectRows(broad.read)]).length === 0 &&
+    !narrow.read.every(showsSearch)
+  )
+}
+
 /** A page of results may not be there tomorrow, so the form is taken from a page that leads to it, if one has it too. */
 async function findFormPage(site: TrialSite, form: SearchForm): Promise<SearchForm> {
   for (const url of uniq(
@@ -152,7 +198,7 @@ async function findFormPage(site: TrialSite, form: SearchForm): Promise<SearchFo
   return form
 }
 
-/** The first plan that gives rows, or a later one that gives more. `known` is a list that needs no search. */
+/** The first plan that gives rows, or a later one that gives or tells more. `known` is a list that needs no search. */
 async function tryPlans(
   plans: SearchPlan[],
   tryPlan: (plan: SearchPlan, draft?: Template) => Promise<Survey | undefined>,
@@ -160,9 +206,11 @@ async function tryPlans(
 ): Promise<Survey | undefined> {
   let best = known
   for (const plan of plans) {
-    if (best && !(await findsMore(best, plan))) break
+    const isNeeded = !best || (await findsMore(best, plan))
+    if (!isNeeded && (best === known || !best?.isComplete || !plan.isWhole)) break
     const survey = await tryPlan(plan, best?.draft)
-    if (survey) best = { sources: best?.sources, ...survey }
+    if (survey && (isNeeded || tellsMore(survey, best as Survey)))
+      best = { sources: best?.sources, ...survey }
     if (best && !plan.isBroad) break
   }
   return best
@@ -177,14 +225,18 @@ export async function surveyShownSearch(
   return tryPlans(listSearchPlans(await findFormPage(site, form)), (plan) => surveyPlan(site, plan, draft))
 }
 
-/** For a page that has a form and no results. */
+/** For a page that has a form and no results. In a browser, this throws `crawl_refused` if there is none. */
 export function surveyForm(
-  site: TrialSite,
+  plain: TrialSite,
   form: SearchForm,
   page: Page,
   drafter: Drafter,
+  inBrowser = false,
 ): Promise<Survey | undefined> {
-  return tryPlans(listSearchPlans(form), async (plan, draft) => {
+  const plans = listSearchPlans(form)
+  return tryPlans(inBrowser ? plans.map(typeInBrowser) : plans, async (plan, draft) => {
+    const { fetch, discover } = plan.route
+    const site = fetch ? plain.with(fetch, { discover }) : plain
     const drafted = draft ? { draft } : await draftFromResults(site, plan, page, drafter)
     const survey = drafted && (await surveyPlan(site, plan, drafted.draft))
     return survey && { ...survey, ...drafted }
@@ -194,7 +246,7 @@ export function surveyForm(
 /** For a list with a form above it, which may only narrow it, or may lead to other lists like it. */
 export async function widenList(list: Survey, form: SearchForm): Promise<Survey> {
   const { site, draft } = list
-  const plans = listSearchPlans(form).filter(({ hasChoices, searches }) => hasChoices || searches.length > 1)
+  const plans = listSearchPlans(form).filter(({ searches }) => searches.length > 1)
   const mustChoose = form.controls.some((control) =>
     control.kind === 'choice' ? control.any === undefined : control.kind === 'date' && control.value,
   )

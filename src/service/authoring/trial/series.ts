@@ -3,9 +3,14 @@ import { range, uniq } from 'es-toolkit'
 import { findSitemaps } from '../../../discover/links/sitemaps.ts'
 import type { Page } from '../../../extract/types.ts'
 import { sampleEvenly } from '../../../induce/arrays.ts'
-import { findSeriesNumber, findWidestGap, writeSeriesRoute } from '../../../induce/discovery/series.ts'
+import {
+  findSeriesNumber,
+  findWidestGap,
+  namesDay,
+  writeSeriesRoute,
+} from '../../../induce/discovery/series.ts'
 import { escapeBraces, readNumberAt, type UrlNumber } from '../../../induce/discovery/url-numbers.ts'
-import { readsList, writeUrlPattern } from '../../../induce/schema/template.ts'
+import { isArticle, readsList, writeUrlPattern } from '../../../induce/schema/template.ts'
 import type { Template } from '../../../template/format/template.ts'
 import type { TrialSite } from './site.ts'
 import type { Drafter, ReadPage, Survey } from './types.ts'
@@ -143,7 +148,7 @@ async function findSimilar(site: TrialSite, draft: Template, given: Page[]): Pro
 
 /**
  * A list on such a page may be only a part of the one thing that each page describes, as more pages show to `drafter`.
- * If not, the other pages' lists are taken only where the pages are numbered.
+ * If not, the other pages' lists are taken only where the pages are numbered or dated.
  */
 export async function surveySeries(
   site: TrialSite,
@@ -152,10 +157,15 @@ export async function surveySeries(
   drafter?: Drafter,
 ): Promise<Survey | undefined> {
   if (!readsList(draft)) return findSimilar(site, draft, given)
-  if (!drafter && !findSeriesNumber(given.map(({ url }) => url))) return undefined
+  const urls = given.map(({ url }) => url)
+  const isDated = urls.every(namesDay)
+  if (!drafter && !isDated && !findSeriesNumber(urls)) return undefined
   const survey = await findSimilar(site, draft, given)
   const pages = survey.read.slice(0, SAMPLED_PAGES).map(({ page }) => page)
-  const [best] = (pages.length > MIN_NEIGHBOURS && (await drafter?.(pages))) || []
+  const best =
+    (pages.length > MIN_NEIGHBOURS && (await drafter?.(pages))?.find((each) => !isArticle(each))) || undefined
   if (best && !readsList(best)) return findSimilar(site, best, given)
-  return survey.route.discover.type === 'sequence' ? survey : undefined
+  return survey.route.discover.type === 'sequence' || (isDated && pages.length > given.length)
+    ? survey
+    : undefined
 }

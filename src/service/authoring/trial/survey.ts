@@ -52,13 +52,17 @@ export async function surveySite(
     (await surveyForm(site, usable, page, drafter))
   if (searched) return searched
   try {
-    const drawn = mayBeDrawn && !isSure && (await surveyScripts(site, given, drafter))
+    const mayDraw = mayBeDrawn && !isSure
+    const drawn =
+      mayDraw &&
+      ((usable && hasChoices && (await surveyForm(site, usable, page, drafter, true))) ||
+        (await surveyScripts(site, given, drafter)))
     if (drawn) return drawn
   } catch (error) {
     if (!(error instanceof GleaneryError)) throw error
     notes.push(`The page may be drawn by scripts, which could not be run: ${error.message}.`)
   }
-  if (usable && !draft)
+  if (usable && !isSure)
     notes.push(
       'The page has a search form, but no search that was tried gave results. Give the URL of a page of results.',
     )

@@ -11,6 +11,7 @@ import { mayBeDrawnByScript } from '../../../induce/discovery/scripts.ts'
 import { findSearchForm } from '../../../induce/discovery/search-form.ts'
 import type { PagingClues } from '../../../induce/discovery/types.ts'
 import { addDetail, findDetailLinks } from '../../../induce/trial/detail.ts'
+import { findMissingValues, learnDetail } from '../../../induce/trial/learn-detail.ts'
 import { readRows } from '../../../induce/trial/rows.ts'
 import type { Template } from '../../../template/format/template.ts'
 
@@ -23,6 +24,8 @@ export const trialTasks = {
   readRows,
   findDetailLinks,
   addDetail,
+  findMissingValues,
+  learnDetail,
 
   inspect(page: Page) {
     const open = new OpenPage(page)

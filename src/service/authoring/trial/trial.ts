@@ -7,13 +7,14 @@ import { sampleEvenly } from '../../../induce/arrays.ts'
 import type { Evidence } from '../../../induce/discovery/types.ts'
 import type { LearnAnswer } from '../../../induce/examples/shapes.ts'
 import type { LearnInput } from '../../../induce/examples/types.ts'
-import { readsList } from '../../../induce/schema/template.ts'
+import { isArticle, readsList } from '../../../induce/schema/template.ts'
 import type { Candidate, Suggestions } from '../../../induce/suggest/shapes.ts'
 import { listCorrections } from '../../../induce/trial/corrections.ts'
 import type { Trial } from '../../../induce/trial/shapes.ts'
 import type { Group } from '../../../template/format/group.ts'
 import type { Template } from '../../../template/format/template.ts'
 import type { PageInput } from '../../shapes.ts'
+import { addDetail, addLearnedDetail } from './detail.ts'
 import { ignoreRefusal, type TrialSite } from './site.ts'
 import { surveySite } from './survey.ts'
 import type { Drafter, Survey } from './types.ts'
@@ -68,7 +69,12 @@ function findSuccessor(candidates: Candidate[], { draft, read }: Survey): Candid
   const getLayout = ({ extract }: Template): Partial<Group> => pick(extract[0] as Group, LAYOUT)
   const compareRows = ({ trial }: Candidate): number[] =>
     read.map(({ rows }, at) => (trial?.pages[at]?.rows ?? 0) - rows.length)
-  const fitting = candidates.filter((each) => each.trial && compareRows(each).every((more) => more >= 0))
+  const fitting = candidates.filter(
+    (each) =>
+      each.trial &&
+      isArticle(each.template) === isArticle(draft) &&
+      compareRows(each).every((more) => more >= 0),
+  )
   return (
     fitting.find(
       (each) =>
@@ -77,35 +83,6 @@ function findSuccessor(candidates: Candidate[], { draft, read }: Survey): Candid
         (each === candidates[0] && readsList(draft)),
     ) ?? candidates.find((each) => each.trial && isEqual(getLayout(each.template), getLayout(draft)))
   )
-}
-
-async function addDetail(candidate: Candidate, { site, draft, read }: Survey): Promise<Candidate> {
-  const { template, questions = [] } = candidate
-  const pages = read.map(({ page }) => page)
-  const links = readsList(draft) ? await site.run('findDetailLinks', { template, pages }) : undefined
-  if (!links) return candidate
-  const found = []
-  for (const record of links.records) {
-    const outcome = await site.get({ url: String(record[links.field]) }, 'detail')
-    if ('page' in outcome) found.push({ record, page: outcome.page })
-  }
-  if (found.length * 2 <= links.records.length) return candidate
-  const input = {
-    ...links,
-    pages,
-    records: found.map(({ record }) => record),
-    details: found.map(({ page }) => page),
-  }
-  const whole = await site
-    .run('addDetail', { ...input, proposal: { template, questions } })
-    .catch(ignoreRefusal)
-  return whole
-    ? {
-        ...candidate,
-        template: whole.template,
-        ...(whole.questions.length > 0 && { questions: whole.questions }),
-      }
-    : candidate
 }
 
 export async function suggestWithTrial(site: TrialSite, given: Page[]): Promise<Suggestions> {
@@ -176,5 +153,9 @@ export async function learnWithTrial(site: TrialSite, input: LearnInput): Promis
     ...withPages(choosePages(survey, given)),
     evidence: toEvidence(survey),
   })
-  return report(answer, survey.sources ? undefined : learned?.template, survey)
+  return report(
+    await addLearnedDetail(answer, withPages(survey.sources ?? given), survey),
+    survey.sources ? undefined : learned?.template,
+    survey,
+  )
 }

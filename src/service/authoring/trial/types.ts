@@ -30,3 +30,11 @@ export type Drafter = (pages: Page[]) => Promise<Template[]>
 export function collectRows(read: PageRows[]): Set<string> {
   return new Set(read.flatMap(({ rows }) => rows))
 }
+
+/** Adds a page if it has a row that the others lack, and says whether it did. */
+export function addIfNew(read: ReadPage[], page: ReadPage): boolean {
+  const known = collectRows(read)
+  const isNew = page.rows.some((row) => !known.has(row))
+  if (isNew) read.push(page)
+  return isNew
+}

@@ -1,5 +1,5 @@
 // Reads a list page by page, as a crawl would, and finds the pager with which that gets furthest.
-import { maxBy, sumBy } from 'es-toolkit'
+import { intersection, maxBy, sumBy } from 'es-toolkit'
 import { findNextRequest } from '../../../discover/next-request.ts'
 import type { Page } from '../../../extract/types.ts'
 import type { PageRequest } from '../../../fetch/types.ts'
@@ -10,7 +10,7 @@ import type { Question } from '../../../induce/trial/shapes.ts'
 import type { Params } from '../../../template/format/common.ts'
 import type { DiscoverOptions, Template } from '../../../template/format/template.ts'
 import { ignoreRefusal, type Loaded, type Outcome, type TrialSite } from './site.ts'
-import { collectRows, type ReadPage } from './types.ts'
+import { addIfNew, type ReadPage } from './types.ts'
 
 export interface Walk {
   discover: DiscoverOptions
@@ -33,10 +33,6 @@ export async function readPage(site: TrialSite, template: Template, page: Page):
   const links = template.discover.follow !== undefined
   const rows = await site.run('readRows', { template, page, links }).catch(ignoreRefusal)
   return { page, rows: [], filled: 0, problems: 0, links: [], ...rows }
-}
-
-function countShared(rows: string[], others: Set<string>): number {
-  return rows.filter((row) => others.has(row)).length
 }
 
 export async function walkList(
@@ -83,10 +79,9 @@ export async function walkList(
     const read = await readPage(site, template, outcome.page)
     if (read.rows.length === 0) walk.blankPages.push(read.page)
     const isStray =
-      expected && walk.read.length === 0 && countShared(expected, new Set(read.rows)) * 2 < expected.length
-    const isNew = countShared(read.rows, collectRows(walk.read)) < read.rows.length
-    if (isStray || (!isNew && !follow)) break
-    if (isNew) walk.read.push(read)
+      expected && walk.read.length === 0 && intersection(expected, read.rows).length * 2 < expected.length
+    // Links also lead to pages that were read under another URL.
+    if (isStray || (!addIfNew(walk.read, read) && !follow)) break
     if (walk.read.length > maxPages) return walk
     outcome = await getNext(outcome, read)
   }
