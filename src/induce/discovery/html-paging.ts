@@ -41,6 +41,7 @@ import {
   MORE_TEXT,
   normalizeName,
   PAGE_PARAM,
+  PAGER_NAME,
   PREVIOUS_TEXT,
   SCROLL_SIGN,
   YEAR,
@@ -163,6 +164,31 @@ function skipBack(current: string, previous: string): string[] {
   })
 }
 
+/** Whatever its label says, a link may be known by its place in a pager, or by a page number in its URL. */
+function guessFromUrls(controls: Control[], current: string): PagerGuess[] {
+  const own = new URL(current)
+  const isInPager = ({ attribs }: Element): boolean =>
+    PAGER_NAME.test(`${attribs.class} ${attribs.id} ${attribs['aria-label']}`)
+  const link = controls.findLast(
+    ({ element, url }) =>
+      url?.startsWith(own.origin) &&
+      url !== current &&
+      (removePaging(url) === removePaging(current) || closest(element, isInPager)),
+  )
+  if (!link?.url) return []
+  const { pathname, search } = new URL(link.url)
+  const changed = search
+    .slice(1)
+    .split('&')
+    .find((pair) => !own.search.slice(1).split('&').includes(pair))
+    ?.replace(/=.*/s, '=')
+  const follow = changed
+    ? `${escapeRegExp(pathname)}\\?(?:.*&)?${escapeRegExp(changed)}`
+    : `${escapeRegExp(pathname).replace(/\d+(?=\D*$)/, '\\d+')}(?:$|\\?)`
+  const next = changed && `a[href*=${quoteCssString(changed)}]:last`
+  return [{ follow, isBlind: true }, ...(next ? [{ next, isBlind: true as const }] : [])]
+}
+
 /** Links to the parts of a list by their first letter or their year, each of which is in its URL. */
 function findIndex(controls: Control[]): PagingClues['index'] {
   const links = controls.flatMap(({ words, url }) => {
@@ -241,6 +267,7 @@ export function findHtmlPaging(open: OpenPage, rowCount: number): PagingClues {
       ...(marked?.next ? [{ next: marked.next }] : []),
       ...(counting ? [{ follow: writeNumberPattern(counting.place) }] : []),
       ...onward.flatMap(guessFromData),
+      ...guessFromUrls(controls, url),
       ...[1, 0].map(
         (from): PagerGuess => ({ next: { counter: pageNames[0] ?? 'page', from }, isBlind: true }),
       ),

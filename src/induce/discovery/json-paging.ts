@@ -6,9 +6,12 @@ import { parsePageUrl } from '../schema/template.ts'
 import { type JsonLeaf, listLeaves, writeJsonFilter, writeJsonPath } from '../selectors/json-path.ts'
 import type { PagerGuess, PagingClues } from './types.ts'
 import { removePaging } from './url-numbers.ts'
-import { CURSOR_PARAM, normalizeName, OFFSET_PARAM, PAGE_PARAM } from './words.ts'
+import { CURSOR_PARAM, MORE_FLAG, normalizeName, OFFSET_PARAM, PAGE_PARAM } from './words.ts'
 
 const SAMPLED_ITEMS = 6
+/** A response with just so many items may have been cut off, so more names are tried for its counter. */
+const USUAL_LIMITS = [10, 20, 25, 30, 50, 100, 200, 250, 500, 1000, 2000]
+const OTHER_COUNTERS = ['skip', 'start', 'resultOffset', 'startIndex', 'pageNumber']
 
 /** The values that a request sends, in its query or its body, by name. */
 export type SentValues = Record<string, string>
@@ -83,6 +86,14 @@ export function findJsonPaging(
   const leaves = listLeaves(open.json, SAMPLED_ITEMS)
   const stated = leaves.flatMap((leaf) => (isInItem(leaf) ? [] : String(leaf.keys.at(-1))))
   const numbered = Object.keys(sent).filter((name) => /^\d+$/.test(sent[name] as string))
+  const hasLaterPages = leaves.some(
+    (leaf) => !isInItem(leaf) && leaf.value === true && MORE_FLAG.test(String(leaf.keys.at(-1))),
+  )
+  const usual = [
+    'page',
+    'offset',
+    ...(hasLaterPages || USUAL_LIMITS.includes(rowCount) ? OTHER_COUNTERS : []),
+  ]
   const pagers = [
     ...guessFromSecond(leaves, sent, second, rowCount),
     ...guessLinks(leaves),
@@ -90,9 +101,10 @@ export function findJsonPaging(
       leaves.filter((leaf) => !isLink(leaf)),
       sent,
     ),
-    ...guessCounters([...numbered, ...stated, 'page', 'offset'], rowCount),
+    ...guessCounters([...numbered, ...stated, ...usual], rowCount),
   ]
   return {
+    hasLaterPages,
     earlierPages: [removePaging(href)].filter((url) => url !== href),
     pagers: uniqBy(pagers, ({ next }) => JSON.stringify(next)).map((guess) =>
       typeof guess.next === 'string' ? guess : { ...guess, isBlind: true },

@@ -44,7 +44,7 @@ export function writeNumberPattern({ before, after }: UrlNumber): string {
 export function readNumberAt({ before, after, param }: UrlNumber, href: string): number | undefined {
   const url = new URL(href)
   const digits = param
-    ? url.pathname === new URL(before).pathname && url.searchParams.get(param)
+    ? before.startsWith(`${url.origin}${url.pathname}?`) && url.searchParams.get(param)
     : href.startsWith(before) && href.endsWith(after) && href.slice(before.length, href.length - after.length)
   return digits && /^\d+$/.test(digits) ? Number(digits) : undefined
 }

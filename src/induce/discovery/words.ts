@@ -18,7 +18,7 @@ export const normalizeName = (name: string): string => name.replace(/[\W_]/g, ''
 
 export const PAGE_PARAM = whole(`
   p | pg | pn | paged | (?:current|cur)?page(?:no|nr|num|number|index)? | seite | pagina | strona | sida | trang`)
-export const OFFSET_PARAM = whole('(?:page)?offset | skip | start(?:index|row|at)? | from | first')
+export const OFFSET_PARAM = whole('(?:page|result)?offset | skip | start(?:index|row|at)? | from | first')
 export const CURSOR_PARAM = anyOf('cursor | pagetoken | continuation | marker | ^(?:starting)?after(?:id)?$')
 export const PAGE_SIZE_PARAM = whole(String.raw`
   (?:items|results|rows|hits)?(?:per|pro)(?:page|seite)? | (?:page)?size | pp | limit | rows | count | num | show | max\w*`)
@@ -50,6 +50,9 @@ export const MORE_TEXT = anyOf(String.raw`
   ^(?:carica|mostra) altr | ^(?:meer|toon meer|laad meer) | ^(?:visa|vis) (?:fler|mer) | ^pokaż więcej | ^показать ещ | ^xem thêm | 更多 | もっと見る | 더 ?보기`)
 export const MORE_CLASS = /(?:load|show)[-_]?more|more[-_]?(?:btn|button|results)/i
 export const YEAR = /^(?:19|20)\d\d$/
+/** A property of a JSON response that is true if the list goes on. */
+export const MORE_FLAG = /more|next|exceed|truncat|incomplete/i
+export const PAGER_NAME = /pag(?:er|in|e-?(?:nav|links|numbers))|\bpages\b/i
 export const CURRENT_CLASS = /current|active|selected/i
 /** In the source of a page whose list grows as it is scrolled. */
 export const SCROLL_SIGN = /IntersectionObserver|infinite|sentinel|onscroll|["']scroll["']/i

@@ -64,10 +64,13 @@ export function inferKey(records: Values[], given: string[] = []): string[] | un
   const isDistinct = (names: string[]): boolean =>
     new Set(records.map((record) => JSON.stringify([...names, ...given].map((name) => record[name]))))
       .size === records.length
-  const key = [...fit.map((name) => [name]), ...pairs].find(isDistinct)
   const isOnlyText = records.every(
     (record) => Object.values(record).filter((value) => typeof value !== 'number').length === 1,
   )
+  // A date tells readings of one thing apart, but two different things share one only by chance.
+  const isDay = (name: string): boolean => DAY.test(String(records[0]?.[name]))
+  const singles = fit.filter((name) => isOnlyText || !isDay(name)).map((name) => [name])
+  const key = [...singles, ...pairs].find(isDistinct)
   const isSafe =
     records.length >= MANY_RECORDS || isOnlyText || key?.some((name) => score(name) > KEY_SCORE.text)
   return isSafe ? key : undefined

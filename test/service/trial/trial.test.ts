@@ -109,6 +109,21 @@ const LISTS = {
           : '',
     ),
   ],
+  'links in a language that is not known': [
+    '/list?n=3',
+    list(
+      ({ params }) => Number(params.get('n') ?? 1),
+      (n) =>
+        `<div class="pagination">${n > 1 ? `<a href="?n=${n - 1}">Edellinen</a>` : ''} ${n < 5 ? `<a href="?n=${n + 1}">Seuraava</a>` : ''}</div>`,
+    ),
+  ],
+  'an API that only says that it was cut off': [
+    '/api',
+    ({ params }) => {
+      const from = Number(params.get('resultOffset'))
+      return { lamps: all.slice(from, from + 12), exceededTransferLimit: from + 12 < 57 }
+    },
+  ],
   'no pager at all': ['/list', list(byParam, () => '')],
   'an API with a cursor': [
     '/api',

@@ -14,7 +14,7 @@ import { findFirstRequest } from '../preview-request.ts'
 
 const MAX_REQUESTS = 80
 /** Only the time spent waiting for the site counts, so that a busy server does not test less. */
-const MAX_WAIT_MS = 45_000
+const MAX_WAIT_MS = 90_000
 const QUICK_FETCH = { retries: 1, timeoutMs: 20_000 }
 
 export interface TrialDeps {

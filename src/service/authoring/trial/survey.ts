@@ -11,6 +11,8 @@ import type { TrialSite } from './site.ts'
 import type { Drafter, Survey } from './types.ts'
 
 const MIN_SURE_SCORE = 0.5
+/** A weaker list may be only the details of the one thing that its page describes. */
+const MIN_PLAIN_LIST_SCORE = 0.75
 
 export interface Lead {
   /** The best template for the given pages, if they have data. */
@@ -66,5 +68,8 @@ export async function surveySite(
     notes.push(
       'The page has a search form, but no search that was tried gave results. Give the URL of a page of results.',
     )
-  return (draft && (await surveySeries(site, draft, given, score < 1 ? drafter : undefined))) ?? list
+  return (
+    (draft && (await surveySeries(site, draft, given, score < MIN_PLAIN_LIST_SCORE ? drafter : undefined))) ??
+    list
+  )
 }

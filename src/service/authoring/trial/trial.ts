@@ -1,5 +1,5 @@
 // `suggest` and `learn`, with their templates tested on more pages of the site.
-import { isEqual, pick, uniqBy } from 'es-toolkit'
+import { differenceBy, isEqual, partition, pick, uniq } from 'es-toolkit'
 import { isConvertedFile } from '../../../document/sheet/to-html.ts'
 import { errorFromIssues, GleaneryError } from '../../../errors.ts'
 import type { Page } from '../../../extract/types.ts'
@@ -47,7 +47,8 @@ function choosePages({ read, sources }: Survey, given: Page[]): Page[] {
   const others = [...misread, ...sampleEvenly(read, MAX_INDUCED_PAGES - misread.length)].map(
     ({ page }) => page,
   )
-  return uniqBy([...own, ...others], ({ text }) => text).slice(0, Math.max(own.length, MAX_INDUCED_PAGES))
+  const more = differenceBy(uniq(others), own, ({ text }) => text)
+  return [...own, ...more.slice(0, Math.max(0, MAX_INDUCED_PAGES - own.length))]
 }
 
 function report<Tried extends { template: Template; trial?: Trial }>(
@@ -107,7 +108,7 @@ export async function suggestWithTrial(site: TrialSite, given: Page[]): Promise<
     const { candidates, message } = await site.run('suggest', { pages, evidence })
     const successor = findSuccessor(candidates, survey)
     if (!successor) continue
-    const whole = await addDetail(successor, survey)
+    const whole = await addDetail({ ...successor, score: (candidates[0] as Candidate).score }, survey)
     const others = candidates.filter((each) => each !== successor)
     const tried = [whole, ...others].map((each) =>
       report(each, each === whole && !survey.sources ? best?.template : undefined, survey),
@@ -121,14 +122,15 @@ export async function suggestWithTrial(site: TrialSite, given: Page[]): Promise<
 }
 
 export async function learnWithTrial(site: TrialSite, input: LearnInput): Promise<LearnAnswer> {
-  const given = input.examples.map(({ page }) => page)
+  const { examples, pages: unlabelled = [] } = input
+  const origin = new URL(examples[0]?.page.url as string).origin
+  // A page that was given without its URL is no place on the site.
+  const [onSite, elsewhere] = partition(unlabelled, ({ url }) => new URL(url).origin === origin)
+  const given = [...examples.map(({ page }) => page), ...onSite]
   const withPages = (pages: Page[]): LearnInput => ({
     ...input,
-    examples: input.examples.map((example, at) => ({ ...example, page: pages[at] as Page })),
-    pages: [
-      ...(pages.length > given.length ? pages.slice(given.length) : []),
-      ...(pages[0]?.text === given[0]?.text ? (input.pages ?? []) : []),
-    ],
+    examples: examples.map((example, at) => ({ ...example, page: pages[at] as Page })),
+    pages: [...pages.slice(examples.length), ...elsewhere.filter(({ kind }) => kind === pages[0]?.kind)],
   })
   const first = await site.run('learn', input).catch((error: unknown) => {
     if (error instanceof GleaneryError && error.code === 'examples_invalid') return error
