@@ -34,7 +34,7 @@ export interface DateControl {
 
 const today = (): number => Math.floor(Date.now() / DAY_MS)
 
-export function toIsoDay(offset: number): string {
+function toIsoDay(offset: number): string {
   return new Date((today() + offset) * DAY_MS).toISOString().slice(0, 10)
 }
 

@@ -9,7 +9,6 @@ import { writePointer } from '../trial/answer.ts'
 import type { Question } from '../trial/shapes.ts'
 import { KEY_SCORE } from '../weights.ts'
 import { CHANGING_WORD, CODE_WORD, ID_WORD, KEY_NAME, SUBJECT_WORD, TITLE_WORD } from '../words.ts'
-
 import { listValues } from './template.ts'
 
 const MIN_RECORDS = 3

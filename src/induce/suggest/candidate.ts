@@ -5,7 +5,6 @@ import type { Extraction } from '../../extract/types.ts'
 import { isRepeated } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import { sampleEvenly } from '../arrays.ts'
-
 import { draftTemplate, extractAll } from '../schema/template.ts'
 import { addChildren } from './children.ts'
 import { buildFields } from './fields.ts'

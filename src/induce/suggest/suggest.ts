@@ -2,6 +2,8 @@ import { compileSelector } from '../../document/select.ts'
 import { GleaneryError } from '../../errors.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
 import type { Page } from '../../extract/types.ts'
+import { MIN_SURE_SCORE } from '../discovery/scores.ts'
+import { findSearchForm } from '../discovery/search-form.ts'
 import type { Evidence } from '../discovery/types.ts'
 import { createCollectionNamer } from '../schema/collection.ts'
 import { detectLocale, pageText } from '../schema/locale.ts'
@@ -11,7 +13,7 @@ import { buildCandidate, type SuggestContext } from './candidate.ts'
 import { completeCandidate } from './complete.ts'
 import type { Finding } from './finding.ts'
 import { findInMarkup } from './markup.ts'
-import type { Suggestions } from './shapes.ts'
+import type { Candidate, Suggestions } from './shapes.ts'
 import { findInJson, findInXml, findStructured } from './structured/structured-data.ts'
 
 const MAX_CANDIDATES = 40
@@ -19,6 +21,14 @@ const SCRIPTS = compileSelector('script')
 const MIN_TEXT_LENGTH = 200
 const GARBLED =
   'Some characters could not be decoded, and values that hold them are null: set `fetch.charset`.'
+
+const SEARCH_PAGE =
+  'The page is a search form, whose template needs results: from a trial of its URL, or from a page of them.'
+
+function isSearchPage(open: OpenPage, [best]: Candidate[]): boolean {
+  const form = (best?.score ?? 0) < MIN_SURE_SCORE ? findSearchForm(open) : undefined
+  return form?.isMain === true && !form.shown && !best?.trial
+}
 
 function findAll(pages: OpenPage[], { page }: OpenPage): Finding[] {
   if (page.kind === 'json') return findInJson(pages)
@@ -59,7 +69,11 @@ export function suggest(given: Page[], evidence?: Evidence): Suggestions {
     completeCandidate(draft, pages, evidence),
   )
   const notes = [
-    ...(candidates.length === 0 ? [explainNothingFound(first, text)] : []),
+    ...(isSearchPage(first, candidates)
+      ? [SEARCH_PAGE]
+      : candidates.length === 0
+        ? [explainNothingFound(first, text)]
+        : []),
     ...(text.includes('\ufffd') ? [GARBLED] : []),
     ...given
       .filter(({ kind }) => kind !== first.page.kind)

@@ -1,7 +1,7 @@
 import t from 'tap'
 import { applyAnswer } from '../../../src/induce/trial/answer.ts'
 import { learnFrom } from '../examples/support.ts'
-import { best, nameOf, pageOf, recordsOf } from '../suggest/support.ts'
+import { best, nameOf, pageOf, recordsOf, suggestChecked } from '../suggest/support.ts'
 
 const tableOf = (values: string[], lang: string | undefined, rest = '') =>
   `<html${lang ? ` lang="${lang}"` : ''}><table><tr><th>Name<th>Value${values.map((value, n) => `<tr><td>${nameOf(n)}<td>${value}`).join('')}</table>${rest}`
@@ -101,4 +101,9 @@ t.test('the results of a search give its form, with the search in each record', 
     key: undefined,
     fields: { town: { param: 'town' }, townName: { map: { 1: 'Oslo', 2: 'Riga' } } },
   })
+})
+
+t.test('a search form that is given with no results says what is needed', async (t) => {
+  const form = '<form><select name="town"><option>Oslo<option>Riga</select><button>Search</button></form>'
+  t.match(suggestChecked([pageOf(form)]).message, /is a search form/)
 })

@@ -41,7 +41,7 @@ async function findStart(
   }
 }
 
-export function addAction(fetch: FetchOptions | undefined, action: BrowserAction): FetchOptions {
+function addAction(fetch: FetchOptions | undefined, action: BrowserAction): FetchOptions {
   const render = typeof fetch?.render === 'object' ? fetch.render : {}
   return {
     ...fetch,

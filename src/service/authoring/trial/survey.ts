@@ -1,6 +1,7 @@
 // Decides what kind of site a page belongs to, and has that kind explored.
 import { GleaneryError } from '../../../errors.ts'
 import type { Page } from '../../../extract/types.ts'
+import { MIN_PLAIN_LIST_SCORE, MIN_SURE_SCORE } from '../../../induce/discovery/scores.ts'
 import { readsList } from '../../../induce/schema/template.ts'
 import type { Template } from '../../../template/format/template.ts'
 import { surveyList } from './list.ts'
@@ -9,10 +10,6 @@ import { surveyForm, surveyShownSearch, widenList } from './search.ts'
 import { surveySeries } from './series.ts'
 import type { TrialSite } from './site.ts'
 import type { Drafter, Survey } from './types.ts'
-
-const MIN_SURE_SCORE = 0.5
-/** A weaker list may be only the details of the one thing that its page describes. */
-const MIN_PLAIN_LIST_SCORE = 0.75
 
 export interface Lead {
   /** The best template for the given pages, if they have data. */
@@ -64,10 +61,7 @@ export async function surveySite(
     if (!(error instanceof GleaneryError)) throw error
     notes.push(`The page may be drawn by scripts, which could not be run: ${error.message}.`)
   }
-  if (usable && !isSure)
-    notes.push(
-      'The page has a search form, but no search that was tried gave results. Give the URL of a page of results.',
-    )
+  if (usable && !isSure) notes.push('No search that was tried with its form gave results.')
   return (
     (draft && (await surveySeries(site, draft, given, score < MIN_PLAIN_LIST_SCORE ? drafter : undefined))) ??
     list

@@ -47,12 +47,13 @@ export async function walkList(
   let request = first
   const follow = discover.follow ? new RegExp(String(discover.follow)) : undefined
   const followed = new Set([first.url])
+  const { origin } = new URL(first.url)
 
   async function getNext(loaded: Loaded, read: ReadPage): Promise<Outcome | undefined> {
     if (follow) {
       const url = walk.read
         .flatMap(({ links }) => links)
-        .find((link) => follow.test(link) && !followed.has(link))
+        .find((link) => link.startsWith(`${origin}/`) && follow.test(link) && !followed.has(link))
       if (!url) return undefined
       followed.add(url)
       return site.get({ url }, 'link')
@@ -82,7 +83,7 @@ export async function walkList(
       expected && walk.read.length === 0 && intersection(expected, read.rows).length * 2 < expected.length
     // Links also lead to pages that were read under another URL.
     if (isStray || (!addIfNew(walk.read, read) && !follow)) break
-    if (walk.read.length > maxPages) return walk
+    if (walk.read.length > maxPages || followed.size > 2 * maxPages) return walk
     outcome = await getNext(outcome, read)
   }
   return { ...walk, isComplete: true }
