@@ -229,7 +229,7 @@ export function typeInBrowser(plan: SearchPlan): SearchPlan {
   const { form: _, ...discover } = route.discover
   const actions = form.controls.flatMap((control): BrowserAction[] => {
     const { name, kind } = control
-    if (!Object.hasOwn(discover.params ?? {}, name)) return []
+    if (!Object.hasOwn((discover.params ?? {}) as object, name)) return []
     const [css, value] = [`[name=${quoteCssString(name)}]`, `{${name}}`]
     return [kind === 'choice' ? { select: css, value } : { fill: css, value }]
   })
