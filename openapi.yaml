@@ -953,6 +953,100 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/collections/{name}/records/{id}/page:
+    get:
+      operationId: getRecordPage
+      summary: Get the kept page that a record came from, as text
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: The page's source, with its credentials removed
+          content:
+            text/plain:
+              schema:
+                type: string
+                description: The page's source, with its credentials removed
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/crawls/{id}/page:
+    get:
+      operationId: getCrawlPage
+      summary: Get the kept page behind a URL in a crawl's report, as text
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: query
+          name: url
+          required: true
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: The page's source, with its credentials removed
+          content:
+            text/plain:
+              schema:
+                type: string
+                description: The page's source, with its credentials removed
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/kept-pages/{id}:
+    get:
+      operationId: getKeptPage
+      summary: Get a kept page by the id in a crawl's list of pages, as text
+      tags:
+        - Crawls
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: id
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: The page's source, with its credentials removed
+          content:
+            text/plain:
+              schema:
+                type: string
+                description: The page's source, with its credentials removed
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/collections:
     get:
       operationId: listCollections
@@ -2506,6 +2600,9 @@ components:
           minItems: 1
           maxItems: 1000
           description: Only these pages are read, with their detail pages
+        offline:
+          type: boolean
+          description: Only the kept pages are read, with no request
         createdAt:
           type: string
           format: date-time
@@ -2645,6 +2742,9 @@ components:
           anyOf:
             - type: string
             - type: "null"
+        keptPage:
+          type: string
+          description: The id of its kept page, if it has one
     CrawlPageList:
       type: object
       required:
@@ -2715,6 +2815,9 @@ components:
           minItems: 1
           maxItems: 1000
           description: Only these pages are read, with their detail pages
+        offline:
+          type: boolean
+          description: Only the kept pages are read, with no request
       additionalProperties: false
     CrawlStatus:
       enum:
@@ -2796,6 +2899,9 @@ components:
           minimum: 0
           maximum: 10
           description: Further tries after a transient error
+        keepPages:
+          type: boolean
+          description: Keep the latest copy of every page, and not only of those with problems
         charset:
           type: string
           minLength: 1
@@ -3409,6 +3515,24 @@ components:
         - day
         - week
         - month
+    KeptPageQuery:
+      type: object
+      properties:
+        id:
+          type: string
+          description: A `keptPage` from a crawl's list of pages
+        record:
+          type: string
+          description: The `_id` of a record that came from it
+        collection:
+          type: string
+          description: The collection that the record must be in
+        crawl:
+          type: string
+          description: "With `url`: the crawl whose report names it"
+        url:
+          type: string
+      additionalProperties: false
     KeptRecords:
       type: object
       required:
@@ -3957,6 +4081,8 @@ components:
         base64:
           type: string
           description: The bytes of a file, such as a workbook, a PDF or a ZIP
+        kept:
+          $ref: "#/components/schemas/KeptPageQuery"
         params:
           type: object
           description: Values for `param` fields

@@ -11,6 +11,7 @@ import { createAuthoring } from './service/authoring/authoring.ts'
 import { createCollectionService } from './service/collections.ts'
 import { createCrawlService } from './service/crawls.ts'
 import { createExport } from './service/export.ts'
+import { createKeptPageService } from './service/kept-pages.ts'
 import { loadKeys } from './service/keys.ts'
 import { createMetrics } from './service/metrics.ts'
 import { createQueries } from './service/queries/queries.ts'
@@ -79,7 +80,9 @@ export async function openApp(
     const [catalog] = await Promise.all([opening, engine.ready])
 
     const fetcher = createFetcher({ allowHosts: settings.allowHosts, log })
+    const keptPages = createKeptPageService(store)
     const authoring = createAuthoring({
+      loadKeptPage: keptPages.load,
       fetcher,
       models,
       findTemplate: async (name) => (await getTemplate(store, name)).template,
@@ -92,6 +95,7 @@ export async function openApp(
       queries,
       collections,
       authoring,
+      keptPages,
       templates: createTemplateService(store, catalog, models),
       crawls: createCrawlService(store, catalog, models),
       webhooks: createWebhookService(store, catalog),

@@ -29,6 +29,8 @@ export interface Settings {
   workerConnections: number
   /** Older history is pruned. Where absent, all is kept. */
   historyMaxAgeMs?: number
+  /** The budget for the kept pages of all templates. */
+  keptPagesBytes: number
 }
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']
@@ -87,6 +89,7 @@ export function readSettings(environment: NodeJS.ProcessEnv = process.env): Sett
     trustProxy: list('TRUST_PROXY'),
     logLevel: choice('LOG_LEVEL', 'info', LOG_LEVELS),
     workerConnections: integer('WORKER_CONNECTIONS', 256, 1, 4096),
+    keptPagesBytes: integer('KEPT_PAGES_MB', 500, 0, 1e7) * 2 ** 20,
     historyMaxAgeMs: duration('HISTORY_MAX_AGE'),
   }
 }

@@ -17,6 +17,7 @@ import { observeRequests } from './request-metrics.ts'
 import { authoringRoutes } from './rest/authoring.ts'
 import { collectionRoutes } from './rest/collections.ts'
 import { crawlRoutes } from './rest/crawls.ts'
+import { keptPageRoutes } from './rest/kept-pages.ts'
 import { keyRoutes } from './rest/keys.ts'
 import { recordRoutes } from './rest/records.ts'
 import { searchRoutes } from './rest/search.ts'
@@ -38,6 +39,7 @@ const ROUTES = [
   templateRoutes,
   authoringRoutes,
   crawlRoutes,
+  keptPageRoutes,
   collectionRoutes,
   searchRoutes,
   recordRoutes,

@@ -37,7 +37,16 @@ program
   .option('-p, --param <name=value>', 'narrow the crawl; may be repeated', collectParam)
   .option('--retry <crawl>', "read only that crawl's failed pages")
   .option('--urls <url...>', 'read only these pages')
+  .option('--offline', 'read only the kept pages, with no request')
   .action(action(() => import('./commands/crawl.ts')))
+program
+  .command('page')
+  .description('print a kept page')
+  .option('--record <id>', 'the page that this record came from')
+  .option('--crawl <id>', 'with --url: the crawl whose report names the page')
+  .option('--url <url>', "the page's URL")
+  .option('--id <id>', "a `keptPage` from a crawl's list of pages")
+  .action(action(() => import('./commands/page.ts')))
 program
   .command('extract')
   .description('print the records of pages as JSON Lines, and store nothing')

@@ -6,6 +6,7 @@ import { loadCachedPages } from '../store/crawl/page-cache.ts'
 import type { Store } from '../store/store.ts'
 import { pause } from '../threads/pause.ts'
 import { ChainLocks } from './chain-locks.ts'
+import type { PageKeeper } from './kept/keeper.ts'
 import { findNextOfVisit } from './policy/paging.ts'
 import { copyBody, fetchNext, replay, type VisitDeps } from './visit/replay.ts'
 import { processResponse, type Visit } from './visit/visit.ts'
@@ -16,6 +17,7 @@ const SEARCH_LOCK = 'search'
 
 export interface ChainWalkerDeps extends VisitDeps {
   store: Store
+  keeper: PageKeeper
   shared: SharedState | undefined
   commit(visit: Visit): Promise<void>
 }
@@ -104,13 +106,15 @@ export class ChainWalker {
   }
 
   async #walkFrom(start: FrontierEntry, isRetry: boolean): Promise<void> {
-    const { store, plan, extractor, commit } = this.#deps
+    const { store, plan, keeper, commit } = this.#deps
     let entry = start
     let mayRetry = !isRetry
     let fetched = await this.#reach(entry)
     while (!this.#closing.signal.aborted) {
       const cached = (await loadCachedPages(store, plan.template.name, [entry.key])).get(entry.key)
-      const visit = await processResponse(plan, extractor, entry, cached, copyBody(fetched))
+      const visit = await keeper.visit(fetched, !mayRetry, (extractor) =>
+        processResponse(plan, extractor, entry, cached, copyBody(fetched)),
+      )
       // Closing aborts requests, and that is not the pages' failure.
       if (this.#closing.signal.aborted) return
       if (!visit || (visit.shouldRetry && mayRetry && !entry.firstState)) {

@@ -13,6 +13,8 @@ import { SeenTexts } from './commit/dubious.ts'
 import { SeenUrls } from './commit/outlinks.ts'
 import { FeedAbandoned } from './feed/commit-parts.ts'
 import { FeedVisitor } from './feed/feed-visitor.ts'
+import { PageKeeper } from './kept/keeper.ts'
+import { loadKeptResponse } from './kept/offline.ts'
 import type { CrawlPlan } from './plan.ts'
 import { findNextOfVisit } from './policy/paging.ts'
 import type { ExtractorPool } from './visit/extractor-pool.ts'
@@ -59,7 +61,8 @@ export class PageWorker {
   readonly #extractor: PageExtractor
   readonly #walker: ChainWalker
   readonly #feeds: FeedVisitor
-  readonly #caches: CommitCaches = { links: new SeenUrls(), texts: new SeenTexts() }
+  readonly #keeper: PageKeeper
+  readonly #caches: CommitCaches
   readonly #cachedPages = new DataLoader(
     async (keys: readonly string[]) => {
       const pages = await loadCachedPages(this.#store, this.#plan.template.name, [...keys])
@@ -83,10 +86,16 @@ export class PageWorker {
   constructor({ store, fetcher, extractors, settings }: CrawlDeps, plan: CrawlPlan) {
     this.#store = store
     this.#plan = plan
-    this.#session = fetcher.openSession(plan.template, { crawlId: String(plan.id) })
+    // An offline crawl must not need the template's secrets or a browser.
+    this.#session = fetcher.openSession(plan.scope?.offline ? {} : plan.template, {
+      crawlId: String(plan.id),
+    })
     this.#extractors = extractors
     this.#extractor = new PageExtractor(extractors, plan, settings.plugins)
+    this.#keeper = new PageKeeper(plan, this.#extractor, settings.keptPagesBytes)
+    this.#caches = { links: new SeenUrls(), texts: new SeenTexts(), keeper: this.#keeper }
     this.#walker = new ChainWalker({
+      keeper: this.#keeper,
       store,
       plan,
       session: this.#session,
@@ -123,18 +132,21 @@ export class PageWorker {
     this.#busyLanes++
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
       const { entry, known } = job
-      if (this.#walker.needsWalk(entry, job.isRetry)) {
+      const isOffline = this.#plan.scope?.offline
+      if (!isOffline && this.#walker.needsWalk(entry, job.isRetry)) {
         await this.#walk(job)
         continue
       }
       const { request, shortcut, via = 'seed' } = entry.task
       const spool = via === 'detail' ? undefined : new Spool()
-      const response = this.#session.fetch(
-        shortcut?.request ?? request,
-        getValidators(this.#plan, entry, known),
-        via,
-        spool,
-      )
+      const response = isOffline
+        ? loadKeptResponse(this.#store, this.#plan, entry)
+        : this.#session.fetch(
+            shortcut?.request ?? request,
+            getValidators(this.#plan, entry, known),
+            via,
+            spool,
+          )
       this.#walker.trackUnlocked(entry, response)
       const fetched = await response
       // Closing aborts requests, and that is not the pages' failure.
@@ -160,7 +172,7 @@ export class PageWorker {
     const cached =
       known?.reading === null ? await this.#cachedPages.load(entry.key) : (known as CachedPage | undefined)
     if (this.#closed) return
-    const isFeed = this.#feeds.takes({ entry, cached }, fetched)
+    const isFeed = !this.#plan.scope?.offline && this.#feeds.takes({ entry, cached }, fetched)
     const extraction = this.#extract(job, cached, fetched, isFeed)
     // A feed keeps its lane, so that downloads do not pile up.
     if (isFeed) await extraction
@@ -195,7 +207,9 @@ export class PageWorker {
     try {
       const visit = await (isFeed
         ? this.#feeds.visit({ entry, cached, mayRetry }, fetched)
-        : processResponse(this.#plan, this.#extractor, entry, cached, fetched))
+        : this.#keeper.visit(fetched, job.isRetry === true, (extractor) =>
+            processResponse(this.#plan, extractor, entry, cached, fetched),
+          ))
       if (visit && !entry.task.via) this.#walker.observe(findNextOfVisit(this.#plan, visit)?.request)
       if (job.isRetry) this.#futileRetries = visit?.shouldRetry ? this.#futileRetries + 1 : 0
       // This time the body is needed, so the request must not be conditional.

@@ -8,6 +8,7 @@ import { fetchDefaults } from '../template/format/fetch.ts'
 import type { Template } from '../template/format/template.ts'
 import { listKnownCurrencies } from './baseline.ts'
 import { type GroupPlan, planGroups } from './group-plan.ts'
+import { listSteadyFields } from './kept/flaws.ts'
 import type { IsPast } from './policy/expiry.ts'
 import { compileIsPast } from './policy/expiry.ts'
 import type { CrawlScope } from './scope/scope.ts'
@@ -30,6 +31,8 @@ export interface CrawlPlan {
   isPast: IsPast
   /** The currencies in which each `collection.field` has been, where no field names the currency. */
   currencies: Map<string, string[]>
+  /** By group, the fields that nearly all records have had. */
+  steadyFields: string[][]
   concurrency: number
   maxPages: number
   /** A limit on depth is exact only if no page is reached by a long way before a short one. */
@@ -65,6 +68,7 @@ export async function loadPlan(
     groups,
     isPast: compileIsPast(template.timezone),
     currencies: listKnownCurrencies(groups, crawl.progress.baseline),
+    steadyFields: listSteadyFields(groups, crawl.progress.baseline),
     concurrency: template.fetch?.concurrency ?? fetchDefaults.concurrency,
     maxPages: template.fetch?.maxPages ?? fetchDefaults.maxPages,
     isBreadthFirst: !crawl.scope && template.discover.maxDepth !== undefined,

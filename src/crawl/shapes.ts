@@ -17,6 +17,7 @@ const scope = {
       description: 'Only these pages are read, with their detail pages',
     }),
   ),
+  offline: Type.Optional(Type.Boolean({ description: 'Only the kept pages are read, with no request' })),
 }
 
 export const CrawlRequest = StrictObject({
@@ -111,5 +112,6 @@ export const CrawlPage = Type.Object({
   params: Nullable(Type.Record(Type.String(), Scalar)),
   status: PageStatus,
   cause: Nullable(Type.String()),
+  keptPage: Type.Optional(Type.String({ description: 'The id of its kept page, if it has one' })),
 })
 export type CrawlPage = Static<typeof CrawlPage>

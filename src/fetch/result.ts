@@ -27,12 +27,14 @@ export function responseToResult(
   const wasConditional = request.headers?.['if-none-match'] ?? request.headers?.['if-modified-since']
   if (status === 304 && wasConditional && !redirected)
     return { outcome: 'unchanged', ...findNextLink(response, secrets) }
-  if (status === 404 || status === 410) return { outcome: 'gone', status }
+  const contentType = getHeader(response, 'content-type')
+  const error = status >= 400 &&
+    body?.length && { errorPage: { url, contentType, body: secrets.concealInBody(body) } }
+  if (status === 404 || status === 410) return { outcome: 'gone', status, ...error }
   if (status >= 300) {
     const cause = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() + (redirected ? ` at ${url}` : '')
-    return { outcome: 'failed', status, cause }
+    return { outcome: 'failed', status, cause, ...error }
   }
-  const contentType = getHeader(response, 'content-type')
   if (!body || request.accepts?.(contentType, body) === false) {
     return { outcome: 'skipped', cause: `Not a page: ${contentType ?? 'binary data'}` }
   }

@@ -107,6 +107,7 @@ export function openSession(
 
   function withCredentials(result: FetchResult): FetchResult {
     if (result.outcome === 'page') result.credentials = credentials.all
+    if ('errorPage' in result && result.errorPage) result.errorPage.credentials = credentials.all
     if ('cause' in result && result.cause)
       result.cause = new Redactor({ credentials: credentials.all }).redact(result.cause)
     return result

@@ -53,6 +53,8 @@ export interface FetchedPage extends Validators {
   file?: ByteSource & { conceal(bytes: Buffer<ArrayBuffer>): Buffer<ArrayBuffer> }
   /** A hash of the whole body, where the caller has one. */
   digest?: string
+  /** For a kept page, the time of the crawl that fetched it. */
+  crawledAt?: number
   /** The encoding that a rendered page came in, which is still that of its forms. */
   siteEncoding?: string
   /** The first few that a rendered page has sent. */
@@ -66,14 +68,17 @@ export interface FetchedPage extends Validators {
 /** How the crawl came to a page that it reads records from. This decides which browser actions are done on it. */
 export type PageOrigin = 'seed' | 'link' | 'next' | 'detail'
 
+/** What a site has sent with an error status. */
+export type ErrorPage = Pick<FetchedPage, 'url' | 'contentType' | 'body' | 'credentials'>
+
 export type FetchResult =
   | FetchedPage
   | { outcome: 'unchanged'; nextLink?: string }
   /** 404 or 410. */
-  | { outcome: 'gone'; status: number; cause?: string }
+  | { outcome: 'gone'; status: number; cause?: string; errorPage?: ErrorPage }
   /** Not read on purpose: forbidden by robots.txt, or not a page. */
   | { outcome: 'skipped'; cause: string }
-  | { outcome: 'failed'; cause: string; status?: number }
+  | { outcome: 'failed'; cause: string; status?: number; errorPage?: ErrorPage }
 
 /** Sends one crawl's requests, with its cookies, login and headers. */
 export interface Session {

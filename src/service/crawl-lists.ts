@@ -4,6 +4,7 @@ import { GleaneryError } from '../errors.ts'
 import { loadCrawlRows } from '../store/crawl/crawls.ts'
 import type { PageTask } from '../store/crawl/frontier.ts'
 import { listPages } from '../store/crawl/frontier-outcomes.ts'
+import { listKeptPages } from '../store/crawl/kept-pages.ts'
 import type { Store } from '../store/store.ts'
 import type { PageState } from '../store/tables.ts'
 import type { CrawlService, Paging } from './services.ts'
@@ -53,9 +54,13 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
       )
       const rows = await listPages(store, crawl.id, states, cursor, limit + 1)
       const next = takeNextCursor(rows, limit, (row) => row.position)
-      const pages = rows.map(({ task, state, cause }) => {
+      const kept = await listKeptPages(store, { template: crawl.template, keys: rows.map(({ key }) => key) })
+      // This crawl's own copy goes before the newest.
+      const ranked = [...kept.filter((page) => page.crawl === crawl.id), ...kept].reverse()
+      const keptIds = new Map(ranked.map(({ key, id }) => [key, id]))
+      const pages = rows.map(({ key, task, state, cause }) => {
         const { url, params = null } = (JSON.parse(task) as PageTask).request
-        return { url, params, status: STATUS_BY_STATE[state], cause }
+        return { url, params, status: STATUS_BY_STATE[state], cause, keptPage: keptIds.get(key) }
       })
       return { pages, next }
     },

@@ -1,9 +1,11 @@
 import { uniq } from 'es-toolkit'
+import { READABLE_KINDS } from '../crawl/kept/offline.ts'
 import type { CrawlScope } from '../crawl/scope/scope.ts'
 import type { CrawlRequest } from '../crawl/shapes.ts'
 import { ACTIVE_STATUSES, loadCrawl } from '../crawl/state.ts'
 import { errorFromIssues, GleaneryError } from '../errors.ts'
 import { parseHttpUrl, stripFragment } from '../fetch/url.ts'
+import { hasKeptPages } from '../store/crawl/kept-pages.ts'
 import type { DbContext } from '../store/store.ts'
 import { parseCrawlId } from './crawl-lists.ts'
 
@@ -28,12 +30,18 @@ function parseUrl(text: string, index: number): string {
 /** Refuses, before any request, a choice of pages that cannot be read. Null for a crawl that discovers its pages. */
 export async function checkCrawlScope(
   reader: DbContext,
-  { template, params = {}, retry, urls }: CrawlRequest,
+  { template, params = {}, retry, urls, offline }: CrawlRequest,
 ): Promise<CrawlScope | null> {
-  const choices = { params: Object.keys(params).length > 0, retry: retry !== undefined, urls }
+  const choices = { params: Object.keys(params).length > 0, retry: retry !== undefined, urls, offline }
   const [first, second] = Object.entries(choices).flatMap(([name, isGiven]) => (isGiven ? name : []))
   if (second) throw refuse(second, `cannot be combined with \`${first}\``)
   if (urls) return { urls: uniq(urls.map(parseUrl)) }
+  if (offline && !(await hasKeptPages(reader, { template, kinds: READABLE_KINDS })))
+    throw refuse(
+      'offline',
+      `"${template}" has no kept pages. Set \`fetch.keepPages\`, and crawl the site once`,
+    )
+  if (offline) return { offline }
   if (retry === undefined) return null
   await checkRetry(reader, template, retry)
   return { retry }

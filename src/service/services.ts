@@ -4,6 +4,8 @@ import type { Webhook, WebhookRequest } from '../crawl/webhooks/shapes.ts'
 import type { LearnAnswer, LearnRequest, RepairProposal } from '../induce/examples/shapes.ts'
 import type { Suggestions } from '../induce/suggest/shapes.ts'
 import type { Catalog } from '../store/catalog.ts'
+import type { PageTask } from '../store/crawl/frontier.ts'
+import type { KeptPageHead } from '../store/crawl/kept-pages.ts'
 import type { MatchDecision } from '../store/query/shapes.ts'
 import type { Template } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
@@ -14,6 +16,8 @@ import type { ExportQuery, Queries } from './queries/queries.ts'
 import type {
   CollectionUpdate,
   CountedCollection,
+  KeptPage,
+  KeptPageQuery,
   PageSource,
   Preview,
   PreviewRequest,
@@ -78,6 +82,12 @@ export interface CrawlService {
   acceptRepair(id: string): Promise<{ template: StoredTemplate; crawl: Crawl }>
 }
 
+export interface KeptPageService {
+  get(query: KeptPageQuery): Promise<KeptPage>
+  /** The same as it is stored, for reading it again. */
+  load(query: KeptPageQuery): Promise<{ page: KeptPageHead; task: PageTask; body: Uint8Array }>
+}
+
 export interface AuthoringService {
   preview(request: PreviewRequest): Promise<Preview>
   suggest(request: SuggestRequest): Promise<Suggestions>
@@ -115,6 +125,7 @@ export interface Services {
   templates: TemplateService
   collections: CollectionService
   crawls: CrawlService
+  keptPages: KeptPageService
   authoring: AuthoringService
   webhooks: WebhookService
   keys: KeyService

@@ -59,11 +59,31 @@ export const PageInput = StrictObject({
 })
 export type PageInput = Static<typeof PageInput>
 
+export const KeptPageQuery = StrictObject({
+  id: Type.Optional(Type.String({ description: "A `keptPage` from a crawl's list of pages" })),
+  record: Type.Optional(Type.String({ description: 'The `_id` of a record that came from it' })),
+  collection: Type.Optional(Type.String({ description: 'The collection that the record must be in' })),
+  crawl: Type.Optional(Type.String({ description: 'With `url`: the crawl whose report names it' })),
+  url: Type.Optional(Type.String()),
+})
+export type KeptPageQuery = Static<typeof KeptPageQuery>
+
+export const KeptPage = Type.Object({
+  id: Type.String(),
+  url: Type.String({ description: 'The URL after redirects' }),
+  crawl: Type.String({ description: 'The crawl that fetched it' }),
+  fetchedAt: Instant,
+  contentType: Nullable(Type.String()),
+  text: Type.String({ description: 'Its source, with its credentials removed' }),
+})
+export type KeptPage = Static<typeof KeptPage>
+
 export const PreviewRequest = StrictObject({
   template: Type.Union([Type.String(), AnyObject], {
     description: 'A name, a whole template, or the text of one in JSON, YAML or XML',
   }),
   ...PageInput.properties,
+  kept: Type.Optional(KeptPageQuery),
   params: Type.Optional(Type.Record(Type.String(), Scalar, { description: 'Values for `param` fields' })),
 })
 export type PreviewRequest = Static<typeof PreviewRequest>

@@ -6,6 +6,8 @@ import type { Store } from './store.ts'
 import type { Tables } from './tables.ts'
 
 const PAGE_SIZE = 2000
+/** Each may be megabytes. */
+const KEPT_PAGES_AT_ONCE = 50
 
 // Listed as an object so that the compiler notices a new table. `notes` can be rebuilt.
 const TABLES = Object.keys({
@@ -20,6 +22,7 @@ const TABLES = Object.keys({
   frontier: 0,
   pages: 0,
   feed_rows: 0,
+  kept_pages: 0,
   staged: 0,
   absences: 0,
   match_pairs: 0,
@@ -48,7 +51,7 @@ export function copyStore(
       let copied = 0
       for (let after = 0; ; ) {
         const query = sql<Record<string, SqlValue>>`
-          select rowid as row_number, * from ${sql.table(table)} where rowid > ${after} order by rowid limit ${PAGE_SIZE}`
+          select rowid as row_number, * from ${sql.table(table)} where rowid > ${after} order by rowid limit ${table === 'kept_pages' ? KEPT_PAGES_AT_ONCE : PAGE_SIZE}`
         const { rows } = await query.execute(source.db)
         const last = rows.at(-1)
         if (!last) break

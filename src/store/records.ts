@@ -100,12 +100,12 @@ export async function writeRecords(
   return nums
 }
 
-/** Notes that records were seen again just as they are. */
+/** Notes that records were seen again just as they are. Without a time, `lastSeen` stays. */
 export async function touchRecords(
   writer: WriteContext,
   nums: number[],
   crawl: number,
-  at: number,
+  at: number | undefined,
 ): Promise<void> {
   if (nums.length === 0) return
   await writer.db

@@ -80,7 +80,7 @@ export async function deleteTemplate(
     const crawls = writer.db.selectFrom('crawls').select('id').where('template', '=', name)
     for (const table of ['staged', 'frontier'] as const)
       await writer.db.deleteFrom(table).where('crawl', 'in', crawls).execute()
-    for (const table of ['crawls', 'pages', 'feed_rows'] as const)
+    for (const table of ['crawls', 'pages', 'feed_rows', 'kept_pages'] as const)
       await writer.db.deleteFrom(table).where('template', '=', name).execute()
   }
   await notifyCatalogChanged(writer)

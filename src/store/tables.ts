@@ -179,6 +179,34 @@ export interface CachedPage {
   receipt: Json | null
 }
 
+/** A response that was `read` well, one that is `untrusted` or could not be parsed, or the body of an HTTP `error`. */
+export type KeptPageKind = 'read' | 'untrusted' | 'error'
+
+/** A copy of a response, with no credentials in it. */
+export interface KeptPageRow {
+  template: string
+  key: string
+  kind: KeptPageKind
+  id: string
+  /** The crawl that fetched it, the page's position there, and the time that its records were given. */
+  crawl: number
+  position: number
+  crawled_at: number
+  fetched_at: number
+  task: Json
+  chain: string | null
+  requested_url: string
+  /** After redirects. */
+  url: string
+  content_type: string | null
+  site_encoding: string | null
+  /** Of the body as it was sent. */
+  digest: string
+  size: number
+  /** UTF-8 with a byte order mark, gzipped, in Base64. */
+  body: string
+}
+
 /** A piece of the index of a large feed's rows, in Base64, and the crawl that saved it. */
 export interface FeedRowsRow {
   template: string
@@ -266,6 +294,7 @@ export interface Tables {
   frontier: FrontierRow
   pages: CachedPage & { template: string }
   feed_rows: FeedRowsRow
+  kept_pages: KeptPageRow
   staged: StagedRow
   absences: AbsenceRow
   match_pairs: MatchPairRow

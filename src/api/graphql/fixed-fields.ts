@@ -5,7 +5,14 @@ import { RepairProposal } from '../../induce/examples/shapes.ts'
 import { CreatedKey, KeyRequest, ScopedKey } from '../../service/access/shapes.ts'
 import { toTemplateSource } from '../../service/load-template.ts'
 import { SearchAllAnswer, SearchAllRequest } from '../../service/queries/shapes.ts'
-import { CollectionUpdate, CountedCollection, StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
+import {
+  CollectionUpdate,
+  CountedCollection,
+  KeptPage,
+  KeptPageQuery,
+  StoredTemplate,
+  TemplateVersion,
+} from '../../service/shapes.ts'
 import {
   ChangesAnswer,
   ChangesRequest,
@@ -104,6 +111,12 @@ export const fixedQueries: GraphqlFields = {
     request: Type.Object({ ...ById.properties, ...CrawlPagesRequest.properties }),
     type: toOutputType(CrawlPageList),
     run: ({ crawls }, { id, ...request }) => crawls.pages(id, request),
+  }),
+  keptPage: rootField({
+    description: 'A page as a crawl got it, by `id`, by `record`, or by `crawl` and `url`',
+    request: KeptPageQuery,
+    type: toOutputType(KeptPage),
+    run: ({ keptPages }, query) => keptPages.get(query),
   }),
   crawlRepair: rootField({
     description: "The repair proposed for a held crawl's template",

@@ -14,7 +14,7 @@ import { followCrawl } from '../progress.ts'
 import { stopRequested } from '../shutdown.ts'
 
 const SHOWN_FAILURES = 10
-const SCOPE_NAMES: (keyof CrawlScope)[] = ['retry', 'urls']
+const SCOPE_NAMES: (keyof CrawlScope)[] = ['retry', 'urls', 'offline']
 
 interface Order {
   file: string

@@ -4,6 +4,7 @@ import { findChangedInCrawl, removeDescendants } from '../../store/crawl/records
 import { type RecordWrite, removeRecords, touchRecords, writeRecords } from '../../store/records.ts'
 import type { DbContext, WriteContext } from '../../store/store.ts'
 import type { GroupPlan } from '../group-plan.ts'
+import { loadOfflineTimes } from '../kept/offline.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { CrawlProgress } from '../progress.ts'
 import { diffRecord, type RecordDiff } from './diff.ts'
@@ -96,6 +97,7 @@ export async function applyUpdates(
   updates: RecordUpdate[],
 ): Promise<void> {
   const now = Date.now()
+  const getLastSeen = plan.scope?.offline ? await loadOfflineTimes(writer, plan, updates) : undefined
   const writes: RecordWrite[] = []
   const written: RecordUpdate[] = []
   const touched: number[] = []
@@ -126,7 +128,7 @@ export async function applyUpdates(
       page_key: scraped.pageKey,
       crawl,
       first_seen: now,
-      last_seen: now,
+      last_seen: getLastSeen?.(update) ?? now,
       removed_at: null,
       change:
         stored && kind !== 'unchanged' ? { kind, previous: isLive ? diff?.previous : undefined } : undefined,
@@ -137,6 +139,6 @@ export async function applyUpdates(
   written.forEach((update, index) => {
     update.num = nums[index]
   })
-  await touchRecords(writer, touched, plan.id, now)
+  await touchRecords(writer, touched, plan.id, getLastSeen ? undefined : now)
   await removeExpired(writer, plan, progress, updates)
 }

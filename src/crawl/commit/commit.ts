@@ -9,6 +9,8 @@ import type { Store, WriteContext } from '../../store/store.ts'
 import { admitVisit } from '../feed/resume.ts'
 import { isFirstOutcome, saveOutcomes } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
+import type { PageKeeper } from '../kept/keeper.ts'
+import { dropOutdated } from '../kept/offline.ts'
 import { resolveVisitedIds } from '../keyless/resolve-ids.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { type CrawlProgress, isRead } from '../progress.ts'
@@ -28,6 +30,7 @@ import { triageUpdates } from './triage.ts'
 export interface CommitCaches {
   links: SeenUrls
   texts: SeenTexts
+  keeper: PageKeeper
 }
 
 /** Compares a recheck with the first. What it gives counts only if it was read well. */
@@ -67,7 +70,8 @@ async function deduplicateRecords(
   visits: Visit[],
 ): Promise<{ winners: ScrapedRecord[]; stored: Map<string, ExistingRecord> }> {
   const stored = await loadExistingRecords(writer, plan.id, all)
-  const records = all.filter((scraped) => mayCount(plan, scraped, stored.get(scraped.id)))
+  const current = plan.scope?.offline ? await dropOutdated(writer, plan, all, stored) : all
+  const records = current.filter((scraped) => mayCount(plan, scraped, stored.get(scraped.id)))
   const ids = progress.hasStaged ? all.map(({ id }) => id) : []
   const staged = new Map(
     (await loadStaged<ScrapedRecord>(writer, plan.id, 'id', ids)).map((scraped) => [scraped.id, scraped]),
@@ -205,6 +209,7 @@ export async function commitVisits(
     }
     await commitPages(writer, plan, progress, visits, outlinks)
     await commitRecords(writer, plan, progress, visits, deduplicated)
+    await caches.keeper.commit(writer, visits)
     return outlinks
   })
   caches.links.add(outlinks?.seen ?? [])

@@ -4,6 +4,7 @@ import { groupBy, partition, pick } from 'es-toolkit'
 import { getValue } from '../../extract/record-values.ts'
 import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
 import { isNumeric } from '../group-plan.ts'
+import { JUMP_FACTOR } from '../policy/health/input.ts'
 import { isWhollyReplaced } from '../policy/suspicion.ts'
 import type { CrawlProgress } from '../progress.ts'
 import {
@@ -21,8 +22,6 @@ import type { RecordUpdate } from './apply.ts'
 import { listEmptiedFields } from './diff.ts'
 import type { ScrapedRecord } from './scraped-record.ts'
 
-/** Prices double and halve, but seldom move by this much. */
-export const JUMP_FACTOR = 5
 const MIN_JUMPS_ON_PAGE = 5
 /** New records wait until so many stored ones have shown that the template still reads the site. */
 const MIN_CONFIRMED_RECORDS = 100

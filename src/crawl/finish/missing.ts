@@ -232,6 +232,7 @@ async function* findMissing(context: FinishContext, collection: string): AsyncIt
           page.hidesRows,
         isSuddenLoss: page.hasShrunk,
         isCrawlComplete: coverage.isComplete,
+        isOffline: plan.scope?.offline,
         misses: record.misses ?? 0,
       }
       yield { record, page, absence, mayMove, owner, isLeftover: page.leftovers.has(id), nums: [record.num] }

@@ -24,6 +24,7 @@ export async function queueRechecks(
   progress: CrawlProgress,
   { coverage, missing }: CrawlGaps,
 ): Promise<boolean> {
+  if (plan.scope?.offline) return false
   if (coverage.readNoPages && progress.size > MAX_RECHECKS_AFTER_TOTAL_FAILURE) return false
   const keys = new Set(progress.hasStaged ? await findLossyPages(writer, plan.id) : [])
   const chains = new Set<string>()

@@ -98,7 +98,7 @@ async function readAgain(
   keys: string[],
 ): Promise<Map<string, ExtractedRecord[]>> {
   const records = new Map<string, ExtractedRecord[]>()
-  if (keys.length === 0) return records
+  if (keys.length === 0 || plan.scope?.offline) return records
   const session = tools.fetcher.openSession(plan.template, { crawlId: String(plan.id) })
   const extractor = new PageExtractor(tools.extractors, plan, tools.settings.plugins)
   try {

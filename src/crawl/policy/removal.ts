@@ -48,6 +48,8 @@ export interface Absence {
   isSuddenLoss: boolean
   /** The crawl read every page that could have linked to it. */
   isCrawlComplete: boolean
+  /** The crawl read only kept pages, which is no new look at the site. */
+  isOffline?: boolean
   /** In how many crawls in a row it was missed before, not counting those that could not tell. */
   misses: number
 }
@@ -68,6 +70,11 @@ const RULES = {
     crawls: NEVER,
     applies: ({ page }) => page === 'unread',
     text: 'Their pages could not be read',
+  },
+  offline: {
+    crawls: NEVER,
+    applies: ({ isOffline }) => isOffline === true,
+    text: 'An offline crawl removes nothing. The next crawl of the site decides',
   },
   unreached: {
     crawls: NEVER,

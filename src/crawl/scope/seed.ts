@@ -6,6 +6,7 @@ import { BATCH_ROWS } from '../../store/scan.ts'
 import type { DbContext, Store } from '../../store/store.ts'
 import { stage } from '../commit/scraped-record.ts'
 import { addPages, DISCOVERY_KEY_PREFIX } from '../frontier.ts'
+import { listOfflinePages } from '../kept/offline.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { addFault, FAILED_STATES } from '../progress.ts'
 import { loadCrawl, whileRunning } from '../state.ts'
@@ -13,13 +14,18 @@ import { findDetailLinks, loadStandIns } from './detail-owners.ts'
 import { findPagesByUrl } from './given-urls.ts'
 import type { CrawlScope } from './scope.ts'
 
-export async function loadFailedPages(reader: DbContext, crawl: number): Promise<NewPage[]> {
+async function loadFailedPages(reader: DbContext, crawl: number): Promise<NewPage[]> {
   if ((await loadCrawl(reader, crawl)).progress.pruned)
     throw new GleaneryError('crawl_refused', `The page list of crawl ${crawl} has been pruned`)
   return loadPagesInStates(reader, crawl, FAILED_STATES)
 }
 
-function listPages(reader: DbContext, plan: CrawlPlan, { retry, urls = [] }: CrawlScope): Promise<NewPage[]> {
+function listPages(
+  reader: DbContext,
+  plan: CrawlPlan,
+  { retry, offline, urls = [] }: CrawlScope,
+): Promise<NewPage[]> {
+  if (offline) return listOfflinePages(reader, plan)
   return retry ? loadFailedPages(reader, Number(retry)) : findPagesByUrl(reader, plan, urls)
 }
 

@@ -1,5 +1,6 @@
 // Everything that runs a template's regexes on a site's text runs in this thread, which can be stopped.
-import { once } from 'es-toolkit'
+
+import { attempt, once } from 'es-toolkit'
 import { LRUCache } from 'lru-cache'
 import type { Credential } from '../../credentials/recognize.ts'
 import { followsLinkHeader } from '../../discover/next-request.ts'
@@ -17,6 +18,8 @@ import { serveTasks } from '../../threads/tasks.ts'
 import { type GroupPlan, planGroups } from '../group-plan.ts'
 import { inspectPage } from '../inspect/inspect.ts'
 import { compileListClaims } from '../inspect/list-claims.ts'
+import { copyPage } from '../kept/copy.ts'
+import { looksFlawed } from '../kept/flaws.ts'
 import type { IsPast } from '../policy/expiry.ts'
 import { compileIsPast, withoutExpired } from '../policy/expiry.ts'
 import type { ExtractorConfig, ExtractorInput, ExtractorOutput, PageResult } from './page-result.ts'
@@ -32,13 +35,14 @@ interface CompiledConfig {
   charset: string | undefined
   tables: boolean
   hasNext: boolean
+  steadyFields: string[][]
   rules: UrlRules
   /** Caches `rules.follows`, as most links are on every page. */
   followed: LRUCache<string, boolean>
   redactorFor(credentials: Credential[] | undefined): RecordRedactor
 }
 
-async function compile({ template, plugins }: ExtractorConfig): Promise<CompiledConfig> {
+async function compile({ template, plugins, steadyFields }: ExtractorConfig): Promise<CompiledConfig> {
   const rules = plugins ? await loadUrlRules(template.discover, plugins) : {}
   return {
     extractor: compileTemplate(template),
@@ -49,6 +53,7 @@ async function compile({ template, plugins }: ExtractorConfig): Promise<Compiled
     charset: template.fetch?.charset,
     tables: readsTables(template.extract),
     hasNext: Boolean(template.discover.next),
+    steadyFields,
     rules,
     followed: new LRUCache({ max: MAX_CACHED_LINKS, memoMethod: (link) => rules.follows?.(link) ?? false }),
     redactorFor: cacheRedactors(template),
@@ -113,7 +118,18 @@ async function extractPage(
     compiled.hasNext || result.next || before?.next || before?.claims ? compiled.readClaims : undefined
   inspectPage({ groups, page, body, detailGroup: fetched.group, before, readClaims }, result)
   const json = JSON.stringify(result)
-  return { reading: redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(result)) : json }
+  const reading = redactor.mayChange(json) ? JSON.stringify(redactor.redactPage(result)) : json
+  const { keep, group } = fetched
+  if (!keep || (keep === 'flawed' && !looksFlawed(result, before, compiled.steadyFields, group)))
+    return { reading }
+  const options = { redactor: redactor.forPage(result), content, reading }
+  return { reading, copy: copyPage({ ...fetched, charset }, options) }
+}
+
+function describeFailedPage(compiled: CompiledConfig, page: ExtractorInput, error: unknown): ExtractorOutput {
+  const options = { redactor: compiled.redactorFor(page.credentials) }
+  const [, copy] = attempt(() => page.keep && copyPage({ ...page, charset: compiled.charset }, options))
+  return { state: 'failed', cause: errorMessage(error), copy: copy ?? undefined }
 }
 
 const tasks = {
@@ -131,7 +147,7 @@ const tasks = {
       try {
         outputs.push(await extractPage(compiled, page, secondStep))
       } catch (error) {
-        outputs.push({ state: 'failed', cause: errorMessage(error) })
+        outputs.push(describeFailedPage(compiled, page, error))
       }
       secondStep()
     }

@@ -25,11 +25,12 @@ export class PageExtractor {
   #isScheduled = false
   #batchPages = BATCH_PAGES
 
-  constructor(pool: ExtractorPool, { template, discovery }: CrawlPlan, plugins: string[]) {
+  constructor(pool: ExtractorPool, { template, discovery, steadyFields }: CrawlPlan, plugins: string[]) {
     this.#pool = pool
     const hasUrlRules = Boolean(discovery.follows ?? discovery.extracts)
     this.#config = JSON.stringify({
       template,
+      steadyFields,
       plugins: hasUrlRules ? plugins : undefined,
     } satisfies ExtractorConfig)
   }

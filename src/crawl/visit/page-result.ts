@@ -8,6 +8,7 @@ import type { ResponseEnding } from '../inspect/ending.ts'
 import type { Leftover } from '../inspect/leftovers/comparison.ts'
 import type { ListClaims } from '../inspect/list-claims.ts'
 import type { PageSignature } from '../inspect/signature.ts'
+import type { PageCopy } from '../kept/copy.ts'
 
 /** A page's records and links, and what inspection found. It is cached as JSON, and replayed while the page is unchanged. */
 export interface PageResult extends Extraction {
@@ -55,6 +56,7 @@ export interface ExtractorConfig {
   template: Template
   /** Present when the discovery model has to be loaded, to filter URLs. */
   plugins: string[] | undefined
+  steadyFields: string[][]
 }
 
 export interface ExtractorInput {
@@ -75,10 +77,15 @@ export interface ExtractorInput {
   redirected: boolean
   /** Its last trusted `PageResult`, in JSON. */
   before: string | undefined
+  /** When to give a copy of the page, and the hash of its body for that. */
+  keep?: 'always' | 'flawed'
+  digest?: string
   /** For a part of a feed. */
   otherParts?: OtherParts
   csvRows?: CsvRows
 }
 
 /** `reading` is a `PageResult` in JSON. */
-export type ExtractorOutput = { reading: string } | { state: 'failed' | 'skipped'; cause: string }
+export type ExtractorOutput = ({ reading: string } | { state: 'failed' | 'skipped'; cause: string }) & {
+  copy?: PageCopy
+}

@@ -6,6 +6,7 @@ import type { PageHead } from '../../store/crawl/page-cache.ts'
 import type { CachedPage, FrontierRow, PageAnomaly, PageRole, PageState } from '../../store/tables.ts'
 import type { PageEvidence } from '../evidence.ts'
 import type { PartOfFeed } from '../feed/resume.ts'
+import type { KeptResponse } from '../kept/keeper.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { withoutExpired } from '../policy/expiry.ts'
 import {
@@ -30,6 +31,9 @@ const { h32, h64Raw } = await xxhash()
 /** In a page's digest, precedes the crawl time that its records hold. At another time, they must be read again. */
 const STAMP_MARK = '@'
 
+/** Stands for the crawl time where a kept page was read. That lacks its credentials, so its result serves no crawl again. */
+const OFFLINE_STAMP = 'offline'
+
 /** Replaces the digest of a page that an admin has accepted, so that the next crawl trusts it. */
 export const ACCEPTED_DIGEST = 'accepted'
 
@@ -45,6 +49,8 @@ export interface Visit {
   cached?: CachedPage
   /** With this, its records are confirmed as a whole, and `result` may lack them. */
   receipt?: Receipt
+  /** The copy of its response, if that is to be kept. */
+  kept?: KeptResponse
   role?: PageRole
   doubt?: PageAnomaly
   evidence?: PageEvidence
@@ -185,7 +191,8 @@ function hashResponse(plan: CrawlPlan, entry: FrontierEntry, fetched: FetchedPag
   const nextLink = getNextLink(plan, entry, fetched)
   // Links resolve against the URL, so it is part of the digest.
   const digest = `${fetched.digest ?? h64Raw(body).toString(36)}.${h32(nextLink ? url + nextLink : url).toString(36)}`
-  return plan.stamp ? digest + STAMP_MARK + plan.stamp : digest
+  const stamp = plan.scope?.offline ? OFFLINE_STAMP : plan.stamp
+  return stamp ? digest + STAMP_MARK + stamp : digest
 }
 
 function keepsCacheRow(entry: FrontierEntry, cached: PageHead, { etag, lastModified }: FetchedPage): boolean {
@@ -251,7 +258,7 @@ export function toExtractorInput(
     nextLink: getNextLink(plan, entry, fetched),
     credentials,
     params: request.params,
-    crawledAt: plan.crawledAt,
+    crawledAt: fetched.crawledAt ?? plan.crawledAt,
     // Two links that lead to one page must not give two records.
     requestKey: movedInLinks ? requestKey({ url }) : entry.key,
     group,
@@ -274,9 +281,11 @@ async function extractAndClassify(
   const isUnchanged = isCurrent(plan, entry, cached) && cached.digest === digest
   const output = isUnchanged
     ? { reading: cached.reading }
-    : await extractor.extract(toExtractorInput(plan, entry, cached, fetched))
+    : await extractor.extract(
+        Object.assign(toExtractorInput(plan, entry, cached, fetched), { digest: digest.split('.')[0] }),
+      )
   if (!output) return undefined
-  if ('cause' in output) return { entry, ...output }
+  if ('cause' in output) return { entry, state: output.state, cause: output.cause }
 
   const page: CachedPage = {
     key: entry.key,

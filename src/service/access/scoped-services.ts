@@ -92,6 +92,7 @@ export function restrictServices(services: Services, key: PresentedKey): Service
     },
     templates: guardAll('admin', services.templates),
     authoring: guardAll('admin', services.authoring),
+    keptPages: guardAll('admin', services.keptPages),
     webhooks: guardAll('admin', services.webhooks),
     keys: guardAll('admin', services.keys),
     checkReadiness: services.checkReadiness,

@@ -14,11 +14,12 @@ import { readsTables } from '../../template/reads-tables.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
 import { loadTemplate } from '../load-template.ts'
-import type { AuthoringService } from '../services.ts'
+import type { AuthoringService, KeptPageService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
 import type { AuthoringTasks } from './authoring-thread.ts'
 import { fetchPageSource, type LoadOptions, loadPage, type OpenResponse } from './pages.ts'
 import { buildPreview, withoutUnknownParams } from './preview.ts'
+import { previewKeptPage } from './preview-kept.ts'
 import { describeNextRequest, findFirstRequest, isPostTarget, toPagedRequest } from './preview-request.ts'
 import { TrialSite } from './trial/site.ts'
 import { learnWithTrial, suggestWithTrial, wantsTrial } from './trial/trial.ts'
@@ -37,12 +38,15 @@ export interface AuthoringOptions {
   fetcher: Fetcher
   models: ReadonlyMap<string, DiscoveryModel>
   findTemplate(name: string): Promise<Template>
+  /** Absent where there is no store. */
+  loadKeptPage?: KeptPageService['load']
 }
 
 export function createAuthoring({
   fetcher,
   models,
   findTemplate: templateNamed,
+  loadKeptPage,
 }: AuthoringOptions): AuthoringService & { close(): Promise<void> } {
   let pool: TaskPool<AuthoringTasks> | undefined
 
@@ -135,6 +139,8 @@ export function createAuthoring({
   return {
     async preview(request) {
       const whole = await resolveTemplate(request)
+      if (request.kept && loadKeptPage)
+        return previewKeptPage({ run, openResponse, loadKeptPage, completeFromDetails }, whole, request)
       return withPages(whole, async (get, session) => {
         const isFetched = (request.html ?? request.text ?? request.base64) === undefined
         const first =

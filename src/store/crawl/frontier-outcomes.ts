@@ -185,11 +185,11 @@ export function listPages(
   states: PageState[],
   after: number,
   limit: number,
-): Promise<Pick<FrontierRow, 'position' | 'task' | 'state' | 'cause'>[]> {
+): Promise<Pick<FrontierRow, 'position' | 'key' | 'task' | 'state' | 'cause'>[]> {
   const state = sql<PageState>`case when state = 'waiting' then coalesce(first_state, state) else state end`
   return db
     .selectFrom('frontier')
-    .select(['position', 'task', state.as('state'), 'cause'])
+    .select(['position', 'key', 'task', state.as('state'), 'cause'])
     .where('crawl', '=', crawl)
     .where('position', '>', after)
     .where(state, 'in', states)

@@ -5,6 +5,7 @@ import { scanByKey } from '../scan.ts'
 import type { DbContext, WriteContext } from '../store.ts'
 import { upsertClause } from '../store.ts'
 import type { CachedPage, FrontierRow } from '../tables.ts'
+import { evictUnreachedCopies } from './kept-pages.ts'
 
 const HEAD_COLUMNS = ['version', 'request', 'chain', 'etag', 'last_modified', 'digest', 'receipt'] as const
 const COLUMNS = [...HEAD_COLUMNS, 'reading'] as const
@@ -117,13 +118,14 @@ export function loadCachedRequests(
     .execute()
 }
 
-/** Forgets the pages that a crawl did not reach, but for those in `kept`. */
+/** Forgets the pages that a crawl did not reach, but for those in `kept`; and their copies. */
 export async function evictUnreachedPages(
   writer: WriteContext,
   crawl: number,
   template: string,
   kept: string[],
 ): Promise<void> {
+  await evictUnreachedCopies(writer, crawl, template)
   await writer.db
     .deleteFrom('pages')
     .where('template', '=', template)

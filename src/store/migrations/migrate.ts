@@ -4,6 +4,7 @@ import type { DbEngine } from '../backend.ts'
 import type { Db } from '../tables.ts'
 import { addCrawlScope } from './add-crawl-scope.ts'
 import { addFeedRows } from './add-feed-rows.ts'
+import { addKeptPages } from './add-kept-pages.ts'
 import { addMatching } from './add-matching.ts'
 import { addReceipts } from './add-receipts.ts'
 import { addRemovalEvidence } from './add-removal-evidence.ts'
@@ -26,6 +27,7 @@ const migrations: Migration[] = [
   addReceipts,
   addFeedRows,
   addCrawlScope,
+  addKeptPages,
 ]
 
 /** Runs inside a write transaction, so that of several processes only one migrates. */

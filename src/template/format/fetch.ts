@@ -68,6 +68,9 @@ export const FetchOptions = StrictObject({
   retries: Type.Optional(
     Type.Integer({ minimum: 0, maximum: 10, description: 'Further tries after a transient error' }),
   ),
+  keepPages: Type.Optional(
+    Type.Boolean({ description: 'Keep the latest copy of every page, and not only of those with problems' }),
+  ),
   charset: Type.Optional(Text("The site's encoding, where it declares none or a wrong one")),
   robots: Type.Optional(Type.Boolean({ description: '`false` ignores robots.txt, for a site of your own' })),
   headers: Type.Optional(Strings('Added to each request')),

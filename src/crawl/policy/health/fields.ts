@@ -3,7 +3,6 @@
 import { MISSED_AMOUNT } from '../../../extract/fields/currencies.ts'
 import { namesFormerPrice } from '../../../extract/former-price.ts'
 import { DEFAULT_TYPE, fieldTypes } from '../../../types/registry.ts'
-import { JUMP_FACTOR } from '../../commit/triage.ts'
 import type { FieldChanges } from '../../finish/staged.ts'
 import { type FieldPlan, isNumeric, isText } from '../../group-plan.ts'
 import {
@@ -17,13 +16,17 @@ import {
   isVaried,
   MAX_DISTINCT,
 } from '../../stats.ts'
-import { type HealthFinding, type HealthInput, MIN_LOST_VALUES } from './input.ts'
+import {
+  type HealthFinding,
+  type HealthInput,
+  JUMP_FACTOR,
+  MIN_LOST_VALUES,
+  STEADY_FILL_RATE,
+} from './input.ts'
 
 const MIN_COMPARED_VALUES = 5
 /** A field that was rarer than this may come and go. */
 const MIN_FILL_RATE = 0.2
-/** A field that was once this common is measured against its best rate, so that it cannot decay step by step. */
-const STEADY_FILL_RATE = 0.9
 /** A field that was more common than this is a part of the record, unless its name says that it comes with a sale. */
 const MAX_OPTIONAL_RATE = 0.6
 const ALWAYS_FILLED = 0.99

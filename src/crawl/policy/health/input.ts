@@ -6,6 +6,10 @@ import type { CrawlState } from '../../state.ts'
 import type { CollectionStats } from '../../stats.ts'
 
 export const MIN_LOST_VALUES = 3
+/** Prices double and halve, but seldom move by this much. */
+export const JUMP_FACTOR = 5
+/** A field that was once this common is measured against its best rate, so that it cannot decay step by step. */
+export const STEADY_FILL_RATE = 0.9
 
 export interface HealthFinding extends Collapse {
   /** Values may be wrong, and not just missing, so not even new records are stored. */
