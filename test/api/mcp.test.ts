@@ -41,7 +41,7 @@ t.test('the admin goes from a page to its records', async (t) => {
 
   const template = site.template()
   t.same(await call('register_template', { template }), { name: 'inns', version: 1 })
-  t.match(await call('register_template', { template }), { error: /^template_exists/ })
+  t.match(await call('register_template', { template }), { error: /^template_exists.*`replace: true`/ })
   const edited = JSON.stringify({
     ...(await call('get_template', { name: 'inns' })).template,
     locale: 'en-GB',

@@ -1,6 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js'
 import Type, { type Static, type TObject, type TProperties } from 'typebox'
 import { CrawlRequest } from '../../crawl/shapes.ts'
+import { GleaneryError } from '../../errors.ts'
 import type { Permission } from '../../service/access/permissions.ts'
 import { toTemplateSource } from '../../service/load-template.ts'
 import { SearchAllRequest, SearchRequest } from '../../service/queries/shapes.ts'
@@ -42,6 +43,16 @@ const limit = Type.Optional(
   }),
 )
 const fetchesPages = { readOnlyHint: true, openWorldHint: true }
+
+/** The service's advice names a route, which a model cannot call. */
+function adviseReplace(error: unknown): never {
+  if (error instanceof GleaneryError && error.code === 'template_exists')
+    throw new GleaneryError(
+      error.code,
+      'A template of that name exists. To save a new version, pass `replace: true`',
+    )
+  throw error
+}
 
 export const tools: Tool[] = [
   defineTool({
@@ -165,7 +176,7 @@ export const tools: Tool[] = [
       const source = toTemplateSource(template)
       const { name, version } = replace
         ? (await templates.put(source)).template
-        : await templates.create(source)
+        : await templates.create(source).catch(adviseReplace)
       return { name, version }
     },
   }),
