@@ -85,8 +85,10 @@ export async function guardRoutes(
       request.services = restrictServices(services, key)
     }
     const { needs } = request.routeOptions.config
-    if (!request.is404 && !isPermitted(request.principal, needs))
-      throw describeRefusal(request.principal, needs)
+    if (request.is404 || isPermitted(request.principal, needs)) return
+    if (presented && !key)
+      throw new GleaneryError('unauthorized', 'The key is not known: it is mistyped, revoked or expired')
+    throw describeRefusal(request.principal, needs)
   }
 
   app.decorateRequest('principal')

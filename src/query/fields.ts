@@ -13,8 +13,6 @@ export interface QueryField {
   list: boolean
   /** For `parent.city`, the field `city` of the parent. */
   ofParent?: QueryField
-  /** With `ofParent`: it is null where the parent fails this, a scoped key's filter. */
-  parentScope?: Filter
   /** For money: by template, an ISO code or the field that holds one. */
   currencies?: Record<string, string>
   /** For money in a query with `currency`. */
@@ -104,12 +102,12 @@ export function findFieldPath(
   if (name.split('.').length > MAX_WHERE_DEPTH)
     rejectQuery(path, `is nested more than ${MAX_WHERE_DEPTH} deep`)
   const parent = findParent(collection, collections, path)
-  return asParentField(findFieldPath(parent, collections, name.slice('parent.'.length), path), parent.scope)
+  return asParentField(findFieldPath(parent, collections, name.slice('parent.'.length), path))
 }
 
 /** A field of a parent, as its children name it. */
-export function asParentField(field: QueryField, parentScope?: Filter): QueryField {
-  return { name: `parent.${field.name}`, type: field.type, list: field.list, ofParent: field, parentScope }
+export function asParentField(field: QueryField): QueryField {
+  return { name: `parent.${field.name}`, type: field.type, list: field.list, ofParent: field }
 }
 
 /** The field as the record that holds it names it. */

@@ -86,6 +86,6 @@ export function mayMixCurrencies(field: QueryField): boolean {
 
 /** Stands for the currency of a money field, where that has an amount. No query can name it. */
 export function toCurrencyField(money: QueryField): QueryField {
-  if (money.ofParent) return asParentField(toCurrencyField(money.ofParent), money.parentScope)
+  if (money.ofParent) return asParentField(toCurrencyField(money.ofParent))
   return { name: `${money.name} currency`, type: 'currency', list: false, currencyOf: money }
 }

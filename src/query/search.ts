@@ -71,7 +71,7 @@ function findDefaultPoint(
   const parent = others.find(({ name }) => name === collection.parent)
   if (own || !parent) return own
   const inherited = findDefaultPoint(parent, others)
-  return inherited && asParentField(inherited, parent.scope)
+  return inherited && asParentField(inherited)
 }
 
 function parseNear(

@@ -1,5 +1,5 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto'
-import { uniq } from 'es-toolkit'
+import { isEqual, uniq } from 'es-toolkit'
 import { Temporal } from 'temporal-polyfill'
 import { errorFromIssues, GleaneryError, type Issue } from '../../errors.ts'
 import { describeValue } from '../../query/input.ts'
@@ -9,6 +9,7 @@ import { deleteKey, findKeyRow, insertKey, loadKeyRows } from '../../store/scope
 import type { Store } from '../../store/store.ts'
 import type { ScopedKeyRow } from '../../store/tables.ts'
 import { didYouMean } from '../../template/checks/did-you-mean.ts'
+import { isObject } from '../../template/path.ts'
 import type { KeyService } from '../services.ts'
 import type { KeyRequest, ScopedKey } from './shapes.ts'
 
@@ -39,6 +40,19 @@ function readExpiry(text: string): string {
   return time > Date.now() ? new Date(time).toISOString() : refuse('expiresAt', 'is in the past')
 }
 
+/** JSON drops what is undefined, so a missing variable leaves an empty test, which would pass every record. */
+function refuseEmptyTests(filter: unknown, path: string): void {
+  if (Array.isArray(filter) ? filter.length === 0 && path.endsWith('.and') : isEqual(filter, {}))
+    refuse(path, 'tests nothing, so it would hide nothing. Give a condition, or leave it out')
+  if (Array.isArray(filter))
+    for (const [index, item] of filter.entries()) refuseEmptyTests(item, `${path}[${index}]`)
+  else if (isObject(filter))
+    for (const [name, item] of Object.entries(filter)) {
+      const isAnyChild = (name === 'some' || name === 'none') && isEqual(item, {})
+      if (!isAnyChild) refuseEmptyTests(item, `${path}.${name}`)
+    }
+}
+
 function checkLimits({ collections, actions, where = {} }: KeyRequest, catalog: Catalog): void {
   const known = catalog.all().map(({ name }) => name)
   for (const [index, name] of collections.entries()) {
@@ -61,6 +75,8 @@ function checkLimits({ collections, actions, where = {} }: KeyRequest, catalog: 
       })
       throw errorFromIssues('bad_request', error.issues.map(place))
     }
+    // As it will be stored.
+    refuseEmptyTests(JSON.parse(JSON.stringify(filter)), `where.${name}`)
   }
 }
 
@@ -92,7 +108,9 @@ export function createKeyService(store: Store, catalog: Catalog): KeyService {
       return { ...presentKey(row), key }
     },
 
-    async revoke(id) {
+    async revoke(idOrKey) {
+      // Of a key that has leaked, only the key itself may be at hand.
+      const id = (await findKeyRow(store, hashKey(idOrKey)))?.id ?? idOrKey
       if (!(await store.write((writer) => deleteKey(writer, id))))
         throw new GleaneryError('not_found', 'There is no key with that id')
     },

@@ -25,7 +25,7 @@ export interface FacetRow {
 export function facetValuesSql(dialect: Dialect, field: QueryField, condition: Sql): Sql {
   if (!field.list) return sql`select ${valueSql(dialect, field)} as value from records where ${condition}`
   const { table, item } = dialect.items(getStorage(field), getOwnField(field).name)
-  const lists = sql`select num, ${onOwnerSql(dialect, field, () => sql`fields`)} as fields from records where ${condition}`
+  const lists = sql`select num, ${onOwnerSql(field, () => sql`fields`)} as fields from records where ${condition}`
   return sql`select distinct num, ${item} as value from (${lists}) as lists, ${table}`
 }
 

@@ -2,14 +2,11 @@ import { sql } from 'kysely'
 import { CONVERTED_DECIMALS, type Rate } from '../../query/exchange-rates.ts'
 import { type ENTITY_FIELD, ENTITY_PREFIX, type META_FIELDS, type QueryField } from '../../query/fields.ts'
 import type { Conversion } from '../../query/money.ts'
-import { isFiltered } from '../../query/scope.ts'
 import type { Scalar } from '../../template/format/common.ts'
 import { isCurrencyCode } from '../../types/builtin/currency.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import type { RecordRow } from '../tables.ts'
 import type { Dialect, Sql, SqlStorage } from './dialect.ts'
-// biome-ignore lint/suspicious/noImportCycles: a filter reads fields, and a parent's field is read through a key's filter
-import { filterSql } from './filter-sql.ts'
 
 const META_COLUMNS = new Map<string, keyof RecordRow>(
   Object.entries({
@@ -39,19 +36,11 @@ export function getStorage(field: QueryField): SqlStorage {
 }
 
 /** Evaluates an expression on the record that holds a field: the one under `alias`, or an ancestor of it. */
-export function onOwnerSql(
-  dialect: Dialect,
-  field: QueryField,
-  read: (own: QueryField) => Sql,
-  alias = 'records',
-): Sql {
+export function onOwnerSql(field: QueryField, read: (own: QueryField) => Sql, alias = 'records'): Sql {
   if (!field.ofParent) return read(field)
   const parentAlias = `${alias}_p`
-  const isVisible = isFiltered(field.parentScope)
-    ? filterSql(dialect, field.parentScope, parentAlias)
-    : sql`true`
-  return sql`(select ${onOwnerSql(dialect, field.ofParent, read, parentAlias)} from records as ${sql.id(parentAlias)}
-    where id = ${sql.id(alias, 'parent_id')} and ${isVisible})`
+  return sql`(select ${onOwnerSql(field.ofParent, read, parentAlias)} from records as ${sql.id(parentAlias)}
+    where id = ${sql.id(alias, 'parent_id')})`
 }
 
 /** The currency of a money field, for a query on the records that hold it. */
@@ -81,11 +70,11 @@ function convertedSql(dialect: Dialect, field: QueryField, { latest }: Conversio
 
 /** A field's value, with money as it is stored. */
 export function storedSql(dialect: Dialect, field: QueryField): Sql {
-  return onOwnerSql(dialect, field, (own) => valueSql(dialect, { ...own, conversion: undefined }))
+  return onOwnerSql(field, (own) => valueSql(dialect, { ...own, conversion: undefined }))
 }
 
 export function valueSql(dialect: Dialect, field: QueryField): Sql {
-  return onOwnerSql(dialect, field, (own) => {
+  return onOwnerSql(field, (own) => {
     if (own.conversion) return convertedSql(dialect, own, own.conversion)
     if (own.currencyOf)
       return sql`(case when ${storedSql(dialect, own.currencyOf)} is not null

@@ -5,7 +5,6 @@ import { fold, KEY_CHARACTERS, truncateCodePoints } from '../../query/text/fold.
 import type { Scalar } from '../../template/format/common.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import type { Dialect, Sql } from './dialect.ts'
-// biome-ignore lint/suspicious/noImportCycles: a filter reads fields, and a parent's field is read through a key's filter
 import { findColumn, getStorage, storedSql, toSqlValue, valueSql } from './field-sql.ts'
 import { type IndexPlan, indexPredicateSql, planRelationIndex } from './index-plan.ts'
 

@@ -17,7 +17,7 @@ export const BY_NUM: OrderKey = { value: sql.ref('num'), storage: 'number', desc
 
 function toOrderKey(dialect: Dialect, { field, descending, children }: SortField): OrderKey {
   const isNumber = getStorage(field) !== 'text'
-  let key = onOwnerSql(dialect, field, (own) => {
+  let key = onOwnerSql(field, (own) => {
     const value = valueSql(dialect, own)
     return fieldTypes[own.type].isText ? dialect.textKey(value) : value
   })

@@ -46,7 +46,7 @@ export interface SearchResult {
 
 /** The haversine of the angle between two geo points, which rises with the distance. Null for a record without one. */
 function haversineSql(dialect: Dialect, { field, lat, lng }: GeoFilter): Sql {
-  return onOwnerSql(dialect, field, ({ name }) => {
+  return onOwnerSql(field, ({ name }) => {
     const [ownLat, ownLng] = ['lat', 'lng'].map((part) => dialect.read('number', name, part))
     return sql`(power(sin(radians(${ownLat} - ${lat}) / 2), 2)
     + cos(radians(${ownLat})) * ${Math.cos((lat * Math.PI) / 180)} * power(sin(radians(${ownLng} - ${lng}) / 2), 2))`
@@ -61,7 +61,7 @@ export async function readPoints(
 ): Promise<Map<number, GeoPoint>> {
   const dialect = dialects[reader.engine]
   const [lat, lng] = ['lat', 'lng'].map((part) =>
-    onOwnerSql(dialect, field, ({ name }) => dialect.read('number', name, part)),
+    onOwnerSql(field, ({ name }) => dialect.read('number', name, part)),
   )
   const rows = await select<GeoPoint & { num: number }>(
     reader,

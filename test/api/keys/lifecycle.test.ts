@@ -38,8 +38,14 @@ t.test('a key is shown once, stored as a hash, listed and revoked', async (t) =>
   })
 
   t.equal((await app.call('DELETE', `/v1/keys/${listed.id}`)).status, 204)
-  t.equal((await search(key)).status, 401)
+  t.match((await search(key)).body, { status: 401, detail: /revoked/ })
   t.equal((await app.call('DELETE', `/v1/keys/${listed.id}`)).status, 404)
+})
+
+t.test('a key can be revoked by its own text', async (t) => {
+  const { key } = await createKey(app, request)
+  t.equal((await app.call('DELETE', `/v1/keys/${key}`)).status, 204)
+  t.equal((await search(key)).status, 401)
 })
 
 t.test('GraphQL and the command do the same', async (t) => {
@@ -72,6 +78,10 @@ t.test('limits that would not do what was meant are refused, with their place', 
     [{ where: { city: { eq: 'Oslo' } } }, /^where\.city: is not one of the key's collections/],
     [{ where: { inns: { citty: 'Oslo' } } }, /^where\.inns\.citty.*"city"/],
     [{ where: { inns: null } }, /^where\.inns/],
+    [{ where: { inns: { city: undefined } } }, /^where\.inns: tests nothing/],
+    [{ where: { inns: { city: { eq: undefined } } } }, /^where\.inns\.city: tests nothing/],
+    [{ where: { inns: { or: [{ city: 'Oslo' }, {}] } } }, /^where\.inns\.or\[1\]: tests nothing/],
+    [{ where: { inns: { and: [] } } }, /^where\.inns\.and: tests nothing/],
     [{ where: { inns: '' } }, /^where\.inns/],
     [{ actions: ['changes'], where: { inns: { rooms: { some: {} } } } }, /^where\.inns\.rooms.*change feed/],
     [{ expiresAt: '2999-01-01 10:00' }, /^expiresAt: must be a time with its zone/],
@@ -132,6 +142,42 @@ t.test('a page on any origin may use a scoped key, unless origins are listed', a
     t.equal(await allowed(app, 'GET', other), null)
   const listing = await startApp(t, { corsOrigins: ['https://shop.example'] })
   t.equal(await allowed(listing, 'OPTIONS', null, preflight), null)
+})
+
+t.test('a hidden record hides those under it, also once its collection is renamed', async (t) => {
+  const lands = collectionOf('lands', { name: 'string' })
+  const towns = collectionOf('towns', { name: 'string' }, 'lands')
+  const parks = collectionOf('parks', { name: 'string' }, 'towns')
+  await app.define(lands, towns, parks)
+  for (const name of ['open', 'shut']) {
+    await app.put('lands', [{ _id: `${name}-land`, name }])
+    await app.put('towns', [{ _id: `${name}-town`, _parent: `${name}-land`, name }])
+    await app.put('parks', [{ _id: `${name}-park`, _parent: `${name}-town`, name }])
+  }
+  const { get } = await createKey(app, {
+    collections: ['lands', 'parks'],
+    where: { lands: { name: 'open' } },
+  })
+  t.same(namesOf(await get('/v1/collections/parks/records')), ['open'])
+
+  const template = (collection: string) => {
+    const { extract, ...rest } = site.template()
+    const [inns, rooms] = extract
+    return {
+      ...rest,
+      name: 'huts',
+      extract: [
+        { ...inns, collection },
+        { ...rooms, collection: 'bunks', parent: collection },
+      ],
+    }
+  }
+  await app.register(template('huts'))
+  await app.crawl('huts')
+  const oslo = await createKey(app, { collections: ['huts', 'bunks'], where: { huts: request.where.inns } })
+  t.equal((await oslo.call('GET', '/v1/collections/bunks/records')).status, 200)
+  t.equal((await app.call('PUT', '/v1/templates/huts', template('cabins'))).status, 200)
+  t.match(await oslo.get('/v1/collections/bunks/records'), { status: 403, detail: /huts.*renamed/ })
 })
 
 t.test('a filter may test what the key cannot see, and does not choose its children', async (t) => {

@@ -82,4 +82,32 @@ onBothDatabases(t, async (t, engine) => {
       t.strictSame(Object.fromEntries(copy), Object.fromEntries(stored), `round ${round}`)
     }
   })
+
+  t.test('the feed never names a record whose ancestors were not all visible at once', async (t) => {
+    await app.define(
+      collectionOf('lands', { isOpen: 'boolean' }),
+      collectionOf('towns', { isOpen: 'boolean' }, 'lands'),
+      collectionOf('parks', { name: 'string' }, 'towns'),
+    )
+    const { get } = await createKey(app, {
+      collections: ['lands', 'towns', 'parks'],
+      where: { lands: { isOpen: true }, towns: { isOpen: true } },
+    })
+    const putLand = (isOpen: boolean) => app.put('lands', [{ _id: 'land', isOpen }])
+    const putTown = (_id: string, isOpen: boolean) => app.put('towns', [{ _id, _parent: 'land', isOpen }])
+    await putLand(true)
+    for (const name of ['seen', 'unseen']) {
+      await putTown(name, name === 'seen')
+      await app.put('parks', [{ _id: `${name}-park`, _parent: name, name }])
+    }
+    const first = await get('/v1/changes?collection=parks')
+    t.match(first.changes, { length: 1, 0: { _id: 'seen-park', kind: 'added' } })
+
+    await putTown('seen', false)
+    await putLand(false)
+    await putTown('unseen', true)
+    await putTown('unseen', false)
+    const { changes } = await get(`/v1/changes?collection=parks&cursor=${first.next}`)
+    t.match(changes, { length: 1, 0: { _id: 'seen-park', kind: 'removed' } })
+  })
 })

@@ -68,11 +68,10 @@ async function addVisible(app) {
     hotel('h2', 'Garden Inn', 'Lyon', 4, 'other'),
     hotel('h3', 'Harbour House', 'Paris', 5),
   ])
-  // The parent of the last is to be hidden.
   await app.put('rooms', [
     room('r1', 'h1', 'Double', 90),
     room('r2', 'h2', 'Suite', 300),
-    room('r3', 'x1', 'Single', 50),
+    room('r3', null, 'Single', 50),
   ])
   await app.put('rooms', [room('r1', 'h1', 'Double', 120)])
   await app.post('/v1/collections/hotels/matches', { a: 'h1', b: 'h2', same: true })
@@ -88,6 +87,8 @@ async function addHidden(app) {
   ])
   await app.put('rooms', [room('x4', 'h1', 'Secret', 900), room('x5', 'h3', 'Secret', 800, 'CHF')])
   await app.put('rooms', [room('x4', 'h1', 'Secret', 700)])
+  // It passes its own filter, but its hotel does not.
+  await app.put('rooms', [room('x6', 'x1', 'Secret', 50)])
   await app.remove(['x3'])
   await app.post('/v1/collections/hotels/matches', { a: 'h1', b: 'x2', same: true })
 }
@@ -128,6 +129,7 @@ const ofEachRecord = (suffix: string) =>
     'hotels/records/x0',
     'rooms/records/r1',
     'rooms/records/x4',
+    'rooms/records/x6',
     'notes/records/x0',
   ].map((path) => path + suffix)
 

@@ -19,15 +19,15 @@ import {
   FEED,
   listAncestorLevels,
   matchedBeforeSql,
+  matchedThenSql,
   matchesSql,
+  ofVersionBeforeSql,
   untestableSql,
 } from './membership.ts'
 import type { FeedScope, FeedSource } from './scope.ts'
 import {
   hasLostTrack,
   hideOutsideScope,
-  ignoreParents,
-  isLevelOfScope,
   type VersionRow,
   type Visibility,
   visibilitySql,
@@ -51,8 +51,6 @@ type FeedRow = VersionRow &
 interface AncestorChange extends Pick<ChangeRow, 'seq' | 'record' | 'at' | 'crawl'> {
   source: FeedSource
   depth: number
-  /** It takes them out of a scoped key's filter. */
-  hides: boolean | number
 }
 
 const REASONS = { rekeyed: 'rekeyed', matched: 'entity', erased: null } as const
@@ -120,15 +118,17 @@ async function selectAncestorChanges(
   const changes: AncestorChange[] = []
   for (const level of listAncestorLevels({ ...source, depth: 0 })) {
     const { collection, filter, depth } = level
-    const [matches, matchedBefore] = [matchesSql(reader, filter), matchedBeforeSql(reader, filter)]
-    const isOfScope = source.scope && isLevelOfScope(filter, source.scope)
+    const tests = [matchesSql(reader, filter)]
+    // A key is told only of what it could see at the time, so a later change higher up cannot stand in for this one.
+    if (isFiltered(source.scope) && listAncestorLevels(level).length > 0)
+      tests.push(matchedThenSql(reader, filter, sql`feed.seq`))
+    const flips = tests.map((test) => sql`${test} <> ${ofVersionBeforeSql(test)}`)
     // A new record matters only to children that were stored before it, while it waited for its detail page.
     const rows = await select<AncestorChange>(
       reader,
-      sql`select seq, record, at, crawl, ${isOfScope ? sql`(${matchedBefore} and not ${matches})` : sql`false`} as hides
-        from ${FEED} where ${within} and collection = ${collection}
+      sql`select seq, record, at, crawl from ${FEED} where ${within} and collection = ${collection}
           and (seq <> record or exists (select 1 from records as child where child.parent_id = feed.id and child.num < feed.seq))
-          and (${untestableSql(level)} or ${matches} <> ${matchedBefore})
+          and (${untestableSql(level)} or ${sql.join(flips, sql` or `)})
         order by seq limit ${limit}`,
     )
     changes.push(...rows.map((row) => ({ ...row, source, depth })))
@@ -139,7 +139,7 @@ async function selectAncestorChanges(
 /** The descendants as they are now. Removed ones come too: their removal may have been read under the new parent. */
 async function selectDescendants(
   reader: DbContext,
-  { source: { collection, filter, scope }, depth, hides, ...change }: AncestorChange,
+  { source: { collection, filter, scope }, depth, ...change }: AncestorChange,
 ): Promise<FeedRow[]> {
   let parents = sql`select id from records where num = ${change.record}`
   for (let step = 1; step < depth; step++)
@@ -147,7 +147,7 @@ async function selectDescendants(
   const isVisible = matchesSql(reader, scope ?? MATCH_ALL)
   // A key may hold one that it no longer sees, as that one's own changes are tested under the new parent.
   const mayBeHeld = isFiltered(scope)
-    ? sql`(${isVisible} or ${everMatchedSql(reader, hides ? ignoreParents(scope) : scope, change.seq)})`
+    ? sql`(${isVisible} or ${everMatchedSql(reader, scope, change.seq)})`
     : sql`true`
   const rows = await select<RecordRow & Pick<FeedRow, 'matches' | 'is_visible'>>(
     reader,
@@ -167,7 +167,7 @@ async function selectDescendants(
 async function expandChange(reader: DbContext, events: (FeedRow | AncestorChange)[]): Promise<FeedRow[]> {
   let rows: FeedRow[] = []
   const expanded = new Set<FeedSource>()
-  for (const event of sortBy(events, [(each) => ('hides' in each ? 2 - Number(each.hides) : 0)])) {
+  for (const event of sortBy(events, [(each) => Number('source' in each)])) {
     if (!('source' in event)) rows.push(event)
     else if (!expanded.has(event.source)) {
       expanded.add(event.source)

@@ -40,19 +40,44 @@ export function matchesSql({ engine }: DbContext, filter: Filter): Sql<boolean> 
   return sql`coalesce(${filterSql(dialects[engine], filter, 'feed')}, false)`
 }
 
-/** The same, for the record as the change before left it. */
-export function matchedBeforeSql(reader: DbContext, filter: Filter): Sql<boolean> {
+/** As `filterSql`, but with the record's ancestors as they were before the change `seq`. */
+function withPastAncestorsSql(reader: DbContext, filter: Filter, seq: Sql, alias: string): Sql {
+  if ('parts' in filter && filter.parts.length > 0) {
+    const parts = filter.parts.map((part) => withPastAncestorsSql(reader, part, seq, alias))
+    return sql`(${sql.join(parts, sql.raw(` ${filter.kind} `))})`
+  }
+  if (filter.kind !== 'parent') return filterSql(dialects[reader.engine], filter, alias)
+  const parentAlias = `${alias}_p`
+  return sql`exists (select 1 from (
+      select id, parent_id, template, url, first_seen, last_seen, num, changes.fields, ${entityAtChangeSql} as entity
+      from records cross join changes
+      where id = ${sql.id(alias, 'parent_id')} and changes.record = num and changes.seq < ${seq}
+      order by changes.seq desc limit 1
+    ) as ${sql.id(parentAlias)} where ${withPastAncestorsSql(reader, filter.filter, seq, parentAlias)})`
+}
+
+/** As `matchesSql`, but with the record's ancestors as they were before the change `seq`. */
+export function matchedThenSql(reader: DbContext, filter: Filter, seq: Sql): Sql<boolean> {
+  return sql`coalesce(${withPastAncestorsSql(reader, filter, seq, 'feed')}, false)`
+}
+
+/** For a query on `feed`: whether a test holds of the record as the change before left it. */
+export function ofVersionBeforeSql(test: Sql): Sql<boolean> {
   return sql`exists (select 1 from (
       select fields, ${entityAtChangeSql} as entity from changes where changes.record = feed.record and changes.seq < feed.seq
       order by changes.seq desc limit 1
-    ) as earlier where ${matchesSql(reader, filter)})`
+    ) as earlier where ${test})`
 }
 
-/** The same, for the record as any change up to `seq` left it. */
+export function matchedBeforeSql(reader: DbContext, filter: Filter): Sql<boolean> {
+  return ofVersionBeforeSql(matchesSql(reader, filter))
+}
+
+/** Whether any version of the record up to `seq` meets the filter, under its ancestors as they were before `seq`. */
 export function everMatchedSql(reader: DbContext, filter: Filter, seq: number): Sql<boolean> {
   return sql`exists (select 1 from (
       select fields, ${entityAtChangeSql} as entity from changes where changes.record = feed.num and changes.seq <= ${seq}
-    ) as earlier where ${matchesSql(reader, filter)})`
+    ) as earlier where ${matchedThenSql(reader, filter, sql`${seq}`)})`
 }
 
 /** Whether a field of the filter has had another name or type since the change. */

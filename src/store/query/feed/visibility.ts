@@ -1,6 +1,6 @@
 // What a scoped key may know of the past: the versions of a record that passed its filter, and no value of any other.
 import { sql } from 'kysely'
-import { type Filter, listLeaves, MATCH_ALL } from '../../../query/filter.ts'
+import type { Filter } from '../../../query/filter.ts'
 import type { DbContext } from '../../store.ts'
 import type { ChangeRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
@@ -40,19 +40,6 @@ export function hideOutsideScope<Row extends VersionRow & Partial<Visibility>>(r
   const { is_visible = true, was_visible = true, kind } = row
   if (!is_visible) return { ...row, kind: 'removed', fields: '{}', previous: null }
   return was_visible ? row : { ...row, kind: kind === 'changed' ? 'added' : kind, previous: null }
-}
-
-/** The filter without its tests of parents, which passes every record that any parent could have made visible. */
-export function ignoreParents(filter: Filter): Filter {
-  if ('parts' in filter) return { ...filter, parts: filter.parts.map(ignoreParents) }
-  return filter.kind === 'parent' ? MATCH_ALL : filter
-}
-
-/** Whether the level is a test of parents that the key's filter makes, rather than the request's. */
-export function isLevelOfScope(filter: Filter, scope: Filter): boolean {
-  return listLeaves(scope).some(
-    (leaf) => leaf.kind === 'parent' && (leaf.filter === filter || isLevelOfScope(filter, leaf.filter)),
-  )
 }
 
 /** Whether an edit after `seq` has made it impossible to tell which records the key could see before it. */
