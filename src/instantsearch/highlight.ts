@@ -74,11 +74,21 @@ export function highlightFields(
   )
 }
 
-/** Marks the start of each word of a facet's value that was typed, in any letter case. */
+/** Marks the start of each word of a facet's value that was typed, in any letter case and with any accents. */
 export function highlightFacetValue(value: string, typed: string, params: SearchParams): string {
-  const words = (typed.match(/[\p{L}\p{N}]+/gu) ?? []).sort((a, b) => b.length - a.length)
+  const plain = typed.normalize('NFD').replace(/\p{M}/gu, '')
+  const words = (plain.match(/[\p{L}\p{N}]+/gu) ?? [])
+    .sort((a, b) => b.length - a.length)
+    .map((word) => word.replace(/./gu, '$&\\p{M}*'))
+  // The last test keeps a match from ending inside a Korean syllable, which NFD takes apart too.
+  const typedWord = new RegExp(`(?<![\\p{L}\\p{N}\\p{M}])(${words.join('|')})(?![\\u1160-\\u11ff])`, 'iu')
   const pieces =
-    words.length > 0 ? value.split(new RegExp(`(?<![\\p{L}\\p{N}])(${words.join('|')})`, 'iu')) : [value]
+    words.length > 0
+      ? value
+          .normalize('NFD')
+          .split(typedWord)
+          .map((piece) => piece.normalize())
+      : [value]
   const html = pieces.map((piece, index) =>
     index % 2 === 1 ? `<mark>${escapeHtml(piece)}</mark>` : escapeHtml(piece),
   )
