@@ -4,6 +4,7 @@ import { describeFields, isRepeated } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { fieldTypes } from '../../types/index.ts'
+import { groupBy } from '../arrays.ts'
 import { splitWords } from '../labels/names.ts'
 import { writePointer } from '../trial/answer.ts'
 import type { Question } from '../trial/shapes.ts'
@@ -75,17 +76,21 @@ export function inferKey(records: Values[], given: string[] = []): string[] | un
   return isSafe ? key : undefined
 }
 
-/** A record that two pages show is one record, but equal rows of one page are not. */
-function listRows(group: Group, extractions: Extraction[], ignored: string[]): Values[] {
+/** Each row with the number of pages that show it. A row that two pages show is one, but equal rows of one page are not. */
+function countRows(
+  group: Group,
+  extractions: Extraction[],
+  ignored: string[],
+): { row: Values; pages: number }[] {
   const untracked = describeFields(group).flatMap(({ name, track }) => (track ? [] : name))
-  const seen = new Set<string>()
-  return extractions.flatMap((extraction) => {
-    const rows = listValues(extraction)
-      .map((values) => omit(values, [...untracked, ...ignored]))
-      .filter((row) => !seen.has(JSON.stringify(row)))
-    for (const row of rows) seen.add(JSON.stringify(row))
-    return rows
-  })
+  const counts = new Map<string, { row: Values; pages: number }>()
+  for (const extraction of extractions) {
+    const rows = listValues(extraction).map((values) => omit(values, [...untracked, ...ignored]))
+    for (const [text, equal] of groupBy(rows, (row) => JSON.stringify(row)))
+      for (const [nth, row] of equal.entries())
+        counts.set(text + nth, { row, pages: 1 + (counts.get(text + nth)?.pages ?? 0) })
+  }
+  return [...counts.values()]
 }
 
 /** Pages that were not seen may have the same things on other days. */
@@ -125,11 +130,9 @@ export function chooseKey(
   params: { key: string[]; all: string[] },
 ): { key?: string[]; question?: Question } {
   const group = extract[0] as Group
-  const rows = listRows(
-    group,
-    extractions,
-    params.all.filter((name) => !params.key.includes(name)),
-  )
+  const ignored = params.all.filter((name) => !params.key.includes(name))
+  const counts = countRows(group, extractions, ignored)
+  const rows = counts.map(({ row }) => row)
   const own = inferKey(rows, params.key)
   if (!own) return {}
   // A page's only record is identified by its URL, which nothing but an id improves on.
@@ -145,5 +148,10 @@ export function chooseKey(
     sample: isIdentifier,
     start: best >= KEY_SCORE.mainUrl && key.length === 1 && listDayFields(group, rows, false).length === 0,
   }[coverage]
-  return isSafe ? { key } : { question: askForKey(key) }
+  // A row on every page is pinned there. One on a few may be two things that look alike, unless an id says otherwise.
+  const mayHaveTwins =
+    !isIdentifier &&
+    ignored.length === 0 &&
+    counts.some(({ pages }) => pages > 1 && pages < extractions.length)
+  return isSafe && !mayHaveTwins ? { key } : { question: askForKey(key) }
 }

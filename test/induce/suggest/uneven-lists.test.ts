@@ -54,3 +54,10 @@ for (const [name, hasArea] of Object.entries({ all: () => true, some: (n: number
       })),
     )
   })
+
+t.test('a record begins at its heading when one page repeats the records of another', async (t) => {
+  const entry = (n: number) =>
+    `<h4>${nameOf(n)}</h4><dl><dt>Day</dt><dd>2027-03-${10 + (n % 19)}</dd><dt>Seats</dt><dd>${100 + n * 7}</dd></dl>`
+  const { records } = best([`<div>${times(10, entry)}</div>`, `<div>${times(60, entry)}</div>`])
+  t.match(records[0], { title: nameOf(0), seats: 100 })
+})

@@ -236,6 +236,21 @@ t.test('later pages correct the key and the order of day and month', async (t) =
   )
 })
 
+t.test('rows that look alike are all stored', async (t) => {
+  for (const twins of [
+    [27, 33, 37],
+    [14, 35],
+  ]) {
+    const rows = lamps(40).map((row, n) => (twins.includes(n) ? { name: 'Unnamed lamp', price: 5.5 } : row))
+    const { origin } = await serveSite(t, ({ params }) => {
+      const n = Number(params.get('page') ?? 1)
+      const shown = chunk(rows, 10)[n - 1]
+      return shown && cards(shown) + (n < 4 ? `<a rel="next" href="?page=${n + 1}">Next</a>` : '')
+    })
+    await checkFirstTry(t, app, origin, rows)
+  }
+})
+
 t.test('a date that no page decides stays text until its question is answered', async (t) => {
   const { origin } = await serveReadings(t, ['01/03/2027', '08/03/2027'])
   const { template, questions } = await checkFirstTry(t, app, origin, readings(['01/03/2027', '08/03/2027']))

@@ -64,6 +64,13 @@ function boundaryScore({ head, nodes }: DataRecord): number {
       : REGION_SCORE.plainHead
 }
 
+/** By all of its siblings, or the weight would decide at which of them a record begins. */
+function weighRecord({ head, nodes, chars }: DataRecord, weightOf: (node: TreeNode) => number): number {
+  if (nodes.length === 1 || chars === 0) return weightOf(head)
+  const shown = nodes.filter(({ hidden }) => hidden === head.hidden)
+  return sumBy(shown, (node) => node.chars * weightOf(node)) / chars
+}
+
 const countFactor = (records: number): number =>
   Math.max(REGION_SCORE.oneRecord, 1 - REGION_SCORE.chanceRecords / records)
 const valueChars = ({ chars, runs }: Segment): number =>
@@ -96,6 +103,6 @@ export function scoreRecords(records: DataRecord[], weightOf: (node: TreeNode) =
     penalty(REGION_SCORE.fewTexts, ({ runs }) => runs <= 2) *
     mean(boundaryScore) *
     penalty(REGION_SCORE.noLink, ({ links }) => links === 0) *
-    mean(({ head }) => weightOf(head))
+    mean((record) => weighRecord(record, weightOf))
   )
 }
