@@ -143,6 +143,37 @@ onBothDatabases(t, async (t, engine) => {
     t.equal(site.requests.length, requests)
   })
 
+  t.test('a CSV file is kept as its text and read again, and a large feed is not kept', async (t) => {
+    const toCsv = (rows: number) => (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/csv' })
+        .end(
+          ['Code,Price,Note', ...range(1, rows).map((id) => `c${id},${id},${'n'.repeat(2000)}`)].join('\n'),
+        )
+    const site = await mutableSite(t, { '/list/1': toCsv(3) })
+    const toTemplate = (fields: object) => ({
+      ...keepingAll(listTemplate('file', site.origin)),
+      discover: { type: 'sequence', url: `${site.origin}/list/{page}`, params: { page: { from: 1, to: 1 } } },
+      extract: [
+        {
+          collection: 'file',
+          table: { headers: ['Code'] },
+          key: ['code'],
+          fields: { code: { column: 'Code' }, ...fields },
+        },
+      ],
+    })
+    await app.register(toTemplate({}))
+    t.match((await getPage(await app.crawl('file'), `${site.origin}/list/1`)).text, /^Code,Price/)
+    await app.register(toTemplate({ price: { column: 'Price', type: 'number' } }))
+    t.match(await crawl({ template: 'file', offline: true }), { status: 'done' })
+    t.match(await app.records('file', 'sort=code'), [{ price: 1 }, { price: 2 }, { price: 3 }])
+    site.pages['/list/1'] = toCsv(600)
+    const large = await app.crawl('file')
+    t.match(large, { status: 'done', records: { added: 597 } })
+    t.equal((await getPage(large, `${site.origin}/list/1`)).status, 404)
+  })
+
   t.test('the oldest pages go when the budget is full', async (t) => {
     const site = await mutableSite(t)
     for (const id of range(1, 6))

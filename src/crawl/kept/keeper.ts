@@ -14,6 +14,9 @@ import { copyPage, type PageCopy } from './copy.ts'
 
 /** Without `keepPages`, so that a site with a flaw on every page is not crawled more slowly. */
 const MAX_FLAWED_PAGES = 1000
+const MAX_FLAWED_BYTES = 50 * 2 ** 20
+/** No extractor thread sees these, so copying one holds up the crawl. */
+const MAX_ERROR_PAGE_BYTES = 256 * 1024
 
 export interface KeptResponse extends PageCopy {
   kind: KeptPageKind
@@ -28,6 +31,7 @@ export class PageKeeper {
   readonly #maxBytes: number
   readonly #getRedactors = once(() => cacheRedactors(this.#plan.template))
   #copies = 0
+  #copiedBytes = 0
 
   constructor(plan: CrawlPlan, extractor: ExtractPage, maxBytes: number) {
     this.#plan = plan
@@ -39,7 +43,8 @@ export class PageKeeper {
   #choose(isRetry: boolean): ExtractorInput['keep'] {
     if (this.#maxBytes === 0 || this.#plan.scope?.offline) return undefined
     if (this.#plan.template.fetch?.keepPages) return 'always'
-    return this.#copies >= MAX_FLAWED_PAGES ? undefined : isRetry ? 'always' : 'flawed'
+    if (this.#copies >= MAX_FLAWED_PAGES || this.#copiedBytes >= MAX_FLAWED_BYTES) return undefined
+    return isRetry ? 'always' : 'flawed'
   }
 
   /** Runs `visit` with an extractor that copies the response, and adds the copy to the visit. */
@@ -50,6 +55,8 @@ export class PageKeeper {
   ): Promise<Visit | undefined> {
     const keep = this.#choose(isRetry)
     const fetchedAt = Date.now()
+    // Extraction frees the body.
+    let size = fetched.outcome === 'page' ? fetched.body.length : 0
     let copy: PageCopy | undefined
     let digest = ''
     const visited = await visit({
@@ -62,12 +69,14 @@ export class PageKeeper {
     })
     if (!visited || !keep) return visited
     const errorPage = 'errorPage' in fetched && FAILED_STATES.includes(visited.state) && fetched.errorPage
-    if (errorPage) {
+    if (errorPage && errorPage.body.length <= MAX_ERROR_PAGE_BYTES) {
+      size = errorPage.body.length
       const response = { ...errorPage, charset: this.#plan.template.fetch?.charset }
       copy = copyPage(response, { redactor: this.#getRedactors()(errorPage.credentials) })
     }
     if (!copy) return visited
     this.#copies++
+    this.#copiedBytes += size
     const kind = errorPage ? 'error' : visited.state === 'fetched' ? 'read' : 'untrusted'
     visited.kept = { ...copy, kind, digest, fetchedAt }
     return visited
