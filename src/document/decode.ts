@@ -14,7 +14,8 @@ export interface DecodedPage {
 
 const PRESCAN_BYTES = 1024
 const BOM_BYTES = 3
-const ROOT_ELEMENT = /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>]*>)*<([\w:.-]+)/i
+const ROOT_ELEMENT =
+  /^(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!doctype[^>[]*(?:\[[^\]]*\]\s*)?>)*<([\w:.-]+)/i
 
 function sniffEncoding(
   body: Uint8Array,

@@ -35,6 +35,14 @@ t.test('the kind of page follows its type, or its content where the type is vagu
     ['application/xhtml+xml', '<html/>', 'html'],
     ['application/rss+xml', '<rss/>', 'xml'],
     [undefined, '\n<p>', 'html'],
+    [undefined, '<offers><offer>', 'xml'],
+    ['application/octet-stream', '<!DOCTYPE shop [<!ENTITY a "b">]>\n<shop>', 'xml'],
+    ['application/gzip', '<source><job><title><![CDATA[Cook]]>', 'xml'],
+    ['text/html', '<offers><offer>', 'html'],
+    [undefined, '<offer-card>', 'html'],
+    [undefined, '<TR><TD>', 'html'],
+    [undefined, '<picture><img>', 'html'],
+    [undefined, '<script>//<![CDATA[', 'html'],
     ['', 'EUR 1.08', 'text'],
   ]) {
     t.equal(decodePage(bytes(text), type).kind, kind, `${type}: ${text}`)

@@ -16,6 +16,8 @@ import { createLazyDocument } from './lazy-nodes.ts'
 import { compileQuery, compileTest } from './matcher/query.ts'
 import { UnsupportedMarkup } from './unsupported.ts'
 
+export { knownTag } from './tags.ts'
+
 /** Off, everything goes through cheerio. The tests run both ways, and users can rule the fast route out. */
 const enabled = process.env.GLEANERY_FAST_HTML !== 'off'
 
