@@ -51,6 +51,15 @@ export async function findDelimiter(start: string): Promise<string> {
   return prepare((await import('papaparse')).default, start).delimiter
 }
 
+/** Many programs write TSV with no quoting, so that a value such as `"Best" TV` only seems to be quoted. */
+function quotePlainValues(tsv: string): string {
+  return tsv.replace(
+    /(?<=^|[\t\n])("[^"]*(?:""[^"]*)*")([^\t\n]*)/g,
+    (field, quoted: string, rest: string) =>
+      rest.trim() && !/[\t\n]/.test(quoted) ? `"${field.replaceAll('"', '""')}"` : field,
+  )
+}
+
 function parseRows(parser: Parser, source: string, own?: CsvRows): SheetRow[] {
   const { text, delimiter } = prepare(parser, source)
   // Papa Parse takes a quote for text if a space stands before it, as in `a, "b, c"`, or an equals sign, as in
@@ -58,7 +67,8 @@ function parseRows(parser: Parser, source: string, own?: CsvRows): SheetRow[] {
   const edge = `[\\n\\${delimiter}]`
   const prefix = ` *(?:=(?="[^"]*"(?:${edge}|$)))?`
   const tight = text.replace(new RegExp(`(^|${edge})${prefix}("[^"]*(?:""[^"]*)*")`, 'g'), '$1$2')
-  const { data, errors } = parser.parse<string[]>(tight, { delimiter, newline: '\n' })
+  const quoted = delimiter === '\t' ? quotePlainValues(tight) : tight
+  const { data, errors } = parser.parse<string[]>(quoted, { delimiter, newline: '\n' })
   const unclosed = errors[0]?.row
   if (own && unclosed === undefined && data.length !== own.count)
     throw pageError('The quotes of the CSV leave it unclear where its rows end')

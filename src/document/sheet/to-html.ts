@@ -1,7 +1,7 @@
 import { escapeAttribute, escapeText } from 'entities'
 import type { PageContent } from '../formats/format.ts'
 import { findBlocks, type Table } from './blocks.ts'
-import { classifyCell, hasValues, isValueType } from './cell-types.ts'
+import { classifyCell, isValueType } from './cell-types.ts'
 import { ERROR, HEADER_ROW, MAY_CONTINUE, NUMBER, SHEET } from './markup.ts'
 import { type Cell, checkCellCount, getWidth, joinCells, type Sheet, type SheetRow } from './sheet.ts'
 
@@ -61,7 +61,7 @@ function compileFieldCheck({ header, rows }: Table): (row: SheetRow) => string |
       return describe(cells.length, 'a value that holds the separator needs quotes')
     if (source.fields >= expected || !isRule) return undefined
     if (isShifted(row)) return describe(source.fields, 'a field seems to be missing before its numbers')
-    if (source.isUnended && isOnlyShortLine && !row.afterGap && hasValues(row, header.types))
+    if (source.isUnended && isOnlyShortLine && !row.afterGap)
       return describe(source.fields, 'the file seems to be cut short')
     return undefined
   }

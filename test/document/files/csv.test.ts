@@ -127,7 +127,15 @@ t.test('a short line is rejected if its values have moved or the file ends in it
   const file = 'Code,Name,Buy,Sell\nUSD,Dollar,1.5,1.75\nJPY,Yen,160,162.5\nCHF,Franc,0.5,0.75\n'
   t.match(await readFile(file.replace('Yen,', ''), group), { rejected: 1, problems: [/line 3 .* missing/] })
   t.match(await readFile(file.slice(0, -8), group), { rejected: 1, problems: [/line 4 .* cut short/] })
+  const cutBeforeNumbers = file.slice(0, file.indexOf('anc'))
+  t.match(await readFile(cutBeforeNumbers, group), { rejected: 1, problems: [/line 4 .* cut short/] })
   t.same(await readFile(file.replace(',0.75', ''), group), clean([rows[0], rows[1], ['CHF', 0.5, null]]))
+})
+
+t.test('a value in TSV that only begins with a quotation keeps its quotes', async (t) => {
+  const file = 'Name\tPrice\n"Best" TV\t5\n32" TV\t6\n"A ""big""\n""new"" TV"\t7\n"Top" 40" TV\t8\n'
+  const names = ['"Best" TV', '32" TV', 'A "big" "new" TV', '"Top" 40" TV']
+  t.same(await readFile(file, columns('Name')), clean(names.map((name) => [name])))
 })
 
 t.test('a last row that is called Total but adds up nothing is a record', async (t) => {
