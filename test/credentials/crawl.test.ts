@@ -25,3 +25,16 @@ t.test('a crawl uses its credentials, and no reader or webhook sees one', async 
   await eventually(() => count('crawl.ended') === 2 && count('"kind":"changed"') > 0, 'the messages')
   t.notMatch(state.messages.join(), secrets())
 })
+
+t.test('kept pages hold no credentials, and give the same records again', async (t) => {
+  const app = await startApp(t)
+  const { origin, secrets } = await serveClub(t)
+  const template = clubTemplate(origin)
+  await app.register({ ...template, fetch: { ...template.fetch, keepPages: true } })
+  const { id, records } = await app.crawl('club')
+  const { pages } = await app.get(`/v1/crawls/${id}/pages`)
+  t.ok(pages.length > 1)
+  for (const { keptPage } of pages) t.notMatch(await app.get(`/v1/kept-pages/${keptPage}`), secrets())
+  const offline = await app.ended((await app.post('/v1/crawls', { template: 'club', offline: true })).id)
+  t.match(offline, { status: 'done', records: { added: 0, changed: 0, unchanged: records.added } })
+})

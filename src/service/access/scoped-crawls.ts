@@ -54,7 +54,7 @@ export function restrictCrawls({ crawls, catalog, templates }: Services, key: Sc
     get,
 
     async start({ template, params, retry, ...others }) {
-      const [other] = Object.keys(others)
+      const [other] = Object.entries(others).find(([, value]) => value) ?? []
       if (other) throw new GleaneryError('forbidden', `A crawl with \`${other}\` needs the admin key`)
       if (!(await listTemplates()).includes(template))
         throw new GleaneryError(
