@@ -1,5 +1,6 @@
 import t from 'tap'
 import { startSampleSites } from '../../src/demo/sites/server.ts'
+import { lamps, serveSite, table } from '../service/trial/support.ts'
 import { barriersOn, needsChromium, startConsole } from '../support/browser.ts'
 
 t.test('from a URL to a collection, with no selector typed', needsChromium(), async (t) => {
@@ -24,7 +25,7 @@ t.test('from a URL to a collection, with no selector typed', needsChromium(), as
     t.same(await barriersOn(page), [])
     await page.getByRole('button', { name: 'Use this' }).first().click()
 
-    await page.getByLabel('Name of field 1').fill('hotel name')
+    await page.getByLabel('Name of field 1', { exact: true }).fill('hotel name')
     await page.getByLabel('Type of rating').selectOption('Text')
     await page.getByRole('button', { name: 'Drop address' }).click()
     await page.getByLabel('Schedule', { exact: true }).selectOption('Every day at 03:00')
@@ -44,6 +45,20 @@ t.test('from a URL to a collection, with no selector typed', needsChromium(), as
     )
     t.same([typeof record.rating, record.address], ['string', undefined])
     t.match(await app.get('/v1/templates/hotels'), { schedule: '0 3 * * *' })
+  })
+
+  t.test('by answering what a suggestion asks', async (t) => {
+    const rows = lamps(6).map(({ name }, n) => ({ name, opened: `0${n + 1}/03/2027` }))
+    const { origin } = await serveSite(t, ({ path }) => (path === '/openings' ? table(rows) : undefined))
+    const page = await open(t, `#/new?url=${origin}/openings`)
+    await page.getByLabel('Does the day or the month come first').first().selectOption('day-first')
+    t.same(await barriersOn(page), [])
+    await page.getByRole('button', { name: 'Use this' }).first().click()
+    await saveAndCrawl(page)
+    t.match(await app.records('openings', 'sort=opened'), [
+      { opened: '2027-03-01' },
+      { opened: '2027-03-02' },
+    ])
   })
 
   t.test('by picking the values of a page, and counting through its like', async (t) => {

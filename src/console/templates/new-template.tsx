@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useRef, useState } from 'preact/hooks'
 import type { LearnReport } from '../../induce/examples/shapes.ts'
+import type { Question } from '../../induce/trial/shapes.ts'
 import type { PageSource } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { Editor } from '../editor/editor.tsx'
@@ -22,9 +23,11 @@ const METHODS: Choice[] = [
 interface Start {
   template: Template
   report?: LearnReport
+  questions?: Question[]
 }
 
-function Warnings({ report: { fields, notFound, warnings } }: { report: LearnReport }): VNode | null {
+function Warnings({ report, questions = [] }: { report: LearnReport; questions?: Question[] }): VNode | null {
+  const { fields, notFound, warnings } = report
   const doubts = [
     ...notFound.map(
       ({ field, value, nearest }) =>
@@ -34,6 +37,7 @@ function Warnings({ report: { fields, notFound, warnings } }: { report: LearnRep
       status === 'sure' ? [] : `${field} is ${status}: ${reasons.join('; ')}`,
     ),
     ...warnings,
+    ...questions.map(({ text }) => text),
   ]
   if (doubts.length === 0) return null
   return (
@@ -57,8 +61,8 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
   hasPicker.current ||= method !== ''
   const isEditing = start && query.has('step')
   const action = useAction()
-  async function open({ template, report }: Start): Promise<void> {
-    setStart({ template: await withUniqueNames(template), report, round: (start?.round ?? 0) + 1 })
+  async function open({ template, ...doubts }: Start): Promise<void> {
+    setStart({ template: await withUniqueNames(template), ...doubts, round: (start?.round ?? 0) + 1 })
     setQuery({ step: 'edit' })
     scrollTo(0, 0)
   }
@@ -99,7 +103,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
               Choose other data
             </button>
           </div>
-          {start.report && <Warnings report={start.report} />}
+          {start.report && <Warnings report={start.report} questions={start.questions} />}
           <Editor
             key={start.round}
             template={start.template}
