@@ -7,6 +7,9 @@ export interface SearchParams {
   query?: string
   page?: number
   hitsPerPage?: number
+  /** With `length`, in place of `page` and `hitsPerPage`. */
+  offset?: number
+  length?: number
   facets?: string | readonly string[]
   facetQuery?: string
   maxFacetHits?: number
@@ -34,7 +37,7 @@ export interface SearchRequest {
 export const DEFAULT_HITS_PER_PAGE = 20
 
 /** To leave one of these out would show records that the page meant to hide. */
-const UNSUPPORTED_FILTERS = ['filters', 'tagFilters', 'insideBoundingBox', 'insidePolygon']
+const UNSUPPORTED_FILTERS = ['filters', 'tagFilters', 'insideBoundingBox', 'insidePolygon', 'restrictSearchableAttributes']
 
 const OPERATORS: Record<string, string> = {
   '<': 'lt',
@@ -106,8 +109,8 @@ export function toSearch({ indexName, params = {} }: SearchRequest): { collectio
     distinct: typeof distinct === 'string' ? distinct : undefined,
     include: params.include,
     highlight: true,
-    limit: hitsPerPage,
-    offset: page * hitsPerPage,
+    limit: params.length ?? hitsPerPage,
+    offset: params.offset ?? page * hitsPerPage,
   }
   return { collection, body }
 }

@@ -99,6 +99,7 @@ t.test("filters may be negated, alternatives, of a parent or Gleanery's own", as
     ['hotels', { query: 'bare', facetFilters: ['city:-Paris'] }, ['bare']],
     ['hotels', { facetFilters: ['city:Paris', 'stars:-4'], tagFilters: '' }, ['p0', 'p2']],
     ['hotels', { numericFilters: [['stars=4', 'stars > 4']], distinct: false }, ['p1', 'p2']],
+    ['hotels:stars', { facetFilters: ['city:Paris'], offset: 1, length: 1 }, ['p1']],
     ['rooms', { facetFilters: [['parent.city:Paris']], numericFilters: ['price<=99.5'] }, ['r1']],
     ['hotels:rooms.price', { where: { rooms: { some: { type: 'Double' } } } }, ['h0', 'p0']],
   ] as [string, object, string[]][])
@@ -125,6 +126,7 @@ t.test('every field has a highlight, which is escaped where its tags are HTML', 
 
 t.test('what cannot be searched fails with its cause', async (t) => {
   await t.rejects(search('hotels', { filters: 'stars > 3' }), /`filters` is not supported/)
+  await t.rejects(search('hotels', { restrictSearchableAttributes: ['name'] }), /is not supported/)
   await t.rejects(search('hotels', { facetFilters: ['Paris'] }), /is not like/)
   await t.rejects(search('hotels:-strs', {}), {
     message: /Did you mean "stars"/,
