@@ -80,7 +80,7 @@ t.test("the manual's page works with the real widgets, from another origin", nee
   await page.fill('#city input[type=search]', 'zu')
   await shows(cities, '-Zürich: Old <b>Town</b>1')
   await page.fill('#city input[type=search]', 'zurich ol')
-  await shows('#city mark', 'Ol')
+  await shows('#city mark', 'Zürich', 'Ol')
   await page.locator(cities).first().click()
   await shows(hits, 'Palace 1, Paris', 'Palace 0, Paris', `${HOSTILE}, -Zürich: Old <b>Town</b>`)
 
