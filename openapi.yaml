@@ -1714,6 +1714,12 @@ paths:
         - schema:
             type: string
           in: query
+          name: crawl
+          required: false
+          description: Only what the crawl with this id changed
+        - schema:
+            type: string
+          in: query
           name: where
           required: false
           description: 'Conditions as JSON: `{"stars":{"gte":4}}`. They may also be written `where[stars][gte]=4`'
@@ -1785,6 +1791,12 @@ paths:
           name: timezone
           required: false
           description: In which days begin. Default UTC
+        - schema:
+            type: string
+          in: query
+          name: q
+          required: false
+          description: Only the records that a search for these words finds
         - schema:
             type: string
           in: query

@@ -121,6 +121,17 @@ t.test('a repeated search follows a later write', async (t) => {
     const { series } = await app.get(`/v1/collections/rooms/series?field=price&record=${room._id}`)
     t.equal(series[0].points.at(-1).last, 80)
   })
+
+  t.test("the feed gives one crawl's changes, and a series the records that words find", async (t) => {
+    const [{ id }] = (await app.get('/v1/crawls?limit=1')).crawls
+    t.match((await app.get(`/v1/changes?crawl=${id}`)).changes, {
+      length: 1,
+      0: { _id: room._id, crawl: id },
+    })
+    t.match((await app.call('GET', '/v1/changes?crawl=last')).body.detail, /crawl.*must be the id of a crawl/)
+    const { series } = await app.get('/v1/collections/rooms/series?field=price&q=suite')
+    t.match(series[0].points.at(-1), { min: 410, max: 410 })
+  })
 })
 
 t.test('an export is a download, and a bad one a problem', async (t) => {

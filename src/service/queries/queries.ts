@@ -179,6 +179,13 @@ function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
     }
   }
 
+  async function series(job: Job, name: string, request: SeriesRequest): Promise<SeriesAnswer> {
+    const view = await viewIn(request.currency)
+    const search = parseSearch({ q: request.q, where: request.where }, view.get(name), view.all())
+    const found = search.terms.length > 0 ? await searches.list(await currentCache(), job, search) : undefined
+    return readSeries(store.readerFor(job), request, view.get(name), view.all(), found)
+  }
+
   function recordPages(job: Job, name: string, request: ExportQuery): AsyncIterable<PublicRecord[]> {
     function parse(view: CatalogView): { search: SearchQuery; includes: Include[] } {
       const search = parseSearch(request, view.get(name), view.all())
@@ -252,11 +259,7 @@ function bindQueries(backends: Backends, scoped?: ScopedCatalog): Queries {
           const scope = await parseFeedScope(reader, request, catalog.all(), scoped?.scopes())
           return readChanges(reader, scope, request.cursor, readPageSize(request.limit))
         }),
-      series: (name, request) =>
-        read(async (reader) => {
-          const view = await viewIn(request.currency)
-          return readSeries(reader, request, view.get(name), view.all())
-        }),
+      series: (name, request) => run((job) => series(job, name, request)),
       count: (name, where) =>
         run(async (job) => countOnce(await currentCache(), job, select(catalog, name, { where }))),
       recordPages: (name, request) => recordPages(given ?? new Job(), name, request),

@@ -106,6 +106,7 @@ export type Change = Static<typeof Change>
 export const ChangesRequest = StrictObject({
   collection: Type.Optional(Type.String({ description: '`where` needs it' })),
   template: Type.Optional(Type.String()),
+  crawl: Type.Optional(Type.String({ description: 'Only what the crawl with this id changed' })),
   where: Type.Optional(Where),
   limit: PageSize(1, DEFAULT_PAGE_SIZE),
   cursor: Type.Optional(
@@ -176,6 +177,7 @@ export const SeriesRequest = StrictObject({
   from: Type.Optional(Type.String({ description: 'The first day, such as `2027-03-01`' })),
   to: Type.Optional(Type.String({ description: 'The last day' })),
   timezone: Type.Optional(Type.String({ description: 'In which days begin. Default UTC' })),
+  q: Type.Optional(Type.String({ description: 'Only the records that a search for these words finds' })),
   where: Type.Optional(Where),
   currency: Type.Optional(Currency),
   groupBy: Type.Optional(Type.String({ description: 'One series for each value of this field' })),

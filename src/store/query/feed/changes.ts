@@ -184,13 +184,14 @@ export async function readChangesAfter(
   after: number,
   limit: number,
 ): Promise<ChangePage> {
-  const { sources = [], template } = scope
+  const { sources = [], template, crawl } = scope
   // Read first, so that a commit between the queries is not skipped.
   const last = await readCounter(reader, 'seq')
   const within = andSql([
     dialects[reader.engine].stopCheck,
     sql`seq > ${after} and seq <= ${last}`,
     ...(template === undefined ? [] : [sql`template = ${template}`]),
+    ...(crawl === undefined ? [] : [sql`crawl = ${crawl}`]),
   ])
   const own = await selectOwnChanges(reader, scope, within, limit + 1)
   const cutAt = own.isCut ? own.rows.at(-1)?.seq : undefined

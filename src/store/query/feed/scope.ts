@@ -1,6 +1,6 @@
 import { GleaneryError } from '../../../errors.ts'
 import { type Filter, MATCH_ALL } from '../../../query/filter.ts'
-import { readText, rejectQuery } from '../../../query/input.ts'
+import { describeValue, readText, rejectQuery } from '../../../query/input.ts'
 import { parseWhere } from '../../../query/where.ts'
 import type { Collection } from '../../shapes.ts'
 import type { DbContext } from '../../store.ts'
@@ -19,8 +19,16 @@ export interface FeedScope {
   /** Where absent, every collection. */
   sources?: FeedSource[]
   template?: string
+  crawl?: number
   /** The collections whose records have an `_entity`. */
   matched: string[]
+}
+
+function readCrawlId(value: unknown): number {
+  const text = readText(value, 'crawl')
+  return /^\d{1,9}$/.test(text)
+    ? Number(text)
+    : rejectQuery('crawl', `must be the id of a crawl, not ${describeValue(text)}`)
 }
 
 async function hasExisted({ db }: DbContext, collection: string): Promise<boolean> {
@@ -42,7 +50,7 @@ async function hasExisted({ db }: DbContext, collection: string): Promise<boolea
  */
 export async function parseFeedScope(
   reader: DbContext,
-  request: Pick<ChangesRequest, 'collection' | 'template' | 'where'>,
+  request: Pick<ChangesRequest, 'collection' | 'template' | 'crawl' | 'where'>,
   collections: Collection[],
   scopes?: ReadonlyMap<string, Filter>,
 ): Promise<FeedScope> {
@@ -65,5 +73,6 @@ export async function parseFeedScope(
 
   if (request.where && !request.collection) rejectQuery('where', 'needs a `collection`')
   const names = request.collection ? [request.collection] : scopes && [...scopes.keys()]
-  return { template, matched, sources: names && (await Promise.all(names.map(parseSource))) }
+  const crawl = request.crawl ? readCrawlId(request.crawl) : undefined
+  return { template, crawl, matched, sources: names && (await Promise.all(names.map(parseSource))) }
 }

@@ -83,11 +83,13 @@ function parseSeries(
   }
 }
 
+/** If `q` has words, `found` lists the records that have them, as `listNums` does. */
 export async function readSeries(
   reader: DbContext,
   request: SeriesRequest,
   collection: Collection,
   collections: readonly Collection[],
+  found?: string,
 ): Promise<SeriesAnswer> {
   const toDay = readTimeZone(request.timezone)
   const { field, dateField, groupBy, interval, aggregator } = parseSeries(request, collection, collections)
@@ -96,13 +98,17 @@ export async function readSeries(
   // The aggregator converts money, by the rate of each value's day.
   const amount = sql`${storedSql(dialect, field)} as value, ${field.currencies ? currencySql(dialect, field) : sql`null`} as currency`
 
+  const wanted = found === undefined ? undefined : new Set(found.split(',').map(Number))
+
   async function* readPages<Row>(
     columns: Sql,
     conditions: Sql[],
     size: number,
   ): AsyncGenerator<(Row & { group: GroupValue })[]> {
     const all = await listNums(reader, { condition: andSql([...conditions, filter]), order: [BY_NUM] })
-    for (const nums of splitNums(all, size)) {
+    for (const page of splitNums(all, size)) {
+      const nums = wanted ? page.filter((num) => wanted.has(num)) : page
+      if (nums.length === 0) continue
       const rows = await select<Row & { group: GroupValue }>(
         reader,
         sql`select num, ${columns}, ${groupBy ? valueSql(dialect, groupBy) : sql`null`} as "group" from records
@@ -146,7 +152,7 @@ export async function readSeries(
       await readHistories(records)
     // Pruning may have taken versions from under this read.
     if ((await loadPrunedPoint(reader)).at > prunedAt)
-      return readSeries(reader, request, collection, collections)
+      return readSeries(reader, request, collection, collections, found)
   }
   const report = field.conversion && {
     unconverted: aggregator.unconverted,
