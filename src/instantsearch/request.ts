@@ -37,7 +37,13 @@ export interface SearchRequest {
 export const DEFAULT_HITS_PER_PAGE = 20
 
 /** To leave one of these out would show records that the page meant to hide. */
-const UNSUPPORTED_FILTERS = ['filters', 'tagFilters', 'insideBoundingBox', 'insidePolygon', 'restrictSearchableAttributes']
+const UNSUPPORTED_FILTERS = [
+  'filters',
+  'tagFilters',
+  'insideBoundingBox',
+  'insidePolygon',
+  'restrictSearchableAttributes',
+]
 
 const OPERATORS: Record<string, string> = {
   '<': 'lt',

@@ -7,9 +7,11 @@ const NAMES =
 
 t.test('crawls in the console', needsChromium(), async (t) => {
   const { app, open } = await startConsole(t)
-  const state = { nameClass: 'name', priceClass: 'price', stalls: false, fails: false }
+  const state = { nameClass: 'name', priceClass: 'price', stalls: false, fails: false, gone: 0 }
   const site = await serve(t, ({ url }, response) => {
     const id = Number(url?.slice(1))
+    if (id < state.gone)
+      return response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>No longer listed</h1>')
     if (!NAMES[id]) return response.writeHead(404).end()
     if (id === 15 && state.stalls) return
     if (id === 15 && state.fails) return response.writeHead(403).end()
@@ -42,8 +44,15 @@ t.test('crawls in the console', needsChromium(), async (t) => {
     await page.getByRole('region', { name: 'Pages' }).getByText('15', { exact: true }).waitFor()
     await reaches('running')
     t.same(await barriersOn(page), [])
+
+    // As when the server restarts.
+    await page.route('**/events', (route) => route.abort(), { times: 1 })
+    await page.reload()
+    await reaches('running')
+
     await press('Cancel')
     await reaches('cancelled')
+    await page.getByRole('button', { name: 'Crawl again' }).dispatchEvent('click', { detail: 2 })
     state.stalls = false
   })
 
@@ -53,7 +62,12 @@ t.test('crawls in the console', needsChromium(), async (t) => {
     await reaches('partial')
     t.match(await page.getByRole('table', { name: 'Failed pages' }).innerText(), /\/15.*403/s)
     state.fails = false
+    await press('Retry these pages')
+    await page.getByText('failed pages only').waitFor()
+    await reaches('done')
+    t.match(await page.getByRole('table', { name: 'What it changed' }).innerText(), /Pine Inn\s+inns\s+Added/)
     await press('Crawl again')
+    await page.getByText('failed pages only').waitFor({ state: 'detached' })
     await reaches('done')
     t.match(await page.getByRole('table', { name: 'Fill rates of inns' }).innerText(), /price\s+100%/)
   })
@@ -71,7 +85,33 @@ t.test('crawls in the console', needsChromium(), async (t) => {
 
     await page.getByRole('navigation').getByRole('link', { name: 'Crawls' }).click()
     await page.getByRole('table', { name: 'Crawls' }).waitFor()
-    t.match(await page.locator('tbody .badge').allInnerTexts(), { length: 5, 0: 'done', 4: 'cancelled' })
+    t.match(await page.locator('tbody .badge').allInnerTexts(), { length: 6, 0: 'done', 5: 'cancelled' })
     t.same(await barriersOn(page), [])
+  })
+
+  t.test('a partial crawl is flagged, shows its page, and is accepted only after a question', async (t) => {
+    await page.goto(`${app.origin}/#/templates`)
+    await page.getByRole('link', { name: 'inns' }).waitFor()
+    state.gone = 1
+    await app.crawl('inns')
+    await page
+      .getByRole('cell', { name: /^partial/ })
+      .getByRole('link')
+      .click()
+    await page.getByRole('table', { name: 'Failed pages' }).getByText('Kept page').click()
+    await page.getByText('<h1>No longer listed</h1>').waitFor()
+    await page.keyboard.press('Escape')
+
+    await press('The data is really gone')
+    await page.getByText('This removes up to 1 record').waitFor()
+    t.equal((await app.records('inns')).length, 16)
+    t.same(await barriersOn(page), [])
+    await press('Apply this crawl')
+    await page
+      .getByRole('table', { name: 'What it changed' })
+      .getByRole('link', { name: 'Alder Inn' })
+      .click()
+    await page.getByText('This record was removed').waitFor()
+    t.match(await page.getByRole('region', { name: 'Fields' }).innerText(), 'INN-100')
   })
 })

@@ -32,7 +32,7 @@ t.test('from a URL to a collection, with no selector typed', needsChromium(), as
     await page.getByLabel('Page to preview').fill(`${sites.origin}/hotels/?page=2`)
     await page.keyboard.press('Enter')
     const preview = page.getByRole('region', { name: 'Preview' })
-    await preview.getByRole('columnheader', { name: 'hotel_name' }).waitFor()
+    await preview.getByRole('columnheader', { name: 'hotel name' }).waitFor()
     await preview.getByText('Hôtel Lumière').waitFor({ state: 'detached' })
     t.same(await barriersOn(page), [])
 

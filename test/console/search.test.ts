@@ -64,10 +64,37 @@ t.test('searching in the console', needsChromium(), async (t) => {
 
     await page.getByLabel('stars from').fill('5')
     await page.getByRole('heading', { name: 'No records match' }).waitFor()
+
+    await page.getByRole('link', { name: 'Clear filters' }).click()
+    await page.getByRole('link', { name: 'Garden Court' }).click()
+    await page.locator('.back').click()
+    t.same(await titlesOn(page, '2 records'), ['Garden Inn', 'Garden Court'])
+    t.match(page.url(), /\?q=garden&sort=stars$/)
+  })
+
+  t.test('the words narrow an export and a chart too', async (t) => {
+    const page = await open(t, '#/search/rooms?q=double&view=chart&show=max')
+    await page.getByText('As a table').click()
+    await page.getByRole('cell', { name: '140.5', exact: true }).waitFor()
+    await page.getByRole('button', { name: 'Export' }).click()
+    await page.getByText('The file will hold 2 records').waitFor()
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'JSON Lines' }).click(),
+    ])
+    t.equal(
+      readFileSync(await download.path(), 'utf8')
+        .trim()
+        .split('\n').length,
+      2,
+    )
   })
 
   t.test('pages turn, and Back returns', async (t) => {
-    const page = await open(t, '#/search/rooms?sort=-price')
+    const page = await open(t, '#/search/rooms?sort=-price&page=99')
+    await page.getByText('Page 2 of 2').waitFor()
+    await page.getByRole('button', { name: 'Previous' }).click()
+    await page.getByText('Page 1 of 2').waitFor()
     await page.getByRole('button', { name: 'Next' }).click()
     await page.getByText('Page 2 of 2').waitFor()
     t.same((await titlesOn(page, '25 records')).at(-1), 'Single')
@@ -107,7 +134,7 @@ t.test('searching in the console', needsChromium(), async (t) => {
     t.equal(await page.getByRole('link', { name: '/inn/1' }).getAttribute('href'), `${site.origin}/inn/1`)
     await page.getByRole('link', { name: 'Single' }).click()
     await page.getByText('price: 90 → 85').waitFor()
-    await page.getByLabel('Show').selectOption('Last')
+    t.equal(await page.getByLabel('Show').inputValue(), 'last')
     await page.getByText('As a table').click()
     await page.getByRole('cell', { name: '85', exact: true }).waitFor()
     t.equal(await page.locator('.chart canvas').count(), 1)
@@ -161,6 +188,7 @@ t.test('searching in the console', needsChromium(), async (t) => {
       templates: 'Crawl now',
       'templates/inns': 'of rooms on this page',
       crawls: 'Pages read',
+      settings: 'New webhook',
       graphql: 'The templates',
     }
     for (const [address, text] of Object.entries(landmarks)) {
@@ -180,6 +208,11 @@ t.test('searching in the console', needsChromium(), async (t) => {
     await page.getByRole('button', { name: 'inns_Record', exact: true }).click()
     await page.getByText('licence: Long').waitFor()
     t.same(await barriersOn(page), [])
+
+    await page.getByRole('textbox', { name: 'Variables' }).fill('{"a": 1}')
+    await page.waitForURL(/variables=/)
+    await page.reload()
+    t.equal(await page.getByRole('textbox', { name: 'Variables' }).inputValue(), '{"a": 1}')
   })
 
   t.test('the API reference works with no key and no other host', async (t) => {

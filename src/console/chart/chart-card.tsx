@@ -1,11 +1,13 @@
+import { sortBy } from 'es-toolkit'
 import type { VNode } from 'preact'
 import type { SeriesAnswer } from '../../store/query/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { api, path } from '../lib/api.ts'
-import { formatLabel, isNumeric, isSortable } from '../lib/format.ts'
+import { browserTimeZone, formatLabel, isNumeric, isSortable } from '../lib/format.ts'
 import { setQuery, useRoute } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
+import { SITE } from '../search/filter-fields.ts'
 import { type Choice, Select } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
@@ -23,7 +25,6 @@ const MEASURES: Choice[] = [
   ['max', 'Highest'],
 ]
 const NONE = '-'
-const { timeZone } = new Intl.DateTimeFormat().resolvedOptions()
 
 const readChoice = (field: CollectionField): Choice => [field.name, formatLabel(field)]
 
@@ -35,26 +36,46 @@ export function listChartableFields({ fields }: Collection): CollectionField[] {
 
 interface Props {
   collection: Collection
-  where?: object
+  selection: { q?: string; where?: object; currency?: string }
   /** An `_id`, to chart that record's history. */
   record?: string
+  /** The field that gives the lines, whatever the URL says. */
+  groupBy?: string
 }
 
-export function ChartCard({ collection, where, record }: Props): VNode {
+/** What keeps the currencies of a field apart, if it has several: the field that names them, or else the site. */
+function findCurrencyField(
+  { currencies = {} }: CollectionField,
+  { fields }: Collection,
+): CollectionField | undefined {
+  const sources = new Set(Object.values(currencies))
+  return sources.size > 1 ? SITE : fields.find(({ name }) => sources.has(name))
+}
+
+export function ChartCard({ collection, selection, record, groupBy }: Props): VNode {
   const { query } = useRoute()
   const singles = record ? [] : collection.fields.filter(isSortable)
+  const numbers = listChartableFields(collection)
+  const number = numbers.find(({ name }) => name === query.get('number')) ?? numbers[0]
+  const byCurrency =
+    number && !selection.currency && !record ? findCurrencyField(number, collection) : undefined
   const dates = singles.filter(({ type }) => fieldTypes[type].hasDate)
   const facets = singles.filter((field) => field.facet && !isNumeric(field))
   const texts = singles.filter(
     ({ facet, type }) => !facet && fieldTypes[type].isText && !fieldTypes[type].isUrl,
   )
+  // The mean of one thing's prices is a price that it never had.
+  const firstMeasure = record ? 'last' : groupBy ? 'min' : 'mean'
+  const lines: Choice[] = byCurrency
+    ? [readChoice(byCurrency)]
+    : [...facets.map(readChoice), [NONE, 'All together'], ...texts.map(readChoice)]
   // By parameter of the URL, its label and its choices, of which the first is the default.
   const settings = {
-    number: ['Number', listChartableFields(collection).map(readChoice)],
+    number: ['Number', numbers.map(readChoice)],
     over: ['Over', [...dates.map(readChoice), [NONE, 'History of crawls']]],
     by: ['By', INTERVALS],
-    show: ['Show', MEASURES],
-    lines: ['A line for each', [...facets.map(readChoice), [NONE, 'All together'], ...texts.map(readChoice)]],
+    show: ['Show', sortBy(MEASURES, [([measure]) => Number(measure !== firstMeasure)])],
+    lines: ['A line for each', groupBy && !byCurrency ? [[groupBy, groupBy]] : lines],
   } satisfies Record<string, [string, Choice[]]>
   const chosen = (name: keyof typeof settings): string | undefined => {
     const choices: Choice[] = settings[name][1]
@@ -68,8 +89,8 @@ export function ChartCard({ collection, where, record }: Props): VNode {
     dateField: chosen('over'),
     groupBy: chosen('lines'),
     // The days of the chart are those of the times shown beside it.
-    timezone: timeZone === 'Etc/Unknown' ? undefined : timeZone,
-    where,
+    timezone: browserTimeZone,
+    ...selection,
     record,
   }
   const loaded = useLoad(

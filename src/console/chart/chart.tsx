@@ -1,3 +1,4 @@
+import { range, uniq } from 'es-toolkit'
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useRef } from 'preact/hooks'
 import UPlot from 'uplot'
@@ -11,8 +12,9 @@ export type Measure = 'mean' | 'last' | 'min' | 'max'
 const COLOURS = ['#2a9470', '#d98324', '#4c86d6', '#c9577f', '#8a6fd1', '#2ba3b5', '#9a9a2e', '#8c8279']
 const HEIGHT = 300
 const DAY_SECONDS = 86_400
+const LABEL_WIDTH = 150
 
-const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
+const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeZone: 'UTC' })
 
 interface Lines {
   dates: string[]
@@ -30,6 +32,13 @@ function buildLines({ field, series }: SeriesAnswer, measure: Measure): Lines {
   return { dates, lines }
 }
 
+/** Whole days from the first to the last, for at least two labels on the narrowest screen. */
+function spreadDays(first: number, last: number, count: number): number[] {
+  const gaps = Math.max(1, count - 1)
+  const days = (last - first) / DAY_SECONDS
+  return uniq(range(gaps + 1).map((index) => first + Math.round((index * days) / gaps) * DAY_SECONDS))
+}
+
 function draw(element: HTMLElement, { dates, lines }: Lines): UPlot {
   const axis = {
     stroke: () => getComputedStyle(element).color,
@@ -39,24 +48,25 @@ function draw(element: HTMLElement, { dates, lines }: Lines): UPlot {
   }
   const written = (value: number | null): string =>
     value?.toLocaleString(undefined, { maximumSignificantDigits: 10 }) ?? '–'
-  // Midnight where the reader is, since that is how the axis reads a time.
-  const times = dates.map((date) => Date.parse(`${date}T00:00`) / 1000)
+  // The axis counts plain seconds from midnights in UTC, where no day is longer than another.
+  const times = dates.map((date) => Date.parse(date) / 1000)
   const margin = times.length > 1 ? DAY_SECONDS / 2 : 3 * DAY_SECONDS
+  const [first, last] = [times[0] as number, times.at(-1) as number]
   const options: UPlot.Options = {
     width: element.clientWidth,
     height: HEIGHT,
-    scales: { x: { range: [(times[0] as number) - margin, (times.at(-1) as number) + margin] } },
+    padding: [null, 40, null, null],
+    scales: { x: { time: false, range: [first - margin, last + margin] } },
     axes: [
       {
         ...axis,
-        space: 100,
-        incrs: [1, 2, 7, 14, 30, 90, 180, 365, 1825].map((days) => days * DAY_SECONDS),
+        splits: ({ width }) => spreadDays(first, last, Math.floor(width / LABEL_WIDTH)),
         values: (_, ticks) => ticks.map((seconds) => dayFormat.format(seconds * 1000)),
       },
       { ...axis, size: 72, values: (_, ticks) => ticks.map(written) },
     ],
     series: [
-      { label: 'Date', value: '{YYYY}-{MM}-{DD}' },
+      { label: 'Date', value: (_, seconds) => (seconds === null ? '–' : dayFormat.format(seconds * 1000)) },
       ...lines.map(({ label }, index) => ({
         label,
         stroke: COLOURS[index],

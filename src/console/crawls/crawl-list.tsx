@@ -55,7 +55,7 @@ export function CrawlTable({ template, limit }: { template?: string; limit: numb
                     {crawl.template} <small>v{crawl.version}</small>
                   </td>
                   <td>
-                    <Status status={crawl.status} />
+                    <Status crawl={crawl} />
                   </td>
                   {formatCounts(crawl).map((count, index) => (
                     <td key={COUNTS[index]} class="number">

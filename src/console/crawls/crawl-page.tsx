@@ -7,8 +7,9 @@ import { linkTo } from '../lib/router.ts'
 import { useAction } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
-import { FailedPages, FillRates, KeptRecords, Problems } from './findings.tsx'
-import { Held, Repair } from './held.tsx'
+import { Changes } from './changes.tsx'
+import { FillRates, KeptRecords, Problems, UnreadPages } from './findings.tsx'
+import { AcceptButton, Held, Repair } from './held.tsx'
 import { Status } from './status.tsx'
 import { useCrawl } from './use-crawl.ts'
 
@@ -44,6 +45,16 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
   const action = useAction()
   const cancel = (): Promise<unknown> => api(path`v1/crawls/${crawl.id}/cancel`, { method: 'POST' })
   const collection = crawl.health[0]?.collection
+  const { added, changed, removed } = crawl.records
+  const retry = (
+    <button
+      type="button"
+      disabled={action.isBusy}
+      onClick={() => action.run(() => startCrawl(crawl.template, { retry: crawl.id }))}
+    >
+      Retry these pages
+    </button>
+  )
   return (
     <>
       <PageHeader
@@ -52,7 +63,7 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         about={
           <>
             <span role="status">
-              <Status status={crawl.status} />
+              <Status crawl={crawl} />
             </span>{' '}
             {formatTimes(crawl)}
           </>
@@ -64,7 +75,10 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         <button
           type="button"
           disabled={action.isBusy}
-          onClick={() => action.run(isActive(crawl) ? cancel : () => startCrawl(crawl.template))}
+          // The second click of a double click on Cancel would land on Crawl again.
+          onClick={({ detail }) =>
+            detail < 2 && action.run(isActive(crawl) ? cancel : () => startCrawl(crawl.template))
+          }
         >
           {isActive(crawl) ? 'Cancel' : 'Crawl again'}
         </button>
@@ -87,9 +101,18 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         <Counts title="Pages" counts={crawl.pages} />
         <Counts title="Records" counts={crawl.records} />
       </div>
-      {crawl.pages.failed > 0 && <FailedPages crawl={crawl} />}
-      {crawl.kept.length > 0 && <KeptRecords crawl={crawl} />}
+      {crawl.pages.failed > 0 && (
+        <UnreadPages crawl={crawl} status="failed" actions={!isActive(crawl) && retry} />
+      )}
+      {crawl.pages.skipped > 0 && <UnreadPages crawl={crawl} status="skipped" />}
+      {crawl.kept.length > 0 && (
+        <KeptRecords
+          crawl={crawl}
+          actions={crawl.status !== 'held' && <AcceptButton crawl={crawl} onAccepted={reload} />}
+        />
+      )}
       {crawl.problems.length > 0 && <Problems crawl={crawl} />}
+      {!isActive(crawl) && added + changed + removed > 0 && <Changes crawl={crawl} />}
       <div class="columns">
         {crawl.health.map((health) => (
           <FillRates key={health.collection} health={health} />
@@ -101,5 +124,10 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
 
 export function CrawlPage({ id }: { id: string }): VNode {
   const loaded = useCrawl(id)
-  return <Await loaded={loaded}>{(crawl) => <Report crawl={crawl} reload={loaded.reload} />}</Await>
+  return (
+    <>
+      {loaded.isReconnecting && <p class="notice warn">The server cannot be reached. Trying again…</p>}
+      <Await loaded={loaded}>{(crawl) => <Report crawl={crawl} reload={loaded.reload} />}</Await>
+    </>
+  )
 }

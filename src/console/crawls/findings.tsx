@@ -1,4 +1,4 @@
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { CollectionHealth, Crawl, CrawlPage } from '../../crawl/shapes.ts'
 import { api, path } from '../lib/api.ts'
@@ -9,12 +9,13 @@ import { CursorPager } from '../ui/cursor-pager.tsx'
 import { Card, Table } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
 import { UrlLink, Value } from '../ui/value.tsx'
+import { KeptPageButton } from './kept-page.tsx'
 
 const formatPercent = (share: number): string => `${Math.floor(share * 100)}%`
 
-export function KeptRecords({ crawl }: { crawl: Crawl }): VNode {
+export function KeptRecords({ crawl, actions }: { crawl: Crawl; actions: ComponentChildren }): VNode {
   return (
-    <Card title="Not found, but kept">
+    <Card title="Not found, but kept" actions={actions}>
       <Table label="Records that were kept" headings={['Collection', 'Records', 'Why', 'Last seen on']}>
         {crawl.kept.map(({ collection, count, reason, samplePages: [sample] }) => (
           <tr key={collection + reason}>
@@ -29,20 +30,28 @@ export function KeptRecords({ crawl }: { crawl: Crawl }): VNode {
   )
 }
 
-export function FailedPages({ crawl }: { crawl: Crawl }): VNode {
+const PAGE_LISTS = { failed: 'Failed pages', skipped: 'Skipped pages' }
+
+interface PagesProps {
+  crawl: Crawl
+  status: keyof typeof PAGE_LISTS
+  actions?: ComponentChildren
+}
+
+export function UnreadPages({ crawl, status, actions }: PagesProps): VNode {
   const [cursors, setCursors] = useState<string[]>([])
-  const query = { status: 'failed', limit: 20, cursor: cursors.at(-1) }
+  const query = { status, limit: 20, cursor: cursors.at(-1) }
   const loaded = useLoad(
     () => api<{ pages: CrawlPage[]; next: string | null }>(path`v1/crawls/${crawl.id}/pages`, { query }),
-    [query, crawl.pages.failed],
+    [query, crawl.pages[status]],
   )
   return (
-    <Card title="Failed pages">
+    <Card title={PAGE_LISTS[status]} actions={actions}>
       <Await loaded={loaded}>
         {({ pages, next }) => (
           <>
-            <Table label="Failed pages" headings={['Page', 'Cause']}>
-              {pages.map(({ url, params, cause }, row) => (
+            <Table label={PAGE_LISTS[status]} headings={['Page', 'Cause']}>
+              {pages.map(({ url, params, cause, keptPage }, row) => (
                 <tr key={row}>
                   <td>
                     <UrlLink url={url} />{' '}
@@ -53,7 +62,9 @@ export function FailedPages({ crawl }: { crawl: Crawl }): VNode {
                           .join(', ')}
                     </small>
                   </td>
-                  <td>{cause}</td>
+                  <td>
+                    {cause} {keptPage && <KeptPageButton route={path`v1/kept-pages/${keptPage}`} />}
+                  </td>
                 </tr>
               ))}
             </Table>
@@ -78,7 +89,8 @@ export function Problems({ crawl }: { crawl: Crawl }): VNode {
             </td>
             <td>{count.toLocaleString()}</td>
             <td>
-              <UrlLink url={url} />
+              <UrlLink url={url} />{' '}
+              <KeptPageButton route={path`v1/crawls/${crawl.id}/page`} query={{ url }} />
             </td>
           </tr>
         ))}

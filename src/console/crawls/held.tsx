@@ -1,10 +1,12 @@
+import { sumBy } from 'es-toolkit'
 import type { VNode } from 'preact'
 import type { Crawl } from '../../crawl/shapes.ts'
 import type { RepairProposal } from '../../induce/examples/shapes.ts'
 import { api, path } from '../lib/api.ts'
-import { valueAt } from '../lib/format.ts'
+import { formatCount, valueAt } from '../lib/format.ts'
 import { linkTo, navigate } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
+import { ConfirmButton } from '../ui/dialog.tsx'
 import { Card, Table } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
 import { UrlLink, Value } from '../ui/value.tsx'
@@ -69,37 +71,72 @@ export function Repair({ crawl }: { crawl: Crawl }): VNode {
   )
 }
 
-export function Held({ crawl, onAccepted }: { crawl: Crawl; onAccepted(): void }): VNode {
-  const action = useAction()
-  const accept = (): Promise<void> =>
-    api(path`v1/crawls/${crawl.id}/accept`, { method: 'POST' }).then(onAccepted)
+/** Those that it listed as kept or, where it was held before it counted them, those that it lacks. */
+function countAtRisk({ kept, health }: Crawl): number {
+  return Math.max(
+    sumBy(kept, ({ count }) => count),
+    sumBy(health, ({ records, recordsBefore }) => Math.max(0, (recordsBefore ?? 0) - records)),
+  )
+}
+
+interface Props {
+  crawl: Crawl
+  onAccepted(): void
+}
+
+export function AcceptButton({ crawl, onAccepted }: Props): VNode {
+  const count = countAtRisk(crawl)
+  return (
+    <ConfirmButton
+      label="The data is really gone…"
+      title="Apply this crawl?"
+      confirm="Apply this crawl"
+      onConfirm={() => api(path`v1/crawls/${crawl.id}/accept`, { method: 'POST' }).then(onAccepted)}
+    >
+      <p>
+        {count > 0 ? `This removes up to ${formatCount(count, 'record')}, and` : 'This'} stores the values
+        that were held back. Do not apply a crawl that the site blocked.
+      </p>
+      <Collapses crawl={crawl} />
+    </ConfirmButton>
+  )
+}
+
+function Collapses({ crawl }: { crawl: Crawl }): VNode {
+  return (
+    <ul>
+      {crawl.collapses.map(({ message, samplePages: [sample] }) => (
+        <li key={message}>
+          {message}
+          {sample && (
+            <>
+              , as on <UrlLink url={sample} />
+            </>
+          )}
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** The server gives the reason when it refuses the repair. */
+function NoRepair({ crawl }: { crawl: Crawl }): VNode {
+  const { error } = useLoad(() => api(path`v1/crawls/${crawl.id}/repair`), [crawl.id])
+  return <p>{error?.message ?? 'No repair could be verified.'}</p>
+}
+
+export function Held({ crawl, onAccepted }: Props): VNode {
   return (
     <div class="notice warn stack tight">
       <h2>The template looks broken, so the stored values were kept</h2>
-      <ul>
-        {crawl.collapses.map(({ message, samplePages: [sample] }) => (
-          <li key={message}>
-            {message}
-            {sample && (
-              <>
-                , as on <UrlLink url={sample} />
-              </>
-            )}
-          </li>
-        ))}
-      </ul>
-      {crawl.repair === 'none' && <p>No repair could be verified.</p>}
+      <Collapses crawl={crawl} />
+      {crawl.repair === 'none' && <NoRepair crawl={crawl} />}
       {crawl.repair === 'applied' && <p>A repair has been applied, as a new version of the template.</p>}
-      <Failure error={action.error} />
       <div class="row">
         <a class="button" href={linkTo(['templates', crawl.template])}>
           Open the template
         </a>
-        {crawl.repair !== 'applied' && (
-          <button type="button" disabled={action.isBusy} onClick={() => action.run(accept)}>
-            The data is really gone: apply this crawl
-          </button>
-        )}
+        {crawl.repair !== 'applied' && <AcceptButton crawl={crawl} onAccepted={onAccepted} />}
       </div>
     </div>
   )

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import type { Crawl } from '../../crawl/shapes.ts'
+import { describeScope } from '../lib/crawling.ts'
 
 const TONES: Record<Crawl['status'], string> = {
   queued: 'busy',
@@ -11,6 +12,10 @@ const TONES: Record<Crawl['status'], string> = {
   cancelled: '',
 }
 
-export function Status({ status }: Pick<Crawl, 'status'>): VNode {
-  return <span class={`badge ${TONES[status]}`}>{status}</span>
+export function Status({ crawl }: { crawl: Crawl }): VNode {
+  return (
+    <>
+      <span class={`badge ${TONES[crawl.status]}`}>{crawl.status}</span> <small>{describeScope(crawl)}</small>
+    </>
+  )
 }

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks'
 import type { Crawl } from '../../crawl/shapes.ts'
-import { path, request } from '../lib/api.ts'
+import { ApiError, path, request } from '../lib/api.ts'
 import { isActive } from '../lib/crawling.ts'
 import { type Loaded, useLoad } from '../lib/use-load.ts'
 
@@ -18,18 +18,26 @@ async function* streamEvents(id: string, signal: AbortSignal): AsyncIterable<Cra
   }
 }
 
-/** A crawl, kept current until it ends. */
-export function useCrawl(id: string): Loaded<Crawl> {
+/** A crawl, kept current until it ends, also through a restart of the server. */
+export function useCrawl(id: string): Loaded<Crawl> & { isReconnecting: boolean } {
   const [latest, setLatest] = useState<Crawl>()
+  const [isReconnecting, setReconnecting] = useState(false)
   async function follow(signal: AbortSignal): Promise<void> {
-    for (;;) {
-      for await (const crawl of streamEvents(id, signal)) {
-        setLatest(crawl)
-        if (!isActive(crawl)) return
+    while (!signal.aborted) {
+      try {
+        for await (const crawl of streamEvents(id, signal)) {
+          setLatest(crawl)
+          setReconnecting(false)
+          if (!isActive(crawl)) return
+        }
+      } catch (error) {
+        // A stream that breaks throws an error of the browser's, and a proxy's error page has no code.
+        if (error instanceof ApiError && error.code && error.code !== 'unavailable') throw error
+        setReconnecting(!signal.aborted)
       }
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS))
     }
   }
   const { error, isLoading, reload } = useLoad(follow, [id])
-  return { value: latest, error: isLoading ? undefined : error, isLoading, reload }
+  return { value: latest, error: isLoading ? undefined : error, isLoading, reload, isReconnecting }
 }

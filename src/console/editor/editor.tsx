@@ -3,12 +3,13 @@ import { useState } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
 import type { PageSource, Preview, StoredTemplate } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
-import { api, path } from '../lib/api.ts'
+import { api, hasCode, path } from '../lib/api.ts'
 import { startCrawl, toPageInput, withScheme } from '../lib/crawling.ts'
 import { valueAt } from '../lib/format.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeEditor } from '../ui/code.tsx'
 import { type Choice, Segments } from '../ui/controls.tsx'
+import { ConfirmButton } from '../ui/dialog.tsx'
 import { Card } from '../ui/page.tsx'
 import { Failure } from '../ui/states.tsx'
 import { DiscoveryCard } from './discovery-card.tsx'
@@ -65,6 +66,8 @@ function TemplateForm({
 }
 
 interface Props {
+  /** What its edits are kept under. */
+  draftName: string
   template: Template
   /** That of a stored template. It is not saved over a later one. */
   version?: number
@@ -73,14 +76,14 @@ interface Props {
   /** The page to preview at first. */
   firstUrl: string
   onSaved(template: StoredTemplate): void
+  onDiscarded?(): void
 }
 
-export function Editor({ template, version, source, firstUrl, onSaved }: Props): VNode {
-  const draft = useDraft(template)
-  const { text, valid, issues } = draft
+export function Editor(props: Props): VNode {
+  const { draftName, template, version, source, firstUrl, onSaved, onDiscarded } = props
+  const draft = useDraft(draftName, template, version)
+  const { text, valid, issues, base } = draft
   const [pageUrl, setPageUrl] = useState(firstUrl)
-  const [storedName, setStoredName] = useState(source ? undefined : template.name)
-  const [storedVersion, setStoredVersion] = useState(version)
   const action = useAction()
 
   const preview = useLoad(
@@ -88,25 +91,32 @@ export function Editor({ template, version, source, firstUrl, onSaved }: Props):
       if (!valid || !pageUrl) return null
       // A login, a browser or a detail page needs the server to fetch.
       const isFetched = pageUrl === source?.url && !valid.fetch && !valid.extract.some(({ detail }) => detail)
-      const body = { template: valid, ...(isFetched ? toPageInput(source) : { url: withScheme(pageUrl) }) }
+      const body = {
+        template: valid,
+        ...(isFetched ? toPageInput(source) : { url: withScheme(pageUrl, firstUrl) }),
+      }
       return { ...(await api<Preview>('v1/preview', { body, signal })), template: valid }
     },
     [valid, pageUrl],
   )
 
-  async function save(thenCrawl: boolean): Promise<void> {
+  async function save({ thenCrawl = false, overwrite = false } = {}): Promise<void> {
     const body = text ?? draft.template
-    const stored = await (storedName
-      ? api<StoredTemplate>(path`v1/templates/${storedName}`, {
+    const stored = await (base
+      ? api<StoredTemplate>(path`v1/templates/${base.name}`, {
           method: 'PUT',
           body,
-          headers: { 'if-match': `"${storedVersion}"` },
+          headers: overwrite ? {} : { 'if-match': `"${base.version}"` },
         })
       : api<StoredTemplate>('v1/templates', { body }))
-    setStoredName(stored.name)
-    setStoredVersion(stored.version)
+    draft.markSaved(stored)
     if (thenCrawl) await startCrawl(stored.name)
     else onSaved(stored)
+  }
+
+  async function discard(): Promise<void> {
+    draft.discard()
+    onDiscarded?.()
   }
 
   return (
@@ -114,12 +124,7 @@ export function Editor({ template, version, source, firstUrl, onSaved }: Props):
       <div class="editor">
         <div class="stack">
           {text === undefined ? (
-            <TemplateForm
-              draft={draft}
-              isNew={!storedName}
-              pageUrl={pageUrl}
-              records={preview.value?.records}
-            />
+            <TemplateForm draft={draft} isNew={!base} pageUrl={pageUrl} records={preview.value?.records} />
           ) : (
             <Card title="Template as text">
               <CodeEditor
@@ -152,14 +157,29 @@ export function Editor({ template, version, source, firstUrl, onSaved }: Props):
             onChange={(view) => action.run(view === 'text' ? draft.showText : draft.showForm)}
           />
           <div class="row">
-            <button type="button" disabled={action.isBusy} onClick={() => action.run(() => save(false))}>
+            {draft.isChanged && (
+              <ConfirmButton
+                label="Discard edits"
+                title="Discard your unsaved edits?"
+                confirm="Discard"
+                onConfirm={discard}
+              >
+                <p>This cannot be undone.</p>
+              </ConfirmButton>
+            )}
+            {hasCode(action.error, 'precondition_failed') && (
+              <button type="button" onClick={() => action.run(() => save({ overwrite: true }))}>
+                Save over the other version
+              </button>
+            )}
+            <button type="button" disabled={action.isBusy} onClick={() => action.run(save)}>
               Save
             </button>
             <button
               type="button"
               class="primary"
               disabled={action.isBusy}
-              onClick={() => action.run(() => save(true))}
+              onClick={() => action.run(() => save({ thenCrawl: true }))}
             >
               Save and crawl
             </button>

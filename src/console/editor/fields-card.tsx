@@ -7,7 +7,7 @@ import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { valueAt } from '../lib/format.ts'
-import { normalizeName } from '../lib/names.ts'
+import { normalizeName, uniqueName } from '../lib/names.ts'
 import { Check, type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
 import { Card, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Value } from '../ui/value.tsx'
@@ -43,10 +43,15 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
   const change = (changed: Group): void => onChange(withGroup(template, index, changed))
 
   function rename(from: string, typed: string): void {
-    const to = normalizeName(typed)
-    const isTaken = to !== from && fields.some(({ name }) => name === to)
-    setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${to}”.` }] : [])
-    if (to && !isTaken) onChange(withFieldName(template, index, from, to))
+    const others = fields.filter(({ name }) => name !== from)
+    const label = typed.trim()
+    const isTaken = others.some(({ name }) => name === label)
+    setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${label}”.` }] : [])
+    if (!label || isTaken) return
+    // What cannot be a name, such as "Price (USD)", is shown as the field's label.
+    const to = uniqueName(normalizeName(label), others)
+    const labelled = withProperties(group, from, { label: label === to ? undefined : label })
+    onChange(withFieldName(withGroup(template, index, labelled), index, from, to))
   }
 
   return (

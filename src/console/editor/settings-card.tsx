@@ -1,7 +1,11 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
+import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
+import { fieldTypes } from '../../types/registry.ts'
+import { browserTimeZone } from '../lib/format.ts'
 import { type Choice, Select, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { IssueList } from './issue-list.tsx'
@@ -30,6 +34,12 @@ function localeChoices(current?: string): Choice[] {
   return [['', 'Not set'], ...[...locales].map((locale): Choice => [locale, describeLocale(locale)])]
 }
 
+function readsTimes(template: Template): boolean {
+  return listGroups(template)
+    .flatMap(describeFields)
+    .some(({ type }) => fieldTypes[type].isTemporal)
+}
+
 interface Props {
   template: Template
   /** A stored template keeps its name. */
@@ -40,14 +50,20 @@ interface Props {
 
 export function SettingsCard({ template, isNew, issues, onChange }: Props): VNode {
   const { name, schedule = '', timezone, locale } = template
-  const [isCustom, setCustom] = useState(!SCHEDULES.has(schedule))
+  const [isCustom, setCustom] = useState(template.schedule === '' || !SCHEDULES.has(schedule))
   const set =
     (property: keyof Template) =>
     (text: string): void =>
       onChange({ ...template, [property]: text || undefined })
   function chooseSchedule(choice: string): void {
     setCustom(choice === 'custom')
-    if (choice !== 'custom') set('schedule')(choice)
+    // The zone also says how times are read, so stored ones keep theirs.
+    const mayTakeZone = choice !== '' && !template.schedule && (isNew || !readsTimes(template))
+    onChange({
+      ...template,
+      schedule: choice === 'custom' ? schedule : choice || undefined,
+      timezone: timezone ?? (mayTakeZone ? browserTimeZone : undefined),
+    })
   }
 
   return (
@@ -65,7 +81,7 @@ export function SettingsCard({ template, isNew, issues, onChange }: Props): VNod
             label="Cron expression"
             placeholder="30 6 * * 1-5"
             value={schedule}
-            onChange={set('schedule')}
+            onChange={(text) => onChange({ ...template, schedule: text })}
           />
         )}
         <TextInput label="Time zone" placeholder="UTC" value={timezone} onChange={set('timezone')} />
@@ -76,6 +92,7 @@ export function SettingsCard({ template, isNew, issues, onChange }: Props): VNod
           onChange={set('locale')}
         />
       </div>
+      {schedule && <small>The schedule's times are in {timezone ?? 'UTC'}.</small>}
       <IssueList issues={issues} />
     </Card>
   )

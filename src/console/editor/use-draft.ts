@@ -1,12 +1,18 @@
-import { useState } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
+import type { StoredTemplate } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { ApiError, api } from '../lib/api.ts'
 import { useLoad } from '../lib/use-load.ts'
+import { readStored, useStored } from '../lib/use-stored.ts'
 
 const DEBOUNCE_MS = 250
 
+type Base = Pick<StoredTemplate, 'name' | 'version'>
+
 export interface Draft {
+  /** The stored version that the edits began from, if there is one. */
+  base?: Base
+  isChanged: boolean
   /** What the form shows. */
   template: Template
   setTemplate(template: Template): void
@@ -19,6 +25,8 @@ export interface Draft {
   showText(): Promise<void>
   /** Rejects while the text has faults, which the form could not show. */
   showForm(): Promise<void>
+  markSaved(stored: Base): void
+  discard(): void
 }
 
 function toIssues(error?: Error): Issue[] {
@@ -26,28 +34,53 @@ function toIssues(error?: Error): Issue[] {
   return error ? [{ path: '', message: error.message }] : []
 }
 
-/** One template in two views, checked by the server as it changes. */
-export function useDraft(initial: Template): Draft {
-  const [template, setTemplate] = useState(initial)
-  const [text, setText] = useState<string>()
+interface Edit {
+  template: Template
+  text?: string
+  base?: Base
+  isChanged: boolean
+}
+
+const toKey = (name: string): string => `gleanery-draft ${name}`
+
+export function forgetDraft(name: string): void {
+  sessionStorage.removeItem(toKey(name))
+}
+
+export function hasUnsavedEdits(name: string): boolean {
+  return readStored<Edit>(toKey(name))?.isChanged ?? false
+}
+
+/** One template in two views, checked by the server as it changes. It is kept under `name` until the tab closes. */
+export function useDraft(name: string, initial: Template, version: number | undefined): Draft {
+  const [kept, setEdit] = useStored<Edit>(toKey(name))
+  const isOutdated = !kept?.isChanged && (kept?.base?.version ?? 0) < (version ?? 0)
+  const edit: Edit =
+    kept && !isOutdated
+      ? kept
+      : {
+          template: initial,
+          isChanged: false,
+          base: version === undefined ? undefined : { name: initial.name, version },
+        }
+  const { template, text } = edit
   const body = text ?? template
   const check = (signal?: AbortSignal): Promise<Template> => api('v1/templates/check', { body, signal })
   const checked = useLoad(check, [body], { delayMs: DEBOUNCE_MS })
 
   return {
-    template,
-    setTemplate,
-    text,
-    setText,
+    ...edit,
+    setTemplate: (changed) => setEdit({ ...edit, template: changed, isChanged: true }),
+    setText: (changed) => setEdit({ ...edit, text: changed, isChanged: true }),
     valid: checked.error ? undefined : checked.value,
     issues: toIssues(checked.error),
     async showText() {
       const { stringify } = await import('yaml')
-      setText(stringify(template, { lineWidth: 0, aliasDuplicateObjects: false }))
+      setEdit({ ...edit, text: stringify(template, { lineWidth: 0, aliasDuplicateObjects: false }) })
     },
-    async showForm() {
-      setTemplate(await check())
-      setText(undefined)
-    },
+    showForm: async () => setEdit({ ...edit, template: await check(), text: undefined }),
+    markSaved: (stored) =>
+      setEdit({ ...edit, base: { name: stored.name, version: stored.version }, isChanged: false }),
+    discard: () => setEdit(undefined),
   }
 }

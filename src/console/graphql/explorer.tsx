@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useState } from 'preact/hooks'
 import type { Collection } from '../../store/shapes.ts'
-import { api, send } from '../lib/api.ts'
+import { send } from '../lib/api.ts'
+import { fetchCollections } from '../lib/collections.ts'
 import { setQuery } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { readSearchState } from '../search/search-state.ts'
@@ -12,13 +13,15 @@ import { Card, PageHeader } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
 import { SchemaBrowser } from './schema-browser.tsx'
 
+const SAVE_DELAY_MS = 400
+
 interface Result {
   errors?: { message: string; locations?: { line: number }[] }[]
 }
 
 function buildExampleQuery(collection?: Collection): string {
   if (!collection) return '{\n  collections {\n    name\n    count\n  }\n}'
-  return buildGraphqlQuery(collection, readSearchState(new URLSearchParams()))
+  return buildGraphqlQuery(readSearchState(new URLSearchParams(), collection, []))
 }
 
 function parseVariables(text: string): unknown {
@@ -29,15 +32,19 @@ function parseVariables(text: string): unknown {
   }
 }
 
-function Workbench({ collections, saved }: { collections: Collection[]; saved: string | null }): VNode {
-  const [query, setText] = useState(saved ?? buildExampleQuery(collections[0]))
-  const [variables, setVariables] = useState('')
+function Workbench({ collections, saved }: { collections: Collection[]; saved: URLSearchParams }): VNode {
+  const [query, setText] = useState(saved.get('query') ?? buildExampleQuery(collections[0]))
+  const [variables, setVariables] = useState(saved.get('variables') ?? '')
+  // Browsers limit how often the URL may be replaced, so it waits for a pause in the typing.
+  useLoad(async () => setQuery({ query, variables }, { replace: true }), [query, variables], {
+    delayMs: SAVE_DELAY_MS,
+  })
   const [last, setLast] = useState<{ query: string; result: Result }>()
   const action = useAction()
 
   const run = (): void =>
     action.run(async () => {
-      setQuery({ query }, { replace: true })
+      setQuery({ query, variables }, { replace: true })
       const response = await send('graphql', { body: { query, variables: parseVariables(variables) } })
       setLast({ query, result: await response.json() })
     })
@@ -93,13 +100,11 @@ function Workbench({ collections, saved }: { collections: Collection[]; saved: s
 }
 
 export function Explorer({ query }: { query: URLSearchParams }): VNode {
-  const loaded = useLoad(() => api<{ collections: Collection[] }>('v1/collections'), [])
+  const loaded = useLoad(fetchCollections, [])
   return (
     <>
       <PageHeader title="GraphQL" about="Each collection has its own type, filter and queries." />
-      <Await loaded={loaded}>
-        {({ collections }) => <Workbench collections={collections} saved={query.get('query')} />}
-      </Await>
+      <Await loaded={loaded}>{(collections) => <Workbench collections={collections} saved={query} />}</Await>
     </>
   )
 }

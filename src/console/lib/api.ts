@@ -17,14 +17,39 @@ export function savedKey(): string | null {
   return sessionStorage.getItem(KEY_ITEM) ?? localStorage.getItem(KEY_ITEM)
 }
 
-export function forgetKey(): void {
+function forgetKey(): void {
   sessionStorage.removeItem(KEY_ITEM)
   localStorage.removeItem(KEY_ITEM)
+}
+
+const keyEvents = new EventTarget()
+const otherTabs = new BroadcastChannel(KEY_ITEM)
+
+function dropKey(): void {
+  forgetKey()
+  keyEvents.dispatchEvent(new Event('lost'))
+}
+otherTabs.onmessage = dropKey
+
+/** Signs out of every tab, as each may hold a copy of the key. */
+export function signOut(): void {
+  otherTabs.postMessage('signed out')
+  dropKey()
+}
+
+/** Listens for a sign-out in any tab, and for the server refusing the key. Gives the function that stops that. */
+export function onKeyLost(listener: () => void): () => void {
+  keyEvents.addEventListener('lost', listener)
+  return () => keyEvents.removeEventListener('lost', listener)
 }
 
 export function saveKey(key: string, remember: boolean): void {
   forgetKey()
   ;(remember ? localStorage : sessionStorage).setItem(KEY_ITEM, key)
+}
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof ApiError && error.code === code
 }
 
 /** A tag for paths, which keeps each value inside its own segment. */
@@ -44,7 +69,7 @@ export function buildUrl(route: string, query: Query = {}): URL {
 }
 
 interface Options {
-  method?: 'POST' | 'PUT' | 'DELETE'
+  method?: 'POST' | 'PUT' | 'PATCH' | 'DELETE'
   query?: Query
   headers?: Record<string, string>
   /** An object is sent as JSON, and a text as it is. */
@@ -60,9 +85,13 @@ export async function send(route: string, options: Options = {}): Promise<Respon
   if (key) headers.set('authorization', `Bearer ${key}`)
   if (typeof body === 'object') headers.set('content-type', 'application/json')
   const content = typeof body === 'object' ? JSON.stringify(body) : body
-  return fetch(buildUrl(route, query), { method, headers, body: content, signal }).catch(() => {
-    throw new ApiError('unavailable', 'The server cannot be reached. Is it still running?')
-  })
+  const response = await fetch(buildUrl(route, query), { method, headers, body: content, signal }).catch(
+    () => {
+      throw new ApiError('unavailable', 'The server cannot be reached. Is it still running?')
+    },
+  )
+  if (response.status === 401 && key === savedKey()) dropKey()
+  return response
 }
 
 export async function request(route: string, options?: Options): Promise<Response> {

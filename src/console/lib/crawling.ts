@@ -4,8 +4,8 @@ import { api } from './api.ts'
 import { linkTo, navigate } from './router.ts'
 
 /** Starts a crawl and opens its page. */
-export async function startCrawl(template: string): Promise<void> {
-  const { id } = await api<Crawl>('v1/crawls', { body: { template } })
+export async function startCrawl(template: string, scope?: Pick<Crawl, 'retry'>): Promise<void> {
+  const { id } = await api<Crawl>('v1/crawls', { body: { template, ...scope } })
   navigate(linkTo(['crawls', id]))
 }
 
@@ -14,12 +14,26 @@ export function isActive({ status }: Crawl): boolean {
 }
 
 /** People leave the scheme out when they type a URL. */
-export function withScheme(url: string): string {
-  return url.includes('://') ? url : `https://${url}`
+export function withScheme(url: string, like = ''): string {
+  return url.includes('://') ? url : `${like.startsWith('http:') ? 'http' : 'https'}://${url}`
 }
 
-export function fetchPage(url: string, signal?: AbortSignal): Promise<PageSource> {
-  return api('v1/fetch', { body: { url: withScheme(url) }, signal })
+/** As in a browser, a URL with no scheme is tried over http if https cannot be reached. */
+export async function fetchPage(url: string, signal?: AbortSignal): Promise<PageSource> {
+  const fetchFrom = (whole: string): Promise<PageSource> => api('v1/fetch', { body: { url: whole }, signal })
+  try {
+    return await fetchFrom(withScheme(url))
+  } catch (error) {
+    if (url.includes('://') || /HTTP \d{3}\b/.test((error as Error).message)) throw error
+    return fetchFrom(`http://${url}`)
+  }
+}
+
+/** What a crawl was narrowed to, if anything. */
+export function describeScope({ params, retry, urls, offline }: Crawl): string | undefined {
+  if (offline) return 'kept pages only'
+  if (retry) return 'failed pages only'
+  return params || urls ? 'some pages only' : undefined
 }
 
 /** A fetched page as the API takes it back, so that the site is asked for it only once. */

@@ -1,7 +1,12 @@
-import type { CollectionField } from '../../store/shapes.ts'
+import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { fieldTypes } from '../../types/registry.ts'
 
+const MAX_TITLE_LENGTH = 90
+
 const instants = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+
+const { timeZone } = instants.resolvedOptions()
+export const browserTimeZone = timeZone === 'Etc/Unknown' ? undefined : timeZone
 
 export function formatInstant(instant: string): string {
   return instants.format(new Date(instant))
@@ -19,6 +24,18 @@ export function formatLabel({ name, label }: { name: string; label?: string }): 
 export function findTitleField(fields: CollectionField[]): CollectionField | undefined {
   const texts = fields.filter(({ type, list }) => fieldTypes[type].isFreeText && !list)
   return texts.find(({ name }) => /^(name|title)$/i.test(name)) ?? texts[0]
+}
+
+export function formatTitle(
+  { fields }: Pick<Collection, 'fields'>,
+  record: Record<string, unknown> | null | undefined,
+): string {
+  const field = findTitleField(fields)
+  return String((field && valueAt(record, field.name)) ?? 'Record').slice(0, MAX_TITLE_LENGTH)
+}
+
+export function formatMoney(amount: number, currency: string): string {
+  return amount.toLocaleString(undefined, { style: 'currency', currency, currencyDisplay: 'code' })
 }
 
 export function isNumeric({ type }: Pick<CollectionField, 'type'>): boolean {

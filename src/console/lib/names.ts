@@ -6,7 +6,13 @@ export function uniqueName(name: string, taken: { name: string }[]): string {
   }
 }
 
-/** A field's name as typed, with the spaces that a name cannot hold replaced. */
+/** A name for any text: `Price (USD)` gives `Price_USD`. Only an empty text gives none. */
 export function normalizeName(text: string): string {
-  return text.trim().replace(/\s+/g, '_')
+  if (/^[A-Za-z]\w*$/.test(text) || !text.trim()) return text.trim()
+  const words =
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .match(/[A-Za-z\d]+/g) ?? []
+  return (/^[A-Za-z]/.test(words[0] ?? '') ? words : ['field', ...words]).join('_')
 }

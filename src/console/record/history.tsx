@@ -2,15 +2,14 @@ import type { VNode } from 'preact'
 import { MAX_PAGE_SIZE } from '../../query/limits.ts'
 import type { HistoryAnswer, Version } from '../../store/query/shapes.ts'
 import { api, path } from '../lib/api.ts'
-import { formatInstant, valueAt } from '../lib/format.ts'
-import { useLoad } from '../lib/use-load.ts'
+import { formatInstant } from '../lib/format.ts'
+import type { Loaded } from '../lib/use-load.ts'
+import { CHANGE_KINDS, ChangedValues } from '../ui/changed-values.tsx'
 import { Card } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
-import { Value } from '../ui/value.tsx'
 
-const EVENTS = { added: 'Added', changed: 'Changed', removed: 'Removed' }
-
-async function newestFirst(collection: string, id: string): Promise<Version[]> {
+/** Newest first. */
+export async function fetchHistory(collection: string, id: string): Promise<Version[]> {
   const versions: Version[] = []
   let cursor: string | undefined
   do {
@@ -22,8 +21,7 @@ async function newestFirst(collection: string, id: string): Promise<Version[]> {
   return versions.reverse()
 }
 
-export function History({ collection, id }: { collection: string; id: string }): VNode {
-  const loaded = useLoad(() => newestFirst(collection, id), [collection, id])
+export function History({ loaded }: { loaded: Loaded<Version[]> }): VNode {
   return (
     <Card title="History">
       <Await loaded={loaded}>
@@ -31,19 +29,8 @@ export function History({ collection, id }: { collection: string; id: string }):
           <ol class="timeline">
             {versions.map(({ kind, at, fields, previous }, index) => (
               <li key={index}>
-                <strong>{EVENTS[kind]}</strong> <span class="muted">{formatInstant(at)}</span>
-                {Object.entries(previous ?? {}).map(([name, before]) => (
-                  <p key={name}>
-                    {name}:{' '}
-                    <del>
-                      <Value value={before} />
-                    </del>{' '}
-                    →{' '}
-                    <ins>
-                      <Value value={valueAt(fields, name)} />
-                    </ins>
-                  </p>
-                ))}
+                <strong>{CHANGE_KINDS[kind]}</strong> <span class="muted">{formatInstant(at)}</span>
+                <ChangedValues fields={fields} previous={previous} />
               </li>
             ))}
           </ol>

@@ -2,22 +2,20 @@ import { Fragment, type VNode } from 'preact'
 import type { RecordsAnswer } from '../../store/query/shapes.ts'
 import type { Collection, PublicRecord } from '../../store/shapes.ts'
 import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
-import { api, path } from '../lib/api.ts'
-import { findTitleField, formatCount, formatInstant, formatLabel, valueAt } from '../lib/format.ts'
+import { Offers } from '../compare/offers.tsx'
+import { findPrice } from '../compare/price.ts'
+import { api, hasCode, path } from '../lib/api.ts'
+import { listChildren } from '../lib/collections.ts'
+import { formatCount, formatInstant, formatLabel, formatTitle, valueAt } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
+import { CurrencySelect } from '../search/currency-select.tsx'
+import { linkToLastSearch } from '../search/last-search.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
 import { Await } from '../ui/states.tsx'
 import { UrlLink, Value } from '../ui/value.tsx'
-import { History } from './history.tsx'
-
-const TITLE_LENGTH = 90
-
-function formatTitle({ fields }: Collection, record?: PublicRecord): string {
-  const field = findTitleField(fields)
-  return String((field && valueAt(record, field.name)) ?? 'Record').slice(0, TITLE_LENGTH)
-}
+import { fetchHistory, History } from './history.tsx'
 
 function Children({
   collection: { name, fields },
@@ -50,22 +48,28 @@ function Children({
   )
 }
 
+function Fields({ collection, values }: { collection: Collection; values: Record<string, unknown> }): VNode {
+  return (
+    <Card title="Fields">
+      <dl>
+        {collection.fields.map((field) => (
+          <Fragment key={field.name}>
+            <dt>{formatLabel(field)}</dt>
+            <dd>
+              <Value value={valueAt(values, field.name)} type={field.type} />
+            </dd>
+          </Fragment>
+        ))}
+      </dl>
+    </Card>
+  )
+}
+
 function Details({ collection, record }: { collection: Collection; record: PublicRecord }): VNode {
   const { url, template, firstSeen, lastSeen } = record._meta
   return (
     <div class="columns">
-      <Card title="Fields">
-        <dl>
-          {collection.fields.map((field) => (
-            <Fragment key={field.name}>
-              <dt>{formatLabel(field)}</dt>
-              <dd>
-                <Value value={valueAt(record, field.name)} type={field.type} />
-              </dd>
-            </Fragment>
-          ))}
-        </dl>
-      </Card>
+      <Fields collection={collection} values={record} />
       <Card title="Source">
         <dl>
           <dt>Page</dt>
@@ -98,30 +102,53 @@ interface Props {
   collections: Collection[]
   collection: Collection
   id: string
+  currency: string
 }
 
-export function RecordPage({ collections, collection, id }: Props): VNode {
+export function RecordPage({ collections, collection, id, currency }: Props): VNode {
   const { name } = collection
   const loaded = useLoad(() => api<PublicRecord>(path`v1/collections/${name}/records/${id}`), [name, id])
+  const history = useLoad(() => fetchHistory(name, id), [name, id])
+  const isGone = hasCode(loaded.error, 'not_found') && !history.error
+  const last = isGone ? history.value?.[0] : undefined
+  const price = collection.match ? findPrice(collection, collections) : undefined
+  // The offers show these children and their chart already.
+  const children = listChildren(collection, collections).filter((child) => child !== price?.owner)
   return (
     <>
       <PageHeader
-        title={formatTitle(collection, loaded.value)}
-        back={{ link: linkTo(['search', name]), label: name }}
-      />
-      <Await loaded={loaded}>
-        {(record) => (
-          <>
-            <Details collection={collection} record={record} />
-            {collections.map(
-              (child) =>
-                child.parent === name && <Children key={child.name} collection={child} parentId={id} />,
-            )}
-            {listChartableFields(collection).length > 0 && <ChartCard collection={collection} record={id} />}
-          </>
-        )}
-      </Await>
-      <History collection={name} id={id} />
+        title={formatTitle(collection, loaded.value ?? last?.fields)}
+        back={{ link: linkToLastSearch(name), label: name }}
+      >
+        <CurrencySelect collection={collection} collections={collections} currency={currency} />
+      </PageHeader>
+      {last && (
+        <>
+          <p class="notice warn">
+            This record was removed on {formatInstant(last.at)}. These were its last values.
+          </p>
+          <Fields collection={collection} values={last.fields} />
+        </>
+      )}
+      {!isGone && (
+        <Await loaded={loaded}>
+          {(record) => (
+            <>
+              {record._entity && (
+                <Offers collection={collection} entity={record._entity} price={price} currency={currency} />
+              )}
+              <Details collection={collection} record={record} />
+              {children.map((child) => (
+                <Children key={child.name} collection={child} parentId={id} />
+              ))}
+              {!price && listChartableFields(collection).length > 0 && (
+                <ChartCard collection={collection} selection={{ currency }} record={id} />
+              )}
+            </>
+          )}
+        </Await>
+      )}
+      <History loaded={history} />
     </>
   )
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
-import type { SearchAllAnswer } from '../../service/queries/shapes.ts'
+import type { SearchAllAnswer, SearchAnswer } from '../../service/queries/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
-import { api } from '../lib/api.ts'
-import { formatCount, formatLabel, valueAt } from '../lib/format.ts'
+import { api, path } from '../lib/api.ts'
+import { formatCount, formatLabel } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
@@ -10,32 +10,44 @@ import { RecordTable } from '../ui/record-table.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { SearchBox, TYPING_DELAY_MS } from './search-box.tsx'
 
-const HITS = 20
+const HITS = 5
+
+/** The best hits of all may come from one collection, so each that has any is then searched by itself. */
+async function searchEach(q: string, signal: AbortSignal): Promise<[string, SearchAnswer][]> {
+  const { collections } = await api<SearchAllAnswer>('v1/search', { query: { q, limit: 1 }, signal })
+  const query = { q, highlight: true, limit: HITS }
+  return Promise.all(
+    Object.keys(collections).map(async (name) => [
+      name,
+      await api<SearchAnswer>(path`v1/collections/${name}/search`, { query, signal }),
+    ]),
+  )
+}
 
 function Matches({ collections, q }: { collections: CountedCollection[]; q: string }): VNode {
-  const loaded = useLoad(
-    (signal) => api<SearchAllAnswer>('v1/search', { query: { q, highlight: true, limit: HITS }, signal }),
-    [q],
-    { delayMs: TYPING_DELAY_MS },
-  )
+  const loaded = useLoad((signal) => searchEach(q, signal), [q], { delayMs: TYPING_DELAY_MS })
   return (
-    <Await loaded={loaded}>
-      {(answer) => {
-        if (answer.total === 0) return <Empty title="No records match">Try fewer or other words.</Empty>
-        return collections.map(({ name, fields }) => {
-          const total = valueAt(answer.collections, name)
-          const records = answer.records.filter((record) => record._collection === name)
-          const all = <a href={linkTo(['search', name], { q })}>See {formatCount(total ?? 0, 'record')}</a>
-          return total ? (
-            <Card key={name} title={name} actions={all}>
-              {records.length > 0 && (
-                <RecordTable label={name} fields={fields} records={records} collection={name} />
-              )}
+    <div class="stack" aria-busy={loaded.isLoading}>
+      <Await loaded={loaded}>
+        {(answers) => {
+          if (answers.length === 0) return <Empty title="No records match">Try fewer or other words.</Empty>
+          return answers.map(([name, { total, records }]) => (
+            <Card
+              key={name}
+              title={name}
+              actions={<a href={linkTo(['search', name], { q })}>See {formatCount(total, 'record')}</a>}
+            >
+              <RecordTable
+                label={name}
+                fields={collections.find((each) => each.name === name)?.fields ?? []}
+                records={records}
+                collection={name}
+              />
             </Card>
-          ) : null
-        })
-      }}
-    </Await>
+          ))
+        }}
+      </Await>
+    </div>
   )
 }
 

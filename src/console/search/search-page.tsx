@@ -1,7 +1,10 @@
 import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
 import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
+import { BestPrices } from '../compare/best-prices.tsx'
+import { buildComparison, findPrice } from '../compare/price.ts'
 import { formatCount, formatLabel, isSortable } from '../lib/format.ts'
 import { linkTo, setQuery } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
@@ -9,71 +12,35 @@ import { type Choice, Segments, Select } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
 import { Await, Empty } from '../ui/states.tsx'
+import { CurrencySelect } from './currency-select.tsx'
 import { Filters } from './filters.tsx'
+import { rememberSearch } from './last-search.ts'
+import { Pager } from './pager.tsx'
 import { SearchBox, TYPING_DELAY_MS } from './search-box.tsx'
-import { PAGE_SIZE, readSearchState, runSearch, type SearchState } from './search-state.ts'
+import { buildSelection, FILTER_PARAMETER, readSearchState, runSearch } from './search-state.ts'
 import { Share } from './share.tsx'
-
-const VIEWS: Choice[] = [
-  ['', 'Records'],
-  ['chart', 'Chart'],
-]
 
 const sortBy = (sort: string): void => setQuery({ sort, page: '' })
 
-function Pager({ state, answer }: { state: SearchState; answer: SearchAnswer }): VNode | null {
-  const { page, skip } = state
-  const { total, nextOffset } = answer
-  const last = Math.ceil(total / PAGE_SIZE)
-  if (last <= 1 && page === 1 && !skip && !nextOffset) return null
-  const turnTo = (number: number, skipped = 0): void => {
-    setQuery({ page: skipped > 0 ? `${number}-${skipped}` : number > 1 ? String(number) : '' })
-    scrollTo(0, 0)
-  }
-  return (
-    <nav class="row spread" aria-label="Pages">
-      <button
-        type="button"
-        disabled={page === 1 && !skip}
-        onClick={() => turnTo(Math.min(skip ? page : page - 1, last))}
-      >
-        Previous
-      </button>
-      <span class="muted">
-        Page {page.toLocaleString()} of {last.toLocaleString()}
-        {skip > 0 && ', continued'}
-      </span>
-      <button
-        type="button"
-        disabled={page >= last && !nextOffset}
-        onClick={() => (nextOffset ? turnTo(page, nextOffset % PAGE_SIZE) : turnTo(page + 1))}
-      >
-        Next
-      </button>
-    </nav>
-  )
+function NoRecords({ collection: { count, templates } }: { collection: CountedCollection }): VNode {
+  if (count > 0) return <Empty title="No records match">Try fewer words, or clear a filter.</Empty>
+  return <Empty title="No records yet">They appear as a crawl of {templates.join(' or ')} finds them.</Empty>
 }
 
-function Results(props: { collection: CountedCollection; state: SearchState; answer: SearchAnswer }): VNode {
-  const { collection, state, answer } = props
-  if (answer.total === 0 && collection.count === 0) {
-    return (
-      <Empty title="No records yet">
-        They appear as a crawl of {collection.templates.join(' or ')} finds them.
-      </Empty>
-    )
-  }
-  if (answer.total === 0) return <Empty title="No records match">Try fewer words, or clear a filter.</Empty>
+function Notes({ answer, q }: { answer: SearchAnswer; q: string }): VNode {
+  const { unconverted = 0, ratesDate, engine } = answer
   return (
     <>
-      <RecordTable
-        label={collection.name}
-        fields={collection.fields}
-        records={answer.records}
-        collection={collection.name}
-        sorting={{ sort: state.sort, onSort: sortBy }}
-      />
-      <Pager state={state} answer={answer} />
+      {unconverted > 0 && (
+        <p class="notice warn">
+          No exchange rate is known for {formatCount(unconverted, 'record')}. Those come last, and pass no
+          filter on a price.
+        </p>
+      )}
+      {ratesDate && <small>Converted at the rates of {ratesDate}.</small>}
+      {engine === 'store' && q && (
+        <small>This search did without Meilisearch, so words must be spelled exactly.</small>
+      )}
     </>
   )
 }
@@ -82,39 +49,59 @@ interface Props {
   collections: CountedCollection[]
   collection: CountedCollection
   query: URLSearchParams
+  isAdmin: boolean
 }
 
-export function SearchPage({ collections, collection, query }: Props): VNode {
-  const state = readSearchState(query)
-  const loaded = useLoad((signal) => runSearch(collection, state, signal), [state], {
-    delayMs: TYPING_DELAY_MS,
-  })
-  const canChart = listChartableFields(collection).length > 0
-  const view = canChart && query.get('view') === 'chart' ? 'chart' : ''
+export function SearchPage({ collections, collection, query, isAdmin }: Props): VNode {
+  const { name } = collection
+  const state = readSearchState(query, collection, collections)
+  useEffect(() => rememberSearch(name, query), [String(query)])
+  const price = findPrice(collection, collections)
+  const views: Choice[] = [['', 'Records']]
+  if (collection.match) views.push(['compare', 'Compare'])
+  if (listChartableFields(collection).length > 0) views.push(['chart', 'Chart'])
+  const [view = ''] = views.find(([value]) => value === query.get('view')) ?? []
+  const comparison = view === 'compare' ? buildComparison(price, state.currency) : undefined
+  // An answer is shown in the view that asked for it, while the next one loads.
+  const loaded = useLoad(
+    async (signal) => ({ ...(await runSearch(state, signal, comparison)), state, comparison }),
+    [state, comparison],
+    { delayMs: TYPING_DELAY_MS },
+  )
   const orders = collection.fields.filter(isSortable).flatMap((field): Choice[] => [
     [field.name, `${formatLabel(field)} ↑`],
     [`-${field.name}`, `${formatLabel(field)} ↓`],
   ])
+  const unfiltered = new URLSearchParams(
+    [...query].filter(([key]) => key !== 'page' && !FILTER_PARAMETER.test(key)),
+  )
+  const answer = loaded.error ? undefined : loaded.value
 
   return (
     <>
-      <PageHeader title={collection.name} back={{ link: linkTo(['search']), label: 'Collections' }}>
-        <Share collection={collection} state={state} />
+      <PageHeader title={name} back={{ link: linkTo(['search']), label: 'Collections' }}>
+        <Share state={state} />
+        {isAdmin && (
+          <a class="button" href={linkTo(['settings', name])}>
+            Settings
+          </a>
+        )}
       </PageHeader>
-      <SearchBox collections={collections} collection={collection.name} words={state.q} />
+      <SearchBox collections={collections} collection={name} words={state.q} />
       <div class="with-filters">
-        <Filters collection={collection} where={state.where} answer={loaded.value} />
+        <Filters state={state} answer={loaded.value} />
         <div class="stack results" aria-busy={loaded.isLoading}>
           <div class="row spread">
             <div class="row">
               <strong role="status">
-                {loaded.value && !loaded.error && formatCount(loaded.value.total, 'record')}
+                {answer && formatCount(answer.total, answer.comparison ? 'result' : 'record')}
               </strong>
-              {Object.keys(state.where).length > 0 && (
-                <a href={linkTo(['search', collection.name], state.q ? { q: state.q } : {})}>Clear filters</a>
+              {Object.keys(state.conditions).length > 0 && (
+                <a href={linkTo(['search', name], unfiltered)}>Clear filters</a>
               )}
             </div>
             <div class="row">
+              <CurrencySelect collection={collection} collections={collections} currency={state.currency} />
               {!view && (
                 <Select
                   label="Order"
@@ -124,29 +111,50 @@ export function SearchPage({ collections, collection, query }: Props): VNode {
                   onChange={sortBy}
                 />
               )}
-              {canChart && (
+              {views.length > 1 && (
                 <Segments
                   label="View"
                   value={view}
-                  choices={VIEWS}
-                  onChange={(next) => setQuery({ view: next })}
+                  choices={views}
+                  onChange={(next) => setQuery({ view: next, page: '' })}
                 />
               )}
             </div>
           </div>
-          {view ? (
-            <>
-              {state.q && <p class="notice">The filters narrow the chart. The search words do not.</p>}
-              <ChartCard collection={collection} where={state.where} />
-            </>
+          {view === 'chart' ? (
+            <ChartCard collection={collection} selection={buildSelection(state)} />
           ) : (
             <Await loaded={loaded}>
-              {(answer) => <Results collection={collection} state={state} answer={answer} />}
+              {(shown) =>
+                shown.total === 0 ? (
+                  <NoRecords collection={collection} />
+                ) : (
+                  <>
+                    {shown.comparison ? (
+                      <BestPrices
+                        collection={collection}
+                        price={price}
+                        currency={shown.state.currency}
+                        records={shown.records}
+                      />
+                    ) : (
+                      <RecordTable
+                        label={name}
+                        fields={collection.fields}
+                        records={shown.records}
+                        collection={name}
+                        parent={state.parent}
+                        currency={shown.state.currency}
+                        sorting={{ sort: state.sort, onSort: sortBy }}
+                      />
+                    )}
+                    <Pager state={shown.state} answer={shown} />
+                  </>
+                )
+              }
             </Await>
           )}
-          {loaded.value?.engine === 'store' && state.q && (
-            <small>This search did without Meilisearch, so words must be spelled exactly.</small>
-          )}
+          {answer && <Notes answer={answer} q={state.q} />}
         </div>
       </div>
     </>

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact'
-import type { CountedCollection } from '../../service/shapes.ts'
-import { api } from '../lib/api.ts'
+import { fetchCollections } from '../lib/collections.ts'
 import { linkTo, type Route } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { RecordPage } from '../record/record-page.tsx'
@@ -26,11 +25,11 @@ function NoCollections({ isAdmin }: { isAdmin: boolean }): VNode {
 }
 
 export function SearchSection({ route, isAdmin }: { route: Route; isAdmin: boolean }): VNode {
-  const loaded = useLoad(() => api<{ collections: CountedCollection[] }>('v1/collections'), [])
+  const loaded = useLoad(fetchCollections, [])
   const [, name, id] = route.segments
   return (
     <Await loaded={loaded}>
-      {({ collections }) => {
+      {(collections) => {
         if (collections.length === 0) return <NoCollections isAdmin={isAdmin} />
         if (!name) return <AllCollections collections={collections} query={route.query} />
         const collection = collections.find((other) => other.name === name)
@@ -44,8 +43,23 @@ export function SearchSection({ route, isAdmin }: { route: Route; isAdmin: boole
             </>
           )
         }
-        if (id) return <RecordPage collections={collections} collection={collection} id={id} />
-        return <SearchPage collections={collections} collection={collection} query={route.query} />
+        if (id)
+          return (
+            <RecordPage
+              collections={collections}
+              collection={collection}
+              id={id}
+              currency={route.query.get('currency') ?? ''}
+            />
+          )
+        return (
+          <SearchPage
+            collections={collections}
+            collection={collection}
+            query={route.query}
+            isAdmin={isAdmin}
+          />
+        )
       }}
     </Await>
   )

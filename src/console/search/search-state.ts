@@ -1,92 +1,133 @@
+import { groupBy, mapKeys } from 'es-toolkit'
 import { MAX_FACETS } from '../../query/limits.ts'
 import type { SearchAnswer } from '../../service/queries/shapes.ts'
-import type { Collection, CollectionField } from '../../store/shapes.ts'
-import { fieldTypes } from '../../types/registry.ts'
+import type { Collection } from '../../store/shapes.ts'
 import { api, path } from '../lib/api.ts'
+import { findParent } from '../lib/collections.ts'
 import { isNumeric } from '../lib/format.ts'
+import { type FilterField, isFacet, listFilterFields } from './filter-fields.ts'
+import { buildChildWhere, buildWhere, type Condition, type Conditions } from './where.ts'
 
 export const PAGE_SIZE = 20
+export const FILTER_PARAMETER = /^(is|all|min|max)\.(.+)/
 
-export type Where = Record<string, { in?: string[]; gte?: string; lte?: string }>
-
-/** The search that the URL describes: `q`, `sort`, `page`, and for a field `is.city`, `min.price` and `max.price`. */
+/**
+ * The search that the URL describes: `q`, `sort`, `page`, `currency`, and for a field `is.city`, `all.tags`,
+ * `min.price` and `max.price`.
+ */
 export interface SearchState {
+  collection: Collection
+  /** Absent too where the key cannot see it. */
+  parent?: Collection
+  fields: FilterField[]
   q: string
   sort: string
+  currency: string
   page: number
   /** A page of very large records comes in parts: `page=2-7` is the second page without its first 7. */
   skip: number
-  where: Where
+  conditions: Conditions
 }
 
-const SITE: CollectionField = {
-  name: '_meta.template',
-  label: 'Template',
-  type: 'string',
-  list: false,
-  facet: true,
-  track: false,
+function readCondition(test: string, values: string[]): Condition {
+  if (test === 'is') return { in: values }
+  return test === 'all' ? { needsAll: true } : { [test === 'min' ? 'gte' : 'lte']: values[0] }
 }
 
-export function listFacetFields({ fields, templates }: Collection): CollectionField[] {
-  const facets = fields.filter(({ facet, type }) => facet || fieldTypes[type].isBoolean)
-  return templates.length > 1 ? [...facets, SITE] : facets
-}
-
-export function listRangeFields({ fields }: Collection): CollectionField[] {
-  return fields.filter(
-    (field) =>
-      !field.facet &&
-      (isNumeric(field) || (fieldTypes[field.type].hasDate && !fieldTypes[field.type].hasTime)),
-  )
-}
-
-export function readSearchState(query: URLSearchParams): SearchState {
-  const where: Where = Object.create(null)
-  for (const [parameter, value] of query) {
-    const [, test, name] = /^(is|min|max)\.(.+)/.exec(parameter) ?? []
-    if (!name) continue
-    const condition =
-      test === 'is' ? { in: query.getAll(parameter) } : { [test === 'min' ? 'gte' : 'lte']: value }
-    where[name] = { ...where[name], ...condition }
+export function readSearchState(
+  query: URLSearchParams,
+  collection: Collection,
+  collections: Collection[],
+): SearchState {
+  const conditions: Conditions = Object.create(null)
+  for (const parameter of query.keys()) {
+    const [, test = '', name] = FILTER_PARAMETER.exec(parameter) ?? []
+    if (name) conditions[name] = { ...conditions[name], ...readCondition(test, query.getAll(parameter)) }
   }
   const [number, skipped] = (query.get('page') ?? '').split('-').map((part) => Math.trunc(Number(part)))
-  const page = Math.max(1, number || 1)
-  const skip = Math.min(PAGE_SIZE - 1, skipped || 0)
-  return { q: query.get('q') ?? '', sort: query.get('sort') ?? '', page, skip, where }
+  return {
+    collection,
+    parent: findParent(collection, collections),
+    fields: listFilterFields(collection, collections),
+    q: query.get('q') ?? '',
+    sort: query.get('sort') ?? '',
+    currency: query.get('currency') ?? '',
+    page: Math.max(1, number || 1),
+    skip: Math.min(PAGE_SIZE - 1, skipped || 0),
+    conditions,
+  }
+}
+
+/** Which records are meant, as searches, exports and series all take it. */
+export function buildSelection({ q, conditions, fields, currency }: SearchState): {
+  q?: string
+  where?: object
+  currency?: string
+} {
+  const where = buildWhere(conditions, fields)
+  return { ...(q && { q }), ...(where && { where }), ...(currency && { currency }) }
 }
 
 /** The request for the API, without the values that are its defaults. */
-export function buildSearchRequest({ q, sort, page, skip, where }: SearchState): Record<string, unknown> {
+export function buildSearchRequest(state: SearchState): Record<string, unknown> {
+  const { sort, page, skip } = state
   const offset = (page - 1) * PAGE_SIZE + skip
   return {
-    ...(q && { q }),
-    ...(Object.keys(where).length > 0 && { where }),
+    ...buildSelection(state),
     ...(sort && { sort }),
     limit: PAGE_SIZE - skip,
     ...(offset > 0 && { offset }),
   }
 }
 
+function search(collection: string, body: object, signal: AbortSignal): Promise<SearchAnswer> {
+  return api(path`v1/collections/${collection}/search`, { body: { facetMode: 'any', ...body }, signal })
+}
+
+/** Counts fields that belong to one collection. Those of children count children, whatever the words of the search. */
+export async function countFacets(
+  state: SearchState,
+  fields: FilterField[],
+  signal: AbortSignal,
+  words?: string,
+): Promise<Pick<SearchAnswer, 'facets' | 'ranges'>> {
+  const child = fields[0]?.child?.collection
+  const facets = fields.map((field) => field.child?.field ?? field.name).slice(0, MAX_FACETS)
+  const selection = child
+    ? { where: buildChildWhere(state.conditions, state.fields, child), currency: state.currency || undefined }
+    : buildSelection(state)
+  const facetQuery = words ? Object.fromEntries(facets.map((name) => [name, words])) : undefined
+  const answer = await search(
+    child ?? state.collection.name,
+    { ...selection, facets, facetQuery, limit: 0 },
+    signal,
+  )
+  const toPath = (_: unknown, name: string): string => (child ? `${child}.${name}` : name)
+  return { facets: mapKeys(answer.facets, toPath), ranges: mapKeys(answer.ranges, toPath) }
+}
+
+/** `extra` adds to the request, or overrides it. */
 export async function runSearch(
-  collection: Collection,
   state: SearchState,
   signal: AbortSignal,
+  extra?: object,
 ): Promise<SearchAnswer> {
-  const search = (body: object): Promise<SearchAnswer> =>
-    api(path`v1/collections/${collection.name}/search`, { body, signal })
-  const facets = [...listFacetFields(collection), ...listRangeFields(collection).filter(isNumeric)]
-    .map(({ name }) => name)
-    .slice(0, MAX_FACETS)
-  // A facet with ticks is counted without them, so that its other values stay on offer.
-  const recounts = facets
-    .filter((name) => state.where[name]?.in)
-    .map((name) =>
-      search({ q: state.q, where: { ...state.where, [name]: undefined }, facets: [name], limit: 0 }),
-    )
+  const { collection } = state
+  const counted = state.fields.filter((field) => isFacet(field) || isNumeric(field))
+  const { '': own = [], ...ofChildren } = groupBy(counted, ({ child }) => child?.collection ?? '')
+  const request = {
+    ...buildSearchRequest(state),
+    facets: own.map(({ name }) => name).slice(0, MAX_FACETS),
+    include: state.parent && 'parent',
+    highlight: true,
+  }
   const [answer, ...others] = await Promise.all([
-    search({ ...buildSearchRequest(state), facets, highlight: true }),
-    ...recounts,
+    search(collection.name, { ...request, ...extra }, signal),
+    ...Object.values(ofChildren).map((fields) => countFacets(state, fields, signal)),
   ])
-  return { ...answer, facets: Object.assign(answer.facets, ...others.map((other) => other.facets)) }
+  for (const { facets, ranges } of others) {
+    Object.assign(answer.facets, facets)
+    Object.assign(answer.ranges, ranges)
+  }
+  return answer
 }

@@ -1,33 +1,38 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { Collection } from '../../store/shapes.ts'
-import { path, request } from '../lib/api.ts'
+import type { SearchAnswer } from '../../service/queries/shapes.ts'
+import { api, path, request } from '../lib/api.ts'
+import { formatCount } from '../lib/format.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeBlock } from '../ui/code.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Failure, Loading } from '../ui/states.tsx'
-import type { SearchState } from './search-state.ts'
+import { Await, Failure, Loading } from '../ui/states.tsx'
+import { buildSelection, type SearchState } from './search-state.ts'
 import { buildCurlCommand, buildGraphqlQuery } from './snippets.ts'
 
 const FORMATS = { csv: 'CSV', xlsx: 'Excel', jsonl: 'JSON Lines', sql: 'SQL', html: 'HTML', docx: 'Word' }
 
-interface Props {
-  collection: Collection
-  state: SearchState
-}
-
-function Export({ collection: { name }, state: { q, where, sort } }: Props): VNode {
+function Export({ state }: { state: SearchState }): VNode {
+  const { name } = state.collection
+  const selection = buildSelection(state)
+  const counted = useLoad(
+    () => api<SearchAnswer>(path`v1/collections/${name}/search`, { body: { ...selection, limit: 0 } }),
+    [selection],
+  )
   const action = useAction()
   async function download(format: string): Promise<void> {
-    const response = await request(path`v1/collections/${name}/export`, { query: { format, where, sort } })
+    const response = await request(path`v1/collections/${name}/export`, {
+      query: { ...selection, format, sort: state.sort },
+    })
     const href = URL.createObjectURL(await response.blob())
     Object.assign(document.createElement('a'), { href, download: `${name}.${format}` }).click()
     URL.revokeObjectURL(href)
   }
   return (
     <>
-      <p>The file holds every record that passes the filters.</p>
-      {q && <p class="notice">The search words “{q}” do not narrow an export.</p>}
+      <Await loaded={counted}>
+        {({ total }) => <p>The file will hold {formatCount(total, 'record')}.</p>}
+      </Await>
       <div class="row">
         {Object.entries(FORMATS).map(([format, label]) => (
           <button
@@ -59,12 +64,12 @@ function Snippet({ text }: { text: string }): VNode {
   )
 }
 
-export function Share({ collection, state }: Props): VNode {
+export function Share({ state }: { state: SearchState }): VNode {
   const [open, setOpen] = useState<keyof typeof dialogs>()
   const dialogs = {
-    Export: () => <Export collection={collection} state={state} />,
-    'Copy as curl': () => <Snippet text={buildCurlCommand(collection, state)} />,
-    'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(collection, state)} />,
+    Export: () => <Export state={state} />,
+    'Copy as curl': () => <Snippet text={buildCurlCommand(state)} />,
+    'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(state)} />,
   }
   return (
     <>

@@ -5,9 +5,11 @@ import type { Question } from '../../induce/trial/shapes.ts'
 import type { PageSource } from '../../service/shapes.ts'
 import type { Template } from '../../template/format/template.ts'
 import { Editor } from '../editor/editor.tsx'
+import { hasUnsavedEdits } from '../editor/use-draft.ts'
 import { fetchPage, withScheme } from '../lib/crawling.ts'
 import { linkTo, navigate, setQuery } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
+import { useStored } from '../lib/use-stored.ts'
 import { Picker } from '../picker/picker.tsx'
 import { type Choice, Form, Segments, TextInput } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/page.tsx'
@@ -53,10 +55,11 @@ function Warnings({ report, questions = [] }: { report: LearnReport; questions?:
 }
 
 function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): VNode {
-  const [start, setStart] = useState<Start & { round: number }>()
+  const [start, setStart] = useStored<Start & { round: number }>(`gleanery-start ${page.url}`)
+  const draftName = `${page.url} ${start?.round}`
   const method = query.get('way') ?? ''
   const like = query.get('like') ?? ''
-  const others = (like.match(/\S+/g) ?? []).map((url) => ({ url: withScheme(url) }))
+  const others = (like.match(/\S+/g) ?? []).map((url) => ({ url: withScheme(url, page.url) }))
   const hasPicker = useRef(false)
   hasPicker.current ||= method !== ''
   const isEditing = start && query.has('step')
@@ -73,6 +76,14 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
     <>
       <div class="stack" hidden={isEditing}>
         <Failure error={action.error} />
+        {hasUnsavedEdits(draftName) && (
+          <p class="notice row spread">
+            You have unsaved edits to a template for this page.
+            <button type="button" onClick={() => setQuery({ step: 'edit' })}>
+              Go on editing
+            </button>
+          </p>
+        )}
         <div class="row spread">
           <Segments
             label="How to choose the data"
@@ -106,6 +117,7 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
           {start.report && <Warnings report={start.report} questions={start.questions} />}
           <Editor
             key={start.round}
+            draftName={draftName}
             template={start.template}
             source={page}
             firstUrl={page.url}
@@ -147,7 +159,7 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
       <Await loaded={loaded} label="Fetching the page">
         {(page) =>
           page ? (
-            <Steps page={page} query={query} />
+            <Steps key={page.url} page={page} query={query} />
           ) : (
             <Empty title="Paste the URL of a page with the data you want">
               It may be a list, a table, or the page of one thing, such as a hotel. You will see its data as

@@ -10,7 +10,7 @@ interface Labelled {
 interface TextProps extends Labelled {
   value: string | number | undefined
   onChange(value: string): void
-  type?: 'text' | 'number' | 'date' | 'password' | 'search'
+  type?: 'text' | 'number' | 'date' | 'time' | 'datetime-local' | 'password' | 'search'
   placeholder?: string
   hint?: string
   required?: boolean
@@ -22,6 +22,9 @@ export function TextInput(props: TextProps): VNode {
   const { label, hideLabel, value, onChange, type = 'text', placeholder, hint, required, whenDone } = props
   const id = useId()
   const [typed, setTyped] = useState<string>()
+  // A browser gives an impossible date as an empty value, often with no event.
+  const [isBad, setBad] = useState(false)
+  const note = isBad ? 'This is not a valid value, so it is not used.' : hint
   return (
     <div class="control">
       <label for={id} class={hideLabel ? 'unseen' : undefined}>
@@ -37,14 +40,17 @@ export function TextInput(props: TextProps): VNode {
         required={required}
         spellcheck={false}
         autocomplete="off"
-        aria-describedby={hint && `${id}-hint`}
+        aria-describedby={note && `${id}-hint`}
+        aria-invalid={isBad}
+        onKeyUp={({ currentTarget }) => isBad && setBad(currentTarget.validity.badInput)}
+        onBlur={({ currentTarget }) => setBad(currentTarget.validity.badInput)}
         onInput={({ currentTarget }) => (whenDone ? setTyped : onChange)(currentTarget.value)}
         onChange={({ currentTarget }) => {
           if (whenDone) onChange(currentTarget.value)
           setTyped(undefined)
         }}
       />
-      {hint && <small id={`${id}-hint`}>{hint}</small>}
+      {note && <small id={`${id}-hint`}>{note}</small>}
     </div>
   )
 }
@@ -140,5 +146,35 @@ export function Form({ onSubmit, ...rest }: FormProps): VNode {
         onSubmit()
       }}
     />
+  )
+}
+
+interface CheckListProps<Value> {
+  label: string
+  choices: readonly Choice<Value>[]
+  values: Value[]
+  onChange(values: Value[]): void
+}
+
+export function CheckList<Value extends string>({
+  label,
+  choices,
+  values,
+  onChange,
+}: CheckListProps<Value>): VNode {
+  return (
+    <fieldset>
+      <legend>{label}</legend>
+      {choices.map(([choice, text]) => (
+        <Check
+          key={choice}
+          label={text}
+          checked={values.includes(choice)}
+          onChange={(checked) =>
+            onChange(checked ? [...values, choice] : values.filter((value) => value !== choice))
+          }
+        />
+      ))}
+    </fieldset>
   )
 }

@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact'
-import { useEffect, useId, useRef } from 'preact/hooks'
+import { useEffect, useId, useRef, useState } from 'preact/hooks'
+import { useAction } from '../lib/use-load.ts'
 import { RemoveButton } from './controls.tsx'
+import { Failure } from './states.tsx'
 
 interface Props {
   title: string
@@ -23,5 +25,39 @@ export function Dialog({ title, onClose, children }: Props): VNode {
         {children}
       </div>
     </dialog>
+  )
+}
+
+interface ConfirmProps {
+  label: string
+  title: string
+  /** The caption of the button that goes ahead. */
+  confirm: string
+  onConfirm(): Promise<unknown>
+  children: ComponentChildren
+}
+
+/** A button for what cannot be undone. It asks first. */
+export function ConfirmButton({ label, title, confirm, onConfirm, children }: ConfirmProps): VNode {
+  const [isAsking, setAsking] = useState(false)
+  const action = useAction()
+  const goAhead = (): void => action.run(() => onConfirm().then(() => setAsking(false)))
+  return (
+    <>
+      <button type="button" onClick={() => setAsking(true)}>
+        {label}
+      </button>
+      {isAsking && (
+        <Dialog title={title} onClose={() => setAsking(false)}>
+          {children}
+          <Failure error={action.error} />
+          <div>
+            <button type="button" class="danger" disabled={action.isBusy} onClick={goAhead}>
+              {confirm}
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
   )
 }

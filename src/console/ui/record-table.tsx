@@ -1,7 +1,15 @@
 import type { VNode } from 'preact'
 import type { Hit } from '../../service/queries/shapes.ts'
-import type { CollectionField } from '../../store/shapes.ts'
-import { findTitleField, formatLabel, isNumeric, isSortable, valueAt } from '../lib/format.ts'
+import type { Collection, CollectionField } from '../../store/shapes.ts'
+import {
+  findTitleField,
+  formatLabel,
+  formatMoney,
+  formatTitle,
+  isNumeric,
+  isSortable,
+  valueAt,
+} from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { Table, VisuallyHiddenHeading } from './page.tsx'
 import { Value } from './value.tsx'
@@ -21,6 +29,10 @@ interface Props {
   records: Record<string, unknown>[]
   /** The collection where the records are stored, if they are: each row then links to its page. */
   collection?: string
+  /** The collection of the parents that the records include. */
+  parent?: Collection
+  /** That of the records' converted amounts. */
+  currency?: string
   sorting?: Sorting
 }
 
@@ -53,16 +65,20 @@ function Excerpt({ fields, hit }: { fields: CollectionField[]; hit: Hit }): VNod
   )
 }
 
-function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'> & { record: Hit }): VNode {
+function Row({ fields, record, collection, parent, currency }: Props & { record: Hit }): VNode {
   const title = collection && findTitleField(fields)
-  const link = linkTo(['search', collection ?? '', record._id])
+  const link = linkTo(['search', collection ?? '', record._id], currency ? { currency } : {})
   return (
     <tr>
       {fields.map((field) => {
         const { name, type } = field
-        const value = (
-          <Value value={valueAt(record, name)} type={type} highlight={valueAt(record._highlights, name)} />
-        )
+        const converted = valueAt(record._converted, name)
+        const value =
+          currency && typeof converted === 'number' ? (
+            formatMoney(converted, currency)
+          ) : (
+            <Value value={valueAt(record, name)} type={type} highlight={valueAt(record._highlights, name)} />
+          )
         return (
           <td key={name} class={isNumeric(field) ? 'number' : type} data-label={formatLabel(field)}>
             <div>
@@ -80,6 +96,15 @@ function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'
           </td>
         )
       })}
+      {parent && (
+        <td data-label={parent.name}>
+          {record._parent && (
+            <a class="line" href={linkTo(['search', parent.name, record._parent])}>
+              {formatTitle(parent, record.parent as Hit | null)}
+            </a>
+          )}
+        </td>
+      )}
       {collection && !title && (
         <td class="number">
           <a href={link}>Open</a>
@@ -89,13 +114,15 @@ function Row({ fields, record, collection }: Pick<Props, 'fields' | 'collection'
   )
 }
 
-export function RecordTable({ label, fields, records, collection, sorting }: Props): VNode {
+export function RecordTable(props: Props): VNode {
+  const { label, fields, records, collection, parent, sorting } = props
   const headings = fields.map((field) => <Heading key={field.name} field={field} sorting={sorting} />)
+  if (parent) headings.push(<th>{parent.name}</th>)
   if (collection && !findTitleField(fields)) headings.push(<VisuallyHiddenHeading label="Record" />)
   return (
     <Table label={label} headings={headings}>
       {records.map((record, row) => (
-        <Row key={row} fields={fields} record={record as Hit} collection={collection} />
+        <Row key={row} {...props} record={record as Hit} />
       ))}
     </Table>
   )

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact'
+import { explain } from '../lib/explain.ts'
 import type { Loaded } from '../lib/use-load.ts'
 
 export function Loading({ label = 'Loading' }: { label?: string }): VNode {
@@ -22,7 +23,7 @@ export function Failure({ error, retry }: { error?: Error; retry?: () => void })
   if (!error) return null
   return (
     <div class="notice bad row spread" role="alert">
-      <span>{error.message}</span>
+      <span>{explain(error)}</span>
       {retry && (
         <button type="button" onClick={retry}>
           Try again

@@ -1,0 +1,52 @@
+import type { Collection, CollectionField, PublicRecord } from '../../store/shapes.ts'
+import { listChildren } from '../lib/collections.ts'
+import { formatMoney, isNumeric, valueAt } from '../lib/format.ts'
+
+/** The field by which a collection's records are compared: one of their own, or of their children. */
+export interface Price {
+  field: CollectionField
+  /** The collection that has the field. */
+  owner: Collection
+  isOfChildren: boolean
+}
+
+const PRICE_NAME = /^(?:price|cost|fare|amount)$/i
+
+export function findPrice(collection: Collection, collections: Collection[]): Price | undefined {
+  const numbers = [...listChildren(collection, collections), collection].flatMap((owner) =>
+    owner.fields
+      .filter((field) => isNumeric(field) && !field.list)
+      .map((field) => ({ field, owner, isOfChildren: owner !== collection })),
+  )
+  return (
+    numbers.find(({ field }) => PRICE_NAME.test(field.name)) ?? numbers.find(({ field }) => field.currencies)
+  )
+}
+
+/** Whether the amounts can be ranked as they are: they have been converted, or are all in one currency. */
+export function isComparable({ field: { currencies = {} }, owner }: Price, currency: string): boolean {
+  const sources = new Set(Object.values(currencies))
+  return currency !== '' || (sources.size <= 1 && !owner.fields.some(({ name }) => sources.has(name)))
+}
+
+/** What a search needs to give each real thing once, by its cheapest site. */
+export function buildComparison(price: Price | undefined, currency: string): object {
+  if (!price || !isComparable(price, currency))
+    return { distinct: '_entity', include: '_matches', sort: undefined }
+  const { field, owner, isOfChildren } = price
+  return {
+    distinct: '_entity',
+    include: isOfChildren ? ['_matches', owner.name] : '_matches',
+    sort: isOfChildren ? `${owner.name}.${field.name}` : field.name,
+  }
+}
+
+/** An amount in the chosen currency if it has a rate, and else as its site states it. */
+export function formatPrice(record: PublicRecord | undefined, { field }: Price, currency: string): string {
+  const [converted, stated] = [valueAt(record?._converted, field.name), valueAt(record, field.name)]
+  if (typeof converted === 'number') return formatMoney(converted, currency)
+  if (!record || typeof stated !== 'number') return '–'
+  const source = valueAt(field.currencies, record._meta.template) ?? ''
+  const code = Object.hasOwn(record, source) ? record[source] : source
+  return code ? formatMoney(stated, String(code)) : stated.toLocaleString()
+}

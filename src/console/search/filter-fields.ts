@@ -1,0 +1,48 @@
+// The fields that a collection can be filtered by: its own, its parent's and its children's.
+import type { Collection, CollectionField } from '../../store/shapes.ts'
+import { fieldTypes } from '../../types/registry.ts'
+import { findParent, listChildren } from '../lib/collections.ts'
+import { formatLabel, isNumeric } from '../lib/format.ts'
+
+/** Its `name` is a path, such as `city`, `parent.city` or `rooms.price`. */
+export interface FilterField extends CollectionField {
+  /** Set for a child's field. */
+  child?: { collection: string; field: string }
+}
+
+export const SITE: CollectionField = {
+  name: '_meta.template',
+  label: 'Template',
+  type: 'string',
+  list: false,
+  facet: true,
+  track: false,
+}
+
+export function isFacet({ facet, type }: CollectionField): boolean {
+  return facet || Boolean(fieldTypes[type].isBoolean)
+}
+
+function isFilter(field: CollectionField): boolean {
+  return isFacet(field) || isNumeric(field) || Boolean(fieldTypes[field.type].isTemporal)
+}
+
+function listRelatedFields({ name, fields }: Collection, prefix: string): FilterField[] {
+  return fields.filter(isFilter).map((field) => ({
+    ...field,
+    name: `${prefix}.${field.name}`,
+    label: `${name}: ${formatLabel(field)}`,
+    ...(prefix !== 'parent' && { child: { collection: name, field: field.name } }),
+  }))
+}
+
+export function listFilterFields(collection: Collection, collections: Collection[]): FilterField[] {
+  const own = [...collection.fields.filter(isFilter), ...(collection.templates.length > 1 ? [SITE] : [])]
+  const parent = findParent(collection, collections)
+  return [
+    ...own.filter(isFacet),
+    ...own.filter((field) => !isFacet(field)),
+    ...listChildren(collection, collections).flatMap((child) => listRelatedFields(child, child.name)),
+    ...(parent ? listRelatedFields(parent, 'parent') : []),
+  ]
+}

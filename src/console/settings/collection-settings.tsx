@@ -1,0 +1,101 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Collection, CollectionSettings as Settings } from '../../store/shapes.ts'
+import { DoubtfulPairs } from '../compare/doubtful-pairs.tsx'
+import { api, path } from '../lib/api.ts'
+import { useAction } from '../lib/use-load.ts'
+import { CodeEditor } from '../ui/code.tsx'
+import { Check, Form, TextInput } from '../ui/controls.tsx'
+import { Card } from '../ui/page.tsx'
+import { Failure } from '../ui/states.tsx'
+
+const RATE_PARTS = {
+  date: 'Field with the day',
+  base: 'One unit of (a field or a code)',
+  rate: 'Field with what it costs',
+  quote: 'In the currency (a field or a code)',
+}
+const NO_RATES = { date: '', base: '', rate: '', quote: '' }
+
+function parseSynonyms(text: string): string[][] {
+  return text
+    .split('\n')
+    .map((line) => line.split(',').flatMap((word) => word.trim() || []))
+    .filter((words) => words.length > 0)
+}
+
+export function CollectionSettings({
+  collection,
+  onSaved,
+}: {
+  collection: Collection
+  onSaved(): void
+}): VNode {
+  const [isMatched, setMatched] = useState(Boolean(collection.match))
+  const [synonyms, setSynonyms] = useState(
+    (collection.synonyms || []).map((words) => words.join(', ')).join('\n'),
+  )
+  const [rates, setRates] = useState(collection.exchangeRates || undefined)
+  const [savedText, setSavedText] = useState('')
+  const action = useAction()
+  const groups = parseSynonyms(synonyms)
+  const settings: Settings = {
+    // A list of fields to compare, set through the API, stays as it is.
+    match: isMatched && (collection.match || true),
+    synonyms: groups.length > 0 && groups,
+    exchangeRates: rates ?? false,
+  }
+  async function save(): Promise<void> {
+    await api(path`v1/collections/${collection.name}`, { method: 'PATCH', body: settings })
+    setSavedText(JSON.stringify(settings))
+    onSaved()
+  }
+  return (
+    <>
+      <Form class="stack" onSubmit={() => action.run(save)}>
+        <Card title="Matching">
+          <Check
+            label="Link the records of different sites that are one real thing"
+            checked={isMatched}
+            onChange={setMatched}
+          />
+        </Card>
+        <Card title="Synonyms">
+          <p class="muted">On each line, words or phrases that mean the same, with commas between them.</p>
+          <CodeEditor label="Synonyms" value={synonyms} onChange={setSynonyms} rows={4} />
+        </Card>
+        <Card title="Exchange rates">
+          <Check
+            label="These records are exchange rates, by which prices are converted"
+            checked={rates !== undefined}
+            onChange={(isOn) => setRates(isOn ? NO_RATES : undefined)}
+          />
+          {rates && (
+            <>
+              <div class="fields">
+                {(Object.keys(RATE_PARTS) as (keyof typeof RATE_PARTS)[]).map((part) => (
+                  <TextInput
+                    key={part}
+                    label={RATE_PARTS[part]}
+                    required
+                    value={rates[part]}
+                    onChange={(text) => setRates({ ...rates, [part]: text })}
+                  />
+                ))}
+              </div>
+              <small>Its fields are {collection.fields.map(({ name }) => name).join(', ')}.</small>
+            </>
+          )}
+        </Card>
+        <Failure error={action.error} />
+        <div class="row">
+          <button type="submit" class="primary" disabled={action.isBusy}>
+            Save
+          </button>
+          <span role="status">{savedText === JSON.stringify(settings) && 'Saved.'}</span>
+        </div>
+      </Form>
+      {collection.match && <DoubtfulPairs collection={collection.name} />}
+    </>
+  )
+}

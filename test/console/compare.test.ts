@@ -1,0 +1,211 @@
+import { range } from 'es-toolkit'
+import t from 'tap'
+import { barriersOn, needsChromium, startConsole } from '../support/browser.ts'
+import { eventually } from '../support/client.ts'
+import { serve } from '../support/site.ts'
+
+const TREES = 'Alder Birch Cedar Damson Elder Fir Gorse Hazel Ivy Juniper Kelp Larch'.split(' ')
+const SITES = { north: { code: 'EUR', rate: 1 }, south: { code: 'SEK', rate: 10 } }
+
+/** The south is cheaper for every other hotel. */
+function listHotels(site: keyof typeof SITES) {
+  return TREES.map((tree, n) => {
+    const euros = 100 + 10 * n + (site === 'south' ? (n % 2 ? 5 : -5) : 0)
+    return {
+      name: `${tree} Lodge`,
+      address: `${3 + 7 * n} ${TREES.at(-n - 1)} Street`,
+      city: n < 6 ? 'Oslo' : 'Riga',
+      tags: [['pool'], ['spa'], ['pool', 'spa']][n % 3],
+      rooms: [
+        { type: 'Double', price: euros * SITES[site].rate },
+        { type: 'Suite', price: 3 * euros * SITES[site].rate },
+      ],
+    }
+  })
+}
+
+t.test('comparing sites in the console', needsChromium(), async (t) => {
+  const { app, open } = await startConsole(t)
+  const rates = range(149).map((n) => ({
+    day: '2020-01-01',
+    code: 'SEK',
+    rate: 10,
+    desk: `Desk ${1000 + n}`,
+  }))
+  const { origin } = await serve(t, ({ url }, response) => {
+    const body = { '/north': listHotels('north'), '/south': listHotels('south'), '/rates': rates }[url]
+    response.writeHead(body ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(body))
+  })
+  async function crawl(name: string, extract: object[]) {
+    await app.register({
+      name,
+      locale: 'en',
+      discover: { type: 'links', start: [`${origin}/${name}`] },
+      extract,
+    })
+    t.equal((await app.crawl(name)).status, 'done')
+  }
+  const field = (json: string, rest = {}) => ({ json, ...rest })
+  for (const [name, { code }] of Object.entries(SITES))
+    await crawl(name, [
+      {
+        collection: 'hotels',
+        json: '$[*]',
+        key: ['name'],
+        fields: {
+          name: field('name'),
+          address: field('address'),
+          city: field('city', { facet: true }),
+          tags: field('$.tags[*]', { list: true, facet: true }),
+        },
+      },
+      {
+        collection: 'rooms',
+        parent: 'hotels',
+        json: '$.rooms[*]',
+        key: ['type'],
+        fields: {
+          type: field('type', { facet: true }),
+          price: field('price', { type: 'number', currency: code }),
+        },
+      },
+    ])
+  await crawl('rates', [
+    {
+      collection: 'rates',
+      json: '$[*]',
+      key: ['desk'],
+      fields: {
+        desk: field('desk', { facet: true }),
+        day: field('day', { type: 'date' }),
+        code: field('code', { type: 'currency' }),
+        rate: field('rate', { type: 'number' }),
+      },
+    },
+  ])
+
+  async function rowsOn(page, count: string) {
+    await page.getByRole('status').getByText(count, { exact: true }).waitFor()
+    await page.locator('.results[aria-busy=false]').waitFor()
+    return (await page.locator('.results tbody tr').allInnerTexts()).map((row) =>
+      row.replace(/\s+/g, ' ').trim(),
+    )
+  }
+  const press = (page, name) => page.getByRole('button', { name, exact: true }).click()
+
+  t.test('matching and exchange rates are turned on in the settings', async (t) => {
+    const page = await open(t, '#/settings/rates')
+    await page.getByLabel('These records are exchange rates').check()
+    const parts = {
+      'the day': 'day',
+      'One unit of': 'EUR',
+      'what it costs': 'rate',
+      'In the currency': 'code',
+    }
+    for (const [label, text] of Object.entries(parts)) await page.getByLabel(label).fill(text)
+    await press(page, 'Save')
+    await page.getByText('Saved.').waitFor()
+    t.same(await barriersOn(page), [])
+
+    await page.goto(`${app.origin}/#/settings/hotels`)
+    await page.getByLabel('Link the records').check()
+    await page.getByRole('textbox', { name: 'Synonyms' }).fill('lodge, inn\n\n')
+    await press(page, 'Save')
+    await page.getByText('No pair waits').waitFor()
+    await app.crawl('north')
+    t.match(await app.get('/v1/collections/hotels'), { match: true, synonyms: [['lodge', 'inn']] })
+  })
+
+  t.test('each hotel shows once with its best price, and opens on the offers of each site', async (t) => {
+    const page = await open(t, '#/search/hotels?view=compare')
+    await page.getByText('The prices are in several currencies').waitFor()
+    await page.getByLabel('Currency').selectOption('EUR')
+    await page.getByRole('checkbox', { name: 'Suite' }).click()
+    await page.getByLabel('rooms: price to').fill('335')
+    t.same(await rowsOn(page, '2 results'), [
+      'Alder Lodge EUR 285.00 south 2',
+      'Birch Lodge EUR 330.00 north 2',
+    ])
+    t.same(await barriersOn(page), [])
+
+    await page.getByRole('link', { name: 'Alder Lodge' }).click()
+    t.match(await page.getByRole('table', { name: 'rooms on south' }).innerText(), /Double\s+EUR\s95.00/)
+    await page.getByText('As a table').click()
+    t.match(await page.getByRole('table', { name: 'Charted values' }).innerText(), /north\s+south.*100\s+95/s)
+    t.same(await barriersOn(page), [])
+  })
+
+  t.test('rooms name their hotel, are filtered by it, and have a line for each currency', async (t) => {
+    const page = await open(t, '#/search/rooms?sort=price&is.type=Double')
+    await page.getByRole('checkbox', { name: 'Riga' }).click()
+    t.equal((await rowsOn(page, '12 records'))[0], 'Double 160 Gorse Lodge')
+    await page.getByLabel('Chart').click()
+    await page.getByText('As a table').click()
+    t.match(await page.getByRole('table', { name: 'Charted values' }).innerText(), /north\s+south/)
+  })
+
+  t.test('a list needs any or all of its ticked values', async (t) => {
+    const page = await open(t, '#/search/hotels?is.tags=pool&is.tags=spa')
+    await rowsOn(page, '24 records')
+    await page.getByLabel('All', { exact: true }).click()
+    t.equal((await rowsOn(page, '8 records')).length, 8)
+  })
+
+  t.test('a long facet is searched, and an impossible date is marked', async (t) => {
+    const page = await open(t, '#/search/rates')
+    await page.getByLabel('Find a value of desk').fill('1148')
+    await page.getByRole('checkbox', { name: 'Desk 1148' }).click()
+    t.match(await rowsOn(page, '1 record'), [/^Desk 1148/])
+    await page.getByLabel('day from').pressSequentially('11312026')
+    await page.getByLabel('Search words').focus()
+    await page.getByText('This is not a valid value').waitFor()
+  })
+
+  t.test('a doubtful pair is decided', async (t) => {
+    const [a, b] = await app.records('hotels', 'where[name]=Alder Lodge')
+    const page = await open(t, '#/settings')
+    // Which pairs are doubtful is the matcher's business, and changes as it improves.
+    const reasons = [{ field: 'address', a: '1 Hill Road', b: '7 Hill Road', similarity: 0.6, weight: -1 }]
+    await page.route('**/matches?*', (route) =>
+      route.fulfill({ json: { matches: [{ a: a._id, b: b._id, doubt: 'weak', reasons }], next: null } }),
+    )
+    await page.getByRole('link', { name: 'hotels' }).click()
+    await page.getByRole('cell', { name: '7 Hill Road' }).waitFor()
+    t.same(await barriersOn(page), [])
+    t.equal(a._entity, b._entity)
+    await press(page, 'Different')
+    await eventually(async () => {
+      const [first, second] = await app.records('hotels', 'where[name]=Alder Lodge')
+      return first._entity !== second._entity
+    }, 'the pair to be parted')
+  })
+
+  t.test('keys and webhooks are made and removed', async (t) => {
+    const page = await open(t, '#/settings')
+    await press(page, 'New key')
+    await page.getByLabel('What it is for').fill('Guide')
+    await page.getByLabel('hotels').check()
+    t.same(await barriersOn(page), [])
+    await press(page, 'Create')
+    const key = (await page.getByText(/^gk_/).innerText()).trim()
+    const ask = async (name: string) =>
+      (await app.call('GET', `/v1/collections/${name}/search`, undefined, { key })).status
+    t.same([await ask('hotels'), await ask('rates')], [200, 404])
+    await page.keyboard.press('Escape')
+    await press(page, 'Revoke')
+    await press(page, 'Revoke the key')
+    await page.getByRole('table', { name: 'Keys' }).waitFor({ state: 'detached' })
+    t.equal(await ask('hotels'), 401)
+
+    await press(page, 'New webhook')
+    await page.getByLabel('URL to call').fill(`${origin}/hook`)
+    await press(page, 'Create')
+    await page.getByText('Copy this secret now').waitFor()
+    await page.keyboard.press('Escape')
+    t.match((await app.get('/v1/webhooks')).webhooks, [{ events: ['template.broken'] }])
+    await press(page, 'Delete')
+    await press(page, 'Delete the webhook')
+    await page.getByRole('table', { name: 'Webhooks' }).waitFor({ state: 'detached' })
+    t.same((await app.get('/v1/webhooks')).webhooks, [])
+  })
+})
