@@ -17,6 +17,7 @@ t.test('the console loses no work, and says what to do', needsChromium(), async 
     await page.getByLabel('Schedule', { exact: true }).selectOption('Every day at 03:00')
     await page.getByText("The schedule's times are in Asia/Tokyo").waitFor()
     await press(page, 'Crawl now')
+    await page.getByRole('heading', { name: 'Crawl of inns' }).waitFor()
     await page.getByRole('status').getByText('done').waitFor()
     await app.register({ ...site.template(), label: 'Saved elsewhere' })
     await page.getByRole('link', { name: 'Template', exact: true }).click()
