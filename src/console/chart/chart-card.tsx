@@ -7,7 +7,7 @@ import { api, path } from '../lib/api.ts'
 import { browserTimeZone, formatLabel, isNumeric, isSortable } from '../lib/format.ts'
 import { setQuery, useRoute } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
-import { SITE } from '../search/filter-fields.ts'
+import { findCurrencyField } from '../search/filter-fields.ts'
 import { type Choice, Select } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
@@ -41,15 +41,6 @@ interface Props {
   record?: string
   /** The field that gives the lines, whatever the URL says. */
   groupBy?: string
-}
-
-/** What keeps the currencies of a field apart, if it has several: the field that names them, or else the site. */
-function findCurrencyField(
-  { currencies = {} }: CollectionField,
-  { fields }: Collection,
-): CollectionField | undefined {
-  const sources = new Set(Object.values(currencies))
-  return sources.size > 1 ? SITE : fields.find(({ name }) => sources.has(name))
 }
 
 export function ChartCard({ collection, selection, record, groupBy }: Props): VNode {

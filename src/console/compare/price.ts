@@ -1,6 +1,7 @@
 import type { Collection, CollectionField, PublicRecord } from '../../store/shapes.ts'
 import { listChildren } from '../lib/collections.ts'
 import { formatMoney, isNumeric, valueAt } from '../lib/format.ts'
+import { findCurrencyField } from '../search/filter-fields.ts'
 
 /** The field by which a collection's records are compared: one of their own, or of their children. */
 export interface Price {
@@ -24,9 +25,8 @@ export function findPrice(collection: Collection, collections: Collection[]): Pr
 }
 
 /** Whether the amounts can be ranked as they are: they have been converted, or are all in one currency. */
-export function isComparable({ field: { currencies = {} }, owner }: Price, currency: string): boolean {
-  const sources = new Set(Object.values(currencies))
-  return currency !== '' || (sources.size <= 1 && !owner.fields.some(({ name }) => sources.has(name)))
+export function isComparable({ field, owner }: Price, currency: string): boolean {
+  return currency !== '' || !findCurrencyField(field, owner)
 }
 
 /** What a search needs to give each real thing once, by its cheapest site. */

@@ -19,6 +19,15 @@ export const SITE: CollectionField = {
   track: false,
 }
 
+/** What keeps the currencies of a field apart, if it has several: the field that names them, or else the site. */
+export function findCurrencyField(
+  { currencies = {} }: CollectionField,
+  { fields }: Collection,
+): CollectionField | undefined {
+  const sources = new Set(Object.values(currencies))
+  return sources.size > 1 ? SITE : fields.find(({ name }) => sources.has(name))
+}
+
 export function isFacet({ facet, type }: CollectionField): boolean {
   return facet || Boolean(fieldTypes[type].isBoolean)
 }

@@ -130,9 +130,8 @@ export function findPriceCandidates(page: ItemPage, button: Box | undefined): Pr
     if (replaces(candidates[index - 1]) || replaces(candidates[index + 1]))
       candidate.score += WEIGHTS.besideFormer
     // Some themes call the price old whether or not there is a new one. A line without tax belongs to a price that holds.
-    const lower = listLowerNeighbours(candidate, candidates)
-    if (candidate.isFormerByName && lower.length > 0 && lower.every(({ isConditional }) => isConditional))
-      candidate.isFormer = false
+    const lower = candidate.isFormerByName ? listLowerNeighbours(candidate, candidates) : []
+    if (lower.length > 0 && lower.every(({ isConditional }) => isConditional)) candidate.isFormer = false
   }
   return candidates
 }
