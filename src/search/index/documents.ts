@@ -76,7 +76,9 @@ export function createDocumentBuilder(
 
   return (row) => {
     const values: Values = JSON.parse(row.fields)
-    const document: Record<string, unknown> = { num: row.num, seq: row.seq }
+    const { attributes, isPartial } = buildSearchableText(readTitle(values), readOthers(values))
+    const { title, codes, text } = attributes
+    const document: Record<string, unknown> = { num: row.num, seq: row.seq, title, codes, text }
     for (const { field, attribute, remainder, knownKey } of indexed) {
       const value = getRowValue(row, values, field)
       const keys = listItems(value).map((item) =>
@@ -85,9 +87,6 @@ export function createDocumentBuilder(
       if (keys.length > 0) document[attribute] = field.list ? keys : keys[0]
       if (remainder && value !== null) document[remainder] = encodeRemainder(Number(value))
     }
-
-    const { attributes, isPartial } = buildSearchableText(readTitle(values), readOthers(values))
-    Object.assign(document, attributes)
 
     const point = geoField ? getValue(values, geoField.name) : null
     if (isGeoPoint(point)) document._geo = point

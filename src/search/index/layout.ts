@@ -25,7 +25,7 @@ export function findGeoField({ fields }: SearchIndex): QueryField | undefined {
 }
 
 /** In a list of numbers, nothing would tie a key to its remainder. */
-export function listIndexedFields({ fields, hasEntity }: SearchIndex): IndexedField[] {
+export function listIndexedFields({ fields, hasEntity, omitted }: SearchIndex): IndexedField[] {
   return [...INDEXED_META, ...fields, ...(hasEntity ? [ENTITY_FIELD] : [])]
     .filter(({ type, list }) => fieldTypes[type].compare && !(fieldTypes[type].isFloat && list))
     .map((field, position) => ({
@@ -33,6 +33,7 @@ export function listIndexedFields({ fields, hasEntity }: SearchIndex): IndexedFi
       attribute: `k${position}`,
       remainder: fieldTypes[field.type].isFloat ? `r${position}` : undefined,
     }))
+    .filter(({ field }) => !omitted?.includes(field.name))
 }
 
 export function findIndexedField(index: SearchIndex, field: QueryField): IndexedField | undefined {

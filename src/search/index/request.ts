@@ -7,6 +7,11 @@ import { findGeoField, findIndexedField, type IndexedField, listAttributes } fro
 import { fitTerms } from './long-query.ts'
 import { isSameField } from './state.ts'
 
+/** The fields that a search sorts or counts by. */
+export function listOrderedFields({ sort, facets }: SearchQuery): QueryField[] {
+  return [...sort.map(({ field }) => field), ...facets]
+}
+
 /** A search in Meilisearch's terms, or undefined where the index could not answer it rightly. */
 export async function buildSearchRequest(
   client: Meilisearch,
@@ -15,8 +20,7 @@ export async function buildSearchRequest(
 ): Promise<SearchParams | undefined> {
   const { index } = context
   const { terms, near, limit, offset } = search
-  const named = [...search.sort.map(({ field }) => field), ...search.facets]
-  if (!named.every((field) => findIndexedField(index, field))) return undefined
+  if (!listOrderedFields(search).every((field) => findIndexedField(index, field))) return undefined
   // After another sort, Meilisearch 1.5 orders only the first group of ties by distance.
   if (near && (search.sort.length > 0 || !isSameField(near.field, findGeoField(index)))) return undefined
 

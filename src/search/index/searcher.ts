@@ -2,6 +2,7 @@ import type { Meilisearch, MultiSearchQuery } from 'meilisearch'
 import type { Logger } from 'pino'
 import { errorMessage } from '../../errors.ts'
 import type { QueryCollection } from '../../query/fields.ts'
+import { listLeaves } from '../../query/filter.ts'
 import type { SearchQuery } from '../../query/search.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
@@ -15,7 +16,8 @@ import { mayBeCutOff } from '../meili/cutoff.ts'
 import { createSearchBatcher } from './batches.ts'
 import { readFacet } from './facets.ts'
 import type { FilterContext } from './filter.ts'
-import { buildSearchRequest } from './request.ts'
+import { listOmitted, saveWantedKeys } from './omitted-keys.ts'
+import { buildSearchRequest, listOrderedFields } from './request.ts'
 import { hasCurrentFields, INDEX_FORMAT, loadIndexState, readSyncToken, type SearchIndex } from './state.ts'
 import { MIN_SAMPLED_COMPLETIONS, writeCompletionsQuery } from './vocabulary.ts'
 
@@ -44,6 +46,8 @@ export class IndexSearcher {
   /** The last probe timed out, so searches do not wait for the next. */
   #isUnresponsive = false
   #warnedAt = 0
+  /** The omitted keys that have been asked for, each after its index's uid. */
+  readonly #askedFor = new Set<string>()
 
   constructor(store: Store, catalog: Catalog, endpoint: MeiliEndpoint, log?: Logger) {
     this.#store = store
@@ -79,10 +83,9 @@ export class IndexSearcher {
     showRankingScore = false,
   ): Promise<RankedResult | undefined> {
     try {
-      const index = await cache.memoize(`index ${search.collection.name}`, () =>
-        this.#usableIndex(cache, search.collection),
-      )
+      const index = await this.#findIndex(cache, search.collection)
       if (!index || !(await this.#trusts(index))) return undefined
+      if (index.omitted) this.#askForKeys(index, search)
       return await this.#withWatchdog(this.#search(cache, job, index, search, showRankingScore))
     } catch (error) {
       // A request that was stopped says nothing about Meilisearch.
@@ -92,6 +95,25 @@ export class IndexSearcher {
       this.#warn(error)
       return undefined
     }
+  }
+
+  /** Whether the index can find a search's words, but has left out a key that it sorts or counts by. */
+  async lacksKeys(cache: QueryCache, search: SearchQuery): Promise<boolean> {
+    const index = await this.#findIndex(cache, search.collection)
+    return index !== undefined && listOmitted(index, listOrderedFields(search)).length > 0
+  }
+
+  /** The search does not wait for this, as the store can stand in for a key. */
+  #askForKeys(index: SearchIndex, search: SearchQuery): void {
+    const tested = listLeaves(search.filter).flatMap((leaf) => ('field' in leaf ? leaf.field : []))
+    const names = listOmitted(index, [...tested, ...listOrderedFields(search)])
+    const asked = `${index.uid} ${names}`
+    if (names.length === 0 || this.#askedFor.has(asked)) return
+    this.#askedFor.add(asked)
+    saveWantedKeys(this.#store, index.collection, names).catch((error) => {
+      this.#askedFor.delete(asked)
+      this.#log?.warn(error, 'The keys that a search needs could not be asked for')
+    })
   }
 
   /** A slow search and a silent Meilisearch look alike, so it is probed while a search waits. Undefined if silent. */
@@ -114,6 +136,10 @@ export class IndexSearcher {
       { cause: errorMessage(unwrapCause(error)) },
       'Meilisearch failed, so the store answers searches',
     )
+  }
+
+  #findIndex(cache: QueryCache, collection: QueryCollection): Promise<SearchIndex | undefined> {
+    return cache.memoize(`index ${collection.name}`, () => this.#usableIndex(cache, collection))
   }
 
   /** An index may lag only close behind a crawl that is still running. */

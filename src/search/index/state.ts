@@ -16,6 +16,8 @@ export interface SearchIndex {
   fields: QueryField[]
   /** Whether its documents hold `_entity`. */
   hasEntity?: boolean
+  /** The fields whose keys its documents may lack. Unset until it is large. */
+  omitted?: string[]
   /** It holds every write up to this position in the write sequence. */
   seq: number
   /** Whether the indexer is close behind the writes. If not, the index may answer only while it lacks none. */

@@ -11,6 +11,7 @@ import { TaskWaiter } from '../meili/tasks.ts'
 import { deleteAbandonedIndexes, deleteIndexes } from './abandoned.ts'
 import { IndexAuditor } from './audit.ts'
 import { buildIndexSettings } from './layout.ts'
+import { chooseOmittedKeys, isWanted, loadWantedKeys, type WantedKeys } from './omitted-keys.ts'
 import {
   hasCurrentFields,
   INDEX_FORMAT,
@@ -33,8 +34,9 @@ function randomName(): string {
   return randomBytes(6).toString('hex')
 }
 
-function matchesCollection(index: SearchIndex, collection: Collection): boolean {
+function matchesCollection(index: SearchIndex, collection: Collection, wanted: WantedKeys): boolean {
   return (
+    !index.omitted?.some((field) => isWanted(wanted, collection.name, field)) &&
     hasCurrentFields(index, collection) &&
     index.fields.length === collection.fields.length &&
     !index.hasEntity === !collection.match
@@ -79,7 +81,16 @@ export class IndexSync {
     const before = state.indexes
     for (const failed of this.#failures.keys())
       if (!collections.some(({ name }) => name === failed)) this.#failures.delete(failed)
-    const current = collections.flatMap((collection) => this.#indexFor(state, collection) ?? [])
+    const wanted = await loadWantedKeys(this.#store)
+    const current: SearchIndex[] = []
+    for (const collection of collections) {
+      const index = this.#indexFor(state, collection, wanted)
+      if (!index) continue
+      current.push(index)
+      // Searchers learn of this with the next sync token, which is saved before any document is sent.
+      if (!index.omitted && (await this.#lacksWrites(index, head)))
+        index.omitted = await chooseOmittedKeys(this.#store, collection, wanted)
+    }
     // An index that is being replaced gets no more writes, but may answer for as long as it lacks nothing.
     const replaced = before
       .filter((index) => !current.includes(index))
@@ -145,10 +156,14 @@ export class IndexSync {
     return fresh
   }
 
-  #indexFor({ indexes, prefix }: IndexState, collection: Collection): SearchIndex | undefined {
+  #indexFor(
+    { indexes, prefix }: IndexState,
+    collection: Collection,
+    wanted: WantedKeys,
+  ): SearchIndex | undefined {
     const { name } = collection
     const index = indexes.find((candidate) => candidate.collection === name)
-    if (index && matchesCollection(index, collection)) return index
+    if (index && matchesCollection(index, collection, wanted)) return index
     if (Date.now() < (this.#failures.get(name)?.retryAt ?? 0)) return undefined
     const fields = collection.fields.map(({ name, type, list }) => ({ name, type, list }))
     const uid = `${prefix}${name.replace(/\W/g, '_').slice(0, 100)}_${randomName()}`
@@ -164,6 +179,10 @@ export class IndexSync {
     }
   }
 
+  async #lacksWrites(index: SearchIndex, head: number): Promise<boolean> {
+    return index.seq < head && (await findFirstWriteAfter(this.#store, index)) !== undefined
+  }
+
   /** Makes and feeds the indexes that need it, and gives the cause for each whose tasks failed. */
   async #fill(state: IndexState, indexes: SearchIndex[], head: number): Promise<Map<SearchIndex, string>> {
     const uploads = new Map<SearchIndex, Upload>()
@@ -173,7 +192,7 @@ export class IndexSync {
         : undefined
     for (const index of indexes) {
       const isNew = !state.indexes.includes(index)
-      if (!isNew && (index.seq >= head || !(await findFirstWriteAfter(this.#store, index)))) {
+      if (!isNew && !(await this.#lacksWrites(index, head))) {
         uploads.set(index, { tasks: [], seq: head, partial: index.partial })
         continue
       }

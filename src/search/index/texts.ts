@@ -15,28 +15,42 @@ export interface SearchableText {
   isPartial: boolean
 }
 
-export function buildSearchableText(title: Tokens[], others: Tokens[]): SearchableText {
-  let isPartial = false
-  function joinDistinct(tokens: Set<string>, max: number, between: string): string {
-    isPartial ||= tokens.size > max
-    return [...tokens].slice(0, max).join(between)
-  }
-  function joinWords(values: Tokens[]): string {
-    const filled = values.filter(({ words }) => words.length > 0)
-    const count = filled.reduce((sum, { words }) => sum + words.length, 0)
-    return count <= LONG_TEXT_WORDS
-      ? filled.map(({ words }) => words.join(' ')).join(HARD_SEPARATOR)
-      : joinDistinct(new Set(filled.flatMap(({ words }) => words)), MAX_POSITIONS, ' ')
-  }
+/** A text, and whether it holds all the tokens. */
+type Joined = [text: string | undefined, isWhole: boolean]
 
+function joinDistinct(tokens: Set<string>, max: number, between: string): Joined {
+  let text: string | undefined
+  let count = 0
+  for (const token of tokens) {
+    if (count++ === max) break
+    text = text === undefined ? token : text + between + token
+  }
+  return [text, tokens.size <= max]
+}
+
+function joinWords(values: Tokens[]): Joined {
+  let text: string | undefined
+  let count = 0
+  for (const { words } of values) {
+    count += words.length
+    if (count > LONG_TEXT_WORDS)
+      return joinDistinct(new Set(values.flatMap((value) => value.words)), MAX_POSITIONS, ' ')
+    if (words.length > 0) text = (text === undefined ? '' : text + HARD_SEPARATOR) + words.join(' ')
+  }
+  return [text, true]
+}
+
+function joinCodes(values: Tokens[]): Joined {
   // Meilisearch 1.5 allows typos after all in a word that a document holds twice.
   const codes = new Set<string>()
-  for (const value of [...title, ...others]) for (const code of value.codes) codes.add(code)
+  for (const value of values) for (const code of value.codes) codes.add(code)
   const between = codes.size * APART_POSITIONS <= MAX_POSITIONS ? HARD_SEPARATOR : ` ${FILLER} `
-  const attributes = {
-    title: joinWords(title) || undefined,
-    codes: joinDistinct(codes, MAX_CODES, between) || undefined,
-    text: joinWords(others) || undefined,
-  }
-  return { attributes, isPartial }
+  return joinDistinct(codes, MAX_CODES, between)
+}
+
+export function buildSearchableText(titles: Tokens[], others: Tokens[]): SearchableText {
+  const [title, hasTitle] = joinWords(titles)
+  const [codes, hasCodes] = joinCodes(titles.concat(others))
+  const [text, hasText] = joinWords(others)
+  return { attributes: { title, codes, text }, isPartial: !(hasTitle && hasCodes && hasText) }
 }

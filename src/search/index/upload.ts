@@ -11,6 +11,8 @@ import { writeVocabularyEntry } from './vocabulary.ts'
 const ROWS_PER_READ = 1000
 const BYTES_PER_READ = 8_000_000
 const CHUNK_CHARACTERS = 200_000
+/** Meilisearch works on this much while the rest is being made. */
+const FIRST_TASK_BYTES = 4_000_000
 /** With one more chunk, this stays below the 100 MB that Meilisearch takes. */
 const TASK_BYTES = 80_000_000
 /** Then the other collections have their turn, and the progress is saved. */
@@ -35,8 +37,8 @@ function* toChunks<Item>(items: Iterable<Item>, toDocument: (item: Item) => obje
 }
 
 /**
- * Sends chunks as they are made, in as few tasks as can hold them. Meilisearch starts on a task as soon as it has it,
- * and rebuilds parts of the index for each batch, so several small tasks cost far more than one large one.
+ * Sends chunks as they are made. Meilisearch starts on a task as soon as it has it, and rebuilds parts of the index for
+ * each batch. So all but the first task are as large as they may be.
  */
 async function sendChunks(
   client: Meilisearch,
@@ -45,8 +47,8 @@ async function sendChunks(
   chunks: Iterator<string> | AsyncIterator<string>,
 ): Promise<number[]> {
   let next = await chunks.next()
-  async function* writeArray(): AsyncGenerator<Buffer> {
-    for (let bytes = 0; !next.done && bytes < TASK_BYTES; next = await chunks.next()) {
+  async function* writeArray(maxBytes: number): AsyncGenerator<Buffer> {
+    for (let bytes = 0; !next.done && bytes < maxBytes; next = await chunks.next()) {
       const piece = Buffer.from((bytes === 0 ? '[' : ',') + next.value)
       bytes += piece.length
       yield piece
@@ -54,7 +56,8 @@ async function sendChunks(
     yield Buffer.from(']')
   }
   const tasks: number[] = []
-  while (!next.done) tasks.push(await streamDocuments(client, uid, primaryKey, writeArray()))
+  for (let maxBytes = FIRST_TASK_BYTES; !next.done; maxBytes = TASK_BYTES)
+    tasks.push(await streamDocuments(client, uid, primaryKey, writeArray(maxBytes)))
   return tasks
 }
 

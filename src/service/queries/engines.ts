@@ -24,15 +24,13 @@ export async function runSearch(
   search: SearchQuery,
   withScores = false,
 ): Promise<EngineResult> {
-  if (needsStore(search)) {
-    const scores = searcher && (await rankMatches(searcher, cache, job, search, withScores))
-    const found = await searchInStore(store.readerFor(job), search, scores && [...scores.keys()])
-    return { ...found, scores, engine: scores ? 'meilisearch' : 'store' }
-  }
-  const indexed = await searcher?.match(cache, job, search, withScores)
-  return indexed
-    ? { ...indexed, engine: 'meilisearch' }
-    : { ...(await searchInStore(store.readerFor(job), search)), engine: 'store' }
+  const isForStore = needsStore(search)
+  const indexed = isForStore ? undefined : await searcher?.match(cache, job, search, withScores)
+  if (indexed) return { ...indexed, engine: 'meilisearch' }
+  const mayRank = searcher && (isForStore || (await searcher.lacksKeys(cache, search)))
+  const scores = mayRank ? await rankMatches(searcher, cache, job, search, withScores) : undefined
+  const found = await searchInStore(store.readerFor(job), search, scores && [...scores.keys()])
+  return { ...found, scores, engine: scores ? 'meilisearch' : 'store' }
 }
 
 /** As `runSearch`, but a facet that is named in `filters` is counted by a search of its own, with that filter. */

@@ -57,6 +57,12 @@ export function countLiveRecords(reader: DbContext, collection: string): Promise
   return countWhere(reader, liveSql(collection))
 }
 
+/** Whether a collection has at least so many records. It counts no further. */
+export async function hasLiveRecords(reader: DbContext, collection: string, count: number): Promise<boolean> {
+  const last = sql`select 1 from records where ${liveSql(collection)} limit 1 offset ${count - 1}`
+  return (await select(reader, last)).length > 0
+}
+
 /** The `num` or `id` of each selected record, or undefined where there are more than `most`. */
 export async function selectKeys<Column extends 'num' | 'id'>(
   reader: DbContext,

@@ -8,10 +8,11 @@ import type { Job } from '../../threads/job.ts'
 import type { Store } from '../store.ts'
 import { dialects, type Sql } from './dialect.ts'
 import { currencySql, storedSql } from './field-sql.ts'
-import { indexedSql, indexScopeSql, liveSql } from './filter-sql.ts'
+import { indexedSql, indexScopeSql } from './filter-sql.ts'
 import { type IndexPlan, planRelationIndex, planSelectionIndex } from './index-plan.ts'
 import { buildOrder, orderSql } from './order.ts'
 import { select } from './rows.ts'
+import { hasLiveRecords } from './selection.ts'
 
 /** When a query is worth an index. One across collections reads many rows for each that it returns, and so gains more. */
 const PLAIN = { slowMs: 50, minRecords: 50_000 }
@@ -92,11 +93,7 @@ async function ensureIndex(
   await dropUnfinishedIndexes(store)
   const names = await listIndexNames(store)
   if (names.some((name) => name.endsWith(`_${digest}`))) return
-  const beyond = await select(
-    store,
-    sql`select 1 from records where ${liveSql(collection)} limit 1 offset ${minRecords - 1}`,
-  )
-  if (beyond.length === 0) return
+  if (!(await hasLiveRecords(store, collection, minRecords))) return
 
   if (names.length >= MAX_INDEXES) {
     const newest = Number.parseInt(names.at(-1)?.slice(PREFIX.length) ?? '', 10)
