@@ -168,6 +168,25 @@ export function addStats(stats: CollectionStats, more: CollectionStats): void {
   }
 }
 
+/** The counts without some stored records that are in them. */
+export function subtractRecords(stats: CollectionStats, records: { fields: string }[]): CollectionStats {
+  const less = {
+    ...stats,
+    fields: stats.fields.map(({ field }): FieldStats => ({ field, filled: 0, emptyOn: [] })),
+  }
+  for (const { fields } of records) countFields(less, { values: JSON.parse(fields) }, '')
+  const fields = stats.fields.map((field, index) => {
+    const { filled = 0, magnitudes: gone = {} } = less.fields[index] ?? {}
+    const left = Object.entries(field.magnitudes ?? {}).map(([size, count]) => [
+      size,
+      count - (gone[size] ?? 0),
+    ])
+    const magnitudes = field.magnitudes && Object.fromEntries(left.filter(([, count]) => count !== 0))
+    return { ...field, filled: field.filled - filled, magnitudes }
+  })
+  return { ...stats, records: stats.records - records.length, fields }
+}
+
 /** The share of records that have the field, among those that do not say why they lack it. */
 export function expectedFillRate(stats: CollectionStats, fieldStats: FieldStats): number | undefined {
   const records = countTrusted(stats) - (fieldStats.answered ?? 0)

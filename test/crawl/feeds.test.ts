@@ -315,24 +315,31 @@ t.test('a bomb, and a feed that announces too much, are refused', async (t) => {
   t.match(await crawl(), { status: 'done' })
 })
 
-for (const [what, day] of [
-  ['goes on', 1],
-  ['starts over, as it has changed', 2],
+const longRows = feedRows(12_000, 400)
+for (const [what, rows, removed] of [
+  ['goes on', undefined, 0],
+  ['starts over, as it has changed', longRows, 0],
+  ['loses the rows that only its first download had', longRows.slice(3), 3],
+  ['is read whole, as it has shrunk', longRows.slice(3).map(({ text, ...row }) => row), 3],
 ]) {
   t.test(`after a crash a feed ${what}, and no row counts twice`, async (t) => {
     const [site, DATA] = [await mutableSite(t), scratchFolder()]
-    const rows = feedRows(12_000, 400)
-    const publish = (more) =>
-      Object.assign(site.pages, { '/1': sendFeed('xml', feedFormats.xml.write(rows, more)) })
-    publish({ day: 1 })
+    const publish = (rows, day) =>
+      Object.assign(site.pages, { '/1': sendFeed('xml', feedFormats.xml.write(rows, { day })) })
+    publish(longRows, 1)
     const first = await spawnServer(t, { DATA })
     await first.register(feedTemplate('feed', site.origin, 'xml'))
     const { id } = await first.post('/v1/crawls', { template: 'feed' })
     await eventually(async () => (await first.get(`/v1/crawls/${id}`)).records.added > 0)
     await first.stop('SIGKILL')
-    publish({ day })
+    if (rows) publish(rows, 2)
     const second = await spawnServer(t, { DATA })
-    t.match(await second.ended(id), { status: 'done', duplicates: 0, records: counts({ added: 12_000 }) })
-    t.match(await second.get('/v1/collections/feed'), { count: 12_000 })
+    t.match(await second.ended(id), {
+      status: 'done',
+      duplicates: 0,
+      records: counts({ added: 12_000, removed }),
+      health: [{ records: 12_000 - removed }],
+    })
+    t.match(await second.get('/v1/collections/feed'), { count: 12_000 - removed })
   })
 }

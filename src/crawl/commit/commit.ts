@@ -7,6 +7,7 @@ import { loadExistingRecords } from '../../store/crawl/records.ts'
 import { loadStaged, unstage } from '../../store/crawl/staged.ts'
 import type { Store, WriteContext } from '../../store/store.ts'
 import { admitVisit } from '../feed/resume.ts'
+import { forgetStaleRows } from '../feed/stale-rows.ts'
 import { isFirstOutcome, saveOutcomes } from '../frontier.ts'
 import { type GroupPlan, isText } from '../group-plan.ts'
 import type { PageKeeper } from '../kept/keeper.ts'
@@ -209,6 +210,8 @@ export async function commitVisits(
     }
     await commitPages(writer, plan, progress, visits, outlinks)
     await commitRecords(writer, plan, progress, visits, deduplicated)
+    for (const { entry, hasRow } of visits)
+      if (hasRow) await forgetStaleRows(writer, plan, progress, entry, hasRow)
     await caches.keeper.commit(writer, visits)
     return outlinks
   })

@@ -5,7 +5,7 @@ import type { FrontierEntry } from '../../store/crawl/frontier.ts'
 import { loadExistingRecords } from '../../store/crawl/records.ts'
 import type { Store } from '../../store/store.ts'
 import type { CrawlPlan } from '../plan.ts'
-import { type CollectionStats, countFields, createStats } from '../stats.ts'
+import { type CollectionStats, subtractRecords } from '../stats.ts'
 import type { PartReader } from './part-reader.ts'
 import { isPlain, RowIndex } from './row-index.ts'
 import type { FeedCounts } from './summary.ts'
@@ -47,19 +47,6 @@ export function hashRowContext(plan: CrawlPlan, entry: FrontierEntry, reader: Pa
   )
 }
 
-function subtractStats(stats: CollectionStats, less: CollectionStats): CollectionStats {
-  const fields = stats.fields.map((field, index) => {
-    const { filled = 0, magnitudes: gone = {} } = less.fields[index] ?? {}
-    const left = Object.entries(field.magnitudes ?? {}).map(([size, count]) => [
-      size,
-      count - (gone[size] ?? 0),
-    ])
-    const magnitudes = field.magnitudes && Object.fromEntries(left.filter(([, count]) => count !== 0))
-    return { ...field, filled: field.filled - filled, magnitudes }
-  })
-  return { ...stats, records: stats.records - less.records, fields }
-}
-
 /** Confirms the records of the rows that the last crawl read too, and gives the others. Undefined if all must be read. */
 export async function skipKnownRows(
   store: Store,
@@ -88,10 +75,7 @@ export async function skipKnownRows(
     ).values(),
   ]
   if (gone.length < goneIds.length) return undefined
-  const [less] = createStats(plan.groups, plan.id) as [CollectionStats]
-  less.records = gone.length
-  for (const { fields, url } of gone) countFields(less, { values: JSON.parse(fields) }, url)
-  const unchanged = subtractStats(counts.tallies[0] as CollectionStats, less)
+  const unchanged = subtractRecords(counts.tallies[0] as CollectionStats, gone)
   const digest = `${all.digest} changed`
   const isConfirmed = await confirmUnchanged(
     store,

@@ -23,6 +23,7 @@ export interface CommittedParts {
   newRecordCount: number
   /** With every row's id, if each row was plain. */
   index: RowIndex | undefined
+  hasRow: Visit['hasRow']
 }
 
 /** The worker is closing, or another has taken the feed over. */
@@ -46,7 +47,8 @@ export async function commitParts(
     !unchanged && (await loadCrawl(store, plan.id)).progress.feeds?.[entry.position] !== undefined
   const seen = wasBegun ? new HashTable() : undefined
   const summary = new FeedSummary(plan, unchanged)
-  const committed = { summary, newRecordCount: unchanged?.records ?? Number(wasBegun), index }
+  const hasRow = seen && !entry.firstState ? (id: string): boolean => seen.get(hashId(id)) > 0 : undefined
+  const committed = { summary, newRecordCount: unchanged?.records ?? Number(wasBegun), index, hasRow }
   const unread: PartRange[] = []
   let count = 0
   for await (const part of reader.readAll()) {

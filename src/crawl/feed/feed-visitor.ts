@@ -190,7 +190,12 @@ export class FeedVisitor {
     const all: FeedPass = { reader, digest, index: isOrdinary ? indexRows(plan, reader) : undefined }
     const pass = (before?.counts && (await skipKnownRows(store, plan, entry, all, before.counts))) ?? all
     const deps = { store, plan, caches, closing: this.#closing.signal }
-    const { summary, newRecordCount, index } = await commitParts(deps, visit, pass, cached !== undefined)
+    const { summary, newRecordCount, index, hasRow } = await commitParts(
+      deps,
+      visit,
+      pass,
+      cached !== undefined,
+    )
 
     const counts = isOrdinary ? summary.toCounts() : undefined
     if (counts && index) {
@@ -205,7 +210,7 @@ export class FeedVisitor {
     if (sample.claims || sample.next || plan.template.discover.next)
       sample.claims = { ...sample.claims, items: summary.items }
     const isSameAsBefore = newRecordCount === 0 && reader.feed.rows === before?.rows
-    return completeVisit({ ...visit, newRecordCount, isSameAsBefore }, cacheRow, summary.evidence)
+    return completeVisit({ ...visit, newRecordCount, isSameAsBefore, hasRow }, cacheRow, summary.evidence)
   }
 }
 

@@ -1,4 +1,6 @@
 // A feed's page stays waiting while its parts are committed, so the crawl notes how far it has come.
+import { once } from 'es-toolkit'
+import { isFirstOutcome } from '../frontier.ts'
 import type { CrawlProgress } from '../progress.ts'
 import type { Visit } from '../visit/visit.ts'
 
@@ -15,12 +17,21 @@ export interface PartOfFeed {
   isCurrent?: boolean
 }
 
+/** A feed that was begun in parts may since have shrunk to a page that is read whole, or have gone. */
+function markReread(visit: Visit): void {
+  const { state, result } = visit
+  visit.isReread = () => true
+  if (result?.feed || state === 'failed' || !isFirstOutcome(visit)) return
+  const listIds = once(() => new Set(result?.records.map(({ id }) => id)))
+  visit.hasRow = (id) => listIds().has(id)
+}
+
 /** Whether a visit is still to be committed. After a crash a feed goes on where it was or, if it has changed, starts over. */
 export function admitVisit(progress: CrawlProgress, visit: Visit): boolean {
   const { part, entry } = visit
   const begun = progress.feeds?.[entry.position]
   if (!part) {
-    if (begun) visit.isReread = () => true
+    if (begun) markReread(visit)
     delete progress.feeds?.[entry.position]
     return true
   }

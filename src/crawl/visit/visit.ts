@@ -74,6 +74,8 @@ export interface Visit {
   part?: PartOfFeed
   /** Whether an interrupted visit of this page, in this crawl, may have committed the row with this id. */
   isReread?: (id: string) => boolean
+  /** For a feed that was begun before, whether this download has the row with this id. */
+  hasRow?: (id: string) => boolean
 }
 
 /** Whether the cached result was made by this template version from this request. */

@@ -51,6 +51,16 @@ export async function touchFeedRecords(
   return true
 }
 
+/** The live records that a crawl has written or confirmed, in batches. */
+export function scanSeenRecords(
+  reader: DbContext,
+  feed: FeedRecords,
+  crawl: number,
+): AsyncIterable<Pick<RecordRow, 'num' | 'id' | 'collection' | 'fields'>[]> {
+  const query = selectLive(reader, feed).select(['num', 'id', 'collection', 'fields'])
+  return scanByKey(query.where('crawl', '=', crawl), 'num')
+}
+
 /** Some of the live records that a crawl has neither written nor staged. */
 export function loadUnseenRecords(
   reader: DbContext,
