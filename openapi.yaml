@@ -326,6 +326,12 @@ paths:
         description: How to find one site's pages and read records from them
       parameters:
         - schema:
+            type: boolean
+          in: query
+          name: convert
+          required: false
+          description: Give stored values their fields' new types, and make null those that cannot take them
+        - schema:
             type: string
           in: path
           name: name
@@ -420,6 +426,124 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/StoredTemplate"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+  /v1/templates/{name}/effects:
+    post:
+      operationId: listTemplateEffects
+      summary: Tell what a new version would do to the stored records, changing nothing
+      tags:
+        - Templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/Template"
+            example:
+              name: hotels
+              locale: en-US
+              discover:
+                type: sequence
+                url: https://hotels.example/hotel/{id}.html
+                params:
+                  id:
+                    from: 1
+                    to: 5000
+              extract:
+                - collection: hotels
+                  key:
+                    - id
+                  fields:
+                    id:
+                      param: id
+                      type: integer
+                    name: h1
+                    city:
+                      css: .city
+                      facet: true
+                    stars:
+                      css: .stars
+                      type: integer
+          application/yaml:
+            schema:
+              $ref: "#/components/schemas/Template"
+          application/xml:
+            schema:
+              $ref: "#/components/schemas/Template"
+        description: How to find one site's pages and read records from them
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  - effects
+                properties:
+                  effects:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                        - kind
+                        - collection
+                        - records
+                      properties:
+                        kind:
+                          enum:
+                            - removed
+                            - moved
+                            - rekeyed
+                            - dropped
+                            - renamed
+                            - retyped
+                          description: The first three happen to whole records, and the others to a field
+                        collection:
+                          type: string
+                          description: Its present name
+                        records:
+                          type: integer
+                          description: How many records it concerns
+                        field:
+                          type: string
+                          description: Its present name
+                        to:
+                          type: string
+                          description: The new name of the field or the collection
+                        type:
+                          $ref: "#/components/schemas/FieldType"
+                        templates:
+                          type: array
+                          items:
+                            type: string
+                          description: Other templates that get the new type
+                        lost:
+                          type: integer
+                          description: Records whose value cannot be read as the new type
+                        example:
+                          type: string
+                          description: One such value
+              example:
+                effects:
+                  - kind: renamed
+                    collection: hotels
+                    field: rating
+                    to: stars
+                    records: 120
         default:
           description: A failure
           content:
@@ -552,6 +676,45 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
+  /v1/trial:
+    post:
+      operationId: tryTemplate
+      summary: Run a template on several of its pages, storing nothing
+      tags:
+        - Writing templates
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required:
+                - template
+              properties:
+                template:
+                  anyOf:
+                    - type: string
+                    - type: object
+                      additionalProperties: {}
+                  description: A name, a whole template, or the text of one in JSON, YAML or XML
+              additionalProperties: false
+            example:
+              template: hotels
+      security:
+        - adminKey: []
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TemplateTrial"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
   /v1/suggest:
     post:
       operationId: suggest
@@ -627,13 +790,7 @@ paths:
         content:
           application/json:
             schema:
-              type: object
-              required:
-                - url
-              properties:
-                url:
-                  type: string
-              additionalProperties: false
+              $ref: "#/components/schemas/PageSourceRequest"
             example:
               url: https://hotels.example/hotel/17.html
       security:
@@ -1136,6 +1293,28 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/CountedCollection"
+        default:
+          description: A failure
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+    delete:
+      operationId: deleteCollection
+      summary: Erase a collection that no template uses, with its children and their history
+      tags:
+        - Collections
+      parameters:
+        - schema:
+            type: string
+          in: path
+          name: name
+          required: true
+      security:
+        - adminKey: []
+      responses:
+        "204":
+          description: Done
         default:
           description: A failure
           content:
@@ -2372,6 +2551,9 @@ components:
             - type: integer
               minimum: 0
             - type: "null"
+        crawlBefore:
+          type: string
+          description: The crawl that the figures of before are from
         fields:
           type: array
           items:
@@ -2702,7 +2884,7 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/CollectionHealth"
-          description: Beside the last good crawl
+          description: Beside the last good crawl or, if there is none, one that was cancelled or failed
         collapses:
           type: array
           items:
@@ -3772,6 +3954,22 @@ components:
         trial:
           type: boolean
           description: "Whether to test the template on more pages of the site. Default: only if the first page is given by its `url` alone"
+        fetch:
+          $ref: "#/components/schemas/FetchOptions"
+        template:
+          anyOf:
+            - type: string
+            - type: object
+              additionalProperties: {}
+          description: A name, a whole template, or the text of one in JSON, YAML or XML
+        collection:
+          type: string
+          minLength: 1
+          description: "With `template`: the group that gains the examples' fields; default: the first"
+        detail:
+          type: string
+          minLength: 1
+          description: "With `template`: the examples are the records' own pages, and this is the `link` to them"
       additionalProperties: false
     Match:
       type: object
@@ -3993,6 +4191,21 @@ components:
             - text
         text:
           type: string
+    PageSourceRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          description: "Default: the first page of `template`"
+        template:
+          anyOf:
+            - type: string
+            - type: object
+              additionalProperties: {}
+          description: A name, a whole template, or the text of one in JSON, YAML or XML
+        fetch:
+          $ref: "#/components/schemas/FetchOptions"
+      additionalProperties: false
     PageStatus:
       enum:
         - waiting
@@ -4063,6 +4276,13 @@ components:
                 type: string
               raw:
                 type: string
+        detailUrls:
+          type: object
+          description: By collection, its records' own pages
+          additionalProperties:
+            type: array
+            items:
+              type: string
         next:
           anyOf:
             - type: string
@@ -5122,6 +5342,8 @@ components:
         trial:
           type: boolean
           description: "Whether to test the template on more pages of the site. Default: only if the first page is given by its `url` alone"
+        fetch:
+          $ref: "#/components/schemas/FetchOptions"
       additionalProperties: false
     Suggestions:
       type: object
@@ -5461,6 +5683,80 @@ components:
         value: {}
       additionalProperties: false
       description: An operation of a JSON Patch (RFC 6902)
+    TemplateTrial:
+      type: object
+      required:
+        - pages
+        - collections
+        - problems
+        - complete
+      properties:
+        pages:
+          type: array
+          items:
+            type: object
+            required:
+              - url
+              - rows
+            properties:
+              url:
+                type: string
+              rows:
+                type: integer
+                description: The first group's records on it
+              cause:
+                type: string
+                description: Why it could not be read
+        collections:
+          type: array
+          items:
+            type: object
+            required:
+              - collection
+              - records
+              - fields
+            properties:
+              collection:
+                type: string
+              records:
+                type: integer
+                description: The different records on `pages`
+              fields:
+                type: array
+                items:
+                  type: object
+                  required:
+                    - field
+                    - filled
+                  properties:
+                    field:
+                      type: string
+                    filled:
+                      type: integer
+        problems:
+          type: array
+          items:
+            type: object
+            required:
+              - message
+              - url
+            properties:
+              message:
+                type: string
+              collection:
+                type: string
+              field:
+                type: string
+              raw:
+                type: string
+              url:
+                type: string
+          description: The first of each kind
+        complete:
+          type: boolean
+          description: "`pages` are all that a crawl would read, apart from detail pages"
+        stoppedBecause:
+          type: string
     TemplateVersion:
       type: object
       required:

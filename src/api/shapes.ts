@@ -10,6 +10,14 @@ export const ById = StrictObject({ id: Type.String() })
 
 export const Rollback = StrictObject({ version: Type.Integer({ minimum: 1, maximum: 2 ** 31 - 1 }) })
 
+export const Conversion = StrictObject({
+  convert: Type.Optional(
+    Type.Boolean({
+      description: "Give stored values their fields' new types, and make null those that cannot take them",
+    }),
+  ),
+})
+
 export const Removal = StrictObject({
   records: Type.Optional(Type.Boolean({ description: 'Delete its records too, which otherwise stay' })),
 })

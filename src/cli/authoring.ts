@@ -4,6 +4,7 @@ import { loadModels } from '../discover/models.ts'
 import { decodePage } from '../document/decode.ts'
 import { findTypeByExtension } from '../document/media-type.ts'
 import { needsConversion } from '../document/open.ts'
+import { GleaneryError } from '../errors.ts'
 import { createFetcher } from '../fetch/fetcher.ts'
 import { createAuthoring } from '../service/authoring/authoring.ts'
 import type { AuthoringService } from '../service/services.ts'
@@ -20,7 +21,10 @@ export async function withAuthoring(
   const authoring = createAuthoring({
     fetcher,
     models,
-    findTemplate: () => Promise.reject(new Error('There is no store')),
+    findTemplate: (name) =>
+      Promise.reject(
+        new GleaneryError('bad_request', `This command reads no store, so give the whole template "${name}"`),
+      ),
   })
   try {
     await work(authoring, models)

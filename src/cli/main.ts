@@ -56,6 +56,11 @@ program
   .option('-p, --param <name=value>', 'a value for `param` fields; may be repeated', collectParam)
   .action(action(() => import('./commands/extract.ts')))
 program
+  .command('try')
+  .description('run a template on several of its pages, print what it finds, and store nothing')
+  .argument('<template>', 'a JSON, YAML or XML file')
+  .action(action(() => import('./commands/try.ts')))
+program
   .command('test')
   .description("compare the records of the pages in templates' `tests` with the expected ones")
   .argument('<template...>', 'JSON, YAML or XML files')
@@ -77,6 +82,7 @@ program
   .option('--answer <field=option>', 'answer a question about the template; may be repeated', collectParam)
   .option('--trial', 'test the template on more pages of the site; the default for URLs')
   .option('--no-trial', 'fetch only the given pages')
+  .option('--fetch <json>', "a template's `fetch` options, such as a login, for getting the pages")
   .action(action(() => import('./commands/suggest.ts')))
 program
   .command('learn')

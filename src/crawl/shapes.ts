@@ -45,6 +45,7 @@ export const CollectionHealth = Type.Object({
   collection: Type.String(),
   records: Count,
   recordsBefore: Nullable(Count),
+  crawlBefore: Type.Optional(Type.String({ description: 'The crawl that the figures of before are from' })),
   fields: Type.Array(
     Type.Object({ field: Type.String(), fillRate: Type.Number(), fillRateBefore: Nullable(Type.Number()) }),
   ),
@@ -98,7 +99,9 @@ export const Crawl = Type.Object({
   }),
   problems: Type.Array(CrawlProblem, { description: 'A few of each kind' }),
   problemCount: Count,
-  health: Type.Array(CollectionHealth, { description: 'Beside the last good crawl' }),
+  health: Type.Array(CollectionHealth, {
+    description: 'Beside the last good crawl or, if there is none, one that was cancelled or failed',
+  }),
   collapses: Type.Array(Collapse, { description: 'Why it is held' }),
   repair: Nullable(Type.Enum(['offered', 'applied', 'none'])),
 })

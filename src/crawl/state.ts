@@ -126,6 +126,7 @@ function summarizeHealth({ tallies, baseline }: CrawlProgress): CollectionHealth
       collection: stats.collection,
       records: countTrusted(stats),
       recordsBefore: before ? countTrusted(before) : null,
+      ...(before?.crawl && { crawlBefore: String(before.crawl) }),
       fields: stats.fields.map(({ field }) => ({
         field,
         fillRate: computeFillRate(stats, field) ?? 0,

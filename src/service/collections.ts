@@ -4,6 +4,7 @@ import { requireMatching } from '../query/fields.ts'
 import { type Catalog, loadCollections } from '../store/catalog.ts'
 import { changeSettings } from '../store/collection-settings.ts'
 import type { NewType } from '../store/convert.ts'
+import { deleteCollection } from '../store/delete-collection.ts'
 import { changeFields, type FieldEdits } from '../store/edits/change-fields.ts'
 import { saveDecision } from '../store/matching/decisions.ts'
 import { countPending, loadMatchState } from '../store/matching/state.ts'
@@ -12,8 +13,7 @@ import type { DbContext, Store } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
 import { checkName } from '../template/checks/names.ts'
-import type { Template } from '../template/format/template.ts'
-import { loadTemplate } from './load-template.ts'
+import { checkRewritten } from './load-template.ts'
 import type { Queries } from './queries/queries.ts'
 import type { CollectionService } from './services.ts'
 import type { CollectionUpdate, CountedCollection } from './shapes.ts'
@@ -57,20 +57,6 @@ function readFieldChanges(
   return { types, names, force }
 }
 
-/** The request did not hold the template, so a fault says which one it is in. */
-function checkRewritten(template: Template, models: DiscoveryModels): Template {
-  try {
-    return loadTemplate({ value: template }, models)
-  } catch (error) {
-    if (!(error instanceof GleaneryError)) throw error
-    throw new GleaneryError(
-      error.code,
-      `This would break the template "${template.name}": ${error.message}`,
-      error.issues,
-    )
-  }
-}
-
 export function createCollectionService(
   store: Store,
   catalog: Catalog,
@@ -100,6 +86,11 @@ export function createCollectionService(
       })
       await catalog.refresh()
       return withCount(catalog.get(name))
+    },
+
+    async remove(name) {
+      await store.write(async (writer) => deleteCollection(writer, (await loadCollection(writer, name)).name))
+      await catalog.refresh()
     },
 
     async decideMatch(name, decision) {

@@ -1,5 +1,5 @@
 import type { DiscoveryModel } from '../discover/types.ts'
-import { errorFromIssues } from '../errors.ts'
+import { errorFromIssues, GleaneryError } from '../errors.ts'
 import { compileTemplate } from '../extract/compile.ts'
 import { checkFetchOptions } from '../fetch/check.ts'
 import { checkTemplate } from '../template/check.ts'
@@ -38,4 +38,18 @@ export function loadTemplate(source: TemplateSource, models: ReadonlyMap<string,
   if ('value' in source) return check(source.value, models)
   const file = readTemplate(source.content, source.format)
   return withLineNumbers(file, () => check(file.value, models))
+}
+
+/** The request did not hold the template, so a fault says which one it is in. */
+export function checkRewritten(template: Template, models: ReadonlyMap<string, DiscoveryModel>): Template {
+  try {
+    return loadTemplate({ value: template }, models)
+  } catch (error) {
+    if (!(error instanceof GleaneryError)) throw error
+    throw new GleaneryError(
+      error.code,
+      `This would break the template "${template.name}": ${error.message}`,
+      error.issues,
+    )
+  }
 }

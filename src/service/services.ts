@@ -7,7 +7,8 @@ import type { Catalog } from '../store/catalog.ts'
 import type { PageTask } from '../store/crawl/frontier.ts'
 import type { KeptPageHead } from '../store/crawl/kept-pages.ts'
 import type { MatchDecision } from '../store/query/shapes.ts'
-import type { Template } from '../template/format/template.ts'
+import type { EditEffect } from '../store/shapes.ts'
+import type { Template, TemplateReference } from '../template/format/template.ts'
 import type { Job } from '../threads/job.ts'
 import type { PresentedKey } from './access/permissions.ts'
 import type { CreatedKey, KeyRequest, ScopedKey } from './access/shapes.ts'
@@ -19,15 +20,25 @@ import type {
   KeptPage,
   KeptPageQuery,
   PageSource,
+  PageSourceRequest,
   Preview,
   PreviewRequest,
   StoredTemplate,
   SuggestRequest,
+  TemplateTrial,
   TemplateVersion,
 } from './shapes.ts'
 
 /** The versions that a new one may replace. With `any`, the template need only exist. */
 export type ExpectedVersions = number[] | 'any'
+
+export interface PutOptions {
+  /** The template must bear it. */
+  name?: string
+  expected?: ExpectedVersions
+  /** Whether stored values take the new types of their fields, or become null where they cannot. */
+  convert?: boolean
+}
 
 export interface TemplateService {
   list(): Promise<StoredTemplate[]>
@@ -35,12 +46,10 @@ export interface TemplateService {
   /** Reads and checks a template, and stores nothing. */
   check(source: TemplateSource): Promise<Template>
   create(source: TemplateSource): Promise<StoredTemplate>
-  /** Creates or replaces. With a name, the template must bear it. */
-  put(
-    source: TemplateSource,
-    name?: string,
-    expected?: ExpectedVersions,
-  ): Promise<{ template: StoredTemplate; created: boolean }>
+  /** Creates or replaces. */
+  put(source: TemplateSource, options?: PutOptions): Promise<{ template: StoredTemplate; created: boolean }>
+  /** What `put` with `convert` would do to stored records. It throws where that would, and changes nothing. */
+  listEffects(source: TemplateSource, name?: string): Promise<EditEffect[]>
   remove(name: string, options: { records: boolean }): Promise<void>
   /** Newest first. */
   versions(name: string): Promise<TemplateVersion[]>
@@ -51,6 +60,8 @@ export interface CollectionService {
   list(): Promise<CountedCollection[]>
   get(name: string): Promise<CountedCollection>
   update(name: string, update: CollectionUpdate): Promise<CountedCollection>
+  /** Only one that no template uses. */
+  remove(name: string): Promise<void>
   /** Stores a person's decision on two records, and waits a while for matching to apply it. */
   decideMatch(name: string, decision: MatchDecision): Promise<MatchDecision>
 }
@@ -93,7 +104,9 @@ export interface AuthoringService {
   suggest(request: SuggestRequest): Promise<Suggestions>
   learn(request: LearnRequest): Promise<LearnAnswer>
   /** One page as the crawler sees it. */
-  fetchPage(url: string): Promise<PageSource>
+  fetchPage(request: PageSourceRequest): Promise<PageSource>
+  /** Runs a template on some of its pages, and stores nothing. */
+  tryTemplate(template: TemplateReference): Promise<TemplateTrial>
 }
 
 export interface WebhookService {

@@ -2,8 +2,9 @@ import Type, { type Static } from 'typebox'
 import { TrialSwitch } from '../induce/trial/shapes.ts'
 import { Collection, CollectionSettings, Instant, Nullable } from '../store/shapes.ts'
 import { Scalar, StrictObject } from '../template/format/common.ts'
+import { FetchOptions } from '../template/format/fetch.ts'
 import { FieldType } from '../template/format/field.ts'
-import { Template } from '../template/format/template.ts'
+import { Template, TemplateReference } from '../template/format/template.ts'
 
 const AnyObject = Type.Record(Type.String(), Type.Unknown())
 
@@ -79,14 +80,19 @@ export const KeptPage = Type.Object({
 export type KeptPage = Static<typeof KeptPage>
 
 export const PreviewRequest = StrictObject({
-  template: Type.Union([Type.String(), AnyObject], {
-    description: 'A name, a whole template, or the text of one in JSON, YAML or XML',
-  }),
+  template: TemplateReference,
   ...PageInput.properties,
   kept: Type.Optional(KeptPageQuery),
   params: Type.Optional(Type.Record(Type.String(), Scalar, { description: 'Values for `param` fields' })),
 })
 export type PreviewRequest = Static<typeof PreviewRequest>
+
+const Problem = Type.Object({
+  message: Type.String(),
+  collection: Type.Optional(Type.String()),
+  field: Type.Optional(Type.String()),
+  raw: Type.Optional(Type.String()),
+})
 
 export const Preview = Type.Object({
   status: Type.Enum(['done', 'partial', 'failed'], {
@@ -94,12 +100,10 @@ export const Preview = Type.Object({
       'As for a crawl of this one page: `partial` if rows were dropped or its pager cannot be followed, and `failed` if it gave no record',
   }),
   records: Type.Record(Type.String(), Type.Array(AnyObject)),
-  problems: Type.Array(
-    Type.Object({
-      message: Type.String(),
-      collection: Type.Optional(Type.String()),
-      field: Type.Optional(Type.String()),
-      raw: Type.Optional(Type.String()),
+  problems: Type.Array(Problem),
+  detailUrls: Type.Optional(
+    Type.Record(Type.String(), Type.Array(Type.String()), {
+      description: "By collection, its records' own pages",
     }),
   ),
   next: Nullable(Type.String({ description: 'The URL of the next page' })),
@@ -107,11 +111,42 @@ export const Preview = Type.Object({
 })
 export type Preview = Static<typeof Preview>
 
+export const TemplateTrial = Type.Object({
+  pages: Type.Array(
+    Type.Object({
+      url: Type.String(),
+      rows: Type.Integer({ description: "The first group's records on it" }),
+      cause: Type.Optional(Type.String({ description: 'Why it could not be read' })),
+    }),
+  ),
+  collections: Type.Array(
+    Type.Object({
+      collection: Type.String(),
+      records: Type.Integer({ description: 'The different records on `pages`' }),
+      fields: Type.Array(Type.Object({ field: Type.String(), filled: Type.Integer() })),
+    }),
+  ),
+  problems: Type.Array(Type.Object({ ...Problem.properties, url: Type.String() }), {
+    description: 'The first of each kind',
+  }),
+  complete: Type.Boolean({ description: '`pages` are all that a crawl would read, apart from detail pages' }),
+  stoppedBecause: Type.Optional(Type.String()),
+})
+export type TemplateTrial = Static<typeof TemplateTrial>
+
 export const SuggestRequest = StrictObject({
   pages: Type.Array(PageInput, { minItems: 1, maxItems: 20 }),
   trial: Type.Optional(TrialSwitch),
+  fetch: Type.Optional(FetchOptions),
 })
 export type SuggestRequest = Static<typeof SuggestRequest>
+
+export const PageSourceRequest = StrictObject({
+  url: Type.Optional(Type.String({ description: 'Default: the first page of `template`' })),
+  template: Type.Optional(TemplateReference),
+  fetch: Type.Optional(FetchOptions),
+})
+export type PageSourceRequest = Static<typeof PageSourceRequest>
 
 export const PageSource = Type.Object({
   url: Type.String({ description: 'The URL after redirects' }),

@@ -1,7 +1,11 @@
 import type { DiscoveryModels } from '../crawl/plan.ts'
 import { endCrawl, loadActiveCrawls, saveCrawl, toIsoTime } from '../crawl/state.ts'
 import { errorFromIssues, GleaneryError } from '../errors.ts'
+import { describeValue } from '../query/input.ts'
 import type { Catalog } from '../store/catalog.ts'
+import { convertFields } from '../store/edits/convert-fields.ts'
+import { listEffects } from '../store/edits/effects.ts'
+import { rehearse } from '../store/rehearse.ts'
 import { deleteTemplate, saveTemplate } from '../store/save-template.ts'
 import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import {
@@ -11,7 +15,7 @@ import {
   type VersionOrigin,
 } from '../store/templates.ts'
 import type { Template } from '../template/format/template.ts'
-import { loadTemplate } from './load-template.ts'
+import { checkRewritten, loadTemplate, type TemplateSource } from './load-template.ts'
 import type { ExpectedVersions, TemplateService } from './services.ts'
 import type { StoredTemplate } from './shapes.ts'
 
@@ -51,6 +55,14 @@ export function createTemplateService(
     return result
   }
 
+  const check = (template: Template): Template => checkRewritten(template, models)
+
+  function loadNamed(source: TemplateSource, name: string | undefined): Template {
+    const template = loadTemplate(source, models)
+    if (name === undefined || name === template.name) return template
+    throw errorFromIssues('template_invalid', [{ path: 'name', message: `must be "${name}", as in the URL` }])
+  }
+
   async function save(
     writer: WriteContext,
     template: Template,
@@ -78,17 +90,28 @@ export function createTemplateService(
       })
     },
 
-    async put(source, name, expected) {
-      const template = loadTemplate(source, models)
-      if (name !== undefined && name !== template.name) {
-        throw errorFromIssues('template_invalid', [
-          { path: 'name', message: `must be "${name}", as in the URL` },
-        ])
-      }
+    async put(source, { name, expected, convert } = {}) {
+      const template = loadNamed(source, name)
       return change(async (writer) => {
         const [current] = await loadCurrentTemplates(writer, template.name)
         if (expected) assertExpectedVersion(template.name, current, expected)
+        if (convert && current) await convertFields(writer, current.template, template, check)
         return { template: await save(writer, template, 'edit'), created: !current }
+      })
+    },
+
+    async listEffects(source, name) {
+      const template = loadNamed(source, name)
+      return rehearse(store, async (writer) => {
+        const before = (await getTemplate(writer, template.name)).template
+        const effects = await listEffects(writer, before, template)
+        // Only doing it shows which values cannot be converted, and whether two records would share a key.
+        const losses = await convertFields(writer, before, template, check)
+        await saveTemplate(writer, template, 'edit')
+        return effects.map((effect) => {
+          const loss = effect.kind === 'retyped' && losses.get(effect.collection)?.get(effect.field as string)
+          return loss ? { ...effect, lost: loss.count, example: describeValue(loss.example) } : effect
+        })
       })
     },
 

@@ -46,3 +46,20 @@ export async function hasStoredValues(
     .executeTakeFirst()
   return row !== undefined
 }
+
+/** How many live records a collection has: from one template, or with a value in a field, if those are given. */
+export async function countStored(
+  { db }: DbContext,
+  collection: string,
+  { template, field }: { template?: string | undefined; field?: string | undefined },
+): Promise<number> {
+  const { count } = await db
+    .selectFrom('records')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .where('collection', '=', collection)
+    .where('removed_at', 'is', null)
+    .$if(template !== undefined, (query) => query.where('template', '=', template as string))
+    .$if(field !== undefined, (query) => query.where(fieldAsJson(field as string), 'not in', ['null', '[]']))
+    .executeTakeFirstOrThrow()
+  return count
+}

@@ -121,3 +121,20 @@ export const PublicRecord = Type.Unsafe<PublicRecord>(
     },
   ),
 )
+
+export const EditEffect = Type.Object({
+  kind: Type.Enum(['removed', 'moved', 'rekeyed', 'dropped', 'renamed', 'retyped'], {
+    description: 'The first three happen to whole records, and the others to a field',
+  }),
+  collection: Type.String({ description: 'Its present name' }),
+  records: Type.Integer({ description: 'How many records it concerns' }),
+  field: Type.Optional(Type.String({ description: 'Its present name' })),
+  to: Type.Optional(Type.String({ description: 'The new name of the field or the collection' })),
+  type: Type.Optional(FieldType),
+  templates: Type.Optional(
+    Type.Array(Type.String(), { description: 'Other templates that get the new type' }),
+  ),
+  lost: Type.Optional(Type.Integer({ description: 'Records whose value cannot be read as the new type' })),
+  example: Type.Optional(Type.String({ description: 'One such value' })),
+})
+export type EditEffect = Static<typeof EditEffect>

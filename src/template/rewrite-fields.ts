@@ -1,6 +1,7 @@
 // Renames or drops a collection's fields wherever a template names them.
+import { omit } from 'es-toolkit'
 import { listAutoRules } from './auto.ts'
-import { getOwnFields, listRules, replaceNamedGroups, writeOutAuto } from './fields.ts'
+import { describeField, getOwnFields, listRules, replaceNamedGroups, writeOutAuto } from './fields.ts'
 import type { Field, Fields, Rule } from './format/field.ts'
 import type { Group } from './format/group.ts'
 import type { Template } from './format/template.ts'
@@ -94,16 +95,18 @@ export function rewriteTemplate(original: Template, collection: string, names: F
   return template
 }
 
+/** The type is compared apart, as any one of a field's rules may state it, or none. */
+const NOT_READING = ['label', 'facet', 'track', 'required', 'currency', 'type'] as const
+
 /** Equal for two fields that read the same value, whatever they are called. */
-export function describeRules(group: Group, name: string): string {
-  const fields = new Map(Object.entries({ ...getOwnFields(group), ...group.detail?.fields }))
-  const rules = listRules(fields.get(name) ?? {}).map(
-    ({ label: _label, facet: _facet, track: _track, required: _required, currency: _currency, ...rule }) =>
-      Object.entries(rule).sort(),
-  )
+export function describeRules(group: Group, name: string, withType = true): string {
+  const field = new Map(Object.entries({ ...getOwnFields(group), ...group.detail?.fields })).get(name) ?? {}
+  const ignored = withType ? NOT_READING : [...NOT_READING, 'format' as const]
+  const rules = listRules(field).map((rule) => Object.entries(omit(rule, ignored)).sort())
   const capture = replaceNamedGroups(group.regex ?? '', (other) => (other === name ? '(?<>' : '('))
   return JSON.stringify([
     rules,
+    withType && describeField(name, field).type,
     Object.hasOwn(group.detail?.fields ?? {}, name),
     capture.includes('(?<>') && capture,
   ])

@@ -1,33 +1,19 @@
-import { execFileSync } from 'node:child_process'
 import dns from 'node:dns'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { createServer as createHttpServer } from 'node:http'
 import { createServer as createHttpsServer } from 'node:https'
 import { syncBuiltinESMExports } from 'node:module'
 import net from 'node:net'
-import { join } from 'node:path'
-import tls from 'node:tls'
 import t from 'tap'
+import { trustNewRoot } from '../support/tls.ts'
 import { createOldTlsServer } from './old-tls-server.ts'
 import { fetcherFor, sessionAt, siteOf, textOf } from './support.ts'
 
-const folder = t.testdir()
 const OK = 'HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\nok'
 
-function certify(name: string, issuer?: string, names = 'IP:127.0.0.1') {
-  const signer = issuer ? `-CA ${issuer}.pem -CAkey ${issuer}.key` : ''
-  const command = `req -x509 -newkey rsa:2048 -nodes -subj /CN=${name} -keyout ${name}.key -out ${name}.pem -addext subjectAltName=${names} ${signer}`
-  execFileSync('openssl', command.trim().split(' '), { cwd: folder, stdio: 'ignore' })
-  return { key: readFileSync(join(folder, `${name}.key`)), cert: readFileSync(join(folder, `${name}.pem`)) }
-}
-
-const root = certify('root')
+const { root, certify, connectTls } = trustNewRoot(t)
 const intermediate = certify('intermediate', 'root')
 const trusted = certify('trusted', 'root')
-// What NODE_EXTRA_CA_CERTS does, which Node reads only as it starts.
-const connectTls = tls.connect
-t.capture(tls, 'connect', (options) => connectTls({ ...options, ca: root.cert }))
 
 async function listen(t, server: net.Server): Promise<number> {
   server.on('connection', (socket) => t.teardown(() => socket.destroy()))

@@ -20,10 +20,12 @@ import {
   MatchesAnswer,
   MatchesRequest,
 } from '../../store/query/shapes.ts'
+import { EditEffect } from '../../store/shapes.ts'
 import {
   AcceptedRepair,
   ById,
   ByName,
+  Conversion,
   CrawlList,
   CrawlListRequest,
   CrawlPageList,
@@ -92,6 +94,12 @@ export const fixedQueries: GraphqlFields = {
     type: toOutputType(Type.Array(TemplateVersion)),
     run: ({ templates }, { name }) => templates.versions(name),
   }),
+  templateEffects: rootField({
+    description: 'What a new version of a template would do to the stored records',
+    request: WithTemplate,
+    type: toOutputType(Type.Array(EditEffect)),
+    run: ({ templates }, { template }) => templates.listEffects(toTemplateSource(template)),
+  }),
   crawls: rootField({
     description: 'Crawls, newest first',
     needs: 'crawl',
@@ -143,17 +151,14 @@ export const mutations: GraphqlFields = {
     description: 'Stores a new version of a template, or its first',
     request: Type.Object({
       ...WithTemplate.properties,
+      ...Conversion.properties,
       ifVersion: Type.Optional(Type.Integer({ description: 'Refuse if the stored version is another' })),
     }),
     type: templateType,
-    run: async ({ templates }, { template, ifVersion }) =>
-      (
-        await templates.put(
-          toTemplateSource(template),
-          undefined,
-          ifVersion === undefined ? undefined : [ifVersion],
-        )
-      ).template,
+    async run({ templates }, { template, ifVersion, convert }) {
+      const expected = ifVersion === undefined ? undefined : [ifVersion]
+      return (await templates.put(toTemplateSource(template), { expected, convert })).template
+    },
   }),
   rollbackTemplate: rootField({
     description: 'Stores an earlier version again, as the newest',
@@ -173,6 +178,12 @@ export const mutations: GraphqlFields = {
     request: Type.Object({ ...ByName.properties, ...CollectionUpdate.properties }),
     type: toOutputType(CountedCollection),
     run: ({ collections }, { name, ...update }) => collections.update(name, update),
+  }),
+  deleteCollection: rootField({
+    description: 'Erases a collection that no template uses, with its children and their history',
+    request: ByName,
+    type: new GraphQLNonNull(GraphQLBoolean),
+    run: ({ collections }, { name }) => collections.remove(name).then(() => true),
   }),
   decideMatch: rootField({
     description: 'Says whether two records are one thing. Without `same`, withdraws a decision',

@@ -48,6 +48,13 @@ export const examples: Record<string, { request?: unknown; answer?: unknown }> =
   createTemplate: { request: template, answer: { ...template, version: 1, updatedAt: at, nextRunAt: null } },
   putTemplate: { request: template },
   checkTemplate: { request: template },
+  listTemplateEffects: {
+    request: template,
+    answer: {
+      effects: [{ kind: 'renamed', collection: 'hotels', field: 'rating', to: 'stars', records: 120 }],
+    },
+  },
+  tryTemplate: { request: { template: 'hotels' } },
   rollbackTemplate: { request: { version: 1 } },
   preview: {
     request: { template, url, html, params: { id: 17 } },

@@ -1,9 +1,16 @@
-import Type from 'typebox'
 import { LearnAnswer, LearnRequest } from '../../induce/examples/shapes.ts'
 import { Suggestions } from '../../induce/suggest/shapes.ts'
 import type { Services } from '../../service/services.ts'
-import { PageSource, Preview, PreviewRequest, SuggestRequest } from '../../service/shapes.ts'
+import {
+  PageSource,
+  PageSourceRequest,
+  Preview,
+  PreviewRequest,
+  SuggestRequest,
+  TemplateTrial,
+} from '../../service/shapes.ts'
 import { StrictObject } from '../../template/format/common.ts'
+import { TemplateReference } from '../../template/format/template.ts'
 import type { Api } from '../types.ts'
 import { withLargeBody } from './common.ts'
 
@@ -20,6 +27,18 @@ export function authoringRoutes(app: Api, { authoring }: Services): void {
       response: { 200: Preview },
     },
     handler: ({ body }) => authoring.preview(body),
+  })
+
+  app.post('/v1/trial', {
+    ...withLargeBody,
+    schema: {
+      operationId: 'tryTemplate',
+      summary: 'Run a template on several of its pages, storing nothing',
+      tags,
+      body: StrictObject({ template: TemplateReference }),
+      response: { 200: TemplateTrial },
+    },
+    handler: ({ body }) => authoring.tryTemplate(body.template),
   })
 
   app.post('/v1/suggest', {
@@ -47,13 +66,14 @@ export function authoringRoutes(app: Api, { authoring }: Services): void {
   })
 
   app.post('/v1/fetch', {
+    ...withLargeBody,
     schema: {
       operationId: 'fetchPage',
       summary: 'Fetch one page as the crawler sees it',
       tags,
-      body: StrictObject({ url: Type.String() }),
+      body: PageSourceRequest,
       response: { 200: PageSource },
     },
-    handler: ({ body }) => authoring.fetchPage(body.url),
+    handler: ({ body }) => authoring.fetchPage(body),
   })
 }

@@ -4,7 +4,7 @@ import { CollectionUpdate, CountedCollection } from '../../service/shapes.ts'
 import { MatchDecision } from '../../store/query/shapes.ts'
 import { ByName } from '../shapes.ts'
 import type { Api } from '../types.ts'
-import { needs } from './common.ts'
+import { NoContent, needs } from './common.ts'
 
 const tags = ['Collections']
 
@@ -43,6 +43,20 @@ export function collectionRoutes(app: Api, { collections }: Services): void {
       response: { 200: CountedCollection },
     },
     handler: ({ params, body }) => collections.update(params.name, body),
+  })
+
+  app.delete('/v1/collections/:name', {
+    schema: {
+      operationId: 'deleteCollection',
+      summary: 'Erase a collection that no template uses, with its children and their history',
+      tags,
+      params: ByName,
+      response: { 204: NoContent },
+    },
+    handler: async ({ params }, reply) => {
+      await collections.remove(params.name)
+      return reply.code(204).send(null)
+    },
   })
 
   app.post('/v1/collections/:name/matches', {

@@ -4,10 +4,12 @@ import { GleaneryError } from '../../errors.ts'
 import type { TemplateSource } from '../../service/load-template.ts'
 import type { ExpectedVersions, Services } from '../../service/services.ts'
 import { StoredTemplate, TemplateVersion } from '../../service/shapes.ts'
+import { EditEffect } from '../../store/shapes.ts'
 import { Template } from '../../template/format/template.ts'
 import { acceptTemplates } from '../bodies.ts'
-import { ByName, Removal, Rollback } from '../shapes.ts'
+import { ByName, Conversion, Removal, Rollback } from '../shapes.ts'
 import type { Api } from '../types.ts'
+import { validatorCompiler } from '../validation.ts'
 import { NoContent, withLargeBody } from './common.ts'
 
 const tags = ['Templates']
@@ -40,9 +42,12 @@ function parseIfMatch(header: string | undefined): ExpectedVersions | undefined 
 
 function writingRoutes(app: Api, { templates }: Services): void {
   acceptTemplates(app)
-  app.setValidatorCompiler(() => (value) => {
-    const error = new GleaneryError('bad_request', 'The body must hold a template in JSON, YAML or XML')
-    return value ? true : { error }
+  app.setValidatorCompiler((route) => {
+    if (route.httpPart === 'querystring') return validatorCompiler('bad_request')(route)
+    return (value) =>
+      value
+        ? true
+        : { error: new GleaneryError('bad_request', 'The body must hold a template in JSON, YAML or XML') }
   })
 
   app.post('/v1/templates', {
@@ -68,15 +73,30 @@ function writingRoutes(app: Api, { templates }: Services): void {
       summary: 'Store a new version of a template, or its first',
       tags,
       params: ByName,
+      querystring: Conversion,
       headers: Conditional,
       ...takesTemplate,
       response: { 200: StoredTemplate, 201: StoredTemplate },
     },
-    handler: async ({ body, params, headers }, reply) => {
-      const { template, created } = await templates.put(body, params.name, parseIfMatch(headers['if-match']))
+    handler: async ({ body, params, query, headers }, reply) => {
+      const expected = parseIfMatch(headers['if-match'])
+      const { template, created } = await templates.put(body, { ...params, ...query, expected })
       reply.code(created ? 201 : 200)
       return withETag(reply, template)
     },
+  })
+
+  app.post('/v1/templates/:name/effects', {
+    ...withLargeBody,
+    schema: {
+      operationId: 'listTemplateEffects',
+      summary: 'Tell what a new version would do to the stored records, changing nothing',
+      tags,
+      params: ByName,
+      ...takesTemplate,
+      response: { 200: Type.Object({ effects: Type.Array(EditEffect) }) },
+    },
+    handler: async ({ body, params }) => ({ effects: await templates.listEffects(body, params.name) }),
   })
 
   app.post('/v1/templates/check', {

@@ -95,7 +95,7 @@ function addInnerList(
 
 /** Learns selectors, labels and regexes. */
 export function learnRules(input: LearnInput, training: TrainingSet): LearnDraft {
-  const group = learnGroup(training)
+  const group = learnGroup(training, input.layout)
   const notFound = listNotFound(training, group?.fields ?? [])
   const samples = group?.fields.flatMap((field) => toSample(field, training.locale)) ?? []
   if (!group || samples.length === 0) rejectExamples(notFound)

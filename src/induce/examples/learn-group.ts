@@ -1,4 +1,5 @@
 import { sumBy } from 'es-toolkit'
+import { errorFromIssues } from '../../errors.ts'
 import type { Scope } from '../../extract/records/scope.ts'
 import { sampleEvenly } from '../arrays.ts'
 import { splitWords } from '../labels/names.ts'
@@ -8,6 +9,7 @@ import type { Layout } from '../records/regions/layout.ts'
 import type { ExpectedValue } from '../values/expected.ts'
 import { expectGiven, expectTypedOrGiven } from '../values/given.ts'
 import { EXACTNESS, LAYOUT_PRIOR } from '../weights.ts'
+import { type Located, locateByHeading } from './headings.ts'
 import { expectedIn, type LearnedField, learnFields, PLAIN_COST } from './learn-fields.ts'
 import { collectFieldNames, type LabelledRecord, type TrainingSet } from './training-set.ts'
 
@@ -109,9 +111,35 @@ export function learnList(training: TrainingSet): LearnedGroup | undefined {
   return best
 }
 
-/** A list where some example has several records, and otherwise one record a page. */
-export function learnGroup(training: TrainingSet): LearnedGroup | undefined {
-  if (training.labelled.some(({ index }) => index > 0)) return learnList(training)
+/** With the list known, one example is enough. */
+function learnInLayout(training: TrainingSet, layout: Layout): LearnedGroup {
+  const records = findRecords(layout, training.pages)
+  const located = locateExamples(
+    training.labelled.map((each) => toSample(each, training)),
+    records,
+  )
+  const found = training.labelled.map((each, at): Located[] => {
+    const onPage = records.get(each.page) ?? []
+    const [first] = onPage
+    if (!first) {
+      const message = 'the template finds no record on this page'
+      throw errorFromIssues('examples_invalid', [{ path: `examples[${each.example}]`, message }])
+    }
+    const headed = located[at] ? [] : locateByHeading(each, onPage)
+    return headed.length > 0 ? headed : [{ labelled: each, scope: located[at] ?? first }]
+  })
+  // The report goes by the examples' positions, so those that were derived come last.
+  const all = [...found.flatMap((each) => each.slice(0, 1)), ...found.flatMap((each) => each.slice(1))]
+  const [labelled, known] = [all.map((each) => each.labelled), all.map(({ scope }) => scope)]
+  const others = [...records.values()].flat().filter((scope) => !known.includes(scope))
+  const scopes = [...known, ...sampleEvenly(others, UNLABELLED_RECORDS)]
+  return { layout, fields: learnFields({ ...training, labelled }, scopes, true), labelled, scopes }
+}
+
+/** Unless a `layout` says, a list where some example has several records, and otherwise one record a page. */
+export function learnGroup(training: TrainingSet, layout?: Layout): LearnedGroup | undefined {
+  if (layout && Object.keys(layout).length > 0) return learnInLayout(training, layout)
+  if (!layout && training.labelled.some(({ index }) => index > 0)) return learnList(training)
   const own = training.labelled.map(({ page }) => page)
   const scopes = [...own, ...training.pages.filter((page) => !own.includes(page))]
   return { layout: {}, fields: learnFields(training, scopes, false), labelled: training.labelled, scopes }

@@ -1,7 +1,8 @@
 import Type, { type Static } from 'typebox'
 import { Scalar, StrictObject, Text } from '../../template/format/common.ts'
+import { FetchOptions } from '../../template/format/fetch.ts'
 import { FieldType } from '../../template/format/field.ts'
-import { Template } from '../../template/format/template.ts'
+import { Template, TemplateReference } from '../../template/format/template.ts'
 import { Questions, Trial, TrialSwitch } from '../trial/shapes.ts'
 
 const Index = (description: string): Type.TInteger => Type.Integer({ minimum: 0, description })
@@ -69,6 +70,14 @@ export const LearnRequest = StrictObject({
   name: Type.Optional(Text('The name of the template and its collection; default: from the host')),
   locale: Type.Optional(Text('How the site writes numbers and dates; default: inferred')),
   trial: Type.Optional(TrialSwitch),
+  fetch: Type.Optional(FetchOptions),
+  template: Type.Optional(TemplateReference),
+  collection: Type.Optional(
+    Text("With `template`: the group that gains the examples' fields; default: the first"),
+  ),
+  detail: Type.Optional(
+    Text("With `template`: the examples are the records' own pages, and this is the `link` to them"),
+  ),
 })
 export type LearnRequest = Static<typeof LearnRequest>
 

@@ -1,6 +1,7 @@
 import type { Page, Values } from '../../extract/types.ts'
 import type { Template } from '../../template/format/template.ts'
 import type { Evidence } from '../discovery/types.ts'
+import type { Layout } from '../records/regions/layout.ts'
 import type { ExampleRecord, Method, RepairProposal, Span } from './shapes.ts'
 
 export interface Example {
@@ -18,6 +19,8 @@ export interface LearnInput {
   name?: string
   locale?: string
   evidence?: Evidence
+  /** Where the records are, if that is known. */
+  layout?: Layout | undefined
 }
 
 export interface StoredRecord {

@@ -2,6 +2,8 @@ import { openTask } from '../../document/open.ts'
 import { compileTemplate } from '../../extract/compile.ts'
 import type { DetailExtraction, Extraction, Page } from '../../extract/types.ts'
 import type { Evidence } from '../../induce/discovery/types.ts'
+import { type Extension, extendTemplate } from '../../induce/examples/extend.ts'
+import type { LearnInput } from '../../induce/examples/types.ts'
 import type { Template } from '../../template/format/template.ts'
 import { serveTasks } from '../../threads/tasks.ts'
 import { learnForCrawl, suggestForCrawl } from './csv-pages.ts'
@@ -11,6 +13,8 @@ const tasks = {
   open: openTask,
   suggest: ({ pages, evidence }: { pages: Page[]; evidence?: Evidence }) => suggestForCrawl(pages, evidence),
   learn: learnForCrawl,
+  extend: ({ input, extension }: { input: LearnInput; extension: Extension }) =>
+    extendTemplate(learnForCrawl, input, extension),
   ...trialTasks,
   read: ({ template, page }: { template: Template; page: Page }): Extraction =>
     compileTemplate(template).read(page),

@@ -1,3 +1,4 @@
+import { pick } from 'es-toolkit'
 import type { DiscoveryModel } from '../../discover/types.ts'
 import { readUrlParams } from '../../discover/url-params.ts'
 import { decodePage } from '../../document/decode.ts'
@@ -7,9 +8,11 @@ import { errorMessage, GleaneryError } from '../../errors.ts'
 import { adoptRecord } from '../../extract/identity.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
-import type { Session } from '../../fetch/types.ts'
+import type { PageRequest, Session } from '../../fetch/types.ts'
 import { needsModels } from '../../induce/examples/method.ts'
-import type { Template } from '../../template/format/template.ts'
+import type { Params } from '../../template/format/common.ts'
+import type { FetchOptions } from '../../template/format/fetch.ts'
+import type { Template, TemplateReference } from '../../template/format/template.ts'
 import { readsTables } from '../../template/reads-tables.ts'
 import { siblingModule } from '../../threads/entry.ts'
 import { TaskPool, TaskStopped } from '../../threads/task-pool.ts'
@@ -20,15 +23,19 @@ import type { AuthoringTasks } from './authoring-thread.ts'
 import { fetchPageSource, type LoadOptions, loadPage, type OpenResponse } from './pages.ts'
 import { buildPreview, withoutUnknownParams } from './preview.ts'
 import { previewKeptPage } from './preview-kept.ts'
-import { describeNextRequest, findFirstRequest, isPostTarget, toPagedRequest } from './preview-request.ts'
-import { TrialSite } from './trial/site.ts'
+import { describeNextRequest, isPostTarget, listSeeds, toPagedRequest } from './preview-request.ts'
+import { describeSite, withFetch } from './site-options.ts'
+import { Budget, TrialSite } from './trial/site.ts'
 import { learnWithTrial, suggestWithTrial, wantsTrial } from './trial/trial.ts'
+import { tryTemplate } from './trial/try-template.ts'
 
 const DEFAULT_TIMEOUT_MS = 60_000
 const TIMEOUTS_MS: Partial<Record<keyof AuthoringTasks, number>> = {
   read: 10_000,
   readDetails: 10_000,
   learn: 600_000,
+  extend: 600_000,
+  tryPage: 10_000,
 }
 const MAX_PREVIEWED_DETAILS = 20
 
@@ -94,14 +101,48 @@ export function createAuthoring({
     }
   }
 
-  async function withTrial<T>(session: Session, work: (site: TrialSite) => Promise<T>): Promise<T> {
-    const site = new TrialSite({ run, open: openResponse, models, openSession: fetcher.openSession }, session)
+  async function withTrial<T>(
+    session: Session,
+    fetch: FetchOptions | undefined,
+    work: (site: TrialSite) => Promise<T>,
+  ): Promise<T> {
+    const deps = { run, open: openResponse, models, openSession: fetcher.openSession }
+    const site = new TrialSite(deps, session, new Budget(), fetch)
     return work(site).finally(() => site.close())
   }
 
-  function resolveTemplate({ template }: PreviewRequest): Promise<Template> | Template {
+  function resolveTemplate(template: TemplateReference): Promise<Template> | Template {
     if (typeof template !== 'string') return loadTemplate({ value: template }, models)
     return /[\s{<]/.test(template) ? loadTemplate({ content: template }, models) : templateNamed(template)
+  }
+
+  /** The page that a request gives or names, or else the template's first, with its parameters. */
+  async function loadTemplatePage(
+    template: Template,
+    request: Omit<PreviewRequest, 'template'>,
+    get: PageLoader,
+    session: () => Session,
+  ): Promise<{
+    page: Awaited<ReturnType<PageLoader>> & { params: Params }
+    first?: PageRequest
+    isFetched: boolean
+  }> {
+    const isFetched = (request.html ?? request.text ?? request.base64) === undefined
+    const model = models.get(template.discover.type) as DiscoveryModel
+    const [first] =
+      isFetched && (request.url === undefined || isPostTarget(template, request.url))
+        ? await listSeeds(model, template, session(), { params: request.params })
+        : []
+    const url = first?.url ?? request.url
+    const params = first?.params ?? {
+      ...(url && URL.canParse(url) && readUrlParams(template, url)),
+      ...request.params,
+    }
+    return {
+      page: { ...(await get({ ...request, url }, '', { params, request: first })), params },
+      first,
+      isFetched,
+    }
   }
 
   async function completeFromDetails(
@@ -138,26 +179,11 @@ export function createAuthoring({
 
   return {
     async preview(request) {
-      const whole = await resolveTemplate(request)
+      const whole = await resolveTemplate(request.template)
       if (request.kept && loadKeptPage)
         return previewKeptPage({ run, openResponse, loadKeptPage, completeFromDetails }, whole, request)
       return withPages(whole, async (get, session) => {
-        const isFetched = (request.html ?? request.text ?? request.base64) === undefined
-        const first =
-          isFetched && (request.url === undefined || isPostTarget(whole, request.url))
-            ? await findFirstRequest(
-                models.get(whole.discover.type) as DiscoveryModel,
-                whole,
-                session(),
-                request.params,
-              )
-            : undefined
-        const url = first?.url ?? request.url
-        const params = first?.params ?? {
-          ...(url && URL.canParse(url) && readUrlParams(whole, url)),
-          ...request.params,
-        }
-        const page = { ...(await get({ ...request, url }, '', { params, request: first })), params }
+        const { page, first, isFetched } = await loadTemplatePage(whole, request, get, session)
         const { template, problems } = withoutUnknownParams(whole, page.params)
         const extraction = await run(
           'read',
@@ -165,7 +191,11 @@ export function createAuthoring({
           isConvertedFile(page) ? DEFAULT_TIMEOUT_MS : undefined,
         )
         if (typeof (whole.discover.next ?? '') === 'string') extraction.next ??= page.nextLink
-        const next = describeNextRequest(whole, first ?? toPagedRequest(whole, page.url, params), extraction)
+        const next = describeNextRequest(
+          whole,
+          first ?? toPagedRequest(whole, page.url, page.params),
+          extraction,
+        )
         if (isFetched) await completeFromDetails(template, page, extraction, get)
         return {
           ...buildPreview(template, { ...extraction, problems: [...problems, ...extraction.problems] }),
@@ -174,40 +204,57 @@ export function createAuthoring({
       })
     },
 
-    suggest: ({ pages: inputs, trial }) =>
-      withPages({}, async (get, session) => {
+    suggest: async ({ pages: inputs, trial, fetch }) =>
+      withPages(describeSite(inputs, fetch), async (get, session) => {
         const pages = await Promise.all(inputs.map((page, index) => get(page, `pages[${index}]`)))
-        return wantsTrial(trial, inputs, pages)
-          ? withTrial(session(), (site) => suggestWithTrial(site, pages))
-          : run('suggest', { pages })
+        const suggestions = await (wantsTrial(trial, inputs, pages)
+          ? withTrial(session(), fetch, (site) => suggestWithTrial(site, pages))
+          : run('suggest', { pages }))
+        return { ...suggestions, candidates: suggestions.candidates.map((each) => withFetch(each, fetch)) }
       }),
 
-    learn: ({ examples, pages = [], trial, ...options }) =>
-      withPages({}, async (get, session) => {
+    async learn({ examples, pages = [], trial, fetch, template: given, collection, detail, ...options }) {
+      if (given === undefined && (collection ?? detail) !== undefined)
+        throw new GleaneryError('bad_request', '`collection` and `detail` need a `template`')
+      const template = given === undefined ? undefined : await resolveTemplate(given)
+      const via = detail === undefined ? 'seed' : 'detail'
+      return withPages(template ?? describeSite(examples, fetch), async (get, session) => {
         const [labelled, unlabelled] = await Promise.all([
           Promise.all(
             examples.map(async ({ records, spans, ...page }, index) => ({
               records,
               spans,
-              page: await get(page, `examples[${index}]`),
+              page: await get(page, `examples[${index}]`, { via }),
             })),
           ),
-          Promise.all(pages.map((page, index) => get(page, `pages[${index}]`))),
+          Promise.all(pages.map((page, index) => get(page, `pages[${index}]`, { via }))),
         ])
         const input = { ...options, examples: labelled, pages: unlabelled }
-        return !needsModels(input) &&
-          wantsTrial(
-            trial,
-            examples,
-            labelled.map(({ page }) => page),
-          )
-          ? withTrial(session(), (site) => learnWithTrial(site, input))
-          : run('learn', input)
-      }),
+        if (template) return run('extend', { input, extension: { template, collection, detail } })
+        const shown = labelled.map(({ page }) => page)
+        const answer = await (!needsModels(input) && wantsTrial(trial, examples, shown)
+          ? withTrial(session(), fetch, (site) => learnWithTrial(site, input))
+          : run('learn', input))
+        return withFetch(answer, fetch)
+      })
+    },
 
-    fetchPage(url) {
-      const session = fetcher.openSession({})
-      return fetchPageSource(session, openResponse, url).finally(() => session.close())
+    async fetchPage({ url, template: given, fetch }) {
+      const template = given === undefined ? undefined : await resolveTemplate(given)
+      return withPages(template ?? describeSite([{ url }], fetch), async (get, session) => {
+        if (!template && !fetch) return fetchPageSource(session(), openResponse, url ?? '')
+        const page = template
+          ? (await loadTemplatePage(template, { url }, get, session)).page
+          : await get({ url }, '')
+        return pick(page, ['url', 'kind', 'text'])
+      })
+    },
+
+    async tryTemplate(given) {
+      const template = await resolveTemplate(given)
+      return withPages(template, (_get, session) =>
+        withTrial(session(), template.fetch, (site) => tryTemplate(site, template)),
+      )
     },
 
     close: async () => pool?.close(),

@@ -17,13 +17,13 @@ export function isPostTarget({ discover }: Template, url: string): boolean {
   return url === discover.url && Boolean(discover.json || discover.body || discover.method === 'POST')
 }
 
-/** The first request of a crawl that is narrowed to these parameters. */
-export async function findFirstRequest(
+/** The first requests of a crawl that is narrowed to these parameters: at least one, and at most `count`. */
+export async function listSeeds(
   model: DiscoveryModel,
   template: Template,
   session: Session,
-  params: Params = {},
-): Promise<PageRequest> {
+  { params = {}, count = 1 }: { params?: Params | undefined; count?: number },
+): Promise<[PageRequest, ...PageRequest[]]> {
   const refuse = (message: string): never => {
     throw new GleaneryError('bad_request', message)
   }
@@ -39,8 +39,11 @@ export async function findFirstRequest(
     reportFailure: async (url, cause) => refuse(`${url}: ${cause}`),
     reportStop: () => {},
   }
-  for await (const [first] of openDiscovery(model, template).seeds(context)) if (first) return first
-  return refuse('`discover` gives no request; give a `url`')
+  const seeds: PageRequest[] = []
+  for await (const batch of openDiscovery(model, template).seeds(context))
+    if (seeds.push(...batch.slice(0, count - seeds.length)) === count) break
+  const [first, ...others] = seeds
+  return first ? [first, ...others] : refuse('`discover` gives no request; give a `url`')
 }
 
 /** A URL that was given by hand, with what a crawl would know about its counter or its cursor. */

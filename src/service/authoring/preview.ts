@@ -1,3 +1,4 @@
+import { groupBy, mapValues } from 'es-toolkit'
 import { countDroppedRows, describeDeadPager } from '../../extract/outcome.ts'
 import type { Extraction, Problem } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
@@ -50,5 +51,16 @@ export function buildPreview(template: Template, extraction: Extraction): Previe
       if (!Object.hasOwn(values, name)) record[name] = null
     lists.get(collection)?.push({ ...record, _id: id, _parent: parentId ?? null })
   }
-  return { status, records: Object.fromEntries(lists), problems, next: next ?? null }
+  const linked = records.filter(({ detailUrl }) => detailUrl !== undefined)
+  const detailUrls = mapValues(
+    groupBy(linked, ({ group }) => (extract[group] as Group).collection),
+    (own) => own.map(({ detailUrl }) => detailUrl as string),
+  )
+  return {
+    status,
+    records: Object.fromEntries(lists),
+    problems,
+    ...(linked.length > 0 && { detailUrls }),
+    next: next ?? null,
+  }
 }

@@ -36,7 +36,12 @@ export async function refuseWhileCrawling(
 }
 
 /** The search index and the types of a collection that stays know nothing of records that move out or in. */
-async function canMove(writer: WriteContext, template: string, from: string, to: string): Promise<boolean> {
+export async function canMove(
+  writer: WriteContext,
+  template: string,
+  from: string,
+  to: string,
+): Promise<boolean> {
   const collections = await loadCollections(writer)
   const [source, target] = [from, to].map((name) =>
     collections.find((collection) => collection.name === name),

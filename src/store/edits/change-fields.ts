@@ -55,7 +55,7 @@ function applyFieldEdits(original: Template, collection: string, { types, names 
 }
 
 /** The templates that have records in the collection, also deleted ones. */
-async function loadSources(writer: WriteContext, collection: string): Promise<Template[]> {
+export async function loadSources(writer: WriteContext, collection: string): Promise<Template[]> {
   const rows = await writer.db
     .selectFrom('records')
     .select('template')
@@ -89,7 +89,7 @@ async function changeRecords(
   collection: Collection,
   sources: Template[],
   { types, names, force }: FieldEdits,
-): Promise<void> {
+): Promise<ConversionLosses> {
   const retyped = collection.fields.filter(({ name, type }) => (types.get(name)?.type ?? type) !== type)
   const losses: ConversionLosses = new Map()
   for (const template of sources) {
@@ -98,7 +98,7 @@ async function changeRecords(
     )
     await editRecords(writer, collection.name, template.name, names, converters, losses)
   }
-  if (force || losses.size === 0) return
+  if (force || losses.size === 0) return losses
   throw errorFromIssues(
     'template_conflict',
     [...losses].map(([name, { count, example }]) => ({
@@ -114,7 +114,7 @@ export async function changeFields(
   collection: Collection,
   changes: FieldEdits,
   check: (template: Template) => Template,
-): Promise<void> {
+): Promise<ConversionLosses> {
   const { types, names } = changes
   const current = (await loadCurrentTemplates(writer)).map(({ template }) => template)
   refuseDropsInUse(current, collection.name, names)
@@ -127,7 +127,7 @@ export async function changeFields(
   })
 
   for (const { before, after } of edits) await refuseWhileCrawling(writer, before, after)
-  await changeRecords(writer, collection, sources, changes)
+  const losses = await changeRecords(writer, collection, sources, changes)
   for (const { before, after } of edits) {
     await rekey(writer, after, findRekeyedCollections(before, after))
     // A deleted template's last version says how its records are identified.
@@ -155,4 +155,5 @@ export async function changeFields(
     .execute()
   await renameInFilters(writer, collection.name, names)
   await notifyCatalogChanged(writer)
+  return losses
 }

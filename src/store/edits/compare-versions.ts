@@ -1,9 +1,10 @@
 // What a new version of a template has renamed or dropped. Something is renamed if it is read as before.
-import { describeFields } from '../../template/fields.ts'
+import { describeFields, getOwnFields, listRules } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { listGroups } from '../../template/groups.ts'
 import { describeRules, type FieldRenames, rewriteGroup } from '../../template/rewrite-fields.ts'
+import type { NewType } from '../convert.ts'
 
 export function listCollections(...templates: (Template | undefined)[]): Set<string> {
   return new Set(
@@ -42,7 +43,13 @@ export function findRemovedCollections(before: Template, after: Template): Field
 }
 
 /** The fields that are no longer read, each with its new name or null. Both sides may be several groups. */
-export function findRemovedFields(before: Template, from: string, after: Template, to: string): FieldRenames {
+export function findRemovedFields(
+  before: Template,
+  from: string,
+  after: Template,
+  to: string,
+  { mayRetype = false } = {},
+): FieldRenames {
   const [olds, groups] = [listGroupsOf(before, from), listGroupsOf(after, to)]
   const [earlier, later] = [olds, groups].map(
     (side) => new Set(side.flatMap(describeFields).map(({ name }) => name)),
@@ -58,10 +65,33 @@ export function findRemovedFields(before: Template, from: string, after: Templat
     const renamed = rewriteGroup(old, new Map([...removed].filter(([, name]) => name !== null)))
     for (const { name } of describeFields(old).filter((field) => removed.get(field.name) === null)) {
       const successor = [...added].find(
-        (addedName) => describeRules(renamed, name) === describeRules(group, addedName),
+        (addedName) =>
+          describeRules(renamed, name, !mayRetype) === describeRules(group, addedName, !mayRetype),
       )
       if (successor !== undefined && added.delete(successor)) removed.set(name, successor)
     }
   }
   return removed
+}
+
+/** The new types of the fields that stay, renamed or not, by their old names. */
+export function findRetypedFields(
+  before: Template,
+  from: string,
+  after: Template,
+  to: string,
+): Map<string, NewType> {
+  const groups = listGroupsOf(after, to)
+  const olds = groups.length > 0 ? listGroupsOf(before, from).flatMap(describeFields) : []
+  const names = olds.length > 0 ? findRemovedFields(before, from, after, to, { mayRetype: true }) : undefined
+  const types = new Map<string, NewType>()
+  for (const group of groups) {
+    const fields = { ...getOwnFields(group), ...group.detail?.fields }
+    for (const { name, type, list } of describeFields(group)) {
+      const old = olds.find((each) => (names?.get(each.name) ?? each.name) === name)
+      const format = listRules(fields[name] ?? {}).find((rule) => rule.format)?.format
+      if (old && old.type !== type && old.list === list) types.set(old.name, { type, format })
+    }
+  }
+  return types
 }

@@ -39,3 +39,8 @@ export const Template = StrictObject(
   "How to find one site's pages and read records from them",
 )
 export type Template = Static<typeof Template>
+
+export const TemplateReference = Type.Union([Type.String(), Type.Record(Type.String(), Type.Unknown())], {
+  description: 'A name, a whole template, or the text of one in JSON, YAML or XML',
+})
+export type TemplateReference = Static<typeof TemplateReference>

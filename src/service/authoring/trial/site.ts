@@ -10,7 +10,7 @@ import type { FetchOptions } from '../../../template/format/fetch.ts'
 import type { Template } from '../../../template/format/template.ts'
 import type { RunTask } from '../authoring-thread.ts'
 import { type OpenResponse, openFetchedPage } from '../pages.ts'
-import { findFirstRequest } from '../preview-request.ts'
+import { listSeeds } from '../preview-request.ts'
 
 const MAX_REQUESTS = 80
 /** Only the time spent waiting for the site counts, so that a busy server does not test less. */
@@ -99,7 +99,8 @@ export class TrialSite {
   }
 
   /** The same site through another session, such as a browser's. Throws `crawl_refused` if that needs one and there is none. */
-  with(fetch: FetchOptions, template: Partial<Template> = {}): TrialSite {
+  with(more: FetchOptions, template: Partial<Template> = {}): TrialSite {
+    const fetch = { ...this.fetch, ...more }
     const session = this.#deps.openSession({ ...template, fetch: { ...QUICK_FETCH, ...fetch } })
     this.budget.sessions.push(session)
     return new TrialSite(this.#deps, session, this.budget, fetch)
@@ -123,8 +124,16 @@ export class TrialSite {
 
   /** The request with which a crawl would begin, if it were narrowed to these parameters. */
   async findFirstRequest(template: Template, params?: Params): Promise<PageRequest | undefined> {
-    const model = this.#deps.models.get(template.discover.type) as DiscoveryModel
-    return findFirstRequest(model, template, this.session, params).catch(ignoreRefusal)
+    return (await this.listSeeds(template, { params }).catch(ignoreRefusal))?.[0]
+  }
+
+  listSeeds(template: Template, options: Parameters<typeof listSeeds>[3]): Promise<PageRequest[]> {
+    return listSeeds(
+      this.#deps.models.get(template.discover.type) as DiscoveryModel,
+      template,
+      this.session,
+      options,
+    )
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,9 @@
 // The parts of a trial that read pages, and so run in the authoring thread.
 import { uniq } from 'es-toolkit'
 import { compileListClaims } from '../../../crawl/inspect/list-claims.ts'
+import { compileLinkRules } from '../../../discover/links/scope.ts'
+import type { UrlRules } from '../../../discover/types.ts'
+import { compileTemplate } from '../../../extract/compile.ts'
 import { extractLinks } from '../../../extract/links/collect.ts'
 import { OpenPage } from '../../../extract/open-page.ts'
 import type { Page } from '../../../extract/types.ts'
@@ -13,6 +16,7 @@ import type { PagingClues } from '../../../induce/discovery/types.ts'
 import { addDetail, findDetailLinks } from '../../../induce/trial/detail.ts'
 import { findMissingValues, learnDetail } from '../../../induce/trial/learn-detail.ts'
 import { readRows } from '../../../induce/trial/rows.ts'
+import type { LinksOptions } from '../../../template/format/discover.ts'
 import type { Template } from '../../../template/format/template.ts'
 
 export interface ListPage {
@@ -26,6 +30,19 @@ export const trialTasks = {
   addDetail,
   findMissingValues,
   learnDetail,
+
+  /** What a crawl would take from a page: its records, unless it is read only for its links, and the links in scope. */
+  tryPage({ template, page, follows }: { template: Template; page: Page; follows: boolean }) {
+    const { discover } = template
+    const rules: UrlRules = discover.type === 'links' ? compileLinkRules(discover as LinksOptions) : {}
+    const isMatch = (url: string): boolean => rules.extracts?.(url) ?? true
+    const options = { records: isMatch(page.url), links: follows && rules.follows !== undefined }
+    const extraction = compileTemplate(template).read(page, options)
+    const links = extraction.links.flatMap((url) =>
+      rules.follows?.(url) ? { url, isMatch: isMatch(url) } : [],
+    )
+    return { extraction: options.records ? extraction : undefined, links }
+  },
 
   inspect(page: Page) {
     const open = new OpenPage(page)

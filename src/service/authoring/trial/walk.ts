@@ -25,6 +25,8 @@ export interface Walk {
 export interface WalkOptions {
   maxPages: number
   params?: Params | undefined
+  /** Default: the template's first request, for `params`. */
+  first?: PageRequest
   /** The rows of the first page. A walk that begins with others is given up. */
   expected?: string[]
 }
@@ -38,11 +40,11 @@ export async function readPage(site: TrialSite, template: Template, page: Page):
 export async function walkList(
   site: TrialSite,
   template: Template,
-  { maxPages, params, expected }: WalkOptions,
+  { maxPages, params, first: given, expected }: WalkOptions,
 ): Promise<Walk> {
   const { discover } = template
   const walk: Walk = { discover, read: [], blankPages: [], isComplete: false }
-  const first = await site.findFirstRequest(template, params)
+  const first = given ?? (await site.findFirstRequest(template, params))
   if (!first) return walk
   let request = first
   const follow = discover.follow ? new RegExp(String(discover.follow)) : undefined

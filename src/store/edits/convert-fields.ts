@@ -1,0 +1,39 @@
+import type { Template } from '../../template/format/template.ts'
+import { loadCollections } from '../catalog.ts'
+import { addVersion } from '../save-template.ts'
+import type { WriteContext } from '../store.ts'
+import { changeFields } from './change-fields.ts'
+import { findRemovedCollections, findRetypedFields } from './compare-versions.ts'
+import type { ConversionLosses } from './edit-records.ts'
+
+/** Gives stored fields the types that a new version has for them, so that it can be saved. Returns the losses by collection. */
+export async function convertFields(
+  writer: WriteContext,
+  before: Template,
+  after: Template,
+  check: (template: Template) => Template,
+): Promise<Map<string, ConversionLosses>> {
+  const successors = findRemovedCollections(before, after)
+  const retyped = (await loadCollections(writer))
+    .map((collection) => ({
+      collection,
+      types: findRetypedFields(
+        before,
+        collection.name,
+        after,
+        successors.get(collection.name) ?? collection.name,
+      ),
+    }))
+    .filter(({ types }) => types.size > 0)
+  const { locale, timezone } = after
+  // Values are read again by the stored version's locale and zone, which the same edit may have set.
+  if (retyped.length > 0 && (locale !== before.locale || timezone !== before.timezone))
+    await addVersion(writer, { ...before, locale, timezone }, 'edit')
+  const losses = new Map<string, ConversionLosses>()
+  for (const { collection, types } of retyped)
+    losses.set(
+      collection.name,
+      await changeFields(writer, collection, { types, names: new Map(), force: true }, check),
+    )
+  return losses
+}
