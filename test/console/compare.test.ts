@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit'
 import t from 'tap'
-import { barriersOn, needsChromium, startConsole } from '../support/browser.ts'
+import { barriersOn, needsChromium, press, startConsole } from '../support/browser.ts'
 import { eventually } from '../support/client.ts'
 import { serve } from '../support/site.ts'
 
@@ -91,7 +91,6 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
       row.replace(/\s+/g, ' ').trim(),
     )
   }
-  const press = (page, name) => page.getByRole('button', { name, exact: true }).click()
 
   t.test('matching and exchange rates are turned on in the settings', async (t) => {
     const page = await open(t, '#/settings/rates')
@@ -185,12 +184,18 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     await press(page, 'New key')
     await page.getByLabel('What it is for').fill('Guide')
     await page.getByLabel('hotels').check()
+    await press(page, 'Add a condition on hotels')
+    await page.getByLabel('Only hotels whose').selectOption('name')
+    await page.getByLabel('Value').fill('No such hotel')
     t.same(await barriersOn(page), [])
     await press(page, 'Create')
     const key = (await page.getByText(/^gk_/).innerText()).trim()
     const ask = async (name: string) =>
       (await app.call('GET', `/v1/collections/${name}/search`, undefined, { key })).status
     t.same([await ask('hotels'), await ask('rates')], [200, 404])
+    t.match(await app.call('GET', '/v1/collections/hotels/search', undefined, { key }), {
+      body: { total: 0 },
+    })
     await page.keyboard.press('Escape')
     await press(page, 'Revoke')
     await press(page, 'Revoke the key')
@@ -199,10 +204,15 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
 
     await press(page, 'New webhook')
     await page.getByLabel('URL to call').fill(`${origin}/hook`)
+    await page.getByLabel('Records change').check()
+    await page.getByLabel('Records of').selectOption('rates')
+    await page.getByLabel('Only when this falls').selectOption('rate')
     await press(page, 'Create')
     await page.getByText('Copy this secret now').waitFor()
     await page.keyboard.press('Escape')
-    t.match((await app.get('/v1/webhooks')).webhooks, [{ events: ['template.broken'] }])
+    t.match((await app.get('/v1/webhooks')).webhooks, [
+      { events: ['template.broken', 'records.changed'], change: { rate: { percent: { lte: -10 } } } },
+    ])
     await press(page, 'Delete')
     await press(page, 'Delete the webhook')
     await page.getByRole('table', { name: 'Webhooks' }).waitFor({ state: 'detached' })

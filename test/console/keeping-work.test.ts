@@ -1,12 +1,11 @@
 import t from 'tap'
-import { barriersOn, needsChromium, startConsole } from '../support/browser.ts'
+import { barriersOn, needsChromium, press, startConsole } from '../support/browser.ts'
 import { serveInns } from '../support/inns.ts'
 
 t.test('the console loses no work, and says what to do', needsChromium(), async (t) => {
   const [{ app, open }, site] = await Promise.all([startConsole(t), serveInns(t)])
   await app.register(site.template())
   await app.crawl('inns')
-  const press = (page, name) => page.getByRole('button', { name, exact: true }).click()
   const getTemplate = () => app.get('/v1/templates/inns')
 
   t.test("a template's edits outlast a crawl and a reload, and are never saved over another's", async (t) => {

@@ -1,16 +1,11 @@
 import t from 'tap'
 import { startSampleSites } from '../../src/demo/sites/server.ts'
 import { lamps, serveSite, table } from '../service/trial/support.ts'
-import { barriersOn, needsChromium, startConsole } from '../support/browser.ts'
+import { barriersOn, needsChromium, saveAndCrawl, startConsole } from '../support/browser.ts'
 
 t.test('from a URL to a collection, with no selector typed', needsChromium(), async (t) => {
   const [{ app, open }, sites] = await Promise.all([startConsole(t), startSampleSites()])
   t.teardown(sites.close)
-
-  async function saveAndCrawl(page) {
-    await page.getByRole('button', { name: 'Save and crawl' }).click()
-    await page.getByRole('status').getByText('done').waitFor()
-  }
 
   t.test('by a suggestion', async (t) => {
     const page = await open(t, '')
@@ -25,7 +20,7 @@ t.test('from a URL to a collection, with no selector typed', needsChromium(), as
     t.same(await barriersOn(page), [])
     await page.getByRole('button', { name: 'Use this' }).first().click()
 
-    await page.getByLabel('Name of field 1', { exact: true }).fill('hotel name')
+    await page.getByLabel('Name of field 1', { exact: true }).first().fill('hotel name')
     await page.getByLabel('Type of rating').selectOption('Text')
     await page.getByRole('button', { name: 'Drop address' }).click()
     await page.getByLabel('Schedule', { exact: true }).selectOption('Every day at 03:00')
@@ -97,7 +92,7 @@ t.test('from a URL to a collection, with no selector typed', needsChromium(), as
     await page.getByLabel('Collection').fill('listed')
     await page.getByLabel('Fill in a form').click()
     await page.getByLabel('Values of page').fill('1, 2')
-    await page.getByLabel('Follow the link to the next page').uncheck()
+    await page.getByLabel('How the list goes on').selectOption('none')
     t.same(await barriersOn(page), [])
     await saveAndCrawl(page)
     const { crawls } = await app.get('/v1/crawls?limit=1')

@@ -44,13 +44,23 @@ export async function startConsole(t, settings = {}) {
     )
     // A real page names style sheets on other hosts, which the server is not to be asked for.
     await page.route('**/v1/fetch', (route) =>
-      route.request().postDataJSON().url.startsWith('http://127.0.0.1:') ? route.continue() : route.abort(),
+      /^(https?:\/\/127\.0\.0\.1:|$)/.test(route.request().postDataJSON().url ?? '')
+        ? route.continue()
+        : route.abort(),
     )
     if (key) await page.addInitScript(`if (window === top) sessionStorage.setItem('gleanery-key', '${key}')`)
     await page.goto(`${app.origin}/${address}`)
     return page
   }
   return { app, open }
+}
+
+export const press = (page, name: string) => page.getByRole('button', { name, exact: true }).click()
+
+export async function saveAndCrawl(page) {
+  await press(page, 'Save and crawl')
+  await page.getByRole('heading', { name: 'Crawl of' }).waitFor()
+  await page.getByRole('status').getByText('done').waitFor()
 }
 
 /** What axe finds wrong with the page, in the light theme and in the dark. */

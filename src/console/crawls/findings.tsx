@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { CollectionHealth, Crawl, CrawlPage } from '../../crawl/shapes.ts'
 import { api, path } from '../lib/api.ts'
+import { explainText } from '../lib/explain.ts'
 import { formatCount } from '../lib/format.ts'
 import { linkTo } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
@@ -83,7 +84,7 @@ export function Problems({ crawl }: { crawl: Crawl }): VNode {
         {crawl.problems.map(({ collection, field, message, raw, count, url }, row) => (
           <tr key={row}>
             <td>{[collection, field].filter(Boolean).join('.')}</td>
-            <td>{message}</td>
+            <td>{explainText(message)}</td>
             <td>
               <Value value={raw} />
             </td>
@@ -99,13 +100,25 @@ export function Problems({ crawl }: { crawl: Crawl }): VNode {
   )
 }
 
+function describeEarlier(status: Crawl['status'] | undefined): string {
+  if (status === 'cancelled' || status === 'failed')
+    return `an earlier crawl, which ${status === 'failed' ? 'failed' : 'was cancelled'}`
+  return status ? 'the last good crawl' : 'an earlier crawl'
+}
+
 export function FillRates({
-  health: { collection, records, recordsBefore, fields },
+  health: { collection, records, recordsBefore, crawlBefore, fields },
 }: {
   health: CollectionHealth
 }): VNode {
+  const { value: earlier } = useLoad(
+    async () => (crawlBefore ? api<Crawl>(path`v1/crawls/${crawlBefore}`) : null),
+    [crawlBefore],
+  )
   const before =
-    recordsBefore === null ? '' : `, and ${recordsBefore.toLocaleString()} in the last good crawl`
+    recordsBefore === null
+      ? ''
+      : `, and ${recordsBefore.toLocaleString()} in ${describeEarlier(earlier?.status)}`
   return (
     <Card
       title={`Fill rates of ${collection}`}

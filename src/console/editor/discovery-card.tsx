@@ -1,12 +1,14 @@
 import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
-import type { DiscoverOptions } from '../../template/format/template.ts'
-import { Check, type Choice, Segments, Select, TextInput } from '../ui/controls.tsx'
+import type { DiscoverOptions, Template } from '../../template/format/template.ts'
+import { type Choice, Segments, Select, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Counter, FormParameters, parseNumber } from './form-parameters.tsx'
 import { getModelName, guessDiscovery, type ModelName } from './guess-discovery.ts'
 import { IssueList } from './issue-list.tsx'
+import { PagingControls } from './paging-controls.tsx'
+import { SiteAccess } from './site-access.tsx'
 
 const MODELS: Choice<ModelName>[] = [
   ['page', 'This page'],
@@ -113,48 +115,56 @@ function FormModel({ discover, set }: ModelProps): VNode {
           onChange={(method) => set({ method })}
         />
       </div>
-      <FormParameters
-        params={discover.params as Record<string, unknown>}
-        onChange={(params) => set({ params })}
-      />
     </>
   )
 }
 
 interface Props {
-  discover: DiscoverOptions
-  /** A page of the site, from which to guess. */
+  template: Template
   pageUrl: string
+  /** A page of the site, from which to guess. */
+  siteUrl: string
   issues: Issue[]
-  onChange(discover: DiscoverOptions): void
+  onChange(template: Template): void
 }
 
-export function DiscoveryCard({ discover, pageUrl, issues, onChange }: Props): VNode {
+export function DiscoveryCard({ template, pageUrl, siteUrl, issues, onChange }: Props): VNode {
+  const { discover } = template
   const model = getModelName(discover)
   // Trying another model loses nothing that was set.
-  const { current: tried } = useRef({ models: new Map<string, DiscoverOptions>(), next: discover.next })
-  tried.models.set(model, discover)
-  tried.next = discover.next ?? tried.next
-  const props = { discover, set: (change: object) => onChange({ ...discover, ...change }) }
+  const { current: tried } = useRef(new Map<string, DiscoverOptions>())
+  tried.set(model, discover)
+  const props = {
+    discover,
+    set: (change: object) => onChange({ ...template, discover: { ...discover, ...change } }),
+  }
   const choose = (chosen: ModelName): void =>
-    onChange({ ...(tried.models.get(chosen) ?? guessDiscovery(chosen, pageUrl)), next: discover.next })
+    onChange({
+      ...template,
+      discover: { ...(tried.get(chosen) ?? guessDiscovery(chosen, siteUrl)), next: discover.next },
+    })
 
   return (
     <Card title="Pages to crawl">
       <Segments label="How pages are found" value={model as ModelName} choices={MODELS} onChange={choose} />
       {model === 'page' && (
-        <ListInput {...props} name="start" label="URL" hint="Or several, with spaces between." />
+        <ListInput
+          {...props}
+          name="start"
+          label="URL"
+          hint="Of a page or a file. Or several, with spaces between."
+        />
       )}
       {model === 'links' && <Links {...props} />}
       {model === 'sequence' && <Sequence {...props} />}
-      {model === 'form' && <FormModel {...props} />}
-      {tried.next && (
-        <Check
-          label="Follow the link to the next page"
-          checked={discover.next !== undefined}
-          onChange={(follows) => props.set({ next: follows ? tried.next : undefined })}
-        />
+      {model === 'form' && (
+        <>
+          <FormModel {...props} />
+          <FormParameters template={template} onChange={onChange} />
+        </>
       )}
+      <PagingControls template={template} pageUrl={pageUrl} onChange={onChange} />
+      <SiteAccess fetch={template.fetch} onChange={(fetch) => onChange({ ...template, fetch })} />
       <IssueList issues={issues} />
     </Card>
   )

@@ -2,9 +2,11 @@ import { listRules, writeOutAuto } from '../../template/fields.ts'
 import type { Field, Fields, FieldType, Rule } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listDescendantCollections, listGroups, listWrittenGroups } from '../../template/groups.ts'
+import { rewriteGroup, rewriteTemplate } from '../../template/rewrite-fields.ts'
 import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
 
-type FieldEntry = [name: string, field: Field]
+// A group's `index` is its place in `listWrittenGroups`, which has those of detail pages too.
 
 /** Writes rules as briefly as a person would. */
 function compactField(rules: Rule[]): Field {
@@ -15,10 +17,16 @@ function compactField(rules: Rule[]): Field {
   return brief.length === 1 ? (brief[0] as Field) : brief
 }
 
-/** Changes the entries of a group's own fields and of its detail page's. */
-function withEntries(written: Group, change: (entries: FieldEntry[]) => FieldEntry[]): Group {
+/** Changes the rules of a group's own fields and of its detail page's. */
+export function withRules(written: Group, change: (rule: Rule, name: string, index: number) => Rule): Group {
   const group = writeOutAuto(written)
-  const changed = (fields: Fields): Fields => Object.fromEntries(change(Object.entries(fields)))
+  const changed = (fields: Fields): Fields =>
+    Object.fromEntries(
+      Object.entries(fields).map(([name, field]) => [
+        name,
+        compactField(listRules(field).map((rule, index) => change(rule, name, index))),
+      ]),
+    )
   return {
     ...group,
     ...(group.fields && { fields: changed(group.fields) }),
@@ -26,17 +34,29 @@ function withEntries(written: Group, change: (entries: FieldEntry[]) => FieldEnt
   }
 }
 
-function withRules(group: Group, change: (rule: Rule, name: string, index: number) => Rule): Group {
-  return withEntries(group, (entries) =>
-    entries.map(([name, field]) => [
-      name,
-      compactField(listRules(field).map((rule, index) => change(rule, name, index))),
-    ]),
-  )
+/** Changes every group, or drops it by giving none. */
+function mapGroups(template: Template, change: (group: Group) => Group | []): Template {
+  const extract = template.extract.flatMap(change).map((group) => {
+    if (!group.detail?.extract) return group
+    const children = group.detail.extract.flatMap(change)
+    const detail = { ...group.detail, extract: children.length > 0 ? children : undefined }
+    return {
+      ...group,
+      detail: (detail.extract ?? Object.keys(detail.fields ?? {})).length > 0 ? detail : undefined,
+    }
+  })
+  return { ...template, extract }
 }
 
 export function withGroup(template: Template, index: number, group: Group): Template {
-  return { ...template, extract: template.extract.with(index, group) }
+  const replaced = listWrittenGroups(template)[index]
+  return mapGroups(template, (each) => (each === replaced ? group : each))
+}
+
+/** Its children go too. */
+export function withoutCollection(template: Template, collection: string): Template {
+  const dropped = [collection, ...listDescendantCollections(listGroups(template), collection)]
+  return mapGroups(template, (group) => (dropped.includes(group.collection) ? [] : group))
 }
 
 /** The first of a field's alternatives states these properties for them all. */
@@ -47,10 +67,14 @@ export function withProperties(group: Group, field: string, properties: Rule): G
   )
 }
 
-/** A date's format stays for as long as the type can use one. */
+/** A date's format and an amount's currency stay for as long as the type can use them. */
 export function withType(group: Group, field: string, type: FieldType): Group {
-  const format = fieldTypes[type].isTemporal ? {} : { format: undefined }
-  return withProperties(group, field, { type: type === DEFAULT_TYPE ? undefined : type, ...format })
+  const { isTemporal, isFloat } = fieldTypes[type]
+  return withProperties(group, field, {
+    type: type === DEFAULT_TYPE ? undefined : type,
+    ...(!isTemporal && { format: undefined }),
+    ...(!isFloat && { currency: undefined }),
+  })
 }
 
 export function withKey(group: Group, field: string, isKey: boolean): Group {
@@ -61,52 +85,23 @@ export function withKey(group: Group, field: string, isKey: boolean): Group {
 export function withoutField(group: Group, field: string): Group {
   // What is left of a key may no longer tell records apart, so the whole key goes.
   const key = group.key?.includes(field) ? undefined : group.key
-  return withEntries({ ...group, key, ...(group.expires === field && { expires: undefined }) }, (entries) =>
-    entries.filter(([name]) => name !== field),
+  const freed = withRules(
+    { ...group, key, ...(group.expires === field && { expires: undefined }) },
+    (rule) => (rule.currency === field ? { ...rule, currency: undefined } : rule),
   )
-}
-
-function withReferences(group: Group, from: string, to: string): Group {
-  const renamed = (name?: string): string | undefined => (name === from ? to : name)
-  const inBraces = (text: string): string => text.split(`{${from}}`).join(`{${to}}`)
-  const { detail } = group
-  return withRules(
-    detail ? { ...group, detail: { ...detail, link: inBraces(detail.link) } } : group,
-    (rule) => ({
-      ...rule,
-      from: renamed(rule.from),
-      multiplyBy: typeof rule.multiplyBy === 'string' ? renamed(rule.multiplyBy) : rule.multiplyBy,
-      divideBy: renamed(rule.divideBy),
-      averageWith: renamed(rule.averageWith),
-      currency: renamed(rule.currency),
-      join: rule.join && inBraces(rule.join),
-    }),
-  )
+  return rewriteGroup(freed, new Map([[field, null]]))
 }
 
 /** Renames a field, and with it the key and every rule that reads it. */
 export function withFieldName(template: Template, index: number, from: string, to: string): Template {
-  const owner = template.extract[index] as Group
-  const extract = template.extract.map((group) => {
-    if (group.parent === owner.collection) return withReferences(group, `parent.${from}`, `parent.${to}`)
-    if (group !== owner) return group
-    const keyed = {
-      ...group,
-      ...(group.expires === from && { expires: to }),
-      key: group.key?.map((name) => (name === from ? to : name)),
-    }
-    return withEntries(withReferences(keyed, from, to), (entries) =>
-      entries.map(([name, field]) => [name === from ? to : name, field]),
-    )
-  })
-  return { ...template, extract }
+  const { collection } = listWrittenGroups(template)[index] as Group
+  return rewriteTemplate(template, collection, new Map([[from, to]]))
 }
 
 export function withCollectionName(template: Template, from: string, to: string): Template {
-  const extract = template.extract.map((group) => ({
+  return mapGroups(template, (group) => ({
     ...group,
     ...(group.collection === from && { collection: to }),
     ...(group.parent === from && { parent: to }),
   }))
-  return { ...template, extract }
 }

@@ -1,10 +1,11 @@
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
 import { describeField, getOwnFields } from '../../template/fields.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listWrittenGroups } from '../../template/groups.ts'
 import { fieldTypes } from '../../types/registry.ts'
 import { valueAt } from '../lib/format.ts'
 import { normalizeName, uniqueName } from '../lib/names.ts'
@@ -32,11 +33,13 @@ interface Props {
   sample?: Record<string, unknown>
   issues: Issue[]
   onChange(template: Template): void
+  children: ComponentChildren
 }
 
-export function FieldsCard({ template, index, sample, issues, onChange }: Props): VNode {
+export function FieldsCard({ template, index, sample, issues, onChange, children }: Props): VNode {
   const [refusal, setRefusal] = useState<Issue[]>([])
-  const group = template.extract[index] as Group
+  const groups = listWrittenGroups(template)
+  const group = groups[index] as Group
   const fields = Object.entries({ ...getOwnFields(group), ...group.detail?.fields }).map((entry) =>
     describeField(...entry),
   )
@@ -54,8 +57,13 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
     onChange(withFieldName(withGroup(template, index, labelled), index, from, to))
   }
 
+  function setCurrency(field: string, typed: string): void {
+    const currency = fields.some(({ name }) => name === typed) ? typed : typed.toUpperCase()
+    change(withProperties(group, field, { currency: currency || undefined }))
+  }
+
   return (
-    <Card title={template.extract.length > 1 ? `Fields of ${group.collection}` : 'Fields'}>
+    <Card title={groups.length > 1 ? `Fields of ${group.collection}` : 'Fields'}>
       <div class="fields">
         <TextInput
           label="Collection"
@@ -67,7 +75,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
         />
       </div>
       <Table label={`Fields of ${group.collection}`} headings={HEADINGS}>
-        {fields.map(({ name, type, facet }, row) => (
+        {fields.map(({ name, type, facet, currency }, row) => (
           <tr key={row} class="middle">
             <td>
               <TextInput
@@ -86,6 +94,16 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
                 choices={TYPES as unknown as Choice<FieldType>[]}
                 onChange={(next) => change(withType(group, name, next))}
               />
+              {fieldTypes[type].isFloat && (
+                <TextInput
+                  label={`Currency of ${name}`}
+                  hideLabel
+                  placeholder="Currency"
+                  whenDone
+                  value={currency}
+                  onChange={(typed) => setCurrency(name, typed.trim())}
+                />
+              )}
             </td>
             <td class="string">
               <div class="clamp">
@@ -117,6 +135,7 @@ export function FieldsCard({ template, index, sample, issues, onChange }: Props)
       <small>
         The key tells one record from another, so that a new price is a change and not a new record.
       </small>
+      {children}
       <IssueList issues={[...refusal, ...issues]} />
     </Card>
   )

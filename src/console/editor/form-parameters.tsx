@@ -1,20 +1,24 @@
 import type { VNode } from 'preact'
+import type { Template } from '../../template/format/template.ts'
+import { splitList } from '../lib/format.ts'
 import { uniqueName } from '../lib/names.ts'
-import { RemoveButton, Select, TextInput } from '../ui/controls.tsx'
+import { Check, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
+import {
+  findParamField,
+  getParams,
+  withoutParam,
+  withParam,
+  withParamField,
+  withParamName,
+} from './edit-params.ts'
 
-type Parameters = Record<string, unknown>
-type Kind = keyof typeof DEFAULT_DOMAINS
+type Kind = (typeof KINDS)[number][0]
 
-const DEFAULT_DOMAINS = {
-  values: [],
-  numbers: { from: 1, to: 10 },
-  dates: { fromDate: 'today', days: 7 },
-  options: {},
-}
 const KINDS = [
   ['values', 'These values'],
   ['numbers', 'A range'],
   ['dates', 'Coming days'],
+  ['later', 'Days after the first date'],
   ['options', 'Every option'],
 ] as const
 
@@ -25,6 +29,7 @@ function detectKind(domain: unknown): Kind | undefined {
   const properties = Object.keys(domain as object)
   if (properties.includes('from')) return 'numbers'
   if (properties.includes('days')) return 'dates'
+  if (properties.includes('addDays')) return 'later'
   return properties.includes('select') ? 'options' : undefined
 }
 
@@ -55,22 +60,36 @@ export function Counter({ name, domain, onChange }: DomainProps): VNode {
   )
 }
 
-function Domain({ name, domain, onChange }: DomainProps): VNode {
+/** `firstDate` is another parameter, whose values are days. */
+function Domain({
+  name,
+  domain,
+  firstDate,
+  onChange,
+}: DomainProps & { firstDate: string | undefined }): VNode {
   const kind = detectKind(domain)
-  const { days, format, url } = domain as { days?: number; format?: string; url?: string }
+  const { days, addDays, format, url } = domain as {
+    days?: number
+    addDays?: number
+    format?: string
+    url?: string
+  }
   const set = (change: object): void => onChange({ ...(domain as object), ...change })
+  const defaults: Record<Kind, unknown> = {
+    values: [],
+    numbers: { from: 1, to: 10 },
+    dates: { fromDate: 'today', days: 7 },
+    later: { param: firstDate, addDays: 1 },
+    options: { select: `select[name=${JSON.stringify(name)}]` },
+  }
   if (!kind) return <p class="muted">Its values are set in the text view.</p>
   return (
     <>
       <Select
         label={`${name} takes`}
         value={kind}
-        choices={KINDS}
-        onChange={(next) =>
-          onChange(
-            next === 'options' ? { select: `select[name=${JSON.stringify(name)}]` } : DEFAULT_DOMAINS[next],
-          )
-        }
+        choices={KINDS.filter(([each]) => each !== 'later' || each === kind || firstDate)}
+        onChange={(next) => onChange(defaults[next])}
       />
       {kind === 'values' && (
         <TextInput
@@ -78,14 +97,7 @@ function Domain({ name, domain, onChange }: DomainProps): VNode {
           placeholder="AMS, OSL, RIX"
           whenDone
           value={[domain].flat().join(', ')}
-          onChange={(text) =>
-            onChange(
-              text
-                .split(',')
-                .map((value) => value.trim())
-                .filter(Boolean),
-            )
-          }
+          onChange={(text) => onChange(splitList(text))}
         />
       )}
       {kind === 'numbers' && <Counter name={name} domain={domain} onChange={onChange} />}
@@ -105,6 +117,14 @@ function Domain({ name, domain, onChange }: DomainProps): VNode {
           />
         </>
       )}
+      {kind === 'later' && (
+        <TextInput
+          label="Days later"
+          type="number"
+          value={addDays}
+          onChange={(text) => set({ addDays: parseNumber(text) ?? 0 })}
+        />
+      )}
       {kind === 'options' && (
         <TextInput
           label="Page with the form"
@@ -118,14 +138,25 @@ function Domain({ name, domain, onChange }: DomainProps): VNode {
 }
 
 export function FormParameters({
-  params,
+  template,
   onChange,
 }: {
-  params: Parameters
-  onChange(params: Parameters): void
+  template: Template
+  onChange(template: Template): void
 }): VNode {
+  const params = getParams(template.discover)
   const entries = Object.entries(params)
-  const change = (changed: [string, unknown][]): void => onChange(Object.fromEntries(changed))
+  const add = (): void =>
+    onChange(
+      withParam(
+        template,
+        uniqueName(
+          'parameter',
+          entries.map(([name]) => ({ name })),
+        ),
+        [],
+      ),
+    )
   return (
     <>
       {entries.map(([name, domain], row) => (
@@ -135,32 +166,30 @@ export function FormParameters({
             whenDone
             value={name}
             onChange={(next) =>
-              next && !Object.hasOwn(params, next) && change(entries.with(row, [next, domain]))
+              next && !Object.hasOwn(params, next) && onChange(withParamName(template, name, next))
             }
           />
-          <Domain name={name} domain={domain} onChange={(next) => change(entries.with(row, [name, next]))} />
+          <Domain
+            name={name}
+            domain={domain}
+            firstDate={
+              entries.find(([other, values]) => other !== name && detectKind(values) === 'dates')?.[0]
+            }
+            onChange={(next) => onChange(withParam(template, name, next))}
+          />
+          <Check
+            label={`Keep ${name} as a field`}
+            checked={findParamField(template, name) !== undefined}
+            onChange={(isKept) => onChange(withParamField(template, name, isKept))}
+          />
           <RemoveButton
             label={`Drop the parameter ${name}`}
-            onClick={() => change(entries.toSpliced(row, 1))}
+            onClick={() => onChange(withoutParam(template, name))}
           />
         </div>
       ))}
       <div>
-        <button
-          type="button"
-          onClick={() =>
-            change([
-              ...entries,
-              [
-                uniqueName(
-                  'parameter',
-                  entries.map(([name]) => ({ name })),
-                ),
-                [],
-              ],
-            ])
-          }
-        >
+        <button type="button" onClick={add}>
           Add a parameter
         </button>
       </div>

@@ -4,6 +4,7 @@ import type { Preview } from '../../service/shapes.ts'
 import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
 import { listGroups } from '../../template/groups.ts'
+import { explainText } from '../lib/explain.ts'
 import { formatCount, valueAt } from '../lib/format.ts'
 import type { Loaded } from '../lib/use-load.ts'
 import { Form, TextInput } from '../ui/controls.tsx'
@@ -45,14 +46,14 @@ export function PreviewRows({ template, records, limit }: RowsProps): VNode {
   )
 }
 
-function Problems({ problems }: Pick<Preview, 'problems'>): VNode | null {
+export function Problems({ problems }: Pick<Preview, 'problems'>): VNode | null {
   if (problems.length === 0) return null
   return (
     <div class="notice warn">
       <strong>{formatCount(problems.length, 'problem')}</strong>
       {problems.slice(0, PROBLEMS_SHOWN).map(({ field, raw, message }, index) => (
         <p key={index}>
-          {field && <code>{field}</code>} {raw && <q>{raw}</q>} {message}
+          {field && <code>{field}</code>} {raw && <q>{raw}</q>} {explainText(message)}
         </p>
       ))}
     </div>
@@ -63,14 +64,13 @@ interface Props {
   pageUrl: string
   hasIssues: boolean
   preview: Loaded<(Preview & { template: Template }) | null>
-  onPageUrl(URL: string): void
+  onPageUrl(url: string): void
 }
 
-export function PreviewCard({ pageUrl, hasIssues: hasFaults, preview, onPageUrl: onAddress }: Props): VNode {
+export function PreviewCard({ pageUrl, hasIssues, preview, onPageUrl }: Props): VNode {
   const [typed, setTyped] = useState(pageUrl)
   function show(answer: Props['preview']['value']): VNode {
-    if (!pageUrl) return <p class="muted">Try the template on any page of the site.</p>
-    if (hasFaults) return <p class="muted">The preview waits for a template with no faults.</p>
+    if (hasIssues) return <p class="muted">The preview waits for a template with no faults.</p>
     if (!answer) return <Loading label="Reading the page" />
     return (
       <div class="stack" aria-busy={preview.isLoading}>
@@ -81,11 +81,11 @@ export function PreviewCard({ pageUrl, hasIssues: hasFaults, preview, onPageUrl:
   }
   return (
     <Card title="Preview">
-      <Form class="url-bar" onSubmit={() => onAddress(typed.trim())}>
+      <Form class="url-bar" onSubmit={() => onPageUrl(typed.trim())}>
         <TextInput
           label="Page to preview"
           hideLabel
-          placeholder="The URL of a page"
+          placeholder="The first page, or the URL of any other"
           value={typed}
           onChange={setTyped}
         />

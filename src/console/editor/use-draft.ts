@@ -21,6 +21,7 @@ export interface Draft {
   setText(text: string): void
   /** The last version that passed the server's check, unless a later one failed it. */
   valid?: Template
+  isChecking: boolean
   issues: Issue[]
   showText(): Promise<void>
   /** Rejects while the text has faults, which the form could not show. */
@@ -73,6 +74,7 @@ export function useDraft(name: string, initial: Template, version: number | unde
     setTemplate: (changed) => setEdit({ ...edit, template: changed, isChanged: true }),
     setText: (changed) => setEdit({ ...edit, text: changed, isChanged: true }),
     valid: checked.error ? undefined : checked.value,
+    isChecking: checked.isLoading,
     issues: toIssues(checked.error),
     async showText() {
       const { stringify } = await import('yaml')

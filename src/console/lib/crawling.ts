@@ -1,5 +1,6 @@
 import type { Crawl } from '../../crawl/shapes.ts'
 import type { PageInput, PageSource } from '../../service/shapes.ts'
+import type { FetchOptions } from '../../template/format/fetch.ts'
 import { api } from './api.ts'
 import { linkTo, navigate } from './router.ts'
 
@@ -19,8 +20,13 @@ export function withScheme(url: string, like = ''): string {
 }
 
 /** As in a browser, a URL with no scheme is tried over http if https cannot be reached. */
-export async function fetchPage(url: string, signal?: AbortSignal): Promise<PageSource> {
-  const fetchFrom = (whole: string): Promise<PageSource> => api('v1/fetch', { body: { url: whole }, signal })
+export async function fetchPage(
+  url: string,
+  signal?: AbortSignal,
+  fetch?: FetchOptions,
+): Promise<PageSource> {
+  const fetchFrom = (whole: string): Promise<PageSource> =>
+    api('v1/fetch', { body: { url: whole, fetch }, signal })
   try {
     return await fetchFrom(withScheme(url))
   } catch (error) {

@@ -10,15 +10,34 @@ const ADVICE: [code: string, pattern: RegExp, advice: string][] = [
   [
     'page_failed',
     /HTTP 40[13]\b/,
-    'The site refused to give that page. It may need a login, or may not allow crawlers.',
+    'The site refused to give that page. If it needs a login, tick “Log in first”.',
   ],
   ['template_exists', /./, 'A template already has that name. Choose another under “Template name”.'],
   ['precondition_failed', /./, 'This template has been saved elsewhere since you began to edit it.'],
 ]
 
+/** Parts of longer texts, which name a property or a route where the screen has a control. */
+const PHRASES: [pattern: RegExp, phrase: string][] = [
+  [/Set `discover\.next`/, 'In the next step, say how the list goes on'],
+  [/change `key`/, 'tick other fields as the key'],
+  [/Add a field to `key`/, 'Tick one more field as the key'],
+  [/set `fetch\.render`/i, "tick “Run the site's scripts”"],
+  [/add unlabelled `pages` of the site to test them/, '“Try on several pages” tests them'],
+  [
+    /name the element with `css`, or add an example in which they differ/,
+    'check that it reads the right one',
+  ],
+  [/Retype it with PATCH \S+/, 'Give it that type, or choose another collection'],
+  [/^examples\[\d+\](?:\.records\[\d+\]\.|: )/, ''],
+]
+
+export function explainText(text: string): string {
+  return PHRASES.reduce((changed, [pattern, phrase]) => changed.replace(pattern, phrase), text)
+}
+
 export function explain(error: Error): string {
   return (
     ADVICE.find(([code, pattern]) => hasCode(error, code) && pattern.test(error.message))?.[2] ??
-    error.message
+    explainText(error.message)
   )
 }

@@ -53,3 +53,8 @@ export function valueAt<Value>(
 ): Value | undefined {
   return values && Object.hasOwn(values, name) ? values[name] : undefined
 }
+
+/** The items of a text that has commas between them. */
+export function splitList(text: string): string[] {
+  return text.split(',').flatMap((item) => item.trim() || [])
+}

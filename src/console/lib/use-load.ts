@@ -46,6 +46,11 @@ export function useLoad<Value>(
   return { value, error, isLoading: state.asked !== asked, reload: () => setRound((count) => count + 1) }
 }
 
+/** The same with no value while it loads, for where the last one would mislead. */
+export function withoutStale<Value>(loaded: Loaded<Value>): Loaded<Value> {
+  return loaded.isLoading ? { ...loaded, value: undefined, error: undefined } : loaded
+}
+
 interface Action {
   run(task: () => Promise<unknown>): void
   isBusy: boolean

@@ -9,7 +9,7 @@ export interface PickedField {
   values: (Partial<Pick> | undefined)[]
 }
 
-export function suggestFieldName(hint: string, fields: PickedField[]): string {
+export function suggestFieldName(hint: string, fields: { name: string }[]): string {
   return uniqueName(toFieldName(hint) ?? 'value', fields)
 }
 

@@ -1,10 +1,8 @@
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { PageSource } from '../../service/shapes.ts'
-import { fetchPage } from '../lib/crawling.ts'
 import type { FromFrame, Pick, ToFrame } from './messages.ts'
-
-const MAX_STYLE_SHEETS = 12
+import { createSheetLoader } from './style-sheets.ts'
 
 interface Props {
   page: PageSource
@@ -29,7 +27,7 @@ export function PageFrame({ page, isPlain, marks, onPick, onSheetsMissing }: Pro
     function hear({ source, data }: MessageEvent<FromFrame>): void {
       if (source !== frame.current?.contentWindow) return
       if (data.kind === 'ready') setReady(true)
-      if (data.kind === 'sheets') setSheetUrls(data.urls.slice(0, MAX_STYLE_SHEETS))
+      if (data.kind === 'sheets') setSheetUrls([...new Set(data.urls)])
       if (data.kind === 'pick') pickHandler.current(data.pick)
     }
     addEventListener('message', hear)
@@ -44,11 +42,12 @@ export function PageFrame({ page, isPlain, marks, onPick, onSheetsMissing }: Pro
   useEffect(() => {
     const stop = new AbortController()
     const sheets = sheetUrls.map(() => '')
+    const load = createSheetLoader(stop.signal)
     const loads = sheetUrls.map(async (url, index) => {
-      sheets[index] = (await fetchPage(url, stop.signal)).text
+      sheets[index] = await load(url)
       tell({ kind: 'sheets', sheets })
     })
-    void Promise.allSettled(loads).then(() => {
+    void Promise.all(loads).then(() => {
       const missing = sheets.filter((sheet) => sheet === '').length
       if (!stop.signal.aborted && missing > sheets.length / 2) onSheetsMissing()
     })

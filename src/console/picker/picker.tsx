@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { LearnAnswer } from '../../induce/examples/shapes.ts'
-import type { PageInput, PageSource } from '../../service/shapes.ts'
+import type { LearnAnswer, LearnRequest } from '../../induce/examples/shapes.ts'
+import type { PageSource } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
 import { toPageInput } from '../lib/crawling.ts'
 import { useAction } from '../lib/use-load.ts'
@@ -16,16 +16,17 @@ import {
   withValue,
 } from './examples.ts'
 import type { Pick } from './messages.ts'
-import { PageFrame } from './page-frame.tsx'
+import { PageView } from './page-view.tsx'
 
 interface RowProps {
   fields: PickedField[]
   row: number
   isList: boolean
+  suggestName(hint: string): string
   onChange(fields: PickedField[]): void
 }
 
-function FieldRow({ fields, row, isList, onChange }: RowProps): VNode {
+function FieldRow({ fields, row, isList, suggestName, onChange }: RowProps): VNode {
   const { name, values } = fields[row] as PickedField
   const link = values[0]?.link
   const hasLinkField = fields.some((field) => field.values[0]?.text === link)
@@ -41,7 +42,7 @@ function FieldRow({ fields, row, isList, onChange }: RowProps): VNode {
   const addLink = (): void =>
     onChange([
       ...fields,
-      { name: suggestFieldName('link', fields), values: values.map((value) => ({ text: value?.link })) },
+      { name: suggestName('link'), values: values.map((value) => ({ text: value?.link })) },
     ])
   return (
     <li>
@@ -67,28 +68,34 @@ function FieldRow({ fields, row, isList, onChange }: RowProps): VNode {
 
 interface Props {
   page: PageSource
-  /** Like pages, on which the learner tries its rules. */
-  others: PageInput[]
+  /** The rest of what is sent to the learner. */
+  request: Omit<LearnRequest, 'examples'>
+  /** The fields that there are already. */
+  taken?: { name: string }[]
+  /** Whether the user may pick the records of a list. */
+  mayList?: boolean
   onLearned(answer: LearnAnswer): void
 }
 
-export function Picker({ page, others, onLearned }: Props): VNode {
+export function Picker({ page, request, taken = [], mayList, onLearned }: Props): VNode {
   const [fields, setFields] = useState<PickedField[]>([])
   const [isList, setList] = useState(false)
-  const [isPlain, setPlain] = useState(false)
   const action = useAction()
   const waiting = isList ? fields.findIndex(({ values }) => !values[1]?.text) : -1
 
+  const suggestName = (hint: string): string => suggestFieldName(hint, [...taken, ...fields])
+
   function take(pick: Pick): void {
+    if (!pick.text) return
     setFields(
       waiting < 0
-        ? [...fields, { name: suggestFieldName(pick.hint, fields), values: [pick] }]
+        ? [...fields, { name: suggestName(pick.hint), values: [pick] }]
         : withSecondPick(fields, waiting, pick),
     )
   }
   async function learn(): Promise<void> {
     const examples = [{ ...toPageInput(page), records: toExampleRecords(fields, isList ? 2 : 1) }]
-    onLearned(await api<LearnAnswer>('v1/learn', { body: { examples, pages: others } }))
+    onLearned(await api<LearnAnswer>('v1/learn', { body: { ...request, examples } }))
   }
 
   const marks = fields.flatMap(({ values }) =>
@@ -96,19 +103,7 @@ export function Picker({ page, others, onLearned }: Props): VNode {
   )
   return (
     <div class="picker">
-      <div class="stack tight">
-        <PageFrame
-          page={page}
-          isPlain={isPlain}
-          marks={marks}
-          onPick={take}
-          onSheetsMissing={() => setPlain(true)}
-        />
-        <div class="row spread">
-          <small>The page's scripts and images are off.</small>
-          <Check label="Leave out the site's styles" checked={isPlain} onChange={setPlain} />
-        </div>
-      </div>
+      <PageView page={page} marks={marks} onPick={take} />
       <Card title="Values to collect">
         <p class="notice" role="status">
           {waiting < 0 ? (
@@ -119,19 +114,23 @@ export function Picker({ page, others, onLearned }: Props): VNode {
             </>
           )}
         </p>
-        <Check label="The page lists many such records" checked={isList} onChange={setList} />
+        {mayList && <Check label="The page lists many such records" checked={isList} onChange={setList} />}
         <ul class="picked">
           {fields.map((_, row) => (
-            <FieldRow key={row} fields={fields} row={row} isList={isList} onChange={setFields} />
+            <FieldRow
+              key={row}
+              fields={fields}
+              row={row}
+              isList={isList}
+              suggestName={suggestName}
+              onChange={setFields}
+            />
           ))}
         </ul>
         <Failure error={action.error} />
-        {action.isBusy && <Loading label="Writing the rules" />}
+        {action.isBusy && <Loading label="Writing the rules, and testing them on more pages" />}
         <div class="row spread">
-          <button
-            type="button"
-            onClick={() => setFields([...fields, { name: suggestFieldName('', fields), values: [] }])}
-          >
+          <button type="button" onClick={() => setFields([...fields, { name: suggestName(''), values: [] }])}>
             Type a value
           </button>
           <button

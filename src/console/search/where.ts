@@ -16,7 +16,7 @@ export interface Condition {
 export type Conditions = Record<string, Condition>
 
 /** GraphQL takes no text for a number. What cannot be read stays text, for the server to name. */
-function toOperand(text: string, field: FilterField | undefined): unknown {
+export function toOperand(text: string, field: FilterField | undefined): unknown {
   if (!field) return text
   const { isBoolean, isInstant } = fieldTypes[field.type]
   if (isBoolean) return text === 'true'

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks'
 import type { Collection, CollectionSettings as Settings } from '../../store/shapes.ts'
 import { DoubtfulPairs } from '../compare/doubtful-pairs.tsx'
 import { api, path } from '../lib/api.ts'
+import { splitList } from '../lib/format.ts'
 import { useAction } from '../lib/use-load.ts'
 import { CodeEditor } from '../ui/code.tsx'
 import { Check, Form, TextInput } from '../ui/controls.tsx'
@@ -20,7 +21,7 @@ const NO_RATES = { date: '', base: '', rate: '', quote: '' }
 function parseSynonyms(text: string): string[][] {
   return text
     .split('\n')
-    .map((line) => line.split(',').flatMap((word) => word.trim() || []))
+    .map(splitList)
     .filter((words) => words.length > 0)
 }
 

@@ -1,12 +1,15 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Webhook, WebhookEvent } from '../../crawl/webhooks/shapes.ts'
+import type { Collection } from '../../store/shapes.ts'
 import { api, path, request } from '../lib/api.ts'
+import { formatLabel, isNumeric } from '../lib/format.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { CheckList, type Choice, Select, TextInput } from '../ui/controls.tsx'
 import { ConfirmButton } from '../ui/dialog.tsx'
 import { Card, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
+import { type Condition, Conditions, toWhere } from './conditions.tsx'
 import { CreateButton } from './create-button.tsx'
 
 const EVENTS: Record<WebhookEvent, string> = {
@@ -22,14 +25,40 @@ const HEADINGS = [
   <VisuallyHiddenHeading key="" label="Delete" />,
 ]
 
-function NewWebhook({ names, onCreated }: { names: string[]; onCreated(): void }): VNode {
+const KINDS: Choice[] = [
+  ['added', 'Added'],
+  ['changed', 'Changed'],
+  ['removed', 'Removed'],
+]
+
+function NewWebhook({ collections, onCreated }: { collections: Collection[]; onCreated(): void }): VNode {
   const [url, setUrl] = useState('')
   const [events, setEvents] = useState(['template.broken'])
-  const [collection, setCollection] = useState('')
+  const [name, setName] = useState('')
+  const [kinds, setKinds] = useState(KINDS.map(([kind]) => kind))
+  const [conditions, setConditions] = useState<Condition[]>([])
+  const [falling, setFalling] = useState('')
+  const [percent, setPercent] = useState('10')
   const followsRecords = events.includes('records.changed')
+  const collection = followsRecords ? collections.find((each) => each.name === name) : undefined
+  const numbers = collection?.fields.filter((field) => isNumeric(field) && !field.list) ?? []
+  const isAlert = collection !== undefined && falling !== ''
+
+  function choose(chosen: string): void {
+    setName(chosen)
+    setConditions([])
+    setFalling('')
+  }
   async function create(): Promise<string> {
-    if (events.length === 0) throw new Error('Tick at least one event.')
-    const body = { url, events, collection: (followsRecords && collection) || undefined }
+    if (events.length === 0 || kinds.length === 0) throw new Error('Tick at least one box of each list.')
+    const body = {
+      url,
+      events,
+      collection: collection?.name,
+      where: collection && toWhere(conditions, collection),
+      kinds: followsRecords && !isAlert && kinds.length < KINDS.length ? kinds : undefined,
+      change: isAlert ? { [falling]: { percent: { lte: -Math.abs(Number(percent)) } } } : undefined,
+    }
     const { secret } = await api<Required<Webhook>>('v1/webhooks', { body })
     onCreated()
     return secret
@@ -41,33 +70,61 @@ function NewWebhook({ names, onCreated }: { names: string[]; onCreated(): void }
       {followsRecords && (
         <Select
           label="Records of"
-          value={collection}
-          choices={[['', 'All collections'], ...names.map((name): Choice => [name, name])]}
-          onChange={setCollection}
+          value={name}
+          choices={[['', 'All collections'], ...collections.map((each): Choice => [each.name, each.name])]}
+          onChange={choose}
         />
+      )}
+      {collection && <Conditions collection={collection} conditions={conditions} onChange={setConditions} />}
+      {numbers.length > 0 && (
+        <div class="fields">
+          <Select
+            label="Only when this falls"
+            value={falling}
+            choices={[
+              ['', 'On any change'],
+              ...numbers.map((field): Choice => [field.name, formatLabel(field)]),
+            ]}
+            onChange={setFalling}
+          />
+          {isAlert && (
+            <TextInput
+              label="By at least, in percent"
+              type="number"
+              required
+              value={percent}
+              onChange={setPercent}
+            />
+          )}
+        </div>
+      )}
+      {followsRecords && !isAlert && (
+        <CheckList label="Records that are" choices={KINDS} values={kinds} onChange={setKinds} />
       )}
     </CreateButton>
   )
 }
 
-export function Webhooks({ collections }: { collections: string[] }): VNode {
+export function Webhooks({ collections }: { collections: Collection[] }): VNode {
   const loaded = useLoad(() => api<{ webhooks: Webhook[] }>('v1/webhooks'), [])
   const remove = (id: string): Promise<void> =>
     request(path`v1/webhooks/${id}`, { method: 'DELETE' }).then(loaded.reload)
   return (
-    <Card title="Webhooks" actions={<NewWebhook names={collections} onCreated={loaded.reload} />}>
+    <Card title="Webhooks" actions={<NewWebhook collections={collections} onCreated={loaded.reload} />}>
       <p class="muted">Each tells another program when something happens.</p>
       <Await loaded={loaded}>
         {({ webhooks }) =>
           webhooks.length > 0 && (
             <Table label="Webhooks" headings={HEADINGS}>
-              {webhooks.map(({ id, url, events, collection, deliveries }) => (
+              {webhooks.map(({ id, url, events, collection, kinds, where, change, deliveries }) => (
                 <tr key={id} class="middle">
                   <td>
                     <span class="url">{url}</span>
                   </td>
                   <td>
-                    {events.map((event) => EVENTS[event]).join(', ')} <small>{collection}</small>
+                    {events.map((event) => EVENTS[event]).join(', ')}{' '}
+                    <small>{[collection, ...(kinds ?? [])].filter(Boolean).join(', ')}</small>{' '}
+                    {(where ?? change) && <code>{JSON.stringify({ where, change })}</code>}
                   </td>
                   <td>{deliveries.waiting.toLocaleString()}</td>
                   <td>{deliveries.lastError}</td>

@@ -1,20 +1,22 @@
 import type { VNode } from 'preact'
 import { useRef, useState } from 'preact/hooks'
-import type { LearnReport } from '../../induce/examples/shapes.ts'
-import type { Question } from '../../induce/trial/shapes.ts'
+import type { LearnAnswer, LearnReport } from '../../induce/examples/shapes.ts'
 import type { PageSource } from '../../service/shapes.ts'
-import type { Template } from '../../template/format/template.ts'
+import type { FetchOptions } from '../../template/format/fetch.ts'
 import { Editor } from '../editor/editor.tsx'
+import { SiteAccess } from '../editor/site-access.tsx'
 import { hasUnsavedEdits } from '../editor/use-draft.ts'
 import { fetchPage, withScheme } from '../lib/crawling.ts'
 import { linkTo, navigate, setQuery } from '../lib/router.ts'
-import { useAction, useLoad } from '../lib/use-load.ts'
+import { useAction, useLoad, withoutStale } from '../lib/use-load.ts'
 import { useStored } from '../lib/use-stored.ts'
 import { Picker } from '../picker/picker.tsx'
 import { type Choice, Form, Segments, TextInput } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/page.tsx'
 import { Await, Empty, Failure } from '../ui/states.tsx'
+import { Doubts, LearnedQuestions } from './learned.tsx'
 import { Suggestions } from './suggestions.tsx'
+import { TrialSummary } from './trial-summary.tsx'
 import { withUniqueNames } from './unique-names.ts'
 
 const METHODS: Choice[] = [
@@ -22,39 +24,21 @@ const METHODS: Choice[] = [
   ['pick', 'Pick values myself'],
 ]
 
-interface Start {
-  template: Template
-  report?: LearnReport
-  questions?: Question[]
+type Start = Pick<LearnAnswer, 'template' | 'trial'> & { report?: LearnReport }
+
+/** A template may read other pages than the one that it was made from, such as a form's results. */
+function choosePreviewUrl({ template, trial }: Start, { url }: PageSource): string {
+  const isRead = trial?.pages.some((page) => page.url === url) ?? true
+  return isRead && template.discover.type !== 'form' ? url : ''
 }
 
-function Warnings({ report, questions = [] }: { report: LearnReport; questions?: Question[] }): VNode | null {
-  const { fields, notFound, warnings } = report
-  const doubts = [
-    ...notFound.map(
-      ({ field, value, nearest }) =>
-        `${field}: “${value}” is not on the page.${nearest ? ` The nearest text is “${nearest}”.` : ''}`,
-    ),
-    ...fields.flatMap(({ field, status, reasons }) =>
-      status === 'sure' ? [] : `${field} is ${status}: ${reasons.join('; ')}`,
-    ),
-    ...warnings,
-    ...questions.map(({ text }) => text),
-  ]
-  if (doubts.length === 0) return null
-  return (
-    <div class="notice warn">
-      <strong>Preview another page to check these</strong>
-      <ul>
-        {doubts.map((doubt) => (
-          <li key={doubt}>{doubt}</li>
-        ))}
-      </ul>
-    </div>
-  )
+interface StepsProps {
+  page: PageSource
+  fetch: FetchOptions | undefined
+  query: URLSearchParams
 }
 
-function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): VNode {
+function Steps({ page, fetch, query }: StepsProps): VNode {
   const [start, setStart] = useStored<Start & { round: number }>(`gleanery-start ${page.url}`)
   const draftName = `${page.url} ${start?.round}`
   const method = query.get('way') ?? ''
@@ -64,8 +48,10 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
   hasPicker.current ||= method !== ''
   const isEditing = start && query.has('step')
   const action = useAction()
-  async function open({ template, ...doubts }: Start): Promise<void> {
-    setStart({ template: await withUniqueNames(template), ...doubts, round: (start?.round ?? 0) + 1 })
+  const [learned, setLearned] = useState<LearnAnswer>()
+  async function open({ template, trial, report }: Start): Promise<void> {
+    setLearned(undefined)
+    setStart({ template: await withUniqueNames(template), trial, report, round: (start?.round ?? 0) + 1 })
     setQuery({ step: 'edit' })
     scrollTo(0, 0)
   }
@@ -102,10 +88,24 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
             />
           </div>
         </div>
-        {!method && <Suggestions page={page} others={others} onChoose={(template) => begin({ template })} />}
+        {!method && <Suggestions page={page} others={others} fetch={fetch} onChoose={begin} />}
         <div hidden={!method}>
-          {hasPicker.current && <Picker page={page} others={others} onLearned={begin} />}
+          {hasPicker.current && (
+            <Picker
+              page={page}
+              request={{ pages: others, trial: true, fetch }}
+              mayList
+              onLearned={(answer) => (answer.questions ? setLearned(answer) : begin(answer))}
+            />
+          )}
         </div>
+        {learned && (
+          <LearnedQuestions
+            learned={learned}
+            onDone={(template) => begin({ ...learned, template })}
+            onClose={() => setLearned(undefined)}
+          />
+        )}
       </div>
       {start && (
         <div class="stack" hidden={!isEditing}>
@@ -114,13 +114,14 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
               Choose other data
             </button>
           </div>
-          {start.report && <Warnings report={start.report} questions={start.questions} />}
+          <Doubts report={start.report} />
+          <TrialSummary trial={start.trial} />
           <Editor
             key={start.round}
             draftName={draftName}
             template={start.template}
             source={page}
-            firstUrl={page.url}
+            firstUrl={choosePreviewUrl(start, page)}
             onSaved={({ name }) => navigate(linkTo(['templates', name]))}
           />
         </div>
@@ -132,7 +133,9 @@ function Steps({ page, query }: { page: PageSource; query: URLSearchParams }): V
 export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
   const url = query.get('url') ?? ''
   const [typed, setTyped] = useState(url)
-  const loaded = useLoad(async (signal) => (url ? fetchPage(url, signal) : null), [url])
+  // A login is for one site, so it is kept by the host.
+  const [fetch, setFetch] = useStored<FetchOptions>(`gleanery-access ${URL.parse(withScheme(url))?.host}`)
+  const loaded = useLoad(async (signal) => (url ? fetchPage(url, signal, fetch) : null), [url, fetch])
   return (
     <>
       <PageHeader title="New template" back={{ link: linkTo(['templates']), label: 'Templates' }} />
@@ -156,14 +159,15 @@ export function NewTemplate({ query }: { query: URLSearchParams }): VNode {
           Find the data
         </button>
       </Form>
-      <Await loaded={loaded} label="Fetching the page">
+      {url && !query.has('step') && <SiteAccess fetch={fetch} onChange={setFetch} />}
+      <Await loaded={withoutStale(loaded)} label="Fetching the page">
         {(page) =>
           page ? (
-            <Steps key={page.url} page={page} query={query} />
+            <Steps key={page.url} page={page} fetch={fetch} query={query} />
           ) : (
             <Empty title="Paste the URL of a page with the data you want">
-              It may be a list, a table, or the page of one thing, such as a hotel. You will see its data as
-              rows.
+              It may be a list, a table, a search form, the page of one thing such as a hotel, or a file: CSV,
+              Excel, PDF, XML or JSON. You will see its data as rows.
             </Empty>
           )
         }

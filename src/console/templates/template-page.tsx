@@ -32,7 +32,8 @@ async function load(name: string): Promise<{ stored: StoredTemplate; sample: str
       query: { where: { _meta: { template: { eq: name } } }, limit: 1 },
     },
   )
-  return { stored, sample: records[0]?._meta.url ?? '' }
+  // A form's results may have no URL of their own.
+  return { stored, sample: stored.discover.type === 'form' ? '' : (records[0]?._meta.url ?? '') }
 }
 
 function DeleteButton({ name }: { name: string }): VNode {

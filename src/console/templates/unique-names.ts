@@ -1,4 +1,5 @@
 import type { Template } from '../../template/format/template.ts'
+import { listGroups } from '../../template/groups.ts'
 import { withCollectionName } from '../editor/edit-fields.ts'
 import { api } from '../lib/api.ts'
 import { fetchCollections } from '../lib/collections.ts'
@@ -12,7 +13,7 @@ export async function withUniqueNames(template: Template): Promise<Template> {
     api<{ templates: Named }>('v1/templates'),
     fetchCollections(),
   ])
-  return template.extract.reduce(
+  return listGroups(template).reduce(
     (renamed, { collection }) => withCollectionName(renamed, collection, uniqueName(collection, collections)),
     { ...template, name: uniqueName(template.name, templates) },
   )

@@ -6,17 +6,19 @@ import { Failure } from './states.tsx'
 
 interface Props {
   title: string
+  /** For a whole page to click in. */
+  wide?: boolean
   onClose(): void
   children: ComponentChildren
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, onClose, children }: Props): VNode {
+export function Dialog({ title, wide, onClose, children }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null)
   const id = useId()
   useEffect(() => dialog.current?.showModal(), [])
   return (
-    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
+    <dialog ref={dialog} class={wide ? 'wide' : undefined} aria-labelledby={id} onClose={onClose}>
       <div class="stack">
         <div class="row spread">
           <h2 id={id}>{title}</h2>

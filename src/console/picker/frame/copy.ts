@@ -9,6 +9,9 @@ const KEPT_ATTRIBUTES =
 const DROPPED_TAGS =
   /^(script|style|noscript|template|link|meta|title|iframe|object|embed|svg|math|canvas|video|audio|input|select|textarea)$/
 
+const INPUT_BUTTON = 'input:is([type=submit], [type=button])'
+const CAPTIONS = ['value', 'aria-label', 'title']
+
 /** For each copy, the element of the inert document that it stands for. */
 export const originals = new WeakMap<Element, Element>()
 
@@ -21,10 +24,23 @@ export function copyAttributes(from: Element, to: Element): void {
 function copyElement(element: Element): HTMLElement {
   const tag = element.localName
   const isInline = tag === 'img' || tag === 'picture'
-  const copy = document.createElement(KEPT_TAGS.has(tag) ? tag : isInline ? 'span' : 'div')
+  const isButton = element.matches(INPUT_BUTTON) || tag === 'button'
+  const copy = document.createElement(
+    isButton ? 'button' : KEPT_TAGS.has(tag) ? tag : isInline ? 'span' : 'div',
+  )
   copyAttributes(element, copy)
   if (tag === 'img') copy.setAttribute('gleanery-image', element.getAttribute('alt') ?? '')
-  if (tag === 'button') copy.tabIndex = -1
+  // An icon is not drawn here, and its link would leave nothing to click.
+  if (
+    (isButton || element.matches('a[href]')) &&
+    !element.textContent?.trim() &&
+    !element.querySelector('img')
+  )
+    copy.setAttribute(
+      'gleanery-caption',
+      CAPTIONS.map((name) => element.getAttribute(name)).find(Boolean) ?? '→',
+    )
+  if (isButton) copy.tabIndex = -1
   originals.set(copy, element)
   return copy
 }
@@ -32,7 +48,7 @@ function copyElement(element: Element): HTMLElement {
 export function copyChildren(from: Element, to: Element): void {
   for (const node of from.childNodes) {
     if (node instanceof Text) to.append(node.data)
-    else if (node instanceof Element && !DROPPED_TAGS.test(node.localName)) {
+    else if (node instanceof Element && (!DROPPED_TAGS.test(node.localName) || node.matches(INPUT_BUTTON))) {
       copyChildren(node, to.appendChild(copyElement(node)))
     }
   }

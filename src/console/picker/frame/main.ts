@@ -66,7 +66,7 @@ function pick(): void {
     around &&
     originals.get(around instanceof Element ? around : (around.parentElement as Element))
   const css = original ? writePath(original) : undefined
-  if (selected || value.text)
+  if (selected || value.text || current.closest('a, button'))
     postToConsole({ kind: 'pick', pick: { ...value, text: selected || value.text, css } })
   selection?.removeAllRanges()
 }
@@ -75,7 +75,8 @@ function pick(): void {
 function step(direction: 'nextNode' | 'previousNode'): void {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_ELEMENT, (node) => {
     const hasText = [...node.childNodes].some((child) => child instanceof Text && child.data.trim())
-    return hasText && (node as Element).checkVisibility() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP
+    const isShown = hasText || (node as Element).hasAttribute('gleanery-caption')
+    return isShown && (node as Element).checkVisibility() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP
   })
   walker.currentNode = current ?? document.body
   point((walker[direction]() as Element | null) ?? current)

@@ -1,0 +1,69 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { LearnAnswer } from '../../induce/examples/shapes.ts'
+import type { Preview } from '../../service/shapes.ts'
+import type { Group } from '../../template/format/group.ts'
+import type { Template } from '../../template/format/template.ts'
+import type { Loaded } from '../lib/use-load.ts'
+import { Doubts, LearnedQuestions } from '../templates/learned.tsx'
+import { AddDetail, AddFields } from './add-fields.tsx'
+import { withoutCollection } from './edit-fields.ts'
+
+interface Props {
+  template: Template
+  group: Group
+  pageUrl: string
+  preview: Loaded<Preview | null>
+  onChange(template: Template): void
+}
+
+/** The buttons that add to a group by picking, or drop it. */
+export function GroupActions({ template, group, pageUrl, preview, onChange }: Props): VNode {
+  const [step, setStep] = useState<'fields' | 'detail' | 'questions'>()
+  const [learned, setLearned] = useState<LearnAnswer>()
+  const close = (): void => setStep(undefined)
+  function finish(changed: Template): void {
+    close()
+    onChange(changed)
+  }
+  function take(answer: LearnAnswer): void {
+    setLearned(answer)
+    if (answer.questions) setStep('questions')
+    else finish(answer.template)
+  }
+  const props = {
+    template,
+    group,
+    pageUrl,
+    preview: preview.value ?? undefined,
+    onLearned: take,
+    onClose: close,
+  }
+  return (
+    <>
+      <div class="row">
+        {template.extract.includes(group) && (
+          <>
+            <button type="button" onClick={() => setStep('fields')}>
+              Add a field
+            </button>
+            <button type="button" onClick={() => setStep('detail')}>
+              Add from each record's own page
+            </button>
+          </>
+        )}
+        {group.collection !== template.extract[0]?.collection && (
+          <button type="button" onClick={() => onChange(withoutCollection(template, group.collection))}>
+            Drop {group.collection}
+          </button>
+        )}
+      </div>
+      <Doubts report={learned?.report} />
+      {step === 'fields' && <AddFields {...props} />}
+      {step === 'detail' && <AddDetail {...props} isLoading={preview.isLoading} onAdded={onChange} />}
+      {step === 'questions' && learned && (
+        <LearnedQuestions learned={learned} onDone={finish} onClose={close} />
+      )}
+    </>
+  )
+}
