@@ -35,6 +35,7 @@ export function beginCrawl(store: Store, id: number): Promise<CrawlState> {
     if (crawl.status !== 'queued' || !current) return crawl
     const before = await findLastGoodCrawl(writer, crawl.template)
     Object.assign(crawl, { status: 'running', version: current.version, started_at: Date.now() })
+    crawl.progress.seqBefore = (await writer.reserve('seq', 0)) - 1
     crawl.progress.tallies = createStats(planGroups(current.template), id)
     crawl.progress.baseline = before ? computeNextBaseline(before) : []
     crawl.progress.notes = before?.progress.notes ?? {}

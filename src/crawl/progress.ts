@@ -18,6 +18,8 @@ export type Reach = (typeof REACHES)[number]
 
 /** All that a crawl has come to know, saved with every commit. */
 export interface CrawlProgress {
+  /** The write sequence as it began. None of its changes is earlier. */
+  seqBefore?: number
   /** Entries in its frontier. */
   size: number
   pages: Omit<Crawl['pages'], 'waiting'>

@@ -1,7 +1,7 @@
 import { STATUS_BY_STATE } from '../crawl/progress.ts'
 import { loadCrawl, parseCrawlRow, presentCrawl } from '../crawl/state.ts'
 import { GleaneryError } from '../errors.ts'
-import { loadCrawlRows } from '../store/crawl/crawls.ts'
+import { loadCrawlRows, parseSerial } from '../store/crawl/crawls.ts'
 import type { PageTask } from '../store/crawl/frontier.ts'
 import { listPages } from '../store/crawl/frontier-outcomes.ts'
 import { listKeptPages } from '../store/crawl/kept-pages.ts'
@@ -11,11 +11,11 @@ import type { CrawlService, Paging } from './services.ts'
 
 const DEFAULT_LIMIT = 100
 const MAX_LIMIT = 1000
-const WHOLE_NUMBER = /^[1-9]\d{0,14}$/
 
-export function parseCrawlId(text: string): number {
-  if (!WHOLE_NUMBER.test(text)) throw new GleaneryError('not_found', `There is no crawl "${text}"`)
-  return Number(text)
+export function requireCrawlId(text: string): number {
+  const id = parseSerial(text)
+  if (id === undefined) throw new GleaneryError('not_found', `There is no crawl "${text}"`)
+  return id
 }
 
 function parsePaging({ limit = DEFAULT_LIMIT, cursor }: Paging): {
@@ -24,7 +24,7 @@ function parsePaging({ limit = DEFAULT_LIMIT, cursor }: Paging): {
 } {
   if (!Number.isInteger(limit) || limit < 1 || limit > MAX_LIMIT)
     throw new GleaneryError('query_invalid', `limit must be from 1 to ${MAX_LIMIT}`)
-  if (cursor !== undefined && !WHOLE_NUMBER.test(cursor))
+  if (cursor !== undefined && parseSerial(cursor) === undefined)
     throw new GleaneryError('query_invalid', 'cursor must be the `next` of an earlier answer')
   return { limit, cursor: cursor === undefined ? undefined : Number(cursor) }
 }
@@ -46,7 +46,7 @@ export function createCrawlLists(store: Store): Pick<CrawlService, 'list' | 'pag
 
     async pages(id, { status, ...paging }) {
       const { limit, cursor = 0 } = parsePaging(paging)
-      const crawl = await loadCrawl(store, parseCrawlId(id))
+      const crawl = await loadCrawl(store, requireCrawlId(id))
       if (crawl.progress.pruned)
         throw new GleaneryError('not_found', `The page list of crawl ${id} has been pruned`)
       const states = (Object.keys(STATUS_BY_STATE) as PageState[]).filter(

@@ -7,13 +7,13 @@ import { errorFromIssues, GleaneryError } from '../errors.ts'
 import { parseHttpUrl, stripFragment } from '../fetch/url.ts'
 import { hasKeptPages } from '../store/crawl/kept-pages.ts'
 import type { DbContext } from '../store/store.ts'
-import { parseCrawlId } from './crawl-lists.ts'
+import { requireCrawlId } from './crawl-lists.ts'
 
 const refuse = (path: string, message: string): GleaneryError =>
   errorFromIssues('crawl_refused', [{ path, message }])
 
 async function checkRetry(reader: DbContext, template: string, id: string): Promise<void> {
-  const crawl = await loadCrawl(reader, parseCrawlId(id))
+  const crawl = await loadCrawl(reader, requireCrawlId(id))
   if (crawl.template !== template) throw refuse('retry', `crawl ${id} is not one of "${template}"`)
   if (ACTIVE_STATUSES.includes(crawl.status))
     throw new GleaneryError('crawl_conflict', `Crawl ${id} has not ended yet`)

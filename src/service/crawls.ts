@@ -21,7 +21,7 @@ import type { DbContext, Store, WriteContext } from '../store/store.ts'
 import { watch } from '../store/watch.ts'
 import { didYouMean } from '../template/checks/did-you-mean.ts'
 import type { Template } from '../template/format/template.ts'
-import { createCrawlLists, parseCrawlId } from './crawl-lists.ts'
+import { createCrawlLists, requireCrawlId } from './crawl-lists.ts'
 import { checkCrawlScope } from './crawl-scope.ts'
 import type { CrawlService } from './services.ts'
 import { getTemplate, presentTemplate } from './templates.ts'
@@ -57,7 +57,7 @@ function checkCrawlParams(
 }
 
 async function loadRepairProposal(reader: DbContext, id: string): Promise<RepairProposal> {
-  const crawl = await loadCrawl(reader, parseCrawlId(id))
+  const crawl = await loadCrawl(reader, requireCrawlId(id))
   const repair = await loadRepair(reader, crawl.id)
   const result: RepairResult =
     repair === null ? { reason: 'It was not held, or `repair` is off' } : JSON.parse(repair)
@@ -83,11 +83,11 @@ async function assertAcceptable(writer: WriteContext, crawl: CrawlState): Promis
 }
 
 export function createCrawlService(store: Store, catalog: Catalog, models: DiscoveryModels): CrawlService {
-  const get = async (id: string): Promise<Crawl> => presentCrawl(await loadCrawl(store, parseCrawlId(id)))
+  const get = async (id: string): Promise<Crawl> => presentCrawl(await loadCrawl(store, requireCrawlId(id)))
 
   function change<T>(id: string, work: (writer: WriteContext, crawl: CrawlState) => Promise<T>): Promise<T> {
     return store.write(async (writer) => {
-      const crawl = await loadCrawl(writer, parseCrawlId(id))
+      const crawl = await loadCrawl(writer, requireCrawlId(id))
       const result = await work(writer, crawl)
       await saveCrawl(writer, crawl)
       return result
@@ -96,7 +96,7 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Disco
 
   async function* watchCrawl(id: string, signal?: AbortSignal): AsyncIterable<Crawl> {
     let last = ''
-    for await (const _ of watch(store, [`crawl ${parseCrawlId(id)}`], signal)) {
+    for await (const _ of watch(store, [`crawl ${requireCrawlId(id)}`], signal)) {
       const crawl = await get(id)
       const text = JSON.stringify(crawl)
       if (text !== last) yield crawl

@@ -6,7 +6,7 @@ import type { PageTask } from '../store/crawl/frontier.ts'
 import { findRecordSource, loadKeptPage } from '../store/crawl/kept-pages.ts'
 import type { DbContext } from '../store/store.ts'
 import type { KeptPageRow } from '../store/tables.ts'
-import { parseCrawlId } from './crawl-lists.ts'
+import { requireCrawlId } from './crawl-lists.ts'
 import type { KeptPageService } from './services.ts'
 import type { KeptPageQuery } from './shapes.ts'
 
@@ -34,7 +34,10 @@ async function findPage(reader: DbContext, query: KeptPageQuery): Promise<KeptPa
     if (id !== undefined) return loadKeptPage(reader, { id })
     if (record !== undefined) return findPageOfRecord(reader, record, collection)
     if (crawl !== undefined && url !== undefined)
-      return loadKeptPage(reader, { template: (await loadCrawl(reader, parseCrawlId(crawl))).template, url })
+      return loadKeptPage(reader, {
+        template: (await loadCrawl(reader, requireCrawlId(crawl))).template,
+        url,
+      })
   }
   throw new GleaneryError('bad_request', 'Name a kept page by `id`, by `record`, or by `crawl` and `url`')
 }

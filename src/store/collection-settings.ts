@@ -47,7 +47,14 @@ const rules: { [Name in SettingName]-?: SettingRules<SettingValue<Name>> } = {
         const field = collection.fields.find((each) => each.name === name)
         if (!field) return checkFieldName(collection, name, `.${part}`)
         const fits = !field.list && fieldTypes[field.type][trait]
-        return fits ? [] : [{ path: `.${part}`, message: `"${name}" must be one ${expected}` }]
+        return fits
+          ? []
+          : [
+              {
+                path: `.${part}`,
+                message: `"${name}" must be one ${expected}: give it that type in its template`,
+              },
+            ]
       }),
     followFields(value, rename) {
       const renamed = mapValues(value, (name) => rename(name) ?? (isCurrencyCode(name) ? name : ''))

@@ -108,3 +108,8 @@ export function loadLatestCrawlRows({ db }: DbContext): Promise<CrawlSummaryRow[
     .groupBy('template')
   return db.selectFrom('crawls').select(COLUMNS).where('id', 'in', latest).execute()
 }
+
+/** A crawl's id or a page's position, as a client writes it. */
+export function parseSerial(text: string): number | undefined {
+  return /^[1-9]\d{0,14}$/.test(text) ? Number(text) : undefined
+}

@@ -189,9 +189,9 @@ export async function readChangesAfter(
   const last = await readCounter(reader, 'seq')
   const within = andSql([
     dialects[reader.engine].stopCheck,
-    sql`seq > ${after} and seq <= ${last}`,
+    sql`seq > ${Math.max(after, crawl?.seqBefore ?? 0)} and seq <= ${last}`,
     ...(template === undefined ? [] : [sql`template = ${template}`]),
-    ...(crawl === undefined ? [] : [sql`crawl = ${crawl}`]),
+    ...(crawl === undefined ? [] : [sql`crawl = ${crawl.id}`]),
   ])
   const own = await selectOwnChanges(reader, scope, within, limit + 1)
   const cutAt = own.isCut ? own.rows.at(-1)?.seq : undefined

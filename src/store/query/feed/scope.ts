@@ -2,6 +2,7 @@ import { GleaneryError } from '../../../errors.ts'
 import { type Filter, MATCH_ALL } from '../../../query/filter.ts'
 import { describeValue, readText, rejectQuery } from '../../../query/input.ts'
 import { parseWhere } from '../../../query/where.ts'
+import { loadCrawlRows, parseSerial } from '../../crawl/crawls.ts'
 import type { Collection } from '../../shapes.ts'
 import type { DbContext } from '../../store.ts'
 import type { ChangesRequest } from '../shapes.ts'
@@ -19,16 +20,18 @@ export interface FeedScope {
   /** Where absent, every collection. */
   sources?: FeedSource[]
   template?: string
-  crawl?: number
+  /** Its changes all lie after `seqBefore`, which spares a scan of the history before it. */
+  crawl?: { id: number; seqBefore: number }
   /** The collections whose records have an `_entity`. */
   matched: string[]
 }
 
-function readCrawlId(value: unknown): number {
+async function loadCrawlScope(reader: DbContext, value: unknown): Promise<FeedScope['crawl']> {
   const text = readText(value, 'crawl')
-  return /^\d{1,9}$/.test(text)
-    ? Number(text)
-    : rejectQuery('crawl', `must be the id of a crawl, not ${describeValue(text)}`)
+  const id =
+    parseSerial(text) ?? rejectQuery('crawl', `must be the id of a crawl, not ${describeValue(text)}`)
+  const [row] = await loadCrawlRows(reader, { id })
+  return { id, seqBefore: (row && JSON.parse(row.progress).seqBefore) ?? 0 }
 }
 
 async function hasExisted({ db }: DbContext, collection: string): Promise<boolean> {
@@ -73,6 +76,6 @@ export async function parseFeedScope(
 
   if (request.where && !request.collection) rejectQuery('where', 'needs a `collection`')
   const names = request.collection ? [request.collection] : scopes && [...scopes.keys()]
-  const crawl = request.crawl ? readCrawlId(request.crawl) : undefined
+  const crawl = request.crawl ? await loadCrawlScope(reader, request.crawl) : undefined
   return { template, crawl, matched, sources: names && (await Promise.all(names.map(parseSource))) }
 }

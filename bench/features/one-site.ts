@@ -1,31 +1,16 @@
-// Times each feature through each interface that offers it, at a usual size and at ten times that.
+// Crawling, querying, exporting and writing templates, on one site.
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { eventually } from '../test/support/client.ts'
-import { runCommand, spawnServer } from '../test/support/command.ts'
-import { innPage, innTemplate, listPage, listTemplate, range } from '../test/support/mutable-site.ts'
-import { serve } from '../test/support/site.ts'
-import { scratchFolder } from '../test/support/store.ts'
-import { crawlToEnd } from './crawl/runners.ts'
-import { percentile, printTable, withScope } from './support/report.ts'
+import { eventually } from '../../test/support/client.ts'
+import { runCommand, spawnServer } from '../../test/support/command.ts'
+import { innPage, innTemplate, listPage, listTemplate, range } from '../../test/support/mutable-site.ts'
+import { serve } from '../../test/support/site.ts'
+import { scratchFolder } from '../../test/support/store.ts'
+import { crawlToEnd } from '../crawl/runners.ts'
+import type { Timer } from './timer.ts'
 
-const rows = new Map<string, Record<string, unknown>>()
-
-async function measure(scope, column: string, scale: number) {
+export async function timeOneSite(scope, time: Timer, scale: number) {
   const [inns, listRows, templates] = [5000 * scale, 200 * scale, 20 * scale]
-  /** The median of three runs. Each gets its number, so that no cache can answer it. */
-  async function time(Feature: string, Through: string, work: (run: number) => Promise<unknown>, runs = 3) {
-    const times = []
-    for (const run of range(1, runs)) {
-      const began = performance.now()
-      const result = (await work(run)) as { code?: number; stderr?: string } | undefined
-      if (result?.code) throw new Error(`${Feature}: ${result.stderr}`)
-      times.push(performance.now() - began)
-    }
-    const key = `${Feature} ${Through}`
-    rows.set(key, { Feature, Through, ...rows.get(key), [column]: percentile(times, 0.5) })
-  }
-
   const site = await serve(scope, ({ url }, response) =>
     response.end(innPage(Number(url.slice('/inn/'.length)))),
   )
@@ -130,7 +115,3 @@ async function measure(scope, column: string, scale: number) {
   await server.stop()
   await time('start-up', 'CLI', start, 1)
 }
-
-await withScope((scope) => measure(scope, 'Usual, ms', 1))
-await withScope((scope) => measure(scope, 'Ten times, ms', 10))
-printTable([...rows.values()])
