@@ -10,12 +10,12 @@ const REQUEST_TIMEOUT_MS = 10_000
 /** A round has a fixed cost, so writes are left to gather between two. */
 const DEBOUNCE_MS = 200
 /**
- * Meilisearch rebuilds parts of an index for each batch, so a fast crawl is indexed in half the time if its writes
+ * Meilisearch rebuilds parts of an index for each batch, so a fast crawl is indexed sooner if its writes
  * gather for some seconds. They do so for as long as each step brings this many.
  */
 const BURST_WRITES = 1000
 const BURST_STEP_MS = 500
-const MAX_BURST_MS = 5000
+const MAX_BURST_MS = 2000
 /** With no signal, a round still looks for a Meilisearch that was wiped, and for writes whose signal was lost. */
 const IDLE_MS = 3000
 const RETRY_MS = 500
