@@ -2,10 +2,11 @@ import { sql } from 'kysely'
 import t from 'tap'
 import { readIndexHealth } from '../../src/search/index/health.ts'
 import { loadIndexState, saveIndexState } from '../../src/search/index/state.ts'
+import { IndexSync } from '../../src/search/index/sync.ts'
 import { connectMeili } from '../../src/search/meili/client.ts'
 import { openStore, sqliteFilePath } from '../../src/store/store.ts'
 import { eventually } from '../support/client.ts'
-import { needsMeili, runMeili } from '../support/meili.ts'
+import { needsMeili, recordingLog, runMeili } from '../support/meili.ts'
 import { freePort } from '../support/postgres.ts'
 import { collectionOf, idsOf, queriesOn, stockedStore, stocker } from '../support/records.ts'
 import { onBothDatabases, scratchFolder } from '../support/store.ts'
@@ -52,6 +53,16 @@ t.test('with Meilisearch', needsMeili(), async (t) => {
     t.equal((await client.tasks.getTasks()).total, tasks, 'an unchanged record is not sent')
     const { records } = await queries.search('hotels', { q: 'garden', sort: 'stars' })
     t.equal(records[0]._meta.lastSeen, '2030-01-01T00:00:00.000Z', 'yet its lastSeen is current')
+  })
+
+  t.test('a new index holds the records that a crawl rewrites while it is built', async (t) => {
+    const { store, put, crawl } = await stockedStore(t, 'sqlite', hotels)
+    await put('hotels', [palace, inn])
+    const head = await store.counter('seq')
+    await crawl(1, 'running')
+    await put('hotels', [{ ...inn, stars: 3 }], { crawl: 1 })
+    await new IndexSync(client, store, recordingLog(), async () => {}).round(head)
+    t.equal(await seen(await queriesOn(t, store, endpoint)), 'meilisearch: 2 inn,palace')
   })
 
   t.test('the index may lag behind a running crawl, but shows no record that does not match', async (t) => {

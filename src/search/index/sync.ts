@@ -34,13 +34,13 @@ function randomName(): string {
   return randomBytes(6).toString('hex')
 }
 
-function matchesCollection(index: SearchIndex, collection: Collection, wanted: WantedKeys): boolean {
-  return (
-    !index.omitted?.some((field) => isWanted(wanted, collection.name, field)) &&
-    hasCurrentFields(index, collection) &&
-    index.fields.length === collection.fields.length &&
-    !index.hasEntity === !collection.match
-  )
+/** Why an index no longer fits its collection, if it does not. */
+function findMismatch(index: SearchIndex, collection: Collection, wanted: WantedKeys): string | undefined {
+  if (!hasCurrentFields(index, collection) || index.fields.length !== collection.fields.length)
+    return 'The fields have changed'
+  if (!index.hasEntity !== !collection.match) return 'Matching was turned on or off'
+  const needed = index.omitted?.filter((field) => isWanted(wanted, collection.name, field))
+  return needed?.length ? `A search filters, sorts or counts by ${needed.join(', ')}` : undefined
 }
 
 /** Brings Meilisearch up to the store, a round at a time. */
@@ -163,8 +163,10 @@ export class IndexSync {
   ): SearchIndex | undefined {
     const { name } = collection
     const index = indexes.find((candidate) => candidate.collection === name)
-    if (index && matchesCollection(index, collection, wanted)) return index
+    const cause = index && findMismatch(index, collection, wanted)
+    if (index && !cause) return index
     if (Date.now() < (this.#failures.get(name)?.retryAt ?? 0)) return undefined
+    if (cause) this.#log.info({ collection: name, cause }, 'A search index is rebuilt')
     const fields = collection.fields.map(({ name, type, list }) => ({ name, type, list }))
     const uid = `${prefix}${name.replace(/\W/g, '_').slice(0, 100)}_${randomName()}`
     return {
@@ -199,7 +201,7 @@ export class IndexSync {
       tokenTask ??= await this.#writeSyncToken(state)
       this.#auditor.forget(index.uid)
       const setupTasks = isNew ? await this.#create(index) : []
-      const upload = await uploadChanges(this.#client, this.#store, index, head)
+      const upload = await this.#upload(index, head)
       uploads.set(index, { ...upload, tasks: [...setupTasks, ...upload.tasks] })
     }
 
@@ -214,9 +216,21 @@ export class IndexSync {
     for (const [index, { tasks, seq, partial }] of uploads) {
       const failure = await waiter.findFailure(tasks)
       if (failure) errors.set(index, failure)
-      else Object.assign(index, { seq, partial, isFollowing: index.isFollowing || seq === head })
+      else Object.assign(index, { seq, partial, isFollowing: index.isFollowing || seq >= head })
     }
     return errors
+  }
+
+  /**
+   * A record that is written again during an upload moves past `head`, and is left out. An index that is being built
+   * has no earlier version of it either, so it is sent those writes too before it may answer.
+   */
+  async #upload(index: SearchIndex, head: number): Promise<Upload> {
+    const { tasks, ...reached } = await uploadChanges(this.#client, this.#store, index, head)
+    if (index.isFollowing || reached.seq < head) return { tasks, ...reached }
+    const latest = await this.#store.counter('seq')
+    const rest = await uploadChanges(this.#client, this.#store, { ...index, ...reached }, latest)
+    return { ...rest, tasks: [...tasks, ...rest.tasks] }
   }
 
   async #create(index: SearchIndex): Promise<number[]> {
