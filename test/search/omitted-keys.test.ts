@@ -27,18 +27,23 @@ t.test('a large index holds the keys of distinct texts once a search needs them'
   await put('parts', range(100).map(part))
   await caughtUp()
   t.equal(await omitted(), undefined, 'a small index has every key')
-  await put('parts', range(100, MIN_RECORDS_TO_OMIT).map(part))
+  await put('parts', range(100, MIN_RECORDS_TO_OMIT + 2).map(part))
   await caughtUp()
   t.same(await omitted(), ['name', 'code'])
   t.equal(await search({ where: { bin: 'bin1' } }), 'meilisearch: 6667 p1,p4,p7,p10')
 
   const byName = { q: 'gaskte', sort: 'name' }
-  const sorted = 'meilisearch: 4 p15000,p10000,p5000,p0'
+  const sorted = 'meilisearch: 5 p20000,p15000,p10000,p5000'
   t.equal(await search(byName), sorted, 'meanwhile the store sorts what the index finds, typos and all')
   await eventually(async () => String(await omitted()) === 'code')
   t.equal(await search(byName), sorted)
-  t.equal(await search({ sort: 'name', limit: 1 }), 'meilisearch: 20000 p19999')
+  t.equal(await search({ sort: 'name', limit: 1 }), 'meilisearch: 20002 p20001')
 
+  t.equal(
+    await search({ q: 'gaskte', where: { code: { ne: 'c0' } }, sort: 'name' }),
+    'meilisearch: 4 p20000,p15000,p10000,p5000',
+    'so it tests a condition that too many records meet for a list of them',
+  )
   const byCode = { where: { code: { in: ['c7', 'c19000'] } } }
   t.equal(await search(byCode), 'meilisearch: 2 p7,p19000')
   await eventually(async () => (await omitted()).length === 0)

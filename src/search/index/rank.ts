@@ -1,10 +1,11 @@
-import { allOf, listChildFilters, listConjuncts } from '../../query/filter.ts'
+import { allOf, type Filter, listChildFilters, listConjuncts } from '../../query/filter.ts'
 import { listClauses, type SearchQuery } from '../../query/search.ts'
 import { countWordings, listWordings } from '../../query/text/synonyms.ts'
 import type { Term } from '../../query/text/terms.ts'
 import { testsConverted } from '../../query/unconverted.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
 import type { Job } from '../../threads/job.ts'
+import { listTestedFields } from './request.ts'
 import type { IndexSearcher, RankedResult } from './searcher.ts'
 
 /** Meilisearch's time grows with the hits that it ranks, so it is asked for many only if they are all. */
@@ -27,12 +28,14 @@ export async function rankMatches(
 ): Promise<Map<number, number | undefined> | undefined> {
   const clauses = listClauses(search)
   if (search.terms.length === 0 || countWordings(clauses) > MAX_WORDINGS) return undefined
-  const filter = allOf(
-    listConjuncts(search.filter).filter(
-      (part) => listChildFilters(part).length === 0 && !testsConverted(part),
-    ),
+  const parts = listConjuncts(search.filter).filter(
+    (part) => listChildFilters(part).length === 0 && !testsConverted(part),
   )
-  async function findAll(terms: Term[]): Promise<RankedResult | undefined> {
+  const missing = await searcher.listMissingKeys(cache, search)
+  const indexed = parts.filter((part) => !listTestedFields(part).some(({ name }) => missing.includes(name)))
+
+  async function findAll(terms: Term[], conditions: Filter[]): Promise<RankedResult | undefined> {
+    const filter = allOf(conditions)
     for (const limit of [FIRST_HITS, MAX_RANKED_HITS]) {
       const words = { collection: search.collection, terms, filter, sort: [], facets: [], limit, offset: 0 }
       const found = await searcher.match(cache, job, words, withScores)
@@ -44,7 +47,10 @@ export async function rankMatches(
 
   const ranked = new Map<number, number | undefined>()
   for (const terms of listWordings(clauses)) {
-    const found = await findAll(terms)
+    // For a missing key the index is given a list of the records that pass, and that may be too long.
+    const found =
+      (await findAll(terms, parts)) ??
+      (indexed.length < parts.length ? await findAll(terms, indexed) : undefined)
     for (const { num } of found?.rows ?? []) if (!ranked.has(num)) ranked.set(num, found?.scores?.get(num))
     if (!found || ranked.size > MAX_RANKED_HITS) return undefined
   }

@@ -1,6 +1,6 @@
 import type { Meilisearch, SearchParams } from 'meilisearch'
 import type { QueryField } from '../../query/fields.ts'
-import { MATCH_ALL } from '../../query/filter.ts'
+import { type Filter, listLeaves, MATCH_ALL } from '../../query/filter.ts'
 import type { SearchQuery } from '../../query/search.ts'
 import { type FilterContext, writeFilter } from './filter.ts'
 import { findGeoField, findIndexedField, type IndexedField, listAttributes } from './layout.ts'
@@ -8,8 +8,17 @@ import { fitTerms } from './long-query.ts'
 import { isSameField } from './state.ts'
 
 /** The fields that a search sorts or counts by. */
-export function listOrderedFields({ sort, facets }: SearchQuery): QueryField[] {
+function listOrderedFields({ sort, facets }: SearchQuery): QueryField[] {
   return [...sort.map(({ field }) => field), ...facets]
+}
+
+export function listTestedFields(filter: Filter): QueryField[] {
+  return listLeaves(filter).flatMap((leaf) => ('field' in leaf ? leaf.field : []))
+}
+
+/** The fields that a search filters, sorts or counts by. */
+export function listKeyFields(search: SearchQuery): QueryField[] {
+  return [...listTestedFields(search.filter), ...listOrderedFields(search)]
 }
 
 /** A search in Meilisearch's terms, or undefined where the index could not answer it rightly. */

@@ -2,7 +2,6 @@ import type { Meilisearch, MultiSearchQuery } from 'meilisearch'
 import type { Logger } from 'pino'
 import { errorMessage } from '../../errors.ts'
 import type { QueryCollection } from '../../query/fields.ts'
-import { listLeaves } from '../../query/filter.ts'
 import type { SearchQuery } from '../../query/search.ts'
 import type { Catalog } from '../../store/catalog.ts'
 import type { QueryCache } from '../../store/query/cache.ts'
@@ -17,7 +16,7 @@ import { createSearchBatcher } from './batches.ts'
 import { readFacet } from './facets.ts'
 import type { FilterContext } from './filter.ts'
 import { listOmitted, saveWantedKeys } from './omitted-keys.ts'
-import { buildSearchRequest, listOrderedFields } from './request.ts'
+import { buildSearchRequest, listKeyFields } from './request.ts'
 import { hasCurrentFields, INDEX_FORMAT, loadIndexState, readSyncToken, type SearchIndex } from './state.ts'
 import { MIN_SAMPLED_COMPLETIONS, writeCompletionsQuery } from './vocabulary.ts'
 
@@ -97,16 +96,15 @@ export class IndexSearcher {
     }
   }
 
-  /** Whether the index can find a search's words, but has left out a key that it sorts or counts by. */
-  async lacksKeys(cache: QueryCache, search: SearchQuery): Promise<boolean> {
+  /** The fields that a search filters, sorts or counts by, and whose keys the index has left out. */
+  async listMissingKeys(cache: QueryCache, search: SearchQuery): Promise<string[]> {
     const index = await this.#findIndex(cache, search.collection)
-    return index !== undefined && listOmitted(index, listOrderedFields(search)).length > 0
+    return index ? listOmitted(index, listKeyFields(search)) : []
   }
 
   /** The search does not wait for this, as the store can stand in for a key. */
   #askForKeys(index: SearchIndex, search: SearchQuery): void {
-    const tested = listLeaves(search.filter).flatMap((leaf) => ('field' in leaf ? leaf.field : []))
-    const names = listOmitted(index, [...tested, ...listOrderedFields(search)])
+    const names = listOmitted(index, listKeyFields(search))
     const asked = `${index.uid} ${names}`
     if (names.length === 0 || this.#askedFor.has(asked)) return
     this.#askedFor.add(asked)

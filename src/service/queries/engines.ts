@@ -27,7 +27,7 @@ export async function runSearch(
   const isForStore = needsStore(search)
   const indexed = isForStore ? undefined : await searcher?.match(cache, job, search, withScores)
   if (indexed) return { ...indexed, engine: 'meilisearch' }
-  const mayRank = searcher && (isForStore || (await searcher.lacksKeys(cache, search)))
+  const mayRank = searcher && (isForStore || (await searcher.listMissingKeys(cache, search)).length > 0)
   const scores = mayRank ? await rankMatches(searcher, cache, job, search, withScores) : undefined
   const found = await searchInStore(store.readerFor(job), search, scores && [...scores.keys()])
   return { ...found, scores, engine: scores ? 'meilisearch' : 'store' }
