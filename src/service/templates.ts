@@ -1,10 +1,11 @@
+import { partition } from 'es-toolkit'
 import type { DiscoveryModels } from '../crawl/plan.ts'
 import { endCrawl, loadActiveCrawls, saveCrawl, toIsoTime } from '../crawl/state.ts'
 import { errorFromIssues, GleaneryError } from '../errors.ts'
 import { describeValue } from '../query/input.ts'
 import type { Catalog } from '../store/catalog.ts'
-import { convertFields } from '../store/edits/convert-fields.ts'
-import { listEffects } from '../store/edits/effects.ts'
+import { convertFields, retypesFields } from '../store/edits/convert-fields.ts'
+import { listFieldEffects, listRecordEffects } from '../store/edits/effects.ts'
 import { rehearse } from '../store/rehearse.ts'
 import { deleteTemplate, saveTemplate } from '../store/save-template.ts'
 import type { DbContext, Store, WriteContext } from '../store/store.ts'
@@ -41,6 +42,12 @@ function assertExpectedVersion(
       ? `The template "${name}" is at version ${current.version}, which is not the one that you edited. Get it again, and repeat your change.`
       : `There is no template "${name}" to replace`,
   )
+}
+
+function suggestConvert(error: unknown): unknown {
+  if (!(error instanceof GleaneryError) || error.code !== 'template_conflict') return error
+  const advice = 'To convert the stored values as you save, add ?convert=true'
+  return new GleaneryError(error.code, `${error.message}. ${advice}`, error.issues)
 }
 
 export function createTemplateService(
@@ -96,7 +103,12 @@ export function createTemplateService(
         const [current] = await loadCurrentTemplates(writer, template.name)
         if (expected) assertExpectedVersion(template.name, current, expected)
         if (convert && current) await convertFields(writer, current.template, template, check)
-        return { template: await save(writer, template, 'edit'), created: !current }
+        const saved = await save(writer, template, 'edit').catch((error) => {
+          throw !convert && current && retypesFields(current.template, template)
+            ? suggestConvert(error)
+            : error
+        })
+        return { template: saved, created: !current }
       })
     },
 
@@ -104,11 +116,16 @@ export function createTemplateService(
       const template = loadNamed(source, name)
       return rehearse(store, async (writer) => {
         const before = (await getTemplate(writer, template.name)).template
-        const effects = await listEffects(writer, before, template)
+        const effects = await listFieldEffects(writer, before, template)
+        const since = (await writer.reserve('seq', 0)) - 1
         // Only doing it shows which values cannot be converted, and whether two records would share a key.
         const losses = await convertFields(writer, before, template, check)
         await saveTemplate(writer, template, 'edit')
-        return effects.map((effect) => {
+        const [rekeyed, gone] = partition(
+          await listRecordEffects(writer, since),
+          ({ kind }) => kind === 'rekeyed',
+        )
+        return [...gone, ...effects, ...rekeyed].map((effect) => {
           const loss = effect.kind === 'retyped' && losses.get(effect.collection)?.get(effect.field as string)
           return loss ? { ...effect, lost: loss.count, example: describeValue(loss.example) } : effect
         })

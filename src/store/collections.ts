@@ -33,7 +33,7 @@ function collectDeclaredFields(
       if (group.parent && collection.parent && group.parent !== collection.parent) {
         issues.push({
           path: `${getGroupPath(template, group)}.parent`,
-          message: `the parents of ${name} are in ${collection.parent}`,
+          message: `is ${group.parent}, but the parents of ${name} are in ${collection.parent}, and cannot be in two collections. Give this group another collection`,
         })
       }
       if (group.parent) collection.parent ??= group.parent

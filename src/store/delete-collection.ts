@@ -14,16 +14,13 @@ export async function deleteCollection(writer: WriteContext, name: string): Prom
   const all = (await loadCollections(writer)).map(({ name: collection, parent }) => ({ collection, parent }))
   const doomed = [name, ...listDescendantCollections(all, name)]
   const current = (await loadCurrentTemplates(writer)).map(({ template }) => template)
-  const issues = current
-    .filter((template) =>
-      doomed.some(
-        (each) => listCollections(template).has(each) || findParamsReading(template, each).length > 0,
-      ),
-    )
-    .map((template) => ({
-      path: '',
-      message: `The template "${template.name}" uses it. Delete or change that first`,
-    }))
+  const issues = current.flatMap((template) => {
+    const filled = doomed.find((each) => listCollections(template).has(each))
+    const read = doomed.find((each) => findParamsReading(template, each).length > 0)
+    const use = filled ? `fills ${filled}` : read && `takes parameters from ${read}`
+    const message = `The template "${template.name}" ${use}. Delete or change that template first`
+    return use ? { path: '', message } : []
+  })
   if (issues.length > 0) throw errorFromIssues('template_conflict', issues)
 
   const sources = new Set<string>()

@@ -44,6 +44,31 @@ onBothDatabases(t, async (t, engine) => {
     t.same([await app.records(name), (await app.get(route)).version], [before, 1])
   })
 
+  t.test('a key field that is only renamed gives no new ids', async (t) => {
+    const { name, effectsOf, rooms } = await crawled(t)
+    const { type: kind, ...others } = rooms.fields
+    Object.assign(rooms, { key: ['kind'], fields: { ...others, kind } })
+    t.same(await effectsOf(), [
+      { kind: 'renamed', collection: `${name}_rooms`, field: 'type', to: 'kind', records: 6 },
+    ])
+  })
+
+  t.test('children get new ids if their parents move, and are removed if those cannot', async (t) => {
+    const { template, name, effectsOf, inns, rooms } = await crawled(t)
+    const twin = structuredClone({ ...template, name: `${name}_twin`, extract: [inns] })
+    inns.collection = `${name}_new`
+    rooms.parent = inns.collection
+    t.same(await effectsOf(), [
+      { kind: 'moved', collection: name, to: `${name}_new`, records: 3 },
+      { kind: 'rekeyed', collection: `${name}_rooms`, records: 6 },
+    ])
+    await app.register(twin)
+    t.same(await effectsOf(), [
+      { kind: 'removed', collection: name, records: 3 },
+      { kind: 'removed', collection: `${name}_rooms`, records: 6 },
+    ])
+  })
+
   t.test('an edit that would be refused is refused here too', async (t) => {
     const { template, route, rooms } = await crawled(t, {
       '/inn/1': innPage(1, { rooms: { Single: 5, Twin: 5 } }),
@@ -83,7 +108,7 @@ onBothDatabases(t, async (t, engine) => {
     const { template, name, route, effectsOf, inns } = await crawled(t)
     await app.register({ ...template, name: `${name}_twin` })
     inns.fields.stars = '.stars'
-    t.equal((await app.call('PUT', route, template)).status, 409)
+    t.match(await app.call('PUT', route, template), { status: 409, text: /convert=true/ })
     t.match(await effectsOf(), [{ kind: 'retyped', type: 'string', templates: [`${name}_twin`] }])
     await app.graphql('mutation ($t: JSON!) { putTemplate(template: $t, convert: true) { version } }', {
       t: template,
@@ -92,11 +117,21 @@ onBothDatabases(t, async (t, engine) => {
     t.match((await app.get(`${route}_twin`)).extract[0].fields.stars, { type: 'string' })
   })
 
+  t.test('a template that does not read the retyped field is not named', async (t) => {
+    const { template, name, effectsOf, inns } = await crawled(t)
+    const { stars: _, ...fields } = inns.fields
+    await app.register({ ...template, name: `${name}_twin`, extract: [{ ...inns, fields }] })
+    inns.fields.stars = '.stars'
+    t.same(await effectsOf(), [
+      { kind: 'retyped', collection: name, field: 'stars', type: 'string', records: 3 },
+    ])
+  })
+
   t.test('a collection can be deleted once its template is gone', async (t) => {
     const { template, name, route } = await crawled(t)
     const remove = (collection) => app.call('DELETE', `/v1/collections/${collection}`)
     const status = async (collection) => (await app.call('GET', `/v1/collections/${collection}`)).status
-    t.match(await remove(name), { status: 409, text: /uses it/ })
+    t.match(await remove(name), { status: 409, text: new RegExp(`fills ${name}\\.`) })
     await app.call('DELETE', route)
     t.equal((await remove(`${name}_rooms`)).status, 204)
     t.same([await status(`${name}_rooms`), (await app.records(name)).length], [404, 3])

@@ -3,8 +3,12 @@ import { loadCollections } from '../catalog.ts'
 import { addVersion } from '../save-template.ts'
 import type { WriteContext } from '../store.ts'
 import { changeFields } from './change-fields.ts'
-import { findRemovedCollections, findRetypedFields } from './compare-versions.ts'
+import { findRemovedCollections, findRetypedFields, listCollections } from './compare-versions.ts'
 import type { ConversionLosses } from './edit-records.ts'
+
+export function retypesFields(before: Template, after: Template): boolean {
+  return [...listCollections(before)].some((name) => findRetypedFields(before, name, after, name).size > 0)
+}
 
 /** Gives stored fields the types that a new version has for them, so that it can be saved. Returns the losses by collection. */
 export async function convertFields(

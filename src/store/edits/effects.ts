@@ -1,9 +1,12 @@
 // What saving a new version of a template does to the records that are stored.
+import { sql } from 'kysely'
+import { describeFields } from '../../template/fields.ts'
 import type { Template } from '../../template/format/template.ts'
-import { loadCollections } from '../catalog.ts'
+import { listGroups } from '../../template/groups.ts'
 import { countStored } from '../distinct-values.ts'
 import type { EditEffect } from '../shapes.ts'
 import type { WriteContext } from '../store.ts'
+import { loadCurrentTemplates } from '../templates.ts'
 import { canMove } from './apply-version.ts'
 import {
   findRemovedCollections,
@@ -11,10 +14,15 @@ import {
   findRetypedFields,
   listCollections,
 } from './compare-versions.ts'
-import { findRekeyedCollections } from './rekey.ts'
 
-/** It changes nothing, so it cannot tell which values a new type would lose. */
-export async function listEffects(
+function readsField(template: Template, collection: string, field: string): boolean {
+  return listGroups(template).some(
+    (group) => group.collection === collection && describeFields(group).some(({ name }) => name === field),
+  )
+}
+
+/** Call it before the edit. It changes nothing, so it cannot tell which values a new type would lose. */
+export async function listFieldEffects(
   writer: WriteContext,
   before: Template,
   after: Template,
@@ -31,28 +39,55 @@ export async function listEffects(
 
   const successors = new Map([...listCollections(before)].map((name) => [name, name]))
   for (const [collection, to] of findRemovedCollections(before, after)) {
-    const isMoved = to !== null && (await canMove(writer, template, collection, to))
-    await add(isMoved ? { kind: 'moved', collection, to } : { kind: 'removed', collection })
-    if (isMoved) successors.set(collection, to)
+    if (to !== null && (await canMove(writer, template, collection, to))) successors.set(collection, to)
     else successors.delete(collection)
   }
-  const collections = await loadCollections(writer)
-  const rekeyed = findRekeyedCollections(before, after)
+  const current = (await loadCurrentTemplates(writer)).map((each) => each.template)
   for (const [collection, successor] of successors) {
-    const others = collections
-      .find(({ name }) => name === collection)
-      ?.templates.filter((name) => name !== template)
-    for (const [field, { type }] of findRetypedFields(before, collection, after, successor))
+    for (const [field, { type }] of findRetypedFields(before, collection, after, successor)) {
+      const templates = current
+        .filter((other) => other.name !== template && readsField(other, collection, field))
+        .map(({ name }) => name)
       await add(
-        { kind: 'retyped', collection, field, type, ...(others?.length && { templates: others }) },
+        { kind: 'retyped', collection, field, type, ...(templates.length > 0 && { templates }) },
         false,
       )
+    }
     for (const [field, to] of findRemovedFields(before, collection, after, successor, { mayRetype: true }))
       await add(
         to === null ? { kind: 'dropped', collection, field } : { kind: 'renamed', collection, field, to },
       )
-    if (successor === collection && rekeyed.get(collection)?.keepsIds === false)
-      await add({ kind: 'rekeyed', collection })
   }
   return effects
+}
+
+/**
+ * Call it after the edit, with the write sequence's position before it. Which records lose their ids or their
+ * parents depends on their values, so this reads what was done from the history.
+ */
+export async function listRecordEffects({ db }: WriteContext, since: number): Promise<EditEffect[]> {
+  const firstRemovals = db
+    .selectFrom('changes')
+    .select(({ fn }) => fn.min('seq').as('seq'))
+    .where('seq', '>', since)
+    .where('kind', '=', 'removed')
+    .groupBy('record')
+  const groups = await db
+    .selectFrom('changes')
+    .innerJoin('records', 'records.num', 'changes.record')
+    .select(({ fn }) => [
+      fn.coalesce('changes.former_collection', 'records.collection').as('source'),
+      sql<string | null>`case when records.removed_at is null then records.collection end`.as('target'),
+      fn.countAll<number>().as('count'),
+    ])
+    .where('changes.seq', 'in', firstRemovals)
+    .groupBy(['source', 'target'])
+    .orderBy(({ fn }) => fn.min('changes.seq'))
+    .execute()
+  return groups.map(({ source: collection, target, count: records }): EditEffect => {
+    if (target === null) return { kind: 'removed', collection, records }
+    return target === collection
+      ? { kind: 'rekeyed', collection, records }
+      : { kind: 'moved', collection, to: target, records }
+  })
 }

@@ -145,7 +145,7 @@ export async function assignNewIds(
             group,
             holder
               ? `the stored records ${holder.old.id} (${holder.url}) and ${row.id} (${row.url}) would have the same key`
-              : `the stored record ${row.id} (${row.url}) has no value for this key. Add the field and crawl, then change the key`,
+              : `the stored record ${row.id} (${row.url}) would have no value for this key. A new field needs a crawl before it can be in the key, and a new type must fit every value`,
           )
         }
       }
