@@ -154,6 +154,23 @@ for (const [format, gzip] of [
   )
 }
 
+t.test('a CSV file that ends inside a row is said to be cut, and the template is not blamed', async (t) => {
+  const site = await mutableSite(t)
+  const text = `sku,name,price,note\n${range(1, 20)
+    .map((row) => `P${row},Part ${row},5,new\n`)
+    .join('')}`
+  const fields = { sku: { column: 'sku' }, price: { column: 'price', type: 'number' } }
+  await app.register(feedTemplate('cut_csv', site.origin, 'csv', { table: { headers: ['sku'] }, fields }))
+  function crawl(body: string) {
+    site.pages['/1'] = sendFeed('csv', body, {})
+    return app.crawl('cut_csv')
+  }
+  const cut = text.slice(0, text.indexOf('Part 18') + 2)
+  t.match(await crawl(cut), { status: 'partial', stoppedBecause: /^1 row was rejected.*cut short/ })
+  t.match(await crawl(text), { status: 'done' })
+  t.match(await crawl(cut), { status: 'held', stoppedBecause: /^The site's response is incomplete/ })
+})
+
 t.test('a small file in gzip is read too', async (t) => {
   const body = gzipSync('sku,price\nP1,5\n')
   t.match((await openResponse({ body }, { tables: true })).text, /<td>P1<\/td>/)

@@ -45,6 +45,13 @@ function findCollapses(
   )
 }
 
+function explainHold(findings: HealthFinding[]): string {
+  const what = findings.map(({ message }) => message).join('; ')
+  return findings.every(({ isTruncation }) => isTruncation)
+    ? `The site's response is incomplete: ${what}. The stored records are kept. Crawl again, and accept the crawl only if ${findings[0]?.samplePages[0]} really ends there`
+    : `The template looks broken: ${what}. Mend it and crawl again, or accept the crawl if the change is real`
+}
+
 async function applyVerdicts(
   writer: WriteContext,
   plan: CrawlPlan,
@@ -121,9 +128,9 @@ export async function concludeCrawl(
   const losses = await findLosses({ reader: writer, plan, crawl, coverage }, missing, changes)
 
   const findings = findCollapses(plan, crawl, coverage, losses, changes)
-  progress.collapses = findings.map(({ isMisreading: _, ...collapse }) => collapse)
+  progress.collapses = findings.map(({ isMisreading: _, isTruncation: __, ...collapse }) => collapse)
   if (findings.length > 0) {
-    progress.stoppedBecause = `The template looks broken: ${findings.map(({ message }) => message).join('; ')}. Mend it and crawl again, or accept the crawl if the change is real`
+    progress.stoppedBecause = explainHold(findings)
     if (!findings.some(({ isMisreading }) => isMisreading))
       await applySafeAdditions(writer, plan, progress, findings)
     return 'held'

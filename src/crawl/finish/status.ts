@@ -42,8 +42,8 @@ async function describeFirst(
 }
 
 function describeRejections({ records, problems }: CrawlProgress): string {
-  const example = problems.find(({ message }) => /rejected|same key/.test(message))
-  return `${records.rejected} rows were rejected${example ? `. ${example.message}` : ''}`
+  const example = problems.find(({ message }) => /rejected|same key|file was not read/.test(message))
+  return `${records.rejected} ${records.rejected === 1 ? 'row was' : 'rows were'} rejected${example ? `. ${example.message}` : ''}`
 }
 
 async function explainEmptyCrawl(

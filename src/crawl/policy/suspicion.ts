@@ -19,6 +19,8 @@ const EMPTIED: Suspicion = {
   doubt: 'emptied',
   cause: `The page gave records before and gives none now. ${ADVICE}. If it is a real "no results" page, set \`empty\``,
 }
+export const TRUNCATED_CAUSE =
+  'The page stops short, as if its transfer had been cut off. Its stored records are kept'
 const MIN_PLACEHOLDER_ROWS = 3
 /** Among fewer rows than this, equal values may be chance. */
 const MIN_COLLAPSED_ROWS = 5
@@ -222,7 +224,7 @@ export function findSuspicion(
   if (isTruncatedResponse(before, now))
     return {
       doubt: 'broken',
-      cause: 'The page stops short, as if its transfer had been cut off. Its stored records are kept',
+      cause: TRUNCATED_CAUSE,
     }
   const placeholder = findPlaceholder(plan, before, now)
   if (placeholder !== undefined) {

@@ -14,6 +14,8 @@ export const STEADY_FILL_RATE = 0.9
 export interface HealthFinding extends Collapse {
   /** Values may be wrong, and not just missing, so not even new records are stored. */
   isMisreading: boolean
+  /** Pages that were cut off explain it, so the template is not at fault. */
+  isTruncation?: boolean
 }
 
 /** All that is known about one collection at a crawl's end. */

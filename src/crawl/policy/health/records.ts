@@ -7,6 +7,7 @@ import {
   findComparable,
   findFieldStats,
 } from '../../stats.ts'
+import { TRUNCATED_CAUSE } from '../suspicion.ts'
 import { type HealthFinding, type HealthInput, MIN_LOST_VALUES } from './input.ts'
 
 const MIN_STABLE_CRAWLS = 3
@@ -81,5 +82,7 @@ export function checkRecordCount(input: HealthInput, before: CollectionStats | u
       : input.cutOffPage && `\`next\` no longer leads to ${input.cutOffPage}`)
   const cause = why ? ` (${why})` : ''
   const pages = suspects.length > 0 ? suspects.slice(0, 3).map(({ url }) => url) : undefined
-  return finding(`has ${seen} records where there were ${expected}${cause}`, false, pages)
+  const findings = finding(`has ${seen} records where there were ${expected}${cause}`, false, pages)
+  const areAllTruncated = suspects.length > 0 && suspects.every((page) => page.cause === TRUNCATED_CAUSE)
+  return areAllTruncated ? findings.map((each) => ({ ...each, isTruncation: true })) : findings
 }
