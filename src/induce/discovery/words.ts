@@ -45,7 +45,8 @@ export const PREVIOUS_TEXT = whole(String.raw`
   [上前]一?[页頁] | 前へ | 이전`)
 /** Beside the words for "next", these may lead on too. */
 export const MORE_TEXT = anyOf(String.raw`
-  ^(?:(?:load|show|view|see|get) (?:\d+ )?)?more(?: \p{L}+){0,2}(?: \d+)?$ | ^(?:load|show) (?:the )?next | ^(?:later|older|further) \p{L}+$
+  ^(?:(?:load|show|view|see|get) (?:me )?(?:\d+ )?)?more(?: \p{L}+){0,2}(?: \d+)?$
+  ^(?:load|show) (?:me )?(?:the )?(?:\d+ )?(?:next|others?|older|further|additional|remaining|rest)\b | ^(?:later|older|further) \p{L}+$
   ^(?:continue|forward)$ | ^(?:mehr|weitere)(?: \p{L}+){0,2}$ | ^(?:voir|afficher|charger) plus | ^plus de | ^(?:ver|mostrar|cargar|carregar) m[aá]i?s
   ^(?:carica|mostra) altr | ^(?:meer|toon meer|laad meer) | ^(?:visa|vis) (?:fler|mer) | ^pokaż więcej | ^показать ещ | ^xem thêm | 更多 | もっと見る | 더 ?보기`)
 export const MORE_CLASS = /(?:load|show)[-_]?more|more[-_]?(?:btn|button|results)/i

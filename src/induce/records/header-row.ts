@@ -1,6 +1,7 @@
 // Header rows that the markup does not call so: plain cells of a table, or the first row of a table of `<div>`s.
 
 import { uniq } from 'es-toolkit'
+import { compileSelector } from '../../document/select.ts'
 import { visibleText } from '../../document/text.ts'
 import { fractionWhere, sampleEvenly } from '../arrays.ts'
 import type { TreeNode } from '../dom/simplified-tree.ts'
@@ -10,6 +11,8 @@ import type { Slot } from './depta.ts'
 import type { Region } from './mdr.ts'
 
 const MIN_CELLS = 3
+/** A header may have a checkbox that selects all rows. */
+const FORM_FIELD = compileSelector('select, textarea, input:not([type=checkbox], [type=hidden])')
 const SAMPLE_SIZE = 20
 export const MAX_HEADER_LENGTH = 60
 const MAX_IDENTIFYING_HEADERS = 4
@@ -64,6 +67,8 @@ function isHeaderFor(row: TreeNode, records: TreeNode[]): boolean {
     fractionWhere(records, (record) => listCells(record).length === count) < COLUMN_SHARE.sameKind
   )
     return false
+  // A search form above its results may have as many parts as they have.
+  if (row.element && FORM_FIELD.first(row.element)) return false
   // A record may say "Sold out" for its price, so one with the usual markup needs more than that to be a header.
   const isUsual = records.some(
     ({ shape }) => shape.signature === row.shape.signature && shape.tag === row.shape.tag,

@@ -48,6 +48,16 @@ t.test("an API that needs the page's token is left to the browser", options, asy
   t.match(template.fetch.render.actions, [{ click: '#more', repeat: true }])
 })
 
+t.test('a button is known by other words than "more"', options, async (t) => {
+  const script = `const rest = ${JSON.stringify(parts.slice(1).map((lamps) => lamps.map(card).join('')))}
+b.onclick = () => { document.querySelector('.items').insertAdjacentHTML('beforeend', rest.shift()); b.hidden = !rest.length }`
+  const { origin } = await serveSite(
+    t,
+    () => `${cards(parts[0])}<button id="b">Show me others</button><script>${script}</script>`,
+  )
+  await checkFirstTry(t, app, origin, rows)
+})
+
 t.test('a list that grows as it is scrolled is scrolled', options, async (t) => {
   const script = `let n = 0
 new IntersectionObserver(async ([{ isIntersecting }]) => {

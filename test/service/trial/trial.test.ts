@@ -452,3 +452,15 @@ t.test("a list's records are completed from their own pages", async (t) => {
   const learned = await crawlProposed(app, template)
   t.same(learned.records.map(({ watts }) => watts).sort(), range(20, 34))
 })
+
+t.test('a search form above its results does not name their fields', async (t) => {
+  const form = `<form><label>Town ${select('town', ['Leeds', 'York'])}</label><label>Kind ${select('kind', ['Desk', 'Wall'])}</label><button>Search</button></form>`
+  const items = lamps(4).map(
+    ({ name, price }, n) =>
+      `<li><b>${name}</b> <span class="maker">Maker ${'ABCD'[n]}</span> <em>$${price}</em></li>`,
+  )
+  const { candidates } = await app.post('/v1/suggest', {
+    pages: [{ html: `${form}<ul>${items.join('')}</ul>` }],
+  })
+  t.match(Object.keys(candidates[0].records[0]), [String, 'maker', 'price'])
+})
