@@ -5,6 +5,7 @@ import { describeField, isRepeated } from '../../template/fields.ts'
 import type { Field, Fields } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listWrittenGroups } from '../../template/groups.ts'
 import { LAYOUT_PROPERTIES, type Layout } from '../records/regions/layout.ts'
 import { writePointer } from '../trial/answer.ts'
 import { keepLocale } from '../trial/detail.ts'
@@ -64,26 +65,34 @@ export function extendTemplate(
   input: LearnInput,
   { template, collection, detail: link }: Extension,
 ): LearnAnswer {
-  const index =
-    collection === undefined ? 0 : template.extract.findIndex((each) => each.collection === collection)
-  const group = template.extract[index]
+  // A list on a detail page has no detail pages of its own.
+  const groups = link === undefined ? listWrittenGroups(template) : template.extract
+  const group = groups.find((each) => collection === undefined || each.collection === collection)
   if (!group)
     throw errorFromIssues('examples_invalid', [
       {
         path: 'collection',
-        message: `must be one of: ${template.extract.map((each) => each.collection).join(', ')}`,
+        message: `must be one of: ${groups.map((each) => each.collection).join(', ')}`,
       },
     ])
+  const owner = template.extract.find(({ detail }) => detail?.extract?.includes(group))
+  const index = template.extract.indexOf(owner ?? group)
   const learned = learn({
     ...input,
-    layout: link === undefined ? findLayout(template.extract, group) : undefined,
+    layout: link === undefined ? findLayout(owner?.detail?.extract ?? template.extract, group) : undefined,
   })
   const own = learned.template.extract[0] as Group
   const fields = keepLocale(listLearnedFields(learned), learned.template.locale, template.locale)
 
   function extend(): [extended: Group, place: (string | number)[]] {
     const whole = group as Group
-    if (link === undefined) return [{ ...whole, fields: { ...whole.fields, ...fields } }, []]
+    const widened = { ...whole, fields: { ...whole.fields, ...fields } }
+    if (owner?.detail?.extract) {
+      const at = owner.detail.extract.indexOf(whole)
+      const extract = owner.detail.extract.with(at, widened)
+      return [{ ...owner, detail: { ...owner.detail, extract } }, ['detail', 'extract', at]]
+    }
+    if (link === undefined) return [widened, []]
     const detail = { ...whole.detail, link }
     if (!isRepeated(own))
       return [{ ...whole, detail: { ...detail, fields: { ...detail.fields, ...fields } } }, ['detail']]

@@ -217,7 +217,10 @@ export function createAuthoring({
       if (given === undefined && (collection ?? detail) !== undefined)
         throw new GleaneryError('bad_request', '`collection` and `detail` need a `template`')
       const template = given === undefined ? undefined : await resolveTemplate(given)
-      const via = detail === undefined ? 'seed' : 'detail'
+      const isOnDetailPage = template?.extract.some((group) =>
+        group.detail?.extract?.some((child) => child.collection === collection),
+      )
+      const via = detail !== undefined || isOnDetailPage ? 'detail' : 'seed'
       return withPages(template ?? describeSite(examples, fetch), async (get, session) => {
         const [labelled, unlabelled] = await Promise.all([
           Promise.all(
