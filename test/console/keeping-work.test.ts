@@ -1,4 +1,5 @@
 import t from 'tap'
+import { cards, lamps, nameOf, serveSite } from '../service/trial/support.ts'
 import { barriersOn, needsChromium, press, startConsole } from '../support/browser.ts'
 import { serveInns } from '../support/inns.ts'
 
@@ -28,6 +29,7 @@ t.test('the console loses no work, and says what to do', needsChromium(), async 
     t.equal((await getTemplate()).label, 'Saved elsewhere')
     t.same(await barriersOn(page), [])
     await press(page, 'Save over the other version')
+    await press(page, 'Save and change them')
     await page.getByText('Version 3').waitFor()
     t.match(await getTemplate(), {
       timezone: 'Asia/Tokyo',
@@ -63,6 +65,36 @@ t.test('the console loses no work, and says what to do', needsChromium(), async 
     t.equal(await page.getByLabel('Template name').inputValue(), 'inns')
     await press(page, 'Save')
     await page.getByText('A template already has that name').waitFor()
+  })
+
+  t.test('picked values outlast a reload, and a list that was not ticked is pointed out', async (t) => {
+    const { origin } = await serveSite(t, () => cards(lamps(4)))
+    const page = await open(t, `#/new?way=pick&url=${origin}/`)
+    for (const name of ['name', 'price']) {
+      await page.frameLocator('iframe').locator(`.${name}`).first().click()
+      await page.getByLabel(`Value of ${name}`).waitFor()
+    }
+    await page.reload()
+    await page.getByText('The page has more records like this one').waitFor()
+    t.equal(await page.getByLabel('Value of name').inputValue(), nameOf(0))
+  })
+
+  t.test('a login page, and a key that repeats, say what to tick', async (t) => {
+    const { origin } = await serveSite(t, ({ path }) =>
+      path === '/login'
+        ? '<form><input name="user"><input type="password" name="word"></form>'
+        : cards(lamps(3).map((lamp) => ({ ...lamp, price: 5 }))),
+    )
+    const login = await open(t, `#/new?url=${origin}/login`)
+    await login.getByText('The site asks for a password').waitFor()
+
+    const extract = [{ collection: 'lamps', each: '.item', fields: { name: '.name', price: '.price' } }]
+    await app.register({ name: 'lamps', discover: { type: 'links', start: [origin], maxDepth: 0 }, extract })
+    await app.crawl('lamps')
+    const page = await open(t, '#/templates/lamps')
+    await page.getByLabel('price is part of the key').check()
+    await press(page, 'Save')
+    t.match(await page.getByRole('alert').innerText(), /^The key does not tell all stored records apart/)
   })
 
   t.test('a sign-out in another tab, or a key that is refused, asks for a key', async (t) => {

@@ -39,6 +39,57 @@ t.test('a whole template, with no text view', needsChromium(), async (t) => {
     t.equal(await count('paged'), 57)
   })
 
+  t.test('a picked icon with no label is not taken for the link back on later pages', async (t) => {
+    const pagers = {
+      drawn: (link) =>
+        link(-1, '<svg><path d="M9 2L4 8"/></svg>') + link(1, '<svg><path d="M4 2L9 8"/></svg>'),
+      blank: (link) => link(-1, '') + link(1, ''),
+      amid: (link) =>
+        link(-1, '<i class="i left"></i>') + link(1, '<i class="i right"></i>') + link(9, 'End'),
+    }
+    const { origin } = await serveSite(t, ({ path, params }) => {
+      const at = Math.min(Number(params.get('p') ?? 0), 4)
+      const link = (by, icon) =>
+        at + by < 0 || (by > 0 && at === 4) ? '' : `<a href="${path}?p=${at + by}">${icon}</a>`
+      const pager = pagers[path.slice(1)]
+      return pager && `${cards(pagesOf[at])}<div class="pg">${pager(link)}</div>`
+    })
+    for (const name of Object.keys(pagers)) {
+      const page = await edit(t, name, `${origin}/${name}`)
+      await page.getByLabel('How the list goes on').selectOption('link')
+      await inFrame(page, '.pg a').first().click()
+      await page.getByRole('button', { name: 'Pick another' }).waitFor()
+      await saveAndCrawl(page)
+      t.equal(await count(name), 57, name)
+    }
+  })
+
+  t.test('a value of JSON or XML is picked by itself', async (t) => {
+    const rows = lamps(4).map((lamp, n) => ({ ...lamp, wood: `Wood ${n}` }))
+    const xml = rows.map(({ name, wood }) => `<lamp><name>${name}</name><wood>${wood}</wood></lamp>`)
+    const { origin } = await serveSite(t, ({ path, response }) => {
+      if (path !== '/xml') return { lamps: rows }
+      response
+        .setHeader('content-type', 'text/xml')
+        .end(`<?xml version="1.0"?><lamps>${xml.join('')}</lamps>`)
+    })
+    const groups = {
+      json: { json: '$.lamps[*]', fields: { name: { json: 'name' } } },
+      xml: { each: 'lamp', fields: { name: 'name' } },
+    }
+    for (const [name, group] of Object.entries(groups)) {
+      const discover = { type: 'links', start: [`${origin}/${name}`], maxDepth: 0 }
+      await app.register({ name, discover, extract: [{ collection: `${name}_lamps`, ...group }] })
+      const page = await open(t, `#/templates/${name}`)
+      await press(page, 'Add a field')
+      await inFrame(page, 'dd:text-is("Wood 1")').click()
+      await page.getByLabel('Value of wood').waitFor()
+      await press(page, 'Learn the rules')
+      await page.getByRole('region', { name: 'Preview' }).getByText('Wood 3').waitFor()
+      t.pass(name)
+    }
+  })
+
   t.test('a button that loads more is pressed in a browser', async (t) => {
     const script = `<script>const more = ${JSON.stringify(pagesOf.slice(1, 3).map(cards))}
       const button = Object.assign(document.createElement('button'), { textContent: 'Show 12 more' })
@@ -92,8 +143,13 @@ t.test('a whole template, with no text view', needsChromium(), async (t) => {
     await page.getByText('Click each value').waitFor()
     await learn('size')
     await page.getByRole('button', { name: 'Drop picked_rows' }).waitFor()
+    await page.getByRole('button', { name: 'Add a field' }).last().click()
+    await inFrame(page, 'td').nth(2).click()
+    await page.getByLabel('Value of shelf').waitFor()
+    await learn('shelf')
     t.same(await barriersOn(page), [])
     await saveAndCrawl(page)
+    t.match(await app.records('picked_rows', 'sort=-shelf'), [{ size: 'Large', shelf: 'S14' }])
     t.match(await app.records('picked', 'sort=-price'), [
       { wood: 'Ash', watts: 24 },
       { wood: 'Oak', watts: 23 },

@@ -28,6 +28,7 @@ export interface AddProps {
   group: Group
   pageUrl: string
   preview: Preview | undefined
+  isLoading: boolean
   onLearned(answer: LearnAnswer): void
   onClose(): void
 }
@@ -36,20 +37,34 @@ function describeTarget({ template, group }: AddProps): Pick<LearnRequest, 'temp
   return { template, collection: group.collection }
 }
 
+function NoDetailPage({ isLoading }: Pick<AddProps, 'isLoading'>): VNode {
+  return isLoading ? (
+    <Loading label="Reading the list" />
+  ) : (
+    <p class="notice warn">Preview a page that has records with links first.</p>
+  )
+}
+
 export function AddFields(props: AddProps): VNode {
-  const { template, group, pageUrl, onLearned, onClose } = props
+  const { template, group, pageUrl, preview, isLoading, onLearned, onClose } = props
+  const owner = template.extract.find(({ detail }) => detail?.extract?.includes(group))
+  const url = owner ? valueAt(preview?.detailUrls, owner.collection)?.[0] : pageUrl
   return (
     <Dialog title={`Add fields to ${group.collection}`} wide onClose={onClose}>
-      <WithPage template={template} url={pageUrl}>
-        {(page) => (
-          <Picker
-            page={page}
-            request={describeTarget(props)}
-            taken={describeFields(group)}
-            onLearned={onLearned}
-          />
-        )}
-      </WithPage>
+      {url === undefined ? (
+        <NoDetailPage isLoading={isLoading} />
+      ) : (
+        <WithPage template={template} url={url}>
+          {(page) => (
+            <Picker
+              page={page}
+              request={describeTarget(props)}
+              taken={describeFields(group)}
+              onLearned={onLearned}
+            />
+          )}
+        </WithPage>
+      )}
     </Dialog>
   )
 }
@@ -95,9 +110,7 @@ function PickLink(props: AddProps & { onAdded(template: Template): void }): VNod
   )
 }
 
-export function AddDetail(
-  props: AddProps & { isLoading: boolean; onAdded(template: Template): void },
-): VNode {
+export function AddDetail(props: AddProps & { onAdded(template: Template): void }): VNode {
   const { template, group, isLoading, onLearned, onClose } = props
   const links = listLinks(props)
   const [chosen, setChosen] = useState('')
@@ -128,12 +141,7 @@ export function AddDetail(
           )}
         </WithPage>
       )
-    if (isLoading) return <Loading label="Reading the list" />
-    return group.detail ? (
-      <p class="notice warn">Preview a page that has records with links first.</p>
-    ) : (
-      <PickLink {...props} />
-    )
+    return isLoading || group.detail ? <NoDetailPage isLoading={isLoading} /> : <PickLink {...props} />
   }
   return (
     <Dialog title="Add fields from each record's own page" wide onClose={onClose}>

@@ -46,7 +46,7 @@ function TemplateForm({
           key={index}
           template={template}
           index={index}
-          sample={valueAt(preview.value?.records, group.collection)?.[0]}
+          samples={valueAt(preview.value?.records, group.collection) ?? []}
           issues={issues.filter((issue) => findOwner(issue) === group.collection)}
           onChange={setTemplate}
         >

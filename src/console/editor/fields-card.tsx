@@ -30,13 +30,13 @@ const HEADINGS = ['Name', 'Type', 'Example', 'Key', 'Filter', <VisuallyHiddenHea
 interface Props {
   template: Template
   index: number
-  sample?: Record<string, unknown>
+  samples: Record<string, unknown>[]
   issues: Issue[]
   onChange(template: Template): void
   children: ComponentChildren
 }
 
-export function FieldsCard({ template, index, sample, issues, onChange, children }: Props): VNode {
+export function FieldsCard({ template, index, samples, issues, onChange, children }: Props): VNode {
   const [refusal, setRefusal] = useState<Issue[]>([])
   const groups = listWrittenGroups(template)
   const group = groups[index] as Group
@@ -44,6 +44,9 @@ export function FieldsCard({ template, index, sample, issues, onChange, children
     describeField(...entry),
   )
   const change = (changed: Group): void => onChange(withGroup(template, index, changed))
+
+  const findExample = (name: string): unknown =>
+    samples.map((sample) => valueAt(sample, name) ?? null).find((value) => value !== null)
 
   function rename(from: string, typed: string): void {
     const others = fields.filter(({ name }) => name !== from)
@@ -107,7 +110,7 @@ export function FieldsCard({ template, index, sample, issues, onChange, children
             </td>
             <td class="string">
               <div class="clamp">
-                <Value value={valueAt(sample, name)} />
+                <Value value={findExample(name)} />
               </div>
             </td>
             <td>

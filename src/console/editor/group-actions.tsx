@@ -36,21 +36,20 @@ export function GroupActions({ template, group, pageUrl, preview, onChange }: Pr
     group,
     pageUrl,
     preview: preview.value ?? undefined,
+    isLoading: preview.isLoading,
     onLearned: take,
     onClose: close,
   }
   return (
     <>
       <div class="row">
+        <button type="button" onClick={() => setStep('fields')}>
+          Add a field
+        </button>
         {template.extract.includes(group) && (
-          <>
-            <button type="button" onClick={() => setStep('fields')}>
-              Add a field
-            </button>
-            <button type="button" onClick={() => setStep('detail')}>
-              Add from each record's own page
-            </button>
-          </>
+          <button type="button" onClick={() => setStep('detail')}>
+            Add from each record's own page
+          </button>
         )}
         {group.collection !== template.extract[0]?.collection && (
           <button type="button" onClick={() => onChange(withoutCollection(template, group.collection))}>
@@ -60,7 +59,7 @@ export function GroupActions({ template, group, pageUrl, preview, onChange }: Pr
       </div>
       <Doubts report={learned?.report} />
       {step === 'fields' && <AddFields {...props} />}
-      {step === 'detail' && <AddDetail {...props} isLoading={preview.isLoading} onAdded={onChange} />}
+      {step === 'detail' && <AddDetail {...props} onAdded={onChange} />}
       {step === 'questions' && learned && (
         <LearnedQuestions learned={learned} onDone={finish} onClose={close} />
       )}

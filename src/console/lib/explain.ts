@@ -12,6 +12,16 @@ const ADVICE: [code: string, pattern: RegExp, advice: string][] = [
     /HTTP 40[13]\b/,
     'The site refused to give that page. If it needs a login, tick “Log in first”.',
   ],
+  [
+    'page_failed',
+    /login failed: the site did not accept/,
+    'The site did not accept the login. Press “Change the login”, and check what you typed.',
+  ],
+  [
+    'bad_request',
+    /must be an http or https URL/,
+    "That is not a page's URL. Copy it from your browser's address bar: it begins with https:// or http://.",
+  ],
   ['template_exists', /./, 'A template already has that name. Choose another under “Template name”.'],
   ['precondition_failed', /./, 'This template has been saved elsewhere since you began to edit it.'],
 ]
@@ -26,6 +36,14 @@ const PHRASES: [pattern: RegExp, phrase: string][] = [
   [
     /name the element with `css`, or add an example in which they differ/,
     'check that it reads the right one',
+  ],
+  [
+    /(?:extract\S+ )?the stored records \S+ \((\S+)\) and \S+ \(\S+\) would have the same key/,
+    'The key does not tell all stored records apart, such as one from $1. Tick more fields as the key, or none.',
+  ],
+  [
+    /(?:extract\S+ )?the stored record \S+ \((\S+)\) has no value for this key\. Add the field and crawl, then change the key/,
+    'A stored record from $1 has no value for this key. If the field is new, save and crawl first, and then tick it as the key. If you changed its type, change that back.',
   ],
   [/Retype it with PATCH \S+/, 'Give it that type, or choose another collection'],
   [/^examples\[\d+\](?:\.records\[\d+\]\.|: )/, ''],

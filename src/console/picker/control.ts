@@ -1,6 +1,8 @@
 // Finds a selector for a clicked link or button that will also fit on the list's other pages.
 const CONTROL = 'a, button, input, [role=button]'
 const TELLING = /next|more|forward/i
+const ICON_ATTRIBUTES = ['alt', 'href', 'src', 'd', 'points']
+const MAX_ICON_LENGTH = 200
 
 export interface Control {
   selector: string
@@ -27,8 +29,27 @@ function findNamedAncestor(element: Element): string {
   return ''
 }
 
-/** Each is plain CSS, with a text that the element must contain. */
-function listCandidates(control: Element): [css: string, text?: string][] {
+/** An icon tells "Next" from "Previous" as a label does. */
+function listIcons(control: Element): string[] {
+  return [...control.querySelectorAll('*')].reverse().flatMap((part) => {
+    const names = listNames(part).join('')
+    const drawn = ICON_ATTRIBUTES.flatMap((name) => {
+      const value = part.getAttribute(name)
+      return value && value.length <= MAX_ICON_LENGTH ? `[${name}=${JSON.stringify(value)}]` : []
+    })
+    return [...drawn, ...(names ? [names] : [])].map((condition) => `:has(${condition})`)
+  })
+}
+
+interface Candidate {
+  css: string
+  /** What the element must contain. */
+  text?: string
+  /** It may also match a link back, which the first page lacks. */
+  isVague?: boolean
+}
+
+function listCandidates(control: Element): Candidate[] {
   const tag = control.localName
   const named = [
     ...listNames(control).map((name) => tag + name),
@@ -41,10 +62,12 @@ function listCandidates(control: Element): [css: string, text?: string][] {
   const words = (control.textContent ?? '').split(/[\d"\\()]+|\s{2,}|[^\S ]/).map((part) => part.trim())
   const [text] = words.sort((a, b) => b.length - a.length)
   const sure = [`${tag}[rel~=next]`, ...named.filter((css) => TELLING.test(css)), ...stated]
+  const within = findNamedAncestor(control) + tag
+  const vague = [...listIcons(control).map((icon) => within + icon), ...named, `${within}:last-child`]
   return [
-    ...sure.map((css): [string] => [css]),
-    ...(text ? [[findNamedAncestor(control) + tag, text] as [string, string]] : []),
-    ...named.map((css): [string] => [css]),
+    ...sure.map((css) => ({ css })),
+    ...(text ? [{ css: within, text }] : []),
+    ...vague.map((css) => ({ css, isVague: true })),
   ]
 }
 
@@ -64,14 +87,18 @@ export function describeControl(html: string, path: string): Control | undefined
   // A pager is often shown both above and below its list.
   const isTwin = (other: Element): boolean =>
     readText(other) === readText(control) && other.getAttribute('href') === control.getAttribute('href')
-  const [css, text] = listCandidates(control).find(([candidate, words = '']) => {
-    const matches = [...page.querySelectorAll(candidate)].filter(({ textContent }) =>
-      textContent?.includes(words),
-    )
-    return matches.includes(control) && matches.every(isTwin)
-  }) ?? [path]
+  const { css, text, isVague }: Candidate = listCandidates(control).find(
+    ({ css: candidate, text: words = '' }) => {
+      const matches = [...page.querySelectorAll(candidate)].filter(({ textContent }) =>
+        textContent?.includes(words),
+      )
+      return matches.includes(control) && matches.every(isTwin)
+    },
+  ) ?? { css: path }
+  // A link back comes before the one that leads on.
+  const position = isVague && isFollowable(control) ? ':last' : ''
   return {
-    selector: text ? `${css}:contains("${text}")` : css,
+    selector: text ? `${css}:contains("${text}")` : css + position,
     text: readText(control),
     isFollowable: isFollowable(control),
   }

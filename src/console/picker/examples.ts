@@ -13,6 +13,37 @@ export function suggestFieldName(hint: string, fields: { name: string }[]): stri
   return uniqueName(toFieldName(hint) ?? 'value', fields)
 }
 
+/** Renames the fields that still have their suggested names, for when other names are taken. */
+export function withNamesBeside(
+  fields: PickedField[],
+  before: { name: string }[],
+  after: { name: string }[],
+): PickedField[] {
+  const renamed = [...fields]
+  for (const [row, { name, values }] of fields.entries()) {
+    const hint = values[0]?.hint
+    if (hint !== undefined && name === suggestFieldName(hint, [...before, ...fields.slice(0, row)]))
+      renamed[row] = { name: suggestFieldName(hint, [...after, ...renamed.toSpliced(row, 1)]), values }
+  }
+  return renamed
+}
+
+/** Whether the first values all lie in one record of a list. One value may be that of any repeated label. */
+export function areInOneRecord(fields: PickedField[]): boolean {
+  const [first = [], ...others] = fields.flatMap(({ values }) =>
+    values[0]?.records ? [values[0].records] : [],
+  )
+  return others.length > 0 && first.some((record) => others.every((records) => records.includes(record)))
+}
+
+/** An id names an element of one showing of the page, so it is of no use in the next. */
+export function withoutIds(fields: PickedField[]): PickedField[] {
+  return fields.map(({ name, values }) => ({
+    name,
+    values: values.map((value) => value && { ...value, id: undefined }),
+  }))
+}
+
 export function withValue(
   fields: PickedField[],
   row: number,

@@ -5,6 +5,8 @@ export interface Pick {
   text: string
   /** Selects the element in the page's source, to tell it from others with the same text. */
   css?: string
+  /** The selectors of the elements around it that may be records of a list. */
+  records?: string[]
   /** Where it links to, or an image's source. */
   link?: string
   /** The words beside it or the markup's name for it, as a first name for the field. */
@@ -12,7 +14,7 @@ export interface Pick {
 }
 
 export type ToFrame =
-  | { kind: 'page'; url: string; html: string; isText: boolean }
+  | { kind: 'page'; url: string; text: string; format: 'html' | 'xml' | 'json' | 'text' }
   | { kind: 'sheets'; sheets: string[] }
   | { kind: 'look'; isPlain: boolean }
   | { kind: 'marks'; ids: number[] }

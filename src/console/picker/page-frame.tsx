@@ -35,7 +35,7 @@ export function PageFrame({ page, isPlain, marks, onPick, onSheetsMissing }: Pro
   }, [])
 
   useEffect(() => {
-    if (isReady) tell({ kind: 'page', url: page.url, html: page.text, isText: page.kind !== 'html' })
+    if (isReady) tell({ kind: 'page', url: page.url, text: page.text, format: page.kind })
   }, [isReady, page])
   useEffect(() => tell({ kind: 'look', isPlain }), [isReady, isPlain])
   useEffect(() => tell({ kind: 'marks', ids: marks }), [marks.join()])

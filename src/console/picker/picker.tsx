@@ -5,13 +5,17 @@ import type { PageSource } from '../../service/shapes.ts'
 import { api } from '../lib/api.ts'
 import { toPageInput } from '../lib/crawling.ts'
 import { useAction } from '../lib/use-load.ts'
+import { useStored } from '../lib/use-stored.ts'
 import { Check, RemoveButton, TextInput } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Failure, Loading } from '../ui/states.tsx'
 import {
+  areInOneRecord,
   type PickedField,
   suggestFieldName,
   toExampleRecords,
+  withNamesBeside,
+  withoutIds,
   withSecondPick,
   withValue,
 } from './examples.ts'
@@ -77,13 +81,28 @@ interface Props {
   onLearned(answer: LearnAnswer): void
 }
 
+interface Picks {
+  fields: PickedField[]
+  isList: boolean
+}
+
 export function Picker({ page, request, taken = [], mayList, onLearned }: Props): VNode {
-  const [fields, setFields] = useState<PickedField[]>([])
-  const [isList, setList] = useState(false)
+  const [kept, keep] = useStored<Picks>(`gleanery-picks ${page.url} ${request.collection ?? ''}`)
+  const [{ fields, isList }, setPicks] = useState(kept ?? { fields: [], isList: false })
+  function change(picks: Picks): void {
+    setPicks(picks)
+    keep({ ...picks, fields: withoutIds(picks.fields) })
+  }
+  const setFields = (changed: PickedField[]): void => change({ fields: changed, isList })
+  // A list becomes a collection of its own, in which no name is taken yet.
+  const listTaken = (asList: boolean): { name: string }[] => (asList ? [] : taken)
+  const setList = (asList: boolean): void =>
+    change({ fields: withNamesBeside(fields, listTaken(isList), listTaken(asList)), isList: asList })
+  const seemsList = mayList && !isList && areInOneRecord(fields)
   const action = useAction()
   const waiting = isList ? fields.findIndex(({ values }) => !values[1]?.text) : -1
 
-  const suggestName = (hint: string): string => suggestFieldName(hint, [...taken, ...fields])
+  const suggestName = (hint: string): string => suggestFieldName(hint, [...listTaken(isList), ...fields])
 
   function take(pick: Pick): void {
     if (!pick.text) return
@@ -95,7 +114,10 @@ export function Picker({ page, request, taken = [], mayList, onLearned }: Props)
   }
   async function learn(): Promise<void> {
     const examples = [{ ...toPageInput(page), records: toExampleRecords(fields, isList ? 2 : 1) }]
-    onLearned(await api<LearnAnswer>('v1/learn', { body: { ...request, examples } }))
+    const answer = await api<LearnAnswer>('v1/learn', { body: { ...request, examples } })
+    // Fields that have joined a template are done with, but a new template may be learned again.
+    if (request.template) keep(undefined)
+    onLearned(answer)
   }
 
   const marks = fields.flatMap(({ values }) =>
@@ -115,6 +137,11 @@ export function Picker({ page, request, taken = [], mayList, onLearned }: Props)
           )}
         </p>
         {mayList && <Check label="The page lists many such records" checked={isList} onChange={setList} />}
+        {seemsList && (
+          <p class="notice warn">
+            The page has more records like this one. Tick the box to collect them all.
+          </p>
+        )}
         <ul class="picked">
           {fields.map((_, row) => (
             <FieldRow

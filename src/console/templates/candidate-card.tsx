@@ -24,7 +24,13 @@ interface Props {
 
 export function CandidateCard({ candidate, rank, onChoose }: Props): VNode {
   const { kind, template, records, children, questions = [], trial } = candidate
-  const { collection, auto } = template.extract[0] as Group
+  const { collection, auto, detail } = template.extract[0] as Group
+  // The rows are those of the list alone, where a detail page's fields would all look empty.
+  const listed = { ...template, extract: template.extract.map((group) => ({ ...group, detail: undefined })) }
+  const details = [
+    ...Object.keys(detail?.fields ?? {}),
+    ...(detail?.extract ?? []).map(({ fields = {} }) => `a list with ${Object.keys(fields).join(', ')}`),
+  ]
   const [answers, setAnswers] = useState<Answers>({})
   return (
     <Card
@@ -40,7 +46,8 @@ export function CandidateCard({ candidate, rank, onChoose }: Props): VNode {
       }
     >
       <Questions questions={questions} answers={answers} onChange={setAnswers} />
-      <PreviewRows template={template} records={{ [collection]: records, ...children }} limit={4} />
+      <PreviewRows template={listed} records={{ [collection]: records, ...children }} limit={4} />
+      {details.length > 0 && <p>Also read from each record's own page: {details.join('; ')}.</p>}
       <TrialSummary trial={trial} />
     </Card>
   )

@@ -9,6 +9,8 @@ import { useLoad, withoutStale } from '../lib/use-load.ts'
 import { Await, Empty } from '../ui/states.tsx'
 import { CandidateCard } from './candidate-card.tsx'
 
+const PASSWORD_INPUT = /\stype=["']?password\b/i
+
 interface Props {
   page: PageSource
   others: PageInput[]
@@ -30,7 +32,11 @@ export function Suggestions({ page, others, fetch, onChoose }: Props): VNode {
       {({ candidates, message }) =>
         candidates.length === 0 ? (
           <Empty title="No table or list was found">
-            <p>{explainText(message ?? '')}</p>
+            <p>
+              {PASSWORD_INPUT.test(page.text)
+                ? 'The site asks for a password. Tick “Log in first”.'
+                : explainText(message ?? '')}
+            </p>
             <p>You can still pick the values yourself.</p>
           </Empty>
         ) : (

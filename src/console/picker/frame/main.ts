@@ -1,8 +1,9 @@
 // Runs in the sandbox, where it has no origin and no network. It shares no module with the console.
 import type { FromFrame, ToFrame } from '../messages.ts'
 import { copyAttributes, copyChildren, originals } from './copy.ts'
+import { drawData } from './data.ts'
 import ownStyle from './frame.css?inline'
-import { absolute, collapseSpace, describePick, writePath } from './read.ts'
+import { absolute, collapseSpace, describePick, listRecordPaths, writePath } from './read.ts'
 
 const picked: Element[] = []
 const siteStyles = document.createElement('div')
@@ -15,10 +16,9 @@ const postToConsole = (message: FromFrame): void => parent.postMessage(message, 
 const createStyle = (textContent: string): Element =>
   Object.assign(document.createElement('style'), { textContent })
 
-function show({ url, html, isText }: Extract<ToFrame, { kind: 'page' }>): void {
-  const source = new DOMParser().parseFromString(isText ? '<pre></pre>' : html, 'text/html')
-  isMarkup = !isText
-  if (isText) source.querySelector('pre')?.append(html)
+function show({ url, text, format }: Extract<ToFrame, { kind: 'page' }>): void {
+  isMarkup = format === 'html'
+  const source = new DOMParser().parseFromString(isMarkup ? text : '', 'text/html')
   base = absolute(source.querySelector('base')?.getAttribute('href'), url) ?? url
   const forScreens = (selector: string): Element[] => [
     ...source.querySelectorAll(`${selector}:not([media=print])`),
@@ -27,7 +27,8 @@ function show({ url, html, isText }: Extract<ToFrame, { kind: 'page' }>): void {
   siteStyles.replaceChildren(...inlineSheets.map(createStyle))
   document.body.replaceChildren()
   copyAttributes(source.body, document.body)
-  copyChildren(source.body, document.body)
+  if (isMarkup) copyChildren(source.body, document.body)
+  else document.body.append(drawData(format, text))
   const urls = forScreens('link[rel~=stylesheet]').flatMap(
     (link) => absolute(link.getAttribute('href'), base) ?? [],
   )
@@ -66,8 +67,9 @@ function pick(): void {
     around &&
     originals.get(around instanceof Element ? around : (around.parentElement as Element))
   const css = original ? writePath(original) : undefined
+  const records = original ? listRecordPaths(original) : undefined
   if (selected || value.text || current.closest('a, button'))
-    postToConsole({ kind: 'pick', pick: { ...value, text: selected || value.text, css } })
+    postToConsole({ kind: 'pick', pick: { ...value, text: selected || value.text, css, records } })
   selection?.removeAllRanges()
 }
 

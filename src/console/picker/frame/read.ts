@@ -6,6 +6,7 @@ const INLINE_TAGS =
   /^(a|abbr|b|big|cite|code|del|em|font|i|ins|label|mark|nobr|q|s|small|span|strong|sub|sup|time|tt|u)$/
 const COMMON_NAMES = /(?<![a-z])(address|author|city|date|description|name|price|rating|title)(?![a-z])/
 const MAX_LABEL_LENGTH = 30
+const MIN_RECORDS = 3
 
 export const collapseSpace = (text: string): string => text.replace(/\s+/g, ' ').trim()
 
@@ -62,6 +63,19 @@ export function writePath(original: Element): string {
   if (!parent || localName === 'body') return localName
   const position = [...parent.children].filter((sibling) => sibling.localName === localName).indexOf(original)
   return `${writePath(parent)} > ${CSS.escape(localName)}:nth-of-type(${position + 1})`
+}
+
+/** The paths of the value's ancestors that have siblings with the same markup, and such a value in it. */
+export function listRecordPaths(value: Element, record = value.parentElement): string[] {
+  if (!record?.parentElement) return []
+  const similar = [...record.parentElement.children].filter(
+    (other) =>
+      other.localName === record.localName &&
+      other.className === record.className &&
+      [...other.getElementsByTagName(value.localName)].some(({ className }) => className === value.className),
+  )
+  const own = similar.length >= MIN_RECORDS ? [writePath(record)] : []
+  return [...own, ...listRecordPaths(value, record.parentElement)]
 }
 
 export function describePick(element: Element, id: number, base: string): Pick {
