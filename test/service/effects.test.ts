@@ -127,6 +127,29 @@ onBothDatabases(t, async (t, engine) => {
     ])
   })
 
+  t.test('a field that is renamed too leaves the other templates as they are', async (t) => {
+    const { template, name, route, effectsOf, inns } = await crawled(t)
+    await app.register({ ...template, name: `${name}_twin` })
+    await app.crawl(`${name}_twin`)
+    const { stars, ...others } = inns.fields
+    inns.fields = { ...others, grade: stars.css }
+    t.same((await effectsOf())[0], {
+      kind: 'retyped',
+      collection: name,
+      field: 'stars',
+      type: 'string',
+      records: 3,
+    })
+    await app.call('PUT', `${route}?convert=true`, template)
+    t.strictSame(
+      (await app.records(name, 'where[id]=1')).map(({ stars, grade }) => [stars, grade]),
+      [
+        [null, '2'],
+        [2, null],
+      ],
+    )
+  })
+
   t.test('a collection can be deleted once its template is gone', async (t) => {
     const { template, name, route } = await crawled(t)
     const remove = (collection) => app.call('DELETE', `/v1/collections/${collection}`)

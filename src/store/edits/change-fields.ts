@@ -25,6 +25,8 @@ export interface FieldEdits {
   names: FieldRenames
   /** Whether a value that cannot be read as its new type may become null. */
   force: boolean
+  /** Changes only this template and its records. The caller must then take its fields out of the collection's. */
+  onlyIn?: string | undefined
 }
 
 function retypeField(field: Field, { type, format }: NewType): Field {
@@ -115,10 +117,10 @@ export async function changeFields(
   changes: FieldEdits,
   check: (template: Template) => Template,
 ): Promise<ConversionLosses> {
-  const { types, names } = changes
-  const current = (await loadCurrentTemplates(writer)).map(({ template }) => template)
+  const { types, names, onlyIn } = changes
+  const current = (await loadCurrentTemplates(writer, onlyIn)).map(({ template }) => template)
   refuseDropsInUse(current, collection.name, names)
-  const sources = await loadSources(writer, collection.name)
+  const sources = (await loadSources(writer, collection.name)).filter(({ name }) => name === (onlyIn ?? name))
   const deleted = sources.filter((source) => !current.some(({ name }) => name === source.name))
   const edits = [...current, ...deleted].flatMap((before) => {
     const after = applyFieldEdits(before, collection.name, changes)
@@ -135,6 +137,7 @@ export async function changeFields(
       register: !deleted.includes(before),
     })
   }
+  if (onlyIn !== undefined) return losses
 
   const fields = collection.fields
     .filter(({ name }) => names.get(name) !== null)

@@ -74,23 +74,24 @@ export function findRemovedFields(
   return removed
 }
 
-/** The new types of the fields that stay, renamed or not, by their old names. */
+/** The new types of the fields that stay, by their old names. */
 export function findRetypedFields(
   before: Template,
   from: string,
   after: Template,
   to: string,
-): Map<string, NewType> {
+): Map<string, NewType & { isRenamed: boolean }> {
   const groups = listGroupsOf(after, to)
   const olds = groups.length > 0 ? listGroupsOf(before, from).flatMap(describeFields) : []
   const names = olds.length > 0 ? findRemovedFields(before, from, after, to, { mayRetype: true }) : undefined
-  const types = new Map<string, NewType>()
+  const types = new Map<string, NewType & { isRenamed: boolean }>()
   for (const group of groups) {
     const fields = { ...getOwnFields(group), ...group.detail?.fields }
     for (const { name, type, list } of describeFields(group)) {
       const old = olds.find((each) => (names?.get(each.name) ?? each.name) === name)
       const format = listRules(fields[name] ?? {}).find((rule) => rule.format)?.format
-      if (old && old.type !== type && old.list === list) types.set(old.name, { type, format })
+      if (old && old.type !== type && old.list === list)
+        types.set(old.name, { type, format, isRenamed: old.name !== name })
     }
   }
   return types

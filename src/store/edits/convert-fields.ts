@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit'
 import type { Template } from '../../template/format/template.ts'
 import { loadCollections } from '../catalog.ts'
 import { addVersion } from '../save-template.ts'
@@ -34,10 +35,19 @@ export async function convertFields(
   if (retyped.length > 0 && (locale !== before.locale || timezone !== before.timezone))
     await addVersion(writer, { ...before, locale, timezone }, 'edit')
   const losses = new Map<string, ConversionLosses>()
-  for (const { collection, types } of retyped)
-    losses.set(
-      collection.name,
-      await changeFields(writer, collection, { types, names: new Map(), force: true }, check),
-    )
+  for (const { collection, types } of retyped) {
+    // A field that is also renamed parts from the one of that name in other templates, which keeps its type.
+    const [own, shared] = partition([...types], ([, { isRenamed }]) => isRenamed)
+    const convert = async (some: typeof own, onlyIn?: string): Promise<ConversionLosses> =>
+      some.length === 0
+        ? new Map()
+        : changeFields(
+            writer,
+            collection,
+            { types: new Map(some), names: new Map(), force: true, onlyIn },
+            check,
+          )
+    losses.set(collection.name, new Map([...(await convert(shared)), ...(await convert(own, after.name))]))
+  }
   return losses
 }

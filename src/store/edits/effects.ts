@@ -44,13 +44,13 @@ export async function listFieldEffects(
   }
   const current = (await loadCurrentTemplates(writer)).map((each) => each.template)
   for (const [collection, successor] of successors) {
-    for (const [field, { type }] of findRetypedFields(before, collection, after, successor)) {
+    for (const [field, { type, isRenamed }] of findRetypedFields(before, collection, after, successor)) {
       const templates = current
-        .filter((other) => other.name !== template && readsField(other, collection, field))
+        .filter((other) => !isRenamed && other.name !== template && readsField(other, collection, field))
         .map(({ name }) => name)
       await add(
         { kind: 'retyped', collection, field, type, ...(templates.length > 0 && { templates }) },
-        false,
+        isRenamed,
       )
     }
     for (const [field, to] of findRemovedFields(before, collection, after, successor, { mayRetype: true }))
