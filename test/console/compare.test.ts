@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { range } from 'es-toolkit'
 import t from 'tap'
 import { barriersOn, needsChromium, press, startConsole } from '../support/browser.ts'
@@ -84,6 +85,11 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     },
   ])
 
+  async function isLinked(name: string) {
+    const [first, second] = await app.records('hotels', `where[name]=${name}`)
+    return first._entity === second._entity
+  }
+
   async function rowsOn(page, count: string) {
     await page.getByRole('status').getByText(count, { exact: true }).waitFor()
     await page.locator('.results[aria-busy=false]').waitFor()
@@ -95,13 +101,11 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
   t.test('matching and exchange rates are turned on in the settings', async (t) => {
     const page = await open(t, '#/settings/rates')
     await page.getByLabel('These records are exchange rates').check()
-    const parts = {
-      'the day': 'day',
-      'One unit of': 'EUR',
-      'what it costs': 'rate',
-      'In the currency': 'code',
-    }
-    for (const [label, text] of Object.entries(parts)) await page.getByLabel(label).fill(text)
+    await page.getByLabel('One unit of').selectOption('EUR')
+    await press(page, 'Save')
+    await page.getByText('Choose something under “In the currency”').waitFor()
+    await page.getByLabel('In the currency').selectOption('code')
+    await page.getByText('on 2020-01-01, 1 EUR cost 10 SEK').waitFor()
     await press(page, 'Save')
     await page.getByText('Saved.').waitFor()
     t.same(await barriersOn(page), [])
@@ -122,8 +126,8 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     await page.getByRole('checkbox', { name: 'Suite' }).click()
     await page.getByLabel('rooms: price to').fill('335')
     t.same(await rowsOn(page, '2 results'), [
-      'Alder Lodge EUR 285.00 south 2',
-      'Birch Lodge EUR 330.00 north 2',
+      'Alder Lodge EUR 285.00 (SEK 2,850.00) Suite south 2',
+      'Birch Lodge EUR 330.00 Suite north 2',
     ])
     t.same(await barriersOn(page), [])
 
@@ -134,10 +138,47 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     t.same(await barriersOn(page), [])
   })
 
+  t.test('only currencies with a rate are offered, and no other gives a best price', async (t) => {
+    const page = await open(t, '#/search/hotels?view=compare&currency=USD')
+    t.match((await rowsOn(page, '12 results'))[0], /Lodge No exchange rate 2$/)
+    const options = page.getByLabel('Currency').locator('option')
+    await options.getByText('SEK').waitFor({ state: 'attached' })
+    t.same((await options.allInnerTexts()).slice(1), ['EUR', 'SEK', 'USD'])
+  })
+
+  t.test('a site counts all that it lists, and not only where it is cheapest', async (t) => {
+    const page = await open(t, '#/search/hotels?view=compare&currency=EUR')
+    await rowsOn(page, '12 results')
+    t.match(await page.getByRole('group', { name: 'Template' }).innerText(), /north\s+12\s+south\s+12/)
+  })
+
+  t.test('an order by prices in several currencies is warned of', async (t) => {
+    const page = await open(t, '#/search/rooms?sort=price')
+    await page.getByText('goes by its bare numbers').waitFor()
+    await page.getByLabel('Currency').selectOption('EUR')
+    await page.getByText('goes by its bare numbers').waitFor({ state: 'detached' })
+  })
+
+  t.test("a room names its hotel in a crawl's changes, on its page and in an export", async (t) => {
+    const page = await open(t, '#/crawls/1')
+    const cell = page.getByRole('cell', { name: 'Double of Alder Lodge' })
+    await cell.getByRole('link').click()
+    await page.getByRole('region', { name: 'Source' }).getByRole('link', { name: 'Alder Lodge' }).waitFor()
+    await page.locator('.back').click()
+    await press(page, 'Export')
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'CSV')])
+    t.match(readFileSync(await download.path(), 'utf8'), 'Alder Lodge')
+  })
+
+  t.test('a chart of rates has a line for each currency', async (t) => {
+    const page = await open(t, '#/search/rates?view=chart')
+    t.equal(await page.getByLabel('A line for each').inputValue(), 'code')
+  })
+
   t.test('rooms name their hotel, are filtered by it, and have a line for each currency', async (t) => {
     const page = await open(t, '#/search/rooms?sort=price&is.type=Double')
     await page.getByRole('checkbox', { name: 'Riga' }).click()
-    t.equal((await rowsOn(page, '12 records'))[0], 'Double 160 Gorse Lodge')
+    t.equal((await rowsOn(page, '12 records'))[0], 'Double EUR 160.00 Gorse Lodge')
     await page.getByLabel('Chart').click()
     await page.getByText('As a table').click()
     t.match(await page.getByRole('table', { name: 'Charted values' }).innerText(), /north\s+south/)
@@ -160,7 +201,7 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     await page.getByText('This is not a valid value').waitFor()
   })
 
-  t.test('a doubtful pair is decided', async (t) => {
+  t.test('a doubtful pair names its sites, and its decision can be undone', async (t) => {
     const [a, b] = await app.records('hotels', 'where[name]=Alder Lodge')
     const page = await open(t, '#/settings')
     // Which pairs are doubtful is the matcher's business, and changes as it improves.
@@ -171,12 +212,39 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     await page.getByRole('link', { name: 'hotels' }).click()
     await page.getByRole('cell', { name: '7 Hill Road' }).waitFor()
     t.same(await barriersOn(page), [])
+    await page.getByRole('columnheader', { name: 'south' }).waitFor()
     t.equal(a._entity, b._entity)
     await press(page, 'Different')
-    await eventually(async () => {
-      const [first, second] = await app.records('hotels', 'where[name]=Alder Lodge')
-      return first._entity !== second._entity
-    }, 'the pair to be parted')
+    await eventually(async () => !(await isLinked('Alder Lodge')), 'the pair to be parted')
+    await press(page, 'Undo')
+    await eventually(() => isLinked('Alder Lodge'), 'the pair to be linked again')
+  })
+
+  t.test('a wrong link is parted from among the offers', async (t) => {
+    const [{ _id }] = await app.records('hotels', 'where[name]=Birch Lodge')
+    const page = await open(t, `#/search/hotels/${_id}`)
+    await page.getByRole('region', { name: 'On south' }).getByRole('button', { name: 'Not the same' }).click()
+    await press(page, 'Part them')
+    await page.getByRole('button', { name: 'Not the same' }).first().waitFor({ state: 'detached' })
+    t.notOk(await isLinked('Birch Lodge'))
+  })
+
+  t.test("a webhook's bound on a price has a currency, and is listed in words", async (t) => {
+    const page = await open(t, '#/settings')
+    await press(page, 'New webhook')
+    await page.getByLabel('URL to call').fill(`${origin}/hook`)
+    await page.getByLabel('Records change').check()
+    await page.getByLabel('Records of').selectOption('rooms')
+    await press(page, 'Add a condition on rooms')
+    await page.getByLabel('Only rooms whose').selectOption('price')
+    await page.getByLabel('Test').selectOption('lte')
+    await page.getByLabel('Value').fill('99')
+    await page.getByLabel('Amounts are in').selectOption('EUR')
+    await press(page, 'Create')
+    await page.getByText('rooms whose price is at most 99, in EUR').waitFor()
+    const [webhook] = (await app.get('/v1/webhooks')).webhooks
+    t.match(webhook, { where: { price: { lte: 99 } }, currency: 'EUR' })
+    await app.call('DELETE', `/v1/webhooks/${webhook.id}`)
   })
 
   t.test('keys and webhooks are made and removed', async (t) => {

@@ -60,7 +60,10 @@ t.test('crawls in the console', needsChromium(), async (t) => {
     state.fails = true
     await press('Crawl again')
     await reaches('partial')
-    t.match(await page.getByRole('table', { name: 'Failed pages' }).innerText(), /\/15.*403/s)
+    t.match(
+      await page.getByRole('table', { name: 'Failed pages' }).innerText(),
+      /\/15.*refused to give the page \(403\)/s,
+    )
     state.fails = false
     await press('Retry these pages')
     await page.getByText('failed pages only').waitFor()

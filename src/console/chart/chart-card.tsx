@@ -1,4 +1,4 @@
-import { sortBy } from 'es-toolkit'
+import { difference, sortBy, union } from 'es-toolkit'
 import type { VNode } from 'preact'
 import type { SeriesAnswer } from '../../store/query/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
@@ -28,9 +28,11 @@ const NONE = '-'
 
 const readChoice = (field: CollectionField): Choice => [field.name, formatLabel(field)]
 
-/** Fractions come first: a whole number is often just an id. */
+const ID_NAME = /^id$|[a-z]Id$|_id$/
+
+/** Fractions come first: a whole number is often just an id, whatever its name. */
 export function listChartableFields({ fields }: Collection): CollectionField[] {
-  const numbers = fields.filter((field) => isNumeric(field) && !field.list)
+  const numbers = fields.filter((field) => isNumeric(field) && !field.list && !ID_NAME.test(field.name))
   return numbers.toSorted((a, b) => Number(fieldTypes[b.type].isFloat) - Number(fieldTypes[a.type].isFloat))
 }
 
@@ -51,9 +53,18 @@ export function ChartCard({ collection, selection, record, groupBy }: Props): VN
   const byCurrency =
     number && !selection.currency && !record ? findCurrencyField(number, collection) : undefined
   const dates = singles.filter(({ type }) => fieldTypes[type].hasDate)
-  const facets = singles.filter((field) => field.facet && !isNumeric(field))
-  const texts = singles.filter(
-    ({ facet, type }) => !facet && fieldTypes[type].isText && !fieldTypes[type].isUrl,
+  // The mean of several currencies' exchange rates means nothing.
+  const currencies = singles.filter(
+    ({ name }) =>
+      collection.exchangeRates &&
+      [collection.exchangeRates.base, collection.exchangeRates.quote].includes(name),
+  )
+  const facets = union(
+    currencies,
+    singles.filter((field) => field.facet && !isNumeric(field)),
+  )
+  const texts = difference(singles, facets).filter(
+    ({ type }) => fieldTypes[type].isText && !fieldTypes[type].isUrl,
   )
   // The mean of one thing's prices is a price that it never had.
   const firstMeasure = record ? 'last' : groupBy ? 'min' : 'mean'
@@ -90,7 +101,9 @@ export function ChartCard({ collection, selection, record, groupBy }: Props): VN
   )
 
   return (
-    <Card title="Over time">
+    <Card
+      title={number?.currencies && selection.currency ? `Over time, in ${selection.currency}` : 'Over time'}
+    >
       <div class="row">
         {Object.entries(settings).map(
           ([name, [label, choices]]) =>

@@ -1,11 +1,16 @@
 import type { VNode } from 'preact'
-import type { Match, MatchesAnswer } from '../../store/query/shapes.ts'
+import { useState } from 'preact/hooks'
+import type { CountedCollection } from '../../service/shapes.ts'
+import type { Match, MatchDecision, MatchesAnswer } from '../../store/query/shapes.ts'
+import type { PublicRecord } from '../../store/shapes.ts'
 import { api, path } from '../lib/api.ts'
-import { linkTo } from '../lib/router.ts'
+import { fetchRecords } from '../lib/collections.ts'
+import { linkToRecord } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { Card, Table } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
 import { Value } from '../ui/value.tsx'
+import { decideMatch } from './decide.ts'
 
 const PAIRS_SHOWN = 10
 const DOUBTS = {
@@ -17,18 +22,20 @@ const DOUBTS = {
 interface PairProps {
   collection: string
   match: Match
-  onDecided(): void
+  /** Those of the pairs, for the names of their sites. */
+  records: PublicRecord[]
+  onDecided(decision: MatchDecision): void
 }
 
-function Pair({ collection, match: { a, b, doubt, reasons }, onDecided }: PairProps): VNode {
+function Pair({ collection, match: { a, b, doubt, reasons }, records, onDecided }: PairProps): VNode {
   const action = useAction()
   const decide = (same: boolean): void =>
-    action.run(() =>
-      api(path`v1/collections/${collection}/matches`, { body: { a, b, same } }).then(onDecided),
-    )
+    action.run(() => decideMatch(collection, { a, b, same }).then(() => onDecided({ a, b, same })))
   const headings = [a, b].map((id, index) => (
     <th key={id}>
-      <a href={linkTo(['search', collection, id])}>Record {index + 1}</a>
+      <a href={linkToRecord(collection, id)}>
+        {records.find(({ _id }) => _id === id)?._meta.template ?? `Record ${index + 1}`}
+      </a>
     </th>
   ))
   return (
@@ -62,21 +69,60 @@ function Pair({ collection, match: { a, b, doubt, reasons }, onDecided }: PairPr
   )
 }
 
-export function DoubtfulPairs({ collection }: { collection: string }): VNode {
-  const loaded = useLoad(
-    () => api<MatchesAnswer>(path`v1/collections/${collection}/matches`, { query: { limit: PAIRS_SHOWN } }),
-    [collection],
-    { refreshMs: 3000 },
+async function fetchPairs(
+  collection: string,
+): Promise<{ matches: Match[]; records: PublicRecord[]; pending: number }> {
+  // Asked first, so that matching cannot end unseen between the two requests.
+  const { matching } = await api<CountedCollection>(path`v1/collections/${collection}`)
+  const { matches } = await api<MatchesAnswer>(path`v1/collections/${collection}/matches`, {
+    query: { limit: PAIRS_SHOWN },
+  })
+  const records = await fetchRecords(
+    collection,
+    matches.flatMap(({ a, b }) => [a, b]),
   )
+  return { matches, records, pending: matching?.pending ?? 0 }
+}
+
+export function DoubtfulPairs({ collection }: { collection: string }): VNode {
+  const loaded = useLoad(() => fetchPairs(collection), [collection], { refreshMs: 3000 })
+  const [last, setLast] = useState<MatchDecision>()
+  const action = useAction()
+  function show(decision?: MatchDecision): void {
+    setLast(decision)
+    loaded.reload()
+  }
+  const undo = (decision: MatchDecision): void =>
+    action.run(() => decideMatch(collection, { ...decision, same: null }).then(() => show()))
   return (
     <Card title="Doubtful pairs">
+      {last && (
+        <div class="notice row spread">
+          <span>
+            Marked as {last.same ? 'the same' : 'different'}. Matching learns from it, so similar pairs may be
+            settled too.
+          </span>
+          <button type="button" disabled={action.isBusy} onClick={() => undo(last)}>
+            Undo
+          </button>
+        </div>
+      )}
+      <Failure error={action.error} />
       <Await loaded={loaded}>
-        {({ matches }) =>
+        {({ matches, records, pending }) =>
           matches.length === 0 ? (
-            <p class="muted">No pair waits for a decision.</p>
+            <p class="muted">
+              {pending > 0 ? 'The records are being matched…' : 'No pair waits for a decision.'}
+            </p>
           ) : (
             matches.map((match) => (
-              <Pair key={match.a + match.b} collection={collection} match={match} onDecided={loaded.reload} />
+              <Pair
+                key={match.a + match.b}
+                collection={collection}
+                match={match}
+                records={records}
+                onDecided={show}
+              />
             ))
           )
         }

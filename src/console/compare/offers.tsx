@@ -4,24 +4,29 @@ import type { Collection, PublicRecord } from '../../store/shapes.ts'
 import { ChartCard } from '../chart/chart-card.tsx'
 import { api, path } from '../lib/api.ts'
 import { formatTitle } from '../lib/format.ts'
-import { linkTo } from '../lib/router.ts'
+import { linkToRecord } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { SITE } from '../search/filter-fields.ts'
+import { ConfirmButton } from '../ui/dialog.tsx'
+import { FieldValue } from '../ui/field-value.tsx'
 import { Card } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
 import { Await } from '../ui/states.tsx'
 import { UrlLink } from '../ui/value.tsx'
-import { formatPrice, type Price } from './price.ts'
+import { decideMatch } from './decide.ts'
+import type { Price } from './price.ts'
 
 interface Props {
   collection: Collection
   entity: string
   price: Price | undefined
   currency: string
+  /** Given if the viewer may part records that were linked wrongly. */
+  onParted?(): void
 }
 
 /** What each site offers for one real thing, and how its prices have moved. */
-export function Offers({ collection, entity, price, currency }: Props): VNode {
+export function Offers({ collection, entity, price, currency, onParted }: Props): VNode {
   const where = { _entity: { eq: entity } }
   const child = price?.isOfChildren ? price.owner : undefined
   const query = {
@@ -34,6 +39,11 @@ export function Offers({ collection, entity, price, currency }: Props): VNode {
     () => api<RecordsAnswer>(path`v1/collections/${collection.name}/records`, { query }),
     [query],
   )
+  async function part({ _id: a }: PublicRecord, records: PublicRecord[]): Promise<void> {
+    for (const { _id: b } of records) if (a !== b) await decideMatch(collection.name, { a, b, same: false })
+    loaded.reload()
+    onParted?.()
+  }
   return (
     <>
       <Await loaded={loaded}>
@@ -45,9 +55,24 @@ export function Offers({ collection, entity, price, currency }: Props): VNode {
                 title={`On ${record._meta.template}`}
                 actions={<UrlLink url={record._meta.url} />}
               >
-                <a href={linkTo(['search', collection.name, record._id], currency ? { currency } : {})}>
-                  {formatTitle(collection, record)}
-                </a>
+                <div class="row spread">
+                  <a href={linkToRecord(collection.name, record._id, currency)}>
+                    {formatTitle(collection, record)}
+                  </a>
+                  {onParted && records.length > 1 && (
+                    <ConfirmButton
+                      label="Not the same…"
+                      title={`Part the record of ${record._meta.template} from the others?`}
+                      confirm="Part them"
+                      onConfirm={() => part(record, records)}
+                    >
+                      <p>
+                        It gets a row of its own, and later crawls do not link it to these again. Only the API
+                        can undo this.
+                      </p>
+                    </ConfirmButton>
+                  )}
+                </div>
                 {child ? (
                   <RecordTable
                     label={`${child.name} on ${record._meta.template}`}
@@ -57,7 +82,11 @@ export function Offers({ collection, entity, price, currency }: Props): VNode {
                     currency={currency}
                   />
                 ) : (
-                  price && <strong>{formatPrice(record, price, currency)}</strong>
+                  price && (
+                    <strong>
+                      <FieldValue record={record} field={price.field} currency={currency} />
+                    </strong>
+                  )
                 )}
               </Card>
             ))}

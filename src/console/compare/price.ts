@@ -1,6 +1,6 @@
-import type { Collection, CollectionField, PublicRecord } from '../../store/shapes.ts'
+import type { Collection, CollectionField } from '../../store/shapes.ts'
 import { listChildren } from '../lib/collections.ts'
-import { formatMoney, isNumeric, valueAt } from '../lib/format.ts'
+import { isNumeric } from '../lib/format.ts'
 import { findCurrencyField } from '../search/filter-fields.ts'
 
 /** The field by which a collection's records are compared: one of their own, or of their children. */
@@ -39,14 +39,4 @@ export function buildComparison(price: Price | undefined, currency: string): obj
     include: isOfChildren ? ['_matches', owner.name] : '_matches',
     sort: isOfChildren ? `${owner.name}.${field.name}` : field.name,
   }
-}
-
-/** An amount in the chosen currency if it has a rate, and else as its site states it. */
-export function formatPrice(record: PublicRecord | undefined, { field }: Price, currency: string): string {
-  const [converted, stated] = [valueAt(record?._converted, field.name), valueAt(record, field.name)]
-  if (typeof converted === 'number') return formatMoney(converted, currency)
-  if (!record || typeof stated !== 'number') return '–'
-  const source = valueAt(field.currencies, record._meta.template) ?? ''
-  const code = Object.hasOwn(record, source) ? record[source] : source
-  return code ? formatMoney(stated, String(code)) : stated.toLocaleString()
 }

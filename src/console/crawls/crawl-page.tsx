@@ -7,9 +7,10 @@ import { linkTo } from '../lib/router.ts'
 import { useAction } from '../lib/use-load.ts'
 import { Card, PageHeader } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
+import { explainCause } from './causes.ts'
 import { Changes } from './changes.tsx'
 import { FillRates, KeptRecords, Problems, UnreadPages } from './findings.tsx'
-import { AcceptButton, Held, Repair } from './held.tsx'
+import { AcceptButton, Held, hasHeldBack, Repair } from './held.tsx'
 import { Status } from './status.tsx'
 import { useCrawl } from './use-crawl.ts'
 
@@ -46,6 +47,9 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
   const cancel = (): Promise<unknown> => api(path`v1/crawls/${crawl.id}/cancel`, { method: 'POST' })
   const collection = crawl.health[0]?.collection
   const { added, changed, removed } = crawl.records
+  const accept = crawl.status !== 'held' && hasHeldBack(crawl) && (
+    <AcceptButton crawl={crawl} onAccepted={reload} />
+  )
   const retry = (
     <button
       type="button"
@@ -93,9 +97,13 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
       {crawl.status === 'held' && <Held crawl={crawl} onAccepted={reload} />}
       {crawl.status === 'held' && crawl.repair === 'offered' && <Repair crawl={crawl} />}
       {crawl.stoppedBecause && crawl.status !== 'held' && (
-        <p class={crawl.status === 'failed' ? 'notice bad' : 'notice'}>
-          Why it stopped: {crawl.stoppedBecause}
-        </p>
+        <div class={`notice row spread ${crawl.status === 'failed' ? 'bad' : ''}`}>
+          <span>
+            {crawl.status === 'failed' && 'Why it stopped: '}
+            {explainCause(crawl.stoppedBecause)}
+          </span>
+          {crawl.kept.length === 0 && accept}
+        </div>
       )}
       <div class="columns">
         <Counts title="Pages" counts={crawl.pages} />
@@ -105,12 +113,7 @@ function Report({ crawl, reload }: { crawl: Crawl; reload(): void }): VNode {
         <UnreadPages crawl={crawl} status="failed" actions={!isActive(crawl) && retry} />
       )}
       {crawl.pages.skipped > 0 && <UnreadPages crawl={crawl} status="skipped" />}
-      {crawl.kept.length > 0 && (
-        <KeptRecords
-          crawl={crawl}
-          actions={crawl.status !== 'held' && <AcceptButton crawl={crawl} onAccepted={reload} />}
-        />
-      )}
+      {crawl.kept.length > 0 && <KeptRecords crawl={crawl} actions={accept} />}
       {crawl.problems.length > 0 && <Problems crawl={crawl} />}
       {!isActive(crawl) && added + changed + removed > 0 && <Changes crawl={crawl} />}
       <div class="columns">

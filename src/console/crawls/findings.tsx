@@ -10,6 +10,7 @@ import { CursorPager } from '../ui/cursor-pager.tsx'
 import { Card, Table } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
 import { UrlLink, Value } from '../ui/value.tsx'
+import { explainCause } from './causes.ts'
 import { KeptPageButton } from './kept-page.tsx'
 
 const formatPercent = (share: number): string => `${Math.floor(share * 100)}%`
@@ -22,7 +23,7 @@ export function KeptRecords({ crawl, actions }: { crawl: Crawl; actions: Compone
           <tr key={collection + reason}>
             <td>{collection}</td>
             <td>{count.toLocaleString()}</td>
-            <td>{reason}</td>
+            <td>{explainCause(reason)}</td>
             <td>{sample && <UrlLink url={sample} />}</td>
           </tr>
         ))}
@@ -64,7 +65,8 @@ export function UnreadPages({ crawl, status, actions }: PagesProps): VNode {
                     </small>
                   </td>
                   <td>
-                    {cause} {keptPage && <KeptPageButton route={path`v1/kept-pages/${keptPage}`} />}
+                    {cause && explainCause(cause)}{' '}
+                    {keptPage && <KeptPageButton route={path`v1/kept-pages/${keptPage}`} />}
                   </td>
                 </tr>
               ))}

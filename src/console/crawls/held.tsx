@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit'
+import { sortBy, sumBy } from 'es-toolkit'
 import type { VNode } from 'preact'
 import type { Crawl } from '../../crawl/shapes.ts'
 import type { RepairProposal } from '../../induce/examples/shapes.ts'
@@ -20,31 +20,33 @@ function Comparison({ proposal: { fields, preview } }: { proposal: RepairProposa
       label="Before and after the repair"
       headings={['Field', 'Outcome', 'Stored', 'Before the repair', 'After the repair']}
     >
-      {fields.map(({ collection, field, outcome, evidence }) => {
-        const examples = preview.filter((row) => row.collection === collection).slice(0, EXAMPLES_SHOWN)
-        return (
-          <tr key={`${collection}.${field}`}>
-            <td>
-              {collection}.{field}
-            </td>
-            <td>
-              <span class={`badge ${TONES[outcome]}`}>{outcome}</span>
-              <p>
-                <small>{evidence}</small>
-              </p>
-            </td>
-            {(['stored', 'before', 'after'] as const).map((state) => (
-              <td key={state}>
-                {examples.map((row, index) => (
-                  <div key={index} class="clamp">
-                    <Value value={valueAt(row[state], field)} />
-                  </div>
-                ))}
+      {sortBy(fields, [({ outcome }) => Number(outcome === 'kept')]).map(
+        ({ collection, field, outcome, evidence }) => {
+          const examples = preview.filter((row) => row.collection === collection).slice(0, EXAMPLES_SHOWN)
+          return (
+            <tr key={`${collection}.${field}`}>
+              <td>
+                {collection}.{field}
               </td>
-            ))}
-          </tr>
-        )
-      })}
+              <td>
+                <span class={`badge ${TONES[outcome]}`}>{outcome}</span>
+                <p>
+                  <small>{evidence}</small>
+                </p>
+              </td>
+              {(['stored', 'before', 'after'] as const).map((state) => (
+                <td key={state}>
+                  {examples.map((row, index) => (
+                    <div key={index} class="clamp">
+                      <Value value={valueAt(row[state], field)} />
+                    </div>
+                  ))}
+                </td>
+              ))}
+            </tr>
+          )
+        },
+      )}
     </Table>
   )
 }
@@ -72,11 +74,18 @@ export function Repair({ crawl }: { crawl: Crawl }): VNode {
 }
 
 /** Those that it listed as kept or, where it was held before it counted them, those that it lacks. */
-function countAtRisk({ kept, health }: Crawl): number {
+function countAtRisk({ status, kept, health }: Crawl): number {
+  const listed = sumBy(kept, ({ count }) => count)
+  if (status !== 'held') return listed
   return Math.max(
-    sumBy(kept, ({ count }) => count),
+    listed,
     sumBy(health, ({ records, recordsBefore }) => Math.max(0, (recordsBefore ?? 0) - records)),
   )
+}
+
+/** Whether accepting would change anything. Of values that it kept, a crawl tells only in words. */
+export function hasHeldBack(crawl: Crawl): boolean {
+  return countAtRisk(crawl) > 0 || /accept the crawl/.test(crawl.stoppedBecause ?? '')
 }
 
 interface Props {
@@ -95,7 +104,8 @@ export function AcceptButton({ crawl, onAccepted }: Props): VNode {
     >
       <p>
         {count > 0 ? `This removes up to ${formatCount(count, 'record')}, and` : 'This'} stores the values
-        that were held back. Do not apply a crawl that the site blocked.
+        that were held back. Records whose pages could not be fetched stay. Do not apply a crawl that the site
+        blocked.
       </p>
       <Collapses crawl={crawl} />
     </ConfirmButton>

@@ -16,6 +16,10 @@ export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`
 }
 
+export function formatBoolean(value: boolean): string {
+  return value ? 'yes' : 'no'
+}
+
 export function formatLabel({ name, label }: { name: string; label?: string }): string {
   return label ?? name
 }
@@ -32,10 +36,6 @@ export function formatTitle(
 ): string {
   const field = findTitleField(fields)
   return String((field && valueAt(record, field.name)) ?? 'Record').slice(0, MAX_TITLE_LENGTH)
-}
-
-export function formatMoney(amount: number, currency: string): string {
-  return amount.toLocaleString(undefined, { style: 'currency', currency, currencyDisplay: 'code' })
 }
 
 export function isNumeric({ type }: Pick<CollectionField, 'type'>): boolean {

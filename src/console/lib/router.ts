@@ -48,3 +48,8 @@ export function useRoute(): Route {
   }, [])
   return route
 }
+
+/** The currency goes along, so that a price reads the same on the next page. */
+export function linkToRecord(collection: string, id: string, currency?: string): string {
+  return linkTo(['search', collection, id], currency ? { currency } : {})
+}

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
+import { MAX_FACET_VALUES } from '../../query/limits.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { formatLabel, isNumeric, valueAt } from '../lib/format.ts'
+import { formatBoolean, formatLabel, isNumeric, valueAt } from '../lib/format.ts'
 import { setQuery } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
 import { Check, type Choice, Segments, TextInput } from '../ui/controls.tsx'
@@ -71,13 +72,14 @@ export function Facet({ field, state, counts }: Props): VNode | null {
       {shown.map((value) => (
         <Check
           key={value}
-          label={value}
+          label={fieldTypes[field.type].isBoolean ? formatBoolean(value === 'true') : value}
           checked={chosen.includes(value)}
           onChange={(checked) => tick(value, checked)}
         >
           <small>{tally(value)?.toLocaleString()}</small>
         </Check>
       ))}
+      {showsAll && values.length >= MAX_FACET_VALUES && <small>Only the commonest values are listed.</small>}
       {values.length > INITIAL_VALUE_COUNT && (
         <button type="button" class="link" onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? 'Show fewer' : 'Show more'}

@@ -32,6 +32,15 @@ export function isFacet({ facet, type }: CollectionField): boolean {
   return facet || Boolean(fieldTypes[type].isBoolean)
 }
 
+export function chooseInputType(
+  field: CollectionField,
+): 'text' | 'number' | 'date' | 'time' | 'datetime-local' {
+  const { hasDate, hasTime } = fieldTypes[field.type]
+  if (isNumeric(field)) return 'number'
+  if (hasDate) return hasTime ? 'datetime-local' : 'date'
+  return hasTime ? 'time' : 'text'
+}
+
 function isFilter(field: CollectionField): boolean {
   return isFacet(field) || isNumeric(field) || Boolean(fieldTypes[field.type].isTemporal)
 }

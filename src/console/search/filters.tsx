@@ -2,12 +2,11 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { CollectionField } from '../../store/shapes.ts'
-import { fieldTypes } from '../../types/registry.ts'
-import { formatLabel, isNumeric, valueAt } from '../lib/format.ts'
+import { formatLabel, valueAt } from '../lib/format.ts'
 import { setQuery } from '../lib/router.ts'
 import { TextInput } from '../ui/controls.tsx'
 import { Facet } from './facet.tsx'
-import { isFacet } from './filter-fields.ts'
+import { chooseInputType, isFacet } from './filter-fields.ts'
 import type { SearchState } from './search-state.ts'
 import type { Condition } from './where.ts'
 
@@ -15,12 +14,6 @@ interface RangeProps {
   field: CollectionField
   extent?: { min: number; max: number }
   condition?: Condition
-}
-
-function chooseInputType(field: CollectionField): 'number' | 'date' | 'time' | 'datetime-local' {
-  const { hasDate, hasTime } = fieldTypes[field.type]
-  if (isNumeric(field)) return 'number'
-  return hasDate && hasTime ? 'datetime-local' : hasDate ? 'date' : 'time'
 }
 
 function Range({ field, extent, condition }: RangeProps): VNode {

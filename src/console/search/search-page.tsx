@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
 import { BestPrices } from '../compare/best-prices.tsx'
 import { buildComparison, findPrice } from '../compare/price.ts'
+import { hasRates } from '../lib/collections.ts'
 import { formatCount, formatLabel, isSortable } from '../lib/format.ts'
 import { linkTo, setQuery } from '../lib/router.ts'
 import { useLoad } from '../lib/use-load.ts'
@@ -15,6 +15,7 @@ import { Await, Empty } from '../ui/states.tsx'
 import { CurrencySelect } from './currency-select.tsx'
 import { Filters } from './filters.tsx'
 import { rememberSearch } from './last-search.ts'
+import { Footnotes, MoneyWarnings } from './notes.tsx'
 import { Pager } from './pager.tsx'
 import { SearchBox, TYPING_DELAY_MS } from './search-box.tsx'
 import { buildSelection, FILTER_PARAMETER, readSearchState, runSearch } from './search-state.ts'
@@ -25,24 +26,6 @@ const sortBy = (sort: string): void => setQuery({ sort, page: '' })
 function NoRecords({ collection: { count, templates } }: { collection: CountedCollection }): VNode {
   if (count > 0) return <Empty title="No records match">Try fewer words, or clear a filter.</Empty>
   return <Empty title="No records yet">They appear as a crawl of {templates.join(' or ')} finds them.</Empty>
-}
-
-function Notes({ answer, q }: { answer: SearchAnswer; q: string }): VNode {
-  const { unconverted = 0, ratesDate, engine } = answer
-  return (
-    <>
-      {unconverted > 0 && (
-        <p class="notice warn">
-          No exchange rate is known for {formatCount(unconverted, 'record')}. Those come last, and pass no
-          filter on a price.
-        </p>
-      )}
-      {ratesDate && <small>Converted at the rates of {ratesDate}.</small>}
-      {engine === 'store' && q && (
-        <small>This search did without Meilisearch, so words must be spelled exactly.</small>
-      )}
-    </>
-  )
 }
 
 interface Props {
@@ -76,11 +59,14 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
     [...query].filter(([key]) => key !== 'page' && !FILTER_PARAMETER.test(key)),
   )
   const answer = loaded.error ? undefined : loaded.value
+  const advice = hasRates(collections)
+    ? 'Choose a currency above.'
+    : "To convert them, crawl a table of exchange rates, and mark it as such in its collection's settings."
 
   return (
     <>
       <PageHeader title={name} back={{ link: linkTo(['search']), label: 'Collections' }}>
-        <Share state={state} />
+        <Share state={state} collections={collections} />
         {isAdmin && (
           <a class="button" href={linkTo(['settings', name])}>
             Settings
@@ -101,7 +87,12 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
               )}
             </div>
             <div class="row">
-              <CurrencySelect collection={collection} collections={collections} currency={state.currency} />
+              <CurrencySelect
+                collection={collection}
+                collections={collections}
+                currency={state.currency}
+                onChange={(currency) => setQuery({ currency, page: '' })}
+              />
               {!view && (
                 <Select
                   label="Order"
@@ -121,6 +112,7 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
               )}
             </div>
           </div>
+          {answer && <MoneyWarnings answer={answer} state={answer.state} advice={advice} />}
           {view === 'chart' ? (
             <ChartCard collection={collection} selection={buildSelection(state)} />
           ) : (
@@ -136,6 +128,7 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
                         price={price}
                         currency={shown.state.currency}
                         records={shown.records}
+                        advice={advice}
                       />
                     ) : (
                       <RecordTable
@@ -154,7 +147,13 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
               }
             </Await>
           )}
-          {answer && <Notes answer={answer} q={state.q} />}
+          {answer && <Footnotes answer={answer} state={answer.state} />}
+          {isAdmin && !collection.match && !collection.parent && collection.templates.length > 1 && (
+            <small>
+              To compare these sites' offers, turn on matching in{' '}
+              <a href={linkTo(['settings', name])}>the settings</a>.
+            </small>
+          )}
         </div>
       </div>
     </>

@@ -49,6 +49,7 @@ export function SearchSection({ route, isAdmin }: { route: Route; isAdmin: boole
               collections={collections}
               collection={collection}
               id={id}
+              isAdmin={isAdmin}
               currency={route.query.get('currency') ?? ''}
             />
           )

@@ -1,7 +1,9 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { SearchAnswer } from '../../service/queries/shapes.ts'
+import type { Collection } from '../../store/shapes.ts'
 import { api, path, request } from '../lib/api.ts'
+import { listChildren } from '../lib/collections.ts'
 import { formatCount } from '../lib/format.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
 import { CodeBlock } from '../ui/code.tsx'
@@ -12,7 +14,12 @@ import { buildCurlCommand, buildGraphqlQuery } from './snippets.ts'
 
 const FORMATS = { csv: 'CSV', xlsx: 'Excel', jsonl: 'JSON Lines', sql: 'SQL', html: 'HTML', docx: 'Word' }
 
-function Export({ state }: { state: SearchState }): VNode {
+interface Props {
+  state: SearchState
+  collections: Collection[]
+}
+
+function Export({ state, collections }: Props): VNode {
   const { name } = state.collection
   const selection = buildSelection(state)
   const counted = useLoad(
@@ -22,7 +29,7 @@ function Export({ state }: { state: SearchState }): VNode {
   const action = useAction()
   async function download(format: string): Promise<void> {
     const response = await request(path`v1/collections/${name}/export`, {
-      query: { ...selection, format, sort: state.sort },
+      query: { ...selection, format, sort: state.sort, include: state.parent && 'parent' },
     })
     const href = URL.createObjectURL(await response.blob())
     Object.assign(document.createElement('a'), { href, download: `${name}.${format}` }).click()
@@ -33,6 +40,12 @@ function Export({ state }: { state: SearchState }): VNode {
       <Await loaded={counted}>
         {({ total }) => <p>The file will hold {formatCount(total, 'record')}.</p>}
       </Await>
+      {listChildren(state.collection, collections).map((child) => (
+        <p key={child.name} class="muted">
+          Their {child.name} are not in it. An export of {child.name} has those, each with its record of{' '}
+          {name}.
+        </p>
+      ))}
       <div class="row">
         {Object.entries(FORMATS).map(([format, label]) => (
           <button
@@ -64,10 +77,10 @@ function Snippet({ text }: { text: string }): VNode {
   )
 }
 
-export function Share({ state }: { state: SearchState }): VNode {
+export function Share({ state, collections }: Props): VNode {
   const [open, setOpen] = useState<keyof typeof dialogs>()
   const dialogs = {
-    Export: () => <Export state={state} />,
+    Export: () => <Export state={state} collections={collections} />,
     'Copy as curl': () => <Snippet text={buildCurlCommand(state)} />,
     'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(state)} />,
   }

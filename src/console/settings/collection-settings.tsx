@@ -6,17 +6,10 @@ import { api, path } from '../lib/api.ts'
 import { splitList } from '../lib/format.ts'
 import { useAction } from '../lib/use-load.ts'
 import { CodeEditor } from '../ui/code.tsx'
-import { Check, Form, TextInput } from '../ui/controls.tsx'
+import { Check, Form } from '../ui/controls.tsx'
 import { Card } from '../ui/page.tsx'
 import { Failure } from '../ui/states.tsx'
-
-const RATE_PARTS = {
-  date: 'Field with the day',
-  base: 'One unit of (a field or a code)',
-  rate: 'Field with what it costs',
-  quote: 'In the currency (a field or a code)',
-}
-const NO_RATES = { date: '', base: '', rate: '', quote: '' }
+import { checkRates, guessRates, RateFields } from './rate-fields.tsx'
 
 function parseSynonyms(text: string): string[][] {
   return text
@@ -47,6 +40,9 @@ export function CollectionSettings({
     exchangeRates: rates ?? false,
   }
   async function save(): Promise<void> {
+    const [alone] = groups.find((words) => words.length === 1) ?? []
+    if (alone) throw new Error(`“${alone}” is alone on its line. Add a comma and a word that means the same.`)
+    if (rates) checkRates(rates)
     await api(path`v1/collections/${collection.name}`, { method: 'PATCH', body: settings })
     setSavedText(JSON.stringify(settings))
     onSaved()
@@ -69,24 +65,9 @@ export function CollectionSettings({
           <Check
             label="These records are exchange rates, by which prices are converted"
             checked={rates !== undefined}
-            onChange={(isOn) => setRates(isOn ? NO_RATES : undefined)}
+            onChange={(isOn) => setRates(isOn ? guessRates(collection) : undefined)}
           />
-          {rates && (
-            <>
-              <div class="fields">
-                {(Object.keys(RATE_PARTS) as (keyof typeof RATE_PARTS)[]).map((part) => (
-                  <TextInput
-                    key={part}
-                    label={RATE_PARTS[part]}
-                    required
-                    value={rates[part]}
-                    onChange={(text) => setRates({ ...rates, [part]: text })}
-                  />
-                ))}
-              </div>
-              <small>Its fields are {collection.fields.map(({ name }) => name).join(', ')}.</small>
-            </>
-          )}
+          {rates && <RateFields collection={collection} rates={rates} onChange={setRates} />}
         </Card>
         <Failure error={action.error} />
         <div class="row">

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
 import type { Collection } from '../../store/shapes.ts'
-import { DEFAULT_TYPE, fieldTypes } from '../../types/registry.ts'
-import { formatLabel } from '../lib/format.ts'
+import { fieldTypes } from '../../types/registry.ts'
+import { formatBoolean, formatLabel } from '../lib/format.ts'
+import { chooseInputType } from '../search/filter-fields.ts'
 import { toOperand } from '../search/where.ts'
 import { type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
 
@@ -39,6 +40,18 @@ export function toWhere(conditions: Condition[], { fields }: Collection): object
   return tests.length > 1 ? { and: tests } : tests[0]
 }
 
+/** In words, if it is of the kind that this form makes. One from the API may be any filter, and stays JSON. */
+export function describeWhere(where: object): string {
+  const parts = Object.entries(where).map(([name, test]) => {
+    if (name === 'and' && Array.isArray(test)) return test.map(describeWhere).join(' and ')
+    const [[operator, value] = [], ...others] = Object.entries(test ?? {})
+    const [, words] = OPERATORS.find(([each]) => each === operator) ?? []
+    if (!words || others.length > 0 || typeof value === 'object') return JSON.stringify({ [name]: test })
+    return `${name} ${words} ${typeof value === 'boolean' ? formatBoolean(value) : value}`
+  })
+  return parts.join(' and ')
+}
+
 interface Props {
   collection: Collection
   conditions: Condition[]
@@ -53,7 +66,7 @@ export function Conditions({ collection, conditions, onChange }: Props): VNode {
       {conditions.map((condition, row) => {
         const set = (change: Partial<Condition>): void =>
           onChange(conditions.with(row, { ...condition, ...change }))
-        const { type = DEFAULT_TYPE } = fields.find(({ name }) => name === condition.field) ?? {}
+        const chosen = fields.find(({ name }) => name === condition.field)
         const value = {
           label: 'Value',
           value: condition.value,
@@ -73,7 +86,11 @@ export function Conditions({ collection, conditions, onChange }: Props): VNode {
               choices={OPERATORS}
               onChange={(operator) => set({ operator })}
             />
-            {fieldTypes[type].isBoolean ? <Select {...value} choices={BOOLEANS} /> : <TextInput {...value} />}
+            {chosen && fieldTypes[chosen.type].isBoolean ? (
+              <Select {...value} choices={BOOLEANS} />
+            ) : (
+              <TextInput {...value} type={chosen && chooseInputType(chosen)} />
+            )}
             <RemoveButton
               label={`Drop the condition on ${condition.field}`}
               onClick={() => onChange(conditions.toSpliced(row, 1))}

@@ -9,7 +9,7 @@ import { CheckList, type Choice, TextInput } from '../ui/controls.tsx'
 import { ConfirmButton } from '../ui/dialog.tsx'
 import { Card, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
-import { type Condition, Conditions, toWhere } from './conditions.tsx'
+import { type Condition, Conditions, describeWhere, toWhere } from './conditions.tsx'
 import { CreateButton } from './create-button.tsx'
 
 const ACTIONS: Record<KeyAction, string> = {
@@ -84,7 +84,14 @@ export function Keys({ collections: all }: { collections: Collection[] }): VNode
                 <tr key={id} class="middle">
                   <td>{name}</td>
                   <td>
-                    {collections.join(', ')} {where && <code>{JSON.stringify(where)}</code>}
+                    {collections.map((each) => {
+                      const filter = valueAt(where, each)
+                      return (
+                        <p key={each}>
+                          {each} {filter && <small>whose {describeWhere(filter)}</small>}
+                        </p>
+                      )
+                    })}
                   </td>
                   <td>{actions.map((action) => ACTIONS[action]).join(', ')}</td>
                   <td class="date">{expiresAt ? formatInstant(expiresAt) : 'Never'}</td>

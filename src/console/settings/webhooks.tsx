@@ -1,15 +1,18 @@
+import { isEqual } from 'es-toolkit'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Webhook, WebhookEvent } from '../../crawl/webhooks/shapes.ts'
 import type { Collection } from '../../store/shapes.ts'
 import { api, path, request } from '../lib/api.ts'
+import { withScheme } from '../lib/crawling.ts'
 import { formatLabel, isNumeric } from '../lib/format.ts'
 import { useLoad } from '../lib/use-load.ts'
+import { CurrencySelect } from '../search/currency-select.tsx'
 import { CheckList, type Choice, Select, TextInput } from '../ui/controls.tsx'
 import { ConfirmButton } from '../ui/dialog.tsx'
 import { Card, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
-import { type Condition, Conditions, toWhere } from './conditions.tsx'
+import { type Condition, Conditions, describeWhere, toWhere } from './conditions.tsx'
 import { CreateButton } from './create-button.tsx'
 
 const EVENTS: Record<WebhookEvent, string> = {
@@ -39,10 +42,14 @@ function NewWebhook({ collections, onCreated }: { collections: Collection[]; onC
   const [conditions, setConditions] = useState<Condition[]>([])
   const [falling, setFalling] = useState('')
   const [percent, setPercent] = useState('10')
+  const [currency, setCurrency] = useState('')
   const followsRecords = events.includes('records.changed')
   const collection = followsRecords ? collections.find((each) => each.name === name) : undefined
   const numbers = collection?.fields.filter((field) => isNumeric(field) && !field.list) ?? []
   const isAlert = collection !== undefined && falling !== ''
+  const boundsMoney = collection?.fields.some(
+    (field) => field.currencies && conditions.some((each) => each.field === field.name),
+  )
 
   function choose(chosen: string): void {
     setName(chosen)
@@ -52,10 +59,11 @@ function NewWebhook({ collections, onCreated }: { collections: Collection[]; onC
   async function create(): Promise<string> {
     if (events.length === 0 || kinds.length === 0) throw new Error('Tick at least one box of each list.')
     const body = {
-      url,
+      url: withScheme(url.trim()),
       events,
       collection: collection?.name,
       where: collection && toWhere(conditions, collection),
+      currency: (boundsMoney && currency) || undefined,
       kinds: followsRecords && !isAlert && kinds.length < KINDS.length ? kinds : undefined,
       change: isAlert ? { [falling]: { percent: { lte: -Math.abs(Number(percent)) } } } : undefined,
     }
@@ -76,6 +84,15 @@ function NewWebhook({ collections, onCreated }: { collections: Collection[]; onC
         />
       )}
       {collection && <Conditions collection={collection} conditions={conditions} onChange={setConditions} />}
+      {collection && boundsMoney && (
+        <CurrencySelect
+          label="Amounts are in"
+          collection={collection}
+          collections={collections}
+          currency={currency}
+          onChange={setCurrency}
+        />
+      )}
       {numbers.length > 0 && (
         <div class="fields">
           <Select
@@ -105,6 +122,22 @@ function NewWebhook({ collections, onCreated }: { collections: Collection[]; onC
   )
 }
 
+function describeChange(change: NonNullable<Webhook['change']>): string {
+  const moves = Object.entries(change).map(([field, move]) => {
+    const fall = move.percent?.lte ?? 0
+    return fall < 0 && isEqual(move, { percent: { lte: fall } })
+      ? `${field} falls by at least ${-fall}%`
+      : `${field} moves by ${JSON.stringify(move)}`
+  })
+  return moves.join(' and ')
+}
+
+function describeRecords({ collection, kinds, where, change, currency }: Webhook): string {
+  const tests = [where && describeWhere(where), change && describeChange(change)].filter(Boolean)
+  const records = [collection, tests.length > 0 && `whose ${tests.join(' and ')}`].filter(Boolean).join(' ')
+  return [records, currency && `in ${currency}`, ...(kinds ?? [])].filter(Boolean).join(', ')
+}
+
 export function Webhooks({ collections }: { collections: Collection[] }): VNode {
   const loaded = useLoad(() => api<{ webhooks: Webhook[] }>('v1/webhooks'), [])
   const remove = (id: string): Promise<void> =>
@@ -116,24 +149,23 @@ export function Webhooks({ collections }: { collections: Collection[] }): VNode 
         {({ webhooks }) =>
           webhooks.length > 0 && (
             <Table label="Webhooks" headings={HEADINGS}>
-              {webhooks.map(({ id, url, events, collection, kinds, where, change, deliveries }) => (
-                <tr key={id} class="middle">
+              {webhooks.map((webhook) => (
+                <tr key={webhook.id} class="middle">
                   <td>
-                    <span class="url">{url}</span>
+                    <span class="url">{webhook.url}</span>
                   </td>
                   <td>
-                    {events.map((event) => EVENTS[event]).join(', ')}{' '}
-                    <small>{[collection, ...(kinds ?? [])].filter(Boolean).join(', ')}</small>{' '}
-                    {(where ?? change) && <code>{JSON.stringify({ where, change })}</code>}
+                    {webhook.events.map((event) => EVENTS[event]).join(', ')}{' '}
+                    <small>{describeRecords(webhook)}</small>
                   </td>
-                  <td>{deliveries.waiting.toLocaleString()}</td>
-                  <td>{deliveries.lastError}</td>
+                  <td>{webhook.deliveries.waiting.toLocaleString()}</td>
+                  <td>{webhook.deliveries.lastError}</td>
                   <td>
                     <ConfirmButton
                       label="Delete"
                       title="Delete this webhook?"
                       confirm="Delete the webhook"
-                      onConfirm={() => remove(id)}
+                      onConfirm={() => remove(webhook.id)}
                     >
                       <p>Its waiting messages are not sent.</p>
                     </ConfirmButton>

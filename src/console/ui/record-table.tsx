@@ -1,16 +1,9 @@
 import type { VNode } from 'preact'
 import type { Hit } from '../../service/queries/shapes.ts'
 import type { Collection, CollectionField } from '../../store/shapes.ts'
-import {
-  findTitleField,
-  formatLabel,
-  formatMoney,
-  formatTitle,
-  isNumeric,
-  isSortable,
-  valueAt,
-} from '../lib/format.ts'
-import { linkTo } from '../lib/router.ts'
+import { findTitleField, formatLabel, formatTitle, isNumeric, isSortable, valueAt } from '../lib/format.ts'
+import { linkToRecord } from '../lib/router.ts'
+import { FieldValue } from './field-value.tsx'
 import { Table, VisuallyHiddenHeading } from './page.tsx'
 import { Value } from './value.tsx'
 
@@ -67,18 +60,12 @@ function Excerpt({ fields, hit }: { fields: CollectionField[]; hit: Hit }): VNod
 
 function Row({ fields, record, collection, parent, currency }: Props & { record: Hit }): VNode {
   const title = collection && findTitleField(fields)
-  const link = linkTo(['search', collection ?? '', record._id], currency ? { currency } : {})
+  const link = linkToRecord(collection ?? '', record._id, currency)
   return (
     <tr>
       {fields.map((field) => {
         const { name, type } = field
-        const converted = valueAt(record._converted, name)
-        const value =
-          currency && typeof converted === 'number' ? (
-            formatMoney(converted, currency)
-          ) : (
-            <Value value={valueAt(record, name)} type={type} highlight={valueAt(record._highlights, name)} />
-          )
+        const value = <FieldValue record={record} field={field} currency={currency} />
         return (
           <td key={name} class={isNumeric(field) ? 'number' : type} data-label={formatLabel(field)}>
             <div>
@@ -99,7 +86,7 @@ function Row({ fields, record, collection, parent, currency }: Props & { record:
       {parent && (
         <td data-label={parent.name}>
           {record._parent && (
-            <a class="line" href={linkTo(['search', parent.name, record._parent])}>
+            <a class="line" href={linkToRecord(parent.name, record._parent, currency)}>
               {formatTitle(parent, record.parent as Hit | null)}
             </a>
           )}

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import type { GeoPoint } from '../../extract/types.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import { fieldTypes } from '../../types/registry.ts'
-import { formatInstant } from '../lib/format.ts'
+import { formatBoolean, formatInstant } from '../lib/format.ts'
 
 /** Only http and https URLs become links. */
 export function UrlLink({ url }: { url: string }): VNode {
@@ -38,7 +38,7 @@ export function Value({ value, type, highlight }: Props): VNode {
     return <>{items.flatMap((item, index) => (index ? [', ', item] : item))}</>
   }
   if (typeof highlight === 'string') return <>{renderHighlight(highlight)}</>
-  if (typeof value === 'boolean') return <>{value ? 'yes' : 'no'}</>
+  if (typeof value === 'boolean') return <>{formatBoolean(value)}</>
   if (typeof value === 'object') return <>{`${(value as GeoPoint).lat}, ${(value as GeoPoint).lng}`}</>
   const text = String(value)
   if (type && fieldTypes[type].isUrl) return <UrlLink url={text} />
