@@ -89,6 +89,17 @@ onBothDatabases(t, async (t, engine) => {
     t.match(await app.crawl('outage'), { status: 'held', collapses: [{ field: 'price' }] })
   })
 
+  t.test('an accepted loss of a value that the page still shows counts as a change', async (t) => {
+    const ids = range(1, 30)
+    const site = await mutableSite(t, { '/list/1': listPage(ids) })
+    await app.register(listTemplate('moved', site.origin))
+    await app.crawl('moved')
+    site.pages['/list/1'] = listPage(ids).replace('<i>120</i>', '<b>120</b>')
+    const { id, ...crawl } = await app.crawl('moved')
+    t.match(crawl, { status: 'partial', records: { changed: 0, unchanged: 30 } })
+    t.match(await app.post(`/v1/crawls/${id}/accept`), { records: { changed: 1, unchanged: 29 } })
+  })
+
   t.test('one value that is emptied is an ordinary change', async (t) => {
     const crawl = await redesigned(t, 'single', (html) =>
       html.includes('Inn 3<') ? renameStars(html) : html,

@@ -138,7 +138,7 @@ function NoRepair({ crawl }: { crawl: Crawl }): VNode {
 export function Held({ crawl, onAccepted }: Props): VNode {
   return (
     <div class="notice warn stack tight">
-      <h2>The template looks broken, so the stored values were kept</h2>
+      <h2>Something looks wrong, so the stored values were kept</h2>
       <Collapses crawl={crawl} />
       {crawl.repair === 'none' && <NoRepair crawl={crawl} />}
       {crawl.repair === 'applied' && <p>A repair has been applied, as a new version of the template.</p>}

@@ -10,6 +10,7 @@ import { type Choice, Select, TextInput } from '../ui/controls.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { classifyPaging, getPaging, type Paging, type PagingKind, withPaging } from './edit-paging.ts'
 import { parseNumber } from './form-parameters.tsx'
+import { getModelName } from './guess-discovery.ts'
 import { WithPage } from './with-page.tsx'
 
 const KINDS: Record<PagingKind, string> = {
@@ -109,7 +110,8 @@ export function PagingControls({ template, pageUrl, onChange }: Props): VNode {
     if (known) change(known)
     else setPicking(chosen)
   }
-  const choices = Object.entries(KINDS).filter(([each]) => each !== 'cursor' || tried.cursor)
+  const none = getModelName(template.discover) === 'links' ? 'By the links that are followed' : KINDS.none
+  const choices = Object.entries({ ...KINDS, none }).filter(([each]) => each !== 'cursor' || tried.cursor)
   return (
     <div class="fields">
       <Select

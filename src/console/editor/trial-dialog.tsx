@@ -34,6 +34,7 @@ function Findings({ pages, collections, problems, complete, stoppedBecause }: Te
           )),
         )}
       </Table>
+      <small>Fields from the records' own pages are not tried here. The preview shows those.</small>
       <TriedPages pages={pages} />
     </>
   )

@@ -29,12 +29,18 @@ function dropKey(): void {
   forgetKey()
   keyEvents.dispatchEvent(new Event('lost'))
 }
-otherTabs.onmessage = dropKey
+
+/** Unsaved templates go too, as they may hold a site's password. */
+function endSession(): void {
+  sessionStorage.clear()
+  dropKey()
+}
+otherTabs.onmessage = endSession
 
 /** Signs out of every tab, as each may hold a copy of the key. */
 export function signOut(): void {
   otherTabs.postMessage('signed out')
-  dropKey()
+  endSession()
 }
 
 /** Listens for a sign-out in any tab, and for the server refusing the key. Gives the function that stops that. */

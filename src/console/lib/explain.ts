@@ -45,6 +45,7 @@ const PHRASES: [pattern: RegExp, phrase: string][] = [
     /(?:extract\S+ )?the stored record \S+ \((\S+)\) has no value for this key\. Add the field and crawl, then change the key/,
     'A stored record from $1 has no value for this key. If the field is new, save and crawl first, and then tick it as the key. If you changed its type, change that back.',
   ],
+  [/pick one with `regex`/, 'add the field again, and select just that part of the text'],
   [/Retype it with PATCH \S+/, 'Give it that type, or choose another collection'],
   [/^examples\[\d+\](?:\.records\[\d+\]\.|: )/, ''],
 ]

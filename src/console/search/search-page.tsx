@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useEffect } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import type { CountedCollection } from '../../service/shapes.ts'
 import { ChartCard, listChartableFields } from '../chart/chart-card.tsx'
 import { BestPrices } from '../compare/best-prices.tsx'
@@ -55,6 +55,8 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
     [field.name, `${formatLabel(field)} ↑`],
     [`-${field.name}`, `${formatLabel(field)} ↓`],
   ])
+  // A box with an impossible date has no value to clear, so the boxes are made anew.
+  const [clearings, setClearings] = useState(0)
   const unfiltered = new URLSearchParams(
     [...query].filter(([key]) => key !== 'page' && !FILTER_PARAMETER.test(key)),
   )
@@ -75,7 +77,7 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
       </PageHeader>
       <SearchBox collections={collections} collection={name} words={state.q} />
       <div class="with-filters">
-        <Filters state={state} answer={loaded.value} />
+        <Filters key={clearings} state={state} answer={loaded.value} />
         <div class="stack results" aria-busy={loaded.isLoading}>
           <div class="row spread">
             <div class="row">
@@ -83,7 +85,9 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
                 {answer && formatCount(answer.total, answer.comparison ? 'result' : 'record')}
               </strong>
               {Object.keys(state.conditions).length > 0 && (
-                <a href={linkTo(['search', name], unfiltered)}>Clear filters</a>
+                <a href={linkTo(['search', name], unfiltered)} onClick={() => setClearings(clearings + 1)}>
+                  Clear filters
+                </a>
               )}
             </div>
             <div class="row">

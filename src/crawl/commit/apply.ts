@@ -73,17 +73,18 @@ async function removeExpired(
   progress.records.removed += nums.length + (await removeDescendants(writer, nums, collections, plan.id))
 }
 
-/** A record that was counted as unchanged has changed after all if a later page has added to its lists. */
-async function recountExtended(
+/** A record counted as unchanged has changed after all once a later page adds to its lists, or a lost value is accepted. */
+async function recountRewritten(
   reader: DbContext,
   plan: CrawlPlan,
   progress: CrawlProgress,
   updates: RecordUpdate[],
 ): Promise<void> {
-  const extended = updates.filter(
-    ({ scraped, stored, diff }) => scraped.storedLists && stored?.crawl === plan.id && diff?.previous,
+  const rewritten = updates.filter(
+    ({ scraped, stored, diff }) =>
+      (scraped.storedLists ?? scraped.leftovers) && stored?.crawl === plan.id && diff?.previous,
   )
-  const nums = extended.map(({ stored }) => (stored as ExistingRecord).num)
+  const nums = rewritten.map(({ stored }) => (stored as ExistingRecord).num)
   const count = nums.length - (await findChangedInCrawl(reader, plan.id, nums)).size
   progress.records.unchanged -= count
   progress.records.changed += count
@@ -102,7 +103,7 @@ export async function applyUpdates(
   const written: RecordUpdate[] = []
   const touched: number[] = []
 
-  await recountExtended(writer, plan, progress, updates)
+  await recountRewritten(writer, plan, progress, updates)
   for (const update of updates) {
     const { scraped, group, stored, isLive, isExpired, json, diff } = update
     if (isExpired) continue
