@@ -196,8 +196,10 @@ export async function readChangesAfter(
   const own = await selectOwnChanges(reader, scope, within, limit + 1)
   const cutAt = own.isCut ? own.rows.at(-1)?.seq : undefined
   const events: (FeedRow | AncestorChange)[] = [...own.rows]
+  // Changes of ancestors are rare, so without the end of a full page their search would run through the whole history.
+  const end = own.rows[limit]?.seq ?? cutAt ?? last
   for (const source of sources)
-    events.push(...(await selectAncestorChanges(reader, source, within, limit + 1)))
+    events.push(...(await selectAncestorChanges(reader, source, sql`${within} and seq <= ${end}`, limit + 1)))
   events.sort((a, b) => a.seq - b.seq)
 
   const changes: Change[] = []
