@@ -35,9 +35,14 @@ export const FEED: Sql = sql`(
   where num = changes.record and (role is null or role <> 'erased' or kind = 'removed')
 ) as feed`
 
+/** A page of the feed tests few records, so each looks up its own parent. SQLite would list all the parents that pass. */
+export function pageFilterSql({ engine }: DbContext, filter: Filter, alias?: string): Sql<boolean> {
+  return filterSql({ ...dialects[engine], hasParent: dialects.postgres.hasParent }, filter, alias)
+}
+
 /** For a query on `feed`: whether the record as the change left it meets the filter. */
-export function matchesSql({ engine }: DbContext, filter: Filter): Sql<boolean> {
-  return sql`coalesce(${filterSql(dialects[engine], filter, 'feed')}, false)`
+export function matchesSql(reader: DbContext, filter: Filter): Sql<boolean> {
+  return sql`coalesce(${pageFilterSql(reader, filter, 'feed')}, false)`
 }
 
 /** As `filterSql`, but with the record's ancestors as they were before the change `seq`. */

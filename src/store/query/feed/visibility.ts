@@ -4,13 +4,13 @@ import type { Filter } from '../../../query/filter.ts'
 import type { DbContext } from '../../store.ts'
 import type { ChangeRow } from '../../tables.ts'
 import { dialects, type Sql } from '../dialect.ts'
-import { filterSql } from '../filter-sql.ts'
 import { select } from '../rows.ts'
 import {
   FEED,
   listAncestorLevels,
   matchedBeforeSql,
   matchesSql,
+  pageFilterSql,
   precedesEditSql,
   untestableSql,
 } from './membership.ts'
@@ -28,7 +28,7 @@ export function visibilitySql(
 ): Record<keyof Visibility, Sql<boolean>> {
   // A value from before its field was retyped reads as null, and could pass a test that it should fail.
   const isReliable = sql`(not ${precedesEditSql({ collection, filter: scope })} or exists (
-    select 1 from records where num = feed.record and ${filterSql(dialects[reader.engine], scope)}))`
+    select 1 from records where num = feed.record and ${pageFilterSql(reader, scope)}))`
   return {
     is_visible: sql`(${matchesSql(reader, scope)} and ${isReliable})`,
     was_visible: sql`(${matchedBeforeSql(reader, scope)} and ${isReliable})`,
