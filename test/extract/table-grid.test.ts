@@ -32,9 +32,18 @@ t.test('a table as people write it reads like a clean one', async (t) => {
     `<tr><td>Menu<td><table>${head}${oslo}${bern}</table>`,
     '<tr><th colspan=2>City<th>Price<tr><td><img src=no.png><td>Oslo<td>90<tr><td><td>Bern<td>70',
     `${head}${oslo}</table><table>${head}${bern}`,
+    `${head}${oslo}${bern}<tr><td><b>Total</b><td>160`,
+    `${head}${oslo}${bern}<tr><td>Subtotal<td>160<tr><th>Grand total:<th>160.00`,
+    `${head}${oslo}${bern}<tfoot><tr><td>Total of all pages<td>4,160`,
+    '<tr><th>Rank<th>City<th>Price<tr><td>1<td>Oslo<td>90<tr><td>2<td>Bern<td>70<tr><td colspan=2>Average<td>80',
   ]) {
     t.same(read(rows), both, rows)
   }
+})
+
+t.test('a row that is only called Total is a record', async (t) => {
+  const rows = '<tr><th>City<th>Price<tr><td>Oslo<td>90<tr><td>Bern<td>70<tr><td>Total<td>120'
+  t.same(read(rows), [...both, { city: 'Total', price: 120 }])
 })
 
 t.test('a table is chosen by headers, selector and index', async (t) => {

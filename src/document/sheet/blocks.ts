@@ -12,8 +12,9 @@ import {
   listLabelsOverValues,
 } from './cell-types.ts'
 import { type Header, headsColumnGroup, looksLikeHeader, readHeader } from './header.ts'
-import { findNotes, findTotals, isLabelledLine, isNote } from './notes.ts'
+import { findNotes, isLabelledLine, isNote } from './notes.ts'
 import { getWidth, hasMergedCell, hasOneCell, joinCells, listCells, type SheetRow } from './sheet.ts'
+import { findTotals } from './totals.ts'
 import { findKeyPattern, haveOtherKeys, isWordRow } from './word-rows.ts'
 
 export interface Table {

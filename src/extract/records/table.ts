@@ -124,7 +124,9 @@ export function compileTable(
     const tables = findTables(node, selector).filter((element) =>
       isFile ? isInChosenSheet(element) : sheets.length === 0,
     )
-    const matches = tables.map((element) => buildGrid(element, table.headers, table.sideways))
+    const matches = tables.map((element) =>
+      buildGrid(element, table.headers, { sideways: table.sideways, isFile }),
+    )
     const grids = compact(matches)
     const chosen = table.index === undefined ? grids : grids.slice(table.index, table.index + 1)
     const scopes = chosen.flatMap((grid) => {

@@ -4,10 +4,11 @@ import { normalizeLabel } from '../../document/text.ts'
 import type { Column } from './columns.ts'
 import { buildColumns, findHeader, getHeaderText, isFilled, isTitleOrEmpty } from './header.ts'
 import { checkAddedSlots, type GridRow, layOutRows } from './layout.ts'
+import { dropTotals } from './totals.ts'
 
 export interface Grid {
   columns: Column[]
-  /** The data: no title, header, repeated header, section title or empty row. */
+  /** The data: no title, header, repeated header, section title, total or empty row. */
   rows: GridRow[]
 }
 
@@ -55,11 +56,17 @@ function getWidth(rows: GridRow[]): number {
  * A table with its spans and headers resolved. With no `wanted` headers, only `<th>` and `<thead>` make a
  * header; with some, any row that has them does, and a table without them gives undefined.
  */
-export function buildGrid(table: Element, wanted: string[] = [], sideways = false): Grid | undefined {
+export function buildGrid(
+  table: Element,
+  wanted: string[] = [],
+  { sideways = false, isFile = false }: { sideways?: boolean | undefined; isFile?: boolean } = {},
+): Grid | undefined {
   const rows = sideways ? transpose(layOutRows(table)) : layOutRows(table)
   const width = getWidth(rows)
   const header = findHeader(rows, width, wanted)
   if (!header) return undefined
   const below = rows.slice(rows.indexOf(header.at(-1) as GridRow) + 1)
-  return { columns: buildColumns(header, width), rows: selectDataRows(below, header, width, sideways) }
+  const data = selectDataRows(below, header, width, sideways)
+  // A file's totals were found as it was converted, with the rows of its other parts in view.
+  return { columns: buildColumns(header, width), rows: isFile || sideways ? data : dropTotals(data) }
 }

@@ -90,7 +90,7 @@ function readSideways(table: Element, { rows, columns }: Grid): DataGrid | undef
   if (rows.length < 2 || rows.length > 100 || !areLabels || !isUnheaded || !(byColon || byMarkup))
     return undefined
   const headers = [...new Set(labels.filter(Boolean))].slice(0, 3)
-  const grid = buildGrid(table, headers, true)
+  const grid = buildGrid(table, headers, { sideways: true })
   return grid?.rows.length ? { ...grid, headers, sideways: true } : undefined
 }
 
