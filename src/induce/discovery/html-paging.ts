@@ -1,25 +1,22 @@
 // How a list in an HTML page may go on, and where it may begin.
 import type { Element } from 'domhandler'
-import { escapeRegExp, maxBy, uniq, uniqBy } from 'es-toolkit'
+import { escapeRegExp, maxBy, uniq } from 'es-toolkit'
 import { closest } from '../../document/nodes.ts'
 import { compileSelector } from '../../document/select.ts'
-import { cleanText, hasMoreTextThan } from '../../document/text.ts'
-import { findPagerControls, findSubmission } from '../../extract/links/pager-control.ts'
+import { cleanText } from '../../document/text.ts'
+import { findSubmission } from '../../extract/links/pager-control.ts'
 import type { OpenPage } from '../../extract/open-page.ts'
-import type { BrowserAction } from '../../template/format/browser-action.ts'
 import { largestGroup } from '../arrays.ts'
 import { pageText } from '../schema/locale.ts'
 import { parsePageUrl } from '../schema/template.ts'
-import { attributeConditions, isName } from '../selectors/conditions.ts'
 import { quoteCssString } from '../selectors/escape.ts'
 import { findNextLink } from '../selectors/next-link.ts'
-import { NEXT_CLASS, NEXT_TEXT, NOT_PAGING_CLASS } from '../words.ts'
+import { type Control, listControls, listOnwardControls, MAX_GUESSES_OF_KIND } from './controls.ts'
 import {
   type Counting,
   findCurrentPage,
   findPageControls,
   listCountings,
-  readLabel,
   readTarget,
 } from './numbered-pager.ts'
 import type { PagerGuess, PagingClues } from './types.ts'
@@ -37,48 +34,19 @@ import {
   CURSOR_PARAM,
   FIRST_TEXT,
   LAST_TEXT,
-  MORE_CLASS,
-  MORE_TEXT,
   normalizeName,
   PAGE_PARAM,
   PAGER_NAME,
   PREVIOUS_TEXT,
-  SCROLL_SIGN,
   YEAR,
 } from './words.ts'
 
-const CONTROLS = compileSelector(
-  'a, button, input[type=submit], input[type=button], [role=button], link[rel]',
-)
 const HIDDEN_INPUTS = compileSelector('input[type=hidden][name]')
-const SCRIPTS = compileSelector('script')
-const MAX_LABEL_LENGTH = 40
-/** A pager may stand above and below its list. More controls with one label belong to the records. */
-const MAX_COPIES = 2
-const MIN_SCROLLED_ROWS = 10
-const MAX_GUESSES_OF_KIND = 2
 const NUMBER = String.raw`\d{1,3}(?:[., ]\d{3})+|\d+`
 const TOTAL = new RegExp(
   String.raw`(?:\d ?(?:[-–]|to|bis|à|a) ?\d+|showing (?:the first )?\d+) (?:of|von|sur|de|di|van) (${NUMBER})|(?<![\d.,])(${NUMBER}) (?:results|matches|hits|Treffer|Ergebnisse|résultats|resultados)\b(?! (?:per|pro|par|por))`,
   'i',
 )
-
-interface Control {
-  element: Element
-  /** Its text, or else the text for those who cannot see it, without arrows and other signs. */
-  words: string
-  url: string | undefined
-}
-
-function listControls(open: OpenPage): Control[] {
-  return CONTROLS.all(open.document).flatMap((element) => {
-    if (hasMoreTextThan(element, MAX_LABEL_LENGTH)) return []
-    const { title = '', 'aria-label': label = title } = element.attribs
-    const trim = (text: string): string => text.replace(/[^\p{L}\d]+/gu, ' ').trim()
-    const text = readLabel(element)
-    return { element, words: trim(text) || trim(label) || text, url: readTarget(element, open) }
-  })
-}
 
 function findTargets(controls: Control[], rel: string, words: RegExp): string[] {
   return controls.flatMap((control) =>
@@ -86,54 +54,6 @@ function findTargets(controls: Control[], rel: string, words: RegExp): string[] 
       ? control.url
       : [],
   )
-}
-
-function leadsOn({ element, words }: Control): boolean {
-  const names = `${element.attribs.class ?? ''} ${element.attribs.id ?? ''}`
-  return (
-    (NEXT_TEXT.test(words) ||
-      MORE_TEXT.test(words) ||
-      /^[>›»→]$/.test(words) ||
-      MORE_CLASS.test(names) ||
-      names.split(' ').some((name) => NEXT_CLASS.test(name))) &&
-    !closest(element, ({ attribs }) => NOT_PAGING_CLASS.test(attribs.class ?? '')) &&
-    findPagerControls([element]).length + Number(element.attribs.role === 'button') > 0
-  )
-}
-
-/** Selects a control by a name that says what it does, or else by its label. "Previous" often has the same class. */
-function writeControlSelector({ element }: Control, open: OpenPage): string | undefined {
-  const label = readLabel(element)
-  const words = /\p{L}+(?: \p{L}+)*/u.exec(label)?.[0] ?? label
-  const attributes = ['aria-label', 'title', ...(element.name === 'input' ? ['value'] : [])]
-  return [
-    ...attributeConditions(element).flatMap((name) =>
-      isName(name) && /next|more/i.test(name.css) ? name.css : [],
-    ),
-    ...(words && element.name !== 'input' ? [`:contains(${quoteCssString(words)})`] : []),
-    ...attributes.flatMap((name) => {
-      const value = element.attribs[name]
-      return value ? `[${name}=${quoteCssString(value)}]` : []
-    }),
-  ]
-    .map((condition) => element.name + condition)
-    .find((css) => {
-      const matches = compileSelector(css).all(open.document)
-      return (
-        matches.includes(element) &&
-        matches.length <= MAX_COPIES &&
-        matches.every((match) => readLabel(match) === label)
-      )
-    })
-}
-
-function listOnwardControls(controls: Control[], open: OpenPage): (Control & { css: string })[] {
-  const onward = controls.filter(leadsOn).flatMap((control) => {
-    const css = writeControlSelector(control, open)
-    return css ? { ...control, css } : []
-  })
-  // A pager follows its list, and a filter's "Show more" comes before it.
-  return uniqBy(onward.reverse(), ({ css }) => css).slice(0, MAX_GUESSES_OF_KIND)
 }
 
 /** A button that a script handles often holds the URL or the cursor that the script asks for. */
@@ -277,21 +197,4 @@ export function findHtmlPaging(open: OpenPage, rowCount: number): PagingClues {
     total: readTotal(open),
     index: findIndex(controls),
   }
-}
-
-/** What a visitor might do to see more of a list, where no link or form leads on. */
-export function listPagingActions(open: OpenPage, rowCount: number): BrowserAction[] {
-  if (open.page.kind !== 'html') return []
-  if (!SCRIPTS.first(open.document) && !/\sonclick=/i.test(open.page.text)) return []
-  const buttons = listOnwardControls(listControls(open), open).flatMap(({ url, css }) => (url ? [] : css))
-  const numbers = findPageControls(open, rowCount).filter(({ url }) => !url)
-  // What a script in another file does cannot be seen, but such lists come in round numbers.
-  const isRound = rowCount >= MIN_SCROLLED_ROWS && [4, 5].some((factor) => rowCount % factor === 0)
-  const mayScroll =
-    SCROLL_SIGN.test(open.page.text) ||
-    (isRound && SCRIPTS.all(open.document).some(({ attribs }) => attribs.src))
-  return [
-    ...[...buttons, findCurrentPage(numbers)?.next ?? []].flat().map((click) => ({ click, repeat: true })),
-    ...(mayScroll ? [{ scroll: 'bottom', repeat: true }] : []),
-  ]
 }

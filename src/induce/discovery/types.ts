@@ -1,4 +1,5 @@
 import type { Page } from '../../extract/types.ts'
+import type { BrowserAction } from '../../template/format/browser-action.ts'
 import type { Fields } from '../../template/format/field.ts'
 import type { Next } from '../../template/format/next.ts'
 import type { Template } from '../../template/format/template.ts'
@@ -22,6 +23,13 @@ export interface PagerGuess {
   follow?: string
   /** Nothing on the page shows it, but many sites work so. */
   isBlind?: true
+}
+
+/** Something to do in a browser that may lengthen a list. */
+export interface ActionGuess {
+  action: BrowserAction
+  /** The button is known only by its place, so it may do anything. */
+  isBlind?: boolean
 }
 
 /** What one page says about the rest of its list. Guesses come likeliest first. */

@@ -50,6 +50,10 @@ export const MORE_TEXT = anyOf(String.raw`
   ^(?:continue|forward)$ | ^(?:mehr|weitere)(?: \p{L}+){0,2}$ | ^(?:voir|afficher|charger) plus | ^plus de | ^(?:ver|mostrar|cargar|carregar) m[aá]i?s
   ^(?:carica|mostra) altr | ^(?:meer|toon meer|laad meer) | ^(?:visa|vis) (?:fler|mer) | ^pokaż więcej | ^показать ещ | ^xem thêm | 更多 | もっと見る | 더 ?보기`)
 export const MORE_CLASS = /(?:load|show)[-_]?more|more[-_]?(?:btn|button|results)/i
+/** On a button that often stands under a list, and does not lengthen it. */
+export const TOOL_WORD = anyOf(String.raw`
+  print | export | download | share | copy | \btop\b | close | accept | cookie | filter | sort | compare | reset | clear | refresh | \bmap\b
+  \bless\b | \bback\b | drucken | nach oben | imprim | télécharg | descarg`)
 export const YEAR = /^(?:19|20)\d\d$/
 /** A property of a JSON response that is true if the list goes on. */
 export const MORE_FLAG = /more|next|exceed|truncat|incomplete/i

@@ -48,14 +48,39 @@ t.test("an API that needs the page's token is left to the browser", options, asy
   t.match(template.fetch.render.actions, [{ click: '#more', repeat: true }])
 })
 
-t.test('a button is known by other words than "more"', options, async (t) => {
-  const script = `const rest = ${JSON.stringify(parts.slice(1).map((lamps) => lamps.map(card).join('')))}
-b.onclick = () => { document.querySelector('.items').insertAdjacentHTML('beforeend', rest.shift()); b.hidden = !rest.length }`
-  const { origin } = await serveSite(
-    t,
-    () => `${cards(parts[0])}<button id="b">Show me others</button><script>${script}</script>`,
+const withButton = (button: string) => `${cards(parts[0])}${button}<script>
+const rest = ${JSON.stringify(parts.slice(1).map((lamps) => lamps.map(card).join('')))}
+b.onclick = () => {
+  fetch('/pressed')
+  document.querySelector('.items').insertAdjacentHTML('beforeend', rest.shift())
+  b.hidden = !rest.length
+}</script>`
+
+for (const [name, button] of Object.entries({
+  'other words than "more"': '<button id="b">Show me others</button>',
+  'its place under the list':
+    '<p>12 valaisinta</p><div><button id="b">Lisää tuotteita</button></div><button>Print</button>',
+}))
+  t.test(`a button is known by ${name}`, options, async (t) => {
+    const { origin } = await serveSite(t, () => withButton(button))
+    await checkFirstTry(t, app, origin, rows)
+  })
+
+t.test('an unknown button is not pressed in an account, but asked about', async (t) => {
+  const paths = []
+  const { origin } = await serveSite(t, ({ path }) => {
+    paths.push(path)
+    return withButton('<button id="b">Lisää tuotteita</button>')
+  })
+  const { candidates } = await app.post('/v1/suggest', {
+    pages: [{ url: origin }],
+    fetch: { cookies: { member: 'a1b2c3d4' } },
+  })
+  t.match(
+    candidates[0].questions.find(({ field }) => field === '_paging'),
+    { text: /label is unknown/, options: [{ id: 'browser' }] },
   )
-  await checkFirstTry(t, app, origin, rows)
+  t.notOk(paths.includes('/pressed'))
 })
 
 t.test('a list that grows as it is scrolled is scrolled', options, async (t) => {

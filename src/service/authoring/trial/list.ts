@@ -4,7 +4,7 @@ import type { Page } from '../../../extract/types.ts'
 import type { PageRequest } from '../../../fetch/types.ts'
 import { sampleEvenly } from '../../../induce/arrays.ts'
 import { addPager, startAt } from '../../../induce/discovery/route.ts'
-import type { PagingClues } from '../../../induce/discovery/types.ts'
+import type { ActionGuess, PagingClues } from '../../../induce/discovery/types.ts'
 import { askAboutPaging, askAboutStart } from '../../../induce/trial/questions.ts'
 import type { BrowserAction } from '../../../template/format/browser-action.ts'
 import type { FetchOptions } from '../../../template/format/fetch.ts'
@@ -49,6 +49,11 @@ function addAction(fetch: FetchOptions | undefined, action: BrowserAction): Fetc
   }
 }
 
+/** A button that may do anything is pressed only where the site takes the trial for a stranger. */
+export function isSafeToTry({ fetch = {} }: TrialSite, { isBlind }: ActionGuess): boolean {
+  return !isBlind || !(fetch.login ?? fetch.before ?? fetch.cookies ?? fetch.headers)
+}
+
 /** Does an action a few times in the browser. Throws `crawl_refused` if there is none. */
 export async function tryAction(
   site: TrialSite,
@@ -68,22 +73,24 @@ export async function findAction(survey: Survey, start: ReadPage): Promise<Surve
   const { site, draft, route } = survey
   const template = { ...draft, discover: route.discover }
   const others = route.questions?.filter(({ field }) => field !== '_paging') ?? []
-  for (const action of await site.run('listPagingActions', {
-    page: start.page,
-    rowCount: start.rows.length,
-  })) {
+  const guesses = await site.run('listPagingActions', { page: start.page, rowCount: start.rows.length })
+  function ask(action: BrowserAction, cause: string): Survey {
+    const question = askAboutPaging(start.rows.length, undefined, {
+      fetch: addAction(site.fetch, action),
+      cause,
+    })
+    return { ...survey, isComplete: false, route: { ...route, questions: [...others, question] } }
+  }
+  for (const guess of guesses) {
+    const { action } = guess
+    if (!isSafeToTry(site, guess))
+      return ask(action, 'its label is unknown, and a click might change something in your account')
     let loaded: Loaded | undefined
     try {
       loaded = await tryAction(site, template, action, MAX_REPEATS, start.page.params)
     } catch (error) {
       if (!(error instanceof GleaneryError)) throw error
-      const question = askAboutPaging(start.rows.length, undefined, {
-        fetch: addAction(site.fetch, action),
-        cause: errorMessage(error),
-      })
-      return action.click
-        ? { ...survey, isComplete: false, route: { ...route, questions: [...others, question] } }
-        : survey
+      return action.click ? ask(action, errorMessage(error)) : survey
     }
     const read = loaded && (await readPage(site, template, loaded.page))
     if (!read || new Set(read.rows).size <= start.rows.length) continue

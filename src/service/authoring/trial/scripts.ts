@@ -7,7 +7,7 @@ import { startAt } from '../../../induce/discovery/route.ts'
 import { readsList } from '../../../induce/schema/template.ts'
 import { MOST } from '../../../induce/weights.ts'
 import type { Template } from '../../../template/format/template.ts'
-import { surveyList, tryAction } from './list.ts'
+import { isSafeToTry, surveyList, tryAction } from './list.ts'
 import { surveySeries } from './series.ts'
 import type { Loaded, TrialSite } from './site.ts'
 import { collectRows, type Drafter, type ReadPage, type Survey } from './types.ts'
@@ -78,8 +78,9 @@ export async function surveyScripts(
   if (!readsList(draft)) return { ...((await surveySeries(browser, draft, sources)) as Survey), sources }
 
   const requests = given.length === 1 ? (response.listRequests ?? []).slice(0, MAX_TRIED_REQUESTS) : []
-  const [action] =
+  const guesses =
     requests.length > 0 ? await plain.run('listPagingActions', { page, rowCount: shown.rows.length }) : []
+  const action = guesses.find((guess) => isSafeToTry(plain, guess))?.action
   const template: Template = { ...draft, discover: startAt([page.url]) }
   const longer = action && (await tryAction(browser, template, action, 1))
   const rowCount = longer
