@@ -5720,7 +5720,7 @@ components:
                 type: string
               records:
                 type: integer
-                description: The different records on `pages`
+                description: The different records that were read
               fields:
                 type: array
                 items:
@@ -5728,11 +5728,16 @@ components:
                   required:
                     - field
                     - filled
+                    - tried
                   properties:
                     field:
                       type: string
                     filled:
                       type: integer
+                      description: In how many of the `tried` records it has a value
+                    tried:
+                      type: integer
+                      description: All the records or, for a field of a detail page, those whose page was read
         problems:
           type: array
           items:

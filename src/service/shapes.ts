@@ -122,8 +122,16 @@ export const TemplateTrial = Type.Object({
   collections: Type.Array(
     Type.Object({
       collection: Type.String(),
-      records: Type.Integer({ description: 'The different records on `pages`' }),
-      fields: Type.Array(Type.Object({ field: Type.String(), filled: Type.Integer() })),
+      records: Type.Integer({ description: 'The different records that were read' }),
+      fields: Type.Array(
+        Type.Object({
+          field: Type.String(),
+          filled: Type.Integer({ description: 'In how many of the `tried` records it has a value' }),
+          tried: Type.Integer({
+            description: 'All the records or, for a field of a detail page, those whose page was read',
+          }),
+        }),
+      ),
     }),
   ),
   problems: Type.Array(Type.Object({ ...Problem.properties, url: Type.String() }), {

@@ -88,6 +88,12 @@ function CounterInputs({ next, onChange }: { next: NextCounter; onChange(next: N
   )
 }
 
+/** A control's label, if its selector has it. */
+function ControlName({ selector }: { selector: string }): VNode {
+  const label = /(?::contains\(|\[(?:aria-label|title|value)=)"([^"]+)"/.exec(selector)?.[1]
+  return <span title={selector}>{label ? `“${label}”` : 'One is chosen.'}</span>
+}
+
 interface Props {
   template: Template
   pageUrl: string
@@ -125,7 +131,7 @@ export function PagingControls({ template, pageUrl, onChange }: Props): VNode {
       )}
       {(kind === 'link' || kind === 'click') && (
         <div class="row">
-          <code>{paging.action?.click ?? String(paging.next ?? '')}</code>
+          <ControlName selector={paging.action?.click ?? String(paging.next ?? '')} />
           <button type="button" onClick={() => setPicking(kind)}>
             Pick another
           </button>

@@ -23,18 +23,17 @@ function Findings({ pages, collections, problems, complete, stoppedBecause }: Te
       </p>
       <Problems problems={problems} />
       <Table label="Fields that were filled" headings={['Field', 'Has a value in']}>
-        {collections.flatMap(({ collection, records, fields }) =>
-          fields.map(({ field, filled }) => (
+        {collections.flatMap(({ collection, fields }) =>
+          fields.map(({ field, filled, tried }) => (
             <tr key={`${collection}.${field}`}>
               <td>{collections.length > 1 ? `${collection}: ${field}` : field}</td>
               <td>
-                {filled.toLocaleString()} of {records.toLocaleString()}
+                {filled.toLocaleString()} of {tried.toLocaleString()}
               </td>
             </tr>
           )),
         )}
       </Table>
-      <small>Fields from the records' own pages are not tried here. The preview shows those.</small>
       <TriedPages pages={pages} />
     </>
   )

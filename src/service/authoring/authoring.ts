@@ -5,7 +5,6 @@ import { decodePage } from '../../document/decode.ts'
 import { needsConversion } from '../../document/open.ts'
 import { isConvertedFile } from '../../document/sheet/to-html.ts'
 import { errorMessage, GleaneryError } from '../../errors.ts'
-import { adoptRecord } from '../../extract/identity.ts'
 import type { Extraction, Page } from '../../extract/types.ts'
 import type { Fetcher } from '../../fetch/fetcher.ts'
 import type { PageRequest, Session } from '../../fetch/types.ts'
@@ -20,6 +19,7 @@ import { loadTemplate } from '../load-template.ts'
 import type { AuthoringService, KeptPageService } from '../services.ts'
 import type { PageInput, PreviewRequest } from '../shapes.ts'
 import type { AuthoringTasks } from './authoring-thread.ts'
+import { addDetailValues } from './details.ts'
 import { fetchPageSource, type LoadOptions, loadPage, type OpenResponse } from './pages.ts'
 import { buildPreview, withoutUnknownParams } from './preview.ts'
 import { previewKeptPage } from './preview-kept.ts'
@@ -158,7 +158,7 @@ export function createAuthoring({
     const fetched = await Promise.all(
       linked.slice(0, MAX_PREVIEWED_DETAILS).map((record) =>
         get({ url: record.detailUrl }, 'detail', { via: 'detail', params: from.params }).then(
-          (page) => [{ record, group: record.group, page: { ...page, params: from.params } }],
+          (page) => [{ record, page: { ...page, params: from.params } }],
           (error) => {
             problems.push({ message: errorMessage(error) })
             return []
@@ -166,12 +166,8 @@ export function createAuthoring({
         ),
       ),
     )
-    const pages = fetched.flat()
-    if (pages.length === 0) return
-    for (const [index, detail] of (await run('readDetails', { template, pages })).entries()) {
-      const { record } = pages[index] as (typeof pages)[number]
-      Object.assign(record.values, detail.values)
-      for (const child of detail.records) records.push(adoptRecord(child, record.id))
+    for (const detail of await addDetailValues(run, template, fetched.flat())) {
+      for (const child of detail.records) records.push(child)
       if (detail.rejections) extraction.rejections = (extraction.rejections ?? []).concat(detail.rejections)
       problems.push(...detail.problems)
     }

@@ -41,6 +41,36 @@ t.test('it reaches the matching pages through links, and names what fails', asyn
   t.match(trial.problems, [{ message: /same key/, url: `${origin}/lamp/2` }])
 })
 
+t.test('it reads some detail pages, with their children', async (t) => {
+  const rows = lamps(20)
+  const { origin } = await serveSite(t, ({ path }) => {
+    if (path === '/')
+      return rows
+        .map(({ name }, n) => `<p class="item"><a class="name" href="/lamp/${n}">${name}</a>`)
+        .join('')
+    return /^\/lamp\/[1-9]/.test(path) ? '<h1>40</h1><li><b>Small</b><li><b>Large</b>' : undefined
+  })
+  const detail = {
+    link: 'a',
+    fields: { watts: { css: 'h1', type: 'number' }, maker: '.maker' },
+    extract: [{ collection: 'sizes', each: 'li', key: ['size'], fields: { size: 'b' } }],
+  }
+  const trial = await tryOut(templateOf(onePage(`${origin}/`), { fields: { name: '.name' }, detail }))
+  t.same(trial.collections, [
+    {
+      collection: 'lamps',
+      records: 20,
+      fields: [
+        { field: 'name', filled: 20, tried: 20 },
+        { field: 'watts', filled: 7, tried: 7 },
+        { field: 'maker', filled: 0, tried: 7 },
+      ],
+    },
+    { collection: 'sizes', records: 14, fields: [{ field: 'size', filled: 14, tried: 14 }] },
+  ])
+  t.match(trial.pages, [{ rows: 20 }, { url: `${origin}/lamp/0`, cause: /detail page.*404/ }])
+})
+
 t.test('`learn` adds fields to a template', async (t) => {
   const rows = lamps(6)
   const item = ({ name, price }, n) =>

@@ -1,12 +1,15 @@
 // Runs a finished template on some of the pages that a crawl would read, and stores nothing.
-import { isEqual, omit, partition, uniqBy } from 'es-toolkit'
+import { groupBy, isEqual, omit, partition, uniqBy } from 'es-toolkit'
 import { isEmpty } from '../../../extract/record-values.ts'
 import type { ExtractedRecord, Page, Problem } from '../../../extract/types.ts'
 import type { PageRequest } from '../../../fetch/types.ts'
 import { sampleEvenly } from '../../../induce/arrays.ts'
 import { describeFields } from '../../../template/fields.ts'
+import type { Group } from '../../../template/format/group.ts'
 import type { DiscoverOptions, Template } from '../../../template/format/template.ts'
+import { listGroups } from '../../../template/groups.ts'
 import type { TemplateTrial } from '../../shapes.ts'
+import { addDetailValues } from '../details.ts'
 import type { TrialSite } from './site.ts'
 import { walkList } from './walk.ts'
 
@@ -14,16 +17,21 @@ const MAX_LISTED_SEEDS = 1000
 const MAX_SEEDS = 8
 const MAX_PAGES_WITH_RECORDS = 12
 const MAX_PAGES = 40
+const MAX_DETAILS_PER_GROUP = 8
 const MAX_PROBLEMS = 20
 
 class Findings {
   readonly pages: TemplateTrial['pages'] = []
+  /** The records that link to a detail page, each with the parameters of its own page. */
+  readonly linked: { record: ExtractedRecord; params: Page['params'] }[] = []
+  /** Those whose detail page was read. */
+  readonly completed: ExtractedRecord[] = []
   readonly #records = new Map<string, ExtractedRecord>()
   readonly #problems: (Problem & { url: string })[] = []
-  readonly #template: Template
+  readonly #groups: Group[]
 
   constructor(template: Template) {
-    this.#template = template
+    this.#groups = listGroups(template)
   }
 
   get isEnough(): boolean {
@@ -31,12 +39,12 @@ class Findings {
     return pages.length >= MAX_PAGES || pages.filter(({ rows }) => rows > 0).length >= MAX_PAGES_WITH_RECORDS
   }
 
-  add(url: string, records: ExtractedRecord[], problems: Problem[]): void {
-    this.pages.push({ url, rows: records.filter(({ group }) => group === 0).length })
+  add({ url, params }: Page, records: ExtractedRecord[], problems: Problem[]): void {
     this.#problems.push(...problems.slice(0, MAX_PROBLEMS).map((problem) => ({ ...problem, url })))
     for (const record of records) {
-      const { collection, key } = this.#template.extract[record.group] ?? {}
+      const { collection, key } = this.#groups[record.group] ?? {}
       const earlier = this.#records.get(record.id)
+      if (!earlier && record.detailUrl !== undefined) this.linked.push({ record, params })
       if (!earlier) this.#records.set(record.id, record)
       else if (key && !isEqual(earlier.values, record.values))
         this.#problems.push({
@@ -48,12 +56,14 @@ class Findings {
   }
 
   summarize(): Pick<TemplateTrial, 'pages' | 'collections' | 'problems'> {
-    const collections = this.#template.extract.map((group, index) => {
+    const collections = this.#groups.map((group, index) => {
       const records = [...this.#records.values()].filter((record) => record.group === index)
-      const fields = describeFields({ ...group, detail: undefined }).map(({ name }) => ({
-        field: name,
-        filled: records.filter(({ values }) => !isEmpty(values[name] ?? null)).length,
-      }))
+      const completed = this.completed.filter((record) => record.group === index)
+      const fields = describeFields(group).map(({ name }) => {
+        const tried = Object.hasOwn(group.detail?.fields ?? {}, name) ? completed : records
+        const filled = tried.filter(({ values }) => !isEmpty(values[name] ?? null))
+        return { field: name, filled: filled.length, tried: tried.length }
+      })
       return { collection: group.collection, records: records.length, fields }
     })
     const problems = uniqBy(
@@ -61,6 +71,24 @@ class Findings {
       ({ collection, field, message }) => `${collection} ${field} ${message}`,
     )
     return { pages: this.pages, collections, problems: problems.slice(0, MAX_PROBLEMS) }
+  }
+}
+
+async function tryDetails(site: TrialSite, template: Template, findings: Findings): Promise<void> {
+  const groups = Object.values(groupBy(findings.linked, ({ record }) => record.group))
+  for (const { record, params } of groups.flatMap((linked) => sampleEvenly(linked, MAX_DETAILS_PER_GROUP))) {
+    const url = record.detailUrl as string
+    const outcome = await site.get({ url, params }, 'detail')
+    if (site.budget.stoppedBecause) return
+    if ('failure' in outcome) {
+      findings.pages.push({ url, rows: 0, cause: `A detail page: ${outcome.cause}` })
+      continue
+    }
+    for (const { records, problems } of await addDetailValues(site.run, template, [
+      { record, page: outcome.page },
+    ]))
+      findings.add(outcome.page, records, problems)
+    findings.completed.push(record)
   }
 }
 
@@ -77,7 +105,13 @@ export async function tryTemplate(site: TrialSite, template: Template): Promise<
 
   async function read(page: Page, depth: number): Promise<void> {
     const { extraction, links } = await site.run('tryPage', { template, page, follows: depth < maxDepth })
-    if (extraction) findings.add(page.url, extraction.records, extraction.problems)
+    if (extraction) {
+      findings.pages.push({
+        url: page.url,
+        rows: extraction.records.filter(({ group }) => group === 0).length,
+      })
+      findings.add(page, extraction.records, extraction.problems)
+    }
     seen.add(page.url)
     const [likely, others] = partition(
       links.filter(({ url }) => !seen.has(url) && seen.add(url)),
@@ -102,6 +136,7 @@ export async function tryTemplate(site: TrialSite, template: Template): Promise<
     isComplete &&= walk.isComplete
     if (findings.isEnough || site.budget.stoppedBecause) break
   }
+  await tryDetails(site, template, findings)
   const { stoppedBecause } = site.budget
   return {
     ...findings.summarize(),
