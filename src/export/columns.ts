@@ -19,7 +19,8 @@ type ListWriter = (items: (SingleValue | null)[]) => string
 const joinItems: ListWriter = (items) =>
   items.map((item) => (item && typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
 
-function readValue(record: PublicRecord, { name, ofParent, convertedFrom }: ExportField): Value {
+function readValue(record: PublicRecord, { name, ofParent, ofChild, convertedFrom }: ExportField): Value {
+  if (ofChild) return record._child ? readValue(record._child as PublicRecord, ofChild) : null
   if (convertedFrom) return record._converted?.[convertedFrom] ?? null
   if (ofParent) return record.parent ? readValue(record.parent as PublicRecord, ofParent) : null
   return (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null

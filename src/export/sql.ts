@@ -15,12 +15,13 @@ function literal(cell: ExportCell): string {
 export const sql: ExportFormat = {
   contentType: 'application/sql; charset=utf-8',
   extension: 'sql',
-  async *write({ name, fields, pages }) {
+  async *write({ name, fields, pages, isJoined }) {
     const columns = dataColumns(fields, JSON.stringify)
     const table = identifier(name)
-    const definitions = columns.map(({ name, type }) => `  ${identifier(name)} ${type.export.sqlType},\n`)
+    const definitions = columns.map(({ name, type }) => `  ${identifier(name)} ${type.export.sqlType}`)
+    if (!isJoined) definitions.push('  PRIMARY KEY ("_id")')
     // One transaction, so that a download cut short loads nothing.
-    yield `BEGIN;\nCREATE TABLE ${table} (\n${definitions.join('')}  PRIMARY KEY ("_id")\n);\n`
+    yield `BEGIN;\nCREATE TABLE ${table} (\n${definitions.join(',\n')}\n);\n`
     for await (const records of pages) {
       const rows = records.map((record) => `(${columns.map(({ read }) => literal(read(record))).join(', ')})`)
       for (const batch of chunk(rows, ROWS_PER_INSERT))

@@ -4,6 +4,8 @@ import type { FieldInfo } from '../template/fields.ts'
 export type ExportField = Pick<FieldInfo, 'name' | 'type' | 'list' | 'label'> & {
   /** For `parent.city`, the field `city` of the record's `parent`. */
   ofParent?: ExportField
+  /** For `rooms.price`, the field `price` of the row's `_child`. */
+  ofChild?: ExportField
   /** The money field whose converted amount it is. */
   convertedFrom?: string
 }
@@ -12,6 +14,8 @@ export interface ExportSource {
   /** The collection's name. */
   name: string
   fields: ExportField[]
+  /** A record has a row for each of its children, so its id repeats. */
+  isJoined?: boolean
   /** The next page is asked for only once the reader has taken the last one. */
   pages: AsyncIterable<PublicRecord[]>
 }
@@ -21,7 +25,7 @@ export interface ExportFormat {
   extension: string
   /** The caller refuses a larger export before it starts. */
   maxRecords?: number
-  /** It can hold records within records. The others get a column for each field of a parent. */
+  /** It can hold records within records. The others get a column for each field of a parent or a child. */
   isNested?: boolean
   write(source: ExportSource): AsyncIterable<string | Uint8Array>
 }

@@ -2,11 +2,12 @@ import { GleaneryError } from '../errors.ts'
 import { exportFormatNames, exportFormats } from '../export/formats.ts'
 import type { ExportField } from '../export/types.ts'
 import { asParentField, ENTITY_FIELD, type QueryCollection, type QueryField } from '../query/fields.ts'
-import { parseIncludes } from '../query/include.ts'
+import { type Include, parseIncludes } from '../query/include.ts'
 import { rejectQuery } from '../query/input.ts'
 import { readCurrency } from '../query/money.ts'
 import { parseSelection } from '../query/selection.ts'
 import type { Catalog } from '../store/catalog.ts'
+import type { PublicRecord } from '../store/shapes.ts'
 import { Job } from '../threads/job.ts'
 import { EXPORT_TIMEOUT_FACTOR, type ExportQuery, type Queries } from './queries/queries.ts'
 import type { SearchAnswer } from './queries/shapes.ts'
@@ -40,6 +41,56 @@ function listFields([collection, ...ancestors]: QueryCollection[], currency?: st
   return [...own, ...entity, ...inherited]
 }
 
+/** The one child collection that a table can hold beside the records. */
+function findJoinedChildren(
+  includes: Include[],
+  format: string,
+): Extract<Include, { kind: 'children' }> | undefined {
+  const joined = includes.find((include) => include.kind === 'children')
+  const other = includes.find((include) => include.kind !== 'parent' && include !== joined)
+  if (other)
+    rejectQuery(
+      'include',
+      `${format} can hold a record's parents and one child collection, but not also its ${other.name}. Use jsonl`,
+    )
+  return joined
+}
+
+function listChildFields(name: string, child: QueryCollection, currency?: string): ExportField[] {
+  const fields: ExportField[] = [
+    ...listFields([child], currency),
+    { name: '_id', type: 'string', list: false, label: 'Id' },
+  ]
+  return fields.map((field) => ({
+    name: `${name}.${field.name}`,
+    type: field.type,
+    list: field.list,
+    label: field.label && `${field.label} (${name})`,
+    ofChild: field,
+  }))
+}
+
+/** A row for each child, or one for a record that has none. */
+async function* joinChildren(
+  pages: AsyncIterable<PublicRecord[]>,
+  name: string,
+): AsyncIterable<PublicRecord[]> {
+  for await (const page of pages)
+    yield page.flatMap((record) => {
+      const children = record[name] as PublicRecord[]
+      return children.length > 0 ? children.map((_child) => ({ ...record, _child })) : record
+    })
+}
+
+async function countRows(pages: AsyncIterable<PublicRecord[]>, limit: number): Promise<number> {
+  let count = 0
+  for await (const { length } of pages) {
+    count += length
+    if (count > limit) break
+  }
+  return count
+}
+
 async function countRecords(
   queries: Queries,
   name: string,
@@ -61,17 +112,17 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
       parseSelection(query, collection, catalog.all()),
       catalog.all(),
     )
-    const nested = includes.find(({ kind }) => kind !== 'parent')
-    if (nested && !isNested)
-      rejectQuery(
-        'include',
-        `${known} has one row for a record, and cannot hold its ${nested.name}. Use jsonl, or export children with include=parent`,
-      )
-    const fields = listFields(
-      [collection, ...includes.flatMap((include) => (include.kind === 'parent' ? include.chain : []))],
-      query.currency && readCurrency(query.currency),
-    )
-    const pages = queries.forJob(job).recordPages(name, query)
+    const joined = isNested ? undefined : findJoinedChildren(includes, known)
+    const currency = query.currency && readCurrency(query.currency)
+    const ancestors = includes.flatMap((include) => (include.kind === 'parent' ? include.chain : []))
+    const fields = [
+      ...listFields([collection, ...ancestors], currency),
+      ...(joined ? listChildFields(joined.name, joined.selection.collection, currency) : []),
+    ]
+    function readRows(): AsyncIterable<PublicRecord[]> {
+      const pages = queries.forJob(job).recordPages(name, query)
+      return joined ? joinChildren(pages, joined.name) : pages
+    }
     const { total, unconverted } =
       maxRecords === undefined && !query.currency
         ? { total: 0 }
@@ -84,11 +135,21 @@ export function createExport(catalog: Catalog, queries: Queries): Services['expo
         `${total} records match, but ${known} holds ${maxRecords} at most. Narrow \`where\`, or use csv.`,
       )
     }
+    if (maxRecords !== undefined && joined && (await countRows(readRows(), maxRecords)) > maxRecords)
+      throw new GleaneryError(
+        'too_large',
+        `With their ${joined.name}, the records have more than the ${maxRecords} rows that ${known} holds. Narrow \`where\`, or use csv.`,
+      )
     return {
       fileName: `${name}.${extension}`,
       contentType,
       unconverted,
-      content: write({ name, fields, pages: await prefetchFirstPage(pages) }),
+      content: write({
+        name,
+        fields,
+        isJoined: joined !== undefined,
+        pages: await prefetchFirstPage(readRows()),
+      }),
     }
   }
 }

@@ -1,3 +1,4 @@
+import { DatabaseSync } from '@photostructure/sqlite'
 import t from 'tap'
 import { startApp } from '../support/app.ts'
 import { serveInns } from '../support/inns.ts'
@@ -61,6 +62,19 @@ t.test("an export takes words, and carries a parent's fields", async (t) => {
   )
 })
 
+t.test('a table has a row for each included child, and one for a record with none', async (t) => {
+  const query =
+    'inns/export?sort=-rooms.price&include=rooms&where[or][0][rooms][some][price][gt]=200&where[or][1][name]=Harbour House'
+  const database = new DatabaseSync(':memory:')
+  database.exec(await get(`${query}&format=sql`))
+  t.same(database.prepare('select name, "rooms.price" from inns').all().map(Object.values), [
+    ['Garden Court', 410],
+    ['Garden Court', 260],
+    ['Harbour House', null],
+  ])
+  t.equal((await app.call('GET', `/v1/collections/${query}&format=xlsx`)).status, 200)
+})
+
 t.test('GraphQL takes the same, and each list of children its own `where` and `sort`', async (t) => {
   const query = `query ($below: Float) {
     inns(where: {rooms: {some: {type: {eq: "Single"}}}}, sort: "-rooms.price", distinct: "name") {
@@ -106,7 +120,6 @@ t.test('what cannot be answered is refused with its cause', async (t) => {
     'collections/rooms/records?distinct=parent.place': /distinct.*near/,
     'collections/inns/records?include=room': /"room". It has rooms/,
     'collections/inns/records?include=_matches': /not matched/,
-    'collections/inns/export?include=rooms': /Use jsonl/,
     'changes?collection=inns&where[rooms][some][price]=1': /Follow rooms/,
     'changes?collection=rooms&where[parent][rooms][none][price]=1': /Follow rooms/,
     'changes?collection=inns&where[_meta][firstSeen][gte]=today': /`today`/,

@@ -170,6 +170,22 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     t.match(readFileSync(await download.path(), 'utf8'), 'Alder Lodge')
   })
 
+  t.test('an export of the comparison has the prices of the best offers', async (t) => {
+    const page = await open(t, '#/search/hotels?view=compare&currency=EUR')
+    await press(page, 'Export')
+    await page.getByText('The file will hold 12 records').waitFor()
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'CSV')])
+    const lines = readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\r\n')
+    t.match(lines, {
+      length: 25,
+      0: /rooms\.price_EUR/,
+      1: /^Alder Lodge.*Double,950,.*95,/,
+      2: /^Alder Lodge.*Suite/,
+    })
+  })
+
   t.test('a chart of rates has a line for each currency', async (t) => {
     const page = await open(t, '#/search/rates?view=chart')
     t.equal(await page.getByLabel('A line for each').inputValue(), 'code')
@@ -227,6 +243,9 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     await press(page, 'Part them')
     await page.getByRole('button', { name: 'Not the same' }).first().waitFor({ state: 'detached' })
     t.notOk(await isLinked('Birch Lodge'))
+    await press(page, 'Undo')
+    await page.getByRole('button', { name: 'Not the same' }).first().waitFor()
+    t.ok(await isLinked('Birch Lodge'))
   })
 
   t.test("a webhook's bound on a price has a currency, and is listed in words", async (t) => {

@@ -105,6 +105,9 @@ t.test('crawls in the console', needsChromium(), async (t) => {
     await page.getByText('<h1>No longer listed</h1>').waitFor()
     await page.keyboard.press('Escape')
 
+    await app.crawl('inns')
+    await page.reload()
+    await page.getByRole('link', { name: 'A later crawl has read the site since' }).click()
     await press('The data is really gone')
     await page.getByText('This removes up to 1 record').waitFor()
     t.equal((await app.records('inns')).length, 16)

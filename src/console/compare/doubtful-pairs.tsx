@@ -10,7 +10,7 @@ import { useAction, useLoad } from '../lib/use-load.ts'
 import { Card, Table } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
 import { Value } from '../ui/value.tsx'
-import { decideMatch } from './decide.ts'
+import { Decided, decideMatches } from './decide.tsx'
 
 const PAIRS_SHOWN = 10
 const DOUBTS = {
@@ -30,7 +30,7 @@ interface PairProps {
 function Pair({ collection, match: { a, b, doubt, reasons }, records, onDecided }: PairProps): VNode {
   const action = useAction()
   const decide = (same: boolean): void =>
-    action.run(() => decideMatch(collection, { a, b, same }).then(() => onDecided({ a, b, same })))
+    action.run(() => decideMatches(collection, [{ a, b, same }]).then(() => onDecided({ a, b, same })))
   const headings = [a, b].map((id, index) => (
     <th key={id}>
       <a href={linkToRecord(collection, id)}>
@@ -87,27 +87,18 @@ async function fetchPairs(
 export function DoubtfulPairs({ collection }: { collection: string }): VNode {
   const loaded = useLoad(() => fetchPairs(collection), [collection], { refreshMs: 3000 })
   const [last, setLast] = useState<MatchDecision>()
-  const action = useAction()
   function show(decision?: MatchDecision): void {
     setLast(decision)
     loaded.reload()
   }
-  const undo = (decision: MatchDecision): void =>
-    action.run(() => decideMatch(collection, { ...decision, same: null }).then(() => show()))
   return (
     <Card title="Doubtful pairs">
       {last && (
-        <div class="notice row spread">
-          <span>
-            Marked as {last.same ? 'the same' : 'different'}. Matching learns from it, so similar pairs may be
-            settled too.
-          </span>
-          <button type="button" disabled={action.isBusy} onClick={() => undo(last)}>
-            Undo
-          </button>
-        </div>
+        <Decided collection={collection} decisions={[last]} onUndone={() => show()}>
+          Marked as {last.same ? 'the same' : 'different'}. Matching learns from it, so similar pairs may be
+          settled too.
+        </Decided>
       )}
-      <Failure error={action.error} />
       <Await loaded={loaded}>
         {({ matches, records, pending }) =>
           matches.length === 0 ? (

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import type { RecordsAnswer } from '../../store/query/shapes.ts'
+import { useState } from 'preact/hooks'
+import type { MatchDecision, RecordsAnswer } from '../../store/query/shapes.ts'
 import type { Collection, PublicRecord } from '../../store/shapes.ts'
 import { ChartCard } from '../chart/chart-card.tsx'
 import { api, path } from '../lib/api.ts'
@@ -13,7 +14,7 @@ import { Card } from '../ui/page.tsx'
 import { RecordTable } from '../ui/record-table.tsx'
 import { Await } from '../ui/states.tsx'
 import { UrlLink } from '../ui/value.tsx'
-import { decideMatch } from './decide.ts'
+import { Decided, decideMatches } from './decide.tsx'
 import type { Price } from './price.ts'
 
 interface Props {
@@ -39,13 +40,24 @@ export function Offers({ collection, entity, price, currency, onParted }: Props)
     () => api<RecordsAnswer>(path`v1/collections/${collection.name}/records`, { query }),
     [query],
   )
-  async function part({ _id: a }: PublicRecord, records: PublicRecord[]): Promise<void> {
-    for (const { _id: b } of records) if (a !== b) await decideMatch(collection.name, { a, b, same: false })
+  const [parted, setParted] = useState<MatchDecision[]>()
+  function show(decisions?: MatchDecision[]): void {
+    setParted(decisions)
     loaded.reload()
     onParted?.()
   }
+  async function part({ _id: a }: PublicRecord, records: PublicRecord[]): Promise<void> {
+    const decisions = records.flatMap(({ _id: b }) => (a === b ? [] : { a, b, same: false }))
+    await decideMatches(collection.name, decisions)
+    show(decisions)
+  }
   return (
     <>
+      {parted && (
+        <Decided collection={collection.name} decisions={parted} onUndone={() => show()}>
+          The records were parted.
+        </Decided>
+      )}
       <Await loaded={loaded}>
         {({ records }) => (
           <div class="columns">
@@ -66,10 +78,7 @@ export function Offers({ collection, entity, price, currency, onParted }: Props)
                       confirm="Part them"
                       onConfirm={() => part(record, records)}
                     >
-                      <p>
-                        It gets a row of its own, and later crawls do not link it to these again. Only the API
-                        can undo this.
-                      </p>
+                      <p>It gets a row of its own, and later crawls do not link it to these again.</p>
                     </ConfirmButton>
                   )}
                 </div>

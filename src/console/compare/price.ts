@@ -29,14 +29,20 @@ export function isComparable({ field, owner }: Price, currency: string): boolean
   return currency !== '' || !findCurrencyField(field, owner)
 }
 
+export interface Comparison {
+  distinct: string
+  include: string[]
+  sort: string | undefined
+}
+
 /** What a search needs to give each real thing once, by its cheapest site. */
-export function buildComparison(price: Price | undefined, currency: string): object {
+export function buildComparison(price: Price | undefined, currency: string): Comparison {
   if (!price || !isComparable(price, currency))
-    return { distinct: '_entity', include: '_matches', sort: undefined }
+    return { distinct: '_entity', include: ['_matches'], sort: undefined }
   const { field, owner, isOfChildren } = price
   return {
     distinct: '_entity',
-    include: isOfChildren ? ['_matches', owner.name] : '_matches',
+    include: isOfChildren ? ['_matches', owner.name] : ['_matches'],
     sort: isOfChildren ? `${owner.name}.${field.name}` : field.name,
   }
 }

@@ -10,6 +10,7 @@ import { ConfirmButton } from '../ui/dialog.tsx'
 import { Card, Table } from '../ui/page.tsx'
 import { Await, Failure } from '../ui/states.tsx'
 import { UrlLink, Value } from '../ui/value.tsx'
+import { fetchCrawls } from './last-crawl.tsx'
 
 const TONES = { kept: '', repaired: 'good', lost: 'bad' }
 const EXAMPLES_SHOWN = 3
@@ -93,8 +94,19 @@ interface Props {
   onAccepted(): void
 }
 
+/** Enough to look past the crawls that wait in the queue. */
+const RECENT_CRAWLS = 50
+
+/** The crawl that has read the site since, after which the server applies nothing of this one. */
+function useLaterCrawl({ id, template }: Crawl): Crawl | undefined {
+  const { value = [] } = useLoad(() => fetchCrawls({ template, limit: RECENT_CRAWLS }), [id])
+  return value.find((other) => other.startedAt && Number(other.id) > Number(id))
+}
+
 export function AcceptButton({ crawl, onAccepted }: Props): VNode {
   const count = countAtRisk(crawl)
+  const later = useLaterCrawl(crawl)
+  if (later) return <a href={linkTo(['crawls', later.id])}>A later crawl has read the site since</a>
   return (
     <ConfirmButton
       label="The data is really gone…"

@@ -22,6 +22,7 @@ const ADVICE: [code: string, pattern: RegExp, advice: string][] = [
     /must be an http or https URL/,
     "That is not a page's URL. Copy it from your browser's address bar: it begins with https:// or http://.",
   ],
+  ['forbidden', /this needs/, 'Your key does not allow this. Ask whoever gave it to you for one that does.'],
   ['template_exists', /./, 'A template already has that name. Choose another under “Template name”.'],
   ['precondition_failed', /./, 'This template has been saved elsewhere since you began to edit it.'],
 ]

@@ -68,7 +68,7 @@ export function SearchPage({ collections, collection, query, isAdmin }: Props): 
   return (
     <>
       <PageHeader title={name} back={{ link: linkTo(['search']), label: 'Collections' }}>
-        <Share state={state} collections={collections} />
+        <Share state={state} collections={collections} comparison={comparison} />
         {isAdmin && (
           <a class="button" href={linkTo(['settings', name])}>
             Settings

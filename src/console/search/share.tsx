@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { SearchAnswer } from '../../service/queries/shapes.ts'
 import type { Collection } from '../../store/shapes.ts'
+import type { Comparison } from '../compare/price.ts'
 import { api, path, request } from '../lib/api.ts'
 import { listChildren } from '../lib/collections.ts'
 import { formatCount } from '../lib/format.ts'
@@ -17,11 +18,15 @@ const FORMATS = { csv: 'CSV', xlsx: 'Excel', jsonl: 'JSON Lines', sql: 'SQL', ht
 interface Props {
   state: SearchState
   collections: Collection[]
+  /** Set while the sites are compared. */
+  comparison: Comparison | undefined
 }
 
-function Export({ state, collections }: Props): VNode {
+function Export({ state, collections, comparison }: Props): VNode {
   const { name } = state.collection
-  const selection = buildSelection(state)
+  const selection = { ...buildSelection(state), distinct: comparison?.distinct }
+  const offers = comparison?.include.find((included) => included !== '_matches')
+  const include = [state.parent && 'parent', offers].filter(Boolean).join() || undefined
   const counted = useLoad(
     () => api<SearchAnswer>(path`v1/collections/${name}/search`, { body: { ...selection, limit: 0 } }),
     [selection],
@@ -29,7 +34,7 @@ function Export({ state, collections }: Props): VNode {
   const action = useAction()
   async function download(format: string): Promise<void> {
     const response = await request(path`v1/collections/${name}/export`, {
-      query: { ...selection, format, sort: state.sort, include: state.parent && 'parent' },
+      query: { ...selection, format, sort: comparison ? comparison.sort : state.sort, include },
     })
     const href = URL.createObjectURL(await response.blob())
     Object.assign(document.createElement('a'), { href, download: `${name}.${format}` }).click()
@@ -40,12 +45,20 @@ function Export({ state, collections }: Props): VNode {
       <Await loaded={counted}>
         {({ total }) => <p>The file will hold {formatCount(total, 'record')}.</p>}
       </Await>
-      {listChildren(state.collection, collections).map((child) => (
-        <p key={child.name} class="muted">
-          Their {child.name} are not in it. An export of {child.name} has those, each with its record of{' '}
-          {name}.
+      {comparison && (
+        <p class="muted">
+          Each real thing is in it from one site, as in the list.
+          {offers && ` It has a row for each of its ${offers} that pass the filters, the cheapest first.`}
         </p>
-      ))}
+      )}
+      {listChildren(state.collection, collections)
+        .filter((child) => child.name !== offers)
+        .map((child) => (
+          <p key={child.name} class="muted">
+            Their {child.name} are not in it. An export of {child.name} has those, each with its record of{' '}
+            {name}.
+          </p>
+        ))}
       <div class="row">
         {Object.entries(FORMATS).map(([format, label]) => (
           <button
@@ -77,10 +90,11 @@ function Snippet({ text }: { text: string }): VNode {
   )
 }
 
-export function Share({ state, collections }: Props): VNode {
+export function Share(props: Props): VNode {
+  const { state } = props
   const [open, setOpen] = useState<keyof typeof dialogs>()
   const dialogs = {
-    Export: () => <Export state={state} collections={collections} />,
+    Export: () => <Export {...props} />,
     'Copy as curl': () => <Snippet text={buildCurlCommand(state)} />,
     'Copy as GraphQL': () => <Snippet text={buildGraphqlQuery(state)} />,
   }
