@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib'
+import { sumBy } from 'es-toolkit'
 import t from 'tap'
 import { openResponse } from '../../src/document/open.ts'
 import { compileTemplate } from '../../src/extract/compile.ts'
@@ -78,10 +79,10 @@ onBothDatabases(t, async (t, engine) => {
   })
 
   t.test('rows that are as they were keep their records, however the others change', async (t) => {
-    for (const format of engine === 'sqlite' ? ['json', 'jsonl', 'xml'] : ['xml']) {
+    for (const format of engine === 'sqlite' ? ['json', 'jsonl', 'xml', 'csv'] : ['xml']) {
       const { name, publish, crawl, checkRecords } = await setUp(t, app, format)
       const { int, shuffle } = seeded(format.length)
-      let rows = feedRows()
+      let rows = feedRows(format === 'csv' ? 3000 : undefined)
       publish(rows, { more: { at: 0 } })
       await crawl()
       for (const at of [1, 2]) {
@@ -169,6 +170,33 @@ t.test('a CSV file that ends inside a row is said to be cut, and the template is
   t.match(await crawl(cut), { status: 'partial', stoppedBecause: /^1 row was rejected.*cut short/ })
   t.match(await crawl(text), { status: 'done' })
   t.match(await crawl(cut), { status: 'held', stoppedBecause: /^The site's response is incomplete/ })
+})
+
+t.test('a CSV row that is as it was takes its meaning from the header and the rows above', async (t) => {
+  const { name, publish, crawl, checkRecords } = await setUp(t, app, 'csv')
+  const rows = feedRows(3000).map((row) => ({ ...row, brand: `Make ${row.sku}` }))
+  publish(rows)
+  await crawl()
+  const renamed = rows.map((row, at) => (at % 100 === 0 || at === 2999 ? { ...row, name: `New ${at}` } : row))
+  publish(renamed)
+  t.match(await crawl(), { status: 'done', records: counts({ changed: 31, unchanged: 2969 }) })
+
+  const subtotal = {
+    sku: 'Subtotal',
+    name: '',
+    price: sumBy(rows.slice(0, 100), ({ price }) => price),
+    text: '',
+    brand: '',
+  }
+  publish(renamed.toSpliced(100, 0, subtotal))
+  t.match(await crawl(), { status: 'done', records: counts({ unchanged: 3000 }) })
+  publish(renamed)
+  await crawl()
+
+  publish(feedFormats.csv.write(renamed).replace('name,price,text,brand', 'brand,price,text,name'))
+  await crawl()
+  await checkRecords()
+  t.ok((await app.records(name)).every((record) => record.name.startsWith('Make')))
 })
 
 t.test('a small file in gzip is read too', async (t) => {

@@ -13,7 +13,7 @@ import { type BulkWorkload, bulkWorkloads } from './workloads.ts'
 const SCALE = Number(process.env.BENCH_SCALE ?? 1)
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3)
 const STEPS = (process.env.BENCH_STEPS ?? 'stored,unchanged,changed,searchable').split(',')
-const DIRECTIVES = `gzip_static always; types { application/json json; application/xml xml; }
+const DIRECTIVES = `gzip_static always; types { application/json json; application/xml xml; text/csv csv; }
   ${process.env.BENCH_VALIDATORS === 'off' ? 'etag off; if_modified_since off;' : ''}`
 
 interface Measurement {

@@ -55,15 +55,18 @@ function productFiles(
   { files, rows, extension, each, select },
   write: (products: Product[]) => string,
 ): Omit<BulkWorkload, 'title'> {
-  const isJson = extension === 'json'
+  const [layout, source] = {
+    json: [{ json: `$.${each}[*]` }, 'json'],
+    csv: [{ table: { headers: ['sku'] } }, 'column'],
+  }[extension] ?? [{ each }, 'css']
   return {
     files,
     extension,
     records: files * rows,
     group: {
-      ...(isJson ? { json: `$.${each}[*]` } : { each }),
+      ...layout,
       key: ['sku'],
-      fields: mapValues(COLUMNS, (type, name) => ({ [isJson ? 'json' : 'css']: select(name), type })),
+      fields: mapValues(COLUMNS, (type, name) => ({ [source]: select(name), type })),
     },
     peer: { format: extension, each, fields: mapValues(COLUMNS, (_, name) => select(name)) },
     publish(folder, edition) {
@@ -118,6 +121,16 @@ function xml(scale: number): BulkWorkload {
   }
 }
 
+function csv(scale: number): BulkWorkload {
+  const rows = Math.ceil(150_000 * scale)
+  return {
+    title: `A CSV feed of ${rows} rows`,
+    ...productFiles({ files: 1, rows, extension: 'csv', each: 'row', select: String }, (products) =>
+      [Object.keys(COLUMNS), ...products.map(Object.values)].map((row) => `${row}\n`).join(''),
+    ),
+  }
+}
+
 /** The corpus's shop pages, each under several URLs. Their titles are checked, as a regex can tell those. */
 function shop(scale: number): BulkWorkload | undefined {
   if (!existsSync(corpusFolder)) return undefined
@@ -149,4 +162,4 @@ function shop(scale: number): BulkWorkload | undefined {
   }
 }
 
-export const bulkWorkloads = { shop, lists, json, xml }
+export const bulkWorkloads = { shop, lists, json, xml, csv }

@@ -1,4 +1,5 @@
 """Runs a workload with Scrapy. Arguments: the workload's file, and the file for its records."""
+import csv
 import json
 import re
 import resource
@@ -32,6 +33,8 @@ def read_json_ld(response, name):
 def read_rows(response, part):
     if part["format"] == "json":
         return ({name: row[name] for name in part["fields"]} for row in response.json()[part["each"]])
+    if part["format"] == "csv":
+        return csv.DictReader(response.text.splitlines())
     texts = {name: f"{css}::text" for name, css in part["fields"].items()}
     return ({name: row.css(css).get() for name, css in texts.items()} for row in response.css(part["each"]))
 

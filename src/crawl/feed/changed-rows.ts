@@ -7,15 +7,14 @@ import type { Store } from '../../store/store.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { type CollectionStats, subtractRecords } from '../stats.ts'
 import type { PartReader } from './part-reader.ts'
-import { isPlain, RowIndex } from './row-index.ts'
+import { readRowFrame } from './row-frame.ts'
+import { RowIndex } from './row-index.ts'
 import type { FeedCounts } from './summary.ts'
 import { confirmUnchanged, describeFeedRecords } from './unchanged.ts'
 
 /** With more, reading all costs little more, and the health check needs all values counted afresh. */
 const MAX_CHANGED_SHARE = 0.1
 const MAX_CHANGED_BYTES = 20 * 2 ** 20
-/** A path that steps out of its row may read anything around it. */
-const STEPS_OUT = /"json":"[$@]?\^/
 
 /** The rows of a feed that are to be read, and what is known of the others. */
 export interface FeedPass {
@@ -23,28 +22,30 @@ export interface FeedPass {
   /** Identifies these rows, for resuming. */
   digest: string
   index?: RowIndex
+  /** Hashes all but its own bytes that a row's record depends on, which is known once a part has been read. */
+  hashContext?: () => string
   unchanged?: CollectionStats
 }
 
 /** An index with no ids yet, if each of the feed's rows may give a record by itself. */
-export function indexRows({ groups }: CrawlPlan, { feed }: PartReader): RowIndex | undefined {
-  const rows = groups.length === 1 && groups[0]?.hasKey ? feed.listRows() : undefined
-  return rows && RowIndex.ofRows(rows, feed.rows)
-}
-
-/** A hash of all but its own bytes that a row's record depends on. */
-export function hashRowContext(plan: CrawlPlan, entry: FrontierEntry, reader: PartReader): string {
-  const frame = reader.feed.frame.toString('latin1')
-  // A header often has the time or a count. Where a field reads one, it is among the reader's values.
-  const shape =
-    STEPS_OUT.test(JSON.stringify(plan.template.extract)) || /xml:base|<!ENTITY/.test(frame)
-      ? frame
-      : frame.replace(/\d+/g, '0')
-  return hash(
-    'sha1',
-    JSON.stringify([plan.version, plan.stamp, entry.task.request, reader.context, shape]),
-    'base64url',
-  )
+export async function indexRows(
+  plan: CrawlPlan,
+  entry: FrontierEntry,
+  reader: PartReader,
+): Promise<Pick<FeedPass, 'index' | 'hashContext'>> {
+  const { groups } = plan
+  const rows = groups.length === 1 && groups[0]?.hasKey ? reader.feed.listRows() : undefined
+  const frame = rows && (await readRowFrame(plan, reader))
+  if (!rows || !frame) return {}
+  return {
+    index: RowIndex.ofRows(rows, reader.feed.rows, frame.ids),
+    hashContext: () =>
+      hash(
+        'sha1',
+        JSON.stringify([plan.version, plan.stamp, entry.task.request, reader.context, frame.shape]),
+        'base64url',
+      ),
+  }
 }
 
 /** Confirms the records of the rows that the last crawl read too, and gives the others. Undefined if all must be read. */
@@ -56,14 +57,14 @@ export async function skipKnownRows(
   counts: FeedCounts,
 ): Promise<FeedPass | undefined> {
   const { index: stamp } = counts
-  if (!all.index || stamp?.context !== hashRowContext(plan, entry, all.reader)) return undefined
+  if (!all.index || !stamp || stamp.context !== all.hashContext?.()) return undefined
   const earlier = await loadRowIndex(store, describeFeedRecords(plan, entry), stamp.crawl)
   if (!earlier) return undefined
   const { index, changed, goneIds } = all.index.compare(new RowIndex(earlier))
   if (Math.max(changed.length, goneIds.length) > index.size * MAX_CHANGED_SHARE) return undefined
   const reader = await all.reader.select(changed, MAX_CHANGED_BYTES)
   if (!reader) return undefined
-  for await (const part of reader.readAll()) if (!isPlain(part)) return undefined
+  for await (const part of reader.readAll()) if (!index.pickRowRecords(part)) return undefined
 
   const gone = [
     ...(

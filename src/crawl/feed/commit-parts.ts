@@ -8,7 +8,7 @@ import type { Visit } from '../visit/visit.ts'
 import type { FeedPass } from './changed-rows.ts'
 import { HashTable, hashId } from './hash-table.ts'
 import { findLostRows, findLostValues, hasUnreadRows } from './leftovers.ts'
-import { isPlain, type RowIndex } from './row-index.ts'
+import type { RowIndex } from './row-index.ts'
 import { FeedSummary } from './summary.ts'
 
 export interface CommitDeps {
@@ -54,7 +54,8 @@ export async function commitParts(
   for await (const part of reader.readAll()) {
     // An XML row whose element has another name lies in the frame, which any part has.
     if (hasUnreadRows(plan, part) || (count === 0 && reader.feed.format === 'xml')) unread.push(part.range)
-    if (committed.index && isPlain(part)) committed.index.addIds(part.result.records)
+    const rowRecords = committed.index?.pickRowRecords(part)
+    if (rowRecords) committed.index?.addIds(rowRecords)
     else committed.index = undefined
     const read = isKnown ? await findLostValues(store, plan, part) : part.result
     const currencies = state === 'suspect' ? read.currencies : undefined

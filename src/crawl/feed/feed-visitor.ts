@@ -24,7 +24,7 @@ import { whileRunning } from '../state.ts'
 import type { ExtractPage } from '../visit/page-extractor.ts'
 import type { PageResult } from '../visit/page-result.ts'
 import { processResponse, toExtractorInput, type Visit } from '../visit/visit.ts'
-import { type FeedPass, hashRowContext, indexRows, skipKnownRows } from './changed-rows.ts'
+import { type FeedPass, indexRows, skipKnownRows } from './changed-rows.ts'
 import { commitParts, FeedAbandoned } from './commit-parts.ts'
 import { FeedSkipped, PartReader } from './part-reader.ts'
 import { toSample } from './summary.ts'
@@ -187,7 +187,7 @@ export class FeedVisitor {
     const { entry } = visit
     const before = cached && (JSON.parse(cached.reading) as PageResult).feed
     const isOrdinary = !entry.firstState && visit.state !== 'suspect'
-    const all: FeedPass = { reader, digest, index: isOrdinary ? indexRows(plan, reader) : undefined }
+    const all: FeedPass = { reader, digest, ...(isOrdinary && (await indexRows(plan, entry, reader))) }
     const pass = (before?.counts && (await skipKnownRows(store, plan, entry, all, before.counts))) ?? all
     const deps = { store, plan, caches, closing: this.#closing.signal }
     const { summary, newRecordCount, index, hasRow } = await commitParts(
@@ -198,11 +198,11 @@ export class FeedVisitor {
     )
 
     const counts = isOrdinary ? summary.toCounts() : undefined
-    if (counts && index) {
+    if (counts && index && all.hashContext) {
       await whileRunning(store, plan.id, (writer) =>
         saveRowIndex(writer, describeFeedRecords(plan, entry), plan.id, index.bytes),
       )
-      counts.index = { crawl: plan.id, context: hashRowContext(plan, entry, reader) }
+      counts.index = { crawl: plan.id, context: all.hashContext() }
     }
     const sample = visit.result as PageResult
     sample.feed = { rows: reader.feed.rows, counts }

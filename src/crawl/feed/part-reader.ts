@@ -1,5 +1,6 @@
 // Extracts the parts of one feed so that together they give what the whole would.
 import { isEqual } from 'es-toolkit'
+import type { CsvRows } from '../../document/formats/format.ts'
 import { pageError } from '../../document/limits.ts'
 import type { DividedFeed } from '../../document/parts/feed.ts'
 import { IndivisibleError, type PartRange } from '../../document/parts/layout.ts'
@@ -98,6 +99,12 @@ export class PartReader {
       }
       yield part
     }
+  }
+
+  /** The records that some rows of a CSV file's frame give. */
+  async readFrameRows(csvRows: CsvRows): Promise<ExtractedRecord[]> {
+    const first = this.feed.parts[0] as PartRange
+    return (await this.#extract({ ...first, end: first.start, rows: 0, csvRows }, [])).records
   }
 
   /** One part beside some former records. The ids of its rows with no key may be those of earlier, equal rows. */

@@ -1,10 +1,12 @@
 import { escapeRegExp } from 'es-toolkit'
 import type { CsvRows } from '../formats/format.ts'
+import { readsAsTotal } from '../sheet/totals.ts'
 import type { LayoutBuilder, PartRange, RowScanner } from './layout.ts'
 
 // The first and the last rows belong to the frame, since they decide what is a title, a header or a note.
-const LEADING_ROWS = 64
+export const LEADING_ROWS = 64
 const TRAILING_ROWS = 24
+export const FRAME_ROWS = LEADING_ROWS + TRAILING_ROWS
 
 /** Finds the lines of a CSV file, passing over line breaks in quotes. */
 export class CsvRowScanner implements RowScanner {
@@ -38,15 +40,21 @@ export class CsvRowScanner implements RowScanner {
           starts[index + 1] as number,
           this.#count > LEADING_ROWS + 1,
         )
+      else this.#layout.addLeadingRow(starts[index + 1] as number)
     }
     starts.splice(0, ready)
     return done
   }
 }
 
+/** Only the rows above it can tell whether such a row adds them up. */
+export function mayBeTotal(row: Buffer): boolean {
+  return readsAsTotal(row.toString().replace(/^[\s",;|]+/, ''))
+}
+
 /** The first part gives the frame's leading rows, and the last its trailing ones. */
 export function locateCsvRows(parts: PartRange[], part: PartRange): CsvRows {
-  const count = LEADING_ROWS + part.rows + TRAILING_ROWS
+  const count = FRAME_ROWS + part.rows
   return {
     count,
     from: part === parts[0] ? 0 : LEADING_ROWS,

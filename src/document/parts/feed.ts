@@ -6,7 +6,7 @@ import { DecodedResponse } from '../decode.ts'
 import { csv, findDelimiter } from '../formats/csv.ts'
 import type { CsvRows, OpenOptions, RawResponse } from '../formats/format.ts'
 import { mayBeFeed, parseMediaType } from '../media-type.ts'
-import { CsvRowScanner, locateCsvRows } from './csv-rows.ts'
+import { CsvRowScanner, locateCsvRows, mayBeTotal } from './csv-rows.ts'
 import { JsonRowScanner, type ListPath } from './json-rows.ts'
 import {
   type FeedLayout,
@@ -98,6 +98,7 @@ export class DividedFeed {
   readonly frame: Buffer
   readonly parts: PartRange[]
   readonly rows: number
+  readonly leadingEnds: number[]
   readonly #source: ByteSource
   readonly #bounds: FeedLayout['bounds']
   readonly #options: FeedOptions
@@ -108,19 +109,23 @@ export class DividedFeed {
     return new DividedFeed(source, await findLayout(source, options), options)
   }
 
-  private constructor(source: ByteSource, { frame, parts, bounds }: FeedLayout, options: FeedOptions) {
+  private constructor(
+    source: ByteSource,
+    { frame, parts, bounds, leadingEnds }: FeedLayout,
+    options: FeedOptions,
+  ) {
     this.format = options.rows.format
     this.encoding = options.head.encoding
     this.frame = frame
     this.parts = parts
     this.rows = sumBy(parts, ({ rows }) => rows)
+    this.leadingEnds = leadingEnds
     this.#source = source
-    // The frame of a CSV file holds rows too.
-    this.#bounds = this.format === 'csv' ? undefined : bounds
+    this.#bounds = bounds
     this.#options = options
   }
 
-  /** The bytes of each row, if the rows can be taken apart. */
+  /** The bytes of each row outside the frame, if the rows can be taken apart. */
   listRows(): Iterable<Buffer> | undefined {
     return this.#bounds && this.#readRows(this.#bounds)
   }
@@ -134,7 +139,7 @@ export class DividedFeed {
     }
   }
 
-  /** The same feed with only some of the rows that `listRows` gives. Undefined if they are over `maxBytes`. */
+  /** The same feed with only some of the rows that `listRows` gives. Undefined if they are over `maxBytes`, or need the others. */
   async select(rows: number[], maxBytes: number): Promise<DividedFeed | undefined> {
     const bounds = this.#bounds as number[]
     const getRange = (at: number): [number, number] => [bounds[at] as number, bounds[at + 1] as number]
@@ -143,6 +148,7 @@ export class DividedFeed {
     if (sumBy(ranges, ([start, end]) => end - start) > maxBytes) return undefined
     const { frameEnd } = this.parts[0] as PartRange
     const pieces = ranges.map((range) => this.#source.read(...range))
+    if (this.format === 'csv' && pieces.some(mayBeTotal)) return undefined
     const body = concatBytes([this.frame.subarray(0, frameEnd), ...pieces, this.frame.subarray(frameEnd)])
     return DividedFeed.open(toByteSource(body), this.#options)
   }
@@ -157,7 +163,7 @@ export class DividedFeed {
     ]
     return {
       body: concatBytes(pieces),
-      csvRows: this.format === 'csv' ? locateCsvRows(this.parts, part) : undefined,
+      csvRows: this.format === 'csv' ? (part.csvRows ?? locateCsvRows(this.parts, part)) : undefined,
     }
   }
 

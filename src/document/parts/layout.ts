@@ -2,6 +2,7 @@
 // rows inside the whole frame, and so a small document of the same kind.
 import { GleaneryError } from '../../errors.ts'
 import type { ByteSource } from '../bytes.ts'
+import type { CsvRows } from '../formats/format.ts'
 
 export interface PartSize {
   rows: number
@@ -20,6 +21,8 @@ export interface PartRange {
   /** The part has the frame up to `frameEnd`, then its own bytes, then the frame from `frameResume`. */
   frameEnd: number
   frameResume: number
+  /** The rows that it gives, if not those that its place among the parts says. */
+  csvRows?: CsvRows
 }
 
 export interface FeedLayout {
@@ -27,6 +30,8 @@ export interface FeedLayout {
   parts: PartRange[]
   /** The start and the end of each row in turn, if the rows are one list and not too many. */
   bounds: number[] | undefined
+  /** Where the rows end that a CSV file's frame begins with. */
+  leadingEnds: number[]
 }
 
 /** The feed may be sound, but its parts would not give what it gives as a whole. */
@@ -48,6 +53,7 @@ export class LayoutBuilder {
   readonly #size: PartSize
   readonly #frame: Buffer[] = []
   readonly #parts: PartRange[] = []
+  readonly #leadingEnds: number[] = []
   #bounds: number[] | undefined = []
   #frameLength = 0
   #end = 0
@@ -73,6 +79,10 @@ export class LayoutBuilder {
     part.end = this.#end = end
   }
 
+  addLeadingRow(end: number): void {
+    this.#leadingEnds.push(end)
+  }
+
   finish(): FeedLayout {
     const parts = this.#parts
     const [previous, last] = parts.slice(-2)
@@ -83,7 +93,7 @@ export class LayoutBuilder {
       const { start, frameEnd } = previous
       parts.splice(-2, 2, { ...last, start, frameEnd, rows: previous.rows + 1 })
     }
-    return { frame: Buffer.concat(this.#frame), parts, bounds: this.#bounds }
+    return { frame: Buffer.concat(this.#frame), parts, bounds: this.#bounds, leadingEnds: this.#leadingEnds }
   }
 
   /** A part has at least two rows, as one line of JSON Lines would not be read as a list. */
