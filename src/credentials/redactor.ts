@@ -18,6 +18,8 @@ const COOKIELESS_PATH =
   /\/\((?:(?:[A-Z]\([\w-]+\))*[SF]\([\w-]{16,}\)(?:[A-Z]\([\w-]+\))*|[a-z0-5]{24})\)(?=\/)/g
 const PATH_PARAMETER = /(?<!&amp);([\w.-]+)=([^/?#;&\\]*)/g
 const PARAMETER = /([?#]|&(?:amp;)?|\\{1,2}u0026)([\w.%[\]-]+)(?:=([^&#\\]*(?:\\{1,2}\/[^&#\\]*)*))?/g
+/** A query that a regex has cut out of its URL. */
+const LEADING_PARAMETER = /^([\w.-]+)=([^&#;]+)/
 const PLACEHOLDER = /^\$\{GLEANERY_SECRET_\w+\}$/
 
 export interface RedactorOptions {
@@ -83,7 +85,7 @@ export class Redactor {
         finder.anchors.some((anchor) => rest.includes(anchor)) ? finder.replace(rest, MARK) : rest,
       text,
     )
-    const isProse = /[\s"<]/.test(text)
+    const isProse = /[\s"<]|\('/.test(text)
     return marked
       .replace(WORD, (word) => {
         let end = word.length
@@ -101,6 +103,9 @@ export class Redactor {
     // The next parameter takes the `?` or `#` of one that was dropped.
     let dropped: { separator: string; end: number } | undefined
     return url
+      .replace(LEADING_PARAMETER, (pair, name, value) =>
+        looksRandom(value) && isSecret(name, value) ? `${name}=${MARK}` : pair,
+      )
       .replace(PATH_PARAMETER, (pair, name, value) => (isSecret(name, value) ? '' : pair))
       .replace(/(?<=\/)[^/?#;\\]{16,}/g, (segment) => (this.#isSecretSegment(segment) ? MARK : segment))
       .replace(

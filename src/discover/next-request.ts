@@ -1,4 +1,5 @@
 // The request for the page after another. Pure.
+import { addLinkNotes, type LinkNotes } from '../credentials/in-links.ts'
 import { looksRandom } from '../credentials/recognize.ts'
 import type { PageKind } from '../document/formats/format.ts'
 import type { Extraction } from '../extract/types.ts'
@@ -81,7 +82,12 @@ export function isSearch({ discover }: Template, request: PageRequest): boolean 
 export function findNextRequest(
   template: Template,
   request: PageRequest,
-  { next: url, cursor, submitsTo }: Pick<Extraction, 'next' | 'cursor' | 'submitsTo'>,
+  {
+    next: url,
+    cursor,
+    submitsTo,
+    linkNotes,
+  }: Pick<Extraction, 'next' | 'cursor' | 'submitsTo'> & { linkNotes?: LinkNotes },
   isSeed: boolean,
 ): NextRequest | undefined {
   const { next } = template.discover
@@ -98,7 +104,7 @@ export function findNextRequest(
     return { request: positioned, live: setParameter(getFirstRequest(request), name, cursor, charset) }
   }
   if (url === undefined) return undefined
-  const live = { url, params: request.params }
+  const live = addLinkNotes({ url, params: request.params }, linkNotes)
   if (request.page) return { request: positioned, live }
   const target = new URL(url)
   const hasCursor = !pagesBySelector(template) && holdsCursor(target, new URL(request.url))

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { unescape as decodeLeniently } from 'node:querystring'
 import type { PageRequest } from './types.ts'
 import { normalizeEscapes, stripFragment } from './url.ts'
 
@@ -16,6 +17,15 @@ export function requestKey({ url, method, body, params, page }: PageRequest): st
   const resource = NEEDS_NORMALIZING.test(url) ? normalizeUrl(url, params ?? {}) : url
   const key = method ? `${resource} ${hash('sha256', body ?? '', 'base64url').slice(0, 22)}` : resource
   return page ? `${key} page ${page}` : key
+}
+
+/** What identifies a page's own record: the page's key, less the session that the link to it repeats. */
+export function toRecordKey(key: string, { credentials }: Pick<PageRequest, 'credentials'>): string {
+  const values = credentials?.flatMap(({ value, isSession }) => (isSession ? value.toLowerCase() : []))
+  if (!values?.length) return key
+  return key.replace(/(?<=[/=])[^/?&#;= ]+/g, (piece) =>
+    values.includes(decodeLeniently(piece).toLowerCase()) ? '' : piece,
+  )
 }
 
 function normalizeUrl(url: string, params: object): string {

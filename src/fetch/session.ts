@@ -1,4 +1,5 @@
 import type { Logger } from 'pino'
+import type { Credential } from '../credentials/recognize.ts'
 import { Redactor } from '../credentials/redactor.ts'
 import { isPage, isPageOrFile } from '../document/media-type.ts'
 import { errorMessage, GleaneryError } from '../errors.ts'
@@ -105,11 +106,12 @@ export function openSession(
   const getPage = serializeSessionSearches(render ? (request) => render(request).catch(toFailure) : sendPage)
   const submitForm = createFormSubmitter(getPage, charset)
 
-  function withCredentials(result: FetchResult): FetchResult {
-    if (result.outcome === 'page') result.credentials = credentials.all
-    if ('errorPage' in result && result.errorPage) result.errorPage.credentials = credentials.all
+  function withCredentials(result: FetchResult, ofLink?: Credential[]): FetchResult {
+    const all = credentials.including(ofLink)
+    if (result.outcome === 'page') result.credentials = all
+    if ('errorPage' in result && result.errorPage) result.errorPage.credentials = all
     if ('cause' in result && result.cause)
-      result.cause = new Redactor({ credentials: credentials.all }).redact(result.cause)
+      result.cause = new Redactor({ credentials: all }).redact(result.cause)
     return result
   }
 
@@ -125,7 +127,7 @@ export function openSession(
       const sent = render ? { ...toHttpRequest(request), actions } : toHttpRequest(request, validators)
       if (!via || !mayBeFile(via)) sent.accepts = isPage
       sent.spool = spool
-      return getPage(sent).then(withCredentials)
+      return getPage(sent).then((result) => withCredentials(result, request.credentials))
     },
     async submit(page, selector, params) {
       try {

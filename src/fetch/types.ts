@@ -1,10 +1,11 @@
+import type { LinkNotes } from '../credentials/in-links.ts'
 import type { Credential } from '../credentials/recognize.ts'
 import type { ByteSource } from '../document/bytes.ts'
 import type { Params } from '../template/format/common.ts'
 import type { Spool } from './http/spool.ts'
 
 /** Plain data, as the frontier stores it. It holds the names of secrets, never their values. */
-export interface PageRequest {
+export interface PageRequest extends LinkNotes {
   url: string
   /** Default GET. */
   method?: 'POST'

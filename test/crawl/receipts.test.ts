@@ -111,7 +111,7 @@ onBothDatabases(t, async (t, engine) => {
         )
         return {
           ...pick(crawl, ['status', 'pages', 'duplicates']),
-          health: crawl.health.map((each) => omit(each, ['collection'])),
+          health: crawl.health.map((each) => omit(each, ['collection', 'crawlBefore'])),
           counts: pick(crawl.records, ['added', 'removed', 'rejected']),
           records: records.sort(),
         }

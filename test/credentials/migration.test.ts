@@ -35,7 +35,7 @@ onBothDatabases(t, async (t, engine) => {
     const [table, column] = place.split('.')
     const { rows } = await sql.raw(`select ${column} as text from ${table}`).execute(db)
     // The crawl needs the credentials in its links.
-    return rows.map(({ text }) => text.replace(/"(?:detailUrl|next)":"[^"]*"/g, '')).join()
+    return rows.map(({ text }) => text.replace(/"(?:detailUrl|next)":"[^"]*"|"linkNotes":.*?]}/g, '')).join()
   }
   await store.write(async ({ db, reserve }) => {
     for (const place of COLUMNS) {

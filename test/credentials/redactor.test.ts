@@ -20,6 +20,8 @@ t.test('a URL loses the credentials that it has on any site, and stays a URL', a
     ['/a?p=2&api_key=k&q=1', '/a?p=2&q=1'],
     ['/a?apiKey=k&user%5Bpassword%5D=x&flag#top', '/a?flag#top'],
     [`id=1&sid=${ID}`, 'id=1'],
+    [`PHPSESSID=${ID}&id=1`, 'PHPSESSID=REDACTED&id=1'],
+    [`go('/a?id=1&PHPSESSID=${ID}')`, "go('/a?id=1')"],
     ['ftp://anna:pw@files.example/a', 'ftp://files.example/a'],
     ['//anna:pw@shop.example/a', '//shop.example/a'],
     ['https:\\/\\/anna:pw@shop.example\\/a', 'https:\\/\\/shop.example\\/a'],

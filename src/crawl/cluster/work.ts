@@ -78,7 +78,11 @@ export async function workOnCrawls(
     const wanted = new Map<string, number>()
     for (const [queue, { held }] of consumers)
       if (held.size < MAX_LEASED_BATCHES) wanted.set(queue, MAX_LEASED_BATCHES - held.size)
-    if (wanted.size > 0) for (const batch of await leaseBatches(store, wanted, listHeld())) void work(batch)
+    const batches = wanted.size > 0 ? await leaseBatches(store, wanted, listHeld()) : []
+    const abandoned = batches.filter(({ wasAbandoned }) => wasAbandoned).length
+    if (abandoned > 0)
+      log.warn({ batches: abandoned }, 'a worker has stopped or hangs, so this one takes over its pages')
+    for (const batch of batches) void work(batch)
   }
 
   async function renewLeases(): Promise<void> {

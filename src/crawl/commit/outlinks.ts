@@ -1,4 +1,5 @@
 import { partition } from 'es-toolkit'
+import { addLinkNotes } from '../../credentials/in-links.ts'
 import { requestKey } from '../../fetch/request-key.ts'
 import type { NewPage } from '../../store/crawl/frontier.ts'
 import { loadChainsByKey } from '../../store/crawl/frontier.ts'
@@ -54,14 +55,16 @@ export class Outlinks {
     if (!visit.part) this.#followNext(visit, result, links)
     for (const { detailUrl: url, group } of visit.state === 'suspect' || result.feed ? [] : result.records) {
       if (url === undefined) continue
-      this.#found.push(toDetailPage(group, { url, params: visit.entry.task.request.params }, depth))
+      const request = addLinkNotes({ url, params: visit.entry.task.request.params }, result.linkNotes)
+      this.#found.push(toDetailPage(group, request, depth))
     }
     for (const url of links) {
       this.seen.add(url)
       const key = requestKey({ url })
       const limit = discovery.limitOf?.(url, depth + 1)
+      const request = addLinkNotes({ url }, result.linkNotes)
       if (limit) this.#limited.set(key, limit)
-      else this.#found.push({ key, task: { request: { url }, via: 'link' }, depth: depth + 1, chain: null })
+      else this.#found.push({ key, task: { request, via: 'link' }, depth: depth + 1, chain: null })
     }
   }
 

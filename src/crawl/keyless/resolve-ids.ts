@@ -4,11 +4,11 @@ import { type Alias, hasAliases, loadAliases, saveAliases } from '../../store/al
 import { loadCachedPages } from '../../store/crawl/page-cache.ts'
 import { findKnownIds } from '../../store/crawl/predecessors.ts'
 import type { DbContext, WriteContext } from '../../store/store.ts'
-import { isKeyless } from '../../template/fields.ts'
 import type { Params } from '../../template/format/common.ts'
 import { listGroups } from '../../template/groups.ts'
 import type { CrawlPlan } from '../plan.ts'
 import type { Visit } from '../visit/visit.ts'
+import { aliasFormerIds } from './former-ids.ts'
 import { indexPredecessors, type NewRow, type PredecessorIndex } from './predecessors.ts'
 
 /** The records that a page gave in this crawl, under their computed ids. */
@@ -39,11 +39,12 @@ function rename(records: ExtractedRecord[], ids: IdMap): void {
   }
 }
 
-/** A record with a key has an alias if its stored id was computed with a credential. No crawl adds such a one. */
+/** A record with a key has an alias if its stored id, or its parent's, was computed with a credential. */
 async function mayHaveAliases(reader: DbContext, plan: CrawlPlan): Promise<boolean> {
   const { name } = plan.template
   const answer =
-    aliasedPlans.get(plan) ?? (listGroups(plan.template).some(isKeyless) || (await hasAliases(reader, name)))
+    aliasedPlans.get(plan) ??
+    (listGroups(plan.template).some(({ key }) => !key) || (await hasAliases(reader, name)))
   aliasedPlans.set(plan, answer)
   return answer
 }
@@ -184,6 +185,7 @@ export async function resolveVisitedIds(
         ? [{ key, params: task.request.params, records: result.records, digest: cacheUpdate?.digest }]
         : [],
     )
+  await aliasFormerIds(writer, plan, visits)
   await resolveIds(writer, plan, pages)
   for (const { result, evidence } of visits) {
     if (!result?.leftovers) continue

@@ -1,5 +1,7 @@
 // A detail page only completes a record of another page. To read one alone, the stored record stands in for that page.
+
 import { chunk, uniqBy } from 'es-toolkit'
+import { addLinkNotes } from '../../credentials/in-links.ts'
 import type { ExtractedRecord } from '../../extract/types.ts'
 import type { PageRequest } from '../../fetch/types.ts'
 import type { NewPage } from '../../store/crawl/frontier.ts'
@@ -30,9 +32,10 @@ export async function findDetailLinks(
   const links: DetailLink[] = []
   for await (const { key, request, reading } of scanCachedResults(reader, name, plan.id)) {
     const { params }: PageRequest = JSON.parse(request)
-    for (const owner of (JSON.parse(reading) as PageResult).records) {
+    const { records, linkNotes }: PageResult = JSON.parse(reading)
+    for (const owner of records) {
       if (owner.detailUrl === undefined || !extract[owner.group]?.detail) continue
-      const page = toDetailPage(owner.group, { url: owner.detailUrl, params }, 0)
+      const page = toDetailPage(owner.group, addLinkNotes({ url: owner.detailUrl, params }, linkNotes), 0)
       if (isWanted(page)) links.push({ page, owner, ownerPageKey: key })
     }
   }

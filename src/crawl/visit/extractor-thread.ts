@@ -105,6 +105,7 @@ async function extractPage(
   if (followsLinkHeader(page.kind, fetched.contentType)) result.isData = true
   if (result.isData && fetched.nextLink && !result.next)
     Object.assign(result, { next: fetched.nextLink, deadPager: undefined })
+  if (fetched.pageParameters) result.pageParameters = fetched.pageParameters
   const redactor = compiled.redactorFor(fetched.credentials)
   if (redactor.mayChange(compiled.ids.joinIdentities(identified)))
     compiled.ids.reassignPageIds(result, identified, { requestKey, params }, redactor.forPage(result))

@@ -1,3 +1,4 @@
+import type { LinkNotes } from '../../credentials/in-links.ts'
 import type { Credential } from '../../credentials/recognize.ts'
 import type { CsvRows } from '../../document/formats/format.ts'
 import type { ExtractedRecord, Extraction, OtherParts, Values } from '../../extract/types.ts'
@@ -14,6 +15,10 @@ import type { PageCopy } from '../kept/copy.ts'
 export interface PageResult extends Extraction {
   /** The URL after redirects, without credentials: for showing, not for fetching. */
   url: string
+  /** The parameters by which the link to it named it. */
+  pageParameters?: string[]
+  /** For the requests that its links lead to. */
+  linkNotes?: LinkNotes
   /** Discovery reads no records from this URL. */
   linksOnly?: true
   /** A detail page's values. */
@@ -68,6 +73,7 @@ export interface ExtractorInput {
   nextLink?: string
   /** What must not reach a record. */
   credentials?: Credential[]
+  pageParameters?: string[]
   params: Params | undefined
   crawledAt: number
   requestKey: string

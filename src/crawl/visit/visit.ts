@@ -1,5 +1,5 @@
 import xxhash from 'xxhash-wasm'
-import { requestKey } from '../../fetch/request-key.ts'
+import { requestKey, toRecordKey } from '../../fetch/request-key.ts'
 import type { FetchedPage, FetchResult, Validators } from '../../fetch/types.ts'
 import type { FrontierEntry } from '../../store/crawl/frontier.ts'
 import type { PageHead } from '../../store/crawl/page-cache.ts'
@@ -259,10 +259,11 @@ export function toExtractorInput(
     siteEncoding,
     nextLink: getNextLink(plan, entry, fetched),
     credentials,
+    pageParameters: request.pageParameters,
     params: request.params,
     crawledAt: fetched.crawledAt ?? plan.crawledAt,
     // Two links that lead to one page must not give two records.
-    requestKey: movedInLinks ? requestKey({ url }) : entry.key,
+    requestKey: movedInLinks ? requestKey({ url }) : toRecordKey(entry.key, request),
     group,
     redirected: movedInLinks && via === 'link',
     before: cached?.reading,

@@ -1,3 +1,5 @@
+import { addLinkNotes } from '../../credentials/in-links.ts'
+import { addRoute, findPageParameters } from '../../credentials/page-parameters.ts'
 import type { Issue } from '../../errors.ts'
 import { compileRegex } from '../../extract/regex.ts'
 import { collectIssues, verifyUrl } from '../../fetch/check.ts'
@@ -10,15 +12,23 @@ import { compileLinkRules, compileScope, toArray } from './scope.ts'
 import { findSitemaps, pagesInSitemaps } from './sitemaps.ts'
 import { TrapDetector } from './traps.ts'
 
+/** URLs that are listed side by side, and differ only in a parameter such as `sid`, are different pages. */
+function toRequests(urls: string[]): Iterable<PageRequest[]> {
+  const names = findPageParameters(urls)
+  return inBatches(urls, (url) =>
+    names.length > 0 ? addLinkNotes({ url: addRoute(url, names) }, { pageParameters: names }) : { url },
+  )
+}
+
 async function* seeds(options: LinksOptions, context: SeedContext): AsyncGenerator<PageRequest[]> {
   const { sitemap } = options
   const starts = toArray(options.start)
   const charset = context.template.fetch?.charset
-  yield* inBatches(starts, (url) => ({ url: new UrlTemplate(url).fill({}, charset) }))
+  yield* toRequests(starts.map((url) => new UrlTemplate(url).fill({}, charset)))
   if (!sitemap) return
   const sitemaps = sitemap === true ? await findSitemaps(starts, context.session) : toArray(sitemap)
   for await (const pages of pagesInSitemaps(sitemaps, compileScope(options), context)) {
-    yield* inBatches(pages, (url) => ({ url }))
+    yield* toRequests(pages)
   }
 }
 

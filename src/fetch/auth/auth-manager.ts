@@ -132,9 +132,12 @@ export class AuthManager {
   async #logIn(): Promise<void> {
     if (!this.#login) return
     const { auth } = this.#deps
-    const tokens = await logIn({ ...this.#deps, options: this.#login }).catch((error) => {
-      throw new PermanentError(`The login failed: ${describeError(error)}`)
-    })
-    auth.state = { ...auth.state, ...tokens }
+    const { token, otherTokens = [] } = await logIn({ ...this.#deps, options: this.#login }).catch(
+      (error) => {
+        throw new PermanentError(`The login failed: ${describeError(error)}`)
+      },
+    )
+    auth.state = { ...auth.state, token }
+    auth.addTokens(otherTokens)
   }
 }

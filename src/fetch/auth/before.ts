@@ -9,7 +9,9 @@ import { describeFailure, PermanentError } from '../errors.ts'
 import { encodeFields } from '../form/encode.ts'
 import type { HttpRequest, Send } from '../http/redirect.ts'
 import type { FetchedPage } from '../types.ts'
+import { readJson } from './login-request.ts'
 import type { SessionAuth } from './session-auth.ts'
+import { findInLoginResponse, findSignatures } from './template-credentials.ts'
 
 const READ_TIMEOUT_MS = 5000
 
@@ -61,7 +63,12 @@ export async function sendBeforeRequests(
     try {
       const result = await send(buildRequest(step, template.fetch?.charset))
       if (result.outcome !== 'page') throw new Error(describeFailure(result))
-      auth.setValues(await readValues(step, result, template))
+      const values = await readValues(step, result, template)
+      auth.setValues(values)
+      auth.addTokens([
+        ...findInLoginResponse(readJson(result)),
+        ...Object.values(values).flatMap(findSignatures),
+      ])
     } catch (error) {
       throw new PermanentError(`fetch.before[${index}] failed: ${errorMessage(error)}`)
     }

@@ -29,13 +29,17 @@ export async function logIn(deps: LoginRequestDeps): Promise<Omit<AuthState, 'co
   const result = await send({ ...request, purpose: 'login' })
   if (result.outcome !== 'page') {
     // After a login, sites often redirect to a home page that is missing, though the login worked.
-    if (result.outcome === 'gone' && !options.token && !options.json) return {}
+    if (result.outcome === 'gone' && !options.token && !options.json)
+      return { otherTokens: findInLoginResponse(result.errorPage?.url) }
     throw new PermanentError(describeFailure(result))
   }
   if (showsLoginForm(result, options, charset)) throw new PermanentError('the site did not accept the fields')
   const data = readJson(result)
   const token = options.token === undefined ? undefined : readToken(data, options.token)
-  return { token, otherTokens: findInLoginResponse(data).filter(({ value }) => value !== token) }
+  return {
+    token,
+    otherTokens: findInLoginResponse([data, result.url]).filter(({ value }) => value !== token),
+  }
 }
 
 async function buildLoginRequest({ options, charset, send }: LoginRequestDeps): Promise<HttpRequest> {
@@ -57,7 +61,7 @@ async function buildLoginRequest({ options, charset, send }: LoginRequestDeps): 
 }
 
 /** Null for any other response, which is enough for a login by cookies. */
-function readJson(page: FetchedPage): JSONValue {
+export function readJson(page: FetchedPage): JSONValue {
   try {
     return JSON.parse(decodePage(page.body, page.contentType).text)
   } catch {

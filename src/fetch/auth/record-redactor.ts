@@ -1,3 +1,5 @@
+import { uniq } from 'es-toolkit'
+import { findInLinks, type LinkNotes } from '../../credentials/in-links.ts'
 import { addRoute, findPageParameters, splitRoute } from '../../credentials/page-parameters.ts'
 import { type Credential, isCredential } from '../../credentials/recognize.ts'
 import { REDACTED, Redactor } from '../../credentials/redactor.ts'
@@ -10,9 +12,12 @@ import { compileTrustedOrigins } from './trusted-origins.ts'
 
 /** The parts of a page's result that API clients can see. Its links keep their credentials, as the crawl needs them. */
 export interface Redactable
-  extends Pick<Extraction, 'records' | 'problems' | 'links' | 'deadPager' | 'landmarks'> {
+  extends Pick<Extraction, 'records' | 'problems' | 'links' | 'next' | 'deadPager' | 'landmarks'> {
   url: string
   detail?: Values
+  /** The parameters by which the link to it named it. */
+  pageParameters?: string[]
+  linkNotes?: LinkNotes
 }
 
 type TemplateInfo = Partial<Template> & Pick<Template, 'extract'>
@@ -21,12 +26,13 @@ type TemplateInfo = Partial<Template> & Pick<Template, 'extract'>
 const MIN_DISTINCT_LINKS = 3
 
 /** The parameters such as `sid` by which this page tells its records or its links apart. */
-export function findParametersOfPage({ url, records, links }: Redactable): string[] {
+export function findParametersOfPage({ url, records, links, pageParameters = [] }: Redactable): string[] {
   const ofRecords = records.flatMap(({ values, detailUrl }) => [detailUrl, ...Object.values(values).flat()])
   return [
     ...findPageParameters(ofRecords.filter((value) => typeof value === 'string')),
     ...findPageParameters(links, MIN_DISTINCT_LINKS),
     ...[splitRoute(url).name ?? []].flat(),
+    ...pageParameters,
   ]
 }
 
@@ -74,6 +80,12 @@ export class RecordRedactor extends Redactor {
     return names.length > 0 ? new RecordRedactor(this.#template, this.#credentials, names) : this
   }
 
+  #noteLinks({ links, next, records }: Redactable, names: string[]): LinkNotes | undefined {
+    const urls = [...links, ...records.flatMap(({ detailUrl }) => detailUrl ?? []), ...(next ? [next] : [])]
+    const credentials = findInLinks(urls, this.#credentials)
+    return credentials.length + names.length > 0 ? { credentials, pageParameters: uniq(names) } : undefined
+  }
+
   /** Also marks links whose `sid` identifies a page, so that they are not deduplicated as one URL. */
   redactPage<Page extends Redactable>(page: Page): Page {
     const names = findParametersOfPage(page)
@@ -87,6 +99,7 @@ export class RecordRedactor extends Redactor {
         detailUrl: record.detailUrl && addRoute(record.detailUrl, names),
       })),
       links: names.length > 0 ? page.links.map((link) => addRoute(link, names)) : page.links,
+      linkNotes: page.linkNotes ?? this.#noteLinks(page, names),
       problems: redactor.redactAll(page.problems),
       deadPager: redactor.redactAll(page.deadPager),
       landmarks: redactor.redactAll(page.landmarks),

@@ -165,6 +165,7 @@ export class SessionAuth {
 
   startRenewal(): void {
     this.#values = {}
+    this.#otherTokens = []
     // A site that still knows the session may not show its login form.
     if (this.#hasLogin) this.#jar = this.#token = undefined
   }
@@ -176,6 +177,11 @@ export class SessionAuth {
       if (!isContent(value)) this.#known.add({ name, value: String(value) })
   }
 
+  addTokens(tokens: Credential[]): void {
+    this.#otherTokens = [...this.#otherTokens, ...tokens]
+    for (const token of tokens) this.#known.add(token)
+  }
+
   get state(): AuthState {
     const cookies = JSON.stringify(this.#jar?.serializeSync() ?? { cookies: [] })
     return { cookies, token: this.#token, otherTokens: this.#otherTokens, values: this.#values }
@@ -184,11 +190,11 @@ export class SessionAuth {
   set state({ cookies, token, otherTokens = [], values = {} }: AuthState) {
     this.#jar = CookieJar.deserializeSync(cookies)
     this.#token = token
-    this.#otherTokens = otherTokens
+    this.#otherTokens = []
     this.setValues(values)
     for (const cookie of JSON.parse(cookies).cookies) this.#noteCookie(cookie)
     if (token) this.#known.add({ name: 'authorization', value: token })
-    for (const credential of otherTokens) this.#known.add(credential)
+    this.addTokens(otherTokens)
   }
 }
 

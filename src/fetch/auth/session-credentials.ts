@@ -27,4 +27,10 @@ export class SessionCredentials {
     this.#all ??= [...this.#fixed, ...[...this.#given.values()].flat()]
     return this.#all
   }
+
+  /** All, and those of an earlier session that a link repeats. */
+  including(others: Credential[] = []): Credential[] {
+    const unknown = others.filter((other) => !this.all.some(({ value }) => value === other.value))
+    return unknown.length > 0 ? [...this.all, ...unknown] : this.all
+  }
 }

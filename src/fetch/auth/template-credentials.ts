@@ -1,5 +1,6 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 import { type Credential, isCredential, isLikelyKey, looksRandom } from '../../credentials/recognize.ts'
+import type { Scalar } from '../../template/format/common.ts'
 import type { Template } from '../../template/format/template.ts'
 import { encodeValue } from '../form/encode.ts'
 import { findSecretNames } from './secrets.ts'
@@ -10,6 +11,9 @@ const HISTORY_COOKIE = /last|recent|viewed|visited|history|referr?er|return|redi
 // Frameworks add a signature or a server's name to a session id, and pages show the id alone. `eyJ` begins every JWT.
 const ID_BEFORE_SUFFIX = /^(?:s:)?(?!eyJ)([\w-]{16,}?)(?:[.!|:]|--)/
 const PASSWORD_FIELD = /pass|pwd|secret|token|key|^(?:pw|pin|otp)$/i
+// The parameters of a signed link, as S3, Azure, Google and CDNs name them.
+const SIGNATURE = /sig|credential|token|key|auth|hmac|hash|md5|policy|secret|ticket|^(?:st|hdnts|verify)$/i
+const PAIR = /[?&;]([\w.%[\]-]+)=([^&#;]+)/g
 // `{name}` is a placeholder, not a value.
 const PLACEHOLDER = /\{\w+\}/
 // A value this long is surely a key, not a product code.
@@ -60,7 +64,7 @@ function findInUrl(url: string): Credential[] {
   const [, user, password] = /^https?:\/\/([^/?#:]*)(?::([^/?#]*))?@/i.exec(url) ?? []
   // A user with no password is an API key.
   const secret = password || user
-  const pairs = [...url.matchAll(/[?&;]([\w.%[\]-]+)=([^&#;]+)/g)]
+  const pairs = [...url.matchAll(PAIR)]
   return [
     ...(secret ? [{ name: 'password', value: decodeLeniently(secret) }] : []),
     ...pairs.flatMap(([, name = '', value = '']) => findInParameter(name, decodeLeniently(value))),
@@ -84,7 +88,14 @@ function findInSettings(settings: unknown, name = ''): Credential[] {
   return found.filter((credential) => !varies(credential))
 }
 
-/** The tokens in the JSON that answers a login, such as one to refresh the session with. */
+/** What gives access in a link that `fetch.before` has read. */
+export function findSignatures(link: Scalar): Credential[] {
+  return [...String(link).matchAll(PAIR)]
+    .map(([, name = '', value = '']) => ({ name, value: decodeLeniently(value), isGuess: true }))
+    .filter(({ name, value }) => SIGNATURE.test(name) && looksRandom(value, 10))
+}
+
+/** The tokens in the JSON that answers a login or `fetch.before`, such as one to refresh the session with. */
 export function findInLoginResponse(data: unknown, name = ''): Credential[] {
   if (typeof data === 'object' && data !== null)
     return Object.entries(data).flatMap(([key, item]) =>

@@ -1,6 +1,7 @@
 import { GleaneryError } from '../../errors.ts'
 import { UNKNOWN_OWNER } from '../../extract/identity.ts'
 import type { DetailExtraction, Extraction, Page } from '../../extract/types.ts'
+import { toRecordKey } from '../../fetch/request-key.ts'
 import type { Template } from '../../template/format/template.ts'
 import { readsTables } from '../../template/reads-tables.ts'
 import type { KeptPageService } from '../services.ts'
@@ -56,7 +57,14 @@ export async function previewKeptPage(
       crawl: String(page.crawl),
       group: task.group,
       page: {
-        ...{ kind, text, source, url: page.url, requestKey: page.key, crawledAt: page.crawled_at },
+        ...{
+          kind,
+          text,
+          source,
+          url: page.url,
+          requestKey: toRecordKey(page.key, task.request),
+          crawledAt: page.crawled_at,
+        },
         encoding: page.site_encoding ?? encoding,
         params: { ...task.request.params, ...params },
       },

@@ -1,6 +1,8 @@
 import { errorFromIssues, type GleaneryError } from '../../errors.ts'
 import { compileIdentity, type IdContext } from '../../extract/identity.ts'
 import type { Extraction } from '../../extract/types.ts'
+import { toRecordKey } from '../../fetch/request-key.ts'
+import type { PageRequest } from '../../fetch/types.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { getGroupPath, listGroups } from '../../template/groups.ts'
@@ -70,7 +72,8 @@ async function loadOrigins(
       const detailUrls = new Map(
         records.map(({ id, detailUrl, identifyingUrl }) => [id, identifyingUrl ?? detailUrl]),
       )
-      return [key, { requestKey: key, params: JSON.parse(request).params, occurrences, detailUrls }]
+      const sent: PageRequest = JSON.parse(request)
+      return [key, { requestKey: toRecordKey(key, sent), params: sent.params, occurrences, detailUrls }]
     }),
   )
 }

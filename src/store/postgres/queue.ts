@@ -17,6 +17,8 @@ export interface QueueRow {
 export interface LeasedBatch {
   id: number
   queue: string
+  /** Its last lease ran out, and was not given back. */
+  wasAbandoned: boolean
   /** JSON. */
   pages: string
 }
@@ -61,19 +63,21 @@ export async function leaseBatches(
   wanted: Map<string, number>,
   held: number[],
 ): Promise<LeasedBatch[]> {
-  const query = sql<LeasedBatch>`update batches set leased_until = ${leaseEnd} where id = any(array(
-      select free.id from unnest(${[...wanted.keys()]}::text[], ${[...wanted.values()]}::int[]) as wanted (queue, count),
+  const query = sql<LeasedBatch>`with taken as materialized (
+      select free.id, free.leased_until from unnest(${[...wanted.keys()]}::text[], ${[...wanted.values()]}::int[]) as wanted (queue, count),
       lateral (
-        select id from batches where queue = wanted.queue and leased_until < now() and id <> all(${held})
+        select id, leased_until from batches where queue = wanted.queue and leased_until < now() and id <> all(${held})
         order by id limit wanted.count for update skip locked
       ) as free
-    )) returning id, queue, pages`
+    )
+    update batches set leased_until = ${leaseEnd} from taken where batches.id = taken.id
+    returning batches.id, queue, pages, taken.leased_until > '-infinity' as "wasAbandoned"`
   return (await query.execute(db)).rows.sort((a, b) => a.id - b.id)
 }
 
 /** Skips locked rows, which are being deleted: waiting for them could deadlock with the closing of a queue. */
 export async function setLeases({ db }: DbContext, ids: number[], lease: 'renewed' | 'ended'): Promise<void> {
-  await sql`update batches set leased_until = ${lease === 'renewed' ? leaseEnd : sql`now()`}
+  await sql`update batches set leased_until = ${lease === 'renewed' ? leaseEnd : sql`'-infinity'`}
     where id in (select id from batches where id = any(${ids}) for update skip locked)`.execute(db)
 }
 
