@@ -25,7 +25,7 @@ export interface PageEvidence {
   hasUnknownRow?: true
   /** It has lost most of its rows in the middle of a list, or all of a child group. */
   hasShrunk?: true
-  /** It has lost records, and has an error message somewhere. */
+  /** It has lost records, and has an error message somewhere, or a total that says otherwise. */
   showsError?: true
   /** It no longer leads to its next page, whose URL it may still have. */
   lostPager?: 'gone' | 'stillShown'

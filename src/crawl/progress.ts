@@ -65,6 +65,8 @@ export interface CrawlProgress {
   /** By their positions in the frontier, the large feeds that are partly committed. */
   feeds?: Record<number, FeedProgress>
   collapses: Collapse[]
+  /** It is held only because responses were cut off, which no repair mends. */
+  isTruncated?: boolean
   /** How it will end, once the index has caught up. */
   verdict?: CrawlStatus
   /** An admin has said that what looked broken is real. */

@@ -1,6 +1,5 @@
 import type { Indexer } from '../search/indexer.ts'
 import { updateCrawl } from '../store/crawl/crawls.ts'
-import type { CrawlStatus } from '../store/tables.ts'
 import { untilAborted } from '../threads/until-aborted.ts'
 import { dispatch, type WorkQueue } from './dispatch.ts'
 import { concludeAcceptedCrawl, concludeCrawl } from './finish/conclude.ts'
@@ -9,6 +8,7 @@ import { addCopies } from './keyless/add-copies.ts'
 import type { Matcher } from './matching/matcher.ts'
 import type { CrawlDeps } from './page-worker.ts'
 import { type CrawlPlan, type DiscoveryModels, loadPlan } from './plan.ts'
+import type { CrawlProgress } from './progress.ts'
 import { seedScope } from './scope/seed.ts'
 import { seedFrontier } from './seeding.ts'
 import { type CrawlState, endCrawl, whileRunning } from './state.ts'
@@ -60,9 +60,9 @@ async function reachVerdict(
   plan: CrawlPlan,
   crawl: CrawlState,
   stop: AbortSignal,
-): Promise<CrawlStatus | undefined> {
+): Promise<CrawlProgress | undefined> {
   const { verdict, accepted, seeded } = crawl.progress
-  if (verdict) return verdict
+  if (verdict) return crawl.progress
   if (plan.scope && !seeded) await seedScope(deps.store, plan, plan.scope)
   if (!accepted)
     await (seeded || plan.scope
@@ -80,7 +80,7 @@ async function reachVerdict(
       current.progress.copiesCounted = true
       return current.progress
     })
-    if (!progress || progress.verdict) return progress?.verdict
+    if (!progress || progress.verdict) return progress
     await readWaitingPages(deps, plan, Promise.resolve(), stop)
   }
   return undefined
@@ -93,10 +93,10 @@ async function reachVerdict(
 export async function runCrawl(deps: LeaderDeps, crawl: CrawlState, stop: AbortSignal): Promise<void> {
   const { store } = deps
   const plan = await loadPlan(store, deps.models, crawl)
-  const verdict = await reachVerdict(deps, plan, crawl, stop)
+  const { verdict, isTruncated } = (await reachVerdict(deps, plan, crawl, stop)) ?? {}
   if (!verdict) return
   // A repair requests pages of its own choice.
-  const wantsRepair = verdict === 'held' && !plan.scope && plan.template.repair !== 'off'
+  const wantsRepair = verdict === 'held' && !isTruncated && !plan.scope && plan.template.repair !== 'off'
   const repair = wantsRepair ? await proposeRepair(deps, plan, stop) : undefined
   await untilAborted(deps.matcher.caughtUp(plan.template.name), stop)
   await untilAborted(deps.indexer.caughtUp(), stop)

@@ -35,6 +35,12 @@ export const ERROR = anyOf(String.raw`
   ein fehler ist aufgetreten | une erreur (?:est survenue|s'est produite) | (?:ha ocurrido|se produjo) un error
   произошла ошибка | "errors?"\s*:\s*(?:"[^"]|\{\s*"|\[\s*[{"]|true) | "success"\s*:\s*false | "timed_out"\s*:\s*true`)
 
+/** What a program or its database prints in the place of the rest of an export. A footnote may mention errors too. */
+export const CRASH = anyOf(String.raw`
+  (?:fatal|parse|internal server|database) error | uncaught \w*(?:exception|error) | traceback \(most recent
+  \b(?:error|exception):\s+(?!\W*\d).*\b(?:time ?out|timed out|cancel|connect|memory|deadlock|query|statement|line \d)
+  \bsqlstate\b | \bora-\d{5} | \w\.\w+(?:exception|error)\b | maximum execution time | gateway time-?out | bad gateway`)
+
 /** Some APIs call it an error that there is nothing to give. */
 export const NOTHING_THERE =
   /not[ _]?found|\b404\b|\bno (?:results?|such|data|records?|match)|does not exist/i

@@ -58,13 +58,21 @@ export async function skipKnownRows(
 ): Promise<FeedPass | undefined> {
   const { index: stamp } = counts
   if (!all.index || !stamp || stamp.context !== all.hashContext?.()) return undefined
-  const earlier = await loadRowIndex(store, describeFeedRecords(plan, entry), stamp.crawl)
-  if (!earlier) return undefined
-  const { index, changed, goneIds } = all.index.compare(new RowIndex(earlier))
+  const stored = await loadRowIndex(store, describeFeedRecords(plan, entry), stamp.crawl)
+  if (!stored) return undefined
+  const earlier = new RowIndex(stored)
+  const { index, changed, goneIds } = all.index.compare(earlier)
   if (Math.max(changed.length, goneIds.length) > index.size * MAX_CHANGED_SHARE) return undefined
   const reader = await all.reader.select(changed, MAX_CHANGED_BYTES)
   if (!reader) return undefined
-  for await (const part of reader.readAll()) if (!index.pickRowRecords(part)) return undefined
+  const ids = new Set<string>()
+  for await (const part of reader.readAll()) {
+    if (!index.pickRowRecords(part)) return undefined
+    for (const { id } of part.result.records) ids.add(id)
+  }
+  for (const id of goneIds) ids.delete(id)
+  // Of two rows with one key the earlier counts, which only a reading in order can tell.
+  if (earlier.hasAny(ids)) return undefined
 
   const gone = [
     ...(

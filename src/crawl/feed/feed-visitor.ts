@@ -8,6 +8,7 @@ import { DividedFeed, detectFeed, type FeedFormat } from '../../document/parts/f
 import { IndivisibleError } from '../../document/parts/layout.ts'
 import { GleaneryError } from '../../errors.ts'
 import { locateRows } from '../../extract/feed/locate-rows.ts'
+import { ERROR } from '../../extract/phrases.ts'
 import { TooLargeError } from '../../fetch/errors.ts'
 import { MAX_PAGE_BYTES } from '../../fetch/limits.ts'
 import type { FetchedPage, FetchResult } from '../../fetch/types.ts'
@@ -19,6 +20,7 @@ import { readsTables } from '../../template/reads-tables.ts'
 import type { CommitCaches } from '../commit/commit.ts'
 import type { PageEvidence } from '../evidence.ts'
 import { isFirstOutcome } from '../frontier.ts'
+import { contradictsTotal } from '../inspect/stated-total.ts'
 import type { CrawlPlan } from '../plan.ts'
 import { whileRunning } from '../state.ts'
 import type { ExtractPage } from '../visit/page-extractor.ts'
@@ -61,6 +63,13 @@ async function hashFeed(source: ByteSource): Promise<string> {
     await setImmediate()
   }
   return DIGEST_PREFIX + hash.digest().toString(36)
+}
+
+/** Whether a feed has lost rows, and what stands around them shows an error, or their former number. */
+function looksUnfinished({ frame, format, rows }: DividedFeed, rowsBefore: number): boolean {
+  if (format === 'csv' || rows >= rowsBefore) return false
+  const text = frame.toString()
+  return ERROR.test(text) || contradictsTotal({ kind: format, text }, rowsBefore, rows)
 }
 
 export class FeedVisitor {
@@ -209,6 +218,10 @@ export class FeedVisitor {
     sample.emptyGroups = summary.emptyGroups ?? []
     if (sample.claims || sample.next || plan.template.discover.next)
       sample.claims = { ...sample.claims, items: summary.items }
+    if (before && looksUnfinished(reader.feed, before.rows)) {
+      sample.showsError = true
+      visit.evidence = { ...visit.evidence, showsError: true }
+    }
     const isSameAsBefore = newRecordCount === 0 && reader.feed.rows === before?.rows
     return completeVisit({ ...visit, newRecordCount, isSameAsBefore, hasRow }, cacheRow, summary.evidence)
   }

@@ -59,6 +59,15 @@ export class RowIndex {
     }
   }
 
+  hasAny(ids: Set<string>): boolean {
+    for (let row = 0; row < this.size && ids.size > 0; row++) if (ids.has(this.#getId(row))) return true
+    return false
+  }
+
+  #getId(row: number): string {
+    return this.bytes.toString('latin1', row * ENTRY_BYTES + HASH_BYTES, (row + 1) * ENTRY_BYTES)
+  }
+
   /** A copy with the ids of the rows that an earlier index has too; the other rows; and the ids of its rows that are gone. */
   compare(earlier: RowIndex): { index: RowIndex; changed: number[]; goneIds: string[] } {
     const places = new HashTable()
@@ -77,7 +86,7 @@ export class RowIndex {
     }
     const goneIds: string[] = []
     for (let row = isKept.indexOf(0); row >= 0; row = isKept.indexOf(0, row + 1))
-      goneIds.push(earlier.bytes.toString('latin1', row * ENTRY_BYTES + HASH_BYTES, (row + 1) * ENTRY_BYTES))
+      goneIds.push(earlier.#getId(row))
     return { index: new RowIndex(bytes, this.#frameIds), changed, goneIds }
   }
 }

@@ -45,9 +45,9 @@ function findCollapses(
   )
 }
 
-function explainHold(findings: HealthFinding[]): string {
+function explainHold(findings: HealthFinding[], isTruncated: boolean): string {
   const what = findings.map(({ message }) => message).join('; ')
-  return findings.every(({ isTruncation }) => isTruncation)
+  return isTruncated
     ? `The site's response is incomplete: ${what}. The stored records are kept. Crawl again, and accept the crawl only if ${findings[0]?.samplePages[0]} really ends there`
     : `The template looks broken: ${what}. Mend it and crawl again, or accept the crawl if the change is real`
 }
@@ -130,7 +130,8 @@ export async function concludeCrawl(
   const findings = findCollapses(plan, crawl, coverage, losses, changes)
   progress.collapses = findings.map(({ isMisreading: _, isTruncation: __, ...collapse }) => collapse)
   if (findings.length > 0) {
-    progress.stoppedBecause = explainHold(findings)
+    progress.isTruncated = findings.every(({ isTruncation }) => isTruncation)
+    progress.stoppedBecause = explainHold(findings, progress.isTruncated)
     if (!findings.some(({ isMisreading }) => isMisreading))
       await applySafeAdditions(writer, plan, progress, findings)
     return 'held'

@@ -1,4 +1,5 @@
 import { countBy } from 'es-toolkit'
+import { CRASH } from '../../extract/phrases.ts'
 import type { Page } from '../../extract/types.ts'
 
 /**
@@ -9,6 +10,7 @@ export const ENDINGS = ['document', 'fragment', 'open', 'cut'] as const
 export type ResponseEnding = (typeof ENDINGS)[number]
 
 const TAIL_BYTES = 256
+const MAX_NOTES_LENGTH = 5000
 const END_OF_DOCUMENT = /<\/(?:html|body)\s*>/i
 const NOT_MARKUP = /<!--.*?-->|<(script|style)\b.*?<\/\1\s*>/gis
 const TAG = /<(\/?)([a-z][\w-]*)[^<>]*>/gi
@@ -44,9 +46,16 @@ function leavesListOpen(bytes: Buffer): boolean {
   return ['table', 'ul'].some((name) => (tags[`<${name}`] ?? 0) > (tags[`</${name}`] ?? 0))
 }
 
+/** A CSV file has become HTML, in which the lines after its rows are paragraphs. */
+function endsWithCrash({ text }: Page): boolean {
+  const at = text.lastIndexOf('</table>')
+  return at >= 0 && CRASH.test(text.slice(at, at + MAX_NOTES_LENGTH))
+}
+
 /** JSON and XML that stop short do not parse, so only HTML, CSV and plain text need this. */
 export function classifyEnding(page: Page, body: Uint8Array, isList = false): ResponseEnding {
   const plain = page.kind === 'text' ? page.text : page.source
+  if (page.source !== undefined && endsWithCrash(page)) return 'cut'
   if (plain !== undefined) return /[\r\n]$/.test(plain) ? 'document' : 'fragment'
   if (page.kind !== 'html') return 'document'
   const bytes = Buffer.from(body.buffer, body.byteOffset, body.length)

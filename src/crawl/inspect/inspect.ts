@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit'
 import { OpenPage } from '../../extract/open-page.ts'
 import { ERROR, SOLD_OUT } from '../../extract/phrases.ts'
 import type { ExtractedRecord, Page } from '../../extract/types.ts'
@@ -15,6 +16,7 @@ import { comparePage } from './leftovers/in-page.ts'
 import { includesWords } from './leftovers/rows.ts'
 import { listUnreadTexts } from './leftovers/unread-rows.ts'
 import { isReplaced } from './signature.ts'
+import { contradictsTotal, listStatedTotals } from './stated-total.ts'
 
 /** JSON that still has a cursor, perhaps under a new name, or says that more follows. */
 const SAYS_MORE = /"(?:next|continuation)\w*"\s*:\s*"[^"]|"has_?(?:more|next)\w*"\s*:\s*true/i
@@ -77,18 +79,26 @@ function compareColumns({ groups, page, before, detailGroup }: Inspection, resul
     result.movedColumn = findMovedColumn(before.headers, result.headers, columns)
 }
 
+const leadsOn = ({ next, cursor, submitsTo }: PageResult): boolean =>
+  (next ?? cursor ?? submitsTo) !== undefined
+
+/** The rows of its first group, which a stated total counts. */
+function countRows({ feed, records }: PageResult): number {
+  return feed?.rows ?? records.filter(({ group }) => group === records[0]?.group).length
+}
+
 /** A list that has really become shorter seldom ends with a page as full as when it went on. */
 function findLostPager(before: PageResult, now: PageResult, page: Page): PageResult['lostPager'] {
-  const leadsOn = ({ next, cursor, submitsTo }: PageResult): boolean =>
-    (next ?? cursor ?? submitsTo) !== undefined
   if (leadsOn(now) || !(leadsOn(before) || before.lostPager) || now.records.length < before.records.length)
     return undefined
   const url = before.next ?? before.lostPager?.url
   const saysMore = page.kind === 'json' && SAYS_MORE.test(page.text)
-  if (url === undefined) return { isStillShown: saysMore }
+  const totals = page.kind === 'html' ? uniq(listStatedTotals(page)) : undefined
+  if (url === undefined) return { totals, isStillShown: saysMore }
   const { pathname, search } = new URL(url)
   return {
     url,
+    totals,
     isStillShown:
       saysMore || includesWords(page.text.replaceAll('&amp;', '&'), (search || pathname).slice(1)),
   }
@@ -125,13 +135,19 @@ export function inspectPage(inspection: Inspection, result: PageResult): void {
   if (isBare && mayBeErrorBody(open, body.length)) result.mayBeError = true
   if (!before || result.linksOnly) return
   result.lostPager = findLostPager(before, result, page)
-  if ((result.records.length < before.records.length || before.showsError) && ERROR.test(page.text))
+  // A part of a large feed has only some of its rows.
+  const [rowsBefore, rows] = [
+    countRows(before),
+    page.otherParts ? Number.POSITIVE_INFINITY : countRows(result),
+  ]
+  const hasLostRows = result.records.length < before.records.length || rows < rowsBefore
+  if (
+    ((hasLostRows || before.showsError) && ERROR.test(page.text)) ||
+    contradictsTotal(page, rowsBefore, rows)
+  )
     result.showsError = true
   // A page in mid-list that is as full as it was has no row to spare.
-  const mayHideRows =
-    (result.next ?? result.cursor ?? result.submitsTo) === undefined ||
-    result.records.length < before.records.length ||
-    before.unreadTexts
+  const mayHideRows = !leadsOn(result) || result.records.length < before.records.length || before.unreadTexts
   const lists = groups.filter(
     ({ mayMove, ruleHash }, index) => mayMove && mayHideRows && before.rules?.[index] === ruleHash,
   )

@@ -1,5 +1,5 @@
 // Whether a chain that has ended has read its whole list, judged by what its pages say. Pure.
-import { intersection } from 'es-toolkit'
+import { intersection, minBy } from 'es-toolkit'
 import type { ListTally } from '../../store/crawl/frontier.ts'
 import type { NextCounter } from '../../template/format/next.ts'
 import type { ListClaims } from '../inspect/list-claims.ts'
@@ -27,6 +27,15 @@ export function addToTally(
       repeats: (tally.repeats ?? 0) + intersection(ids, tally.lastIds ?? []).length,
     }),
   }
+}
+
+/** A page's text may have several numbers that could be its list's length. The nearest one that is not reached counts. */
+export function withStatedTotal(tally: ListTally, totals: number[] = []): ListTally {
+  const total = minBy(
+    totals.filter((each) => each >= tally.items),
+    Number,
+  )
+  return { ...tally, total: tally.total ?? total }
 }
 
 /** Whether the site says that items remain. Undefined if it does not say. */

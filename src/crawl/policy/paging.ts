@@ -15,6 +15,7 @@ import {
   endsWithFullPage,
   isListComplete,
   saysMore,
+  withStatedTotal,
 } from './list-end.ts'
 
 const MAX_EMPTY_PAGES = 3
@@ -136,7 +137,7 @@ function judgeEnd(plan: CrawlPlan, visit: Visit, result: PageResult): PagingDeci
   const hasMissedCursor = !counter && nextProperty && items && !visit.entry.task.via && hasMore !== false
   const cause = hasMissedCursor
     ? `\`next\` finds nothing there, but the response has \`${nextProperty}\``
-    : describeShortfall(tally, counter)
+    : describeShortfall(withStatedTotal(tally, result.lostPager?.totals), counter)
   return cause ? { stop: `Paging stopped early at ${result.url}. ${cause}`, reach: 'cut' } : undefined
 }
 

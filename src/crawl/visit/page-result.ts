@@ -41,14 +41,17 @@ export interface PageResult extends Extraction {
   looksBlocked?: true
   /** It says outright that it turns robots away, or that it has failed. */
   isRefusal?: true
-  /** It has lost records, and has an error message somewhere. */
+  /** It has lost records, and has an error message somewhere, or a total that says otherwise. */
   showsError?: true
   /** It has no records, and may be an error message. */
   mayBeError?: true
   /** It is not an HTML page, so its `Link` header counts. */
   isData?: true
-  /** The next page to which it no longer leads, although it is as full as it was; and whether it still has that URL. */
-  lostPager?: { url?: string; isStillShown: boolean }
+  /**
+   * The next page to which it no longer leads, although it is as full as it was; the numbers that its text gives for the
+   * list's length; and whether it still has that URL.
+   */
+  lostPager?: { url?: string; totals?: number[]; isStillShown: boolean }
   /** The header of its table, where the template picks cells by position; and a column that has moved in it. */
   headers?: string[]
   movedColumn?: string

@@ -6,6 +6,7 @@ import { hasNumbers } from '../sheet/cell-types.ts'
 import { checkCellCount, dropEmptyRows, type SheetRow } from '../sheet/sheet.ts'
 import { renderSheets } from '../sheet/to-html.ts'
 import type { CsvRows, FileFormat } from './format.ts'
+import { quoteStrayValues } from './stray-quotes.ts'
 
 type Parser = typeof Papa
 
@@ -66,7 +67,10 @@ function parseRows(parser: Parser, source: string, own?: CsvRows): SheetRow[] {
   // the `="007"` by which exports make Excel keep leading zeros.
   const edge = `[\\n\\${delimiter}]`
   const prefix = ` *(?:=(?="[^"]*"(?:${edge}|$)))?`
-  const tight = text.replace(new RegExp(`(^|${edge})${prefix}("[^"]*(?:""[^"]*)*")`, 'g'), '$1$2')
+  const tight = quoteStrayValues(text, delimiter).replace(
+    new RegExp(`(^|${edge})${prefix}("[^"]*(?:""[^"]*)*")`, 'g'),
+    '$1$2',
+  )
   const quoted = delimiter === '\t' ? quotePlainValues(tight) : tight
   const { data, errors } = parser.parse<string[]>(quoted, { delimiter, newline: '\n' })
   const unclosed = errors[0]?.row

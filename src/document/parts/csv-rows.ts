@@ -1,5 +1,6 @@
 import { escapeRegExp } from 'es-toolkit'
 import type { CsvRows } from '../formats/format.ts'
+import { compileStrayQuoteTest, type IsStrayQuote } from '../formats/stray-quotes.ts'
 import { readsAsTotal } from '../sheet/totals.ts'
 import type { LayoutBuilder, PartRange, RowScanner } from './layout.ts'
 
@@ -12,12 +13,14 @@ export const FRAME_ROWS = LEADING_ROWS + TRAILING_ROWS
 export class CsvRowScanner implements RowScanner {
   readonly #layout: LayoutBuilder
   readonly #tokens: RegExp
+  readonly #isStray: IsStrayQuote
   /** Where the rows begin that may yet turn out to be the last. */
   readonly #starts = [0]
   #count = 0
 
-  constructor(layout: LayoutBuilder, delimiter: string) {
+  constructor(layout: LayoutBuilder, delimiter: string, head: string) {
     this.#layout = layout
+    this.#isStray = compileStrayQuoteTest(head, delimiter)
     // A quote opens only at the start of a field, perhaps after a byte order mark.
     const opening = String.raw`"(?<=(?:^(?:\xef\xbb\xbf)?|[\r\n]|${escapeRegExp(delimiter)}) *=?")`
     this.#tokens = new RegExp(`${opening}[^"]*(?:""[^"]*)*"?|(\\r\\n?|\\n)`, 'g')
@@ -25,7 +28,11 @@ export class CsvRowScanner implements RowScanner {
 
   scan(bytes: Buffer, offset: number, isEnd: boolean): number {
     let done = 0
-    for (const { 1: lineEnd, index } of bytes.toString('latin1').matchAll(this.#tokens)) {
+    const [text, tokens] = [bytes.toString('latin1'), this.#tokens]
+    for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
+      const { 1: lineEnd, index } = token
+      if (lineEnd === undefined && /[\r\n]/.test(token[0]) && this.#isStray(text, index, tokens.lastIndex))
+        tokens.lastIndex = index + 1
       // A carriage return at the end may be followed by a line feed.
       if (lineEnd === undefined || (!isEnd && index + 1 === bytes.length)) continue
       done = index + lineEnd.length

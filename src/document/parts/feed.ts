@@ -77,7 +77,7 @@ async function findLayout(source: ByteSource, { head, rows, size }: FeedOptions)
       source,
       rows.format === 'json'
         ? new JsonRowScanner(source, layout, rows.lists)
-        : new CsvRowScanner(layout, delimiter as string),
+        : new CsvRowScanner(layout, delimiter as string, text),
     )
     return layout.finish()
   }
