@@ -3,12 +3,16 @@
 import { unescape as decodeLeniently } from 'node:querystring'
 import { groupBy, uniq, uniqBy } from 'es-toolkit'
 import { getValueFinder } from './known-values.ts'
-import { type Credential, isCredential, isDistinctive } from './recognize.ts'
+import { mayHoldCredential } from './prefilter.ts'
+import { type Credential, isCredential, isDistinctive, isLikelyToken } from './recognize.ts'
 
 const PAIR = /[?&;]([\w.%[\]-]+)=([^&#;?]+)/g
 /** Another parameter, or a path with a number or several segments. */
 const NAMES_PAGE = /=|\/\/[^/]+\/.*(?:\d|\/.)/
 const PLACEHOLDER = /^\$?\{\w+\}$/
+
+/** Two may be the tabs of one ticket. */
+const MIN_SHARING_LINKS = 3
 
 export interface LinkCredential extends Credential {
   /** It is surely the session's, and so has no part in telling which page the link leads to. */
@@ -22,6 +26,21 @@ export interface LinkNotes {
   pageParameters?: string[]
 }
 
+interface Pair {
+  name: string
+  value: string
+  /** Its URL without it. */
+  rest: string
+}
+
+function listPairs(url: string): Pair[] {
+  return [...url.matchAll(PAIR)].map(([pair, name = '', value = '']) => ({
+    name,
+    value: decodeLeniently(value),
+    rest: url.replace(pair, ''),
+  }))
+}
+
 function isIn(url: string, { value }: Credential): boolean {
   const finder = getValueFinder(value)
   return finder.anchors.some((anchor) => url.includes(anchor)) && finder.replace(url, '') !== url
@@ -32,15 +51,27 @@ function isIn(url: string, { value }: Credential): boolean {
  * link says, it may be what names the page.
  */
 function findNamed(links: string[]): LinkCredential[] {
-  const pairs = links.flatMap((url) =>
-    [...url.matchAll(PAIR)].flatMap(([pair, name = '', value = '']) =>
-      isCredential(name, '') ? { name, value, rest: url.replace(pair, '') } : [],
-    ),
-  )
+  const pairs = links
+    .filter(mayHoldCredential)
+    .flatMap(listPairs)
+    .filter(({ name }) => isCredential(name, ''))
   return Object.values(groupBy(pairs, ({ name }) => name)).flatMap((all) => {
-    const [{ name, value, rest }] = all as [(typeof all)[number]]
+    const [{ name, value, rest }] = all as [Pair]
     const isSession = all.length > 1 ? all.every((other) => other.value === value) : NAMES_PAGE.test(rest)
-    return isSession ? { name, value: decodeLeniently(value), isGuess: true, isSession } : []
+    return isSession ? { name, value, isGuess: true, isSession } : []
+  })
+}
+
+/** Parameters such as `token` that have one random value in links to several pages. */
+export function findSharedTokens(links: string[]): Credential[] {
+  const pairs = uniq(links)
+    .filter(mayHoldCredential)
+    .flatMap(listPairs)
+    .filter(({ name, value }) => isLikelyToken(name, value))
+  return Object.values(groupBy(pairs, ({ name }) => name)).flatMap((all) => {
+    const [{ name, value }] = all as [Pair]
+    const isShared = all.length >= MIN_SHARING_LINKS && all.every((other) => other.value === value)
+    return isShared ? { name, value, isGuess: true } : []
   })
 }
 

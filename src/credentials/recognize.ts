@@ -7,6 +7,9 @@ export interface Credential {
   isGuess?: boolean
 }
 
+/** Of a header or a cookie in a template, in lower case. */
+export const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
+
 const SESSION_NAME = /^(?:jsessionid|phpsessid|aspsessionid\w*|aspnetsessionid|cfid|cftoken|oscsid|zenid)$/
 const SECRET_NAME =
   /(?:(?:api|app|access|auth|client|consumer|private|secret|subscription|licen[cs]e)(?:key|secret)|(?:api|access|auth|authenticity|bearer|login|private|refresh|security|session|user|[cx]srf)token|passw(?:or)?d)$|^(?:pwd|jwt|idtoken|authorization)$/

@@ -123,6 +123,22 @@ t.test(
   },
 )
 
+t.test('a token that a site hands to the holder of a key is not served, but a public one is', async (t) => {
+  const token = newToken()
+  const reply = (url) =>
+    url.pathname === '/item' ? `<h1>Item ${url.searchParams.get('id')}</h1>` : linkTo(`token=${token}`)
+  const keyed = await setUp(t, reply, () => ({
+    fetch: { headers: { Authorization: `Bearer ${newToken()}` } },
+  }))
+  const open = await setUp(t, reply)
+  await Promise.all([app.crawl(keyed.name), app.crawl(open.name)])
+  t.same(await keyed.listUrls(), CLEAN_URLS)
+  t.same(
+    await open.listUrls(),
+    CLEAN_URLS.map((url) => `${url}&token=${token}`),
+  )
+})
+
 t.test('start URLs that differ only in `sid` are different pages', async (t) => {
   const paths = UUIDS.map((id) => `/item?sid=${id}`)
   const { name, listUrls } = await setUp(

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit'
-import { findInLinks, type LinkNotes } from '../../credentials/in-links.ts'
+import { findInLinks, findSharedTokens, type LinkNotes } from '../../credentials/in-links.ts'
 import { addRoute, findPageParameters, splitRoute } from '../../credentials/page-parameters.ts'
-import { type Credential, isCredential } from '../../credentials/recognize.ts'
+import { CREDENTIAL_NAME, type Credential, isCredential } from '../../credentials/recognize.ts'
 import { REDACTED, Redactor } from '../../credentials/redactor.ts'
 import type { Extraction, Values } from '../../extract/types.ts'
 import { listRules } from '../../template/fields.ts'
@@ -25,11 +25,17 @@ type TemplateInfo = Partial<Template> & Pick<Template, 'extract'>
 // Two such links may be the session's own and a stale one that somebody has pasted.
 const MIN_DISTINCT_LINKS = 3
 
+function listRecordTexts({ records }: Redactable): string[] {
+  return records
+    .flatMap(({ values, detailUrl }) => [detailUrl, ...Object.values(values).flat()])
+    .filter((value) => typeof value === 'string')
+}
+
 /** The parameters such as `sid` by which this page tells its records or its links apart. */
-export function findParametersOfPage({ url, records, links, pageParameters = [] }: Redactable): string[] {
-  const ofRecords = records.flatMap(({ values, detailUrl }) => [detailUrl, ...Object.values(values).flat()])
+export function findParametersOfPage(page: Redactable): string[] {
+  const { url, links, pageParameters = [] } = page
   return [
-    ...findPageParameters(ofRecords.filter((value) => typeof value === 'string')),
+    ...findPageParameters(listRecordTexts(page)),
     ...findPageParameters(links, MIN_DISTINCT_LINKS),
     ...[splitRoute(url).name ?? []].flat(),
     ...pageParameters,
@@ -75,21 +81,42 @@ export class RecordRedactor extends Redactor {
     return redacted
   }
 
-  /** Spares the parameters by which this page tells its records or its links apart. */
-  forPage(page: Redactable, names = findParametersOfPage(page)): RecordRedactor {
-    return names.length > 0 ? new RecordRedactor(this.#template, this.#credentials, names) : this
+  /** Spares the parameters by which this page tells its records or its links apart, and knows the tokens that they share. */
+  forPage(
+    page: Redactable,
+    names = findParametersOfPage(page),
+    tokens = this.#findTokens(page),
+  ): RecordRedactor {
+    return names.length + tokens.length > 0
+      ? new RecordRedactor(this.#template, [...this.#credentials, ...tokens], names)
+      : this
   }
 
-  #noteLinks({ links, next, records }: Redactable, names: string[]): LinkNotes | undefined {
+  /** A site that is entered with a key may hand out a token of its own. Behind a login, any such parameter is taken for one. */
+  #findTokens(page: Redactable): Credential[] {
+    const { login, before, headers = {} } = this.#template.fetch ?? {}
+    const hasKey = before || Object.keys(headers).some((name) => CREDENTIAL_NAME.test(name.toLowerCase()))
+    if (login || !hasKey) return []
+    const isTrustedOrigin = compileTrustedOrigins(this.#template)
+    const isOwn = (url: string): boolean =>
+      url.includes('=') && isTrustedOrigin(URL.parse(url, page.url)?.origin ?? '')
+    return findSharedTokens([...listRecordTexts(page), ...page.links].filter(isOwn))
+  }
+
+  #noteLinks(
+    { links, next, records }: Redactable,
+    names: string[],
+    tokens: Credential[],
+  ): LinkNotes | undefined {
     const urls = [...links, ...records.flatMap(({ detailUrl }) => detailUrl ?? []), ...(next ? [next] : [])]
-    const credentials = findInLinks(urls, this.#credentials)
+    const credentials = [...findInLinks(urls, this.#credentials), ...tokens]
     return credentials.length + names.length > 0 ? { credentials, pageParameters: uniq(names) } : undefined
   }
 
   /** Also marks links whose `sid` identifies a page, so that they are not deduplicated as one URL. */
   redactPage<Page extends Redactable>(page: Page): Page {
-    const names = findParametersOfPage(page)
-    const redactor = this.forPage(page, names)
+    const [names, tokens] = [findParametersOfPage(page), this.#findTokens(page)]
+    const redactor = this.forPage(page, names, tokens)
     return {
       ...page,
       url: redactor.redact(splitRoute(page.url).url),
@@ -99,7 +126,7 @@ export class RecordRedactor extends Redactor {
         detailUrl: record.detailUrl && addRoute(record.detailUrl, names),
       })),
       links: names.length > 0 ? page.links.map((link) => addRoute(link, names)) : page.links,
-      linkNotes: page.linkNotes ?? this.#noteLinks(page, names),
+      linkNotes: page.linkNotes ?? this.#noteLinks(page, names, tokens),
       problems: redactor.redactAll(page.problems),
       deadPager: redactor.redactAll(page.deadPager),
       landmarks: redactor.redactAll(page.landmarks),

@@ -1,5 +1,5 @@
 import { type Cookie, CookieJar } from 'tough-cookie'
-import type { Credential } from '../../credentials/recognize.ts'
+import { CREDENTIAL_NAME, type Credential } from '../../credentials/recognize.ts'
 import type { Params } from '../../template/format/common.ts'
 import type { FetchOptions } from '../../template/format/fetch.ts'
 import type { HttpResponse } from '../http/dispatch.ts'
@@ -20,7 +20,6 @@ const DEFAULT_HEADERS = {
 }
 // As in browsers, a site that sets a new cookie on every page cannot make requests grow for ever.
 const MAX_COOKIES = 150
-const CREDENTIAL_NAME = /auth|cookie|key|token|secret|session|passw/
 
 /** The outcome of a login and of `fetch.before`, as plain data that a cluster can share. */
 export interface AuthState {
