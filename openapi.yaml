@@ -530,7 +530,7 @@ paths:
                           type: array
                           items:
                             type: string
-                          description: Other templates that get the new type
+                          description: Other templates that get the new type, or that keep the old name
                         lost:
                           type: integer
                           description: Records whose value cannot be read as the new type
@@ -1369,6 +1369,12 @@ paths:
           in: query
           name: status
           required: false
+        - schema:
+            type: boolean
+          in: query
+          name: decided
+          required: false
+          description: Only the pairs that a person has decided, of any `status` unless one is given
         - schema:
             type: integer
             minimum: 1
@@ -5757,6 +5763,17 @@ components:
               url:
                 type: string
           description: The first of each kind
+        details:
+          type: object
+          required:
+            - read
+            - linked
+          properties:
+            read:
+              type: integer
+            linked:
+              type: integer
+          description: How many detail pages were read, of those that the records link to
         complete:
           type: boolean
           description: "`pages` are all that a crawl would read, apart from detail pages"

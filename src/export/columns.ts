@@ -1,6 +1,7 @@
 import type { GeoPoint, SingleValue, Value } from '../extract/types.ts'
 import type { PublicRecord } from '../store/shapes.ts'
 import type { FieldTypeDescriptor } from '../types/descriptor.ts'
+import { findCurrency } from '../types/record-currency.ts'
 import { fieldTypes } from '../types/registry.ts'
 import type { ExportField } from './types.ts'
 
@@ -19,10 +20,12 @@ type ListWriter = (items: (SingleValue | null)[]) => string
 const joinItems: ListWriter = (items) =>
   items.map((item) => (item && typeof item === 'object' ? `${item.lat}, ${item.lng}` : item)).join('; ')
 
-function readValue(record: PublicRecord, { name, ofParent, ofChild, convertedFrom }: ExportField): Value {
+function readValue(record: PublicRecord, field: ExportField): Value {
+  const { name, ofParent, ofChild, convertedFrom, currencySources } = field
   if (ofChild) return record._child ? readValue(record._child as PublicRecord, ofChild) : null
   if (convertedFrom) return record._converted?.[convertedFrom] ?? null
   if (ofParent) return record.parent ? readValue(record.parent as PublicRecord, ofParent) : null
+  if (currencySources) return findCurrency(record, currencySources) ?? null
   return (Object.hasOwn(record, name) ? (record[name] as Value) : null) ?? null
 }
 

@@ -8,6 +8,8 @@ export type ExportField = Pick<FieldInfo, 'name' | 'type' | 'list' | 'label'> & 
   ofChild?: ExportField
   /** The money field whose converted amount it is. */
   convertedFrom?: string
+  /** It holds a money field's currency. By template, an ISO code or the field that has one. */
+  currencySources?: Record<string, string>
 }
 
 export interface ExportSource {

@@ -28,6 +28,8 @@ export interface GeoFilter extends GeoPoint {
 export interface SearchQuery extends Selection, TextQuery {
   near?: GeoFilter
   facets: Facet[]
+  /** With `distinct`: a facet counts the groups in which any match has the value, as ticking it would find. */
+  countsGroups?: true
   limit: number
   offset: number
 }

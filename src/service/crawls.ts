@@ -128,7 +128,10 @@ export function createCrawlService(store: Store, catalog: Catalog, models: Disco
         if (!ACTIVE_STATUSES.includes(crawl.status))
           throw conflict(`Crawl ${id} has already ended as ${crawl.status}`)
         if (crawl.progress.verdict) throw conflict(`Crawl ${id} has read all its pages and is about to end`)
-        await endCrawl(writer, crawl, 'cancelled', 'It was cancelled')
+        const waiting = crawl.progress.hasStaged
+          ? '. Changes that waited for its end, such as new records in a recrawl, were not stored'
+          : ''
+        await endCrawl(writer, crawl, 'cancelled', `It was cancelled${waiting}`)
         return presentCrawl(crawl)
       }),
 

@@ -31,12 +31,26 @@ function listFields([collection, ...ancestors]: QueryCollection[], currency?: st
     label: field.label && `${field.label} (parent)`,
   }))
   const own = collection.fields.flatMap((field: QueryField & ExportField): ExportField[] => {
-    if (!currency || !field.currencies) return [field]
-    const { name, type, list, label = name } = field
-    return [
-      field,
-      { name: `${name}_${currency}`, type, list, label: `${label} (${currency})`, convertedFrom: name },
-    ]
+    const { name, type, list, label = name, currencies } = field
+    const columns: ExportField[] = [field]
+    if (currencies && currency)
+      columns.push({
+        name: `${name}_${currency}`,
+        type,
+        list,
+        label: `${label} (${currency})`,
+        convertedFrom: name,
+      })
+    // Otherwise no column would say which currency a site's amounts are in.
+    if (new Set(Object.values(currencies ?? {})).size > 1)
+      columns.push({
+        name: `${name}_currency`,
+        type: 'string',
+        list: false,
+        label: `${label} (currency)`,
+        currencySources: currencies,
+      })
+    return columns
   })
   return [...own, ...entity, ...inherited]
 }

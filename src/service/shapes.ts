@@ -137,6 +137,12 @@ export const TemplateTrial = Type.Object({
   problems: Type.Array(Type.Object({ ...Problem.properties, url: Type.String() }), {
     description: 'The first of each kind',
   }),
+  details: Type.Optional(
+    Type.Object(
+      { read: Type.Integer(), linked: Type.Integer() },
+      { description: 'How many detail pages were read, of those that the records link to' },
+    ),
+  ),
   complete: Type.Boolean({ description: '`pages` are all that a crawl would read, apart from detail pages' }),
   stoppedBecause: Type.Optional(Type.String()),
 })

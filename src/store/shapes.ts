@@ -132,7 +132,9 @@ export const EditEffect = Type.Object({
   to: Type.Optional(Type.String({ description: 'The new name of the field or the collection' })),
   type: Type.Optional(FieldType),
   templates: Type.Optional(
-    Type.Array(Type.String(), { description: 'Other templates that get the new type' }),
+    Type.Array(Type.String(), {
+      description: 'Other templates that get the new type, or that keep the old name',
+    }),
   ),
   lost: Type.Optional(Type.Integer({ description: 'Records whose value cannot be read as the new type' })),
   example: Type.Optional(Type.String({ description: 'One such value' })),

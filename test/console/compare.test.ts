@@ -180,8 +180,8 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
       .split('\r\n')
     t.match(lines, {
       length: 25,
-      0: /rooms\.price_EUR/,
-      1: /^Alder Lodge.*Double,950,.*95,/,
+      0: /rooms\.price_EUR,rooms\.price_currency/,
+      1: /^Alder Lodge.*Double,950,95,SEK,/,
       2: /^Alder Lodge.*Suite/,
     })
   })
@@ -248,6 +248,17 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     t.ok(await isLinked('Birch Lodge'))
   })
 
+  t.test('a decision is withdrawn later, in the settings', async (t) => {
+    const [a, b] = await app.records('hotels', 'where[name]=Cedar Lodge')
+    await app.post('/v1/collections/hotels/matches', { a: a._id, b: b._id, same: false })
+    const page = await open(t, '#/settings/hotels')
+    await page.getByRole('cell', { name: 'Cedar Lodge south' }).waitFor()
+    t.same(await barriersOn(page), [])
+    await press(page, 'Withdraw')
+    await eventually(() => isLinked('Cedar Lodge'), 'the pair to be linked again')
+    t.same((await app.get('/v1/collections/hotels/matches?decided=true')).matches, [])
+  })
+
   t.test("a webhook's bound on a price has a currency, and is listed in words", async (t) => {
     const page = await open(t, '#/settings')
     await press(page, 'New webhook')
@@ -304,5 +315,43 @@ t.test('comparing sites in the console', needsChromium(), async (t) => {
     await press(page, 'Delete the webhook')
     await page.getByRole('table', { name: 'Webhooks' }).waitFor({ state: 'detached' })
     t.same((await app.get('/v1/webhooks')).webhooks, [])
+  })
+
+  t.test('a site whose fields have other names is named, and is not compared in silence', async (t) => {
+    const template = await app.get('/v1/templates/south')
+    const rename = ({ name, price, ...rest }) => ({
+      ...rest,
+      ...(name && { title: name }),
+      ...(price && { cost_per_night: price }),
+    })
+    const extract = template.extract.map((group) => ({
+      ...group,
+      key: group.parent ? group.key : ['title'],
+      fields: rename(group.fields),
+    }))
+    await crawl('south', extract)
+    const page = await open(t, '#/search/hotels?view=compare&currency=EUR')
+    await page.getByText('The offers of south are not compared').waitFor()
+    const [{ _id }] = await app.records('hotels', 'where[title]=Birch Lodge')
+    await page.goto(`${app.origin}/#/search/hotels/${_id}`)
+    t.equal(
+      await page.getByRole('heading', { level: 1 }).filter({ hasText: 'Birch' }).innerText(),
+      'Birch Lodge',
+    )
+  })
+
+  t.test('the day of the crawl is added as a field', async (t) => {
+    const page = await open(t, '#/templates/north')
+    await page
+      .getByRole('region', { name: 'Fields of hotels' })
+      .getByRole('button', { name: 'Add the day of the crawl' })
+      .click()
+    await page.getByText('Other templates of this collection have title').waitFor()
+    await press(page, 'Save and crawl')
+    const [hotel] = await eventually(async () => {
+      const dated = (await app.records('hotels')).filter(({ day }) => day)
+      return dated.length > 0 && dated
+    })
+    t.match(hotel.day, /^\d{4}-\d\d-\d\d$/)
   })
 })

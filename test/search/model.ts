@@ -238,12 +238,15 @@ export class Model {
     })
   }
 
-  countFacet(name, records, path) {
-    const counts = new Map()
-    for (const record of records)
-      for (const item of new Set([this.read(name, record, path).value ?? []].flat()))
-        counts.set(`${item}`, (counts.get(`${item}`) ?? 0) + 1)
-    return Object.fromEntries(counts)
+  /** With `distinct`, the records of one group count once. */
+  countFacet(name, records, path, distinct = '') {
+    const groups = new Map()
+    for (const record of records) {
+      const group = (distinct ? this.read(name, record, distinct).value : null) ?? record
+      for (const item of [this.read(name, record, path).value ?? []].flat())
+        groups.set(`${item}`, (groups.get(`${item}`) ?? new Set()).add(group))
+    }
+    return Object.fromEntries([...groups].map(([item, { size }]) => [item, size]))
   }
 
   /** Amounts of several currencies have none. */

@@ -341,15 +341,15 @@ onEveryEngine(t, collections, async (t, { store, queries, put, remove, caughtUp,
       facetMode: 'any',
     })
     const [hits, counted] = [request, { ...request, where: rest }].map((query) =>
-      model.select('rooms', query),
+      model.select('rooms', { ...query, distinct: '' }),
     )
     t.strictSame(
       [answer.total, answer.facets[field.name], answer.ranges[field.name], answer.facets[other]],
       [
-        hits.length,
-        model.countFacet('rooms', counted, field.name),
+        model.select('rooms', request).length,
+        model.countFacet('rooms', counted, field.name, distinct),
         model.findRange('rooms', counted, field.name),
-        model.countFacet('rooms', other === field.name ? counted : hits, other),
+        model.countFacet('rooms', other === field.name ? counted : hits, other, distinct),
       ],
       `any ${field.name} ${JSON.stringify(request).slice(0, 600)}`,
     )

@@ -117,6 +117,16 @@ onBothDatabases(t, async (t, engine) => {
     t.match((await app.get(`${route}_twin`)).extract[0].fields.stars, { type: 'string' })
   })
 
+  t.test('a rename names the templates that keep the old name', async (t) => {
+    const { template, name, effectsOf, inns } = await crawled(t)
+    await app.register({ ...template, name: `${name}_twin` })
+    const { street, ...others } = inns.fields
+    inns.fields = { ...others, road: street }
+    t.match(await effectsOf(), [
+      { kind: 'renamed', field: 'street', to: 'road', templates: [`${name}_twin`] },
+    ])
+  })
+
   t.test('a template that does not read the retyped field is not named', async (t) => {
     const { template, name, effectsOf, inns } = await crawled(t)
     const { stars: _, ...fields } = inns.fields

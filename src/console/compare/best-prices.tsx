@@ -5,7 +5,7 @@ import { formatConverted } from '../lib/money.ts'
 import { linkToRecord } from '../lib/router.ts'
 import { FieldValue } from '../ui/field-value.tsx'
 import { Table } from '../ui/page.tsx'
-import { isComparable, type Price } from './price.ts'
+import { isComparable, listUnpriced, type Price } from './price.ts'
 
 interface Props {
   collection: Collection
@@ -55,8 +55,15 @@ function BestOffer({
 /** One row for each real thing. */
 export function BestPrices({ collection, price, currency, records, advice }: Props): VNode {
   const ranking = price && isComparable(price, currency) ? price : undefined
+  const unpriced = ranking ? listUnpriced(ranking) : []
   return (
     <>
+      {unpriced.length > 0 && (
+        <p class="notice warn">
+          The offers of {unpriced.join(' and ')} are not compared, as they have no {ranking?.field.name} with
+          a currency. Give their price that name and a currency in the template.
+        </p>
+      )}
       {price && !ranking && (
         <p class="notice">The prices are in several currencies, so none is shown as the best. {advice}</p>
       )}

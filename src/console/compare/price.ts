@@ -29,6 +29,11 @@ export function isComparable({ field, owner }: Price, currency: string): boolean
   return currency !== '' || !findCurrencyField(field, owner)
 }
 
+/** The templates that feed the collection, but not its price. */
+export function listUnpriced({ field: { currencies }, owner }: Price): string[] {
+  return currencies ? owner.templates.filter((name) => !Object.hasOwn(currencies, name)) : []
+}
+
 export interface Comparison {
   distinct: string
   include: string[]

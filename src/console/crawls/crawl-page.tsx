@@ -36,8 +36,10 @@ function Progress({ pages }: Pick<Crawl, 'pages'>): VNode {
   )
 }
 
-function formatTimes({ version, createdAt, startedAt, endedAt }: Crawl): string {
-  const seconds = startedAt && endedAt && (Date.parse(endedAt) - Date.parse(startedAt)) / 1000
+function formatTimes({ version, createdAt, startedAt, endedAt, stoppedBecause }: Crawl): string {
+  // Such a crawl ended when it was accepted, perhaps days later.
+  const wasAccepted = /admin accepted/.test(stoppedBecause ?? '')
+  const seconds = !wasAccepted && startedAt && endedAt && (Date.parse(endedAt) - Date.parse(startedAt)) / 1000
   const took = seconds ? ` · took ${seconds.toLocaleString(undefined, { maximumFractionDigits: 1 })} s` : ''
   return `Version ${version} · ${formatInstant(startedAt ?? createdAt)}${took}`
 }

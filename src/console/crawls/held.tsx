@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import type { Crawl } from '../../crawl/shapes.ts'
 import type { RepairProposal } from '../../induce/examples/shapes.ts'
 import { api, path } from '../lib/api.ts'
+import { fetchCollections, listChildren } from '../lib/collections.ts'
 import { formatCount, valueAt } from '../lib/format.ts'
 import { linkTo, navigate } from '../lib/router.ts'
 import { useAction, useLoad } from '../lib/use-load.ts'
@@ -103,9 +104,21 @@ function useLaterCrawl({ id, template }: Crawl): Crawl | undefined {
   return value.find((other) => other.startedAt && Number(other.id) > Number(id))
 }
 
+/** The records of a detail page go with their parent, and a crawl does not list them as kept. */
+function useUncountedChildren({ status, kept }: Crawl): string[] {
+  const { value = [] } = useLoad(fetchCollections, [])
+  const listed = status === 'held' ? [] : kept.map(({ collection }) => collection)
+  return value
+    .filter(({ name }) => listed.includes(name))
+    .flatMap((collection) => listChildren(collection, value))
+    .flatMap(({ name }) => (listed.includes(name) ? [] : name))
+}
+
 export function AcceptButton({ crawl, onAccepted }: Props): VNode {
   const count = countAtRisk(crawl)
   const later = useLaterCrawl(crawl)
+  const children = useUncountedChildren(crawl)
+  const others = children.length > 0 ? ` with all their ${children.join(' and ')}` : ''
   if (later) return <a href={linkTo(['crawls', later.id])}>A later crawl has read the site since</a>
   return (
     <ConfirmButton
@@ -115,9 +128,9 @@ export function AcceptButton({ crawl, onAccepted }: Props): VNode {
       onConfirm={() => api(path`v1/crawls/${crawl.id}/accept`, { method: 'POST' }).then(onAccepted)}
     >
       <p>
-        {count > 0 ? `This removes up to ${formatCount(count, 'record')}, and` : 'This'} stores the values
-        that were held back. Records whose pages could not be fetched stay. Do not apply a crawl that the site
-        blocked.
+        {count > 0 ? `This removes up to ${formatCount(count, 'record')}${others}, and` : 'This'} stores the
+        values that were held back. Records whose pages could not be fetched stay. Do not apply a crawl that
+        the site blocked.
       </p>
       <Collapses crawl={crawl} />
     </ConfirmButton>

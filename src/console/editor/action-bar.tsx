@@ -67,7 +67,7 @@ export function ActionBar({ draft, onSaved, onDiscarded }: Props): VNode {
   }
 
   async function discard(): Promise<void> {
-    draft.discard()
+    action.run(async () => draft.discard())
     onDiscarded?.()
   }
 

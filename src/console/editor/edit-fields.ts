@@ -92,6 +92,10 @@ export function withoutField(group: Group, field: string): Group {
   return rewriteGroup(freed, new Map([[field, null]]))
 }
 
+export function withCrawlDay(group: Group, name: string): Group {
+  return { ...group, fields: { ...group.fields, [name]: { crawl: 'date', type: 'date' } } }
+}
+
 /** Renames a field, and with it the key and every rule that reads it. */
 export function withFieldName(template: Template, index: number, from: string, to: string): Template {
   const { collection } = listWrittenGroups(template)[index] as Group

@@ -32,7 +32,11 @@ function describeEffect(effect: EditEffect): string {
     case 'dropped':
       return `${records} will lose ${field}. The values stay in their history.`
     case 'renamed':
-      return `${field} becomes ${to} in ${records}, which keep its values and history.`
+      return `${field} becomes ${to} in ${records}, which keep its values and history.${
+        effect.templates
+          ? ` It stays ${field} in ${effect.templates.join(' and ')}, so the sites can no longer be filtered or compared by it together, unless you rename it there too.`
+          : ''
+      }`
     case 'retyped':
       return describeRetyping(effect, records)
   }

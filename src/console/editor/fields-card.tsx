@@ -1,14 +1,17 @@
+import { difference } from 'es-toolkit'
 import type { ComponentChildren, VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Issue } from '../../errors.ts'
-import { describeField, getOwnFields } from '../../template/fields.ts'
+import { describeField, getOwnFields, isKeyless } from '../../template/fields.ts'
 import type { FieldType } from '../../template/format/field.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
 import { listWrittenGroups } from '../../template/groups.ts'
 import { fieldTypes } from '../../types/registry.ts'
+import { fetchCollections } from '../lib/collections.ts'
 import { valueAt } from '../lib/format.ts'
 import { normalizeName, uniqueName } from '../lib/names.ts'
+import { useLoad } from '../lib/use-load.ts'
 import { Check, type Choice, RemoveButton, Select, TextInput } from '../ui/controls.tsx'
 import { Card, Table, VisuallyHiddenHeading } from '../ui/page.tsx'
 import { Value } from '../ui/value.tsx'
@@ -45,17 +48,25 @@ export function FieldsCard({ template, index, samples, issues, onChange, childre
   )
   const change = (changed: Group): void => onChange(withGroup(template, index, changed))
 
+  const stored = useLoad(fetchCollections, []).value?.find(({ name }) => name === group.collection)
+  const others = stored?.templates.some((name) => name !== template.name)
+    ? difference(
+        stored.fields.map(({ name }) => name),
+        fields.map(({ name }) => name),
+      )
+    : []
+
   const findExample = (name: string): unknown =>
     samples.map((sample) => valueAt(sample, name) ?? null).find((value) => value !== null)
 
   function rename(from: string, typed: string): void {
-    const others = fields.filter(({ name }) => name !== from)
+    const rest = fields.filter(({ name }) => name !== from)
     const label = typed.trim()
-    const isTaken = others.some(({ name }) => name === label)
+    const isTaken = rest.some(({ name }) => name === label)
     setRefusal(isTaken ? [{ path: '', message: `There is already a field named “${label}”.` }] : [])
     if (!label || isTaken) return
     // What cannot be a name, such as "Price (USD)", is shown as the field's label.
-    const to = uniqueName(normalizeName(label), others)
+    const to = uniqueName(normalizeName(label), rest)
     const labelled = withProperties(group, from, { label: label === to ? undefined : label })
     onChange(withFieldName(withGroup(template, index, labelled), index, from, to))
   }
@@ -135,9 +146,22 @@ export function FieldsCard({ template, index, samples, issues, onChange, childre
           </tr>
         ))}
       </Table>
-      <small>
-        The key tells one record from another, so that a new price is a change and not a new record.
-      </small>
+      {isKeyless(group) ? (
+        <p class="notice warn">
+          No field is the key, so a record whose price changes counts as removed, and as a new one. Tick the
+          fields that tell one record from another.
+        </p>
+      ) : (
+        <small>
+          The key tells one record from another, so that a new price is a change and not a new record.
+        </small>
+      )}
+      {others.length > 0 && (
+        <small>
+          Other templates of this collection have {others.join(', ')}. To compare the sites, give the same
+          thing the same name.
+        </small>
+      )}
       {children}
       <IssueList issues={[...refusal, ...issues]} />
     </Card>

@@ -2,12 +2,16 @@ import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { LearnAnswer } from '../../induce/examples/shapes.ts'
 import type { Preview } from '../../service/shapes.ts'
+import { describeFields } from '../../template/fields.ts'
 import type { Group } from '../../template/format/group.ts'
 import type { Template } from '../../template/format/template.ts'
+import { listWrittenGroups } from '../../template/groups.ts'
+import { fieldTypes } from '../../types/registry.ts'
+import { uniqueName } from '../lib/names.ts'
 import type { Loaded } from '../lib/use-load.ts'
 import { Doubts, LearnedQuestions } from '../templates/learned.tsx'
 import { AddDetail, AddFields } from './add-fields.tsx'
-import { withoutCollection } from './edit-fields.ts'
+import { withCrawlDay, withGroup, withoutCollection } from './edit-fields.ts'
 
 interface Props {
   template: Template
@@ -31,6 +35,15 @@ export function GroupActions({ template, group, pageUrl, preview, onChange }: Pr
     if (answer.questions) setStep('questions')
     else finish(answer.template)
   }
+  const fields = describeFields(group)
+  const addDay = (): void =>
+    onChange(
+      withGroup(
+        template,
+        listWrittenGroups(template).indexOf(group),
+        withCrawlDay(group, uniqueName('day', fields)),
+      ),
+    )
   const props = {
     template,
     group,
@@ -49,6 +62,11 @@ export function GroupActions({ template, group, pageUrl, preview, onChange }: Pr
         {template.extract.includes(group) && (
           <button type="button" onClick={() => setStep('detail')}>
             Add from each record's own page
+          </button>
+        )}
+        {!fields.some(({ type }) => fieldTypes[type].hasDate) && (
+          <button type="button" onClick={addDay}>
+            Add the day of the crawl
           </button>
         )}
         {group.collection !== template.extract[0]?.collection && (

@@ -10,7 +10,7 @@ import { Await } from '../ui/states.tsx'
 import { TriedPages } from '../ui/tried-pages.tsx'
 import { Problems } from './preview-card.tsx'
 
-function Findings({ pages, collections, problems, complete, stoppedBecause }: TemplateTrial): VNode {
+function Findings({ pages, collections, problems, details, complete, stoppedBecause }: TemplateTrial): VNode {
   const found = collections.map(
     ({ collection, records }) => `${formatCount(records, 'record')} of ${collection}`,
   )
@@ -18,6 +18,9 @@ function Findings({ pages, collections, problems, complete, stoppedBecause }: Te
     <>
       <p class={collections[0]?.records ? 'notice' : 'notice bad'} role="status">
         {found.join(' and ')} on {formatCount(pages.length, 'page')}.{' '}
+        {details &&
+          details.read < details.linked &&
+          `Of the records' own pages, only ${details.read} of ${details.linked} were read. `}
         {complete ? 'A crawl would find no further list pages.' : 'A crawl would read more pages.'}{' '}
         {stoppedBecause}
       </p>

@@ -1,5 +1,7 @@
 // The API's messages tell a program what to send. These tell a person what to do on the screen.
+import { fieldTypes } from '../../types/registry.ts'
 import { hasCode } from './api.ts'
+import { valueAt } from './format.ts'
 
 const ADVICE: [code: string, pattern: RegExp, advice: string][] = [
   [
@@ -51,8 +53,26 @@ const PHRASES: [pattern: RegExp, phrase: string][] = [
   [/^examples\[\d+\](?:\.records\[\d+\]\.|: )/, ''],
 ]
 
+const TYPE_CLASH = /(?:extract\S+ )?is (\w+), but the template "([^"]+)" makes \w+\.(\w+) (\w+)$/m
+
+function explainTypeClash(
+  whole: string,
+  own: string,
+  template: string,
+  field: string,
+  other: string,
+): string {
+  const [from, to] = [own, other].map((type) => valueAt(fieldTypes, type)?.label)
+  return from && to
+    ? `${field} has the type “${from}” here, but “${to}” in the template ${template}. Give it one type in both, or rename it.`
+    : whole
+}
+
 export function explainText(text: string): string {
-  return PHRASES.reduce((changed, [pattern, phrase]) => changed.replace(pattern, phrase), text)
+  return PHRASES.reduce(
+    (changed, [pattern, phrase]) => changed.replace(pattern, phrase),
+    text.replace(TYPE_CLASH, explainTypeClash),
+  )
 }
 
 export function explain(error: Error): string {

@@ -34,8 +34,13 @@ export function formatTitle(
   { fields }: Pick<Collection, 'fields'>,
   record: Record<string, unknown> | null | undefined,
 ): string {
-  const field = findTitleField(fields)
-  return String((field && valueAt(record, field.name)) ?? 'Record').slice(0, MAX_TITLE_LENGTH)
+  // Each site of a collection may have its own field for the name.
+  const filled = fields.filter(
+    ({ name, list, type }) => !list && !fieldTypes[type].isGeo && valueAt(record, name) != null,
+  )
+  const field = findTitleField(filled) ?? filled.find((each) => !isNumeric(each))
+  const title = String((field && valueAt(record, field.name)) ?? 'Record')
+  return title.length > MAX_TITLE_LENGTH ? `${title.slice(0, MAX_TITLE_LENGTH).toWellFormed()}…` : title
 }
 
 export function isNumeric({ type }: Pick<CollectionField, 'type'>): boolean {

@@ -1,4 +1,5 @@
 import type { CollectionField, PublicRecord } from '../../store/shapes.ts'
+import { findCurrency } from '../../types/record-currency.ts'
 import { valueAt } from './format.ts'
 
 export const CURRENCY_CODES = Intl.supportedValuesOf('currency')
@@ -13,11 +14,8 @@ function formatMoney(amount: number, currency: string, maximumFractionDigits?: n
 /** The amount as its site states it, never rounded. Undefined unless it is money in a known currency. */
 export function formatStated(record: Partial<PublicRecord>, field: CollectionField): string | undefined {
   const amount = valueAt(record, field.name)
-  const source = valueAt(field.currencies, record._meta?.template ?? '')
-  if (typeof amount !== 'number' || !source) return undefined
-  const code = String(Object.hasOwn(record, source) ? record[source] : source)
-  // Intl throws for any other shape of code.
-  return /^[A-Z]{3}$/.test(code) ? formatMoney(amount, code, MAX_STATED_DECIMALS) : undefined
+  const code = findCurrency(record, field.currencies)
+  return typeof amount === 'number' && code ? formatMoney(amount, code, MAX_STATED_DECIMALS) : undefined
 }
 
 /** The amount in the currency that the record was asked for in, if it has a rate. */

@@ -5,7 +5,7 @@ import type { Collection } from '../../store/shapes.ts'
 import { api, path } from '../lib/api.ts'
 import { findParent } from '../lib/collections.ts'
 import { isNumeric } from '../lib/format.ts'
-import { type FilterField, isFacet, listFilterFields, SITE } from './filter-fields.ts'
+import { type FilterField, isFacet, listFilterFields } from './filter-fields.ts'
 import { buildChildWhere, buildWhere, type Condition, type Conditions } from './where.ts'
 
 export const PAGE_SIZE = 20
@@ -121,11 +121,9 @@ export async function runSearch(
     include: state.parent && 'parent',
     highlight: true,
   }
-  // `distinct` would count a thing only for the one site that stands for it.
-  const sites = extra && 'distinct' in extra && own.includes(SITE) ? [[SITE]] : []
   const [answer, ...others] = await Promise.all([
     search(collection.name, { ...request, ...extra }, signal),
-    ...[...Object.values(ofChildren), ...sites].map((fields) => countFacets(state, fields, signal)),
+    ...Object.values(ofChildren).map((fields) => countFacets(state, fields, signal)),
   ])
   for (const { facets, ranges } of others) {
     Object.assign(answer.facets, facets)

@@ -43,12 +43,17 @@ function Export({ state, collections, comparison }: Props): VNode {
   return (
     <>
       <Await loaded={counted}>
-        {({ total }) => <p>The file will hold {formatCount(total, 'record')}.</p>}
+        {({ total }) => (
+          <p>
+            The file will hold {formatCount(total, 'record')}
+            {offers && `, in a row for each of their ${offers} that pass the filters`}.
+          </p>
+        )}
       </Await>
       {comparison && (
         <p class="muted">
           Each real thing is in it from one site, as in the list.
-          {offers && ` It has a row for each of its ${offers} that pass the filters, the cheapest first.`}
+          {offers && ` Its cheapest ${offers} come first.`}
         </p>
       )}
       {listChildren(state.collection, collections)

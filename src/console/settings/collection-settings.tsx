@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Collection, CollectionSettings as Settings } from '../../store/shapes.ts'
+import { Decisions } from '../compare/decisions.tsx'
 import { DoubtfulPairs } from '../compare/doubtful-pairs.tsx'
 import { api, path } from '../lib/api.ts'
 import { splitList } from '../lib/format.ts'
@@ -78,6 +79,7 @@ export function CollectionSettings({
         </div>
       </Form>
       {collection.match && <DoubtfulPairs collection={collection.name} />}
+      {collection.match && <Decisions collection={collection} />}
     </>
   )
 }

@@ -75,6 +75,8 @@ export function RateFields({ collection, rates, onChange }: Props): VNode {
         <small key={part}>
           No field has the type {PARTS[part].type}. To choose one here, first give it that type in the
           template {collection.templates.join(' or ')}.
+          {part === 'date' &&
+            ' If the source names no day, press “Add the day of the crawl” there, and crawl.'}
         </small>
       ))}
       {sample && PART_NAMES.every((part) => rates[part]) && (

@@ -5,6 +5,14 @@ import { Value } from './value.tsx'
 
 export const CHANGE_KINDS = { added: 'Added', changed: 'Changed', removed: 'Removed' }
 
+/** An edit of the template is in the history too, and must not look like a change on the site. */
+function describeEdit(before: unknown, after: unknown): string | undefined {
+  if (after === undefined) return '(the field was renamed or dropped)'
+  return before !== null && after !== null && typeof before !== typeof after
+    ? '(the field got a new type)'
+    : undefined
+}
+
 export function ChangedValues({ fields, previous }: Pick<Version, 'fields' | 'previous'>): VNode {
   return (
     <>
@@ -17,7 +25,8 @@ export function ChangedValues({ fields, previous }: Pick<Version, 'fields' | 'pr
           →{' '}
           <ins>
             <Value value={valueAt(fields, name)} />
-          </ins>
+          </ins>{' '}
+          <small>{describeEdit(before, valueAt(fields, name))}</small>
         </p>
       ))}
     </>

@@ -72,7 +72,7 @@ function Row({ fields, record, collection, parent, currency }: Props & { record:
               <div class="line">
                 {field === title ? (
                   <a class="title" href={link}>
-                    {valueAt(record, name) ? value : 'Untitled'}
+                    {valueAt(record, name) ? value : formatTitle({ fields }, record)}
                   </a>
                 ) : (
                   value

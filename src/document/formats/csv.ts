@@ -76,7 +76,9 @@ function parseRows(parser: Parser, source: string, own?: CsvRows): SheetRow[] {
   const unclosed = errors[0]?.row
   if (own && unclosed === undefined && data.length !== own.count)
     throw pageError('The quotes of the CSV leave it unclear where its rows end')
-  const padsFields = data.filter(isSentence).length > data.filter(({ length }) => length > 1).length / 2
+  const paddedQuotes = tight === text ? 0 : (text.match(new RegExp(`\\${delimiter} +".*`, 'g'))?.length ?? 0)
+  const padsFields =
+    data.filter(isSentence).length + paddedQuotes > data.filter(({ length }) => length > 1).length / 2
   let [line, count] = [1, 0]
   return dropEmptyRows(
     data.map((written, index) => {

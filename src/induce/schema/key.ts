@@ -76,6 +76,24 @@ export function inferKey(records: Values[], given: string[] = []): string[] | un
   return isSafe ? key : undefined
 }
 
+/**
+ * A few parents seldom show what tells the children of all the others apart. They do where each child is only a label
+ * with figures, and the same labels come once on page after page, as in a price list.
+ */
+export function inferChildKey(pages: Extraction[]): string[] | undefined {
+  const lists = pages.map(listValues).filter(({ length }) => length > 1)
+  const rows = lists.flat()
+  const [name, ...others] = Object.keys(rows[0] ?? {}).filter(
+    (field) =>
+      rows.some((row) => typeof row[field] === 'string') && new Set(rows.map((row) => row[field])).size > 1,
+  )
+  if (!name || others.length > 0 || lists.length < MIN_RECORDS || !scoreKeyField(name, rows)) return undefined
+  const countLabels = (list: Values[]): number => new Set(list.map((row) => row[name])).size
+  const isKey =
+    lists.every((list) => countLabels(list) === list.length) && countLabels(rows) * 2 <= rows.length
+  return isKey ? [name] : undefined
+}
+
 /** Each row with the number of pages that show it. A row that two pages show is one, but equal rows of one page are not. */
 function countRows(
   group: Group,

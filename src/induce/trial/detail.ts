@@ -1,4 +1,5 @@
 // Completes a list's records from the pages that they link to.
+
 import { isEqual, mapValues, omit, uniq, upperFirst } from 'es-toolkit'
 import type { Page, Values } from '../../extract/types.ts'
 import { describeField, describeFields, isRepeated, listRules } from '../../template/fields.ts'
@@ -11,6 +12,7 @@ import { ACTION_URL } from '../discovery/words.ts'
 import { createUniqueNamer } from '../labels/names.ts'
 import { assumeAnswers, type Proposal, variesByPage } from '../schema/complete.ts'
 import { writeField } from '../schema/field.ts'
+import { inferChildKey } from '../schema/key.ts'
 import { type ReadingContext, settleReadings } from '../schema/readings.ts'
 import { extractAll, listValues, openPage } from '../schema/template.ts'
 import type { Candidate } from '../suggest/shapes.ts'
@@ -146,10 +148,15 @@ export function addDetail({ proposal, pages, field, records, details }: DetailIn
     values,
   )
   const children = listChildren(own, candidates, details).map(({ extract, locale }, index) => {
-    // A few parents cannot show what tells the children of all the others apart.
     const child = omit(extract[0] as Group, ['parent', 'key'])
+    const key = inferChildKey(extractAll({ ...template, locale, extract: [child] }, details.map(openPage)))
     const collection = `${list.collection}_${child.table ? 'rows' : child.collection.split('_').at(-1)}${index || ''}`
-    return { ...child, collection, fields: keepLocale(child.fields ?? {}, locale, template.locale) }
+    return {
+      ...child,
+      collection,
+      ...(key && { key }),
+      fields: keepLocale(child.fields ?? {}, locale, template.locale),
+    }
   })
   if (Object.keys(fields).length + children.length === 0) return proposal
   const detail = {

@@ -82,6 +82,7 @@ export function createSearches(
   return {
     one(cache, job, view, name, request) {
       const search = parseSearch(request, view.get(name), view.all())
+      if (search.distinct && request.facetMode === 'any') search.countsGroups = true
       const { conversion } = search.collection
       const facetFilters = parseFacetFilters(request, search.facets, search.collection, view.all())
       const mixable = search.facets.filter(mayMixCurrencies)

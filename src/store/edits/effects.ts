@@ -44,18 +44,19 @@ export async function listFieldEffects(
   }
   const current = (await loadCurrentTemplates(writer)).map((each) => each.template)
   for (const [collection, successor] of successors) {
-    for (const [field, { type, isRenamed }] of findRetypedFields(before, collection, after, successor)) {
-      const templates = current
-        .filter((other) => !isRenamed && other.name !== template && readsField(other, collection, field))
-        .map(({ name }) => name)
-      await add(
-        { kind: 'retyped', collection, field, type, ...(templates.length > 0 && { templates }) },
-        isRenamed,
+    const findOthers = (field: string): Pick<EditEffect, 'templates'> => {
+      const others = current.filter(
+        (other) => other.name !== template && readsField(other, collection, field),
       )
+      return others.length > 0 ? { templates: others.map(({ name }) => name) } : {}
     }
+    for (const [field, { type, isRenamed }] of findRetypedFields(before, collection, after, successor))
+      await add({ kind: 'retyped', collection, field, type, ...(!isRenamed && findOthers(field)) }, isRenamed)
     for (const [field, to] of findRemovedFields(before, collection, after, successor, { mayRetype: true }))
       await add(
-        to === null ? { kind: 'dropped', collection, field } : { kind: 'renamed', collection, field, to },
+        to === null
+          ? { kind: 'dropped', collection, field }
+          : { kind: 'renamed', collection, field, to, ...findOthers(field) },
       )
   }
   return effects

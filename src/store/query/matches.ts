@@ -40,7 +40,7 @@ function toMatch(row: PairRow): Match {
 export async function readMatches(
   reader: QueryContext,
   collection: QueryCollection,
-  { status = 'unsure', cursor }: MatchesRequest,
+  { decided, status = decided ? undefined : 'unsure', cursor }: MatchesRequest,
   limit: number,
 ): Promise<MatchesAnswer> {
   requireMatching(collection, '')
@@ -51,11 +51,15 @@ export async function readMatches(
   const areVisible = isFiltered(collection.scope)
     ? sql`(select count(*) from records where num in (pair.a, pair.b) and ${scopeSql(reader, collection)}) = 2`
     : sql`true`
+  const isDecided = decided
+    ? sql`(a, b) in (select a, b from match_decisions where collection = ${collection.name} and same is not null)`
+    : sql`true`
   const { rows, isCut } = await reader.selectWithin<PairRow>(
     sql`select pair.*, one.id as a_id, one.fields as a_fields, other.id as b_id, other.fields as b_fields,
         (select same from match_decisions as decision where decision.a = pair.a and decision.b = pair.b) as same
       from match_pairs as pair cross join records as one cross join records as other
-      where pair.collection = ${collection.name} and status = ${status} and (a, b) > (${Number(a)}, ${Number(b)})
+      where pair.collection = ${collection.name} and ${status ? sql`status = ${status}` : sql`true`}
+        and ${isDecided} and (a, b) > (${Number(a)}, ${Number(b)})
         and one.num = a and other.num = b and one.removed_at is null and other.removed_at is null
         and ${areVisible}
       order by a, b limit ${limit + 1}`,

@@ -139,7 +139,7 @@ export function listMatches(reader: DbContext, search: SearchQuery, ranked?: num
 
 /** Words, children and groups cost far more than anything else, so one statement gives page, total and facets. */
 async function findAtOnce(reader: DbContext, search: SearchQuery, ranked?: number[]): Promise<Found> {
-  const { facets, limit, offset } = search
+  const { facets, limit, offset, countsGroups } = search
   const dialect = dialects[reader.engine]
   const listing = toListing(reader, search, ranked)
   const order = orderSql(byKeyColumns(listing.order))
@@ -147,9 +147,14 @@ async function findAtOnce(reader: DbContext, search: SearchQuery, ranked?: numbe
     field.list ? [] : [sql`${valueSql(dialect, field)} as ${sql.id(`facet${index}`)}`],
   )
   const counts = facets.map((field, index) => {
-    const values = field.list
-      ? facetValuesSql(dialect, field, sql`num in (select kept_num from kept)`)
-      : sql`select ${sql.id(`facet${index}`)} as value from kept`
+    const source = sql.raw(countsGroups ? 'found' : 'kept')
+    const ofRecords = field.list
+      ? facetValuesSql(dialect, field, sql`num in (select kept_num from ${source})`)
+      : sql`select kept_num as num, ${sql.id(`facet${index}`)} as value from ${source}`
+    const values = countsGroups
+      ? sql`select distinct shared, case when shared is null then num end as alone, value
+          from (${ofRecords}) as each_value join found on kept_num = num`
+      : ofRecords
     return sql`select ${sql.lit(index)}, * from (${countValuesSql(dialect, field, values)}) as facet`
   })
   // The page and the total come as one more row of the same columns.

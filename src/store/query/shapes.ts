@@ -151,6 +151,11 @@ export type Match = Static<typeof Match>
 
 export const MatchesRequest = StrictObject({
   status: Type.Optional(MatchStatus),
+  decided: Type.Optional(
+    Type.Boolean({
+      description: 'Only the pairs that a person has decided, of any `status` unless one is given',
+    }),
+  ),
   limit: PageSize(1, DEFAULT_PAGE_SIZE),
   cursor: Cursor,
 })

@@ -176,7 +176,7 @@ const READS: Record<string, [action: string, ...requests: (string | [string, obj
   getHistory: ['records', ...ofEachRecord('/history?limit=9&cursor='), 'hotels/records/x3/history'],
   listMatches: [
     'records',
-    ...expand('hotels/matches?', 'status=linked&limit=9&cursor=', '', 'status=rejected'),
+    ...expand('hotels/matches?', 'status=linked&limit=9&cursor=', '', 'status=rejected', 'decided=true'),
     'notes/matches',
   ],
   getSeries: [

@@ -29,6 +29,7 @@ t.test('a file gives the same records however it was saved', async (t) => {
     pipes: plain.replaceAll(',', '|'),
     'a named separator': `sep=:\n${plain.replaceAll(',', ':')}`,
     'spaces and quotes': plain.replace(/,([^,\n]+)/g, ', "$1"'),
+    'spaces, and quotes in some rows': plain.replaceAll(',', ', ').replace(/(1\.5|160)/g, '"$1"'),
     'a byte order mark': `\ufeff${plain}`,
     'UTF-16': Buffer.from(`\ufeff${plain}`, 'utf16le'),
     'mixed line ends': plain.replace('\n', '\r\n').replace(/\n$/, '\r'),

@@ -426,6 +426,21 @@ t.test('pages with names for URLs are found through the list above them', async 
   await checkFirstTry(t, app, origin + paths[7], detailed(range(20)))
 })
 
+t.test("a price list on each record's page has its labels as the key", async (t) => {
+  const { origin } = await serveSite(t, ({ path }) => {
+    const n = Number(/^\/lamp\/(\d+)$/.exec(path)?.[1])
+    const hire = ['Weekend', 'Midweek', 'Full week'].map((Period, at) => ({
+      Period,
+      Price: `$${30 + n + 9 * at}.50`,
+    }))
+    if (n >= 0) return describeLamp(n) + table(hire)
+    return cards(lamps(14).map((row, at) => ({ ...row, name: `<a href="/lamp/${at}">${row.name}</a>` })))
+  })
+  const { group, registered } = await checkFirstTry(t, app, origin, detailed(range(14)))
+  t.same(group.detail.extract[0].key, ['period'])
+  t.match(await app.post('/v1/trial', { template: registered }), { details: { read: 8, linked: 14 } })
+})
+
 t.test("a list's records are completed from their own pages", async (t) => {
   const { origin } = await serveSite(t, ({ path }) => {
     const n = Number(/^\/lamp\/(\d+)$/.exec(path)?.[1])
@@ -445,6 +460,7 @@ t.test("a list's records are completed from their own pages", async (t) => {
   const { group, registered } = await checkFirstTry(t, app, origin, detailed(range(14)))
   t.same(Object.keys(group.detail.fields), ['maker', 'watts'], 'what the list has is not read twice')
   t.equal((await app.records(registered.extract[0].detail.extract[0].collection)).length, 42)
+  t.notOk(group.detail.extract[0].key, 'names that differ from page to page may repeat on one')
 
   const records = detailed([0, 1])
   const { template, report } = await app.post('/v1/learn', { examples: [{ url: origin, records }] })

@@ -55,7 +55,7 @@ class Findings {
     }
   }
 
-  summarize(): Pick<TemplateTrial, 'pages' | 'collections' | 'problems'> {
+  summarize(): Pick<TemplateTrial, 'pages' | 'collections' | 'problems' | 'details'> {
     const collections = this.#groups.map((group, index) => {
       const records = [...this.#records.values()].filter((record) => record.group === index)
       const completed = this.completed.filter((record) => record.group === index)
@@ -70,7 +70,13 @@ class Findings {
       this.#problems,
       ({ collection, field, message }) => `${collection} ${field} ${message}`,
     )
-    return { pages: this.pages, collections, problems: problems.slice(0, MAX_PROBLEMS) }
+    const details = { read: this.completed.length, linked: this.linked.length }
+    return {
+      pages: this.pages,
+      collections,
+      problems: problems.slice(0, MAX_PROBLEMS),
+      ...(details.linked > 0 && { details }),
+    }
   }
 }
 
