@@ -94,6 +94,8 @@ function countVisible(nodes: AnyNode[], enough: number): number {
 
 /** Whether the visible text has more than `characters` characters, not counting spaces. It stops early, unlike `visibleText`. */
 export function hasMoreTextThan(source: AnyNode | AnyNode[], characters: number): boolean {
+  const sole = Array.isArray(source) ? undefined : peekSoleText(source)
+  if (sole !== undefined) return sole.length > characters && sole.replace(NOT_COUNTED, '').length > characters
   return countVisible(contentNodes(source), characters + 1) > characters
 }
 

@@ -35,6 +35,8 @@ import { confirmUnchanged, describeFeedRecords } from './unchanged.ts'
 /** A smaller feed is read whole. */
 const MIN_FEED_BYTES = 2 ** 20
 const PART_SIZE = { rows: 5000, bytes: 2 ** 18 }
+/** A CSV row is short, but becomes as many nodes as any other. */
+const CSV_PART_SIZE = { ...PART_SIZE, rows: 2000 }
 /** One is extracted while another is committed. */
 const MAX_OPEN_FEEDS = 2
 /** Keeps a reader of whole pages from taking the cached sample for all that the page gives. */
@@ -165,7 +167,11 @@ export class FeedVisitor {
     const digest = await hashFeed(source)
     const page = toExtractorInput(plan, entry, cached, fetched)
     const open = once(async () => {
-      const feed = await DividedFeed.open(source, { head, rows, size: PART_SIZE })
+      const feed = await DividedFeed.open(source, {
+        head,
+        rows,
+        size: format === 'csv' ? CSV_PART_SIZE : PART_SIZE,
+      })
       return new PartReader(plan, extractor, feed, page, fetched.file)
     })
     // The feed is judged as any page is, by a sample that stands for it.

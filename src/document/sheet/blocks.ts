@@ -63,13 +63,14 @@ function startsNewTable(
   isSetApart: boolean,
 ): boolean {
   const row = rows[y] as SheetRow
-  if (hasOneCell(row) || hasValues(row, types)) return false
   const [top] = stacked
   const corner = top?.cells.findIndex(Boolean) ?? 0
-  if (top && row.cells[corner]?.text === top.cells[corner]?.text) {
-    if (types.some(isValueType) || isEqual(getLabels(row), getLabels(top))) return true
-  }
+  const repeatsCorner = top !== undefined && row.cells[corner]?.text === top.cells[corner]?.text
   const followsTitle = hasOneCell(rows[y - 1] as SheetRow)
+  // Nearly every row ends here, before its cells are classified.
+  if (!repeatsCorner && !isSetApart && !followsTitle) return false
+  if (hasOneCell(row) || hasValues(row, types)) return false
+  if (repeatsCorner && (types.some(isValueType) || isEqual(getLabels(row), getLabels(top)))) return true
   if (!isSetApart && !followsTitle) return false
   const around = rows.slice(Math.max(0, y - SAMPLED_KEYS), y + SAMPLED_KEYS)
   if (isWordRow(row, types, findKeyPattern(around, types))) return false
@@ -100,7 +101,7 @@ function readTable(rows: SheetRow[], start: number): { table: Table; end: number
     isSetApart &&= hasOneCell(row)
   }
   const body = rows.slice(bodyStart, end)
-  const data = body.filter((row) => hasValues(row, header.types) || !hasOneCell(row)).slice(1)
+  const data = body.filter((row) => !hasOneCell(row) || hasValues(row, header.types)).slice(1)
   const gapsMatter = data.length < 2 || data.filter(({ afterGap }) => afterGap).length <= data.length / 2
   const totals = findTotals(body, header.types)
   body.length = findNotes(body, header.types, gapsMatter, totals)
