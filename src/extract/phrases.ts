@@ -37,7 +37,7 @@ export const ERROR = anyOf(String.raw`
 
 /** What a program or its database prints in the place of the rest of an export. A footnote may mention errors too. */
 export const CRASH = anyOf(String.raw`
-  (?:fatal|parse|internal server|database) error | uncaught \w*(?:exception|error) | traceback \(most recent
+  (?:fatal|parse|internal server|database) error\b | uncaught \w*(?:exception|error) | traceback \(most recent
   \b(?:error|exception):\s+(?!\W*\d).*\b(?:time ?out|timed out|cancel|connect|memory|deadlock|query|statement|line \d)
   \bsqlstate\b | \bora-\d{5} | \w\.\w+(?:exception|error)\b | maximum execution time | gateway time-?out | bad gateway`)
 

@@ -11,7 +11,7 @@ import type { HttpRequest, Send } from '../http/redirect.ts'
 import type { FetchedPage } from '../types.ts'
 import { readJson } from './login-request.ts'
 import type { SessionAuth } from './session-auth.ts'
-import { findInLoginResponse, findSignatures } from './template-credentials.ts'
+import { findSignatures, findTokens } from './template-credentials.ts'
 
 const READ_TIMEOUT_MS = 5000
 
@@ -65,10 +65,7 @@ export async function sendBeforeRequests(
       if (result.outcome !== 'page') throw new Error(describeFailure(result))
       const values = await readValues(step, result, template)
       auth.setValues(values)
-      auth.addTokens([
-        ...findInLoginResponse(readJson(result)),
-        ...Object.values(values).flatMap(findSignatures),
-      ])
+      auth.addTokens([...findTokens(readJson(result)), ...Object.values(values).flatMap(findSignatures)])
     } catch (error) {
       throw new PermanentError(`fetch.before[${index}] failed: ${errorMessage(error)}`)
     }

@@ -95,17 +95,26 @@ export function findSignatures(link: Scalar): Credential[] {
     .filter(({ name, value }) => SIGNATURE.test(name) && looksRandom(value, 10))
 }
 
-/** The tokens in the JSON that answers a login or `fetch.before`, such as one to refresh the session with. */
-export function findInLoginResponse(data: unknown, name = ''): Credential[] {
+/** The tokens in JSON data, such as one to refresh the session with. */
+export function findTokens(
+  data: unknown,
+  name = '',
+  findInLink: (url: string) => Credential[] = () => [],
+): Credential[] {
   if (typeof data === 'object' && data !== null)
     return Object.entries(data).flatMap(([key, item]) =>
-      findInLoginResponse(item, Array.isArray(data) ? name : key),
+      findTokens(item, Array.isArray(data) ? name : key, findInLink),
     )
   if (typeof data !== 'string') return []
-  if (/^https?:\/\//i.test(data)) return findInUrl(data)
+  if (/^https?:\/\//i.test(data)) return findInLink(data)
   const isNamed =
     isCredential(name, data) || /(?:token|secret|ticket)s?$|^(?:access|refresh|auth|[cx]srf)$/i.test(name)
   return isNamed && looksRandom(data, 12) ? [{ name, value: data }] : []
+}
+
+/** The links that answer a login are the session's own, whereas those of `fetch.before` may lead to any page. */
+export function findInLoginResponse(data: unknown): Credential[] {
+  return findTokens(data, '', findInUrl)
 }
 
 /** Discovery parameters may also come from a collection, or with the request for a crawl. */

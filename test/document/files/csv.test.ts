@@ -185,6 +185,15 @@ t.test('a table that goes on below with other columns is unpivoted by their head
   ])
 })
 
+t.test('a quoted address is one value, though each of its lines has as many commas as a row', async (t) => {
+  const file = 'Code,Buy,Sell\nUSD,1.5,"Acme Ltd\nUnit 3, 12 High St, Soho\nLondon, W1, UK"\nJPY,160,Tokyo\n'
+  const fields = { code: { column: 'Code' }, sell: { column: 'Sell' } }
+  t.same((await readFile(file, { ...group, fields })).rows, [
+    ['USD', 'Acme Ltd Unit 3, 12 High St, Soho London, W1, UK'],
+    ['JPY', 'Tokyo'],
+  ])
+})
+
 t.test('a line with too many fields is rejected, and an open quote fails the file', async (t) => {
   t.match(await readFile(plain.replace('160', '1,600'), group), {
     rows: [rows[0], rows[2]],
