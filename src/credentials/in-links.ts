@@ -41,6 +41,12 @@ function listPairs(url: string): Pair[] {
   }))
 }
 
+/** The wanted parameters of these links, in a list for each name. */
+function groupPairs(links: string[], isWanted: (pair: Pair) => boolean): Pair[][] {
+  const pairs = links.filter(mayHoldCredential).flatMap(listPairs).filter(isWanted)
+  return Object.values(groupBy(pairs, ({ name }) => name))
+}
+
 function isIn(url: string, { value }: Credential): boolean {
   const finder = getValueFinder(value)
   return finder.anchors.some((anchor) => url.includes(anchor)) && finder.replace(url, '') !== url
@@ -51,11 +57,7 @@ function isIn(url: string, { value }: Credential): boolean {
  * link says, it may be what names the page.
  */
 function findNamed(links: string[]): LinkCredential[] {
-  const pairs = links
-    .filter(mayHoldCredential)
-    .flatMap(listPairs)
-    .filter(({ name }) => isCredential(name, ''))
-  return Object.values(groupBy(pairs, ({ name }) => name)).flatMap((all) => {
+  return groupPairs(links, ({ name }) => isCredential(name, '')).flatMap((all) => {
     const [{ name, value, rest }] = all as [Pair]
     const isSession = all.length > 1 ? all.every((other) => other.value === value) : NAMES_PAGE.test(rest)
     return isSession ? { name, value, isGuess: true, isSession } : []
@@ -64,11 +66,7 @@ function findNamed(links: string[]): LinkCredential[] {
 
 /** Parameters such as `token` that have one random value in links to several pages. */
 export function findSharedTokens(links: string[]): Credential[] {
-  const pairs = uniq(links)
-    .filter(mayHoldCredential)
-    .flatMap(listPairs)
-    .filter(({ name, value }) => isLikelyToken(name, value))
-  return Object.values(groupBy(pairs, ({ name }) => name)).flatMap((all) => {
+  return groupPairs(uniq(links), ({ name, value }) => isLikelyToken(name, value)).flatMap((all) => {
     const [{ name, value }] = all as [Pair]
     const isShared = all.length >= MIN_SHARING_LINKS && all.every((other) => other.value === value)
     return isShared ? { name, value, isGuess: true } : []

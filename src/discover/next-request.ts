@@ -24,6 +24,15 @@ export function followsLinkHeader(kind: PageKind, contentType = 'text/html'): bo
   return kind !== 'html' || !/html/i.test(contentType)
 }
 
+/** Whether a page has a link, a cursor or a button for a next page. */
+export function leadsOn({
+  next,
+  cursor,
+  submitsTo,
+}: Pick<Extraction, 'next' | 'cursor' | 'submitsTo'>): boolean {
+  return (next ?? cursor ?? submitsTo) !== undefined
+}
+
 /** The request with which a page's position in its list is counted. */
 export function getFirstRequest({
   page: _page,

@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit'
+import { leadsOn } from '../../discover/next-request.ts'
 import { OpenPage } from '../../extract/open-page.ts'
 import { ERROR, SOLD_OUT } from '../../extract/phrases.ts'
 import type { ExtractedRecord, Page } from '../../extract/types.ts'
@@ -78,9 +79,6 @@ function compareColumns({ groups, page, before, detailGroup }: Inspection, resul
   if (before?.headers && result.headers && before.rules?.[index] === ruleHash)
     result.movedColumn = findMovedColumn(before.headers, result.headers, columns)
 }
-
-const leadsOn = ({ next, cursor, submitsTo }: PageResult): boolean =>
-  (next ?? cursor ?? submitsTo) !== undefined
 
 /** The rows of its first group, which a stated total counts. */
 function countRows({ feed, records }: PageResult): number {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { leadsOn } from '../../discover/next-request.ts'
 import { getValue } from '../../extract/record-values.ts'
 import type { PageRole } from '../../store/tables.ts'
 import { getPagingParam } from '../../template/late-params.ts'
@@ -69,9 +70,7 @@ function hasShrunk({ groups }: CrawlPlan, before: PageResult, now: PageResult): 
     if (now.emptyGroups.includes(index)) return false
     return isChild
       ? rowsBefore > 0 && rows === 0
-      : (now.next ?? now.cursor ?? now.submitsTo) !== undefined &&
-          rowsBefore >= MIN_ROWS_TO_SHRINK &&
-          rows * 2 < rowsBefore
+      : leadsOn(now) && rowsBefore >= MIN_ROWS_TO_SHRINK && rows * 2 < rowsBefore
   })
 }
 

@@ -48,6 +48,8 @@ export class RecordRedactor extends Redactor {
   readonly #copiedFields: Set<string>
   readonly #template: TemplateInfo
   readonly #credentials: Credential[]
+  /** Set if the template enters its sites with a key, and not by a login. */
+  readonly #isKeyedOrigin: ((origin: string) => boolean) | undefined
 
   constructor(template: TemplateInfo, credentials: Credential[], pageParameters: string[] = []) {
     const isTrustedOrigin = template.fetch?.login && compileTrustedOrigins(template)
@@ -59,6 +61,9 @@ export class RecordRedactor extends Redactor {
     })
     this.#template = template
     this.#credentials = credentials
+    const { login, before, headers = {} } = template.fetch ?? {}
+    const hasKey = before || Object.keys(headers).some((name) => CREDENTIAL_NAME.test(name.toLowerCase()))
+    this.#isKeyedOrigin = hasKey && !login ? compileTrustedOrigins(template) : undefined
     const copies = listGroups(template)
       .flatMap(({ fields, detail }) => Object.entries({ ...fields, ...detail?.fields }))
       .filter(([, field]) =>
@@ -94,10 +99,8 @@ export class RecordRedactor extends Redactor {
 
   /** A site that is entered with a key may hand out a token of its own. Behind a login, any such parameter is taken for one. */
   #findTokens(page: Redactable): Credential[] {
-    const { login, before, headers = {} } = this.#template.fetch ?? {}
-    const hasKey = before || Object.keys(headers).some((name) => CREDENTIAL_NAME.test(name.toLowerCase()))
-    if (login || !hasKey) return []
-    const isTrustedOrigin = compileTrustedOrigins(this.#template)
+    const isTrustedOrigin = this.#isKeyedOrigin
+    if (!isTrustedOrigin) return []
     const isOwn = (url: string): boolean =>
       url.includes('=') && isTrustedOrigin(URL.parse(url, page.url)?.origin ?? '')
     return findSharedTokens([...listRecordTexts(page), ...page.links].filter(isOwn))

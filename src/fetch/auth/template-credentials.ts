@@ -59,15 +59,18 @@ function findInParameter(name: string, value: string): Credential[] {
     : []
 }
 
+function listParameters(url: string): Credential[] {
+  return [...url.matchAll(PAIR)].map(([, name = '', value = '']) => ({ name, value: decodeLeniently(value) }))
+}
+
 /** Not by the URL parser, which refuses a pattern such as `https://{city}.example:{port}`. */
 function findInUrl(url: string): Credential[] {
   const [, user, password] = /^https?:\/\/([^/?#:]*)(?::([^/?#]*))?@/i.exec(url) ?? []
   // A user with no password is an API key.
   const secret = password || user
-  const pairs = [...url.matchAll(PAIR)]
   return [
     ...(secret ? [{ name: 'password', value: decodeLeniently(secret) }] : []),
-    ...pairs.flatMap(([, name = '', value = '']) => findInParameter(name, decodeLeniently(value))),
+    ...listParameters(url).flatMap(({ name, value }) => findInParameter(name, value)),
   ]
 }
 
@@ -90,9 +93,9 @@ function findInSettings(settings: unknown, name = ''): Credential[] {
 
 /** What gives access in a link that `fetch.before` has read. */
 export function findSignatures(link: Scalar): Credential[] {
-  return [...String(link).matchAll(PAIR)]
-    .map(([, name = '', value = '']) => ({ name, value: decodeLeniently(value), isGuess: true }))
+  return listParameters(String(link))
     .filter(({ name, value }) => SIGNATURE.test(name) && looksRandom(value, 10))
+    .map((parameter) => ({ ...parameter, isGuess: true }))
 }
 
 /** The tokens in JSON data, such as one to refresh the session with. */

@@ -147,14 +147,16 @@ async function findAtOnce(reader: DbContext, search: SearchQuery, ranked?: numbe
     field.list ? [] : [sql`${valueSql(dialect, field)} as ${sql.id(`facet${index}`)}`],
   )
   const counts = facets.map((field, index) => {
-    const source = sql.raw(countsGroups ? 'found' : 'kept')
-    const ofRecords = field.list
-      ? facetValuesSql(dialect, field, sql`num in (select kept_num from ${source})`)
-      : sql`select kept_num as num, ${sql.id(`facet${index}`)} as value from ${source}`
-    const values = countsGroups
-      ? sql`select distinct shared, case when shared is null then num end as alone, value
-          from (${ofRecords}) as each_value join found on kept_num = num`
-      : ofRecords
+    const [source, start] = countsGroups
+      ? [sql`found`, sql`select distinct shared, case when shared is null then kept_num end as alone,`]
+      : [sql`kept`, sql`select`]
+    let values: Sql = sql`${start} ${sql.id(`facet${index}`)} as value from ${source}`
+    if (field.list) {
+      const items = facetValuesSql(dialect, field, sql`num in (select kept_num from ${source})`)
+      values = countsGroups
+        ? sql`${start} value from (${items}) as items join found on kept_num = num`
+        : items
+    }
     return sql`select ${sql.lit(index)}, * from (${countValuesSql(dialect, field, values)}) as facet`
   })
   // The page and the total come as one more row of the same columns.
